@@ -1,0 +1,126 @@
+// Package domain holds what the games share: the contract that the engine
+// drives, viewers, refusals, shapes and the rules for text that people type.
+//
+// Nothing under domain reads a clock, global randomness or a file. Time and
+// chance arrive in an Env, so the same inputs always give the same events.
+package domain
+
+import (
+	"math/rand/v2"
+	"time"
+
+	"github.com/oklog/ulid/v2"
+)
+
+// Game is the state of one stream: the fold of its events.
+type Game interface {
+	// Decide turns a command into events, or refuses it. It changes nothing.
+	// No events and no error means that the command was a harmless repeat.
+	Decide(cmd Command, env Env) (Decision, error)
+	// Apply folds in the stream's next event. It cannot refuse.
+	Apply(e Event, at time.Time)
+	// Deadline is when Expire is next due, or the zero time for never.
+	Deadline() time.Time
+	// Expire decides what happens at the deadline. Its events must move or
+	// clear the deadline.
+	Expire(env Env) Decision
+	// View is the state as one viewer may see it. The result shares no
+	// mutable memory with the game.
+	View(v Viewer, now time.Time) View
+	// Ending is empty while the stream is open, and says how it ended after
+	// that. Only open streams are read at start-up and have deadlines.
+	Ending() string
+	// Audit is given each event before Apply, and reports one that does not
+	// follow from those before it.
+	Audit(e Event, at time.Time) error
+}
+
+// Kind describes one kind of stream to the engine.
+type Kind struct {
+	Name string
+	// New returns the state before any event.
+	New func(id string) Game
+	// Events makes an empty value of every event that the stream can hold.
+	Events []func() Event
+}
+
+// Command is a wish that a game may grant or refuse. Commands are values.
+type Command interface{ Command() }
+
+// Is makes the struct that embeds it a Command.
+type Is struct{}
+
+// Command implements Command.
+func (Is) Command() {}
+
+// Interrupted tells an open game that nobody could play for a while: the
+// server restarted, could not write, or its clock jumped. A game answers with
+// fresh timers, or with no events. It never refuses.
+type Interrupted struct{ Is }
+
+// Decision is what a command or a deadline leads to.
+type Decision struct {
+	Events []Event
+	// Next, if set, opens a stream of the same kind in the same commit.
+	Next *Successor
+}
+
+// Successor is a stream that takes over from another: a rematch or a new
+// season. It inherits the aliases that its events claim.
+type Successor struct {
+	ID     string
+	Events []Event
+}
+
+// Emit is the decision to record these events.
+func Emit(events ...Event) Decision { return Decision{Events: events} }
+
+// Env is everything that a decision may depend on beside state and command.
+type Env struct {
+	Now  time.Time
+	Zone *time.Location
+	// Rand is unpredictable in a server and seeded in tests.
+	Rand *rand.Rand
+	// By is who sent the command. It is nobody at a deadline.
+	By Viewer
+}
+
+// NewID returns a ULID. An id names a thing and is never a secret.
+func (env Env) NewID() string {
+	return ulid.MustNew(ulid.Timestamp(env.Now), entropy{env.Rand}).String()
+}
+
+type entropy struct{ rand *rand.Rand }
+
+func (e entropy) Read(p []byte) (int, error) {
+	for i := range p {
+		p[i] = byte(e.rand.Uint32()) //nolint:gosec // Eight of the random bits are wanted.
+	}
+	return len(p), nil
+}
+
+// View is a game as one viewer sees it, ready to be encoded as JSON.
+type View interface {
+	// Mark places the view in its stream of frames.
+	Mark() Mark
+}
+
+// Mark tells the live feed where a public view goes and how urgent it is.
+type Mark struct {
+	// Topic is what clients subscribe to. A view without one is not broadcast.
+	Topic string
+	// Version never falls within a topic.
+	Version int64
+	// Beat changes when players must hear at once, as at a new phase or turn.
+	// Views with the same beat may be merged.
+	Beat string
+}
+
+// RemainingMs is the time left until a deadline, and 0 without one. Views send
+// it in place of the deadline because phones' clocks are often wrong.
+func RemainingMs(deadline, now time.Time) int64 {
+	if deadline.IsZero() {
+		return 0
+	}
+	return max(0, deadline.Sub(now).Milliseconds())
+}

@@ -1,0 +1,103 @@
+package domain
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/cases"
+	"golang.org/x/text/unicode/norm"
+)
+
+// MaxNameLength is the most characters in a person's name.
+const MaxNameLength = 32
+
+// CleanName tidies a person's name, or refuses it.
+func CleanName(field, text string) (string, error) {
+	return RequiredLine(field, text, MaxNameLength)
+}
+
+// RequiredLine is CleanLine for a text that must have something to see.
+func RequiredLine(field, text string, maxLength int) (string, error) {
+	line, err := CleanLine(field, text, maxLength)
+	if err == nil && line == "" {
+		return "", BadField(field, "is empty")
+	}
+	return line, err
+}
+
+// CleanLine tidies one line of typed text: it normalises it (NFC), trims it and
+// collapses its spaces. Text with nothing visible becomes empty. It refuses
+// control and direction-override characters and more than maxLength characters.
+func CleanLine(field, text string, maxLength int) (string, error) {
+	if !utf8.ValidString(text) {
+		return "", BadField(field, "is not valid UTF-8")
+	}
+	text = strings.TrimFunc(strings.Map(dropPasteDebris, text), unicode.IsSpace)
+	if i := strings.IndexFunc(text, forbidden); i >= 0 {
+		r, _ := utf8.DecodeRuneInString(text[i:])
+		return "", BadField(field, "contains a control or direction-override character (%U)", r)
+	}
+	text = norm.NFC.String(strings.Join(strings.Fields(text), " "))
+	if !strings.ContainsFunc(text, visible) {
+		return "", nil
+	}
+	return text, checkLength(field, text, maxLength)
+}
+
+// CleanText is CleanLine for text that may have several lines.
+func CleanText(field, text string, maxLength int) (string, error) {
+	lines := strings.Split(lineBreaks.Replace(text), "\n")
+	for i, line := range lines {
+		var err error
+		if lines[i], err = CleanLine(field, line, maxLength); err != nil {
+			return "", err
+		}
+	}
+	text = strings.TrimSpace(strings.Join(lines, "\n"))
+	return text, checkLength(field, text, maxLength)
+}
+
+var lineBreaks = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u2028", "\n", "\u2029", "\n", "\t", " ")
+
+// Fold returns the form in which two texts are equal if they differ only in
+// letter case, Unicode form or invisible characters.
+func Fold(text string) string {
+	text = strings.Map(func(r rune) rune {
+		if ignorable(r) {
+			return -1
+		}
+		return r
+	}, text)
+	return norm.NFKC.String(cases.Fold().String(norm.NFKC.String(text)))
+}
+
+func checkLength(field, text string, maxLength int) error {
+	if n := utf8.RuneCountInString(text); n > maxLength {
+		return BadField(field, "has %d characters; the most is %d", n, maxLength)
+	}
+	return nil
+}
+
+// dropPasteDebris removes the invisible marks that copying text leaves behind.
+// Joiners stay, because emoji and several scripts need them.
+func dropPasteDebris(r rune) rune {
+	switch r {
+	case '\ufeff', '\u200b', '\u200e', '\u200f', '\u2060', '\u00ad':
+		return -1
+	}
+	return r
+}
+
+func forbidden(r rune) bool {
+	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+}
+
+func ignorable(r rune) bool {
+	return r >= utf8.RuneSelf && unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
+}
+
+func visible(r rune) bool {
+	const blankBraille = '\u2800'
+	return !unicode.IsSpace(r) && !ignorable(r) && !unicode.IsMark(r) && r != blankBraille
+}
