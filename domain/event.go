@@ -39,11 +39,11 @@ type Aliased interface {
 }
 
 // Restatement is an event that holds all of its stream's state, so that live
-// state can be folded from there on and a long stream loads quickly.
+// state can be folded from there on and a long stream loads quickly. Games
+// count their own version, so the event must hold that too.
 type Restatement interface {
 	Event
-	// Restates is the event's own version in its stream.
-	Restates() int64
+	Restates()
 }
 
 // Evolved is an event whose stored form has changed. All others have schema 1.
