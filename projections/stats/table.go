@@ -1,0 +1,91 @@
+// Package stats keeps stats.db: finished matches and closed days as plain
+// tables, made from the log and disposable at any time.
+//
+// The file holds no names, no texts that players typed about themselves, no
+// tokens and nothing of a round or day that is still open, so all of it can be
+// handed to an analyst.
+package stats
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// FileName is the name of the statistics file in the data folder.
+const FileName = "stats.db"
+
+// Type is a column's SQLite type. Flags are Integer 0 or 1, and times are Text
+// in RFC 3339 UTC with milliseconds, which sorts and suits SQLite's functions.
+type Type string
+
+// The types of column.
+const (
+	Integer Type = "INTEGER"
+	Real    Type = "REAL"
+	Text    Type = "TEXT"
+)
+
+// Column describes one column of a table.
+type Column struct {
+	Name        string `json:"name"`
+	Type        Type   `json:"type"`
+	Nullable    bool   `json:"nullable"`
+	Description string `json:"description"`
+}
+
+// Table describes one table. No name in it needs quoting in SQL.
+type Table struct {
+	Name        string   `json:"name"`
+	Description string   `json:"description"`
+	Columns     []Column `json:"columns"`
+	// Key names the primary key's columns, which are never NULL. Their order
+	// is the table's stable order, for paging by cursor.
+	Key []string `json:"key"`
+}
+
+// Tables lists what analysts may read. The file's other tables are for the
+// projector, and their names start with an underscore.
+var Tables = slices.Concat(matchTables, democracyTables)
+
+// TableNamed finds one of Tables.
+func TableNamed(name string) (Table, bool) {
+	i := slices.IndexFunc(Tables, func(t Table) bool { return t.Name == name })
+	if i < 0 {
+		return Table{}, false
+	}
+	return Tables[i], true
+}
+
+// ColumnNames lists the columns in their order.
+func (t Table) ColumnNames() []string {
+	names := make([]string, len(t.Columns))
+	for i, c := range t.Columns {
+		names[i] = c.Name
+	}
+	return names
+}
+
+// Create is the statement that makes the table. SQLite keeps its comments, so
+// a downloaded file documents itself.
+func (t Table) Create() string {
+	var sql strings.Builder
+	fmt.Fprintf(&sql, "CREATE TABLE %s ( -- %s\n", t.Name, t.Description)
+	for _, c := range t.Columns {
+		null := " NOT NULL"
+		if c.Nullable {
+			null = ""
+		}
+		fmt.Fprintf(&sql, "  %s %s%s, -- %s\n", c.Name, c.Type, null, c.Description)
+	}
+	fmt.Fprintf(&sql, "  PRIMARY KEY (%s)\n) WITHOUT ROWID", strings.Join(t.Key, ", "))
+	return sql.String()
+}
+
+func column(name string, t Type, description string) Column {
+	return Column{Name: name, Type: t, Description: description}
+}
+
+func optional(name string, t Type, description string) Column {
+	return Column{Name: name, Type: t, Nullable: true, Description: description}
+}
