@@ -1,0 +1,141 @@
+package words
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"parlor/domain"
+)
+
+// Uses reports whether a clue says the word. Only whole words count, so "steam"
+// does not use "tea". Letter case, Unicode form, Latin accents, punctuation and
+// the spaces within a phrase make no difference, and neither does a possessive
+// or a regular English plural. Other relatives ("teapot", "mice") are the
+// host's to strike. In scripts that do not set words apart, any occurrence counts.
+func Uses(clue, word string) bool {
+	parts := tokens(word)
+	if len(parts) == 0 {
+		// The word is all symbols, such as an emoji.
+		symbols := strings.TrimSpace(domain.Fold(word))
+		return symbols != "" && strings.Contains(domain.Fold(clue), symbols)
+	}
+	forms := numberForms(strings.Join(parts, ""))
+	longest := len(slices.MaxFunc(forms, func(a, b string) int { return len(a) - len(b) }))
+	said := tokens(clue)
+	for start := range said {
+		run := ""
+		for _, token := range said[start:] {
+			if run += token; len(run) > longest {
+				break
+			}
+			if slices.Contains(forms, run) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// unspaced are the scripts in which a word has no space after it. Korean has
+// spaces, but writes its particles onto the word.
+var unspaced = []*unicode.RangeTable{
+	unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai,
+	unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Tibetan,
+}
+
+// tokens splits text into folded words. Each character of an unspaced script
+// is a word of its own, and contractions stay whole, so "won't" is not "won".
+func tokens(text string) []string {
+	var all []string
+	var token []rune
+	flush := func() {
+		if word := strings.TrimSuffix(strings.Trim(string(token), "'"), "'s"); word != "" {
+			if strings.HasSuffix(word, "n't") {
+				all = append(all, word)
+			} else {
+				all = append(all, strings.Split(word, "'")...)
+			}
+		}
+		token = token[:0]
+	}
+	alone := false
+	for _, r := range plain(text) {
+		switch {
+		case unicode.IsMark(r) && len(token) > 0:
+			token = append(token, r)
+		case unicode.IsLetter(r) || unicode.IsNumber(r) || r == '\'':
+			wasAlone := alone
+			if alone = unicode.In(r, unspaced...) || r == 'ー'; alone || wasAlone {
+				flush()
+			}
+			token = append(token, r)
+		default:
+			flush()
+		}
+	}
+	flush()
+	return all
+}
+
+// plain folds text, straightens its apostrophes and drops the accents of Latin
+// letters. In other scripts a mark can make a different letter, so it stays.
+func plain(text string) string {
+	latin := false
+	return norm.NFC.String(strings.Map(func(r rune) rune {
+		if unicode.IsMark(r) && latin {
+			return -1
+		}
+		latin = unicode.Is(unicode.Latin, r)
+		if r == '’' || r == 'ʼ' {
+			return '\''
+		}
+		return r
+	}, norm.NFD.String(domain.Fold(text))))
+}
+
+// numberForms returns a word with its regular English plurals and singulars.
+func numberForms(word string) []string {
+	// Short words are left alone: "as" is no plural of "a", nor "bus" of "bu".
+	const shortest = 3
+	forms := []string{word}
+	if len(word) < shortest {
+		return forms
+	}
+	if !strings.HasSuffix(word, "s") {
+		forms = append(forms, word+"s")
+	}
+	for _, ending := range pluralEndings {
+		if stem, ok := strings.CutSuffix(word, ending.one); ok {
+			forms = append(forms, stem+ending.many)
+		}
+	}
+	for _, singular := range singulars(word) {
+		if len(singular) >= shortest {
+			forms = append(forms, singular)
+		}
+	}
+	return forms
+}
+
+// pluralEndings are the regular plurals other than a plain s.
+var pluralEndings = []struct{ one, many string }{
+	{"s", "ses"}, {"x", "xes"}, {"z", "zes"}, {"ch", "ches"}, {"sh", "shes"}, {"o", "oes"},
+	{"y", "ies"}, {"lf", "lves"}, {"af", "aves"}, {"rf", "rves"}, {"ife", "ives"},
+}
+
+// singulars returns what a word could be the regular plural of.
+func singulars(word string) []string {
+	var forms []string
+	if stem, ok := strings.CutSuffix(word, "s"); ok && !strings.HasSuffix(stem, "s") {
+		forms = append(forms, stem)
+	}
+	for _, ending := range pluralEndings {
+		if stem, ok := strings.CutSuffix(word, ending.many); ok {
+			forms = append(forms, stem+ending.one)
+		}
+	}
+	return forms
+}

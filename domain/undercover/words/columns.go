@@ -1,0 +1,206 @@
+package words
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"unicode"
+
+	"parlor/domain"
+)
+
+// What a column holds, as Format.Columns names it.
+const (
+	wordColumn       = "word"
+	categoryColumn   = "category"
+	difficultyColumn = "difficulty"
+	numberColumn     = "number"
+	ignoredColumn    = "ignored"
+)
+
+// layout says what each column holds. Exactly two hold words.
+type layout []string
+
+func (l layout) words() (a, b int) {
+	a = slices.Index(l, wordColumn)
+	return a, a + 1 + slices.Index(l[a+1:], wordColumn)
+}
+
+func (l layout) count(kind string) int {
+	n := 0
+	for _, column := range l {
+		if column == kind {
+			n++
+		}
+	}
+	return n
+}
+
+func oneOf(names string) *regexp.Regexp { return regexp.MustCompile("^(?:" + names + ")$") }
+
+const sides = "a|b|1|2|one|two|first|second|left|right|normal|civilian|citizen|majority|minority|common|main|" +
+	"regular|other|odd|similar|decoy|spy|undercover|impost[eo]r|平民|好人|卧底|臥底"
+
+var (
+	wordHeading       = oneOf("(?:" + sides + ")s?|(?:" + sides + ")?s?(?:words?|terms?|[词詞][语語]?)(?:" + sides + "|一|二)?")
+	categoryHeading   = oneOf("categor(?:y|ies|ie|ia)|kategorie|topic|theme|group|类别|分类|類別|分類|主题")
+	difficultyHeading = oneOf("difficulty(?:level)?|level|difficulte|dificultad|schwierigkeit|难度|難度")
+	numberHeading     = oneOf("n[or]?|num(?:ber)?|id|index|row|序号|编号")
+	// plainHeading is a heading that nobody would mean as a word to play.
+	plainHeading = regexp.MustCompile("word|undercover|categor|difficulty|[词詞]|[卧臥]底")
+	numeral      = regexp.MustCompile(`^[#(]?\d{1,6}(?:\.0|[.):])?$`)
+	// listMark is a number or bullet typed before the first word.
+	listMark = regexp.MustCompile(`^(?:\(?\d{1,5}(?:[.:]\s+|[)）．]\s*)|[-*–]\s+|•\s*)(.+)|^\d{1,5}\.(\D.*)`)
+)
+
+// heading reduces a cell to its letters and digits: "Word_A" is "worda".
+func heading(cell string) string {
+	if len(cell) > 4*MaxWordLength {
+		return ""
+	}
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return r
+		}
+		return -1
+	}, plain(cell))
+}
+
+// headerLayout reads a row as a header.
+func headerLayout(r row) (layout, bool) {
+	l := make(layout, len(r.cells))
+	var unknown []int
+	for i, cell := range r.cells {
+		switch name := heading(cell); {
+		case wordHeading.MatchString(name):
+			l[i] = wordColumn
+		case categoryHeading.MatchString(name):
+			l[i] = categoryColumn
+		case difficultyHeading.MatchString(name):
+			l[i] = difficultyColumn
+		case cell == "#" || numberHeading.MatchString(name):
+			l[i] = numberColumn
+		default:
+			if l[i] = ignoredColumn; cell != "" {
+				unknown = append(unknown, i)
+			}
+		}
+	}
+	// Headings in any language: two that are numbered, or two beside known ones.
+	known := l.count(wordColumn)
+	beside := l.count(categoryColumn)+l.count(difficultyColumn) > 0 && plainHeader(r) || r.cell(0) == "#"
+	if known+len(unknown) == 2 && beside || known == 0 && len(unknown) >= 2 && numbered(r.cells[unknown[0]], r.cells[unknown[1]]) {
+		for _, i := range unknown[:2-known] {
+			l[i] = wordColumn
+		}
+	}
+	// In "1,a,b" or "1,2,numbers" the 1 is not a heading.
+	counts := slices.ContainsFunc(r.cells, numeral.MatchString) && !plainHeader(r)
+	return l, l.count(wordColumn) == 2 && !counts
+}
+
+// numbered reports headings such as "Mot 1" and "Mot 2".
+func numbered(a, b string) bool {
+	for _, marks := range [][2]string{{"1", "2"}, {" a", " b"}, {"_a", "_b"}} {
+		stem, ok := strings.CutSuffix(domain.Fold(a), marks[0])
+		if ok && strings.ContainsFunc(stem, unicode.IsLetter) && domain.Fold(b) == stem+marks[1] {
+			return true
+		}
+	}
+	return false
+}
+
+// plainHeader tells "word 1, word 2" from "civilian, spy", which could be a pair.
+func plainHeader(r row) bool {
+	return slices.ContainsFunc(r.cells, func(cell string) bool {
+		name := heading(cell)
+		return plainHeading.MatchString(name) &&
+			(wordHeading.MatchString(name) || categoryHeading.MatchString(name) || difficultyHeading.MatchString(name))
+	})
+}
+
+// findHeader returns the place of the header among the first rows, or -1.
+func findHeader(all []row) (int, layout) {
+	const titleRows = 10
+	pairAbove := false
+	for i, r := range all[:min(len(all), titleRows+1)] {
+		if l, ok := headerLayout(r); ok && (!pairAbove || plainHeader(r)) {
+			return i, l
+		}
+		pairAbove = pairAbove || r.filled() >= 2 && !r.comment()
+	}
+	return -1, nil
+}
+
+// guessLayout works out the columns of a file without a header from what most
+// of its rows hold.
+func guessLayout(all []row) layout {
+	all = slices.DeleteFunc(slices.Clone(all), func(r row) bool { return r.filled() < 2 })
+	width := 0
+	for _, r := range all {
+		width = max(width, min(len(r.cells), MaxColumns))
+	}
+	var l layout
+	var free []int
+	for i := range width {
+		kind := ignoredColumn
+		switch {
+		case !slices.ContainsFunc(all, func(r row) bool { return r.cell(i) != "" }):
+		case len(free) == 0 && l.count(numberColumn) == 0 && most(all, func(r row) bool {
+			return r.filled() > 2 && numeral.MatchString(r.cell(i)) && !numeral.MatchString(r.cell(i+1))
+		}):
+			kind = numberColumn
+		case l.count(difficultyColumn) == 0 && most(all, func(r row) bool { return r.filled() > 2 && difficulty(r.cell(i)) != "" }):
+			kind = difficultyColumn
+		case len(free) < 2 || most(all, func(r row) bool { return r.cell(i) != "" }):
+			free = append(free, i)
+		}
+		l = append(l, kind)
+	}
+	switch {
+	case len(free) < 2:
+		return layout{wordColumn, wordColumn}
+	case len(free) == 2:
+	case repeats(all, free[0]) && !repeats(all, free[1]) && !repeats(all, free[2]):
+		l[free[0]], free = categoryColumn, free[1:]
+	default:
+		l[free[2]] = categoryColumn
+	}
+	l[free[0]], l[free[1]] = wordColumn, wordColumn
+	for l[len(l)-1] == ignoredColumn {
+		l = l[:len(l)-1]
+	}
+	return l
+}
+
+func most(all []row, test func(row) bool) bool {
+	n := 0
+	for _, r := range all {
+		if test(r) {
+			n++
+		}
+	}
+	return 2*n > len(all)
+}
+
+// repeats reports a column with few different values, as categories are.
+func repeats(all []row, column int) bool {
+	values := map[string]bool{}
+	for _, r := range all {
+		values[r.cell(column)] = true
+	}
+	return 3*len(values) <= 2*len(all)
+}
+
+// difficulty returns Easy, Medium or Hard, or "" for anything else.
+func difficulty(cell string) string {
+	switch heading(cell) {
+	case "easy", "simple", "简单", "簡單", "容易", "易":
+		return Easy
+	case "medium", "normal", "moderate", "中等", "普通", "中":
+		return Medium
+	case "hard", "difficult", "困难", "困難", "难", "難":
+		return Hard
+	}
+	return ""
+}
