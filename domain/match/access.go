@@ -1,0 +1,93 @@
+package match
+
+import "parlor/domain"
+
+// Who is what a viewer's tokens mean in one match.
+type Who struct {
+	Host  bool
+	Admin bool
+	// Screen is the projector, which may show the join code and names.
+	Screen bool
+	Seat   *Seat
+}
+
+// Runs reports whether the viewer may control the match.
+func (w Who) Runs() bool { return w.Host || w.Admin }
+
+// Known reports whether the viewer has any standing in the match.
+func (w Who) Known() bool { return w != Who{} }
+
+// Identify works out who a viewer is in this match.
+func (m *Match) Identify(v domain.Viewer) Who {
+	who := Who{Admin: v.Admin}
+	for _, key := range v.Keys {
+		if seat := m.seatByKey[key]; seat != nil {
+			who.Seat = seat
+		} else if key == m.created.HostKey {
+			who.Host = true
+		} else if m.created.ScreenSecret != "" && key == domain.KeyOf(m.ScreenToken()) {
+			who.Screen = true
+		}
+	}
+	return who
+}
+
+// ScreenToken is the projector's token. Show it to hosts only.
+func (m *Match) ScreenToken() string { return m.Room() + "." + m.created.ScreenSecret }
+
+// AsHost refuses everyone but the host and the admin.
+func (m *Match) AsHost(v domain.Viewer) (Role, error) {
+	switch who := m.Identify(v); {
+	case who.Host:
+		return ByHost, nil
+	case who.Admin:
+		return ByAdmin, nil
+	case who.Known():
+		return "", domain.Refuse(domain.Forbidden, "only the host can do that")
+	}
+	return "", domain.Refuse(domain.Unauthorized, "that needs the host's token for this match")
+}
+
+// AsPlayer refuses everyone without a seat.
+func (m *Match) AsPlayer(v domain.Viewer) (*Seat, error) {
+	switch who := m.Identify(v); {
+	case who.Seat != nil && who.Seat.Removed:
+		return nil, domain.Refuse(domain.Forbidden, "the host has removed you from this game")
+	case who.Seat != nil:
+		return who.Seat, nil
+	case who.Known():
+		return nil, domain.Refuse(domain.Forbidden, "only a player can do that")
+	}
+	return nil, domain.Refuse(domain.Unauthorized, "that needs a player's token for this match")
+}
+
+// Running refuses a match that is over.
+func (m *Match) Running() error {
+	switch {
+	case m.next != "":
+		return domain.ErrMoved
+	case m.ending == Finished:
+		return domain.Refuse(domain.Gone, "this game has finished")
+	case m.ending == Cancelled:
+		return domain.Refuse(domain.Gone, "this game was cancelled")
+	}
+	return nil
+}
+
+// InLobby refuses a match that has started or is over.
+func (m *Match) InLobby() error {
+	if err := m.Running(); err != nil {
+		return err
+	}
+	if m.Started() {
+		return domain.Refuse(domain.Conflict, "this game has already started")
+	}
+	return nil
+}
+
+func (m *Match) seatNamed(id string) (*Seat, error) {
+	if seat := m.seatByID[id]; seat != nil {
+		return seat, nil
+	}
+	return nil, domain.Refuse(domain.NotFound, "playerId names nobody in this match")
+}

@@ -1,0 +1,198 @@
+package match
+
+import (
+	"time"
+
+	"parlor/domain"
+)
+
+// Setup is what the Create command of every game has.
+type Setup struct {
+	Name  string
+	Intro string
+	// StartingTime is zero for a match that the host starts.
+	StartingTime time.Time
+	HostKey      domain.Key
+}
+
+// Keys are the hashes of a seat's token and recovery code.
+type Keys struct{ Token, Recovery domain.Key }
+
+// Commands for anyone.
+type (
+	// Join takes a seat. Secret is a link's secret or the join code.
+	Join struct {
+		domain.Is
+		Secret string
+		Name   string
+		Keys   Keys
+	}
+	// Recover moves the seat with this recovery code to new keys.
+	Recover struct {
+		domain.Is
+		Recovery domain.Key
+		Keys     Keys
+	}
+)
+
+// Commands for the host and the admin. Each game decides Start, Remove and
+// Rematch itself, with the help of the methods of the same names.
+type (
+	// MakeLinks makes Count links, or one for each reference that has none.
+	MakeLinks struct {
+		domain.Is
+		Count      int
+		Uses       int
+		References []string
+	}
+	// RevokeLink closes a link.
+	RevokeLink struct {
+		domain.Is
+		Link string
+	}
+	// ReplaceCode revokes the link for everybody, and makes a new one with a new code.
+	ReplaceCode struct{ domain.Is }
+	// Rename gives a player a name, or a generated one if Name is empty.
+	Rename struct {
+		domain.Is
+		Player string
+		Name   string
+	}
+	// Remove takes away one player's seat, all that came by one link, or all bots'.
+	Remove struct {
+		domain.Is
+		Player string
+		Link   string
+		Bots   bool
+	}
+	// Lock stops joins, or allows them again.
+	Lock struct {
+		domain.Is
+		Locked bool
+	}
+	// RuleNames sets which names are accepted, and replaces those that are not.
+	RuleNames struct {
+		domain.Is
+		Generated bool
+		DenyList  []string
+	}
+	// FillWithBots adds bots to a lobby until it has Count of them.
+	FillWithBots struct {
+		domain.Is
+		Count int
+	}
+	// RotateToken replaces the host's token.
+	RotateToken struct {
+		domain.Is
+		HostKey domain.Key
+	}
+	// Schedule moves the starting time, or clears it.
+	Schedule struct {
+		domain.Is
+		StartingTime time.Time
+	}
+	// Start ends the lobby.
+	Start struct{ domain.Is }
+	// Pause stops the timers.
+	Pause struct{ domain.Is }
+	// Resume goes on after a pause.
+	Resume struct{ domain.Is }
+	// Cancel ends the match without a winner.
+	Cancel struct{ domain.Is }
+	// Rematch opens a new match with the same room and seats.
+	Rematch struct{ domain.Is }
+	// Erase wipes one player's name and texts or, without a player, the match's.
+	Erase struct {
+		domain.Is
+		Player string
+		// Retention marks an erasure that the server makes by itself.
+		Retention bool
+	}
+)
+
+// Decide handles the commands that mean the same in every game.
+func (m *Match) Decide(cmd domain.Command, env domain.Env) (domain.Decision, error) {
+	events, err := m.decide(cmd, env)
+	return domain.Emit(events...), err
+}
+
+func (m *Match) decide(cmd domain.Command, env domain.Env) ([]domain.Event, error) {
+	switch c := cmd.(type) {
+	case Join:
+		return m.join(c, env)
+	case Recover:
+		return m.recoverSeat(c)
+	}
+	by, err := m.AsHost(env.By)
+	if err != nil {
+		return nil, err
+	}
+	switch c := cmd.(type) {
+	case MakeLinks:
+		return m.makeLinks(c, by, env)
+	case RevokeLink:
+		return m.revokeLink(c, by, env)
+	case ReplaceCode:
+		return m.replaceCode(by, env)
+	case Rename:
+		return m.rename(c, by, env)
+	case Lock:
+		return unless(m.locked == c.Locked, &LobbyLocked{Locked: c.Locked, By: by}), m.doorOpen(env.Now)
+	case RuleNames:
+		return m.ruleNames(c, by, env)
+	case FillWithBots:
+		return m.fillWithBots(c, env)
+	case RotateToken:
+		return unless(m.created.HostKey == c.HostKey, &TokenRotated{HostKey: c.HostKey, By: by}), nil
+	case Schedule:
+		return m.schedule(c, by, env)
+	case Pause:
+		return unless(m.Paused, &MatchPaused{By: by}), m.inPlay()
+	case Resume:
+		return unless(!m.Paused, &MatchResumed{By: by}), m.inPlay()
+	case Cancel:
+		if m.ending == Cancelled {
+			return nil, nil
+		}
+		return []domain.Event{&MatchCancelled{Reason: Asked, By: by}}, m.Running()
+	case Erase:
+		return m.eraseTexts(c, by)
+	}
+	return nil, domain.ErrWrongGame
+}
+
+// unless records an event, except where it would change nothing.
+func unless(repeat bool, e domain.Event) []domain.Event {
+	if repeat {
+		return nil
+	}
+	return []domain.Event{e}
+}
+
+func (m *Match) inPlay() error {
+	if m.ending == "" && !m.Started() {
+		return domain.Refuse(domain.Conflict, "this game has not started yet")
+	}
+	return m.Running()
+}
+
+func (m *Match) eraseTexts(c Erase, by Role) ([]domain.Event, error) {
+	if c.Retention {
+		by = ""
+	}
+	if c.Player == "" {
+		if m.ending == "" {
+			return nil, domain.Refuse(domain.Conflict, "this game is still on; finish or cancel it before erasing it")
+		}
+		return unless(m.erased, &TextsErased{By: by}), nil
+	}
+	seat, err := m.seatNamed(c.Player)
+	if err != nil {
+		return nil, err
+	}
+	e := &TextsErased{Player: seat.ID, By: by}
+	if seat.link != nil && seat.link.Uses == 1 {
+		e.Ticket = seat.link.Link
+	}
+	return unless(seat.erased, e), nil
+}

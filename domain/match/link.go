@@ -1,0 +1,132 @@
+package match
+
+import (
+	"time"
+
+	"parlor/domain"
+)
+
+// doorOpen refuses a match that nobody can join any more.
+func (m *Match) doorOpen(now time.Time) error {
+	if m.rules.StaysOpen && m.ending == Finished && m.next == "" && !m.erased && now.Sub(m.endedAt) < Lifetime {
+		return nil
+	}
+	return m.Running()
+}
+
+// ErrNoSuchLink refuses a secret or a code that was never given out.
+var ErrNoSuchLink = domain.Refuse(domain.NotFound, "no game has that link or code; check it and try again")
+
+// linkFor finds the link that a secret or a code opens.
+func (m *Match) linkFor(secret string, now time.Time) (*link, error) {
+	if err := m.doorOpen(now); err != nil {
+		return nil, err
+	}
+	l := m.linkBySecret[secret]
+	switch {
+	case l == nil:
+		return nil, ErrNoSuchLink
+	case l.Revoked:
+		return nil, domain.Refuse(domain.Gone, "the host has revoked this link")
+	case l.spent():
+		return nil, domain.Refuse(domain.Gone, "this link has been used up")
+	case m.locked:
+		return nil, domain.Refuse(domain.Conflict, "the host has locked this game, so nobody can join right now")
+	case m.Players >= m.rules.MaxPlayers || len(m.Seats) >= m.maxSeats():
+		return nil, domain.Refuse(domain.Conflict, "this game is full: it has room for %d players", m.rules.MaxPlayers)
+	}
+	return l, nil
+}
+
+func newLink(uses int, by Role, env domain.Env) *LinkMade {
+	return &LinkMade{Link: env.NewID(), Uses: uses, By: by, Secret: domain.NewCode(env.Rand, secretLength)}
+}
+
+func newJoinAll(by Role, env domain.Env) *LinkMade {
+	l := newLink(0, by, env)
+	l.Code = domain.NewCode(env.Rand, CodeLength)
+	return l
+}
+
+func (m *Match) makeLinks(c MakeLinks, by Role, env domain.Env) ([]domain.Event, error) {
+	if err := m.doorOpen(env.Now); err != nil {
+		return nil, err
+	}
+	switch {
+	case c.Uses < 0 || c.Uses > MaxLinkUses:
+		return nil, domain.BadField("uses", "must be from 1 to %d, or 0 for no limit", MaxLinkUses)
+	case len(c.References) > MaxLinksAtOnce:
+		return nil, domain.BadField("references", "has %d entries; the most at once is %d", len(c.References), MaxLinksAtOnce)
+	case len(c.References) == 0 && (c.Count < 1 || c.Count > MaxLinksAtOnce):
+		return nil, domain.BadField("count", "must be from 1 to %d", MaxLinksAtOnce)
+	}
+	references, err := m.unusedReferences(c)
+	if err != nil {
+		return nil, err
+	}
+	if err := m.roomForLinks(len(references)); err != nil {
+		return nil, err
+	}
+	events := make([]domain.Event, len(references))
+	for i, reference := range references {
+		l := newLink(c.Uses, by, env)
+		l.Reference, events[i] = reference, l
+	}
+	return events, nil
+}
+
+// unusedReferences has one entry for each link to make: an empty one for a
+// link without a reference.
+func (m *Match) unusedReferences(c MakeLinks) ([]string, error) {
+	if len(c.References) == 0 {
+		return make([]string, c.Count), nil
+	}
+	var unused []string
+	seen := map[string]bool{}
+	for _, text := range c.References {
+		reference, err := CleanReference(text)
+		if err != nil {
+			return nil, err
+		}
+		if !seen[reference] && m.linkByReference[reference] == nil {
+			unused = append(unused, reference)
+		}
+		seen[reference] = true
+	}
+	return unused, nil
+}
+
+// CleanReference tidies a host's own label for a link, or refuses it.
+func CleanReference(text string) (string, error) {
+	return domain.RequiredLine("reference", text, MaxReferenceLength)
+}
+
+func (m *Match) roomForLinks(count int) error {
+	if len(m.links)+count > MaxLinks {
+		return domain.Refuse(domain.Conflict, "a match can have %d links, and this one has %d", MaxLinks, len(m.links))
+	}
+	return nil
+}
+
+func (m *Match) linkNamed(id string) (*link, error) {
+	if l := m.linkByID[id]; l != nil {
+		return l, nil
+	}
+	return nil, domain.Refuse(domain.NotFound, "linkId names no link of this match")
+}
+
+func (m *Match) revokeLink(c RevokeLink, by Role, env domain.Env) ([]domain.Event, error) {
+	l, err := m.linkNamed(c.Link)
+	if err != nil {
+		return nil, err
+	}
+	return unless(l.Revoked, &LinkRevoked{Link: l.Link, By: by}), m.doorOpen(env.Now)
+}
+
+func (m *Match) replaceCode(by Role, env domain.Env) ([]domain.Event, error) {
+	if err := m.doorOpen(env.Now); err != nil {
+		return nil, err
+	}
+	revoked := unless(m.joinAll.Revoked, &LinkRevoked{Link: m.joinAll.Link, By: by})
+	return append(revoked, newJoinAll(by, env)), m.roomForLinks(1)
+}

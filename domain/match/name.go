@@ -1,0 +1,182 @@
+package match
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"golang.org/x/text/unicode/norm"
+
+	"parlor/domain"
+)
+
+// roll keeps a match's names apart, and knows which it accepts.
+type roll struct {
+	taken map[string]bool // by folded name
+	// lastSuffix makes the ten-thousandth Alex as quick to seat as the second.
+	lastSuffix map[string]int // by stem
+	generated  bool
+	denyList   []string
+	denied     []string // the skeletons of denyList
+}
+
+func newRoll() roll { return roll{taken: map[string]bool{}, lastSuffix: map[string]int{}} }
+
+// stem is the part of a name that survives any suffix.
+func stem(name string) string {
+	const longestSuffix = len(" 999999")
+	return domain.Fold(shorten(name, domain.MaxNameLength-longestSuffix))
+}
+
+func shorten(name string, length int) string {
+	if runes := []rune(name); len(runes) > length {
+		return strings.TrimSpace(string(runes[:length]))
+	}
+	return name
+}
+
+func suffixText(n int) string { return " " + strconv.Itoa(n) }
+
+func (r *roll) take(n Naming) {
+	if n.Name == "" {
+		return
+	}
+	r.taken[domain.Fold(n.Name)] = true
+	if n.Suffix > 0 {
+		key := stem(strings.TrimSuffix(n.Name, suffixText(n.Suffix)))
+		r.lastSuffix[key] = max(r.lastSuffix[key], n.Suffix)
+	}
+}
+
+func (r *roll) release(n Naming) {
+	if n.Name != "" {
+		delete(r.taken, domain.Fold(n.Name))
+	}
+}
+
+func (r *roll) rule(e *NamesRuled) {
+	r.generated, r.denyList, r.denied = e.Generated, nil, nil
+	for entry := range strings.Lines(e.DenyList) {
+		entry = strings.TrimSpace(entry)
+		r.denyList, r.denied = append(r.denyList, entry), append(r.denied, skeleton(entry))
+	}
+}
+
+// skeleton sees through the usual disguises: case, accents, spacing,
+// punctuation and digits written for letters.
+func skeleton(text string) string {
+	const disguises, letters = "013457@$!l", "oieastasii"
+	bare := strings.Map(func(r rune) rune {
+		if i := strings.IndexRune(disguises, r); i >= 0 {
+			return rune(letters[i])
+		}
+		if unicode.IsSpace(r) || unicode.IsPunct(r) || unicode.Is(unicode.Mn, r) {
+			return -1
+		}
+		return r
+	}, norm.NFD.String(domain.Fold(text)))
+	if bare == "" {
+		return text
+	}
+	return bare
+}
+
+func (r *roll) denies(name string) bool {
+	if len(r.denied) == 0 {
+		return false
+	}
+	bare := skeleton(name)
+	return slices.ContainsFunc(r.denied, func(entry string) bool { return strings.Contains(bare, entry) })
+}
+
+// accept turns what a player typed into the name that they get.
+func (r *roll) accept(typed string, random *rand.Rand) (Naming, error) {
+	if r.generated {
+		return r.draft().unique(generatedName(random), true), nil
+	}
+	name, err := domain.CleanName("name", typed)
+	if err != nil {
+		return Naming{}, err
+	}
+	if r.denies(name) {
+		return Naming{}, domain.BadField("name", "is not allowed in this game; please pick another")
+	}
+	return r.draft().unique(name, false), nil
+}
+
+// draft gives out several names within one decision, which may not change the roll.
+type draft struct {
+	roll  *roll
+	given roll
+}
+
+func (r *roll) draft() *draft { return &draft{roll: r, given: newRoll()} }
+
+func (d *draft) unique(name string, generated bool) Naming {
+	n := Naming{Name: name, Generated: generated}
+	for folded := domain.Fold(name); d.roll.taken[folded] || d.given.taken[folded]; folded = domain.Fold(n.Name) {
+		n.Suffix = max(n.Suffix, 1, d.roll.lastSuffix[stem(name)], d.given.lastSuffix[stem(name)]) + 1
+		suffix := suffixText(n.Suffix)
+		n.Name = shorten(name, domain.MaxNameLength-len(suffix)) + suffix
+	}
+	d.given.take(n)
+	return n
+}
+
+func (m *Match) rename(c Rename, by Role, env domain.Env) ([]domain.Event, error) {
+	seat, err := m.seatNamed(c.Player)
+	if err != nil {
+		return nil, err
+	}
+	name, err := domain.CleanLine("name", c.Name, domain.MaxNameLength)
+	if err != nil {
+		return nil, err
+	}
+	if m.erased {
+		return nil, domain.Refuse(domain.Gone, "this game's names were erased")
+	}
+	now, generated := seat.naming, name == ""
+	switch {
+	case generated && now.Generated, !generated && (now.Name == name || now.Name == name+suffixText(now.Suffix)):
+		return nil, nil
+	case generated:
+		name = generatedName(env.Rand)
+	case domain.Fold(name) == domain.Fold(now.Name):
+		return []domain.Event{&PlayerRenamed{Player: seat.ID, By: by, Naming: Naming{Name: name}}}, nil
+	}
+	return []domain.Event{&PlayerRenamed{Player: seat.ID, By: by, Naming: m.names.draft().unique(name, generated)}}, nil
+}
+
+func (m *Match) ruleNames(c RuleNames, by Role, env domain.Env) ([]domain.Event, error) {
+	if err := m.doorOpen(env.Now); err != nil {
+		return nil, err
+	}
+	if len(c.DenyList) > MaxDenyEntries {
+		return nil, domain.BadField("denyList", "has %d entries; the most is %d", len(c.DenyList), MaxDenyEntries)
+	}
+	var entries []string
+	for _, text := range c.DenyList {
+		entry, err := domain.CleanLine("denyList", text, domain.MaxNameLength)
+		if err != nil {
+			return nil, err
+		}
+		if entry != "" {
+			entries = append(entries, entry)
+		}
+	}
+	if c.Generated == m.names.generated && slices.Equal(entries, m.names.denyList) {
+		return nil, nil
+	}
+	ruled := &NamesRuled{Generated: c.Generated, DenyList: strings.Join(entries, "\n"), By: by}
+	var stricter roll
+	stricter.rule(ruled)
+	events, draft := []domain.Event{ruled}, m.names.draft()
+	for _, s := range m.Seats {
+		if !s.naming.Generated && s.naming.Name != "" && (c.Generated || stricter.denies(s.naming.Name)) {
+			events = append(events, &PlayerRenamed{Player: s.ID, By: by, Naming: draft.unique(generatedName(env.Rand), true)})
+		}
+	}
+	return events, nil
+}

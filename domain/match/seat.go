@@ -1,0 +1,99 @@
+package match
+
+import "parlor/domain"
+
+func (m *Match) join(c Join, env domain.Env) ([]domain.Event, error) {
+	l, err := m.linkFor(c.Secret, env.Now)
+	if err != nil {
+		return nil, err
+	}
+	naming, err := m.names.accept(c.Name, env.Rand)
+	if err != nil {
+		return nil, err
+	}
+	joined := &PlayerJoined{Player: env.NewID(), Link: l.Link, Key: c.Keys.Token, RecoveryKey: c.Keys.Recovery, Naming: naming}
+	return []domain.Event{joined}, nil
+}
+
+// ErrNoSuchSeat refuses a recovery code that opens no seat.
+var ErrNoSuchSeat = domain.Refuse(domain.NotFound, "no seat in this game has that recovery code")
+
+func (m *Match) recoverSeat(c Recover) ([]domain.Event, error) {
+	seat := m.seatByRecovery[c.Recovery]
+	if seat == nil {
+		return nil, ErrNoSuchSeat
+	}
+	return []domain.Event{&SeatMoved{Player: seat.ID, Key: c.Keys.Token, RecoveryKey: c.Keys.Recovery}}, nil
+}
+
+func (m *Match) fillWithBots(c FillWithBots, env domain.Env) ([]domain.Event, error) {
+	if c.Count < 1 || c.Count > MaxBots {
+		return nil, domain.BadField("count", "must be from 1 to %d", MaxBots)
+	}
+	if err := m.InLobby(); err != nil {
+		return nil, err
+	}
+	missing := c.Count - m.bots
+	if m.Players+missing > m.rules.MaxPlayers || len(m.Seats) >= m.maxSeats() {
+		return nil, domain.Refuse(domain.Conflict, "this game has room for %d players", m.rules.MaxPlayers)
+	}
+	var events []domain.Event
+	draft := m.names.draft()
+	for range missing {
+		events = append(events, &PlayerJoined{Player: env.NewID(), Bot: true, Naming: draft.unique(botName(env.Rand), true)})
+	}
+	return events, nil
+}
+
+// maxSeats bounds the seats of a match in which players are removed and others join.
+func (m *Match) maxSeats() int { return m.rules.MaxPlayers + 10_000 }
+
+// Remove returns the removal and the seats that it takes away, so that the
+// game can add what follows. Both are empty for a repeat.
+func (m *Match) Remove(c Remove, env domain.Env) ([]domain.Event, []*Seat, error) {
+	by, err := m.AsHost(env.By)
+	if err != nil {
+		return nil, nil, err
+	}
+	chosen, err := m.seatsFor(c)
+	if err != nil {
+		return nil, nil, err
+	}
+	removed := &PlayersRemoved{By: by}
+	var seats []*Seat
+	for _, s := range chosen {
+		if !s.Removed {
+			seats, removed.Players = append(seats, s), append(removed.Players, s.ID)
+		}
+	}
+	if len(seats) == 0 {
+		return nil, nil, nil
+	}
+	return []domain.Event{removed}, seats, m.doorOpen(env.Now)
+}
+
+func (m *Match) seatsFor(c Remove) ([]*Seat, error) {
+	var wanted func(*Seat) bool
+	switch {
+	case c.Player != "" && c.Link == "" && !c.Bots:
+		seat, err := m.seatNamed(c.Player)
+		return []*Seat{seat}, err
+	case c.Link != "" && c.Player == "" && !c.Bots:
+		l, err := m.linkNamed(c.Link)
+		if err != nil {
+			return nil, err
+		}
+		wanted = func(s *Seat) bool { return s.link == l }
+	case c.Bots && c.Player == "" && c.Link == "":
+		wanted = func(s *Seat) bool { return s.Bot }
+	default:
+		return nil, domain.Refuse(domain.Invalid, "say whom to remove with one of playerId, linkId and bots")
+	}
+	var seats []*Seat
+	for _, s := range m.Seats {
+		if wanted(s) {
+			seats = append(seats, s)
+		}
+	}
+	return seats, nil
+}

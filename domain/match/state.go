@@ -1,0 +1,276 @@
+// Package match is what Ducks and Undercover share: a host, links, seats,
+// moderation, the start, pausing, cancelling, rematches and erasure.
+//
+// A game embeds Match, handles its own commands and events, and passes the
+// rest on to Match.Decide and Match.Apply.
+package match
+
+import (
+	"strconv"
+	"strings"
+	"time"
+
+	"parlor/domain"
+)
+
+// How a match can end.
+const (
+	Finished  = "finished"
+	Cancelled = "cancelled"
+)
+
+// Game is a game that is played in matches.
+type Game interface {
+	domain.Game
+	// Base returns the embedded Match.
+	Base() *Match
+	// Disclose returns what a host or the admin may read of one of this
+	// match's events, judged by the match as it stands now. It reports false
+	// if only the event's type and time may be shown.
+	Disclose(e domain.Event) (domain.Event, bool)
+}
+
+// Rules are the few ways in which the games' lobbies differ.
+type Rules struct {
+	Game       string
+	MinPlayers int
+	MaxPlayers int
+	// StaysOpen keeps links working after the finish, for a rematch.
+	StaysOpen bool
+}
+
+// Seat is one player's place in a match.
+type Seat struct {
+	ID string
+	// Index is the seat's place in Match.Seats.
+	Index int
+	Bot   bool
+	// Late marks someone who joined after the start.
+	Late    bool
+	Removed bool
+
+	naming      Naming
+	erased      bool // nothing of theirs is in the vault
+	link        *link
+	key         domain.Key
+	recoveryKey domain.Key
+}
+
+// Name is the player's name, or a placeholder once it is erased.
+func (s *Seat) Name() string {
+	if s.naming.Name == "" {
+		return "Player " + strconv.Itoa(s.Index+1)
+	}
+	return s.naming.Name
+}
+
+type link struct{ LinkMade }
+
+func (l *link) spent() bool { return l.Uses > 0 && l.Used >= l.Uses }
+
+// Match is the shared part of a match's state. Games read its exported fields
+// and leave changing them to Apply.
+type Match struct {
+	ID      string
+	Version int64
+	// Seats are in order of joining, removed ones included.
+	Seats []*Seat
+	// Players counts the seats that are not removed.
+	Players   int
+	StartedAt time.Time
+	Paused    bool
+
+	rules      Rules
+	created    MatchCreated
+	ending     string
+	endedAt    time.Time
+	reason     Reason
+	next       string
+	erased     bool
+	locked     bool
+	bots       int
+	lastActive time.Time
+	startWish  time.Time // when the host or the schedule wants to start
+	readyAt    time.Time // when there were first enough players
+
+	seatByID       map[string]*Seat
+	seatByKey      map[domain.Key]*Seat
+	seatByRecovery map[domain.Key]*Seat
+	names          roll
+
+	links           []*link
+	linkByID        map[string]*link
+	linkBySecret    map[string]*link // secrets and codes, which differ in length
+	linkByReference map[string]*link
+	joinAll         *link
+}
+
+// New returns a match before its first event.
+func New(id string, rules Rules) Match {
+	return Match{
+		ID: id, rules: rules, names: newRoll(),
+		seatByID: map[string]*Seat{}, seatByKey: map[domain.Key]*Seat{}, seatByRecovery: map[domain.Key]*Seat{},
+		linkByID: map[string]*link{}, linkBySecret: map[string]*link{}, linkByReference: map[string]*link{},
+	}
+}
+
+// Base implements Game.
+func (m *Match) Base() *Match { return m }
+
+// Ending implements domain.Game.
+func (m *Match) Ending() string { return m.ending }
+
+// Room is the id of the first match in this chain of rematches.
+func (m *Match) Room() string { return m.created.Room }
+
+// Previous is the id of the match that this one is a rematch of, if any.
+func (m *Match) Previous() string { return m.created.Previous }
+
+// Started reports whether the lobby is over.
+func (m *Match) Started() bool { return !m.StartedAt.IsZero() }
+
+// Seat returns the seat with this player id, or nil.
+func (m *Match) Seat(id string) *Seat { return m.seatByID[id] }
+
+// Finish is for a game's Apply, at the event that finishes its match.
+func (m *Match) Finish(at time.Time) { m.end(Finished, at) }
+
+func (m *Match) end(ending string, at time.Time) {
+	m.ending, m.endedAt, m.Paused = ending, at, false
+}
+
+// Apply counts every event of the stream, and folds in the shared ones.
+func (m *Match) Apply(event domain.Event, at time.Time) {
+	m.Version++
+	m.lastActive = at
+	switch e := event.(type) {
+	case *MatchCreated:
+		m.created, m.startWish = *e, e.StartingTime
+	case *LinkMade:
+		m.addLink(e)
+	case *LinkRevoked:
+		m.linkByID[e.Link].Revoked = true
+	case *PlayerJoined:
+		m.addSeat(e, at)
+	case *SeatMoved:
+		m.setKeys(m.seatByID[e.Player], e.Key, e.RecoveryKey)
+	case *PlayerRenamed:
+		m.setName(m.seatByID[e.Player], e.Naming)
+	case *PlayersRemoved:
+		for _, id := range e.Players {
+			m.removeSeat(m.seatByID[id])
+		}
+	case *LobbyLocked:
+		m.locked = e.Locked
+	case *NamesRuled:
+		m.names.rule(e)
+	case *TokenRotated:
+		m.created.HostKey = e.HostKey
+	case *StartScheduled:
+		m.created.StartingTime, m.startWish = e.StartingTime, e.StartingTime
+	case *StartAsked:
+		m.startWish = at
+	case *MatchStarted:
+		m.StartedAt = at
+	case *MatchPaused:
+		m.Paused = true
+	case *MatchResumed:
+		m.Paused = false
+	case *MatchCancelled:
+		m.reason = e.Reason
+		m.end(Cancelled, at)
+	case *RematchMade:
+		m.next = e.Next
+	case *TextsErased:
+		m.erase(e)
+	case domain.Vaulted:
+		subject, _ := e.Vault()
+		if seat := m.seatByID[strings.TrimPrefix(subject, TextsOf(""))]; seat != nil {
+			seat.erased = false
+		}
+	}
+}
+
+func (m *Match) addLink(e *LinkMade) {
+	l := &link{*e}
+	m.links = append(m.links, l)
+	m.linkByID[l.Link] = l
+	if l.Secret != "" {
+		m.linkBySecret[l.Secret] = l
+	}
+	if l.Reference != "" {
+		m.linkByReference[l.Reference] = l
+	}
+	if l.Code != "" {
+		m.linkBySecret[l.Code], m.joinAll = l, l
+	}
+}
+
+func (m *Match) addSeat(e *PlayerJoined, at time.Time) {
+	s := &Seat{ID: e.Player, Index: len(m.Seats), Bot: e.Bot, Late: m.Started(), link: m.linkByID[e.Link]}
+	m.Seats = append(m.Seats, s)
+	m.seatByID[s.ID] = s
+	m.setName(s, e.Naming)
+	if s.Bot {
+		m.bots++
+	} else {
+		m.setKeys(s, e.Key, e.RecoveryKey)
+	}
+	if s.link != nil && !e.Carried {
+		s.link.Used++
+	}
+	if m.Players++; m.Players == m.rules.MinPlayers {
+		m.readyAt = at
+	}
+}
+
+func (m *Match) removeSeat(s *Seat) {
+	s.Removed = true
+	m.Players--
+	if s.Bot {
+		m.bots--
+	}
+}
+
+func (m *Match) setKeys(s *Seat, key, recovery domain.Key) {
+	delete(m.seatByKey, s.key)
+	delete(m.seatByRecovery, s.recoveryKey)
+	s.key, s.recoveryKey = key, recovery
+	m.seatByKey[key], m.seatByRecovery[recovery] = s, s
+}
+
+func (m *Match) setName(s *Seat, naming Naming) {
+	m.names.release(s.naming)
+	m.names.take(naming)
+	s.naming, s.erased = naming, false
+}
+
+func (m *Match) erase(e *TextsErased) {
+	if e.Player != "" {
+		m.eraseSeat(m.seatByID[e.Player])
+		if e.Ticket != "" {
+			m.eraseLink(m.linkByID[e.Ticket])
+		}
+		return
+	}
+	m.erased = true
+	m.created.Name, m.created.Intro, m.created.ScreenSecret = "", "", ""
+	m.names.rule(&NamesRuled{Generated: m.names.generated})
+	for _, s := range m.Seats {
+		m.eraseSeat(s)
+	}
+	for _, l := range m.links {
+		m.eraseLink(l)
+	}
+}
+
+func (m *Match) eraseSeat(s *Seat) {
+	m.names.release(s.naming)
+	s.naming.Name, s.erased = "", true
+}
+
+func (m *Match) eraseLink(l *link) {
+	delete(m.linkBySecret, l.Secret)
+	delete(m.linkByReference, l.Reference)
+	l.Secret, l.Reference = "", ""
+}

@@ -1,0 +1,210 @@
+package match
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"parlor/domain"
+)
+
+// Phase is where a match stands. Each game adds the phases of its rounds.
+type Phase string
+
+// The phases that every match has.
+const (
+	PhaseLobby     Phase = "lobby"
+	PhasePaused    Phase = "paused"
+	PhaseFinished  Phase = Finished
+	PhaseCancelled Phase = Cancelled
+)
+
+// Header is the part of a view that every match has.
+type Header struct {
+	ID      string `json:"id"`
+	Game    string `json:"game"`
+	Name    string `json:"name"`
+	Version int64  `json:"version"`
+	Phase   Phase  `json:"phase"`
+	Players int    `json:"players"`
+	Bots    int    `json:"bots,omitempty"`
+	// RemainingMs is the time left in this phase, and 0 if it has no timer.
+	RemainingMs int64 `json:"remainingMs"`
+	// Intro, StartingTime and NeedsPlayers are sent in the lobby only, to keep
+	// the frames of a running match small.
+	Intro        string    `json:"intro,omitempty"`
+	StartingTime time.Time `json:"startingTime,omitzero"`
+	NeedsPlayers int       `json:"needsPlayers,omitempty"`
+	Locked       bool      `json:"locked,omitempty"`
+	Reason       Reason    `json:"reason,omitempty"`
+	Next         string    `json:"next,omitempty"`
+	// Host is for the host and the admin.
+	Host *HostView `json:"host,omitempty"`
+	// Code is the join code, for them and for the projector.
+	Code string `json:"code,omitempty"`
+}
+
+// View is the view of any match.
+type View interface {
+	domain.View
+	Head() Header
+}
+
+// Head implements View.
+func (h Header) Head() Header { return h }
+
+// Over reports whether the match is finished or cancelled.
+func (h Header) Over() bool { return h.Phase == PhaseFinished || h.Phase == PhaseCancelled }
+
+// MarkAt is the view's mark. The game's beat covers what its own rounds add
+// to the changes that players must hear of at once.
+func (h Header) MarkAt(beat string) domain.Mark {
+	timed := ""
+	if h.RemainingMs > 0 {
+		timed = "timed"
+	}
+	return domain.Mark{Topic: h.ID, Version: h.Version, Beat: string(h.Phase) + "/" + timed + "/" + h.Next + "/" + beat}
+}
+
+// HostView is what only the host and the admin see.
+type HostView struct {
+	Room           string   `json:"room"`
+	GeneratedNames bool     `json:"generatedNames"`
+	DenyList       []string `json:"denyList,omitempty"`
+	Links          int      `json:"links"`
+	Erased         bool     `json:"erased,omitempty"`
+}
+
+// Title is the match's name, or a placeholder once it is erased.
+func (m *Match) Title() string {
+	if m.created.Name == "" {
+		return "Erased game"
+	}
+	return m.created.Name
+}
+
+// Header builds the shared part of a view. Playing and deadline are the phase
+// and the timer of the game's round, and are ignored while there is none.
+func (m *Match) Header(who Who, playing Phase, deadline, now time.Time) Header {
+	h := Header{
+		ID: m.ID, Game: m.rules.Game, Name: m.Title(), Version: m.Version, Players: m.Players, Bots: m.bots,
+		Locked: m.locked, Reason: m.reason, Next: m.next,
+	}
+	switch {
+	case m.ending != "":
+		h.Phase = Phase(m.ending)
+	case m.Paused:
+		h.Phase = PhasePaused
+	case playing != "" && playing != PhaseLobby:
+		h.Phase, h.RemainingMs = playing, domain.RemainingMs(deadline, now)
+	default:
+		h.Phase, h.Intro, h.StartingTime = PhaseLobby, m.created.Intro, m.created.StartingTime
+		h.NeedsPlayers = max(0, m.rules.MinPlayers-m.Players)
+		if h.RemainingMs = domain.RemainingMs(m.StartsAt(), now); h.NeedsPlayers > 0 {
+			h.RemainingMs = domain.RemainingMs(m.startWish, now)
+		}
+	}
+	if (who.Runs() || who.Screen) && m.joinAll != nil && !m.joinAll.Revoked && m.doorOpen(now) == nil {
+		h.Code = m.joinAll.Code
+	}
+	if who.Runs() {
+		h.Host = &HostView{
+			Room: m.Room(), GeneratedNames: m.names.generated, DenyList: slices.Clone(m.names.denyList),
+			Links: len(m.links), Erased: m.erased,
+		}
+	}
+	return h
+}
+
+// Invitation is what someone who opens a link sees before joining.
+type Invitation struct {
+	Intro          string
+	GeneratedNames bool
+}
+
+// Invite checks a link's secret or a join code without spending it.
+func (m *Match) Invite(secret string, now time.Time) (Invitation, error) {
+	_, err := m.linkFor(secret, now)
+	return Invitation{Intro: m.created.Intro, GeneratedNames: m.names.generated}, err
+}
+
+// LinkView is a link as the host sees it.
+type LinkView struct {
+	ID        string `json:"id"`
+	Secret    string `json:"-"`
+	Reference string `json:"reference,omitempty"`
+	Uses      int    `json:"uses"`
+	Used      int    `json:"used"`
+	Revoked   bool   `json:"revoked"`
+	// JoinAll marks a link for everybody, which has a join code as its alias.
+	JoinAll bool `json:"joinAll,omitempty"`
+}
+
+// View is the link as it stood when it was made.
+func (e *LinkMade) View() LinkView {
+	return LinkView{ID: e.Link, Secret: e.Secret, Reference: e.Reference, Uses: e.Uses, Used: e.Used, Revoked: e.Revoked, JoinAll: e.Code != ""}
+}
+
+// Links lists the links for the host, oldest first: all of them, or those
+// with the given references, in that order.
+func (m *Match) Links(v domain.Viewer, references ...string) ([]LinkView, error) {
+	if _, err := m.AsHost(v); err != nil {
+		return nil, err
+	}
+	var views []LinkView
+	for _, text := range references {
+		if reference, err := CleanReference(text); err == nil && m.linkByReference[reference] != nil {
+			views = append(views, m.linkByReference[reference].View())
+		}
+	}
+	if len(references) == 0 {
+		for _, l := range m.links {
+			views = append(views, l.View())
+		}
+	}
+	return views, nil
+}
+
+// SeatView is a seat as the host sees it.
+type SeatView struct {
+	PlayerID  string `json:"playerId"`
+	Name      string `json:"name"`
+	LinkID    string `json:"linkId,omitempty"`
+	Reference string `json:"reference,omitempty"`
+	Bot       bool   `json:"bot,omitempty"`
+	Late      bool   `json:"late,omitempty"`
+	Removed   bool   `json:"removed,omitempty"`
+}
+
+// View is the seat as the host sees it.
+func (s *Seat) View() SeatView {
+	v := SeatView{PlayerID: s.ID, Name: s.Name(), Bot: s.Bot, Late: s.Late, Removed: s.Removed}
+	if s.link != nil {
+		v.LinkID, v.Reference = s.link.Link, s.link.Reference
+	}
+	return v
+}
+
+// Roster is one page of a match's seats.
+type Roster struct {
+	Total   int        `json:"total"`
+	Players []SeatView `json:"players"`
+}
+
+// Roster lists seats for the host, newest first. Search matches part of a
+// name or a link's reference, or a whole player id.
+func (m *Match) Roster(v domain.Viewer, search string, offset, limit int) (Roster, error) {
+	if _, err := m.AsHost(v); err != nil {
+		return Roster{}, err
+	}
+	roster, part := Roster{Players: []SeatView{}}, domain.Fold(strings.TrimSpace(search))
+	for _, s := range slices.Backward(m.Seats) {
+		if part != "" && s.ID != search && !strings.Contains(domain.Fold(s.Name()+"\n"+s.View().Reference), part) {
+			continue
+		}
+		if roster.Total++; roster.Total > offset && len(roster.Players) < limit {
+			roster.Players = append(roster.Players, s.View())
+		}
+	}
+	return roster, nil
+}
