@@ -1,0 +1,42 @@
+package accounts
+
+import (
+	"errors"
+	"time"
+
+	"parlor/domain"
+)
+
+// Audit implements domain.Game.
+func (g *Game) Audit(e domain.Event, at time.Time) error {
+	switch e := e.(type) {
+	case *AccountsOpened:
+		return check(g.version == 0, "the stream opens twice")
+	case *AccountCreated:
+		return check(g.accounts[e.Account] == nil && g.names[NameKey(e.Username)] == nil, "the id or the username is taken")
+	case *SessionOpened:
+		a := g.accounts[e.Account]
+		return check(a != nil && len(a.sessions) < MaxSessions && g.sessions[e.Key] == nil && e.ExpiresAt.Sub(at) <= SessionLife,
+			"the session has no account, is not new, or is past a limit")
+	case *SessionClosed:
+		a := g.sessions[e.Key]
+		return check(a != nil && a.ID == e.Account, "the account has no such session")
+	case *PasswordChanged:
+		a := g.accounts[e.Account]
+		return check(a != nil && (!e.Reset || at.Before(a.reset.expiresAt)), "there is no such account, or it has no reset link")
+	case *ResetIssued:
+		return check(g.accounts[e.Account] != nil && e.ExpiresAt.Sub(at) <= ResetLife, "the reset link has no account, or lasts too long")
+	case *ProfileSaved:
+		return check(g.accounts[e.Account] != nil, "there is no such account")
+	case *AccountDeleted:
+		return check(g.accounts[e.Account] != nil, "there is no such account")
+	}
+	return errors.New("the event does not belong to accounts")
+}
+
+func check(ok bool, fault string) error {
+	if ok {
+		return nil
+	}
+	return errors.New(fault)
+}

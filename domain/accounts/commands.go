@@ -1,0 +1,73 @@
+package accounts
+
+import (
+	"time"
+
+	"parlor/domain"
+)
+
+// Limits.
+const (
+	MaxAccounts = 100_000
+	// MaxSessions is per account. One more login ends the oldest.
+	MaxSessions = 20
+	// SessionLife is long because the game is played once a day for a year.
+	SessionLife = 400 * 24 * time.Hour
+	ResetLife   = 24 * time.Hour
+)
+
+// Open starts the stream, unless it has started.
+type Open struct{ domain.Is }
+
+// SignUp makes an account, and logs it in if Session is set.
+type SignUp struct {
+	domain.Is
+	Username     string
+	PasswordHash string
+	Session      domain.Key
+}
+
+// LogIn opens a session. Checked, here and below, is what the sender checked
+// the password against: the command fails if the password has changed since.
+type LogIn struct {
+	domain.Is
+	Checked Credentials
+	Session domain.Key
+}
+
+// LogOut ends every session whose token the sender shows.
+type LogOut struct{ domain.Is }
+
+// SaveProfile replaces the answers of the sender's account.
+type SaveProfile struct {
+	domain.Is
+	Profile Profile
+}
+
+// ChangePassword sets a password and ends all sessions but the sender's.
+type ChangePassword struct {
+	domain.Is
+	Checked      Credentials
+	PasswordHash string
+}
+
+// IssueReset makes Key the reset link of an account. Only the admin may send it.
+type IssueReset struct {
+	domain.Is
+	Username string
+	Key      domain.Key
+}
+
+// ResetPassword spends a reset link, ends all sessions and opens a new one.
+type ResetPassword struct {
+	domain.Is
+	Key          domain.Key
+	PasswordHash string
+	Session      domain.Key
+}
+
+// Delete erases an account.
+type Delete struct {
+	domain.Is
+	Checked Credentials
+}

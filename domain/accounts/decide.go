@@ -1,0 +1,138 @@
+package accounts
+
+import (
+	"parlor/domain"
+)
+
+// Refusals that callers also give, to save hashing a password in vain.
+var (
+	// ErrWrongLogin does not say which of the two was wrong.
+	ErrWrongLogin = domain.Refuse(domain.Unauthorized, "wrong username or password")
+	ErrSignedOut  = domain.Refuse(domain.Unauthorized, "log in first")
+	ErrResetSpent = domain.Refuse(domain.Gone, "this reset link has been used or has expired; ask the admin for a new one")
+	ErrNameTaken  = error(&domain.Refusal{Code: domain.Conflict, Field: "username", Message: "that username is taken"})
+)
+
+// Decide implements domain.Game.
+func (g *Game) Decide(cmd domain.Command, env domain.Env) (domain.Decision, error) {
+	events, err := g.decide(cmd, env)
+	if err != nil {
+		return domain.Decision{}, err
+	}
+	return domain.Emit(events...), nil
+}
+
+func (g *Game) decide(cmd domain.Command, env domain.Env) ([]domain.Event, error) {
+	switch cmd := cmd.(type) {
+	case domain.Interrupted:
+		return nil, nil
+	case Open:
+		if g.version > 0 {
+			return nil, nil
+		}
+		return []domain.Event{&AccountsOpened{}}, nil
+	case SignUp:
+		return g.signUp(cmd, env)
+	case LogIn:
+		return g.logIn(cmd, env)
+	case LogOut:
+		return g.logOut(env), nil
+	case SaveProfile:
+		return g.saveProfile(cmd, env)
+	case ChangePassword:
+		_, kept := g.session(env.By.Keys, env.Now)
+		return []domain.Event{&PasswordChanged{Account: cmd.Checked.Account, PasswordHash: cmd.PasswordHash, Kept: kept.key}}, g.recheck(cmd.Checked)
+	case IssueReset:
+		return g.issueReset(cmd, env)
+	case ResetPassword:
+		a, ok := g.Resetting(cmd.Key, env.Now)
+		if !ok {
+			return nil, ErrResetSpent
+		}
+		return []domain.Event{&PasswordChanged{Account: a.ID, PasswordHash: cmd.PasswordHash, Reset: true}, opened(a.ID, cmd.Session, env)}, nil
+	case Delete:
+		if g.accounts[cmd.Checked.Account] == nil {
+			return nil, nil
+		}
+		return []domain.Event{&AccountDeleted{Account: cmd.Checked.Account}}, g.recheck(cmd.Checked)
+	}
+	return nil, domain.ErrWrongGame
+}
+
+func (g *Game) signUp(cmd SignUp, env domain.Env) ([]domain.Event, error) {
+	username, err := domain.CleanName("username", cmd.Username)
+	switch {
+	case err != nil:
+		return nil, err
+	case g.names[NameKey(username)] != nil:
+		return nil, ErrNameTaken
+	case len(g.accounts) >= MaxAccounts:
+		return nil, domain.Refuse(domain.Conflict, "this server has %d accounts, which is the most", MaxAccounts)
+	}
+	id := env.NewID()
+	events := []domain.Event{&AccountCreated{Account: id, Username: username, PasswordHash: cmd.PasswordHash}}
+	if cmd.Session != "" {
+		events = append(events, opened(id, cmd.Session, env))
+	}
+	return events, nil
+}
+
+func (g *Game) logIn(cmd LogIn, env domain.Env) (events []domain.Event, err error) {
+	if err := g.recheck(cmd.Checked); err != nil || g.sessions[cmd.Session] != nil {
+		return nil, err
+	}
+	a := g.accounts[cmd.Checked.Account]
+	if len(a.sessions) >= MaxSessions {
+		events = append(events, &SessionClosed{Account: a.ID, Key: a.sessions[0].key})
+	}
+	return append(events, opened(a.ID, cmd.Session, env)), nil
+}
+
+func opened(account string, key domain.Key, env domain.Env) *SessionOpened {
+	return &SessionOpened{Account: account, Key: key, ExpiresAt: stamp(env.Now).Add(SessionLife)}
+}
+
+func (g *Game) logOut(env domain.Env) (events []domain.Event) {
+	seen := map[domain.Key]bool{}
+	for _, key := range env.By.Keys {
+		if a := g.sessions[key]; a != nil && !seen[key] {
+			events = append(events, &SessionClosed{Account: a.ID, Key: key})
+		}
+		seen[key] = true
+	}
+	return events
+}
+
+func (g *Game) saveProfile(cmd SaveProfile, env domain.Env) ([]domain.Event, error) {
+	a := g.accounts[env.By.Account]
+	if a == nil {
+		return nil, ErrSignedOut
+	}
+	profile, err := cmd.Profile.clean(env.Now)
+	if err != nil || profile == a.Profile {
+		return nil, err
+	}
+	return []domain.Event{&ProfileSaved{Account: a.ID, Profile: profile}}, nil
+}
+
+func (g *Game) issueReset(cmd IssueReset, env domain.Env) ([]domain.Event, error) {
+	a := g.names[NameKey(cmd.Username)]
+	switch {
+	case env.By.Anonymous():
+		return nil, domain.Refuse(domain.Unauthorized, "this needs the admin's token")
+	case !env.By.Admin:
+		return nil, domain.Refuse(domain.Forbidden, "only the admin can make a reset link")
+	case a == nil:
+		return nil, &domain.Refusal{Code: domain.NotFound, Field: "username", Message: "no account has that username"}
+	case a.reset.key == cmd.Key:
+		return nil, nil
+	}
+	return []domain.Event{&ResetIssued{Account: a.ID, Key: cmd.Key, ExpiresAt: stamp(env.Now).Add(ResetLife), By: "admin"}}, nil
+}
+
+func (g *Game) recheck(checked Credentials) error {
+	if a := g.accounts[checked.Account]; a == nil || a.hash != checked.PasswordHash {
+		return ErrWrongLogin
+	}
+	return nil
+}

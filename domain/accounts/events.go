@@ -1,0 +1,127 @@
+// Package accounts holds who plays Democracy: usernames, password hashes,
+// sessions and profiles, all in one stream.
+//
+// Everything that a person typed lives in the vault under their account id, so
+// deleting the account erases it. Hashing is slow, and is the caller's work.
+package accounts
+
+import (
+	"time"
+
+	"parlor/domain"
+)
+
+// StreamID is the id of the one stream of accounts.
+const StreamID = "accounts"
+
+// Kind describes the stream to the engine.
+var Kind = domain.Kind{
+	Name: "accounts",
+	New: func(string) domain.Game {
+		return &Game{accounts: map[string]*account{}, names: map[string]*account{}, sessions: map[domain.Key]*account{}, resets: map[domain.Key]*account{}}
+	},
+	Events: []func() domain.Event{
+		domain.Blank[AccountsOpened], domain.Blank[AccountCreated], domain.Blank[SessionOpened], domain.Blank[SessionClosed],
+		domain.Blank[ProfileSaved], domain.Blank[PasswordChanged], domain.Blank[ResetIssued], domain.Blank[AccountDeleted],
+	},
+}
+
+// AccountsOpened starts the stream.
+type AccountsOpened struct{}
+
+// AccountCreated is a sign-up. Its texts are empty once the account is deleted.
+type AccountCreated struct {
+	Account      string `json:"account"`
+	Username     string `json:"-"`
+	PasswordHash string `json:"-"`
+}
+
+// SessionOpened is a login.
+type SessionOpened struct {
+	Account   string     `json:"account"`
+	Key       domain.Key `json:"key"`
+	ExpiresAt time.Time  `json:"expiresAt"`
+}
+
+// SessionClosed is a logout, or the oldest session making room for a new one.
+type SessionClosed struct {
+	Account string     `json:"account"`
+	Key     domain.Key `json:"key"`
+}
+
+// ProfileSaved replaces all of an account's answers.
+type ProfileSaved struct {
+	Account string  `json:"account"`
+	Profile Profile `json:"-"`
+}
+
+// PasswordChanged also ends the account's sessions and its reset link.
+type PasswordChanged struct {
+	Account      string `json:"account"`
+	PasswordHash string `json:"-"`
+	// Kept is the one session that lives on: the one that made the change.
+	Kept domain.Key `json:"kept,omitempty"`
+	// Reset says that a reset link stood in for the old password.
+	Reset bool `json:"reset,omitempty"`
+}
+
+// ResetIssued makes a link that sets a new password once. It replaces any
+// earlier link of the account.
+type ResetIssued struct {
+	Account   string     `json:"account"`
+	Key       domain.Key `json:"key"`
+	ExpiresAt time.Time  `json:"expiresAt"`
+	By        string     `json:"by"`
+}
+
+// AccountDeleted erases every text of an account.
+type AccountDeleted struct {
+	Account string `json:"account"`
+}
+
+// EventType implements domain.Event.
+func (*AccountsOpened) EventType() string { return "AccountsOpened" }
+
+// EventType implements domain.Event.
+func (*AccountCreated) EventType() string { return "AccountCreated" }
+
+// EventType implements domain.Event.
+func (*SessionOpened) EventType() string { return "SessionOpened" }
+
+// EventType implements domain.Event.
+func (*SessionClosed) EventType() string { return "SessionClosed" }
+
+// EventType implements domain.Event.
+func (*ProfileSaved) EventType() string { return "ProfileSaved" }
+
+// EventType implements domain.Event.
+func (*PasswordChanged) EventType() string { return "PasswordChanged" }
+
+// EventType implements domain.Event.
+func (*ResetIssued) EventType() string { return "ResetIssued" }
+
+// EventType implements domain.Event.
+func (*AccountDeleted) EventType() string { return "AccountDeleted" }
+
+// Vault implements domain.Vaulted.
+func (e *AccountCreated) Vault() (subject string, fields map[string]*string) {
+	return e.Account, map[string]*string{"username": &e.Username, "passwordHash": &e.PasswordHash}
+}
+
+// Vault implements domain.Vaulted.
+func (e *PasswordChanged) Vault() (subject string, fields map[string]*string) {
+	return e.Account, map[string]*string{"passwordHash": &e.PasswordHash}
+}
+
+// Vault implements domain.Vaulted.
+func (e *ProfileSaved) Vault() (subject string, fields map[string]*string) {
+	p := &e.Profile
+	return e.Account, map[string]*string{
+		"email": &p.Email, "firstName": &p.FirstName, "middleInitial": &p.MiddleInitial, "lastName": &p.LastName,
+		"birthDate": &p.BirthDate, "timeZone": &p.TimeZone, "colour": &p.Colour, "season": &p.Season,
+		"spicy": &p.Spicy, "pineapple": &p.Pineapple,
+	}
+}
+
+// Erases implements domain.Eraser.
+func (e *AccountDeleted) Erases() (subjects []string, all bool) { return []string{e.Account}, false }

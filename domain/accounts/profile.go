@@ -1,0 +1,106 @@
+package accounts
+
+import (
+	"cmp"
+	"net/mail"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"parlor/domain"
+)
+
+// Limits on a profile, in characters.
+const (
+	MaxEmailLength    = 254
+	MaxRealNameLength = 100
+	maxAnswerLength   = 64
+	earliestBirthYear = 1900
+)
+
+// The answers to choose from. They are fixed so that statistics can group them.
+var (
+	Colours = []string{"red", "orange", "yellow", "green", "blue", "purple", "pink", "brown", "black", "white", "grey"}
+	Seasons = []string{"spring", "summer", "autumn", "winter"}
+	YesNo   = []string{"yes", "no"}
+)
+
+var otherSpellings = map[string]string{"gray": "grey", "fall": "autumn", "true": "yes", "false": "no"}
+
+// Profile is a player's optional answers. An empty field is unanswered.
+type Profile struct {
+	Email         string `json:"email"`
+	FirstName     string `json:"firstName"`
+	MiddleInitial string `json:"middleInitial"`
+	LastName      string `json:"lastName"`
+	// BirthDate is like "1990-04-23".
+	BirthDate string `json:"birthDate"`
+	// TimeZone is an IANA name. Whether it exists is the sender's to check,
+	// because that reads files.
+	TimeZone  string `json:"timeZone"`
+	Colour    string `json:"colour"`    // one of Colours
+	Season    string `json:"season"`    // one of Seasons
+	Spicy     string `json:"spicy"`     // one of YesNo
+	Pineapple string `json:"pineapple"` // one of YesNo
+}
+
+// clean tidies the answers, or refuses the first that makes no sense.
+func (p Profile) clean(now time.Time) (Profile, error) {
+	err := cmp.Or(
+		tidy("email", &p.Email, MaxEmailLength),
+		tidy("firstName", &p.FirstName, MaxRealNameLength),
+		tidy("middleInitial", &p.MiddleInitial, maxAnswerLength),
+		tidy("lastName", &p.LastName, MaxRealNameLength),
+		tidy("birthDate", &p.BirthDate, maxAnswerLength),
+		tidy("timeZone", &p.TimeZone, maxAnswerLength),
+		checkEmail(p.Email), cleanInitial(&p.MiddleInitial), checkBirthDate(p.BirthDate, now),
+		choose("colour", &p.Colour, Colours), choose("season", &p.Season, Seasons),
+		choose("spicy", &p.Spicy, YesNo), choose("pineapple", &p.Pineapple, YesNo),
+	)
+	return p, err
+}
+
+func tidy(field string, text *string, maxLength int) (err error) {
+	*text, err = domain.CleanLine(field, *text, maxLength)
+	return err
+}
+
+func choose(field string, answer *string, choices []string) error {
+	folded := strings.TrimSpace(domain.Fold(*answer))
+	*answer = cmp.Or(otherSpellings[folded], folded)
+	if *answer == "" || slices.Contains(choices, *answer) {
+		return nil
+	}
+	return domain.BadField(field, "must be one of: %s", strings.Join(choices, ", "))
+}
+
+func checkEmail(email string) error {
+	if parsed, err := mail.ParseAddress(email); email != "" && (err != nil || parsed.Address != email) {
+		return domain.BadField("email", "must look like name@example.com")
+	}
+	return nil
+}
+
+func cleanInitial(initial *string) error {
+	*initial = strings.TrimSuffix(*initial, ".")
+	for i, r := range *initial {
+		if i == 0 && !unicode.IsLetter(r) || i > 0 && !unicode.IsMark(r) {
+			return domain.BadField("middleInitial", "must be one letter")
+		}
+	}
+	return nil
+}
+
+func checkBirthDate(date string, now time.Time) error {
+	born, err := time.Parse(time.DateOnly, date)
+	switch {
+	case date == "":
+		return nil
+	case err != nil:
+		return domain.BadField("birthDate", "must be a date written as year-month-day, like 1990-04-23")
+	case born.Year() < earliestBirthYear || born.After(now):
+		return domain.BadField("birthDate", "must be between %d and today", earliestBirthYear)
+	}
+	return nil
+}

@@ -1,0 +1,121 @@
+package accounts
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"parlor/domain"
+)
+
+// Game is every account.
+type Game struct {
+	version  int64
+	accounts map[string]*account
+	// names, sessions and resets find an account by NameKey or by token hash.
+	names    map[string]*account
+	sessions map[domain.Key]*account
+	resets   map[domain.Key]*account
+}
+
+type account struct {
+	Account
+	hash string
+	// sessions are oldest first.
+	sessions []pass
+	reset    pass
+}
+
+// pass is a token that is good for a while.
+type pass struct {
+	key       domain.Key
+	expiresAt time.Time
+}
+
+// NameKey is the form in which two usernames are the same.
+func NameKey(username string) string {
+	return strings.Join(strings.Fields(domain.Fold(username)), " ")
+}
+
+// Apply implements domain.Game.
+func (g *Game) Apply(e domain.Event, at time.Time) {
+	g.version++
+	at = stamp(at)
+	switch e := e.(type) {
+	case *AccountCreated:
+		a := &account{hash: e.PasswordHash, Account: Account{ID: e.Account, Username: e.Username, CreatedAt: at, ChangedAt: at}}
+		g.accounts[a.ID] = a
+		if a.Username != "" { // It is empty if the account is deleted further on.
+			g.names[NameKey(a.Username)] = a
+		}
+	case *SessionOpened:
+		a := g.accounts[e.Account]
+		a.sessions = append(a.sessions, pass{e.Key, e.ExpiresAt})
+		g.sessions[e.Key] = a
+	case *SessionClosed:
+		g.endSessions(g.accounts[e.Account], func(key domain.Key) bool { return key == e.Key })
+	case *ProfileSaved:
+		a := g.accounts[e.Account]
+		if a.ProfileCreatedAt.IsZero() {
+			a.ProfileCreatedAt = at
+		}
+		a.Profile, a.ProfileChangedAt, a.ChangedAt = e.Profile, at, at
+	case *PasswordChanged:
+		a := g.accounts[e.Account]
+		a.hash, a.ChangedAt = e.PasswordHash, at
+		g.endSessions(a, func(key domain.Key) bool { return key != e.Kept })
+		g.endReset(a)
+	case *ResetIssued:
+		a := g.accounts[e.Account]
+		g.endReset(a)
+		a.reset, g.resets[e.Key] = pass{e.Key, e.ExpiresAt}, a
+	case *AccountDeleted:
+		a := g.accounts[e.Account]
+		g.endSessions(a, func(domain.Key) bool { return true })
+		g.endReset(a)
+		delete(g.names, NameKey(a.Username))
+		delete(g.accounts, a.ID)
+	}
+}
+
+func (g *Game) endSessions(a *account, ends func(domain.Key) bool) {
+	a.sessions = slices.DeleteFunc(a.sessions, func(p pass) bool {
+		if ends(p.key) {
+			delete(g.sessions, p.key)
+		}
+		return ends(p.key)
+	})
+}
+
+func (g *Game) endReset(a *account) {
+	delete(g.resets, a.reset.key)
+	a.reset = pass{}
+}
+
+// session finds the first of these keys that is a live session.
+func (g *Game) session(keys []domain.Key, now time.Time) (*account, pass) {
+	for _, key := range keys {
+		a := g.sessions[key]
+		if a == nil {
+			continue
+		}
+		for _, p := range a.sessions {
+			if p.key == key && now.Before(p.expiresAt) {
+				return a, p
+			}
+		}
+	}
+	return nil, pass{}
+}
+
+// stamp is a time as state keeps it, the same live and read back from the log.
+func stamp(t time.Time) time.Time { return t.UTC().Truncate(time.Second) }
+
+// Deadline implements domain.Game. Tokens lapse without an event.
+func (*Game) Deadline() time.Time { return time.Time{} }
+
+// Expire implements domain.Game.
+func (*Game) Expire(domain.Env) domain.Decision { return domain.Decision{} }
+
+// Ending implements domain.Game. The stream never ends.
+func (*Game) Ending() string { return "" }

@@ -1,0 +1,69 @@
+package democracy
+
+import (
+	"time"
+
+	"parlor/domain"
+)
+
+// Limits.
+const (
+	// MaxSwitchesPerDay keeps a script from filling the log with free moves.
+	MaxSwitchesPerDay = 100
+	// ReceiptLife is how long a spend can be sent again without effect.
+	ReceiptLife = time.Hour
+)
+
+// Action is what a spend does.
+type Action string
+
+// The actions.
+const (
+	Boost    Action = "boost"    // raise the spender's team
+	Sabotage Action = "sabotage" // lower the other team
+)
+
+// Open starts the first season. Send it to a new stream named StreamID(1), and
+// every other command to Alias.
+type Open struct{ domain.Is }
+
+// MarkSimulated labels all play in this data folder as simulated, for good.
+// Only the admin may send it.
+type MarkSimulated struct{ domain.Is }
+
+// Enrol puts the sender's account on the smaller team, unless it is on one.
+type Enrol struct{ domain.Is }
+
+// Leave takes the sender's account out of the game.
+type Leave struct{ domain.Is }
+
+// CastVote is the sender's vote.
+type CastVote struct {
+	domain.Is
+	Shape domain.Shape
+	// Day is the day that the vote is meant for. Zero means the open one.
+	Day int
+}
+
+// Spend turns the sender's points into score.
+type Spend struct {
+	domain.Is
+	Points int
+	Action Action
+	// Once, if set, makes a repeat within ReceiptLife harmless. It must differ
+	// between senders.
+	Once domain.Key
+}
+
+// Switch moves the sender to a team.
+type Switch struct {
+	domain.Is
+	Team string
+}
+
+// CloseDay closes a day early. Only the admin may send it. It names the day,
+// so that a repeat, or midnight coming first, does not close the next one too.
+type CloseDay struct {
+	domain.Is
+	Day int
+}

@@ -1,0 +1,192 @@
+package democracy
+
+import (
+	"strings"
+
+	"parlor/domain"
+)
+
+const byAdmin = "admin"
+
+var errClosing = domain.Refuse(domain.Unavailable, "the day is closing; try again in a moment")
+
+// Decide implements domain.Game.
+func (g *Game) Decide(cmd domain.Command, env domain.Env) (domain.Decision, error) {
+	switch cmd.(type) {
+	case Open:
+		return g.open(env), nil
+	case domain.Interrupted:
+		return g.checkCalendar(env), nil
+	}
+	if g.now.Season == 0 {
+		return domain.Decision{}, domain.Refuse(domain.NotFound, "no season has opened yet")
+	}
+	if g.won {
+		return domain.Decision{}, domain.ErrMoved
+	}
+	switch cmd := cmd.(type) {
+	case MarkSimulated:
+		return g.markSimulated(env)
+	case CloseDay:
+		return g.closeEarly(cmd, env)
+	case Enrol:
+		return g.enrol(env)
+	case Leave:
+		return g.leave(env), nil
+	case CastVote:
+		return g.vote(cmd, env)
+	case Spend:
+		return g.spend(cmd, env)
+	case Switch:
+		return g.switchTeam(cmd, env)
+	}
+	return domain.Decision{}, domain.ErrWrongGame
+}
+
+func (g *Game) markSimulated(env domain.Env) (domain.Decision, error) {
+	if err := needAdmin(env.By); err != nil || g.now.Simulated {
+		return domain.Decision{}, err
+	}
+	return domain.Emit(&SimulationMarked{By: byAdmin}), nil
+}
+
+func (g *Game) enrol(env domain.Env) (domain.Decision, error) {
+	if env.By.Account == "" {
+		return domain.Decision{}, errSignedOut
+	}
+	if g.members[env.By.Account] != nil {
+		return domain.Decision{}, nil
+	}
+	side := env.Rand.IntN(2)
+	if g.now.Teams[side].Members > g.now.Teams[1-side].Members {
+		side = 1 - side
+	}
+	return domain.Emit(&MemberJoined{Account: env.By.Account, Team: g.now.Teams[side].ID}), nil
+}
+
+func (g *Game) leave(env domain.Env) domain.Decision {
+	m := g.members[env.By.Account]
+	if m == nil {
+		return domain.Decision{}
+	}
+	return domain.Emit(&MemberLeft{Account: m.Account, Forfeited: m.Points})
+}
+
+func (g *Game) vote(cmd CastVote, env domain.Env) (domain.Decision, error) {
+	var none domain.Decision
+	m, err := g.member(env.By)
+	if err != nil {
+		return none, err
+	}
+	shape, ok := domain.ParseShape(string(cmd.Shape))
+	today, earlier := g.now.Day.Number, g.voted[m.Account]
+	switch {
+	case !ok:
+		return none, domain.BadField("shape", "must be rock, paper or scissors")
+	case cmd.Day < 0:
+		return none, domain.BadField("day", "must be 1 or more")
+	case cmd.Day == m.Record.LastDay && shape == m.Record.LastShape:
+		return none, nil // The vote was counted, and its day closed before the retry.
+	case cmd.Day != 0 && cmd.Day != today:
+		return none, domain.Refuse(domain.Conflict, "day %d is not open; today is day %d", cmd.Day, today)
+	case earlier == shape:
+		return none, nil
+	case earlier != "":
+		return none, domain.Refuse(domain.Conflict, "you voted for %s today, and a vote is final", earlier)
+	case g.now.Day.over(env.Now):
+		return none, errClosing
+	}
+	return domain.Emit(&VoteCast{Account: m.Account, Day: today, Shape: shape}), nil
+}
+
+func (g *Game) spend(cmd Spend, env domain.Env) (domain.Decision, error) {
+	m, err := g.member(env.By)
+	if err != nil {
+		return domain.Decision{}, err
+	}
+	if at, ok := g.now.Receipts[cmd.Once]; ok && env.Now.Sub(at) <= ReceiptLife {
+		return domain.Decision{}, nil
+	}
+	spent, err := g.spent(m, cmd)
+	if err != nil {
+		return domain.Decision{}, err
+	}
+	if _, won := leader(spent.Teams, g.now.Target); won {
+		return g.settle(spent, env), nil
+	}
+	after := *m
+	after.Record.Spent += spent.Points
+	return domain.Emit(append([]domain.Event{spent}, after.due()...)...), nil
+}
+
+func (g *Game) spent(m *Member, cmd Spend) (*PointsSpent, error) {
+	action := Action(strings.ToLower(strings.TrimSpace(string(cmd.Action))))
+	teams, own := g.now.Teams, g.side(m.Team)
+	rival := &teams[1-own]
+	switch {
+	case action != Boost && action != Sabotage:
+		return nil, domain.BadField("action", "must be boost or sabotage")
+	case cmd.Points < 1:
+		return nil, domain.BadField("points", "must be 1 or more")
+	case cmd.Points > m.Points:
+		return nil, domain.Refuse(domain.Conflict, "not enough points: you have %d and tried to spend %d", m.Points, cmd.Points)
+	case action == Boost:
+		teams[own].Score += cmd.Points
+	case cmd.Points > rival.Score:
+		return nil, domain.Refuse(domain.Conflict, "the %s have a score of %d, and a score cannot go below 0", rival.Name, rival.Score)
+	default:
+		rival.Score -= cmd.Points
+	}
+	return &PointsSpent{
+		Account: m.Account, Season: g.now.Season, Day: g.now.Day.Number, Team: m.Team,
+		Action: action, Points: cmd.Points, Balance: m.Points - cmd.Points, Teams: teams, Once: cmd.Once,
+	}, nil
+}
+
+func (g *Game) switchTeam(cmd Switch, env domain.Env) (domain.Decision, error) {
+	m, err := g.member(env.By)
+	if err != nil {
+		return domain.Decision{}, err
+	}
+	team := strings.ToLower(strings.TrimSpace(cmd.Team))
+	switch {
+	case g.side(team) < 0:
+		return domain.Decision{}, domain.BadField("team", "must be one of this season's: %q or %q", g.now.Teams[0].ID, g.now.Teams[1].ID)
+	case team == m.Team:
+		return domain.Decision{}, nil
+	case m.SwitchesToday >= MaxSwitchesPerDay:
+		return domain.Decision{}, domain.Refuse(domain.TooMany, "you have switched teams %d times today, which is the most", MaxSwitchesPerDay)
+	}
+	after := *m
+	after.Record.Switches++
+	return domain.Emit(append([]domain.Event{g.switched(m)}, after.due()...)...), nil
+}
+
+func (g *Game) switched(m *Member) *TeamSwitched {
+	return &TeamSwitched{
+		Account: m.Account, Season: g.now.Season, Day: g.now.Day.Number,
+		From: m.Team, To: g.now.Teams[1-g.side(m.Team)].ID, Forfeited: m.Points,
+	}
+}
+
+var errSignedOut = domain.Refuse(domain.Unauthorized, "log in to play Democracy")
+
+func (g *Game) member(by domain.Viewer) (*Member, error) {
+	if by.Account == "" {
+		return nil, errSignedOut
+	}
+	if m := g.members[by.Account]; m != nil {
+		return m, nil
+	}
+	return nil, domain.Refuse(domain.Forbidden, "this account is on no team; log in again to join one")
+}
+
+func needAdmin(by domain.Viewer) error {
+	switch {
+	case by.Admin:
+		return nil
+	case by.Anonymous():
+		return domain.Refuse(domain.Unauthorized, "this needs the admin's token")
+	}
+	return domain.Refuse(domain.Forbidden, "only the admin can do this")
+}

@@ -1,0 +1,97 @@
+package democracy
+
+import (
+	"slices"
+
+	"parlor/domain"
+)
+
+// What a vote can earn.
+const (
+	winPoints  = 5
+	drawPoints = 2
+	losePoints = 1
+)
+
+// Tally is a number for each shape.
+type Tally struct {
+	Rock     int `json:"rock"`
+	Paper    int `json:"paper"`
+	Scissors int `json:"scissors"`
+}
+
+// Of is the number for one shape.
+func (t Tally) Of(shape domain.Shape) int { return *t.at(shape) }
+
+// Total is the sum over the shapes.
+func (t Tally) Total() int { return t.Rock + t.Paper + t.Scissors }
+
+func (t *Tally) at(shape domain.Shape) *int {
+	switch shape {
+	case domain.Rock:
+		return &t.Rock
+	case domain.Paper:
+		return &t.Paper
+	default:
+		return &t.Scissors
+	}
+}
+
+// Pattern says how a day's three counts compare.
+type Pattern string
+
+// The patterns.
+const (
+	Duel      Pattern = "duel" // all different: the most voted fights the least voted
+	TiedMost  Pattern = "tiedMost"
+	TiedLeast Pattern = "tiedLeast"
+	AllEqual  Pattern = "allEqual"
+)
+
+// Fight is what a day's votes come to.
+type Fight struct {
+	Votes Tally `json:"votes"`
+	// Points is what each voter of a shape earns.
+	Points  Tally   `json:"points"`
+	Pattern Pattern `json:"pattern"`
+	// Winner is the shape that earns five points, if one does.
+	Winner domain.Shape `json:"winner,omitempty"`
+}
+
+// Judge works out the fight for these votes.
+func Judge(votes Tally) Fight {
+	order := domain.Shapes
+	slices.SortFunc(order[:], func(a, b domain.Shape) int { return votes.Of(a) - votes.Of(b) })
+	least, middle, most := order[0], order[1], order[2]
+
+	f := Fight{Votes: votes, Points: Tally{drawPoints, drawPoints, drawPoints}}
+	var losers []domain.Shape
+	switch {
+	case votes.Of(least) == votes.Of(most):
+		f.Pattern = AllEqual
+	case votes.Of(middle) == votes.Of(most):
+		f.Pattern, f.Winner, losers = TiedMost, least, []domain.Shape{middle, most}
+	case votes.Of(middle) == votes.Of(least):
+		f.Pattern, losers = TiedLeast, []domain.Shape{most}
+	case most.Beats(least):
+		f.Pattern, f.Winner, losers = Duel, most, []domain.Shape{least}
+	default:
+		f.Pattern, f.Winner, losers = Duel, least, []domain.Shape{most}
+	}
+	if f.Winner != "" {
+		*f.Points.at(f.Winner) = winPoints
+	}
+	for _, shape := range losers {
+		*f.Points.at(shape) = losePoints
+	}
+	return f
+}
+
+// recentDays is how many closed days a voter counts toward the target for.
+const recentDays = 10
+
+// target is a week of three points a day for each voter, less three for each
+// day that the season has lasted.
+func target(voters, daysClosed int) int {
+	return max(3, 7*3*max(1, voters)-3*daysClosed)
+}

@@ -1,0 +1,154 @@
+package democracy
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"parlor/domain"
+)
+
+// A season is restated at the first close after this many events, plus some
+// for each member, so that restatements stay a small part of the log.
+const (
+	restateAfterEvents    = 2000
+	restateAfterPerMember = 5
+)
+
+func (g *Game) open(env domain.Env) domain.Decision {
+	if g.now.Season != 0 {
+		return domain.Decision{}
+	}
+	return domain.Emit(&SeasonOpened{Standing{
+		Season: 1, Teams: newTeams(1, env.Rand), Target: target(0, 0), Day: newDay(1, env.Now, env.Now, env.Zone),
+	}})
+}
+
+// checkCalendar moves the end of the open day to the coming midnight if the
+// zone has changed, or a wrong clock has left the day far in the future.
+func (g *Game) checkCalendar(env domain.Env) domain.Decision {
+	day := g.now.Day
+	if g.won || day.over(env.Now) || day.Zone == env.Zone.String() && !day.farAhead(env.Now) {
+		return domain.Decision{}
+	}
+	return domain.Emit(&DayMoved{Day: day.moved(env.Now, env.Zone)})
+}
+
+func (d Day) moved(now time.Time, zone *time.Location) Day {
+	moved := newDay(d.Number, now, now, zone)
+	if d.StartsAt.Before(moved.StartsAt) {
+		moved.StartsAt = d.StartsAt
+	}
+	return moved
+}
+
+// Expire implements domain.Game: midnight closes the day.
+func (g *Game) Expire(env domain.Env) domain.Decision {
+	return g.settle(g.closed("", env.Now, env.Zone), env)
+}
+
+func (g *Game) closeEarly(cmd CloseDay, env domain.Env) (domain.Decision, error) {
+	today := g.now.Day.Number
+	switch err := needAdmin(env.By); {
+	case err != nil:
+		return domain.Decision{}, err
+	case cmd.Day < 1:
+		return domain.Decision{}, domain.BadField("day", "must name the day to close; today is day %d", today)
+	case cmd.Day < today:
+		return domain.Decision{}, nil
+	case cmd.Day > today:
+		return domain.Decision{}, domain.Refuse(domain.Conflict, "day %d has not begun; today is day %d", cmd.Day, today)
+	}
+	return g.settle(g.closed(byAdmin, env.Now, env.Zone), env), nil
+}
+
+func (g *Game) closed(by string, now time.Time, zone *time.Location) *DayClosed {
+	day := g.now.Day
+	e := &DayClosed{
+		Season: g.now.Season, Day: day, By: by, Fight: Judge(g.counts), Teams: g.now.Teams,
+		Ballots: make([]Ballot, len(g.now.Votes)), Voters: len(g.now.Votes), Next: day.following(now, zone),
+	}
+	for i, v := range g.now.Votes {
+		b := Ballot{Vote: v}
+		if m := g.members[v.Account]; m != nil {
+			b.Team, b.Points, b.Streak, b.ShapeStreak = m.Team, e.Fight.Points.Of(v.Shape), m.Record.Streak+1, 1
+			if v.Shape == m.Record.LastShape {
+				b.ShapeStreak += m.Record.ShapeStreak
+			}
+		}
+		e.Ballots[i] = b
+	}
+	for account, last := range g.now.Recent {
+		if g.voted[account] == "" && last > day.Number-recentDays {
+			e.Voters++
+		}
+	}
+	e.Target = target(e.Voters, g.now.Closed+1)
+	return e
+}
+
+// settle adds to a close or a winning spend all that follows from it. It plays
+// the events out on a copy, because deciding must change nothing.
+func (g *Game) settle(cause domain.Event, env domain.Env) domain.Decision {
+	var d domain.Decision
+	after := restore(g.standing())
+	record := func(events ...domain.Event) {
+		for _, e := range events {
+			after.Apply(e, env.Now)
+		}
+		d.Events = append(d.Events, events...)
+	}
+	record(cause)
+	record(after.due()...)
+	if won := after.victory(); won != nil {
+		record(won)
+		opened := &SeasonOpened{after.nextSeason(env)}
+		d.Next = &domain.Successor{ID: won.Next, Events: append([]domain.Event{opened}, after.due()...)}
+	} else if g.unstated >= restateAfterEvents+restateAfterPerMember*len(g.members) {
+		record(&SeasonRestated{after.standing()})
+	}
+	return d
+}
+
+func (g *Game) due() (events []domain.Event) {
+	for _, account := range slices.Sorted(maps.Keys(g.members)) {
+		events = append(events, g.members[account].due()...)
+	}
+	return events
+}
+
+// victory is the event that ends the season, or nil while nobody has won.
+func (g *Game) victory() *SeasonWon {
+	winner, ok := leader(g.now.Teams, g.now.Target)
+	if !ok {
+		return nil
+	}
+	e := &SeasonWon{Next: StreamID(g.now.Season + 1), Victory: Victory{
+		Season: g.now.Season, Day: g.now.Day.Number, Days: g.now.Closed,
+		Winner: winner.ID, Teams: g.now.Teams, Target: g.now.Target,
+	}}
+	for _, m := range g.members {
+		e.Reset += m.Points
+	}
+	return e
+}
+
+// carried is what the next season takes over from one that is won.
+func (g *Game) carried() Standing {
+	s := g.standing()
+	s.Season++
+	s.Closed, s.Target = 0, target(len(s.Recent), 0)
+	return s
+}
+
+func (g *Game) nextSeason(env domain.Env) Standing {
+	s := g.carried()
+	s.Teams = newTeams(s.Season, env.Rand)
+	first := env.Rand.IntN(2)
+	for i, pick := range env.Rand.Perm(len(s.Members)) {
+		team := &s.Teams[(first+i)%2]
+		s.Members[pick].Team = team.ID
+		team.Members++
+	}
+	return s
+}

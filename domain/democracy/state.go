@@ -1,0 +1,179 @@
+package democracy
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"parlor/domain"
+)
+
+// Member is an account's place in the game.
+type Member struct {
+	Account string `json:"account"`
+	Team    string `json:"team"`
+	Points  int    `json:"points,omitempty"`
+	// SwitchesToday counts toward MaxSwitchesPerDay.
+	SwitchesToday int              `json:"switchesToday,omitempty"`
+	Record        Record           `json:"record,omitzero"`
+	Tiers         map[Accolade]int `json:"tiers,omitempty"`
+}
+
+// Game is one season.
+type Game struct {
+	// now leaves Members empty: they are in the map.
+	now     Standing
+	members map[string]*Member
+	voted   map[string]domain.Shape
+	counts  Tally
+	// unstated counts the events since the state was last written out whole.
+	unstated int
+	won      bool
+}
+
+// Apply implements domain.Game.
+func (g *Game) Apply(e domain.Event, at time.Time) {
+	switch e := e.(type) {
+	case *SeasonOpened:
+		*g = restore(e.Standing)
+	case *SeasonRestated:
+		*g = restore(e.Standing)
+	case *SimulationMarked:
+		g.now.Simulated = true
+	case *MemberJoined:
+		g.members[e.Account] = &Member{Account: e.Account, Team: e.Team}
+		g.team(e.Team).Members++
+	case *MemberLeft:
+		g.team(g.members[e.Account].Team).Members--
+		delete(g.members, e.Account)
+	case *VoteCast:
+		g.count(Vote{Account: e.Account, Shape: e.Shape, At: stamp(at)})
+	case *DayClosed:
+		g.applyClose(e)
+	case *DayMoved:
+		g.now.Day = e.Day
+	case *PointsSpent:
+		m := g.members[e.Account]
+		m.Points, g.now.Teams = e.Balance, e.Teams
+		m.Record.Spent += e.Points
+		if e.Once != "" {
+			g.now.Receipts[e.Once] = stamp(at)
+		}
+	case *TeamSwitched:
+		m := g.members[e.Account]
+		g.team(e.From).Members--
+		g.team(e.To).Members++
+		m.Team, m.Points = e.To, 0
+		m.SwitchesToday++
+		m.Record.Switches++
+	case *AccoladeEarned:
+		m := g.members[e.Account]
+		if m.Tiers == nil {
+			m.Tiers = map[Accolade]int{}
+		}
+		m.Tiers[e.Accolade] = e.Tier
+	case *SeasonWon:
+		g.won, g.now.LastSeason = true, e.Victory
+		for _, m := range g.members {
+			m.Points = 0
+			if m.Team == e.Winner {
+				m.Record.SeasonWins++
+			}
+		}
+	}
+	g.now.Version++
+	g.unstated++
+}
+
+func (g *Game) count(v Vote) {
+	g.now.Votes = append(g.now.Votes, v)
+	g.voted[v.Account] = v.Shape
+	*g.counts.at(v.Shape)++
+}
+
+func (g *Game) applyClose(e *DayClosed) {
+	for _, b := range e.Ballots {
+		g.now.Recent[b.Account] = e.Day.Number
+		if m := g.members[b.Account]; m != nil {
+			m.pay(b, e)
+		}
+	}
+	for _, m := range g.members {
+		m.SwitchesToday = 0
+		if m.Record.LastDay != e.Day.Number && !e.Day.Missed {
+			m.Record.Streak, m.Record.ShapeStreak = 0, 0
+		}
+	}
+	maps.DeleteFunc(g.now.Recent, func(_ string, day int) bool { return day <= e.Day.Number-recentDays })
+	maps.DeleteFunc(g.now.Receipts, func(_ domain.Key, at time.Time) bool { return e.Next.StartsAt.Sub(at) > ReceiptLife })
+	g.now.Yesterday = Yesterday{Day: e.Day.Number, Date: e.Day.Date, Fight: e.Fight}
+	g.now.Day, g.now.Target = e.Next, e.Target
+	g.now.Closed++
+	g.now.Votes, g.voted, g.counts = nil, map[string]domain.Shape{}, Tally{}
+}
+
+func (m *Member) pay(b Ballot, e *DayClosed) {
+	r := &m.Record
+	m.Points += b.Points
+	r.Earned += b.Points
+	r.Votes++
+	r.Streak, r.ShapeStreak, r.LastDay, r.LastShape = b.Streak, b.ShapeStreak, e.Day.Number, b.Shape
+	if b.Shape == e.Fight.Winner {
+		*r.Wins.at(b.Shape)++
+		if e.Fight.Votes.Of(b.Shape) == 1 {
+			r.LoneWins++
+		}
+	}
+}
+
+// side is the index of a team, or -1.
+func (g *Game) side(team string) int {
+	return slices.IndexFunc(g.now.Teams[:], func(t Team) bool { return t.ID == team })
+}
+
+func (g *Game) team(id string) *Team { return &g.now.Teams[g.side(id)] }
+
+// restore makes a game that shares no memory with s.
+func restore(s Standing) Game {
+	g := Game{now: s, members: make(map[string]*Member, len(s.Members)), voted: map[string]domain.Shape{}}
+	g.now.Members, g.now.Votes = nil, nil
+	g.now.Recent, g.now.Receipts = map[string]int{}, map[domain.Key]time.Time{}
+	maps.Copy(g.now.Recent, s.Recent)
+	maps.Copy(g.now.Receipts, s.Receipts)
+	for _, m := range s.Members {
+		m.Tiers = maps.Clone(m.Tiers)
+		g.members[m.Account] = &m
+	}
+	for _, v := range s.Votes {
+		g.count(v)
+	}
+	return g
+}
+
+// standing writes the state out whole, sharing no memory with the game.
+func (g *Game) standing() Standing {
+	s := g.now
+	s.Votes, s.Recent, s.Receipts = slices.Clone(s.Votes), maps.Clone(s.Recent), maps.Clone(s.Receipts)
+	for _, account := range slices.Sorted(maps.Keys(g.members)) {
+		m := *g.members[account]
+		m.Tiers = maps.Clone(m.Tiers)
+		s.Members = append(s.Members, m)
+	}
+	return s
+}
+
+// Deadline implements domain.Game.
+func (g *Game) Deadline() time.Time {
+	if g.won {
+		return time.Time{}
+	}
+	return g.now.Day.EndsAt
+}
+
+// Ending implements domain.Game.
+func (g *Game) Ending() string {
+	if g.won {
+		return "finished"
+	}
+	return ""
+}
