@@ -1,0 +1,125 @@
+package chart
+
+import (
+	"cmp"
+	"html/template"
+)
+
+// Bars compares a few named values, as horizontal bars that start at zero.
+type Bars struct {
+	Title, Summary string
+	// Axis names what the bars are, and Measure what their length is.
+	Axis, Measure string
+	// Max is the value of a full bar. It is at least the largest value.
+	Max  float64
+	Bars []Bar
+}
+
+// Bar is one of Bars.
+type Bar struct {
+	Label string
+	Tone  Tone
+	Value float64
+	// Text stands for the value, if the plain number will not do.
+	Text string
+}
+
+// Split shows how each of a few groups divides, as horizontal stacked bars.
+type Split struct {
+	Title, Summary string
+	// Axis names what the groups are.
+	Axis   string
+	Groups []Group
+}
+
+// Group is one bar of a Split. Its parts are counts, and may be withheld.
+type Group struct {
+	Label string
+	Note  string
+	Parts []Bar
+}
+
+const (
+	barPitch = 46
+	// The narrowest parts, in percent, with room on a phone for their name and
+	// share, and for their initial.
+	minNamed, minInitialled = 32, 5
+)
+
+type piece struct {
+	Tone          Tone
+	X, Width, Mid float64
+	Text          string
+}
+
+type barRow struct {
+	Top         int
+	Label, Text string
+	Pieces      []piece
+}
+
+type barDrawing struct {
+	Height int
+	Rows   []barRow
+}
+
+func (d *barDrawing) add(row barRow) {
+	row.Top = d.Height
+	d.Rows = append(d.Rows, row)
+	d.Height += barPitch
+}
+
+// HTML draws the chart.
+func (c Bars) HTML() template.HTML {
+	f := figure{Title: c.Title, Summary: c.Summary, Head: []string{c.Axis, c.Measure}}
+	full := c.Max
+	for _, b := range c.Bars {
+		full = max(full, count(b.Value))
+	}
+	var drawing barDrawing
+	for _, b := range c.Bars {
+		text := cmp.Or(b.Text, Number(b.Value))
+		f.Rows = append(f.Rows, []string{b.Label, text})
+		drawing.add(barRow{Label: b.Label, Text: text, Pieces: []piece{{Tone: b.Tone, Width: 100 * count(b.Value) / cmp.Or(full, 1)}}})
+	}
+	return render("bars", f, drawing)
+}
+
+// HTML draws the chart.
+func (c Split) HTML() template.HTML {
+	f := figure{Title: c.Title, Summary: c.Summary, Head: []string{c.Axis, "Part", "Count", "Share"}}
+	var drawing barDrawing
+	for _, g := range c.Groups {
+		row := barRow{Label: g.Label, Text: g.Note}
+		var total, x float64
+		for _, part := range g.Parts {
+			total += count(part.Value)
+		}
+		if total == 0 {
+			f.Rows = append(f.Rows, []string{g.Label, g.Note, "–", "–"})
+		}
+		for _, part := range g.Parts {
+			if count(part.Value) == 0 {
+				continue
+			}
+			share := part.Value / total
+			f.Rows = append(f.Rows, []string{g.Label, part.Label, Number(part.Value), Percent(share)})
+			row.Pieces = append(row.Pieces, piece{part.Tone, x, 100 * share, x + 50*share, partText(part.Label, share)})
+			x += 100 * share
+		}
+		drawing.add(row)
+	}
+	return render("bars", f, drawing)
+}
+
+func partText(label string, share float64) string {
+	switch width := 100 * share; {
+	case width >= minNamed:
+		return label + " " + Percent(share)
+	case width < minInitialled || label == "":
+		return ""
+	case width >= minNamed/2:
+		return string([]rune(label)[:1]) + " " + Percent(share)
+	}
+	return string([]rune(label)[:1])
+}

@@ -1,0 +1,86 @@
+package chart
+
+import (
+	"html/template"
+	"math"
+	"strings"
+)
+
+// Line shows values over time. Each series has its own dashes as well as its
+// own colour.
+type Line struct {
+	Title string
+	// Summary says in a sentence what the chart shows.
+	Summary string
+	// Axis names what the labels are, such as "Day".
+	Axis   string
+	Labels []string
+	Series []Series
+}
+
+const (
+	dashStyles = 4
+	// maxDotted is the most points that each get a dot. Beyond it only a point
+	// between two gaps does, which would otherwise be invisible.
+	maxDotted = 16
+)
+
+type point struct{ X, Y float64 }
+
+type stroke struct {
+	Name string
+	Tone Tone
+	Dash int
+	Path string
+	Dots []point
+}
+
+type lineDrawing struct {
+	X, Y    []tick
+	Strokes []stroke
+}
+
+// HTML draws the chart.
+func (c Line) HTML() template.HTML {
+	y := c.scale()
+	drawing := lineDrawing{X: xTicks(c.Labels), Y: y.ticks()}
+	for i, s := range c.Series {
+		line := stroke{Name: s.Name, Tone: s.Tone, Dash: i % dashStyles}
+		line.Path, line.Dots = trace(s, len(c.Labels), y)
+		drawing.Strokes = append(drawing.Strokes, line)
+	}
+	return render("line", seriesFigure(c.Title, c.Summary, c.Axis, c.Labels, c.Series), drawing)
+}
+
+func (c Line) scale() scale {
+	low, high, whole := 0.0, 0.0, true
+	for _, s := range c.Series {
+		for i := range c.Labels {
+			if v := s.at(i); !math.IsNaN(v) {
+				low, high, whole = min(low, v), max(high, v), whole && v == math.Trunc(v)
+			}
+		}
+	}
+	return newScale(low, high, whole)
+}
+
+func trace(s Series, n int, y scale) (string, []point) {
+	var path strings.Builder
+	var dots []point
+	for i := range n {
+		if math.IsNaN(s.at(i)) {
+			continue
+		}
+		p := point{across(i, n), y.y(s.at(i))}
+		first := i == 0 || math.IsNaN(s.at(i-1))
+		command := "L"
+		if first {
+			command = "M"
+		}
+		path.WriteString(command + coordinate(p.X) + " " + coordinate(p.Y))
+		if n <= maxDotted || first && math.IsNaN(s.at(i+1)) {
+			dots = append(dots, p)
+		}
+	}
+	return path.String(), dots
+}
