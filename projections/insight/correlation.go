@@ -1,0 +1,161 @@
+package insight
+
+import (
+	"cmp"
+	"maps"
+	"math"
+	"slices"
+	"strings"
+
+	"gonum.org/v1/gonum/stat"
+
+	"parlor/domain"
+)
+
+// answerGroup is the people who gave one answer.
+type answerGroup struct {
+	answer string
+	people []person
+}
+
+// byAnswer groups people by one trait, without the groups that are too small.
+// It returns none unless there are two to compare.
+func byAnswer(people []person, trait int) []answerGroup {
+	members := map[string][]person{}
+	for _, p := range people {
+		if answer := p.answers[trait]; answer != "" {
+			members[answer] = append(members[answer], p)
+		}
+	}
+	// "under 20" comes before "20s".
+	key := func(answer string) string { return strings.Replace(answer, "under ", " ", 1) }
+	var groups []answerGroup
+	for _, answer := range slices.SortedFunc(maps.Keys(members), func(a, b string) int { return cmp.Compare(key(a), key(b)) }) {
+		if len(members[answer]) >= MinGroup {
+			groups = append(groups, answerGroup{answer, members[answer]})
+		}
+	}
+	if len(groups) < 2 {
+		return nil
+	}
+	return groups
+}
+
+var fondness = [3]string{"are rock solid", "look good on paper", "run with scissors"}
+
+// favourites compares a trait with the shape that people play most.
+func favourites(people []person, trait int) Finding {
+	t := traits[trait]
+	f := Finding{Topic: t.topic, Measure: Favourite, quip: t.quip, claim: "the shapes care about " + t.topic}
+	f.shrug = capital(t.topic) + " keeps your shape a secret. Any gap here could be chance."
+	groups := byAnswer(slices.DeleteFunc(slices.Clone(people), func(p person) bool {
+		_, decided := p.favourite()
+		return !decided
+	}), trait)
+	if groups == nil {
+		return f
+	}
+	counts := make(crosstab, len(groups))
+	for i, g := range groups {
+		counts[i] = make([]int, len(domain.Shapes))
+		for _, p := range g.people {
+			shape, _ := p.favourite()
+			counts[i][shape]++
+		}
+		f.Groups = append(f.Groups, Group{Label: capital(g.answer), People: len(g.people), Parts: publicParts(counts[i])})
+	}
+	f.Test = independence(counts)
+
+	// The headline is about the shown part that most exceeds what was expected,
+	// weighted by its share so that it is true of many in its group.
+	rows, columns, n := counts.margins()
+	var best float64
+	for i, g := range f.Groups {
+		for _, part := range g.Parts {
+			shape := slices.Index(domain.Shapes[:], part.Shape)
+			if shape < 0 {
+				continue
+			}
+			expected := float64(rows[i]) * float64(columns[shape]) / float64(n)
+			share := float64(part.People) / float64(g.People)
+			if excess := share * (float64(part.People) - expected) / math.Sqrt(expected); excess > best {
+				best, f.claim = excess, t.people(groups[i].answer)+" "+fondness[shape]
+			}
+		}
+	}
+	return f
+}
+
+// publicParts divides a group by shape. If a part is too small to show, it is
+// merged with the next smallest, and failing that nothing is shown: hiding the
+// small part alone would leave it to be worked out from the total.
+func publicParts(counts []int) []Part {
+	small := func(n int) bool { return n > 0 && n < MinGroup }
+	var parts []Part
+	total := 0
+	for shape, n := range counts {
+		if total += n; n > 0 {
+			parts = append(parts, Part{domain.Shapes[shape], n})
+		}
+	}
+	if !slices.ContainsFunc(counts, small) {
+		return parts
+	}
+	largest := slices.MaxFunc(parts, func(a, b Part) int { return cmp.Compare(a.People, b.People) })
+	if small(largest.People) || small(total-largest.People) {
+		return nil
+	}
+	return []Part{largest, {People: total - largest.People}}
+}
+
+// success compares a trait with the points that people earn for a vote.
+func success(people []person, trait int) Finding {
+	t := traits[trait]
+	f := Finding{Topic: t.topic, Measure: Success, quip: "Nobody knows why."}
+	f.shrug = capital(t.topic) + " won't win you the day. Any gap here could be chance."
+	var values [][]float64
+	var best float64
+	for _, g := range byAnswer(people, trait) {
+		perVote := make([]float64, len(g.people))
+		for i, p := range g.people {
+			perVote[i] = float64(p.points) / float64(p.votes())
+		}
+		values = append(values, perVote)
+		mean := stat.Mean(perVote, nil)
+		f.Groups = append(f.Groups, Group{Label: capital(g.answer), People: len(g.people), Mean: mean})
+		if mean > best {
+			best, f.claim = mean, t.people(g.answer)+" rake in the points"
+		}
+	}
+	if values != nil {
+		f.Test = kruskalWallis(values)
+	}
+	return f
+}
+
+// staying compares how often each person repeats a shape that won with how
+// often they repeat one that lost.
+func staying(people []person) Finding {
+	f := Finding{Topic: "yesterday's result", Measure: Staying}
+	f.shrug = "Win or lose, yesterday is forgotten by breakfast. Any gap here could be chance."
+	var afterWin, afterLoss, differences []float64
+	for _, p := range people {
+		if p.afterWin.days > 0 && p.afterLoss.days > 0 {
+			afterWin, afterLoss = append(afterWin, p.afterWin.share()), append(afterLoss, p.afterLoss.share())
+			differences = append(differences, p.afterWin.share()-p.afterLoss.share())
+		}
+	}
+	if len(differences) < MinGroup {
+		return f
+	}
+	f.Groups = []Group{
+		{Label: "After a win", People: len(differences), Mean: stat.Mean(afterWin, nil)},
+		{Label: "After a loss", People: len(differences), Mean: stat.Mean(afterLoss, nil)},
+	}
+	f.Test = pairedT(differences)
+	f.claim, f.quip = "winners stay and losers stray", "Now you know what they'll do tomorrow."
+	if f.Effect < 0 {
+		f.claim, f.quip = "winners move on and losers dig in", "Stubborn lot."
+	}
+	return f
+}

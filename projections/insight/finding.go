@@ -1,0 +1,134 @@
+// Package insight reads the statistics for the public pages: history, habits,
+// leaderboards, and correlations between profile answers and play.
+package insight
+
+import (
+	"cmp"
+	"slices"
+
+	"parlor/domain"
+)
+
+const (
+	// MinGroup is the fewest people whom a public figure may describe.
+	MinGroup = 5
+	// MinVotes is the fewest votes from which a person's play is judged.
+	MinVotes = 3
+	// ConfidentBelow is the corrected p-value that a confident headline needs.
+	// It is strict because the page is looked at again after every day.
+	ConfidentBelow = 0.01
+	// hintBelow is the uncorrected p-value under which a pattern is mentioned.
+	hintBelow = 0.05
+)
+
+// person is one player's answers and play. Every test counts a person once,
+// however often they voted.
+type person struct {
+	answers [len(traits)]string
+	// shapes counts their votes, in the order of domain.Shapes.
+	shapes [3]int
+	points int
+	// afterWin and afterLoss count the days that followed one.
+	afterWin, afterLoss followUps
+}
+
+type followUps struct{ days, stayed int }
+
+func (f followUps) share() float64 { return float64(f.stayed) / float64(f.days) }
+
+func (p person) votes() int { return p.shapes[0] + p.shapes[1] + p.shapes[2] }
+
+// favourite is the index of the most played shape, unless two tie for that.
+func (p person) favourite() (int, bool) {
+	most := slices.Max(p.shapes[:])
+	i := slices.Index(p.shapes[:], most)
+	return i, !slices.Contains(p.shapes[i+1:], most)
+}
+
+// Verdict says how far a finding can be trusted.
+type Verdict string
+
+// The verdicts, from the strongest.
+const (
+	Confident Verdict = "confident" // unlikely to be chance, even after correction
+	Hint      Verdict = "hint"      // striking alone, but could be chance among so many
+	Chance    Verdict = "chance"    // what chance alone would give
+	TooFew    Verdict = "few"       // not tested
+)
+
+// Measure is what a finding compares.
+type Measure string
+
+// The measures.
+const (
+	Favourite Measure = "favourite" // people by their most played shape
+	Success   Measure = "success"   // points for each vote
+	Staying   Measure = "staying"   // the share of days with yesterday's shape again
+)
+
+// Finding is one comparison. People in groups under MinGroup are left out of
+// all its figures, totals included, so that no subtraction brings them back.
+type Finding struct {
+	Topic    string
+	Measure  Measure
+	Verdict  Verdict
+	Headline string
+	Groups   []Group
+	Test
+	// CorrectedP is P after Holm's correction for all findings that were tested.
+	CorrectedP float64
+
+	// claim states the pattern, shrug its absence, and quip follows a sure claim.
+	claim, shrug, quip string
+}
+
+// Group is the people who gave one answer.
+type Group struct {
+	Label  string
+	People int
+	// Mean is the average over the people, for Success and Staying.
+	Mean float64
+	// Parts divides the people by Favourite, as far as that shows no small group.
+	Parts []Part
+}
+
+// Part is those of a group who favour one shape, or with no Shape, the rest.
+type Part struct {
+	Shape  domain.Shape
+	People int
+}
+
+// correlate makes every comparison, and lists the most convincing first.
+func correlate(people []person) []Finding {
+	people = slices.DeleteFunc(slices.Clone(people), func(p person) bool { return p.votes() < MinVotes })
+	findings := []Finding{staying(people)}
+	for i := range traits {
+		findings = append(findings, favourites(people, i), success(people, i))
+	}
+	var tested []*Finding
+	var p []float64
+	for i := range findings {
+		if f := &findings[i]; f.N > 0 {
+			tested, p = append(tested, f), append(p, f.P)
+		} else {
+			f.Verdict, f.Headline, f.P, f.CorrectedP = TooFew, "Too few people to say", 1, 1
+		}
+	}
+	for i, corrected := range holm(p) {
+		tested[i].judge(corrected)
+	}
+	slices.SortStableFunc(findings, func(a, b Finding) int { return cmp.Compare(a.P, b.P) })
+	return findings
+}
+
+func (f *Finding) judge(corrected float64) {
+	f.CorrectedP = corrected
+	switch {
+	case corrected < ConfidentBelow:
+		f.Verdict, f.Headline = Confident, capital(f.claim)+". "+f.quip
+	case f.P < hintBelow:
+		f.Verdict, f.Headline = Hint, "Rumour has it that "+f.claim+". It could be chance."
+	default:
+		f.Verdict, f.Headline = Chance, f.shrug
+	}
+}

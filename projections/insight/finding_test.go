@@ -1,0 +1,141 @@
+package insight
+
+import (
+	"math/rand/v2"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// crowd makes people whose answers have nothing to do with their play.
+func crowd(seed uint64, size int) []person {
+	random := rand.New(rand.NewPCG(seed, 0))
+	answers := [len(traits)][]string{
+		{"yes", "no"}, {"yes", "no", ""}, {"spring", "summer", "autumn", "winter"},
+		{"red", "orange", "yellow", "green", "blue", "purple", "pink", "black"}, {"under 20", "20s", "30s"}, {"Europe", "Europe", "Asia"},
+	}
+	people := make([]person, size)
+	for i := range people {
+		p := &people[i]
+		for trait, choices := range answers {
+			p.answers[trait] = choices[random.IntN(len(choices))]
+		}
+		for range 3 + random.IntN(40) {
+			p.shapes[random.IntN(3)]++
+			points := []int{1, 2, 5}[random.IntN(3)]
+			p.points += points
+			if after := map[int]*followUps{1: &p.afterLoss, 5: &p.afterWin}[points]; after != nil {
+				after.days++
+				after.stayed += random.IntN(3) / 2
+			}
+		}
+	}
+	return people
+}
+
+func confident(findings []Finding) (headlines []string) {
+	for _, f := range findings {
+		if f.Verdict == Confident {
+			headlines = append(headlines, f.Headline)
+		}
+	}
+	return headlines
+}
+
+func TestPlantedCorrelationsAreFound(t *testing.T) {
+	for want, plant := range map[string]func(*person){
+		"Pineapple defenders run with scissors": func(p *person) {
+			if p.answers[0] == "yes" {
+				p.points += 4 * p.points / p.votes()
+				p.shapes[2] += 4
+			}
+		},
+		"Winter people rake in the points": func(p *person) {
+			if p.answers[2] == "winter" {
+				p.points += p.votes() / 2
+			}
+		},
+		"Winners stay and losers stray": func(p *person) { p.afterLoss.stayed /= 2 },
+	} {
+		people := crowd(1, 300)
+		for i := range people {
+			plant(&people[i])
+		}
+		if got := confident(correlate(people)); len(got) != 1 || !strings.HasPrefix(got[0], want) {
+			t.Errorf("confident of %q, want only %q", got, want)
+		}
+	}
+}
+
+func TestNoiseGivesNoConfidentHeadline(t *testing.T) {
+	for _, f := range correlate(crowd(1, 300)) {
+		if f.Verdict == Confident || !strings.Contains(f.Headline, "could be chance") {
+			t.Errorf("noise gave %q", f.Headline)
+		}
+	}
+	// One world in a hundred may fool the corrected test. Uncorrected, half would.
+	const worlds = 200
+	var fooled []uint64
+	hinted := 0
+	for seed := range uint64(worlds) {
+		findings := correlate(crowd(seed, 30+int(seed)))
+		if confident(findings) != nil {
+			fooled = append(fooled, seed)
+		}
+		if findings[0].Verdict == Hint {
+			hinted++
+		}
+	}
+	if len(fooled) > 5 || hinted < worlds/4 {
+		t.Errorf("confident for seeds %v, and hints in %d of %d worlds", fooled, hinted, worlds)
+	}
+}
+
+func TestVotingOftenDoesNotCountMore(t *testing.T) {
+	people := crowd(2, 100)
+	before := correlate(people)
+	for i := range people[:50] {
+		p := &people[i]
+		p.shapes, p.points = [3]int{p.shapes[0] * 8, p.shapes[1] * 8, p.shapes[2] * 8}, p.points*8
+	}
+	if !reflect.DeepEqual(before, correlate(people)) {
+		t.Error("eight times the same votes changed the findings")
+	}
+}
+
+func TestSmallGroupsLeaveNoTrace(t *testing.T) {
+	people := crowd(3, 100)
+	before := correlate(people)
+	rare := person{shapes: [3]int{9, 0, 0}, points: 45}
+	rare.answers[3] = "mauve"
+	if !reflect.DeepEqual(before, correlate(append(people, slices.Repeat([]person{rare}, MinGroup-1)...))) {
+		t.Error("four people changed a public figure")
+	}
+	if reflect.DeepEqual(before, correlate(append(people, slices.Repeat([]person{rare}, MinGroup)...))) {
+		t.Error("five people changed nothing")
+	}
+}
+
+func TestNoSmallPartCanBeWorkedOut(t *testing.T) {
+	for i := range 12 * 12 * 12 {
+		counts := []int{i % 12, i / 12 % 12, i / 144}
+		parts, rest := publicParts(counts), counts[0]+counts[1]+counts[2]
+		for _, part := range parts {
+			if rest -= part.People; part.People < MinGroup {
+				t.Fatalf("%v shows %v", counts, parts)
+			}
+		}
+		if parts != nil && rest != 0 || slices.Min(counts) >= MinGroup && len(parts) != 3 {
+			t.Fatalf("%v shows %v", counts, parts)
+		}
+	}
+}
+
+func TestFewPeopleAreNotTested(t *testing.T) {
+	for _, f := range correlate(crowd(4, MinGroup-1)) {
+		if f.Verdict != TooFew || f.Groups != nil || f.N != 0 {
+			t.Errorf("four people gave %+v", f)
+		}
+	}
+}

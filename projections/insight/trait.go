@@ -1,0 +1,52 @@
+package insight
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// trait is a profile question that is compared with play.
+type trait struct {
+	// column is its name in the players table.
+	column string
+	// topic names it within a sentence.
+	topic string
+	// people names those who gave an answer, within a sentence.
+	people func(answer string) string
+	// quip follows a confident headline.
+	quip string
+}
+
+var traits = [...]trait{
+	{"pineapple_on_pizza", "pineapple on pizza", yesOrNo("pineapple defenders", "pizza purists"), "The kitchen has been informed."},
+	{"likes_spicy", "spicy food", yesOrNo("chilli lovers", "mild eaters"), "Pass the milk."},
+	{"favourite_season", "favourite season", func(a string) string { return a + " people" }, "Blame the weather."},
+	{"favourite_colour", "favourite colour", func(a string) string { return "fans of " + a }, "Dress accordingly."},
+	{"age_band", "age", agePeople, "It must be a phase."},
+	{"region", "part of the world", func(a string) string { return "players on " + a + " time" }, "Something in the water?"},
+}
+
+func yesOrNo(yes, no string) func(string) string {
+	return func(answer string) string {
+		if answer == "yes" {
+			return yes
+		}
+		return no
+	}
+}
+
+func agePeople(band string) string {
+	if strings.HasSuffix(band, "0s") {
+		return "players in their " + band
+	}
+	return "players " + band
+}
+
+func capital(text string) string {
+	r, size := utf8.DecodeRuneInString(text)
+	if size == 0 {
+		return ""
+	}
+	return string(unicode.ToUpper(r)) + text[size:]
+}
