@@ -1,0 +1,153 @@
+package eventstore
+
+import (
+	"context"
+	"crypto/rand"
+	"database/sql"
+	"strings"
+	"time"
+
+	"github.com/oklog/ulid/v2"
+)
+
+// Batch is everything that one commit writes.
+type Batch struct {
+	Events []Entry
+	// Streams are new, or have a new ending or base.
+	Streams []Stream
+	// Aliases maps each alias to the stream that takes it.
+	Aliases  map[string]string
+	Receipts []Receipt
+}
+
+// Entry is an event to append. The log gives it its position and id.
+type Entry struct {
+	Record
+	// Subject says whom Texts belong to.
+	Subject string
+	// Erases and ErasesAll wipe earlier texts of the same stream.
+	Erases    []string
+	ErasesAll bool
+}
+
+// Receipt is the sealed reply to a request that may be repeated.
+type Receipt struct {
+	Key     []byte
+	Expires time.Time
+	Sealed  []byte
+}
+
+// Empty reports whether there is nothing to write.
+func (b *Batch) Empty() bool { return len(b.Events) == 0 && len(b.Receipts) == 0 }
+
+// insertSizes are the row counts of the prepared inserts. One statement for
+// many rows saves most of the driver's cost for each.
+var insertSizes = []int{64, 8, 1}
+
+var insertEvents = func() map[int]string {
+	queries := map[int]string{}
+	for _, size := range insertSizes {
+		rows := strings.Repeat(",("+placeholders(8)+")", size)
+		queries[size] = "INSERT INTO events (position, id, stream, version, type, schema, at, data) VALUES " + rows[1:]
+	}
+	return queries
+}()
+
+const (
+	insertTexts = "INSERT INTO vault (position, stream, subject, texts) VALUES (?, ?, ?, ?)"
+	// Texts are overwritten where they lie. Deleting rows would make SQLite
+	// move their neighbours, and a move can leave a copy behind.
+	eraseStream  = "UPDATE vault SET texts = zeroblob(length(texts)) WHERE stream = ? AND position < ?"
+	eraseSubject = eraseStream + " AND subject = ?"
+	putStream    = `INSERT INTO streams (id, kind, opened_at, ending, ended_at, base) VALUES (?, ?, ?, ?, ?, ?)
+		ON CONFLICT (id) DO UPDATE SET ending = excluded.ending, ended_at = excluded.ended_at, base = excluded.base`
+	putAlias   = "REPLACE INTO aliases (alias, stream) VALUES (?, ?)"
+	putReceipt = "REPLACE INTO receipts (key, expires_at, sealed) VALUES (?, ?, ?)"
+)
+
+func placeholders(n int) string { return strings.Repeat(",?", n)[1:] }
+
+// Commit writes a batch in one transaction, and returns once it is on disk.
+// It returns the position of the log's last event.
+func (s *Store) Commit(ctx context.Context, b *Batch) (int64, error) {
+	w := &write{ctx: context.WithoutCancel(ctx), store: s}
+	w.exec("BEGIN IMMEDIATE")
+	w.events(b.Events)
+	erased := w.texts(b.Events)
+	for _, st := range b.Streams {
+		w.exec(putStream, st.ID, st.Kind, st.OpenedAt.UnixMilli(), st.Ending, max(0, st.EndedAt.UnixMilli()), st.Base)
+	}
+	for alias, stream := range b.Aliases {
+		w.exec(putAlias, alias, stream)
+	}
+	for _, r := range b.Receipts {
+		w.exec(putReceipt, r.Key, r.Expires.UnixMilli(), r.Sealed)
+	}
+	if w.exec("COMMIT"); w.err != nil {
+		_, _ = s.writer.ExecContext(w.ctx, "ROLLBACK") // SQLite has often rolled back by itself.
+		return s.head, explain(w.err)
+	}
+	s.head += int64(len(b.Events))
+	if erased {
+		s.unscrubbed = true
+		_ = s.scrub(w.ctx) // The commit stands, and Tidy tries again and reports.
+	}
+	return s.head, nil
+}
+
+// write is a transaction on the writer's only connection. It does nothing
+// more after its first error.
+type write struct {
+	ctx   context.Context
+	store *Store
+	err   error
+}
+
+func (w *write) exec(query string, args ...any) {
+	if w.err != nil {
+		return
+	}
+	statement := w.store.statements[query]
+	if statement == nil {
+		var prepared *sql.Stmt
+		if prepared, w.err = w.store.writer.PrepareContext(w.ctx, query); w.err != nil { //nolint:sqlclosecheck // It lives as long as the writer.
+			return
+		}
+		statement, w.store.statements[query] = prepared, prepared
+	}
+	_, w.err = statement.ExecContext(w.ctx, args...)
+}
+
+func (w *write) events(entries []Entry) {
+	position := w.store.head
+	var args []any
+	for _, size := range insertSizes {
+		for ; len(entries) >= size; entries = entries[size:] {
+			args = args[:0]
+			for i := range size {
+				e := &entries[i]
+				position++
+				id := ulid.MustNew(ulid.Timestamp(e.At), rand.Reader).String()
+				args = append(args, position, id, e.Stream, e.Version, e.Type, int64(e.Schema), e.At.UnixMilli(), string(e.Data))
+			}
+			w.exec(insertEvents[size], args...)
+		}
+	}
+}
+
+func (w *write) texts(entries []Entry) (erased bool) {
+	for i := range entries {
+		e, position := &entries[i], w.store.head+int64(i)+1
+		if e.Texts != nil {
+			w.exec(insertTexts, position, e.Stream, e.Subject, e.Texts)
+		}
+		if e.ErasesAll {
+			w.exec(eraseStream, e.Stream, position)
+		}
+		for _, subject := range e.Erases {
+			w.exec(eraseSubject, e.Stream, position, subject)
+		}
+		erased = erased || e.ErasesAll || len(e.Erases) > 0
+	}
+	return erased
+}

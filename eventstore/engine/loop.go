@@ -1,0 +1,78 @@
+package engine
+
+import (
+	"context"
+	"time"
+)
+
+const (
+	// tick is the longest that the loop sleeps.
+	tick = time.Second
+	// stallLimit is the longest gap between steps that is not an outage.
+	stallLimit = 5 * time.Second
+	// jumpLimit is the most that the clock may slip without being an outage.
+	jumpLimit = time.Second
+)
+
+// Run serves Do until ctx ends, and finishes what is queued by then.
+func (e *Engine) Run(ctx context.Context) {
+	defer close(e.stopped)
+	work := context.WithoutCancel(ctx)
+	timer := time.NewTimer(0)
+	defer timer.Stop()
+	var calls []*call
+	previous, tidied := time.Now(), time.Time{}
+	for ctx.Err() == nil || len(e.queue) > 0 {
+		select {
+		case c := <-e.queue:
+			calls = append(calls, c)
+		case <-timer.C:
+		case <-ctx.Done():
+		}
+		for len(calls) < MaxBatch && len(e.queue) > 0 {
+			calls = append(calls, <-e.queue)
+		}
+		now := time.Now()
+		if e.realTime && disturbed(previous, now) {
+			e.Interrupt()
+		}
+		previous = now
+		e.step(work, e.Now(), calls)
+		for _, c := range calls {
+			close(c.done)
+		}
+		clear(calls)
+		calls = calls[:0]
+		if now.Sub(tidied) >= tick {
+			tidied = now
+			e.tidy(work)
+		}
+		timer.Reset(e.idleFor())
+	}
+}
+
+// disturbed reports whether the process stood still, or the wall clock was
+// set, between two readings of the system clock.
+func disturbed(previous, now time.Time) bool {
+	passed := now.Sub(previous)
+	return passed > stallLimit || (now.Round(0).Sub(previous.Round(0))-passed).Abs() > jumpLimit
+}
+
+func (e *Engine) idleFor() time.Duration {
+	if e.failing || len(e.deadlines) == 0 {
+		return tick
+	}
+	return min(tick, e.deadlines[0].deadline.Sub(e.Now()))
+}
+
+func (e *Engine) tidy(ctx context.Context) {
+	e.mu.Lock()
+	e.dropResting(e.cfg.Now())
+	e.mu.Unlock()
+	if e.failing {
+		return
+	}
+	if err := e.cfg.Store.Tidy(ctx, e.Now()); err != nil {
+		e.cfg.Log.Warn("cannot tidy the log", "error", err)
+	}
+}

@@ -1,0 +1,66 @@
+package engine
+
+import (
+	"bytes"
+	"crypto/aes"
+	"crypto/cipher"
+	"crypto/sha256"
+	"errors"
+	"time"
+
+	"parlor/domain"
+	"parlor/eventstore"
+)
+
+// ReceiptLife is how long a repeated request gets the first one's reply.
+const ReceiptLife = 10 * time.Minute
+
+// Once identifies a request that must take effect one time however often it is
+// sent. Its reply is stored in the same commit as its events, so it survives a
+// crash, and is sealed with the client's key, so the log never holds a token.
+type Once struct {
+	lookup []byte
+	body   [sha256.Size]byte
+	seal   cipher.AEAD
+}
+
+// NewOnce binds a client's secret key to a scope (the route and the caller)
+// and to a body.
+func NewOnce(key, scope string, body []byte) *Once {
+	secret := sha256.Sum256([]byte(scope + "\x00" + key))
+	lookup := sha256.Sum256(secret[:])
+	block, _ := aes.NewCipher(secret[:])           // The key's size is right.
+	seal, _ := cipher.NewGCMWithRandomNonce(block) // The block is AES.
+	return &Once{lookup: lookup[:16], body: sha256.Sum256(body), seal: seal}
+}
+
+// recall returns the reply to an earlier request, or nil.
+func (t *turn) recall(once *Once) ([]byte, error) {
+	sealed := t.sealed[string(once.lookup)]
+	if sealed == nil {
+		var err error
+		if sealed, err = t.Log().Receipt(t.ctx, once.lookup, t.now); errors.Is(err, eventstore.ErrNotFound) {
+			return nil, nil
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	opened, err := once.seal.Open(nil, nil, sealed, nil)
+	if err != nil {
+		return nil, err
+	}
+	reply, same := bytes.CutPrefix(opened, once.body[:])
+	if !same {
+		return nil, domain.Refuse(domain.Conflict, "this Idempotency-Key was already used with a different body")
+	}
+	return reply, nil
+}
+
+func (t *turn) remember(once *Once, reply []byte) {
+	sealed := once.seal.Seal(nil, nil, append(once.body[:], reply...), nil)
+	if t.sealed == nil {
+		t.sealed = map[string][]byte{}
+	}
+	t.sealed[string(once.lookup)] = sealed
+	t.batch.Receipts = append(t.batch.Receipts, eventstore.Receipt{Key: once.lookup, Expires: t.now.Add(ReceiptLife), Sealed: sealed})
+}

@@ -1,0 +1,128 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+
+	"parlor/domain"
+	"parlor/eventstore"
+)
+
+// record applies a decision and adds it to the batch: all of it, or none.
+func (t *turn) record(s *stream, d domain.Decision) error {
+	own, err := t.stage(s, d.Events, "")
+	if err != nil {
+		return err
+	}
+	if d.Next == nil {
+		own.apply()
+		own.add()
+		return nil
+	}
+	next := t.hold(d.Next.ID)
+	defer t.release(next)
+	if err := t.touch(next); err != nil {
+		return err
+	}
+	if next.version > 0 {
+		return fmt.Errorf("the successor %s exists already", next.id)
+	}
+	// A season hands its place to the next, even on a full server.
+	if s.info.Ending != "" && t.full() {
+		return errTooManyOpen
+	}
+	if err := t.begin(next, s.info.Kind); err != nil {
+		return err
+	}
+	inherited, err := t.stage(next, d.Next.Events, s.id)
+	if err != nil {
+		return err
+	}
+	inherited.apply()
+	own.apply()
+	own.add()
+	inherited.add()
+	t.schedule(next)
+	return nil
+}
+
+// staged is events that are encoded and checked, and have changed nothing yet.
+type staged struct {
+	turn    *turn
+	stream  *stream
+	events  []domain.Event
+	entries []eventstore.Entry
+	aliases []string
+	info    eventstore.Stream
+}
+
+func (t *turn) stage(s *stream, events []domain.Event, predecessor string) (staged, error) {
+	st := staged{turn: t, stream: s, events: events, entries: make([]eventstore.Entry, len(events)), info: s.info}
+	for i, event := range events {
+		entry, err := t.cfg.Catalog.Encode(s.info.Kind, event)
+		if err != nil {
+			return st, err
+		}
+		entry.Stream, entry.Version, entry.At = s.id, s.version+int64(i)+1, t.now
+		st.entries[i] = entry
+		if _, ok := event.(domain.Restatement); ok {
+			st.info.Base = entry.Version
+		}
+		if aliased, ok := event.(domain.Aliased); ok {
+			st.aliases = append(st.aliases, aliased.Aliases()...)
+		}
+	}
+	for _, alias := range st.aliases {
+		if err := t.claim(alias, s.id, predecessor); err != nil {
+			return st, err
+		}
+	}
+	return st, nil
+}
+
+func (t *turn) claim(alias, id, predecessor string) error {
+	owner, ok := t.batch.Aliases[alias]
+	if !ok {
+		var err error
+		if owner, err = t.Log().Resolve(t.ctx, alias); errors.Is(err, eventstore.ErrNotFound) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+	}
+	if owner != id && owner != predecessor {
+		return ErrAliasTaken
+	}
+	return nil
+}
+
+func (st *staged) apply() {
+	for _, event := range st.events {
+		st.stream.game.Apply(event, st.turn.now)
+	}
+	if ending := st.stream.game.Ending(); ending != st.info.Ending {
+		st.info.Ending, st.info.EndedAt = ending, st.turn.now
+	}
+}
+
+func (st *staged) add() {
+	s, batch := st.stream, &st.turn.batch
+	if len(st.entries) == 0 {
+		return
+	}
+	if s.version == 0 {
+		st.turn.opened++
+	}
+	if s.version == 0 || st.info != s.info {
+		batch.Streams = append(batch.Streams, st.info)
+	}
+	s.info, s.changed = st.info, true
+	s.version += int64(len(st.entries))
+	batch.Events = append(batch.Events, st.entries...)
+	for _, alias := range st.aliases {
+		if batch.Aliases == nil {
+			batch.Aliases = map[string]string{}
+		}
+		batch.Aliases[alias] = s.id
+	}
+}

@@ -1,0 +1,147 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"parlor/domain"
+	"parlor/eventstore"
+)
+
+// Ref names a stream.
+type Ref struct{ id, alias, kind string }
+
+// ID refers to the stream with this id.
+func ID(id string) Ref { return Ref{id: id} }
+
+// Alias refers to whichever stream has this alias now.
+func Alias(alias string) Ref { return Ref{alias: alias} }
+
+// OrNew refers to the stream with this id, which a command may be the first to write to.
+func OrNew(kind domain.Kind, id string) Ref { return Ref{id: id, kind: kind.Name} }
+
+// Request is a command on its way to a stream.
+type Request struct {
+	To      Ref
+	Command domain.Command
+	By      domain.Viewer
+	// Answer, if set, makes the reply from the game just after the command's
+	// events, which are none for a repeat. It runs on the loop, so it must be quick.
+	Answer func(game domain.Game, events []domain.Event) []byte
+	// Once, if set, makes a repeat of the request get the first answer.
+	Once *Once
+}
+
+// Result is what became of a request.
+type Result struct {
+	// Events are those of the addressed stream. They must not be changed.
+	Events []domain.Event
+	// Reply is what Request.Answer made.
+	Reply []byte
+	Err   error
+}
+
+// The engine's own refusals.
+var (
+	ErrNoStream = domain.Refuse(domain.NotFound, "there is no such game")
+	// ErrAliasTaken is a drawn alias that collided. The same command draws another.
+	ErrAliasTaken = domain.Refuse(domain.Unavailable, "the code that was drawn is taken; please try again")
+
+	errBusy        = domain.Refuse(domain.Unavailable, "the server is busy; please try again in a moment")
+	errStopped     = domain.Refuse(domain.Unavailable, "the server is restarting; please try again in a moment")
+	errNotSaved    = domain.Refuse(domain.Unavailable, "the server cannot save right now; please try again in a moment")
+	errTooManyOpen = domain.Refuse(domain.Unavailable, "this server has as many open games as it allows; please try again later")
+	errQuarantined = domain.Refuse(domain.Unavailable, "this game has hit a fault and is on hold; the operator's log has the details")
+)
+
+// call is a request with its stream in hand. One without a stream only makes the loop step.
+type call struct {
+	Request
+	Result
+	stream *stream
+	done   chan struct{}
+}
+
+// Do runs a command and returns once its events are on disk.
+func (e *Engine) Do(ctx context.Context, req Request) Result {
+	const attempts = 3
+	for attempt := 1; ; attempt++ {
+		s, err := e.acquire(ctx, req.To)
+		if err != nil {
+			return Result{Err: err}
+		}
+		result := e.submit(&call{Request: req, stream: s})
+		e.release(s)
+		moved := req.To.alias != "" && errors.Is(result.Err, domain.ErrMoved)
+		if attempt == attempts || !moved && !errors.Is(result.Err, ErrAliasTaken) {
+			return result
+		}
+	}
+}
+
+// Sync returns once everything that is due by the engine's clock has happened.
+func (e *Engine) Sync() error { return e.submit(&call{}).Err }
+
+// submit does not watch a context: a queued command is run whether or not its
+// sender still waits, and the wait is one or two commits long.
+func (e *Engine) submit(c *call) Result {
+	c.done = make(chan struct{})
+	select {
+	case e.queue <- c:
+	default:
+		return Result{Err: errBusy}
+	}
+	select {
+	case <-c.done:
+		return c.Result
+	case <-e.stopped:
+	}
+	select {
+	case <-c.done:
+		return c.Result
+	default:
+		return Result{Err: errStopped}
+	}
+}
+
+// Read lends a game to a function, as of the last commit. The function must
+// not change the game or keep it, and the game's commands wait until it returns.
+func (e *Engine) Read(ctx context.Context, ref Ref, read func(game domain.Game, now time.Time) error) error {
+	s, err := e.acquire(ctx, ref)
+	if err != nil {
+		return err
+	}
+	defer e.release(s)
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	switch {
+	case s.quarantined:
+		return errQuarantined
+	case !s.loaded.Load():
+		return errNotSaved
+	case s.version == 0:
+		return ErrNoStream
+	}
+	return read(s.game, e.Now())
+}
+
+// View returns a game as one viewer sees it.
+func (e *Engine) View(ctx context.Context, ref Ref, viewer domain.Viewer) (view domain.View, err error) {
+	err = e.Read(ctx, ref, func(game domain.Game, now time.Time) error {
+		view = game.View(viewer, now)
+		return nil
+	})
+	return view, err
+}
+
+func (e *Engine) resolve(ctx context.Context, ref Ref) (string, error) {
+	if ref.alias == "" {
+		return ref.id, nil
+	}
+	id, err := e.Log().Resolve(ctx, ref.alias)
+	if errors.Is(err, eventstore.ErrNotFound) {
+		return "", ErrNoStream
+	}
+	return id, err
+}

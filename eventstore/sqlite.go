@@ -1,0 +1,53 @@
+package eventstore
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"path/filepath"
+	"strings"
+
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+)
+
+// DSN names a SQLite file, whatever characters its path has. The driver
+// ignores options such as mode=ro unless the name is a file: URI.
+func DSN(path, options string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	path = "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")
+	return (&url.URL{Scheme: "file", Path: path, RawQuery: options}).String()
+}
+
+const (
+	readOptions = "mode=ro&_pragma=busy_timeout(5000)"
+	// recursive_triggers stops REPLACE from slipping past the append-only
+	// triggers, and secure_delete keeps erased bytes out of free space.
+	writeOptions = "_txlock=immediate&_pragma=busy_timeout(2000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)" +
+		"&_pragma=fullfsync(1)&_pragma=recursive_triggers(1)&_pragma=secure_delete(1)&_pragma=cache_size(-8192)" +
+		"&_pragma=temp_store(MEMORY)&_pragma=journal_size_limit(67108864)"
+)
+
+func damaged(cause error) error {
+	return fmt.Errorf("%w (%w): restore it from a backup", ErrDamaged, cause)
+}
+
+// explain turns SQLite's errors that an operator can act on into plain words.
+func explain(err error) error {
+	cause, ok := errors.AsType[*sqlite.Error](err)
+	if !ok {
+		return err
+	}
+	const primaryCode = 0xff
+	switch cause.Code() & primaryCode {
+	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
+		return damaged(err)
+	case sqlite3.SQLITE_FULL:
+		return fmt.Errorf("the disk is full: %w", err)
+	case sqlite3.SQLITE_IOERR:
+		return fmt.Errorf("the disk is full or failing: %w", err)
+	}
+	return err
+}

@@ -1,0 +1,134 @@
+// Package eventstore keeps the event log and its erasable vault in one SQLite
+// file. It knows no game.
+package eventstore
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/gofrs/flock"
+)
+
+// ErrLocked is a data folder that another process is writing to.
+var ErrLocked = errors.New("is in use by another Parlor process")
+
+// Store is the one writer of a log. Its Reader is safe for concurrent use;
+// the methods that write belong to one goroutine.
+type Store struct {
+	*Reader
+	lock *flock.Flock
+	// writer connects at the first write, so that a log found wanting while it
+	// is read at start-up is left exactly as it was.
+	writer     *sql.DB
+	statements map[string]*sql.Stmt
+	head       int64
+	// unscrubbed is set while erased texts may linger in the write-ahead log.
+	unscrubbed bool
+	purgedAt   time.Time
+}
+
+// Open opens the log in a data folder for writing. It makes the folder and the
+// log if they are missing, and migrates a log of an older format.
+func Open(dir string) (_ *Store, err error) {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return nil, fmt.Errorf("making the data folder: %w", err)
+	}
+	s := &Store{lock: flock.New(filepath.Join(dir, "lock")), statements: map[string]*sql.Stmt{}, unscrubbed: true}
+	if locked, err := s.lock.TryLock(); err != nil {
+		return nil, fmt.Errorf("locking %s: %w", dir, err)
+	} else if !locked {
+		return nil, fmt.Errorf("%s %w", dir, ErrLocked)
+	}
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, s.Close())
+		}
+	}()
+	path := filepath.Join(dir, FileName)
+	if err := createPrivate(path); err != nil {
+		return nil, err
+	}
+	var format int
+	if s.Reader, format, err = openReader(dir); err != nil {
+		return nil, err
+	}
+	if s.writer, err = sql.Open("sqlite", DSN(path, writeOptions)); err != nil {
+		return nil, err
+	}
+	s.writer.SetMaxOpenConns(1)
+	ctx := context.Background()
+	if err := migrate(ctx, s.writer, format); err != nil {
+		return nil, s.failed(err)
+	}
+	s.head, err = s.Head(ctx)
+	return s, err
+}
+
+// createPrivate makes a missing file, because SQLite would let others read it.
+func createPrivate(path string) error {
+	file, err := os.OpenFile(filepath.Clean(path), os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	if errors.Is(err, os.ErrExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return file.Close()
+}
+
+// Close releases the log and the folder.
+func (s *Store) Close() error {
+	var errs []error
+	if s.Reader != nil {
+		errs = append(errs, s.Reader.Close())
+	}
+	// The writer goes last: only it can fold the write-ahead log into the file.
+	if s.writer != nil {
+		errs = append(errs, s.writer.Close())
+	}
+	return errors.Join(append(errs, s.lock.Close())...)
+}
+
+// Probe reports whether a modest commit would succeed, and stores nothing.
+func (s *Store) Probe(ctx context.Context) error {
+	// Folding the write-ahead log in lets it be reused, which needs no new room.
+	_, _ = s.writer.ExecContext(ctx, "PRAGMA wal_checkpoint(PASSIVE)")
+	if _, err := s.writer.ExecContext(ctx, "INSERT INTO probe VALUES (randomblob(65536)); DELETE FROM probe"); err != nil {
+		return explain(err)
+	}
+	var err error
+	s.head, err = s.Head(ctx)
+	return err
+}
+
+// Tidy drops expired receipts and finishes any scrubbing that readers held up.
+// Call it every second or so.
+func (s *Store) Tidy(ctx context.Context, now time.Time) error {
+	if now.Sub(s.purgedAt).Abs() > time.Minute {
+		s.purgedAt = now
+		if _, err := s.writer.ExecContext(ctx, "DELETE FROM receipts WHERE expires_at <= ?", now.UnixMilli()); err != nil {
+			return explain(err)
+		}
+	}
+	return s.scrub(ctx)
+}
+
+// scrub empties the write-ahead log, whose old pages still hold erased texts.
+// It waits only briefly for readers, because every command waits for it.
+func (s *Store) scrub(ctx context.Context) error {
+	if !s.unscrubbed {
+		return nil
+	}
+	if _, err := s.writer.ExecContext(ctx, "PRAGMA busy_timeout = 50"); err != nil {
+		return explain(err)
+	}
+	var busy, pages, moved int
+	err := s.writer.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, &pages, &moved)
+	s.unscrubbed = err != nil || busy != 0
+	_, restoreErr := s.writer.ExecContext(ctx, "PRAGMA busy_timeout = 2000")
+	return explain(errors.Join(err, restoreErr))
+}
