@@ -1,5 +1,12 @@
 package words
 
+import (
+	"fmt"
+	"slices"
+
+	"parlor/domain/undercover/words/lexicon"
+)
+
 // The rules that a Warning can name.
 const (
 	RuleSynonyms     = "synonyms"
@@ -16,5 +23,121 @@ type Warning struct {
 	Message string `json:"message"`
 }
 
-// Check returns the word rules that a pair seems to break.
-func Check(_, _ string) []Warning { return nil }
+const (
+	// likelyReading is the least weight, out of 1, at which a reading of a pair
+	// is one that players would think of.
+	likelyReading = 0.25
+	// usualPart is the least use at which a word passes as that part of speech.
+	usualPart = lexicon.Full / 7
+)
+
+var partNames = [lexicon.Parts]string{"a noun", "a verb", "an adjective", "an adverb"}
+
+// Check returns the word rules that a pair seems to break. It knows English
+// only, and does not fault names or words outside its index.
+func Check(a, b string) []Warning {
+	x, y := lookUp(a), lookUp(b)
+	var warnings []Warning
+	warn := func(rule, format string, args ...any) {
+		warnings = append(warnings, Warning{Rule: rule, Message: fmt.Sprintf(format, args...)})
+	}
+	const kindOf = "One word includes the other: “%s” is a kind of “%s”."
+	switch relate(x, y) {
+	case alike:
+		warn(RuleSynonyms, "Synonyms: “%s” and “%s” can mean the same.", a, b)
+	case narrower:
+		warn(RuleIncludes, kindOf, a, b)
+	case broader:
+		warn(RuleIncludes, kindOf, b, a)
+	case unrelated:
+		if len(x.Senses) > 0 && len(y.Senses) > 0 && !sharePart(x, y) {
+			warn(RulePartOfSpeech, "Different parts of speech: “%s” is usually %s, and “%s” %s.", a, mainPart(x), b, mainPart(y))
+		}
+	}
+	const rare = "Obscure: some players may not know “%s”."
+	if x.Obscure {
+		warn(RuleObscure, rare, a)
+	}
+	if y.Obscure {
+		warn(RuleObscure, rare, b)
+	}
+	return warnings
+}
+
+// relation is how the first word of a pair stands to the second.
+type relation int
+
+const (
+	unrelated relation = iota
+	narrower
+	broader
+	alike
+)
+
+// relate finds the likeliest reading in which two words are related. A reading
+// weighs as much as both its senses together, and less in a part of speech that
+// the pair does not suggest: "dog" can mean "chase", but beside "cat" it does not.
+func relate(x, y lexicon.Word) relation {
+	var fit [lexicon.Parts]int
+	for part := range fit {
+		fit[part] = x.Use[part] * y.Use[part]
+	}
+	if !sharePart(x, y) {
+		return unrelated
+	}
+	bestFit := float64(slices.Max(fit[:]))
+	found, best := unrelated, 0.0
+	for _, s := range x.Senses {
+		for _, t := range y.Senses {
+			weight := float64(s.Weight*t.Weight*fit[s.Part]) / (lexicon.Full * lexicon.Full * bestFit)
+			if s.Part != t.Part || weight < likelyReading || weight < best {
+				continue
+			}
+			if r := relateMeanings(s.Meaning, t.Meaning); r != unrelated && (weight > best || r > found) {
+				found, best = r, weight
+			}
+		}
+	}
+	return found
+}
+
+func relateMeanings(m, n int) relation {
+	switch {
+	case m == n, slices.Contains(index().Meaning(m).Close, n), slices.Contains(index().Meaning(n).Close, m):
+		return alike
+	case isKindOf(m, n):
+		return narrower
+	case isKindOf(n, m):
+		return broader
+	}
+	return unrelated
+}
+
+func isKindOf(m, n int) bool {
+	// WordNet has a few loops, so the walk remembers where it has been.
+	seen := append(make([]int, 0, 32), m)
+	for i := 0; i < len(seen); i++ {
+		for _, parent := range index().Meaning(seen[i]).Broader {
+			if parent == n {
+				return true
+			}
+			if !slices.Contains(seen, parent) {
+				seen = append(seen, parent)
+			}
+		}
+	}
+	return false
+}
+
+func sharePart(x, y lexicon.Word) bool {
+	for part := range lexicon.Parts {
+		if min(x.Use[part], y.Use[part]) >= usualPart {
+			return true
+		}
+	}
+	return false
+}
+
+func mainPart(w lexicon.Word) string {
+	return partNames[slices.Index(w.Use[:], slices.Max(w.Use[:]))]
+}

@@ -38,7 +38,7 @@ func (l layout) count(kind string) int {
 
 func oneOf(names string) *regexp.Regexp { return regexp.MustCompile("^(?:" + names + ")$") }
 
-const sides = "a|b|1|2|one|two|first|second|left|right|normal|civilian|citizen|majority|minority|common|main|" +
+const sides = "a|b|c|1|2|3|one|two|first|second|left|right|normal|civilian|citizen|majority|minority|common|main|" +
 	"regular|other|odd|similar|decoy|spy|undercover|impost[eo]r|平民|好人|卧底|臥底"
 
 var (
@@ -96,7 +96,11 @@ func headerLayout(r row) (layout, bool) {
 	}
 	// In "1,a,b" or "1,2,numbers" the 1 is not a heading.
 	counts := slices.ContainsFunc(r.cells, numeral.MatchString) && !plainHeader(r)
-	return l, l.count(wordColumn) == 2 && !counts
+	if l.count(wordColumn) != 2 {
+		// A header all the same, if it plainly is one: the caller refuses it.
+		return l, plainHeader(r) && len(l)-l.count(ignoredColumn) >= 2 && len(l) > 2
+	}
+	return l, !counts
 }
 
 // numbered reports headings such as "Mot 1" and "Mot 2".

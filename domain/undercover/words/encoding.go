@@ -47,8 +47,9 @@ func decode(file []byte) (text, encoding string, err error) {
 	}
 	// Some old programs end a file with Ctrl-Z, or pad it with zeros.
 	text = lineEnds.Replace(strings.TrimRight(text, "\x1a\x00"))
-	if strings.Contains(text, "\x00") {
-		return "", "", domain.Refuse(domain.Invalid, "the file is not text; %s", saveAsText)
+	if before, _, found := strings.Cut(text, "\x00"); found {
+		return "", "", domain.Refuse(domain.Invalid,
+			"the file is not text (line %d has a zero byte); %s", 1+strings.Count(before, "\n"), saveAsText)
 	}
 	if !utf8.ValidString(text) {
 		text, err = fromWindows1252(text)
@@ -78,8 +79,8 @@ func byteOrder(file []byte) binary.ByteOrder {
 		return binary.LittleEndian
 	case bytes.HasPrefix(file, []byte{0xfe, 0xff}):
 		return binary.BigEndian
-	case bytes.IndexByte(bytes.TrimRight(file, "\x00"), 0) < 0 && utf8.Valid(file):
-		return nil
+	case utf8.Valid(file) && 4*bytes.Count(file, []byte{0}) < len(file) && !bytes.ContainsFunc(file, highByte):
+		return nil // At most a stray zero in UTF-8.
 	}
 	const marks = ",;\t\r\n"
 	little, big := 0, 0
@@ -99,6 +100,10 @@ func byteOrder(file []byte) binary.ByteOrder {
 	}
 	return nil
 }
+
+// highByte reports a control character that UTF-16 leaves beside each letter
+// of Greek, Cyrillic, Arabic and the like.
+func highByte(r rune) bool { return r > 0 && r < '\x1a' && !unicode.IsSpace(r) }
 
 func fromUTF16(file []byte, order binary.ByteOrder) string {
 	units := make([]uint16, len(file)/2)

@@ -44,10 +44,10 @@ func (r row) filled() int {
 	return n
 }
 
-// comment reports a line such as "# animals", but not "#1" or a header's "#".
-func (r row) comment() bool {
-	return len(r.cells) > 0 && (strings.HasPrefix(r.cells[0], "# ") || strings.HasPrefix(r.cells[0], "##"))
-}
+// remark matches "# animals" but not "#1", and Markdown's fences and rules.
+var remark = regexp.MustCompile("^\\s*(?:#[ #]|```|[|: ]*[-=]{3}[-=|:,;\\s]*$)")
+
+func (r row) comment() bool { return r.cell(0) != "#" && remark.MatchString(r.text) }
 
 // excelHint is the line with which Excel names a file's separator.
 var excelHint = regexp.MustCompile(`(?i)^\s*"?sep=([^\n"])"?[,;\t ]*(?:\n|$)`)

@@ -1,0 +1,45 @@
+package words
+
+import "testing"
+
+func TestUses(t *testing.T) {
+	for _, c := range []struct {
+		word       string
+		uses, fair []string
+	}{
+		{"tea", []string{"TEA", "iced tea!", "(tea)", "tea-time", "ｔｅａ", "t\u200bea", "t.e.a", "teas", "tea’s", "'tea'", "我爱tea啊", "téa"},
+			[]string{"steam", "teapot", "team", "tease", "ate a lot", "", "!!"}},
+		{"ice cream", []string{"Ice-Cream", "icecream", "two ice  creams"}, []string{"ice", "cream on ice", "nice cream"}},
+		{"Spider-Man", []string{"spiderman", "spider man's web"}, []string{"a spider", "a man"}},
+		{"café", []string{"CAFE\u0301", "a cafe"}, []string{"cafeteria"}},
+		{"boots", []string{"a boot"}, []string{"booth"}},
+		{"cherry", []string{"cherries"}, []string{"cher"}},
+		{"wolves", []string{"a wolf"}, nil},
+		{"knife", []string{"knives"}, nil},
+		{"bus", []string{"buses"}, []string{"bu", "business"}},
+		{"car", []string{"cars"}, []string{"who cares", "scar"}},
+		{"won", []string{"I won"}, []string{"I won't say"}},
+		{"eau", []string{"de l'eau"}, []string{"beau"}},
+		{"McDonald's", []string{"mcdonalds", "McDonald’s"}, nil},
+		{"Straße", []string{"STRASSE"}, nil},
+		{"кот", []string{"мой КОТ"}, []string{"который"}},
+		{"饺子", []string{"我爱吃饺子啊", "饺 子"}, []string{"包子", "水饺"}},
+		{"T恤", []string{"白t恤"}, nil},
+		{"ネコ", []string{"ﾈｺが好き"}, []string{"ネゴ"}},
+		{"แมว", []string{"ฉันรักแมวมาก"}, []string{"หมา"}},
+		{"커피", []string{"커피를 마셔요"}, []string{"커튼"}},
+		{"🍎", []string{"red🍎!"}, []string{"🍐"}},
+		{"", nil, []string{"", "anything"}},
+	} {
+		for _, clue := range c.uses {
+			if !Uses(clue, c.word) {
+				t.Errorf("%q should use %q", clue, c.word)
+			}
+		}
+		for _, clue := range c.fair {
+			if Uses(clue, c.word) {
+				t.Errorf("%q should not use %q", clue, c.word)
+			}
+		}
+	}
+}
