@@ -1,0 +1,156 @@
+package undercover
+
+import (
+	"parlor/domain"
+	"parlor/domain/match"
+)
+
+// In these commands a Turn of 0 means the current one. Any other must be the
+// current one, unless the command repeats what was done in that turn.
+type (
+	// Create opens a match.
+	Create struct {
+		domain.Is
+		match.Setup
+		Choices
+	}
+	// Configure replaces the host's choices, in the lobby.
+	Configure struct {
+		domain.Is
+		Choices
+	}
+	// Clue ends the speaker's turn. Where clues are spoken it needs no text.
+	Clue struct {
+		domain.Is
+		Round, Turn int
+		Text        string
+	}
+	// Vote is final.
+	Vote struct {
+		domain.Is
+		Round, Turn int
+		Target      string
+	}
+	// Skip passes over the speaker. The host may always, a living player after IdleLimit.
+	Skip struct {
+		domain.Is
+		Turn int
+	}
+	// CloseVote counts the votes cast so far. It is allowed as Skip is.
+	CloseVote struct {
+		domain.Is
+		Turn int
+	}
+	// Strike takes back the clue of a turn, or the latest clue.
+	Strike struct {
+		domain.Is
+		Turn int
+	}
+	// Redeal begins the match again with new roles and a new pair: a judge's, or the deck's.
+	Redeal struct {
+		domain.Is
+		Turn  int
+		Words *Words
+	}
+	// Rematch is match.Rematch with the host's options.
+	Rematch struct {
+		domain.Is
+		// Words are a judge's for the new match.
+		Words *Words
+		// Lobby holds the deal back, so that the host can change the settings.
+		Lobby bool
+	}
+)
+
+// Decide implements domain.Game.
+func (g *Game) Decide(cmd domain.Command, env domain.Env) (domain.Decision, error) {
+	switch c := cmd.(type) {
+	case domain.Interrupted:
+		return g.interrupt(env.Now), nil
+	case match.Rematch:
+		return g.rematch(Rematch{}, env)
+	case Rematch:
+		return g.rematch(c, env)
+	}
+	events, err := g.decide(cmd, env)
+	if err != nil {
+		return domain.Decision{}, err
+	}
+	return domain.Emit(g.table.follow(events...)...), nil
+}
+
+func (g *Game) decide(cmd domain.Command, env domain.Env) ([]domain.Event, error) {
+	switch c := cmd.(type) {
+	case Create:
+		return g.create(c, env)
+	case Configure:
+		return g.configure(c, env)
+	case match.Start:
+		return g.start(env)
+	case Clue:
+		return g.clue(c, env)
+	case Vote:
+		return g.vote(c, env)
+	case Skip:
+		return g.skip(c, env)
+	case CloseVote:
+		return g.closeVote(c, env)
+	case Strike:
+		return g.strike(c, env)
+	case Redeal:
+		return g.redeal(c, env)
+	case match.Resume:
+		return g.resume(env)
+	case match.Remove:
+		events, _, err := g.Remove(c, env)
+		return events, err
+	case match.Join, match.Recover:
+		return g.sit(cmd, env)
+	case match.RotateToken:
+		if who := g.Identify(env.By); who.Admin && !who.Host && g.settings.Judge && g.Ending() == "" {
+			return nil, domain.Refuse(domain.Forbidden, "a judge's token shows the words, so only the judge can replace it until the game is over")
+		}
+	}
+	decision, err := g.Match.Decide(cmd, env)
+	return decision.Events, err
+}
+
+func (g *Game) create(c Create, env domain.Env) ([]domain.Event, error) {
+	events, err := g.Match.Create(c.Setup, env)
+	if err != nil {
+		return nil, err
+	}
+	chosen, err := g.choose(c.Choices, match.ByHost)
+	return append(events, chosen...), err
+}
+
+// sit answers a join or a recovery, and notes a seat that the host takes.
+func (g *Game) sit(cmd domain.Command, env domain.Env) ([]domain.Event, error) {
+	decision, err := g.Match.Decide(cmd, env)
+	if err != nil || !g.Identify(env.By).Host {
+		return decision.Events, err
+	}
+	if g.settings.Judge {
+		return nil, domain.Refuse(domain.Forbidden, "you are the judge of this game and see the words, so you cannot take a seat")
+	}
+	events := decision.Events
+	for _, event := range decision.Events {
+		if joined, ok := event.(*match.PlayerJoined); ok && !seated(g.Seat(g.hostSeat)) {
+			events = append(events, &HostSeated{Player: joined.Player})
+		}
+	}
+	return events, nil
+}
+
+// actor identifies the host, the admin or a player, and refuses anyone else.
+func (g *Game) actor(v domain.Viewer) (Actor, error) {
+	by, err := g.AsHost(v)
+	if err == nil || g.Identify(v).Seat == nil {
+		return Actor{By: by}, err
+	}
+	seat, err := g.AsPlayer(v)
+	if err != nil {
+		return Actor{}, err
+	}
+	return Actor{By: match.ByPlayer, ByPlayer: seat.ID}, nil
+}

@@ -1,0 +1,115 @@
+package undercover
+
+import (
+	"math/rand/v2"
+
+	"parlor/domain"
+	"parlor/domain/match"
+)
+
+func (g *Game) start(env domain.Env) ([]domain.Event, error) {
+	actor, err := g.actor(env.By)
+	if err != nil {
+		return nil, err
+	}
+	if err := g.Running(); err != nil || g.Started() {
+		return nil, err
+	}
+	if err := g.mayStepIn(actor, env.Now); err != nil {
+		return nil, err
+	}
+	settings := g.settings
+	if actor.By == match.ByPlayer {
+		// Players cannot change the settings, so they get as many undercovers as fit.
+		settings.Undercovers = 0
+	}
+	if err := settings.enough(g.Players); err != nil {
+		return nil, err
+	}
+	return g.begin(actor, env.Rand)
+}
+
+// begin ends the lobby with the first deal.
+func (g *Game) begin(actor Actor, random *rand.Rand) ([]domain.Event, error) {
+	events, err := g.deal(actor, g.supplied, random)
+	return append([]domain.Event{&match.MatchStarted{By: actor.By}}, events...), err
+}
+
+func (g *Game) redeal(c Redeal, env domain.Env) ([]domain.Event, error) {
+	by, err := g.AsHost(env.By)
+	if err != nil {
+		return nil, err
+	}
+	supplied, err := g.judgesNewWords(c.Words, by)
+	if err != nil {
+		return nil, err
+	}
+	if t := g.turnAt(c.Turn); t != nil && t.redealt || supplied != nil && g.table.deal > 1 && *supplied == g.words() {
+		return nil, nil
+	}
+	if err := g.inPlay(); err != nil {
+		return nil, err
+	}
+	if err := g.current(c.Turn); err != nil {
+		return nil, err
+	}
+	if g.table.deal >= MaxDeals {
+		return nil, domain.Refuse(domain.Conflict, "a match can be dealt %d times; finish or cancel this one", MaxDeals)
+	}
+	if supplied != nil && g.hadPair(supplied.Normal, supplied.Undercover) {
+		return nil, domain.BadField("words", "were dealt in this match already, so some players would know both")
+	}
+	// As with a start by players, removals must not make the settings a dead end.
+	if err := (Settings{}).enough(len(g.playing())); err != nil {
+		return nil, err
+	}
+	return g.deal(Actor{By: by}, supplied, env.Rand)
+}
+
+// judgesNewWords checks words that come with a redeal or a rematch, if any do.
+func (g *Game) judgesNewWords(given *Words, by match.Role) (*Words, error) {
+	if given == nil {
+		return nil, nil //nolint:nilnil // No words is a good answer: the deck has some.
+	}
+	if !g.settings.Judge || by != match.ByHost {
+		return nil, errJudgeOnly
+	}
+	cleaned, err := given.Clean()
+	return &cleaned, err
+}
+
+// playing lists who takes part in a deal, in order of joining.
+func (g *Game) playing() []string {
+	var players []string
+	for _, s := range g.Seats {
+		if !s.Removed && !s.Late {
+			players = append(players, s.ID)
+		}
+	}
+	return players
+}
+
+// deal draws the speaking order and the roles, each by a shuffle of its own.
+func (g *Game) deal(actor Actor, supplied *Words, random *rand.Rand) ([]domain.Event, error) {
+	order := g.playing()
+	random.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
+	opened := &DealOpened{Deal: g.table.deal + 1, Order: order, Undercovers: g.settings.undercoversAmong(len(order)), Actor: actor}
+
+	var chosen *WordsChosen
+	var err error
+	if supplied != nil {
+		chosen = &WordsChosen{Normal: supplied.Normal, Undercover: supplied.Undercover}
+	} else if chosen, err = g.draw(random); err != nil {
+		return nil, err
+	}
+
+	events := []domain.Event{opened, chosen}
+	for i, lot := range random.Perm(len(order)) {
+		dealt := &WordDealt{Player: order[i], Role: Normal}
+		if lot < opened.Undercovers {
+			dealt.Role = Undercover
+		}
+		events = append(events, dealt)
+	}
+	return events, nil
+}

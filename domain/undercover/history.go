@@ -1,0 +1,139 @@
+package undercover
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"time"
+
+	"parlor/domain"
+	"parlor/domain/match"
+)
+
+// Disclose implements match.Game. It does not know who reads, so it shows a
+// judge no more than a playing host: words, roles and uncounted votes wait for the end.
+func (g *Game) Disclose(event domain.Event) (domain.Event, bool) {
+	shown := true
+	switch e := event.(type) {
+	case *WordsSupplied, *WordsChosen, *WordDealt:
+		shown = g.Ending() != ""
+	case *VoteCast:
+		r := g.turnAt(e.Turn)
+		shown = g.Ending() != "" || r != nil && r.closed != nil
+	case *DeckSupplied:
+		event = &DeckSupplied{Size: e.Size, By: e.By}
+	case *RoomCarried:
+		event = &RoomCarried{Number: e.Number, Scores: e.Scores}
+	case *SettingsChosen, *DeckPassedOn, *HostSeated, *DealOpened, *RoundOpened, *ClueAsked, *ClueGiven, *TurnSkipped,
+		*ClueStruck, *BallotOpened, *BallotClosed, *RoundClosed, *PlayerDropped, *MatchFinished:
+	default:
+		return g.Match.Disclose(event)
+	}
+	if !shown {
+		return nil, false
+	}
+	return event, true
+}
+
+// Audit implements domain.Game. It reads no text, since texts can be erased.
+func (g *Game) Audit(event domain.Event, at time.Time) error {
+	if err := g.Match.Audit(event); err != nil {
+		return err
+	}
+	if due := g.table.due(); due != nil {
+		return same(event, due)
+	}
+	if g.table.step == dealing {
+		return g.auditDealing(event)
+	}
+	t := &g.table
+	switch e := event.(type) {
+	case *SettingsChosen, *WordsSupplied, *DeckSupplied, *RoomCarried:
+		return g.InLobby()
+	case *DealOpened:
+		return g.auditDeal(e)
+	case *ClueGiven:
+		want := &ClueGiven{Round: t.round, Turn: t.turn, Player: t.speaker, Spoken: e.Spoken && g.settings.Spoken, Text: e.Text}
+		return cmp.Or(g.waitsAt(describing, 0), same(e, want))
+	case *TurnSkipped:
+		return cmp.Or(g.waitsAt(describing, 0), same(e, t.skip(e.Actor)), g.auditActor(e.Actor, at))
+	case *ClueStruck:
+		want, err := g.struck(e.Turn, e.By)
+		if err = cmp.Or(g.inPlay(), err); err != nil {
+			return err
+		}
+		return same(e, want)
+	case *VoteCast:
+		want := &VoteCast{Round: t.round, Turn: t.turn, Player: e.Player, Target: e.Target}
+		return cmp.Or(g.waitsAt(voting, 0), same(e, want), g.living(e.Player), t.checkVote(e.Player, e.Target))
+	case *BallotClosed:
+		return cmp.Or(g.waitsAt(voting, 0), same(e, t.count(e.Actor)), g.auditActor(e.Actor, at))
+	case *WordsChosen, *WordDealt, *RoundOpened, *ClueAsked, *BallotOpened, *RoundClosed, *PlayerDropped, *MatchFinished:
+		return fmt.Errorf("the rules do not call for %s here", e.EventType())
+	}
+	return nil
+}
+
+func same(got, want domain.Event) error {
+	if !reflect.DeepEqual(got, want) {
+		return fmt.Errorf("the log has %s where the rules give %s", describe(got), describe(want))
+	}
+	return nil
+}
+
+// describe keeps vault texts out of an audit's report.
+func describe(e domain.Event) string {
+	if _, vaulted := e.(domain.Vaulted); vaulted {
+		return e.EventType()
+	}
+	return fmt.Sprintf("%s%+v", e.EventType(), reflect.ValueOf(e).Elem())
+}
+
+// auditActor allows for stored times being coarser than the clock that decided.
+func (g *Game) auditActor(actor Actor, at time.Time) error {
+	at = at.Add(time.Millisecond)
+	if actor.By == "" && !match.Due(g.timeUpAt(), at) {
+		return errors.New("a turn runs out before its time")
+	}
+	return g.mayStepIn(actor, at)
+}
+
+func (g *Game) auditDeal(e *DealOpened) error {
+	players := g.playing()
+	switch {
+	case e.Deal != g.table.deal+1:
+		return fmt.Errorf("deal %d follows deal %d", e.Deal, g.table.deal)
+	case !slices.Equal(slices.Sorted(slices.Values(e.Order)), slices.Sorted(slices.Values(players))):
+		return errors.New("the speaking order is not the seated players")
+	case len(players) < MinPlayers || e.Undercovers != g.settings.undercoversAmong(len(players)):
+		return fmt.Errorf("%d undercovers among %d players do not fit the settings", e.Undercovers, len(players))
+	}
+	return g.inPlay()
+}
+
+// auditDealing checks the words and then the roles of a deal that has opened.
+func (g *Game) auditDealing(event domain.Event) error {
+	t := &g.table
+	if chosen, ok := event.(*WordsChosen); ok && len(g.dealt) < t.deal {
+		switch {
+		case chosen.Deck == "" && !g.settings.Judge, chosen.Deck != "" && chosen.Deck != g.settings.Deck:
+			return errors.New("the words come from neither the match's deck nor a judge")
+		case !chosen.Reshuffled && slices.Contains(g.used[chosen.Deck], chosen.Place):
+			return errors.New("a pair comes again before its deck is used up")
+		}
+		return nil
+	}
+	dealt, ok := event.(*WordDealt)
+	if !ok || len(g.dealt) < t.deal || dealt.Player != t.order[len(t.roles)] {
+		return fmt.Errorf("%s is out of place in a deal", event.EventType())
+	}
+	quota := map[Role]int{Undercover: t.undercovers, Normal: len(t.order) - t.undercovers}
+	if len(t.side(t.order, dealt.Role)) >= quota[dealt.Role] {
+		return fmt.Errorf("too many players are dealt the role %q", dealt.Role)
+	}
+	return nil
+}
+
+var _ match.Game = (*Game)(nil)

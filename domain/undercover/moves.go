@@ -1,0 +1,183 @@
+package undercover
+
+import (
+	"cmp"
+	"slices"
+
+	"parlor/domain"
+	"parlor/domain/match"
+	"parlor/domain/undercover/words"
+)
+
+func (g *Game) clue(c Clue, env domain.Env) ([]domain.Event, error) {
+	seat, err := g.AsPlayer(env.By)
+	if err != nil {
+		return nil, err
+	}
+	text, err := domain.CleanLine("text", c.Text, MaxClueLength)
+	if err != nil {
+		return nil, err
+	}
+	t := &g.table
+	if g.repeats(c.Round, c.Turn, t.speaker == seat.ID, func(r turn) bool { return r.given && r.player == seat.ID && r.text == text }) {
+		return nil, nil
+	}
+	if err := g.mayMove(seat.ID, describing, c.Round, c.Turn); err != nil {
+		return nil, err
+	}
+	switch {
+	case t.speaker != seat.ID:
+		return nil, domain.Refuse(domain.Conflict, "it is not your turn")
+	case text == "" && !g.settings.Spoken:
+		return nil, domain.BadField("text", "is empty; clues are typed in this game")
+	case words.Uses(text, g.words().of(t.roles[seat.ID])):
+		// Only the speaker's own word: a refusal would give the other one away.
+		return nil, &domain.Refusal{Code: domain.Invalid, Field: "text", Message: "the clue's text uses your own word; describe it another way"}
+	}
+	return []domain.Event{&ClueGiven{Round: t.round, Turn: t.turn, Player: seat.ID, Spoken: text == "", Text: text}}, nil
+}
+
+func (g *Game) vote(c Vote, env domain.Env) ([]domain.Event, error) {
+	seat, err := g.AsPlayer(env.By)
+	if err != nil {
+		return nil, err
+	}
+	t, vote := &g.table, VoteView{PlayerID: seat.ID, Target: c.Target}
+	if g.repeats(c.Round, c.Turn, t.step == voting, func(r turn) bool { return slices.Contains(r.votes, vote) }) {
+		return nil, nil
+	}
+	if err := cmp.Or(g.mayMove(seat.ID, voting, c.Round, c.Turn), t.checkVote(seat.ID, c.Target)); err != nil {
+		return nil, err
+	}
+	return []domain.Event{&VoteCast{Round: t.round, Turn: t.turn, Player: seat.ID, Target: c.Target}}, nil
+}
+
+func (t *table) checkVote(player, target string) error {
+	switch {
+	case target == player:
+		return domain.BadField("target", "is you; vote for someone else")
+	case !slices.Contains(t.candidates(), target):
+		return domain.BadField("target", "is not one of the candidates")
+	case t.votes[player] != "":
+		return domain.Refuse(domain.Conflict, "you have voted already, and a vote is final")
+	}
+	return nil
+}
+
+// repeats reports whether a move was made before. A move without a turn means
+// the current one if that is open to it, and otherwise any of its round.
+func (g *Game) repeats(round, number int, open bool, made func(turn) bool) bool {
+	if number == 0 && open && round == g.table.round {
+		number = g.table.turn
+	}
+	if number != 0 {
+		r := g.turnAt(number)
+		return r != nil && r.round == round && made(*r)
+	}
+	return slices.ContainsFunc(g.turns, func(r turn) bool { return r.deal == g.table.deal && r.round == round && made(r) })
+}
+
+func (g *Game) mayMove(player string, want step, round, number int) error {
+	if round < 1 {
+		return domain.BadField("round", "is missing; rounds count from 1")
+	}
+	if err := cmp.Or(g.inPlay(), g.living(player)); err != nil {
+		return err
+	}
+	if round != g.table.round {
+		return domain.Refuse(domain.Conflict, "round %d is not open; this is round %d", round, g.table.round)
+	}
+	return g.waitsAt(want, number)
+}
+
+func (g *Game) inPlay() error {
+	if g.Ending() == "" && !g.Started() {
+		return domain.Refuse(domain.Conflict, "this game has not started yet")
+	}
+	return g.Running()
+}
+
+func (g *Game) living(player string) error {
+	switch {
+	case g.table.isAlive(player):
+		return nil
+	case slices.Contains(g.table.order, player):
+		return domain.Refuse(domain.Forbidden, "you are out, so you can only watch until the rematch")
+	}
+	return domain.Refuse(domain.Forbidden, "you joined after the deal, so you play from the rematch on")
+}
+
+func (g *Game) current(number int) error {
+	if number != 0 && number != g.table.turn {
+		return domain.Refuse(domain.Conflict, "turn %d is not open; this is turn %d", number, g.table.turn)
+	}
+	return nil
+}
+
+// waitsAt refuses unless play is waiting at this step of this turn.
+func (g *Game) waitsAt(want step, number int) error {
+	if err := cmp.Or(g.inPlay(), g.current(number)); err != nil {
+		return err
+	}
+	switch {
+	case g.Paused:
+		return domain.Refuse(domain.Conflict, "this game is paused")
+	case g.table.step == want:
+		return nil
+	case want == voting:
+		return domain.Refuse(domain.Conflict, "the vote is not open; clues are still being given")
+	}
+	return domain.Refuse(domain.Conflict, "the clues have been given, and the vote is open")
+}
+
+func (g *Game) skip(c Skip, env domain.Env) ([]domain.Event, error) {
+	actor, err := g.actor(env.By)
+	if r := g.turnAt(c.Turn); err != nil || r != nil && r.skipped {
+		return nil, err
+	}
+	return []domain.Event{g.table.skip(actor)}, cmp.Or(g.waitsAt(describing, c.Turn), g.mayStepIn(actor, env.Now))
+}
+
+func (g *Game) closeVote(c CloseVote, env domain.Env) ([]domain.Event, error) {
+	actor, err := g.actor(env.By)
+	if r := g.turnAt(c.Turn); err != nil || r != nil && r.closed != nil {
+		return nil, err
+	}
+	return []domain.Event{g.table.count(actor)}, cmp.Or(g.waitsAt(voting, c.Turn), g.mayStepIn(actor, env.Now))
+}
+
+func (g *Game) resume(env domain.Env) ([]domain.Event, error) {
+	actor, err := g.actor(env.By)
+	if err = cmp.Or(err, g.inPlay()); err != nil || !g.Paused {
+		return nil, err
+	}
+	return []domain.Event{&match.MatchResumed{By: actor.By}}, g.mayStepIn(actor, env.Now)
+}
+
+func (g *Game) strike(c Strike, env domain.Env) ([]domain.Event, error) {
+	by, err := g.AsHost(env.By)
+	if err != nil {
+		return nil, err
+	}
+	for i := len(g.turns); c.Turn == 0 && i > 0; i-- {
+		if g.turnAt(i).given {
+			c.Turn = i
+		}
+	}
+	if r := g.turnAt(c.Turn); r != nil && r.struck {
+		return nil, nil
+	}
+	struck, err := g.struck(c.Turn, by)
+	return []domain.Event{struck}, cmp.Or(g.inPlay(), err)
+}
+
+func (g *Game) struck(number int, by match.Role) (*ClueStruck, error) {
+	r := g.turnAt(number)
+	if r == nil || !r.given || r.struck || r.deal != g.table.deal {
+		return nil, domain.Refuse(domain.Conflict, "that turn has no clue to strike")
+	}
+	if g.strikes >= MaxStrikes {
+		return nil, domain.Refuse(domain.Conflict, "a match can have %d clues struck; remove the player instead", MaxStrikes)
+	}
+	return &ClueStruck{Turn: number, Player: r.player, Again: r.round == g.table.round && g.table.isAlive(r.player), By: by}, nil
+}

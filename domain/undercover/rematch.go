@@ -1,0 +1,78 @@
+package undercover
+
+import (
+	"maps"
+
+	"parlor/domain"
+	"parlor/domain/match"
+)
+
+func (g *Game) rematch(c Rematch, env domain.Env) (domain.Decision, error) {
+	actor, err := g.actor(env.By)
+	if err != nil {
+		return domain.Decision{}, err
+	}
+	supplied, err := g.judgesNewWords(c.Words, actor.By)
+	if err != nil {
+		return domain.Decision{}, err
+	}
+	decision, err := g.Match.Rematch(actor.By, true, env)
+	if err != nil || decision.Next == nil {
+		return decision, err
+	}
+	if actor.By == match.ByPlayer {
+		if err := g.playerMayRematch(c, env); err != nil {
+			return domain.Decision{}, err
+		}
+	}
+	if g.deck.size > 0 {
+		decision.Events = append(decision.Events, &DeckPassedOn{})
+	}
+	successor := decision.Next
+	successor.Events = append(successor.Events, g.inheritance(supplied)...)
+
+	next := New(successor.ID)
+	for _, e := range successor.Events {
+		next.Apply(e, env.Now)
+	}
+	if c.Lobby || g.judgesWords && supplied == nil || next.settings.enough(next.Players) != nil {
+		return decision, nil
+	}
+	events, err := next.begin(actor, env.Rand)
+	if err != nil {
+		return domain.Decision{}, err
+	}
+	successor.Events = append(successor.Events, next.table.follow(events...)...)
+	return decision, nil
+}
+
+// playerMayRematch keeps players from reopening a room that has closed.
+func (g *Game) playerMayRematch(c Rematch, env domain.Env) error {
+	switch {
+	case c.Lobby:
+		return domain.Refuse(domain.Forbidden, "only the host can hold the deal back")
+	case g.Ending() != match.Finished:
+		return g.Running()
+	case env.Now.Sub(g.finishedAt) >= match.Lifetime:
+		return domain.Refuse(domain.Gone, "this room has closed; create a new game")
+	}
+	return nil
+}
+
+// inheritance is what a rematch takes over, beside its seats and links.
+func (g *Game) inheritance(supplied *Words) []domain.Event {
+	carried := &RoomCarried{Number: g.number + 1, Scores: maps.Clone(g.scores), Used: maps.Clone(g.used)}
+	maps.DeleteFunc(carried.Scores, func(id string, _ int) bool { return !seated(g.Seat(id)) })
+	events := []domain.Event{carried}
+	if g.deck.size > 0 {
+		events = append(events, &DeckSupplied{Size: g.deck.size, Pairs: g.deck.lines})
+	}
+	events = append(events, &SettingsChosen{Settings: g.settings})
+	if seated(g.Seat(g.hostSeat)) {
+		events = append(events, &HostSeated{Player: g.hostSeat})
+	}
+	if supplied != nil {
+		events = append(events, &WordsSupplied{Normal: supplied.Normal, Undercover: supplied.Undercover})
+	}
+	return events
+}

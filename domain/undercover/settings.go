@@ -1,0 +1,170 @@
+package undercover
+
+import (
+	"cmp"
+	"strings"
+
+	"parlor/domain"
+	"parlor/domain/match"
+	"parlor/domain/undercover/words"
+)
+
+// Settings are the host's choices. The zero value is a game with typed clues,
+// no timers and no judge, dealt from the English deck.
+type Settings struct {
+	// Judge makes the host see everything, and not play.
+	Judge  bool `json:"judge"`
+	Spoken bool `json:"spoken"`
+	// Undercovers is 0 for the number that is recommended for the players.
+	Undercovers int `json:"undercovers,omitempty"`
+	// TurnSeconds and VoteSeconds are 0 for no timer.
+	TurnSeconds int `json:"turnSeconds"`
+	VoteSeconds int `json:"voteSeconds"`
+	// Deck is the id of a built-in deck, or CustomDeck.
+	Deck string `json:"deck"`
+	// Difficulty, if set, picks the pairs that are dealt first.
+	Difficulty string `json:"difficulty,omitempty"`
+}
+
+// Words are the two words of a deal.
+type Words struct {
+	Normal     string `json:"normal"`
+	Undercover string `json:"undercover"`
+}
+
+// Choices are all that a host sets before the deal.
+type Choices struct {
+	Settings Settings
+	// Words, if given, make the host a judge.
+	Words *Words
+	// Deck, if given, becomes the deck to deal from.
+	Deck *Deck
+}
+
+// Recommended is the default number of undercovers among so many players.
+func Recommended(players int) int {
+	switch {
+	case players < 8:
+		return 1
+	case players < 10:
+		return 2
+	case players < 14:
+		return 3
+	}
+	return 4
+}
+
+// undercoversAmong is the number to deal: the host's, as far as the players allow it.
+func (s Settings) undercoversAmong(players int) int {
+	return max(1, min(cmp.Or(s.Undercovers, Recommended(players)), (players-1)/2))
+}
+
+// fewestPlayers is how many it takes to keep the undercovers below half.
+func (s Settings) fewestPlayers() int { return max(MinPlayers, 2*s.Undercovers+1) }
+
+func (s Settings) enough(players int) error {
+	switch {
+	case players < MinPlayers:
+		return domain.Refuse(domain.Conflict, "Undercover needs at least %d players, and this game has %d", MinPlayers, players)
+	case players < s.fewestPlayers():
+		return domain.Refuse(domain.Conflict, "%d undercovers need at least %d players, and this game has %d",
+			s.Undercovers, s.fewestPlayers(), players)
+	}
+	return nil
+}
+
+func (s Settings) clean(hasDeck bool) (Settings, error) {
+	s.Deck = cmp.Or(strings.ToLower(strings.TrimSpace(s.Deck)), defaultDeck)
+	s.Difficulty = strings.ToLower(strings.TrimSpace(s.Difficulty))
+	_, builtIn := words.BuiltIn(s.Deck)
+	switch {
+	case s.Undercovers < 0 || s.Undercovers > MaxUndercovers:
+		return s, domain.BadField("undercovers", "must be from 1 to %d", MaxUndercovers)
+	case s.Deck == CustomDeck && !hasDeck:
+		return s, domain.BadField("deck", "is custom, but no pairs have been supplied")
+	case s.Deck != CustomDeck && !builtIn:
+		return s, domain.BadField("deck", "must be english, chinese or custom")
+	case s.Difficulty != "" && s.Difficulty != words.Easy && s.Difficulty != words.Medium && s.Difficulty != words.Hard:
+		return s, domain.BadField("difficulty", "must be easy, medium or hard, or empty for any")
+	}
+	return s, cmp.Or(checkTimer("turnSeconds", s.TurnSeconds), checkTimer("voteSeconds", s.VoteSeconds))
+}
+
+func checkTimer(field string, seconds int) error {
+	if seconds != 0 && (seconds < MinTimerSeconds || seconds > MaxTimerSeconds) {
+		return domain.BadField(field, "must be from %d to %d, or 0 for no timer", MinTimerSeconds, MaxTimerSeconds)
+	}
+	return nil
+}
+
+// Clean tidies a judge's words. It refuses an empty word and two equal ones.
+func (w Words) Clean() (Words, error) {
+	normal, err := domain.RequiredLine("words.normal", w.Normal, words.MaxWordLength)
+	if err != nil {
+		return Words{}, err
+	}
+	undercover, err := domain.RequiredLine("words.undercover", w.Undercover, words.MaxWordLength)
+	if err != nil {
+		return Words{}, err
+	}
+	if domain.Fold(normal) == domain.Fold(undercover) {
+		return Words{}, domain.BadField("words", "are the same; the two words must differ")
+	}
+	return Words{Normal: normal, Undercover: undercover}, nil
+}
+
+func (w Words) of(role Role) string {
+	if role == Undercover {
+		return w.Undercover
+	}
+	return w.Normal
+}
+
+// choose returns the events that turn the present choices into these.
+func (g *Game) choose(c Choices, by match.Role) ([]domain.Event, error) {
+	var events []domain.Event
+	if c.Deck != nil {
+		c.Settings.Deck = CustomDeck
+		if *c.Deck != g.deck {
+			events = append(events, &DeckSupplied{Size: c.Deck.size, By: by, Pairs: c.Deck.lines})
+		}
+	}
+	c.Settings.Judge = c.Settings.Judge || c.Words != nil
+	settings, err := c.Settings.clean(cmp.Or(c.Deck, &g.deck).size > 0)
+	if err != nil {
+		return nil, err
+	}
+	if settings != g.settings {
+		events = append(events, &SettingsChosen{Settings: settings, By: by})
+	}
+	if c.Words == nil {
+		return events, nil
+	}
+	supplied, err := c.Words.Clean()
+	if g.supplied == nil || supplied != *g.supplied {
+		events = append(events, &WordsSupplied{Normal: supplied.Normal, Undercover: supplied.Undercover})
+	}
+	return events, err
+}
+
+func (g *Game) configure(c Configure, env domain.Env) ([]domain.Event, error) {
+	by, err := g.AsHost(env.By)
+	if err != nil {
+		return nil, err
+	}
+	if err := g.InLobby(); err != nil {
+		return nil, err
+	}
+	if c.Words != nil && by != match.ByHost {
+		return nil, errJudgeOnly
+	}
+	if (c.Settings.Judge || c.Words != nil) && (seated(g.Seat(g.hostSeat)) || by == match.ByHost && seated(g.Identify(env.By).Seat)) {
+		return nil, domain.Refuse(domain.Conflict, "a judge does not play; remove the host's seat first")
+	}
+	return g.choose(c.Choices, by)
+}
+
+// errJudgeOnly also keeps the admin from testing guesses against the words.
+var errJudgeOnly = domain.Refuse(domain.Forbidden, "only a judge can supply words")
+
+func seated(s *match.Seat) bool { return s != nil && !s.Removed }

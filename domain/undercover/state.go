@@ -1,0 +1,192 @@
+// Package undercover holds the rules of Undercover: most players share a word,
+// a few have a similar one, and clues and votes must tell them apart.
+//
+// Players' moves and the host's interventions are decided as commands. All
+// that follows from them by the rules alone comes from one function,
+// table.due, which both plays a match and audits its log.
+package undercover
+
+import (
+	"maps"
+	"slices"
+	"time"
+
+	"parlor/domain"
+	"parlor/domain/match"
+)
+
+// Name is the game's name in the API and in the log.
+const Name = "undercover"
+
+// Game is one match of Undercover.
+type Game struct {
+	match.Match
+	table table
+
+	settings Settings
+	supplied *Words // a judge's, until they are dealt
+	deck     Deck
+	hostSeat string
+
+	// What the room keeps from match to match.
+	number int
+	scores map[string]int
+	used   map[string][]int
+
+	dealt       []Words // of each deal
+	judgesWords bool    // the last deal's came from no deck
+	turns       []turn  // turn n is at n-1
+	strikes     int
+	finish      MatchFinished
+	finishedAt  time.Time
+
+	timerFrom time.Time
+	idleFrom  time.Time
+}
+
+// turn is the record of one clue asked for, or one ballot opened.
+type turn struct {
+	deal, round int
+	// redealt marks the turn that a redeal cut short.
+	redealt bool
+
+	player   string // empty for a ballot
+	tieBreak bool
+	given    bool
+	text     string
+	spoken   bool
+	skipped  bool
+	struck   bool
+
+	votes  []VoteView // in the order in which they were cast
+	closed *BallotClosed
+	result *RoundClosed
+}
+
+// New returns a match before its first event.
+func New(id string) *Game {
+	rules := match.Rules{Game: Name, MinPlayers: MinPlayers, MaxPlayers: MaxPlayers, StaysOpen: true}
+	return &Game{Match: match.New(id, rules), number: 1, scores: map[string]int{}, used: map[string][]int{}}
+}
+
+// Apply implements domain.Game.
+func (g *Game) Apply(event domain.Event, at time.Time) {
+	g.Match.Apply(event, at)
+	g.table.apply(event)
+	g.applyRoom(event)
+	g.applyTurn(event)
+	g.applyClocks(event, at)
+}
+
+func (g *Game) applyRoom(event domain.Event) {
+	switch e := event.(type) {
+	case *SettingsChosen:
+		if g.settings = e.Settings; !e.Judge {
+			g.supplied = nil
+		}
+	case *WordsSupplied:
+		g.supplied = &Words{Normal: e.Normal, Undercover: e.Undercover}
+	case *DeckSupplied:
+		if g.deck = (Deck{size: e.Size, lines: e.Pairs}); e.By != "" {
+			delete(g.used, CustomDeck)
+		}
+	case *DeckPassedOn:
+		g.deck.lines = ""
+	case *HostSeated:
+		g.hostSeat = e.Player
+	case *RoomCarried:
+		g.number = e.Number
+		maps.Copy(g.scores, e.Scores)
+		maps.Copy(g.used, e.Used)
+	case *WordsChosen:
+		g.dealt = append(g.dealt, Words{Normal: e.Normal, Undercover: e.Undercover})
+		g.supplied, g.judgesWords = nil, e.Deck == ""
+		if e.Reshuffled {
+			delete(g.used, e.Deck)
+		}
+		if e.Deck != "" {
+			g.used[e.Deck] = append(slices.Clip(g.used[e.Deck]), e.Place)
+		}
+	case *MatchFinished:
+		g.finish = *e
+		for _, id := range e.Winners {
+			g.scores[id] += e.Points
+		}
+	case *match.TextsErased:
+		g.erase(e.Player)
+	}
+}
+
+func (g *Game) applyTurn(event domain.Event) {
+	switch e := event.(type) {
+	case *DealOpened:
+		if now := g.turnAt(g.table.turn); now != nil {
+			now.redealt = true
+		}
+	case *ClueAsked:
+		g.turns = append(g.turns, turn{deal: g.table.deal, round: e.Round, player: e.Player, tieBreak: e.TieBreak})
+	case *ClueGiven:
+		t := g.turnAt(e.Turn)
+		t.given, t.text, t.spoken = true, e.Text, e.Spoken
+	case *TurnSkipped:
+		g.turnAt(e.Turn).skipped = true
+	case *ClueStruck:
+		g.turnAt(e.Turn).struck = true
+		g.strikes++
+	case *BallotOpened:
+		g.turns = append(g.turns, turn{deal: g.table.deal, round: e.Round})
+	case *VoteCast:
+		t := g.turnAt(e.Turn)
+		t.votes = append(t.votes, VoteView{PlayerID: e.Player, Target: e.Target})
+	case *BallotClosed:
+		g.turnAt(e.Turn).closed = e
+	case *RoundClosed:
+		g.turnAt(g.table.turn).result = e
+	}
+}
+
+func (g *Game) applyClocks(event domain.Event, at time.Time) {
+	switch event.(type) {
+	case *ClueAsked, *BallotOpened, *match.MatchPaused, *match.MatchResumed, *match.TimersRestarted:
+		g.timerFrom, g.idleFrom = at, at
+	case *VoteCast:
+		g.idleFrom = at
+	case *MatchFinished:
+		g.finishedAt = at
+		g.Finish(at)
+	}
+	if !g.Started() {
+		g.idleFrom = at
+	}
+}
+
+// erase forgets what the vault has lost: one player's clues, or every text.
+func (g *Game) erase(player string) {
+	for i := range g.turns {
+		if player == "" || g.turns[i].player == player {
+			g.turns[i].text = ""
+		}
+	}
+	if player == "" {
+		clear(g.dealt)
+		if g.deck.lines = ""; g.supplied != nil {
+			g.supplied = &Words{}
+		}
+	}
+}
+
+// turnAt returns the record of a turn, or nil.
+func (g *Game) turnAt(number int) *turn {
+	if number < 1 || number > len(g.turns) {
+		return nil
+	}
+	return &g.turns[number-1]
+}
+
+// words are those of the present deal. They are empty before it, and once erased.
+func (g *Game) words() Words {
+	if g.table.deal == 0 || len(g.dealt) < g.table.deal {
+		return Words{}
+	}
+	return g.dealt[g.table.deal-1]
+}

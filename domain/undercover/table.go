@@ -1,0 +1,219 @@
+package undercover
+
+import (
+	"maps"
+	"slices"
+
+	"parlor/domain"
+	"parlor/domain/match"
+)
+
+// step is where play stands. Between commands it rests only at undealt,
+// describing, voting and over; from the others the rules move on by themselves.
+type step int
+
+const (
+	undealt step = iota
+	dealing
+	betweenRounds
+	betweenTurns
+	describing
+	voting
+	counted
+	over
+)
+
+// table is the part of the state that the rules turn on. It is small, so that
+// a decision can play its events out on a copy.
+type table struct {
+	step  step
+	deal  int
+	round int
+	turn  int
+	// ballot is 1, or 2 from a tie to the end of its round.
+	ballot      int
+	undercovers int
+	emptyRounds int
+
+	order   []string // everyone in the deal; the lists below keep this order
+	alive   []string
+	removed []string
+	roles   map[string]Role
+	speaker string
+	queue   []string // who speaks after the speaker
+	leaders []string // of the round's last closed ballot
+	votes   map[string]string
+}
+
+// follow returns the events with all that the rules make of them.
+func (t table) follow(events ...domain.Event) []domain.Event {
+	t.roles, t.votes = maps.Clone(t.roles), maps.Clone(t.votes)
+	for _, e := range events {
+		t.apply(e)
+	}
+	for e := t.due(); e != nil; e = t.due() {
+		t.apply(e)
+		events = append(events, e)
+	}
+	return events
+}
+
+// due is the event that the rules demand next, or nil while play waits for someone.
+func (t *table) due() domain.Event {
+	if t.step == undealt || t.step == dealing || t.step == over {
+		return nil
+	}
+	if leaving := among(t.alive, t.removed); len(leaving) > 0 {
+		return &PlayerDropped{Round: t.round, Player: leaving[0], Role: t.roles[leaving[0]]}
+	}
+	if end := t.ending(); end != nil {
+		return end
+	}
+	switch {
+	case t.step == betweenRounds:
+		return &RoundOpened{Round: t.round + 1}
+	case t.step == betweenTurns && len(t.queue) > 0:
+		return &ClueAsked{Round: t.round, Turn: t.turn + 1, Player: t.queue[0], TieBreak: t.ballot == 2}
+	case t.step == betweenTurns:
+		return &BallotOpened{Round: t.round, Turn: t.turn + 1, Ballot: t.ballot, Candidates: t.candidates()}
+	case t.step == voting && len(t.votes) == len(t.alive):
+		return t.count(Actor{})
+	case t.step == counted && len(t.leaders) == 1:
+		return &RoundClosed{Round: t.round, Out: t.leaders[0], Role: t.roles[t.leaders[0]]}
+	case t.step == counted:
+		return &RoundClosed{Round: t.round}
+	}
+	return nil
+}
+
+func (t *table) ending() domain.Event {
+	hidden := len(t.side(t.alive, Undercover))
+	switch {
+	case len(t.alive) == 0:
+		return &match.MatchCancelled{Reason: match.NobodyLeft}
+	case t.emptyRounds == maxEmptyRounds:
+		return &MatchFinished{Outcome: Stalemate}
+	case len(t.alive) == len(t.order):
+		// Nobody wins before someone is out, so three players get their vote.
+		return nil
+	case hidden == 0:
+		return t.win(NoUndercoverLeft, Normal, normalPoints)
+	case len(t.alive) <= finalPlayers:
+		return t.win(FinalThree, Undercover, undercoverPoints)
+	case hidden == len(t.alive):
+		return t.win(NoNormalLeft, Undercover, undercoverPoints)
+	}
+	return nil
+}
+
+func (t *table) win(outcome Outcome, side Role, points int) *MatchFinished {
+	return &MatchFinished{Outcome: outcome, Winner: side, Winners: without(t.side(t.order, side), t.removed...), Points: points}
+}
+
+func (t *table) side(players []string, role Role) []string {
+	return filter(players, func(id string) bool { return t.roles[id] == role })
+}
+
+// candidates are the tied players in a revote, and otherwise all the living.
+// If removals leave only one of the tied, the revote is open to all again.
+func (t *table) candidates() []string {
+	if tied := among(t.alive, t.leaders); t.ballot == 2 && len(tied) > 1 {
+		return tied
+	}
+	return slices.Clone(t.alive)
+}
+
+// count closes the open ballot.
+func (t *table) count(actor Actor) *BallotClosed {
+	closed := &BallotClosed{Round: t.round, Turn: t.turn, Ballot: t.ballot, Missing: len(t.alive) - len(t.votes), Actor: actor}
+	if len(t.votes) == 0 {
+		return closed
+	}
+	closed.Counts = map[string]int{}
+	most := 0
+	for _, target := range t.votes {
+		closed.Counts[target]++
+		most = max(most, closed.Counts[target])
+	}
+	closed.Leaders = filter(t.alive, func(id string) bool { return closed.Counts[id] == most })
+	return closed
+}
+
+func (t *table) skip(actor Actor) *TurnSkipped {
+	return &TurnSkipped{Round: t.round, Turn: t.turn, Player: t.speaker, Actor: actor}
+}
+
+func (t *table) isAlive(player string) bool { return slices.Contains(t.alive, player) }
+
+// apply never writes into a list, because copies of the table and events share them.
+func (t *table) apply(event domain.Event) {
+	switch e := event.(type) {
+	case *DealOpened:
+		*t = table{
+			step: dealing, deal: e.Deal, turn: t.turn, undercovers: e.Undercovers,
+			order: e.Order, alive: e.Order, roles: map[string]Role{},
+		}
+	case *WordDealt:
+		if t.roles[e.Player] = e.Role; len(t.roles) == len(t.order) {
+			t.step = betweenRounds
+		}
+	case *RoundOpened:
+		t.step, t.round, t.ballot, t.queue, t.leaders = betweenTurns, e.Round, 1, t.alive, nil
+	case *ClueAsked:
+		t.step, t.turn, t.speaker, t.queue = describing, e.Turn, e.Player, without(t.queue, e.Player)
+	case *ClueGiven, *TurnSkipped:
+		t.endTurn()
+	case *ClueStruck:
+		if e.Again {
+			t.queue = append([]string{e.Player}, without(append([]string{t.speaker}, t.queue...), e.Player, "")...)
+			t.endTurn()
+		}
+	case *BallotOpened:
+		t.step, t.turn, t.votes = voting, e.Turn, map[string]string{}
+	case *VoteCast:
+		t.votes[e.Player] = e.Target
+	case *BallotClosed:
+		t.step, t.leaders, t.votes = counted, e.Leaders, nil
+		if len(e.Leaders) > 1 && e.Ballot == 1 {
+			t.step, t.ballot, t.queue = betweenTurns, 2, e.Leaders
+		}
+	case *RoundClosed:
+		t.step, t.alive = betweenRounds, without(t.alive, e.Out)
+		if t.emptyRounds++; e.Out != "" {
+			t.emptyRounds = 0
+		}
+	case *match.PlayersRemoved:
+		t.removed = slices.Concat(t.removed, among(t.order, e.Players))
+	case *PlayerDropped:
+		t.alive, t.queue = without(t.alive, e.Player), without(t.queue, e.Player)
+		// Everyone votes afresh. Asking only those who had voted for this
+		// player would show who they are.
+		if t.step == voting || t.speaker == e.Player {
+			t.endTurn()
+		}
+	case *MatchFinished, *match.MatchCancelled:
+		t.endTurn()
+		t.step = over
+	}
+}
+
+func (t *table) endTurn() { t.step, t.speaker, t.votes = betweenTurns, "", nil }
+
+// filter returns a new list, which is nil if it is empty, as after decoding.
+func filter(players []string, keep func(string) bool) []string {
+	var kept []string
+	for _, id := range players {
+		if keep(id) {
+			kept = append(kept, id)
+		}
+	}
+	return kept
+}
+
+func among(players, others []string) []string {
+	return filter(players, func(id string) bool { return slices.Contains(others, id) })
+}
+
+func without(players []string, others ...string) []string {
+	return filter(players, func(id string) bool { return !slices.Contains(others, id) })
+}

@@ -1,0 +1,263 @@
+package undercover
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"time"
+
+	"parlor/domain"
+	"parlor/domain/match"
+)
+
+// The phases of a round.
+const (
+	PhaseDescribing match.Phase = "describing"
+	PhaseVoting     match.Phase = "voting"
+)
+
+// Erased stands in for a word or a clue that has been erased.
+const Erased = "(erased)"
+
+// View is a match as one viewer sees it.
+type View struct {
+	match.Header
+	Settings Settings `json:"settings"`
+	// HostDeck is the number of pairs in the deck, if the host supplied it.
+	HostDeck int `json:"hostDeck,omitempty"`
+	// WordsReady says that a judge's words are waiting for the deal.
+	WordsReady bool `json:"wordsReady,omitempty"`
+	// Undercovers is how many were dealt or, in the lobby, would be.
+	Undercovers int `json:"undercovers"`
+	// Number counts the room's matches, and Previous names the one before.
+	Number   int    `json:"number"`
+	Previous string `json:"previous,omitempty"`
+
+	Deal  int `json:"deal"`
+	Round int `json:"round"`
+	Turn  int `json:"turn"`
+	// Ballot is 1, or 2 from a tie to the end of its round.
+	Ballot  int    `json:"ballot,omitempty"`
+	Speaker string `json:"speaker,omitempty"`
+	// Order is the speaking order, and Queue is who speaks after the speaker.
+	Order      []string `json:"order"`
+	Queue      []string `json:"queue,omitempty"`
+	Candidates []string `json:"candidates"`
+	// IdleInMs is how long until players may move the game on without the host.
+	IdleInMs int64 `json:"idleInMs"`
+
+	Seats []SeatView `json:"seats"`
+	// Waiting came after the deal, and play from the rematch on.
+	Waiting []SeatView  `json:"waiting,omitempty"`
+	Rounds  []RoundView `json:"rounds"`
+
+	Winner  Role    `json:"winner,omitempty"`
+	Outcome Outcome `json:"outcome,omitempty"`
+	// Words are for a judge, and for everyone once the match is over.
+	Words *Words `json:"words,omitempty"`
+	You   *You   `json:"you,omitempty"`
+}
+
+// SeatView is one player.
+type SeatView struct {
+	PlayerID string `json:"playerId"`
+	Name     string `json:"name"`
+	Alive    bool   `json:"alive"`
+	// Role shows once the player is out or the match is over, and to a judge.
+	Role Role `json:"role,omitempty"`
+	// Voted is about the open ballot. Only a judge sees the Vote itself.
+	Voted bool   `json:"voted,omitempty"`
+	Vote  string `json:"vote,omitempty"`
+	// Score is the room's running score, and Won is this match's part of it.
+	Score   int  `json:"score"`
+	Won     int  `json:"won,omitempty"`
+	Host    bool `json:"host,omitempty"`
+	Bot     bool `json:"bot,omitempty"`
+	Removed bool `json:"removed,omitempty"`
+}
+
+// Status is a player's part in a match.
+type Status string
+
+// The statuses. In the lobby everyone is alive.
+const (
+	Alive   Status = "alive"
+	Out     Status = "out"
+	Waiting Status = "waiting"
+	Removed Status = "removed"
+)
+
+// You is what only one player sees. It never holds their role.
+type You struct {
+	PlayerID string `json:"playerId"`
+	Name     string `json:"name"`
+	Status   Status `json:"status"`
+	Word     string `json:"word,omitempty"`
+	// Vote is their target in the open ballot.
+	Vote string `json:"vote,omitempty"`
+}
+
+// RoundView is what was said and counted in one round of the present deal.
+type RoundView struct {
+	Round   int          `json:"round"`
+	Clues   []ClueView   `json:"clues"`
+	Ballots []BallotView `json:"ballots"`
+	Closed  bool         `json:"closed"`
+	Out     string       `json:"out,omitempty"`
+}
+
+// ClueView is one turn. A clue that was spoken, skipped or struck has no text.
+type ClueView struct {
+	Turn     int    `json:"turn"`
+	PlayerID string `json:"playerId"`
+	Text     string `json:"text,omitempty"`
+	TieBreak bool   `json:"tieBreak,omitempty"`
+	Spoken   bool   `json:"spoken,omitempty"`
+	Skipped  bool   `json:"skipped,omitempty"`
+	Struck   bool   `json:"struck,omitempty"`
+}
+
+// BallotView is a ballot that has been counted.
+type BallotView struct {
+	Turn    int        `json:"turn"`
+	Votes   []VoteView `json:"votes"`
+	Leaders []string   `json:"leaders"`
+}
+
+// VoteView is who voted for whom.
+type VoteView struct {
+	PlayerID string `json:"playerId"`
+	Target   string `json:"target"`
+}
+
+// Mark implements domain.View.
+func (v View) Mark() domain.Mark { return v.MarkAt(strconv.Itoa(v.Turn)) }
+
+// View implements domain.Game. The result is a View.
+func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
+	who, t := g.Identify(viewer), &g.table
+	var phase match.Phase
+	if t.step == voting {
+		phase = PhaseVoting
+	} else if g.Started() {
+		phase = PhaseDescribing
+	}
+	v := View{
+		Header: g.Header(who, phase, g.timeUpAt(), now), Settings: g.settings, WordsReady: g.supplied != nil,
+		Undercovers: t.undercovers, Number: g.number, Previous: g.Previous(),
+		Deal: t.deal, Round: t.round, Turn: t.turn, Speaker: t.speaker, Order: list(t.order), Candidates: []string{},
+		Rounds: g.rounds(who.Known()), Winner: g.finish.Winner, Outcome: g.finish.Outcome,
+	}
+	if g.settings.Deck == CustomDeck {
+		v.HostDeck = g.deck.size
+	}
+	if v.Phase == match.PhaseLobby {
+		v.NeedsPlayers = max(0, g.settings.fewestPlayers()-g.Players)
+		v.Undercovers = cmp.Or(g.settings.Undercovers, Recommended(g.Players))
+	}
+	if !v.Over() {
+		v.Ballot, v.Queue, v.Candidates = t.ballot, slices.Clone(t.queue), list(t.candidates())
+		v.IdleInMs = domain.RemainingMs(g.idleAt(), now)
+	}
+	// A browser that holds a judge's token and a seat is a player's.
+	judge := who.Host && g.settings.Judge && !seated(who.Seat)
+	v.Seats, v.Waiting = g.seats(judge)
+	if judge && g.supplied != nil {
+		v.Words = shown(*g.supplied)
+	} else if (judge || v.Over()) && len(g.dealt) > 0 {
+		v.Words = shown(g.words())
+	}
+	if who.Seat != nil {
+		v.You = g.you(who.Seat)
+	}
+	return v
+}
+
+func (g *Game) seats(judge bool) (seats, waiting []SeatView) {
+	t := &g.table
+	seats = []SeatView{}
+	for _, s := range g.Seats {
+		dealtIn := slices.Contains(t.order, s.ID)
+		if s.Removed && !dealtIn {
+			continue
+		}
+		v := SeatView{
+			PlayerID: s.ID, Name: s.Name(), Alive: !s.Late && (!dealtIn || t.isAlive(s.ID)), Voted: t.votes[s.ID] != "",
+			Score: g.scores[s.ID], Host: s.ID == g.hostSeat, Bot: s.Bot, Removed: s.Removed,
+		}
+		if judge || !v.Alive || g.Ending() != "" {
+			v.Role = t.roles[s.ID]
+		}
+		if judge {
+			v.Vote = t.votes[s.ID]
+		}
+		if slices.Contains(g.finish.Winners, s.ID) {
+			v.Won = g.finish.Points
+		}
+		if s.Late {
+			waiting = append(waiting, v)
+		} else {
+			seats = append(seats, v)
+		}
+	}
+	return seats, waiting
+}
+
+func (g *Game) you(s *match.Seat) *You {
+	t := &g.table
+	you := &You{PlayerID: s.ID, Name: s.Name(), Status: Alive, Vote: t.votes[s.ID]}
+	switch {
+	case s.Removed:
+		you.Status = Removed
+	case s.Late:
+		you.Status = Waiting
+	case t.roles[s.ID] != "":
+		if you.Word = shown(g.words()).of(t.roles[s.ID]); !t.isAlive(s.ID) {
+			you.Status = Out
+		}
+	}
+	return you
+}
+
+// rounds tells the present deal: all of it, or as much as a broadcast holds.
+func (g *Game) rounds(whole bool) []RoundView {
+	rounds, clues := []RoundView{}, 0
+	for i, t := range g.turns {
+		if t.deal != g.table.deal {
+			continue
+		}
+		if len(rounds) < t.round {
+			rounds = append(rounds, RoundView{Round: t.round, Clues: []ClueView{}, Ballots: []BallotView{}})
+		}
+		round := &rounds[len(rounds)-1]
+		if t.given || t.skipped {
+			round.Clues = append(round.Clues, t.clue(i+1))
+			clues++
+		}
+		if t.closed != nil {
+			round.Ballots = append(round.Ballots, BallotView{Turn: i + 1, Votes: list(t.votes), Leaders: list(t.closed.Leaders)})
+		}
+		if t.result != nil {
+			round.Closed, round.Out = true, t.result.Out
+		}
+	}
+	for !whole && clues > MaxPublicClues && len(rounds) > 2 {
+		clues, rounds = clues-len(rounds[0].Clues), rounds[1:]
+	}
+	return rounds
+}
+
+func (t turn) clue(number int) ClueView {
+	v := ClueView{Turn: number, PlayerID: t.player, TieBreak: t.tieBreak, Spoken: t.spoken, Skipped: t.skipped, Struck: t.struck}
+	if t.given && !t.spoken && !t.struck {
+		v.Text = cmp.Or(t.text, Erased)
+	}
+	return v
+}
+
+func shown(w Words) *Words {
+	return &Words{Normal: cmp.Or(w.Normal, Erased), Undercover: cmp.Or(w.Undercover, Erased)}
+}
+
+// list copies a slice, so that JSON shows an empty one as [].
+func list[T any](items []T) []T { return append([]T{}, items...) }
