@@ -38,11 +38,15 @@ func (l layout) count(kind string) int {
 
 func oneOf(names string) *regexp.Regexp { return regexp.MustCompile("^(?:" + names + ")$") }
 
-const sides = "a|b|c|1|2|3|one|two|first|second|left|right|normal|civilian|citizen|majority|minority|common|main|" +
-	"regular|other|odd|similar|decoy|spy|undercover|impost[eo]r|平民|好人|卧底|臥底"
+const (
+	// roles head a column of words by themselves.
+	roles = "a|b|c|1|2|3|first|second|normal|civilian|citizen|majority|minority|spy|undercover|impost[eo]r|平民|好人|卧底|臥底"
+	// sides do so only beside "word": "left, right" is a pair to play.
+	sides = roles + "|one|two|left|right|common|main|regular|other|odd|similar|decoy"
+)
 
 var (
-	wordHeading       = oneOf("(?:" + sides + ")s?|(?:" + sides + ")?s?(?:words?|terms?|[词詞][语語]?)(?:" + sides + "|一|二)?")
+	wordHeading       = oneOf("(?:" + roles + ")s?|(?:" + sides + ")?s?(?:words?|terms?|[词詞][语語]?)(?:" + sides + "|一|二)?")
 	categoryHeading   = oneOf("categor(?:y|ies|ie|ia)|kategorie|topic|theme|group|类别|分类|類別|分類|主题")
 	difficultyHeading = oneOf("difficulty(?:level)?|level|difficulte|dificultad|schwierigkeit|难度|難度")
 	numberHeading     = oneOf("n[or]?|num(?:ber)?|id|index|row|序号|编号")
@@ -52,6 +56,9 @@ var (
 	// listMark is a number or bullet typed before the first word.
 	listMark = regexp.MustCompile(`^(?:\(?\d{1,5}(?:[.:]\s+|[)）．]\s*)|[-*–]\s+|•\s*)(.+)|^\d{1,5}\.(\D.*)`)
 )
+
+// marked reports a number or bullet in front. Inside quotes it is part of the word.
+func (r row) marked() bool { return listMark.MatchString(strings.TrimSpace(r.text)) }
 
 // heading reduces a cell to its letters and digits: "Word_A" is "worda".
 func heading(cell string) string {

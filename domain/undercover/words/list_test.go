@@ -86,6 +86,8 @@ var readable = map[string][]string{
 	"一月/上海 + 猫/狗":                                    {"一月、上海\n猫、狗", saved(littleEndian, "一月，上海\n猫，狗"), saved(bigEndian, "一月，上海\n猫，狗")},
 	"кошка/собака":                                   {saved(littleEndian, "кошка,собака"), saved(bigEndian, "кошка,собака")},
 	"Größe/maçã + œuf/€5":                            {saved(charmap.Windows1252, "Größe,maçã\nœuf,€5"), "Größe,maçã\n" + saved(charmap.Windows1252, "œuf,€5")},
+	"left/right + up/down":                           {"left,right\nup,down", "Left word,Right word\nleft,right\nup,down"},
+	"007: Skyfall/Mission":                           {`"007: Skyfall",Mission`},
 	"1984/2001 + 7/11":                               {"1984,2001\n7,11"},
 	"easy/hard + word/sentence":                      {"easy,hard\nword,sentence"},
 	"cat/dog + police/spy + civilian/spy":            {"cat,dog\npolice,spy\ncivilian,spy"},

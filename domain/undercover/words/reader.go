@@ -45,8 +45,7 @@ func (rd *reader) body(all []row) ([]row, error) {
 		}
 		l = guessLayout(slices.DeleteFunc(slices.Clone(all), row.comment))
 	}
-	a, _ := l.words()
-	rd.marked = most(all, func(r row) bool { return listMark.MatchString(r.cell(a)) })
+	rd.marked = most(all, row.marked)
 	rd.layout, rd.Format.Columns = l, l
 	return all, nil
 }
@@ -80,7 +79,7 @@ func (rd *reader) entry(r row) (Entry, error) {
 	}
 	i, j := rd.layout.words()
 	a, b := r.cell(i), r.cell(j)
-	if rd.marked {
+	if rd.marked && i == 0 && r.marked() {
 		a = listMark.ReplaceAllString(a, "$1$2")
 	}
 	for _, word := range []string{a, b} {
