@@ -1,0 +1,131 @@
+package ducks
+
+import (
+	"slices"
+	"strconv"
+
+	"parlor/domain"
+	"parlor/domain/match"
+)
+
+// Kind describes Ducks to the engine.
+var Kind = domain.Kind{
+	Name: "ducks",
+	New:  func(id string) domain.Game { return New(id) },
+	Events: slices.Concat(match.Events, []func() domain.Event{
+		domain.Blank[DrawSealed], domain.Blank[PaceSet], domain.Blank[PrizesOffered],
+		domain.Blank[RoundOpened], domain.Blank[ChoiceMade], domain.Blank[RoundClosed], domain.Blank[PracticeEnded],
+		domain.Blank[MatchFinished], domain.Blank[PrizeClaimed], domain.Blank[PrizePassed],
+	}),
+}
+
+// DrawSealed fixes the draw that breaks ties. The seed is secret until the finish.
+type DrawSealed struct {
+	Commitment string `json:"commitment"`
+	Seed       string `json:"seed,omitempty"`
+}
+
+// Pace is how a match's rounds are timed.
+type Pace struct {
+	RoundSeconds  int `json:"roundSeconds"`
+	ResultSeconds int `json:"resultSeconds"`
+	// FullRounds lets every round run its time, for an audience on a delayed stream.
+	FullRounds bool `json:"fullRounds"`
+}
+
+// PaceSet applies from the next round on.
+type PaceSet struct {
+	Pace
+	By match.Role `json:"by,omitempty"`
+}
+
+// Prize goes to the ranks above the previous prize's, up to and including Rank.
+type Prize struct {
+	Rank int    `json:"rank"`
+	Name string `json:"-"`
+	Link string `json:"-"`
+}
+
+// PrizesOffered replaces the prizes. They are in order of rank.
+type PrizesOffered struct {
+	Prizes []Prize    `json:"prizes"`
+	By     match.Role `json:"by,omitempty"`
+}
+
+// RoundOpened starts the timer of a round. Practice rounds are numbered with
+// the others, so that a late move can never be taken for one in a real round.
+type RoundOpened struct {
+	Round    int        `json:"round"`
+	Practice bool       `json:"practice,omitempty"`
+	By       match.Role `json:"by,omitempty"`
+}
+
+// ChoiceMade is a choice, or a change of mind. It is secret until its round closes.
+type ChoiceMade struct {
+	Player string `json:"player"`
+	Round  int    `json:"round"`
+	Choice Option `json:"choice,omitempty"`
+	Ghost  bool   `json:"ghost,omitempty"`
+}
+
+// Result is the public outcome of a round.
+type Result struct {
+	Round int `json:"round"`
+	// Counts has those who did not choose among the ducks.
+	Counts Counts   `json:"counts"`
+	Out    []Option `json:"out"`
+	// TimedOut is how many of the ducks did not choose.
+	TimedOut int  `json:"timedOut"`
+	Void     bool `json:"void,omitempty"`
+	Practice bool `json:"practice,omitempty"`
+}
+
+// RoundClosed records who is out. After a practice round nobody is.
+type RoundClosed struct {
+	Result
+	Eliminated []string `json:"eliminated,omitempty"`
+}
+
+// PracticeEnded goes back to the lobby.
+type PracticeEnded struct{}
+
+// MatchFinished ranks every player who started and was not removed, the winner first.
+type MatchFinished struct {
+	Ranking []string `json:"ranking"`
+}
+
+// PrizeClaimed gives a winner the prize's link and a code to show on stage.
+type PrizeClaimed struct {
+	Player string `json:"player"`
+	// Prize is the prize's Rank.
+	Prize int    `json:"prize"`
+	Code  string `json:"code,omitempty"`
+}
+
+// PrizePassed moves an unclaimed prize down the standings.
+type PrizePassed struct {
+	From  string     `json:"from"`
+	To    string     `json:"to"`
+	Prize int        `json:"prize"`
+	By    match.Role `json:"by"`
+}
+
+func (*DrawSealed) EventType() string    { return "DrawSealed" }
+func (*PaceSet) EventType() string       { return "PaceSet" }
+func (*PrizesOffered) EventType() string { return "PrizesOffered" }
+func (*RoundOpened) EventType() string   { return "RoundOpened" }
+func (*ChoiceMade) EventType() string    { return "ChoiceMade" }
+func (*RoundClosed) EventType() string   { return "RoundClosed" }
+func (*PracticeEnded) EventType() string { return "PracticeEnded" }
+func (*MatchFinished) EventType() string { return "MatchFinished" }
+func (*PrizeClaimed) EventType() string  { return "PrizeClaimed" }
+func (*PrizePassed) EventType() string   { return "PrizePassed" }
+
+func (e *PrizesOffered) Vault() (string, map[string]*string) {
+	fields := map[string]*string{}
+	for i := range e.Prizes {
+		prize, rank := &e.Prizes[i], strconv.Itoa(e.Prizes[i].Rank)
+		fields["name"+rank], fields["link"+rank] = &prize.Name, &prize.Link
+	}
+	return "", fields
+}

@@ -1,0 +1,100 @@
+package ducks
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"time"
+
+	"parlor/domain"
+	"parlor/domain/match"
+)
+
+// Disclose implements match.Game.
+func (g *Game) Disclose(event domain.Event) (domain.Event, bool) {
+	switch e := event.(type) {
+	case *ChoiceMade:
+		if e.Round == g.round && g.phase == PhaseChoosing && g.Ending() == "" {
+			return &ChoiceMade{Player: e.Player, Round: e.Round, Ghost: e.Ghost}, true
+		}
+		return e, true
+	case *DrawSealed:
+		if g.Ending() != match.Finished {
+			return &DrawSealed{Commitment: e.Commitment}, true
+		}
+		return e, true
+	case *PrizesOffered:
+		shown := &PrizesOffered{Prizes: slices.Clone(e.Prizes), By: e.By}
+		for i := range shown.Prizes {
+			shown.Prizes[i].Link = ""
+		}
+		return shown, true
+	case *PrizeClaimed:
+		return &PrizeClaimed{Player: e.Player, Prize: e.Prize}, true
+	case *PaceSet, *RoundOpened, *RoundClosed, *PracticeEnded, *MatchFinished, *PrizePassed:
+		return e, true
+	}
+	return g.Match.Disclose(event)
+}
+
+// Audit implements domain.Game.
+func (g *Game) Audit(event domain.Event, at time.Time) error {
+	if err := g.Match.Audit(event); err != nil {
+		return err
+	}
+	switch e := event.(type) {
+	case *DrawSealed:
+		if g.draw.Seed != "" || hexHash(e.Seed) != e.Commitment {
+			return errors.New("the draw's seed is not the one that was committed to")
+		}
+	case *RoundOpened:
+		if e.Round != g.round+1 || e.Practice == g.Started() || g.phase == PhaseChoosing && !g.practice || g.decided() {
+			return fmt.Errorf("round %d cannot open here", e.Round)
+		}
+	case *ChoiceMade:
+		return g.auditChoice(e)
+	case *RoundClosed:
+		return g.auditClose(e, at)
+	case *MatchFinished:
+		if !g.decided() || g.alive == 0 {
+			return fmt.Errorf("the match finishes with %d players alive", g.alive)
+		}
+		if !slices.Equal(e.Ranking, g.rank()) {
+			return errors.New("the ranking is not the one that the moves and the draw give")
+		}
+	case *PrizeClaimed:
+		if g.Seat(e.Player) == nil || g.mayClaim(g.player(e.Player)) != nil || g.player(e.Player).prize != e.Prize {
+			return fmt.Errorf("player %s does not hold the prize for rank %d", e.Player, e.Prize)
+		}
+	case *PrizePassed:
+		if want, err := g.passing(e.From, e.By); err != nil || *want != *e {
+			return fmt.Errorf("the prize for rank %d cannot pass from %s to %s", e.Prize, e.From, e.To)
+		}
+	}
+	return nil
+}
+
+func (g *Game) auditChoice(e *ChoiceMade) error {
+	if seat := g.Seat(e.Player); seat == nil || seat.Removed || e.Ghost == g.living(seat) {
+		return fmt.Errorf("player %s does not stand as the choice says", e.Player)
+	}
+	if !slices.Contains(Options[:], e.Choice) {
+		return fmt.Errorf("%q is not an option", e.Choice)
+	}
+	return g.mayChoose(g.player(e.Player), e.Round)
+}
+
+func (g *Game) auditClose(e *RoundClosed, at time.Time) error {
+	if g.phase != PhaseChoosing || !g.allChose() && !match.Due(g.timer(), at) {
+		return fmt.Errorf("round %d closes before its time", e.Round)
+	}
+	want := g.outcome()
+	if !reflect.DeepEqual(want.Result, e.Result) {
+		return fmt.Errorf("the moves give %+v, but the log has %+v", want.Result, e.Result)
+	}
+	if !slices.Equal(want.Eliminated, e.Eliminated) {
+		return fmt.Errorf("the moves of round %d put other players out than the log has", e.Round)
+	}
+	return nil
+}

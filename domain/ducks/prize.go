@@ -1,0 +1,158 @@
+package ducks
+
+import (
+	"cmp"
+	"fmt"
+	"net/url"
+	"slices"
+	"strings"
+
+	"parlor/domain"
+	"parlor/domain/match"
+)
+
+// The limits of prizes. Lengths are in characters.
+const (
+	MaxPrizes          = 20
+	MaxPrizeNameLength = 100
+	MaxPrizeLinkLength = 2000
+	// ClaimCodeLength is the length of the code that a winner shows on stage.
+	ClaimCodeLength = 6
+)
+
+func cleanPrizes(offered []Prize) ([]Prize, error) {
+	if len(offered) > MaxPrizes {
+		return nil, domain.BadField("prizes", "has %d entries; the most is %d", len(offered), MaxPrizes)
+	}
+	prizes := slices.SortedFunc(slices.Values(offered), func(a, b Prize) int { return cmp.Compare(a.Rank, b.Rank) })
+	for i := range prizes {
+		p := &prizes[i]
+		if p.Rank < 1 || p.Rank > MaxPlayers {
+			return nil, domain.BadField("prizes", "has the rank %d; ranks go from 1 to %d", p.Rank, MaxPlayers)
+		}
+		if i > 0 && p.Rank == prizes[i-1].Rank {
+			return nil, domain.BadField("prizes", "has the rank %d twice", p.Rank)
+		}
+		var err error
+		field := fmt.Sprintf("prizes.%d.", p.Rank)
+		if p.Name, err = domain.RequiredLine(field+"name", p.Name, MaxPrizeNameLength); err != nil {
+			return nil, err
+		}
+		if p.Link, err = cleanPrizeLink(field+"link", p.Link); err != nil {
+			return nil, err
+		}
+	}
+	return prizes, nil
+}
+
+// cleanPrizeLink allows no link at all, for a prize that is handed over on stage.
+func cleanPrizeLink(field, text string) (string, error) {
+	link, err := domain.CleanLine(field, text, MaxPrizeLinkLength)
+	if err != nil || link == "" {
+		return "", err
+	}
+	parsed, err := url.Parse(link)
+	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Hostname() == "" {
+		return "", domain.BadField(field, "must be a web address that starts with https:// or http://")
+	}
+	return strings.ReplaceAll(link, " ", "%20"), nil
+}
+
+func (g *Game) offerPrizes(c OfferPrizes, env domain.Env) (domain.Decision, error) {
+	by, err := g.AsHost(env.By)
+	if err != nil {
+		return domain.Decision{}, err
+	}
+	prizes, err := cleanPrizes(c.Prizes)
+	if err != nil || slices.Equal(prizes, g.prizes) {
+		return domain.Decision{}, err
+	}
+	return domain.Emit(&PrizesOffered{Prizes: append([]Prize{}, prizes...), By: by}), g.InLobby()
+}
+
+// prizeFor returns the prize with the smallest Rank that is at least rank, or nil.
+func (g *Game) prizeFor(rank int) *Prize {
+	if i := slices.IndexFunc(g.prizes, func(p Prize) bool { return p.Rank >= rank }); i >= 0 && rank > 0 {
+		return &g.prizes[i]
+	}
+	return nil
+}
+
+func (g *Game) finished() error {
+	switch g.Ending() {
+	case match.Finished:
+		return nil
+	case match.Cancelled:
+		return g.Running()
+	}
+	return domain.Refuse(domain.Conflict, "this game has not finished yet")
+}
+
+func (g *Game) mayClaim(p *player) error {
+	if err := g.finished(); err != nil {
+		return err
+	}
+	switch {
+	case p.passed:
+		return domain.Refuse(domain.Gone, "the host has passed your prize on")
+	case p.prize == 0:
+		return domain.Refuse(domain.Forbidden, "you have no prize to claim")
+	}
+	return nil
+}
+
+func (g *Game) claim(env domain.Env) (domain.Decision, error) {
+	seat, err := g.AsPlayer(env.By)
+	if err != nil {
+		return domain.Decision{}, err
+	}
+	p := &g.players[seat.Index]
+	if err := g.mayClaim(p); err != nil {
+		return domain.Decision{}, err
+	}
+	if g.prizeFor(p.prize).Name == "" {
+		return domain.Decision{}, domain.Refuse(domain.Gone, "this game's prizes were erased")
+	}
+	if p.code != "" {
+		return domain.Decision{}, nil
+	}
+	code := domain.NewCode(env.Rand, ClaimCodeLength)
+	for g.claims[code] != nil {
+		code = domain.NewCode(env.Rand, ClaimCodeLength)
+	}
+	return domain.Emit(&PrizeClaimed{Player: seat.ID, Prize: p.prize, Code: code}), nil
+}
+
+func (g *Game) passPrize(c PassPrize, env domain.Env) (domain.Decision, error) {
+	by, err := g.AsHost(env.By)
+	if err != nil {
+		return domain.Decision{}, err
+	}
+	if err := g.finished(); err != nil {
+		return domain.Decision{}, err
+	}
+	if g.Seat(c.Player) != nil && g.player(c.Player).passed {
+		return domain.Decision{}, nil
+	}
+	passed, err := g.passing(c.Player, by)
+	return domain.Emit(passed), err
+}
+
+func (g *Game) passing(from string, by match.Role) (*PrizePassed, error) {
+	if g.Seat(from) == nil {
+		return nil, domain.Refuse(domain.NotFound, "playerId names nobody in this match")
+	}
+	holder := g.player(from)
+	switch {
+	case holder.prize == 0:
+		return nil, domain.Refuse(domain.Conflict, "that player has no prize")
+	case holder.code != "":
+		return nil, domain.Refuse(domain.Conflict, "that prize has been claimed")
+	}
+	for _, seat := range g.ranking {
+		if p := &g.players[seat.Index]; p.prize == 0 && !p.passed && !seat.Bot {
+			return &PrizePassed{From: from, To: seat.ID, Prize: holder.prize, By: by}, nil
+		}
+	}
+	return nil, domain.Refuse(domain.Conflict, "every ranked player has had a prize")
+}

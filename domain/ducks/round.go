@@ -1,0 +1,163 @@
+package ducks
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"parlor/domain"
+	"parlor/domain/match"
+)
+
+// botDelay is how long bots think, so that a rehearsal can be watched.
+const botDelay = 1200 * time.Millisecond
+
+func (g *Game) nextRound() *RoundOpened { return &RoundOpened{Round: g.round + 1} }
+
+func (g *Game) openPractice(env domain.Env) (domain.Decision, error) {
+	by, err := g.AsHost(env.By)
+	if err != nil {
+		return domain.Decision{}, err
+	}
+	if err := g.InLobby(); err != nil || g.phase == PhaseChoosing {
+		return domain.Decision{}, err
+	}
+	if g.alive == 0 {
+		return domain.Decision{}, domain.Refuse(domain.Conflict, "a practice round needs at least one player")
+	}
+	return domain.Emit(&RoundOpened{Round: g.round + 1, Practice: true, By: by}), nil
+}
+
+func (g *Game) choose(c Choose, env domain.Env) (domain.Decision, error) {
+	seat, err := g.AsPlayer(env.By)
+	if err != nil {
+		return domain.Decision{}, err
+	}
+	option, err := parseOption(c.Choice)
+	if err != nil {
+		return domain.Decision{}, err
+	}
+	if c.Round < 1 {
+		return domain.Decision{}, domain.BadField("round", "must be the number of the open round, from 1")
+	}
+	p := &g.players[seat.Index]
+	if p.choiceIn(c.Round) == option {
+		return domain.Decision{}, nil
+	}
+	if err := g.mayChoose(p, c.Round); err != nil {
+		return domain.Decision{}, err
+	}
+	return domain.Emit(&ChoiceMade{Player: seat.ID, Round: c.Round, Choice: option, Ghost: p.ghost}), nil
+}
+
+func (g *Game) mayChoose(p *player, round int) error {
+	switch {
+	case g.Ending() != "":
+		return domain.Refuse(domain.Conflict, "round %d is not open: the game is over", round)
+	case g.Paused:
+		return domain.Refuse(domain.Conflict, "round %d is not open: the game is paused", round)
+	case g.phase != PhaseChoosing || round != g.round:
+		return domain.Refuse(domain.Conflict, "round %d is not open", round)
+	case p.move.round == round && p.changes >= MaxChanges:
+		return domain.Refuse(domain.Conflict, "a choice can be changed %d times a round, so %s stands", MaxChanges, p.move.option)
+	}
+	return nil
+}
+
+// timer is when the phase's time is up.
+func (g *Game) timer() time.Time {
+	switch {
+	case g.Paused || g.phase == match.PhaseLobby:
+		return time.Time{}
+	case g.phase == PhaseChoosing:
+		return g.since.Add(seconds(g.roundPace.RoundSeconds))
+	}
+	return g.since.Add(seconds(g.roundPace.ResultSeconds))
+}
+
+func (g *Game) decided() bool { return g.Started() && g.alive <= 1 }
+
+func (g *Game) allChose() bool {
+	return g.phase == PhaseChoosing && !g.Paused && !g.roundPace.FullRounds && g.counts.Total() == g.alive
+}
+
+func (g *Game) waitingBot(s *match.Seat) bool {
+	return g.living(s) && g.players[s.Index].choiceIn(g.round) == ""
+}
+
+func (g *Game) botsMoveAt() time.Time {
+	if g.phase != PhaseChoosing || g.Paused || !slices.ContainsFunc(g.bots, g.waitingBot) {
+		return time.Time{}
+	}
+	return g.since.Add(botDelay)
+}
+
+// Deadline implements domain.Game.
+func (g *Game) Deadline() time.Time {
+	switch {
+	case g.Ending() != "":
+		return time.Time{}
+	case g.decided() || g.allChose():
+		return g.latest
+	}
+	return match.Earliest(g.AbandonedAt(), g.StartsAt(), g.botsMoveAt(), g.timer())
+}
+
+// Expire implements domain.Game.
+func (g *Game) Expire(env domain.Env) domain.Decision {
+	if d, due := g.Abandon(env.Now); due {
+		return d
+	}
+	switch {
+	case g.decided() && g.alive == 0:
+		return domain.Emit(&match.MatchCancelled{Reason: match.NobodyLeft})
+	case g.decided():
+		return domain.Emit(&MatchFinished{Ranking: g.rank()})
+	case match.Due(g.StartsAt(), env.Now):
+		return domain.Emit(&match.MatchStarted{}, g.nextRound())
+	case match.Due(g.botsMoveAt(), env.Now):
+		return g.moveBots(env)
+	case g.phase == PhaseChoosing:
+		return g.closeRound()
+	case g.practice:
+		return domain.Emit(&PracticeEnded{})
+	}
+	return domain.Emit(g.nextRound())
+}
+
+func (g *Game) moveBots(env domain.Env) domain.Decision {
+	habits := [...]Option{Rock, Rock, Paper, Paper, Scissors, Scissors, Duck}
+	var d domain.Decision
+	for _, bot := range g.bots {
+		if g.waitingBot(bot) {
+			d.Events = append(d.Events, &ChoiceMade{Player: bot.ID, Round: g.round, Choice: habits[env.Rand.IntN(len(habits))]})
+		}
+	}
+	return d
+}
+
+func (g *Game) closeRound() domain.Decision {
+	closed := g.outcome()
+	if !g.practice && closed.TimedOut == g.alive && g.idleRounds+1 >= IdleRounds {
+		return domain.Emit(closed, &match.MatchPaused{})
+	}
+	return domain.Emit(closed)
+}
+
+// outcome judges the open round as it stands.
+func (g *Game) outcome() *RoundClosed {
+	counts, timedOut := g.counts, g.alive-g.counts.Total()
+	counts.Duck += timedOut
+	closed := &RoundClosed{Result: Result{
+		Round: g.round, Counts: counts, Out: counts.Out(), TimedOut: timedOut, Void: counts.Void(), Practice: g.practice,
+	}}
+	if g.practice {
+		return closed
+	}
+	for _, seat := range g.Seats {
+		if g.living(seat) && slices.Contains(closed.Out, cmp.Or(g.players[seat.Index].choiceIn(g.round), Duck)) {
+			closed.Eliminated = append(closed.Eliminated, seat.ID)
+		}
+	}
+	return closed
+}

@@ -1,0 +1,84 @@
+package ducks
+
+import (
+	"parlor/domain"
+	"parlor/domain/match"
+)
+
+// Standing is one ranked player.
+type Standing struct {
+	Rank int `json:"rank"`
+	Named
+	Prize   *string `json:"prize"`
+	Claimed bool    `json:"claimed"`
+	// PassedOn marks a player whose prize went to someone else.
+	PassedOn bool `json:"passedOn,omitempty"`
+	// OutIn is the round that put them out, and 0 for the winner.
+	OutIn    int  `json:"outIn"`
+	TimedOut bool `json:"timedOut"`
+	// Reference is the host's label on the link that they came by.
+	Reference string `json:"reference,omitempty"`
+}
+
+// Standings is the ranking of a finished match.
+type Standings struct {
+	DrawSeed  string     `json:"drawSeed"`
+	Standings []Standing `json:"standings"`
+}
+
+// Standings ranks a finished match for its host or the admin.
+func (g *Game) Standings(v domain.Viewer) (Standings, error) {
+	if _, err := g.AsHost(v); err != nil {
+		return Standings{}, err
+	}
+	if err := g.finished(); err != nil {
+		return Standings{}, err
+	}
+	all := Standings{DrawSeed: g.draw.Seed, Standings: make([]Standing, len(g.ranking))}
+	for i, seat := range g.ranking {
+		all.Standings[i] = g.standing(seat)
+	}
+	return all, nil
+}
+
+func (g *Game) standing(seat *match.Seat) Standing {
+	p := &g.players[seat.Index]
+	s := Standing{
+		Rank: p.rank, Named: named(seat), Claimed: p.code != "", PassedOn: p.passed,
+		OutIn: p.out.round, TimedOut: p.ghost && p.out.option == "", Reference: seat.View().Reference,
+	}
+	if prize := g.prizeFor(p.prize); prize != nil {
+		s.Prize = new(prize.title())
+	}
+	return s
+}
+
+// CheckClaim tells the host whose claim a code belongs to.
+func (g *Game) CheckClaim(v domain.Viewer, code string) (Standing, error) {
+	if _, err := g.AsHost(v); err != nil {
+		return Standing{}, err
+	}
+	seat := g.claims[domain.CleanCode(code)]
+	if seat == nil {
+		return Standing{}, domain.Refuse(domain.NotFound, "no claim in this game has that code")
+	}
+	return g.standing(seat), nil
+}
+
+// Award is a prize as its winner sees it, once claimed.
+type Award struct {
+	Name string `json:"name"`
+	Link string `json:"link"`
+	Code string `json:"code"`
+}
+
+// Award returns the prize that the viewer has claimed, or nil.
+func (g *Game) Award(v domain.Viewer) *Award {
+	seat := g.Identify(v).Seat
+	if seat == nil || g.players[seat.Index].code == "" {
+		return nil
+	}
+	p := &g.players[seat.Index]
+	prize := g.prizeFor(p.prize)
+	return &Award{Name: prize.title(), Link: prize.Link, Code: p.code}
+}

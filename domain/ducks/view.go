@@ -1,0 +1,187 @@
+package ducks
+
+import (
+	"slices"
+	"strconv"
+	"time"
+
+	"parlor/domain"
+	"parlor/domain/match"
+)
+
+// View is a match as one viewer sees it. Nobody's has the counts of an open round.
+type View struct {
+	match.Header
+	Pace
+	Round          int     `json:"round"`
+	Practice       bool    `json:"practice,omitempty"`
+	Alive          int     `json:"alive"`
+	Chosen         int     `json:"chosen"`
+	DrawCommitment string  `json:"drawCommitment"`
+	DrawSeed       string  `json:"drawSeed,omitempty"`
+	Winner         *Named  `json:"winner,omitempty"`
+	LastRound      *Result `json:"lastRound,omitempty"`
+	// Prizes are left out while the match runs, to keep its frames small.
+	Prizes []PrizeView `json:"prizes,omitempty"`
+	You    *You        `json:"you,omitempty"`
+	// Stage is for the projector, the host and the admin.
+	Stage *Stage `json:"stage,omitempty"`
+}
+
+// Named is a player who is shown by name.
+type Named struct {
+	PlayerID string `json:"playerId"`
+	Name     string `json:"name"`
+	Bot      bool   `json:"bot,omitempty"`
+}
+
+// PrizeView is a prize without its link. It goes to the ranks From to Rank.
+type PrizeView struct {
+	From int    `json:"from"`
+	Rank int    `json:"rank"`
+	Name string `json:"name"`
+}
+
+// Status is how a player stands.
+type Status string
+
+// The statuses.
+const (
+	Alive   Status = "alive"
+	Ghost   Status = "ghost"
+	Winner  Status = "winner"
+	Removed Status = "removed"
+)
+
+// You is what only a player sees.
+type You struct {
+	PlayerID string `json:"playerId"`
+	Name     string `json:"name"`
+	Status   Status `json:"status"`
+	// Choice is the player's choice in the view's round.
+	Choice *Option `json:"choice"`
+	// LastChoice is their choice in the last round that closed.
+	LastChoice Option `json:"lastChoice,omitempty"`
+	// Rank is known once the match has finished.
+	Rank *int `json:"rank"`
+	// OutIn is the round that put them out, and OutWith their choice in it,
+	// which is empty if they timed out. A ghost who joined late has neither.
+	OutIn   int    `json:"outIn,omitempty"`
+	OutWith Option `json:"outWith,omitempty"`
+	Streak  int    `json:"streak"`
+	Prize   string `json:"prize,omitempty"`
+	Claimed bool   `json:"claimed,omitempty"`
+}
+
+// Stage is what a projector shows beyond the public view.
+type Stage struct {
+	// Survivors is how many were alive at the start and after each of the latest rounds.
+	Survivors []int `json:"survivors"`
+	// Finalists are the living, once they are few.
+	Finalists []Named    `json:"finalists,omitempty"`
+	Podium    []Standing `json:"podium,omitempty"`
+}
+
+const (
+	maxFinalists   = 8
+	podiumPlaces   = 3
+	survivorRounds = 40
+)
+
+// Mark implements domain.View.
+func (v View) Mark() domain.Mark { return v.MarkAt(strconv.Itoa(v.Round)) }
+
+// View implements domain.Game.
+func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
+	who := g.Identify(viewer)
+	v := View{
+		Header: g.Header(who, g.phase, g.timer(), now), Pace: g.pace,
+		Round: g.round, Practice: g.practice, Alive: g.alive, Chosen: g.counts.Total(), DrawCommitment: g.draw.Commitment,
+	}
+	if g.last != nil {
+		last := *g.last
+		last.Out = slices.Clone(last.Out)
+		v.LastRound = &last
+	}
+	if v.Phase == match.PhaseLobby || v.Over() {
+		v.Prizes = g.Prizes()
+	}
+	if len(g.ranking) > 0 {
+		v.DrawSeed, v.Winner = g.draw.Seed, new(named(g.ranking[0]))
+	}
+	if who.Seat != nil {
+		v.You = g.you(who.Seat)
+	}
+	if who.Screen || who.Runs() {
+		v.Stage = g.stage()
+	}
+	return v
+}
+
+func named(s *match.Seat) Named { return Named{PlayerID: s.ID, Name: s.Name(), Bot: s.Bot} }
+
+// Prizes lists the prizes by name, which anyone may see.
+func (g *Game) Prizes() []PrizeView {
+	var views []PrizeView
+	from := 1
+	for _, p := range g.prizes {
+		views, from = append(views, PrizeView{From: from, Rank: p.Rank, Name: p.title()}), p.Rank+1
+	}
+	return views
+}
+
+func (p *Prize) title() string {
+	if p.Name == "" {
+		return "Erased prize"
+	}
+	return p.Name
+}
+
+func (g *Game) you(seat *match.Seat) *You {
+	p := &g.players[seat.Index]
+	you := &You{
+		PlayerID: seat.ID, Name: seat.Name(), Status: Alive,
+		OutIn: p.out.round, OutWith: p.out.option, Streak: p.streak, Claimed: p.code != "",
+	}
+	switch {
+	case seat.Removed:
+		you.Status = Removed
+	case p.ghost:
+		you.Status = Ghost
+	case p.rank == 1:
+		you.Status = Winner
+	}
+	if choice := p.choiceIn(g.round); choice != "" {
+		you.Choice = &choice
+	}
+	if g.last != nil {
+		you.LastChoice = p.choiceIn(g.last.Round)
+	}
+	if p.rank > 0 {
+		you.Rank = new(p.rank)
+	}
+	if prize := g.prizeFor(p.prize); prize != nil {
+		you.Prize = prize.title()
+	}
+	return you
+}
+
+func (g *Game) stage() *Stage {
+	stage := &Stage{Survivors: append([]int{}, g.survivors...)}
+	if extra := len(stage.Survivors) - survivorRounds; extra > 0 {
+		stage.Survivors = slices.Delete(stage.Survivors, 1, 1+extra)
+	}
+	if g.Started() && g.Ending() == "" && g.alive <= maxFinalists {
+		for _, seat := range g.Seats {
+			if g.living(seat) {
+				stage.Finalists = append(stage.Finalists, named(seat))
+			}
+		}
+	}
+	for _, seat := range g.ranking[:min(podiumPlaces, len(g.ranking))] {
+		place := g.standing(seat)
+		place.Reference = "" // It may be an email address.
+		stage.Podium = append(stage.Podium, place)
+	}
+	return stage
+}
