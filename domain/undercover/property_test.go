@@ -1,0 +1,161 @@
+package undercover
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"parlor/domain"
+	"parlor/domain/match"
+)
+
+// anyMove picks a command and a sender, legal or not, from the public view alone.
+func (r *room) anyMove() (domain.Viewer, domain.Command) {
+	v := r.view(public)
+	anyone := func() string { return r.ids[r.random.IntN(len(r.ids))] }
+	by := r.viewers()[r.random.IntN(len(r.ids)+3)]
+	switch n := r.random.IntN(100); {
+	case n < 35:
+		return r.tokens[v.Speaker], Clue{Round: v.Round, Turn: v.Turn, Text: fmt.Sprint("clue ", n)}
+	case n < 80:
+		return r.tokens[anyone()], Vote{Round: v.Round, Turn: v.Turn, Target: anyone()}
+	case n < 82:
+		return host, CloseVote{Turn: v.Turn}
+	case n < 84:
+		return by, Skip{Turn: v.Turn}
+	case n < 86:
+		return host, Strike{Turn: 1 + r.random.IntN(v.Turn+1)}
+	case n < 90:
+		return host, match.Resume{}
+	case n < 92:
+		return by, match.Start{}
+	}
+	rare := []domain.Command{
+		match.Remove{Player: anyone()}, match.Pause{}, Redeal{Turn: v.Turn}, domain.Interrupted{},
+		match.Erase{Player: anyone()}, CloseVote{Turn: v.Turn}, Clue{Round: v.Round, Text: "out of turn"},
+	}
+	return by, rare[r.random.IntN(len(rare))]
+}
+
+func TestRandomMatchesKeepTheRules(t *testing.T) {
+	outcomes := map[Outcome]int{}
+	for seed := range uint64(60) {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			settings := Settings{Judge: seed%3 == 0, TurnSeconds: int(seed%2) * 90, VoteSeconds: int(seed%4) * 20}
+			r := newRoom(t, seed, 3+int(seed%8), Choices{Settings: settings})
+			if seed%5 == 0 {
+				r.do(host, match.FillWithBots{Count: 2})
+			}
+			for !r.view(public).Over() {
+				before := r.view(public)
+				by, c := r.anyMove()
+				if events, err := r.try(by, c); err != nil && domain.CodeOf(err) == "" {
+					t.Fatal(err)
+				} else if _, outage := c.(domain.Interrupted); len(events) > 0 && !outage && !r.view(public).Over() {
+					r.repeats(by, c)
+				}
+				r.wait(time.Duration(r.random.IntN(5)) * time.Second)
+				if r.random.IntN(40) == 0 {
+					r.wait(IdleLimit)
+					r.replaysAlike()
+				}
+				r.checkView(before)
+			}
+			r.replaysAlike()
+			outcomes[r.view(public).Outcome]++
+		})
+	}
+	for _, outcome := range []Outcome{NoUndercoverLeft, FinalThree, Stalemate} {
+		if outcomes[outcome] == 0 {
+			t.Errorf("no match ended in %q: %v", outcome, outcomes)
+		}
+	}
+}
+
+// checkView states the rules again, from views alone.
+func (r *room) checkView(before View) {
+	r.Helper()
+	v := r.view(public)
+	if v.Turn < before.Turn || v.Version < before.Version {
+		r.Fatalf("turn or version fell: %s", encode(v))
+	}
+	if v.Deal == 0 {
+		return
+	}
+	alive, hidden := 0, v.Undercovers
+	for _, s := range v.Seats {
+		equal(r, "role shown", s.Role != "", !s.Alive || v.Over())
+		equal(r, "may be voted for", slices.Contains(v.Candidates, s.PlayerID) && !s.Alive, false)
+		if s.Alive {
+			alive++
+		} else if s.Role == Undercover {
+			hidden--
+		}
+	}
+	var winner Role
+	if alive < len(v.Seats) && hidden == 0 {
+		winner = Normal
+	} else if alive < len(v.Seats) && (alive <= 3 || alive == hidden) {
+		winner = Undercover
+	}
+	equal(r, "winner", v.Winner, winner)
+	equal(r, "words shown", v.Words != nil, v.Over())
+	empty := 0
+	for _, round := range v.Rounds {
+		if !round.Closed {
+			continue
+		}
+		counts := map[string]int{}
+		for _, vote := range round.Ballots[len(round.Ballots)-1].Votes {
+			counts[vote.Target]++
+		}
+		out := ""
+		for id, count := range counts {
+			if !slices.ContainsFunc(v.Order, func(other string) bool { return other != id && counts[other] >= count }) {
+				out = id
+			}
+		}
+		equal(r, "who is out", round.Out, out)
+		if empty++; out != "" {
+			empty = 0
+		}
+	}
+	equal(r, "stalemate", v.Outcome == Stalemate, empty == 3)
+}
+
+func TestRoleIsIndependentOfSeatIDAndOrder(t *testing.T) {
+	const players, deals = 5, 2000
+	counts := map[string][]float64{}
+	count := func(what string, cells, cell int) {
+		if counts[what] == nil {
+			counts[what] = make([]float64, cells)
+		}
+		counts[what][cell]++
+	}
+	deck := deckOf(t, 1)
+	for seed := range uint64(deals) {
+		r := newRoom(t, seed, players, Choices{Deck: deck})
+		r.do(host, match.Start{})
+		hidden, order := r.living(Undercover)[0], r.view(public).Order
+		seat, place := slices.Index(r.ids, hidden), slices.Index(order, hidden)
+		count("seat", players, seat)
+		count("rank of id", players, slices.Index(slices.Sorted(slices.Values(r.ids)), hidden))
+		count("place in the speaking order", players, place)
+		count("seat and place together", players*players, seat*players+place)
+		count("first speaker's seat", players, slices.Index(r.ids, order[0]))
+		count("majority's word", 2, strings.Count(r.game.words().Normal, "left"))
+	}
+	for what, cells := range counts {
+		expected, chiSquared := deals/float64(len(cells)), 0.0
+		for _, n := range cells {
+			chiSquared += (n - expected) * (n - expected) / expected
+		}
+		if p := (distuv.ChiSquared{K: float64(len(cells) - 1)}).Survival(chiSquared); p < 0.001 {
+			t.Errorf("seeds 0 to %d, %s: %v is not uniform (p = %.2g)", deals-1, what, cells, p)
+		}
+	}
+}
