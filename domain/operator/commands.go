@@ -1,0 +1,85 @@
+package operator
+
+import "parlor/domain"
+
+// Limits on analyst tokens.
+const (
+	// MaxAnalysts is the most tokens that are valid at one time.
+	MaxAnalysts = 500
+	// MaxLabelLength is the most characters in a token's label.
+	MaxLabelLength = 80
+)
+
+// SetAdminToken stores the hash of the admin's token, replacing a lost one.
+type SetAdminToken struct {
+	domain.Is
+	Key domain.Key
+}
+
+// IssueAnalystToken stores the hash of a new analyst token.
+type IssueAnalystToken struct {
+	domain.Is
+	Label string
+	Key   domain.Key
+}
+
+// RevokeAnalystToken ends an analyst token.
+type RevokeAnalystToken struct {
+	domain.Is
+	ID string
+}
+
+// Decide implements domain.Game. Every command needs Viewer.Admin.
+func (g *Game) Decide(cmd domain.Command, env domain.Env) (domain.Decision, error) {
+	if _, ok := cmd.(domain.Interrupted); ok {
+		return domain.Decision{}, nil
+	}
+	if !env.By.Admin {
+		return domain.Decision{}, domain.Refuse(domain.Forbidden, "only the admin may do that")
+	}
+	switch cmd := cmd.(type) {
+	case SetAdminToken:
+		if cmd.Key != "" && cmd.Key == g.admin {
+			return domain.Decision{}, nil
+		}
+		if err := g.checkNew(cmd.Key); err != nil {
+			return domain.Decision{}, err
+		}
+		return domain.Emit(&AdminTokenSet{Key: cmd.Key}), nil
+	case IssueAnalystToken:
+		return g.issue(cmd, env)
+	case RevokeAnalystToken:
+		if g.revoked[cmd.ID] {
+			return domain.Decision{}, nil
+		}
+		if g.find(cmd.ID) < 0 {
+			return domain.Decision{}, domain.Refuse(domain.NotFound, "there is no such analyst token")
+		}
+		return domain.Emit(&AnalystTokenRevoked{ID: cmd.ID}), nil
+	}
+	return domain.Decision{}, domain.ErrWrongGame
+}
+
+func (g *Game) issue(cmd IssueAnalystToken, env domain.Env) (domain.Decision, error) {
+	label, err := domain.RequiredLine("label", cmd.Label, MaxLabelLength)
+	if err != nil {
+		return domain.Decision{}, err
+	}
+	if err := g.checkNew(cmd.Key); err != nil {
+		return domain.Decision{}, err
+	}
+	if len(g.analysts) >= MaxAnalysts {
+		return domain.Decision{}, domain.Refuse(domain.Conflict, "there are %d analyst tokens already; revoke one first", MaxAnalysts)
+	}
+	return domain.Emit(&AnalystTokenIssued{ID: env.NewID(), Key: cmd.Key, Label: label}), nil
+}
+
+func (g *Game) checkNew(key domain.Key) error {
+	if key == "" {
+		return domain.BadField("token", "is empty")
+	}
+	if key == g.admin || g.IsAnalyst([]domain.Key{key}) {
+		return domain.Refuse(domain.Conflict, "that token is in use")
+	}
+	return nil
+}

@@ -1,0 +1,72 @@
+package operator
+
+import (
+	"errors"
+	"slices"
+	"time"
+
+	"parlor/domain"
+)
+
+// Game is the tokens that are valid now.
+type Game struct {
+	version int64
+	admin   domain.Key
+	// analysts are oldest first.
+	analysts []analyst
+	revoked  map[string]bool
+}
+
+type analyst struct {
+	Analyst
+	key domain.Key
+}
+
+// Apply implements domain.Game.
+func (g *Game) Apply(e domain.Event, at time.Time) {
+	g.version++
+	switch e := e.(type) {
+	case *AdminTokenSet:
+		g.admin = e.Key
+	case *AnalystTokenIssued:
+		g.analysts = append(g.analysts, analyst{Analyst{ID: e.ID, Label: e.Label, IssuedAt: at.UTC().Truncate(time.Second)}, e.Key})
+	case *AnalystTokenRevoked:
+		g.analysts = slices.DeleteFunc(g.analysts, func(a analyst) bool { return a.ID == e.ID })
+		if g.revoked == nil {
+			g.revoked = map[string]bool{}
+		}
+		g.revoked[e.ID] = true
+	}
+}
+
+func (g *Game) find(id string) int {
+	return slices.IndexFunc(g.analysts, func(a analyst) bool { return a.ID == id })
+}
+
+// Audit implements domain.Game.
+func (g *Game) Audit(e domain.Event, _ time.Time) error {
+	switch e := e.(type) {
+	case *AdminTokenSet:
+		return g.checkNew(e.Key)
+	case *AnalystTokenIssued:
+		if g.find(e.ID) >= 0 || g.revoked[e.ID] || len(g.analysts) >= MaxAnalysts {
+			return errors.New("the token's id is not new, or the token is past the limit")
+		}
+		return g.checkNew(e.Key)
+	case *AnalystTokenRevoked:
+		if g.find(e.ID) < 0 {
+			return errors.New("there is no such analyst token")
+		}
+		return nil
+	}
+	return errors.New("the event does not belong to the operator's stream")
+}
+
+// Deadline implements domain.Game. Tokens last until they are revoked.
+func (*Game) Deadline() time.Time { return time.Time{} }
+
+// Expire implements domain.Game.
+func (*Game) Expire(domain.Env) domain.Decision { return domain.Decision{} }
+
+// Ending implements domain.Game. The stream never ends.
+func (*Game) Ending() string { return "" }
