@@ -15,6 +15,10 @@ CREATE TABLE _checkpoint ( -- How much of the log this file reflects.
   event_id TEXT NOT NULL,
   version INTEGER NOT NULL
 );
+CREATE TABLE _democracy ( -- Where the open day's events begin in the log.
+  after INTEGER NOT NULL
+);
+INSERT INTO _democracy VALUES (0);
 CREATE UNIQUE INDEX _matches_by_id ON matches (id);
 CREATE INDEX _votes_by_player ON votes (player_id, day);
 `

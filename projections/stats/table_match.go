@@ -21,8 +21,8 @@ var matchTables = []Table{{
 		column("bots", Integer, "How many of the players were bots."),
 		column("latecomers", Integer, "How many joined after the start."),
 		column("rounds", Integer, "How many rounds were played, void ones included."),
-		optional("round_seconds", Integer, "Ducks: the time to choose."),
-		optional("result_seconds", Integer, "Ducks: the pause for results."),
+		optional("round_seconds", Integer, "Ducks: the time to choose, as set at the start."),
+		optional("result_seconds", Integer, "Ducks: the pause for results, as set at the start."),
 		optional("prizes", Integer, "Ducks: how many different prizes were offered."),
 		optional("undercovers", Integer, "Undercover: how many had the other word."),
 		optional("judged", Integer, "Undercover: 1 if a judge chose the words."),
@@ -37,7 +37,7 @@ var matchTables = []Table{{
 	Key:         []string{"match_no", "round"},
 	Columns: []Column{
 		matchNo,
-		column("round", Integer, "From 1."),
+		column("round", Integer, "From 1. Practice rounds are left out, and not counted."),
 		column("opened_at", Text, "When the round began."),
 		column("duration_ms", Integer, "How long it was open."),
 		column("alive", Integer, "How many were alive when it closed, before its losers left."),
@@ -57,7 +57,7 @@ var matchTables = []Table{{
 	Key:         []string{"match_no", "round", "seat"},
 	Columns: []Column{
 		matchNo,
-		column("round", Integer, "From 1."),
+		column("round", Integer, "The round, as numbered in rounds."),
 		seat,
 		column("choice", Text, "The final choice: rock, paper, scissors or duck."),
 		column("timed_out", Integer, "1 for a duck who had not chosen, 0 for any choice made, duck included."),
@@ -94,7 +94,7 @@ var matchTables = []Table{{
 	},
 }, {
 	Name:        "ballots",
-	Description: "One row for each vote cast in a finished Undercover match.",
+	Description: "One row for each counted vote in a finished Undercover match. After a redeal only the last deal counts.",
 	Key:         []string{"match_no", "round", "ballot", "seat"},
 	Columns: []Column{
 		matchNo,

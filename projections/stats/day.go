@@ -1,0 +1,131 @@
+package stats
+
+import (
+	"context"
+	"iter"
+	"strings"
+
+	"parlor/domain"
+	"parlor/domain/democracy"
+	"parlor/eventstore"
+	"parlor/eventstore/engine"
+)
+
+// dayFacts yields the events within a day that its rows are made from. They
+// may lie in the streams of several seasons. An error is the last thing yielded.
+func dayFacts(ctx context.Context, log *eventstore.Reader, after, through int64) iter.Seq2[engine.Fact, error] {
+	return func(yield func(engine.Fact, error) bool) {
+		for rec, err := range log.After(ctx, after, through, "VoteCast", "PointsSpent", "TeamSwitched", "AccoladeEarned", "SeasonWon", "SeasonOpened") {
+			fact := engine.Fact{Record: rec}
+			if err == nil {
+				if !strings.HasPrefix(rec.Stream, democracy.Alias) {
+					continue // Undercover has a VoteCast too.
+				}
+				fact.Event, err = catalog.Decode(democracy.Kind.Name, rec)
+			}
+			if !yield(fact, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+// takeDay enters all that has happened since the previous close.
+func (b *builder) takeDay(w *write, closing eventstore.Record) {
+	e, ok := w.decode(democracy.Kind, closing).(*democracy.DayClosed)
+	if !ok {
+		return
+	}
+	b.loadZones(w, closing.Position)
+	closedAt := e.Next.StartsAt
+	marks, after, err := openDay(w.ctx, w.tx, e.Day.Date, b.location(e.Day.Zone), closedAt)
+	if w.fail(err) {
+		return
+	}
+	for fact, err := range dayFacts(w.ctx, b.log, after, closing.Position) {
+		if w.fail(err) {
+			return
+		}
+		marks.see(fact.Event, fact.At)
+		w.enter(fact.Event, fact.Record, e.Day.Number)
+	}
+	for _, m := range marks.close(closedAt) {
+		w.insert("marks", e.Day.Number, m.Hour, stamp(m.At), m.Season, m.Votes.Rock, m.Votes.Paper, m.Votes.Scissors, m.Scores[0], m.Scores[1])
+	}
+	votes, points := e.Fight.Votes, e.Fight.Points
+	w.insert("days", e.Day.Number, e.Season, e.Day.Date, e.Day.Zone, stamp(e.Day.StartsAt), stamp(closedAt), e.By != "", e.Day.Missed,
+		votes.Total(), votes.Rock, votes.Paper, votes.Scissors, points.Rock, points.Paper, points.Scissors, orNull(e.Fight.Winner))
+	for _, ballot := range e.Ballots {
+		b.enterVote(w, e, ballot)
+	}
+	w.enterScores(e.Day.Number, e.Season, e.Teams, e.Target)
+	b.settled(w, closing)
+}
+
+// takeAftermath enters what a close leads to (accolades, a season won, the
+// next one opened) without waiting a day. Such events follow the close with no
+// gap in the log. Any others stem from a move of the open day, and wait for it.
+func (b *builder) takeAftermath(w *write, rec eventstore.Record) {
+	if after := w.number("SELECT after FROM _democracy"); after == 0 || rec.Position == after+1 {
+		w.enter(w.decode(democracy.Kind, rec), rec, int(w.number("SELECT coalesce(max(day), 0) FROM days")))
+		b.settled(w, rec)
+	}
+}
+
+func (b *builder) settled(w *write, rec eventstore.Record) {
+	w.exec("UPDATE _democracy SET after = ?", rec.Position)
+	b.changedAt = rec.Position
+}
+
+// teamNumber turns an id such as "3a" or "3b" into 1 or 2, and no id into 0.
+func teamNumber(id string) int {
+	switch {
+	case id == "":
+		return 0
+	case strings.HasSuffix(id, "a"):
+		return 1
+	}
+	return 2
+}
+
+func (w *write) enter(event domain.Event, rec eventstore.Record, day int) {
+	switch e := event.(type) {
+	case *democracy.PointsSpent:
+		w.exec("INSERT INTO spends VALUES ((SELECT coalesce(max(spend_no), 0) + 1 FROM spends), ?, ?, ?, ?, ?, ?, ?)",
+			day, e.Season, e.Account, teamNumber(e.Team), string(e.Action), e.Points, stamp(rec.At))
+		w.exec("UPDATE streaks SET spent = spent + ? WHERE player_id = ?", e.Points, e.Account)
+	case *democracy.TeamSwitched:
+		w.exec("INSERT INTO switches VALUES ((SELECT coalesce(max(switch_no), 0) + 1 FROM switches), ?, ?, ?, ?, ?, ?)",
+			day, e.Season, e.Account, teamNumber(e.To), e.Forfeited, stamp(rec.At))
+	case *democracy.AccoladeEarned:
+		w.insert("accolades", day, e.Account, string(e.Accolade), e.Tier, stamp(rec.At))
+	case *democracy.SeasonWon:
+		w.exec("UPDATE seasons SET last_day = ?, won_at = ?, winner = ? WHERE season = ?", day, stamp(rec.At), teamNumber(e.Winner), e.Season)
+		w.enterScores(day, e.Season, e.Teams, e.Target)
+	case *democracy.SeasonOpened:
+		w.insert("seasons", e.Season, e.Teams[0].Name, e.Teams[1].Name, e.Day.Number, stamp(rec.At), nil, nil, nil, 0, 0, e.Target)
+	}
+}
+
+func (w *write) enterScores(day, season int, teams [2]democracy.Team, target int) {
+	w.exec("REPLACE INTO scores VALUES (?, ?, ?, ?, ?)", day, season, teams[0].Score, teams[1].Score, target)
+	w.exec("UPDATE seasons SET team1_score = ?, team2_score = ?, target = ? WHERE season = ?", teams[0].Score, teams[1].Score, target, season)
+}
+
+// addToStreaks reads a streak above 1 as a vote on the day before, and a shape
+// streak above 1 as the same shape again.
+const addToStreaks = `INSERT INTO streaks
+	VALUES (?1, 1, ?2 = 'rock', ?2 = 'paper', ?2 = 'scissors', ?3 = 5, ?3, 0, ?4, ?2, ?3, ?5, ?5, ?6, ?6, 0, 0, 0, 0)
+	ON CONFLICT DO UPDATE SET votes = votes + 1,
+		rock = rock + excluded.rock, paper = paper + excluded.paper, scissors = scissors + excluded.scissors,
+		wins = wins + excluded.wins, points = points + ?3, last_day = ?4, last_shape = ?2, last_points = ?3,
+		streak = ?5, best_streak = max(best_streak, ?5), shape_streak = ?6, best_shape_streak = max(best_shape_streak, ?6),
+		after_win = after_win + (last_points = 5 AND ?5 > 1), stayed_after_win = stayed_after_win + (last_points = 5 AND ?6 > 1),
+		after_loss = after_loss + (last_points = 1 AND ?5 > 1), stayed_after_loss = stayed_after_loss + (last_points = 1 AND ?6 > 1)`
+
+func (b *builder) enterVote(w *write, e *democracy.DayClosed, v democracy.Ballot) {
+	weekday, hour := b.localTime(v.At, b.zones[v.Account], e.Day.Zone)
+	won := v.Points > 0 && v.Shape == e.Fight.Winner
+	w.insert("votes", e.Day.Number, v.Account, e.Season, orNull(teamNumber(v.Team)), string(v.Shape), v.Points, won, stamp(v.At), weekday, hour)
+	w.exec(addToStreaks, v.Account, string(v.Shape), v.Points, e.Day.Number, v.Streak, v.ShapeStreak)
+}

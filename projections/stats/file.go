@@ -1,0 +1,159 @@
+package stats
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"parlor/eventstore"
+)
+
+const (
+	readOptions = "mode=ro&_pragma=busy_timeout(5000)"
+	// A power cut may cost the last commits, which the log gives back, so they
+	// need no sync. The busy timeout is how long scrubbing waits for readers.
+	writeOptions = "_txlock=immediate&_pragma=busy_timeout(500)&_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)" +
+		"&_pragma=secure_delete(1)&_pragma=temp_store(MEMORY)&_pragma=cache_size(-8192)&_pragma=journal_size_limit(16777216)"
+)
+
+// ErrOutdated is a sound file that another release wrote.
+var ErrOutdated = errors.New("was written by another version of Parlor")
+
+// errUnfit is a file that cannot be carried on from.
+var errUnfit = errors.New("does not fit the log")
+
+// unfit reports whether an error is the file's fault, so that a new file cures it.
+func unfit(err error) bool {
+	if errors.Is(err, errUnfit) || errors.Is(err, ErrOutdated) {
+		return true
+	}
+	cause, ok := errors.AsType[*sqlite.Error](err)
+	if !ok || errors.Is(err, eventstore.ErrDamaged) {
+		return false
+	}
+	const primaryCode = 0xff
+	code := cause.Code() & primaryCode
+	return code == sqlite3.SQLITE_CORRUPT || code == sqlite3.SQLITE_NOTADB || code == sqlite3.SQLITE_CONSTRAINT
+}
+
+// file is the one connection that writes a statistics file.
+type file struct {
+	db       *sql.DB
+	path     string
+	identity os.FileInfo
+}
+
+// openFile opens a statistics file, and makes it if it is missing or empty.
+func openFile(ctx context.Context, path string) (*file, error) {
+	identity, err := os.Stat(path)
+	if errors.Is(err, os.ErrNotExist) {
+		// Made here, because SQLite would let other users read it. A leftover
+		// write-ahead log belongs to some earlier file.
+		if err = errors.Join(removeFile(path), os.WriteFile(filepath.Clean(path), nil, 0o600)); err == nil {
+			identity, err = os.Stat(path)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	db, err := sql.Open("sqlite", eventstore.DSN(path, writeOptions))
+	if err != nil {
+		return nil, err
+	}
+	db.SetMaxOpenConns(1)
+	var objects int
+	if err = db.QueryRowContext(ctx, "SELECT count(*) FROM sqlite_schema").Scan(&objects); err == nil && objects == 0 {
+		_, err = db.ExecContext(ctx, "BEGIN;"+Schema()+"COMMIT")
+	}
+	if err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return &file{db, path, identity}, nil
+}
+
+func removeFile(path string) error {
+	for _, suffix := range []string{"", "-wal", "-shm"} {
+		if err := os.Remove(path + suffix); err != nil && !errors.Is(err, os.ErrNotExist) {
+			return err
+		}
+	}
+	return nil
+}
+
+// checkpointIn returns the checkpoint, if the file is of this version and this log.
+func (f *file) checkpointIn(ctx context.Context, log *eventstore.Reader) (Checkpoint, error) {
+	c, err := ReadCheckpoint(ctx, f.db)
+	switch {
+	case ctx.Err() != nil:
+		return c, ctx.Err()
+	case err != nil:
+		return c, fmt.Errorf("%w: %w", errUnfit, err)
+	case c.Version != version:
+		return c, ErrOutdated
+	}
+	for _, t := range Tables {
+		var same bool
+		if err := f.db.QueryRowContext(ctx, "SELECT count(*) FROM sqlite_schema WHERE sql = ?", t.Create()).Scan(&same); err != nil {
+			return c, err
+		} else if !same {
+			return c, fmt.Errorf("%w: its table %s is missing or altered", errUnfit, t.Name)
+		}
+	}
+	if c.Position == 0 {
+		return c, nil
+	}
+	rec, err := log.At(ctx, c.Position)
+	if errors.Is(err, eventstore.ErrNotFound) || err == nil && rec.ID != c.EventID {
+		return c, fmt.Errorf("%w: it ends at event %d (%s), which the log does not have", errUnfit, c.Position, c.EventID)
+	}
+	return c, err
+}
+
+// inPlace fails if the file was deleted or replaced while open.
+func (f *file) inPlace() error {
+	if now, err := os.Stat(f.path); errors.Is(err, os.ErrNotExist) || err == nil && !os.SameFile(now, f.identity) {
+		return fmt.Errorf("%w: it was deleted or replaced", errUnfit)
+	}
+	return nil
+}
+
+// inspect has SQLite read every page.
+func (f *file) inspect(ctx context.Context) error {
+	var verdict string
+	if err := f.db.QueryRowContext(ctx, "PRAGMA quick_check(1)").Scan(&verdict); err != nil || verdict == "ok" {
+		return err
+	}
+	return fmt.Errorf("%w: it is damaged (%s)", errUnfit, strings.Join(strings.Fields(verdict), " "))
+}
+
+// rewrite drops every page of the tables that erasures delete from. When
+// SQLite moves rows between pages it can leave copies in the gaps, which
+// secure_delete does not reach; a page that is freed is zeroed whole.
+func (f *file) rewrite(ctx context.Context) error {
+	w, err := begin(ctx, f.db)
+	if err != nil {
+		return err
+	}
+	for _, table := range []string{"players", "word_pairs"} {
+		w.exec("CREATE TEMP TABLE kept AS SELECT * FROM " + table)
+		w.exec("DELETE FROM " + table)
+		w.exec("INSERT INTO " + table + " SELECT * FROM kept")
+		w.exec("DROP TABLE kept")
+	}
+	return w.commit()
+}
+
+// truncate empties the write-ahead log, whose old pages hold erased rows. It
+// reports false if a reader was in the way.
+func (f *file) truncate(ctx context.Context) (bool, error) {
+	var busy, pages, moved int
+	err := f.db.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, &pages, &moved)
+	return err == nil && busy == 0, err
+}

@@ -1,0 +1,122 @@
+package stats
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"time"
+
+	"parlor/domain"
+	"parlor/domain/democracy"
+)
+
+// MarkHours is the time between marks.
+const MarkHours = 4
+
+// Mark is how a day stood at one of its four-hour marks.
+type Mark struct {
+	// Hour is on the server's clock, and 24 for the close.
+	Hour   int
+	At     time.Time
+	Season int
+	Votes  democracy.Tally
+	Scores [2]int
+}
+
+// marker follows a day's events, and notes the standing as each mark passes.
+type marker struct {
+	now   Mark
+	ahead []Mark
+	marks []Mark
+}
+
+// openDay starts a marker for the day after the last closed one, with its
+// marks before end. That day's events lie after the position returned.
+func openDay(ctx context.Context, db Querier, date string, zone *time.Location, end time.Time) (m *marker, after int64, err error) {
+	m = new(marker)
+	var start int64
+	err = db.QueryRowContext(ctx, `SELECT after, season, team1_score, team2_score,
+			unixepoch(coalesce((SELECT closed_at FROM days ORDER BY day DESC LIMIT 1), opened_at))
+		FROM _democracy, seasons ORDER BY season DESC LIMIT 1`).Scan(&after, &m.now.Season, &m.now.Scores[0], &m.now.Scores[1], &start)
+	if errors.Is(err, sql.ErrNoRows) {
+		err = errors.Join(errUnfit, errors.New("it has no season"))
+	}
+	if err != nil {
+		return nil, 0, err
+	}
+	d, err := time.Parse(time.DateOnly, date)
+	for hour := MarkHours; hour < 24; hour += MarkHours {
+		if at := time.Date(d.Year(), d.Month(), d.Day(), hour, 0, 0, 0, zone); at.Unix() > start && at.Before(end) {
+			m.ahead = append(m.ahead, Mark{Hour: hour, At: at})
+		}
+	}
+	return m, after, err
+}
+
+func (m *marker) pass(now time.Time) {
+	for ; len(m.ahead) > 0 && !m.ahead[0].At.After(now); m.ahead = m.ahead[1:] {
+		m.now.Hour, m.now.At = m.ahead[0].Hour, m.ahead[0].At
+		m.marks = append(m.marks, m.now)
+	}
+}
+
+func (m *marker) see(event domain.Event, at time.Time) {
+	m.pass(at)
+	switch e := event.(type) {
+	case *democracy.VoteCast:
+		switch e.Shape {
+		case domain.Rock:
+			m.now.Votes.Rock++
+		case domain.Paper:
+			m.now.Votes.Paper++
+		case domain.Scissors:
+			m.now.Votes.Scissors++
+		}
+	case *democracy.PointsSpent:
+		m.now.Scores = [2]int{e.Teams[0].Score, e.Teams[1].Score}
+	case *democracy.SeasonOpened:
+		m.now.Season, m.now.Scores = e.Season, [2]int{}
+	}
+}
+
+// close returns all the day's marks, the last of them its close.
+func (m *marker) close(at time.Time) []Mark {
+	m.ahead = append(m.ahead, Mark{Hour: 24, At: at})
+	m.pass(at)
+	return m.marks
+}
+
+// OpenMarks returns the marks that the open day has passed. They are as public
+// as the running counts, but come from the log, because the file holds nothing
+// of an open day. There are none while the file lags by a close.
+func (p *Projector) OpenMarks(ctx context.Context, today democracy.View, now time.Time) ([]Mark, error) {
+	zone, err := time.LoadLocation(today.Zone)
+	if err != nil {
+		zone = time.UTC
+	}
+	var m *marker
+	var after int64
+	err = p.Read(ctx, func(tx *sql.Tx) error {
+		var open int
+		err := tx.QueryRowContext(ctx, "SELECT coalesce(max(day), 0) + (SELECT after > 0 FROM _democracy) FROM days").Scan(&open)
+		if err == nil && open == today.Day {
+			m, after, err = openDay(ctx, tx, today.Date, zone, now.Add(time.Millisecond))
+		}
+		return err
+	})
+	if err != nil || m == nil {
+		return nil, err
+	}
+	head, err := p.log.Head(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for fact, err := range dayFacts(ctx, p.log, after, head) {
+		if err != nil || len(m.ahead) == 0 {
+			return m.marks, err
+		}
+		m.see(fact.Event, fact.At)
+	}
+	m.pass(now)
+	return m.marks, nil
+}

@@ -1,0 +1,110 @@
+package stats_test
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+	"time"
+
+	"parlor/domain/ducks"
+	"parlor/domain/match"
+	"parlor/domain/undercover"
+)
+
+func TestDucksMatchEntersWhenItFinishes(t *testing.T) {
+	w := newWorld(t)
+	r := w.ducks("m", 5)
+	r.do(r.ref, host, ducks.Practice{})
+	r.choose(1, "rock", "rock", "rock", "rock", "paper")
+	r.after(3 * time.Second)
+	r.do(r.ref, host, match.Start{})
+	r.join(1)
+
+	r.after(10 * time.Second) // Nobody chooses.
+	r.after(3 * time.Second)
+	r.choose(3, "paper")
+	r.after(1500 * time.Millisecond)
+	r.choose(3, "rock", "rock", "duck", "", "rock", "paper")
+	r.do(r.ref, host, match.Remove{Player: r.ids[4]})
+	r.after(8500 * time.Millisecond)
+	r.after(3 * time.Second)
+	r.choose(4, "paper", "", "rock")
+	w.expect("SELECT (SELECT count(*) FROM matches), (SELECT count(*) FROM rounds), count(*) FROM choices", "0 0 0")
+	r.after(time.Second)
+	r.choose(4, "", "rock")
+
+	w.expect("SELECT * FROM matches", "1 m ducks 2027-03-26T00:00:00.000Z 2027-03-26T00:00:03.000Z 2027-03-26T00:00:30.000Z 27 5 0 1 3 10 3 1 - - - - - -")
+	w.expect("SELECT round, duration_ms, alive, rock, paper, scissors, duck, timed_out, shape_out, ducks_out, eliminated, void FROM rounds",
+		"1 10000 5 0 0 0 5 5 - 0 0 1 | 2 10000 4 2 0 0 2 1 - 1 2 0 | 3 1000 2 1 1 0 0 0 rock 0 1 0")
+	w.expect("SELECT count(*), sum(timed_out), sum(void), sum(survived) FROM choices WHERE round = 1", "5 5 5 5")
+	w.expect("SELECT round, seat, choice, timed_out, ghost, response_ms, changes, survived FROM choices WHERE round > 1",
+		"2 1 rock 0 0 1500 1 1 | 2 2 rock 0 0 1500 0 1 | 2 3 duck 0 0 1500 0 0 | 2 4 duck 1 0 - 0 0 | 2 6 paper 0 1 1500 0 1 | "+
+			"3 1 paper 0 0 0 0 1 | 3 2 rock 0 0 1000 0 0 | 3 3 rock 0 1 0 0 0")
+	w.expect("SELECT seat, rank, out_round, won, removed FROM standings", "1 1 - 1 0 | 2 2 3 0 0 | 3 3 2 0 0 | 4 4 2 0 0 | 5 - - 0 1")
+	if w.holds("Secret") {
+		t.Error("the file holds a name or a text")
+	}
+	w.equalsRebuild()
+}
+
+func TestBotsAreFlaggedAndCancelledMatchesLeftOut(t *testing.T) {
+	w := newWorld(t)
+	cancelled := w.ducks("cancelled", 2)
+	w.do(cancelled.ref, host, match.Start{})
+	w.do(cancelled.ref, host, match.Cancel{})
+	r := w.ducks("bots", 0)
+	w.do(r.ref, host, match.FillWithBots{Count: 4})
+	w.do(r.ref, host, match.Start{})
+	for range 60 {
+		w.after(3 * time.Second)
+	}
+	w.expect("SELECT id, players, bots, (SELECT min(bot) FROM choices), (SELECT sum(bot) FROM standings) FROM matches", "bots 4 4 1 4")
+}
+
+func TestUndercoverKeepsOnlyTheLastDeal(t *testing.T) {
+	w := newWorld(t)
+	r := w.undercover("u", 4, "voided", "spoilt")
+	r.ballot(2, 1, 1, 2)
+	r.do(r.ref, host, undercover.Redeal{Words: &undercover.Words{Normal: "tea", Undercover: "coffee"}})
+	spy := 1 + slices.IndexFunc(r.table().Seats, func(s undercover.SeatView) bool { return s.Role == undercover.Undercover })
+	other := spy%4 + 1
+	tie, out := []int{spy, spy, spy, spy}, []int{spy, spy, spy, spy}
+	tie[spy-1], tie[other%4], out[spy-1] = other, other, other
+	r.ballot(tie...)
+	w.expect("SELECT count(*) FROM word_pairs", "0")
+	r.ballot(out...)
+
+	w.expect("SELECT game, players, rounds, round_seconds, undercovers, judged, spoken, turn_seconds, winner FROM matches", "undercover 4 1 - 1 1 0 0 normal")
+	w.expect("SELECT * FROM word_pairs", "1 tea coffee normal")
+	w.expect("SELECT ballot, target_role, count(*), sum(target_out), max(response_ms) FROM ballots GROUP BY 1, 2",
+		"1 normal 2 0 2000 | 1 undercover 2 0 2000 | 2 normal 1 0 2000 | 2 undercover 3 3 2000")
+	w.expect("SELECT role, count(*), sum(won), max(out_round), max(seat = ?) FROM standings GROUP BY 1", "normal 3 3 - 0 | undercover 1 0 1 1", spy)
+	w.midnight() // Democracy must not take these votes for its own.
+	w.expect("SELECT voters FROM days", "0")
+	w.equalsRebuild()
+}
+
+func TestErasedWordsLeaveNoTrace(t *testing.T) {
+	w := newWorld(t)
+	var rooms []*room
+	for i := range 3 {
+		r := w.undercover(fmt.Sprint("u", i), 3, fmt.Sprint("normal-", i), fmt.Sprint("other-", i))
+		r.ballot(2, 1, 1)
+		rooms = append(rooms, r)
+	}
+	w.do(rooms[0].ref, host, match.Erase{Player: rooms[0].ids[0]})
+	if !w.holds("normal-1") {
+		t.Fatal("the words never entered")
+	}
+	w.do(rooms[1].ref, host, match.Erase{})
+	if w.holds("normal-1") || w.holds("other-1") {
+		t.Error("erased words are still in the file")
+	}
+	w.expect("SELECT match_no, normal_word FROM word_pairs", "1 normal-0 | 3 normal-2")
+	w.equalsRebuild()
+
+	// The file may be behind an erasure when it is compared.
+	w.stop()
+	w.do(rooms[2].ref, host, match.Erase{})
+	w.check(w.compare())
+}

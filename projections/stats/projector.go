@@ -1,0 +1,247 @@
+package stats
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"log/slog"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"parlor/eventstore"
+)
+
+const (
+	// pace is the least time between two passes, so that a busy log is taken
+	// in by few transactions.
+	pace = 250 * time.Millisecond
+	// idle is the most time between them.
+	idle = 2 * time.Second
+	// maxBackoff is the most time between attempts after a failure.
+	maxBackoff = time.Minute
+	maxReaders = 4
+)
+
+// Projector keeps a data folder's statistics up to date with its log, and
+// makes them anew if they are damaged or belong to another log or version.
+type Projector struct {
+	path    string
+	log     *eventstore.Reader
+	logger  *slog.Logger
+	readers *sql.DB
+	wake    chan struct{}
+	waiters chan chan error
+	stopped chan struct{}
+	head    atomic.Int64
+	suspect atomic.Bool
+
+	mu     sync.Mutex
+	status Status
+
+	// The rest belongs to Run.
+	builder *builder
+	// fresh is set from starting a new file until it has caught up. What fails
+	// in that time would fail in the next file too.
+	fresh bool
+}
+
+// Status says how far the statistics have got.
+type Status struct {
+	// Position is that of the last event taken in.
+	Position int64 `json:"position"`
+	// Lag is how many events the log is ahead.
+	Lag int64 `json:"lag"`
+	// Revision changes whenever Democracy's tables do. It is for caches.
+	Revision int64 `json:"-"`
+}
+
+// Open prepares the statistics of a data folder whose log the caller has
+// locked. It does not fail: the games go on without statistics, and Run keeps
+// trying. Call Run once, and Close after it has returned.
+func Open(ctx context.Context, dir string, log *eventstore.Reader, logger *slog.Logger) *Projector {
+	p := &Projector{
+		path: filepath.Join(dir, FileName), log: log, logger: logger,
+		wake: make(chan struct{}, 1), waiters: make(chan chan error), stopped: make(chan struct{}),
+	}
+	p.readers, _ = sql.Open("sqlite", eventstore.DSN(p.path, readOptions)) // It only looks the driver up.
+	// An idle connection would go on reading a file that has been replaced.
+	p.readers.SetMaxIdleConns(0)
+	p.readers.SetMaxOpenConns(maxReaders)
+	p.suspect.Store(true)
+	_ = p.repairing(ctx, p.open) // The first pass tries again, and reports.
+	return p
+}
+
+// Close releases the file.
+func (p *Projector) Close() error { return errors.Join(p.readers.Close(), p.drop()) }
+
+// Path is where the file is.
+func (p *Projector) Path() string { return p.path }
+
+// DB reads the file. Keep transactions short: they hold up erasure.
+func (p *Projector) DB() *sql.DB { return p.readers }
+
+// Read lends out one snapshot of the file, and reports any error to Suspect.
+func (p *Projector) Read(ctx context.Context, read func(*sql.Tx) error) error {
+	tx, err := p.readers.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
+	if err == nil {
+		err = read(tx)
+		_ = tx.Rollback() // Nothing was written.
+	}
+	p.Suspect(err)
+	return err
+}
+
+// Suspect takes an error from reading the file, and has the file checked if
+// the error speaks of damage.
+func (p *Projector) Suspect(err error) {
+	if unfit(err) {
+		p.suspect.Store(true)
+		p.Wake(0)
+	}
+}
+
+// Wake says that the log has grown to head. It never blocks, so the engine can
+// call it on its loop.
+func (p *Projector) Wake(head int64) {
+	for known := p.head.Load(); head > known && !p.head.CompareAndSwap(known, head); {
+		known = p.head.Load()
+	}
+	select {
+	case p.wake <- struct{}{}:
+	default:
+	}
+}
+
+// Status is cheap enough for every request.
+func (p *Projector) Status() Status {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	status := p.status
+	status.Lag = max(0, p.head.Load()-status.Position)
+	return status
+}
+
+// Wait returns once everything committed before the call is in the file.
+func (p *Projector) Wait(ctx context.Context) error {
+	done := make(chan error, 1)
+	select {
+	case p.waiters <- done:
+	case <-p.stopped:
+		return errors.New("the statistics have stopped")
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	select {
+	case err := <-done:
+		return err
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+// Run follows the log until ctx ends.
+func (p *Projector) Run(ctx context.Context) {
+	defer close(p.stopped)
+	var waiter chan error
+	for backoff := pace; ctx.Err() == nil; {
+		err := p.repairing(ctx, p.pass)
+		if waiter != nil {
+			waiter <- err
+		}
+		if err == nil {
+			backoff = pace
+		} else if ctx.Err() == nil {
+			backoff = min(2*backoff, maxBackoff)
+			p.logger.Error("cannot update the statistics; games are not affected", "error", err, "retryIn", backoff)
+		}
+		if waiter = p.rest(ctx, backoff, nil); waiter == nil {
+			waiter = p.rest(ctx, idle, p.wake)
+		}
+	}
+	if waiter != nil {
+		waiter <- ctx.Err()
+	}
+}
+
+// rest sleeps, and returns the waiter who cut that short, if one did.
+func (p *Projector) rest(ctx context.Context, d time.Duration, wake <-chan struct{}) chan error {
+	timer := time.NewTimer(d)
+	defer timer.Stop()
+	select {
+	case waiter := <-p.waiters:
+		return waiter
+	case <-wake:
+	case <-timer.C:
+	case <-ctx.Done():
+	}
+	return nil
+}
+
+// repairing runs a step, and once more on a new file if the old one is at fault.
+func (p *Projector) repairing(ctx context.Context, step func(context.Context) error) error {
+	err := step(ctx)
+	if !unfit(err) || p.fresh {
+		return err
+	}
+	p.logger.Warn("rebuilding the statistics from the log", "reason", fmt.Sprintf("%s: %v", FileName, err))
+	_ = p.drop() // A damaged file may not close cleanly.
+	if err := removeFile(p.path); err != nil {
+		return err
+	}
+	p.fresh = true
+	return step(ctx)
+}
+
+func (p *Projector) drop() error {
+	b := p.builder
+	if p.builder = nil; b == nil {
+		return nil
+	}
+	return b.db.Close()
+}
+
+func (p *Projector) open(ctx context.Context) (err error) {
+	if p.builder == nil {
+		if p.builder, err = openBuilder(ctx, p.path, p.log); err != nil {
+			return err
+		}
+		p.publish()
+	}
+	return p.builder.inPlace()
+}
+
+func (p *Projector) pass(ctx context.Context) error {
+	head, err := p.log.Head(ctx)
+	if err != nil {
+		return err
+	}
+	if head > p.head.Load() {
+		p.Wake(head)
+	}
+	if p.suspect.Load() && p.builder != nil && !p.fresh {
+		_ = p.drop() // Its cache may hide damage that readers meet.
+	}
+	if err := p.open(ctx); err != nil {
+		return err
+	}
+	if p.suspect.Swap(false) {
+		if err := p.builder.inspect(ctx); err != nil {
+			return err
+		}
+	}
+	if err := p.builder.advance(ctx, head, p.publish); err != nil {
+		return err
+	}
+	p.fresh = false
+	return p.builder.scrub(ctx)
+}
+
+func (p *Projector) publish() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.status = Status{Position: p.builder.at.Position, Revision: p.builder.changedAt}
+}
