@@ -1,0 +1,223 @@
+// Package hub streams frames to browsers and bots. It is the one wrapper
+// around r3labs/sse, which keeps the streams and their subscribers, fans each
+// event out to them and writes its wire format.
+//
+// The library waits for every subscriber, so one that stops reading would
+// freeze its stream. Its subscribers here are therefore lanes, which never
+// wait: each copies what the library writes to a few clients' sockets.
+package hub
+
+import (
+	"context"
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/r3labs/sse/v2"
+
+	"parlor/domain"
+	"parlor/projections/live"
+)
+
+const (
+	// DefaultHeartbeat is how long a quiet stream waits to repeat its view.
+	DefaultHeartbeat = 10 * time.Second
+	// DefaultMaxStreams is how many clients a hub holds unless told otherwise.
+	DefaultMaxStreams = 100_000
+	// StallLimit is how long a client may take over one frame before it is dropped.
+	StallLimit = 30 * time.Second
+
+	// Frames of one beat are at least minGap apart, plus gapPerStream for every
+	// client of the hub, which caps the share of time spent on merged frames.
+	minGap       = 100 * time.Millisecond
+	gapPerStream = 250 * time.Microsecond
+	sweepEvery   = 3 * time.Second
+)
+
+// Config is what a hub runs on. Source is required.
+type Config struct {
+	// Source returns a topic's current frame, or refuses the topic.
+	Source func(ctx context.Context, topic string) (live.Frame, error)
+	// Watch, if set, is told when a topic gains its first client, before Source
+	// is asked. The function that it returns is called after the last has gone.
+	Watch func(topic string) (stop func())
+	// Now is the clock of the frames' times.
+	Now        func() time.Time
+	Heartbeat  time.Duration
+	MaxStreams int
+}
+
+// Hub holds the clients of every topic. It is a live.Sink.
+type Hub struct {
+	cfg     Config
+	library *sse.Server
+	streams atomic.Int64
+	running sync.WaitGroup
+	ctx     context.Context //nolint:containedctx // It is the life of every lane.
+	cancel  context.CancelFunc
+
+	mu     sync.RWMutex
+	topics map[string]*topic
+}
+
+type topic struct {
+	name    string
+	pacer   *live.Pacer
+	unwatch func()
+	holders int // lanes and arriving clients; guarded by Hub.mu
+
+	priming sync.Mutex
+	mu      sync.Mutex
+	lanes   []*lane
+}
+
+var (
+	errFull   = domain.Refuse(domain.Unavailable, "this server holds as many live connections as it can; please try again shortly")
+	errClosed = domain.Refuse(domain.Unavailable, "the server is restarting; please try again in a moment")
+)
+
+// New starts a hub.
+func New(cfg Config) *Hub {
+	if cfg.Now == nil {
+		cfg.Now = time.Now
+	}
+	if cfg.Heartbeat == 0 {
+		cfg.Heartbeat = DefaultHeartbeat
+	}
+	if cfg.MaxStreams == 0 {
+		cfg.MaxStreams = DefaultMaxStreams
+	}
+	h := &Hub{cfg: cfg, library: sse.New(), topics: map[string]*topic{}}
+	// Replay would keep every event for ever and overwrite its id.
+	h.library.AutoReplay, h.library.AutoStream, h.library.SplitData, h.library.BufferSize = false, false, true, 16
+	h.ctx, h.cancel = context.WithCancel(context.Background())
+	h.running.Go(h.sweep)
+	return h
+}
+
+// Close ends every stream and waits for the hub's goroutines. The library's
+// own Close would leak a goroutine for each subscriber that is still attached.
+func (h *Hub) Close() {
+	h.mu.Lock()
+	h.cancel()
+	h.mu.Unlock()
+	h.running.Wait()
+}
+
+// Streams is how many clients are connected.
+func (h *Hub) Streams() int { return int(h.streams.Load()) }
+
+func (h *Hub) topic(name string) *topic {
+	h.mu.RLock()
+	defer h.mu.RUnlock()
+	return h.topics[name]
+}
+
+// Wants implements live.Sink.
+func (h *Hub) Wants(topic string) bool { return h.topic(topic) != nil }
+
+// Publish implements live.Sink. It drops a frame that is older than one before it.
+func (h *Hub) Publish(f live.Frame) {
+	if t := h.topic(f.Topic); t != nil {
+		t.pacer.Offer(f)
+	}
+}
+
+// latest returns a topic's newest frame, without asking Source if it is watched.
+func (h *Hub) latest(ctx context.Context, name string) (live.Frame, error) {
+	if t := h.topic(name); t != nil {
+		if f, ok := t.pacer.Latest(); ok {
+			return f, nil
+		}
+	}
+	return h.cfg.Source(ctx, name)
+}
+
+// hold keeps a topic, and its stream in the library, until release.
+func (h *Hub) hold(name string) (*topic, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if h.ctx.Err() != nil {
+		return nil, errClosed
+	}
+	t := h.topics[name]
+	if t == nil {
+		t = &topic{name: name, pacer: live.NewPacer(h.cfg.Heartbeat, h.gap, h.send)}
+		h.topics[name] = t
+		h.library.CreateStream(name)
+		if h.cfg.Watch != nil {
+			t.unwatch = h.cfg.Watch(name)
+		}
+	}
+	t.holders++
+	h.running.Add(1)
+	return t, nil
+}
+
+func (h *Hub) release(t *topic) {
+	defer h.running.Done()
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	if t.holders--; t.holders > 0 {
+		return
+	}
+	t.pacer.Close()
+	delete(h.topics, t.name)
+	h.library.RemoveStream(t.name)
+	if t.unwatch != nil {
+		t.unwatch()
+	}
+}
+
+// prime fetches a new topic's first frame, once however many clients arrive together.
+func (h *Hub) prime(ctx context.Context, t *topic) error {
+	t.priming.Lock()
+	defer t.priming.Unlock()
+	if _, ok := t.pacer.Latest(); ok {
+		return nil
+	}
+	f, err := h.cfg.Source(ctx, t.name)
+	if err == nil {
+		t.pacer.Prime(f)
+	}
+	return err
+}
+
+func (h *Hub) gap() time.Duration { return minGap + time.Duration(h.streams.Load())*gapPerStream }
+
+func (h *Hub) send(f live.Frame) bool {
+	return h.library.TryPublish(f.Topic, &sse.Event{ID: strconv.AppendInt(nil, f.Version, 10), Data: f.DataAt(h.cfg.Now())})
+}
+
+// sweep finds the sockets whose clients have gone, since nothing reads them.
+func (h *Hub) sweep() {
+	ticker := time.NewTicker(sweepEvery)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-h.ctx.Done():
+			return
+		case <-ticker.C:
+		}
+		for _, l := range h.allLanes() {
+			l.keep(client.present)
+		}
+	}
+}
+
+func (h *Hub) allLanes() []*lane {
+	h.mu.RLock()
+	topics := make([]*topic, 0, len(h.topics))
+	for _, t := range h.topics {
+		topics = append(topics, t)
+	}
+	h.mu.RUnlock()
+	var lanes []*lane
+	for _, t := range topics {
+		t.mu.Lock()
+		lanes = append(lanes, t.lanes...)
+		t.mu.Unlock()
+	}
+	return lanes
+}

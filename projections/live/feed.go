@@ -1,0 +1,36 @@
+package live
+
+import (
+	"time"
+
+	"parlor/domain"
+)
+
+// Sink takes frames. Its methods run on the engine's loop, and must not wait.
+type Sink interface {
+	// Wants reports whether anyone is there for a topic's frames.
+	Wants(topic string) bool
+	Publish(Frame)
+}
+
+// Feed returns the engine's Publish function for a set of sinks. Only the
+// public's view is ever taken, so no secret can reach a stream.
+func Feed(sinks ...Sink) func(domain.Game, time.Time) {
+	return func(game domain.Game, now time.Time) {
+		view := game.View(domain.Viewer{}, now)
+		topic := view.Mark().Topic
+		var frame Frame
+		for _, sink := range sinks {
+			if topic == "" || !sink.Wants(topic) {
+				continue
+			}
+			if frame.Data == nil {
+				var err error
+				if frame, err = Encode(view, now); err != nil {
+					panic(err) // The engine puts the game on hold and logs why.
+				}
+			}
+			sink.Publish(frame)
+		}
+	}
+}
