@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"runtime"
 	"slices"
@@ -115,23 +116,26 @@ func TestAReaderOnlyDelaysScrubbing(t *testing.T) {
 	}
 }
 
-// Many rows make SQLite move them between pages, which can leave copies.
+// Rows that grow and shrink make SQLite move them between pages, which can
+// leave copies. With this seed secure_delete alone leaves one.
 func TestNoCopyOfAnErasedRowStays(t *testing.T) {
 	w := newWorld(t)
+	random := rand.New(rand.NewPCG(26, 0))
 	var signUps, saves, deletions []engine.Request
-	for i := range 900 {
+	for i := range 600 {
 		signUps = append(signUps, engine.Request{To: people, Command: accounts.SignUp{Username: fmt.Sprint("user", i), PasswordHash: "hash"}})
 	}
-	for i, result := range w.all(signUps...) {
-		by, colour := domain.Viewer{Account: result.Events[0].(*accounts.AccountCreated).Account}, "red"
-		if i%3 == 0 {
-			colour = "purple"
+	for _, result := range w.all(signUps...) {
+		by := domain.Viewer{Account: result.Events[0].(*accounts.AccountCreated).Account}
+		profile := accounts.Profile{Colour: "red", TimeZone: []string{"", "Asia/Tokyo", "Antarctica/Troll"}[random.IntN(3)]}
+		if random.IntN(2) == 0 {
+			profile.Colour = "purple"
 			deletions = append(deletions, engine.Request{To: people, By: by, Command: accounts.Delete{Checked: accounts.Credentials{Account: by.Account, PasswordHash: "hash"}}})
 		}
-		saves = append(saves, engine.Request{To: people, By: by, Command: accounts.SaveProfile{Profile: accounts.Profile{Colour: colour, Season: "winter", TimeZone: "Europe/Rome"}}})
+		saves = append(saves, engine.Request{To: people, By: by, Command: accounts.SaveProfile{Profile: profile}})
 	}
 	w.all(saves...)
-	w.expect("SELECT count(*) FROM players WHERE favourite_colour = 'purple'", "300")
+	w.expect("SELECT count(*) FROM players WHERE favourite_colour = 'purple'", fmt.Sprint(len(deletions)))
 	w.all(deletions...)
 	if w.holds("purple") {
 		t.Error("a deleted answer is still in the file")
