@@ -1,0 +1,44 @@
+package insight
+
+// BoardSize is how many players a leaderboard lists.
+const BoardSize = 10
+
+// Board is a leaderboard. Deleted accounts are on none.
+type Board struct {
+	Title, Measure string
+	Entries        []Entry
+}
+
+// Entry is a place on a board. Equal values share a rank. It has no name,
+// which the page looks up as it renders.
+type Entry struct {
+	Rank    int
+	Account string
+	Value   int
+}
+
+// boards each select player_id and value.
+var boards = []struct{ title, measure, query string }{
+	{"Top earners", "Points earned", "SELECT player_id, points AS value FROM streaks"},
+	{"This season", "Points earned", `SELECT player_id, sum(points) AS value FROM votes
+		WHERE day >= (SELECT first_day FROM seasons ORDER BY season DESC LIMIT 1) GROUP BY 1`},
+	{"Best guessers", "Days won", "SELECT player_id, wins AS value FROM streaks"},
+	{"Still going", "Days in a row", `SELECT player_id, streak AS value FROM streaks
+		WHERE last_day = (SELECT day FROM days WHERE NOT missed ORDER BY day DESC LIMIT 1)`},
+	{"Longest streaks", "Days in a row", "SELECT player_id, best_streak AS value FROM streaks"},
+	{"Most stubborn", "Days on one shape", "SELECT player_id, best_shape_streak AS value FROM streaks"},
+	{"Big spenders", "Points spent", "SELECT player_id, spent AS value FROM streaks"},
+	{"Most decorated", "Accolade tiers", "SELECT player_id, count(*) AS value FROM accolades GROUP BY 1"},
+}
+
+func readBoards(r *reading) (all []Board) {
+	for _, b := range boards {
+		entries := list(r, func(e *Entry) []any { return []any{&e.Rank, &e.Account, &e.Value} },
+			"SELECT rank() OVER (ORDER BY value DESC), player_id, value FROM ("+b.query+
+				") JOIN players USING (player_id) WHERE value > 0 ORDER BY value DESC, player_id LIMIT ?", BoardSize)
+		if entries != nil {
+			all = append(all, Board{b.title, b.measure, entries})
+		}
+	}
+	return all
+}

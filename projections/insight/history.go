@@ -1,0 +1,97 @@
+package insight
+
+import (
+	"context"
+	"database/sql"
+
+	"parlor/domain"
+	"parlor/domain/democracy"
+	"parlor/projections/stats"
+)
+
+// Limits on what one page shows.
+const (
+	// WindowDays is how many days a chart over time covers.
+	WindowDays = 90
+	// MaxSeasons is how many seasons are listed, and MaxRaceDays how many days
+	// of one are drawn.
+	MaxSeasons  = 20
+	MaxRaceDays = 400
+)
+
+// History is the past as seen from one closed day.
+type History struct {
+	// Day is that day, and LastDay the latest that has closed. Both are zero
+	// before the first close.
+	Day     Day
+	LastDay int
+	Marks   []stats.Mark
+	// Days are the WindowDays that include Day, oldest first.
+	Days []Day
+	// Season is the one in which Day closed, and Race its scores day by day.
+	Season Season
+	Race   []Score
+	// Seasons are those around it, latest first.
+	Seasons []Season
+}
+
+// Day is a closed day.
+type Day struct {
+	Number, Season int
+	Date           string
+	Votes, Points  democracy.Tally
+	Winner         domain.Shape
+	Missed         bool
+}
+
+// Season is a season that has had a close. Winner is 1 or 2, or 0 while it runs.
+type Season struct {
+	Number, FirstDay, LastDay int
+	Teams                     [2]string
+	Scores                    [2]int
+	Target, Winner            int
+}
+
+// Score is how the race stood at the end of a day.
+type Score struct {
+	Day    int
+	Scores [2]int
+	Target int
+}
+
+// ReadHistory reads the history around a day. Any number that is not a closed
+// day means the latest one.
+func ReadHistory(ctx context.Context, tx *sql.Tx, day int) (History, error) {
+	r := &reading{ctx: ctx, tx: tx}
+	h := History{LastDay: lastDay(r)}
+	if day < 1 || day > h.LastDay {
+		day = h.LastDay
+	}
+	// Windows are counted back from the latest day, so stepping through one leaves its charts still.
+	end := h.LastDay - (h.LastDay-day)/WindowDays*WindowDays
+	h.Days = list(r, func(d *Day) []any {
+		return []any{&d.Number, &d.Season, &d.Date, &d.Votes.Rock, &d.Votes.Paper, &d.Votes.Scissors, &d.Points.Rock, &d.Points.Paper, &d.Points.Scissors, &d.Winner, &d.Missed}
+	}, `SELECT day, season, date, rock, paper, scissors, rock_points, paper_points, scissors_points, coalesce(winner, ''), missed
+		FROM days WHERE day > ? AND day <= ? ORDER BY day`, end-WindowDays, end)
+	for _, d := range h.Days {
+		if d.Number == day {
+			h.Day = d
+		}
+	}
+	h.Marks = list(r, func(m *stats.Mark) []any {
+		return []any{&m.Hour, &m.Season, &m.Votes.Rock, &m.Votes.Paper, &m.Votes.Scissors, &m.Scores[0], &m.Scores[1]}
+	}, "SELECT hour, season, rock, paper, scissors, team1_score, team2_score FROM marks WHERE day = ? ORDER BY hour", day)
+	h.Seasons = list(r, func(s *Season) []any {
+		return []any{&s.Number, &s.FirstDay, &s.LastDay, &s.Teams[0], &s.Teams[1], &s.Scores[0], &s.Scores[1], &s.Target, &s.Winner}
+	}, `SELECT season, first_day, coalesce(last_day, ?1), team1_name, team2_name, team1_score, team2_score, target, coalesce(winner, 0)
+		FROM seasons WHERE first_day <= ?1 AND season <= ?2 + ?3 / 2 ORDER BY season DESC LIMIT ?3`, h.LastDay, h.Day.Season, MaxSeasons)
+	for _, s := range h.Seasons {
+		if s.Number == h.Day.Season {
+			h.Season = s
+		}
+	}
+	h.Race = list(r, func(s *Score) []any { return []any{&s.Day, &s.Scores[0], &s.Scores[1], &s.Target} },
+		"SELECT day, team1_score, team2_score, target FROM scores WHERE season = ? AND day >= ? ORDER BY day LIMIT ?",
+		h.Season.Number, max(h.Season.FirstDay, day-MaxRaceDays+1), MaxRaceDays)
+	return h, r.err
+}

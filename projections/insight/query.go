@@ -1,0 +1,48 @@
+package insight
+
+import (
+	"context"
+	"database/sql"
+)
+
+// reading is a series of queries on one snapshot. It does nothing more after
+// its first error.
+type reading struct {
+	ctx context.Context
+	tx  *sql.Tx
+	err error
+}
+
+// list runs a query. fields points at where a row's columns go.
+func list[T any](r *reading, fields func(*T) []any, query string, args ...any) []T {
+	if r.err != nil {
+		return nil
+	}
+	rows, err := r.tx.QueryContext(r.ctx, query, args...)
+	if r.err = err; err != nil {
+		return nil
+	}
+	defer rows.Close()
+	var all []T
+	for rows.Next() {
+		var row T
+		if r.err = rows.Scan(fields(&row)...); r.err != nil {
+			return nil
+		}
+		all = append(all, row)
+	}
+	r.err = rows.Err()
+	return all
+}
+
+// one is list for a query with one row.
+func one[T any](r *reading, fields func(*T) []any, query string, args ...any) (row T) {
+	if all := list(r, fields, query, args...); len(all) > 0 {
+		return all[0]
+	}
+	return row
+}
+
+func lastDay(r *reading) int {
+	return one(r, func(n *int) []any { return []any{n} }, "SELECT coalesce(max(day), 0) FROM days")
+}
