@@ -1,0 +1,162 @@
+// Package demo fills an empty data folder with simulated play. Every move is a
+// command to the real engine, on a clock that starts in the past.
+package demo
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"time"
+
+	"parlor/domain"
+	"parlor/domain/accounts"
+	"parlor/domain/democracy"
+	"parlor/domain/ducks"
+	"parlor/domain/undercover"
+	"parlor/eventstore"
+	"parlor/eventstore/engine"
+)
+
+// Options sets the size of a simulation. The same options give the same play.
+type Options struct {
+	// Days is how many days of Democracy are closed. One more is open at Now.
+	Days    int
+	Players int
+	// Matches is how many matches are played of Ducks, and as many of Undercover.
+	Matches int
+	Seed    uint64
+	Now     time.Time
+	// Zone is where days end. The default is UTC.
+	Zone *time.Location
+	// Progress, if set, hears of each closed day.
+	Progress func(done, total int64)
+}
+
+// Standard is what parlor demo makes.
+func Standard(now time.Time) Options {
+	return Options{Days: 90, Players: 300, Matches: 20, Seed: 1, Now: now}
+}
+
+var (
+	admin  = domain.Viewer{Admin: true}
+	season = engine.Alias(democracy.Alias)
+	people = engine.OrNew(accounts.Kind, accounts.StreamID)
+)
+
+// Fill writes the log of a simulation into a folder that is missing or empty.
+func Fill(ctx context.Context, dir string, o Options) (err error) {
+	if entries, err := os.ReadDir(dir); len(entries) > 0 {
+		return fmt.Errorf("%s is not empty; simulated play needs a folder of its own", dir)
+	} else if err != nil && !errors.Is(err, os.ErrNotExist) {
+		return err
+	}
+	store, err := eventstore.Open(dir)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, store.Close()) }()
+
+	o.Zone = cmp.Or(o.Zone, time.UTC)
+	year, month, day := o.Now.In(o.Zone).Date()
+	s := &simulation{
+		ctx: ctx, Options: o, random: rand.New(rand.NewPCG(o.Seed, 1)), //nolint:gosec // It is meant to repeat.
+		clock: time.Date(year, month, day-o.Days, 1, 0, 0, 0, o.Zone),
+	}
+	s.engine, err = engine.New(ctx, engine.Config{
+		Store: store, Catalog: engine.NewCatalog(accounts.Kind, democracy.Kind, ducks.Kind, undercover.Kind),
+		Now: func() time.Time { return s.clock }, Rand: rand.New(rand.NewPCG(o.Seed, 2)), Zone: o.Zone, //nolint:gosec // Tokens do not come from it.
+	})
+	if err != nil {
+		return err
+	}
+	s.run()
+	return s.err
+}
+
+// simulation does nothing more after its first error.
+type simulation struct {
+	Options
+	ctx     context.Context
+	engine  *engine.Engine
+	random  *rand.Rand
+	clock   time.Time
+	voters  []*voter
+	matches int
+	err     error
+}
+
+func (s *simulation) run() {
+	s.step(
+		engine.Request{To: people, Command: accounts.Open{}},
+		engine.Request{To: engine.OrNew(democracy.Kind, democracy.StreamID(1)), Command: democracy.Open{}},
+	)
+	s.step(engine.Request{To: season, By: admin, Command: democracy.MarkSimulated{}})
+	for day := 0; day <= s.Days && s.err == nil; day++ {
+		// Most come on the first day, and the rest over the first half.
+		s.signUp(min(s.Players, s.Players*3/4+s.Players*day/max(1, 2*s.Days)+1))
+		s.playDay(day)
+		if s.Progress != nil && day < s.Days {
+			s.Progress(int64(day+1), int64(s.Days))
+		}
+	}
+}
+
+// step commits requests together. None may be refused.
+func (s *simulation) step(requests ...engine.Request) []engine.Result {
+	results := s.try(requests...)
+	for _, result := range results {
+		s.fail(result.Err)
+	}
+	if s.err != nil {
+		return nil
+	}
+	return results
+}
+
+func (s *simulation) try(requests ...engine.Request) []engine.Result {
+	if s.fail(s.ctx.Err()); s.err != nil {
+		return nil
+	}
+	return s.engine.Step(s.ctx, s.clock, requests...)
+}
+
+func (s *simulation) fail(err error) {
+	if s.err == nil && err != nil {
+		s.err = fmt.Errorf("simulating %s: %w", s.clock.Format(time.DateTime), err)
+	}
+}
+
+// view is the zero view after a failure.
+func view[V domain.View](s *simulation, ref engine.Ref, by domain.Viewer) V {
+	shown, err := s.engine.View(s.ctx, ref, by)
+	s.fail(err)
+	v, _ := shown.(V)
+	return v
+}
+
+func (s *simulation) chance(p float64) bool { return s.random.Float64() < p }
+
+// between is a random duration.
+func (s *simulation) between(low, high time.Duration) time.Duration {
+	return low + time.Duration(s.random.Int64N(int64(high-low)))
+}
+
+// weighted picks an index in proportion to its weight.
+func (s *simulation) weighted(weights ...float64) int {
+	var total float64
+	for _, w := range weights {
+		total += w
+	}
+	left := s.random.Float64() * total
+	for i, w := range weights {
+		if left -= w; left < 0 {
+			return i
+		}
+	}
+	return len(weights) - 1
+}
+
+func pick[T any](s *simulation, choices []T) T { return choices[s.random.IntN(len(choices))] }
