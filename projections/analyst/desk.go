@@ -1,0 +1,108 @@
+// Package analyst lets people whom the operator trusts only to read ask the
+// statistics anything: by SQL, by filtered pages, or as whole files.
+//
+// It shares a process with live games, so everything here has a bound.
+package analyst
+
+import (
+	"context"
+	"time"
+
+	"parlor/domain"
+	"parlor/projections/stats"
+)
+
+// Limits on a query.
+const (
+	// MaxQueryTime is how long a query may run, from its first byte being
+	// parsed to its last row.
+	MaxQueryTime = 2 * time.Second
+	// MaxRows is the most rows in a result or a page.
+	MaxRows = 1000
+	// MaxColumns is the most columns in a result.
+	MaxColumns = 200
+	// MaxSQLBytes is the longest text of a query.
+	MaxSQLBytes = 32 << 10
+	// MaxValueBytes is the largest text or blob, also on the way to a result.
+	MaxValueBytes = 64 << 10
+	// MaxResultBytes is the size of its values at which a result is truncated.
+	MaxResultBytes = 4 << 20
+	// MaxMemoryBytes is what SQLite may allocate for a query. Sorts and
+	// temporary tables count toward it, and never go to disk.
+	MaxMemoryBytes = 64 << 20
+	// MaxPatternBytes is the longest LIKE or GLOB pattern.
+	MaxPatternBytes = 200
+)
+
+// Limits on what happens at one time.
+const (
+	// MaxQueries is how many queries and pages are worked on at once.
+	MaxQueries = 2
+	// MaxExports is how many CSV and NDJSON exports stream at once.
+	MaxExports = 4
+	// MaxDownloads is how many copies of the SQLite file exist at once.
+	MaxDownloads = 2
+	// MaxWaiting is how many more of each may wait for a turn, and MaxWait is
+	// for how long. It is enough for a class that presses Run together.
+	MaxWaiting = 64
+	MaxWait    = 3 * time.Second
+)
+
+// maxCatchUp is how long a request waits for the statistics to take in the
+// log, before it is answered from what they have.
+const maxCatchUp = time.Second
+
+// Desk answers analysts from one projector's file.
+type Desk struct {
+	stats                       *stats.Projector
+	queries, exports, downloads *gate
+}
+
+// NewDesk opens no connection, and needs no closing.
+func NewDesk(p *stats.Projector) *Desk {
+	removeCopies(p.Path())
+	return &Desk{
+		stats:     p,
+		queries:   newGate("queries", MaxQueries),
+		exports:   newGate("exports", MaxExports),
+		downloads: newGate("downloads", MaxDownloads),
+	}
+}
+
+// Progress says how far the statistics had got when an answer was read.
+type Progress struct {
+	// Position is that of the last event of the log that they reflect.
+	Position int64 `json:"position"`
+	// Lag is how many events the log was ahead.
+	Lag int64 `json:"lag"`
+}
+
+// Progress gives the statistics a moment to catch up, and says how far they are.
+func (d *Desk) Progress(ctx context.Context) Progress {
+	if d.stats.Status().Lag > 0 {
+		ctx, cancel := context.WithTimeout(ctx, maxCatchUp)
+		defer cancel()
+		_ = d.stats.Wait(ctx) // The lag tells the caller.
+	}
+	return d.progressAt(d.stats.Status().Position)
+}
+
+func (d *Desk) progressAt(position int64) Progress {
+	now := d.stats.Status()
+	return Progress{Position: position, Lag: max(0, now.Position+now.Lag-position)}
+}
+
+// unreadable is a failure of the file, which the projector replaces if it must.
+func (d *Desk) unreadable(cause error) error {
+	d.stats.Suspect(cause)
+	return unavailable{cause}
+}
+
+// unavailable shows the analyst a refusal, and the server's log its cause.
+type unavailable struct{ cause error }
+
+func (u unavailable) Error() string { return "reading the statistics: " + u.cause.Error() }
+
+func (u unavailable) Unwrap() []error {
+	return []error{domain.Refuse(domain.Unavailable, "the statistics cannot be read right now; please try again in a moment"), u.cause}
+}

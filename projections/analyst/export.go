@@ -1,0 +1,91 @@
+package analyst
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"io"
+	"math"
+
+	"parlor/projections/sheet"
+)
+
+// Format is a way to write rows to a file.
+type Format string
+
+// The formats, by their files' endings.
+const (
+	CSV    Format = "csv"
+	NDJSON Format = "ndjson"
+)
+
+// Export writes all of a selection, holding one window of rows at a time and no
+// transaction while it waits for w. If it fails after writing, the caller must
+// make sure that the file does not look complete.
+func (d *Desk) Export(ctx context.Context, s Selection, format Format, w io.Writer) error {
+	if err := d.exports.enter(ctx); err != nil {
+		return err
+	}
+	defer d.exports.leave()
+	out := newEncoder(format, w, s.table.ColumnNames())
+	for all, left := (walk{Selection: s}), cmp.Or(s.limit, math.MaxInt); !all.ended && left > 0; {
+		rows, err := all.next(ctx, d, min(left, windowRows))
+		if err != nil {
+			return err
+		}
+		if err := out.write(rows); err != nil {
+			return err
+		}
+		left -= len(rows)
+	}
+	return out.flush()
+}
+
+// WriteCSV writes a result as Export would.
+func (r Result) WriteCSV(w io.Writer) error {
+	out := newEncoder(CSV, w, r.Columns)
+	if err := out.write(r.Rows); err != nil {
+		return err
+	}
+	return out.flush()
+}
+
+type encoder struct {
+	row   func([]Value) error
+	flush func() error
+}
+
+func (e encoder) write(rows [][]Value) error {
+	for _, row := range rows {
+		if err := e.row(row); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// newEncoder leaves errors to later calls, because both writers keep their first.
+func newEncoder(format Format, w io.Writer, columns []string) encoder {
+	if format == CSV {
+		out, cells := sheet.NewWriter(w), make([]string, len(columns))
+		_ = out.Write(columns)
+		return encoder{flush: out.Flush, row: func(row []Value) error {
+			for i, value := range row {
+				cells[i] = value.String()
+			}
+			return out.Write(cells)
+		}}
+	}
+	out := bufio.NewWriter(w)
+	return encoder{flush: out.Flush, row: func(row []Value) error {
+		line, separator := out.AvailableBuffer(), byte('{')
+		for i, value := range row {
+			encoded, _ := value.MarshalJSON()
+			// The catalogue's names need no escaping.
+			line = append(append(append(append(line, separator, '"'), columns[i]...), '"', ':'), encoded...)
+			separator = ','
+		}
+		_, err := out.Write(append(line, '}', '\n'))
+		return err
+	}}
+}

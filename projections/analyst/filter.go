@@ -1,0 +1,176 @@
+package analyst
+
+import (
+	"encoding/base64"
+	"encoding/json"
+	"maps"
+	"math"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"parlor/domain"
+	"parlor/projections/stats"
+)
+
+// Limits on a selection.
+const (
+	// DefaultPageRows is how many rows a page has unless it is told.
+	DefaultPageRows = 100
+	// MaxFilterValues is the most values in all of a selection's filters.
+	MaxFilterValues = 200
+)
+
+// Selection is some rows of one table, in the order of its key.
+type Selection struct {
+	table   stats.Table
+	filters []term
+	// floor and ceiling repeat filters on the key's first column in a form
+	// that lets SQLite skip what lies outside.
+	floor, ceiling []term
+	// after is the key of the last row that has been seen.
+	after []Value
+	// limit is 0 if none was given.
+	limit int
+}
+
+// term is a condition. Its SQL is made of names from the catalogue alone.
+type term struct {
+	sql    string
+	values []Value
+}
+
+var comparisons = map[string]string{"gt": ">", "gte": ">=", "lt": "<", "lte": "<=", "not": "IS NOT"}
+
+// Select reads a table's name and the parameters of a request for it: limit,
+// cursor, and filters such as game=ducks or players__gte=10.
+func Select(table string, parameters url.Values) (Selection, error) {
+	t, ok := stats.TableNamed(strings.ToLower(table))
+	if !ok {
+		return Selection{}, domain.Refuse(domain.NotFound, "there is no such table; the tables are %s", tableNames())
+	}
+	s, count := Selection{table: t}, 0
+	for _, name := range slices.Sorted(maps.Keys(parameters)) {
+		texts := parameters[name]
+		var err error
+		switch {
+		case len(texts) > 1 && (name == "limit" || name == "cursor"):
+			err = domain.BadField(name, "is given more than once")
+		case name == "limit":
+			if s.limit, err = strconv.Atoi(strings.TrimSpace(parameters.Get(name))); err != nil || s.limit < 1 {
+				err = domain.BadField(name, "must be a whole number from 1")
+			}
+		case name == "cursor":
+			err = s.resume(parameters.Get(name))
+		default:
+			if count += len(texts); count > MaxFilterValues {
+				return Selection{}, domain.Refuse(domain.Invalid, "the filters have over %d values", MaxFilterValues)
+			}
+			err = s.filter(name, texts)
+		}
+		if err != nil {
+			return Selection{}, err
+		}
+	}
+	return s, nil
+}
+
+// Table is the name of the selection's table.
+func (s Selection) Table() string { return s.table.Name }
+
+func (s *Selection) filter(parameter string, texts []string) error {
+	name, operator, _ := strings.Cut(strings.ToLower(parameter), "__")
+	at := slices.Index(s.table.ColumnNames(), name)
+	if at < 0 {
+		return domain.BadField(parameter, "is not a column of %s, which has %s", s.table.Name, strings.Join(s.table.ColumnNames(), ", "))
+	}
+	column := s.table.Columns[at]
+	if operator == "null" {
+		column.Type = stats.Integer
+	} else if operator != "" && comparisons[operator] == "" {
+		return domain.BadField(parameter, "has an unknown ending; use __gt, __gte, __lt, __lte, __not, __null or none")
+	}
+	values := make([]Value, len(texts))
+	for i, text := range texts {
+		var ok bool
+		if values[i], ok = parseValue(column.Type, text); !ok {
+			return domain.BadField(parameter, "must be a number, true or false")
+		}
+	}
+	// The plus keeps SQLite from preferring a filter to the cursor's range,
+	// which would make it start from the same row for every page.
+	if operator == "" {
+		s.filters = append(s.filters, term{"+" + name + " IN " + placeholders(len(values)), values})
+	}
+	for _, value := range values {
+		if operator == "null" {
+			s.filters = append(s.filters, term{"(+" + name + " IS NULL) = (? <> 0)", []Value{value}})
+		} else if operator != "" {
+			s.filters = append(s.filters, term{"+" + name + " " + comparisons[operator] + " ?", []Value{value}})
+		}
+	}
+	if name == s.table.Key[0] && len(values) > 0 {
+		s.narrow(operator, values)
+	}
+	return nil
+}
+
+func (s *Selection) narrow(operator string, values []Value) {
+	// With one argument, min and max would be aggregates.
+	values = append(slices.Clone(values), values[0])
+	if operator == "" || strings.HasPrefix(operator, "gt") {
+		s.floor = append(s.floor, term{s.table.Key[0] + " >= min" + placeholders(len(values)), values})
+	}
+	if operator == "" || strings.HasPrefix(operator, "lt") {
+		s.ceiling = append(s.ceiling, term{s.table.Key[0] + " <= max" + placeholders(len(values)), values})
+	}
+}
+
+func placeholders(n int) string { return "(" + strings.TrimSuffix(strings.Repeat("?,", n), ",") + ")" }
+
+func parseValue(t stats.Type, text string) (Value, bool) {
+	if t == stats.Text {
+		return Value{text}, true
+	}
+	text = strings.ToLower(strings.TrimSpace(text))
+	if flag, ok := map[string]int64{"false": 0, "true": 1}[text]; ok {
+		return Value{flag}, true
+	}
+	if integer, err := strconv.ParseInt(text, 10, 64); err == nil {
+		return Value{integer}, true
+	}
+	number, err := strconv.ParseFloat(text, 64)
+	return Value{number}, err == nil && !math.IsNaN(number)
+}
+
+// cursor holds the table's name and a key.
+func (s Selection) cursor(key []Value) string {
+	parts := []string{s.table.Name}
+	for _, value := range key {
+		parts = append(parts, value.String())
+	}
+	encoded, _ := json.Marshal(parts) // Strings always encode.
+	return base64.RawURLEncoding.EncodeToString(encoded)
+}
+
+// resume takes an empty cursor for the start, which is what a loop sends first.
+func (s *Selection) resume(cursor string) error {
+	if cursor = strings.TrimSpace(cursor); cursor == "" {
+		return nil
+	}
+	bad := domain.BadField("cursor", "is not one that a page of %s gave", s.table.Name)
+	var parts []string
+	encoded, err := base64.RawURLEncoding.DecodeString(cursor)
+	if err != nil || json.Unmarshal(encoded, &parts) != nil || len(parts) != 1+len(s.table.Key) || parts[0] != s.table.Name {
+		return bad
+	}
+	for i, name := range s.table.Key {
+		value, ok := parseValue(s.table.Columns[slices.Index(s.table.ColumnNames(), name)].Type, parts[1+i])
+		if !ok {
+			return bad
+		}
+		s.after = append(s.after, value)
+	}
+	return nil
+}

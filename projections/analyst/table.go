@@ -1,0 +1,154 @@
+package analyst
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"parlor/domain"
+	"parlor/projections/stats"
+)
+
+// windowRows is the most rows that one read looks at, however few of them pass
+// the filters. Reads must be short, because they hold up erasure.
+const windowRows = 2000
+
+// Page is some of a selection's rows.
+type Page struct {
+	Columns []string  `json:"columns"`
+	Rows    [][]Value `json:"rows"`
+	// Next is the cursor of the following page, and nil on the last one.
+	Next *string `json:"next"`
+	// Cursor leads to whatever follows these rows, now or in future.
+	Cursor string `json:"cursor"`
+	Progress
+}
+
+// Page reads the first rows of a selection. If few rows pass the filters it
+// may give up after MaxQueryTime, with a short page and a cursor to go on from.
+func (d *Desk) Page(ctx context.Context, s Selection) (Page, error) {
+	limit := cmp.Or(s.limit, DefaultPageRows)
+	if limit > MaxRows {
+		return Page{}, domain.BadField("limit", "is %d; the most for a page is %d, but the CSV and NDJSON exports have no limit", limit, MaxRows)
+	}
+	d.Progress(ctx)
+	if err := d.queries.enter(ctx); err != nil {
+		return Page{}, err
+	}
+	defer d.queries.leave()
+	page, w := Page{Columns: s.table.ColumnNames(), Rows: [][]Value{}}, walk{Selection: s}
+	for began := time.Now(); !w.ended && len(page.Rows) <= limit && time.Since(began) < MaxQueryTime; {
+		rows, err := w.next(ctx, d, limit+1-len(page.Rows))
+		if err != nil {
+			return Page{}, err
+		}
+		page.Rows = append(page.Rows, rows...)
+	}
+	if len(page.Rows) > limit {
+		page.Rows = page.Rows[:limit]
+		w.after, w.ended = s.keyOf(page.Rows[limit-1]), false
+	}
+	if w.after != nil {
+		page.Cursor = s.cursor(w.after)
+	}
+	if !w.ended {
+		page.Next = new(page.Cursor)
+	}
+	page.Progress = d.progressAt(w.position)
+	return page, nil
+}
+
+// walk goes through a selection, one window of the table at a time.
+type walk struct {
+	Selection
+	position int64
+	ended    bool
+}
+
+// next returns at most so many rows, and may return none before the end.
+func (w *walk) next(ctx context.Context, d *Desk, most int) (rows [][]Value, err error) {
+	err = d.stats.Read(ctx, func(tx *sql.Tx) error {
+		checkpoint, err := stats.ReadCheckpoint(ctx, tx)
+		if err != nil {
+			return err
+		}
+		// Going on would pass off a part of the table as all of it.
+		if checkpoint.Position < w.position {
+			return fmt.Errorf("they went back from event %d to %d for a rebuild", w.position, checkpoint.Position)
+		}
+		w.position = checkpoint.Position
+		rows, err = w.window(ctx, tx, most)
+		return err
+	})
+	if err != nil {
+		return nil, cmp.Or(ctx.Err(), d.unreadable(err))
+	}
+	return rows, nil
+}
+
+func (w *walk) window(ctx context.Context, tx *sql.Tx, most int) ([][]Value, error) {
+	from, to := w.floor, w.ceiling
+	if w.after != nil {
+		from = []term{w.keyIs(">", w.after)}
+	}
+	edge, err := w.read(ctx, tx, w.table.Key, slices.Concat(from, to), 1, windowRows-1)
+	if err != nil {
+		return nil, err
+	}
+	if len(edge) > 0 {
+		to = []term{w.keyIs("<=", edge[0])}
+	}
+	rows, err := w.read(ctx, tx, w.table.ColumnNames(), slices.Concat(from, to, w.filters), most, 0)
+	if err != nil {
+		return nil, err
+	}
+	if len(rows) < most && len(edge) > 0 {
+		w.after = edge[0]
+	} else if len(rows) > 0 {
+		w.after = w.keyOf(rows[len(rows)-1])
+	}
+	w.ended = len(rows) < most && len(edge) == 0
+	return rows, nil
+}
+
+func (s Selection) keyIs(comparison string, key []Value) term {
+	return term{"(" + strings.Join(s.table.Key, ", ") + ") " + comparison + " " + placeholders(len(key)), key}
+}
+
+func (s Selection) keyOf(row []Value) []Value {
+	key := make([]Value, len(s.table.Key))
+	for i, name := range s.table.Key {
+		key[i] = row[slices.Index(s.table.ColumnNames(), name)]
+	}
+	return key
+}
+
+func (s Selection) read(ctx context.Context, tx *sql.Tx, columns []string, terms []term, limit, offset int) ([][]Value, error) {
+	where, arguments := []string{"true"}, []any{}
+	for _, t := range terms {
+		where = append(where, t.sql)
+		for _, value := range t.values {
+			arguments = append(arguments, value.cell)
+		}
+	}
+	query := fmt.Sprintf("SELECT %s FROM %s WHERE %s ORDER BY %s LIMIT %d OFFSET %d", //nolint:gosec // The names are the catalogue's.
+		strings.Join(columns, ", "), s.table.Name, strings.Join(where, " AND "), strings.Join(s.table.Key, ", "), limit, offset)
+	rows, err := tx.QueryContext(ctx, query, arguments...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var all [][]Value
+	for rows.Next() {
+		row, err := scanRow(rows, len(columns))
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, row)
+	}
+	return all, rows.Err()
+}

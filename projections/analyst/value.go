@@ -1,0 +1,78 @@
+package analyst
+
+import (
+	"database/sql"
+	"encoding/json"
+	"fmt"
+	"math"
+	"strconv"
+)
+
+// Value is one cell: NULL, an integer, a real, a text or a blob.
+type Value struct{ cell any }
+
+// Scan implements sql.Scanner. The driver hands over a fresh copy of a blob.
+func (v *Value) Scan(cell any) error {
+	v.cell = cell
+	return nil
+}
+
+func scanRow(rows *sql.Rows, columns int) ([]Value, error) {
+	row, targets := make([]Value, columns), make([]any, columns)
+	for i := range row {
+		targets[i] = &row[i]
+	}
+	return row, rows.Scan(targets...)
+}
+
+// IsNull reports whether the value is NULL.
+func (v Value) IsNull() bool { return v.cell == nil }
+
+// Number returns the value of an integer or a finite real.
+func (v Value) Number() (float64, bool) {
+	switch cell := v.cell.(type) {
+	case int64:
+		return float64(cell), true
+	case float64:
+		return cell, !math.IsInf(cell, 0)
+	}
+	return 0, false
+}
+
+// String is empty for NULL, and writes a blob as SQL does: x'00ff'.
+func (v Value) String() string {
+	switch cell := v.cell.(type) {
+	case nil:
+		return ""
+	case string:
+		return cell
+	case int64:
+		return strconv.FormatInt(cell, 10)
+	case float64:
+		if number, err := json.Marshal(cell); err == nil {
+			return string(number)
+		} else if cell < 0 {
+			return "-Infinity"
+		}
+		return "Infinity" // SQLite turns NaN into NULL.
+	}
+	return fmt.Sprintf("x'%x'", v.cell)
+}
+
+// MarshalJSON implements json.Marshaler. Blobs and infinities, which JSON
+// lacks, become their String.
+func (v Value) MarshalJSON() ([]byte, error) {
+	if v.IsNull() {
+		return []byte("null"), nil
+	}
+	if _, ok := v.Number(); ok {
+		return []byte(v.String()), nil
+	}
+	return json.Marshal(v.String())
+}
+
+// size is the value's length as JSON, where an escape can take six bytes.
+func (v Value) size() int {
+	encoded, _ := v.MarshalJSON() // Strings always encode.
+	return len(encoded)
+}
