@@ -1,0 +1,135 @@
+package eventstore
+
+import (
+	"context"
+	"database/sql"
+	"iter"
+	"time"
+)
+
+// Filter chooses streams. A field left at its zero value chooses all.
+type Filter struct {
+	ID      string
+	Kinds   []string
+	Endings []string // "" stands for an open stream
+	// EndedBefore chooses the streams that ended before this time.
+	EndedBefore time.Time
+	// Below chooses the streams with a lower Number: those after a page.
+	Below int64
+}
+
+// Listing is a stream with what can be known of it by a few index lookups.
+type Listing struct {
+	Stream
+	// Number orders the streams by age, from 1.
+	Number int64
+	// Versions is the version of its last event.
+	Versions int64
+	// Texts is its first event's part in the vault: nil if it has none or that is erased.
+	Texts []byte
+}
+
+// Search returns up to limit streams, newest first. It reads no event's data.
+func (r *Reader) Search(ctx context.Context, f Filter, limit int) ([]Listing, error) {
+	query := `SELECT s.number, s.id, s.kind, s.opened_at, s.ending, s.ended_at, s.base,
+		coalesce((SELECT max(version) FROM events WHERE stream = s.id), 0),
+		(SELECT texts FROM vault WHERE position = (SELECT position FROM events WHERE stream = s.id AND version = 1))
+		FROM streams s WHERE true`
+	var args []any
+	oneOf := func(column string, values ...string) {
+		if len(values) > 0 {
+			query += " AND " + column + " IN (" + placeholders(len(values)) + ")"
+		}
+		for _, value := range values {
+			args = append(args, value)
+		}
+	}
+	oneOf("s.kind", f.Kinds...)
+	oneOf("s.ending", f.Endings...)
+	if f.ID != "" {
+		oneOf("s.id", f.ID)
+	}
+	if !f.EndedBefore.IsZero() {
+		query, args = query+" AND s.ending != '' AND s.ended_at < ?", append(args, f.EndedBefore.UnixMilli())
+	}
+	if f.Below > 0 {
+		query, args = query+" AND s.number < ?", append(args, f.Below)
+	}
+	return collect(rowsOf(ctx, r, scanListing, query+" ORDER BY s.number DESC LIMIT ?", append(args, limit)...))
+}
+
+// Matching yields every stream that a filter chooses, newest first. It holds
+// no snapshot while the caller works, so that work may be slow, or write.
+func (r *Reader) Matching(ctx context.Context, f Filter) iter.Seq2[Listing, error] {
+	const pageSize = 256
+	return func(yield func(Listing, error) bool) {
+		for {
+			page, err := r.Search(ctx, f, pageSize)
+			if err != nil {
+				yield(Listing{}, err)
+				return
+			}
+			for _, l := range page {
+				if f.Below = l.Number; !yield(l, nil) {
+					return
+				}
+			}
+			if len(page) < pageSize {
+				return
+			}
+		}
+	}
+}
+
+func scanListing(rows *sql.Rows) (Listing, error) {
+	var l Listing
+	var opened, ended int64
+	err := rows.Scan(&l.Number, &l.ID, &l.Kind, &opened, &l.Ending, &ended, &l.Base, &l.Versions, &l.Texts)
+	if l.OpenedAt = time.UnixMilli(opened).UTC(); l.Ending != "" {
+		l.EndedAt = time.UnixMilli(ended).UTC()
+	}
+	if len(l.Texts) == 0 || l.Texts[0] == 0 {
+		l.Texts = nil
+	}
+	return l, err
+}
+
+// Alias is a further name of a stream.
+type Alias struct{ Name, Stream string }
+
+// AliasesAfter returns up to limit aliases whose names sort after the given one.
+func (r *Reader) AliasesAfter(ctx context.Context, name string, limit int) ([]Alias, error) {
+	scan := func(rows *sql.Rows) (a Alias, err error) {
+		err = rows.Scan(&a.Name, &a.Stream)
+		return a, err
+	}
+	return collect(rowsOf(ctx, r, scan, "SELECT alias, stream FROM aliases WHERE alias > ? ORDER BY alias LIMIT ?", name, limit))
+}
+
+// FirstGap is the lowest position that has no event although a higher one has, or 0.
+func (r *Reader) FirstGap(ctx context.Context) (int64, error) {
+	return r.position(ctx, `SELECT CASE WHEN (SELECT count(*) FROM events) = (SELECT max(position) FROM events) THEN 0 ELSE
+		(SELECT min(place) FROM (SELECT position, row_number() OVER (ORDER BY position) AS place FROM events) WHERE place != position) END`)
+}
+
+// FirstStray is the position of the first event whose stream is not listed, or 0.
+func (r *Reader) FirstStray(ctx context.Context) (int64, error) {
+	return r.position(ctx, "SELECT min(position) FROM events WHERE stream NOT IN (SELECT id FROM streams)")
+}
+
+func (r *Reader) position(ctx context.Context, query string) (int64, error) {
+	var position sql.NullInt64
+	err := r.db.QueryRowContext(ctx, query).Scan(&position)
+	return position.Int64, r.failed(err)
+}
+
+func collect[T any](rows iter.Seq2[T, error]) ([]T, error) {
+	var all []T
+	for value, err := range rows {
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, value)
+	}
+	return all, nil
+}

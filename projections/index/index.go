@@ -1,0 +1,205 @@
+// Package index lists and searches the matches and seasons of a log. It keeps
+// no table of its own, so an erased name is gone from it with the commit.
+package index
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"parlor/domain"
+	"parlor/domain/democracy"
+	"parlor/domain/ducks"
+	"parlor/domain/match"
+	"parlor/domain/undercover"
+	"parlor/eventstore"
+)
+
+// The limits of a search.
+const (
+	DefaultPageSize = 25
+	MaxPageSize     = 200
+	// MaxSearchLength is in characters, and leaves room for a pasted link.
+	MaxSearchLength = 300
+	// MaxScanned is how many games one page looks through. If that does not
+	// fill the page, its cursor goes on from there.
+	MaxScanned = 20_000
+)
+
+// Open is the state of a game that has not ended.
+const Open = "open"
+
+var (
+	games  = []string{ducks.Kind.Name, undercover.Kind.Name, democracy.Kind.Name}
+	states = []string{Open, match.Finished, match.Cancelled}
+)
+
+// Entry is one match or season.
+type Entry struct {
+	ID   string `json:"id"`
+	Game string `json:"game"`
+	Name string `json:"name"`
+	// State is open, finished or cancelled.
+	State    string    `json:"state"`
+	OpenedAt time.Time `json:"openedAt"`
+	EndedAt  time.Time `json:"endedAt,omitzero"`
+	Events   int64     `json:"events"`
+	Erased   bool      `json:"erased,omitempty"`
+}
+
+// Query asks for one page. An empty field chooses everything.
+type Query struct {
+	// Search is part of a name, an id, a link that holds an id, or a join code.
+	Search      string
+	Game, State string
+	Cursor      string
+	Limit       int
+}
+
+// Page is some entries, newest first. Next is the cursor of the page after it.
+type Page struct {
+	Games []Entry `json:"games"`
+	Next  string  `json:"next,omitempty"`
+}
+
+// List answers a query.
+func List(ctx context.Context, log *eventstore.Reader, q Query) (Page, error) {
+	return list(ctx, log, q, MaxScanned)
+}
+
+func list(ctx context.Context, log *eventstore.Reader, q Query, maxScanned int) (Page, error) {
+	page := Page{Games: []Entry{}}
+	filter, err := q.clean()
+	if err != nil {
+		return page, err
+	}
+	named, err := lookUp(ctx, log, filter, q.Search)
+	if err != nil {
+		return page, err
+	}
+	// What an id or a code names leads the first page, however old it is.
+	if named.ID != "" && q.Cursor == "" {
+		page.Games = append(page.Games, named)
+	}
+	part, scanned := domain.Fold(q.Search), 0
+	for l, err := range log.Matching(ctx, filter) {
+		if err != nil {
+			return page, err
+		}
+		entry := entryOf(l)
+		wanted := entry.ID != named.ID && strings.Contains(domain.Fold(entry.Name), part)
+		if scanned++; scanned > maxScanned || wanted && len(page.Games) == q.Limit {
+			page.Next = strconv.FormatInt(l.Number+1, 10)
+			break
+		}
+		if wanted {
+			page.Games = append(page.Games, entry)
+		}
+	}
+	return page, nil
+}
+
+// clean tidies the query, and returns the part of it that SQLite can answer.
+func (q *Query) clean() (f eventstore.Filter, err error) {
+	if q.Search, err = domain.CleanLine("search", q.Search, MaxSearchLength); err != nil {
+		return f, err
+	}
+	if q.Limit == 0 {
+		q.Limit = DefaultPageSize
+	} else if q.Limit < 0 || q.Limit > MaxPageSize {
+		return f, domain.BadField("limit", "must be from 1 to %d", MaxPageSize)
+	}
+	if q.Cursor != "" {
+		if f.Below, err = strconv.ParseInt(q.Cursor, 10, 64); err != nil || f.Below < 1 {
+			return f, domain.BadField("cursor", "is not one that a page gave out")
+		}
+	}
+	if f.Kinds, err = choose("game", q.Game, games); err != nil {
+		return f, err
+	}
+	if f.Endings, err = choose("state", q.State, states); err == nil && f.Endings[0] == Open {
+		f.Endings[0] = ""
+	}
+	return f, err
+}
+
+func choose(field, typed string, all []string) ([]string, error) {
+	switch typed = strings.ToLower(strings.TrimSpace(typed)); {
+	case typed == "":
+		return slices.Clone(all), nil
+	case slices.Contains(all, typed):
+		return []string{typed}, nil
+	}
+	return nil, domain.BadField(field, "must be one of %s", strings.Join(all, ", "))
+}
+
+// lookUp finds the game whose id or join code is in the search, if there is one.
+func lookUp(ctx context.Context, log *eventstore.Reader, f eventstore.Filter, search string) (Entry, error) {
+	const idLength = 26
+	ids := []string{strings.ToLower(search)}
+	for _, part := range strings.FieldsFunc(search, func(r rune) bool { return strings.ContainsRune("/?#=&. ", r) }) {
+		if len(part) == idLength {
+			ids = append(ids, strings.ToUpper(part))
+		}
+	}
+	if id, err := log.Resolve(ctx, match.CodeAlias(domain.CleanCode(search))); err == nil {
+		ids = append(ids, id)
+	} else if !errors.Is(err, eventstore.ErrNotFound) {
+		return Entry{}, err
+	}
+	f.Below = 0
+	for _, f.ID = range slices.DeleteFunc(ids, func(id string) bool { return id == "" }) {
+		for l, err := range log.Matching(ctx, f) {
+			return entryOf(l), err
+		}
+	}
+	return Entry{}, nil
+}
+
+// Get describes one match or season.
+func Get(ctx context.Context, log *eventstore.Reader, id string) (Entry, error) {
+	if id != "" {
+		for l, err := range log.Matching(ctx, eventstore.Filter{ID: id, Kinds: games}) {
+			return entryOf(l), err
+		}
+	}
+	return Entry{}, fmt.Errorf("game %q is %w", id, eventstore.ErrNotFound)
+}
+
+// Unerased yields the matches that ended before a time and still have their texts.
+func Unerased(ctx context.Context, log *eventstore.Reader, before time.Time) iter.Seq2[string, error] {
+	return func(yield func(string, error) bool) {
+		filter := eventstore.Filter{Kinds: []string{ducks.Kind.Name, undercover.Kind.Name}, EndedBefore: before}
+		for l, err := range log.Matching(ctx, filter) {
+			if (err != nil || l.Texts != nil) && !yield(l.ID, err) {
+				return
+			}
+		}
+	}
+}
+
+func entryOf(l eventstore.Listing) Entry {
+	e := Entry{ID: l.ID, Game: l.Kind, State: l.Ending, OpenedAt: l.OpenedAt, EndedAt: l.EndedAt, Events: l.Versions}
+	if e.State == "" {
+		e.State = Open
+	}
+	if l.Kind == democracy.Kind.Name {
+		e.Name = "Democracy, season " + strings.TrimPrefix(l.ID, democracy.Alias+"-")
+		return e
+	}
+	// Of the first event's texts only the name is taken: the others hold a secret.
+	var texts struct {
+		Name string `json:"name"`
+	}
+	_ = json.Unmarshal(l.Texts, &texts) // Without a name it is listed as erased, and verify reports any damage.
+	if e.Name = texts.Name; e.Name == "" {
+		e.Name, e.Erased = new(match.Match).Title(), true
+	}
+	return e
+}

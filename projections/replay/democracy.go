@@ -1,0 +1,91 @@
+package replay
+
+import (
+	"fmt"
+
+	"parlor/domain"
+	"parlor/domain/democracy"
+)
+
+func (h *History) tellDemocracy(event domain.Event) string {
+	switch e := event.(type) {
+	case *democracy.SeasonOpened:
+		return fmt.Sprintf("Season %d opens on day %d: the %s against the %s, with a target of %s.",
+			e.Season, e.Day.Number, e.Teams[0].Name, e.Teams[1].Name, number(e.Target))
+	case *democracy.SeasonRestated:
+		return "The server writes the season’s state down, so that it starts quickly; nothing changes."
+	case *democracy.SimulationMarked:
+		return "The play on this server is marked as simulated."
+	case *democracy.MemberJoined:
+		return fmt.Sprintf("%s joins %s.", member(e.Account), h.team(e.Team))
+	case *democracy.MemberLeft:
+		return fmt.Sprintf("%s leaves the game, and forfeits %s.", member(e.Account), count(e.Forfeited, "point"))
+	case *democracy.VoteCast:
+		return fmt.Sprintf("%s votes for %s on day %d.", member(e.Account), e.Shape, e.Day)
+	case *democracy.DayClosed:
+		votes, points := e.Fight.Votes, e.Fight.Points
+		return fmt.Sprintf("%s with %s rock, %s paper and %s scissors, which earn %d, %d and %d points.",
+			fmt.Sprintf(either(e.By == "", "Day %d closes", "The admin closes day %d early,"), e.Day.Number),
+			number(votes.Rock), number(votes.Paper), number(votes.Scissors), points.Rock, points.Paper, points.Scissors)
+	case *democracy.DayMoved:
+		return fmt.Sprintf("The server’s zone or clock has changed, so day %d now ends on %s.", e.Day.Number, clock(e.Day.EndsAt))
+	case *democracy.PointsSpent:
+		return fmt.Sprintf("%s of %s spends %s to %s, which makes it %s to %s.", member(e.Account), h.team(e.Team), count(e.Points, "point"),
+			either(e.Action == democracy.Boost, "boost them", "sabotage the others"), number(e.Teams[0].Score), number(e.Teams[1].Score))
+	case *democracy.TeamSwitched:
+		return fmt.Sprintf("%s switches to %s, and forfeits %s.", member(e.Account), h.team(e.To), count(e.Forfeited, "point"))
+	case *democracy.AccoladeEarned:
+		return fmt.Sprintf("%s earns “%s”, tier %d.", member(e.Account), e.Accolade.Title(), e.Tier)
+	case *democracy.SeasonWon:
+		a, b := e.Teams[0].Score, e.Teams[1].Score
+		return fmt.Sprintf("%s win season %d, %s to %s.", capital(h.team(e.Winner)), e.Season, number(max(a, b)), number(min(a, b)))
+	}
+	return ""
+}
+
+// member tells accounts apart by the end of their ids. Usernames are private,
+// also from the admin.
+func member(account string) string {
+	const shown = 6
+	if account == "" {
+		return "Someone"
+	}
+	return "Member " + account[max(0, len(account)-shown):]
+}
+
+func (h *History) team(id string) string {
+	if opened, ok := h.facts[0].event.(*democracy.SeasonOpened); ok {
+		for _, team := range opened.Teams {
+			if team.ID == id {
+				return "the " + team.Name
+			}
+		}
+	}
+	return "a team"
+}
+
+// Day is a day that closed during a season.
+type Day struct {
+	Number  int    `json:"day"`
+	Date    string `json:"date"`
+	Version int64  `json:"version"`
+	democracy.Fight
+	// Teams and Target are as the close left them.
+	Teams  [2]democracy.Team `json:"teams"`
+	Target int               `json:"target"`
+	// Early marks a day that the admin closed.
+	Early bool `json:"early,omitempty"`
+}
+
+// Days lists a season's closed days, oldest first.
+func (h *History) Days() []Day {
+	var days []Day
+	for _, l := range h.landmarks {
+		if e, ok := h.facts[l.Version-1].event.(*democracy.DayClosed); ok {
+			days = append(days, Day{
+				Number: e.Day.Number, Date: e.Day.Date, Version: l.Version, Fight: e.Fight, Teams: e.Teams, Target: e.Target, Early: e.By != "",
+			})
+		}
+	}
+	return days
+}

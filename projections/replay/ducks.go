@@ -1,0 +1,107 @@
+package replay
+
+import (
+	"fmt"
+	"slices"
+	"sort"
+
+	"parlor/domain"
+	"parlor/domain/ducks"
+)
+
+func (h *History) tellDucks(event domain.Event, version int64) string {
+	switch e := event.(type) {
+	case *ducks.DrawSealed:
+		return "The draw that breaks ties is sealed" + when(e.Seed == "", ", and its seed stays secret until the finish") + "."
+	case *ducks.PaceSet:
+		return fmt.Sprintf("%s rounds of %s%s, with %s for results.", either(e.By == "", "The game has", actor(e.By)+" sets"),
+			count(e.RoundSeconds, "second"), when(e.FullRounds, " that never end early"), count(e.ResultSeconds, "second"))
+	case *ducks.PrizesOffered:
+		return fmt.Sprintf("%s offers %s.", either(e.By == "", "The game", actor(e.By)), count(len(e.Prizes), "prize"))
+	case *ducks.RoundOpened:
+		return capital(roundName(e.Round, e.Practice)) + " opens."
+	case *ducks.ChoiceMade:
+		who, after := h.name(e.Player)+when(e.Ghost, ", a ghost,"), seconds(h.intoRound(version))
+		if e.Choice == "" {
+			return fmt.Sprintf("%s chooses %s into round %d, and the choice stays secret until it closes.", who, after, e.Round)
+		}
+		return fmt.Sprintf("%s chooses %s, %s into round %d.", who, e.Choice, after, e.Round)
+	case *ducks.RoundClosed:
+		return fmt.Sprintf("%s closes with %s: %s.", capital(roundName(e.Round, e.Practice)), tally(e.Result), h.toll(e))
+	case *ducks.PracticeEnded:
+		return "Practice is over, and everyone is back in the lobby."
+	case *ducks.MatchFinished:
+		return h.names(e.Ranking[:min(1, len(e.Ranking))]) + " is the last one standing, and wins."
+	case *ducks.PrizeClaimed:
+		return fmt.Sprintf("%s claims %s.", h.name(e.Player), h.prize(e.Prize))
+	case *ducks.PrizePassed:
+		return fmt.Sprintf("%s passes %s from %s to %s.", actor(e.By), h.prize(e.Prize), h.name(e.From), h.name(e.To))
+	}
+	return ""
+}
+
+func roundName(round int, practice bool) string {
+	return fmt.Sprintf("%sround %d", when(practice, "practice "), round)
+}
+
+// intoRound is how many milliseconds a choice came after the opening of its
+// round, which is the last landmark before it.
+func (h *History) intoRound(version int64) int64 {
+	next := sort.Search(len(h.landmarks), func(i int) bool { return h.landmarks[i].Version > version })
+	return h.facts[version-1].ms - h.facts[h.landmarks[next-1].Version-1].ms
+}
+
+// seconds rounds down, so that a choice just in time never reads as too late.
+func seconds(ms int64) string { return fmt.Sprintf("%d.%d s", max(0, ms)/1000, max(0, ms)%1000/100) }
+
+func tally(r ducks.Result) string {
+	c := r.Counts
+	return fmt.Sprintf("%s rock, %s paper, %s scissors and %s%s", number(c.Rock), number(c.Paper), number(c.Scissors),
+		count(c.Duck, "duck"), when(r.TimedOut > 0, " ("+number(r.TimedOut)+" by not choosing)"))
+}
+
+func (h *History) toll(e *ducks.RoundClosed) string {
+	losers := list(e.Out) + either(len(e.Out) == 1, " loses", " lose")
+	switch {
+	case e.Void:
+		return "everyone is a duck, so the round is void"
+	case len(e.Out) == 0:
+		return "nobody is out"
+	case e.Practice:
+		return losers + ", but nobody is out in practice"
+	}
+	return losers + ", so " + h.names(e.Eliminated) + either(len(e.Eliminated) == 1, " is out", " are out")
+}
+
+func (h *History) prize(rank int) string {
+	prizes := h.present.(*ducks.Game).Prizes()
+	if i := slices.IndexFunc(prizes, func(p ducks.PrizeView) bool { return p.Rank == rank }); i >= 0 {
+		return "the prize “" + prizes[i].Name + "”"
+	}
+	return "a prize"
+}
+
+// Survivors is a point on the survival curve of a match of Ducks.
+type Survivors struct {
+	// Round is 0 at the start.
+	Round   int   `json:"round"`
+	Version int64 `json:"version"`
+	Alive   int   `json:"alive"`
+}
+
+// Survival is how many were alive in the first round that counted, and after
+// each one. It is empty until that round has closed.
+func (h *History) Survival() []Survivors {
+	var curve []Survivors
+	for i, l := range h.landmarks {
+		closed, ok := h.facts[l.Version-1].event.(*ducks.RoundClosed)
+		if !ok || closed.Practice {
+			continue
+		}
+		if curve == nil {
+			curve = append(curve, Survivors{Version: h.landmarks[i-1].Version, Alive: closed.Counts.Total()})
+		}
+		curve = append(curve, Survivors{Round: closed.Round, Version: l.Version, Alive: closed.Counts.Total() - len(closed.Eliminated)})
+	}
+	return curve
+}

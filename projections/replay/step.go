@@ -1,0 +1,116 @@
+package replay
+
+import (
+	"context"
+	"encoding/json"
+	"iter"
+	"time"
+
+	"parlor/domain"
+	"parlor/domain/ducks"
+)
+
+// Step is one event as a host may read it.
+type Step struct {
+	Version int64     `json:"version"`
+	Type    string    `json:"type"`
+	At      time.Time `json:"at"`
+	// Data lacks whatever is secret, and is empty if the whole event is Withheld.
+	Data     json.RawMessage `json:"data"`
+	Withheld bool            `json:"withheld,omitempty"`
+	Sentence string          `json:"sentence"`
+}
+
+// Step returns the event of one version.
+func (h *History) Step(version int64) (Step, error) {
+	if err := h.check("version", version); err != nil {
+		return Step{}, err
+	}
+	f := h.facts[version-1]
+	step := Step{Version: version, Type: f.event.EventType(), At: f.at(), Data: json.RawMessage("{}"), Sentence: h.Sentence(version)}
+	shown, ok := h.present.Disclose(f.event)
+	if step.Withheld = !ok; step.Withheld {
+		return step, nil
+	}
+	var err error
+	step.Data, err = encode(shown)
+	return step, err
+}
+
+// Steps yields a stream's events after a version, up to its last when the call
+// began. It reads a page at a time, so a slow client holds nothing up. An error
+// is the last thing yielded.
+func (l *Library) Steps(ctx context.Context, id string, viewer domain.Viewer, after int64) iter.Seq2[Step, error] {
+	const pageSize = 1000
+	return func(yield func(Step, error) bool) {
+		var page []Step
+		for next, last := max(0, after), int64(-1); last < 0 || next < last; page = page[:0] {
+			err := l.Read(ctx, id, viewer, func(h *History) error {
+				if last < 0 {
+					last = h.Versions()
+				}
+				for ; next < last && len(page) < pageSize; next++ {
+					step, err := h.Step(next + 1)
+					if err != nil {
+						return err
+					}
+					page = append(page, step)
+				}
+				return nil
+			})
+			if err != nil {
+				yield(Step{}, err)
+				return
+			}
+			for _, step := range page {
+				if !yield(step, nil) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// encode adds to a disclosed event's JSON the texts that the vault holds for it.
+func encode(event domain.Event) (json.RawMessage, error) {
+	if offered, ok := event.(*ducks.PrizesOffered); ok {
+		return encodePrizes(offered)
+	}
+	data, err := json.Marshal(event)
+	vaulted, ok := event.(domain.Vaulted)
+	if err != nil || !ok {
+		return data, err
+	}
+	texts := map[string]string{}
+	_, fields := vaulted.Vault()
+	for name, text := range fields {
+		if *text != "" {
+			texts[name] = *text
+		}
+	}
+	more, err := json.Marshal(texts)
+	switch {
+	case err != nil || len(texts) == 0:
+		return data, err
+	case string(data) == "{}":
+		return more, nil
+	}
+	data[len(data)-1] = ','
+	return append(data, more[1:]...), nil
+}
+
+// encodePrizes puts each name beside its rank, where the vault keeps them in one flat list.
+func encodePrizes(e *ducks.PrizesOffered) (json.RawMessage, error) {
+	type prize struct {
+		Rank int    `json:"rank"`
+		Name string `json:"name,omitempty"`
+	}
+	prizes := make([]prize, len(e.Prizes))
+	for i, p := range e.Prizes {
+		prizes[i] = prize{Rank: p.Rank, Name: p.Name}
+	}
+	return json.Marshal(struct {
+		Prizes []prize `json:"prizes"`
+		By     string  `json:"by,omitempty"`
+	}{prizes, string(e.By)})
+}

@@ -1,0 +1,259 @@
+package replay
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"parlor/domain"
+	"parlor/domain/ducks"
+	"parlor/domain/match"
+)
+
+// MaxFound is how many players a search by name lists.
+const MaxFound = 20
+
+// Find lists the players whose name or link reference has this text in it, or
+// who have it as their id. Someone with exactly that name comes first.
+func (h *History) Find(search string) match.Roster {
+	roster := match.Roster{Players: []match.SeatView{}}
+	search = strings.Join(strings.Fields(search), " ")
+	part := domain.Fold(search)
+	if h.Match() == nil || part == "" {
+		return roster
+	}
+	for _, seat := range h.Match().Seats {
+		v, name := seat.View(), domain.Fold(seat.Name())
+		switch {
+		case name == part || seat.ID == search:
+			roster.Players = slices.Insert(roster.Players, 0, v)
+		case strings.Contains(name, part) || strings.Contains(domain.Fold(v.Reference), part):
+			roster.Players = append(roster.Players, v)
+		default:
+			continue
+		}
+		roster.Total++
+		roster.Players = roster.Players[:min(MaxFound, len(roster.Players))]
+	}
+	return roster
+}
+
+// Story is one player's match of Ducks.
+type Story struct {
+	match.SeatView
+	// Fate says how their match went, and FateVersion is the moment that decided it.
+	Fate        string       `json:"fate"`
+	FateVersion int64        `json:"fateVersion"`
+	Rounds      []StoryRound `json:"rounds"`
+	// Draw is there once the match has finished, for a player with a rank.
+	Draw *Draw `json:"draw,omitempty"`
+	// Notes are what else happened to their seat, such as a move to another browser.
+	Notes []Note `json:"notes"`
+}
+
+// StoryRound is a round that the player was alive for, or chose in as a ghost.
+type StoryRound struct {
+	Round    int  `json:"round"`
+	Practice bool `json:"practice,omitempty"`
+	Ghost    bool `json:"ghost,omitempty"`
+	// Choices are all that reached the server in time. The last one counts.
+	Choices []Choice `json:"choices"`
+	// Version is that of the round's close, or of its opening if it has not closed.
+	Version int64         `json:"version"`
+	Result  *ducks.Result `json:"result,omitempty"`
+	Out     bool          `json:"out,omitempty"`
+	Verdict string        `json:"verdict"`
+}
+
+// Choice is one press. It has no Option while its round is open.
+type Choice struct {
+	Version int64        `json:"version"`
+	Option  ducks.Option `json:"choice,omitempty"`
+	At      time.Time    `json:"at"`
+	AfterMs int64        `json:"afterMs"`
+}
+
+// After is how long after the round's opening the choice came.
+func (c Choice) After() string { return seconds(c.AfterMs) }
+
+// Note is a sentence and the moment that it tells of.
+type Note struct {
+	Version  int64  `json:"version"`
+	Sentence string `json:"sentence"`
+}
+
+// Draw is a player's rank, and the draw's part in it.
+type Draw struct {
+	Rank int `json:"rank"`
+	Of   int `json:"of"`
+	// Tied is how many went out alike, this player included, and Place is theirs among those.
+	Tied  int    `json:"tied"`
+	Place int    `json:"place"`
+	Seed  string `json:"seed"`
+	Lot   string `json:"lot"`
+	Prize string `json:"prize,omitempty"`
+}
+
+// Story tells one player's match of Ducks.
+func (h *History) Story(player string) (Story, error) {
+	game, ok := h.present.(*ducks.Game)
+	if !ok {
+		return Story{}, domain.Refuse(domain.Conflict, "only a match of Ducks has players’ stories")
+	}
+	seat := game.Seat(player)
+	if seat == nil {
+		return Story{}, domain.Refuse(domain.NotFound, "playerId names nobody in this match")
+	}
+	t := teller{History: h, story: Story{SeatView: seat.View(), Rounds: []StoryRound{}}}
+	for i, f := range h.facts {
+		t.read(f, int64(i)+1)
+	}
+	t.endRound()
+	t.story.Draw = drawOf(game, player)
+	return t.story, nil
+}
+
+// teller follows one player through the events.
+type teller struct {
+	*History
+	story  Story
+	round  *StoryRound // the open one
+	living bool
+}
+
+func (t *teller) read(f fact, version int64) {
+	me, name := t.story.PlayerID, t.story.Name
+	mine := false
+	switch e := f.event.(type) {
+	case *ducks.ChoiceMade:
+		if e.Player == me && t.round != nil {
+			shown, _ := t.present.Disclose(e)
+			choice := Choice{Version: version, Option: shown.(*ducks.ChoiceMade).Choice, At: f.at(), AfterMs: t.intoRound(version)}
+			t.round.Choices, t.round.Ghost = append(t.round.Choices, choice), e.Ghost
+		}
+	case *ducks.RoundOpened:
+		t.endRound()
+		t.round = &StoryRound{Round: e.Round, Practice: e.Practice, Version: version, Choices: []Choice{}, Verdict: "The round has not closed."}
+	case *ducks.RoundClosed:
+		t.closeRound(e, version)
+	case *match.PlayerJoined:
+		if mine = e.Player == me; mine {
+			t.living = !t.story.Late
+			t.decide(version, name+either(t.living, " is still in the game.", " joined after the start, and so is a ghost without a rank."))
+		}
+	case *match.PlayersRemoved:
+		if mine = slices.Contains(e.Players, me); mine {
+			t.living = false
+			t.decide(version, fmt.Sprintf("%s removed %s, who has no rank.", actor(e.By), name))
+		}
+	case *ducks.MatchFinished:
+		if t.living {
+			t.decide(version, name+" was the last one standing, and won.")
+		}
+	case *match.MatchCancelled:
+		if t.living {
+			t.decide(version, name+" was still in when the game was cancelled.")
+		}
+	case *match.SeatMoved:
+		mine = e.Player == me
+	case *match.PlayerRenamed:
+		mine = e.Player == me
+	case *match.TextsErased:
+		mine = e.Player == me
+	case *ducks.PrizeClaimed:
+		mine = e.Player == me
+	case *ducks.PrizePassed:
+		mine = e.From == me || e.To == me
+	}
+	if mine {
+		t.story.Notes = append(t.story.Notes, Note{Version: version, Sentence: t.Sentence(version)})
+	}
+}
+
+func (t *teller) decide(version int64, fate string) { t.story.Fate, t.story.FateVersion = fate, version }
+
+func (t *teller) endRound() {
+	if t.round != nil && (t.living || len(t.round.Choices) > 0) {
+		t.story.Rounds = append(t.story.Rounds, *t.round)
+	}
+	t.round = nil
+}
+
+func (t *teller) closeRound(e *ducks.RoundClosed, version int64) {
+	r := t.round
+	if r == nil {
+		return
+	}
+	var last Choice
+	if len(r.Choices) > 0 {
+		last = r.Choices[len(r.Choices)-1]
+	}
+	option := cmp.Or(last.Option, ducks.Duck)
+	r.Version, r.Result, r.Out = version, &e.Result, t.living && slices.Contains(e.Eliminated, t.story.PlayerID)
+	switch loses := slices.Contains(e.Out, option); {
+	case r.Out:
+		r.Verdict = "Out: " + why(option, e.Counts) + "."
+	case !t.living && !r.Ghost:
+		r.Verdict = "Removed before the round closed."
+	case r.Ghost || r.Practice:
+		r.Verdict = either(loses, "Would have been out.", "Would have been safe.")
+	default:
+		r.Verdict = "Safe" + when(e.Void, ": everyone was a duck") + "."
+	}
+	if r.Out {
+		t.decide(version, fmt.Sprintf("%s went out in round %d. %s %s.", t.story.Name, r.Round, pressed(r.Choices), capital(why(option, e.Counts))))
+	}
+	t.endRound()
+	t.living = t.living && !r.Out
+}
+
+// pressed says what the server got from a player in one round.
+func pressed(choices []Choice) string {
+	switch n := len(choices); n {
+	case 0:
+		return "No choice reached the server before the round closed, and no choice is a duck."
+	case 1:
+		return fmt.Sprintf("The only choice to reach the server was %s, %s into the round.", choices[0].Option, choices[0].After())
+	default:
+		return fmt.Sprintf("They chose %s, but changed to %s %s into the round, and the last choice counts.",
+			choices[n-2].Option, choices[n-1].Option, choices[n-1].After())
+	}
+}
+
+// why names the rule by which an option lost.
+func why(option ducks.Option, c ducks.Counts) string {
+	if option == ducks.Duck {
+		return fmt.Sprintf("ducks (%s) were at least as many as the most played shape (%s)", number(c.Duck), number(max(c.Rock, c.Paper, c.Scissors)))
+	}
+	beater := domain.Shapes[slices.IndexFunc(domain.Shapes[:], func(s domain.Shape) bool { return s.Beats(domain.Shape(option)) })]
+	switch {
+	case min(c.Rock, c.Paper, c.Scissors) == 0:
+		return fmt.Sprintf("only %s and %s were played, and %s beats %s", option, beater, beater, option)
+	case c.Of(option) == c.Of(ducks.Option(beater)):
+		return fmt.Sprintf("%s and %s tied for the fewest players (%s each), and %s beats %s", option, beater, number(c.Of(option)), beater, option)
+	}
+	return fmt.Sprintf("%s had the fewest players of the three shapes (%s rock, %s paper, %s scissors)", option, number(c.Rock), number(c.Paper), number(c.Scissors))
+}
+
+func drawOf(game *ducks.Game, player string) *Draw {
+	all, _ := game.Standings(domain.Viewer{Admin: true}) // There are none before the finish.
+	i := slices.IndexFunc(all.Standings, func(s ducks.Standing) bool { return s.PlayerID == player })
+	if i < 0 {
+		return nil
+	}
+	own := all.Standings[i]
+	draw := &Draw{Rank: own.Rank, Of: len(all.Standings), Seed: all.DrawSeed, Lot: ducks.Lot(all.DrawSeed, player)}
+	if own.Prize != nil {
+		draw.Prize = *own.Prize
+	}
+	for _, s := range all.Standings {
+		if s.OutIn == own.OutIn && s.TimedOut == own.TimedOut {
+			if draw.Tied++; s.Rank <= own.Rank {
+				draw.Place++
+			}
+		}
+	}
+	return draw
+}

@@ -1,0 +1,182 @@
+package replay
+
+import (
+	"cmp"
+	"fmt"
+
+	"parlor/domain"
+	"parlor/domain/match"
+	"parlor/domain/undercover"
+)
+
+func (h *History) tellUndercover(event domain.Event) string {
+	switch e := event.(type) {
+	case *undercover.SettingsChosen:
+		return fmt.Sprintf("%s %s clues, %s and %s.", either(e.By == "", "The game has", actor(e.By)+" chooses"),
+			either(e.Spoken, "spoken", "typed"), either(e.Judge, "a judge", "no judge"), either(e.TurnSeconds+e.VoteSeconds > 0, "timers", "no timers"))
+	case *undercover.WordsSupplied:
+		return fmt.Sprintf("The judge supplies %s and %s.", quote(e.Normal), quote(e.Undercover))
+	case *undercover.DeckSupplied:
+		if e.By == "" {
+			return fmt.Sprintf("A deck of %s comes over from the previous match.", count(e.Size, "pair"))
+		}
+		return fmt.Sprintf("%s supplies a deck of %s.", actor(e.By), count(e.Size, "pair"))
+	case *undercover.DeckPassedOn:
+		return "The host’s deck moves on to the rematch."
+	case *undercover.HostSeated:
+		return "The host plays as " + h.name(e.Player) + "."
+	case *undercover.RoomCarried:
+		return fmt.Sprintf("This is match %d of the room, and the scores carry over.", e.Number)
+	case *undercover.DealOpened:
+		return fmt.Sprintf("%s %s, %d of them undercover.", either(e.Deal > 1, h.stepper(e.Actor)+" deals again, to", "Words are dealt to"),
+			count(len(e.Order), "player"), e.Undercovers)
+	case *undercover.WordsChosen:
+		return fmt.Sprintf("Most players get %s, and the undercover get %s.", quote(e.Normal), quote(e.Undercover))
+	case *undercover.WordDealt:
+		return fmt.Sprintf("%s is dealt the %s word.", h.name(e.Player), e.Role)
+	case *undercover.PlayerDropped:
+		return fmt.Sprintf("%s leaves the game, and was %s.", h.name(e.Player), e.Role)
+	case *undercover.MatchFinished:
+		return outcomes[e.Outcome]
+	}
+	return h.tellRound(event)
+}
+
+var outcomes = map[undercover.Outcome]string{
+	undercover.NoUndercoverLeft: "No undercover is left, so the normal players win.",
+	undercover.FinalThree:       "An undercover is among the last three, so the undercover win.",
+	undercover.NoNormalLeft:     "No normal player is left, so the undercover win.",
+	undercover.Stalemate:        "Three rounds in a row have put nobody out, so nobody wins.",
+}
+
+func (h *History) tellRound(event domain.Event) string {
+	switch e := event.(type) {
+	case *undercover.RoundOpened:
+		return fmt.Sprintf("Round %d opens.", e.Round)
+	case *undercover.ClueAsked:
+		return h.name(e.Player) + " is asked for " + either(e.TieBreak, "one more clue, to break the tie.", "a clue.")
+	case *undercover.ClueGiven:
+		return h.name(e.Player) + either(e.Spoken, " says a clue aloud.", " gives the clue "+quote(e.Text)+".")
+	case *undercover.TurnSkipped:
+		return either(e.By == "", "Time runs out for ", h.stepper(e.Actor)+" skips ") + h.name(e.Player) + "."
+	case *undercover.ClueStruck:
+		return fmt.Sprintf("%s strikes a clue by %s%s.", actor(e.By), h.name(e.Player), when(e.Again, ", who gets the turn again"))
+	case *undercover.BallotOpened:
+		return either(e.Ballot > 1, "The second vote opens, between "+h.names(e.Candidates)+".", "The vote opens.")
+	case *undercover.VoteCast:
+		return fmt.Sprintf("%s votes for %s.", h.name(e.Player), h.name(e.Target))
+	case *undercover.BallotClosed:
+		return h.tellCount(e)
+	case *undercover.RoundClosed:
+		if e.Out == "" {
+			return fmt.Sprintf("Round %d puts nobody out.", e.Round)
+		}
+		return fmt.Sprintf("%s is out, and was %s.", h.name(e.Out), e.Role)
+	}
+	return ""
+}
+
+func (h *History) tellCount(e *undercover.BallotClosed) string {
+	closing := "The votes are counted"
+	if e.Missing > 0 {
+		closing = either(e.By == "", "Time runs out", h.stepper(e.Actor)+" closes the vote") + " with " + count(e.Missing, "vote") + " missing"
+	}
+	switch len(e.Leaders) {
+	case 0:
+		return closing + ": nobody has voted."
+	case 1:
+		return fmt.Sprintf("%s: %s has the most, with %s.", closing, h.name(e.Leaders[0]), count(e.Counts[e.Leaders[0]], "vote"))
+	}
+	return fmt.Sprintf("%s: %s tie, with %s each.", closing, h.names(e.Leaders), count(e.Counts[e.Leaders[0]], "vote"))
+}
+
+// stepper names whoever stepped in, to begin a sentence.
+func (h *History) stepper(a undercover.Actor) string {
+	if a.By == match.ByPlayer {
+		return h.name(a.ByPlayer)
+	}
+	return actor(a.By)
+}
+
+func quote(text string) string { return either(text == "", undercover.Erased, "“"+text+"”") }
+
+// Round is what was said and who voted for whom in one round of Undercover.
+type Round struct {
+	Deal    int      `json:"deal"`
+	Round   int      `json:"round"`
+	Version int64    `json:"version"`
+	Clues   []Clue   `json:"clues"`
+	Ballots []Ballot `json:"ballots"`
+	// Result is there once the round has closed.
+	Result *Note `json:"result,omitempty"`
+}
+
+// Clue is one turn. One that was spoken or skipped has no text.
+type Clue struct {
+	Version int64  `json:"version"`
+	Name    string `json:"name"`
+	Text    string `json:"text,omitempty"`
+	Skipped bool   `json:"skipped,omitempty"`
+	Struck  bool   `json:"struck,omitempty"`
+	turn    int
+}
+
+// Ballot is a vote that was counted.
+type Ballot struct {
+	Note
+	Votes []Vote `json:"votes"`
+}
+
+// Vote is who voted for whom, by name.
+type Vote struct {
+	Version int64  `json:"version"`
+	Name    string `json:"name"`
+	Target  string `json:"target"`
+}
+
+// Rounds tells a match of Undercover round by round, through all its deals.
+func (h *History) Rounds() []Round {
+	if h.Game() != undercover.Name {
+		return nil
+	}
+	var rounds []Round
+	var votes []Vote
+	deal, now := 0, new(Round)
+	for i, f := range h.facts {
+		version := int64(i) + 1
+		shown, _ := h.present.Disclose(f.event)
+		switch e := shown.(type) {
+		case *undercover.DealOpened:
+			deal = e.Deal
+		case *undercover.RoundOpened:
+			rounds = append(rounds, Round{Deal: deal, Round: e.Round, Version: version, Clues: []Clue{}, Ballots: []Ballot{}})
+			now = &rounds[len(rounds)-1]
+		case *undercover.ClueGiven:
+			text := when(!e.Spoken, cmp.Or(e.Text, undercover.Erased))
+			now.Clues = append(now.Clues, Clue{Version: version, Name: h.name(e.Player), Text: text, turn: e.Turn})
+		case *undercover.TurnSkipped:
+			now.Clues = append(now.Clues, Clue{Version: version, Name: h.name(e.Player), Skipped: true})
+		case *undercover.ClueStruck:
+			strike(rounds, e.Turn)
+		case *undercover.BallotOpened:
+			votes = []Vote{}
+		case *undercover.VoteCast:
+			votes = append(votes, Vote{Version: version, Name: h.name(e.Player), Target: h.name(e.Target)})
+		case *undercover.BallotClosed:
+			now.Ballots = append(now.Ballots, Ballot{Note: Note{Version: version, Sentence: h.tellCount(e)}, Votes: votes})
+		case *undercover.RoundClosed:
+			now.Result = &Note{Version: version, Sentence: h.tellRound(e)}
+		}
+	}
+	return rounds
+}
+
+func strike(rounds []Round, turn int) {
+	for _, round := range rounds {
+		for i := range round.Clues {
+			if round.Clues[i].turn == turn {
+				round.Clues[i].Struck = true
+			}
+		}
+	}
+}
