@@ -172,7 +172,9 @@ func (t *teller) read(f fact, version int64) {
 	}
 }
 
-func (t *teller) decide(version int64, fate string) { t.story.Fate, t.story.FateVersion = fate, version }
+func (t *teller) decide(version int64, fate string) {
+	t.story.Fate, t.story.FateVersion = fate, version
+}
 
 func (t *teller) endRound() {
 	if t.round != nil && (t.living || len(t.round.Choices) > 0) {

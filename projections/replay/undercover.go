@@ -37,7 +37,7 @@ func (h *History) tellUndercover(event domain.Event) string {
 	case *undercover.PlayerDropped:
 		return fmt.Sprintf("%s leaves the game, and was %s.", h.name(e.Player), e.Role)
 	case *undercover.MatchFinished:
-		return outcomes[e.Outcome]
+		return cmp.Or(outcomes[e.Outcome], "The game ends.")
 	}
 	return h.tellRound(event)
 }

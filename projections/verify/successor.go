@@ -50,7 +50,9 @@ func (f *fold) auditOpening(first domain.Event) error {
 
 func (f *fold) auditScores(event domain.Event) error {
 	carried, before := event.(*undercover.RoomCarried), f.game.View(domain.Viewer{}, f.last.At).(undercover.View)
-	changed := func(seat undercover.SeatView) bool { return !seat.Removed && seat.Score != carried.Scores[seat.PlayerID] }
+	changed := func(seat undercover.SeatView) bool {
+		return !seat.Removed && seat.Score != carried.Scores[seat.PlayerID]
+	}
 	if carried.Number != before.Number+1 || slices.ContainsFunc(slices.Concat(before.Seats, before.Waiting), changed) {
 		return errors.New("the room's scores do not carry on from the match before")
 	}

@@ -1,0 +1,164 @@
+// Package party plays games through the real engine and log, for the tests of
+// the projections that read them back.
+package party
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"testing"
+	"time"
+
+	"parlor/domain"
+	"parlor/domain/accounts"
+	"parlor/domain/democracy"
+	"parlor/domain/ducks"
+	"parlor/domain/match"
+	"parlor/domain/undercover"
+	"parlor/eventstore"
+	"parlor/eventstore/engine"
+)
+
+// The viewers who run every game of a party.
+var (
+	Host  = domain.Holder("host")
+	Admin = domain.Viewer{Admin: true}
+)
+
+// Kinds are the streams that a party plays.
+var Kinds = []domain.Kind{ducks.Kind, undercover.Kind, democracy.Kind, accounts.Kind}
+
+// Party is a data folder and an engine whose clock moves only when told to.
+type Party struct {
+	*engine.Engine
+	Dir  string
+	Time time.Time
+	Rand *rand.Rand
+	// After, if set, runs after every commit that Send makes.
+	After func()
+	t     testing.TB
+}
+
+// New starts a party whose every draw follows from the seed.
+func New(t testing.TB, seed uint64, kinds ...domain.Kind) *Party {
+	t.Helper()
+	p := &Party{t: t, Dir: t.TempDir(), Time: time.Date(2027, 1, 8, 18, 0, 0, 0, time.UTC), Rand: rand.New(rand.NewPCG(seed, 0))} //nolint:gosec // It must repeat.
+	store, err := eventstore.Open(p.Dir)
+	p.check(err)
+	t.Cleanup(func() { p.check(store.Close()) })
+	if kinds == nil {
+		kinds = Kinds
+	}
+	p.Engine, err = engine.New(t.Context(), engine.Config{
+		Store: store, Catalog: engine.NewCatalog(kinds...), Rand: p.Rand, Now: func() time.Time { return p.Time },
+	})
+	p.check(err)
+	return p
+}
+
+func (p *Party) check(err error) {
+	p.t.Helper()
+	if err != nil {
+		p.t.Fatal(err)
+	}
+}
+
+// Send moves the clock on, and commits the requests together. Some may be refused.
+func (p *Party) Send(after time.Duration, requests ...engine.Request) []engine.Result {
+	p.Time = p.Time.Add(after)
+	results := p.Step(p.t.Context(), p.Time, requests...)
+	if p.After != nil {
+		p.After()
+	}
+	return results
+}
+
+// Must sends one command a tenth of a second later, and fails if it is refused.
+func (p *Party) Must(id string, by domain.Viewer, cmd domain.Command) []domain.Event {
+	p.t.Helper()
+	return p.must(engine.ID(id), by, cmd)
+}
+
+func (p *Party) must(to engine.Ref, by domain.Viewer, cmd domain.Command) []domain.Event {
+	p.t.Helper()
+	result := p.Send(100*time.Millisecond, engine.Request{To: to, By: by, Command: cmd})[0]
+	p.check(result.Err)
+	return result.Events
+}
+
+// Player is someone with a seat. Their token is their name.
+type Player struct {
+	domain.Viewer
+	ID, Name string
+}
+
+// Match is a match that the party has created.
+type Match struct {
+	*Party
+	ID, Code string
+	Players  []Player
+}
+
+// Ducks creates a match with prizes, which go to the first two.
+func (p *Party) Ducks(name string) *Match {
+	prizes := []ducks.Prize{{Rank: 2, Name: "Golden egg", Link: "https://example.com/secret-prize"}}
+	return p.create(ducks.Kind, ducks.Create{Setup: setup(name), Pace: ducks.DefaultPace, Prizes: prizes})
+}
+
+// Undercover creates a match whose judge has supplied two words.
+func (p *Party) Undercover(name, normal, other string) *Match {
+	words := &undercover.Words{Normal: normal, Undercover: other}
+	return p.create(undercover.Kind, undercover.Create{Setup: setup(name), Choices: undercover.Choices{Words: words}})
+}
+
+func setup(name string) match.Setup { return match.Setup{Name: name, HostKey: Host.Keys[0]} }
+
+func (p *Party) create(kind domain.Kind, cmd domain.Command) *Match {
+	m := &Match{Party: p, ID: domain.Env{Now: p.Time, Rand: p.Rand}.NewID()}
+	m.Code = p.must(engine.OrNew(kind, m.ID), domain.Viewer{}, cmd)[1].(*match.LinkMade).Code
+	return m
+}
+
+// Names makes up so many names.
+func Names(count int) []string {
+	names := make([]string, count)
+	for i := range names {
+		names[i] = fmt.Sprintf("Guest-%d", i+1)
+	}
+	return names
+}
+
+// Join seats players in one commit.
+func (m *Match) Join(names ...string) *Match {
+	m.t.Helper()
+	requests := make([]engine.Request, len(names))
+	for i, name := range names {
+		keys := match.Keys{Token: domain.KeyOf(name), Recovery: domain.KeyOf("recover " + name)}
+		requests[i] = m.request(domain.Viewer{}, match.Join{Secret: m.Code, Name: name, Keys: keys})
+	}
+	for i, result := range m.Send(time.Millisecond, requests...) {
+		m.check(result.Err)
+		m.Players = append(m.Players, Player{Viewer: domain.Holder(names[i]), ID: result.Events[0].(*match.PlayerJoined).Player, Name: names[i]})
+	}
+	return m
+}
+
+func (m *Match) request(by domain.Viewer, cmd domain.Command) engine.Request {
+	return engine.Request{To: engine.ID(m.ID), By: by, Command: cmd}
+}
+
+// Run sends the host's commands, each of which must succeed.
+func (m *Match) Run(commands ...domain.Command) *Match {
+	m.t.Helper()
+	for _, cmd := range commands {
+		m.Must(m.ID, Host, cmd)
+	}
+	return m
+}
+
+// Public is the match as anyone sees it.
+func (m *Match) Public() match.View {
+	m.t.Helper()
+	view, err := m.View(m.t.Context(), engine.ID(m.ID), domain.Viewer{})
+	m.check(err)
+	return view.(match.View)
+}

@@ -1,0 +1,386 @@
+package replay
+
+import (
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"parlor/domain"
+	"parlor/domain/accounts"
+	"parlor/domain/democracy"
+	"parlor/domain/ducks"
+	"parlor/domain/match"
+	"parlor/domain/undercover"
+	"parlor/eventstore/engine"
+	"parlor/projections/internal/party"
+)
+
+func read(t testing.TB, l *Library, id string, use func(h *History)) {
+	t.Helper()
+	if err := l.Read(t.Context(), id, party.Admin, func(h *History) error { use(h); return nil }); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func text(value any, errs ...error) string {
+	data, err := json.Marshal(value)
+	if err != nil || len(errs) > 0 && errs[0] != nil {
+		panic(fmt.Sprint(err, errs))
+	}
+	return string(data)
+}
+
+// everything is all that a replay shows, by every route.
+func everything(t testing.TB, l *Library, id string) string {
+	t.Helper()
+	var all []string
+	read(t, l, id, func(h *History) {
+		for v := int64(1); v <= h.Versions(); v++ {
+			all = append(all, text(h.Step(v)), text(h.ViewAt(v)))
+		}
+		all = append(all, text([]any{h.Landmarks(), h.Survival(), h.Rounds(), h.Days()}))
+		if h.Game() == ducks.Kind.Name {
+			for _, seat := range h.Match().Seats {
+				all = append(all, text(h.Story(seat.ID)))
+			}
+		}
+	})
+	return strings.Join(all, "\n")
+}
+
+func expect(t *testing.T, got string, has, lacks []string) {
+	t.Helper()
+	for _, want := range has {
+		if !strings.Contains(got, want) {
+			t.Errorf("%q is missing from %.2000s", want, got)
+		}
+	}
+	for _, secret := range lacks {
+		if i := strings.Index(got, secret); i >= 0 {
+			t.Errorf("%q shows in …%.300s", secret, got[max(0, i-150):])
+		}
+	}
+}
+
+// watched notes what the projector shows after each event that the engine applies.
+type watched struct {
+	domain.Game
+	screens *[]string
+}
+
+func (w watched) Apply(e domain.Event, at time.Time) {
+	w.Game.Apply(e, at)
+	var projector domain.Viewer
+	if m, ok := w.Game.(match.Game); ok {
+		projector = domain.Holder(m.Base().ScreenToken())
+	}
+	*w.screens = append(*w.screens, withoutCode(w.View(projector, at)))
+}
+
+func withoutCode(view domain.View) string {
+	if m, ok := view.(match.View); ok {
+		return strings.Replace(text(view), `,"code":"`+m.Head().Code+`"`, "", 1)
+	}
+	return text(view)
+}
+
+func TestReplayAtEachVersionIsWhatWasLive(t *testing.T) {
+	for _, seed := range []uint64{1, rand.Uint64()} {
+		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+			live := map[string]*[]string{}
+			var watchedKinds []domain.Kind
+			for _, kind := range kinds {
+				plain := kind.New
+				kind.New = func(id string) domain.Game { live[id] = new([]string); return watched{plain(id), live[id]} }
+				watchedKinds = append(watchedKinds, kind)
+			}
+			p := party.New(t, seed, watchedKinds...)
+			l := New(p.Engine)
+			compare := func(id string, versions ...int) {
+				read(t, l, id, func(h *History) {
+					for _, i := range versions {
+						if got, want := text(h.ViewAt(int64(i)+1)), (*live[id])[i]; got != want {
+							t.Fatalf("version %d of %s:\nreplay %s\nlive   %s", i+1, id, got, want)
+						}
+					}
+				})
+			}
+			// While the games run, histories grow bit by bit.
+			p.After = func() {
+				for id, screens := range live {
+					if rand.IntN(4) == 0 {
+						compare(id, len(*screens)-1, rand.IntN(len(*screens)))
+					}
+				}
+			}
+			p.Ducks("Pond").Join(party.Names(12)...).Run(match.FillWithBots{Count: 2}, ducks.Practice{}).Play(true)
+			p.Undercover("Den", "tea", "coffee").Join(party.Names(6)...).Play(true).Run(match.Rematch{})
+			p.Democracy(3, 25)
+			if len(live) < 5 {
+				t.Errorf("only %d streams were played, so a rematch or a second season is missing", len(live))
+			}
+			for id, screens := range live {
+				compare(id, rand.Perm(len(*screens))...)
+			}
+		})
+	}
+}
+
+func TestEveryEventTypeHasASentence(t *testing.T) {
+	p := party.New(t, 1)
+	l := New(p.Engine)
+	ids := []string{
+		p.Ducks("Pond").Join("Ann", "Bo").Play(false).ID,
+		p.Undercover("Den", "tea", "coffee").Join("Ann", "Bo", "Cy").Play(false).ID,
+		democracy.StreamID(1),
+	}
+	p.Democracy(2, 2)
+	for i, kind := range kinds {
+		read(t, l, ids[i], func(h *History) {
+			for _, blank := range kind.Events {
+				if shown, ok := h.present.Disclose(blank()); !ok || !strings.HasSuffix(h.tell(shown, 2), ".") {
+					t.Errorf("%s of %s has no sentence", blank().EventType(), kind.Name)
+				}
+			}
+		})
+		expect(t, everything(t, l, ids[i]), nil, []string{"%!", "a player", "a team", `"withheld"`})
+	}
+}
+
+func TestOnlyTheHostAndTheAdminRead(t *testing.T) {
+	p := party.New(t, 1)
+	m := p.Ducks("Pond").Join("Ann")
+	p.Democracy(1, 1)
+	p.Send(0, engine.Request{To: engine.OrNew(accounts.Kind, accounts.StreamID), Command: accounts.Open{}})
+	l, season := New(p.Engine), democracy.StreamID(1)
+	try := func(id string, v domain.Viewer, want domain.Code) {
+		t.Helper()
+		if err := l.Read(t.Context(), id, v, func(*History) error { return nil }); domain.CodeOf(err) != want || want == "" && err != nil {
+			t.Errorf("%s as %v: %v, want %q", id, v, err, want)
+		}
+	}
+	for _, cached := range []int{0, 2} {
+		try(m.ID, domain.Viewer{}, domain.Unauthorized)
+		try(m.ID, domain.Holder("guess"), domain.Unauthorized)
+		try(m.ID, m.Players[0].Viewer, domain.Forbidden)
+		try(season, domain.Viewer{}, domain.Unauthorized)
+		try(season, party.Member(0), domain.Forbidden)
+		try(accounts.StreamID, party.Admin, domain.NotFound)
+		try("nothing", party.Admin, domain.NotFound)
+		if len(l.shelves) != cached {
+			t.Errorf("%d histories are cached, want %d", len(l.shelves), cached)
+		}
+		try(m.ID, party.Host, "")
+		try(season, party.Admin, "")
+	}
+	m.Run(match.RotateToken{HostKey: domain.KeyOf("new")})
+	try(m.ID, party.Host, domain.Unauthorized)
+	try(m.ID, domain.Holder("new"), "")
+}
+
+// Two matches that differ only in a secret must have the same replay.
+func TestSecretsMakeNoDifference(t *testing.T) {
+	games := map[string]func(p *party.Party, variant int) (id string, reveal func()){
+		"an open round's choices": func(p *party.Party, variant int) (string, func()) {
+			m := p.Ducks("Pond").Join("Ann", "Bo", "Cy").Run(match.Start{})
+			for i, player := range []int{0, 1, 0} {
+				p.Must(m.ID, m.Players[player].Viewer, ducks.Choose{Round: 1, Choice: string(ducks.Options[i+variant])})
+			}
+			return m.ID, func() { p.Send(time.Minute) }
+		},
+		"the words": func(p *party.Party, variant int) (string, func()) {
+			m := p.Undercover("Den", []string{"tea", "milk"}[variant], "coffee").Join("Ann", "Bo", "Cy").Run(match.Start{})
+			return m.ID, func() { m.Run(match.Cancel{}) }
+		},
+		"an open ballot": func(p *party.Party, variant int) (string, func()) {
+			m := p.Undercover("Den", "tea", "coffee").Join("Ann", "Bo", "Cy").Run(match.Start{}, undercover.Skip{}, undercover.Skip{}, undercover.Skip{})
+			p.Must(m.ID, m.Players[0].Viewer, undercover.Vote{Round: 1, Target: m.Players[1+variant].ID})
+			return m.ID, func() { m.Run(undercover.CloseVote{}) }
+		},
+		"an open day's voters": func(p *party.Party, variant int) (string, func()) {
+			p.Democracy(0, 0)
+			id := democracy.StreamID(1)
+			p.Must(id, party.Member(0), democracy.Enrol{})
+			p.Must(id, party.Member(1), democracy.Enrol{})
+			p.Must(id, party.Member(variant), democracy.CastVote{Shape: domain.Rock})
+			return id, func() { p.Send(24 * time.Hour) }
+		},
+	}
+	for name, play := range games {
+		t.Run(name, func(t *testing.T) {
+			var during, after [2]string
+			for variant := range 2 {
+				p := party.New(t, 7)
+				l := New(p.Engine)
+				id, reveal := play(p, variant)
+				during[variant] = everything(t, l, id)
+				reveal()
+				after[variant] = everything(t, l, id)
+			}
+			if during[0] != during[1] {
+				t.Errorf("the secret shows:\n%s\n\n%s", during[0], during[1])
+			}
+			if after[0] == after[1] {
+				t.Error("it does not show once it is no secret")
+			}
+		})
+	}
+}
+
+func TestKeysRolesAndSeedsAreAbsent(t *testing.T) {
+	p := party.New(t, 1)
+	l := New(p.Engine)
+	den := p.Undercover("Den", "tea", "coffee").Join(party.Names(5)...).Run(match.Start{}, undercover.Redeal{Words: &undercover.Words{Normal: "comet", Undercover: "meteor"}})
+	expect(t, everything(t, l, den.ID), []string{`"withheld":true`}, []string{`"role"`, "coffee", "comet", den.Code})
+
+	pond := p.Ducks("Pond").Join("Ann", "Bo")
+	lobby := everything(t, l, pond.ID)
+	won := pond.Play(false).Public().(ducks.View)
+	claim := p.Must(pond.ID, domain.Holder(won.Winner.Name), ducks.Claim{})[0].(*ducks.PrizeClaimed)
+	expect(t, lobby, nil, []string{won.DrawSeed})
+	expect(t, everything(t, l, pond.ID),
+		[]string{won.DrawSeed, `{"prizes":[{"rank":2,"name":"Golden egg"}]}`, `"name":"Ann"}`, "claims the prize “Golden egg”."},
+		[]string{pond.Code, claim.Code, "secret-prize", `ecret"`, `Key"`, `"key"`, string(party.Host.Keys[0]), string(domain.KeyOf("Ann"))})
+}
+
+func TestRenamesAndErasuresHoldAtEveryVersion(t *testing.T) {
+	p := party.New(t, 1)
+	l := New(p.Engine)
+	m := p.Undercover("Den of spies", "tea", "coffee").Join("Rudeword", "Bodil", "Cyrus").Play(false)
+	expect(t, everything(t, l, m.ID), []string{"Rudeword joins.", "gives the clue “hint 1”", "coffee"}, nil)
+	m.Run(match.Rename{Player: m.Players[0].ID, Name: "Annika"})
+	expect(t, everything(t, l, m.ID), []string{"Annika joins."}, []string{"Rudeword", "Player 1"})
+	m.Run(match.Erase{Player: m.Players[1].ID})
+	expect(t, everything(t, l, m.ID), []string{"Player 2 gives the clue (erased).", "Cyrus"}, []string{"Bodil"})
+	m.Run(match.Erase{})
+	expect(t, everything(t, l, m.ID), []string{"Erased game", "Player 3 joins."}, []string{"Annika", "Cyrus", "hint", "coffee", "spies"})
+}
+
+func TestStorySettlesADispute(t *testing.T) {
+	p := party.New(t, 1)
+	l := New(p.Engine)
+	m := p.Ducks("Pond").Join("Ann", "Annabel", "Cy", "Di", "Ed").Run(match.Start{})
+	for _, move := range []string{"0 paper", "1 paper", "2 rock", "0 rock", "3 rock"} {
+		p.Must(m.ID, m.Players[move[0]-'0'].Viewer, ducks.Choose{Round: 1, Choice: move[2:]})
+	}
+	p.Send(10 * time.Second)
+	p.Send(3 * time.Second)
+	p.Must(m.ID, m.Players[1].Viewer, ducks.Choose{Round: 2, Choice: "rock"})
+	p.Must(m.ID, m.Players[0].Viewer, ducks.Choose{Round: 2, Choice: "scissors"})
+	p.Send(10 * time.Second)
+	read(t, l, m.ID, func(h *History) {
+		if found := h.Find("  aNN "); found.Total != 2 || found.Players[0].Name != "Ann" {
+			t.Errorf("found %+v", found)
+		}
+		ann, _ := h.Story(m.Players[0].ID)
+		expect(t, text(ann), []string{
+			"Ann went out in round 1. They chose paper, but changed to rock 0.4 s into the round, and the last choice counts. " +
+				"Only rock and paper were played, and paper beats rock.", `"afterMs":100`, `"ghost":true`, `"of":5,"tied":3`,
+		}, nil)
+		lower := 0
+		for _, i := range []int{2, 3} {
+			if ducks.Lot(ann.Draw.Seed, m.Players[i].ID) < ann.Draw.Lot {
+				lower++
+			}
+		}
+		if ann.Draw.Place != lower+1 || ann.Draw.Rank != lower+3 {
+			t.Errorf("with %d lower lots the draw is %+v", lower, ann.Draw)
+		}
+		expect(t, text(h.Story(m.Players[4].ID)), []string{"Ed went out in round 2. No choice reached the server", "Ducks (1) were at least as many"}, nil)
+		expect(t, text(h.Story(m.Players[1].ID)), []string{"Annabel was the last one standing", `"prize":"Golden egg"`}, nil)
+		if curve := h.Survival(); len(curve) != 3 || curve[0].Alive != 5 || curve[1].Alive != 2 || curve[2].Alive != 1 {
+			t.Errorf("the curve is %+v", curve)
+		}
+		expect(t, h.Sentence(ann.FateVersion), []string{"Round 1 closes with 3 rock, 1 paper, 0 scissors and 1 duck (1 by not choosing): rock loses, so Ann, Cy and Di are out."}, nil)
+	})
+}
+
+func TestWhyNamesTheRule(t *testing.T) {
+	for counts, want := range map[ducks.Counts]string{
+		{Rock: 5, Paper: 3, Scissors: 2}: "scissors had the fewest players",
+		{Rock: 2, Paper: 2, Scissors: 5}: "rock and paper tied for the fewest players (2 each), and paper beats rock",
+		{Paper: 9, Scissors: 1}:          "only paper and scissors were played, and scissors beats paper",
+	} {
+		expect(t, why(counts.Out()[0], counts), []string{want}, nil)
+	}
+}
+
+func TestRoundsAndDays(t *testing.T) {
+	p := party.New(t, 1)
+	l := New(p.Engine)
+	m := p.Undercover("Den", "tea", "coffee").Join("Ann", "Bo", "Cy").Run(match.Start{})
+	speaker := m.Players[slices.IndexFunc(m.Players, func(p party.Player) bool { return p.ID == m.Public().(undercover.View).Speaker })]
+	p.Must(m.ID, speaker.Viewer, undercover.Clue{Round: 1, Text: "warm"})
+	m.Run(undercover.Strike{}, undercover.Skip{}, undercover.Skip{}, undercover.Skip{})
+	p.Must(m.ID, m.Players[0].Viewer, undercover.Vote{Round: 1, Target: m.Players[1].ID})
+	m.Run(undercover.CloseVote{})
+	read(t, l, m.ID, func(h *History) {
+		expect(t, text(h.Rounds()), []string{`"text":"warm","struck":true`, `"skipped":true`, `"name":"Ann","target":"Bo"`,
+			"The host closes the vote with 2 votes missing: Bo has the most, with 1 vote.", "Bo is out, and was"}, nil)
+	})
+	p.Democracy(3, 3)
+	read(t, l, democracy.StreamID(1), func(h *History) {
+		if days, marks := h.Days(), h.Landmarks(); len(days) != 2 || days[1].Votes.Total() != 3 || marks[2] != (Landmark{days[1].Version, "Day 3"}) {
+			t.Errorf("days %+v, landmarks %+v", days, marks)
+		}
+	})
+}
+
+func TestStepsArePagedAndReadTogether(t *testing.T) {
+	p := party.New(t, 1)
+	l := New(p.Engine)
+	m := p.Ducks("Pond").Join(party.Names(1100)...)
+	last := m.Public().Head().Version
+	var readers sync.WaitGroup
+	for _, after := range []int64{0, 3, last, last + 5} {
+		readers.Go(func() {
+			want := after
+			for step, err := range l.Steps(t.Context(), m.ID, party.Host, after) {
+				if want++; err != nil || step.Version != want {
+					t.Errorf("got version %d and %v, want %d", step.Version, err, want)
+					return
+				}
+			}
+			if want != max(after, last) {
+				t.Errorf("after %d the steps end at %d of %d", after, want, last)
+			}
+		})
+	}
+	readers.Wait()
+	read(t, l, m.ID, func(h *History) {
+		for _, version := range []int64{0, -1, last + 1} {
+			if _, err := h.ViewAt(version); domain.CodeOf(err) != domain.Invalid {
+				t.Errorf("version %d: %v", version, err)
+			}
+		}
+	})
+}
+
+func TestCacheIsBounded(t *testing.T) {
+	p := party.New(t, 1)
+	l := New(p.Engine)
+	a, b := p.Ducks("A").ID, p.Ducks("B").ID
+	cached := func(want ...string) {
+		t.Helper()
+		if !slices.EqualFunc(l.shelves, want, func(s *shelf, id string) bool { return s.stream.ID == id }) {
+			t.Errorf("%d histories are cached, want %v", len(l.shelves), want)
+		}
+	}
+	read(t, l, a, func(*History) {})
+	p.Time = p.Time.Add(CacheLife / 2)
+	read(t, l, b, func(*History) {})
+	cached(a, b)
+	p.Time = p.Time.Add(CacheLife / 2)
+	l.Sweep()
+	cached(b)
+	l.maxBytes = 1
+	read(t, l, a, func(*History) {})
+	cached(a)
+	l.Forget(a)
+	cached()
+}
