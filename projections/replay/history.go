@@ -56,17 +56,24 @@ func newGame(s eventstore.Stream) domain.Game {
 // so only an erasure that follows an earlier reading makes it stale.
 func (h *History) extend(ctx context.Context, log *eventstore.Reader) error {
 	had := h.Versions()
-	for f, err := range catalog.Facts(ctx, log, h.stream, had+1) {
+	for rec, err := range readAhead(log.Events(ctx, h.stream.ID, had+1)) {
 		if err != nil {
 			return err
 		}
-		if _, erases := f.Event.(domain.Eraser); erases && had > 0 {
+		if rec.Version != h.Versions()+1 {
+			return fmt.Errorf("stream %s %w: version %d is missing", h.stream.ID, eventstore.ErrDamaged, h.Versions()+1)
+		}
+		event, err := catalog.Decode(h.stream.Kind, rec)
+		if err != nil {
+			return err
+		}
+		if _, erases := event.(domain.Eraser); erases && had > 0 {
 			return errErased
 		}
-		h.present.Apply(f.Event, f.At)
-		h.facts = append(h.facts, fact{event: f.Event, ms: f.At.UnixMilli()})
-		h.mark(f.Event)
-		h.bytes += weight(f.Record)
+		h.present.Apply(event, rec.At)
+		h.facts = append(h.facts, fact{event: event, ms: rec.At.UnixMilli()})
+		h.mark(event)
+		h.bytes += weight(rec)
 	}
 	if h.Versions() == 0 {
 		return fmt.Errorf("stream %s %w: its events are missing", h.stream.ID, eventstore.ErrDamaged)
