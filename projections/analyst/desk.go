@@ -29,7 +29,7 @@ const (
 	MaxResultBytes = 4 << 20
 	// MaxMemoryBytes is what SQLite may allocate for a query. Sorts and
 	// temporary tables count toward it, and never go to disk.
-	MaxMemoryBytes = 64 << 20
+	MaxMemoryBytes = 128 << 20
 	// MaxPatternBytes is the longest LIKE or GLOB pattern.
 	MaxPatternBytes = 200
 )

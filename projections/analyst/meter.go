@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/bits"
 	"reflect"
 	"slices"
 	"sync"
@@ -95,22 +96,32 @@ func meterOf(tls *libc.TLS) *meter {
 	return nil
 }
 
-func (m *meter) grant(bytes int32) bool {
-	if m.used += int64(bytes); m.used > MaxMemoryBytes {
+// cost is what a block really takes. SQLite adds a header and the driver's heap
+// rounds up to a power of two, which more than doubles the small blocks of a sort.
+func cost(bytes int32) int64 {
+	const header, largestRounded = 8, 512 << 10
+	if bytes > largestRounded {
+		return int64(bytes)
+	}
+	return 1 << bits.Len(uint(bytes+header-1)) //nolint:gosec // A size is positive.
+}
+
+func (m *meter) grant(bytes int64) bool {
+	if m.used += bytes; m.used > MaxMemoryBytes {
 		m.exceeded = true
 	}
 	return !m.exceeded && !m.stopped.Load()
 }
 
 func meteredMalloc(tls *libc.TLS, bytes int32) uintptr {
-	if m := meterOf(tls); m != nil && !m.grant(bytes) {
+	if m := meterOf(tls); m != nil && !m.grant(cost(bytes)) {
 		return 0
 	}
 	return plain.malloc(tls, bytes)
 }
 
 func meteredRealloc(tls *libc.TLS, block uintptr, bytes int32) uintptr {
-	if m := meterOf(tls); m != nil && !m.grant(bytes-plain.size(tls, block)) {
+	if m := meterOf(tls); m != nil && !m.grant(cost(bytes)-cost(plain.size(tls, block))) {
 		return 0
 	}
 	return plain.realloc(tls, block, bytes)
@@ -118,7 +129,7 @@ func meteredRealloc(tls *libc.TLS, block uintptr, bytes int32) uintptr {
 
 func meteredFree(tls *libc.TLS, block uintptr) {
 	if m := meterOf(tls); m != nil {
-		m.used -= int64(plain.size(tls, block))
+		m.used -= cost(plain.size(tls, block))
 	}
 	plain.free(tls, block)
 }

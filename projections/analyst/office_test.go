@@ -6,8 +6,6 @@ import (
 	"fmt"
 	"log/slog"
 	"math/rand/v2"
-	"runtime/debug"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -124,8 +122,3 @@ func (o *office) await(what string, done func() bool) {
 }
 
 func (o *office) awaitIdle() { o.await("SQLite to stop", func() bool { return o.Running() == 0 }) }
-
-var racing = func() bool {
-	build, _ := debug.ReadBuildInfo()
-	return slices.Contains(build.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
-}()

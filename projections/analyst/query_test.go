@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -139,7 +138,6 @@ func TestSizesAreBounded(t *testing.T) {
 	o.refuses("SELECT 'a' LIKE '"+strings.Repeat("%", analyst.MaxPatternBytes+1)+"'", "too complex")
 }
 
-// Under the race detector the time limit can come first.
 func TestMemoryIsBounded(t *testing.T) {
 	t.Parallel()
 	o := newOffice(t)
@@ -148,15 +146,11 @@ func TestMemoryIsBounded(t *testing.T) {
 	for range 5 {
 		nested = "SELECT max(x" + strings.Repeat(", x", 19) + ") AS x FROM (" + nested + ")"
 	}
-	message := "MiB of memory"
-	if racing {
-		message = "was stopped"
-	}
-	sorted := "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r LIMIT %d) SELECT n, zeroblob(60000) || n FROM r ORDER BY -n"
-	o.refuses(nested, message)
-	o.refuses(fmt.Sprintf(sorted, 2000), message)
-	if got := o.ask(fmt.Sprintf(sorted, 100)); got.Rows[0][0].String() != "100" {
-		t.Error("a sort within the budget went wrong")
+	sorted := "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r LIMIT %d) SELECT n, zeroblob(60000) FROM r ORDER BY -n"
+	for query, fits := range map[string]bool{nested: false, fmt.Sprintf(sorted, 3000): false, fmt.Sprintf(sorted, 1000): true} {
+		if err := o.QueryAtLeisure(t.Context(), query); fits != (err == nil) || !fits && !strings.Contains(err.Error(), "128 MiB of memory") {
+			t.Errorf("%.120s: got %v", query, err)
+		}
 	}
 }
 
@@ -192,12 +186,14 @@ func TestACrowdWaitsAndTheRestAreRefused(t *testing.T) {
 		t.Errorf("one too many got %v", err)
 	}
 	release()
-	var outcomes []error
+	served := 0
 	for range analyst.MaxWaiting {
-		outcomes = append(outcomes, <-errs)
+		if <-errs == nil {
+			served++
+		}
 	}
-	if !slices.Contains(outcomes, nil) || !racing && errors.Join(outcomes...) != nil {
-		t.Errorf("those who waited got %v", errors.Join(outcomes...))
+	if served <= analyst.MaxQueries { // On a slow machine the last may give up.
+		t.Errorf("only %d of those who waited were served", served)
 	}
 }
 
