@@ -65,7 +65,7 @@ func (g *Game) auditMove(e domain.Event, at time.Time) error {
 		if err != nil {
 			return err
 		}
-		want, err := g.spent(m, Spend{Points: e.Points, Action: e.Action, Once: e.Once})
+		want, err := g.spent(m, Spend{Points: e.Points, Action: e.Action})
 		if err != nil {
 			return err
 		}

@@ -33,7 +33,7 @@ func TestGoldenLog(t *testing.T) {
 	tb.advanceTo(tb.env.Now.Add(36 * time.Hour))
 	tb.must(as("bob"), CastVote{Shape: domain.Paper})
 	tb.commit(domain.Emit(&SeasonRestated{tb.game.standing()}))
-	tb.must(as("ann"), Spend{Points: 3, Action: Boost, Once: "receipt"})
+	tb.must(as("ann"), Spend{Points: 3, Action: Boost})
 
 	var got strings.Builder
 	for _, en := range tb.log {

@@ -1,18 +1,9 @@
 package democracy
 
-import (
-	"time"
+import "parlor/domain"
 
-	"parlor/domain"
-)
-
-// Limits.
-const (
-	// MaxSwitchesPerDay keeps a script from filling the log with free moves.
-	MaxSwitchesPerDay = 100
-	// ReceiptLife is how long a spend can be sent again without effect.
-	ReceiptLife = time.Hour
-)
+// MaxSwitchesPerDay keeps a script from filling the log with free moves.
+const MaxSwitchesPerDay = 100
 
 // Action is what a spend does.
 type Action string
@@ -50,9 +41,6 @@ type Spend struct {
 	domain.Is
 	Points int
 	Action Action
-	// Once, if set, makes a repeat within ReceiptLife harmless. It must differ
-	// between senders.
-	Once domain.Key
 }
 
 // Switch moves the sender to a team.

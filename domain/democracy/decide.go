@@ -104,9 +104,6 @@ func (g *Game) spend(cmd Spend, env domain.Env) (domain.Decision, error) {
 	if err != nil {
 		return domain.Decision{}, err
 	}
-	if at, ok := g.now.Receipts[cmd.Once]; ok && env.Now.Sub(at) <= ReceiptLife {
-		return domain.Decision{}, nil
-	}
 	spent, err := g.spent(m, cmd)
 	if err != nil {
 		return domain.Decision{}, err
@@ -139,7 +136,7 @@ func (g *Game) spent(m *Member, cmd Spend) (*PointsSpent, error) {
 	}
 	return &PointsSpent{
 		Account: m.Account, Season: g.now.Season, Day: g.now.Day.Number, Team: m.Team,
-		Action: action, Points: cmd.Points, Balance: m.Points - cmd.Points, Teams: teams, Once: cmd.Once,
+		Action: action, Points: cmd.Points, Balance: m.Points - cmd.Points, Teams: teams,
 	}, nil
 }
 

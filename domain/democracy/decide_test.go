@@ -61,21 +61,15 @@ func TestNoVoteCountsAfterMidnight(t *testing.T) {
 	equal(t, "code", domain.CodeOf(err), domain.Unavailable)
 }
 
-func TestSpendsCannotOverdrawOrRepeat(t *testing.T) {
+func TestSpendsCannotOverdraw(t *testing.T) {
 	players := crowd(3)
 	tb := newTable(t, "UTC", "2027-01-08 09:00", 1, players...)
 	tb.day(players, "rps")
-	me, spend := as(players[0]), Spend{Points: 1, Action: Boost, Once: "receipt"}
+	me, spend := as(players[0]), Spend{Points: 1, Action: Boost}
 	tb.must(me, spend)
-	equal(t, "events of a retry", tb.must(me, spend), 0)
 	_, err := tb.do(me, Spend{Points: 2, Action: Boost})
 	equal(t, "spending the old balance", domain.CodeOf(err), domain.Conflict)
-
-	tb.advanceTo(tb.env.Now.Add(ReceiptLife + time.Second))
-	equal(t, "events once the receipt has lapsed", tb.must(me, spend), 1)
-	equal(t, "points", tb.view(players[0]).You.Points, 0)
-	tb.midnight()
-	equal(t, "receipts kept", len(tb.game.now.Receipts), 0)
+	equal(t, "points", tb.view(players[0]).You.Points, 1)
 }
 
 func TestSwitchingForfeitsAndIsBounded(t *testing.T) {
@@ -117,14 +111,13 @@ func TestTheFallingTargetWinsAtACloseUnlessTied(t *testing.T) {
 	equal(t, "season and target at a tie", [2]int{tb.view("").Season, tb.view("").Target}, [2]int{1, 3})
 	old, winner := tb.game, tb.view(players[0]).You.Team
 	tb.must(as(players[1]), CastVote{Shape: domain.Paper})
-	spend := Spend{Points: 1, Action: Sabotage, Once: "last"}
+	spend := Spend{Points: 1, Action: Sabotage}
 	tb.must(as(players[0]), spend)
 
 	v := tb.view(players[1])
 	equal(t, "winner", v.LastSeason.Winner, winner)
 	equal(t, "season, points", [2]int{v.Season, v.You.Points}, [2]int{2, 0})
 	equal(t, "the vote that stands", *v.You.Vote, domain.Paper)
-	equal(t, "events of a retry in the next season", tb.must(as(players[0]), spend), 0)
 	_, err := old.Decide(Enrol{}, tb.env)
 	equal(t, "the old stream", err, domain.ErrMoved)
 	equal(t, "its ending", old.Ending(), "finished")

@@ -103,9 +103,8 @@ type PointsSpent struct {
 	Action Action `json:"action"`
 	Points int    `json:"points"`
 	// Balance and Teams are as they stand afterwards.
-	Balance int        `json:"balance"`
-	Teams   [2]Team    `json:"teams"`
-	Once    domain.Key `json:"once,omitempty"`
+	Balance int     `json:"balance"`
+	Teams   [2]Team `json:"teams"`
 }
 
 // TeamSwitched moves a member to the other team, at the cost of all their points.
@@ -162,11 +161,9 @@ type Standing struct {
 	// Members are ordered by account.
 	Members []Member `json:"members,omitempty"`
 	// Recent maps whoever voted in the last ten closed days to the latest one.
-	Recent map[string]int `json:"recent,omitempty"`
-	// Receipts are the recent spends that a client may send again.
-	Receipts   map[domain.Key]time.Time `json:"receipts,omitempty"`
-	Yesterday  Yesterday                `json:"yesterday,omitzero"`
-	LastSeason Victory                  `json:"lastSeason,omitzero"`
+	Recent     map[string]int `json:"recent,omitempty"`
+	Yesterday  Yesterday      `json:"yesterday,omitzero"`
+	LastSeason Victory        `json:"lastSeason,omitzero"`
 }
 
 // Vote is one vote of the open day.

@@ -165,7 +165,7 @@ func TestTheOpenDaysVotersStayHidden(t *testing.T) {
 		}
 		tb.must(as(players[first]), CastVote{Shape: domain.Paper})
 		tb.must(as(players[second]), CastVote{Shape: domain.Scissors})
-		tb.must(as(players[0]), Spend{Points: 3, Action: Boost, Once: "receipt"})
+		tb.must(as(players[0]), Spend{Points: 3, Action: Boost})
 		equal(t, "season", tb.view("").Season, 2)
 
 		var all strings.Builder
@@ -185,7 +185,7 @@ func TestTheOpenDaysVotersStayHidden(t *testing.T) {
 	if a != b {
 		t.Error("listings or replays depend on who voted")
 	}
-	if strings.Contains(a, "receipt") || !strings.Contains(a, `{"account":"p000","day":30,"shape":"rock"}`) {
-		t.Error("a receipt is shown, or a closed day's vote is not")
+	if !strings.Contains(a, `{"account":"p000","day":30,"shape":"rock"}`) {
+		t.Error("a closed day's vote is not shown")
 	}
 }

@@ -56,9 +56,6 @@ func (g *Game) Apply(e domain.Event, at time.Time) {
 		m := g.members[e.Account]
 		m.Points, g.now.Teams = e.Balance, e.Teams
 		m.Record.Spent += e.Points
-		if e.Once != "" {
-			g.now.Receipts[e.Once] = stamp(at)
-		}
 	case *TeamSwitched:
 		m := g.members[e.Account]
 		g.team(e.From).Members--
@@ -105,7 +102,6 @@ func (g *Game) applyClose(e *DayClosed) {
 		}
 	}
 	maps.DeleteFunc(g.now.Recent, func(_ string, day int) bool { return day <= e.Day.Number-recentDays })
-	maps.DeleteFunc(g.now.Receipts, func(_ domain.Key, at time.Time) bool { return e.Next.StartsAt.Sub(at) > ReceiptLife })
 	g.now.Yesterday = Yesterday{Day: e.Day.Number, Date: e.Day.Date, Fight: e.Fight}
 	g.now.Day, g.now.Target = e.Next, e.Target
 	g.now.Closed++
@@ -137,9 +133,8 @@ func (g *Game) team(id string) *Team { return &g.now.Teams[g.side(id)] }
 func restore(s Standing) Game {
 	g := Game{now: s, members: make(map[string]*Member, len(s.Members)), voted: map[string]domain.Shape{}}
 	g.now.Members, g.now.Votes = nil, nil
-	g.now.Recent, g.now.Receipts = map[string]int{}, map[domain.Key]time.Time{}
+	g.now.Recent = map[string]int{}
 	maps.Copy(g.now.Recent, s.Recent)
-	maps.Copy(g.now.Receipts, s.Receipts)
 	for _, m := range s.Members {
 		m.Tiers = maps.Clone(m.Tiers)
 		g.members[m.Account] = &m
@@ -153,7 +148,7 @@ func restore(s Standing) Game {
 // standing writes the state out whole, sharing no memory with the game.
 func (g *Game) standing() Standing {
 	s := g.now
-	s.Votes, s.Recent, s.Receipts = slices.Clone(s.Votes), maps.Clone(s.Recent), maps.Clone(s.Receipts)
+	s.Votes, s.Recent = slices.Clone(s.Votes), maps.Clone(s.Recent)
 	for _, account := range slices.Sorted(maps.Keys(g.members)) {
 		m := *g.members[account]
 		m.Tiers = maps.Clone(m.Tiers)

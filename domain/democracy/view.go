@@ -126,18 +126,14 @@ func (g *Game) Disclose(e domain.Event) (shown domain.Event, ok bool) {
 		return &SeasonOpened{e.public()}, true
 	case *SeasonRestated:
 		return &SeasonRestated{e.public()}, true
-	case *PointsSpent:
-		spent := *e
-		spent.Once = ""
-		return &spent, true
-	case *SimulationMarked, *MemberJoined, *MemberLeft, *DayClosed, *DayMoved, *TeamSwitched, *AccoladeEarned, *SeasonWon:
+	case *SimulationMarked, *MemberJoined, *MemberLeft, *DayClosed, *DayMoved, *PointsSpent, *TeamSwitched, *AccoladeEarned, *SeasonWon:
 		return e, true
 	}
 	return nil, false
 }
 
 func (s Standing) public() Standing {
-	s.Receipts, s.Votes = nil, slices.Clone(s.Votes)
+	s.Votes = slices.Clone(s.Votes)
 	for i := range s.Votes {
 		s.Votes[i].Account = ""
 	}
