@@ -29,3 +29,12 @@ func CleanCode(text string) string {
 		return unicode.ToUpper(r)
 	}, Fold(text))
 }
+
+// CodeFrom spells random bytes as a code, one character for each.
+func CodeFrom(random []byte) string {
+	code := make([]byte, len(random))
+	for i, b := range random {
+		code[i] = codeAlphabet[int(b)%len(codeAlphabet)]
+	}
+	return string(code)
+}

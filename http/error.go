@@ -1,0 +1,96 @@
+package http
+
+import (
+	"encoding/json"
+	"errors"
+	"net/http"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"parlor/domain"
+	"parlor/templates"
+)
+
+const (
+	codeInternal    domain.Code = "internal"
+	codeWrongMethod domain.Code = "wrong_method"
+)
+
+var statuses = map[domain.Code]int{
+	domain.Invalid:      http.StatusBadRequest,
+	domain.Unauthorized: http.StatusUnauthorized,
+	domain.Forbidden:    http.StatusForbidden,
+	domain.NotFound:     http.StatusNotFound,
+	codeWrongMethod:     http.StatusMethodNotAllowed,
+	domain.Conflict:     http.StatusConflict,
+	domain.Gone:         http.StatusGone,
+	domain.TooLarge:     http.StatusRequestEntityTooLarge,
+	domain.TooMany:      http.StatusTooManyRequests,
+	codeInternal:        http.StatusInternalServerError,
+	domain.Unavailable:  http.StatusServiceUnavailable,
+}
+
+// refusalOf returns what a client may be told of an error, and logs the rest.
+func (s *Server) refusalOf(c echo.Context, err error) *domain.Refusal {
+	if domain.CodeOf(err) == domain.Unauthorized && bearer(c) != "" {
+		err = s.wrongToken(c, err)
+	}
+	if refusal, ok := errors.AsType[*domain.Refusal](err); ok {
+		return refusal
+	}
+	switch {
+	case errors.Is(err, echo.ErrNotFound):
+		return &domain.Refusal{Code: domain.NotFound, Message: "there is nothing at this address"}
+	case errors.Is(err, echo.ErrMethodNotAllowed):
+		return &domain.Refusal{Code: codeWrongMethod, Message: "this address does not take that method"}
+	case contextOf(c).Err() == nil:
+		// The route's pattern is logged in place of the URL, which may hold a secret.
+		s.Log.Error("a request failed", "method", c.Request().Method, "route", c.Path(), "error", err)
+	}
+	return &domain.Refusal{Code: codeInternal, Message: "something went wrong on our side; the operator's log has the details"}
+}
+
+// statusOf returns a refusal's status, and sets the headers that go with it.
+func statusOf(h http.Header, refusal *domain.Refusal) int {
+	if refusal.Code == domain.Unavailable || refusal.Code == domain.TooMany {
+		h.Set("Retry-After", "2")
+	}
+	if refusal.Code == domain.Unauthorized {
+		h.Set("WWW-Authenticate", "Bearer")
+	}
+	return statuses[refusal.Code]
+}
+
+// WriteRefusal sends a refusal in the API's form.
+func WriteRefusal(w http.ResponseWriter, refusal *domain.Refusal) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(statusOf(w.Header(), refusal))
+	_ = json.NewEncoder(w).Encode(struct { // A client that has gone needs no answer.
+		Error *domain.Refusal `json:"error"`
+	}{refusal})
+}
+
+// sendError is where every handler's error ends up.
+func (s *Server) sendError(err error, c echo.Context) {
+	refusal, r := s.refusalOf(c, err), c.Request()
+	if c.Response().Committed {
+		return
+	}
+	c.Response().Header().Del("Content-Disposition")
+	if strings.HasPrefix(r.URL.Path, "/api/") || r.Method != http.MethodGet && !strings.Contains(r.Header.Get("Accept"), "text/html") {
+		WriteRefusal(c.Response(), refusal)
+		return
+	}
+	page := templates.Page{Title: "Sorry", Body: templates.Part{Name: "error", Data: refusal}}
+	if err := s.renderStatus(c, statusOf(c.Response().Header(), refusal), page); err != nil {
+		s.Log.Error("cannot show an error page", "error", err)
+	}
+}
+
+// renderRefused shows a form again with what was typed and why it was refused.
+// Build is given the refusal, for the page's data.
+func (s *Server) renderRefused(c echo.Context, err error, build func(*domain.Refusal) templates.Page) error {
+	refusal := s.refusalOf(c, err)
+	return s.renderStatus(c, statusOf(c.Response().Header(), refusal), build(refusal))
+}

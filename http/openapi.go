@@ -1,0 +1,70 @@
+package http
+
+import (
+	"embed"
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"net/http"
+	"sync"
+
+	"github.com/labstack/echo/v4"
+	"go.yaml.in/yaml/v3"
+)
+
+// The API is described in one YAML file for each area, and served as one document.
+//
+//go:embed openapi/*.yaml
+var openAPIParts embed.FS
+
+// tree is a YAML mapping. The files' shape is OpenAPI's to define, not ours.
+type tree = map[string]any
+
+var openAPI = sync.OnceValues(func() ([]byte, error) {
+	names, err := fs.Glob(openAPIParts, "openapi/*.yaml")
+	if err != nil {
+		return nil, err
+	}
+	whole := tree{}
+	for _, name := range names {
+		text, err := openAPIParts.ReadFile(name)
+		if err != nil {
+			return nil, err
+		}
+		var part tree
+		if err = yaml.Unmarshal(text, &part); err == nil {
+			err = graft(whole, part)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return json.MarshalIndent(whole, "", " ")
+})
+
+func graft(whole, part tree) error {
+	for key, value := range part {
+		existing, taken := whole[key]
+		if !taken {
+			whole[key] = value
+			continue
+		}
+		stock, isTree := existing.(tree)
+		scion, alsoTree := value.(tree)
+		if !isTree || !alsoTree {
+			return fmt.Errorf("%s is defined twice", key)
+		}
+		if err := graft(stock, scion); err != nil {
+			return fmt.Errorf("%s: %w", key, err)
+		}
+	}
+	return nil
+}
+
+func serveOpenAPI(c echo.Context) error {
+	document, err := openAPI()
+	if err != nil {
+		return err
+	}
+	return c.JSONBlob(http.StatusOK, document)
+}

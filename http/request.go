@@ -1,0 +1,187 @@
+package http
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"io"
+	"net/http"
+	"net/url"
+	"reflect"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/labstack/echo/v4"
+
+	"parlor/domain"
+	"parlor/eventstore/engine"
+)
+
+const (
+	// maxBodyBytes bounds a body, unless its route says otherwise.
+	maxBodyBytes = 256 << 10
+	minKeyLength = 22
+	maxKeyLength = 255
+)
+
+// readBody reads a body of at most limit bytes.
+func readBody(c echo.Context, limit int64) ([]byte, error) {
+	r := c.Request()
+	var body []byte
+	var err error
+	const small = 4096
+	if r.ContentLength >= 0 && r.ContentLength <= min(limit, small) {
+		body = make([]byte, r.ContentLength)
+		_, err = io.ReadFull(r.Body, body)
+	} else if r.ContentLength <= limit {
+		body, err = io.ReadAll(io.LimitReader(r.Body, limit+1))
+	}
+	if r.ContentLength > limit || int64(len(body)) > limit {
+		return nil, domain.Refuse(domain.TooLarge, "the body is larger than %d KiB", limit>>10)
+	}
+	if err != nil {
+		return nil, domain.Refuse(domain.Invalid, "the body did not arrive whole")
+	}
+	return body, nil
+}
+
+// readJSON reads a request's body into a T, and returns the body too.
+func readJSON[T any](c echo.Context) (value T, body []byte, err error) {
+	if body, err = readBody(c, maxBodyBytes); err == nil {
+		err = decodeJSON(body, &value)
+	}
+	return value, body, err
+}
+
+func trimBody(body []byte) []byte { return bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\ufeff"))) }
+
+// decodeJSON takes no notice of the content type, which curl gets wrong unless
+// told. It refuses unknown fields, because a misspelt one would be lost in silence.
+func decodeJSON[T any](body []byte, into T) error {
+	if body = trimBody(body); len(body) == 0 {
+		return nil
+	}
+	if !utf8.Valid(body) {
+		return domain.Refuse(domain.Invalid, "the body is not UTF-8")
+	}
+	decoder := json.NewDecoder(bytes.NewReader(body))
+	decoder.DisallowUnknownFields()
+	err := decoder.Decode(into)
+	if err == nil && decoder.InputOffset() < int64(len(body)) {
+		return domain.Refuse(domain.Invalid, "the body has more text after its JSON object")
+	}
+	return explainJSON(err)
+}
+
+func explainJSON(err error) error {
+	if err == nil || domain.CodeOf(err) != "" {
+		return err
+	}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		if wrong.Field == "" {
+			return domain.Refuse(domain.Invalid, "the body must be a JSON object")
+		}
+		return domain.BadField(jsonPath(wrong.Field), "must be %s", describeType(wrong.Type))
+	}
+	if name, ok := strings.CutPrefix(err.Error(), "json: unknown field "); ok {
+		return domain.Refuse(domain.Invalid, "%.80s is not a field of this request", name)
+	}
+	return domain.Refuse(domain.Invalid, "the body is not valid JSON: %.120s", err.Error())
+}
+
+// jsonPath drops the names of embedded Go structs, which mean nothing to a client.
+func jsonPath(field string) string {
+	var path []string
+	for part := range strings.SplitSeq(field, ".") {
+		if part != "" && !strings.HasSuffix(part, "Fields") && (part[0] < 'A' || part[0] > 'Z') {
+			path = append(path, part)
+		}
+	}
+	return strings.Join(path, ".")
+}
+
+func describeType(t reflect.Type) string {
+	switch t.Kind() {
+	case reflect.String:
+		return "a string"
+	case reflect.Bool:
+		return "true or false"
+	case reflect.Slice:
+		return "a list"
+	case reflect.Map, reflect.Struct:
+		return "an object"
+	default:
+		return "a whole number"
+	}
+}
+
+// readForm reads the fields of an HTML form.
+func readForm(c echo.Context) (url.Values, error) {
+	body, err := readBody(c, maxBodyBytes)
+	if err != nil {
+		return nil, err
+	}
+	return parseForm(body)
+}
+
+func parseForm(body []byte) (url.Values, error) {
+	form, err := url.ParseQuery(string(body))
+	if err != nil {
+		return nil, domain.Refuse(domain.Invalid, "the body is neither JSON nor a form")
+	}
+	return form, nil
+}
+
+// number reads a whole number from a form or a query, where empty means fallback.
+func number(field, text string, fallback int) (int, error) {
+	if text = domain.Fold(strings.TrimSpace(text)); text == "" {
+		return fallback, nil
+	}
+	n, err := strconv.Atoi(text)
+	if err != nil || n < 0 {
+		return 0, domain.BadField(field, "must be a whole number")
+	}
+	return n, nil
+}
+
+// once reads a request's Idempotency-Key. It returns nil if there is none.
+func once(c echo.Context, by domain.Viewer, body []byte) (*engine.Once, error) {
+	return onceWith(c, c.Request().Header.Get("Idempotency-Key"), by, body)
+}
+
+func onceWith(c echo.Context, key string, by domain.Viewer, body []byte) (*engine.Once, error) {
+	if key == "" {
+		return nil, nil //nolint:nilnil // A request without a key is an ordinary one.
+	}
+	if len(key) < minKeyLength || len(key) > maxKeyLength {
+		return nil, domain.BadField("Idempotency-Key", "must have %d to %d characters, chosen at random", minKeyLength, maxKeyLength)
+	}
+	scope := []string{c.Request().URL.Path, strconv.FormatBool(by.Admin), by.Account}
+	for _, k := range by.Keys {
+		scope = append(scope, string(k))
+	}
+	return engine.NewOnce(key, strings.Join(scope, " "), body), nil
+}
+
+// encode is for replies made on the engine's loop, whose types always encode.
+func encode[T any](reply T) []byte {
+	data, err := json.Marshal(reply)
+	if err != nil {
+		panic(err)
+	}
+	return data
+}
+
+var okReply = []byte(`{"ok":true}`)
+
+// sendResult answers with a command's reply, or with {"ok": true} if it has none.
+func sendResult(c echo.Context, result engine.Result) error {
+	if result.Err != nil {
+		return result.Err
+	}
+	if result.Reply == nil {
+		return c.JSONBlob(http.StatusOK, okReply)
+	}
+	return c.JSONBlob(http.StatusOK, result.Reply)
+}

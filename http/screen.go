@@ -1,0 +1,58 @@
+package http
+
+import (
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"parlor/domain"
+	"parlor/domain/match"
+	"parlor/templates"
+)
+
+func (s *Server) screenRoutes() { s.echo.GET("/screen/:id", s.showScreen) }
+
+type screenPage struct {
+	Head  match.Header
+	Stage templates.Part
+	// Join is the link in the QR code, and Site where the code is typed. Both
+	// are empty if the code is hidden or closed.
+	Join, Site string
+	// CanJoin is set if there is a code to show or hide.
+	CanJoin, Overlay bool
+}
+
+// showScreen is the projector's page.
+func (s *Server) showScreen(c echo.Context) error {
+	if token := linkToken(c); token != "" {
+		return s.tradeToken(c, token, screenCookie, func(who match.Who) bool { return who.Screen })
+	}
+	var page templates.Page
+	err := s.readMatch(contextOf(c), matchRef(c), s.viewer(c), func(v visit) error {
+		// The view is the projector's even in the host's own browser, whose
+		// cookies might otherwise put a secret on the wall.
+		var projector domain.Viewer
+		if who := v.who(); who.Screen || who.Runs() {
+			projector = domain.Holder(v.Game.Base().ScreenToken())
+		}
+		view := v.Game.View(projector, v.Now).(match.View)
+		page = v.goLive(v.hooks().stage(view))
+		data := screenPage{Head: view.Head(), Stage: page.Body, Overlay: c.QueryParam("overlay") != ""}
+		data.CanJoin = data.Head.Code != "" && !data.Head.Locked
+		if data.CanJoin && c.QueryParam("hideCode") == "" {
+			base := s.base(c)
+			_, host, _ := strings.Cut(base, "://")
+			data.Join, data.Site = base+"/join/"+data.Head.Code, host
+		}
+		page.Title, page.Bare, page.Body = data.Head.Name, true, templates.Part{Name: "screen", Data: data}
+		page.Styles, page.Scripts = append([]string{"screen.css"}, page.Styles...), append(page.Scripts, "screen.js")
+		if data.Overlay {
+			page.Class = "overlay"
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return s.render(c, page)
+}

@@ -1,0 +1,76 @@
+package templates
+
+import (
+	"bytes"
+	"compress/gzip"
+	"crypto/sha256"
+	"embed"
+	"encoding/hex"
+	"net/http"
+	"path"
+	"strings"
+	"sync"
+)
+
+//go:embed static
+var static embed.FS
+
+// The system's own table is not asked: on Windows it can call a script text/plain.
+var contentTypes = map[string]string{
+	".css": "text/css; charset=utf-8",
+	".js":  "text/javascript; charset=utf-8",
+	".svg": "image/svg+xml",
+}
+
+type asset struct{ plain, packed []byte }
+
+type bundle struct {
+	// prefix changes with any file, so browsers can keep each for good, and
+	// scripts that import each other are always of one build.
+	prefix string
+	files  map[string]asset
+}
+
+var assets = sync.OnceValue(func() bundle {
+	files, digest := map[string]asset{}, sha256.New()
+	entries, _ := static.ReadDir("static") // Embedded files and buffers cannot fail.
+	var packed bytes.Buffer
+	compressor, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression)
+	for _, entry := range entries {
+		plain, _ := static.ReadFile("static/" + entry.Name())
+		packed.Reset()
+		compressor.Reset(&packed)
+		_, _ = compressor.Write(plain)
+		_ = compressor.Close()
+		digest.Write(plain)
+		files[entry.Name()] = asset{plain, bytes.Clone(packed.Bytes())}
+	}
+	return bundle{prefix: "/static/" + hex.EncodeToString(digest.Sum(nil)[:4]) + "/", files: files}
+})
+
+// AssetURL is the path of a file under static/.
+func AssetURL(name string) string { return assets().prefix + name }
+
+// Assets serves /static/BUILD/NAME. A page of another build gets this build's
+// file, and is told not to keep it.
+func Assets() http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		name := path.Base(r.URL.Path)
+		file, ok := assets().files[name]
+		if !ok {
+			http.NotFound(w, r)
+			return
+		}
+		h, body := w.Header(), file.plain
+		h.Set("Content-Type", contentTypes[path.Ext(name)])
+		h.Set("Vary", "Accept-Encoding")
+		if r.URL.Path == AssetURL(name) {
+			h.Set("Cache-Control", "public, max-age=31536000, immutable")
+		}
+		if strings.Contains(r.Header.Get("Accept-Encoding"), "gzip") {
+			h.Set("Content-Encoding", "gzip")
+			body = file.packed
+		}
+		_, _ = w.Write(body) // A client that has gone needs no answer.
+	})
+}

@@ -1,0 +1,111 @@
+package templates
+
+import (
+	"fmt"
+	"html/template"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+	"rsc.io/qr"
+)
+
+var functions = template.FuncMap{
+	"asset":    AssetURL,
+	"icon":     icon,
+	"qr":       qrCode,
+	"number":   number,
+	"count":    count,
+	"ordinal":  ordinal,
+	"capital":  capital,
+	"sentence": sentence,
+	"when":     when,
+	"iso":      func(t time.Time) string { return t.UTC().Format(time.RFC3339) },
+	"lines":    func(lines []string) string { return strings.Join(lines, "\n") },
+	"spaced":   func(code string) string { return code[:len(code)/2] + " " + code[len(code)/2:] },
+}
+
+// icon draws one of the symbols in shapes.svg, as decoration. It takes a string
+// or any type based on one, such as a shape.
+func icon(name any) template.HTML {
+	href := template.HTMLEscapeString(fmt.Sprintf("%s#%s", AssetURL("shapes.svg"), name))
+	return template.HTML(`<svg class="icon" viewBox="0 0 100 100" aria-hidden="true"><use href="` + href + `"/></svg>`) //nolint:gosec // The name is escaped.
+}
+
+// qrCode is black on white in both themes, because cameras expect that.
+func qrCode(label, text string) (template.HTML, error) {
+	code, err := qr.Encode(text, qr.M)
+	if err != nil {
+		return "", err
+	}
+	const quietZone = 4
+	var path strings.Builder
+	for y := range code.Size {
+		for x := 0; x < code.Size; x++ {
+			start := x
+			for code.Black(x, y) {
+				x++
+			}
+			if x > start {
+				fmt.Fprintf(&path, "M%d %dh%dv1H%dz", start+quietZone, y+quietZone, x-start, start+quietZone)
+			}
+		}
+	}
+	return template.HTML(fmt.Sprintf( //nolint:gosec // The label is escaped, and the rest is numbers.
+		`<svg class="qr" role="img" aria-label="%s" viewBox="0 0 %[2]d %[2]d" shape-rendering="crispEdges">`+
+			`<rect width="100%%" height="100%%" fill="#fff"/><path fill="#000" d="%s"/></svg>`,
+		template.HTMLEscapeString(label), code.Size+2*quietZone, path.String())), nil
+}
+
+// number writes 12345 as 12,345.
+func number(n int) string { return message.NewPrinter(language.English).Sprint(n) }
+
+// count writes "1 player" or "2 players".
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return number(n) + " " + noun
+}
+
+func ordinal(n int) string {
+	if tens := n % 100; n%10 >= 1 && n%10 <= 3 && (tens < 11 || tens > 13) {
+		return number(n) + [...]string{"st", "nd", "rd"}[n%10-1]
+	}
+	return number(n) + "th"
+}
+
+// capital takes a string or any type based on one.
+func capital(text any) string {
+	s := fmt.Sprint(text)
+	first, size := utf8.DecodeRuneInString(s)
+	if size == 0 {
+		return ""
+	}
+	return string(unicode.ToUpper(first)) + s[size:]
+}
+
+// sentence turns a refusal's message into one for a page: "startingTime is in
+// the past" becomes "Starting time is in the past."
+func sentence(message string) string {
+	field, rest, _ := strings.Cut(message, " ")
+	var words strings.Builder
+	for _, r := range field {
+		if unicode.IsUpper(r) || r == '.' {
+			words.WriteByte(' ')
+		}
+		if r != '.' {
+			words.WriteRune(unicode.ToLower(r))
+		}
+	}
+	return capital(strings.TrimSuffix(strings.TrimSpace(words.String()+" "+rest), ".")) + "."
+}
+
+// when shows a time in UTC, which the page's script turns into the reader's own.
+func when(t time.Time) template.HTML {
+	t = t.UTC()
+	return template.HTML(`<time datetime="` + t.Format(time.RFC3339) + `" data-local>` + t.Format("2 Jan 2006, 15:04 UTC") + `</time>`) //nolint:gosec // It is a time.
+}

@@ -1,0 +1,46 @@
+// Draws [data-countdown] texts and [data-timer] rings from a view's remainingMs.
+
+let endsAt = 0;
+let frame = 0;
+let shownSeconds = -1;
+
+/** The time left in milliseconds. */
+export const remaining = () => Math.max(0, endsAt - performance.now());
+
+/**
+ * Sets the time left. It counts from now, so a wrong clock does not matter.
+ * @param {number} remainingMs
+ */
+export function setCountdown(remainingMs) {
+  endsAt = performance.now() + remainingMs;
+  drawCountdown();
+}
+
+/** @param {number} seconds */
+function format(seconds) {
+  /** @param {number} n */
+  const two = (n) => String(Math.floor(n) % 60).padStart(2, "0");
+  if (seconds <= 120) return String(seconds);
+  if (seconds < 3600) return `${Math.floor(seconds / 60)}:${two(seconds)}`;
+  if (seconds < 172800) return `${Math.floor(seconds / 3600)}:${two(seconds / 60)}:${two(seconds)}`;
+  return `${Math.floor(seconds / 86400)} days`;
+}
+
+/** Draws the countdown, and keeps doing so. It sends "live:second" as each second passes. */
+export function drawCountdown() {
+  clearTimeout(frame);
+  const left = remaining();
+  const seconds = Math.ceil(left / 1000);
+  const text = format(seconds);
+  for (const element of document.querySelectorAll("[data-countdown]")) {
+    if (element.textContent !== text) element.textContent = text;
+    element.classList.toggle("long", text.length > 3);
+  }
+  for (const ring of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-timer]"))) {
+    ring.style.setProperty("--left", String(Math.min(1, left / 1000 / Number(ring.dataset.timer))));
+    ring.classList.toggle("hurry", seconds > 0 && seconds <= 3);
+  }
+  if (seconds !== shownSeconds) document.dispatchEvent(new CustomEvent("live:second", { detail: seconds }));
+  shownSeconds = seconds;
+  if (left > 0) frame = setTimeout(drawCountdown, left > 130000 ? 500 : 60);
+}

@@ -1,0 +1,66 @@
+// What every page does: API forms, copy buttons, local times, and following a live view.
+
+import { drawCountdown, setCountdown } from "./countdown.js";
+import { blame, submit } from "./forms.js";
+import { watch } from "./live.js";
+import { refresh } from "./refresh.js";
+
+function localise() {
+  for (const time of /** @type {NodeListOf<HTMLTimeElement>} */ (document.querySelectorAll("time[data-local]"))) {
+    time.textContent = new Date(time.dateTime).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  }
+  for (const input of /** @type {NodeListOf<HTMLInputElement>} */ (document.querySelectorAll("input[data-zone]"))) {
+    input.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
+  }
+}
+
+/** @param {HTMLElement} button */
+async function copy(button) {
+  let copied = true;
+  try {
+    await navigator.clipboard.writeText(button.dataset.copy ?? "");
+  } catch {
+    // Over plain HTTP there is no clipboard API, but the old command still works.
+    getSelection()?.selectAllChildren(button.previousElementSibling ?? button);
+    copied = document.execCommand("copy");
+  }
+  button.textContent = copied ? "Copied" : "Selected";
+  setTimeout(() => (button.textContent = "Copy"), 1500);
+}
+
+/**
+ * Sends "live:view" with each view. The root element's data-connection says how they come.
+ * @param {DOMStringMap} live
+ */
+function follow({ live, version, remaining, scripted }) {
+  if (!live) return;
+  let shown = Number(version);
+  setCountdown(Number(remaining));
+  watch(live, shown, (view) => {
+    setCountdown(view.remainingMs ?? 0);
+    document.dispatchEvent(new CustomEvent("live:view", { detail: view }));
+    if (view.version > shown && scripted === undefined) refresh();
+    shown = view.version;
+  }, (state) => {
+    if (document.documentElement.dataset.connection === state) return;
+    document.documentElement.dataset.connection = state;
+    /** @type {HTMLElement} */ (document.getElementById("connection")).textContent = state === "offline" ? "Connection lost. Trying again…" : "";
+  });
+}
+
+document.addEventListener("submit", submit);
+document.addEventListener("click", ({ target }) => {
+  if (target instanceof HTMLElement && target.dataset.copy !== undefined) copy(target);
+});
+document.addEventListener("page:updated", () => {
+  localise();
+  drawCountdown();
+});
+
+const refused = /** @type {HTMLElement | null} */ (document.querySelector("form .error[data-field]"));
+if (refused) {
+  blame(/** @type {HTMLFormElement} */ (refused.closest("form")), refused.dataset.field);
+  refused.focus();
+}
+localise();
+follow(/** @type {HTMLElement} */ (document.querySelector("main")).dataset);

@@ -1,0 +1,70 @@
+// The projector's tools: sound, full screen, and getting out of the way.
+
+/** @type {AudioContext | null} */
+let audio = null;
+let phase = /** @type {HTMLElement} */ (document.querySelector(".screen")).dataset.phase;
+let players = Infinity;
+
+/**
+ * Plays notes one after another. They are made here, so there is nothing to download.
+ * @param {number[]} pitches in hertz
+ * @param {number} seconds each note's length
+ * @param {OscillatorType} timbre
+ */
+function play(pitches, seconds, timbre = "triangle") {
+  if (!audio) return;
+  for (const [i, frequency] of pitches.entries()) {
+    const at = audio.currentTime + i * seconds;
+    const tone = new OscillatorNode(audio, { type: timbre, frequency });
+    const volume = new GainNode(audio, { gain: 0 });
+    volume.gain.setValueAtTime(0.2, at).exponentialRampToValueAtTime(0.001, at + seconds * 1.6);
+    tone.connect(volume).connect(audio.destination);
+    tone.start(at);
+    tone.stop(at + seconds * 1.6);
+  }
+}
+
+/** @param {{phase: string, players: number}} view */
+function accompany(view) {
+  if (view.phase === "lobby" && view.players > players) play([700 + Math.random() * 300], 0.06);
+  if (view.phase !== phase) {
+    if (view.phase === "finished") play([392, 523, 659, 784, 659, 784, 1047], 0.16);
+    else if (view.phase === "results") play([262, 294, 330, 349, 349, 349, 131], 0.15, "sawtooth");
+    else if (view.phase !== "paused" && view.phase !== "cancelled") play([523, 784], 0.12);
+  }
+  ({ phase, players } = view);
+}
+
+document.addEventListener("live:view", (event) => accompany(/** @type {CustomEvent} */ (event).detail));
+document.addEventListener("live:second", (event) => {
+  const seconds = /** @type {CustomEvent<number>} */ (event).detail;
+  if (seconds >= 1 && seconds <= 3 && phase !== "results") play([880], 0.08, "square");
+});
+
+// Browsers allow sound only after a click, so it starts off. An overlay has
+// nothing to click, and streaming software allows it: there ?sound=1 turns it on.
+if (new URLSearchParams(location.search).has("sound")) audio = new AudioContext();
+document.addEventListener("click", ({ target }) => {
+  if (!(target instanceof HTMLElement)) return;
+  if (target.id === "sound") {
+    const on = target.getAttribute("aria-pressed") !== "true";
+    audio?.close();
+    audio = on ? new AudioContext() : null;
+    target.setAttribute("aria-pressed", String(on));
+    play([523, 784], 0.12);
+  } else if (target.id === "fullscreen") {
+    if (document.fullscreenElement) document.exitFullscreen();
+    else document.documentElement.requestFullscreen?.();
+    target.blur();
+  }
+});
+
+let restTimer = 0;
+function wake() {
+  document.body.classList.remove("resting");
+  clearTimeout(restTimer);
+  restTimer = setTimeout(() => document.body.classList.add("resting"), 4000);
+}
+addEventListener("pointermove", wake);
+addEventListener("pointerdown", wake);
+wake();

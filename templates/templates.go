@@ -1,0 +1,64 @@
+// Package templates holds Parlor's HTML, CSS and scripts, embedded in the
+// binary and served as they are written.
+package templates
+
+import (
+	"embed"
+	"html/template"
+	"io"
+	"strings"
+	"sync"
+)
+
+//go:embed pages/*.html
+var pages embed.FS
+
+// Part is a named template with its data. All the files under pages/ make one
+// set, so any template can use any other.
+type Part struct {
+	Name string
+	// Data is a struct of whoever names the template.
+	Data any
+}
+
+// Page is a part in the site's layout.
+type Page struct {
+	Title string
+	Body  Part
+	// Styles and Scripts name files under static/, beyond those of every page.
+	Styles, Scripts []string
+	// Wide gives the body more room. Bare leaves out the header and the footer.
+	Wide, Bare bool
+	// Class is set on the root element.
+	Class string
+	Live  Live
+	// SignedIn turns the header's Login into Profile.
+	SignedIn bool
+}
+
+// Live makes a page follow a view.
+type Live struct {
+	// URL is the view's path, below which are /stream and /poll.
+	URL string
+	// Version and RemainingMs are those of the view that the page was made from.
+	Version, RemainingMs int64
+	// Scripted pages draw each view themselves, on the "live:view" event. The
+	// others fetch their body again whenever the version rises.
+	Scripted bool
+}
+
+var set = sync.OnceValue(func() *template.Template {
+	t := template.New("").Option("missingkey=error").Funcs(functions)
+	t.Funcs(template.FuncMap{"part": func(p Part) (template.HTML, error) {
+		var html strings.Builder
+		err := t.ExecuteTemplate(&html, p.Name, p.Data)
+		return template.HTML(html.String()), err //nolint:gosec // html/template has just escaped it.
+	}})
+	return template.Must(t.ParseFS(pages, "pages/*.html"))
+})
+
+// Render writes the part alone.
+func (p Part) Render(w io.Writer) error { return set().ExecuteTemplate(w, p.Name, p.Data) }
+
+// Render writes the whole document.
+func (p Page) Render(w io.Writer) error { return set().ExecuteTemplate(w, "layout", p) }
