@@ -21,6 +21,9 @@ func Alias(alias string) Ref { return Ref{alias: alias} }
 // OrNew refers to the stream with this id, which a command may be the first to write to.
 func OrNew(kind domain.Kind, id string) Ref { return Ref{id: id, kind: kind.Name} }
 
+// ID is the id that the reference names, and empty for an alias.
+func (r Ref) ID() string { return r.id }
+
 // Request is a command on its way to a stream.
 type Request struct {
 	To      Ref

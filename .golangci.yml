@@ -1,0 +1,37 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - durationcheck
+    - errorlint
+    - gocritic
+    - gosec
+    - nilerr
+    - revive
+    - rowserrcheck
+    - sqlclosecheck
+    - unconvert
+    - wastedassign
+  settings:
+    gosec:
+      excludes:
+        - G104 # errcheck covers it
+        - G115 # conversions of small, bounded counts
+        - G304 # paths come from the operator
+        - G404 # games take a *rand.Rand, which a server backs with crypto/rand
+  exclusions:
+    presets: [std-error-handling]
+    rules:
+      # These methods are documented once, on the interfaces in package domain.
+      - linters: [revive]
+        text: exported method \w+\.(EventType|Vault|Erases|Aliases|Restates) should have comment
+      # Tests start programs, and hold fixed tokens, on purpose.
+      - linters: [gosec]
+        path: _test\.go
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,205 @@
+package main
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"log/slog"
+	"net"
+	"net/http"
+	"slices"
+	"sync"
+	"time"
+
+	"parlor/domain"
+	"parlor/domain/accounts"
+	"parlor/domain/democracy"
+	"parlor/domain/ducks"
+	"parlor/domain/operator"
+	"parlor/domain/undercover"
+	"parlor/eventstore"
+	"parlor/eventstore/engine"
+	web "parlor/http"
+	"parlor/http/hub"
+	"parlor/projections/live"
+	"parlor/projections/stats"
+)
+
+// catalog is every kind of stream that a log can hold.
+var catalog = engine.NewCatalog(ducks.Kind, undercover.Kind, democracy.Kind, accounts.Kind, operator.Kind)
+
+// standingStreams are always open and are not matches: the accounts, the season and the operator's.
+const standingStreams = 3
+
+// app is a running server.
+type app struct {
+	options options
+	log     *slog.Logger
+	store   *eventstore.Store
+	engine  *engine.Engine
+	hub     *hub.Hub
+	stats   *stats.Projector
+	site    *web.Server
+
+	url, lanURL string
+	// newAdminToken is set by the start that made it.
+	newAdminToken string
+	// failed hears if the listener breaks.
+	failed chan error
+	// cleanups run last to first.
+	cleanups []func() error
+}
+
+// start wires everything together, and returns once requests are being served.
+func start(ctx context.Context, o options, log *slog.Logger) (_ *app, err error) {
+	a := &app{options: o, log: log, failed: make(chan error, 1)}
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, a.stop())
+		}
+	}()
+	if a.store, err = eventstore.Open(o.data); err != nil {
+		return nil, err
+	}
+	a.onStop(a.store.Close)
+	// The port is taken before anything is written, so that a start that cannot
+	// serve does not use up the one showing of the operator's token.
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", o.addr)
+	if err != nil {
+		return nil, err
+	}
+	a.onStop(func() error { _ = listener.Close(); return nil }) // Serving closes it first.
+	a.url, a.lanURL = reachableURLs("http", listener.Addr())
+	if err := a.startEngine(ctx); err != nil {
+		return nil, err
+	}
+	if err := a.buildSite(ctx); err != nil {
+		return nil, err
+	}
+	a.serve(listener)
+	return a, nil
+}
+
+func (a *app) onStop(cleanup func() error) { a.cleanups = append(a.cleanups, cleanup) }
+
+// background runs work until the app stops.
+func (a *app) background(work func(context.Context)) {
+	ctx, cancel := context.WithCancel(context.Background())
+	var running sync.WaitGroup
+	running.Go(func() { work(ctx) })
+	a.onStop(func() error {
+		cancel()
+		running.Wait()
+		return nil
+	})
+}
+
+// stop finishes the requests in hand, and then closes the log.
+func (a *app) stop() error {
+	var errs []error
+	for _, cleanup := range slices.Backward(a.cleanups) {
+		errs = append(errs, cleanup())
+	}
+	a.cleanups = nil
+	return errors.Join(errs...)
+}
+
+func (a *app) startEngine(ctx context.Context) (err error) {
+	o := a.options
+	a.hub = hub.New(hub.Config{
+		Source:    func(ctx context.Context, topic string) (live.Frame, error) { return web.Frames(a.engine)(ctx, topic) },
+		Now:       o.now,
+		Heartbeat: o.heartbeat,
+	})
+	a.onStop(func() error { a.hub.Close(); return nil })
+	a.engine, err = engine.New(ctx, engine.Config{
+		Store: a.store, Catalog: catalog, Now: o.now, Zone: o.zone, MaxOpen: o.maxOpenMatches + standingStreams, Log: a.log,
+		Publish:   live.Feed(a.hub),
+		Committed: func(c engine.Commit) { a.stats.Wake(c.Head) },
+	})
+	if err != nil {
+		return err
+	}
+	a.stats = stats.Open(ctx, o.data, a.store.Reader, a.log)
+	a.onStop(a.stats.Close)
+	a.background(a.stats.Run)
+	a.background(a.engine.Run)
+	for _, first := range []engine.Request{
+		{To: engine.OrNew(accounts.Kind, accounts.StreamID), Command: accounts.Open{}},
+		{To: engine.OrNew(democracy.Kind, democracy.StreamID(1)), Command: democracy.Open{}},
+	} {
+		if err := a.openOnce(ctx, first); err != nil {
+			return err
+		}
+	}
+	// On a full disk the server starts all the same, and says what it cannot do.
+	_ = a.engine.Sync()
+	return nil
+}
+
+// openOnce sends a stream's first command, unless the stream exists: the first
+// season may be long over, and need not be read.
+func (a *app) openOnce(ctx context.Context, first engine.Request) error {
+	_, err := a.store.Stream(ctx, first.To.ID())
+	if errors.Is(err, eventstore.ErrNotFound) {
+		return a.engine.Do(ctx, first).Err
+	}
+	return err
+}
+
+func (a *app) buildSite(ctx context.Context) error {
+	o := a.options
+	cfg := web.Config{
+		Engine: a.engine, Hub: a.hub, Stats: a.stats, Log: a.log,
+		BaseURL: o.baseURL, LANURL: a.lanURL, TrustedProxies: o.trustedProxies,
+	}
+	const safeLength = 22
+	for _, token := range []string{o.adminToken, o.hostingToken} {
+		cfg.Guessable = cfg.Guessable || token != "" && len(token) < safeLength
+	}
+	if cfg.Guessable {
+		a.log.Warn("a configured token is short enough to guess; use 22 random characters or more")
+	}
+	if o.hostingToken != "" {
+		cfg.HostingKey = domain.KeyOf(o.hostingToken)
+	}
+	var err error
+	cfg.AdminKey, err = a.adminKey(ctx)
+	a.site = web.New(cfg)
+	return err
+}
+
+// adminKey is the hash of the configured token, or of the stored one, or of a new one.
+func (a *app) adminKey(ctx context.Context) (key domain.Key, err error) {
+	if a.options.adminToken != "" {
+		return domain.KeyOf(a.options.adminToken), nil
+	}
+	ref := engine.OrNew(operator.Kind, operator.StreamID)
+	err = a.engine.Read(ctx, ref, func(game domain.Game, _ time.Time) error {
+		key = game.(*operator.Game).AdminKey()
+		return nil
+	})
+	if key != "" || err != nil && !errors.Is(err, engine.ErrNoStream) {
+		return key, err
+	}
+	a.newAdminToken = rand.Text()
+	key = domain.KeyOf(a.newAdminToken)
+	return key, a.engine.Do(ctx, engine.Request{To: ref, Command: operator.SetAdminToken{Key: key}, By: domain.Viewer{Admin: true}}).Err
+}
+
+func (a *app) serve(listener net.Listener) {
+	server := &http.Server{
+		Handler: a.site, ErrorLog: slog.NewLogLogger(a.log.Handler(), slog.LevelWarn),
+		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, IdleTimeout: time.Minute, MaxHeaderBytes: 32 << 10,
+	}
+	go func() { a.failed <- server.Serve(listener) }()
+	a.onStop(func() error {
+		a.hub.Close() // Streams never finish by themselves.
+		ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
+		defer cancel()
+		if server.Shutdown(ctx) != nil {
+			return server.Close()
+		}
+		return nil
+	})
+}

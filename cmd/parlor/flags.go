@@ -1,0 +1,79 @@
+package main
+
+import (
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"net/netip"
+	"net/url"
+	"strings"
+	"time"
+)
+
+func variableOf(flagName string) string {
+	return "PARLOR_" + strings.ToUpper(strings.ReplaceAll(flagName, "-", "_"))
+}
+
+// parseFlags reads the arguments, and each flag that they leave out from its variable.
+func parseFlags(flags *flag.FlagSet, args []string, getenv func(string) string) error {
+	flags.SetOutput(io.Discard)
+	if err := flags.Parse(args); err != nil {
+		return err
+	}
+	if flags.NArg() > 0 {
+		return fmt.Errorf("%q is not a flag", flags.Arg(0))
+	}
+	given := map[string]bool{}
+	flags.Visit(func(f *flag.Flag) { given[f.Name] = true })
+	var errs []error
+	flags.VisitAll(func(f *flag.Flag) {
+		if value := strings.TrimSpace(getenv(variableOf(f.Name))); value != "" && !given[f.Name] {
+			if err := f.Value.Set(value); err != nil {
+				errs = append(errs, fmt.Errorf("%s: %w", variableOf(f.Name), err))
+			}
+		}
+	})
+	return errors.Join(errs...)
+}
+
+func dataFlag(flags *flag.FlagSet, dir *string) {
+	flags.StringVar(dir, "data", "parlor-data", "the `folder` that holds the log and the statistics")
+}
+
+// urlFlag reads the address of a site: a scheme and a host, and nothing more.
+func urlFlag(flags *flag.FlagSet, into **url.URL, name, usage string) {
+	flags.Func(name, usage, func(text string) error {
+		site, err := url.Parse(strings.TrimSuffix(text, "/"))
+		if err != nil || site.Scheme != "http" && site.Scheme != "https" || site.Host == "" || site.Path != "" || site.RawQuery != "" || site.User != nil {
+			return errors.New("it must look like https://games.example.org, without a path")
+		}
+		*into = site
+		return nil
+	})
+}
+
+func zoneFlag(flags *flag.FlagSet, into **time.Location) {
+	flags.Func("zone", "the IANA time `zone` in which Democracy's days end (default UTC)", func(name string) (err error) {
+		if *into, err = time.LoadLocation(name); err != nil || name == "Local" {
+			return errors.New("it must be an IANA name such as Europe/Paris")
+		}
+		return nil
+	})
+}
+
+func proxiesFlag(flags *flag.FlagSet, into *[]netip.Prefix) {
+	flags.Func("trusted-proxies", "comma-separated `addresses` or CIDR ranges whose X-Forwarded headers count", func(text string) error {
+		for _, entry := range strings.Fields(strings.ReplaceAll(text, ",", " ")) {
+			prefix, err := netip.ParsePrefix(entry)
+			if addr, addrErr := netip.ParseAddr(entry); addrErr == nil {
+				prefix, err = addr.Unmap().Prefix(addr.Unmap().BitLen())
+			}
+			if err != nil {
+				return fmt.Errorf("%q is neither an IP address nor a CIDR range", entry)
+			}
+			*into = append(*into, prefix)
+		}
+		return nil
+	})
+}
