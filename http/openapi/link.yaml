@@ -1,0 +1,115 @@
+paths:
+  /api/newLink:
+    post:
+      summary: Makes links to the match of the host's token
+      x-access: [host]
+      parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/NewLinks"}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Links"}}}}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/matches/{id}/links:
+    get:
+      summary: "Lists the links, oldest first"
+      x-access: [host, admin]
+      parameters: [{$ref: "#/components/parameters/Match"}]
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Links"}}}}
+        default: {$ref: "#/components/responses/Refused"}
+    post:
+      summary: Makes links
+      x-access: [host, admin]
+      parameters:
+        - {$ref: "#/components/parameters/Match"}
+        - {$ref: "#/components/parameters/IdempotencyKey"}
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/NewLinks"}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Links"}}}}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/matches/{id}/links.csv:
+    get:
+      summary: "The links that the host made, for a mail merge"
+      x-access: [host, admin]
+      parameters: [{$ref: "#/components/parameters/Match"}]
+      responses:
+        "200": {$ref: "#/components/responses/CSV"}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/matches/{id}/revoke:
+    post:
+      summary: "Closes a link; revoking joinAll closes the code too"
+      x-access: [host, admin]
+      parameters: [{$ref: "#/components/parameters/Match"}]
+      requestBody: {content: {application/json: {schema: {type: object, required: [linkId], properties: {linkId: {type: string}}}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/matches/{id}/replace-code:
+    post:
+      summary: "Revokes joinAll and its code, and makes new ones"
+      x-access: [host, admin]
+      parameters:
+        - {$ref: "#/components/parameters/Match"}
+        - {$ref: "#/components/parameters/IdempotencyKey"}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Links"}}}}
+        default: {$ref: "#/components/responses/Refused"}
+  /j/{room}/{secret}:
+    post:
+      summary: Joins by a link
+      description: >-
+        A taken name gets a number. The name is ignored if the host allows generated names only.
+      x-access: [anyone]
+      parameters:
+        - {name: room, in: path, required: true, schema: {type: string}}
+        - {name: secret, in: path, required: true, schema: {type: string}}
+        - {$ref: "#/components/parameters/IdempotencyKey"}
+      requestBody: {content: {application/json: {schema: {type: object, properties: {name: {type: string, maxLength: 32}}}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Seat"}}}}
+        default: {$ref: "#/components/responses/Refused"}
+  /join/{code}:
+    post:
+      summary: Joins by the short code
+      x-access: [anyone]
+      parameters:
+        - {name: code, in: path, required: true, schema: {type: string}}
+        - {$ref: "#/components/parameters/IdempotencyKey"}
+      requestBody: {content: {application/json: {schema: {type: object, properties: {name: {type: string, maxLength: 32}}}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Seat"}}}}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/matches/{id}/recover:
+    post:
+      summary: "Moves a seat to a new token, given its recovery code"
+      x-access: [anyone]
+      parameters:
+        - {$ref: "#/components/parameters/Match"}
+        - {$ref: "#/components/parameters/IdempotencyKey"}
+      requestBody: {content: {application/json: {schema: {type: object, required: [code], properties: {code: {type: string}}}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Seat"}}}}
+        default: {$ref: "#/components/responses/Refused"}
+components:
+  schemas:
+    NewLinks:
+      type: object
+      properties:
+        count: {type: integer, default: 1, maximum: 10000}
+        uses: {type: integer, default: 1, description: 0 is unlimited}
+        reference: {type: string, description: Short for references with one entry}
+        references:
+          type: array
+          description: One link for each, in this order. A reference that has a link gets that link again.
+          maxItems: 10000
+          items: {type: string, maxLength: 200}
+    Links:
+      type: object
+      properties:
+        links:
+          type: array
+          items:
+            type: object
+            properties: {id: {type: string}, url: {type: string}, reference: {type: string}, uses: {type: integer}, used: {type: integer}, revoked: {type: boolean}, joinAll: {type: boolean}}
+    Seat:
+      type: object
+      properties: {playerId: {type: string}, token: {type: string}, name: {type: string}, matchId: {type: string}, recoveryCode: {type: string}}

@@ -1,0 +1,218 @@
+paths:
+  /api/newMatch:
+    post:
+      summary: Creates a match
+      description: >-
+        If the operator has restricted hosting, it needs the hosting token or the admin's.
+      x-access: [anyone]
+      parameters: [{$ref: "#/components/parameters/IdempotencyKey"}]
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/NewMatch"}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/CreatedMatch"}}}}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/matches/{id}:
+    get:
+      summary: The match as the caller may see it
+      description: >-
+        A player's token adds `you`, and the host's adds `host` and `code`. It stays readable after the end.
+      x-access: [anyone]
+      parameters: [{$ref: "#/components/parameters/Match"}]
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/MatchView"}}}}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/matches/{id}/stream:
+    get:
+      summary: Streams the public view
+      x-access: [anyone]
+      parameters: [{$ref: "#/components/parameters/Match"}]
+      responses:
+        "200": {$ref: "#/components/responses/Stream"}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/matches/{id}/poll:
+    get:
+      summary: "The public view, with an ETag, for clients that cannot stream"
+      x-access: [anyone]
+      parameters: [{$ref: "#/components/parameters/Match"}]
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/MatchView"}}}}
+        "304": {$ref: "#/components/responses/Unchanged"}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/matches/{id}/start:
+    post:
+      summary: Starts the match
+      description: >-
+        With one player or none, Ducks waits and starts ten seconds after the second joins. In Undercover a player may start a room whose host has gone quiet.
+      x-access: [host, admin]
+      parameters: [{$ref: "#/components/parameters/Match"}]
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/matches/{id}/pause:
+    post:
+      summary: Stops the timers
+      x-access: [host, admin]
+      parameters: [{$ref: "#/components/parameters/Match"}]
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/matches/{id}/resume:
+    post:
+      summary: Goes on with a fresh timer
+      x-access: [host, admin]
+      parameters: [{$ref: "#/components/parameters/Match"}]
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/matches/{id}/cancel:
+    post:
+      summary: Ends the match without a winner
+      x-access: [host, admin]
+      parameters: [{$ref: "#/components/parameters/Match"}]
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/matches/{id}/postpone:
+    post:
+      summary: "Moves the starting time, or clears it"
+      x-access: [host, admin]
+      parameters: [{$ref: "#/components/parameters/Match"}]
+      requestBody: {content: {application/json: {schema: {type: object, properties: {startingTime: {$ref: "#/components/schemas/StartingTime"}, timeZone: {type: string}}}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/matches/{id}/rematch:
+    post:
+      summary: "Opens a new match with the same seats, tokens, links and code"
+      description: >-
+        In Undercover any player may ask.
+      x-access: [host, admin]
+      parameters: [{$ref: "#/components/parameters/Match"}]
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {type: object, properties: {next: {type: string}}}}}}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/matches/{id}/rotate-token:
+    post:
+      summary: Replaces the host's token
+      x-access: [host, admin]
+      parameters:
+        - {$ref: "#/components/parameters/Match"}
+        - {$ref: "#/components/parameters/IdempotencyKey"}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {type: object, properties: {token: {type: string}, control: {type: string}}}}}}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/matches/{id}/players:
+    get:
+      summary: "Lists the seats, newest first and at most 1,000 at a time"
+      x-access: [host, admin]
+      parameters:
+        - {$ref: "#/components/parameters/Match"}
+        - {name: search, in: query, schema: {type: string}}
+        - {name: offset, in: query, schema: {type: integer}}
+        - {name: limit, in: query, schema: {type: integer}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Roster"}}}}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/matches/{id}/rename:
+    post:
+      summary: "Renames a player; without a name they get a generated one"
+      x-access: [host, admin]
+      parameters: [{$ref: "#/components/parameters/Match"}]
+      requestBody: {content: {application/json: {schema: {type: object, required: [playerId], properties: {playerId: {type: string}, name: {type: string}}}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/matches/{id}/remove:
+    post:
+      summary: "Removes one player, all who came by one link, or all bots"
+      x-access: [host, admin]
+      parameters: [{$ref: "#/components/parameters/Match"}]
+      requestBody: {content: {application/json: {schema: {type: object, properties: {playerId: {type: string}, linkId: {type: string}, bots: {type: boolean}}}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/matches/{id}/lock:
+    post:
+      summary: "Stops joins, or allows them again"
+      x-access: [host, admin]
+      parameters: [{$ref: "#/components/parameters/Match"}]
+      requestBody: {content: {application/json: {schema: {type: object, properties: {locked: {type: boolean, default: true}}}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/matches/{id}/names:
+    post:
+      summary: "Sets which names are accepted, and renames those who break the rule"
+      x-access: [host, admin]
+      parameters: [{$ref: "#/components/parameters/Match"}]
+      requestBody: {content: {application/json: {schema: {type: object, properties: {generatedNames: {type: boolean}, denyList: {type: array, items: {type: string}}}}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/matches/{id}/bots:
+    post:
+      summary: Adds rehearsal bots until the lobby has this many
+      x-access: [host, admin]
+      parameters: [{$ref: "#/components/parameters/Match"}]
+      requestBody: {content: {application/json: {schema: {type: object, properties: {count: {type: integer, default: 4, maximum: 20}}}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Refused"}
+components:
+  schemas:
+    StartingTime:
+      type: string
+      description: ISO 8601, in extended or basic form. Without an offset it needs timeZone. Over a minute in the past is refused.
+    NewMatch:
+      type: object
+      description: The fields below, and those of the game's own schema.
+      required: [name]
+      properties:
+        game: {enum: [ducks, undercover], default: ducks}
+        name: {type: string, maxLength: 100}
+        intro: {type: string, maxLength: 2000}
+        startingTime: {$ref: "#/components/schemas/StartingTime"}
+        timeZone: {type: string, description: An IANA name}
+      anyOf: [{$ref: "#/components/schemas/NewDucks"}]
+    CreatedMatch:
+      type: object
+      properties:
+        id: {type: string}
+        token: {type: string, description: The host's token}
+        control: {type: string, description: The control page; it signs its visitor in as the host}
+        joinAll: {type: string, description: A link with unlimited uses}
+        code: {type: string, description: A short alias of joinAll}
+        screen: {type: string, description: The projector page}
+        warnings: {type: array, description: What may be wrong with a judge's words, items: {type: object, properties: {rule: {type: string}, message: {type: string}}}}
+    MatchView:
+      type: object
+      description: The fields below, and those of the game's own schema.
+      required: [id, game, name, version, phase, players, remainingMs]
+      properties:
+        id: {type: string}
+        game: {enum: [ducks, undercover]}
+        name: {type: string}
+        version: {type: integer}
+        phase: {enum: [lobby, choosing, results, describing, voting, paused, finished, cancelled]}
+        players: {type: integer}
+        bots: {type: integer}
+        remainingMs: {type: integer, description: The time left in this phase; 0 without a timer}
+        intro: {type: string, description: In the lobby}
+        startingTime: {type: string, format: date-time, description: In the lobby}
+        needsPlayers: {type: integer, description: In the lobby}
+        locked: {type: boolean}
+        reason: {enum: [asked, abandoned, nobody left], description: Why it was cancelled}
+        next: {type: string, description: The id of the rematch}
+        code: {type: string, description: For the host and the projector}
+        host:
+          type: object
+          properties: {room: {type: string}, generatedNames: {type: boolean}, denyList: {type: array, items: {type: string}}, links: {type: integer}, erased: {type: boolean}}
+      anyOf: [{$ref: "#/components/schemas/DucksView"}]
+    Roster:
+      type: object
+      properties:
+        total: {type: integer}
+        players:
+          type: array
+          items:
+            type: object
+            properties: {playerId: {type: string}, name: {type: string}, linkId: {type: string}, reference: {type: string}, bot: {type: boolean}, late: {type: boolean}, removed: {type: boolean}}
