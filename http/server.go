@@ -74,6 +74,7 @@ func New(cfg Config) *Server {
 	s.screenRoutes()
 	s.ducksRoutes()
 	s.prizeRoutes()
+	s.dataRoutes()
 	return s
 }
 

@@ -50,6 +50,16 @@ type Season struct {
 	Teams                     [2]string
 	Scores                    [2]int
 	Target, Winner            int
+	// LastFullDay is the last day that closed in it, or else LastDay.
+	LastFullDay int
+}
+
+// WinnerName is empty while the season runs.
+func (s Season) WinnerName() string {
+	if s.Winner != 1 && s.Winner != 2 {
+		return ""
+	}
+	return s.Teams[s.Winner-1]
 }
 
 // Score is how the race stood at the end of a day.
@@ -82,8 +92,9 @@ func ReadHistory(ctx context.Context, tx *sql.Tx, day int) (History, error) {
 		return []any{&m.Hour, &m.Season, &m.Votes.Rock, &m.Votes.Paper, &m.Votes.Scissors, &m.Scores[0], &m.Scores[1]}
 	}, "SELECT hour, season, rock, paper, scissors, team1_score, team2_score FROM marks WHERE day = ? ORDER BY hour", day)
 	h.Seasons = list(r, func(s *Season) []any {
-		return []any{&s.Number, &s.FirstDay, &s.LastDay, &s.Teams[0], &s.Teams[1], &s.Scores[0], &s.Scores[1], &s.Target, &s.Winner}
-	}, `SELECT season, first_day, coalesce(last_day, ?1), team1_name, team2_name, team1_score, team2_score, target, coalesce(winner, 0)
+		return []any{&s.Number, &s.FirstDay, &s.LastDay, &s.Teams[0], &s.Teams[1], &s.Scores[0], &s.Scores[1], &s.Target, &s.Winner, &s.LastFullDay}
+	}, `SELECT season, first_day, coalesce(last_day, ?1), team1_name, team2_name, team1_score, team2_score, target, coalesce(winner, 0),
+		coalesce((SELECT max(day) FROM days WHERE day >= first_day AND day <= coalesce(last_day, ?1) AND days.season = seasons.season), last_day, ?1)
 		FROM seasons WHERE first_day <= ?1 AND season <= ?2 + ?3 / 2 ORDER BY season DESC LIMIT ?3`, h.LastDay, h.Day.Season, MaxSeasons)
 	for _, s := range h.Seasons {
 		if s.Number == h.Day.Season {

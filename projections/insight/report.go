@@ -21,16 +21,6 @@ type Report struct {
 	Boards   []Board
 }
 
-// Tested is how many comparisons the p-values were corrected for.
-func (r Report) Tested() (n int) {
-	for _, f := range r.Findings {
-		if f.Verdict != TooFew {
-			n++
-		}
-	}
-	return n
-}
-
 // ReadReport reads and tests everything for the statistics page.
 func ReadReport(ctx context.Context, tx *sql.Tx) (Report, error) {
 	r := &reading{ctx: ctx, tx: tx}

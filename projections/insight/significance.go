@@ -106,7 +106,7 @@ const (
 // that looks at least as striking. The seed is fixed, so that a page shows the
 // same figure for the same data.
 func (c crosstab) shuffledP(observed float64) float64 {
-	random := rand.New(rand.NewPCG(1, 2)) //nolint:gosec // Nothing here is secret.
+	random := rand.New(rand.NewPCG(1, 2))
 	rows, columns, n := c.margins()
 	largest := slices.Index(rows, slices.Max(rows))
 	dealt := make(crosstab, len(c))

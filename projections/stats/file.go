@@ -34,13 +34,17 @@ func unfit(err error) bool {
 	if errors.Is(err, errUnfit) || errors.Is(err, ErrOutdated) {
 		return true
 	}
-	cause, ok := errors.AsType[*sqlite.Error](err)
-	if !ok || errors.Is(err, eventstore.ErrDamaged) {
-		return false
+	code := codeOf(err)
+	return !errors.Is(err, eventstore.ErrDamaged) &&
+		(code == sqlite3.SQLITE_CORRUPT || code == sqlite3.SQLITE_NOTADB || code == sqlite3.SQLITE_CONSTRAINT)
+}
+
+// codeOf is SQLite's primary result code, or 0 for any other error.
+func codeOf(err error) int {
+	if cause, ok := errors.AsType[*sqlite.Error](err); ok {
+		return cause.Code() & 0xff
 	}
-	const primaryCode = 0xff
-	code := cause.Code() & primaryCode
-	return code == sqlite3.SQLITE_CORRUPT || code == sqlite3.SQLITE_NOTADB || code == sqlite3.SQLITE_CONSTRAINT
+	return 0
 }
 
 // file is the one connection that writes a statistics file.

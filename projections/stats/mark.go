@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"time"
 
 	"parlor/domain"
@@ -21,6 +22,14 @@ type Mark struct {
 	Season int
 	Votes  democracy.Tally
 	Scores [2]int
+}
+
+// Label names the mark for people.
+func (m Mark) Label() string {
+	if m.Hour == 24 {
+		return "Close"
+	}
+	return fmt.Sprintf("%02d:00", m.Hour)
 }
 
 // marker follows a day's events, and notes the standing as each mark passes.

@@ -11,6 +11,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	sqlite3 "modernc.org/sqlite/lib"
+
 	"parlor/eventstore"
 )
 
@@ -90,6 +92,10 @@ func (p *Projector) Read(ctx context.Context, read func(*sql.Tx) error) error {
 	if err == nil {
 		err = read(tx)
 		_ = tx.Rollback() // Nothing was written.
+	}
+	// These queries are the program's own, so a missing table is the file's fault too.
+	if codeOf(err) == sqlite3.SQLITE_ERROR {
+		p.Suspect(errUnfit)
 	}
 	p.Suspect(err)
 	return err

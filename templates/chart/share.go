@@ -14,10 +14,11 @@ type Share Line
 const minLabelled = 10
 
 type band struct {
-	Name  string
-	Tone  Tone
-	Path  string
-	Label *point
+	Name string
+	Tone Tone
+	// Path is its area, and Edge the line along its top.
+	Path, Edge string
+	Label      *point
 }
 
 type shareDrawing struct {
@@ -48,7 +49,7 @@ func (c Share) HTML() template.HTML {
 func stack(s Series, totals, filled []float64) band {
 	b := band{Name: s.Name, Tone: s.Tone}
 	width := 100 / float64(len(totals))
-	var path strings.Builder
+	var path, edge strings.Builder
 	best := math.Inf(-1)
 	for i, total := range totals {
 		if count(s.at(i)) == 0 {
@@ -59,13 +60,18 @@ func stack(s Series, totals, filled []float64) band {
 		filled[i] += height
 		path.WriteString("M" + coordinate(left) + " " + coordinate(bottom) + "V" + coordinate(bottom-height) +
 			"H" + coordinate(left+width) + "V" + coordinate(bottom) + "Z")
+		join := "M" + coordinate(left) + " "
+		if i > 0 && count(s.at(i-1)) > 0 {
+			join = "V"
+		}
+		edge.WriteString(join + coordinate(bottom-height) + "H" + coordinate(left+width))
 		// The name goes where the band is thick, and near the middle.
 		x := left + width/2
 		if score := min(height, 30) - math.Abs(x-50); height >= minLabelled && score > best {
 			best, b.Label = score, &point{min(max(x, 12), 88), bottom - height/2}
 		}
 	}
-	b.Path = path.String()
+	b.Path, b.Edge = path.String(), edge.String()
 	return b
 }
 

@@ -113,9 +113,10 @@ func TestTheSameSeedGivesTheSamePlay(t *testing.T) {
 	var reports [2]insight.Report
 	for i := range reports {
 		_, _, p := fill(t, o)
-		var err error
-		reports[i], err = insight.NewCache(p).Report(t.Context())
-		check(t, err)
+		check(t, p.Read(t.Context(), func(tx *sql.Tx) (err error) {
+			reports[i], err = insight.ReadReport(t.Context(), tx)
+			return err
+		}))
 	}
 	if reports[0].Votes.Total() == 0 || !reflect.DeepEqual(reports[0], reports[1]) {
 		t.Errorf("first %+v\nthen %+v", reports[0], reports[1])

@@ -1,0 +1,155 @@
+package http
+
+import (
+	"context"
+	"database/sql"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"parlor/domain"
+	"parlor/domain/accounts"
+	"parlor/domain/democracy"
+	"parlor/eventstore/engine"
+	"parlor/projections/insight"
+	"parlor/projections/stats"
+	"parlor/templates"
+)
+
+// dataPages are Democracy's public history and statistics. What they draw is
+// kept until the statistics change, so that a request costs little.
+type dataPages struct {
+	*Server
+	report  memo[int64, drawnReport]
+	history memo[int64, drawnHistory]
+	marks   memo[marksKey, []stats.Mark]
+}
+
+type marksKey struct {
+	revision  int64
+	day, mark int
+}
+
+func (s *Server) dataRoutes() {
+	d := &dataPages{Server: s}
+	s.echo.GET("/democracy/data", d.showHistory)
+	s.echo.GET("/democracy/statistics", d.showStatistics)
+}
+
+// dataHeader is what both pages begin with.
+type dataHeader struct {
+	Today democracy.View
+	// Behind is set while the statistics are far behind the log, as in a rebuild.
+	Behind bool
+}
+
+// farBehindEvents is more than the projector falls behind a busy server.
+const farBehindEvents = 50_000
+
+func (d *dataPages) header(c echo.Context) (dataHeader, error) {
+	view, err := d.Engine.View(contextOf(c), engine.Alias(democracy.Alias), domain.Viewer{})
+	today, _ := view.(democracy.View)
+	return dataHeader{Today: today, Behind: d.Stats.Status().Lag > farBehindEvents}, err
+}
+
+// unreadable turns a fault in the statistics into a 503, because they repair themselves.
+func (d *dataPages) unreadable(c echo.Context, err error) error {
+	if contextOf(c).Err() == nil {
+		d.Log.Warn("cannot read the statistics", "error", err)
+	}
+	return domain.Refuse(domain.Unavailable, "the statistics cannot be read just now; please try again in a moment")
+}
+
+func (d *dataPages) show(c echo.Context, title string, body templates.Part) error {
+	return d.render(c, templates.Page{Title: title, Body: body, Styles: []string{"chart.css", "data.css"}, Wide: true})
+}
+
+type historyPage struct {
+	dataHeader
+	drawnHistory
+	// OpenMarks are today's, and are shown beside the latest day only.
+	OpenMarks []stats.Mark
+}
+
+func (d *dataPages) showHistory(c echo.Context) error {
+	header, err := d.header(c)
+	if err != nil {
+		return err
+	}
+	day, err := number("day", c.QueryParam("day"), header.Today.Day)
+	if err != nil {
+		return err
+	}
+	if day < 1 || day > header.Today.Day {
+		return domain.Refuse(domain.NotFound, "there is no day %d; today is day %d", day, header.Today.Day)
+	}
+	if day >= header.Today.Day-1 {
+		day = 0 // the latest
+	}
+	page := historyPage{dataHeader: header}
+	read := func(ctx context.Context) (drawn drawnHistory, err error) {
+		err = d.Stats.Read(ctx, func(tx *sql.Tx) error {
+			drawn.History, err = insight.ReadHistory(ctx, tx, day)
+			return err
+		})
+		drawn.draw()
+		return drawn, err
+	}
+	if day != 0 {
+		// An older day is a few short index scans.
+		page.drawnHistory, err = read(contextOf(c))
+	} else if page.drawnHistory, err = d.history.get(contextOf(c), d.Stats.Status().Revision, read); err == nil {
+		page.OpenMarks, err = d.openMarks(contextOf(c), header.Today)
+	}
+	if err != nil {
+		return d.unreadable(c, err)
+	}
+	return d.show(c, "Data history", templates.Part{Name: "data-history", Data: page})
+}
+
+func (d *dataPages) openMarks(ctx context.Context, today democracy.View) ([]stats.Mark, error) {
+	// A move that is being committed may carry a time just before the mark.
+	now := d.Engine.Now().Add(-5 * time.Second)
+	key := marksKey{d.Stats.Status().Revision, today.Day, now.In(d.Engine.Zone()).Hour() / stats.MarkHours}
+	return d.marks.get(ctx, key, func(ctx context.Context) ([]stats.Mark, error) { return d.Stats.OpenMarks(ctx, today, now) })
+}
+
+type statisticsPage struct {
+	dataHeader
+	drawnReport
+	// Usernames are looked up for each request, so that a deleted one is in no cache.
+	Usernames map[string]string
+}
+
+func (d *dataPages) showStatistics(c echo.Context) error {
+	header, err := d.header(c)
+	if err != nil {
+		return err
+	}
+	page := statisticsPage{dataHeader: header, Usernames: map[string]string{}}
+	page.drawnReport, err = d.report.get(contextOf(c), d.Stats.Status().Revision, func(ctx context.Context) (drawn drawnReport, err error) {
+		err = d.Stats.Read(ctx, func(tx *sql.Tx) error {
+			drawn.Report, err = insight.ReadReport(ctx, tx)
+			return err
+		})
+		drawn.draw()
+		return drawn, err
+	})
+	if err != nil {
+		return d.unreadable(c, err)
+	}
+	err = d.Engine.Read(contextOf(c), engine.ID(accounts.StreamID), func(game domain.Game, now time.Time) error {
+		for _, board := range page.Boards {
+			for _, entry := range board.Entries {
+				if you := game.View(domain.Viewer{Account: entry.Account}, now).(accounts.View).You; you != nil {
+					page.Usernames[entry.Account] = you.Username
+				}
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return d.show(c, "Statistics", templates.Part{Name: "data-statistics", Data: page})
+}
