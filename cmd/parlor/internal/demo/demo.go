@@ -35,6 +35,26 @@ type Options struct {
 	Progress func(done, total int64)
 }
 
+// The limits of a simulation.
+const (
+	MaxDays    = 3650
+	MaxPlayers = 10_000
+	// MaxMatchesPerDay leaves each day the time to play its matches.
+	MaxMatchesPerDay = 10
+)
+
+func (o Options) check() error {
+	switch {
+	case o.Days < 1 || o.Days > MaxDays:
+		return fmt.Errorf("days must be from 1 to %d", MaxDays)
+	case o.Players < 1 || o.Players > MaxPlayers:
+		return fmt.Errorf("players must be from 1 to %d", MaxPlayers)
+	case o.Matches < 0 || o.Matches > MaxMatchesPerDay*o.Days:
+		return fmt.Errorf("matches must be from 0 to %d, which is %d for each day", MaxMatchesPerDay*o.Days, MaxMatchesPerDay)
+	}
+	return nil
+}
+
 // Standard is what parlor demo makes.
 func Standard(now time.Time) Options {
 	return Options{Days: 90, Players: 300, Matches: 20, Seed: 1, Now: now}
@@ -48,6 +68,9 @@ var (
 
 // Fill writes the log of a simulation into a folder that is missing or empty.
 func Fill(ctx context.Context, dir string, o Options) (err error) {
+	if err := o.check(); err != nil {
+		return err
+	}
 	if entries, err := os.ReadDir(dir); len(entries) > 0 {
 		return fmt.Errorf("%s is not empty; simulated play needs a folder of its own", dir)
 	} else if err != nil && !errors.Is(err, os.ErrNotExist) {
@@ -62,12 +85,12 @@ func Fill(ctx context.Context, dir string, o Options) (err error) {
 	o.Zone = cmp.Or(o.Zone, time.UTC)
 	year, month, day := o.Now.In(o.Zone).Date()
 	s := &simulation{
-		ctx: ctx, Options: o, random: rand.New(rand.NewPCG(o.Seed, 1)), //nolint:gosec // It is meant to repeat.
-		clock: time.Date(year, month, day-o.Days, 1, 0, 0, 0, o.Zone),
+		ctx: ctx, Options: o, random: rand.New(rand.NewPCG(o.Seed, 1)),
+		clock: time.Date(year, month, day-o.Days, 3, 0, 0, 0, o.Zone),
 	}
 	s.engine, err = engine.New(ctx, engine.Config{
 		Store: store, Catalog: engine.NewCatalog(accounts.Kind, democracy.Kind, ducks.Kind, undercover.Kind),
-		Now: func() time.Time { return s.clock }, Rand: rand.New(rand.NewPCG(o.Seed, 2)), Zone: o.Zone, //nolint:gosec // Tokens do not come from it.
+		Now: func() time.Time { return s.clock }, Rand: rand.New(rand.NewPCG(o.Seed, 2)), Zone: o.Zone,
 	})
 	if err != nil {
 		return err

@@ -1,0 +1,38 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+
+	"parlor/eventstore"
+	"parlor/projections/stats"
+)
+
+var rebuildCommand = command{
+	name:     "rebuild",
+	summary:  "makes the statistics again from the log, while no server runs",
+	examples: []string{"parlor rebuild --data ./parlor-data"},
+	setup: func(flags *flag.FlagSet) func(context.Context, console) error {
+		var dir string
+		dataFlag(flags, &dir)
+		return func(ctx context.Context, con console) error { return rebuild(ctx, dir, con) }
+	},
+}
+
+func rebuild(ctx context.Context, dir string, con console) error {
+	bar := newProgress(con, "Building statistics")
+	at, err := stats.Rebuild(ctx, dir, bar.set)
+	bar.end()
+	switch {
+	case errors.Is(err, eventstore.ErrLocked):
+		return fmt.Errorf("%w: stop the server first, or delete %s and it rebuilds the file itself", err, stats.FileName)
+	case err != nil && ctx.Err() != nil:
+		return errors.New("interrupted; the next parlor serve finishes the statistics")
+	case err != nil:
+		return err
+	}
+	con.printf("Built the statistics from %d events.\n", at.Position)
+	return nil
+}
