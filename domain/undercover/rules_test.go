@@ -272,7 +272,7 @@ func TestNobodyCanBlockTheRoom(t *testing.T) {
 			r.refuses(player, c, domain.Forbidden, "two minutes")
 		}
 		r.wait(time.Second)
-		equal(r, "idleInMs", r.view(public).IdleInMs, 0)
+		equal(r, "idleAt", r.view(public).IdleAt, r.now)
 		r.refuses(public, c, domain.Unauthorized, "token")
 		if len(r.do(player, c)) == 0 {
 			t.Fatalf("%T did nothing", c)

@@ -43,8 +43,9 @@ type View struct {
 	Order      []string `json:"order"`
 	Queue      []string `json:"queue,omitempty"`
 	Candidates []string `json:"candidates"`
-	// IdleInMs is how long until players may move the game on without the host.
-	IdleInMs int64 `json:"idleInMs"`
+	// IdleAt is when players may move the game on without the host. It is a
+	// time, not a countdown, so that it stays true when a frame is repeated.
+	IdleAt time.Time `json:"idleAt,omitzero"`
 
 	Seats []SeatView `json:"seats"`
 	// Waiting came after the deal, and play from the rematch on.
@@ -157,7 +158,7 @@ func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
 	}
 	if !v.Over() {
 		v.Ballot, v.Queue, v.Candidates = t.ballot, slices.Clone(t.queue), list(t.candidates())
-		v.IdleInMs = domain.RemainingMs(g.idleAt(), now)
+		v.IdleAt = g.idleAt().UTC().Truncate(time.Millisecond)
 	}
 	// A browser that holds a judge's token and a seat is a player's.
 	judge := who.Host && g.settings.Judge && !seated(who.Seat)
