@@ -21,6 +21,7 @@ import (
 	"parlor/eventstore/engine"
 	web "parlor/http"
 	"parlor/http/hub"
+	"parlor/http/listen"
 	"parlor/projections/live"
 	"parlor/projections/stats"
 )
@@ -40,6 +41,9 @@ type app struct {
 	hub     *hub.Hub
 	stats   *stats.Projector
 	site    *web.Server
+	budget  listen.Budget
+	// listener counts the connections.
+	listener *listen.Listener
 
 	url, lanURL string
 	// newAdminToken is set by the start that made it.
@@ -58,6 +62,9 @@ func start(ctx context.Context, o options, log *slog.Logger) (_ *app, err error)
 			err = errors.Join(err, a.stop())
 		}
 	}()
+	if a.budget, err = listen.NewBudget(o.maxConnections, 0); err != nil {
+		return nil, err
+	}
 	if a.store, err = eventstore.Open(o.data); err != nil {
 		return nil, err
 	}
@@ -107,9 +114,10 @@ func (a *app) stop() error {
 func (a *app) startEngine(ctx context.Context) (err error) {
 	o := a.options
 	a.hub = hub.New(hub.Config{
-		Source:    func(ctx context.Context, topic string) (live.Frame, error) { return web.Frames(a.engine)(ctx, topic) },
-		Now:       o.now,
-		Heartbeat: o.heartbeat,
+		Source:     func(ctx context.Context, topic string) (live.Frame, error) { return web.Frames(a.engine)(ctx, topic) },
+		Now:        o.now,
+		Heartbeat:  o.heartbeat,
+		MaxStreams: a.budget.Streams,
 	})
 	a.onStop(func() error { a.hub.Close(); return nil })
 	a.engine, err = engine.New(ctx, engine.Config{
@@ -192,7 +200,9 @@ func (a *app) serve(listener net.Listener) {
 		Handler: a.site, ErrorLog: slog.NewLogLogger(a.log.Handler(), slog.LevelWarn),
 		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, IdleTimeout: time.Minute, MaxHeaderBytes: 32 << 10,
 	}
-	go func() { a.failed <- server.Serve(listener) }()
+	a.listener = listen.New(listener, a.budget)
+	a.listener.Guard(server)
+	go func() { a.failed <- server.Serve(a.listener) }()
 	a.onStop(func() error {
 		a.hub.Close() // Streams never finish by themselves.
 		ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)

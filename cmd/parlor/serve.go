@@ -36,6 +36,7 @@ type options struct {
 	hostingToken   string
 	trustedProxies []netip.Prefix
 	maxOpenMatches int
+	maxConnections int
 
 	// now and heartbeat have no flags: tests replace them.
 	now       func() time.Time
@@ -51,6 +52,7 @@ func (o *options) declare(flags *flag.FlagSet) {
 	flags.StringVar(&o.hostingToken, "hosting-token", "", "a `token` that creating a match needs (default: anyone may host)")
 	proxiesFlag(flags, &o.trustedProxies)
 	flags.IntVar(&o.maxOpenMatches, "max-open-matches", engine.DefaultMaxOpen, "how many unfinished matches there may be")
+	flags.IntVar(&o.maxConnections, "max-connections", 0, "how many connections to hold (default: what the limit on open files allows)")
 }
 
 func serve(ctx context.Context, o options, con console) error {
