@@ -12,6 +12,7 @@ type Action string
 const (
 	Boost    Action = "boost"    // raise the spender's team
 	Sabotage Action = "sabotage" // lower the other team
+	Defect   Action = "switch"   // only in a Move: not a way to spend
 )
 
 // Open starts the first season. Send it to a new stream named StreamID(1), and

@@ -13,10 +13,25 @@ type Member struct {
 	Account string `json:"account"`
 	Team    string `json:"team"`
 	Points  int    `json:"points,omitempty"`
+	// Today lists the open day's spends and switches, oldest first.
+	Today []Move `json:"today,omitempty"`
 	// SwitchesToday counts toward MaxSwitchesPerDay.
 	SwitchesToday int              `json:"switchesToday,omitempty"`
 	Record        Record           `json:"record,omitzero"`
 	Tiers         map[Accolade]int `json:"tiers,omitempty"`
+}
+
+// Move is a spend or a switch, as its maker's history shows it.
+type Move struct {
+	Action Action `json:"action"`
+	// Points were spent, or forfeited by a switch.
+	Points int       `json:"points"`
+	At     time.Time `json:"at"`
+}
+
+func (m Member) clone() Member {
+	m.Today, m.Tiers = slices.Clone(m.Today), maps.Clone(m.Tiers)
+	return m
 }
 
 // Game is one season.
@@ -56,6 +71,7 @@ func (g *Game) Apply(e domain.Event, at time.Time) {
 		m := g.members[e.Account]
 		m.Points, g.now.Teams = e.Balance, e.Teams
 		m.Record.Spent += e.Points
+		m.Today = append(m.Today, Move{e.Action, e.Points, stamp(at)})
 	case *TeamSwitched:
 		m := g.members[e.Account]
 		g.team(e.From).Members--
@@ -63,6 +79,7 @@ func (g *Game) Apply(e domain.Event, at time.Time) {
 		m.Team, m.Points = e.To, 0
 		m.SwitchesToday++
 		m.Record.Switches++
+		m.Today = append(m.Today, Move{Defect, e.Forfeited, stamp(at)})
 	case *AccoladeEarned:
 		m := g.members[e.Account]
 		if m.Tiers == nil {
@@ -96,7 +113,7 @@ func (g *Game) applyClose(e *DayClosed) {
 		}
 	}
 	for _, m := range g.members {
-		m.SwitchesToday = 0
+		m.Today, m.SwitchesToday = nil, 0
 		if m.Record.LastDay != e.Day.Number && !e.Day.Missed {
 			m.Record.Streak, m.Record.ShapeStreak = 0, 0
 		}
@@ -136,8 +153,7 @@ func restore(s Standing) Game {
 	g.now.Recent = map[string]int{}
 	maps.Copy(g.now.Recent, s.Recent)
 	for _, m := range s.Members {
-		m.Tiers = maps.Clone(m.Tiers)
-		g.members[m.Account] = &m
+		g.members[m.Account] = new(m.clone())
 	}
 	for _, v := range s.Votes {
 		g.count(v)
@@ -150,9 +166,7 @@ func (g *Game) standing() Standing {
 	s := g.now
 	s.Votes, s.Recent = slices.Clone(s.Votes), maps.Clone(s.Recent)
 	for _, account := range slices.Sorted(maps.Keys(g.members)) {
-		m := *g.members[account]
-		m.Tiers = maps.Clone(m.Tiers)
-		s.Members = append(s.Members, m)
+		s.Members = append(s.Members, g.members[account].clone())
 	}
 	return s
 }

@@ -39,6 +39,8 @@ type You struct {
 	// Yesterday is the member's shape on the day that closed last, if any.
 	Yesterday domain.Shape `json:"yesterday,omitempty"`
 	Record    Record       `json:"record"`
+	// Today lists the open day's spends and switches, oldest first.
+	Today []Move `json:"today"`
 	// Accolades are those with a tier held, and Unearned all the others.
 	Accolades []Progress `json:"accolades"`
 	Unearned  []Progress `json:"unearned"`
@@ -84,7 +86,7 @@ func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
 func (g *Game) you(m *Member) *You {
 	you := &You{
 		Team: m.Team, Points: m.Points, Streak: m.Record.Streak, Record: m.Record,
-		Accolades: []Progress{}, Unearned: []Progress{},
+		Today: append([]Move{}, m.Today...), Accolades: []Progress{}, Unearned: []Progress{},
 	}
 	if shape, ok := g.voted[m.Account]; ok {
 		you.Vote = &shape
