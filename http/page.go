@@ -30,6 +30,7 @@ func (s *Server) renderStatus(c echo.Context, status int, page templates.Page) e
 	if c.Request().Header.Get(fragmentHeader) != "" {
 		err = page.Body.Render(&html)
 	} else {
+		page.SignedIn = s.signedIn(c)
 		err = page.Render(&html)
 	}
 	if err != nil {

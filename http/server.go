@@ -47,6 +47,7 @@ type Server struct {
 	codeGuesses  *throttle
 	tokenGuesses *throttle
 	creations    *throttle
+	doorman      doorman
 }
 
 // New builds the routes.
@@ -56,6 +57,7 @@ func New(cfg Config) *Server {
 		codeGuesses:  newThrottle(wrongCodeBurst, wrongCodeEvery),
 		tokenGuesses: newThrottle(wrongTokenBurst, wrongTokenEvery),
 		creations:    newThrottle(creationBurst, creationEvery),
+		doorman:      newDoorman(),
 	}
 	if cfg.BaseURL != nil {
 		_ = s.origins.AddTrustedOrigin(cfg.BaseURL.Scheme + "://" + cfg.BaseURL.Host) // It is a parsed URL.
@@ -75,6 +77,7 @@ func New(cfg Config) *Server {
 	s.ducksRoutes()
 	s.prizeRoutes()
 	s.dataRoutes()
+	s.democracyRoutes()
 	return s
 }
 

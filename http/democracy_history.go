@@ -1,0 +1,109 @@
+package http
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"maps"
+	"slices"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"parlor/domain"
+	"parlor/domain/democracy"
+)
+
+// diaryPageDays is how many days one page of a player's history spans.
+const diaryPageDays = 60
+
+// diaryDay is what a player did on one closed day.
+type diaryDay struct {
+	Day       int              `json:"day"`
+	Date      string           `json:"date"`
+	Votes     democracy.Tally  `json:"votes"`
+	Vote      *diaryVote       `json:"vote,omitempty"`
+	Moves     []democracy.Move `json:"moves,omitempty"`
+	Accolades []diaryAccolade  `json:"accolades,omitempty"`
+}
+
+type diaryVote struct {
+	Shape  domain.Shape `json:"shape"`
+	Points int          `json:"points"`
+	At     time.Time    `json:"at"`
+}
+
+type diaryAccolade struct {
+	ID   democracy.Accolade `json:"id"`
+	Tier int                `json:"tier"`
+}
+
+// diaryQuery lists a player's doings between two days in one form: a kind, a
+// word, a number and a time.
+const diaryQuery = `
+SELECT day, date, rock, paper, scissors, kind, word, number, at FROM (
+            SELECT day, player_id, 'vote' AS kind, shape AS word, points AS number, voted_at AS at, 0 AS n FROM votes
+  UNION ALL SELECT day, player_id, 'move', action, points, spent_at, spend_no FROM spends
+  UNION ALL SELECT day, player_id, 'move', 'switch', forfeited, switched_at, switch_no FROM switches
+  UNION ALL SELECT day, player_id, 'accolade', accolade, tier, earned_at, tier FROM accolades
+) JOIN days USING (day)
+WHERE player_id = ? AND day BETWEEN ? AND ?
+ORDER BY at, n`
+
+// readDiary lists the closed days on which a player did something, newest first.
+func (s *Server) readDiary(c echo.Context, account string, first, last int) ([]*diaryDay, error) {
+	days := map[int]*diaryDay{}
+	err := s.Stats.Read(contextOf(c), func(tx *sql.Tx) error { return scanDiary(contextOf(c), tx, days, account, first, last) })
+	list := slices.AppendSeq([]*diaryDay{}, maps.Values(days))
+	slices.SortFunc(list, func(a, b *diaryDay) int { return b.Day - a.Day })
+	return list, err
+}
+
+func scanDiary(ctx context.Context, tx *sql.Tx, days map[int]*diaryDay, account string, first, last int) error {
+	rows, err := tx.QueryContext(ctx, diaryQuery, account, first, last)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var row diaryDay
+		var kind, word, stamp string
+		var n int
+		scanErr := rows.Scan(&row.Day, &row.Date, &row.Votes.Rock, &row.Votes.Paper, &row.Votes.Scissors, &kind, &word, &n, &stamp)
+		at, timeErr := time.Parse(time.RFC3339, stamp)
+		if err := errors.Join(scanErr, timeErr); err != nil {
+			return err
+		}
+		if days[row.Day] == nil {
+			days[row.Day] = &row
+		}
+		switch day := days[row.Day]; kind {
+		case "vote":
+			day.Vote = &diaryVote{Shape: domain.Shape(word), Points: n, At: at}
+		case "move":
+			day.Moves = append(day.Moves, democracy.Move{Action: democracy.Action(word), Points: n, At: at})
+		default:
+			day.Accolades = append(day.Accolades, diaryAccolade{ID: democracy.Accolade(word), Tier: n})
+		}
+	}
+	return rows.Err()
+}
+
+func (s *Server) showDiary(c echo.Context, f democracyFrame) error {
+	last, err := number("until", c.QueryParam("until"), f.View.Day)
+	if err != nil {
+		return err
+	}
+	last = min(last, f.View.Day)
+	data := struct {
+		democracyFrame
+		Days []*diaryDay
+		// Older is the last day of the page before, or 0.
+		Older          int
+		Latest, Behind bool
+	}{democracyFrame: f, Older: max(0, last-diaryPageDays), Latest: last == f.View.Day, Behind: s.awaitStats(c) != nil}
+	if data.Days, err = s.readDiary(c, f.Account.ID, data.Older+1, last); err != nil {
+		return err
+	}
+	return s.render(c, democracyPage("My history", "democracy-history", data))
+}

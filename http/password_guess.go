@@ -1,0 +1,97 @@
+package http
+
+import (
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"parlor/domain"
+	"parlor/domain/accounts"
+)
+
+// How many wrong passwords may come at once, and how soon one more.
+const (
+	// For one username from one address.
+	guessBurst = 10
+	guessEvery = 30 * time.Second
+	// For one username from anywhere. It refills faster than one address can
+	// drain it, so a lone guesser does not lock the owner out elsewhere.
+	nameGuessBurst = 50
+	nameGuessEvery = 10 * time.Second
+	// From one address, for any usernames. Past this the address is not shut
+	// out, as a whole office may be behind it: each username gets one wrong
+	// password in every guessEvery.
+	addressGuessBurst = 200
+	addressGuessEvery = 5 * time.Second
+
+	signUpBurst = 10_000
+	signUpEvery = 10 * time.Second
+)
+
+// doorman limits what passwords may cost, and how fast they may be guessed.
+type doorman struct {
+	hashing                                  hashGate
+	pairs, lastMiss, names, addresses, joins *throttle
+}
+
+func newDoorman() doorman {
+	return doorman{
+		hashing: newHashGate(), pairs: newThrottle(guessBurst, guessEvery), lastMiss: newThrottle(1, guessEvery),
+		names: newThrottle(nameGuessBurst, nameGuessEvery), addresses: newThrottle(addressGuessBurst, addressGuessEvery),
+		joins: newThrottle(signUpBurst, signUpEvery),
+	}
+}
+
+// guess is who tries a password, and for which username.
+type guess struct{ address, name string }
+
+func (g guess) pair() string { return g.address + " " + g.name }
+
+func (d doorman) admit(g guess, now time.Time) error {
+	if d.pairs.blocked(g.pair(), now) || d.names.blocked(g.name, now) ||
+		d.addresses.blocked(g.address, now) && d.lastMiss.blocked(g.pair(), now) {
+		return domain.Refuse(domain.TooMany, "too many wrong passwords for this username; wait half a minute")
+	}
+	return nil
+}
+
+func (d doorman) missed(g guess, now time.Time) {
+	d.pairs.charge(g.pair(), now)
+	d.lastMiss.charge(g.pair(), now)
+	d.names.charge(g.name, now)
+	d.addresses.charge(g.address, now)
+}
+
+// checkPassword returns the credentials that a password matches.
+func (s *Server) checkPassword(c echo.Context, username, password string) (checked accounts.Credentials, err error) {
+	g := guess{address: s.address(c), name: string(domain.KeyOf(accounts.NameKey(username)))}
+	if err := s.doorman.admit(g, s.Engine.Now()); err != nil {
+		return checked, err
+	}
+	if err := s.readAccounts(c, func(all *accounts.Game, _ time.Time) { checked, _ = all.Credentials(username) }); err != nil {
+		return checked, err
+	}
+	return checked, s.doorman.hashing.do(contextOf(c), func() error {
+		// Guesses sent together all passed the first look before any had failed.
+		if err := s.doorman.admit(g, s.Engine.Now()); err != nil {
+			return err
+		}
+		if !passwordMatches(password, checked.PasswordHash) {
+			s.doorman.missed(g, s.Engine.Now())
+			return accounts.ErrWrongLogin
+		}
+		return nil
+	})
+}
+
+// newPassword checks and hashes a password that is about to be set.
+func (s *Server) newPassword(c echo.Context, field, password string) (hash string, err error) {
+	if err := checkNewPassword(field, password); err != nil {
+		return "", err
+	}
+	err = s.doorman.hashing.do(contextOf(c), func() error {
+		hash = hashPassword(password)
+		return nil
+	})
+	return hash, err
+}
