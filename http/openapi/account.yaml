@@ -1,0 +1,135 @@
+paths:
+  /api/accounts:
+    post:
+      summary: "Signs up for Democracy, and logs in"
+      description: >-
+        409 if the username is taken in any letter case or Unicode form. The very same username and password again is a repeat, and gets another token.
+      x-access: [anyone]
+      requestBody: {content: {application/json: {schema: {type: object, required: [username, password], properties: {username: {type: string, maxLength: 32}, password: {$ref: "#/components/schemas/AccountPassword"}}}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {type: object, required: [token], properties: {token: {type: string}}}}}}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/login:
+    post:
+      summary: "Opens a session"
+      description: >-
+        401 for a wrong username or password, and 429 after too many of them.
+      x-access: [anyone]
+      requestBody: {content: {application/json: {schema: {type: object, required: [username, password], properties: {username: {type: string}, password: {type: string}}}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {type: object, required: [token], properties: {token: {type: string}}}}}}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/logout:
+    post:
+      summary: "Ends the session of the token sent, if it has one"
+      x-access: [anyone]
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/account:
+    get:
+      summary: "The own account"
+      x-access: [account]
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Account"}}}}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/account/profile:
+    post:
+      summary: "Changes answers in the profile"
+      description: >-
+        A field that is left out stays as it is. An empty string takes an answer back.
+      x-access: [account]
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/AccountProfile"}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Account"}}}}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/account/password:
+    post:
+      summary: "Changes the password, and ends all other sessions"
+      description: >-
+        403 if `password` is not the current one.
+      x-access: [account]
+      requestBody: {content: {application/json: {schema: {type: object, required: [password, newPassword], properties: {password: {type: string}, newPassword: {$ref: "#/components/schemas/AccountPassword"}}}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/account/data:
+    get:
+      summary: "Downloads the own account and all of its play"
+      x-access: [account]
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/AccountData"}}}}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/account/delete:
+    post:
+      summary: "Erases the own account"
+      description: >-
+        403 if `password` is wrong. Past votes stay, under an id that no longer names anyone.
+      x-access: [account]
+      requestBody: {content: {application/json: {schema: {type: object, required: [password], properties: {password: {type: string}}}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/accounts/reset-link:
+    post:
+      summary: "Makes a link that sets a new password once"
+      description: >-
+        It replaces any earlier link of that account.
+      x-access: [admin]
+      requestBody: {content: {application/json: {schema: {type: object, required: [username], properties: {username: {type: string}}}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {type: object, properties: {url: {type: string}, expiresAt: {type: string, format: date-time}}}}}}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/accounts/reset:
+    post:
+      summary: "Spends a reset link, ends all sessions and opens a new one"
+      description: >-
+        `token` is the one in the link. 410 if it is used, replaced or expired.
+      x-access: [anyone]
+      requestBody: {content: {application/json: {schema: {type: object, required: [token, password], properties: {token: {type: string}, password: {$ref: "#/components/schemas/AccountPassword"}}}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {type: object, required: [token], properties: {token: {type: string}}}}}}
+        default: {$ref: "#/components/responses/Refused"}
+components:
+  schemas:
+    AccountPassword: {type: string, minLength: 8, maxLength: 256}
+    AccountProfile:
+      type: object
+      properties:
+        email: {type: string, maxLength: 254}
+        firstName: {type: string, maxLength: 100}
+        middleInitial: {type: string, description: One letter}
+        lastName: {type: string, maxLength: 100}
+        birthDate: {type: string, description: YYYY-MM-DD}
+        timeZone: {type: string, description: An IANA name}
+        colour: {enum: ["", red, orange, yellow, green, blue, purple, pink, brown, black, white, grey]}
+        season: {enum: ["", spring, summer, autumn, winter]}
+        spicy: {enum: ["", "yes", "no"]}
+        pineapple: {enum: ["", "yes", "no"]}
+    Account:
+      type: object
+      properties:
+        id: {type: string}
+        username: {type: string}
+        createdAt: {type: string, format: date-time}
+        changedAt: {type: string, format: date-time}
+        profile: {$ref: "#/components/schemas/AccountProfile"}
+        profileCreatedAt: {type: string, format: date-time}
+        profileChangedAt: {type: string, format: date-time}
+    AccountData:
+      type: object
+      properties:
+        account: {$ref: "#/components/schemas/Account"}
+        democracy: {$ref: "#/components/schemas/DemocracyYou"}
+        days:
+          type: array
+          description: "The closed days on which the account did something, newest first"
+          items:
+            type: object
+            properties:
+              day: {type: integer}
+              date: {type: string, format: date}
+              votes: {$ref: "#/components/schemas/DemocracyTally"}
+              vote: {type: object, properties: {shape: {type: string}, points: {type: integer}, at: {type: string, format: date-time}}}
+              moves: {$ref: "#/components/schemas/DemocracyMoves"}
+              accolades: {type: array, items: {type: object, properties: {id: {type: string}, tier: {type: integer}}}}
