@@ -177,6 +177,7 @@ func TestRebuild(t *testing.T) {
 	}
 	w.store, err = eventstore.Open(w.dir)
 	w.check(err)
+	w.log = w.store.Reader
 	w.check(w.compare())
 }
 

@@ -37,6 +37,7 @@ type world struct {
 	dir    string
 	now    time.Time
 	store  *eventstore.Store
+	log    *eventstore.Reader
 	engine *engine.Engine
 	stats  *stats.Projector
 	stop   func()
@@ -50,6 +51,7 @@ func newWorld(tb testing.TB) *world {
 	w.check(err)
 	w.store, err = eventstore.Open(w.dir)
 	w.check(err)
+	w.log = w.store.Reader
 	w.engine, err = engine.New(tb.Context(), engine.Config{
 		Store: w.store, Catalog: engine.NewCatalog(accounts.Kind, democracy.Kind, ducks.Kind, undercover.Kind),
 		Now: func() time.Time { return w.now }, Rand: rand.New(rand.NewPCG(1, 1)), Zone: zone,
@@ -71,7 +73,7 @@ func (w *world) check(err error) {
 
 func (w *world) start() {
 	ctx, cancel := context.WithCancel(context.Background())
-	p, done := stats.Open(ctx, w.dir, w.store.Reader, slog.New(slog.NewTextHandler(&w.logged, nil))), make(chan struct{})
+	p, done := stats.Open(ctx, w.dir, w.log, slog.New(slog.NewTextHandler(&w.logged, nil))), make(chan struct{})
 	go func() { p.Run(ctx); close(done) }()
 	w.stats, w.stop = p, func() { cancel(); <-done; _ = p.Close() }
 }
@@ -228,7 +230,7 @@ func (w *world) expect(query, want string, args ...any) {
 }
 
 func (w *world) compare() error {
-	_, err := stats.Compare(w.Context(), w.dir, w.store.Reader, nil)
+	_, err := stats.Compare(w.Context(), w.dir, w.log, nil)
 	return err
 }
 
