@@ -40,7 +40,7 @@ const (
 	MaxDays    = 3650
 	MaxPlayers = 10_000
 	// MaxMatchesPerDay leaves each day the time to play its matches.
-	MaxMatchesPerDay = 10
+	MaxMatchesPerDay = 20
 )
 
 func (o Options) check() error {
