@@ -50,7 +50,7 @@ func pText(p float64) string {
 
 func (r *drawnReport) drawShapes() {
 	wins := chart.Bars{Title: "Which shape wins", Summary: "Days on which it earned five points.", Axis: "Shape", Measure: "Days won"}
-	pay := chart.Bars{Title: "Which shape pays", Summary: "Points for the average vote, from 1 to 5.", Axis: "Shape", Measure: "Points a vote", Max: 5}
+	pay := chart.Bars{Title: "Which shape pays", Summary: "Average points a vote, out of 5.", Axis: "Shape", Measure: "Points a vote", Max: 5}
 	for _, shape := range domain.Shapes {
 		bar := chart.Bar{Label: shapeTitles[shape], Tone: chart.Tone(shape), Value: float64(r.Wins.Of(shape))}
 		wins.Bars = append(wins.Bars, bar)
@@ -99,7 +99,7 @@ func drawFinding(f insight.Finding) template.HTML {
 		}
 		return split.HTML()
 	case insight.Success:
-		bars := chart.Bars{Title: "Success by " + f.Topic, Summary: "Points for the average person’s vote, from 1 to 5.", Axis: "Answer", Measure: "Points a vote", Max: 5}
+		bars := chart.Bars{Title: "Success by " + f.Topic, Summary: "Average points a vote, out of 5.", Axis: "Answer", Measure: "Points a vote", Max: 5}
 		for _, g := range f.Groups {
 			bars.Bars = append(bars.Bars, chart.Bar{Label: g.Label + ", " + people(g), Value: g.Mean, Text: strconv.FormatFloat(g.Mean, 'f', 2, 64)})
 		}

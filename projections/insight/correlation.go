@@ -5,7 +5,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -27,10 +26,8 @@ func byAnswer(people []person, trait int) []answerGroup {
 			members[answer] = append(members[answer], p)
 		}
 	}
-	// "under 20" comes before "20s".
-	key := func(answer string) string { return strings.Replace(answer, "under ", " ", 1) }
 	var groups []answerGroup
-	for _, answer := range slices.SortedFunc(maps.Keys(members), func(a, b string) int { return cmp.Compare(key(a), key(b)) }) {
+	for _, answer := range slices.SortedFunc(maps.Keys(members), compareAnswers) {
 		if len(members[answer]) >= MinGroup {
 			groups = append(groups, answerGroup{answer, members[answer]})
 		}
@@ -47,7 +44,7 @@ var fondness = [3]string{"are rock solid", "look good on paper", "run with sciss
 func favourites(people []person, trait int) Finding {
 	t := traits[trait]
 	f := Finding{Topic: t.topic, Measure: Favourite, quip: t.quip, claim: "the shapes care about " + t.topic}
-	f.shrug = capital(t.topic) + " keeps your shape a secret. Any gap here could be chance."
+	f.shrug = "No sign that " + t.topic + " gives your shape away. Any gap could be chance."
 	groups := byAnswer(slices.DeleteFunc(slices.Clone(people), func(p person) bool {
 		_, decided := p.favourite()
 		return !decided
@@ -112,7 +109,7 @@ func publicParts(counts []int) []Part {
 func success(people []person, trait int) Finding {
 	t := traits[trait]
 	f := Finding{Topic: t.topic, Measure: Success, quip: "Nobody knows why."}
-	f.shrug = capital(t.topic) + " won't win you the day. Any gap here could be chance."
+	f.shrug = "No sign that " + t.topic + " wins you the day. Any gap could be chance."
 	var values [][]float64
 	var best float64
 	for _, g := range byAnswer(people, trait) {
@@ -137,7 +134,7 @@ func success(people []person, trait int) Finding {
 // often they repeat one that lost.
 func staying(people []person) Finding {
 	f := Finding{Topic: "yesterday's result", Measure: Staying}
-	f.shrug = "Win or lose, yesterday is forgotten by breakfast. Any gap here could be chance."
+	f.shrug = "No sign that anyone remembers yesterday. Any gap could be chance."
 	var afterWin, afterLoss, differences []float64
 	for _, p := range people {
 		if p.afterWin.days > 0 && p.afterLoss.days > 0 {
@@ -153,7 +150,7 @@ func staying(people []person) Finding {
 		{Label: "After a loss", People: len(differences), Mean: stat.Mean(afterLoss, nil)},
 	}
 	f.Test = pairedT(differences)
-	f.claim, f.quip = "winners stay and losers stray", "Now you know what they'll do tomorrow."
+	f.claim, f.quip = "winners stay and losers stray", "Now you know what they’ll do tomorrow."
 	if f.Effect < 0 {
 		f.claim, f.quip = "winners move on and losers dig in", "Stubborn lot."
 	}

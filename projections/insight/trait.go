@@ -1,9 +1,13 @@
 package insight
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"parlor/domain/accounts"
 )
 
 // trait is a profile question that is compared with play.
@@ -24,7 +28,7 @@ var traits = [...]trait{
 	{"favourite_season", "favourite season", func(a string) string { return a + " people" }, "Blame the weather."},
 	{"favourite_colour", "favourite colour", func(a string) string { return "fans of " + a }, "Dress accordingly."},
 	{"age_band", "age", agePeople, "It must be a phase."},
-	{"region", "part of the world", func(a string) string { return "players on " + a + " time" }, "Something in the water?"},
+	{"region", "continent", func(a string) string { return "players on " + a + " time" }, "Something in the water?"},
 }
 
 func yesOrNo(yes, no string) func(string) string {
@@ -41,6 +45,19 @@ func agePeople(band string) string {
 		return "players in their " + band
 	}
 	return "players " + band
+}
+
+// leading are the answers that do not go by the alphabet, in their order.
+var leading = slices.Concat(accounts.YesNo, accounts.Seasons, accounts.Colours, []string{"under 20"})
+
+func compareAnswers(a, b string) int {
+	place := func(answer string) int {
+		if i := slices.Index(leading, answer); i >= 0 {
+			return i
+		}
+		return len(leading)
+	}
+	return cmp.Or(cmp.Compare(place(a), place(b)), cmp.Compare(a, b))
 }
 
 func capital(text string) string {
