@@ -16,6 +16,7 @@ import (
 	"parlor/domain/democracy"
 	"parlor/eventstore/engine"
 	"parlor/http/hub"
+	"parlor/projections/analyst"
 	"parlor/projections/live"
 	"parlor/projections/stats"
 )
@@ -44,6 +45,7 @@ type Server struct {
 	Config
 	echo         *echo.Echo
 	origins      *http.CrossOriginProtection
+	desk         *analyst.Desk
 	codeGuesses  *throttle
 	tokenGuesses *throttle
 	creations    *throttle
@@ -53,7 +55,7 @@ type Server struct {
 // New builds the routes.
 func New(cfg Config) *Server {
 	s := &Server{
-		Config: cfg, echo: echo.New(), origins: http.NewCrossOriginProtection(),
+		Config: cfg, echo: echo.New(), origins: http.NewCrossOriginProtection(), desk: analyst.NewDesk(cfg.Stats, cfg.Log),
 		codeGuesses:  newThrottle(wrongCodeBurst, wrongCodeEvery),
 		tokenGuesses: newThrottle(wrongTokenBurst, wrongTokenEvery),
 		creations:    newThrottle(creationBurst, creationEvery),
@@ -67,6 +69,7 @@ func New(cfg Config) *Server {
 
 	s.siteRoutes()
 	s.signInRoutes()
+	s.analystRoutes()
 	s.matchRoutes()
 	s.linkRoutes()
 	s.joinRoutes()

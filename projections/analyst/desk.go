@@ -6,6 +6,7 @@ package analyst
 
 import (
 	"context"
+	"log/slog"
 	"time"
 
 	"parlor/domain"
@@ -55,14 +56,16 @@ const maxCatchUp = time.Second
 // Desk answers analysts from one projector's file.
 type Desk struct {
 	stats                       *stats.Projector
+	log                         *slog.Logger
 	queries, exports, downloads *gate
 }
 
 // NewDesk opens no connection, and needs no closing.
-func NewDesk(p *stats.Projector) *Desk {
+func NewDesk(p *stats.Projector, log *slog.Logger) *Desk {
 	removeCopies(p.Path())
 	return &Desk{
 		stats:     p,
+		log:       log,
 		queries:   newGate("queries", MaxQueries),
 		exports:   newGate("exports", MaxExports),
 		downloads: newGate("downloads", MaxDownloads),
@@ -92,17 +95,13 @@ func (d *Desk) progressAt(position int64) Progress {
 	return Progress{Position: position, Lag: max(0, now.Position+now.Lag-position)}
 }
 
-// unreadable is a failure of the file, which the projector replaces if it must.
-func (d *Desk) unreadable(cause error) error {
+// unreadable is for a fault that is not the analyst's. The projector replaces
+// the file if it must.
+func (d *Desk) unreadable(ctx context.Context, cause error) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
 	d.stats.Suspect(cause)
-	return unavailable{cause}
-}
-
-// unavailable shows the analyst a refusal, and the server's log its cause.
-type unavailable struct{ cause error }
-
-func (u unavailable) Error() string { return "reading the statistics: " + u.cause.Error() }
-
-func (u unavailable) Unwrap() []error {
-	return []error{domain.Refuse(domain.Unavailable, "the statistics cannot be read right now; please try again in a moment"), u.cause}
+	d.log.Warn("cannot read the statistics for an analyst", "error", cause)
+	return domain.Refuse(domain.Unavailable, "the statistics cannot be read right now; please try again in a moment")
 }

@@ -1,7 +1,6 @@
 package analyst
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"io"
@@ -44,17 +43,17 @@ func (d *Desk) Download(ctx context.Context, send func(Download) error) error {
 	defer d.downloads.leave()
 	file, err := os.CreateTemp(filepath.Dir(d.stats.Path()), copyPrefix)
 	if err != nil {
-		return unavailable{err}
+		return d.unreadable(ctx, err)
 	}
 	defer os.Remove(file.Name()) //nolint:errcheck // The next start removes it.
 	defer file.Close()
 	position, err := copyTables(ctx, d.stats.Path(), file.Name())
 	if err != nil {
-		return cmp.Or(ctx.Err(), d.unreadable(err))
+		return d.unreadable(ctx, err)
 	}
 	info, err := file.Stat()
 	if err != nil {
-		return unavailable{err}
+		return d.unreadable(ctx, err)
 	}
 	return send(Download{Reader: file, Bytes: info.Size(), Progress: d.progressAt(position)})
 }

@@ -37,7 +37,7 @@ func newOffice(tb testing.TB) *office {
 	o.check(err)
 	ctx, stop := context.WithCancel(context.Background())
 	o.stats = stats.Open(ctx, o.dir, store.Reader, slog.New(slog.DiscardHandler))
-	o.Desk = analyst.NewDesk(o.stats)
+	o.Desk = analyst.NewDesk(o.stats, slog.New(slog.DiscardHandler))
 	o.engine, err = engine.New(ctx, engine.Config{
 		Store: store, Catalog: engine.NewCatalog(accounts.Kind, democracy.Kind, ducks.Kind, undercover.Kind),
 		Now: func() time.Time { return o.now }, Rand: rand.New(rand.NewPCG(1, 1)), Zone: time.UTC,

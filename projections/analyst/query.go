@@ -75,12 +75,12 @@ func (d *Desk) query(ctx context.Context, statement string) (Result, error) {
 	steady := context.WithoutCancel(ctx)
 	conn, err := db.Conn(steady)
 	if err != nil {
-		return Result{}, d.unreadable(err)
+		return Result{}, d.unreadable(ctx, err)
 	}
 	defer conn.Close()
 	g, err := newGuard(steady, conn)
 	if err != nil {
-		return Result{}, d.unreadable(err)
+		return Result{}, d.unreadable(ctx, err)
 	}
 	defer g.meter.release()
 	defer g.meter.stopWhenDone(ctx)()
@@ -98,7 +98,7 @@ func (d *Desk) query(ctx context.Context, statement string) (Result, error) {
 	case g.denied != nil:
 		return Result{}, g.denied
 	case err != nil:
-		return Result{}, d.explain(err)
+		return Result{}, d.explain(ctx, err)
 	}
 	result.Progress = d.progressAt(g.position)
 	return result, nil
@@ -133,7 +133,7 @@ func (r *Result) read(ctx context.Context, conn *sql.Conn, statement string) err
 var decoration = regexp.MustCompile(`^SQL logic error: | \(\d+\)$`)
 
 // explain tells the analyst's mistakes from the file's faults.
-func (d *Desk) explain(err error) error {
+func (d *Desk) explain(ctx context.Context, err error) error {
 	if domain.CodeOf(err) != "" {
 		return err
 	}
@@ -151,7 +151,7 @@ func (d *Desk) explain(err error) error {
 			return domain.BadField("sql", "has a parameter such as ? or :name; write its value in its place")
 		}
 	default:
-		return d.unreadable(err)
+		return d.unreadable(ctx, err)
 	}
 	return &domain.Refusal{Code: domain.Invalid, Field: "sql", Message: message}
 }

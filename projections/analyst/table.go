@@ -85,7 +85,7 @@ func (w *walk) next(ctx context.Context, d *Desk, most int) (rows [][]Value, err
 		return err
 	})
 	if err != nil {
-		return nil, cmp.Or(ctx.Err(), d.unreadable(err))
+		return nil, d.unreadable(ctx, err)
 	}
 	return rows, nil
 }

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"fmt"
 	"io"
+	"log/slog"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -184,7 +185,7 @@ func TestDownloadIsOneCleanSnapshot(t *testing.T) {
 	copies := func() []string { names, _ := filepath.Glob(o.stats.Path() + ".download-*"); return names }
 	left := copies()
 	o.check(os.WriteFile(o.stats.Path()+".download-crashed", nil, 0o600))
-	if analyst.NewDesk(o.stats); len(slices.Concat(left, copies())) > 0 {
+	if analyst.NewDesk(o.stats, slog.New(slog.DiscardHandler)); len(slices.Concat(left, copies())) > 0 {
 		t.Errorf("copies were left: %v, %v", left, copies())
 	}
 }
