@@ -19,10 +19,11 @@ import (
 type queryPage struct {
 	SQL string
 	// Example is the one that SQL is, if any.
-	Example  analyst.Example
-	Examples []analyst.Example
-	Tables   []stats.Table
-	Admin    bool
+	Example   analyst.Example
+	Examples  []analyst.Example
+	Tables    []stats.Table
+	Admin     bool
+	Simulated bool
 	// Base starts the address of the API.
 	Base    string
 	Answer  *queryAnswer
@@ -65,7 +66,7 @@ func (s *Server) showQuery(c echo.Context) (err error) {
 	}
 	data := queryPage{
 		SQL:      strings.ReplaceAll(form.Get("sql"), "\r\n", "\n"),
-		Examples: analyst.Examples, Tables: stats.Tables, Admin: s.viewer(c).Admin, Base: s.base(c),
+		Examples: analyst.Examples, Tables: stats.Tables, Admin: s.viewer(c).Admin, Simulated: s.holdsSimulatedPlay(c), Base: s.base(c),
 	}
 	if i := slices.IndexFunc(analyst.Examples, func(e analyst.Example) bool { return e.ID == form.Get("example") || e.SQL == data.SQL }); i >= 0 {
 		data.Example, data.SQL = analyst.Examples[i], analyst.Examples[i].SQL

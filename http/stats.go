@@ -4,6 +4,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"os"
 	"strconv"
 	"strings"
 	"time"
@@ -11,15 +12,14 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"parlor/domain"
+	"parlor/domain/democracy"
+	"parlor/eventstore/engine"
 	"parlor/projections/analyst"
 	"parlor/projections/stats"
 )
 
-// An export has one of a few turns, so a client may not keep it for ever.
-const (
-	maxExportStall = 30 * time.Second
-	maxExportTime  = time.Hour
-)
+// maxExportTime is how long a client may keep one of the few turns for exports.
+const maxExportTime = time.Hour
 
 var exportTypes = map[analyst.Format]string{analyst.CSV: csvType, analyst.NDJSON: "application/x-ndjson"}
 
@@ -32,10 +32,17 @@ func (s *Server) statsRoutes() {
 
 func (s *Server) listTables(c echo.Context) error {
 	return c.JSON(http.StatusOK, struct {
-		Tables   []stats.Table     `json:"tables"`
-		Examples []analyst.Example `json:"examples"`
+		Tables    []stats.Table     `json:"tables"`
+		Examples  []analyst.Example `json:"examples"`
+		Simulated bool              `json:"simulated"`
 		analyst.Progress
-	}{stats.Tables, analyst.Examples, s.desk.Progress(contextOf(c))})
+	}{stats.Tables, analyst.Examples, s.holdsSimulatedPlay(c), s.desk.Progress(contextOf(c))})
+}
+
+// holdsSimulatedPlay reports whether parlor demo filled the data folder.
+func (s *Server) holdsSimulatedPlay(c echo.Context) bool {
+	view, err := s.Engine.View(contextOf(c), engine.Alias(democracy.Alias), domain.Viewer{})
+	return err == nil && view.(democracy.View).Simulated
 }
 
 func (s *Server) runSQL(c echo.Context) error {
@@ -114,16 +121,15 @@ func sendFile(c echo.Context, write func(io.Writer) error) error {
 	return err
 }
 
-// impatientWriter gives up on a client that stops reading.
+// impatientWriter gives up on a client that reads just fast enough not to count as stalled.
 type impatientWriter struct {
-	response http.ResponseWriter
+	response io.Writer
 	end      time.Time
 }
 
 func (w impatientWriter) Write(p []byte) (int, error) {
-	deadline := time.Now().Add(min(maxExportStall, time.Until(w.end)))
-	if err := http.NewResponseController(w.response).SetWriteDeadline(deadline); err != nil {
-		return 0, err
+	if time.Now().After(w.end) {
+		return 0, os.ErrDeadlineExceeded
 	}
 	return w.response.Write(p)
 }

@@ -4,22 +4,14 @@ import (
 	"strings"
 	"testing"
 
-	"parlor/cmd/parlor/internal/demo"
 	"parlor/projections/analyst"
 )
 
 func TestAnalystFromTheTokenToTheChart(t *testing.T) {
 	t.Parallel()
-	s := newServer(t, func(o *options) {
-		if err := demo.Fill(t.Context(), o.data, demo.Options{Days: 10, Players: 6, Matches: 2, Seed: 1, Now: o.now()}); err != nil {
-			t.Fatal(err)
-		}
-	})
-	if err := s.app.stats.Wait(t.Context()); err != nil {
-		t.Fatal(err)
-	}
+	s := newDemoServer(t, 10, 6)
 	for _, example := range analyst.Examples {
-		s.get("/analyst?example="+example.ID, adminToken).ok("<h2>"+example.Question, "<td")
+		s.get("/analyst?example="+example.ID, adminToken).ok("<h2>"+example.Question, "<td", "simulated play")
 	}
 
 	admin := newPhone(t).open(s.url + "/signin?token=" + adminToken).open(s.url + "/admin/analysts")

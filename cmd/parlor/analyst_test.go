@@ -41,9 +41,7 @@ func (s *server) analystHistory() hosted {
 	s.t.Helper()
 	m, seats := s.analystMatch()
 	s.playRound(m, 1, seats, "paper", "rock", "rock")
-	if err := s.app.stats.Wait(s.t.Context()); err != nil {
-		s.t.Fatal(err)
-	}
+	s.statsCatchUp()
 	return m
 }
 
@@ -104,13 +102,11 @@ func TestAnalystsReadFinishedMatchesOnly(t *testing.T) {
 	token, finished := s.newAnalyst("Ada").Token, s.analystHistory()
 	running, seats := s.analystMatch()
 	s.playRound(running, 1, seats, "scissors")
-	if err := s.app.stats.Wait(t.Context()); err != nil {
-		t.Fatal(err)
-	}
+	s.statsCatchUp()
 	position := fmt.Sprint(s.app.stats.Status().Position)
 	progress := `"position":` + position + `,"lag":0`
 
-	s.get("/api/stats", token).ok(`"name":"matches"`, `"description"`, `"columns":[{"name":"match_no"`, `"examples"`, progress)
+	s.get("/api/stats", token).ok(`"name":"matches"`, `"description"`, `"columns":[{"name":"match_no"`, `"examples"`, `"simulated":false`, progress)
 	s.analystSQL(token, "SELECT id, choice, count(*) n FROM matches JOIN choices USING (match_no) GROUP BY choice; -- all").ok(
 		fmt.Sprintf(`{"columns":["id","choice","n"],"rows":[[%[1]q,"paper",1],[%[1]q,"rock",2]],"truncated":false,%s}`, finished.ID, progress))
 	s.analystSQL(token, "SELECT nope FROM matches").is(http.StatusBadRequest, `"message":"no such column: nope"`)
