@@ -29,6 +29,9 @@ func (s *Server) saveProfile(c echo.Context, me *accounts.Account) error {
 	if profile.TimeZone, err = profileZone(profile.TimeZone); err != nil {
 		return err
 	}
+	if !s.doorman.saves.charge(me.ID, s.Engine.Now()) {
+		return domain.Refuse(domain.TooMany, "this profile has been saved very often; wait a minute")
+	}
 	by := domain.Viewer{Account: me.ID}
 	return sendResult(c, s.Engine.Do(contextOf(c), engine.Request{
 		To: accountsRef, By: by, Command: accounts.SaveProfile{Profile: profile},
@@ -73,6 +76,12 @@ func (s *Server) changePassword(c echo.Context, me *accounts.Account) error {
 		return err
 	}
 	checked, err := s.confirmPassword(c, me, req.Password)
+	if domain.CodeOf(err) == domain.Forbidden {
+		// After a lost answer the same request comes again, with its work done.
+		if _, again := s.confirmPassword(c, me, req.NewPassword); again == nil {
+			return c.JSONBlob(http.StatusOK, okReply)
+		}
+	}
 	if err != nil {
 		return err
 	}

@@ -105,5 +105,5 @@ func (s *Server) showDiary(c echo.Context, f democracyFrame) error {
 	if data.Days, err = s.readDiary(c, f.Account.ID, data.Older+1, last); err != nil {
 		return err
 	}
-	return s.render(c, democracyPage("My history", "democracy-history", data))
+	return s.render(c, democracyPage("My days", "democracy-history", data))
 }

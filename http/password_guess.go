@@ -23,22 +23,28 @@ const (
 	// password in every guessEvery.
 	addressGuessBurst = 200
 	addressGuessEvery = 5 * time.Second
-
-	signUpBurst = 10_000
-	signUpEvery = 10 * time.Second
 )
 
-// doorman limits what passwords may cost, and how fast they may be guessed.
+// How fast one address may make accounts, and one account save its profile.
+const (
+	signUpBurst      = 10_000
+	signUpEvery      = 10 * time.Second
+	profileSaveBurst = 100
+	profileSaveEvery = time.Minute
+)
+
+// doorman limits what accounts may cost, and how fast passwords may be guessed.
 type doorman struct {
-	hashing                                  hashGate
-	pairs, lastMiss, names, addresses, joins *throttle
+	hashing                           hashGate
+	pairs, lastMiss, names, addresses *throttle
+	joins, saves                      *throttle
 }
 
 func newDoorman() doorman {
 	return doorman{
 		hashing: newHashGate(), pairs: newThrottle(guessBurst, guessEvery), lastMiss: newThrottle(1, guessEvery),
 		names: newThrottle(nameGuessBurst, nameGuessEvery), addresses: newThrottle(addressGuessBurst, addressGuessEvery),
-		joins: newThrottle(signUpBurst, signUpEvery),
+		joins: newThrottle(signUpBurst, signUpEvery), saves: newThrottle(profileSaveBurst, profileSaveEvery),
 	}
 }
 

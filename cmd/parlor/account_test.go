@@ -45,7 +45,9 @@ func TestSigningUpAndLoggingIn(t *testing.T) {
 	s.get("/api/account", second).is(http.StatusUnauthorized)
 
 	s.post("/api/account/password", first, obj{"password": "wrong password", "newPassword": "battery staple"}).is(http.StatusForbidden)
-	s.post("/api/account/password", first, obj{"password": voterPassword, "newPassword": "battery staple"}).ok()
+	for range 2 {
+		s.post("/api/account/password", first, obj{"password": voterPassword, "newPassword": "battery staple"}).ok()
+	}
 	s.restart()
 	s.get("/api/account", first).ok(`"username":"Zoë"`).lacks("argon2")
 	s.get("/api/account", repeat).is(http.StatusUnauthorized)
@@ -95,6 +97,10 @@ func TestProfileKeepsWhatIsNotMentioned(t *testing.T) {
 	s.post("/api/account/profile", me, obj{"colour": "gray"}).ok(`"timeZone":"America/New_York"`, `"spicy":"yes"`, `"colour":"grey"`)
 	s.post("/api/account/profile", me, obj{"spicy": ""}).ok(`"spicy":""`)
 	s.get("/democracy/profile", me).ok("&lt;b&gt;Ann").lacks("<b>Ann", `"><script>`)
+	for range 97 {
+		s.post("/api/account/profile", me, obj{}).ok()
+	}
+	s.post("/api/account/profile", me, obj{}).is(http.StatusTooManyRequests)
 }
 
 // accountTraces lists which of the texts any file of the data folder holds.

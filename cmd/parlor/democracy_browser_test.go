@@ -20,7 +20,7 @@ func TestDemocracyInTwoBrowsers(t *testing.T) {
 	ann := newPhone(t).open(s.url + "/democracy").wait(`document.querySelector("#cast").disabled`).inspect("democracy-visitor")
 	ann.click("[value=paper]").click("#cast").click("#to-signup").see("h1", "Register").inspect("democracy-signup")
 	ann.enterDemocracy("Ann", voterPassword).see("header", "Profile").wait(`document.querySelector("[value=paper]").checked`)
-	ann.click("#cast").see("#voted", "Your vote is in")
+	ann.click("#cast").see("#voted", "Your vote is in").see("#first-vote", "Citizen")
 	watcher.see("#votes-paper", "1 vote")
 
 	for _, token := range append(others, s.registerVoters("Dan")...) {
@@ -33,7 +33,7 @@ func TestDemocracyInTwoBrowsers(t *testing.T) {
 
 	s.advance(12 * time.Hour)
 	watcher.see("h1", "Day 2").see("h2", "Paper wrapped rock").see("#votes-rock", "0 votes")
-	ann.see("#earned", "earned 5 points").wait(`document.querySelector("#cast").disabled && !document.querySelector(":checked")`)
+	ann.see("#earned", "earned you 5 points").see("#earned", "New: Paper Tiger").wait(`document.querySelector("#cast").disabled && !document.querySelector(":checked")`)
 	ann.click("[value=rock]").inspect("democracy-fight")
 
 	ann.click("#to-spend").see("#points", "5 points").fill("[name=points]", "3").click("#sabotage").see("#spend .error", "below 0")
@@ -46,6 +46,19 @@ func TestDemocracyInTwoBrowsers(t *testing.T) {
 	ann.reload().wait(`document.querySelector("[name=pineapple]").value === "yes"`)
 	ann.open(s.url+"/democracy/history").see("#diary-1", "Voted for paper").see("#diary-today", "forfeiting 2 points").inspect("democracy-history")
 	watcher.size(320, 640).open(s.url + "/democracy/about").inspect("democracy-about").open(s.url + "/democracy/faq").inspect("democracy-faq")
+}
+
+func TestDemocracyPagesSayWhenTheyAreSimulated(t *testing.T) {
+	t.Parallel()
+	s := newDemoServer(t, 20, 8)
+	me := s.registerVoters("Ann")[0]
+	for path, token := range map[string]string{
+		"": "", "/about": "", "/faq": "", "/login": "", "/signup": "", "/profile": me, "/history": me, "/admin": adminToken,
+	} {
+		s.get("/democracy"+path, token).ok("Simulated data")
+	}
+	newServer(t).get("/democracy", "").ok().lacks("Simulated")
+	newPhone(t).size(1100, 800).open(s.url+"/democracy").see("#simulated", "Simulated").inspect("democracy-demo")
 }
 
 func TestAccountPagesInABrowser(t *testing.T) {

@@ -19,6 +19,8 @@ type Member struct {
 	SwitchesToday int              `json:"switchesToday,omitempty"`
 	Record        Record           `json:"record,omitzero"`
 	Tiers         map[Accolade]int `json:"tiers,omitempty"`
+	// Fresh lists the accolades that gained a tier at the last close or since.
+	Fresh []Accolade `json:"fresh,omitempty"`
 }
 
 // Move is a spend or a switch, as its maker's history shows it.
@@ -30,7 +32,7 @@ type Move struct {
 }
 
 func (m Member) clone() Member {
-	m.Today, m.Tiers = slices.Clone(m.Today), maps.Clone(m.Tiers)
+	m.Today, m.Fresh, m.Tiers = slices.Clone(m.Today), slices.Clone(m.Fresh), maps.Clone(m.Tiers)
 	return m
 }
 
@@ -86,6 +88,7 @@ func (g *Game) Apply(e domain.Event, at time.Time) {
 			m.Tiers = map[Accolade]int{}
 		}
 		m.Tiers[e.Accolade] = e.Tier
+		m.Fresh = append(m.Fresh, e.Accolade)
 	case *SeasonWon:
 		g.won, g.now.LastSeason = true, e.Victory
 		for _, m := range g.members {
@@ -113,7 +116,7 @@ func (g *Game) applyClose(e *DayClosed) {
 		}
 	}
 	for _, m := range g.members {
-		m.Today, m.SwitchesToday = nil, 0
+		m.Today, m.Fresh, m.SwitchesToday = nil, nil, 0
 		if m.Record.LastDay != e.Day.Number && !e.Day.Missed {
 			m.Record.Streak, m.Record.ShapeStreak = 0, 0
 		}

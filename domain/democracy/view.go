@@ -56,6 +56,8 @@ type Progress struct {
 	Count int      `json:"count"`
 	// Next is the count that the next tier needs, and 0 at the top.
 	Next int `json:"next"`
+	// New says that a tier was gained at the last close or since.
+	New bool `json:"new"`
 }
 
 // Mark implements domain.View.
@@ -97,9 +99,10 @@ func (g *Game) you(m *Member) *You {
 	}
 	for _, l := range ladders {
 		p := Progress{ID: l.accolade, Name: l.name, About: l.about, Tier: m.Tiers[l.accolade], Tiers: len(l.tiers), Count: l.count(m.Record)}
+		p.New = slices.Contains(m.Fresh, l.accolade)
 		if l.accolade == FirstVote && you.Vote != nil {
 			// The event waits for the close, but the voter need not.
-			p.Tier, p.Count = 1, p.Count+1
+			p.Tier, p.Count, p.New = 1, p.Count+1, p.Count == 0
 		}
 		if p.Tier < p.Tiers {
 			p.Next = l.tiers[p.Tier]

@@ -149,3 +149,4 @@ components:
           tiers: {type: integer}
           count: {type: integer}
           next: {type: integer, description: "The count that the next tier needs, and 0 at the top"}
+          new: {type: boolean, description: A tier was gained at the last close or since}
