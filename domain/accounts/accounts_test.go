@@ -228,7 +228,7 @@ func TestAuditRefusesWhatCannotHappen(t *testing.T) {
 	d := newDesk(t)
 	id := d.signUp("ann", "one").Account
 	for _, e := range []domain.Event{
-		&AccountsOpened{},
+		&Opened{},
 		&AccountCreated{Account: "other", Username: "ANN"},
 		&SessionOpened{Account: "ghost", Key: "two"},
 		&SessionOpened{Account: id, Key: "two", ExpiresAt: d.env.Now.Add(2 * SessionLife)},

@@ -10,7 +10,7 @@ import (
 // Audit implements domain.Game.
 func (g *Game) Audit(e domain.Event, at time.Time) error {
 	switch e := e.(type) {
-	case *AccountsOpened:
+	case *Opened:
 		return check(g.version == 0, "the stream opens twice")
 	case *AccountCreated:
 		return check(g.accounts[e.Account] == nil && g.names[NameKey(e.Username)] == nil, "the id or the username is taken")

@@ -30,7 +30,7 @@ func (g *Game) decide(cmd domain.Command, env domain.Env) ([]domain.Event, error
 		if g.version > 0 {
 			return nil, nil
 		}
-		return []domain.Event{&AccountsOpened{}}, nil
+		return []domain.Event{&Opened{}}, nil
 	case SignUp:
 		return g.signUp(cmd, env)
 	case LogIn:

@@ -21,13 +21,13 @@ var Kind = domain.Kind{
 		return &Game{accounts: map[string]*account{}, names: map[string]*account{}, sessions: map[domain.Key]*account{}, resets: map[domain.Key]*account{}}
 	},
 	Events: []func() domain.Event{
-		domain.Blank[AccountsOpened], domain.Blank[AccountCreated], domain.Blank[SessionOpened], domain.Blank[SessionClosed],
+		domain.Blank[Opened], domain.Blank[AccountCreated], domain.Blank[SessionOpened], domain.Blank[SessionClosed],
 		domain.Blank[ProfileSaved], domain.Blank[PasswordChanged], domain.Blank[ResetIssued], domain.Blank[AccountDeleted],
 	},
 }
 
-// AccountsOpened starts the stream.
-type AccountsOpened struct{}
+// Opened starts the stream.
+type Opened struct{}
 
 // AccountCreated is a sign-up. Its texts are empty once the account is deleted.
 type AccountCreated struct {
@@ -80,7 +80,7 @@ type AccountDeleted struct {
 }
 
 // EventType implements domain.Event.
-func (*AccountsOpened) EventType() string { return "AccountsOpened" }
+func (*Opened) EventType() string { return "AccountsOpened" }
 
 // EventType implements domain.Event.
 func (*AccountCreated) EventType() string { return "AccountCreated" }
