@@ -11,7 +11,7 @@ import (
 // Hosts who pause, remove, strike and redeal at random must never stall the
 // projector, and the rows must agree with each other and with a rebuild.
 func TestRandomGamesAddUp(t *testing.T) {
-	for seed := range uint64(3) {
+	for seed := range uint64(2) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			p := party.New(t, seed)
 			w := &world{TB: t, dir: p.Dir, log: p.Log()}

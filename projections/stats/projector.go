@@ -217,7 +217,10 @@ func (p *Projector) open(ctx context.Context) (err error) {
 		}
 		p.publish()
 	}
-	return p.builder.inPlace()
+	if err = p.builder.inPlace(); err != nil {
+		_ = p.drop() // Even a fresh file must be opened again.
+	}
+	return err
 }
 
 func (p *Projector) pass(ctx context.Context) error {
