@@ -32,13 +32,13 @@ type marksKey struct {
 
 func (s *Server) dataRoutes() {
 	d := &dataPages{Server: s}
-	s.echo.GET("/democracy/data", d.showHistory)
-	s.echo.GET("/democracy/statistics", d.showStatistics)
+	s.echo.GET("/democracy/data", s.framed("data", d.showHistory))
+	s.echo.GET("/democracy/statistics", s.framed("statistics", d.showStatistics))
 }
 
 // dataHeader is what both pages begin with.
 type dataHeader struct {
-	Today democracy.View
+	democracyFrame
 	// Behind is set while the statistics are far behind the log, as in a rebuild.
 	Behind bool
 }
@@ -46,10 +46,8 @@ type dataHeader struct {
 // farBehindEvents is more than the projector falls behind a busy server.
 const farBehindEvents = 50_000
 
-func (d *dataPages) header(c echo.Context) (dataHeader, error) {
-	view, err := d.Engine.View(contextOf(c), engine.Alias(democracy.Alias), domain.Viewer{})
-	today, _ := view.(democracy.View)
-	return dataHeader{Today: today, Behind: d.Stats.Status().Lag > farBehindEvents}, err
+func (d *dataPages) header(f democracyFrame) dataHeader {
+	return dataHeader{democracyFrame: f, Behind: d.Stats.Status().Lag > farBehindEvents}
 }
 
 // unreadable turns a fault in the statistics into a 503, because they repair themselves.
@@ -61,7 +59,7 @@ func (d *dataPages) unreadable(c echo.Context, err error) error {
 }
 
 func (d *dataPages) show(c echo.Context, title string, body templates.Part) error {
-	return d.render(c, templates.Page{Title: title, Body: body, Styles: []string{"chart.css", "data.css"}, Wide: true})
+	return d.render(c, templates.Page{Title: title, Body: body, Styles: []string{"democracy.css", "chart.css", "data.css"}, Wide: true})
 }
 
 type historyPage struct {
@@ -71,22 +69,18 @@ type historyPage struct {
 	OpenMarks []stats.Mark
 }
 
-func (d *dataPages) showHistory(c echo.Context) error {
-	header, err := d.header(c)
+func (d *dataPages) showHistory(c echo.Context, f democracyFrame) error {
+	day, err := number("day", c.QueryParam("day"), f.View.Day)
 	if err != nil {
 		return err
 	}
-	day, err := number("day", c.QueryParam("day"), header.Today.Day)
-	if err != nil {
-		return err
+	if day < 1 || day > f.View.Day {
+		return domain.Refuse(domain.NotFound, "there is no day %d; today is day %d", day, f.View.Day)
 	}
-	if day < 1 || day > header.Today.Day {
-		return domain.Refuse(domain.NotFound, "there is no day %d; today is day %d", day, header.Today.Day)
-	}
-	if day >= header.Today.Day-1 {
+	if day >= f.View.Day-1 {
 		day = 0 // the latest
 	}
-	page := historyPage{dataHeader: header}
+	page := historyPage{dataHeader: d.header(f)}
 	read := func(ctx context.Context) (drawn drawnHistory, err error) {
 		err = d.Stats.Read(ctx, func(tx *sql.Tx) error {
 			drawn.History, err = insight.ReadHistory(ctx, tx, day)
@@ -99,7 +93,7 @@ func (d *dataPages) showHistory(c echo.Context) error {
 		// An older day is a few short index scans.
 		page.drawnHistory, err = read(contextOf(c))
 	} else if page.drawnHistory, err = d.history.get(contextOf(c), d.Stats.Status().Revision, read); err == nil {
-		page.OpenMarks, err = d.openMarks(contextOf(c), header.Today)
+		page.OpenMarks, err = d.openMarks(contextOf(c), f.View)
 	}
 	if err != nil {
 		return d.unreadable(c, err)
@@ -121,12 +115,8 @@ type statisticsPage struct {
 	Usernames map[string]string
 }
 
-func (d *dataPages) showStatistics(c echo.Context) error {
-	header, err := d.header(c)
-	if err != nil {
-		return err
-	}
-	page := statisticsPage{dataHeader: header, Usernames: map[string]string{}}
+func (d *dataPages) showStatistics(c echo.Context, f democracyFrame) (err error) {
+	page := statisticsPage{dataHeader: d.header(f), Usernames: map[string]string{}}
 	page.drawnReport, err = d.report.get(contextOf(c), d.Stats.Status().Revision, func(ctx context.Context) (drawn drawnReport, err error) {
 		err = d.Stats.Read(ctx, func(tx *sql.Tx) error {
 			drawn.Report, err = insight.ReadReport(ctx, tx)

@@ -28,7 +28,7 @@ var traits = [...]trait{
 	{"favourite_season", "favourite season", func(a string) string { return a + " people" }, "Blame the weather."},
 	{"favourite_colour", "favourite colour", func(a string) string { return "fans of " + a }, "Dress accordingly."},
 	{"age_band", "age", agePeople, "It must be a phase."},
-	{"region", "continent", func(a string) string { return "players on " + a + " time" }, "Something in the water?"},
+	{"region", "geography", func(a string) string { return "players on " + a + " time" }, "Something in the water?"},
 }
 
 func yesOrNo(yes, no string) func(string) string {
