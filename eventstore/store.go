@@ -38,6 +38,9 @@ func Open(dir string) (_ *Store, err error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, fmt.Errorf("making the data folder: %w", err)
 	}
+	if err := refuseUnfinished(dir); err != nil {
+		return nil, err
+	}
 	s := &Store{lock: flock.New(filepath.Join(dir, "lock")), statements: map[string]*sql.Stmt{}, unscrubbed: true}
 	if locked, err := s.lock.TryLock(); err != nil {
 		return nil, fmt.Errorf("locking %s: %w", dir, err)

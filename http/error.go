@@ -71,6 +71,26 @@ func WriteRefusal(w http.ResponseWriter, refusal *domain.Refusal) {
 	}{refusal})
 }
 
+func wantsPage(r *http.Request) bool {
+	return !strings.HasPrefix(r.URL.Path, "/api/") && (r.Method == http.MethodGet || strings.Contains(r.Header.Get("Accept"), "text/html"))
+}
+
+func errorPage(refusal *domain.Refusal) templates.Page {
+	return templates.Page{Title: "Sorry", Body: templates.Part{Name: "error", Data: refusal}}
+}
+
+// Refuse sends a refusal in the form that a server would, where there is none to ask.
+func Refuse(w http.ResponseWriter, r *http.Request, refusal *domain.Refusal) {
+	if !wantsPage(r) {
+		WriteRefusal(w, refusal)
+		return
+	}
+	w.Header().Set("Content-Type", echo.MIMETextHTMLCharsetUTF8)
+	w.WriteHeader(statusOf(w.Header(), refusal))
+	page := errorPage(refusal)
+	_ = page.Render(w) // A client that has gone needs no answer.
+}
+
 // sendError is where every handler's error ends up.
 func (s *Server) sendError(err error, c echo.Context) {
 	refusal, r := s.refusalOf(c, err), c.Request()
@@ -78,12 +98,11 @@ func (s *Server) sendError(err error, c echo.Context) {
 		return
 	}
 	c.Response().Header().Del("Content-Disposition")
-	if strings.HasPrefix(r.URL.Path, "/api/") || r.Method != http.MethodGet && !strings.Contains(r.Header.Get("Accept"), "text/html") {
+	if !wantsPage(r) {
 		WriteRefusal(c.Response(), refusal)
 		return
 	}
-	page := templates.Page{Title: "Sorry", Body: templates.Part{Name: "error", Data: refusal}}
-	if err := s.renderStatus(c, statusOf(c.Response().Header(), refusal), page); err != nil {
+	if err := s.renderStatus(c, statusOf(c.Response().Header(), refusal), errorPage(refusal)); err != nil {
 		s.Log.Error("cannot show an error page", "error", err)
 	}
 }

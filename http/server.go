@@ -5,7 +5,6 @@ import (
 	"context"
 	"log/slog"
 	"net/http"
-	"net/netip"
 	"net/url"
 	"strings"
 	"time"
@@ -36,8 +35,8 @@ type Config struct {
 	AdminKey, HostingKey domain.Key
 	// Guessable says that one of those two tokens is short.
 	Guessable bool
-	// TrustedProxies are the peers whose X-Forwarded headers count.
-	TrustedProxies []netip.Prefix
+	// TrustedProxies include the edges.
+	TrustedProxies Proxies
 }
 
 // Server is the http.Handler of a Parlor origin.
@@ -49,6 +48,7 @@ type Server struct {
 	codeGuesses  *throttle
 	tokenGuesses *throttle
 	creations    *throttle
+	strangers    *ProxyWarning
 	doorman      doorman
 }
 
@@ -59,6 +59,7 @@ func New(cfg Config) *Server {
 		codeGuesses:  newThrottle(wrongCodeBurst, wrongCodeEvery),
 		tokenGuesses: newThrottle(wrongTokenBurst, wrongTokenEvery),
 		creations:    newThrottle(creationBurst, creationEvery),
+		strangers:    NewProxyWarning(cfg.TrustedProxies, cfg.Log),
 		doorman:      newDoorman(),
 	}
 	if cfg.BaseURL != nil {
@@ -87,6 +88,7 @@ func New(cfg Config) *Server {
 // ServeHTTP implements http.Handler.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	SetSafetyHeaders(w.Header())
+	s.strangers.Check(r)
 	if path := r.URL.Path; len(path) > 1 && strings.HasSuffix(path, "/") {
 		r.URL.Path, r.URL.RawPath = strings.TrimSuffix(path, "/"), ""
 	}

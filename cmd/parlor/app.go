@@ -3,10 +3,9 @@ package main
 import (
 	"context"
 	"crypto/rand"
+	"crypto/tls"
 	"errors"
 	"log/slog"
-	"net"
-	"net/http"
 	"slices"
 	"sync"
 	"time"
@@ -32,7 +31,7 @@ var catalog = engine.NewCatalog(ducks.Kind, undercover.Kind, democracy.Kind, acc
 // standingStreams are always open and are not matches: the accounts, the season and the operator's.
 const standingStreams = 3
 
-// app is a running server.
+// app is a running server or edge.
 type app struct {
 	options options
 	log     *slog.Logger
@@ -41,22 +40,28 @@ type app struct {
 	hub     *hub.Hub
 	stats   *stats.Projector
 	site    *web.Server
+	metrics metrics
+	tls     *tls.Config
 	budget  listen.Budget
 	// listener counts the connections.
 	listener *listen.Listener
 
-	url, lanURL string
+	url, lanURL, metricsURL string
 	// newAdminToken is set by the start that made it.
 	newAdminToken string
-	// failed hears if the listener breaks.
+	// failed hears if a listener breaks.
 	failed chan error
 	// cleanups run last to first.
 	cleanups []func() error
 }
 
+func newApp(o options, log *slog.Logger) *app {
+	return &app{options: o, log: log, metrics: newMetrics(), failed: make(chan error, 2)}
+}
+
 // start wires everything together, and returns once requests are being served.
 func start(ctx context.Context, o options, log *slog.Logger) (_ *app, err error) {
-	a := &app{options: o, log: log, failed: make(chan error, 1)}
+	a := newApp(o, log)
 	defer func() {
 		if err != nil {
 			err = errors.Join(err, a.stop())
@@ -71,19 +76,17 @@ func start(ctx context.Context, o options, log *slog.Logger) (_ *app, err error)
 	a.onStop(a.store.Close)
 	// The port is taken before anything is written, so that a start that cannot
 	// serve does not use up the one showing of the operator's token.
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", o.addr)
+	listener, err := a.listen(ctx)
 	if err != nil {
 		return nil, err
 	}
-	a.onStop(func() error { _ = listener.Close(); return nil }) // Serving closes it first.
-	a.url, a.lanURL = reachableURLs("http", listener.Addr())
 	if err := a.startEngine(ctx); err != nil {
 		return nil, err
 	}
 	if err := a.buildSite(ctx); err != nil {
 		return nil, err
 	}
-	a.serve(listener)
+	a.serve(listener, a.site)
 	return a, nil
 }
 
@@ -120,16 +123,26 @@ func (a *app) startEngine(ctx context.Context) (err error) {
 		MaxStreams: a.budget.Streams,
 	})
 	a.onStop(func() error { a.hub.Close(); return nil })
+	sinks := []live.Sink{a.hub}
+	if o.nats.URL != "" {
+		publisher, err := a.startRelay()
+		if err != nil {
+			return err
+		}
+		sinks = append(sinks, publisher)
+	}
+	observe := a.metrics.watchCommits()
 	a.engine, err = engine.New(ctx, engine.Config{
 		Store: a.store, Catalog: catalog, Now: o.now, Zone: o.zone, MaxOpen: o.maxOpenMatches + standingStreams, Log: a.log,
-		Publish:   live.Feed(a.hub),
-		Committed: func(c engine.Commit) { a.stats.Wake(c.Head) },
+		Publish:   live.Feed(sinks...),
+		Committed: func(c engine.Commit) { a.stats.Wake(c.Head); observe(c) },
 	})
 	if err != nil {
 		return err
 	}
 	a.stats = stats.Open(ctx, o.data, a.store.Reader, a.log)
 	a.onStop(a.stats.Close)
+	a.metrics.watchEngine(a.engine, a.stats)
 	a.background(a.stats.Run)
 	a.background(a.engine.Run)
 	for _, first := range []engine.Request{
@@ -193,23 +206,4 @@ func (a *app) adminKey(ctx context.Context) (key domain.Key, err error) {
 	a.newAdminToken = rand.Text()
 	key = domain.KeyOf(a.newAdminToken)
 	return key, a.engine.Do(ctx, engine.Request{To: ref, Command: operator.SetAdminToken{Key: key}, By: domain.Viewer{Admin: true}}).Err
-}
-
-func (a *app) serve(listener net.Listener) {
-	server := &http.Server{
-		Handler: a.site, ErrorLog: slog.NewLogLogger(a.log.Handler(), slog.LevelWarn),
-		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, IdleTimeout: time.Minute, MaxHeaderBytes: 32 << 10,
-	}
-	a.listener = listen.New(listener, a.budget)
-	a.listener.Guard(server)
-	go func() { a.failed <- server.Serve(a.listener) }()
-	a.onStop(func() error {
-		a.hub.Close() // Streams never finish by themselves.
-		ctx, cancel := context.WithTimeout(context.Background(), 5*time.Second)
-		defer cancel()
-		if server.Shutdown(ctx) != nil {
-			return server.Close()
-		}
-		return nil
-	})
 }

@@ -35,6 +35,8 @@ type command struct {
 // commands is in the order of the help. The first is the default.
 var commands = []command{
 	serveCommand,
+	edgeCommand,
+	backupCommand,
 	demoCommand,
 	rebuildCommand,
 }

@@ -2,15 +2,14 @@ package main
 
 import (
 	"context"
-	"errors"
 	"flag"
-	"log/slog"
 	"net"
 	"net/netip"
 	"net/url"
 	"time"
 
 	"parlor/eventstore/engine"
+	"parlor/projections/relay"
 )
 
 var serveCommand = command{
@@ -27,16 +26,22 @@ var serveCommand = command{
 	},
 }
 
-// options is how a server is set up.
+// options is how a server or an edge is set up.
 type options struct {
-	addr, data     string
-	baseURL        *url.URL
-	zone           *time.Location
-	adminToken     string
-	hostingToken   string
-	trustedProxies []netip.Prefix
-	maxOpenMatches int
-	maxConnections int
+	addr, data      string
+	baseURL         *url.URL
+	zone            *time.Location
+	adminToken      string
+	hostingToken    string
+	trustedProxies  []netip.Prefix
+	maxOpenMatches  int
+	maxConnections  int
+	tlsCert, tlsKey string
+	metricsAddr     string
+	logging         logging
+	nats            relay.Config
+	// origin is set on an edge.
+	origin *url.URL
 
 	// now and heartbeat have no flags: tests replace them.
 	now       func() time.Time
@@ -44,30 +49,34 @@ type options struct {
 }
 
 func (o *options) declare(flags *flag.FlagSet) {
-	flags.StringVar(&o.addr, "addr", ":8000", "the `host:port` to listen on")
+	o.declareShared(flags)
 	dataFlag(flags, &o.data)
 	urlFlag(flags, &o.baseURL, "base-url", "the `URL` that links start with (default: the address that each request used)")
 	zoneFlag(flags, &o.zone)
 	flags.StringVar(&o.adminToken, "admin-token", "", "the operator's `token`; without it the first start makes one")
 	flags.StringVar(&o.hostingToken, "hosting-token", "", "a `token` that creating a match needs (default: anyone may host)")
-	proxiesFlag(flags, &o.trustedProxies)
 	flags.IntVar(&o.maxOpenMatches, "max-open-matches", engine.DefaultMaxOpen, "how many unfinished matches there may be")
+}
+
+// declareShared declares the flags that a server and an edge both have.
+func (o *options) declareShared(flags *flag.FlagSet) {
+	flags.StringVar(&o.addr, "addr", ":8000", "the `host:port` to listen on")
+	proxiesFlag(flags, &o.trustedProxies)
 	flags.IntVar(&o.maxConnections, "max-connections", 0, "how many connections to hold (default: what the limit on open files allows)")
+	flags.StringVar(&o.tlsCert, "tls-cert", "", "a PEM `file` with a certificate chain; with it the server speaks HTTPS and HTTP/2")
+	flags.StringVar(&o.tlsKey, "tls-key", "", "the PEM `file` with that certificate's key")
+	flags.StringVar(&o.metricsAddr, "metrics-addr", "", "a private `host:port` for Prometheus metrics and Go profiles (default: none)")
+	o.logging.declare(flags)
+	natsFlags(flags, &o.nats)
 }
 
 func serve(ctx context.Context, o options, con console) error {
-	log := slog.New(slog.NewTextHandler(con.err, nil))
-	a, err := start(ctx, o, log)
+	a, err := start(ctx, o, o.logging.open(con.err))
 	if err != nil {
 		return err
 	}
 	a.greet(con)
-	select {
-	case <-ctx.Done():
-		log.Info("stopping")
-	case err = <-a.failed:
-	}
-	return errors.Join(err, a.stop())
+	return a.runUntil(ctx)
 }
 
 // greet tells the person who started the server where to go.

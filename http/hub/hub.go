@@ -42,6 +42,9 @@ type Config struct {
 	// Watch, if set, is told when a topic gains its first client, before Source
 	// is asked. The function that it returns is called after the last has gone.
 	Watch func(topic string) (stop func())
+	// Lagging says that Publish hears of a frame later than Source does, so that
+	// Source is asked for every new client.
+	Lagging bool
 	// Now is the clock of the frames' times.
 	Now        func() time.Time
 	Heartbeat  time.Duration
@@ -126,7 +129,7 @@ func (h *Hub) Publish(f live.Frame) {
 
 // latest returns a topic's newest frame, without asking Source if it is watched.
 func (h *Hub) latest(ctx context.Context, name string) (live.Frame, error) {
-	if t := h.topic(name); t != nil {
+	if t := h.topic(name); t != nil && !h.cfg.Lagging {
 		if f, ok := t.pacer.Latest(); ok {
 			return f, nil
 		}
@@ -172,10 +175,12 @@ func (h *Hub) release(t *topic) {
 
 // prime fetches a new topic's first frame, once however many clients arrive together.
 func (h *Hub) prime(ctx context.Context, t *topic) error {
-	t.priming.Lock()
-	defer t.priming.Unlock()
-	if _, ok := t.pacer.Latest(); ok {
-		return nil
+	if !h.cfg.Lagging {
+		t.priming.Lock()
+		defer t.priming.Unlock()
+		if _, ok := t.pacer.Latest(); ok {
+			return nil
+		}
 	}
 	f, err := h.cfg.Source(ctx, t.name)
 	if err == nil {

@@ -4,6 +4,8 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
+
+	"parlor/projections/live"
 )
 
 // Stream answers a request with a topic's frames, the current one first. An
@@ -52,17 +54,25 @@ func (h *Hub) connect(w http.ResponseWriter, r *http.Request, name string) (clie
 // It serves those whose proxies hold streams back.
 func (h *Hub) Poll(w http.ResponseWriter, r *http.Request, name string) error {
 	f, err := h.latest(r.Context(), name)
-	if err != nil {
-		return err
+	if err == nil {
+		h.Answer(w, r, f)
 	}
+	return err
+}
+
+// BeatHeader carries a polled frame's beat, by which an edge paces it.
+const BeatHeader = "Parlor-Beat"
+
+// Answer is Poll for a frame that the caller has found.
+func (h *Hub) Answer(w http.ResponseWriter, r *http.Request, f live.Frame) {
+	w.Header().Set(BeatHeader, f.Beat)
 	tag := `"` + strconv.FormatInt(f.Version, 10) + `"`
 	w.Header().Set("ETag", "W/"+tag)
 	w.Header().Set("Cache-Control", "no-store")
 	if strings.Contains(r.Header.Get("If-None-Match"), tag) {
 		w.WriteHeader(http.StatusNotModified)
-		return nil
+		return
 	}
 	w.Header().Set("Content-Type", "application/json")
 	_, _ = w.Write(f.DataAt(h.cfg.Now())) // A client that has gone needs no answer.
-	return nil
 }

@@ -58,6 +58,13 @@ func (p *Pacer) Prime(f Frame) {
 	p.Offer(f)
 }
 
+// Rewind forgets every frame after an older one.
+func (p *Pacer) Rewind(f Frame) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.latest, p.sent = f, f
+}
+
 // Latest returns the newest frame, sent or not, if there is one.
 func (p *Pacer) Latest() (Frame, bool) {
 	p.mu.Lock()

@@ -1,0 +1,108 @@
+package main
+
+import (
+	"net/http"
+	"net/http/pprof"
+
+	"github.com/prometheus/client_golang/prometheus"
+	"github.com/prometheus/client_golang/prometheus/collectors"
+	"github.com/prometheus/client_golang/prometheus/promhttp"
+
+	"parlor/eventstore/engine"
+	"parlor/http/edge"
+	"parlor/http/hub"
+	"parlor/http/listen"
+	"parlor/projections/relay"
+	"parlor/projections/stats"
+)
+
+// metrics is what Prometheus can read of one process. No label names a match or a person.
+type metrics struct{ registry *prometheus.Registry }
+
+func newMetrics() metrics {
+	m := metrics{prometheus.NewRegistry()}
+	m.registry.MustRegister(
+		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
+		prometheus.NewGaugeFunc(prometheus.GaugeOpts{
+			Name: "parlor_build_info", Help: "Always 1, with the version as a label.", ConstLabels: prometheus.Labels{"version": version()},
+		}, func() float64 { return 1 }),
+	)
+	return m
+}
+
+func (m metrics) gauge(name, help string, read func() int) {
+	m.registry.MustRegister(prometheus.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 { return float64(read()) }))
+}
+
+func (m metrics) counter(name, help string, read func() int64) {
+	m.registry.MustRegister(prometheus.NewCounterFunc(prometheus.CounterOpts{Name: name, Help: help}, func() float64 { return float64(read()) }))
+}
+
+func (m metrics) histogram(name, help string, least float64, doublings int) prometheus.Observer {
+	h := prometheus.NewHistogram(prometheus.HistogramOpts{Name: name, Help: help, Buckets: prometheus.ExponentialBuckets(least, 2, doublings+1)})
+	m.registry.MustRegister(h)
+	return h
+}
+
+func (m metrics) watchClients(h *hub.Hub, l *listen.Listener, budget listen.Budget) {
+	m.gauge("parlor_streams", "Clients connected to a stream.", h.Streams)
+	m.gauge("parlor_streams_limit", "The most streams that this process will hold.", func() int { return budget.Streams })
+	m.gauge("parlor_connections", "Open connections, streams included.", func() int { return l.Counts().Open })
+	m.counter("parlor_connections_shed_total", "Idle connections closed to make room.", func() int64 { return l.Counts().Shed })
+	m.counter("parlor_connections_refused_total", "Requests refused for want of a connection.", func() int64 { return l.Counts().Refused })
+}
+
+func (m metrics) countRequests(next http.Handler) http.Handler {
+	requests := prometheus.NewCounterVec(prometheus.CounterOpts{Name: "parlor_requests_total", Help: "Requests answered, by status."}, []string{"code"})
+	m.registry.MustRegister(requests)
+	return promhttp.InstrumentHandlerCounter(requests, next)
+}
+
+// watchCommits returns what the engine should call after each commit.
+func (m metrics) watchCommits() func(engine.Commit) {
+	took := m.histogram("parlor_commit_seconds", "Time to write and sync one batch.", 0.00025, 14)
+	commands := m.histogram("parlor_batch_commands", "Commands in one commit.", 1, 11)
+	events := m.histogram("parlor_batch_events", "Events in one commit.", 1, 14)
+	return func(c engine.Commit) {
+		took.Observe(c.Took.Seconds())
+		commands.Observe(float64(c.Commands))
+		events.Observe(float64(c.Events))
+	}
+}
+
+func (m metrics) watchEngine(e *engine.Engine, p *stats.Projector) {
+	m.gauge("parlor_queue_depth", "Commands waiting for the engine.", e.Waiting)
+	m.gauge("parlor_projection_lag_events", "Events that the statistics have yet to take in.", func() int { return int(p.Status().Lag) })
+}
+
+func (m metrics) watchRelay(connected func() bool) {
+	m.gauge("parlor_relay_up", "1 while an origin reaches NATS, or an edge hears its origin there.", func() int {
+		if connected() {
+			return 1
+		}
+		return 0
+	})
+}
+
+func (m metrics) watchPublisher(p *relay.Publisher) {
+	m.watchRelay(p.Connected)
+	m.gauge("parlor_relay_topics", "Games whose frames are being paced for NATS.", p.Topics)
+	m.counter("parlor_relay_published_total", "Frames published to NATS.", p.Published)
+}
+
+func (m metrics) watchEdge(e *edge.Edge, s *relay.Subscriber) {
+	m.watchRelay(s.Connected)
+	m.counter("parlor_relay_received_total", "Frames received from NATS.", s.Received)
+	m.counter("parlor_origin_fetches_total", "Views fetched from the origin.", e.Fetches)
+}
+
+// handler serves the metrics and Go's profiles. It leaves out the profile of
+// the command line, which may hold tokens.
+func (m metrics) handler() http.Handler {
+	mux := http.NewServeMux()
+	mux.Handle("GET /metrics", promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{}))
+	mux.HandleFunc("GET /debug/pprof/", pprof.Index)
+	mux.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
+	mux.HandleFunc("GET /debug/pprof/trace", pprof.Trace)
+	return mux
+}

@@ -1,0 +1,112 @@
+package eventstore
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+)
+
+// partialName is a backup's name until it is whole and on disk.
+const partialName = FileName + ".partial"
+
+// Backup copies the log in dir, as of one commit, into a folder that is empty
+// or missing, and returns the position of its last event. A server may be
+// running on dir. The copy keeps the log's format, and holds no erased text.
+func Backup(ctx context.Context, dir, to string) (head int64, err error) {
+	source, format, err := openReader(dir)
+	if err != nil {
+		return 0, err
+	}
+	defer source.Close()
+	if format == 0 {
+		return 0, fmt.Errorf("%s is empty", source.path)
+	}
+	partial, err := claim(to)
+	if err != nil {
+		return 0, err
+	}
+	defer func() {
+		if err != nil {
+			_ = os.Remove(partial + "-journal")
+			_ = os.Remove(partial) // If it stays, Open refuses the folder.
+		}
+	}()
+	if _, err := source.db.ExecContext(ctx, "VACUUM INTO ?", partial); err != nil {
+		return 0, fmt.Errorf("copying %s to %s: %w", source.path, to, explain(err))
+	}
+	if head, err = checkCopy(ctx, partial); err != nil {
+		return 0, fmt.Errorf("checking the copy of %s: %w", source.path, explain(err))
+	}
+	if err := syncPath(partial, os.O_RDWR); err != nil {
+		return 0, err
+	}
+	if err := os.Rename(partial, filepath.Join(to, FileName)); err != nil {
+		return 0, err
+	}
+	if runtime.GOOS == "windows" { // It cannot sync a folder.
+		return head, nil
+	}
+	// The parent holds the name of a new folder. One that was there already may
+	// have a parent that we cannot read.
+	_ = syncPath(filepath.Dir(filepath.Dir(partial)), os.O_RDONLY)
+	return head, syncPath(to, os.O_RDONLY)
+}
+
+// claim makes the file that a backup is written to, and returns its absolute path.
+func claim(to string) (string, error) {
+	if err := os.MkdirAll(to, 0o700); err != nil {
+		return "", fmt.Errorf("making the backup's folder: %w", err)
+	}
+	entries, err := os.ReadDir(to)
+	if err != nil {
+		return "", err
+	}
+	// A fresh volume is not quite empty.
+	if slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() != "lost+found" }) {
+		return "", fmt.Errorf("%s is not empty; a backup needs a folder of its own", to)
+	}
+	partial, err := filepath.Abs(filepath.Join(to, partialName))
+	if err != nil {
+		return "", err
+	}
+	file, err := os.OpenFile(partial, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	if err != nil {
+		return "", err
+	}
+	return partial, file.Close()
+}
+
+func checkCopy(ctx context.Context, path string) (head int64, err error) {
+	db, err := sql.Open("sqlite", DSN(path, readOptions))
+	if err != nil {
+		return 0, err
+	}
+	defer db.Close()
+	var verdict string
+	err = db.QueryRowContext(ctx, "SELECT quick_check, (SELECT coalesce(max(position), 0) FROM events) FROM pragma_quick_check(1)").Scan(&verdict, &head)
+	if err == nil && verdict != "ok" {
+		err = errors.New(verdict)
+	}
+	return head, err
+}
+
+func syncPath(path string, mode int) error {
+	file, err := os.OpenFile(path, mode, 0)
+	if err != nil {
+		return err
+	}
+	return errors.Join(file.Sync(), file.Close())
+}
+
+// refuseUnfinished stops a backup that was cut short from passing for a new, empty folder.
+func refuseUnfinished(dir string) error {
+	if _, err := os.Stat(filepath.Join(dir, partialName)); err == nil {
+		return fmt.Errorf("%s is a backup that did not finish: use another", dir)
+	}
+	return nil
+}

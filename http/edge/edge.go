@@ -1,0 +1,184 @@
+// Package edge is a stateless node in front of an origin. It holds streams,
+// serves polls and assets, and passes everything else on.
+package edge
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"path"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/oklog/ulid/v2"
+
+	"parlor/domain"
+	"parlor/domain/democracy"
+	web "parlor/http"
+	"parlor/http/hub"
+	"parlor/projections/relay"
+	"parlor/templates"
+)
+
+// Config is what an edge runs on.
+type Config struct {
+	Origin *url.URL
+	// OriginConnections is the most that the edge may open.
+	OriginConnections int
+	Relay             *relay.Subscriber
+	// Hub sets the hub's clock and limits. Its Now is required.
+	Hub            hub.Config
+	TrustedProxies web.Proxies
+	Log            *slog.Logger
+}
+
+// Edge is the http.Handler of an edge.
+type Edge struct {
+	cfg       Config
+	hub       *hub.Hub
+	origin    *origin
+	views     *views
+	proxy     http.Handler
+	strangers *web.ProxyWarning
+	following sync.WaitGroup
+}
+
+// New starts an edge. Neither the origin nor NATS needs to be there yet.
+func New(cfg Config) *Edge {
+	e := &Edge{cfg: cfg, origin: newOrigin(cfg, rand.Text()), strangers: web.NewProxyWarning(cfg.TrustedProxies, cfg.Log)}
+	e.views = newViews(e.origin.frame)
+	e.proxy = e.newProxy()
+	cfg.Hub.Source, cfg.Hub.Watch, cfg.Hub.Lagging = e.views.fresh, e.watch, true
+	e.hub = hub.New(cfg.Hub)
+	return e
+}
+
+// Hub holds the edge's streams.
+func (e *Edge) Hub() *hub.Hub { return e.hub }
+
+// Fetches is how often the origin has been asked for a view.
+func (e *Edge) Fetches() int64 { return e.origin.fetches.Load() }
+
+// Close ends every stream and subscription.
+func (e *Edge) Close() {
+	e.hub.Close()
+	e.origin.close()
+	e.following.Wait()
+}
+
+// ServeHTTP implements http.Handler.
+func (e *Edge) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	e.strangers.Check(r)
+	if r.Header.Get(edgeHeader) == e.origin.edgeID {
+		e.origin.trouble(errors.New("--origin leads back to this edge"))
+		refuse(w, r, errAway)
+		return
+	}
+	own := e.route(r)
+	if own == nil {
+		e.proxy.ServeHTTP(w, r)
+		return
+	}
+	web.SetSafetyHeaders(w.Header())
+	if err := own(w); err != nil {
+		refuse(w, r, err)
+	}
+}
+
+// route returns how the edge answers a request, or nil to leave it to the origin.
+func (e *Edge) route(r *http.Request) func(http.ResponseWriter) error {
+	if r.Method != http.MethodGet && r.Method != http.MethodHead {
+		return nil
+	}
+	dir, name := path.Split(strings.TrimSuffix(r.URL.Path, "/"))
+	switch topic := topicAt(dir); {
+	case topic != "" && name == "stream" && r.Method == http.MethodGet:
+		return func(w http.ResponseWriter) error { return e.hub.Stream(w, r, topic) }
+	case topic != "" && name == "poll":
+		return func(w http.ResponseWriter) error {
+			f, err := e.views.paced(r.Context(), topic)
+			if err == nil {
+				e.hub.Answer(w, r, f)
+			}
+			return err
+		}
+	// The path names the build, so the assets of an origin of another come from there.
+	case r.URL.Path == templates.AssetURL(name):
+		return func(w http.ResponseWriter) error {
+			templates.Assets().ServeHTTP(w, r)
+			return nil
+		}
+	case dir+name == "/healthz":
+		return func(w http.ResponseWriter) error {
+			w.Header().Set("Content-Type", "application/json")
+			_, _ = w.Write([]byte(`{"ok":true}`)) // A client that has gone needs no answer.
+			return nil
+		}
+	}
+	return nil
+}
+
+// topicAt returns the topic of the view at dir, or "". Only a ULID will do for
+// a match: a topic becomes part of a NATS subject, where * and > are wildcards.
+func topicAt(dir string) string {
+	if dir == pathOf(democracy.Alias) {
+		return democracy.Alias
+	}
+	topic := path.Base(dir)
+	if _, err := ulid.ParseStrict(topic); dir != "/api/matches/"+topic+"/" || err != nil && topic != democracy.Alias {
+		return ""
+	}
+	return topic
+}
+
+func pathOf(topic string) string {
+	if topic == democracy.Alias {
+		return "/api/democracy/"
+	}
+	return "/api/matches/" + topic + "/"
+}
+
+func refuse(w http.ResponseWriter, r *http.Request, err error) {
+	refusal, ok := errors.AsType[*domain.Refusal](err)
+	if !ok {
+		refusal = errAway
+	}
+	web.SetSafetyHeaders(w.Header())
+	web.Refuse(w, r, refusal)
+}
+
+// outageLimit is how long streams stay open on a view that cannot be checked.
+// It outlasts an origin's restart, and after it pages show that they are offline.
+const outageLimit = 30 * time.Second
+
+// watch keeps a topic current for as long as it has clients.
+func (e *Edge) watch(topic string) (stop func()) {
+	ctx, stop := context.WithCancel(context.Background())
+	var failingSince time.Time
+	catchUp := func() bool {
+		known := e.hub.Version(topic)
+		f, err := e.views.fresh(ctx, topic)
+		switch {
+		case ctx.Err() != nil:
+		case err == nil && f.Version >= known:
+			failingSince = time.Time{}
+			e.hub.Publish(f)
+			return true
+		case err == nil:
+			// The hub would drop every frame until the origin had caught up with it.
+			e.cfg.Log.Warn("the origin is behind this edge: it was restored, or another site has the same --nats-prefix", "topic", topic)
+			e.hub.Rewind(f)
+		case failingSince.IsZero():
+			failingSince = e.cfg.Hub.Now()
+		case e.cfg.Hub.Now().Sub(failingSince) > outageLimit:
+			e.hub.Drop(topic)
+		}
+		return false
+	}
+	e.following.Go(func() { e.cfg.Relay.Follow(ctx, topic, e.hub.Publish, catchUp) })
+	return stop
+}

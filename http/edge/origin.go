@@ -1,0 +1,111 @@
+package edge
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"strconv"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/time/rate"
+
+	"parlor/domain"
+	"parlor/http/hub"
+	"parlor/projections/live"
+)
+
+// MaxOriginConnections is as many as an edge has use for.
+const MaxOriginConnections = 1024
+
+const (
+	fetchLimit    = 5 * time.Second
+	maxFrameBytes = 1 << 20
+	// edgeHeader names the edge that sent a request, so that it knows its own.
+	edgeHeader = "Parlor-Edge"
+)
+
+var errAway = &domain.Refusal{Code: domain.Unavailable, Message: "the server cannot be reached right now; please try again in a moment"}
+
+// origin is an edge's connections to its origin.
+type origin struct {
+	cfg                      Config
+	edgeID                   string
+	views, requests, uploads *http.Transport
+	fetches                  atomic.Int64
+	warnings                 rate.Sometimes
+}
+
+func newOrigin(cfg Config, edgeID string) *origin {
+	// Each use has its own connections, so that slow uploads cannot hold up
+	// moves, nor moves hold up views.
+	share := max(1, cfg.OriginConnections/16)
+	return &origin{
+		cfg: cfg, edgeID: edgeID, warnings: rate.Sometimes{Interval: time.Minute},
+		views: newTransport(share), requests: newTransport(13 * share), uploads: newTransport(2 * share),
+	}
+}
+
+func newTransport(connections int) *http.Transport {
+	return &http.Transport{
+		DialContext: (&net.Dialer{Timeout: fetchLimit}).DialContext, TLSHandshakeTimeout: fetchLimit,
+		MaxConnsPerHost: connections, MaxIdleConnsPerHost: connections,
+		// Idle connections go before the origin closes them, which could cut off a command.
+		IdleConnTimeout: 20 * time.Second, ResponseHeaderTimeout: 2 * time.Minute,
+		DisableCompression: true,
+	}
+}
+
+func (o *origin) close() {
+	for _, transport := range []*http.Transport{o.views, o.requests, o.uploads} {
+		transport.CloseIdleConnections()
+	}
+}
+
+func (o *origin) trouble(err error) {
+	o.warnings.Do(func() { o.cfg.Log.Warn("the origin does not answer", "origin", o.cfg.Origin.String(), "error", err) })
+}
+
+// frame fetches a topic's current frame. Its error is a refusal.
+func (o *origin) frame(topic string) (live.Frame, error) {
+	o.fetches.Add(1)
+	f, err := o.poll(topic)
+	if err != nil && domain.CodeOf(err) == "" {
+		o.trouble(err)
+		return f, errAway
+	}
+	return f, err
+}
+
+func (o *origin) poll(topic string) (f live.Frame, err error) {
+	// No client's context is used: many may be waiting for this one answer.
+	ctx, cancel := context.WithTimeout(context.Background(), fetchLimit)
+	defer cancel()
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, o.cfg.Origin.String()+pathOf(topic)+"poll", nil)
+	if err != nil {
+		return f, err
+	}
+	req.Header.Set(edgeHeader, o.edgeID)
+	res, err := o.views.RoundTrip(req)
+	if err != nil {
+		return f, err
+	}
+	defer res.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(res.Body, maxFrameBytes))
+	if err != nil {
+		return f, err
+	}
+	version, err := strconv.ParseInt(strings.Trim(res.Header.Get("ETag"), `W/"`), 10, 64)
+	if res.StatusCode == http.StatusOK && err == nil && json.Valid(body) {
+		return live.Frame{Mark: domain.Mark{Topic: topic, Version: version, Beat: res.Header.Get(hub.BeatHeader)}, Data: body, At: o.cfg.Hub.Now()}, nil
+	}
+	var reply struct{ Error domain.Refusal }
+	if json.Unmarshal(body, &reply) == nil && (reply.Error.Code == domain.NotFound || reply.Error.Code == domain.Unavailable) {
+		return f, &reply.Error
+	}
+	return f, fmt.Errorf("a poll was answered with %s and no view", res.Status)
+}

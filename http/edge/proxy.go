@@ -1,0 +1,83 @@
+package edge
+
+import (
+	"bytes"
+	"io"
+	"log/slog"
+	"net/http"
+	"net/http/httputil"
+	"sync"
+
+	"parlor/domain"
+)
+
+// smallBody is the most that is read before the origin is asked. Every move
+// fits, so a phone on a bad line ties up no connection there.
+const smallBody = 16 << 10
+
+func isUpload(r *http.Request) bool { return r.ContentLength < 0 || r.ContentLength > smallBody }
+
+func (e *Edge) newProxy() http.Handler {
+	through := func(transport http.RoundTripper) http.Handler {
+		return &httputil.ReverseProxy{
+			Rewrite: e.rewrite, Transport: transport, BufferPool: &buffers{},
+			ErrorLog: slog.NewLogLogger(e.cfg.Log.Handler(), slog.LevelDebug),
+			ErrorHandler: func(w http.ResponseWriter, r *http.Request, err error) {
+				if r.Context().Err() == nil {
+					e.origin.trouble(err)
+				}
+				refuse(w, r, errAway)
+			},
+		}
+	}
+	requests, uploads := through(e.origin.requests), through(e.origin.uploads)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if isUpload(r) {
+			uploads.ServeHTTP(w, r)
+			return
+		}
+		body := make([]byte, r.ContentLength)
+		if _, err := io.ReadFull(r.Body, body); err != nil {
+			refuse(w, r, domain.Refuse(domain.Invalid, "the body did not arrive whole"))
+			return
+		}
+		r = r.WithContext(r.Context())
+		r.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
+		requests.ServeHTTP(w, r)
+	})
+}
+
+// rewrite tells the origin who asked and how. It names the client alone, and not
+// the proxies in between, so the origin need trust nobody but its edges.
+func (e *Edge) rewrite(p *httputil.ProxyRequest) {
+	in, out, proxies := p.In, p.Out, e.cfg.TrustedProxies
+	out.URL.Scheme, out.URL.Host, out.URL.RawQuery = e.cfg.Origin.Scheme, e.cfg.Origin.Host, in.URL.RawQuery
+	if out.Body != nil && in.GetBody != nil {
+		out.Body, _ = in.GetBody() // It is in memory, which lets it leave in one write with the header.
+	}
+	out.Header.Del("Expect")
+	out.Header.Set(edgeHeader, e.origin.edgeID)
+	out.Header.Set("X-Forwarded-For", proxies.Client(in).String())
+	if host := proxies.Forwarded(in, "X-Forwarded-Host"); host != "" {
+		out.Header.Set("X-Forwarded-Host", host)
+	}
+	if in.TLS != nil || proxies.Forwarded(in, "X-Forwarded-Proto") == "https" {
+		out.Header.Set("X-Forwarded-Proto", "https")
+	} else {
+		out.Header.Set("X-Forwarded-Proto", "http")
+	}
+}
+
+// buffers spares each proxied response an allocation of 32 KiB.
+type buffers struct{ pool sync.Pool }
+
+type buffer = [8 << 10]byte
+
+func (b *buffers) Get() []byte {
+	if kept, ok := b.pool.Get().(*buffer); ok {
+		return kept[:]
+	}
+	return new(buffer)[:]
+}
+
+func (b *buffers) Put(used []byte) { b.pool.Put((*buffer)(used)) }

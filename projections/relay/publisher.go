@@ -1,0 +1,156 @@
+package relay
+
+import (
+	"context"
+	"log/slog"
+	"math/rand/v2"
+	"strconv"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/nats-io/nats.go"
+
+	"parlor/projections/live"
+)
+
+const (
+	// frameGap is the least time between a topic's frames of one beat. Each edge
+	// spaces them further, to suit its own audience.
+	frameGap = 50 * time.Millisecond
+	// idleAfter is how long a quiet topic is remembered.
+	idleAfter = time.Second
+	// outboxSize is how many frames may wait for NATS. Past it, pacers keep their newest.
+	outboxSize = 4096
+)
+
+// Publisher is the origin's end of the relay. It is a live.Sink.
+type Publisher struct {
+	link      *link
+	now       func() time.Time
+	connected atomic.Bool
+	published atomic.Int64
+
+	mu     sync.Mutex
+	outbox chan parcel // nil between sessions
+	topics map[string]*live.Pacer
+}
+
+// parcel is a frame that is due.
+type parcel struct {
+	live.Frame
+	// repeat marks a pacer's heartbeat. Edges make their own, so here it only
+	// tells that the topic has gone quiet.
+	repeat bool
+}
+
+// NewPublisher checks the configuration, and does not connect until Run. Now is
+// the clock of the frames' times.
+func NewPublisher(cfg Config, now func() time.Time, log *slog.Logger) (*Publisher, error) {
+	l, err := newLink(cfg, "parlor origin", log)
+	if err != nil {
+		return nil, err
+	}
+	return &Publisher{link: l, now: now}, nil
+}
+
+// Run publishes, and reconnects as often as it must, until ctx ends.
+func (p *Publisher) Run(ctx context.Context) { p.link.run(ctx, p.session) }
+
+// Connected reports whether NATS is there.
+func (p *Publisher) Connected() bool { return p.connected.Load() }
+
+// Published is how many frames have been handed to NATS.
+func (p *Publisher) Published() int64 { return p.published.Load() }
+
+// Topics is how many topics have changed lately.
+func (p *Publisher) Topics() int {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return len(p.topics)
+}
+
+// Wants implements live.Sink. The origin does not know who watches at the edges.
+func (p *Publisher) Wants(string) bool { return p.Connected() }
+
+// Publish implements live.Sink.
+func (p *Publisher) Publish(f live.Frame) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.outbox == nil {
+		return
+	}
+	if p.topics[f.Topic] == nil {
+		p.topics[f.Topic] = pacerInto(p.outbox)
+	}
+	p.topics[f.Topic].Offer(f)
+}
+
+func pacerInto(outbox chan<- parcel) *live.Pacer {
+	var sent int64
+	return live.NewPacer(idleAfter, func() time.Duration { return frameGap }, func(f live.Frame) bool {
+		select {
+		case outbox <- parcel{Frame: f, repeat: f.Version == sent}:
+			sent = f.Version
+			return true
+		default:
+			return false
+		}
+	})
+}
+
+func (p *Publisher) session(ctx context.Context, conn *nats.Conn) (err error) {
+	outbox := make(chan parcel, outboxSize)
+	p.reset(outbox)
+	defer p.reset(nil)
+	ticker := time.NewTicker(pulseEvery)
+	defer ticker.Stop()
+	// Starting at random shows the edges a gap, after a restart too.
+	pulse := rand.Uint64()
+	for err == nil {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-ticker.C:
+			pulse++
+			err = conn.Publish(p.link.pulseSubject(), strconv.AppendUint(nil, pulse, 10))
+		case due := <-outbox:
+			if due.repeat {
+				p.forget(due.Frame)
+			} else if err = conn.PublishMsg(p.message(due.Frame)); err == nil {
+				p.published.Add(1)
+			}
+		}
+	}
+	return err
+}
+
+func (p *Publisher) message(f live.Frame) *nats.Msg {
+	return &nats.Msg{
+		Subject: p.link.frameSubject(f.Topic), Data: f.DataAt(p.now()),
+		Header: nats.Header{versionHeader: {strconv.FormatInt(f.Version, 10)}, beatHeader: {f.Beat}},
+	}
+}
+
+// reset drops every topic, and sends later frames to another outbox or to none.
+func (p *Publisher) reset(outbox chan parcel) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, pacer := range p.topics {
+		pacer.Close()
+	}
+	p.outbox, p.topics = outbox, map[string]*live.Pacer{}
+	p.connected.Store(outbox != nil)
+}
+
+// forget drops a quiet topic, unless a frame has come since its last.
+func (p *Publisher) forget(last live.Frame) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if pacer := p.topics[last.Topic]; pacer != nil {
+		if latest, _ := pacer.Latest(); latest.Version == last.Version {
+			pacer.Close()
+			delete(p.topics, last.Topic)
+		}
+	}
+}

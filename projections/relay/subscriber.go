@@ -1,0 +1,143 @@
+package relay
+
+import (
+	"context"
+	"log/slog"
+	"strconv"
+	"sync/atomic"
+	"time"
+
+	"github.com/nats-io/nats.go"
+
+	"parlor/domain"
+	"parlor/projections/live"
+)
+
+const (
+	// silenceLimit is how long the pulse may be missing before NATS counts as away.
+	silenceLimit = 4 * pulseEvery
+	// askEvery is how often a topic is caught up while NATS is away.
+	askEvery = 500 * time.Millisecond
+	// recheckEvery is how often it is caught up anyway. A NATS cluster can lose
+	// a frame between two pulses without either end's connection breaking.
+	recheckEvery = 30 * time.Second
+)
+
+// Subscriber is an edge's end of the relay.
+type Subscriber struct {
+	link *link
+	now  func() time.Time
+	// span is nil while the origin's pulse is not heard.
+	span     atomic.Pointer[span]
+	received atomic.Int64
+}
+
+// span is a stretch of time in which no pulse, and so no frame, went missing.
+// Spans are told apart by their address.
+type span struct{ conn *nats.Conn }
+
+// NewSubscriber checks the configuration, and does not connect until Run. Now
+// is the clock of the frames' times.
+func NewSubscriber(cfg Config, now func() time.Time, log *slog.Logger) (*Subscriber, error) {
+	l, err := newLink(cfg, "parlor edge", log)
+	if err != nil {
+		return nil, err
+	}
+	return &Subscriber{link: l, now: now}, nil
+}
+
+// Run listens, and reconnects as often as it must, until ctx ends.
+func (s *Subscriber) Run(ctx context.Context) { s.link.run(ctx, s.session) }
+
+// Connected reports whether the origin is heard through NATS.
+func (s *Subscriber) Connected() bool { return s.span.Load() != nil }
+
+// Received is how many frames have come through NATS.
+func (s *Subscriber) Received() int64 { return s.received.Load() }
+
+func (s *Subscriber) session(ctx context.Context, conn *nats.Conn) error {
+	defer s.span.Store(nil)
+	pulses := make(chan *nats.Msg, 64)
+	if _, err := conn.ChanSubscribe(s.link.pulseSubject(), pulses); err != nil {
+		return err
+	}
+	var last uint64
+	var missed bool
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(silenceLimit):
+			if s.span.Store(nil); !missed {
+				s.link.log.Warn("the origin is not heard on NATS; is it running, with the same --nats and --nats-prefix?", "prefix", s.link.prefix)
+			}
+			missed = true
+		case msg := <-pulses:
+			pulse, _ := strconv.ParseUint(string(msg.Data), 10, 64) // Anything else is a gap too.
+			if pulse != last+1 || !s.Connected() {
+				s.span.Store(&span{conn})
+			}
+			if missed {
+				s.link.log.Info("the origin is heard on NATS")
+			}
+			last, missed = pulse, false
+		}
+	}
+}
+
+// Follow delivers a topic's frames until ctx ends. It calls catchUp whenever
+// one may have been missed, and again until that reports success. The topic
+// must be a single token of a subject, without wildcards.
+func (s *Subscriber) Follow(ctx context.Context, topic string, deliver func(live.Frame), catchUp func() bool) {
+	sub := subscription{subject: s.link.frameSubject(topic), handle: func(msg *nats.Msg) {
+		if version, err := strconv.ParseInt(msg.Header.Get(versionHeader), 10, 64); err == nil && len(msg.Data) > 0 {
+			s.received.Add(1)
+			deliver(live.Frame{Mark: domain.Mark{Topic: topic, Version: version, Beat: msg.Header.Get(beatHeader)}, Data: msg.Data, At: s.now()})
+		}
+	}}
+	defer sub.end()
+	ticker := time.NewTicker(askEvery)
+	defer ticker.Stop()
+	var covered *span // the span in which the topic was last caught up
+	var checkedAt time.Time
+	for {
+		if current := s.span.Load(); current == nil || current != covered || time.Since(checkedAt) > recheckEvery {
+			// Subscribing comes first, or a frame could fall between the two.
+			subscribed := current != nil && sub.confirm(current.conn)
+			if covered = nil; catchUp() && subscribed {
+				covered, checkedAt = current, time.Now()
+			}
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		}
+	}
+}
+
+// subscription is one subject, on whichever connection there is.
+type subscription struct {
+	subject string
+	handle  nats.MsgHandler
+	conn    *nats.Conn
+	active  *nats.Subscription
+}
+
+// confirm reports whether the server is known to have the subscription.
+func (s *subscription) confirm(conn *nats.Conn) bool {
+	if s.conn != conn {
+		active, err := conn.Subscribe(s.subject, s.handle)
+		if err != nil {
+			return false
+		}
+		s.conn, s.active = conn, active
+	}
+	return conn.FlushTimeout(silenceLimit) == nil
+}
+
+func (s *subscription) end() {
+	if s.active != nil {
+		_ = s.active.Unsubscribe() // It fails only if the connection has gone, and the subscription with it.
+	}
+}
