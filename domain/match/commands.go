@@ -105,6 +105,9 @@ type (
 	Erase struct {
 		domain.Is
 		Player string
+		// Ticket is the player's single-use link. Its reference is wiped even
+		// from a match of the room in which they have no seat.
+		Ticket string
 		// Retention marks an erasure that the server makes by itself.
 		Retention bool
 	}
@@ -186,13 +189,23 @@ func (m *Match) eraseTexts(c Erase, by Role) ([]domain.Event, error) {
 		}
 		return unless(m.erased, &TextsErased{By: by}), nil
 	}
-	seat, err := m.seatNamed(c.Player)
+	if l := m.linkByID[c.Ticket]; l != nil && m.seatByID[c.Player] == nil {
+		return unless(l.Reference == "", &TextsErased{Player: c.Player, Ticket: l.Link, By: by}), nil
+	}
+	c, err := m.Erasure(c.Player)
 	if err != nil {
 		return nil, err
 	}
-	e := &TextsErased{Player: seat.ID, By: by}
-	if seat.link != nil && seat.link.Uses == 1 {
-		e.Ticket = seat.link.Link
+	return unless(m.seatByID[c.Player].erased, &TextsErased{Player: c.Player, Ticket: c.Ticket, By: by}), nil
+}
+
+// Erasure is the command that erases one of this match's players, here and in
+// the room's other matches.
+func (m *Match) Erasure(player string) (Erase, error) {
+	seat, err := m.seatNamed(player)
+	c := Erase{Player: player}
+	if err == nil && seat.link != nil && seat.link.Uses == 1 {
+		c.Ticket = seat.link.Link
 	}
-	return unless(seat.erased, e), nil
+	return c, err
 }

@@ -247,7 +247,9 @@ func (m *Match) setName(s *Seat, naming Naming) {
 
 func (m *Match) erase(e *TextsErased) {
 	if e.Player != "" {
-		m.eraseSeat(m.seatByID[e.Player])
+		if seat := m.seatByID[e.Player]; seat != nil {
+			m.eraseSeat(seat)
+		}
 		if e.Ticket != "" {
 			m.eraseLink(m.linkByID[e.Ticket])
 		}

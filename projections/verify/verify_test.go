@@ -104,7 +104,7 @@ func TestTamperingIsFound(t *testing.T) {
 		"a spend":            {first("democracy", "PointsSpent"), set("teams[0].score", "20"), "the moves give"},
 		"a season's start":   {"(SELECT position FROM events WHERE stream = 'democracy-2' AND version = 1)", set("members[0].record.votes", "500"), "the moves give"},
 		"a lost successor":   {first("ducks", "RematchMade"), set("next", "'X'"), "does not take over"},
-		"a panic":            {first("ducks", "TextsErased"), set("player", "'X'"), "cannot take it in"},
+		"a panic":            {first("undercover", "TextsErased"), set("ticket", "'X'"), "cannot take it in"},
 		"broken JSON":        {first("ducks", "ChoiceMade"), "UPDATE events SET data = '{' WHERE position = :at", "damaged"},
 		"an unknown type":    {first("ducks", "ChoiceMade"), "UPDATE events SET type = 'Bribed' WHERE position = :at", "unknown"},
 		"a deleted event":    {first("ducks", "ChoiceMade"), "DELETE FROM events WHERE position = :at", "is missing"},
