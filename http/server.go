@@ -17,6 +17,7 @@ import (
 	"parlor/http/hub"
 	"parlor/projections/analyst"
 	"parlor/projections/live"
+	"parlor/projections/replay"
 	"parlor/projections/stats"
 )
 
@@ -26,6 +27,8 @@ type Config struct {
 	Hub    *hub.Hub
 	Stats  *stats.Projector
 	Log    *slog.Logger
+	// Replays is the cache of decoded histories.
+	Replays *replay.Library
 	// BaseURL starts every link. Without it links follow each request's host.
 	BaseURL *url.URL
 	// LANURL is where phones on the same network can reach the server, if known.
@@ -80,6 +83,9 @@ func New(cfg Config) *Server {
 	s.screenRoutes()
 	s.ducksRoutes()
 	s.prizeRoutes()
+	s.adminRoutes()
+	s.replayRoutes()
+	s.eraseRoutes()
 	s.dataRoutes()
 	s.democracyRoutes()
 	return s

@@ -22,6 +22,7 @@ import (
 	"parlor/http/hub"
 	"parlor/http/listen"
 	"parlor/projections/live"
+	"parlor/projections/replay"
 	"parlor/projections/stats"
 )
 
@@ -86,6 +87,7 @@ func start(ctx context.Context, o options, log *slog.Logger) (_ *app, err error)
 	if err := a.buildSite(ctx); err != nil {
 		return nil, err
 	}
+	a.background(a.forget)
 	a.serve(listener, a.site)
 	return a, nil
 }
@@ -186,6 +188,7 @@ func (a *app) buildSite(ctx context.Context) error {
 	}
 	var err error
 	cfg.AdminKey, err = a.adminKey(ctx)
+	cfg.Replays = replay.New(a.engine)
 	a.site = web.New(cfg)
 	return err
 }

@@ -37,6 +37,7 @@ var commands = []command{
 	serveCommand,
 	edgeCommand,
 	backupCommand,
+	verifyCommand,
 	demoCommand,
 	rebuildCommand,
 }

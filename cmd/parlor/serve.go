@@ -35,6 +35,7 @@ type options struct {
 	hostingToken    string
 	trustedProxies  []netip.Prefix
 	maxOpenMatches  int
+	retentionDays   int
 	maxConnections  int
 	tlsCert, tlsKey string
 	metricsAddr     string
@@ -55,6 +56,7 @@ func (o *options) declare(flags *flag.FlagSet) {
 	zoneFlag(flags, &o.zone)
 	flags.StringVar(&o.adminToken, "admin-token", "", "the operator's `token`; without it the first start makes one")
 	flags.StringVar(&o.hostingToken, "hosting-token", "", "a `token` that creating a match needs (default: anyone may host)")
+	retentionFlag(flags, &o.retentionDays)
 	flags.IntVar(&o.maxOpenMatches, "max-open-matches", engine.DefaultMaxOpen, "how many unfinished matches there may be")
 }
 

@@ -166,7 +166,7 @@ func (h *History) mark(event domain.Event) {
 	case *ducks.RoundOpened:
 		label = capital(roundName(e.Round, e.Practice))
 	case *ducks.RoundClosed:
-		label = "Result of " + roundName(e.Round, e.Practice)
+		label = capital(roundName(e.Round, e.Practice)) + " result"
 	case *undercover.DealOpened:
 		if e.Deal > 1 {
 			label = fmt.Sprintf("Deal %d", e.Deal)
@@ -174,7 +174,7 @@ func (h *History) mark(event domain.Event) {
 	case *undercover.RoundOpened:
 		label = fmt.Sprintf("Round %d", e.Round)
 	case *undercover.RoundClosed:
-		label = fmt.Sprintf("Result of round %d", e.Round)
+		label = fmt.Sprintf("Round %d result", e.Round)
 	case *ducks.MatchFinished, *undercover.MatchFinished, *match.MatchCancelled, *democracy.SeasonWon:
 		label = "The end"
 	case *democracy.SeasonOpened:

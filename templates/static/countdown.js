@@ -3,9 +3,11 @@
 let endsAt = 0;
 let frame = 0;
 let shownSeconds = -1;
+/** @type {number | null} */
+let held = null;
 
 /** The time left in milliseconds. */
-export const remaining = () => Math.max(0, endsAt - performance.now());
+export const remaining = () => held ?? Math.max(0, endsAt - performance.now());
 
 /**
  * Sets the time left. It counts from now, so a wrong clock does not matter.
@@ -13,6 +15,15 @@ export const remaining = () => Math.max(0, endsAt - performance.now());
  */
 export function setCountdown(remainingMs) {
   endsAt = performance.now() + remainingMs;
+  drawCountdown();
+}
+
+/**
+ * Shows a time left that does not run down, for a moment in the past.
+ * @param {number} remainingMs
+ */
+export function holdCountdown(remainingMs) {
+  held = remainingMs;
   drawCountdown();
 }
 
@@ -42,5 +53,5 @@ export function drawCountdown() {
   }
   if (seconds !== shownSeconds) document.dispatchEvent(new CustomEvent("live:second", { detail: seconds }));
   shownSeconds = seconds;
-  if (left > 0) frame = setTimeout(drawCountdown, left > 130000 ? 500 : 60);
+  if (left > 0 && held === null) frame = setTimeout(drawCountdown, left > 130000 ? 500 : 60);
 }

@@ -1,0 +1,56 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"os"
+
+	"parlor/eventstore"
+	"parlor/projections/stats"
+	"parlor/projections/verify"
+)
+
+var verifyCommand = command{
+	name:     "verify",
+	summary:  "works out every outcome again from the moves, and checks the statistics",
+	examples: []string{"parlor verify --data ./parlor-data"},
+	setup: func(flags *flag.FlagSet) func(context.Context, console) error {
+		var dir string
+		dataFlag(flags, &dir)
+		return func(ctx context.Context, con console) error { return verifyFolder(ctx, dir, con) }
+	},
+}
+
+// verifyFolder writes nothing to the folder and takes no lock, so a server may be running on it.
+func verifyFolder(ctx context.Context, dir string, con console) (err error) {
+	log, err := eventstore.OpenReader(dir)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, log.Close()) }()
+	head, err := log.Head(ctx)
+	if err != nil {
+		return err
+	}
+	bar := newProgress(con, "Checking the log")
+	report, err := verify.Log(ctx, log, catalog, func(r verify.Report) { bar.set(min(r.Events, head), head) })
+	bar.end()
+	if err != nil {
+		return err
+	}
+	con.printf("The log agrees with the rules: %d events in %d streams.\n", report.Events, report.Streams)
+	bar = newProgress(con, "Rebuilding the statistics")
+	at, err := stats.Compare(ctx, dir, log, bar.set)
+	bar.end()
+	switch _, differs := errors.AsType[*stats.Difference](err); {
+	case differs:
+		return errors.Join(err, errors.New("stop the server and run parlor rebuild to make the statistics again"))
+	case errors.Is(err, os.ErrNotExist), errors.Is(err, stats.ErrOutdated):
+		con.printf("There are no current statistics to compare; the server makes them when it starts.\n")
+		return nil
+	case err == nil:
+		con.printf("The statistics agree with a fresh rebuild, up to event %d.\n", at.Position)
+	}
+	return err
+}
