@@ -88,11 +88,13 @@ func checkCopy(ctx context.Context, path string) (head int64, err error) {
 	}
 	defer db.Close()
 	var verdict string
-	err = db.QueryRowContext(ctx, "SELECT quick_check, (SELECT coalesce(max(position), 0) FROM events) FROM pragma_quick_check(1)").Scan(&verdict, &head)
-	if err == nil && verdict != "ok" {
-		err = errors.New(verdict)
+	if err := db.QueryRowContext(ctx, "PRAGMA quick_check(1)").Scan(&verdict); err != nil {
+		return 0, err
 	}
-	return head, err
+	if verdict != "ok" {
+		return 0, errors.New(verdict)
+	}
+	return (&Reader{db: db, path: path}).Head(ctx)
 }
 
 func syncPath(path string, mode int) error {
