@@ -1,6 +1,8 @@
 package http
 
 import (
+	"net/http"
+	"net/url"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -28,6 +30,7 @@ func (s *Server) showScreen(c echo.Context) error {
 		return s.tradeToken(c, token, screenCookie, func(who match.Who) bool { return who.Screen })
 	}
 	var page templates.Page
+	var next string
 	err := s.readMatch(contextOf(c), matchRef(c), s.viewer(c), func(v visit) error {
 		// The view is the projector's even in the host's own browser, whose
 		// cookies might otherwise put a secret on the wall.
@@ -36,6 +39,7 @@ func (s *Server) showScreen(c echo.Context) error {
 			projector = domain.Holder(v.Game.Base().ScreenToken())
 		}
 		view := v.Game.View(projector, v.Now).(match.View)
+		next = view.Head().Next
 		page = v.goLive(v.hooks().stage(view))
 		data := screenPage{Head: view.Head(), Stage: page.Body, Overlay: c.QueryParam("overlay") != ""}
 		data.CanJoin = data.Head.Code != "" && !data.Head.Locked
@@ -53,6 +57,10 @@ func (s *Server) showScreen(c echo.Context) error {
 	})
 	if err != nil {
 		return err
+	}
+	// Nobody stands by a projector, so it follows a rematch by itself.
+	if next != "" {
+		return c.Redirect(http.StatusSeeOther, (&url.URL{Path: "/screen/" + next, RawQuery: c.QueryString()}).String())
 	}
 	return s.render(c, page)
 }

@@ -231,4 +231,3 @@ func TestEverythingWorksOnAnInsecureOrigin(t *testing.T) {
 	bob.choose("rock")
 	ada.choose("paper").see("#headline", "You win!")
 }
-

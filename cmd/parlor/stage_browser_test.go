@@ -59,7 +59,7 @@ func TestTheProjectorShowsTheFieldAndNoSecret(t *testing.T) {
 	seats := s.join(m, strings.Fields(strings.Repeat("Alex ", 60))...)
 	screen := newPhone(t).size(1280, 720).open(m.Screen).see("#code", m.Code[:3]).see("#joined", "60")
 	screen.click("#sound").click("#hide-code").see("#hide-code", "Show").click("#sound")
-	overlay := newPhone(t).size(1280, 720).open(m.Screen + "&overlay=1").see("#code", m.Code[:3])
+	overlay := newPhone(t).size(1280, 720).open(m.Screen+"&overlay=1").see("#code", m.Code[:3])
 	if got := overlay.eval(`[document.documentElement, document.body].map(e => getComputedStyle(e).backgroundColor)`); got != "rgba(0, 0, 0, 0),rgba(0, 0, 0, 0)" {
 		t.Errorf("the overlay's background is %s", got)
 	}
