@@ -150,6 +150,7 @@ func (a *app) startEngine(ctx context.Context) (err error) {
 	for _, first := range []engine.Request{
 		{To: engine.OrNew(accounts.Kind, accounts.StreamID), Command: accounts.Open{}},
 		{To: engine.OrNew(democracy.Kind, democracy.StreamID(1)), Command: democracy.Open{}},
+		{To: engine.OrNew(operator.Kind, operator.StreamID), Command: operator.Open{}, By: domain.Viewer{Admin: true}},
 	} {
 		if err := a.openOnce(ctx, first); err != nil {
 			return err

@@ -236,16 +236,38 @@ func (b *tab) text(selector string) string {
 	return b.wait(shown(selector)).eval(shown(selector) + ".innerText")
 }
 
-// click presses the middle of an element with the mouse, once it is there and enabled.
+// aimScript finds the middle of an element. A live page can shift before the
+// click lands, so a click that strays is swallowed and noted.
+const aimScript = `(e => {
+	if (!e || e.disabled) return false;
+	e.scrollIntoView({block: "center"});
+	const r = e.getBoundingClientRect();
+	window.aim = [r.x + r.width / 2, r.y + r.height / 2];
+	window.strayed = false;
+	if (!e.contains(document.elementFromPoint(...aim))) return false;
+	addEventListener("click", event => {
+		if (e.contains(event.target)) return;
+		window.strayed = true;
+		event.preventDefault();
+		event.stopImmediatePropagation();
+	}, {capture: true, once: true});
+	return true;
+})`
+
+// click presses an element with the mouse, once it is there and enabled.
 func (b *tab) click(selector string) *tab {
 	b.t.Helper()
-	b.wait("(e => { if (!e || e.disabled) return false; e.scrollIntoView({block: 'center'}); const r = e.getBoundingClientRect();" +
-		"window.aim = [r.x + r.width / 2, r.y + r.height / 2]; return e.contains(document.elementFromPoint(...aim)) })(" + shown(selector) + ")")
-	aim, err := evaluate[[2]float64](b, "window.aim")
-	if err != nil {
-		b.t.Fatal(err)
+	for range 10 {
+		aim, err := evaluate[[2]float64](b.wait(aimScript+"("+shown(selector)+")"), "window.aim")
+		if err != nil {
+			continue // The page has just been replaced.
+		}
+		if strayed, _ := evaluate[bool](b.run(chromedp.MouseClickXY(aim[0], aim[1])), "!!window.strayed"); !strayed {
+			return b
+		}
 	}
-	return b.run(chromedp.MouseClickXY(aim[0], aim[1]))
+	b.t.Fatalf("%s never stood still", selector)
+	return b
 }
 
 // fill replaces a field's value, as typing or picking would.

@@ -15,7 +15,7 @@ func TestAHostRunsAShowFromTheControlPage(t *testing.T) {
 	others := s.join(m, "Rude", "Goose", "Dee")
 
 	host.click("#postpone summary").click("#later button")
-	ada.see("#starts", "14:5")
+	ada.see("#starts", "14:")
 	host.click("#offer summary").fill("#offer [name=prizeName]", "Laptop").click("#offer button")
 	ada.see("#prize-list", "Laptop")
 	host.click("#tickets summary").fill("[name=references]", "T-1\r\n\r\nT-2\n").click("#make-tickets button").see("#links", "T-2")

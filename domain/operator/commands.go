@@ -10,6 +10,9 @@ const (
 	MaxLabelLength = 80
 )
 
+// Open begins the stream, so that it has its place before any match can take it.
+type Open struct{ domain.Is }
+
 // SetAdminToken stores the hash of the admin's token, replacing a lost one.
 type SetAdminToken struct {
 	domain.Is
@@ -38,6 +41,11 @@ func (g *Game) Decide(cmd domain.Command, env domain.Env) (domain.Decision, erro
 		return domain.Decision{}, domain.Refuse(domain.Forbidden, "only the admin may do that")
 	}
 	switch cmd := cmd.(type) {
+	case Open:
+		if g.version > 0 {
+			return domain.Decision{}, nil
+		}
+		return domain.Emit(&Opened{}), nil
 	case SetAdminToken:
 		if cmd.Key != "" && cmd.Key == g.admin {
 			return domain.Decision{}, nil

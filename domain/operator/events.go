@@ -12,11 +12,18 @@ var Kind = domain.Kind{
 	Name: "operator",
 	New:  func(string) domain.Game { return &Game{} },
 	Events: []func() domain.Event{
+		domain.Blank[Opened],
 		domain.Blank[AdminTokenSet],
 		domain.Blank[AnalystTokenIssued],
 		domain.Blank[AnalystTokenRevoked],
 	},
 }
+
+// Opened begins the stream.
+type Opened struct{}
+
+// EventType implements domain.Event.
+func (*Opened) EventType() string { return "Opened" }
 
 // AdminTokenSet gives the admin a token in place of any earlier one.
 type AdminTokenSet struct {

@@ -46,6 +46,11 @@ func (g *Game) find(id string) int {
 // Audit implements domain.Game.
 func (g *Game) Audit(e domain.Event, _ time.Time) error {
 	switch e := e.(type) {
+	case *Opened:
+		if g.version > 0 {
+			return errors.New("the stream is open already")
+		}
+		return nil
 	case *AdminTokenSet:
 		return g.checkNew(e.Key)
 	case *AnalystTokenIssued:
