@@ -1,0 +1,25 @@
+package child
+
+import (
+	"context"
+	"net/http"
+)
+
+// Parlor runs `parlor serve` or `parlor edge`, and returns once it is ready.
+// An empty address means any free one.
+func Parlor(ctx context.Context, name, address, program string, args ...string) (p *Process, err error) {
+	if address == "" {
+		if address, err = FreeAddress(); err != nil {
+			return nil, err
+		}
+	}
+	if p, err = Serve(ctx, name, address, program, append(args, "--addr", address)...); err != nil {
+		return nil, err
+	}
+	client := http.Client{Transport: &http.Transport{DisableKeepAlives: true}}
+	return p, p.await(ctx, func(ctx context.Context) bool {
+		req, _ := http.NewRequestWithContext(ctx, http.MethodGet, p.Site.String()+"/healthz", nil) // The URL is well formed.
+		res, err := client.Do(req)
+		return err == nil && res.Body.Close() == nil && res.StatusCode == http.StatusOK
+	})
+}

@@ -1,0 +1,73 @@
+package child
+
+import (
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Usage is what a process and its children cost. It is read from /proc, and
+// is zero on systems other than Linux.
+type Usage struct {
+	// CPU is user and system time so far, in steps of 10 ms.
+	CPU time.Duration
+	// Resident and Peak are the resident set now and at its largest, in bytes.
+	Resident, Peak int64
+}
+
+// Usage reads the cost so far.
+func (p *Process) Usage() (u Usage) {
+	for _, dir := range p.family() {
+		stat := read(dir, "stat")
+		const user, system = 11, 12 // counted from the field after the name
+		if fields := strings.Fields(stat[strings.LastIndexByte(stat, ')')+1:]); len(fields) > system {
+			u.CPU += time.Duration(number(fields[user])+number(fields[system])) * 10 * time.Millisecond
+		}
+		status := read(dir, "status")
+		u.Resident += size(status, "VmRSS:")
+		u.Peak += size(status, "VmHWM:")
+	}
+	return u
+}
+
+// Proportional is the resident bytes with each shared page divided among its
+// sharers, which is fair to a server made of several processes.
+func (p *Process) Proportional() (bytes int64) {
+	for _, dir := range p.family() {
+		bytes += size(read(dir, "smaps_rollup"), "\nPss:")
+	}
+	return bytes
+}
+
+func (p *Process) family() []string {
+	pid := strconv.Itoa(p.cmd.Process.Pid)
+	dirs := []string{"/proc/" + pid}
+	if !p.Forks {
+		return dirs
+	}
+	others, _ := filepath.Glob("/proc/[0-9]*") // The pattern is well formed.
+	for _, dir := range others {
+		if strings.Contains(read(dir, "status"), "\nPPid:\t"+pid+"\n") {
+			dirs = append(dirs, dir)
+		}
+	}
+	return dirs
+}
+
+func read(dir, name string) string {
+	text, _ := os.ReadFile(filepath.Join(dir, name))
+	return string(text)
+}
+
+func number(text string) int64 {
+	n, _ := strconv.ParseInt(strings.TrimSpace(text), 10, 64)
+	return n
+}
+
+func size(text, label string) int64 {
+	_, rest, _ := strings.Cut(text, label)
+	kib, _, _ := strings.Cut(rest, "kB")
+	return number(kib) << 10
+}

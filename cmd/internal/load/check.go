@@ -1,0 +1,161 @@
+package load
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"slices"
+	"time"
+)
+
+// record is one match, as its bots saw it and as the server tells it afterwards.
+type record struct {
+	seats   []seat
+	results []sighting
+	final   View
+	// logged has each player's choices in the server's events, and closed each round's end.
+	logged map[move]string
+	closed map[int]time.Time
+}
+
+type move struct {
+	player string
+	round  int
+}
+
+func (s seat) moveIn(round int) string {
+	if round > len(s.Moves) {
+		return ""
+	}
+	return s.Moves[round-1]
+}
+
+func (r *run) judge(ctx context.Context, report *Report) error {
+	records := make([]record, len(r.matches))
+	var waits, reaches []time.Duration
+	for _, n := range r.notes {
+		for _, s := range n.Tally.Seats {
+			records[s.Match].seats = append(records[s.Match].seats, s)
+		}
+		for i, results := range n.Tally.Results {
+			records[i].results = append(records[i].results, results...)
+		}
+		waits = append(waits, n.Tally.Waits...)
+		report.add(n.Tally)
+	}
+	if err := r.eachMatch(ctx, func(ctx context.Context, i int) error { return records[i].fetch(ctx, r.host, r.matches[i]) }); err != nil {
+		return err
+	}
+	for i := range records {
+		rec := &records[i]
+		for _, problem := range slices.Concat(rec.checkCounts(), rec.checkLog()) {
+			report.complain("match " + r.matches[i].ID + ": " + problem)
+		}
+		if rec.final.Phase == "finished" {
+			report.Won++
+		} else if r.Rounds == 0 {
+			report.complain("match " + r.matches[i].ID + " ended without a winner")
+		}
+		report.Rounds += len(rec.closed)
+		reaches = append(reaches, rec.reaches()...)
+	}
+	report.Moves, report.MoveMs, report.ResultMs = len(waits), spreadOf(waits), spreadOf(reaches)
+	return nil
+}
+
+func (rec *record) fetch(ctx context.Context, host *Host, m Match) (err error) {
+	if rec.final, err = host.View(ctx, m); err != nil {
+		return err
+	}
+	rec.logged, rec.closed = map[move]string{}, map[int]time.Time{}
+	return host.do(ctx, http.MethodGet, m.Path("/events"), m.Token, nil, func(body io.Reader) error {
+		for lines := json.NewDecoder(body); ; {
+			var event struct {
+				Type string
+				At   time.Time
+				Data struct {
+					Player, Choice string
+					Round          int
+				}
+			}
+			if err := lines.Decode(&event); errors.Is(err, io.EOF) {
+				return nil
+			} else if err != nil {
+				return fmt.Errorf("reading the events of match %s: %w", m.ID, err)
+			}
+			switch event.Type {
+			case "ChoiceMade":
+				rec.logged[move{event.Data.Player, event.Data.Round}] = event.Data.Choice
+			case "RoundClosed":
+				rec.closed[event.Data.Round] = event.At
+			}
+		}
+	})
+}
+
+// checkCounts follows who is alive, and holds each result that was broadcast
+// against the acknowledged moves of the living.
+func (rec *record) checkCounts() (problems []string) {
+	living := slices.Clone(rec.seats)
+	for round := 1; round <= len(rec.closed); round++ {
+		counts := map[string]int{"rock": 0, "paper": 0, "scissors": 0, "duck": 0}
+		counted := func(s seat) string { return cmp.Or(s.moveIn(round), "duck") }
+		for _, s := range living {
+			counts[counted(s)]++
+		}
+		var result *Result
+		for _, seen := range rec.results {
+			if seen.Round != round {
+				continue
+			}
+			if result = &seen.Result; !maps.Equal(seen.Counts, counts) {
+				return append(problems, fmt.Sprintf("round %d was counted as %v, but the acknowledged moves make %v", round, seen.Counts, counts))
+			}
+		}
+		if result == nil {
+			return append(problems, fmt.Sprintf("no player was sent the result of round %d", round))
+		}
+		living = slices.DeleteFunc(living, func(s seat) bool { return slices.Contains(result.Out, counted(s)) })
+	}
+	if len(living) != rec.final.Alive {
+		problems = append(problems, fmt.Sprintf("%d are alive at the end, but the results leave %d", rec.final.Alive, len(living)))
+	} else if rec.final.Phase == "finished" && (len(living) != 1 || living[0].PlayerID != rec.final.Winner.PlayerID) {
+		problems = append(problems, "the winner is not the last player whom the results leave")
+	}
+	return problems
+}
+
+// checkLog holds every acknowledged move against the server's events. It alone
+// covers ghosts, whom no result counts.
+func (rec *record) checkLog() (problems []string) {
+	unclaimed := maps.Clone(rec.logged)
+	for _, s := range rec.seats {
+		for i, choice := range s.Moves {
+			if choice == "" {
+				continue
+			}
+			key := move{s.PlayerID, i + 1}
+			if delete(unclaimed, key); rec.logged[key] != choice {
+				problems = append(problems, fmt.Sprintf("%s's %s in round %d was acknowledged, but the log has %q", s.PlayerID, choice, key.round, rec.logged[key]))
+			}
+		}
+	}
+	for key := range unclaimed {
+		problems = append(problems, fmt.Sprintf("the log has a move by %s in round %d that was refused or never made", key.player, key.round))
+	}
+	return problems
+}
+
+// reaches is how long each result took to reach the last of its players.
+func (rec *record) reaches() []time.Duration {
+	longest := map[int]time.Duration{}
+	for _, seen := range rec.results {
+		longest[seen.Round] = max(longest[seen.Round], seen.Last.Sub(rec.closed[seen.Round]))
+	}
+	return slices.Collect(maps.Values(longest))
+}

@@ -1,0 +1,170 @@
+package load
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"parlor/cmd/internal/child"
+)
+
+// run is one use of Run.
+type run struct {
+	Options
+	host    *Host
+	matches []Match
+
+	mu sync.Mutex
+	// notes has each crowd's latest.
+	notes []note
+	news  chan struct{}
+}
+
+// Run plays the matches to their ends. What the server got wrong is in the
+// report; an error means that the run could not be completed.
+func Run(ctx context.Context, o Options) (report Report, err error) {
+	if err := o.Check(); err != nil {
+		return report, err
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, o.Timeout, fmt.Errorf("the run was not over after --timeout %s", o.Timeout))
+	defer cancel()
+	r := &run{Options: o, host: NewHost(o.Sites[0]), matches: make([]Match, o.Matches), notes: make([]note, o.Processes), news: make(chan struct{}, 1)}
+	defer r.host.Close()
+	defer func() {
+		if err != nil {
+			r.abandon(ctx)
+		}
+	}()
+	report = Report{Players: o.Players, Matches: o.Matches}
+	if err := r.play(ctx, &report); err != nil {
+		return report, err
+	}
+	return report, r.judge(ctx, &report)
+}
+
+// eachMatch runs a host's request for every match, a few at a time.
+func (r *run) eachMatch(ctx context.Context, do func(ctx context.Context, i int) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(hostRequests)
+	for i := range r.matches {
+		group.Go(func() error { return do(ctx, i) })
+	}
+	return group.Wait()
+}
+
+func (r *run) play(ctx context.Context, report *Report) error {
+	empty := r.usages()
+	err := r.eachMatch(ctx, func(ctx context.Context, i int) (err error) {
+		// A round that closed with its last living player's move would leave ghosts out.
+		r.matches[i], err = r.host.Create(ctx, r.HostingToken, Pace{RoundSeconds: r.RoundSeconds, ResultSeconds: r.ResultSeconds, FullRounds: true})
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	began := time.Now()
+	defer r.gather(ctx)()
+	if err := r.await(ctx, func(p Progress, _ bool) bool { return p.Seated == int64(r.Players) }); err != nil {
+		return err
+	}
+	report.SeatingSeconds, began = time.Since(began).Seconds(), time.Now()
+	seated := r.usages()
+	if err := r.eachMatch(ctx, func(ctx context.Context, i int) error { return r.host.Tell(ctx, r.matches[i], "/start") }); err != nil {
+		return err
+	}
+	if err := r.await(ctx, func(_ Progress, over bool) bool { return over }); err != nil {
+		return err
+	}
+	report.PlaySeconds = time.Since(began).Seconds()
+	for i, played := range r.usages() {
+		if played.Peak > 0 {
+			report.Servers = append(report.Servers, Cost{
+				Name: r.Servers[i].Name, CPUSeconds: (played.CPU - seated[i].CPU).Seconds(), EmptyBytes: empty[i].Resident, PeakBytes: played.Peak,
+			})
+		}
+	}
+	return nil
+}
+
+func (r *run) usages() (usages []child.Usage) {
+	for _, server := range r.Servers {
+		usages = append(usages, server.Usage())
+	}
+	return usages
+}
+
+// gather starts the crowds, and returns how to end them.
+func (r *run) gather(ctx context.Context) (disperse func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	o := order{Matches: r.matches, Rounds: r.Rounds, Think: r.Think, Pool: r.Pool, Sources: r.Sources, Seed: r.Seed}
+	for _, site := range r.Sites {
+		o.Sites = append(o.Sites, site.String())
+	}
+	play := runCrowd
+	if r.Processes > 1 {
+		play = runCrowdApart
+	}
+	var crowds sync.WaitGroup
+	for i := range r.Processes {
+		part := o
+		part.From, part.To = r.Players*i/r.Processes, r.Players*(i+1)/r.Processes
+		crowds.Go(func() { play(ctx, part, func(n note) { r.hear(i, n) }) })
+	}
+	return func() { cancel(); crowds.Wait() }
+}
+
+func (r *run) hear(crowd int, n note) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if last := r.notes[crowd]; last.Tally == nil && last.Error == "" {
+		r.notes[crowd] = n
+	}
+	select {
+	case r.news <- struct{}{}:
+	default:
+	}
+}
+
+func (r *run) await(ctx context.Context, reached func(p Progress, over bool) bool) error {
+	for {
+		select {
+		case <-r.news:
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+		r.mu.Lock()
+		notes := slices.Clone(r.notes)
+		r.mu.Unlock()
+		sum, over := Progress{}, true
+		for _, n := range notes {
+			if n.Error != "" {
+				return errors.New(n.Error)
+			}
+			sum = Progress{Seated: sum.Seated + n.Seated, Round: max(sum.Round, n.Round), Moves: sum.Moves + n.Moves}
+			over = over && n.Tally != nil
+		}
+		if r.Progress != nil {
+			r.Progress(sum)
+		}
+		if reached(sum, over) {
+			return nil
+		}
+	}
+}
+
+// abandon tries to leave no match running on the server.
+func (r *run) abandon(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
+	defer cancel()
+	_ = r.eachMatch(ctx, func(ctx context.Context, i int) error {
+		if r.matches[i].ID != "" {
+			_ = r.host.Tell(ctx, r.matches[i], "/cancel") // It may be over already.
+		}
+		return nil
+	})
+}
