@@ -68,16 +68,10 @@ type Progress struct {
 
 // Check reports options that are out of bounds, by their flags' names.
 func (o Options) Check() error {
-	within := func(flag string, value, low, high int) error {
-		if value < low || value > high {
-			return fmt.Errorf("--%s must be from %d to %d", flag, low, high)
-		}
-		return nil
-	}
 	errs := []error{
-		within("players", o.Players, 2, MaxPlayers), within("matches", o.Matches, 1, max(1, min(MaxMatches, o.Players/2))),
-		within("rounds", o.Rounds, 0, 1000), within("round-seconds", o.RoundSeconds, 2, 120), within("result-seconds", o.ResultSeconds, 1, 30),
-		within("processes", o.Processes, 1, max(1, min(MaxProcesses, o.Players))), within("pool", o.Pool, 1, MaxPool), within("sources", o.Sources, 0, 254),
+		Within("players", o.Players, 2, MaxPlayers), Within("matches", o.Matches, 1, max(1, min(MaxMatches, o.Players/2))),
+		Within("rounds", o.Rounds, 0, 1000), Within("round-seconds", o.RoundSeconds, 2, 120), Within("result-seconds", o.ResultSeconds, 1, 30),
+		Within("processes", o.Processes, 1, max(1, min(MaxProcesses, o.Players))), Within("pool", o.Pool, 1, MaxPool), Within("sources", o.Sources, 0, 254),
 	}
 	if o.Think < 0 || o.Think >= time.Duration(o.RoundSeconds)*time.Second {
 		errs = append(errs, errors.New("--think must be shorter than a round"))
@@ -91,6 +85,14 @@ func (o Options) Check() error {
 		}
 	}
 	return errors.Join(errs...)
+}
+
+// Within reports a flag whose value is out of bounds.
+func Within(flag string, value, low, high int) error {
+	if value < low || value > high {
+		return fmt.Errorf("--%s must be from %d to %d", flag, low, high)
+	}
+	return nil
 }
 
 // ParseSites reads comma-separated URLs. Hosts other than this machine need remote.

@@ -1,0 +1,114 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"time"
+)
+
+const (
+	resultMark = `"phase":"results"`
+	// Each server sends one result to warm up, and then this many, whose median is its sample.
+	timedResults = 3
+	// calm is the quiet before each result.
+	calm = 200 * time.Millisecond
+)
+
+// fanOut is the samples of one way to broadcast.
+type fanOut struct{ ms, kib samples }
+
+func (b *bench) broadcast(ctx context.Context) ([]line, error) {
+	var parlor, nchan, stalled fanOut
+	var payload []byte
+	stalls := max(1, b.players/100)
+	err := b.alternate(
+		func() (err error) { payload, err = b.broadcastParlor(ctx, &parlor, 0); return err },
+		func() error { return b.broadcastNchan(ctx, &nchan, payload) },
+		func() error { _, err := b.broadcastParlor(ctx, &stalled, stalls); return err },
+	)
+	if err != nil {
+		return nil, err
+	}
+	return []line{
+		compare(fmt.Sprintf("A result of %d bytes to the last of %d clients, ms", len(payload), b.players), parlor.ms, "nchan", nchan.ms).atMost(1),
+		compare(fmt.Sprintf("The same, with %d more that do not read, ms", stalls), stalled.ms, "without them", parlor.ms).atMost(1.2),
+		compare("Memory for each idle stream, KiB", parlor.kib, "nchan", nchan.kib).atMost(1),
+	}, nil
+}
+
+// watch connects the audience, notes what that cost, and times some results.
+func (b *bench) watch(ctx context.Context, s *server, path string, into *fanOut, result func(*audience) (time.Duration, error)) error {
+	pause(ctx, calm)
+	before := s.Proportional()
+	a, err := gather(ctx, net.Dialer{}, s.Site, path, b.players)
+	defer a.disperse()
+	if err != nil {
+		return err
+	}
+	a.listen()
+	pause(ctx, b.settle)
+	into.kib.add(float64(s.Proportional()-before) / 1024 / float64(b.players))
+	var times samples
+	for range 1 + timedResults {
+		took, err := result(a)
+		if err != nil {
+			return err
+		}
+		times.add(milliseconds(took))
+	}
+	into.ms.add(times[1:].median())
+	return nil
+}
+
+// broadcastParlor starts its clock before the move that closes a round is
+// sent, so the commit is inside Parlor's time. It returns a result's frame.
+func (b *bench) broadcastParlor(ctx context.Context, into *fanOut, stalls int) (payload []byte, _ error) {
+	s, err := b.startParlor(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer s.stop()
+	d, err := startDuel(ctx, s.Site)
+	if err != nil {
+		return nil, err
+	}
+	defer d.Close()
+	stalled, err := stall(ctx, s.Site, d, stalls)
+	defer stalled.disperse()
+	if err != nil {
+		return nil, err
+	}
+	err = b.watch(ctx, s, d.Path("/stream"), into, func(a *audience) (took time.Duration, err error) {
+		pause(ctx, calm)
+		if err = d.choose(0); err == nil {
+			took, payload, err = a.reach(ctx, resultMark, func() error { return d.choose(1) })
+		}
+		if err == nil {
+			_, _, err = a.reach(ctx, `"phase":"choosing"`, d.nextRound)
+		}
+		return took, err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return payload, stalled.confirm(d)
+}
+
+func (b *bench) broadcastNchan(ctx context.Context, into *fanOut, payload []byte) error {
+	s, err := b.startNchan(ctx)
+	if err != nil {
+		return err
+	}
+	defer s.stop()
+	publisher, err := call(ctx, s.Site)
+	if err != nil {
+		return err
+	}
+	defer publisher.Close()
+	return b.watch(ctx, s, "/stream", into, func(a *audience) (time.Duration, error) {
+		pause(ctx, calm)
+		took, _, err := a.reach(ctx, resultMark, func() error { _, err := publisher.post("/publish", "", payload); return err })
+		return took, err
+	})
+}

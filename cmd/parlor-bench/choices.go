@@ -1,0 +1,159 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"strconv"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"parlor/cmd/internal/load"
+)
+
+// Each connection has some players, and each of them changes their mind nearly
+// as often as the rules allow, so that every request is a new event.
+const (
+	playersEach = 10
+	choicesEach = 10
+)
+
+var bodies = [2][]byte{load.ChoiceBody(1, "rock"), load.ChoiceBody(1, "paper")}
+
+// ballot is the requests that every server is sent.
+type ballot struct {
+	load.Match
+	tokens [][playersEach]string // by connection
+}
+
+func (b *bench) choices(ctx context.Context) ([]line, error) {
+	var parlor, echo, redis samples
+	requests := &ballot{tokens: make([][playersEach]string, b.connections)}
+	against := func(start func(context.Context) (*server, error), measure func(*server, []caller) error) func() error {
+		return func() error {
+			s, err := start(ctx)
+			if err != nil {
+				return err
+			}
+			defer s.stop()
+			callers := make([]caller, b.connections)
+			defer each(callers, func(_ int, c caller) error { return c.Close() }) //nolint:errcheck // Nothing is left to send.
+			if err := inParallel(ctx, len(callers), func(ctx context.Context, i int) (err error) {
+				callers[i], err = call(ctx, s.Site)
+				return err
+			}); err != nil {
+				return err
+			}
+			defer context.AfterFunc(ctx, s.Kill)()
+			return measure(s, callers)
+		}
+	}
+	err := b.alternate(
+		against(func(ctx context.Context) (*server, error) { return b.startParlor(ctx) }, func(s *server, callers []caller) error {
+			return requests.play(ctx, s, callers, &parlor)
+		}),
+		against(b.startEcho, func(_ *server, callers []caller) error { return requests.peer(callers, &echo, requests.post()) }),
+		against(b.startRedis, func(_ *server, callers []caller) error { return requests.peer(callers, &redis, requests.xadd) }),
+	)
+	if err != nil {
+		return nil, err
+	}
+	measure := fmt.Sprintf("Durable choices a second, %d connections", b.connections)
+	return []line{compare(measure, parlor, "empty Echo", echo).atLeast(0.5), compare(measure, parlor, "Redis XADD", redis)}, nil
+}
+
+// each uses every open connection at once.
+func each(callers []caller, do func(i int, c caller) error) error {
+	var group errgroup.Group
+	for i, c := range callers {
+		if c.Conn != nil {
+			group.Go(func() error { return do(i, c) })
+		}
+	}
+	return group.Wait()
+}
+
+// sender sends one choice and waits for its answer.
+type sender func(c caller, token string, body []byte) error
+
+// send has each connection wait for one answer before its next request.
+func (t *ballot) send(callers []caller, turns int, send sender) (perSecond float64, _ error) {
+	began := time.Now()
+	err := each(callers, func(i int, c caller) (err error) {
+		for n := 0; n < turns*playersEach && err == nil; n++ {
+			err = send(c, t.tokens[i][n%playersEach], bodies[n/playersEach%2])
+		}
+		return err
+	})
+	return float64(len(callers)*playersEach*turns) / time.Since(began).Seconds(), err
+}
+
+// peer warms a server up with as many requests as Parlor has joins.
+func (t *ballot) peer(callers []caller, into *samples, send sender) error {
+	if _, err := t.send(callers, 1, send); err != nil {
+		return err
+	}
+	rate, err := t.send(callers, choicesEach, send)
+	into.add(rate)
+	return err
+}
+
+func (t *ballot) play(ctx context.Context, s *server, callers []caller, into *samples) (err error) {
+	host := load.NewHost(s.Site)
+	defer host.Close()
+	if t.Match, err = host.Create(ctx, "", load.Pace{RoundSeconds: 120, FullRounds: true}); err != nil {
+		return err
+	}
+	err = each(callers, func(i int, c caller) (err error) {
+		for n := 0; n < playersEach && err == nil; n++ {
+			t.tokens[i][n], err = c.join(t.Match, i*playersEach+n)
+		}
+		return err
+	})
+	if err == nil {
+		err = host.Tell(ctx, t.Match, "/start")
+	}
+	if err != nil {
+		return err
+	}
+	before, err := host.View(ctx, t.Match)
+	if err != nil {
+		return err
+	}
+	rate, err := t.send(callers, choicesEach, t.post())
+	if into.add(rate); err != nil {
+		return err
+	}
+	after, err := host.View(ctx, t.Match)
+	if sent := int64(len(callers) * playersEach * choicesEach); err == nil && after.Version-before.Version != sent {
+		err = fmt.Errorf("%d choices made %d events", sent, after.Version-before.Version)
+	}
+	return err
+}
+
+func (t *ballot) post() sender {
+	path := t.Path("/choice")
+	return func(c caller, token string, body []byte) error {
+		_, err := c.post(path, token, body)
+		return err
+	}
+}
+
+// xadd appends the choice to a Redis stream, under an id as long as a player's.
+func (t *ballot) xadd(c caller, token string, body []byte) error {
+	command := append(make([]byte, 0, 192), "*7\r\n"...)
+	for _, word := range [...]string{"XADD", t.ID, "*", "player", token[len(token)-len(t.ID):], "choice", string(body)} {
+		command = append(strconv.AppendInt(append(command, '$'), int64(len(word)), 10), "\r\n"...)
+		command = append(append(command, word...), "\r\n"...)
+	}
+	if _, err := c.Write(command); err != nil {
+		return err
+	}
+	reply, err := c.Reader.ReadSlice('\n')
+	if err == nil && reply[0] != '$' {
+		return fmt.Errorf("XADD was answered with %q", reply)
+	} else if err == nil {
+		_, err = c.Reader.ReadSlice('\n')
+	}
+	return err
+}

@@ -1,0 +1,84 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+
+	"parlor/cmd/internal/load"
+	"parlor/cmd/internal/wire"
+)
+
+// caller is a connection for requests that must all succeed.
+type caller struct{ *wire.Conn }
+
+func call(ctx context.Context, site *url.URL) (caller, error) {
+	conn, err := wire.Dial(ctx, net.Dialer{}, site)
+	return caller{conn}, err
+}
+
+func (c caller) post(path, token string, body []byte) ([]byte, error) {
+	status, reply, err := c.Post(wire.Request{Path: path, Token: token, Body: body})
+	if err == nil && status >= http.StatusMultipleChoices {
+		err = fmt.Errorf("POST %s: status %d: %.200s", path, status, reply)
+	}
+	return reply, err
+}
+
+func (c caller) join(m load.Match, number int) (token string, _ error) {
+	var seat struct{ Token string }
+	reply, err := c.post(m.JoinAll, "", fmt.Appendf(nil, `{"name":"Player %d"}`, number))
+	if err == nil {
+		err = json.Unmarshal(reply, &seat)
+	}
+	return seat.Token, err
+}
+
+// duel is a running match that never ends, because its two players always choose alike.
+type duel struct {
+	load.Match
+	caller
+	tokens [2]string
+	round  int
+}
+
+func startDuel(ctx context.Context, site *url.URL) (d *duel, err error) {
+	host := load.NewHost(site)
+	defer host.Close()
+	d = &duel{round: 1}
+	if d.Match, err = host.Create(ctx, "", load.Pace{RoundSeconds: 120, ResultSeconds: 30}); err != nil {
+		return nil, err
+	}
+	if d.caller, err = call(ctx, site); err != nil {
+		return nil, err
+	}
+	for i := range d.tokens {
+		if d.tokens[i], err = d.join(d.Match, i); err != nil {
+			return nil, err
+		}
+	}
+	return d, d.tell("/start")
+}
+
+func (d *duel) tell(routes ...string) error {
+	for _, route := range routes {
+		if _, err := d.post(d.Path(route), d.Token, nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (d *duel) choose(player int) error {
+	_, err := d.post(d.Path("/choice"), d.tokens[player], load.ChoiceBody(d.round, "rock"))
+	return err
+}
+
+// nextRound cuts the showing of a result short.
+func (d *duel) nextRound() error {
+	d.round++
+	return d.tell("/pause", "/resume")
+}

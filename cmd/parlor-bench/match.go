@@ -1,0 +1,154 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"time"
+
+	"parlor/cmd/internal/child"
+	"parlor/cmd/internal/load"
+)
+
+// options is a run of the load generator against an origin.
+func (b *bench) options(s *server, players int) load.Options {
+	o := load.Defaults()
+	o.Sites, o.Servers, o.Players, o.Rounds = []*url.URL{s.Site}, []*child.Process{s.Process}, players, b.rounds
+	return o
+}
+
+// verdict is the lines of a match that is played once.
+func verdict(title string, r load.Report) []line {
+	faults := report(title+": moves lost or late, streams dropped, results missed", float64(r.Wrong+r.Backwards+r.Late+r.Dropped+r.MissedResults))
+	faults.Report = &r
+	lines := []line{
+		faults.must("none", r.Correct() && r.KeptUp()),
+		report(fmt.Sprintf("  moves checked, in %d rounds", r.Rounds), float64(r.Moves)),
+		report("  a move's reply, median, ms", r.MoveMs.Median),
+		report("  a move's reply, 99th percentile, ms", r.MoveMs.P99),
+		report("  a result to the last player, median, ms", r.ResultMs.Median),
+	}
+	for _, c := range r.Servers {
+		lines = append(lines,
+			report("  "+c.Name+": CPU for each move of the match, µs", r.MicrosPerMove(c)),
+			report("  "+c.Name+": most memory, MiB", float64(c.PeakBytes>>20)))
+	}
+	return lines
+}
+
+func (b *bench) match(ctx context.Context) ([]line, error) {
+	s, err := b.startParlor(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer s.stop()
+	r, err := load.Run(ctx, b.options(s, b.players))
+	return verdict(fmt.Sprintf("%d players", b.players), r), err
+}
+
+// cost is the samples of one shape of load.
+type cost struct{ micros, kib samples }
+
+func (b *bench) shapes(ctx context.Context) ([]line, error) {
+	measure := func(into *cost, players, matches, rounds int) func() error {
+		return func() error {
+			s, err := b.startParlor(ctx)
+			if err != nil {
+				return err
+			}
+			defer s.stop()
+			o := b.options(s, players)
+			o.Matches, o.Rounds, o.RoundSeconds, o.Think = matches, cmp.Or(b.rounds, rounds), 2, time.Second
+			r, err := load.Run(ctx, o)
+			if err != nil {
+				return err
+			} else if !r.Correct() {
+				return fmt.Errorf("%s %q", r.Verdict(), r.Problems)
+			}
+			into.micros.add(r.MicrosPerMove(r.Servers[0]))
+			into.kib.add(r.KiBPerPlayer(r.Servers[0]))
+			return nil
+		}
+	}
+	// With ghosts playing on, a big match's rounds are all alike. Most small
+	// ones are won within eight, so their finishes and statistics count too.
+	const bigRounds, smallRounds = 4, 8
+	var big, many, tenth cost
+	err := b.alternate(measure(&big, b.players, 1, bigRounds), measure(&many, b.players, b.players/10, smallRounds), measure(&tenth, b.players/10, 1, bigRounds))
+	if err != nil {
+		return nil, err
+	}
+	fewer := fmt.Sprintf("%d players", b.players/10)
+	return []line{
+		compare(fmt.Sprintf("CPU a move, %d matches of ten, µs", b.players/10), many.micros, "one match", big.micros).atMost(2),
+		compare(fmt.Sprintf("CPU a move, %d players, µs", b.players), big.micros, fewer, tenth.micros).atMost(1.5),
+		compare(fmt.Sprintf("Memory a player, %d players, KiB", b.players), big.kib, fewer, tenth.kib).atMost(1.5),
+	}, nil
+}
+
+func (b *bench) reconnect(ctx context.Context) ([]line, error) {
+	var left, ms samples
+	err := b.alternate(func() error {
+		s, err := b.startParlor(ctx)
+		if err != nil {
+			return err
+		}
+		defer s.stop()
+		o := b.options(s, b.players)
+		o.Rounds, o.RoundSeconds, o.Think, o.Servers = 1, 10, 3*time.Second, nil
+		var killed time.Time
+		var restartErr error
+		o.Progress = func(p load.Progress) {
+			if killed.IsZero() && p.Moves >= int64(b.players/4) {
+				killed = time.Now()
+				s.Kill()
+				s.Process, restartErr = child.Parlor(ctx, "origin", o.Sites[0].Host, b.parlor, "serve", "--data", s.dir)
+			}
+		}
+		r, err := load.Run(ctx, o)
+		if err = errors.Join(restartErr, err); err != nil {
+			return err
+		}
+		left.add(float64(max(b.players-r.Returns[1], b.players-r.Moves) + r.Wrong + r.Backwards))
+		ms.add(milliseconds(r.LastReturn.Sub(killed)))
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return []line{
+		report(fmt.Sprintf("Of %d players, left out of the round after a kill", b.players), left...).must("none, ever", slices.Max(left) == 0),
+		report("  from the kill to the last stream's return, ms", ms...),
+	}, nil
+}
+
+func (b *bench) edges(ctx context.Context) ([]line, error) {
+	const edges = 3
+	nats, err := b.startNATS(ctx)
+	if err != nil {
+		return nil, err
+	}
+	defer nats.stop()
+	bus := "nats://" + nats.Site.Host
+	origin, err := b.startParlor(ctx, "--nats", bus, "--trusted-proxies", "127.0.0.1")
+	if err != nil {
+		return nil, err
+	}
+	defer origin.stop()
+	o := b.options(origin, edges*b.players)
+	o.Sites, o.Servers, o.Processes, o.Sources = nil, append(o.Servers, nats.Process), edges, edges
+	o.RoundSeconds, o.Think = 7, 5*time.Second
+	for i := range edges {
+		edge, err := child.Parlor(ctx, fmt.Sprint("edge ", i+1), "", b.parlor, "edge", "--origin", origin.Site.String(), "--nats", bus)
+		if err != nil {
+			return nil, err
+		}
+		defer edge.Stop()
+		o.Sites, o.Servers = append(o.Sites, edge.Site), append(o.Servers, edge)
+	}
+	r, err := load.Run(ctx, o)
+	return verdict(fmt.Sprintf("%d players over three edges", o.Players), r), err
+}
