@@ -28,7 +28,8 @@ type matchGame struct {
 
 // matchGames is keyed by each game's kind.
 var matchGames = map[string]*matchGame{
-	ducksGame.kind.Name: ducksGame,
+	ducksGame.kind.Name:      ducksGame,
+	undercoverGame.kind.Name: undercoverGame,
 }
 
 // visit is one viewer's look at a match.

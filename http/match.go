@@ -63,11 +63,12 @@ type rematchReply struct {
 }
 
 func (s *Server) rematch(c echo.Context) error {
-	if _, _, err := readJSON[struct{}](c); err != nil {
+	body, _, err := readJSON[rematchFields](c)
+	if err != nil {
 		return err
 	}
 	return sendResult(c, s.Engine.Do(contextOf(c), engine.Request{
-		To: matchRef(c), Command: match.Rematch{}, By: s.viewer(c),
+		To: matchRef(c), Command: body.command(), By: s.viewer(c),
 		Answer: func(game domain.Game, _ []domain.Event) []byte {
 			return encode(rematchReply{Next: game.View(domain.Viewer{}, s.Engine.Now()).(match.View).Head().Next})
 		},

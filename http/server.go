@@ -52,6 +52,7 @@ type Server struct {
 	tokenGuesses *throttle
 	creations    *throttle
 	strangers    *ProxyWarning
+	decks        *throttle
 	doorman      doorman
 }
 
@@ -63,6 +64,7 @@ func New(cfg Config) *Server {
 		tokenGuesses: newThrottle(wrongTokenBurst, wrongTokenEvery),
 		creations:    newThrottle(creationBurst, creationEvery),
 		strangers:    NewProxyWarning(cfg.TrustedProxies, cfg.Log),
+		decks:        newThrottle(deckBurst, deckEvery),
 		doorman:      newDoorman(),
 	}
 	if cfg.BaseURL != nil {
@@ -86,6 +88,7 @@ func New(cfg Config) *Server {
 	s.adminRoutes()
 	s.replayRoutes()
 	s.eraseRoutes()
+	s.undercoverRoutes()
 	s.dataRoutes()
 	s.democracyRoutes()
 	return s

@@ -58,6 +58,7 @@ paths:
   /api/matches/{id}/resume:
     post:
       summary: Goes on with a fresh timer
+      description: In Undercover any living player may, once the pause has lasted two minutes.
       x-access: [host, admin]
       parameters: [{$ref: "#/components/parameters/Match"}]
       responses:
@@ -84,9 +85,10 @@ paths:
     post:
       summary: "Opens a new match with the same seats, tokens, links and code"
       description: >-
-        In Undercover any player may ask.
+        In Undercover any player may ask, and the deal follows at once unless a judge's words are awaited. Only Undercover takes a body.
       x-access: [host, admin]
       parameters: [{$ref: "#/components/parameters/Match"}]
+      requestBody: {content: {application/json: {schema: {type: object, properties: {words: {$ref: "#/components/schemas/Words"}, lobby: {type: boolean, description: Holds the deal back}}}}}}
       responses:
         "200": {description: OK, content: {application/json: {schema: {type: object, properties: {next: {type: string}}}}}}
         default: {$ref: "#/components/responses/Refused"}
@@ -172,7 +174,7 @@ components:
         intro: {type: string, maxLength: 2000}
         startingTime: {$ref: "#/components/schemas/StartingTime"}
         timeZone: {type: string, description: An IANA name}
-      anyOf: [{$ref: "#/components/schemas/NewDucks"}]
+      anyOf: [{$ref: "#/components/schemas/NewDucks"}, {$ref: "#/components/schemas/NewUndercover"}]
     CreatedMatch:
       type: object
       properties:
@@ -206,7 +208,7 @@ components:
         host:
           type: object
           properties: {room: {type: string}, generatedNames: {type: boolean}, denyList: {type: array, items: {type: string}}, links: {type: integer}, erased: {type: boolean}}
-      anyOf: [{$ref: "#/components/schemas/DucksView"}]
+      anyOf: [{$ref: "#/components/schemas/DucksView"}, {$ref: "#/components/schemas/UndercoverView"}]
     Roster:
       type: object
       properties:

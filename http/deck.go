@@ -1,0 +1,87 @@
+package http
+
+import (
+	"bytes"
+	"io"
+	"mime"
+	"mime/multipart"
+	"net/http"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"parlor/domain"
+	"parlor/domain/undercover"
+	"parlor/domain/undercover/words"
+)
+
+// Reading and checking the largest list is the dearest thing that a host can
+// ask for. An address may send so many at once, and then one in each period.
+const (
+	deckBurst = 200
+	deckEvery = 5 * time.Second
+)
+
+func (s *Server) previewDeck(c echo.Context) error {
+	list, err := s.readList(c)
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, list)
+}
+
+// supplyDeck deals from a list's usable pairs from now on. Its reply is the
+// preview, so that nobody loses a line without being told.
+func (s *Server) supplyDeck(c echo.Context) error {
+	list, err := s.readList(c)
+	if err != nil {
+		return err
+	}
+	if len(list.Entries) == 0 && len(list.Problems) > 0 {
+		return domain.Refuse(domain.Invalid, "the list has no usable pair; line %d: %s", list.Problems[0].Line, list.Problems[0].Message)
+	}
+	deck, err := undercover.NewDeck(list.Pairs())
+	if err != nil {
+		return err
+	}
+	settings, err := s.lobbySettings(c)
+	if err != nil {
+		return err
+	}
+	if result := s.do(c, undercover.Configure{Choices: undercover.Choices{Settings: settings, Deck: deck}}); result.Err != nil {
+		return result.Err
+	}
+	return c.JSON(http.StatusOK, list)
+}
+
+// readList reads a host's pairs from the body, or from the first part of a multipart form.
+func (s *Server) readList(c echo.Context) (words.List, error) {
+	if _, err := s.lobbySettings(c); err != nil {
+		return words.List{}, err
+	}
+	if !s.decks.charge(s.address(c), s.Engine.Now()) {
+		return words.List{}, domain.Refuse(domain.TooMany, "too many lists have come from your address; wait a moment")
+	}
+	const envelope = 8 << 10
+	file, err := readBody(c, words.MaxFileBytes+envelope)
+	if domain.CodeOf(err) == domain.TooLarge {
+		err = domain.Refuse(domain.TooLarge, "the list is larger than %d MiB", words.MaxFileBytes>>20)
+	}
+	if err != nil {
+		return words.List{}, err
+	}
+	switch kind, params, _ := mime.ParseMediaType(c.Request().Header.Get("Content-Type")); {
+	case kind == "multipart/form-data":
+		part, err := multipart.NewReader(bytes.NewReader(file), params["boundary"]).NextPart()
+		if err == nil {
+			file, err = io.ReadAll(part)
+		}
+		if err != nil {
+			return words.List{}, domain.Refuse(domain.Invalid, "the form has no whole file")
+		}
+	case bytes.HasPrefix(trimBody(file), []byte(`{"`)) || kind == "application/json" && bytes.IndexAny(trimBody(file), "[{") == 0:
+		// JSON has commas enough to pass for a list of very odd words.
+		return words.List{}, domain.Refuse(domain.Invalid, "the body must be the list itself, one pair a line, not JSON")
+	}
+	return words.Parse(file)
+}

@@ -1,0 +1,213 @@
+paths:
+  /api/matches/{id}/clue:
+    post:
+      summary: Gives the speaker's clue in Undercover
+      description: 400 if it uses the speaker's own word. Where clues are spoken it needs no text, and passes the turn on.
+      x-access: [player]
+      parameters: [{$ref: "#/components/parameters/Match"}]
+      requestBody: {content: {application/json: {schema: {type: object, required: [round], properties: {round: {type: integer}, turn: {$ref: "#/components/schemas/Turn"}, text: {type: string, maxLength: 120}}}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/matches/{id}/vote:
+    post:
+      summary: Votes for one of the candidates
+      description: A vote is final; a different second one in the same ballot is 409.
+      x-access: [player]
+      parameters: [{$ref: "#/components/parameters/Match"}]
+      requestBody: {content: {application/json: {schema: {type: object, required: [round, target], properties: {round: {type: integer}, turn: {$ref: "#/components/schemas/Turn"}, target: {type: string, description: A playerId}}}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/matches/{id}/skip:
+    post:
+      summary: Passes over the speaker
+      description: From the view's idleAt on, any living player may too. Send the turn, or a retry skips the next speaker as well.
+      x-access: [host, admin]
+      parameters: [{$ref: "#/components/parameters/Match"}]
+      requestBody: {content: {application/json: {schema: {type: object, properties: {turn: {$ref: "#/components/schemas/Turn"}}}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/matches/{id}/close-vote:
+    post:
+      summary: Counts the votes cast so far
+      description: From the view's idleAt on, any living player may too.
+      x-access: [host, admin]
+      parameters: [{$ref: "#/components/parameters/Match"}]
+      requestBody: {content: {application/json: {schema: {type: object, properties: {turn: {$ref: "#/components/schemas/Turn"}}}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/matches/{id}/strike:
+    post:
+      summary: Takes back a clue
+      description: If it is a living player's in the current round, they speak again and an open ballot starts over.
+      x-access: [host, admin]
+      parameters: [{$ref: "#/components/parameters/Match"}]
+      requestBody: {content: {application/json: {schema: {type: object, properties: {turn: {type: integer, description: The clue's turn; without it the latest clue}}}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/matches/{id}/redeal:
+    post:
+      summary: Begins the match again with new roles and a new pair
+      description: Rounds count from 1 again, and turns go on. Only a judge may send words. Send the turn, or a retry deals once more.
+      x-access: [host, admin]
+      parameters: [{$ref: "#/components/parameters/Match"}]
+      requestBody: {content: {application/json: {schema: {type: object, properties: {turn: {$ref: "#/components/schemas/Turn"}, words: {$ref: "#/components/schemas/Words"}}}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/matches/{id}/settings:
+    post:
+      summary: Changes Undercover's settings in the lobby
+      description: Fields that are left out stay as they are. With words, which only the host may send, the reply has their warnings.
+      x-access: [host, admin]
+      parameters: [{$ref: "#/components/parameters/Match"}]
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/NewUndercover"}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {type: object, properties: {ok: {type: boolean}, warnings: {$ref: "#/components/schemas/WordWarnings"}}}}}}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/matches/{id}/deck/preview:
+    post:
+      summary: Reads a list of pairs, and changes nothing
+      x-access: [host, admin]
+      parameters: [{$ref: "#/components/parameters/Match"}]
+      requestBody: {$ref: "#/components/requestBodies/PairList"}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/PairList"}}}}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/matches/{id}/deck:
+    post:
+      summary: Makes a list's usable pairs the room's deck
+      description: In the lobby only. The reply is the preview; lines with a problem are left out of the deck.
+      x-access: [host, admin]
+      parameters: [{$ref: "#/components/parameters/Match"}]
+      requestBody: {$ref: "#/components/requestBodies/PairList"}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/PairList"}}}}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/words/check:
+    post:
+      summary: Lists the word rules that a pair seems to break
+      x-access: [anyone]
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Words"}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {type: object, properties: {warnings: {$ref: "#/components/schemas/WordWarnings"}}}}}}
+        default: {$ref: "#/components/responses/Refused"}
+components:
+  requestBodies:
+    PairList:
+      description: The file as it was saved, of at most 2 MiB and 10,000 pairs; alone, or as a form's first part.
+      content:
+        text/csv: {schema: {type: string}}
+        multipart/form-data: {schema: {type: object, properties: {file: {type: string, format: binary}}}}
+  schemas:
+    Turn:
+      type: integer
+      description: The view's turn. Without it the current one is meant. A stale one is 409, unless the request repeats what was done in it.
+    Side: {enum: [normal, undercover]}
+    Words:
+      type: object
+      required: [normal, undercover]
+      properties: {normal: {type: string, maxLength: 40}, undercover: {type: string, maxLength: 40}}
+    WordWarnings:
+      type: array
+      items: {type: object, properties: {rule: {enum: [synonyms, includes, part_of_speech, obscure, difficulty]}, message: {type: string}}}
+    UndercoverSettings:
+      type: object
+      properties:
+        judge: {type: boolean, default: false, description: The host sees everything and does not play}
+        spoken: {type: boolean, default: false}
+        undercovers: {type: [integer, "null"], minimum: 1, maximum: 14, description: Null or absent for the recommended number}
+        turnSeconds: {type: integer, default: 0, description: From 2 to 600; 0 for no timer}
+        voteSeconds: {type: integer, default: 0, description: From 2 to 600; 0 for no timer}
+        deck: {enum: [english, chinese, custom], default: english}
+        difficulty: {enum: ["", easy, medium, hard], description: The pairs that are dealt first}
+    NewUndercover:
+      description: Words make the host a judge.
+      allOf: [{$ref: "#/components/schemas/UndercoverSettings"}]
+      properties: {words: {$ref: "#/components/schemas/Words"}}
+    PairList:
+      type: object
+      properties:
+        entries:
+          type: array
+          items: {type: object, properties: {line: {type: integer}, a: {type: string}, b: {type: string}, category: {type: string}, difficulty: {type: string}, warnings: {$ref: "#/components/schemas/WordWarnings"}}}
+        problems:
+          type: array
+          items: {type: object, properties: {line: {type: integer}, text: {type: string}, message: {type: string}}}
+        format:
+          type: object
+          properties:
+            encoding: {type: string}
+            separator: {type: string}
+            columns: {type: array, items: {type: string}}
+            skipped: {type: array, items: {type: object, properties: {line: {type: integer}, text: {type: string}, as: {enum: [title, header, comment]}}}}
+    UndercoverSeat:
+      type: object
+      properties:
+        playerId: {type: string}
+        name: {type: string}
+        alive: {type: boolean}
+        role: {$ref: "#/components/schemas/Side", description: "Once the player is out or the match is over, and for a judge"}
+        voted: {type: boolean, description: In the open ballot}
+        vote: {type: string, description: For a judge only}
+        score: {type: integer, description: Over all of the room's matches}
+        won: {type: integer, description: The points from this match}
+        host: {type: boolean}
+        bot: {type: boolean}
+        removed: {type: boolean}
+    UndercoverRound:
+      type: object
+      properties:
+        round: {type: integer}
+        clues:
+          type: array
+          items: {type: object, properties: {turn: {type: integer}, playerId: {type: string}, text: {type: string}, tieBreak: {type: boolean}, spoken: {type: boolean}, skipped: {type: boolean}, struck: {type: boolean}}}
+        ballots:
+          type: array
+          description: Those that have been counted
+          items:
+            type: object
+            properties:
+              turn: {type: integer}
+              votes: {type: array, items: {type: object, properties: {playerId: {type: string}, target: {type: string}}}}
+              leaders: {type: array, items: {type: string}}
+        closed: {type: boolean}
+        out: {type: string}
+    UndercoverView:
+      properties:
+        settings: {$ref: "#/components/schemas/UndercoverSettings"}
+        hostDeck: {type: integer, description: "The number of pairs, if the host supplied the deck"}
+        wordsReady: {type: boolean, description: A judge's words are waiting for the deal}
+        undercovers: {type: integer}
+        number: {type: integer, description: Counts the room's matches from 1}
+        previous: {type: string, description: The id of the match before}
+        deal: {type: integer, description: 0 in the lobby; a redeal raises it}
+        round: {type: integer}
+        turn: {type: integer, description: Rises with each clue asked for and each ballot opened}
+        ballot: {enum: [1, 2], description: 2 from a tie to the end of its round}
+        speaker: {type: string}
+        order: {type: array, items: {type: string}, description: The speaking order}
+        queue: {type: array, items: {type: string}, description: Who speaks after the speaker}
+        candidates: {type: array, items: {type: string}}
+        idleAt: {type: string, format: date-time, description: "When players may start, skip, close the vote or resume without the host"}
+        seats: {type: array, items: {$ref: "#/components/schemas/UndercoverSeat"}}
+        waiting: {type: array, items: {$ref: "#/components/schemas/UndercoverSeat"}, description: Who came after the deal}
+        rounds:
+          type: array
+          description: Without a token the oldest rounds are left out once there are over 100 clues.
+          items: {$ref: "#/components/schemas/UndercoverRound"}
+        winner: {$ref: "#/components/schemas/Side"}
+        outcome: {enum: [no undercover left, final three, no normal left, stalemate]}
+        words: {$ref: "#/components/schemas/Words", description: "For a judge, and for everyone once the match is over"}
+        you:
+          type: object
+          properties:
+            playerId: {type: string}
+            name: {type: string}
+            status: {enum: [alive, out, waiting, removed]}
+            word: {type: string}
+            vote: {type: string, description: In the open ballot}

@@ -1,0 +1,195 @@
+package http
+
+import (
+	"encoding/json"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"parlor/domain"
+	"parlor/domain/match"
+	"parlor/domain/undercover"
+	"parlor/domain/undercover/words"
+)
+
+var undercoverGame = &matchGame{
+	kind:    undercover.Kind,
+	title:   "Undercover",
+	request: func() matchRequest { return &undercoverRequest{} },
+	play:    undercoverPlay,
+	panel:   undercoverPanel,
+	stage:   undercoverStage,
+}
+
+func (s *Server) undercoverRoutes() {
+	type turnBody struct {
+		Turn int `json:"turn"`
+	}
+	type clueBody struct {
+		Round int    `json:"round"`
+		Turn  int    `json:"turn"`
+		Text  string `json:"text"`
+	}
+	type voteBody struct {
+		Round  int    `json:"round"`
+		Turn   int    `json:"turn"`
+		Target string `json:"target"`
+	}
+	type redealBody struct {
+		Turn  int               `json:"turn"`
+		Words *undercover.Words `json:"words"`
+	}
+	s.echo.POST(matchPath+"/clue", command(s, func(b clueBody) domain.Command { return undercover.Clue{Round: b.Round, Turn: b.Turn, Text: b.Text} }))
+	s.echo.POST(matchPath+"/vote", command(s, func(b voteBody) domain.Command {
+		return undercover.Vote{Round: b.Round, Turn: b.Turn, Target: b.Target}
+	}))
+	s.echo.POST(matchPath+"/skip", command(s, func(b turnBody) domain.Command { return undercover.Skip{Turn: b.Turn} }))
+	s.echo.POST(matchPath+"/close-vote", command(s, func(b turnBody) domain.Command { return undercover.CloseVote{Turn: b.Turn} }))
+	s.echo.POST(matchPath+"/strike", command(s, func(b turnBody) domain.Command { return undercover.Strike{Turn: b.Turn} }))
+	s.echo.POST(matchPath+"/redeal", command(s, func(b redealBody) domain.Command { return undercover.Redeal{Turn: b.Turn, Words: b.Words} }))
+	s.echo.POST(matchPath+"/settings", s.changeSettings)
+	s.echo.POST(matchPath+"/deck", s.supplyDeck)
+	s.echo.POST(matchPath+"/deck/preview", s.previewDeck)
+	s.echo.POST("/api/words/check", checkWords)
+	s.echo.GET("/undercover", s.showSetup)
+	s.echo.POST("/undercover", s.createFromSetup)
+}
+
+// settingsFields are the host's choices. Those that are left out stay as they are.
+type settingsFields struct {
+	Judge       *bool             `json:"judge"`
+	Spoken      *bool             `json:"spoken"`
+	Undercovers undercoverCount   `json:"undercovers"`
+	TurnSeconds *int              `json:"turnSeconds"`
+	VoteSeconds *int              `json:"voteSeconds"`
+	Deck        *string           `json:"deck"`
+	Difficulty  *string           `json:"difficulty"`
+	Words       *undercover.Words `json:"words"`
+}
+
+// undercoverCount tells null, which asks for the recommended number, from a
+// field that was left out.
+type undercoverCount struct {
+	given bool
+	count int
+}
+
+func (u *undercoverCount) UnmarshalJSON(data []byte) error {
+	u.given = true
+	if string(data) != "null" && (json.Unmarshal(data, &u.count) != nil || u.count < 1) {
+		return domain.BadField("undercovers", "must be from 1 to %d, or null for the recommended number", undercover.MaxUndercovers)
+	}
+	return nil
+}
+
+func (f settingsFields) over(s undercover.Settings) (undercover.Choices, error) {
+	override(&s.Judge, f.Judge)
+	override(&s.Spoken, f.Spoken)
+	override(&s.TurnSeconds, f.TurnSeconds)
+	override(&s.VoteSeconds, f.VoteSeconds)
+	override(&s.Deck, f.Deck)
+	override(&s.Difficulty, f.Difficulty)
+	if f.Undercovers.given {
+		s.Undercovers = f.Undercovers.count
+	}
+	if f.Words != nil && f.Judge != nil && !*f.Judge {
+		return undercover.Choices{}, domain.BadField("words", "make the host a judge, so judge cannot be false")
+	}
+	return undercover.Choices{Settings: s, Words: f.Words}, nil
+}
+
+func override[T any](setting, given *T) {
+	if given != nil {
+		*setting = *given
+	}
+}
+
+type undercoverRequest struct {
+	matchFields
+	settingsFields
+}
+
+func (r *undercoverRequest) command(setup match.Setup) (domain.Command, []words.Warning, error) {
+	choices, err := r.over(undercover.Settings{})
+	if err != nil {
+		return nil, nil, err
+	}
+	warnings, err := warningsFor(r.Words)
+	return undercover.Create{Setup: setup, Choices: choices}, warnings, err
+}
+
+type warningsReply struct {
+	Warnings []words.Warning `json:"warnings"`
+}
+
+// warningsFor returns nil without words, and an empty list for good ones.
+func warningsFor(given *undercover.Words) ([]words.Warning, error) {
+	if given == nil {
+		return nil, nil
+	}
+	w, err := given.Clean()
+	if err != nil {
+		return nil, err
+	}
+	return append([]words.Warning{}, words.Check(w.Normal, w.Undercover)...), nil
+}
+
+func checkWords(c echo.Context) error {
+	given, _, err := readJSON[undercover.Words](c)
+	if err != nil {
+		return err
+	}
+	warnings, err := warningsFor(&given)
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, warningsReply{warnings})
+}
+
+// lobbySettings returns the settings of the match in the path, if the caller may change them.
+func (s *Server) lobbySettings(c echo.Context) (settings undercover.Settings, _ error) {
+	err := readGame(s, c, func(game *undercover.Game, viewer domain.Viewer) error {
+		if _, err := game.AsHost(viewer); err != nil {
+			return err
+		}
+		settings = game.View(viewer, s.Engine.Now()).(undercover.View).Settings
+		return game.InLobby()
+	})
+	return settings, err
+}
+
+func (s *Server) changeSettings(c echo.Context) error {
+	body, _, err := readJSON[settingsFields](c)
+	if err != nil {
+		return err
+	}
+	settings, err := s.lobbySettings(c)
+	if err != nil {
+		return err
+	}
+	choices, err := body.over(settings)
+	if err != nil {
+		return err
+	}
+	warnings, err := warningsFor(body.Words)
+	if err != nil {
+		return err
+	}
+	if result := s.do(c, undercover.Configure{Choices: choices}); result.Err != nil || warnings == nil {
+		return sendResult(c, result)
+	}
+	return c.JSON(http.StatusOK, warningsReply{warnings})
+}
+
+// rematchFields are the body of a rematch. Only Undercover has any.
+type rematchFields struct {
+	Words *undercover.Words `json:"words"`
+	Lobby bool              `json:"lobby"`
+}
+
+func (f rematchFields) command() domain.Command {
+	if f == (rematchFields{}) {
+		return match.Rematch{}
+	}
+	return undercover.Rematch{Words: f.Words, Lobby: f.Lobby}
+}
