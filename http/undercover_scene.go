@@ -126,8 +126,13 @@ func (s undercoverScene) Timer() int {
 	return 0
 }
 
-// LastClues are a player's newest clues, as many as fit on a projector.
-func (p *scenePlayer) LastClues(most int) []sceneClue { return p.Clues[max(0, len(p.Clues)-most):] }
+// LastClue is all of a player's clues that fit on a projector. It may be nil.
+func (p *scenePlayer) LastClue() *sceneClue {
+	if len(p.Clues) == 0 {
+		return nil
+	}
+	return &p.Clues[len(p.Clues)-1]
+}
 
 // undercoverPage is a scene with what a player or the host can do in it.
 type undercoverPage struct {
@@ -208,8 +213,10 @@ func undercoverPanel(v visit) templates.Page {
 }
 
 func undercoverStage(v match.View) templates.Page {
+	view := v.(undercover.View)
+	view.You = nil // A stage speaks to the room, whoever opened it.
 	return templates.Page{
-		Body:   templates.Part{Name: "undercover-stage", Data: newUndercoverScene(v.(undercover.View))},
+		Body:   templates.Part{Name: "undercover-stage", Data: newUndercoverScene(view)},
 		Styles: []string{"undercover.css", "undercover-stage.css"},
 	}
 }

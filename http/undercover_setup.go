@@ -103,7 +103,7 @@ func (f *setupForm) fill(form url.Values) error {
 func (s *Server) openRoom(c echo.Context, f setupForm, form url.Values) (id string, err error) {
 	chosen := f.Settings.Settings
 	request := &undercoverRequest{
-		matchFields: matchFields{Name: cmp.Or(strings.TrimSpace(f.Name), undercoverGame.title)},
+		matchFields: matchFields{Name: cmp.Or(strings.TrimSpace(f.Name), "Game night")},
 		settingsFields: settingsFields{
 			Judge: &chosen.Judge, Spoken: &chosen.Spoken, Undercovers: undercoverCount{given: true, count: chosen.Undercovers},
 			TurnSeconds: &chosen.TurnSeconds, VoteSeconds: &chosen.VoteSeconds, Deck: &chosen.Deck, Difficulty: &chosen.Difficulty,

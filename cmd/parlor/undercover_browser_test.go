@@ -146,3 +146,33 @@ func TestUndercoverJudgeWithOwnWordsAndBots(t *testing.T) {
 		t.Errorf("after the redeal the word is %q", word)
 	}
 }
+
+func TestUndercoverScreenFitsEveryRoom(t *testing.T) {
+	t.Parallel()
+	s := newServer(t)
+	screen := newPhone(t).size(1280, 720)
+	for _, players := range []int{6, 12, undercover.MaxPlayers} {
+		r := s.newUndercover(players, obj{"turnSeconds": 60})
+		fits := func(phase string) {
+			t.Helper()
+			screen.open(r.Screen).see(".uc-seats", "Friend")
+			if screen.eval(`[...document.querySelectorAll(".uc-seats li")].some(e => e.getBoundingClientRect().bottom > innerHeight)`) == "true" {
+				t.Errorf("%d players do not fit on the screen %s", players, phase)
+			}
+		}
+		fits("in the lobby")
+		normal, hidden := r.asHost("/start", nil).sides()
+		for v := r.view(""); v.Phase == undercover.PhaseDescribing; v = r.view("") {
+			r.post(r.api("/clue"), r.tokens[v.Speaker], obj{"round": 1, "text": strings.Repeat("a lengthy ", undercover.MaxClueLength/10)}).ok()
+		}
+		r.voteOut(normal[0])
+		fits("after a vote")
+		if players == undercover.MaxPlayers {
+			screen.inspect("undercover-screen-full")
+		}
+		for _, id := range hidden {
+			r.asHost("/remove", obj{"playerId": id})
+		}
+		fits("at the end")
+	}
+}

@@ -2,7 +2,7 @@
 
 import { attempt, backoff } from "./api.js";
 
-/** @typedef {{version: number, remainingMs?: number}} View */
+/** @typedef {{version: number, remainingMs?: number, next?: string}} View */
 
 const FIRST_FRAME_MS = 3000; // longer means that a proxy is holding the stream back
 const SILENCE_MS = 25000; // two heartbeats and some slack
@@ -43,6 +43,7 @@ function lease(wanted) {
  * @param {number} version
  * @param {(view: View) => void} onView
  * @param {(state: "stream" | "poll" | "offline") => void} onState
+ * @returns {(url: string) => void} switches to the view at another url
  */
 export function watch(url, version, onView, onState) {
   /** @type {EventSource | null} */
@@ -91,11 +92,12 @@ export function watch(url, version, onView, onState) {
 
   async function poll() {
     polling = true;
+    const asked = url;
     const answer = await attempt(`${url}/poll`, { headers: fresh ? { "If-None-Match": `W/"${version}"` } : {} });
     let working = answer?.response.status === 304;
     if (answer?.response.ok && answer.response.headers.get("Content-Type")?.includes("json")) {
       working = true;
-      accept(JSON.parse(answer.text));
+      if (asked === url) accept(JSON.parse(answer.text));
     }
     pollFailures = working ? 0 : pollFailures + 1;
     if (!streaming) onState(working ? "poll" : "offline");
@@ -134,4 +136,8 @@ export function watch(url, version, onView, onState) {
   });
   setInterval(supervise, 250);
   supervise();
+  return (next) => {
+    [url, version] = [next, 0];
+    restart();
+  };
 }

@@ -36,7 +36,13 @@ function follow({ live, version, remaining, scripted }) {
   if (!live) return;
   let shown = Number(version);
   setCountdown(Number(remaining));
-  watch(live, shown, (view) => {
+  const switchTo = watch(live, shown, (view) => {
+    // A projector follows a rematch in place: loading a page would end its full screen and sound.
+    if (view.next && location.pathname.startsWith("/screen/")) {
+      history.replaceState(null, "", `/screen/${view.next}${location.search}`);
+      shown = 0;
+      return switchTo(`/api/matches/${view.next}`);
+    }
     setCountdown(view.remainingMs ?? 0);
     document.dispatchEvent(new CustomEvent("live:view", { detail: view }));
     if (view.version > shown && scripted === undefined) refresh();
