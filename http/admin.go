@@ -27,6 +27,7 @@ func (s *Server) adminRoutes() {
 type adminPage struct {
 	Operator bool
 	MayHost  bool
+	Setup    setupForm
 	Own      []index.Entry
 	Query    index.Query
 	All      index.Page
@@ -63,7 +64,7 @@ func (s *Server) showAdmin(c echo.Context) error {
 }
 
 func (s *Server) adminPage(c echo.Context) (page templates.Page, err error) {
-	p := adminPage{Operator: s.viewer(c).Admin, MayHost: s.mayHost(c)}
+	p := adminPage{Operator: s.viewer(c).Admin, MayHost: s.mayHost(c), Setup: s.undercoverSetup(c)}
 	if p.Own, err = s.ownGames(c); err != nil {
 		return page, err
 	}
@@ -73,7 +74,10 @@ func (s *Server) adminPage(c echo.Context) (page templates.Page, err error) {
 		}
 		p.All, err = index.List(contextOf(c), s.Engine.Log(), p.Query)
 	}
-	return templates.Page{Title: "Host", Body: templates.Part{Name: "admin", Data: p}, Styles: []string{"admin.css"}, Wide: true}, err
+	return templates.Page{
+		Title: "Host", Body: templates.Part{Name: "admin", Data: p}, Wide: true,
+		Styles: []string{"admin.css", "undercover.css"}, Scripts: []string{"undercover-host.js"},
+	}, err
 }
 
 // ownGames lists the matches that a browser holds the host's token for, newest first.

@@ -35,7 +35,7 @@ func (b *tab) matchID() string { return b.eval(`location.pathname.split("/")[2]`
 func TestUndercoverFromTheFormToTheRematch(t *testing.T) {
 	t.Parallel()
 	s := newServer(t)
-	host := newPhone(t).open(s.url+"/undercover").inspect("undercover-setup").fill("[name=yourName]", "Ada").click("button.primary")
+	host := newPhone(t).open(s.url).click(".games a[href='/admin']").fill("[name=yourName]", "Ada").inspect("undercover-setup").click(".uc-setup button")
 	link := host.see("#summary", "You play as Ada").text("#join-all code")
 	room := &ucRoom{client: s.client, hosted: hosted{ID: host.matchID()}}
 	screen := host.another().size(1280, 720).open(host.eval(`document.querySelector("a[href*='/screen/']").href`))
