@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"os"
 	"path/filepath"
 	"time"
 )
@@ -65,8 +64,8 @@ func OpenReader(dir string) (*Reader, error) {
 
 func openReader(dir string) (*Reader, int, error) {
 	path := filepath.Join(dir, FileName)
-	if _, err := os.Stat(path); err != nil {
-		return nil, 0, fmt.Errorf("%s is not a Parlor data folder: %w", dir, err)
+	if err := checkPresent(path); err != nil {
+		return nil, 0, err
 	}
 	db, err := sql.Open("sqlite", DSN(path, readOptions))
 	if err != nil {

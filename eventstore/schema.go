@@ -71,17 +71,14 @@ var ErrNewer = errors.New("was written by a newer Parlor")
 // ErrDamaged is a log that cannot be trusted.
 var ErrDamaged = errors.New("is damaged")
 
-// inspect returns a log's format, 0 for an empty file. It reads only the
-// edges of each table, so that opening costs the same at any size.
+// inspect returns a log's format. It reads only the edges of the tables that
+// every format has, so that opening costs the same at any size.
 func inspect(ctx context.Context, db *sql.DB) (int, error) {
-	var id, format, objects int
-	err := db.QueryRowContext(ctx, `SELECT application_id, user_version, (SELECT count(*) FROM sqlite_schema)
-		FROM pragma_application_id, pragma_user_version`).Scan(&id, &format, &objects)
+	var id, format int
+	err := db.QueryRowContext(ctx, "SELECT application_id, user_version FROM pragma_application_id, pragma_user_version").Scan(&id, &format)
 	switch {
 	case err != nil:
 		return 0, explain(err)
-	case id == 0 && format == 0 && objects == 0:
-		return 0, nil
 	case id != applicationID:
 		return 0, errors.New("is not a Parlor log")
 	case format > Format():

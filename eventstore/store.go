@@ -52,9 +52,11 @@ func Open(dir string) (_ *Store, err error) {
 			err = errors.Join(err, s.Close())
 		}
 	}()
-	path := filepath.Join(dir, FileName)
-	if err := createPrivate(path); err != nil {
-		return nil, err
+	ctx, path := context.Background(), filepath.Join(dir, FileName)
+	if errors.Is(checkPresent(path), os.ErrNotExist) {
+		if err := create(ctx, path); err != nil {
+			return nil, fmt.Errorf("making %s: %w", path, err)
+		}
 	}
 	var format int
 	if s.Reader, format, err = openReader(dir); err != nil {
@@ -64,7 +66,6 @@ func Open(dir string) (_ *Store, err error) {
 		return nil, err
 	}
 	s.writer.SetMaxOpenConns(1)
-	ctx := context.Background()
 	if err := migrate(ctx, s.writer, format); err != nil {
 		return nil, s.failed(err)
 	}
@@ -72,16 +73,9 @@ func Open(dir string) (_ *Store, err error) {
 	return s, err
 }
 
-// createPrivate makes a missing file, because SQLite would let others read it.
-func createPrivate(path string) error {
-	file, err := os.OpenFile(filepath.Clean(path), os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
-	if errors.Is(err, os.ErrExist) {
-		return nil
-	} else if err != nil {
-		return err
-	}
-	return file.Close()
-}
+// Own reads through the writer's connection, so it never waits for other
+// readers. It belongs to the goroutine that writes, and must not be closed.
+func (s *Store) Own() *Reader { return &Reader{db: s.writer, path: s.path} }
 
 // Close releases the log and the folder.
 func (s *Store) Close() error {

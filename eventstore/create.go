@@ -1,0 +1,54 @@
+package eventstore
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+)
+
+// checkPresent refuses a log that is empty, or gone from beside its write-ahead
+// log. SQLite would take either for a new file, and delete what is left.
+func checkPresent(path string) error {
+	file, err := os.Stat(path)
+	if err == nil && file.Size() == 0 {
+		return fmt.Errorf("%s %w", path, damaged(errors.New("it is empty")))
+	}
+	if rest, restErr := os.Stat(path + "-wal"); errors.Is(err, os.ErrNotExist) && restErr == nil && rest.Size() > 0 {
+		return fmt.Errorf("%s is missing, but %s is there: put the log back, or move that file away to start afresh", path, rest.Name())
+	}
+	if err != nil {
+		return fmt.Errorf("%s is not a Parlor data folder: %w", filepath.Dir(path), err)
+	}
+	return nil
+}
+
+// create makes a log under another name and moves it into place whole, so that
+// a crash leaves no half-made log for the next start to refuse.
+func create(ctx context.Context, path string) error {
+	draft := path + ".new"
+	for _, suffix := range []string{"", "-journal", "-wal", "-shm"} {
+		if err := os.Remove(draft + suffix); err != nil && !errors.Is(err, os.ErrNotExist) {
+			return err
+		}
+	}
+	// SQLite would let others read a file that it makes.
+	if err := os.WriteFile(draft, nil, 0o600); err != nil {
+		return err
+	}
+	db, err := sql.Open("sqlite", DSN(draft, "_pragma=synchronous(FULL)&_pragma=fullfsync(1)"))
+	if err != nil {
+		return err
+	}
+	// The write-ahead log comes last: a failure to fold it in would go unreported.
+	if err = migrate(ctx, db, 0); err == nil {
+		_, err = db.ExecContext(ctx, "PRAGMA journal_mode = WAL")
+	}
+	if err := errors.Join(explain(err), db.Close()); err != nil {
+		return err
+	}
+	// SQLite syncs the folder, and so the new name, along with the first commit.
+	return os.Rename(draft, path)
+}

@@ -1,0 +1,119 @@
+package eventstore
+
+import (
+	"bytes"
+	"fmt"
+	"math/rand/v2"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+var marks = regexp.MustCompile(`<\d+>`)
+
+// marksOnDisk finds every subject of whose texts some piece is in the files.
+func marksOnDisk(dir string) map[string]bool {
+	found := map[string]bool{}
+	for _, mark := range marks.FindAll(contents(dir), -1) {
+		found[string(mark)] = true
+	}
+	return found
+}
+
+func TestErasureLeavesNoBytes(t *testing.T) {
+	seed := rand.Uint64()
+	t.Log("seed", seed)
+	random, dir := rand.New(rand.NewPCG(seed, 0)), t.TempDir()
+	s, versions := open(t, dir), map[string]int{}
+	next := func(stream string) Entry {
+		versions[stream]++
+		return entry(stream, versions[stream])
+	}
+	kept := map[string]string{} // the stream of each mark
+	for round := range 12 {
+		var batch []Entry
+		for i := range 150 {
+			e, mark := next(fmt.Sprint("stream", random.IntN(5))), fmt.Sprintf("<%d>", round*1000+i)
+			repeats := 1 + random.IntN(20)
+			if random.IntN(40) == 0 {
+				repeats = 1500 // several overflow pages
+			}
+			e.Subject, e.Texts = fmt.Sprint("player", random.IntN(30)), []byte(`{"text":"`+strings.Repeat(mark, repeats)+`"}`)
+			batch, kept[mark] = append(batch, e), e.Stream+" "+e.Subject+" "
+		}
+		eraser := next(fmt.Sprint("stream", random.IntN(5)))
+		wiped := []string{eraser.Stream + " "}
+		if eraser.ErasesAll = round%4 == 3; !eraser.ErasesAll {
+			wiped = nil
+			for range 10 {
+				subject := fmt.Sprint("player", random.IntN(30))
+				eraser.Erases, wiped = append(eraser.Erases, subject), append(wiped, eraser.Stream+" "+subject+" ")
+			}
+		}
+		commit(t, s, append(batch, eraser)...)
+		for mark, owner := range kept {
+			for _, prefix := range wiped {
+				if strings.HasPrefix(owner, prefix) {
+					delete(kept, mark)
+				}
+			}
+		}
+		for mark := range marksOnDisk(dir) {
+			if kept[mark] == "" {
+				t.Fatalf("round %d: %s is erased, and still on disk", round, mark)
+			}
+		}
+	}
+	readable := 0
+	for stream := range versions {
+		for _, rec := range records(t, s.Reader, stream) {
+			if rec.Texts != nil && kept[string(marks.Find(rec.Texts))] == "" {
+				t.Fatalf("event %d reads as %.40q", rec.Position, rec.Texts)
+			} else if rec.Texts != nil {
+				readable++
+			}
+		}
+	}
+	if onDisk := len(marksOnDisk(dir)); readable != len(kept) || onDisk < len(kept)/2 {
+		t.Errorf("%d texts were kept; %d can be read, and the search finds %d", len(kept), readable, onDisk)
+	}
+}
+
+func named(version int, name string) Entry {
+	e := entry("a", version)
+	e.Subject, e.Erases, e.Texts = "player", []string{"player"}, []byte(`{"name":"`+name+`"}`)
+	return e
+}
+
+func TestEraserKeepsItsOwnText(t *testing.T) {
+	s := open(t, t.TempDir())
+	commit(t, s, named(1, "Rude"), named(2, "Ruder"), named(3, "Kind"))
+	if all := records(t, s.Reader, "a"); all[0].Texts != nil || all[1].Texts != nil || !bytes.Contains(all[2].Texts, []byte("Kind")) {
+		t.Errorf("the texts are %q, %q and %q", all[0].Texts, all[1].Texts, all[2].Texts)
+	}
+}
+
+func TestErasureHeldUpByAReaderIsFinishedLater(t *testing.T) {
+	dir := t.TempDir()
+	s := open(t, dir)
+	commit(t, s, named(1, "<1>"), entry("a", 2))
+	var left string
+	for range s.Events(t.Context(), "a", 1) {
+		commit(t, s, named(3, "<2>"))
+		check(t, s.Tidy(t.Context(), noon))
+		if !marksOnDisk(dir)["<1>"] {
+			t.Fatal("the reader's snapshot is gone")
+		}
+		if records(t, s.Reader, "a")[0].Texts != nil {
+			t.Error("a new reader sees the erased text")
+		}
+		left = crashed(t, dir)
+		break
+	}
+	for dir, s := range map[string]*Store{dir: s, left: open(t, left)} {
+		check(t, s.Tidy(t.Context(), noon))
+		if found := marksOnDisk(dir); found["<1>"] || !found["<2>"] {
+			t.Errorf("after tidying (crashed: %t) the files hold %v", dir == left, found)
+		}
+	}
+}
