@@ -89,6 +89,7 @@ func start(ctx context.Context, o options, log *slog.Logger) (_ *app, err error)
 	}
 	a.background(a.forget)
 	a.serve(listener, a.site)
+	a.onStop(func() error { a.engine.StopClock(); return nil })
 	return a, nil
 }
 

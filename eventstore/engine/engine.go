@@ -11,6 +11,7 @@ import (
 	"log/slog"
 	"math/rand/v2"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"parlor/domain"
@@ -62,6 +63,7 @@ type Engine struct {
 	loading  chan struct{} // bounds the streams that are read from disk at once
 	stopped  chan struct{}
 	realTime bool
+	haltedAt atomic.Pointer[time.Time]
 
 	mu      sync.Mutex
 	streams map[string]*stream
@@ -73,6 +75,8 @@ type Engine struct {
 	last        time.Time
 	interrupted bool
 	failing     bool
+	failedAt    time.Time
+	untidy      bool
 	entries     []eventstore.Entry // reused from batch to batch
 }
 
@@ -89,7 +93,7 @@ func New(ctx context.Context, cfg Config) (*Engine, error) {
 			return nil, err
 		}
 		s := newStream(info.ID)
-		if err := e.load(ctx, s); err != nil && !errors.Is(err, errQuarantined) {
+		if err := e.load(ctx, e.Log(), s); err != nil && !errors.Is(err, errQuarantined) {
 			return nil, err
 		}
 		s.kept = true
@@ -133,7 +137,17 @@ func (cryptoSource) Uint64() uint64 {
 }
 
 // Now is the engine's time, as precise as the log stores it.
-func (e *Engine) Now() time.Time { return stored(e.cfg.Now()) }
+func (e *Engine) Now() time.Time {
+	if halted := e.haltedAt.Load(); halted != nil {
+		return *halted
+	}
+	return stored(e.cfg.Now())
+}
+
+// StopClock holds the engine's time for good, while commands go on. A server
+// calls it when it stops listening, so that no round runs out on players who
+// can no longer reach it.
+func (e *Engine) StopClock() { e.haltedAt.Store(new(e.Now())) }
 
 func stored(t time.Time) time.Time { return t.Truncate(time.Millisecond).UTC() }
 

@@ -72,7 +72,9 @@ func (e *Engine) tidy(ctx context.Context) {
 	if e.failing {
 		return
 	}
-	if err := e.cfg.Store.Tidy(ctx, e.Now()); err != nil {
+	err := e.cfg.Store.Tidy(ctx, e.Now())
+	if err != nil && !e.untidy {
 		e.cfg.Log.Warn("cannot tidy the log", "error", err)
 	}
+	e.untidy = err != nil
 }

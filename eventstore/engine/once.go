@@ -34,26 +34,29 @@ func NewOnce(key, scope string, body []byte) *Once {
 	return &Once{lookup: lookup[:16], body: sha256.Sum256(body), seal: seal}
 }
 
-// recall returns the reply to an earlier request, or nil.
-func (t *turn) recall(once *Once) ([]byte, error) {
+// recall returns the result of an earlier request, if there was one.
+func (t *turn) recall(once *Once) (_ Result, found bool) {
 	sealed := t.sealed[string(once.lookup)]
 	if sealed == nil {
 		var err error
-		if sealed, err = t.Log().Receipt(t.ctx, once.lookup, t.now); errors.Is(err, eventstore.ErrNotFound) {
-			return nil, nil
+		if sealed, err = t.cfg.Store.Own().Receipt(t.ctx, once.lookup, t.now); errors.Is(err, eventstore.ErrNotFound) {
+			return Result{}, false
 		} else if err != nil {
-			return nil, err
+			return Result{Err: err}, true
 		}
 	}
 	opened, err := once.seal.Open(nil, nil, sealed, nil)
 	if err != nil {
-		return nil, err
+		return Result{Err: err}, true
 	}
 	reply, same := bytes.CutPrefix(opened, once.body[:])
 	if !same {
-		return nil, domain.Refuse(domain.Conflict, "this Idempotency-Key was already used with a different body")
+		return Result{Err: domain.Refuse(domain.Conflict, "this Idempotency-Key was already used with a different body")}, true
 	}
-	return reply, nil
+	if len(reply) == 0 {
+		reply = nil // as it was the first time
+	}
+	return Result{Reply: reply}, true
 }
 
 func (t *turn) remember(once *Once, reply []byte) {

@@ -84,10 +84,10 @@ func (t *turn) claim(alias, id, predecessor string) error {
 	owner, ok := t.batch.Aliases[alias]
 	if !ok {
 		var err error
-		if owner, err = t.Log().Resolve(t.ctx, alias); errors.Is(err, eventstore.ErrNotFound) {
+		if owner, err = t.cfg.Store.Own().Resolve(t.ctx, alias); errors.Is(err, eventstore.ErrNotFound) {
 			return nil
 		} else if err != nil {
-			return err
+			return t.cannotRead(err)
 		}
 	}
 	if owner != id && owner != predecessor {

@@ -109,20 +109,25 @@ func (e *Engine) submit(c *call) Result {
 }
 
 // Read lends a game to a function, as of the last commit. The function must
-// not change the game or keep it, and the game's commands wait until it returns.
+// not change the game or keep it. The loop may be waiting for it to return, so
+// it must be quick, and must not call Do or Read.
 func (e *Engine) Read(ctx context.Context, ref Ref, read func(game domain.Game, now time.Time) error) error {
 	s, err := e.acquire(ctx, ref)
 	if err != nil {
 		return err
 	}
 	defer e.release(s)
-	s.mu.RLock()
+	// The commit that this read waits for may fail, and take the state with it.
+	for s.mu.RLock(); !s.loaded.Load(); s.mu.RLock() {
+		s.mu.RUnlock()
+		if err := e.ready(ctx, s); err != nil {
+			return err
+		}
+	}
 	defer s.mu.RUnlock()
 	switch {
 	case s.quarantined:
 		return errQuarantined
-	case !s.loaded.Load():
-		return errNotSaved
 	case s.version == 0:
 		return ErrNoStream
 	}

@@ -43,7 +43,7 @@ func (e *Engine) step(ctx context.Context, now time.Time, calls []*call) {
 	e.last = now
 	if e.failing {
 		// Deciding first would mean reloading every touched stream at each try.
-		if e.cfg.Store.Probe(ctx) != nil {
+		if e.realTime && time.Since(e.failedAt) < tick || e.cfg.Store.Probe(ctx) != nil {
 			refuseAll(calls, errNotSaved)
 			return
 		}
@@ -67,7 +67,7 @@ func (e *Engine) step(ctx context.Context, now time.Time, calls []*call) {
 	err := t.commit(len(calls))
 	if err != nil {
 		e.cfg.Log.Error("cannot write the log; commands are refused until it can be written", "error", err)
-		e.failing, e.interrupted = true, true
+		e.fail()
 		refuseAll(calls, errNotSaved)
 	}
 	for _, s := range t.touched {
@@ -77,6 +77,10 @@ func (e *Engine) step(ctx context.Context, now time.Time, calls []*call) {
 		e.entries = t.batch.Events
 	}
 }
+
+// fail begins an outage. It lasts a tick at least, so that a disk with room for
+// the probe but not for a batch does not have streams reloaded without pause.
+func (e *Engine) fail() { e.failing, e.interrupted, e.failedAt = true, true, time.Now() }
 
 // refuseAll also replaces other refusals, which may rest on state that was never stored.
 func refuseAll(calls []*call, err error) {
@@ -119,7 +123,7 @@ func (t *turn) finish(s *stream, committed bool) {
 	if !open || s.quarantined {
 		t.deadlines.set(s, time.Time{})
 	}
-	s.touched, s.changed = false, false
+	s.touched, s.changed, s.expiries = false, false, 0
 	s.mu.Unlock()
 	t.mu.Lock()
 	s.kept = open || s.quarantined

@@ -42,6 +42,7 @@ type stream struct {
 
 	// Owned by the loop.
 	touched, changed bool
+	expiries         int // in this turn
 	deadline         time.Time
 	slot             int // in the heap of deadlines, or -1
 }
@@ -72,19 +73,23 @@ func (e *Engine) acquire(ctx context.Context, ref Ref) (*stream, error) {
 		return nil, err
 	}
 	s := e.hold(id)
-	if s.loaded.Load() {
-		return s, nil
-	}
-	s.mu.Lock()
-	if !s.loaded.Load() {
-		err = e.load(ctx, s)
-	}
-	s.mu.Unlock()
-	if err != nil {
+	if err := e.ready(ctx, s); err != nil {
 		e.release(s)
 		return nil, err
 	}
 	return s, nil
+}
+
+func (e *Engine) ready(ctx context.Context, s *stream) error {
+	if s.loaded.Load() {
+		return nil
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.loaded.Load() {
+		return nil
+	}
+	return e.load(ctx, e.Log(), s)
 }
 
 func (e *Engine) release(s *stream) {
@@ -115,9 +120,9 @@ func (e *Engine) dropResting(now time.Time) {
 }
 
 // load folds a stream from the log. It needs stream.mu.
-func (e *Engine) load(ctx context.Context, s *stream) error {
+func (e *Engine) load(ctx context.Context, log *eventstore.Reader, s *stream) error {
 	s.game, s.version, s.info = nil, 0, eventstore.Stream{}
-	info, err := e.Log().Stream(ctx, s.id)
+	info, err := log.Stream(ctx, s.id)
 	if errors.Is(err, eventstore.ErrNotFound) {
 		s.loaded.Store(true)
 		return nil
@@ -137,7 +142,7 @@ func (e *Engine) load(ctx context.Context, s *stream) error {
 		return err
 	}
 	var version int64
-	if panicked := e.guard(s, func() { version, err = e.fold(ctx, info, game) }); panicked != nil {
+	if panicked := e.guard(s, func() { version, err = e.fold(ctx, log, info, game) }); panicked != nil {
 		return panicked
 	} else if err != nil {
 		return err
@@ -147,8 +152,8 @@ func (e *Engine) load(ctx context.Context, s *stream) error {
 	return nil
 }
 
-func (e *Engine) fold(ctx context.Context, info eventstore.Stream, game domain.Game) (version int64, _ error) {
-	for fact, err := range e.cfg.Catalog.Facts(ctx, e.Log(), info, info.Base) {
+func (e *Engine) fold(ctx context.Context, log *eventstore.Reader, info eventstore.Stream, game domain.Game) (version int64, _ error) {
+	for fact, err := range e.cfg.Catalog.Facts(ctx, log, info, info.Base) {
 		if err != nil {
 			return 0, err
 		}
@@ -161,14 +166,20 @@ func (e *Engine) fold(ctx context.Context, info eventstore.Stream, game domain.G
 	return version, nil
 }
 
+// quarantine needs stream.mu.
+func (s *stream) quarantine() {
+	s.quarantined = true
+	s.loaded.Store(true)
+}
+
 // guard runs a game's code. A panic puts that one stream on hold until the
 // next start, because its state can no longer be trusted.
 func (e *Engine) guard(s *stream, work func()) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			e.cfg.Log.Error("a game panicked and is on hold until the next start", "stream", s.id, "panic", cause, "stack", string(debug.Stack()))
-			s.quarantined, err = true, errQuarantined
-			s.loaded.Store(true)
+			s.quarantine()
+			err = errQuarantined
 		}
 	}()
 	work()

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"time"
 
 	"parlor/domain"
@@ -33,21 +34,34 @@ func (t *turn) touch(s *stream) error {
 	if s.quarantined {
 		return errQuarantined
 	}
-	if !s.loaded.Load() {
-		if err := t.load(t.ctx, s); err != nil {
-			t.cfg.Log.Error("cannot read a stream", "stream", s.id, "error", err)
-			t.deadlines.set(s, time.Time{})
-			t.failing, t.interrupted = true, true
-			return errNotSaved
-		}
+	if s.loaded.Load() {
+		return nil
 	}
-	return nil
+	switch err := t.load(t.ctx, t.cfg.Store.Own(), s); {
+	case err == nil, errors.Is(err, errQuarantined):
+		return err
+	case errors.Is(err, eventstore.ErrDamaged), errors.Is(err, eventstore.ErrNewer):
+		// Trying again would restart every other game's timer at each step, for ever.
+		t.cfg.Log.Error("a game cannot be read and is on hold until the next start", "stream", s.id, "error", err)
+		s.quarantine()
+		return errQuarantined
+	default:
+		return t.cannotRead(err)
+	}
+}
+
+// cannotRead treats a read that failed as an outage, which may pass.
+func (t *turn) cannotRead(err error) error {
+	t.cfg.Log.Error("cannot read the log", "error", err)
+	t.fail()
+	return errNotSaved
 }
 
 // run decides one command and applies its events.
 func (t *turn) run(c *call) {
 	if c.Once != nil {
-		if c.Reply, c.Err = t.recall(c.Once); c.Reply != nil || c.Err != nil {
+		if earlier, found := t.recall(c.Once); found {
+			c.Result = earlier
 			return
 		}
 	}
@@ -111,22 +125,22 @@ func (t *turn) schedule(s *stream) {
 // expire handles every deadline that has come, such as each day of an outage in turn.
 func (t *turn) expire() {
 	const mostInARow = 100_000
-	for s, count := t.deadlines.due(t.now), 0; s != nil; s, count = t.deadlines.due(t.now), count+1 {
-		err := t.touch(s)
-		if err == nil {
-			err = t.guard(s, func() {
-				decision := s.game.Expire(t.env(domain.Viewer{}))
-				if len(decision.Events) == 0 || count > mostInARow+len(t.open) {
-					panic("its deadline does not move")
-				}
-				if err := t.record(s, decision); err != nil {
-					panic(err)
-				}
+	for s := t.deadlines.due(t.now); s != nil; s = t.deadlines.due(t.now) {
+		t.deadlines.set(s, time.Time{})
+		if t.touch(s) != nil {
+			continue
+		}
+		_ = t.guard(s, func() { // It logs, and nobody waits for a deadline's result.
+			decision := s.game.Expire(t.env(domain.Viewer{}))
+			if s.expiries++; len(decision.Events) == 0 || s.expiries > mostInARow {
+				panic("its deadline does not move")
+			}
+			// After an outage every open stream is scheduled anew.
+			if err := t.record(s, decision); err == nil {
 				t.schedule(s)
-			})
-		}
-		if err != nil {
-			t.deadlines.set(s, time.Time{})
-		}
+			} else if !errors.Is(err, errNotSaved) {
+				panic(err)
+			}
+		})
 	}
 }

@@ -1,0 +1,230 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"time"
+
+	"parlor/domain"
+)
+
+func eventually(t *testing.T, what string, happened func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); !happened(); time.Sleep(time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("gave up waiting for %s", what)
+		}
+	}
+}
+
+func (r *rig) send(request Request) <-chan Result {
+	result := make(chan Result, 1)
+	go func() { result <- r.Do(r.t.Context(), request) }()
+	return result
+}
+
+// stall holds the loop between applying a request and committing it, until resume.
+func (r *rig) stall(request Request) (result <-chan Result, resume func()) {
+	applied, resumed := make(chan struct{}), make(chan struct{})
+	request.Answer = func(domain.Game, []domain.Event) []byte {
+		close(applied)
+		<-resumed
+		return nil
+	}
+	result = r.send(request)
+	<-applied
+	resume = sync.OnceFunc(func() { close(resumed) })
+	r.t.Cleanup(resume)
+	return result, resume
+}
+
+func TestWaitingCommandsShareACommit(t *testing.T) {
+	const waiting = MaxBatch + 100
+	r := newRig(t)
+	r.run()
+	_, resume := r.stall(add("first", 1))
+	var results []<-chan Result
+	for i := range waiting {
+		results = append(results, r.send(add(fmt.Sprint(i%2), 1)))
+	}
+	eventually(t, "the queue to fill", func() bool { return r.Waiting() == waiting })
+	resume()
+	for _, result := range results {
+		check(t, (<-result).Err)
+	}
+	if r.stopRun(); len(r.commits) != 3 || r.commits[1].Events != MaxBatch || r.commits[2].Head != 1+waiting {
+		t.Errorf("the commits are %+v", r.commits)
+	}
+}
+
+func TestNothingIsSeenBeforeItsCommit(t *testing.T) {
+	for _, fails := range []bool{false, true} {
+		t.Run(fmt.Sprint("fails=", fails), func(t *testing.T) {
+			var published atomic.Int64
+			r := newRig(t, func(r *rig) {
+				r.cfg.Publish = func(game domain.Game, _ time.Time) {
+					sum := int64(game.(*counter).Sum)
+					if head, err := r.Log().Head(t.Context()); head != sum {
+						t.Errorf("event %d is published while the log has %d: %v", sum, head, err)
+					}
+					published.Store(sum)
+				}
+			})
+			r.ok(add("a", 1))
+			want, wantErr := 2, error(nil)
+			if fails {
+				r.breakWrites("events")
+				want, wantErr = 1, errNotSaved
+			}
+			r.run()
+			reply, resume := r.stall(add("a", 1))
+			read := make(chan string, 1)
+			go func() { read <- fmt.Sprint(r.View(t.Context(), ID("a"), domain.Viewer{})) }()
+			select {
+			case <-reply:
+				t.Fatal("the reply came before the commit")
+			case seen := <-read:
+				t.Fatalf("%s was read before the commit", seen)
+			case <-time.After(100 * time.Millisecond):
+			}
+			resume()
+			if err := (<-reply).Err; !errors.Is(err, wantErr) || published.Load() != int64(want) {
+				t.Errorf("the reply is %v, with event %d published", err, published.Load())
+			}
+			if seen := <-read; seen != fmt.Sprint(tally{Sum: want, Applied: want}, nil) {
+				t.Errorf("the waiting reader got %s", seen)
+			}
+		})
+	}
+}
+
+func TestFullQueueRefusesAtOnce(t *testing.T) {
+	r := newRig(t)
+	for range QueueLength {
+		r.queue <- &call{done: make(chan struct{})}
+	}
+	if err := r.Do(t.Context(), add("a", 1)).Err; !errors.Is(err, errBusy) || domain.CodeOf(err) != domain.Unavailable {
+		t.Fatalf("got %v", err)
+	}
+	r.run()
+	eventually(t, "room in the queue", func() bool { return r.Waiting() == 0 })
+	check(t, r.Do(t.Context(), add("a", 1)).Err)
+	r.wantSum("a", 1)
+}
+
+func TestStoppingFinishesWhatIsQueued(t *testing.T) {
+	r := newRig(t)
+	r.run()
+	first, resume := r.stall(add("a", 1))
+	second := r.send(add("a", 1))
+	eventually(t, "the second command", func() bool { return r.Waiting() == 1 })
+	time.AfterFunc(50*time.Millisecond, resume)
+	r.stopRun()
+	check(t, errors.Join((<-first).Err, (<-second).Err))
+	if err := r.Do(t.Context(), add("a", 1)).Err; !errors.Is(err, errStopped) {
+		t.Errorf("after the stop: %v", err)
+	}
+	check(t, r.restart())
+	r.wantSum("a", 2)
+}
+
+func TestCommandFollowsItsAliasToASuccessor(t *testing.T) {
+	r := newRig(t)
+	r.ok(to("a", emit(&noted{Alias: "room"})))
+	r.run()
+	_, resume := r.stall(to("a", handOver("b", &noted{Alias: "room"})))
+	late := r.send(Request{To: Alias("room"), Command: emit(&noted{Add: 1})})
+	eventually(t, "the late command", func() bool { return r.Waiting() == 1 })
+	resume()
+	check(t, (<-late).Err)
+	r.wantSum("b", 1)
+}
+
+func TestTakenAliasIsDrawnAgain(t *testing.T) {
+	r := newRig(t)
+	r.ok(to("a", emit(&noted{Alias: "1"})))
+	r.run()
+	draws := 0
+	check(t, r.Do(t.Context(), to("b", wish(func(*counter) (domain.Decision, error) {
+		draws++
+		return domain.Emit(&noted{Alias: fmt.Sprint(draws)}), nil
+	}))).Err)
+	if id, err := r.Log().Resolve(t.Context(), "2"); id != "b" {
+		t.Errorf("the second draw leads to %q: %v", id, err)
+	}
+}
+
+func TestSlowReadersOfTheLogDoNotHoldUpTheLoop(t *testing.T) {
+	r := newRig(t)
+	r.ok(add("a", 1))
+	r.run()
+	const readerConnections = 8
+	for range readerConnections {
+		next, stop := iter.Pull2(r.Log().Events(t.Context(), "a", 1))
+		defer stop()
+		_, err, _ := next()
+		check(t, err)
+	}
+	request := to("a", emit(&noted{Alias: "code"}))
+	request.Once = NewOnce("key", "scope", nil)
+	result := r.send(request)
+	eventually(t, "the command", func() bool { return len(result) == 1 })
+	check(t, (<-result).Err)
+}
+
+func TestLoopWakesForADeadline(t *testing.T) {
+	r := newRig(t, func(r *rig) { r.cfg.Now = nil })
+	r.run()
+	check(t, r.Do(t.Context(), to("a", emit(&noted{Alarm: 20 * time.Millisecond}))).Err)
+	eventually(t, "the alarm", func() bool { return r.tally("a").Rings == 1 })
+}
+
+func TestStallsAreOutages(t *testing.T) {
+	now := time.Now()
+	if disturbed(now, now.Add(tick)) || disturbed(now, now.Add(stallLimit)) || !disturbed(now, now.Add(stallLimit+1)) {
+		t.Error("the line between a pause and an outage has moved")
+	}
+}
+
+// Ended streams outnumber the places for them, so they are dropped and read
+// again while commands, reads and failed commits meet on them.
+func TestConcurrentCommandsAddUp(t *testing.T) {
+	const streams, clients, each = maxResting + 30, 16, 120
+	r := newRig(t)
+	var batch []Request
+	for i := range streams {
+		batch = append(batch, to(fmt.Sprint(i), emit(&noted{Ending: []string{"", "finished", "finished", "finished"}[i%4]})))
+	}
+	r.ok(batch...)
+	r.sql("CREATE TRIGGER flaky BEFORE INSERT ON events WHEN random() % 50 = 0 BEGIN SELECT RAISE(FAIL, 'flaky'); END")
+	r.run()
+	var acknowledged [streams]atomic.Int64
+	var running sync.WaitGroup
+	for client := range clients {
+		running.Go(func() {
+			for turn := range each {
+				i := (client*client + turn*7) % streams
+				if err := r.Do(t.Context(), add(fmt.Sprint(i), 1)).Err; err == nil {
+					acknowledged[i].Add(1)
+				} else if !errors.Is(err, errNotSaved) {
+					t.Error(err)
+				}
+				least := int(acknowledged[i].Load())
+				if view, err := r.View(t.Context(), ID(fmt.Sprint(i)), domain.Viewer{}); err != nil || view.(tally).Sum < least {
+					t.Errorf("stream %d reads as %v after %d acknowledgements: %v", i, view, least, err)
+				}
+			}
+		})
+	}
+	running.Wait()
+	for range 2 {
+		for i := range streams {
+			r.wantSum(fmt.Sprint(i), int(acknowledged[i].Load()))
+		}
+		check(t, r.restart())
+	}
+}
