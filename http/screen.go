@@ -46,7 +46,8 @@ func (s *Server) showScreen(c echo.Context) error {
 		if data.CanJoin && c.QueryParam("hideCode") == "" {
 			base := s.base(c)
 			_, host, _ := strings.Cut(base, "://")
-			data.Join, data.Site = base+"/join/"+data.Head.Code, host
+			// The QR code has the long link, which works even while someone in the hall is guessing codes.
+			data.Join, data.Site = linkURL(base, v.Game.Base().Room(), v.Game.Base().JoinSecret(projector, v.Now)), host
 		}
 		page.Title, page.Bare, page.Body = data.Head.Name, true, templates.Part{Name: "screen", Data: data}
 		page.Styles, page.Scripts = append([]string{"screen.css"}, page.Styles...), append(page.Scripts, "screen.js")

@@ -104,7 +104,7 @@ func (m *Match) Header(who Who, playing Phase, deadline, now time.Time) Header {
 			h.RemainingMs = domain.RemainingMs(m.startWish, now)
 		}
 	}
-	if (who.Runs() || who.Screen) && m.joinAll != nil && !m.joinAll.Revoked && m.doorOpen(now) == nil {
+	if m.showsCode(who, now) {
 		h.Code = m.joinAll.Code
 	}
 	if who.Runs() {
@@ -114,6 +114,19 @@ func (m *Match) Header(who Who, playing Phase, deadline, now time.Time) Header {
 		}
 	}
 	return h
+}
+
+// JoinSecret is the secret of the link for everybody, for whoever may see its
+// code. It is empty for anyone else, and once that link is closed.
+func (m *Match) JoinSecret(v domain.Viewer, now time.Time) string {
+	if !m.showsCode(m.Identify(v), now) {
+		return ""
+	}
+	return m.joinAll.Secret
+}
+
+func (m *Match) showsCode(who Who, now time.Time) bool {
+	return (who.Runs() || who.Screen) && m.joinAll != nil && !m.joinAll.Revoked && m.doorOpen(now) == nil
 }
 
 // Invitation is what someone who opens a link sees before joining.

@@ -23,7 +23,7 @@ paths:
     post:
       summary: Passes over the speaker
       description: From the view's idleAt on, any living player may too. Send the turn, or a retry skips the next speaker as well.
-      x-access: [host, admin]
+      x-access: [host, admin, player]
       parameters: [{$ref: "#/components/parameters/Match"}]
       requestBody: {content: {application/json: {schema: {type: object, properties: {turn: {$ref: "#/components/schemas/Turn"}}}}}}
       responses:
@@ -33,7 +33,7 @@ paths:
     post:
       summary: Counts the votes cast so far
       description: From the view's idleAt on, any living player may too.
-      x-access: [host, admin]
+      x-access: [host, admin, player]
       parameters: [{$ref: "#/components/parameters/Match"}]
       requestBody: {content: {application/json: {schema: {type: object, properties: {turn: {$ref: "#/components/schemas/Turn"}}}}}}
       responses:
