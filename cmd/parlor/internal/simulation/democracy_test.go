@@ -1,0 +1,75 @@
+package simulation
+
+import (
+	"slices"
+
+	"parlor/domain"
+	"parlor/domain/accounts"
+	"parlor/domain/democracy"
+	"parlor/eventstore/engine"
+)
+
+type voter struct{ account string }
+
+func (v *voter) viewer() domain.Viewer { return domain.Viewer{Account: v.account} }
+
+func (v *voter) request(cmd domain.Command) engine.Request {
+	return engine.Request{To: engine.Alias(democracy.Alias), Command: cmd, By: v.viewer()}
+}
+
+func (w *world) playDemocracy() {
+	if w.calm {
+		return
+	}
+	if len(w.voters) < 6 && w.chance(0.2) {
+		w.signUp()
+	}
+	season := w.view(engine.Alias(democracy.Alias), domain.Viewer{}).(democracy.View)
+	if w.chance(0.12) {
+		w.send(engine.Request{To: engine.Alias(democracy.Alias), Command: democracy.CloseDay{Day: season.Day}, By: admin}, nil)
+	}
+	for _, v := range w.voters {
+		if w.chance(0.4) {
+			w.takePart(v, w.view(engine.Alias(democracy.Alias), v.viewer()).(democracy.View))
+		}
+	}
+}
+
+func (w *world) signUp() {
+	name := w.unique("user")
+	w.send(engine.Request{To: engine.ID(accounts.StreamID), Command: accounts.SignUp{Username: name, PasswordHash: "hash"}}, func(result engine.Result) {
+		v := &voter{account: result.Events[0].(*accounts.AccountCreated).Account}
+		w.voters = append(w.voters, v)
+		w.note("", "account", v.account)
+		w.noteText(v.account+" name", name)
+	})
+}
+
+func (w *world) takePart(v *voter, season democracy.View) {
+	own := engine.Request{To: engine.ID(accounts.StreamID), By: v.viewer()}
+	switch {
+	case season.You == nil:
+		w.send(v.request(democracy.Enrol{}), nil)
+	case season.You.Vote == nil || w.chance(0.05):
+		shape := pick(w, domain.Rock, domain.Rock, domain.Paper, domain.Scissors)
+		w.send(v.request(democracy.CastVote{Shape: shape, Day: season.Day}), func(engine.Result) { w.note(shape, "vote", season.Day, v.account) })
+	case w.chance(w.spending):
+		spend := democracy.Spend{Points: pick(w, 1, season.You.Points, season.You.Points), Action: pick(w, democracy.Boost, democracy.Boost, democracy.Sabotage)}
+		w.sendOnce(func(string) engine.Request { return v.request(spend) }, func(token string, _ []domain.Event) {
+			w.noteSpend(token, v.account, spend.Points)
+		})
+	case w.chance(0.03):
+		w.send(v.request(democracy.Switch{Team: pick(w, season.Teams[:]...).ID}), nil)
+	case w.chance(0.05):
+		profile := accounts.Profile{Email: w.unique("mail") + "@example.org", Colour: pick(w, accounts.Colours...), TimeZone: pick(w, "", "Asia/Tokyo")}
+		own.Command = accounts.SaveProfile{Profile: profile}
+		w.send(own, func(engine.Result) { w.noteText(v.account+" profile", profile.Email) })
+	case w.chance(0.01):
+		own.Command = accounts.Delete{Checked: accounts.Credentials{Account: v.account, PasswordHash: "hash"}}
+		w.send(v.request(democracy.Leave{}), nil)
+		w.send(own, func(engine.Result) {
+			w.noteErased(v.account + " ")
+			w.voters = slices.DeleteFunc(w.voters, func(other *voter) bool { return other == v })
+		})
+	}
+}

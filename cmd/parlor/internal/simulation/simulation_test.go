@@ -1,0 +1,73 @@
+// Package simulation plays all three games through the real engine and real
+// SQLite, while everything goes wrong that can. A seed repeats a run exactly.
+package simulation
+
+import (
+	"flag"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"testing"
+	"time"
+)
+
+var (
+	oneSeed = flag.Uint64("seed", 0, "simulate this seed only")
+	steps   = flag.Int("steps", 400, "how many batches a simulation has, before its matches are played out")
+	long    = flag.Duration("long", 0, "simulate random seeds for this long")
+)
+
+// total adds up what happened in several runs: events by type, and mishaps.
+type total map[string]int
+
+func (sum total) simulate(t *testing.T, seed uint64) bool {
+	return t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+		w := newWorld(t, seed)
+		w.live(*steps)
+		for what, count := range w.seen {
+			sum[what] += count
+		}
+		sum["runs"]++
+	})
+}
+
+func TestSimulation(t *testing.T) {
+	sum := total{}
+	switch {
+	case *oneSeed != 0:
+		sum.simulate(t, *oneSeed)
+	case *long > 0:
+		for end := time.Now().Add(*long); time.Now().Before(end) && sum.simulate(t, rand.Uint64()); {
+		}
+	default:
+		for seed := range uint64(3) {
+			sum.simulate(t, seed+1)
+		}
+		// A simulation in which nothing happens would pass too.
+		for _, what := range []string{
+			"failed commit", "stop", "crash", "clock set back", "clock set forward", "late command", "repeat", "erased text", "round through an outage",
+			"ducks MatchFinished", "ducks RematchMade", "ducks PlayersRemoved", "ducks PlayerRenamed", "ducks PrizeClaimed",
+			"undercover MatchFinished", "undercover RematchMade", "undercover PlayerDropped", "undercover ClueStruck",
+			"democracy DayClosed", "democracy SeasonWon", "democracy TeamSwitched", "accounts AccountDeleted",
+		} {
+			if sum[what] == 0 && !t.Failed() {
+				t.Errorf("no run had any %s", what)
+			}
+		}
+	}
+	for _, what := range slices.Sorted(maps.Keys(sum)) {
+		t.Logf("%9d %s", sum[what], what)
+	}
+}
+
+func TestSeedRepeatsARun(t *testing.T) {
+	history := func(seed uint64) string {
+		w := newWorld(t, seed)
+		w.live(25)
+		return string(w.digest.Sum(nil))
+	}
+	if first := history(7); history(7) != first || history(8) == first {
+		t.Error("the log does not follow from the seed alone")
+	}
+}
