@@ -48,8 +48,9 @@ var ErrNotFound = errors.New("not in the log")
 // Reader reads a log. It is safe for concurrent use, also while another
 // process writes.
 type Reader struct {
-	db   *sql.DB
-	path string
+	db      *sql.DB
+	path    string
+	lookups lookups
 }
 
 // OpenReader opens the log in a data folder for reading.
@@ -199,16 +200,12 @@ func (r *Reader) OpenStreams(ctx context.Context) iter.Seq2[Stream, error] {
 
 // Resolve returns the id of the stream that has an alias.
 func (r *Reader) Resolve(ctx context.Context, alias string) (string, error) {
-	var id string
-	err := r.db.QueryRowContext(ctx, "SELECT stream FROM aliases WHERE alias = ?", alias).Scan(&id)
-	return id, r.failed(err)
+	return lookUp[string](ctx, r, "SELECT stream FROM aliases WHERE alias = ?", alias)
 }
 
 // Receipt returns what was stored under a key, unless it has expired.
 func (r *Reader) Receipt(ctx context.Context, key []byte, now time.Time) ([]byte, error) {
-	var sealed []byte
-	err := r.db.QueryRowContext(ctx, "SELECT sealed FROM receipts WHERE key = ? AND expires_at > ?", key, now.UnixMilli()).Scan(&sealed)
-	return sealed, r.failed(err)
+	return lookUp[[]byte](ctx, r, "SELECT sealed FROM receipts WHERE key = ? AND expires_at > ?", key, now.UnixMilli())
 }
 
 // CheckIntegrity has SQLite read the whole file.

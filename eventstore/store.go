@@ -25,6 +25,7 @@ type Store struct {
 	// writer connects at the first write, so that a log found wanting while it
 	// is read at start-up is left exactly as it was.
 	writer     *sql.DB
+	own        *Reader
 	statements map[string]*sql.Stmt
 	head       int64
 	// unscrubbed is set while erased texts may linger in the write-ahead log.
@@ -66,6 +67,7 @@ func Open(dir string) (_ *Store, err error) {
 		return nil, err
 	}
 	s.writer.SetMaxOpenConns(1)
+	s.own = &Reader{db: s.writer, path: s.path}
 	if err := migrate(ctx, s.writer, format); err != nil {
 		return nil, s.failed(err)
 	}
@@ -75,7 +77,7 @@ func Open(dir string) (_ *Store, err error) {
 
 // Own reads through the writer's connection, so it never waits for other
 // readers. It belongs to the goroutine that writes, and must not be closed.
-func (s *Store) Own() *Reader { return &Reader{db: s.writer, path: s.path} }
+func (s *Store) Own() *Reader { return s.own }
 
 // Close releases the log and the folder.
 func (s *Store) Close() error {
