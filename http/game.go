@@ -123,6 +123,7 @@ func (s *Server) doInRoom(c echo.Context, cmd domain.Command) error {
 	ctx := context.WithoutCancel(contextOf(c)) // Half a room must not be left undone.
 	ids, err := s.roomMatches(ctx, c.Param("id"))
 	for _, id := range ids {
+		defer s.Replays.Forget(id) // A cached history may hold a name that has just been replaced.
 		if id == c.Param("id") {
 			continue
 		}

@@ -36,9 +36,9 @@ func TestReplayOfDucksSettlesADispute(t *testing.T) {
 
 	host.fill("#replay-find input", " ada").click("#replay-find button")
 	host.see("#story-fate", "They chose paper, but changed to rock 4.2 s into the round").see("#story-draw", "2 players went out alike")
-	host.see("#replay-screen", "Rock: out!").inspect("replay-ducks").size(1200, 900).inspect("replay-ducks-wide")
+	host.see("#replay-screen", "Rock: out!").inspect("replay-ducks").size(1200, 900)
 	host.click(".story-rounds .out .story-choices li:last-child a").see("#replay-sentence", "Ada chooses rock").see("#replay-raw", `"choice": "rock"`)
-	host.see("#replay-screen", "3 of 5 have chosen").see("#replay-screen [role=timer]", "6").inspect("replay-choosing")
+	host.see("#replay-screen", "3 of 5 have chosen").see("#replay-screen [role=timer]", "6")
 
 	link := host.text("#replay-link code")
 	host.wait(`location.search.includes("version=")`).reload().see("#replay-sentence", "Ada chooses rock")
@@ -58,14 +58,26 @@ func TestReplayOfDucksSettlesADispute(t *testing.T) {
 	newPhone(t).open(link).see("main", "for the game's host and the operator")
 }
 
+func TestReplayOfUndercover(t *testing.T) {
+	t.Parallel()
+	s := newServer(t)
+	m := s.replayedRoom()
+	seats := s.join(m, "Ada", "Bob", "Cy")
+	s.replayedUndercover(m, seats)
+	host := newPhone(t).open(m.Control).click(`a[href^="/replay/"]`).see("#replay-rounds", "hint-of-Bob").see(".replay-votes tbody tr", "Cy")
+	host.stepThrough(s.replayLines(m.api("/events"), m.Token)).see("#replay-screen", "lighthouse").inspect("replay-undercover")
+	host.size(1200, 900).click(".replay-votes tr:last-child a").see("#replay-sentence", "Cy votes for Ada.")
+	host.click("#replay-erase summary").fill("#erase-player select", seats[1].PlayerID).click("#erase-player button").see("#replay-rounds", "Player 2")
+}
+
 func TestReplayOfASeason(t *testing.T) {
 	t.Parallel()
 	s := newDemoServer(t, 21, 3)
-	admin := newPhone(t).open(s.url+"/signin?token="+adminToken).see("#all", "Democracy, season 2").inspect("admin").size(1200, 900).inspect("admin-wide")
+	admin := newPhone(t).open(s.url+"/signin?token="+adminToken).see("#all", "Democracy, season 2").inspect("admin").size(1200, 900)
 	admin.fill("#all [name=game]", "democracy").fill("#all [name=state]", "finished").fill("#all [name=search]", "season 1").click("#all button")
 	admin.wait(`location.search`).click(`#all a[href="/replay/democracy-1"]`).see("#replay-sentence", "win season 1")
 	admin.stepThrough(s.replayLines("/api/matches/democracy-1/events", adminToken))
 	admin.click("#replay-days tbody tr:nth-child(2) a").see("#replay-sentence", "Day 2 closes").see("#replay-screen", "Day 2 paid")
 	admin.run(chromedp.KeyEvent(kb.ArrowRight, chromedp.KeyModifiers(8))).see("#replay-sentence", "Day 3 closes")
-	admin.inspect("replay-season-wide").size(390, 760).inspect("replay-season").click("#replay-next").see("h1", "season 2")
+	admin.size(390, 760).inspect("replay-season").click("#replay-next").see("h1", "season 2")
 }

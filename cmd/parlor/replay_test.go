@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -141,6 +142,32 @@ func TestReplayWithholdsAnOpenRound(t *testing.T) {
 	all := s.replayEverything(m.ID, adminToken)
 	all.body += s.get("/replay/"+m.ID+"?search=ada", adminToken).body
 	all.ok(secret...)
+}
+
+// A replay also stops between the events of one command, where no live page ever does.
+func TestReplayDrawsEveryStepOfAnUnrulyGame(t *testing.T) {
+	t.Parallel()
+	s := newServer(t)
+	m := s.replayedRoom()
+	seats := s.join(m, "Ada", "Bob", "Cy", "Di", "Ed", "Flo", "Gil", "Hal")
+	host := func(route string, body obj) { s.post(m.api(route), m.Token, body).ok() }
+	host("/start", nil)
+	speaker := decode[struct{ Speaker string }](s.get(m.api(""), "")).Speaker
+	s.post(m.api("/clue"), seats[slices.IndexFunc(seats, func(p seat) bool { return p.PlayerID == speaker })].Token, obj{"round": 1, "text": "tall"}).ok()
+	host("/strike", nil)
+	host("/pause", nil)
+	host("/resume", nil)
+	s.join(m, "Late")
+	host("/remove", obj{"playerId": seats[7].PlayerID})
+	host("/redeal", obj{"words": obj{"normal": "glacier", "undercover": "iceberg"}})
+	for decode[struct{ Phase string }](s.get(m.api(""), "")).Phase != "voting" {
+		host("/skip", nil)
+	}
+	s.post(m.api("/vote"), seats[0].Token, obj{"round": 1, "target": seats[1].PlayerID}).ok()
+	secrets := []string{"lighthouse", "watchtower", "glacier", "iceberg", "Ada votes for Bob", "is dealt the undercover word"}
+	s.replayEverything(m.ID, m.Token).ok("The host strikes a clue", "The host deals again").lacks(secrets...)
+	host("/cancel", nil)
+	s.replayEverything(m.ID, adminToken).ok(secrets...)
 }
 
 func TestAdminListsGames(t *testing.T) {
