@@ -70,6 +70,8 @@ type process struct {
 	// addr, data, args and env may be changed while it is not running.
 	addr, data string
 	args, env  []string
+	// edge makes it `parlor edge`, which has no data.
+	edge bool
 	// out is what the latest start printed, and logs what every start logged.
 	out, logs *safeBuffer
 	cmd       *exec.Cmd
@@ -102,7 +104,11 @@ func prepareProcess(t testing.TB, data string, args ...string) *process {
 // launch does not wait for the greeting.
 func (p *process) launch() {
 	p.t.Helper()
-	cmd := binaryCommand(context.Background(), p.t, append([]string{"serve", "--addr", p.addr, "--data", p.data}, p.args...)...)
+	args := []string{"serve", "--addr", p.addr, "--data", p.data}
+	if p.edge {
+		args = []string{"edge", "--addr", p.addr}
+	}
+	cmd := binaryCommand(context.Background(), p.t, append(args, p.args...)...)
 	out, exited := &safeBuffer{}, make(chan struct{})
 	cmd.Env, cmd.Stdout, cmd.Stderr = append(cmd.Env, p.env...), out, p.logs
 	if err := cmd.Start(); err != nil {

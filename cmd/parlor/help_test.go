@@ -1,0 +1,75 @@
+package main
+
+import (
+	"context"
+	"flag"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// runInProcess runs a command that ends by itself, requires an exit status, and returns all that it wrote.
+func runInProcess(t testing.TB, status int, args ...string) string {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	defer cancel()
+	var out safeBuffer
+	if got := run(ctx, args, console{out: &out, err: &out, getenv: func(string) string { return "" }}); got != status {
+		t.Fatalf("parlor %s: status %d, want %d: %s", strings.Join(args, " "), got, status, &out)
+	}
+	return out.String()
+}
+
+func flagsOf(cmd command) *flag.FlagSet {
+	flags := flag.NewFlagSet(cmd.name, flag.ContinueOnError)
+	cmd.setup(flags)
+	return flags
+}
+
+func TestHelpHasEveryCommandAndFlagWithExamplesThatParse(t *testing.T) {
+	t.Parallel()
+	overview := runInProcess(t, 0, "--help")
+	for _, cmd := range commands {
+		if !strings.Contains(overview, cmd.summary) || !strings.Contains(overview, "parlor "+cmd.name+" ") {
+			t.Errorf("--help lacks %s or its example", cmd.name)
+		}
+		help := runInProcess(t, 0, cmd.name, "--help")
+		flagsOf(cmd).VisitAll(func(f *flag.Flag) {
+			if !strings.Contains(help, "--"+f.Name+" ") || !strings.Contains(help, variableOf(f.Name)+"\n") {
+				t.Errorf("%s --help lacks --%s or its variable", cmd.name, f.Name)
+			}
+		})
+		for _, example := range cmd.examples {
+			first, _, _ := strings.Cut(example, "&&")
+			if err := parseFlags(flagsOf(cmd), strings.Fields(first)[2:], func(string) string { return "" }); err != nil || !strings.Contains(help, example) {
+				t.Errorf("%s: is not shown, or %v", example, err)
+			}
+		}
+	}
+}
+
+func TestVersionNamesTheBuild(t *testing.T) {
+	t.Parallel()
+	if status, out := runBinary(t, "--version"); status != 0 || !regexp.MustCompile(`^parlor \S+\n$`).MatchString(out) {
+		t.Errorf("status %d: %q", status, out)
+	}
+}
+
+func TestMistakesOnTheCommandLineAreNamed(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		args, want string
+		status     int
+	}{
+		{"sevre", `no command "sevre"`, 2},
+		{"serve --log-format xml", "text or json", 2},
+		{"edge --log-level loud", "debug, info, warn or error", 2},
+		{"edge --origin 127.0.0.1:8000", "must look like", 2},
+		{"edge", "--origin and --nats", 1},
+		{"backup", "--to", 1},
+	} {
+		if out := runInProcess(t, c.status, strings.Fields(c.args)...); !strings.Contains(out, c.want) {
+			t.Errorf("parlor %s: no %q in %s", c.args, c.want, out)
+		}
+	}
+}
