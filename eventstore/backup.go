@@ -36,7 +36,9 @@ func Backup(ctx context.Context, dir, to string) (head int64, err error) {
 			_ = os.Remove(partial) // If it stays, Open refuses the folder.
 		}
 	}()
-	if _, err := source.db.ExecContext(ctx, "VACUUM INTO ?", partial); err != nil {
+	// The copy inherits secure_delete. Without it, texts that move while the copy
+	// is built stay behind in free space, where no later erasure reaches them.
+	if _, err := source.db.ExecContext(ctx, "PRAGMA secure_delete = 1; VACUUM INTO ?", partial); err != nil {
 		return 0, fmt.Errorf("copying %s to %s: %w", source.path, to, explain(err))
 	}
 	if head, err = checkCopy(ctx, partial); err != nil {
