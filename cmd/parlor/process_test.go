@@ -70,6 +70,8 @@ type process struct {
 	// addr, data, args and env may be changed while it is not running.
 	addr, data string
 	args, env  []string
+	// folder is where it runs, if not here.
+	folder string
 	// edge makes it `parlor edge`, which has no data.
 	edge bool
 	// out is what the latest start printed, and logs what every start logged.
@@ -109,6 +111,7 @@ func (p *process) launch() {
 		args = []string{"edge", "--addr", p.addr}
 	}
 	cmd := binaryCommand(context.Background(), p.t, append(args, p.args...)...)
+	cmd.Dir = p.folder
 	out, exited := &safeBuffer{}, make(chan struct{})
 	cmd.Env, cmd.Stdout, cmd.Stderr = append(cmd.Env, p.env...), out, p.logs
 	if err := cmd.Start(); err != nil {

@@ -1,0 +1,57 @@
+package main
+
+import (
+	"flag"
+	"maps"
+	"os"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func deploymentPage(t *testing.T) string {
+	t.Helper()
+	page, err := os.ReadFile("../../docs/deployment.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(page)
+}
+
+func TestTheDeploymentPageHasEveryFlagAndNoOther(t *testing.T) {
+	t.Parallel()
+	users := map[string][]string{}
+	for _, cmd := range commands {
+		flagsOf(cmd).VisitAll(func(f *flag.Flag) { users[f.Name] = append(users[f.Name], cmd.name) })
+	}
+	rows := regexp.MustCompile("(?m)^\\| `--([a-z-]+)` \\| `(\\w+)` \\| ([a-z, ]+) \\|")
+	for _, row := range rows.FindAllStringSubmatch(deploymentPage(t), -1) {
+		name, variable, listed := row[1], row[2], strings.Split(row[3], ", ")
+		if variable != variableOf(name) || !slices.Equal(slices.Sorted(slices.Values(listed)), slices.Sorted(slices.Values(users[name]))) {
+			t.Errorf("docs/deployment.md gives --%s as %s for %v, but it is %s for %v", name, variable, listed, variableOf(name), users[name])
+		}
+		delete(users, name)
+	}
+	for name, cmds := range users {
+		t.Errorf("docs/deployment.md lacks a row for --%s, of %v", name, cmds)
+	}
+}
+
+func TestTheDeploymentPageHasEveryMetricAndNoOther(t *testing.T) {
+	t.Parallel()
+	s := newServer(t, viaNATS(newBroker(t).addr))
+	e := s.newEdge()
+	e.get("/rules", "").ok()
+	names := func(pattern, text string) []string {
+		set := map[string]bool{}
+		for _, found := range regexp.MustCompile(pattern).FindAllStringSubmatch(text, -1) {
+			set[found[1]] = true
+		}
+		return slices.Sorted(maps.Keys(set))
+	}
+	served := names(`# TYPE (parlor_\w+)`, s.get(s.app.metricsURL+"/metrics", "").ok().body+e.get(e.app.metricsURL+"/metrics", "").ok().body)
+	if listed := names("(?m)^\\| `(parlor_\\w+)`", deploymentPage(t)); len(served) == 0 || !slices.Equal(listed, served) {
+		t.Errorf("docs/deployment.md lists\n%v\nbut these are served:\n%v", listed, served)
+	}
+}
