@@ -15,7 +15,7 @@ type lookups struct {
 
 // lookUp scans the first column of the row that a query finds by its key.
 func lookUp[T any](ctx context.Context, r *Reader, query string, key ...any) (value T, _ error) {
-	statement, err := r.prepared(ctx, query)
+	statement, err := r.prepared(ctx, query) //nolint:sqlclosecheck // It lives as long as the reader.
 	if err == nil {
 		err = statement.QueryRowContext(ctx, key...).Scan(&value)
 	}
@@ -28,7 +28,7 @@ func (r *Reader) prepared(ctx context.Context, query string) (*sql.Stmt, error) 
 	if statement := r.lookups.statements[query]; statement != nil {
 		return statement, nil
 	}
-	statement, err := r.db.PrepareContext(ctx, query) //nolint:sqlclosecheck // It lives as long as the reader.
+	statement, err := r.db.PrepareContext(ctx, query)
 	if err == nil {
 		if r.lookups.statements == nil {
 			r.lookups.statements = map[string]*sql.Stmt{}

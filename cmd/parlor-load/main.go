@@ -143,7 +143,7 @@ func (s settings) write(report load.Report, out io.Writer) error {
 		return err
 	}
 	if err = report.WriteTable(out); err == nil && s.json != "" {
-		err = os.WriteFile(s.json, data, 0o600)
+		err = os.WriteFile(s.json, data, 0o600) //nolint:gosec // The user names the file.
 	}
 	return err
 }

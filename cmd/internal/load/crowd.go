@@ -2,11 +2,14 @@ package load
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"math/rand/v2"
 	"net"
 	"net/url"
 	"sync"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"parlor/cmd/internal/wire"
@@ -178,6 +181,9 @@ func (c *crowd) dial(turn int) (conn *wire.Conn, hangUp func(), err error) {
 func (c *crowd) persist(attempt func() error) error {
 	for began := time.Now(); ; {
 		err := attempt()
+		if errors.Is(err, syscall.EMFILE) {
+			return fmt.Errorf("%w: raise the limit (ulimit -n), or add --processes", err)
+		}
 		if err == nil || time.Since(began) > wire.Patience {
 			return err
 		}
