@@ -151,7 +151,11 @@ func TestDownloadingAndDeletingAnAccount(t *testing.T) {
 		t.Errorf("downloaded %+v", data)
 	}
 
-	details := []string{"Xanthippe77", "earlier@example.com", "later@example.com", "Quillfeather", "1961-07-19", "Antarctica", "purple", "$argon2id$"}
+	if found := accountTraces(t, s.options.data, "earlier@example.com"); len(found) > 0 {
+		t.Error("an answer that was changed is still in the folder")
+	}
+	s.restart()
+	details := []string{"Xanthippe77", "later@example.com", "Quillfeather", "1961-07-19", "Antarctica", "purple", "$argon2id$"}
 	if found := accountTraces(t, s.options.data, append(details, me, voterPassword)...); len(found) != len(details) {
 		t.Fatalf("before the deletion the folder holds %q", found)
 	}

@@ -189,7 +189,7 @@ func TestStoredFormAndReplayAfterErasure(t *testing.T) {
 		fmt.Fprintf(&stored, "%s %s", e.EventType(), strings.ReplaceAll(string(data), ann.Account, "ID"))
 		if v, ok := e.(domain.Vaulted); ok {
 			subject, fields := v.Vault()
-			fmt.Fprint(&stored, " ", subject == ann.Account, slices.Sorted(maps.Keys(fields)))
+			fmt.Fprint(&stored, " ", strings.ReplaceAll(subject, ann.Account, "ID"), " ", slices.Sorted(maps.Keys(fields)))
 			for _, text := range fields {
 				*text = ""
 			}
@@ -197,15 +197,15 @@ func TestStoredFormAndReplayAfterErasure(t *testing.T) {
 		stored.WriteString("\n")
 	}
 	const want = `AccountsOpened {}
-AccountCreated {"account":"ID"} true [passwordHash username]
+AccountCreated {"account":"ID"} ID [passwordHash username]
 SessionOpened {"account":"ID","key":"one","expiresAt":"2028-02-12T09:00:00Z"}
-ProfileSaved {"account":"ID"} true [birthDate colour email firstName lastName middleInitial pineapple season spicy timeZone]
-PasswordChanged {"account":"ID","kept":"one"} true [passwordHash]
+ProfileSaved {"account":"ID","revision":1} ID/1 [birthDate colour email firstName lastName middleInitial pineapple season spicy timeZone]
+PasswordChanged {"account":"ID","kept":"one"} ID [passwordHash]
 SessionClosed {"account":"ID","key":"one"}
 ResetIssued {"account":"ID","key":"link","expiresAt":"2027-01-09T09:00:00Z","by":"admin"}
-PasswordChanged {"account":"ID","reset":true} true [passwordHash]
+PasswordChanged {"account":"ID","reset":true} ID [passwordHash]
 SessionOpened {"account":"ID","key":"two","expiresAt":"2028-02-12T09:00:00Z"}
-AccountDeleted {"account":"ID"}
+AccountDeleted {"account":"ID","revision":1}
 `
 	if stored.String() != want {
 		t.Errorf("stored as\n%s", &stored)
@@ -236,7 +236,9 @@ func TestAuditRefusesWhatCannotHappen(t *testing.T) {
 		&PasswordChanged{Account: id, Reset: true},
 		&ResetIssued{Account: "ghost"},
 		&ProfileSaved{Account: "ghost"},
+		&ProfileSaved{Account: id, Revision: 2},
 		&AccountDeleted{Account: "ghost"},
+		&AccountDeleted{Account: id, Revision: 1},
 	} {
 		if d.game.Audit(e, d.env.Now) == nil {
 			t.Errorf("%#v passed", e)

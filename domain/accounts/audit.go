@@ -27,9 +27,11 @@ func (g *Game) Audit(e domain.Event, at time.Time) error {
 	case *ResetIssued:
 		return check(g.accounts[e.Account] != nil && e.ExpiresAt.Sub(at) <= ResetLife, "the reset link has no account, or lasts too long")
 	case *ProfileSaved:
-		return check(g.accounts[e.Account] != nil, "there is no such account")
+		a := g.accounts[e.Account]
+		return check(a != nil && e.Revision == a.revision+1, "there is no such account, or the revision is not its next")
 	case *AccountDeleted:
-		return check(g.accounts[e.Account] != nil, "there is no such account")
+		a := g.accounts[e.Account]
+		return check(a != nil && e.Revision == a.revision, "there is no such account, or the revision is not its last")
 	}
 	return errors.New("the event does not belong to accounts")
 }

@@ -51,10 +51,11 @@ func (g *Game) decide(cmd domain.Command, env domain.Env) ([]domain.Event, error
 		}
 		return []domain.Event{&PasswordChanged{Account: a.ID, PasswordHash: cmd.PasswordHash, Reset: true}, opened(a.ID, cmd.Session, env)}, nil
 	case Delete:
-		if g.accounts[cmd.Checked.Account] == nil {
+		a := g.accounts[cmd.Checked.Account]
+		if a == nil {
 			return nil, nil
 		}
-		return []domain.Event{&AccountDeleted{Account: cmd.Checked.Account}}, g.recheck(cmd.Checked)
+		return []domain.Event{&AccountDeleted{Account: a.ID, Revision: a.revision}}, g.recheck(cmd.Checked)
 	}
 	return nil, domain.ErrWrongGame
 }
@@ -112,7 +113,7 @@ func (g *Game) saveProfile(cmd SaveProfile, env domain.Env) ([]domain.Event, err
 	if err != nil || profile == a.Profile {
 		return nil, err
 	}
-	return []domain.Event{&ProfileSaved{Account: a.ID, Profile: profile}}, nil
+	return []domain.Event{&ProfileSaved{Account: a.ID, Revision: a.revision + 1, Profile: profile}}, nil
 }
 
 func (g *Game) issueReset(cmd IssueReset, env domain.Env) ([]domain.Event, error) {

@@ -1,11 +1,12 @@
 // Package accounts holds who plays Democracy: usernames, password hashes,
 // sessions and profiles, all in one stream.
 //
-// Everything that a person typed lives in the vault under their account id, so
-// deleting the account erases it. Hashing is slow, and is the caller's work.
+// Everything that a person typed lives in the vault, and deleting the account
+// erases it. Hashing is slow, and is the caller's work.
 package accounts
 
 import (
+	"strconv"
 	"time"
 
 	"parlor/domain"
@@ -49,10 +50,12 @@ type SessionClosed struct {
 	Key     domain.Key `json:"key"`
 }
 
-// ProfileSaved replaces all of an account's answers.
+// ProfileSaved replaces all of an account's answers, and erases those before.
 type ProfileSaved struct {
-	Account string  `json:"account"`
-	Profile Profile `json:"-"`
+	Account string `json:"account"`
+	// Revision counts the account's saves, from 1.
+	Revision int     `json:"revision"`
+	Profile  Profile `json:"-"`
 }
 
 // PasswordChanged also ends the account's sessions and its reset link.
@@ -77,6 +80,8 @@ type ResetIssued struct {
 // AccountDeleted erases every text of an account.
 type AccountDeleted struct {
 	Account string `json:"account"`
+	// Revision is that of its profile, or 0 if none was saved.
+	Revision int `json:"revision,omitempty"`
 }
 
 // EventType implements domain.Event.
@@ -116,12 +121,28 @@ func (e *PasswordChanged) Vault() (subject string, fields map[string]*string) {
 // Vault implements domain.Vaulted.
 func (e *ProfileSaved) Vault() (subject string, fields map[string]*string) {
 	p := &e.Profile
-	return e.Account, map[string]*string{
+	return profileSubject(e.Account, e.Revision), map[string]*string{
 		"email": &p.Email, "firstName": &p.FirstName, "middleInitial": &p.MiddleInitial, "lastName": &p.LastName,
 		"birthDate": &p.BirthDate, "timeZone": &p.TimeZone, "colour": &p.Colour, "season": &p.Season,
 		"spicy": &p.Spicy, "pineapple": &p.Pineapple,
 	}
 }
 
+// profileSubject differs for each revision, so that a save wipes one entry of
+// the vault however many came before it.
+func profileSubject(account string, revision int) string {
+	return account + "/" + strconv.Itoa(revision)
+}
+
 // Erases implements domain.Eraser.
-func (e *AccountDeleted) Erases() (subjects []string, all bool) { return []string{e.Account}, false }
+func (e *ProfileSaved) Erases() (subjects []string, all bool) {
+	if e.Revision <= 1 {
+		return nil, false
+	}
+	return []string{profileSubject(e.Account, e.Revision-1)}, false
+}
+
+// Erases implements domain.Eraser.
+func (e *AccountDeleted) Erases() (subjects []string, all bool) {
+	return []string{e.Account, profileSubject(e.Account, e.Revision)}, false
+}

@@ -21,6 +21,8 @@ type Game struct {
 type account struct {
 	Account
 	hash string
+	// revision is that of the profile.
+	revision int
 	// sessions are oldest first.
 	sessions []pass
 	reset    pass
@@ -59,7 +61,7 @@ func (g *Game) Apply(e domain.Event, at time.Time) {
 		if a.ProfileCreatedAt.IsZero() {
 			a.ProfileCreatedAt = at
 		}
-		a.Profile, a.ProfileChangedAt, a.ChangedAt = e.Profile, at, at
+		a.Profile, a.revision, a.ProfileChangedAt, a.ChangedAt = e.Profile, e.Revision, at, at
 	case *PasswordChanged:
 		a := g.accounts[e.Account]
 		a.hash, a.ChangedAt = e.PasswordHash, at

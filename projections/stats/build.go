@@ -38,8 +38,8 @@ var triggers = map[string]func(*builder, *write, eventstore.Record){
 	"SeasonOpened":   (*builder).takeAftermath,
 }
 
-// erasures are the triggers that take rows away.
-var erasures = []string{"AccountDeleted", "TextsErased"}
+// erasures are the triggers that wipe texts which earlier rows were made from.
+var erasures = []string{"ProfileSaved", "AccountDeleted", "TextsErased"}
 
 // builder carries a file on from its checkpoint. The rows depend on the log
 // alone, and not on where the batches were cut.

@@ -161,3 +161,20 @@ func TestADeletedAccountLeavesOnlyItsVotes(t *testing.T) {
 	w.expect("SELECT player_id FROM players", mover.Account)
 	w.equalsRebuild()
 }
+
+func TestAClearedAnswerLeavesNoMark(t *testing.T) {
+	w := newWorld(t)
+	ann := w.signUp("ann", accounts.Profile{TimeZone: "Asia/Tokyo", Colour: "purple"})
+	w.vote(ann, domain.Rock)
+	w.midnight()
+	w.expect("SELECT local_hour, region FROM votes, players", "9 Asia")
+	w.stop()
+	w.do(people, ann, accounts.SaveProfile{})
+	w.check(w.compare()) // The file is behind the save, which has erased the zone.
+	w.start()
+	w.expect("SELECT local_hour, region FROM votes, players", "1 -")
+	if w.holds("purple") {
+		t.Error("a cleared answer is still in the file")
+	}
+	w.equalsRebuild()
+}

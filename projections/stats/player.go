@@ -22,10 +22,12 @@ func (b *builder) takeAccount(w *write, rec eventstore.Record) {
 			likes_spicy = ?, pineapple_on_pizza = ? WHERE player_id = ?`,
 			orNull(ageBand(p.BirthDate, rec.At)), orNull(region(p.TimeZone)), orNull(p.Colour), orNull(p.Season),
 			orNull(p.Spicy), orNull(p.Pineapple), e.Account)
-		if b.loadZones(w, rec.Position); b.zones[e.Account] != p.TimeZone {
+		if b.zones != nil {
 			b.zones[e.Account] = p.TimeZone
-			b.rezone(w, e.Account, p.TimeZone)
 		}
+		// The earlier zone is erased by now, so there is no telling whether it differed.
+		b.rezone(w, e.Account, p.TimeZone)
+		b.unscrubbed = b.unscrubbed || e.Revision > 1
 	case *accounts.AccountDeleted:
 		// A rebuild finds the profile erased, so the rows must end as if it had never been saved.
 		w.exec("DELETE FROM players WHERE player_id = ?", e.Account)
