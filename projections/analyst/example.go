@@ -13,11 +13,13 @@ type Example struct {
 // Examples are starting points for an analyst, grouped by game.
 var Examples = []Example{{
 	"opening", "Ducks", "What do people open with?",
-	`SELECT choice,
+	`-- After a practice round, a match does not open with round 1.
+WITH openings AS (SELECT match_no, min(round) AS round FROM rounds GROUP BY match_no)
+SELECT choice,
        round(100.0 * count(*) / sum(count(*)) OVER (), 1) AS percent,
        count(*) AS players
-FROM choices
-WHERE round = 1 AND NOT ghost AND NOT bot AND NOT timed_out
+FROM openings JOIN choices USING (match_no, round)
+WHERE NOT ghost AND NOT bot AND NOT timed_out
 GROUP BY choice
 ORDER BY players DESC;`,
 }, {

@@ -64,7 +64,7 @@ func (s *ducksScribe) see(event domain.Event, at time.Time) {
 
 func (s *ducksScribe) closeRound(e *ducks.RoundClosed, at time.Time) {
 	s.row.rounds++
-	round, c := s.row.rounds, e.Counts
+	round, c := e.Round, e.Counts
 	var shapeOut string
 	for _, option := range e.Out {
 		if option != ducks.Duck {

@@ -35,12 +35,12 @@ func TestDucksMatchEntersWhenItFinishes(t *testing.T) {
 
 	w.expect("SELECT * FROM matches", "1 m ducks 2027-03-26T00:00:00.000Z 2027-03-26T00:00:03.000Z 2027-03-26T00:00:30.000Z 27 5 0 1 3 10 3 1 - - - - - -")
 	w.expect("SELECT round, duration_ms, alive, rock, paper, scissors, duck, timed_out, shape_out, ducks_out, eliminated, void FROM rounds",
-		"1 10000 5 0 0 0 5 5 - 0 0 1 | 2 10000 4 2 0 0 2 1 - 1 2 0 | 3 1000 2 1 1 0 0 0 rock 0 1 0")
-	w.expect("SELECT count(*), sum(timed_out), sum(void), sum(survived) FROM choices WHERE round = 1", "5 5 5 5")
-	w.expect("SELECT round, seat, choice, timed_out, ghost, response_ms, changes, survived FROM choices WHERE round > 1",
-		"2 1 rock 0 0 1500 1 1 | 2 2 rock 0 0 1500 0 1 | 2 3 duck 0 0 1500 0 0 | 2 4 duck 1 0 - 0 0 | 2 6 paper 0 1 1500 0 1 | "+
-			"3 1 paper 0 0 0 0 1 | 3 2 rock 0 0 1000 0 0 | 3 3 rock 0 1 0 0 0")
-	w.expect("SELECT seat, rank, out_round, won, removed FROM standings", "1 1 - 1 0 | 2 2 3 0 0 | 3 3 2 0 0 | 4 4 2 0 0 | 5 - - 0 1")
+		"2 10000 5 0 0 0 5 5 - 0 0 1 | 3 10000 4 2 0 0 2 1 - 1 2 0 | 4 1000 2 1 1 0 0 0 rock 0 1 0")
+	w.expect("SELECT count(*), sum(timed_out), sum(void), sum(survived) FROM choices WHERE round = 2", "5 5 5 5")
+	w.expect("SELECT round, seat, choice, timed_out, ghost, response_ms, changes, survived FROM choices WHERE round > 2",
+		"3 1 rock 0 0 1500 1 1 | 3 2 rock 0 0 1500 0 1 | 3 3 duck 0 0 1500 0 0 | 3 4 duck 1 0 - 0 0 | 3 6 paper 0 1 1500 0 1 | "+
+			"4 1 paper 0 0 0 0 1 | 4 2 rock 0 0 1000 0 0 | 4 3 rock 0 1 0 0 0")
+	w.expect("SELECT seat, rank, out_round, won, removed FROM standings", "1 1 - 1 0 | 2 2 4 0 0 | 3 3 3 0 0 | 4 4 3 0 0 | 5 - - 0 1")
 	if w.holds("Secret") {
 		t.Error("the file holds a name or a text")
 	}

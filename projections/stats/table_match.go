@@ -20,7 +20,7 @@ var matchTables = []Table{{
 		column("players", Integer, "How many played from the start, bots included."),
 		column("bots", Integer, "How many of the players were bots."),
 		column("latecomers", Integer, "How many joined after the start."),
-		column("rounds", Integer, "How many rounds were played, void ones included."),
+		column("rounds", Integer, "How many rounds were played, void ones included and practice left out."),
 		optional("round_seconds", Integer, "Ducks: the time to choose, as set at the start."),
 		optional("result_seconds", Integer, "Ducks: the pause for results, as set at the start."),
 		optional("prizes", Integer, "Ducks: how many different prizes were offered."),
@@ -37,7 +37,7 @@ var matchTables = []Table{{
 	Key:         []string{"match_no", "round"},
 	Columns: []Column{
 		matchNo,
-		column("round", Integer, "From 1. Practice rounds are left out, and not counted."),
+		column("round", Integer, "As players and the replay number it. A practice round takes a number but has no row, so the first may be above 1."),
 		column("opened_at", Text, "When the round began."),
 		column("duration_ms", Integer, "How long it was open."),
 		column("alive", Integer, "How many were alive when it closed, before its losers left."),
