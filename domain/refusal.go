@@ -3,6 +3,7 @@ package domain
 import (
 	"errors"
 	"fmt"
+	"time"
 )
 
 // Code says what kind of refusal this is. The API sends it as error.code.
@@ -27,6 +28,8 @@ type Refusal struct {
 	Message string `json:"message"`
 	// Field names the input at fault, if there is one.
 	Field string `json:"field,omitempty"`
+	// Wait is the longest that it can take before trying again is of use, if known.
+	Wait time.Duration `json:"-"`
 }
 
 func (r *Refusal) Error() string { return r.Message }
@@ -34,6 +37,11 @@ func (r *Refusal) Error() string { return r.Message }
 // Refuse returns a Refusal with a formatted message.
 func Refuse(code Code, format string, args ...any) error {
 	return &Refusal{Code: code, Message: fmt.Sprintf(format, args...)}
+}
+
+// SlowDown refuses what is past a limit that eases after a wait.
+func SlowDown(wait time.Duration, format string, args ...any) error {
+	return &Refusal{Code: TooMany, Message: fmt.Sprintf(format, args...), Wait: wait}
 }
 
 // BadField refuses one input. The message continues the field's name:

@@ -176,7 +176,7 @@ func (s *Server) accountNamed(c echo.Context, username string) (named *accounts.
 
 func (s *Server) createAccount(c echo.Context, req loginRequest) (token string, err error) {
 	if !s.doorman.joins.charge(s.address(c), s.Engine.Now()) {
-		return "", domain.Refuse(domain.TooMany, "too many accounts have been made from your address; wait a moment")
+		return "", domain.SlowDown(signUpEvery, "too many accounts have been made from your address; wait a moment")
 	}
 	hash, err := s.newPassword(c, "password", req.Password)
 	if err != nil {

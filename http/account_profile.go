@@ -30,7 +30,7 @@ func (s *Server) saveProfile(c echo.Context, me *accounts.Account) error {
 		return err
 	}
 	if !s.doorman.saves.charge(me.ID, s.Engine.Now()) {
-		return domain.Refuse(domain.TooMany, "this profile has been saved very often; wait a minute")
+		return domain.SlowDown(profileSaveEvery, "this profile has been saved very often; wait a minute")
 	}
 	by := domain.Viewer{Account: me.ID}
 	return sendResult(c, s.Engine.Do(contextOf(c), engine.Request{

@@ -79,7 +79,7 @@ func (s *Server) createMatch(c echo.Context, game *matchGame, request matchReque
 		return reply, domain.Refuse(domain.Unauthorized, "creating a game on this server needs the operator's hosting token")
 	}
 	if !s.creations.charge(s.address(c), s.Engine.Now()) {
-		return reply, domain.Refuse(domain.TooMany, "too many games were created from your address; wait a moment")
+		return reply, domain.SlowDown(creationEvery, "too many games were created from your address; wait a moment")
 	}
 	fields := request.shared()
 	startingTime, err := parseStartingTime(fields.StartingTime, fields.TimeZone)

@@ -60,7 +60,7 @@ func (s *Server) readList(c echo.Context) (words.List, error) {
 		return words.List{}, err
 	}
 	if !s.decks.charge(s.address(c), s.Engine.Now()) {
-		return words.List{}, domain.Refuse(domain.TooMany, "too many lists have come from your address; wait a moment")
+		return words.List{}, domain.SlowDown(deckEvery, "too many lists have come from your address; wait a moment")
 	}
 	const envelope = 8 << 10
 	file, err := readBody(c, words.MaxFileBytes+envelope)

@@ -3,7 +3,9 @@ package http
 import (
 	"encoding/json"
 	"errors"
+	"math"
 	"net/http"
+	"strconv"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -16,6 +18,9 @@ const (
 	codeInternal    domain.Code = "internal"
 	codeWrongMethod domain.Code = "wrong_method"
 )
+
+// leastRetrySeconds is also the wait for a refusal that names none.
+const leastRetrySeconds = 2
 
 var statuses = map[domain.Code]int{
 	domain.Invalid:      http.StatusBadRequest,
@@ -54,7 +59,7 @@ func (s *Server) refusalOf(c echo.Context, err error) *domain.Refusal {
 // statusOf returns a refusal's status, and sets the headers that go with it.
 func statusOf(h http.Header, refusal *domain.Refusal) int {
 	if refusal.Code == domain.Unavailable || refusal.Code == domain.TooMany {
-		h.Set("Retry-After", "2")
+		h.Set("Retry-After", strconv.Itoa(max(leastRetrySeconds, int(math.Ceil(refusal.Wait.Seconds())))))
 	}
 	if refusal.Code == domain.Unauthorized {
 		h.Set("WWW-Authenticate", "Bearer")

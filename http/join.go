@@ -58,7 +58,7 @@ func doorOf(c echo.Context) door {
 // guess runs an attempt at a short code, unless the address has got too many wrong.
 func (s *Server) guess(c echo.Context, attempt func() error) error {
 	if s.codeGuesses.blocked(s.address(c), s.Engine.Now()) {
-		return domain.Refuse(domain.TooMany, "too many wrong codes have come from your network; wait a moment, or use the link or QR code")
+		return domain.SlowDown(wrongCodeEvery, "too many wrong codes have come from your network; wait a moment, or use the link or QR code")
 	}
 	err := attempt()
 	if domain.CodeOf(err) == domain.NotFound {

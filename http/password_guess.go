@@ -56,7 +56,7 @@ func (g guess) pair() string { return g.address + " " + g.name }
 func (d doorman) admit(g guess, now time.Time) error {
 	if d.pairs.blocked(g.pair(), now) || d.names.blocked(g.name, now) ||
 		d.addresses.blocked(g.address, now) && d.lastMiss.blocked(g.pair(), now) {
-		return domain.Refuse(domain.TooMany, "too many wrong passwords for this username; wait half a minute")
+		return domain.SlowDown(guessEvery, "too many wrong passwords for this username; wait half a minute")
 	}
 	return nil
 }

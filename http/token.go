@@ -97,7 +97,7 @@ func (s *Server) wrongToken(c echo.Context, refusal error) error {
 	if s.tokenGuesses.charge(s.address(c), s.Engine.Now()) {
 		return refusal
 	}
-	return domain.Refuse(domain.TooMany, "too many wrong tokens have come from your address; wait a moment")
+	return domain.SlowDown(wrongTokenEvery, "too many wrong tokens have come from your address; wait a moment")
 }
 
 // setCookie stores a token where scripts cannot read it. An empty one signs out.

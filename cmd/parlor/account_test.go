@@ -62,7 +62,9 @@ func TestGuessingAPasswordIsThrottled(t *testing.T) {
 	for range 10 {
 		s.logInAs("ann", "wrong password").is(http.StatusUnauthorized)
 	}
-	s.logInAs("ANN", voterPassword).is(http.StatusTooManyRequests)
+	if wait := s.logInAs("ANN", voterPassword).is(http.StatusTooManyRequests).header.Get("Retry-After"); wait != "30" {
+		t.Errorf("Retry-After is %q", wait)
+	}
 	s.post("/api/accounts", "", obj{"username": "Ann", "password": voterPassword}).is(http.StatusConflict)
 	s.logInAs("Bob", voterPassword).ok()
 	s.post("/api/democracy/vote", voters[0], obj{"shape": "rock"}).ok()
@@ -100,7 +102,9 @@ func TestProfileKeepsWhatIsNotMentioned(t *testing.T) {
 	for range 97 {
 		s.post("/api/account/profile", me, obj{}).ok()
 	}
-	s.post("/api/account/profile", me, obj{}).is(http.StatusTooManyRequests)
+	if wait := s.post("/api/account/profile", me, obj{}).is(http.StatusTooManyRequests).header.Get("Retry-After"); wait != "60" {
+		t.Errorf("Retry-After is %q", wait)
+	}
 }
 
 // accountTraces lists which of the texts any file of the data folder holds.

@@ -152,7 +152,7 @@ func (g *Game) switchTeam(cmd Switch, env domain.Env) (domain.Decision, error) {
 	case team == m.Team:
 		return domain.Decision{}, nil
 	case m.SwitchesToday >= MaxSwitchesPerDay:
-		return domain.Decision{}, domain.Refuse(domain.TooMany, "you have switched teams %d times today, which is the most", MaxSwitchesPerDay)
+		return domain.Decision{}, domain.SlowDown(g.now.Day.EndsAt.Sub(env.Now), "you have switched teams %d times today, which is the most", MaxSwitchesPerDay)
 	}
 	after := *m
 	after.Record.Switches++
