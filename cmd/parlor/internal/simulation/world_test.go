@@ -154,7 +154,12 @@ func (w *world) restart() {
 		w.seen["crash"]++
 		w.stopStats()
 		old, left := w.dir, w.t.TempDir()
-		w.check(os.CopyFS(left, os.DirFS(old)))
+		err := os.CopyFS(left, os.DirFS(old))
+		// A statistics transaction that was cut short closes its files a moment later.
+		for ; errors.Is(err, os.ErrNotExist); err = os.CopyFS(left, os.DirFS(old)) {
+			left = w.t.TempDir()
+		}
+		w.check(err)
 		w.stop()
 		w.check(os.RemoveAll(old))
 		w.dir = left

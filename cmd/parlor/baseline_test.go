@@ -1,0 +1,79 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"runtime"
+	"runtime/pprof"
+	"sync"
+	"testing"
+	"time"
+)
+
+// It does not run in parallel, because it weighs the whole process.
+func TestFinishedMatchesLeaveNothingBehind(t *testing.T) {
+	const hosts, warmUp, matches = 20, 100, 1000
+	s := newServer(t)
+	play := func(count int) {
+		var playing sync.WaitGroup
+		for range hosts {
+			playing.Go(func() {
+				t.Run("host", func(t *testing.T) {
+					c := newClient(t, s.url)
+					for i := range count / hosts {
+						c.playWatched(i%10 == 0)
+					}
+				})
+			})
+		}
+		playing.Wait()
+		s.statsCatchUp()
+		s.advance(time.Hour)
+		eventually(t, "the streams to be let go", func() bool { return s.app.hub.Streams() == 0 && s.app.listener.Counts().Open == 0 })
+		time.Sleep(1100 * time.Millisecond) // The engine tidies once a second.
+	}
+	weigh := func() (goroutines int, heap int64) {
+		var memory runtime.MemStats
+		runtime.GC()
+		runtime.GC() // Pools are emptied in two steps.
+		runtime.ReadMemStats(&memory)
+		return runtime.NumGoroutine(), int64(memory.HeapAlloc)
+	}
+	play(warmUp)
+	goroutines, heap := weigh()
+	play(matches)
+
+	// The smallest match takes several kilobytes while it is in memory.
+	const slack = matches * 300
+	for deadline := time.Now().Add(patience / 3); ; time.Sleep(200 * time.Millisecond) {
+		goroutinesNow, heapNow := weigh()
+		report := fmt.Sprintf("%d matches took goroutines from %d to %d, and the heap from %d to %d KiB", matches, goroutines, goroutinesNow, heap>>10, heapNow>>10)
+		if goroutinesNow <= goroutines && heapNow <= heap+slack {
+			t.Log(report)
+			return
+		}
+		if time.Now().After(deadline) {
+			var stacks bytes.Buffer
+			_ = pprof.Lookup("goroutine").WriteTo(&stacks, 1)
+			t.Fatalf("%s\n%s", report, &stacks)
+		}
+	}
+}
+
+// playWatched plays a short match of either game, while a stream follows it to the end.
+func (c *client) playWatched(undercover bool) {
+	var live *frames
+	if undercover {
+		r := c.newUndercover(3, nil)
+		live = c.stream(r.api("/stream"))
+		r.asHost("/start", nil).voteOut(r.view("").Order[0])
+	} else {
+		m := c.newMatch(obj{"name": "Quick"})
+		live = c.stream(m.api("/stream"))
+		seats := c.join(m, "Ada", "Bo")
+		c.post(m.api("/start"), m.Token, nil).ok()
+		c.playRound(m, 1, seats, "paper", "rock")
+	}
+	live.until(`"phase":"finished"`)
+	live.close()
+}
