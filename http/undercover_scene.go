@@ -118,12 +118,14 @@ func tallyOf(round undercover.RoundView, index int, byID map[string]*scenePlayer
 
 // Timer is the full length of the running timer, in seconds.
 func (s undercoverScene) Timer() int {
-	if s.Phase == undercover.PhaseVoting {
+	switch s.Phase {
+	case undercover.PhaseVoting:
 		return s.Settings.VoteSeconds
-	} else if s.Phase == undercover.PhaseDescribing {
+	case undercover.PhaseDescribing:
 		return s.Settings.TurnSeconds
+	default:
+		return 0
 	}
-	return 0
 }
 
 // LastClue is all of a player's clues that fit on a projector. It may be nil.

@@ -284,3 +284,37 @@ func TestDeckUpload(t *testing.T) {
 		t.Errorf("the rematch dealt %q, which is not from the host's deck", word)
 	}
 }
+
+func TestUndercoverPagesInRareStates(t *testing.T) {
+	t.Parallel()
+	s := newServer(t)
+	r := s.newUndercover(5, obj{"words": obj{"normal": "<coffee>", "undercover": "tea"}})
+	page := func(token string) response { return r.get("/play/"+r.ID, token) }
+	anyone := slices.Collect(maps.Values(r.tokens))[0]
+	page(anyone).ok().lacks("Start without the host")
+	s.advance(undercover.IdleLimit)
+	page(anyone).ok("Start without the host")
+	page(r.Token).ok("Deal the words")
+	normal, hidden := r.asHost("/start", nil).sides()
+
+	page(s.join(r.hosted, "Late")[0].Token).ok("play from the next game on").lacks("Hold to see", "coffee")
+	r.asHost("/remove", obj{"playerId": normal[0]}).asHost("/pause", nil)
+	page(r.tokens[normal[0]]).ok("has removed you").lacks("Hold to see", "coffee")
+	s.advance(undercover.IdleLimit)
+	page(r.tokens[normal[1]]).ok("Paused", "Resume the game", "&lt;coffee&gt;")
+	page(r.Token).ok("Only you see this", `id="resume"`)
+	r.get("/screen/"+r.ID, r.Token).ok("Paused").lacks("coffee", "uc-hidden")
+	r.asHost("/resume", nil).voteOut(hidden[0])
+	page(r.Token).ok("Play again", "data-words")
+
+	// A replay stops between the events of one command, where no live page ever does.
+	for version := range r.view("").Version {
+		r.get(fmt.Sprintf("/replay/%s?version=%d", r.ID, version+1), r.Token).ok("uc-stage")
+	}
+	r.asHost("/erase", obj{})
+	page(r.tokens[normal[1]]).ok(undercover.Erased).lacks("coffee", "hint-", "Friend")
+
+	r = s.newUndercover(1, obj{"words": obj{"normal": "coffee", "undercover": "tea"}}).asHost("/cancel", nil)
+	r.get("/control/"+r.ID, r.Token).ok("Cancelled").lacks("were undercover")
+	page("").ok("Cancelled").lacks("coffee")
+}

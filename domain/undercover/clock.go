@@ -46,13 +46,11 @@ func (g *Game) interrupt(now time.Time) domain.Decision {
 
 // timeUpAt is when the open turn or ballot runs out, or the zero time.
 func (g *Game) timeUpAt() time.Time {
-	seconds := 0
-	if g.table.step == describing {
-		seconds = g.settings.TurnSeconds
-	} else if g.table.step == voting {
+	seconds := g.settings.TurnSeconds
+	if g.table.step == voting {
 		seconds = g.settings.VoteSeconds
 	}
-	if seconds == 0 || g.Paused {
+	if seconds == 0 || g.Paused || g.table.step != describing && g.table.step != voting {
 		return time.Time{}
 	}
 	return g.timerFrom.Add(time.Duration(seconds) * time.Second)

@@ -116,7 +116,7 @@ func (g *Game) decide(cmd domain.Command, env domain.Env) ([]domain.Event, error
 }
 
 func (g *Game) create(c Create, env domain.Env) ([]domain.Event, error) {
-	events, err := g.Match.Create(c.Setup, env)
+	events, err := g.Create(c.Setup, env)
 	if err != nil {
 		return nil, err
 	}

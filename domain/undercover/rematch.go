@@ -16,7 +16,7 @@ func (g *Game) rematch(c Rematch, env domain.Env) (domain.Decision, error) {
 	if err != nil {
 		return domain.Decision{}, err
 	}
-	decision, err := g.Match.Rematch(actor.By, true, env)
+	decision, err := g.Rematch(actor.By, true, env)
 	if err != nil || decision.Next == nil {
 		return decision, err
 	}
@@ -35,7 +35,7 @@ func (g *Game) rematch(c Rematch, env domain.Env) (domain.Decision, error) {
 	for _, e := range successor.Events {
 		next.Apply(e, env.Now)
 	}
-	if c.Lobby || g.judgesWords && supplied == nil || next.settings.enough(next.Players) != nil {
+	if c.Lobby || g.judgesWords && supplied == nil || next.Players < next.settings.fewestPlayers() {
 		return decision, nil
 	}
 	events, err := next.begin(actor, env.Rand)
