@@ -76,7 +76,7 @@ func TestUndercoverFromTheFormToTheRematch(t *testing.T) {
 	for i, id := range order {
 		if i == 3 {
 			phone[id].see("#headline", "Your turn").inspect("undercover-turn")
-			screen.see(".uc-seats", "no. 3").inspect("undercover-screen-describing")
+			screen.see(".uc-seats", "no. 3")
 		}
 		describe(id, fmt.Sprintf("<b>Qq</b> no. %d", i+1))
 	}
