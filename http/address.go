@@ -18,7 +18,7 @@ func (s *Server) address(c echo.Context) string {
 }
 
 func (s *Server) secure(c echo.Context) bool {
-	return c.Request().TLS != nil || s.TrustedProxies.Forwarded(c.Request(), "X-Forwarded-Proto") == "https" ||
+	return s.TrustedProxies.Scheme(c.Request()) == "https" ||
 		s.BaseURL != nil && s.BaseURL.Scheme == "https" && s.BaseURL.Host == c.Request().Host
 }
 

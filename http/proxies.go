@@ -46,6 +46,15 @@ func (p Proxies) Forwarded(r *http.Request, header string) string {
 	return strings.TrimSpace(first)
 }
 
+// Scheme is what the client speaks. A trusted proxy's word counts for more than
+// its own connection, which may have TLS where the client's has none.
+func (p Proxies) Scheme(r *http.Request) string {
+	if proto := p.Forwarded(r, "X-Forwarded-Proto"); strings.EqualFold(proto, "https") || proto == "" && r.TLS != nil {
+		return "https"
+	}
+	return "http"
+}
+
 // ProxyWarning tells the operator of a proxy or an edge that is not trusted.
 // All seems to work behind one, until its players meet a limit together.
 type ProxyWarning struct {

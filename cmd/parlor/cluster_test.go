@@ -5,6 +5,7 @@ import (
 	"io"
 	"log/slog"
 	"net"
+	"net/netip"
 	"net/url"
 	"regexp"
 	"strconv"
@@ -62,6 +63,10 @@ func (b *broker) subscribers(topic string) int {
 // viaNATS is for an origin or an edge. It turns the metrics on, by which tests watch the relay.
 func viaNATS(addr string) func(*options) {
 	return func(o *options) { o.nats.URL, o.metricsAddr = addr, "127.0.0.1:0" }
+}
+
+func trustLoopback(o *options) {
+	o.trustedProxies = []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")}
 }
 
 // edgeNode is an edge in this process, on its origin's clock.

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"net/http"
 	"net/http/httptest"
-	"net/netip"
 	"net/url"
 	"reflect"
 	"strconv"
@@ -225,7 +224,7 @@ func TestWhatAnEdgeTellsItsOrigin(t *testing.T) {
 	exposed.get("/static/00000000/live.js", "").ok("/static/00000000/live.js")
 	exposed.get("/api/democracy/poll", "").is(http.StatusServiceUnavailable)
 
-	balanced := s.newEdge(elsewhere, func(o *options) { o.trustedProxies = []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")} })
+	balanced := s.newEdge(elsewhere, trustLoopback)
 	balanced.get("/", "", claims...).ok(`["198.51.100.7"] ["https"] ["games.example.org"]`)
 	if !strings.Contains(exposed.logs.String(), "--trusted-proxies") || strings.Contains(balanced.logs.String(), "--trusted-proxies") {
 		t.Error("only the edge that ignores the headers should say so")
@@ -234,10 +233,9 @@ func TestWhatAnEdgeTellsItsOrigin(t *testing.T) {
 
 func TestAnOriginSaysWhenItsEdgeIsNotTrusted(t *testing.T) {
 	t.Parallel()
-	trust := func(o *options) { o.trustedProxies = []netip.Prefix{netip.MustParsePrefix("127.0.0.0/8")} }
-	for want, change := range map[int]func(*options){0: trust, 1: func(*options) {}} {
+	for want, change := range map[int]func(*options){0: trustLoopback, 1: func(*options) {}} {
 		s := newServer(t, viaNATS(newBroker(t).addr), change)
-		e := s.newEdge(trust)
+		e := s.newEdge(trustLoopback)
 		for range 3 {
 			link := decode[hosted](e.post("/api/newMatch", "", obj{"name": "Friday"}, "X-Forwarded-Proto", "https")).JoinAll
 			if strings.HasPrefix(link, "https://") != (want == 0) {

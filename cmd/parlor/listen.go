@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
+	"log"
 	"net"
 	"net/http"
 	"time"
@@ -54,8 +54,7 @@ func (a *app) bind(ctx context.Context, addr string) (net.Listener, error) {
 
 func (a *app) httpServer(handler http.Handler) *http.Server {
 	return &http.Server{
-		// What net/http logs is nearly all clients' doing, such as failed handshakes.
-		Handler: handler, ErrorLog: slog.NewLogLogger(a.log.Handler(), slog.LevelDebug),
+		Handler: handler, ErrorLog: log.New(httpLog{a.log}, "", 0),
 		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, IdleTimeout: time.Minute, MaxHeaderBytes: 32 << 10,
 	}
 }

@@ -11,7 +11,6 @@ import (
 	"errors"
 	"net"
 	"net/http"
-	"net/netip"
 	"os"
 	"path/filepath"
 	"strings"
@@ -62,9 +61,8 @@ func (c testCertificate) client(t testing.TB, url string, http2 bool) *client {
 func TestAMatchOverTLS(t *testing.T) {
 	t.Parallel()
 	cert := newTestCertificate(t)
-	trust := func(o *options) { o.trustedProxies = []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")} }
 	origin := newServer(t, cert.serve, func(o *options) { o.metricsAddr = "127.0.0.1:0" })
-	edge := newServer(t, viaNATS(newBroker(t).addr), trust).newEdge(cert.serve)
+	edge := newServer(t, viaNATS(newBroker(t).addr), trustLoopback).newEdge(cert.serve)
 	for _, url := range []string{origin.url, edge.url} {
 		for major, c := range map[int]*client{1: cert.client(t, url, false), 2: cert.client(t, url, true)} {
 			res, err := c.http.Get(url + "/healthz")
@@ -85,6 +83,16 @@ func TestAMatchOverTLS(t *testing.T) {
 		}
 	}
 	eventually(t, "the streams to end", func() bool { return origin.metric("parlor_streams")+edge.metric("parlor_streams") == 0 })
+}
+
+func TestTLSOnAProxysHopDoesNotMakeLinksHTTPS(t *testing.T) {
+	t.Parallel()
+	cert := newTestCertificate(t)
+	s := newServer(t, cert.serve, trustLoopback)
+	m := decode[hosted](cert.client(t, s.url, false).post("/api/newMatch", "", obj{"name": "Friday"}, "X-Forwarded-Proto", "http"))
+	if !strings.HasPrefix(m.JoinAll, "http://") {
+		t.Errorf("the link is %s", m.JoinAll)
+	}
 }
 
 func TestARenewedCertificateNeedsNoRestart(t *testing.T) {

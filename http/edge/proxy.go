@@ -61,11 +61,7 @@ func (e *Edge) rewrite(p *httputil.ProxyRequest) {
 	if host := proxies.Forwarded(in, "X-Forwarded-Host"); host != "" {
 		out.Header.Set("X-Forwarded-Host", host)
 	}
-	if in.TLS != nil || proxies.Forwarded(in, "X-Forwarded-Proto") == "https" {
-		out.Header.Set("X-Forwarded-Proto", "https")
-	} else {
-		out.Header.Set("X-Forwarded-Proto", "http")
-	}
+	out.Header.Set("X-Forwarded-Proto", proxies.Scheme(in))
 }
 
 // buffers spares each proxied response an allocation of 32 KiB.
