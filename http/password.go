@@ -1,12 +1,10 @@
 package http
 
 import (
-	"context"
 	"crypto/rand"
 	"crypto/subtle"
 	"encoding/base64"
 	"fmt"
-	"runtime"
 	"strings"
 	"unicode/utf8"
 
@@ -16,12 +14,12 @@ import (
 	"parlor/domain"
 )
 
-// Limits on passwords and on the work of hashing them.
+// Limits on passwords.
 const (
 	minPasswordLength = 8
 	maxPasswordLength = 256
-	maxHashesAtOnce   = 4
-	maxHashesWaiting  = 1000
+	// maxLoginBytes is more than any username and password take, however they are encoded.
+	maxLoginBytes = 8 << 10
 )
 
 // hashCost is Argon2id's parameters. Each hash carries its own, so they can be
@@ -85,31 +83,4 @@ func parseHash(hash string) (cost hashCost, salt []byte, ok bool) {
 	}
 	salt, err := base64.RawStdEncoding.DecodeString(parts[4])
 	return cost, salt, err == nil && cost.passes > 0 && cost.lanes > 0
-}
-
-// hashGate bounds the memory and the cores that hashing takes from the games.
-type hashGate struct{ admitted, running chan struct{} }
-
-func newHashGate() hashGate {
-	atOnce := min(maxHashesAtOnce, max(1, runtime.GOMAXPROCS(0)/2))
-	return hashGate{admitted: make(chan struct{}, atOnce+maxHashesWaiting), running: make(chan struct{}, atOnce)}
-}
-
-var errHashQueueFull = domain.Refuse(domain.Unavailable, "many people are logging in just now; try again in a moment")
-
-// do runs work in its turn.
-func (g hashGate) do(ctx context.Context, work func() error) error {
-	select {
-	case g.admitted <- struct{}{}:
-		defer func() { <-g.admitted }()
-	default:
-		return errHashQueueFull
-	}
-	select {
-	case g.running <- struct{}{}:
-		defer func() { <-g.running }()
-		return work()
-	case <-ctx.Done():
-		return ctx.Err()
-	}
 }

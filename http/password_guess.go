@@ -25,8 +25,11 @@ const (
 	addressGuessEvery = 5 * time.Second
 )
 
-// How fast one address may make accounts, and one account save its profile.
+// How fast one address may make accounts, and one account log in and save its
+// profile. Each of these adds to the stream that every start reads whole.
 const (
+	loginBurst       = 500
+	loginEvery       = time.Minute
 	signUpBurst      = 10_000
 	signUpEvery      = 10 * time.Second
 	profileSaveBurst = 100
@@ -35,16 +38,17 @@ const (
 
 // doorman limits what accounts may cost, and how fast passwords may be guessed.
 type doorman struct {
-	hashing                           hashGate
+	hashing                           *hashGate
 	pairs, lastMiss, names, addresses *throttle
-	joins, saves                      *throttle
+	joins, logins, saves              *throttle
 }
 
 func newDoorman() doorman {
 	return doorman{
 		hashing: newHashGate(), pairs: newThrottle(guessBurst, guessEvery), lastMiss: newThrottle(1, guessEvery),
 		names: newThrottle(nameGuessBurst, nameGuessEvery), addresses: newThrottle(addressGuessBurst, addressGuessEvery),
-		joins: newThrottle(signUpBurst, signUpEvery), saves: newThrottle(profileSaveBurst, profileSaveEvery),
+		logins: newThrottle(loginBurst, loginEvery),
+		joins:  newThrottle(signUpBurst, signUpEvery), saves: newThrottle(profileSaveBurst, profileSaveEvery),
 	}
 }
 
@@ -68,8 +72,19 @@ func (d doorman) missed(g guess, now time.Time) {
 	d.addresses.charge(g.address, now)
 }
 
+// matched counts a right password. Only its owner can use up an account's share.
+func (d doorman) matched(account string, now time.Time) error {
+	if !d.logins.charge(account, now) {
+		return domain.SlowDown(loginEvery, "this account has logged in very often; wait a minute, and keep the token that a login gives")
+	}
+	return nil
+}
+
 // checkPassword returns the credentials that a password matches.
 func (s *Server) checkPassword(c echo.Context, username, password string) (checked accounts.Credentials, err error) {
+	if len(username)+len(password) > maxLoginBytes {
+		return checked, accounts.ErrWrongLogin // Such texts would fill memory while they wait.
+	}
 	g := guess{address: s.address(c), name: string(domain.KeyOf(accounts.NameKey(username)))}
 	if err := s.doorman.admit(g, s.Engine.Now()); err != nil {
 		return checked, err
@@ -77,7 +92,7 @@ func (s *Server) checkPassword(c echo.Context, username, password string) (check
 	if err := s.readAccounts(c, func(all *accounts.Game, _ time.Time) { checked, _ = all.Credentials(username) }); err != nil {
 		return checked, err
 	}
-	return checked, s.doorman.hashing.do(contextOf(c), func() error {
+	return checked, s.doorman.hashing.do(contextOf(c), s.address(c), func() error {
 		// Guesses sent together all passed the first look before any had failed.
 		if err := s.doorman.admit(g, s.Engine.Now()); err != nil {
 			return err
@@ -86,7 +101,7 @@ func (s *Server) checkPassword(c echo.Context, username, password string) (check
 			s.doorman.missed(g, s.Engine.Now())
 			return accounts.ErrWrongLogin
 		}
-		return nil
+		return s.doorman.matched(checked.Account, s.Engine.Now())
 	})
 }
 
@@ -95,7 +110,7 @@ func (s *Server) newPassword(c echo.Context, field, password string) (hash strin
 	if err := checkNewPassword(field, password); err != nil {
 		return "", err
 	}
-	err = s.doorman.hashing.do(contextOf(c), func() error {
+	err = s.doorman.hashing.do(contextOf(c), s.address(c), func() error {
 		hash = hashPassword(password)
 		return nil
 	})

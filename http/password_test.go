@@ -33,31 +33,58 @@ func TestPasswordHashes(t *testing.T) {
 	}
 }
 
-func TestHashingIsBounded(t *testing.T) {
+func TestHashingIsBoundedAndAddressesTakeTurns(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		const extra = 5
 		gate, release := newHashGate(), make(chan struct{})
 		var running, refused atomic.Int64
+		var served atomic.Bool
 		var all sync.WaitGroup
-		for range cap(gate.running) + maxHashesWaiting + extra {
-			all.Go(func() {
-				err := gate.do(context.Background(), func() error {
-					running.Add(1)
-					<-release
-					return nil
+		send := func(address string, n int) {
+			for range n {
+				all.Go(func() {
+					err := gate.do(context.Background(), address, func() error {
+						running.Add(1)
+						served.CompareAndSwap(false, address == "home")
+						<-release
+						return nil
+					})
+					if errors.Is(err, errHashQueueFull) {
+						refused.Add(1)
+					}
 				})
-				if errors.Is(err, errHashQueueFull) {
-					refused.Add(1)
-				}
-			})
+			}
+			synctest.Wait()
 		}
-		synctest.Wait()
-		if n := running.Load(); n < 1 || n > maxHashesAtOnce || refused.Load() != extra {
+		send("flood", maxHashesPerAddress+5)
+		send("home", 1)
+		if n := running.Load(); n < 1 || n > maxHashesAtOnce || refused.Load() != 5 {
 			t.Errorf("%d ran at once, and %d were refused", n, refused.Load())
 		}
+		send("another flood", maxHashesInHand-maxHashesPerAddress)
+		if refused.Load() != 6 {
+			t.Errorf("with one more than there is room for, %d were refused in all", refused.Load())
+		}
+		release <- struct{}{}
+		if synctest.Wait(); !served.Load() {
+			t.Error("a login from another address waits behind the flood")
+		}
 		close(release)
-		all.Wait()
+		if all.Wait(); len(gate.lanes) != 0 || gate.inHand != 0 {
+			t.Errorf("%d lanes and %d hashes are left", len(gate.lanes), gate.inHand)
+		}
 	})
+}
+
+func TestOneAccountCannotLogInWithoutEnd(t *testing.T) {
+	now, d := time.Date(2027, 1, 8, 12, 0, 0, 0, time.UTC), newDoorman()
+	for i := range loginBurst + 1 {
+		if err := d.matched("ann", now); (err == nil) != (i < loginBurst) {
+			t.Fatalf("login %d: %v", i+1, err)
+		}
+	}
+	if err := errors.Join(d.matched("bob", now), d.matched("ann", now.Add(loginEvery))); err != nil {
+		t.Error(err)
+	}
 }
 
 func TestGuessingLocksOutNoBystander(t *testing.T) {
