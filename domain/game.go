@@ -124,3 +124,6 @@ func RemainingMs(deadline, now time.Time) int64 {
 	}
 	return max(0, deadline.Sub(now).Milliseconds())
 }
+
+// Stamp is a time as state keeps it, the same live and read back from the log.
+func Stamp(t time.Time) time.Time { return t.UTC().Truncate(time.Second) }

@@ -90,7 +90,7 @@ func (g *Game) logIn(cmd LogIn, env domain.Env) (events []domain.Event, err erro
 }
 
 func opened(account string, key domain.Key, env domain.Env) *SessionOpened {
-	return &SessionOpened{Account: account, Key: key, ExpiresAt: stamp(env.Now).Add(SessionLife)}
+	return &SessionOpened{Account: account, Key: key, ExpiresAt: domain.Stamp(env.Now).Add(SessionLife)}
 }
 
 func (g *Game) logOut(env domain.Env) (events []domain.Event) {
@@ -128,7 +128,7 @@ func (g *Game) issueReset(cmd IssueReset, env domain.Env) ([]domain.Event, error
 	case a.reset.key == cmd.Key:
 		return nil, nil
 	}
-	return []domain.Event{&ResetIssued{Account: a.ID, Key: cmd.Key, ExpiresAt: stamp(env.Now).Add(ResetLife), By: "admin"}}, nil
+	return []domain.Event{&ResetIssued{Account: a.ID, Key: cmd.Key, ExpiresAt: domain.Stamp(env.Now).Add(ResetLife), By: "admin"}}, nil
 }
 
 func (g *Game) recheck(checked Credentials) error {

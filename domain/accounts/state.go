@@ -42,7 +42,7 @@ func NameKey(username string) string {
 // Apply implements domain.Game.
 func (g *Game) Apply(e domain.Event, at time.Time) {
 	g.version++
-	at = stamp(at)
+	at = domain.Stamp(at)
 	switch e := e.(type) {
 	case *AccountCreated:
 		a := &account{hash: e.PasswordHash, Account: Account{ID: e.Account, Username: e.Username, CreatedAt: at, ChangedAt: at}}
@@ -109,9 +109,6 @@ func (g *Game) session(keys []domain.Key, now time.Time) (*account, pass) {
 	}
 	return nil, pass{}
 }
-
-// stamp is a time as state keeps it, the same live and read back from the log.
-func stamp(t time.Time) time.Time { return t.UTC().Truncate(time.Second) }
 
 // Deadline implements domain.Game. Tokens lapse without an event.
 func (*Game) Deadline() time.Time { return time.Time{} }

@@ -3,6 +3,8 @@ package democracy
 import (
 	"sort"
 	"time"
+
+	"parlor/domain"
 )
 
 // Day is one round of voting. Several days share a date if the admin closes
@@ -25,7 +27,7 @@ const clockSlack = 24 * time.Hour
 
 // newDay is the day that runs from start to the coming midnight.
 func newDay(number int, start, now time.Time, zone *time.Location) Day {
-	start = stamp(start)
+	start = domain.Stamp(start)
 	end := nextMidnight(start, zone)
 	return Day{
 		Number: number, Date: start.In(zone).Format(time.DateOnly), Zone: zone.String(),
@@ -62,6 +64,3 @@ func nextMidnight(t time.Time, zone *time.Location) time.Time {
 	seconds := sort.Search(longestDaySeconds, func(s int) bool { return date(s) > today })
 	return t.Add(time.Duration(seconds) * time.Second)
 }
-
-// stamp is a time as state keeps it, the same live and read back from the log.
-func stamp(t time.Time) time.Time { return t.UTC().Truncate(time.Second) }

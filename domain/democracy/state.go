@@ -64,7 +64,7 @@ func (g *Game) Apply(e domain.Event, at time.Time) {
 		g.team(g.members[e.Account].Team).Members--
 		delete(g.members, e.Account)
 	case *VoteCast:
-		g.count(Vote{Account: e.Account, Shape: e.Shape, At: stamp(at)})
+		g.count(Vote{Account: e.Account, Shape: e.Shape, At: domain.Stamp(at)})
 	case *DayClosed:
 		g.applyClose(e)
 	case *DayMoved:
@@ -73,7 +73,7 @@ func (g *Game) Apply(e domain.Event, at time.Time) {
 		m := g.members[e.Account]
 		m.Points, g.now.Teams = e.Balance, e.Teams
 		m.Record.Spent += e.Points
-		m.Today = append(m.Today, Move{e.Action, e.Points, stamp(at)})
+		m.Today = append(m.Today, Move{e.Action, e.Points, domain.Stamp(at)})
 	case *TeamSwitched:
 		m := g.members[e.Account]
 		g.team(e.From).Members--
@@ -81,7 +81,7 @@ func (g *Game) Apply(e domain.Event, at time.Time) {
 		m.Team, m.Points = e.To, 0
 		m.SwitchesToday++
 		m.Record.Switches++
-		m.Today = append(m.Today, Move{Defect, e.Forfeited, stamp(at)})
+		m.Today = append(m.Today, Move{Defect, e.Forfeited, domain.Stamp(at)})
 	case *AccoladeEarned:
 		m := g.members[e.Account]
 		if m.Tiers == nil {

@@ -29,7 +29,7 @@ func (g *Game) Apply(e domain.Event, at time.Time) {
 	case *AdminTokenSet:
 		g.admin = e.Key
 	case *AnalystTokenIssued:
-		g.analysts = append(g.analysts, analyst{Analyst{ID: e.ID, Label: e.Label, IssuedAt: at.UTC().Truncate(time.Second)}, e.Key})
+		g.analysts = append(g.analysts, analyst{Analyst{ID: e.ID, Label: e.Label, IssuedAt: domain.Stamp(at)}, e.Key})
 	case *AnalystTokenRevoked:
 		g.analysts = slices.DeleteFunc(g.analysts, func(a analyst) bool { return a.ID == e.ID })
 		if g.revoked == nil {
