@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"net/http"
-	"regexp"
 	"strings"
 	"time"
 
@@ -26,8 +25,12 @@ func (s *Server) saveProfile(c echo.Context, me *accounts.Account) error {
 	if err := decodeJSON(body, &profile); err != nil {
 		return err
 	}
-	if profile.TimeZone, err = profileZone(profile.TimeZone); err != nil {
-		return err
+	if strings.TrimSpace(profile.TimeZone) != "" {
+		zone, err := parseZone(profile.TimeZone)
+		if err != nil {
+			return err
+		}
+		profile.TimeZone = zone.String()
 	}
 	if !s.doorman.saves.charge(me.ID, s.Engine.Now()) {
 		return domain.SlowDown(profileSaveEvery, "this profile has been saved very often; wait a minute")
@@ -39,22 +42,6 @@ func (s *Server) saveProfile(c echo.Context, me *accounts.Account) error {
 			return encode(game.View(by, s.Engine.Now()).(accounts.View).You)
 		},
 	}))
-}
-
-var zoneWordStart = regexp.MustCompile(`(^|[/_-])[a-z]`)
-
-// profileZone finds the IANA name for one typed like "america/new york".
-func profileZone(typed string) (string, error) {
-	name := strings.Join(strings.Fields(typed), "_")
-	if name == "" {
-		return "", nil
-	}
-	for _, spelling := range []string{name, zoneWordStart.ReplaceAllStringFunc(strings.ToLower(name), strings.ToUpper), strings.ToUpper(name)} {
-		if _, err := time.LoadLocation(spelling); err == nil && spelling != "Local" {
-			return spelling, nil
-		}
-	}
-	return "", domain.BadField("timeZone", "must be an IANA name such as Europe/Paris")
 }
 
 // confirmPassword asks a signed-in player for their password again. A wrong one

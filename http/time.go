@@ -1,6 +1,7 @@
 package http
 
 import (
+	"path"
 	"regexp"
 	"strconv"
 	"strings"
@@ -40,14 +41,28 @@ func parseStartingTime(text, zoneName string) (time.Time, error) {
 	return wall.Add(-offset), nil
 }
 
+var zoneWordStart = regexp.MustCompile(`(^|[/_-])[a-z]`)
+
+// parseZone finds a zone whose IANA name is typed like "america/new york".
+func parseZone(typed string) (*time.Location, error) {
+	name := strings.Join(strings.Fields(typed), "_")
+	for _, spelling := range []string{name, zoneWordStart.ReplaceAllStringFunc(strings.ToLower(name), strings.ToUpper), strings.ToUpper(name)} {
+		// Zones are files, and "Europe/./Paris" would open one on some machines only.
+		if zone, err := time.LoadLocation(spelling); err == nil && spelling != "Local" && spelling != "localtime" && spelling == path.Clean(spelling) {
+			return zone, nil
+		}
+	}
+	return nil, domain.BadField("timeZone", "must be an IANA name such as Europe/Paris")
+}
+
 // inZone finds the one moment at which a zone's clocks show a wall time.
 func inZone(wall time.Time, zoneName string) (time.Time, error) {
 	if zoneName = strings.TrimSpace(zoneName); zoneName == "" {
 		return time.Time{}, domain.BadField("startingTime", "is ambiguous: add an offset such as Z or +01:00, or send timeZone")
 	}
-	zone, err := time.LoadLocation(strings.ReplaceAll(zoneName, " ", "_"))
-	if err != nil || zoneName == "Local" {
-		return time.Time{}, domain.BadField("timeZone", "must be an IANA name such as Europe/Paris")
+	zone, err := parseZone(zoneName)
+	if err != nil {
+		return time.Time{}, err
 	}
 	var found time.Time
 	for _, nearby := range []time.Duration{-24 * time.Hour, 24 * time.Hour} {
