@@ -10,7 +10,6 @@ import (
 	"parlor/domain"
 	"parlor/domain/accounts"
 	"parlor/domain/democracy"
-	"parlor/eventstore/engine"
 	"parlor/projections/insight"
 	"parlor/projections/stats"
 	"parlor/templates"
@@ -26,8 +25,9 @@ type dataPages struct {
 }
 
 type marksKey struct {
-	revision  int64
-	day, mark int
+	revision int64
+	// date is that of the clock, which is read a little behind the day.
+	day, date, mark int
 }
 
 func (s *Server) dataRoutes() {
@@ -50,10 +50,10 @@ func (d *dataPages) header(f democracyFrame) dataHeader {
 	return dataHeader{democracyFrame: f, Behind: d.Stats.Status().Lag > farBehindEvents}
 }
 
-// unreadable turns a fault in the statistics into a 503, because they repair themselves.
-func (d *dataPages) unreadable(c echo.Context, err error) error {
+// statsUnreadable turns a fault in the statistics into a 503, because they repair themselves.
+func (s *Server) statsUnreadable(c echo.Context, err error) error {
 	if contextOf(c).Err() == nil {
-		d.Log.Warn("cannot read the statistics", "error", err)
+		s.Log.Warn("cannot read the statistics", "error", err)
 	}
 	return domain.Refuse(domain.Unavailable, "the statistics cannot be read just now; please try again in a moment")
 }
@@ -96,15 +96,15 @@ func (d *dataPages) showHistory(c echo.Context, f democracyFrame) error {
 		page.OpenMarks, err = d.openMarks(contextOf(c), f.View)
 	}
 	if err != nil {
-		return d.unreadable(c, err)
+		return d.statsUnreadable(c, err)
 	}
 	return d.show(c, "Data history", templates.Part{Name: "data-history", Data: page})
 }
 
 func (d *dataPages) openMarks(ctx context.Context, today democracy.View) ([]stats.Mark, error) {
 	// A move that is being committed may carry a time just before the mark.
-	now := d.Engine.Now().Add(-5 * time.Second)
-	key := marksKey{d.Stats.Status().Revision, today.Day, now.In(d.Engine.Zone()).Hour() / stats.MarkHours}
+	now := d.Engine.Now().Add(-5 * time.Second).In(d.Engine.Zone())
+	key := marksKey{d.Stats.Status().Revision, today.Day, now.YearDay(), now.Hour() / stats.MarkHours}
 	return d.marks.get(ctx, key, func(ctx context.Context) ([]stats.Mark, error) { return d.Stats.OpenMarks(ctx, today, now) })
 }
 
@@ -126,17 +126,16 @@ func (d *dataPages) showStatistics(c echo.Context, f democracyFrame) (err error)
 		return drawn, err
 	})
 	if err != nil {
-		return d.unreadable(c, err)
+		return d.statsUnreadable(c, err)
 	}
-	err = d.Engine.Read(contextOf(c), engine.ID(accounts.StreamID), func(game domain.Game, now time.Time) error {
+	err = d.readAccounts(c, func(all *accounts.Game, now time.Time) {
 		for _, board := range page.Boards {
 			for _, entry := range board.Entries {
-				if you := game.View(domain.Viewer{Account: entry.Account}, now).(accounts.View).You; you != nil {
+				if you := all.View(domain.Viewer{Account: entry.Account}, now).(accounts.View).You; you != nil {
 					page.Usernames[entry.Account] = you.Username
 				}
 			}
 		}
-		return nil
 	})
 	if err != nil {
 		return err

@@ -54,9 +54,12 @@ ORDER BY at, n`
 func (s *Server) readDiary(c echo.Context, account string, first, last int) ([]*diaryDay, error) {
 	days := map[int]*diaryDay{}
 	err := s.Stats.Read(contextOf(c), func(tx *sql.Tx) error { return scanDiary(contextOf(c), tx, days, account, first, last) })
+	if err != nil {
+		return nil, s.statsUnreadable(c, err)
+	}
 	list := slices.AppendSeq([]*diaryDay{}, maps.Values(days))
 	slices.SortFunc(list, func(a, b *diaryDay) int { return b.Day - a.Day })
-	return list, err
+	return list, nil
 }
 
 func scanDiary(ctx context.Context, tx *sql.Tx, days map[int]*diaryDay, account string, first, last int) error {

@@ -12,8 +12,6 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"parlor/domain"
-	"parlor/domain/democracy"
-	"parlor/eventstore/engine"
 	"parlor/projections/analyst"
 	"parlor/projections/stats"
 )
@@ -41,8 +39,8 @@ func (s *Server) listTables(c echo.Context) error {
 
 // holdsSimulatedPlay reports whether parlor demo filled the data folder.
 func (s *Server) holdsSimulatedPlay(c echo.Context) bool {
-	view, err := s.Engine.View(contextOf(c), engine.Alias(democracy.Alias), domain.Viewer{})
-	return err == nil && view.(democracy.View).Simulated
+	view, err := s.seasonView(c, nil)
+	return err == nil && view.Simulated
 }
 
 func (s *Server) runSQL(c echo.Context) error {

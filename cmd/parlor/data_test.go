@@ -103,18 +103,43 @@ func TestDataHistoryReachesEveryDay(t *testing.T) {
 	s.get("/democracy/data?day=yesterday", "").is(http.StatusBadRequest, "whole number")
 }
 
+func TestALookJustAfterMidnightDoesNotHideTheEveningsMarks(t *testing.T) {
+	t.Parallel()
+	s := newServer(t)
+	s.advance(time.Duration(s.electorate("").RemainingMs)*time.Millisecond + time.Second)
+	s.statsCatchUp()
+	s.get("/democracy/data", "").ok()
+	s.advance(21 * time.Hour)
+	s.get("/democracy/data", "").ok(`>04:00</th><td>0</td>`)
+}
+
+func TestOwnHistoryAsksForPatienceWhileTheStatisticsAreDamaged(t *testing.T) {
+	t.Parallel()
+	s := newServer(t)
+	me := s.registerVoters("Ann")[0]
+	s.dropStatsTable("votes")
+	s.get("/api/account/data", me).is(http.StatusServiceUnavailable, "try again")
+	eventually(t, "the statistics to be rebuilt", func() bool { return s.get("/api/account/data", me).status == http.StatusOK })
+}
+
+func (s *server) dropStatsTable(table string) {
+	s.t.Helper()
+	s.statsCatchUp()
+	db, err := sql.Open("sqlite", s.app.stats.Path())
+	if err != nil {
+		s.t.Fatal(err)
+	}
+	defer db.Close()
+	if _, err := db.Exec("PRAGMA busy_timeout = 5000; DROP TABLE " + table); err != nil {
+		s.t.Fatal(err)
+	}
+}
+
 func TestDataPagesAreCachedAndSurviveDamage(t *testing.T) {
 	t.Parallel()
 	s := newDemoServer(t, 3, 5)
 	want := s.get("/democracy/statistics", "").ok().body
-	db, err := sql.Open("sqlite", s.app.stats.Path())
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer db.Close()
-	if _, err := db.Exec("PRAGMA busy_timeout = 5000; DROP TABLE days"); err != nil {
-		t.Fatal(err)
-	}
+	s.dropStatsTable("days")
 	s.get("/democracy/statistics", "").ok(want)
 	s.get("/democracy/data", "").is(http.StatusServiceUnavailable, "try again")
 	eventually(t, "the statistics to be rebuilt", func() bool { return strings.Contains(s.get("/democracy/data", "").body, "<h2>Day 3 ") })
