@@ -33,7 +33,7 @@ func (e *Engine) Run(ctx context.Context) {
 			calls = append(calls, <-e.queue)
 		}
 		now := time.Now()
-		if e.realTime && disturbed(previous, now) {
+		if e.realTime && disturbed(now.Sub(previous), now.Round(0).Sub(previous.Round(0))) {
 			e.Interrupt()
 		}
 		previous = now
@@ -52,10 +52,9 @@ func (e *Engine) Run(ctx context.Context) {
 }
 
 // disturbed reports whether the process stood still, or the wall clock was
-// set, between two readings of the system clock.
-func disturbed(previous, now time.Time) bool {
-	passed := now.Sub(previous)
-	return passed > stallLimit || (now.Round(0).Sub(previous.Round(0))-passed).Abs() > jumpLimit
+// set, given the time that passed by the monotonic clock and by the wall clock.
+func disturbed(passed, onTheWall time.Duration) bool {
+	return passed > stallLimit || (onTheWall-passed).Abs() > jumpLimit
 }
 
 func (e *Engine) idleFor() time.Duration {

@@ -183,10 +183,17 @@ func TestLoopWakesForADeadline(t *testing.T) {
 	eventually(t, "the alarm", func() bool { return r.tally("a").Rings == 1 })
 }
 
-func TestStallsAreOutages(t *testing.T) {
-	now := time.Now()
-	if disturbed(now, now.Add(tick)) || disturbed(now, now.Add(stallLimit)) || !disturbed(now, now.Add(stallLimit+1)) {
-		t.Error("the line between a pause and an outage has moved")
+func TestStallsAndJumpsAreOutages(t *testing.T) {
+	for _, c := range []struct {
+		passed, onTheWall time.Duration
+		want              bool
+	}{
+		{tick, tick, false}, {stallLimit, stallLimit, false}, {stallLimit + 1, stallLimit + 1, true},
+		{tick, tick + jumpLimit, false}, {tick, time.Hour, true}, {tick, -time.Hour, true},
+	} {
+		if disturbed(c.passed, c.onTheWall) != c.want {
+			t.Errorf("%+v", c)
+		}
 	}
 }
 
