@@ -6,8 +6,8 @@ import (
 	"parlor/eventstore"
 )
 
-// readAhead reads records on another core while the caller decodes them. The
-// two halves cost about the same, so a large match opens in half the time.
+// readAhead reads records on another core while the caller decodes them,
+// because the first look at a large match waits for both.
 func readAhead(records iter.Seq2[eventstore.Record, error]) iter.Seq2[eventstore.Record, error] {
 	const batchSize, batchesAhead = 512, 4
 	type read struct {
