@@ -107,10 +107,20 @@ func override[T any](setting, given *T) {
 type undercoverRequest struct {
 	matchFields
 	settingsFields
+	// These may come with any new match, so that one body can serve both games.
+	prizeFields
+	RoundSeconds  int  `json:"roundSeconds"`
+	ResultSeconds uint `json:"resultSeconds"` // There is no pause for results to set.
 }
 
 func (r *undercoverRequest) command(setup match.Setup) (domain.Command, []words.Warning, error) {
-	choices, err := r.over(undercover.Settings{})
+	if len(r.Prizes) > 0 {
+		return nil, nil, domain.BadField("prizes", "go by rank, and Undercover has no ranks; leave them out")
+	}
+	if err := undercover.CheckTimer("roundSeconds", r.RoundSeconds); err != nil {
+		return nil, nil, err
+	}
+	choices, err := r.over(undercover.Settings{TurnSeconds: r.RoundSeconds, VoteSeconds: r.RoundSeconds})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -318,3 +318,15 @@ func TestUndercoverPagesInRareStates(t *testing.T) {
 	r.get("/control/"+r.ID, r.Token).ok("Cancelled").lacks("were undercover")
 	page("").ok("Cancelled").lacks("coffee")
 }
+
+func TestUndercoverTakesTheFieldsOfAnyNewMatch(t *testing.T) {
+	t.Parallel()
+	s := newServer(t)
+	r := s.newUndercover(3, obj{"roundSeconds": 20, "resultSeconds": 0, "prizes": obj{}}).asHost("/start", nil)
+	r.get(r.api(""), "").ok(`"turnSeconds":20`, `"voteSeconds":20`, `"remainingMs":20000`)
+	r = s.newUndercover(0, obj{"roundSeconds": 20, "turnSeconds": 0, "resultSeconds": 3})
+	r.get(r.api(""), "").ok(`"turnSeconds":0`, `"voteSeconds":20`)
+	for field, value := range (obj{"roundSeconds": 1, "resultSeconds": -1, "prizes": obj{"1": obj{"name": "Laptop"}}}) {
+		s.post("/api/newMatch", "", obj{"name": "Game night", "game": "undercover", field: value}).is(400, `"field":"`+field)
+	}
+}

@@ -87,10 +87,11 @@ func (s Settings) clean(hasDeck bool) (Settings, error) {
 	case s.Difficulty != "" && s.Difficulty != words.Easy && s.Difficulty != words.Medium && s.Difficulty != words.Hard:
 		return s, domain.BadField("difficulty", "must be easy, medium or hard, or empty for any")
 	}
-	return s, cmp.Or(checkTimer("turnSeconds", s.TurnSeconds), checkTimer("voteSeconds", s.VoteSeconds))
+	return s, cmp.Or(CheckTimer("turnSeconds", s.TurnSeconds), CheckTimer("voteSeconds", s.VoteSeconds))
 }
 
-func checkTimer(field string, seconds int) error {
+// CheckTimer refuses a length that no timer can have.
+func CheckTimer(field string, seconds int) error {
 	if seconds != 0 && (seconds < MinTimerSeconds || seconds > MaxTimerSeconds) {
 		return domain.BadField(field, "must be from %d to %d, or 0 for no timer", MinTimerSeconds, MaxTimerSeconds)
 	}

@@ -128,7 +128,10 @@ components:
     NewUndercover:
       description: Words make the host a judge.
       allOf: [{$ref: "#/components/schemas/UndercoverSettings"}]
-      properties: {words: {$ref: "#/components/schemas/Words"}}
+      properties:
+        words: {$ref: "#/components/schemas/Words"}
+        roundSeconds: {type: integer, description: "In a new match only: the default of turnSeconds and voteSeconds"}
+        resultSeconds: {type: integer, description: "In a new match only, and without effect: Undercover has no pause for results"}
     PairList:
       type: object
       properties:
