@@ -27,16 +27,26 @@ func Uses(clue, word string) bool {
 	said := tokens(clue)
 	for start := range said {
 		run := ""
-		for _, token := range said[start:] {
+		for i, token := range said[start:] {
 			if run += token; len(run) > longest {
 				break
 			}
-			if slices.Contains(forms, run) {
+			if slices.Contains(forms, run) && (len(parts) > 1 || !byChance(said[start:start+i+1])) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// littleWords are common words, and the ends of contractions.
+var littleWords = strings.Fields("a am an as at be by do go he i if in is it me my no of on or so to up us we ll re ve")
+
+// byChance reports neighbours that spell one word without meaning it, as
+// "be an" spells "bean". Spelling it letter by letter is no chance.
+func byChance(run []string) bool {
+	little := slices.ContainsFunc(run, func(token string) bool { return slices.Contains(littleWords, token) })
+	return little && len(run) > 1 && len(strings.Join(run, "")) > len(run)
 }
 
 // unspaced are the scripts in which a word has no space after it. Korean has
