@@ -8,6 +8,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/undercover/words"
 	"parlor/eventstore/engine"
 )
 
@@ -59,7 +60,8 @@ func (s *Server) postpone(c echo.Context) error {
 }
 
 type rematchReply struct {
-	Next string `json:"next"`
+	Next     string          `json:"next"`
+	Warnings []words.Warning `json:"warnings,omitzero"`
 }
 
 func (s *Server) rematch(c echo.Context) error {
@@ -67,10 +69,14 @@ func (s *Server) rematch(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	warnings, err := warningsFor(body.Words)
+	if err != nil {
+		return err
+	}
 	return sendResult(c, s.Engine.Do(contextOf(c), engine.Request{
 		To: matchRef(c), Command: body.command(), By: s.viewer(c),
 		Answer: func(game domain.Game, _ []domain.Event) []byte {
-			return encode(rematchReply{Next: game.View(domain.Viewer{}, s.Engine.Now()).(match.View).Head().Next})
+			return encode(rematchReply{Next: game.View(domain.Viewer{}, s.Engine.Now()).(match.View).Head().Next, Warnings: warnings})
 		},
 	}))
 }

@@ -35,10 +35,6 @@ func (s *Server) undercoverRoutes() {
 		Turn   int    `json:"turn"`
 		Target string `json:"target"`
 	}
-	type redealBody struct {
-		Turn  int               `json:"turn"`
-		Words *undercover.Words `json:"words"`
-	}
 	s.echo.POST(matchPath+"/clue", command(s, func(b clueBody) domain.Command { return undercover.Clue{Round: b.Round, Turn: b.Turn, Text: b.Text} }))
 	s.echo.POST(matchPath+"/vote", command(s, func(b voteBody) domain.Command {
 		return undercover.Vote{Round: b.Round, Turn: b.Turn, Target: b.Target}
@@ -46,7 +42,7 @@ func (s *Server) undercoverRoutes() {
 	s.echo.POST(matchPath+"/skip", command(s, func(b turnBody) domain.Command { return undercover.Skip{Turn: b.Turn} }))
 	s.echo.POST(matchPath+"/close-vote", command(s, func(b turnBody) domain.Command { return undercover.CloseVote{Turn: b.Turn} }))
 	s.echo.POST(matchPath+"/strike", command(s, func(b turnBody) domain.Command { return undercover.Strike{Turn: b.Turn} }))
-	s.echo.POST(matchPath+"/redeal", command(s, func(b redealBody) domain.Command { return undercover.Redeal{Turn: b.Turn, Words: b.Words} }))
+	s.echo.POST(matchPath+"/redeal", s.redeal)
 	s.echo.POST(matchPath+"/settings", s.changeSettings)
 	s.echo.POST(matchPath+"/deck", s.supplyDeck)
 	s.echo.POST(matchPath+"/deck/preview", s.previewDeck)
@@ -181,11 +177,27 @@ func (s *Server) changeSettings(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	warnings, err := warningsFor(body.Words)
+	return s.doWithWords(c, undercover.Configure{Choices: choices}, body.Words)
+}
+
+func (s *Server) redeal(c echo.Context) error {
+	body, _, err := readJSON[struct {
+		Turn  int               `json:"turn"`
+		Words *undercover.Words `json:"words"`
+	}](c)
 	if err != nil {
 		return err
 	}
-	if result := s.do(c, undercover.Configure{Choices: choices}); result.Err != nil || warnings == nil {
+	return s.doWithWords(c, undercover.Redeal{Turn: body.Turn, Words: body.Words}, body.Words)
+}
+
+// doWithWords answers a command that may carry a judge's words with their warnings.
+func (s *Server) doWithWords(c echo.Context, cmd domain.Command, given *undercover.Words) error {
+	warnings, err := warningsFor(given)
+	if err != nil {
+		return err
+	}
+	if result := s.do(c, cmd); result.Err != nil || warnings == nil {
 		return sendResult(c, result)
 	}
 	return c.JSON(http.StatusOK, warningsReply{warnings})

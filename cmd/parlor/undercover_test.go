@@ -223,6 +223,8 @@ func TestUndercoverSettingsAndWarnings(t *testing.T) {
 		t.Errorf("settings %+v, want %+v", got, want)
 	}
 	r.asHost("/start", nil).post(r.api("/settings"), r.Token, obj{"judge": false}).is(409, "already started")
+	r.post(r.api("/redeal"), r.Token, pair("furniture", "table")).ok(`"rule":"includes"`)
+	r.asHost("/cancel", nil).post(r.api("/rematch"), r.Token, pair("black", "dark")).ok(`"next":"`, `"rule":"synonyms"`)
 
 	ducks := s.newMatch(obj{"name": "Ducks"})
 	for _, route := range []string{"/skip", "/redeal", "/settings", "/deck"} {

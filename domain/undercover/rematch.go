@@ -16,6 +16,10 @@ func (g *Game) rematch(c Rematch, env domain.Env) (domain.Decision, error) {
 	if err != nil {
 		return domain.Decision{}, err
 	}
+	if g.rematchBy == match.ByPlayer && actor.By != match.ByPlayer && (supplied != nil || c.Lobby) {
+		// To pass this for a repeat would drop the host's wishes in silence.
+		return domain.Decision{}, domain.Refuse(domain.Conflict, "a player has already opened the next game; go on there")
+	}
 	decision, err := g.Rematch(actor.By, true, env)
 	if err != nil || decision.Next == nil {
 		return decision, err

@@ -456,3 +456,22 @@ func TestPublicViewIsBounded(t *testing.T) {
 	equal(r, "the last round is public", rounds[len(rounds)-1].Round, 27)
 	equal(r, "a player's rounds", len(r.view(r.tokens[r.ids[0]]).Rounds), 27)
 }
+
+func TestAPlayersRematchDoesNotSwallowTheHosts(t *testing.T) {
+	cats := Rematch{Words: &Words{Normal: "cat", Undercover: "dog"}}
+	r := started(t, 3, Choices{Words: coffee})
+	r.finish()
+	old := r.game
+	r.do(r.tokens[r.ids[0]], match.Rematch{})
+	r.game = old
+	r.refuses(host, cats, domain.Conflict, "a player has already opened")
+	r.refuses(host, Rematch{Lobby: true}, domain.Conflict, "a player has already opened")
+	r.repeats(host, match.Rematch{})
+
+	r = started(t, 3, Choices{Words: coffee})
+	r.finish()
+	old = r.game
+	r.do(host, cats)
+	r.game = old
+	r.repeats(host, cats)
+}

@@ -39,6 +39,7 @@ type Game struct {
 	strikes     int
 	finish      MatchFinished
 	finishedAt  time.Time
+	rematchBy   match.Role
 
 	timerFrom time.Time
 	idleFrom  time.Time
@@ -112,6 +113,8 @@ func (g *Game) applyRoom(event domain.Event) {
 		for _, id := range e.Winners {
 			g.scores[id] += e.Points
 		}
+	case *match.RematchMade:
+		g.rematchBy = e.By
 	case *match.TextsErased:
 		g.erase(e.Player)
 	}

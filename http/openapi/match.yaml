@@ -85,12 +85,12 @@ paths:
     post:
       summary: "Opens a new match with the same seats, tokens, links and code"
       description: >-
-        In Undercover any player may ask, and the deal follows at once unless a judge's words are awaited. Only Undercover takes a body.
+        In Undercover any player may ask, and the deal follows at once unless a judge's words are awaited. Only Undercover takes a body; if a player was first, one with words or lobby is 409.
       x-access: [host, admin]
       parameters: [{$ref: "#/components/parameters/Match"}]
       requestBody: {content: {application/json: {schema: {type: object, properties: {words: {$ref: "#/components/schemas/Words"}, lobby: {type: boolean, description: Holds the deal back}}}}}}
       responses:
-        "200": {description: OK, content: {application/json: {schema: {type: object, properties: {next: {type: string}}}}}}
+        "200": {description: OK, content: {application/json: {schema: {type: object, properties: {next: {type: string}, warnings: {$ref: "#/components/schemas/WordWarnings"}}}}}}
         default: {$ref: "#/components/responses/Refused"}
   /api/matches/{id}/rotate-token:
     post:

@@ -57,7 +57,7 @@ paths:
       parameters: [{$ref: "#/components/parameters/Match"}]
       requestBody: {content: {application/json: {schema: {type: object, properties: {turn: {$ref: "#/components/schemas/Turn"}, words: {$ref: "#/components/schemas/Words"}}}}}}
       responses:
-        "200": {$ref: "#/components/responses/Done"}
+        "200": {description: OK, content: {application/json: {schema: {type: object, properties: {ok: {type: boolean}, warnings: {$ref: "#/components/schemas/WordWarnings"}}}}}}
         default: {$ref: "#/components/responses/Refused"}
   /api/matches/{id}/settings:
     post:
