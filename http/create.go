@@ -74,12 +74,14 @@ func (s *Server) newMatch(c echo.Context) error {
 	return c.JSON(http.StatusOK, reply)
 }
 
+var errTooManyGames = domain.SlowDown(creationEvery, "too many games were created from your address; wait a moment")
+
 func (s *Server) createMatch(c echo.Context, game *matchGame, request matchRequest, key *engine.Once) (reply newMatchReply, _ error) {
 	if !s.mayHost(c) {
 		return reply, domain.Refuse(domain.Unauthorized, "creating a game on this server needs the operator's hosting token")
 	}
 	if !s.creations.charge(s.address(c), s.Engine.Now()) {
-		return reply, domain.SlowDown(creationEvery, "too many games were created from your address; wait a moment")
+		return reply, errTooManyGames
 	}
 	fields := request.shared()
 	startingTime, err := parseStartingTime(fields.StartingTime, fields.TimeZone)

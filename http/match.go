@@ -73,12 +73,20 @@ func (s *Server) rematch(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return sendResult(c, s.Engine.Do(contextOf(c), engine.Request{
+	if s.creations.blocked(s.address(c), s.Engine.Now()) {
+		return errTooManyGames
+	}
+	result := s.Engine.Do(contextOf(c), engine.Request{
 		To: matchRef(c), Command: body.command(), By: s.viewer(c),
 		Answer: func(game domain.Game, _ []domain.Event) []byte {
 			return encode(rematchReply{Next: game.View(domain.Viewer{}, s.Engine.Now()).(match.View).Head().Next, Warnings: warnings})
 		},
-	}))
+	})
+	// A whole table may press the button, and only the first press makes a match.
+	if len(result.Events) > 0 {
+		s.creations.charge(s.address(c), s.Engine.Now())
+	}
+	return sendResult(c, result)
 }
 
 type tokenReply struct {

@@ -332,3 +332,21 @@ func TestUndercoverTakesTheFieldsOfAnyNewMatch(t *testing.T) {
 		s.post("/api/newMatch", "", obj{"name": "Game night", "game": "undercover", field: value}).is(400, `"field":"`+field)
 	}
 }
+
+func TestARematchCountsAsANewMatch(t *testing.T) {
+	t.Parallel()
+	s := newServer(t)
+	r := s.newUndercover(0, nil).asHost("/cancel", nil)
+	// A creation that is refused uses up the allowance too, and writes nothing.
+	for range 1997 {
+		s.post("/api/newMatch", "", obj{"name": "Draw", "startingTime": "soon"}).is(400)
+	}
+	r.asHost("/rematch", nil)
+	for range 2 { // The first is a repeat, and is not counted.
+		r.ID = decode[struct{ Next string }](r.post(r.api("/rematch"), r.Token, nil).ok()).Next
+		r.asHost("/cancel", nil)
+	}
+	r.post(r.api("/rematch"), r.Token, nil).is(429, "too many games")
+	s.advance(10 * time.Second)
+	r.asHost("/rematch", nil)
+}

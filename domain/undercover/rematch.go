@@ -29,6 +29,9 @@ func (g *Game) rematch(c Rematch, env domain.Env) (domain.Decision, error) {
 			return domain.Decision{}, err
 		}
 	}
+	if g.number >= MaxGames {
+		return domain.Decision{}, domain.Refuse(domain.Gone, "a room can have %d games, and this was its last; create a new one", MaxGames)
+	}
 	if g.deck.size > 0 {
 		decision.Events = append(decision.Events, &DeckPassedOn{})
 	}

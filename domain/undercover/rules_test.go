@@ -475,3 +475,13 @@ func TestAPlayersRematchDoesNotSwallowTheHosts(t *testing.T) {
 	r.game = old
 	r.repeats(host, cats)
 }
+
+func TestARoomHasALastGame(t *testing.T) {
+	r := newRoom(t, 1, 0, Choices{})
+	for range MaxGames - 1 {
+		r.do(host, match.Cancel{})
+		r.do(host, match.Rematch{})
+	}
+	r.do(host, match.Cancel{})
+	r.refuses(host, match.Rematch{}, domain.Gone, "500 games")
+}
