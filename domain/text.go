@@ -30,6 +30,9 @@ func RequiredLine(field, text string, maxLength int) (string, error) {
 // collapses its spaces. Text with nothing visible becomes empty. It refuses
 // control and direction-override characters and more than maxLength characters.
 func CleanLine(field, text string, maxLength int) (string, error) {
+	if hopeless(text, maxLength) {
+		return "", checkLength(field, text, maxLength)
+	}
 	if !utf8.ValidString(text) {
 		return "", BadField(field, "is not valid UTF-8")
 	}
@@ -47,6 +50,9 @@ func CleanLine(field, text string, maxLength int) (string, error) {
 
 // CleanText is CleanLine for text that may have several lines.
 func CleanText(field, text string, maxLength int) (string, error) {
+	if hopeless(text, maxLength) {
+		return "", checkLength(field, text, maxLength)
+	}
 	lines := strings.Split(lineBreaks.Replace(text), "\n")
 	for i, line := range lines {
 		var err error
@@ -70,6 +76,13 @@ func Fold(text string) string {
 		return r
 	}, text)
 	return norm.NFKC.String(cases.Fold().String(norm.NFKC.String(text)))
+}
+
+// hopeless reports a text far too long to be worth tidying. Games tidy texts
+// while they decide, and every other game's moves wait meanwhile.
+func hopeless(text string, maxLength int) bool {
+	const bytesPerCharacter, padding = 16, 4096
+	return len(text) > bytesPerCharacter*maxLength+padding
 }
 
 func checkLength(field, text string, maxLength int) error {

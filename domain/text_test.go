@@ -93,3 +93,14 @@ func FuzzCleanName(f *testing.F) {
 		}
 	})
 }
+
+func TestAHugeTextIsRefusedBeforeItIsTidied(t *testing.T) {
+	for _, clean := range []func(string, string, int) (string, error){domain.CleanLine, domain.CleanText} {
+		if got, err := clean("text", strings.Repeat(" ", 4000)+"Ada", 3); got != "Ada" || err != nil {
+			t.Errorf("a padded text became %q: %v", got, err)
+		}
+		if _, err := clean("text", strings.Repeat("\n", 100_000)+"Ada", 3); err == nil || !strings.Contains(err.Error(), "100003 characters") {
+			t.Errorf("a huge text got %v", err)
+		}
+	}
+}
