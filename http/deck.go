@@ -2,6 +2,7 @@ package http
 
 import (
 	"bytes"
+	"context"
 	"io"
 	"mime"
 	"mime/multipart"
@@ -20,7 +21,33 @@ import (
 const (
 	deckBurst = 200
 	deckEvery = 5 * time.Second
+	// maxListsWaiting is how many lists, from all addresses, wait while one is read.
+	maxListsWaiting = 32
 )
+
+// listGate keeps the reading of lists to one core.
+type listGate struct{ admitted, reading chan struct{} }
+
+func newListGate() listGate {
+	return listGate{admitted: make(chan struct{}, 1+maxListsWaiting), reading: make(chan struct{}, 1)}
+}
+
+// parse reads a list in its turn.
+func (g listGate) parse(ctx context.Context, file []byte) (words.List, error) {
+	select {
+	case g.admitted <- struct{}{}:
+		defer func() { <-g.admitted }()
+	default:
+		return words.List{}, domain.Refuse(domain.Unavailable, "many lists are being read just now; try again in a moment")
+	}
+	select {
+	case g.reading <- struct{}{}:
+		defer func() { <-g.reading }()
+		return words.Parse(file)
+	case <-ctx.Done():
+		return words.List{}, ctx.Err()
+	}
+}
 
 func (s *Server) previewDeck(c echo.Context) error {
 	list, err := s.readList(c)
@@ -83,5 +110,5 @@ func (s *Server) readList(c echo.Context) (words.List, error) {
 		// JSON has commas enough to pass for a list of very odd words.
 		return words.List{}, domain.Refuse(domain.Invalid, "the body must be the list itself, one pair a line, not JSON")
 	}
-	return words.Parse(file)
+	return s.lists.parse(contextOf(c), file)
 }

@@ -53,6 +53,7 @@ type Server struct {
 	creations    *throttle
 	strangers    *ProxyWarning
 	decks        *throttle
+	lists        listGate
 	doorman      doorman
 }
 
@@ -65,6 +66,7 @@ func New(cfg Config) *Server {
 		creations:    newThrottle(creationBurst, creationEvery),
 		strangers:    NewProxyWarning(cfg.TrustedProxies, cfg.Log),
 		decks:        newThrottle(deckBurst, deckEvery),
+		lists:        newListGate(),
 		doorman:      newDoorman(),
 	}
 	if cfg.BaseURL != nil {
