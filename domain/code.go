@@ -20,10 +20,10 @@ func NewCode(random *rand.Rand, length int) string {
 }
 
 // CleanCode reads a code as people type it: in any case or width, with spaces
-// or dashes anywhere.
+// or punctuation anywhere.
 func CleanCode(text string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsSpace(r) || unicode.Is(unicode.Pd, r) {
+		if unicode.IsSpace(r) || unicode.IsPunct(r) {
 			return -1
 		}
 		return unicode.ToUpper(r)

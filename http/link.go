@@ -54,14 +54,14 @@ func linkReplies(base, room string, views []match.LinkView) linksReply {
 type newLinksBody struct {
 	Count      *int     `json:"count"`
 	Uses       *int     `json:"uses"`
-	Reference  string   `json:"reference"`
+	Reference  *string  `json:"reference"`
 	References []string `json:"references"`
 }
 
 func (b newLinksBody) command() (match.MakeLinks, error) {
 	cmd := match.MakeLinks{Count: 1, Uses: 1, References: b.References}
-	if b.Reference != "" {
-		cmd.References = append(cmd.References, b.Reference)
+	if b.Reference != nil {
+		cmd.References = append(cmd.References, *b.Reference)
 	}
 	if b.Uses != nil {
 		cmd.Uses = *b.Uses

@@ -117,6 +117,21 @@ func TestTenThousandTicketsKeepTheirReferences(t *testing.T) {
 	}
 }
 
+func TestARefusedReferenceCanBeFoundInItsList(t *testing.T) {
+	t.Parallel()
+	s := newServer(t)
+	m := s.newMatch(obj{"name": "Draw"})
+	for body, cause := range map[string]string{
+		`{"references": ["T-1", "T-2\tAda"]}`: `entry 2, \"T-2\\tAda\": the reference has several columns`,
+		`{"references": ["T-1", "T-2", " "]}`: `entry 3, \" \": the reference is empty`,
+		`{"reference": ""}`:                   "reference is empty",
+	} {
+		s.post("/api/newLink", m.Token, body).is(400, cause)
+	}
+	s.get(m.api(""), m.Token).ok(`"links":1}`)
+	s.post("/api/newLink", m.Token, obj{"references": []string{"\ufeffT-1\t\r"}}).ok(`"reference":"T-1"`)
+}
+
 func TestAnIdempotencyKeyGetsTheFirstReplyForTenMinutes(t *testing.T) {
 	t.Parallel()
 	s := newServer(t)

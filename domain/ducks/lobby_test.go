@@ -31,9 +31,17 @@ func TestTheDenyListSeesThroughDisguises(t *testing.T) {
 	if name := tb.you(0).Name; strings.Contains(name, "Goose") || tb.you(1).Name != "Ada" {
 		t.Fatalf("the names are %q and %q", name, tb.you(1).Name)
 	}
-	for _, name := range []string{"GOOSE", "g.o.o.s.e", "G00se", "góóse", "ｇｏｏｓｅ", "go\u200dose"} {
+	for _, name := range []string{"GOOSE", "g.o.o.s.e", "G00se", "g+o~o=s^e", "góóse", "ｇｏｏｓｅ", "go\u200dose"} {
 		tb.refused(domain.Invalid, "not allowed", domain.Viewer{}, tb.joining(name))
 	}
+}
+
+func TestADenyListAsPeoplePasteIt(t *testing.T) {
+	tb := newTable(t, 1, ducks.Create{})
+	tb.twice(host, match.RuleNames{DenyList: []string{"goose, mute swan;", "heron\tstork\r"}})
+	equal(t, "the entries", fmt.Sprintf("%q", tb.view(host).Host.DenyList), `["goose" "mute swan" "heron" "stork"]`)
+	tb.refused(domain.Invalid, `"grebegrebe`, host, match.RuleNames{DenyList: []string{"goose", strings.Repeat("grebe", 7)}})
+	tb.refused(domain.Invalid, "has 1001 entries", host, match.RuleNames{DenyList: []string{strings.Repeat("a,", 1001)}})
 }
 
 func TestGeneratedNamesReplaceTypedOnes(t *testing.T) {

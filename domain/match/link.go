@@ -1,6 +1,7 @@
 package match
 
 import (
+	"strings"
 	"time"
 
 	"parlor/domain"
@@ -83,9 +84,11 @@ func (m *Match) unusedReferences(c MakeLinks) ([]string, error) {
 	}
 	var unused []string
 	seen := map[string]bool{}
-	for _, text := range c.References {
+	for i, text := range c.References {
 		reference, err := CleanReference(text)
-		if err != nil {
+		if err != nil && len(c.References) > 1 {
+			return nil, domain.BadField("references", "has a fault in entry %d, %.40q: the %s", i+1, text, err)
+		} else if err != nil {
 			return nil, err
 		}
 		if !seen[reference] && m.linkByReference[reference] == nil {
@@ -98,6 +101,9 @@ func (m *Match) unusedReferences(c MakeLinks) ([]string, error) {
 
 // CleanReference tidies a host's own label for a link, or refuses it.
 func CleanReference(text string) (string, error) {
+	if strings.Contains(strings.TrimSpace(text), "\t") {
+		return "", domain.BadField("reference", "has several columns; paste only the one that tells the tickets apart")
+	}
 	return domain.RequiredLine("reference", text, MaxReferenceLength)
 }
 

@@ -72,7 +72,7 @@ func skeleton(text string) string {
 		if i := strings.IndexRune(disguises, r); i >= 0 {
 			return rune(letters[i])
 		}
-		if unicode.IsSpace(r) || unicode.IsPunct(r) || unicode.Is(unicode.Mn, r) {
+		if unicode.IsSpace(r) || unicode.IsPunct(r) || r <= unicode.MaxASCII && unicode.IsSymbol(r) || unicode.Is(unicode.Mn, r) {
 			return -1
 		}
 		return r
@@ -153,18 +153,9 @@ func (m *Match) ruleNames(c RuleNames, by Role, env domain.Env) ([]domain.Event,
 	if err := m.doorOpen(env.Now); err != nil {
 		return nil, err
 	}
-	if len(c.DenyList) > MaxDenyEntries {
-		return nil, domain.BadField("denyList", "has %d entries; the most is %d", len(c.DenyList), MaxDenyEntries)
-	}
-	var entries []string
-	for _, text := range c.DenyList {
-		entry, err := domain.CleanLine("denyList", text, domain.MaxNameLength)
-		if err != nil {
-			return nil, err
-		}
-		if entry != "" {
-			entries = append(entries, entry)
-		}
+	entries, err := cleanDenyList(c.DenyList)
+	if err != nil {
+		return nil, err
 	}
 	if c.Generated == m.names.generated && slices.Equal(entries, m.names.denyList) {
 		return nil, nil
@@ -179,4 +170,23 @@ func (m *Match) ruleNames(c RuleNames, by Role, env domain.Env) ([]domain.Event,
 		}
 	}
 	return events, nil
+}
+
+// cleanDenyList also splits at commas and tabs. Names are matched without
+// them, so "goose, swan" as one entry would deny neither word.
+func cleanDenyList(lines []string) ([]string, error) {
+	var entries []string
+	for text := range strings.FieldsFuncSeq(strings.Join(lines, "\n"), func(r rune) bool { return strings.ContainsRune("\r\n\t,;，、", r) }) {
+		entry, err := domain.CleanLine("entry", text, domain.MaxNameLength)
+		if err != nil {
+			return nil, domain.BadField("denyList", "has a fault in %.40q: the %s", text, err)
+		}
+		if entry != "" {
+			entries = append(entries, entry)
+		}
+	}
+	if len(entries) > MaxDenyEntries {
+		return nil, domain.BadField("denyList", "has %d entries; the most is %d", len(entries), MaxDenyEntries)
+	}
+	return entries, nil
 }
