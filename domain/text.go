@@ -69,6 +69,10 @@ var lineBreaks = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u2028", "\n", "
 // Fold returns the form in which two texts are equal if they differ only in
 // letter case, Unicode form or invisible characters.
 func Fold(text string) string {
+	// A host's search folds every name in the hall, while moves wait.
+	if !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {
+		return strings.ToLower(text)
+	}
 	text = strings.Map(func(r rune) rune {
 		if ignorable(r) {
 			return -1
