@@ -11,7 +11,7 @@ import (
 // What one address may do at once, and how soon it may do one more. Only
 // mistakes and new matches count, so a hall full of players meets no limit.
 const (
-	wrongCodeBurst  = 300
+	wrongCodeBurst  = 1000
 	wrongCodeEvery  = 500 * time.Millisecond
 	wrongTokenBurst = 100
 	wrongTokenEvery = time.Second

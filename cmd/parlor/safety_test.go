@@ -63,7 +63,7 @@ func TestGuessingIsThrottledButPlayersAtTheSameAddressAreNot(t *testing.T) {
 	t.Parallel()
 	s := newServer(t)
 	m := s.newMatch(obj{"name": "Draw"})
-	for i := range 300 {
+	for i := range 1000 {
 		// A client's own forwarding header must not give it a new allowance.
 		s.post("/join/AAAAAA", "", obj{"name": "Eve"}, "X-Forwarded-For", fmt.Sprintf("192.0.2.%d", i%250)).is(404)
 	}
@@ -103,7 +103,7 @@ func TestThreeThousandJoinAtOnceFromOneAddress(t *testing.T) {
 		hall.Go(func() {
 			for i := range 50 {
 				path, want := "/join/"+m.Code, http.StatusOK
-				if i%20 == 0 { // Some mistype the code first.
+				if i%5 == 0 { // One in five mistypes the code first.
 					_, _ = s.try(http.MethodGet, "/player?code=AAAAAA", "", nil)
 				}
 				if r, err := s.try(http.MethodPost, path, "", obj{"name": "Alex"}); r.status != want {
