@@ -33,7 +33,9 @@ type controlPage struct {
 	OnlyLocal  bool
 	LANControl string
 	// Later is the time that a postponement of five minutes leads to.
-	Later time.Time
+	// FromNow says that it counts from now, not from a planned start.
+	Later   time.Time
+	FromNow bool
 
 	Roster           match.Roster
 	Search           string
@@ -58,7 +60,7 @@ func (s *Server) showControl(c echo.Context) error {
 		data, err := s.controlPage(c, v, offset)
 		data.Panel = page.Body
 		page.Title, page.Wide, page.Body = "Hosting "+data.Head.Name, true, templates.Part{Name: "control", Data: data}
-		page.Styles = append([]string{"control.css"}, page.Styles...)
+		page.Styles, page.Scripts = append([]string{"control.css"}, page.Styles...), append(page.Scripts, "control.js")
 		return err
 	})
 	if err != nil {
@@ -79,8 +81,9 @@ func (s *Server) controlPage(c echo.Context, v visit, offset int) (controlPage, 
 	if p.OnlyLocal && s.LANURL != "" && p.Token != "" {
 		p.LANControl = controlURL(s.LANURL, m.ID, p.Token)
 	}
-	if p.Later = v.Now; p.Head.StartingTime.After(v.Now) {
-		p.Later = p.Head.StartingTime
+	p.Later, p.FromNow = p.Head.StartingTime, !p.Head.StartingTime.After(v.Now)
+	if p.FromNow {
+		p.Later = v.Now
 	}
 	p.Later = p.Later.Add(5 * time.Minute).Truncate(time.Second)
 	links, err := m.Links(v.Viewer)

@@ -37,6 +37,7 @@ type Game struct {
 
 	ranking []*match.Seat
 	claims  map[string]*match.Seat // by code
+	passes  int
 }
 
 type player struct {
@@ -122,6 +123,7 @@ func (g *Game) Apply(event domain.Event, at time.Time) {
 	case *PrizePassed:
 		from := g.player(e.From)
 		from.prize, from.passed, g.player(e.To).prize = 0, true, e.Prize
+		g.passes++
 	}
 }
 

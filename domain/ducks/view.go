@@ -21,6 +21,9 @@ type View struct {
 	DrawSeed       string  `json:"drawSeed,omitempty"`
 	Winner         *Named  `json:"winner,omitempty"`
 	LastRound      *Result `json:"lastRound,omitempty"`
+	// Removed and PrizesPassed tell a player's page when its own standing may have changed.
+	Removed      int `json:"removed,omitempty"`
+	PrizesPassed int `json:"prizesPassed,omitempty"`
 	// Prizes are left out while the match runs, to keep its frames small.
 	Prizes []PrizeView `json:"prizes,omitempty"`
 	You    *You        `json:"you,omitempty"`
@@ -97,6 +100,7 @@ func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
 	v := View{
 		Header: g.Header(who, g.phase, g.timer(), now), Pace: g.pace,
 		Round: g.round, Practice: g.practice, Alive: g.alive, Chosen: g.counts.Total(), DrawCommitment: g.draw.Commitment,
+		Removed: len(g.Seats) - g.Players, PrizesPassed: g.passes,
 	}
 	if g.last != nil {
 		last := *g.last

@@ -108,6 +108,8 @@ components:
         practice: {type: boolean}
         alive: {type: integer}
         chosen: {type: integer, description: How many of the living have chosen}
+        removed: {type: integer, description: How many players the host has removed}
+        prizesPassed: {type: integer, description: How often a prize was passed on}
         drawCommitment: {type: string, description: The hex SHA-256 of drawSeed}
         drawSeed: {type: string, description: Once finished}
         winner: {$ref: "#/components/schemas/Named"}

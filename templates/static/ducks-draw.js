@@ -25,6 +25,9 @@
  * @property {number} round
  * @property {boolean} [practice]
  * @property {number} players
+ * @property {number} [bots]
+ * @property {number} [removed]
+ * @property {number} [prizesPassed]
  * @property {number} alive
  * @property {number} chosen
  * @property {number} remainingMs

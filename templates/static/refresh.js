@@ -65,7 +65,7 @@ export function refresh() {
     for (let failures = 0; wanted; ) {
       wanted = false;
       const answer = await attempt(location.href, { headers: { "Parlor-Fragment": "1" } });
-      if (!answer || answer.response.status >= 500) {
+      if (!answer || answer.response.status >= 500 || [408, 429].includes(answer.response.status)) {
         wanted = true;
         await sleep(backoff(++failures, 4000));
         continue;
