@@ -37,7 +37,7 @@ func (s *Server) saveProfile(c echo.Context, me *accounts.Account) error {
 	}
 	by := domain.Viewer{Account: me.ID}
 	return sendResult(c, s.Engine.Do(contextOf(c), engine.Request{
-		To: accountsRef, By: by, Command: accounts.SaveProfile{Profile: profile},
+		To: accountsRef, By: by, Command: accounts.SaveProfile{Profile: profile, Was: &me.Profile},
 		Answer: func(game domain.Game, _ []domain.Event) []byte {
 			return encode(game.View(by, s.Engine.Now()).(accounts.View).You)
 		},

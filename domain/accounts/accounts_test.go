@@ -224,6 +224,18 @@ AccountDeleted {"account":"ID","revision":1}
 	}
 }
 
+func TestTwoEditsOfOneProfileBothStand(t *testing.T) {
+	d := newDesk(t)
+	ann := domain.Viewer{Account: d.signUp("ann", "one").Account}
+	was := Profile{Email: "ann@example.com", Colour: "red"}
+	d.must(ann, SaveProfile{Profile: was})
+	d.must(ann, SaveProfile{Profile: Profile{Colour: "red"}, Was: &was})
+	d.must(ann, SaveProfile{Profile: Profile{Email: "ann@example.com", Colour: "blue"}, Was: &was})
+	if got := d.you("one").Profile; got != (Profile{Colour: "blue"}) {
+		t.Errorf("the profile is %+v", got)
+	}
+}
+
 func TestAuditRefusesWhatCannotHappen(t *testing.T) {
 	d := newDesk(t)
 	id := d.signUp("ann", "one").Account

@@ -42,6 +42,9 @@ type LogOut struct{ domain.Is }
 type SaveProfile struct {
 	domain.Is
 	Profile Profile
+	// Was, if set, is the profile that the sender edited. Only the answers that
+	// differ from it are taken, so that two edits at once do not undo each other.
+	Was *Profile
 }
 
 // ChangePassword sets a password and ends all sessions but the sender's.

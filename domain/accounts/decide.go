@@ -109,6 +109,14 @@ func (g *Game) saveProfile(cmd SaveProfile, env domain.Env) ([]domain.Event, err
 	if a == nil {
 		return nil, ErrSignedOut
 	}
+	if cmd.Was != nil {
+		was, now := cmd.Was.fields(), a.Profile.fields()
+		for name, answer := range cmd.Profile.fields() {
+			if *answer == *was[name] {
+				*answer = *now[name]
+			}
+		}
+	}
 	profile, err := cmd.Profile.clean(env.Now)
 	if err != nil || profile == a.Profile {
 		return nil, err

@@ -120,12 +120,7 @@ func (e *PasswordChanged) Vault() (subject string, fields map[string]*string) {
 
 // Vault implements domain.Vaulted.
 func (e *ProfileSaved) Vault() (subject string, fields map[string]*string) {
-	p := &e.Profile
-	return profileSubject(e.Account, e.Revision), map[string]*string{
-		"email": &p.Email, "firstName": &p.FirstName, "middleInitial": &p.MiddleInitial, "lastName": &p.LastName,
-		"birthDate": &p.BirthDate, "timeZone": &p.TimeZone, "colour": &p.Colour, "season": &p.Season,
-		"spicy": &p.Spicy, "pineapple": &p.Pineapple,
-	}
+	return profileSubject(e.Account, e.Revision), e.Profile.fields()
 }
 
 // profileSubject differs for each revision, so that a save wipes one entry of

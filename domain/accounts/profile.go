@@ -45,6 +45,15 @@ type Profile struct {
 	Pineapple string `json:"pineapple"` // one of YesNo
 }
 
+// fields points at each answer, under its name in the vault.
+func (p *Profile) fields() map[string]*string {
+	return map[string]*string{
+		"email": &p.Email, "firstName": &p.FirstName, "middleInitial": &p.MiddleInitial, "lastName": &p.LastName,
+		"birthDate": &p.BirthDate, "timeZone": &p.TimeZone, "colour": &p.Colour, "season": &p.Season,
+		"spicy": &p.Spicy, "pineapple": &p.Pineapple,
+	}
+}
+
 // clean tidies the answers, or refuses the first that makes no sense.
 func (p Profile) clean(now time.Time) (Profile, error) {
 	err := cmp.Or(
