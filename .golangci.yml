@@ -28,6 +28,10 @@ linters:
       # These methods are documented once, on the interfaces in package domain.
       - linters: [revive]
         text: exported method \w+\.(EventType|Vault|Erases|Aliases|Restates) should have comment
+      # An event's type has the name that the log stores.
+      - linters: [revive]
+        path: domain/match/events\.go
+        text: stutters
       # Tests start programs, and hold fixed tokens, on purpose.
       - linters: [gosec]
         path: _test\.go

@@ -29,7 +29,7 @@ func TestNamesAsPeopleTypeThem(t *testing.T) {
 func TestRefusedNamesSayWhy(t *testing.T) {
 	for typed, cause := range map[string]string{
 		"":                      "is empty",
-		" \u200b\u3164\u2800":   "is empty",
+		"\u200b \u3164\u2800":   "is empty",
 		"\u0301":                "is empty",
 		"A\x00da":               "U+0000",
 		"A\nda":                 "U+000A",

@@ -28,7 +28,7 @@ func (r *Reader) prepared(ctx context.Context, query string) (*sql.Stmt, error) 
 	if statement := r.lookups.statements[query]; statement != nil {
 		return statement, nil
 	}
-	statement, err := r.db.PrepareContext(ctx, query)
+	statement, err := r.db.PrepareContext(ctx, query) //nolint:sqlclosecheck // It lives as long as the reader.
 	if err == nil {
 		if r.lookups.statements == nil {
 			r.lookups.statements = map[string]*sql.Stmt{}

@@ -98,7 +98,8 @@ func TestErasureHeldUpByAReaderIsFinishedLater(t *testing.T) {
 	s := open(t, dir)
 	commit(t, s, named(1, "<1>"), entry("a", 2))
 	var left string
-	for range s.Events(t.Context(), "a", 1) {
+	for _, err := range s.Events(t.Context(), "a", 1) {
+		check(t, err)
 		commit(t, s, named(3, "<2>"))
 		check(t, s.Tidy(t.Context(), noon))
 		if !marksOnDisk(dir)["<1>"] {

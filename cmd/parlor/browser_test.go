@@ -288,7 +288,7 @@ func (b *tab) joinAs(link, name string) *tab {
 // its window. If PARLOR_SCREENSHOTS names a folder it saves pictures there.
 func (b *tab) inspect(name string) *tab {
 	b.t.Helper()
-	if b.eval("document.documentElement.scrollWidth > innerWidth") == "true" {
+	if b.wait("document.body").eval("document.documentElement.scrollWidth > innerWidth") == "true" {
 		b.t.Errorf("%s is wider than its window", name)
 	}
 	for _, scheme := range []string{"dark", "light"} {

@@ -82,7 +82,7 @@ func TestALoneNewcomerRehearsesWithBots(t *testing.T) {
 	t.Parallel()
 	s := newServer(t)
 	host := newPhone(t).open(s.url).fill("#host [name=name]", "Try-out").click("#host button.primary")
-	host.inspect("control-empty").click("#add-bots button").see("#roster", "bot")
+	host.wait(shown("#add-bots")).inspect("control-empty").click("#add-bots button").see("#roster", "bot")
 	me := host.another().joinAs(host.eval(`document.querySelector("#play-too").href`), "Me")
 	host.click("#start button")
 	me.choose("rock").see("#move", "confirmed")

@@ -60,7 +60,7 @@ func (t *turn) recall(once *Once) (_ Result, found bool) {
 }
 
 func (t *turn) remember(once *Once, reply []byte) {
-	sealed := once.seal.Seal(nil, nil, append(once.body[:], reply...), nil)
+	sealed := once.seal.Seal(nil, nil, append(once.body[:], reply...), nil) //nolint:gosec // This cipher draws its own nonce.
 	if t.sealed == nil {
 		t.sealed = map[string][]byte{}
 	}

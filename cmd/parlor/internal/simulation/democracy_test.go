@@ -63,7 +63,10 @@ func (w *world) takePart(v *voter, season democracy.View) {
 	case w.chance(0.05):
 		profile := accounts.Profile{Email: w.unique("mail") + "@example.org", Colour: pick(w, accounts.Colours...), TimeZone: pick(w, "", "Asia/Tokyo")}
 		own.Command = accounts.SaveProfile{Profile: profile}
-		w.send(own, func(engine.Result) { w.noteText(v.account+" profile", profile.Email) })
+		w.send(own, func(engine.Result) {
+			w.noteErased(v.account + " profile")
+			w.noteText(v.account+" profile", profile.Email)
+		})
 	case w.chance(0.01):
 		own.Command = accounts.Delete{Checked: accounts.Credentials{Account: v.account, PasswordHash: "hash"}}
 		w.send(v.request(democracy.Leave{}), nil)

@@ -171,7 +171,7 @@ func (w *world) logged() (logged facts, finished int) {
 			w.check(err)
 			w.seen["events"]++
 			w.seen[stream.Kind+" "+fact.Type]++
-			_, _ = fmt.Fprintln(w.digest, fact.Position, fact.Stream, fact.At, fact.Type, fact.Data, fact.Texts)
+			_, _ = fmt.Fprintln(w.digest, fact.Position, fact.Stream, fact.At, fact.Type, string(fact.Data), string(fact.Texts))
 			switch e := fact.Event.(type) {
 			case *match.MatchCreated:
 				if e.Previous == "" {

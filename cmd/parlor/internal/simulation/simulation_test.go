@@ -21,8 +21,8 @@ var (
 // total adds up what happened in several runs: events by type, and mishaps.
 type total map[string]int
 
-func (sum total) simulate(t *testing.T, seed uint64) bool {
-	return t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
+func (sum total) simulate(t *testing.T, seed uint64) {
+	t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 		w := newWorld(t, seed)
 		w.live(*steps)
 		for what, count := range w.seen {
@@ -38,7 +38,8 @@ func TestSimulation(t *testing.T) {
 	case *oneSeed != 0:
 		sum.simulate(t, *oneSeed)
 	case *long > 0:
-		for end := time.Now().Add(*long); time.Now().Before(end) && sum.simulate(t, rand.Uint64()); {
+		for end := time.Now().Add(*long); time.Now().Before(end) && !t.Failed(); {
+			sum.simulate(t, rand.Uint64())
 		}
 	default:
 		for seed := range uint64(3) {
