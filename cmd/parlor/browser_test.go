@@ -43,8 +43,8 @@ func TestMain(m *testing.M) {
 }
 
 func findChromium() string {
-	for _, name := range []string{os.Getenv("PARLOR_CHROMIUM"), "chromium", "chromium-browser", "google-chrome", "chrome",
-		"/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"} {
+	for _, name := range []string{os.Getenv("PARLOR_CHROMIUM"), "chromium-headless-shell", "chromium", "chromium-browser",
+		"google-chrome", "chrome", "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome"} {
 		if path, err := exec.LookPath(name); err == nil {
 			return path
 		}
@@ -292,7 +292,8 @@ func (b *tab) inspect(name string) *tab {
 		b.t.Errorf("%s is wider than its window", name)
 	}
 	for _, scheme := range []string{"dark", "light"} {
-		b.theme(scheme).audit(name + ", " + scheme)
+		// The themes differ in colour alone.
+		b.theme(scheme).audit(name+", "+scheme, map[string]string{"dark": `runOnly: ["color-contrast", "link-in-text-block"]`}[scheme])
 		if dir := os.Getenv("PARLOR_SCREENSHOTS"); dir != "" {
 			call(b, func(ctx context.Context) error {
 				png, err := chromedp.Run(ctx, chromedp.FullScreenshot(100))
@@ -314,7 +315,7 @@ var axe = sync.OnceValues(func() ([]byte, error) {
 	return source, err
 })
 
-func (b *tab) audit(name string) {
+func (b *tab) audit(name, options string) {
 	b.t.Helper()
 	source, err := axe()
 	if err != nil {
@@ -328,7 +329,7 @@ func (b *tab) audit(name string) {
 			b.t.Fatal(err)
 		}
 	}
-	violations := b.eval(`axe.run({resultTypes: ["violations"], preload: false}).then(r => r.violations.filter(v => ["serious", "critical"].includes(v.impact))
+	violations := b.eval(`axe.run({resultTypes: ["violations"], preload: false, ` + options + `}).then(r => r.violations.filter(v => ["serious", "critical"].includes(v.impact))
 		.map(v => v.id + ": " + v.nodes.slice(0, 3).map(n => n.html.slice(0, 160) + " " + n.failureSummary).join("\n")).join("\n"))`)
 	if violations != "" {
 		b.t.Errorf("%s is not accessible:\n%s", name, violations)

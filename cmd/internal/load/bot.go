@@ -123,6 +123,7 @@ func (b *bot) see(view *View) {
 		b.judged = last.Round
 		// The first seat of each match stands in for its host.
 		if b.Rounds > 0 && b.judged >= b.Rounds && b.number < len(b.tables) && !view.over() {
+			b.playing.Add(1)
 			b.send(b.cancel)
 		}
 	}
@@ -173,6 +174,7 @@ func ChoiceBody(round int, choice string) []byte {
 }
 
 func (b *bot) cancel(p *poster) {
+	defer b.playing.Done()
 	// A match that has just found its winner refuses, which is as good.
 	if _, _, err := p.post(wire.Request{Path: b.table.Path("/cancel"), Token: b.table.Token}); err != nil {
 		b.fail(err)

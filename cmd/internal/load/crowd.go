@@ -81,7 +81,7 @@ type crowd struct {
 	sites  []*url.URL
 	tables []*table
 	jobs   chan func(*poster)
-	// playing counts bots whose match is on, and moves yet to be answered.
+	// playing counts bots whose match is on, and requests yet to be answered.
 	playing sync.WaitGroup
 
 	seated, round, moves atomic.Int64
