@@ -10,6 +10,7 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/labstack/echo/v4"
@@ -21,6 +22,7 @@ import (
 const (
 	// maxBodyBytes bounds a body, unless its route says otherwise.
 	maxBodyBytes = 256 << 10
+	smallBody    = 4 << 10
 	minKeyLength = 22
 	maxKeyLength = 255
 )
@@ -30,8 +32,7 @@ func readBody(c echo.Context, limit int64) ([]byte, error) {
 	r := c.Request()
 	var body []byte
 	var err error
-	const small = 4096
-	if r.ContentLength >= 0 && r.ContentLength <= min(limit, small) {
+	if r.ContentLength >= 0 && r.ContentLength <= min(limit, smallBody) {
 		body = make([]byte, r.ContentLength)
 		_, err = io.ReadFull(r.Body, body)
 	} else if r.ContentLength <= limit {
@@ -65,14 +66,34 @@ func decodeJSON[T any](body []byte, into T) error {
 	if !utf8.Valid(body) {
 		return domain.Refuse(domain.Invalid, "the body is not UTF-8")
 	}
-	decoder := json.NewDecoder(bytes.NewReader(body))
-	decoder.DisallowUnknownFields()
-	err := decoder.Decode(into)
-	if err == nil && decoder.InputOffset() < int64(len(body)) {
+	d := decoders.Get().(*strictDecoder)
+	d.source.Reset(body)
+	start := d.InputOffset()
+	if err := d.Decode(into); err != nil {
+		return explainJSON(err)
+	}
+	if d.InputOffset()-start < int64(len(body)) {
 		return domain.Refuse(domain.Invalid, "the body has more text after its JSON object")
 	}
-	return explainJSON(err)
+	// Only a decoder that has used up an object is as good as new.
+	if len(body) <= smallBody && body[0] == '{' {
+		decoders.Put(d)
+	}
+	return nil
 }
+
+// strictDecoder is kept between requests: making one costs more than decoding a move.
+type strictDecoder struct {
+	*json.Decoder
+	source bytes.Reader
+}
+
+var decoders = sync.Pool{New: func() any {
+	d := &strictDecoder{}
+	d.Decoder = json.NewDecoder(&d.source)
+	d.DisallowUnknownFields()
+	return d
+}}
 
 func explainJSON(err error) error {
 	if err == nil || domain.CodeOf(err) != "" {

@@ -10,7 +10,7 @@ import (
 const (
 	resultMark = `"phase":"results"`
 	// Each server sends one result to warm up, and then this many, whose median is its sample.
-	timedResults = 3
+	timedResults = 9
 	// calm is the quiet before each result.
 	calm = 200 * time.Millisecond
 )

@@ -6,6 +6,7 @@ import (
 	"net"
 	"net/netip"
 	"net/url"
+	"runtime/debug"
 	"time"
 
 	"parlor/eventstore/engine"
@@ -72,7 +73,14 @@ func (o *options) declareShared(flags *flag.FlagSet) {
 	natsFlags(flags, &o.nats)
 }
 
+// gcPercent replaces Go's 100 unless GOGC is set. Requests make much garbage
+// beside a small heap, and each collection scans every connection's stack.
+const gcPercent = 250
+
 func serve(ctx context.Context, o options, con console) error {
+	if con.getenv("GOGC") == "" {
+		debug.SetGCPercent(gcPercent)
+	}
 	a, err := start(ctx, o, o.logging.open(con.err))
 	if err != nil {
 		return err

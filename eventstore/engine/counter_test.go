@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"path/filepath"
 	"slices"
+	"sync"
 	"sync/atomic"
 	"testing"
 	"time"
@@ -180,10 +181,11 @@ func (r *rig) restart() (err error) {
 func (r *rig) run() {
 	ctx, cancel := context.WithCancel(context.Background())
 	e := r.Engine
-	go e.Run(ctx)
+	var running sync.WaitGroup
+	running.Go(func() { e.Run(ctx) })
 	r.stopRun = func() {
 		cancel()
-		<-e.stopped
+		running.Wait()
 	}
 }
 

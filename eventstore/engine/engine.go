@@ -61,9 +61,11 @@ type Engine struct {
 	cfg      Config
 	queue    chan *call
 	loading  chan struct{} // bounds the streams that are read from disk at once
-	stopped  chan struct{}
 	realTime bool
 	haltedAt atomic.Pointer[time.Time]
+
+	door   sync.RWMutex
+	closed bool
 
 	mu      sync.Mutex
 	streams map[string]*stream
@@ -85,7 +87,7 @@ type Engine struct {
 func New(ctx context.Context, cfg Config) (*Engine, error) {
 	e := &Engine{
 		cfg: withDefaults(cfg), realTime: cfg.Now == nil, interrupted: true,
-		queue: make(chan *call, QueueLength), loading: make(chan struct{}, 2), stopped: make(chan struct{}),
+		queue: make(chan *call, QueueLength), loading: make(chan struct{}, 2),
 		streams: map[string]*stream{}, open: map[string]*stream{},
 	}
 	for info, err := range cfg.Store.OpenStreams(ctx) {

@@ -12,22 +12,27 @@ const (
 	stallLimit = 5 * time.Second
 	// jumpLimit is the most that the clock may slip without being an outage.
 	jumpLimit = time.Second
+	// A batch of crowd commands or more is followed by the next no sooner than
+	// crowdPace after it began. A commit costs much the same at any size, so a
+	// short wait leaves more of the machine for the requests themselves.
+	crowd     = 4
+	crowdPace = 5 * time.Millisecond
 )
 
 // Run serves Do until ctx ends, and finishes what is queued by then.
 func (e *Engine) Run(ctx context.Context) {
-	defer close(e.stopped)
 	work := context.WithoutCancel(ctx)
 	timer := time.NewTimer(0)
 	defer timer.Stop()
 	var calls []*call
 	previous, tidied := time.Now(), time.Time{}
-	for ctx.Err() == nil || len(e.queue) > 0 {
+	for !e.closed || len(e.queue) > 0 {
 		select {
 		case c := <-e.queue:
 			calls = append(calls, c)
 		case <-timer.C:
 		case <-ctx.Done():
+			e.closeDoor()
 		}
 		for len(calls) < MaxBatch && len(e.queue) > 0 {
 			calls = append(calls, <-e.queue)
@@ -39,7 +44,10 @@ func (e *Engine) Run(ctx context.Context) {
 		previous = now
 		e.step(work, e.Now(), calls)
 		for _, c := range calls {
-			close(c.done)
+			c.done.Done()
+		}
+		if len(calls) >= crowd && len(e.queue) < MaxBatch {
+			time.Sleep(crowdPace - time.Since(now))
 		}
 		clear(calls)
 		calls = calls[:0]

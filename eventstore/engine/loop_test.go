@@ -105,7 +105,9 @@ func TestNothingIsSeenBeforeItsCommit(t *testing.T) {
 func TestFullQueueRefusesAtOnce(t *testing.T) {
 	r := newRig(t)
 	for range QueueLength {
-		r.queue <- &call{done: make(chan struct{})}
+		c := &call{}
+		c.done.Add(1)
+		check(t, r.enqueue(c))
 	}
 	if err := r.Do(t.Context(), add("a", 1)).Err; !errors.Is(err, errBusy) || domain.CodeOf(err) != domain.Unavailable {
 		t.Fatalf("got %v", err)

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	"parlor/domain"
@@ -63,7 +64,7 @@ type call struct {
 	Request
 	Result
 	stream *stream
-	done   chan struct{}
+	done   sync.WaitGroup
 }
 
 // Do runs a command and returns once its events are on disk.
@@ -89,23 +90,33 @@ func (e *Engine) Sync() error { return e.submit(&call{}).Err }
 // submit does not watch a context: a queued command is run whether or not its
 // sender still waits, and the wait is one or two commits long.
 func (e *Engine) submit(c *call) Result {
-	c.done = make(chan struct{})
+	c.done.Add(1)
+	if err := e.enqueue(c); err != nil {
+		return Result{Err: err}
+	}
+	c.done.Wait()
+	return c.Result
+}
+
+func (e *Engine) enqueue(c *call) error {
+	e.door.RLock()
+	defer e.door.RUnlock()
+	if e.closed {
+		return errStopped
+	}
 	select {
 	case e.queue <- c:
+		return nil
 	default:
-		return Result{Err: errBusy}
+		return errBusy
 	}
-	select {
-	case <-c.done:
-		return c.Result
-	case <-e.stopped:
-	}
-	select {
-	case <-c.done:
-		return c.Result
-	default:
-		return Result{Err: errStopped}
-	}
+}
+
+// closeDoor refuses all later commands. The queue can then only shrink.
+func (e *Engine) closeDoor() {
+	e.door.Lock()
+	defer e.door.Unlock()
+	e.closed = true
 }
 
 // Read lends a game to a function, as of the last commit. The function must
