@@ -10,6 +10,7 @@ import (
 	"parlor/domain"
 	"parlor/domain/democracy"
 	"parlor/domain/match"
+	"parlor/domain/prose"
 	"parlor/projections/index"
 	"parlor/projections/replay"
 	"parlor/templates"
@@ -68,7 +69,7 @@ func (s *Server) showReplay(c echo.Context) error {
 }
 
 func (s *Server) replayPage(c echo.Context, h *replay.History) (page templates.Page, err error) {
-	p := replayPage{Game: gameTitle(h.Game()), Landmarks: h.Landmarks(), IsMatch: h.Match() != nil}
+	p := replayPage{Game: prose.Capital(h.Game()), Landmarks: h.Landmarks(), IsMatch: h.Match() != nil}
 	if p.Entry, err = index.Get(contextOf(c), s.Engine.Log(), c.Param("id")); err != nil {
 		return page, err
 	}
@@ -132,9 +133,6 @@ type seasonScene struct {
 	View   domain.View
 	Shapes [3]domain.Shape
 }
-
-// gameTitle is a game's short name, as lists show it.
-func gameTitle(game string) string { return strings.ToUpper(game[:1]) + game[1:] }
 
 // Before is the version after which a listing begins with this moment's event.
 func (m moment) Before() int64 { return m.Version - 1 }

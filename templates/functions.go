@@ -6,19 +6,18 @@ import (
 	"strings"
 	"time"
 	"unicode"
-	"unicode/utf8"
 
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
 	"rsc.io/qr"
+
+	"parlor/domain/prose"
 )
 
 var functions = template.FuncMap{
 	"asset":    AssetURL,
 	"icon":     icon,
 	"qr":       qrCode,
-	"number":   number,
-	"count":    count,
+	"number":   prose.Number,
+	"count":    prose.Count,
 	"ordinal":  ordinal,
 	"capital":  capital,
 	"sentence": sentence,
@@ -60,33 +59,15 @@ func qrCode(label, text string) (template.HTML, error) {
 		template.HTMLEscapeString(label), code.Size+2*quietZone, path.String())), nil
 }
 
-// number writes 12345 as 12,345.
-func number(n int) string { return message.NewPrinter(language.English).Sprint(n) }
-
-// count writes "1 player" or "2 players".
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return number(n) + " " + noun
-}
-
 func ordinal(n int) string {
 	if tens := n % 100; n%10 >= 1 && n%10 <= 3 && (tens < 11 || tens > 13) {
-		return number(n) + [...]string{"st", "nd", "rd"}[n%10-1]
+		return prose.Number(n) + [...]string{"st", "nd", "rd"}[n%10-1]
 	}
-	return number(n) + "th"
+	return prose.Number(n) + "th"
 }
 
 // capital takes a string or any type based on one.
-func capital(text any) string {
-	s := fmt.Sprint(text)
-	first, size := utf8.DecodeRuneInString(s)
-	if size == 0 {
-		return ""
-	}
-	return string(unicode.ToUpper(first)) + s[size:]
-}
+func capital(text any) string { return prose.Capital(fmt.Sprint(text)) }
 
 // sentence turns a refusal's message into one for a page: "startingTime is in
 // the past" becomes "Starting time is in the past."
@@ -101,7 +82,7 @@ func sentence(message string) string {
 			words.WriteRune(unicode.ToLower(r))
 		}
 	}
-	return capital(strings.TrimSuffix(strings.TrimSpace(words.String()+" "+rest), ".")) + "."
+	return prose.Capital(strings.TrimSuffix(strings.TrimSpace(words.String()+" "+rest), ".")) + "."
 }
 
 // when shows a time in UTC, which the page's script turns into the reader's own.

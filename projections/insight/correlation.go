@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"parlor/domain"
+	"parlor/domain/prose"
 )
 
 // answerGroup is the people who gave one answer.
@@ -59,7 +60,7 @@ func favourites(people []person, trait int) Finding {
 			shape, _ := p.favourite()
 			counts[i][shape]++
 		}
-		f.Groups = append(f.Groups, Group{Label: capital(g.answer), People: len(g.people), Parts: publicParts(counts[i])})
+		f.Groups = append(f.Groups, Group{Label: prose.Capital(g.answer), People: len(g.people), Parts: publicParts(counts[i])})
 	}
 	f.Test = independence(counts)
 
@@ -119,7 +120,7 @@ func success(people []person, trait int) Finding {
 		}
 		values = append(values, perVote)
 		mean := stat.Mean(perVote, nil)
-		f.Groups = append(f.Groups, Group{Label: capital(g.answer), People: len(g.people), Mean: mean})
+		f.Groups = append(f.Groups, Group{Label: prose.Capital(g.answer), People: len(g.people), Mean: mean})
 		if mean > best {
 			best, f.claim = mean, t.people(g.answer)+" rake in the points"
 		}

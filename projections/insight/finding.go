@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"parlor/domain"
+	"parlor/domain/prose"
 )
 
 const (
@@ -125,7 +126,7 @@ func (f *Finding) judge(corrected float64) {
 	f.CorrectedP = corrected
 	switch {
 	case corrected < ConfidentBelow:
-		f.Verdict, f.Headline = Confident, capital(f.claim)+". "+f.quip
+		f.Verdict, f.Headline = Confident, prose.Capital(f.claim)+". "+f.quip
 	case f.P < hintBelow:
 		f.Verdict, f.Headline = Hint, "Rumour has it that "+f.claim+". It could be chance."
 	default:

@@ -5,13 +5,14 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/democracy"
+	"parlor/domain/prose"
 )
 
 func (h *History) tellDemocracy(event domain.Event) string {
 	switch e := event.(type) {
 	case *democracy.SeasonOpened:
 		return fmt.Sprintf("Season %d opens on day %d: the %s against the %s, with a target of %s.",
-			e.Season, e.Day.Number, e.Teams[0].Name, e.Teams[1].Name, number(e.Target))
+			e.Season, e.Day.Number, e.Teams[0].Name, e.Teams[1].Name, prose.Number(e.Target))
 	case *democracy.SeasonRestated:
 		return "The server writes the season’s state down, so that it starts quickly; nothing changes."
 	case *democracy.SimulationMarked:
@@ -19,26 +20,26 @@ func (h *History) tellDemocracy(event domain.Event) string {
 	case *democracy.MemberJoined:
 		return fmt.Sprintf("%s joins %s.", member(e.Account), h.team(e.Team))
 	case *democracy.MemberLeft:
-		return fmt.Sprintf("%s leaves the game, and forfeits %s.", member(e.Account), count(e.Forfeited, "point"))
+		return fmt.Sprintf("%s leaves the game, and forfeits %s.", member(e.Account), prose.Count(e.Forfeited, "point"))
 	case *democracy.VoteCast:
 		return fmt.Sprintf("%s votes for %s on day %d.", member(e.Account), e.Shape, e.Day)
 	case *democracy.DayClosed:
 		votes, points := e.Fight.Votes, e.Fight.Points
 		return fmt.Sprintf("%s with %s rock, %s paper and %s scissors, which earn %d, %d and %d points.",
 			fmt.Sprintf(either(e.By == "", "Day %d closes", "The admin closes day %d early,"), e.Day.Number),
-			number(votes.Rock), number(votes.Paper), number(votes.Scissors), points.Rock, points.Paper, points.Scissors)
+			prose.Number(votes.Rock), prose.Number(votes.Paper), prose.Number(votes.Scissors), points.Rock, points.Paper, points.Scissors)
 	case *democracy.DayMoved:
 		return fmt.Sprintf("The server’s zone or clock has changed, so day %d now ends on %s.", e.Day.Number, clock(e.Day.EndsAt))
 	case *democracy.PointsSpent:
-		return fmt.Sprintf("%s of %s spends %s to %s, which makes it %s to %s.", member(e.Account), h.team(e.Team), count(e.Points, "point"),
-			either(e.Action == democracy.Boost, "boost them", "sabotage the others"), number(e.Teams[0].Score), number(e.Teams[1].Score))
+		return fmt.Sprintf("%s of %s spends %s to %s, which makes it %s to %s.", member(e.Account), h.team(e.Team), prose.Count(e.Points, "point"),
+			either(e.Action == democracy.Boost, "boost them", "sabotage the others"), prose.Number(e.Teams[0].Score), prose.Number(e.Teams[1].Score))
 	case *democracy.TeamSwitched:
-		return fmt.Sprintf("%s switches to %s, and forfeits %s.", member(e.Account), h.team(e.To), count(e.Forfeited, "point"))
+		return fmt.Sprintf("%s switches to %s, and forfeits %s.", member(e.Account), h.team(e.To), prose.Count(e.Forfeited, "point"))
 	case *democracy.AccoladeEarned:
 		return fmt.Sprintf("%s earns “%s”, tier %d.", member(e.Account), e.Accolade.Title(), e.Tier)
 	case *democracy.SeasonWon:
 		a, b := e.Teams[0].Score, e.Teams[1].Score
-		return fmt.Sprintf("%s win season %d, %s to %s.", capital(h.team(e.Winner)), e.Season, number(max(a, b)), number(min(a, b)))
+		return fmt.Sprintf("%s win season %d, %s to %s.", prose.Capital(h.team(e.Winner)), e.Season, prose.Number(max(a, b)), prose.Number(min(a, b)))
 	}
 	return ""
 }

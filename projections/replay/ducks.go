@@ -7,6 +7,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/ducks"
+	"parlor/domain/prose"
 )
 
 func (h *History) tellDucks(event domain.Event, version int64) string {
@@ -15,11 +16,11 @@ func (h *History) tellDucks(event domain.Event, version int64) string {
 		return "The draw that breaks ties is sealed" + when(e.Seed == "", ", and its seed stays secret until the finish") + "."
 	case *ducks.PaceSet:
 		return fmt.Sprintf("%s rounds of %s%s, with %s for results.", either(e.By == "", "The game has", actor(e.By)+" sets"),
-			count(e.RoundSeconds, "second"), when(e.FullRounds, " that never end early"), count(e.ResultSeconds, "second"))
+			prose.Count(e.RoundSeconds, "second"), when(e.FullRounds, " that never end early"), prose.Count(e.ResultSeconds, "second"))
 	case *ducks.PrizesOffered:
-		return fmt.Sprintf("%s offers %s.", either(e.By == "", "The game", actor(e.By)), count(len(e.Prizes), "prize"))
+		return fmt.Sprintf("%s offers %s.", either(e.By == "", "The game", actor(e.By)), prose.Count(len(e.Prizes), "prize"))
 	case *ducks.RoundOpened:
-		return capital(roundName(e.Round, e.Practice)) + " opens."
+		return prose.Capital(roundName(e.Round, e.Practice)) + " opens."
 	case *ducks.ChoiceMade:
 		who, after := h.name(e.Player)+when(e.Ghost, ", a ghost,"), seconds(h.intoRound(version))
 		if e.Choice == "" {
@@ -27,7 +28,7 @@ func (h *History) tellDucks(event domain.Event, version int64) string {
 		}
 		return fmt.Sprintf("%s chooses %s, %s into round %d.", who, e.Choice, after, e.Round)
 	case *ducks.RoundClosed:
-		return fmt.Sprintf("%s closes with %s: %s.", capital(roundName(e.Round, e.Practice)), tally(e.Result), h.toll(e))
+		return fmt.Sprintf("%s closes with %s: %s.", prose.Capital(roundName(e.Round, e.Practice)), tally(e.Result), h.toll(e))
 	case *ducks.PracticeEnded:
 		return "Practice is over, and everyone is back in the lobby."
 	case *ducks.MatchFinished:
@@ -56,8 +57,8 @@ func seconds(ms int64) string { return fmt.Sprintf("%d.%d s", max(0, ms)/1000, m
 
 func tally(r ducks.Result) string {
 	c := r.Counts
-	return fmt.Sprintf("%s rock, %s paper, %s scissors and %s%s", number(c.Rock), number(c.Paper), number(c.Scissors),
-		count(c.Duck, "duck"), when(r.TimedOut > 0, " ("+number(r.TimedOut)+" by not choosing)"))
+	return fmt.Sprintf("%s rock, %s paper, %s scissors and %s%s", prose.Number(c.Rock), prose.Number(c.Paper), prose.Number(c.Scissors),
+		prose.Count(c.Duck, "duck"), when(r.TimedOut > 0, " ("+prose.Number(r.TimedOut)+" by not choosing)"))
 }
 
 func (h *History) toll(e *ducks.RoundClosed) string {

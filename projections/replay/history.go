@@ -10,6 +10,7 @@ import (
 	"parlor/domain/democracy"
 	"parlor/domain/ducks"
 	"parlor/domain/match"
+	"parlor/domain/prose"
 	"parlor/domain/undercover"
 	"parlor/eventstore"
 )
@@ -164,9 +165,9 @@ func (h *History) mark(event domain.Event) {
 	case *match.MatchCreated:
 		label = "Lobby"
 	case *ducks.RoundOpened:
-		label = capital(roundName(e.Round, e.Practice))
+		label = prose.Capital(roundName(e.Round, e.Practice))
 	case *ducks.RoundClosed:
-		label = capital(roundName(e.Round, e.Practice)) + " result"
+		label = prose.Capital(roundName(e.Round, e.Practice)) + " result"
 	case *undercover.DealOpened:
 		if e.Deal > 1 {
 			label = fmt.Sprintf("Deal %d", e.Deal)

@@ -3,12 +3,12 @@ package replay
 import (
 	"cmp"
 	"fmt"
-	"strconv"
 	"strings"
 	"time"
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/prose"
 	"parlor/domain/undercover"
 )
 
@@ -52,7 +52,7 @@ func (h *History) tellMatch(event domain.Event) string {
 	case *match.MatchCreated:
 		return fmt.Sprintf("“%s” is created%s.", h.Match().Title(), when(e.Previous != "", " as a rematch"))
 	case *match.LinkMade:
-		uses := either(e.Uses == 0, "any number of players", count(e.Uses, "player"))
+		uses := either(e.Uses == 0, "any number of players", prose.Count(e.Uses, "player"))
 		if e.By == "" {
 			return fmt.Sprintf("A link for %s comes over from the previous match.", uses)
 		}
@@ -72,7 +72,7 @@ func (h *History) tellMatch(event domain.Event) string {
 	case *match.NamesRuled:
 		denied := strings.Count(e.DenyList, "\n") + 1
 		return actor(e.By) + either(e.Generated, " gives out generated names only.",
-			" lets players pick their names"+when(e.DenyList != "", ", with "+count(denied, "word")+" denied")+".")
+			" lets players pick their names"+when(e.DenyList != "", ", with "+prose.Count(denied, "word")+" denied")+".")
 	case *match.TokenRotated:
 		return actor(e.By) + " replaces the host’s token."
 	case *match.StartScheduled:
@@ -128,7 +128,7 @@ func (h *History) name(player string) string {
 func (h *History) names(players []string) string {
 	const most = 5
 	if len(players) > most {
-		return count(len(players), "player")
+		return prose.Count(len(players), "player")
 	}
 	names := make([]string, len(players))
 	for i, id := range players {
@@ -156,16 +156,6 @@ func list[T ~string](items []T) string {
 	return text
 }
 
-func count(n int, noun string) string { return number(n) + " " + noun + when(n != 1, "s") }
-
-func number(n int) string {
-	text := strconv.Itoa(n)
-	for i := len(text) - 3; i > 0; i -= 3 {
-		text = text[:i] + "," + text[i:]
-	}
-	return text
-}
-
 func either(condition bool, yes, no string) string {
 	if condition {
 		return yes
@@ -174,8 +164,5 @@ func either(condition bool, yes, no string) string {
 }
 
 func when(condition bool, text string) string { return either(condition, text, "") }
-
-// capital is for our own words, which are ASCII, and never for a name.
-func capital(text string) string { return strings.ToUpper(text[:1]) + text[1:] }
 
 func clock(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04:05 UTC") }

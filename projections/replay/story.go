@@ -10,6 +10,7 @@ import (
 	"parlor/domain"
 	"parlor/domain/ducks"
 	"parlor/domain/match"
+	"parlor/domain/prose"
 )
 
 // MaxFound is how many players a search by name lists.
@@ -205,7 +206,7 @@ func (t *teller) closeRound(e *ducks.RoundClosed, version int64) {
 		r.Verdict = "Safe" + when(e.Void, ": everyone was a duck") + "."
 	}
 	if r.Out {
-		t.decide(version, fmt.Sprintf("%s went out in round %d. %s %s.", t.story.Name, r.Round, pressed(r.Choices), capital(why(option, e.Counts))))
+		t.decide(version, fmt.Sprintf("%s went out in round %d. %s %s.", t.story.Name, r.Round, pressed(r.Choices), prose.Capital(why(option, e.Counts))))
 	}
 	t.endRound()
 	t.living = t.living && !r.Out
@@ -227,16 +228,18 @@ func pressed(choices []Choice) string {
 // why names the rule by which an option lost.
 func why(option ducks.Option, c ducks.Counts) string {
 	if option == ducks.Duck {
-		return fmt.Sprintf("ducks (%s) were at least as many as the most played shape (%s)", number(c.Duck), number(max(c.Rock, c.Paper, c.Scissors)))
+		return fmt.Sprintf("ducks (%s) were at least as many as the most played shape (%s)",
+			prose.Number(c.Duck), prose.Number(max(c.Rock, c.Paper, c.Scissors)))
 	}
 	beater := domain.Shapes[slices.IndexFunc(domain.Shapes[:], func(s domain.Shape) bool { return s.Beats(domain.Shape(option)) })]
 	switch {
 	case min(c.Rock, c.Paper, c.Scissors) == 0:
 		return fmt.Sprintf("only %s and %s were played, and %s beats %s", option, beater, beater, option)
 	case c.Of(option) == c.Of(ducks.Option(beater)):
-		return fmt.Sprintf("%s and %s tied for the fewest players (%s each), and %s beats %s", option, beater, number(c.Of(option)), beater, option)
+		return fmt.Sprintf("%s and %s tied for the fewest players (%s each), and %s beats %s", option, beater, prose.Number(c.Of(option)), beater, option)
 	}
-	return fmt.Sprintf("%s had the fewest players of the three shapes (%s rock, %s paper, %s scissors)", option, number(c.Rock), number(c.Paper), number(c.Scissors))
+	return fmt.Sprintf("%s had the fewest players of the three shapes (%s rock, %s paper, %s scissors)",
+		option, prose.Number(c.Rock), prose.Number(c.Paper), prose.Number(c.Scissors))
 }
 
 func drawOf(game *ducks.Game, player string) *Draw {

@@ -6,6 +6,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/prose"
 	"parlor/domain/undercover"
 )
 
@@ -18,9 +19,9 @@ func (h *History) tellUndercover(event domain.Event) string {
 		return fmt.Sprintf("The judge supplies %s and %s.", quote(e.Normal), quote(e.Undercover))
 	case *undercover.DeckSupplied:
 		if e.By == "" {
-			return fmt.Sprintf("A deck of %s comes over from the previous match.", count(e.Size, "pair"))
+			return fmt.Sprintf("A deck of %s comes over from the previous match.", prose.Count(e.Size, "pair"))
 		}
-		return fmt.Sprintf("%s supplies a deck of %s.", actor(e.By), count(e.Size, "pair"))
+		return fmt.Sprintf("%s supplies a deck of %s.", actor(e.By), prose.Count(e.Size, "pair"))
 	case *undercover.DeckPassedOn:
 		return "The host’s deck moves on to the rematch."
 	case *undercover.HostSeated:
@@ -29,7 +30,7 @@ func (h *History) tellUndercover(event domain.Event) string {
 		return fmt.Sprintf("This is match %d of the room, and the scores carry over.", e.Number)
 	case *undercover.DealOpened:
 		return fmt.Sprintf("%s %s, %d of them undercover.", either(e.Deal > 1, h.stepper(e.Actor)+" deals again, to", "Words are dealt to"),
-			count(len(e.Order), "player"), e.Undercovers)
+			prose.Count(len(e.Order), "player"), e.Undercovers)
 	case *undercover.WordsChosen:
 		return fmt.Sprintf("Most players get %s, and the undercover get %s.", quote(e.Normal), quote(e.Undercover))
 	case *undercover.WordDealt:
@@ -79,15 +80,15 @@ func (h *History) tellRound(event domain.Event) string {
 func (h *History) tellCount(e *undercover.BallotClosed) string {
 	closing := "The votes are counted"
 	if e.Missing > 0 {
-		closing = either(e.By == "", "Time runs out", h.stepper(e.Actor)+" closes the vote") + " with " + count(e.Missing, "vote") + " missing"
+		closing = either(e.By == "", "Time runs out", h.stepper(e.Actor)+" closes the vote") + " with " + prose.Count(e.Missing, "vote") + " missing"
 	}
 	switch len(e.Leaders) {
 	case 0:
 		return closing + ": nobody has voted."
 	case 1:
-		return fmt.Sprintf("%s: %s has the most, with %s.", closing, h.name(e.Leaders[0]), count(e.Counts[e.Leaders[0]], "vote"))
+		return fmt.Sprintf("%s: %s has the most, with %s.", closing, h.name(e.Leaders[0]), prose.Count(e.Counts[e.Leaders[0]], "vote"))
 	}
-	return fmt.Sprintf("%s: %s tie, with %s each.", closing, h.names(e.Leaders), count(e.Counts[e.Leaders[0]], "vote"))
+	return fmt.Sprintf("%s: %s tie, with %s each.", closing, h.names(e.Leaders), prose.Count(e.Counts[e.Leaders[0]], "vote"))
 }
 
 // stepper names whoever stepped in, to begin a sentence.

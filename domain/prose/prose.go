@@ -1,0 +1,35 @@
+// Package prose writes numbers and words as English sentences need them, the
+// same on pages and in replays.
+package prose
+
+import (
+	"strconv"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Number writes 12345 as 12,345.
+func Number(n int) string {
+	text := strconv.Itoa(n)
+	for i := len(text) - 3; i > 0 && text[i-1] != '-'; i -= 3 {
+		text = text[:i] + "," + text[i:]
+	}
+	return text
+}
+
+// Count writes "1 player" or "2 players". The noun's plural must be a plain s.
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return Number(n) + " " + noun
+}
+
+// Capital puts the first letter of a text in upper case.
+func Capital(text string) string {
+	first, size := utf8.DecodeRuneInString(text)
+	if size == 0 {
+		return ""
+	}
+	return string(unicode.ToUpper(first)) + text[size:]
+}
