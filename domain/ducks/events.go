@@ -80,6 +80,9 @@ type Result struct {
 	Practice bool `json:"practice,omitempty"`
 }
 
+// IsOut reports whether an option lost the round.
+func (r *Result) IsOut(option Option) bool { return slices.Contains(r.Out, option) }
+
 // RoundClosed records who is out. After a practice round nobody is.
 type RoundClosed struct {
 	Result

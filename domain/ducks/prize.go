@@ -139,8 +139,8 @@ func (g *Game) passPrize(c PassPrize, env domain.Env) (domain.Decision, error) {
 }
 
 func (g *Game) passing(from string, by match.Role) (*PrizePassed, error) {
-	if g.Seat(from) == nil {
-		return nil, domain.Refuse(domain.NotFound, "playerId names nobody in this match")
+	if _, err := g.SeatNamed(from); err != nil {
+		return nil, err
 	}
 	holder := g.player(from)
 	switch {

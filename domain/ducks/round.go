@@ -98,7 +98,7 @@ func (g *Game) Deadline() time.Time {
 	case g.Ending() != "":
 		return time.Time{}
 	case g.decided() || g.allChose():
-		return g.latest
+		return g.ChangedAt
 	}
 	return match.Earliest(g.AbandonedAt(), g.StartsAt(), g.botsMoveAt(), g.timer())
 }
@@ -155,7 +155,7 @@ func (g *Game) outcome() *RoundClosed {
 		return closed
 	}
 	for _, seat := range g.Seats {
-		if g.living(seat) && slices.Contains(closed.Out, cmp.Or(g.players[seat.Index].choiceIn(g.round), Duck)) {
+		if g.living(seat) && closed.IsOut(cmp.Or(g.players[seat.Index].choiceIn(g.round), Duck)) {
 			closed.Eliminated = append(closed.Eliminated, seat.ID)
 		}
 	}

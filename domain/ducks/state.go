@@ -33,7 +33,6 @@ type Game struct {
 	last       *Result
 	idleRounds int
 	survivors  []int // how many were alive at the start, and after each round
-	latest     time.Time
 
 	ranking []*match.Seat
 	claims  map[string]*match.Seat // by code
@@ -84,7 +83,6 @@ func (g *Game) living(s *match.Seat) bool { return !s.Removed && !g.players[s.In
 // Apply implements domain.Game.
 func (g *Game) Apply(event domain.Event, at time.Time) {
 	g.Match.Apply(event, at)
-	g.latest = at
 	switch e := event.(type) {
 	case *ChoiceMade:
 		g.applyChoice(e)
@@ -170,7 +168,7 @@ func (g *Game) applyClose(e *RoundClosed, at time.Time) {
 	}
 	for i := range g.players {
 		p := &g.players[i]
-		if choice := p.choiceIn(e.Round); p.ghost && choice != "" && !slices.Contains(e.Out, choice) {
+		if choice := p.choiceIn(e.Round); p.ghost && choice != "" && !e.IsOut(choice) {
 			p.streak++
 		} else {
 			p.streak = 0

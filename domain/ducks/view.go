@@ -189,6 +189,3 @@ func (g *Game) stage() *Stage {
 	}
 	return stage
 }
-
-// IsOut reports whether an option lost the round.
-func (r *Result) IsOut(option Option) bool { return slices.Contains(r.Out, option) }

@@ -85,7 +85,16 @@ func (m *Match) InLobby() error {
 	return nil
 }
 
-func (m *Match) seatNamed(id string) (*Seat, error) {
+// InPlay refuses a match that has not started or is over.
+func (m *Match) InPlay() error {
+	if m.ending == "" && !m.Started() {
+		return domain.Refuse(domain.Conflict, "this game has not started yet")
+	}
+	return m.Running()
+}
+
+// SeatNamed is Seat for an id that someone sent, and refuses one that has none.
+func (m *Match) SeatNamed(id string) (*Seat, error) {
 	if seat := m.seatByID[id]; seat != nil {
 		return seat, nil
 	}

@@ -150,9 +150,9 @@ func (m *Match) decide(cmd domain.Command, env domain.Env) ([]domain.Event, erro
 	case Schedule:
 		return m.schedule(c, by, env)
 	case Pause:
-		return unless(m.Paused, &MatchPaused{By: by}), m.inPlay()
+		return unless(m.Paused, &MatchPaused{By: by}), m.InPlay()
 	case Resume:
-		return unless(!m.Paused, &MatchResumed{By: by}), m.inPlay()
+		return unless(!m.Paused, &MatchResumed{By: by}), m.InPlay()
 	case Cancel:
 		if m.ending == Cancelled {
 			return nil, nil
@@ -170,13 +170,6 @@ func unless(repeat bool, e domain.Event) []domain.Event {
 		return nil
 	}
 	return []domain.Event{e}
-}
-
-func (m *Match) inPlay() error {
-	if m.ending == "" && !m.Started() {
-		return domain.Refuse(domain.Conflict, "this game has not started yet")
-	}
-	return m.Running()
 }
 
 func (m *Match) eraseTexts(c Erase, by Role) ([]domain.Event, error) {
@@ -202,7 +195,7 @@ func (m *Match) eraseTexts(c Erase, by Role) ([]domain.Event, error) {
 // Erasure is the command that erases one of this match's players, here and in
 // the room's other matches.
 func (m *Match) Erasure(player string) (Erase, error) {
-	seat, err := m.seatNamed(player)
+	seat, err := m.SeatNamed(player)
 	c := Erase{Player: player}
 	if err == nil && seat.link != nil && seat.link.Uses == 1 {
 		c.Ticket = seat.link.Link

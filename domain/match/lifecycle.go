@@ -92,10 +92,10 @@ func (m *Match) AbandonedAt() time.Time {
 		return time.Time{}
 	case m.Started():
 		return m.StartedAt.Add(Lifetime)
-	case m.startWish.After(m.lastActive):
+	case m.startWish.After(m.ChangedAt):
 		return m.startWish.Add(Lifetime)
 	}
-	return m.lastActive.Add(Lifetime)
+	return m.ChangedAt.Add(Lifetime)
 }
 
 // Abandon returns the cancellation, if it is due. A game's Expire asks first.

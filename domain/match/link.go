@@ -9,7 +9,7 @@ import (
 
 // doorOpen refuses a match that nobody can join any more.
 func (m *Match) doorOpen(now time.Time) error {
-	if m.rules.StaysOpen && m.ending == Finished && m.next == "" && !m.erased && now.Sub(m.endedAt) < Lifetime {
+	if m.rules.StaysOpen && m.ending == Finished && m.next == "" && !m.erased && now.Sub(m.EndedAt) < Lifetime {
 		return nil
 	}
 	return m.Running()

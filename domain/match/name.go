@@ -126,7 +126,7 @@ func (d *draft) unique(name string, generated bool) Naming {
 }
 
 func (m *Match) rename(c Rename, by Role, env domain.Env) ([]domain.Event, error) {
-	seat, err := m.seatNamed(c.Player)
+	seat, err := m.SeatNamed(c.Player)
 	if err != nil {
 		return nil, err
 	}

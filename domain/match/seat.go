@@ -76,7 +76,7 @@ func (m *Match) seatsFor(c Remove) ([]*Seat, error) {
 	var wanted func(*Seat) bool
 	switch {
 	case c.Player != "" && c.Link == "" && !c.Bots:
-		seat, err := m.seatNamed(c.Player)
+		seat, err := m.SeatNamed(c.Player)
 		return []*Seat{seat}, err
 	case c.Link != "" && c.Player == "" && !c.Bots:
 		l, err := m.linkNamed(c.Link)

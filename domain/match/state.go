@@ -78,20 +78,21 @@ type Match struct {
 	// Players counts the seats that are not removed.
 	Players   int
 	StartedAt time.Time
+	EndedAt   time.Time
+	// ChangedAt is the time of the latest event.
+	ChangedAt time.Time
 	Paused    bool
 
-	rules      Rules
-	created    MatchCreated
-	ending     string
-	endedAt    time.Time
-	reason     Reason
-	next       string
-	erased     bool
-	locked     bool
-	bots       int
-	lastActive time.Time
-	startWish  time.Time // when the host or the schedule wants to start
-	readyAt    time.Time // when there were first enough players
+	rules     Rules
+	created   MatchCreated
+	ending    string
+	reason    Reason
+	next      string
+	erased    bool
+	locked    bool
+	bots      int
+	startWish time.Time // when the host or the schedule wants to start
+	readyAt   time.Time // when there were first enough players
 
 	seatByID       map[string]*Seat
 	seatByKey      map[domain.Key]*Seat
@@ -136,13 +137,13 @@ func (m *Match) Seat(id string) *Seat { return m.seatByID[id] }
 func (m *Match) Finish(at time.Time) { m.end(Finished, at) }
 
 func (m *Match) end(ending string, at time.Time) {
-	m.ending, m.endedAt, m.Paused = ending, at, false
+	m.ending, m.EndedAt, m.Paused = ending, at, false
 }
 
 // Apply counts every event of the stream, and folds in the shared ones.
 func (m *Match) Apply(event domain.Event, at time.Time) {
 	m.Version++
-	m.lastActive = at
+	m.ChangedAt = at
 	switch e := event.(type) {
 	case *MatchCreated:
 		m.created, m.startWish = *e, e.StartingTime

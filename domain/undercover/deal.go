@@ -47,7 +47,7 @@ func (g *Game) redeal(c Redeal, env domain.Env) ([]domain.Event, error) {
 	if t := g.turnAt(c.Turn); t != nil && t.redealt || supplied != nil && g.table.deal > 1 && *supplied == g.words() {
 		return nil, nil
 	}
-	if err := g.inPlay(); err != nil {
+	if err := g.InPlay(); err != nil {
 		return nil, err
 	}
 	if err := g.current(c.Turn); err != nil {

@@ -61,7 +61,7 @@ func (g *Game) Audit(event domain.Event, at time.Time) error {
 		return cmp.Or(g.waitsAt(describing, 0), same(e, t.skip(e.Actor)), g.auditActor(e.Actor, at))
 	case *ClueStruck:
 		want, err := g.struck(e.Turn, e.By)
-		if err = cmp.Or(g.inPlay(), err); err != nil {
+		if err = cmp.Or(g.InPlay(), err); err != nil {
 			return err
 		}
 		return same(e, want)
@@ -110,7 +110,7 @@ func (g *Game) auditDeal(e *DealOpened) error {
 	case len(players) < MinPlayers || e.Undercovers != g.settings.undercoversAmong(len(players)):
 		return fmt.Errorf("%d undercovers among %d players do not fit the settings", e.Undercovers, len(players))
 	}
-	return g.inPlay()
+	return g.InPlay()
 }
 
 // auditDealing checks the words and then the roles of a deal that has opened.

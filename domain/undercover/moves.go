@@ -81,20 +81,13 @@ func (g *Game) mayMove(player string, want step, round, number int) error {
 	if round < 1 {
 		return domain.BadField("round", "is missing; rounds count from 1")
 	}
-	if err := cmp.Or(g.inPlay(), g.living(player)); err != nil {
+	if err := cmp.Or(g.InPlay(), g.living(player)); err != nil {
 		return err
 	}
 	if round != g.table.round {
 		return domain.Refuse(domain.Conflict, "round %d is not open; this is round %d", round, g.table.round)
 	}
 	return g.waitsAt(want, number)
-}
-
-func (g *Game) inPlay() error {
-	if g.Ending() == "" && !g.Started() {
-		return domain.Refuse(domain.Conflict, "this game has not started yet")
-	}
-	return g.Running()
 }
 
 func (g *Game) living(player string) error {
@@ -116,7 +109,7 @@ func (g *Game) current(number int) error {
 
 // waitsAt refuses unless play is waiting at this step of this turn.
 func (g *Game) waitsAt(want step, number int) error {
-	if err := cmp.Or(g.inPlay(), g.current(number)); err != nil {
+	if err := cmp.Or(g.InPlay(), g.current(number)); err != nil {
 		return err
 	}
 	switch {
@@ -148,7 +141,7 @@ func (g *Game) closeVote(c CloseVote, env domain.Env) ([]domain.Event, error) {
 
 func (g *Game) resume(env domain.Env) ([]domain.Event, error) {
 	actor, err := g.actor(env.By)
-	if err = cmp.Or(err, g.inPlay()); err != nil || !g.Paused {
+	if err = cmp.Or(err, g.InPlay()); err != nil || !g.Paused {
 		return nil, err
 	}
 	return []domain.Event{&match.MatchResumed{By: actor.By}}, g.mayStepIn(actor, env.Now)
@@ -168,7 +161,7 @@ func (g *Game) strike(c Strike, env domain.Env) ([]domain.Event, error) {
 		return nil, nil
 	}
 	struck, err := g.struck(c.Turn, by)
-	return []domain.Event{struck}, cmp.Or(g.inPlay(), err)
+	return []domain.Event{struck}, cmp.Or(g.InPlay(), err)
 }
 
 func (g *Game) struck(number int, by match.Role) (*ClueStruck, error) {

@@ -60,7 +60,7 @@ func (g *Game) playerMayRematch(c Rematch, env domain.Env) error {
 		return domain.Refuse(domain.Forbidden, "only the host can hold the deal back")
 	case g.Ending() != match.Finished:
 		return g.Running()
-	case env.Now.Sub(g.finishedAt) >= match.Lifetime:
+	case env.Now.Sub(g.EndedAt) >= match.Lifetime:
 		return domain.Refuse(domain.Gone, "this room has closed; create a new game")
 	}
 	return nil

@@ -38,7 +38,6 @@ type Game struct {
 	turns       []turn  // turn n is at n-1
 	strikes     int
 	finish      MatchFinished
-	finishedAt  time.Time
 	rematchBy   match.Role
 
 	timerFrom time.Time
@@ -155,7 +154,6 @@ func (g *Game) applyClocks(event domain.Event, at time.Time) {
 	case *VoteCast:
 		g.idleFrom = at
 	case *MatchFinished:
-		g.finishedAt = at
 		g.Finish(at)
 	}
 	if !g.Started() {

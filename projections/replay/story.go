@@ -103,9 +103,9 @@ func (h *History) Story(player string) (Story, error) {
 	if !ok {
 		return Story{}, domain.Refuse(domain.Conflict, "only a match of Ducks has players’ stories")
 	}
-	seat := game.Seat(player)
-	if seat == nil {
-		return Story{}, domain.Refuse(domain.NotFound, "playerId names nobody in this match")
+	seat, err := game.SeatNamed(player)
+	if err != nil {
+		return Story{}, err
 	}
 	t := teller{History: h, story: Story{SeatView: seat.View(), Rounds: []StoryRound{}}}
 	for i, f := range h.facts {
@@ -195,7 +195,7 @@ func (t *teller) closeRound(e *ducks.RoundClosed, version int64) {
 	}
 	option := cmp.Or(last.Option, ducks.Duck)
 	r.Version, r.Result, r.Out = version, &e.Result, t.living && slices.Contains(e.Eliminated, t.story.PlayerID)
-	switch loses := slices.Contains(e.Out, option); {
+	switch loses := e.IsOut(option); {
 	case r.Out:
 		r.Verdict = "Out: " + why(option, e.Counts) + "."
 	case !t.living && !r.Ghost:

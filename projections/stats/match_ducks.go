@@ -72,7 +72,7 @@ func (s *ducksScribe) closeRound(e *ducks.RoundClosed, at time.Time) {
 		}
 	}
 	s.insert("rounds", s.no, round, stamp(s.openedAt), milliseconds(s.openedAt, at), c.Total(), c.Rock, c.Paper, c.Scissors, c.Duck,
-		e.TimedOut, orNull(shapeOut), slices.Contains(e.Out, ducks.Duck), len(e.Eliminated), e.Void)
+		e.TimedOut, orNull(shapeOut), e.IsOut(ducks.Duck), len(e.Eliminated), e.Void)
 	for i, seat := range s.match.Seats {
 		d := s.ducklings[i]
 		ghost, timedOut := seat.Late || d.outRound > 0, d.choice == ""
@@ -83,7 +83,7 @@ func (s *ducksScribe) closeRound(e *ducks.RoundClosed, at time.Time) {
 		if timedOut {
 			d.choice, response.Valid = ducks.Duck, false
 		}
-		s.insert("choices", s.no, round, i+1, string(d.choice), timedOut, ghost, seat.Bot, e.Void, response, d.changes, !slices.Contains(e.Out, d.choice))
+		s.insert("choices", s.no, round, i+1, string(d.choice), timedOut, ghost, seat.Bot, e.Void, response, d.changes, !e.IsOut(d.choice))
 	}
 	for _, player := range e.Eliminated {
 		s.of(player).outRound = round
