@@ -63,6 +63,3 @@ func (g *Game) Resetting(key domain.Key, now time.Time) (Account, bool) {
 	}
 	return a.Account, true
 }
-
-// Disclose withholds every event: accounts are private, also from the admin.
-func (*Game) Disclose(domain.Event) (shown domain.Event, ok bool) { return nil, false }

@@ -41,6 +41,3 @@ func (g *Game) AdminKey() domain.Key { return g.admin }
 func (g *Game) IsAnalyst(keys []domain.Key) bool {
 	return slices.ContainsFunc(g.analysts, func(a analyst) bool { return slices.Contains(keys, a.key) })
 }
-
-// Disclose withholds every event, because they hold the hashes of tokens.
-func (*Game) Disclose(domain.Event) (shown domain.Event, ok bool) { return nil, false }

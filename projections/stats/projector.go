@@ -83,10 +83,8 @@ func (p *Projector) Close() error { return errors.Join(p.readers.Close(), p.drop
 // Path is where the file is.
 func (p *Projector) Path() string { return p.path }
 
-// DB reads the file. Keep transactions short: they hold up erasure.
-func (p *Projector) DB() *sql.DB { return p.readers }
-
 // Read lends out one snapshot of the file, and reports any error to Suspect.
+// Keep it short: it holds up erasure.
 func (p *Projector) Read(ctx context.Context, read func(*sql.Tx) error) error {
 	tx, err := p.readers.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
 	if err == nil {

@@ -38,7 +38,11 @@ func TestTheProjectorFollowsByItself(t *testing.T) {
 		}
 	}
 	head, _ := w.store.Head(t.Context())
-	at, err := stats.ReadCheckpoint(t.Context(), w.stats.DB())
+	var at stats.Checkpoint
+	err := w.stats.Read(t.Context(), func(tx *sql.Tx) (err error) {
+		at, err = stats.ReadCheckpoint(t.Context(), tx)
+		return err
+	})
 	if now := w.stats.Status(); err != nil || at.Position != head || now.Position != head || now.Revision == before.Revision {
 		t.Errorf("the checkpoint is %+v (%v) and the status %+v, with the log at %d", at, err, now, head)
 	}

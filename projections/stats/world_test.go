@@ -206,20 +206,22 @@ func (r *room) ballot(targets ...int) {
 func (w *world) rows(query string, args ...any) string {
 	w.Helper()
 	w.check(w.stats.Wait(w.Context()))
-	rows, err := w.stats.DB().Query(query, args...)
-	w.check(err)
-	defer rows.Close()
 	var lines []string
-	for rows.Next() {
-		columns, _ := rows.Columns()
-		values, targets := make([]any, len(columns)), make([]any, len(columns))
-		for i := range values {
-			targets[i] = &values[i]
+	w.check(w.stats.Read(w.Context(), func(tx *sql.Tx) error {
+		rows, err := tx.Query(query, args...)
+		w.check(err)
+		defer rows.Close()
+		for rows.Next() {
+			columns, _ := rows.Columns()
+			values, targets := make([]any, len(columns)), make([]any, len(columns))
+			for i := range values {
+				targets[i] = &values[i]
+			}
+			w.check(rows.Scan(targets...))
+			lines = append(lines, strings.ReplaceAll(strings.TrimSpace(fmt.Sprintln(values...)), "<nil>", "-"))
 		}
-		w.check(rows.Scan(targets...))
-		lines = append(lines, strings.ReplaceAll(strings.TrimSpace(fmt.Sprintln(values...)), "<nil>", "-"))
-	}
-	w.check(rows.Err())
+		return rows.Err()
+	}))
 	return strings.Join(lines, " | ")
 }
 

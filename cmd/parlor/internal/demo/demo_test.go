@@ -101,7 +101,8 @@ func TestASimulationFollowsTheRulesAndItsStatisticsAddUp(t *testing.T) {
 		"(SELECT min(players = (SELECT count(*) FROM standings WHERE match_no = m.match_no)) FROM matches m)",
 	} {
 		var holds sql.NullBool
-		if check(t, p.DB().QueryRow("SELECT "+claim).Scan(&holds)); !holds.Bool {
+		check(t, p.Read(t.Context(), func(tx *sql.Tx) error { return tx.QueryRow("SELECT " + claim).Scan(&holds) }))
+		if !holds.Bool {
 			t.Errorf("untrue: %s", claim)
 		}
 	}

@@ -1,6 +1,7 @@
 package simulation
 
 import (
+	"database/sql"
 	"encoding/json"
 	"fmt"
 	"hash"
@@ -223,7 +224,7 @@ func (w *world) checkLog() {
 	at, err := stats.Compare(ctx, w.dir, w.store.Reader, nil)
 	w.check(err)
 	var matches int
-	w.check(w.stats.DB().QueryRow("SELECT count(*) FROM matches").Scan(&matches))
+	w.check(w.stats.Read(ctx, func(tx *sql.Tx) error { return tx.QueryRow("SELECT count(*) FROM matches").Scan(&matches) }))
 	if at.Position != int64(w.seen["events"]) || matches != finished {
 		w.t.Fatalf("the statistics have %d events and %d matches, and the log %d and %d", at.Position, matches, w.seen["events"], finished)
 	}
