@@ -100,13 +100,13 @@ func TestUsernamesAreUniqueInAnyCaseAndForm(t *testing.T) {
 func TestSessionsAreBoundedAndLapse(t *testing.T) {
 	d := newDesk(t)
 	ann := d.signUp("ann", "first")
-	for i := range MaxSessions {
+	for i := range maxSessions {
 		d.must(nobody, LogIn{Checked: ann, Session: domain.Key(fmt.Sprint(i))})
 	}
 	d.must(domain.Viewer{Keys: []domain.Key{"1", "1"}}, LogOut{})
 	d.must(holding("1"), LogOut{})
 	d.sessionsAre(map[domain.Key]bool{"first": false, "0": true, "1": false, "2": true, "": false})
-	d.env.Now = d.env.Now.Add(SessionLife)
+	d.env.Now = d.env.Now.Add(sessionLife)
 	d.sessionsAre(map[domain.Key]bool{"0": false})
 }
 
@@ -136,7 +136,7 @@ func TestAResetLinkWorksOnceAndForADay(t *testing.T) {
 	d.refuses(nobody, ResetPassword{Key: "link"}, domain.Gone)
 	d.sessionsAre(map[domain.Key]bool{"lost": false, "found": true})
 	d.must(admin, IssueReset{Username: "ann", Key: "late"})
-	d.env.Now = d.env.Now.Add(ResetLife)
+	d.env.Now = d.env.Now.Add(resetLife)
 	d.refuses(nobody, ResetPassword{Key: "late"}, domain.Gone)
 }
 
@@ -157,7 +157,7 @@ func TestProfileAnswers(t *testing.T) {
 		"email":         {{Email: "ann"}, {Email: "Ann <ann@example.com>"}},
 		"middleInitial": {{MiddleInitial: "AB"}, {MiddleInitial: "7"}},
 		"birthDate":     {{BirthDate: "04/05/1990"}, {BirthDate: "1990-02-30"}, {BirthDate: "2030-01-01"}, {BirthDate: "0990-01-01"}},
-		"lastName":      {{LastName: strings.Repeat("x", MaxRealNameLength+1)}},
+		"lastName":      {{LastName: strings.Repeat("x", maxRealNameLength+1)}},
 		"colour":        {{Colour: "plaid"}},
 	} {
 		for _, p := range bad {
@@ -243,7 +243,7 @@ func TestAuditRefusesWhatCannotHappen(t *testing.T) {
 		&Opened{},
 		&AccountCreated{Account: "other", Username: "ANN"},
 		&SessionOpened{Account: "ghost", Key: "two"},
-		&SessionOpened{Account: id, Key: "two", ExpiresAt: d.env.Now.Add(2 * SessionLife)},
+		&SessionOpened{Account: id, Key: "two", ExpiresAt: d.env.Now.Add(2 * sessionLife)},
 		&SessionClosed{Account: id, Key: "two"},
 		&PasswordChanged{Account: id, Reset: true},
 		&ResetIssued{Account: "ghost"},

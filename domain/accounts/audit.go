@@ -16,7 +16,7 @@ func (g *Game) Audit(e domain.Event, at time.Time) error {
 		return check(g.accounts[e.Account] == nil && g.names[NameKey(e.Username)] == nil, "the id or the username is taken")
 	case *SessionOpened:
 		a := g.accounts[e.Account]
-		return check(a != nil && len(a.sessions) < MaxSessions && g.sessions[e.Key] == nil && e.ExpiresAt.Sub(at) <= SessionLife,
+		return check(a != nil && len(a.sessions) < maxSessions && g.sessions[e.Key] == nil && e.ExpiresAt.Sub(at) <= sessionLife,
 			"the session has no account, is not new, or is past a limit")
 	case *SessionClosed:
 		a := g.sessions[e.Key]
@@ -25,7 +25,7 @@ func (g *Game) Audit(e domain.Event, at time.Time) error {
 		a := g.accounts[e.Account]
 		return check(a != nil && (!e.Reset || at.Before(a.reset.expiresAt)), "there is no such account, or it has no reset link")
 	case *ResetIssued:
-		return check(g.accounts[e.Account] != nil && e.ExpiresAt.Sub(at) <= ResetLife, "the reset link has no account, or lasts too long")
+		return check(g.accounts[e.Account] != nil && e.ExpiresAt.Sub(at) <= resetLife, "the reset link has no account, or lasts too long")
 	case *ProfileSaved:
 		a := g.accounts[e.Account]
 		return check(a != nil && e.Revision == a.revision+1, "there is no such account, or the revision is not its next")

@@ -8,12 +8,12 @@ import (
 
 // Limits.
 const (
-	MaxAccounts = 100_000
-	// MaxSessions is per account. One more login ends the oldest.
-	MaxSessions = 20
-	// SessionLife is long because the game is played once a day for a year.
-	SessionLife = 400 * 24 * time.Hour
-	ResetLife   = 24 * time.Hour
+	maxAccounts = 100_000
+	// maxSessions is per account. One more login ends the oldest.
+	maxSessions = 20
+	// sessionLife is long because the game is played once a day for a year.
+	sessionLife = 400 * 24 * time.Hour
+	resetLife   = 24 * time.Hour
 )
 
 // Open starts the stream, unless it has started.

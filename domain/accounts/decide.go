@@ -67,8 +67,8 @@ func (g *Game) signUp(cmd SignUp, env domain.Env) ([]domain.Event, error) {
 		return nil, err
 	case g.names[NameKey(username)] != nil:
 		return nil, ErrNameTaken
-	case len(g.accounts) >= MaxAccounts:
-		return nil, domain.Refuse(domain.Conflict, "this server has %d accounts, which is the most", MaxAccounts)
+	case len(g.accounts) >= maxAccounts:
+		return nil, domain.Refuse(domain.Conflict, "this server has %d accounts, which is the most", maxAccounts)
 	}
 	id := env.NewID()
 	events := []domain.Event{&AccountCreated{Account: id, Username: username, PasswordHash: cmd.PasswordHash}}
@@ -83,14 +83,14 @@ func (g *Game) logIn(cmd LogIn, env domain.Env) (events []domain.Event, err erro
 		return nil, err
 	}
 	a := g.accounts[cmd.Checked.Account]
-	if len(a.sessions) >= MaxSessions {
+	if len(a.sessions) >= maxSessions {
 		events = append(events, &SessionClosed{Account: a.ID, Key: a.sessions[0].key})
 	}
 	return append(events, opened(a.ID, cmd.Session, env)), nil
 }
 
 func opened(account string, key domain.Key, env domain.Env) *SessionOpened {
-	return &SessionOpened{Account: account, Key: key, ExpiresAt: domain.Stamp(env.Now).Add(SessionLife)}
+	return &SessionOpened{Account: account, Key: key, ExpiresAt: domain.Stamp(env.Now).Add(sessionLife)}
 }
 
 func (g *Game) logOut(env domain.Env) (events []domain.Event) {
@@ -136,7 +136,7 @@ func (g *Game) issueReset(cmd IssueReset, env domain.Env) ([]domain.Event, error
 	case a.reset.key == cmd.Key:
 		return nil, nil
 	}
-	return []domain.Event{&ResetIssued{Account: a.ID, Key: cmd.Key, ExpiresAt: domain.Stamp(env.Now).Add(ResetLife), By: "admin"}}, nil
+	return []domain.Event{&ResetIssued{Account: a.ID, Key: cmd.Key, ExpiresAt: domain.Stamp(env.Now).Add(resetLife), By: "admin"}}, nil
 }
 
 func (g *Game) recheck(checked Credentials) error {

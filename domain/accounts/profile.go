@@ -13,8 +13,8 @@ import (
 
 // Limits on a profile, in characters.
 const (
-	MaxEmailLength    = 254
-	MaxRealNameLength = 100
+	maxEmailLength    = 254
+	maxRealNameLength = 100
 	maxAnswerLength   = 64
 	earliestBirthYear = 1900
 )
@@ -57,10 +57,10 @@ func (p *Profile) fields() map[string]*string {
 // clean tidies the answers, or refuses the first that makes no sense.
 func (p Profile) clean(now time.Time) (Profile, error) {
 	err := cmp.Or(
-		tidy("email", &p.Email, MaxEmailLength),
-		tidy("firstName", &p.FirstName, MaxRealNameLength),
+		tidy("email", &p.Email, maxEmailLength),
+		tidy("firstName", &p.FirstName, maxRealNameLength),
 		tidy("middleInitial", &p.MiddleInitial, maxAnswerLength),
-		tidy("lastName", &p.LastName, MaxRealNameLength),
+		tidy("lastName", &p.LastName, maxRealNameLength),
 		tidy("birthDate", &p.BirthDate, maxAnswerLength),
 		tidy("timeZone", &p.TimeZone, maxAnswerLength),
 		checkEmail(p.Email), cleanInitial(&p.MiddleInitial), checkBirthDate(p.BirthDate, now),

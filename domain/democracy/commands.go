@@ -2,8 +2,8 @@ package democracy
 
 import "parlor/domain"
 
-// MaxSwitchesPerDay keeps a script from filling the log with free moves.
-const MaxSwitchesPerDay = 100
+// maxSwitchesPerDay keeps a script from filling the log with free moves.
+const maxSwitchesPerDay = 100
 
 // Action is what a spend does.
 type Action string

@@ -151,8 +151,8 @@ func (g *Game) switchTeam(cmd Switch, env domain.Env) (domain.Decision, error) {
 		return domain.Decision{}, domain.BadField("team", "must be one of this season's: %q or %q", g.now.Teams[0].ID, g.now.Teams[1].ID)
 	case team == m.Team:
 		return domain.Decision{}, nil
-	case m.SwitchesToday >= MaxSwitchesPerDay:
-		return domain.Decision{}, domain.SlowDown(g.now.Day.EndsAt.Sub(env.Now), "you have switched teams %d times today, which is the most", MaxSwitchesPerDay)
+	case m.SwitchesToday >= maxSwitchesPerDay:
+		return domain.Decision{}, domain.SlowDown(g.now.Day.EndsAt.Sub(env.Now), "you have switched teams %d times today, which is the most", maxSwitchesPerDay)
 	}
 	after := *m
 	after.Record.Switches++

@@ -75,7 +75,7 @@ func TestSpendsCannotOverdraw(t *testing.T) {
 func TestSwitchingForfeitsAndIsBounded(t *testing.T) {
 	tb := newTable(t, "UTC", "2027-01-08 09:00", 1, "ann")
 	tb.day([]string{"ann"}, "r")
-	for range MaxSwitchesPerDay {
+	for range maxSwitchesPerDay {
 		tb.must(as("ann"), Switch{Team: tb.rival("ann").ID})
 	}
 	equal(t, "forfeited", eventsOf[*TeamSwitched](tb)[0].Forfeited, 1)

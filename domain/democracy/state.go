@@ -15,7 +15,7 @@ type Member struct {
 	Points  int    `json:"points,omitempty"`
 	// Today lists the open day's spends and switches, oldest first.
 	Today []Move `json:"today,omitempty"`
-	// SwitchesToday counts toward MaxSwitchesPerDay.
+	// SwitchesToday counts toward maxSwitchesPerDay.
 	SwitchesToday int              `json:"switchesToday,omitempty"`
 	Record        Record           `json:"record,omitzero"`
 	Tiers         map[Accolade]int `json:"tiers,omitempty"`

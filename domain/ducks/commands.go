@@ -9,14 +9,14 @@ import (
 
 // The limits of a match of Ducks.
 const (
-	MaxPlayers       = 100_000
+	maxPlayers       = 100_000
 	MinRoundSeconds  = 2
 	MaxRoundSeconds  = 120
 	MaxResultSeconds = 30
 	// MaxChanges is how often a choice can be changed in one round.
 	MaxChanges = 10
-	// IdleRounds is how many rounds in a row without a choice pause the match.
-	IdleRounds = 3
+	// maxIdleRounds is how many rounds in a row without a choice pause the match.
+	maxIdleRounds = 3
 )
 
 // DefaultPace is the pace of a match whose host sets none.

@@ -10,7 +10,7 @@ import (
 
 // Kind describes Ducks to the engine.
 var Kind = domain.Kind{
-	Name: "ducks",
+	Name: gameName,
 	New:  func(id string) domain.Game { return New(id) },
 	Events: slices.Concat(match.Events, []func() domain.Event{
 		domain.Blank[DrawSealed], domain.Blank[PaceSet], domain.Blank[PrizesOffered],

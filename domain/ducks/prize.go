@@ -14,10 +14,10 @@ import (
 // The limits of prizes. Lengths are in characters.
 const (
 	MaxPrizes          = 20
-	MaxPrizeNameLength = 100
-	MaxPrizeLinkLength = 2000
-	// ClaimCodeLength is the length of the code that a winner shows on stage.
-	ClaimCodeLength = 6
+	maxPrizeNameLength = 100
+	maxPrizeLinkLength = 2000
+	// claimCodeLength is the length of the code that a winner shows on stage.
+	claimCodeLength = 6
 )
 
 func cleanPrizes(offered []Prize) ([]Prize, error) {
@@ -27,15 +27,15 @@ func cleanPrizes(offered []Prize) ([]Prize, error) {
 	prizes := slices.SortedFunc(slices.Values(offered), func(a, b Prize) int { return cmp.Compare(a.Rank, b.Rank) })
 	for i := range prizes {
 		p := &prizes[i]
-		if p.Rank < 1 || p.Rank > MaxPlayers {
-			return nil, domain.BadField("prizes", "has the rank %d; ranks go from 1 to %d", p.Rank, MaxPlayers)
+		if p.Rank < 1 || p.Rank > maxPlayers {
+			return nil, domain.BadField("prizes", "has the rank %d; ranks go from 1 to %d", p.Rank, maxPlayers)
 		}
 		if i > 0 && p.Rank == prizes[i-1].Rank {
 			return nil, domain.BadField("prizes", "has the rank %d twice", p.Rank)
 		}
 		var err error
 		field := fmt.Sprintf("prizes.%d.", p.Rank)
-		if p.Name, err = domain.RequiredLine(field+"name", p.Name, MaxPrizeNameLength); err != nil {
+		if p.Name, err = domain.RequiredLine(field+"name", p.Name, maxPrizeNameLength); err != nil {
 			return nil, err
 		}
 		if p.Link, err = cleanPrizeLink(field+"link", p.Link); err != nil {
@@ -47,7 +47,7 @@ func cleanPrizes(offered []Prize) ([]Prize, error) {
 
 // cleanPrizeLink allows no link at all, for a prize that is handed over on stage.
 func cleanPrizeLink(field, text string) (string, error) {
-	link, err := domain.CleanLine(field, text, MaxPrizeLinkLength)
+	link, err := domain.CleanLine(field, text, maxPrizeLinkLength)
 	if err != nil || link == "" {
 		return "", err
 	}
@@ -116,9 +116,9 @@ func (g *Game) claim(env domain.Env) (domain.Decision, error) {
 	if p.code != "" {
 		return domain.Decision{}, nil
 	}
-	code := domain.NewCode(env.Rand, ClaimCodeLength)
+	code := domain.NewCode(env.Rand, claimCodeLength)
 	for g.claims[code] != nil {
-		code = domain.NewCode(env.Rand, ClaimCodeLength)
+		code = domain.NewCode(env.Rand, claimCodeLength)
 	}
 	return domain.Emit(&PrizeClaimed{Player: seat.ID, Prize: p.prize, Code: code}), nil
 }

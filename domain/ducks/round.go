@@ -138,7 +138,7 @@ func (g *Game) moveBots(env domain.Env) domain.Decision {
 
 func (g *Game) closeRound() domain.Decision {
 	closed := g.outcome()
-	if !g.practice && closed.TimedOut == g.alive && g.idleRounds+1 >= IdleRounds {
+	if !g.practice && closed.TimedOut == g.alive && g.idleRounds+1 >= maxIdleRounds {
 		return domain.Emit(closed, &match.MatchPaused{})
 	}
 	return domain.Emit(closed)

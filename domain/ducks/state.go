@@ -8,6 +8,9 @@ import (
 	"parlor/domain/match"
 )
 
+// gameName is the game's name in the API and in the log.
+const gameName = "ducks"
+
 // The phases of a round.
 const (
 	PhaseChoosing match.Phase = "choosing"
@@ -72,7 +75,7 @@ func (p *player) choiceIn(round int) Option {
 
 // New returns a match before its first event.
 func New(id string) *Game {
-	rules := match.Rules{Game: "ducks", MinPlayers: 2, MaxPlayers: MaxPlayers}
+	rules := match.Rules{Game: gameName, MinPlayers: 2, MaxPlayers: maxPlayers}
 	return &Game{Match: match.New(id, rules), phase: match.PhaseLobby, claims: map[string]*match.Seat{}}
 }
 

@@ -12,11 +12,11 @@ func (m *Match) Create(setup Setup, env domain.Env) ([]domain.Event, error) {
 	if m.Version > 0 {
 		return nil, domain.Refuse(domain.Conflict, "this match already exists")
 	}
-	name, err := domain.RequiredLine("name", setup.Name, MaxNameLength)
+	name, err := domain.RequiredLine("name", setup.Name, maxNameLength)
 	if err != nil {
 		return nil, err
 	}
-	intro, err := domain.CleanText("intro", setup.Intro, MaxIntroLength)
+	intro, err := domain.CleanText("intro", setup.Intro, maxIntroLength)
 	if err != nil {
 		return nil, err
 	}
@@ -36,7 +36,7 @@ func checkStartingTime(t, now time.Time) error {
 		return nil
 	case now.Sub(t) > lateTolerance:
 		return domain.BadField("startingTime", "is in the past: it is now %s", now.UTC().Format(time.RFC3339))
-	case t.Sub(now) > MaxLeadTime:
+	case t.Sub(now) > maxLeadTime:
 		return domain.BadField("startingTime", "is more than a year away")
 	}
 	return nil
@@ -79,7 +79,7 @@ func (m *Match) StartsAt() time.Time {
 		return time.Time{}
 	}
 	if !m.readyAt.Before(m.startWish) {
-		return m.readyAt.Add(StartGrace)
+		return m.readyAt.Add(startGrace)
 	}
 	return m.startWish
 }
@@ -115,7 +115,7 @@ func (m *Match) Interrupt(timed bool, now time.Time) domain.Decision {
 		return domain.Decision{}
 	}
 	if Due(m.StartsAt(), now) {
-		events = append(events, &StartScheduled{StartingTime: now.Add(StartGrace).UTC()})
+		events = append(events, &StartScheduled{StartingTime: now.Add(startGrace).UTC()})
 	}
 	if timed && !m.Paused {
 		events = append(events, &TimersRestarted{})

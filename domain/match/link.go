@@ -54,12 +54,12 @@ func (m *Match) makeLinks(c MakeLinks, by Role, env domain.Env) ([]domain.Event,
 		return nil, err
 	}
 	switch {
-	case c.Uses < 0 || c.Uses > MaxLinkUses:
-		return nil, domain.BadField("uses", "must be from 1 to %d, or 0 for no limit", MaxLinkUses)
-	case len(c.References) > MaxLinksAtOnce:
-		return nil, domain.BadField("references", "has %d entries; the most at once is %d", len(c.References), MaxLinksAtOnce)
-	case len(c.References) == 0 && (c.Count < 1 || c.Count > MaxLinksAtOnce):
-		return nil, domain.BadField("count", "must be from 1 to %d", MaxLinksAtOnce)
+	case c.Uses < 0 || c.Uses > maxLinkUses:
+		return nil, domain.BadField("uses", "must be from 1 to %d, or 0 for no limit", maxLinkUses)
+	case len(c.References) > maxLinksAtOnce:
+		return nil, domain.BadField("references", "has %d entries; the most at once is %d", len(c.References), maxLinksAtOnce)
+	case len(c.References) == 0 && (c.Count < 1 || c.Count > maxLinksAtOnce):
+		return nil, domain.BadField("count", "must be from 1 to %d", maxLinksAtOnce)
 	}
 	references, err := m.unusedReferences(c)
 	if err != nil {
@@ -85,7 +85,7 @@ func (m *Match) unusedReferences(c MakeLinks) ([]string, error) {
 	var unused []string
 	seen := map[string]bool{}
 	for i, text := range c.References {
-		reference, err := CleanReference(text)
+		reference, err := cleanReference(text)
 		if err != nil && len(c.References) > 1 {
 			return nil, domain.BadField("references", "has a fault in entry %d, %.40q: the %s", i+1, text, err)
 		} else if err != nil {
@@ -99,17 +99,17 @@ func (m *Match) unusedReferences(c MakeLinks) ([]string, error) {
 	return unused, nil
 }
 
-// CleanReference tidies a host's own label for a link, or refuses it.
-func CleanReference(text string) (string, error) {
+// cleanReference tidies a host's own label for a link, or refuses it.
+func cleanReference(text string) (string, error) {
 	if strings.Contains(strings.TrimSpace(text), "\t") {
 		return "", domain.BadField("reference", "has several columns; paste only the one that tells the tickets apart")
 	}
-	return domain.RequiredLine("reference", text, MaxReferenceLength)
+	return domain.RequiredLine("reference", text, maxReferenceLength)
 }
 
 func (m *Match) roomForLinks(count int) error {
-	if len(m.links)+count > MaxLinks {
-		return domain.Refuse(domain.Conflict, "a match can have %d links, and this one has %d", MaxLinks, len(m.links))
+	if len(m.links)+count > maxLinks {
+		return domain.Refuse(domain.Conflict, "a match can have %d links, and this one has %d", maxLinks, len(m.links))
 	}
 	return nil
 }

@@ -185,8 +185,8 @@ func cleanDenyList(lines []string) ([]string, error) {
 			entries = append(entries, entry)
 		}
 	}
-	if len(entries) > MaxDenyEntries {
-		return nil, domain.BadField("denyList", "has %d entries; the most is %d", len(entries), MaxDenyEntries)
+	if len(entries) > maxDenyEntries {
+		return nil, domain.BadField("denyList", "has %d entries; the most is %d", len(entries), maxDenyEntries)
 	}
 	return entries, nil
 }

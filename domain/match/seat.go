@@ -15,20 +15,20 @@ func (m *Match) join(c Join, env domain.Env) ([]domain.Event, error) {
 	return []domain.Event{joined}, nil
 }
 
-// ErrNoSuchSeat refuses a recovery code that opens no seat.
-var ErrNoSuchSeat = domain.Refuse(domain.NotFound, "no seat in this game has that recovery code")
+// errNoSuchSeat refuses a recovery code that opens no seat.
+var errNoSuchSeat = domain.Refuse(domain.NotFound, "no seat in this game has that recovery code")
 
 func (m *Match) recoverSeat(c Recover) ([]domain.Event, error) {
 	seat := m.seatByRecovery[c.Recovery]
 	if seat == nil {
-		return nil, ErrNoSuchSeat
+		return nil, errNoSuchSeat
 	}
 	return []domain.Event{&SeatMoved{Player: seat.ID, Key: c.Keys.Token, RecoveryKey: c.Keys.Recovery}}, nil
 }
 
 func (m *Match) fillWithBots(c FillWithBots, env domain.Env) ([]domain.Event, error) {
-	if c.Count < 1 || c.Count > MaxBots {
-		return nil, domain.BadField("count", "must be from 1 to %d", MaxBots)
+	if c.Count < 1 || c.Count > maxBots {
+		return nil, domain.BadField("count", "must be from 1 to %d", maxBots)
 	}
 	if err := m.InLobby(); err != nil {
 		return nil, err

@@ -166,7 +166,7 @@ func (m *Match) Links(v domain.Viewer, references ...string) ([]LinkView, error)
 	}
 	var views []LinkView
 	for _, text := range references {
-		if reference, err := CleanReference(text); err == nil && m.linkByReference[reference] != nil {
+		if reference, err := cleanReference(text); err == nil && m.linkByReference[reference] != nil {
 			views = append(views, m.linkByReference[reference].View())
 		}
 	}

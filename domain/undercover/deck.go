@@ -9,8 +9,8 @@ import (
 	"parlor/domain/undercover/words"
 )
 
-// CustomDeck is the id of the deck that the host supplied.
-const CustomDeck = "custom"
+// customDeck is the id of the deck that the host supplied.
+const customDeck = "custom"
 
 const defaultDeck = "english"
 
@@ -57,7 +57,7 @@ func (g *Game) draw(random *rand.Rand) (*WordsChosen, error) {
 	chosen := &WordsChosen{Deck: g.settings.Deck}
 	builtIn, _ := words.BuiltIn(chosen.Deck)
 	pairs := builtIn.Pairs
-	if chosen.Deck == CustomDeck {
+	if chosen.Deck == customDeck {
 		pairs = g.deck.pairs()
 	}
 	// A pair never comes twice in one match, even after a reshuffle: whoever

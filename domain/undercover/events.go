@@ -9,7 +9,7 @@ import (
 
 // Kind describes Undercover to the engine.
 var Kind = domain.Kind{
-	Name: Name,
+	Name: gameName,
 	New:  func(id string) domain.Game { return New(id) },
 	Events: slices.Concat(match.Events, []func() domain.Event{
 		domain.Blank[SettingsChosen], domain.Blank[WordsSupplied], domain.Blank[DeckSupplied], domain.Blank[DeckPassedOn],

@@ -316,7 +316,7 @@ func TestChoices(t *testing.T) {
 		"turnSeconds":      {Settings: Settings{TurnSeconds: 1}},
 		"voteSeconds":      {Settings: Settings{VoteSeconds: 601}},
 		"deck must":        {Settings: Settings{Deck: "klingon"}},
-		"no pairs":         {Settings: Settings{Deck: CustomDeck}},
+		"no pairs":         {Settings: Settings{Deck: customDeck}},
 		"difficulty":       {Settings: Settings{Difficulty: "brutal"}},
 		"words.undercover": {Words: &Words{Normal: "tea"}},
 		"the same":         {Words: &Words{Normal: "tea", Undercover: " TEA"}},

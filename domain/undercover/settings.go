@@ -20,7 +20,7 @@ type Settings struct {
 	// TurnSeconds and VoteSeconds are 0 for no timer.
 	TurnSeconds int `json:"turnSeconds"`
 	VoteSeconds int `json:"voteSeconds"`
-	// Deck is the id of a built-in deck, or CustomDeck.
+	// Deck is the id of a built-in deck, or customDeck.
 	Deck string `json:"deck"`
 	// Difficulty, if set, picks the pairs that are dealt first.
 	Difficulty string `json:"difficulty,omitempty"`
@@ -41,8 +41,8 @@ type Choices struct {
 	Deck *Deck
 }
 
-// Recommended is the default number of undercovers among so many players.
-func Recommended(players int) int {
+// recommended is the default number of undercovers among so many players.
+func recommended(players int) int {
 	switch {
 	case players < 8:
 		return 1
@@ -56,7 +56,7 @@ func Recommended(players int) int {
 
 // undercoversAmong is the number to deal: the host's, as far as the players allow it.
 func (s Settings) undercoversAmong(players int) int {
-	return max(1, min(cmp.Or(s.Undercovers, Recommended(players)), (players-1)/2))
+	return max(1, min(cmp.Or(s.Undercovers, recommended(players)), (players-1)/2))
 }
 
 // fewestPlayers is how many it takes to keep the undercovers below half.
@@ -80,9 +80,9 @@ func (s Settings) clean(hasDeck bool) (Settings, error) {
 	switch {
 	case s.Undercovers < 0 || s.Undercovers > MaxUndercovers:
 		return s, domain.BadField("undercovers", "must be from 1 to %d", MaxUndercovers)
-	case s.Deck == CustomDeck && !hasDeck:
+	case s.Deck == customDeck && !hasDeck:
 		return s, domain.BadField("deck", "is custom, but no pairs have been supplied")
-	case s.Deck != CustomDeck && !builtIn:
+	case s.Deck != customDeck && !builtIn:
 		return s, domain.BadField("deck", "must be english, chinese or custom")
 	case s.Difficulty != "" && s.Difficulty != words.Easy && s.Difficulty != words.Medium && s.Difficulty != words.Hard:
 		return s, domain.BadField("difficulty", "must be easy, medium or hard, or empty for any")
@@ -125,7 +125,7 @@ func (w Words) of(role Role) string {
 func (g *Game) choose(c Choices, by match.Role) ([]domain.Event, error) {
 	var events []domain.Event
 	if c.Deck != nil {
-		c.Settings.Deck = CustomDeck
+		c.Settings.Deck = customDeck
 		if *c.Deck != g.deck {
 			events = append(events, &DeckSupplied{Size: c.Deck.size, By: by, Pairs: c.Deck.lines})
 		}

@@ -15,8 +15,8 @@ import (
 	"parlor/domain/match"
 )
 
-// Name is the game's name in the API and in the log.
-const Name = "undercover"
+// gameName is the game's name in the API and in the log.
+const gameName = "undercover"
 
 // Game is one match of Undercover.
 type Game struct {
@@ -65,7 +65,7 @@ type turn struct {
 
 // New returns a match before its first event.
 func New(id string) *Game {
-	rules := match.Rules{Game: Name, MinPlayers: MinPlayers, MaxPlayers: MaxPlayers, StaysOpen: true}
+	rules := match.Rules{Game: gameName, MinPlayers: MinPlayers, MaxPlayers: MaxPlayers, StaysOpen: true}
 	return &Game{Match: match.New(id, rules), number: 1, scores: map[string]int{}, used: map[string][]int{}}
 }
 
@@ -88,7 +88,7 @@ func (g *Game) applyRoom(event domain.Event) {
 		g.supplied = &Words{Normal: e.Normal, Undercover: e.Undercover}
 	case *DeckSupplied:
 		if g.deck = (Deck{size: e.Size, lines: e.Pairs}); e.By != "" {
-			delete(g.used, CustomDeck)
+			delete(g.used, customDeck)
 		}
 	case *DeckPassedOn:
 		g.deck.lines = ""

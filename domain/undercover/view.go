@@ -149,12 +149,12 @@ func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
 		Deal: t.deal, Round: t.round, Turn: t.turn, Speaker: t.speaker, Order: list(t.order), Candidates: []string{},
 		Rounds: g.rounds(who.Known()), Winner: g.finish.Winner, Outcome: g.finish.Outcome,
 	}
-	if g.settings.Deck == CustomDeck {
+	if g.settings.Deck == customDeck {
 		v.HostDeck = g.deck.size
 	}
 	if v.Phase == match.PhaseLobby {
 		v.NeedsPlayers = max(0, g.settings.fewestPlayers()-g.Players)
-		v.Undercovers = cmp.Or(g.settings.Undercovers, Recommended(g.Players))
+		v.Undercovers = cmp.Or(g.settings.Undercovers, recommended(g.Players))
 	}
 	if !v.Over() {
 		v.Ballot, v.Queue, v.Candidates = t.ballot, slices.Clone(t.queue), list(t.candidates())

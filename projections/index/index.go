@@ -23,13 +23,13 @@ import (
 
 // The limits of a search.
 const (
-	DefaultPageSize = 25
-	MaxPageSize     = 200
+	defaultPageSize = 25
+	maxPageSize     = 200
 	// MaxSearchLength is in characters, and leaves room for a pasted link.
 	MaxSearchLength = 300
-	// MaxScanned is how many games one page looks through. If that does not
+	// maxScanned is how many games one page looks through. If that does not
 	// fill the page, its cursor goes on from there.
-	MaxScanned = 20_000
+	maxScanned = 20_000
 )
 
 // Open is the state of a game that has not ended.
@@ -70,10 +70,10 @@ type Page struct {
 
 // List answers a query.
 func List(ctx context.Context, log *eventstore.Reader, q Query) (Page, error) {
-	return list(ctx, log, q, MaxScanned)
+	return list(ctx, log, q, maxScanned)
 }
 
-func list(ctx context.Context, log *eventstore.Reader, q Query, maxScanned int) (Page, error) {
+func list(ctx context.Context, log *eventstore.Reader, q Query, mostScanned int) (Page, error) {
 	page := Page{Games: []Entry{}}
 	filter, err := q.clean()
 	if err != nil {
@@ -94,7 +94,7 @@ func list(ctx context.Context, log *eventstore.Reader, q Query, maxScanned int) 
 		}
 		entry := entryOf(l)
 		wanted := entry.ID != named.ID && strings.Contains(domain.Fold(entry.Name), part)
-		if scanned++; scanned > maxScanned || wanted && len(page.Games) == q.Limit {
+		if scanned++; scanned > mostScanned || wanted && len(page.Games) == q.Limit {
 			page.Next = strconv.FormatInt(l.Number+1, 10)
 			break
 		}
@@ -111,9 +111,9 @@ func (q *Query) clean() (f eventstore.Filter, err error) {
 		return f, err
 	}
 	if q.Limit == 0 {
-		q.Limit = DefaultPageSize
-	} else if q.Limit < 0 || q.Limit > MaxPageSize {
-		return f, domain.BadField("limit", "must be from 1 to %d", MaxPageSize)
+		q.Limit = defaultPageSize
+	} else if q.Limit < 0 || q.Limit > maxPageSize {
+		return f, domain.BadField("limit", "must be from 1 to %d", maxPageSize)
 	}
 	if q.Cursor != "" {
 		if f.Below, err = strconv.ParseInt(q.Cursor, 10, 64); err != nil || f.Below < 1 {

@@ -42,7 +42,7 @@ func TestList(t *testing.T) {
 		{State: "cancelled"}:                                               "Erased game",
 	} {
 		// However small the pages and the scans, they add up to the same list.
-		for _, sizes := range [][2]int{{0, MaxScanned}, {1, MaxScanned}, {2, 1}} {
+		for _, sizes := range [][2]int{{0, maxScanned}, {1, maxScanned}, {2, 1}} {
 			var names []string
 			for q.Limit, q.Cursor = sizes[0], ""; ; {
 				page, err := list(t.Context(), p.Log(), q, sizes[1])
@@ -65,7 +65,7 @@ func TestList(t *testing.T) {
 		t.Errorf("got %+v, %v", e, err)
 	}
 	for field, q := range map[string]Query{
-		"game": {Game: "chess"}, "state": {State: "over"}, "cursor": {Cursor: "x"}, "limit": {Limit: MaxPageSize + 1},
+		"game": {Game: "chess"}, "state": {State: "over"}, "cursor": {Cursor: "x"}, "limit": {Limit: maxPageSize + 1},
 		"search": {Search: strings.Repeat("x", MaxSearchLength+1)},
 	} {
 		if _, err := List(t.Context(), p.Log(), q); domain.CodeOf(err) != domain.Invalid || !strings.HasPrefix(err.Error(), field) {

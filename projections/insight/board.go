@@ -1,7 +1,7 @@
 package insight
 
-// BoardSize is how many players a leaderboard lists.
-const BoardSize = 10
+// boardSize is how many players a leaderboard lists.
+const boardSize = 10
 
 // Board is a leaderboard. Deleted accounts are on none.
 type Board struct {
@@ -35,7 +35,7 @@ func readBoards(r *reading) (all []Board) {
 	for _, b := range boards {
 		entries := list(r, func(e *Entry) []any { return []any{&e.Rank, &e.Account, &e.Value} },
 			"SELECT rank() OVER (ORDER BY value DESC), player_id, value FROM ("+b.query+
-				") JOIN players USING (player_id) WHERE value > 0 ORDER BY value DESC, player_id LIMIT ?", BoardSize)
+				") JOIN players USING (player_id) WHERE value > 0 ORDER BY value DESC, player_id LIMIT ?", boardSize)
 		if entries != nil {
 			all = append(all, Board{b.title, b.measure, entries})
 		}

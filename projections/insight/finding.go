@@ -13,11 +13,11 @@ import (
 const (
 	// MinGroup is the fewest people whom a public figure may describe.
 	MinGroup = 5
-	// MinVotes is the fewest votes from which a person's play is judged.
-	MinVotes = 3
-	// ConfidentBelow is the corrected p-value that a confident headline needs.
+	// minVotes is the fewest votes from which a person's play is judged.
+	minVotes = 3
+	// confidentBelow is the corrected p-value that a confident headline needs.
 	// It is strict because the page is looked at again after every day.
-	ConfidentBelow = 0.01
+	confidentBelow = 0.01
 	// hintBelow is the uncorrected p-value under which a pattern is mentioned.
 	hintBelow = 0.05
 )
@@ -101,7 +101,7 @@ type Part struct {
 
 // correlate makes every comparison, and lists the most convincing first.
 func correlate(people []person) []Finding {
-	people = slices.DeleteFunc(slices.Clone(people), func(p person) bool { return p.votes() < MinVotes })
+	people = slices.DeleteFunc(slices.Clone(people), func(p person) bool { return p.votes() < minVotes })
 	findings := []Finding{staying(people)}
 	for i := range traits {
 		findings = append(findings, favourites(people, i), success(people, i))
@@ -125,7 +125,7 @@ func correlate(people []person) []Finding {
 func (f *Finding) judge(corrected float64) {
 	f.CorrectedP = corrected
 	switch {
-	case corrected < ConfidentBelow:
+	case corrected < confidentBelow:
 		f.Verdict, f.Headline = Confident, prose.Capital(f.claim)+". "+f.quip
 	case f.P < hintBelow:
 		f.Verdict, f.Headline = Hint, "Rumour has it that "+f.claim+". It could be chance."

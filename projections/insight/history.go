@@ -13,10 +13,10 @@ import (
 const (
 	// WindowDays is how many days a chart over time covers.
 	WindowDays = 90
-	// MaxSeasons is how many seasons are listed, and MaxRaceDays how many days
+	// maxSeasons is how many seasons are listed, and maxRaceDays how many days
 	// of one are drawn.
-	MaxSeasons  = 20
-	MaxRaceDays = 400
+	maxSeasons  = 20
+	maxRaceDays = 400
 )
 
 // History is the past as seen from one closed day.
@@ -95,7 +95,7 @@ func ReadHistory(ctx context.Context, tx *sql.Tx, day int) (History, error) {
 		return []any{&s.Number, &s.FirstDay, &s.LastDay, &s.Teams[0], &s.Teams[1], &s.Scores[0], &s.Scores[1], &s.Target, &s.Winner, &s.LastFullDay}
 	}, `SELECT season, first_day, coalesce(last_day, ?1), team1_name, team2_name, team1_score, team2_score, target, coalesce(winner, 0),
 		coalesce((SELECT max(day) FROM days WHERE day >= first_day AND day <= coalesce(last_day, ?1) AND days.season = seasons.season), last_day, ?1)
-		FROM seasons WHERE first_day <= ?1 AND season <= ?2 + ?3 / 2 ORDER BY season DESC LIMIT ?3`, h.LastDay, h.Day.Season, MaxSeasons)
+		FROM seasons WHERE first_day <= ?1 AND season <= ?2 + ?3 / 2 ORDER BY season DESC LIMIT ?3`, h.LastDay, h.Day.Season, maxSeasons)
 	for _, s := range h.Seasons {
 		if s.Number == h.Day.Season {
 			h.Season = s
@@ -103,6 +103,6 @@ func ReadHistory(ctx context.Context, tx *sql.Tx, day int) (History, error) {
 	}
 	h.Race = list(r, func(s *Score) []any { return []any{&s.Day, &s.Scores[0], &s.Scores[1], &s.Target} },
 		"SELECT day, team1_score, team2_score, target FROM scores WHERE season = ? AND day >= ? ORDER BY day LIMIT ?",
-		h.Season.Number, max(h.Season.FirstDay, day-MaxRaceDays+1), MaxRaceDays)
+		h.Season.Number, max(h.Season.FirstDay, day-maxRaceDays+1), maxRaceDays)
 	return h, r.err
 }

@@ -25,12 +25,12 @@ import (
 
 // The bounds of the cache of decoded histories.
 const (
-	// MaxCachedBytes is an estimate of memory. The history that was read last
+	// maxCachedBytes is an estimate of memory. The history that was read last
 	// stays even if it is larger, since seeking in it would otherwise be slow.
-	MaxCachedBytes = 128 << 20
-	MaxCached      = 64
-	// CacheLife is how long a history stays after it was last read.
-	CacheLife = 15 * time.Minute
+	maxCachedBytes = 128 << 20
+	maxCached      = 64
+	// cacheLife is how long a history stays after it was last read.
+	cacheLife = 15 * time.Minute
 	// maxLoading is how many histories are read from their start at once.
 	maxLoading = 2
 )
@@ -64,7 +64,7 @@ type shelf struct {
 
 // New returns a library of the engine's log.
 func New(e *engine.Engine) *Library {
-	return &Library{engine: e, loading: make(chan struct{}, maxLoading), maxBytes: MaxCachedBytes}
+	return &Library{engine: e, loading: make(chan struct{}, maxLoading), maxBytes: maxCachedBytes}
 }
 
 // Read lends a history, up to the last commit, to its host or the admin. The
@@ -177,7 +177,7 @@ func (l *Library) weigh(s *shelf) {
 	for _, s := range l.shelves {
 		total += s.bytes
 	}
-	for len(l.shelves) > MaxCached || len(l.shelves) > 1 && total > l.maxBytes {
+	for len(l.shelves) > maxCached || len(l.shelves) > 1 && total > l.maxBytes {
 		total -= l.shelves[0].bytes
 		l.shelves = slices.Delete(l.shelves, 0, 1)
 	}
@@ -191,10 +191,10 @@ func (l *Library) Forget(id string) {
 	l.shelves = slices.DeleteFunc(l.shelves, shelfOf(id))
 }
 
-// Sweep drops the histories that have not been read for CacheLife.
+// Sweep drops the histories that have not been read for cacheLife.
 func (l *Library) Sweep() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	now := l.engine.Now()
-	l.shelves = slices.DeleteFunc(l.shelves, func(s *shelf) bool { return now.Sub(s.readAt).Abs() >= CacheLife })
+	l.shelves = slices.DeleteFunc(l.shelves, func(s *shelf) bool { return now.Sub(s.readAt).Abs() >= cacheLife })
 }

@@ -372,10 +372,10 @@ func TestCacheIsBounded(t *testing.T) {
 		}
 	}
 	read(t, l, a, func(*History) {})
-	p.Time = p.Time.Add(CacheLife / 2)
+	p.Time = p.Time.Add(cacheLife / 2)
 	read(t, l, b, func(*History) {})
 	cached(a, b)
-	p.Time = p.Time.Add(CacheLife / 2)
+	p.Time = p.Time.Add(cacheLife / 2)
 	l.Sweep()
 	cached(b)
 	l.maxBytes = 1

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"parlor/domain"
+	"parlor/domain/democracy"
 	"parlor/domain/match"
 	"parlor/domain/prose"
 	"parlor/domain/undercover"
@@ -24,9 +25,10 @@ func (h *History) Sentence(version int64) string {
 }
 
 func (h *History) tell(e domain.Event, version int64) string {
-	if m := h.Match(); m == nil {
+	switch h.Game() {
+	case democracy.Kind.Name:
 		return h.tellDemocracy(e)
-	} else if h.Game() == undercover.Name {
+	case undercover.Kind.Name:
 		return cmp.Or(h.tellUndercover(e), h.tellMatch(e))
 	}
 	return cmp.Or(h.tellDucks(e, version), h.tellMatch(e))
@@ -111,7 +113,7 @@ func (h *History) tellJoin(e *match.PlayerJoined) string {
 	case e.Bot:
 		return name + ", a bot, is given a seat."
 	case seat != nil && seat.Late:
-		return name + " joins after the start, " + either(h.Game() == undercover.Name, "and waits for the rematch.", "as a ghost.")
+		return name + " joins after the start, " + either(h.Game() == undercover.Kind.Name, "and waits for the rematch.", "as a ghost.")
 	}
 	return name + " joins."
 }

@@ -13,8 +13,8 @@ import (
 	"parlor/domain/prose"
 )
 
-// MaxFound is how many players a search by name lists.
-const MaxFound = 20
+// maxFound is how many players a search by name lists.
+const maxFound = 20
 
 // Find lists the players whose name or link reference has this text in it, or
 // who have it as their id. Someone with exactly that name comes first.
@@ -36,7 +36,7 @@ func (h *History) Find(search string) match.Roster {
 			continue
 		}
 		roster.Total++
-		roster.Players = roster.Players[:min(MaxFound, len(roster.Players))]
+		roster.Players = roster.Players[:min(maxFound, len(roster.Players))]
 	}
 	return roster
 }

@@ -137,7 +137,7 @@ type Vote struct {
 
 // Rounds tells a match of Undercover round by round, through all its deals.
 func (h *History) Rounds() []Round {
-	if h.Game() != undercover.Name {
+	if h.Game() != undercover.Kind.Name {
 		return nil
 	}
 	var rounds []Round

@@ -37,20 +37,20 @@ type Options struct {
 
 // The limits of a simulation.
 const (
-	MaxDays    = 3650
-	MaxPlayers = 10_000
-	// MaxMatchesPerDay leaves each day the time to play its matches.
-	MaxMatchesPerDay = 20
+	maxDays    = 3650
+	maxPlayers = 10_000
+	// maxMatchesPerDay leaves each day the time to play its matches.
+	maxMatchesPerDay = 20
 )
 
 func (o Options) check() error {
 	switch {
-	case o.Days < 1 || o.Days > MaxDays:
-		return fmt.Errorf("days must be from 1 to %d", MaxDays)
-	case o.Players < 1 || o.Players > MaxPlayers:
-		return fmt.Errorf("players must be from 1 to %d", MaxPlayers)
-	case o.Matches < 0 || o.Matches > MaxMatchesPerDay*o.Days:
-		return fmt.Errorf("matches must be from 0 to %d, which is %d for each day", MaxMatchesPerDay*o.Days, MaxMatchesPerDay)
+	case o.Days < 1 || o.Days > maxDays:
+		return fmt.Errorf("days must be from 1 to %d", maxDays)
+	case o.Players < 1 || o.Players > maxPlayers:
+		return fmt.Errorf("players must be from 1 to %d", maxPlayers)
+	case o.Matches < 0 || o.Matches > maxMatchesPerDay*o.Days:
+		return fmt.Errorf("matches must be from 0 to %d, which is %d for each day", maxMatchesPerDay*o.Days, maxMatchesPerDay)
 	}
 	return nil
 }
