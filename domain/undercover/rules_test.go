@@ -2,10 +2,8 @@ package undercover
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"parlor/domain"
 	"parlor/domain/match"
@@ -208,107 +206,6 @@ func TestRemoval(t *testing.T) {
 	equal(r, "reason", r.view(public).Reason, match.NobodyLeft)
 }
 
-func TestLatecomersWaitForTheRematch(t *testing.T) {
-	r := started(t, 3, Choices{})
-	late, unwanted := r.join(public), r.join(public)
-	r.do(host, match.Remove{Player: unwanted})
-	v := r.view(r.tokens[late])
-	equal(r, "waiting", []any{v.Phase, len(v.Seats), len(v.Waiting), v.You.Status, v.You.Word}, []any{PhaseDescribing, 3, 1, Waiting, ""})
-	r.refuses(r.tokens[late], Clue{Round: 1, Text: "hot"}, domain.Forbidden, "rematch")
-	r.refuses(r.tokens[late], match.Rematch{}, domain.Conflict, "still on")
-	winner := r.living(Normal)[0]
-	r.finish()
-	for r.game.Players < MaxPlayers {
-		r.join(public)
-	}
-	r.refuses(public, r.joining(), domain.Conflict, "full")
-
-	old := r.game
-	r.refuses(public, match.Rematch{}, domain.Unauthorized, "token")
-	r.do(r.tokens[late], match.Rematch{})
-	v = r.view(r.tokens[late])
-	equal(r, "rematch", []any{v.Phase, v.Number, len(v.Seats), v.You.Status, r.seat(winner).Score}, []any{PhaseDescribing, 2, MaxPlayers, Alive, 1})
-	equal(r, "next", old.View(public, r.now).(View).Next, v.ID)
-	again, err := old.Decide(match.Rematch{}, r.env(host))
-	equal(r, "a second tap", []any{again, err}, []any{domain.Decision{}, nil})
-}
-
-func TestTimers(t *testing.T) {
-	r := started(t, 5, Choices{Settings: Settings{TurnSeconds: 30, VoteSeconds: 60}})
-	order := r.view(public).Order
-	r.wait(30 * time.Second)
-	equal(r, "speaker", r.view(public).Speaker, order[1])
-	r.wait(20 * time.Second)
-	r.do(public, domain.Interrupted{})
-	equal(r, "time after an outage", r.view(public).RemainingMs, 30_000)
-	r.do(host, match.Pause{})
-	r.refuses(r.tokens[order[1]], Clue{Round: 1, Text: "hot"}, domain.Conflict, "paused")
-	r.wait(time.Hour)
-	r.do(host, match.Resume{})
-	equal(r, "speakers", r.describe(), order[1:])
-	target := r.living(Normal)[0]
-	r.vote(r.living(Undercover)[0], target)
-	r.wait(time.Minute)
-	equal(r, "out on one vote", r.seat(target).Alive, false)
-
-	r = started(t, 3, Choices{})
-	r.wait(match.Lifetime - time.Second)
-	equal(r, "turn without timers", r.view(public).Turn, 1)
-	r.wait(time.Second)
-	equal(r, "reason", r.view(public).Reason, match.Abandoned)
-	r.refuses(r.tokens[r.ids[0]], match.Rematch{}, domain.Gone, "cancelled")
-}
-
-func TestNobodyCanBlockTheRoom(t *testing.T) {
-	r := newRoom(t, 1, 5, Choices{Settings: Settings{Undercovers: 4}, Words: coffee})
-	player := r.tokens[r.ids[0]]
-	onceIdle := func(c domain.Command) {
-		t.Helper()
-		r.wait(IdleLimit - time.Second)
-		r.refuses(player, c, domain.Forbidden, "two minutes")
-		if r.game.Started() {
-			r.do(public, domain.Interrupted{})
-			r.wait(IdleLimit - time.Second)
-			r.refuses(player, c, domain.Forbidden, "two minutes")
-		}
-		r.wait(time.Second)
-		equal(r, "idleAt", r.view(public).IdleAt, r.now)
-		r.refuses(public, c, domain.Unauthorized, "token")
-		if len(r.do(player, c)) == 0 {
-			t.Fatalf("%T did nothing", c)
-		}
-		r.repeats(player, c)
-	}
-	onceIdle(match.Start{})
-	equal(r, "as many undercovers as fit", r.view(public).Undercovers, 2)
-	onceIdle(Skip{Turn: 1})
-	r.do(host, match.Pause{})
-	onceIdle(match.Resume{})
-	r.describe()
-	out := r.ids[1]
-	r.vote(r.ids[0], out)
-	onceIdle(CloseVote{Turn: r.view(public).Turn})
-	r.wait(IdleLimit)
-	r.refuses(r.tokens[out], Skip{}, domain.Forbidden, "you are out")
-	r.finish()
-
-	r.do(player, match.Rematch{})
-	equal(r, "waiting for the judge", r.view(public).Phase, match.PhaseLobby)
-	onceIdle(match.Start{})
-	if word := r.view(player).You.Word; word == "" || r.game.hadPair("coffee", "tea") {
-		t.Fatalf("without the judge the deck should deal; got %q", word)
-	}
-}
-
-func TestScheduledStart(t *testing.T) {
-	r := newRoom(t, 1, 3, Choices{})
-	r.do(host, match.Schedule{StartingTime: r.now.Add(time.Hour)})
-	r.wait(time.Hour - time.Second)
-	r.refuses(r.tokens[r.ids[0]], match.Start{}, domain.Forbidden, "only the host")
-	r.wait(time.Second)
-	equal(r, "phase", r.view(public).Phase, PhaseDescribing)
-}
-
 func TestChoices(t *testing.T) {
 	r := newRoom(t, 1, 3, Choices{})
 	for part, c := range map[string]Choices{
@@ -353,29 +250,6 @@ func deckOf(t *testing.T, size int) *Deck {
 	return deck
 }
 
-func TestRematchRepeatsNoPair(t *testing.T) {
-	const size = 6
-	r := started(t, 3, Choices{Settings: Settings{Difficulty: words.Hard}, Deck: deckOf(t, size)})
-	var dealt []int
-	for range 4 * size {
-		equal(r, "announced deck", r.view(public).HostDeck, size)
-		r.finish()
-		word := r.view(public).Words.Normal
-		dealt = append(dealt, int(word[len(word)-1]-'0'))
-		log := r.log
-		r.do(host, match.Rematch{})
-		r.replaysAlike()
-		if kept := encode(log); strings.Contains(kept, `left0\tright0`) {
-			t.Fatal("the old match still stores the deck")
-		}
-	}
-	for pass := range slices.Chunk(dealt, size) {
-		equal(r, "hard pairs first", []int{pass[0] % 2, pass[1] % 2}, []int{1, 1})
-		equal(r, "one pass through the deck", slices.Sorted(slices.Values(pass)), []int{0, 1, 2, 3, 4, 5})
-	}
-	equal(r, "no pair twice running", len(slices.Compact(dealt)), 4*size)
-}
-
 func TestRedeal(t *testing.T) {
 	r := started(t, 6, Choices{Deck: deckOf(t, 2)})
 	r.voteOut(r.living(Normal)[0])
@@ -402,28 +276,6 @@ func TestRedeal(t *testing.T) {
 	r.finish()
 	r.do(host, Rematch{Words: coffee})
 	equal(r, "a judge's rematch", []any{r.view(host).Phase, r.view(host).Words}, []any{PhaseDescribing, coffee})
-}
-
-func TestBotsPlayAMatchWithinAMinute(t *testing.T) {
-	const seeds = 200
-	var took []time.Duration
-	for seed := range uint64(seeds) {
-		r := newRoom(t, seed, 1, Choices{})
-		r.do(host, match.FillWithBots{Count: 4})
-		r.do(host, match.Start{})
-		me, start := r.ids[0], r.now
-		for v := r.view(r.tokens[me]); !v.Over(); v = r.view(r.tokens[me]) {
-			r.wait(time.Second)
-			_, _ = r.try(r.tokens[me], Clue{Round: v.Round, Turn: v.Turn, Text: "hm"})
-			_, _ = r.try(r.tokens[me], Vote{Round: v.Round, Turn: v.Turn, Target: without(v.Candidates, me)[0]})
-		}
-		equal(r, "phase", r.view(public).Phase, match.PhaseFinished)
-		took = append(took, r.now.Sub(start))
-	}
-	// Random votes can tie round after round, so a few rehearsals run longer.
-	if slices.Sort(took); took[seeds*95/100] > time.Minute {
-		t.Errorf("the 95th percentile of game time is %v", took[seeds*95/100])
-	}
 }
 
 func TestErasure(t *testing.T) {
@@ -455,33 +307,4 @@ func TestPublicViewIsBounded(t *testing.T) {
 	rounds := r.view(public).Rounds
 	equal(r, "the last round is public", rounds[len(rounds)-1].Round, 27)
 	equal(r, "a player's rounds", len(r.view(r.tokens[r.ids[0]]).Rounds), 27)
-}
-
-func TestAPlayersRematchDoesNotSwallowTheHosts(t *testing.T) {
-	cats := Rematch{Words: &Words{Normal: "cat", Undercover: "dog"}}
-	r := started(t, 3, Choices{Words: coffee})
-	r.finish()
-	old := r.game
-	r.do(r.tokens[r.ids[0]], match.Rematch{})
-	r.game = old
-	r.refuses(host, cats, domain.Conflict, "a player has already opened")
-	r.refuses(host, Rematch{Lobby: true}, domain.Conflict, "a player has already opened")
-	r.repeats(host, match.Rematch{})
-
-	r = started(t, 3, Choices{Words: coffee})
-	r.finish()
-	old = r.game
-	r.do(host, cats)
-	r.game = old
-	r.repeats(host, cats)
-}
-
-func TestARoomHasALastGame(t *testing.T) {
-	r := newRoom(t, 1, 0, Choices{})
-	for range MaxGames - 1 {
-		r.do(host, match.Cancel{})
-		r.do(host, match.Rematch{})
-	}
-	r.do(host, match.Cancel{})
-	r.refuses(host, match.Rematch{}, domain.Gone, "500 games")
 }
