@@ -138,7 +138,7 @@ func (s *Server) logIn(c echo.Context, req loginRequest) (token string, err erro
 // signUp takes the very same username and password again as a repeat, so that
 // a client whose answer was lost still gets its token.
 func (s *Server) signUp(c echo.Context, req loginRequest) (token string, err error) {
-	if _, err := domain.CleanName("username", req.Username); err != nil {
+	if req.Username, err = domain.CleanName("username", req.Username); err != nil {
 		return "", err
 	}
 	if err := checkNewPassword("password", req.Password); err != nil {

@@ -25,7 +25,7 @@ func (s *Server) ducksRoutes() {
 		Round  int    `json:"round"`
 		Choice string `json:"choice"`
 	}
-	s.echo.POST(matchPath+"/choice", command(s, func(b choiceBody) domain.Command { return ducks.Choose{Round: b.Round, Choice: b.Choice} }))
+	s.echo.POST(matchPath+"/choice", command(s, func(b choiceBody) domain.Command { return ducks.Choose{Round: b.Round, Choice: b.Choice} }), onlyIn[*ducks.Game](s))
 	s.echo.POST(matchPath+"/practice", s.plain(ducks.Practice{}))
 	s.echo.POST(matchPath+"/pace", command(s, func(b paceFields) domain.Command { return b.change() }))
 }

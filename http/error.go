@@ -48,7 +48,8 @@ func (s *Server) refusalOf(c echo.Context, err error) *domain.Refusal {
 	case errors.Is(err, echo.ErrNotFound):
 		return &domain.Refusal{Code: domain.NotFound, Message: "there is nothing at this address"}
 	case errors.Is(err, echo.ErrMethodNotAllowed):
-		return &domain.Refusal{Code: codeWrongMethod, Message: "this address does not take that method"}
+		allowed := strings.TrimPrefix(c.Response().Header().Get(echo.HeaderAllow), "OPTIONS, ")
+		return &domain.Refusal{Code: codeWrongMethod, Message: "this address takes " + allowed + " only"}
 	case contextOf(c).Err() == nil:
 		// The route's pattern is logged in place of the URL, which may hold a secret.
 		s.Log.Error("a request failed", "method", c.Request().Method, "route", c.Path(), "error", err)

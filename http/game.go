@@ -1,6 +1,7 @@
 package http
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -76,6 +77,20 @@ func readGame[G match.Game](s *Server, c echo.Context, read func(G, domain.Viewe
 		}
 		return read(game, v.Viewer)
 	})
+}
+
+// onlyIn guards a player's move in game G. The other game would refuse it as
+// it does any command that it leaves to the host, which names the wrong cause.
+func onlyIn[G match.Game](s *Server) echo.MiddlewareFunc {
+	return func(next echo.HandlerFunc) echo.HandlerFunc {
+		return func(c echo.Context) error {
+			err := next(c)
+			if domain.CodeOf(err) != domain.Forbidden {
+				return err
+			}
+			return cmp.Or(readGame(s, c, func(G, domain.Viewer) error { return nil }), err)
+		}
+	}
 }
 
 // command is the handler of a POST to a match whose body is a B.

@@ -17,7 +17,7 @@ func (s *Server) prizeRoutes() {
 		PlayerID string `json:"playerId"`
 	}
 	s.echo.POST(matchPath+"/prizes", s.offerPrizes)
-	s.echo.POST(matchPath+"/claim", s.claim)
+	s.echo.POST(matchPath+"/claim", s.claim, onlyIn[*ducks.Game](s))
 	s.echo.POST(matchPath+"/check-claim", s.checkClaim)
 	s.echo.POST(matchPath+"/pass-prize", command(s, func(b passBody) domain.Command { return ducks.PassPrize{Player: b.PlayerID} }))
 	s.echo.GET(matchPath+"/standings", s.showStandings)

@@ -103,6 +103,9 @@ func explainJSON(err error) error {
 		if wrong.Field == "" {
 			return domain.Refuse(domain.Invalid, "the body must be a JSON object")
 		}
+		if wrong.Type == reflect.TypeFor[prizeBody]() { // The decoder names the map, not its entry.
+			return domain.BadField("prizes", `must each be an object, such as {"1": {"name": "Mug"}}`)
+		}
 		return domain.BadField(jsonPath(wrong.Field), "must be %s", describeType(wrong.Type))
 	}
 	if name, ok := strings.CutPrefix(err.Error(), "json: unknown field "); ok {

@@ -21,10 +21,11 @@ var undercoverGame = &matchGame{
 	stage:   undercoverStage,
 }
 
+type turnBody struct {
+	Turn int `json:"turn"`
+}
+
 func (s *Server) undercoverRoutes() {
-	type turnBody struct {
-		Turn int `json:"turn"`
-	}
 	type clueBody struct {
 		Round int    `json:"round"`
 		Turn  int    `json:"turn"`
@@ -35,12 +36,13 @@ func (s *Server) undercoverRoutes() {
 		Turn   int    `json:"turn"`
 		Target string `json:"target"`
 	}
-	s.echo.POST(matchPath+"/clue", command(s, func(b clueBody) domain.Command { return undercover.Clue{Round: b.Round, Turn: b.Turn, Text: b.Text} }))
+	own := onlyIn[*undercover.Game](s)
+	s.echo.POST(matchPath+"/clue", command(s, func(b clueBody) domain.Command { return undercover.Clue{Round: b.Round, Turn: b.Turn, Text: b.Text} }), own)
 	s.echo.POST(matchPath+"/vote", command(s, func(b voteBody) domain.Command {
 		return undercover.Vote{Round: b.Round, Turn: b.Turn, Target: b.Target}
-	}))
-	s.echo.POST(matchPath+"/skip", command(s, func(b turnBody) domain.Command { return undercover.Skip{Turn: b.Turn} }))
-	s.echo.POST(matchPath+"/close-vote", command(s, func(b turnBody) domain.Command { return undercover.CloseVote{Turn: b.Turn} }))
+	}), own)
+	s.echo.POST(matchPath+"/skip", s.endTurn(func(turn int) domain.Command { return undercover.Skip{Turn: turn} }))
+	s.echo.POST(matchPath+"/close-vote", s.endTurn(func(turn int) domain.Command { return undercover.CloseVote{Turn: turn} }))
 	s.echo.POST(matchPath+"/strike", command(s, func(b turnBody) domain.Command { return undercover.Strike{Turn: b.Turn} }))
 	s.echo.POST(matchPath+"/redeal", s.redeal)
 	s.echo.POST(matchPath+"/settings", s.changeSettings)
@@ -49,6 +51,31 @@ func (s *Server) undercoverRoutes() {
 	s.echo.POST("/api/words/check", checkWords)
 	s.echo.GET("/undercover", s.showSetup)
 	s.echo.POST("/undercover", s.createFromSetup)
+}
+
+// endTurn is the handler of a command that cuts a turn short.
+func (s *Server) endTurn(build func(turn int) domain.Command) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		body, _, err := readJSON[turnBody](c)
+		if err == nil && body.Turn == 0 {
+			err = s.missingTurn(c)
+		}
+		if err != nil {
+			return err
+		}
+		return sendResult(c, s.do(c, build(body.Turn)))
+	}
+}
+
+// missingTurn refuses a command whose retry could not be told from a second
+// one. A stranger, or a match with no turn yet, is left to the game to refuse.
+func (s *Server) missingTurn(c echo.Context) error {
+	return readGame(s, c, func(game *undercover.Game, viewer domain.Viewer) error {
+		if !game.Started() || !game.Identify(viewer).Known() {
+			return nil
+		}
+		return domain.BadField("turn", "is missing; send the one from the view, so that a retry cannot act twice")
+	})
 }
 
 // settingsFields are the host's choices. Those that are left out stay as they are.
@@ -185,6 +212,9 @@ func (s *Server) redeal(c echo.Context) error {
 		Turn  int               `json:"turn"`
 		Words *undercover.Words `json:"words"`
 	}](c)
+	if err == nil && body.Turn == 0 && body.Words == nil { // A retry with words is known by them.
+		err = s.missingTurn(c)
+	}
 	if err != nil {
 		return err
 	}

@@ -30,6 +30,7 @@ func TestSigningUpAndLoggingIn(t *testing.T) {
 	signUp("Bob", "short").is(http.StatusBadRequest, "password needs at least 8")
 	signUp("Bob", strings.Repeat("x", 257)).is(http.StatusBadRequest, "password")
 	signUp(" ", voterPassword).is(http.StatusBadRequest, "username")
+	signUp(" Zoe\u0308 ", voterPassword).ok()
 	repeat := s.registerVoters("Zoë")[0]
 	if v := s.electorate(repeat); v.Teams[0].Members+v.Teams[1].Members != 1 || v.You == nil {
 		t.Errorf("a repeated sign-up gave %+v", v)

@@ -32,6 +32,7 @@ func TestNewMatchNamesWhatIsWrong(t *testing.T) {
 		`{"name": "A", "roundSeconds": "9"}`:     `"roundSeconds must be a whole number`,
 		`{"name": "A", "resultSeconds": 31}`:     "resultSeconds must be from 0 to 30",
 		`{"name": "A", "prizes": {"first": {}}}`: "keyed by rank",
+		`{"name": "A", "prizes": {"1": "Mug"}}`:  "prizes must each be an object",
 		`{"name": "A", "prizes": {"1": {}}}`:     "prizes.1.name is empty",
 		`{"name": "A", "prizes": {"1": {"name": "B"}, "01": {"name": "C"}}}`:        "rank 1 twice",
 		`{"name": "A", "prizes": {"1": {"name": "B", "link": "javascript:fun()"}}}`: "prizes.1.link must be a web address",
@@ -43,7 +44,7 @@ func TestNewMatchNamesWhatIsWrong(t *testing.T) {
 	}
 	s.post("/api/newMatch", "", obj{"name": "A", "intro": strings.Repeat("x", 300_000)}).is(413, "256 KiB")
 	s.post("/api/newMatch", "", "\ufeff"+`{"name": "A", "game": " Ducks", "startingTime": "2027-01-08T11:59:30Z"}`, "Content-Type", "application/x-www-form-urlencoded").ok()
-	s.get("/api/newMatch", "").is(405, `"error"`)
+	s.get("/api/newMatch", "").is(405, `"error"`, "takes POST only")
 	s.get("/api/nothing", "").is(404, `"error"`)
 }
 

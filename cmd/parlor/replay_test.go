@@ -161,7 +161,7 @@ func TestReplayDrawsEveryStepOfAnUnrulyGame(t *testing.T) {
 	host("/remove", obj{"playerId": seats[7].PlayerID})
 	host("/redeal", obj{"words": obj{"normal": "glacier", "undercover": "iceberg"}})
 	for decode[struct{ Phase string }](s.get(m.api(""), "")).Phase != "voting" {
-		host("/skip", nil)
+		host("/skip", obj{"turn": decode[struct{ Turn int }](s.get(m.api(""), "")).Turn})
 	}
 	s.post(m.api("/vote"), seats[0].Token, obj{"round": 1, "target": seats[1].PlayerID}).ok()
 	secrets := []string{"lighthouse", "watchtower", "glacier", "iceberg", "Ada votes for Bob", "is dealt the undercover word"}

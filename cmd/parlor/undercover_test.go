@@ -179,7 +179,7 @@ func TestUndercoverResumesAfterARestartInAnyPhase(t *testing.T) {
 	r.vote(normal[0], hidden[0])
 	restartIn(undercover.PhaseVoting)
 	r.vote(hidden[0], normal[0])
-	r.asHost("/close-vote", nil)
+	r.asHost("/close-vote", obj{"turn": r.view("").Turn})
 	restartIn(undercover.PhaseDescribing)
 	r.asHost("/pause", nil)
 	restartIn(match.PhasePaused)
@@ -224,11 +224,26 @@ func TestUndercoverSettingsAndWarnings(t *testing.T) {
 	}
 	r.asHost("/start", nil).post(r.api("/settings"), r.Token, obj{"judge": false}).is(409, "already started")
 	r.post(r.api("/redeal"), r.Token, pair("furniture", "table")).ok(`"rule":"includes"`)
+	for _, route := range []string{"/redeal", "/skip", "/skip", "/skip", "/skip", "/close-vote"} {
+		r.post(r.api(route), r.Token, nil).is(400, "turn is missing")
+		r.post(r.api(route), "", nil).is(401)
+		turn := obj{"turn": r.view("").Turn}
+		if once, twice := r.asHost(route, turn).view(""), r.asHost(route, turn).view(""); once.Version != twice.Version {
+			t.Errorf("a repeat of %s acted again", route)
+		}
+	}
+	for _, token := range r.tokens {
+		r.post(r.api("/choice"), token, obj{"round": 1, "choice": "rock"}).is(409, "not a move in this game")
+		r.post(r.api("/claim"), token, nil).is(409, "not a move in this game")
+	}
 	r.asHost("/cancel", nil).post(r.api("/rematch"), r.Token, pair("black", "dark")).ok(`"next":"`, `"rule":"synonyms"`)
 
 	ducks := s.newMatch(obj{"name": "Ducks"})
 	for _, route := range []string{"/skip", "/redeal", "/settings", "/deck"} {
 		s.post(ducks.api(route), ducks.Token, nil).is(409, "not a move in this game")
+	}
+	for _, route := range []string{"/clue", "/vote"} {
+		s.post(ducks.api(route), s.join(ducks, "Ada")[0].Token, obj{"round": 1}).is(409, "not a move in this game")
 	}
 }
 

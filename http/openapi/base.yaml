@@ -36,7 +36,7 @@ components:
       content: {application/json: {schema: {type: object, properties: {ok: {const: true}}}}}
     Refused:
       description: >-
-        400 invalid, 401 unauthorized, 403 forbidden, 404 not_found, 409 conflict (the wrong moment, or already done),
+        400 invalid, 401 unauthorized, 403 forbidden, 404 not_found, 405 wrong_method, 409 conflict (the wrong moment, or already done),
         410 gone (finished or spent), 413 too_large, 429 too_many, 503 unavailable. The last two carry Retry-After.
       content:
         application/json:

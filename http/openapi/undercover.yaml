@@ -22,10 +22,10 @@ paths:
   /api/matches/{id}/skip:
     post:
       summary: Passes over the speaker
-      description: From the view's idleAt on, any living player may too. Send the turn, or a retry skips the next speaker as well.
+      description: From the view's idleAt on, any living player may too.
       x-access: [host, admin, player]
       parameters: [{$ref: "#/components/parameters/Match"}]
-      requestBody: {content: {application/json: {schema: {type: object, properties: {turn: {$ref: "#/components/schemas/Turn"}}}}}}
+      requestBody: {content: {application/json: {schema: {type: object, required: [turn], properties: {turn: {$ref: "#/components/schemas/Turn"}}}}}}
       responses:
         "200": {$ref: "#/components/responses/Done"}
         default: {$ref: "#/components/responses/Refused"}
@@ -35,7 +35,7 @@ paths:
       description: From the view's idleAt on, any living player may too.
       x-access: [host, admin, player]
       parameters: [{$ref: "#/components/parameters/Match"}]
-      requestBody: {content: {application/json: {schema: {type: object, properties: {turn: {$ref: "#/components/schemas/Turn"}}}}}}
+      requestBody: {content: {application/json: {schema: {type: object, required: [turn], properties: {turn: {$ref: "#/components/schemas/Turn"}}}}}}
       responses:
         "200": {$ref: "#/components/responses/Done"}
         default: {$ref: "#/components/responses/Refused"}
@@ -52,7 +52,7 @@ paths:
   /api/matches/{id}/redeal:
     post:
       summary: Begins the match again with new roles and a new pair
-      description: Rounds count from 1 again, and turns go on. Only a judge may send words. Send the turn, or a retry deals once more.
+      description: Rounds count from 1 again, and turns go on. Only a judge may send words. Without words it needs the turn.
       x-access: [host, admin]
       parameters: [{$ref: "#/components/parameters/Match"}]
       requestBody: {content: {application/json: {schema: {type: object, properties: {turn: {$ref: "#/components/schemas/Turn"}, words: {$ref: "#/components/schemas/Words"}}}}}}
@@ -106,7 +106,7 @@ components:
   schemas:
     Turn:
       type: integer
-      description: The view's turn. Without it the current one is meant. A stale one is 409, unless the request repeats what was done in it.
+      description: The view's turn. Where it may be left out, the current one is meant. A stale one is 409, unless the request repeats what was done in it.
     Side: {enum: [normal, undercover]}
     Words:
       type: object
