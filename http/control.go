@@ -36,6 +36,8 @@ type controlPage struct {
 	// FromNow says that it counts from now, not from a planned start.
 	Later   time.Time
 	FromNow bool
+	// Armed says that the game starts by itself once it has enough players.
+	Armed bool
 
 	Roster           match.Roster
 	Search           string
@@ -85,6 +87,7 @@ func (s *Server) controlPage(c echo.Context, v visit, offset int) (controlPage, 
 	if p.FromNow {
 		p.Later = v.Now
 	}
+	p.Armed = m.WaitingForPlayers(v.Now)
 	p.Later = p.Later.Add(5 * time.Minute).Truncate(time.Second)
 	links, err := m.Links(v.Viewer)
 	if err != nil {

@@ -108,5 +108,18 @@ func (s *Server) showDiary(c echo.Context, f democracyFrame) error {
 	if data.Days, err = s.readDiary(c, f.Account.ID, data.Older+1, last); err != nil {
 		return err
 	}
+	if s.closedBefore(c, data.Older, f.Account.CreatedAt) {
+		data.Older = 0
+	}
 	return s.render(c, democracyPage("My days", "democracy-history", data))
+}
+
+// closedBefore reports whether a day is known to have ended before a time.
+func (s *Server) closedBefore(c echo.Context, day int, t time.Time) bool {
+	var stamp string
+	err := s.Stats.Read(contextOf(c), func(tx *sql.Tx) error {
+		return tx.QueryRowContext(contextOf(c), `SELECT closed_at FROM days WHERE day = ?`, day).Scan(&stamp)
+	})
+	closed, parseErr := time.Parse(time.RFC3339, stamp)
+	return err == nil && parseErr == nil && closed.Before(t)
 }

@@ -105,7 +105,6 @@ type ducksControl struct {
 	Options [4]ducks.Option
 	// Standings has the first places, and everyone who has or had a prize.
 	Standings []ducks.Standing
-	Ranked    int
 	PrizeRows []prizeRow
 }
 
@@ -119,7 +118,6 @@ func ducksPanel(v visit) templates.Page {
 			data.Standings = append(data.Standings, s)
 		}
 	}
-	data.Ranked = len(all.Standings)
 	return templates.Page{Body: templates.Part{Name: "ducks-panel", Data: data}, Styles: []string{"ducks.css"}, Scripts: []string{"ducks-host.js"}}
 }
 

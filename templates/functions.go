@@ -3,6 +3,7 @@ package templates
 import (
 	"fmt"
 	"html/template"
+	"regexp"
 	"strings"
 	"time"
 	"unicode"
@@ -69,10 +70,12 @@ func ordinal(n int) string {
 // capital takes a string or any type based on one.
 func capital(text any) string { return prose.Capital(fmt.Sprint(text)) }
 
+var prizeField = regexp.MustCompile(`^prizes\.(\d+)\.(\w+)`)
+
 // sentence turns a refusal's message into one for a page: "startingTime is in
 // the past" becomes "Starting time is in the past."
 func sentence(message string) string {
-	field, rest, _ := strings.Cut(message, " ")
+	field, rest, _ := strings.Cut(prizeField.ReplaceAllString(message, "the $2 of prize $1"), " ")
 	var words strings.Builder
 	for _, r := range field {
 		if unicode.IsUpper(r) || r == '.' {

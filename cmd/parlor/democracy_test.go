@@ -134,4 +134,5 @@ func TestPersonalHistoryIsOnesOwnAndPaged(t *testing.T) {
 	s.advance(70 * 24 * time.Hour)
 	s.get("/democracy/history", voters[0]).ok("until=12").lacks("Voted for rock")
 	s.get("/democracy/history?until=12", voters[0]).ok("Voted for rock", "Boosted your team by 1").lacks("until=")
+	s.get("/democracy/history", s.registerVoters("Newcomer")[0]).ok().lacks("until=")
 }

@@ -19,7 +19,7 @@ func TestDucksFromTheFormToTheClaim(t *testing.T) {
 	host.fill("#host [name=name]", "Friday draw").fill("[name=intro]", "Last one standing wins <b>big</b>.")
 	host.fill("[name=prizeName]", "Laptop").fill("[name=prizeLink]", "javascript:alert(1)")
 	host.fill(".prize-row:last-child [name=prizeName]", "Duck sticker").click("#host button.primary")
-	host.see(".error", "must be a web address")
+	host.see(".error", "The link of prize 1 must be a web address").wait(`document.querySelector("[aria-invalid]")?.name === "prizeLink"`)
 	if got := host.eval(`["name", "intro", "prizeName"].map(n => document.querySelector("#host [name=" + n + "]").value)`); got != "Friday draw,Last one standing wins <b>big</b>.,Laptop" {
 		t.Fatalf("the form kept %q", got)
 	}
@@ -55,8 +55,8 @@ func TestDucksFromTheFormToTheClaim(t *testing.T) {
 	s.advance(3 * time.Second)
 	ada.choose("scissors")
 	bob.choose("paper").see("#headline", "You came 2nd").see("#prize-name", "Duck sticker")
-	cy.see("#headline", "You came 3rd")
-	ada.see("#headline", "You win!").see("#prize-name", "Laptop")
+	cy.see("#headline", "You came 3rd of 3")
+	ada.see("#headline", "You win!").see("#detail", "out of 3").see("#prize-name", "Laptop")
 	if strings.Contains(ada.eval("document.documentElement.outerHTML"), "example.com/laptop") {
 		t.Fatal("the prize's link was on the page before the claim")
 	}

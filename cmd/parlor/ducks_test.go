@@ -136,15 +136,18 @@ func TestAFinishedMatchOutlivesARestartButItsLinksDoNot(t *testing.T) {
 	seats := s.join(m, "Zoë", "@Bob")
 	s.get(m.api("/standings"), m.Token).is(409, "not finished")
 	s.post(m.api("/start"), m.Token, nil).ok()
+	s.join(m, "Latecomer")
 	s.playRound(m, 1, seats, "paper", "rock")
+	s.get("/screen/"+m.ID, m.Token).ok("The last of 2 players")
 	claim := s.post(m.api("/claim"), seats[0].Token, nil).ok().body
 	s.restart()
 	s.post(m.api("/claim"), seats[0].Token, nil).ok(claim)
-	s.get(m.api(""), seats[1].Token).ok(`"phase":"finished"`, `"rank":2`, `"drawSeed"`)
+	s.get(m.api(""), seats[1].Token).ok(`"phase":"finished"`, `"rank":2`, `"ranked":2`, `"drawSeed"`)
 	s.get(m.api("/standings"), m.Token).ok(`"prize":"=1+1"`, `"prize":null`)
 	s.get(m.api("/standings.csv"), m.Token).ok("\ufeffrank,name", "1,Zoë,'=1+1,true", "2,'@Bob,")
 	s.post(m.JoinAll, "", obj{"name": "Late"}).is(410, "finished")
 	s.get(m.JoinAll, "").is(410)
+	s.get("/control/"+m.ID, m.Token).ok("Replace the token").lacks("/api/newLink")
 	s.get("/join/"+m.Code, "").is(410)
 
 	next := decode[struct{ Next string }](s.post(m.api("/rematch"), m.Token, nil)).Next

@@ -186,6 +186,20 @@ func TestTheCurlExampleWorks(t *testing.T) {
 	}
 }
 
+func TestTheControlPageShowsAStartThatWaitsForPlayers(t *testing.T) {
+	t.Parallel()
+	s := newServer(t)
+	m := s.newMatch(obj{"name": "Draw"})
+	s.post(m.api("/start"), m.Token, nil).ok()
+	s.get("/control/"+m.ID, m.Token).ok("starts by itself", "Wait for me").lacks("Start now")
+	s.post(m.api("/postpone"), m.Token, obj{}).ok()
+	s.get("/control/"+m.ID, m.Token).ok(`big">Start now`).lacks("starts by itself")
+
+	room := s.newUndercover(2, nil)
+	s.get("/control/"+room.ID, room.Token).ok("disabled>Start now").lacks("real prizes")
+	s.get("/control/"+room.ID, "").is(401, `href="/signin">Operator sign-in`)
+}
+
 func TestHostingCanBeRestrictedAndOpenMatchesAreLimited(t *testing.T) {
 	t.Parallel()
 	const token = "a-token-for-those-who-host"

@@ -23,6 +23,15 @@ func TestATakenNameGetsANumber(t *testing.T) {
 	equal(t, "a long name's end", got[6][len(got[6])-2:], " 2")
 }
 
+func TestBotsHaveNamesOfTheirOwn(t *testing.T) {
+	tb := newTable(t, 1, ducks.Create{})
+	tb.twice(host, match.FillWithBots{Count: match.MaxBots})
+	equal(t, "the seats", len(tb.game.Seats), match.MaxBots)
+	for _, seat := range tb.game.Seats {
+		equal(t, "the words in "+seat.Name(), len(strings.Fields(seat.Name())), 2)
+	}
+}
+
 func TestTheDenyListSeesThroughDisguises(t *testing.T) {
 	tb := newTable(t, 1, ducks.Create{})
 	tb.joinAs("Mr Goose")

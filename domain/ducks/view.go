@@ -21,6 +21,8 @@ type View struct {
 	DrawSeed       string  `json:"drawSeed,omitempty"`
 	Winner         *Named  `json:"winner,omitempty"`
 	LastRound      *Result `json:"lastRound,omitempty"`
+	// Ranked counts the places of a finished match. Latecomers have none.
+	Ranked int `json:"ranked,omitempty"`
 	// Removed and PrizesPassed tell a player's page when its own standing may have changed.
 	Removed      int `json:"removed,omitempty"`
 	PrizesPassed int `json:"prizesPassed,omitempty"`
@@ -111,7 +113,7 @@ func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
 		v.Prizes = g.Prizes()
 	}
 	if len(g.ranking) > 0 {
-		v.DrawSeed, v.Winner = g.draw.Seed, new(named(g.ranking[0]))
+		v.DrawSeed, v.Winner, v.Ranked = g.draw.Seed, new(named(g.ranking[0])), len(g.ranking)
 	}
 	if who.Seat != nil {
 		v.You = g.you(who.Seat)

@@ -27,5 +27,3 @@ func pick(words []string, random *rand.Rand) string { return words[random.IntN(l
 func generatedName(random *rand.Rand) string {
 	return pick(adjectives, random) + " " + pick(animals, random)
 }
-
-func botName(random *rand.Rand) string { return "Bot " + pick(botNames, random) }

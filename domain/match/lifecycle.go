@@ -66,10 +66,11 @@ func (m *Match) Start(env domain.Env) (events []domain.Event, begins bool, err e
 	if m.Players >= m.rules.MinPlayers {
 		return []domain.Event{&MatchStarted{By: by}}, true, nil
 	}
-	return unless(m.waitingForPlayers(env.Now), &StartAsked{By: by}), false, nil
+	return unless(m.WaitingForPlayers(env.Now), &StartAsked{By: by}), false, nil
 }
 
-func (m *Match) waitingForPlayers(now time.Time) bool {
+// WaitingForPlayers reports whether only a lack of players holds a lobby's start back.
+func (m *Match) WaitingForPlayers(now time.Time) bool {
 	return !m.startWish.IsZero() && !m.startWish.After(now) && m.Players < m.rules.MinPlayers
 }
 

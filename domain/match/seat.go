@@ -39,8 +39,9 @@ func (m *Match) fillWithBots(c FillWithBots, env domain.Env) ([]domain.Event, er
 	}
 	var events []domain.Event
 	draft := m.names.draft()
-	for range missing {
-		events = append(events, &PlayerJoined{Player: env.NewID(), Bot: true, Naming: draft.unique(botName(env.Rand), true)})
+	names := env.Rand.Perm(len(botNames)) // There are more than MaxBots.
+	for i := range missing {
+		events = append(events, &PlayerJoined{Player: env.NewID(), Bot: true, Naming: draft.unique("Bot "+botNames[names[i]], true)})
 	}
 	return events, nil
 }

@@ -109,6 +109,7 @@ components:
         alive: {type: integer}
         chosen: {type: integer, description: How many of the living have chosen}
         removed: {type: integer, description: How many players the host has removed}
+        ranked: {type: integer, description: "Once finished: how many have a rank"}
         prizesPassed: {type: integer, description: How often a prize was passed on}
         drawCommitment: {type: string, description: The hex SHA-256 of drawSeed}
         drawSeed: {type: string, description: Once finished}

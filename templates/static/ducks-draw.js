@@ -25,6 +25,7 @@
  * @property {number} round
  * @property {boolean} [practice]
  * @property {number} players
+ * @property {number} [ranked]
  * @property {number} [bots]
  * @property {number} [removed]
  * @property {number} [prizesPassed]
@@ -105,11 +106,11 @@ function verdict(result, you) {
  */
 function ending({ view, you, unsure }) {
   const winner = `${isolate(view.winner?.name ?? "")} wins.`;
-  if (you && you.playerId === view.winner?.playerId) return ["You win!", `Last one standing out of ${number(view.players)}. Take a bow, ${isolate(you.name)}.`, "trophy", "won"];
+  if (you && you.playerId === view.winner?.playerId) return ["You win!", `Last one standing out of ${number(view.ranked ?? 0)}. Take a bow, ${isolate(you.name)}.`, "trophy", "won"];
   if (you && unsure) return ["Game over", `${winner} Finding your rank…`, "trophy"];
   if (!you?.rank) return ["Game over", you ? `${winner} You joined after the start, so you have no rank.` : winner, "trophy"];
   const cause = view.lastRound && view.lastRound.round === you.outIn ? why(view.lastRound, you.outWith) : `You went out in round ${you.outIn}.`;
-  return [`You came ${ordinal(you.rank)}`, `${cause} ${winner}`, "ghost"];
+  return [`You came ${ordinal(you.rank)} of ${number(view.ranked ?? 0)}`, `${cause} ${winner}`, "ghost"];
 }
 
 /**

@@ -6,7 +6,10 @@ document.addEventListener("api:send", (event) => {
   /** @type {Record<string, {name: string, link: string}>} */
   const prizes = {};
   for (const row of form.querySelectorAll(".prize-row")) {
-    let [rank, name, link] = [...row.querySelectorAll("input")].map((input) => input.value.trim());
+    const inputs = [...row.querySelectorAll("input")];
+    let [rank, name, link] = inputs.map((input) => input.value.trim());
+    inputs[1].dataset.field = `prizes.${rank}.name`;
+    inputs[2].dataset.field = `prizes.${rank}.link`;
     if (!name && !link) continue;
     // A leading zero keeps a repeated rank from replacing the first, so the server can name the mistake.
     while (rank in prizes) rank = `0${rank}`;

@@ -52,13 +52,13 @@ export function say(form, kind, text) {
 }
 
 /**
- * Marks the field that a refusal names.
+ * Marks the field that a refusal names. One whose name in the API differs has that in data-field.
  * @param {HTMLFormElement} form
  * @param {string | undefined} name
  */
 export function blame(form, name) {
   for (const field of fieldsOf(form)) {
-    if (name && field.name === name && field.type !== "hidden") field.setAttribute("aria-invalid", "true");
+    if (name && (field.dataset.field ?? field.name) === name && field.type !== "hidden") field.setAttribute("aria-invalid", "true");
     else field.removeAttribute("aria-invalid");
   }
 }
