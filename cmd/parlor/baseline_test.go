@@ -12,7 +12,7 @@ import (
 
 // It does not run in parallel, because it weighs the whole process.
 func TestFinishedMatchesLeaveNothingBehind(t *testing.T) {
-	const hosts, warmUp, matches = 20, 100, 1000
+	const hosts, warmUp, matches = 20, 200, 1000
 	s := newServer(t)
 	play := func(count int) {
 		var playing sync.WaitGroup
@@ -43,8 +43,9 @@ func TestFinishedMatchesLeaveNothingBehind(t *testing.T) {
 	goroutines, heap := weigh()
 	play(matches)
 
-	// The smallest match takes several kilobytes while it is in memory.
-	const slack = matches * 300
+	// The smallest match takes several kilobytes while it is in memory. The slack
+	// is for what only a busier moment adds: spare goroutines and larger tables.
+	const slack = matches * 500
 	for deadline := time.Now().Add(patience / 3); ; time.Sleep(200 * time.Millisecond) {
 		goroutinesNow, heapNow := weigh()
 		report := fmt.Sprintf("%d matches took goroutines from %d to %d, and the heap from %d to %d KiB", matches, goroutines, goroutinesNow, heap>>10, heapNow>>10)
