@@ -64,6 +64,7 @@ type world struct {
 func newWorld(t *testing.T, seed uint64) *world {
 	w := &world{t: t, rand: rand.New(rand.NewPCG(seed, 0)), dir: t.TempDir(), record: newRecord(sha256.New())}
 	w.now = time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC).Add(w.upTo(365 * 24 * time.Hour))
+	w.lastStep = w.now
 	w.meddling, w.spending, w.mishaps = pick(w, 0.05, 0.15, 0.4), pick(w, 0, 0.1, 0.3, 0.3), pick(w, 0.03, 0.1)
 	w.pickZone()
 	w.start()
