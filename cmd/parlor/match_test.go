@@ -184,6 +184,9 @@ func TestTheCurlExampleWorks(t *testing.T) {
 	if example == nil || len(decode[madeLinks](s.post(example[1], "", example[6], example[2:6]...)).Links) != 3 {
 		t.Fatalf("the example is %q", example)
 	}
+	if open := strings.Count(s.get("/control/"+m.ID, m.Token).ok().body, "<details open>"); open != 1 {
+		t.Errorf("%d links are unfolded, want the newest", open)
+	}
 }
 
 func TestTheControlPageShowsAStartThatWaitsForPlayers(t *testing.T) {

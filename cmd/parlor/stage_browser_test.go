@@ -34,6 +34,7 @@ func TestAHostRunsAShowFromTheControlPage(t *testing.T) {
 	s.playRound(m, 1, others, "paper", "paper", "paper")
 	ada.see("#headline", "You would be out")
 	s.advance(3 * time.Second)
+	ada.see("#tally", "That was practice")
 
 	host.click("#rotate button").wait(`!token.innerText.includes(` + quoted(m.Token) + `)`)
 	s.post(m.api("/start"), m.Token, nil).is(401)

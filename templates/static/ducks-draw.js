@@ -178,7 +178,7 @@ function drawBoard({ view, you, sending, problem }) {
   document.querySelector(".options")?.toggleAttribute("data-sending", pending !== null);
   write("move", pending ? `Sending ${pending}…` : problem || (open && you.choice ? `${capital(you.choice)} confirmed ✓` : ""));
   const labels = result && result.round !== view.round ? ` · labels show ${result.practice ? "the practice" : `round ${result.round}`}` : "";
-  write("tally", view.phase === "choosing" ? `${number(view.chosen)} of ${number(view.alive)} have chosen${labels}` : view.phase === "results" ? `${number(view.alive)} still standing` : "");
+  write("tally", view.phase === "choosing" ? `${number(view.chosen)} of ${number(view.alive)} have chosen${labels}` : view.phase === "results" ? `${number(view.alive)} still standing` : view.phase === "lobby" ? "That was practice. You choose again when the game starts." : "");
   show("board", view.phase === "lobby" || view.phase === "finished" ? !!result : view.phase !== "cancelled");
 }
 
