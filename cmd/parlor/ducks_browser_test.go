@@ -16,11 +16,11 @@ func TestDucksFromTheFormToTheClaim(t *testing.T) {
 	s := newServer(t)
 	host := newPhone(t).open(s.url).inspect("home").size(1200, 800).inspect("home-wide")
 
-	host.fill("#host [name=name]", "Friday draw").fill("[name=intro]", "Last one standing wins <b>big</b>.")
+	host.fill("#host [name=name]", "Friday draw").fill("[name=intro]", "Last one standing wins. <drumroll>")
 	host.fill("[name=prizeName]", "Laptop").fill("[name=prizeLink]", "javascript:alert(1)")
 	host.fill(".prize-row:last-child [name=prizeName]", "Duck sticker").click("#host button.primary")
 	host.see(".error", "The link of prize 1 must be a web address").wait(`document.querySelector("[aria-invalid]")?.name === "prizeLink"`)
-	if got := host.eval(`["name", "intro", "prizeName"].map(n => document.querySelector("#host [name=" + n + "]").value)`); got != "Friday draw,Last one standing wins <b>big</b>.,Laptop" {
+	if got := host.eval(`["name", "intro", "prizeName"].map(n => document.querySelector("#host [name=" + n + "]").value)`); got != "Friday draw,Last one standing wins. <drumroll>,Laptop" {
 		t.Fatalf("the form kept %q", got)
 	}
 	host.fill("[name=prizeLink]", "https://example.com/laptop").click("#host button.primary").see("h1", "Friday draw")
@@ -28,7 +28,7 @@ func TestDucksFromTheFormToTheClaim(t *testing.T) {
 	screen := host.another().size(1280, 720).open(host.eval(`document.querySelector("a[href*='/screen/']").href`))
 
 	ada := newPhone(t).open(link+"?utm_source=mail").inspect("join").joinAs(link, "Ada")
-	ada.see("#intro", "wins <b>big</b>.").see("#prize-list", "Laptop")
+	ada.see("#intro", "wins. <drumroll>").see("#prize-list", "Laptop")
 	bob := newPhone(t).open(s.url).fill("[name=code]", " "+strings.ToLower(code)).click("button.primary")
 	bob.fill("form:not(#host) [name=name]", "Bob").click("button.primary").see("#headline", "You’re in")
 	cy := newPhone(t).joinAs(link, "Cy")

@@ -25,8 +25,8 @@ func TestATakenNameGetsANumber(t *testing.T) {
 
 func TestBotsHaveNamesOfTheirOwn(t *testing.T) {
 	tb := newTable(t, 1, ducks.Create{})
-	tb.twice(host, match.FillWithBots{Count: match.MaxBots})
-	equal(t, "the seats", len(tb.game.Seats), match.MaxBots)
+	tb.twice(host, match.FillWithBots{Count: 20})
+	equal(t, "the seats", len(tb.game.Seats), 20)
 	for _, seat := range tb.game.Seats {
 		equal(t, "the words in "+seat.Name(), len(strings.Fields(seat.Name())), 2)
 	}

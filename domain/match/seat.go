@@ -39,7 +39,7 @@ func (m *Match) fillWithBots(c FillWithBots, env domain.Env) ([]domain.Event, er
 	}
 	var events []domain.Event
 	draft := m.names.draft()
-	names := env.Rand.Perm(len(botNames)) // There are more than MaxBots.
+	names := env.Rand.Perm(len(botNames)) // There are more than maxBots.
 	for i := range missing {
 		events = append(events, &PlayerJoined{Player: env.NewID(), Bot: true, Naming: draft.unique("Bot "+botNames[names[i]], true)})
 	}
