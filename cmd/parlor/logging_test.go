@@ -17,7 +17,7 @@ func TestNoSecretReachesTheLogs(t *testing.T) {
 	// Failures are when programs say too much.
 	m := e.newMatch(obj{"name": "Friday"})
 	b.stop()
-	eventually(t, "both to miss NATS", func() bool { return strings.Count(p.logs.String()+e.logs.String(), "NATS is away") >= 2 })
+	eventually(t, "both to miss NATS", func() bool { return strings.Count(p.logs.String()+e.logs.String(), "cannot use NATS") >= 2 })
 	p.stop()
 	e.get(m.Control, "").is(http.StatusServiceUnavailable)
 	e.post(m.JoinAll, "", obj{"name": "Ada"}).is(http.StatusServiceUnavailable)

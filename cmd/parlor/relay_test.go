@@ -60,6 +60,26 @@ func TestBothStartWithoutNATS(t *testing.T) {
 	watching.until(`"players":1`)
 	b.start()
 	e.awaitFrameByNATS(m)
+
+	// The warning at the start must not silence the next.
+	eventually(t, "the log to say that NATS works", func() bool { return strings.Contains(e.logs.String(), "connected to NATS") })
+	b.stop()
+	eventually(t, "a second warning", func() bool { return strings.Count(e.logs.String(), "cannot use NATS") == 2 })
+}
+
+func TestAUserWithoutPermissionIsNeverLoggedAsConnected(t *testing.T) {
+	t.Parallel()
+	b := newBroker(t, func(o *natsd.Options) {
+		o.Users = []*natsd.User{{Username: "origin", Password: "secret", Permissions: &natsd.Permissions{Subscribe: &natsd.SubjectPermission{Deny: []string{">"}}}}}
+	})
+	e := newServer(t).newEdge(viaNATS("nats://origin:secret@" + b.addr))
+	eventually(t, "three attempts", func() bool {
+		state, err := b.Varz(nil)
+		return err == nil && state.TotalConnections >= 3
+	})
+	if logs := e.logs.String(); strings.Count(logs, "permissions violation") != 1 || strings.Contains(logs, "connected to NATS") {
+		t.Errorf("want one warning with the cause, and no word of success:\n%s", logs)
+	}
 }
 
 func TestSubscriptionsFollowClientsAndFramesAreSentOnce(t *testing.T) {

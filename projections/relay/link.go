@@ -29,6 +29,9 @@ const (
 	redialAfter = 500 * time.Millisecond
 	// patience bounds every wait for the NATS server.
 	patience = 2 * time.Second
+	// settleAfter is how long a session must last to be logged as working. NATS
+	// lets in a user who lacks a permission, and objects at the first pulse.
+	settleAfter = 4 * pulseEvery
 
 	versionHeader = "Parlor-Version"
 	beatHeader    = "Parlor-Beat"
@@ -107,21 +110,23 @@ func (l *link) frameSubject(topic string) string { return l.prefix + ".frames." 
 // session uses one connection until its context ends or it meets an error.
 type session func(context.Context, *nats.Conn) error
 
-// run starts one session after another until ctx ends.
+// run starts one session after another until ctx ends. It logs each change
+// between working and not, and a lasting failure once a minute.
 func (l *link) run(ctx context.Context, use session) {
 	var warnedAt time.Time
-	announce := true
 	for {
 		err := l.connect(ctx, func(ctx context.Context, conn *nats.Conn) error {
-			if announce {
-				l.log.Info("connected to NATS", "server", conn.ConnectedAddr())
+			server := conn.ConnectedAddr()
+			announcement := time.AfterFunc(settleAfter, func() { l.log.Info("connected to NATS", "server", server) })
+			err := use(ctx, conn)
+			if !announcement.Stop() {
+				warnedAt = time.Time{}
 			}
-			announce = false
-			return use(ctx, conn)
+			return err
 		})
 		if ctx.Err() == nil && time.Since(warnedAt) > time.Minute {
-			warnedAt, announce = time.Now(), true
-			l.log.Warn("NATS is away; edges ask the origin until it is back", "error", err)
+			warnedAt = time.Now()
+			l.log.Warn("cannot use NATS; edges ask the origin meanwhile", "error", err)
 		}
 		select {
 		case <-ctx.Done():
