@@ -1,7 +1,10 @@
 package main
 
 import (
+	"bufio"
 	"fmt"
+	"io"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"net/url"
@@ -256,5 +259,32 @@ func TestAnEdgeThatIsItsOwnOriginSaysSo(t *testing.T) {
 	e.get("/api/democracy", "").is(http.StatusServiceUnavailable)
 	if !strings.Contains(e.logs.String(), "leads back to this edge") {
 		t.Error("the log does not name the cause")
+	}
+}
+
+func TestEdgesThatAreEachOthersOriginSaySo(t *testing.T) {
+	t.Parallel()
+	s := newServer(t, viaNATS(newBroker(t).addr))
+	s.stop()
+	one := s.newEdge()
+	s.newEdge(func(o *options) { o.addr = s.options.addr; o.origin, _ = url.Parse(one.url) })
+	one.get("/api/democracy", "").is(http.StatusServiceUnavailable)
+	if !strings.Contains(one.logs.String(), "leads back to this edge") {
+		t.Error("the log does not name the cause")
+	}
+}
+
+func TestAnEdgeDoesNotBlameItsOriginForABrokenUpload(t *testing.T) {
+	t.Parallel()
+	e := newServer(t, viaNATS(newBroker(t).addr)).newEdge()
+	conn, err := net.Dial("tcp", strings.TrimPrefix(e.url, "http://"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close()
+	_, _ = io.WriteString(conn, "POST /api/newMatch HTTP/1.1\r\nHost: parlor\r\nTransfer-Encoding: chunked\r\n\r\n1\r\n{\r\nno length\r\n")
+	res, err := http.ReadResponse(bufio.NewReader(conn), nil)
+	if err != nil || res.Body.Close() != nil || res.StatusCode != http.StatusBadRequest || strings.Contains(e.logs.String(), "the origin does not answer") {
+		t.Errorf("want status 400 and no warning: %v, %v", res, err)
 	}
 }

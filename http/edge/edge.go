@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -73,7 +74,7 @@ func (e *Edge) Close() {
 // ServeHTTP implements http.Handler.
 func (e *Edge) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	e.strangers.Check(r)
-	if r.Header.Get(edgeHeader) == e.origin.edgeID {
+	if slices.Contains(r.Header.Values(edgeHeader), e.origin.edgeID) {
 		e.origin.trouble(errors.New("--origin leads back to this edge"))
 		refuse(w, r, errAway)
 		return

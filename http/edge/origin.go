@@ -25,7 +25,7 @@ const MaxOriginConnections = 1024
 const (
 	fetchLimit    = 5 * time.Second
 	maxFrameBytes = 1 << 20
-	// edgeHeader names the edge that sent a request, so that it knows its own.
+	// edgeHeader names each edge that a request has passed, so that one knows its own.
 	edgeHeader = "Parlor-Edge"
 )
 

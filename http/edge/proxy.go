@@ -2,6 +2,7 @@ package edge
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"log/slog"
 	"net/http"
@@ -17,31 +18,45 @@ const smallBody = 16 << 10
 
 func isUpload(r *http.Request) bool { return r.ContentLength < 0 || r.ContentLength > smallBody }
 
+var errCutShort = domain.Refuse(domain.Invalid, "the body did not arrive whole")
+
+// upload is a client's body, whose failure must not pass for the origin's.
+type upload struct{ io.ReadCloser }
+
+func (u upload) Read(p []byte) (int, error) {
+	n, err := u.ReadCloser.Read(p)
+	if err != nil && !errors.Is(err, io.EOF) {
+		err = errCutShort
+	}
+	return n, err
+}
+
 func (e *Edge) newProxy() http.Handler {
 	through := func(transport http.RoundTripper) http.Handler {
 		return &httputil.ReverseProxy{
 			Rewrite: e.rewrite, Transport: transport, BufferPool: &buffers{},
 			ErrorLog: slog.NewLogLogger(e.cfg.Log.Handler(), slog.LevelDebug),
 			ErrorHandler: func(w http.ResponseWriter, r *http.Request, err error) {
-				if r.Context().Err() == nil {
+				if r.Context().Err() == nil && !errors.Is(err, errCutShort) {
 					e.origin.trouble(err)
 				}
-				refuse(w, r, errAway)
+				refuse(w, r, err)
 			},
 		}
 	}
 	requests, uploads := through(e.origin.requests), through(e.origin.uploads)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		r = r.WithContext(r.Context())
 		if isUpload(r) {
+			r.Body = upload{r.Body}
 			uploads.ServeHTTP(w, r)
 			return
 		}
 		body := make([]byte, r.ContentLength)
 		if _, err := io.ReadFull(r.Body, body); err != nil {
-			refuse(w, r, domain.Refuse(domain.Invalid, "the body did not arrive whole"))
+			refuse(w, r, errCutShort)
 			return
 		}
-		r = r.WithContext(r.Context())
 		r.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
 		requests.ServeHTTP(w, r)
 	})
@@ -56,7 +71,7 @@ func (e *Edge) rewrite(p *httputil.ProxyRequest) {
 		out.Body, _ = in.GetBody() // It is in memory, which lets it leave in one write with the header.
 	}
 	out.Header.Del("Expect")
-	out.Header.Set(edgeHeader, e.origin.edgeID)
+	out.Header.Add(edgeHeader, e.origin.edgeID)
 	out.Header.Set("X-Forwarded-For", proxies.Client(in).String())
 	if host := proxies.Forwarded(in, "X-Forwarded-Host"); host != "" {
 		out.Header.Set("X-Forwarded-Host", host)
