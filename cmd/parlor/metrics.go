@@ -3,6 +3,7 @@ package main
 import (
 	"net/http"
 	"net/http/pprof"
+	"strconv"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
@@ -52,10 +53,38 @@ func (m metrics) watchClients(h *hub.Hub, l *listen.Listener, budget listen.Budg
 	m.counter("parlor_connections_refused_total", "Requests refused for want of a connection.", func() int64 { return l.Counts().Refused })
 }
 
+// statusClientLeft is nginx's number for a request whose client did not wait.
+// Phones do that all the time, and it must not look like the server's failure.
+const statusClientLeft = 499
+
+// statusWriter remembers a response's status.
+type statusWriter struct {
+	http.ResponseWriter
+	status int
+}
+
+func (w *statusWriter) WriteHeader(status int) {
+	w.status = status
+	w.ResponseWriter.WriteHeader(status)
+}
+
+// Unwrap is for http.ResponseController.
+func (w *statusWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
+
 func (m metrics) countRequests(next http.Handler) http.Handler {
 	requests := prometheus.NewCounterVec(prometheus.CounterOpts{Name: "parlor_requests_total", Help: "Requests answered, by status."}, []string{"code"})
 	m.registry.MustRegister(requests)
-	return promhttp.InstrumentHandlerCounter(requests, next)
+	// Prometheus sees no rise in a counter that first appears above 0, so an alert would miss the first failures.
+	requests.WithLabelValues("500")
+	requests.WithLabelValues("503")
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		answer := &statusWriter{ResponseWriter: w, status: http.StatusOK}
+		next.ServeHTTP(answer, r)
+		if answer.status >= http.StatusInternalServerError && r.Context().Err() != nil {
+			answer.status = statusClientLeft
+		}
+		requests.WithLabelValues(strconv.Itoa(answer.status)).Inc()
+	})
 }
 
 // watchCommits returns what the engine should call after each commit.

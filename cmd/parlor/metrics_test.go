@@ -1,7 +1,11 @@
 package main
 
 import (
+	"context"
 	"net/http"
+	"net/http/httptest"
+	"net/url"
+	"strings"
 	"testing"
 )
 
@@ -36,4 +40,23 @@ func TestMetricsFollowAMatchAndArePrivate(t *testing.T) {
 	s.get(s.app.metricsURL+"/metrics", "").ok("go_goroutines").lacks(m.ID, "Ada")
 	s.get(s.app.metricsURL+"/debug/pprof/goroutine", "").ok()
 	s.get(s.app.metricsURL+"/debug/pprof/cmdline", "").is(http.StatusNotFound)
+}
+
+func TestAClientThatLeavesIsNotCountedAsAFailure(t *testing.T) {
+	t.Parallel()
+	waiting, leave := context.WithCancel(t.Context())
+	defer leave()
+	slow := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		leave()
+		<-r.Context().Done()
+	}))
+	t.Cleanup(slow.Close)
+	e := newServer(t, viaNATS(newBroker(t).addr)).newEdge(func(o *options) { o.origin, _ = url.Parse(slow.URL) })
+	request, _ := http.NewRequestWithContext(waiting, http.MethodGet, e.url+"/rules", nil)
+	if res, err := e.http.Do(request); err == nil {
+		t.Fatal("answered with", res.Status, res.Body.Close())
+	}
+	scrape := func() response { return e.get(e.app.metricsURL+"/metrics", "") }
+	eventually(t, "the request to be counted", func() bool { return strings.Contains(scrape().body, `parlor_requests_total{code="499"} 1`) })
+	scrape().ok(`parlor_requests_total{code="500"} 0`, `parlor_requests_total{code="503"} 0`)
 }
