@@ -15,11 +15,21 @@ func variableOf(flagName string) string {
 	return "PARLOR_" + strings.ToUpper(strings.ReplaceAll(flagName, "-", "_"))
 }
 
+// plainly rewords package flag's errors. Whole numbers are all that it parses for us.
+var plainly = strings.NewReplacer(
+	"parse error", "it must be a whole number, in digits alone",
+	"flag provided but not defined: -", "there is no flag --",
+	"flag needs an argument: -", "a value must follow --",
+	"for flag -", "for --",
+).Replace
+
 // parseFlags reads the arguments, and each flag that they leave out from its variable.
 func parseFlags(flags *flag.FlagSet, args []string, getenv func(string) string) error {
 	flags.SetOutput(io.Discard)
-	if err := flags.Parse(args); err != nil {
+	if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
 		return err
+	} else if err != nil {
+		return errors.New(plainly(err.Error()))
 	}
 	if flags.NArg() > 0 {
 		return fmt.Errorf("%q is not a flag", flags.Arg(0))
@@ -30,7 +40,7 @@ func parseFlags(flags *flag.FlagSet, args []string, getenv func(string) string) 
 	flags.VisitAll(func(f *flag.Flag) {
 		if value := strings.TrimSpace(getenv(variableOf(f.Name))); value != "" && !given[f.Name] {
 			if err := f.Value.Set(value); err != nil {
-				errs = append(errs, fmt.Errorf("%s: %w", variableOf(f.Name), err))
+				errs = append(errs, fmt.Errorf("%s: %s", variableOf(f.Name), plainly(err.Error())))
 			}
 		}
 	})
@@ -45,7 +55,7 @@ func dataFlag(flags *flag.FlagSet, dir *string) {
 func urlFlag(flags *flag.FlagSet, into **url.URL, name, usage string) {
 	flags.Func(name, usage, func(text string) error {
 		site, err := url.Parse(strings.TrimSuffix(text, "/"))
-		if err != nil || site.Scheme != "http" && site.Scheme != "https" || site.Host == "" || site.Path != "" || site.RawQuery != "" || site.User != nil {
+		if err != nil || site.Scheme != "http" && site.Scheme != "https" || site.Host == "" || site.Path != "" || strings.ContainsAny(text, "?#") || site.User != nil {
 			return errors.New("it must look like https://games.example.org, without a path")
 		}
 		*into = site

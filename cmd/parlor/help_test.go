@@ -65,6 +65,10 @@ func TestMistakesOnTheCommandLineAreNamed(t *testing.T) {
 		{"serve --log-format xml", "text or json", 2},
 		{"edge --log-level loud", "debug, info, warn or error", 2},
 		{"edge --origin 127.0.0.1:8000", "must look like", 2},
+		{"edge --origin http://127.0.0.1:8000#top", "must look like", 2},
+		{"serve --max-open-matches 10,000", "for --max-open-matches: it must be a whole number", 2},
+		{"serve --port 80", "there is no flag --port", 2},
+		{"backup --to", "a value must follow --to", 2},
 		{"edge", "--origin and --nats", 1},
 		{"backup", "--to", 1},
 	} {
