@@ -9,7 +9,8 @@ import (
 	"testing"
 )
 
-var marks = regexp.MustCompile(`<\d+>`)
+// Marks have one length, or a byte of SQLite's and the end of one could pass for another.
+var marks = regexp.MustCompile(`<\d{5}>`)
 
 // marksOnDisk finds every subject of whose texts some piece is in the files.
 func marksOnDisk(dir string) map[string]bool {
@@ -21,9 +22,7 @@ func marksOnDisk(dir string) map[string]bool {
 }
 
 func TestErasureLeavesNoBytes(t *testing.T) {
-	seed := rand.Uint64()
-	t.Log("seed", seed)
-	random, dir := rand.New(rand.NewPCG(seed, 0)), t.TempDir()
+	random, dir := rand.New(rand.NewPCG(1, 0)), t.TempDir()
 	s, versions := open(t, dir), map[string]int{}
 	next := func(stream string) Entry {
 		versions[stream]++
@@ -33,7 +32,7 @@ func TestErasureLeavesNoBytes(t *testing.T) {
 	for round := range 12 {
 		var batch []Entry
 		for i := range 150 {
-			e, mark := next(fmt.Sprint("stream", random.IntN(5))), fmt.Sprintf("<%d>", round*1000+i)
+			e, mark := next(fmt.Sprint("stream", random.IntN(5))), fmt.Sprintf("<%05d>", round*1000+i)
 			repeats := 1 + random.IntN(20)
 			if random.IntN(40) == 0 {
 				repeats = 1500 // several overflow pages
@@ -96,13 +95,13 @@ func TestEraserKeepsItsOwnText(t *testing.T) {
 func TestErasureHeldUpByAReaderIsFinishedLater(t *testing.T) {
 	dir := t.TempDir()
 	s := open(t, dir)
-	commit(t, s, named(1, "<1>"), entry("a", 2))
+	commit(t, s, named(1, "<00001>"), entry("a", 2))
 	var left string
 	for _, err := range s.Events(t.Context(), "a", 1) {
 		check(t, err)
-		commit(t, s, named(3, "<2>"))
+		commit(t, s, named(3, "<00002>"))
 		check(t, s.Tidy(t.Context(), noon))
-		if !marksOnDisk(dir)["<1>"] {
+		if !marksOnDisk(dir)["<00001>"] {
 			t.Fatal("the reader's snapshot is gone")
 		}
 		if records(t, s.Reader, "a")[0].Texts != nil {
@@ -113,7 +112,7 @@ func TestErasureHeldUpByAReaderIsFinishedLater(t *testing.T) {
 	}
 	for dir, s := range map[string]*Store{dir: s, left: open(t, left)} {
 		check(t, s.Tidy(t.Context(), noon))
-		if found := marksOnDisk(dir); found["<1>"] || !found["<2>"] {
+		if found := marksOnDisk(dir); found["<00001>"] || !found["<00002>"] {
 			t.Errorf("after tidying (crashed: %t) the files hold %v", dir == left, found)
 		}
 	}

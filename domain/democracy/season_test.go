@@ -14,7 +14,6 @@ import (
 // and with the server down for three days in June.
 func playYear(t *testing.T, seed uint64) *table {
 	t.Helper()
-	t.Logf("seed %d", seed)
 	players, random := crowd(6), rand.New(rand.NewPCG(seed, 2))
 	tb := newTable(t, "America/New_York", "2027-03-10 12:00", seed, players...)
 	var version int64
@@ -50,7 +49,7 @@ func playYear(t *testing.T, seed uint64) *table {
 }
 
 func TestAYearOfSeasons(t *testing.T) {
-	tb := playYear(t, rand.Uint64())
+	tb := playYear(t, 1)
 	if seasons := tb.view("").Season; seasons < 4 {
 		t.Fatalf("only %d seasons", seasons)
 	}

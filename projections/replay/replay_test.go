@@ -90,9 +90,9 @@ func withoutCode(view domain.View) string {
 }
 
 func TestReplayAtEachVersionIsWhatWasLive(t *testing.T) {
-	for _, seed := range []uint64{1, rand.Uint64()} {
+	for seed := range uint64(3) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			live := map[string]*[]string{}
+			live, random := map[string]*[]string{}, rand.New(rand.NewPCG(seed, 1))
 			var watchedKinds []domain.Kind
 			for _, kind := range kinds {
 				plain := kind.New
@@ -113,8 +113,8 @@ func TestReplayAtEachVersionIsWhatWasLive(t *testing.T) {
 			// While the games run, histories grow bit by bit.
 			p.After = func() {
 				for id, screens := range live {
-					if rand.IntN(4) == 0 {
-						compare(id, len(*screens)-1, rand.IntN(len(*screens)))
+					if random.IntN(4) == 0 {
+						compare(id, len(*screens)-1, random.IntN(len(*screens)))
 					}
 				}
 			}
@@ -125,7 +125,7 @@ func TestReplayAtEachVersionIsWhatWasLive(t *testing.T) {
 				t.Errorf("only %d streams were played, so a rematch or a second season is missing", len(live))
 			}
 			for id, screens := range live {
-				compare(id, rand.Perm(len(*screens))...)
+				compare(id, random.Perm(len(*screens))...)
 			}
 		})
 	}

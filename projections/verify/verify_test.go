@@ -4,7 +4,6 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
@@ -28,8 +27,7 @@ func play(p *party.Party, meddling bool) {
 }
 
 func TestAnHonestLogAgreesWhileItGrows(t *testing.T) {
-	seed := rand.Uint64()
-	p := party.New(t, seed)
+	p := party.New(t, 1)
 	if _, err := Log(t.Context(), p.Log(), catalog, nil); err != nil {
 		t.Fatalf("an empty log: %v", err)
 	}
@@ -44,7 +42,7 @@ func TestAnHonestLogAgreesWhileItGrows(t *testing.T) {
 			}
 			report, err := Log(t.Context(), p.Log(), catalog, nil)
 			if head, _ := p.Log().Head(t.Context()); err != nil || last && (report.Events != head || report.Streams < 5) {
-				t.Errorf("seed %d: %+v of %d events, %v", seed, report, head, err)
+				t.Errorf("%+v of %d events, %v", report, head, err)
 				return
 			}
 		}
