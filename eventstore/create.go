@@ -19,10 +19,10 @@ func checkPresent(path string) error {
 	if rest, restErr := os.Stat(path + "-wal"); errors.Is(err, os.ErrNotExist) && restErr == nil && rest.Size() > 0 {
 		return fmt.Errorf("%s is missing, but %s is there: put the log back, or move that file away to start afresh", path, rest.Name())
 	}
-	if err != nil {
+	if errors.Is(err, os.ErrNotExist) {
 		return fmt.Errorf("%s is not a Parlor data folder: %w", filepath.Dir(path), err)
 	}
-	return nil
+	return err
 }
 
 // create makes a log under another name and moves it into place whole, so that

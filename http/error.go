@@ -68,8 +68,8 @@ func statusOf(h http.Header, refusal *domain.Refusal) int {
 	return statuses[refusal.Code]
 }
 
-// WriteRefusal sends a refusal in the API's form.
-func WriteRefusal(w http.ResponseWriter, refusal *domain.Refusal) {
+// writeRefusal sends a refusal in the API's form.
+func writeRefusal(w http.ResponseWriter, refusal *domain.Refusal) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(statusOf(w.Header(), refusal))
 	_ = json.NewEncoder(w).Encode(struct { // A client that has gone needs no answer.
@@ -88,7 +88,7 @@ func errorPage(refusal *domain.Refusal) templates.Page {
 // Refuse sends a refusal in the form that a server would, where there is none to ask.
 func Refuse(w http.ResponseWriter, r *http.Request, refusal *domain.Refusal) {
 	if !wantsPage(r) {
-		WriteRefusal(w, refusal)
+		writeRefusal(w, refusal)
 		return
 	}
 	w.Header().Set("Content-Type", echo.MIMETextHTMLCharsetUTF8)
@@ -105,7 +105,7 @@ func (s *Server) sendError(err error, c echo.Context) {
 	}
 	c.Response().Header().Del("Content-Disposition")
 	if !wantsPage(r) {
-		WriteRefusal(c.Response(), refusal)
+		writeRefusal(c.Response(), refusal)
 		return
 	}
 	if err := s.renderStatus(c, statusOf(c.Response().Header(), refusal), errorPage(refusal)); err != nil {

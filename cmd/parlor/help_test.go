@@ -71,8 +71,14 @@ func TestMistakesOnTheCommandLineAreNamed(t *testing.T) {
 		{"backup --to", "a value must follow --to", 2},
 		{"edge", "--origin and --nats", 1},
 		{"backup", "--to", 1},
+		{"serve --max-open-matches 0", "at least 1", 1},
+		{"serve --addr 8000", "like :8000", 1},
 	} {
-		if out := runInProcess(t, c.status, strings.Fields(c.args)...); !strings.Contains(out, c.want) {
+		args := strings.Fields(c.args)
+		if args[0] == "serve" {
+			args = append(args, "--data", t.TempDir())
+		}
+		if out := runInProcess(t, c.status, args...); !strings.Contains(out, c.want) {
 			t.Errorf("parlor %s: no %q in %s", c.args, c.want, out)
 		}
 	}

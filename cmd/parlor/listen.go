@@ -45,6 +45,9 @@ func (a *app) listen(ctx context.Context) (p ports, err error) {
 }
 
 func (a *app) bind(ctx context.Context, addr string) (net.Listener, error) {
+	if _, _, err := net.SplitHostPort(addr); err != nil {
+		return nil, fmt.Errorf("%q is not an address to listen on: write it like :8000 or 127.0.0.1:8000", addr)
+	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", addr)
 	if err == nil {
 		a.onStop(func() error { _ = listener.Close(); return nil }) // Serving closes it first.

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"flag"
 	"net"
 	"net/netip"
@@ -80,6 +81,9 @@ const gcPercent = 250
 func serve(ctx context.Context, o options, con console) error {
 	if con.getenv("GOGC") == "" {
 		debug.SetGCPercent(gcPercent)
+	}
+	if o.maxOpenMatches < 1 {
+		return errors.New("--max-open-matches must be at least 1")
 	}
 	a, err := start(ctx, o, o.logging.open(con.err))
 	if err != nil {

@@ -159,8 +159,5 @@ func (e *Engine) Zone() *time.Location { return e.cfg.Zone }
 // Log reads the events that the engine has committed.
 func (e *Engine) Log() *eventstore.Reader { return e.cfg.Store.Reader }
 
-// Catalog decodes them.
-func (e *Engine) Catalog() *Catalog { return e.cfg.Catalog }
-
 // Waiting is how many commands are queued.
 func (e *Engine) Waiting() int { return len(e.queue) }

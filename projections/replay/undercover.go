@@ -34,19 +34,25 @@ func (h *History) tellUndercover(event domain.Event) string {
 	case *undercover.WordsChosen:
 		return fmt.Sprintf("Most players get %s, and the undercover get %s.", quote(e.Normal), quote(e.Undercover))
 	case *undercover.WordDealt:
-		return fmt.Sprintf("%s is dealt the %s word.", h.name(e.Player), e.Role)
+		return fmt.Sprintf("%s is dealt the %s word.", h.name(e.Player), sides[e.Role].word)
 	case *undercover.PlayerDropped:
-		return fmt.Sprintf("%s leaves the game, and was %s.", h.name(e.Player), e.Role)
+		return fmt.Sprintf("%s leaves the game, and was %s.", h.name(e.Player), sides[e.Role].player)
 	case *undercover.MatchFinished:
 		return cmp.Or(outcomes[e.Outcome], "The game ends.")
 	}
 	return h.tellRound(event)
 }
 
+// sides are the roles in the words of the game's pages.
+var sides = map[undercover.Role]struct{ word, player string }{
+	undercover.Normal:     {"majority's", "in the majority"},
+	undercover.Undercover: {"undercover", "undercover"},
+}
+
 var outcomes = map[undercover.Outcome]string{
-	undercover.NoUndercoverLeft: "No undercover is left, so the normal players win.",
+	undercover.NoUndercoverLeft: "No undercover is left, so the majority wins.",
 	undercover.FinalThree:       "An undercover is among the last three, so the undercover win.",
-	undercover.NoNormalLeft:     "No normal player is left, so the undercover win.",
+	undercover.NoNormalLeft:     "Nobody of the majority is left, so the undercover win.",
 	undercover.Stalemate:        "Three rounds in a row have put nobody out, so nobody wins.",
 }
 
@@ -72,7 +78,7 @@ func (h *History) tellRound(event domain.Event) string {
 		if e.Out == "" {
 			return fmt.Sprintf("Round %d puts nobody out.", e.Round)
 		}
-		return fmt.Sprintf("%s is out, and was %s.", h.name(e.Out), e.Role)
+		return fmt.Sprintf("%s is out, and was %s.", h.name(e.Out), sides[e.Role].player)
 	}
 	return ""
 }
