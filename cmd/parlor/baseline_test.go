@@ -39,13 +39,20 @@ func TestFinishedMatchesLeaveNothingBehind(t *testing.T) {
 		runtime.ReadMemStats(&memory)
 		return runtime.NumGoroutine(), int64(memory.HeapAlloc)
 	}
+	// The runtime never frees a goroutine's record, so it gets its most beforehand.
+	var spare, gate sync.WaitGroup
+	gate.Add(1)
+	for range 10 * matches {
+		spare.Go(gate.Wait)
+	}
+	gate.Done()
+	spare.Wait()
 	play(warmUp)
 	goroutines, heap := weigh()
 	play(matches)
 
-	// The smallest match takes several kilobytes while it is in memory. The slack
-	// is for what only a busier moment adds: spare goroutines and larger tables.
-	const slack = matches * 500
+	// The smallest match takes several kilobytes while it is in memory.
+	const slack = matches * 300
 	for deadline := time.Now().Add(patience / 3); ; time.Sleep(200 * time.Millisecond) {
 		goroutinesNow, heapNow := weigh()
 		report := fmt.Sprintf("%d matches took goroutines from %d to %d, and the heap from %d to %d KiB", matches, goroutines, goroutinesNow, heap>>10, heapNow>>10)
