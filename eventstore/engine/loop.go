@@ -12,11 +12,10 @@ const (
 	stallLimit = 5 * time.Second
 	// jumpLimit is the most that the clock may slip without being an outage.
 	jumpLimit = time.Second
-	// A batch of crowd commands or more is followed by the next no sooner than
-	// crowdPace after it began. A commit costs much the same at any size, so a
-	// short wait leaves more of the machine for the requests themselves.
-	crowd     = 4
-	crowdPace = 5 * time.Millisecond
+	// crowdPace is the least time from step to step while work overlaps. A commit
+	// costs much the same at any size, so a short wait leaves more of the machine
+	// for the requests themselves. A lone client never waits.
+	crowdPace = 10 * time.Millisecond
 )
 
 // Run serves Do until ctx ends, and finishes what is queued by then.
@@ -43,10 +42,11 @@ func (e *Engine) Run(ctx context.Context) {
 		}
 		previous = now
 		e.step(work, e.Now(), calls)
+		crowded := len(calls)+len(e.queue) > 1 || e.idleFor() < crowdPace
 		for _, c := range calls {
 			c.done.Done()
 		}
-		if len(calls) >= crowd && len(e.queue) < MaxBatch {
+		if crowded && len(e.queue) < MaxBatch {
 			time.Sleep(crowdPace - time.Since(now))
 		}
 		clear(calls)
