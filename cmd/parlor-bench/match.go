@@ -73,17 +73,22 @@ func (b *bench) shapes(ctx context.Context) ([]line, error) {
 			return nil
 		}
 	}
-	// With ghosts playing on, a big match's rounds are all alike. Most small
-	// ones are won within eight, so their finishes and statistics count too.
-	const bigRounds, smallRounds = 4, 8
-	var big, many, tenth cost
-	err := b.alternate(measure(&big, b.players, 1, bigRounds), measure(&many, b.players, b.players/10, smallRounds), measure(&tenth, b.players/10, 1, bigRounds))
+	// With ghosts playing on, a big match's rounds are all alike. Small ones are
+	// nearly all still on after four, and nearly all won after eight, by when
+	// their finishes, statistics and idle streams count too.
+	const rounds, toTheEnd = 4, 8
+	var big, many, finished, tenth cost
+	err := b.alternate(
+		measure(&big, b.players, 1, rounds), measure(&many, b.players, b.players/10, rounds),
+		measure(&finished, b.players, b.players/10, toTheEnd), measure(&tenth, b.players/10, 1, rounds),
+	)
 	if err != nil {
 		return nil, err
 	}
 	fewer := fmt.Sprintf("%d players", b.players/10)
 	return []line{
 		compare(fmt.Sprintf("CPU a move, %d matches of ten, µs", b.players/10), many.micros, "one match", big.micros).atMost(2),
+		compare("  played on until nearly all are won", finished.micros, "one match", big.micros).atMost(2),
 		compare(fmt.Sprintf("CPU a move, %d players, µs", b.players), big.micros, fewer, tenth.micros).atMost(1.5),
 		compare(fmt.Sprintf("Memory a player, %d players, KiB", b.players), big.kib, fewer, tenth.kib).atMost(1.5),
 	}, nil
@@ -140,7 +145,7 @@ func (b *bench) edges(ctx context.Context) ([]line, error) {
 	defer origin.stop()
 	o := b.options(origin, edges*b.players)
 	o.Sites, o.Servers, o.Processes, o.Sources = nil, append(o.Servers, nats.Process), edges, edges
-	o.RoundSeconds, o.Think = 7, 5*time.Second
+	o.RoundSeconds, o.Think = 10, 8*time.Second // the game's own length of round
 	for i := range edges {
 		edge, err := child.Parlor(ctx, fmt.Sprint("edge ", i+1), "", b.parlor, "edge", "--origin", origin.Site.String(), "--nats", bus)
 		if err != nil {
