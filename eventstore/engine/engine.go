@@ -64,6 +64,7 @@ type Engine struct {
 	realTime bool
 	haltedAt atomic.Pointer[time.Time]
 
+	// door keeps a command from entering the queue after the loop has last drained it.
 	door   sync.RWMutex
 	closed bool
 

@@ -14,7 +14,7 @@ const (
 	jumpLimit = time.Second
 	// crowdPace is the least time from step to step while work overlaps. A commit
 	// costs much the same at any size, so a short wait leaves more of the machine
-	// for the requests themselves. A lone client never waits.
+	// for the requests themselves. A lone client waits only just before a deadline.
 	crowdPace = 10 * time.Millisecond
 )
 
