@@ -1,0 +1,58 @@
+// Package games is the only list of Parlor's games. Catalogs, the index,
+// retention and verification all derive from it.
+package games
+
+import (
+	"fmt"
+
+	"parlor/domain"
+	"parlor/domain/accounts"
+	"parlor/domain/democracy"
+	"parlor/domain/ducks"
+	"parlor/domain/match"
+	"parlor/domain/operator"
+	"parlor/domain/undercover"
+)
+
+// Game is one of the games that a server offers.
+type Game struct {
+	domain.Kind
+	// Title is the game's short name for people.
+	Title string
+}
+
+// all is in the order in which pages offer the games.
+var all = []Game{
+	{Kind: ducks.Kind, Title: "Ducks"},
+	{Kind: undercover.Kind, Title: "Undercover"},
+	{Kind: democracy.Kind, Title: "Democracy"},
+}
+
+// All lists the games.
+func All() []Game { return append([]Game(nil), all...) }
+
+// Named finds a game by the name of its kind.
+func Named(name string) (Game, error) {
+	for _, game := range all {
+		if game.Name == name {
+			return game, nil
+		}
+	}
+	return Game{}, fmt.Errorf("there is no game %q", name)
+}
+
+// InMatches reports whether the game is played in matches, with a host and a lobby.
+func (g Game) InMatches() bool {
+	_, ok := g.New("").(match.Game)
+	return ok
+}
+
+// Kinds lists every kind of stream that a log can hold: the games, the
+// accounts and the operator's.
+func Kinds() []domain.Kind {
+	kinds := []domain.Kind{accounts.Kind, operator.Kind}
+	for _, game := range all {
+		kinds = append(kinds, game.Kind)
+	}
+	return kinds
+}
