@@ -35,6 +35,8 @@ func (m *Match) Identify(v domain.Viewer) Who {
 // ScreenToken is the projector's token. Show it to hosts only.
 func (m *Match) ScreenToken() string { return m.Room() + "." + m.created.ScreenSecret }
 
+var errNoHostToken = domain.Refuse(domain.Unauthorized, "that needs the host's token for this match")
+
 // AsHost refuses everyone but the host and the admin.
 func (m *Match) AsHost(v domain.Viewer) (Role, error) {
 	switch who := m.Identify(v); {
@@ -45,7 +47,7 @@ func (m *Match) AsHost(v domain.Viewer) (Role, error) {
 	case who.Known():
 		return "", domain.Refuse(domain.Forbidden, "only the host can do that")
 	}
-	return "", domain.Refuse(domain.Unauthorized, "that needs the host's token for this match")
+	return "", errNoHostToken
 }
 
 // AsPlayer refuses everyone without a seat.

@@ -113,7 +113,9 @@ type (
 	}
 )
 
-// Decide handles the commands that mean the same in every game.
+// Decide handles the commands that mean the same in every game. A game passes
+// on whatever is not its own, so any other command is another game's: it gets
+// domain.ErrWrongGame, unless the sender's tokens mean nothing in this match.
 func (m *Match) Decide(cmd domain.Command, env domain.Env) (domain.Decision, error) {
 	events, err := m.decide(cmd, env)
 	return domain.Emit(events...), err
@@ -125,7 +127,17 @@ func (m *Match) decide(cmd domain.Command, env domain.Env) ([]domain.Event, erro
 		return m.join(c, env)
 	case Recover:
 		return m.recoverSeat(c)
+	case MakeLinks, RevokeLink, ReplaceCode, Rename, Lock, RuleNames, FillWithBots,
+		RotateToken, Schedule, Pause, Resume, Cancel, Erase:
+		return m.decideForHost(cmd, env)
 	}
+	if !m.Identify(env.By).Known() {
+		return nil, errNoHostToken
+	}
+	return nil, domain.ErrWrongGame
+}
+
+func (m *Match) decideForHost(cmd domain.Command, env domain.Env) ([]domain.Event, error) {
 	by, err := m.AsHost(env.By)
 	if err != nil {
 		return nil, err
