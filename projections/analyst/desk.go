@@ -1,7 +1,9 @@
 // Package analyst lets people whom the operator trusts only to read ask the
 // statistics anything: by SQL, by filtered pages, or as whole files.
 //
-// It shares a process with live games, so everything here has a bound.
+// It shares a machine with live games, so everything here has a bound. SQL runs
+// in a child process of the same program: see child.go. The packages that Go
+// initialises before this one are initialised there too, but main never runs.
 package analyst
 
 import (
@@ -10,6 +12,7 @@ import (
 	"time"
 
 	"parlor/domain"
+	"parlor/projections/admission"
 	"parlor/projections/stats"
 )
 
@@ -28,7 +31,7 @@ const (
 	MaxValueBytes = 64 << 10
 	// MaxResultBytes is the size of its values at which a result is truncated.
 	MaxResultBytes = 4 << 20
-	// MaxMemoryBytes is what SQLite may allocate for a query. Sorts and
+	// MaxMemoryBytes is how far a query may grow its process. Sorts and
 	// temporary tables count toward it, and never go to disk.
 	MaxMemoryBytes = 128 << 20
 	// MaxPatternBytes is the longest LIKE or GLOB pattern.
@@ -43,7 +46,7 @@ const (
 	MaxExports = 4
 	// MaxDownloads is how many copies of the SQLite file exist at once.
 	MaxDownloads = 2
-	// MaxWaiting is how many more of each may wait for a turn, and MaxWait is
+	// MaxWaiting is how many more of each may wait for a place, and MaxWait is
 	// for how long. It is enough for a class that presses Run together.
 	MaxWaiting = 64
 	MaxWait    = 3 * time.Second
@@ -57,7 +60,7 @@ const maxCatchUp = time.Second
 type Desk struct {
 	stats                       *stats.Projector
 	log                         *slog.Logger
-	queries, exports, downloads *gate
+	queries, exports, downloads *admission.Queue
 }
 
 // NewDesk opens no connection, and needs no closing.
@@ -66,10 +69,17 @@ func NewDesk(p *stats.Projector, log *slog.Logger) *Desk {
 	return &Desk{
 		stats:     p,
 		log:       log,
-		queries:   newGate("queries", MaxQueries),
-		exports:   newGate("exports", MaxExports),
-		downloads: newGate("downloads", MaxDownloads),
+		queries:   newQueue("queries", MaxQueries),
+		exports:   newQueue("exports", MaxExports),
+		downloads: newQueue("downloads", MaxDownloads),
 	}
+}
+
+func newQueue(what string, running int) *admission.Queue {
+	return admission.New(
+		admission.Limits{Running: running, Waiting: MaxWaiting, Wait: MaxWait},
+		domain.Refuse(domain.Unavailable, "the server runs %d %s at a time and is busy; please try again in a moment", running, what),
+	)
 }
 
 // Progress says how far the statistics had got when an answer was read.
@@ -95,8 +105,8 @@ func (d *Desk) progressAt(position int64) Progress {
 	return Progress{Position: position, Lag: max(0, now.Position+now.Lag-position)}
 }
 
-// unreadable is for a fault that is not the analyst's. The projector replaces
-// the file if it must.
+// unreadable logs a failure that is not the analyst's mistake, and returns the
+// refusal for it. If the cause is damage, the projector rebuilds the file.
 func (d *Desk) unreadable(ctx context.Context, cause error) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)

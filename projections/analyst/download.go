@@ -16,7 +16,7 @@ import (
 // folder for temporary files may be memory, or missing.
 const copyPrefix = stats.FileName + ".download-"
 
-// removeCopies clears away what a crash left, which may hold erased rows.
+// removeCopies deletes the downloads that a crash left, which may hold erased rows.
 func removeCopies(statsPath string) {
 	dir := filepath.Dir(statsPath)
 	entries, _ := os.ReadDir(dir)
@@ -37,10 +37,10 @@ type Download struct {
 // Download makes a copy of the statistics, lends it to send, and deletes it.
 func (d *Desk) Download(ctx context.Context, send func(Download) error) error {
 	d.Progress(ctx)
-	if err := d.downloads.enter(ctx); err != nil {
+	if err := d.downloads.Enter(ctx); err != nil {
 		return err
 	}
-	defer d.downloads.leave()
+	defer d.downloads.Leave()
 	file, err := os.CreateTemp(filepath.Dir(d.stats.Path()), copyPrefix)
 	if err != nil {
 		return d.unreadable(ctx, err)

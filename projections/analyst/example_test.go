@@ -24,47 +24,47 @@ var (
 
 func player(i int) domain.Viewer { return domain.Holder(fmt.Sprint("player", i)) }
 
-func (o *office) start(ref engine.Ref, create domain.Command, players int) (ids []string) {
-	code := o.do(ref, host, create)[1].(*match.LinkMade).Code
+func (f *fixture) start(ref engine.Ref, create domain.Command, players int) (ids []string) {
+	code := f.do(ref, host, create)[1].(*match.LinkMade).Code
 	for i := range players {
 		keys := match.Keys{Token: player(i).Keys[0], Recovery: domain.KeyOf(fmt.Sprint("recovery", i))}
-		ids = append(ids, o.do(ref, domain.Viewer{}, match.Join{Secret: code, Name: "Player", Keys: keys})[0].(*match.PlayerJoined).Player)
+		ids = append(ids, f.do(ref, domain.Viewer{}, match.Join{Secret: code, Name: "Player", Keys: keys})[0].(*match.PlayerJoined).Player)
 	}
-	o.do(ref, host, match.Start{})
+	f.do(ref, host, match.Start{})
 	return ids
 }
 
 // playDucks has three hasty rocks lose to two slow papers, beside one player who is asleep.
-func (o *office) playDucks() {
+func (f *fixture) playDucks() {
 	ref := engine.OrNew(ducks.Kind, "ducks")
-	o.start(ref, ducks.Create{Setup: setup, Pace: ducks.DefaultPace}, 6)
+	f.start(ref, ducks.Create{Setup: setup, Pace: ducks.DefaultPace}, 6)
 	choose := func(round, first int, choices ...string) {
 		for i, choice := range choices {
-			o.do(ref, player(first+i), ducks.Choose{Round: round, Choice: choice})
+			f.do(ref, player(first+i), ducks.Choose{Round: round, Choice: choice})
 		}
 	}
 	choose(1, 0, "rock", "rock", "rock")
-	o.after(2 * time.Second)
+	f.after(2 * time.Second)
 	choose(1, 3, "paper", "paper")
-	o.after(8 * time.Second)
-	o.after(3 * time.Second)
+	f.after(8 * time.Second)
+	f.after(3 * time.Second)
 	choose(2, 2, "duck", "paper", "scissors", "scissors") // The duck is a ghost.
-	o.after(3 * time.Second)
+	f.after(3 * time.Second)
 	choose(3, 4, "scissors", "scissors")
-	o.after(3 * time.Second)
+	f.after(3 * time.Second)
 	choose(4, 4, "scissors", "paper")
 }
 
 // playUndercover has two of three players vote the third out.
-func (o *office) playUndercover(normal, other string, caught bool) {
+func (f *fixture) playUndercover(normal, other string, caught bool) {
 	ref := engine.OrNew(undercover.Kind, normal)
-	ids := o.start(ref, undercover.Create{Setup: setup, Choices: undercover.Choices{Words: &undercover.Words{Normal: normal, Undercover: other}}}, 3)
-	view, err := o.engine.View(o.Context(), ref, host)
-	o.check(err)
+	ids := f.start(ref, undercover.Create{Setup: setup, Choices: undercover.Choices{Words: &undercover.Words{Normal: normal, Undercover: other}}}, 3)
+	view, err := f.engine.View(f.Context(), ref, host)
+	f.check(err)
 	seats := view.(undercover.View).Seats
 	out := slices.IndexFunc(seats, func(s undercover.SeatView) bool { return (s.Role == undercover.Undercover) == caught })
 	for range ids {
-		o.do(ref, host, undercover.Skip{})
+		f.do(ref, host, undercover.Skip{})
 	}
 	innocent := slices.IndexFunc(ids, func(id string) bool {
 		return id != ids[out] && seats[slices.Index(ids, id)].Role != undercover.Undercover
@@ -74,53 +74,53 @@ func (o *office) playUndercover(normal, other string, caught bool) {
 		if i == out {
 			target = ids[innocent]
 		}
-		o.do(ref, player(i), undercover.Vote{Round: 1, Target: target})
+		f.do(ref, player(i), undercover.Vote{Round: 1, Target: target})
 	}
 }
 
 // playDemocracy has three vote rock in the morning, and a pineapple lover vote
 // scissors at noon, for two days. On the third only points are spent.
-func (o *office) playDemocracy() {
+func (f *fixture) playDemocracy() {
 	admin, people, season := domain.Viewer{Admin: true}, engine.OrNew(accounts.Kind, accounts.StreamID), engine.Alias(democracy.Alias)
-	o.do(people, admin, accounts.Open{})
-	o.do(engine.OrNew(democracy.Kind, democracy.StreamID(1)), admin, democracy.Open{})
+	f.do(people, admin, accounts.Open{})
+	f.do(engine.OrNew(democracy.Kind, democracy.StreamID(1)), admin, democracy.Open{})
 	var voters []domain.Viewer
 	for i, pineapple := range []string{"no", "no", "", "yes"} {
-		by := domain.Viewer{Account: o.do(people, admin, accounts.SignUp{Username: fmt.Sprint("voter", i), PasswordHash: "hash"})[0].(*accounts.AccountCreated).Account}
-		o.do(season, by, democracy.Enrol{})
-		o.do(people, by, accounts.SaveProfile{Profile: accounts.Profile{Pineapple: pineapple}})
+		by := domain.Viewer{Account: f.do(people, admin, accounts.SignUp{Username: fmt.Sprint("voter", i), PasswordHash: "hash"})[0].(*accounts.AccountCreated).Account}
+		f.do(season, by, democracy.Enrol{})
+		f.do(people, by, accounts.SaveProfile{Profile: accounts.Profile{Pineapple: pineapple}})
 		voters = append(voters, by)
 	}
 	for range 2 {
 		for i, shape := range []domain.Shape{domain.Rock, domain.Rock, domain.Rock, domain.Scissors} {
-			o.do(season, voters[i], democracy.CastVote{Shape: shape})
-			o.after(time.Hour)
+			f.do(season, voters[i], democracy.CastVote{Shape: shape})
+			f.after(time.Hour)
 		}
-		o.after(20 * time.Hour)
+		f.after(20 * time.Hour)
 	}
 	team := func(by domain.Viewer) string {
-		view, err := o.engine.View(o.Context(), season, by)
-		o.check(err)
+		view, err := f.engine.View(f.Context(), season, by)
+		f.check(err)
 		return view.(democracy.View).You.Team
 	}
 	rival := voters[slices.IndexFunc(voters, func(by domain.Viewer) bool { return team(by) != team(voters[3]) })]
-	o.do(season, rival, democracy.Spend{Points: 2, Action: democracy.Boost})
-	o.do(season, voters[3], democracy.Spend{Points: 1, Action: democracy.Sabotage})
-	o.do(season, voters[3], democracy.Spend{Points: 3, Action: democracy.Boost})
-	o.after(24 * time.Hour)
+	f.do(season, rival, democracy.Spend{Points: 2, Action: democracy.Boost})
+	f.do(season, voters[3], democracy.Spend{Points: 1, Action: democracy.Sabotage})
+	f.do(season, voters[3], democracy.Spend{Points: 3, Action: democracy.Boost})
+	f.after(24 * time.Hour)
 }
 
 func TestExamplesFindWhatWasPlayed(t *testing.T) {
-	o := newOffice(t)
+	f := newFixture(t)
 	for _, example := range analyst.Examples {
-		o.ask(example.SQL) // A new server has no rows.
+		f.ask(example.SQL) // A new server has no rows.
 	}
-	o.playDucks()
-	o.playUndercover("tea", "coffee", true)
-	o.playUndercover("coffee", "tea", false)
-	o.playUndercover("cat", "dog", false)
-	o.playDemocracy()
-	o.check(o.stats.Wait(t.Context()))
+	f.playDucks()
+	f.playUndercover("tea", "coffee", true)
+	f.playUndercover("coffee", "tea", false)
+	f.playUndercover("cat", "dog", false)
+	f.playDemocracy()
+	f.check(f.stats.Wait(t.Context()))
 	answers := map[string]string{
 		"opening":   `rock 60 3 ; paper 40 2`,
 		"safest":    `no choice 100 1 ; scissors 100 5 ; paper 50 4 ; rock 0 3`,
@@ -138,12 +138,12 @@ func TestExamplesFindWhatWasPlayed(t *testing.T) {
 		"clock":     `(\d 0 ; ){9}9 2 ; 10 2 ; 11 2 ; 12 2( ; \d+ 0){11}`,
 	}
 	for _, example := range analyst.Examples {
-		result := o.ask(example.SQL)
+		result := f.ask(example.SQL)
 		got := regexp.MustCompile(`\|`).ReplaceAllString(line(result.Rows), ";")
 		if want, ok := answers[example.ID]; !ok || !regexp.MustCompile("^("+want+")$").MatchString(got) {
 			t.Errorf("%s\n got %s\nwant %s", example.Question, got, want)
 		}
-		if result.Position == 0 || result.Progress != (analyst.Progress{Position: o.stats.Status().Position}) {
+		if result.Position == 0 || result.Progress != (analyst.Progress{Position: f.stats.Status().Position}) {
 			t.Errorf("%s is as of %+v", example.ID, result.Progress)
 		}
 	}

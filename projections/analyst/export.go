@@ -23,13 +23,13 @@ const (
 // transaction while it waits for w. If it fails after writing, the caller must
 // make sure that the file does not look complete.
 func (d *Desk) Export(ctx context.Context, s Selection, format Format, w io.Writer) error {
-	if err := d.exports.enter(ctx); err != nil {
+	if err := d.exports.Enter(ctx); err != nil {
 		return err
 	}
-	defer d.exports.leave()
+	defer d.exports.Leave()
 	out := newEncoder(format, w, s.table.ColumnNames())
-	for all, left := (walk{Selection: s}), cmp.Or(s.limit, math.MaxInt); !all.ended && left > 0; {
-		rows, err := all.next(ctx, d, min(left, windowRows))
+	for scan, left := (scanner{Selection: s}), cmp.Or(s.limit, math.MaxInt); !scan.ended && left > 0; {
+		rows, err := scan.next(ctx, d, min(left, windowRows))
 		if err != nil {
 			return err
 		}
@@ -64,7 +64,7 @@ func (e encoder) write(rows [][]Value) error {
 	return nil
 }
 
-// newEncoder leaves errors to later calls, because both writers keep their first.
+// newEncoder returns no error: a failure to write the header comes back from a later call.
 func newEncoder(format Format, w io.Writer, columns []string) encoder {
 	if format == CSV {
 		out, cells := sheet.NewWriter(w), make([]string, len(columns))

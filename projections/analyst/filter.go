@@ -25,18 +25,18 @@ const (
 // Selection is some rows of one table, in the order of its key.
 type Selection struct {
 	table   stats.Table
-	filters []term
+	filters []condition
 	// floor and ceiling repeat filters on the key's first column in a form
 	// that lets SQLite skip what lies outside.
-	floor, ceiling []term
+	floor, ceiling []condition
 	// after is the key of the last row that has been seen.
 	after []Value
 	// limit is 0 if none was given.
 	limit int
 }
 
-// term is a condition. Its SQL is made of names from the catalogue alone.
-type term struct {
+// condition is a part of a WHERE clause. Its SQL is made of names from the catalogue alone.
+type condition struct {
 	sql    string
 	values []Value
 }
@@ -98,16 +98,16 @@ func (s *Selection) filter(parameter string, texts []string) error {
 			return domain.BadField(parameter, "must be a number, true or false")
 		}
 	}
-	// The plus keeps SQLite from preferring a filter to the cursor's range,
-	// which would make it start from the same row for every page.
+	// A unary plus stops SQLite from using an index for a filter. It must seek
+	// by the cursor instead, or every page would scan from the same row.
 	if operator == "" {
-		s.filters = append(s.filters, term{"+" + name + " IN " + placeholders(len(values)), values})
+		s.filters = append(s.filters, condition{"+" + name + " IN " + placeholders(len(values)), values})
 	}
 	for _, value := range values {
 		if operator == "null" {
-			s.filters = append(s.filters, term{"(+" + name + " IS NULL) = (? <> 0)", []Value{value}})
+			s.filters = append(s.filters, condition{"(+" + name + " IS NULL) = (? <> 0)", []Value{value}})
 		} else if operator != "" {
-			s.filters = append(s.filters, term{"+" + name + " " + comparisons[operator] + " ?", []Value{value}})
+			s.filters = append(s.filters, condition{"+" + name + " " + comparisons[operator] + " ?", []Value{value}})
 		}
 	}
 	if name == s.table.Key[0] && len(values) > 0 {
@@ -116,14 +116,15 @@ func (s *Selection) filter(parameter string, texts []string) error {
 	return nil
 }
 
+// narrow sets floor and ceiling from a filter on the key's first column.
 func (s *Selection) narrow(operator string, values []Value) {
 	// With one argument, min and max would be aggregates.
 	values = append(slices.Clone(values), values[0])
 	if operator == "" || strings.HasPrefix(operator, "gt") {
-		s.floor = append(s.floor, term{s.table.Key[0] + " >= min" + placeholders(len(values)), values})
+		s.floor = append(s.floor, condition{s.table.Key[0] + " >= min" + placeholders(len(values)), values})
 	}
 	if operator == "" || strings.HasPrefix(operator, "lt") {
-		s.ceiling = append(s.ceiling, term{s.table.Key[0] + " <= max" + placeholders(len(values)), values})
+		s.ceiling = append(s.ceiling, condition{s.table.Key[0] + " <= max" + placeholders(len(values)), values})
 	}
 }
 
@@ -144,7 +145,7 @@ func parseValue(t stats.Type, text string) (Value, bool) {
 	return Value{number}, err == nil && !math.IsNaN(number)
 }
 
-// cursor holds the table's name and a key.
+// cursor encodes the table's name and the key of the last row seen.
 func (s Selection) cursor(key []Value) string {
 	parts := []string{s.table.Name}
 	for _, value := range key {
@@ -154,7 +155,7 @@ func (s Selection) cursor(key []Value) string {
 	return base64.RawURLEncoding.EncodeToString(encoded)
 }
 
-// resume takes an empty cursor for the start, which is what a loop sends first.
+// resume makes the selection start after a cursor. An empty one means the first row.
 func (s *Selection) resume(cursor string) error {
 	if cursor = strings.TrimSpace(cursor); cursor == "" {
 		return nil

@@ -20,15 +20,15 @@ import (
 // options are only the last line of defence.
 const guardedOptions = "mode=ro&_pragma=busy_timeout(1000)&_pragma=query_only(1)&_pragma=temp_store(MEMORY)&_pragma=trusted_schema(0)"
 
-// private opens a file with a driver of its own, which has none of the
+// plainConnector opens a file with a driver of its own, which has none of the
 // functions, modules and hooks that other code registers.
-type private struct{ path string }
+type plainConnector struct{ path string }
 
-func (p private) Connect(context.Context) (driver.Conn, error) {
+func (p plainConnector) Connect(context.Context) (driver.Conn, error) {
 	return p.Driver().Open(eventstore.DSN(p.path, guardedOptions))
 }
 
-func (private) Driver() driver.Driver { return &sqlite.Driver{} }
+func (plainConnector) Driver() driver.Driver { return &sqlite.Driver{} }
 
 var sqliteLimits = map[int]int{
 	sqlite3.SQLITE_LIMIT_LENGTH:              MaxValueBytes,
@@ -36,12 +36,12 @@ var sqliteLimits = map[int]int{
 	sqlite3.SQLITE_LIMIT_LIKE_PATTERN_LENGTH: MaxPatternBytes,
 	sqlite3.SQLITE_LIMIT_ATTACHED:            0,
 	sqlite3.SQLITE_LIMIT_WORKER_THREADS:      0,
-	// Without parameters, SQLite has no token that oneStatement reads differently.
+	// A parameter such as $a(') can hold a quote, which would mislead oneStatement.
 	sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER: 0,
 }
 
-// functions are those of SQLite's that compute a value and do nothing else.
-var functions = strings.Fields(`
+// allowedFunctions are those of SQLite's that compute a value and do nothing else.
+var allowedFunctions = strings.Fields(`
 	abs char coalesce concat concat_ws format glob hex if ifnull iif instr length like likelihood likely lower
 	ltrim max min nullif octet_length printf quote random randomblob replace round rtrim sign soundex
 	sqlite_version substr substring trim typeof unhex unicode unistr unlikely upper zeroblob
@@ -55,10 +55,9 @@ var functions = strings.Fields(`
 
 var errNotARead = domain.BadField("sql", "may only read: start it with SELECT or WITH")
 
-// guard is a connection that is good for one query, within one snapshot.
+// guard limits a connection to reading the catalogue's tables, for one query.
 type guard struct {
 	conn     *sql.Conn
-	meter    *meter
 	position int64
 	// hidden names the tables and indexes outside the catalogue, by root page.
 	hidden map[int64]string
@@ -66,7 +65,7 @@ type guard struct {
 	denied error
 }
 
-// newGuard needs a connection that is closed afterwards. Release the meter first.
+// newGuard begins a transaction on conn and restricts it for good.
 func newGuard(ctx context.Context, conn *sql.Conn) (*guard, error) {
 	if _, err := conn.ExecContext(ctx, "BEGIN"); err != nil {
 		return nil, err
@@ -84,11 +83,8 @@ func newGuard(ctx context.Context, conn *sql.Conn) (*guard, error) {
 			return nil, err
 		}
 	}
-	return g, conn.Raw(func(driverConn any) (err error) {
-		if err = driverConn.(sqlite.AuthorizerRegisterer).RegisterAuthorizer(g.authorize); err == nil {
-			g.meter, err = newMeter(driverConn)
-		}
-		return err
+	return g, conn.Raw(func(driverConn any) error {
+		return driverConn.(sqlite.AuthorizerRegisterer).RegisterAuthorizer(g.authorize)
 	})
 }
 
@@ -126,7 +122,7 @@ func (g *guard) authorize(action sqlite.AuthorizerActionCode, table, name, _, _ 
 		}
 		denied = notInCatalogue(table)
 	case sqlite.AuthFunction:
-		if slices.Contains(functions, strings.ToLower(name)) {
+		if slices.Contains(allowedFunctions, strings.ToLower(name)) {
 			return sqlite.AuthorizerOK
 		}
 		denied = domain.BadField("sql", "calls %s(), which is not available here", name)
@@ -162,7 +158,7 @@ func (g *guard) check(ctx context.Context, statement string) error {
 	switch {
 	case err != nil:
 		return err
-	case len(columns) == 0: // The authorizer hears of VACUUM only once it runs.
+	case len(columns) == 0: // Such as VACUUM, which compiles without asking the authorizer.
 		return errNotARead
 	case strings.HasPrefix(strings.ToUpper(statement), "EXPLAIN"): // It runs nothing.
 		return nil

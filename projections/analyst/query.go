@@ -1,18 +1,22 @@
 package analyst
 
 import (
+	"bytes"
 	"context"
-	"database/sql"
+	"encoding/gob"
 	"errors"
 	"fmt"
-	"regexp"
-	"strings"
-
-	"modernc.org/sqlite"
-	sqlite3 "modernc.org/sqlite/lib"
+	"io"
+	"os"
+	"os/exec"
+	"time"
 
 	"parlor/domain"
+	"parlor/projections/stats"
 )
+
+// maxStartTime is how long a child process may take to start. It does not count toward MaxQueryTime.
+const maxStartTime = 10 * time.Second
 
 // Result is the answer to a query.
 type Result struct {
@@ -26,7 +30,7 @@ type Result struct {
 var (
 	errTooSlow = domain.BadField("sql", "ran for over %g seconds and was stopped; narrow it, or download the statistics and run it there",
 		MaxQueryTime.Seconds())
-	errTooHungry = domain.BadField("sql", "needs over %d MiB of memory and was stopped; narrow it, or download the statistics and run it there",
+	errTooMuchMemory = domain.BadField("sql", "needs over %d MiB of memory and was stopped; narrow it, or download the statistics and run it there",
 		MaxMemoryBytes>>20)
 )
 
@@ -37,121 +41,98 @@ func (d *Desk) Query(ctx context.Context, text string) (Result, error) {
 		return Result{}, err
 	}
 	d.Progress(ctx)
-	if err := d.queries.enter(ctx); err != nil {
+	if err := d.queries.Enter(ctx); err != nil {
 		return Result{}, err
 	}
-	ctx, cancel := context.WithTimeoutCause(ctx, MaxQueryTime, errTooSlow)
-	defer cancel()
-	// SQLite does not stop inside a call such as instr(). The analyst need not
-	// wait for that, but the query keeps its turn until it has really ended.
-	var result Result
-	done := make(chan error, 1)
-	go func() {
-		var err error
-		defer func() {
-			if fault := recover(); fault != nil {
-				err = fmt.Errorf("a query panicked: %v", fault)
-			}
-			d.queries.leave()
-			done <- err
-		}()
-		result, err = d.query(ctx, statement)
-	}()
-	select {
-	case err := <-done:
-		return result, err
-	case <-ctx.Done():
-		return Result{}, context.Cause(ctx)
-	}
+	defer d.queries.Leave()
+	return d.query(ctx, statement, MaxQueryTime)
 }
 
-// query opens a connection of its own, because a kept one would go on reading
-// a file that a rebuild has replaced.
-func (d *Desk) query(ctx context.Context, statement string) (Result, error) {
-	db := sql.OpenDB(private{d.stats.Path()})
-	defer db.Close()
-	// The meter alone stops the query. Given a context, database/sql would use
-	// and close the connection from another goroutine.
-	steady := context.WithoutCancel(ctx)
-	conn, err := db.Conn(steady)
-	if err != nil {
-		return Result{}, d.unreadable(ctx, err)
-	}
-	defer conn.Close()
-	g, err := newGuard(steady, conn)
-	if err != nil {
-		return Result{}, d.unreadable(ctx, err)
-	}
-	defer g.meter.release()
-	defer g.meter.stopWhenDone(ctx)()
-
-	result := Result{Rows: [][]Value{}}
-	if err = g.check(steady, statement); err == nil {
-		err = result.read(steady, conn, statement)
-	}
-	// These come first: the driver reads a value that it had no memory for as empty.
+func (d *Desk) query(ctx context.Context, statement string, timeLimit time.Duration) (Result, error) {
+	answer, err := askChild(ctx, request{Path: d.stats.Path(), Statement: statement}, timeLimit)
 	switch {
-	case ctx.Err() != nil:
-		return Result{}, context.Cause(ctx)
-	case g.meter.exceeded:
-		return Result{}, errTooHungry
-	case g.denied != nil:
-		return Result{}, g.denied
+	case domain.CodeOf(err) != "":
+		return Result{}, err
 	case err != nil:
-		return Result{}, d.explain(ctx, err)
+		return Result{}, d.unreadable(ctx, err)
+	case answer.Refusal != nil:
+		return Result{}, answer.Refusal
+	case answer.Failure != "":
+		if answer.Damaged {
+			// SQLite's error cannot cross the pipe. This one has the file checked just the same.
+			d.stats.Suspect(stats.ErrOutdated)
+		}
+		return Result{}, d.unreadable(ctx, errors.New(answer.Failure))
 	}
-	result.Progress = d.progressAt(g.position)
-	return result, nil
+	rows := make([][]Value, len(answer.Rows))
+	for i, cells := range answer.Rows {
+		for _, cell := range cells {
+			rows[i] = append(rows[i], Value{cell})
+		}
+	}
+	return Result{Columns: answer.Columns, Rows: rows, Truncated: answer.Truncated, Progress: d.progressAt(answer.Position)}, nil
 }
 
-func (r *Result) read(ctx context.Context, conn *sql.Conn, statement string) error {
-	rows, err := conn.QueryContext(ctx, statement)
+// askChild runs a request in a new process, which is gone when it returns. A
+// query that goes past its time or memory gets a refusal as the error.
+func askChild(ctx context.Context, req request, timeLimit time.Duration) (reply, error) {
+	ctx, kill := context.WithCancelCause(ctx)
+	defer kill(nil)
+	program, err := ownProgram()
 	if err != nil {
-		return err
+		return reply{}, err
 	}
-	defer rows.Close()
-	if r.Columns, err = rows.Columns(); err != nil {
-		return err
+	child := exec.CommandContext(ctx, program) //nolint:gosec // It is this program.
+	child.Args = []string{"parlor-query"}      // The name that ps shows.
+	// The server's environment holds secrets. Only TZ is passed on, for SQL's 'localtime'.
+	child.Env = []string{childVariable + "=1", "GOMAXPROCS=2"}
+	if zone, ok := os.LookupEnv("TZ"); ok {
+		child.Env = append(child.Env, "TZ="+zone)
 	}
-	for size := 0; rows.Next(); {
-		row, err := scanRow(rows, len(r.Columns))
-		if err != nil {
+	var stderr bytes.Buffer
+	child.Stderr = &stderr
+	stdin, err := child.StdinPipe()
+	if err != nil {
+		return reply{}, err
+	}
+	stdout, err := child.StdoutPipe()
+	if err != nil {
+		return reply{}, err
+	}
+	if err := child.Start(); err != nil {
+		return reply{}, err
+	}
+
+	deadline := time.AfterFunc(maxStartTime, func() { kill(errors.New("the query's process did not start in time")) })
+	var answer reply
+	err = awaitReady(stdout)
+	deadline.Stop()
+	if err == nil {
+		defer time.AfterFunc(timeLimit, func() { kill(errTooSlow) }).Stop()
+		err = gob.NewEncoder(stdin).Encode(req)
+	}
+	if err == nil {
+		err = gob.NewDecoder(stdout).Decode(&answer)
+	}
+	stopped := context.Cause(ctx)
+	kill(nil)
+	exit := child.Wait()
+	switch {
+	case err == nil:
+		return answer, nil
+	case stopped != nil:
+		return reply{}, stopped
+	case child.ProcessState.ExitCode() == exitTooMuchMemory:
+		return reply{}, errTooMuchMemory
+	}
+	return reply{}, fmt.Errorf("the query's process failed: %w: %.1000s", errors.Join(err, exit), &stderr)
+}
+
+// awaitReady reads up to the child's readyByte, past anything that another package's init has printed.
+func awaitReady(stdout io.Reader) error {
+	for next := make([]byte, 1); ; {
+		if _, err := io.ReadFull(stdout, next); err != nil || next[0] == readyByte {
 			return err
 		}
-		for _, value := range row {
-			size += value.size()
-		}
-		if r.Truncated = len(r.Rows) == MaxRows || size > MaxResultBytes; r.Truncated {
-			return nil
-		}
-		r.Rows = append(r.Rows, row)
 	}
-	return rows.Err()
-}
-
-// decoration is what the driver puts around SQLite's message.
-var decoration = regexp.MustCompile(`^SQL logic error: | \(\d+\)$`)
-
-// explain tells the analyst's mistakes from the file's faults.
-func (d *Desk) explain(ctx context.Context, err error) error {
-	if domain.CodeOf(err) != "" {
-		return err
-	}
-	cause, ok := errors.AsType[*sqlite.Error](err)
-	if !ok {
-		return err
-	}
-	message := decoration.ReplaceAllString(cause.Error(), "")
-	const primaryCode = 0xff
-	switch cause.Code() & primaryCode {
-	case sqlite3.SQLITE_TOOBIG:
-		message += fmt.Sprintf(": the most is %d bytes", MaxValueBytes)
-	case sqlite3.SQLITE_ERROR, sqlite3.SQLITE_MISMATCH, sqlite3.SQLITE_RANGE:
-		if message == "too many SQL variables" || strings.HasPrefix(message, "variable number must be") {
-			return domain.BadField("sql", "has a parameter such as ? or :name; write its value in its place")
-		}
-	default:
-		return d.unreadable(ctx, err)
-	}
-	return &domain.Refusal{Code: domain.Invalid, Field: "sql", Message: message}
 }

@@ -39,10 +39,11 @@ func oneStatement(text string) (string, error) {
 	return statement.String(), nil
 }
 
-// spans are what a semicolon can hide in. A doubled quote reads as two spans.
+// spans are the comments and quotes, inside which a semicolon ends nothing. A
+// doubled quote reads as two spans. A blank span counts as white space.
 var spans = []struct {
-	open, shut string
-	blank      bool
+	open, close string
+	blank       bool
 }{
 	{"--", "\n", true}, {"/*", "*/", true},
 	{"'", "'", false}, {`"`, `"`, false}, {"`", "`", false}, {"[", "]", false},
@@ -50,12 +51,12 @@ var spans = []struct {
 	{"\u00a0", "", true}, {"\u200b", "", true}, {"\ufeff", "", true}, {"\u3000", "", true},
 }
 
-// nextPiece cuts off a span or one byte, and says whether it means nothing.
+// nextPiece returns the span or the one byte that text starts with, and whether it is blank.
 func nextPiece(text string) (piece string, blank bool) {
 	for _, s := range spans {
 		if inside, ok := strings.CutPrefix(text, s.open); ok {
-			if end := strings.Index(inside, s.shut); end >= 0 {
-				text = text[:len(s.open)+end+len(s.shut)]
+			if end := strings.Index(inside, s.close); end >= 0 {
+				text = text[:len(s.open)+end+len(s.close)]
 			}
 			return text, s.blank
 		}

@@ -36,13 +36,13 @@ func (d *Desk) Page(ctx context.Context, s Selection) (Page, error) {
 		return Page{}, domain.BadField("limit", "is %d; the most for a page is %d, but the CSV and NDJSON exports have no limit", limit, MaxRows)
 	}
 	d.Progress(ctx)
-	if err := d.queries.enter(ctx); err != nil {
+	if err := d.queries.Enter(ctx); err != nil {
 		return Page{}, err
 	}
-	defer d.queries.leave()
-	page, w := Page{Columns: s.table.ColumnNames(), Rows: [][]Value{}}, walk{Selection: s}
-	for began := time.Now(); !w.ended && len(page.Rows) <= limit && time.Since(began) < MaxQueryTime; {
-		rows, err := w.next(ctx, d, limit+1-len(page.Rows))
+	defer d.queries.Leave()
+	page, scan := Page{Columns: s.table.ColumnNames(), Rows: [][]Value{}}, scanner{Selection: s}
+	for began := time.Now(); !scan.ended && len(page.Rows) <= limit && time.Since(began) < MaxQueryTime; {
+		rows, err := scan.next(ctx, d, limit+1-len(page.Rows))
 		if err != nil {
 			return Page{}, err
 		}
@@ -50,38 +50,38 @@ func (d *Desk) Page(ctx context.Context, s Selection) (Page, error) {
 	}
 	if len(page.Rows) > limit {
 		page.Rows = page.Rows[:limit]
-		w.after, w.ended = s.keyOf(page.Rows[limit-1]), false
+		scan.after, scan.ended = s.keyOf(page.Rows[limit-1]), false
 	}
-	if w.after != nil {
-		page.Cursor = s.cursor(w.after)
+	if scan.after != nil {
+		page.Cursor = s.cursor(scan.after)
 	}
-	if !w.ended {
+	if !scan.ended {
 		page.Next = new(page.Cursor)
 	}
-	page.Progress = d.progressAt(w.position)
+	page.Progress = d.progressAt(scan.position)
 	return page, nil
 }
 
-// walk goes through a selection, one window of the table at a time.
-type walk struct {
+// scanner goes through a selection, one window of the table at a time.
+type scanner struct {
 	Selection
 	position int64
 	ended    bool
 }
 
-// next returns at most so many rows, and may return none before the end.
-func (w *walk) next(ctx context.Context, d *Desk, most int) (rows [][]Value, err error) {
+// next returns up to most rows from the next window. It may return none before the end.
+func (scan *scanner) next(ctx context.Context, d *Desk, most int) (rows [][]Value, err error) {
 	err = d.stats.Read(ctx, func(tx *sql.Tx) error {
 		checkpoint, err := stats.ReadCheckpoint(ctx, tx)
 		if err != nil {
 			return err
 		}
-		// Going on would pass off a part of the table as all of it.
-		if checkpoint.Position < w.position {
-			return fmt.Errorf("they went back from event %d to %d for a rebuild", w.position, checkpoint.Position)
+		// A rebuild has emptied the tables, so the rest of the rows would be missing.
+		if checkpoint.Position < scan.position {
+			return fmt.Errorf("they went back from event %d to %d for a rebuild", scan.position, checkpoint.Position)
 		}
-		w.position = checkpoint.Position
-		rows, err = w.window(ctx, tx, most)
+		scan.position = checkpoint.Position
+		rows, err = scan.window(ctx, tx, most)
 		return err
 	})
 	if err != nil {
@@ -90,33 +90,35 @@ func (w *walk) next(ctx context.Context, d *Desk, most int) (rows [][]Value, err
 	return rows, nil
 }
 
-func (w *walk) window(ctx context.Context, tx *sql.Tx, most int) ([][]Value, error) {
-	from, to := w.floor, w.ceiling
-	if w.after != nil {
-		from = []term{w.keyIs(">", w.after)}
+// window finds the key at which the window ends, reads the rows up to it that
+// pass the filters, and moves past them.
+func (scan *scanner) window(ctx context.Context, tx *sql.Tx, most int) ([][]Value, error) {
+	from, to := scan.floor, scan.ceiling
+	if scan.after != nil {
+		from = []condition{scan.keyIs(">", scan.after)}
 	}
-	edge, err := w.read(ctx, tx, w.table.Key, slices.Concat(from, to), 1, windowRows-1)
+	lastKey, err := scan.read(ctx, tx, scan.table.Key, slices.Concat(from, to), 1, windowRows-1)
 	if err != nil {
 		return nil, err
 	}
-	if len(edge) > 0 {
-		to = []term{w.keyIs("<=", edge[0])}
+	if len(lastKey) > 0 {
+		to = []condition{scan.keyIs("<=", lastKey[0])}
 	}
-	rows, err := w.read(ctx, tx, w.table.ColumnNames(), slices.Concat(from, to, w.filters), most, 0)
+	rows, err := scan.read(ctx, tx, scan.table.ColumnNames(), slices.Concat(from, to, scan.filters), most, 0)
 	if err != nil {
 		return nil, err
 	}
-	if len(rows) < most && len(edge) > 0 {
-		w.after = edge[0]
+	if len(rows) < most && len(lastKey) > 0 {
+		scan.after = lastKey[0]
 	} else if len(rows) > 0 {
-		w.after = w.keyOf(rows[len(rows)-1])
+		scan.after = scan.keyOf(rows[len(rows)-1])
 	}
-	w.ended = len(rows) < most && len(edge) == 0
+	scan.ended = len(rows) < most && len(lastKey) == 0
 	return rows, nil
 }
 
-func (s Selection) keyIs(comparison string, key []Value) term {
-	return term{"(" + strings.Join(s.table.Key, ", ") + ") " + comparison + " " + placeholders(len(key)), key}
+func (s Selection) keyIs(comparison string, key []Value) condition {
+	return condition{"(" + strings.Join(s.table.Key, ", ") + ") " + comparison + " " + placeholders(len(key)), key}
 }
 
 func (s Selection) keyOf(row []Value) []Value {
@@ -127,9 +129,9 @@ func (s Selection) keyOf(row []Value) []Value {
 	return key
 }
 
-func (s Selection) read(ctx context.Context, tx *sql.Tx, columns []string, terms []term, limit, offset int) ([][]Value, error) {
+func (s Selection) read(ctx context.Context, tx *sql.Tx, columns []string, conditions []condition, limit, offset int) ([][]Value, error) {
 	where, arguments := []string{"true"}, []any{}
-	for _, t := range terms {
+	for _, t := range conditions {
 		where = append(where, t.sql)
 		for _, value := range t.values {
 			arguments = append(arguments, value.cell)

@@ -19,33 +19,33 @@ import (
 	"parlor/projections/stats"
 )
 
-func (o *office) selection(table, query string) analyst.Selection {
-	o.Helper()
+func (f *fixture) selection(table, query string) analyst.Selection {
+	f.Helper()
 	parameters, err := url.ParseQuery(query)
-	o.check(err)
+	f.check(err)
 	s, err := analyst.Select(table, parameters)
-	o.check(err)
+	f.check(err)
 	return s
 }
 
-func (o *office) page(table, query string) analyst.Page {
-	o.Helper()
-	page, err := o.Page(o.Context(), o.selection(table, query))
-	o.check(err)
+func (f *fixture) page(table, query string) analyst.Page {
+	f.Helper()
+	page, err := f.Page(f.Context(), f.selection(table, query))
+	f.check(err)
 	return page
 }
 
-func (o *office) export(table, query string, format analyst.Format) string {
-	o.Helper()
+func (f *fixture) export(table, query string, format analyst.Format) string {
+	f.Helper()
 	var file strings.Builder
-	o.check(o.Export(o.Context(), o.selection(table, query), format, &file))
+	f.check(f.Export(f.Context(), f.selection(table, query), format, &file))
 	return file.String()
 }
 
 func TestPagesAndExportsAgreeWithSQL(t *testing.T) {
 	t.Parallel()
-	o := newOffice(t)
-	o.fillChoices(4500)
+	f := newFixture(t)
+	f.fillChoices(4500)
 	for filter, where := range map[string]string{
 		"seat__lt=20":      "seat < 20",
 		"response_ms=4498": "response_ms = 4498",
@@ -58,61 +58,61 @@ func TestPagesAndExportsAgreeWithSQL(t *testing.T) {
 		"response_ms__not=8&seat=8&seat=9":            "seat IN (8, 9) AND response_ms IS NOT 8",
 		"choice=" + url.QueryEscape("x' OR 1=1 --"):   "false",
 	} {
-		want := o.ask("SELECT * FROM choices WHERE " + where)
+		want := f.ask("SELECT * FROM choices WHERE " + where)
 		var got [][]analyst.Value
 		for cursor := new(""); cursor != nil; {
-			page := o.page("choices", filter+"&limit=300&cursor="+*cursor)
+			page := f.page("choices", filter+"&limit=300&cursor="+*cursor)
 			got, cursor = append(got, page.Rows...), page.Next
 		}
 		if want.Truncated || line(got) != line(want.Rows) {
 			t.Errorf("%s: pages hold %d rows, SQL finds %d", filter, len(got), len(want.Rows))
 		}
 		var file strings.Builder
-		if o.check(want.WriteCSV(&file)); o.export("choices", filter, analyst.CSV) != file.String() {
+		if f.check(want.WriteCSV(&file)); f.export("choices", filter, analyst.CSV) != file.String() {
 			t.Errorf("%s: the export differs from SQL", filter)
 		}
 	}
-	for query, want := range map[string]int{"": 4500, "limit=2001": 2001, "cursor=" + *o.page("choices", "").Next: 4400} {
-		if got := strings.Count(o.export("choices", query, analyst.NDJSON), "\n"); got != want {
+	for query, want := range map[string]int{"": 4500, "limit=2001": 2001, "cursor=" + *f.page("choices", "").Next: 4400} {
+		if got := strings.Count(f.export("choices", query, analyst.NDJSON), "\n"); got != want {
 			t.Errorf("%q exported %d rows, want %d", query, got, want)
 		}
 	}
 }
 
 func TestTheLastCursorLeadsToLaterRows(t *testing.T) {
-	o := newOffice(t)
-	o.write("INSERT INTO word_pairs VALUES (1, 'tea', 'coffee', NULL)")
-	first := o.page("word_pairs", "limit=1")
-	o.write("INSERT INTO word_pairs VALUES (2, 'cat', 'dog', 'normal')")
-	if later := o.page("word_pairs", "cursor="+first.Cursor); first.Next != nil || line(later.Rows) != "2 cat dog normal" {
+	f := newFixture(t)
+	f.write("INSERT INTO word_pairs VALUES (1, 'tea', 'coffee', NULL)")
+	first := f.page("word_pairs", "limit=1")
+	f.write("INSERT INTO word_pairs VALUES (2, 'cat', 'dog', 'normal')")
+	if later := f.page("word_pairs", "cursor="+first.Cursor); first.Next != nil || line(later.Rows) != "2 cat dog normal" {
 		t.Errorf("got %+v, then %+v", first, later)
 	}
 }
 
 func TestBadSelectionsNameTheirFault(t *testing.T) {
-	o := newOffice(t)
-	o.fillChoices(2)
+	f := newFixture(t)
+	f.fillChoices(2)
 	for query, want := range map[string]string{
 		"gme=ducks": "gme is not a column of rounds", "round=one": "round must be a number", "round=NaN": "round must be a number",
 		"round__near=1": "unknown ending", "limit=0": "limit must be", "limit=1&limit=2": "more than once", "limit=1001": "the most for a page is 1000",
-		"cursor=!": "cursor is not", "cursor=" + o.page("choices", "").Cursor: "cursor is not",
+		"cursor=!": "cursor is not", "cursor=" + f.page("choices", "").Cursor: "cursor is not",
 		strings.Repeat("round=1&", analyst.MaxFilterValues+1): "over 200 values",
 	} {
 		parameters, _ := url.ParseQuery(query)
 		s, err := analyst.Select("rounds", parameters)
 		if err == nil {
-			_, err = o.Page(t.Context(), s)
+			_, err = f.Page(t.Context(), s)
 		}
 		if domain.CodeOf(err) != domain.Invalid || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40s: got %v, want %q", query, err, want)
 		}
 	}
-	o.page("rounds", strings.Repeat("match_no__gte=1&", analyst.MaxFilterValues))
+	f.page("rounds", strings.Repeat("match_no__gte=1&", analyst.MaxFilterValues))
 	if _, err := analyst.Select("_checkpoint", nil); domain.CodeOf(err) != domain.NotFound {
 		t.Errorf("a hidden table gave %v", err)
 	}
 	for _, table := range stats.Tables {
-		o.page(table.Name, "")
+		f.page(table.Name, "")
 		for _, name := range table.ColumnNames() {
 			if name == "limit" || name == "cursor" || strings.Contains(name, "__") {
 				t.Errorf("%s.%s cannot be filtered on", table.Name, name)
@@ -122,13 +122,13 @@ func TestBadSelectionsNameTheirFault(t *testing.T) {
 }
 
 func TestFormats(t *testing.T) {
-	o := newOffice(t)
-	o.write(`INSERT INTO word_pairs VALUES (1, '=1+1', '茶, "thé"', NULL)`)
+	f := newFixture(t)
+	f.write(`INSERT INTO word_pairs VALUES (1, '=1+1', '茶, "thé"', NULL)`)
 	for format, want := range map[analyst.Format]string{
 		analyst.CSV:    "\ufeffmatch_no,normal_word,undercover_word,winner\r\n1,'=1+1,\"茶, \"\"thé\"\"\",\r\n",
 		analyst.NDJSON: `{"match_no":1,"normal_word":"=1+1","undercover_word":"茶, \"thé\"","winner":null}` + "\n",
 	} {
-		if got := o.export("word_pairs", "", format); got != want {
+		if got := f.export("word_pairs", "", format); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
@@ -140,14 +140,14 @@ type watcher func()
 func (w watcher) Write(p []byte) (int, error) { w(); return len(p), nil }
 
 func TestASlowExportHoldsNoTransactionAndNoticesARebuild(t *testing.T) {
-	o := newOffice(t)
-	o.fillChoices(2500)
-	o.write("UPDATE _checkpoint SET position = 9")
+	f := newFixture(t)
+	f.fillChoices(2500)
+	f.write("UPDATE _checkpoint SET position = 9")
 	rebuilt := false
-	err := o.Export(t.Context(), o.selection("choices", ""), analyst.CSV, watcher(func() {
+	err := f.Export(t.Context(), f.selection("choices", ""), analyst.CSV, watcher(func() {
 		if !rebuilt {
-			o.write("DELETE FROM choices; UPDATE _checkpoint SET position = 0; PRAGMA wal_checkpoint(TRUNCATE)")
-			if wal, err := os.Stat(o.stats.Path() + "-wal"); err != nil || wal.Size() > 0 {
+			f.write("DELETE FROM choices; UPDATE _checkpoint SET position = 0; PRAGMA wal_checkpoint(TRUNCATE)")
+			if wal, err := os.Stat(f.stats.Path() + "-wal"); err != nil || wal.Size() > 0 {
 				t.Errorf("the export holds up erasure: %v", err)
 			}
 		}
@@ -159,33 +159,33 @@ func TestASlowExportHoldsNoTransactionAndNoticesARebuild(t *testing.T) {
 }
 
 func TestDownloadIsOneCleanSnapshot(t *testing.T) {
-	o := newOffice(t)
-	o.fillChoices(500)
-	o.write("INSERT INTO word_pairs VALUES (1, 'forgotten', 'word', NULL); DELETE FROM word_pairs")
+	f := newFixture(t)
+	f.fillChoices(500)
+	f.write("INSERT INTO word_pairs VALUES (1, 'forgotten', 'word', NULL); DELETE FROM word_pairs")
 	var file []byte
-	o.check(o.Download(t.Context(), func(d analyst.Download) (err error) {
-		o.write("DELETE FROM choices")
+	f.check(f.Download(t.Context(), func(d analyst.Download) (err error) {
+		f.write("DELETE FROM choices")
 		if file, err = io.ReadAll(d); int64(len(file)) != d.Bytes {
 			t.Errorf("announced %d bytes, sent %d", d.Bytes, len(file))
 		}
 		return err
 	}))
 	path := filepath.Join(t.TempDir(), "copy.db")
-	o.check(os.WriteFile(path, file, 0o600))
+	f.check(os.WriteFile(path, file, 0o600))
 	db, err := sql.Open("sqlite", path)
-	o.check(err)
+	f.check(err)
 	defer db.Close()
 	var got string
-	o.check(db.QueryRow(`SELECT concat_ws(' ', (SELECT count(*) FROM choices), (SELECT count(*) FROM sqlite_schema),
+	f.check(db.QueryRow(`SELECT concat_ws(' ', (SELECT count(*) FROM choices), (SELECT count(*) FROM sqlite_schema),
 		(SELECT * FROM pragma_integrity_check), (SELECT * FROM pragma_journal_mode))`).Scan(&got))
 	if want := fmt.Sprint("500 ", len(stats.Tables)+1, " ok delete"); got != want || bytes.Contains(file, []byte("forgotten")) {
 		t.Errorf("got %q, want %q and no deleted row", got, want)
 	}
 
-	copies := func() []string { names, _ := filepath.Glob(o.stats.Path() + ".download-*"); return names }
+	copies := func() []string { names, _ := filepath.Glob(f.stats.Path() + ".download-*"); return names }
 	left := copies()
-	o.check(os.WriteFile(o.stats.Path()+".download-crashed", nil, 0o600))
-	if analyst.NewDesk(o.stats, slog.New(slog.DiscardHandler)); len(slices.Concat(left, copies())) > 0 {
+	f.check(os.WriteFile(f.stats.Path()+".download-crashed", nil, 0o600))
+	if analyst.NewDesk(f.stats, slog.New(slog.DiscardHandler)); len(slices.Concat(left, copies())) > 0 {
 		t.Errorf("copies were left: %v, %v", left, copies())
 	}
 }
@@ -193,9 +193,9 @@ func TestDownloadIsOneCleanSnapshot(t *testing.T) {
 // The live heap during an export should not grow with the table.
 func BenchmarkExportMemory(b *testing.B) {
 	peak := func(rows int) (most uint64) {
-		o, writes := newOffice(b), 0
-		o.fillChoices(rows)
-		o.check(o.Export(b.Context(), o.selection("choices", ""), analyst.CSV, watcher(func() {
+		f, writes := newFixture(b), 0
+		f.fillChoices(rows)
+		f.check(f.Export(b.Context(), f.selection("choices", ""), analyst.CSV, watcher(func() {
 			if writes++; writes%20 == 0 {
 				var memory runtime.MemStats
 				runtime.GC()
