@@ -1,165 +1,94 @@
 package words
 
 import (
-	"bytes"
-	"encoding/binary"
+	"regexp"
 	"strings"
-	"unicode"
-	"unicode/utf16"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
 
 	"parlor/domain"
 )
 
-const saveAsText = `save it as "CSV UTF-8", or copy the two columns and paste them`
+const (
+	saveAsText = `save it as "CSV UTF-8", or copy the two columns and paste them`
+	// The letters and the usual symbols that Windows-1252 adds to ASCII.
+	accented = "À-ÖØ-öø-ÿŒœŠšŽžŸƒµ"
+	symbols  = "‘’‚“”„«»‹›–—…•·´¡¿€£¥¢©®™°ºª²½×\u00a0\u00ad"
+)
 
-// signatures are the first bytes of files that people mistake for text.
-var signatures = []struct{ start, kind string }{
-	{"PK\x03\x04", "a spreadsheet, document or archive (such as .xlsx, .ods or .zip)"},
-	{"\xd0\xcf\x11\xe0", "an Excel or Word file (.xls or .doc)"},
-	{"%PDF-", "a PDF"},
-	{`{\rtf`, "rich text (.rtf)"},
-	{"\x1f\x8b", "compressed"},
-	{"\x89PNG", "a picture"},
-	{"\xff\xd8\xff", "a picture"},
-	{"\xff\xfe\x00\x00", "UTF-32"},
-	{"\x00\x00\xfe\xff", "UTF-32"},
-}
-
-var lineEnds = strings.NewReplacer(
-	"\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n", "\ufeff", "")
+var (
+	// document matches the start of a file that is not plain text.
+	document = regexp.MustCompile(`(?i)^\s*(PK\x03\x04|%PDF-|\{\\rtf|\{\s*"|\[\s*[\[{"]|<(\?xml|!doctype|html|table))`)
+	// otherCodePage matches what another legacy encoding looks like when read as Windows-1252: a
+	// rare symbol, an accented capital inside a word, four accented letters in a row, or a word of them.
+	otherCodePage = regexp.MustCompile(`[^[:ascii:]` + accented + symbols + `]|\p{Ll}[À-ÖØ-ÞŒŠŽŸ]|` +
+		`[` + accented + `]{4}|(^|\PL)[` + accented + `]{2,}(\PL|$)`)
+	// highByte matches the control characters that UTF-16 puts beside Greek, Cyrillic or Arabic letters.
+	highByte = regexp.MustCompile(`[\x01-\x08\x0e-\x19]`)
+	lineEnds = strings.NewReplacer(
+		"\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n", "\ufeff", "")
+)
 
 // decode returns a file's text, with \n ending its lines, and names its encoding.
 func decode(file []byte) (text, encoding string, err error) {
-	for _, s := range signatures {
-		if bytes.HasPrefix(file, []byte(s.start)) {
-			return "", "", domain.Refuse(domain.Invalid, "the file is %s; %s", s.kind, saveAsText)
-		}
+	refuse := func(format string, args ...any) (string, string, error) {
+		return "", "", domain.Refuse(domain.Invalid, format+"; "+saveAsText, args...)
 	}
 	text, encoding = string(file), "UTF-8"
-	if order := byteOrder(file); order != nil {
-		if len(file)%2 != 0 {
-			return "", "", domain.Refuse(domain.Invalid, "the file is cut short or is not text; %s", saveAsText)
-		}
-		text, encoding = fromUTF16(file, order), "UTF-16"
+	wide, isWide := fromUTF16(text)
+	if isWide {
+		text, encoding = wide, "UTF-16"
 	}
 	// Some old programs end a file with Ctrl-Z, or pad it with zeros.
 	text = lineEnds.Replace(strings.TrimRight(text, "\x1a\x00"))
+	const xls = "\xd0\xcf\x11\xe0"
+	if document.MatchString(text) || document.Match(file) || strings.HasPrefix(string(file), xls) {
+		return refuse("the file is not plain text, but .xlsx, .xls, PDF, rich text, JSON, HTML or the like")
+	}
+	if isWide && len(file)%2 != 0 {
+		return refuse("the file is cut short or is not text")
+	}
 	if before, _, found := strings.Cut(text, "\x00"); found {
-		return "", "", domain.Refuse(domain.Invalid,
-			"the file is not text (line %d has a zero byte); %s", 1+strings.Count(before, "\n"), saveAsText)
+		return refuse("the file is not text (line %d has a zero byte)", 1+strings.Count(before, "\n"))
 	}
-	if !utf8.ValidString(text) {
-		text, err = fromWindows1252(text)
-		encoding = "Windows-1252"
-	}
-	if structured(text) {
-		return "", "", domain.Refuse(domain.Invalid, "the file is JSON, XML or HTML; write one pair a line, such as: coffee, tea")
-	}
-	return text, encoding, err
-}
-
-func structured(text string) bool {
-	start := strings.ToLower(strings.Join(strings.Fields(text[:min(len(text), 64)]), ""))
-	for _, prefix := range []string{`{"`, `[{`, `[[`, `["`, "<?xml", "<!doctype", "<html", "<table"} {
-		if strings.HasPrefix(start, prefix) {
-			return true
-		}
-	}
-	return false
-}
-
-// byteOrder is nil unless the file is UTF-16. Without a byte order mark, the
-// separators and line ends tell: they are ASCII whatever the script.
-func byteOrder(file []byte) binary.ByteOrder {
-	switch {
-	case bytes.HasPrefix(file, []byte{0xff, 0xfe}):
-		return binary.LittleEndian
-	case bytes.HasPrefix(file, []byte{0xfe, 0xff}):
-		return binary.BigEndian
-	case utf8.Valid(file) && 4*bytes.Count(file, []byte{0}) < len(file) && !bytes.ContainsFunc(file, highByte):
-		return nil // At most a stray zero in UTF-8.
-	}
-	const marks = ",;\t\r\n"
-	little, big := 0, 0
-	for i := 0; i+1 < len(file); i += 2 {
-		if file[i+1] == 0 && strings.IndexByte(marks, file[i]) >= 0 {
-			little++
-		}
-		if file[i] == 0 && strings.IndexByte(marks, file[i+1]) >= 0 {
-			big++
-		}
-	}
-	switch {
-	case little > big:
-		return binary.LittleEndian
-	case big > little:
-		return binary.BigEndian
-	}
-	return nil
-}
-
-// highByte reports a control character that UTF-16 leaves beside each letter
-// of Greek, Cyrillic, Arabic and the like.
-func highByte(r rune) bool { return r > 0 && r < '\x1a' && !unicode.IsSpace(r) }
-
-func fromUTF16(file []byte, order binary.ByteOrder) string {
-	units := make([]uint16, len(file)/2)
-	for i := range units {
-		units[i] = order.Uint16(file[2*i:])
-	}
-	return string(utf16.Decode(units))
-}
-
-// fromWindows1252 decodes the lines that are not UTF-8, so that a list joined
-// from two files reads well. Any bytes decode as Windows-1252, so it refuses a
-// result that no Western language would write.
-func fromWindows1252(text string) (string, error) {
-	var out strings.Builder
-	number := 0
-	for line := range strings.Lines(text) {
-		number++
+	// Each line is decoded alone, because a list may be joined from two files.
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
 		if utf8.ValidString(line) {
-			out.WriteString(line)
 			continue
 		}
-		runes := make([]rune, len(line))
-		for i := range len(line) {
-			runes[i] = charmap.Windows1252.DecodeByte(line[i])
+		encoding = "Windows-1252"
+		lines[i], _ = charmap.Windows1252.NewDecoder().String(line) // Any bytes decode.
+		if otherCodePage.MatchString(lines[i]) {
+			return refuse("line %d is not UTF-8, UTF-16 or Windows-1252 text, so its letters cannot be read", i+1)
 		}
-		if !western(runes) {
-			return "", domain.Refuse(domain.Invalid,
-				"line %d is not UTF-8, UTF-16 or Windows-1252 text, so its letters cannot be read; %s", number, saveAsText)
-		}
-		out.WriteString(string(runes))
 	}
-	return out.String(), nil
+	return strings.Join(lines, "\n"), encoding, nil
 }
 
-// western looks for the traces of another code page: words with no plain
-// letter, and capitals or symbols in the middle of a word.
-func western(line []rune) bool {
-	const punctuation = "‘’‚“”„«»‹›–—…•·´¡¿€£¥¢©®™°ºª²½×\u00a0\u00ad"
-	run, previous := 0, ' '
-	for i, r := range line {
-		if r < utf8.RuneSelf || strings.ContainsRune(punctuation, r) {
-			run, previous = 0, r
-			continue
-		}
-		if !unicode.IsLetter(r) || unicode.IsUpper(r) && unicode.IsLower(previous) {
-			return false
-		}
-		run++
-		ends := i+1 == len(line) || !unicode.IsLetter(line[i+1])
-		whole := ends && (i < run || !unicode.IsLetter(line[i-run]))
-		if run > 3 || run > 1 && whole {
-			return false
-		}
-		previous = r
+// fromUTF16 decodes a file that has a byte order mark, or else in the byte
+// order that gives more separators and line ends, if there is one.
+func fromUTF16(file string) (text string, ok bool) {
+	if utf8.ValidString(file) && 4*strings.Count(file, "\x00") < len(file) && !highByte.MatchString(file) {
+		return "", false // UTF-8, with a stray zero at most.
 	}
-	return true
+	most := 0
+	for _, order := range []unicode.Endianness{unicode.LittleEndian, unicode.BigEndian} {
+		decoded, _ := unicode.UTF16(order, unicode.UseBOM).NewDecoder().String(file) // Any bytes decode.
+		if strings.HasPrefix(file, "\xff\xfe") || strings.HasPrefix(file, "\xfe\xff") {
+			return decoded, true
+		}
+		n := 0
+		for _, separator := range ",;\t\r\n" {
+			n += strings.Count(decoded, string(separator))
+		}
+		if n > most {
+			text, most = decoded, n
+		}
+	}
+	return text, most > 0
 }
 
 // garbled reports text that some program damaged before it came here: letters
