@@ -19,13 +19,16 @@ type Game struct {
 	domain.Kind
 	// Title is the game's short name for people.
 	Title string
+	// StreamTitle names a stream by its id. A game that is played in matches
+	// has none, because hosts name their matches.
+	StreamTitle func(id string) string
 }
 
 // all is in the order in which pages offer the games.
 var all = []Game{
 	{Kind: ducks.Kind, Title: "Ducks"},
 	{Kind: undercover.Kind, Title: "Undercover"},
-	{Kind: democracy.Kind, Title: "Democracy"},
+	{Kind: democracy.Kind, Title: "Democracy", StreamTitle: democracy.SeasonTitle},
 }
 
 // All lists the games.
@@ -45,6 +48,24 @@ func Named(name string) (Game, error) {
 func (g Game) InMatches() bool {
 	_, ok := g.New("").(match.Game)
 	return ok
+}
+
+// Names lists the names of the games.
+func Names() (names []string) {
+	for _, game := range all {
+		names = append(names, game.Name)
+	}
+	return names
+}
+
+// MatchNames lists the names of the games that are played in matches.
+func MatchNames() (names []string) {
+	for _, game := range all {
+		if game.InMatches() {
+			names = append(names, game.Name)
+		}
+	}
+	return names
 }
 
 // Kinds lists every kind of stream that a log can hold: the games, the

@@ -14,10 +14,8 @@ import (
 	"time"
 
 	"parlor/domain"
-	"parlor/domain/democracy"
-	"parlor/domain/ducks"
+	"parlor/domain/games"
 	"parlor/domain/match"
-	"parlor/domain/undercover"
 	"parlor/eventstore"
 )
 
@@ -35,10 +33,7 @@ const (
 // Open is the state of a game that has not ended.
 const Open = "open"
 
-var (
-	games  = []string{ducks.Kind.Name, undercover.Kind.Name, democracy.Kind.Name}
-	states = []string{Open, match.Finished, match.Cancelled}
-)
+var states = []string{Open, match.Finished, match.Cancelled}
 
 // Entry is one match or season.
 type Entry struct {
@@ -83,7 +78,7 @@ func list(ctx context.Context, log *eventstore.Reader, q Query, mostScanned int)
 	if err != nil {
 		return page, err
 	}
-	// What an id or a code names leads the first page, however old it is.
+	// A game found by its id or join code comes first on the first page, however old it is.
 	if named.ID != "" && q.Cursor == "" {
 		page.Games = append(page.Games, named)
 	}
@@ -120,7 +115,7 @@ func (q *Query) clean() (f eventstore.Filter, err error) {
 			return f, domain.BadField("cursor", "is not one that a page gave out")
 		}
 	}
-	if f.Kinds, err = choose("game", q.Game, games); err != nil {
+	if f.Kinds, err = choose("game", q.Game, games.Names()); err != nil {
 		return f, err
 	}
 	if f.Endings, err = choose("state", q.State, states); err == nil && f.Endings[0] == Open {
@@ -165,7 +160,7 @@ func lookUp(ctx context.Context, log *eventstore.Reader, f eventstore.Filter, se
 // Get describes one match or season.
 func Get(ctx context.Context, log *eventstore.Reader, id string) (Entry, error) {
 	if id != "" {
-		for l, err := range log.Matching(ctx, eventstore.Filter{ID: id, Kinds: games}) {
+		for l, err := range log.Matching(ctx, eventstore.Filter{ID: id, Kinds: games.Names()}) {
 			return entryOf(l), err
 		}
 	}
@@ -175,7 +170,7 @@ func Get(ctx context.Context, log *eventstore.Reader, id string) (Entry, error) 
 // Unerased yields the matches that ended before a time and still have their texts.
 func Unerased(ctx context.Context, log *eventstore.Reader, before time.Time) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
-		filter := eventstore.Filter{Kinds: []string{ducks.Kind.Name, undercover.Kind.Name}, EndedBefore: before}
+		filter := eventstore.Filter{Kinds: games.MatchNames(), EndedBefore: before}
 		for l, err := range log.Matching(ctx, filter) {
 			if (err != nil || l.Texts != nil) && !yield(l.ID, err) {
 				return
@@ -189,11 +184,12 @@ func entryOf(l eventstore.Listing) Entry {
 	if e.State == "" {
 		e.State = Open
 	}
-	if l.Kind == democracy.Kind.Name {
-		e.Name = "Democracy, season " + strings.TrimPrefix(l.ID, democracy.Alias+"-")
+	// Every listing comes from a filter on the games' names, so its game is known.
+	if game, _ := games.Named(l.Kind); game.StreamTitle != nil {
+		e.Name = game.StreamTitle(l.ID)
 		return e
 	}
-	// Of the first event's texts only the name is taken: the others hold a secret.
+	// Decode only the name: the first event's other texts include the projector's secret.
 	var texts struct {
 		Name string `json:"name"`
 	}

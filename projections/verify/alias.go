@@ -11,7 +11,7 @@ import (
 )
 
 // compareAliases checks that every alias which a stream claims leads to it. A
-// successor claims them all again, and answers for them from then on.
+// successor claims them all again, so only the last stream of a chain is checked.
 func (f *fold) compareAliases(ctx context.Context) error {
 	if f.next != "" {
 		return nil

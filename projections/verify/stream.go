@@ -6,8 +6,6 @@ import (
 	"fmt"
 
 	"parlor/domain"
-	"parlor/domain/democracy"
-	"parlor/domain/match"
 	"parlor/eventstore"
 )
 
@@ -17,10 +15,12 @@ type fold struct {
 	game domain.Game
 	// row is what the table of streams should say.
 	row eventstore.Stream
-	// The events that the row, the aliases and the successor rest on.
-	opening, last, ending, handOver eventstore.Record
-	claims                          map[string]eventstore.Record
-	next                            string
+	// These events are kept so that a finding can point at the one at fault.
+	opening, last, ending, handover eventstore.Record
+	// claims has, for each alias, the event that claimed it.
+	claims map[string]eventstore.Record
+	// next is the id of the successor, if there is one.
+	next string
 }
 
 func (c *checker) stream(ctx context.Context, listed eventstore.Stream) error {
@@ -116,11 +116,8 @@ func (f *fold) apply(event domain.Event, rec eventstore.Record) error {
 			f.claims[alias] = rec
 		}
 	}
-	switch e := event.(type) {
-	case *democracy.SeasonWon:
-		f.handOver, f.next = rec, e.Next
-	case *match.RematchMade:
-		f.handOver, f.next = rec, e.Next
+	if handover, ok := event.(domain.Handover); ok {
+		f.handover, f.next = rec, handover.SuccessorID()
 	}
 	return nil
 }

@@ -1,8 +1,8 @@
 // Package verify checks that a log follows from its own moves: every outcome
 // and draw is worked out again by the rules that decided it.
 //
-// It holds one stream in memory at a time and no snapshot from one to the
-// next, so it can run beside a server.
+// It holds one stream in memory at a time, and keeps no read transaction open
+// between streams, so it can run beside a server.
 package verify
 
 import (
@@ -62,7 +62,7 @@ func Log(ctx context.Context, log *eventstore.Reader, catalog *engine.Catalog, p
 	if err := log.CheckIntegrity(ctx); err != nil {
 		return c.report, err
 	}
-	for _, check := range []func(context.Context) error{c.gaps, c.strays, c.streams, c.aliases} {
+	for _, check := range []func(context.Context) error{c.gaps, c.unlistedStreams, c.streams, c.aliases} {
 		if err := c.note(check(ctx)); err != nil {
 			return c.report, err
 		}
@@ -93,7 +93,7 @@ func (c *checker) gaps(ctx context.Context) error {
 	return &Finding{Position: position, Problem: "is missing"}
 }
 
-func (c *checker) strays(ctx context.Context) error {
+func (c *checker) unlistedStreams(ctx context.Context) error {
 	position, err := c.log.FirstStray(ctx)
 	if err != nil || position == 0 {
 		return err
