@@ -8,7 +8,23 @@ import (
 	"parlor/domain/prose"
 )
 
-func (h *History) tellDemocracy(event domain.Event) string {
+var democracyNarrator = narrator{
+	game:     democracy.Kind.Name,
+	sentence: (*History).tellDemocracy,
+	landmark: democracyLandmark,
+}
+
+func democracyLandmark(event domain.Event) string {
+	switch e := event.(type) {
+	case *democracy.SeasonOpened:
+		return fmt.Sprintf("Day %d", e.Day.Number)
+	case *democracy.DayClosed:
+		return fmt.Sprintf("Day %d", e.Next.Number)
+	}
+	return ""
+}
+
+func (h *History) tellDemocracy(event domain.Event, _ int64) string {
 	switch e := event.(type) {
 	case *democracy.SeasonOpened:
 		return fmt.Sprintf("Season %d opens on day %d: the %s against the %s, with a target of %s.",

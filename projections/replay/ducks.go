@@ -1,14 +1,40 @@
 package replay
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"sort"
+	"time"
 
 	"parlor/domain"
 	"parlor/domain/ducks"
 	"parlor/domain/prose"
 )
+
+var ducksNarrator = narrator{
+	game:     ducks.Kind.Name,
+	sentence: (*History).tellDucks,
+	landmark: ducksLandmark,
+	lateJoin: ", as a ghost",
+	encode:   encodeDucks,
+	screen: func(game domain.Game, at time.Time) domain.View {
+		// Ask as the admin, because an erasure wipes the projector's token.
+		v := game.View(domain.Viewer{Admin: true}, at).(ducks.View)
+		v.Host, v.Code = nil, ""
+		return v
+	},
+}
+
+func ducksLandmark(event domain.Event) string {
+	switch e := event.(type) {
+	case *ducks.RoundOpened:
+		return prose.Capital(roundName(e.Round, e.Practice))
+	case *ducks.RoundClosed:
+		return prose.Capital(roundName(e.Round, e.Practice)) + " result"
+	}
+	return ""
+}
 
 func (h *History) tellDucks(event domain.Event, version int64) string {
 	switch e := event.(type) {
@@ -28,7 +54,7 @@ func (h *History) tellDucks(event domain.Event, version int64) string {
 		}
 		return fmt.Sprintf("%s chooses %s, %s into round %d.", who, e.Choice, after, e.Round)
 	case *ducks.RoundClosed:
-		return fmt.Sprintf("%s closes with %s: %s.", prose.Capital(roundName(e.Round, e.Practice)), tally(e.Result), h.toll(e))
+		return fmt.Sprintf("%s closes with %s: %s.", prose.Capital(roundName(e.Round, e.Practice)), tellCounts(e.Result), h.tellLosers(e))
 	case *ducks.PracticeEnded:
 		return "Practice is over, and everyone is back in the lobby."
 	case *ducks.MatchFinished:
@@ -55,13 +81,13 @@ func (h *History) intoRound(version int64) int64 {
 // seconds rounds down, so that a choice just in time never reads as too late.
 func seconds(ms int64) string { return fmt.Sprintf("%d.%d s", max(0, ms)/1000, max(0, ms)%1000/100) }
 
-func tally(r ducks.Result) string {
+func tellCounts(r ducks.Result) string {
 	c := r.Counts
 	return fmt.Sprintf("%s rock, %s paper, %s scissors and %s%s", prose.Number(c.Rock), prose.Number(c.Paper), prose.Number(c.Scissors),
 		prose.Count(c.Duck, "duck"), when(r.TimedOut > 0, " ("+prose.Number(r.TimedOut)+" by not choosing)"))
 }
 
-func (h *History) toll(e *ducks.RoundClosed) string {
+func (h *History) tellLosers(e *ducks.RoundClosed) string {
 	losers := list(e.Out) + either(len(e.Out) == 1, " loses", " lose")
 	switch {
 	case e.Void:
@@ -80,6 +106,26 @@ func (h *History) prize(rank int) string {
 		return "the prize “" + prizes[i].Name + "”"
 	}
 	return "a prize"
+}
+
+// encodeDucks puts each prize's name beside its rank, where the vault keeps them in one flat list.
+func encodeDucks(event domain.Event) (json.RawMessage, error) {
+	e, ok := event.(*ducks.PrizesOffered)
+	if !ok {
+		return encodeEvent(event)
+	}
+	type prize struct {
+		Rank int    `json:"rank"`
+		Name string `json:"name,omitempty"`
+	}
+	prizes := make([]prize, len(e.Prizes))
+	for i, p := range e.Prizes {
+		prizes[i] = prize{Rank: p.Rank, Name: p.Name}
+	}
+	return json.Marshal(struct {
+		Prizes []prize `json:"prizes"`
+		By     string  `json:"by,omitempty"`
+	}{prizes, string(e.By)})
 }
 
 // Survivors is a point on the survival curve of a match of Ducks.

@@ -7,24 +7,21 @@ import (
 	"time"
 
 	"parlor/domain"
-	"parlor/domain/democracy"
-	"parlor/domain/ducks"
 	"parlor/domain/match"
-	"parlor/domain/prose"
-	"parlor/domain/undercover"
 	"parlor/eventstore"
 )
 
 // History is the decoded events of one match or season.
 type History struct {
-	stream eventstore.Stream
-	facts  []fact // version n is at n-1
-	// present is the fold of all facts: the live game, without its lock.
+	stream   eventstore.Stream
+	narrator narrator
+	facts    []fact // version n is at n-1
+	// present is the fold of all facts. It equals the live game, but needs no lock on it.
 	present   discloser
 	landmarks []Landmark
 	bytes     int
 
-	// past is the fold of the first pastVersion facts, from which a later version goes on.
+	// past is the fold of the first pastVersion facts. Seeking forward continues from it.
 	past        domain.Game
 	pastVersion int64
 }
@@ -44,8 +41,8 @@ func (f fact) at() time.Time { return time.UnixMilli(f.ms).UTC() }
 // errErased says that texts which a history holds have left the vault.
 var errErased = errors.New("texts were erased")
 
-func newHistory(s eventstore.Stream) *History {
-	return &History{stream: s, present: newGame(s).(discloser)}
+func newHistory(s eventstore.Stream, n narrator) *History {
+	return &History{stream: s, narrator: n, present: newGame(s).(discloser)}
 }
 
 func newGame(s eventstore.Stream) domain.Game {
@@ -53,8 +50,8 @@ func newGame(s eventstore.Stream) domain.Game {
 	return game
 }
 
-// extend reads the events that the history lacks. They come from one snapshot,
-// so only an erasure that follows an earlier reading makes it stale.
+// extend reads the events that the history lacks. It returns errErased if one
+// of them erases texts that an earlier call may have read.
 func (h *History) extend(ctx context.Context, log *eventstore.Reader) error {
 	had := h.Versions()
 	for rec, err := range readAhead(log.Events(ctx, h.stream.ID, had+1)) {
@@ -71,10 +68,11 @@ func (h *History) extend(ctx context.Context, log *eventstore.Reader) error {
 		if _, erases := event.(domain.Eraser); erases && had > 0 {
 			return errErased
 		}
+		ending := h.present.Ending()
 		h.present.Apply(event, rec.At)
 		h.facts = append(h.facts, fact{event: event, ms: rec.At.UnixMilli()})
-		h.mark(event)
-		h.bytes += weight(rec)
+		h.noteLandmark(event, h.present.Ending() != ending)
+		h.bytes += estimateBytes(rec)
 	}
 	if h.Versions() == 0 {
 		return fmt.Errorf("stream %s %w: its events are missing", h.stream.ID, eventstore.ErrDamaged)
@@ -82,8 +80,8 @@ func (h *History) extend(ctx context.Context, log *eventstore.Reader) error {
 	return nil
 }
 
-// weight estimates an event's memory, with its share of the two folds.
-func weight(rec eventstore.Record) int {
+// estimateBytes guesses an event's memory, with its share of present and past.
+func estimateBytes(rec eventstore.Record) int {
 	const overhead = 48
 	return overhead + 2*(len(rec.Data)+len(rec.Texts))
 }
@@ -91,11 +89,11 @@ func weight(rec eventstore.Record) int {
 // Versions is the version of the last event.
 func (h *History) Versions() int64 { return int64(len(h.facts)) }
 
-// Game is the name of the game: ducks, undercover or democracy.
+// Game is the name of the game's kind.
 func (h *History) Game() string { return h.stream.Kind }
 
 // Now is the view as the game stands, with no more in it than ViewAt shows.
-func (h *History) Now() domain.View { return screen(h.present, h.facts[len(h.facts)-1].at()) }
+func (h *History) Now() domain.View { return h.screen(h.present, h.facts[len(h.facts)-1].at()) }
 
 // Match is the match as it stands, or nil for a season. It must not be changed.
 func (h *History) Match() *match.Match {
@@ -132,19 +130,12 @@ func (h *History) ViewAt(version int64) (domain.View, error) {
 		game.Apply(f.event, f.at())
 	}
 	h.past, h.pastVersion = game, version
-	return screen(game, h.facts[version-1].at()), nil
+	return h.screen(game, h.facts[version-1].at()), nil
 }
 
-// screen is the projector's view without its join code, which may still be
-// good. It asks as the admin, because an erasure wipes the projector's token.
-func screen(game domain.Game, at time.Time) domain.View {
-	switch v := game.View(domain.Viewer{Admin: true}, at).(type) {
-	case ducks.View:
-		v.Host, v.Code = nil, ""
-		return v
-	case undercover.View:
-		v.Host, v.Code = nil, ""
-		return v
+func (h *History) screen(game domain.Game, at time.Time) domain.View {
+	if h.narrator.screen != nil {
+		return h.narrator.screen(game, at)
 	}
 	return game.View(domain.Viewer{}, at)
 }
@@ -158,30 +149,16 @@ type Landmark struct {
 // Landmarks are in order, and the first is at version 1. They must not be changed.
 func (h *History) Landmarks() []Landmark { return h.landmarks }
 
-// mark notes the latest event if it is a landmark. All of these are public.
-func (h *History) mark(event domain.Event) {
+// noteLandmark notes the latest event if it is a landmark. ended says that it ended the stream.
+func (h *History) noteLandmark(event domain.Event, ended bool) {
 	var label string
-	switch e := event.(type) {
-	case *match.MatchCreated:
+	switch _, created := event.(*match.MatchCreated); {
+	case created:
 		label = "Lobby"
-	case *ducks.RoundOpened:
-		label = prose.Capital(roundName(e.Round, e.Practice))
-	case *ducks.RoundClosed:
-		label = prose.Capital(roundName(e.Round, e.Practice)) + " result"
-	case *undercover.DealOpened:
-		if e.Deal > 1 {
-			label = fmt.Sprintf("Deal %d", e.Deal)
-		}
-	case *undercover.RoundOpened:
-		label = fmt.Sprintf("Round %d", e.Round)
-	case *undercover.RoundClosed:
-		label = fmt.Sprintf("Round %d result", e.Round)
-	case *ducks.MatchFinished, *undercover.MatchFinished, *match.MatchCancelled, *democracy.SeasonWon:
+	case ended:
 		label = "The end"
-	case *democracy.SeasonOpened:
-		label = fmt.Sprintf("Day %d", e.Day.Number)
-	case *democracy.DayClosed:
-		label = fmt.Sprintf("Day %d", e.Next.Number)
+	case h.narrator.landmark != nil:
+		label = h.narrator.landmark(event)
 	}
 	if label != "" {
 		h.landmarks = append(h.landmarks, Landmark{Version: h.Versions(), Label: label})

@@ -15,10 +15,8 @@ import (
 	"time"
 
 	"parlor/domain"
-	"parlor/domain/democracy"
-	"parlor/domain/ducks"
+	"parlor/domain/games"
 	"parlor/domain/match"
-	"parlor/domain/undercover"
 	"parlor/eventstore"
 	"parlor/eventstore/engine"
 )
@@ -35,26 +33,24 @@ const (
 	maxLoading = 2
 )
 
-// kinds are the streams that have a replay. Accounts and tokens have none.
-var kinds = []domain.Kind{ducks.Kind, undercover.Kind, democracy.Kind}
+var catalog = engine.NewCatalog(games.Kinds()...)
 
-var catalog = engine.NewCatalog(kinds...)
-
-// Library lends out histories, and keeps those that were read lately.
+// Library reads histories from the log, and caches those that were read lately.
 type Library struct {
 	engine   *engine.Engine
 	loading  chan struct{}
 	maxBytes int
 
-	mu      sync.Mutex
-	shelves []*shelf // least recently read first
+	mu    sync.Mutex
+	cache []*cacheEntry // least recently read first
 }
 
-// shelf is the place of one stream's history in the cache.
-type shelf struct {
-	stream eventstore.Stream
-	// turn is a lock that a reader can give up waiting for. It guards history.
-	turn    chan struct{}
+// cacheEntry holds one stream's history.
+type cacheEntry struct {
+	stream   eventstore.Stream
+	narrator narrator
+	// lock guards history. It is a channel so that a reader can stop waiting for it.
+	lock    chan struct{}
 	history *History
 
 	// Guarded by Library.mu.
@@ -67,26 +63,26 @@ func New(e *engine.Engine) *Library {
 	return &Library{engine: e, loading: make(chan struct{}, maxLoading), maxBytes: maxCachedBytes}
 }
 
-// Read lends a history, up to the last commit, to its host or the admin. The
-// function must not keep it, and other readers of it wait until it returns.
+// Read calls read with a history up to the last commit, for its host or the admin.
+// read must not keep the history, whose other readers wait until it returns.
 func (l *Library) Read(ctx context.Context, id string, viewer domain.Viewer, read func(*History) error) error {
-	s, err := l.shelfFor(ctx, id, viewer)
+	entry, err := l.entryFor(ctx, id, viewer)
 	if err != nil {
 		return err
 	}
 	select {
-	case s.turn <- struct{}{}:
-		defer func() { <-s.turn }()
+	case entry.lock <- struct{}{}:
+		defer func() { <-entry.lock }()
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	if err := l.refresh(ctx, s); err != nil {
+	if err := l.refresh(ctx, entry); err != nil {
 		return err
 	}
-	if err := mayRead(s.history.present, viewer); err != nil {
+	if err := mayRead(entry.history.present, viewer); err != nil {
 		return err
 	}
-	return read(s.history)
+	return read(entry.history)
 }
 
 func mayRead(game domain.Game, viewer domain.Viewer) error {
@@ -103,18 +99,27 @@ func mayRead(game domain.Game, viewer domain.Viewer) error {
 	return domain.Refuse(domain.Forbidden, "only the admin can replay a season")
 }
 
-func (l *Library) shelfFor(ctx context.Context, id string, viewer domain.Viewer) (*shelf, error) {
+func (l *Library) entryFor(ctx context.Context, id string, viewer domain.Viewer) (*cacheEntry, error) {
 	stream, err := l.engine.Log().Stream(ctx, id)
-	if err != nil && !errors.Is(err, eventstore.ErrNotFound) {
+	if errors.Is(err, eventstore.ErrNotFound) {
+		return nil, engine.ErrNoStream
+	} else if err != nil {
 		return nil, err
 	}
-	if !slices.ContainsFunc(kinds, func(k domain.Kind) bool { return k.Name == stream.Kind }) {
-		return nil, engine.ErrNoStream
+	if _, err := catalog.New(stream); err != nil {
+		return nil, err
+	}
+	if !slices.Contains(games.Names(), stream.Kind) {
+		return nil, engine.ErrNoStream // Accounts and tokens have no replay.
+	}
+	narrator, err := narratorOf(stream.Kind)
+	if err != nil {
+		return nil, err
 	}
 	l.mu.Lock()
-	cached := slices.ContainsFunc(l.shelves, shelfOf(id))
+	cached := slices.ContainsFunc(l.cache, hasID(id))
 	l.mu.Unlock()
-	// The live game turns strangers away before they can fill the cache.
+	// Check access against the live game first, so that strangers cannot fill the cache.
 	if !cached && !viewer.Admin {
 		err := l.engine.Read(ctx, engine.ID(id), func(game domain.Game, _ time.Time) error { return mayRead(game, viewer) })
 		if err != nil {
@@ -123,29 +128,31 @@ func (l *Library) shelfFor(ctx context.Context, id string, viewer domain.Viewer)
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	s := &shelf{stream: stream, turn: make(chan struct{}, 1)}
-	if i := slices.IndexFunc(l.shelves, shelfOf(id)); i >= 0 {
-		s = l.shelves[i]
-		l.shelves = slices.Delete(l.shelves, i, i+1)
+	entry := &cacheEntry{stream: stream, narrator: narrator, lock: make(chan struct{}, 1)}
+	if i := slices.IndexFunc(l.cache, hasID(id)); i >= 0 {
+		entry = l.cache[i]
+		l.cache = slices.Delete(l.cache, i, i+1)
 	}
-	s.readAt, l.shelves = l.engine.Now(), append(l.shelves, s)
-	return s, nil
+	entry.readAt, l.cache = l.engine.Now(), append(l.cache, entry)
+	return entry, nil
 }
 
-func shelfOf(id string) func(*shelf) bool { return func(s *shelf) bool { return s.stream.ID == id } }
+func hasID(id string) func(*cacheEntry) bool {
+	return func(entry *cacheEntry) bool { return entry.stream.ID == id }
+}
 
-// refresh brings a history up to the last commit. It needs the shelf's turn.
-func (l *Library) refresh(ctx context.Context, s *shelf) (err error) {
-	h := s.history
-	s.history = nil // Until it is whole again.
+// refresh brings a history up to the last commit. The caller holds the entry's lock.
+func (l *Library) refresh(ctx context.Context, entry *cacheEntry) (err error) {
+	h := entry.history
+	entry.history = nil // A failure or a panic must not leave a half-read history cached.
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("stream %s cannot be folded, and parlor verify can say where: %v", s.stream.ID, cause)
+			err = fmt.Errorf("stream %s cannot be folded, and parlor verify can say where: %v", entry.stream.ID, cause)
 		}
-		l.weigh(s)
+		l.evict(entry)
 	}()
-	// Someone who drags the timeline abandons request after request, and none of
-	// them may throw away the reading that the next one needs.
+	// Dragging the timeline cancels request after request. Finish reading all the
+	// same, because the next request needs the result.
 	work := context.WithoutCancel(ctx)
 	if h != nil {
 		err = h.extend(work, l.engine.Log())
@@ -157,29 +164,29 @@ func (l *Library) refresh(ctx context.Context, s *shelf) (err error) {
 		case <-ctx.Done():
 			return ctx.Err()
 		}
-		h = newHistory(s.stream)
+		h = newHistory(entry.stream, entry.narrator)
 		err = h.extend(work, l.engine.Log())
 	}
 	if err == nil {
-		s.history = h
+		entry.history = h
 	}
 	return err
 }
 
-// weigh notes a shelf's size, and drops the least recently read until all fit.
-func (l *Library) weigh(s *shelf) {
+// evict notes an entry's size, and drops the least recently read until all fit.
+func (l *Library) evict(entry *cacheEntry) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if s.bytes = 0; s.history != nil {
-		s.bytes = s.history.bytes
+	if entry.bytes = 0; entry.history != nil {
+		entry.bytes = entry.history.bytes
 	}
 	total := 0
-	for _, s := range l.shelves {
-		total += s.bytes
+	for _, entry := range l.cache {
+		total += entry.bytes
 	}
-	for len(l.shelves) > maxCached || len(l.shelves) > 1 && total > l.maxBytes {
-		total -= l.shelves[0].bytes
-		l.shelves = slices.Delete(l.shelves, 0, 1)
+	for len(l.cache) > maxCached || len(l.cache) > 1 && total > l.maxBytes {
+		total -= l.cache[0].bytes
+		l.cache = slices.Delete(l.cache, 0, 1)
 	}
 }
 
@@ -188,7 +195,7 @@ func (l *Library) weigh(s *shelf) {
 func (l *Library) Forget(id string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.shelves = slices.DeleteFunc(l.shelves, shelfOf(id))
+	l.cache = slices.DeleteFunc(l.cache, hasID(id))
 }
 
 // Sweep drops the histories that have not been read for cacheLife.
@@ -196,5 +203,5 @@ func (l *Library) Sweep() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	now := l.engine.Now()
-	l.shelves = slices.DeleteFunc(l.shelves, func(s *shelf) bool { return now.Sub(s.readAt).Abs() >= cacheLife })
+	l.cache = slices.DeleteFunc(l.cache, func(entry *cacheEntry) bool { return now.Sub(entry.readAt).Abs() >= cacheLife })
 }

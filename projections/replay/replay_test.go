@@ -14,6 +14,7 @@ import (
 	"parlor/domain/accounts"
 	"parlor/domain/democracy"
 	"parlor/domain/ducks"
+	"parlor/domain/games"
 	"parlor/domain/match"
 	"parlor/domain/undercover"
 	"parlor/eventstore/engine"
@@ -94,7 +95,7 @@ func TestReplayAtEachVersionIsWhatWasLive(t *testing.T) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			live, random := map[string]*[]string{}, rand.New(rand.NewPCG(seed, 1))
 			var watchedKinds []domain.Kind
-			for _, kind := range kinds {
+			for _, kind := range games.Kinds() {
 				plain := kind.New
 				kind.New = func(id string) domain.Game { live[id] = new([]string); return watched{plain(id), live[id]} }
 				watchedKinds = append(watchedKinds, kind)
@@ -140,7 +141,7 @@ func TestEveryEventTypeHasASentence(t *testing.T) {
 		democracy.StreamID(1),
 	}
 	p.Democracy(2, 2)
-	for i, kind := range kinds {
+	for i, kind := range []domain.Kind{ducks.Kind, undercover.Kind, democracy.Kind} {
 		read(t, l, ids[i], func(h *History) {
 			for _, blank := range kind.Events {
 				if shown, ok := h.present.Disclose(blank()); !ok || !strings.HasSuffix(h.tell(shown, 2), ".") {
@@ -172,8 +173,8 @@ func TestOnlyTheHostAndTheAdminRead(t *testing.T) {
 		try(season, party.Member(0), domain.Forbidden)
 		try(accounts.StreamID, party.Admin, domain.NotFound)
 		try("nothing", party.Admin, domain.NotFound)
-		if len(l.shelves) != cached {
-			t.Errorf("%d histories are cached, want %d", len(l.shelves), cached)
+		if len(l.cache) != cached {
+			t.Errorf("%d histories are cached, want %d", len(l.cache), cached)
 		}
 		try(m.ID, party.Host, "")
 		try(season, party.Admin, "")
@@ -185,7 +186,7 @@ func TestOnlyTheHostAndTheAdminRead(t *testing.T) {
 
 // Two matches that differ only in a secret must have the same replay.
 func TestSecretsMakeNoDifference(t *testing.T) {
-	games := map[string]func(p *party.Party, variant int) (id string, reveal func()){
+	secrets := map[string]func(p *party.Party, variant int) (id string, reveal func()){
 		"an open round's choices": func(p *party.Party, variant int) (string, func()) {
 			m := p.Ducks("Pond").Join("Ann", "Bo", "Cy").Run(match.Start{})
 			for i, player := range []int{0, 1, 0} {
@@ -211,7 +212,7 @@ func TestSecretsMakeNoDifference(t *testing.T) {
 			return id, func() { p.Send(24 * time.Hour) }
 		},
 	}
-	for name, play := range games {
+	for name, play := range secrets {
 		t.Run(name, func(t *testing.T) {
 			var during, after [2]string
 			for variant := range 2 {
@@ -367,8 +368,8 @@ func TestCacheIsBounded(t *testing.T) {
 	a, b := p.Ducks("A").ID, p.Ducks("B").ID
 	cached := func(want ...string) {
 		t.Helper()
-		if !slices.EqualFunc(l.shelves, want, func(s *shelf, id string) bool { return s.stream.ID == id }) {
-			t.Errorf("%d histories are cached, want %v", len(l.shelves), want)
+		if !slices.EqualFunc(l.cache, want, func(s *cacheEntry, id string) bool { return s.stream.ID == id }) {
+			t.Errorf("%d histories are cached, want %v", len(l.cache), want)
 		}
 	}
 	read(t, l, a, func(*History) {})

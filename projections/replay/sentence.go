@@ -7,10 +7,8 @@ import (
 	"time"
 
 	"parlor/domain"
-	"parlor/domain/democracy"
 	"parlor/domain/match"
 	"parlor/domain/prose"
-	"parlor/domain/undercover"
 )
 
 // Sentence says in plain words what happened at a version, which must exist.
@@ -19,36 +17,22 @@ func (h *History) Sentence(version int64) string {
 	f := h.facts[version-1]
 	shown, ok := h.present.Disclose(f.event)
 	if !ok {
-		return withheld(f.event)
+		return cmp.Or(h.narrator.withheld[f.event.EventType()], "Something happens that is still secret.")
 	}
 	return h.tell(shown, version)
 }
 
 func (h *History) tell(e domain.Event, version int64) string {
-	switch h.Game() {
-	case democracy.Kind.Name:
-		return h.tellDemocracy(e)
-	case undercover.Kind.Name:
-		return cmp.Or(h.tellUndercover(e), h.tellMatch(e))
-	}
-	return cmp.Or(h.tellDucks(e, version), h.tellMatch(e))
+	return cmp.Or(h.narrator.sentence(h, e, version), h.tellMatch(e))
 }
 
-// withheld looks at nothing but the event's type.
-func withheld(e domain.Event) string {
-	switch e.(type) {
-	case *undercover.WordsSupplied:
-		return "The judge supplies two words, which stay secret until the end."
-	case *undercover.WordsChosen:
-		return "The two words are chosen, and stay secret until the end."
-	case *undercover.WordDealt:
-		return "A player is dealt a word, which stays secret until the end."
-	case *undercover.VoteCast:
-		return "A vote is cast, and stays secret until it is counted or the game ends."
-	}
-	return "Something happens that is still secret."
+// Note is a sentence and the moment that it tells of.
+type Note struct {
+	Version  int64  `json:"version"`
+	Sentence string `json:"sentence"`
 }
 
+// tellMatch tells the events that all matches share.
 func (h *History) tellMatch(event domain.Event) string {
 	switch e := event.(type) {
 	case *match.MatchCreated:
@@ -113,7 +97,7 @@ func (h *History) tellJoin(e *match.PlayerJoined) string {
 	case e.Bot:
 		return name + ", a bot, is given a seat."
 	case seat != nil && seat.Late:
-		return name + " joins after the start, " + either(h.Game() == undercover.Kind.Name, "and waits for the rematch.", "as a ghost.")
+		return name + " joins after the start" + h.narrator.lateJoin + "."
 	}
 	return name + " joins."
 }
@@ -139,7 +123,7 @@ func (h *History) names(players []string) string {
 	return list(names)
 }
 
-// actor begins a sentence.
+// actor names whoever acted, capitalised to begin a sentence.
 func actor(by match.Role) string {
 	if by == match.ByPlayer {
 		return "A player"

@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"parlor/domain"
-	"parlor/domain/ducks"
 )
 
 // Step is one event as a host may read it.
@@ -31,6 +30,10 @@ func (h *History) Step(version int64) (Step, error) {
 	shown, ok := h.present.Disclose(f.event)
 	if step.Withheld = !ok; step.Withheld {
 		return step, nil
+	}
+	encode := h.narrator.encode
+	if encode == nil {
+		encode = encodeEvent
 	}
 	var err error
 	step.Data, err = encode(shown)
@@ -71,11 +74,8 @@ func (l *Library) Steps(ctx context.Context, id string, viewer domain.Viewer, af
 	}
 }
 
-// encode adds to a disclosed event's JSON the texts that the vault holds for it.
-func encode(event domain.Event) (json.RawMessage, error) {
-	if offered, ok := event.(*ducks.PrizesOffered); ok {
-		return encodePrizes(offered)
-	}
+// encodeEvent adds to a disclosed event's JSON the texts that the vault holds for it.
+func encodeEvent(event domain.Event) (json.RawMessage, error) {
 	data, err := json.Marshal(event)
 	vaulted, ok := event.(domain.Vaulted)
 	if err != nil || !ok {
@@ -97,20 +97,4 @@ func encode(event domain.Event) (json.RawMessage, error) {
 	}
 	data[len(data)-1] = ','
 	return append(data, more[1:]...), nil
-}
-
-// encodePrizes puts each name beside its rank, where the vault keeps them in one flat list.
-func encodePrizes(e *ducks.PrizesOffered) (json.RawMessage, error) {
-	type prize struct {
-		Rank int    `json:"rank"`
-		Name string `json:"name,omitempty"`
-	}
-	prizes := make([]prize, len(e.Prizes))
-	for i, p := range e.Prizes {
-		prizes[i] = prize{Rank: p.Rank, Name: p.Name}
-	}
-	return json.Marshal(struct {
-		Prizes []prize `json:"prizes"`
-		By     string  `json:"by,omitempty"`
-	}{prizes, string(e.By)})
 }

@@ -3,6 +3,7 @@ package replay
 import (
 	"cmp"
 	"fmt"
+	"time"
 
 	"parlor/domain"
 	"parlor/domain/match"
@@ -10,7 +11,38 @@ import (
 	"parlor/domain/undercover"
 )
 
-func (h *History) tellUndercover(event domain.Event) string {
+var undercoverNarrator = narrator{
+	game:     undercover.Kind.Name,
+	sentence: (*History).tellUndercover,
+	landmark: undercoverLandmark,
+	lateJoin: ", and waits for the rematch",
+	withheld: map[string]string{
+		"WordsSupplied": "The judge supplies two words, which stay secret until the end.",
+		"WordsChosen":   "The two words are chosen, and stay secret until the end.",
+		"WordDealt":     "A player is dealt a word, which stays secret until the end.",
+		"VoteCast":      "A vote is cast, and stays secret until it is counted or the game ends.",
+	},
+	screen: func(game domain.Game, at time.Time) domain.View {
+		// Ask as the admin, because an erasure wipes the projector's token.
+		v := game.View(domain.Viewer{Admin: true}, at).(undercover.View)
+		v.Host, v.Code = nil, ""
+		return v
+	},
+}
+
+func undercoverLandmark(event domain.Event) string {
+	switch e := event.(type) {
+	case *undercover.DealOpened:
+		return when(e.Deal > 1, fmt.Sprintf("Deal %d", e.Deal))
+	case *undercover.RoundOpened:
+		return fmt.Sprintf("Round %d", e.Round)
+	case *undercover.RoundClosed:
+		return fmt.Sprintf("Round %d result", e.Round)
+	}
+	return ""
+}
+
+func (h *History) tellUndercover(event domain.Event, _ int64) string {
 	switch e := event.(type) {
 	case *undercover.SettingsChosen:
 		return fmt.Sprintf("%s %s clues, %s and %s.", either(e.By == "", "The game has", actor(e.By)+" chooses"),
@@ -29,7 +61,7 @@ func (h *History) tellUndercover(event domain.Event) string {
 	case *undercover.RoomCarried:
 		return fmt.Sprintf("This is match %d of the room, and the scores carry over.", e.Number)
 	case *undercover.DealOpened:
-		return fmt.Sprintf("%s %s, %d of them undercover.", either(e.Deal > 1, h.stepper(e.Actor)+" deals again, to", "Words are dealt to"),
+		return fmt.Sprintf("%s %s, %d of them undercover.", either(e.Deal > 1, h.namedActor(e.Actor)+" deals again, to", "Words are dealt to"),
 			prose.Count(len(e.Order), "player"), e.Undercovers)
 	case *undercover.WordsChosen:
 		return fmt.Sprintf("Most players get %s, and the undercover get %s.", quote(e.Normal), quote(e.Undercover))
@@ -65,7 +97,7 @@ func (h *History) tellRound(event domain.Event) string {
 	case *undercover.ClueGiven:
 		return h.name(e.Player) + either(e.Spoken, " says a clue aloud.", " gives the clue "+quote(e.Text)+".")
 	case *undercover.TurnSkipped:
-		return either(e.By == "", "Time runs out for ", h.stepper(e.Actor)+" skips ") + h.name(e.Player) + "."
+		return either(e.By == "", "Time runs out for ", h.namedActor(e.Actor)+" skips ") + h.name(e.Player) + "."
 	case *undercover.ClueStruck:
 		return fmt.Sprintf("%s strikes a clue by %s%s.", actor(e.By), h.name(e.Player), when(e.Again, ", who gets the turn again"))
 	case *undercover.BallotOpened:
@@ -73,7 +105,7 @@ func (h *History) tellRound(event domain.Event) string {
 	case *undercover.VoteCast:
 		return fmt.Sprintf("%s votes for %s.", h.name(e.Player), h.name(e.Target))
 	case *undercover.BallotClosed:
-		return h.tellCount(e)
+		return h.tellBallot(e)
 	case *undercover.RoundClosed:
 		if e.Out == "" {
 			return fmt.Sprintf("Round %d puts nobody out.", e.Round)
@@ -83,10 +115,10 @@ func (h *History) tellRound(event domain.Event) string {
 	return ""
 }
 
-func (h *History) tellCount(e *undercover.BallotClosed) string {
+func (h *History) tellBallot(e *undercover.BallotClosed) string {
 	closing := "The votes are counted"
 	if e.Missing > 0 {
-		closing = either(e.By == "", "Time runs out", h.stepper(e.Actor)+" closes the vote") + " with " + prose.Count(e.Missing, "vote") + " missing"
+		closing = either(e.By == "", "Time runs out", h.namedActor(e.Actor)+" closes the vote") + " with " + prose.Count(e.Missing, "vote") + " missing"
 	}
 	switch len(e.Leaders) {
 	case 0:
@@ -97,8 +129,8 @@ func (h *History) tellCount(e *undercover.BallotClosed) string {
 	return fmt.Sprintf("%s: %s tie, with %s each.", closing, h.names(e.Leaders), prose.Count(e.Counts[e.Leaders[0]], "vote"))
 }
 
-// stepper names whoever stepped in, to begin a sentence.
-func (h *History) stepper(a undercover.Actor) string {
+// namedActor is like actor, but gives a player's name.
+func (h *History) namedActor(a undercover.Actor) string {
 	if a.By == match.ByPlayer {
 		return h.name(a.ByPlayer)
 	}
@@ -170,7 +202,7 @@ func (h *History) Rounds() []Round {
 		case *undercover.VoteCast:
 			votes = append(votes, Vote{Version: version, Name: h.name(e.Player), Target: h.name(e.Target)})
 		case *undercover.BallotClosed:
-			now.Ballots = append(now.Ballots, Ballot{Note: Note{Version: version, Sentence: h.tellCount(e)}, Votes: votes})
+			now.Ballots = append(now.Ballots, Ballot{Note: Note{Version: version, Sentence: h.tellBallot(e)}, Votes: votes})
 		case *undercover.RoundClosed:
 			now.Result = &Note{Version: version, Sentence: h.tellRound(e)}
 		}

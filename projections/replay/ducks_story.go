@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"parlor/domain"
@@ -12,34 +11,6 @@ import (
 	"parlor/domain/match"
 	"parlor/domain/prose"
 )
-
-// maxFound is how many players a search by name lists.
-const maxFound = 20
-
-// Find lists the players whose name or link reference has this text in it, or
-// who have it as their id. Someone with exactly that name comes first.
-func (h *History) Find(search string) match.Roster {
-	roster := match.Roster{Players: []match.SeatView{}}
-	search = strings.Join(strings.Fields(search), " ")
-	part := domain.Fold(search)
-	if h.Match() == nil || part == "" {
-		return roster
-	}
-	for _, seat := range h.Match().Seats {
-		v, name := seat.View(), domain.Fold(seat.Name())
-		switch {
-		case name == part || seat.ID == search:
-			roster.Players = slices.Insert(roster.Players, 0, v)
-		case strings.Contains(name, part) || strings.Contains(domain.Fold(v.Reference), part):
-			roster.Players = append(roster.Players, v)
-		default:
-			continue
-		}
-		roster.Total++
-		roster.Players = roster.Players[:min(maxFound, len(roster.Players))]
-	}
-	return roster
-}
 
 // Story is one player's match of Ducks.
 type Story struct {
@@ -79,12 +50,6 @@ type Choice struct {
 // After is how long after the round's opening the choice came.
 func (c Choice) After() string { return seconds(c.AfterMs) }
 
-// Note is a sentence and the moment that it tells of.
-type Note struct {
-	Version  int64  `json:"version"`
-	Sentence string `json:"sentence"`
-}
-
 // Draw is a player's rank, and the draw's part in it.
 type Draw struct {
 	Rank int `json:"rank"`
@@ -107,7 +72,7 @@ func (h *History) Story(player string) (Story, error) {
 	if err != nil {
 		return Story{}, err
 	}
-	t := teller{History: h, story: Story{SeatView: seat.View(), Rounds: []StoryRound{}}}
+	t := storyBuilder{History: h, story: Story{SeatView: seat.View(), Rounds: []StoryRound{}}}
 	for i, f := range h.facts {
 		t.read(f, int64(i)+1)
 	}
@@ -116,15 +81,15 @@ func (h *History) Story(player string) (Story, error) {
 	return t.story, nil
 }
 
-// teller follows one player through the events.
-type teller struct {
+// storyBuilder follows one player through the events.
+type storyBuilder struct {
 	*History
 	story  Story
 	round  *StoryRound // the open one
 	living bool
 }
 
-func (t *teller) read(f fact, version int64) {
+func (t *storyBuilder) read(f fact, version int64) {
 	me, name := t.story.PlayerID, t.story.Name
 	mine := false
 	switch e := f.event.(type) {
@@ -142,20 +107,20 @@ func (t *teller) read(f fact, version int64) {
 	case *match.PlayerJoined:
 		if mine = e.Player == me; mine {
 			t.living = !t.story.Late
-			t.decide(version, name+either(t.living, " is still in the game.", " joined after the start, and so is a ghost without a rank."))
+			t.setFate(version, name+either(t.living, " is still in the game.", " joined after the start, and so is a ghost without a rank."))
 		}
 	case *match.PlayersRemoved:
 		if mine = slices.Contains(e.Players, me); mine {
 			t.living = false
-			t.decide(version, fmt.Sprintf("%s removed %s, who has no rank.", actor(e.By), name))
+			t.setFate(version, fmt.Sprintf("%s removed %s, who has no rank.", actor(e.By), name))
 		}
 	case *ducks.MatchFinished:
 		if t.living {
-			t.decide(version, name+" was the last one standing, and won.")
+			t.setFate(version, name+" was the last one standing, and won.")
 		}
 	case *match.MatchCancelled:
 		if t.living {
-			t.decide(version, name+" was still in when the game was cancelled.")
+			t.setFate(version, name+" was still in when the game was cancelled.")
 		}
 	case *match.SeatMoved:
 		mine = e.Player == me
@@ -173,18 +138,18 @@ func (t *teller) read(f fact, version int64) {
 	}
 }
 
-func (t *teller) decide(version int64, fate string) {
+func (t *storyBuilder) setFate(version int64, fate string) {
 	t.story.Fate, t.story.FateVersion = fate, version
 }
 
-func (t *teller) endRound() {
+func (t *storyBuilder) endRound() {
 	if t.round != nil && (t.living || len(t.round.Choices) > 0) {
 		t.story.Rounds = append(t.story.Rounds, *t.round)
 	}
 	t.round = nil
 }
 
-func (t *teller) closeRound(e *ducks.RoundClosed, version int64) {
+func (t *storyBuilder) closeRound(e *ducks.RoundClosed, version int64) {
 	r := t.round
 	if r == nil {
 		return
@@ -206,14 +171,14 @@ func (t *teller) closeRound(e *ducks.RoundClosed, version int64) {
 		r.Verdict = "Safe" + when(e.Void, ": everyone was a duck") + "."
 	}
 	if r.Out {
-		t.decide(version, fmt.Sprintf("%s went out in round %d. %s %s.", t.story.Name, r.Round, pressed(r.Choices), prose.Capital(why(option, e.Counts))))
+		t.setFate(version, fmt.Sprintf("%s went out in round %d. %s %s.", t.story.Name, r.Round, tellChoices(r.Choices), prose.Capital(why(option, e.Counts))))
 	}
 	t.endRound()
 	t.living = t.living && !r.Out
 }
 
-// pressed says what the server got from a player in one round.
-func pressed(choices []Choice) string {
+// tellChoices says what the server got from a player in one round.
+func tellChoices(choices []Choice) string {
 	switch n := len(choices); n {
 	case 0:
 		return "No choice reached the server before the round closed, and no choice is a duck."

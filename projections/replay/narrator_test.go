@@ -1,0 +1,72 @@
+package replay
+
+import (
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"parlor/domain/democracy"
+	"parlor/domain/ducks"
+	"parlor/domain/games"
+	"parlor/domain/match"
+	"parlor/eventstore"
+	"parlor/eventstore/engine"
+	"parlor/projections/internal/party"
+)
+
+func TestEveryGameHasANarrator(t *testing.T) {
+	if len(narrators) != len(games.All()) {
+		t.Errorf("there are %d narrators for %d games", len(narrators), len(games.All()))
+	}
+	for _, game := range games.All() {
+		n, err := narratorOf(game.Name)
+		if err != nil {
+			t.Fatal(err)
+		}
+		h := newHistory(eventstore.Stream{Kind: game.Name}, n)
+		h.facts, h.landmarks = []fact{{event: game.Events[0]()}}, []Landmark{{Version: 1}}
+		strays := maps.Clone(n.withheld)
+		for _, blank := range game.Events {
+			if !strings.HasSuffix(h.tell(blank(), 1), ".") {
+				t.Errorf("%s of %s has no sentence", blank().EventType(), game.Name)
+			}
+			delete(strays, blank().EventType())
+		}
+		if len(strays) > 0 {
+			t.Errorf("%s withholds events that it does not have: %v", game.Name, strays)
+		}
+	}
+}
+
+func TestAnUnknownGameIsNamed(t *testing.T) {
+	chess := ducks.Kind
+	chess.Name = "chess"
+	p := party.New(t, 1, chess)
+	create := ducks.Create{Setup: match.Setup{Name: "Club", HostKey: party.Host.Keys[0]}, Pace: ducks.DefaultPace}
+	p.Send(0, engine.Request{To: engine.OrNew(chess, "club"), Command: create})
+	_, unlisted := narratorOf("chess")
+	for _, err := range []error{unlisted, New(p.Engine).Read(t.Context(), "club", party.Admin, nil)} {
+		if err == nil || !strings.Contains(err.Error(), `"chess"`) {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func TestLandmarksRunFromTheLobbyToTheEnd(t *testing.T) {
+	p := party.New(t, 1)
+	l := New(p.Engine)
+	p.Democracy(3, 25)
+	for id, first := range map[string]string{
+		p.Ducks("Pond").Join("Ann", "Bo").Play(false).Run(match.Rematch{}).ID: "Lobby",
+		p.Undercover("Den", "tea", "coffee").Run(match.Cancel{}).ID:           "Lobby",
+		democracy.StreamID(1): "Day 1",
+	} {
+		read(t, l, id, func(h *History) {
+			marks := h.Landmarks()
+			if end := slices.IndexFunc(marks, func(l Landmark) bool { return l.Label == "The end" }); marks[0].Label != first || end != len(marks)-1 {
+				t.Errorf("%s has the landmarks %v", h.Game(), marks)
+			}
+		})
+	}
+}
