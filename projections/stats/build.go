@@ -4,15 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"time"
 
 	"parlor/domain"
-	"parlor/domain/accounts"
-	"parlor/domain/democracy"
-	"parlor/domain/ducks"
-	"parlor/domain/undercover"
+	"parlor/domain/games"
 	"parlor/eventstore"
 	"parlor/eventstore/engine"
 )
@@ -21,41 +17,24 @@ import (
 // memory, and the work that a crash can lose.
 const batchEvents = 10_000
 
-var catalog = engine.NewCatalog(accounts.Kind, democracy.Kind, ducks.Kind, undercover.Kind)
+var catalog = engine.NewCatalog(games.Kinds()...)
 
-// triggers are the types of event that change rows. A finished match and a
-// closed day are read back from the log, so that nothing open is ever held,
-// and SQLite skips all other events without their being decoded.
-var triggers = map[string]func(*builder, *write, eventstore.Record){
-	"MatchFinished":  (*builder).takeMatch,
-	"TextsErased":    (*builder).takeErasure,
-	"AccountCreated": (*builder).takeAccount,
-	"ProfileSaved":   (*builder).takeAccount,
-	"AccountDeleted": (*builder).takeAccount,
-	"DayClosed":      (*builder).takeDay,
-	"AccoladeEarned": (*builder).takeAftermath,
-	"SeasonWon":      (*builder).takeAftermath,
-	"SeasonOpened":   (*builder).takeAftermath,
-}
-
-// erasures are the triggers that wipe texts which earlier rows were made from.
-var erasures = []string{"ProfileSaved", "AccountDeleted", "TextsErased"}
-
-// builder carries a file on from its checkpoint. The rows depend on the log
+// builder updates a file from its checkpoint on. The rows depend on the log
 // alone, and not on where the batches were cut.
 type builder struct {
 	*file
 	log *eventstore.Reader
 	at  Checkpoint
-	// changedAt is the position of the last event that changed Democracy's rows.
+	// changedAt becomes Status.Revision. A trigger sets it to its event's position
+	// if pages cache the rows that it changed.
 	changedAt int64
-	// zones holds the profiles' time zones, which are too telling for the file.
+	// zones holds the profiles' time zones, which reveal too much to be stored in the file.
 	// It is nil until needed.
 	zones     map[string]string
 	locations map[string]*time.Location
-	// erased and unscrubbed are set while erased rows may linger in the file's
-	// pages, and in its write-ahead log.
-	erased, unscrubbed bool
+	// needsRewrite is set while erased rows may linger in the file's pages, and
+	// needsTruncate while they may linger in its write-ahead log.
+	needsRewrite, needsTruncate bool
 }
 
 func openBuilder(ctx context.Context, path string, log *eventstore.Reader) (*builder, error) {
@@ -68,10 +47,13 @@ func openBuilder(ctx context.Context, path string, log *eventstore.Reader) (*bui
 		return nil, errors.Join(err, f.db.Close())
 	}
 	// A crash may have come between an erasure and its scrubbing.
-	return &builder{file: f, log: log, at: at, changedAt: at.Position, erased: at.Position > 0, locations: map[string]*time.Location{}}, nil
+	return &builder{
+		file: f, log: log, at: at, changedAt: at.Position,
+		needsRewrite: at.Position > 0, locations: map[string]*time.Location{},
+	}, nil
 }
 
-// advance takes in the log up to a position, and tells of each batch.
+// advance applies the log up to a position, and calls committed after each batch.
 func (b *builder) advance(ctx context.Context, through int64, committed func()) error {
 	for b.at.Position < through {
 		if err := b.batch(ctx, min(through, b.at.Position+batchEvents)); err != nil {
@@ -92,7 +74,7 @@ func (b *builder) batch(ctx context.Context, through int64) error {
 	if err != nil {
 		return err
 	}
-	b.take(w, b.at.Position, through, slices.Sorted(maps.Keys(triggers)))
+	b.apply(w, b.at.Position, through, triggers)
 	w.exec("UPDATE _checkpoint SET position = ?, event_id = ?", last.Position, last.ID)
 	if err := w.commit(); err != nil {
 		return err
@@ -101,8 +83,13 @@ func (b *builder) batch(ctx context.Context, through int64) error {
 	return nil
 }
 
-func (b *builder) take(w *write, after, through int64, types []string) {
-	// They are gathered first, so that one of the log's few connections is enough.
+// apply runs some of the triggers over a stretch of the log.
+func (b *builder) apply(w *write, after, through int64, wanted []trigger) {
+	var types []string
+	for _, t := range wanted {
+		types = append(types, t.eventType)
+	}
+	// Collect the records first, so that only one of the log's few connections is in use at a time.
 	var records []eventstore.Record
 	for rec, err := range b.log.After(w.ctx, after, through, types...) {
 		if w.fail(err) {
@@ -110,21 +97,36 @@ func (b *builder) take(w *write, after, through int64, types []string) {
 		}
 		records = append(records, rec)
 	}
+	kinds := map[string]string{} // by stream
 	for _, rec := range records {
-		if !w.fail(w.ctx.Err()) {
-			b.takeOne(w, rec)
+		if kinds[rec.Stream] == "" {
+			kinds[rec.Stream] = b.kindOf(w, rec.Stream)
+		}
+		for _, t := range wanted {
+			if t.eventType == rec.Type && t.kind == kinds[rec.Stream] && !w.fail(w.ctx.Err()) {
+				b.applyOne(w, t, rec)
+			}
 		}
 	}
 }
 
-// takeOne keeps a log that contradicts itself from stopping the server.
-func (b *builder) takeOne(w *write, rec eventstore.Record) {
+// kindOf fails for a stream of a game that is missing from sources.
+func (b *builder) kindOf(w *write, id string) string {
+	stream, err := b.log.Stream(w.ctx, id)
+	if !w.fail(err) && !slices.ContainsFunc(triggers, func(t trigger) bool { return t.kind == stream.Kind }) {
+		w.fail(fmt.Errorf("stream %s is of the game %q, which the statistics do not know", id, stream.Kind))
+	}
+	return stream.Kind
+}
+
+// applyOne turns a panic into an error, so that a log that contradicts itself cannot stop the server.
+func (b *builder) applyOne(w *write, t trigger, rec eventstore.Record) {
 	defer func() {
 		if fault := recover(); fault != nil {
 			w.fail(fmt.Errorf("event %d (%s) does not follow from those before it: %v", rec.Position, rec.Type, fault))
 		}
 	}()
-	triggers[rec.Type](b, w, rec)
+	t.apply(b, w, rec)
 }
 
 // decode returns nil after a failure.
@@ -138,16 +140,16 @@ func (w *write) decode(kind domain.Kind, rec eventstore.Record) domain.Event {
 
 // scrub removes the last traces of erased rows, as far as readers allow.
 func (b *builder) scrub(ctx context.Context) error {
-	if b.erased {
+	if b.needsRewrite {
 		if err := b.rewrite(ctx); err != nil {
 			return err
 		}
-		b.erased, b.unscrubbed = false, true
+		b.needsRewrite, b.needsTruncate = false, true
 	}
-	if !b.unscrubbed {
+	if !b.needsTruncate {
 		return nil
 	}
 	done, err := b.truncate(ctx)
-	b.unscrubbed = !done
+	b.needsTruncate = !done
 	return err
 }

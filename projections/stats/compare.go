@@ -51,7 +51,9 @@ func Compare(ctx context.Context, dir string, log *eventstore.Reader, progress P
 	}
 	defer fresh.db.Close()
 
-	// The rebuild has met texts erased after the checkpoint, so both sides must.
+	// The rebuild could not read texts that were erased after the checkpoint, so
+	// apply those erasures to both files.
+	erasures := slices.DeleteFunc(slices.Clone(triggers), func(t trigger) bool { return !t.erases })
 	head, err := log.Head(ctx)
 	if err != nil {
 		return kept.at, err
@@ -61,7 +63,7 @@ func Compare(ctx context.Context, dir string, log *eventstore.Reader, progress P
 		if err != nil {
 			return kept.at, err
 		}
-		b.take(w, b.at.Position, head, erasures)
+		b.apply(w, b.at.Position, head, erasures)
 		if err := w.commit(); err != nil {
 			return kept.at, err
 		}
@@ -107,7 +109,7 @@ func (c *cursor) next() error {
 }
 
 func compareTable(ctx context.Context, t Table, keptDB, freshDB *sql.DB) error {
-	query := "SELECT quote(" + strings.Join(t.ColumnNames(), "), quote(") + ") FROM " + t.Name + " ORDER BY " + strings.Join(t.Key, ", ") //nolint:gosec // The names are the catalogue's.
+	query := "SELECT quote(" + strings.Join(t.ColumnNames(), "), quote(") + ") FROM " + t.Name + " ORDER BY " + strings.Join(t.Key, ", ") //nolint:gosec // The names come from Tables.
 	var sides [2]cursor
 	for i, db := range []*sql.DB{keptDB, freshDB} {
 		rows, err := db.QueryContext(ctx, query) //nolint:rowserrcheck // The cursor checks.

@@ -26,7 +26,7 @@ const (
 // ErrOutdated is a sound file that another release wrote.
 var ErrOutdated = errors.New("was written by another version of Parlor")
 
-// errUnfit is a file that cannot be carried on from.
+// errUnfit is a file that cannot be updated, and must be rebuilt.
 var errUnfit = errors.New("does not fit the log")
 
 // unfit reports whether an error is the file's fault, so that a new file cures it.
@@ -145,11 +145,13 @@ func (f *file) rewrite(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, table := range []string{"players", "word_pairs"} {
-		w.exec("CREATE TEMP TABLE kept AS SELECT * FROM " + table)
-		w.exec("DELETE FROM " + table)
-		w.exec("INSERT INTO " + table + " SELECT * FROM kept")
-		w.exec("DROP TABLE kept")
+	for _, s := range sources {
+		for _, table := range s.erasable {
+			w.exec("CREATE TEMP TABLE kept AS SELECT * FROM " + table)
+			w.exec("DELETE FROM " + table)
+			w.exec("INSERT INTO " + table + " SELECT * FROM kept")
+			w.exec("DROP TABLE kept")
+		}
 	}
 	return w.commit()
 }

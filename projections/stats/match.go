@@ -1,90 +1,114 @@
 package stats
 
 import (
-	"database/sql"
+	"slices"
+	"strings"
 	"time"
 
 	"parlor/domain"
-	"parlor/domain/ducks"
 	"parlor/domain/match"
-	"parlor/domain/undercover"
 	"parlor/eventstore"
 )
 
-// scribe turns one game's events into rows.
-type scribe interface {
+// recorder turns the events of one finished match into its game's rows.
+type recorder interface {
+	// see is given every event in order, the lobby's included.
 	see(event domain.Event, at time.Time)
-	// finish enters what could only be known at the end, and describes the match.
-	finish() matchRow
+	// finish inserts the rows that could only be known at the end.
+	finish()
 }
 
-// sheet is what the games' scribes share.
-type sheet struct {
+// finishedMatch is a match that is being read back from the log. Its recorder
+// inserts rows through it, and sets the fields that go into its row in matches.
+type finishedMatch struct {
 	*write
-	no    int64
+	// no is its match_no.
+	no int64
+	// match is the lobby as of the event that the recorder is seeing.
 	match match.Match
+	// players are those who were seated at the start, unless the recorder knows better.
+	players []*match.Seat
+	rounds  int
+	// values are those of the game's matchColumns, in their order.
+	values []any
 }
-
-// matchRow is the part of a row of matches that depends on the game.
-type matchRow struct {
-	// players are those with a row in standings.
-	players                                          []*match.Seat
-	rounds                                           int
-	roundSeconds, resultSeconds, prizes, undercovers sql.Null[int]
-	judged, spoken                                   sql.Null[bool]
-	turnSeconds, voteSeconds                         sql.Null[int]
-	winner                                           sql.Null[string]
-}
-
-func known[T any](v T) sql.Null[T] { return sql.Null[T]{V: v, Valid: true} }
 
 // seatOf numbers a player from 1.
-func (s *sheet) seatOf(player string) int { return s.match.Seat(player).Index + 1 }
+func (m *finishedMatch) seatOf(player string) int { return m.match.Seat(player).Index + 1 }
+
+// standing is how a player did. A zero rank, role or outRound is stored as NULL.
+type standing struct {
+	rank, outRound int
+	role           string
+	won            bool
+}
+
+func (m *finishedMatch) insertStanding(seat *match.Seat, s standing) {
+	m.insert("standings", m.no, seat.Index+1, orNull(s.rank), orNull(s.role), orNull(s.outRound), s.won, seat.Removed, seat.Bot)
+}
 
 func milliseconds(from, to time.Time) int64 { return max(0, to.Sub(from).Milliseconds()) }
 
-// takeMatch reads a match from its first event to its finish.
-func (b *builder) takeMatch(w *write, finish eventstore.Record) {
+// noRecorder is for a game that has nothing but its rows in matches.
+type noRecorder struct{}
+
+func (noRecorder) see(domain.Event, time.Time) {}
+func (noRecorder) finish()                     {}
+
+// recordMatch reads a match from its first event to its finish, and inserts its rows.
+func (s source) recordMatch(b *builder, w *write, finish eventstore.Record) {
 	stream, err := b.log.Stream(w.ctx, finish.Stream)
 	if w.fail(err) {
 		return
 	}
-	s := &sheet{w, w.number("SELECT coalesce(max(match_no), 0) + 1 FROM matches"), match.New(stream.ID, match.Rules{})}
-	var game scribe = &ducksScribe{sheet: s}
-	if stream.Kind == undercover.Kind.Name {
-		game = &undercoverScribe{sheet: s}
+	m := &finishedMatch{
+		write: w, no: w.number("SELECT coalesce(max(match_no), 0) + 1 FROM matches"),
+		match: match.New(stream.ID, match.Rules{}), values: make([]any, len(s.matchColumns)),
+	}
+	var game recorder = noRecorder{}
+	if s.newRecorder != nil {
+		game = s.newRecorder(m)
 	}
 	for fact, err := range catalog.Facts(w.ctx, b.log, stream, 1) {
 		if w.fail(err) || fact.Position > finish.Position {
 			break
 		}
-		s.match.Apply(fact.Event, fact.At)
+		m.match.Apply(fact.Event, fact.At)
+		if _, ok := fact.Event.(*match.MatchStarted); ok {
+			m.players = slices.DeleteFunc(slices.Clone(m.match.Seats), func(seat *match.Seat) bool { return seat.Removed })
+		}
 		game.see(fact.Event, fact.At)
 	}
 	if w.err != nil {
 		return
 	}
-	row := game.finish()
+	game.finish()
 	bots, latecomers := 0, 0
-	for _, seat := range s.match.Seats {
+	for _, seat := range m.match.Seats {
 		if seat.Late {
 			latecomers++
 		}
 	}
-	for _, seat := range row.players {
+	for _, seat := range m.players {
 		if seat.Bot {
 			bots++
 		}
 	}
-	w.insert("matches", s.no, stream.ID, stream.Kind, stamp(stream.OpenedAt), stamp(s.match.StartedAt), stamp(finish.At),
-		float64(milliseconds(s.match.StartedAt, finish.At))/1000, len(row.players), bots, latecomers, row.rounds,
-		row.roundSeconds, row.resultSeconds, row.prizes, row.undercovers, row.judged, row.spoken, row.turnSeconds, row.voteSeconds, row.winner)
+	row := []any{
+		m.no, stream.ID, stream.Kind, stamp(stream.OpenedAt), stamp(m.match.StartedAt), stamp(finish.At),
+		float64(milliseconds(m.match.StartedAt, finish.At)) / 1000, len(m.players), bots, latecomers, m.rounds,
+	}
+	filled := Table{Columns: slices.Concat(sharedMatchColumns, s.matchColumns)}
+	w.insert("matches ("+strings.Join(filled.ColumnNames(), ", ")+")", append(row, m.values...)...)
 }
 
-func (b *builder) takeErasure(w *write, rec eventstore.Record) {
-	// The event is the same in both games.
-	if e, ok := w.decode(ducks.Kind, rec).(*match.TextsErased); ok && e.Player == "" {
-		w.exec("DELETE FROM word_pairs WHERE match_no = (SELECT match_no FROM matches WHERE id = ?)", rec.Stream)
-		b.erased = b.erased || w.number("SELECT changes()") > 0
+// eraseMatch deletes the rows that hold a match's texts, when all of those are erased.
+func (s source) eraseMatch(b *builder, w *write, rec eventstore.Record) {
+	if e, ok := w.decode(s.kind, rec).(*match.TextsErased); !ok || e.Player != "" {
+		return
+	}
+	for _, table := range s.erasable {
+		w.exec("DELETE FROM "+table+" WHERE match_no = (SELECT match_no FROM matches WHERE id = ?)", rec.Stream)
+		b.needsRewrite = b.needsRewrite || w.number("SELECT changes()") > 0
 	}
 }

@@ -17,11 +17,11 @@ import (
 )
 
 const (
-	// pace is the least time between two passes, so that a busy log is taken
+	// minInterval is the least time between two passes, so that a busy log is taken
 	// in by few transactions.
-	pace = 250 * time.Millisecond
-	// idle is the most time between them.
-	idle = 2 * time.Second
+	minInterval = 250 * time.Millisecond
+	// maxInterval is the most time between them.
+	maxInterval = 2 * time.Second
 	// maxBackoff is the most time between attempts after a failure.
 	maxBackoff = time.Minute
 	maxReaders = 4
@@ -45,9 +45,9 @@ type Projector struct {
 
 	// The rest belongs to Run.
 	builder *builder
-	// fresh is set from starting a new file until it has caught up. What fails
-	// in that time would fail in the next file too.
-	fresh bool
+	// rebuilding is set from starting a new file until it has caught up. A failure
+	// in that time starts no further file, which would fail in the same way.
+	rebuilding bool
 }
 
 // Status says how far the statistics have got.
@@ -78,13 +78,13 @@ func Open(ctx context.Context, dir string, log *eventstore.Reader, logger *slog.
 }
 
 // Close releases the file.
-func (p *Projector) Close() error { return errors.Join(p.readers.Close(), p.drop()) }
+func (p *Projector) Close() error { return errors.Join(p.readers.Close(), p.closeBuilder()) }
 
 // Path is where the file is.
 func (p *Projector) Path() string { return p.path }
 
-// Read lends out one snapshot of the file, and reports any error to Suspect.
-// Keep it short: it holds up erasure.
+// Read calls read on one snapshot of the file, and reports any error to Suspect.
+// Keep it short, because erased rows cannot be scrubbed while it runs.
 func (p *Projector) Read(ctx context.Context, read func(*sql.Tx) error) error {
 	tx, err := p.readers.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
 	if err == nil {
@@ -151,19 +151,19 @@ func (p *Projector) Wait(ctx context.Context) error {
 func (p *Projector) Run(ctx context.Context) {
 	defer close(p.stopped)
 	var waiter chan error
-	for backoff := pace; ctx.Err() == nil; {
+	for backoff := minInterval; ctx.Err() == nil; {
 		err := p.repairing(ctx, p.pass)
 		if waiter != nil {
 			waiter <- err
 		}
 		if err == nil {
-			backoff = pace
+			backoff = minInterval
 		} else if ctx.Err() == nil {
 			backoff = min(2*backoff, maxBackoff)
 			p.logger.Error("cannot update the statistics; games are not affected", "error", err, "retryIn", backoff)
 		}
-		if waiter = p.rest(ctx, backoff, nil); waiter == nil {
-			waiter = p.rest(ctx, idle, p.wake)
+		if waiter = p.sleep(ctx, backoff, nil); waiter == nil {
+			waiter = p.sleep(ctx, maxInterval, p.wake)
 		}
 	}
 	if waiter != nil {
@@ -171,8 +171,8 @@ func (p *Projector) Run(ctx context.Context) {
 	}
 }
 
-// rest sleeps, and returns the waiter who cut that short, if one did.
-func (p *Projector) rest(ctx context.Context, d time.Duration, wake <-chan struct{}) chan error {
+// sleep waits, and returns the waiter who cut that short, if one did.
+func (p *Projector) sleep(ctx context.Context, d time.Duration, wake <-chan struct{}) chan error {
 	timer := time.NewTimer(d)
 	defer timer.Stop()
 	select {
@@ -188,19 +188,19 @@ func (p *Projector) rest(ctx context.Context, d time.Duration, wake <-chan struc
 // repairing runs a step, and once more on a new file if the old one is at fault.
 func (p *Projector) repairing(ctx context.Context, step func(context.Context) error) error {
 	err := step(ctx)
-	if !unfit(err) || p.fresh {
+	if !unfit(err) || p.rebuilding {
 		return err
 	}
 	p.logger.Warn("rebuilding the statistics from the log", "reason", fmt.Sprintf("%s: %v", FileName, err))
-	_ = p.drop() // A damaged file may not close cleanly.
+	_ = p.closeBuilder() // A damaged file may not close cleanly.
 	if err := removeFile(p.path); err != nil {
 		return err
 	}
-	p.fresh = true
+	p.rebuilding = true
 	return step(ctx)
 }
 
-func (p *Projector) drop() error {
+func (p *Projector) closeBuilder() error {
 	b := p.builder
 	if p.builder = nil; b == nil {
 		return nil
@@ -213,10 +213,10 @@ func (p *Projector) open(ctx context.Context) (err error) {
 		if p.builder, err = openBuilder(ctx, p.path, p.log); err != nil {
 			return err
 		}
-		p.publish()
+		p.updateStatus()
 	}
 	if err = p.builder.inPlace(); err != nil {
-		_ = p.drop() // Even a fresh file must be opened again.
+		_ = p.closeBuilder() // Even a fresh file must be opened again.
 	}
 	return err
 }
@@ -229,8 +229,8 @@ func (p *Projector) pass(ctx context.Context) error {
 	if head > p.head.Load() {
 		p.Wake(head)
 	}
-	if p.suspect.Load() && p.builder != nil && !p.fresh {
-		_ = p.drop() // Its cache may hide damage that readers meet.
+	if p.suspect.Load() && p.builder != nil && !p.rebuilding {
+		_ = p.closeBuilder() // Reopen, because the connection's page cache may hide damage that readers meet.
 	}
 	if err := p.open(ctx); err != nil {
 		return err
@@ -240,14 +240,14 @@ func (p *Projector) pass(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := p.builder.advance(ctx, head, p.publish); err != nil {
+	if err := p.builder.advance(ctx, head, p.updateStatus); err != nil {
 		return err
 	}
-	p.fresh = false
+	p.rebuilding = false
 	return p.builder.scrub(ctx)
 }
 
-func (p *Projector) publish() {
+func (p *Projector) updateStatus() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.status = Status{Position: p.builder.at.Position, Revision: p.builder.changedAt}

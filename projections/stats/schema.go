@@ -5,22 +5,20 @@ import (
 	"strings"
 )
 
-// version must rise whenever the same log would give different tables or rows.
-// A file of another version is rebuilt.
-const version = 1
+// revision must rise whenever the same log would give different tables or rows.
+const revision = 1
 
-const internalSchema = `
+// version is stored in the file, and a file of another version is rebuilt. Each
+// game beyond the first three raises it, because it changes the tables.
+var version = revision + len(sources) - 3
+
+const privateSchema = `
 CREATE TABLE _checkpoint ( -- How much of the log this file reflects.
   position INTEGER NOT NULL,
   event_id TEXT NOT NULL,
   version INTEGER NOT NULL
 );
-CREATE TABLE _democracy ( -- Where the open day's events begin in the log.
-  after INTEGER NOT NULL
-);
-INSERT INTO _democracy VALUES (0);
 CREATE UNIQUE INDEX _matches_by_id ON matches (id);
-CREATE INDEX _votes_by_player ON votes (player_id, day);
 `
 
 // Schema is the SQL that turns an empty database into empty statistics.
@@ -29,6 +27,9 @@ func Schema() string {
 	for _, t := range Tables {
 		sql.WriteString(t.Create() + ";\n")
 	}
-	fmt.Fprintf(&sql, "%sINSERT INTO _checkpoint VALUES (0, '', %d);\n", internalSchema, version)
+	for _, s := range sources {
+		sql.WriteString(s.privateSchema)
+	}
+	fmt.Fprintf(&sql, "%sINSERT INTO _checkpoint VALUES (0, '', %d);\n", privateSchema, version)
 	return sql.String()
 }

@@ -46,7 +46,7 @@ type Table struct {
 
 // Tables lists what analysts may read. The file's other tables are for the
 // projector, and their names start with an underscore.
-var Tables = slices.Concat(matchTables, democracyTables)
+var Tables = allTables()
 
 // TableNamed finds one of Tables.
 func TableNamed(name string) (Table, bool) {

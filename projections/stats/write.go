@@ -44,16 +44,10 @@ func (w *write) exec(query string, args ...any) {
 	_, w.err = statement.ExecContext(context.WithoutCancel(w.ctx), args...)
 }
 
-// inserts holds each table's INSERT, with its columns in the catalogue's order.
-var inserts = func() map[string]string {
-	queries := map[string]string{}
-	for _, t := range Tables {
-		queries[t.Name] = "INSERT INTO " + t.Name + " VALUES (?" + strings.Repeat(", ?", len(t.Columns)-1) + ")"
-	}
-	return queries
-}()
-
-func (w *write) insert(table string, values ...any) { w.exec(inserts[table], values...) }
+// insert adds a row, whose values are in the order of the table's columns.
+func (w *write) insert(table string, values ...any) {
+	w.exec("INSERT INTO "+table+" VALUES (?"+strings.Repeat(", ?", len(values)-1)+")", values...)
+}
 
 // number runs a query that gives one integer.
 func (w *write) number(query string, args ...any) (n int64) {

@@ -6,10 +6,33 @@ import (
 	"strings"
 
 	"parlor/domain"
+	"parlor/domain/accounts"
 	"parlor/domain/democracy"
 	"parlor/eventstore"
 	"parlor/eventstore/engine"
 )
+
+var democracySource = source{
+	kind:     democracy.Kind,
+	tables:   democracyTables,
+	erasable: []string{"players"},
+	triggers: []trigger{
+		{kind: accounts.Kind.Name, eventType: "AccountCreated", apply: (*builder).recordAccount},
+		{kind: accounts.Kind.Name, eventType: "ProfileSaved", apply: (*builder).recordAccount, erases: true},
+		{kind: accounts.Kind.Name, eventType: "AccountDeleted", apply: (*builder).recordAccount, erases: true},
+		{kind: democracy.Kind.Name, eventType: "DayClosed", apply: (*builder).recordDay},
+		{kind: democracy.Kind.Name, eventType: "AccoladeEarned", apply: (*builder).recordAfterClose},
+		{kind: democracy.Kind.Name, eventType: "SeasonWon", apply: (*builder).recordAfterClose},
+		{kind: democracy.Kind.Name, eventType: "SeasonOpened", apply: (*builder).recordAfterClose},
+	},
+	privateSchema: `
+CREATE TABLE _democracy ( -- Where the open day's events begin in the log.
+  after INTEGER NOT NULL
+);
+INSERT INTO _democracy VALUES (0);
+CREATE INDEX _votes_by_player ON votes (player_id, day);
+`,
+}
 
 // dayFacts yields the events within a day that its rows are made from. They
 // may lie in the streams of several seasons. An error is the last thing yielded.
@@ -19,7 +42,7 @@ func dayFacts(ctx context.Context, log *eventstore.Reader, after, through int64)
 			fact := engine.Fact{Record: rec}
 			if err == nil {
 				if !strings.HasPrefix(rec.Stream, democracy.Alias) {
-					continue // Undercover has a VoteCast too.
+					continue // Another game may use the same type of event.
 				}
 				fact.Event, err = catalog.Decode(democracy.Kind.Name, rec)
 			}
@@ -30,8 +53,8 @@ func dayFacts(ctx context.Context, log *eventstore.Reader, after, through int64)
 	}
 }
 
-// takeDay enters all that has happened since the previous close.
-func (b *builder) takeDay(w *write, closing eventstore.Record) {
+// recordDay records all that has happened since the previous close.
+func (b *builder) recordDay(w *write, closing eventstore.Record) {
 	e, ok := w.decode(democracy.Kind, closing).(*democracy.DayClosed)
 	if !ok {
 		return
@@ -47,7 +70,7 @@ func (b *builder) takeDay(w *write, closing eventstore.Record) {
 			return
 		}
 		marks.see(fact.Event, fact.At)
-		w.enter(fact.Event, fact.Record, e.Day.Number)
+		w.recordEvent(fact.Event, fact.Record, e.Day.Number)
 	}
 	for _, m := range marks.close(closedAt) {
 		w.insert("marks", e.Day.Number, m.Hour, stamp(m.At), m.Season, m.Votes.Rock, m.Votes.Paper, m.Votes.Scissors, m.Scores[0], m.Scores[1])
@@ -56,23 +79,24 @@ func (b *builder) takeDay(w *write, closing eventstore.Record) {
 	w.insert("days", e.Day.Number, e.Season, e.Day.Date, e.Day.Zone, stamp(e.Day.StartsAt), stamp(closedAt), e.By != "", e.Day.Missed,
 		votes.Total(), votes.Rock, votes.Paper, votes.Scissors, points.Rock, points.Paper, points.Scissors, orNull(e.Fight.Winner))
 	for _, ballot := range e.Ballots {
-		b.enterVote(w, e, ballot)
+		b.recordVote(w, e, ballot)
 	}
-	w.enterScores(e.Day.Number, e.Season, e.Teams, e.Target)
-	b.settled(w, closing)
+	w.recordScores(e.Day.Number, e.Season, e.Teams, e.Target)
+	b.recordedThrough(w, closing)
 }
 
-// takeAftermath enters what a close leads to (accolades, a season won, the
+// recordAfterClose records what a close leads to (accolades, a season won, the
 // next one opened) without waiting a day. Such events follow the close with no
 // gap in the log. Any others stem from a move of the open day, and wait for it.
-func (b *builder) takeAftermath(w *write, rec eventstore.Record) {
+func (b *builder) recordAfterClose(w *write, rec eventstore.Record) {
 	if after := w.number("SELECT after FROM _democracy"); after == 0 || rec.Position == after+1 {
-		w.enter(w.decode(democracy.Kind, rec), rec, int(w.number("SELECT coalesce(max(day), 0) FROM days")))
-		b.settled(w, rec)
+		w.recordEvent(w.decode(democracy.Kind, rec), rec, int(w.number("SELECT coalesce(max(day), 0) FROM days")))
+		b.recordedThrough(w, rec)
 	}
 }
 
-func (b *builder) settled(w *write, rec eventstore.Record) {
+// recordedThrough notes that the tables reflect Democracy up to this event.
+func (b *builder) recordedThrough(w *write, rec eventstore.Record) {
 	w.exec("UPDATE _democracy SET after = ?", rec.Position)
 	b.changedAt = rec.Position
 }
@@ -88,7 +112,7 @@ func teamNumber(id string) int {
 	return 2
 }
 
-func (w *write) enter(event domain.Event, rec eventstore.Record, day int) {
+func (w *write) recordEvent(event domain.Event, rec eventstore.Record, day int) {
 	switch e := event.(type) {
 	case *democracy.PointsSpent:
 		w.exec("INSERT INTO spends VALUES ((SELECT coalesce(max(spend_no), 0) + 1 FROM spends), ?, ?, ?, ?, ?, ?, ?)",
@@ -101,19 +125,20 @@ func (w *write) enter(event domain.Event, rec eventstore.Record, day int) {
 		w.insert("accolades", day, e.Account, string(e.Accolade), e.Tier, stamp(rec.At))
 	case *democracy.SeasonWon:
 		w.exec("UPDATE seasons SET last_day = ?, won_at = ?, winner = ? WHERE season = ?", day, stamp(rec.At), teamNumber(e.Winner), e.Season)
-		w.enterScores(day, e.Season, e.Teams, e.Target)
+		w.recordScores(day, e.Season, e.Teams, e.Target)
 	case *democracy.SeasonOpened:
 		w.insert("seasons", e.Season, e.Teams[0].Name, e.Teams[1].Name, e.Day.Number, stamp(rec.At), nil, nil, nil, 0, 0, e.Target)
 	}
 }
 
-func (w *write) enterScores(day, season int, teams [2]democracy.Team, target int) {
+func (w *write) recordScores(day, season int, teams [2]democracy.Team, target int) {
 	w.exec("REPLACE INTO scores VALUES (?, ?, ?, ?, ?)", day, season, teams[0].Score, teams[1].Score, target)
 	w.exec("UPDATE seasons SET team1_score = ?, team2_score = ?, target = ? WHERE season = ?", teams[0].Score, teams[1].Score, target, season)
 }
 
-// addToStreaks reads a streak above 1 as a vote on the day before, and a shape
-// streak above 1 as the same shape again.
+// addToStreaks takes the player, shape, points, day, streak and shape streak. A
+// streak above 1 means a vote on the day before, and a shape streak above 1
+// means the same shape again.
 const addToStreaks = `INSERT INTO streaks
 	VALUES (?1, 1, ?2 = 'rock', ?2 = 'paper', ?2 = 'scissors', ?3 = 5, ?3, 0, ?4, ?2, ?3, ?5, ?5, ?6, ?6, 0, 0, 0, 0)
 	ON CONFLICT DO UPDATE SET votes = votes + 1,
@@ -123,7 +148,7 @@ const addToStreaks = `INSERT INTO streaks
 		after_win = after_win + (last_points = 5 AND ?5 > 1), stayed_after_win = stayed_after_win + (last_points = 5 AND ?6 > 1),
 		after_loss = after_loss + (last_points = 1 AND ?5 > 1), stayed_after_loss = stayed_after_loss + (last_points = 1 AND ?6 > 1)`
 
-func (b *builder) enterVote(w *write, e *democracy.DayClosed, v democracy.Ballot) {
+func (b *builder) recordVote(w *write, e *democracy.DayClosed, v democracy.Ballot) {
 	weekday, hour := b.localTime(v.At, b.zones[v.Account], e.Day.Zone)
 	won := v.Points > 0 && v.Shape == e.Fight.Winner
 	w.insert("votes", e.Day.Number, v.Account, e.Season, orNull(teamNumber(v.Team)), string(v.Shape), v.Points, won, stamp(v.At), weekday, hour)

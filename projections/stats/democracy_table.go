@@ -1,9 +1,9 @@
 package stats
 
 var (
-	day      = column("day", Integer, "The day, as numbered in days.")
-	season   = column("season", Integer, "The season, as numbered in seasons.")
-	playerID = column("player_id", Text, "The account's opaque id, as in players.")
+	dayColumn      = column("day", Integer, "The day, as numbered in days.")
+	seasonColumn   = column("season", Integer, "The season, as numbered in seasons.")
+	playerIDColumn = column("player_id", Text, "The account's opaque id, as in players.")
 )
 
 var democracyTables = []Table{{
@@ -33,8 +33,8 @@ var democracyTables = []Table{{
 	Description: "One row for each vote of a closed day.",
 	Key:         []string{"day", "player_id"},
 	Columns: []Column{
-		day,
-		playerID,
+		dayColumn,
+		playerIDColumn,
 		column("season", Integer, "The season in which the day closed."),
 		optional("team", Integer, "The voter's team at the close, 1 or 2, or NULL if they had deleted their account."),
 		column("shape", Text, "rock, paper or scissors."),
@@ -50,9 +50,9 @@ var democracyTables = []Table{{
 	Key:         []string{"spend_no"},
 	Columns: []Column{
 		column("spend_no", Integer, "From 1, in order of spending."),
-		day,
-		season,
-		playerID,
+		dayColumn,
+		seasonColumn,
+		playerIDColumn,
 		column("team", Integer, "The spender's team: 1 or 2."),
 		column("action", Text, "boost (their own team) or sabotage (the other)."),
 		column("points", Integer, "How many points."),
@@ -64,9 +64,9 @@ var democracyTables = []Table{{
 	Key:         []string{"switch_no"},
 	Columns: []Column{
 		column("switch_no", Integer, "From 1, in order of switching."),
-		day,
-		season,
-		playerID,
+		dayColumn,
+		seasonColumn,
+		playerIDColumn,
 		column("team", Integer, "The team joined: 1 or 2."),
 		column("forfeited", Integer, "The points given up."),
 		column("switched_at", Text, "When."),
@@ -93,8 +93,8 @@ var democracyTables = []Table{{
 	Description: "The teams' race: the scores at the end of each closed day. A day during which a season was won has a row for each season.",
 	Key:         []string{"day", "season"},
 	Columns: []Column{
-		day,
-		season,
+		dayColumn,
+		seasonColumn,
 		column("team1_score", Integer, "Team 1's score."),
 		column("team2_score", Integer, "Team 2's score."),
 		column("target", Integer, "The score needed to win."),
@@ -104,10 +104,10 @@ var democracyTables = []Table{{
 	Description: "The running counts and scores of each closed day at 04:00, 08:00 and so on in the server's zone, and at its close.",
 	Key:         []string{"day", "hour"},
 	Columns: []Column{
-		day,
+		dayColumn,
 		column("hour", Integer, "4, 8, 12, 16 or 20, or 24 for the close."),
 		column("at", Text, "The moment of the mark."),
-		season,
+		seasonColumn,
 		column("rock", Integer, "Votes for rock until then."),
 		column("paper", Integer, "Votes for paper until then."),
 		column("scissors", Integer, "Votes for scissors until then."),
@@ -119,7 +119,7 @@ var democracyTables = []Table{{
 	Description: "One row for each player who has voted: their totals and streaks over all closed days.",
 	Key:         []string{"player_id"},
 	Columns: []Column{
-		playerID,
+		playerIDColumn,
 		column("votes", Integer, "How often they voted."),
 		column("rock", Integer, "How often for rock."),
 		column("paper", Integer, "How often for paper."),
@@ -144,8 +144,8 @@ var democracyTables = []Table{{
 	Description: "One row for each tier of an accolade earned on a closed day.",
 	Key:         []string{"day", "player_id", "accolade", "tier"},
 	Columns: []Column{
-		day,
-		playerID,
+		dayColumn,
+		playerIDColumn,
 		column("accolade", Text, "firstVote, votingStreak, shapeStreak, rockWins, paperWins, scissorsWins, loneWins, seasonWins, spending or switching."),
 		column("tier", Integer, "From 1."),
 		column("earned_at", Text, "When."),

@@ -32,17 +32,17 @@ func (m Mark) Label() string {
 	return fmt.Sprintf("%02d:00", m.Hour)
 }
 
-// marker follows a day's events, and notes the standing as each mark passes.
-type marker struct {
-	now   Mark
-	ahead []Mark
-	marks []Mark
+// markTracker follows a day's events, and notes the standing as each mark passes.
+type markTracker struct {
+	now     Mark
+	pending []Mark
+	marks   []Mark
 }
 
-// openDay starts a marker for the day after the last closed one, with its
+// openDay starts a markTracker for the day after the last closed one, with its
 // marks before end. That day's events lie after the position returned.
-func openDay(ctx context.Context, db Querier, date string, zone *time.Location, end time.Time) (m *marker, after int64, err error) {
-	m = new(marker)
+func openDay(ctx context.Context, db Querier, date string, zone *time.Location, end time.Time) (m *markTracker, after int64, err error) {
+	m = new(markTracker)
 	var start int64
 	err = db.QueryRowContext(ctx, `SELECT after, season, team1_score, team2_score,
 			unixepoch(coalesce((SELECT closed_at FROM days ORDER BY day DESC LIMIT 1), opened_at))
@@ -56,20 +56,20 @@ func openDay(ctx context.Context, db Querier, date string, zone *time.Location, 
 	d, err := time.Parse(time.DateOnly, date)
 	for hour := MarkHours; hour < 24; hour += MarkHours {
 		if at := time.Date(d.Year(), d.Month(), d.Day(), hour, 0, 0, 0, zone); at.Unix() > start && at.Before(end) {
-			m.ahead = append(m.ahead, Mark{Hour: hour, At: at})
+			m.pending = append(m.pending, Mark{Hour: hour, At: at})
 		}
 	}
 	return m, after, err
 }
 
-func (m *marker) pass(now time.Time) {
-	for ; len(m.ahead) > 0 && !m.ahead[0].At.After(now); m.ahead = m.ahead[1:] {
-		m.now.Hour, m.now.At = m.ahead[0].Hour, m.ahead[0].At
+func (m *markTracker) pass(now time.Time) {
+	for ; len(m.pending) > 0 && !m.pending[0].At.After(now); m.pending = m.pending[1:] {
+		m.now.Hour, m.now.At = m.pending[0].Hour, m.pending[0].At
 		m.marks = append(m.marks, m.now)
 	}
 }
 
-func (m *marker) see(event domain.Event, at time.Time) {
+func (m *markTracker) see(event domain.Event, at time.Time) {
 	m.pass(at)
 	switch e := event.(type) {
 	case *democracy.VoteCast:
@@ -89,8 +89,8 @@ func (m *marker) see(event domain.Event, at time.Time) {
 }
 
 // close returns all the day's marks, the last of them its close.
-func (m *marker) close(at time.Time) []Mark {
-	m.ahead = append(m.ahead, Mark{Hour: 24, At: at})
+func (m *markTracker) close(at time.Time) []Mark {
+	m.pending = append(m.pending, Mark{Hour: 24, At: at})
 	m.pass(at)
 	return m.marks
 }
@@ -103,7 +103,7 @@ func (p *Projector) OpenMarks(ctx context.Context, today democracy.View, now tim
 	if err != nil {
 		zone = time.UTC
 	}
-	var m *marker
+	var m *markTracker
 	var after int64
 	err = p.Read(ctx, func(tx *sql.Tx) error {
 		var open int
@@ -121,7 +121,7 @@ func (p *Projector) OpenMarks(ctx context.Context, today democracy.View, now tim
 		return nil, err
 	}
 	for fact, err := range dayFacts(ctx, p.log, after, head) {
-		if err != nil || len(m.ahead) == 0 {
+		if err != nil || len(m.pending) == 0 {
 			return m.marks, err
 		}
 		m.see(fact.Event, fact.At)

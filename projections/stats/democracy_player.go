@@ -11,7 +11,7 @@ import (
 	"parlor/eventstore"
 )
 
-func (b *builder) takeAccount(w *write, rec eventstore.Record) {
+func (b *builder) recordAccount(w *write, rec eventstore.Record) {
 	b.changedAt = rec.Position
 	switch e := w.decode(accounts.Kind, rec).(type) {
 	case *accounts.AccountCreated:
@@ -25,15 +25,15 @@ func (b *builder) takeAccount(w *write, rec eventstore.Record) {
 		if b.zones != nil {
 			b.zones[e.Account] = p.TimeZone
 		}
-		// The earlier zone is erased by now, so there is no telling whether it differed.
-		b.rezone(w, e.Account, p.TimeZone)
-		b.unscrubbed = b.unscrubbed || e.Revision > 1
+		// Always recompute: the earlier zone is already erased, so it cannot be compared.
+		b.updateLocalTimes(w, e.Account, p.TimeZone)
+		b.needsTruncate = b.needsTruncate || e.Revision > 1
 	case *accounts.AccountDeleted:
 		// A rebuild finds the profile erased, so the rows must end as if it had never been saved.
 		w.exec("DELETE FROM players WHERE player_id = ?", e.Account)
 		delete(b.zones, e.Account)
-		b.rezone(w, e.Account, "")
-		b.erased = true
+		b.updateLocalTimes(w, e.Account, "")
+		b.needsRewrite = true
 	}
 }
 
@@ -98,9 +98,9 @@ func (b *builder) localTime(at time.Time, playerZone, serverZone string) (weekda
 	return (int(at.Weekday())+6)%7 + 1, at.Hour()
 }
 
-// rezone works out the local times of a player's votes again, so that a zone
-// that is taken out of a profile leaves no mark.
-func (b *builder) rezone(w *write, player, zone string) {
+// updateLocalTimes works out the local times of a player's votes again, so that a zone
+// that is taken out of a profile leaves no trace.
+func (b *builder) updateLocalTimes(w *write, player, zone string) {
 	if w.err != nil {
 		return
 	}

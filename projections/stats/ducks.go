@@ -1,0 +1,152 @@
+package stats
+
+import (
+	"database/sql"
+	"time"
+
+	"parlor/domain"
+	"parlor/domain/ducks"
+	"parlor/domain/match"
+)
+
+var ducksSource = source{
+	kind:        ducks.Kind,
+	tables:      []Table{roundsTable, choicesTable, standingsTable},
+	finish:      new(ducks.MatchFinished),
+	newRecorder: func(m *finishedMatch) recorder { return &ducksRecorder{finishedMatch: m} },
+	matchColumns: []Column{
+		optional("round_seconds", Integer, "Ducks: the time to choose, as set at the start."),
+		optional("result_seconds", Integer, "Ducks: the pause for results, as set at the start."),
+		optional("prizes", Integer, "Ducks: how many different prizes were offered."),
+	},
+}
+
+// ducksRecorder inserts each round as it closes, so that it holds one entry for
+// each player however long the match.
+type ducksRecorder struct {
+	*finishedMatch
+	// pace is as it was set at the start.
+	pace     ducks.PaceSet
+	prizes   int
+	openedAt time.Time
+	// seats is indexed like Match.Seats.
+	seats []ducksSeat
+}
+
+type ducksSeat struct {
+	choice         ducks.Option
+	changes        int
+	chosenAt       time.Time
+	outRound, rank int
+}
+
+func (s *ducksRecorder) of(player string) *ducksSeat { return &s.seats[s.seatOf(player)-1] }
+
+func (s *ducksRecorder) see(event domain.Event, at time.Time) {
+	switch e := event.(type) {
+	case *match.PlayerJoined:
+		s.seats = append(s.seats, ducksSeat{})
+	case *ducks.PaceSet:
+		if !s.match.Started() {
+			s.pace = *e
+		}
+	case *ducks.PrizesOffered:
+		s.prizes = len(e.Prizes)
+	case *ducks.RoundOpened:
+		s.openedAt = at
+		for i := range s.seats {
+			s.seats[i].choice, s.seats[i].changes = "", 0
+		}
+	case *ducks.ChoiceMade:
+		d := s.of(e.Player)
+		if d.choice != "" {
+			d.changes++
+		}
+		d.choice, d.chosenAt = e.Choice, at
+	case *ducks.RoundClosed:
+		if !e.Practice {
+			s.closeRound(e, at)
+		}
+	case *ducks.MatchFinished:
+		for i, player := range e.Ranking {
+			s.of(player).rank = i + 1
+		}
+	}
+}
+
+func (s *ducksRecorder) closeRound(e *ducks.RoundClosed, at time.Time) {
+	s.rounds++
+	round, c := e.Round, e.Counts
+	var shapeOut string
+	for _, option := range e.Out {
+		if option != ducks.Duck {
+			shapeOut = string(option)
+		}
+	}
+	s.insert("rounds", s.no, round, stamp(s.openedAt), milliseconds(s.openedAt, at), c.Total(), c.Rock, c.Paper, c.Scissors, c.Duck,
+		e.TimedOut, orNull(shapeOut), e.IsOut(ducks.Duck), len(e.Eliminated), e.Void)
+	for i, seat := range s.match.Seats {
+		d := s.seats[i]
+		ghost, timedOut := seat.Late || d.outRound > 0, d.choice == ""
+		if seat.Removed || ghost && timedOut {
+			continue
+		}
+		response := sql.Null[int64]{V: milliseconds(s.openedAt, d.chosenAt), Valid: !timedOut}
+		if timedOut {
+			d.choice = ducks.Duck
+		}
+		s.insert("choices", s.no, round, i+1, string(d.choice), timedOut, ghost, seat.Bot, e.Void, response, d.changes, !e.IsOut(d.choice))
+	}
+	for _, player := range e.Eliminated {
+		s.of(player).outRound = round
+	}
+}
+
+func (s *ducksRecorder) finish() {
+	for _, seat := range s.players {
+		d := s.seats[seat.Index]
+		s.insertStanding(seat, standing{rank: d.rank, outRound: d.outRound, won: d.rank == 1})
+	}
+	s.values = []any{s.pace.RoundSeconds, s.pace.ResultSeconds, s.prizes}
+}
+
+var roundsTable = Table{
+	Name:        "rounds",
+	Description: "One row for each round of a finished Ducks match. Counts are of living players only.",
+	Key:         []string{"match_no", "round"},
+	Columns: []Column{
+		matchNoColumn,
+		column("round", Integer, "As players and the replay number it. A practice round takes a number but has no row, so the first may be above 1."),
+		column("opened_at", Text, "When the round began."),
+		column("duration_ms", Integer, "How long it was open."),
+		column("alive", Integer, "How many were alive when it closed, before its losers left."),
+		column("rock", Integer, "How many chose rock."),
+		column("paper", Integer, "How many chose paper."),
+		column("scissors", Integer, "How many chose scissors."),
+		column("duck", Integer, "How many were ducks, by choice or by running out of time."),
+		column("timed_out", Integer, "How many of the ducks had not chosen."),
+		optional("shape_out", Text, "The shape that lost, or NULL if none did."),
+		column("ducks_out", Integer, "1 if the ducks lost."),
+		column("eliminated", Integer, "How many players went out."),
+		column("void", Integer, "1 if everyone was a duck, so that the round did not count."),
+	},
+}
+
+var choicesTable = Table{
+	Name:        "choices",
+	Description: "One row for each living player in each round of a finished Ducks match, and for each ghost who chose.",
+	Key:         []string{"match_no", "round", "seat"},
+	Columns: []Column{
+		matchNoColumn,
+		column("round", Integer, "The round, as numbered in rounds."),
+		seatColumn,
+		column("choice", Text, "The final choice: rock, paper, scissors or duck."),
+		column("timed_out", Integer, "1 for a duck who had not chosen, 0 for any choice made, duck included."),
+		column("ghost", Integer, "1 if the player was out already or came late, so that the choice did not count."),
+		column("bot", Integer, "1 for a bot."),
+		column("void", Integer, "1 if the round was void."),
+		optional("response_ms", Integer, "From the round's opening to the final choice, or NULL if timed out."),
+		column("changes", Integer, "How often the player changed their mind."),
+		column("survived", Integer, "1 if the choice was safe. For a ghost: if it would have been."),
+	},
+}

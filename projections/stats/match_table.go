@@ -1,0 +1,64 @@
+package stats
+
+import (
+	"slices"
+	"strings"
+
+	"parlor/domain/games"
+)
+
+var (
+	matchNoColumn = column("match_no", Integer, "The match, as numbered in matches.")
+	seatColumn    = column("seat", Integer, "The player within the match, from 1 in order of joining.")
+)
+
+// matchesTable has the columns of every match, and then each game's own.
+func matchesTable() Table {
+	var titles []string
+	for _, game := range games.All() {
+		if game.InMatches() {
+			titles = append(titles, game.Title)
+		}
+	}
+	columns := slices.Clone(sharedMatchColumns)
+	for _, s := range sources {
+		columns = append(columns, s.matchColumns...)
+	}
+	return Table{
+		Name:        "matches",
+		Description: "One row for each finished match of " + strings.Join(titles, " or ") + ", with its settings. Cancelled matches are left out.",
+		Key:         []string{"match_no"},
+		Columns:     columns,
+	}
+}
+
+var sharedMatchColumns = []Column{
+	column("match_no", Integer, "From 1, in order of finishing. The other tables of matches join on it."),
+	column("id", Text, "The id that the API and the replay viewer use."),
+	column("game", Text, strings.Join(games.MatchNames(), " or ")+"."),
+	column("created_at", Text, "When the match was made."),
+	column("started_at", Text, "When its first round began."),
+	column("finished_at", Text, "When it ended."),
+	column("duration_seconds", Real, "From start to finish, pauses included."),
+	column("players", Integer, "How many played from the start, bots included."),
+	column("bots", Integer, "How many of the players were bots."),
+	column("latecomers", Integer, "How many joined after the start."),
+	column("rounds", Integer, "How many rounds were played, void ones included and practice left out."),
+}
+
+// standingsTable is shared by the games that call insertStanding.
+var standingsTable = Table{
+	Name:        "standings",
+	Description: "One row for each player who was in a finished match of either game from its start.",
+	Key:         []string{"match_no", "seat"},
+	Columns: []Column{
+		matchNoColumn,
+		seatColumn,
+		optional("rank", Integer, "Ducks: from 1 for the winner, or NULL for a removed player."),
+		optional("role", Text, "Undercover: normal or undercover."),
+		optional("out_round", Integer, "The round in which the player went out, or NULL if they never did."),
+		column("won", Integer, "1 for the winner of Ducks, and for everyone on the winning side of Undercover."),
+		column("removed", Integer, "1 if the host removed the player."),
+		column("bot", Integer, "1 for a bot."),
+	},
+}
