@@ -9,11 +9,8 @@ import (
 	"time"
 
 	"parlor/domain"
-	"parlor/domain/accounts"
-	"parlor/domain/democracy"
-	"parlor/domain/ducks"
+	"parlor/domain/games"
 	"parlor/domain/match"
-	"parlor/domain/undercover"
 	"parlor/eventstore"
 	"parlor/eventstore/engine"
 )
@@ -25,7 +22,7 @@ var (
 )
 
 // Kinds are the streams that a party plays.
-var Kinds = []domain.Kind{ducks.Kind, undercover.Kind, democracy.Kind, accounts.Kind}
+var Kinds = games.Kinds()
 
 // Party is a data folder and an engine whose clock moves only when told to.
 type Party struct {
@@ -95,25 +92,14 @@ type Player struct {
 type Match struct {
 	*Party
 	ID, Code string
+	kind     string
 	Players  []Player
-}
-
-// Ducks creates a match with prizes, which go to the first two.
-func (p *Party) Ducks(name string) *Match {
-	prizes := []ducks.Prize{{Rank: 2, Name: "Golden egg", Link: "https://example.com/secret-prize"}}
-	return p.create(ducks.Kind, ducks.Create{Setup: setup(name), Pace: ducks.DefaultPace, Prizes: prizes})
-}
-
-// Undercover creates a match whose judge has supplied two words.
-func (p *Party) Undercover(name, normal, other string) *Match {
-	words := &undercover.Words{Normal: normal, Undercover: other}
-	return p.create(undercover.Kind, undercover.Create{Setup: setup(name), Choices: undercover.Choices{Words: words}})
 }
 
 func setup(name string) match.Setup { return match.Setup{Name: name, HostKey: Host.Keys[0]} }
 
 func (p *Party) create(kind domain.Kind, cmd domain.Command) *Match {
-	m := &Match{Party: p, ID: domain.Env{Now: p.Time, Rand: p.Rand}.NewID()}
+	m := &Match{Party: p, kind: kind.Name, ID: domain.Env{Now: p.Time, Rand: p.Rand}.NewID()}
 	m.Code = p.must(engine.OrNew(kind, m.ID), domain.Viewer{}, cmd)[1].(*match.LinkMade).Code
 	return m
 }

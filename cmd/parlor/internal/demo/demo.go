@@ -12,10 +12,7 @@ import (
 	"time"
 
 	"parlor/domain"
-	"parlor/domain/accounts"
-	"parlor/domain/democracy"
-	"parlor/domain/ducks"
-	"parlor/domain/undercover"
+	"parlor/domain/games"
 	"parlor/eventstore"
 	"parlor/eventstore/engine"
 )
@@ -25,7 +22,7 @@ type Options struct {
 	// Days is how many days of Democracy are closed. One more is open at Now.
 	Days    int
 	Players int
-	// Matches is how many matches are played of Ducks, and as many of Undercover.
+	// Matches is how many matches are played of each of matchGames.
 	Matches int
 	Seed    uint64
 	Now     time.Time
@@ -60,11 +57,7 @@ func Standard(now time.Time) Options {
 	return Options{Days: 90, Players: 300, Matches: 20, Seed: 1, Now: now}
 }
 
-var (
-	admin  = domain.Viewer{Admin: true}
-	season = engine.Alias(democracy.Alias)
-	people = engine.OrNew(accounts.Kind, accounts.StreamID)
-)
+var admin = domain.Viewer{Admin: true}
 
 // Fill writes the log of a simulation into a folder that is missing or empty.
 func Fill(ctx context.Context, dir string, o Options) (err error) {
@@ -89,7 +82,7 @@ func Fill(ctx context.Context, dir string, o Options) (err error) {
 		clock: time.Date(year, month, day-o.Days, 3, 0, 0, 0, o.Zone),
 	}
 	s.engine, err = engine.New(ctx, engine.Config{
-		Store: store, Catalog: engine.NewCatalog(accounts.Kind, democracy.Kind, ducks.Kind, undercover.Kind),
+		Store: store, Catalog: engine.NewCatalog(games.Kinds()...),
 		Now: func() time.Time { return s.clock }, Rand: rand.New(rand.NewPCG(o.Seed, 2)), Zone: o.Zone,
 	})
 	if err != nil {
@@ -112,11 +105,7 @@ type simulation struct {
 }
 
 func (s *simulation) run() {
-	s.step(
-		engine.Request{To: people, Command: accounts.Open{}},
-		engine.Request{To: engine.OrNew(democracy.Kind, democracy.StreamID(1)), Command: democracy.Open{}},
-	)
-	s.step(engine.Request{To: season, By: admin, Command: democracy.MarkSimulated{}})
+	s.openSeason()
 	for day := 0; day <= s.Days && s.err == nil; day++ {
 		// Most come on the first day, and the rest over the first half.
 		s.signUp(min(s.Players, s.Players*3/4+s.Players*day/max(1, 2*s.Days)+1))

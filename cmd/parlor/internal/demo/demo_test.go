@@ -13,10 +13,8 @@ import (
 
 	"parlor/cmd/parlor/internal/demo"
 	"parlor/domain"
-	"parlor/domain/accounts"
 	"parlor/domain/democracy"
-	"parlor/domain/ducks"
-	"parlor/domain/undercover"
+	"parlor/domain/games"
 	"parlor/eventstore"
 	"parlor/eventstore/engine"
 	"parlor/projections/insight"
@@ -63,7 +61,7 @@ func fill(t *testing.T, o demo.Options) (string, *eventstore.Reader, *stats.Proj
 func TestASimulationFollowsTheRulesAndItsStatisticsAddUp(t *testing.T) {
 	o := small(t)
 	dir, log, p := fill(t, o)
-	catalog := engine.NewCatalog(accounts.Kind, democracy.Kind, ducks.Kind, undercover.Kind)
+	catalog := engine.NewCatalog(games.Kinds()...)
 	var today democracy.View
 	for stream, err := range log.Streams(t.Context()) {
 		check(t, err)

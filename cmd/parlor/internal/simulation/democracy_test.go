@@ -17,6 +17,15 @@ func (v *voter) request(cmd domain.Command) engine.Request {
 	return engine.Request{To: engine.Alias(democracy.Alias), Command: cmd, By: v.viewer()}
 }
 
+func (w *world) openDemocracy() {
+	for _, result := range w.engine.Step(w.t.Context(), w.now,
+		engine.Request{To: engine.OrNew(accounts.Kind, accounts.StreamID), Command: accounts.Open{}},
+		engine.Request{To: engine.OrNew(democracy.Kind, democracy.StreamID(1)), Command: democracy.Open{}},
+	) {
+		w.check(result.Err)
+	}
+}
+
 func (w *world) playDemocracy() {
 	if w.calm {
 		return
@@ -74,5 +83,29 @@ func (w *world) takePart(v *voter, season democracy.View) {
 			w.noteErased(v.account + " ")
 			w.voters = slices.DeleteFunc(w.voters, func(other *voter) bool { return other == v })
 		})
+	}
+}
+
+func (w *world) compareDemocracy() {
+	viewers := []domain.Viewer{{}}
+	for _, v := range w.voters {
+		viewers = append(viewers, v.viewer())
+	}
+	season, err := w.store.Resolve(w.t.Context(), democracy.Alias)
+	w.check(err)
+	w.compareStream(season, viewers)
+	w.compareStream(accounts.StreamID, viewers)
+}
+
+// noteDemocracy restates an event as takePart noted it. spent adds up each account's points.
+func (f facts) noteDemocracy(event domain.Event, spent map[string]int) {
+	switch e := event.(type) {
+	case *accounts.AccountCreated:
+		f.note("", "account", e.Account)
+	case *democracy.VoteCast:
+		f.note(e.Shape, "vote", e.Day, e.Account)
+	case *democracy.PointsSpent:
+		spent[e.Account] += e.Points
+		f.note(spent[e.Account], "spent", e.Account)
 	}
 }

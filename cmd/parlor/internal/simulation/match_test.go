@@ -6,20 +6,18 @@ import (
 	"time"
 
 	"parlor/domain"
-	"parlor/domain/ducks"
 	"parlor/domain/match"
-	"parlor/domain/undercover"
-	"parlor/domain/undercover/words"
 	"parlor/eventstore/engine"
 )
 
-// table is a match as the people at it know it.
-type table struct {
+// hostedMatch is a match as its host and players know it.
+type hostedMatch struct {
+	game             matchGame
 	id, host, secret string
 	links            []string
 	players          []*player
 	size             int
-	// view is the host's, from before the step in hand.
+	// view is the host's, from before the current step.
 	view match.View
 	// over counts the steps since the end, during which people linger.
 	over int
@@ -27,9 +25,9 @@ type table struct {
 
 type player struct{ id, token string }
 
-func (t *table) String() string { return fmt.Sprintf("%+v", t.view) }
+func (t *hostedMatch) String() string { return fmt.Sprintf("%+v", t.view) }
 
-func (t *table) viewers() []domain.Viewer {
+func (t *hostedMatch) viewers() []domain.Viewer {
 	viewers := []domain.Viewer{{}, admin, domain.Holder(t.host)}
 	for _, p := range t.players {
 		viewers = append(viewers, domain.Holder(p.token))
@@ -37,11 +35,11 @@ func (t *table) viewers() []domain.Viewer {
 	return viewers
 }
 
-func (t *table) request(token string, cmd domain.Command) engine.Request {
+func (t *hostedMatch) request(token string, cmd domain.Command) engine.Request {
 	return engine.Request{To: engine.ID(t.id), Command: cmd, By: domain.Holder(token)}
 }
 
-func (w *world) host(t *table, cmd domain.Command) { w.send(t.request(t.host, cmd), nil) }
+func (w *world) host(t *hostedMatch, cmd domain.Command) { w.send(t.request(t.host, cmd), nil) }
 
 func (w *world) view(ref engine.Ref, viewer domain.Viewer) domain.View {
 	view, err := w.engine.View(w.t.Context(), ref, viewer)
@@ -50,26 +48,21 @@ func (w *world) view(ref engine.Ref, viewer domain.Viewer) domain.View {
 }
 
 func (w *world) playMatches() {
-	if !w.calm && len(w.tables) < 6 && w.chance(0.2) {
+	if !w.calm && len(w.matches) < 6 && w.chance(0.2) {
 		w.create()
 	}
-	for _, t := range slices.Clone(w.tables) {
+	for _, t := range slices.Clone(w.matches) {
 		t.view = w.view(engine.ID(t.id), domain.Holder(t.host)).(match.View)
 		head := t.view.Head()
 		switch {
 		case head.Over():
 			w.linger(t, head)
 		case head.Phase == match.PhaseLobby:
-			w.gather(t, head)
+			w.fillLobby(t, head)
 		case head.Phase == match.PhasePaused && w.chance(0.3):
 			w.host(t, match.Resume{})
 		}
-		switch v := t.view.(type) {
-		case ducks.View:
-			w.playDucks(t, v)
-		case undercover.View:
-			w.playUndercover(t, v)
-		}
+		t.game.play(w, t)
 		if !w.calm && w.chance(w.meddling) {
 			w.meddle(t)
 		}
@@ -81,45 +74,25 @@ func (w *world) create() {
 	if w.chance(0.3) {
 		setup.StartingTime = w.now.Add(w.upTo(20 * time.Second))
 	}
-	pace := ducks.Pace{RoundSeconds: pick(w, 2, 4, 10), ResultSeconds: pick(w, 0, 1, 3), FullRounds: w.chance(0.2)}
-	kind, choices := pick(w, ducks.Kind, undercover.Kind), w.choices()
+	game := pick(w, matchGames...)
+	create := game.create(w)
 	w.sendOnce(func(token string) engine.Request {
 		setup.HostKey = domain.KeyOf(token)
-		request := engine.Request{To: engine.OrNew(kind, "match-"+token), Command: undercover.Create{Setup: setup, Choices: choices}}
-		if kind.Name == ducks.Kind.Name {
-			request.Command = ducks.Create{Setup: setup, Pace: pace, Prizes: []ducks.Prize{{Rank: 1, Name: "Cup", Link: "https://example.org/cup"}, {Rank: 2, Name: "Pin"}}}
-		}
-		return request
+		return engine.Request{To: engine.OrNew(game.kind, "match-"+token), Command: create(setup)}
 	}, func(token string, events []domain.Event) {
 		w.note("", "host", domain.KeyOf(token))
 		for _, event := range events {
 			if link, ok := event.(*match.LinkMade); ok {
-				w.tables = append(w.tables, &table{id: "match-" + token, host: token, secret: link.Secret, links: []string{link.Link}, size: 3 + w.rand.IntN(7)})
+				w.matches = append(w.matches, &hostedMatch{
+					game: game, id: "match-" + token, host: token,
+					secret: link.Secret, links: []string{link.Link}, size: 3 + w.rand.IntN(7),
+				})
 			}
 		}
 	})
 }
 
-func (w *world) words() *undercover.Words {
-	return &undercover.Words{Normal: w.unique("word"), Undercover: w.unique("word")}
-}
-
-func (w *world) choices() undercover.Choices {
-	c := undercover.Choices{Settings: undercover.Settings{
-		Spoken: w.chance(0.2), TurnSeconds: pick(w, 0, 3, 20), VoteSeconds: pick(w, 0, 3, 20), Undercovers: pick(w, 0, 0, 1, 2),
-	}}
-	if w.chance(0.25) {
-		c.Words = w.words()
-	}
-	if w.chance(0.3) {
-		var err error
-		c.Deck, err = undercover.NewDeck([]words.Pair{{A: "tea", B: "coffee"}, {A: "cat", B: "dog"}, {A: "sun", B: "moon"}}[:1+w.rand.IntN(3)])
-		w.check(err)
-	}
-	return c
-}
-
-func (w *world) join(t *table) {
+func (w *world) join(t *hostedMatch) {
 	name, secret, by := pick(w, "Alex", "alex", "Zoë", "小明", w.unique("Guest")), t.secret, pick(w, "", "", "", t.host)
 	w.sendOnce(func(token string) engine.Request {
 		return t.request(by, match.Join{Secret: secret, Name: name, Keys: keysOf(token)})
@@ -134,7 +107,7 @@ func keysOf(token string) match.Keys {
 	return match.Keys{Token: domain.KeyOf(token), Recovery: domain.KeyOf("recover " + token)}
 }
 
-func (w *world) gather(t *table, head match.Header) {
+func (w *world) fillLobby(t *hostedMatch, head match.Header) {
 	switch {
 	case w.calm && head.NeedsPlayers > 0:
 		w.host(t, match.FillWithBots{Count: head.Bots + head.NeedsPlayers})
@@ -147,92 +120,46 @@ func (w *world) gather(t *table, head match.Header) {
 }
 
 // linger is what people do after the end.
-func (w *world) linger(t *table, head match.Header) {
+func (w *world) linger(t *hostedMatch, head match.Header) {
 	if t.over++; head.Next != "" {
-		next := &table{id: head.Next, host: t.host, secret: t.secret, links: slices.Clone(t.links), size: t.size}
+		next := &hostedMatch{game: t.game, id: head.Next, host: t.host, secret: t.secret, links: slices.Clone(t.links), size: t.size}
 		for _, p := range t.players {
 			next.players = append(next.players, new(*p))
 		}
-		w.tables = append(w.tables, next)
+		w.matches = append(w.matches, next)
 	}
 	if head.Next != "" || t.over > 8 {
 		w.compareStream(t.id, t.viewers())
-		w.tables = slices.DeleteFunc(w.tables, func(other *table) bool { return other == t })
+		w.matches = slices.DeleteFunc(w.matches, func(other *hostedMatch) bool { return other == t })
 	}
 	if w.calm {
 		return
 	}
-	switch p := w.anyone(t); w.rand.IntN(14) {
+	switch w.rand.IntN(14) {
 	case 0:
 		w.host(t, match.Rematch{})
 	case 1:
-		w.send(t.request(pick(w, t.host, p.token), undercover.Rematch{Words: pick(w, nil, nil, w.words()), Lobby: w.chance(0.3)}), nil)
-	case 2:
 		w.erase(t, "")
-	case 3:
-		w.host(t, ducks.PassPrize{Player: p.id})
-	case 4, 5:
-		for _, p := range t.players {
-			w.send(t.request(p.token, ducks.Claim{}), func(engine.Result) { w.note("", "claim", t.id, p.id) })
-		}
+	}
+	for _, game := range matchGames {
+		game.afterEnd(w, t)
 	}
 }
 
-func (w *world) anyone(t *table) *player {
+func (w *world) anyone(t *hostedMatch) *player {
 	if len(t.players) == 0 {
 		return &player{id: "nobody", token: "nothing"}
 	}
 	return pick(w, t.players...)
 }
 
-func (w *world) erase(t *table, player string) {
+func (w *world) erase(t *hostedMatch, player string) {
 	w.send(t.request(t.host, match.Erase{Player: player}), func(engine.Result) { w.noteErased(t.id + " " + player) })
 }
 
-func (w *world) playDucks(t *table, v ducks.View) {
-	if v.Phase != ducks.PhaseChoosing && !w.chance(0.05) {
-		return
-	}
-	for _, p := range t.players {
-		if choice := pick(w, ducks.Options[:]...); w.chance(0.5) {
-			w.send(t.request(p.token, ducks.Choose{Round: v.Round, Choice: string(choice)}), func(engine.Result) {
-				w.note(choice, "choice", t.id, v.Round, p.id)
-			})
-		}
-	}
-}
-
-func (w *world) playUndercover(t *table, v undercover.View) {
-	if v.Over() || v.Turn == 0 {
-		return
-	}
-	for _, p := range t.players {
-		switch {
-		case v.Speaker == p.id && w.chance(0.8):
-			text := w.unique("clue")
-			w.send(t.request(p.token, undercover.Clue{Round: v.Round, Turn: v.Turn, Text: text}), func(engine.Result) {
-				w.note("", "clue", t.id, v.Turn, p.id)
-				w.noteText(t.id+" "+p.id, text)
-			})
-		case v.Phase == undercover.PhaseVoting && w.chance(0.5):
-			target := pick(w, v.Candidates...)
-			w.send(t.request(p.token, undercover.Vote{Round: v.Round, Turn: v.Turn, Target: target}), func(engine.Result) {
-				w.note(target, "ballot", t.id, v.Turn, p.id)
-			})
-		}
-	}
-	// Whoever recovers a seat just as a rematch is made is left with the wrong token, and never plays.
-	if w.chance(0.05) {
-		w.send(t.request(pick(w, t.host, w.anyone(t).token), pick[domain.Command](w, undercover.Skip{Turn: v.Turn}, undercover.CloseVote{Turn: v.Turn})), nil)
-	}
-}
-
 // meddle sends any command at any moment, whether or not it fits the game.
-func (w *world) meddle(t *table) {
-	p, turn := w.anyone(t), 0
-	if v, ok := t.view.(undercover.View); ok {
-		turn = pick(w, 0, v.Turn, v.Turn-1)
-	}
+func (w *world) meddle(t *hostedMatch) {
+	p := w.anyone(t)
 	switch w.rand.IntN(14) {
 	case 0:
 		w.join(t)
@@ -264,15 +191,16 @@ func (w *world) meddle(t *table) {
 	case 6:
 		w.send(t.request(p.token, pick[domain.Command](w, match.Start{}, match.Resume{}, match.Cancel{}, match.Rematch{})), nil)
 	default:
-		request := t.request(t.host, pick[domain.Command](w,
+		commands := []domain.Command{
 			match.Pause{}, match.Resume{}, match.Start{}, match.FillWithBots{Count: 1 + w.rand.IntN(4)},
 			match.Rename{Player: p.id, Name: pick(w, "", "Alex", "ALEX", "Sam")}, match.RotateToken{HostKey: domain.KeyOf(t.host)},
 			match.RuleNames{Generated: w.chance(0.3), DenyList: []string{pick(w, "zoe", "alex")}},
 			match.Schedule{StartingTime: pick(w, time.Time{}, w.now.Add(w.upTo(10*time.Second)))},
-			ducks.Practice{}, ducks.SetPace{RoundSeconds: new(pick(w, 2, 6)), FullRounds: new(w.chance(0.3))},
-			ducks.OfferPrizes{Prizes: []ducks.Prize{{Rank: 1 + w.rand.IntN(3), Name: "Hat"}}},
-			undercover.Strike{Turn: turn}, undercover.Redeal{Turn: turn, Words: pick(w, nil, nil, w.words())}, undercover.Configure{Choices: w.choices()},
-		))
+		}
+		for _, game := range matchGames {
+			commands = append(commands, game.meddling(w, t)...)
+		}
+		request := t.request(t.host, pick(w, commands...))
 		if w.chance(0.2) {
 			request.By = admin
 		}

@@ -14,17 +14,14 @@ import (
 	"time"
 
 	"parlor/domain"
-	"parlor/domain/accounts"
-	"parlor/domain/democracy"
-	"parlor/domain/ducks"
+	"parlor/domain/games"
 	"parlor/domain/match"
-	"parlor/domain/undercover"
 	"parlor/eventstore/engine"
 	"parlor/projections/stats"
 	"parlor/projections/verify"
 )
 
-// facts are moves in the words of those who made them.
+// facts maps what a move was about, such as a player's choice in a round, to its value.
 type facts map[string]string
 
 func (f facts) note(value any, about ...any) { f[fmt.Sprintln(about...)] = fmt.Sprint(value) }
@@ -70,7 +67,7 @@ func (r *record) noteErased(ownerPrefix string) {
 
 var erasable = regexp.MustCompile(`(clue|user|mail)\d+q`)
 
-func (w *world) hearPublished(game domain.Game, now time.Time) {
+func (w *world) checkPublished(game domain.Game, now time.Time) {
 	mark := game.View(domain.Viewer{}, now).Mark()
 	if mark.Topic != "" && mark.Version <= w.published[mark.Topic] {
 		w.t.Errorf("%s publishes version %d after %d", mark.Topic, mark.Version, w.published[mark.Topic])
@@ -80,28 +77,9 @@ func (w *world) hearPublished(game domain.Game, now time.Time) {
 
 // checkNobodyTimedOut looks at the first step after an outage.
 func (w *world) checkNobodyTimedOut() {
-	for _, t := range w.tables {
-		if t.view == nil {
-			continue
-		}
-		switch after := w.view(engine.ID(t.id), admin).(type) {
-		case ducks.View:
-			before := t.view.(ducks.View)
-			if before.Phase != ducks.PhaseChoosing {
-				continue
-			}
-			if w.seen["round through an outage"]++; after.LastRound != nil && after.LastRound.Round == before.Round && after.LastRound.TimedOut > 0 {
-				w.t.Fatalf("the outage made ducks in %s: %+v", t.id, after.LastRound)
-			}
-		case undercover.View:
-			for fact, err := range w.factsOf(t.id, t.view.Head().Version+1) {
-				w.check(err)
-				skipped, _ := fact.Event.(*undercover.TurnSkipped)
-				closed, _ := fact.Event.(*undercover.BallotClosed)
-				if skipped != nil && skipped.By == "" || closed != nil && closed.By == "" && closed.Missing > 0 {
-					w.t.Fatalf("the outage ran a turn out in %s: %+v", t.id, fact.Event)
-				}
-			}
+	for _, t := range w.matches {
+		if t.view != nil {
+			t.game.checkOutage(w, t)
 		}
 	}
 }
@@ -113,17 +91,10 @@ func (w *world) factsOf(id string, from int64) func(func(engine.Fact, error) boo
 }
 
 func (w *world) compareWithReplay() {
-	for _, t := range w.tables {
+	for _, t := range w.matches {
 		w.compareStream(t.id, t.viewers())
 	}
-	viewers := []domain.Viewer{{}}
-	for _, v := range w.voters {
-		viewers = append(viewers, v.viewer())
-	}
-	season, err := w.store.Resolve(w.t.Context(), democracy.Alias)
-	w.check(err)
-	w.compareStream(season, viewers)
-	w.compareStream(accounts.StreamID, viewers)
+	w.compareDemocracy()
 }
 
 // compareStream holds live state against a replay from the first event, and
@@ -159,13 +130,8 @@ func (w *world) compareStream(id string, viewers []domain.Viewer) {
 func (w *world) logged() (logged facts, finished int) {
 	logged = facts{}
 	bots, spent := map[string]bool{}, map[string]int{}
-	human := func(player string, value any, about ...any) {
-		if !bots[player] {
-			logged.note(value, append(about, player)...)
-		}
-	}
 	for stream, err := range w.store.Streams(w.t.Context()) {
-		if w.check(err); stream.Ending == match.Finished && stream.Kind != democracy.Kind.Name {
+		if w.check(err); stream.Ending == match.Finished && slices.Contains(games.MatchNames(), stream.Kind) {
 			finished++
 		}
 		for fact, err := range w.factsOf(stream.ID, 1) {
@@ -184,22 +150,13 @@ func (w *world) logged() (logged facts, finished int) {
 				}
 			case *match.SeatMoved:
 				logged.note("", "seat", stream.ID, e.Key)
-			case *ducks.ChoiceMade:
-				human(e.Player, e.Choice, "choice", stream.ID, e.Round)
-			case *ducks.PrizeClaimed:
-				human(e.Player, "", "claim", stream.ID)
-			case *undercover.ClueGiven:
-				human(e.Player, "", "clue", stream.ID, e.Turn)
-			case *undercover.VoteCast:
-				human(e.Player, e.Target, "ballot", stream.ID, e.Turn)
-			case *accounts.AccountCreated:
-				logged.note("", "account", e.Account)
-			case *democracy.VoteCast:
-				logged.note(e.Shape, "vote", e.Day, e.Account)
-			case *democracy.PointsSpent:
-				spent[e.Account] += e.Points
-				logged.note(spent[e.Account], "spent", e.Account)
 			}
+			for _, game := range matchGames {
+				if m, ok := game.move(stream.ID, fact.Event); ok && !bots[m.player] {
+					logged.note(m.value, append(m.about, m.player)...)
+				}
+			}
+			logged.noteDemocracy(fact.Event, spent)
 		}
 	}
 	return logged, finished

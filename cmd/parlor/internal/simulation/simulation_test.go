@@ -1,4 +1,4 @@
-// Package simulation plays all three games through the real engine and real
+// Package simulation plays the games through the real engine and real
 // SQLite, while everything goes wrong that can. A seed repeats a run exactly.
 package simulation
 

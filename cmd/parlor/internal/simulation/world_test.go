@@ -19,16 +19,14 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/accounts"
-	"parlor/domain/democracy"
-	"parlor/domain/ducks"
-	"parlor/domain/undercover"
+	"parlor/domain/games"
 	"parlor/eventstore"
 	"parlor/eventstore/engine"
 	"parlor/projections/stats"
 )
 
 var (
-	catalog = engine.NewCatalog(ducks.Kind, undercover.Kind, democracy.Kind, accounts.Kind)
+	catalog = engine.NewCatalog(games.Kinds()...)
 	admin   = domain.Viewer{Admin: true}
 )
 
@@ -41,7 +39,7 @@ type world struct {
 	step int
 	// calm is set at the end, when nothing more goes wrong and nobody meddles.
 	calm bool
-	// Each world has its own temper, so that some have long matches and long seasons.
+	// These chances differ between worlds, so that some have long matches and long seasons.
 	meddling, spending, mishaps float64
 
 	dir       string
@@ -54,9 +52,9 @@ type world struct {
 	// outage is set from a restart, a failure or a jump until a step has gone through.
 	outage bool
 
-	tables  []*table
+	matches []*hostedMatch
 	voters  []*voter
-	pending []*move
+	pending []*pendingRequest
 	serial  int
 	record
 }
@@ -73,12 +71,7 @@ func newWorld(t *testing.T, seed uint64) *world {
 			t.Logf("at step %d; to repeat it: go test ./cmd/parlor/internal/simulation -run TestSimulation -seed %d -steps %d", w.step, seed, *steps)
 		}
 	})
-	for _, result := range w.engine.Step(t.Context(), w.now,
-		engine.Request{To: engine.OrNew(accounts.Kind, accounts.StreamID), Command: accounts.Open{}},
-		engine.Request{To: engine.OrNew(democracy.Kind, democracy.StreamID(1)), Command: democracy.Open{}},
-	) {
-		w.check(result.Err)
-	}
+	w.openDemocracy()
 	return w
 }
 
@@ -125,7 +118,7 @@ func (w *world) start() {
 	log := slog.New(slog.NewTextHandler(w, &slog.HandlerOptions{Level: slog.LevelWarn}))
 	w.engine, err = engine.New(w.t.Context(), engine.Config{
 		Store: w.store, Catalog: catalog, Zone: w.zone, Log: log, Now: func() time.Time { return w.now },
-		Rand: rand.New(rand.NewPCG(w.rand.Uint64(), 0)), Publish: w.hearPublished,
+		Rand: rand.New(rand.NewPCG(w.rand.Uint64(), 0)), Publish: w.checkPublished,
 	})
 	w.check(err)
 	w.stats = stats.Open(w.t.Context(), w.dir, w.store.Reader, log)
@@ -181,8 +174,8 @@ func (w *world) sql(query string) {
 	w.check(errors.Join(err, db.Close()))
 }
 
-// breakWrites has SQLite fail early or late in a transaction, and with the
-// probe either for good or at each new try.
+// breakWrites makes SQLite fail early or late in a transaction. If the engine's
+// probe fails too it stays down; otherwise it recovers and fails again.
 func (w *world) breakWrites() {
 	w.broken = []string{pick(w, "events", "events", "vault", "streams", "receipts")}
 	if w.chance(0.5) {
@@ -193,7 +186,7 @@ func (w *world) breakWrites() {
 	}
 }
 
-func (w *world) mendWrites() {
+func (w *world) repairWrites() {
 	for _, table := range w.broken {
 		w.sql("DROP TRIGGER broken_" + table)
 	}
@@ -204,7 +197,7 @@ func (w *world) mishap() {
 	jump := 2*time.Second + w.upTo(pick(w, time.Minute, time.Minute, time.Hour, 12*time.Hour, 72*time.Hour))
 	switch w.rand.IntN(6) {
 	case 0, 1:
-		w.mendWrites()
+		w.repairWrites()
 		w.breakWrites()
 	case 2:
 		w.restart()
@@ -221,8 +214,8 @@ func (w *world) mishap() {
 	}
 }
 
-// move is a request from its making until its sender stops sending it.
-type move struct {
+// pendingRequest is a request that its sender may still send, or send again.
+type pendingRequest struct {
 	// build is called for each attempt, as a handler is.
 	build func() engine.Request
 	// acknowledged hears of every success, repeats included.
@@ -238,7 +231,7 @@ func (w *world) send(request engine.Request, acknowledged func(engine.Result)) {
 }
 
 func (w *world) sendEach(build func() engine.Request, acknowledged func(engine.Result)) {
-	m := &move{build: build, acknowledged: acknowledged, due: w.step}
+	m := &pendingRequest{build: build, acknowledged: acknowledged, due: w.step}
 	if !w.calm && w.chance(0.1) {
 		w.seen["late command"]++
 		m.due += 1 + w.rand.IntN(pick(w, 3, 30))
@@ -261,8 +254,8 @@ func (w *world) sendOnce(build func(token string) engine.Request, acknowledged f
 
 // deliver sends what is due as one batch, in no particular order.
 func (w *world) deliver() {
-	var due []*move
-	w.pending = slices.DeleteFunc(w.pending, func(m *move) bool {
+	var due []*pendingRequest
+	w.pending = slices.DeleteFunc(w.pending, func(m *pendingRequest) bool {
 		if !w.now.Before(m.forgetAt) {
 			m.first = nil
 		}
@@ -283,7 +276,7 @@ func (w *world) deliver() {
 		w.t.Fatalf("a step fails on a sound disk: %v", results[0].Err)
 	}
 	for i, m := range due {
-		w.hear(m, requests[i+1], results[i+1], failed)
+		w.checkResult(m, requests[i+1], results[i+1], failed)
 	}
 	if failed {
 		w.seen["failed commit"]++
@@ -293,7 +286,7 @@ func (w *world) deliver() {
 	w.outage = failed
 }
 
-func (w *world) hear(m *move, request engine.Request, result engine.Result, failed bool) {
+func (w *world) checkResult(m *pendingRequest, request engine.Request, result engine.Result, failed bool) {
 	code := domain.CodeOf(result.Err)
 	switch {
 	case result.Err != nil && code == "", result.Err == nil && failed:
@@ -318,13 +311,13 @@ func (w *world) hear(m *move, request engine.Request, result engine.Result, fail
 	}
 }
 
-func (w *world) turn() {
+func (w *world) playStep() {
 	w.step++
 	w.now = w.now.Add(w.upTo(1500 * time.Millisecond))
 	w.playMatches()
 	w.playDemocracy()
 	if w.broken != nil && w.chance(0.3) {
-		w.mendWrites()
+		w.repairWrites()
 	} else if !w.calm && w.chance(w.mishaps) {
 		w.mishap()
 	}
@@ -343,14 +336,14 @@ func (w *world) turn() {
 // live plays for a number of steps, lets every match end, and checks the whole log.
 func (w *world) live(steps int) {
 	for range steps {
-		w.turn()
+		w.playStep()
 	}
 	w.calm = true
-	w.mendWrites()
+	w.repairWrites()
 	const enough = 2000
-	for ; len(w.tables) > 0 || len(w.pending) > 0 || w.outage; w.turn() {
+	for ; len(w.matches) > 0 || len(w.pending) > 0 || w.outage; w.playStep() {
 		if w.step > steps+enough {
-			w.t.Fatalf("%d commands wait, and these matches do not end: %v", len(w.pending), w.tables)
+			w.t.Fatalf("%d commands wait, and these matches do not end: %v", len(w.pending), w.matches)
 		}
 	}
 	w.compareWithReplay()

@@ -1,7 +1,6 @@
 package demo
 
 import (
-	"fmt"
 	"slices"
 	"time"
 
@@ -11,6 +10,20 @@ import (
 	"parlor/eventstore/engine"
 )
 
+var (
+	season = engine.Alias(democracy.Alias)
+	people = engine.OrNew(accounts.Kind, accounts.StreamID)
+)
+
+// openSeason opens the accounts and the first season, and marks the play as simulated.
+func (s *simulation) openSeason() {
+	s.step(
+		engine.Request{To: people, Command: accounts.Open{}},
+		engine.Request{To: engine.OrNew(democracy.Kind, democracy.StreamID(1)), Command: democracy.Open{}},
+	)
+	s.step(engine.Request{To: season, By: admin, Command: democracy.MarkSimulated{}})
+}
+
 // voter is a simulated player of Democracy. Three quirks are planted, for the
 // statistics to find: whoever likes pineapple on pizza leans to scissors,
 // winter people look at the running counts, and everyone tends to repeat a win.
@@ -18,26 +31,12 @@ type voter struct {
 	by      domain.Viewer
 	profile accounts.Profile
 	zone    *time.Location
-	// keenness is the chance of voting on a working day.
-	keenness float64
-	taste    [3]float64
+	// turnout is the chance of voting on a working day.
+	turnout float64
+	taste   [3]float64
 }
 
-// The parts of usernames are model-written.
-var (
-	firstParts = []string{"amber", "brisk", "cedar", "dusty", "fuzzy", "ginger", "hazel", "inky", "lucky", "mossy", "nifty", "pepper", "quiet", "rusty", "sunny", "tidy", "umber", "vivid", "windy", "zesty"}
-	lastParts  = []string{"acorn", "beetle", "cloud", "dingo", "ember", "finch", "goose", "heron", "kettle", "lark", "moth", "newt", "pebble", "quill", "robin", "sprout", "thistle"}
-	zones      = []string{"Europe/London", "Europe/Berlin", "Europe/Madrid", "America/New_York", "America/Chicago", "Asia/Tokyo", "Asia/Kolkata", "Australia/Sydney"}
-)
-
-// nickname differs for every n, because the lists' lengths share no factor.
-func nickname(n int) string {
-	name := firstParts[n%len(firstParts)] + "_" + lastParts[n%len(lastParts)]
-	if lap := n / (len(firstParts) * len(lastParts)); lap > 0 {
-		name += fmt.Sprint(lap + 1)
-	}
-	return name
-}
+var zones = []string{"Europe/London", "Europe/Berlin", "Europe/Madrid", "America/New_York", "America/Chicago", "Asia/Tokyo", "Asia/Kolkata", "Australia/Sydney"}
 
 // signUp brings the number of voters up to total. They have no password, so
 // nobody can log in as one of them.
@@ -64,7 +63,7 @@ func (s *simulation) newVoter(account string) *voter {
 		return pick(s, choices)
 	}
 	born := s.clock.AddDate(-17, 0, -s.random.IntN(50*365)).Format(time.DateOnly)
-	v := &voter{by: domain.Viewer{Account: account}, zone: s.Zone, keenness: min(1, 0.6+0.5*s.random.Float64()), profile: accounts.Profile{
+	v := &voter{by: domain.Viewer{Account: account}, zone: s.Zone, turnout: min(1, 0.6+0.5*s.random.Float64()), profile: accounts.Profile{
 		BirthDate: answer(born), TimeZone: answer(zones...), Colour: answer(accounts.Colours[:7]...),
 		Season: answer(accounts.Seasons...), Spicy: answer(accounts.YesNo...), Pineapple: answer(accounts.YesNo...),
 	}}
@@ -83,22 +82,22 @@ func (s *simulation) newVoter(account string) *voter {
 	return v
 }
 
-// hourWeights favour the first coffee, lunch and the sofa.
+// hourWeights are by local hour, with peaks in the morning, at lunch and in the evening.
 var hourWeights = []float64{1, 0.5, 0.2, 0.1, 0.1, 0.3, 1.5, 4, 8, 10, 6, 4, 8, 7, 3, 3, 3, 4, 4, 5, 6, 6, 4, 2}
 
-// plan lists who votes in each hour from start.
-func (s *simulation) plan(start, end time.Time) [][]*voter {
+// planVotes lists who votes in each hour from start.
+func (s *simulation) planVotes(start, end time.Time) [][]*voter {
 	hours := make([][]*voter, int(end.Sub(start).Hours()+0.99))
 	weights := make([]float64, len(hours))
 	for _, v := range s.voters {
 		for i := range weights {
 			weights[i] = hourWeights[start.Add(time.Duration(i)*time.Hour).In(v.zone).Hour()]
 		}
-		keenness := v.keenness
+		turnout := v.turnout
 		if day := start.In(s.Zone).Weekday(); day == time.Saturday || day == time.Sunday {
-			keenness *= keenness
+			turnout *= turnout
 		}
-		if s.chance(keenness) {
+		if s.chance(turnout) {
 			hour := s.weighted(weights...)
 			hours[hour] = append(hours[hour], v)
 		}
@@ -112,11 +111,11 @@ func (s *simulation) playDay(day int) {
 	if s.err != nil {
 		return
 	}
-	var fad [3]float64
-	for i := range fad {
-		fad[i] = 0.6 + s.random.Float64()
+	var trend [3]float64
+	for i := range trend {
+		trend[i] = 0.6 + s.random.Float64()
 	}
-	hours := s.plan(start, end)
+	hours := s.planVotes(start, end)
 	for hour, voters := range hours {
 		at := start.Add(time.Duration(hour)*time.Hour + s.between(0, 50*time.Minute))
 		if at.After(s.Now) {
@@ -125,11 +124,9 @@ func (s *simulation) playDay(day int) {
 		if at.After(s.clock) {
 			s.clock = at
 		}
-		s.visit(voters, fad)
+		s.castVotes(voters, trend)
 		for hour == len(hours)/2 && day < s.Days && s.matches < s.Matches*(day+1)/s.Days {
-			s.playDucks()
-			s.playUndercover()
-			s.matches++
+			s.playMatches()
 		}
 	}
 	if day < s.Days {
@@ -138,15 +135,16 @@ func (s *simulation) playDay(day int) {
 	}
 }
 
-func (s *simulation) visit(voters []*voter, fad [3]float64) {
+// castVotes has some voters vote, and perhaps spend or switch. trend weighs the shapes for the day.
+func (s *simulation) castVotes(voters []*voter, trend [3]float64) {
 	var votes, moves []engine.Request
 	for _, v := range voters {
 		today := view[democracy.View](s, season, v.by)
 		if today.You == nil {
 			return
 		}
-		votes = append(votes, engine.Request{To: season, By: v.by, Command: democracy.CastVote{Shape: s.choose(v, today, fad)}})
-		if move := s.scheme(today); move != nil {
+		votes = append(votes, engine.Request{To: season, By: v.by, Command: democracy.CastVote{Shape: s.chooseShape(v, today, trend)}})
+		if move := s.usePoints(today); move != nil {
 			moves = append(moves, engine.Request{To: season, By: v.by, Command: move})
 		}
 	}
@@ -158,18 +156,18 @@ func (s *simulation) visit(voters []*voter, fad [3]float64) {
 	}
 }
 
-func (s *simulation) choose(v *voter, today democracy.View, fad [3]float64) domain.Shape {
+func (s *simulation) chooseShape(v *voter, today democracy.View, trend [3]float64) domain.Shape {
 	if v.profile.Season == "winter" && s.chance(0.35) {
 		return slices.MaxFunc(domain.Shapes[:], func(a, b domain.Shape) int { return today.Forecast.Of(a) - today.Forecast.Of(b) })
 	}
 	if last := today.You.Yesterday; last != "" && last == today.Yesterday.Winner && s.chance(0.2) {
 		return last
 	}
-	return domain.Shapes[s.weighted(v.taste[0]*fad[0], v.taste[1]*fad[1], v.taste[2]*fad[2])]
+	return domain.Shapes[s.weighted(v.taste[0]*trend[0], v.taste[1]*trend[1], v.taste[2]*trend[2])]
 }
 
-// scheme is what a voter does with their points, if anything.
-func (s *simulation) scheme(today democracy.View) domain.Command {
+// usePoints is a spend, a switch of teams, or nil.
+func (s *simulation) usePoints(today democracy.View) domain.Command {
 	own, rival := today.Teams[0], today.Teams[1]
 	if own.ID != today.You.Team {
 		own, rival = rival, own

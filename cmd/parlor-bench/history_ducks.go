@@ -1,0 +1,78 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"parlor/domain"
+	"parlor/domain/ducks"
+	"parlor/domain/match"
+	"parlor/eventstore/engine"
+)
+
+func (g *generator) view(ref engine.Ref, by domain.Viewer) (v ducks.View) {
+	if g.err == nil {
+		var shown domain.View
+		shown, g.err = g.engine.View(g.ctx, ref, by)
+		v, _ = shown.(ducks.View)
+	}
+	return v
+}
+
+// matches is a history of at least so many events, all in finished matches of a hundred.
+func (b *bench) matches(ctx context.Context, events int) (history, error) {
+	host, players := domain.Holder("host"), make([]domain.Viewer, 100)
+	for i := range players {
+		players[i] = domain.Holder(fmt.Sprint("player ", i))
+	}
+	return b.history(ctx, fmt.Sprint("matches-", events), func(g *generator) {
+		for g.head < int64(events) && g.err == nil {
+			// Several are played at once, as on a busy server, and share their commits.
+			open := make([]engine.Ref, min(20, 1+events/20_000))
+			for i := range open {
+				open[i] = g.startMatch(host, players)
+			}
+			for len(open) > 0 && g.err == nil {
+				open = g.playRound(open, players)
+			}
+		}
+	})
+}
+
+func (g *generator) startMatch(host domain.Viewer, players []domain.Viewer) engine.Ref {
+	ref := engine.OrNew(ducks.Kind, domain.Env{Now: g.clock, Rand: g.random}.NewID())
+	create := ducks.Create{Setup: match.Setup{Name: "History", HostKey: host.Keys[0]}, Pace: ducks.Pace{RoundSeconds: 2, FullRounds: true}}
+	if results := g.step(engine.Request{To: ref, By: host, Command: create}); results == nil && errors.Is(g.err, engine.ErrAliasTaken) {
+		g.err = nil
+		return g.startMatch(host, players)
+	}
+	code := g.view(ref, host).Code
+	var requests []engine.Request
+	for i, by := range players {
+		keys := match.Keys{Token: by.Keys[0], Recovery: domain.KeyOf(string(by.Keys[0]))}
+		requests = append(requests, engine.Request{To: ref, By: by, Command: match.Join{Secret: code, Name: fmt.Sprint("Player ", i), Keys: keys}})
+	}
+	g.step(append(requests, engine.Request{To: ref, By: host, Command: match.Start{}})...)
+	return ref
+}
+
+// playRound returns the matches that were not yet over.
+func (g *generator) playRound(matches []engine.Ref, players []domain.Viewer) (open []engine.Ref) {
+	var requests []engine.Request
+	for _, ref := range matches {
+		v := g.view(ref, domain.Viewer{})
+		if v.Over() {
+			continue
+		}
+		open = append(open, ref)
+		for _, by := range players {
+			requests = append(requests, engine.Request{To: ref, By: by, Command: ducks.Choose{Round: v.Round, Choice: string(ducks.Options[g.random.IntN(7)/2])}})
+		}
+	}
+	g.step(requests...)
+	g.clock = g.clock.Add(2 * time.Second)
+	g.step()
+	return open
+}

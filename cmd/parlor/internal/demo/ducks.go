@@ -1,0 +1,59 @@
+package demo
+
+import (
+	"time"
+
+	"parlor/domain"
+	"parlor/domain/ducks"
+	"parlor/domain/match"
+	"parlor/eventstore/engine"
+)
+
+func (s *simulation) playDucks() {
+	players := 6 + s.random.IntN(1+s.random.IntN(max(1, s.Players)))
+	r := s.startMatch(ducks.Kind, "Ducks", players, func(setup match.Setup) domain.Command {
+		return ducks.Create{Setup: setup, Pace: ducks.DefaultPace, Prizes: []ducks.Prize{{Rank: 1, Name: "A golden duck", Link: "https://example.com/duck"}}}
+	})
+	for s.err == nil {
+		switch v := view[ducks.View](s, r.ref, r.host); v.Phase {
+		case match.PhaseFinished:
+			return
+		case match.PhasePaused:
+			s.step(engine.Request{To: r.ref, By: r.host, Command: match.Resume{}})
+		case ducks.PhaseChoosing:
+			s.chooseDucks(r, v.Round)
+		default:
+			s.clock = s.clock.Add(time.Duration(v.RemainingMs) * time.Millisecond)
+			s.step()
+		}
+	}
+}
+
+// chooseDucks plays a round in a few waves. Some ghosts play on, and a few of
+// the living are too slow.
+func (s *simulation) chooseDucks(r startedMatch, round int) {
+	var waves [4][]engine.Request
+	for _, id := range r.ids {
+		by := r.players[id]
+		you := view[ducks.View](s, r.ref, by).You
+		if you == nil || s.chance(0.04) || you.Status == ducks.Ghost && s.chance(0.7) {
+			continue
+		}
+		choice := []string{"rock", "paper", "scissors", "duck"}[s.weighted(34, 29, 25, 12)]
+		wave := s.weighted(3, 4, 2, 1)
+		waves[wave] = append(waves[wave], engine.Request{To: r.ref, By: by, Command: ducks.Choose{Round: round, Choice: choice}})
+	}
+	for _, wave := range waves {
+		s.clock = s.clock.Add(s.between(900*time.Millisecond, 2200*time.Millisecond))
+		for _, result := range s.try(wave...) {
+			if domain.CodeOf(result.Err) != domain.Conflict { // A ghost may come after the round has closed.
+				s.fail(result.Err)
+			}
+		}
+		if view[ducks.View](s, r.ref, r.host).Phase != ducks.PhaseChoosing {
+			return
+		}
+	}
+	s.clock = s.clock.Add(time.Duration(view[ducks.View](s, r.ref, r.host).RemainingMs) * time.Millisecond)
+	s.step()
+}

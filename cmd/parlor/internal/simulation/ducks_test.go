@@ -1,0 +1,80 @@
+package simulation
+
+import (
+	"parlor/domain"
+	"parlor/domain/ducks"
+	"parlor/domain/match"
+	"parlor/eventstore/engine"
+)
+
+var ducksGame = matchGame{
+	kind:        ducks.Kind,
+	create:      (*world).createDucks,
+	play:        (*world).playDucks,
+	meddling:    (*world).meddleInDucks,
+	afterEnd:    (*world).claimPrizes,
+	checkOutage: (*world).checkDucksOutage,
+	move:        ducksMove,
+}
+
+func (w *world) createDucks() func(match.Setup) domain.Command {
+	pace := ducks.Pace{RoundSeconds: pick(w, 2, 4, 10), ResultSeconds: pick(w, 0, 1, 3), FullRounds: w.chance(0.2)}
+	return func(setup match.Setup) domain.Command {
+		prizes := []ducks.Prize{{Rank: 1, Name: "Cup", Link: "https://example.org/cup"}, {Rank: 2, Name: "Pin"}}
+		return ducks.Create{Setup: setup, Pace: pace, Prizes: prizes}
+	}
+}
+
+func (w *world) playDucks(t *hostedMatch) {
+	v := t.view.(ducks.View)
+	if v.Phase != ducks.PhaseChoosing && !w.chance(0.05) {
+		return
+	}
+	for _, p := range t.players {
+		if choice := pick(w, ducks.Options[:]...); w.chance(0.5) {
+			w.send(t.request(p.token, ducks.Choose{Round: v.Round, Choice: string(choice)}), func(engine.Result) {
+				w.note(choice, "choice", t.id, v.Round, p.id)
+			})
+		}
+	}
+}
+
+func (w *world) meddleInDucks(*hostedMatch) []domain.Command {
+	return []domain.Command{
+		ducks.Practice{}, ducks.SetPace{RoundSeconds: new(pick(w, 2, 6)), FullRounds: new(w.chance(0.3))},
+		ducks.OfferPrizes{Prizes: []ducks.Prize{{Rank: 1 + w.rand.IntN(3), Name: "Hat"}}},
+	}
+}
+
+func (w *world) claimPrizes(t *hostedMatch) {
+	switch w.rand.IntN(14) {
+	case 0:
+		w.host(t, ducks.PassPrize{Player: w.anyone(t).id})
+	case 1, 2:
+		for _, p := range t.players {
+			w.send(t.request(p.token, ducks.Claim{}), func(engine.Result) { w.note("", "claim", t.id, p.id) })
+		}
+	}
+}
+
+func (w *world) checkDucksOutage(t *hostedMatch) {
+	before := t.view.(ducks.View)
+	if before.Phase != ducks.PhaseChoosing {
+		return
+	}
+	w.seen["round through an outage"]++
+	last := w.view(engine.ID(t.id), admin).(ducks.View).LastRound
+	if last != nil && last.Round == before.Round && last.TimedOut > 0 {
+		w.t.Fatalf("the outage made ducks in %s: %+v", t.id, last)
+	}
+}
+
+func ducksMove(stream string, event domain.Event) (loggedMove, bool) {
+	switch e := event.(type) {
+	case *ducks.ChoiceMade:
+		return loggedMove{e.Player, e.Choice, []any{"choice", stream, e.Round}}, true
+	case *ducks.PrizeClaimed:
+		return loggedMove{e.Player, "", []any{"claim", stream}}, true
+	}
+	return loggedMove{}, false
+}
