@@ -31,7 +31,7 @@ var boards = []struct{ title, measure, query string }{
 	{"Most decorated", "Accolade tiers", "SELECT player_id, count(*) AS value FROM accolades GROUP BY 1"},
 }
 
-func readBoards(r *reading) (all []Board) {
+func readBoards(r *querier) (all []Board) {
 	for _, b := range boards {
 		entries := list(r, func(e *Entry) []any { return []any{&e.Rank, &e.Account, &e.Value} },
 			"SELECT rank() OVER (ORDER BY value DESC), player_id, value FROM ("+b.query+

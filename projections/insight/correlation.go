@@ -39,13 +39,13 @@ func byAnswer(people []person, trait int) []answerGroup {
 	return groups
 }
 
-var fondness = [3]string{"are rock solid", "look good on paper", "run with scissors"}
+var shapeClaims = [3]string{"are rock solid", "look good on paper", "run with scissors"}
 
 // favourites compares a trait with the shape that people play most.
 func favourites(people []person, trait int) Finding {
 	t := traits[trait]
 	f := Finding{Topic: t.topic, Measure: Favourite, quip: t.quip, claim: "the shapes care about " + t.topic}
-	f.shrug = "No sign that " + t.topic + " gives your shape away. Any gap could be chance."
+	f.noPattern = "No sign that " + t.topic + " gives your shape away. Any gap could be chance."
 	groups := byAnswer(slices.DeleteFunc(slices.Clone(people), func(p person) bool {
 		_, decided := p.favourite()
 		return !decided
@@ -77,7 +77,7 @@ func favourites(people []person, trait int) Finding {
 			expected := float64(rows[i]) * float64(columns[shape]) / float64(n)
 			share := float64(part.People) / float64(g.People)
 			if excess := share * (float64(part.People) - expected) / math.Sqrt(expected); excess > best {
-				best, f.claim = excess, t.people(groups[i].answer)+" "+fondness[shape]
+				best, f.claim = excess, t.people(groups[i].answer)+" "+shapeClaims[shape]
 			}
 		}
 	}
@@ -110,7 +110,7 @@ func publicParts(counts []int) []Part {
 func success(people []person, trait int) Finding {
 	t := traits[trait]
 	f := Finding{Topic: t.topic, Measure: Success, quip: "Nobody knows why."}
-	f.shrug = "No sign that " + t.topic + " wins you the day. Any gap could be chance."
+	f.noPattern = "No sign that " + t.topic + " wins you the day. Any gap could be chance."
 	var values [][]float64
 	var best float64
 	for _, g := range byAnswer(people, trait) {
@@ -135,7 +135,7 @@ func success(people []person, trait int) Finding {
 // often they repeat one that lost.
 func staying(people []person) Finding {
 	f := Finding{Topic: "yesterday's result", Measure: Staying}
-	f.shrug = "No sign that anyone remembers yesterday. Any gap could be chance."
+	f.noPattern = "No sign that anyone remembers yesterday. Any gap could be chance."
 	var afterWin, afterLoss, differences []float64
 	for _, p := range people {
 		if p.afterWin.days > 0 && p.afterLoss.days > 0 {

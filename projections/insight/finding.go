@@ -1,5 +1,5 @@
-// Package insight reads the statistics for the public pages: history, habits,
-// leaderboards, and correlations between profile answers and play.
+// Package insight reads Democracy's statistics for its public pages: history,
+// habits, leaderboards, and correlations between profile answers and play.
 package insight
 
 import (
@@ -29,7 +29,7 @@ type person struct {
 	// shapes counts their votes, in the order of domain.Shapes.
 	shapes [3]int
 	points int
-	// afterWin and afterLoss count the days that followed one.
+	// afterWin and afterLoss count their votes on the day after a win or a loss.
 	afterWin, afterLoss followUps
 }
 
@@ -79,8 +79,9 @@ type Finding struct {
 	// CorrectedP is P after Holm's correction for all findings that were tested.
 	CorrectedP float64
 
-	// claim states the pattern, shrug its absence, and quip follows a sure claim.
-	claim, shrug, quip string
+	// The headline is made from these: claim states the pattern, noPattern states
+	// its absence, and quip follows a confident claim.
+	claim, noPattern, quip string
 }
 
 // Group is the people who gave one answer.
@@ -130,6 +131,6 @@ func (f *Finding) judge(corrected float64) {
 	case f.P < hintBelow:
 		f.Verdict, f.Headline = Hint, "Rumour has it that "+f.claim+". It could be chance."
 	default:
-		f.Verdict, f.Headline = Chance, f.shrug
+		f.Verdict, f.Headline = Chance, f.noPattern
 	}
 }

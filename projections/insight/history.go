@@ -72,7 +72,7 @@ type Score struct {
 // ReadHistory reads the history around a day. Any number that is not a closed
 // day means the latest one.
 func ReadHistory(ctx context.Context, tx *sql.Tx, day int) (History, error) {
-	r := &reading{ctx: ctx, tx: tx}
+	r := &querier{ctx: ctx, tx: tx}
 	h := History{LastDay: lastDay(r)}
 	if day < 1 || day > h.LastDay {
 		day = h.LastDay

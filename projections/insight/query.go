@@ -5,16 +5,16 @@ import (
 	"database/sql"
 )
 
-// reading is a series of queries on one snapshot. It does nothing more after
+// querier runs queries on one snapshot. It does nothing more after
 // its first error.
-type reading struct {
+type querier struct {
 	ctx context.Context
 	tx  *sql.Tx
 	err error
 }
 
 // list runs a query. fields points at where a row's columns go.
-func list[T any](r *reading, fields func(*T) []any, query string, args ...any) []T {
+func list[T any](r *querier, fields func(*T) []any, query string, args ...any) []T {
 	if r.err != nil {
 		return nil
 	}
@@ -36,13 +36,13 @@ func list[T any](r *reading, fields func(*T) []any, query string, args ...any) [
 }
 
 // one is list for a query with one row.
-func one[T any](r *reading, fields func(*T) []any, query string, args ...any) (row T) {
+func one[T any](r *querier, fields func(*T) []any, query string, args ...any) (row T) {
 	if all := list(r, fields, query, args...); len(all) > 0 {
 		return all[0]
 	}
 	return row
 }
 
-func lastDay(r *reading) int {
+func lastDay(r *querier) int {
 	return one(r, func(n *int) []any { return []any{n} }, "SELECT coalesce(max(day), 0) FROM days")
 }

@@ -23,7 +23,7 @@ type Report struct {
 
 // ReadReport reads and tests everything for the statistics page.
 func ReadReport(ctx context.Context, tx *sql.Tx) (Report, error) {
-	r := &reading{ctx: ctx, tx: tx}
+	r := &querier{ctx: ctx, tx: tx}
 	report := one(r, func(t *Report) []any {
 		return []any{&t.Days, &t.Voters, &t.Votes.Rock, &t.Votes.Paper, &t.Votes.Scissors,
 			&t.Points.Rock, &t.Points.Paper, &t.Points.Scissors, &t.Wins.Rock, &t.Wins.Paper, &t.Wins.Scissors}
@@ -41,7 +41,7 @@ func ReadReport(ctx context.Context, tx *sql.Tx) (Report, error) {
 	return report, r.err
 }
 
-func readPeople(r *reading) []person {
+func readPeople(r *querier) []person {
 	var answers strings.Builder
 	for _, t := range traits {
 		answers.WriteString(", coalesce(" + t.column + ", '')")

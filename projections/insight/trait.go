@@ -45,15 +45,15 @@ func agePeople(band string) string {
 	return "players " + band
 }
 
-// leading are the answers that do not go by the alphabet, in their order.
-var leading = slices.Concat(accounts.YesNo, accounts.Seasons, accounts.Colours, []string{"under 20"})
+// answerOrder lists the answers that sort first. The rest go by the alphabet.
+var answerOrder = slices.Concat(accounts.YesNo, accounts.Seasons, accounts.Colours, []string{"under 20"})
 
 func compareAnswers(a, b string) int {
 	place := func(answer string) int {
-		if i := slices.Index(leading, answer); i >= 0 {
+		if i := slices.Index(answerOrder, answer); i >= 0 {
 			return i
 		}
-		return len(leading)
+		return len(answerOrder)
 	}
 	return cmp.Or(cmp.Compare(place(a), place(b)), cmp.Compare(a, b))
 }

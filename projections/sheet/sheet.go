@@ -31,7 +31,7 @@ func (w *Writer) Write(row []string) error {
 		if i > 0 {
 			_ = w.out.WriteByte(',')
 		}
-		cell = defuse(strings.ToValidUTF8(cell, "\ufffd"))
+		cell = escapeFormulas(strings.ToValidUTF8(cell, "\ufffd"))
 		// A lone empty cell would be a blank line, which readers skip.
 		if strings.ContainsAny(cell, ",\""+otherBreaks) || cell == "" && len(row) == 1 {
 			cell = `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
@@ -51,10 +51,11 @@ const otherBreaks = ";\t\r\n"
 
 var negativeNumber = regexp.MustCompile(`^-(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
 
-func defuse(cell string) string {
+// escapeFormulas puts an apostrophe before each part of a cell that could run as a formula.
+func escapeFormulas(cell string) string {
 	end := strings.IndexAny(cell, otherBreaks)
 	if end < 0 {
-		if formula(cell) && !negativeNumber.MatchString(cell) {
+		if isFormula(cell) && !negativeNumber.MatchString(cell) {
 			return "'" + cell
 		}
 		return cell
@@ -65,7 +66,7 @@ func defuse(cell string) string {
 		if more = end > 0; !more {
 			end = len(cell)
 		}
-		if formula(cell[:end]) {
+		if isFormula(cell[:end]) {
 			safe.WriteByte('\'')
 		}
 		safe.WriteString(cell[:end])
@@ -74,8 +75,9 @@ func defuse(cell string) string {
 	return safe.String()
 }
 
-// formula looks past what an import may trim, and knows full-width signs.
-func formula(text string) bool {
+// isFormula reports whether a spreadsheet could run the text. It skips leading
+// characters that an import may trim, and counts full-width signs too.
+func isFormula(text string) bool {
 	for _, r := range text {
 		if r == '"' || unicode.IsSpace(r) || unicode.In(r, unicode.Cc, unicode.Cf) {
 			continue
