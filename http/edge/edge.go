@@ -18,7 +18,7 @@ import (
 	"github.com/oklog/ulid/v2"
 
 	"parlor/domain"
-	"parlor/domain/democracy"
+	"parlor/domain/games"
 	web "parlor/http"
 	"parlor/http/hub"
 	"parlor/projections/relay"
@@ -39,21 +39,21 @@ type Config struct {
 
 // Edge is the http.Handler of an edge.
 type Edge struct {
-	cfg       Config
-	hub       *hub.Hub
-	origin    *origin
-	views     *views
-	proxy     http.Handler
-	strangers *web.ProxyWarning
-	following sync.WaitGroup
+	cfg          Config
+	hub          *hub.Hub
+	origin       *origin
+	fetcher      *fetcher
+	proxy        http.Handler
+	proxyWarning *web.ProxyWarning
+	following    sync.WaitGroup
 }
 
 // New starts an edge. Neither the origin nor NATS needs to be there yet.
 func New(cfg Config) *Edge {
-	e := &Edge{cfg: cfg, origin: newOrigin(cfg, rand.Text()), strangers: web.NewProxyWarning(cfg.TrustedProxies, cfg.Log)}
-	e.views = newViews(e.origin.frame)
+	e := &Edge{cfg: cfg, origin: newOrigin(cfg, rand.Text()), proxyWarning: web.NewProxyWarning(cfg.TrustedProxies, cfg.Log)}
+	e.fetcher = newFetcher(e.origin.frame)
 	e.proxy = e.newProxy()
-	cfg.Hub.Source, cfg.Hub.Watch, cfg.Hub.Lagging = e.views.fresh, e.watch, true
+	cfg.Hub.Source, cfg.Hub.Watch, cfg.Hub.Lagging = e.fetcher.fresh, e.watch, true
 	e.hub = hub.New(cfg.Hub)
 	return e
 }
@@ -73,19 +73,19 @@ func (e *Edge) Close() {
 
 // ServeHTTP implements http.Handler.
 func (e *Edge) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	e.strangers.Check(r)
+	e.proxyWarning.Check(r)
 	if slices.Contains(r.Header.Values(edgeHeader), e.origin.edgeID) {
-		e.origin.trouble(errors.New("--origin leads back to this edge"))
-		refuse(w, r, errAway)
+		e.origin.warnUnreachable(errors.New("--origin leads back to this edge"))
+		refuse(w, r, errOriginUnreachable)
 		return
 	}
-	own := e.route(r)
-	if own == nil {
+	answer := e.route(r)
+	if answer == nil {
 		e.proxy.ServeHTTP(w, r)
 		return
 	}
 	web.SetSafetyHeaders(w.Header())
-	if err := own(w); err != nil {
+	if err := answer(w); err != nil {
 		refuse(w, r, err)
 	}
 }
@@ -101,13 +101,14 @@ func (e *Edge) route(r *http.Request) func(http.ResponseWriter) error {
 		return func(w http.ResponseWriter) error { return e.hub.Stream(w, r, topic) }
 	case topic != "" && name == "poll":
 		return func(w http.ResponseWriter) error {
-			f, err := e.views.paced(r.Context(), topic)
+			f, err := e.fetcher.paced(r.Context(), topic)
 			if err == nil {
 				e.hub.Answer(w, r, f)
 			}
 			return err
 		}
-	// The path names the build, so the assets of an origin of another come from there.
+	// An asset's URL includes the build. If the origin runs another build, its assets do
+	// not match here and are proxied.
 	case r.URL.Path == templates.AssetURL(name):
 		return func(w http.ResponseWriter) error {
 			templates.Assets().ServeHTTP(w, r)
@@ -123,30 +124,33 @@ func (e *Edge) route(r *http.Request) func(http.ResponseWriter) error {
 	return nil
 }
 
-// topicAt returns the topic of the view at dir, or "". Only a ULID will do for
-// a match: a topic becomes part of a NATS subject, where * and > are wildcards.
+// topicAt returns the topic of the view at dir, or "". A topic becomes part of a
+// NATS subject, where * and > are wildcards, so only a ULID or a game's name will do.
 func topicAt(dir string) string {
-	if dir == pathOf(democracy.Alias) {
-		return democracy.Alias
-	}
 	topic := path.Base(dir)
-	if _, err := ulid.ParseStrict(topic); dir != "/api/matches/"+topic+"/" || err != nil && topic != democracy.Alias {
-		return ""
+	if games.IsTopic(topic) && (dir == pathOf(topic) || dir == matchPath(topic)) {
+		return topic
 	}
-	return topic
+	if _, err := ulid.ParseStrict(topic); err == nil && dir == matchPath(topic) {
+		return topic
+	}
+	return ""
 }
 
+// pathOf is where the origin serves a topic's view.
 func pathOf(topic string) string {
-	if topic == democracy.Alias {
-		return "/api/democracy/"
+	if games.IsTopic(topic) {
+		return "/api/" + topic + "/"
 	}
-	return "/api/matches/" + topic + "/"
+	return matchPath(topic)
 }
+
+func matchPath(id string) string { return "/api/matches/" + id + "/" }
 
 func refuse(w http.ResponseWriter, r *http.Request, err error) {
 	refusal, ok := errors.AsType[*domain.Refusal](err)
 	if !ok {
-		refusal = errAway
+		refusal = errOriginUnreachable
 	}
 	web.SetSafetyHeaders(w.Header())
 	web.Refuse(w, r, refusal)
@@ -162,7 +166,7 @@ func (e *Edge) watch(topic string) (stop func()) {
 	var failingSince time.Time
 	catchUp := func() bool {
 		known := e.hub.Version(topic)
-		f, err := e.views.fresh(ctx, topic)
+		f, err := e.fetcher.fresh(ctx, topic)
 		switch {
 		case ctx.Err() != nil:
 		case err == nil && f.Version >= known:

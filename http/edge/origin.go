@@ -25,28 +25,29 @@ const MaxOriginConnections = 1024
 const (
 	fetchLimit    = 5 * time.Second
 	maxFrameBytes = 1 << 20
-	// edgeHeader names each edge that a request has passed, so that one knows its own.
+	// edgeHeader lists the edges that a request has passed, so that an edge can detect a
+	// loop.
 	edgeHeader = "Parlor-Edge"
 )
 
-var errAway = &domain.Refusal{Code: domain.Unavailable, Message: "the server cannot be reached right now; please try again in a moment"}
+var errOriginUnreachable = &domain.Refusal{Code: domain.Unavailable, Message: "the server cannot be reached right now; please try again in a moment"}
 
 // origin is an edge's connections to its origin.
 type origin struct {
 	cfg                      Config
 	edgeID                   string
-	views, requests, uploads *http.Transport
+	polls, requests, uploads *http.Transport
 	fetches                  atomic.Int64
 	warnings                 rate.Sometimes
 }
 
 func newOrigin(cfg Config, edgeID string) *origin {
 	// Each use has its own connections, so that slow uploads cannot hold up
-	// moves, nor moves hold up views.
+	// moves, nor moves hold up polls.
 	share := max(1, cfg.OriginConnections/16)
 	return &origin{
 		cfg: cfg, edgeID: edgeID, warnings: rate.Sometimes{Interval: time.Minute},
-		views: newTransport(share), requests: newTransport(13 * share), uploads: newTransport(2 * share),
+		polls: newTransport(share), requests: newTransport(13 * share), uploads: newTransport(2 * share),
 	}
 }
 
@@ -61,12 +62,12 @@ func newTransport(connections int) *http.Transport {
 }
 
 func (o *origin) close() {
-	for _, transport := range []*http.Transport{o.views, o.requests, o.uploads} {
+	for _, transport := range []*http.Transport{o.polls, o.requests, o.uploads} {
 		transport.CloseIdleConnections()
 	}
 }
 
-func (o *origin) trouble(err error) {
+func (o *origin) warnUnreachable(err error) {
 	o.warnings.Do(func() { o.cfg.Log.Warn("the origin does not answer", "origin", o.cfg.Origin.String(), "error", err) })
 }
 
@@ -75,8 +76,8 @@ func (o *origin) frame(topic string) (live.Frame, error) {
 	o.fetches.Add(1)
 	f, err := o.poll(topic)
 	if err != nil && domain.CodeOf(err) == "" {
-		o.trouble(err)
-		return f, errAway
+		o.warnUnreachable(err)
+		return f, errOriginUnreachable
 	}
 	return f, err
 }
@@ -90,7 +91,7 @@ func (o *origin) poll(topic string) (f live.Frame, err error) {
 		return f, err
 	}
 	req.Header.Set(edgeHeader, o.edgeID)
-	res, err := o.views.RoundTrip(req)
+	res, err := o.polls.RoundTrip(req)
 	if err != nil {
 		return f, err
 	}

@@ -12,15 +12,16 @@ import (
 	"parlor/domain"
 )
 
-// smallBody is the most that is read before the origin is asked. Every move
-// fits, so a phone on a bad line ties up no connection there.
+// smallBody is the largest body that is read whole before the origin is asked. Every
+// move fits, so a phone on a bad line ties up no connection to the origin.
 const smallBody = 16 << 10
 
 func isUpload(r *http.Request) bool { return r.ContentLength < 0 || r.ContentLength > smallBody }
 
 var errCutShort = domain.Refuse(domain.Invalid, "the body did not arrive whole")
 
-// upload is a client's body, whose failure must not pass for the origin's.
+// upload is a client's body. It marks its read errors, so that they are not blamed on
+// the origin.
 type upload struct{ io.ReadCloser }
 
 func (u upload) Read(p []byte) (int, error) {
@@ -34,11 +35,11 @@ func (u upload) Read(p []byte) (int, error) {
 func (e *Edge) newProxy() http.Handler {
 	through := func(transport http.RoundTripper) http.Handler {
 		return &httputil.ReverseProxy{
-			Rewrite: e.rewrite, Transport: transport, BufferPool: &buffers{},
+			Rewrite: e.rewrite, Transport: transport, BufferPool: &bufferPool{},
 			ErrorLog: slog.NewLogLogger(e.cfg.Log.Handler(), slog.LevelDebug),
 			ErrorHandler: func(w http.ResponseWriter, r *http.Request, err error) {
 				if r.Context().Err() == nil && !errors.Is(err, errCutShort) {
-					e.origin.trouble(err)
+					e.origin.warnUnreachable(err)
 				}
 				refuse(w, r, err)
 			},
@@ -68,7 +69,7 @@ func (e *Edge) rewrite(p *httputil.ProxyRequest) {
 	in, out, proxies := p.In, p.Out, e.cfg.TrustedProxies
 	out.URL.Scheme, out.URL.Host, out.URL.RawQuery = e.cfg.Origin.Scheme, e.cfg.Origin.Host, in.URL.RawQuery
 	if out.Body != nil && in.GetBody != nil {
-		out.Body, _ = in.GetBody() // It is in memory, which lets it leave in one write with the header.
+		out.Body, _ = in.GetBody() // The handler has read the original into memory.
 	}
 	out.Header.Del("Expect")
 	out.Header.Add(edgeHeader, e.origin.edgeID)
@@ -79,16 +80,16 @@ func (e *Edge) rewrite(p *httputil.ProxyRequest) {
 	out.Header.Set("X-Forwarded-Proto", proxies.Scheme(in))
 }
 
-// buffers spares each proxied response an allocation of 32 KiB.
-type buffers struct{ pool sync.Pool }
+// bufferPool spares each proxied response an allocation of 32 KiB: see BenchmarkProxy.
+type bufferPool struct{ pool sync.Pool }
 
 type buffer = [8 << 10]byte
 
-func (b *buffers) Get() []byte {
+func (b *bufferPool) Get() []byte {
 	if kept, ok := b.pool.Get().(*buffer); ok {
 		return kept[:]
 	}
 	return new(buffer)[:]
 }
 
-func (b *buffers) Put(used []byte) { b.pool.Put((*buffer)(used)) }
+func (b *bufferPool) Put(used []byte) { b.pool.Put((*buffer)(used)) }
