@@ -26,7 +26,7 @@ func Backup(ctx context.Context, dir, to string) (head int64, err error) {
 	if format == 0 {
 		return 0, fmt.Errorf("%s is empty", source.path)
 	}
-	partial, err := claim(to)
+	partial, err := createPartial(to)
 	if err != nil {
 		return 0, err
 	}
@@ -53,14 +53,14 @@ func Backup(ctx context.Context, dir, to string) (head int64, err error) {
 	if runtime.GOOS == "windows" { // It cannot sync a folder.
 		return head, nil
 	}
-	// The parent holds the name of a new folder. One that was there already may
-	// have a parent that we cannot read.
+	// Sync the parent too, or a crash could lose a folder that was just made. Ignore
+	// failure: an existing folder may have a parent that we cannot read.
 	_ = syncPath(filepath.Dir(filepath.Dir(partial)), os.O_RDONLY)
 	return head, syncPath(to, os.O_RDONLY)
 }
 
-// claim makes the file that a backup is written to, and returns its absolute path.
-func claim(to string) (string, error) {
+// createPartial makes the file that a backup is written to, and returns its absolute path.
+func createPartial(to string) (string, error) {
 	if err := os.MkdirAll(to, 0o700); err != nil {
 		return "", fmt.Errorf("making the backup's folder: %w", err)
 	}
@@ -68,7 +68,7 @@ func claim(to string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	// A fresh volume is not quite empty.
+	// A newly formatted volume has a lost+found folder.
 	if slices.ContainsFunc(entries, func(e os.DirEntry) bool { return e.Name() != "lost+found" }) {
 		return "", fmt.Errorf("%s is not empty; a backup needs a folder of its own", to)
 	}
@@ -89,12 +89,12 @@ func checkCopy(ctx context.Context, path string) (head int64, err error) {
 		return 0, err
 	}
 	defer db.Close()
-	var verdict string
-	if err := db.QueryRowContext(ctx, "PRAGMA quick_check(1)").Scan(&verdict); err != nil {
+	var result string
+	if err := db.QueryRowContext(ctx, "PRAGMA quick_check(1)").Scan(&result); err != nil {
 		return 0, err
 	}
-	if verdict != "ok" {
-		return 0, errors.New(verdict)
+	if result != "ok" {
+		return 0, errors.New(result)
 	}
 	return (&Reader{db: db, path: path}).Head(ctx)
 }

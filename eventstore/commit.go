@@ -40,8 +40,8 @@ type Receipt struct {
 // Empty reports whether there is nothing to write.
 func (b *Batch) Empty() bool { return len(b.Events) == 0 && len(b.Receipts) == 0 }
 
-// insertSizes are the row counts of the prepared inserts. One statement for
-// many rows saves most of the driver's cost for each.
+// insertSizes are the row counts of the prepared inserts. One statement for many rows
+// saves much of the driver's cost for each: see BenchmarkCommit.
 var insertSizes = []int{64, 8, 1}
 
 var insertEvents = func() map[int]string {
@@ -55,8 +55,8 @@ var insertEvents = func() map[int]string {
 
 const (
 	insertTexts = "INSERT INTO vault (position, stream, subject, texts) VALUES (?, ?, ?, ?)"
-	// Texts are overwritten where they lie. Deleting rows would make SQLite
-	// move their neighbours, and a move can leave a copy behind.
+	// Texts are overwritten in place. Deleting rows would make SQLite move their
+	// neighbours, and a move can leave a copy behind.
 	eraseStream  = "UPDATE vault SET texts = zeroblob(length(texts)) WHERE stream = ? AND position < ?"
 	eraseSubject = eraseStream + " AND subject = ?"
 	putStream    = `INSERT INTO streams (id, kind, opened_at, ending, ended_at, base) VALUES (?, ?, ?, ?, ?, ?)
@@ -70,7 +70,7 @@ func placeholders(n int) string { return strings.Repeat(",?", n)[1:] }
 // Commit writes a batch in one transaction, and returns once it is on disk.
 // It returns the position of the log's last event.
 func (s *Store) Commit(ctx context.Context, b *Batch) (int64, error) {
-	w := &write{ctx: context.WithoutCancel(ctx), store: s}
+	w := &writeTx{ctx: context.WithoutCancel(ctx), store: s}
 	w.exec("BEGIN IMMEDIATE")
 	w.events(b.Events)
 	erased := w.texts(b.Events)
@@ -89,21 +89,21 @@ func (s *Store) Commit(ctx context.Context, b *Batch) (int64, error) {
 	}
 	s.head += int64(len(b.Events))
 	if erased {
-		s.unscrubbed = true
-		_ = s.scrub(w.ctx) // The commit stands, and Tidy tries again and reports.
+		s.walHasErased = true
+		_ = s.truncateWAL(w.ctx) // The commit has succeeded either way. Tidy tries again, and reports.
 	}
 	return s.head, nil
 }
 
-// write is a transaction on the writer's only connection. It does nothing
+// writeTx is a transaction on the writer's only connection. It does nothing
 // more after its first error.
-type write struct {
+type writeTx struct {
 	ctx   context.Context
 	store *Store
 	err   error
 }
 
-func (w *write) exec(query string, args ...any) {
+func (w *writeTx) exec(query string, args ...any) {
 	if w.err != nil {
 		return
 	}
@@ -118,7 +118,7 @@ func (w *write) exec(query string, args ...any) {
 	_, w.err = statement.ExecContext(w.ctx, args...)
 }
 
-func (w *write) events(entries []Entry) {
+func (w *writeTx) events(entries []Entry) {
 	position := w.store.head
 	var args []any
 	for _, size := range insertSizes {
@@ -135,7 +135,7 @@ func (w *write) events(entries []Entry) {
 	}
 }
 
-func (w *write) texts(entries []Entry) (erased bool) {
+func (w *writeTx) texts(entries []Entry) (erased bool) {
 	for i := range entries {
 		e, position := &entries[i], w.store.head+int64(i)+1
 		if e.Texts != nil {

@@ -28,21 +28,22 @@ func checkPresent(path string) error {
 // create makes a log under another name and moves it into place whole, so that
 // a crash leaves no half-made log for the next start to refuse.
 func create(ctx context.Context, path string) error {
-	draft := path + ".new"
+	temporary := path + ".new"
 	for _, suffix := range []string{"", "-journal", "-wal", "-shm"} {
-		if err := os.Remove(draft + suffix); err != nil && !errors.Is(err, os.ErrNotExist) {
+		if err := os.Remove(temporary + suffix); err != nil && !errors.Is(err, os.ErrNotExist) {
 			return err
 		}
 	}
 	// SQLite would let others read a file that it makes.
-	if err := os.WriteFile(draft, nil, 0o600); err != nil {
+	if err := os.WriteFile(temporary, nil, 0o600); err != nil {
 		return err
 	}
-	db, err := sql.Open("sqlite", DSN(draft, "_pragma=synchronous(FULL)&_pragma=fullfsync(1)"))
+	db, err := sql.Open("sqlite", DSN(temporary, "_pragma=synchronous(FULL)&_pragma=fullfsync(1)"))
 	if err != nil {
 		return err
 	}
-	// The write-ahead log comes last: a failure to fold it in would go unreported.
+	// Switch to WAL mode only after migrating. Otherwise the schema would reach the file
+	// in the checkpoint at Close, which does not report failure.
 	if err = migrate(ctx, db, 0); err == nil {
 		_, err = db.ExecContext(ctx, "PRAGMA journal_mode = WAL")
 	}
@@ -50,5 +51,5 @@ func create(ctx context.Context, path string) error {
 		return err
 	}
 	// SQLite syncs the folder, and so the new name, along with the first commit.
-	return os.Rename(draft, path)
+	return os.Rename(temporary, path)
 }

@@ -6,9 +6,9 @@ import (
 	"sync"
 )
 
-// lookups keeps the one-row queries that come with each join and vote.
-// Preparing one costs SQLite more than running it.
-type lookups struct {
+// statementCache keeps the one-row queries of each join and vote prepared. Preparing
+// one costs SQLite more than running it: see BenchmarkResolve.
+type statementCache struct {
 	mu         sync.Mutex
 	statements map[string]*sql.Stmt
 }
@@ -19,21 +19,21 @@ func lookUp[T any](ctx context.Context, r *Reader, query string, key ...any) (va
 	if err == nil {
 		err = statement.QueryRowContext(ctx, key...).Scan(&value)
 	}
-	return value, r.failed(err)
+	return value, r.wrapError(err)
 }
 
 func (r *Reader) prepared(ctx context.Context, query string) (*sql.Stmt, error) {
-	r.lookups.mu.Lock()
-	defer r.lookups.mu.Unlock()
-	if statement := r.lookups.statements[query]; statement != nil {
+	r.cache.mu.Lock()
+	defer r.cache.mu.Unlock()
+	if statement := r.cache.statements[query]; statement != nil {
 		return statement, nil
 	}
 	statement, err := r.db.PrepareContext(ctx, query) //nolint:sqlclosecheck // It lives as long as the reader.
 	if err == nil {
-		if r.lookups.statements == nil {
-			r.lookups.statements = map[string]*sql.Stmt{}
+		if r.cache.statements == nil {
+			r.cache.statements = map[string]*sql.Stmt{}
 		}
-		r.lookups.statements[query] = statement
+		r.cache.statements[query] = statement
 	}
 	return statement, err
 }

@@ -48,9 +48,9 @@ var ErrNotFound = errors.New("not in the log")
 // Reader reads a log. It is safe for concurrent use, also while another
 // process writes.
 type Reader struct {
-	db      *sql.DB
-	path    string
-	lookups lookups
+	db    *sql.DB
+	path  string
+	cache statementCache
 }
 
 // OpenReader opens the log in a data folder for reading.
@@ -75,7 +75,7 @@ func openReader(dir string) (*Reader, int, error) {
 	const connections = 8
 	db.SetMaxOpenConns(connections)
 	db.SetMaxIdleConns(connections)
-	format, err := inspect(context.Background(), db)
+	format, err := readFormat(context.Background(), db)
 	if err != nil {
 		return nil, 0, errors.Join(fmt.Errorf("%s %w", path, err), db.Close())
 	}
@@ -85,7 +85,7 @@ func openReader(dir string) (*Reader, int, error) {
 // Close releases the file.
 func (r *Reader) Close() error { return r.db.Close() }
 
-func (r *Reader) failed(err error) error {
+func (r *Reader) wrapError(err error) error {
 	switch {
 	case err == nil:
 		return nil
@@ -102,17 +102,17 @@ func rowsOf[T any](ctx context.Context, r *Reader, scan func(*sql.Rows) (T, erro
 		var value T
 		rows, err := r.db.QueryContext(ctx, query, args...)
 		if err != nil {
-			yield(value, r.failed(err))
+			yield(value, r.wrapError(err))
 			return
 		}
 		defer rows.Close()
 		for rows.Next() {
-			if value, err = scan(rows); !yield(value, r.failed(err)) || err != nil {
+			if value, err = scan(rows); !yield(value, r.wrapError(err)) || err != nil {
 				return
 			}
 		}
 		if err := rows.Err(); err != nil {
-			yield(value, r.failed(err))
+			yield(value, r.wrapError(err))
 		}
 	}
 }
@@ -168,7 +168,7 @@ func (r *Reader) At(ctx context.Context, position int64) (Record, error) {
 func (r *Reader) Head(ctx context.Context) (int64, error) {
 	var head int64
 	err := r.db.QueryRowContext(ctx, "SELECT coalesce(max(position), 0) FROM events").Scan(&head)
-	return head, r.failed(err)
+	return head, r.wrapError(err)
 }
 
 const selectStreams = "SELECT id, kind, opened_at, ending, ended_at, base FROM streams "
@@ -210,9 +210,9 @@ func (r *Reader) Receipt(ctx context.Context, key []byte, now time.Time) ([]byte
 
 // CheckIntegrity has SQLite read the whole file.
 func (r *Reader) CheckIntegrity(ctx context.Context) error {
-	var verdict string
-	if err := r.db.QueryRowContext(ctx, "PRAGMA integrity_check(1)").Scan(&verdict); err != nil || verdict == "ok" {
-		return r.failed(err)
+	var result string
+	if err := r.db.QueryRowContext(ctx, "PRAGMA integrity_check(1)").Scan(&result); err != nil || result == "ok" {
+		return r.wrapError(err)
 	}
-	return fmt.Errorf("%s %w", r.path, damaged(errors.New(verdict)))
+	return fmt.Errorf("%s %w", r.path, damaged(errors.New(result)))
 }

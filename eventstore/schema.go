@@ -71,9 +71,9 @@ var ErrNewer = errors.New("was written by a newer Parlor")
 // ErrDamaged is a log that cannot be trusted.
 var ErrDamaged = errors.New("is damaged")
 
-// inspect returns a log's format. It reads only the edges of the tables that
-// every format has, so that opening costs the same at any size.
-func inspect(ctx context.Context, db *sql.DB) (int, error) {
+// readFormat returns a log's format. To notice damage at the same cost for any size,
+// it also reads the first or last entry of the tables that every format has.
+func readFormat(ctx context.Context, db *sql.DB) (int, error) {
 	var id, format int
 	err := db.QueryRowContext(ctx, "SELECT application_id, user_version FROM pragma_application_id, pragma_user_version").Scan(&id, &format)
 	switch {
@@ -84,10 +84,10 @@ func inspect(ctx context.Context, db *sql.DB) (int, error) {
 	case format > Format():
 		return 0, fmt.Errorf("%w (format %d; this one reads up to %d): upgrade Parlor", ErrNewer, format, Format())
 	}
-	for _, edge := range []string{"min(position) FROM events", "max(position) FROM events", "max(stream) FROM events",
+	for _, query := range []string{"min(position) FROM events", "max(position) FROM events", "max(stream) FROM events",
 		"max(position) FROM vault", "max(number) FROM streams", "max(alias) FROM aliases", "max(key) FROM receipts"} {
 		var value sql.NullString
-		if err := db.QueryRowContext(ctx, "SELECT "+edge).Scan(&value); err != nil {
+		if err := db.QueryRowContext(ctx, "SELECT "+query).Scan(&value); err != nil {
 			return 0, damaged(err)
 		}
 	}
@@ -98,9 +98,9 @@ func inspect(ctx context.Context, db *sql.DB) (int, error) {
 // so a crash leaves a log of one format or the next.
 func migrate(ctx context.Context, db *sql.DB, from int) error {
 	for format := from; format < Format(); format++ {
-		stamp := fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d;", applicationID, format+1)
+		setFormat := fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d;", applicationID, format+1)
 		err := transact(ctx, db, func(tx *sql.Tx) error {
-			_, err := tx.ExecContext(ctx, migrations[format]+stamp)
+			_, err := tx.ExecContext(ctx, migrations[format]+setFormat)
 			return err
 		})
 		if err != nil {

@@ -120,7 +120,7 @@ func (r *Reader) FirstStray(ctx context.Context) (int64, error) {
 func (r *Reader) position(ctx context.Context, query string) (int64, error) {
 	var position sql.NullInt64
 	err := r.db.QueryRowContext(ctx, query).Scan(&position)
-	return position.Int64, r.failed(err)
+	return position.Int64, r.wrapError(err)
 }
 
 func collect[T any](rows iter.Seq2[T, error]) ([]T, error) {

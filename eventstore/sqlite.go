@@ -23,9 +23,10 @@ func DSN(path, options string) string {
 
 const (
 	readOptions = "mode=ro&_pragma=busy_timeout(5000)"
-	// recursive_triggers stops REPLACE from slipping past the append-only
-	// triggers, and secure_delete keeps erased bytes out of free space. Each busy
-	// stream has a page of the index, which rare checkpoints copy less often.
+	// recursive_triggers stops REPLACE from slipping past the append-only triggers, and
+	// secure_delete keeps erased bytes out of free space. wal_autocheckpoint is high
+	// because every busy stream dirties its own page of the index, which each checkpoint
+	// copies. The shapes benchmark of parlor-bench measures that.
 	writeOptions = "_txlock=immediate&_pragma=busy_timeout(2000)&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)" +
 		"&_pragma=fullfsync(1)&_pragma=recursive_triggers(1)&_pragma=secure_delete(1)&_pragma=cache_size(-8192)" +
 		"&_pragma=temp_store(MEMORY)&_pragma=wal_autocheckpoint(4000)&_pragma=journal_size_limit(67108864)"

@@ -22,15 +22,15 @@ var ErrLocked = errors.New("is in use by another Parlor process")
 type Store struct {
 	*Reader
 	lock *flock.Flock
-	// writer connects at the first write, so that a log found wanting while it
-	// is read at start-up is left exactly as it was.
+	// writer connects at the first write, so that a log that start-up refuses is left
+	// exactly as it was.
 	writer     *sql.DB
 	own        *Reader
 	statements map[string]*sql.Stmt
 	head       int64
-	// unscrubbed is set while erased texts may linger in the write-ahead log.
-	unscrubbed bool
-	purgedAt   time.Time
+	// walHasErased is set while erased texts may linger in the write-ahead log.
+	walHasErased bool
+	purgedAt     time.Time
 }
 
 // Open opens the log in a data folder for writing. It makes the folder and the
@@ -42,7 +42,7 @@ func Open(dir string) (_ *Store, err error) {
 	if err := refuseUnfinished(dir); err != nil {
 		return nil, err
 	}
-	s := &Store{lock: flock.New(filepath.Join(dir, "lock")), statements: map[string]*sql.Stmt{}, unscrubbed: true}
+	s := &Store{lock: flock.New(filepath.Join(dir, "lock")), statements: map[string]*sql.Stmt{}, walHasErased: true}
 	if locked, err := s.lock.TryLock(); err != nil {
 		return nil, fmt.Errorf("locking %s: %w", dir, err)
 	} else if !locked {
@@ -69,7 +69,7 @@ func Open(dir string) (_ *Store, err error) {
 	s.writer.SetMaxOpenConns(1)
 	s.own = &Reader{db: s.writer, path: s.path}
 	if err := migrate(ctx, s.writer, format); err != nil {
-		return nil, s.failed(err)
+		return nil, s.wrapError(err)
 	}
 	s.head, err = s.Head(ctx)
 	return s, err
@@ -85,7 +85,7 @@ func (s *Store) Close() error {
 	if s.Reader != nil {
 		errs = append(errs, s.Reader.Close())
 	}
-	// The writer goes last: only it can fold the write-ahead log into the file.
+	// The writer goes last: only it can checkpoint the write-ahead log.
 	if s.writer != nil {
 		errs = append(errs, s.writer.Close())
 	}
@@ -94,7 +94,7 @@ func (s *Store) Close() error {
 
 // Probe reports whether a modest commit would succeed, and stores nothing.
 func (s *Store) Probe(ctx context.Context) error {
-	// Folding the write-ahead log in lets it be reused, which needs no new room.
+	// A checkpoint lets the write-ahead log be reused, which needs no new disk space.
 	_, _ = s.writer.ExecContext(ctx, "PRAGMA wal_checkpoint(PASSIVE)")
 	if _, err := s.writer.ExecContext(ctx, "INSERT INTO probe VALUES (randomblob(65536)); DELETE FROM probe"); err != nil {
 		return explain(err)
@@ -104,8 +104,8 @@ func (s *Store) Probe(ctx context.Context) error {
 	return err
 }
 
-// Tidy drops expired receipts and finishes any scrubbing that readers held up.
-// Call it every second or so.
+// Tidy drops expired receipts and empties the write-ahead log if readers kept an
+// erasure from doing so. Call it every second or so.
 func (s *Store) Tidy(ctx context.Context, now time.Time) error {
 	if now.Sub(s.purgedAt).Abs() > time.Minute {
 		s.purgedAt = now
@@ -113,13 +113,13 @@ func (s *Store) Tidy(ctx context.Context, now time.Time) error {
 			return explain(err)
 		}
 	}
-	return s.scrub(ctx)
+	return s.truncateWAL(ctx)
 }
 
-// scrub empties the write-ahead log, whose old pages still hold erased texts.
+// truncateWAL empties the write-ahead log, whose old pages still hold erased texts.
 // It waits only briefly for readers, because every command waits for it.
-func (s *Store) scrub(ctx context.Context) error {
-	if !s.unscrubbed {
+func (s *Store) truncateWAL(ctx context.Context) error {
+	if !s.walHasErased {
 		return nil
 	}
 	if _, err := s.writer.ExecContext(ctx, "PRAGMA busy_timeout = 50"); err != nil {
@@ -127,7 +127,7 @@ func (s *Store) scrub(ctx context.Context) error {
 	}
 	var busy, pages, moved int
 	err := s.writer.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, &pages, &moved)
-	s.unscrubbed = err != nil || busy != 0
+	s.walHasErased = err != nil || busy != 0
 	_, restoreErr := s.writer.ExecContext(ctx, "PRAGMA busy_timeout = 2000")
 	return explain(errors.Join(err, restoreErr))
 }

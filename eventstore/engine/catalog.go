@@ -12,17 +12,17 @@ import (
 
 // Catalog turns the events of known kinds of stream into records and back.
 type Catalog struct {
-	kinds  map[string]domain.Kind
-	blanks map[string]map[string]func() domain.Event // by kind, then by type
+	kinds        map[string]domain.Kind
+	constructors map[string]map[string]func() domain.Event // by kind, then by type
 }
 
 // NewCatalog lists the kinds of stream that a log may hold.
 func NewCatalog(kinds ...domain.Kind) *Catalog {
-	c := &Catalog{kinds: map[string]domain.Kind{}, blanks: map[string]map[string]func() domain.Event{}}
+	c := &Catalog{kinds: map[string]domain.Kind{}, constructors: map[string]map[string]func() domain.Event{}}
 	for _, kind := range kinds {
-		c.kinds[kind.Name], c.blanks[kind.Name] = kind, map[string]func() domain.Event{}
-		for _, blank := range kind.Events {
-			c.blanks[kind.Name][blank().EventType()] = blank
+		c.kinds[kind.Name], c.constructors[kind.Name] = kind, map[string]func() domain.Event{}
+		for _, construct := range kind.Events {
+			c.constructors[kind.Name][construct().EventType()] = construct
 		}
 	}
 	return c
@@ -47,7 +47,7 @@ func schemaOf(e domain.Event) int {
 // Encode returns the stored form of an event, without its place and time.
 func (c *Catalog) Encode(kind string, e domain.Event) (eventstore.Entry, error) {
 	entry := eventstore.Entry{Record: eventstore.Record{Type: e.EventType(), Schema: schemaOf(e)}}
-	if c.blanks[kind][entry.Type] == nil {
+	if c.constructors[kind][entry.Type] == nil {
 		return entry, fmt.Errorf("%s is not among the events of %s, and could not be read back", entry.Type, kind)
 	}
 	var err error
@@ -83,11 +83,11 @@ func (c *Catalog) Decode(kind string, rec eventstore.Record) (domain.Event, erro
 }
 
 func (c *Catalog) decode(kind string, rec eventstore.Record) (domain.Event, error) {
-	blank := c.blanks[kind][rec.Type]
-	if blank == nil {
+	construct := c.constructors[kind][rec.Type]
+	if construct == nil {
 		return nil, fmt.Errorf("its type is unknown, so the log %w", eventstore.ErrNewer)
 	}
-	e, data := blank(), rec.Data
+	e, data := construct(), rec.Data
 	if rec.Schema > schemaOf(e) || rec.Schema < 1 {
 		return nil, fmt.Errorf("its schema %d is unknown, so the log %w", rec.Schema, eventstore.ErrNewer)
 	}

@@ -68,12 +68,12 @@ type unlisted struct{}
 
 func (*unlisted) EventType() string { return "Unlisted" }
 
-// wish is a command that decides for itself.
-type wish func(*counter) (domain.Decision, error)
+// commandFunc is a command that decides for itself.
+type commandFunc func(*counter) (domain.Decision, error)
 
-func (wish) Command() {}
+func (commandFunc) Command() {}
 
-func emit(events ...domain.Event) wish {
+func emit(events ...domain.Event) commandFunc {
 	return func(c *counter) (domain.Decision, error) {
 		if c.ending == "moved" {
 			return domain.Decision{}, domain.ErrMoved
@@ -82,7 +82,7 @@ func emit(events ...domain.Event) wish {
 	}
 }
 
-func handOver(id string, events ...domain.Event) wish {
+func handOver(id string, events ...domain.Event) commandFunc {
 	return func(*counter) (domain.Decision, error) {
 		return domain.Decision{Events: []domain.Event{&noted{Ending: "moved"}}, Next: &domain.Successor{ID: id, Events: events}}, nil
 	}
@@ -91,7 +91,7 @@ func handOver(id string, events ...domain.Event) wish {
 const freshTimer = time.Minute
 
 func (c *counter) Decide(cmd domain.Command, _ domain.Env) (domain.Decision, error) {
-	if w, ok := cmd.(wish); ok {
+	if w, ok := cmd.(commandFunc); ok {
 		return w(c)
 	}
 	if c.alarm.IsZero() {
@@ -126,8 +126,8 @@ func (c *counter) View(domain.Viewer, time.Time) domain.View { return c.tally }
 func (c *counter) Ending() string                            { return c.ending }
 func (c *counter) Audit(domain.Event, time.Time) error       { return nil }
 
-// rig is an engine on a real log, with a clock that stands still until it is moved.
-type rig struct {
+// fixture is an engine on a real log, with a clock that stands still until it is moved.
+type fixture struct {
 	*Engine
 	t       *testing.T
 	dir     string
@@ -145,9 +145,9 @@ func check(t *testing.T, err error) {
 	}
 }
 
-func newRig(t *testing.T, changes ...func(*rig)) *rig {
+func newFixture(t *testing.T, changes ...func(*fixture)) *fixture {
 	t.Parallel()
-	r := &rig{t: t, dir: t.TempDir(), stopRun: func() {}}
+	r := &fixture{t: t, dir: t.TempDir(), stopRun: func() {}}
 	r.cfg = Config{
 		Catalog: NewCatalog(counterKind), Log: slog.New(slog.NewTextHandler(&r.logs, nil)),
 		Now: func() time.Time {
@@ -163,13 +163,13 @@ func newRig(t *testing.T, changes ...func(*rig)) *rig {
 	return r
 }
 
-func (r *rig) close() {
+func (r *fixture) close() {
 	if r.stopRun(); r.cfg.Store != nil {
 		check(r.t, r.cfg.Store.Close())
 	}
 }
 
-func (r *rig) restart() (err error) {
+func (r *fixture) restart() (err error) {
 	r.close()
 	if r.cfg.Store, err = eventstore.Open(r.dir); err == nil {
 		r.Engine, err = New(r.t.Context(), r.cfg)
@@ -178,7 +178,7 @@ func (r *rig) restart() (err error) {
 }
 
 // run starts the loop. Read logs and commits only after stopRun.
-func (r *rig) run() {
+func (r *fixture) run() {
 	ctx, cancel := context.WithCancel(context.Background())
 	e := r.Engine
 	var running sync.WaitGroup
@@ -196,7 +196,7 @@ func to(id string, cmd domain.Command) Request {
 func add(id string, n int) Request { return to(id, emit(&noted{Add: n})) }
 
 // step requires each request to end in the error at its index, or in none.
-func (r *rig) step(requests []Request, errs ...error) []Result {
+func (r *fixture) step(requests []Request, errs ...error) []Result {
 	r.t.Helper()
 	results := r.Step(r.t.Context(), r.Now(), requests...)
 	for i, want := range append(errs, make([]error, len(requests)-len(errs))...) {
@@ -207,36 +207,36 @@ func (r *rig) step(requests []Request, errs ...error) []Result {
 	return results
 }
 
-func (r *rig) ok(requests ...Request) []Result {
+func (r *fixture) ok(requests ...Request) []Result {
 	r.t.Helper()
 	return r.step(requests)
 }
 
-func (r *rig) refused(want error, request Request) {
+func (r *fixture) refused(want error, request Request) {
 	r.t.Helper()
 	r.step([]Request{request}, want)
 }
 
-func (r *rig) advance(d time.Duration) {
+func (r *fixture) advance(d time.Duration) {
 	r.elapsed.Add(int64(d))
 	r.ok()
 }
 
-func (r *rig) tally(id string) tally {
+func (r *fixture) tally(id string) tally {
 	r.t.Helper()
 	view, err := r.View(r.t.Context(), ID(id), domain.Viewer{})
 	check(r.t, err)
 	return view.(tally)
 }
 
-func (r *rig) wantSum(id string, want int) {
+func (r *fixture) wantSum(id string, want int) {
 	r.t.Helper()
 	if got := r.tally(id).Sum; got != want {
 		r.t.Fatalf("%s adds up to %d, want %d", id, got, want)
 	}
 }
 
-func (r *rig) wantRings(id string, want int) {
+func (r *fixture) wantRings(id string, want int) {
 	r.t.Helper()
 	if got := r.tally(id).Rings; got != want {
 		r.t.Fatalf("%s has rung %d times, want %d", id, got, want)
@@ -244,7 +244,7 @@ func (r *rig) wantRings(id string, want int) {
 }
 
 // sql changes the log from a connection of its own.
-func (r *rig) sql(query string) {
+func (r *fixture) sql(query string) {
 	r.t.Helper()
 	db, err := sql.Open("sqlite", eventstore.DSN(filepath.Join(r.dir, eventstore.FileName), "_pragma=busy_timeout(30000)"))
 	check(r.t, err)
@@ -253,7 +253,7 @@ func (r *rig) sql(query string) {
 }
 
 // breakWrites makes SQLite refuse rows for some tables, until mend is called.
-func (r *rig) breakWrites(tables ...string) (mend func()) {
+func (r *fixture) breakWrites(tables ...string) (repair func()) {
 	for _, table := range tables {
 		r.sql("CREATE TRIGGER broken_" + table + " BEFORE INSERT ON " + table + " BEGIN SELECT RAISE(FAIL, 'out of ink'); END")
 	}

@@ -19,28 +19,28 @@ func (d deadlines) Less(i, j int) bool {
 
 func (d deadlines) Swap(i, j int) {
 	d[i], d[j] = d[j], d[i]
-	d[i].slot, d[j].slot = i, j
+	d[i].heapIndex, d[j].heapIndex = i, j
 }
 
 func (d *deadlines) Push(x any) {
 	s := x.(*stream)
-	s.slot, *d = len(*d), append(*d, s)
+	s.heapIndex, *d = len(*d), append(*d, s)
 }
 
 func (d *deadlines) Pop() any {
 	last := len(*d) - 1
 	s := (*d)[last]
-	s.slot, (*d)[last], *d = -1, nil, (*d)[:last]
+	s.heapIndex, (*d)[last], *d = -1, nil, (*d)[:last]
 	return s
 }
 
 // set gives a stream a deadline, or none.
 func (d *deadlines) set(s *stream, deadline time.Time) {
-	if s.slot >= 0 {
+	if s.heapIndex >= 0 {
 		if deadline.Equal(s.deadline) {
 			return
 		}
-		heap.Remove(d, s.slot)
+		heap.Remove(d, s.heapIndex)
 	}
 	if s.deadline = deadline; !deadline.IsZero() {
 		heap.Push(d, s)

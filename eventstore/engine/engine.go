@@ -58,29 +58,29 @@ type Commit struct {
 
 // Engine holds the live state of every open stream.
 type Engine struct {
-	cfg      Config
-	queue    chan *call
-	loading  chan struct{} // bounds the streams that are read from disk at once
-	realTime bool
-	haltedAt atomic.Pointer[time.Time]
+	cfg       Config
+	queue     chan *call
+	loadSlots chan struct{} // bounds how many ended streams are read from disk at once
+	realTime  bool
+	stoppedAt atomic.Pointer[time.Time]
 
-	// door keeps a command from entering the queue after the loop has last drained it.
-	door   sync.RWMutex
-	closed bool
+	// queueMu guards closed, so that no command enters the queue after the loop has
+	// drained it for the last time.
+	queueMu sync.RWMutex
+	closed  bool
 
 	mu      sync.Mutex
 	streams map[string]*stream
-	resting list.List // of the ended streams that nobody holds, oldest first
+	cache   list.List // the ended streams that nothing retains, oldest first
 
 	// The rest belongs to whoever calls Step: the loop, or a simulation.
 	open        map[string]*stream
 	deadlines   deadlines
-	last        time.Time
-	interrupted bool
-	failing     bool
+	lastStep    time.Time
+	interrupted bool // the next step sends domain.Interrupted to every open stream
+	failing     bool // the log could not be written or read at failedAt
 	failedAt    time.Time
-	untidy      bool
-	entries     []eventstore.Entry // reused from batch to batch
+	tidyFailing bool
 }
 
 // New reads the open streams and writes nothing. The first step gives them
@@ -88,7 +88,7 @@ type Engine struct {
 func New(ctx context.Context, cfg Config) (*Engine, error) {
 	e := &Engine{
 		cfg: withDefaults(cfg), realTime: cfg.Now == nil, interrupted: true,
-		queue: make(chan *call, QueueLength), loading: make(chan struct{}, 2),
+		queue: make(chan *call, QueueLength), loadSlots: make(chan struct{}, 2),
 		streams: map[string]*stream{}, open: map[string]*stream{},
 	}
 	for info, err := range cfg.Store.OpenStreams(ctx) {
@@ -99,7 +99,7 @@ func New(ctx context.Context, cfg Config) (*Engine, error) {
 		if err := e.load(ctx, e.Log(), s); err != nil && !errors.Is(err, errQuarantined) {
 			return nil, err
 		}
-		s.kept = true
+		s.pinned = true
 		e.streams[s.id], e.open[s.id] = s, s
 	}
 	return e, nil
@@ -141,18 +141,18 @@ func (cryptoSource) Uint64() uint64 {
 
 // Now is the engine's time, as precise as the log stores it.
 func (e *Engine) Now() time.Time {
-	if halted := e.haltedAt.Load(); halted != nil {
-		return *halted
+	if stopped := e.stoppedAt.Load(); stopped != nil {
+		return *stopped
 	}
-	return stored(e.cfg.Now())
+	return toLogPrecision(e.cfg.Now())
 }
 
 // StopClock holds the engine's time for good, while commands go on. A server
 // calls it when it stops listening, so that no round runs out on players who
 // can no longer reach it.
-func (e *Engine) StopClock() { e.haltedAt.Store(new(e.Now())) }
+func (e *Engine) StopClock() { e.stoppedAt.Store(new(e.Now())) }
 
-func stored(t time.Time) time.Time { return t.Truncate(time.Millisecond).UTC() }
+func toLogPrecision(t time.Time) time.Time { return t.Truncate(time.Millisecond).UTC() }
 
 // Zone is where days begin and end.
 func (e *Engine) Zone() *time.Location { return e.cfg.Zone }

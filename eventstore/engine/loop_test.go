@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"iter"
@@ -21,14 +22,14 @@ func eventually(t *testing.T, what string, happened func() bool) {
 	}
 }
 
-func (r *rig) send(request Request) <-chan Result {
+func (r *fixture) send(request Request) <-chan Result {
 	result := make(chan Result, 1)
 	go func() { result <- r.Do(r.t.Context(), request) }()
 	return result
 }
 
 // stall holds the loop between applying a request and committing it, until resume.
-func (r *rig) stall(request Request) (result <-chan Result, resume func()) {
+func (r *fixture) stall(request Request) (result <-chan Result, resume func()) {
 	applied, resumed := make(chan struct{}), make(chan struct{})
 	request.Answer = func(domain.Game, []domain.Event) []byte {
 		close(applied)
@@ -44,7 +45,7 @@ func (r *rig) stall(request Request) (result <-chan Result, resume func()) {
 
 func TestWaitingCommandsShareACommit(t *testing.T) {
 	const waiting = MaxBatch + 100
-	r := newRig(t)
+	r := newFixture(t)
 	r.run()
 	_, resume := r.stall(add("first", 1))
 	var results []<-chan Result
@@ -65,7 +66,7 @@ func TestNothingIsSeenBeforeItsCommit(t *testing.T) {
 	for _, fails := range []bool{false, true} {
 		t.Run(fmt.Sprint("fails=", fails), func(t *testing.T) {
 			var published atomic.Int64
-			r := newRig(t, func(r *rig) {
+			r := newFixture(t, func(r *fixture) {
 				r.cfg.Publish = func(game domain.Game, _ time.Time) {
 					sum := int64(game.(*counter).Sum)
 					if head, err := r.Log().Head(t.Context()); head != sum {
@@ -103,7 +104,7 @@ func TestNothingIsSeenBeforeItsCommit(t *testing.T) {
 }
 
 func TestFullQueueRefusesAtOnce(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	for range QueueLength {
 		c := &call{}
 		c.done.Add(1)
@@ -119,7 +120,7 @@ func TestFullQueueRefusesAtOnce(t *testing.T) {
 }
 
 func TestStoppingFinishesWhatIsQueued(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	r.run()
 	first, resume := r.stall(add("a", 1))
 	second := r.send(add("a", 1))
@@ -135,7 +136,7 @@ func TestStoppingFinishesWhatIsQueued(t *testing.T) {
 }
 
 func TestCommandFollowsItsAliasToASuccessor(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	r.ok(to("a", emit(&noted{Alias: "room"})))
 	r.run()
 	_, resume := r.stall(to("a", handOver("b", &noted{Alias: "room"})))
@@ -147,11 +148,11 @@ func TestCommandFollowsItsAliasToASuccessor(t *testing.T) {
 }
 
 func TestTakenAliasIsDrawnAgain(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	r.ok(to("a", emit(&noted{Alias: "1"})))
 	r.run()
 	draws := 0
-	check(t, r.Do(t.Context(), to("b", wish(func(*counter) (domain.Decision, error) {
+	check(t, r.Do(t.Context(), to("b", commandFunc(func(*counter) (domain.Decision, error) {
 		draws++
 		return domain.Emit(&noted{Alias: fmt.Sprint(draws)}), nil
 	}))).Err)
@@ -161,15 +162,26 @@ func TestTakenAliasIsDrawnAgain(t *testing.T) {
 }
 
 func TestSlowReadersOfTheLogDoNotHoldUpTheLoop(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	r.ok(add("a", 1))
 	r.run()
-	const readerConnections = 8
-	for range readerConnections {
-		next, stop := iter.Pull2(r.Log().Events(t.Context(), "a", 1))
+	// Take connections until a reader has to wait for one, whatever the pool's size.
+	for held := 0; ; {
+		if held > 1000 {
+			t.Fatal("the readers' connections never ran out")
+		}
+		ctx, cancel := context.WithCancel(t.Context())
+		defer cancel()
+		timeout := time.AfterFunc(time.Second, cancel)
+		next, stop := iter.Pull2(r.Log().Events(ctx, "a", 1))
 		defer stop()
 		_, err, _ := next()
-		check(t, err)
+		if timeout.Stop() {
+			check(t, err)
+			held++
+		} else if held > 0 {
+			break
+		}
 	}
 	request := to("a", emit(&noted{Alias: "code"}))
 	request.Once = NewOnce("key", "scope", nil)
@@ -179,7 +191,7 @@ func TestSlowReadersOfTheLogDoNotHoldUpTheLoop(t *testing.T) {
 }
 
 func TestLoopWakesForADeadline(t *testing.T) {
-	r := newRig(t, func(r *rig) { r.cfg.Now = nil })
+	r := newFixture(t, func(r *fixture) { r.cfg.Now = nil })
 	r.run()
 	check(t, r.Do(t.Context(), to("a", emit(&noted{Alarm: 20 * time.Millisecond}))).Err)
 	eventually(t, "the alarm", func() bool { return r.tally("a").Rings == 1 })
@@ -187,13 +199,13 @@ func TestLoopWakesForADeadline(t *testing.T) {
 
 func TestStallsAndJumpsAreOutages(t *testing.T) {
 	for _, c := range []struct {
-		passed, onTheWall time.Duration
-		want              bool
+		passed, wallPassed time.Duration
+		want               bool
 	}{
 		{tick, tick, false}, {stallLimit, stallLimit, false}, {stallLimit + 1, stallLimit + 1, true},
 		{tick, tick + jumpLimit, false}, {tick, time.Hour, true}, {tick, -time.Hour, true},
 	} {
-		if disturbed(c.passed, c.onTheWall) != c.want {
+		if stalledOrJumped(c.passed, c.wallPassed) != c.want {
 			t.Errorf("%+v", c)
 		}
 	}
@@ -202,8 +214,8 @@ func TestStallsAndJumpsAreOutages(t *testing.T) {
 // Ended streams outnumber the places for them, so they are dropped and read
 // again while commands, reads and failed commits meet on them.
 func TestConcurrentCommandsAddUp(t *testing.T) {
-	const streams, clients, each = maxResting + 30, 16, 120
-	r := newRig(t)
+	const streams, clients, each = maxCached + 30, 16, 120
+	r := newFixture(t)
 	var batch []Request
 	for i := range streams {
 		batch = append(batch, to(fmt.Sprint(i), emit(&noted{Ending: []string{"", "finished", "finished", "finished"}[i%4]})))
@@ -215,8 +227,8 @@ func TestConcurrentCommandsAddUp(t *testing.T) {
 	var running sync.WaitGroup
 	for client := range clients {
 		running.Go(func() {
-			for turn := range each {
-				i := (client*client + turn*7) % streams
+			for n := range each {
+				i := (client*client + n*7) % streams
 				if err := r.Do(t.Context(), add(fmt.Sprint(i), 1)).Err; err == nil {
 					acknowledged[i].Add(1)
 				} else if !errors.Is(err, errNotSaved) {

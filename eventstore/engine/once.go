@@ -15,13 +15,14 @@ import (
 // ReceiptLife is how long a repeated request gets the first one's reply.
 const ReceiptLife = 10 * time.Minute
 
-// Once identifies a request that must take effect one time however often it is
-// sent. Its reply is stored in the same commit as its events, so it survives a
-// crash, and is sealed with the client's key, so the log never holds a token.
+// Once identifies a request that must take effect one time however often it is sent.
+// Its reply is stored as a receipt in the same commit as its events, so it survives a
+// crash. The receipt is encrypted with the client's key, so the log never holds a
+// token.
 type Once struct {
 	lookup []byte
 	body   [sha256.Size]byte
-	seal   cipher.AEAD
+	aead   cipher.AEAD
 }
 
 // NewOnce binds a client's secret key to a scope (the route and the caller)
@@ -30,13 +31,13 @@ func NewOnce(key, scope string, body []byte) *Once {
 	secret := sha256.Sum256([]byte(scope + "\x00" + key))
 	lookup := sha256.Sum256(secret[:])
 	block, _ := aes.NewCipher(secret[:])           // The key's size is right.
-	seal, _ := cipher.NewGCMWithRandomNonce(block) // The block is AES.
-	return &Once{lookup: lookup[:16], body: sha256.Sum256(body), seal: seal}
+	aead, _ := cipher.NewGCMWithRandomNonce(block) // The block is AES.
+	return &Once{lookup: lookup[:16], body: sha256.Sum256(body), aead: aead}
 }
 
-// recall returns the result of an earlier request, if there was one.
-func (t *turn) recall(once *Once) (_ Result, found bool) {
-	sealed := t.sealed[string(once.lookup)]
+// findReceipt returns the result of an earlier request, if there was one.
+func (t *transaction) findReceipt(once *Once) (_ Result, found bool) {
+	sealed := t.receipts[string(once.lookup)]
 	if sealed == nil {
 		var err error
 		if sealed, err = t.cfg.Store.Own().Receipt(t.ctx, once.lookup, t.now); errors.Is(err, eventstore.ErrNotFound) {
@@ -45,7 +46,7 @@ func (t *turn) recall(once *Once) (_ Result, found bool) {
 			return Result{Err: err}, true
 		}
 	}
-	opened, err := once.seal.Open(nil, nil, sealed, nil)
+	opened, err := once.aead.Open(nil, nil, sealed, nil)
 	if err != nil {
 		return Result{Err: err}, true
 	}
@@ -59,11 +60,11 @@ func (t *turn) recall(once *Once) (_ Result, found bool) {
 	return Result{Reply: reply}, true
 }
 
-func (t *turn) remember(once *Once, reply []byte) {
-	sealed := once.seal.Seal(nil, nil, append(once.body[:], reply...), nil) //nolint:gosec // This cipher draws its own nonce.
-	if t.sealed == nil {
-		t.sealed = map[string][]byte{}
+func (t *transaction) addReceipt(once *Once, reply []byte) {
+	sealed := once.aead.Seal(nil, nil, append(once.body[:], reply...), nil) //nolint:gosec // This cipher draws its own nonce.
+	if t.receipts == nil {
+		t.receipts = map[string][]byte{}
 	}
-	t.sealed[string(once.lookup)] = sealed
+	t.receipts[string(once.lookup)] = sealed
 	t.batch.Receipts = append(t.batch.Receipts, eventstore.Receipt{Key: once.lookup, Expires: t.now.Add(ReceiptLife), Sealed: sealed})
 }

@@ -9,29 +9,30 @@ import (
 )
 
 // record applies a decision and adds it to the batch: all of it, or none.
-func (t *turn) record(s *stream, d domain.Decision) error {
+func (t *transaction) record(s *stream, d domain.Decision) error {
 	own, err := t.stage(s, d.Events, "")
 	if err != nil {
 		return err
 	}
 	if d.Next == nil {
 		own.apply()
-		own.add()
+		own.addToBatch()
 		return nil
 	}
-	next := t.hold(d.Next.ID)
+	next := t.retain(d.Next.ID)
 	defer t.release(next)
-	if err := t.touch(next); err != nil {
+	if err := t.lock(next); err != nil {
 		return err
 	}
 	if next.version > 0 {
 		return fmt.Errorf("the successor %s exists already", next.id)
 	}
-	// A season hands its place to the next, even on a full server.
-	if s.info.Ending != "" && t.full() {
+	// A stream that ends in this same decision frees its place for its successor. One that
+	// ended earlier needs a free place.
+	if s.info.Ending != "" && t.atOpenLimit() {
 		return errTooManyOpen
 	}
-	if err := t.begin(next, s.info.Kind); err != nil {
+	if err := t.initStream(next, s.info.Kind); err != nil {
 		return err
 	}
 	inherited, err := t.stage(next, d.Next.Events, s.id)
@@ -40,24 +41,24 @@ func (t *turn) record(s *stream, d domain.Decision) error {
 	}
 	inherited.apply()
 	own.apply()
-	own.add()
-	inherited.add()
+	own.addToBatch()
+	inherited.addToBatch()
 	t.schedule(next)
 	return nil
 }
 
 // staged is events that are encoded and checked, and have changed nothing yet.
 type staged struct {
-	turn    *turn
-	stream  *stream
-	events  []domain.Event
-	entries []eventstore.Entry
-	aliases []string
-	info    eventstore.Stream
+	transaction *transaction
+	stream      *stream
+	events      []domain.Event
+	entries     []eventstore.Entry
+	aliases     []string
+	info        eventstore.Stream
 }
 
-func (t *turn) stage(s *stream, events []domain.Event, predecessor string) (staged, error) {
-	st := staged{turn: t, stream: s, events: events, entries: make([]eventstore.Entry, len(events)), info: s.info}
+func (t *transaction) stage(s *stream, events []domain.Event, predecessor string) (staged, error) {
+	st := staged{transaction: t, stream: s, events: events, entries: make([]eventstore.Entry, len(events)), info: s.info}
 	for i, event := range events {
 		entry, err := t.cfg.Catalog.Encode(s.info.Kind, event)
 		if err != nil {
@@ -73,14 +74,15 @@ func (t *turn) stage(s *stream, events []domain.Event, predecessor string) (stag
 		}
 	}
 	for _, alias := range st.aliases {
-		if err := t.claim(alias, s.id, predecessor); err != nil {
+		if err := t.checkAlias(alias, s.id, predecessor); err != nil {
 			return st, err
 		}
 	}
 	return st, nil
 }
 
-func (t *turn) claim(alias, id, predecessor string) error {
+// checkAlias refuses an alias that belongs to neither this stream nor its predecessor.
+func (t *transaction) checkAlias(alias, id, predecessor string) error {
 	owner, ok := t.batch.Aliases[alias]
 	if !ok {
 		var err error
@@ -98,20 +100,20 @@ func (t *turn) claim(alias, id, predecessor string) error {
 
 func (st *staged) apply() {
 	for _, event := range st.events {
-		st.stream.game.Apply(event, st.turn.now)
+		st.stream.game.Apply(event, st.transaction.now)
 	}
 	if ending := st.stream.game.Ending(); ending != st.info.Ending {
-		st.info.Ending, st.info.EndedAt = ending, st.turn.now
+		st.info.Ending, st.info.EndedAt = ending, st.transaction.now
 	}
 }
 
-func (st *staged) add() {
-	s, batch := st.stream, &st.turn.batch
+func (st *staged) addToBatch() {
+	s, batch := st.stream, &st.transaction.batch
 	if len(st.entries) == 0 {
 		return
 	}
 	if s.version == 0 {
-		st.turn.opened++
+		st.transaction.opened++
 	}
 	if s.version == 0 || st.info != s.info {
 		batch.Streams = append(batch.Streams, st.info)

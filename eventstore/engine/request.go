@@ -59,7 +59,8 @@ var (
 	errQuarantined = domain.Refuse(domain.Unavailable, "this game has hit a fault and is on hold; the operator's log has the details")
 )
 
-// call is a request with its stream in hand. One without a stream only makes the loop step.
+// call is a queued request with its stream loaded and retained. A call without a
+// stream only makes the loop run a step.
 type call struct {
 	Request
 	Result
@@ -99,8 +100,8 @@ func (e *Engine) submit(c *call) Result {
 }
 
 func (e *Engine) enqueue(c *call) error {
-	e.door.RLock()
-	defer e.door.RUnlock()
+	e.queueMu.RLock()
+	defer e.queueMu.RUnlock()
 	if e.closed {
 		return errStopped
 	}
@@ -112,10 +113,10 @@ func (e *Engine) enqueue(c *call) error {
 	}
 }
 
-// closeDoor refuses all later commands. The queue can then only shrink.
-func (e *Engine) closeDoor() {
-	e.door.Lock()
-	defer e.door.Unlock()
+// closeQueue refuses all later commands. The queue can then only shrink.
+func (e *Engine) closeQueue() {
+	e.queueMu.Lock()
+	defer e.queueMu.Unlock()
 	e.closed = true
 }
 
@@ -128,10 +129,10 @@ func (e *Engine) Read(ctx context.Context, ref Ref, read func(game domain.Game, 
 		return err
 	}
 	defer e.release(s)
-	// The commit that this read waits for may fail, and take the state with it.
+	// If the commit that this read waits for fails, the stream is unloaded. Load it again.
 	for s.mu.RLock(); !s.loaded.Load(); s.mu.RLock() {
 		s.mu.RUnlock()
-		if err := e.ready(ctx, s); err != nil {
+		if err := e.ensureLoaded(ctx, s); err != nil {
 			return err
 		}
 	}

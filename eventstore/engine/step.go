@@ -7,11 +7,10 @@ import (
 	"time"
 
 	"parlor/domain"
-	"parlor/eventstore"
 )
 
-// Step is one turn of the loop, for simulations: it expires what is due at
-// now, decides the requests in order, and commits once.
+// Step runs one step of the loop, for simulations: it expires what is due at now,
+// decides the requests in order, and commits once.
 func (e *Engine) Step(ctx context.Context, now time.Time, requests ...Request) []Result {
 	all := make([]call, len(requests))
 	var calls []*call
@@ -22,7 +21,7 @@ func (e *Engine) Step(ctx context.Context, now time.Time, requests ...Request) [
 			defer e.release(c.stream)
 		}
 	}
-	e.step(ctx, stored(now), calls)
+	e.step(ctx, toLogPrecision(now), calls)
 	results := make([]Result, len(all))
 	for i := range all {
 		results[i] = all[i].Result
@@ -35,14 +34,14 @@ func (e *Engine) Step(ctx context.Context, now time.Time, requests ...Request) [
 func (e *Engine) Interrupt() { e.interrupted = true }
 
 func (e *Engine) step(ctx context.Context, now time.Time, calls []*call) {
-	if back := e.last.Sub(now); back > jumpLimit {
+	if back := e.lastStep.Sub(now); back > jumpLimit {
 		e.Interrupt()
 	} else if back > 0 {
-		now = e.last
+		now = e.lastStep
 	}
-	e.last = now
+	e.lastStep = now
 	if e.failing {
-		// Deciding first would mean reloading every touched stream at each try.
+		// Probe before deciding: each failed commit forces its streams to be loaded again.
 		if e.realTime && time.Since(e.failedAt) < tick || e.cfg.Store.Probe(ctx) != nil {
 			refuseAll(calls, errNotSaved)
 			return
@@ -50,7 +49,7 @@ func (e *Engine) step(ctx context.Context, now time.Time, calls []*call) {
 		e.failing = false
 		e.cfg.Log.Info("the log can be written again")
 	}
-	t := &turn{Engine: e, ctx: ctx, now: now, batch: eventstore.Batch{Events: e.entries[:0]}}
+	t := &transaction{Engine: e, ctx: ctx, now: now}
 	if e.interrupted {
 		e.interrupted = false
 		for _, id := range slices.Sorted(maps.Keys(e.open)) {
@@ -67,20 +66,18 @@ func (e *Engine) step(ctx context.Context, now time.Time, calls []*call) {
 	err := t.commit(len(calls))
 	if err != nil {
 		e.cfg.Log.Error("cannot write the log; commands are refused until it can be written", "error", err)
-		e.fail()
+		e.beginOutage()
 		refuseAll(calls, errNotSaved)
 	}
-	for _, s := range t.touched {
+	for _, s := range t.locked {
 		t.finish(s, err == nil)
-	}
-	if clear(t.batch.Events); cap(t.batch.Events) <= 2*MaxBatch {
-		e.entries = t.batch.Events
 	}
 }
 
-// fail begins an outage. It lasts a tick at least, so that a disk with room for
-// the probe but not for a batch does not have streams reloaded without pause.
-func (e *Engine) fail() { e.failing, e.interrupted, e.failedAt = true, true, time.Now() }
+// beginOutage makes steps refuse commands until the log works again. That lasts at
+// least a tick, or a disk with room for the probe but not for a batch would have its
+// streams reloaded without pause.
+func (e *Engine) beginOutage() { e.failing, e.interrupted, e.failedAt = true, true, time.Now() }
 
 // refuseAll also replaces other refusals, which may rest on state that was never stored.
 func refuseAll(calls []*call, err error) {
@@ -89,7 +86,7 @@ func refuseAll(calls []*call, err error) {
 	}
 }
 
-func (t *turn) commit(commands int) error {
+func (t *transaction) commit(commands int) error {
 	if t.batch.Empty() {
 		return nil
 	}
@@ -101,14 +98,15 @@ func (t *turn) commit(commands int) error {
 	return err
 }
 
-// finish publishes a stream, or forgets what could not be stored, and lets readers in.
-func (t *turn) finish(s *stream, committed bool) {
+// finish publishes a changed stream, or unloads it if the commit failed, and unlocks
+// it.
+func (t *transaction) finish(s *stream, committed bool) {
 	switch {
 	case !s.changed || s.quarantined:
 	case !committed:
 		s.loaded.Store(false)
 	default:
-		_ = t.guard(s, func() { t.cfg.Publish(s.game, t.now) })
+		_ = t.catchPanic(s, func() { t.cfg.Publish(s.game, t.now) })
 	}
 	// A stream that could not be stored stays as open as it was before.
 	open := t.open[s.id] != nil
@@ -123,10 +121,10 @@ func (t *turn) finish(s *stream, committed bool) {
 	if !open || s.quarantined {
 		t.deadlines.set(s, time.Time{})
 	}
-	s.touched, s.changed, s.expiries = false, false, 0
+	s.locked, s.changed, s.expiries = false, false, 0
 	s.mu.Unlock()
 	t.mu.Lock()
-	s.kept = open || s.quarantined
+	s.pinned = open || s.quarantined
 	t.mu.Unlock()
 	t.release(s)
 }

@@ -14,7 +14,7 @@ import (
 	"parlor/eventstore"
 )
 
-func (r *rig) wantError(ref Ref, want error) {
+func (r *fixture) wantError(ref Ref, want error) {
 	r.t.Helper()
 	if _, err := r.View(r.t.Context(), ref, domain.Viewer{}); !errors.Is(err, want) {
 		r.t.Fatalf("reading %v: got %v, want %v", ref, err, want)
@@ -22,8 +22,8 @@ func (r *rig) wantError(ref Ref, want error) {
 }
 
 func TestRefusalsAndRepeatsStoreNothing(t *testing.T) {
-	r := newRig(t)
-	refuse := wish(func(*counter) (domain.Decision, error) { return domain.Emit(&noted{Add: 1}), domain.ErrWrongGame })
+	r := newFixture(t)
+	refuse := commandFunc(func(*counter) (domain.Decision, error) { return domain.Emit(&noted{Add: 1}), domain.ErrWrongGame })
 	r.step([]Request{to("a", refuse), to("a", emit()), {To: ID("a"), Command: emit(&noted{})}, {To: Alias("a"), Command: emit(&noted{})}},
 		domain.ErrWrongGame, nil, ErrNoStream, ErrNoStream)
 	if result := r.Step(t.Context(), r.Now(), to("a", emit(&noted{Add: 1}, &unlisted{})))[0]; result.Err == nil {
@@ -36,14 +36,14 @@ func TestRefusalsAndRepeatsStoreNothing(t *testing.T) {
 
 func TestFailedCommitIsRefusedAndForgotten(t *testing.T) {
 	published := 0
-	r := newRig(t, func(r *rig) { r.cfg.Publish = func(domain.Game, time.Time) { published++ } })
+	r := newFixture(t, func(r *fixture) { r.cfg.Publish = func(domain.Game, time.Time) { published++ } })
 	r.ok(add("a", 1), to("ending", emit(&noted{Alarm: time.Second})), to("moving", emit(&noted{Alias: "room"})))
 	batch := []Request{
 		add("a", 10), add("new", 1), to("ending", emit(&noted{Ending: "finished"})),
 		to("moving", handOver("next", &noted{Alias: "room"})), add("moving", 1),
 	}
 	published = 0
-	mend := r.breakWrites("aliases", "probe")
+	repair := r.breakWrites("aliases", "probe")
 	for range 3 {
 		r.step(batch, errNotSaved, errNotSaved, errNotSaved, errNotSaved, errNotSaved)
 		r.advance(time.Hour)
@@ -55,7 +55,7 @@ func TestFailedCommitIsRefusedAndForgotten(t *testing.T) {
 		t.Errorf("%d views were published, and the log says:\n%s", published, &r.logs)
 	}
 
-	mend()
+	repair()
 	r.advance(0)
 	r.wantRings("ending", 0)
 	r.advance(freshTimer)
@@ -70,24 +70,38 @@ func TestFailedCommitIsRefusedAndForgotten(t *testing.T) {
 }
 
 func TestServerPausesBetweenFailedCommits(t *testing.T) {
-	r := newRig(t, func(r *rig) { r.cfg.Now = nil })
+	r := newFixture(t, func(r *fixture) { r.cfg.Now = nil })
 	r.breakWrites("events")
-	began := time.Now()
-	for range 50 {
-		r.refused(errNotSaved, add("a", 1))
-	}
-	if tries := strings.Count(r.logs.String(), "cannot write the log"); tries > 1+int(time.Since(began)/tick) {
-		t.Errorf("%d commits were tried in %v", tries, time.Since(began))
+	// Each try decides the command and fails to commit it. The test sets the time
+	// of the last failure, so that the machine's speed does not matter.
+	tries := 0
+	request := to("a", commandFunc(func(*counter) (domain.Decision, error) {
+		tries++
+		return domain.Emit(&noted{Add: 1}), nil
+	}))
+	for want := 1; want <= 3; want++ {
+		began := time.Now()
+		if r.refused(errNotSaved, request); r.failedAt.Before(began) {
+			t.Fatalf("failure %d began no pause", want)
+		}
+		r.failedAt = time.Now().Add(time.Hour)
+		for range 50 {
+			r.refused(errNotSaved, request)
+		}
+		if logged := strings.Count(r.logs.String(), "cannot write the log"); tries != want || logged != want {
+			t.Fatalf("%d commits were tried and %d logged, want %d", tries, logged, want)
+		}
+		r.failedAt = time.Now().Add(-tick)
 	}
 }
 
 func TestStreamThatCannotBeReloadedHoldsUpNoOther(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	r.ok(add("bad", 1), to("good", emit(&noted{Alarm: time.Hour})))
 	r.sql(`INSERT INTO events VALUES (100, 'id', 'bad', 3, 'Noted', 3, 0, '{}')`)
-	mend := r.breakWrites("events")
+	repair := r.breakWrites("events")
 	r.refused(errNotSaved, add("bad", 1))
-	mend()
+	repair()
 	r.advance(0)
 	r.advance(freshTimer)
 	r.wantRings("good", 1)
@@ -97,12 +111,12 @@ func TestStreamThatCannotBeReloadedHoldsUpNoOther(t *testing.T) {
 func TestPanicQuarantinesOneStream(t *testing.T) {
 	panics := func(*counter) (domain.Decision, error) { panic("a bug") }
 	for name, request := range map[string]Request{
-		"deciding":     to("bad", wish(panics)),
+		"deciding":     to("bad", commandFunc(panics)),
 		"applying":     to("bad", emit(&noted{Add: 100}, &noted{Poison: true})),
 		"handing over": to("bad", handOver("next", &noted{Poison: true})),
 	} {
 		t.Run(name, func(t *testing.T) {
-			r := newRig(t)
+			r := newFixture(t)
 			r.step([]Request{to("bad", emit(&noted{Add: 1, Alarm: time.Second})), request, add("bad", 1), add("good", 1)},
 				nil, errQuarantined, errQuarantined, nil)
 			r.advance(time.Hour)
@@ -120,7 +134,7 @@ func TestPanicQuarantinesOneStream(t *testing.T) {
 }
 
 func TestPanicInPublishingOrLoadingSparesTheRest(t *testing.T) {
-	r := newRig(t, func(r *rig) {
+	r := newFixture(t, func(r *fixture) {
 		r.cfg.Publish = func(game domain.Game, _ time.Time) { _ = 1 / game.(*counter).Sum }
 	})
 	r.ok(add("zero", 0), add("good", 1), add("poisoned", 1))
@@ -131,11 +145,11 @@ func TestPanicInPublishingOrLoadingSparesTheRest(t *testing.T) {
 }
 
 func TestDeadlineThatNeverMovesQuarantinesOnlyItsStream(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	r.ok(to("stuck", emit(&noted{Alarm: time.Second, Stuck: true})), to("good", emit(&noted{Alarm: 2 * time.Second})))
-	mend := r.breakWrites("events") // It spares the test from storing the runaway's events.
+	repair := r.breakWrites("events") // It spares the test from storing the runaway's events.
 	r.advance(time.Hour)
-	mend()
+	repair()
 	r.advance(0)
 	r.advance(freshTimer)
 	r.wantError(ID("stuck"), errQuarantined)
@@ -143,7 +157,7 @@ func TestDeadlineThatNeverMovesQuarantinesOnlyItsStream(t *testing.T) {
 }
 
 func TestDeadlines(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	r.ok(to("a", emit(&noted{Alarm: 3 * time.Second})), to("b", emit(&noted{Alarm: time.Second})),
 		to("ended", emit(&noted{Alarm: time.Second}, &noted{Ending: "finished"})), to("due", emit(&noted{Alarm: -1})))
 	r.wantRings("due", 1)
@@ -163,7 +177,7 @@ func TestDeadlines(t *testing.T) {
 }
 
 func TestClockSetBack(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	began := r.Now()
 	r.ok(to("a", emit(&noted{Alarm: time.Second})))
 	r.elapsed.Add(int64(-jumpLimit))
@@ -177,7 +191,7 @@ func TestClockSetBack(t *testing.T) {
 }
 
 func TestStoppedClockLetsNoTimerRunOut(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	r.ok(to("a", emit(&noted{Alarm: time.Second})))
 	r.StopClock()
 	r.advance(time.Hour)
@@ -187,7 +201,7 @@ func TestStoppedClockLetsNoTimerRunOut(t *testing.T) {
 }
 
 func TestAliasPassesOnlyToASuccessor(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	claim := &noted{Alias: "room"}
 	r.step([]Request{to("a", emit(claim)), to("b", emit(claim)), add("c", 1)}, nil, ErrAliasTaken)
 	r.step([]Request{to("b", emit(claim)), to("c", handOver("d", claim))}, ErrAliasTaken, ErrAliasTaken)
@@ -202,7 +216,7 @@ func TestAliasPassesOnlyToASuccessor(t *testing.T) {
 }
 
 func TestLimitOnOpenStreams(t *testing.T) {
-	r := newRig(t, func(r *rig) { r.cfg.MaxOpen = 2 })
+	r := newFixture(t, func(r *fixture) { r.cfg.MaxOpen = 2 })
 	r.step([]Request{add("a", 1), add("b", 1), add("c", 1), add("a", 1)}, nil, nil, errTooManyOpen)
 	r.ok(to("a", handOver("next", &noted{})))
 	r.ok(to("b", emit(&noted{Ending: "finished"})))
@@ -212,17 +226,17 @@ func TestLimitOnOpenStreams(t *testing.T) {
 }
 
 func TestEndedStreamsLeaveMemoryAndComeBack(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	batch := []Request{add("open", 1)}
-	for i := range 2 * maxResting {
+	for i := range 2 * maxCached {
 		batch = append(batch, to(fmt.Sprint(i), emit(&noted{Add: i}, &noted{Ending: "finished"})))
 	}
-	if r.ok(batch...); len(r.streams) != 1+maxResting {
+	if r.ok(batch...); len(r.streams) != 1+maxCached {
 		t.Errorf("%d streams are in memory", len(r.streams))
 	}
-	r.advance(restFor)
+	r.advance(cacheLife)
 	if r.tidy(t.Context()); len(r.streams) != 1 {
-		t.Errorf("%d streams are in memory after their rest", len(r.streams))
+		t.Errorf("%d streams are in memory after their time in the cache", len(r.streams))
 	}
 	r.ok(add("7", 10))
 	r.wantSum("7", 17)
@@ -233,7 +247,7 @@ func TestEndedStreamsLeaveMemoryAndComeBack(t *testing.T) {
 }
 
 func TestLoadingBeginsAtTheLastRestatement(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	r.ok(add("a", 1), add("a", 2), to("a", emit(&restated{Sum: 3})), add("a", 4))
 	check(t, r.restart())
 	if r.ok(add("a", 8)); r.tally("a") != (tally{Sum: 15, Applied: 3}) {
@@ -242,7 +256,7 @@ func TestLoadingBeginsAtTheLastRestatement(t *testing.T) {
 }
 
 func TestOlderSchemasAreUpgradedOnReading(t *testing.T) {
-	r := newRig(t)
+	r := newFixture(t)
 	r.ok(add("a", 1))
 	r.sql(`INSERT INTO events VALUES (2, 'id', 'a', 2, 'Noted', 1, 0, '{"amount":10}'), (3, 'id', 'a', 3, 'Noted', 2, 0, '{"plus":100}')`)
 	check(t, r.restart())
@@ -264,7 +278,7 @@ func TestWhatCannotBeReadIsNeverSkipped(t *testing.T) {
 		"UPDATE streams SET id = 'b'":               eventstore.ErrDamaged,
 	} {
 		t.Run(query, func(t *testing.T) {
-			r := newRig(t)
+			r := newFixture(t)
 			r.ok(add("a", 1))
 			r.sql(query)
 			if err := r.restart(); !errors.Is(err, want) || !strings.Contains(err.Error(), "stream ") {
@@ -275,7 +289,7 @@ func TestWhatCannotBeReadIsNeverSkipped(t *testing.T) {
 }
 
 func TestReceipts(t *testing.T) {
-	r, answers := newRig(t), 0
+	r, answers := newFixture(t), 0
 	const key, token = "the-key-of-the-client", "a-secret-token-"
 	request := func(scope, body string) Request {
 		req := add("a", 1)
@@ -296,9 +310,9 @@ func TestReceipts(t *testing.T) {
 		r.wantSum("a", sum)
 	}
 	join := request("join", "Ada")
-	mend := r.breakWrites("receipts")
+	repair := r.breakWrites("receipts")
 	r.step([]Request{join, join}, errNotSaved, errNotSaved)
-	mend()
+	repair()
 	want(2, 1, r.ok(join, join))
 	r.advance(ReceiptLife - time.Millisecond)
 	check(t, r.restart())
@@ -319,7 +333,7 @@ func TestReceipts(t *testing.T) {
 }
 
 func TestRepeatOfARequestWithoutAReplyHasNone(t *testing.T) {
-	r, request := newRig(t), add("a", 1)
+	r, request := newFixture(t), add("a", 1)
 	request.Once = NewOnce("key", "spend", nil)
 	if r.ok(request); r.ok(request)[0].Reply != nil {
 		t.Error("the repeat has a reply")

@@ -17,8 +17,8 @@ import (
 // An ended stream stays in memory for a while, because its players all ask
 // for their results and prizes just after the end.
 const (
-	maxResting = 64
-	restFor    = 2 * time.Minute
+	maxCached = 64
+	cacheLife = 2 * time.Minute
 )
 
 // stream is one game in memory.
@@ -35,22 +35,22 @@ type stream struct {
 	quarantined bool
 
 	// Guarded by Engine.mu.
-	holders  int
-	kept     bool // open, and so never dropped from memory
-	rest     *list.Element
-	restedAt time.Time
+	refs       int
+	pinned     bool // open or quarantined, and so never dropped from memory
+	cacheEntry *list.Element
+	cachedAt   time.Time
 
 	// Owned by the loop.
-	touched, changed bool
-	expiries         int // in this turn
-	deadline         time.Time
-	slot             int // in the heap of deadlines, or -1
+	locked, changed bool
+	expiries        int // in this step
+	deadline        time.Time
+	heapIndex       int // in the heap of deadlines, or -1
 }
 
-func newStream(id string) *stream { return &stream{id: id, slot: -1} }
+func newStream(id string) *stream { return &stream{id: id, heapIndex: -1} }
 
-// hold keeps the stream with this id in memory until release.
-func (e *Engine) hold(id string) *stream {
+// retain keeps the stream with this id in memory until release.
+func (e *Engine) retain(id string) *stream {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	s := e.streams[id]
@@ -58,29 +58,29 @@ func (e *Engine) hold(id string) *stream {
 		s = newStream(id)
 		e.streams[id] = s
 	}
-	s.holders++
-	if s.rest != nil {
-		e.resting.Remove(s.rest)
-		s.rest = nil
+	s.refs++
+	if s.cacheEntry != nil {
+		e.cache.Remove(s.cacheEntry)
+		s.cacheEntry = nil
 	}
 	return s
 }
 
-// acquire holds a stream and reads it from disk if need be, off the loop.
+// acquire retains a stream and loads it if need be. It runs off the loop.
 func (e *Engine) acquire(ctx context.Context, ref Ref) (*stream, error) {
 	id, err := e.resolve(ctx, ref)
 	if err != nil {
 		return nil, err
 	}
-	s := e.hold(id)
-	if err := e.ready(ctx, s); err != nil {
+	s := e.retain(id)
+	if err := e.ensureLoaded(ctx, s); err != nil {
 		e.release(s)
 		return nil, err
 	}
 	return s, nil
 }
 
-func (e *Engine) ready(ctx context.Context, s *stream) error {
+func (e *Engine) ensureLoaded(ctx context.Context, s *stream) error {
 	if s.loaded.Load() {
 		return nil
 	}
@@ -95,31 +95,32 @@ func (e *Engine) ready(ctx context.Context, s *stream) error {
 func (e *Engine) release(s *stream) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if s.holders--; s.holders > 0 || s.kept {
+	if s.refs--; s.refs > 0 || s.pinned {
 		return
 	}
-	// With no holder left, nobody else can be looking at version.
+	// With no reference left, nobody else can be looking at version.
 	if s.version == 0 {
 		delete(e.streams, s.id)
 		return
 	}
-	s.rest, s.restedAt = e.resting.PushBack(s), e.cfg.Now()
-	e.dropResting(s.restedAt)
+	s.cacheEntry, s.cachedAt = e.cache.PushBack(s), e.cfg.Now()
+	e.evict(s.cachedAt)
 }
 
-// dropResting needs Engine.mu.
-func (e *Engine) dropResting(now time.Time) {
-	for oldest := e.resting.Front(); oldest != nil; oldest = e.resting.Front() {
+// evict drops the cached streams that are too old or too many. The caller holds
+// Engine.mu.
+func (e *Engine) evict(now time.Time) {
+	for oldest := e.cache.Front(); oldest != nil; oldest = e.cache.Front() {
 		s := oldest.Value.(*stream)
-		if e.resting.Len() <= maxResting && now.Sub(s.restedAt).Abs() < restFor {
+		if e.cache.Len() <= maxCached && now.Sub(s.cachedAt).Abs() < cacheLife {
 			return
 		}
-		e.resting.Remove(oldest)
+		e.cache.Remove(oldest)
 		delete(e.streams, s.id)
 	}
 }
 
-// load folds a stream from the log. It needs stream.mu.
+// load folds a stream from the log. The caller holds stream.mu.
 func (e *Engine) load(ctx context.Context, log *eventstore.Reader, s *stream) error {
 	s.game, s.version, s.info = nil, 0, eventstore.Stream{}
 	info, err := log.Stream(ctx, s.id)
@@ -131,8 +132,8 @@ func (e *Engine) load(ctx context.Context, log *eventstore.Reader, s *stream) er
 	}
 	if info.Ending != "" {
 		select {
-		case e.loading <- struct{}{}:
-			defer func() { <-e.loading }()
+		case e.loadSlots <- struct{}{}:
+			defer func() { <-e.loadSlots }()
 		case <-ctx.Done():
 			return ctx.Err()
 		}
@@ -142,7 +143,7 @@ func (e *Engine) load(ctx context.Context, log *eventstore.Reader, s *stream) er
 		return err
 	}
 	var version int64
-	if panicked := e.guard(s, func() { version, err = e.fold(ctx, log, info, game) }); panicked != nil {
+	if panicked := e.catchPanic(s, func() { version, err = e.fold(ctx, log, info, game) }); panicked != nil {
 		return panicked
 	} else if err != nil {
 		return err
@@ -166,15 +167,16 @@ func (e *Engine) fold(ctx context.Context, log *eventstore.Reader, info eventsto
 	return version, nil
 }
 
-// quarantine needs stream.mu.
+// quarantine makes a stream refuse everything until the next start. The caller holds
+// stream.mu.
 func (s *stream) quarantine() {
 	s.quarantined = true
 	s.loaded.Store(true)
 }
 
-// guard runs a game's code. A panic puts that one stream on hold until the
+// catchPanic runs a game's code. A panic puts that one stream on hold until the
 // next start, because its state can no longer be trusted.
-func (e *Engine) guard(s *stream, work func()) (err error) {
+func (e *Engine) catchPanic(s *stream, work func()) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			e.cfg.Log.Error("a game panicked and is on hold until the next start", "stream", s.id, "panic", cause, "stack", string(debug.Stack()))

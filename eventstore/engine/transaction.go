@@ -9,27 +9,28 @@ import (
 	"parlor/eventstore"
 )
 
-// turn gathers one batch.
-type turn struct {
+// transaction is the work of one step: the batch to commit, and the streams that stay
+// locked until then.
+type transaction struct {
 	*Engine
-	ctx     context.Context
-	now     time.Time
-	batch   eventstore.Batch
-	touched []*stream
-	opened  int
-	sealed  map[string][]byte // this batch's receipts, by key
+	ctx      context.Context
+	now      time.Time
+	batch    eventstore.Batch
+	locked   []*stream
+	opened   int               // how many streams this batch opens
+	receipts map[string][]byte // this batch's sealed replies, by lookup key
 }
 
-func (t *turn) env(by domain.Viewer) domain.Env {
+func (t *transaction) env(by domain.Viewer) domain.Env {
 	return domain.Env{Now: t.now, Zone: t.cfg.Zone, Rand: t.cfg.Rand, By: by}
 }
 
-// touch locks a stream until the end of the turn.
-func (t *turn) touch(s *stream) error {
-	if !s.touched {
-		t.hold(s.id)
+// lock keeps readers out of a stream until the step ends, and loads it if need be.
+func (t *transaction) lock(s *stream) error {
+	if !s.locked {
+		t.retain(s.id)
 		s.mu.Lock()
-		s.touched, t.touched = true, append(t.touched, s)
+		s.locked, t.locked = true, append(t.locked, s)
 	}
 	if s.quarantined {
 		return errQuarantined
@@ -41,7 +42,8 @@ func (t *turn) touch(s *stream) error {
 	case err == nil, errors.Is(err, errQuarantined):
 		return err
 	case errors.Is(err, eventstore.ErrDamaged), errors.Is(err, eventstore.ErrNewer):
-		// Trying again would restart every other game's timer at each step, for ever.
+		// Treating this as an outage would restart every other game's timer at each step, for
+		// ever.
 		t.cfg.Log.Error("a game cannot be read and is on hold until the next start", "stream", s.id, "error", err)
 		s.quarantine()
 		return errQuarantined
@@ -51,40 +53,40 @@ func (t *turn) touch(s *stream) error {
 }
 
 // cannotRead treats a read that failed as an outage, which may pass.
-func (t *turn) cannotRead(err error) error {
+func (t *transaction) cannotRead(err error) error {
 	t.cfg.Log.Error("cannot read the log", "error", err)
-	t.fail()
+	t.beginOutage()
 	return errNotSaved
 }
 
 // run decides one command and applies its events.
-func (t *turn) run(c *call) {
+func (t *transaction) run(c *call) {
 	if c.Once != nil {
-		if earlier, found := t.recall(c.Once); found {
+		if earlier, found := t.findReceipt(c.Once); found {
 			c.Result = earlier
 			return
 		}
 	}
 	s := c.stream
-	if c.Err = t.touch(s); c.Err != nil {
+	if c.Err = t.lock(s); c.Err != nil {
 		return
 	}
-	if panicked := t.guard(s, func() { c.Err = t.decide(c) }); panicked != nil {
+	if panicked := t.catchPanic(s, func() { c.Err = t.decide(c) }); panicked != nil {
 		c.Result = Result{Err: panicked}
 		t.deadlines.set(s, time.Time{})
 	}
 }
 
-func (t *turn) decide(c *call) error {
+func (t *transaction) decide(c *call) error {
 	s := c.stream
 	switch {
 	case s.version > 0:
 	case c.To.kind == "":
 		return ErrNoStream
-	case t.full():
+	case t.atOpenLimit():
 		return errTooManyOpen
 	default:
-		if err := t.begin(s, c.To.kind); err != nil {
+		if err := t.initStream(s, c.To.kind); err != nil {
 			return err
 		}
 	}
@@ -100,21 +102,22 @@ func (t *turn) decide(c *call) error {
 		c.Reply = c.Answer(s.game, c.Events)
 	}
 	if c.Once != nil {
-		t.remember(c.Once, c.Reply)
+		t.addReceipt(c.Once, c.Reply)
 	}
 	return nil
 }
 
-func (t *turn) full() bool { return len(t.open)+t.opened >= t.cfg.MaxOpen }
+func (t *transaction) atOpenLimit() bool { return len(t.open)+t.opened >= t.cfg.MaxOpen }
 
-// begin readies a stream that has no events yet.
-func (t *turn) begin(s *stream, kind string) (err error) {
+// initStream gives a stream that has no events yet its kind and an empty game.
+func (t *transaction) initStream(s *stream, kind string) (err error) {
 	s.info = eventstore.Stream{ID: s.id, Kind: kind, OpenedAt: t.now, Base: 1}
 	s.game, err = t.cfg.Catalog.New(s.info)
 	return err
 }
 
-func (t *turn) schedule(s *stream) {
+// schedule puts a stream's current deadline in the heap.
+func (t *transaction) schedule(s *stream) {
 	var deadline time.Time
 	if s.version > 0 && s.info.Ending == "" {
 		deadline = s.game.Deadline()
@@ -122,20 +125,22 @@ func (t *turn) schedule(s *stream) {
 	t.deadlines.set(s, deadline)
 }
 
-// expire handles every deadline that has come, such as each day of an outage in turn.
-func (t *turn) expire() {
-	const mostInARow = 100_000
+// expire handles every deadline that has come, in order. After a long outage one
+// stream may have many, such as one for each day.
+func (t *transaction) expire() {
+	const maxExpiries = 100_000
 	for s := t.deadlines.due(t.now); s != nil; s = t.deadlines.due(t.now) {
 		t.deadlines.set(s, time.Time{})
-		if t.touch(s) != nil {
+		if t.lock(s) != nil {
 			continue
 		}
-		_ = t.guard(s, func() { // It logs, and nobody waits for a deadline's result.
+		_ = t.catchPanic(s, func() { // It logs, and nobody waits for a deadline's result.
 			decision := s.game.Expire(t.env(domain.Viewer{}))
-			if s.expiries++; len(decision.Events) == 0 || s.expiries > mostInARow {
+			if s.expiries++; len(decision.Events) == 0 || s.expiries > maxExpiries {
 				panic("its deadline does not move")
 			}
-			// After an outage every open stream is scheduled anew.
+			// errNotSaved needs no handling: the step after an outage schedules every open stream
+			// again.
 			if err := t.record(s, decision); err == nil {
 				t.schedule(s)
 			} else if !errors.Is(err, errNotSaved) {
