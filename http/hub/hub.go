@@ -1,10 +1,10 @@
-// Package hub streams frames to browsers and bots. It is the one wrapper
-// around r3labs/sse, which keeps the streams and their subscribers, fans each
-// event out to them and writes its wire format.
+// Package hub streams frames to browsers and bots. It is the one wrapper around
+// r3labs/sse, "the library" below, which keeps the streams and their subscribers, fans
+// each event out to them and writes its wire format.
 //
-// The library waits for every subscriber, so one that stops reading would
-// freeze its stream. Its subscribers here are therefore lanes, which never
-// wait: each copies what the library writes to a few clients' sockets.
+// The library waits for every subscriber, so one that stops reading would freeze its
+// stream. Clients therefore do not subscribe themselves. Each subscriber is a group of
+// clients, which copies what the library writes to their connections and never waits.
 package hub
 
 import (
@@ -30,9 +30,9 @@ const (
 
 	// Frames of one beat are at least minGap apart, plus gapPerStream for every
 	// client of the hub, which caps the share of time spent on merged frames.
-	minGap       = 100 * time.Millisecond
-	gapPerStream = 250 * time.Microsecond
-	sweepEvery   = 3 * time.Second
+	minGap               = 100 * time.Millisecond
+	gapPerStream         = 250 * time.Microsecond
+	disconnectCheckEvery = 3 * time.Second
 )
 
 // Config is what a hub runs on. Source is required.
@@ -54,10 +54,10 @@ type Config struct {
 // Hub holds the clients of every topic. It is a live.Sink.
 type Hub struct {
 	cfg     Config
-	library *sse.Server
+	server  *sse.Server
 	streams atomic.Int64
 	running sync.WaitGroup
-	ctx     context.Context //nolint:containedctx // It is the life of every lane.
+	ctx     context.Context //nolint:containedctx // Cancelling it ends every group.
 	cancel  context.CancelFunc
 
 	mu     sync.RWMutex
@@ -68,11 +68,11 @@ type topic struct {
 	name    string
 	pacer   *live.Pacer
 	unwatch func()
-	holders int // lanes and arriving clients; guarded by Hub.mu
+	refs    int // groups and arriving clients; guarded by Hub.mu
 
-	priming sync.Mutex
+	primeMu sync.Mutex
 	mu      sync.Mutex
-	lanes   []*lane
+	groups  []*group
 }
 
 var (
@@ -91,11 +91,11 @@ func New(cfg Config) *Hub {
 	if cfg.MaxStreams == 0 {
 		cfg.MaxStreams = DefaultMaxStreams
 	}
-	h := &Hub{cfg: cfg, library: sse.New(), topics: map[string]*topic{}}
-	// Replay would keep every event for ever and overwrite its id.
-	h.library.AutoReplay, h.library.AutoStream, h.library.SplitData, h.library.BufferSize = false, false, true, 16
+	h := &Hub{cfg: cfg, server: sse.New(), topics: map[string]*topic{}}
+	// AutoReplay would keep every event for ever and overwrite its id.
+	h.server.AutoReplay, h.server.AutoStream, h.server.SplitData, h.server.BufferSize = false, false, true, 16
 	h.ctx, h.cancel = context.WithCancel(context.Background())
-	h.running.Go(h.sweep)
+	h.running.Go(h.dropDisconnected)
 	return h
 }
 
@@ -137,8 +137,8 @@ func (h *Hub) latest(ctx context.Context, name string) (live.Frame, error) {
 	return h.cfg.Source(ctx, name)
 }
 
-// hold keeps a topic, and its stream in the library, until release.
-func (h *Hub) hold(name string) (*topic, error) {
+// retain keeps a topic, and its stream in the library, until release.
+func (h *Hub) retain(name string) (*topic, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.ctx.Err() != nil {
@@ -146,14 +146,14 @@ func (h *Hub) hold(name string) (*topic, error) {
 	}
 	t := h.topics[name]
 	if t == nil {
-		t = &topic{name: name, pacer: live.NewPacer(h.cfg.Heartbeat, h.gap, h.send)}
+		t = &topic{name: name, pacer: live.NewPacer(h.cfg.Heartbeat, h.gap, h.broadcast)}
 		h.topics[name] = t
-		h.library.CreateStream(name)
+		h.server.CreateStream(name)
 		if h.cfg.Watch != nil {
 			t.unwatch = h.cfg.Watch(name)
 		}
 	}
-	t.holders++
+	t.refs++
 	h.running.Add(1)
 	return t, nil
 }
@@ -162,12 +162,12 @@ func (h *Hub) release(t *topic) {
 	defer h.running.Done()
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if t.holders--; t.holders > 0 {
+	if t.refs--; t.refs > 0 {
 		return
 	}
 	t.pacer.Close()
 	delete(h.topics, t.name)
-	h.library.RemoveStream(t.name)
+	h.server.RemoveStream(t.name)
 	if t.unwatch != nil {
 		t.unwatch()
 	}
@@ -176,8 +176,8 @@ func (h *Hub) release(t *topic) {
 // prime fetches a new topic's first frame, once however many clients arrive together.
 func (h *Hub) prime(ctx context.Context, t *topic) error {
 	if !h.cfg.Lagging {
-		t.priming.Lock()
-		defer t.priming.Unlock()
+		t.primeMu.Lock()
+		defer t.primeMu.Unlock()
 		if _, ok := t.pacer.Latest(); ok {
 			return nil
 		}
@@ -191,13 +191,14 @@ func (h *Hub) prime(ctx context.Context, t *topic) error {
 
 func (h *Hub) gap() time.Duration { return minGap + time.Duration(h.streams.Load())*gapPerStream }
 
-func (h *Hub) send(f live.Frame) bool {
-	return h.library.TryPublish(f.Topic, &sse.Event{ID: strconv.AppendInt(nil, f.Version, 10), Data: f.DataAt(h.cfg.Now())})
+func (h *Hub) broadcast(f live.Frame) bool {
+	return h.server.TryPublish(f.Topic, &sse.Event{ID: strconv.AppendInt(nil, f.Version, 10), Data: f.DataAt(h.cfg.Now())})
 }
 
-// sweep finds the sockets whose clients have gone, since nothing reads them.
-func (h *Hub) sweep() {
-	ticker := time.NewTicker(sweepEvery)
+// dropDisconnected looks for closed connections every few seconds. Nothing else would
+// notice them, because no goroutine reads a hijacked socket.
+func (h *Hub) dropDisconnected() {
+	ticker := time.NewTicker(disconnectCheckEvery)
 	defer ticker.Stop()
 	for {
 		select {
@@ -205,24 +206,24 @@ func (h *Hub) sweep() {
 			return
 		case <-ticker.C:
 		}
-		for _, l := range h.allLanes() {
-			l.keep(client.present)
+		for _, g := range h.allGroups() {
+			g.filter(member.connected)
 		}
 	}
 }
 
-func (h *Hub) allLanes() []*lane {
+func (h *Hub) allGroups() []*group {
 	h.mu.RLock()
 	topics := make([]*topic, 0, len(h.topics))
 	for _, t := range h.topics {
 		topics = append(topics, t)
 	}
 	h.mu.RUnlock()
-	var lanes []*lane
+	var groups []*group
 	for _, t := range topics {
 		t.mu.Lock()
-		lanes = append(lanes, t.lanes...)
+		groups = append(groups, t.groups...)
 		t.mu.Unlock()
 	}
-	return lanes
+	return groups
 }

@@ -27,22 +27,24 @@ func (b backlog) push(event []byte) {
 	}
 }
 
-// response is the portable client, for TLS, HTTP/2 and systems without
+// responseClient is the portable client, for TLS, HTTP/2 and systems without
 // non-blocking writes. Its request's goroutine does the waiting.
-type response struct {
+type responseClient struct {
 	backlog backlog
 	done    chan struct{}
 	once    sync.Once
 }
 
-func newResponse() *response { return &response{backlog: newBacklog(), done: make(chan struct{})} }
-
-func (c *response) offer(event []byte) bool {
-	c.backlog.push(event)
-	return c.present()
+func newResponseClient() *responseClient {
+	return &responseClient{backlog: newBacklog(), done: make(chan struct{})}
 }
 
-func (c *response) present() bool {
+func (c *responseClient) send(event []byte) bool {
+	c.backlog.push(event)
+	return c.connected()
+}
+
+func (c *responseClient) connected() bool {
 	select {
 	case <-c.done:
 		return false
@@ -51,9 +53,9 @@ func (c *response) present() bool {
 	}
 }
 
-func (c *response) close() { c.once.Do(func() { close(c.done) }) }
+func (c *responseClient) close() { c.once.Do(func() { close(c.done) }) }
 
-func (c *response) pump(w http.ResponseWriter, r *http.Request) {
+func (c *responseClient) writeLoop(w http.ResponseWriter, r *http.Request) {
 	defer c.close()
 	control := http.NewResponseController(w)
 	for {
@@ -63,7 +65,8 @@ func (c *response) pump(w http.ResponseWriter, r *http.Request) {
 		case <-c.done:
 			return
 		case event := <-c.backlog:
-			// The deadline covers one write. Left standing it would end an HTTP/2 stream.
+			// Set the deadline for this write only. If it passed between writes, it would end an
+			// HTTP/2 stream.
 			_ = control.SetWriteDeadline(time.Now().Add(StallLimit))
 			if _, err := w.Write(event); err != nil || control.Flush() != nil {
 				return

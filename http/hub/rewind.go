@@ -23,10 +23,10 @@ func (h *Hub) Drop(name string) {
 		return
 	}
 	t.mu.Lock()
-	lanes := slices.Clone(t.lanes)
+	groups := slices.Clone(t.groups)
 	t.mu.Unlock()
-	for _, l := range lanes {
-		l.keep(func(client) bool { return false })
+	for _, g := range groups {
+		g.dropAll()
 	}
 }
 

@@ -18,15 +18,16 @@ func (h *Hub) Stream(w http.ResponseWriter, r *http.Request, name string) error 
 	c, err := h.connect(w, r, name)
 	if c == nil {
 		h.streams.Add(-1)
-	} else if response, ok := c.(*response); ok {
-		response.pump(w, r)
+	} else if response, ok := c.(*responseClient); ok {
+		response.writeLoop(w, r)
 	}
 	return err
 }
 
-// connect returns the client once it is in a lane, which then accounts for it.
+// connect returns the client once it is in a group. From then on the group lowers
+// Hub.streams when it drops the client.
 func (h *Hub) connect(w http.ResponseWriter, r *http.Request, name string) (client, error) {
-	t, err := h.hold(name)
+	t, err := h.retain(name)
 	if err != nil {
 		return nil, err
 	}
@@ -39,9 +40,9 @@ func (h *Hub) connect(w http.ResponseWriter, r *http.Request, name string) (clie
 	w.Header().Set("X-Accel-Buffering", "no")
 	c, hijacked := hijack(w, r)
 	if !hijacked {
-		c = newResponse()
+		c = newResponseClient()
 	}
-	if err := h.board(t, c); err != nil {
+	if err := h.addClient(t, c); err != nil {
 		if c.close(); hijacked {
 			return nil, nil //nolint:nilnil // The socket is closed, so there is nobody to tell.
 		}

@@ -12,12 +12,13 @@ import (
 	"time"
 )
 
-// socket is the fast client, for plain HTTP/1.1. It is taken over from
-// net/http, and costs no goroutine and no buffer unless it falls behind.
-type socket struct {
-	conn net.Conn
-	raw  syscall.RawConn
-	head []byte // the response's header, until it leaves with the first event
+// socketClient is the client for plain HTTP/1.1. Its connection is hijacked from
+// net/http, so it costs no goroutine and no buffer unless it falls behind. The
+// broadcast benchmark of parlor-bench measures its time and memory.
+type socketClient struct {
+	conn   net.Conn
+	raw    syscall.RawConn
+	header []byte // the response's header, until it leaves with the first event
 
 	mu      sync.Mutex
 	backlog backlog // set while a goroutine is catching the client up
@@ -31,11 +32,11 @@ func hijack(w http.ResponseWriter, r *http.Request) (client, bool) {
 	if err != nil {
 		return nil, false
 	}
-	head := bytes.NewBufferString("HTTP/1.1 200 OK\r\nConnection: close\r\n")
-	_ = w.Header().Write(head) // A buffer takes everything.
-	s := &socket{conn: conn, head: append(head.Bytes(), "\r\n"...)}
+	header := bytes.NewBufferString("HTTP/1.1 200 OK\r\nConnection: close\r\n")
+	_ = w.Header().Write(header) // A buffer takes everything.
+	s := &socketClient{conn: conn, header: append(header.Bytes(), "\r\n"...)}
 	if direct, ok := conn.(syscall.Conn); ok {
-		s.raw, _ = direct.SyscallConn() // Without it every write takes the slow way.
+		s.raw, _ = direct.SyscallConn() // Without it every write goes through catchUp.
 	}
 	return s, true
 }
@@ -44,15 +45,15 @@ func wouldBlock(err error) bool {
 	return errors.Is(err, syscall.EAGAIN) || errors.Is(err, syscall.EINTR)
 }
 
-func (s *socket) offer(event []byte) bool {
+func (s *socketClient) send(event []byte) bool {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.backlog != nil {
 		s.backlog.push(event)
 		return true
 	}
-	if s.head != nil {
-		event, s.head = append(s.head, event...), nil
+	if s.header != nil {
+		event, s.header = append(s.header, event...), nil
 	}
 	var written int
 	var err error
@@ -69,8 +70,8 @@ func (s *socket) offer(event []byte) bool {
 	return true
 }
 
-// catchUp waits for a client whose socket is full, so that its lane need not.
-func (s *socket) catchUp(event []byte) {
+// catchUp waits for a client whose socket is full, so that its group need not.
+func (s *socketClient) catchUp(event []byte) {
 	for event != nil {
 		_ = s.conn.SetWriteDeadline(time.Now().Add(StallLimit)) // It fails only if the write will.
 		if _, err := s.conn.Write(event); err != nil {
@@ -87,8 +88,9 @@ func (s *socket) catchUp(event []byte) {
 	}
 }
 
-// present looks for the end of the client's side, which otherwise sends nothing.
-func (s *socket) present() bool {
+// connected tries a read that does not block. A stream's client sends nothing, so the
+// read finds either no data or the end of the connection.
+func (s *socketClient) connected() bool {
 	if s.raw == nil {
 		return s.conn.SetReadDeadline(time.Time{}) == nil
 	}
@@ -103,4 +105,4 @@ func (s *socket) present() bool {
 	return read > 0 || wouldBlock(err)
 }
 
-func (s *socket) close() { _ = s.conn.Close() }
+func (s *socketClient) close() { _ = s.conn.Close() }

@@ -3,15 +3,17 @@ package listen
 import "fmt"
 
 const (
-	// fileRoom is the descriptors kept for SQLite, NATS and the runtime.
-	fileRoom = 192
-	// refusalRoom is how many connections past the budget can be told so at once.
-	refusalRoom = 64
-	// commandRoom is the most connections that streams leave for requests.
-	commandRoom = 1024
-	// mostByDefault bounds memory where descriptors are all but unlimited.
-	mostByDefault = 100_000 + commandRoom
-	fewest        = 8
+	// reservedFiles is the descriptors kept for SQLite, NATS and the runtime.
+	reservedFiles = 192
+	// maxOverflow is how many connections past the budget may be open at once, only to be
+	// sent a refusal.
+	maxOverflow = 64
+	// maxReservedForRequests is the most connections that are kept from streams, for
+	// commands and pages.
+	maxReservedForRequests = 1024
+	// defaultMaxConnections bounds memory where descriptors are all but unlimited.
+	defaultMaxConnections = 100_000 + maxReservedForRequests
+	minConnections        = 8
 )
 
 // Budget is how many clients a process can hold.
@@ -30,16 +32,16 @@ func NewBudget(connections, outgoing int) (Budget, error) {
 }
 
 func budgetWithin(descriptors, connections, outgoing int) (Budget, error) {
-	reserved := min(fileRoom, descriptors/4) + refusalRoom + outgoing
+	reserved := min(reservedFiles, descriptors/4) + maxOverflow + outgoing
 	if connections == 0 {
-		connections = max(fewest, min(descriptors-reserved, mostByDefault))
+		connections = max(minConnections, min(descriptors-reserved, defaultMaxConnections))
 	}
-	if connections < fewest {
-		return Budget{}, fmt.Errorf("--max-connections must be at least %d", fewest)
+	if connections < minConnections {
+		return Budget{}, fmt.Errorf("--max-connections must be at least %d", minConnections)
 	}
 	if connections > descriptors-reserved {
 		return Budget{}, fmt.Errorf("%d connections do not fit the limit of %d open files: raise it to %d (ulimit -n, or LimitNOFILE in systemd)",
-			connections, descriptors, connections+fileRoom+refusalRoom+outgoing)
+			connections, descriptors, connections+reservedFiles+maxOverflow+outgoing)
 	}
-	return Budget{Connections: connections, Streams: connections - min(connections/4, commandRoom)}, nil
+	return Budget{Connections: connections, Streams: connections - min(connections/4, maxReservedForRequests)}, nil
 }

@@ -11,9 +11,9 @@ import (
 )
 
 const (
-	// StallLimit is how long a client may take to read each piece of a response.
+	// StallLimit is how long a client may take to read each chunk of a response.
 	StallLimit = 30 * time.Second
-	pieceBytes = 32 << 10
+	chunkBytes = 32 << 10
 
 	fullReply = `{"error":{"code":"unavailable","message":"this server holds as many connections as it can; please try again shortly"}}` + "\n"
 )
@@ -24,14 +24,14 @@ type connKey struct{}
 // without TLS. It wraps the server's Handler, and sets ConnState and ConnContext.
 func (l *Listener) Guard(server *http.Server) {
 	server.ConnContext = func(ctx context.Context, c net.Conn) context.Context {
-		return context.WithValue(ctx, connKey{}, ours(c))
+		return context.WithValue(ctx, connKey{}, unwrapConn(c))
 	}
 	server.ConnState = func(c net.Conn, state http.ConnState) {
 		switch state {
 		case http.StateIdle:
-			l.wait(ours(c), &l.idle)
+			l.setQueue(unwrapConn(c), &l.idle)
 		case http.StateActive:
-			l.wait(ours(c), nil)
+			l.setQueue(unwrapConn(c), nil)
 		default:
 		}
 	}
@@ -41,13 +41,13 @@ func (l *Listener) Guard(server *http.Server) {
 			l.refuse(w)
 			return
 		}
-		watched := &watchedWriter{ResponseWriter: w, limit: l.stallLimit, shared: r.ProtoMajor > 1}
-		next.ServeHTTP(watched, r)
-		watched.arm() // for what net/http still has in its buffer
+		writer := &deadlineWriter{ResponseWriter: w, limit: l.stallLimit, http2: r.ProtoMajor > 1}
+		next.ServeHTTP(writer, r)
+		writer.setDeadline() // for what net/http still has in its buffer
 	})
 }
 
-func ours(c net.Conn) *conn {
+func unwrapConn(c net.Conn) *conn {
 	if secure, ok := c.(*tls.Conn); ok {
 		c = secure.NetConn()
 	}
@@ -63,59 +63,59 @@ func (l *Listener) refuse(w http.ResponseWriter) {
 	_, _ = io.WriteString(w, fullReply) // A client that has gone needs no answer.
 }
 
-// watchedWriter gives each piece of a response its own deadline. One for the
+// deadlineWriter gives each chunk of a response its own deadline. One for the
 // whole response would cut off streams and long exports.
-type watchedWriter struct {
+type deadlineWriter struct {
 	http.ResponseWriter
 	limit time.Duration
-	// shared is set for HTTP/2, where a deadline left standing ends the response.
-	shared   bool
+	// http2 is set for HTTP/2, where a deadline that passes between writes ends the response.
+	http2    bool
 	hijacked bool
 }
 
 // Unwrap is for http.ResponseController.
-func (w *watchedWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
+func (w *deadlineWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
 
-func (w *watchedWriter) control() *http.ResponseController {
+func (w *deadlineWriter) control() *http.ResponseController {
 	return http.NewResponseController(w.ResponseWriter)
 }
 
-func (w *watchedWriter) arm() {
+func (w *deadlineWriter) setDeadline() {
 	if !w.hijacked {
 		_ = w.control().SetWriteDeadline(time.Now().Add(w.limit)) // It fails only if the write will.
 	}
 }
 
-func (w *watchedWriter) disarm() {
-	if w.shared {
+func (w *deadlineWriter) clearDeadline() {
+	if w.http2 {
 		_ = w.control().SetWriteDeadline(time.Time{})
 	}
 }
 
 // Write implements http.ResponseWriter.
-func (w *watchedWriter) Write(p []byte) (written int, err error) {
-	defer w.disarm()
+func (w *deadlineWriter) Write(p []byte) (written int, err error) {
+	defer w.clearDeadline()
 	for more := true; more && err == nil; more = written < len(p) {
 		var n int
-		w.arm()
-		n, err = w.ResponseWriter.Write(p[written:min(len(p), written+pieceBytes)])
+		w.setDeadline()
+		n, err = w.ResponseWriter.Write(p[written:min(len(p), written+chunkBytes)])
 		written += n
 	}
 	return written, err
 }
 
 // FlushError is for http.ResponseController.
-func (w *watchedWriter) FlushError() error {
-	defer w.disarm()
-	w.arm()
+func (w *deadlineWriter) FlushError() error {
+	defer w.clearDeadline()
+	w.setDeadline()
 	return w.control().Flush()
 }
 
 // Flush implements http.Flusher.
-func (w *watchedWriter) Flush() { _ = w.FlushError() }
+func (w *deadlineWriter) Flush() { _ = w.FlushError() }
 
 // Hijack implements http.Hijacker. The deadlines are the new owner's from then on.
-func (w *watchedWriter) Hijack() (net.Conn, *bufio.ReadWriter, error) {
+func (w *deadlineWriter) Hijack() (net.Conn, *bufio.ReadWriter, error) {
 	c, buffers, err := w.control().Hijack()
 	w.hijacked = err == nil
 	return c, buffers, err

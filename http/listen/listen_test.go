@@ -136,7 +136,7 @@ func TestAFullServerRefusesAndRecovers(t *testing.T) {
 	server.Start()
 	dial(t, l).served("/stream")
 	dial(t, l).served("/stream")
-	for range 2 * refusalRoom {
+	for range 2 * maxOverflow {
 		status, header, body := dial(t, l).get("/")
 		var reply struct{ Error domain.Refusal }
 		if err := json.Unmarshal(body, &reply); err != nil || status != 503 || header.Get("Retry-After") == "" || reply.Error.Code != domain.Unavailable {
@@ -150,7 +150,7 @@ func TestAFullServerRefusesAndRecovers(t *testing.T) {
 	stream.Close()
 	stream.Close()
 	dial(t, l).served("/")
-	if got := l.Counts(); got != (Counts{Open: 2, Refused: 2 * refusalRoom}) {
+	if got := l.Counts(); got != (Counts{Open: 2, Refused: 2 * maxOverflow}) {
 		t.Fatalf("%+v", got)
 	}
 }
@@ -159,7 +159,7 @@ func TestSilentConnectionsCannotKeepOthersOut(t *testing.T) {
 	server, l := guarded(t, 1, func(http.ResponseWriter, *http.Request) {})
 	server.Start()
 	var silent []visitor
-	for range 1 + refusalRoom {
+	for range 1 + maxOverflow {
 		silent = append(silent, dial(t, l))
 	}
 	dial(t, l).served("/")

@@ -1,5 +1,5 @@
 // Package listen keeps a server within its connections. It sheds idle ones
-// before they run out, refuses in words when all are busy, and drops clients
+// before they run out, answers 503 when all are busy, and drops clients
 // that stop reading.
 package listen
 
@@ -11,17 +11,18 @@ import (
 	"time"
 )
 
-// grace is how long a new connection has to ask for something before it
+// firstRequestGrace is how long a new connection has to ask for something before it
 // counts as idle, and how long one past the budget may stay.
-const grace = 2 * time.Second
+const firstRequestGrace = 2 * time.Second
 
 // Listener counts its connections until they close, hijacked or not.
 type Listener struct {
 	net.Listener
 	budget     Budget
 	stallLimit time.Duration
-	// refusing has a token for each connection past the budget, and one for the next to be accepted.
-	refusing  chan struct{}
+	// overflow is a semaphore. Accept takes a slot for each connection, which gives it
+	// back when it is admitted to the budget or closed.
+	overflow  chan struct{}
 	closed    chan struct{}
 	closeOnce sync.Once
 
@@ -37,7 +38,7 @@ type Listener struct {
 func New(inner net.Listener, budget Budget) *Listener {
 	return &Listener{
 		Listener: inner, budget: budget, stallLimit: StallLimit,
-		refusing: make(chan struct{}, refusalRoom), closed: make(chan struct{}),
+		overflow: make(chan struct{}, maxOverflow), closed: make(chan struct{}),
 	}
 }
 
@@ -58,20 +59,20 @@ func (l *Listener) Counts() Counts {
 // clients waiting in the system's queue.
 func (l *Listener) Accept() (net.Conn, error) {
 	select {
-	case l.refusing <- struct{}{}:
+	case l.overflow <- struct{}{}:
 	case <-l.closed:
 		return nil, net.ErrClosed
 	}
 	accepted, err := l.Listener.Accept()
 	if err != nil {
-		<-l.refusing
+		<-l.overflow
 		return nil, err
 	}
 	c := &conn{TCPConn: accepted.(*net.TCPConn), listener: l, since: time.Now()}
 	if l.admit(c) {
-		l.wait(c, &l.fresh)
+		l.setQueue(c, &l.fresh)
 	} else {
-		time.AfterFunc(grace, c.closeUnlessAdmitted)
+		time.AfterFunc(firstRequestGrace, c.closeUnlessAdmitted)
 	}
 	return c, nil
 }
@@ -82,21 +83,22 @@ func (l *Listener) Close() error {
 	return l.Listener.Close()
 }
 
-// admit finds a connection a place in the budget, if need be an idle one's.
+// admit counts a connection in the budget, closing an idle one if the budget is full.
+// It reports false if there is no room.
 func (l *Listener) admit(c *conn) bool {
 	if c.admitted.Load() {
 		return true
 	}
 	var shed *conn
 	l.mu.Lock()
-	if !c.gone && !c.admitted.Load() {
+	if !c.released && !c.admitted.Load() {
 		if l.admitted >= l.budget.Connections {
 			shed = l.shedOne()
 		}
 		if l.admitted < l.budget.Connections {
 			l.admitted++
 			c.admitted.Store(true)
-			<-l.refusing
+			<-l.overflow
 		}
 	}
 	l.mu.Unlock()
@@ -107,39 +109,40 @@ func (l *Listener) admit(c *conn) bool {
 	return c.admitted.Load()
 }
 
-// shedOne takes the place of the connection that has waited longest, if any has. It needs mu.
+// shedOne releases the connection that has been idle longest, and returns it for
+// closing, or nil. One that never sent a request goes first. The caller holds mu.
 func (l *Listener) shedOne() *conn {
 	oldest := l.fresh.Front()
-	if oldest == nil || time.Since(oldest.Value.(*conn).since) < grace {
+	if oldest == nil || time.Since(oldest.Value.(*conn).since) < firstRequestGrace {
 		oldest = l.idle.Front()
 	}
 	if oldest == nil {
 		return nil
 	}
 	c := oldest.Value.(*conn)
-	l.forget(c)
+	l.release(c)
 	return c
 }
 
-// wait puts a connection at the back of a queue, or with nil in none.
-func (l *Listener) wait(c *conn, queue *list.List) {
+// setQueue puts a connection at the back of a queue, or with nil in none.
+func (l *Listener) setQueue(c *conn, queue *list.List) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if c.dequeue(); queue != nil && !c.gone && c.admitted.Load() {
-		c.queue, c.place = queue, queue.PushBack(c)
+	if c.dequeue(); queue != nil && !c.released && c.admitted.Load() {
+		c.queue, c.element = queue, queue.PushBack(c)
 	}
 }
 
-// forget gives back a connection's place. It needs mu.
-func (l *Listener) forget(c *conn) {
+// release stops counting a connection. The caller holds mu.
+func (l *Listener) release(c *conn) {
 	switch {
-	case c.gone:
+	case c.released:
 	case c.admitted.Load():
 		l.admitted--
 	default:
-		<-l.refusing
+		<-l.overflow
 	}
-	c.gone = true
+	c.released = true
 	c.dequeue()
 }
 
@@ -151,15 +154,15 @@ type conn struct {
 	admitted atomic.Bool
 
 	// Guarded by Listener.mu.
-	gone  bool
-	queue *list.List
-	place *list.Element
+	released bool
+	queue    *list.List
+	element  *list.Element
 }
 
 func (c *conn) dequeue() {
 	if c.queue != nil {
-		c.queue.Remove(c.place)
-		c.queue, c.place = nil, nil
+		c.queue.Remove(c.element)
+		c.queue, c.element = nil, nil
 	}
 }
 
@@ -168,7 +171,7 @@ func (c *conn) Close() error {
 	err := c.TCPConn.Close()
 	c.listener.mu.Lock()
 	defer c.listener.mu.Unlock()
-	c.listener.forget(c)
+	c.listener.release(c)
 	return err
 }
 

@@ -27,7 +27,8 @@ func Encode(view domain.View, now time.Time) (Frame, error) {
 	return Frame{Mark: view.Mark(), Data: data, At: now}, err
 }
 
-// remainingKey cannot occur inside a JSON string, where its quote would be escaped.
+// remainingKey finds the field without decoding the frame. Users' text cannot match
+// it, because a quote inside a JSON string is escaped.
 var remainingKey = []byte(`"remainingMs":`)
 
 // DataAt returns Data with the remainingMs that holds at now, so that a frame

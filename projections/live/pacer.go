@@ -47,8 +47,8 @@ func (p *Pacer) Offer(f Frame) {
 	}
 }
 
-// Prime takes the frame that new clients are given directly. If it is the
-// first, nobody needs to be sent it.
+// Prime takes the frame that new clients are given directly. A topic's first frame
+// counts as sent, since all its clients are new. A later one is offered as usual.
 func (p *Pacer) Prime(f Frame) {
 	p.mu.Lock()
 	if p.latest.Data == nil {

@@ -26,18 +26,18 @@ const (
 
 // Publisher is the origin's end of the relay. It is a live.Sink.
 type Publisher struct {
-	link      *link
+	connector *connector
 	now       func() time.Time
 	connected atomic.Bool
 	published atomic.Int64
 
 	mu     sync.Mutex
-	outbox chan parcel // nil between sessions
+	outbox chan outgoingFrame // nil while there is no connection
 	topics map[string]*live.Pacer
 }
 
-// parcel is a frame that is due.
-type parcel struct {
+// outgoingFrame is a frame that its pacer has released.
+type outgoingFrame struct {
 	live.Frame
 	// repeat marks a pacer's heartbeat. Edges make their own, so here it only
 	// tells that the topic has gone quiet.
@@ -47,15 +47,15 @@ type parcel struct {
 // NewPublisher checks the configuration, and does not connect until Run. Now is
 // the clock of the frames' times.
 func NewPublisher(cfg Config, now func() time.Time, log *slog.Logger) (*Publisher, error) {
-	l, err := newLink(cfg, "parlor origin", log)
+	c, err := newConnector(cfg, "parlor origin", log)
 	if err != nil {
 		return nil, err
 	}
-	return &Publisher{link: l, now: now}, nil
+	return &Publisher{connector: c, now: now}, nil
 }
 
 // Run publishes, and reconnects as often as it must, until ctx ends.
-func (p *Publisher) Run(ctx context.Context) { p.link.run(ctx, p.session) }
+func (p *Publisher) Run(ctx context.Context) { p.connector.run(ctx, p.useConnection) }
 
 // Connected reports whether NATS is there.
 func (p *Publisher) Connected() bool { return p.connected.Load() }
@@ -86,11 +86,11 @@ func (p *Publisher) Publish(f live.Frame) {
 	p.topics[f.Topic].Offer(f)
 }
 
-func pacerInto(outbox chan<- parcel) *live.Pacer {
+func pacerInto(outbox chan<- outgoingFrame) *live.Pacer {
 	var sent int64
 	return live.NewPacer(idleAfter, func() time.Duration { return frameGap }, func(f live.Frame) bool {
 		select {
-		case outbox <- parcel{Frame: f, repeat: f.Version == sent}:
+		case outbox <- outgoingFrame{Frame: f, repeat: f.Version == sent}:
 			sent = f.Version
 			return true
 		default:
@@ -99,13 +99,14 @@ func pacerInto(outbox chan<- parcel) *live.Pacer {
 	})
 }
 
-func (p *Publisher) session(ctx context.Context, conn *nats.Conn) (err error) {
-	outbox := make(chan parcel, outboxSize)
+func (p *Publisher) useConnection(ctx context.Context, conn *nats.Conn) (err error) {
+	outbox := make(chan outgoingFrame, outboxSize)
 	p.reset(outbox)
 	defer p.reset(nil)
 	ticker := time.NewTicker(pulseEvery)
 	defer ticker.Stop()
-	// Starting at random shows the edges a gap, after a restart too.
+	// Each connection starts at a random number, so that edges see a skip after a
+	// reconnection or a restart.
 	pulse := rand.Uint64()
 	for err == nil {
 		select {
@@ -113,7 +114,7 @@ func (p *Publisher) session(ctx context.Context, conn *nats.Conn) (err error) {
 			return nil
 		case <-ticker.C:
 			pulse++
-			err = conn.Publish(p.link.pulseSubject(), strconv.AppendUint(nil, pulse, 10))
+			err = conn.Publish(p.connector.pulseSubject(), strconv.AppendUint(nil, pulse, 10))
 		case due := <-outbox:
 			if due.repeat {
 				p.forget(due.Frame)
@@ -127,13 +128,13 @@ func (p *Publisher) session(ctx context.Context, conn *nats.Conn) (err error) {
 
 func (p *Publisher) message(f live.Frame) *nats.Msg {
 	return &nats.Msg{
-		Subject: p.link.frameSubject(f.Topic), Data: f.DataAt(p.now()),
+		Subject: p.connector.frameSubject(f.Topic), Data: f.DataAt(p.now()),
 		Header: nats.Header{versionHeader: {strconv.FormatInt(f.Version, 10)}, beatHeader: {f.Beat}},
 	}
 }
 
 // reset drops every topic, and sends later frames to another outbox or to none.
-func (p *Publisher) reset(outbox chan parcel) {
+func (p *Publisher) reset(outbox chan outgoingFrame) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for _, pacer := range p.topics {

@@ -117,7 +117,7 @@ func TestABurstIsMergedButNoBeatIsLost(t *testing.T) {
 
 func TestPublishingDoesNotWaitForAFullOutbox(t *testing.T) {
 	t.Parallel()
-	p, outbox := &Publisher{}, make(chan parcel, 1)
+	p, outbox := &Publisher{}, make(chan outgoingFrame, 1)
 	p.reset(outbox)
 	defer p.reset(nil)
 	const last = 100
@@ -144,14 +144,14 @@ func TestASkippedPulseMeansCatchingUp(t *testing.T) {
 		s.Follow(ctx, "match", func(live.Frame) {}, func() bool { return catchUps.Add(1) != 2 })
 	})
 	eventually(t, "the first catching up", func() bool { return catchUps.Load() > 0 })
-	unbroken, until := s.span.Load(), pulse.Load()+int64(2*askEvery/(10*time.Millisecond))
+	unbroken, until := s.stretch.Load(), pulse.Load()+int64(2*catchUpEvery/(10*time.Millisecond))
 	eventually(t, "more pulses", func() bool { return pulse.Load() > until })
 	// A starved machine can make a real gap.
-	if catchUps.Load() != 1 && s.span.Load() == unbroken {
+	if catchUps.Load() != 1 && s.stretch.Load() == unbroken {
 		t.Fatalf("caught up %d times with no gap", catchUps.Load())
 	}
 	pulse.Add(1)
-	eventually(t, "a new span", func() bool { return s.span.Load() != unbroken })
+	eventually(t, "a new stretch", func() bool { return s.stretch.Load() != unbroken })
 	eventually(t, "a catching up that fails, and another", func() bool { return catchUps.Load() >= 3 })
 }
 

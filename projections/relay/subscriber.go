@@ -16,8 +16,8 @@ import (
 const (
 	// silenceLimit is how long the pulse may be missing before NATS counts as away.
 	silenceLimit = 4 * pulseEvery
-	// askEvery is how often a topic is caught up while NATS is away.
-	askEvery = 500 * time.Millisecond
+	// catchUpEvery is how often a topic is caught up while NATS is away.
+	catchUpEvery = 500 * time.Millisecond
 	// recheckEvery is how often it is caught up anyway. A NATS cluster can lose
 	// a frame between two pulses without either end's connection breaking.
 	recheckEvery = 30 * time.Second
@@ -25,40 +25,40 @@ const (
 
 // Subscriber is an edge's end of the relay.
 type Subscriber struct {
-	link *link
-	now  func() time.Time
-	// span is nil while the origin's pulse is not heard.
-	span     atomic.Pointer[span]
+	connector *connector
+	now       func() time.Time
+	// stretch is nil while the origin's pulse is not heard.
+	stretch  atomic.Pointer[stretch]
 	received atomic.Int64
 }
 
-// span is a stretch of time in which no pulse, and so no frame, went missing.
-// Spans are told apart by their address.
-type span struct{ conn *nats.Conn }
+// stretch is a period in which no pulse, and so no frame, went missing. Each gap
+// begins a new one, and stretches are compared by pointer.
+type stretch struct{ conn *nats.Conn }
 
 // NewSubscriber checks the configuration, and does not connect until Run. Now
 // is the clock of the frames' times.
 func NewSubscriber(cfg Config, now func() time.Time, log *slog.Logger) (*Subscriber, error) {
-	l, err := newLink(cfg, "parlor edge", log)
+	c, err := newConnector(cfg, "parlor edge", log)
 	if err != nil {
 		return nil, err
 	}
-	return &Subscriber{link: l, now: now}, nil
+	return &Subscriber{connector: c, now: now}, nil
 }
 
 // Run listens, and reconnects as often as it must, until ctx ends.
-func (s *Subscriber) Run(ctx context.Context) { s.link.run(ctx, s.session) }
+func (s *Subscriber) Run(ctx context.Context) { s.connector.run(ctx, s.useConnection) }
 
 // Connected reports whether the origin is heard through NATS.
-func (s *Subscriber) Connected() bool { return s.span.Load() != nil }
+func (s *Subscriber) Connected() bool { return s.stretch.Load() != nil }
 
 // Received is how many frames have come through NATS.
 func (s *Subscriber) Received() int64 { return s.received.Load() }
 
-func (s *Subscriber) session(ctx context.Context, conn *nats.Conn) error {
-	defer s.span.Store(nil)
+func (s *Subscriber) useConnection(ctx context.Context, conn *nats.Conn) error {
+	defer s.stretch.Store(nil)
 	pulses := make(chan *nats.Msg, 64)
-	if _, err := conn.ChanSubscribe(s.link.pulseSubject(), pulses); err != nil {
+	if _, err := conn.ChanSubscribe(s.connector.pulseSubject(), pulses); err != nil {
 		return err
 	}
 	var last uint64
@@ -68,17 +68,17 @@ func (s *Subscriber) session(ctx context.Context, conn *nats.Conn) error {
 		case <-ctx.Done():
 			return nil
 		case <-time.After(silenceLimit):
-			if s.span.Store(nil); !missed {
-				s.link.log.Warn("the origin is not heard on NATS; is it running, with the same --nats and --nats-prefix?", "prefix", s.link.prefix)
+			if s.stretch.Store(nil); !missed {
+				s.connector.log.Warn("the origin is not heard on NATS; is it running, with the same --nats and --nats-prefix?", "prefix", s.connector.prefix)
 			}
 			missed = true
 		case msg := <-pulses:
 			pulse, _ := strconv.ParseUint(string(msg.Data), 10, 64) // Anything else is a gap too.
 			if pulse != last+1 || !s.Connected() {
-				s.span.Store(&span{conn})
+				s.stretch.Store(&stretch{conn})
 			}
 			if missed {
-				s.link.log.Info("the origin is heard on NATS")
+				s.connector.log.Info("the origin is heard on NATS")
 			}
 			last, missed = pulse, false
 		}
@@ -89,19 +89,19 @@ func (s *Subscriber) session(ctx context.Context, conn *nats.Conn) error {
 // one may have been missed, and again until that reports success. The topic
 // must be a single token of a subject, without wildcards.
 func (s *Subscriber) Follow(ctx context.Context, topic string, deliver func(live.Frame), catchUp func() bool) {
-	sub := subscription{subject: s.link.frameSubject(topic), handle: func(msg *nats.Msg) {
+	sub := subscription{subject: s.connector.frameSubject(topic), handle: func(msg *nats.Msg) {
 		if version, err := strconv.ParseInt(msg.Header.Get(versionHeader), 10, 64); err == nil && len(msg.Data) > 0 {
 			s.received.Add(1)
 			deliver(live.Frame{Mark: domain.Mark{Topic: topic, Version: version, Beat: msg.Header.Get(beatHeader)}, Data: msg.Data, At: s.now()})
 		}
 	}}
 	defer sub.end()
-	ticker := time.NewTicker(askEvery)
+	ticker := time.NewTicker(catchUpEvery)
 	defer ticker.Stop()
-	var covered *span // the span in which the topic was last caught up
+	var covered *stretch // the stretch in which the topic was last caught up
 	var checkedAt time.Time
 	for {
-		if current := s.span.Load(); current == nil || current != covered || time.Since(checkedAt) > recheckEvery {
+		if current := s.stretch.Load(); current == nil || current != covered || time.Since(checkedAt) > recheckEvery {
 			// Subscribing comes first, or a frame could fall between the two.
 			subscribed := current != nil && sub.confirm(current.conn)
 			if covered = nil; catchUp() && subscribed {

@@ -1,9 +1,9 @@
 // Package relay carries public frames from an origin to its edges over NATS.
 //
-// Core NATS may lose a message, and says nothing when it does. The origin
-// therefore also sends a numbered pulse, and skips a number wherever it may
-// have lost a frame. An edge that misses a number, or hears no pulse at all,
-// asks the origin instead.
+// Core NATS may lose a message, and says nothing when it does. The origin therefore
+// also sends a pulse: a counter, four times a second, that skips whenever a frame may
+// have been lost. An edge that sees a skip, or hears no pulse at all, fetches its
+// frames from the origin instead.
 package relay
 
 import (
@@ -27,11 +27,11 @@ const DefaultPrefix = "parlor"
 const (
 	pulseEvery  = 250 * time.Millisecond
 	redialAfter = 500 * time.Millisecond
-	// patience bounds every wait for the NATS server.
-	patience = 2 * time.Second
-	// settleAfter is how long a session must last to be logged as working. NATS
-	// lets in a user who lacks a permission, and objects at the first pulse.
-	settleAfter = 4 * pulseEvery
+	// natsTimeout bounds every wait for the NATS server.
+	natsTimeout = 2 * time.Second
+	// announceAfter is how long a connection must last to be logged as working. NATS lets
+	// in a user who lacks a permission, and only refuses the first pulse.
+	announceAfter = 4 * pulseEvery
 
 	versionHeader = "Parlor-Version"
 	beatHeader    = "Parlor-Beat"
@@ -50,9 +50,9 @@ type Config struct {
 	CAFile, CertFile, KeyFile string
 }
 
-// link keeps one connection to NATS at a time. It does not let the library
-// reconnect, so that anything which may have lost a message ends a session.
-type link struct {
+// connector keeps one connection to NATS at a time. It does not let the library
+// reconnect, so that anything which may have lost a message ends the connection.
+type connector struct {
 	url, prefix string
 	options     []nats.Option
 	log         *slog.Logger
@@ -60,13 +60,13 @@ type link struct {
 
 var validPrefix = regexp.MustCompile(`^[\w-]+(\.[\w-]+)*$`)
 
-func newLink(cfg Config, name string, log *slog.Logger) (*link, error) {
-	l := &link{url: cfg.URL, prefix: cmp.Or(cfg.Prefix, DefaultPrefix), log: log, options: []nats.Option{
-		nats.Name(name), nats.NoReconnect(), nats.Timeout(patience), nats.PingInterval(patience),
-		nats.FlusherTimeout(patience), nats.SkipHostLookup(),
+func newConnector(cfg Config, name string, log *slog.Logger) (*connector, error) {
+	c := &connector{url: cfg.URL, prefix: cmp.Or(cfg.Prefix, DefaultPrefix), log: log, options: []nats.Option{
+		nats.Name(name), nats.NoReconnect(), nats.Timeout(natsTimeout), nats.PingInterval(natsTimeout),
+		nats.FlusherTimeout(natsTimeout), nats.SkipHostLookup(),
 	}}
-	if !validPrefix.MatchString(l.prefix) {
-		return nil, fmt.Errorf("the NATS prefix %q may hold only letters, digits, - and _, with dots between its parts", l.prefix)
+	if !validPrefix.MatchString(c.prefix) {
+		return nil, fmt.Errorf("the NATS prefix %q may hold only letters, digits, - and _, with dots between its parts", c.prefix)
 	}
 	if slices.ContainsFunc(strings.Split(cfg.URL, ","), malformed) {
 		// The URL is not quoted, because it may hold a password.
@@ -76,22 +76,22 @@ func newLink(cfg Config, name string, log *slog.Logger) (*link, error) {
 		return nil, errors.New("a NATS client certificate and its key go together")
 	}
 	if cfg.CredsFile != "" {
-		l.options = append(l.options, nats.UserCredentials(cfg.CredsFile))
+		c.options = append(c.options, nats.UserCredentials(cfg.CredsFile))
 	}
 	if cfg.CAFile != "" {
-		l.options = append(l.options, nats.RootCAs(cfg.CAFile))
+		c.options = append(c.options, nats.RootCAs(cfg.CAFile))
 	}
 	if cfg.CertFile != "" {
-		l.options = append(l.options, nats.ClientCert(cfg.CertFile, cfg.KeyFile))
+		c.options = append(c.options, nats.ClientCert(cfg.CertFile, cfg.KeyFile))
 	}
-	// Options read their files, so a wrong path stops the start and not only the link.
+	// Options read their files, so a wrong path fails at start-up and not at each connection.
 	var trial nats.Options
-	for _, option := range l.options {
+	for _, option := range c.options {
 		if err := option(&trial); err != nil {
 			return nil, err
 		}
 	}
-	return l, nil
+	return c, nil
 }
 
 func malformed(server string) bool {
@@ -103,21 +103,21 @@ func malformed(server string) bool {
 		!slices.Contains([]string{"nats", "tls", "ws", "wss"}, u.Scheme)
 }
 
-func (l *link) pulseSubject() string { return l.prefix + ".pulse" }
+func (c *connector) pulseSubject() string { return c.prefix + ".pulse" }
 
-func (l *link) frameSubject(topic string) string { return l.prefix + ".frames." + topic }
+func (c *connector) frameSubject(topic string) string { return c.prefix + ".frames." + topic }
 
-// session uses one connection until its context ends or it meets an error.
-type session func(context.Context, *nats.Conn) error
+// useFunc uses one connection until its context ends or it meets an error.
+type useFunc func(context.Context, *nats.Conn) error
 
-// run starts one session after another until ctx ends. It logs each change
+// run makes one connection after another until ctx ends. It logs each change
 // between working and not, and a lasting failure once a minute.
-func (l *link) run(ctx context.Context, use session) {
+func (c *connector) run(ctx context.Context, use useFunc) {
 	var warnedAt time.Time
 	for {
-		err := l.connect(ctx, func(ctx context.Context, conn *nats.Conn) error {
+		err := c.connect(ctx, func(ctx context.Context, conn *nats.Conn) error {
 			server := conn.ConnectedAddr()
-			announcement := time.AfterFunc(settleAfter, func() { l.log.Info("connected to NATS", "server", server) })
+			announcement := time.AfterFunc(announceAfter, func() { c.log.Info("connected to NATS", "server", server) })
 			err := use(ctx, conn)
 			if !announcement.Stop() {
 				warnedAt = time.Time{}
@@ -126,7 +126,7 @@ func (l *link) run(ctx context.Context, use session) {
 		})
 		if ctx.Err() == nil && time.Since(warnedAt) > time.Minute {
 			warnedAt = time.Now()
-			l.log.Warn("cannot use NATS; edges ask the origin meanwhile", "error", err)
+			c.log.Warn("cannot use NATS; edges ask the origin meanwhile", "error", err)
 		}
 		select {
 		case <-ctx.Done():
@@ -136,11 +136,11 @@ func (l *link) run(ctx context.Context, use session) {
 	}
 }
 
-func (l *link) connect(ctx context.Context, use session) error {
+func (c *connector) connect(ctx context.Context, use useFunc) error {
 	ctx, end := context.WithCancelCause(ctx)
 	defer end(nil)
-	conn, err := nats.Connect(l.url, append(slices.Clone(l.options),
-		nats.ClosedHandler(func(c *nats.Conn) { end(cmp.Or(c.LastError(), nats.ErrConnectionClosed)) }),
+	conn, err := nats.Connect(c.url, append(slices.Clone(c.options),
+		nats.ClosedHandler(func(closed *nats.Conn) { end(cmp.Or(closed.LastError(), nats.ErrConnectionClosed)) }),
 		nats.ErrorHandler(func(_ *nats.Conn, _ *nats.Subscription, err error) { end(err) }),
 	)...)
 	if err != nil {
