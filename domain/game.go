@@ -44,7 +44,7 @@ type Kind struct {
 	Events []func() Event
 }
 
-// Command is a wish that a game may grant or refuse. Commands are values.
+// Command asks a game to do something, which it may refuse. Commands are values.
 type Command interface{ Command() }
 
 // Is makes the struct that embeds it a Command.

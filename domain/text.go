@@ -30,13 +30,13 @@ func RequiredLine(field, text string, maxLength int) (string, error) {
 // collapses its spaces. Text with nothing visible becomes empty. It refuses
 // control and direction-override characters and more than maxLength characters.
 func CleanLine(field, text string, maxLength int) (string, error) {
-	if hopeless(text, maxLength) {
+	if farTooLong(text, maxLength) {
 		return "", checkLength(field, text, maxLength)
 	}
 	if !utf8.ValidString(text) {
 		return "", BadField(field, "is not valid UTF-8")
 	}
-	text = strings.TrimFunc(strings.Map(dropPasteDebris, text), unicode.IsSpace)
+	text = strings.TrimFunc(strings.Map(dropInvisibleMarks, text), unicode.IsSpace)
 	if i := strings.IndexFunc(text, forbidden); i >= 0 {
 		r, _ := utf8.DecodeRuneInString(text[i:])
 		return "", BadField(field, "contains a control or direction-override character (%U)", r)
@@ -50,7 +50,7 @@ func CleanLine(field, text string, maxLength int) (string, error) {
 
 // CleanText is CleanLine for text that may have several lines.
 func CleanText(field, text string, maxLength int) (string, error) {
-	if hopeless(text, maxLength) {
+	if farTooLong(text, maxLength) {
 		return "", checkLength(field, text, maxLength)
 	}
 	lines := strings.Split(lineBreaks.Replace(text), "\n")
@@ -69,7 +69,8 @@ var lineBreaks = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u2028", "\n", "
 // Fold returns the form in which two texts are equal if they differ only in
 // letter case, Unicode form or invisible characters.
 func Fold(text string) string {
-	// A host's search folds every name in the hall, while moves wait.
+	// A host's search folds every name of a match while its moves wait, so ASCII skips the
+	// Unicode tables: see BenchmarkFold.
 	if !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {
 		return strings.ToLower(text)
 	}
@@ -82,9 +83,9 @@ func Fold(text string) string {
 	return norm.NFKC.String(cases.Fold().String(norm.NFKC.String(text)))
 }
 
-// hopeless reports a text far too long to be worth tidying. Games tidy texts
+// farTooLong reports a text far too long to be worth tidying. Games tidy texts
 // while they decide, and every other game's moves wait meanwhile.
-func hopeless(text string, maxLength int) bool {
+func farTooLong(text string, maxLength int) bool {
 	const bytesPerCharacter, padding = 16, 4096
 	return len(text) > bytesPerCharacter*maxLength+padding
 }
@@ -96,9 +97,9 @@ func checkLength(field, text string, maxLength int) error {
 	return nil
 }
 
-// dropPasteDebris removes the invisible marks that copying text leaves behind.
+// dropInvisibleMarks removes the invisible marks that copying text leaves behind.
 // Joiners stay, because emoji and several scripts need them.
-func dropPasteDebris(r rune) rune {
+func dropInvisibleMarks(r rune) rune {
 	switch r {
 	case '\ufeff', '\u200b', '\u200e', '\u200f', '\u2060', '\u00ad':
 		return -1

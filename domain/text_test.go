@@ -104,3 +104,14 @@ func TestAHugeTextIsRefusedBeforeItIsTidied(t *testing.T) {
 		}
 	}
 }
+
+// BenchmarkFold compares the path for ASCII with the one for all other text.
+func BenchmarkFold(b *testing.B) {
+	for _, name := range []string{"Zoe Example", "Zoë Example"} {
+		b.Run(name, func(b *testing.B) {
+			for b.Loop() {
+				domain.Fold(name)
+			}
+		})
+	}
+}

@@ -22,7 +22,7 @@ type audience struct {
 
 // awaited is an event that every client should get.
 type awaited struct {
-	mark    []byte
+	marker  []byte
 	missing atomic.Int64
 	done    chan struct{}
 	// The last client sets these.
@@ -48,8 +48,8 @@ func subscribe(ctx context.Context, dialer net.Dialer, site *url.URL, path strin
 	return conn.Subscribe(path)
 }
 
-// gather connects clients, who do not read before listen. Disperse them even after an error.
-func gather(ctx context.Context, dialer net.Dialer, site *url.URL, path string, clients int) (*audience, error) {
+// connectAudience connects clients, who do not read before listen. Call closeAll even after an error.
+func connectAudience(ctx context.Context, dialer net.Dialer, site *url.URL, path string, clients int) (*audience, error) {
 	a := &audience{streams: make([]*wire.Stream, clients)}
 	return a, inParallel(ctx, clients, func(ctx context.Context, i int) (err error) {
 		a.streams[i], err = subscribe(ctx, dialer, site, path)
@@ -57,7 +57,7 @@ func gather(ctx context.Context, dialer net.Dialer, site *url.URL, path string, 
 	})
 }
 
-func (a *audience) disperse() {
+func (a *audience) closeAll() {
 	for _, stream := range a.streams {
 		if stream != nil {
 			_ = stream.Close()
@@ -68,10 +68,10 @@ func (a *audience) disperse() {
 func (a *audience) listen() {
 	for _, stream := range a.streams {
 		go func() {
-			var had *awaited
+			var seen *awaited
 			for event, err := stream.Next(); err == nil; event, err = stream.Next() {
-				if w := a.awaited.Load(); w != had && bytes.Contains(event.Data, w.mark) {
-					if had = w; w.missing.Add(-1) == 0 {
+				if w := a.awaited.Load(); w != seen && bytes.Contains(event.Data, w.marker) {
+					if seen = w; w.missing.Add(-1) == 0 {
 						w.at, w.data = time.Now(), bytes.Clone(event.Data)
 						close(w.done)
 					}
@@ -81,10 +81,10 @@ func (a *audience) listen() {
 	}
 }
 
-// reach times a request, from just before it is sent until the last client has
-// read an event with the mark. It returns that event too.
-func (a *audience) reach(ctx context.Context, mark string, request func() error) (time.Duration, []byte, error) {
-	w := &awaited{mark: []byte(mark), done: make(chan struct{})}
+// timeDelivery times a request, from just before it is sent until the last client has
+// read an event with the marker. It returns that event too.
+func (a *audience) timeDelivery(ctx context.Context, marker string, request func() error) (time.Duration, []byte, error) {
+	w := &awaited{marker: []byte(marker), done: make(chan struct{})}
 	w.missing.Store(int64(len(a.streams)))
 	a.awaited.Store(w)
 	began := time.Now()
@@ -97,7 +97,7 @@ func (a *audience) reach(ctx context.Context, mark string, request func() error)
 	case <-ctx.Done():
 		return 0, nil, ctx.Err()
 	case <-time.After(wire.Patience):
-		return 0, nil, fmt.Errorf("%d clients were never sent %s", w.missing.Load(), mark)
+		return 0, nil, fmt.Errorf("%d clients were never sent %s", w.missing.Load(), marker)
 	}
 }
 

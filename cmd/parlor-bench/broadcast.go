@@ -11,8 +11,8 @@ const (
 	resultMark = `"phase":"results"`
 	// Each server sends one result to warm up, and then this many, whose median is its sample.
 	timedResults = 9
-	// calm is the quiet before each result.
-	calm = 200 * time.Millisecond
+	// quietGap is the quiet before each result.
+	quietGap = 200 * time.Millisecond
 )
 
 // fanOut is the samples of one way to broadcast.
@@ -39,10 +39,10 @@ func (b *bench) broadcast(ctx context.Context) ([]line, error) {
 
 // watch connects the audience, notes what that cost, and times some results.
 func (b *bench) watch(ctx context.Context, s *server, path string, into *fanOut, result func(*audience) (time.Duration, error)) error {
-	pause(ctx, calm)
+	pause(ctx, quietGap)
 	before := s.Proportional()
-	a, err := gather(ctx, net.Dialer{}, s.Site, path, b.players)
-	defer a.disperse()
+	a, err := connectAudience(ctx, net.Dialer{}, s.Site, path, b.players)
+	defer a.closeAll()
 	if err != nil {
 		return err
 	}
@@ -75,17 +75,17 @@ func (b *bench) broadcastParlor(ctx context.Context, into *fanOut, stalls int) (
 	}
 	defer d.Close()
 	stalled, err := stall(ctx, s.Site, d, stalls)
-	defer stalled.disperse()
+	defer stalled.closeAll()
 	if err != nil {
 		return nil, err
 	}
 	err = b.watch(ctx, s, d.Path("/stream"), into, func(a *audience) (took time.Duration, err error) {
-		pause(ctx, calm)
+		pause(ctx, quietGap)
 		if err = d.choose(0); err == nil {
-			took, payload, err = a.reach(ctx, resultMark, func() error { return d.choose(1) })
+			took, payload, err = a.timeDelivery(ctx, resultMark, func() error { return d.choose(1) })
 		}
 		if err == nil {
-			_, _, err = a.reach(ctx, `"phase":"choosing"`, d.nextRound)
+			_, _, err = a.timeDelivery(ctx, `"phase":"choosing"`, d.nextRound)
 		}
 		return took, err
 	})
@@ -107,8 +107,8 @@ func (b *bench) broadcastNchan(ctx context.Context, into *fanOut, payload []byte
 	}
 	defer publisher.Close()
 	return b.watch(ctx, s, "/stream", into, func(a *audience) (time.Duration, error) {
-		pause(ctx, calm)
-		took, _, err := a.reach(ctx, resultMark, func() error { _, err := publisher.post("/publish", "", payload); return err })
+		pause(ctx, quietGap)
+		took, _, err := a.timeDelivery(ctx, resultMark, func() error { _, err := publisher.post("/publish", "", payload); return err })
 		return took, err
 	})
 }

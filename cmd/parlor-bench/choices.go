@@ -20,15 +20,15 @@ const (
 
 var bodies = [2][]byte{load.ChoiceBody(1, "rock"), load.ChoiceBody(1, "paper")}
 
-// ballot is the requests that every server is sent.
-type ballot struct {
+// choiceLoad is the requests that every server is sent.
+type choiceLoad struct {
 	load.Match
 	tokens [][playersEach]string // by connection
 }
 
 func (b *bench) choices(ctx context.Context) ([]line, error) {
 	var parlor, echo, redis samples
-	requests := &ballot{tokens: make([][playersEach]string, b.connections)}
+	requests := &choiceLoad{tokens: make([][playersEach]string, b.connections)}
 	against := func(start func(context.Context) (*server, error), measure func(*server, []caller) error) func() error {
 		return func() error {
 			s, err := start(ctx)
@@ -77,62 +77,62 @@ func each(callers []caller, do func(i int, c caller) error) error {
 type sender func(c caller, token string, body []byte) error
 
 // send has each connection wait for one answer before its next request.
-func (t *ballot) send(callers []caller, turns int, send sender) (perSecond float64, _ error) {
+func (l *choiceLoad) send(callers []caller, perPlayer int, send sender) (perSecond float64, _ error) {
 	began := time.Now()
 	err := each(callers, func(i int, c caller) (err error) {
-		for n := 0; n < turns*playersEach && err == nil; n++ {
-			err = send(c, t.tokens[i][n%playersEach], bodies[n/playersEach%2])
+		for n := 0; n < perPlayer*playersEach && err == nil; n++ {
+			err = send(c, l.tokens[i][n%playersEach], bodies[n/playersEach%2])
 		}
 		return err
 	})
-	return float64(len(callers)*playersEach*turns) / time.Since(began).Seconds(), err
+	return float64(len(callers)*playersEach*perPlayer) / time.Since(began).Seconds(), err
 }
 
 // peer warms a server up with as many requests as Parlor has joins.
-func (t *ballot) peer(callers []caller, into *samples, send sender) error {
-	if _, err := t.send(callers, 1, send); err != nil {
+func (l *choiceLoad) peer(callers []caller, into *samples, send sender) error {
+	if _, err := l.send(callers, 1, send); err != nil {
 		return err
 	}
-	rate, err := t.send(callers, choicesEach, send)
+	rate, err := l.send(callers, choicesEach, send)
 	into.add(rate)
 	return err
 }
 
-func (t *ballot) play(ctx context.Context, s *server, callers []caller, into *samples) (err error) {
+func (l *choiceLoad) play(ctx context.Context, s *server, callers []caller, into *samples) (err error) {
 	host := load.NewHost(s.Site)
 	defer host.Close()
-	if t.Match, err = host.Create(ctx, "", load.Pace{RoundSeconds: 120, FullRounds: true}); err != nil {
+	if l.Match, err = host.Create(ctx, "", load.Pace{RoundSeconds: 120, FullRounds: true}); err != nil {
 		return err
 	}
 	err = each(callers, func(i int, c caller) (err error) {
 		for n := 0; n < playersEach && err == nil; n++ {
-			t.tokens[i][n], err = c.join(t.Match, i*playersEach+n)
+			l.tokens[i][n], err = c.join(l.Match, i*playersEach+n)
 		}
 		return err
 	})
 	if err == nil {
-		err = host.Tell(ctx, t.Match, "/start")
+		err = host.Tell(ctx, l.Match, "/start")
 	}
 	if err != nil {
 		return err
 	}
-	before, err := host.View(ctx, t.Match)
+	before, err := host.View(ctx, l.Match)
 	if err != nil {
 		return err
 	}
-	rate, err := t.send(callers, choicesEach, t.post())
+	rate, err := l.send(callers, choicesEach, l.post())
 	if into.add(rate); err != nil {
 		return err
 	}
-	after, err := host.View(ctx, t.Match)
+	after, err := host.View(ctx, l.Match)
 	if sent := int64(len(callers) * playersEach * choicesEach); err == nil && after.Version-before.Version != sent {
 		err = fmt.Errorf("%d choices made %d events", sent, after.Version-before.Version)
 	}
 	return err
 }
 
-func (t *ballot) post() sender {
-	path := t.Path("/choice")
+func (l *choiceLoad) post() sender {
+	path := l.Path("/choice")
 	return func(c caller, token string, body []byte) error {
 		_, err := c.post(path, token, body)
 		return err
@@ -140,9 +140,9 @@ func (t *ballot) post() sender {
 }
 
 // xadd appends the choice to a Redis stream, under an id as long as a player's.
-func (t *ballot) xadd(c caller, token string, body []byte) error {
+func (l *choiceLoad) xadd(c caller, token string, body []byte) error {
 	command := append(make([]byte, 0, 192), "*7\r\n"...)
-	for _, word := range [...]string{"XADD", t.ID, "*", "player", token[len(token)-len(t.ID):], "choice", string(body)} {
+	for _, word := range [...]string{"XADD", l.ID, "*", "player", token[len(token)-len(l.ID):], "choice", string(body)} {
 		command = append(strconv.AppendInt(append(command, '$'), int64(len(word)), 10), "\r\n"...)
 		command = append(append(command, word...), "\r\n"...)
 	}

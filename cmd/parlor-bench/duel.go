@@ -60,10 +60,10 @@ func startDuel(ctx context.Context, site *url.URL) (d *duel, err error) {
 			return nil, err
 		}
 	}
-	return d, d.tell("/start")
+	return d, d.command("/start")
 }
 
-func (d *duel) tell(routes ...string) error {
+func (d *duel) command(routes ...string) error {
 	for _, route := range routes {
 		if _, err := d.post(d.Path(route), d.Token, nil); err != nil {
 			return err
@@ -80,5 +80,5 @@ func (d *duel) choose(player int) error {
 // nextRound cuts the showing of a result short.
 func (d *duel) nextRound() error {
 	d.round++
-	return d.tell("/pause", "/resume")
+	return d.command("/pause", "/resume")
 }

@@ -47,7 +47,7 @@ type bench struct {
 
 func main() {
 	load.ServeCrowd()
-	serveNothing()
+	serveEmptyEcho()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second signal ends the program at once.
 	os.Exit(run(ctx, os.Args[1:], os.Stdout, os.Stderr))

@@ -17,7 +17,7 @@ import (
 
 func TestMain(m *testing.M) {
 	load.ServeCrowd()
-	serveNothing()
+	serveEmptyEcho()
 	os.Exit(m.Run())
 }
 

@@ -20,8 +20,8 @@ func (b *bench) options(s *server, players int) load.Options {
 	return o
 }
 
-// verdict is the lines of a match that is played once.
-func verdict(title string, r load.Report) []line {
+// matchLines is the lines of a match that is played once.
+func matchLines(title string, r load.Report) []line {
 	faults := report(title+": moves lost or late, streams dropped, results missed", float64(r.Wrong+r.Backwards+r.Late+r.Dropped+r.MissedResults))
 	faults.Report = &r
 	lines := []line{
@@ -46,7 +46,7 @@ func (b *bench) match(ctx context.Context) ([]line, error) {
 	}
 	defer s.stop()
 	r, err := load.Run(ctx, b.options(s, b.players))
-	return verdict(fmt.Sprintf("%d players", b.players), r), err
+	return matchLines(fmt.Sprintf("%d players", b.players), r), err
 }
 
 // cost is the samples of one shape of load.
@@ -155,5 +155,5 @@ func (b *bench) edges(ctx context.Context) ([]line, error) {
 		o.Sites, o.Servers = append(o.Sites, edge.Site), append(o.Servers, edge)
 	}
 	r, err := load.Run(ctx, o)
-	return verdict(fmt.Sprintf("%d players over three edges", o.Players), r), err
+	return matchLines(fmt.Sprintf("%d players over three edges", o.Players), r), err
 }

@@ -46,8 +46,8 @@ func (b *bench) startParlor(ctx context.Context, flags ...string) (*server, erro
 	})
 }
 
-// daemon finds a program that Debian keeps off an ordinary user's path.
-func daemon(name string) string {
+// findProgram finds a program that Debian keeps off an ordinary user's path.
+func findProgram(name string) string {
 	if _, err := exec.LookPath(name); err != nil {
 		return filepath.Join("/usr/sbin", name)
 	}
@@ -78,7 +78,7 @@ func (b *bench) startNchan(ctx context.Context) (*server, error) {
 		if err := os.WriteFile(config, fmt.Appendf(nil, nginxConfig, b.nchan, b.players+1000, address), 0o600); err != nil {
 			return nil, err
 		}
-		p, err := child.Serve(ctx, "nginx", address, daemon("nginx"), "-p", dir, "-c", config, "-e", "stderr")
+		p, err := child.Serve(ctx, "nginx", address, findProgram("nginx"), "-p", dir, "-c", config, "-e", "stderr")
 		if err == nil {
 			p.Forks = true
 		}
@@ -97,12 +97,12 @@ func (b *bench) startRedis(ctx context.Context) (*server, error) {
 func (b *bench) startNATS(ctx context.Context) (*server, error) {
 	return b.launch(func(_, address string) (*child.Process, error) {
 		host, port, _ := net.SplitHostPort(address)
-		return child.Serve(ctx, "NATS", address, daemon("nats-server"), "--addr", host, "--port", port)
+		return child.Serve(ctx, "NATS", address, findProgram("nats-server"), "--addr", host, "--port", port)
 	})
 }
 
-// nothingArgument makes a copy of the program serve the empty Echo handler.
-const nothingArgument = "serve-nothing"
+// emptyEchoArgument makes a copy of the program serve the empty Echo handler.
+const emptyEchoArgument = "serve-nothing"
 
 func (b *bench) startEcho(ctx context.Context) (*server, error) {
 	return b.launch(func(_, address string) (*child.Process, error) {
@@ -110,12 +110,12 @@ func (b *bench) startEcho(ctx context.Context) (*server, error) {
 		if err != nil {
 			return nil, err
 		}
-		return child.Serve(ctx, "Echo", address, self, nothingArgument, address)
+		return child.Serve(ctx, "Echo", address, self, emptyEchoArgument, address)
 	})
 }
 
-func serveNothing() {
-	if len(os.Args) == 3 && os.Args[1] == nothingArgument {
-		log.Fatal(http.ListenAndServe(os.Args[2], bare.Handler())) //nolint:gosec // Timeouts would slow the ceiling down.
+func serveEmptyEcho() {
+	if len(os.Args) == 3 && os.Args[1] == emptyEchoArgument {
+		log.Fatal(http.ListenAndServe(os.Args[2], bare.Handler())) //nolint:gosec // Timeouts would slow down the baseline.
 	}
 }

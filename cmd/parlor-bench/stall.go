@@ -16,17 +16,17 @@ const fillingFrames = 600
 type stalled struct{ *audience }
 
 func stall(ctx context.Context, site *url.URL, d *duel, clients int) (stalled, error) {
-	a, err := gather(ctx, net.Dialer{Control: narrow}, site, d.Path("/stream"), clients)
+	a, err := connectAudience(ctx, net.Dialer{Control: narrow}, site, d.Path("/stream"), clients)
 	for sent := 0; sent < fillingFrames && clients > 0 && err == nil; sent += 2 {
-		err = d.tell("/pause", "/resume")
+		err = d.command("/pause", "/resume")
 	}
 	return stalled{a}, err
 }
 
 // confirm reads the clients at last. Each must still be connected, and must
-// have been passed over for many frames, or it was not in the server's way.
+// have missed many frames, which shows that its socket was full.
 func (s stalled) confirm(d *duel) error {
-	if err := d.tell("/cancel"); err != nil {
+	if err := d.command("/cancel"); err != nil {
 		return err
 	}
 	return inParallel(context.Background(), len(s.streams), func(_ context.Context, i int) error {

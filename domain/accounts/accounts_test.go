@@ -14,7 +14,7 @@ import (
 	"parlor/domain"
 )
 
-type desk struct {
+type fixture struct {
 	t    *testing.T
 	env  domain.Env
 	game *Game
@@ -26,15 +26,15 @@ var (
 	admin  = domain.Viewer{Admin: true}
 )
 
-func newDesk(t *testing.T) *desk {
-	d := &desk{t: t, game: Kind.New(StreamID).(*Game), env: domain.Env{
+func newFixture(t *testing.T) *fixture {
+	d := &fixture{t: t, game: Kind.New(StreamID).(*Game), env: domain.Env{
 		Now: time.Date(2027, 1, 8, 9, 0, 0, 0, time.UTC), Rand: rand.New(rand.NewPCG(1, 1)),
 	}}
 	d.must(nobody, Open{})
 	return d
 }
 
-func (d *desk) do(by domain.Viewer, cmd domain.Command) error {
+func (d *fixture) do(by domain.Viewer, cmd domain.Command) error {
 	d.t.Helper()
 	env := d.env
 	env.By = by
@@ -49,21 +49,21 @@ func (d *desk) do(by domain.Viewer, cmd domain.Command) error {
 	return err
 }
 
-func (d *desk) must(by domain.Viewer, cmd domain.Command) {
+func (d *fixture) must(by domain.Viewer, cmd domain.Command) {
 	d.t.Helper()
 	if err := d.do(by, cmd); err != nil {
 		d.t.Fatalf("%#v: %v", cmd, err)
 	}
 }
 
-func (d *desk) refuses(by domain.Viewer, cmd domain.Command, code domain.Code) {
+func (d *fixture) refuses(by domain.Viewer, cmd domain.Command, code domain.Code) {
 	d.t.Helper()
 	if err := d.do(by, cmd); domain.CodeOf(err) != code {
 		d.t.Errorf("%#v: got %v, want %s", cmd, err, code)
 	}
 }
 
-func (d *desk) signUp(name string, session domain.Key) Credentials {
+func (d *fixture) signUp(name string, session domain.Key) Credentials {
 	d.t.Helper()
 	d.must(nobody, SignUp{Username: name, PasswordHash: "hash", Session: session})
 	c, _ := d.game.Credentials(name)
@@ -72,9 +72,11 @@ func (d *desk) signUp(name string, session domain.Key) Credentials {
 
 func holding(key domain.Key) domain.Viewer { return domain.Viewer{Keys: []domain.Key{key}} }
 
-func (d *desk) you(key domain.Key) *Account { return d.game.View(holding(key), d.env.Now).(View).You }
+func (d *fixture) you(key domain.Key) *Account {
+	return d.game.View(holding(key), d.env.Now).(View).You
+}
 
-func (d *desk) sessionsAre(want map[domain.Key]bool) {
+func (d *fixture) sessionsAre(want map[domain.Key]bool) {
 	d.t.Helper()
 	for key, live := range want {
 		if got := d.you(key) != nil; got != live {
@@ -84,7 +86,7 @@ func (d *desk) sessionsAre(want map[domain.Key]bool) {
 }
 
 func TestUsernamesAreUniqueInAnyCaseAndForm(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	want := d.signUp("Zoë Straße", "")
 	for _, name := range []string{"zoë straße", "ZOE\u0308 STRASSE", " Zoë  Straße ", "Ｚｏë\u00a0Straße", "Zo\u200dë Straße"} {
 		d.refuses(nobody, SignUp{Username: name}, domain.Conflict)
@@ -98,7 +100,7 @@ func TestUsernamesAreUniqueInAnyCaseAndForm(t *testing.T) {
 }
 
 func TestSessionsAreBoundedAndLapse(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	ann := d.signUp("ann", "first")
 	for i := range maxSessions {
 		d.must(nobody, LogIn{Checked: ann, Session: domain.Key(fmt.Sprint(i))})
@@ -111,7 +113,7 @@ func TestSessionsAreBoundedAndLapse(t *testing.T) {
 }
 
 func TestANewPasswordShutsOutTheOldOne(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	ann := d.signUp("ann", "laptop")
 	d.must(nobody, LogIn{Checked: ann, Session: "phone"})
 	d.must(admin, IssueReset{Username: "ann", Key: "link"})
@@ -124,7 +126,7 @@ func TestANewPasswordShutsOutTheOldOne(t *testing.T) {
 }
 
 func TestAResetLinkWorksOnceAndForADay(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	d.signUp("ann", "lost")
 	d.refuses(nobody, IssueReset{Username: "ann", Key: "mine"}, domain.Unauthorized)
 	d.refuses(holding("lost"), IssueReset{Username: "ann", Key: "mine"}, domain.Forbidden)
@@ -141,7 +143,7 @@ func TestAResetLinkWorksOnceAndForADay(t *testing.T) {
 }
 
 func TestProfileAnswers(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	ann, made := domain.Viewer{Account: d.signUp("ann", "s").Account}, d.env.Now
 	d.must(ann, SaveProfile{Profile: Profile{Spicy: "no"}})
 	d.env.Now = made.Add(time.Hour)
@@ -172,7 +174,7 @@ func TestProfileAnswers(t *testing.T) {
 }
 
 func TestStoredFormAndReplayAfterErasure(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	ann := d.signUp("ann", "one")
 	d.must(domain.Viewer{Account: ann.Account}, SaveProfile{Profile: Profile{FirstName: "Ann"}})
 	d.must(holding("one"), ChangePassword{Checked: ann, PasswordHash: "hash"})
@@ -225,7 +227,7 @@ AccountDeleted {"account":"ID","revision":1}
 }
 
 func TestTwoEditsOfOneProfileBothStand(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	ann := domain.Viewer{Account: d.signUp("ann", "one").Account}
 	was := Profile{Email: "ann@example.com", Colour: "red"}
 	d.must(ann, SaveProfile{Profile: was})
@@ -237,7 +239,7 @@ func TestTwoEditsOfOneProfileBothStand(t *testing.T) {
 }
 
 func TestAuditRefusesWhatCannotHappen(t *testing.T) {
-	d := newDesk(t)
+	d := newFixture(t)
 	id := d.signUp("ann", "one").Account
 	for _, e := range []domain.Event{
 		&Opened{},

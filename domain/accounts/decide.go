@@ -41,7 +41,7 @@ func (g *Game) decide(cmd domain.Command, env domain.Env) ([]domain.Event, error
 		return g.saveProfile(cmd, env)
 	case ChangePassword:
 		_, kept := g.session(env.By.Keys, env.Now)
-		return []domain.Event{&PasswordChanged{Account: cmd.Checked.Account, PasswordHash: cmd.PasswordHash, Kept: kept.key}}, g.recheck(cmd.Checked)
+		return []domain.Event{&PasswordChanged{Account: cmd.Checked.Account, PasswordHash: cmd.PasswordHash, Kept: kept.key}}, g.checkUnchanged(cmd.Checked)
 	case IssueReset:
 		return g.issueReset(cmd, env)
 	case ResetPassword:
@@ -49,13 +49,13 @@ func (g *Game) decide(cmd domain.Command, env domain.Env) ([]domain.Event, error
 		if !ok {
 			return nil, ErrResetSpent
 		}
-		return []domain.Event{&PasswordChanged{Account: a.ID, PasswordHash: cmd.PasswordHash, Reset: true}, opened(a.ID, cmd.Session, env)}, nil
+		return []domain.Event{&PasswordChanged{Account: a.ID, PasswordHash: cmd.PasswordHash, Reset: true}, sessionOpened(a.ID, cmd.Session, env)}, nil
 	case Delete:
 		a := g.accounts[cmd.Checked.Account]
 		if a == nil {
 			return nil, nil
 		}
-		return []domain.Event{&AccountDeleted{Account: a.ID, Revision: a.revision}}, g.recheck(cmd.Checked)
+		return []domain.Event{&AccountDeleted{Account: a.ID, Revision: a.revision}}, g.checkUnchanged(cmd.Checked)
 	}
 	return nil, domain.ErrWrongGame
 }
@@ -73,23 +73,23 @@ func (g *Game) signUp(cmd SignUp, env domain.Env) ([]domain.Event, error) {
 	id := env.NewID()
 	events := []domain.Event{&AccountCreated{Account: id, Username: username, PasswordHash: cmd.PasswordHash}}
 	if cmd.Session != "" {
-		events = append(events, opened(id, cmd.Session, env))
+		events = append(events, sessionOpened(id, cmd.Session, env))
 	}
 	return events, nil
 }
 
 func (g *Game) logIn(cmd LogIn, env domain.Env) (events []domain.Event, err error) {
-	if err := g.recheck(cmd.Checked); err != nil || g.sessions[cmd.Session] != nil {
+	if err := g.checkUnchanged(cmd.Checked); err != nil || g.sessions[cmd.Session] != nil {
 		return nil, err
 	}
 	a := g.accounts[cmd.Checked.Account]
 	if len(a.sessions) >= maxSessions {
 		events = append(events, &SessionClosed{Account: a.ID, Key: a.sessions[0].key})
 	}
-	return append(events, opened(a.ID, cmd.Session, env)), nil
+	return append(events, sessionOpened(a.ID, cmd.Session, env)), nil
 }
 
-func opened(account string, key domain.Key, env domain.Env) *SessionOpened {
+func sessionOpened(account string, key domain.Key, env domain.Env) *SessionOpened {
 	return &SessionOpened{Account: account, Key: key, ExpiresAt: domain.Stamp(env.Now).Add(sessionLife)}
 }
 
@@ -139,7 +139,8 @@ func (g *Game) issueReset(cmd IssueReset, env domain.Env) ([]domain.Event, error
 	return []domain.Event{&ResetIssued{Account: a.ID, Key: cmd.Key, ExpiresAt: domain.Stamp(env.Now).Add(resetLife), By: "admin"}}, nil
 }
 
-func (g *Game) recheck(checked Credentials) error {
+// checkUnchanged refuses a password that has changed since the caller checked it.
+func (g *Game) checkUnchanged(checked Credentials) error {
 	if a := g.accounts[checked.Account]; a == nil || a.hash != checked.PasswordHash {
 		return ErrWrongLogin
 	}

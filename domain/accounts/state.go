@@ -24,12 +24,12 @@ type account struct {
 	// revision is that of the profile.
 	revision int
 	// sessions are oldest first.
-	sessions []pass
-	reset    pass
+	sessions []expiringKey
+	reset    expiringKey
 }
 
-// pass is a token that is good for a while.
-type pass struct {
+// expiringKey is the hash of a session's or a reset link's token.
+type expiringKey struct {
 	key       domain.Key
 	expiresAt time.Time
 }
@@ -52,7 +52,7 @@ func (g *Game) Apply(e domain.Event, at time.Time) {
 		}
 	case *SessionOpened:
 		a := g.accounts[e.Account]
-		a.sessions = append(a.sessions, pass{e.Key, e.ExpiresAt})
+		a.sessions = append(a.sessions, expiringKey{e.Key, e.ExpiresAt})
 		g.sessions[e.Key] = a
 	case *SessionClosed:
 		g.endSessions(g.accounts[e.Account], func(key domain.Key) bool { return key == e.Key })
@@ -70,7 +70,7 @@ func (g *Game) Apply(e domain.Event, at time.Time) {
 	case *ResetIssued:
 		a := g.accounts[e.Account]
 		g.endReset(a)
-		a.reset, g.resets[e.Key] = pass{e.Key, e.ExpiresAt}, a
+		a.reset, g.resets[e.Key] = expiringKey{e.Key, e.ExpiresAt}, a
 	case *AccountDeleted:
 		a := g.accounts[e.Account]
 		g.endSessions(a, func(domain.Key) bool { return true })
@@ -81,7 +81,7 @@ func (g *Game) Apply(e domain.Event, at time.Time) {
 }
 
 func (g *Game) endSessions(a *account, ends func(domain.Key) bool) {
-	a.sessions = slices.DeleteFunc(a.sessions, func(p pass) bool {
+	a.sessions = slices.DeleteFunc(a.sessions, func(p expiringKey) bool {
 		if ends(p.key) {
 			delete(g.sessions, p.key)
 		}
@@ -91,11 +91,11 @@ func (g *Game) endSessions(a *account, ends func(domain.Key) bool) {
 
 func (g *Game) endReset(a *account) {
 	delete(g.resets, a.reset.key)
-	a.reset = pass{}
+	a.reset = expiringKey{}
 }
 
 // session finds the first of these keys that is a live session.
-func (g *Game) session(keys []domain.Key, now time.Time) (*account, pass) {
+func (g *Game) session(keys []domain.Key, now time.Time) (*account, expiringKey) {
 	for _, key := range keys {
 		a := g.sessions[key]
 		if a == nil {
@@ -107,7 +107,7 @@ func (g *Game) session(keys []domain.Key, now time.Time) (*account, pass) {
 			}
 		}
 	}
-	return nil, pass{}
+	return nil, expiringKey{}
 }
 
 // Deadline implements domain.Game. Tokens lapse without an event.

@@ -36,15 +36,15 @@ type Record struct {
 	LastShape domain.Shape `json:"lastShape,omitempty"`
 }
 
-// ladder is an accolade with the count that each of its tiers needs.
-type ladder struct {
+// accoladeRule is an accolade with the count that each of its tiers needs.
+type accoladeRule struct {
 	accolade    Accolade
 	name, about string
 	tiers       []int
 	count       func(Record) int
 }
 
-var ladders = []ladder{
+var accoladeRules = []accoladeRule{
 	{FirstVote, "Citizen", "Cast your first vote", []int{1}, func(r Record) int { return r.Votes }},
 	{VotingStreak, "Regular", "Vote day after day", []int{3, 7, 30, 100, 365}, func(r Record) int { return r.Streak }},
 	{ShapeStreak, "Creature of Habit", "Pick the same shape day after day", []int{3, 7, 14, 30}, func(r Record) int { return r.ShapeStreak }},
@@ -59,19 +59,19 @@ var ladders = []ladder{
 
 // Title is the name that players see, or "" for an unknown accolade.
 func (a Accolade) Title() string {
-	for _, l := range ladders {
-		if l.accolade == a {
-			return l.name
+	for _, rule := range accoladeRules {
+		if rule.accolade == a {
+			return rule.name
 		}
 	}
 	return ""
 }
 
-// due lists the tiers that a member has reached and does not hold yet.
-func (m Member) due() (events []domain.Event) {
-	for _, l := range ladders {
-		for held := m.Tiers[l.accolade]; held < len(l.tiers) && l.count(m.Record) >= l.tiers[held]; held++ {
-			events = append(events, &AccoladeEarned{Account: m.Account, Accolade: l.accolade, Tier: held + 1})
+// earnedAccolades lists the tiers that a member has reached and does not hold yet.
+func (m Member) earnedAccolades() (events []domain.Event) {
+	for _, rule := range accoladeRules {
+		for held := m.Tiers[rule.accolade]; held < len(rule.tiers) && rule.count(m.Record) >= rule.tiers[held]; held++ {
+			events = append(events, &AccoladeEarned{Account: m.Account, Accolade: rule.accolade, Tier: held + 1})
 		}
 	}
 	return events

@@ -12,38 +12,38 @@ import (
 )
 
 // Audit implements domain.Game: it works each outcome out again from the moves.
-// Where midnight falls is taken on trust, because a zone's rules can change
+// It does not check where midnight falls, because a zone's rules can change
 // after the fact.
 func (g *Game) Audit(e domain.Event, at time.Time) error {
 	if opened, ok := e.(*SeasonOpened); ok {
 		return g.auditOpening(opened.Standing)
 	}
-	if g.now.Season == 0 || g.won {
+	if g.state.Season == 0 || g.won {
 		return errors.New("no season is running")
 	}
 	switch e := e.(type) {
 	case *AccoladeEarned:
 		m := g.members[e.Account]
-		return check(m != nil && slices.ContainsFunc(m.due(), func(due domain.Event) bool { return same(e, due) == nil }),
+		return check(m != nil && slices.ContainsFunc(m.earnedAccolades(), func(due domain.Event) bool { return checkEqual(e, due) == nil }),
 			"the accolade was not earned")
 	case *SeasonWon:
-		return errors.Join(same(e, g.victory()), g.auditAccolades())
+		return errors.Join(checkEqual(e, g.victory()), g.auditAccolades())
 	}
-	if _, won := leader(g.now.Teams, g.now.Target); won {
+	if _, won := winningTeam(g.state.Teams, g.state.Target); won {
 		return errors.New("play goes on although a team has won")
 	}
 	switch e := e.(type) {
 	case *SimulationMarked:
 		return nil
 	case *SeasonRestated:
-		return same(e, &SeasonRestated{g.standing()})
+		return checkEqual(e, &SeasonRestated{g.standing()})
 	case *DayClosed:
 		return errors.Join(g.auditClose(e, at), g.auditAccolades())
 	case *DayMoved:
-		return check(e.Day.Number == g.now.Day.Number && !e.Day.over(at) && !e.Day.Missed, "the moved day is not the open one")
+		return check(e.Day.Number == g.state.Day.Number && !e.Day.over(at) && !e.Day.Missed, "the moved day is not the open one")
 	case *MemberJoined:
-		side := g.side(e.Team)
-		return check(g.members[e.Account] == nil && side >= 0 && g.now.Teams[side].Members <= g.now.Teams[1-side].Members,
+		side := g.teamIndex(e.Team)
+		return check(g.members[e.Account] == nil && side >= 0 && g.state.Teams[side].Members <= g.state.Teams[1-side].Members,
 			"the member is not new, or the team is not the smaller one")
 	}
 	return g.auditMove(e, at)
@@ -65,11 +65,11 @@ func (g *Game) auditMove(e domain.Event, at time.Time) error {
 		if err != nil {
 			return err
 		}
-		want, err := g.spent(m, Spend{Points: e.Points, Action: e.Action})
+		want, err := g.pointsSpent(m, Spend{Points: e.Points, Action: e.Action})
 		if err != nil {
 			return err
 		}
-		return same(e, want)
+		return checkEqual(e, want)
 	}
 	d, err := g.Decide(cmd, domain.Env{Now: at, By: domain.Viewer{Account: account}})
 	if err != nil {
@@ -78,19 +78,19 @@ func (g *Game) auditMove(e domain.Event, at time.Time) error {
 	if len(d.Events) == 0 {
 		return errors.New("the move was already made")
 	}
-	return same(e, d.Events[0])
+	return checkEqual(e, d.Events[0])
 }
 
 func (g *Game) auditClose(e *DayClosed, at time.Time) error {
-	want := g.closed(e.By, at, time.UTC)
+	want := g.dayClosed(e.By, at, time.UTC)
 	want.Next.Date, want.Next.Zone, want.Next.EndsAt, want.Next.Missed = e.Next.Date, e.Next.Zone, e.Next.EndsAt, e.Next.over(at)
-	return errors.Join(same(e, want),
-		check(e.By == byAdmin || g.now.Day.over(at), "the day closed before its end"),
+	return errors.Join(checkEqual(e, want),
+		check(e.By == byAdmin || g.state.Day.over(at), "the day closed before its end"),
 		check(e.Next.EndsAt.After(e.Next.StartsAt), "the next day has no length"))
 }
 
 func (g *Game) auditAccolades() error {
-	return check(len(g.due()) == 0, "an accolade was earned and not awarded")
+	return check(len(g.earnedAccolades()) == 0, "an accolade was earned and not awarded")
 }
 
 func (g *Game) auditOpening(s Standing) error {
@@ -101,7 +101,7 @@ func (g *Game) auditOpening(s Standing) error {
 	}
 	a, b := s.Teams[0], s.Teams[1]
 	return errors.Join(
-		check(g.now.Season == 0 && s.Season == s.LastSeason.Season+1, "the season opens out of turn"),
+		check(g.state.Season == 0 && s.Season == s.LastSeason.Season+1, "the season opens out of turn"),
 		check(points == 0 && a.Score == 0 && b.Score == 0 && s.Closed == 0, "the season does not start from zero"),
 		check(a.Members == sizes[a.ID] && b.Members == sizes[b.ID] && a.Members+b.Members == len(s.Members) &&
 			max(a.Members-b.Members, b.Members-a.Members) <= 1, "the teams are not level"),
@@ -113,7 +113,7 @@ func (g *Game) auditOpening(s Standing) error {
 // carry on from this one, which Audit cannot see from inside one stream.
 func (g *Game) AuditSuccessor(first domain.Event) error {
 	opened, ok := first.(*SeasonOpened)
-	want := g.carried()
+	want := g.carriedStanding()
 	if !ok || !g.won || len(opened.Members) != len(want.Members) {
 		return errors.New("the season does not carry on from the one before")
 	}
@@ -121,7 +121,7 @@ func (g *Game) AuditSuccessor(first domain.Event) error {
 	for i := range want.Members {
 		want.Members[i].Team = opened.Members[i].Team
 	}
-	return same(opened, &SeasonOpened{want})
+	return checkEqual(opened, &SeasonOpened{want})
 }
 
 func check(ok bool, fault string) error {
@@ -131,8 +131,8 @@ func check(ok bool, fault string) error {
 	return errors.New(fault)
 }
 
-// same compares events in their stored form, and names the first difference.
-func same(got, want domain.Event) error {
+// checkEqual compares events in their stored form, and names the first difference.
+func checkEqual(got, want domain.Event) error {
 	a, errA := json.Marshal(got)
 	b, errB := json.Marshal(want)
 	if err := errors.Join(errA, errB); err != nil || bytes.Equal(a, b) {

@@ -16,7 +16,7 @@ type Day struct {
 	Zone     string    `json:"zone"`
 	StartsAt time.Time `json:"startsAt"`
 	EndsAt   time.Time `json:"endsAt"`
-	// Missed marks a day that an outage swallowed whole. It breaks no streak.
+	// Missed marks a day that passed entirely during an outage. It breaks no streak.
 	Missed bool `json:"missed,omitempty"`
 }
 

@@ -18,7 +18,7 @@ func (g *Game) Decide(cmd domain.Command, env domain.Env) (domain.Decision, erro
 	case domain.Interrupted:
 		return g.checkCalendar(env), nil
 	}
-	if g.now.Season == 0 {
+	if g.state.Season == 0 {
 		return domain.Decision{}, domain.Refuse(domain.NotFound, "no season has opened yet")
 	}
 	if g.won {
@@ -44,7 +44,7 @@ func (g *Game) Decide(cmd domain.Command, env domain.Env) (domain.Decision, erro
 }
 
 func (g *Game) markSimulated(env domain.Env) (domain.Decision, error) {
-	if err := needAdmin(env.By); err != nil || g.now.Simulated {
+	if err := needAdmin(env.By); err != nil || g.state.Simulated {
 		return domain.Decision{}, err
 	}
 	return domain.Emit(&SimulationMarked{By: byAdmin}), nil
@@ -58,10 +58,10 @@ func (g *Game) enrol(env domain.Env) (domain.Decision, error) {
 		return domain.Decision{}, nil
 	}
 	side := env.Rand.IntN(2)
-	if g.now.Teams[side].Members > g.now.Teams[1-side].Members {
+	if g.state.Teams[side].Members > g.state.Teams[1-side].Members {
 		side = 1 - side
 	}
-	return domain.Emit(&MemberJoined{Account: env.By.Account, Team: g.now.Teams[side].ID}), nil
+	return domain.Emit(&MemberJoined{Account: env.By.Account, Team: g.state.Teams[side].ID}), nil
 }
 
 func (g *Game) leave(env domain.Env) domain.Decision {
@@ -79,7 +79,7 @@ func (g *Game) vote(cmd CastVote, env domain.Env) (domain.Decision, error) {
 		return none, err
 	}
 	shape, ok := domain.ParseShape(string(cmd.Shape))
-	today, earlier := g.now.Day.Number, g.voted[m.Account]
+	today, earlier := g.state.Day.Number, g.voted[m.Account]
 	switch {
 	case !ok:
 		return none, domain.BadField("shape", "must be rock, paper or scissors")
@@ -93,7 +93,7 @@ func (g *Game) vote(cmd CastVote, env domain.Env) (domain.Decision, error) {
 		return none, nil
 	case earlier != "":
 		return none, domain.Refuse(domain.Conflict, "you voted for %s today, and a vote is final", earlier)
-	case g.now.Day.over(env.Now):
+	case g.state.Day.over(env.Now):
 		return none, errClosing
 	}
 	return domain.Emit(&VoteCast{Account: m.Account, Day: today, Shape: shape}), nil
@@ -104,21 +104,21 @@ func (g *Game) spend(cmd Spend, env domain.Env) (domain.Decision, error) {
 	if err != nil {
 		return domain.Decision{}, err
 	}
-	spent, err := g.spent(m, cmd)
+	spent, err := g.pointsSpent(m, cmd)
 	if err != nil {
 		return domain.Decision{}, err
 	}
-	if _, won := leader(spent.Teams, g.now.Target); won {
-		return g.settle(spent, env), nil
+	if _, won := winningTeam(spent.Teams, g.state.Target); won {
+		return g.withConsequences(spent, env), nil
 	}
 	after := *m
 	after.Record.Spent += spent.Points
-	return domain.Emit(append([]domain.Event{spent}, after.due()...)...), nil
+	return domain.Emit(append([]domain.Event{spent}, after.earnedAccolades()...)...), nil
 }
 
-func (g *Game) spent(m *Member, cmd Spend) (*PointsSpent, error) {
+func (g *Game) pointsSpent(m *Member, cmd Spend) (*PointsSpent, error) {
 	action := Action(strings.ToLower(strings.TrimSpace(string(cmd.Action))))
-	teams, own := g.now.Teams, g.side(m.Team)
+	teams, own := g.state.Teams, g.teamIndex(m.Team)
 	rival := &teams[1-own]
 	switch {
 	case action != Boost && action != Sabotage:
@@ -135,7 +135,7 @@ func (g *Game) spent(m *Member, cmd Spend) (*PointsSpent, error) {
 		rival.Score -= cmd.Points
 	}
 	return &PointsSpent{
-		Account: m.Account, Season: g.now.Season, Day: g.now.Day.Number, Team: m.Team,
+		Account: m.Account, Season: g.state.Season, Day: g.state.Day.Number, Team: m.Team,
 		Action: action, Points: cmd.Points, Balance: m.Points - cmd.Points, Teams: teams,
 	}, nil
 }
@@ -147,22 +147,22 @@ func (g *Game) switchTeam(cmd Switch, env domain.Env) (domain.Decision, error) {
 	}
 	team := strings.ToLower(strings.TrimSpace(cmd.Team))
 	switch {
-	case g.side(team) < 0:
-		return domain.Decision{}, domain.BadField("team", "must be one of this season's: %q or %q", g.now.Teams[0].ID, g.now.Teams[1].ID)
+	case g.teamIndex(team) < 0:
+		return domain.Decision{}, domain.BadField("team", "must be one of this season's: %q or %q", g.state.Teams[0].ID, g.state.Teams[1].ID)
 	case team == m.Team:
 		return domain.Decision{}, nil
 	case m.SwitchesToday >= maxSwitchesPerDay:
-		return domain.Decision{}, domain.SlowDown(g.now.Day.EndsAt.Sub(env.Now), "you have switched teams %d times today, which is the most", maxSwitchesPerDay)
+		return domain.Decision{}, domain.SlowDown(g.state.Day.EndsAt.Sub(env.Now), "you have switched teams %d times today, which is the most", maxSwitchesPerDay)
 	}
 	after := *m
 	after.Record.Switches++
-	return domain.Emit(append([]domain.Event{g.switched(m)}, after.due()...)...), nil
+	return domain.Emit(append([]domain.Event{g.teamSwitched(m)}, after.earnedAccolades()...)...), nil
 }
 
-func (g *Game) switched(m *Member) *TeamSwitched {
+func (g *Game) teamSwitched(m *Member) *TeamSwitched {
 	return &TeamSwitched{
-		Account: m.Account, Season: g.now.Season, Day: g.now.Day.Number,
-		From: m.Team, To: g.now.Teams[1-g.side(m.Team)].ID, Forfeited: m.Points,
+		Account: m.Account, Season: g.state.Season, Day: g.state.Day.Number,
+		From: m.Team, To: g.state.Teams[1-g.teamIndex(m.Team)].ID, Forfeited: m.Points,
 	}
 }
 

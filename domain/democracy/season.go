@@ -16,7 +16,7 @@ const (
 )
 
 func (g *Game) open(env domain.Env) domain.Decision {
-	if g.now.Season != 0 {
+	if g.state.Season != 0 {
 		return domain.Decision{}
 	}
 	return domain.Emit(&SeasonOpened{Standing{
@@ -27,7 +27,7 @@ func (g *Game) open(env domain.Env) domain.Decision {
 // checkCalendar moves the end of the open day to the coming midnight if the
 // zone has changed, or a wrong clock has left the day far in the future.
 func (g *Game) checkCalendar(env domain.Env) domain.Decision {
-	day := g.now.Day
+	day := g.state.Day
 	if g.won || day.over(env.Now) || day.Zone == env.Zone.String() && !day.farAhead(env.Now) {
 		return domain.Decision{}
 	}
@@ -44,11 +44,11 @@ func (d Day) moved(now time.Time, zone *time.Location) Day {
 
 // Expire implements domain.Game: midnight closes the day.
 func (g *Game) Expire(env domain.Env) domain.Decision {
-	return g.settle(g.closed("", env.Now, env.Zone), env)
+	return g.withConsequences(g.dayClosed("", env.Now, env.Zone), env)
 }
 
 func (g *Game) closeEarly(cmd CloseDay, env domain.Env) (domain.Decision, error) {
-	today := g.now.Day.Number
+	today := g.state.Day.Number
 	switch err := needAdmin(env.By); {
 	case err != nil:
 		return domain.Decision{}, err
@@ -59,16 +59,16 @@ func (g *Game) closeEarly(cmd CloseDay, env domain.Env) (domain.Decision, error)
 	case cmd.Day > today:
 		return domain.Decision{}, domain.Refuse(domain.Conflict, "day %d has not begun; today is day %d", cmd.Day, today)
 	}
-	return g.settle(g.closed(byAdmin, env.Now, env.Zone), env), nil
+	return g.withConsequences(g.dayClosed(byAdmin, env.Now, env.Zone), env), nil
 }
 
-func (g *Game) closed(by string, now time.Time, zone *time.Location) *DayClosed {
-	day := g.now.Day
+func (g *Game) dayClosed(by string, now time.Time, zone *time.Location) *DayClosed {
+	day := g.state.Day
 	e := &DayClosed{
-		Season: g.now.Season, Day: day, By: by, Fight: Judge(g.counts), Teams: g.now.Teams,
-		Ballots: make([]Ballot, len(g.now.Votes)), Voters: len(g.now.Votes), Next: day.following(now, zone),
+		Season: g.state.Season, Day: day, By: by, Fight: Judge(g.counts), Teams: g.state.Teams,
+		Ballots: make([]Ballot, len(g.state.Votes)), Voters: len(g.state.Votes), Next: day.following(now, zone),
 	}
-	for i, v := range g.now.Votes {
+	for i, v := range g.state.Votes {
 		b := Ballot{Vote: v}
 		if m := g.members[v.Account]; m != nil {
 			b.Team, b.Points, b.Streak, b.ShapeStreak = m.Team, e.Fight.Points.Of(v.Shape), m.Record.Streak+1, 1
@@ -78,18 +78,19 @@ func (g *Game) closed(by string, now time.Time, zone *time.Location) *DayClosed 
 		}
 		e.Ballots[i] = b
 	}
-	for account, last := range g.now.Recent {
+	for account, last := range g.state.Recent {
 		if g.voted[account] == "" && last > day.Number-recentDays {
 			e.Voters++
 		}
 	}
-	e.Target = target(e.Voters, g.now.Closed+1)
+	e.Target = target(e.Voters, g.state.Closed+1)
 	return e
 }
 
-// settle adds to a close or a winning spend all that follows from it. It plays
-// the events out on a copy, because deciding must change nothing.
-func (g *Game) settle(cause domain.Event, env domain.Env) domain.Decision {
+// withConsequences returns a day's close or a winning spend, followed by the
+// accolades, the victory or the restatement that it leads to. It applies the events to
+// a copy, because deciding must change nothing.
+func (g *Game) withConsequences(cause domain.Event, env domain.Env) domain.Decision {
 	var d domain.Decision
 	after := restore(g.standing())
 	record := func(events ...domain.Event) {
@@ -99,33 +100,33 @@ func (g *Game) settle(cause domain.Event, env domain.Env) domain.Decision {
 		d.Events = append(d.Events, events...)
 	}
 	record(cause)
-	record(after.due()...)
+	record(after.earnedAccolades()...)
 	if won := after.victory(); won != nil {
 		record(won)
 		opened := &SeasonOpened{after.nextSeason(env)}
-		d.Next = &domain.Successor{ID: won.Next, Events: append([]domain.Event{opened}, after.due()...)}
-	} else if g.unstated >= restateAfterEvents+restateAfterPerMember*len(g.members) {
+		d.Next = &domain.Successor{ID: won.Next, Events: append([]domain.Event{opened}, after.earnedAccolades()...)}
+	} else if g.sinceRestated >= restateAfterEvents+restateAfterPerMember*len(g.members) {
 		record(&SeasonRestated{after.standing()})
 	}
 	return d
 }
 
-func (g *Game) due() (events []domain.Event) {
+func (g *Game) earnedAccolades() (events []domain.Event) {
 	for _, account := range slices.Sorted(maps.Keys(g.members)) {
-		events = append(events, g.members[account].due()...)
+		events = append(events, g.members[account].earnedAccolades()...)
 	}
 	return events
 }
 
 // victory is the event that ends the season, or nil while nobody has won.
 func (g *Game) victory() *SeasonWon {
-	winner, ok := leader(g.now.Teams, g.now.Target)
+	winner, ok := winningTeam(g.state.Teams, g.state.Target)
 	if !ok {
 		return nil
 	}
-	e := &SeasonWon{Next: StreamID(g.now.Season + 1), Victory: Victory{
-		Season: g.now.Season, Day: g.now.Day.Number, Days: g.now.Closed,
-		Winner: winner.ID, Teams: g.now.Teams, Target: g.now.Target,
+	e := &SeasonWon{Next: StreamID(g.state.Season + 1), Victory: Victory{
+		Season: g.state.Season, Day: g.state.Day.Number, Days: g.state.Closed,
+		Winner: winner.ID, Teams: g.state.Teams, Target: g.state.Target,
 	}}
 	for _, m := range g.members {
 		e.Reset += m.Points
@@ -133,8 +134,8 @@ func (g *Game) victory() *SeasonWon {
 	return e
 }
 
-// carried is what the next season takes over from one that is won.
-func (g *Game) carried() Standing {
+// carriedStanding is what the next season takes over from one that is won.
+func (g *Game) carriedStanding() Standing {
 	s := g.standing()
 	s.Season++
 	s.Closed, s.Target = 0, target(len(s.Recent), 0)
@@ -142,7 +143,7 @@ func (g *Game) carried() Standing {
 }
 
 func (g *Game) nextSeason(env domain.Env) Standing {
-	s := g.carried()
+	s := g.carriedStanding()
 	s.Teams = newTeams(s.Season, env.Rand)
 	first := env.Rand.IntN(2)
 	for i, pick := range env.Rand.Perm(len(s.Members)) {

@@ -38,14 +38,14 @@ func (m Member) clone() Member {
 
 // Game is one season.
 type Game struct {
-	// now leaves Members empty: they are in the map.
-	now     Standing
+	// state leaves Members empty: they are in the map.
+	state   Standing
 	members map[string]*Member
 	voted   map[string]domain.Shape
 	counts  Tally
-	// unstated counts the events since the state was last written out whole.
-	unstated int
-	won      bool
+	// sinceRestated counts the events since the state was last written out whole.
+	sinceRestated int
+	won           bool
 }
 
 // Apply implements domain.Game.
@@ -56,7 +56,7 @@ func (g *Game) Apply(e domain.Event, at time.Time) {
 	case *SeasonRestated:
 		*g = restore(e.Standing)
 	case *SimulationMarked:
-		g.now.Simulated = true
+		g.state.Simulated = true
 	case *MemberJoined:
 		g.members[e.Account] = &Member{Account: e.Account, Team: e.Team}
 		g.team(e.Team).Members++
@@ -68,10 +68,10 @@ func (g *Game) Apply(e domain.Event, at time.Time) {
 	case *DayClosed:
 		g.applyClose(e)
 	case *DayMoved:
-		g.now.Day = e.Day
+		g.state.Day = e.Day
 	case *PointsSpent:
 		m := g.members[e.Account]
-		m.Points, g.now.Teams = e.Balance, e.Teams
+		m.Points, g.state.Teams = e.Balance, e.Teams
 		m.Record.Spent += e.Points
 		m.Today = append(m.Today, Move{e.Action, e.Points, domain.Stamp(at)})
 	case *TeamSwitched:
@@ -90,7 +90,7 @@ func (g *Game) Apply(e domain.Event, at time.Time) {
 		m.Tiers[e.Accolade] = e.Tier
 		m.Fresh = append(m.Fresh, e.Accolade)
 	case *SeasonWon:
-		g.won, g.now.LastSeason = true, e.Victory
+		g.won, g.state.LastSeason = true, e.Victory
 		for _, m := range g.members {
 			m.Points = 0
 			if m.Team == e.Winner {
@@ -98,19 +98,19 @@ func (g *Game) Apply(e domain.Event, at time.Time) {
 			}
 		}
 	}
-	g.now.Version++
-	g.unstated++
+	g.state.Version++
+	g.sinceRestated++
 }
 
 func (g *Game) count(v Vote) {
-	g.now.Votes = append(g.now.Votes, v)
+	g.state.Votes = append(g.state.Votes, v)
 	g.voted[v.Account] = v.Shape
 	*g.counts.at(v.Shape)++
 }
 
 func (g *Game) applyClose(e *DayClosed) {
 	for _, b := range e.Ballots {
-		g.now.Recent[b.Account] = e.Day.Number
+		g.state.Recent[b.Account] = e.Day.Number
 		if m := g.members[b.Account]; m != nil {
 			m.pay(b, e)
 		}
@@ -121,11 +121,11 @@ func (g *Game) applyClose(e *DayClosed) {
 			m.Record.Streak, m.Record.ShapeStreak = 0, 0
 		}
 	}
-	maps.DeleteFunc(g.now.Recent, func(_ string, day int) bool { return day <= e.Day.Number-recentDays })
-	g.now.Yesterday = Yesterday{Day: e.Day.Number, Date: e.Day.Date, Fight: e.Fight}
-	g.now.Day, g.now.Target = e.Next, e.Target
-	g.now.Closed++
-	g.now.Votes, g.voted, g.counts = nil, map[string]domain.Shape{}, Tally{}
+	maps.DeleteFunc(g.state.Recent, func(_ string, day int) bool { return day <= e.Day.Number-recentDays })
+	g.state.Yesterday = Yesterday{Day: e.Day.Number, Date: e.Day.Date, Fight: e.Fight}
+	g.state.Day, g.state.Target = e.Next, e.Target
+	g.state.Closed++
+	g.state.Votes, g.voted, g.counts = nil, map[string]domain.Shape{}, Tally{}
 }
 
 func (m *Member) pay(b Ballot, e *DayClosed) {
@@ -142,19 +142,19 @@ func (m *Member) pay(b Ballot, e *DayClosed) {
 	}
 }
 
-// side is the index of a team, or -1.
-func (g *Game) side(team string) int {
-	return slices.IndexFunc(g.now.Teams[:], func(t Team) bool { return t.ID == team })
+// teamIndex is the index of a team, or -1.
+func (g *Game) teamIndex(team string) int {
+	return slices.IndexFunc(g.state.Teams[:], func(t Team) bool { return t.ID == team })
 }
 
-func (g *Game) team(id string) *Team { return &g.now.Teams[g.side(id)] }
+func (g *Game) team(id string) *Team { return &g.state.Teams[g.teamIndex(id)] }
 
 // restore makes a game that shares no memory with s.
 func restore(s Standing) Game {
-	g := Game{now: s, members: make(map[string]*Member, len(s.Members)), voted: map[string]domain.Shape{}}
-	g.now.Members, g.now.Votes = nil, nil
-	g.now.Recent = map[string]int{}
-	maps.Copy(g.now.Recent, s.Recent)
+	g := Game{state: s, members: make(map[string]*Member, len(s.Members)), voted: map[string]domain.Shape{}}
+	g.state.Members, g.state.Votes = nil, nil
+	g.state.Recent = map[string]int{}
+	maps.Copy(g.state.Recent, s.Recent)
 	for _, m := range s.Members {
 		g.members[m.Account] = new(m.clone())
 	}
@@ -166,7 +166,7 @@ func restore(s Standing) Game {
 
 // standing writes the state out whole, sharing no memory with the game.
 func (g *Game) standing() Standing {
-	s := g.now
+	s := g.state
 	s.Votes, s.Recent = slices.Clone(s.Votes), maps.Clone(s.Recent)
 	for _, account := range slices.Sorted(maps.Keys(g.members)) {
 		s.Members = append(s.Members, g.members[account].clone())
@@ -179,7 +179,7 @@ func (g *Game) Deadline() time.Time {
 	if g.won {
 		return time.Time{}
 	}
-	return g.now.Day.EndsAt
+	return g.state.Day.EndsAt
 }
 
 // Ending implements domain.Game.

@@ -133,7 +133,7 @@ func (tb *table) day(players []string, votes string) {
 }
 
 func (tb *table) rival(account string) Team {
-	return tb.game.now.Teams[1-tb.game.side(tb.view(account).You.Team)]
+	return tb.game.state.Teams[1-tb.game.teamIndex(tb.view(account).You.Team)]
 }
 
 func eventsOf[E domain.Event](tb *table) (events []E) {

@@ -40,8 +40,8 @@ func newTeams(season int, random *rand.Rand) (teams [2]Team) {
 	return teams
 }
 
-// leader is the team that has won with these scores, if one has.
-func leader(teams [2]Team, target int) (Team, bool) {
+// winningTeam is the team that has won with these scores, if one has.
+func winningTeam(teams [2]Team, target int) (Team, bool) {
 	for i, team := range teams {
 		if team.Score >= target && team.Score > teams[1-i].Score {
 			return team, true

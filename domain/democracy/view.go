@@ -67,7 +67,7 @@ func (v View) Mark() domain.Mark {
 
 // View implements domain.Game. The result is a View.
 func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
-	s := g.now
+	s := g.state
 	v := View{
 		Version: s.Version, Season: s.Season, Day: s.Day.Number, Date: s.Day.Date, Zone: s.Day.Zone,
 		EndsAt: s.Day.EndsAt, RemainingMs: domain.RemainingMs(g.Deadline(), now), Target: s.Target,
@@ -94,18 +94,18 @@ func (g *Game) you(m *Member) *You {
 		you.Vote = &shape
 		you.Streak++
 	}
-	if m.Record.LastDay == g.now.Yesterday.Day {
+	if m.Record.LastDay == g.state.Yesterday.Day {
 		you.Yesterday = m.Record.LastShape
 	}
-	for _, l := range ladders {
-		p := Progress{ID: l.accolade, Name: l.name, About: l.about, Tier: m.Tiers[l.accolade], Tiers: len(l.tiers), Count: l.count(m.Record)}
-		p.New = slices.Contains(m.Fresh, l.accolade)
-		if l.accolade == FirstVote && you.Vote != nil {
-			// The event waits for the close, but the voter need not.
+	for _, rule := range accoladeRules {
+		p := Progress{ID: rule.accolade, Name: rule.name, About: rule.about, Tier: m.Tiers[rule.accolade], Tiers: len(rule.tiers), Count: rule.count(m.Record)}
+		p.New = slices.Contains(m.Fresh, rule.accolade)
+		if rule.accolade == FirstVote && you.Vote != nil {
+			// AccoladeEarned comes only at the day's close, but the voter sees it at once.
 			p.Tier, p.Count, p.New = 1, p.Count+1, p.Count == 0
 		}
 		if p.Tier < p.Tiers {
-			p.Next = l.tiers[p.Tier]
+			p.Next = rule.tiers[p.Tier]
 		}
 		if p.Tier > 0 {
 			you.Accolades = append(you.Accolades, p)
@@ -123,7 +123,7 @@ func (g *Game) you(m *Member) *You {
 func (g *Game) Disclose(e domain.Event) (shown domain.Event, ok bool) {
 	switch e := e.(type) {
 	case *VoteCast:
-		if e.Day >= g.now.Day.Number {
+		if e.Day >= g.state.Day.Number {
 			return &VoteCast{Day: e.Day, Shape: e.Shape}, true
 		}
 		return e, true

@@ -68,7 +68,7 @@ func (g *Game) Audit(event domain.Event, at time.Time) error {
 			return fmt.Errorf("player %s does not hold the prize for rank %d", e.Player, e.Prize)
 		}
 	case *PrizePassed:
-		if want, err := g.passing(e.From, e.By); err != nil || *want != *e {
+		if want, err := g.prizePassed(e.From, e.By); err != nil || *want != *e {
 			return fmt.Errorf("the prize for rank %d cannot pass from %s to %s", e.Prize, e.From, e.To)
 		}
 	}
@@ -86,7 +86,7 @@ func (g *Game) auditChoice(e *ChoiceMade) error {
 }
 
 func (g *Game) auditClose(e *RoundClosed, at time.Time) error {
-	if g.phase != PhaseChoosing || !g.allChose() && !match.Due(g.timer(), at) {
+	if g.phase != PhaseChoosing || !g.allChose() && !match.Due(g.timeUpAt(), at) {
 		return fmt.Errorf("round %d closes before its time", e.Round)
 	}
 	want := g.outcome()

@@ -78,7 +78,7 @@ func (g *Game) prizeFor(rank int) *Prize {
 	return nil
 }
 
-func (g *Game) finished() error {
+func (g *Game) checkFinished() error {
 	switch g.Ending() {
 	case match.Finished:
 		return nil
@@ -89,7 +89,7 @@ func (g *Game) finished() error {
 }
 
 func (g *Game) mayClaim(p *player) error {
-	if err := g.finished(); err != nil {
+	if err := g.checkFinished(); err != nil {
 		return err
 	}
 	switch {
@@ -128,17 +128,19 @@ func (g *Game) passPrize(c PassPrize, env domain.Env) (domain.Decision, error) {
 	if err != nil {
 		return domain.Decision{}, err
 	}
-	if err := g.finished(); err != nil {
+	if err := g.checkFinished(); err != nil {
 		return domain.Decision{}, err
 	}
 	if g.Seat(c.Player) != nil && g.player(c.Player).passed {
 		return domain.Decision{}, nil
 	}
-	passed, err := g.passing(c.Player, by)
+	passed, err := g.prizePassed(c.Player, by)
 	return domain.Emit(passed), err
 }
 
-func (g *Game) passing(from string, by match.Role) (*PrizePassed, error) {
+// prizePassed returns the event that moves a player's prize to the best-ranked player
+// without one.
+func (g *Game) prizePassed(from string, by match.Role) (*PrizePassed, error) {
 	if _, err := g.SeatNamed(from); err != nil {
 		return nil, err
 	}

@@ -64,17 +64,18 @@ func (g *Game) mayChoose(p *player, round int) error {
 	return nil
 }
 
-// timer is when the phase's time is up.
-func (g *Game) timer() time.Time {
+// timeUpAt is when the phase's time is up.
+func (g *Game) timeUpAt() time.Time {
 	switch {
 	case g.Paused || g.phase == match.PhaseLobby:
 		return time.Time{}
 	case g.phase == PhaseChoosing:
-		return g.since.Add(seconds(g.roundPace.RoundSeconds))
+		return g.timerFrom.Add(seconds(g.roundPace.RoundSeconds))
 	}
-	return g.since.Add(seconds(g.roundPace.ResultSeconds))
+	return g.timerFrom.Add(seconds(g.roundPace.ResultSeconds))
 }
 
+// decided reports whether at most one player is left, so that the match must end.
 func (g *Game) decided() bool { return g.Started() && g.alive <= 1 }
 
 func (g *Game) allChose() bool {
@@ -89,7 +90,7 @@ func (g *Game) botsMoveAt() time.Time {
 	if g.phase != PhaseChoosing || g.Paused || !slices.ContainsFunc(g.bots, g.waitingBot) {
 		return time.Time{}
 	}
-	return g.since.Add(botDelay)
+	return g.timerFrom.Add(botDelay)
 }
 
 // Deadline implements domain.Game.
@@ -100,7 +101,7 @@ func (g *Game) Deadline() time.Time {
 	case g.decided() || g.allChose():
 		return g.ChangedAt
 	}
-	return match.Earliest(g.AbandonedAt(), g.StartsAt(), g.botsMoveAt(), g.timer())
+	return match.Earliest(g.AbandonedAt(), g.StartsAt(), g.botsMoveAt(), g.timeUpAt())
 }
 
 // Expire implements domain.Game.
@@ -126,11 +127,11 @@ func (g *Game) Expire(env domain.Env) domain.Decision {
 }
 
 func (g *Game) moveBots(env domain.Env) domain.Decision {
-	habits := [...]Option{Rock, Rock, Paper, Paper, Scissors, Scissors, Duck}
+	botOdds := [...]Option{Rock, Rock, Paper, Paper, Scissors, Scissors, Duck}
 	var d domain.Decision
 	for _, bot := range g.bots {
 		if g.waitingBot(bot) {
-			d.Events = append(d.Events, &ChoiceMade{Player: bot.ID, Round: g.round, Choice: habits[env.Rand.IntN(len(habits))]})
+			d.Events = append(d.Events, &ChoiceMade{Player: bot.ID, Round: g.round, Choice: botOdds[env.Rand.IntN(len(botOdds))]})
 		}
 	}
 	return d

@@ -31,7 +31,7 @@ func (g *Game) Standings(v domain.Viewer) (Standings, error) {
 	if _, err := g.AsHost(v); err != nil {
 		return Standings{}, err
 	}
-	if err := g.finished(); err != nil {
+	if err := g.checkFinished(); err != nil {
 		return Standings{}, err
 	}
 	all := Standings{DrawSeed: g.draw.Seed, Standings: make([]Standing, len(g.ranking))}

@@ -31,7 +31,7 @@ type Game struct {
 	round      int
 	practice   bool
 	roundPace  Pace      // as it was when the round opened
-	since      time.Time // when the phase's timer last started
+	timerFrom  time.Time // when the phase's timer last started
 	counts     Counts    // of the living who have chosen
 	last       *Result
 	idleRounds int
@@ -44,8 +44,8 @@ type Game struct {
 
 type player struct {
 	ghost bool
-	// move is the latest choice and earlier the one of a round before it. Both
-	// are kept so that a retry still succeeds after its round has closed.
+	// move is the latest choice, and earlier is the last one of a previous round. Both are
+	// kept so that a retry still succeeds after its round has closed.
 	move, earlier move
 	changes       int
 	out           move // without an option if they timed out
@@ -98,9 +98,9 @@ func (g *Game) Apply(event domain.Event, at time.Time) {
 	case *match.MatchStarted:
 		g.last, g.survivors = nil, []int{g.alive}
 	case *match.MatchResumed:
-		g.since, g.idleRounds = at, 0
+		g.timerFrom, g.idleRounds = at, 0
 	case *match.TimersRestarted:
-		g.since = at
+		g.timerFrom = at
 	case *match.TextsErased:
 		if e.Player == "" {
 			g.erasePrizes()
@@ -112,7 +112,7 @@ func (g *Game) Apply(event domain.Event, at time.Time) {
 	case *PrizesOffered:
 		g.prizes = slices.Clone(e.Prizes)
 	case *RoundOpened:
-		g.phase, g.round, g.practice, g.roundPace, g.since, g.counts = PhaseChoosing, e.Round, e.Practice, g.pace, at, Counts{}
+		g.phase, g.round, g.practice, g.roundPace, g.timerFrom, g.counts = PhaseChoosing, e.Round, e.Practice, g.pace, at, Counts{}
 	case *RoundClosed:
 		g.applyClose(e, at)
 	case *PracticeEnded:
@@ -165,7 +165,7 @@ func (g *Game) applyChoice(e *ChoiceMade) {
 }
 
 func (g *Game) applyClose(e *RoundClosed, at time.Time) {
-	g.phase, g.since, g.last = PhaseResults, at, &e.Result
+	g.phase, g.timerFrom, g.last = PhaseResults, at, &e.Result
 	if e.Practice {
 		return
 	}

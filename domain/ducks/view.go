@@ -9,7 +9,7 @@ import (
 	"parlor/domain/match"
 )
 
-// View is a match as one viewer sees it. Nobody's has the counts of an open round.
+// View is a match as one viewer sees it. No viewer gets the counts of an open round.
 type View struct {
 	match.Header
 	Pace
@@ -100,7 +100,7 @@ func (v View) Mark() domain.Mark { return v.MarkAt(strconv.Itoa(v.Round)) }
 func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
 	who := g.Identify(viewer)
 	v := View{
-		Header: g.Header(who, g.phase, g.timer(), now), Pace: g.pace,
+		Header: g.Header(who, g.phase, g.timeUpAt(), now), Pace: g.pace,
 		Round: g.round, Practice: g.practice, Alive: g.alive, Chosen: g.counts.Total(), DrawCommitment: g.draw.Commitment,
 		Removed: len(g.Seats) - g.Players, PrizesPassed: g.passes,
 	}

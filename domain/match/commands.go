@@ -152,19 +152,19 @@ func (m *Match) decideForHost(cmd domain.Command, env domain.Env) ([]domain.Even
 	case Rename:
 		return m.rename(c, by, env)
 	case Lock:
-		return unless(m.locked == c.Locked, &LobbyLocked{Locked: c.Locked, By: by}), m.doorOpen(env.Now)
+		return eventUnless(m.locked == c.Locked, &LobbyLocked{Locked: c.Locked, By: by}), m.checkJoinable(env.Now)
 	case RuleNames:
 		return m.ruleNames(c, by, env)
 	case FillWithBots:
 		return m.fillWithBots(c, env)
 	case RotateToken:
-		return unless(m.created.HostKey == c.HostKey, &TokenRotated{HostKey: c.HostKey, By: by}), nil
+		return eventUnless(m.created.HostKey == c.HostKey, &TokenRotated{HostKey: c.HostKey, By: by}), nil
 	case Schedule:
 		return m.schedule(c, by, env)
 	case Pause:
-		return unless(m.Paused, &MatchPaused{By: by}), m.InPlay()
+		return eventUnless(m.Paused, &MatchPaused{By: by}), m.InPlay()
 	case Resume:
-		return unless(!m.Paused, &MatchResumed{By: by}), m.InPlay()
+		return eventUnless(!m.Paused, &MatchResumed{By: by}), m.InPlay()
 	case Cancel:
 		if m.ending == Cancelled {
 			return nil, nil
@@ -176,8 +176,9 @@ func (m *Match) decideForHost(cmd domain.Command, env domain.Env) ([]domain.Even
 	return nil, domain.ErrWrongGame
 }
 
-// unless records an event, except where it would change nothing.
-func unless(repeat bool, e domain.Event) []domain.Event {
+// eventUnless returns the event, or none if the command is a repeat that would change
+// nothing.
+func eventUnless(repeat bool, e domain.Event) []domain.Event {
 	if repeat {
 		return nil
 	}
@@ -192,16 +193,16 @@ func (m *Match) eraseTexts(c Erase, by Role) ([]domain.Event, error) {
 		if m.ending == "" {
 			return nil, domain.Refuse(domain.Conflict, "this game is still on; finish or cancel it before erasing it")
 		}
-		return unless(m.erased, &TextsErased{By: by}), nil
+		return eventUnless(m.erased, &TextsErased{By: by}), nil
 	}
 	if l := m.linkByID[c.Ticket]; l != nil && m.seatByID[c.Player] == nil {
-		return unless(l.Reference == "", &TextsErased{Player: c.Player, Ticket: l.Link, By: by}), nil
+		return eventUnless(l.Reference == "", &TextsErased{Player: c.Player, Ticket: l.Link, By: by}), nil
 	}
 	c, err := m.Erasure(c.Player)
 	if err != nil {
 		return nil, err
 	}
-	return unless(m.seatByID[c.Player].erased, &TextsErased{Player: c.Player, Ticket: c.Ticket, By: by}), nil
+	return eventUnless(m.seatByID[c.Player].erased, &TextsErased{Player: c.Player, Ticket: c.Ticket, By: by}), nil
 }
 
 // Erasure is the command that erases one of this match's players, here and in

@@ -55,7 +55,7 @@ func (m *Match) Audit(event domain.Event) error {
 	}
 	switch e := event.(type) {
 	case *LinkRevoked:
-		_, err := m.linkNamed(e.Link)
+		_, err := m.findLink(e.Link)
 		return err
 	case *PlayerJoined:
 		return m.auditJoin(e)
@@ -81,7 +81,7 @@ func (m *Match) auditJoin(e *PlayerJoined) error {
 	switch {
 	case m.seatByID[e.Player] != nil:
 		return fmt.Errorf("player %s has a seat already", e.Player)
-	case !e.Bot && !e.Carried && (l == nil || l.Revoked || l.spent()):
+	case !e.Bot && !e.Carried && (l == nil || l.Revoked || l.usedUp()):
 		return fmt.Errorf("player %s joins by link %q, which is not open", e.Player, e.Link)
 	}
 	return nil

@@ -43,7 +43,7 @@ func checkStartingTime(t, now time.Time) error {
 }
 
 func (m *Match) schedule(c Schedule, by Role, env domain.Env) ([]domain.Event, error) {
-	if m.ending == "" && c.StartingTime.Equal(m.created.StartingTime) && c.StartingTime.Equal(m.startWish) && !m.Started() {
+	if m.ending == "" && c.StartingTime.Equal(m.created.StartingTime) && c.StartingTime.Equal(m.wantedStart) && !m.Started() {
 		return nil, nil
 	}
 	if err := m.InLobby(); err != nil {
@@ -53,8 +53,8 @@ func (m *Match) schedule(c Schedule, by Role, env domain.Env) ([]domain.Event, e
 }
 
 // Start answers the host's Start. It returns MatchStarted if play begins now,
-// and the game then adds its first round. With too few players the wish is
-// recorded instead, and StartsAt follows once there are enough.
+// and the game then adds its first round. With too few players it returns
+// StartAsked instead, and StartsAt follows once there are enough.
 func (m *Match) Start(env domain.Env) (events []domain.Event, begins bool, err error) {
 	by, err := m.AsHost(env.By)
 	if err != nil {
@@ -66,23 +66,23 @@ func (m *Match) Start(env domain.Env) (events []domain.Event, begins bool, err e
 	if m.Players >= m.rules.MinPlayers {
 		return []domain.Event{&MatchStarted{By: by}}, true, nil
 	}
-	return unless(m.WaitingForPlayers(env.Now), &StartAsked{By: by}), false, nil
+	return eventUnless(m.WaitingForPlayers(env.Now), &StartAsked{By: by}), false, nil
 }
 
 // WaitingForPlayers reports whether only a lack of players holds a lobby's start back.
 func (m *Match) WaitingForPlayers(now time.Time) bool {
-	return !m.startWish.IsZero() && !m.startWish.After(now) && m.Players < m.rules.MinPlayers
+	return !m.wantedStart.IsZero() && !m.wantedStart.After(now) && m.Players < m.rules.MinPlayers
 }
 
 // StartsAt is when the lobby starts by itself, or the zero time.
 func (m *Match) StartsAt() time.Time {
-	if m.ending != "" || m.Started() || m.startWish.IsZero() || m.Players < m.rules.MinPlayers {
+	if m.ending != "" || m.Started() || m.wantedStart.IsZero() || m.Players < m.rules.MinPlayers {
 		return time.Time{}
 	}
-	if !m.readyAt.Before(m.startWish) {
+	if !m.readyAt.Before(m.wantedStart) {
 		return m.readyAt.Add(startGrace)
 	}
-	return m.startWish
+	return m.wantedStart
 }
 
 // AbandonedAt is when an unfinished match is cancelled, or the zero time for
@@ -93,8 +93,8 @@ func (m *Match) AbandonedAt() time.Time {
 		return time.Time{}
 	case m.Started():
 		return m.StartedAt.Add(Lifetime)
-	case m.startWish.After(m.ChangedAt):
-		return m.startWish.Add(Lifetime)
+	case m.wantedStart.After(m.ChangedAt):
+		return m.wantedStart.Add(Lifetime)
 	}
 	return m.ChangedAt.Add(Lifetime)
 }

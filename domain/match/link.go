@@ -7,8 +7,8 @@ import (
 	"parlor/domain"
 )
 
-// doorOpen refuses a match that nobody can join any more.
-func (m *Match) doorOpen(now time.Time) error {
+// checkJoinable refuses a match that nobody can join any more.
+func (m *Match) checkJoinable(now time.Time) error {
 	if m.rules.StaysOpen && m.ending == Finished && m.next == "" && !m.erased && now.Sub(m.EndedAt) < Lifetime {
 		return nil
 	}
@@ -20,7 +20,7 @@ var ErrNoSuchLink = domain.Refuse(domain.NotFound, "no game has that link or cod
 
 // linkFor finds the link that a secret or a code opens.
 func (m *Match) linkFor(secret string, now time.Time) (*link, error) {
-	if err := m.doorOpen(now); err != nil {
+	if err := m.checkJoinable(now); err != nil {
 		return nil, err
 	}
 	l := m.linkBySecret[secret]
@@ -29,7 +29,7 @@ func (m *Match) linkFor(secret string, now time.Time) (*link, error) {
 		return nil, ErrNoSuchLink
 	case l.Revoked:
 		return nil, domain.Refuse(domain.Gone, "the host has revoked this link")
-	case l.spent():
+	case l.usedUp():
 		return nil, domain.Refuse(domain.Gone, "this link has been used up")
 	case m.locked:
 		return nil, domain.Refuse(domain.Conflict, "the host has locked this game, so nobody can join right now")
@@ -50,7 +50,7 @@ func newJoinAll(by Role, env domain.Env) *LinkMade {
 }
 
 func (m *Match) makeLinks(c MakeLinks, by Role, env domain.Env) ([]domain.Event, error) {
-	if err := m.doorOpen(env.Now); err != nil {
+	if err := m.checkJoinable(env.Now); err != nil {
 		return nil, err
 	}
 	switch {
@@ -65,7 +65,7 @@ func (m *Match) makeLinks(c MakeLinks, by Role, env domain.Env) ([]domain.Event,
 	if err != nil {
 		return nil, err
 	}
-	if err := m.roomForLinks(len(references)); err != nil {
+	if err := m.checkLinkLimit(len(references)); err != nil {
 		return nil, err
 	}
 	events := make([]domain.Event, len(references))
@@ -107,14 +107,14 @@ func cleanReference(text string) (string, error) {
 	return domain.RequiredLine("reference", text, maxReferenceLength)
 }
 
-func (m *Match) roomForLinks(count int) error {
+func (m *Match) checkLinkLimit(count int) error {
 	if len(m.links)+count > maxLinks {
 		return domain.Refuse(domain.Conflict, "a match can have %d links, and this one has %d", maxLinks, len(m.links))
 	}
 	return nil
 }
 
-func (m *Match) linkNamed(id string) (*link, error) {
+func (m *Match) findLink(id string) (*link, error) {
 	if l := m.linkByID[id]; l != nil {
 		return l, nil
 	}
@@ -122,17 +122,17 @@ func (m *Match) linkNamed(id string) (*link, error) {
 }
 
 func (m *Match) revokeLink(c RevokeLink, by Role, env domain.Env) ([]domain.Event, error) {
-	l, err := m.linkNamed(c.Link)
+	l, err := m.findLink(c.Link)
 	if err != nil {
 		return nil, err
 	}
-	return unless(l.Revoked, &LinkRevoked{Link: l.Link, By: by}), m.doorOpen(env.Now)
+	return eventUnless(l.Revoked, &LinkRevoked{Link: l.Link, By: by}), m.checkJoinable(env.Now)
 }
 
 func (m *Match) replaceCode(by Role, env domain.Env) ([]domain.Event, error) {
-	if err := m.doorOpen(env.Now); err != nil {
+	if err := m.checkJoinable(env.Now); err != nil {
 		return nil, err
 	}
-	revoked := unless(m.joinAll.Revoked, &LinkRevoked{Link: m.joinAll.Link, By: by})
-	return append(revoked, newJoinAll(by, env)), m.roomForLinks(1)
+	revoked := eventUnless(m.joinAll.Revoked, &LinkRevoked{Link: m.joinAll.Link, By: by})
+	return append(revoked, newJoinAll(by, env)), m.checkLinkLimit(1)
 }

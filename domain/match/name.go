@@ -12,19 +12,23 @@ import (
 	"parlor/domain"
 )
 
-// roll keeps a match's names apart, and knows which it accepts.
-type roll struct {
+// nameRegistry keeps a match's names unique, and holds the host's rules for them.
+type nameRegistry struct {
 	taken map[string]bool // by folded name
-	// lastSuffix makes the ten-thousandth Alex as quick to seat as the second.
+	// lastSuffix is the highest number given to each name, so that a join costs the same
+	// however many players share its name.
 	lastSuffix map[string]int // by stem
 	generated  bool
 	denyList   []string
-	denied     []string // the skeletons of denyList
+	denyKeys   []string // the denyKey of each entry
 }
 
-func newRoll() roll { return roll{taken: map[string]bool{}, lastSuffix: map[string]int{}} }
+func newNameRegistry() nameRegistry {
+	return nameRegistry{taken: map[string]bool{}, lastSuffix: map[string]int{}}
+}
 
-// stem is the part of a name that survives any suffix.
+// stem is the start of a name, folded: the part that is left whole even when the name
+// is shortened to make room for a number.
 func stem(name string) string {
 	const longestSuffix = len(" 999999")
 	return domain.Fold(shorten(name, domain.MaxNameLength-longestSuffix))
@@ -39,7 +43,7 @@ func shorten(name string, length int) string {
 
 func suffixText(n int) string { return " " + strconv.Itoa(n) }
 
-func (r *roll) take(n Naming) {
+func (r *nameRegistry) take(n Naming) {
 	if n.Name == "" {
 		return
 	}
@@ -50,23 +54,23 @@ func (r *roll) take(n Naming) {
 	}
 }
 
-func (r *roll) release(n Naming) {
+func (r *nameRegistry) release(n Naming) {
 	if n.Name != "" {
 		delete(r.taken, domain.Fold(n.Name))
 	}
 }
 
-func (r *roll) rule(e *NamesRuled) {
-	r.generated, r.denyList, r.denied = e.Generated, nil, nil
+func (r *nameRegistry) setRules(e *NamesRuled) {
+	r.generated, r.denyList, r.denyKeys = e.Generated, nil, nil
 	for entry := range strings.Lines(e.DenyList) {
 		entry = strings.TrimSpace(entry)
-		r.denyList, r.denied = append(r.denyList, entry), append(r.denied, skeleton(entry))
+		r.denyList, r.denyKeys = append(r.denyList, entry), append(r.denyKeys, denyKey(entry))
 	}
 }
 
-// skeleton sees through the usual disguises: case, accents, spacing,
-// punctuation and digits written for letters.
-func skeleton(text string) string {
+// denyKey is the form in which names are compared with the deny list. It ignores case,
+// accents, spacing, punctuation and digits written for letters.
+func denyKey(text string) string {
 	const disguises, letters = "013457@$!l", "oieastasii"
 	bare := strings.Map(func(r rune) rune {
 		if i := strings.IndexRune(disguises, r); i >= 0 {
@@ -83,18 +87,18 @@ func skeleton(text string) string {
 	return bare
 }
 
-func (r *roll) denies(name string) bool {
-	if len(r.denied) == 0 {
+func (r *nameRegistry) denies(name string) bool {
+	if len(r.denyKeys) == 0 {
 		return false
 	}
-	bare := skeleton(name)
-	return slices.ContainsFunc(r.denied, func(entry string) bool { return strings.Contains(bare, entry) })
+	bare := denyKey(name)
+	return slices.ContainsFunc(r.denyKeys, func(entry string) bool { return strings.Contains(bare, entry) })
 }
 
-// accept turns what a player typed into the name that they get.
-func (r *roll) accept(typed string, random *rand.Rand) (Naming, error) {
+// assign turns what a player typed into the name that they get.
+func (r *nameRegistry) assign(typed string, random *rand.Rand) (Naming, error) {
 	if r.generated {
-		return r.draft().unique(generatedName(random), true), nil
+		return r.batch().unique(generatedName(random), true), nil
 	}
 	name, err := domain.CleanName("name", typed)
 	if err != nil {
@@ -103,25 +107,26 @@ func (r *roll) accept(typed string, random *rand.Rand) (Naming, error) {
 	if r.denies(name) {
 		return Naming{}, domain.BadField("name", "is not allowed in this game; please pick another")
 	}
-	return r.draft().unique(name, false), nil
+	return r.batch().unique(name, false), nil
 }
 
-// draft gives out several names within one decision, which may not change the roll.
-type draft struct {
-	roll  *roll
-	given roll
+// nameBatch gives out unique names within one decision. Deciding must not change the
+// registry, so the batch remembers its own names.
+type nameBatch struct {
+	registry *nameRegistry
+	given    nameRegistry
 }
 
-func (r *roll) draft() *draft { return &draft{roll: r, given: newRoll()} }
+func (r *nameRegistry) batch() *nameBatch { return &nameBatch{registry: r, given: newNameRegistry()} }
 
-func (d *draft) unique(name string, generated bool) Naming {
+func (b *nameBatch) unique(name string, generated bool) Naming {
 	n := Naming{Name: name, Generated: generated}
-	for folded := domain.Fold(name); d.roll.taken[folded] || d.given.taken[folded]; folded = domain.Fold(n.Name) {
-		n.Suffix = max(n.Suffix, 1, d.roll.lastSuffix[stem(name)], d.given.lastSuffix[stem(name)]) + 1
+	for folded := domain.Fold(name); b.registry.taken[folded] || b.given.taken[folded]; folded = domain.Fold(n.Name) {
+		n.Suffix = max(n.Suffix, 1, b.registry.lastSuffix[stem(name)], b.given.lastSuffix[stem(name)]) + 1
 		suffix := suffixText(n.Suffix)
 		n.Name = shorten(name, domain.MaxNameLength-len(suffix)) + suffix
 	}
-	d.given.take(n)
+	b.given.take(n)
 	return n
 }
 
@@ -137,20 +142,20 @@ func (m *Match) rename(c Rename, by Role, env domain.Env) ([]domain.Event, error
 	if m.erased {
 		return nil, domain.Refuse(domain.Gone, "this game's names were erased")
 	}
-	now, generated := seat.naming, name == ""
+	current, generated := seat.naming, name == ""
 	switch {
-	case generated && now.Generated, !generated && (now.Name == name || now.Name == name+suffixText(now.Suffix)):
+	case generated && current.Generated, !generated && (current.Name == name || current.Name == name+suffixText(current.Suffix)):
 		return nil, nil
 	case generated:
 		name = generatedName(env.Rand)
-	case domain.Fold(name) == domain.Fold(now.Name):
+	case domain.Fold(name) == domain.Fold(current.Name):
 		return []domain.Event{&PlayerRenamed{Player: seat.ID, By: by, Naming: Naming{Name: name}}}, nil
 	}
-	return []domain.Event{&PlayerRenamed{Player: seat.ID, By: by, Naming: m.names.draft().unique(name, generated)}}, nil
+	return []domain.Event{&PlayerRenamed{Player: seat.ID, By: by, Naming: m.names.batch().unique(name, generated)}}, nil
 }
 
 func (m *Match) ruleNames(c RuleNames, by Role, env domain.Env) ([]domain.Event, error) {
-	if err := m.doorOpen(env.Now); err != nil {
+	if err := m.checkJoinable(env.Now); err != nil {
 		return nil, err
 	}
 	entries, err := cleanDenyList(c.DenyList)
@@ -161,12 +166,12 @@ func (m *Match) ruleNames(c RuleNames, by Role, env domain.Env) ([]domain.Event,
 		return nil, nil
 	}
 	ruled := &NamesRuled{Generated: c.Generated, DenyList: strings.Join(entries, "\n"), By: by}
-	var stricter roll
-	stricter.rule(ruled)
-	events, draft := []domain.Event{ruled}, m.names.draft()
+	var ruledNames nameRegistry
+	ruledNames.setRules(ruled)
+	events, batch := []domain.Event{ruled}, m.names.batch()
 	for _, s := range m.Seats {
-		if !s.naming.Generated && s.naming.Name != "" && (c.Generated || stricter.denies(s.naming.Name)) {
-			events = append(events, &PlayerRenamed{Player: s.ID, By: by, Naming: draft.unique(generatedName(env.Rand), true)})
+		if !s.naming.Generated && s.naming.Name != "" && (c.Generated || ruledNames.denies(s.naming.Name)) {
+			events = append(events, &PlayerRenamed{Player: s.ID, By: by, Naming: batch.unique(generatedName(env.Rand), true)})
 		}
 	}
 	return events, nil

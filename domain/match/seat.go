@@ -7,7 +7,7 @@ func (m *Match) join(c Join, env domain.Env) ([]domain.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	naming, err := m.names.accept(c.Name, env.Rand)
+	naming, err := m.names.assign(c.Name, env.Rand)
 	if err != nil {
 		return nil, err
 	}
@@ -38,10 +38,10 @@ func (m *Match) fillWithBots(c FillWithBots, env domain.Env) ([]domain.Event, er
 		return nil, domain.Refuse(domain.Conflict, "this game has room for %d players", m.rules.MaxPlayers)
 	}
 	var events []domain.Event
-	draft := m.names.draft()
+	batch := m.names.batch()
 	names := env.Rand.Perm(len(botNames)) // There are more than maxBots.
 	for i := range missing {
-		events = append(events, &PlayerJoined{Player: env.NewID(), Bot: true, Naming: draft.unique("Bot "+botNames[names[i]], true)})
+		events = append(events, &PlayerJoined{Player: env.NewID(), Bot: true, Naming: batch.unique("Bot "+botNames[names[i]], true)})
 	}
 	return events, nil
 }
@@ -70,7 +70,7 @@ func (m *Match) Remove(c Remove, env domain.Env) ([]domain.Event, []*Seat, error
 	if len(seats) == 0 {
 		return nil, nil, nil
 	}
-	return []domain.Event{removed}, seats, m.doorOpen(env.Now)
+	return []domain.Event{removed}, seats, m.checkJoinable(env.Now)
 }
 
 func (m *Match) seatsFor(c Remove) ([]*Seat, error) {
@@ -80,7 +80,7 @@ func (m *Match) seatsFor(c Remove) ([]*Seat, error) {
 		seat, err := m.SeatNamed(c.Player)
 		return []*Seat{seat}, err
 	case c.Link != "" && c.Player == "" && !c.Bots:
-		l, err := m.linkNamed(c.Link)
+		l, err := m.findLink(c.Link)
 		if err != nil {
 			return nil, err
 		}

@@ -1,8 +1,8 @@
-// Package match is what Ducks and Undercover share: a host, links, seats,
+// Package match is what the games with a lobby share: a host, links, seats,
 // moderation, the start, pausing, cancelling, rematches and erasure.
 //
-// A game embeds Match, handles its own commands and events, and passes the
-// rest on to Match.Decide and Match.Apply.
+// A game embeds Match, handles its own commands, and passes the rest on to
+// Match.Decide. It gives every event to Match.Apply.
 package match
 
 import (
@@ -66,7 +66,7 @@ func (s *Seat) Name() string {
 
 type link struct{ LinkMade }
 
-func (l *link) spent() bool { return l.Uses > 0 && l.Used >= l.Uses }
+func (l *link) usedUp() bool { return l.Uses > 0 && l.Used >= l.Uses }
 
 // Match is the shared part of a match's state. Games read its exported fields
 // and leave changing them to Apply.
@@ -83,21 +83,21 @@ type Match struct {
 	ChangedAt time.Time
 	Paused    bool
 
-	rules     Rules
-	created   MatchCreated
-	ending    string
-	reason    Reason
-	next      string
-	erased    bool
-	locked    bool
-	bots      int
-	startWish time.Time // when the host or the schedule wants to start
-	readyAt   time.Time // when there were first enough players
+	rules       Rules
+	created     MatchCreated
+	ending      string
+	reason      Reason
+	next        string
+	erased      bool
+	locked      bool
+	bots        int
+	wantedStart time.Time // when the host or the schedule wants to start
+	readyAt     time.Time // when there were first enough players
 
 	seatByID       map[string]*Seat
 	seatByKey      map[domain.Key]*Seat
 	seatByRecovery map[domain.Key]*Seat
-	names          roll
+	names          nameRegistry
 
 	links           []*link
 	linkByID        map[string]*link
@@ -109,7 +109,7 @@ type Match struct {
 // New returns a match before its first event.
 func New(id string, rules Rules) Match {
 	return Match{
-		ID: id, rules: rules, names: newRoll(),
+		ID: id, rules: rules, names: newNameRegistry(),
 		seatByID: map[string]*Seat{}, seatByKey: map[domain.Key]*Seat{}, seatByRecovery: map[domain.Key]*Seat{},
 		linkByID: map[string]*link{}, linkBySecret: map[string]*link{}, linkByReference: map[string]*link{},
 	}
@@ -146,7 +146,7 @@ func (m *Match) Apply(event domain.Event, at time.Time) {
 	m.ChangedAt = at
 	switch e := event.(type) {
 	case *MatchCreated:
-		m.created, m.startWish = *e, e.StartingTime
+		m.created, m.wantedStart = *e, e.StartingTime
 	case *LinkMade:
 		m.addLink(e)
 	case *LinkRevoked:
@@ -164,13 +164,13 @@ func (m *Match) Apply(event domain.Event, at time.Time) {
 	case *LobbyLocked:
 		m.locked = e.Locked
 	case *NamesRuled:
-		m.names.rule(e)
+		m.names.setRules(e)
 	case *TokenRotated:
 		m.created.HostKey = e.HostKey
 	case *StartScheduled:
-		m.created.StartingTime, m.startWish = e.StartingTime, e.StartingTime
+		m.created.StartingTime, m.wantedStart = e.StartingTime, e.StartingTime
 	case *StartAsked:
-		m.startWish = at
+		m.wantedStart = at
 	case *MatchStarted:
 		m.StartedAt = at
 	case *MatchPaused:
@@ -185,6 +185,7 @@ func (m *Match) Apply(event domain.Event, at time.Time) {
 	case *TextsErased:
 		m.erase(e)
 	case domain.Vaulted:
+		// A player who writes again after an erasure has something to erase again.
 		subject, _ := e.Vault()
 		if seat := m.seatByID[strings.TrimPrefix(subject, TextsOf(""))]; seat != nil {
 			seat.erased = false
@@ -258,7 +259,7 @@ func (m *Match) erase(e *TextsErased) {
 	}
 	m.erased = true
 	m.created.Name, m.created.Intro, m.created.ScreenSecret = "", "", ""
-	m.names.rule(&NamesRuled{Generated: m.names.generated})
+	m.names.setRules(&NamesRuled{Generated: m.names.generated})
 	for _, s := range m.Seats {
 		m.eraseSeat(s)
 	}

@@ -56,8 +56,8 @@ func (h Header) Head() Header { return h }
 // Over reports whether the match is finished or cancelled.
 func (h Header) Over() bool { return h.Phase == PhaseFinished || h.Phase == PhaseCancelled }
 
-// MarkAt is the view's mark. The game's beat covers what its own rounds add
-// to the changes that players must hear of at once.
+// MarkAt returns the view's mark. Its beat changes with the phase, the timer and a
+// rematch, and with the game's own beat, such as its round's number.
 func (h Header) MarkAt(beat string) domain.Mark {
 	timed := ""
 	if h.RemainingMs > 0 {
@@ -101,7 +101,7 @@ func (m *Match) Header(who Who, playing Phase, deadline, now time.Time) Header {
 		h.Phase, h.Intro, h.StartingTime = PhaseLobby, m.created.Intro, m.created.StartingTime
 		h.NeedsPlayers = max(0, m.rules.MinPlayers-m.Players)
 		if h.RemainingMs = domain.RemainingMs(m.StartsAt(), now); h.NeedsPlayers > 0 {
-			h.RemainingMs = domain.RemainingMs(m.startWish, now)
+			h.RemainingMs = domain.RemainingMs(m.wantedStart, now)
 		}
 	}
 	if m.showsCode(who, now) {
@@ -126,7 +126,7 @@ func (m *Match) JoinSecret(v domain.Viewer, now time.Time) string {
 }
 
 func (m *Match) showsCode(who Who, now time.Time) bool {
-	return (who.Runs() || who.Screen) && m.joinAll != nil && !m.joinAll.Revoked && m.doorOpen(now) == nil
+	return (who.Runs() || who.Screen) && m.joinAll != nil && !m.joinAll.Revoked && m.checkJoinable(now) == nil
 }
 
 // Invitation is what someone who opens a link sees before joining.

@@ -10,7 +10,8 @@ const (
 	MaxLabelLength = 80
 )
 
-// Open begins the stream, so that it has its place before any match can take it.
+// Open begins the stream. Send it at start-up, before matches can fill the engine's
+// limit on open streams.
 type Open struct{ domain.Is }
 
 // SetAdminToken stores the hash of the admin's token, replacing a lost one.

@@ -17,17 +17,17 @@ var (
 	admin = domain.Viewer{Admin: true}
 )
 
-type office struct {
+type fixture struct {
 	*operator.Game
 	t    *testing.T
 	rand *rand.Rand
 }
 
-func newOffice(t *testing.T) office {
-	return office{operator.Kind.New(operator.StreamID).(*operator.Game), t, rand.New(rand.NewPCG(1, 2))}
+func newFixture(t *testing.T) fixture {
+	return fixture{operator.Kind.New(operator.StreamID).(*operator.Game), t, rand.New(rand.NewPCG(1, 2))}
 }
 
-func (o office) do(by domain.Viewer, cmd domain.Command, want domain.Code) []domain.Event {
+func (o fixture) do(by domain.Viewer, cmd domain.Command, want domain.Code) []domain.Event {
 	o.t.Helper()
 	decision, err := o.Decide(cmd, domain.Env{Now: now, Rand: o.rand, By: by})
 	if domain.CodeOf(err) != want {
@@ -46,7 +46,7 @@ func (o office) do(by domain.Viewer, cmd domain.Command, want domain.Code) []dom
 }
 
 func TestALostAdminTokenIsReplaced(t *testing.T) {
-	o := newOffice(t)
+	o := newFixture(t)
 	o.do(admin, operator.SetAdminToken{}, domain.Invalid)
 	o.do(admin, operator.SetAdminToken{Key: "old"}, "")
 	o.do(admin, operator.SetAdminToken{Key: "new"}, "")
@@ -56,7 +56,7 @@ func TestALostAdminTokenIsReplaced(t *testing.T) {
 }
 
 func TestAnalystTokensLastUntilRevoked(t *testing.T) {
-	o, ada := newOffice(t), domain.Holder("other", "ada")
+	o, ada := newFixture(t), domain.Holder("other", "ada")
 	id := o.do(admin, operator.IssueAnalystToken{Label: "  Ada ", Key: domain.KeyOf("ada")}, "")[0].(*operator.AnalystTokenIssued).ID
 	if !o.IsAnalyst(ada.Keys) || o.IsAnalyst(domain.Holder("other").Keys) {
 		t.Error("the wrong token is valid")
@@ -79,7 +79,7 @@ func TestAnalystTokensLastUntilRevoked(t *testing.T) {
 }
 
 func TestLimits(t *testing.T) {
-	o := newOffice(t)
+	o := newFixture(t)
 	o.do(admin, operator.IssueAnalystToken{Label: " ", Key: "k"}, domain.Invalid)
 	o.do(admin, operator.IssueAnalystToken{Label: strings.Repeat("é", operator.MaxLabelLength+1), Key: "k"}, domain.Invalid)
 	for i := range operator.MaxAnalysts {

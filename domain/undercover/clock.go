@@ -23,7 +23,7 @@ func (g *Game) Expire(env domain.Env) domain.Decision {
 	case match.Due(g.StartsAt(), env.Now):
 		var err error
 		if events, err = g.begin(Actor{}, env.Rand); err != nil {
-			// The deck is gone, and a deadline has nobody to refuse.
+			// The deck has no pair to deal. Expire cannot return an error, so it cancels.
 			events = []domain.Event{&match.MatchCancelled{Reason: match.Abandoned}}
 		}
 	case match.Due(g.botsMoveAt(), env.Now):
@@ -33,7 +33,7 @@ func (g *Game) Expire(env domain.Env) domain.Decision {
 	case timeUp:
 		events = append(events, g.table.count(Actor{}))
 	}
-	return domain.Emit(g.table.follow(events...)...)
+	return domain.Emit(g.table.withConsequences(events...)...)
 }
 
 func (g *Game) interrupt(now time.Time) domain.Decision {
@@ -66,12 +66,12 @@ func (g *Game) idleAt() time.Time {
 	return idle
 }
 
-// mayStepIn lets the host do what keeps a game moving, and players too once it has stalled.
-func (g *Game) mayStepIn(actor Actor, now time.Time) error {
+// mayIntervene lets the host do what keeps a game moving, and players too once it has stalled.
+func (g *Game) mayIntervene(actor Actor, now time.Time) error {
 	if actor.By != match.ByPlayer {
 		return nil
 	}
-	if err := g.living(actor.ByPlayer); err != nil && g.Started() {
+	if err := g.checkAlive(actor.ByPlayer); err != nil && g.Started() {
 		return err
 	}
 	if now.Before(g.idleAt()) {
@@ -106,7 +106,7 @@ func (g *Game) botsMoveAt() time.Time {
 func (g *Game) botMoves(random *rand.Rand) []domain.Event {
 	t := &g.table
 	if t.step == describing {
-		// Going by the turn, neighbours never say the same.
+		// The turn picks the clue, so that two bots in a row never say the same.
 		text := botClues[(t.turn+g.number*5)%len(botClues)]
 		return []domain.Event{&ClueGiven{Round: t.round, Turn: t.turn, Player: t.speaker, Text: text}}
 	}

@@ -76,7 +76,7 @@ func (g *Game) Decide(cmd domain.Command, env domain.Env) (domain.Decision, erro
 	if err != nil {
 		return domain.Decision{}, err
 	}
-	return domain.Emit(g.table.follow(events...)...), nil
+	return domain.Emit(g.table.withConsequences(events...)...), nil
 }
 
 func (g *Game) decide(cmd domain.Command, env domain.Env) ([]domain.Event, error) {
@@ -105,7 +105,7 @@ func (g *Game) decide(cmd domain.Command, env domain.Env) ([]domain.Event, error
 		events, _, err := g.Remove(c, env)
 		return events, err
 	case match.Join, match.Recover:
-		return g.sit(cmd, env)
+		return g.takeSeat(cmd, env)
 	case match.RotateToken:
 		if who := g.Identify(env.By); who.Admin && !who.Host && g.settings.Judge && g.Ending() == "" {
 			return nil, domain.Refuse(domain.Forbidden, "a judge's token shows the words, so only the judge can replace it until the game is over")
@@ -120,12 +120,12 @@ func (g *Game) create(c Create, env domain.Env) ([]domain.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	chosen, err := g.choose(c.Choices, match.ByHost)
+	chosen, err := g.changeChoices(c.Choices, match.ByHost)
 	return append(events, chosen...), err
 }
 
-// sit answers a join or a recovery, and notes a seat that the host takes.
-func (g *Game) sit(cmd domain.Command, env domain.Env) ([]domain.Event, error) {
+// takeSeat answers a join or a recovery, and notes a seat that the host takes.
+func (g *Game) takeSeat(cmd domain.Command, env domain.Env) ([]domain.Event, error) {
 	decision, err := g.Match.Decide(cmd, env)
 	if err != nil || !g.Identify(env.By).Host {
 		return decision.Events, err

@@ -15,7 +15,7 @@ func (g *Game) start(env domain.Env) ([]domain.Event, error) {
 	if err := g.Running(); err != nil || g.Started() {
 		return nil, err
 	}
-	if err := g.mayStepIn(actor, env.Now); err != nil {
+	if err := g.mayIntervene(actor, env.Now); err != nil {
 		return nil, err
 	}
 	settings := g.settings
@@ -23,7 +23,7 @@ func (g *Game) start(env domain.Env) ([]domain.Event, error) {
 		// Players cannot change the settings, so they get as many undercovers as fit.
 		settings.Undercovers = 0
 	}
-	if err := settings.enough(g.Players); err != nil {
+	if err := settings.checkPlayers(g.Players); err != nil {
 		return nil, err
 	}
 	return g.begin(actor, env.Rand)
@@ -40,7 +40,7 @@ func (g *Game) redeal(c Redeal, env domain.Env) ([]domain.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	supplied, err := g.judgesNewWords(c.Words, by)
+	supplied, err := g.cleanJudgeWords(c.Words, by)
 	if err != nil {
 		return nil, err
 	}
@@ -50,7 +50,7 @@ func (g *Game) redeal(c Redeal, env domain.Env) ([]domain.Event, error) {
 	if err := g.InPlay(); err != nil {
 		return nil, err
 	}
-	if err := g.current(c.Turn); err != nil {
+	if err := g.checkTurn(c.Turn); err != nil {
 		return nil, err
 	}
 	if g.table.deal >= MaxDeals {
@@ -59,17 +59,18 @@ func (g *Game) redeal(c Redeal, env domain.Env) ([]domain.Event, error) {
 	if supplied != nil && g.hadPair(supplied.Normal, supplied.Undercover) {
 		return nil, domain.BadField("words", "were dealt in this match already, so some players would know both")
 	}
-	// As with a start by players, removals must not make the settings a dead end.
-	if err := (Settings{}).enough(len(g.playing())); err != nil {
+	// Ignore the host's number of undercovers: removals may have left too few players
+	// for it, and the settings cannot change after the start.
+	if err := (Settings{}).checkPlayers(len(g.playing())); err != nil {
 		return nil, err
 	}
 	return g.deal(Actor{By: by}, supplied, env.Rand)
 }
 
-// judgesNewWords checks words that come with a redeal or a rematch, if any do.
-func (g *Game) judgesNewWords(given *Words, by match.Role) (*Words, error) {
+// cleanJudgeWords checks words that come with a redeal or a rematch, if any do.
+func (g *Game) cleanJudgeWords(given *Words, by match.Role) (*Words, error) {
 	if given == nil {
-		return nil, nil //nolint:nilnil // No words is a good answer: the deck has some.
+		return nil, nil //nolint:nilnil // Without words the deal draws from the deck.
 	}
 	if !g.settings.Judge || by != match.ByHost {
 		return nil, errJudgeOnly

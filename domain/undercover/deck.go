@@ -62,28 +62,28 @@ func (g *Game) draw(random *rand.Rand) (*WordsChosen, error) {
 	}
 	// A pair never comes twice in one match, even after a reshuffle: whoever
 	// changed sides would then know both words.
-	var places []int
-	for place, pair := range pairs {
+	var indexes []int
+	for index, pair := range pairs {
 		if !g.hadPair(pair.A, pair.B) {
-			places = append(places, place)
+			indexes = append(indexes, index)
 		}
 	}
-	if len(places) == 0 {
+	if len(indexes) == 0 {
 		return nil, domain.Refuse(domain.Conflict, "the deck has no other pair to deal")
 	}
 	used := g.used[chosen.Deck]
 	spent := make(map[int]bool, len(used))
-	for _, place := range used {
-		spent[place] = true
+	for _, index := range used {
+		spent[index] = true
 	}
-	places, fresh := prefer(places, func(place int) bool { return !spent[place] })
+	indexes, fresh := prefer(indexes, func(index int) bool { return !spent[index] })
 	if chosen.Reshuffled = !fresh; chosen.Reshuffled {
-		places, _ = prefer(places, func(place int) bool { return place != used[len(used)-1] })
+		indexes, _ = prefer(indexes, func(index int) bool { return index != used[len(used)-1] })
 	}
 	if want := g.settings.Difficulty; want != "" {
-		places, _ = prefer(places, func(place int) bool { return pairs[place].Difficulty == want })
+		indexes, _ = prefer(indexes, func(index int) bool { return pairs[index].Difficulty == want })
 	}
-	chosen.Place = places[random.IntN(len(places))]
+	chosen.Place = indexes[random.IntN(len(indexes))]
 	chosen.Normal, chosen.Undercover = pairs[chosen.Place].A, pairs[chosen.Place].B
 	if random.IntN(2) == 0 {
 		chosen.Normal, chosen.Undercover = chosen.Undercover, chosen.Normal
@@ -91,11 +91,11 @@ func (g *Game) draw(random *rand.Rand) (*WordsChosen, error) {
 	return chosen, nil
 }
 
-// prefer narrows places to the wanted ones, if there are any.
-func prefer(places []int, wanted func(int) bool) ([]int, bool) {
-	narrowed := slices.DeleteFunc(slices.Clone(places), func(place int) bool { return !wanted(place) })
+// prefer narrows indexes to the wanted ones, if there are any.
+func prefer(indexes []int, wanted func(int) bool) ([]int, bool) {
+	narrowed := slices.DeleteFunc(slices.Clone(indexes), func(index int) bool { return !wanted(index) })
 	if len(narrowed) == 0 {
-		return places, false
+		return indexes, false
 	}
 	return narrowed, true
 }

@@ -43,7 +43,7 @@ func (g *Game) Audit(event domain.Event, at time.Time) error {
 		return err
 	}
 	if due := g.table.due(); due != nil {
-		return same(event, due)
+		return checkEqual(event, due)
 	}
 	if g.table.step == dealing {
 		return g.auditDealing(event)
@@ -56,27 +56,27 @@ func (g *Game) Audit(event domain.Event, at time.Time) error {
 		return g.auditDeal(e)
 	case *ClueGiven:
 		want := &ClueGiven{Round: t.round, Turn: t.turn, Player: t.speaker, Spoken: e.Spoken && g.settings.Spoken, Text: e.Text}
-		return cmp.Or(g.waitsAt(describing, 0), same(e, want))
+		return cmp.Or(g.checkStep(describing, 0), checkEqual(e, want))
 	case *TurnSkipped:
-		return cmp.Or(g.waitsAt(describing, 0), same(e, t.skip(e.Actor)), g.auditActor(e.Actor, at))
+		return cmp.Or(g.checkStep(describing, 0), checkEqual(e, t.skip(e.Actor)), g.auditActor(e.Actor, at))
 	case *ClueStruck:
-		want, err := g.struck(e.Turn, e.By)
+		want, err := g.clueStruck(e.Turn, e.By)
 		if err = cmp.Or(g.InPlay(), err); err != nil {
 			return err
 		}
-		return same(e, want)
+		return checkEqual(e, want)
 	case *VoteCast:
 		want := &VoteCast{Round: t.round, Turn: t.turn, Player: e.Player, Target: e.Target}
-		return cmp.Or(g.waitsAt(voting, 0), same(e, want), g.living(e.Player), t.checkVote(e.Player, e.Target))
+		return cmp.Or(g.checkStep(voting, 0), checkEqual(e, want), g.checkAlive(e.Player), t.checkVote(e.Player, e.Target))
 	case *BallotClosed:
-		return cmp.Or(g.waitsAt(voting, 0), same(e, t.count(e.Actor)), g.auditActor(e.Actor, at))
+		return cmp.Or(g.checkStep(voting, 0), checkEqual(e, t.count(e.Actor)), g.auditActor(e.Actor, at))
 	case *WordsChosen, *WordDealt, *RoundOpened, *ClueAsked, *BallotOpened, *RoundClosed, *PlayerDropped, *MatchFinished:
 		return fmt.Errorf("the rules do not call for %s here", e.EventType())
 	}
 	return nil
 }
 
-func same(got, want domain.Event) error {
+func checkEqual(got, want domain.Event) error {
 	if !reflect.DeepEqual(got, want) {
 		return fmt.Errorf("the log has %s where the rules give %s", describe(got), describe(want))
 	}
@@ -97,7 +97,7 @@ func (g *Game) auditActor(actor Actor, at time.Time) error {
 	if actor.By == "" && !match.Due(g.timeUpAt(), at) {
 		return errors.New("a turn runs out before its time")
 	}
-	return g.mayStepIn(actor, at)
+	return g.mayIntervene(actor, at)
 }
 
 func (g *Game) auditDeal(e *DealOpened) error {

@@ -81,16 +81,16 @@ func (g *Game) mayMove(player string, want step, round, number int) error {
 	if round < 1 {
 		return domain.BadField("round", "is missing; rounds count from 1")
 	}
-	if err := cmp.Or(g.InPlay(), g.living(player)); err != nil {
+	if err := cmp.Or(g.InPlay(), g.checkAlive(player)); err != nil {
 		return err
 	}
 	if round != g.table.round {
 		return domain.Refuse(domain.Conflict, "round %d is not open; this is round %d", round, g.table.round)
 	}
-	return g.waitsAt(want, number)
+	return g.checkStep(want, number)
 }
 
-func (g *Game) living(player string) error {
+func (g *Game) checkAlive(player string) error {
 	switch {
 	case g.table.isAlive(player):
 		return nil
@@ -100,16 +100,16 @@ func (g *Game) living(player string) error {
 	return domain.Refuse(domain.Forbidden, "you joined after the deal, so you play from the rematch on")
 }
 
-func (g *Game) current(number int) error {
+func (g *Game) checkTurn(number int) error {
 	if number != 0 && number != g.table.turn {
 		return domain.Refuse(domain.Conflict, "turn %d is not open; this is turn %d", number, g.table.turn)
 	}
 	return nil
 }
 
-// waitsAt refuses unless play is waiting at this step of this turn.
-func (g *Game) waitsAt(want step, number int) error {
-	if err := cmp.Or(g.InPlay(), g.current(number)); err != nil {
+// checkStep refuses unless play is waiting at this step of this turn.
+func (g *Game) checkStep(want step, number int) error {
+	if err := cmp.Or(g.InPlay(), g.checkTurn(number)); err != nil {
 		return err
 	}
 	switch {
@@ -128,7 +128,7 @@ func (g *Game) skip(c Skip, env domain.Env) ([]domain.Event, error) {
 	if r := g.turnAt(c.Turn); err != nil || r != nil && r.skipped {
 		return nil, err
 	}
-	return []domain.Event{g.table.skip(actor)}, cmp.Or(g.waitsAt(describing, c.Turn), g.mayStepIn(actor, env.Now))
+	return []domain.Event{g.table.skip(actor)}, cmp.Or(g.checkStep(describing, c.Turn), g.mayIntervene(actor, env.Now))
 }
 
 func (g *Game) closeVote(c CloseVote, env domain.Env) ([]domain.Event, error) {
@@ -136,7 +136,7 @@ func (g *Game) closeVote(c CloseVote, env domain.Env) ([]domain.Event, error) {
 	if r := g.turnAt(c.Turn); err != nil || r != nil && r.closed != nil {
 		return nil, err
 	}
-	return []domain.Event{g.table.count(actor)}, cmp.Or(g.waitsAt(voting, c.Turn), g.mayStepIn(actor, env.Now))
+	return []domain.Event{g.table.count(actor)}, cmp.Or(g.checkStep(voting, c.Turn), g.mayIntervene(actor, env.Now))
 }
 
 func (g *Game) resume(env domain.Env) ([]domain.Event, error) {
@@ -144,7 +144,7 @@ func (g *Game) resume(env domain.Env) ([]domain.Event, error) {
 	if err = cmp.Or(err, g.InPlay()); err != nil || !g.Paused {
 		return nil, err
 	}
-	return []domain.Event{&match.MatchResumed{By: actor.By}}, g.mayStepIn(actor, env.Now)
+	return []domain.Event{&match.MatchResumed{By: actor.By}}, g.mayIntervene(actor, env.Now)
 }
 
 func (g *Game) strike(c Strike, env domain.Env) ([]domain.Event, error) {
@@ -160,11 +160,11 @@ func (g *Game) strike(c Strike, env domain.Env) ([]domain.Event, error) {
 	if r := g.turnAt(c.Turn); r != nil && r.struck {
 		return nil, nil
 	}
-	struck, err := g.struck(c.Turn, by)
+	struck, err := g.clueStruck(c.Turn, by)
 	return []domain.Event{struck}, cmp.Or(g.InPlay(), err)
 }
 
-func (g *Game) struck(number int, by match.Role) (*ClueStruck, error) {
+func (g *Game) clueStruck(number int, by match.Role) (*ClueStruck, error) {
 	r := g.turnAt(number)
 	if r == nil || !r.given || r.struck || r.deal != g.table.deal {
 		return nil, domain.Refuse(domain.Conflict, "that turn has no clue to strike")

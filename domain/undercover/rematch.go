@@ -12,12 +12,12 @@ func (g *Game) rematch(c Rematch, env domain.Env) (domain.Decision, error) {
 	if err != nil {
 		return domain.Decision{}, err
 	}
-	supplied, err := g.judgesNewWords(c.Words, actor.By)
+	supplied, err := g.cleanJudgeWords(c.Words, actor.By)
 	if err != nil {
 		return domain.Decision{}, err
 	}
 	if g.rematchBy == match.ByPlayer && actor.By != match.ByPlayer && (supplied != nil || c.Lobby) {
-		// To pass this for a repeat would drop the host's wishes in silence.
+		// Treating this as a repeat would silently drop the host's words or lobby.
 		return domain.Decision{}, domain.Refuse(domain.Conflict, "a player has already opened the next game; go on there")
 	}
 	decision, err := g.Rematch(actor.By, true, env)
@@ -36,20 +36,20 @@ func (g *Game) rematch(c Rematch, env domain.Env) (domain.Decision, error) {
 		decision.Events = append(decision.Events, &DeckPassedOn{})
 	}
 	successor := decision.Next
-	successor.Events = append(successor.Events, g.inheritance(supplied)...)
+	successor.Events = append(successor.Events, g.carriedEvents(supplied)...)
 
 	next := New(successor.ID)
 	for _, e := range successor.Events {
 		next.Apply(e, env.Now)
 	}
-	if c.Lobby || g.judgesWords && supplied == nil || next.Players < next.settings.fewestPlayers() {
+	if c.Lobby || g.dealtByJudge && supplied == nil || next.Players < next.settings.fewestPlayers() {
 		return decision, nil
 	}
 	events, err := next.begin(actor, env.Rand)
 	if err != nil {
 		return domain.Decision{}, err
 	}
-	successor.Events = append(successor.Events, next.table.follow(events...)...)
+	successor.Events = append(successor.Events, next.table.withConsequences(events...)...)
 	return decision, nil
 }
 
@@ -66,8 +66,8 @@ func (g *Game) playerMayRematch(c Rematch, env domain.Env) error {
 	return nil
 }
 
-// inheritance is what a rematch takes over, beside its seats and links.
-func (g *Game) inheritance(supplied *Words) []domain.Event {
+// carriedEvents is what a rematch takes over, beside its seats and links.
+func (g *Game) carriedEvents(supplied *Words) []domain.Event {
 	carried := &RoomCarried{Number: g.number + 1, Scores: maps.Clone(g.scores), Used: maps.Clone(g.used)}
 	maps.DeleteFunc(carried.Scores, func(id string, _ int) bool { return !seated(g.Seat(id)) })
 	events := []domain.Event{carried}

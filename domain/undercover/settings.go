@@ -62,7 +62,7 @@ func (s Settings) undercoversAmong(players int) int {
 // fewestPlayers is how many it takes to keep the undercovers below half.
 func (s Settings) fewestPlayers() int { return max(MinPlayers, 2*s.Undercovers+1) }
 
-func (s Settings) enough(players int) error {
+func (s Settings) checkPlayers(players int) error {
 	switch {
 	case players < MinPlayers:
 		return domain.Refuse(domain.Conflict, "Undercover needs at least %d players, and this game has %d", MinPlayers, players)
@@ -121,8 +121,8 @@ func (w Words) of(role Role) string {
 	return w.Normal
 }
 
-// choose returns the events that turn the present choices into these.
-func (g *Game) choose(c Choices, by match.Role) ([]domain.Event, error) {
+// changeChoices returns the events that turn the present choices into these.
+func (g *Game) changeChoices(c Choices, by match.Role) ([]domain.Event, error) {
 	var events []domain.Event
 	if c.Deck != nil {
 		c.Settings.Deck = customDeck
@@ -162,7 +162,7 @@ func (g *Game) configure(c Configure, env domain.Env) ([]domain.Event, error) {
 	if (c.Settings.Judge || c.Words != nil) && (seated(g.Seat(g.hostSeat)) || by == match.ByHost && seated(g.Identify(env.By).Seat)) {
 		return nil, domain.Refuse(domain.Conflict, "a judge does not play; remove the host's seat first")
 	}
-	return g.choose(c.Choices, by)
+	return g.changeChoices(c.Choices, by)
 }
 
 // errJudgeOnly also keeps the admin from testing guesses against the words.

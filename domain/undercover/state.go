@@ -33,12 +33,12 @@ type Game struct {
 	scores map[string]int
 	used   map[string][]int
 
-	dealt       []Words // of each deal
-	judgesWords bool    // the last deal's came from no deck
-	turns       []turn  // turn n is at n-1
-	strikes     int
-	finish      MatchFinished
-	rematchBy   match.Role
+	dealt        []Words // of each deal
+	dealtByJudge bool    // the last deal's words came from a judge
+	turns        []turn  // turn n is at n-1
+	strikes      int
+	finish       MatchFinished
+	rematchBy    match.Role
 
 	timerFrom time.Time
 	idleFrom  time.Time
@@ -100,7 +100,7 @@ func (g *Game) applyRoom(event domain.Event) {
 		maps.Copy(g.used, e.Used)
 	case *WordsChosen:
 		g.dealt = append(g.dealt, Words{Normal: e.Normal, Undercover: e.Undercover})
-		g.supplied, g.judgesWords = nil, e.Deck == ""
+		g.supplied, g.dealtByJudge = nil, e.Deck == ""
 		if e.Reshuffled {
 			delete(g.used, e.Deck)
 		}

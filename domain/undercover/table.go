@@ -8,8 +8,8 @@ import (
 	"parlor/domain/match"
 )
 
-// step is where play stands. Between commands it rests only at undealt,
-// describing, voting and over; from the others the rules move on by themselves.
+// step is where play stands. Between commands it is only ever undealt, describing,
+// voting or over: from the other steps the rules move on by themselves.
 type step int
 
 const (
@@ -23,8 +23,8 @@ const (
 	over
 )
 
-// table is the part of the state that the rules turn on. It is small, so that
-// a decision can play its events out on a copy.
+// table is the state of play: who is alive, who speaks and how they voted. It is
+// small, so that a decision can try its events on a copy.
 type table struct {
 	step  step
 	deal  int
@@ -45,8 +45,9 @@ type table struct {
 	votes   map[string]string
 }
 
-// follow returns the events with all that the rules make of them.
-func (t table) follow(events ...domain.Event) []domain.Event {
+// withConsequences returns the events, followed by all that the rules then demand. It
+// works on a copy of the table.
+func (t table) withConsequences(events ...domain.Event) []domain.Event {
 	t.roles, t.votes = maps.Clone(t.roles), maps.Clone(t.votes)
 	for _, e := range events {
 		t.apply(e)

@@ -146,7 +146,7 @@ func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
 	v := View{
 		Header: g.Header(who, phase, g.timeUpAt(), now), Settings: g.settings, WordsReady: g.supplied != nil,
 		Undercovers: t.undercovers, Number: g.number, Previous: g.Previous(),
-		Deal: t.deal, Round: t.round, Turn: t.turn, Speaker: t.speaker, Order: list(t.order), Candidates: []string{},
+		Deal: t.deal, Round: t.round, Turn: t.turn, Speaker: t.speaker, Order: copyOrEmpty(t.order), Candidates: []string{},
 		Rounds: g.rounds(who.Known()), Winner: g.finish.Winner, Outcome: g.finish.Outcome,
 	}
 	if g.settings.Deck == customDeck {
@@ -157,16 +157,16 @@ func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
 		v.Undercovers = cmp.Or(g.settings.Undercovers, recommended(g.Players))
 	}
 	if !v.Over() {
-		v.Ballot, v.Queue, v.Candidates = t.ballot, slices.Clone(t.queue), list(t.candidates())
+		v.Ballot, v.Queue, v.Candidates = t.ballot, slices.Clone(t.queue), copyOrEmpty(t.candidates())
 		v.IdleAt = g.idleAt().UTC().Truncate(time.Millisecond)
 	}
 	// A browser that holds a judge's token and a seat is a player's.
 	judge := who.Host && g.settings.Judge && !seated(who.Seat)
 	v.Seats, v.Waiting = g.seats(judge)
 	if judge && g.supplied != nil {
-		v.Words = shown(*g.supplied)
+		v.Words = orErased(*g.supplied)
 	} else if (judge || v.Over()) && len(g.dealt) > 0 {
-		v.Words = shown(g.words())
+		v.Words = orErased(g.words())
 	}
 	if who.Seat != nil {
 		v.You = g.you(who.Seat)
@@ -213,14 +213,14 @@ func (g *Game) you(s *match.Seat) *You {
 	case s.Late:
 		you.Status = Waiting
 	case t.roles[s.ID] != "":
-		if you.Word = shown(g.words()).of(t.roles[s.ID]); !t.isAlive(s.ID) {
+		if you.Word = orErased(g.words()).of(t.roles[s.ID]); !t.isAlive(s.ID) {
 			you.Status = Out
 		}
 	}
 	return you
 }
 
-// rounds tells the present deal: all of it, or as much as a broadcast holds.
+// rounds lists the rounds of the present deal: all, or only the latest that fit MaxPublicClues.
 func (g *Game) rounds(whole bool) []RoundView {
 	rounds, clues := []RoundView{}, 0
 	for i, t := range g.turns {
@@ -236,7 +236,7 @@ func (g *Game) rounds(whole bool) []RoundView {
 			clues++
 		}
 		if t.closed != nil {
-			round.Ballots = append(round.Ballots, BallotView{Turn: i + 1, Votes: list(t.votes), Leaders: list(t.closed.Leaders)})
+			round.Ballots = append(round.Ballots, BallotView{Turn: i + 1, Votes: copyOrEmpty(t.votes), Leaders: copyOrEmpty(t.closed.Leaders)})
 		}
 		if t.result != nil {
 			round.Closed, round.Out = true, t.result.Out
@@ -256,9 +256,9 @@ func (t turn) clue(number int) ClueView {
 	return v
 }
 
-func shown(w Words) *Words {
+func orErased(w Words) *Words {
 	return &Words{Normal: cmp.Or(w.Normal, Erased), Undercover: cmp.Or(w.Undercover, Erased)}
 }
 
-// list copies a slice, so that JSON shows an empty one as [].
-func list[T any](items []T) []T { return append([]T{}, items...) }
+// copyOrEmpty copies a slice, so that JSON shows an empty one as [].
+func copyOrEmpty[T any](items []T) []T { return append([]T{}, items...) }

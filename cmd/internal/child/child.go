@@ -106,8 +106,8 @@ func (p *Process) Err() error {
 }
 
 func (p *Process) failure() error {
-	said, _ := os.ReadFile(p.output.Name()) // The status alone will do.
-	return fmt.Errorf("%s ended (%s): %s", p.Name, p.cmd.ProcessState, said[max(0, len(said)-1000):])
+	output, _ := os.ReadFile(p.output.Name()) // The status alone will do.
+	return fmt.Errorf("%s ended (%s): %s", p.Name, p.cmd.ProcessState, output[max(0, len(output)-1000):])
 }
 
 // Stop asks the process to end, and kills it if it does not.

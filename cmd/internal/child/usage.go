@@ -19,7 +19,7 @@ type Usage struct {
 
 // Usage reads the cost so far.
 func (p *Process) Usage() (u Usage) {
-	for _, dir := range p.family() {
+	for _, dir := range p.procDirs() {
 		stat := read(dir, "stat")
 		const user, system = 11, 12 // counted from the field after the name
 		if fields := strings.Fields(stat[strings.LastIndexByte(stat, ')')+1:]); len(fields) > system {
@@ -35,13 +35,13 @@ func (p *Process) Usage() (u Usage) {
 // Proportional is the resident bytes with each shared page divided among its
 // sharers, which is fair to a server made of several processes.
 func (p *Process) Proportional() (bytes int64) {
-	for _, dir := range p.family() {
+	for _, dir := range p.procDirs() {
 		bytes += size(read(dir, "smaps_rollup"), "\nPss:")
 	}
 	return bytes
 }
 
-func (p *Process) family() []string {
+func (p *Process) procDirs() []string {
 	pid := strconv.Itoa(p.cmd.Process.Pid)
 	dirs := []string{"/proc/" + pid}
 	if !p.Forks {

@@ -11,29 +11,30 @@ import (
 	"parlor/cmd/internal/wire"
 )
 
-// habits are the odds of each choice.
-var habits = [...]string{"rock", "rock", "paper", "paper", "scissors", "scissors", "duck"}
+// choiceOdds are the odds of each choice.
+var choiceOdds = [...]string{"rock", "rock", "paper", "paper", "scissors", "scissors", "duck"}
 
 // bot is one player, who plays on as a ghost.
 type bot struct {
 	*crowd
-	number, turn int
-	table        *table
-	seat         seat
-	token        string
-	random       *rand.Rand
+	number, dialNumber int
+	crowdMatch         *crowdMatch
+	seat               seat
+	token              string
+	random             *rand.Rand
 
-	stream *wire.Stream
-	hangUp func()
+	stream    *wire.Stream
+	closeConn func()
 	// The latest version seen, round played and result seen.
-	version        int64
-	played, judged int
+	version            int64
+	played, lastResult int
 }
 
-// sitDown joins and connects while it has a poster, which bounds how many arrive at once.
-func (b *bot) sitDown(p *poster) {
+// join takes a seat and opens the stream. It keeps its poster for both, which
+// bounds how many bots arrive at once.
+func (b *bot) join(p *poster) {
 	var joined struct{ PlayerID, Token string }
-	body, err := p.expect(wire.Request{Path: b.table.JoinAll, Key: crypto.Text(), Body: fmt.Appendf(nil, `{"name":"Player %d"}`, b.number+1)})
+	body, err := p.expect(wire.Request{Path: b.crowdMatch.JoinAll, Key: crypto.Text(), Body: fmt.Appendf(nil, `{"name":"Player %d"}`, b.number+1)})
 	if err == nil {
 		err = json.Unmarshal(body, &joined)
 	}
@@ -53,16 +54,16 @@ func (b *bot) sitDown(p *poster) {
 
 // connect opens the stream and returns its first view.
 func (b *bot) connect() (view *View, err error) {
-	err = b.persist(func() error {
-		conn, hangUp, err := b.dial(b.turn)
-		if b.turn++; err != nil {
+	err = b.retry(func() error {
+		conn, closeConn, err := b.dial(b.dialNumber)
+		if b.dialNumber++; err != nil {
 			return err
 		}
-		if b.stream, err = conn.Subscribe(b.table.Path("/stream")); err == nil {
+		if b.stream, err = conn.Subscribe(b.crowdMatch.Path("/stream")); err == nil {
 			view, err = b.next()
 		}
-		if b.hangUp = hangUp; err != nil {
-			hangUp()
+		if b.closeConn = closeConn; err != nil {
+			closeConn()
 		}
 		return err
 	})
@@ -74,12 +75,12 @@ func (b *bot) next() (*View, error) {
 	if err != nil {
 		return nil, err
 	}
-	return b.table.views.of(event)
+	return b.crowdMatch.viewCache.of(event)
 }
 
 func (b *bot) watch(view *View) {
 	defer b.playing.Done()
-	for b.see(view); !view.over(); b.see(view) {
+	for b.handleView(view); !view.over(); b.handleView(view) {
 		var err error
 		if view, err = b.next(); err != nil {
 			view, err = b.reconnect()
@@ -92,7 +93,7 @@ func (b *bot) watch(view *View) {
 }
 
 func (b *bot) reconnect() (*View, error) {
-	b.hangUp()
+	b.closeConn()
 	view, err := b.connect()
 	if err != nil {
 		return nil, err
@@ -101,7 +102,7 @@ func (b *bot) reconnect() (*View, error) {
 	if view.Phase == "choosing" {
 		open = view.Round
 	}
-	b.record(func(t *tally) {
+	b.record(func(t *observations) {
 		t.Dropped++
 		t.Returns[open]++
 		t.LastReturn = time.Now()
@@ -109,20 +110,20 @@ func (b *bot) reconnect() (*View, error) {
 	return view, nil
 }
 
-func (b *bot) see(view *View) {
+func (b *bot) handleView(view *View) {
 	if view.Version < b.version {
-		b.record(func(t *tally) { t.Backwards++ })
+		b.record(func(t *observations) { t.Backwards++ })
 		return
 	}
 	b.version = view.Version
-	if last := view.LastRound; last != nil && last.Round > b.judged {
-		b.table.saw(last)
-		if missed := last.Round - b.judged - 1; missed > 0 {
-			b.record(func(t *tally) { t.MissedResults += missed })
+	if last := view.LastRound; last != nil && last.Round > b.lastResult {
+		b.crowdMatch.recordResult(last)
+		if missed := last.Round - b.lastResult - 1; missed > 0 {
+			b.record(func(t *observations) { t.MissedResults += missed })
 		}
-		b.judged = last.Round
+		b.lastResult = last.Round
 		// The first seat of each match stands in for its host.
-		if b.Rounds > 0 && b.judged >= b.Rounds && b.number < len(b.tables) && !view.over() {
+		if b.Rounds > 0 && b.lastResult >= b.Rounds && b.number < len(b.crowdMatches) && !view.over() {
 			b.playing.Add(1)
 			b.send(b.cancel)
 		}
@@ -130,12 +131,12 @@ func (b *bot) see(view *View) {
 	if view.Phase == "choosing" && view.Round > b.played && (b.Rounds == 0 || view.Round <= b.Rounds) {
 		b.played = view.Round
 		b.round.Store(max(b.round.Load(), int64(view.Round)))
-		b.think(view.Round)
+		b.scheduleMove(view.Round)
 	}
 }
 
-func (b *bot) think(round int) {
-	choice, delay := habits[b.random.IntN(len(habits))], time.Duration(b.random.Float64()*float64(b.Think))
+func (b *bot) scheduleMove(round int) {
+	choice, delay := choiceOdds[b.random.IntN(len(choiceOdds))], time.Duration(b.random.Float64()*float64(b.Think))
 	due := time.Now().Add(delay)
 	b.playing.Add(1)
 	time.AfterFunc(delay, func() {
@@ -149,17 +150,17 @@ func (b *bot) think(round int) {
 
 func (b *bot) move(p *poster, round int, choice string, due time.Time) {
 	defer b.playing.Done()
-	status, body, err := p.post(wire.Request{Path: b.table.choice, Token: b.token, Body: ChoiceBody(round, choice)})
+	status, body, err := p.post(wire.Request{Path: b.crowdMatch.choice, Token: b.token, Body: ChoiceBody(round, choice)})
 	switch {
 	case err == nil && status == http.StatusOK:
 		b.moves.Add(1)
-		b.record(func(t *tally) {
+		b.record(func(t *observations) {
 			b.seat.Moves = append(b.seat.Moves, make([]string, max(0, round-len(b.seat.Moves)))...)
 			b.seat.Moves[round-1] = choice
 			t.Waits = append(t.Waits, time.Since(due))
 		})
 	case err == nil && status == http.StatusConflict:
-		b.record(func(t *tally) { t.Late++ })
+		b.record(func(t *observations) { t.Late++ })
 	case err == nil:
 		err = unexpected(status, body)
 	}
@@ -175,8 +176,8 @@ func ChoiceBody(round int, choice string) []byte {
 
 func (b *bot) cancel(p *poster) {
 	defer b.playing.Done()
-	// A match that has just found its winner refuses, which is as good.
-	if _, _, err := p.post(wire.Request{Path: b.table.Path("/cancel"), Token: b.table.Token}); err != nil {
+	// A match that has just found its winner refuses, which is fine.
+	if _, _, err := p.post(wire.Request{Path: b.crowdMatch.Path("/cancel"), Token: b.crowdMatch.Token}); err != nil {
 		b.fail(err)
 	}
 }

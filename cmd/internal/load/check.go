@@ -13,10 +13,10 @@ import (
 	"time"
 )
 
-// record is one match, as its bots saw it and as the server tells it afterwards.
-type record struct {
+// matchRecord is one match, as its bots saw it and as the server tells it afterwards.
+type matchRecord struct {
 	seats   []seat
-	results []sighting
+	results []seenResult
 	final   View
 	// logged has each player's choices in the server's events, and closed each round's end.
 	logged map[move]string
@@ -35,18 +35,18 @@ func (s seat) moveIn(round int) string {
 	return s.Moves[round-1]
 }
 
-func (r *run) judge(ctx context.Context, report *Report) error {
-	records := make([]record, len(r.matches))
-	var waits, reaches []time.Duration
-	for _, n := range r.notes {
-		for _, s := range n.Tally.Seats {
+func (r *run) verify(ctx context.Context, report *Report) error {
+	records := make([]matchRecord, len(r.matches))
+	var waits, resultDelays []time.Duration
+	for _, n := range r.updates {
+		for _, s := range n.Observations.Seats {
 			records[s.Match].seats = append(records[s.Match].seats, s)
 		}
-		for i, results := range n.Tally.Results {
+		for i, results := range n.Observations.Results {
 			records[i].results = append(records[i].results, results...)
 		}
-		waits = append(waits, n.Tally.Waits...)
-		report.add(n.Tally)
+		waits = append(waits, n.Observations.Waits...)
+		report.add(n.Observations)
 	}
 	if err := r.eachMatch(ctx, func(ctx context.Context, i int) error { return records[i].fetch(ctx, r.host, r.matches[i]) }); err != nil {
 		return err
@@ -54,21 +54,21 @@ func (r *run) judge(ctx context.Context, report *Report) error {
 	for i := range records {
 		rec := &records[i]
 		for _, problem := range slices.Concat(rec.checkCounts(), rec.checkLog()) {
-			report.complain("match " + r.matches[i].ID + ": " + problem)
+			report.addProblem("match " + r.matches[i].ID + ": " + problem)
 		}
 		if rec.final.Phase == "finished" {
 			report.Won++
 		} else if r.Rounds == 0 {
-			report.complain("match " + r.matches[i].ID + " ended without a winner")
+			report.addProblem("match " + r.matches[i].ID + " ended without a winner")
 		}
 		report.Rounds += len(rec.closed)
-		reaches = append(reaches, rec.reaches()...)
+		resultDelays = append(resultDelays, rec.resultDelays()...)
 	}
-	report.Moves, report.MoveMs, report.ResultMs = len(waits), spreadOf(waits), spreadOf(reaches)
+	report.Moves, report.MoveMs, report.ResultMs = len(waits), spreadOf(waits), spreadOf(resultDelays)
 	return nil
 }
 
-func (rec *record) fetch(ctx context.Context, host *Host, m Match) (err error) {
+func (rec *matchRecord) fetch(ctx context.Context, host *Host, m Match) (err error) {
 	if rec.final, err = host.View(ctx, m); err != nil {
 		return err
 	}
@@ -100,7 +100,7 @@ func (rec *record) fetch(ctx context.Context, host *Host, m Match) (err error) {
 
 // checkCounts follows who is alive, and holds each result that was broadcast
 // against the acknowledged moves of the living.
-func (rec *record) checkCounts() (problems []string) {
+func (rec *matchRecord) checkCounts() (problems []string) {
 	living := slices.Clone(rec.seats)
 	for round := 1; round <= len(rec.closed); round++ {
 		counts := map[string]int{"rock": 0, "paper": 0, "scissors": 0, "duck": 0}
@@ -132,7 +132,7 @@ func (rec *record) checkCounts() (problems []string) {
 
 // checkLog holds every acknowledged move against the server's events. It alone
 // covers ghosts, whom no result counts.
-func (rec *record) checkLog() (problems []string) {
+func (rec *matchRecord) checkLog() (problems []string) {
 	unclaimed := maps.Clone(rec.logged)
 	for _, s := range rec.seats {
 		for i, choice := range s.Moves {
@@ -151,8 +151,8 @@ func (rec *record) checkLog() (problems []string) {
 	return problems
 }
 
-// reaches is how long each result took to reach the last of its players.
-func (rec *record) reaches() []time.Duration {
+// resultDelays is how long each result took to reach the last of its players.
+func (rec *matchRecord) resultDelays() []time.Duration {
 	longest := map[int]time.Duration{}
 	for _, seen := range rec.results {
 		longest[seen.Round] = max(longest[seen.Round], seen.Last.Sub(rec.closed[seen.Round]))

@@ -15,9 +15,9 @@ import (
 	"parlor/cmd/internal/wire"
 )
 
-// order tells a crowd which bots to play: seat n of the run sits in match n
+// crowdConfig tells a crowd which bots to play: seat n of the run sits in match n
 // modulo their number.
-type order struct {
+type crowdConfig struct {
 	Sites    []string
 	Matches  []Match
 	From, To int
@@ -28,18 +28,18 @@ type order struct {
 	Seed     uint64
 }
 
-// note is what a crowd reports as it goes. Its last has a Tally or an Error.
-type note struct {
+// update is what a crowd reports as it goes. Its last has Observations or an Error.
+type update struct {
 	Progress
-	Tally *tally `json:",omitempty"`
-	Error string `json:",omitempty"`
+	Observations *observations `json:",omitempty"`
+	Error        string        `json:",omitempty"`
 }
 
-// tally is all that a crowd saw.
-type tally struct {
+// observations is all that a crowd saw.
+type observations struct {
 	Seats []seat
 	// Results are by match.
-	Results [][]sighting
+	Results [][]seenResult
 	// Waits is how long each acknowledged move took from the moment it was due.
 	Waits []time.Duration
 	Troubles
@@ -57,42 +57,42 @@ type seat struct {
 	Moves []string
 }
 
-// sighting is a round's result, and when the last bot had it.
-type sighting struct {
+// seenResult is a round's result, and when the last bot had it.
+type seenResult struct {
 	Result
 	Last time.Time
 }
 
-// table is a crowd's part of one match.
-type table struct {
+// crowdMatch is a crowd's part of one match.
+type crowdMatch struct {
 	Match
-	views  views
-	choice string // the path of a move
+	viewCache viewCache
+	choice    string // the path of a move
 
 	mu      sync.Mutex
-	results map[int]*sighting
+	results map[int]*seenResult
 }
 
 // crowd is the bots of one process.
 type crowd struct {
-	order
-	ctx    context.Context //nolint:containedctx // It is the life of every bot.
-	fail   context.CancelCauseFunc
-	sites  []*url.URL
-	tables []*table
-	jobs   chan func(*poster)
+	crowdConfig
+	ctx          context.Context //nolint:containedctx // Cancelling it ends every bot.
+	fail         context.CancelCauseFunc
+	sites        []*url.URL
+	crowdMatches []*crowdMatch
+	jobs         chan func(*poster)
 	// playing counts bots whose match is on, and requests yet to be answered.
 	playing sync.WaitGroup
 
 	seated, round, moves atomic.Int64
 
-	mu    sync.Mutex
-	tally tally
+	mu           sync.Mutex
+	observations observations
 }
 
 // runCrowd plays until its matches are over.
-func runCrowd(ctx context.Context, o order, tell func(note)) {
-	c := &crowd{order: o, jobs: make(chan func(*poster), 2*(o.To-o.From)), tally: tally{Returns: map[int]int{}}}
+func runCrowd(ctx context.Context, o crowdConfig, notify func(update)) {
+	c := &crowd{crowdConfig: o, jobs: make(chan func(*poster), 2*(o.To-o.From)), observations: observations{Returns: map[int]int{}}}
 	c.ctx, c.fail = context.WithCancelCause(ctx)
 	defer c.fail(nil)
 	for _, text := range o.Sites {
@@ -100,31 +100,31 @@ func runCrowd(ctx context.Context, o order, tell func(note)) {
 		c.sites = append(c.sites, site)
 	}
 	for _, m := range o.Matches {
-		c.tables = append(c.tables, &table{Match: m, choice: m.Path("/choice"), results: map[int]*sighting{}})
+		c.crowdMatches = append(c.crowdMatches, &crowdMatch{Match: m, choice: m.Path("/choice"), results: map[int]*seenResult{}})
 	}
 	for n := range o.Pool {
-		go (&poster{crowd: c, turn: n}).work()
+		go (&poster{crowd: c, dialNumber: n}).work()
 	}
 	bots := make([]*bot, o.To-o.From)
 	for i := range bots {
 		n := o.From + i
 		match := n % len(o.Matches)
-		bots[i] = &bot{crowd: c, number: n, turn: n, table: c.tables[match], seat: seat{Match: match}, random: rand.New(rand.NewPCG(o.Seed, uint64(n)))}
+		bots[i] = &bot{crowd: c, number: n, dialNumber: n, crowdMatch: c.crowdMatches[match], seat: seat{Match: match}, random: rand.New(rand.NewPCG(o.Seed, uint64(n)))}
 		c.playing.Add(1)
-		c.send(bots[i].sitDown)
+		c.send(bots[i].join)
 	}
 	done := make(chan struct{})
 	go func() { c.playing.Wait(); close(done) }()
 	for ticks := time.Tick(100 * time.Millisecond); ; {
 		select {
 		case <-ticks:
-			tell(note{Progress: c.progress()})
+			notify(update{Progress: c.progress()})
 		case <-c.ctx.Done():
-			tell(note{Error: context.Cause(c.ctx).Error()})
+			notify(update{Error: context.Cause(c.ctx).Error()})
 			return
 		case <-done:
 			if c.ctx.Err() == nil {
-				tell(note{Progress: c.progress(), Tally: c.finish(bots)})
+				notify(update{Progress: c.progress(), Observations: c.finish(bots)})
 				<-ctx.Done() // The streams stay open until the server's cost has been read.
 				return
 			}
@@ -136,25 +136,25 @@ func (c *crowd) progress() Progress {
 	return Progress{Seated: c.seated.Load(), Round: c.round.Load(), Moves: c.moves.Load()}
 }
 
-func (c *crowd) finish(bots []*bot) *tally {
+func (c *crowd) finish(bots []*bot) *observations {
 	for _, b := range bots {
-		c.tally.Seats = append(c.tally.Seats, b.seat)
+		c.observations.Seats = append(c.observations.Seats, b.seat)
 	}
-	for _, t := range c.tables {
-		var results []sighting
+	for _, t := range c.crowdMatches {
+		var results []seenResult
 		for _, s := range t.results {
 			results = append(results, *s)
 		}
-		c.tally.Results = append(c.tally.Results, results)
+		c.observations.Results = append(c.observations.Results, results)
 	}
-	return &c.tally
+	return &c.observations
 }
 
-// record changes the tally, or a bot's seat.
-func (c *crowd) record(change func(*tally)) {
+// record changes the observations, or a bot's seat.
+func (c *crowd) record(change func(*observations)) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	change(&c.tally)
+	change(&c.observations)
 }
 
 func (c *crowd) send(job func(*poster)) {
@@ -164,21 +164,22 @@ func (c *crowd) send(job func(*poster)) {
 	}
 }
 
-// dial spreads connections over sites and source addresses. The connection ends with the crowd.
-func (c *crowd) dial(turn int) (conn *wire.Conn, hangUp func(), err error) {
+// dial connects by the site and the source address that dialNumber picks, so
+// that consecutive numbers spread the load. The connection ends with the crowd.
+func (c *crowd) dial(dialNumber int) (conn *wire.Conn, closeConn func(), err error) {
 	var dialer net.Dialer
 	if c.Sources > 0 {
-		dialer.LocalAddr = &net.TCPAddr{IP: net.IPv4(127, 0, 0, byte(1+turn/len(c.sites)%c.Sources))}
+		dialer.LocalAddr = &net.TCPAddr{IP: net.IPv4(127, 0, 0, byte(1+dialNumber/len(c.sites)%c.Sources))}
 	}
-	if conn, err = wire.Dial(c.ctx, dialer, c.sites[turn%len(c.sites)]); err != nil {
+	if conn, err = wire.Dial(c.ctx, dialer, c.sites[dialNumber%len(c.sites)]); err != nil {
 		return nil, nil, err
 	}
 	stop := context.AfterFunc(c.ctx, func() { _ = conn.Close() })
 	return conn, func() { stop(); _ = conn.Close() }, nil
 }
 
-// persist repeats an attempt, as a page would, until it works or patience ends.
-func (c *crowd) persist(attempt func() error) error {
+// retry repeats an attempt, as a page would, until it works or wire.Patience has passed.
+func (c *crowd) retry(attempt func() error) error {
 	for began := time.Now(); ; {
 		err := attempt()
 		if errors.Is(err, syscall.EMFILE) {
@@ -195,11 +196,11 @@ func (c *crowd) persist(attempt func() error) error {
 	}
 }
 
-func (t *table) saw(result *Result) {
+func (t *crowdMatch) recordResult(result *Result) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.results[result.Round] == nil {
-		t.results[result.Round] = &sighting{Result: *result}
+		t.results[result.Round] = &seenResult{Result: *result}
 	}
 	t.results[result.Round].Last = time.Now()
 }

@@ -64,7 +64,7 @@ func (h *Host) do(ctx context.Context, method, path, token string, body []byte, 
 	}
 	defer res.Body.Close()
 	if res.StatusCode != http.StatusOK {
-		said, _ := io.ReadAll(io.LimitReader(res.Body, 300)) // The status is the news.
+		said, _ := io.ReadAll(io.LimitReader(res.Body, 300)) // The status alone will do.
 		return fmt.Errorf("%s %s: status %d: %s", method, path, res.StatusCode, bytes.TrimSpace(said))
 	}
 	return read(res.Body)

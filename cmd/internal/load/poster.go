@@ -10,9 +10,9 @@ import (
 // poster is one connection of the pool that a crowd's POSTs share.
 type poster struct {
 	*crowd
-	turn   int
-	conn   *wire.Conn
-	hangUp func()
+	dialNumber int
+	conn       *wire.Conn
+	closeConn  func()
 }
 
 func (p *poster) work() {
@@ -29,9 +29,9 @@ func (p *poster) work() {
 // post repeats a request until the server gives a definite answer, so that no
 // move is left in doubt.
 func (p *poster) post(r wire.Request) (status int, body []byte, err error) {
-	err = p.persist(func() (err error) {
+	err = p.retry(func() (err error) {
 		if p.conn == nil {
-			p.conn, p.hangUp, err = p.dial(p.turn)
+			p.conn, p.closeConn, err = p.dial(p.dialNumber)
 		}
 		if err == nil {
 			status, body, err = p.conn.Post(r)
@@ -40,17 +40,18 @@ func (p *poster) post(r wire.Request) (status int, body []byte, err error) {
 			err = unexpected(status, body)
 		}
 		if err != nil {
-			p.record(func(t *tally) { t.Retries++ })
-			p.moveOn()
+			p.record(func(t *observations) { t.Retries++ })
+			p.disconnect()
 		}
 		return err
 	})
 	return status, body, err
 }
 
-func (p *poster) moveOn() {
-	if p.turn++; p.conn != nil {
-		p.hangUp()
+// disconnect also moves on, so that the next connection goes to another site.
+func (p *poster) disconnect() {
+	if p.dialNumber++; p.conn != nil {
+		p.closeConn()
 		p.conn = nil
 	}
 }

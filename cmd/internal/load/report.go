@@ -71,7 +71,7 @@ func spreadOf(durations []time.Duration) Spread {
 	return Spread{Median: at(50), P99: at(99), Max: at(100)}
 }
 
-func (r *Report) add(t *tally) {
+func (r *Report) add(t *observations) {
 	r.Late += t.Late
 	r.Retries += t.Retries
 	r.Dropped += t.Dropped
@@ -88,7 +88,7 @@ func (r *Report) add(t *tally) {
 	}
 }
 
-func (r *Report) complain(problem string) {
+func (r *Report) addProblem(problem string) {
 	const mostShown = 10
 	if r.Wrong++; len(r.Problems) < mostShown {
 		r.Problems = append(r.Problems, problem)

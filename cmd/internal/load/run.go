@@ -20,9 +20,9 @@ type run struct {
 	matches []Match
 
 	mu sync.Mutex
-	// notes has each crowd's latest.
-	notes []note
-	news  chan struct{}
+	// updates has each crowd's latest.
+	updates []update
+	updated chan struct{}
 }
 
 // Run plays the matches to their ends. What the server got wrong is in the
@@ -33,18 +33,18 @@ func Run(ctx context.Context, o Options) (report Report, err error) {
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, o.Timeout, fmt.Errorf("the run was not over after --timeout %s", o.Timeout))
 	defer cancel()
-	r := &run{Options: o, host: NewHost(o.Sites[0]), matches: make([]Match, o.Matches), notes: make([]note, o.Processes), news: make(chan struct{}, 1)}
+	r := &run{Options: o, host: NewHost(o.Sites[0]), matches: make([]Match, o.Matches), updates: make([]update, o.Processes), updated: make(chan struct{}, 1)}
 	defer r.host.Close()
 	defer func() {
 		if err != nil {
-			r.abandon(ctx)
+			r.cancelMatches(ctx)
 		}
 	}()
 	report = Report{Players: o.Players, Matches: o.Matches}
 	if err := r.play(ctx, &report); err != nil {
 		return report, err
 	}
-	return report, r.judge(ctx, &report)
+	return report, r.verify(ctx, &report)
 }
 
 // eachMatch runs a host's request for every match, a few at a time.
@@ -68,7 +68,7 @@ func (r *run) play(ctx context.Context, report *Report) error {
 		return err
 	}
 	began := time.Now()
-	defer r.gather(ctx)()
+	defer r.startCrowds(ctx)()
 	if err := r.await(ctx, func(p Progress, _ bool) bool { return p.Seated == int64(r.Players) }); err != nil {
 		return err
 	}
@@ -98,34 +98,34 @@ func (r *run) usages() (usages []child.Usage) {
 	return usages
 }
 
-// gather starts the crowds, and returns how to end them.
-func (r *run) gather(ctx context.Context) (disperse func()) {
+// startCrowds starts the crowds, and returns how to end them.
+func (r *run) startCrowds(ctx context.Context) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
-	o := order{Matches: r.matches, Rounds: r.Rounds, Think: r.Think, Pool: r.Pool, Sources: r.Sources, Seed: r.Seed}
+	o := crowdConfig{Matches: r.matches, Rounds: r.Rounds, Think: r.Think, Pool: r.Pool, Sources: r.Sources, Seed: r.Seed}
 	for _, site := range r.Sites {
 		o.Sites = append(o.Sites, site.String())
 	}
 	play := runCrowd
 	if r.Processes > 1 {
-		play = runCrowdApart
+		play = runCrowdProcess
 	}
 	var crowds sync.WaitGroup
 	for i := range r.Processes {
 		part := o
 		part.From, part.To = r.Players*i/r.Processes, r.Players*(i+1)/r.Processes
-		crowds.Go(func() { play(ctx, part, func(n note) { r.hear(i, n) }) })
+		crowds.Go(func() { play(ctx, part, func(n update) { r.setUpdate(i, n) }) })
 	}
 	return func() { cancel(); crowds.Wait() }
 }
 
-func (r *run) hear(crowd int, n note) {
+func (r *run) setUpdate(crowd int, n update) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if last := r.notes[crowd]; last.Tally == nil && last.Error == "" {
-		r.notes[crowd] = n
+	if last := r.updates[crowd]; last.Observations == nil && last.Error == "" {
+		r.updates[crowd] = n
 	}
 	select {
-	case r.news <- struct{}{}:
+	case r.updated <- struct{}{}:
 	default:
 	}
 }
@@ -133,20 +133,20 @@ func (r *run) hear(crowd int, n note) {
 func (r *run) await(ctx context.Context, reached func(p Progress, over bool) bool) error {
 	for {
 		select {
-		case <-r.news:
+		case <-r.updated:
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		}
 		r.mu.Lock()
-		notes := slices.Clone(r.notes)
+		updates := slices.Clone(r.updates)
 		r.mu.Unlock()
 		sum, over := Progress{}, true
-		for _, n := range notes {
+		for _, n := range updates {
 			if n.Error != "" {
 				return errors.New(n.Error)
 			}
 			sum = Progress{Seated: sum.Seated + n.Seated, Round: max(sum.Round, n.Round), Moves: sum.Moves + n.Moves}
-			over = over && n.Tally != nil
+			over = over && n.Observations != nil
 		}
 		if r.Progress != nil {
 			r.Progress(sum)
@@ -157,8 +157,8 @@ func (r *run) await(ctx context.Context, reached func(p Progress, over bool) boo
 	}
 }
 
-// abandon tries to leave no match running on the server.
-func (r *run) abandon(ctx context.Context) {
+// cancelMatches tries to leave no match running on the server.
+func (r *run) cancelMatches(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
 	defer cancel()
 	_ = r.eachMatch(ctx, func(ctx context.Context, i int) error {

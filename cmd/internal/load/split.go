@@ -17,7 +17,7 @@ func ServeCrowd() {
 	if len(os.Args) != 2 || os.Args[1] != crowdArgument {
 		return
 	}
-	var o order
+	var o crowdConfig
 	if json.NewDecoder(os.Stdin).Decode(&o) != nil {
 		os.Exit(2)
 	}
@@ -27,18 +27,18 @@ func ServeCrowd() {
 		_, _ = io.Copy(io.Discard, os.Stdin) // It ends when the parent does, however that is.
 	}()
 	out := json.NewEncoder(os.Stdout)
-	runCrowd(ctx, o, func(n note) { _ = out.Encode(n) }) // A parent that has gone needs no news.
+	runCrowd(ctx, o, func(n update) { _ = out.Encode(n) }) // A parent that has gone needs no update.
 	os.Exit(0)
 }
 
-// runCrowdApart is runCrowd in a process of its own, with its own descriptors.
-func runCrowdApart(ctx context.Context, o order, tell func(note)) {
-	if err := relayCrowd(ctx, o, tell); ctx.Err() == nil {
-		tell(note{Error: "a load process ended early: " + err.Error()})
+// runCrowdProcess is runCrowd in a process of its own, with its own descriptors.
+func runCrowdProcess(ctx context.Context, o crowdConfig, notify func(update)) {
+	if err := readCrowdProcess(ctx, o, notify); ctx.Err() == nil {
+		notify(update{Error: "a load process ended early: " + err.Error()})
 	}
 }
 
-func relayCrowd(ctx context.Context, o order, tell func(note)) error {
+func readCrowdProcess(ctx context.Context, o crowdConfig, notify func(update)) error {
 	self, err := os.Executable()
 	if err != nil {
 		return err
@@ -56,12 +56,12 @@ func relayCrowd(ctx context.Context, o order, tell func(note)) error {
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	defer func() { _, _ = in.Close(), cmd.Wait() }() // The notes have told the outcome.
-	notes := json.NewDecoder(out)
+	defer func() { _, _ = in.Close(), cmd.Wait() }() // The last update has the outcome.
+	updates := json.NewDecoder(out)
 	for err = json.NewEncoder(in).Encode(o); err == nil; {
-		var n note
-		if err = notes.Decode(&n); err == nil {
-			tell(n)
+		var n update
+		if err = updates.Decode(&n); err == nil {
+			notify(n)
 		}
 	}
 	return err

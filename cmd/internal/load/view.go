@@ -28,13 +28,13 @@ type Result struct {
 
 func (v *View) over() bool { return v.Phase == "finished" || v.Phase == "cancelled" }
 
-// views decodes each frame of a match once, however many bots are sent it.
-type views struct {
+// viewCache decodes each frame of a match once, however many bots are sent it.
+type viewCache struct {
 	mu   sync.RWMutex
 	byID map[string]*View
 }
 
-func (vs *views) of(event wire.Event) (*View, error) {
+func (vs *viewCache) of(event wire.Event) (*View, error) {
 	vs.mu.RLock()
 	v := vs.byID[string(event.ID)]
 	vs.mu.RUnlock()

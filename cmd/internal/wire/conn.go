@@ -66,7 +66,7 @@ func (c *Conn) Post(r Request) (status int, body []byte, err error) {
 		b = appendAll(b, "Idempotency-Key: ", r.Key, "\r\n")
 	}
 	c.buffer = append(appendAll(b, "Content-Length: ", strconv.Itoa(len(r.Body)), "\r\n\r\n"), r.Body...)
-	h, err := c.ask(c.buffer)
+	h, err := c.roundTrip(c.buffer)
 	if err != nil {
 		return 0, nil, err
 	}
@@ -81,13 +81,13 @@ func appendAll(b []byte, texts ...string) []byte {
 	return b
 }
 
-// head is what matters of a response's header. Length is -1 if it is not given.
-type head struct {
+// responseHeader is what matters of a response's header. Length is -1 if it is not given.
+type responseHeader struct {
 	status, length int
 	chunked        bool
 }
 
-func (c *Conn) ask(request []byte) (h head, err error) {
+func (c *Conn) roundTrip(request []byte) (h responseHeader, err error) {
 	_ = c.SetDeadline(time.Now().Add(Patience)) // It fails only if the write will.
 	if _, err := c.Write(request); err != nil {
 		return h, err
@@ -114,7 +114,7 @@ func (c *Conn) ask(request []byte) (h head, err error) {
 	return h, err
 }
 
-func (c *Conn) readBody(h head) ([]byte, error) {
+func (c *Conn) readBody(h responseHeader) ([]byte, error) {
 	switch {
 	case h.chunked:
 		body, err := io.ReadAll(io.LimitReader(httputil.NewChunkedReader(c.Reader), maxBodyBytes))

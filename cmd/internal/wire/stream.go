@@ -22,9 +22,9 @@ type Event struct{ ID, Data []byte }
 
 // Subscribe turns the connection into a stream, or closes it.
 func (c *Conn) Subscribe(path string) (*Stream, error) {
-	h, err := c.ask(appendAll(nil, "GET ", path, " HTTP/1.1\r\nHost: ", c.host, "\r\nAccept: text/event-stream\r\n\r\n"))
+	h, err := c.roundTrip(appendAll(nil, "GET ", path, " HTTP/1.1\r\nHost: ", c.host, "\r\nAccept: text/event-stream\r\n\r\n"))
 	if err == nil && h.status != http.StatusOK {
-		body, _ := c.readBody(h) // The status is the news.
+		body, _ := c.readBody(h) // The status alone will do.
 		err = fmt.Errorf("status %d: %.200s", h.status, bytes.TrimSpace(body))
 	}
 	if err != nil {

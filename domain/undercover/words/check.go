@@ -115,7 +115,7 @@ func relateMeanings(m, n int) relation {
 
 func isKindOf(m, n int) bool {
 	// WordNet has a few loops, so the walk remembers where it has been.
-	seen := append(make([]int, 0, 32), m)
+	seen := []int{m}
 	for i := 0; i < len(seen); i++ {
 		for _, parent := range index().Meaning(seen[i]).Broader {
 			if parent == n {

@@ -22,7 +22,7 @@ func Uses(clue, word string) bool {
 		symbols := strings.TrimSpace(domain.Fold(word))
 		return symbols != "" && strings.Contains(domain.Fold(clue), symbols)
 	}
-	forms := numberForms(strings.Join(parts, ""))
+	forms := singularAndPlural(strings.Join(parts, ""))
 	longest := len(slices.MaxFunc(forms, func(a, b string) int { return len(a) - len(b) }))
 	said := tokens(clue)
 	for start := range said {
@@ -31,7 +31,7 @@ func Uses(clue, word string) bool {
 			if run += token; len(run) > longest {
 				break
 			}
-			if slices.Contains(forms, run) && (len(parts) > 1 || !byChance(said[start:start+i+1])) {
+			if slices.Contains(forms, run) && (len(parts) > 1 || !accidentalSpelling(said[start:start+i+1])) {
 				return true
 			}
 		}
@@ -39,13 +39,13 @@ func Uses(clue, word string) bool {
 	return false
 }
 
-// littleWords are common words, and the ends of contractions.
-var littleWords = strings.Fields("a am an as at be by do go he i if in is it me my no of on or so to up us we ll re ve")
+// shortCommonWords are common words, and the ends of contractions.
+var shortCommonWords = strings.Fields("a am an as at be by do go he i if in is it me my no of on or so to up us we ll re ve")
 
-// byChance reports neighbours that spell one word without meaning it, as
-// "be an" spells "bean". Spelling it letter by letter is no chance.
-func byChance(run []string) bool {
-	little := slices.ContainsFunc(run, func(token string) bool { return slices.Contains(littleWords, token) })
+// accidentalSpelling reports neighbours that spell one word without meaning it, as
+// "be an" spells "bean". Spelling it letter by letter is deliberate.
+func accidentalSpelling(run []string) bool {
+	little := slices.ContainsFunc(run, func(token string) bool { return slices.Contains(shortCommonWords, token) })
 	return little && len(run) > 1 && len(strings.Join(run, "")) > len(run)
 }
 
@@ -106,8 +106,8 @@ func plain(text string) string {
 	}, norm.NFD.String(domain.Fold(text))))
 }
 
-// numberForms returns a word with its regular English plurals and singulars.
-func numberForms(word string) []string {
+// singularAndPlural returns a word with its regular English plurals and singulars.
+func singularAndPlural(word string) []string {
 	// Short words are left alone: "as" is no plural of "a", nor "bus" of "bu".
 	const shortest = 3
 	forms := []string{word}

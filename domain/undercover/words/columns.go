@@ -50,9 +50,9 @@ var (
 	categoryHeading   = oneOf("categor(?:y|ies|ie|ia)|kategorie|topic|theme|group|类别|分类|類別|分類|主题")
 	difficultyHeading = oneOf("difficulty(?:level)?|level|difficulte|dificultad|schwierigkeit|难度|難度")
 	numberHeading     = oneOf("n[or]?|num(?:ber)?|id|index|row|序号|编号")
-	// plainHeading is a heading that nobody would mean as a word to play.
-	plainHeading = regexp.MustCompile("word|undercover|categor|difficulty|[词詞]|[卧臥]底")
-	numeral      = regexp.MustCompile(`^[#(]?\d{1,6}(?:\.0|[.):])?$`)
+	// unmistakableHeading is a heading that nobody would mean as a word to play.
+	unmistakableHeading = regexp.MustCompile("word|undercover|categor|difficulty|[词詞]|[卧臥]底")
+	numeral             = regexp.MustCompile(`^[#(]?\d{1,6}(?:\.0|[.):])?$`)
 	// listMark is a number or bullet typed before the first word.
 	listMark = regexp.MustCompile(`^(?:\(?\d{1,5}(?:[.:]\s+|[)）．]\s*)|[-*–]\s+|•\s*)(.+)|^\d{1,5}\.(\D.*)`)
 )
@@ -95,17 +95,17 @@ func headerLayout(r row) (layout, bool) {
 	}
 	// Headings in any language: two that are numbered, or two beside known ones.
 	known := l.count(wordColumn)
-	beside := l.count(categoryColumn)+l.count(difficultyColumn) > 0 && plainHeader(r) || r.cell(0) == "#"
+	beside := l.count(categoryColumn)+l.count(difficultyColumn) > 0 && unmistakableHeader(r) || r.cell(0) == "#"
 	if known+len(unknown) == 2 && beside || known == 0 && len(unknown) >= 2 && numbered(r.cells[unknown[0]], r.cells[unknown[1]]) {
 		for _, i := range unknown[:2-known] {
 			l[i] = wordColumn
 		}
 	}
 	// In "1,a,b" or "1,2,numbers" the 1 is not a heading.
-	counts := slices.ContainsFunc(r.cells, numeral.MatchString) && !plainHeader(r)
+	counts := slices.ContainsFunc(r.cells, numeral.MatchString) && !unmistakableHeader(r)
 	if l.count(wordColumn) != 2 {
-		// A header all the same, if it plainly is one: the caller refuses it.
-		return l, plainHeader(r) && len(l)-l.count(ignoredColumn) >= 2 && len(l) > 2
+		// Report an unmistakable header even so. The caller refuses it for its columns.
+		return l, unmistakableHeader(r) && len(l)-l.count(ignoredColumn) >= 2 && len(l) > 2
 	}
 	return l, !counts
 }
@@ -121,11 +121,11 @@ func numbered(a, b string) bool {
 	return false
 }
 
-// plainHeader tells "word 1, word 2" from "civilian, spy", which could be a pair.
-func plainHeader(r row) bool {
+// unmistakableHeader tells "word 1, word 2" from "civilian, spy", which could be a pair.
+func unmistakableHeader(r row) bool {
 	return slices.ContainsFunc(r.cells, func(cell string) bool {
 		name := heading(cell)
-		return plainHeading.MatchString(name) &&
+		return unmistakableHeading.MatchString(name) &&
 			(wordHeading.MatchString(name) || categoryHeading.MatchString(name) || difficultyHeading.MatchString(name))
 	})
 }
@@ -135,7 +135,7 @@ func findHeader(all []row) (int, layout) {
 	const titleRows = 10
 	pairAbove := false
 	for i, r := range all[:min(len(all), titleRows+1)] {
-		if l, ok := headerLayout(r); ok && (!pairAbove || plainHeader(r)) {
+		if l, ok := headerLayout(r); ok && (!pairAbove || unmistakableHeader(r)) {
 			return i, l
 		}
 		pairAbove = pairAbove || r.filled() >= 2 && !r.comment()
@@ -184,6 +184,7 @@ func guessLayout(all []row) layout {
 	return l
 }
 
+// most reports whether more than half of the rows pass a test.
 func most(all []row, test func(row) bool) bool {
 	n := 0
 	for _, r := range all {

@@ -39,7 +39,7 @@ func (rd *reader) body(all []row) ([]row, error) {
 		rd.header, all = all[at], all[at+1:]
 		rd.skip(rd.header, "header")
 	} else {
-		for len(all) > 1 && all[0].filled() < 2 && !all[0].unclosed && rd.strayMark(all[0]) == "" {
+		for len(all) > 1 && all[0].filled() < 2 && !all[0].unclosed && rd.otherSeparator(all[0]) == "" {
 			rd.skip(all[0], "title")
 			all = all[1:]
 		}
@@ -74,7 +74,7 @@ func (rd *reader) read(r row) {
 }
 
 func (rd *reader) entry(r row) (Entry, error) {
-	if fault := rd.shapeFault(r); fault != "" {
+	if fault := rd.columnFault(r); fault != "" {
 		return Entry{}, domain.Refuse(domain.Invalid, "%s", fault)
 	}
 	i, j := rd.layout.words()
@@ -107,12 +107,12 @@ func (rd *reader) entry(r row) (Entry, error) {
 	return entry, nil
 }
 
-// shapeFault says why a row does not fit the file's columns, if it does not.
-func (rd *reader) shapeFault(r row) string {
+// columnFault says why a row does not fit the file's columns, if it does not.
+func (rd *reader) columnFault(r row) string {
 	if r.unclosed {
 		return "a quotation mark is not closed"
 	}
-	if other := rd.strayMark(r); other != "" {
+	if other := rd.otherSeparator(r); other != "" {
 		return fmt.Sprintf("uses a %s where the other lines use a %s", other, rd.sep.name)
 	}
 	for i, cell := range r.cells {
@@ -136,8 +136,8 @@ func (rd *reader) shapeFault(r row) string {
 	return ""
 }
 
-// strayMark names another separator that would make a pair of an unsplit row.
-func (rd *reader) strayMark(r row) string {
+// otherSeparator names another separator that would make a pair of an unsplit row.
+func (rd *reader) otherSeparator(r row) string {
 	if r.filled() != 1 || r.comment() {
 		return ""
 	}

@@ -44,10 +44,10 @@ func (r row) filled() int {
 	return n
 }
 
-// remark matches "# animals" but not "#1", and Markdown's fences and rules.
-var remark = regexp.MustCompile("^\\s*(?:#[ #]|```|[|: ]*[-=]{3}[-=|:,;\\s]*$)")
+// commentLine matches "# animals" but not "#1", and Markdown's fences and rules.
+var commentLine = regexp.MustCompile("^\\s*(?:#[ #]|```|[|: ]*[-=]{3}[-=|:,;\\s]*$)")
 
-func (r row) comment() bool { return r.cell(0) != "#" && remark.MatchString(r.text) }
+func (r row) comment() bool { return r.cell(0) != "#" && commentLine.MatchString(r.text) }
 
 // excelHint is the line with which Excel names a file's separator.
 var excelHint = regexp.MustCompile(`(?i)^\s*"?sep=([^\n"])"?[,;\t ]*(?:\n|$)`)
