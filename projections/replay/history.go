@@ -54,7 +54,7 @@ func newGame(s eventstore.Stream) domain.Game {
 // of them erases texts that an earlier call may have read.
 func (h *History) extend(ctx context.Context, log *eventstore.Reader) error {
 	had := h.Versions()
-	for rec, err := range readAhead(log.Events(ctx, h.stream.ID, had+1)) {
+	for rec, err := range log.Events(ctx, h.stream.ID, had+1) {
 		if err != nil {
 			return err
 		}
