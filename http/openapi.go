@@ -33,7 +33,7 @@ var openAPI = sync.OnceValues(func() ([]byte, error) {
 		}
 		var part tree
 		if err = yaml.Unmarshal(text, &part); err == nil {
-			err = graft(whole, part)
+			err = merge(whole, part)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
@@ -42,19 +42,19 @@ var openAPI = sync.OnceValues(func() ([]byte, error) {
 	return json.MarshalIndent(whole, "", " ")
 })
 
-func graft(whole, part tree) error {
+func merge(whole, part tree) error {
 	for key, value := range part {
 		existing, taken := whole[key]
 		if !taken {
 			whole[key] = value
 			continue
 		}
-		stock, isTree := existing.(tree)
-		scion, alsoTree := value.(tree)
+		dstTree, isTree := existing.(tree)
+		srcTree, alsoTree := value.(tree)
 		if !isTree || !alsoTree {
 			return fmt.Errorf("%s is defined twice", key)
 		}
-		if err := graft(stock, scion); err != nil {
+		if err := merge(dstTree, srcTree); err != nil {
 			return fmt.Errorf("%s: %w", key, err)
 		}
 	}

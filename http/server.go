@@ -1,105 +1,61 @@
-// Package http is Parlor's pages and API. Echo's types stay inside it.
+// Package http is Parlor's pages and API. Each area has a package under
+// internal, and Echo's types stay inside them.
 package http
 
 import (
 	"context"
-	"log/slog"
 	"net/http"
-	"net/url"
 	"strings"
 	"time"
 
 	"github.com/labstack/echo/v4"
 
 	"parlor/domain"
-	"parlor/domain/democracy"
+	"parlor/domain/games"
 	"parlor/eventstore/engine"
-	"parlor/http/hub"
-	"parlor/projections/analyst"
+	"parlor/http/internal/admin"
+	"parlor/http/internal/analyst"
+	"parlor/http/internal/lobby"
+	"parlor/http/internal/web"
 	"parlor/projections/live"
-	"parlor/projections/replay"
-	"parlor/projections/stats"
+	"parlor/templates"
 )
 
+
 // Config is what a server runs on.
-type Config struct {
-	Engine *engine.Engine
-	Hub    *hub.Hub
-	Stats  *stats.Projector
-	Log    *slog.Logger
-	// Replays is the cache of decoded histories.
-	Replays *replay.Library
-	// BaseURL starts every link. Without it links follow each request's host.
-	BaseURL *url.URL
-	// LANURL is where phones on the same network can reach the server, if known.
-	LANURL string
-	// AdminKey is the hash of the operator's token. HostingKey, if set, is the
-	// hash of the token that creating a match needs.
-	AdminKey, HostingKey domain.Key
-	// Guessable says that one of those two tokens is short.
-	Guessable bool
-	// TrustedProxies include the edges.
-	TrustedProxies Proxies
-}
+type Config = web.Config
 
 // Server is the http.Handler of a Parlor origin.
 type Server struct {
 	Config
-	echo         *echo.Echo
-	origins      *http.CrossOriginProtection
-	desk         *analyst.Desk
-	codeGuesses  *throttle
-	tokenGuesses *throttle
-	creations    *throttle
-	strangers    *ProxyWarning
-	decks        *throttle
-	lists        listGate
-	doorman      doorman
+	echo      *echo.Echo
+	untrusted *ProxyWarning
 }
 
 // New builds the routes.
 func New(cfg Config) *Server {
-	s := &Server{
-		Config: cfg, echo: echo.New(), origins: http.NewCrossOriginProtection(), desk: analyst.NewDesk(cfg.Stats, cfg.Log),
-		codeGuesses:  newThrottle(wrongCodeBurst, wrongCodeEvery),
-		tokenGuesses: newThrottle(wrongTokenBurst, wrongTokenEvery),
-		creations:    newThrottle(creationBurst, creationEvery),
-		strangers:    NewProxyWarning(cfg.TrustedProxies, cfg.Log),
-		decks:        newThrottle(deckBurst, deckEvery),
-		lists:        newListGate(),
-		doorman:      newDoorman(),
-	}
-	if cfg.BaseURL != nil {
-		_ = s.origins.AddTrustedOrigin(cfg.BaseURL.Scheme + "://" + cfg.BaseURL.Host) // It is a parsed URL.
-	}
-	s.echo.HTTPErrorHandler = s.sendError
-	s.echo.Use(s.recoverPanics, s.refuseCrossSite)
+	s := &Server{Config: cfg, untrusted: NewProxyWarning(cfg.TrustedProxies, cfg.Log)}
+	site := web.New(&s.Config)
+	matches := lobby.Mount(site)
+	site.Games = mountGames(site, matches)
+	admin.Mount(matches)
+	analyst.Mount(site)
 
-	s.siteRoutes()
-	s.signInRoutes()
-	s.analystRoutes()
-	s.matchRoutes()
-	s.linkRoutes()
-	s.joinRoutes()
-	s.seatRoutes()
-	s.controlRoutes()
-	s.moderationRoutes()
-	s.screenRoutes()
-	s.ducksRoutes()
-	s.prizeRoutes()
-	s.adminRoutes()
-	s.replayRoutes()
-	s.eraseRoutes()
-	s.undercoverRoutes()
-	s.dataRoutes()
-	s.democracyRoutes()
+	s.echo = site.Echo
+	s.echo.GET("/healthz", web.SendOK)
+	s.echo.GET("/api/openapi.json", serveOpenAPI)
+	s.echo.GET("/static/:build/:name", echo.WrapHandler(templates.Assets()))
+	s.echo.GET("/static/:build/:area/:name", echo.WrapHandler(templates.Assets()))
+	s.echo.GET("/favicon.ico", func(c echo.Context) error {
+		return c.Redirect(http.StatusFound, templates.AssetURL("icon.svg"))
+	})
 	return s
 }
 
 // ServeHTTP implements http.Handler.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	SetSafetyHeaders(w.Header())
-	s.strangers.Check(r)
+	s.untrusted.Check(r)
 	if path := r.URL.Path; len(path) > 1 && strings.HasSuffix(path, "/") {
 		r.URL.Path, r.URL.RawPath = strings.TrimSuffix(path, "/"), ""
 	}
@@ -127,7 +83,7 @@ func (s *Server) Routes() []Route {
 func Frames(e *engine.Engine) func(context.Context, string) (live.Frame, error) {
 	return func(ctx context.Context, topic string) (frame live.Frame, err error) {
 		ref := engine.ID(topic)
-		if topic == democracy.Alias {
+		if games.IsTopic(topic) {
 			ref = engine.Alias(topic)
 		}
 		err = e.Read(ctx, ref, func(game domain.Game, now time.Time) error {
@@ -141,15 +97,3 @@ func Frames(e *engine.Engine) func(context.Context, string) (live.Frame, error) 
 		return frame, err
 	}
 }
-
-// liveRoutes adds the stream and the poll of the view at a path.
-func (s *Server) liveRoutes(path string, topic func(echo.Context) string) {
-	s.echo.GET(path+"/stream", func(c echo.Context) error {
-		return s.Hub.Stream(c.Response().Writer, c.Request(), topic(c))
-	})
-	s.echo.GET(path+"/poll", func(c echo.Context) error {
-		return s.Hub.Poll(c.Response(), c.Request(), topic(c))
-	})
-}
-
-func contextOf(c echo.Context) context.Context { return c.Request().Context() }

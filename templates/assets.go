@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"embed"
 	"encoding/hex"
+	"io/fs"
 	"net/http"
 	"path"
 	"strings"
@@ -33,17 +34,18 @@ type bundle struct {
 
 var assets = sync.OnceValue(func() bundle {
 	files, digest := map[string]asset{}, sha256.New()
-	entries, _ := static.ReadDir("static") // Embedded files and buffers cannot fail.
+	names, _ := fs.Glob(static, "static/*.*") // Embedded files and buffers cannot fail.
+	inAreas, _ := fs.Glob(static, "static/*/*")
 	var packed bytes.Buffer
 	compressor, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression)
-	for _, entry := range entries {
-		plain, _ := static.ReadFile("static/" + entry.Name())
+	for _, name := range append(names, inAreas...) {
+		plain, _ := static.ReadFile(name)
 		packed.Reset()
 		compressor.Reset(&packed)
 		_, _ = compressor.Write(plain)
 		_ = compressor.Close()
 		digest.Write(plain)
-		files[entry.Name()] = asset{plain, bytes.Clone(packed.Bytes())}
+		files[strings.TrimPrefix(name, "static/")] = asset{plain, bytes.Clone(packed.Bytes())}
 	}
 	return bundle{prefix: "/static/" + hex.EncodeToString(digest.Sum(nil)[:4]) + "/", files: files}
 })
@@ -51,11 +53,12 @@ var assets = sync.OnceValue(func() bundle {
 // AssetURL is the path of a file under static/.
 func AssetURL(name string) string { return assets().prefix + name }
 
-// Assets serves /static/BUILD/NAME. A page of another build gets this build's
+// Assets serves /static/BUILD/NAME, where the name may start with an area.
+// A page of another build gets this build's
 // file, and is told not to keep it.
 func Assets() http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		name := path.Base(r.URL.Path)
+		_, name, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/static/"), "/")
 		file, ok := assets().files[name]
 		if !ok {
 			http.NotFound(w, r)

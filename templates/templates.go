@@ -10,11 +10,11 @@ import (
 	"sync"
 )
 
-//go:embed pages/*.html
+//go:embed pages
 var pages embed.FS
 
 // Part is a named template with its data. All the files under pages/ make one
-// set, so any template can use any other.
+// set, so any template can use any other. A part without a name draws nothing.
 type Part struct {
 	Name string
 	// Data is a struct of whoever names the template.
@@ -36,6 +36,13 @@ type Page struct {
 	SignedIn bool
 }
 
+// Include adds the styles and scripts that another page needs, and returns that
+// page's body to be placed within this one's.
+func (p *Page) Include(inner Page) Part {
+	p.Styles, p.Scripts = append(p.Styles, inner.Styles...), append(p.Scripts, inner.Scripts...)
+	return inner.Body
+}
+
 // Live makes a page follow a view.
 type Live struct {
 	// URL is the view's path, below which are /stream and /poll.
@@ -50,11 +57,14 @@ type Live struct {
 var set = sync.OnceValue(func() *template.Template {
 	t := template.New("").Option("missingkey=error").Funcs(functions)
 	t.Funcs(template.FuncMap{"part": func(p Part) (template.HTML, error) {
+		if p.Name == "" {
+			return "", nil
+		}
 		var html strings.Builder
 		err := t.ExecuteTemplate(&html, p.Name, p.Data)
 		return template.HTML(html.String()), err //nolint:gosec // html/template has just escaped it.
 	}})
-	return template.Must(t.ParseFS(pages, "pages/*.html"))
+	return template.Must(t.ParseFS(pages, "pages/*.html", "pages/*/*.html"))
 })
 
 // Render writes the part alone.

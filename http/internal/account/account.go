@@ -1,0 +1,243 @@
+// Package account is the routes and pages of members' accounts: signing up,
+// logging in, the profile and passwords. It knows no game.
+package account
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"net/http"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"parlor/domain"
+	"parlor/domain/accounts"
+	"parlor/eventstore/engine"
+	"parlor/http/internal/web"
+	"parlor/templates"
+)
+
+const accountCookie = "parlor_account"
+
+var accountsRef = engine.ID(accounts.StreamID)
+
+// Game is what accounts need from the game that they are for.
+type Game struct {
+	// Path is the game's first page. The accounts' pages are below it.
+	Path string
+	// Enrol and Leave put an account into the game and take it out. Both are safe to repeat.
+	Enrol, Leave func(c echo.Context, account string) error
+	// Frame is the game's surroundings for a page of the accounts.
+	Frame func(echo.Context) (Frame, error)
+}
+
+// Frame makes a page of the accounts look like one of the game's.
+type Frame struct {
+	Nav    templates.Part
+	Styles []string
+	// Icon heads the form.
+	Icon string
+	// Query is carried through logging in, from its question mark on.
+	Query string
+	// Enrolled says that the visitor is logged in and in the game.
+	Enrolled bool
+}
+
+// Accounts serves the members of one game.
+type Accounts struct {
+	*web.Site
+	game   Game
+	limits loginLimits
+}
+
+// Mount adds the routes.
+func Mount(site *web.Site, game Game) *Accounts {
+	s := &Accounts{Site: site, game: game, limits: newLoginLimits()}
+	site.SignedIn = s.signedIn
+	s.routes()
+	return s
+}
+
+func (s *Accounts) routes() {
+	s.Echo.POST("/api/accounts", sendToken(s.signUp))
+	s.Echo.POST("/api/login", sendToken(s.logIn))
+	s.Echo.POST("/api/logout", func(c echo.Context) error { return web.SendResult(c, s.logOut(c)) })
+	s.Echo.GET("/api/account", s.Required(func(c echo.Context, me *accounts.Account) error { return c.JSON(http.StatusOK, me) }))
+	s.Echo.POST("/api/account/profile", s.Required(s.saveProfile))
+	s.Echo.POST("/api/account/password", s.Required(s.changePassword))
+	s.Echo.POST("/api/account/delete", s.Required(s.deleteAccount))
+
+	s.loginFormRoutes(s.game.Path+"/login", loginForm{Title: "Log in"}, s.logIn)
+	s.loginFormRoutes(s.game.Path+"/signup", loginForm{Title: "Sign up", New: true}, s.signUp)
+	s.Echo.POST(s.game.Path+"/logout", func(c echo.Context) error {
+		if err := s.logOut(c).Err; err != nil {
+			return err
+		}
+		return c.Redirect(http.StatusSeeOther, s.game.Path)
+	})
+	s.resetRoutes()
+}
+
+// session is the viewer who shows a request's account token, if it has one.
+func session(c echo.Context) domain.Viewer { return domain.Holder(web.Tokens(c, accountCookie)...) }
+
+// Current returns whose session a request shows, or nil.
+func (s *Accounts) Current(c echo.Context) (*accounts.Account, error) {
+	v := session(c)
+	if v.Anonymous() {
+		return nil, nil //nolint:nilnil // Being signed out is no fault.
+	}
+	view, err := s.Engine.View(web.Context(c), accountsRef, v)
+	if err != nil {
+		return nil, err
+	}
+	return view.(accounts.View).You, nil
+}
+
+// signedIn is for the header, which a fault may as well leave saying Login.
+func (s *Accounts) signedIn(c echo.Context) bool {
+	me, _ := s.Current(c)
+	return me != nil
+}
+
+// Required refuses a request that shows no live session.
+func (s *Accounts) Required(handle func(echo.Context, *accounts.Account) error) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		me, err := s.Current(c)
+		if err != nil {
+			return err
+		}
+		if me == nil {
+			return accounts.ErrSignedOut
+		}
+		return handle(c, me)
+	}
+}
+
+// Renew extends the cookie of a browser that is logged in.
+func (s *Accounts) Renew(c echo.Context) {
+	if cookie, err := c.Cookie(accountCookie); err == nil {
+		s.SetCookie(c, accountCookie, cookie.Value)
+	}
+}
+
+// Read lends all the accounts to a function, which must not keep them.
+func (s *Accounts) Read(c echo.Context, read func(*accounts.Game, time.Time)) error {
+	return s.Engine.Read(web.Context(c), accountsRef, func(game domain.Game, now time.Time) error {
+		read(game.(*accounts.Game), now)
+		return nil
+	})
+}
+
+// tell runs a command even if its sender has gone, because several of these
+// are one step of two.
+func (s *Accounts) tell(c echo.Context, by domain.Viewer, cmd domain.Command) engine.Result {
+	return s.Engine.Do(context.WithoutCancel(web.Context(c)), engine.Request{To: accountsRef, By: by, Command: cmd})
+}
+
+type loginRequest struct {
+	Username string `json:"username"`
+	Password string `json:"password"`
+}
+
+// sendToken is the handler of a POST whose body is a B, and which opens a session.
+func sendToken[B any](enter func(echo.Context, B) (token string, err error)) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		body, _, err := web.ReadJSON[B](c)
+		if err != nil {
+			return err
+		}
+		token, err := enter(c, body)
+		if err != nil {
+			return err
+		}
+		return c.JSON(http.StatusOK, map[string]string{"token": token})
+	}
+}
+
+// enter sends a command that opens a session, and sees that the account is in the
+// game. Doing so at every login repairs a sign-up that was cut short.
+func (s *Accounts) enter(c echo.Context, build func(session domain.Key) domain.Command) (token string, err error) {
+	token = rand.Text()
+	result := s.tell(c, domain.Viewer{}, build(domain.KeyOf(token)))
+	if result.Err != nil {
+		return "", result.Err
+	}
+	opened := result.Events[len(result.Events)-1].(*accounts.SessionOpened)
+	return token, s.game.Enrol(c, opened.Account)
+}
+
+func (s *Accounts) logIn(c echo.Context, req loginRequest) (token string, err error) {
+	switch {
+	case req.Username == "":
+		return "", domain.BadField("username", "is empty")
+	case req.Password == "":
+		return "", domain.BadField("password", "is empty")
+	}
+	checked, err := s.checkPassword(c, req.Username, req.Password)
+	if err != nil {
+		return "", err
+	}
+	return s.enter(c, func(key domain.Key) domain.Command { return accounts.LogIn{Checked: checked, Session: key} })
+}
+
+// signUp takes the very same username and password again as a repeat, so that
+// a client whose answer was lost still gets its token.
+func (s *Accounts) signUp(c echo.Context, req loginRequest) (token string, err error) {
+	if req.Username, err = domain.CleanName("username", req.Username); err != nil {
+		return "", err
+	}
+	if err := checkNewPassword("password", req.Password); err != nil {
+		return "", err
+	}
+	holder, err := s.accountNamed(c, req.Username)
+	if err != nil {
+		return "", err
+	}
+	if holder == nil {
+		if token, err = s.createAccount(c, req); !errors.Is(err, accounts.ErrNameTaken) {
+			return token, err
+		}
+		if holder, err = s.accountNamed(c, req.Username); err != nil {
+			return "", err
+		}
+	}
+	if holder == nil || holder.Username != req.Username {
+		return "", accounts.ErrNameTaken
+	}
+	token, err = s.logIn(c, req)
+	if code := domain.CodeOf(err); code == domain.Unauthorized || code == domain.TooMany {
+		return "", accounts.ErrNameTaken
+	}
+	return token, err
+}
+
+func (s *Accounts) accountNamed(c echo.Context, username string) (named *accounts.Account, err error) {
+	err = s.Read(c, func(all *accounts.Game, now time.Time) {
+		found, _ := all.Credentials(username)
+		named = all.View(domain.Viewer{Account: found.Account}, now).(accounts.View).You
+	})
+	return named, err
+}
+
+func (s *Accounts) createAccount(c echo.Context, req loginRequest) (token string, err error) {
+	if !s.limits.signUps.Charge(s.Address(c), s.Engine.Now()) {
+		return "", domain.SlowDown(signUpEvery, "too many accounts have been made from your address; wait a moment")
+	}
+	hash, err := s.newPassword(c, "password", req.Password)
+	if err != nil {
+		return "", err
+	}
+	return s.enter(c, func(key domain.Key) domain.Command {
+		return accounts.SignUp{Username: req.Username, PasswordHash: hash, Session: key}
+	})
+}
+
+func (s *Accounts) logOut(c echo.Context) engine.Result {
+	result := s.tell(c, session(c), accounts.LogOut{})
+	if result.Err == nil {
+		s.SetCookie(c, accountCookie, "")
+	}
+	return result
+}

@@ -1,0 +1,83 @@
+package account
+
+import (
+	"context"
+	"runtime"
+	"sync"
+
+	"parlor/domain"
+)
+
+// Limits on the work of hashing passwords. Those in flight are running or waiting.
+const (
+	maxHashesAtOnce     = 4
+	maxHashesPerAddress = 1000
+	maxHashesInFlight   = 2000
+)
+
+// hashQueue bounds the memory and the cores that hashing takes from the games.
+// Addresses take turns, so that a flood from one does not keep the others out.
+type hashQueue struct {
+	running chan struct{}
+
+	mu        sync.Mutex
+	inFlight  int
+	addresses map[string]*addressQueue
+}
+
+// addressQueue is one address's queue. Only its front queues with the others.
+type addressQueue struct {
+	front    chan struct{}
+	inFlight int
+}
+
+func newHashQueue() *hashQueue {
+	atOnce := min(maxHashesAtOnce, max(1, runtime.GOMAXPROCS(0)/2))
+	return &hashQueue{running: make(chan struct{}, atOnce), addresses: map[string]*addressQueue{}}
+}
+
+var errHashQueueFull = domain.Refuse(domain.Unavailable, "many people are logging in just now; try again in a moment")
+
+// do runs work in its turn.
+func (q *hashQueue) do(ctx context.Context, address string, work func() error) error {
+	own := q.join(address)
+	if own == nil {
+		return errHashQueueFull
+	}
+	defer q.leave(address, own)
+	for _, places := range []chan struct{}{own.front, q.running} {
+		select {
+		case places <- struct{}{}:
+			defer func() { <-places }()
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return work()
+}
+
+// join returns nil if there is no room.
+func (q *hashQueue) join(address string) *addressQueue {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	own := q.addresses[address]
+	if own == nil {
+		own = &addressQueue{front: make(chan struct{}, cap(q.running))}
+	}
+	if q.inFlight >= maxHashesInFlight || own.inFlight >= maxHashesPerAddress {
+		return nil
+	}
+	q.addresses[address] = own
+	q.inFlight++
+	own.inFlight++
+	return own
+}
+
+func (q *hashQueue) leave(address string, own *addressQueue) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.inFlight--
+	if own.inFlight--; own.inFlight == 0 {
+		delete(q.addresses, address)
+	}
+}

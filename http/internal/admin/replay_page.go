@@ -1,0 +1,146 @@
+package admin
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"slices"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"parlor/domain"
+	"parlor/domain/match"
+	"parlor/http/internal/web"
+	"parlor/projections/index"
+	"parlor/projections/replay"
+	"parlor/templates"
+)
+
+const (
+	// maxRawBytes is how much of an event the page shows. A ranking can take megabytes.
+	maxRawBytes = 4000
+	// stepsAround is how many sentences show before and after the moment's own.
+	stepsAround = 3
+)
+
+// replayPage is the viewer. Only its moment changes as the timeline moves.
+type replayPage struct {
+	Entry     index.Entry
+	Game      web.Game
+	Moment    moment
+	Landmarks []replay.Landmark
+	IsMatch   bool
+	Erasable  []match.SeatView
+	web.Review
+}
+
+// moment is one version of a history.
+type moment struct {
+	replay.Step
+	ID          string
+	Versions    int64
+	Stage       templates.Part
+	RemainingMs int64
+	Raw         string
+	Cut         bool
+	Around      []replay.Note
+	Link        string
+	styles      []string
+}
+
+func (s *server) showReplay(c echo.Context) error {
+	var page templates.Page
+	err := s.readHistory(c, func(h *replay.History) (err error) {
+		if c.QueryParam("only") == "moment" {
+			page.Body.Name = "replay-moment"
+			page.Body.Data, err = s.momentOf(c, h, h.Versions())
+		} else {
+			page, err = s.replayPage(c, h)
+		}
+		return err
+	})
+	if code := domain.CodeOf(err); code == domain.Unauthorized || code == domain.Forbidden {
+		return domain.Refuse(code, "a replay is for the game's host and the operator; open the game's control link first, or sign in as the operator")
+	} else if err != nil {
+		return err
+	}
+	return s.Render(c, page)
+}
+
+func (s *server) replayPage(c echo.Context, h *replay.History) (page templates.Page, err error) {
+	p := replayPage{Landmarks: h.Landmarks(), IsMatch: h.Match() != nil}
+	if p.Game, err = s.Game(h.Game()); err != nil {
+		return page, err
+	}
+	if p.Entry, err = index.Get(web.Context(c), s.Engine.Log(), c.Param("id")); err != nil {
+		return page, err
+	}
+	if p.Game.Review != nil {
+		if p.Review, err = p.Game.Review(c, h); err != nil {
+			return page, err
+		}
+	}
+	if p.Moment, err = s.momentOf(c, h, cmp.Or(p.Opening, h.Versions())); err != nil {
+		return page, err
+	}
+	if p.IsMatch {
+		p.Previous, p.Next = h.Match().Previous(), h.Now().(match.View).Head().Next
+		p.Erasable = erasable(h.Match(), p.Found)
+	} else if p.Entry.State == index.Open {
+		p.Next = ""
+	}
+	return templates.Page{
+		Title: "Replay of " + p.Entry.Name, Body: templates.Part{Name: "replay", Data: p}, Wide: true,
+		Styles:  slices.Concat([]string{"admin/replay.css", "chart.css"}, p.Styles, p.Moment.styles),
+		Scripts: []string{"admin/replay.js"},
+	}, nil
+}
+
+// erasable lists the players that the erase form offers: all, or in a large
+// match those whom a search has found.
+func erasable(m *match.Match, found []match.SeatView) (seats []match.SeatView) {
+	const mostListed = 200
+	if len(m.Seats) > mostListed {
+		return found
+	}
+	for _, seat := range m.Seats {
+		seats = append(seats, seat.View())
+	}
+	return seats
+}
+
+func (s *server) momentOf(c echo.Context, h *replay.History, fallback int64) (m moment, err error) {
+	version, err := versionOf(c, fallback)
+	if err != nil {
+		return m, err
+	}
+	m = moment{ID: c.Param("id"), Versions: h.Versions(), Link: s.Base(c) + "/replay/" + c.Param("id")}
+	if m.Step, err = h.Step(version); err != nil {
+		return m, err
+	}
+	view, err := h.ViewAt(version)
+	if err != nil {
+		return m, err
+	}
+	game, err := s.Game(h.Game())
+	if err != nil {
+		return m, err
+	}
+	stage := game.Stage(view)
+	m.Stage, m.styles = stage.Body, stage.Styles
+	if v, ok := view.(match.View); ok {
+		m.RemainingMs = v.Head().RemainingMs
+	}
+	for near := max(1, version-stepsAround); near <= min(h.Versions(), version+stepsAround); near++ {
+		m.Around = append(m.Around, replay.Note{Version: near, Sentence: h.Sentence(near)})
+	}
+	var raw bytes.Buffer
+	err = json.Indent(&raw, m.Data, "", "  ")
+	m.Cut = raw.Len() > maxRawBytes
+	m.Raw = strings.ToValidUTF8(string(raw.Next(maxRawBytes)), "")
+	return m, err
+}
+
+// Before is the version after which a listing begins with this moment's event.
+func (m moment) Before() int64 { return m.Version - 1 }

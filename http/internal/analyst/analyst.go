@@ -1,0 +1,133 @@
+// Package analyst is the analysts' page and API, and the tokens that open them.
+package analyst
+
+import (
+	"errors"
+	"net/http"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"parlor/domain"
+	"parlor/domain/operator"
+	"parlor/eventstore/engine"
+	"parlor/http/internal/web"
+	"parlor/projections/analyst"
+	"parlor/templates"
+)
+
+const (
+	analystCookie = "parlor_analyst"
+	analystPath   = "/analyst"
+)
+
+var (
+	operatorRef   = engine.OrNew(operator.Kind, operator.StreamID)
+	errNotAnalyst = domain.Refuse(domain.Unauthorized, "that needs an analyst's token or the operator's")
+)
+
+type server struct {
+	*web.Site
+	desk *analyst.Desk
+}
+
+// Mount adds the routes.
+func Mount(site *web.Site) {
+	s := &server{Site: site, desk: analyst.NewDesk(site.Stats, site.Log)}
+	s.analystTokenRoutes()
+	s.statsRoutes()
+	s.Echo.GET(analystPath, s.showQuery)
+	s.Echo.POST(analystPath, s.showQuery)
+	s.Echo.POST(analystPath+"/signin", s.signInAnalystByForm)
+	s.Echo.POST(analystPath+"/signout", func(c echo.Context) error {
+		s.SetCookie(c, analystCookie, "")
+		return c.Redirect(http.StatusSeeOther, analystPath)
+	})
+}
+
+// readOperator lends the operator's stream, which is empty until a token is stored.
+func (s *server) readOperator(c echo.Context, read func(*operator.Game)) error {
+	err := s.Engine.Read(web.Context(c), operatorRef, func(game domain.Game, _ time.Time) error {
+		read(game.(*operator.Game))
+		return nil
+	})
+	if errors.Is(err, engine.ErrNoStream) {
+		read(&operator.Game{})
+		return nil
+	}
+	return err
+}
+
+func (s *server) checkAnalyst(c echo.Context, shown ...string) error {
+	var valid bool
+	err := s.readOperator(c, func(g *operator.Game) { valid = g.IsAnalyst(domain.Holder(shown...).Keys) })
+	if err == nil && !valid {
+		return errNotAnalyst
+	}
+	return err
+}
+
+// requireAnalyst refuses anyone but an analyst or the operator.
+func (s *server) requireAnalyst(c echo.Context) error {
+	if s.IsAdmin(c) {
+		return nil
+	}
+	return s.checkAnalyst(c, web.Tokens(c, analystCookie)...)
+}
+
+func (s *server) onlyAnalysts(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		if err := s.requireAnalyst(c); err != nil {
+			return err
+		}
+		return next(c)
+	}
+}
+
+type analystSignIn struct {
+	Refusal *domain.Refusal
+	// Query is what the visitor came for, as the query part of a URL.
+	Query string
+}
+
+func (s *server) askForAnalystToken(c echo.Context, err error, wanted url.Values, explain bool) error {
+	wanted.Del("token")
+	return s.RenderRefused(c, err, func(refusal *domain.Refusal) templates.Page {
+		data := analystSignIn{Query: wanted.Encode()}
+		if explain || refusal.Code != domain.Unauthorized {
+			data.Refusal = refusal
+		}
+		return templates.Page{Title: "Analyst sign-in", Body: templates.Part{Name: "analyst-signin", Data: data}}
+	})
+}
+
+// signInAnalyst trades a token for a cookie.
+func (s *server) signInAnalyst(c echo.Context, token string, wanted url.Values) error {
+	cookie := analystCookie
+	if s.Shows(c, domain.Holder(token), s.AdminKey) {
+		cookie = web.AdminCookie
+	} else if err := s.checkAnalyst(c, token); err != nil {
+		if errors.Is(err, errNotAnalyst) {
+			err = s.WrongToken(c, domain.Refuse(domain.Unauthorized, "that token does not work here; it may have been revoked"))
+		}
+		return s.askForAnalystToken(c, err, wanted, true)
+	}
+	s.SetCookie(c, cookie, token)
+	wanted.Del("token")
+	return c.Redirect(http.StatusSeeOther, (&url.URL{Path: analystPath, RawQuery: wanted.Encode()}).String())
+}
+
+func (s *server) signInAnalystByForm(c echo.Context) error {
+	form, err := web.ReadForm(c)
+	if err != nil {
+		return err
+	}
+	token := form.Get("token")
+	if _, inLink, ok := strings.Cut(token, "?token="); ok {
+		token = inLink
+	}
+	wanted, _ := url.ParseQuery(form.Get("query")) // What cannot be read is left out.
+	return s.signInAnalyst(c, strings.TrimSpace(token), wanted)
+}

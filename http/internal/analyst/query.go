@@ -1,0 +1,116 @@
+package analyst
+
+import (
+	"html/template"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"parlor/domain"
+	"parlor/http/internal/web"
+	"parlor/projections/analyst"
+	"parlor/projections/stats"
+	"parlor/templates"
+)
+
+type queryPage struct {
+	SQL string
+	// Example is the one that SQL is, if any.
+	Example   analyst.Example
+	Examples  []analyst.Example
+	Tables    []stats.Table
+	Admin     bool
+	Simulated bool
+	// Base starts the address of the API.
+	Base    string
+	Answer  *queryAnswer
+	Refusal *domain.Refusal
+}
+
+type queryAnswer struct {
+	Columns       []queryColumn
+	Rows          [][]analyst.Value
+	Truncated     bool
+	Position, Lag int
+	Millis        int
+	Pick          chartPick
+	Chart         template.HTML
+}
+
+type queryColumn struct {
+	Name string
+	// Numeric columns have a number, and nothing else but NULL.
+	Numeric bool
+}
+
+func (queryPage) MaxRows() int    { return analyst.MaxRows }
+func (queryPage) MaxSeconds() int { return int(analyst.MaxQueryTime.Seconds()) }
+
+// showQuery takes its fields from the address, so that a query can be linked
+// to, or from a form, which has room for a long one.
+func (s *server) showQuery(c echo.Context) (err error) {
+	form := c.QueryParams()
+	if token := web.LinkToken(c); token != "" {
+		return s.signInAnalyst(c, token, form)
+	}
+	if c.Request().Method == http.MethodPost {
+		if form, err = web.ReadForm(c); err != nil {
+			return err
+		}
+	}
+	if err := s.requireAnalyst(c); err != nil {
+		return s.askForAnalystToken(c, err, form, len(web.Tokens(c, analystCookie)) > 0)
+	}
+	data := queryPage{
+		SQL:      strings.ReplaceAll(form.Get("sql"), "\r\n", "\n"),
+		Examples: analyst.Examples, Tables: stats.Tables, Admin: s.IsAdmin(c), Simulated: s.holdsSimulatedPlay(c), Base: s.Base(c),
+	}
+	if i := slices.IndexFunc(analyst.Examples, func(e analyst.Example) bool { return e.ID == form.Get("example") || e.SQL == data.SQL }); i >= 0 {
+		data.Example, data.SQL = analyst.Examples[i], analyst.Examples[i].SQL
+	}
+	build := func(refusal *domain.Refusal) templates.Page {
+		data.Refusal = refusal
+		return templates.Page{
+			Title: "Ask the statistics", Wide: true, Body: templates.Part{Name: "analyst", Data: data},
+			Styles: []string{"chart.css", "analyst/analyst.css"}, Scripts: []string{"analyst/analyst.js"},
+		}
+	}
+	if data.SQL == "" && !form.Has("sql") {
+		return s.Render(c, build(nil))
+	}
+	began := time.Now()
+	result, err := s.desk.Query(web.Context(c), data.SQL)
+	if err != nil {
+		return s.RenderRefused(c, err, build)
+	}
+	if form.Get("format") == string(analyst.CSV) {
+		web.Download(c, web.CSVType, "result.csv")
+		return sendFile(c, result.WriteCSV)
+	}
+	data.Answer = newQueryAnswer(result, form, time.Since(began))
+	return s.Render(c, build(nil))
+}
+
+func newQueryAnswer(result analyst.Result, form url.Values, took time.Duration) *queryAnswer {
+	a := &queryAnswer{
+		Rows: result.Rows, Truncated: result.Truncated, Position: int(result.Position), Lag: int(result.Lag), Millis: int(took.Milliseconds()),
+		Pick: chartPick{Kind: form.Get("chart"), X: form.Get("x"), Y: form.Get("y")},
+	}
+	for i, name := range result.Columns {
+		numbers, nulls := 0, 0
+		for _, row := range result.Rows {
+			if _, ok := row[i].Number(); ok {
+				numbers++
+			} else if row[i].IsNull() {
+				nulls++
+			}
+		}
+		a.Columns = append(a.Columns, queryColumn{Name: name, Numeric: numbers > 0 && numbers+nulls == len(result.Rows)})
+	}
+	a.Chart = a.draw()
+	return a
+}

@@ -1,0 +1,145 @@
+package democracy
+
+import (
+	"context"
+	"database/sql"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"parlor/domain"
+	"parlor/domain/accounts"
+	"parlor/domain/democracy"
+	"parlor/http/internal/web"
+	"parlor/projections/insight"
+	"parlor/projections/stats"
+	"parlor/templates"
+)
+
+// dataPages are Democracy's public history and statistics. What they draw is
+// kept until the statistics change, so that a request costs little.
+type dataPages struct {
+	*server
+	report  cache[int64, drawnReport]
+	history cache[int64, drawnHistory]
+	marks   cache[marksKey, []stats.Mark]
+}
+
+type marksKey struct {
+	revision int64
+	// date is that of the clock, which is read a little behind the day.
+	day, date, mark int
+}
+
+func (s *server) dataRoutes() {
+	d := &dataPages{server: s}
+	s.Echo.GET("/democracy/data", s.framed("data", d.showHistory))
+	s.Echo.GET("/democracy/statistics", s.framed("statistics", d.showStatistics))
+}
+
+// dataHeader is what both pages begin with.
+type dataHeader struct {
+	frame
+	// Behind is set while the statistics are far behind the log, as in a rebuild.
+	Behind bool
+}
+
+// farBehindEvents is more than the projector falls behind a busy server.
+const farBehindEvents = 50_000
+
+func (d *dataPages) header(f frame) dataHeader {
+	return dataHeader{frame: f, Behind: d.Stats.Status().Lag > farBehindEvents}
+}
+
+// statsUnreadable turns a fault in the statistics into a 503, because they repair themselves.
+func (s *server) statsUnreadable(c echo.Context, err error) error {
+	if web.Context(c).Err() == nil {
+		s.Log.Warn("cannot read the statistics", "error", err)
+	}
+	return domain.Refuse(domain.Unavailable, "the statistics cannot be read just now; please try again in a moment")
+}
+
+func (d *dataPages) show(c echo.Context, title string, body templates.Part) error {
+	return d.Render(c, templates.Page{Title: title, Body: body, Styles: []string{"democracy/play.css", "chart.css", "democracy/data.css"}, Wide: true})
+}
+
+type historyPage struct {
+	dataHeader
+	drawnHistory
+	// OpenMarks are today's, and are shown beside the latest day only.
+	OpenMarks []stats.Mark
+}
+
+func (d *dataPages) showHistory(c echo.Context, f frame) error {
+	day, err := web.Number("day", c.QueryParam("day"), f.View.Day)
+	if err != nil {
+		return err
+	}
+	if day < 1 || day > f.View.Day {
+		return domain.Refuse(domain.NotFound, "there is no day %d; today is day %d", day, f.View.Day)
+	}
+	if day >= f.View.Day-1 {
+		day = 0 // the latest
+	}
+	page := historyPage{dataHeader: d.header(f)}
+	read := func(ctx context.Context) (drawn drawnHistory, err error) {
+		err = d.Stats.Read(ctx, func(tx *sql.Tx) error {
+			drawn.History, err = insight.ReadHistory(ctx, tx, day)
+			return err
+		})
+		drawn.draw()
+		return drawn, err
+	}
+	if day != 0 {
+		// An older day is a few short index scans.
+		page.drawnHistory, err = read(web.Context(c))
+	} else if page.drawnHistory, err = d.history.get(web.Context(c), d.Stats.Status().Revision, read); err == nil {
+		page.OpenMarks, err = d.openMarks(web.Context(c), f.View)
+	}
+	if err != nil {
+		return d.statsUnreadable(c, err)
+	}
+	return d.show(c, "Data history", templates.Part{Name: "data-history", Data: page})
+}
+
+func (d *dataPages) openMarks(ctx context.Context, today democracy.View) ([]stats.Mark, error) {
+	// A move that is being committed may carry a time just before the mark.
+	now := d.Engine.Now().Add(-5 * time.Second).In(d.Engine.Zone())
+	key := marksKey{d.Stats.Status().Revision, today.Day, now.YearDay(), now.Hour() / stats.MarkHours}
+	return d.marks.get(ctx, key, func(ctx context.Context) ([]stats.Mark, error) { return d.Stats.OpenMarks(ctx, today, now) })
+}
+
+type statisticsPage struct {
+	dataHeader
+	drawnReport
+	// Usernames are looked up for each request, so that a deleted one is in no cache.
+	Usernames map[string]string
+}
+
+func (d *dataPages) showStatistics(c echo.Context, f frame) (err error) {
+	page := statisticsPage{dataHeader: d.header(f), Usernames: map[string]string{}}
+	page.drawnReport, err = d.report.get(web.Context(c), d.Stats.Status().Revision, func(ctx context.Context) (drawn drawnReport, err error) {
+		err = d.Stats.Read(ctx, func(tx *sql.Tx) error {
+			drawn.Report, err = insight.ReadReport(ctx, tx)
+			return err
+		})
+		drawn.draw()
+		return drawn, err
+	})
+	if err != nil {
+		return d.statsUnreadable(c, err)
+	}
+	err = d.accounts.Read(c, func(all *accounts.Game, now time.Time) {
+		for _, board := range page.Boards {
+			for _, entry := range board.Entries {
+				if you := all.View(domain.Viewer{Account: entry.Account}, now).(accounts.View).You; you != nil {
+					page.Usernames[entry.Account] = you.Username
+				}
+			}
+		}
+	})
+	if err != nil {
+		return err
+	}
+	return d.show(c, "Statistics", templates.Part{Name: "data-statistics", Data: page})
+}

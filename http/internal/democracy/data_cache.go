@@ -1,0 +1,47 @@
+package democracy
+
+import (
+	"context"
+	"sync"
+	"time"
+)
+
+const (
+	// readLimit ends a reading that something has gone wrong with.
+	readLimit = time.Minute
+	// A value that took longer than slowRead is served for staleFactor times as
+	// long, even if it is out of date. A stream of profile changes then cannot
+	// keep a large server busy with statistics.
+	slowRead    = 2 * time.Second
+	staleFactor = 10
+)
+
+// cache holds one value until its key changes. Callers wait for each other, so
+// that it is read once. They share the value, and must not change it.
+type cache[K comparable, V any] struct {
+	mu        sync.Mutex
+	held      bool
+	key       K
+	value     V
+	keepUntil time.Time
+}
+
+func (c *cache[K, V]) get(ctx context.Context, key K, read func(context.Context) (V, error)) (V, error) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	began := time.Now()
+	if c.held && (c.key == key || began.Before(c.keepUntil)) {
+		return c.value, nil
+	}
+	// Others are waiting for it, even if this caller gives up.
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), readLimit)
+	defer cancel()
+	value, err := read(ctx)
+	if err == nil {
+		c.held, c.key, c.value = true, key, value
+		if took := time.Since(began); took > slowRead {
+			c.keepUntil = time.Now().Add(staleFactor * took)
+		}
+	}
+	return value, err
+}

@@ -1,0 +1,144 @@
+// Package democracy is the pages and routes of Democracy.
+package democracy
+
+import (
+	"context"
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"parlor/domain"
+	"parlor/domain/accounts"
+	"parlor/domain/democracy"
+	"parlor/eventstore/engine"
+	"parlor/http/internal/account"
+	"parlor/http/internal/web"
+	"parlor/templates"
+)
+
+const apiPath = "/api/democracy"
+
+var seasonRef = engine.Alias(democracy.Alias)
+
+type (
+	dailyVoteRequest struct {
+		Shape domain.Shape `json:"shape"`
+		Day   int          `json:"day"`
+	}
+	spendRequest struct {
+		Points int              `json:"points"`
+		Action democracy.Action `json:"action"`
+	}
+	switchRequest struct {
+		Team string `json:"team"`
+	}
+	closeDayRequest struct {
+		Day int `json:"day"`
+	}
+)
+
+type server struct {
+	*web.Site
+	accounts *account.Accounts
+}
+
+// Mount adds the game, and the accounts of its members.
+func Mount(site *web.Site) web.Game {
+	s := &server{Site: site}
+	s.accounts = account.Mount(site, account.Game{
+		Path: "/democracy", Enrol: s.onBehalf(democracy.Enrol{}), Leave: s.onBehalf(democracy.Leave{}), Frame: s.accountFrame,
+	})
+	s.apiRoutes()
+	s.pageRoutes()
+	s.dataRoutes()
+	return web.Game{
+		Kind: democracy.Kind.Name, Icon: "ballot", Path: "/democracy", AdminPath: "/democracy/admin",
+		Blurb: "One vote a day, two teams, and statistics that nobody asked for.",
+		Rules: templates.Part{Name: "democracy-rules"}, Stage: stage, Review: review,
+		Simulated: func(c echo.Context) bool {
+			view, err := s.seasonView(c, nil)
+			return err == nil && view.Simulated
+		},
+	}
+}
+
+// onBehalf sends a command for an account. It runs even if the request has
+// ended, because it is the second step of two.
+func (s *server) onBehalf(cmd domain.Command) func(echo.Context, string) error {
+	return func(c echo.Context, account string) error {
+		request := engine.Request{To: seasonRef, By: domain.Viewer{Account: account}, Command: cmd}
+		return s.Engine.Do(context.WithoutCancel(web.Context(c)), request).Err
+	}
+}
+
+func (s *server) apiRoutes() {
+	s.Echo.GET(apiPath, func(c echo.Context) error {
+		f, err := s.frameOf(c, "")
+		if err != nil {
+			return err
+		}
+		return c.JSON(http.StatusOK, f.View)
+	})
+	s.LiveRoutes(apiPath, func(echo.Context) string { return democracy.Alias })
+	s.Echo.POST(apiPath+"/vote", memberMove(s, func(r dailyVoteRequest) domain.Command {
+		return democracy.CastVote{Shape: r.Shape, Day: r.Day}
+	}))
+	s.Echo.POST(apiPath+"/spend", memberMove(s, func(r spendRequest) domain.Command {
+		return democracy.Spend{Points: r.Points, Action: r.Action}
+	}))
+	s.Echo.POST(apiPath+"/switch", memberMove(s, func(r switchRequest) domain.Command {
+		return democracy.Switch{Team: r.Team}
+	}))
+	s.Echo.POST(apiPath+"/close-day", s.closeDay)
+	s.Echo.GET("/api/account/data", s.accounts.Required(s.downloadAccount))
+}
+
+// memberMove is the handler of a player's move whose body is a B. It answers
+// with the player's view of the season in which the move was made.
+func memberMove[B any](s *server, build func(B) domain.Command) echo.HandlerFunc {
+	return s.accounts.Required(func(c echo.Context, me *accounts.Account) error {
+		req, body, err := web.ReadJSON[B](c)
+		if err != nil {
+			return err
+		}
+		request := s.seasonRequest(domain.Viewer{Account: me.ID}, build(req))
+		// Other moves are harmless to repeat as they are.
+		if _, spends := request.Command.(democracy.Spend); spends {
+			if request.Once, err = web.Once(c, request.By, body); err != nil {
+				return err
+			}
+		}
+		return web.SendResult(c, s.Engine.Do(web.Context(c), request))
+	})
+}
+
+func (s *server) closeDay(c echo.Context) error {
+	by, err := s.RequireAdmin(c)
+	if err != nil {
+		return err
+	}
+	req, _, err := web.ReadJSON[closeDayRequest](c)
+	if err != nil {
+		return err
+	}
+	return web.SendResult(c, s.Engine.Do(web.Context(c), s.seasonRequest(by, democracy.CloseDay{Day: req.Day})))
+}
+
+func (s *server) seasonRequest(by domain.Viewer, cmd domain.Command) engine.Request {
+	return engine.Request{To: seasonRef, By: by, Command: cmd, Answer: func(game domain.Game, _ []domain.Event) []byte {
+		return web.Encode(game.View(by, s.Engine.Now()))
+	}}
+}
+
+// seasonView is the running season as an account sees it, or with nil the public.
+func (s *server) seasonView(c echo.Context, me *accounts.Account) (democracy.View, error) {
+	var by domain.Viewer
+	if me != nil {
+		by.Account = me.ID
+	}
+	view, err := s.Engine.View(web.Context(c), seasonRef, by)
+	if err != nil {
+		return democracy.View{}, err
+	}
+	return view.(democracy.View), nil
+}

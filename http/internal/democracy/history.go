@@ -1,0 +1,149 @@
+package democracy
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"maps"
+	"net/http"
+	"slices"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"parlor/domain"
+	"parlor/domain/accounts"
+	"parlor/domain/democracy"
+	"parlor/http/internal/web"
+)
+
+// diaryPageDays is how many days one page of a player's history spans.
+const diaryPageDays = 60
+
+// diaryDay is what a player did on one closed day.
+type diaryDay struct {
+	Day       int              `json:"day"`
+	Date      string           `json:"date"`
+	Votes     democracy.Tally  `json:"votes"`
+	Vote      *diaryVote       `json:"vote,omitempty"`
+	Moves     []democracy.Move `json:"moves,omitempty"`
+	Accolades []diaryAccolade  `json:"accolades,omitempty"`
+}
+
+type diaryVote struct {
+	Shape  domain.Shape `json:"shape"`
+	Points int          `json:"points"`
+	At     time.Time    `json:"at"`
+}
+
+type diaryAccolade struct {
+	ID   democracy.Accolade `json:"id"`
+	Tier int                `json:"tier"`
+}
+
+// diaryQuery lists a player's doings between two days in one form: a kind, a
+// word, a number and a time.
+const diaryQuery = `
+SELECT day, date, rock, paper, scissors, kind, word, number, at FROM (
+            SELECT day, player_id, 'vote' AS kind, shape AS word, points AS number, voted_at AS at, 0 AS n FROM votes
+  UNION ALL SELECT day, player_id, 'move', action, points, spent_at, spend_no FROM spends
+  UNION ALL SELECT day, player_id, 'move', 'switch', forfeited, switched_at, switch_no FROM switches
+  UNION ALL SELECT day, player_id, 'accolade', accolade, tier, earned_at, tier FROM accolades
+) JOIN days USING (day)
+WHERE player_id = ? AND day BETWEEN ? AND ?
+ORDER BY at, n`
+
+// readDiary lists the closed days on which a player did something, newest first.
+func (s *server) readDiary(c echo.Context, account string, first, last int) ([]*diaryDay, error) {
+	days := map[int]*diaryDay{}
+	err := s.Stats.Read(web.Context(c), func(tx *sql.Tx) error { return scanDiary(web.Context(c), tx, days, account, first, last) })
+	if err != nil {
+		return nil, s.statsUnreadable(c, err)
+	}
+	list := slices.AppendSeq([]*diaryDay{}, maps.Values(days))
+	slices.SortFunc(list, func(a, b *diaryDay) int { return b.Day - a.Day })
+	return list, nil
+}
+
+func scanDiary(ctx context.Context, tx *sql.Tx, days map[int]*diaryDay, account string, first, last int) error {
+	rows, err := tx.QueryContext(ctx, diaryQuery, account, first, last)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var row diaryDay
+		var kind, word, stamp string
+		var n int
+		scanErr := rows.Scan(&row.Day, &row.Date, &row.Votes.Rock, &row.Votes.Paper, &row.Votes.Scissors, &kind, &word, &n, &stamp)
+		at, timeErr := time.Parse(time.RFC3339, stamp)
+		if err := errors.Join(scanErr, timeErr); err != nil {
+			return err
+		}
+		if days[row.Day] == nil {
+			days[row.Day] = &row
+		}
+		switch day := days[row.Day]; kind {
+		case "vote":
+			day.Vote = &diaryVote{Shape: domain.Shape(word), Points: n, At: at}
+		case "move":
+			day.Moves = append(day.Moves, democracy.Move{Action: democracy.Action(word), Points: n, At: at})
+		default:
+			day.Accolades = append(day.Accolades, diaryAccolade{ID: democracy.Accolade(word), Tier: n})
+		}
+	}
+	return rows.Err()
+}
+
+func (s *server) showDiary(c echo.Context, f frame) error {
+	last, err := web.Number("until", c.QueryParam("until"), f.View.Day)
+	if err != nil {
+		return err
+	}
+	last = min(last, f.View.Day)
+	data := struct {
+		frame
+		Days []*diaryDay
+		// Older is the last day of the page before, or 0.
+		Older          int
+		Latest, Behind bool
+	}{frame: f, Older: max(0, last-diaryPageDays), Latest: last == f.View.Day, Behind: s.AwaitStats(c) != nil}
+	if data.Days, err = s.readDiary(c, f.Account.ID, data.Older+1, last); err != nil {
+		return err
+	}
+	if s.closedBefore(c, data.Older, f.Account.CreatedAt) {
+		data.Older = 0
+	}
+	return s.Render(c, page("My days", "democracy-history", data))
+}
+
+// closedBefore reports whether a day is known to have ended before a time.
+func (s *server) closedBefore(c echo.Context, day int, t time.Time) bool {
+	var stamp string
+	err := s.Stats.Read(web.Context(c), func(tx *sql.Tx) error {
+		return tx.QueryRowContext(web.Context(c), `SELECT closed_at FROM days WHERE day = ?`, day).Scan(&stamp)
+	})
+	closed, parseErr := time.Parse(time.RFC3339, stamp)
+	return err == nil && parseErr == nil && closed.Before(t)
+}
+
+// downloadAccount sends what is kept about a player, but for hashes.
+func (s *server) downloadAccount(c echo.Context, me *accounts.Account) error {
+	view, err := s.seasonView(c, me)
+	if err != nil {
+		return err
+	}
+	if err := s.AwaitStats(c); err != nil {
+		return domain.Refuse(domain.Unavailable, "your history is being brought up to date; try again in a moment")
+	}
+	days, err := s.readDiary(c, me.ID, 1, view.Day)
+	if err != nil {
+		return err
+	}
+	web.Download(c, "application/json", "parlor-my-data.json")
+	return c.JSONPretty(http.StatusOK, struct {
+		Account   *accounts.Account `json:"account"`
+		Democracy *democracy.You    `json:"democracy"`
+		Days      []*diaryDay       `json:"days"`
+	}{me, view.You, days}, "  ")
+}

@@ -1,0 +1,42 @@
+// Package ducks is the pages and routes of Ducks.
+package ducks
+
+import (
+	"parlor/domain"
+	"parlor/domain/ducks"
+	"parlor/http/internal/lobby"
+	"parlor/http/internal/web"
+	"parlor/templates"
+)
+
+type server struct{ *lobby.Lobby }
+
+// Mount adds the game to the lobby.
+func Mount(l *lobby.Lobby) web.Game {
+	s := &server{l}
+	s.moveRoutes()
+	s.prizeRoutes()
+	return l.Add(lobby.Game{
+		Game: web.Game{
+			Kind: ducks.Kind.Name, Icon: "duck", Path: "/#host",
+			Blurb: "Rock, paper, scissors, duck for a whole hall. The last one standing wins the prize.",
+			Rules: templates.Part{Name: "ducks-rules"}, Stage: stage, Review: review,
+		},
+		FullTitle: "Rock, paper, scissors, ducks",
+		Request:   func() lobby.Request { return &request{} },
+		Play:      play, Panel: panel, Options: options, Rematch: readRematch,
+		Implied: true, StartsWhenReady: true, PlayToo: true,
+		LateJoin:   "You can play along as a ghost, without a rank or a prize.",
+		LinkAdvice: "With real prizes, revoke them and hand out one single-use link for each ticket.",
+	})
+}
+
+func (s *server) moveRoutes() {
+	type choiceBody struct {
+		Round  int    `json:"round"`
+		Choice string `json:"choice"`
+	}
+	s.Echo.POST(lobby.MatchPath+"/choice", lobby.Command(s.Lobby, func(b choiceBody) domain.Command { return ducks.Choose{Round: b.Round, Choice: b.Choice} }))
+	s.Echo.POST(lobby.MatchPath+"/practice", s.Plain(ducks.Practice{}))
+	s.Echo.POST(lobby.MatchPath+"/pace", lobby.Command(s.Lobby, func(b paceFields) domain.Command { return b.change() }))
+}

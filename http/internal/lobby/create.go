@@ -1,0 +1,168 @@
+package lobby
+
+import (
+	"crypto/rand"
+	"encoding/json"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+	"github.com/oklog/ulid/v2"
+
+	"parlor/domain"
+	"parlor/domain/games"
+	"parlor/domain/match"
+	"parlor/eventstore/engine"
+	"parlor/http/internal/web"
+)
+
+// MatchFields are the fields of POST /api/newMatch that every game has.
+type MatchFields struct {
+	Game  string `json:"game"`
+	Name  string `json:"name"`
+	Intro string `json:"intro"`
+	timeFields
+}
+
+func (f *MatchFields) shared() *MatchFields { return f }
+
+// Request is one game's body of POST /api/newMatch. It embeds MatchFields.
+type Request interface {
+	shared() *MatchFields
+	// Command returns the game's Create. Warnings that are not nil go into the reply.
+	Command(match.Setup) (cmd domain.Command, warnings json.RawMessage, err error)
+}
+
+// FormRequest is a Request that has fields of its own in the main page's form.
+type FormRequest interface {
+	Request
+	Fill(url.Values) error
+}
+
+// Created is the reply to POST /api/newMatch.
+type Created struct {
+	tokenReply
+	JoinAll  string          `json:"joinAll"`
+	ID       string          `json:"id"`
+	Code     string          `json:"code"`
+	Screen   string          `json:"screen"`
+	Warnings json.RawMessage `json:"warnings,omitzero"`
+}
+
+func screenURL(base string, m *match.Match) string {
+	return base + "/screen/" + m.ID + "?token=" + m.ScreenToken()
+}
+
+func (s *Lobby) newMatch(c echo.Context) error {
+	body, err := web.ReadBody(c, web.MaxBodyBytes)
+	if err != nil {
+		return err
+	}
+	var peek struct {
+		Game string `json:"game"`
+	}
+	_ = json.Unmarshal(web.TrimBody(body), &peek) // The game's own decoding explains a bad body.
+	game, err := s.requested(peek.Game)
+	if err != nil {
+		return err
+	}
+	request := game.Request()
+	if err := web.DecodeJSON(body, request); err != nil {
+		return err
+	}
+	key, err := web.Once(c, domain.Holder(web.Bearer(c)), body)
+	if err != nil {
+		return err
+	}
+	reply, err := s.create(c, game.Kind, request, key)
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, reply)
+}
+
+// requested finds the game that a request to create a match names.
+func (s *Lobby) requested(name string) (*Game, error) {
+	name = strings.ToLower(strings.TrimSpace(name))
+	var known []string
+	for _, game := range s.games {
+		if game.Kind == name || name == "" && game.Implied {
+			return game, nil
+		}
+		known = append(known, strconv.Quote(game.Kind))
+	}
+	return nil, domain.BadField("game", "must be %s, not %.40q", strings.Join(known, " or "), name)
+}
+
+var errTooManyGames = domain.SlowDown(creationEvery, "too many games were created from your address; wait a moment")
+
+// CreateAsHost creates a match from a page, and makes the browser its host.
+func (s *Lobby) CreateAsHost(c echo.Context, kind string, request Request, form url.Values) (Created, error) {
+	key, err := formKey(c, form, "")
+	if err != nil {
+		return Created{}, err
+	}
+	made, err := s.create(c, kind, request, key)
+	if err == nil {
+		s.setRoomCookie(c, hostCookie, made.Token)
+	}
+	return made, err
+}
+
+// formKey makes a second press of a form find what the first did in one step.
+// It covers the fields too: going back and changing them makes a new game.
+func formKey(c echo.Context, form url.Values, step string) (*engine.Once, error) {
+	key := form.Get("key")
+	if key != "" {
+		key += string(domain.KeyOf(form.Encode())) + step
+	}
+	return web.OnceWith(c, key, domain.Viewer{}, nil)
+}
+
+func (s *Lobby) create(c echo.Context, kind string, request Request, key *engine.Once) (reply Created, _ error) {
+	game, err := games.Named(kind)
+	if err != nil {
+		return reply, err
+	}
+	if !s.MayHost(c) {
+		return reply, domain.Refuse(domain.Unauthorized, "creating a game on this server needs the operator's hosting token")
+	}
+	if !s.creations.Charge(s.Address(c), s.Engine.Now()) {
+		return reply, errTooManyGames
+	}
+	fields := request.shared()
+	startingTime, err := parseStartingTime(fields.StartingTime, fields.TimeZone)
+	if err != nil {
+		return reply, err
+	}
+	base, id := s.Base(c), ulid.MustNew(ulid.Timestamp(s.Engine.Now()), rand.Reader).String()
+	token := newRoomToken(id)
+	cmd, warnings, err := request.Command(match.Setup{
+		Name: fields.Name, Intro: fields.Intro, StartingTime: startingTime, HostKey: domain.KeyOf(token),
+	})
+	if err != nil {
+		return reply, err
+	}
+	result := s.Engine.Do(web.Context(c), engine.Request{
+		To: engine.OrNew(game.Kind, id), Command: cmd, By: domain.Holder(token), Once: key,
+		Answer: func(created domain.Game, events []domain.Event) []byte {
+			made := Created{
+				tokenReply: tokenReply{Token: token, Control: controlURL(base, id, token)},
+				ID:         id, Screen: screenURL(base, created.(match.Game).Base()), Warnings: warnings,
+			}
+			for _, event := range events {
+				if link, ok := event.(*match.LinkMade); ok {
+					made.JoinAll, made.Code = linkURL(base, id, link.Secret), link.Code
+				}
+			}
+			return web.Encode(made)
+		},
+	})
+	if result.Err != nil {
+		return reply, result.Err
+	}
+	err = json.Unmarshal(result.Reply, &reply)
+	return reply, err
+}

@@ -1,0 +1,225 @@
+package lobby
+
+import (
+	"bytes"
+	"crypto/rand"
+	"encoding/json"
+	"errors"
+	"net/http"
+	"net/url"
+	"strings"
+	"unicode"
+
+	"github.com/labstack/echo/v4"
+
+	"parlor/domain"
+	"parlor/domain/match"
+	"parlor/eventstore/engine"
+	"parlor/http/internal/web"
+	"parlor/templates"
+)
+
+func (s *Lobby) joinRoutes() {
+	s.Echo.GET("/player", s.enterCode)
+	for _, path := range []string{"/join/:code", "/j/:room/:secret"} {
+		s.Echo.GET(path, s.showInvitation)
+		s.Echo.POST(path, s.join)
+	}
+}
+
+// invite is a join link or a join code, as a request gave it.
+type invite struct {
+	ref    engine.Ref
+	secret string
+	// guessable marks a code, which is short enough to try at random.
+	guessable bool
+}
+
+func inviteByCode(typed string) invite {
+	code := domain.CleanCode(typed)
+	return invite{ref: engine.Alias(match.CodeAlias(code)), secret: code, guessable: true}
+}
+
+// inviteOf ignores what chats and mailers glue to the end of a link.
+func inviteOf(c echo.Context) invite {
+	if code := c.Param("code"); code != "" {
+		if plain, err := url.PathUnescape(code); err == nil {
+			code = plain
+		}
+		code, _, _ = strings.Cut(code, "&")
+		return inviteByCode(strings.TrimRightFunc(code, unicode.IsPunct))
+	}
+	secret := strings.ToUpper(c.Param("secret"))
+	if end := strings.IndexFunc(secret, func(r rune) bool { return !unicode.IsUpper(r) && !unicode.IsDigit(r) }); end >= 0 {
+		secret = secret[:end]
+	}
+	return invite{ref: engine.Alias(match.RoomAlias(strings.ToUpper(c.Param("room")))), secret: secret, guessable: len(secret) == match.CodeLength}
+}
+
+// guess runs an attempt at a short code, unless the address has got too many wrong.
+func (s *Lobby) guess(c echo.Context, attempt func() error) error {
+	if s.codeGuesses.Blocked(s.Address(c), s.Engine.Now()) {
+		return domain.SlowDown(wrongCodeEvery, "too many wrong codes have come from your network; wait a moment, or use the link or QR code")
+	}
+	err := attempt()
+	if domain.CodeOf(err) == domain.NotFound {
+		s.codeGuesses.Charge(s.Address(c), s.Engine.Now())
+	}
+	return err
+}
+
+// tryInvite runs an attempt at an invite, and throttles the guessing of codes.
+func (s *Lobby) tryInvite(c echo.Context, inv invite, attempt func() error) (err error) {
+	if inv.guessable {
+		err = s.guess(c, attempt)
+	} else {
+		err = attempt()
+	}
+	if errors.Is(err, engine.ErrNoStream) {
+		return match.ErrNoSuchLink
+	}
+	return err
+}
+
+type codePage struct {
+	Code    string
+	Refusal *domain.Refusal
+}
+
+func (s *Lobby) enterCode(c echo.Context) error {
+	typed := c.QueryParam("code")
+	page := func(refusal *domain.Refusal) templates.Page {
+		return templates.Page{Title: "Join a game", Body: templates.Part{Name: "code-page", Data: codePage{typed, refusal}}}
+	}
+	inv := inviteByCode(typed)
+	if inv.secret == "" {
+		return s.Render(c, page(nil))
+	}
+	if _, err := s.invitation(c, inv); domain.CodeOf(err) == domain.NotFound || domain.CodeOf(err) == domain.TooMany {
+		return s.RenderRefused(c, err, page)
+	}
+	return c.Redirect(http.StatusSeeOther, "/join/"+url.PathEscape(inv.secret))
+}
+
+type joinPage struct {
+	match.Invitation
+	Head match.Header
+	Game *Game
+	// Key makes a second press of the button find the first one's seat.
+	Key     string
+	Name    string
+	Refusal *domain.Refusal
+	// Closed is set if nobody can join by this invite, and Seated if the browser has a seat.
+	Closed, Seated bool
+}
+
+func (p joinPage) with(refusal *domain.Refusal) templates.Page {
+	p.Refusal = refusal
+	return templates.Page{Title: "Join " + p.Head.Name, Body: templates.Part{Name: "join", Data: p}}
+}
+
+// invitation looks at an invite without spending it.
+func (s *Lobby) invitation(c echo.Context, inv invite) (page joinPage, err error) {
+	err = s.tryInvite(c, inv, func() error {
+		return s.ReadMatch(web.Context(c), inv.ref, domain.Holder(web.Tokens(c, seatCookie)...), func(v Visit) (err error) {
+			page = joinPage{Head: v.View.Head(), Game: v.pages, Key: rand.Text(), Seated: v.Who().Seat != nil}
+			if page.Invitation, err = v.Game.Base().Invite(inv.secret, v.Now); page.Seated {
+				return nil
+			}
+			page.Closed = err != nil
+			return err
+		})
+	})
+	return page, err
+}
+
+func (s *Lobby) showInvitation(c echo.Context) error {
+	page, err := s.invitation(c, inviteOf(c))
+	return s.answerInvitation(c, page, err)
+}
+
+func (s *Lobby) answerInvitation(c echo.Context, page joinPage, err error) error {
+	switch {
+	case page.Seated:
+		return c.Redirect(http.StatusSeeOther, "/play/"+page.Head.ID)
+	case err == nil:
+		return s.Render(c, page.with(nil))
+	case page.Head.ID == "" || domain.CodeOf(err) == domain.NotFound:
+		return err
+	}
+	return s.RenderRefused(c, err, page.with)
+}
+
+func (s *Lobby) join(c echo.Context) error {
+	raw, err := web.ReadBody(c, web.MaxBodyBytes)
+	if err != nil {
+		return err
+	}
+	if strings.Contains(c.Request().Header.Get("Content-Type"), "form") && !bytes.HasPrefix(web.TrimBody(raw), []byte("{")) {
+		return s.joinByForm(c, raw)
+	}
+	var body struct {
+		Name string `json:"name"`
+	}
+	if err := web.DecodeJSON(raw, &body); err != nil {
+		return err
+	}
+	key, err := web.Once(c, domain.Holder(web.Bearer(c)), raw)
+	if err != nil {
+		return err
+	}
+	return web.SendResult(c, s.takeSeat(c, inviteOf(c), body.Name, key))
+}
+
+func (s *Lobby) joinByForm(c echo.Context, raw []byte) error {
+	form, err := web.ParseForm(raw)
+	if err != nil {
+		return err
+	}
+	// A closed invite is tried all the same: this may be the repeat of the press that spent it.
+	page, err := s.invitation(c, inviteOf(c))
+	if page.Seated || page.Head.ID == "" {
+		return s.answerInvitation(c, page, err)
+	}
+	page.Name = form.Get("name")
+	key, err := web.OnceWith(c, form.Get("key"), domain.Viewer{}, nil)
+	if err != nil {
+		return err
+	}
+	result := s.takeSeat(c, inviteOf(c), page.Name, key)
+	if result.Err != nil {
+		return s.answerInvitation(c, page, result.Err)
+	}
+	return s.enterSeat(c, result.Reply)
+}
+
+// enterSeat gives the browser the seat in a reply, and sends it to the game.
+func (s *Lobby) enterSeat(c echo.Context, reply []byte) error {
+	var seat seatReply
+	if err := json.Unmarshal(reply, &seat); err != nil {
+		return err
+	}
+	s.setRoomCookie(c, seatCookie, seat.Token)
+	return c.Redirect(http.StatusSeeOther, "/play/"+seat.MatchID)
+}
+
+func (s *Lobby) takeSeat(c echo.Context, inv invite, name string, key *engine.Once) (result engine.Result) {
+	result.Err = s.tryInvite(c, inv, func() error {
+		room := strings.ToUpper(c.Param("room"))
+		if room == "" {
+			if err := s.ReadMatch(web.Context(c), inv.ref, domain.Viewer{}, func(v Visit) error {
+				room = v.Game.Base().Room()
+				return nil
+			}); err != nil {
+				return err
+			}
+		}
+		token := newRoomToken(room)
+		result = s.Engine.Do(web.Context(c), engine.Request{
+			To: inv.ref, Command: match.Join{Secret: inv.secret, Name: name, Keys: seatKeys(token)},
+			By: s.Viewer(c), Once: key, Answer: answerSeat(token),
+		})
+		return result.Err
+	})
+	return result
+}

@@ -1,0 +1,165 @@
+package lobby
+
+import (
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"parlor/domain"
+	"parlor/domain/match"
+	"parlor/eventstore/engine"
+	"parlor/http/internal/web"
+)
+
+// maxLinkBodyBytes has room for the most references, each of full length.
+const maxLinkBodyBytes = 4 << 20
+
+func (s *Lobby) linkRoutes() {
+	type revokeBody struct {
+		LinkID string `json:"linkId"`
+	}
+	s.Echo.POST("/api/newLink", func(c echo.Context) error {
+		return s.newLinks(c, engine.Alias(match.RoomAlias(roomOf(web.Bearer(c)))))
+	})
+	s.Echo.POST(MatchPath+"/links", func(c echo.Context) error { return s.newLinks(c, Ref(c)) })
+	s.Echo.GET(MatchPath+"/links", s.listLinks)
+	s.Echo.GET(MatchPath+"/links.csv", s.exportLinks)
+	s.Echo.POST(MatchPath+"/revoke", Command(s, func(b revokeBody) domain.Command { return match.RevokeLink{Link: b.LinkID} }))
+	s.Echo.POST(MatchPath+"/replace-code", s.replaceCode)
+}
+
+func linkURL(base, room, secret string) string { return base + "/j/" + room + "/" + secret }
+
+type linkReply struct {
+	match.LinkView
+	URL string `json:"url"`
+}
+
+type linksReply struct {
+	Links []linkReply `json:"links"`
+}
+
+func linkReplies(base, room string, views []match.LinkView) linksReply {
+	reply := linksReply{Links: make([]linkReply, len(views))}
+	for i, view := range views {
+		if reply.Links[i].LinkView = view; view.Secret != "" {
+			reply.Links[i].URL = linkURL(base, room, view.Secret)
+		}
+	}
+	return reply
+}
+
+type newLinksBody struct {
+	Count      *int     `json:"count"`
+	Uses       *int     `json:"uses"`
+	Reference  *string  `json:"reference"`
+	References []string `json:"references"`
+}
+
+func (b newLinksBody) command() (match.MakeLinks, error) {
+	cmd := match.MakeLinks{Count: 1, Uses: 1, References: b.References}
+	if b.Reference != nil {
+		cmd.References = append(cmd.References, *b.Reference)
+	}
+	if b.Uses != nil {
+		cmd.Uses = *b.Uses
+	}
+	if b.Count != nil {
+		cmd.Count = *b.Count
+	}
+	if b.References != nil && len(cmd.References) == 0 {
+		return cmd, domain.BadField("references", "is empty")
+	}
+	if b.Count != nil && len(cmd.References) > 0 && cmd.Count != len(cmd.References) {
+		return cmd, domain.BadField("count", "is %d, but there are %d references", cmd.Count, len(cmd.References))
+	}
+	return cmd, nil
+}
+
+func (s *Lobby) newLinks(c echo.Context, ref engine.Ref) error {
+	// Only a host may make the server read a body this large.
+	viewer := s.Viewer(c)
+	err := s.ReadMatch(web.Context(c), ref, viewer, func(v Visit) error {
+		_, err := v.Game.Base().AsHost(viewer)
+		return err
+	})
+	if domain.CodeOf(err) == domain.NotFound && c.Param("id") == "" {
+		return domain.Refuse(domain.Unauthorized, "that needs a host's token, sent as Authorization: Bearer TOKEN")
+	} else if err != nil {
+		return err
+	}
+	raw, err := web.ReadBody(c, maxLinkBodyBytes)
+	if err != nil {
+		return err
+	}
+	var body newLinksBody
+	if err := web.DecodeJSON(raw, &body); err != nil {
+		return err
+	}
+	cmd, err := body.command()
+	if err != nil {
+		return err
+	}
+	return s.sendLinks(c, engine.Request{To: ref, Command: cmd, By: viewer}, raw, cmd.References)
+}
+
+func (s *Lobby) replaceCode(c echo.Context) error {
+	return s.sendLinks(c, engine.Request{To: Ref(c), Command: match.ReplaceCode{}, By: s.Viewer(c)}, nil, nil)
+}
+
+// sendLinks answers with the links of the references or, without any, those that the command made.
+func (s *Lobby) sendLinks(c echo.Context, req engine.Request, body []byte, references []string) (err error) {
+	if req.Once, err = web.Once(c, req.By, body); err != nil {
+		return err
+	}
+	base := s.Base(c)
+	req.Answer = func(game domain.Game, events []domain.Event) []byte {
+		m := game.(match.Game).Base()
+		var views []match.LinkView
+		if len(references) > 0 {
+			views, _ = m.Links(req.By, references...) // The command has just passed the same check.
+			events = nil
+		}
+		for _, event := range events {
+			if made, ok := event.(*match.LinkMade); ok {
+				views = append(views, made.View())
+			}
+		}
+		return web.Encode(linkReplies(base, m.Room(), views))
+	}
+	return web.SendResult(c, s.Engine.Do(web.Context(c), req))
+}
+
+func (s *Lobby) links(c echo.Context) (reply linksReply, err error) {
+	err = ReadGame(s, c, func(game match.Game, viewer domain.Viewer) error {
+		views, err := game.Base().Links(viewer)
+		reply = linkReplies(s.Base(c), game.Base().Room(), views)
+		return err
+	})
+	return reply, err
+}
+
+func (s *Lobby) listLinks(c echo.Context) error {
+	reply, err := s.links(c)
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, reply)
+}
+
+// exportLinks leaves out the link for everybody, which a mail merge must not hand to anyone.
+func (s *Lobby) exportLinks(c echo.Context) error {
+	reply, err := s.links(c)
+	if err != nil {
+		return err
+	}
+	rows := [][]string{{"reference", "url", "uses", "used", "revoked", "id"}}
+	for _, l := range reply.Links {
+		if !l.JoinAll {
+			rows = append(rows, []string{l.Reference, l.URL, strconv.Itoa(l.Uses), strconv.Itoa(l.Used), strconv.FormatBool(l.Revoked), l.ID})
+		}
+	}
+	return web.SendCSV(c, "links-"+strings.ToLower(c.Param("id"))+".csv", rows)
+}

@@ -1,0 +1,95 @@
+// Package lobby is the pages and routes that every match has: creating,
+// joining, seats, links, moderation, the control page and the projector. It
+// knows no game: each one adds itself.
+package lobby
+
+import (
+	"encoding/json"
+	"net/url"
+	"time"
+
+	"parlor/domain"
+	"parlor/http/internal/web"
+	"parlor/templates"
+)
+
+// What one address may do at once, and how soon it may do one more. Only
+// mistakes and new matches count, so a hall full of players meets no limit.
+const (
+	wrongCodeBurst = 1000
+	wrongCodeEvery = 500 * time.Millisecond
+	creationBurst  = 2000
+	creationEvery  = 10 * time.Second
+)
+
+// Lobby is what the handlers of a game that is played in matches embed.
+type Lobby struct {
+	*web.Site
+	games                  []*Game
+	codeGuesses, creations *web.Throttle
+}
+
+// Mount adds the routes that all matches share.
+func Mount(site *web.Site) *Lobby {
+	s := &Lobby{
+		Site:        site,
+		codeGuesses: web.NewThrottle(wrongCodeBurst, wrongCodeEvery),
+		creations:   web.NewThrottle(creationBurst, creationEvery),
+	}
+	s.homeRoutes()
+	s.matchRoutes()
+	s.linkRoutes()
+	s.joinRoutes()
+	s.seatRoutes()
+	s.controlRoutes()
+	s.moderationRoutes()
+	s.screenRoutes()
+	s.eraseRoutes()
+	return s
+}
+
+// Game is what the lobby needs from a game that is played in matches. The
+// functions that take a Visit or a view run while the match is locked for reading.
+type Game struct {
+	web.Game
+	// FullTitle names the game where a host picks it and a player joins it.
+	FullTitle string
+	// Request returns an empty body of POST /api/newMatch.
+	Request func() Request
+	// Play is the player's page, and Panel the game's part of the control page.
+	Play, Panel func(Visit) templates.Page
+	// LateJoin tells whoever joins after the start what will become of them.
+	LateJoin string
+
+	// The rest is optional.
+
+	// Implied marks the game that POST /api/newMatch means when it names none.
+	Implied bool
+	// Options are the game's own fields in the main page's form, as they were
+	// last sent. Its Request must then be a FormRequest.
+	Options func(url.Values, *domain.Refusal) templates.Page
+	// Rematch reads the body of a rematch. Without it the body has no fields.
+	Rematch func(body []byte) (cmd domain.Command, warnings json.RawMessage, err error)
+	// StartsWhenReady lets the host press Start before there are enough players.
+	StartsWhenReady bool
+	// PlayToo offers the host a seat in another tab.
+	PlayToo bool
+	// LinkAdvice follows the warning that one person can take many seats.
+	LinkAdvice string
+}
+
+// Add offers a game, and returns its part in the site's other pages.
+func (s *Lobby) Add(game Game) web.Game {
+	s.games = append(s.games, &game)
+	return game.Game
+}
+
+// game returns nil for a kind that was not added.
+func (s *Lobby) game(kind string) *Game {
+	for _, game := range s.games {
+		if game.Kind == kind {
+			return game
+		}
+	}
+	return nil
+}

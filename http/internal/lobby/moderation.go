@@ -1,0 +1,95 @@
+package lobby
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"parlor/domain"
+	"parlor/domain/match"
+	"parlor/http/internal/web"
+)
+
+const (
+	rosterPageSize    = 25
+	maxRosterPageSize = 1000
+	// rehearsalBots make a game worth watching that ends within a minute.
+	rehearsalBots = 4
+)
+
+func (s *Lobby) moderationRoutes() {
+	type removeBody struct {
+		PlayerID string `json:"playerId"`
+		LinkID   string `json:"linkId"`
+		Bots     bool   `json:"bots"`
+	}
+	type lockBody struct {
+		Locked *bool `json:"locked"`
+	}
+	type namesBody struct {
+		Generated bool     `json:"generatedNames"`
+		DenyList  []string `json:"denyList"`
+	}
+	type botsBody struct {
+		Count *int `json:"count"`
+	}
+	s.Echo.GET(MatchPath+"/players", s.listPlayers)
+	s.Echo.POST(MatchPath+"/rename", s.rename)
+	s.Echo.POST(MatchPath+"/remove", Command(s, func(b removeBody) domain.Command {
+		return match.Remove{Player: b.PlayerID, Link: b.LinkID, Bots: b.Bots}
+	}))
+	s.Echo.POST(MatchPath+"/lock", Command(s, func(b lockBody) domain.Command {
+		return match.Lock{Locked: b.Locked == nil || *b.Locked}
+	}))
+	s.Echo.POST(MatchPath+"/names", Command(s, func(b namesBody) domain.Command {
+		return match.RuleNames{Generated: b.Generated, DenyList: b.DenyList}
+	}))
+	s.Echo.POST(MatchPath+"/bots", Command(s, func(b botsBody) domain.Command {
+		if b.Count == nil {
+			return match.FillWithBots{Count: rehearsalBots}
+		}
+		return match.FillWithBots{Count: *b.Count}
+	}))
+}
+
+func (s *Lobby) listPlayers(c echo.Context) error {
+	offset, err := web.Number("offset", c.QueryParam("offset"), 0)
+	if err != nil {
+		return err
+	}
+	limit, err := web.Number("limit", c.QueryParam("limit"), maxRosterPageSize)
+	if err != nil {
+		return err
+	}
+	var roster match.Roster
+	err = ReadGame(s, c, func(game match.Game, viewer domain.Viewer) (err error) {
+		roster, err = game.Base().Roster(viewer, c.QueryParam("search"), offset, min(limit, maxRosterPageSize))
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, roster)
+}
+
+// rename gives the player the same new name in every match of the room.
+func (s *Lobby) rename(c echo.Context) error {
+	body, _, err := web.ReadJSON[struct {
+		PlayerID string `json:"playerId"`
+		Name     string `json:"name"`
+	}](c)
+	if err != nil {
+		return err
+	}
+	cmd := match.Rename{Player: body.PlayerID, Name: body.Name}
+	result := s.Do(c, cmd)
+	for _, event := range result.Events {
+		if renamed, ok := event.(*match.PlayerRenamed); ok {
+			cmd.Name = renamed.Name
+		}
+	}
+	if result.Err == nil {
+		result.Err = s.doInRoom(c, cmd)
+	}
+	return web.SendResult(c, result)
+}

@@ -1,0 +1,86 @@
+package lobby
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"github.com/labstack/echo/v4"
+
+	"parlor/domain"
+	"parlor/domain/match"
+	"parlor/eventstore/engine"
+	"parlor/http/internal/web"
+	"parlor/projections/index"
+)
+
+// shownOfRoom is how many of a room's matches a host's list has. Each replay
+// links to the match before it.
+const shownOfRoom = 5
+
+// roomMatches lists the ids of a match and its rematches, earlier and later, newest first.
+func (s *Lobby) roomMatches(ctx context.Context, id string) ([]string, error) {
+	var ref engine.Ref
+	err := s.ReadMatch(ctx, engine.ID(id), domain.Viewer{}, func(v Visit) error {
+		ref = engine.Alias(match.RoomAlias(v.Game.Base().Room()))
+		return nil
+	})
+	var ids []string
+	for more := true; more && err == nil; {
+		err = s.ReadMatch(ctx, ref, domain.Viewer{}, func(v Visit) error {
+			previous := v.Game.Base().Previous()
+			ids, ref, more = append(ids, v.Game.Base().ID), engine.ID(previous), previous != ""
+			return nil
+		})
+	}
+	return ids, err
+}
+
+// doInRoom repeats a command in the other matches of the room. Those that it
+// does not apply to, as when a player was not in them, are passed over.
+func (s *Lobby) doInRoom(c echo.Context, cmd domain.Command) error {
+	ctx := context.WithoutCancel(web.Context(c)) // Half a room must not be left undone.
+	ids, err := s.roomMatches(ctx, c.Param("id"))
+	for _, id := range ids {
+		defer s.Replays.Forget(id) // A cached history may hold a name that has just been replaced.
+		if id == c.Param("id") {
+			continue
+		}
+		result := s.Engine.Do(ctx, engine.Request{To: engine.ID(id), Command: cmd, By: s.Viewer(c)})
+		if code := domain.CodeOf(result.Err); result.Err != nil && (code == "" || code == domain.Unavailable) {
+			return result.Err
+		}
+	}
+	return err
+}
+
+// Hosted lists the matches that a browser holds the host's token for, newest first.
+func (s *Lobby) Hosted(c echo.Context) ([]index.Entry, error) {
+	var own []index.Entry
+	held := web.Tokens(c, hostCookie)
+	for _, token := range held[:min(len(held), maxRoomCookies)] {
+		ref, host := engine.Alias(match.RoomAlias(roomOf(token))), domain.Holder(token)
+		for range shownOfRoom {
+			var id, previous string
+			err := s.ReadMatch(web.Context(c), ref, host, func(v Visit) error {
+				id, previous = v.Game.Base().ID, v.Game.Base().Previous()
+				_, err := v.Game.Base().AsHost(host)
+				return err
+			})
+			if domain.CodeOf(err) != "" {
+				break // A token that was replaced, or is from another data folder.
+			} else if err != nil {
+				return nil, err
+			}
+			entry, err := index.Get(web.Context(c), s.Engine.Log(), id)
+			if err != nil {
+				return nil, err
+			}
+			if own, ref = append(own, entry), engine.ID(previous); previous == "" {
+				break
+			}
+		}
+	}
+	slices.SortStableFunc(own, func(a, b index.Entry) int { return cmp.Compare(b.OpenedAt.UnixMilli(), a.OpenedAt.UnixMilli()) })
+	return own, nil
+}

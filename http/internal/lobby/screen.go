@@ -1,0 +1,68 @@
+package lobby
+
+import (
+	"net/http"
+	"net/url"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"parlor/domain"
+	"parlor/domain/match"
+	"parlor/http/internal/web"
+	"parlor/templates"
+)
+
+func (s *Lobby) screenRoutes() { s.Echo.GET("/screen/:id", s.showScreen) }
+
+type screenPage struct {
+	Head  match.Header
+	Stage templates.Part
+	// Join is the link in the QR code, and Site where the code is typed. Both
+	// are empty if the code is hidden or closed.
+	Join, Site string
+	// CanJoin is set if there is a code to show or hide.
+	CanJoin, Overlay bool
+}
+
+// showScreen is the projector's page.
+func (s *Lobby) showScreen(c echo.Context) error {
+	if token := web.LinkToken(c); token != "" {
+		return s.tradeToken(c, token, screenCookie, func(who match.Who) bool { return who.Screen })
+	}
+	var page templates.Page
+	var next string
+	err := s.ReadMatch(web.Context(c), Ref(c), s.Viewer(c), func(v Visit) error {
+		// The view is the projector's even in the host's own browser, whose
+		// cookies might otherwise put a secret on the wall.
+		var projector domain.Viewer
+		if who := v.Who(); who.Screen || who.Runs() {
+			projector = domain.Holder(v.Game.Base().ScreenToken())
+		}
+		view := v.Game.View(projector, v.Now).(match.View)
+		next = view.Head().Next
+		page = v.goLive(v.pages.Stage(view))
+		data := screenPage{Head: view.Head(), Stage: page.Body, Overlay: c.QueryParam("overlay") != ""}
+		data.CanJoin = data.Head.Code != "" && !data.Head.Locked
+		if data.CanJoin && c.QueryParam("hideCode") == "" {
+			base := s.Base(c)
+			_, host, _ := strings.Cut(base, "://")
+			// The QR code has the long link, which works even while someone in the hall is guessing codes.
+			data.Join, data.Site = linkURL(base, v.Game.Base().Room(), v.Game.Base().JoinSecret(projector, v.Now)), host
+		}
+		page.Title, page.Bare, page.Body = data.Head.Name, true, templates.Part{Name: "screen", Data: data}
+		page.Styles, page.Scripts = append([]string{"lobby/screen.css"}, page.Styles...), append(page.Scripts, "lobby/screen.js")
+		if data.Overlay {
+			page.Class = "overlay"
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	// Nobody stands by a projector, so it follows a rematch by itself.
+	if next != "" {
+		return c.Redirect(http.StatusSeeOther, (&url.URL{Path: "/screen/" + next, RawQuery: c.QueryString()}).String())
+	}
+	return s.Render(c, page)
+}

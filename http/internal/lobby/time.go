@@ -1,0 +1,69 @@
+package lobby
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"time"
+
+	"parlor/domain"
+	"parlor/http/internal/web"
+)
+
+var isoTime = regexp.MustCompile(`^(\d{4})-?(\d\d)-?(\d\d)(?:T| +)(\d\d)(?::?(\d\d)(?::?(\d\d)(?:[.,](\d+))?)?)? *(Z|UTC|([+-])(\d\d)(?::?(\d\d))?)?$`)
+
+// parseStartingTime reads ISO 8601 as people send it. Empty text is the zero time.
+func parseStartingTime(text, zoneName string) (time.Time, error) {
+	text = strings.ToUpper(strings.Join(strings.Fields(strings.ReplaceAll(text, "−", "-")), " "))
+	if text == "" {
+		return time.Time{}, nil
+	}
+	m := isoTime.FindStringSubmatch(text)
+	if m == nil {
+		return time.Time{}, domain.BadField("startingTime", "must be a date and a time in ISO 8601, such as 2027-01-08T18:00:00Z")
+	}
+	part := func(i int) int {
+		n, _ := strconv.Atoi(m[i]) // A part that is absent is 0.
+		return n
+	}
+	nanoseconds, _ := strconv.Atoi((m[7] + "000000000")[:9])
+	wall := time.Date(part(1), time.Month(part(2)), part(3), part(4), part(5), part(6), nanoseconds, time.UTC)
+	if wall.Year() <= 1 || int(wall.Month()) != part(2) || wall.Day() != part(3) || part(5) > 59 || part(6) > 59 || part(10) > 23 || part(11) > 59 {
+		return time.Time{}, domain.BadField("startingTime", "is not a date and time that exists")
+	}
+	if m[8] == "" {
+		return inZone(wall, zoneName)
+	}
+	offset := time.Duration(part(10))*time.Hour + time.Duration(part(11))*time.Minute
+	if m[9] == "-" {
+		offset = -offset
+	}
+	return wall.Add(-offset), nil
+}
+
+// inZone finds the one moment at which a zone's clocks show a wall time.
+func inZone(wall time.Time, zoneName string) (time.Time, error) {
+	if zoneName = strings.TrimSpace(zoneName); zoneName == "" {
+		return time.Time{}, domain.BadField("startingTime", "is ambiguous: add an offset such as Z or +01:00, or send timeZone")
+	}
+	zone, err := web.ParseZone(zoneName)
+	if err != nil {
+		return time.Time{}, err
+	}
+	var found time.Time
+	for _, nearby := range []time.Duration{-24 * time.Hour, 24 * time.Hour} {
+		_, offset := wall.Add(nearby).In(zone).Zone()
+		moment := wall.Add(-time.Duration(offset) * time.Second)
+		if _, actual := moment.In(zone).Zone(); actual != offset {
+			continue
+		}
+		if !found.IsZero() && !found.Equal(moment) {
+			return time.Time{}, domain.BadField("startingTime", "is ambiguous: the clocks in %s show it twice that night, so add an offset", zone)
+		}
+		found = moment
+	}
+	if found.IsZero() {
+		return time.Time{}, domain.BadField("startingTime", "does not exist in %s: the clocks skip it that night", zone)
+	}
+	return found, nil
+}

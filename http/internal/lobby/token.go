@@ -1,0 +1,65 @@
+package lobby
+
+import (
+	"crypto/rand"
+	"slices"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+	"github.com/oklog/ulid/v2"
+
+	"parlor/domain"
+	"parlor/http/internal/web"
+)
+
+// A browser keeps one cookie for each room that it hosts, plays or projects,
+// named by one of these prefixes and the room's id.
+const (
+	hostCookie   = "parlor_host_"
+	seatCookie   = "parlor_seat_"
+	screenCookie = "parlor_screen_"
+
+	// maxRoomCookies bounds each prefix, to keep requests within proxies' limits.
+	maxRoomCookies = 16
+)
+
+// Viewer is everything that a request shows for a match.
+func (s *Lobby) Viewer(c echo.Context) domain.Viewer {
+	return s.ViewerOf(c, web.Tokens(c, hostCookie, seatCookie, screenCookie, web.AdminCookie))
+}
+
+// newRoomToken makes a host's or a player's token. It starts with the room, so
+// that a route without an id can find the match.
+func newRoomToken(room string) string { return room + "." + rand.Text() }
+
+// roomOf returns the room that a host's or a player's token belongs to.
+func roomOf(token string) string {
+	room, _, _ := strings.Cut(token, ".")
+	return room
+}
+
+// roomToken returns the token that a request has for one room, or "".
+func roomToken(c echo.Context, prefix, room string) string {
+	for _, token := range web.Tokens(c, prefix) {
+		if roomOf(token) == room {
+			return token
+		}
+	}
+	return ""
+}
+
+// setRoomCookie stores a room's token, and drops those of the oldest rooms.
+func (s *Lobby) setRoomCookie(c echo.Context, prefix, token string) {
+	name := prefix + roomOf(token)
+	s.SetCookie(c, name, token)
+	var others []string
+	for _, cookie := range c.Cookies() {
+		if room, ok := strings.CutPrefix(cookie.Name, prefix); ok && cookie.Name != name && len(room) == ulid.EncodedSize {
+			others = append(others, cookie.Name)
+		}
+	}
+	slices.Sort(others) // ULIDs sort by age.
+	for _, old := range others[:max(0, len(others)+1-maxRoomCookies)] {
+		s.SetCookie(c, old, "")
+	}
+}

@@ -1,0 +1,90 @@
+package lobby
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"parlor/domain"
+	"parlor/domain/match"
+	"parlor/eventstore/engine"
+	"parlor/http/internal/web"
+	"parlor/templates"
+)
+
+// Visit is one viewer's look at a match.
+type Visit struct {
+	Game   match.Game
+	Viewer domain.Viewer
+	View   match.View
+	Now    time.Time
+	// Recovery is the code that moves the viewer's seat, on the player's page.
+	Recovery string
+
+	// pages is the game's entry in the table.
+	pages *Game
+}
+
+// Who is what the viewer's tokens make them in this match.
+func (v Visit) Who() match.Who { return v.Game.Base().Identify(v.Viewer) }
+
+// goLive makes a page follow the match. Unless it has a script of its own for
+// that, it asks the server for itself again at each new version.
+func (v Visit) goLive(page templates.Page) templates.Page {
+	head := v.View.Head()
+	page.Live.URL, page.Live.Version, page.Live.RemainingMs = "/api/matches/"+head.ID, head.Version, head.RemainingMs
+	return page
+}
+
+// Ref is the match in the path.
+func Ref(c echo.Context) engine.Ref { return engine.ID(c.Param("id")) }
+
+// ReadMatch lends a match to a function, which must not keep it.
+func (s *Lobby) ReadMatch(ctx context.Context, ref engine.Ref, viewer domain.Viewer, read func(Visit) error) error {
+	return s.Engine.Read(ctx, ref, func(game domain.Game, now time.Time) error {
+		m, ok := game.(match.Game)
+		if !ok {
+			return engine.ErrNoStream
+		}
+		view := m.View(viewer, now).(match.View)
+		pages := s.game(view.Head().Game)
+		if pages == nil {
+			return fmt.Errorf("the game %q has no pages", view.Head().Game)
+		}
+		return read(Visit{Game: m, Viewer: viewer, View: view, Now: now, pages: pages})
+	})
+}
+
+// ReadGame is ReadMatch for the match in the path, which must be of game G.
+func ReadGame[G match.Game](s *Lobby, c echo.Context, read func(G, domain.Viewer) error) error {
+	return s.ReadMatch(web.Context(c), Ref(c), s.Viewer(c), func(v Visit) error {
+		game, ok := v.Game.(G)
+		if !ok {
+			return domain.ErrWrongGame
+		}
+		return read(game, v.Viewer)
+	})
+}
+
+// Command is the handler of a POST to a match whose body is a B.
+func Command[B any](s *Lobby, build func(B) domain.Command) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		body, _, err := web.ReadJSON[B](c)
+		if err != nil {
+			return err
+		}
+		return web.SendResult(c, s.Do(c, build(body)))
+	}
+}
+
+// Plain is the handler of a POST to a match that needs no body.
+func (s *Lobby) Plain(cmd domain.Command) echo.HandlerFunc {
+	return Command(s, func(struct{}) domain.Command { return cmd })
+}
+
+// Do sends a command to the match in the path. The game checks who sent it.
+func (s *Lobby) Do(c echo.Context, cmd domain.Command) engine.Result {
+	return s.Engine.Do(web.Context(c), engine.Request{To: Ref(c), Command: cmd, By: s.Viewer(c)})
+}

@@ -1,0 +1,106 @@
+package undercover
+
+import (
+	"slices"
+
+	"github.com/labstack/echo/v4"
+
+	"parlor/domain"
+	"parlor/domain/undercover"
+	"parlor/domain/undercover/words"
+	"parlor/http/internal/lobby"
+	"parlor/http/internal/web"
+	"parlor/projections/replay"
+	"parlor/templates"
+)
+
+// playPage is a scene with what a player or the host can do in it.
+type playPage struct {
+	scene
+	API, Recovery string
+	// InControl is set on the control page, which has some buttons of its own.
+	InControl bool
+	// Judging is set for the judge, and Hosting for the host whether judge or not.
+	Judging, Hosting bool
+	// IdleInMs is how long until the viewer may step in, and Stalled says that they may.
+	IdleInMs int64
+	Stalled  bool
+}
+
+func newPlayPage(v lobby.Visit) playPage {
+	view := v.View.(undercover.View)
+	p := playPage{scene: newScene(view), API: "/api/matches/" + view.ID, Recovery: v.Recovery, Hosting: v.Who().Host}
+	p.Judging = p.Hosting && view.Settings.Judge && p.Me == nil
+	if p.Me != nil && p.Me.Alive && !view.Over() && view.Host == nil {
+		// IdleAt is cut to the millisecond, so the button waits for the next one.
+		p.IdleInMs = max(0, view.IdleAt.Sub(v.Now).Milliseconds()+1)
+		if p.Stalled = !v.Now.Before(view.IdleAt); p.Stalled {
+			p.IdleInMs = 0
+		}
+	}
+	return p
+}
+
+// MayVote reports whether the open ballot is waiting for the viewer.
+func (p playPage) MayVote() bool {
+	return p.Phase == undercover.PhaseVoting && p.Me != nil && p.Me.Alive && !p.Me.Voted
+}
+
+// Strikable lists the clues that the host can strike, newest first.
+func (p playPage) Strikable() []sceneClue {
+	var clues []sceneClue
+	for _, player := range p.Table {
+		clues = append(clues, player.Clues...)
+	}
+	clues = slices.DeleteFunc(clues, func(c sceneClue) bool { return c.Skipped || c.Struck })
+	slices.SortFunc(clues, func(a, b sceneClue) int { return b.Turn - a.Turn })
+	return clues
+}
+
+// Warnings are the word rules that the judge's words seem to break.
+func (p playPage) Warnings() []words.Warning {
+	if !p.Judging || p.Words == nil {
+		return nil
+	}
+	return words.Check(p.Words.Normal, p.Words.Undercover)
+}
+
+// Form fills in the lobby's settings.
+func (p playPage) Form() settingsForm {
+	return settingsForm{Settings: p.Settings, HostDeck: p.HostDeck}
+}
+
+func (p playPage) as(template string) templates.Page {
+	page := templates.Page{Body: templates.Part{Name: template, Data: p}, Styles: []string{"undercover/play.css"}, Scripts: []string{"undercover/play.js"}}
+	if p.Host != nil {
+		page.Scripts = append(page.Scripts, "undercover/host.js")
+	}
+	return page
+}
+
+func play(v lobby.Visit) templates.Page {
+	page := newPlayPage(v).as("undercover-play")
+	page.Bare = true
+	return page
+}
+
+func panel(v lobby.Visit) templates.Page {
+	p := newPlayPage(v)
+	p.InControl = true
+	page := p.as("undercover-panel")
+	page.Scripts = append(page.Scripts, "undercover/deck.js")
+	return page
+}
+
+func stage(v domain.View) templates.Page {
+	view := v.(undercover.View)
+	view.You = nil // A stage speaks to the room, whoever opened it.
+	return templates.Page{
+		Body:   templates.Part{Name: "undercover-stage", Data: newScene(view)},
+		Styles: []string{"undercover/play.css", "undercover/stage.css"},
+	}
+}
+
+func review(_ echo.Context, h *replay.History) (web.Review, error) {
+	return web.Review{Below: templates.Part{Name: "undercover-rounds", Data: h.Rounds()}, Styles: []string{"undercover/replay.css"}}, nil
+}

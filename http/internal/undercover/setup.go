@@ -1,0 +1,131 @@
+package undercover
+
+import (
+	"cmp"
+	"crypto/rand"
+	"net/http"
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"parlor/domain"
+	"parlor/domain/undercover"
+	"parlor/domain/undercover/words"
+	"parlor/http/internal/lobby"
+	"parlor/http/internal/web"
+	"parlor/templates"
+)
+
+// settingsForm fills in the fields that the setup form and the lobby share.
+type settingsForm struct {
+	undercover.Settings
+	// HostDeck is the size of the host's own deck, if it is in use.
+	HostDeck int
+}
+
+// Decks lists the built-in decks.
+func (settingsForm) Decks() []words.Deck { return words.Decks() }
+
+// Counts lists the numbers of undercovers to choose from.
+func (settingsForm) Counts() []int {
+	counts := make([]int, undercover.MaxUndercovers)
+	for i := range counts {
+		counts[i] = i + 1
+	}
+	return counts
+}
+
+// Timers lists the usual lengths of a timer, and the present one.
+func (settingsForm) Timers(present int) []int {
+	seconds := []int{0, 15, 30, 45, 60, 90, 120, 180, present}
+	slices.Sort(seconds)
+	return slices.Compact(seconds)
+}
+
+// setupForm is the form that creates a game of Undercover, as it was last sent.
+type setupForm struct {
+	Settings       settingsForm
+	Words          undercover.Words
+	Name, HostName string
+	Key            string
+	MayHost        bool
+	Refusal        *domain.Refusal
+}
+
+// blankSetup is the data of a blank "undercover-setup" template.
+func (s *server) blankSetup(c echo.Context) setupForm {
+	return setupForm{Key: rand.Text(), MayHost: s.MayHost(c)}
+}
+
+func (f setupForm) page(refusal *domain.Refusal) templates.Page {
+	f.Refusal = refusal
+	return f.as("undercover-new")
+}
+
+func (f setupForm) as(template string) templates.Page {
+	return templates.Page{
+		Title: "Host Undercover", Body: templates.Part{Name: template, Data: f},
+		Styles: []string{"undercover/play.css"}, Scripts: []string{"undercover/host.js"},
+	}
+}
+
+func (s *server) showSetup(c echo.Context) error { return s.Render(c, s.blankSetup(c).page(nil)) }
+
+func (s *server) createFromSetup(c echo.Context) error {
+	form, err := web.ReadForm(c)
+	if err != nil {
+		return err
+	}
+	setup := s.blankSetup(c)
+	var id string
+	if err = setup.fill(form); err == nil {
+		id, err = s.openRoom(c, setup, form)
+	}
+	if err != nil {
+		return s.RenderRefused(c, err, setup.page)
+	}
+	return c.Redirect(http.StatusSeeOther, "/control/"+id)
+}
+
+func (f *setupForm) fill(form url.Values) error {
+	f.Name, f.HostName = form.Get("name"), form.Get("yourName")
+	f.Words = undercover.Words{Normal: form.Get("normal"), Undercover: form.Get("undercover")}
+	count, badCount := web.Number("undercovers", strings.TrimPrefix(form.Get("undercovers"), "null"), 0)
+	turn, badTurn := web.Number("turnSeconds", form.Get("turnSeconds"), 0)
+	vote, badVote := web.Number("voteSeconds", form.Get("voteSeconds"), 0)
+	f.Settings.Settings = undercover.Settings{
+		Judge: form.Get("judge") == "true", Spoken: form.Get("spoken") == "true", Undercovers: count,
+		TurnSeconds: turn, VoteSeconds: vote, Deck: form.Get("deck"), Difficulty: form.Get("difficulty"),
+	}
+	return cmp.Or(badCount, badTurn, badVote)
+}
+
+// openRoom creates the match, seats a playing host, and gives the browser both cookies.
+func (s *server) openRoom(c echo.Context, f setupForm, form url.Values) (id string, err error) {
+	chosen := f.Settings.Settings
+	body := &request{
+		MatchFields: lobby.MatchFields{Name: cmp.Or(strings.TrimSpace(f.Name), "Game night")},
+		settingsFields: settingsFields{
+			Judge: &chosen.Judge, Spoken: &chosen.Spoken, Undercovers: undercoverCount{given: true, count: chosen.Undercovers},
+			TurnSeconds: &chosen.TurnSeconds, VoteSeconds: &chosen.VoteSeconds, Deck: &chosen.Deck, Difficulty: &chosen.Difficulty,
+		},
+	}
+	var name string
+	if !chosen.Judge {
+		if name, err = domain.CleanLine("yourName", f.HostName, domain.MaxNameLength); err != nil {
+			return "", err
+		}
+	} else if strings.TrimSpace(f.Words.Normal+f.Words.Undercover) != "" {
+		body.Words = &f.Words
+	}
+	made, err := s.CreateAsHost(c, undercover.Kind.Name, body, form)
+	if err != nil {
+		return "", err
+	}
+	if name != "" {
+		s.SeatHost(c, made, name, form)
+	}
+	return made.ID, nil
+}

@@ -1,0 +1,49 @@
+package web
+
+import (
+	"net/netip"
+	"net/url"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+)
+
+// Address names a client for throttling. An IPv6 client has a whole /64 to pick from.
+func (s *Site) Address(c echo.Context) string {
+	addr := s.TrustedProxies.Client(c.Request())
+	if addr.Is6() {
+		return netip.PrefixFrom(addr, 64).Masked().String()
+	}
+	return addr.String()
+}
+
+func (s *Site) secure(c echo.Context) bool {
+	return s.TrustedProxies.Scheme(c.Request()) == "https" ||
+		s.BaseURL != nil && s.BaseURL.Scheme == "https" && s.BaseURL.Host == c.Request().Host
+}
+
+// Base is the start of every absolute link, without a final slash.
+func (s *Site) Base(c echo.Context) string {
+	if s.BaseURL != nil {
+		return s.BaseURL.Scheme + "://" + s.BaseURL.Host
+	}
+	base := url.URL{Scheme: "http", Host: c.Request().Host}
+	if host := s.TrustedProxies.Forwarded(c.Request(), "X-Forwarded-Host"); host != "" {
+		base.Host = host
+	}
+	if s.secure(c) {
+		base.Scheme = "https"
+	}
+	return base.String()
+}
+
+// OnlyLocal reports whether a link works on the server's own machine alone.
+func OnlyLocal(link string) bool {
+	parsed, err := url.Parse(link)
+	if err != nil {
+		return false
+	}
+	host := strings.ToLower(parsed.Hostname())
+	addr, err := netip.ParseAddr(host)
+	return host == "localhost" || strings.HasSuffix(host, ".localhost") || err == nil && (addr.IsLoopback() || addr.IsUnspecified())
+}

@@ -1,0 +1,121 @@
+package web
+
+import (
+	"encoding/json"
+	"errors"
+	"math"
+	"net/http"
+	"strconv"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"parlor/domain"
+	"parlor/templates"
+)
+
+const (
+	codeInternal    domain.Code = "internal"
+	codeWrongMethod domain.Code = "wrong_method"
+)
+
+// leastRetrySeconds is also the wait for a refusal that names none.
+const leastRetrySeconds = 2
+
+var statuses = map[domain.Code]int{
+	domain.Invalid:      http.StatusBadRequest,
+	domain.Unauthorized: http.StatusUnauthorized,
+	domain.Forbidden:    http.StatusForbidden,
+	domain.NotFound:     http.StatusNotFound,
+	codeWrongMethod:     http.StatusMethodNotAllowed,
+	domain.Conflict:     http.StatusConflict,
+	domain.Gone:         http.StatusGone,
+	domain.TooLarge:     http.StatusRequestEntityTooLarge,
+	domain.TooMany:      http.StatusTooManyRequests,
+	codeInternal:        http.StatusInternalServerError,
+	domain.Unavailable:  http.StatusServiceUnavailable,
+}
+
+// RefusalOf returns what a client may be told of an error, and logs the rest.
+func (s *Site) RefusalOf(c echo.Context, err error) *domain.Refusal {
+	if domain.CodeOf(err) == domain.Unauthorized && Bearer(c) != "" {
+		err = s.WrongToken(c, err)
+	}
+	if refusal, ok := errors.AsType[*domain.Refusal](err); ok {
+		return refusal
+	}
+	switch {
+	case errors.Is(err, echo.ErrNotFound):
+		return &domain.Refusal{Code: domain.NotFound, Message: "there is nothing at this address"}
+	case errors.Is(err, echo.ErrMethodNotAllowed):
+		allowed := strings.TrimPrefix(c.Response().Header().Get(echo.HeaderAllow), "OPTIONS, ")
+		return &domain.Refusal{Code: codeWrongMethod, Message: "this address takes " + allowed + " only"}
+	case Context(c).Err() == nil:
+		// The route's pattern is logged in place of the URL, which may hold a secret.
+		s.Log.Error("a request failed", "method", c.Request().Method, "route", c.Path(), "error", err)
+	}
+	return &domain.Refusal{Code: codeInternal, Message: "something went wrong on our side; the operator's log has the details"}
+}
+
+// statusOf returns a refusal's status, and sets the headers that go with it.
+func statusOf(h http.Header, refusal *domain.Refusal) int {
+	if refusal.Code == domain.Unavailable || refusal.Code == domain.TooMany {
+		h.Set("Retry-After", strconv.Itoa(max(leastRetrySeconds, int(math.Ceil(refusal.Wait.Seconds())))))
+	}
+	if refusal.Code == domain.Unauthorized {
+		h.Set("WWW-Authenticate", "Bearer")
+	}
+	return statuses[refusal.Code]
+}
+
+// writeRefusal sends a refusal in the API's form.
+func writeRefusal(w http.ResponseWriter, refusal *domain.Refusal) {
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(statusOf(w.Header(), refusal))
+	_ = json.NewEncoder(w).Encode(struct { // A client that has gone needs no answer.
+		Error *domain.Refusal `json:"error"`
+	}{refusal})
+}
+
+func wantsPage(r *http.Request) bool {
+	return !strings.HasPrefix(r.URL.Path, "/api/") && (r.Method == http.MethodGet || strings.Contains(r.Header.Get("Accept"), "text/html"))
+}
+
+func errorPage(refusal *domain.Refusal) templates.Page {
+	return templates.Page{Title: "Sorry", Body: templates.Part{Name: "error", Data: refusal}}
+}
+
+// Refuse sends a refusal in the form that a server would, where there is none to ask.
+func Refuse(w http.ResponseWriter, r *http.Request, refusal *domain.Refusal) {
+	if !wantsPage(r) {
+		writeRefusal(w, refusal)
+		return
+	}
+	w.Header().Set("Content-Type", echo.MIMETextHTMLCharsetUTF8)
+	w.WriteHeader(statusOf(w.Header(), refusal))
+	page := errorPage(refusal)
+	_ = page.Render(w) // A client that has gone needs no answer.
+}
+
+// sendError is where every handler's error ends up.
+func (s *Site) sendError(err error, c echo.Context) {
+	refusal, r := s.RefusalOf(c, err), c.Request()
+	if c.Response().Committed {
+		return
+	}
+	c.Response().Header().Del("Content-Disposition")
+	if !wantsPage(r) {
+		writeRefusal(c.Response(), refusal)
+		return
+	}
+	if err := s.renderStatus(c, statusOf(c.Response().Header(), refusal), errorPage(refusal)); err != nil {
+		s.Log.Error("cannot show an error page", "error", err)
+	}
+}
+
+// RenderRefused shows a form again with what was typed and why it was refused.
+// Build is given the refusal, for the page's data.
+func (s *Site) RenderRefused(c echo.Context, err error, build func(*domain.Refusal) templates.Page) error {
+	refusal := s.RefusalOf(c, err)
+	return s.renderStatus(c, statusOf(c.Response().Header(), refusal), build(refusal))
+}

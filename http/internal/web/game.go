@@ -1,0 +1,69 @@
+package web
+
+import (
+	"fmt"
+
+	"github.com/labstack/echo/v4"
+
+	"parlor/domain"
+	"parlor/domain/games"
+	"parlor/domain/match"
+	"parlor/projections/replay"
+	"parlor/templates"
+)
+
+// Game is a game's part in the pages that all games share.
+type Game struct {
+	// Kind is the name of the game's kind of stream.
+	Kind string
+	// Icon names a symbol in shapes.svg.
+	Icon string
+	// Blurb sells the game in a line, and Path is where one starts to play it.
+	Blurb, Path string
+	// Rules is the game's section of the rules page.
+	Rules templates.Part
+	// Stage draws a public view as a projector would. Replays show it too.
+	Stage func(domain.View) templates.Page
+
+	// The rest is optional.
+
+	// Credits is the game's section of the credits page.
+	Credits templates.Part
+	// Setup is a form on the host's page that creates the game.
+	Setup func(echo.Context) templates.Page
+	// AdminPath is the operator's page for the game.
+	AdminPath string
+	// Review sums up a whole match or season on its replay's page.
+	Review func(echo.Context, *replay.History) (Review, error)
+	// Simulated reports whether parlor demo played the game's history.
+	Simulated func(echo.Context) bool
+}
+
+// Review is what a game adds to the page of a replay.
+type Review struct {
+	// Above and Below stand around the timeline.
+	Above, Below templates.Part
+	Styles       []string
+	// Opening is the version that the page opens at, or 0 for the last.
+	Opening int64
+	// Previous and Next are the streams on either side. A match's follow from its room.
+	Previous, Next string
+	// Searchable says that the page finds players. Found are those that it has
+	// found, and Player is the id of the one that it is about.
+	Searchable bool
+	Found      []match.SeatView
+	Player     string
+}
+
+// Listing is the game's entry in the list of kinds.
+func (g Game) Listing() (games.Game, error) { return games.Named(g.Kind) }
+
+// Game finds a game by its kind.
+func (s *Site) Game(kind string) (Game, error) {
+	for _, game := range s.Games {
+		if game.Kind == kind {
+			return game, nil
+		}
+	}
+	return Game{}, fmt.Errorf("the game %q has no pages", kind)
+}

@@ -1,0 +1,54 @@
+package web
+
+import (
+	"fmt"
+	"net/http"
+	"runtime/debug"
+
+	"github.com/labstack/echo/v4"
+
+	"parlor/domain"
+)
+
+// The slices are shared by every response, which saves allocating them each time.
+var safetyHeaders = http.Header{
+	"Content-Security-Policy": {"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; " +
+		"connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"},
+	"X-Content-Type-Options": {"nosniff"},
+	// With no-referrer a browser posts forms with "Origin: null", and over plain
+	// HTTP that header is all that tells our own pages from another site's.
+	"Referrer-Policy": {"same-origin"},
+	"Cache-Control":   {"no-store"},
+}
+
+// SetSafetyHeaders adds the headers that every response starts with.
+func SetSafetyHeaders(h http.Header) {
+	for name, values := range safetyHeaders {
+		h[name] = values
+	}
+}
+
+func (s *Site) refuseCrossSite(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		if s.origins.Check(c.Request()) != nil {
+			return domain.Refuse(domain.Forbidden, "that request came from another site")
+		}
+		return next(c)
+	}
+}
+
+// RecoverPanics turns a handler's panic into an error.
+func RecoverPanics(next echo.HandlerFunc) echo.HandlerFunc {
+	return func(c echo.Context) (err error) {
+		defer func() {
+			switch cause := recover(); cause {
+			case nil:
+			case http.ErrAbortHandler:
+				panic(cause) // A handler wants its half-sent response cut off.
+			default:
+				err = fmt.Errorf("panic: %v\n%s", cause, debug.Stack())
+			}
+		}()
+		return next(c)
+	}
+}

@@ -1,0 +1,57 @@
+package web
+
+import (
+	"maps"
+	"sync"
+	"time"
+
+	"golang.org/x/time/rate"
+)
+
+const maxThrottled = 100_000
+
+// Throttle keeps a bucket for each key that has been charged lately.
+type Throttle struct {
+	burst int
+	every time.Duration
+
+	mu      sync.Mutex
+	buckets map[string]*rate.Limiter
+	sweptAt time.Time
+}
+
+// NewThrottle allows each key a burst, and then one more in each period.
+func NewThrottle(burst int, every time.Duration) *Throttle {
+	return &Throttle{burst: burst, every: every, buckets: map[string]*rate.Limiter{}}
+}
+
+// bucketKey is the key itself, unless there are too many buckets: newcomers then share one.
+func (t *Throttle) bucketKey(key string) string {
+	if len(t.buckets) >= maxThrottled && t.buckets[key] == nil {
+		return ""
+	}
+	return key
+}
+
+// Blocked reports whether a key has nothing left.
+func (t *Throttle) Blocked(key string, now time.Time) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	bucket := t.buckets[t.bucketKey(key)]
+	return bucket != nil && bucket.TokensAt(now) < 1
+}
+
+// Charge takes one from a key's bucket, and reports whether there was one.
+func (t *Throttle) Charge(key string, now time.Time) bool {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if now.Sub(t.sweptAt).Abs() > time.Minute {
+		t.sweptAt = now
+		maps.DeleteFunc(t.buckets, func(_ string, b *rate.Limiter) bool { return b.TokensAt(now) >= float64(t.burst) })
+	}
+	key = t.bucketKey(key)
+	if t.buckets[key] == nil {
+		t.buckets[key] = rate.NewLimiter(rate.Every(t.every), t.burst)
+	}
+	return t.buckets[key].AllowN(now, 1)
+}

@@ -1,0 +1,59 @@
+// Runs a query without leaving the page, so that the text box keeps its cursor
+// and its undo history. Without this script the form still works.
+
+import { attempt } from "../api.js";
+
+// The query's own time, and its wait for a turn.
+const TIMEOUT_MS = 15000;
+// Proxies refuse addresses that are much longer.
+const LONGEST_LINK = 6000;
+
+const form = /** @type {HTMLFormElement} */ (document.getElementById("query"));
+const answer = /** @type {HTMLElement} */ (document.getElementById("answer"));
+const announcer = /** @type {HTMLElement} */ (document.getElementById("announcer"));
+let latest = 0;
+
+/** @param {string} text */
+function failure(text) {
+  return Object.assign(document.createElement("p"), { id: "outcome", className: "error", textContent: text });
+}
+
+/** @param {{response: Response, text: string} | null} reply */
+function contentOf(reply) {
+  const page = document.createElement("template");
+  page.innerHTML = reply?.text ?? "";
+  const fresh = page.content.getElementById("answer");
+  if (fresh) return [...fresh.childNodes];
+  if (reply?.response.status === 413) return [failure("That query is far too long.")];
+  return [failure("The server did not answer. Your query is still here: run it again.")];
+}
+
+async function run() {
+  const fields = new URLSearchParams();
+  for (const [name, value] of new FormData(form)) if (value || name === "sql") fields.append(name, String(value));
+  const link = `${location.pathname}?${fields}`;
+  history.replaceState(null, "", link.length <= LONGEST_LINK ? link : location.pathname);
+  const mine = ++latest;
+  answer.setAttribute("aria-busy", "true");
+  const reply = await attempt(form.action, { method: "POST", body: fields, headers: { "Parlor-Fragment": "1", Accept: "text/html" } }, TIMEOUT_MS);
+  if (mine !== latest) return;
+  // The sign-in page carries the query along.
+  if (reply?.response.status === 401) return form.submit();
+  const focused = answer.contains(document.activeElement) && document.activeElement?.getAttribute("name");
+  answer.replaceChildren(...contentOf(reply));
+  answer.removeAttribute("aria-busy");
+  if (focused) /** @type {HTMLElement | null} */ (answer.querySelector(`[name="${focused}"]`))?.focus();
+  announcer.textContent = document.getElementById("outcome")?.textContent ?? "";
+  document.querySelector("#examples [aria-current]")?.removeAttribute("aria-current");
+}
+
+form.addEventListener("submit", (event) => {
+  event.preventDefault();
+  run();
+});
+form.addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || !(event.ctrlKey || event.metaKey)) return;
+  event.preventDefault();
+  if (!event.repeat) run();
+});
+answer.addEventListener("change", run);

@@ -1,0 +1,211 @@
+// The player's page of Ducks. It works out the player's fate from their own
+// confirmed move and the public result, so that a hall of phones does not ask
+// the server all at once. It asks only when it cannot know.
+
+import { send, sentence } from "../api.js";
+import { draw } from "./draw.js";
+
+/** @typedef {import("./draw.js").Option} Option */
+/** @typedef {import("./draw.js").View} View */
+/** @typedef {import("./draw.js").Award} Award */
+
+const root = /** @type {HTMLElement} */ (document.getElementById("game"));
+/** @type {{view: View, award: Award | null}} */
+const start = JSON.parse(root.dataset.state ?? "");
+const url = `/api/matches/${start.view.id}`;
+/** @type {import("./draw.js").State} */
+const state = { ...start, you: start.view.you, unsure: false, sending: null, problem: "", claimProblem: "" };
+
+/** The player's confirmed choices, by round. @type {Map<number, Option>} */
+const confirmed = new Map();
+/** The last round whose result is reflected in state.you. */
+let judged = 0;
+/** Counts moves sent, so that an answer from before one is not taken for news. */
+let moves = 0;
+/** The round of a move that may or may not have arrived, such as one sent just before a reload. */
+let doubtful = start.view.round;
+/** Whether the page has set off for a rematch. One that opens after it is there to show the result. */
+let leaving = !!start.view.next;
+
+// Milliseconds for each player, over which a hall spreads a request that all its phones make.
+const SOON = 0.4;
+const AT_LEISURE = 2;
+
+/**
+ * The last round that can have a result. The start forgets the practice rounds before it.
+ * @param {View} view
+ */
+const lastClosed = (view) => view.lastRound?.round ?? Math.max(0, view.round - 1);
+
+/** @param {View} view a view with the server's word on the player */
+function adopt(view) {
+  state.you = view.you;
+  judged = lastClosed(view);
+  if (view.you?.choice) confirmed.set(view.round, view.you.choice);
+}
+
+function redraw() {
+  if (state.you) state.you.choice = confirmed.get(state.view.round) ?? null;
+  draw(state);
+  // A prize keeps its winner here, where its code and link are.
+  if (state.view.next && !leaving && state.you && !state.unsure && !state.you.prize) {
+    leaving = true;
+    setTimeout(() => location.assign(`/play/${state.view.next}`), Math.random() * state.view.players);
+  }
+}
+
+let asking = false;
+let askAgain = false;
+let askAt = Infinity;
+let askTimer = 0;
+
+/**
+ * Asks at a random moment, unless a question is due before it.
+ * @param {number} withinMs
+ */
+function ask(withinMs) {
+  const waitMs = Math.random() * withinMs;
+  if (performance.now() + waitMs >= askAt) return;
+  askAt = performance.now() + waitMs;
+  clearTimeout(askTimer);
+  askTimer = setTimeout(askNow, waitMs);
+}
+
+async function askNow() {
+  clearTimeout(askTimer);
+  askAt = Infinity;
+  askAgain = true;
+  if (asking) return;
+  asking = true;
+  while (askAgain) {
+    askAgain = false;
+    const before = moves;
+    /** @type {import("../api.js").Reply<View>} */
+    const reply = await send(url, null, () => true);
+    if (!reply.ok) {
+      if (reply.status !== 404) ask(10000);
+      break;
+    }
+    const older = reply.data.version < state.view.version;
+    const behind = older && (lastClosed(reply.data) < lastClosed(state.view) || state.view.phase === "finished" && reply.data.phase !== "finished");
+    if (behind || before !== moves) {
+      askAgain = true;
+      continue;
+    }
+    adopt(reply.data);
+    if (!older) state.view = reply.data;
+    state.unsure = false;
+    redraw();
+  }
+  asking = false;
+}
+
+/** @param {View} view */
+function judge(view) {
+  const { you } = state;
+  const result = view.lastRound;
+  if (!result) judged = lastClosed(view);
+  if (!you || !result || result.round <= judged) return;
+  if (result.round > judged + 1 || doubtful === result.round || state.sending?.round === result.round) {
+    state.unsure = true;
+    ask(view.players * SOON);
+    return;
+  }
+  judged = result.round;
+  const choice = confirmed.get(result.round);
+  const lost = result.out.includes(choice ?? "duck");
+  you.lastChoice = choice;
+  if (result.practice) return;
+  if (you.status === "ghost") you.streak = choice && !lost ? you.streak + 1 : 0;
+  else if (you.status === "alive" && lost) Object.assign(you, { status: "ghost", outIn: result.round, outWith: choice });
+}
+
+/**
+ * Asks about what the public view only counts: ranks, prizes passed on and removals.
+ * @param {View} before
+ * @param {View} view
+ * @param {import("./draw.js").You} you
+ */
+function enquire(before, view, you) {
+  // A prize passes to the best rank without one, so it reaches only this far down.
+  const reach = (view.prizes?.at(-1)?.rank ?? 0) + (view.prizesPassed ?? 0) + (view.bots ?? 0);
+  if (view.phase === "finished" && before.phase !== "finished") {
+    state.unsure = true;
+    ask(view.winner?.playerId === you.playerId ? 0 : view.players * SOON);
+  } else if (view.prizesPassed !== before.prizesPassed && you.rank && you.rank <= reach) {
+    state.unsure = true;
+    ask(Math.min(reach, view.players) * SOON);
+  } else if (view.removed !== before.removed || view.prizesPassed !== before.prizesPassed && asking) {
+    ask(view.players * AT_LEISURE);
+  }
+}
+
+/** @param {View} view */
+function onView(view) {
+  const before = state.view;
+  if (view.version < before.version) return;
+  state.view = view;
+  if (view.round !== before.round) state.problem = "";
+  judge(view);
+  if (state.you) enquire(before, view, state.you);
+  redraw();
+}
+
+/**
+ * Sends a round's moves one at a time, so that the last tap wins. Each names its
+ * round, so a late one is refused, and neither lands in the next nor holds it up.
+ * @param {Option} choice
+ */
+async function choose(choice) {
+  const { phase, round } = state.view;
+  if (phase !== "choosing" || !state.you || state.you.status === "removed") return;
+  const busy = state.sending?.round === round;
+  state.sending = { round, choice };
+  state.problem = "";
+  redraw();
+  if (busy) return;
+  while (state.sending?.round === round) {
+    /** @type {{round: number, choice: Option}} */
+    const move = state.sending;
+    let retried = false;
+    moves++;
+    const reply = await send(`${url}/choice`, move, () => (retried = true) && state.sending === move && state.view.round === round);
+    moves++;
+    // A try that timed out may still arrive, even after a later one.
+    if (retried) doubtful = Math.max(doubtful, round);
+    if (reply.ok) confirmed.set(round, move.choice);
+    if (state.sending === move) {
+      state.sending = null;
+      if (!reply.ok) state.problem = lastClosed(state.view) >= round ? "Too late: that round had closed." : sentence(reply.error.message);
+      if (!reply.ok) askNow();
+    }
+    redraw();
+  }
+}
+
+async function claim() {
+  /** @type {import("../api.js").Reply<Award>} */
+  const reply = await send(`${url}/claim`, {});
+  state.claimProblem = reply.ok ? "" : sentence(reply.error.message);
+  if (reply.ok) state.award = reply.data;
+  if (reply.ok && state.you) state.you.claimed = true;
+  redraw();
+}
+
+const cells = [.../** @type {NodeListOf<HTMLElement>} */ (root.querySelectorAll("[data-option]"))];
+for (const cell of cells) cell.querySelector("button")?.addEventListener("click", () => choose(/** @type {Option} */ (cell.dataset.option)));
+document.getElementById("claim")?.addEventListener("click", claim);
+document.addEventListener("live:view", (event) => onView(/** @type {CustomEvent<View>} */ (event).detail));
+// While this tab was away the player may have moved in another.
+document.addEventListener("visibilitychange", () => state.you && !document.hidden && askNow());
+// Tabs side by side are all visible, so each tells the others of its moves.
+if (state.you && "BroadcastChannel" in window) {
+  const tabs = new BroadcastChannel(`parlor-${start.view.id}`);
+  tabs.onmessage = () => {
+    doubtful = state.view.round;
+    setTimeout(askNow, 300);
+  };
+  root.querySelector(".options")?.addEventListener("click", () => tabs.postMessage("moved"));
+}
+adopt(start.view);
+redraw();
