@@ -2,7 +2,6 @@ package main
 
 import (
 	"flag"
-	"maps"
 	"os"
 	"regexp"
 	"slices"
@@ -35,23 +34,5 @@ func TestTheDeploymentPageHasEveryFlagAndNoOther(t *testing.T) {
 	}
 	for name, cmds := range users {
 		t.Errorf("docs/deployment.md lacks a row for --%s, of %v", name, cmds)
-	}
-}
-
-func TestTheDeploymentPageHasEveryMetricAndNoOther(t *testing.T) {
-	t.Parallel()
-	s := newServer(t, viaNATS(newBroker(t).addr))
-	e := s.newEdge()
-	e.get("/rules", "").ok()
-	names := func(pattern, text string) []string {
-		set := map[string]bool{}
-		for _, found := range regexp.MustCompile(pattern).FindAllStringSubmatch(text, -1) {
-			set[found[1]] = true
-		}
-		return slices.Sorted(maps.Keys(set))
-	}
-	served := names(`# TYPE (parlor_\w+)`, s.get(s.app.metricsURL+"/metrics", "").ok().body+e.get(e.app.metricsURL+"/metrics", "").ok().body)
-	if listed := names("(?m)^\\| `(parlor_\\w+)`", deploymentPage(t)); len(served) == 0 || !slices.Equal(listed, served) {
-		t.Errorf("docs/deployment.md lists\n%v\nbut these are served:\n%v", listed, served)
 	}
 }

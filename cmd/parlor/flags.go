@@ -7,16 +7,19 @@ import (
 	"io"
 	"net/netip"
 	"net/url"
+	"strconv"
 	"strings"
 	"time"
+
+	"parlor/cmd/parlor/internal/app"
 )
 
 func variableOf(flagName string) string {
 	return "PARLOR_" + strings.ToUpper(strings.ReplaceAll(flagName, "-", "_"))
 }
 
-// plainly rewords package flag's errors. Whole numbers are all that it parses for us.
-var plainly = strings.NewReplacer(
+// reword rewrites package flag's errors. Whole numbers are all that it parses for us.
+var reword = strings.NewReplacer(
 	"parse error", "it must be a whole number, in digits alone",
 	"flag provided but not defined: -", "there is no flag --",
 	"flag needs an argument: -", "a value must follow --",
@@ -29,7 +32,7 @@ func parseFlags(flags *flag.FlagSet, args []string, getenv func(string) string) 
 	if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
 		return err
 	} else if err != nil {
-		return errors.New(plainly(err.Error()))
+		return errors.New(reword(err.Error()))
 	}
 	if flags.NArg() > 0 {
 		return fmt.Errorf("%q is not a flag", flags.Arg(0))
@@ -40,7 +43,7 @@ func parseFlags(flags *flag.FlagSet, args []string, getenv func(string) string) 
 	flags.VisitAll(func(f *flag.Flag) {
 		if value := strings.TrimSpace(getenv(variableOf(f.Name))); value != "" && !given[f.Name] {
 			if err := f.Value.Set(value); err != nil {
-				errs = append(errs, fmt.Errorf("%s: %s", variableOf(f.Name), plainly(err.Error())))
+				errs = append(errs, fmt.Errorf("%s: %s", variableOf(f.Name), reword(err.Error())))
 			}
 		}
 	})
@@ -83,6 +86,15 @@ func proxiesFlag(flags *flag.FlagSet, into *[]netip.Prefix) {
 				return fmt.Errorf("%q is neither an IP address nor a CIDR range", entry)
 			}
 			*into = append(*into, prefix)
+		}
+		return nil
+	})
+}
+
+func retentionFlag(flags *flag.FlagSet, into *int) {
+	flags.Func("retention-days", "erase a match's names and texts so many `days` after its end (default: keep them)", func(text string) (err error) {
+		if *into, err = strconv.Atoi(strings.TrimSpace(text)); err != nil || *into < 0 || *into > app.MaxRetentionDays {
+			return fmt.Errorf("it must be a whole number of days up to %d, or 0 to keep everything", app.MaxRetentionDays)
 		}
 		return nil
 	})

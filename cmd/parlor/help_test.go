@@ -6,14 +6,16 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"parlor/cmd/parlor/internal/apptest"
 )
 
 // runInProcess runs a command that ends by itself, requires an exit status, and returns all that it wrote.
 func runInProcess(t testing.TB, status int, args ...string) string {
 	t.Helper()
-	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	ctx, cancel := context.WithTimeout(t.Context(), apptest.Patience)
 	defer cancel()
-	var out safeBuffer
+	var out apptest.Buffer
 	if got := run(ctx, args, console{out: &out, err: &out, getenv: func(string) string { return "" }}); got != status {
 		t.Fatalf("parlor %s: status %d, want %d: %s", strings.Join(args, " "), got, status, &out)
 	}
@@ -50,7 +52,7 @@ func TestHelpHasEveryCommandAndFlagWithExamplesThatParse(t *testing.T) {
 
 func TestVersionNamesTheBuild(t *testing.T) {
 	t.Parallel()
-	if status, out := runBinary(t, "--version"); status != 0 || !regexp.MustCompile(`^parlor \S+\n$`).MatchString(out) {
+	if status, out := apptest.RunBinary(t, "--version"); status != 0 || !regexp.MustCompile(`^parlor \S+\n$`).MatchString(out) {
 		t.Errorf("status %d: %q", status, out)
 	}
 }
@@ -80,6 +82,19 @@ func TestMistakesOnTheCommandLineAreNamed(t *testing.T) {
 		}
 		if out := runInProcess(t, c.status, args...); !strings.Contains(out, c.want) {
 			t.Errorf("parlor %s: no %q in %s", c.args, c.want, out)
+		}
+	}
+}
+
+func TestMistakesInTheTLSFlagsStopTheStart(t *testing.T) {
+	t.Parallel()
+	one, other := apptest.NewCertificate(t), apptest.NewCertificate(t)
+	for want, flags := range map[string][]string{
+		"go together":    {"--tls-cert", one.CertFile},
+		"does not match": {"--tls-cert", one.CertFile, "--tls-key", other.KeyFile},
+	} {
+		if out := runInProcess(t, 1, append([]string{"--addr", "127.0.0.1:0", "--data", t.TempDir()}, flags...)...); !strings.Contains(out, want) {
+			t.Errorf("%v: no %q in %s", flags, want, out)
 		}
 	}
 }

@@ -5,36 +5,37 @@ import (
 	"os"
 	"testing"
 
+	"parlor/cmd/parlor/internal/apptest"
 	"parlor/templates"
 )
 
 func TestTheBinaryAlonePlaysInAnEmptyFolder(t *testing.T) {
 	t.Parallel()
-	p := prepareProcess(t, "parlor-data", "--zone", "Pacific/Auckland")
-	p.folder = t.TempDir()
-	t.Cleanup(p.kill) // Windows cannot remove a running program's folder.
-	p.start()
-	p.get("/", "").ok(templates.AssetURL("base.css"))
-	p.get(templates.AssetURL("base.css"), "").ok()
-	p.get("/credits", "").ok("WordNet")
-	p.get("/api/democracy", "").ok("Pacific/Auckland")
+	p := apptest.PrepareProcess(t, "parlor-data", "--zone", "Pacific/Auckland")
+	p.Folder = t.TempDir()
+	t.Cleanup(p.Kill) // Windows cannot remove a running program's folder.
+	p.Start()
+	p.Get("/", "").OK(templates.AssetURL("base.css"))
+	p.Get(templates.AssetURL("base.css"), "").OK()
+	p.Get("/credits", "").OK("WordNet")
+	p.Get("/api/democracy", "").OK("Pacific/Auckland")
 
-	m := p.newMatch(obj{"name": "Friday"})
-	seats := p.join(m, "Ada", "Bob")
-	p.post(m.api("/start"), m.Token, nil).ok()
-	p.playRound(m, 1, seats, "rock", "paper")
-	p.get(m.api(""), seats[1].Token).ok(`"status":"winner"`)
+	m := p.NewMatch(obj{"name": "Friday"})
+	seats := p.Join(m, "Ada", "Bob")
+	p.Post(m.API("/start"), m.Token, nil).OK()
+	p.PlayRound(m, 1, seats, "rock", "paper")
+	p.Get(m.API(""), seats[1].Token).OK(`"status":"winner"`)
 
-	room := p.newUndercover(3, nil).asHost("/start", nil)
-	_, hidden := room.sides()
-	room.voteOut(hidden[0])
-	p.get(room.api(""), "").ok(`"winner":"normal"`)
+	room := p.NewUndercover(3, nil).AsHost("/start", nil)
+	_, hidden := room.Sides()
+	room.VoteOut(hidden[0])
+	p.Get(room.API(""), "").OK(`"winner":"normal"`)
 
-	if entries, err := os.ReadDir(p.folder); err != nil || len(entries) != 1 {
+	if entries, err := os.ReadDir(p.Folder); err != nil || len(entries) != 1 {
 		t.Errorf("want the data folder alone, and got %v, %v", entries, err)
 	}
 	// Go prefers the machine's zones where there are any, so only the file can show its own.
-	if program, err := os.ReadFile(p.cmd.Path); err != nil || !bytes.Contains(program, []byte("Antarctica/DumontDUrville")) {
+	if program, err := os.ReadFile(p.Cmd.Path); err != nil || !bytes.Contains(program, []byte("Antarctica/DumontDUrville")) {
 		t.Errorf("the time zones are not built in (%v)", err)
 	}
 }

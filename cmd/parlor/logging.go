@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"flag"
 	"io"
@@ -36,17 +35,4 @@ func (l *logging) open(w io.Writer) *slog.Logger {
 		return slog.New(slog.NewJSONHandler(w, options))
 	}
 	return slog.New(slog.NewTextHandler(w, options))
-}
-
-// httpLog takes net/http's messages. Those that any passing client can cause
-// are kept for debugging, so that they cannot drown the rest.
-type httpLog struct{ log *slog.Logger }
-
-func (h httpLog) Write(line []byte) (int, error) {
-	text, level := strings.TrimSpace(string(line)), slog.LevelWarn
-	if strings.HasPrefix(text, "http: TLS handshake") || strings.HasPrefix(text, "http2: ") && !strings.Contains(text, "panic") {
-		level = slog.LevelDebug
-	}
-	h.log.Log(context.Background(), level, "a connection failed", "error", text)
-	return len(line), nil
 }

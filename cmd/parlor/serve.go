@@ -4,14 +4,11 @@ import (
 	"context"
 	"errors"
 	"flag"
-	"net"
-	"net/netip"
-	"net/url"
 	"runtime/debug"
-	"time"
 
+	"parlor/cmd/parlor/internal/app"
+	"parlor/cmd/parlor/internal/app/cluster"
 	"parlor/eventstore/engine"
-	"parlor/projections/relay"
 )
 
 var serveCommand = command{
@@ -28,48 +25,33 @@ var serveCommand = command{
 	},
 }
 
-// options is how a server or an edge is set up.
+// options is what the flags of a server or an edge set.
 type options struct {
-	addr, data      string
-	baseURL         *url.URL
-	zone            *time.Location
-	adminToken      string
-	hostingToken    string
-	trustedProxies  []netip.Prefix
-	maxOpenMatches  int
-	retentionDays   int
-	maxConnections  int
-	tlsCert, tlsKey string
-	metricsAddr     string
-	logging         logging
-	nats            relay.Config
-	// origin is set on an edge.
-	origin *url.URL
-
-	// now and heartbeat have no flags: tests replace them.
-	now       func() time.Time
-	heartbeat time.Duration
+	app.Options
+	logging logging
+	nats    cluster.NATS
 }
 
 func (o *options) declare(flags *flag.FlagSet) {
 	o.declareShared(flags)
-	dataFlag(flags, &o.data)
-	urlFlag(flags, &o.baseURL, "base-url", "the `URL` that links start with (default: the address that each request used)")
-	zoneFlag(flags, &o.zone)
-	flags.StringVar(&o.adminToken, "admin-token", "", "the operator's `token`; without it the first start makes one")
-	flags.StringVar(&o.hostingToken, "hosting-token", "", "a `token` that creating a match needs (default: anyone may host)")
-	retentionFlag(flags, &o.retentionDays)
-	flags.IntVar(&o.maxOpenMatches, "max-open-matches", engine.DefaultMaxOpen, "how many unfinished matches there may be")
+	dataFlag(flags, &o.Data)
+	urlFlag(flags, &o.BaseURL, "base-url", "the `URL` that links start with (default: the address that each request used)")
+	zoneFlag(flags, &o.Zone)
+	flags.StringVar(&o.AdminToken, "admin-token", "", "the operator's `token`; without it the first start makes one")
+	flags.StringVar(&o.HostingToken, "hosting-token", "", "a `token` that creating a match needs (default: anyone may host)")
+	retentionFlag(flags, &o.RetentionDays)
+	flags.IntVar(&o.MaxOpenMatches, "max-open-matches", engine.DefaultMaxOpen, "how many unfinished matches there may be")
 }
 
 // declareShared declares the flags that a server and an edge both have.
 func (o *options) declareShared(flags *flag.FlagSet) {
-	flags.StringVar(&o.addr, "addr", ":8000", "the `host:port` to listen on")
-	proxiesFlag(flags, &o.trustedProxies)
-	flags.IntVar(&o.maxConnections, "max-connections", 0, "how many connections to hold (default: what the limit on open files allows)")
-	flags.StringVar(&o.tlsCert, "tls-cert", "", "a PEM `file` with a certificate chain; with it the server speaks HTTPS and HTTP/2")
-	flags.StringVar(&o.tlsKey, "tls-key", "", "the PEM `file` with that certificate's key")
-	flags.StringVar(&o.metricsAddr, "metrics-addr", "", "a private `host:port` for Prometheus metrics and Go profiles (default: none)")
+	o.Version = version()
+	flags.StringVar(&o.Addr, "addr", ":8000", "the `host:port` to listen on")
+	proxiesFlag(flags, &o.TrustedProxies)
+	flags.IntVar(&o.MaxConnections, "max-connections", 0, "how many connections to hold (default: what the limit on open files allows)")
+	flags.StringVar(&o.TLSCert, "tls-cert", "", "a PEM `file` with a certificate chain; with it the server speaks HTTPS and HTTP/2")
+	flags.StringVar(&o.TLSKey, "tls-key", "", "the PEM `file` with that certificate's key")
+	flags.StringVar(&o.MetricsAddr, "metrics-addr", "", "a private `host:port` for Prometheus metrics and Go profiles (default: none)")
 	o.logging.declare(flags)
 	natsFlags(flags, &o.nats)
 }
@@ -82,68 +64,33 @@ func serve(ctx context.Context, o options, con console) error {
 	if con.getenv("GOGC") == "" {
 		debug.SetGCPercent(gcPercent)
 	}
-	if o.maxOpenMatches < 1 {
+	if o.MaxOpenMatches < 1 {
 		return errors.New("--max-open-matches must be at least 1")
 	}
-	a, err := start(ctx, o, o.logging.open(con.err))
+	if o.nats.URL != "" {
+		o.Relay = o.nats
+	}
+	a, err := app.Start(ctx, o.Options, o.logging.open(con.err))
 	if err != nil {
 		return err
 	}
-	a.greet(con)
-	return a.runUntil(ctx)
+	greet(a, con)
+	return a.RunUntil(ctx)
 }
 
 // greet tells the person who started the server where to go.
-func (a *app) greet(con console) {
-	home := a.url
-	if a.options.baseURL != nil {
-		home = a.options.baseURL.String()
+func greet(a *app.App, con console) {
+	home := a.URL
+	if a.Options.BaseURL != nil {
+		home = a.Options.BaseURL.String()
 	}
-	con.printf("Parlor is ready at %s\n", a.url)
-	if a.options.baseURL != nil {
+	con.printf("Parlor is ready at %s\n", a.URL)
+	if a.Options.BaseURL != nil {
 		con.printf("Players join at %s\n", home)
-	} else if a.lanURL != "" {
-		con.printf("Phones on this network can reach it at %s\n", a.lanURL)
+	} else if a.LANURL != "" {
+		con.printf("Phones on this network can reach it at %s\n", a.LANURL)
 	}
-	if a.newAdminToken != "" {
-		con.printf("Keep this link, which signs you in as the operator and is shown only once:\n  %s/signin?token=%s\n", home, a.newAdminToken)
+	if a.NewAdminToken != "" {
+		con.printf("Keep this link, which signs you in as the operator and is shown only once:\n  %s/signin?token=%s\n", home, a.NewAdminToken)
 	}
-}
-
-// reachableURLs returns a listener's URL for this machine and, if it has one,
-// for others on the network.
-func reachableURLs(scheme string, listening net.Addr) (local, lan string) {
-	at := listening.(*net.TCPAddr).AddrPort()
-	urlOf := func(addr netip.Addr) string {
-		return scheme + "://" + netip.AddrPortFrom(addr.Unmap(), at.Port()).String()
-	}
-	switch {
-	case at.Addr().IsLoopback():
-		return urlOf(at.Addr()), ""
-	case !at.Addr().Unmap().IsUnspecified():
-		return urlOf(at.Addr()), urlOf(at.Addr())
-	}
-	_, port, _ := net.SplitHostPort(listening.String())
-	if addr, ok := lanAddress(); ok {
-		lan = urlOf(addr)
-	}
-	return scheme + "://localhost:" + port, lan
-}
-
-// lanAddress picks this machine's likeliest address on a home or venue network.
-func lanAddress() (best netip.Addr, found bool) {
-	// Containers and VPNs tend to take their addresses from 172.16/12 and 10/8.
-	rank := func(addr netip.Addr) int { return map[byte]int{192: 3, 10: 2}[addr.As4()[0]] }
-	interfaces, _ := net.Interfaces() // Without them there is simply no address to suggest.
-	for _, face := range interfaces {
-		addrs, _ := face.Addrs()
-		for _, a := range addrs {
-			prefix, err := netip.ParsePrefix(a.String())
-			addr := prefix.Addr()
-			if err == nil && face.Flags&net.FlagRunning != 0 && addr.Is4() && addr.IsGlobalUnicast() && (!found || rank(addr) > rank(best)) {
-				best, found = addr, true
-			}
-		}
-	}
-	return best, found
 }

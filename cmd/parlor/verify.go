@@ -6,6 +6,7 @@ import (
 	"flag"
 	"os"
 
+	"parlor/cmd/parlor/internal/app"
 	"parlor/eventstore"
 	"parlor/projections/stats"
 	"parlor/projections/verify"
@@ -34,7 +35,7 @@ func verifyFolder(ctx context.Context, dir string, con console) (err error) {
 		return err
 	}
 	bar := newProgress(con, "Checking the log")
-	report, err := verify.Log(ctx, log, catalog, func(r verify.Report) { bar.set(min(r.Events, head), head) })
+	report, err := verify.Log(ctx, log, app.Catalog, func(r verify.Report) { bar.set(min(r.Events, head), head) })
 	bar.end()
 	if err != nil {
 		return err

@@ -8,19 +8,20 @@ import (
 	"strings"
 	"testing"
 
+	"parlor/cmd/parlor/internal/apptest"
 	"parlor/eventstore"
 	"parlor/projections/stats"
 )
 
 func TestVerifyCommand(t *testing.T) {
 	t.Parallel()
-	s := newDemoServer(t, 3, 4)
-	s.replayedDucks()
-	s.statsCatchUp()
-	dir := s.options.data
+	s := apptest.NewDemoServer(t, 3, 4)
+	s.PlayDisputedDucks()
+	s.WaitForStats()
+	dir := s.Options.Data
 	verifies := func(dir string, want int, texts ...string) {
 		t.Helper()
-		var out safeBuffer
+		var out apptest.Buffer
 		status := run(t.Context(), []string{"verify", "--data", dir}, console{out: &out, err: &out, getenv: func(string) string { return "" }})
 		for _, text := range texts {
 			if status != want || !strings.Contains(out.String(), text) {
@@ -41,7 +42,7 @@ func TestVerifyCommand(t *testing.T) {
 		return changed
 	}
 	verifies(dir, 0, "The log agrees", "The statistics agree")
-	s.stop()
+	s.Stop()
 
 	tamper(stats.FileName, "UPDATE days SET date = '1999-12-31' WHERE day = 2 RETURNING day")
 	verifies(dir, 1, "table days at day 2", "parlor rebuild")

@@ -1,0 +1,107 @@
+package api_test
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"net/http"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"parlor/cmd/parlor/internal/apptest"
+)
+
+// pageAccess says who may use each route that the OpenAPI file does not describe.
+var pageAccess = map[string]string{
+	"GET /control/{}": "host admin", "GET /replay/{}": "host admin",
+	"GET /analyst": "analyst admin", "POST /analyst": "analyst admin",
+	"GET /admin/analysts": "admin", "POST /admin/analysts": "admin",
+	"GET /democracy/admin": "admin", "POST /democracy/admin": "admin",
+	"GET /democracy/profile": "account", "GET /democracy/history": "account",
+}
+
+var openPages = strings.Split(`GET /,POST /,GET /admin,GET /credits,GET /rules,GET /favicon.ico,GET /static/{}/{},`+
+	`GET /player,GET /join/{},GET /j/{}/{},GET /play/{},GET /screen/{},GET /recover/{},POST /recover/{},`+
+	`GET /signin,POST /signin,POST /signout,POST /analyst/signin,POST /analyst/signout,GET /undercover,POST /undercover,`+
+	`GET /democracy,GET /democracy/about,GET /democracy/faq,GET /democracy/data,GET /democracy/statistics,`+
+	`GET /democracy/login,POST /democracy/login,GET /democracy/signup,POST /democracy/signup,`+
+	`GET /democracy/reset,POST /democracy/reset,POST /democracy/logout`, ",")
+
+var undercoverRoute = regexp.MustCompile(`^/api/matches/.*/(clue|vote|skip|close-vote|strike|redeal|settings|deck|deck/preview)$`)
+
+// Routes that check a secret in their body answer 401 whoever calls them.
+var checksItsBody = []string{"POST /signin", "POST /analyst/signin"}
+
+func TestEveryRouteWithEveryKindOfToken(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	access := maps.Clone(pageAccess)
+	for _, route := range openPages {
+		access[route] = "anyone"
+	}
+	for route, op := range operations(s.Client) {
+		access[routeShape(route)] = strings.Join(op.Access, " ")
+	}
+	revoked := s.NewAnalyst("Former")
+	s.Post("/api/analysts/"+revoked.ID+"/revoke", apptest.AdminToken, nil).OK()
+	other := s.NewMatch(obj{"name": "Another game"})
+	tokens := map[string]string{
+		"nobody": "", "stranger": "not-a-token", "admin": apptest.AdminToken, "analyst": s.NewAnalyst("Ana").Token, "revoked analyst": revoked.Token,
+		"other host": other.Token, "other player": s.Join(other, "Eve")[0].Token, "account": s.RegisterVoters("voter")[0],
+	}
+	for i, route := range s.App.Site.Routes() {
+		shape := routeShape(route.Method + " " + route.Path)
+		allowed := strings.Fields(access[shape])
+		if len(allowed) == 0 {
+			t.Errorf("nothing says who may use %s", shape)
+			continue
+		}
+		game := "ducks"
+		if undercoverRoute.MatchString(route.Path) {
+			game = "undercover"
+		}
+		m := s.NewMatch(obj{"name": "Draw", "game": game})
+		tokens["host"], tokens["player"] = m.Token, s.Join(m, "Ada")[0].Token
+		_, tokens["screen"], _ = strings.Cut(m.Screen, "token=")
+		if route.Path == "/api/newLink" {
+			allowed = append(allowed, "other host") // It makes links to their own match.
+		}
+		path := strings.NewReplacer(":id", m.ID, ":code", m.Code, ":room", m.ID, ":secret", m.Code, ":table", "matches", ":build", "x", ":name", "base.css").Replace(route.Path)
+		// Those who must be refused go first, while there is still something to spoil.
+		for _, mayCall := range []bool{false, true} {
+			for _, who := range slices.Backward(slices.Sorted(maps.Keys(tokens))) { // The admin is last, and may replace the host's token.
+				if mayCall == (slices.Contains(allowed, who) || allowed[0] == "anyone") {
+					checkAccess(s, route.Method, path, who, tokens[who], mayCall, slices.Contains(checksItsBody, shape))
+				}
+			}
+		}
+		if s.Get("/api/account", tokens["account"]).Status != http.StatusOK {
+			tokens["account"] = s.RegisterVoters(fmt.Sprint("voter", i))[0] // The route has logged it out, or deleted it.
+		}
+		s.Post(m.API("/cancel"), apptest.AdminToken, nil)
+		s.Advance(30 * time.Second) // Wrong tokens must not be refused merely for being many.
+	}
+}
+
+func checkAccess(s *apptest.Server, method, path, who, token string, mayCall, mayRefuse bool) {
+	s.T.Helper()
+	if strings.HasSuffix(path, "/stream") {
+		s.Stream(path, "Authorization", "Bearer "+token).Close()
+		return
+	}
+	before, _ := s.App.Store.Head(context.Background())
+	body := map[string]any{
+		"/api/account/password": obj{"password": apptest.VoterPassword, "newPassword": apptest.VoterPassword},
+		"/api/account/delete":   obj{"password": apptest.VoterPassword},
+	}[path]
+	r := s.Do(method, path, token, body)
+	after, _ := s.App.Store.Head(context.Background())
+	toLogin := r.Status == http.StatusSeeOther && slices.Contains([]string{"/signin", "/democracy/login"}, r.Header.Get("Location")) && !strings.Contains(path, "logout")
+	refused := r.Status == http.StatusUnauthorized || r.Status == http.StatusForbidden || toLogin
+	if r.Status >= 500 || r.Status == http.StatusTooManyRequests || refused == mayCall && !mayRefuse || !mayCall && after != before {
+		s.T.Errorf("%s by %s (allowed: %t): status %d and %d events: %.200s", r.Request, who, mayCall, r.Status, after-before, r.Body)
+	}
+}

@@ -1,0 +1,21 @@
+package browser_test
+
+import (
+	"testing"
+
+	"parlor/cmd/parlor/internal/apptest"
+	"parlor/cmd/parlor/internal/apptest/browser"
+)
+
+func TestDataPagesInABrowser(t *testing.T) {
+	t.Parallel()
+	empty := apptest.NewServer(t)
+	phone := browser.NewPhone(t).Open(empty.URL + "/democracy/data").Inspect("data-empty")
+	phone.Open(empty.URL + "/democracy/statistics").Inspect("statistics-empty")
+
+	s := apptest.NewDemoServer(t, 8, 40)
+	phone.Open(s.URL+"/democracy/data").See("#day h2", "Day 8").Inspect("data")
+	phone.Click("[rel=prev]").See("#day h2", "Day 7").Fill("[name=day]", "2").Click("#day button").See("#day h2", "Day 2")
+	phone.Click("#race summary").See("#race table", "Target")
+	phone.Open(s.URL+"/democracy/statistics").See(".finding .hint", "corrected p").Inspect("statistics")
+}

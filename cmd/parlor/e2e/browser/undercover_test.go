@@ -1,0 +1,162 @@
+package browser_test
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+
+	"parlor/cmd/parlor/internal/apptest"
+	"parlor/cmd/parlor/internal/apptest/browser"
+	"parlor/domain/undercover"
+)
+
+func TestUndercoverFromTheFormToTheRematch(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	host := browser.NewPhone(t).Open(s.URL).Click(".games a[href='/admin']").Fill("[name=yourName]", "Ada").Inspect("undercover-setup").Click(".uc-setup button")
+	link := host.See("#summary", "You play as Ada").Text("#join-all code")
+	room := &apptest.UndercoverRoom{Client: s.Client, Match: apptest.Match{ID: host.MatchID()}}
+	screen := host.Another().Size(1280, 720).Open(host.Eval(`document.querySelector("a[href*='/screen/']").href`))
+	phones := []*browser.Tab{host}
+	for _, name := range []string{"Bob", "<i>Cy</i>", "Dee", "小明"} {
+		phones = append(phones, browser.NewPhone(t).JoinAs(link, name))
+	}
+	phones[1].See("#table", "小明").See("#table", "<i>Cy</i>").Inspect("undercover-lobby")
+	screen.See(".uc-seats", "小明").Inspect("undercover-screen-lobby")
+	host.See("#run-lobby", "5 players").Inspect("undercover-control-lobby").Click("#start button")
+
+	phone, word, holders := map[string]*browser.Tab{}, map[string]string{}, map[string][]string{}
+	for i, seat := range room.View("").Seats {
+		id := seat.PlayerID
+		phone[id], word[id] = phones[i], phones[i].PeekAtWord()
+		holders[word[id]] = append(holders[word[id]], id)
+	}
+	order := room.View("").Order
+	hidden := order[slices.IndexFunc(order, func(id string) bool { return len(holders[word[id]]) == 1 })]
+	scapegoat := order[slices.IndexFunc(order, func(id string) bool { return id != hidden && phone[id] != host })]
+	describe := func(id, clue string) {
+		t.Helper()
+		phone[id].See("#headline", "Your turn").Fill("[name=text]", clue).Click(".uc-move button").Wait(`!document.querySelector("[name=text]")`)
+	}
+	voteOut := func(target, other string, voters []string) {
+		t.Helper()
+		phone[target].VoteFor(other).See("#detail", "You voted for")
+		for _, id := range voters {
+			if id != target {
+				phone[id].VoteFor(target)
+			}
+		}
+	}
+
+	phone[order[0]].Fill("[name=text]", "A "+strings.ToUpper(word[order[0]])).Click(".uc-move button").See(".error", "uses your own word")
+	describe(order[0], "zzz")
+	host.See("#table", "zzz").Click("#strikes summary").Click("#strike-1")
+	for i, id := range order {
+		if i == 3 {
+			phone[id].See("#headline", "Your turn").Inspect("undercover-turn")
+			screen.See(".uc-seats", "no. 3")
+		}
+		describe(id, fmt.Sprintf("<b>Qq</b> no. %d", i+1))
+	}
+	phone[hidden].Click("#choice-" + scapegoat + " label").Inspect("undercover-voting")
+	voteOut(scapegoat, hidden, order)
+	phone[scapegoat].See("#status", "You are out").See(".uc-news", "is out majority").Inspect("undercover-out")
+	host.See(".uc-news", "is out").Inspect("undercover-control-playing")
+	screen.See(".uc-news", "is out").Inspect("undercover-screen-tally")
+
+	// The next speaker has wandered off for ten minutes, and so has the host.
+	living := slices.DeleteFunc(slices.Clone(order), func(id string) bool { return id == scapegoat })
+	waker := phone[living[1+slices.IndexFunc(living[1:], func(id string) bool { return phone[id] != host })]]
+	s.Advance(10 * time.Minute)
+	waker.Eval(`document.dispatchEvent(new Event("visibilitychange"))`)
+	waker.Click("[id^=stalled] button").See("#table", "skipped")
+	for _, id := range living[1:] {
+		describe(id, "zzz again")
+	}
+	innocent := living[slices.IndexFunc(living, func(id string) bool { return id != hidden })]
+	voteOut(hidden, innocent, living)
+	phone[scapegoat].See("#headline", "The majority wins").See("#detail", "You win 1 point").See("#undercover-word", word[hidden]).Inspect("undercover-reveal")
+	screen.See("#normal-word", word[innocent]).Inspect("undercover-screen-reveal")
+
+	phone[scapegoat].Click("#rematch")
+	for id, p := range phone {
+		if again := p.See("#banner", "GAME 2").PeekAtWord(); p.MatchID() == room.ID {
+			t.Errorf("%s still has %q from the first game", id, again)
+		}
+	}
+	screen.See(".kicker", "GAME 2")
+	phone[scapegoat].Click("a[href$='?stay']").See("#scores", "+1").See("#moved", "moved on")
+}
+
+func TestUndercoverJudgeWithOwnWordsAndBots(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	judge := browser.NewPhone(t).Open(s.URL + "/undercover").Click("[name=judge][value=true]").Click("[name=spoken][value=true]")
+	judge.Fill("[name=normal]", "beautiful").Fill("[name=undercover]", "pretty").See(".uc-warnings", "Synonyms").Inspect("undercover-setup-judge")
+	judge.Click("button.primary").See("[data-rule=synonyms]", "You may go ahead")
+	judge.Click("#other-words summary").Fill("[name=normal]", "coffee").Fill("[name=undercover]", "tea").Click("#other-words button")
+	judge.See("#normal-word", "coffee").Wait(`!document.querySelector("[data-rule]")`)
+	judge.Click("#change summary").Fill("[name=voteSeconds]", "60").Click("#settings button").See("#settings", "Saved")
+
+	judge.Click("#own-deck summary").Fill("#deck-text", "cat, dog\nsame, Same\nfurniture, table").Click("#deck-check")
+	judge.See("#deck-preview", "2 pairs found").See("#deck-preview", "1 line left out").See("#deck-preview", "1 pair with a warning").Inspect("undercover-deck")
+	file := filepath.Join(t.TempDir(), "pairs.csv")
+	if err := os.WriteFile(file, []byte("cr\xeape;gaufre\r\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	judge.Run(chromedp.SetUploadFiles("#deck-file", []string{file})).See("#deck-preview", "Windows-1252").Click("#deck-use").See("#summary", "your own 1 pair")
+
+	room := &apptest.UndercoverRoom{Client: s.Client, Match: apptest.Match{ID: judge.MatchID()}}
+	player := browser.NewPhone(t).JoinAs(judge.Text("#join-all code"), "Ada")
+	judge.Click("#add-bots button").See("#run-lobby", "bots").Click("#start button").See("#judge-words", "coffee").See("#table", "undercover")
+	me := room.View("").Seats[0].PlayerID
+	for v := room.View(""); v.Phase == undercover.PhaseDescribing; v = room.View("") {
+		if v.Speaker == me {
+			player.Click(fmt.Sprintf("#clue-%d button", v.Turn)).See("#table, .uc-move", "said aloud")
+		} else {
+			s.Advance(undercover.BotDelay)
+		}
+	}
+	s.Advance(undercover.BotDelay)
+	judge.See("#table", "voted for").See("#detail", "Yet to vote: Ada").Inspect("undercover-judge")
+	judge.Click("#redeal-1 summary").Click("#redeal button").See("#judge-words", "crêpe")
+	if word := player.See("#banner", "NEW WORDS").PeekAtWord(); word != "crêpe" && word != "gaufre" {
+		t.Errorf("after the redeal the word is %q", word)
+	}
+}
+
+func TestUndercoverScreenFitsEveryRoom(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	screen := browser.NewPhone(t).Size(1280, 720)
+	for _, players := range []int{6, 12, undercover.MaxPlayers} {
+		r := s.NewUndercover(players, obj{"turnSeconds": 60})
+		fits := func(phase string) {
+			t.Helper()
+			screen.Open(r.Screen).See(".uc-seats", "Friend")
+			if screen.Eval(`[...document.querySelectorAll(".uc-seats li")].some(e => e.getBoundingClientRect().bottom > innerHeight)`) == "true" {
+				t.Errorf("%d players do not fit on the screen %s", players, phase)
+			}
+		}
+		fits("in the lobby")
+		normal, hidden := r.AsHost("/start", nil).Sides()
+		for v := r.View(""); v.Phase == undercover.PhaseDescribing; v = r.View("") {
+			r.Post(r.API("/clue"), r.Tokens[v.Speaker], obj{"round": 1, "text": strings.Repeat("a lengthy ", undercover.MaxClueLength/10)}).OK()
+		}
+		r.VoteOut(normal[0])
+		fits("after a vote")
+		if players == undercover.MaxPlayers {
+			screen.Inspect("undercover-screen-full")
+		}
+		for _, id := range hidden {
+			r.AsHost("/remove", obj{"playerId": id})
+		}
+		fits("at the end")
+	}
+}

@@ -1,0 +1,36 @@
+package cluster_test
+
+import (
+	"strings"
+	"testing"
+
+	"parlor/cmd/parlor/internal/app"
+	"parlor/cmd/parlor/internal/apptest"
+)
+
+func TestAMatchOverTLS(t *testing.T) {
+	t.Parallel()
+	cert := apptest.NewCertificate(t)
+	origin := apptest.NewServer(t, cert.Serve, func(o *app.Options) { o.MetricsAddr = "127.0.0.1:0" })
+	edge := newEdge(apptest.NewServer(t, viaNATS(newBroker(t).addr), apptest.TrustLoopback), cert.Serve)
+	for _, url := range []string{origin.URL, edge.URL} {
+		for major, c := range map[int]*apptest.Client{1: cert.Client(t, url, false), 2: cert.Client(t, url, true)} {
+			res, err := c.HTTP.Get(url + "/healthz")
+			if err != nil || res.Body.Close() != nil || res.ProtoMajor != major {
+				t.Fatalf("HTTP/%d: %v, %v", major, res, err)
+			}
+			m := c.NewMatch(obj{"name": "Friday"})
+			if cookie := c.Get(m.Control, "").Header.Get("Set-Cookie"); !strings.HasPrefix(m.JoinAll, "https://") || !strings.Contains(cookie, "Secure") {
+				t.Errorf("the link is %s and the cookie %s", m.JoinAll, cookie)
+			}
+			watching := risingStream(c, m.API("/stream"))
+			seats := c.Join(m, "Ada", "Bob")
+			c.Post(m.API("/start"), m.Token, nil).OK()
+			watching.until(`"choosing"`)
+			c.PlayRound(m, 1, seats, "rock", "paper")
+			watching.until(`"finished"`)
+			watching.Close()
+		}
+	}
+	apptest.Eventually(t, "the streams to end", func() bool { return metric(origin, "parlor_streams")+edge.metric("parlor_streams") == 0 })
+}

@@ -1,0 +1,206 @@
+// Package app wires Parlor's layers into a running server, and names no game.
+package app
+
+import (
+	"context"
+	"crypto/rand"
+	"crypto/tls"
+	"errors"
+	"log/slog"
+	"slices"
+	"sync"
+	"time"
+
+	"parlor/domain"
+	"parlor/domain/games"
+	"parlor/domain/operator"
+	"parlor/eventstore"
+	"parlor/eventstore/engine"
+	web "parlor/http"
+	"parlor/http/hub"
+	"parlor/http/listen"
+	"parlor/projections/live"
+	"parlor/projections/replay"
+	"parlor/projections/stats"
+)
+
+// Catalog is every kind of stream that a log can hold.
+var Catalog = engine.NewCatalog(games.Kinds()...)
+
+// App is a running server or edge.
+type App struct {
+	Options Options
+	Log     *slog.Logger
+	Store   *eventstore.Store
+	Engine  *engine.Engine
+	Hub     *hub.Hub
+	Stats   *stats.Projector
+	Site    *web.Server
+	Metrics Metrics
+	tls     *tls.Config
+	Budget  listen.Budget
+	// Listener counts the connections.
+	Listener *listen.Listener
+
+	URL, LANURL, MetricsURL string
+	// NewAdminToken is set by the start that made it.
+	NewAdminToken string
+	// failed receives the error of a listener that breaks.
+	failed chan error
+	// cleanups run last to first.
+	cleanups []func() error
+}
+
+func New(o Options, log *slog.Logger) *App {
+	return &App{Options: o, Log: log, Metrics: newMetrics(o.Version), failed: make(chan error, 2)}
+}
+
+// Start wires everything together, and returns once requests are being served.
+func Start(ctx context.Context, o Options, log *slog.Logger) (_ *App, err error) {
+	a := New(o, log)
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, a.Stop())
+		}
+	}()
+	if a.Budget, err = listen.NewBudget(o.MaxConnections, 0); err != nil {
+		return nil, err
+	}
+	if a.Store, err = eventstore.Open(o.Data); err != nil {
+		return nil, err
+	}
+	a.OnStop(a.Store.Close)
+	// The port is taken before anything is written, so that a start that cannot
+	// serve does not use up the one showing of the operator's token.
+	listener, err := a.Listen(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := a.startEngine(ctx); err != nil {
+		return nil, err
+	}
+	if err := a.buildSite(ctx); err != nil {
+		return nil, err
+	}
+	a.Background(a.expire)
+	a.Serve(listener, a.Site)
+	a.OnStop(func() error { a.Engine.StopClock(); return nil })
+	return a, nil
+}
+
+func (a *App) OnStop(cleanup func() error) { a.cleanups = append(a.cleanups, cleanup) }
+
+// Background runs work until the app stops.
+func (a *App) Background(work func(context.Context)) {
+	ctx, cancel := context.WithCancel(context.Background())
+	var running sync.WaitGroup
+	running.Go(func() { work(ctx) })
+	a.OnStop(func() error {
+		cancel()
+		running.Wait()
+		return nil
+	})
+}
+
+// Stop finishes the requests in flight, and then closes the log.
+func (a *App) Stop() error {
+	var errs []error
+	for _, cleanup := range slices.Backward(a.cleanups) {
+		errs = append(errs, cleanup())
+	}
+	a.cleanups = nil
+	return errors.Join(errs...)
+}
+
+func (a *App) startEngine(ctx context.Context) (err error) {
+	o := a.Options
+	a.Hub = hub.New(hub.Config{
+		Source:     func(ctx context.Context, topic string) (live.Frame, error) { return web.Frames(a.Engine)(ctx, topic) },
+		Now:        o.Now,
+		Heartbeat:  o.Heartbeat,
+		MaxStreams: a.Budget.Streams,
+	})
+	a.OnStop(func() error { a.Hub.Close(); return nil })
+	sinks := []live.Sink{a.Hub}
+	if o.Relay != nil {
+		publisher, err := o.Relay.Start(a)
+		if err != nil {
+			return err
+		}
+		sinks = append(sinks, publisher)
+	}
+	observe, standing := a.Metrics.watchCommits(), games.Standing()
+	a.Engine, err = engine.New(ctx, engine.Config{
+		Store: a.Store, Catalog: Catalog, Now: o.Now, Zone: o.Zone, MaxOpen: o.MaxOpenMatches + len(standing), Log: a.Log,
+		Publish:   live.Feed(sinks...),
+		Committed: func(c engine.Commit) { a.Stats.Wake(c.Head); observe(c) },
+	})
+	if err != nil {
+		return err
+	}
+	a.Stats = stats.Open(ctx, o.Data, a.Store.Reader, a.Log)
+	a.OnStop(a.Stats.Close)
+	a.Metrics.watchEngine(a.Engine, a.Stats)
+	a.Background(a.Stats.Run)
+	a.Background(a.Engine.Run)
+	for _, stream := range standing {
+		first := engine.Request{To: engine.OrNew(stream.Kind, stream.ID), Command: stream.Open, By: stream.By}
+		if err := a.openOnce(ctx, first); err != nil {
+			return err
+		}
+	}
+	// On a full disk the server starts all the same, and says what it cannot do.
+	_ = a.Engine.Sync()
+	return nil
+}
+
+// openOnce sends a stream's first command, unless the stream exists: the first
+// season may be long over, and need not be read.
+func (a *App) openOnce(ctx context.Context, first engine.Request) error {
+	_, err := a.Store.Stream(ctx, first.To.ID())
+	if errors.Is(err, eventstore.ErrNotFound) {
+		return a.Engine.Do(ctx, first).Err
+	}
+	return err
+}
+
+func (a *App) buildSite(ctx context.Context) error {
+	o := a.Options
+	cfg := web.Config{
+		Engine: a.Engine, Hub: a.Hub, Stats: a.Stats, Log: a.Log,
+		BaseURL: o.BaseURL, LANURL: a.LANURL, TrustedProxies: o.TrustedProxies,
+	}
+	const safeLength = 22
+	for _, token := range []string{o.AdminToken, o.HostingToken} {
+		cfg.Guessable = cfg.Guessable || token != "" && len(token) < safeLength
+	}
+	if cfg.Guessable {
+		a.Log.Warn("a configured token is short enough to guess; use 22 random characters or more")
+	}
+	if o.HostingToken != "" {
+		cfg.HostingKey = domain.KeyOf(o.HostingToken)
+	}
+	var err error
+	cfg.AdminKey, err = a.adminKey(ctx)
+	cfg.Replays = replay.New(a.Engine)
+	a.Site = web.New(cfg)
+	return err
+}
+
+// adminKey is the hash of the configured token, or of the stored one, or of a new one.
+func (a *App) adminKey(ctx context.Context) (key domain.Key, err error) {
+	if a.Options.AdminToken != "" {
+		return domain.KeyOf(a.Options.AdminToken), nil
+	}
+	ref := engine.OrNew(operator.Kind, operator.StreamID)
+	err = a.Engine.Read(ctx, ref, func(game domain.Game, _ time.Time) error {
+		key = game.(*operator.Game).AdminKey()
+		return nil
+	})
+	if key != "" || err != nil && !errors.Is(err, engine.ErrNoStream) {
+		return key, err
+	}
+	a.NewAdminToken = rand.Text()
+	key = domain.KeyOf(a.NewAdminToken)
+	return key, a.Engine.Do(ctx, engine.Request{To: ref, Command: operator.SetAdminToken{Key: key}, By: domain.Viewer{Admin: true}}).Err
+}

@@ -1,0 +1,120 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log"
+	"log/slog"
+	"net"
+	"net/http"
+	"strings"
+	"time"
+
+	"parlor/http/listen"
+)
+
+// stopLimit is how long a stop waits for the requests in flight.
+const stopLimit = 5 * time.Second
+
+// Ports are taken early, so that a start that cannot serve fails before it writes.
+type Ports struct {
+	public net.Listener
+	// metrics is nil unless asked for.
+	metrics net.Listener
+}
+
+func (a *App) Listen(ctx context.Context) (p Ports, err error) {
+	if a.tls, err = tlsConfig(a.Options, a.Log); err != nil {
+		return p, err
+	}
+	if p.public, err = a.bind(ctx, a.Options.Addr); err != nil {
+		return p, err
+	}
+	scheme := "http"
+	if a.tls != nil {
+		scheme = "https"
+	}
+	a.URL, a.LANURL = reachableURLs(scheme, p.public.Addr())
+	if a.Options.MetricsAddr == "" {
+		return p, nil
+	}
+	if p.metrics, err = a.bind(ctx, a.Options.MetricsAddr); err != nil {
+		return p, fmt.Errorf("--metrics-addr: %w", err)
+	}
+	a.MetricsURL, _ = reachableURLs("http", p.metrics.Addr())
+	return p, nil
+}
+
+func (a *App) bind(ctx context.Context, addr string) (net.Listener, error) {
+	if _, _, err := net.SplitHostPort(addr); err != nil {
+		return nil, fmt.Errorf("%q is not an address to listen on: write it like :8000 or 127.0.0.1:8000", addr)
+	}
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", addr)
+	if err == nil {
+		a.OnStop(func() error { _ = listener.Close(); return nil }) // Serving closes it first.
+	}
+	return listener, err
+}
+
+func (a *App) httpServer(handler http.Handler) *http.Server {
+	return &http.Server{
+		Handler: handler, ErrorLog: log.New(httpLog{a.Log}, "", 0),
+		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, IdleTimeout: time.Minute, MaxHeaderBytes: 32 << 10,
+	}
+}
+
+func (a *App) Serve(p Ports, handler http.Handler) {
+	a.Listener = listen.New(p.public, a.Budget)
+	if p.metrics != nil {
+		a.Metrics.watchClients(a.Hub, a.Listener, a.Budget)
+		handler = a.Metrics.countRequests(handler)
+		private := a.httpServer(a.Metrics.handler())
+		go func() { a.failed <- private.Serve(p.metrics) }()
+		a.OnStop(private.Close)
+		a.Log.Info("serving metrics", "url", a.MetricsURL+"/metrics")
+	}
+	server := a.httpServer(handler)
+	server.TLSConfig = a.tls
+	a.Listener.Guard(server)
+	go func() {
+		if a.tls != nil {
+			a.failed <- server.ServeTLS(a.Listener, "", "")
+		} else {
+			a.failed <- server.Serve(a.Listener)
+		}
+	}()
+	a.OnStop(func() error {
+		a.Hub.Close() // Streams never finish by themselves.
+		ctx, cancel := context.WithTimeout(context.Background(), stopLimit)
+		defer cancel()
+		if server.Shutdown(ctx) != nil {
+			return server.Close()
+		}
+		return nil
+	})
+}
+
+// RunUntil serves until ctx ends or a listener breaks, and then stops.
+func (a *App) RunUntil(ctx context.Context) (err error) {
+	a.Log.Info("serving", "url", a.URL, "version", a.Options.Version, "streams", a.Budget.Streams)
+	select {
+	case <-ctx.Done():
+		a.Log.Info("stopping")
+	case err = <-a.failed:
+	}
+	return errors.Join(err, a.Stop())
+}
+
+// httpLog takes net/http's messages. Those that any passing client can cause
+// are kept for debugging, so that they cannot drown the rest.
+type httpLog struct{ log *slog.Logger }
+
+func (h httpLog) Write(line []byte) (int, error) {
+	text, level := strings.TrimSpace(string(line)), slog.LevelWarn
+	if strings.HasPrefix(text, "http: TLS handshake") || strings.HasPrefix(text, "http2: ") && !strings.Contains(text, "panic") {
+		level = slog.LevelDebug
+	}
+	h.log.Log(context.Background(), level, "a connection failed", "error", text)
+	return len(line), nil
+}

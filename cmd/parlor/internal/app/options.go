@@ -1,0 +1,48 @@
+package app
+
+import (
+	"net/netip"
+	"net/url"
+	"time"
+
+	"parlor/projections/live"
+)
+
+// Options is how a server or an edge is set up.
+type Options struct {
+	Addr, Data      string
+	BaseURL         *url.URL
+	Zone            *time.Location
+	AdminToken      string
+	HostingToken    string
+	TrustedProxies  []netip.Prefix
+	MaxOpenMatches  int
+	RetentionDays   int
+	MaxConnections  int
+	TLSCert, TLSKey string
+	MetricsAddr     string
+	// Version names the build in the log and the metrics.
+	Version string
+	// Relay is nil on a server without edges.
+	Relay Relay
+	// Origin is set on an edge.
+	Origin *url.URL
+
+	// Now and Heartbeat have no flags: tests replace them.
+	Now       func() time.Time
+	Heartbeat time.Duration
+}
+
+func (o *Options) Clock() func() time.Time {
+	if o.Now == nil {
+		return time.Now
+	}
+	return o.Now
+}
+
+// Relay carries a server's frames to its edges. It is an interface so that this
+// package, and the tests that need no edge, do not compile a NATS client.
+type Relay interface {
+	// Start returns the sink that feeds the edges until the app stops.
+	Start(*App) (live.Sink, error)
+}

@@ -1,0 +1,6 @@
+package browser
+
+func (b *Tab) SubmitLogin(name, password string) *Tab {
+	b.t.Helper()
+	return b.Fill("[name=username]", name).Fill("[name=password]", password).Click("#login button")
+}

@@ -1,0 +1,81 @@
+package browser
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"sync"
+
+	"github.com/chromedp/chromedp"
+)
+
+// Inspect runs axe-core on the page in both themes, and checks that it fits
+// its window. If PARLOR_SCREENSHOTS names a folder it saves pictures there.
+func (b *Tab) Inspect(name string) *Tab {
+	b.t.Helper()
+	if b.Wait("document.body").Eval("document.documentElement.scrollWidth > innerWidth") == "true" {
+		b.t.Errorf("%s is wider than its window", name)
+	}
+	for _, scheme := range []string{"dark", "light"} {
+		// The themes differ in colour alone.
+		b.theme(scheme).audit(name+", "+scheme, map[string]string{"dark": `runOnly: ["color-contrast", "link-in-text-block"]`}[scheme])
+		if dir := os.Getenv("PARLOR_SCREENSHOTS"); dir != "" {
+			call(b, func(ctx context.Context) error {
+				png, err := chromedp.Run(ctx, chromedp.FullScreenshot(100))
+				if err != nil {
+					return err
+				}
+				return os.WriteFile(filepath.Join(dir, name+"-"+scheme+".png"), png, 0o600)
+			})
+		}
+	}
+	return b
+}
+
+var axe = sync.OnceValues(func() ([]byte, error) {
+	goMod, err := exec.Command("go", "env", "GOMOD").Output()
+	if err != nil {
+		return nil, err
+	}
+	source, err := os.ReadFile(filepath.Join(filepath.Dir(string(goMod)), ".ci/node_modules/axe-core/axe.min.js"))
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "skipping the accessibility checks: axe-core is not installed; run npm ci in .ci")
+	}
+	return source, err
+})
+
+func (b *Tab) audit(name, options string) {
+	b.t.Helper()
+	source, err := axe()
+	if err != nil {
+		if os.Getenv("CI") != "" {
+			b.t.Fatal(err)
+		}
+		return
+	}
+	if b.Eval("typeof axe") == "undefined" {
+		if _, err := evaluate[bool](b, string(source)+";true"); err != nil {
+			b.t.Fatal(err)
+		}
+	}
+	violations := b.Eval(`axe.run({resultTypes: ["violations"], preload: false, ` + options + `}).then(r => r.violations.filter(v => ["serious", "critical"].includes(v.impact))
+		.map(v => v.id + ": " + v.nodes.slice(0, 3).map(n => n.html.slice(0, 160) + " " + n.failureSummary).join("\n")).join("\n"))`)
+	if violations != "" {
+		b.t.Errorf("%s is not accessible:\n%s", name, violations)
+	}
+}
+
+// Fits checks that everything that a selector matches is inside the window.
+func (b *Tab) Fits(name, selector string) *Tab {
+	b.t.Helper()
+	outside := b.Eval(`[...document.querySelectorAll(` + Quoted(selector) + `)].filter(e => {
+		const r = e.getBoundingClientRect()
+		return r.top < 0 || r.left < 0 || r.bottom > innerHeight || r.right > innerWidth
+	}).map(e => e.outerHTML.slice(0, 60))`)
+	if outside != "" {
+		b.t.Errorf("%s runs off the screen: %s", name, outside)
+	}
+	return b
+}

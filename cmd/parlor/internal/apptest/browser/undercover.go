@@ -1,0 +1,17 @@
+package browser
+
+// PeekAtWord holds the card down, reads it, and lets go.
+func (b *Tab) PeekAtWord() string {
+	b.t.Helper()
+	b.Wait(Shown("#word") + " && !" + Shown("#secret"))
+	b.Eval(`document.getElementById("word").dispatchEvent(new PointerEvent("pointerdown", {bubbles: true}))`)
+	word := b.Text("#secret")
+	b.Eval(`dispatchEvent(new PointerEvent("pointerup"))`)
+	b.Wait("!" + Shown("#secret"))
+	return word
+}
+
+func (b *Tab) VoteFor(player string) *Tab {
+	b.t.Helper()
+	return b.Click("#choice-" + player + " label").Click(".uc-cast").Wait(`!document.querySelector(".uc-cast")`)
+}

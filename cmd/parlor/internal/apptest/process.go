@@ -1,0 +1,216 @@
+package apptest
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+)
+
+// Main is the TestMain of a package that runs the real program or a browser. It
+// runs the tests, removes the built program, and calls the cleanups.
+func Main(m *testing.M, cleanups ...func()) {
+	m.Run()
+	_ = os.RemoveAll(binaryDir)
+	for _, cleanup := range cleanups {
+		cleanup()
+	}
+}
+
+// buildBinary builds the real program, once for all the tests of a package.
+var buildBinary = sync.OnceValues(func() (string, error) {
+	if runtime.GOOS == "windows" {
+		return filepath.Join(binaryDir, "parlor.exe"), goBuild(binaryDir)
+	}
+	return filepath.Join(binaryDir, "parlor"), goBuild(binaryDir)
+})
+
+// binaryDir holds the built program until Main removes it.
+var binaryDir = filepath.Join(os.TempDir(), fmt.Sprintf("parlor-test-%d-%d", os.Getpid(), time.Now().UnixNano()))
+
+func goBuild(dir string) error {
+	if err := os.Mkdir(dir, 0o700); err != nil {
+		return err
+	}
+	if out, err := exec.Command("go", "build", "-buildvcs=false", "-o", dir, "parlor/cmd/parlor").CombinedOutput(); err != nil {
+		return fmt.Errorf("building parlor: %w\n%s", err, out)
+	}
+	return nil
+}
+
+// binaryCommand readies the real program, without the caller's own PARLOR_ variables.
+func binaryCommand(ctx context.Context, t testing.TB, args ...string) *exec.Cmd {
+	t.Helper()
+	path, err := buildBinary()
+	if err != nil {
+		t.Fatal(err)
+	}
+	cmd := exec.CommandContext(ctx, path, args...)
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "PARLOR_") })
+	return cmd
+}
+
+// RunBinary runs a subcommand to its end, and returns its exit status and all that it wrote.
+func RunBinary(t testing.TB, args ...string) (status int, output string) {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(t.Context(), 4*Patience)
+	defer cancel()
+	cmd := binaryCommand(ctx, t, args...)
+	out, err := cmd.CombinedOutput()
+	if cmd.ProcessState == nil || ctx.Err() != nil {
+		t.Fatalf("parlor %s: %v\n%s", strings.Join(args, " "), err, out)
+	}
+	return cmd.ProcessState.ExitCode(), string(out)
+}
+
+// Process is `parlor serve` as a program of its own, on the system's clock.
+type Process struct {
+	*Client
+	// Addr, data, args and env may be changed while it is not running.
+	Addr, Data string
+	args, Env  []string
+	// Folder is where it runs, if not here.
+	Folder string
+	// Edge makes it `parlor edge`, which has no data.
+	Edge bool
+	// Out is what the latest start printed, and logs what every start logged.
+	Out, Logs *Buffer
+	Cmd       *exec.Cmd
+	exited    chan struct{}
+}
+
+// NewProcess starts a server on a free port and an empty data folder.
+func NewProcess(t testing.TB, args ...string) *Process {
+	t.Helper()
+	p := PrepareProcess(t, t.TempDir(), args...)
+	p.Start()
+	return p
+}
+
+// PrepareProcess returns a server that has yet to be started. It ends with the test.
+func PrepareProcess(t testing.TB, data string, args ...string) *Process {
+	p := &Process{
+		Client: NewClient(t, ""), Addr: "127.0.0.1:0", Data: data, args: args,
+		Env: []string{"PARLOR_ADMIN_TOKEN=" + AdminToken}, Logs: &Buffer{},
+	}
+	t.Cleanup(func() {
+		p.Kill()
+		if logs := p.Logs.String(); t.Failed() {
+			t.Logf("the end of the process's log:\n%s", logs[max(0, len(logs)-8000):])
+		}
+	})
+	return p
+}
+
+// Launch does not wait for the greeting.
+func (p *Process) Launch() {
+	p.T.Helper()
+	args := []string{"serve", "--addr", p.Addr, "--data", p.Data}
+	if p.Edge {
+		args = []string{"edge", "--addr", p.Addr}
+	}
+	cmd := binaryCommand(context.Background(), p.T, append(args, p.args...)...)
+	cmd.Dir = p.Folder
+	out, exited := &Buffer{}, make(chan struct{})
+	cmd.Env, cmd.Stdout, cmd.Stderr = append(cmd.Env, p.Env...), out, p.Logs
+	if err := cmd.Start(); err != nil {
+		p.T.Fatal(err)
+	}
+	p.Cmd, p.Out, p.exited = cmd, out, exited
+	go func() {
+		defer close(exited)
+		_ = cmd.Wait() // ProcessState has the outcome.
+	}()
+}
+
+var readyLine = regexp.MustCompile(`is ready at (\w+://(\S+))\n`)
+
+// TryStart returns once the server has greeted or exited. Later starts keep
+// the port, so that links stay good.
+func (p *Process) TryStart() error {
+	p.T.Helper()
+	p.Launch()
+	for deadline := time.Now().Add(Patience); time.Now().Before(deadline); {
+		if found := readyLine.FindStringSubmatch(p.Out.String()); found != nil {
+			if p.URL != found[1] { // Clients of a restarted server may be reading it.
+				p.URL, p.Addr = found[1], found[2]
+			}
+			return nil
+		}
+		select {
+		case <-p.exited:
+			return fmt.Errorf("parlor did not start (%s): %s", p.Cmd.ProcessState, p.Logs)
+		case <-time.After(2 * time.Millisecond):
+		}
+	}
+	return errors.New("parlor neither greeted nor exited")
+}
+
+func (p *Process) Start() {
+	p.T.Helper()
+	if err := p.TryStart(); err != nil {
+		p.T.Fatal(err)
+	}
+}
+
+func (p *Process) Signal(signal os.Signal) {
+	p.T.Helper()
+	if err := p.Cmd.Process.Signal(signal); err != nil {
+		p.T.Fatal(err)
+	}
+}
+
+// Wait returns the exit status, which is -1 after a fatal signal.
+func (p *Process) Wait() int {
+	p.T.Helper()
+	select {
+	case <-p.exited:
+	case <-time.After(Patience):
+		p.T.Fatal("parlor did not exit")
+	}
+	p.HTTP.CloseIdleConnections()
+	return p.Cmd.ProcessState.ExitCode()
+}
+
+// Kill sends SIGKILL, if the server runs, and waits for its end.
+func (p *Process) Kill() {
+	p.T.Helper()
+	if p.Cmd != nil {
+		_ = p.Cmd.Process.Kill() // It may have exited.
+		p.Wait()
+	}
+}
+
+// Stop presses Ctrl-C, and requires a clean exit.
+func (p *Process) Stop() {
+	p.T.Helper()
+	p.HTTP.CloseIdleConnections()
+	p.Signal(os.Interrupt)
+	if status := p.Wait(); status != 0 {
+		p.T.Fatalf("parlor exited with status %d", status)
+	}
+}
+
+func (p *Process) Restart() {
+	p.T.Helper()
+	p.Stop()
+	p.Start()
+}
+
+func VerifyBinary(t *testing.T, dir string) string {
+	t.Helper()
+	status, output := RunBinary(t, "verify", "--data", dir)
+	if status != 0 {
+		t.Fatalf("parlor verify: %s", output)
+	}
+	return output
+}
