@@ -1,0 +1,39 @@
+package scripts_test
+
+import (
+	"fmt"
+	"testing"
+)
+
+func TestCountdown(t *testing.T) {
+	t.Parallel()
+	p := newPage(t, "countdown.js", `<div id="ring" data-timer="10"><span id="text" data-countdown></span></div>`)
+	const drawn = `[$("#text").textContent, $("#ring").style.getPropertyValue("--left"), $("#ring").className]`
+
+	p.do(`window.seconds = [], document.addEventListener("live:second", e => seconds.push(e.detail))`)
+	p.do("setCountdown(5000)")
+	p.is(drawn, "5,0.5,")
+	p.do("Date.now = () => 0") // The phone's clock is set wrong.
+	p.advance(3000)
+	p.is(drawn, "2,0.2,hurry")
+	p.advance(9000)
+	p.is(drawn, "0,0,")
+	p.is("seconds", "5,4,3,2,1,0")
+
+	for ms, want := range map[int]string{
+		1:           "1,",
+		120_000:     "120,",
+		121_000:     "2:01,long",
+		3_599_000:   "59:59,long",
+		3_661_000:   "1:01:01,long",
+		172_800_000: "2 days,long",
+	} {
+		p.do(fmt.Sprintf("setCountdown(%d)", ms))
+		p.is(`[$("#text").textContent, $("#text").className]`, want)
+	}
+
+	p.do("holdCountdown(7000)")
+	p.advance(3000)
+	p.do("drawCountdown()")
+	p.is(drawn, "7,0.7,")
+}
