@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"net"
+	"slices"
 	"time"
 )
 
@@ -19,22 +20,24 @@ const (
 type fanOut struct{ ms, kib samples }
 
 func (b *bench) broadcast(ctx context.Context) ([]line, error) {
-	var parlor, nchan, stalled fanOut
+	var parlor, nchan, stalled, baseline fanOut
 	var payload []byte
 	stalls := max(1, b.players/100)
 	err := b.alternate(
 		func() (err error) { payload, err = b.broadcastParlor(ctx, &parlor, 0); return err },
 		func() error { return b.broadcastNchan(ctx, &nchan, payload) },
 		func() error { _, err := b.broadcastParlor(ctx, &stalled, stalls); return err },
+		b.onBaseline(func(b *bench) error { _, err := b.broadcastParlor(ctx, &baseline, 0); return err }),
 	)
 	if err != nil {
 		return nil, err
 	}
-	return []line{
-		compare(fmt.Sprintf("A result of %d bytes to the last of %d clients, ms", len(payload), b.players), parlor.ms, "nchan", nchan.ms).atMost(1),
-		compare(fmt.Sprintf("The same, with %d more that do not read, ms", stalls), stalled.ms, "without them", parlor.ms).atMost(1.2),
-		compare("Memory for each idle stream, KiB", parlor.kib, "nchan", nchan.kib).atMost(1),
-	}, nil
+	result := fmt.Sprintf("A result of %d bytes to the last of %d clients, ms", len(payload), b.players)
+	return slices.Concat(
+		compare(result, parlor.ms, "nchan", nchan.ms).atMost(1).besideBaseline(baseline.ms),
+		[]line{compare(fmt.Sprintf("The same, with %d more that do not read, ms", stalls), stalled.ms, "without them", parlor.ms).atMost(1.2)},
+		compare("Memory for each idle stream, KiB", parlor.kib, "nchan", nchan.kib).atMost(1).besideBaseline(baseline.kib),
+	), nil
 }
 
 // watch connects the audience, notes what that cost, and times some results.

@@ -27,7 +27,7 @@ type choiceLoad struct {
 }
 
 func (b *bench) choices(ctx context.Context) ([]line, error) {
-	var parlor, echo, redis samples
+	var parlor, echo, redis, baseline samples
 	requests := &choiceLoad{tokens: make([][playersEach]string, b.connections)}
 	against := func(start func(context.Context) (*server, error), measure func(*server, []caller) error) func() error {
 		return func() error {
@@ -48,10 +48,13 @@ func (b *bench) choices(ctx context.Context) ([]line, error) {
 			return measure(s, callers)
 		}
 	}
+	play := func(b *bench, into *samples) error {
+		start := func(ctx context.Context) (*server, error) { return b.startParlor(ctx) }
+		return against(start, func(s *server, callers []caller) error { return requests.play(ctx, s, callers, into) })()
+	}
 	err := b.alternate(
-		against(func(ctx context.Context) (*server, error) { return b.startParlor(ctx) }, func(s *server, callers []caller) error {
-			return requests.play(ctx, s, callers, &parlor)
-		}),
+		func() error { return play(b, &parlor) },
+		b.onBaseline(func(b *bench) error { return play(b, &baseline) }),
 		against(b.startEcho, func(_ *server, callers []caller) error { return requests.peer(callers, &echo, requests.post()) }),
 		against(b.startRedis, func(_ *server, callers []caller) error { return requests.peer(callers, &redis, requests.xadd) }),
 	)
@@ -59,7 +62,8 @@ func (b *bench) choices(ctx context.Context) ([]line, error) {
 		return nil, err
 	}
 	measure := fmt.Sprintf("Durable choices a second, %d connections", b.connections)
-	return []line{compare(measure, parlor, "empty Echo", echo).atLeast(0.5), compare(measure, parlor, "Redis XADD", redis)}, nil
+	lines := compare(measure, parlor, "empty Echo", echo).atLeast(0.5).besideBaseline(baseline)
+	return append(lines, compare(measure, parlor, "Redis XADD", redis)), nil
 }
 
 // each uses every open connection at once.

@@ -41,6 +41,7 @@ type bench struct {
 	players, connections, events, days, repeats, rounds int
 	settle, timeout                                     time.Duration
 	parlor, nchan, dir, histories, json                 string
+	baseline                                            string
 	chosen                                              []benchmark
 	log                                                 io.Writer
 }
@@ -85,6 +86,7 @@ func (b *bench) parse(args []string, help io.Writer) error {
 	flags.DurationVar(&b.settle, "settle", 3*time.Second, "the wait before memory is read")
 	flags.DurationVar(&b.timeout, "timeout", time.Hour, "give up after this long")
 	flags.StringVar(&b.parlor, "parlor", "", "the `program` to measure (default: the parlor beside this program, or one built from the checkout)")
+	flags.StringVar(&b.baseline, "baseline", "", "another parlor `program`, such as an earlier release, to measure in turn with this one")
 	flags.StringVar(&b.nchan, "nchan", "/usr/lib/nginx/modules/ngx_nchan_module.so", "nginx's nchan `module`")
 	flags.StringVar(&b.dir, "dir", "", "the `folder` for the servers' data, on the disk to be measured (default: the system's temporary folder)")
 	flags.StringVar(&b.histories, "histories", "", "a `folder` that keeps the generated histories for later runs")
@@ -172,4 +174,16 @@ func (b *bench) alternate(measurements ...func() error) error {
 		}
 	}
 	return nil
+}
+
+// onBaseline is a measurement of the --baseline program. Without one it does nothing.
+func (b *bench) onBaseline(measure func(*bench) error) func() error {
+	return func() error {
+		if b.baseline == "" {
+			return nil
+		}
+		other := *b
+		other.parlor = b.baseline
+		return measure(&other)
+	}
 }

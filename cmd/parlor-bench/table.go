@@ -67,6 +67,14 @@ func compare(measure string, own samples, peer string, against samples) line {
 	return l
 }
 
+// besideBaseline repeats a line against the baseline's samples, if there are any.
+func (l line) besideBaseline(baseline samples) []line {
+	if len(baseline) == 0 {
+		return []line{l}
+	}
+	return []line{l, compare(l.Measure, l.Samples, "baseline", baseline)}
+}
+
 // A ratio of 0 is one that was too small to measure, and meets no target.
 func (l line) atMost(ratio float64) line {
 	return l.must(fmt.Sprintf("at most %.1f×", ratio), l.Ratio > 0 && l.Ratio <= ratio)
