@@ -48,6 +48,9 @@ type Projector struct {
 	// rebuilding is set from starting a new file until it has caught up. A failure
 	// in that time starts no further file, which would fail in the same way.
 	rebuilding bool
+	// rebuilds counts them. A rebuild passes the same events again, and must not
+	// repeat a Revision under which a half-built table has been cached.
+	rebuilds int64
 }
 
 // Status says how far the statistics have got.
@@ -197,6 +200,7 @@ func (p *Projector) repairing(ctx context.Context, step func(context.Context) er
 		return err
 	}
 	p.rebuilding = true
+	p.rebuilds++
 	return step(ctx)
 }
 
@@ -250,5 +254,5 @@ func (p *Projector) pass(ctx context.Context) error {
 func (p *Projector) updateStatus() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.status = Status{Position: p.builder.at.Position, Revision: p.builder.changedAt}
+	p.status = Status{Position: p.builder.at.Position, Revision: p.rebuilds<<48 | p.builder.changedAt}
 }
