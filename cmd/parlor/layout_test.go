@@ -7,9 +7,12 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
+
+	"parlor/domain/games"
 )
 
 // eachSource parses the repository's Go files, tests apart. Paths start at its root.
@@ -17,7 +20,7 @@ func eachSource(t *testing.T, visit func(path string, file *ast.File)) {
 	t.Helper()
 	seen := 0
 	err := fs.WalkDir(os.DirFS("../.."), ".", func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() && path != "." && strings.HasPrefix(entry.Name(), ".") {
+		if err == nil && entry.IsDir() && path != "." && (strings.HasPrefix(entry.Name(), ".") || entry.Name() == "testdata") {
 			return fs.SkipDir
 		}
 		if err != nil || !strings.HasSuffix(path, ".go") || strings.HasSuffix(path, "_test.go") {
@@ -52,11 +55,86 @@ func TestImportsPointTowardTheDomainAndTheLog(t *testing.T) {
 				top == "eventstore" && strings.HasPrefix(inner, "domain/"),
 				top != "http" && strings.Contains(imported, "labstack/echo"),
 				!strings.HasPrefix(path, "http/hub/") && strings.Contains(imported, "r3labs/sse"),
-				imported == "C":
+				!strings.HasPrefix(path, "projections/relay/") && !strings.Contains(path, "/cluster/") && strings.Contains(imported, "nats-io"),
+				strings.HasPrefix(path, "http/internal/") && !mayImportArea(path, inner),
+				imported == "C", imported == "unsafe":
 				t.Errorf("%s must not import %s", path, imported)
 			}
 		}
 	})
+}
+
+// mayImportArea says which areas of the site an area builds on.
+func mayImportArea(path, imported string) bool {
+	from := strings.Split(path, "/")[2]
+	area, isArea := strings.CutPrefix(imported, "http/internal/")
+	area, _, _ = strings.Cut(area, "/")
+	_, err := games.Named(from)
+	switch {
+	case !isArea || area == from || area == "web":
+		return true
+	case area == "lobby":
+		return err == nil || from == "admin"
+	case area == "account":
+		return err == nil
+	}
+	return false
+}
+
+// isHomeOf reports whether a folder or a file is named after a game, or is
+// one of the two released packages that serve one game under another name.
+func isHomeOf(path, game string) bool {
+	others := map[string]string{"cmd/wordindex": "undercover", "projections/insight": "democracy"}
+	return strings.Contains(path, game) || others[filepath.Dir(path)] == game
+}
+
+func TestAGameIsKnownOnlyInItsHomeAndTheTables(t *testing.T) {
+	t.Parallel()
+	elsewhere := map[string]bool{"domain/games": true, "http/games.go": true}
+	eachSource(t, func(path string, file *ast.File) {
+		if elsewhere[path] || elsewhere[filepath.Dir(path)] {
+			return
+		}
+		for _, game := range games.Names() {
+			for _, spec := range file.Imports {
+				imported := strings.Trim(spec.Path.Value, `"`)
+				if strings.HasPrefix(imported, "parlor/") && isHomeOf(imported, game) && !isHomeOf(path, game) {
+					t.Errorf("%s must not import %s", path, imported)
+				}
+			}
+		}
+	})
+}
+
+func TestNoSharedTemplateAsksForAGame(t *testing.T) {
+	t.Parallel()
+	paths, err := filepath.Glob("../../templates/pages/*/*.html")
+	if err != nil || len(paths) == 0 {
+		t.Fatalf("found %d templates: %v", len(paths), err)
+	}
+	for _, path := range append(paths, "../../templates/pages/layout.html") {
+		text, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, game := range games.Names() {
+			if found := regexp.MustCompile(`\{\{[^}]*"` + game + `[^}]*\}\}`).Find(text); found != nil && !isHomeOf(path, game) {
+				t.Errorf("%s has %s", path, found)
+			}
+		}
+	}
+}
+
+func TestNoPackageIsLarge(t *testing.T) {
+	t.Parallel()
+	const mostFiles = 25
+	files := map[string]int{}
+	eachSource(t, func(path string, _ *ast.File) { files[filepath.Dir(path)]++ })
+	for dir, n := range files {
+		if n > mostFiles {
+			t.Errorf("%s has %d source files; split it", dir, n)
+		}
+	}
 }
 
 func TestTheDomainHasNoClockChanceOrIO(t *testing.T) {
