@@ -45,7 +45,7 @@ func TestTheManualDescribesTheCatalogue(t *testing.T) {
 }
 
 func TestTheManualStatesTheLimits(t *testing.T) {
-	text, err := os.ReadFile(manual)
+	text, err := os.ReadFile("../../docs/limits.md")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -66,7 +66,7 @@ func TestTheManualStatesTheLimits(t *testing.T) {
 		fmt.Sprintf("label | %d characters |", operator.MaxLabelLength),
 	} {
 		if !strings.Contains(strings.ReplaceAll(string(text), ",000", "000"), row) {
-			t.Errorf("docs/analysts.md has no row with %q", row)
+			t.Errorf("docs/limits.md has no row with %q", row)
 		}
 	}
 }

@@ -26,11 +26,12 @@ type MatchFields struct {
 	timeFields
 }
 
-func (f *MatchFields) shared() *MatchFields { return f }
+// Shared implements Request.
+func (f *MatchFields) Shared() *MatchFields { return f }
 
 // Request is one game's body of POST /api/newMatch. It embeds MatchFields.
 type Request interface {
-	shared() *MatchFields
+	Shared() *MatchFields
 	// Command returns the game's Create. Warnings that are not nil go into the reply.
 	Command(match.Setup) (cmd domain.Command, warnings json.RawMessage, err error)
 }
@@ -132,7 +133,7 @@ func (s *Lobby) create(c echo.Context, kind string, request Request, key *engine
 	if !s.creations.Charge(s.Address(c), s.Engine.Now()) {
 		return reply, errTooManyGames
 	}
-	fields := request.shared()
+	fields := request.Shared()
 	startingTime, err := parseStartingTime(fields.StartingTime, fields.TimeZone)
 	if err != nil {
 		return reply, err

@@ -65,7 +65,7 @@ func (s *Lobby) createAsTyped(c echo.Context, form url.Values) (Created, error) 
 		return Created{}, domain.BadField("game", "%.40q is not one of the games", form.Get("game"))
 	}
 	request := game.Request()
-	*request.shared() = MatchFields{
+	*request.Shared() = MatchFields{
 		Name: form.Get("name"), Intro: form.Get("intro"),
 		timeFields: timeFields{StartingTime: form.Get("startingTime"), TimeZone: form.Get("timeZone")},
 	}
