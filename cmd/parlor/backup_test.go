@@ -20,10 +20,7 @@ func TestABackupUnderLoadRestores(t *testing.T) {
 	p := apptest.NewProcess(t)
 	voter := p.RegisterVoters("Ann")[0]
 	p.Post("/api/democracy/vote", voter, obj{"shape": "rock"}).OK()
-	done := p.NewMatch(obj{"name": "Done"})
-	seats := p.Join(done, "Ada", "Bob")
-	p.Post(done.API("/start"), done.Token, nil).OK()
-	p.PlayRound(done, 1, seats, "rock", "paper")
+	done := p.PlayDuel("Done")
 
 	m := p.NewMatch(obj{"name": "Filling"})
 	var mu sync.Mutex

@@ -20,11 +20,8 @@ func TestTheBinaryAlonePlaysInAnEmptyFolder(t *testing.T) {
 	p.Get("/credits", "").OK("WordNet")
 	p.Get("/api/democracy", "").OK("Pacific/Auckland")
 
-	m := p.NewMatch(obj{"name": "Friday"})
-	seats := p.Join(m, "Ada", "Bob")
-	p.Post(m.API("/start"), m.Token, nil).OK()
-	p.PlayRound(m, 1, seats, "rock", "paper")
-	p.Get(m.API(""), seats[1].Token).OK(`"status":"winner"`)
+	duel := apptest.Ducks.Open(p.Client, nil, "Ada", "Bob").Start().PlayToEnd()
+	p.Get(duel.ViewPath, duel.Seats[0].Token).OK(`"status":"winner"`)
 
 	room := p.NewUndercover(3, nil).AsHost("/start", nil)
 	_, hidden := room.Sides()

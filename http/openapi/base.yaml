@@ -38,15 +38,7 @@ components:
       description: >-
         400 invalid, 401 unauthorized, 403 forbidden, 404 not_found, 405 wrong_method, 409 conflict (the wrong moment, or already done),
         410 gone (finished or spent), 413 too_large, 429 too_many, 503 unavailable. The last two carry Retry-After.
-      content:
-        application/json:
-          schema:
-            type: object
-            properties:
-              error:
-                type: object
-                required: [code, message]
-                properties: {code: {type: string}, message: {type: string}, field: {type: string}}
+      content: {application/json: {schema: {$ref: "#/components/schemas/Refusal"}}}
     Stream:
       description: >-
         Server-Sent Events. Each event's data is the whole public view and its id is the view's version; the current one
@@ -56,3 +48,11 @@ components:
     CSV:
       description: UTF-8 with a byte order mark. No cell runs as a formula.
       content: {text/csv: {schema: {type: string}}}
+  schemas:
+    Refusal:
+      type: object
+      properties:
+        error:
+          type: object
+          required: [code, message]
+          properties: {code: {type: string}, message: {type: string}, field: {type: string}}

@@ -66,7 +66,8 @@ paths:
       requestBody: {content: {application/json: {schema: {type: object, properties: {name: {type: string, maxLength: 32}}}}}}
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Seat"}}}}
-        default: {$ref: "#/components/responses/Refused"}
+        "303": {description: "A form was posted, and the browser goes on to the game's page"}
+        default: {$ref: "#/components/responses/JoinRefused"}
   /join/{code}:
     post:
       summary: Joins by the short code
@@ -77,7 +78,8 @@ paths:
       requestBody: {content: {application/json: {schema: {type: object, properties: {name: {type: string, maxLength: 32}}}}}}
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Seat"}}}}
-        default: {$ref: "#/components/responses/Refused"}
+        "303": {description: "A form was posted, and the browser goes on to the game's page"}
+        default: {$ref: "#/components/responses/JoinRefused"}
   /api/matches/{id}/recover:
     post:
       summary: "Moves a seat to a new token, given its recovery code"
@@ -90,6 +92,12 @@ paths:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Seat"}}}}
         default: {$ref: "#/components/responses/Refused"}
 components:
+  responses:
+    JoinRefused:
+      description: As any refusal. A posted form gets the page again, with the cause.
+      content:
+        application/json: {schema: {$ref: "#/components/schemas/Refusal"}}
+        text/html: {schema: {type: string}}
   schemas:
     NewLinks:
       type: object

@@ -82,7 +82,7 @@ paths:
       summary: All tables as of one moment, as a SQLite file
       x-access: [analyst, admin]
       responses:
-        "200": {description: OK, content: {application/vnd.sqlite3: {}}}
+        "200": {description: OK, content: {application/vnd.sqlite3: {schema: {type: string}}}}
         default: {$ref: "#/components/responses/Refused"}
   /api/analysts:
     get:

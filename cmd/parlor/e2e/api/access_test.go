@@ -23,7 +23,7 @@ var pageAccess = map[string]string{
 	"GET /democracy/profile": "account", "GET /democracy/history": "account",
 }
 
-var openPages = strings.Split(`GET /,POST /,GET /admin,GET /credits,GET /rules,GET /favicon.ico,GET /static/{}/{},`+
+var openPages = strings.Split(`GET /,POST /,GET /admin,GET /credits,GET /rules,GET /favicon.ico,GET /static/{}/{},GET /static/{}/{}/{},`+
 	`GET /player,GET /join/{},GET /j/{}/{},GET /play/{},GET /screen/{},GET /recover/{},POST /recover/{},`+
 	`GET /signin,POST /signin,POST /signout,POST /analyst/signin,POST /analyst/signout,GET /undercover,POST /undercover,`+
 	`GET /democracy,GET /democracy/about,GET /democracy/faq,GET /democracy/data,GET /democracy/statistics,`+
@@ -69,8 +69,8 @@ func TestEveryRouteWithEveryKindOfToken(t *testing.T) {
 		if route.Path == "/api/newLink" {
 			allowed = append(allowed, "other host") // It makes links to their own match.
 		}
-		path := strings.NewReplacer(":id", m.ID, ":code", m.Code, ":room", m.ID, ":secret", m.Code, ":table", "matches", ":build", "x", ":name", "base.css").Replace(route.Path)
-		// Those who must be refused go first, while there is still something to spoil.
+		path := strings.NewReplacer(":id", m.ID, ":code", m.Code, ":room", m.ID, ":secret", m.Code, ":table", "matches", ":build", "x", ":area", "web", ":name", "base.css").Replace(route.Path)
+		// Those who must be refused go first, before an allowed call changes the match.
 		for _, mayCall := range []bool{false, true} {
 			for _, who := range slices.Backward(slices.Sorted(maps.Keys(tokens))) { // The admin is last, and may replace the host's token.
 				if mayCall == (slices.Contains(allowed, who) || allowed[0] == "anyone") {

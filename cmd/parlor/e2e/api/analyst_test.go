@@ -21,8 +21,8 @@ func analystSQL(c *apptest.Client, token, query string) apptest.Response {
 	return c.Post("/api/stats/sql", token, obj{"sql": query})
 }
 
-// analystMatch starts a match of three, whose first round is open.
-func analystMatch(c *apptest.Client) (apptest.Match, []apptest.Seat) {
+// startPrivateMatch starts a match of three, whose first round is open.
+func startPrivateMatch(c *apptest.Client) (apptest.Match, []apptest.Seat) {
 	c.T.Helper()
 	m := c.NewMatch(obj{"name": "Private Title", "prizes": obj{"1": obj{"name": "Private Prize", "link": "https://example.com/Private"}}})
 	seats := c.Join(m, "Private Ada", "Private Bob", "Private Cy")
@@ -30,10 +30,10 @@ func analystMatch(c *apptest.Client) (apptest.Match, []apptest.Seat) {
 	return m, seats
 }
 
-// analystHistory plays a match to its end, and waits for the statistics.
-func analystHistory(s *apptest.Server) apptest.Match {
+// finishPrivateMatch plays a match to its end, and waits for the statistics.
+func finishPrivateMatch(s *apptest.Server) apptest.Match {
 	s.T.Helper()
-	m, seats := analystMatch(s.Client)
+	m, seats := startPrivateMatch(s.Client)
 	s.PlayRound(m, 1, seats, "paper", "rock", "rock")
 	s.WaitForStats()
 	return m
@@ -48,7 +48,7 @@ func TestAnalystTokensAreIssuedAndRevoked(t *testing.T) {
 	ada := apptest.Decode[apptest.AnalystToken](s.Post("/api/analysts", apptest.AdminToken, obj{"label": "Ada"}, key...))
 	s.Post("/api/analysts", apptest.AdminToken, obj{"label": "Ada"}, key...).OK(ada.Token)
 	bob := s.NewAnalyst("Bob")
-	m, seats := analystMatch(s.Client)
+	m, seats := startPrivateMatch(s.Client)
 	s.Restart()
 	s.Get("/api/analysts", apptest.AdminToken).OK(ada.ID, "Bob").Lacks(ada.Token, bob.Token)
 
@@ -93,8 +93,8 @@ func TestAnalystTokensAreIssuedAndRevoked(t *testing.T) {
 func TestAnalystsReadFinishedMatchesOnly(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)
-	token, finished := s.NewAnalyst("Ada").Token, analystHistory(s)
-	running, seats := analystMatch(s.Client)
+	token, finished := s.NewAnalyst("Ada").Token, finishPrivateMatch(s)
+	running, seats := startPrivateMatch(s.Client)
 	s.PlayRound(running, 1, seats, "scissors")
 	s.WaitForStats()
 	position := fmt.Sprint(s.App.Stats.Status().Position)
@@ -147,8 +147,8 @@ func TestAnalystSQLIsRefusedOrStoppedWhileARoundGoesOn(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)
 	token := s.NewAnalyst("Ada").Token
-	analystHistory(s)
-	m, seats := analystMatch(s.Client)
+	finishPrivateMatch(s)
+	m, seats := startPrivateMatch(s.Client)
 	watcher, round, elsewhere := s.Stream(m.API("/stream")), 0, t.TempDir()
 	playOn := func() {
 		round++
@@ -172,7 +172,7 @@ func TestAnalystSQLIsRefusedOrStoppedWhileARoundGoesOn(t *testing.T) {
 	}
 	analystSQL(s.Client, token, endless+"SELECT n FROM r").OK(`[1000]],"truncated":true`)
 
-	// The second has a row at once. Together they take every turn that there is.
+	// The second has a row at once. Together they take every place for a query.
 	queries := []string{endless + "SELECT count(*) FROM r", endless + "SELECT n FROM r WHERE n = 1"}
 	replies, before := make(chan apptest.Response, len(queries)), round
 	var asking sync.WaitGroup

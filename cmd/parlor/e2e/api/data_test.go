@@ -18,7 +18,7 @@ import (
 	"parlor/projections/stats"
 )
 
-func dataCommand(s *apptest.Server, to engine.Ref, account string, cmd domain.Command) []domain.Event {
+func sendCommand(s *apptest.Server, to engine.Ref, account string, cmd domain.Command) []domain.Event {
 	s.T.Helper()
 	result := s.App.Engine.Do(s.T.Context(), engine.Request{To: to, By: domain.Viewer{Account: account}, Command: cmd})
 	if result.Err != nil {
@@ -27,22 +27,22 @@ func dataCommand(s *apptest.Server, to engine.Ref, account string, cmd domain.Co
 	return result.Events
 }
 
-func dataVoter(s *apptest.Server, username string, shape domain.Shape, profile accounts.Profile) string {
+func addVoter(s *apptest.Server, username string, shape domain.Shape, profile accounts.Profile) string {
 	s.T.Helper()
 	people, season := engine.ID(accounts.StreamID), engine.Alias(democracy.Alias)
-	account := dataCommand(s, people, "", accounts.SignUp{Username: username, PasswordHash: "hash"})[0].(*accounts.AccountCreated).Account
-	dataCommand(s, people, account, accounts.SaveProfile{Profile: profile})
-	dataCommand(s, season, account, democracy.Enrol{})
-	dataCommand(s, season, account, democracy.CastVote{Shape: shape})
+	account := sendCommand(s, people, "", accounts.SignUp{Username: username, PasswordHash: "hash"})[0].(*accounts.AccountCreated).Account
+	sendCommand(s, people, account, accounts.SaveProfile{Profile: profile})
+	sendCommand(s, season, account, democracy.Enrol{})
+	sendCommand(s, season, account, democracy.CastVote{Shape: shape})
 	return account
 }
 
 func TestDataPagesFollowTheGame(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)
-	ada := dataVoter(s, "AdaTheFirst", domain.Paper, accounts.Profile{Colour: "purple", Email: "ada@example.com", TimeZone: "Antarctica/Troll"})
-	dataVoter(s, "BobOne", domain.Rock, accounts.Profile{})
-	dataVoter(s, "BobTwo", domain.Rock, accounts.Profile{})
+	ada := addVoter(s, "AdaTheFirst", domain.Paper, accounts.Profile{Colour: "purple", Email: "ada@example.com", TimeZone: "Antarctica/Troll"})
+	addVoter(s, "BobOne", domain.Rock, accounts.Profile{})
+	addVoter(s, "BobTwo", domain.Rock, accounts.Profile{})
 	s.Advance(5 * time.Hour)
 	s.WaitForStats()
 	s.Get("/democracy/data", "").OK("History starts at midnight", `16:00</th><td>2</td><td>1</td><td>0</td>`).Lacks("20:00", "Simulated")
@@ -56,8 +56,8 @@ func TestDataPagesFollowTheGame(t *testing.T) {
 	s.Get("/democracy/statistics", "").OK("3 votes by 3 players over 1 closed day", "13 comparisons still waiting",
 		"<td>1</td><th scope=\"row\"><bdi>BobTwo</bdi></th><td>5</td>", "<td>3</td><th scope=\"row\"><bdi>AdaTheFirst</bdi></th><td>2</td>").Lacks("urple", "Antarctica", ada)
 
-	dataCommand(s, engine.Alias(democracy.Alias), ada, democracy.Leave{})
-	dataCommand(s, engine.ID(accounts.StreamID), ada, accounts.Delete{Checked: accounts.Credentials{Account: ada, PasswordHash: "hash"}})
+	sendCommand(s, engine.Alias(democracy.Alias), ada, democracy.Leave{})
+	sendCommand(s, engine.ID(accounts.StreamID), ada, accounts.Delete{Checked: accounts.Credentials{Account: ada, PasswordHash: "hash"}})
 	s.Get("/democracy/statistics", "").OK("BobOne").Lacks("AdaTheFirst")
 	apptest.Eventually(t, "the data folder to lose every trace", func() bool {
 		files, _ := filepath.Glob(filepath.Join(s.Options.Data, "*"))
@@ -94,7 +94,7 @@ func TestALookJustAfterMidnightDoesNotHideTheEveningsMarks(t *testing.T) {
 	s.Get("/democracy/data", "").OK(`>04:00</th><td>0</td>`)
 }
 
-func TestOwnHistoryAsksForPatienceWhileTheStatisticsAreDamaged(t *testing.T) {
+func TestOwnHistoryAsksToTryAgainWhileTheStatisticsAreDamaged(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)
 	me := s.RegisterVoters("Ann")[0]

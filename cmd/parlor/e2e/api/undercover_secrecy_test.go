@@ -16,8 +16,8 @@ import (
 	"parlor/domain/undercover"
 )
 
-// ucTwins are two servers with one history, except for what was dealt.
-type ucTwins struct {
+// undercoverTwins are two servers with one history, except for what was dealt.
+type undercoverTwins struct {
 	t       *testing.T
 	servers [2]*apptest.Server
 	room    *apptest.UndercoverRoom
@@ -26,9 +26,9 @@ type ucTwins struct {
 	viewers map[string]string
 }
 
-// ucTwinOf copies a server's log. In the copy the players a and b have each
+// undercoverTwinOf copies a server's log. In the copy the players a and b have each
 // other's roles, and the deal has these words and another place in the deck.
-func ucTwinOf(t *testing.T, s *apptest.Server, a, b string, dealt undercover.Words) *apptest.Server {
+func undercoverTwinOf(t *testing.T, s *apptest.Server, a, b string, dealt undercover.Words) *apptest.Server {
 	s.Stop()
 	defer s.Start()
 	dir := t.TempDir()
@@ -52,7 +52,7 @@ func ucTwinOf(t *testing.T, s *apptest.Server, a, b string, dealt undercover.Wor
 }
 
 // same sends a request to both twins, and requires one answer.
-func (w ucTwins) same(who, method, path, cookies string, body any) apptest.Response {
+func (w undercoverTwins) same(who, method, path, cookies string, body any) apptest.Response {
 	w.t.Helper()
 	var answers [2]apptest.Response
 	for i, s := range w.servers {
@@ -66,7 +66,7 @@ func (w ucTwins) same(who, method, path, cookies string, body any) apptest.Respo
 }
 
 // compare looks at both games in every way there is, as every viewer.
-func (w ucTwins) compare() {
+func (w undercoverTwins) compare() {
 	w.t.Helper()
 	r := w.room
 	v := r.View("")
@@ -88,9 +88,9 @@ func (w ucTwins) compare() {
 			}
 		}
 		for route, body := range map[string]obj{
-			"/clue":     {"round": v.Round + 1, "text": ucOtherWord},
+			"/clue":     {"round": v.Round + 1, "text": otherWord},
 			"/vote":     {"round": v.Round, "target": "nobody"},
-			"/redeal":   {"words": obj{"normal": ucOtherWord, "undercover": "tea"}},
+			"/redeal":   {"words": obj{"normal": otherWord, "undercover": "tea"}},
 			"/settings": {"judge": true},
 			"/rematch":  {},
 		} {
@@ -101,8 +101,8 @@ func (w ucTwins) compare() {
 	}
 }
 
-// ucOtherWord is the word that the viewers do not have, in the second twin only.
-const ucOtherWord = "a very different word"
+// otherWord is the word that the viewers do not have, in the second twin only.
+const otherWord = "a very different word"
 
 func TestUndercoverTwinsLookAlike(t *testing.T) {
 	t.Parallel()
@@ -120,18 +120,18 @@ func TestUndercoverTwinsLookAlike(t *testing.T) {
 			word := r.Words()[player]
 			seat := func(id string) string { return "parlor_seat_" + r.ID + "=" + r.Tokens[id] }
 			hostCookie := "parlor_host_" + r.ID + "=" + r.Token
-			w := ucTwins{t: t, room: r, viewers: map[string]string{"a spectator": "", "the admin": "parlor_admin=" + apptest.AdminToken, "a player": seat(player)}}
+			w := undercoverTwins{t: t, room: r, viewers: map[string]string{"a spectator": "", "the admin": "parlor_admin=" + apptest.AdminToken, "a player": seat(player)}}
 			if viewerChangesSides {
 				w.viewers["the playing host"] = seat(player) + "; " + hostCookie
-				w.servers = [2]*apptest.Server{s, ucTwinOf(t, s, hidden[0], player, undercover.Words{Normal: ucOtherWord, Undercover: word})}
+				w.servers = [2]*apptest.Server{s, undercoverTwinOf(t, s, hidden[0], player, undercover.Words{Normal: otherWord, Undercover: word})}
 			} else {
 				w.viewers["the playing host"], w.viewers["a player who is out"] = seat(host)+"; "+hostCookie, seat(out)
-				w.servers = [2]*apptest.Server{s, ucTwinOf(t, s, hidden[0], bystander, undercover.Words{Normal: word, Undercover: ucOtherWord})}
+				w.servers = [2]*apptest.Server{s, undercoverTwinOf(t, s, hidden[0], bystander, undercover.Words{Normal: word, Undercover: otherWord})}
 			}
 			for i, twin := range w.servers {
 				w.streams[i] = twin.Stream(r.API("/stream"))
 			}
-			w.servers[1].Get(r.API(""), r.Tokens[map[bool]string{true: host, false: bystander}[viewerChangesSides]]).OK(ucOtherWord)
+			w.servers[1].Get(r.API(""), r.Tokens[map[bool]string{true: host, false: bystander}[viewerChangesSides]]).OK(otherWord)
 
 			describe := func() {
 				for v := r.View(""); v.Phase == undercover.PhaseDescribing; v = r.View("") {
@@ -139,7 +139,7 @@ func TestUndercoverTwinsLookAlike(t *testing.T) {
 					if v.Speaker == player {
 						// Their own word is refused in both games, and the other word in neither.
 						w.same("a player", http.MethodPost, r.API("/clue"), seat(player), obj{"round": v.Round, "text": word}).Is(400, "own word")
-						text = ucOtherWord
+						text = otherWord
 					}
 					w.same("the speaker", http.MethodPost, r.API("/clue"), seat(v.Speaker), obj{"round": v.Round, "text": text}).OK()
 				}

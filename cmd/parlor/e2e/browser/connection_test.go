@@ -20,28 +20,28 @@ import (
 // badProxy stands between a phone and a server, and misbehaves on request.
 type badProxy struct {
 	*httptest.Server
-	buffering  atomic.Bool // streams are held back whole
-	down       atomic.Bool // everything gets a 502
-	swallowing atomic.Bool // moves arrive, but their replies do not
-	unchanged  atomic.Int64
-	asked      atomic.Int64 // requests for the private view
-	// era rises to silence the streams that are open, without closing them.
-	era atomic.Int64
+	buffering       atomic.Bool // streams are held back whole
+	down            atomic.Bool // everything gets a 502
+	droppingReplies atomic.Bool // moves arrive, but their replies do not
+	unchanged       atomic.Int64
+	asked           atomic.Int64 // requests for the private view
+	// generation rises to silence the streams that are open, without closing them.
+	generation atomic.Int64
 }
 
-type mutable struct {
+type mutedWriter struct {
 	http.ResponseWriter
 	muted func() bool
 }
 
-func (w mutable) Write(p []byte) (int, error) {
+func (w mutedWriter) Write(p []byte) (int, error) {
 	if w.muted() {
 		return len(p), nil
 	}
 	return w.ResponseWriter.Write(p)
 }
 
-func (w mutable) Unwrap() http.ResponseWriter { return w.ResponseWriter }
+func (w mutedWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
 
 func newBadProxy(t *testing.T, s *apptest.Server) *badProxy {
 	p := &badProxy{}
@@ -54,14 +54,14 @@ func newBadProxy(t *testing.T, s *apptest.Server) *badProxy {
 			if r.StatusCode == http.StatusNotModified {
 				p.unchanged.Add(1)
 			}
-			if p.swallowing.Load() && r.Request.Method == http.MethodPost {
+			if p.droppingReplies.Load() && r.Request.Method == http.MethodPost {
 				return io.ErrUnexpectedEOF
 			}
 			return nil
 		},
 	}
 	p.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		stream, era := strings.HasSuffix(r.URL.Path, "/stream"), p.era.Load()
+		stream, generation := strings.HasSuffix(r.URL.Path, "/stream"), p.generation.Load()
 		if strings.HasPrefix(r.URL.Path, "/api/matches/") && strings.Count(r.URL.Path, "/") == 3 {
 			p.asked.Add(1)
 		}
@@ -69,7 +69,7 @@ func newBadProxy(t *testing.T, s *apptest.Server) *badProxy {
 			http.Error(w, "<h1>Bad Gateway</h1>", http.StatusBadGateway)
 			return
 		}
-		forward.ServeHTTP(mutable{w, func() bool { return stream && (p.buffering.Load() || era != p.era.Load()) }}, r)
+		forward.ServeHTTP(mutedWriter{w, func() bool { return stream && (p.buffering.Load() || generation != p.generation.Load()) }}, r)
 	}))
 	t.Cleanup(func() {
 		p.CloseClientConnections()
@@ -96,7 +96,7 @@ func proxiedMatch(t *testing.T, settings obj, prepare func(*badProxy, *browser.T
 	return s, proxy, m, ada.See("#headline", "Round 1"), others
 }
 
-func TestAPageRidesOutARestartInMidRound(t *testing.T) {
+func TestAPageSurvivesARestartInMidRound(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)
 	m := s.NewMatch(obj{"name": "Draw", "roundSeconds": 60})
@@ -147,7 +147,7 @@ func TestAMoveWhoseReplyWasLostStillCounts(t *testing.T) {
 	t.Parallel()
 	s, proxy, m, ada, others := proxiedMatch(t, obj{"roundSeconds": 60}, nil)
 	s.PlayRound(m, 1, others, "paper", "paper")
-	proxy.swallowing.Store(true)
+	proxy.droppingReplies.Store(true)
 	// As a silent duck she would be safe, so the page must not go by what was confirmed.
 	ada.Choose("rock").See("#headline", "You’re out").See("#detail", "paper beats rock")
 }
@@ -156,7 +156,7 @@ func TestAPageNoticesAStreamThatDiedInSilence(t *testing.T) {
 	t.Parallel()
 	s, proxy, m, ada, others := proxiedMatch(t, obj{"roundSeconds": 2}, nil)
 	ada.WaitForConnection("stream").Choose("paper").See("#tally", "1 of 3")
-	proxy.era.Add(1)
+	proxy.generation.Add(1)
 	s.PlayRound(m, 1, others, "paper", "rock")
 	ada.See("#headline", "You’re safe")
 }
@@ -174,7 +174,7 @@ func TestAPageCatchesUpWhenThePhoneWakes(t *testing.T) {
 	ada.See("#headline", "Round 2")
 	// Timers do not run on a sleeping phone, so only waking can help.
 	ada.Eval(`(() => { for (let id = setTimeout(() => {}); id > 0; id--) clearInterval(id) })()`)
-	proxy.era.Add(1)
+	proxy.generation.Add(1)
 	s.PlayRound(m, 2, others, "paper", "rock")
 	s.Advance(2 * time.Minute)
 	ada.Eval(`document.dispatchEvent(new Event("visibilitychange"))`)

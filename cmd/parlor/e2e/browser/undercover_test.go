@@ -146,9 +146,7 @@ func TestUndercoverScreenFitsEveryRoom(t *testing.T) {
 		}
 		fits("in the lobby")
 		normal, hidden := r.AsHost("/start", nil).Sides()
-		for v := r.View(""); v.Phase == undercover.PhaseDescribing; v = r.View("") {
-			r.Post(r.API("/clue"), r.Tokens[v.Speaker], obj{"round": 1, "text": strings.Repeat("a lengthy ", undercover.MaxClueLength/10)}).OK()
-		}
+		r.Clue = func(undercover.View) string { return strings.Repeat("a lengthy ", undercover.MaxClueLength/10) }
 		r.VoteOut(normal[0])
 		fits("after a vote")
 		if players == undercover.MaxPlayers {

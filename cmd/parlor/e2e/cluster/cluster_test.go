@@ -138,9 +138,9 @@ func (e *edgeNode) awaitFrameByNATS(m apptest.Match) {
 	})
 }
 
-// cable carries one node's connections to a broker. It records what the node
+// natsProxy carries one node's connections to a broker. It records what the node
 // sends, and can lose it without closing anything.
-type cable struct {
+type natsProxy struct {
 	addr string
 	sent apptest.Buffer
 
@@ -148,13 +148,13 @@ type cable struct {
 	dead bool
 }
 
-func newCable(t testing.TB, to string) *cable {
+func newNATSProxy(t testing.TB, to string) *natsProxy {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = listener.Close() })
-	c := &cable{addr: listener.Addr().String()}
+	c := &natsProxy{addr: listener.Addr().String()}
 	go func() {
 		for near, err := listener.Accept(); err == nil; near, err = listener.Accept() {
 			far, err := net.Dial("tcp", to)
@@ -162,14 +162,14 @@ func newCable(t testing.TB, to string) *cable {
 				_ = near.Close()
 				continue
 			}
-			go c.carry(far, io.TeeReader(near, &c.sent))
-			go c.carry(near, far)
+			go c.forward(far, io.TeeReader(near, &c.sent))
+			go c.forward(near, far)
 		}
 	}()
 	return c
 }
 
-func (c *cable) carry(to net.Conn, from io.Reader) {
+func (c *natsProxy) forward(to net.Conn, from io.Reader) {
 	defer to.Close()
 	piece := make([]byte, 32<<10)
 	for lost := false; ; {
@@ -187,24 +187,24 @@ func (c *cable) carry(to net.Conn, from io.Reader) {
 	}
 }
 
-func (c *cable) setDead(dead bool) {
+func (c *natsProxy) setDead(dead bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.dead = dead
 }
 
-// rising follows a stream, and fails the test if its version ever falls.
-type rising struct {
+// orderedStream follows a stream, and fails the test if its version ever falls.
+type orderedStream struct {
 	*apptest.Stream
 	version int64
 }
 
-func risingStream(c *apptest.Client, path string, headers ...string) *rising {
+func newOrderedStream(c *apptest.Client, path string, headers ...string) *orderedStream {
 	c.T.Helper()
-	return &rising{Stream: c.Stream(path, headers...)}
+	return &orderedStream{Stream: c.Stream(path, headers...)}
 }
 
-func (r *rising) until(text string) {
+func (r *orderedStream) until(text string) {
 	r.T.Helper()
 	for {
 		fr := r.Stream.Until("")

@@ -102,7 +102,7 @@ func TestPlayersGoOnAtAnotherEdge(t *testing.T) {
 	m := one.NewMatch(obj{"name": "Friday"})
 	seats := one.Join(m, "Ada", "Bob")
 	one.Post(m.API("/start"), m.Token, nil).OK()
-	watching := risingStream(one.Client, m.API("/stream"))
+	watching := newOrderedStream(one.Client, m.API("/stream"))
 	one.PlayRound(m, 1, seats, "paper")
 	watching.until(`"chosen":1`)
 
@@ -123,7 +123,7 @@ func TestNoEdgeAnswersWithAViewOlderThanAnAcknowledgedCommand(t *testing.T) {
 	edges := []*edgeNode{newEdge(s).awaitRelay(1), newEdge(s).awaitRelay(1)}
 	m := s.NewMatch(obj{"name": "Friday"})
 	// Both edges hold a frame, which the origin's pacing leaves behind at every join.
-	standing := []*rising{risingStream(edges[0].Client, m.API("/stream")), risingStream(edges[1].Client, m.API("/stream"))}
+	standing := []*orderedStream{newOrderedStream(edges[0].Client, m.API("/stream")), newOrderedStream(edges[1].Client, m.API("/stream"))}
 	const players = 20
 	var seen int64
 	for i := 1; i <= players; i++ {
@@ -172,7 +172,7 @@ func TestEdgeStreamsOutliveARestartOfTheOriginButNotAnOutage(t *testing.T) {
 	s := apptest.NewServer(t, viaNATS(newBroker(t).addr))
 	e := newEdge(s).awaitRelay(1)
 	m := e.NewMatch(obj{"name": "Friday"})
-	watching := risingStream(e.Client, m.API("/stream"))
+	watching := newOrderedStream(e.Client, m.API("/stream"))
 	s.Stop()
 	for _, r := range []apptest.Response{e.Get(m.API("/poll"), ""), e.Get(m.API("/stream"), ""), e.Post(m.API("/start"), m.Token, nil)} {
 		if r.Is(http.StatusServiceUnavailable, `"code":"unavailable"`).Header.Get("Retry-After") == "" {
@@ -212,7 +212,7 @@ func TestAnEdgeFollowsAnOriginThatWasRestored(t *testing.T) {
 			t.Fatalf("an open stream went back to %s", fr.Data)
 		}
 	}
-	watching := risingStream(e.Client, m.API("/stream"))
+	watching := newOrderedStream(e.Client, m.API("/stream"))
 	e.Join(m, "Dee")
 	watching.until(`"players":1`)
 }

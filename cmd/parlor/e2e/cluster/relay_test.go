@@ -22,22 +22,22 @@ func TestEdgesStayCurrentWhileNATSIsAway(t *testing.T) {
 		t.Run(fault, func(t *testing.T) {
 			t.Parallel()
 			b := newBroker(t)
-			up, down := newCable(t, b.addr), newCable(t, b.addr)
+			up, down := newNATSProxy(t, b.addr), newNATSProxy(t, b.addr)
 			s := apptest.NewServer(t, viaNATS(up.addr))
 			e := newEdge(s, viaNATS(down.addr)).awaitRelay(1)
 			m := e.NewMatch(obj{"name": "Friday"})
-			watching := risingStream(e.Client, m.API("/stream"))
+			watching := newOrderedStream(e.Client, m.API("/stream"))
 			e.awaitFrameByNATS(m)
 
 			fail, mend := b.stop, b.start
-			if broken := map[string]*cable{"origin's link": up, "edge's link": down}[fault]; broken != nil {
+			if broken := map[string]*natsProxy{"origin's link": up, "edge's link": down}[fault]; broken != nil {
 				fail, mend = func() { broken.setDead(true) }, func() { broken.setDead(false) }
 			}
 			fail()
 			e.Join(m, "Ada") // This frame is lost before anyone has noticed.
 			watching.until(`"players":1`)
 			e.awaitRelay(0)
-			late := risingStream(e.Client, m.API("/stream"))
+			late := newOrderedStream(e.Client, m.API("/stream"))
 			e.Join(m, "Bob")
 			watching.until(`"players":2`)
 			late.until(`"players":2`)
@@ -57,7 +57,7 @@ func TestBothStartWithoutNATS(t *testing.T) {
 	s := apptest.NewServer(t, viaNATS(b.addr))
 	e := newEdge(s)
 	m := e.NewMatch(obj{"name": "Friday"})
-	watching := risingStream(e.Client, m.API("/stream"))
+	watching := newOrderedStream(e.Client, m.API("/stream"))
 	e.Join(m, "Ada")
 	watching.until(`"players":1`)
 	b.start()
@@ -122,7 +122,7 @@ func TestTwoSitesShareOneNATS(t *testing.T) {
 	busy := apptest.NewServer(t, viaNATS(b.addr))
 	quiet := apptest.NewServer(t, func(o *app.Options) { o.Relay = cluster.NATS{URL: b.addr, Prefix: "sites.quiet"} })
 	busyEdge, quietEdge := newEdge(busy).awaitRelay(1), newEdge(quiet).awaitRelay(1)
-	watching := risingStream(quietEdge.Client, "/api/democracy/stream")
+	watching := newOrderedStream(quietEdge.Client, "/api/democracy/stream")
 	other := busyEdge.Stream("/api/democracy/stream")
 	for day := range 3 {
 		busy.Post("/api/democracy/close-day", apptest.AdminToken, obj{"day": day + 1}).OK()
@@ -189,7 +189,7 @@ func requireAbsent(t testing.TB, where, text string, secrets []string) {
 
 func TestNoSecretCrossesNATS(t *testing.T) {
 	t.Parallel()
-	wire := newCable(t, newBroker(t).addr)
+	wire := newNATSProxy(t, newBroker(t).addr)
 	s := apptest.NewServer(t, viaNATS(wire.addr))
 	e := newEdge(s).awaitRelay(1)
 	secrets := playWithSecrets(e.Client, func(path string) {

@@ -19,15 +19,14 @@ func TestAMatchOverTLS(t *testing.T) {
 			if err != nil || res.Body.Close() != nil || res.ProtoMajor != major {
 				t.Fatalf("HTTP/%d: %v, %v", major, res, err)
 			}
-			m := c.NewMatch(obj{"name": "Friday"})
+			m := apptest.Ducks.Open(c, nil)
 			if cookie := c.Get(m.Control, "").Header.Get("Set-Cookie"); !strings.HasPrefix(m.JoinAll, "https://") || !strings.Contains(cookie, "Secure") {
 				t.Errorf("the link is %s and the cookie %s", m.JoinAll, cookie)
 			}
-			watching := risingStream(c, m.API("/stream"))
-			seats := c.Join(m, "Ada", "Bob")
-			c.Post(m.API("/start"), m.Token, nil).OK()
+			watching := newOrderedStream(c, m.API("/stream"))
+			m.Start()
 			watching.until(`"choosing"`)
-			c.PlayRound(m, 1, seats, "rock", "paper")
+			m.PlayToEnd()
 			watching.until(`"finished"`)
 			watching.Close()
 		}

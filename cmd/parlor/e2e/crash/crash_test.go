@@ -4,15 +4,14 @@ import (
 	"bufio"
 	"context"
 	"crypto/rand"
-	"encoding/json"
 	"flag"
 	"fmt"
-	"maps"
 	random "math/rand/v2"
 	"net"
 	"net/http"
 	"net/url"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -112,7 +111,7 @@ func TestNoRoundRunsOutWhileTheServerStops(t *testing.T) {
 	s.Get(m.API(""), "").OK(`"phase":"choosing"`, `"round":1`, `"alive":3`, `"chosen":1`)
 }
 
-// crowd plays on a server that keeps dying, and notes all that it is promised.
+// crowd plays on a server that keeps dying, and notes every move that is acknowledged.
 type crowd struct {
 	*apptest.Client
 	ctx context.Context
@@ -120,107 +119,94 @@ type crowd struct {
 	at            atomic.Pointer[string]
 	answered, cut atomic.Int64
 
-	mu       sync.Mutex
-	promised map[string]bool
+	mu           sync.Mutex
+	acknowledged map[string]bool
 }
 
 func (c *crowd) note(about ...any) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.promised[fmt.Sprintln(about...)] = true
+	c.acknowledged[fmt.Sprintln(about...)] = true
 }
 
-// insist repeats a request until it is answered, as a page does. It ends its
+// sendUntilAnswered repeats a request until it is answered, as a page does. It ends its
 // goroutine at a refusal, since the crowd makes only moves that are right.
-func insist[T any](c *crowd, method, path, token string, body any) (reply T) {
-	for key := rand.Text(); c.ctx.Err() == nil; time.Sleep(time.Millisecond) {
+func (c *crowd) sendUntilAnswered(method, path, token string, body any, headers ...string) apptest.Response {
+	link, _ := url.Parse(path) // A join link names a port that the server may have left.
+	headers = append(headers, "Idempotency-Key", rand.Text())
+	for ; c.ctx.Err() == nil; time.Sleep(time.Millisecond) {
 		at := c.at.Load()
 		if at == nil {
 			continue
 		}
-		r, err := c.Try(method, *at+path, token, body, "Idempotency-Key", key)
+		r, err := c.Try(method, *at+link.RequestURI(), token, body, headers...)
 		if err != nil {
 			c.cut.Add(1)
 			continue
 		}
-		if r.Status != http.StatusOK || json.Unmarshal([]byte(r.Body), &reply) != nil {
+		if r.Status != http.StatusOK {
 			c.T.Errorf("%s %v: status %d: %s", r.Request, body, r.Status, r.Body)
 			break
 		}
 		c.answered.Add(1)
-		return reply
+		return r
 	}
 	runtime.Goexit()
-	return reply
+	return apptest.Response{}
 }
 
-func (c *crowd) move(path, token string, body any) {
-	insist[struct{}](c, http.MethodPost, path, token, body)
-}
-
-func (c *crowd) gather(settings obj, players int) (m apptest.Match, tokens map[string]string) {
-	m, tokens = insist[apptest.Match](c, http.MethodPost, "/api/newMatch", "", settings), map[string]string{}
-	c.note("match", m.ID)
-	link, _ := url.Parse(m.JoinAll)
-	for range players {
-		s := insist[apptest.Seat](c, http.MethodPost, link.RequestURI(), "", obj{"name": "Alex"})
-		c.note("seat", m.ID, s.PlayerID)
-		tokens[s.PlayerID] = s.Token
+func (c *crowd) startMatch(game apptest.Driver, fields obj, players int) *apptest.Table {
+	t := game.Open(c.Client, fields, slices.Repeat([]string{"Alex"}, players)...)
+	c.note("match", t.ID)
+	for _, seat := range t.Seats {
+		c.note("seat", t.ID, seat.PlayerID)
 	}
-	c.move(m.API("/start"), m.Token, nil)
-	return m, tokens
+	return t.Start()
 }
 
 func (c *crowd) playDucks() {
-	m, tokens := c.gather(obj{"name": "Storm", "roundSeconds": ducks.MaxRoundSeconds, "resultSeconds": 0}, 5)
-	for round := 1; len(tokens) > 1; round++ {
-		choices := map[string]ducks.Option{}
-		for id, token := range tokens {
-			choices[id] = ducks.Options[random.IntN(len(ducks.Options))]
-			c.move(m.API("/choice"), token, obj{"round": round, "choice": choices[id]})
-			c.note("choice", m.ID, round, id, choices[id])
+	t := c.startMatch(apptest.Ducks, obj{"roundSeconds": ducks.MaxRoundSeconds}, 5)
+	for round, alive := 1, len(t.Seats); alive > 1; round++ {
+		var choices []ducks.Option
+		for _, move := range t.Moves() {
+			choice := ducks.Options[random.IntN(len(ducks.Options))]
+			move.Body["choice"], choices = choice, append(choices, choice)
+			c.Play(move)
+			c.note("choice", t.ID, round, move.By.PlayerID, choice)
 		}
-		result := insist[ducks.View](c, http.MethodGet, m.API(""), "", nil).LastRound
-		if result == nil || result.Round != round || result.TimedOut > 0 || result.Counts.Total() != len(tokens) {
-			c.T.Errorf("round %d of %d players ends as %+v", round, len(tokens), result)
+		result := apptest.Decode[ducks.View](c.Get(t.ViewPath, "")).LastRound
+		if result == nil || result.Round != round || result.TimedOut > 0 || result.Counts.Total() != alive {
+			c.T.Errorf("round %d of %d players ends as %+v", round, alive, result)
 			return
 		}
-		maps.DeleteFunc(tokens, func(id, _ string) bool { return result.IsOut(choices[id]) })
+		alive = len(slices.DeleteFunc(choices, result.IsOut))
 	}
 	// An erasure empties the write-ahead log, so that kills fall into checkpoints too.
-	c.move(m.API("/erase"), m.Token, nil)
-	c.note("erasure", m.ID)
+	c.Post(t.API("/erase"), t.Token, nil)
+	c.note("erasure", t.ID)
 }
 
 func (c *crowd) playUndercover() {
-	m, tokens := c.gather(obj{"name": "Storm", "game": "undercover"}, 4)
-	for {
-		v := insist[undercover.View](c, http.MethodGet, m.API(""), "", nil)
-		switch v.Phase {
-		case undercover.PhaseDescribing:
-			text := fmt.Sprint("hint-", v.Turn)
-			c.move(m.API("/clue"), tokens[v.Speaker], obj{"round": v.Round, "turn": v.Turn, "text": text})
-			c.note("clue", m.ID, v.Turn, v.Speaker, text)
-		case undercover.PhaseVoting:
-			for i, id := range v.Candidates {
-				target := v.Candidates[1-min(i, 1)]
-				c.move(m.API("/vote"), tokens[id], obj{"round": v.Round, "turn": v.Turn, "target": target})
-				c.note("ballot", m.ID, v.Turn, id, target)
+	t := c.startMatch(apptest.Undercover, obj{"words": nil}, 4)
+	for moves := t.Moves(); len(moves) > 0; moves = t.Moves() {
+		for _, move := range moves {
+			c.Play(move)
+			if text, isClue := move.Body["text"]; isClue {
+				c.note("clue", t.ID, move.Body["turn"], move.By.PlayerID, text)
+			} else {
+				c.note("ballot", t.ID, move.Body["turn"], move.By.PlayerID, move.Body["target"])
 			}
-		default:
-			return
 		}
 	}
 }
 
 func (c *crowd) playDemocracy(voter string) {
-	day := insist[democracy.View](c, http.MethodGet, "/api/democracy", "", nil).Day
-	c.move("/api/democracy/vote", voter, obj{"shape": "rock", "day": day})
+	day := c.DemocracyView("").Day
+	c.PlayDay([]string{voter}, "rock")
 	c.note("vote", day)
-	c.move("/api/democracy/close-day", apptest.AdminToken, obj{"day": day})
 }
 
-// checkAgainst wants each promised move in the log once, and no other.
+// checkAgainst wants each acknowledged move to be in the log once, and no other.
 func (c *crowd) checkAgainst(dir string) {
 	log, err := eventstore.OpenReader(dir)
 	if err != nil {
@@ -229,10 +215,10 @@ func (c *crowd) checkAgainst(dir string) {
 	defer log.Close()
 	stored := func(about ...any) {
 		move := fmt.Sprintln(about...)
-		if !c.promised[move] {
+		if !c.acknowledged[move] {
 			c.T.Errorf("stored, but not acknowledged, or stored twice: %s", move)
 		}
-		delete(c.promised, move)
+		delete(c.acknowledged, move)
 	}
 	for stream, err := range log.Streams(c.ctx) {
 		if err != nil {
@@ -259,7 +245,7 @@ func (c *crowd) checkAgainst(dir string) {
 			}
 		}
 	}
-	for move := range c.promised {
+	for move := range c.acknowledged {
 		c.T.Errorf("acknowledged, and lost: %s", move)
 	}
 }
@@ -284,7 +270,8 @@ func TestKillsUnderLoad(t *testing.T) {
 	p.Kill()
 
 	ctx, cancel := context.WithCancel(t.Context())
-	c := &crowd{Client: apptest.NewClient(t, ""), ctx: ctx, promised: map[string]bool{}}
+	c := &crowd{Client: apptest.NewClient(t, ""), ctx: ctx, acknowledged: map[string]bool{}}
+	c.Send = c.sendUntilAnswered
 	var playing sync.WaitGroup
 	var enough atomic.Bool
 	defer playing.Wait()
@@ -329,7 +316,7 @@ func TestKillsUnderLoad(t *testing.T) {
 	}
 	p.Kill()
 	apptest.VerifyBinary(t, p.Data)
-	t.Logf("%d kills cut off %d requests, and %d moves were acknowledged", *kills, c.cut.Load(), len(c.promised))
+	t.Logf("%d kills cut off %d requests, and %d moves were acknowledged", *kills, c.cut.Load(), len(c.acknowledged))
 	if c.checkAgainst(p.Data); c.cut.Load() < int64(*kills) {
 		t.Error("the server was not under load")
 	}

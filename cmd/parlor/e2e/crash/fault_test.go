@@ -16,18 +16,18 @@ import (
 	"parlor/projections/stats"
 )
 
-// fileHarms spoil a SQLite file as failing disks and careless copies do.
-var fileHarms = map[string]func([]byte) []byte{
+// fileDamage spoils a SQLite file as failing disks and careless copies do.
+var fileDamage = map[string]func([]byte) []byte{
 	"emptied":      func([]byte) []byte { return nil },
 	"cut short":    func(data []byte) []byte { return data[:len(data)/2] },
 	"overwritten":  func(data []byte) []byte { return bytes.Repeat([]byte("?"), len(data)) },
 	"pages zeroed": func(data []byte) []byte { clear(data[8192:]); return data },
 }
 
-func harmFile(t *testing.T, path string, harm func([]byte) []byte) {
+func damageFile(t *testing.T, path string, damage func([]byte) []byte) {
 	t.Helper()
 	data, err := os.ReadFile(path)
-	if err := errors.Join(err, os.WriteFile(path, harm(data), 0o600)); err != nil {
+	if err := errors.Join(err, os.WriteFile(path, damage(data), 0o600)); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -44,9 +44,9 @@ func TestDamagedStatisticsAreRebuilt(t *testing.T) {
 	if len(want) <= len("[]") {
 		t.Fatal("there are no standings to lose")
 	}
-	for name, harm := range fileHarms {
+	for name, damage := range fileDamage {
 		s.Stop()
-		harmFile(t, filepath.Join(s.Options.Data, stats.FileName), harm)
+		damageFile(t, filepath.Join(s.Options.Data, stats.FileName), damage)
 		s.Start()
 		s.WaitForStats()
 		if got := standings(); got != want {
@@ -65,7 +65,7 @@ func TestUnfitLogIsRefusedAndLeftUntouched(t *testing.T) {
 	t.Parallel()
 	type fault struct {
 		query, want string
-		harm        func([]byte) []byte
+		damage      func([]byte) []byte
 	}
 	const nextEvent = "INSERT INTO events SELECT (SELECT max(position) + 1 FROM events), id, stream, max(version) + 1, "
 	faults := map[string]fault{
@@ -73,8 +73,8 @@ func TestUnfitLogIsRefusedAndLeftUntouched(t *testing.T) {
 		"newer event":  {query: nextEvent + "'Invented', 1, at, '{}' FROM events WHERE stream = 'democracy-1'", want: "was written by a newer Parlor"},
 		"broken event": {query: nextEvent + "'VoteCast', 1, at, '{\"da' FROM events WHERE stream = 'democracy-1'", want: "is damaged"},
 	}
-	for name, harm := range fileHarms {
-		faults[name] = fault{harm: harm, want: "is damaged"}
+	for name, damage := range fileDamage {
+		faults[name] = fault{damage: damage, want: "is damaged"}
 	}
 	for _, end := range []string{"stop", "kill"} {
 		p := apptest.NewProcess(t)
@@ -89,8 +89,8 @@ func TestUnfitLogIsRefusedAndLeftUntouched(t *testing.T) {
 			t.Run(name+" after a "+end, func(t *testing.T) {
 				dir := copyWithChange(t, p.Data, f.query, end == "kill")
 				log := filepath.Join(dir, eventstore.FileName)
-				if f.harm != nil {
-					harmFile(t, log, f.harm)
+				if f.damage != nil {
+					damageFile(t, log, f.damage)
 				}
 				contents := func() []byte {
 					file, _ := os.ReadFile(log)

@@ -51,6 +51,7 @@ type App struct {
 	cleanups []func() error
 }
 
+// New returns an app with nothing running. Start and cluster.StartEdge fill it.
 func New(o Options, log *slog.Logger) *App {
 	return &App{Options: o, Log: log, Metrics: newMetrics(o.Version), failed: make(chan error, 2)}
 }
@@ -71,7 +72,7 @@ func Start(ctx context.Context, o Options, log *slog.Logger) (_ *App, err error)
 	}
 	a.OnStop(a.Store.Close)
 	// The port is taken before anything is written, so that a start that cannot
-	// serve does not use up the one showing of the operator's token.
+	// serve does not make an operator's token that is never shown.
 	listener, err := a.Listen(ctx)
 	if err != nil {
 		return nil, err
@@ -88,6 +89,7 @@ func Start(ctx context.Context, o Options, log *slog.Logger) (_ *App, err error)
 	return a, nil
 }
 
+// OnStop adds a cleanup, which runs before those added earlier.
 func (a *App) OnStop(cleanup func() error) { a.cleanups = append(a.cleanups, cleanup) }
 
 // Background runs work until the app stops.

@@ -24,6 +24,7 @@ type Ports struct {
 	metrics net.Listener
 }
 
+// Listen reads the certificate and takes the ports.
 func (a *App) Listen(ctx context.Context) (p Ports, err error) {
 	if a.tls, err = tlsConfig(a.Options, a.Log); err != nil {
 		return p, err
@@ -64,6 +65,7 @@ func (a *App) httpServer(handler http.Handler) *http.Server {
 	}
 }
 
+// Serve answers requests on the ports until the app stops.
 func (a *App) Serve(p Ports, handler http.Handler) {
 	a.Listener = listen.New(p.public, a.Budget)
 	if p.metrics != nil {
@@ -106,8 +108,8 @@ func (a *App) RunUntil(ctx context.Context) (err error) {
 	return errors.Join(err, a.Stop())
 }
 
-// httpLog takes net/http's messages. Those that any passing client can cause
-// are kept for debugging, so that they cannot drown the rest.
+// httpLog takes net/http's messages. Those that any client can cause are logged
+// at the debug level, so that they do not hide the rest.
 type httpLog struct{ log *slog.Logger }
 
 func (h httpLog) Write(line []byte) (int, error) {

@@ -29,10 +29,12 @@ func newMetrics(version string) Metrics {
 	return m
 }
 
+// Gauge adds a metric that can rise and fall.
 func (m Metrics) Gauge(name, help string, read func() int) {
 	m.registry.MustRegister(prometheus.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 { return float64(read()) }))
 }
 
+// Counter adds a metric that only rises.
 func (m Metrics) Counter(name, help string, read func() int64) {
 	m.registry.MustRegister(prometheus.NewCounterFunc(prometheus.CounterOpts{Name: name, Help: help}, func() float64 { return float64(read()) }))
 }
@@ -76,12 +78,12 @@ func (m Metrics) countRequests(next http.Handler) http.Handler {
 	requests.WithLabelValues("500")
 	requests.WithLabelValues("503")
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		answer := &statusWriter{ResponseWriter: w, status: http.StatusOK}
-		next.ServeHTTP(answer, r)
-		if answer.status >= http.StatusInternalServerError && r.Context().Err() != nil {
-			answer.status = statusClientLeft
+		reply := &statusWriter{ResponseWriter: w, status: http.StatusOK}
+		next.ServeHTTP(reply, r)
+		if reply.status >= http.StatusInternalServerError && r.Context().Err() != nil {
+			reply.status = statusClientLeft
 		}
-		requests.WithLabelValues(strconv.Itoa(answer.status)).Inc()
+		requests.WithLabelValues(strconv.Itoa(reply.status)).Inc()
 	})
 }
 

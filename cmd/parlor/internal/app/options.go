@@ -33,6 +33,7 @@ type Options struct {
 	Heartbeat time.Duration
 }
 
+// Clock returns Now, or the system's clock.
 func (o *Options) Clock() func() time.Time {
 	if o.Now == nil {
 		return time.Now

@@ -26,6 +26,7 @@ type Certificate struct {
 	Pool              *x509.CertPool
 }
 
+// NewCertificate makes a certificate and writes its files.
 func NewCertificate(t testing.TB) Certificate {
 	t.Helper()
 	dir := t.TempDir()
@@ -47,6 +48,7 @@ func NewCertificate(t testing.TB) Certificate {
 	return c
 }
 
+// Serve is the option that makes a server use the certificate.
 func (c Certificate) Serve(o *app.Options) { o.TLSCert, o.TLSKey = c.CertFile, c.KeyFile }
 
 // Client trusts this certificate alone, and speaks only the one version of HTTP.

@@ -9,13 +9,16 @@ import (
 	"testing"
 )
 
-// Client talks to a server at url, in this process or another.
+// Client talks to a server at URL, in this process or another.
 type Client struct {
 	T    testing.TB
 	URL  string
 	HTTP *http.Client
+	// Send, if set, takes the place of Do, for example to repeat a request that was cut off.
+	Send func(method, path, token string, body any, headers ...string) Response
 }
 
+// NewClient returns a client that keeps no cookies and follows no redirects.
 func NewClient(t testing.TB, url string) *Client {
 	transport := &http.Transport{MaxIdleConnsPerHost: 64}
 	t.Cleanup(transport.CloseIdleConnections)
@@ -26,6 +29,7 @@ func NewClient(t testing.TB, url string) *Client {
 // Obj is a JSON object to send.
 type Obj = map[string]any
 
+// Response is a whole reply, with assertions that can be chained.
 type Response struct {
 	t       testing.TB
 	Request string
@@ -35,8 +39,8 @@ type Response struct {
 }
 
 // Try sends a request to a path or a whole URL. A string body goes as it is,
-// any other as JSON. Headers are pairs of a name and a value. It is safe off
-// the test's goroutine.
+// any other as JSON. Headers are pairs of a name and a value. The reply must
+// agree with the OpenAPI document. It is safe off the test's goroutine.
 func (c *Client) Try(method, path, token string, body any, headers ...string) (Response, error) {
 	text, raw := body.(string)
 	if !raw && body != nil {
@@ -67,11 +71,18 @@ func (c *Client) Try(method, path, token string, body any, headers ...string) (R
 	}
 	defer res.Body.Close()
 	data, err := io.ReadAll(res.Body)
+	if err == nil {
+		requireDescribed(c.T, method, req.URL.EscapedPath(), res.StatusCode, res.Header.Get("Content-Type"), string(data))
+	}
 	return Response{t: c.T, Request: method + " " + path, Status: res.StatusCode, Header: res.Header, Body: string(data)}, err
 }
 
+// Do is Try for a request that must be answered.
 func (c *Client) Do(method, path, token string, body any, headers ...string) Response {
 	c.T.Helper()
+	if c.Send != nil {
+		return c.Send(method, path, token, body, headers...)
+	}
 	r, err := c.Try(method, path, token, body, headers...)
 	if err != nil {
 		c.T.Fatal(err)
@@ -79,11 +90,13 @@ func (c *Client) Do(method, path, token string, body any, headers ...string) Res
 	return r
 }
 
+// Get is Do with GET.
 func (c *Client) Get(path, token string, headers ...string) Response {
 	c.T.Helper()
 	return c.Do(http.MethodGet, path, token, nil, headers...)
 }
 
+// Post is Do with POST.
 func (c *Client) Post(path, token string, body any, headers ...string) Response {
 	c.T.Helper()
 	return c.Do(http.MethodPost, path, token, body, headers...)
@@ -103,11 +116,13 @@ func (r Response) Is(status int, texts ...string) Response {
 	return r
 }
 
+// OK requires status 200, and texts that the body must have.
 func (r Response) OK(texts ...string) Response {
 	r.t.Helper()
 	return r.Is(http.StatusOK, texts...)
 }
 
+// Lacks requires that the body has none of the texts.
 func (r Response) Lacks(texts ...string) Response {
 	r.t.Helper()
 	for _, text := range texts {

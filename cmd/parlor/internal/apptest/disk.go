@@ -51,6 +51,7 @@ func (s *Server) RequireErasure(erase func(), texts ...string) {
 	Eventually(s.T, "the disk to lose "+strings.Join(texts, ", "), func() bool { return len(TextsOnDisk(s.T, s.Options.Data, texts...)) == 0 })
 }
 
+// CopyFolder returns a temporary copy of a folder.
 func CopyFolder(t testing.TB, from string) string {
 	t.Helper()
 	dir := t.TempDir()

@@ -1,15 +1,54 @@
 package apptest
 
-import "time"
+import (
+	"time"
+
+	"parlor/domain/ducks"
+)
+
+const ducksPrizeLink = "https://example.com/secret-prize"
+
+// Ducks puts out the last living seat in each round, so the first seat wins.
+var Ducks = Driver{
+	Game:    ducks.Kind.Name,
+	Players: 3,
+	Create: CreateMatch(Obj{
+		"name": "Friday draw", "resultSeconds": 0,
+		"prizes": Obj{"1": Obj{"name": "Laptop", "link": ducksPrizeLink}},
+	}),
+	Seat:    JoinMatch,
+	Start:   StartMatch,
+	Moves:   ducksMoves,
+	Secrets: func(*Table) []Secret { return []Secret{{Text: ducksPrizeLink}, {Text: "drawSeed"}} },
+}
+
+func ducksMoves(t *Table) (moves []Move) {
+	t.T.Helper()
+	for _, seat := range t.Seats {
+		v := Decode[ducks.View](t.Get(t.ViewPath, seat.Token))
+		if v.Phase != ducks.PhaseChoosing {
+			return nil
+		}
+		if v.You.Status != ducks.Alive {
+			continue
+		}
+		choice := "paper"
+		if len(moves) == v.Alive-1 {
+			choice = "rock"
+		}
+		moves = append(moves, ducksChoice(t.Match, seat, v.Round, choice))
+	}
+	return moves
+}
+
+func ducksChoice(m Match, by Seat, round int, choice string) Move {
+	return Move{Path: m.API("/choice"), By: by, Body: Obj{"round": round, "choice": choice}}
+}
 
 // PlayDuel plays a match of two to its end.
 func (c *Client) PlayDuel(name string) Match {
 	c.T.Helper()
-	m := c.NewMatch(Obj{"name": name})
-	seats := c.Join(m, "Ada", "Bo")
-	c.Post(m.API("/start"), m.Token, nil).OK()
-	c.PlayRound(m, 1, seats, "paper", "rock")
-	return m
+	return Ducks.Open(c, Obj{"name": name}, "Ada", "Bo").Start().PlayToEnd().Match
 }
 
 // PlayRound has each seat make the choice at its index; "" makes none.
@@ -17,7 +56,7 @@ func (c *Client) PlayRound(m Match, round int, seats []Seat, choices ...string) 
 	c.T.Helper()
 	for i, choice := range choices {
 		if choice != "" {
-			c.Post(m.API("/choice"), seats[i].Token, Obj{"round": round, "choice": choice}).OK()
+			c.Play(ducksChoice(m, seats[i], round, choice))
 		}
 	}
 }

@@ -75,14 +75,14 @@ func RunBinary(t testing.TB, args ...string) (status int, output string) {
 // Process is `parlor serve` as a program of its own, on the system's clock.
 type Process struct {
 	*Client
-	// Addr, data, args and env may be changed while it is not running.
+	// Addr, Data, args and Env may be changed while it is not running.
 	Addr, Data string
 	args, Env  []string
 	// Folder is where it runs, if not here.
 	Folder string
 	// Edge makes it `parlor edge`, which has no data.
 	Edge bool
-	// Out is what the latest start printed, and logs what every start logged.
+	// Out is what the latest start printed, and Logs what every start logged.
 	Out, Logs *Buffer
 	Cmd       *exec.Cmd
 	exited    chan struct{}
@@ -155,6 +155,7 @@ func (p *Process) TryStart() error {
 	return errors.New("parlor neither greeted nor exited")
 }
 
+// Start requires that the server starts.
 func (p *Process) Start() {
 	p.T.Helper()
 	if err := p.TryStart(); err != nil {
@@ -162,6 +163,7 @@ func (p *Process) Start() {
 	}
 }
 
+// Signal sends a signal to the running server.
 func (p *Process) Signal(signal os.Signal) {
 	p.T.Helper()
 	if err := p.Cmd.Process.Signal(signal); err != nil {
@@ -200,12 +202,14 @@ func (p *Process) Stop() {
 	}
 }
 
+// Restart stops the server cleanly and starts it again.
 func (p *Process) Restart() {
 	p.T.Helper()
 	p.Stop()
 	p.Start()
 }
 
+// VerifyBinary requires that parlor verify passes, and returns what it wrote.
 func VerifyBinary(t *testing.T, dir string) string {
 	t.Helper()
 	status, output := RunBinary(t, "verify", "--data", dir)

@@ -7,6 +7,7 @@ import (
 	"time"
 )
 
+// ReplayLine is one event of a history.
 type ReplayLine struct {
 	Version  int
 	Type     string
@@ -15,6 +16,7 @@ type ReplayLine struct {
 	Sentence string
 }
 
+// ReplayLines reads a history, and requires that each line is complete.
 func (c *Client) ReplayLines(path, token string) []ReplayLine {
 	c.T.Helper()
 	var lines []ReplayLine

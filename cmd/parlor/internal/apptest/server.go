@@ -14,6 +14,7 @@ import (
 	"parlor/eventstore/engine"
 )
 
+// AdminToken is the operator's token on every test server.
 const AdminToken = "the-operators-token-in-tests"
 
 // Clock stands still until it is moved.
@@ -22,12 +23,14 @@ type Clock struct {
 	now time.Time
 }
 
+// Now returns the clock's time.
 func (c *Clock) Now() time.Time {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	return c.now
 }
 
+// Add moves the clock. Server.Advance also waits for what becomes due.
 func (c *Clock) Add(d time.Duration) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -43,6 +46,7 @@ type Server struct {
 	Logs    *Buffer
 }
 
+// NewServer starts a server, which stops with the test.
 func NewServer(t testing.TB, changes ...func(*app.Options)) *Server {
 	t.Helper()
 	s := &Server{Clock: &Clock{now: time.Date(2027, 1, 8, 12, 0, 0, 0, time.UTC)}, Logs: &Buffer{}}
@@ -72,6 +76,7 @@ func (s *Server) Start() {
 	_, s.Options.Addr, _ = strings.Cut(a.URL, "://")
 }
 
+// Stop requires that the server stops cleanly.
 func (s *Server) Stop() {
 	s.T.Helper()
 	s.HTTP.CloseIdleConnections()
@@ -80,6 +85,7 @@ func (s *Server) Stop() {
 	}
 }
 
+// Restart stops the server and starts it again.
 func (s *Server) Restart() {
 	s.T.Helper()
 	s.Stop()
@@ -95,6 +101,7 @@ func (s *Server) Advance(d time.Duration) {
 	}
 }
 
+// TrustLoopback is the option that makes the test a trusted proxy.
 func TrustLoopback(o *app.Options) {
 	o.TrustedProxies = []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")}
 }
@@ -110,6 +117,7 @@ func NewDemoServer(t *testing.T, days, players int) *Server {
 	return s
 }
 
+// WaitForStats returns once the statistics have taken in the whole log.
 func (s *Server) WaitForStats() {
 	s.T.Helper()
 	if err := s.App.Stats.Wait(s.T.Context()); err != nil {

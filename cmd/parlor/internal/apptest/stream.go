@@ -11,13 +11,16 @@ import (
 // Frame is one event of a stream.
 type Frame struct{ ID, Data string }
 
-// Stream is an open stream. It ends with the test, or after patience.
+// Stream is an open stream. It ends with the test, or after three times Patience.
 type Stream struct {
 	T     testing.TB
 	Lines *bufio.Reader
 	Close func()
+	// poll is the route whose schema describes the frames.
+	poll string
 }
 
+// Stream opens a stream of Server-Sent Events.
 func (c *Client) Stream(path string, headers ...string) *Stream {
 	c.T.Helper()
 	ctx, cancel := context.WithTimeout(context.Background(), 3*Patience)
@@ -33,13 +36,13 @@ func (c *Client) Stream(path string, headers ...string) *Stream {
 	if res.StatusCode != http.StatusOK || res.Header.Get("Content-Type") != "text/event-stream" || res.Header.Get("X-Accel-Buffering") != "no" {
 		c.T.Fatalf("GET %s: status %d, headers %v", path, res.StatusCode, res.Header)
 	}
-	return &Stream{T: c.T, Lines: bufio.NewReader(res.Body), Close: cancel}
+	return &Stream{T: c.T, Lines: bufio.NewReader(res.Body), Close: cancel, poll: strings.TrimSuffix(req.URL.Path, "/stream") + "/poll"}
 }
 
-// Next is safe off the test's goroutine.
-func (f *Stream) Next() (fr Frame, err error) {
+// Next reads a frame without checking it. It is safe off the test's goroutine.
+func (s *Stream) Next() (fr Frame, err error) {
 	for {
-		line, err := f.Lines.ReadString('\n')
+		line, err := s.Lines.ReadString('\n')
 		if err != nil || line == "\n" {
 			return fr, err
 		}
@@ -53,12 +56,15 @@ func (f *Stream) Next() (fr Frame, err error) {
 }
 
 // Until returns the first frame that has a text; with "" the very next.
-func (f *Stream) Until(text string) Frame {
-	f.T.Helper()
+func (s *Stream) Until(text string) Frame {
+	s.T.Helper()
 	for {
-		fr, err := f.Next()
+		fr, err := s.Next()
 		if err != nil {
-			f.T.Fatalf("the stream ended before a frame with %q: %v", text, err)
+			s.T.Fatalf("the stream ended before a frame with %q: %v", text, err)
+		}
+		if fr.Data != "" {
+			requireDescribed(s.T, http.MethodGet, s.poll, http.StatusOK, "application/json", fr.Data)
 		}
 		if strings.Contains(fr.Data, text) {
 			return fr

@@ -9,6 +9,7 @@ import (
 	"parlor/cmd/parlor/internal/apptest"
 )
 
+// AtStep waits until a replay shows an event.
 func (b *Tab) AtStep(line apptest.ReplayLine) *Tab {
 	b.t.Helper()
 	return b.Wait(fmt.Sprintf(`[["step", "Step %d of"], ["sentence", %s], ["event", %q], ["screen", ""]].every(

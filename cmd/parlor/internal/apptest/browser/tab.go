@@ -73,12 +73,14 @@ func call(b *Tab, action func(context.Context) error) {
 	}
 }
 
+// Run performs the driver's own actions.
 func (b *Tab) Run(steps ...chromedp.Action[chromedp.Void]) *Tab {
 	b.t.Helper()
 	call(b, func(ctx context.Context) error { return chromedp.Do(ctx, steps...) })
 	return b
 }
 
+// Size sets the size of the window.
 func (b *Tab) Size(width, height int64) *Tab {
 	b.t.Helper()
 	return b.Run(chromedp.EmulateViewport(width, height))
@@ -96,6 +98,7 @@ func (b *Tab) theme(scheme string) *Tab {
 	return b
 }
 
+// BeforeEachPage runs a script before those of each later page.
 func (b *Tab) BeforeEachPage(script string) *Tab {
 	b.t.Helper()
 	call(b, func(ctx context.Context) error {
@@ -105,16 +108,19 @@ func (b *Tab) BeforeEachPage(script string) *Tab {
 	return b
 }
 
+// Open goes to a URL.
 func (b *Tab) Open(url string) *Tab {
 	b.t.Helper()
 	return b.Run(chromedp.Navigate(url))
 }
 
+// Reload loads the page again.
 func (b *Tab) Reload() *Tab {
 	b.t.Helper()
 	return b.Run(chromedp.Reload())
 }
 
+// Quoted writes a text as a JavaScript string.
 func Quoted(text string) string {
 	data, _ := json.Marshal(text)
 	return string(data)
@@ -161,6 +167,7 @@ func (b *Tab) See(selector, text string) *Tab {
 	return b.Wait("[...document.querySelectorAll(" + Quoted(selector) + ")].some(e => e.checkVisibility() && e.innerText.includes(" + Quoted(text) + "))")
 }
 
+// Text waits for a visible element, and returns its text.
 func (b *Tab) Text(selector string) string {
 	b.t.Helper()
 	return b.Wait(Shown(selector)).Eval(Shown(selector) + ".innerText")

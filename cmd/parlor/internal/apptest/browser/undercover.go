@@ -11,6 +11,7 @@ func (b *Tab) PeekAtWord() string {
 	return word
 }
 
+// VoteFor casts a vote against the player with this id.
 func (b *Tab) VoteFor(player string) *Tab {
 	b.t.Helper()
 	return b.Click("#choice-" + player + " label").Click(".uc-cast").Wait(`!document.querySelector(".uc-cast")`)

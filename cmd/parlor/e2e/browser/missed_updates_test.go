@@ -33,7 +33,7 @@ func TestARemovalIsNoticedAmongJoins(t *testing.T) {
 	s := apptest.NewServer(t)
 	m := s.NewMatch(obj{"name": "Draw"})
 	ada := browser.NewPhone(t).JoinAs(m.JoinAll, "Ada")
-	wake := ada.Sleep()
+	wake := ada.IgnoreUpdates()
 	s.Post(m.API("/remove"), m.Token, obj{"playerId": ada.Eval("JSON.parse(game.dataset.state).view.you.playerId")}).OK()
 	s.Join(m, "Bob", "Cy")
 	ada.Wait("window.missed?.players === 2")
@@ -44,7 +44,7 @@ func TestARemovalIsNoticedAmongJoins(t *testing.T) {
 func TestARematchDoesNotCarryAWinnerAwayFromThePrize(t *testing.T) {
 	t.Parallel()
 	s, _, m, ada, others := proxiedMatch(t, obj{"roundSeconds": 60, "prizes": obj{"1": obj{"name": "Laptop"}}}, nil)
-	wake := ada.Choose("paper").See("#move", "confirmed").Sleep()
+	wake := ada.Choose("paper").See("#move", "confirmed").IgnoreUpdates()
 	s.PlayRound(m, 1, others, "rock", "rock")
 	s.Post(m.API("/rematch"), m.Token, nil).OK()
 	ada.Wait("window.missed?.next")
@@ -52,7 +52,7 @@ func TestARematchDoesNotCarryAWinnerAwayFromThePrize(t *testing.T) {
 	ada.See("#prize-name", "Laptop").Click("#claim").See("#claimed", "Show this code").Click("#next").See("#headline", "You’re in")
 }
 
-func TestAHallAsksOnlyForItsRanks(t *testing.T) {
+func TestAPageAsksForItsPrivateViewOnlyToLearnItsRank(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)
 	proxy := newBadProxy(t, s)

@@ -12,7 +12,7 @@ import (
 	"parlor/cmd/parlor/internal/apptest"
 )
 
-// It does not run in parallel, because it weighs the whole process.
+// It does not run in parallel, because it measures the whole process.
 func TestFinishedMatchesLeaveNothingBehind(t *testing.T) {
 	const hosts, warmUp, matches = 20, 200, 1000
 	s := apptest.NewServer(t)
@@ -23,7 +23,12 @@ func TestFinishedMatchesLeaveNothingBehind(t *testing.T) {
 				t.Run("host", func(t *testing.T) {
 					c := apptest.NewClient(t, s.URL)
 					for i := range count / hosts {
-						playWatched(c, i%10 == 0)
+						game := apptest.Ducks
+						game.Players = 2
+						if i%10 == 0 {
+							game = apptest.Undercover
+						}
+						playWatched(c, game)
 					}
 				})
 			})
@@ -31,32 +36,32 @@ func TestFinishedMatchesLeaveNothingBehind(t *testing.T) {
 		playing.Wait()
 		s.WaitForStats()
 		s.Advance(time.Hour)
-		apptest.Eventually(t, "the streams to be let go", func() bool { return s.App.Hub.Streams() == 0 && s.App.Listener.Counts().Open == 0 })
+		apptest.Eventually(t, "the streams to be closed", func() bool { return s.App.Hub.Streams() == 0 && s.App.Listener.Counts().Open == 0 })
 		time.Sleep(1100 * time.Millisecond) // The engine tidies once a second.
 	}
-	weigh := func() (goroutines int, heap int64) {
+	measure := func() (goroutines int, heap int64) {
 		var memory runtime.MemStats
 		runtime.GC()
 		runtime.GC() // Pools are emptied in two steps.
 		runtime.ReadMemStats(&memory)
 		return runtime.NumGoroutine(), int64(memory.HeapAlloc)
 	}
-	// The runtime never frees a goroutine's record, so it gets its most beforehand.
-	var spare, gate sync.WaitGroup
+	// The runtime never frees a goroutine's record, so all that it will need are made beforehand.
+	var idle, gate sync.WaitGroup
 	gate.Add(1)
 	for range 10 * matches {
-		spare.Go(gate.Wait)
+		idle.Go(gate.Wait)
 	}
 	gate.Done()
-	spare.Wait()
+	idle.Wait()
 	play(warmUp)
-	goroutines, heap := weigh()
+	goroutines, heap := measure()
 	play(matches)
 
 	// The smallest match takes several kilobytes while it is in memory.
 	const slack = matches * 300
 	for deadline := time.Now().Add(apptest.Patience / 3); ; time.Sleep(200 * time.Millisecond) {
-		goroutinesNow, heapNow := weigh()
+		goroutinesNow, heapNow := measure()
 		report := fmt.Sprintf("%d matches took goroutines from %d to %d, and the heap from %d to %d KiB", matches, goroutines, goroutinesNow, heap>>10, heapNow>>10)
 		if goroutinesNow <= goroutines && heapNow <= heap+slack {
 			t.Log(report)
@@ -70,20 +75,11 @@ func TestFinishedMatchesLeaveNothingBehind(t *testing.T) {
 	}
 }
 
-// playWatched plays a short match of either game, while a stream follows it to the end.
-func playWatched(c *apptest.Client, undercover bool) {
-	var live *apptest.Stream
-	if undercover {
-		r := c.NewUndercover(3, nil)
-		live = c.Stream(r.API("/stream"))
-		r.AsHost("/start", nil).VoteOut(r.View("").Order[0])
-	} else {
-		m := c.NewMatch(obj{"name": "Quick"})
-		live = c.Stream(m.API("/stream"))
-		seats := c.Join(m, "Ada", "Bo")
-		c.Post(m.API("/start"), m.Token, nil).OK()
-		c.PlayRound(m, 1, seats, "paper", "rock")
-	}
+// playWatched plays a short match, while a stream follows it to the end.
+func playWatched(c *apptest.Client, game apptest.Driver) {
+	t := game.Open(c, nil)
+	live := c.Stream(t.API("/stream"))
+	t.Start().PlayToEnd()
 	live.Until(`"phase":"finished"`)
 	live.Close()
 }
