@@ -1,6 +1,7 @@
 package lobby
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 
@@ -15,10 +16,9 @@ import (
 func (s *Lobby) eraseRoutes() { s.Echo.POST(MatchPath+"/erase", s.erase) }
 
 type eraseBody struct {
-	// PlayerID is a pointer, so that an id which a script left empty does not
-	// pass for the wish to erase everything.
-	PlayerID *string `json:"playerId"`
-	Room     bool    `json:"room"`
+	// An id that is null or empty must not pass for the wish to erase everything.
+	PlayerID optional[string] `json:"playerId"`
+	Room     bool             `json:"room"`
 }
 
 type eraseReply struct {
@@ -28,20 +28,23 @@ type eraseReply struct {
 
 // erase wipes a match's texts, a whole room's, or one person's throughout the room.
 func (s *Lobby) erase(c echo.Context) error {
-	body, _, err := web.ReadJSON[eraseBody](c)
-	if err != nil {
+	body, raw, err := web.ReadJSON[eraseBody](c)
+	if err = cmp.Or(err, body.PlayerID.notNull("playerId")); err != nil {
 		return err
+	}
+	if string(web.TrimBody(raw)) == "null" {
+		return domain.Refuse(domain.Invalid, "the body must be a JSON object")
 	}
 	ctx, viewer := context.WithoutCancel(web.Context(c)), s.Viewer(c) // Half a room must not be left undone.
 	var cmd match.Erase
 	err = s.ReadMatch(ctx, Ref(c), viewer, func(v Visit) (err error) {
-		if _, err = v.Game.Base().AsHost(viewer); err == nil && body.PlayerID != nil {
-			cmd, err = v.Game.Base().Erasure(*body.PlayerID)
+		if _, err = v.Game.Base().AsHost(viewer); err == nil && body.PlayerID.given {
+			cmd, err = v.Game.Base().Erasure(body.PlayerID.value)
 		}
 		return err
 	})
 	ids := []string{c.Param("id")}
-	if err == nil && (body.Room || body.PlayerID != nil) {
+	if err == nil && (body.Room || body.PlayerID.given) {
 		// The newest comes first, so a room that is still playing is refused whole.
 		ids, err = s.roomMatches(ctx, c.Param("id"))
 	}

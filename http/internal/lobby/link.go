@@ -1,6 +1,7 @@
 package lobby
 
 import (
+	"cmp"
 	"net/http"
 	"strconv"
 	"strings"
@@ -52,16 +53,16 @@ func linkReplies(base, room string, views []match.LinkView) linksReply {
 }
 
 type newLinksBody struct {
-	Count      *int     `json:"count"`
-	Uses       *int     `json:"uses"`
-	Reference  *string  `json:"reference"`
-	References []string `json:"references"`
+	Count      *int               `json:"count"`
+	Uses       *int               `json:"uses"`
+	Reference  optional[string]   `json:"reference"`
+	References optional[[]string] `json:"references"`
 }
 
 func (b newLinksBody) command() (match.MakeLinks, error) {
-	cmd := match.MakeLinks{Count: 1, Uses: 1, References: b.References}
-	if b.Reference != nil {
-		cmd.References = append(cmd.References, *b.Reference)
+	cmd := match.MakeLinks{Count: 1, Uses: 1, References: b.References.value}
+	if b.Reference.given && !b.Reference.null {
+		cmd.References = append(cmd.References, b.Reference.value)
 	}
 	if b.Uses != nil {
 		cmd.Uses = *b.Uses
@@ -69,11 +70,15 @@ func (b newLinksBody) command() (match.MakeLinks, error) {
 	if b.Count != nil {
 		cmd.Count = *b.Count
 	}
-	if b.References != nil && len(cmd.References) == 0 {
+	if b.References.value != nil && len(cmd.References) == 0 {
 		return cmd, domain.BadField("references", "is empty")
 	}
 	if b.Count != nil && len(cmd.References) > 0 && cmd.Count != len(cmd.References) {
 		return cmd, domain.BadField("count", "is %d, but there are %d references", cmd.Count, len(cmd.References))
+	}
+	if b.Count == nil && len(cmd.References) == 0 {
+		// A ticket that nobody can ask for again is not what a null reference was meant to make.
+		return cmd, cmp.Or(b.Reference.notNull("reference"), b.References.notNull("references"))
 	}
 	return cmd, nil
 }

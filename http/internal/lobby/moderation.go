@@ -1,6 +1,7 @@
 package lobby
 
 import (
+	"cmp"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
@@ -23,13 +24,6 @@ func (s *Lobby) moderationRoutes() {
 		LinkID   string `json:"linkId"`
 		Bots     bool   `json:"bots"`
 	}
-	type lockBody struct {
-		Locked *bool `json:"locked"`
-	}
-	type namesBody struct {
-		Generated bool     `json:"generatedNames"`
-		DenyList  []string `json:"denyList"`
-	}
 	type botsBody struct {
 		Count *int `json:"count"`
 	}
@@ -38,12 +32,8 @@ func (s *Lobby) moderationRoutes() {
 	s.Echo.POST(MatchPath+"/remove", Command(s, func(b removeBody) domain.Command {
 		return match.Remove{Player: b.PlayerID, Link: b.LinkID, Bots: b.Bots}
 	}))
-	s.Echo.POST(MatchPath+"/lock", Command(s, func(b lockBody) domain.Command {
-		return match.Lock{Locked: b.Locked == nil || *b.Locked}
-	}))
-	s.Echo.POST(MatchPath+"/names", Command(s, func(b namesBody) domain.Command {
-		return match.RuleNames{Generated: b.Generated, DenyList: b.DenyList}
-	}))
+	s.Echo.POST(MatchPath+"/lock", s.lock)
+	s.Echo.POST(MatchPath+"/names", s.ruleNames)
 	s.Echo.POST(MatchPath+"/bots", Command(s, func(b botsBody) domain.Command {
 		if b.Count == nil {
 			return match.FillWithBots{Count: rehearsalBots}
@@ -92,4 +82,25 @@ func (s *Lobby) rename(c echo.Context) error {
 		result.Err = s.doInRoom(c, cmd)
 	}
 	return web.SendResult(c, result)
+}
+
+func (s *Lobby) lock(c echo.Context) error {
+	body, _, err := web.ReadJSON[struct {
+		Locked optional[bool] `json:"locked"`
+	}](c)
+	if err = cmp.Or(err, body.Locked.notNull("locked")); err != nil {
+		return err
+	}
+	return web.SendResult(c, s.Do(c, match.Lock{Locked: !body.Locked.given || body.Locked.value}))
+}
+
+func (s *Lobby) ruleNames(c echo.Context) error {
+	body, _, err := web.ReadJSON[struct {
+		Generated bool               `json:"generatedNames"`
+		DenyList  optional[[]string] `json:"denyList"`
+	}](c)
+	if err = cmp.Or(err, body.DenyList.notNull("denyList")); err != nil {
+		return err
+	}
+	return web.SendResult(c, s.Do(c, match.RuleNames{Generated: body.Generated, DenyList: body.DenyList.value}))
 }

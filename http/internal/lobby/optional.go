@@ -1,0 +1,28 @@
+package lobby
+
+import (
+	"encoding/json"
+
+	"parlor/domain"
+)
+
+// optional is a field whose absence asks for something broad. It tells that
+// absence from null, which is what a script sends for a value that it failed to find.
+type optional[T any] struct {
+	value       T
+	given, null bool
+}
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (o *optional[T]) UnmarshalJSON(data []byte) error {
+	o.given, o.null = true, o.null || string(data) == "null"
+	return json.Unmarshal(data, &o.value)
+}
+
+// notNull refuses a field that was sent as null.
+func (o *optional[T]) notNull(field string) error {
+	if o.null {
+		return domain.BadField(field, "is null; give it a value, or leave it out")
+	}
+	return nil
+}
