@@ -5,7 +5,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/cases"
 	"golang.org/x/text/unicode/norm"
 )
 
@@ -66,23 +65,6 @@ func CleanText(field, text string, maxLength int) (string, error) {
 
 var lineBreaks = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u2028", "\n", "\u2029", "\n", "\t", " ")
 
-// Fold returns the form in which two texts are equal if they differ only in
-// letter case, Unicode form or invisible characters.
-func Fold(text string) string {
-	// A host's search folds every name of a match while its moves wait, so ASCII skips the
-	// Unicode tables: see BenchmarkFold.
-	if !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII }) {
-		return strings.ToLower(text)
-	}
-	text = strings.Map(func(r rune) rune {
-		if ignorable(r) {
-			return -1
-		}
-		return r
-	}, text)
-	return norm.NFKC.String(cases.Fold().String(norm.NFKC.String(text)))
-}
-
 // farTooLong reports a text far too long to be worth tidying. Games tidy texts
 // while they decide, and every other game's moves wait meanwhile.
 func farTooLong(text string, maxLength int) bool {
@@ -115,7 +97,9 @@ func ignorable(r rune) bool {
 	return r >= utf8.RuneSelf && unicode.In(r, unicode.Cf, unicode.Variation_Selector, unicode.Other_Default_Ignorable_Code_Point)
 }
 
+// blankBraille is a symbol to Unicode, and a space to the eye.
+const blankBraille = '\u2800'
+
 func visible(r rune) bool {
-	const blankBraille = '\u2800'
 	return !unicode.IsSpace(r) && !ignorable(r) && !unicode.IsMark(r) && r != blankBraille
 }
