@@ -91,6 +91,7 @@ type Match struct {
 	erased      bool
 	locked      bool
 	bots        int
+	changes     SeatChanges
 	wantedStart time.Time // when the host or the schedule wants to start
 	readyAt     time.Time // when there were first enough players
 
@@ -155,8 +156,10 @@ func (m *Match) Apply(event domain.Event, at time.Time) {
 		m.addSeat(e, at)
 	case *SeatMoved:
 		m.setKeys(m.seatByID[e.Player], e.Key, e.RecoveryKey)
+		m.MarkSeat(m.seatByID[e.Player])
 	case *PlayerRenamed:
 		m.setName(m.seatByID[e.Player], e.Naming)
+		m.MarkSeat(m.seatByID[e.Player])
 	case *PlayersRemoved:
 		for _, id := range e.Players {
 			m.removeSeat(m.seatByID[id])
@@ -182,6 +185,7 @@ func (m *Match) Apply(event domain.Event, at time.Time) {
 		m.end(Cancelled, at)
 	case *RematchMade:
 		m.next = e.Next
+		m.markAllSeats()
 	case *TextsErased:
 		m.erase(e)
 	case domain.Vaulted:
@@ -231,6 +235,8 @@ func (m *Match) removeSeat(s *Seat) {
 	m.Players--
 	if s.Bot {
 		m.bots--
+	} else {
+		m.MarkSeat(s)
 	}
 }
 
@@ -251,6 +257,7 @@ func (m *Match) erase(e *TextsErased) {
 	if e.Player != "" {
 		if seat := m.seatByID[e.Player]; seat != nil {
 			m.eraseSeat(seat)
+			m.MarkSeat(seat)
 		}
 		if e.Ticket != "" {
 			m.eraseLink(m.linkByID[e.Ticket])
@@ -258,6 +265,7 @@ func (m *Match) erase(e *TextsErased) {
 		return
 	}
 	m.erased = true
+	m.markAllSeats()
 	m.created.Name, m.created.Intro, m.created.ScreenSecret = "", "", ""
 	m.names.setRules(&NamesRuled{Generated: m.names.generated})
 	for _, s := range m.Seats {

@@ -32,12 +32,14 @@ type Header struct {
 	RemainingMs int64 `json:"remainingMs"`
 	// Intro, StartingTime and NeedsPlayers are sent in the lobby only, to keep
 	// the frames of a running match small.
-	Intro        string    `json:"intro,omitempty"`
-	StartingTime time.Time `json:"startingTime,omitzero"`
-	NeedsPlayers int       `json:"needsPlayers,omitempty"`
-	Locked       bool      `json:"locked,omitempty"`
-	Reason       Reason    `json:"reason,omitempty"`
-	Next         string    `json:"next,omitempty"`
+	Intro        string      `json:"intro,omitempty"`
+	StartingTime time.Time   `json:"startingTime,omitzero"`
+	NeedsPlayers int         `json:"needsPlayers,omitempty"`
+	Locked       bool        `json:"locked,omitempty"`
+	Reason       Reason      `json:"reason,omitempty"`
+	Next         string      `json:"next,omitempty"`
+	Previous     string      `json:"previous,omitempty"`
+	SeatChanges  SeatChanges `json:"seatChanges,omitzero"`
 	// Host is for the host and the admin.
 	Host *HostView `json:"host,omitempty"`
 	// Code is the join code, for them and for the projector.
@@ -88,7 +90,7 @@ func (m *Match) Title() string {
 func (m *Match) Header(who Who, playing Phase, deadline, now time.Time) Header {
 	h := Header{
 		ID: m.ID, Game: m.rules.Game, Name: m.Title(), Version: m.Version, Players: m.Players, Bots: m.bots,
-		Locked: m.locked, Reason: m.reason, Next: m.next,
+		Locked: m.locked, Reason: m.reason, Next: m.next, Previous: m.Previous(), SeatChanges: m.changes,
 	}
 	switch {
 	case m.ending != "":

@@ -204,6 +204,13 @@ components:
         locked: {type: boolean}
         reason: {enum: [asked, abandoned, nobody left], description: Why it was cancelled}
         next: {type: string, description: The id of the rematch}
+        previous: {type: string, description: The id of the match that this is a rematch of}
+        seatChanges:
+          type: object
+          description: Counts renames, removals and other changes to single seats. When it grows, a player's own view may be out of date.
+          properties:
+            count: {type: integer}
+            latest: {type: string, description: "The seats of the latest changes, newest first, numbered from 0 in order of joining"}
         code: {type: string, description: For the host and the projector}
         host:
           type: object

@@ -50,6 +50,13 @@ func answerSeat(token string) func(domain.Game, []domain.Event) []byte {
 	}
 }
 
+type playPage struct {
+	Body templates.Part
+	Seat *match.Seat
+	// Changes counts the changes of seats that the page already shows.
+	Changes int
+}
+
 // showPlay is the game page. Without a seat it is a spectator's.
 func (s *Lobby) showPlay(c echo.Context) error {
 	var page templates.Page
@@ -58,7 +65,12 @@ func (s *Lobby) showPlay(c echo.Context) error {
 			v.Recovery = recoveryCode(token)
 		}
 		page = v.goLive(v.pages.Play(v))
-		page.Title = v.View.Head().Name
+		data := playPage{Body: page.Body, Changes: v.View.Head().SeatChanges.Count}
+		if seat := v.Who().Seat; seat != nil {
+			data.Seat = new(*seat) // The page is rendered after the match is unlocked.
+		}
+		page.Title, page.Body = v.View.Head().Name, templates.Part{Name: "play", Data: data}
+		page.Scripts = append(page.Scripts, "lobby/seat.js")
 		return nil
 	})
 	if err != nil {

@@ -1,0 +1,34 @@
+// Tells a play page that its own seat has changed: its name or prize, a removal or
+// a return, a move to another browser, an erasure, or the next game.
+//
+// It sends the document "seat:changed", and the page then asks the server for its
+// own view. A seat that the public view lists (seatChanges) hears at once. When the
+// list cannot say, every seat hears, at a random moment, so that a hall does not ask
+// in one instant. The event may therefore come although nothing has changed.
+
+/** @typedef {{phase: string, players: number, seatChanges?: {count: number, latest?: string}}} View */
+
+const SPREAD_MS_PER_PLAYER = 2;
+
+const seat = () => document.getElementById("seat")?.dataset;
+let known = Number(seat()?.changes);
+let timer = 0;
+
+function announce() {
+  clearTimeout(timer);
+  timer = 0;
+  document.dispatchEvent(new Event("seat:changed"));
+}
+
+document.addEventListener("live:view", (event) => {
+  const { players, seatChanges } = /** @type {CustomEvent<View>} */ (event).detail;
+  const index = seat()?.index;
+  if (!index || !seatChanges || seatChanges.count <= known) return;
+  const missed = seatChanges.count - known;
+  const latest = seatChanges.latest?.split(" ") ?? [];
+  known = seatChanges.count;
+  if (latest.slice(0, missed).includes(index)) announce();
+  else if (missed > latest.length) timer ||= setTimeout(announce, Math.random() * players * SPREAD_MS_PER_PLAYER);
+});
+
+export {};
