@@ -6,10 +6,14 @@ import (
 	"fmt"
 	"io/fs"
 	"net/http"
+	"reflect"
+	"slices"
 	"sync"
 
 	"github.com/labstack/echo/v4"
 	"go.yaml.in/yaml/v3"
+
+	"parlor/domain/games"
 )
 
 // The API is described in one YAML file for each area, and served as one document.
@@ -25,7 +29,10 @@ var openAPI = sync.OnceValues(func() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	whole := tree{}
+	whole := tree{"components": tree{"schemas": tree{
+		"Game":      tree{"enum": games.Names()},
+		"MatchGame": tree{"enum": games.MatchNames()},
+	}}}
 	for _, name := range names {
 		text, err := openAPIParts.ReadFile(name)
 		if err != nil {
@@ -42,11 +49,19 @@ var openAPI = sync.OnceValues(func() ([]byte, error) {
 	return json.MarshalIndent(whole, "", " ")
 })
 
+// merge adds a file to the document. Lists under enum and anyOf are joined, so that
+// each game adds its own phases and schemas to those of a match.
 func merge(whole, part tree) error {
 	for key, value := range part {
 		existing, taken := whole[key]
 		if !taken {
 			whole[key] = value
+			continue
+		}
+		dstList, isList := existing.([]any)
+		srcList, alsoList := value.([]any)
+		if isList && alsoList && (key == "enum" || key == "anyOf") {
+			whole[key] = union(dstList, srcList)
 			continue
 		}
 		dstTree, isTree := existing.(tree)
@@ -59,6 +74,15 @@ func merge(whole, part tree) error {
 		}
 	}
 	return nil
+}
+
+func union(list, more []any) []any {
+	for _, item := range more {
+		if !slices.ContainsFunc(list, func(listed any) bool { return reflect.DeepEqual(listed, item) }) {
+			list = append(list, item)
+		}
+	}
+	return list
 }
 
 func serveOpenAPI(c echo.Context) error {

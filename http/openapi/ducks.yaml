@@ -80,6 +80,12 @@ paths:
         default: {$ref: "#/components/responses/Refused"}
 components:
   schemas:
+    NewMatch:
+      properties: {game: {default: ducks}}
+      anyOf: [{$ref: "#/components/schemas/NewDucks"}]
+    MatchView:
+      properties: {phase: {enum: [choosing, results]}}
+      anyOf: [{$ref: "#/components/schemas/DucksView"}]
     Option: {enum: [rock, paper, scissors, duck]}
     Pace:
       type: object

@@ -169,12 +169,11 @@ components:
       description: The fields below, and those of the game's own schema.
       required: [name]
       properties:
-        game: {enum: [ducks, undercover], default: ducks}
+        game: {$ref: "#/components/schemas/MatchGame"}
         name: {type: string, maxLength: 100}
         intro: {type: string, maxLength: 2000}
         startingTime: {$ref: "#/components/schemas/StartingTime"}
         timeZone: {type: string, description: An IANA name}
-      anyOf: [{$ref: "#/components/schemas/NewDucks"}, {$ref: "#/components/schemas/NewUndercover"}]
     CreatedMatch:
       type: object
       properties:
@@ -191,10 +190,10 @@ components:
       required: [id, game, name, version, phase, players, remainingMs]
       properties:
         id: {type: string}
-        game: {enum: [ducks, undercover]}
+        game: {$ref: "#/components/schemas/MatchGame"}
         name: {type: string}
         version: {type: integer}
-        phase: {enum: [lobby, choosing, results, describing, voting, paused, finished, cancelled]}
+        phase: {enum: [lobby, paused, finished, cancelled]}
         players: {type: integer}
         bots: {type: integer}
         remainingMs: {type: integer, description: The time left in this phase; 0 without a timer}
@@ -215,7 +214,6 @@ components:
         host:
           type: object
           properties: {room: {type: string}, generatedNames: {type: boolean}, denyList: {type: array, items: {type: string}}, links: {type: integer}, erased: {type: boolean}}
-      anyOf: [{$ref: "#/components/schemas/DucksView"}, {$ref: "#/components/schemas/UndercoverView"}]
     Roster:
       type: object
       properties:

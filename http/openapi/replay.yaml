@@ -7,7 +7,7 @@ paths:
       x-access: [admin]
       parameters:
         - {name: search, in: query, schema: {type: string, maxLength: 300}, description: "Part of a name, an id, a link that holds an id, or a join code"}
-        - {name: game, in: query, schema: {enum: [ducks, undercover, democracy]}}
+        - {name: game, in: query, schema: {$ref: "#/components/schemas/Game"}}
         - {name: state, in: query, schema: {enum: [open, finished, cancelled]}}
         - {name: cursor, in: query, schema: {type: string}, description: The `next` of the page before}
         - {name: limit, in: query, schema: {type: integer, default: 25, maximum: 200}}
@@ -85,7 +85,7 @@ components:
             type: object
             properties:
               id: {type: string}
-              game: {enum: [ducks, undercover, democracy]}
+              game: {$ref: "#/components/schemas/Game"}
               name: {type: string}
               state: {enum: [open, finished, cancelled]}
               openedAt: {type: string, format: date-time}

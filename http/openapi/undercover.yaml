@@ -104,6 +104,11 @@ components:
         text/csv: {schema: {type: string}}
         multipart/form-data: {schema: {type: object, properties: {file: {type: string, format: binary}}}}
   schemas:
+    NewMatch:
+      anyOf: [{$ref: "#/components/schemas/NewUndercover"}]
+    MatchView:
+      properties: {phase: {enum: [describing, voting]}}
+      anyOf: [{$ref: "#/components/schemas/UndercoverView"}]
     Turn:
       type: integer
       description: The view's turn. Where it may be left out, the current one is meant. A stale one is 409, unless the request repeats what was done in it.

@@ -5,13 +5,14 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
-	"regexp"
+	"os"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"parlor/cmd/parlor/internal/apptest"
+	"parlor/domain/games"
 )
 
 // pageAccess says who may use each route that the OpenAPI file does not describe.
@@ -30,7 +31,19 @@ var openPages = strings.Split(`GET /,POST /,GET /admin,GET /credits,GET /rules,G
 	`GET /democracy/login,POST /democracy/login,GET /democracy/signup,POST /democracy/signup,`+
 	`GET /democracy/reset,POST /democracy/reset,POST /democracy/logout`, ",")
 
-var undercoverRoute = regexp.MustCompile(`^/api/matches/.*/(clue|vote|skip|close-vote|strike|redeal|settings|deck|deck/preview)$`)
+// gameOfRoute is the game whose OpenAPI file has a route. Any game will do for a route that all share.
+func gameOfRoute(t *testing.T, path string) string {
+	for _, game := range games.MatchNames() {
+		described, err := os.ReadFile("../../../../http/openapi/" + game + ".yaml")
+		if err != nil {
+			t.Fatal(err)
+		}
+		if strings.Contains(string(described), " "+strings.Replace(path, ":id", "{id}", 1)+":") {
+			return game
+		}
+	}
+	return games.MatchNames()[0]
+}
 
 // Routes that check a secret in their body answer 401 whoever calls them.
 var checksItsBody = []string{"POST /signin", "POST /analyst/signin"}
@@ -59,11 +72,7 @@ func TestEveryRouteWithEveryKindOfToken(t *testing.T) {
 			t.Errorf("nothing says who may use %s", shape)
 			continue
 		}
-		game := "ducks"
-		if undercoverRoute.MatchString(route.Path) {
-			game = "undercover"
-		}
-		m := s.NewMatch(obj{"name": "Draw", "game": game})
+		m := s.NewMatch(obj{"name": "Draw", "game": gameOfRoute(t, route.Path)})
 		tokens["host"], tokens["player"] = m.Token, s.Join(m, "Ada")[0].Token
 		_, tokens["screen"], _ = strings.Cut(m.Screen, "token=")
 		if route.Path == "/api/newLink" {
