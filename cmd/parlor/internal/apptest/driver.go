@@ -19,6 +19,9 @@ type Driver struct {
 	Moves func(t *Table) []Move
 	// Secrets lists what a game in progress must hide, besides its tokens.
 	Secrets func(t *Table) []Secret
+	// PlayerTexts and HostTexts are what the players and the host type in a whole
+	// game, apart from their names and the match's. An erasure must remove them.
+	PlayerTexts, HostTexts []string
 }
 
 // Table is one game with its players. Match has its ID and its host's token;

@@ -16,10 +16,31 @@ var Ducks = Driver{
 		"name": "Friday draw", "resultSeconds": 0,
 		"prizes": Obj{"1": Obj{"name": "Laptop", "link": ducksPrizeLink}},
 	}),
-	Seat:    JoinMatch,
-	Start:   StartMatch,
-	Moves:   ducksMoves,
-	Secrets: func(*Table) []Secret { return []Secret{{Text: ducksPrizeLink}, {Text: "drawSeed"}} },
+	Seat:      JoinMatch,
+	Start:     StartMatch,
+	Moves:     ducksMoves,
+	Secrets:   ducksSecrets,
+	HostTexts: []string{"Laptop", ducksPrizeLink},
+}
+
+// ducksSecrets has the choices of the first round only: later ones read like those that are known.
+func ducksSecrets(t *Table) []Secret {
+	t.T.Helper()
+	secrets, choosers := []Secret{{Text: ducksPrizeLink}, {Text: "drawSeed"}}, map[string][]string{}
+	for _, seat := range t.Seats {
+		v := Decode[struct {
+			Round int
+			You   struct{ Choice string }
+		}](t.Get(t.ViewPath, seat.Token))
+		if v.Round == 1 && v.You.Choice != "" {
+			choosers[v.You.Choice] = append(choosers[v.You.Choice], seat.Token)
+			secrets = append(secrets, Secret{Text: seat.Name + " chooses " + v.You.Choice})
+		}
+	}
+	for choice, tokens := range choosers {
+		secrets = append(secrets, Secret{Text: `"choice":"` + choice, KnownTo: tokens})
+	}
+	return secrets
 }
 
 func ducksMoves(t *Table) (moves []Move) {

@@ -17,10 +17,12 @@ var Undercover = Driver{
 		"name": "Game night", "game": undercover.Kind.Name,
 		"words": Obj{"normal": "marmalade", "undercover": "chutney"},
 	}),
-	Seat:    JoinMatch,
-	Start:   StartMatch,
-	Moves:   undercoverMoves,
-	Secrets: undercoverSecrets,
+	Seat:        JoinMatch,
+	Start:       StartMatch,
+	Moves:       undercoverMoves,
+	Secrets:     undercoverSecrets,
+	PlayerTexts: []string{"hint-"},
+	HostTexts:   []string{"marmalade", "chutney"},
 }
 
 func undercoverMoves(t *Table) []Move {
@@ -49,6 +51,11 @@ func undercoverSecrets(t *Table) (secrets []Secret) {
 	}
 	for word, tokens := range holders {
 		secrets = append(secrets, Secret{Text: word, KnownTo: append(tokens, judge...)})
+	}
+	if v := r.View(""); v.Round == 1 && v.Phase == undercover.PhaseVoting {
+		for _, seat := range t.Seats {
+			secrets = append(secrets, Secret{Text: seat.Name + " votes for "})
+		}
 	}
 	return append(secrets, Secret{Text: `"role":"`, KnownTo: judge})
 }

@@ -1,0 +1,46 @@
+// Package lowball is the rules of Lowball: everyone picks a number in secret
+// and may taunt the others, and the lowest number that only one player picked wins.
+package lowball
+
+import (
+	"slices"
+
+	"parlor/domain"
+	"parlor/domain/match"
+)
+
+var rules = match.Rules{Game: "lowball", MinPlayers: 2, MaxPlayers: 30}
+
+// Kind describes the game's streams to the engine.
+var Kind = domain.Kind{
+	Name: rules.Game,
+	New: func(id string) domain.Game {
+		return &Game{Match: match.New(id, rules), picks: map[string]NumberPicked{}}
+	},
+	Events: slices.Concat(match.Events, []func() domain.Event{
+		domain.Blank[NumberPicked], domain.Blank[MatchFinished],
+	}),
+}
+
+// NumberPicked is a player's only move. The number is secret until the end.
+type NumberPicked struct {
+	Player string `json:"player"`
+	Number int    `json:"number"`
+	Taunt  string `json:"-"`
+}
+
+// MatchFinished has no winner if nobody had a number to themselves.
+type MatchFinished struct {
+	Winner string `json:"winner,omitempty"`
+}
+
+// EventType implements domain.Event.
+func (*NumberPicked) EventType() string { return "NumberPicked" }
+
+// EventType implements domain.Event.
+func (*MatchFinished) EventType() string { return "MatchFinished" }
+
+// Vault keeps the taunt out of the log, so that it can be erased with its player.
+func (e *NumberPicked) Vault() (string, map[string]*string) {
+	return match.TextsOf(e.Player), map[string]*string{"taunt": &e.Taunt}
+}

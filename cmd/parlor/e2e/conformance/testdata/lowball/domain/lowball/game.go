@@ -1,0 +1,176 @@
+package lowball
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"time"
+
+	"parlor/domain"
+	"parlor/domain/match"
+)
+
+const (
+	maxNumber      = 1_000_000
+	maxTauntLength = 80
+	pickingTime    = time.Minute
+)
+
+// Game is the state of one match.
+type Game struct {
+	match.Match
+	picks    map[string]NumberPicked // by player
+	closesAt time.Time
+	winner   string
+}
+
+var _ match.Game = (*Game)(nil)
+
+// Create opens a match.
+type Create struct {
+	domain.Is
+	match.Setup
+}
+
+// Pick is a player's move. It is final.
+type Pick struct {
+	domain.Is
+	Number int
+	Taunt  string
+}
+
+// Decide implements domain.Game.
+func (g *Game) Decide(cmd domain.Command, env domain.Env) (domain.Decision, error) {
+	switch c := cmd.(type) {
+	case Create:
+		events, err := g.Create(c.Setup, env)
+		return domain.Emit(events...), err
+	case Pick:
+		return g.pick(c, env.By)
+	case domain.Interrupted:
+		return g.Interrupt(g.Started(), env.Now), nil
+	case match.Start:
+		events, _, err := g.Start(env)
+		return domain.Emit(events...), err
+	case match.Remove:
+		events, _, err := g.Remove(c, env)
+		return domain.Emit(events...), err
+	case match.Rematch:
+		by, err := g.AsHost(env.By)
+		if err != nil {
+			return domain.Decision{}, err
+		}
+		return g.Rematch(by, false, env)
+	}
+	return g.Match.Decide(cmd, env)
+}
+
+func (g *Game) pick(c Pick, by domain.Viewer) (domain.Decision, error) {
+	seat, err := g.AsPlayer(by)
+	if err != nil {
+		return domain.Decision{}, err
+	}
+	taunt, err := domain.CleanLine("taunt", c.Taunt, maxTauntLength)
+	if err != nil {
+		return domain.Decision{}, err
+	}
+	picked := NumberPicked{Player: seat.ID, Number: c.Number, Taunt: taunt}
+	if g.picks[seat.ID] == picked {
+		return domain.Decision{}, nil // A repeat changes nothing, and succeeds.
+	}
+	return domain.Emit(&picked), g.checkPick(&picked)
+}
+
+// checkPick serves both Decide and Audit. It reads no text, since texts can be erased.
+func (g *Game) checkPick(e *NumberPicked) error {
+	if err := g.InPlay(); err != nil {
+		return err
+	}
+	if e.Number < 1 || e.Number > maxNumber {
+		return domain.BadField("number", "must be from 1 to %d", maxNumber)
+	}
+	if !g.awaits(g.Seat(e.Player)) {
+		return domain.Refuse(domain.Conflict, "you have no number left to pick in this game")
+	}
+	return nil
+}
+
+// awaits reports whether a seat has yet to pick. Bots and latecomers only watch.
+func (g *Game) awaits(seat *match.Seat) bool {
+	return seat != nil && !seat.Bot && !seat.Late && !seat.Removed && g.picks[seat.ID].Number == 0
+}
+
+// Apply implements domain.Game.
+func (g *Game) Apply(event domain.Event, at time.Time) {
+	g.Match.Apply(event, at)
+	switch e := event.(type) {
+	case *match.MatchStarted, *match.MatchResumed, *match.TimersRestarted:
+		g.closesAt = at.Add(pickingTime)
+	case *NumberPicked:
+		g.picks[e.Player] = *e
+	case *MatchFinished:
+		g.winner = e.Winner
+		g.Finish(at)
+	case *match.TextsErased:
+		// The vault is wiped for us, but this copy in memory is ours to wipe.
+		for player, pick := range g.picks {
+			if e.Player == "" || e.Player == player {
+				pick.Taunt = ""
+				g.picks[player] = pick
+			}
+		}
+	}
+}
+
+// Deadline implements domain.Game.
+func (g *Game) Deadline() time.Time {
+	switch {
+	case g.InPlay() != nil:
+		return match.Earliest(g.AbandonedAt(), g.StartsAt())
+	case !slices.ContainsFunc(g.Seats, g.awaits):
+		return g.ChangedAt // Everyone has picked, so the end is due at once.
+	}
+	return g.closesAt
+}
+
+// Expire implements domain.Game.
+func (g *Game) Expire(env domain.Env) domain.Decision {
+	if cancelled, due := g.Abandon(env.Now); due {
+		return cancelled
+	}
+	if !g.Started() {
+		return domain.Emit(&match.MatchStarted{})
+	}
+	return domain.Emit(&MatchFinished{Winner: g.lowestAlone()})
+}
+
+// lowestAlone is the player with the lowest number that nobody else picked, or "".
+func (g *Game) lowestAlone() (winner string) {
+	pickers := map[int][]string{}
+	for player, pick := range g.picks {
+		if !g.Seat(player).Removed {
+			pickers[pick.Number] = append(pickers[pick.Number], player)
+		}
+	}
+	lowest := maxNumber + 1
+	for number, players := range pickers {
+		if len(players) == 1 && number < lowest {
+			lowest, winner = number, players[0]
+		}
+	}
+	return winner
+}
+
+// Audit implements domain.Game.
+func (g *Game) Audit(event domain.Event, _ time.Time) error {
+	var err error
+	switch e := event.(type) {
+	case *NumberPicked:
+		err = g.checkPick(e)
+	case *MatchFinished:
+		if err = g.InPlay(); e.Winner != g.lowestAlone() {
+			err = fmt.Errorf("the winner is %q, not %q", g.lowestAlone(), e.Winner)
+		}
+	}
+	return cmp.Or(g.Match.Audit(event), err)
+}

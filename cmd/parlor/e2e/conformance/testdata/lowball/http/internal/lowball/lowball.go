@@ -1,0 +1,57 @@
+// Package lowball is the pages and routes of Lowball.
+package lowball
+
+import (
+	"encoding/json"
+
+	"parlor/domain"
+	"parlor/domain/lowball"
+	"parlor/domain/match"
+	"parlor/http/internal/lobby"
+	"parlor/http/internal/web"
+	"parlor/templates"
+)
+
+// Mount adds the game to the lobby.
+func Mount(l *lobby.Lobby) web.Game {
+	type pickBody struct {
+		Number int    `json:"number"`
+		Taunt  string `json:"taunt"`
+	}
+	l.Echo.POST(lobby.MatchPath+"/pick", lobby.Command(l, func(b pickBody) domain.Command {
+		return lowball.Pick{Number: b.Number, Taunt: b.Taunt}
+	}))
+	return l.Add(lobby.Game{
+		Game: web.Game{
+			Kind: lowball.Kind.Name, Icon: "trophy", Path: "/#host",
+			Blurb: "Pick the lowest number that nobody else does.",
+			Rules: templates.Part{Name: "lowball-rules"},
+			Stage: func(v domain.View) templates.Page { return page("lowball-stage", v) },
+		},
+		FullTitle: "Lowball",
+		Request:   func() lobby.Request { return &request{} },
+		Play:      play,
+		Panel:     func(v lobby.Visit) templates.Page { return page("lowball-stage", v.View) },
+		LateJoin:  "You can watch this one.",
+	})
+}
+
+// request is the body of POST /api/newMatch. A game's settings would be further fields.
+type request struct{ lobby.MatchFields }
+
+func (*request) Command(setup match.Setup) (domain.Command, json.RawMessage, error) {
+	return lowball.Create{Setup: setup}, nil, nil
+}
+
+func page(template string, view domain.View) templates.Page {
+	return templates.Page{Body: templates.Part{Name: template, Data: view}}
+}
+
+type playPage struct {
+	lowball.View
+	Recovery string
+}
+
+func play(v lobby.Visit) templates.Page {
+	return page("lowball-play", playPage{View: v.View.(lowball.View), Recovery: v.Recovery})
+}
