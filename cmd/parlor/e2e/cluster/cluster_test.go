@@ -207,7 +207,7 @@ func newOrderedStream(c *apptest.Client, path string, headers ...string) *ordere
 func (r *orderedStream) until(text string) {
 	r.T.Helper()
 	for {
-		fr := r.Stream.Until("")
+		fr := r.Until("")
 		version, err := strconv.ParseInt(fr.ID, 10, 64)
 		if err != nil || version < r.version || !strings.Contains(fr.Data, `"version":`+fr.ID+",") {
 			r.T.Fatalf("after version %d came %q: %s", r.version, fr.ID, fr.Data)

@@ -11,6 +11,7 @@ import (
 )
 
 const (
+	// MaxRetentionDays is the longest retention period.
 	MaxRetentionDays = 36_500
 	retentionEvery   = time.Hour
 	sweepEvery       = time.Minute

@@ -22,7 +22,7 @@ func TextsOnDisk(t testing.TB, dir string, texts ...string) (found []string) {
 		}
 		// Closing any descriptor of a file drops this process's locks on it, which
 		// is harmless here: no other process has the folder open.
-		data, err := os.ReadFile(path)
+		data, err := os.ReadFile(path) //nolint:gosec // The folder is the test's own.
 		if os.IsNotExist(err) {
 			return nil
 		}

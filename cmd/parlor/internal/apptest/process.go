@@ -41,7 +41,7 @@ func goBuild(dir string) error {
 	if err := os.Mkdir(dir, 0o700); err != nil {
 		return err
 	}
-	if out, err := exec.Command("go", "build", "-buildvcs=false", "-o", dir, "parlor/cmd/parlor").CombinedOutput(); err != nil {
+	if out, err := exec.Command("go", "build", "-buildvcs=false", "-o", dir, "parlor/cmd/parlor").CombinedOutput(); err != nil { //nolint:gosec // The folder is the test's own.
 		return fmt.Errorf("building parlor: %w\n%s", err, out)
 	}
 	return nil
@@ -54,7 +54,7 @@ func binaryCommand(ctx context.Context, t testing.TB, args ...string) *exec.Cmd 
 	if err != nil {
 		t.Fatal(err)
 	}
-	cmd := exec.CommandContext(ctx, path, args...)
+	cmd := exec.CommandContext(ctx, path, args...) //nolint:gosec // It is the program under test.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "PARLOR_") })
 	return cmd
 }

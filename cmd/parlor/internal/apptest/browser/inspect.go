@@ -27,7 +27,7 @@ func (b *Tab) Inspect(name string) *Tab {
 				if err != nil {
 					return err
 				}
-				return os.WriteFile(filepath.Join(dir, name+"-"+scheme+".png"), png, 0o600)
+				return os.WriteFile(filepath.Join(dir, name+"-"+scheme+".png"), png, 0o600) //nolint:gosec // The folder is the tester's own.
 			})
 		}
 	}
