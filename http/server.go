@@ -21,7 +21,6 @@ import (
 	"parlor/templates"
 )
 
-
 // Config is what a server runs on.
 type Config = web.Config
 

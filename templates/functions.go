@@ -3,10 +3,8 @@ package templates
 import (
 	"fmt"
 	"html/template"
-	"regexp"
 	"strings"
 	"time"
-	"unicode"
 
 	"rsc.io/qr"
 
@@ -21,7 +19,7 @@ var functions = template.FuncMap{
 	"count":    prose.Count,
 	"ordinal":  ordinal,
 	"capital":  capital,
-	"sentence": sentence,
+	"sentence": Sentence,
 	"when":     when,
 	"iso":      func(t time.Time) string { return t.UTC().Format(time.RFC3339) },
 	"lines":    func(lines []string) string { return strings.Join(lines, "\n") },
@@ -70,23 +68,7 @@ func ordinal(n int) string {
 // capital takes a string or any type based on one.
 func capital(text any) string { return prose.Capital(fmt.Sprint(text)) }
 
-var prizeField = regexp.MustCompile(`^prizes\.(\d+)\.(\w+)`)
 
-// sentence turns a refusal's message into one for a page: "startingTime is in
-// the past" becomes "Starting time is in the past."
-func sentence(message string) string {
-	field, rest, _ := strings.Cut(prizeField.ReplaceAllString(message, "the $2 of prize $1"), " ")
-	var words strings.Builder
-	for _, r := range field {
-		if unicode.IsUpper(r) || r == '.' {
-			words.WriteByte(' ')
-		}
-		if r != '.' {
-			words.WriteRune(unicode.ToLower(r))
-		}
-	}
-	return prose.Capital(strings.TrimSuffix(strings.TrimSpace(words.String()+" "+rest), ".")) + "."
-}
 
 // when shows a time in UTC, which the page's script turns into the reader's own.
 func when(t time.Time) template.HTML {

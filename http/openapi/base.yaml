@@ -8,6 +8,7 @@ info:
     Repeating a command changes nothing and succeeds again, except where a route takes an `Idempotency-Key`.
 
     Each operation's `x-access` lists who may call it: anyone, host, player, account, analyst or admin.
+servers: [{url: /}]
 paths:
   /healthz:
     get:
@@ -43,6 +44,7 @@ components:
       description: >-
         Server-Sent Events. Each event's data is the whole public view and its id is the view's version; the current one
         comes first. A new phase is sent at once and other changes are merged. The heartbeat, every 10 seconds, is the current view again.
+        A standard EventSource stops for good at a 502 or 503, so open a new one after an error.
       content: {text/event-stream: {schema: {type: string}}}
     Unchanged: {description: The view still has the version in If-None-Match}
     CSV:
@@ -54,5 +56,9 @@ components:
       properties:
         error:
           type: object
-          required: [code, message]
-          properties: {code: {type: string}, message: {type: string}, field: {type: string}}
+          required: [code, message, text]
+          properties:
+            code: {type: string}
+            message: {type: string, description: "For a programmer, in English"}
+            text: {type: string, description: "A whole sentence for a person, with no field names"}
+            field: {type: string}

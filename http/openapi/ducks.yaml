@@ -81,7 +81,7 @@ paths:
 components:
   schemas:
     NewMatch:
-      properties: {game: {default: ducks}}
+      properties: {game: {description: "Without it, ducks"}}
       anyOf: [{$ref: "#/components/schemas/NewDucks"}]
     MatchView:
       properties: {phase: {enum: [choosing, results]}}
@@ -90,8 +90,8 @@ components:
     Pace:
       type: object
       properties:
-        roundSeconds: {type: integer, minimum: 2, maximum: 120, default: 10}
-        resultSeconds: {type: integer, minimum: 0, maximum: 30, default: 3}
+        roundSeconds: {type: integer, minimum: 2, maximum: 120, description: "Without it, 10"}
+        resultSeconds: {type: integer, minimum: 0, maximum: 30, description: "Without it, 3"}
         fullRounds: {type: boolean, description: Never close a round early}
     Prizes:
       type: object

@@ -102,8 +102,8 @@ components:
     NewLinks:
       type: object
       properties:
-        count: {type: integer, default: 1, maximum: 10000}
-        uses: {type: integer, default: 1, description: 0 is unlimited}
+        count: {type: integer, description: "Without it, 1", maximum: 10000}
+        uses: {type: integer, description: "0 is unlimited. Without it, 1"}
         reference: {type: string, description: Short for references with one entry}
         references:
           type: array

@@ -137,7 +137,7 @@ paths:
       summary: "Stops joins, or allows them again"
       x-access: [host, admin]
       parameters: [{$ref: "#/components/parameters/Match"}]
-      requestBody: {content: {application/json: {schema: {type: object, properties: {locked: {type: boolean, default: true}}}}}}
+      requestBody: {content: {application/json: {schema: {type: object, properties: {locked: {type: boolean, description: "Without it, true"}}}}}}
       responses:
         "200": {$ref: "#/components/responses/Done"}
         default: {$ref: "#/components/responses/Refused"}
@@ -155,7 +155,7 @@ paths:
       summary: Adds rehearsal bots until the lobby has this many
       x-access: [host, admin]
       parameters: [{$ref: "#/components/parameters/Match"}]
-      requestBody: {content: {application/json: {schema: {type: object, properties: {count: {type: integer, default: 4, maximum: 20}}}}}}
+      requestBody: {content: {application/json: {schema: {type: object, properties: {count: {type: integer, description: "Without it, 4", maximum: 20}}}}}}
       responses:
         "200": {$ref: "#/components/responses/Done"}
         default: {$ref: "#/components/responses/Refused"}

@@ -123,12 +123,12 @@ components:
     UndercoverSettings:
       type: object
       properties:
-        judge: {type: boolean, default: false, description: The host sees everything and does not play}
-        spoken: {type: boolean, default: false}
+        judge: {type: boolean, description: "The host sees everything and does not play. Without it, false"}
+        spoken: {type: boolean, description: "Without it, false"}
         undercovers: {type: [integer, "null"], minimum: 1, maximum: 14, description: Null or absent for the recommended number}
-        turnSeconds: {type: integer, default: 0, description: From 2 to 600; 0 for no timer}
-        voteSeconds: {type: integer, default: 0, description: From 2 to 600; 0 for no timer}
-        deck: {enum: [english, chinese, custom], default: english}
+        turnSeconds: {type: integer, description: "From 2 to 600; 0 for no timer. Without it, 0"}
+        voteSeconds: {type: integer, description: "From 2 to 600; 0 for no timer. Without it, 0"}
+        deck: {enum: [english, chinese, custom], description: "Without it, english"}
         difficulty: {enum: ["", easy, medium, hard], description: The pairs that are dealt first}
     NewUndercover:
       description: Words make the host a judge.

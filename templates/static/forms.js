@@ -1,15 +1,24 @@
-// Sends <form data-api> to the API as JSON, and shows the answer in place.
+// The one mechanism for forms. It sends <form data-api> to the API as JSON, and
+// shows the answer in place. drafts.js keeps what is typed, and press.js
+// ignores a second press, on classic forms too.
 //
 // A field is a string, except that a number input is a number (or left out if
 // empty), a checkbox a boolean, data-type="lines" a list of lines and
 // data-type="json" parsed. On the form:
-//   data-confirm  asks first
-//   data-done     is shown on success
+//   data-changes  sends only hidden fields, the button and what the person changed; needs an id
+//   data-saves    the ids of forms whose drafts are saved first; a refusal there stops this one
+//   data-drops    the ids of forms whose drafts this one would lose, which it asks about
+//   data-confirm  asks first; {name} stands for what that field shows
+//   data-done     is shown on success, even after data-go
 //   data-go       is opened on success
 // In the last two, {name} stands for that field of the reply. The form is sent
 // "api:send" (detail.body may be replaced) and then "api:done" (detail: the reply).
+// A form with a script of its own in place of data-api takes part in data-saves
+// by answering "draft:save": it sets detail.saved to a promise of a boolean.
 
-import { send, sentence } from "./api.js";
+import { send } from "./api.js";
+import { changedFields, hasDraft, sending } from "./drafts.js";
+import { coverUp, isCovered, pressedIn } from "./press.js";
 import { refresh } from "./refresh.js";
 
 /** @typedef {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement | HTMLButtonElement} Field */
@@ -31,8 +40,12 @@ const fieldsOf = (form) => [.../** @type {NodeListOf<Field>} */ (form.querySelec
  * @param {HTMLElement | null} submitter
  */
 function bodyOf(form, submitter) {
+  /** @type {Field[] | null} */
+  const changed = form.hasAttribute("data-changes") ? changedFields(form) : null;
   /** @param {Field} field */
-  const counts = (field) => (field instanceof HTMLButtonElement ? field === submitter : !field.matches(":disabled, [type=radio]:not(:checked)"));
+  const unchanged = (field) => changed && !["hidden", "password"].includes(field.type) && !changed.includes(field);
+  /** @param {Field} field */
+  const counts = (field) => (field instanceof HTMLButtonElement ? field === submitter : !unchanged(field) && !field.matches(":disabled, [type=radio]:not(:checked)"));
   return Object.fromEntries(fieldsOf(form).filter((field) => field.name && counts(field)).map((field) => [field.name, valueOf(field)]));
 }
 
@@ -63,26 +76,107 @@ export function blame(form, name) {
   }
 }
 
-/** @param {SubmitEvent} event */
-export async function submit(event) {
-  const form = event.target;
-  if (!(form instanceof HTMLFormElement) || !form.hasAttribute("data-api") || event.defaultPrevented) return;
-  event.preventDefault();
-  if (form.hasAttribute("aria-busy") || (form.dataset.confirm && !confirm(form.dataset.confirm))) return;
-  const detail = { body: bodyOf(form, event.submitter) };
+/** Takes away the messages in or below an element, once their cause is gone. @param {ParentNode} within */
+export function unsay(within) {
+  for (const message of within.querySelectorAll("[data-said]")) message.remove();
+}
+
+/** The forms with these ids that have a draft. @param {string | undefined} ids */
+const drafted = (ids) =>
+  (ids?.split(" ") ?? []).map((id) => document.getElementById(id)).filter((form) => form instanceof HTMLFormElement).filter(hasDraft);
+
+/** @param {HTMLFormElement} form */
+function confirmed(form) {
+  if (drafted(form.dataset.drops).length > 0 && !confirm("What you have typed is not saved, and would be lost. Go on?")) return false;
+  const question = form.dataset.confirm?.replace(/\{(\w+)\}/g, (_, name) => {
+    const field = fieldsOf(form).find((field) => field.name === name);
+    return (field instanceof HTMLSelectElement ? field.selectedOptions[0]?.text : field?.value) ?? "";
+  });
+  return !question || confirm(question);
+}
+
+/** @param {HTMLFormElement} form @returns {Promise<boolean>} */
+async function saveDraft(form) {
+  if (form.hasAttribute("data-api")) return form.reportValidity() && (await post(form, null)) !== null;
+  const detail = { saved: Promise.resolve(true) };
+  form.dispatchEvent(new CustomEvent("draft:save", { bubbles: true, detail }));
+  return detail.saved;
+}
+
+/**
+ * Sends a form, and returns the reply or, after showing a refusal, null.
+ * @param {HTMLFormElement} form
+ * @param {HTMLElement | null} button
+ */
+async function post(form, button) {
+  const detail = { body: bodyOf(form, button) };
   form.dispatchEvent(new CustomEvent("api:send", { bubbles: true, detail }));
-  form.setAttribute("aria-busy", "true");
-  say(form, "done", "");
+  const forgetDraft = sending(form);
   /** @type {import("./api.js").Reply<Record<string, string>>} */
   const reply = await send(form.getAttribute("action") ?? "", detail.body);
-  form.removeAttribute("aria-busy");
   blame(form, reply.ok ? "" : reply.error.field);
-  if (!reply.ok) return say(form, "error", sentence(reply.error.message));
-  /** @param {string} text */
-  const fill = (text) => text.replace(/\{(\w+)\}/g, (_, name) => reply.data[name]);
+  if (!reply.ok) {
+    say(form, "error", reply.error.text);
+    if (!button) form.closest("details")?.setAttribute("open", "");
+    if (!button) form.scrollIntoView({ block: "nearest" });
+    return null;
+  }
+  forgetDraft();
   form.dispatchEvent(new CustomEvent("api:done", { bubbles: true, detail: reply.data }));
-  if (form.dataset.go) return location.assign(fill(form.dataset.go));
+  return reply.data;
+}
+
+const CARRIED = "parlor-done";
+
+/** Shows the data-done of the form that led to this page. */
+export function sayCarried() {
+  const text = new URLSearchParams(location.hash.slice(1)).has(CARRIED) && sessionStorage.getItem(CARRIED);
+  if (!text) return;
+  history.replaceState(null, "", location.pathname + location.search);
+  const main = /** @type {HTMLElement} */ (document.querySelector("main"));
+  say(main, "done", text);
+  main.prepend(/** @type {Element} */ (main.lastElementChild));
+}
+
+/** @param {string} url @param {string} done */
+function go(url, done) {
+  if (!done) return location.assign(url);
+  try {
+    sessionStorage.setItem(CARRIED, done);
+  } catch {
+    return location.assign(url); // Storage is blocked.
+  }
+  const samePage = url === location.pathname + location.search;
+  location.assign(`${url}#${CARRIED}`);
+  if (samePage) location.reload();
+}
+
+/** @param {Event} event */
+export async function submit(event) {
+  const form = event.target;
+  if (!(form instanceof HTMLFormElement) || event.defaultPrevented) return;
+  const button = pressedIn(form);
+  if (form.hasAttribute("aria-busy") || isCovered(button) || !confirmed(form)) return event.preventDefault();
+  if (!form.hasAttribute("data-api")) {
+    if (form.method === "post") coverUp(button);
+    return sending(form)(); // The server shows a refused form again as it was sent.
+  }
+  event.preventDefault();
+  const uncover = coverUp(button);
+  form.setAttribute("aria-busy", "true");
+  unsay(document);
+  let saved = true;
+  for (const other of drafted(form.dataset.saves)) saved &&= await saveDraft(other);
+  const reply = saved ? await post(form, button) : null;
+  form.removeAttribute("aria-busy");
+  if (!reply) return uncover(false);
+  /** @param {string} text */
+  const fill = (text) => text.replace(/\{(\w+)\}/g, (_, name) => reply[name]);
+  for (const other of drafted(form.dataset.drops)) sending(other)();
+  uncover(true);
+  if (form.dataset.go) return go(fill(form.dataset.go), fill(form.dataset.done ?? ""));
   say(form, "done", fill(form.dataset.done ?? ""));
   if (form.contains(document.activeElement) && form.closest("[data-steady]")) /** @type {HTMLElement} */ (document.activeElement).blur();
   await refresh();
+  uncover(true);
 }

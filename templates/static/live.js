@@ -2,7 +2,7 @@
 
 import { attempt, backoff } from "./api.js";
 
-/** @typedef {{version: number, remainingMs?: number, next?: string}} View */
+/** @typedef {{version: number, phase?: string, remainingMs?: number, next?: string}} View */
 
 const FIRST_FRAME_MS = 3000; // longer means that a proxy is holding the stream back
 const SILENCE_MS = 25000; // two heartbeats and some slack

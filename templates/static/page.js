@@ -1,7 +1,7 @@
 // What every page does: API forms, copy buttons, local times, and following a live view.
 
 import { drawCountdown, setCountdown } from "./countdown.js";
-import { blame, submit } from "./forms.js";
+import { blame, sayCarried, submit, unsay } from "./forms.js";
 import { watch } from "./live.js";
 import { refresh } from "./refresh.js";
 
@@ -35,6 +35,7 @@ async function copy(button) {
 function follow({ live, version, remaining, scripted }) {
   if (!live) return;
   let shown = Number(version);
+  let phase = "";
   setCountdown(Number(remaining));
   const switchTo = watch(live, shown, (view) => {
     // A projector follows a rematch in place: loading a page would end its full screen and sound.
@@ -43,6 +44,8 @@ function follow({ live, version, remaining, scripted }) {
       shown = 0;
       return switchTo(`/api/matches/${view.next}`);
     }
+    if (phase && view.phase !== phase && !document.querySelector("[aria-busy]")) unsay(document);
+    phase = view.phase ?? "";
     setCountdown(view.remainingMs ?? 0);
     document.dispatchEvent(new CustomEvent("live:view", { detail: view }));
     if (view.version > shown && scripted === undefined) refresh();
@@ -55,6 +58,10 @@ function follow({ live, version, remaining, scripted }) {
 }
 
 document.addEventListener("submit", submit);
+document.addEventListener("input", ({ target }) => {
+  const form = target instanceof Element && target.closest("form[data-api]");
+  if (form) unsay(form);
+});
 document.addEventListener("click", ({ target }) => {
   if (target instanceof HTMLElement && target.dataset.copy !== undefined) copy(target);
 });
@@ -69,4 +76,5 @@ if (refused) {
   refused.focus();
 }
 localise();
+sayCarried();
 follow(/** @type {HTMLElement} */ (document.querySelector("main")).dataset);

@@ -39,7 +39,7 @@ export function morph(current, wanted) {
 }
 
 // These belong to the reader or to a script, not to the server.
-const OWN_ATTRIBUTES = ["open", "style", "aria-busy", "aria-invalid"];
+const OWN_ATTRIBUTES = ["open", "style", "aria-busy", "aria-invalid", "data-unsaved"];
 
 /**
  * @param {Element} old

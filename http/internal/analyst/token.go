@@ -98,7 +98,7 @@ type analystsPage struct {
 func (s *server) showAnalysts(c echo.Context, data analystsPage, refused error) error {
 	view, err := s.analysts(c)
 	if domain.CodeOf(err) == domain.Unauthorized {
-		return s.RenderRefused(c, err, web.SignInPage)
+		return s.RenderRefused(c, err, web.SignInPage(c.Path()))
 	} else if err != nil {
 		return err
 	}
@@ -116,7 +116,7 @@ func (s *server) showAnalysts(c echo.Context, data analystsPage, refused error) 
 
 func (s *server) issueAnalystByForm(c echo.Context) error {
 	if _, err := s.RequireAdmin(c); err != nil {
-		return s.RenderRefused(c, err, web.SignInPage)
+		return s.RenderRefused(c, err, web.SignInPage(c.Path()))
 	}
 	form, err := web.ReadForm(c)
 	if err != nil {

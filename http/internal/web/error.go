@@ -72,17 +72,30 @@ func statusOf(h http.Header, refusal *domain.Refusal) int {
 func writeRefusal(w http.ResponseWriter, refusal *domain.Refusal) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(statusOf(w.Header(), refusal))
+	type explained struct {
+		*domain.Refusal
+		Text string `json:"text"`
+	}
 	_ = json.NewEncoder(w).Encode(struct { // A client that has gone needs no answer.
-		Error *domain.Refusal `json:"error"`
-	}{refusal})
+		Error explained `json:"error"`
+	}{explained{refusal, templates.Sentence(refusal.Message)}})
 }
 
+// wantsPage is true below /api/ too when a browser follows a link there, as for a download.
 func wantsPage(r *http.Request) bool {
-	return !strings.HasPrefix(r.URL.Path, "/api/") && (r.Method == http.MethodGet || strings.Contains(r.Header.Get("Accept"), "text/html"))
+	browsing := strings.Contains(r.Header.Get("Accept"), "text/html")
+	if strings.HasPrefix(r.URL.Path, "/api/") {
+		return browsing && r.Method == http.MethodGet && r.Header.Get("Authorization") == "" && r.Header.Get("Upgrade-Insecure-Requests") != ""
+	}
+	return browsing || r.Method == http.MethodGet
 }
 
-func errorPage(refusal *domain.Refusal) templates.Page {
-	return templates.Page{Title: "Sorry", Body: templates.Part{Name: "error", Data: refusal}}
+func errorPage(r *http.Request, refusal *domain.Refusal) templates.Page {
+	data := refusedPage{Refusal: refusal}
+	if r.Method == http.MethodGet && !r.URL.Query().Has("token") {
+		data.To = r.URL.RequestURI()
+	}
+	return templates.Page{Title: "Sorry", Body: templates.Part{Name: "error", Data: data}}
 }
 
 // Refuse sends a refusal in the form that a server would, where there is none to ask.
@@ -93,7 +106,7 @@ func Refuse(w http.ResponseWriter, r *http.Request, refusal *domain.Refusal) {
 	}
 	w.Header().Set("Content-Type", echo.MIMETextHTMLCharsetUTF8)
 	w.WriteHeader(statusOf(w.Header(), refusal))
-	page := errorPage(refusal)
+	page := errorPage(r, refusal)
 	_ = page.Render(w) // A client that has gone needs no answer.
 }
 
@@ -104,11 +117,12 @@ func (s *Site) sendError(err error, c echo.Context) {
 		return
 	}
 	c.Response().Header().Del("Content-Disposition")
+	c.Response().Header().Del("Content-Type")
 	if !wantsPage(r) {
 		writeRefusal(c.Response(), refusal)
 		return
 	}
-	if err := s.renderStatus(c, statusOf(c.Response().Header(), refusal), errorPage(refusal)); err != nil {
+	if err := s.renderStatus(c, statusOf(c.Response().Header(), refusal), errorPage(r, refusal)); err != nil {
 		s.Log.Error("cannot show an error page", "error", err)
 	}
 }

@@ -12,8 +12,9 @@ import (
 
 // The slices are shared by every response, which saves allocating them each time.
 var safetyHeaders = http.Header{
-	"Content-Security-Policy": {"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; " +
-		"connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"},
+	// Firefox holds the icons' <use> against default-src, so that cannot be 'none'.
+	"Content-Security-Policy": {"default-src 'self'; object-src 'none'; frame-src 'none'; " +
+		"form-action 'self'; base-uri 'none'; frame-ancestors 'none'"},
 	"X-Content-Type-Options": {"nosniff"},
 	// With no-referrer a browser posts forms with "Origin: null", and over plain
 	// HTTP that header is all that tells our own pages from another site's.

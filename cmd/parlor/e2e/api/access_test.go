@@ -108,7 +108,8 @@ func checkAccess(s *apptest.Server, method, path, who, token string, mayCall, ma
 	}[path]
 	r := s.Do(method, path, token, body)
 	after, _ := s.App.Store.Head(context.Background())
-	toLogin := r.Status == http.StatusSeeOther && slices.Contains([]string{"/signin", "/democracy/login"}, r.Header.Get("Location")) && !strings.Contains(path, "logout")
+	goesTo, _, _ := strings.Cut(r.Header.Get("Location"), "?")
+	toLogin := r.Status == http.StatusSeeOther && slices.Contains([]string{"/signin", "/democracy/login"}, goesTo) && !strings.Contains(path, "logout")
 	refused := r.Status == http.StatusUnauthorized || r.Status == http.StatusForbidden || toLogin
 	if r.Status >= 500 || r.Status == http.StatusTooManyRequests || refused == mayCall && !mayRefuse || !mayCall && after != before {
 		s.T.Errorf("%s by %s (allowed: %t): status %d and %d events: %.200s", r.Request, who, mayCall, r.Status, after-before, r.Body)

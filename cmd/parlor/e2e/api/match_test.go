@@ -203,7 +203,7 @@ func TestTheControlPageShowsAStartThatWaitsForPlayers(t *testing.T) {
 
 	room := s.NewUndercover(2, nil)
 	s.Get("/control/"+room.ID, room.Token).OK("disabled>Start now").Lacks("real prizes")
-	s.Get("/control/"+room.ID, "").Is(401, `href="/signin">Operator sign-in`)
+	s.Get("/control/"+room.ID, "").Is(401, `href="/signin?to=%2fcontrol%2f`+room.ID+`">Operator sign-in`)
 }
 
 func TestHostingCanBeRestrictedAndOpenMatchesAreLimited(t *testing.T) {

@@ -42,7 +42,7 @@ func TestUsersTextStaysTextOnEveryPage(t *testing.T) {
 	check := func(r apptest.Response) {
 		t.Helper()
 		policy := r.Lacks("<img src=x>").Header.Get("Content-Security-Policy")
-		if !strings.Contains(r.Body, "&lt;img") || !strings.HasPrefix(policy, "default-src 'none'") || strings.Contains(policy, "unsafe") {
+		if !strings.Contains(r.Body, "&lt;img") || !strings.HasPrefix(policy, "default-src 'self'; object-src 'none'; frame-src 'none';") || strings.Contains(policy, "unsafe") {
 			t.Errorf("%s lacks the text, or has the policy %q", r.Request, policy)
 		}
 	}
