@@ -7,13 +7,16 @@ import (
 	"io/fs"
 	"net/http"
 	"reflect"
+	"regexp"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/labstack/echo/v4"
 	"go.yaml.in/yaml/v3"
 
 	"parlor/domain/games"
+	"parlor/domain/prose"
 )
 
 // The API is described in one YAML file for each area, and served as one document.
@@ -46,6 +49,8 @@ var openAPI = sync.OnceValues(func() ([]byte, error) {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 	}
+	nameOperations(whole["paths"].(tree))
+	separateVariants(whole["components"].(tree)["schemas"].(tree))
 	return json.MarshalIndent(whole, "", " ")
 })
 
@@ -83,6 +88,38 @@ func union(list, more []any) []any {
 		}
 	}
 	return list
+}
+
+var pathWord = regexp.MustCompile(`\{?[a-zA-Z]+`)
+
+// nameOperations gives each operation an id from its method and path, so that
+// POST /api/matches/{id}/close-vote is postMatchesByIdCloseVote.
+func nameOperations(paths tree) {
+	for path, operations := range paths {
+		name := ""
+		for _, word := range pathWord.FindAllString(strings.TrimPrefix(path, "/api"), -1) {
+			if parameter, ok := strings.CutPrefix(word, "{"); ok {
+				name, word = name+"By", parameter
+			}
+			name += prose.Capital(word)
+		}
+		for method, operation := range operations.(tree) {
+			if operation, ok := operation.(tree); ok {
+				operation["operationId"] = method + name
+			}
+		}
+	}
+}
+
+// separateVariants rewrites a schema that has both shared properties and each
+// game's anyOf as an allOf of the two. Generators of clients misread the first form.
+func separateVariants(schemas tree) {
+	for name, schema := range schemas {
+		if shared := schema.(tree); shared["anyOf"] != nil && shared["properties"] != nil {
+			schemas[name] = tree{"allOf": []tree{shared, {"anyOf": shared["anyOf"]}}}
+			delete(shared, "anyOf")
+		}
+	}
 }
 
 func serveOpenAPI(c echo.Context) error {
