@@ -21,7 +21,7 @@ func (w Who) Known() bool { return w != Who{} }
 func (m *Match) Identify(v domain.Viewer) Who {
 	who := Who{Admin: v.Admin}
 	for _, key := range v.Keys {
-		if seat := m.seatByKey[key]; seat != nil {
+		if seat := m.seatByKey[key]; seat != nil && !seat.left {
 			who.Seat = seat
 		} else if key == m.created.HostKey {
 			who.Host = true

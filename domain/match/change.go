@@ -17,7 +17,7 @@ const listedChanges = 8
 // A game marks its own changes with MarkSeat.
 type SeatChanges struct {
 	Count int `json:"count"`
-	// Latest has the Index of each seat, newest first, with spaces between.
+	// Latest has the Mark of each seat, newest first, with spaces between.
 	Latest string `json:"latest,omitempty"`
 }
 
@@ -25,8 +25,11 @@ type SeatChanges struct {
 // shows in a way that the page cannot work out from the public view. The mark is
 // public, so it must not give away a secret by when it is made.
 func (m *Match) MarkSeat(s *Seat) {
-	latest := strings.Fields(strconv.Itoa(s.Index) + " " + m.changes.Latest)
+	latest := strings.Fields(strconv.Itoa(s.mark) + " " + m.changes.Latest)
 	m.changes = SeatChanges{Count: m.changes.Count + 1, Latest: strings.Join(latest[:min(len(latest), listedChanges)], " ")}
 }
+
+// Mark is the number by which SeatChanges lists the seat. A restored player keeps it.
+func (s *Seat) Mark() int { return s.mark }
 
 func (m *Match) markAllSeats() { m.changes = SeatChanges{Count: m.changes.Count + 1} }

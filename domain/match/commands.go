@@ -35,6 +35,17 @@ type (
 	}
 )
 
+// Commands for a player.
+type (
+	// RenameSelf mends the sender's own name in the lobby.
+	RenameSelf struct {
+		domain.Is
+		Name string
+	}
+	// Leave gives up the sender's seat.
+	Leave struct{ domain.Is }
+)
+
 // Commands for the host and the admin. Each game decides Start, Remove and
 // Rematch itself, with the help of the methods of the same names.
 type (
@@ -42,6 +53,12 @@ type (
 	MakeLinks struct {
 		domain.Is
 		Count      int
+		Uses       int
+		References []string
+	}
+	// ReissueLinks revokes the links of these references, and makes new ones.
+	ReissueLinks struct {
+		domain.Is
 		Uses       int
 		References []string
 	}
@@ -65,6 +82,11 @@ type (
 		Link   string
 		Bots   bool
 	}
+	// Restore seats a removed player again, in the lobby.
+	Restore struct {
+		domain.Is
+		Player string
+	}
 	// Lock stops joins, or allows them again.
 	Lock struct {
 		domain.Is
@@ -75,6 +97,8 @@ type (
 		domain.Is
 		Generated bool
 		DenyList  []string
+		// WholeWords finds an entry only as whole words, unless it has a * at that end.
+		WholeWords bool
 	}
 	// FillWithBots adds bots to a lobby until it has Count of them.
 	FillWithBots struct {
@@ -108,6 +132,8 @@ type (
 		// Ticket is the player's single-use link. Its reference is wiped even
 		// from a match of the room in which they have no seat.
 		Ticket string
+		// Reissued has the ids of other links with that reference, with spaces between.
+		Reissued string
 		// Retention marks an erasure that the server makes by itself.
 		Retention bool
 	}
@@ -127,7 +153,11 @@ func (m *Match) decide(cmd domain.Command, env domain.Env) ([]domain.Event, erro
 		return m.join(c, env)
 	case Recover:
 		return m.recoverSeat(c)
-	case MakeLinks, RevokeLink, ReplaceCode, Rename, Lock, RuleNames, FillWithBots,
+	case RenameSelf:
+		return m.renameSelf(c, env)
+	case Leave:
+		return m.leave(env)
+	case MakeLinks, ReissueLinks, RevokeLink, ReplaceCode, Rename, Restore, Lock, RuleNames, FillWithBots,
 		RotateToken, Schedule, Pause, Resume, Cancel, Erase:
 		return m.decideForHost(cmd, env)
 	}
@@ -144,7 +174,11 @@ func (m *Match) decideForHost(cmd domain.Command, env domain.Env) ([]domain.Even
 	}
 	switch c := cmd.(type) {
 	case MakeLinks:
-		return m.makeLinks(c, by, env)
+		return m.makeLinks(c, false, by, env)
+	case ReissueLinks:
+		return m.reissueLinks(c, by, env)
+	case Restore:
+		return m.restore(c, by)
 	case RevokeLink:
 		return m.revokeLink(c, by, env)
 	case ReplaceCode:
@@ -183,35 +217,4 @@ func eventUnless(repeat bool, e domain.Event) []domain.Event {
 		return nil
 	}
 	return []domain.Event{e}
-}
-
-func (m *Match) eraseTexts(c Erase, by Role) ([]domain.Event, error) {
-	if c.Retention {
-		by = ""
-	}
-	if c.Player == "" {
-		if m.ending == "" {
-			return nil, domain.Refuse(domain.Conflict, "this game is still on; finish or cancel it before erasing it")
-		}
-		return eventUnless(m.erased, &TextsErased{By: by}), nil
-	}
-	if l := m.linkByID[c.Ticket]; l != nil && m.seatByID[c.Player] == nil {
-		return eventUnless(l.Reference == "", &TextsErased{Player: c.Player, Ticket: l.Link, By: by}), nil
-	}
-	c, err := m.Erasure(c.Player)
-	if err != nil {
-		return nil, err
-	}
-	return eventUnless(m.seatByID[c.Player].erased, &TextsErased{Player: c.Player, Ticket: c.Ticket, By: by}), nil
-}
-
-// Erasure is the command that erases one of this match's players, here and in
-// the room's other matches.
-func (m *Match) Erasure(player string) (Erase, error) {
-	seat, err := m.SeatNamed(player)
-	c := Erase{Player: player}
-	if err == nil && seat.link != nil && seat.link.Uses == 1 {
-		c.Ticket = seat.link.Link
-	}
-	return c, err
 }

@@ -67,6 +67,11 @@ type PlayerJoined struct {
 	Bot         bool       `json:"bot,omitempty"`
 	// Carried marks a seat kept from the previous match. It spends no link.
 	Carried bool `json:"carried,omitempty"`
+	// RestoredBy marks a removed player who is seated again, with the same id and keys.
+	// It spends no link, and to a game it is a join like any other.
+	RestoredBy Role `json:"restoredBy,omitempty"`
+	// NameFixed marks a name that the player may not change.
+	NameFixed bool `json:"nameFixed,omitempty"`
 	Naming
 }
 
@@ -92,7 +97,7 @@ type PlayerRenamed struct {
 	Naming
 }
 
-// PlayersRemoved takes seats away.
+// PlayersRemoved takes seats away. By a player, it is that player leaving.
 type PlayersRemoved struct {
 	Players []string `json:"players"`
 	By      Role     `json:"by"`
@@ -106,8 +111,9 @@ type LobbyLocked struct {
 
 // NamesRuled sets which names the match accepts.
 type NamesRuled struct {
-	Generated bool `json:"generated"`
-	By        Role `json:"by,omitempty"`
+	Generated  bool `json:"generated"`
+	WholeWords bool `json:"wholeWords,omitempty"`
+	By         Role `json:"by,omitempty"`
 	// DenyList has one entry a line.
 	DenyList string `json:"-"`
 }
@@ -174,7 +180,9 @@ type TextsErased struct {
 	Player string `json:"player,omitempty"`
 	// Ticket is the player's single-use link, whose reference may name them.
 	Ticket string `json:"ticket,omitempty"`
-	By     Role   `json:"by,omitempty"`
+	// Reissued has the ids of other links with that reference, with spaces between.
+	Reissued string `json:"reissued,omitempty"`
+	By       Role   `json:"by,omitempty"`
 }
 
 // TextsOf is the vault subject for what a player wrote. Their name has their
@@ -233,11 +241,7 @@ func (e *TextsErased) Erases() ([]string, bool) {
 	if e.Player == "" {
 		return nil, true
 	}
-	subjects := []string{e.Player, TextsOf(e.Player)}
-	if e.Ticket != "" {
-		subjects = append(subjects, e.Ticket)
-	}
-	return subjects, false
+	return append([]string{e.Player, TextsOf(e.Player)}, e.tickets()...), false
 }
 
 func (e *MatchCreated) Aliases() []string { return []string{RoomAlias(e.Room)} }

@@ -36,7 +36,7 @@ func (m *Match) Disclose(event domain.Event) (domain.Event, bool) {
 	case *LinkMade:
 		return &LinkMade{Link: e.Link, Uses: e.Uses, Used: e.Used, Revoked: e.Revoked, By: e.By, Reference: e.Reference}, true
 	case *PlayerJoined:
-		return &PlayerJoined{Player: e.Player, Link: e.Link, Bot: e.Bot, Carried: e.Carried, Naming: e.Naming}, true
+		return &PlayerJoined{Player: e.Player, Link: e.Link, Bot: e.Bot, Carried: e.Carried, RestoredBy: e.RestoredBy, Naming: e.Naming}, true
 	case *SeatMoved:
 		return &SeatMoved{Player: e.Player}, true
 	case *TokenRotated:
@@ -62,8 +62,14 @@ func (m *Match) Audit(event domain.Event) error {
 	case *SeatMoved:
 		return m.auditSeats(e.Player)
 	case *PlayerRenamed:
+		if seat := m.seatByID[e.Player]; seat != nil && e.By == ByPlayer {
+			return m.CheckRenameSelf(seat)
+		}
 		return m.auditSeats(e.Player)
 	case *PlayersRemoved:
+		if e.By == ByPlayer && len(e.Players) != 1 {
+			return errors.New("a player can only leave alone")
+		}
 		return m.auditSeats(e.Players...)
 	case *MatchStarted:
 		if m.Players < m.rules.MinPlayers {
@@ -79,6 +85,11 @@ func (m *Match) Audit(event domain.Event) error {
 func (m *Match) auditJoin(e *PlayerJoined) error {
 	l := m.linkByID[e.Link]
 	switch {
+	case e.RestoredBy != "":
+		if seat := m.seatByID[e.Player]; seat == nil || !seat.restorable() {
+			return fmt.Errorf("player %s was not removed by the host", e.Player)
+		}
+		return m.InLobby()
 	case m.seatByID[e.Player] != nil:
 		return fmt.Errorf("player %s has a seat already", e.Player)
 	case !e.Bot && !e.Carried && (l == nil || l.Revoked || l.usedUp()):

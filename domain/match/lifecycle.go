@@ -35,7 +35,7 @@ func checkStartingTime(t, now time.Time) error {
 	case t.IsZero():
 		return nil
 	case now.Sub(t) > lateTolerance:
-		return domain.BadField("startingTime", "is in the past: it is now %s", now.UTC().Format(time.RFC3339))
+		return domain.BadField("startingTime", "is in the past: it is now %s in %s", now.In(t.Location()).Format("2006-01-02 15:04"), t.Location())
 	case t.Sub(now) > maxLeadTime:
 		return domain.BadField("startingTime", "is more than a year away")
 	}
@@ -138,8 +138,12 @@ func Earliest(deadlines ...time.Time) time.Time {
 	return first
 }
 
+// Rehearsal reports whether bots take part, or did at the start.
+func (m *Match) Rehearsal() bool { return m.bots > 0 || m.startedWithBots }
+
 // Rematch opens a successor with the same host, links, rules for names and
-// seats. The game has checked who asks, and appends its own events to
+// seats, and after a rehearsal the starting time that is still to come.
+// The game has checked who asks, and appends its own events to
 // Decision.Next, which is nil if the rematch was made already.
 func (m *Match) Rematch(by Role, keepBots bool, env domain.Env) (domain.Decision, error) {
 	switch {
@@ -151,10 +155,14 @@ func (m *Match) Rematch(by Role, keepBots bool, env domain.Env) (domain.Decision
 		return domain.Decision{}, domain.Refuse(domain.Gone, "this game was erased; create a new one")
 	}
 	created := m.created
-	created.Previous, created.StartingTime = m.ID, time.Time{}
+	if created.Previous = m.ID; !m.Rehearsal() || !created.StartingTime.After(env.Now) {
+		created.StartingTime = time.Time{}
+	}
 	events := []domain.Event{&created}
 	if m.names.generated || len(m.names.denyList) > 0 {
-		events = append(events, &NamesRuled{Generated: m.names.generated, DenyList: strings.Join(m.names.denyList, "\n")})
+		events = append(events, &NamesRuled{
+			Generated: m.names.generated, WholeWords: m.names.wholeWords, DenyList: strings.Join(m.names.denyList, "\n"),
+		})
 	}
 	if m.locked {
 		events = append(events, &LobbyLocked{Locked: true, By: by})
@@ -168,10 +176,8 @@ func (m *Match) Rematch(by Role, keepBots bool, env domain.Env) (domain.Decision
 		if s.Removed || s.Bot && !keepBots {
 			continue
 		}
-		joined := &PlayerJoined{Player: s.ID, Key: s.key, RecoveryKey: s.recoveryKey, Bot: s.Bot, Carried: true, Naming: s.naming}
-		if s.link != nil {
-			joined.Link = s.link.Link
-		}
+		joined := s.again()
+		joined.Carried = true
 		events = append(events, joined)
 	}
 	next := &domain.Successor{ID: env.NewID(), Events: events}

@@ -11,6 +11,7 @@ const (
 	maxLinkUses        = 100_000
 	maxReferenceLength = 200
 	maxDenyEntries     = 1000
+	maxOwnRenames      = 5
 	maxBots            = 20
 
 	// CodeLength is the length of a join code.

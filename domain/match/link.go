@@ -33,8 +33,8 @@ func (m *Match) linkFor(secret string, now time.Time) (*link, error) {
 		return nil, domain.Refuse(domain.Gone, "this link has been used up")
 	case m.locked:
 		return nil, domain.Refuse(domain.Conflict, "the host has locked this game, so nobody can join right now")
-	case m.Players >= m.rules.MaxPlayers || len(m.Seats) >= m.maxSeats():
-		return nil, domain.Refuse(domain.Conflict, "this game is full: it has room for %d players", m.rules.MaxPlayers)
+	case m.full():
+		return nil, m.errFull()
 	}
 	return l, nil
 }
@@ -49,7 +49,22 @@ func newJoinAll(by Role, env domain.Env) *LinkMade {
 	return l
 }
 
-func (m *Match) makeLinks(c MakeLinks, by Role, env domain.Env) ([]domain.Event, error) {
+func (m *Match) reissueLinks(c ReissueLinks, by Role, env domain.Env) ([]domain.Event, error) {
+	if len(c.References) == 0 {
+		return nil, domain.BadField("reference", "is needed to reissue a link")
+	}
+	made, err := m.makeLinks(MakeLinks{Uses: c.Uses, References: c.References}, true, by, env)
+	var revoked []domain.Event
+	for _, event := range made {
+		if old := m.linkByReference[event.(*LinkMade).Reference]; old != nil && !old.Revoked {
+			revoked = append(revoked, &LinkRevoked{Link: old.Link, By: by})
+		}
+	}
+	return append(revoked, made...), err
+}
+
+// makeLinks passes over the references that have a link, unless anew is set.
+func (m *Match) makeLinks(c MakeLinks, anew bool, by Role, env domain.Env) ([]domain.Event, error) {
 	if err := m.checkJoinable(env.Now); err != nil {
 		return nil, err
 	}
@@ -61,7 +76,7 @@ func (m *Match) makeLinks(c MakeLinks, by Role, env domain.Env) ([]domain.Event,
 	case len(c.References) == 0 && (c.Count < 1 || c.Count > maxLinksAtOnce):
 		return nil, domain.BadField("count", "must be from 1 to %d", maxLinksAtOnce)
 	}
-	references, err := m.unusedReferences(c)
+	references, err := m.referencesToLink(c, anew)
 	if err != nil {
 		return nil, err
 	}
@@ -76,9 +91,9 @@ func (m *Match) makeLinks(c MakeLinks, by Role, env domain.Env) ([]domain.Event,
 	return events, nil
 }
 
-// unusedReferences has one entry for each link to make: an empty one for a
+// referencesToLink has one entry for each link to make: an empty one for a
 // link without a reference.
-func (m *Match) unusedReferences(c MakeLinks) ([]string, error) {
+func (m *Match) referencesToLink(c MakeLinks, anew bool) ([]string, error) {
 	if len(c.References) == 0 {
 		return make([]string, c.Count), nil
 	}
@@ -91,7 +106,7 @@ func (m *Match) unusedReferences(c MakeLinks) ([]string, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		if !seen[reference] && m.linkByReference[reference] == nil {
+		if !seen[reference] && (anew || m.linkByReference[reference] == nil) {
 			unused = append(unused, reference)
 		}
 		seen[reference] = true

@@ -5,33 +5,42 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
-
-	"golang.org/x/text/unicode/norm"
 
 	"parlor/domain"
 )
 
 // nameRegistry keeps a match's names unique, and holds the host's rules for them.
 type nameRegistry struct {
-	taken map[string]bool // by folded name
+	// taken counts, because a stored match may have seated look-alikes without a number.
+	taken map[nameKey]int
 	// lastSuffix is the highest number given to each name, so that a join costs the same
 	// however many players share its name.
 	lastSuffix map[string]int // by stem
 	generated  bool
 	denyList   []string
-	denyKeys   []string // the denyKey of each entry
+	wholeWords bool
+	denied     *denyTree
+}
+
+// nameKey is a name folded, or its skeleton. Two names clash if they share either.
+type nameKey struct {
+	text     string
+	skeleton bool
+}
+
+func keysOf(name string) [2]nameKey {
+	return [2]nameKey{{text: domain.Fold(name)}, {text: domain.Skeleton(name), skeleton: true}}
 }
 
 func newNameRegistry() nameRegistry {
-	return nameRegistry{taken: map[string]bool{}, lastSuffix: map[string]int{}}
+	return nameRegistry{taken: map[nameKey]int{}, lastSuffix: map[string]int{}}
 }
 
 // stem is the start of a name, folded: the part that is left whole even when the name
 // is shortened to make room for a number.
 func stem(name string) string {
 	const longestSuffix = len(" 999999")
-	return domain.Fold(shorten(name, domain.MaxNameLength-longestSuffix))
+	return domain.Skeleton(domain.Fold(shorten(name, domain.MaxNameLength-longestSuffix)))
 }
 
 func shorten(name string, length int) string {
@@ -43,56 +52,44 @@ func shorten(name string, length int) string {
 
 func suffixText(n int) string { return " " + strconv.Itoa(n) }
 
+// typed is the name without its number.
+func (n Naming) typed() string {
+	if n.Suffix == 0 {
+		return n.Name
+	}
+	return strings.TrimSuffix(n.Name, suffixText(n.Suffix))
+}
+
 func (r *nameRegistry) take(n Naming) {
 	if n.Name == "" {
 		return
 	}
-	r.taken[domain.Fold(n.Name)] = true
+	for _, key := range keysOf(n.Name) {
+		r.taken[key]++
+	}
 	if n.Suffix > 0 {
-		key := stem(strings.TrimSuffix(n.Name, suffixText(n.Suffix)))
+		key := stem(n.typed())
 		r.lastSuffix[key] = max(r.lastSuffix[key], n.Suffix)
 	}
 }
 
 func (r *nameRegistry) release(n Naming) {
-	if n.Name != "" {
-		delete(r.taken, domain.Fold(n.Name))
+	if n.Name == "" {
+		return
+	}
+	for _, key := range keysOf(n.Name) {
+		if r.taken[key]--; r.taken[key] <= 0 {
+			delete(r.taken, key)
+		}
 	}
 }
 
 func (r *nameRegistry) setRules(e *NamesRuled) {
-	r.generated, r.denyList, r.denyKeys = e.Generated, nil, nil
+	r.generated, r.wholeWords, r.denyList = e.Generated, e.WholeWords, nil
 	for entry := range strings.Lines(e.DenyList) {
-		entry = strings.TrimSpace(entry)
-		r.denyList, r.denyKeys = append(r.denyList, entry), append(r.denyKeys, denyKey(entry))
+		r.denyList = append(r.denyList, strings.TrimSpace(entry))
 	}
-}
-
-// denyKey is the form in which names are compared with the deny list. It ignores case,
-// accents, spacing, punctuation and digits written for letters.
-func denyKey(text string) string {
-	const disguises, letters = "013457@$!l", "oieastasii"
-	bare := strings.Map(func(r rune) rune {
-		if i := strings.IndexRune(disguises, r); i >= 0 {
-			return rune(letters[i])
-		}
-		if unicode.IsSpace(r) || unicode.IsPunct(r) || r <= unicode.MaxASCII && unicode.IsSymbol(r) || unicode.Is(unicode.Mn, r) {
-			return -1
-		}
-		return r
-	}, norm.NFD.String(domain.Fold(text)))
-	if bare == "" {
-		return text
-	}
-	return bare
-}
-
-func (r *nameRegistry) denies(name string) bool {
-	if len(r.denyKeys) == 0 {
-		return false
-	}
-	bare := denyKey(name)
-	return slices.ContainsFunc(r.denyKeys, func(entry string) bool { return strings.Contains(bare, entry) })
+	r.denied = newDenyTree(r.denyList, e.WholeWords)
 }
 
 // assign turns what a player typed into the name that they get.
@@ -100,14 +97,20 @@ func (r *nameRegistry) assign(typed string, random *rand.Rand) (Naming, error) {
 	if r.generated {
 		return r.batch().unique(generatedName(random), true), nil
 	}
-	name, err := domain.CleanName("name", typed)
+	name, err := r.check(typed)
 	if err != nil {
 		return Naming{}, err
 	}
-	if r.denies(name) {
-		return Naming{}, domain.BadField("name", "is not allowed in this game; please pick another")
-	}
 	return r.batch().unique(name, false), nil
+}
+
+// check tidies a name that a player typed, or refuses it.
+func (r *nameRegistry) check(typed string) (string, error) {
+	name, err := domain.CleanName("name", typed)
+	if err == nil && r.denied.denies(name) {
+		return "", domain.BadField("name", "is not allowed in this game; please pick another")
+	}
+	return name, err
 }
 
 // nameBatch gives out unique names within one decision. Deciding must not change the
@@ -115,13 +118,24 @@ func (r *nameRegistry) assign(typed string, random *rand.Rand) (Naming, error) {
 type nameBatch struct {
 	registry *nameRegistry
 	given    nameRegistry
+	// freed are the keys of a name that the decision gives up.
+	freed [2]nameKey
+}
+
+func (b *nameBatch) taken(name string) bool {
+	for i, key := range keysOf(name) {
+		if holders := b.registry.taken[key] + b.given.taken[key]; holders > 1 || holders == 1 && key != b.freed[i] {
+			return true
+		}
+	}
+	return false
 }
 
 func (r *nameRegistry) batch() *nameBatch { return &nameBatch{registry: r, given: newNameRegistry()} }
 
 func (b *nameBatch) unique(name string, generated bool) Naming {
 	n := Naming{Name: name, Generated: generated}
-	for folded := domain.Fold(name); b.registry.taken[folded] || b.given.taken[folded]; folded = domain.Fold(n.Name) {
+	for b.taken(n.Name) {
 		n.Suffix = max(n.Suffix, 1, b.registry.lastSuffix[stem(name)], b.given.lastSuffix[stem(name)]) + 1
 		suffix := suffixText(n.Suffix)
 		n.Name = shorten(name, domain.MaxNameLength-len(suffix)) + suffix
@@ -142,39 +156,95 @@ func (m *Match) rename(c Rename, by Role, env domain.Env) ([]domain.Event, error
 	if m.erased {
 		return nil, domain.Refuse(domain.Gone, "this game's names were erased")
 	}
+	return m.giveName(seat, name, by, env), nil
+}
+
+// giveName makes up a name in place of an empty one.
+func (m *Match) giveName(seat *Seat, name string, by Role, env domain.Env) []domain.Event {
 	current, generated := seat.naming, name == ""
 	switch {
 	case generated && current.Generated, !generated && (current.Name == name || current.Name == name+suffixText(current.Suffix)):
-		return nil, nil
+		return nil
 	case generated:
 		name = generatedName(env.Rand)
-	case domain.Fold(name) == domain.Fold(current.Name):
-		return []domain.Event{&PlayerRenamed{Player: seat.ID, By: by, Naming: Naming{Name: name}}}, nil
 	}
-	return []domain.Event{&PlayerRenamed{Player: seat.ID, By: by, Naming: m.names.batch().unique(name, generated)}}, nil
+	// The seat's own name is no obstacle to another spelling of it.
+	batch := m.names.batch()
+	if !seat.left {
+		batch.freed = keysOf(current.Name)
+	}
+	return []domain.Event{&PlayerRenamed{Player: seat.ID, By: by, Naming: batch.unique(name, generated)}}
+}
+
+// CheckRenameSelf refuses a seat whose player may not change their name.
+func (m *Match) CheckRenameSelf(seat *Seat) error {
+	switch {
+	case m.InLobby() != nil:
+		return m.InLobby()
+	case m.names.generated:
+		return domain.Refuse(domain.Forbidden, "in this game everyone has a made-up name")
+	case seat.nameFixed:
+		return domain.Refuse(domain.Forbidden, "the host gave you this name, so only the host can change it")
+	case seat.ownRenames >= maxOwnRenames:
+		return domain.Refuse(domain.Conflict, "you can change your name %d times; ask the host to change it again", maxOwnRenames)
+	}
+	return nil
+}
+
+func (m *Match) renameSelf(c RenameSelf, env domain.Env) ([]domain.Event, error) {
+	seat, err := m.AsPlayer(env.By)
+	if err != nil {
+		return nil, err
+	}
+	name, err := m.names.check(c.Name)
+	if err != nil {
+		return nil, err
+	}
+	if events := m.giveName(seat, name, ByPlayer, env); len(events) > 0 {
+		return events, m.CheckRenameSelf(seat)
+	}
+	return nil, nil
 }
 
 func (m *Match) ruleNames(c RuleNames, by Role, env domain.Env) ([]domain.Event, error) {
 	if err := m.checkJoinable(env.Now); err != nil {
 		return nil, err
 	}
-	entries, err := cleanDenyList(c.DenyList)
-	if err != nil {
+	ruled, seats, err := m.judgeNames(c)
+	if ruled == nil {
 		return nil, err
 	}
-	if c.Generated == m.names.generated && slices.Equal(entries, m.names.denyList) {
-		return nil, nil
-	}
-	ruled := &NamesRuled{Generated: c.Generated, DenyList: strings.Join(entries, "\n"), By: by}
-	var ruledNames nameRegistry
-	ruledNames.setRules(ruled)
+	ruled.By = by
 	events, batch := []domain.Event{ruled}, m.names.batch()
-	for _, s := range m.Seats {
-		if !s.naming.Generated && s.naming.Name != "" && (c.Generated || ruledNames.denies(s.naming.Name)) {
-			events = append(events, &PlayerRenamed{Player: s.ID, By: by, Naming: batch.unique(generatedName(env.Rand), true)})
-		}
+	for _, s := range seats {
+		events = append(events, &PlayerRenamed{Player: s.ID, By: by, Naming: batch.unique(generatedName(env.Rand), true)})
 	}
 	return events, nil
+}
+
+// PreviewNames lists for the host the seats that RuleNames would rename.
+func (m *Match) PreviewNames(v domain.Viewer, c RuleNames) ([]*Seat, error) {
+	if _, err := m.AsHost(v); err != nil {
+		return nil, err
+	}
+	_, seats, err := m.judgeNames(c)
+	return seats, err
+}
+
+// judgeNames returns new rules and the seats that break them, or nil if nothing changes.
+func (m *Match) judgeNames(c RuleNames) (*NamesRuled, []*Seat, error) {
+	entries, err := cleanDenyList(c.DenyList)
+	if err != nil || c.Generated == m.names.generated && c.WholeWords == m.names.wholeWords && slices.Equal(entries, m.names.denyList) {
+		return nil, nil, err
+	}
+	denied := newDenyTree(entries, c.WholeWords)
+	var seats []*Seat
+	for _, s := range m.Seats {
+		if !s.naming.Generated && s.naming.Name != "" && (c.Generated || denied.denies(s.naming.typed())) {
+			seats = append(seats, s)
+		}
+	}
+	return &NamesRuled{Generated: c.Generated, WholeWords: c.WholeWords, DenyList: strings.Join(entries, "\n")}, seats, nil
 }
 
 // cleanDenyList also splits at commas and tabs. Names are matched without

@@ -20,10 +20,67 @@ var errNoSuchSeat = domain.Refuse(domain.NotFound, "no seat in this game has tha
 
 func (m *Match) recoverSeat(c Recover) ([]domain.Event, error) {
 	seat := m.seatByRecovery[c.Recovery]
-	if seat == nil {
+	if seat == nil || seat.left {
 		return nil, errNoSuchSeat
 	}
 	return []domain.Event{&SeatMoved{Player: seat.ID, Key: c.Keys.Token, RecoveryKey: c.Keys.Recovery}}, nil
+}
+
+func (m *Match) leave(env domain.Env) ([]domain.Event, error) {
+	for _, key := range env.By.Keys {
+		if seat := m.seatByKey[key]; seat != nil && seat.Removed {
+			return nil, nil
+		}
+	}
+	seat, err := m.AsPlayer(env.By)
+	if err != nil {
+		return nil, err
+	}
+	return []domain.Event{&PlayersRemoved{Players: []string{seat.ID}, By: ByPlayer}}, m.checkJoinable(env.Now)
+}
+
+func (s *Seat) restorable() bool { return s.Removed && !s.left && !s.Bot }
+
+// again is the join that seats a player once more, as they are.
+func (s *Seat) again() *PlayerJoined {
+	joined := &PlayerJoined{Player: s.ID, Key: s.key, RecoveryKey: s.recoveryKey, Bot: s.Bot, NameFixed: s.nameFixed, Naming: s.naming}
+	if s.link != nil {
+		joined.Link = s.link.Link
+	}
+	return joined
+}
+
+func (m *Match) restore(c Restore, by Role) ([]domain.Event, error) {
+	seat, err := m.SeatNamed(c.Player)
+	switch {
+	case err != nil || !seat.Removed:
+		return nil, err
+	case m.InLobby() != nil:
+		return nil, m.InLobby()
+	case !seat.restorable():
+		return nil, domain.Refuse(domain.Conflict, "only a person whom the host removed can be restored; one who left can join again")
+	case m.full():
+		return nil, m.errFull()
+	}
+	joined := seat.again()
+	joined.RestoredBy = by
+	return []domain.Event{joined}, nil
+}
+
+// KeepsSeat reports whether opening a link leads a viewer back to their seat. A removed
+// player gets a new one only by another ticket, or by being the host.
+func (m *Match) KeepsSeat(v domain.Viewer, secret string) bool {
+	who, l := m.Identify(v), m.linkBySecret[secret]
+	if who.Seat == nil || !who.Seat.Removed {
+		return who.Seat != nil
+	}
+	return !who.Runs() && (l == nil || l == who.Seat.link || l.Code != "")
+}
+
+func (m *Match) full() bool { return m.Players >= m.rules.MaxPlayers || len(m.Seats) >= m.maxSeats() }
+
+func (m *Match) errFull() error {
+	return domain.Refuse(domain.Conflict, "this game is full: it has room for %d players", m.rules.MaxPlayers)
 }
 
 func (m *Match) fillWithBots(c FillWithBots, env domain.Env) ([]domain.Event, error) {

@@ -50,6 +50,10 @@ type Seat struct {
 	Removed bool
 
 	naming      Naming
+	nameFixed   bool // the host gave the name
+	ownRenames  int
+	left        bool // removed at their own wish
+	mark        int
 	erased      bool // nothing of theirs is in the vault
 	link        *link
 	key         domain.Key
@@ -73,7 +77,8 @@ func (l *link) usedUp() bool { return l.Uses > 0 && l.Used >= l.Uses }
 type Match struct {
 	ID      string
 	Version int64
-	// Seats are in order of joining, removed ones included.
+	// Seats are in order of joining, removed ones included. A restored player
+	// has a new one, and Seat finds that.
 	Seats []*Seat
 	// Players counts the seats that are not removed.
 	Players   int
@@ -83,17 +88,19 @@ type Match struct {
 	ChangedAt time.Time
 	Paused    bool
 
-	rules       Rules
-	created     MatchCreated
-	ending      string
-	reason      Reason
-	next        string
-	erased      bool
-	locked      bool
-	bots        int
-	changes     SeatChanges
-	wantedStart time.Time // when the host or the schedule wants to start
-	readyAt     time.Time // when there were first enough players
+	rules           Rules
+	created         MatchCreated
+	ending          string
+	reason          Reason
+	next            string
+	erased          bool
+	locked          bool
+	autoPaused      bool
+	bots            int
+	startedWithBots bool
+	changes         SeatChanges
+	wantedStart     time.Time // when the host or the schedule wants to start
+	readyAt         time.Time // when there were first enough players
 
 	seatByID       map[string]*Seat
 	seatByKey      map[domain.Key]*Seat
@@ -158,11 +165,10 @@ func (m *Match) Apply(event domain.Event, at time.Time) {
 		m.setKeys(m.seatByID[e.Player], e.Key, e.RecoveryKey)
 		m.MarkSeat(m.seatByID[e.Player])
 	case *PlayerRenamed:
-		m.setName(m.seatByID[e.Player], e.Naming)
-		m.MarkSeat(m.seatByID[e.Player])
+		m.applyRename(e)
 	case *PlayersRemoved:
 		for _, id := range e.Players {
-			m.removeSeat(m.seatByID[id])
+			m.removeSeat(m.seatByID[id], e.By)
 		}
 	case *LobbyLocked:
 		m.locked = e.Locked
@@ -175,9 +181,9 @@ func (m *Match) Apply(event domain.Event, at time.Time) {
 	case *StartAsked:
 		m.wantedStart = at
 	case *MatchStarted:
-		m.StartedAt = at
+		m.StartedAt, m.startedWithBots = at, m.bots > 0
 	case *MatchPaused:
-		m.Paused = true
+		m.Paused, m.autoPaused = true, e.By == ""
 	case *MatchResumed:
 		m.Paused = false
 	case *MatchCancelled:
@@ -214,6 +220,12 @@ func (m *Match) addLink(e *LinkMade) {
 
 func (m *Match) addSeat(e *PlayerJoined, at time.Time) {
 	s := &Seat{ID: e.Player, Index: len(m.Seats), Bot: e.Bot, Late: m.Started(), link: m.linkByID[e.Link]}
+	s.mark, s.nameFixed = s.Index, e.NameFixed
+	if old := m.seatByID[s.ID]; old != nil {
+		m.setName(old, Naming{})
+		s.mark, s.ownRenames = old.mark, old.ownRenames
+		m.MarkSeat(s)
+	}
 	m.Seats = append(m.Seats, s)
 	m.seatByID[s.ID] = s
 	m.setName(s, e.Naming)
@@ -222,7 +234,7 @@ func (m *Match) addSeat(e *PlayerJoined, at time.Time) {
 	} else {
 		m.setKeys(s, e.Key, e.RecoveryKey)
 	}
-	if s.link != nil && !e.Carried {
+	if s.link != nil && !e.Carried && e.RestoredBy == "" {
 		s.link.Used++
 	}
 	if m.Players++; m.Players == m.rules.MinPlayers {
@@ -230,7 +242,14 @@ func (m *Match) addSeat(e *PlayerJoined, at time.Time) {
 	}
 }
 
-func (m *Match) removeSeat(s *Seat) {
+func (m *Match) removeSeat(s *Seat, by Role) {
+	if by == ByPlayer {
+		// Whoever leaves may come back under their name, and from the lobby by their ticket.
+		m.names.release(s.naming)
+		if s.left = true; s.link != nil && !m.Started() {
+			s.link.Used--
+		}
+	}
 	s.Removed = true
 	m.Players--
 	if s.Bot {
@@ -248,41 +267,18 @@ func (m *Match) setKeys(s *Seat, key, recovery domain.Key) {
 }
 
 func (m *Match) setName(s *Seat, naming Naming) {
-	m.names.release(s.naming)
-	m.names.take(naming)
+	if !s.left {
+		m.names.release(s.naming)
+		m.names.take(naming)
+	}
 	s.naming, s.erased = naming, false
 }
 
-func (m *Match) erase(e *TextsErased) {
-	if e.Player != "" {
-		if seat := m.seatByID[e.Player]; seat != nil {
-			m.eraseSeat(seat)
-			m.MarkSeat(seat)
-		}
-		if e.Ticket != "" {
-			m.eraseLink(m.linkByID[e.Ticket])
-		}
-		return
+func (m *Match) applyRename(e *PlayerRenamed) {
+	s := m.seatByID[e.Player]
+	m.setName(s, e.Naming)
+	m.MarkSeat(s)
+	if s.nameFixed = e.By != ByPlayer; !s.nameFixed {
+		s.ownRenames++
 	}
-	m.erased = true
-	m.markAllSeats()
-	m.created.Name, m.created.Intro, m.created.ScreenSecret = "", "", ""
-	m.names.setRules(&NamesRuled{Generated: m.names.generated})
-	for _, s := range m.Seats {
-		m.eraseSeat(s)
-	}
-	for _, l := range m.links {
-		m.eraseLink(l)
-	}
-}
-
-func (m *Match) eraseSeat(s *Seat) {
-	m.names.release(s.naming)
-	s.naming.Name, s.erased = "", true
-}
-
-func (m *Match) eraseLink(l *link) {
-	delete(m.linkBySecret, l.Secret)
-	delete(m.linkByReference, l.Reference)
-	l.Secret, l.Reference = "", ""
 }

@@ -2,7 +2,6 @@ package match
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"parlor/domain"
@@ -70,11 +69,16 @@ func (h Header) MarkAt(beat string) domain.Mark {
 
 // HostView is what only the host and the admin see.
 type HostView struct {
-	Room           string   `json:"room"`
-	GeneratedNames bool     `json:"generatedNames"`
-	DenyList       []string `json:"denyList,omitempty"`
-	Links          int      `json:"links"`
-	Erased         bool     `json:"erased,omitempty"`
+	Room string `json:"room"`
+	// ExpiresAt is when an idle lobby is cancelled, and its links stop working.
+	ExpiresAt      time.Time `json:"expiresAt,omitzero"`
+	GeneratedNames bool      `json:"generatedNames"`
+	DenyList       []string  `json:"denyList,omitempty"`
+	Links          int       `json:"links"`
+	Erased         bool      `json:"erased,omitempty"`
+	WholeWords     bool      `json:"wholeWords,omitempty"`
+	// AutoPaused says that the match paused by itself, because nobody was playing.
+	AutoPaused bool `json:"autoPaused,omitempty"`
 }
 
 // Title is the match's name, or a placeholder once it is erased.
@@ -112,7 +116,10 @@ func (m *Match) Header(who Who, playing Phase, deadline, now time.Time) Header {
 	if who.Runs() {
 		h.Host = &HostView{
 			Room: m.Room(), GeneratedNames: m.names.generated, DenyList: slices.Clone(m.names.denyList),
-			Links: len(m.links), Erased: m.erased,
+			Links: len(m.links), Erased: m.erased, WholeWords: m.names.wholeWords, AutoPaused: m.Paused && m.autoPaused,
+		}
+		if !m.Started() {
+			h.Host.ExpiresAt = domain.Stamp(m.AbandonedAt())
 		}
 	}
 	return h
@@ -189,11 +196,13 @@ type SeatView struct {
 	Bot       bool   `json:"bot,omitempty"`
 	Late      bool   `json:"late,omitempty"`
 	Removed   bool   `json:"removed,omitempty"`
+	// Left marks a player who is removed at their own wish.
+	Left bool `json:"left,omitempty"`
 }
 
 // View is the seat as the host sees it.
 func (s *Seat) View() SeatView {
-	v := SeatView{PlayerID: s.ID, Name: s.Name(), Bot: s.Bot, Late: s.Late, Removed: s.Removed}
+	v := SeatView{PlayerID: s.ID, Name: s.Name(), Bot: s.Bot, Late: s.Late, Removed: s.Removed, Left: s.left}
 	if s.link != nil {
 		v.LinkID, v.Reference = s.link.Link, s.link.Reference
 	}
@@ -206,20 +215,16 @@ type Roster struct {
 	Players []SeatView `json:"players"`
 }
 
-// Roster lists seats for the host, newest first. Search matches part of a
-// name or a link's reference, or a whole player id.
+// Roster lists seats for the host, newest first. It finds what FindSeats does, and
+// puts an exact reference before the rest.
 func (m *Match) Roster(v domain.Viewer, search string, offset, limit int) (Roster, error) {
 	if _, err := m.AsHost(v); err != nil {
 		return Roster{}, err
 	}
-	roster, part := Roster{Players: []SeatView{}}, domain.Fold(strings.TrimSpace(search))
-	for _, s := range slices.Backward(m.Seats) {
-		if part != "" && s.ID != search && !strings.Contains(domain.Fold(s.Name()+"\n"+s.View().Reference), part) {
-			continue
-		}
-		if roster.Total++; roster.Total > offset && len(roster.Players) < limit {
-			roster.Players = append(roster.Players, s.View())
-		}
+	seats := m.findSeats(newFinder[*Seat](search), slices.Backward(m.Seats))
+	roster := Roster{Total: len(seats), Players: []SeatView{}}
+	for i := max(0, offset); i < len(seats) && len(roster.Players) < limit; i++ {
+		roster.Players = append(roster.Players, seats[i].View())
 	}
 	return roster, nil
 }

@@ -12,7 +12,9 @@ paths:
     get:
       summary: "Lists the links, oldest first"
       x-access: [host, admin]
-      parameters: [{$ref: "#/components/parameters/Match"}]
+      parameters:
+        - {$ref: "#/components/parameters/Match"}
+        - {name: search, in: query, description: "A link's id, its address or part of its reference; exact matches come first, then the newest", schema: {type: string}}
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Links"}}}}
         default: {$ref: "#/components/responses/Refused"}
@@ -104,6 +106,7 @@ components:
       properties:
         count: {type: integer, description: "Without it, 1", maximum: 10000}
         uses: {type: integer, description: "0 is unlimited. Without it, 1"}
+        reissue: {type: boolean, description: Revokes the link of each reference and makes a new one}
         reference: {type: string, description: Short for references with one entry}
         references:
           type: array

@@ -117,9 +117,10 @@ paths:
   /api/matches/{id}/rename:
     post:
       summary: "Renames a player; without a name they get a generated one"
-      x-access: [host, admin]
+      description: In the lobby a player may send their own new name without playerId, unless the host gave them theirs.
+      x-access: [host, admin, player]
       parameters: [{$ref: "#/components/parameters/Match"}]
-      requestBody: {content: {application/json: {schema: {type: object, required: [playerId], properties: {playerId: {type: string}, name: {type: string}}}}}}
+      requestBody: {content: {application/json: {schema: {type: object, properties: {playerId: {type: string}, name: {type: string}}}}}}
       responses:
         "200": {$ref: "#/components/responses/Done"}
         default: {$ref: "#/components/responses/Refused"}
@@ -143,10 +144,36 @@ paths:
         default: {$ref: "#/components/responses/Refused"}
   /api/matches/{id}/names:
     post:
-      summary: "Sets which names are accepted, and renames those who break the rule"
+      summary: "Replaces the rules for names, and renames those who break them"
       x-access: [host, admin]
       parameters: [{$ref: "#/components/parameters/Match"}]
-      requestBody: {content: {application/json: {schema: {type: object, properties: {generatedNames: {type: boolean}, denyList: {type: array, items: {type: string}}}}}}}
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/NameRules"}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Renamed"}}}}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/matches/{id}/names/preview:
+    post:
+      summary: "Says whom these rules would rename, and saves nothing"
+      x-access: [host, admin]
+      parameters: [{$ref: "#/components/parameters/Match"}]
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/NameRules"}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Renamed"}}}}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/matches/{id}/restore:
+    post:
+      summary: "Gives a removed player their seat back, in the lobby"
+      x-access: [host, admin]
+      parameters: [{$ref: "#/components/parameters/Match"}]
+      requestBody: {content: {application/json: {schema: {type: object, required: [playerId], properties: {playerId: {type: string}}}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/matches/{id}/leave:
+    post:
+      summary: "Gives up the caller's seat; in the lobby their link gets its use back"
+      x-access: [player]
+      parameters: [{$ref: "#/components/parameters/Match"}]
       responses:
         "200": {$ref: "#/components/responses/Done"}
         default: {$ref: "#/components/responses/Refused"}
@@ -163,7 +190,7 @@ components:
   schemas:
     StartingTime:
       type: string
-      description: ISO 8601, in extended or basic form. Without an offset it needs timeZone. Over a minute in the past is refused.
+      description: ISO 8601, in extended or basic form. Without an offset it needs timeZone or a suffix such as [Europe/Paris]. Over a minute in the past is refused.
     NewMatch:
       type: object
       description: The fields below, and those of the game's own schema.
@@ -213,13 +240,34 @@ components:
         code: {type: string, description: For the host and the projector}
         host:
           type: object
-          properties: {room: {type: string}, generatedNames: {type: boolean}, denyList: {type: array, items: {type: string}}, links: {type: integer}, erased: {type: boolean}}
+          properties:
+            room: {type: string}
+            generatedNames: {type: boolean}
+            denyList: {type: array, items: {type: string}}
+            wholeWords: {type: boolean}
+            links: {type: integer}
+            erased: {type: boolean}
+            autoPaused: {type: boolean, description: The match paused because nobody was playing}
+            expiresAt: {type: string, format: date-time, description: When an idle lobby and its links are cancelled}
+    NameRules:
+      type: object
+      properties:
+        generatedNames: {type: boolean}
+        denyList: {type: array, items: {type: string}}
+        wholeWords: {type: boolean, description: "An entry matches whole words only, except at an end where it has a *"}
+    Renamed:
+      type: object
+      properties:
+        ok: {const: true}
+        renamed: {type: integer, description: Counts seated players}
+        players: {type: array, description: The first 100 of them in a preview, items: {$ref: "#/components/schemas/RosterSeat"}}
     Roster:
       type: object
       properties:
         total: {type: integer}
         players:
           type: array
-          items:
-            type: object
-            properties: {playerId: {type: string}, name: {type: string}, linkId: {type: string}, reference: {type: string}, bot: {type: boolean}, late: {type: boolean}, removed: {type: boolean}}
+          items: {$ref: "#/components/schemas/RosterSeat"}
+    RosterSeat:
+      type: object
+      properties: {playerId: {type: string}, name: {type: string}, linkId: {type: string}, reference: {type: string}, bot: {type: boolean}, late: {type: boolean}, removed: {type: boolean}, left: {type: boolean}}

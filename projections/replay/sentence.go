@@ -50,8 +50,14 @@ func (h *History) tellMatch(event domain.Event) string {
 	case *match.SeatMoved:
 		return h.name(e.Player) + " moves to another browser with a recovery code."
 	case *match.PlayerRenamed:
+		if e.By == match.ByPlayer {
+			return h.name(e.Player) + " changes their own name."
+		}
 		return fmt.Sprintf("%s renames the player who is now %s.", actor(e.By), h.name(e.Player))
 	case *match.PlayersRemoved:
+		if e.By == match.ByPlayer {
+			return h.names(e.Players) + " leaves the game."
+		}
 		return fmt.Sprintf("%s removes %s.", actor(e.By), h.names(e.Players))
 	case *match.LobbyLocked:
 		return actor(e.By) + either(e.Locked, " locks the game, so nobody can join.", " unlocks the game.")
@@ -92,6 +98,8 @@ func (h *History) tellMatch(event domain.Event) string {
 func (h *History) tellJoin(e *match.PlayerJoined) string {
 	seat, name := h.Match().Seat(e.Player), h.name(e.Player)
 	switch {
+	case e.RestoredBy != "":
+		return fmt.Sprintf("%s gives %s their seat back.", actor(e.RestoredBy), name)
 	case e.Carried:
 		return name + " keeps a seat from the previous match."
 	case e.Bot:

@@ -27,14 +27,17 @@ export function holdCountdown(remainingMs) {
   drawCountdown();
 }
 
-/** @param {number} seconds */
-function format(seconds) {
+/**
+ * @param {number} seconds
+ * @param {boolean} bare says that a ring or a unit stands beside the number, which then needs no "0:"
+ */
+function format(seconds, bare) {
   /** @param {number} n */
   const two = (n) => String(Math.floor(n) % 60).padStart(2, "0");
-  if (seconds <= 120) return String(seconds);
+  if (bare && seconds <= 120) return String(seconds);
   if (seconds < 3600) return `${Math.floor(seconds / 60)}:${two(seconds)}`;
   if (seconds < 172800) return `${Math.floor(seconds / 3600)}:${two(seconds / 60)}:${two(seconds)}`;
-  return `${Math.floor(seconds / 86400)} days`;
+  return Math.floor(seconds / 86400).toLocaleString(document.documentElement.lang || "en", { style: "unit", unit: "day", unitDisplay: "long" });
 }
 
 /** Draws the countdown, and keeps doing so. It sends "live:second" as each second passes. */
@@ -42,10 +45,10 @@ export function drawCountdown() {
   clearTimeout(frame);
   const left = remaining();
   const seconds = Math.ceil(left / 1000);
-  const text = format(seconds);
   for (const element of document.querySelectorAll("[data-countdown]")) {
+    const text = format(seconds, element.closest('[data-timer], [data-countdown="seconds"]') !== null);
     if (element.textContent !== text) element.textContent = text;
-    element.classList.toggle("long", text.length > 3);
+    element.classList.toggle("long", seconds > 120);
   }
   for (const ring of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-timer]"))) {
     ring.style.setProperty("--left", String(Math.min(1, left / 1000 / Number(ring.dataset.timer))));

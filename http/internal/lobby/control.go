@@ -12,7 +12,7 @@ import (
 	"parlor/templates"
 )
 
-// shownLinks is how many of the newest links the control page lists. The CSV has all.
+// shownLinks is how many links the control page lists at once, each with its QR code.
 const shownLinks = 6
 
 func (s *Lobby) controlRoutes() { s.Echo.GET("/control/:id", s.showControl) }
@@ -27,8 +27,12 @@ type controlPage struct {
 	Token   string
 	JoinAll *linkReply
 	Links   []linkReply
-	// MoreLinks counts the links that are not listed.
-	MoreLinks int
+	// MoreLinks counts the links after those that are listed.
+	MoreLinks                            int
+	LinkSearch                           string
+	PreviousLinks, LinkOffset, NextLinks int
+	// Practice says that the game is playing a round in its lobby.
+	Practice bool
 	// OnlyLocal is set if phones cannot follow the links, and LANControl then
 	// opens this page at an address where they can.
 	OnlyLocal  bool
@@ -63,7 +67,7 @@ func (s *Lobby) showControl(c echo.Context) error {
 		data, err := s.controlPage(c, v, offset)
 		data.Panel = page.Body
 		page.Title, page.Wide, page.Body = "Hosting "+data.Head.Name, true, templates.Part{Name: "control", Data: data}
-		page.Styles, page.Scripts = append([]string{"lobby/control.css"}, page.Styles...), append(page.Scripts, "lobby/control.js")
+		page.Styles, page.Scripts = append([]string{"lobby/control.css"}, page.Styles...), append(page.Scripts, "lobby/control.js", "lobby/offset.js")
 		return err
 	})
 	if err != nil {
@@ -78,6 +82,9 @@ func (s *Lobby) controlPage(c echo.Context, v Visit, offset int) (controlPage, e
 		Head: v.View.Head(), Game: v.pages, API: "/api/matches/" + m.ID, Base: base, Screen: screenURL(base, m),
 		OnlyLocal: web.OnlyLocal(base), Search: c.QueryParam("search"), Offset: offset, Previous: max(0, offset-rosterPageSize),
 	}
+	if p.Practice = m.InLobby() == nil && p.Head.Phase != match.PhaseLobby; p.Practice {
+		p.Head = m.Header(v.Who(), match.PhaseLobby, time.Time{}, v.Now)
+	}
 	if v.Who().Host {
 		p.Token = roomToken(c, hostCookie, m.Room())
 	}
@@ -90,24 +97,33 @@ func (s *Lobby) controlPage(c echo.Context, v Visit, offset int) (controlPage, e
 	}
 	p.Armed = m.WaitingForPlayers(v.Now)
 	p.Later = p.Later.Add(5 * time.Minute).Truncate(time.Second)
-	links, err := m.Links(v.Viewer)
+	err := p.listLinks(c, v)
 	if err != nil {
 		return p, err
-	}
-	for _, l := range slices.Backward(links) {
-		switch {
-		case l.JoinAll && p.JoinAll == nil:
-			p.JoinAll = &linkReply{l, linkURL(base, m.Room(), l.Secret)}
-		case len(p.Links) < shownLinks:
-			p.Links = append(p.Links, linkReply{l, linkURL(base, m.Room(), l.Secret)})
-		default:
-			p.MoreLinks++
-		}
 	}
 	if p.Roster, err = m.Roster(v.Viewer, p.Search, offset, rosterPageSize); offset+rosterPageSize < p.Roster.Total {
 		p.Next = offset + rosterPageSize
 	}
 	return p, err
+}
+
+// listLinks fills in the link for everybody, and one page of the others.
+func (p *controlPage) listLinks(c echo.Context, v Visit) (err error) {
+	m := v.Game.Base()
+	if p.LinkOffset, err = web.Number("linkOffset", c.QueryParam("linkOffset"), 0); err != nil {
+		return err
+	}
+	p.LinkSearch, p.PreviousLinks, p.NextLinks = c.QueryParam("link"), max(0, p.LinkOffset-shownLinks), p.LinkOffset+shownLinks
+	if secret := m.JoinSecret(v.Viewer, v.Now); secret != "" {
+		open, _ := m.FindLinks(v.Viewer, secret) // The viewer runs the match.
+		p.JoinAll = &linkReply{open[0], linkURL(p.Base, m.Room(), secret)}
+	}
+	links, err := m.FindLinks(v.Viewer, p.LinkSearch)
+	links = slices.DeleteFunc(links, func(l match.LinkView) bool { return l.JoinAll && (!l.Revoked || l.Used == 0) })
+	links = links[min(p.LinkOffset, len(links)):]
+	p.Links = linkReplies(p.Base, m.Room(), links[:min(shownLinks, len(links))]).Links
+	p.MoreLinks = len(links) - len(p.Links)
+	return err
 }
 
 // tradeToken swaps the token in a link for a cookie, if the match accepts it.

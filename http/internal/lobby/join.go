@@ -111,6 +111,8 @@ type joinPage struct {
 	Refusal *domain.Refusal
 	// Closed is set if nobody can join by this invite, and Seated if the browser has a seat.
 	Closed, Seated bool
+	// Started is false during a practice round.
+	Started bool
 }
 
 func (p joinPage) with(refusal *domain.Refusal) templates.Page {
@@ -121,9 +123,11 @@ func (p joinPage) with(refusal *domain.Refusal) templates.Page {
 // invitation looks at an invite without spending it.
 func (s *Lobby) invitation(c echo.Context, inv invite) (page joinPage, err error) {
 	err = s.tryInvite(c, inv, func() error {
-		return s.ReadMatch(web.Context(c), inv.ref, domain.Holder(web.Tokens(c, seatCookie)...), func(v Visit) (err error) {
-			page = joinPage{Head: v.View.Head(), Game: v.pages, Key: rand.Text(), Seated: v.Who().Seat != nil}
-			if page.Invitation, err = v.Game.Base().Invite(inv.secret, v.Now); page.Seated {
+		return s.ReadMatch(web.Context(c), inv.ref, s.Viewer(c), func(v Visit) (err error) {
+			m := v.Game.Base()
+			page = joinPage{Head: v.View.Head(), Game: v.pages, Key: rand.Text(), Started: m.Started()}
+			page.Invitation, err = m.Invite(inv.secret, v.Now)
+			if page.Seated = m.KeepsSeat(v.Viewer, inv.secret) || v.Who().Seat != nil && m.Ending() != "" && err != nil; page.Seated {
 				return nil
 			}
 			page.Closed = err != nil

@@ -57,6 +57,7 @@ type newLinksBody struct {
 	Uses       *int               `json:"uses"`
 	Reference  optional[string]   `json:"reference"`
 	References optional[[]string] `json:"references"`
+	Reissue    bool               `json:"reissue"`
 }
 
 func (b newLinksBody) command() (match.MakeLinks, error) {
@@ -107,7 +108,11 @@ func (s *Lobby) newLinks(c echo.Context, ref engine.Ref) error {
 	if err != nil {
 		return err
 	}
-	return s.sendLinks(c, engine.Request{To: ref, Command: cmd, By: viewer}, raw, cmd.References)
+	req := engine.Request{To: ref, Command: cmd, By: viewer}
+	if body.Reissue {
+		req.Command = match.ReissueLinks{Uses: cmd.Uses, References: cmd.References}
+	}
+	return s.sendLinks(c, req, raw, cmd.References)
 }
 
 func (s *Lobby) replaceCode(c echo.Context) error {
@@ -140,6 +145,9 @@ func (s *Lobby) sendLinks(c echo.Context, req engine.Request, body []byte, refer
 func (s *Lobby) links(c echo.Context) (reply linksReply, err error) {
 	err = ReadGame(s, c, func(game match.Game, viewer domain.Viewer) error {
 		views, err := game.Base().Links(viewer)
+		if search := c.QueryParam("search"); search != "" {
+			views, err = game.Base().FindLinks(viewer, search)
+		}
 		reply = linkReplies(s.Base(c), game.Base().Room(), views)
 		return err
 	})

@@ -43,6 +43,7 @@ func Mount(site *web.Site) *Lobby {
 	s.seatRoutes()
 	s.controlRoutes()
 	s.moderationRoutes()
+	s.nameRoutes()
 	s.screenRoutes()
 	s.eraseRoutes()
 	return s

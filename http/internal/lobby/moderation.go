@@ -24,16 +24,18 @@ func (s *Lobby) moderationRoutes() {
 		LinkID   string `json:"linkId"`
 		Bots     bool   `json:"bots"`
 	}
+	type restoreBody struct {
+		PlayerID string `json:"playerId"`
+	}
 	type botsBody struct {
 		Count *int `json:"count"`
 	}
 	s.Echo.GET(MatchPath+"/players", s.listPlayers)
-	s.Echo.POST(MatchPath+"/rename", s.rename)
+	s.Echo.POST(MatchPath+"/restore", Command(s, func(b restoreBody) domain.Command { return match.Restore{Player: b.PlayerID} }))
 	s.Echo.POST(MatchPath+"/remove", Command(s, func(b removeBody) domain.Command {
 		return match.Remove{Player: b.PlayerID, Link: b.LinkID, Bots: b.Bots}
 	}))
 	s.Echo.POST(MatchPath+"/lock", s.lock)
-	s.Echo.POST(MatchPath+"/names", s.ruleNames)
 	s.Echo.POST(MatchPath+"/bots", Command(s, func(b botsBody) domain.Command {
 		if b.Count == nil {
 			return match.FillWithBots{Count: rehearsalBots}
@@ -62,28 +64,6 @@ func (s *Lobby) listPlayers(c echo.Context) error {
 	return c.JSON(http.StatusOK, roster)
 }
 
-// rename gives the player the same new name in every match of the room.
-func (s *Lobby) rename(c echo.Context) error {
-	body, _, err := web.ReadJSON[struct {
-		PlayerID string `json:"playerId"`
-		Name     string `json:"name"`
-	}](c)
-	if err != nil {
-		return err
-	}
-	cmd := match.Rename{Player: body.PlayerID, Name: body.Name}
-	result := s.Do(c, cmd)
-	for _, event := range result.Events {
-		if renamed, ok := event.(*match.PlayerRenamed); ok {
-			cmd.Name = renamed.Name
-		}
-	}
-	if result.Err == nil {
-		result.Err = s.doInRoom(c, cmd)
-	}
-	return web.SendResult(c, result)
-}
-
 func (s *Lobby) lock(c echo.Context) error {
 	body, _, err := web.ReadJSON[struct {
 		Locked optional[bool] `json:"locked"`
@@ -92,15 +72,4 @@ func (s *Lobby) lock(c echo.Context) error {
 		return err
 	}
 	return web.SendResult(c, s.Do(c, match.Lock{Locked: !body.Locked.given || body.Locked.value}))
-}
-
-func (s *Lobby) ruleNames(c echo.Context) error {
-	body, _, err := web.ReadJSON[struct {
-		Generated bool               `json:"generatedNames"`
-		DenyList  optional[[]string] `json:"denyList"`
-	}](c)
-	if err = cmp.Or(err, body.DenyList.notNull("denyList")); err != nil {
-		return err
-	}
-	return web.SendResult(c, s.Do(c, match.RuleNames{Generated: body.Generated, DenyList: body.DenyList.value}))
 }

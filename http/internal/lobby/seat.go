@@ -20,6 +20,7 @@ func (s *Lobby) seatRoutes() {
 	s.Echo.GET("/recover/:id", func(c echo.Context) error { return s.Render(c, recoverPage(c.Param("id"), "")(nil)) })
 	s.Echo.POST("/recover/:id", s.recoverByForm)
 	s.Echo.POST(MatchPath+"/recover", s.recoverSeat)
+	s.Echo.POST(MatchPath+"/leave", s.Plain(match.Leave{}))
 }
 
 // recoveryCode follows from a seat's token, so that the player's page can show
@@ -55,6 +56,8 @@ type playPage struct {
 	Seat *match.Seat
 	// Changes counts the changes of seats that the page already shows.
 	Changes int
+	// InLobby and MayRename say what the foot of the page offers.
+	InLobby, MayRename bool
 }
 
 // showPlay is the game page. Without a seat it is a spectator's.
@@ -68,6 +71,7 @@ func (s *Lobby) showPlay(c echo.Context) error {
 		data := playPage{Body: page.Body, Changes: v.View.Head().SeatChanges.Count}
 		if seat := v.Who().Seat; seat != nil {
 			data.Seat = new(*seat) // The page is rendered after the match is unlocked.
+			data.InLobby, data.MayRename = v.Game.Base().InLobby() == nil, v.Game.Base().CheckRenameSelf(seat) == nil
 		}
 		page.Title, page.Body = v.View.Head().Name, templates.Part{Name: "play", Data: data}
 		page.Scripts = append(page.Scripts, "lobby/seat.js")

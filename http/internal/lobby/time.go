@@ -12,8 +12,15 @@ import (
 
 var isoTime = regexp.MustCompile(`^(\d{4})-?(\d\d)-?(\d\d)(?:T| +)(\d\d)(?::?(\d\d)(?::?(\d\d)(?:[.,](\d+))?)?)? *(Z|UTC|([+-])(\d\d)(?::?(\d\d))?)?$`)
 
-// parseStartingTime reads ISO 8601 as people send it. Empty text is the zero time.
+// zoneSuffix is the zone that Java and Temporal write after a time: [Europe/Paris].
+var zoneSuffix = regexp.MustCompile(`^([^\[]*\d[^\[]*)\[!?([^\]=]+)\](?:\[u-ca=iso8601\])?\s*$`)
+
+// parseStartingTime reads ISO 8601 as people send it. Empty text is the zero time. An offset
+// outranks a zone. The result is in the sender's zone, so that a refusal can be too.
 func parseStartingTime(text, zoneName string) (time.Time, error) {
+	if m := zoneSuffix.FindStringSubmatch(text); m != nil {
+		text, zoneName = m[1], m[2]
+	}
 	text = strings.ToUpper(strings.Join(strings.Fields(strings.ReplaceAll(text, "−", "-")), " "))
 	if text == "" {
 		return time.Time{}, nil
@@ -27,9 +34,16 @@ func parseStartingTime(text, zoneName string) (time.Time, error) {
 		return n
 	}
 	nanoseconds, _ := strconv.Atoi((m[7] + "000000000")[:9])
-	wall := time.Date(part(1), time.Month(part(2)), part(3), part(4), part(5), part(6), nanoseconds, time.UTC)
+	hour, endOfDay := part(4), part(4) == 24 && part(5)+part(6)+nanoseconds == 0
+	if endOfDay {
+		hour = 0
+	}
+	wall := time.Date(part(1), time.Month(part(2)), part(3), hour, part(5), part(6), nanoseconds, time.UTC)
 	if wall.Year() <= 1 || int(wall.Month()) != part(2) || wall.Day() != part(3) || part(5) > 59 || part(6) > 59 || part(10) > 23 || part(11) > 59 {
 		return time.Time{}, domain.BadField("startingTime", "is not a date and time that exists")
+	}
+	if endOfDay {
+		wall = wall.AddDate(0, 0, 1)
 	}
 	if m[8] == "" {
 		return inZone(wall, zoneName)
@@ -38,7 +52,8 @@ func parseStartingTime(text, zoneName string) (time.Time, error) {
 	if m[9] == "-" {
 		offset = -offset
 	}
-	return wall.Add(-offset), nil
+	name := "UTC" + strings.TrimSuffix(strings.TrimPrefix(m[8], "UTC"), "Z")
+	return wall.Add(-offset).In(time.FixedZone(name, int(offset.Seconds()))), nil
 }
 
 // inZone finds the one moment at which a zone's clocks show a wall time.
@@ -65,5 +80,5 @@ func inZone(wall time.Time, zoneName string) (time.Time, error) {
 	if found.IsZero() {
 		return time.Time{}, domain.BadField("startingTime", "does not exist in %s: the clocks skip it that night", zone)
 	}
-	return found, nil
+	return found.In(zone), nil
 }

@@ -15,6 +15,7 @@ func TestStartingTimesAsPeopleSendThem(t *testing.T) {
 		"2027-01-08T18:00:00,000000000000Z", "2027-01-08T19:00:00+01:00", "2027-01-08T19:00+0100", "2027-01-08T19:00+01",
 		"20270108T180000Z", "20270108T1900+0100", " 2027-01-08 19:00:00 +01:00\n", "2027-01-08 18:00 UTC",
 		"2027-01-08T12:30−05:30", "2027-01-09T07:00+13", "2027-01-08T19:00", "2027-01-08\u00a019:00:00",
+		"2027-01-08T24:00+06:00", "2027-01-08T19:00+01:00[Europe/Paris]", "2027-01-08T13:00[America/New_York]",
 	} {
 		if got, err := parseStartingTime(text, "Europe/Paris"); err != nil || !got.Equal(want) {
 			t.Errorf("%q is %v (%v)", text, got, err)
@@ -38,6 +39,8 @@ func TestRefusedStartingTimesSayWhy(t *testing.T) {
 		{"2027-01-08", "UTC", "ISO 8601"},
 		{"01/08/2027 18:00", "UTC", "ISO 8601"},
 		{"2027-02-30T18:00Z", "", "exists"},
+		{"2027-01-08T24:01Z", "", "exists"},
+		{"2027-01-08T18:00[Mars/Olympus]", "UTC", "timeZone"},
 		{"2027-01-08T25:00Z", "", "exists"},
 		{"2027-01-08T18:60Z", "", "exists"},
 		{"2027-01-08T18:00+24", "", "exists"},

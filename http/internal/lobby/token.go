@@ -2,8 +2,10 @@ package lobby
 
 import (
 	"crypto/rand"
+	"net/http"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/labstack/echo/v4"
 	"github.com/oklog/ulid/v2"
@@ -21,6 +23,8 @@ const (
 
 	// maxRoomCookies bounds each prefix, to keep requests within proxies' limits.
 	maxRoomCookies = 16
+	// roomCookieLife outlasts a match that is planned a year ahead. Browsers allow no more.
+	roomCookieLife = 400 * 24 * time.Hour
 )
 
 // Viewer is everything that a request shows for a match.
@@ -51,7 +55,10 @@ func roomToken(c echo.Context, prefix, room string) string {
 // setRoomCookie stores a room's token, and drops those of the oldest rooms.
 func (s *Lobby) setRoomCookie(c echo.Context, prefix, token string) {
 	name := prefix + roomOf(token)
-	s.SetCookie(c, name, token)
+	c.SetCookie(&http.Cookie{ //nolint:gosec // Secure is set wherever it can be: plain HTTP on a LAN must work too.
+		Name: name, Value: token, Path: "/", MaxAge: int(roomCookieLife.Seconds()),
+		HttpOnly: true, Secure: strings.HasPrefix(s.Base(c), "https:"), SameSite: http.SameSiteLaxMode,
+	})
 	var others []string
 	for _, cookie := range c.Cookies() {
 		if room, ok := strings.CutPrefix(cookie.Name, prefix); ok && cookie.Name != name && len(room) == ulid.EncodedSize {

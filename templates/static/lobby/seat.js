@@ -5,6 +5,8 @@
 // own view. A seat that the public view lists (seatChanges) hears at once. When the
 // list cannot say, every seat hears, at a random moment, so that a hall does not ask
 // in one instant. The event may therefore come although nothing has changed.
+//
+// It also shows "seat-tools", with which a player in the lobby renames or leaves.
 
 /** @typedef {{phase: string, players: number, seatChanges?: {count: number, latest?: string}}} View */
 
@@ -30,5 +32,24 @@ document.addEventListener("live:view", (event) => {
   if (latest.slice(0, missed).includes(index)) announce();
   else if (missed > latest.length) timer ||= setTimeout(announce, Math.random() * players * SPREAD_MS_PER_PLAYER);
 });
+
+let inLobby = true;
+
+function showTools() {
+  const tools = document.getElementById("seat-tools");
+  if (!tools) return;
+  tools.hidden = !inLobby || seat()?.inLobby === undefined;
+  for (const form of tools.querySelectorAll("form")) {
+    form.setAttribute("action", `${document.querySelector("main")?.dataset.live}/${form.dataset.route}`);
+    form.hidden = form.dataset.route === "rename" && seat()?.mayRename === undefined;
+  }
+}
+
+document.addEventListener("live:view", (event) => {
+  inLobby = /** @type {CustomEvent<View>} */ (event).detail.phase === "lobby";
+  showTools();
+});
+document.addEventListener("page:updated", showTools);
+showTools();
 
 export {};

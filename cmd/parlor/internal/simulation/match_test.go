@@ -176,7 +176,8 @@ func (w *world) meddle(t *hostedMatch) {
 		})
 	case 3:
 		links := match.MakeLinks{Uses: w.rand.IntN(3), References: []string{w.unique("ticket")}}
-		w.send(t.request(t.host, pick[domain.Command](w, match.ReplaceCode{}, links)), func(result engine.Result) {
+		reissue := match.ReissueLinks{Uses: 1, References: []string{"lost ticket"}}
+		w.send(t.request(t.host, pick[domain.Command](w, match.ReplaceCode{}, links, reissue)), func(result engine.Result) {
 			for _, event := range result.Events {
 				if link, ok := event.(*match.LinkMade); ok {
 					t.secret, t.links = link.Secret, append(t.links, link.Link)
@@ -185,16 +186,20 @@ func (w *world) meddle(t *hostedMatch) {
 		})
 	case 4:
 		w.host(t, match.Remove{Player: p.id})
+		if w.chance(0.5) {
+			w.host(t, match.Restore{Player: p.id})
+		}
 	case 5:
 		w.host(t, pick[domain.Command](w, match.Cancel{}, match.Remove{Link: pick(w, t.links...)}, match.Remove{Bots: true},
 			match.RevokeLink{Link: pick(w, t.links...)}, match.Lock{Locked: w.chance(0.5)}))
 	case 6:
-		w.send(t.request(p.token, pick[domain.Command](w, match.Start{}, match.Resume{}, match.Cancel{}, match.Rematch{})), nil)
+		w.send(t.request(p.token, pick[domain.Command](w, match.Start{}, match.Resume{}, match.Cancel{}, match.Rematch{},
+			match.Leave{}, match.RenameSelf{Name: pick(w, "Alex", "AIex", "Sam")})), nil)
 	default:
 		commands := []domain.Command{
 			match.Pause{}, match.Resume{}, match.Start{}, match.FillWithBots{Count: 1 + w.rand.IntN(4)},
 			match.Rename{Player: p.id, Name: pick(w, "", "Alex", "ALEX", "Sam")}, match.RotateToken{HostKey: domain.KeyOf(t.host)},
-			match.RuleNames{Generated: w.chance(0.3), DenyList: []string{pick(w, "zoe", "alex")}},
+			match.RuleNames{Generated: w.chance(0.3), WholeWords: w.chance(0.5), DenyList: []string{pick(w, "zoe", "alex")}},
 			match.Schedule{StartingTime: pick(w, time.Time{}, w.now.Add(w.upTo(10*time.Second)))},
 		}
 		for _, game := range matchGames {

@@ -1,0 +1,165 @@
+package match
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"parlor/domain"
+)
+
+// spelling is a text as a deny list reads it: without case, accents, spaces and
+// punctuation, and with letters for the digits that stand for them.
+type spelling struct {
+	letters []byte
+	// before says what lies before each byte of letters, and after the last.
+	before []boundary
+	// broken is set if spaces or punctuation were dropped.
+	broken bool
+}
+
+type boundary byte
+
+const (
+	inWord boundary = iota
+	// wordEdge is where a capital, a number or a script without spaces begins a word.
+	wordEdge
+	// gap is where spaces or punctuation stood.
+	gap
+)
+
+const disguises, disguised = "013457@$!l", "oieastasii"
+
+type runeClass byte
+
+const (
+	separator runeClass = iota
+	small
+	capital
+	digit
+	// single is a character that may be a word by itself, as in Chinese, or an emoji.
+	single
+	// attached is a mark or an invisible character, which belongs to the one before it.
+	attached
+)
+
+func classOf(r rune) runeClass {
+	switch {
+	case unicode.IsLower(r):
+		return small
+	case unicode.IsUpper(r):
+		return capital
+	case unicode.IsDigit(r) || strings.ContainsRune(disguises, r):
+		return digit
+	case r <= unicode.MaxASCII || unicode.IsSpace(r) || unicode.IsPunct(r) || r == '\u2800':
+		return separator
+	case unicode.In(r, unicode.M, unicode.Lm, unicode.Cf, unicode.Other_Default_Ignorable_Code_Point):
+		return attached
+	case !unicode.IsLetter(r) || unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Katakana, unicode.Hangul, unicode.Thai):
+		return single
+	}
+	return small
+}
+
+func spell(text string) spelling {
+	s := spelling{letters: make([]byte, 0, len(text)), before: append(make([]boundary, 0, len(text)+1), gap)}
+	start, last := 0, separator
+	for i, r := range text {
+		class := classOf(r)
+		if class == attached {
+			continue
+		}
+		if class == single || class != last && (last != capital || class != small) {
+			s.add(text[start:i], last)
+			start = i
+		}
+		last = class
+	}
+	s.add(text[start:], last)
+	if len(s.letters) == 0 { // Punctuation alone is compared as it stands.
+		s.add(text, single)
+	}
+	return s
+}
+
+func (s *spelling) add(word string, class runeClass) {
+	if class == separator {
+		s.before[len(s.letters)], s.broken = gap, s.broken || word != ""
+		return
+	}
+	for _, b := range []byte(domain.WordKey(word)) {
+		if i := strings.IndexByte(disguises, b); i >= 0 {
+			b = disguised[i]
+		}
+		s.letters, s.before = append(s.letters, b), append(s.before, inWord)
+	}
+	s.before[len(s.letters)] = max(s.before[len(s.letters)], wordEdge)
+}
+
+// denyTree is a deny list as a trie of bytes, so that checking a name costs much the
+// same however long the list is: see BenchmarkDenyList.
+type denyTree struct {
+	labels   []byte
+	children []*denyTree
+	// entries are those that end here.
+	entries []denyEntry
+}
+
+// denyEntry says at which ends a match must lie on the edge of a word.
+type denyEntry struct{ start, end bool }
+
+func newDenyTree(entries []string, wholeWords bool) *denyTree {
+	root := &denyTree{}
+	for _, text := range entries {
+		s := spell(strings.Trim(text, "*"))
+		if len(s.letters) == 0 {
+			s = spell(text)
+		}
+		node := root
+		for _, b := range s.letters {
+			if node.child(b) == nil {
+				node.labels, node.children = append(node.labels, b), append(node.children, &denyTree{})
+			}
+			node = node.child(b)
+		}
+		// "s&m" is a match across a gap too, and must not be found in "Smith".
+		whole := wholeWords || s.broken
+		node.entries = append(node.entries, denyEntry{
+			start: whole && !strings.HasPrefix(text, "*"), end: whole && !strings.HasSuffix(text, "*"),
+		})
+	}
+	return root
+}
+
+func (t *denyTree) child(b byte) *denyTree {
+	if i := slices.Index(t.labels, b); i >= 0 {
+		return t.children[i]
+	}
+	return nil
+}
+
+// denies reports whether a name holds an entry. A match across a gap counts only from
+// the edge of a word to the edge of one: "a s s" holds "ass", and "Thomas Scott" does not.
+func (t *denyTree) denies(name string) bool {
+	if t == nil || len(t.labels) == 0 {
+		return false
+	}
+	s := spell(name)
+	for from := range s.letters {
+		node, crossed := t, false
+		for to := from + 1; to <= len(s.letters); to++ {
+			if node = node.child(s.letters[to-1]); node == nil {
+				break
+			}
+			for _, entry := range node.entries {
+				startFits := s.before[from] != inWord || !entry.start && !crossed
+				endFits := s.before[to] != inWord || !entry.end && !crossed
+				if startFits && endFits {
+					return true
+				}
+			}
+			crossed = crossed || s.before[to] == gap
+		}
+	}
+	return false
+}
