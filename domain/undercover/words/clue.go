@@ -39,6 +39,18 @@ func Uses(clue, word string) bool {
 	return false
 }
 
+// IsGuessOf reports whether a whole guess is the word, whatever its case,
+// accents, spacing, punctuation or regular English plural.
+func IsGuessOf(guess, word string) bool {
+	wanted := strings.Join(tokens(word), "")
+	if wanted == "" {
+		// The word is all symbols, such as an emoji.
+		symbols := strings.TrimSpace(domain.Fold(word))
+		return symbols != "" && strings.TrimSpace(domain.Fold(guess)) == symbols
+	}
+	return slices.Contains(singularAndPlural(wanted), strings.Join(tokens(guess), ""))
+}
+
 // shortCommonWords are common words, and the ends of contractions.
 var shortCommonWords = strings.Fields("a am an as at be by do go he i if in is it me my no of on or so to up us we ll re ve")
 

@@ -1,6 +1,9 @@
 package words
 
-import "testing"
+import (
+	"slices"
+	"testing"
+)
 
 func TestUses(t *testing.T) {
 	for _, c := range []struct {
@@ -45,6 +48,22 @@ func TestUses(t *testing.T) {
 		for _, clue := range c.fair {
 			if Uses(clue, c.word) {
 				t.Errorf("%q should not use %q", clue, c.word)
+			}
+		}
+	}
+}
+
+func TestIsGuessOf(t *testing.T) {
+	for word, c := range map[string]struct{ right, wrong []string }{
+		"ice cream": {[]string{" Ice-Cream! ", "icecream", "ice creams"}, []string{"ice", "ice cream or cake", ""}},
+		"café":      {[]string{"CAFE", "cafés"}, []string{"cafeteria", "tea cafe"}},
+		"cherries":  {[]string{"cherry"}, []string{"cher"}},
+		"饺子":        {[]string{"饺 子"}, []string{"饺子包子"}},
+		"🍎":         {[]string{" 🍎"}, []string{"🍎🍐", "!"}},
+	} {
+		for _, guess := range append(c.right, c.wrong...) {
+			if got := IsGuessOf(guess, word); got != slices.Contains(c.right, guess) {
+				t.Errorf("%q for %q: got %v", guess, word, got)
 			}
 		}
 	}

@@ -1,12 +1,14 @@
 package words
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"parlor/domain"
+	"parlor/domain/table"
 )
 
 // What a column holds, as Format.Columns names it.
@@ -27,13 +29,28 @@ func (l layout) words() (a, b int) {
 }
 
 func (l layout) count(kind string) int {
-	n := 0
-	for _, column := range l {
-		if column == kind {
-			n++
+	return len(slices.DeleteFunc(slices.Clone(l), func(column string) bool { return column != kind }))
+}
+
+// choose gives a kind to the columns that the host names, and takes it from the others.
+func (l layout) choose(columns []table.Column, kind string, parameters, names []string) error {
+	if strings.Join(names, "") == "" {
+		return nil
+	}
+	for i := range l {
+		if l[i] == kind {
+			l[i] = ignoredColumn
 		}
 	}
-	return n
+	for i, name := range names {
+		at, err := table.Pick(columns, parameters[i], cmp.Or(name, "0"))
+		if err != nil {
+			return err
+		} else if at >= 0 {
+			l[at] = kind
+		}
+	}
+	return nil
 }
 
 func oneOf(names string) *regexp.Regexp { return regexp.MustCompile("^(?:" + names + ")$") }
@@ -52,13 +69,15 @@ var (
 	numberHeading     = oneOf("n[or]?|num(?:ber)?|id|index|row|序号|编号")
 	// unmistakableHeading is a heading that nobody would mean as a word to play.
 	unmistakableHeading = regexp.MustCompile("word|undercover|categor|difficulty|[词詞]|[卧臥]底")
-	numeral             = regexp.MustCompile(`^[#(]?\d{1,6}(?:\.0|[.):])?$`)
+	// namedWord is a heading such as "painter_word", if it has an underscore or stands beside a known one.
+	namedWord = regexp.MustCompile(`(?i:[_ -]words?$|^words?[_ -])|\p{Ll}Words?$|..[词詞]$`)
+	numeral   = regexp.MustCompile(`^[#(]?\d{1,6}(?:\.0|[.):])?$`)
 	// listMark is a number or bullet typed before the first word.
 	listMark = regexp.MustCompile(`^(?:\(?\d{1,5}(?:[.:]\s+|[)）．]\s*)|[-*–]\s+|•\s*)(.+)|^\d{1,5}\.(\D.*)`)
 )
 
 // marked reports a number or bullet in front. Inside quotes it is part of the word.
-func (r row) marked() bool { return listMark.MatchString(strings.TrimSpace(r.text)) }
+func marked(r table.Row) bool { return listMark.MatchString(strings.TrimSpace(r.Text)) }
 
 // heading reduces a cell to its letters and digits: "Word_A" is "worda".
 func heading(cell string) string {
@@ -74,10 +93,11 @@ func heading(cell string) string {
 }
 
 // headerLayout reads a row as a header.
-func headerLayout(r row) (layout, bool) {
-	l := make(layout, len(r.cells))
+func headerLayout(r table.Row) (layout, bool) {
+	r.Cells = r.Cells[:min(len(r.Cells), MaxColumns)]
+	l := make(layout, len(r.Cells))
 	var unknown []int
-	for i, cell := range r.cells {
+	for i, cell := range r.Cells {
 		switch name := heading(cell); {
 		case wordHeading.MatchString(name):
 			l[i] = wordColumn
@@ -93,19 +113,24 @@ func headerLayout(r row) (layout, bool) {
 			}
 		}
 	}
+	for _, i := range unknown {
+		if l.count(wordColumn) < 2 && namedWord.MatchString(r.Cells[i]) && (strings.Contains(r.Cells[i], "_") || unmistakableHeader(r)) {
+			l[i], unknown = wordColumn, slices.DeleteFunc(slices.Clone(unknown), func(j int) bool { return j == i })
+		}
+	}
 	// Headings in any language: two that are numbered, or two beside known ones.
 	known := l.count(wordColumn)
-	beside := l.count(categoryColumn)+l.count(difficultyColumn) > 0 && unmistakableHeader(r) || r.cell(0) == "#"
-	if known+len(unknown) == 2 && beside || known == 0 && len(unknown) >= 2 && numbered(r.cells[unknown[0]], r.cells[unknown[1]]) {
+	beside := l.count(categoryColumn)+l.count(difficultyColumn) > 0 && unmistakableHeader(r) || r.Cell(0) == "#"
+	if known+len(unknown) == 2 && beside || known == 0 && len(unknown) >= 2 && numbered(r.Cells[unknown[0]], r.Cells[unknown[1]]) {
 		for _, i := range unknown[:2-known] {
 			l[i] = wordColumn
 		}
 	}
 	// In "1,a,b" or "1,2,numbers" the 1 is not a heading.
-	counts := slices.ContainsFunc(r.cells, numeral.MatchString) && !unmistakableHeader(r)
+	counts := slices.ContainsFunc(r.Cells, numeral.MatchString) && !unmistakableHeader(r)
 	if l.count(wordColumn) != 2 {
 		// Report an unmistakable header even so. The caller refuses it for its columns.
-		return l, unmistakableHeader(r) && len(l)-l.count(ignoredColumn) >= 2 && len(l) > 2
+		return l, unmistakableHeader(r) && len(l)-l.count(ignoredColumn) >= 2
 	}
 	return l, !counts
 }
@@ -122,8 +147,8 @@ func numbered(a, b string) bool {
 }
 
 // unmistakableHeader tells "word 1, word 2" from "civilian, spy", which could be a pair.
-func unmistakableHeader(r row) bool {
-	return slices.ContainsFunc(r.cells, func(cell string) bool {
+func unmistakableHeader(r table.Row) bool {
+	return slices.ContainsFunc(r.Cells, func(cell string) bool {
 		name := heading(cell)
 		return unmistakableHeading.MatchString(name) &&
 			(wordHeading.MatchString(name) || categoryHeading.MatchString(name) || difficultyHeading.MatchString(name))
@@ -131,39 +156,39 @@ func unmistakableHeader(r row) bool {
 }
 
 // findHeader returns the place of the header among the first rows, or -1.
-func findHeader(all []row) (int, layout) {
+func findHeader(all []table.Row) (int, layout) {
 	const titleRows = 10
 	pairAbove := false
 	for i, r := range all[:min(len(all), titleRows+1)] {
-		if l, ok := headerLayout(r); ok && (!pairAbove || unmistakableHeader(r)) {
+		if l, ok := headerLayout(r); ok && (!pairAbove || unmistakableHeader(r) && (len(l) > 2 || l.count(wordColumn) == 2)) {
 			return i, l
 		}
-		pairAbove = pairAbove || r.filled() >= 2 && !r.comment()
+		pairAbove = pairAbove || r.Filled() >= 2 && !r.Comment()
 	}
 	return -1, nil
 }
 
 // guessLayout works out the columns of a file without a header from what most
 // of its rows hold.
-func guessLayout(all []row) layout {
-	all = slices.DeleteFunc(slices.Clone(all), func(r row) bool { return r.filled() < 2 })
+func guessLayout(all []table.Row) layout {
+	all = slices.DeleteFunc(slices.Clone(all), func(r table.Row) bool { return r.Filled() < 2 })
 	width := 0
 	for _, r := range all {
-		width = max(width, min(len(r.cells), MaxColumns))
+		width = max(width, min(len(r.Cells), MaxColumns))
 	}
 	var l layout
 	var free []int
 	for i := range width {
 		kind := ignoredColumn
 		switch {
-		case !slices.ContainsFunc(all, func(r row) bool { return r.cell(i) != "" }):
-		case len(free) == 0 && l.count(numberColumn) == 0 && most(all, func(r row) bool {
-			return r.filled() > 2 && numeral.MatchString(r.cell(i)) && !numeral.MatchString(r.cell(i+1))
+		case !slices.ContainsFunc(all, func(r table.Row) bool { return r.Cell(i) != "" }):
+		case len(free) == 0 && l.count(numberColumn) == 0 && most(all, func(r table.Row) bool {
+			return r.Filled() > 2 && numeral.MatchString(r.Cell(i)) && !numeral.MatchString(r.Cell(i+1))
 		}):
 			kind = numberColumn
-		case l.count(difficultyColumn) == 0 && most(all, func(r row) bool { return r.filled() > 2 && difficulty(r.cell(i)) != "" }):
+		case l.count(difficultyColumn) == 0 && most(all, func(r table.Row) bool { return r.Filled() > 2 && difficulty(r.Cell(i)) != "" }):
 			kind = difficultyColumn
-		case len(free) < 2 || most(all, func(r row) bool { return r.cell(i) != "" }):
+		case len(free) < 2 || most(all, func(r table.Row) bool { return r.Cell(i) != "" }):
 			free = append(free, i)
 		}
 		l = append(l, kind)
@@ -185,7 +210,7 @@ func guessLayout(all []row) layout {
 }
 
 // most reports whether more than half of the rows pass a test.
-func most(all []row, test func(row) bool) bool {
+func most(all []table.Row, test func(table.Row) bool) bool {
 	n := 0
 	for _, r := range all {
 		if test(r) {
@@ -196,10 +221,10 @@ func most(all []row, test func(row) bool) bool {
 }
 
 // repeats reports a column with few different values, as categories are.
-func repeats(all []row, column int) bool {
+func repeats(all []table.Row, column int) bool {
 	values := map[string]bool{}
 	for _, r := range all {
-		values[r.cell(column)] = true
+		values[r.Cell(column)] = true
 	}
 	return 3*len(values) <= 2*len(all)
 }

@@ -1,9 +1,12 @@
 package words
 
 import (
+	"slices"
 	"strings"
+	"unicode"
 
 	"parlor/domain"
+	"parlor/domain/table"
 )
 
 // The limits of a list that a host brings.
@@ -13,6 +16,8 @@ const (
 	// MaxRows counts all that is not blank, and so bounds the problems too.
 	MaxRows    = 2 * MaxPairs
 	MaxColumns = 32
+	// maxUnzipped bounds what a workbook holds.
+	maxUnzipped = 16 << 20
 )
 
 // List is a host's file as it was understood. Every row that is not blank is
@@ -39,7 +44,7 @@ type Problem struct {
 
 // Format is what Parse detected, for the host to confirm.
 type Format struct {
-	// Encoding is "UTF-8", "UTF-16" or "Windows-1252".
+	// Encoding is "UTF-8", "UTF-16", "Windows-1252", the one that the host named, or empty for a workbook.
 	Encoding string `json:"encoding"`
 	// Separator is a name such as "comma", "semicolon" or "tab".
 	Separator string `json:"separator"`
@@ -65,49 +70,77 @@ func (l List) Pairs() []Pair {
 	return pairs
 }
 
-// Parse reads pairs as people save or paste them, and checks each. It refuses
+// Choices are what a host says of a list. What is empty is worked out.
+type Choices struct {
+	table.Choices
+	// Header is the number of the header's line, or "0" if there is none.
+	Header string
+	// The rest name columns, as table.Pick takes them. A and B go together.
+	A, B, Category, Difficulty string
+}
+
+// Preview is a list with the columns that its host may pick from.
+type Preview struct {
+	List
+	Columns []table.Column `json:"columns"`
+}
+
+// Parse is Read with nothing chosen.
+func Parse(file []byte) (List, error) {
+	preview, err := Read(file, Choices{})
+	return preview.List, err
+}
+
+// Read reads pairs as people save or paste them, and checks each. It refuses
 // a file that is too large or cannot be read at all. A fault in one line is a
 // Problem, so a list may come back with no usable pair.
-func Parse(file []byte) (List, error) {
-	if len(file) > MaxFileBytes {
-		return List{}, domain.Refuse(domain.TooLarge, "the list is larger than %d MiB", MaxFileBytes>>20)
-	}
-	text, encoding, err := decode(file)
+func Read(file []byte, chosen Choices) (Preview, error) {
+	t, err := readTable(file, chosen.Choices)
 	if err != nil {
-		return List{}, err
+		return Preview{}, err
 	}
-	if strings.TrimSpace(text) == "" {
-		return List{}, domain.Refuse(domain.Invalid, "the list is empty")
-	}
-	sep, text, ok := findSeparator(text)
-	if !ok {
-		return List{}, domain.Refuse(domain.Invalid,
-			"no line has two words with a comma, semicolon or tab between them; write one pair a line, such as: coffee, tea")
-	}
-	var all []row
-	for r := range rows(text, sep) {
-		if all = append(all, r); len(all) > MaxRows {
-			return List{}, domain.Refuse(domain.TooLarge, "the list has more than %d lines; the most is %d pairs", MaxRows, MaxPairs)
-		}
-	}
-	rd := reader{sep: sep, seen: map[[2]string]int{}, List: List{
+	rd := reader{seen: map[[2]string]int{}}
+	rd.List = List{
 		Entries: []Entry{}, Problems: []Problem{},
-		Format: Format{Encoding: encoding, Separator: sep.name, Skipped: []Skipped{}},
-	}}
-	if all, err = rd.body(all); err != nil {
-		return List{}, err
+		Format: Format{Encoding: t.Encoding, Separator: t.Separator, Skipped: []Skipped{}},
 	}
-	for _, r := range all {
+	body, err := rd.body(t.Rows, chosen)
+	if err != nil {
+		return Preview{}, err
+	}
+	for _, r := range body {
 		rd.read(r)
 	}
 	if len(rd.Entries)+len(rd.Problems) == 0 {
-		return List{}, domain.Refuse(domain.Invalid, "the list has a title or a header, but no pairs")
+		return Preview{}, domain.Refuse(domain.Invalid, "the list has a title or a header, but no pairs")
 	}
 	if len(rd.Entries) > MaxPairs {
-		return List{}, domain.Refuse(domain.TooLarge, "the list has %d pairs; the most is %d", len(rd.Entries), MaxPairs)
+		return Preview{}, domain.Refuse(domain.TooLarge, "the list has %d pairs; the most is %d", len(rd.Entries), MaxPairs)
 	}
 	for i, entry := range rd.Entries {
 		rd.Entries[i].Warnings = append(Check(entry.A, entry.B), entry.Warnings...)
 	}
-	return rd.List, nil
+	return rd.Preview, nil
+}
+
+// readTable takes a space for the separator only in scripts that put none in a
+// phrase: "ice cream" over "hot dog" may be a list of single words.
+func readTable(file []byte, chosen table.Choices) (table.Table, error) {
+	if len(file) > MaxFileBytes {
+		return table.Table{}, domain.Refuse(domain.TooLarge, "the list is larger than %d MiB", MaxFileBytes>>20)
+	}
+	limits := table.Limits{Rows: MaxRows, Unzipped: maxUnzipped}
+	chosen.Unusual = []string{"slash"}
+	t, err := table.Read(file, chosen, limits)
+	if err == nil && chosen.Separator == "" && t.Separator == "none" && most(t.Rows, func(r table.Row) bool {
+		return len(strings.Fields(r.Text)) >= 2 && strings.ContainsFunc(r.Text, func(c rune) bool { return unicode.In(c, unspaced...) })
+	}) {
+		chosen.Separator = "space"
+		t, err = table.Read(file, chosen, limits)
+	}
+	if err == nil && !slices.ContainsFunc(t.Rows, func(r table.Row) bool { return r.Filled() >= 2 }) {
+		err = domain.Refuse(domain.Invalid,
+			"no line has two words with a separator between them; write one pair a line, such as: coffee, tea; or pick the separator, such as a space")
+	}
+	return t, err
 }

@@ -1,61 +1,90 @@
 package words
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
-	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding/charmap"
 
 	"parlor/domain"
+	"parlor/domain/table"
 )
 
 // reader builds a List row by row.
 type reader struct {
-	List
-	sep    separator
+	Preview
 	layout layout
 	// header has no cells if the file has none.
-	header row
-	// marked is set if the lines begin with numbers or bullets.
-	marked bool
-	seen   map[[2]string]int
+	header table.Row
+	// marked is set if the lines begin with numbers or bullets, and picked if the host named the columns of words.
+	marked, picked bool
+	seen           map[[2]string]int
 }
 
-// body deals with the title and the header, and returns the rows below them.
-func (rd *reader) body(all []row) ([]row, error) {
+// body deals with the title, the header and the columns, and returns the rows below the header.
+func (rd *reader) body(all []table.Row, chosen Choices) ([]table.Row, error) {
 	at, l := findHeader(all)
-	if at >= 0 {
-		if l.count(wordColumn) != 2 {
-			return nil, domain.Refuse(domain.Invalid,
-				"the header on line %d must name exactly two columns of words, such as: word a, word b", all[at].line)
+	if chosen.Header != "" {
+		at, l = slices.IndexFunc(all, func(r table.Row) bool { return fmt.Sprint(r.Line) == chosen.Header }), nil
+		if at < 0 && chosen.Header != "0" {
+			return nil, domain.BadField("header", "must be the number of a line that is not blank, or 0 for none")
 		}
+	}
+	if at >= 0 {
 		for _, r := range all[:at] {
-			if r.filled() >= 2 && !r.comment() {
-				rd.problem(r, fmt.Sprintf("stands above the header on line %d; if it is a pair, move it below", all[at].line))
+			if r.Filled() >= 2 && !r.Comment() {
+				rd.problem(r, fmt.Sprintf("stands above the header on line %d; if it is a pair, move it below", all[at].Line))
 			} else {
 				rd.skip(r, "title")
 			}
 		}
 		rd.header, all = all[at], all[at+1:]
 		rd.skip(rd.header, "header")
-	} else {
-		for len(all) > 1 && all[0].filled() < 2 && !all[0].unclosed && rd.otherSeparator(all[0]) == "" {
-			rd.skip(all[0], "title")
-			all = all[1:]
+		if named, _ := headerLayout(rd.header); named.count(wordColumn) == 2 {
+			l = named
 		}
-		l = guessLayout(slices.DeleteFunc(slices.Clone(all), row.comment))
 	}
-	rd.marked = most(all, row.marked)
-	rd.layout, rd.Format.Columns = l, l
-	return all, nil
+	for at < 0 && len(all) > 1 && all[0].Filled() < 2 && !all[0].Unclosed && rd.otherSeparator(all[0]) == "" {
+		rd.skip(all[0], "title")
+		all = all[1:]
+	}
+	data := slices.DeleteFunc(slices.Clone(all), table.Row.Comment)
+	if l == nil {
+		l = guessLayout(data)
+	}
+	rd.Columns = table.Columns(rd.header, data, MaxColumns)
+	if rd.picked = chosen.A+chosen.B != ""; rd.picked || chosen.Category+chosen.Difficulty != "" {
+		l = append(l, slices.Repeat(layout{ignoredColumn}, max(0, len(rd.Columns)-len(l)))...)
+	}
+	err := cmp.Or(
+		l.choose(rd.Columns, wordColumn, []string{"a", "b"}, []string{chosen.A, chosen.B}),
+		l.choose(rd.Columns, categoryColumn, []string{"category"}, []string{chosen.Category}),
+		l.choose(rd.Columns, difficultyColumn, []string{"difficulty"}, []string{chosen.Difficulty}))
+	switch n := l.count(wordColumn); {
+	case err != nil || n == 2:
+	case rd.picked || at < 0:
+		err = domain.Refuse(domain.Invalid, "the two words need a column each, apart from the category and the difficulty")
+	case n == 1 && l.count(categoryColumn) > 0:
+		err = domain.Refuse(domain.Invalid,
+			"the header on line %d shows categories and single words, but pairs need exactly two columns of words", rd.header.Line)
+	default:
+		err = domain.Refuse(domain.Invalid,
+			"the header on line %d must name exactly two columns of words, such as: word a, word b; or pick the two columns", rd.header.Line)
+	}
+	rd.marked, rd.layout, rd.Format.Columns = most(all, marked), l, l
+	return all, err
 }
 
-func (rd *reader) read(r row) {
+func (rd *reader) read(r table.Row) {
 	switch {
-	case r.comment():
+	case r.Comment():
 		rd.skip(r, "comment")
 		return
-	case slices.EqualFunc(r.cells, rd.header.cells, strings.EqualFold):
+	case slices.EqualFunc(r.Cells, rd.header.Cells, strings.EqualFold):
 		rd.skip(r, "header")
 		return
 	}
@@ -69,24 +98,24 @@ func (rd *reader) read(r row) {
 		rd.problem(r, fmt.Sprintf("repeats the pair on line %d", first))
 		return
 	}
-	rd.seen[key] = r.line
+	rd.seen[key] = r.Line
 	rd.Entries = append(rd.Entries, entry)
 }
 
-func (rd *reader) entry(r row) (Entry, error) {
+func (rd *reader) entry(r table.Row) (Entry, error) {
 	if fault := rd.columnFault(r); fault != "" {
 		return Entry{}, domain.Refuse(domain.Invalid, "%s", fault)
 	}
 	i, j := rd.layout.words()
-	a, b := r.cell(i), r.cell(j)
-	if rd.marked && i == 0 && r.marked() {
+	a, b := r.Cell(i), r.Cell(j)
+	if rd.marked && i == 0 && marked(r) {
 		a = listMark.ReplaceAllString(a, "$1$2")
 	}
 	for _, word := range []string{a, b} {
 		if garbled(word) {
-			return Entry{}, domain.Refuse(domain.Invalid, "a word was damaged when the file was saved; type it again and %s", saveAsText)
+			return Entry{}, domain.Refuse(domain.Invalid, "a word was damaged when the file was saved; type it again, or name the file’s encoding")
 		}
-		if strings.Contains(word, "\n") && strings.ContainsAny(word, rd.sep.marks) {
+		if strings.Contains(word, "\n") && table.Has(word, rd.Format.Separator) {
 			return Entry{}, domain.Refuse(domain.Invalid, "a quotation mark is not closed until a later line")
 		}
 	}
@@ -94,41 +123,46 @@ func (rd *reader) entry(r row) (Entry, error) {
 	if err != nil {
 		return Entry{}, err
 	}
-	category := r.cell(slices.Index(rd.layout, categoryColumn))
+	category := r.Cell(slices.Index(rd.layout, categoryColumn))
 	if pair.Category, err = domain.CleanLine("category", oneLine(category), MaxCategoryLength); err != nil {
 		return Entry{}, err
 	}
-	level := r.cell(slices.Index(rd.layout, difficultyColumn))
+	level := r.Cell(slices.Index(rd.layout, difficultyColumn))
 	pair.Difficulty = difficulty(level)
-	entry := Entry{Pair: pair, Line: r.line}
+	entry := Entry{Pair: pair, Line: r.Line}
 	if level != "" && pair.Difficulty == "" {
-		entry.Warnings = []Warning{{RuleDifficulty, fmt.Sprintf("Unknown difficulty: “%s” is not easy, medium or hard, and was left out.", excerpt(level))}}
+		entry.Warnings = []Warning{{RuleDifficulty, fmt.Sprintf("Unknown difficulty: “%s” is not easy, medium or hard, and was left out.", table.Excerpt(level))}}
 	}
 	return entry, nil
 }
 
+var bracketed = regexp.MustCompile(`^\s*[\[({].*[\])}][,;\s]*$`)
+
 // columnFault says why a row does not fit the file's columns, if it does not.
-func (rd *reader) columnFault(r row) string {
-	if r.unclosed {
+func (rd *reader) columnFault(r table.Row) string {
+	if bracketed.MatchString(r.Text) && !strings.ContainsAny(r.Cell(0), "])}") {
+		return "is in brackets, as in program code; take away the brackets, and leave two words with a comma between them"
+	}
+	if r.Unclosed {
 		return "a quotation mark is not closed"
 	}
 	if other := rd.otherSeparator(r); other != "" {
-		return fmt.Sprintf("uses a %s where the other lines use a %s", other, rd.sep.name)
+		return fmt.Sprintf("uses a %s where the other lines use a %s", other, rd.Format.Separator)
 	}
-	for i, cell := range r.cells {
+	for i, cell := range r.Cells {
 		kind := ignoredColumn
 		if i < len(rd.layout) {
 			kind = rd.layout[i]
 		}
-		// A column may be ignored only if the header shows that it is meant.
-		named := i < len(rd.header.cells)
+		// A column may be ignored only if the header or the host shows that it is meant.
+		named := i < len(rd.header.Cells) || rd.picked
 		switch {
 		case cell == "":
 		case i >= MaxColumns:
 			return fmt.Sprintf("has more than %d columns", MaxColumns)
 		case kind == ignoredColumn && !named:
-			return fmt.Sprintf("has too many columns: “%s” is extra; put quotes around a phrase with a %s in it, or name the columns in a header",
-				excerpt(cell), rd.sep.name)
+			return fmt.Sprintf("has too many columns: “%s” is extra; pick the columns, or put quotes around a phrase with a separator in it",
+				table.Excerpt(cell))
 		case kind == numberColumn && !named && !numeral.MatchString(cell):
 			return "has no number in front, as the other lines do"
 		}
@@ -137,40 +171,45 @@ func (rd *reader) columnFault(r row) string {
 }
 
 // otherSeparator names another separator that would make a pair of an unsplit row.
-func (rd *reader) otherSeparator(r row) string {
-	if r.filled() != 1 || r.comment() {
+func (rd *reader) otherSeparator(r table.Row) string {
+	if r.Filled() != 1 || r.Comment() || rd.Format.Separator == "workbook" {
 		return ""
 	}
-	for _, sep := range separators {
-		if sep.name != rd.sep.name && sep.name != "slash" && strings.ContainsAny(r.cells[len(r.cells)-1], sep.marks) {
-			return sep.name
+	for _, name := range table.Usual {
+		if name != rd.Format.Separator && table.Has(r.Cells[len(r.Cells)-1], name) {
+			return name
 		}
 	}
 	return ""
 }
 
-func (rd *reader) problem(r row, message string) {
-	rd.Problems = append(rd.Problems, Problem{Line: r.line, Text: excerpt(r.text), Message: message})
+func (rd *reader) problem(r table.Row, message string) {
+	rd.Problems = append(rd.Problems, Problem{Line: r.Line, Text: table.Excerpt(r.Text), Message: message})
 }
 
-func (rd *reader) skip(r row, as string) {
-	rd.Format.Skipped = append(rd.Format.Skipped, Skipped{Line: r.line, Text: excerpt(r.text), As: as})
+func (rd *reader) skip(r table.Row, as string) {
+	rd.Format.Skipped = append(rd.Format.Skipped, Skipped{Line: r.Line, Text: table.Excerpt(r.Text), As: as})
 }
 
 func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
-// excerpt is the start of a text, in a form that is safe to show.
-func excerpt(text string) string {
-	const length = 80
-	var shown []rune
-	for _, r := range strings.TrimSpace(text) {
-		if len(shown) == length {
-			return string(shown) + "…"
-		}
-		if unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
-			r = ' '
-		}
-		shown = append(shown, r)
+// garbled reports text that some program damaged before it came here: letters
+// replaced by question marks, UTF-8 read as Windows-1252, or a formula's error.
+func garbled(text string) bool {
+	switch text {
+	case "#N/A", "#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#ERROR!":
+		return true
 	}
-	return string(shown)
+	if strings.ContainsRune(text, utf8.RuneError) || text != "" && strings.Trim(text, "?") == "" {
+		return true
+	}
+	var original []byte
+	for _, r := range text {
+		b, ok := charmap.Windows1252.EncodeRune(r)
+		if !ok {
+			return false
+		}
+		original = append(original, b)
+	}
+	return len(original) < len(text) && utf8.Valid(original)
 }

@@ -1,10 +1,6 @@
 package undercover
 
 import (
-	"bytes"
-	"io"
-	"mime"
-	"mime/multipart"
 	"net/http"
 	"time"
 
@@ -64,38 +60,24 @@ func (s *server) supplyDeck(c echo.Context) error {
 	return c.JSON(http.StatusOK, list)
 }
 
-// readList reads a host's pairs from the body, or from the first part of a multipart form.
-func (s *server) readList(c echo.Context) (words.List, error) {
+// readList reads a host's pairs in the way that the query chooses.
+func (s *server) readList(c echo.Context) (words.Preview, error) {
 	if _, err := s.lobbySettings(c); err != nil {
-		return words.List{}, err
+		return words.Preview{}, err
 	}
 	if !s.uploads.Charge(s.Address(c), s.Engine.Now()) {
-		return words.List{}, domain.SlowDown(deckEvery, "too many lists have come from your address; wait a moment")
+		return words.Preview{}, domain.SlowDown(deckEvery, "too many lists have come from your address; wait a moment")
 	}
-	const envelope = 8 << 10
-	file, err := web.ReadBody(c, words.MaxFileBytes+envelope)
-	if domain.CodeOf(err) == domain.TooLarge {
-		err = domain.Refuse(domain.TooLarge, "the list is larger than %d MiB", words.MaxFileBytes>>20)
-	}
+	file, chosen, err := web.ReadUpload(c, words.MaxFileBytes)
 	if err != nil {
-		return words.List{}, err
-	}
-	switch kind, params, _ := mime.ParseMediaType(c.Request().Header.Get("Content-Type")); {
-	case kind == "multipart/form-data":
-		part, err := multipart.NewReader(bytes.NewReader(file), params["boundary"]).NextPart()
-		if err == nil {
-			file, err = io.ReadAll(part)
-		}
-		if err != nil {
-			return words.List{}, domain.Refuse(domain.Invalid, "the form has no whole file")
-		}
-	case bytes.HasPrefix(web.TrimBody(file), []byte(`{"`)) || kind == "application/json" && bytes.IndexAny(web.TrimBody(file), "[{") == 0:
-		// JSON has commas enough to pass for a list of very odd words.
-		return words.List{}, domain.Refuse(domain.Invalid, "the body must be the list itself, one pair a line, not JSON")
+		return words.Preview{}, err
 	}
 	if err := s.lists.Enter(web.Context(c)); err != nil {
-		return words.List{}, err
+		return words.Preview{}, err
 	}
 	defer s.lists.Leave()
-	return words.Parse(file)
+	return words.Read(file, words.Choices{
+		Choices: chosen, Header: c.QueryParam("header"), A: c.QueryParam("a"), B: c.QueryParam("b"),
+		Category: c.QueryParam("category"), Difficulty: c.QueryParam("difficulty"),
+	})
 }

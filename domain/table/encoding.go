@@ -1,4 +1,4 @@
-package words
+package table
 
 import (
 	"regexp"
@@ -6,13 +6,13 @@ import (
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/htmlindex"
 	"golang.org/x/text/encoding/unicode"
 
 	"parlor/domain"
 )
 
 const (
-	saveAsText = `save it as "CSV UTF-8", or copy the two columns and paste them`
 	// The letters and the usual symbols that Windows-1252 adds to ASCII.
 	accented = "À-ÖØ-öø-ÿŒœŠšŽžŸƒµ"
 	symbols  = "‘’‚“”„«»‹›–—…•·´¡¿€£¥¢©®™°ºª²½×\u00a0\u00ad"
@@ -20,7 +20,7 @@ const (
 
 var (
 	// document matches the start of a file that is not plain text.
-	document = regexp.MustCompile(`(?i)^\s*(PK\x03\x04|%PDF-|\{\\rtf|\{\s*"|\[\s*[\[{"]|<(\?xml|!doctype|html|table))`)
+	document = regexp.MustCompile(`(?i)^\s*(%PDF-|\{\\rtf|\{\s*"|\[\s*[\[{"]|<(\?xml|!doctype|html|table))`)
 	// otherCodePage matches what another legacy encoding looks like when read as Windows-1252: a
 	// rare symbol, an accented capital inside a word, four accented letters in a row, or a word of them.
 	otherCodePage = regexp.MustCompile(`[^[:ascii:]` + accented + symbols + `]|\p{Ll}[À-ÖØ-ÞŒŠŽŸ]|` +
@@ -32,26 +32,32 @@ var (
 )
 
 // decode returns a file's text, with \n ending its lines, and names its encoding.
-func decode(file []byte) (text, encoding string, err error) {
+func decode(file []byte, charset string) (text, encoding string, err error) {
 	refuse := func(format string, args ...any) (string, string, error) {
-		return "", "", domain.Refuse(domain.Invalid, format+"; "+saveAsText, args...)
+		return "", "", domain.Refuse(domain.Invalid, format, args...)
 	}
 	text, encoding = string(file), "UTF-8"
-	wide, isWide := fromUTF16(text)
-	if isWide {
+	if charset != "" {
+		stated, err := htmlindex.Get(charset)
+		if err != nil {
+			return "", "", domain.BadField("charset", "must name an encoding, such as utf-8, windows-1250, gbk or shift_jis")
+		}
+		encoding, _ = htmlindex.Name(stated)
+		text, _ = stated.NewDecoder().String(text) // Any bytes decode.
+	} else if wide, ok := fromUTF16(text); ok {
 		text, encoding = wide, "UTF-16"
 	}
 	// Some old programs end a file with Ctrl-Z, or pad it with zeros.
 	text = lineEnds.Replace(strings.TrimRight(text, "\x1a\x00"))
 	const xls = "\xd0\xcf\x11\xe0"
 	if document.MatchString(text) || document.Match(file) || strings.HasPrefix(string(file), xls) {
-		return refuse("the file is not plain text, but .xlsx, .xls, PDF, rich text, JSON, HTML or the like")
+		return refuse("the file is .xls, PDF, rich text, JSON, HTML or the like; save it as .xlsx or CSV, or paste the columns")
 	}
-	if isWide && len(file)%2 != 0 {
-		return refuse("the file is cut short or is not text")
+	if encoding == "UTF-16" && len(file)%2 != 0 {
+		return refuse("the file is cut short or is not text; save it again")
 	}
 	if before, _, found := strings.Cut(text, "\x00"); found {
-		return refuse("the file is not text (line %d has a zero byte)", 1+strings.Count(before, "\n"))
+		return refuse("the file is not text (line %d has a zero byte); save it as .xlsx or CSV, or paste the columns", 1+strings.Count(before, "\n"))
 	}
 	// Each line is decoded alone, because a list may be joined from two files.
 	lines := strings.Split(text, "\n")
@@ -62,7 +68,7 @@ func decode(file []byte) (text, encoding string, err error) {
 		encoding = "Windows-1252"
 		lines[i], _ = charmap.Windows1252.NewDecoder().String(line) // Any bytes decode.
 		if otherCodePage.MatchString(lines[i]) {
-			return refuse("line %d is not UTF-8, UTF-16 or Windows-1252 text, so its letters cannot be read", i+1)
+			return refuse("line %d is not UTF-8, UTF-16 or Windows-1252 text; name the file’s encoding (charset), or paste the columns", i+1)
 		}
 	}
 	return strings.Join(lines, "\n"), encoding, nil
@@ -89,25 +95,4 @@ func fromUTF16(file string) (text string, ok bool) {
 		}
 	}
 	return text, most > 0
-}
-
-// garbled reports text that some program damaged before it came here: letters
-// replaced by question marks, UTF-8 read as Windows-1252, or a formula's error.
-func garbled(text string) bool {
-	switch text {
-	case "#N/A", "#NAME?", "#REF!", "#VALUE!", "#DIV/0!", "#ERROR!":
-		return true
-	}
-	if strings.ContainsRune(text, utf8.RuneError) || text != "" && strings.Trim(text, "?") == "" {
-		return true
-	}
-	var original []byte
-	for _, r := range text {
-		b, ok := charmap.Windows1252.EncodeRune(r)
-		if !ok {
-			return false
-		}
-		original = append(original, b)
-	}
-	return len(original) < len(text) && utf8.Valid(original)
 }

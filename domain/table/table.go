@@ -1,0 +1,144 @@
+// Package table reads rows and cells from what people paste or upload: CSV and
+// its relatives, or the first sheet of a workbook. What they mean is the caller's.
+package table
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"parlor/domain"
+)
+
+// Choices are what a person says of a file. What is empty is worked out.
+type Choices struct {
+	// Charset is a WHATWG label. Separator is a name, as in Table.
+	Charset, Separator string
+	// Unusual names separators to look for besides the Usual ones.
+	Unusual []string
+}
+
+// Limits bound the rows that are not blank, and the bytes of an unzipped workbook.
+type Limits struct{ Rows, Unzipped int }
+
+// Table is a file's rows, without the blank ones.
+type Table struct {
+	// Encoding is empty for a workbook. Separator is "tab", "semicolon",
+	// "vertical bar", "comma", "slash", "space", "none" or "workbook".
+	Encoding, Separator string
+	Rows                []Row
+}
+
+// Row is one line, or several if a quoted cell spans them. Lines count from 1.
+type Row struct {
+	Line int
+	Text string
+	// Cells are trimmed, and the last is not empty.
+	Cells []string
+	// Unclosed is set if a quotation mark opens a cell and none closes it.
+	Unclosed bool
+}
+
+// Read reads a file, whose size the caller has bounded.
+func Read(file []byte, chosen Choices, most Limits) (Table, error) {
+	read := readText
+	if bytes.HasPrefix(file, []byte("PK\x03\x04")) {
+		read = readWorkbook
+	}
+	t, err := read(file, chosen, most)
+	switch {
+	case err != nil:
+		return Table{}, err
+	case len(t.Rows) == 0:
+		return Table{}, domain.Refuse(domain.Invalid, "the list is empty")
+	case len(t.Rows) > most.Rows:
+		return Table{}, domain.Refuse(domain.TooLarge, "the list has more than %d lines", most.Rows)
+	}
+	return t, nil
+}
+
+// add keeps a row unless it is blank.
+func (t *Table) add(r Row) {
+	width := 0
+	for i, cell := range r.Cells {
+		if r.Cells[i] = strings.TrimSpace(cell); r.Cells[i] != "" {
+			width = i + 1
+		}
+	}
+	if r.Cells = r.Cells[:width]; width > 0 {
+		t.Rows = append(t.Rows, r)
+	}
+}
+
+// Cell is empty for a column that the row lacks. Columns count from 0.
+func (r Row) Cell(column int) string {
+	if column < 0 || column >= len(r.Cells) {
+		return ""
+	}
+	return r.Cells[column]
+}
+
+// Filled counts the cells that are not empty.
+func (r Row) Filled() int {
+	return len(slices.DeleteFunc(slices.Clone(r.Cells), func(cell string) bool { return cell == "" }))
+}
+
+var comment = regexp.MustCompile("^\\s*(?:#[ #]|```|[|: ]*[-=]{3}[-=|:,;\\s]*$)")
+
+// Comment reports "# animals" but not "#1", and Markdown's fences and rules.
+func (r Row) Comment() bool { return r.Cell(0) != "#" && comment.MatchString(r.Text) }
+
+// Column is what a person needs to recognise a column.
+type Column struct {
+	Heading string `json:"heading"`
+	Sample  string `json:"sample"`
+}
+
+// Columns describes at most limit columns. The header may be the zero Row.
+func Columns(header Row, body []Row, limit int) []Column {
+	columns := []Column{}
+	for _, r := range append([]Row{header}, body...) {
+		for i, cell := range r.Cells[:min(len(r.Cells), limit)] {
+			if i == len(columns) {
+				columns = append(columns, Column{Heading: Excerpt(header.Cell(i))})
+			}
+			if columns[i].Sample == "" && r.Line != header.Line {
+				columns[i].Sample = Excerpt(cell)
+			}
+		}
+	}
+	return columns
+}
+
+// Pick finds the column that a parameter names: by its number from 1, or else
+// by its heading. It returns -1 for "none".
+func Pick(columns []Column, parameter, name string) (int, error) {
+	if n, err := strconv.Atoi(name); err == nil && n >= 1 && n <= len(columns) {
+		return n - 1, nil
+	}
+	wanted := domain.Fold(Excerpt(name))
+	at := slices.IndexFunc(columns, func(c Column) bool { return domain.Fold(c.Heading) == wanted })
+	if at < 0 && name != "none" {
+		return at, domain.BadField(parameter, "must be a heading, or a column’s number from 1 to %d", len(columns))
+	}
+	return at, nil
+}
+
+// Excerpt is the start of a text, in a form that is safe to show.
+func Excerpt(text string) string {
+	const length = 80
+	var shown []rune
+	for _, r := range strings.TrimSpace(text) {
+		if len(shown) == length {
+			return string(shown) + "…"
+		}
+		if unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
+			r = ' '
+		}
+		shown = append(shown, r)
+	}
+	return string(shown)
+}

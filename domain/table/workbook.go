@@ -1,0 +1,46 @@
+package table
+
+import (
+	"bytes"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+
+	"parlor/domain"
+)
+
+// readWorkbook reads the first sheet of an .xlsx file, with cells as a spreadsheet shows them.
+func readWorkbook(file []byte, _ Choices, most Limits) (t Table, err error) {
+	unreadable := domain.Refuse(domain.Invalid,
+		`the file is not an .xlsx workbook that unzips to %d MiB or less; save it as "CSV UTF-8", or paste the columns`, most.Unzipped>>20)
+	defer func() {
+		if recover() != nil { // excelize panics on some damaged files.
+			err = unreadable
+		}
+	}()
+	// With equal limits, excelize writes no temporary file.
+	size := int64(most.Unzipped)
+	book, err := excelize.OpenReader(bytes.NewReader(file), excelize.Options{UnzipSizeLimit: size, UnzipXMLSizeLimit: size})
+	if err != nil {
+		return t, unreadable
+	}
+	defer book.Close()
+	rows, err := book.Rows(book.GetSheetName(0))
+	if err != nil {
+		return t, unreadable
+	}
+	t.Separator = "workbook"
+	for line := 1; len(t.Rows) <= most.Rows && line <= excelize.TotalRows && rows.Next(); line++ {
+		cells, err := rows.Columns()
+		text := strings.Join(cells, "\t")
+		// A few bytes can stand for a long shared text, or for thousands of empty cells of 16 bytes each.
+		if size -= int64(len(text) + 16*len(cells)); err != nil || size < 0 {
+			return t, unreadable
+		}
+		t.add(Row{Line: line, Text: text, Cells: cells})
+	}
+	if rows.Error() != nil {
+		return t, unreadable
+	}
+	return t, nil
+}
