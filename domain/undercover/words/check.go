@@ -54,6 +54,9 @@ func Check(a, b string) []Warning {
 			warn(RulePartOfSpeech, "Different parts of speech: “%s” is usually %s, and “%s” %s.", a, mainPart(x), b, mainPart(y))
 		}
 	}
+	if mayBeName(a, x) && mayBeName(b, y) {
+		return warnings // A name may be spelt like a rare word.
+	}
 	const rare = "Obscure: some players may not know “%s”."
 	if x.Obscure {
 		warn(RuleObscure, rare, a)

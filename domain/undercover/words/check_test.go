@@ -34,6 +34,7 @@ var labelled = map[string]string{
 		table/chair, car/bus, pen/pencil, saw/drill, ring/necklace, hand/foot, dog/hot dog, pig/snake, chicken/turkey,
 		orange/purple, rose/tulip, spring/autumn, fall/winter, mice/rats, sushi/ramen, café/library, kangaroo/quokka, toothless/bald, lettuce/cabbage, hammock/swing, crêpe/waffle,
 		T-shirt/jeans, yo-yo/kite, Apple/Google, Mars/Venus, Paris/city, mars/jupiter, Monday/Friday, Nike/Adidas,
+		hamburger/hotdog, hotdogs/pizzas, Pac-Man/Tetris, Tetris/Chess, Minecraft/Tetris, icecream/cake,
 		Batman/Superman, The Office/Friends, Pikachu/happy, 猫/狗, кошка/собака, Hund/Katze, 🍎/🍐, 7/11, /`,
 }
 

@@ -5,13 +5,11 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/text/unicode/norm"
-
 	"parlor/domain"
 )
 
 // Uses reports whether a clue says the word. Only whole words count, so "steam"
-// does not use "tea". Letter case, Unicode form, Latin accents, punctuation and
+// does not use "tea". Letter case, Unicode form, accents, punctuation and
 // the spaces within a phrase make no difference, and neither does a possessive
 // or a regular English plural. Other relatives ("teapot", "mice") are the
 // host's to strike. In scripts that do not set words apart, any occurrence counts.
@@ -102,21 +100,10 @@ func tokens(text string) []string {
 	return all
 }
 
-// plain folds text, straightens its apostrophes and drops the accents of Latin
-// letters. In other scripts a mark can make a different letter, so it stays.
-func plain(text string) string {
-	latin := false
-	return norm.NFC.String(strings.Map(func(r rune) rune {
-		if unicode.IsMark(r) && latin {
-			return -1
-		}
-		latin = unicode.Is(unicode.Latin, r)
-		if r == '’' || r == 'ʼ' {
-			return '\''
-		}
-		return r
-	}, norm.NFD.String(domain.Fold(text))))
-}
+// plain is domain.WordKey with straight apostrophes.
+func plain(text string) string { return apostrophes.Replace(domain.WordKey(text)) }
+
+var apostrophes = strings.NewReplacer("’", "'", "ʼ", "'")
 
 // singularAndPlural returns a word with its regular English plurals and singulars.
 func singularAndPlural(word string) []string {

@@ -56,10 +56,31 @@ func lookUp(typed string) lexicon.Word {
 			if capital && (w.Name || titleCase.MatchString(typed)) {
 				w.Use[lexicon.Noun] = lexicon.Full
 			}
+			// "Tetris" is a name too, and no plural of "tetri".
+			if _, own := index().Word(spelling); capital && !own && w.Obscure && strings.HasSuffix(spelling, "is") {
+				return lexicon.Word{}
+			}
+			w.Obscure = w.Obscure && !familiarApart(spelling)
 			return w
 		}
 	}
 	return lexicon.Word{}
+}
+
+// familiarApart reports a word such as "hotdog", which is rare only in being written as one.
+func familiarApart(key string) bool {
+	for i := range key {
+		if w, ok := inflected(key[:i] + " " + key[i:]); ok && !w.Obscure {
+			return true
+		}
+	}
+	return false
+}
+
+// mayBeName reports a word with a capital that is no everyday word.
+func mayBeName(typed string, w lexicon.Word) bool {
+	first, _ := utf8.DecodeRuneInString(strings.TrimSpace(typed))
+	return unicode.IsUpper(first) && (w.Name || w.Obscure || len(w.Senses) == 0)
 }
 
 // inflected joins a word's own entry with those of the words it is a regular
