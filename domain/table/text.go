@@ -12,7 +12,7 @@ import (
 
 // marks holds the characters of each separator. Those after the first are what other keyboards type.
 var marks = map[string]string{
-	"tab": "\t", "semicolon": ";；", "vertical bar": "|", "comma": ",，،、", "slash": "/", "space": " \u3000", "none": "\x00",
+	"tab": "\t", "semicolon": ";；", "vertical bar": "|", "comma": ",，،、", "slash": "/", "space": " \u3000", "none": "\x1f",
 }
 
 // Usual names the separators that are looked for. A tab or a semicolon is less
