@@ -69,25 +69,6 @@ paths:
       responses:
         "200": {description: OK, content: {application/json: {schema: {type: object, properties: {ok: {type: boolean}, warnings: {$ref: "#/components/schemas/WordWarnings"}}}}}}
         default: {$ref: "#/components/responses/Refused"}
-  /api/matches/{id}/deck/preview:
-    post:
-      summary: Reads a list of pairs, and changes nothing
-      x-access: [host, admin]
-      parameters: [{$ref: "#/components/parameters/Match"}]
-      requestBody: {$ref: "#/components/requestBodies/PairList"}
-      responses:
-        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/PairList"}}}}
-        default: {$ref: "#/components/responses/Refused"}
-  /api/matches/{id}/deck:
-    post:
-      summary: Makes a list's usable pairs the room's deck
-      description: In the lobby only. The reply is the preview; lines with a problem are left out of the deck.
-      x-access: [host, admin]
-      parameters: [{$ref: "#/components/parameters/Match"}]
-      requestBody: {$ref: "#/components/requestBodies/PairList"}
-      responses:
-        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/PairList"}}}}
-        default: {$ref: "#/components/responses/Refused"}
   /api/words/check:
     post:
       summary: Lists the word rules that a pair seems to break
@@ -97,12 +78,6 @@ paths:
         "200": {description: OK, content: {application/json: {schema: {type: object, properties: {warnings: {$ref: "#/components/schemas/WordWarnings"}}}}}}
         default: {$ref: "#/components/responses/Refused"}
 components:
-  requestBodies:
-    PairList:
-      description: The file as it was saved, of at most 2 MiB and 10,000 pairs; alone, or as a form's first part.
-      content:
-        text/csv: {schema: {type: string}}
-        multipart/form-data: {schema: {type: object, properties: {file: {type: string, format: binary}}}}
   schemas:
     NewMatch:
       anyOf: [{$ref: "#/components/schemas/NewUndercover"}]
@@ -137,22 +112,6 @@ components:
         words: {$ref: "#/components/schemas/Words"}
         roundSeconds: {type: integer, description: "In a new match only: the default of turnSeconds and voteSeconds"}
         resultSeconds: {type: integer, description: "In a new match only, and without effect: Undercover has no pause for results"}
-    PairList:
-      type: object
-      properties:
-        entries:
-          type: array
-          items: {type: object, properties: {line: {type: integer}, a: {type: string}, b: {type: string}, category: {type: string}, difficulty: {type: string}, warnings: {$ref: "#/components/schemas/WordWarnings"}}}
-        problems:
-          type: array
-          items: {type: object, properties: {line: {type: integer}, text: {type: string}, message: {type: string}}}
-        format:
-          type: object
-          properties:
-            encoding: {type: string}
-            separator: {type: string}
-            columns: {type: array, items: {type: string}}
-            skipped: {type: array, items: {type: object, properties: {line: {type: integer}, text: {type: string}, as: {enum: [title, header, comment]}}}}
     UndercoverSeat:
       type: object
       properties:
