@@ -130,7 +130,9 @@ func (s *Lobby) invitation(c echo.Context, inv invite) (page joinPage, err error
 			if page.Seated = m.KeepsSeat(v.Viewer, inv.secret) || v.Who().Seat != nil && m.Ending() != "" && err != nil; page.Seated {
 				return nil
 			}
-			page.Closed = err != nil
+			if page.Closed = err != nil; page.Closed && s.withholds(v) {
+				page.Head.Name = ""
+			}
 			return err
 		})
 	})

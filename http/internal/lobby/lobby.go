@@ -10,6 +10,7 @@ import (
 
 	"parlor/domain"
 	"parlor/http/internal/web"
+	"parlor/projections/replay"
 	"parlor/templates"
 )
 
@@ -27,6 +28,7 @@ type Lobby struct {
 	*web.Site
 	games                  []*Game
 	codeGuesses, creations *web.Throttle
+	placeholders           replay.Placeholders
 }
 
 // Mount adds the routes that all matches share.

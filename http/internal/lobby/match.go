@@ -18,7 +18,7 @@ const MatchPath = "/api/matches/:id"
 func (s *Lobby) matchRoutes() {
 	s.Echo.POST("/api/newMatch", s.newMatch)
 	s.Echo.GET(MatchPath, s.showMatch)
-	s.LiveRoutes(MatchPath, func(c echo.Context) string { return c.Param("id") })
+	s.LiveRoutes(MatchPath, func(c echo.Context) string { return c.Param("id") }, s.replaceHeldFrame)
 	s.Echo.POST(MatchPath+"/start", s.Plain(match.Start{}))
 	s.Echo.POST(MatchPath+"/pause", s.Plain(match.Pause{}))
 	s.Echo.POST(MatchPath+"/resume", s.Plain(match.Resume{}))
@@ -30,7 +30,7 @@ func (s *Lobby) matchRoutes() {
 
 func (s *Lobby) showMatch(c echo.Context) error {
 	var view match.View
-	err := s.ReadMatch(web.Context(c), Ref(c), s.Viewer(c), func(v Visit) error {
+	err := s.readShown(c, func(v Visit) error {
 		view = v.View
 		if web.Bearer(c) != "" && !v.Who().Known() {
 			_ = s.WrongToken(c, nil) // The public view answers a guess as well as a 401 would.

@@ -32,7 +32,7 @@ func (s *Lobby) showScreen(c echo.Context) error {
 	}
 	var page templates.Page
 	var next string
-	err := s.ReadMatch(web.Context(c), Ref(c), s.Viewer(c), func(v Visit) error {
+	err := s.readShown(c, func(v Visit) error {
 		// The view is the projector's even in the host's own browser, whose
 		// cookies might otherwise put a secret on the wall.
 		var projector domain.Viewer

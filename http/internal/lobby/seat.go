@@ -63,7 +63,7 @@ type playPage struct {
 // showPlay is the game page. Without a seat it is a spectator's.
 func (s *Lobby) showPlay(c echo.Context) error {
 	var page templates.Page
-	err := s.ReadMatch(web.Context(c), Ref(c), s.Viewer(c), func(v Visit) error {
+	err := s.readShown(c, func(v Visit) error {
 		if token := roomToken(c, seatCookie, v.Game.Base().Room()); token != "" && v.Who().Seat != nil {
 			v.Recovery = recoveryCode(token)
 		}

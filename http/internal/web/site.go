@@ -37,6 +37,9 @@ type Config struct {
 	Guessable bool
 	// TrustedProxies include the edges.
 	TrustedProxies Proxies
+	// PrivateResults shows placeholders for the names and texts of a match, from an hour
+	// after its end, to anyone without one of its tokens.
+	PrivateResults bool
 }
 
 // Site is what the handlers of every area embed.
@@ -69,13 +72,13 @@ func New(cfg *Config) *Site {
 }
 
 // LiveRoutes adds the stream and the poll of the view at a path.
-func (s *Site) LiveRoutes(path string, topic func(echo.Context) string) {
+func (s *Site) LiveRoutes(path string, topic func(echo.Context) string, before ...echo.MiddlewareFunc) {
 	s.Echo.GET(path+"/stream", func(c echo.Context) error {
 		return s.Hub.Stream(c.Response().Writer, c.Request(), topic(c))
-	})
+	}, before...)
 	s.Echo.GET(path+"/poll", func(c echo.Context) error {
 		return s.Hub.Poll(c.Response(), c.Request(), topic(c))
-	})
+	}, before...)
 }
 
 // AwaitStats gives the statistics a moment to take in all that is committed.
