@@ -96,7 +96,7 @@ func checkCopy(ctx context.Context, path string) (head int64, err error) {
 	if result != "ok" {
 		return 0, errors.New(result)
 	}
-	return (&Reader{db: db, path: path}).Head(ctx)
+	return (&Reader{db: db, path: path}).position(ctx, "SELECT max(position) FROM events")
 }
 
 func syncPath(path string, mode int) error {

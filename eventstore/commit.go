@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"database/sql"
+	"maps"
 	"strings"
 	"time"
 
@@ -16,8 +17,9 @@ type Batch struct {
 	// Streams are new, or have a new ending or base.
 	Streams []Stream
 	// Aliases maps each alias to the stream that takes it.
-	Aliases  map[string]string
-	Receipts []Receipt
+	Aliases   map[string]string
+	Receipts  []Receipt
+	Summaries []Summary
 }
 
 // Entry is an event to append. The log gives it its position and id.
@@ -38,7 +40,21 @@ type Receipt struct {
 }
 
 // Empty reports whether there is nothing to write.
-func (b *Batch) Empty() bool { return len(b.Events) == 0 && len(b.Receipts) == 0 }
+func (b *Batch) Empty() bool {
+	return len(b.Events) == 0 && len(b.Receipts) == 0 && len(b.Summaries) == 0
+}
+
+// Add puts another batch after this one.
+func (b *Batch) Add(other *Batch) {
+	b.Events = append(b.Events, other.Events...)
+	b.Streams = append(b.Streams, other.Streams...)
+	b.Receipts = append(b.Receipts, other.Receipts...)
+	b.Summaries = append(b.Summaries, other.Summaries...)
+	if b.Aliases == nil && len(other.Aliases) > 0 {
+		b.Aliases = map[string]string{}
+	}
+	maps.Copy(b.Aliases, other.Aliases)
+}
 
 // insertSizes are the row counts of the prepared inserts. One statement for many rows
 // saves much of the driver's cost for each: see BenchmarkCommit.
@@ -57,9 +73,11 @@ const (
 	insertTexts = "INSERT INTO vault (position, stream, subject, texts) VALUES (?, ?, ?, ?)"
 	// Texts are overwritten in place. Deleting rows would make SQLite move their
 	// neighbours, and a move can leave a copy behind.
-	eraseStream  = "UPDATE vault SET texts = zeroblob(length(texts)) WHERE stream = ? AND position < ?"
-	eraseSubject = eraseStream + " AND subject = ?"
-	putStream    = `INSERT INTO streams (id, kind, opened_at, ending, ended_at, base) VALUES (?, ?, ?, ?, ?, ?)
+	eraseStream   = "UPDATE vault SET texts = zeroblob(length(texts)) WHERE stream = ? AND position < ?"
+	eraseSubject  = eraseStream + " AND subject = ?"
+	eraseVersions = `UPDATE vault SET texts = zeroblob(length(texts))
+		WHERE position IN (SELECT position FROM events WHERE stream = ? AND version >= ? AND version < ?)`
+	putStream = `INSERT INTO streams (id, kind, opened_at, ending, ended_at, base) VALUES (?, ?, ?, ?, ?, ?)
 		ON CONFLICT (id) DO UPDATE SET ending = excluded.ending, ended_at = excluded.ended_at, base = excluded.base`
 	putAlias   = "REPLACE INTO aliases (alias, stream) VALUES (?, ?)"
 	putReceipt = "REPLACE INTO receipts (key, expires_at, sealed) VALUES (?, ?, ?)"
@@ -70,22 +88,10 @@ func placeholders(n int) string { return strings.Repeat(",?", n)[1:] }
 // Commit writes a batch in one transaction, and returns once it is on disk.
 // It returns the position of the log's last event.
 func (s *Store) Commit(ctx context.Context, b *Batch) (int64, error) {
-	w := &writeTx{ctx: context.WithoutCancel(ctx), store: s}
-	w.exec("BEGIN IMMEDIATE")
-	w.events(b.Events)
-	erased := w.texts(b.Events)
-	for _, st := range b.Streams {
-		w.exec(putStream, st.ID, st.Kind, st.OpenedAt.UnixMilli(), st.Ending, max(0, st.EndedAt.UnixMilli()), st.Base)
-	}
-	for alias, stream := range b.Aliases {
-		w.exec(putAlias, alias, stream)
-	}
-	for _, r := range b.Receipts {
-		w.exec(putReceipt, r.Key, r.Expires.UnixMilli(), r.Sealed)
-	}
-	if w.exec("COMMIT"); w.err != nil {
-		_, _ = s.writer.ExecContext(w.ctx, "ROLLBACK") // SQLite has often rolled back by itself.
-		return s.head, explain(w.err)
+	w := s.begin(ctx)
+	erased := w.batch(b)
+	if err := w.commit(); err != nil {
+		return s.head, err
 	}
 	s.head += int64(len(b.Events))
 	if erased {
@@ -93,6 +99,37 @@ func (s *Store) Commit(ctx context.Context, b *Batch) (int64, error) {
 		_ = s.truncateWAL(w.ctx) // The commit has succeeded either way. Tidy tries again, and reports.
 	}
 	return s.head, nil
+}
+
+func (s *Store) begin(ctx context.Context) *writeTx {
+	w := &writeTx{ctx: context.WithoutCancel(ctx), store: s}
+	w.exec("BEGIN IMMEDIATE")
+	return w
+}
+
+func (w *writeTx) batch(b *Batch) (erased bool) {
+	w.events(b.Events)
+	erased = w.texts(b.Events)
+	for _, st := range b.Streams {
+		w.exec(putStream, st.ID, st.Kind, st.OpenedAt.UnixMilli(), st.Ending, max(0, st.EndedAt.UnixMilli()), st.Base)
+	}
+	for _, s := range b.Summaries {
+		w.exec(putSummary, s.Stream, s.Size, s.Inherited, s.Trusted, max(0, s.ParkedUntil.UnixMilli()))
+	}
+	for alias, stream := range b.Aliases {
+		w.exec(putAlias, alias, stream)
+	}
+	for _, r := range b.Receipts {
+		w.exec(putReceipt, r.Key, r.Expires.UnixMilli(), r.Sealed)
+	}
+	return erased
+}
+
+func (w *writeTx) commit() error {
+	if w.exec("COMMIT"); w.err != nil {
+		_, _ = w.store.writer.ExecContext(w.ctx, "ROLLBACK") // SQLite has often rolled back by itself.
+	}
+	return explain(w.err)
 }
 
 // writeTx is a transaction on the writer's only connection. It does nothing

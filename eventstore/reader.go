@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"os"
 	"path/filepath"
 	"time"
 )
@@ -51,12 +52,16 @@ type Reader struct {
 	db    *sql.DB
 	path  string
 	cache statementCache
+	// formatOne is set for a log that lacks the tables of format 2.
+	formatOne bool
+	frozen    bool
 }
 
-// OpenReader opens the log in a data folder for reading.
+// OpenReader opens the log in a data folder for reading. The folder may be
+// read-only, if its server was stopped cleanly.
 func OpenReader(dir string) (*Reader, error) {
 	r, format, err := openReader(dir)
-	if err == nil && format != Format() {
+	if err == nil && format != Format() && !r.formatOne {
 		err = fmt.Errorf("%s has format %d, not %d: run parlor serve on it once", r.path, format, Format())
 		return nil, errors.Join(err, r.Close())
 	}
@@ -68,7 +73,26 @@ func openReader(dir string) (*Reader, int, error) {
 	if err := checkPresent(path); err != nil {
 		return nil, 0, err
 	}
-	db, err := sql.Open("sqlite", DSN(path, readOptions))
+	r, format, err := connect(path, readOptions)
+	if !lacksAccess(err) {
+		return r, format, err
+	}
+	// SQLite reads through a file that it makes beside the log, unless it is told that
+	// nothing can change. It then ignores the write-ahead log too.
+	if wal, statErr := os.Stat(path + "-wal"); statErr == nil && wal.Size() > 0 {
+		return nil, 0, fmt.Errorf("%s has changes in %s, which can be read only in a folder that this user may write to: "+
+			"run as the server's user, or on a copy of the whole folder", path, wal.Name())
+	}
+	if r, format, err = connect(path, readOptions+"&immutable=1"); lacksAccess(err) {
+		return nil, 0, fmt.Errorf("this user may not read %s: run as the server's user", path)
+	} else if err == nil {
+		r.frozen = true
+	}
+	return r, format, err
+}
+
+func connect(path, options string) (*Reader, int, error) {
+	db, err := sql.Open("sqlite", DSN(path, options))
 	if err != nil {
 		return nil, 0, err
 	}
@@ -79,7 +103,23 @@ func openReader(dir string) (*Reader, int, error) {
 	if err != nil {
 		return nil, 0, errors.Join(fmt.Errorf("%s %w", path, err), db.Close())
 	}
-	return &Reader{db: db, path: path}, format, nil
+	return &Reader{db: db, path: path, formatOne: format == 1}, format, nil
+}
+
+// Frozen reports whether the log is in a read-only folder, with no server on it.
+func (r *Reader) Frozen() bool { return r.frozen }
+
+// unfinished is the table of the streams that a large batch is being added to.
+func (r *Reader) unfinished() string {
+	if r.formatOne {
+		return "(SELECT '' AS stream, 0 AS version, 0 AS position WHERE false)"
+	}
+	return "unfinished"
+}
+
+// whole is the condition that an event of a stream is no part of an unfinished batch.
+func (r *Reader) whole(stream string) string {
+	return "e.version < coalesce((SELECT u.version FROM " + r.unfinished() + " u WHERE u.stream = " + stream + "), 1 << 62)"
 }
 
 // Close releases the file.
@@ -143,11 +183,13 @@ func scanRecord(rows *sql.Rows) (Record, error) {
 // from one snapshot of the log, which holds up the scrubbing of erased texts:
 // do not wait for a client while ranging over them.
 func (r *Reader) Events(ctx context.Context, stream string, from int64) iter.Seq2[Record, error] {
-	return rowsOf(ctx, r, scanRecord, selectRecords+"WHERE e.stream = ? AND e.version >= ? ORDER BY e.version", stream, from)
+	query := selectRecords + "WHERE e.stream = ?1 AND e.version >= ?2 AND " + r.whole("?1") + " ORDER BY e.version"
+	return rowsOf(ctx, r, scanRecord, query, stream, from)
 }
 
 // After yields the events whose positions lie above after and up to through,
-// in order. Given types, it yields events of those types only.
+// in order. Given types, it yields events of those types only. Past Head it may
+// yield a part of a large batch.
 func (r *Reader) After(ctx context.Context, after, through int64, types ...string) iter.Seq2[Record, error] {
 	query, args := selectRecords+"WHERE e.position > ? AND e.position <= ?", []any{after, through}
 	if len(types) > 0 {
@@ -164,10 +206,12 @@ func (r *Reader) At(ctx context.Context, position int64) (Record, error) {
 	return first(r.After(ctx, position-1, position))
 }
 
-// Head is the position of the last event, and 0 in an empty log.
+// Head is the position of the last event, and 0 in an empty log. It stays
+// before a large batch until that is whole.
 func (r *Reader) Head(ctx context.Context) (int64, error) {
 	var head int64
-	err := r.db.QueryRowContext(ctx, "SELECT coalesce(max(position), 0) FROM events").Scan(&head)
+	query := "SELECT coalesce((SELECT min(position) - 1 FROM " + r.unfinished() + "), (SELECT max(position) FROM events), 0)"
+	err := r.db.QueryRowContext(ctx, query).Scan(&head)
 	return head, r.wrapError(err)
 }
 

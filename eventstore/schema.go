@@ -60,6 +60,29 @@ CREATE TABLE receipts (
 CREATE INDEX receipts_by_expiry ON receipts (expires_at);
 
 CREATE TABLE probe (filler BLOB);
+`, `
+CREATE TABLE summaries (
+	stream       TEXT PRIMARY KEY,
+	size         INTEGER NOT NULL,
+	inherited    INTEGER NOT NULL,
+	trusted      INTEGER NOT NULL,
+	parked_until INTEGER NOT NULL -- 0 unless the stream is parked
+) WITHOUT ROWID;
+
+CREATE TABLE staged (
+	number  INTEGER PRIMARY KEY,
+	-- A page of zeros pushes the slice into overflow pages. SQLite never moves
+	-- those, and wipes them with the row, so no copy of a text stays behind.
+	padding BLOB NOT NULL,
+	slice   BLOB NOT NULL
+);
+
+-- While this has rows, what is staged is binding.
+CREATE TABLE unfinished (
+	stream   TEXT PRIMARY KEY,
+	version  INTEGER NOT NULL, -- the first that readers pass over
+	position INTEGER NOT NULL  -- no event of the batch lies before it
+) WITHOUT ROWID;
 `}
 
 // Format is the format of the logs that this build writes.

@@ -32,7 +32,7 @@ type Listing struct {
 // Search returns up to limit streams, newest first. It reads no event's data.
 func (r *Reader) Search(ctx context.Context, f Filter, limit int) ([]Listing, error) {
 	query := `SELECT s.number, s.id, s.kind, s.opened_at, s.ending, s.ended_at, s.base,
-		coalesce((SELECT max(version) FROM events WHERE stream = s.id), 0),
+		coalesce((SELECT max(version) FROM events e WHERE stream = s.id AND ` + r.whole("s.id") + `), 0),
 		(SELECT texts FROM vault WHERE position = (SELECT position FROM events WHERE stream = s.id AND version = 1))
 		FROM streams s WHERE true`
 	var args []any
@@ -114,7 +114,7 @@ func (r *Reader) FirstGap(ctx context.Context) (int64, error) {
 
 // FirstStray is the position of the first event whose stream is not listed, or 0.
 func (r *Reader) FirstStray(ctx context.Context) (int64, error) {
-	return r.position(ctx, "SELECT min(position) FROM events WHERE stream NOT IN (SELECT id FROM streams)")
+	return r.position(ctx, "SELECT min(position) FROM events e WHERE stream NOT IN (SELECT id FROM streams) AND "+r.whole("e.stream"))
 }
 
 func (r *Reader) position(ctx context.Context, query string) (int64, error) {

@@ -36,13 +36,20 @@ func damaged(cause error) error {
 	return fmt.Errorf("%w (%w): restore it from a backup", ErrDamaged, cause)
 }
 
+const primaryCode = 0xff
+
+// lacksAccess reports whether SQLite could not open or make a file.
+func lacksAccess(err error) bool {
+	cause, ok := errors.AsType[*sqlite.Error](err)
+	return ok && (cause.Code()&primaryCode == sqlite3.SQLITE_CANTOPEN || cause.Code()&primaryCode == sqlite3.SQLITE_READONLY)
+}
+
 // explain turns SQLite's errors that an operator can act on into plain words.
 func explain(err error) error {
 	cause, ok := errors.AsType[*sqlite.Error](err)
 	if !ok {
 		return err
 	}
-	const primaryCode = 0xff
 	switch cause.Code() & primaryCode {
 	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
 		return damaged(err)

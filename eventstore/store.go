@@ -63,20 +63,28 @@ func Open(dir string) (_ *Store, err error) {
 	if s.Reader, format, err = openReader(dir); err != nil {
 		return nil, err
 	}
+	if s.frozen {
+		return nil, fmt.Errorf("%s is read-only, and a server must write to it", dir)
+	}
 	if s.writer, err = sql.Open("sqlite", DSN(path, writeOptions)); err != nil {
 		return nil, err
 	}
 	s.writer.SetMaxOpenConns(1)
-	s.own = &Reader{db: s.writer, path: s.path}
+	own, err := sql.Open("sqlite", DSN(path, readOptions))
+	if err != nil {
+		return nil, err
+	}
+	own.SetMaxOpenConns(2)
+	s.own = &Reader{db: own, path: s.path}
 	if err := migrate(ctx, s.writer, format); err != nil {
 		return nil, s.wrapError(err)
 	}
-	s.head, err = s.Head(ctx)
-	return s, err
+	s.formatOne = false
+	return s, s.wrapError(s.Settle(ctx))
 }
 
-// Own reads through the writer's connection, so it never waits for other
-// readers. It belongs to the goroutine that writes, and must not be closed.
+// Own has connections of its own, so it never waits for other readers. It is
+// for the short lookups that a commit waits for, and must not be closed.
 func (s *Store) Own() *Reader { return s.own }
 
 // Close releases the log and the folder.
@@ -85,6 +93,9 @@ func (s *Store) Close() error {
 	if s.Reader != nil {
 		errs = append(errs, s.Reader.Close())
 	}
+	if s.own != nil {
+		errs = append(errs, s.own.Close())
+	}
 	// The writer goes last: only it can checkpoint the write-ahead log.
 	if s.writer != nil {
 		errs = append(errs, s.writer.Close())
@@ -92,16 +103,15 @@ func (s *Store) Close() error {
 	return errors.Join(append(errs, s.lock.Close())...)
 }
 
-// Probe reports whether a modest commit would succeed, and stores nothing.
+// Probe reports whether a modest commit would succeed. It stores nothing new,
+// and settles a large batch that was cut short.
 func (s *Store) Probe(ctx context.Context) error {
 	// A checkpoint lets the write-ahead log be reused, which needs no new disk space.
 	_, _ = s.writer.ExecContext(ctx, "PRAGMA wal_checkpoint(PASSIVE)")
 	if _, err := s.writer.ExecContext(ctx, "INSERT INTO probe VALUES (randomblob(65536)); DELETE FROM probe"); err != nil {
 		return explain(err)
 	}
-	var err error
-	s.head, err = s.Head(ctx)
-	return err
+	return s.Settle(ctx)
 }
 
 // Tidy drops expired receipts and empties the write-ahead log if readers kept an

@@ -4,7 +4,10 @@ import (
 	"context"
 	"errors"
 	"flag"
+	"fmt"
 	"runtime/debug"
+	"runtime/metrics"
+	"time"
 
 	"parlor/cmd/parlor/internal/app"
 	"parlor/cmd/parlor/internal/app/cluster"
@@ -28,8 +31,9 @@ var serveCommand = command{
 // options is what the flags of a server or an edge set.
 type options struct {
 	app.Options
-	logging logging
-	nats    cluster.NATS
+	logging                    logging
+	nats                       cluster.NATS
+	roomMiB, openMiB, dailyMiB int64
 }
 
 func (o *options) declare(flags *flag.FlagSet) {
@@ -41,6 +45,9 @@ func (o *options) declare(flags *flag.FlagSet) {
 	flags.StringVar(&o.HostingToken, "hosting-token", "", "a `token` that creating a match needs (default: anyone may host)")
 	retentionFlag(flags, &o.RetentionDays)
 	flags.IntVar(&o.MaxOpenMatches, "max-open-matches", engine.DefaultMaxOpen, "how many unfinished matches there may be")
+	flags.Int64Var(&o.roomMiB, "max-room-mib", 256, "the `MiB` of seats, tickets and settings that an anonymous host's room may store; 0 for no bound")
+	flags.Int64Var(&o.openMiB, "max-open-mib", 160, "the `MiB` of those in all unfinished matches together; 0 for no bound")
+	flags.Int64Var(&o.dailyMiB, "max-daily-mib", 1024, "the `MiB` of those that all anonymous hosts may add in a day; 0 for no bound")
 }
 
 // declareShared declares the flags that a server and an edge both have.
@@ -60,13 +67,39 @@ func (o *options) declareShared(flags *flag.FlagSet) {
 // beside a small heap, and each collection scans every connection's stack.
 const gcPercent = 250
 
+// paceCollector lowers gcPercent as the heap grows, so that garbage takes about
+// 192 MiB at most, or half as much as what is live.
+func paceCollector(ctx context.Context) {
+	const garbage, leastPercent = 192 << 20, 50
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	ticker := time.NewTicker(250 * time.Millisecond)
+	defer ticker.Stop()
+	for current := uint64(0); ; {
+		metrics.Read(live)
+		if percent := min(gcPercent, max(leastPercent, 100*garbage/(1+live[0].Value.Uint64()))); percent != current {
+			current = percent
+			debug.SetGCPercent(int(percent)) //nolint:gosec // It is at most gcPercent.
+		}
+		select {
+		case <-ticker.C:
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
 func serve(ctx context.Context, o options, con console) error {
 	if con.getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
+		go paceCollector(ctx)
 	}
 	if o.MaxOpenMatches < 1 {
 		return errors.New("--max-open-matches must be at least 1")
 	}
+	const maxMiB = 1 << 30
+	if min(o.roomMiB, o.openMiB, o.dailyMiB) < 0 || max(o.roomMiB, o.openMiB, o.dailyMiB) > maxMiB {
+		return fmt.Errorf("--max-room-mib, --max-open-mib and --max-daily-mib must be from 0 to %d", maxMiB)
+	}
+	o.Bounds = engine.Bounds{Room: o.roomMiB << 20, Open: o.openMiB << 20, Daily: o.dailyMiB << 20}
 	if o.nats.URL != "" {
 		o.Relay = o.nats
 	}

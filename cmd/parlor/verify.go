@@ -4,7 +4,9 @@ import (
 	"context"
 	"errors"
 	"flag"
+	"io"
 	"os"
+	"path/filepath"
 
 	"parlor/cmd/parlor/internal/app"
 	"parlor/eventstore"
@@ -41,6 +43,13 @@ func verifyFolder(ctx context.Context, dir string, con console) (err error) {
 		return err
 	}
 	con.printf("The log agrees with the rules: %d events in %d streams.\n", report.Events, report.Streams)
+	if log.Frozen() {
+		// SQLite cannot open the statistics where it cannot write.
+		if dir, err = copyStatistics(dir); err != nil {
+			return err
+		}
+		defer os.RemoveAll(dir)
+	}
 	bar = newProgress(con, "Rebuilding the statistics")
 	at, err := stats.Compare(ctx, dir, log, bar.set)
 	bar.end()
@@ -54,4 +63,32 @@ func verifyFolder(ctx context.Context, dir string, con console) (err error) {
 		con.printf("The statistics agree with a fresh rebuild, up to event %d.\n", at.Position)
 	}
 	return err
+}
+
+// copyStatistics returns a temporary folder with the statistics' files, if there are any.
+func copyStatistics(dir string) (string, error) {
+	scratch, err := os.MkdirTemp("", "parlor-verify-")
+	if err != nil {
+		return "", err
+	}
+	for _, name := range []string{stats.FileName, stats.FileName + "-wal"} {
+		if err := copyFile(filepath.Join(dir, name), filepath.Join(scratch, name)); err != nil && !errors.Is(err, os.ErrNotExist) {
+			return "", errors.Join(err, os.RemoveAll(scratch))
+		}
+	}
+	return scratch, nil
+}
+
+func copyFile(from, to string) error {
+	source, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	target, err := os.Create(to)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(target, source)
+	return errors.Join(err, target.Close())
 }

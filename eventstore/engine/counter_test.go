@@ -174,6 +174,9 @@ func (r *fixture) restart() (err error) {
 	if r.cfg.Store, err = eventstore.Open(r.dir); err == nil {
 		r.Engine, err = New(r.t.Context(), r.cfg)
 	}
+	if err == nil {
+		r.patience = time.Hour // so that a test can hold the loop, and count commits
+	}
 	return err
 }
 

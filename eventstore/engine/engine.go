@@ -1,15 +1,15 @@
-// Package engine runs every stream on one loop. It decides a batch of
-// commands, commits them together, and only then replies and publishes.
+// Package engine runs every stream on one loop. In each step the streams decide
+// their commands in turns of their own. The loop commits those together, and only
+// then replies and publishes. A turn that is slow joins a later commit.
 package engine
 
 import (
-	"container/list"
 	"context"
 	crypto "crypto/rand"
 	"encoding/binary"
-	"errors"
 	"log/slog"
 	"math/rand/v2"
+	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -22,7 +22,7 @@ import (
 const (
 	// QueueLength is how many commands may wait. More are refused.
 	QueueLength = 32_768
-	// MaxBatch is the most commands in one commit.
+	// MaxBatch is the most commands that one step hands out.
 	MaxBatch = 2048
 	// DefaultMaxOpen is how many streams may be open at once.
 	DefaultMaxOpen = 10_000
@@ -39,7 +39,9 @@ type Config struct {
 	// Zone is where days begin and end. The default is UTC.
 	Zone    *time.Location
 	MaxOpen int
-	Log     *slog.Logger
+	// Bounds limit the streams of games that are domain.Hosted. The default is none.
+	Bounds Bounds
+	Log    *slog.Logger
 	// Publish is given each game that a commit changed, before any reply. It
 	// runs on the loop: it must be quick, and must not keep the game.
 	Publish func(game domain.Game, now time.Time)
@@ -56,26 +58,43 @@ type Commit struct {
 	Took     time.Duration
 }
 
-// Engine holds the live state of every open stream.
+// Engine holds the live state of every open stream that is not parked.
 type Engine struct {
 	cfg       Config
-	queue     chan *call
-	loadSlots chan struct{} // bounds how many ended streams are read from disk at once
-	realTime  bool
-	stoppedAt atomic.Pointer[time.Time]
+	loadSlots chan struct{} // bounds how many ended or large streams are read from disk at once
+	// lobbySlots bounds how many games that are not in play decide at once. Their
+	// commands can be large, and must leave processors and memory for moves.
+	lobbySlots chan struct{}
+	realTime   bool
+	patience   time.Duration // how long a step waits for its turns
+	stoppedAt  atomic.Pointer[time.Time]
+	waiting    atomic.Int64 // calls that no turn has taken
+	arrival    chan struct{}
+	decided    chan *turn
 
-	// queueMu guards closed, so that no command enters the queue after the loop has
-	// drained it for the last time.
-	queueMu sync.RWMutex
+	// queueMu guards the queue. A call is stamped under it, and a step's time too, so
+	// that a step knows every call that arrived before its time.
+	queueMu sync.Mutex
+	queue   []*call
 	closed  bool
 
-	mu      sync.Mutex
-	streams map[string]*stream
-	cache   list.List // the ended streams that nothing retains, oldest first
+	mu            sync.Mutex
+	streams       map[string]*stream
+	ended, parked cache
+
+	ledger
 
 	// The rest belongs to whoever calls Step: the loop, or a simulation.
-	open        map[string]*stream
 	deadlines   deadlines
+	ready       []*stream        // have a backlog, or something due
+	running     int              // turns that are still deciding
+	unwritten   []*turn          // decided, and waiting for a commit
+	large       []*turn          // decided, and stored in slices, one after another
+	keys        map[string]*turn // the receipts that turns may be making
+	syncs       []*call
+	answered    []*call              // in this step
+	unsaved     []eventstore.Summary // made at the start, for streams that had none
+	unsettled   []*stream            // of a large batch that a failure cut short
 	lastStep    time.Time
 	interrupted bool // the next step sends domain.Interrupted to every open stream
 	failing     bool // the log could not be written or read at failedAt
@@ -83,24 +102,25 @@ type Engine struct {
 	tidyFailing bool
 }
 
-// New reads the open streams and writes nothing. The first step gives them
-// fresh timers. Drive the engine with Run or with Step, not both.
+// New reads the open streams that are not parked, and writes nothing. The first
+// step gives them fresh timers. Drive the engine with Run or with Step, not both.
 func New(ctx context.Context, cfg Config) (*Engine, error) {
 	e := &Engine{
-		cfg: withDefaults(cfg), realTime: cfg.Now == nil, interrupted: true,
-		queue: make(chan *call, QueueLength), loadSlots: make(chan struct{}, 2),
-		streams: map[string]*stream{}, open: map[string]*stream{},
+		cfg: withDefaults(cfg), realTime: cfg.Now == nil, interrupted: true, patience: turnPatience,
+		loadSlots: make(chan struct{}, 2), lobbySlots: make(chan struct{}, max(2, runtime.GOMAXPROCS(0))),
+		arrival: make(chan struct{}, 1), decided: make(chan *turn, MaxBatch),
+		streams: map[string]*stream{}, keys: map[string]*turn{},
+		ended:  cache{maxStreams: maxCached, maxSize: maxCachedSize, life: cacheLife},
+		parked: cache{maxStreams: DefaultMaxOpen, maxSize: maxParkedSize, life: parkedLife},
+		ledger: ledger{open: map[string]*stream{}, aliases: map[string]string{}},
 	}
 	for info, err := range cfg.Store.OpenStreams(ctx) {
+		if err == nil {
+			err = e.adopt(ctx, info)
+		}
 		if err != nil {
 			return nil, err
 		}
-		s := newStream(info.ID)
-		if err := e.load(ctx, e.Log(), s); err != nil && !errors.Is(err, errQuarantined) {
-			return nil, err
-		}
-		s.pinned = true
-		e.streams[s.id], e.open[s.id] = s, s
 	}
 	return e, nil
 }
@@ -111,6 +131,8 @@ func withDefaults(cfg Config) Config {
 	}
 	if cfg.Rand == nil {
 		cfg.Rand = rand.New(cryptoSource{}) //nolint:gosec // Its source is crypto/rand.
+	} else {
+		cfg.Rand = rand.New(&sharedSource{source: cfg.Rand}) //nolint:gosec // The caller chose it.
 	}
 	if cfg.Zone == nil {
 		cfg.Zone = time.UTC
@@ -139,6 +161,18 @@ func (cryptoSource) Uint64() uint64 {
 	return binary.LittleEndian.Uint64(b[:])
 }
 
+// sharedSource lets turns that run at once draw from one source.
+type sharedSource struct {
+	mu     sync.Mutex
+	source rand.Source
+}
+
+func (s *sharedSource) Uint64() uint64 {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.source.Uint64()
+}
+
 // Now is the engine's time, as precise as the log stores it.
 func (e *Engine) Now() time.Time {
 	if stopped := e.stoppedAt.Load(); stopped != nil {
@@ -161,4 +195,4 @@ func (e *Engine) Zone() *time.Location { return e.cfg.Zone }
 func (e *Engine) Log() *eventstore.Reader { return e.cfg.Store.Reader }
 
 // Waiting is how many commands are queued.
-func (e *Engine) Waiting() int { return len(e.queue) }
+func (e *Engine) Waiting() int { return int(e.waiting.Load()) }

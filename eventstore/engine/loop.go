@@ -17,44 +17,47 @@ const (
 	// near. A commit costs much the same at any size, so fewer, fuller commits leave more
 	// CPU for the requests. The choices and shapes benchmarks of parlor-bench measure it.
 	busyStepGap = 10 * time.Millisecond
+	// turnPatience is how long a step waits for a turn before it commits without it.
+	turnPatience = 15 * time.Millisecond
 )
 
 // Run serves Do until ctx ends, and finishes what is queued by then.
 func (e *Engine) Run(ctx context.Context) {
-	work := context.WithoutCancel(ctx)
+	work, stop := context.WithoutCancel(ctx), ctx.Done()
 	timer := time.NewTimer(0)
 	defer timer.Stop()
+	heart := startPulse()
+	defer heart.stop()
 	previous, tidied := time.Now(), time.Time{}
-	for !e.closed || len(e.queue) > 0 {
-		var calls []*call
+	for stop != nil || e.Waiting()+e.running+len(e.unwritten)+len(e.large)+len(e.syncs) > 0 {
 		select {
-		case c := <-e.queue:
-			calls = append(calls, c)
+		case <-e.arrival:
+		case t := <-e.decided:
+			e.collect(t)
 		case <-timer.C:
-		case <-ctx.Done():
+		case <-stop:
+			stop = nil
 			e.closeQueue()
 		}
-		for len(calls) < MaxBatch && len(e.queue) > 0 {
-			calls = append(calls, <-e.queue)
-		}
-		now := time.Now()
-		if e.realTime && stalledOrJumped(now.Sub(previous), now.Round(0).Sub(previous.Round(0))) {
+		now, calls := e.dequeue()
+		began := time.Now()
+		if e.realTime && (heart.skipped() || stalledOrJumped(began.Sub(previous), began.Round(0).Sub(previous.Round(0)))) {
 			e.Interrupt()
 		}
-		previous = now
-		e.step(work, e.Now(), calls)
-		busy := len(calls)+len(e.queue) > 1 || e.untilNextStep() < busyStepGap
-		for _, c := range calls {
-			c.done.Done()
+		previous = began
+		more := e.step(work, now, calls, false)
+		busy := len(e.answered)+e.Waiting() > 1 || e.untilNextStep() < busyStepGap
+		e.reply()
+		if busy && e.Waiting() < MaxBatch && len(e.unwritten)+len(e.large) == 0 {
+			time.Sleep(busyStepGap - time.Since(began))
 		}
-		if busy && len(e.queue) < MaxBatch {
-			time.Sleep(busyStepGap - time.Since(now))
-		}
-		if now.Sub(tidied) >= tick {
-			tidied = now
+		if began.Sub(tidied) >= tick {
+			tidied = began
 			e.tidy(work)
 		}
-		timer.Reset(e.untilNextStep())
+		if timer.Reset(e.untilNextStep()); more {
+			timer.Reset(0)
+		}
 	}
 }
 
@@ -71,7 +74,7 @@ func (e *Engine) untilNextStep() time.Duration {
 	return min(tick, e.deadlines[0].deadline.Sub(e.Now()))
 }
 
-// tidy evicts ended streams from memory, and lets the store do its upkeep.
+// tidy evicts ended and parked streams from memory, and lets the store do its upkeep.
 func (e *Engine) tidy(ctx context.Context) {
 	e.mu.Lock()
 	e.evict(e.cfg.Now())

@@ -31,10 +31,15 @@ type Request struct {
 	Command domain.Command
 	By      domain.Viewer
 	// Answer, if set, makes the reply from the game just after the command's
-	// events, which are none for a repeat. It runs on the loop, so it must be quick.
+	// events, which are none for a repeat. Its stream waits for it.
 	Answer func(game domain.Game, events []domain.Event) []byte
 	// Once, if set, makes a repeat of the request get the first answer.
 	Once *Once
+	// Trusted frees a stream that the command creates, and its successors, from Config.Bounds.
+	Trusted bool
+	// Arrived is for Step: when the command reached the server, if that was before
+	// the step. Do notes the time itself.
+	Arrived time.Time
 }
 
 // Result is what became of a request.
@@ -60,7 +65,7 @@ var (
 )
 
 // call is a queued request with its stream loaded and retained. A call without a
-// stream only makes the loop run a step.
+// stream only waits until the loop has nothing left to do.
 type call struct {
 	Request
 	Result
@@ -68,7 +73,8 @@ type call struct {
 	done   sync.WaitGroup
 }
 
-// Do runs a command and returns once its events are on disk.
+// Do runs a command and returns once its events are on disk. The command is
+// judged as of this call, however long it has to wait.
 func (e *Engine) Do(ctx context.Context, req Request) Result {
 	const attempts = 3
 	for attempt := 1; ; attempt++ {
@@ -89,7 +95,7 @@ func (e *Engine) Do(ctx context.Context, req Request) Result {
 func (e *Engine) Sync() error { return e.submit(&call{}).Err }
 
 // submit does not watch a context: a queued command is run whether or not its
-// sender still waits, and the wait is one or two commits long.
+// sender still waits.
 func (e *Engine) submit(c *call) Result {
 	c.done.Add(1)
 	if err := e.enqueue(c); err != nil {
@@ -99,18 +105,47 @@ func (e *Engine) submit(c *call) Result {
 	return c.Result
 }
 
+// The last quarter of the queue is kept for streams with a short backlog, so
+// that a crowd at one stream shuts no other out.
+const (
+	sharedQueue  = QueueLength * 3 / 4
+	shortBacklog = 256
+)
+
 func (e *Engine) enqueue(c *call) error {
-	e.queueMu.RLock()
-	defer e.queueMu.RUnlock()
-	if e.closed {
+	e.queueMu.Lock()
+	defer e.queueMu.Unlock()
+	switch waiting := e.waiting.Load(); {
+	case e.closed:
 		return errStopped
-	}
-	select {
-	case e.queue <- c:
-		return nil
-	default:
+	case waiting >= QueueLength, waiting >= sharedQueue && c.stream != nil && c.stream.waiting.Load() >= shortBacklog:
 		return errBusy
 	}
+	c.Arrived, e.queue = e.Now(), append(e.queue, c)
+	e.countWaiting(c.stream, 1)
+	select {
+	case e.arrival <- struct{}{}:
+	default:
+	}
+	return nil
+}
+
+func (e *Engine) countWaiting(s *stream, change int) {
+	if e.waiting.Add(int64(change)); s != nil {
+		s.waiting.Add(int64(change))
+	}
+}
+
+// dequeue returns the time, and every call that has arrived by then.
+func (e *Engine) dequeue() (now time.Time, calls []*call) {
+	e.queueMu.Lock()
+	defer e.queueMu.Unlock()
+	select {
+	case <-e.arrival:
+	default:
+	}
+	calls, e.queue = e.queue, nil
+	return e.Now(), calls
 }
 
 // closeQueue refuses all later commands. The queue can then only shrink.
@@ -121,7 +156,7 @@ func (e *Engine) closeQueue() {
 }
 
 // Read lends a game to a function, as of the last commit. The function must
-// not change the game or keep it. The loop may be waiting for it to return, so
+// not change the game or keep it. The game's commands wait for it to return, so
 // it must be quick, and must not call Do or Read.
 func (e *Engine) Read(ctx context.Context, ref Ref, read func(game domain.Game, now time.Time) error) error {
 	s, err := e.acquire(ctx, ref)

@@ -5,23 +5,31 @@ import (
 	"maps"
 	"slices"
 	"time"
-
-	"parlor/domain"
 )
 
-// Step runs one step of the loop, for simulations: it expires what is due at now,
-// decides the requests in order, and commits once.
+// Step runs the loop until it has nothing left to do at now, for simulations. It
+// decides each stream's requests in order, and most often commits once.
 func (e *Engine) Step(ctx context.Context, now time.Time, requests ...Request) []Result {
+	now = toLogPrecision(now)
 	all := make([]call, len(requests))
 	var calls []*call
 	for i, req := range requests {
 		c := &all[i]
-		if c.stream, c.Err = e.acquire(ctx, req.To); c.Err == nil {
-			c.Request, calls = req, append(calls, c)
-			defer e.release(c.stream)
+		if c.stream, c.Err = e.acquire(ctx, req.To); c.Err != nil {
+			continue
 		}
+		defer e.release(c.stream)
+		if c.Request, calls = req, append(calls, c); req.Arrived.IsZero() {
+			c.Arrived = now.Add(jumpLimit) // A turn holds it to the step's time, which a slip of the clock may leave ahead.
+		}
+		c.Arrived = toLogPrecision(c.Arrived)
+		c.done.Add(1)
+		e.countWaiting(c.stream, 1)
 	}
-	e.step(ctx, toLogPrecision(now), calls)
+	for more := true; more; calls = nil {
+		more = e.step(ctx, now, calls, true)
+		e.reply()
+	}
 	results := make([]Result, len(all))
 	for i := range all {
 		results[i] = all[i].Result
@@ -33,98 +41,176 @@ func (e *Engine) Step(ctx context.Context, now time.Time, requests ...Request) [
 // whoever calls Step may call it.
 func (e *Engine) Interrupt() { e.interrupted = true }
 
-func (e *Engine) step(ctx context.Context, now time.Time, calls []*call) {
+// step gives a turn to each stream that needs one, and stores the turns that are
+// decided. It reports whether another step has something to do at once.
+func (e *Engine) step(ctx context.Context, now time.Time, calls []*call, inline bool) (more bool) {
 	if back := e.lastStep.Sub(now); back > jumpLimit {
 		e.Interrupt()
 	} else if back > 0 {
 		now = e.lastStep
 	}
 	e.lastStep = now
-	if e.failing {
-		// Probe before deciding: each failed commit forces its streams to be loaded again.
-		if e.realTime && time.Since(e.failedAt) < tick || e.cfg.Store.Probe(ctx) != nil {
-			refuseAll(calls, errNotSaved)
-			return
+	for _, c := range calls {
+		if c.stream == nil {
+			e.countWaiting(nil, -1)
+			e.syncs = append(e.syncs, c)
+			continue
 		}
-		e.failing = false
-		e.cfg.Log.Info("the log can be written again")
+		c.stream.backlog = append(c.stream.backlog, c)
+		e.markReady(c.stream)
 	}
-	t := &transaction{Engine: e, ctx: ctx, now: now}
+	if e.failing && !e.endOutage(ctx) {
+		e.awaitTurns(0, nil)
+		e.refuseAll()
+		return false
+	}
+	e.markDue(now)
+	e.runTurns(ctx, now, inline)
+	finished, err := e.store(ctx, inline)
+	if err != nil {
+		e.failing, e.interrupted, e.failedAt = true, true, time.Now()
+		e.refuseAll()
+		return false
+	}
+	more = finished && len(e.ready) > 0 || len(e.unwritten)+len(e.large) > 0 || e.deadlines.due(now) != nil
+	if !more && e.running == 0 {
+		e.answered, e.syncs = append(e.answered, e.syncs...), nil
+	}
+	return more
+}
+
+func (e *Engine) reply() {
+	for _, c := range e.answered {
+		c.done.Done()
+	}
+	e.answered = nil
+}
+
+func (e *Engine) markReady(s *stream) {
+	if !s.ready {
+		s.ready, e.ready = true, append(e.ready, e.retain(s.id))
+	}
+}
+
+// markDue finds the streams that need a turn although no command waits for them.
+func (e *Engine) markDue(now time.Time) {
 	if e.interrupted {
 		e.interrupted = false
 		for _, id := range slices.Sorted(maps.Keys(e.open)) {
-			t.run(&call{stream: e.open[id], Request: Request{Command: domain.Interrupted{}}})
+			if s := e.open[id]; !s.parked || s.busy || isDue(s.due, now) {
+				s.interrupted = true
+				e.markReady(s)
+			}
 		}
 	}
-	t.expire()
-	for _, c := range calls {
-		if c.stream != nil {
-			t.run(c)
-			t.expire()
+	for s := e.deadlines.due(now); s != nil; s = e.deadlines.due(now) {
+		e.deadlines.set(s, time.Time{})
+		e.markReady(s)
+	}
+}
+
+// runTurns starts a turn for each stream that is ready and has none.
+func (e *Engine) runTurns(ctx context.Context, now time.Time, inline bool) {
+	share, started := e.fairShare(), map[*turn]bool{}
+	e.ready = slices.DeleteFunc(e.ready, func(s *stream) bool {
+		if s.busy || s.locked.Load() {
+			return false
+		}
+		if inline {
+			share = len(s.backlog)
+		}
+		t := &turn{Engine: e, ctx: ctx, stream: s, now: now, inline: inline}
+		if !t.take(share) {
+			return false
+		}
+		if e.running++; inline {
+			t.play()
+			e.collect(t)
+		} else {
+			started[t] = true
+			go func() {
+				t.play()
+				e.decided <- t
+			}()
+		}
+		s.ready = false // The turn keeps the list's reference.
+		return true
+	})
+	e.awaitTurns(e.patience, started)
+}
+
+// fairShare is the most calls that a stream may have in this step. Short backlogs
+// are taken whole, and the long ones share the rest of MaxBatch.
+func (e *Engine) fairShare() int {
+	if e.Waiting() <= MaxBatch {
+		return MaxBatch
+	}
+	var lengths []int
+	for _, s := range e.ready {
+		if !s.busy {
+			lengths = append(lengths, len(s.backlog))
 		}
 	}
-	err := t.commit(len(calls))
-	if err != nil {
-		e.cfg.Log.Error("cannot write the log; commands are refused until it can be written", "error", err)
-		e.beginOutage()
-		refuseAll(calls, errNotSaved)
+	slices.Sort(lengths)
+	left := MaxBatch
+	for i, length := range lengths {
+		if share := left / (len(lengths) - i); length > share {
+			return max(1, share)
+		}
+		left -= length
 	}
-	for _, s := range t.locked {
-		t.finish(s, err == nil)
+	return MaxBatch
+}
+
+// take gives a turn the first calls of its stream's backlog. It stops at a call
+// whose receipt another turn may be making, and reports false if that is the first.
+func (t *turn) take(limit int) bool {
+	s, n := t.stream, 0
+	for ; n < min(limit, len(s.backlog)); n++ {
+		if once := s.backlog[n].Once; once != nil {
+			if other := t.keys[string(once.lookup)]; other != nil && other != t {
+				break
+			}
+			t.keys[string(once.lookup)] = t
+		}
+	}
+	if n == 0 && len(s.backlog) > 0 {
+		return false
+	}
+	t.calls, s.backlog = s.backlog[:n:n], s.backlog[n:]
+	if t.caughtUp = len(s.backlog) == 0; t.caughtUp {
+		s.backlog = nil
+	}
+	t.countWaiting(s, -n)
+	t.restart, t.reread = s.interrupted, s.stale
+	s.busy, s.interrupted, s.stale = true, false, false
+	return true
+}
+
+// awaitTurns collects the turns that are decided, and waits a while for those just started.
+func (e *Engine) awaitTurns(patience time.Duration, started map[*turn]bool) {
+	if len(started) > 0 {
+		timer := time.NewTimer(patience)
+		defer timer.Stop()
+		for len(started) > 0 {
+			select {
+			case t := <-e.decided:
+				delete(started, t)
+				e.collect(t)
+			case <-timer.C:
+				started = nil
+			}
+		}
+	}
+	for len(e.decided) > 0 {
+		e.collect(<-e.decided)
 	}
 }
 
-// beginOutage makes steps refuse commands until the log works again. That lasts at
-// least a tick, or a disk with room for the probe but not for a batch would have its
-// streams reloaded without pause.
-func (e *Engine) beginOutage() { e.failing, e.interrupted, e.failedAt = true, true, time.Now() }
-
-// refuseAll also replaces other refusals, which may rest on state that was never stored.
-func refuseAll(calls []*call, err error) {
-	for _, c := range calls {
-		c.Result = Result{Err: err}
-	}
-}
-
-func (t *transaction) commit(commands int) error {
-	if t.batch.Empty() {
-		return nil
-	}
-	began := time.Now()
-	head, err := t.cfg.Store.Commit(t.ctx, &t.batch)
-	if err == nil {
-		t.cfg.Committed(Commit{Head: head, Events: len(t.batch.Events), Commands: commands, Took: time.Since(began)})
-	}
-	return err
-}
-
-// finish publishes a changed stream, or unloads it if the commit failed, and unlocks
-// it.
-func (t *transaction) finish(s *stream, committed bool) {
-	switch {
-	case !s.changed || s.quarantined:
-	case !committed:
-		s.loaded.Store(false)
-	default:
-		_ = t.catchPanic(s, func() { t.cfg.Publish(s.game, t.now) })
-	}
-	// A stream that could not be stored stays as open as it was before.
-	open := t.open[s.id] != nil
-	if committed && s.changed {
-		open = s.info.Ending == ""
-	}
-	if open {
-		t.open[s.id] = s
+func (e *Engine) collect(t *turn) {
+	if e.running--; t.slices != nil {
+		e.large = append(e.large, t)
 	} else {
-		delete(t.open, s.id)
+		e.unwritten = append(e.unwritten, t)
 	}
-	if !open || s.quarantined {
-		t.deadlines.set(s, time.Time{})
-	}
-	s.locked, s.changed, s.expiries = false, false, 0
-	s.mu.Unlock()
-	t.mu.Lock()
-	s.pinned = open || s.quarantined
-	t.mu.Unlock()
-	t.release(s)
 }

@@ -14,37 +14,42 @@ import (
 	"parlor/eventstore"
 )
 
-// An ended stream stays in memory for a while, because its players all ask
-// for their results and prizes just after the end.
-const (
-	maxCached = 64
-	cacheLife = 2 * time.Minute
-)
-
 // stream is one game in memory.
 type stream struct {
 	id string
 
-	// mu is held by the loop from a stream's first command in a batch until
-	// the commit, so that nobody reads state that might never be stored.
+	// mu is held from the start of a stream's turn until its commit, so that
+	// nobody reads state that might never be stored.
 	mu          sync.RWMutex
 	loaded      atomic.Bool
-	game        domain.Game // nil for a stream that does not exist yet
+	game        domain.Game // nil for a stream that does not exist yet, or is not loaded
 	info        eventstore.Stream
+	summary     eventstore.Summary
 	version     int64
+	lastAt      time.Time // of its latest event
+	published   int64     // its version before its latest turn
 	quarantined bool
+
+	locked  atomic.Bool  // by a turn
+	waiting atomic.Int64 // its calls that no turn has taken
 
 	// Guarded by Engine.mu.
 	refs       int
-	pinned     bool // open or quarantined, and so never dropped from memory
+	pinned     bool // quarantined, or open and not parked, and so never dropped from memory
+	parked     bool // open, with a game that may be dropped from memory
+	cache      *cache
 	cacheEntry *list.Element
 	cachedAt   time.Time
 
 	// Owned by the loop.
-	locked, changed bool
-	expiries        int // in this step
-	deadline        time.Time
-	heapIndex       int // in the heap of deadlines, or -1
+	backlog     []*call
+	ready, busy bool      // in Engine.ready, and in a turn
+	interrupted bool      // its next turn begins with domain.Interrupted
+	stale       bool      // its next turn reads it again
+	due         time.Time // its deadline as of the last commit
+	held        int64     // its part of ledger.held
+	deadline    time.Time // in the heap, which it leaves while a turn is on its way
+	heapIndex   int       // or -1
 }
 
 func newStream(id string) *stream { return &stream{id: id, heapIndex: -1} }
@@ -59,9 +64,8 @@ func (e *Engine) retain(id string) *stream {
 		e.streams[id] = s
 	}
 	s.refs++
-	if s.cacheEntry != nil {
-		e.cache.Remove(s.cacheEntry)
-		s.cacheEntry = nil
+	if s.cache != nil {
+		s.cache.remove(s)
 	}
 	return s
 }
@@ -89,48 +93,67 @@ func (e *Engine) ensureLoaded(ctx context.Context, s *stream) error {
 	if s.loaded.Load() {
 		return nil
 	}
-	return e.load(ctx, e.Log(), s)
+	return e.load(ctx, s)
 }
 
 func (e *Engine) release(s *stream) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if s.refs--; s.refs > 0 || s.pinned {
-		return
-	}
-	// With no reference left, nobody else can be looking at version.
-	if s.version == 0 {
+	// With no reference left, nobody else can be looking at the stream's state.
+	switch s.refs--; {
+	case s.refs > 0, s.pinned, s.parked && s.game == nil:
+	case s.parked:
+		e.keep(&e.parked, s)
+	case s.version == 0:
 		delete(e.streams, s.id)
-		return
+	default:
+		e.keep(&e.ended, s)
 	}
-	s.cacheEntry, s.cachedAt = e.cache.PushBack(s), e.cfg.Now()
-	e.evict(s.cachedAt)
 }
 
-// evict drops the cached streams that are too old or too many. The caller holds
-// Engine.mu.
-func (e *Engine) evict(now time.Time) {
-	for oldest := e.cache.Front(); oldest != nil; oldest = e.cache.Front() {
-		s := oldest.Value.(*stream)
-		if e.cache.Len() <= maxCached && now.Sub(s.cachedAt).Abs() < cacheLife {
-			return
-		}
-		e.cache.Remove(oldest)
-		delete(e.streams, s.id)
+// adopt takes in an open stream at the start.
+func (e *Engine) adopt(ctx context.Context, info eventstore.Stream) error {
+	s := e.retain(info.ID)
+	defer e.release(s)
+	summary, err := e.Log().Summary(ctx, s.id)
+	if err != nil && !errors.Is(err, eventstore.ErrNotFound) {
+		return err
 	}
+	s.summary = summary
+	if summary.ParkedUntil.IsZero() {
+		if err := e.load(ctx, s); err != nil && !errors.Is(err, errQuarantined) {
+			return err
+		}
+	} else if _, err := e.cfg.Catalog.New(info); err != nil {
+		return err
+	}
+	if s.summary != summary && !s.quarantined {
+		e.unsaved = append(e.unsaved, s.summary)
+	}
+	if !s.summary.ParkedUntil.IsZero() && !s.quarantined {
+		s.unload()
+	}
+	e.place(s, true, s.summary.ParkedUntil)
+	return nil
 }
 
 // load folds a stream from the log. The caller holds stream.mu.
-func (e *Engine) load(ctx context.Context, log *eventstore.Reader, s *stream) error {
-	s.game, s.version, s.info = nil, 0, eventstore.Stream{}
-	info, err := log.Stream(ctx, s.id)
+func (e *Engine) load(ctx context.Context, s *stream) error {
+	s.game, s.version, s.info, s.lastAt = nil, 0, eventstore.Stream{}, time.Time{}
+	info, err := e.Log().Stream(ctx, s.id)
 	if errors.Is(err, eventstore.ErrNotFound) {
+		s.summary = eventstore.Summary{}
 		s.loaded.Store(true)
 		return nil
 	} else if err != nil {
 		return err
 	}
-	if info.Ending != "" {
+	s.summary, err = e.Log().Summary(ctx, s.id)
+	summarized := err == nil
+	if !summarized && !errors.Is(err, eventstore.ErrNotFound) {
+		return err
+	}
+	if info.Ending != "" || s.summary.Size > smallMatch {
 		select {
 		case e.loadSlots <- struct{}{}:
 			defer func() { <-e.loadSlots }()
@@ -142,29 +165,61 @@ func (e *Engine) load(ctx context.Context, log *eventstore.Reader, s *stream) er
 	if err != nil {
 		return err
 	}
-	var version int64
-	if panicked := e.catchPanic(s, func() { version, err = e.fold(ctx, log, info, game) }); panicked != nil {
+	if panicked := e.catchPanic(s, func() { err = e.fold(ctx, s, info, game, summarized) }); panicked != nil {
 		return panicked
-	} else if err != nil {
-		return err
 	}
-	s.game, s.version, s.info = game, version, info
-	s.loaded.Store(true)
+	s.loaded.Store(err == nil)
+	return err
+}
+
+// fold also works out the summary of a hosted game, if the log has none.
+func (e *Engine) fold(ctx context.Context, s *stream, info eventstore.Stream, game domain.Game, summarized bool) error {
+	hosted, measure := game.(domain.Hosted)
+	measure = measure && !summarized
+	var last Fact
+	var size int64
+	for fact, err := range e.cfg.Catalog.Facts(ctx, e.Log(), info, info.Base) {
+		if err != nil {
+			return err
+		}
+		if measure && !hosted.Spares([]domain.Event{fact.Event}) {
+			size += sizeOf(&fact.Record)
+		}
+		game.Apply(fact.Event, fact.At)
+		last = fact
+	}
+	if last.Version == 0 {
+		return fmt.Errorf("stream %s %w: its events are missing", info.ID, eventstore.ErrDamaged)
+	}
+	s.game, s.version, s.info, s.lastAt = game, last.Version, info, last.At
+	if measure {
+		s.summary = eventstore.Summary{Stream: s.id, Size: size, ParkedUntil: s.parkedUntil(s.nextDeadline())}
+	}
 	return nil
 }
 
-func (e *Engine) fold(ctx context.Context, log *eventstore.Reader, info eventstore.Stream, game domain.Game) (version int64, _ error) {
-	for fact, err := range e.cfg.Catalog.Facts(ctx, log, info, info.Base) {
-		if err != nil {
-			return 0, err
-		}
-		game.Apply(fact.Event, fact.At)
-		version = fact.Version
+// unload drops a stream's game. The caller holds stream.mu, or the only reference.
+func (s *stream) unload() {
+	s.game = nil
+	s.loaded.Store(false)
+}
+
+// nextDeadline asks the game of a loaded stream.
+func (s *stream) nextDeadline() time.Time {
+	if s.version == 0 || s.info.Ending != "" {
+		return time.Time{}
 	}
-	if version == 0 {
-		return 0, fmt.Errorf("stream %s %w: its events are missing", info.ID, eventstore.ErrDamaged)
+	return s.game.Deadline()
+}
+
+// parkedUntil is the deadline of a hosted game in which no timer runs, or the zero time.
+func (s *stream) parkedUntil(deadline time.Time) time.Time {
+	const longestTimer = time.Hour
+	if deadline.Sub(s.lastAt) <= longestTimer {
+		return time.Time{}
 	}
-	return version, nil
+	// Rounding down would wake it before anything is due.
+	return toLogPrecision(deadline.Add(time.Millisecond - 1))
 }
 
 // quarantine makes a stream refuse everything until the next start. The caller holds

@@ -20,18 +20,18 @@ const shownOfRoom = 5
 
 // roomMatches lists the ids of a match and its rematches, earlier and later, newest first.
 func (s *Lobby) roomMatches(ctx context.Context, id string) ([]string, error) {
-	var ref engine.Ref
+	var room string
 	err := s.ReadMatch(ctx, engine.ID(id), domain.Viewer{}, func(v Visit) error {
-		ref = engine.Alias(match.RoomAlias(v.Game.Base().Room()))
+		room = v.Game.Base().Room()
 		return nil
 	})
+	if err != nil {
+		return nil, err
+	}
+	// The chain is read from each match's first event, so that no match is loaded for it.
 	var ids []string
-	for more := true; more && err == nil; {
-		err = s.ReadMatch(ctx, ref, domain.Viewer{}, func(v Visit) error {
-			previous := v.Game.Base().Previous()
-			ids, ref, more = append(ids, v.Game.Base().ID), engine.ID(previous), previous != ""
-			return nil
-		})
+	for id, err = s.Engine.Log().Resolve(ctx, match.RoomAlias(room)); id != "" && err == nil; id, err = index.Previous(ctx, s.Engine.Log(), id) {
+		ids = append(ids, id)
 	}
 	return ids, err
 }

@@ -131,9 +131,13 @@ func (a *App) startEngine(ctx context.Context) (err error) {
 		}
 		sinks = append(sinks, publisher)
 	}
+	if o.HostingToken != "" {
+		o.Bounds = engine.Bounds{}
+	}
 	observe, standing := a.Metrics.watchCommits(), games.Standing()
 	a.Engine, err = engine.New(ctx, engine.Config{
 		Store: a.Store, Catalog: Catalog, Now: o.Now, Zone: o.Zone, MaxOpen: o.MaxOpenMatches + len(standing), Log: a.Log,
+		Bounds:    o.Bounds,
 		Publish:   live.Feed(sinks...),
 		Committed: func(c engine.Commit) { a.Stats.Wake(c.Head); observe(c) },
 	})
@@ -143,6 +147,7 @@ func (a *App) startEngine(ctx context.Context) (err error) {
 	a.Stats = stats.Open(ctx, o.Data, a.Store.Reader, a.Log)
 	a.OnStop(a.Stats.Close)
 	a.Metrics.watchEngine(a.Engine, a.Stats)
+	a.Metrics.watchBounds(a.Engine, o.Bounds)
 	a.Background(a.Stats.Run)
 	a.Background(a.Engine.Run)
 	for _, stream := range standing {

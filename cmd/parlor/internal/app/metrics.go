@@ -104,6 +104,14 @@ func (m Metrics) watchEngine(e *engine.Engine, p *stats.Projector) {
 	m.Gauge("parlor_projection_lag_events", "Events that the statistics have yet to take in.", func() int { return int(p.Status().Lag) })
 }
 
+func (m Metrics) watchBounds(e *engine.Engine, bounds engine.Bounds) {
+	m.Gauge("parlor_hosted_open_bytes", "Seats, tickets and settings in unfinished matches.", func() int { return int(e.Usage().Open) })
+	m.Gauge("parlor_hosted_open_bytes_limit", "The bound on that, or 0 for none.", func() int { return int(bounds.Open) })
+	m.Gauge("parlor_hosted_daily_bytes", "What hosts have stored lately, against the bound for a day.", func() int { return int(e.Usage().Daily) })
+	m.Gauge("parlor_hosted_daily_bytes_limit", "The bound on that, or 0 for none.", func() int { return int(bounds.Daily) })
+	m.Counter("parlor_hosted_refusals_total", "Commands refused by a bound on what hosts store.", func() int64 { return e.Usage().Refused })
+}
+
 // handler serves the metrics and Go's profiles. It leaves out the profile of
 // the command line, which may hold tokens.
 func (m Metrics) handler() http.Handler {

@@ -5,18 +5,21 @@ import (
 	"net/url"
 	"time"
 
+	"parlor/eventstore/engine"
 	"parlor/projections/live"
 )
 
 // Options is how a server or an edge is set up.
 type Options struct {
-	Addr, Data      string
-	BaseURL         *url.URL
-	Zone            *time.Location
-	AdminToken      string
-	HostingToken    string
-	TrustedProxies  []netip.Prefix
-	MaxOpenMatches  int
+	Addr, Data     string
+	BaseURL        *url.URL
+	Zone           *time.Location
+	AdminToken     string
+	HostingToken   string
+	TrustedProxies []netip.Prefix
+	MaxOpenMatches int
+	// Bounds limit what anonymous hosts store. With a HostingToken there are no such hosts.
+	Bounds          engine.Bounds
 	RetentionDays   int
 	MaxConnections  int
 	TLSCert, TLSKey string

@@ -1,0 +1,19 @@
+package match
+
+import "parlor/domain"
+
+// maxMoveEvents is more events than any move leads to.
+const maxMoveEvents = 32
+
+// Spares implements domain.Hosted.
+func (m *Match) Spares(events []domain.Event) bool {
+	for _, event := range events {
+		switch event.(type) {
+		case *MatchCreated, *LinkMade, *PlayerJoined, *NamesRuled:
+			return false
+		case *MatchStarted, *MatchCancelled, *TextsErased, *PlayersRemoved, *SeatMoved, *TokenRotated:
+			return true
+		}
+	}
+	return (m.Started() || m.ending != "") && len(events) <= maxMoveEvents
+}

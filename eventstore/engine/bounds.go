@@ -1,0 +1,96 @@
+package engine
+
+import (
+	"sync"
+	"time"
+
+	"parlor/domain"
+	"parlor/eventstore"
+)
+
+// Bounds limit what the commands of hosted games add to the log, in bytes. They
+// neither count nor refuse what a game spares, what a deadline leads to, a trusted
+// stream or the operator's commands. Zero is no bound.
+type Bounds struct {
+	// Room bounds a stream together with its predecessors.
+	Room int64
+	// Open bounds all open streams together, and so the memory that they can take.
+	Open int64
+	// Daily bounds what all streams add in a day. It eases evenly, and a start resets it.
+	Daily int64
+}
+
+// Usage is how near the server is to its Bounds.
+type Usage struct {
+	Open, Daily int64
+	// Refused counts the commands that a bound has refused since the start.
+	Refused int64
+}
+
+// smallMatch is the size up to which a stream may use the last quarter of the
+// server's bounds, so that a few huge lobbies do not shut every party out.
+const smallMatch = 1 << 20
+
+var (
+	errRoomFull   = domain.Refuse(domain.Conflict, "this room has stored as much as the server allows for one room; create a new game")
+	errServerFull = domain.Refuse(domain.Unavailable,
+		"this server holds as many seats and tickets as it allows; please try again when other games have ended")
+	errDayFull = domain.Refuse(domain.Unavailable, "this server has stored as much as it allows in one day; please try again later")
+)
+
+// sizeOf is about what an event takes of the file, with its id and its index entries.
+func sizeOf(rec *eventstore.Record) int64 {
+	const overhead = 250
+	return int64(len(rec.Data) + len(rec.Texts) + overhead)
+}
+
+// ledger is what turns that run at once must agree on. It includes what they
+// have decided and not yet stored.
+type ledger struct {
+	ledgerMu sync.Mutex
+	open     map[string]*stream // only the loop changes it
+	opening  int
+	aliases  map[string]string // claimed, and not yet stored
+	held     int64             // against Bounds.Open
+	written  int64             // against Bounds.Daily, as of easedAt
+	easedAt  time.Time
+	refused  int64
+}
+
+// Usage reports what counts against the bounds.
+func (e *Engine) Usage() Usage {
+	e.ledgerMu.Lock()
+	defer e.ledgerMu.Unlock()
+	e.ease(e.Now())
+	return Usage{Open: e.held, Daily: e.written, Refused: e.refused}
+}
+
+func (e *Engine) ease(now time.Time) {
+	if passed := now.Sub(e.easedAt); passed.Abs() >= time.Minute {
+		const day = 24 * time.Hour
+		share := float64(min(max(passed, 0), day)) / float64(day)
+		e.written, e.easedAt = max(0, e.written-int64(share*float64(e.cfg.Bounds.Daily))), now
+	}
+}
+
+// checkBounds refuses to let a stream grow by so many bytes. The caller holds ledgerMu.
+func (t *turn) checkBounds(s eventstore.Summary, size int64) (err error) {
+	past := func(used, bound int64) bool {
+		if s.Size+size > smallMatch {
+			bound -= bound / 4
+		}
+		return bound > 0 && used+size > bound
+	}
+	switch b := t.cfg.Bounds; {
+	case b.Room > 0 && s.Inherited+s.Size+size > b.Room:
+		err = errRoomFull
+	case past(t.held, b.Open):
+		err = errServerFull
+	case past(t.written, b.Daily):
+		err = errDayFull
+	default:
+		return nil
+	}
+	t.refused++
+	return err
+}
