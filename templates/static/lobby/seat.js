@@ -41,6 +41,8 @@ function showTools() {
   tools.hidden = !inLobby || seat()?.inLobby === undefined;
   for (const form of tools.querySelectorAll("form")) {
     form.setAttribute("action", `${document.querySelector("main")?.dataset.live}/${form.dataset.route}`);
+    // The page is loaded afresh, because merging would undo what a game's script has drawn.
+    form.dataset.go ??= location.pathname + location.search;
     form.hidden = form.dataset.route === "rename" && seat()?.mayRename === undefined;
   }
 }
