@@ -1,7 +1,6 @@
 package words
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -43,7 +42,10 @@ func (l layout) choose(columns []table.Column, kind string, parameters, names []
 		}
 	}
 	for i, name := range names {
-		at, err := table.Pick(columns, parameters[i], cmp.Or(name, "0"))
+		if name == "" {
+			return domain.Refuse(domain.Invalid, "pick a column for each of the two words")
+		}
+		at, err := table.Pick(columns, parameters[i], name)
 		if err != nil {
 			return err
 		} else if at >= 0 {

@@ -1,129 +1,116 @@
 // Previews a host's own pairs, line by line, before they are used.
 
-import { attempt, sentence } from "../api.js";
+import { sentence } from "../api.js";
+import { sending } from "../drafts.js";
 import { say } from "../forms.js";
 import { refresh } from "../refresh.js";
+import { button, fileOf, lines, make, phrase, picks, showPickers, upload, watchUpload } from "../upload.js";
 
-/** @typedef {{line: number, a: string, b: string, warnings?: {message: string}[]}} Entry */
+/** @typedef {{line: number, a: string, b: string, category?: string, warnings?: {message: string}[]}} Entry */
 /**
  * @typedef {object} List
  * @property {Entry[]} entries
  * @property {{line: number, text: string, message: string}[]} problems
- * @property {{encoding: string, separator: string, skipped: {line: number, text: string, as: string}[]}} format
+ * @property {import("../upload.js").Column[]} columns
+ * @property {{encoding: string, separator: string, columns: string[], skipped: {line: number, text: string, as: string}[]}} format
  */
 
-const ROWS_AT_ONCE = 200;
-const UPLOAD_MS = 60000;
-
-/**
- * @param {string} tag
- * @param {string} className
- * @param {...(string | Node)} children
- */
-function make(tag, className, ...children) {
-  const element = Object.assign(document.createElement(tag), { className });
-  element.append(...children);
-  return element;
-}
-
-/**
- * @param {number} n
- * @param {string} noun
- */
-const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
-
-/**
- * @param {string} label
- * @param {() => void} act
- */
-function button(label, act) {
-  const element = Object.assign(document.createElement("button"), { type: "button", textContent: label });
-  element.addEventListener("click", act);
-  return element;
-}
-
-/**
- * @param {string} title
- * @param {[line: number, text: string, note: string][]} rows
- * @param {boolean} open
- */
-function table(title, rows, open) {
-  if (!rows.length) return "";
-  const body = make("tbody", "");
-  const more = button("Show more", grow);
-  function grow() {
-    for (const [line, text, note] of rows.splice(0, ROWS_AT_ONCE)) {
-      body.append(make("tr", "", make("th", "", `Line\u00a0${line}`), make("td", "", make("bdi", "", text), make("div", "hint", note))));
-    }
-    more.hidden = !rows.length;
-  }
-  grow();
-  const scroll = Object.assign(make("div", "scroll", make("table", "", body), more), { tabIndex: 0, role: "group", ariaLabel: title });
-  return Object.assign(make("details", "", make("summary", "", title), scroll), { open });
-}
-
-/**
- * Sends the list as it was saved, so that the server can work out its encoding.
- * @param {HTMLFormElement} form
- * @param {string} url
- * @param {Blob | string} body
- * @returns {Promise<List | null>}
- */
-async function upload(form, url, body) {
-  form.setAttribute("aria-busy", "true");
-  const answer = await attempt(url, { method: "POST", body }, UPLOAD_MS);
-  form.removeAttribute("aria-busy");
-  const reply = answer?.response.headers.get("Content-Type")?.includes("json") ? JSON.parse(answer.text) : null;
-  if (reply?.entries) return reply;
-  say(form, "error", sentence(reply?.error?.message ?? "the list did not reach the server; check your connection, or choose the file again"));
-  return null;
-}
+/** Counts edits and previews, so that a late answer to an earlier one is dropped. */
+let latest = 0;
 
 /** @param {HTMLFormElement} form */
 const panelOf = (form) => /** @type {HTMLElement} */ (form.querySelector("#deck-preview"));
-/** @param {HTMLFormElement} form */
-const pickerOf = (form) => /** @type {HTMLInputElement} */ (form.querySelector("#deck-file"));
 
-/** @param {HTMLFormElement} form */
-async function preview(form) {
-  const url = form.getAttribute("action") ?? "";
-  const body = pickerOf(form).files?.[0] ?? /** @type {HTMLTextAreaElement} */ (form.querySelector("#deck-text")).value;
+/** An old preview must not outlive its list. @param {HTMLFormElement} form */
+function edited(form) {
+  latest++;
   panelOf(form).replaceChildren();
+  panelOf(form).removeAttribute("data-unsaved");
   say(form, "done", "");
-  const list = await upload(form, `${url}/preview`, body);
-  if (!list) return;
-  const { entries, problems, format } = list;
-  const doubtful = entries.filter((entry) => entry.warnings);
+  markDraft(form);
+}
+
+/** A live update resets the form's attributes, but not the panel's. @param {Element | null} form */
+const markDraft = (form) => form?.toggleAttribute("data-unsaved", !!form.querySelector("[data-unsaved]"));
+
+/**
+ * @param {HTMLFormElement} form
+ * @param {List} list
+ */
+function draw(form, { entries, problems, columns, format }) {
+  const [category, difficulty] = ["category", "difficulty"].map((kind) => format.columns.indexOf(kind) + 1 || "none");
+  const both = { a: format.columns.indexOf("word") + 1, b: format.columns.lastIndexOf("word") + 1 };
+  const header = format.skipped.find(({ as }) => as === "header")?.line ?? 0;
+  showPickers(form, columns, { ...(picks(form).has("a") ? {} : both), category, difficulty, header });
   /** @type {(entry: Entry) => [number, string, string]} */
-  const row = ({ line, a, b, warnings = [] }) => [line, `${a} / ${b}`, warnings.map(({ message }) => sentence(message)).join(" ")];
-  const use = button(`Use ${count(entries.length, "pair")}`, async () => {
-    if (!(await upload(form, url, body))) return;
-    panelOf(form).replaceChildren();
-    say(form, "done", `The game now deals from your ${count(entries.length, "pair")}.`);
-    refresh();
+  const row = ({ line, a, b, category = "", warnings }) => [line, `${a} / ${b}`, warnings?.map((w) => w.message).join(" ") ?? category];
+  const use = button(phrase(form, "use", entries.length), async () => {
+    use.disabled = true;
+    if (await save(form)) refresh();
+    use.disabled = false;
   });
-  const summary = `${count(entries.length, "pair")} found (${format.encoding}, separated by ${format.separator}).`;
+  const summary = make("p", entries.length ? "done" : "error", phrase(form, "found", entries.length));
+  summary.setAttribute("role", "status");
   panelOf(form).replaceChildren(
-    Object.assign(make("p", entries.length ? "done" : "error", summary), { role: "status" }),
-    table(`${count(problems.length, "line")} left out`, problems.map(({ line, text, message }) => [line, text, sentence(message)]), true),
-    table(`${count(doubtful.length, "pair")} with a warning, still usable`, doubtful.map(row), true),
-    table(`${count(format.skipped.length, "line")} not meant as a pair`, format.skipped.map(({ line, text, as }) => [line, text, `Read as a ${as}.`]), true),
-    table("All the pairs", entries.map(row), false),
+    summary,
+    fileOf(form) && format.encoding ? make("p", "hint", phrase(form, "encoding", 0, format.encoding)) : "",
+    lines(form, "problems", problems.map(({ line, text, message }) => [line, text, sentence(message)]), true),
+    lines(form, "warnings", entries.filter((entry) => entry.warnings).map(row), true),
+    lines(form, "skipped", format.skipped.map(({ line, text, as }) => [line, text, phrase(form, as)]), true),
+    lines(form, "all", entries.map(row), true),
     entries.length ? Object.assign(use, { className: "primary", id: "deck-use" }) : "",
   );
 }
 
-document.addEventListener("submit", (event) => {
-  if (!(event.target instanceof HTMLFormElement) || event.target.id !== "deck") return;
-  event.preventDefault();
-  if (!event.target.hasAttribute("aria-busy")) preview(event.target);
-});
+/** @param {HTMLFormElement} form @returns {Promise<List | undefined>} */
+async function preview(form) {
+  edited(form);
+  const mine = latest;
+  panelOf(form).toggleAttribute("data-unsaved", !!(fileOf(form) || form.querySelector("textarea")?.value.trim()));
+  markDraft(form);
+  /** @type {{list?: List, error?: string}} */
+  const { list, error = "" } = await upload(form, "/preview");
+  if (mine !== latest) return undefined;
+  if (list) {
+    draw(form, list);
+    return list;
+  }
+  panelOf(form).append(make("p", "error", error));
+  panelOf(form).firstElementChild?.setAttribute("role", "alert");
+  // A refusal names no columns. Any two will do to learn what there is to pick from.
+  const query = picks(form);
+  for (const [name, value] of Object.entries({ a: "1", b: "2", category: "none", difficulty: "none" })) query.set(name, value);
+  /** @type {{list?: List}} */
+  const anyTwo = await upload(form, "/preview", query);
+  if (mine === latest) showPickers(form, anyTwo.list?.columns ?? [], {});
+  return undefined;
+}
 
-// Whichever was touched last, text or file, is the list. An old preview must not outlive it.
-document.addEventListener("input", ({ target }) => {
-  const form = target instanceof Element && target.closest("form#deck");
-  if (!(form instanceof HTMLFormElement)) return;
-  panelOf(form).replaceChildren();
-  if (target !== pickerOf(form)) pickerOf(form).value = "";
-  else if (pickerOf(form).files?.length) preview(form);
+/** @param {HTMLFormElement} form */
+async function save(form) {
+  const forgetDraft = sending(form);
+  const mine = latest;
+  /** @type {{list?: List, error?: string}} */
+  const { list, error = "" } = await upload(form, "");
+  if (list) forgetDraft();
+  if (list && mine === latest) edited(form);
+  say(form, list ? "done" : "error", list ? phrase(form, "saved", list.entries.length) : error);
+  return !!list;
+}
+
+/** Saves for another form, such as Start, but leaves out no line unseen. @param {HTMLFormElement} form */
+async function saveDraft(form) {
+  const list = form.querySelector("#deck-use") ? { problems: [] } : await preview(form);
+  if (list?.problems.length) say(form, "error", phrase(form, "look"));
+  else if (list && (await save(form))) return true;
+  form.closest("details")?.setAttribute("open", "");
+  panelOf(form).scrollIntoView({ block: "nearest" });
+  return false;
+}
+
+watchUpload("deck", { edited, preview });
+document.addEventListener("page:updated", () => markDraft(document.querySelector("form#deck")));
+document.addEventListener("draft:save", (event) => {
+  if (!(event instanceof CustomEvent && event.target instanceof HTMLFormElement) || event.target.id !== "deck") return;
+  event.detail.saved = saveDraft(event.target);
 });
