@@ -97,11 +97,12 @@ func split(text, between string, limit int) []Row {
 		}
 		if strings.Contains(line, `"`) {
 			cells, size, err := record(text, mark, false)
-			if err == nil {
+			switch {
+			case err == nil:
 				r.Text = strings.TrimSuffix(text[:size], "\n")
-			} else if errors.Is(err, csv.ErrBareQuote) {
+			case errors.Is(err, csv.ErrBareQuote):
 				cells, _, _ = record(line, mark, true)
-			} else {
+			default:
 				cells = strings.Split(line, string(mark))
 				for _, cell := range cells {
 					r.Unclosed = r.Unclosed || strings.HasPrefix(strings.TrimSpace(cell), `"`) && strings.Count(cell, `"`)%2 == 1
