@@ -30,6 +30,7 @@ var benchmarks = []benchmark{
 	{"choices", "durable choices a second, against an empty Echo handler and Redis", (*bench).choices},
 	{"match", "one match to its winner, ghosts playing on", (*bench).match},
 	{"shapes", "one big match against many of ten, and against one a tenth the size", (*bench).shapes},
+	{"neighbours", "the longest wait of a move while another host does something large", (*bench).neighbours},
 	{"reconnect", "every client coming back after the server is killed", (*bench).reconnect},
 	{"rebuild", "rebuilding the statistics of a history, against one a tenth as long", (*bench).rebuild},
 	{"startup", "starting on a history or a season, against one a tenth as long", (*bench).startup},

@@ -34,9 +34,10 @@ func TestTheBenchmarksRun(t *testing.T) {
 		needs string
 		lines int
 	}{
-		"broadcast": {"/usr/lib/nginx/modules/ngx_nchan_module.so", 3},
-		"choices":   {"redis-server", 2},
-		"match":     {"", 7},
+		"broadcast":  {"/usr/lib/nginx/modules/ngx_nchan_module.so", 3},
+		"choices":    {"redis-server", 2},
+		"neighbours": {"", 4},
+		"match":      {"", 7},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

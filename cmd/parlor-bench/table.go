@@ -77,11 +77,11 @@ func (l line) besideBaseline(baseline samples) []line {
 
 // A ratio of 0 is one that was too small to measure, and meets no target.
 func (l line) atMost(ratio float64) line {
-	return l.must(fmt.Sprintf("at most %.1f×", ratio), l.Ratio > 0 && l.Ratio <= ratio)
+	return l.must(fmt.Sprintf("at most %g×", ratio), l.Ratio > 0 && l.Ratio <= ratio)
 }
 
 func (l line) atLeast(ratio float64) line {
-	return l.must(fmt.Sprintf("at least %.1f×", ratio), l.Ratio >= ratio)
+	return l.must(fmt.Sprintf("at least %g×", ratio), l.Ratio >= ratio)
 }
 
 func (l line) must(target string, met bool) line {

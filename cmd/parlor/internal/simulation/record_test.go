@@ -145,7 +145,7 @@ func (w *world) logged() (logged facts, finished int) {
 					logged.note("", "host", e.HostKey)
 				}
 			case *match.PlayerJoined:
-				if bots[e.Player] = e.Bot; !e.Bot && !e.Carried {
+				if bots[e.Player] = e.Bot; !e.Bot && !e.Carried && e.RestoredBy == "" {
 					logged.note("", "seat", stream.ID, e.Key)
 				}
 			case *match.SeatMoved:

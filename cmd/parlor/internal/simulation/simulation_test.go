@@ -47,6 +47,7 @@ func TestSimulation(t *testing.T) {
 		}
 		// A simulation in which nothing happens would pass too.
 		for _, what := range []string{
+			"slow step", "move saved by its arrival", "large command",
 			"failed commit", "stop", "crash", "clock set back", "clock set forward", "late command", "repeat", "erased text", "round through an outage",
 			"ducks MatchFinished", "ducks RematchMade", "ducks PlayersRemoved", "ducks PlayerRenamed", "ducks PrizeClaimed",
 			"undercover MatchFinished", "undercover RematchMade", "undercover PlayerDropped", "undercover ClueStruck",

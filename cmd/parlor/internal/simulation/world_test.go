@@ -52,10 +52,11 @@ type world struct {
 	// outage is set from a restart, a failure or a jump until a step has gone through.
 	outage bool
 
-	matches []*hostedMatch
-	voters  []*voter
-	pending []*pendingRequest
-	serial  int
+	matches   []*hostedMatch
+	voters    []*voter
+	pending   []*pendingRequest
+	neighbour neighbour
+	serial    int
 	record
 }
 
@@ -72,6 +73,7 @@ func newWorld(t *testing.T, seed uint64) *world {
 		}
 	})
 	w.openDemocracy()
+	w.openNeighbour()
 	return w
 }
 
@@ -177,7 +179,7 @@ func (w *world) sql(query string) {
 // breakWrites makes SQLite fail early or late in a transaction. If the engine's
 // probe fails too it stays down; otherwise it recovers and fails again.
 func (w *world) breakWrites() {
-	w.broken = []string{pick(w, "events", "events", "vault", "streams", "receipts")}
+	w.broken = []string{pick(w, "events", "events", "vault", "streams", "receipts", "staged")}
 	if w.chance(0.5) {
 		w.broken = append(w.broken, "probe")
 	}
@@ -270,6 +272,7 @@ func (w *world) deliver() {
 	for _, m := range due {
 		requests = append(requests, m.build())
 	}
+	timely := w.slowDown(requests[1:])
 	results := w.engine.Step(w.t.Context(), w.now, requests...)
 	failed := results[0].Err != nil
 	if w.lastStep = w.now; failed && w.broken == nil {
@@ -278,6 +281,7 @@ func (w *world) deliver() {
 	for i, m := range due {
 		w.checkResult(m, requests[i+1], results[i+1], failed)
 	}
+	w.checkTimely(timely, requests[1:], results[1:])
 	if failed {
 		w.seen["failed commit"]++
 	} else if w.outage {
@@ -316,6 +320,7 @@ func (w *world) playStep() {
 	w.now = w.now.Add(w.upTo(1500 * time.Millisecond))
 	w.playMatches()
 	w.playDemocracy()
+	w.makeNoise()
 	if w.broken != nil && w.chance(0.3) {
 		w.repairWrites()
 	} else if !w.calm && w.chance(w.mishaps) {
@@ -347,5 +352,6 @@ func (w *world) live(steps int) {
 		}
 	}
 	w.compareWithReplay()
+	w.checkNeighbour()
 	w.checkLog()
 }
