@@ -50,6 +50,9 @@ type Site struct {
 	Games []Game
 	// SignedIn reports whether a request shows an account's session.
 	SignedIn func(echo.Context) bool
+	// Identity, if set, returns whom a request is signed in as with one of Providers.
+	Identity  func(echo.Context) (Identity, bool)
+	Providers []Provider
 
 	origins      *http.CrossOriginProtection
 	tokenGuesses *Throttle

@@ -1,0 +1,8 @@
+package web
+
+// Identity is a person as a provider of sign-in vouches for them. Issuer and
+// Subject together tell people apart; Name may change, and may be empty.
+type Identity struct{ Issuer, Subject, Name string }
+
+// Provider is a service to sign in with, at /auth/{ID}?to=PATH.
+type Provider struct{ ID, Title string }
