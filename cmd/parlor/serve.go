@@ -44,6 +44,7 @@ func (o *options) declare(flags *flag.FlagSet) {
 	flags.StringVar(&o.AdminToken, "admin-token", "", "the operator's `token`; without it the first start makes one")
 	flags.StringVar(&o.HostingToken, "hosting-token", "", "a `token` that creating a match needs (default: anyone may host)")
 	retentionFlag(flags, &o.RetentionDays)
+	flags.BoolVar(&o.PrivateResults, "private-results", false, "from an hour after a match ends, show its names and texts only to those with one of its tokens")
 	flags.IntVar(&o.MaxOpenMatches, "max-open-matches", engine.DefaultMaxOpen, "how many unfinished matches there may be")
 	flags.Int64Var(&o.roomMiB, "max-room-mib", 256, "the `MiB` of seats, tickets and settings that an anonymous host's room may store; 0 for no bound")
 	flags.Int64Var(&o.openMiB, "max-open-mib", 160, "the `MiB` of those in all unfinished matches together; 0 for no bound")

@@ -46,7 +46,8 @@ type App struct {
 	// NewAdminToken is set by the start that made it.
 	NewAdminToken string
 	// failed receives the error of a listener that breaks.
-	failed chan error
+	failed       chan error
+	placeholders replay.Placeholders
 	// cleanups run last to first.
 	cleanups []func() error
 }
@@ -117,7 +118,7 @@ func (a *App) Stop() error {
 func (a *App) startEngine(ctx context.Context) (err error) {
 	o := a.Options
 	a.Hub = hub.New(hub.Config{
-		Source:     func(ctx context.Context, topic string) (live.Frame, error) { return web.Frames(a.Engine)(ctx, topic) },
+		Source:     a.frame,
 		Now:        o.Now,
 		Heartbeat:  o.Heartbeat,
 		MaxStreams: a.Budget.Streams,
@@ -138,7 +139,7 @@ func (a *App) startEngine(ctx context.Context) (err error) {
 	a.Engine, err = engine.New(ctx, engine.Config{
 		Store: a.Store, Catalog: Catalog, Now: o.Now, Zone: o.Zone, MaxOpen: o.MaxOpenMatches + len(standing), Log: a.Log,
 		Bounds:    o.Bounds,
-		Publish:   live.Feed(sinks...),
+		Publish:   a.feed(ctx, sinks),
 		Committed: func(c engine.Commit) { a.Stats.Wake(c.Head); observe(c) },
 	})
 	if err != nil {
@@ -175,7 +176,7 @@ func (a *App) buildSite(ctx context.Context) error {
 	o := a.Options
 	cfg := web.Config{
 		Engine: a.Engine, Hub: a.Hub, Stats: a.Stats, Log: a.Log,
-		BaseURL: o.BaseURL, LANURL: a.LANURL, TrustedProxies: o.TrustedProxies,
+		BaseURL: o.BaseURL, LANURL: a.LANURL, TrustedProxies: o.TrustedProxies, PrivateResults: o.PrivateResults,
 	}
 	const safeLength = 22
 	for _, token := range []string{o.AdminToken, o.HostingToken} {

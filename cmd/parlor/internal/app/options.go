@@ -20,6 +20,7 @@ type Options struct {
 	MaxOpenMatches int
 	// Bounds limit what anonymous hosts store. With a HostingToken there are no such hosts.
 	Bounds          engine.Bounds
+	PrivateResults  bool
 	RetentionDays   int
 	MaxConnections  int
 	TLSCert, TLSKey string
