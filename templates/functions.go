@@ -68,8 +68,6 @@ func ordinal(n int) string {
 // capital takes a string or any type based on one.
 func capital(text any) string { return prose.Capital(fmt.Sprint(text)) }
 
-
-
 // when shows a time in UTC, which the page's script turns into the reader's own.
 func when(t time.Time) template.HTML {
 	t = t.UTC()

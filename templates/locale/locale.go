@@ -1,0 +1,121 @@
+// Package locale words Parlor's messages in each language. A language is one
+// catalog under catalogs/, in go-i18n's JSON form.
+package locale
+
+import (
+	"embed"
+	"encoding/json"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/nicksnyder/go-i18n/v2/i18n"
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+)
+
+//go:embed catalogs/*.json
+var catalogs embed.FS
+
+// Language words messages, numbers and lists.
+type Language struct {
+	// Tag is its BCP 47 name, such as "pt-BR".
+	Tag string
+
+	tag     language.Tag
+	printer *message.Printer
+	// catalog is read on first use, since most servers meet few languages.
+	catalog func() catalog
+}
+
+type catalog struct {
+	// messages has English for whatever the language lacks.
+	messages  map[string]*i18n.Message
+	localizer *i18n.Localizer
+}
+
+func newLanguage(tag string, read func() map[string]*i18n.Message) *Language {
+	l := &Language{Tag: tag, tag: language.MustParse(tag)}
+	// Codes, timers and typed numbers have these digits everywhere, so counts do too.
+	l.printer = message.NewPrinter(language.MustParse(tag + "-u-nu-latn"))
+	l.catalog = sync.OnceValue(func() catalog {
+		messages, bundle := read(), i18n.NewBundle(l.tag)
+		bundle.MustAddMessages(l.tag, slices.Collect(maps.Values(messages))...)
+		return catalog{messages, i18n.NewLocalizer(bundle, tag)}
+	})
+	return l
+}
+
+// readCatalog panics at a fault, which the catalogs' test finds first.
+func readCatalog(tag string) map[string]*i18n.Message {
+	messages := map[string]*i18n.Message{}
+	parts, _ := fs.Glob(catalogs, "catalogs/*."+tag+".json")
+	for _, name := range append(parts, "catalogs/"+tag+".json") {
+		data, _ := catalogs.ReadFile(name)
+		file, err := i18n.ParseMessageFileBytes(data, name, map[string]i18n.UnmarshalFunc{"json": json.Unmarshal})
+		if err != nil {
+			panic(name + ": " + err.Error())
+		}
+		for _, m := range file.Messages {
+			messages[m.ID] = m
+		}
+	}
+	return messages
+}
+
+// English is the language that the others are translated from.
+var English = newLanguage("en", func() map[string]*i18n.Message { return readCatalog("en") })
+
+var all, matcher = func() ([]*Language, language.Matcher) {
+	languages, tags := []*Language{English}, []language.Tag{English.tag}
+	names, _ := fs.Glob(catalogs, "catalogs/*.json")
+	for _, name := range names {
+		if tag := strings.TrimSuffix(path.Base(name), ".json"); tag != English.Tag && !strings.Contains(tag, ".") {
+			l := newLanguage(tag, func() map[string]*i18n.Message {
+				messages := readCatalog(English.Tag)
+				maps.Copy(messages, readCatalog(tag))
+				return messages
+			})
+			languages, tags = append(languages, l), append(tags, l.tag)
+		}
+	}
+	return languages, language.NewMatcher(tags)
+}()
+
+// All lists the languages, English first.
+func All() []*Language { return slices.Clone(all) }
+
+// Match returns the language that suits a tag or an Accept-Language header, or nil.
+func Match(wanted string) *Language {
+	if strings.EqualFold(wanted, Pseudo.Tag) {
+		return Pseudo
+	}
+	const longest = 200
+	tags, _, _ := language.ParseAcceptLanguage(wanted[:min(len(wanted), longest)]) // What cannot be read matches nothing.
+	if _, i, confidence := matcher.Match(tags...); confidence != language.No && len(tags) > 0 {
+		return all[i]
+	}
+	return nil
+}
+
+// Named is Match, with English for a tag that matches nothing.
+func Named(tag string) *Language {
+	if l := Match(tag); l != nil {
+		return l
+	}
+	return English
+}
+
+// Name is what the language calls itself.
+func (l *Language) Name() string { return l.Say("language.name") }
+
+// Direction is "ltr" or "rtl".
+func (l *Language) Direction() string {
+	if script, _ := l.tag.Script(); slices.Contains([]string{"Arab", "Hebr", "Thaa"}, script.String()) {
+		return "rtl"
+	}
+	return "ltr"
+}
