@@ -27,6 +27,8 @@ require (
 
 require github.com/nicksnyder/go-i18n/v2 v2.7.0
 
+require golang.org/x/image v0.44.0 // indirect
+
 require (
 	github.com/richardlehane/mscfb v1.0.9 // indirect
 	github.com/richardlehane/msoleps v1.0.6 // indirect

@@ -9,6 +9,8 @@ type Who struct {
 	// Screen is the projector, which may show the join code and names.
 	Screen bool
 	Seat   *Seat
+	// Moderator and Stage are the crew. One browser may hold both links.
+	Moderator, Stage bool
 }
 
 // Runs reports whether the viewer may control the match.
@@ -27,6 +29,8 @@ func (m *Match) Identify(v domain.Viewer) Who {
 			who.Host = true
 		} else if m.created.ScreenSecret != "" && key == domain.KeyOf(m.ScreenToken()) {
 			who.Screen = true
+		} else if role := m.crew.roleOf(key); role != "" {
+			who.Moderator, who.Stage = who.Moderator || role == ByModerator, who.Stage || role == ByStage
 		}
 	}
 	return who
@@ -48,6 +52,33 @@ func (m *Match) AsHost(v domain.Viewer) (Role, error) {
 		return "", domain.Refuse(domain.Forbidden, "only the host can do that")
 	}
 	return "", errNoHostToken
+}
+
+// AsModerator refuses everyone but a moderator, the host and the admin.
+func (m *Match) AsModerator(v domain.Viewer) (Role, error) {
+	if who := m.Identify(v); who.Moderator && !who.Runs() {
+		return ByModerator, nil
+	}
+	return m.AsHost(v)
+}
+
+// AsStage refuses everyone but a stage hand, the host and the admin.
+func (m *Match) AsStage(v domain.Viewer) (Role, error) {
+	if who := m.Identify(v); who.Stage && !who.Runs() {
+		return ByStage, nil
+	}
+	return m.AsHost(v)
+}
+
+// asSender checks the sender of a command that is the host's, and may be the crew's too.
+func (m *Match) asSender(cmd domain.Command, v domain.Viewer) (Role, error) {
+	switch cmd.(type) {
+	case Rename, Restore, Lock, RuleNames:
+		return m.AsModerator(v)
+	case Pause, Resume:
+		return m.AsStage(v)
+	}
+	return m.AsHost(v)
 }
 
 // AsPlayer refuses everyone without a seat.

@@ -13,6 +13,8 @@ type Setup struct {
 	// StartingTime is zero for a match that the host starts.
 	StartingTime time.Time
 	HostKey      domain.Key
+	// Language is a BCP 47 tag, or empty for English.
+	Language string
 }
 
 // Keys are the hashes of a seat's token and recovery code.
@@ -158,7 +160,7 @@ func (m *Match) decide(cmd domain.Command, env domain.Env) ([]domain.Event, erro
 	case Leave:
 		return m.leave(env)
 	case MakeLinks, ReissueLinks, RevokeLink, ReplaceCode, Rename, Restore, Lock, RuleNames, FillWithBots,
-		RotateToken, Schedule, Pause, Resume, Cancel, Erase:
+		RotateToken, Schedule, Pause, Resume, Cancel, Erase, SetLanguage, SetLook, SetLogo, AddCrew, RevokeCrew:
 		return m.decideForHost(cmd, env)
 	}
 	if !m.Identify(env.By).Known() {
@@ -168,7 +170,7 @@ func (m *Match) decide(cmd domain.Command, env domain.Env) ([]domain.Event, erro
 }
 
 func (m *Match) decideForHost(cmd domain.Command, env domain.Env) ([]domain.Event, error) {
-	by, err := m.AsHost(env.By)
+	by, err := m.asSender(cmd, env.By)
 	if err != nil {
 		return nil, err
 	}
@@ -204,6 +206,16 @@ func (m *Match) decideForHost(cmd domain.Command, env domain.Env) ([]domain.Even
 			return nil, nil
 		}
 		return []domain.Event{&MatchCancelled{Reason: Asked, By: by}}, m.Running()
+	case SetLanguage:
+		return m.setLanguage(c, by, env)
+	case SetLook:
+		return m.setLook(c, by, env)
+	case SetLogo:
+		return m.setLogo(c, by, env)
+	case AddCrew:
+		return m.addCrew(c, by, env)
+	case RevokeCrew:
+		return m.revokeCrew(c, by)
 	case Erase:
 		return m.eraseTexts(c, by)
 	}

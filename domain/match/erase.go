@@ -68,6 +68,8 @@ func (m *Match) erase(e *TextsErased) {
 		return
 	}
 	m.erased = true
+	m.look = lookState{changes: m.look.changes}
+	m.crew.erase()
 	m.markAllSeats()
 	m.created.Name, m.created.Intro, m.created.ScreenSecret = "", "", ""
 	m.names.setRules(&NamesRuled{Generated: m.names.generated, WholeWords: m.names.wholeWords})

@@ -14,6 +14,7 @@ var Events = []func() domain.Event{
 	domain.Blank[StartScheduled], domain.Blank[StartAsked], domain.Blank[MatchStarted],
 	domain.Blank[MatchPaused], domain.Blank[MatchResumed], domain.Blank[TimersRestarted], domain.Blank[MatchCancelled],
 	domain.Blank[RematchMade], domain.Blank[TextsErased],
+	domain.Blank[LanguageSet], domain.Blank[LookSet], domain.Blank[LogoSet], domain.Blank[CrewAdded], domain.Blank[CrewRevoked],
 }
 
 // Role says who did something. It is empty when the server did.
@@ -37,6 +38,8 @@ type MatchCreated struct {
 	Name         string     `json:"-"`
 	Intro        string     `json:"-"`
 	ScreenSecret string     `json:"-"`
+	// Language is empty for English.
+	Language string `json:"language,omitempty"`
 }
 
 // LinkMade adds a way in. The link with a code is the one for everybody.

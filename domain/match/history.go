@@ -32,11 +32,20 @@ func (m *Match) Amend(event domain.Event) domain.Event {
 func (m *Match) Disclose(event domain.Event) (domain.Event, bool) {
 	switch e := m.Amend(event).(type) {
 	case *MatchCreated:
-		return &MatchCreated{Game: e.Game, Room: e.Room, Previous: e.Previous, StartingTime: e.StartingTime, Name: e.Name, Intro: e.Intro}, true
+		return &MatchCreated{
+			Game: e.Game, Room: e.Room, Previous: e.Previous, StartingTime: e.StartingTime, Name: e.Name, Intro: e.Intro,
+			Language: e.Language,
+		}, true
 	case *LinkMade:
 		return &LinkMade{Link: e.Link, Uses: e.Uses, Used: e.Used, Revoked: e.Revoked, By: e.By, Reference: e.Reference}, true
 	case *PlayerJoined:
 		return &PlayerJoined{Player: e.Player, Link: e.Link, Bot: e.Bot, Carried: e.Carried, RestoredBy: e.RestoredBy, Naming: e.Naming}, true
+	case *LogoSet:
+		return &LogoSet{Logo: e.Logo, By: e.By}, true
+	case *CrewAdded:
+		return &CrewAdded{Crew: e.Crew, Role: e.Role, Number: e.Number, By: e.By}, true
+	case *LanguageSet, *LookSet, *CrewRevoked:
+		return e, true
 	case *SeatMoved:
 		return &SeatMoved{Player: e.Player}, true
 	case *TokenRotated:
@@ -76,6 +85,17 @@ func (m *Match) Audit(event domain.Event) error {
 			return fmt.Errorf("the match starts with %d players", m.Players)
 		}
 		return m.InLobby()
+	case *LanguageSet:
+		_, err := cleanLanguage(e.Language)
+		return err
+	case *LookSet:
+		return m.auditLook(e.Accent)
+	case *LogoSet:
+		return m.auditLook("")
+	case *CrewAdded:
+		return m.checkNewCrew(e.Role)
+	case *CrewRevoked:
+		return m.auditRevoked(e)
 	case *MatchCancelled:
 		return m.Running()
 	}

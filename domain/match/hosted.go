@@ -9,9 +9,9 @@ const maxMoveEvents = 32
 func (m *Match) Spares(events []domain.Event) bool {
 	for _, event := range events {
 		switch event.(type) {
-		case *MatchCreated, *LinkMade, *PlayerJoined, *NamesRuled:
+		case *MatchCreated, *LookSet, *LogoSet, *CrewAdded, *LinkMade, *PlayerJoined, *NamesRuled:
 			return false
-		case *MatchStarted, *MatchCancelled, *TextsErased, *PlayersRemoved, *SeatMoved, *TokenRotated:
+		case *MatchStarted, *MatchCancelled, *TextsErased, *PlayersRemoved, *SeatMoved, *TokenRotated, *CrewRevoked:
 			return true
 		}
 	}

@@ -23,9 +23,13 @@ func (m *Match) Create(setup Setup, env domain.Env) ([]domain.Event, error) {
 	if err := checkStartingTime(setup.StartingTime, env.Now); err != nil {
 		return nil, err
 	}
+	language, err := cleanLanguage(setup.Language)
+	if err != nil {
+		return nil, err
+	}
 	created := &MatchCreated{
 		Game: m.rules.Game, Room: m.ID, StartingTime: setup.StartingTime.UTC(), HostKey: setup.HostKey,
-		Name: name, Intro: intro, ScreenSecret: domain.NewCode(env.Rand, secretLength),
+		Name: name, Intro: intro, Language: language, ScreenSecret: domain.NewCode(env.Rand, secretLength),
 	}
 	return []domain.Event{created, newJoinAll(ByHost, env)}, nil
 }
@@ -56,7 +60,7 @@ func (m *Match) schedule(c Schedule, by Role, env domain.Env) ([]domain.Event, e
 // and the game then adds its first round. With too few players it returns
 // StartAsked instead, and StartsAt follows once there are enough.
 func (m *Match) Start(env domain.Env) (events []domain.Event, begins bool, err error) {
-	by, err := m.AsHost(env.By)
+	by, err := m.AsStage(env.By)
 	if err != nil {
 		return nil, false, err
 	}
@@ -141,8 +145,8 @@ func Earliest(deadlines ...time.Time) time.Time {
 // Rehearsal reports whether bots take part, or did at the start.
 func (m *Match) Rehearsal() bool { return m.bots > 0 || m.startedWithBots }
 
-// Rematch opens a successor with the same host, links, rules for names and
-// seats, and after a rehearsal the starting time that is still to come.
+// Rematch opens a successor with the same host, crew, look, links, rules for names
+// and seats, and after a rehearsal the starting time that is still to come.
 // The game has checked who asks, and appends its own events to
 // Decision.Next, which is nil if the rematch was made already.
 func (m *Match) Rematch(by Role, keepBots bool, env domain.Env) (domain.Decision, error) {
@@ -164,6 +168,7 @@ func (m *Match) Rematch(by Role, keepBots bool, env domain.Env) (domain.Decision
 			Generated: m.names.generated, WholeWords: m.names.wholeWords, DenyList: strings.Join(m.names.denyList, "\n"),
 		})
 	}
+	events = append(append(events, m.carriedLook()...), m.crew.carried()...)
 	if m.locked {
 		events = append(events, &LobbyLocked{Locked: true, By: by})
 	}

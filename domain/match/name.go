@@ -224,7 +224,7 @@ func (m *Match) ruleNames(c RuleNames, by Role, env domain.Env) ([]domain.Event,
 
 // PreviewNames lists for the host the seats that RuleNames would rename.
 func (m *Match) PreviewNames(v domain.Viewer, c RuleNames) ([]*Seat, error) {
-	if _, err := m.AsHost(v); err != nil {
+	if _, err := m.AsModerator(v); err != nil {
 		return nil, err
 	}
 	_, seats, err := m.judgeNames(c)

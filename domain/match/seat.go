@@ -109,7 +109,7 @@ func (m *Match) maxSeats() int { return m.rules.MaxPlayers + 10_000 }
 // Remove returns the removal and the seats that it takes away, so that the
 // game can add what follows. Both are empty for a repeat.
 func (m *Match) Remove(c Remove, env domain.Env) ([]domain.Event, []*Seat, error) {
-	by, err := m.AsHost(env.By)
+	by, err := m.AsModerator(env.By)
 	if err != nil {
 		return nil, nil, err
 	}

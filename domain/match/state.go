@@ -99,6 +99,8 @@ type Match struct {
 	bots            int
 	startedWithBots bool
 	changes         SeatChanges
+	look            lookState
+	crew            crewState
 	wantedStart     time.Time // when the host or the schedule wants to start
 	readyAt         time.Time // when there were first enough players
 
@@ -192,6 +194,16 @@ func (m *Match) Apply(event domain.Event, at time.Time) {
 	case *RematchMade:
 		m.next = e.Next
 		m.markAllSeats()
+	case *LanguageSet:
+		m.created.Language = e.Language
+	case *LookSet:
+		m.applyLook(*e, m.look.logo)
+	case *LogoSet:
+		m.applyLook(m.look.set, *e)
+	case *CrewAdded:
+		m.crew.add(e, m.Room())
+	case *CrewRevoked:
+		m.crew.revoke(e.Crew)
 	case *TextsErased:
 		m.erase(e)
 	case domain.Vaulted:

@@ -39,6 +39,13 @@ type Header struct {
 	Next         string      `json:"next,omitempty"`
 	Previous     string      `json:"previous,omitempty"`
 	SeatChanges  SeatChanges `json:"seatChanges,omitzero"`
+	// Language is left out for English.
+	Language string `json:"language,omitempty"`
+	// Look is for pages. Frames carry only LookChanges, which tells a page to ask again.
+	Look        Look `json:"-"`
+	LookChanges int  `json:"lookChanges,omitempty"`
+	// Crew is for a moderator and a stage hand.
+	Crew *CrewView `json:"crew,omitempty"`
 	// Host is for the host and the admin.
 	Host *HostView `json:"host,omitempty"`
 	// Code is the join code, for them and for the projector.
@@ -95,6 +102,7 @@ func (m *Match) Header(who Who, playing Phase, deadline, now time.Time) Header {
 	h := Header{
 		ID: m.ID, Game: m.rules.Game, Name: m.Title(), Version: m.Version, Players: m.Players, Bots: m.bots,
 		Locked: m.locked, Reason: m.reason, Next: m.next, Previous: m.Previous(), SeatChanges: m.changes,
+		Language: m.created.Language, Look: m.Look(), LookChanges: m.look.changes,
 	}
 	switch {
 	case m.ending != "":
@@ -113,13 +121,19 @@ func (m *Match) Header(who Who, playing Phase, deadline, now time.Time) Header {
 	if m.showsCode(who, now) {
 		h.Code = m.joinAll.Code
 	}
-	if who.Runs() {
+	if who.Runs() || who.Moderator || who.Stage {
 		h.Host = &HostView{
 			Room: m.Room(), GeneratedNames: m.names.generated, DenyList: slices.Clone(m.names.denyList),
 			Links: len(m.links), Erased: m.erased, WholeWords: m.names.wholeWords, AutoPaused: m.Paused && m.autoPaused,
 		}
 		if !m.Started() {
 			h.Host.ExpiresAt = domain.Stamp(m.AbandonedAt())
+		}
+	}
+	if h.Host != nil && !who.Runs() {
+		h.Host, h.Crew = nil, &CrewView{Role: ByStage, HostView: *h.Host}
+		if who.Moderator {
+			h.Crew.Role = ByModerator
 		}
 	}
 	return h
@@ -218,7 +232,7 @@ type Roster struct {
 // Roster lists seats for the host, newest first. It finds what FindSeats does, and
 // puts an exact reference before the rest.
 func (m *Match) Roster(v domain.Viewer, search string, offset, limit int) (Roster, error) {
-	if _, err := m.AsHost(v); err != nil {
+	if _, err := m.AsModerator(v); err != nil {
 		return Roster{}, err
 	}
 	seats := m.findSeats(newFinder[*Seat](search), slices.Backward(m.Seats))

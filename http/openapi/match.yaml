@@ -186,8 +186,18 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Done"}
         default: {$ref: "#/components/responses/Refused"}
+  /api/matches/{id}/language:
+    post:
+      summary: Sets the language of what the whole room shares, such as the projector
+      x-access: [host, admin]
+      parameters: [{$ref: "#/components/parameters/Match"}]
+      requestBody: {content: {application/json: {schema: {type: object, properties: {language: {$ref: "#/components/schemas/MatchLanguage"}}}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Refused"}
 components:
   schemas:
+    MatchLanguage: {type: string, maxLength: 35, description: "A BCP 47 tag; without it, en"}
     StartingTime:
       type: string
       description: ISO 8601, in extended or basic form. Without an offset it needs timeZone or a suffix such as [Europe/Paris]. Over a minute in the past is refused.
@@ -199,6 +209,7 @@ components:
         game: {$ref: "#/components/schemas/MatchGame"}
         name: {type: string, maxLength: 100}
         intro: {type: string, maxLength: 2000}
+        language: {$ref: "#/components/schemas/MatchLanguage"}
         startingTime: {$ref: "#/components/schemas/StartingTime"}
         timeZone: {type: string, description: An IANA name}
     CreatedMatch:
@@ -227,6 +238,8 @@ components:
         intro: {type: string, description: In the lobby}
         startingTime: {type: string, format: date-time, description: In the lobby}
         needsPlayers: {type: integer, description: In the lobby}
+        language: {$ref: "#/components/schemas/MatchLanguage"}
+        lookChanges: {type: integer, description: "Grows when the logo, the colour or the sponsor's line changes"}
         locked: {type: boolean}
         reason: {enum: [asked, abandoned, nobody left], description: Why it was cancelled}
         next: {type: string, description: The id of the rematch}

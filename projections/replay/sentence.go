@@ -23,7 +23,7 @@ func (h *History) Sentence(version int64) string {
 }
 
 func (h *History) tell(e domain.Event, version int64) string {
-	return cmp.Or(h.narrator.sentence(h, e, version), h.tellMatch(e))
+	return cmp.Or(h.narrator.sentence(h, e, version), h.tellMatch(e), tellSetup(e))
 }
 
 // Note is a sentence and the moment that it tells of.
@@ -133,8 +133,13 @@ func (h *History) names(players []string) string {
 
 // actor names whoever acted, capitalised to begin a sentence.
 func actor(by match.Role) string {
-	if by == match.ByPlayer {
+	switch by {
+	case match.ByPlayer:
 		return "A player"
+	case match.ByModerator:
+		return "A moderator"
+	case match.ByStage:
+		return "A stage hand"
 	}
 	return "The " + cmp.Or(string(by), "server")
 }

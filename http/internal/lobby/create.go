@@ -1,6 +1,7 @@
 package lobby
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"net/http"
@@ -20,9 +21,10 @@ import (
 
 // MatchFields are the fields of POST /api/newMatch that every game has.
 type MatchFields struct {
-	Game  string `json:"game"`
-	Name  string `json:"name"`
-	Intro string `json:"intro"`
+	Game     string `json:"game"`
+	Name     string `json:"name"`
+	Intro    string `json:"intro"`
+	Language string `json:"language"`
 	timeFields
 }
 
@@ -105,6 +107,8 @@ func (s *Lobby) CreateAsHost(c echo.Context, kind string, request Request, form 
 	if err != nil {
 		return Created{}, err
 	}
+	fields := request.Shared()
+	fields.Language = cmp.Or(fields.Language, web.Language(c).Tag)
 	made, err := s.create(c, kind, request, key)
 	if err == nil {
 		s.setRoomCookie(c, hostCookie, made.Token)
@@ -141,7 +145,7 @@ func (s *Lobby) create(c echo.Context, kind string, request Request, key *engine
 	base, id := s.Base(c), ulid.MustNew(ulid.Timestamp(s.Engine.Now()), rand.Reader).String()
 	token := newRoomToken(id)
 	cmd, warnings, err := request.Command(match.Setup{
-		Name: fields.Name, Intro: fields.Intro, StartingTime: startingTime, HostKey: domain.KeyOf(token),
+		Name: fields.Name, Intro: fields.Intro, Language: fields.Language, StartingTime: startingTime, HostKey: domain.KeyOf(token),
 	})
 	if err != nil {
 		return reply, err

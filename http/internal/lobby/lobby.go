@@ -48,6 +48,7 @@ func Mount(site *web.Site) *Lobby {
 	s.nameRoutes()
 	s.screenRoutes()
 	s.eraseRoutes()
+	s.languageRoutes()
 	return s
 }
 

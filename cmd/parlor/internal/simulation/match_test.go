@@ -202,6 +202,7 @@ func (w *world) meddle(t *hostedMatch) {
 			match.RuleNames{Generated: w.chance(0.3), WholeWords: w.chance(0.5), DenyList: []string{pick(w, "zoe", "alex")}},
 			match.Schedule{StartingTime: pick(w, time.Time{}, w.now.Add(w.upTo(10*time.Second)))},
 		}
+		commands = append(commands, match.SetLanguage{Language: pick(w, "", "pt-br", "no such")})
 		for _, game := range matchGames {
 			commands = append(commands, game.meddling(w, t)...)
 		}
