@@ -31,7 +31,6 @@ func (s *Site) signInRoutes() {
 	})
 }
 
-
 // signIn trades the operator's token, or the one for hosting, for a cookie.
 func (s *Site) signIn(c echo.Context, token, to string) error {
 	switch v := domain.Holder(token); {

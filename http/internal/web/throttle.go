@@ -1,11 +1,15 @@
 package web
 
 import (
+	"context"
+	"errors"
 	"maps"
 	"sync"
 	"time"
 
 	"golang.org/x/time/rate"
+
+	"parlor/domain"
 )
 
 const maxThrottled = 100_000
@@ -54,4 +58,18 @@ func (t *Throttle) Charge(key string, now time.Time) bool {
 		t.buckets[key] = rate.NewLimiter(rate.Every(t.every), t.burst)
 	}
 	return t.buckets[key].AllowN(now, 1)
+}
+
+// RefundIfBusy gives a charge back if the work that it paid for ended with err
+// because the server was busy, or because its sender stopped waiting. Whoever is
+// told to try again must not run out of tries by doing so.
+func (t *Throttle) RefundIfBusy(key string, now time.Time, err error) {
+	if domain.CodeOf(err) != domain.Unavailable && !errors.Is(err, context.Canceled) {
+		return
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if bucket := t.buckets[t.bucketKey(key)]; bucket != nil {
+		bucket.AllowN(now, -1)
+	}
 }
