@@ -13,7 +13,17 @@ func (g *Game) Audit(e domain.Event, at time.Time) error {
 	case *Opened:
 		return check(g.version == 0, "the stream opens twice")
 	case *AccountCreated:
-		return check(g.accounts[e.Account] == nil && g.names[NameKey(e.Username)] == nil, "the id or the username is taken")
+		return errors.Join(
+			check(g.accounts[e.Account] == nil && g.names[NameKey(e.Username)] == nil, "the id or the username is taken"),
+			check(e.Invite == "" || g.invites[e.Invite].open(), "the invitation has no use left"))
+	case *AccountRenamed:
+		a, holder := g.accounts[e.Account], g.names[NameKey(e.Username)]
+		return check(a != nil && (holder == nil || holder == a), "there is no such account, or the username is taken")
+	case *InviteIssued:
+		return check(g.invites[e.Invite] == nil && g.inviteKeys[e.Key] == nil && e.Uses >= 0, "the invitation is not new, or its uses are negative")
+	case *InviteRevoked:
+		i := g.invites[e.Invite]
+		return check(i != nil && !i.revoked, "there is no such invitation to revoke")
 	case *SessionOpened:
 		a := g.accounts[e.Account]
 		return check(a != nil && len(a.sessions) < maxSessions && g.sessions[e.Key] == nil && e.ExpiresAt.Sub(at) <= sessionLife,

@@ -14,6 +14,8 @@ const (
 	// sessionLife is long because the game is played once a day for a year.
 	sessionLife = 400 * 24 * time.Hour
 	resetLife   = 24 * time.Hour
+	// repeatLife is how long the request that set a password may come again, as it does after a lost answer.
+	repeatLife = 10 * time.Minute
 )
 
 // Open starts the stream, unless it has started.
@@ -25,6 +27,8 @@ type SignUp struct {
 	Username     string
 	PasswordHash string
 	Session      domain.Key
+	// Invite, if set, is the hash of an invitation's code, of which this spends one use.
+	Invite domain.Key
 }
 
 // LogIn opens a session. Checked, here and below, is what the sender checked

@@ -50,6 +50,14 @@ func (g *Game) decide(cmd domain.Command, env domain.Env) ([]domain.Event, error
 			return nil, ErrResetSpent
 		}
 		return []domain.Event{&PasswordChanged{Account: a.ID, PasswordHash: cmd.PasswordHash, Reset: true}, sessionOpened(a.ID, cmd.Session, env)}, nil
+	case IssueInvite:
+		return g.issueInvite(cmd, env)
+	case RevokeInvite:
+		return g.revokeInvite(cmd, env)
+	case Rename:
+		return g.rename(cmd, env)
+	case Remove:
+		return g.remove(cmd, env)
 	case Delete:
 		a := g.accounts[cmd.Checked.Account]
 		if a == nil {
@@ -71,7 +79,14 @@ func (g *Game) signUp(cmd SignUp, env domain.Env) ([]domain.Event, error) {
 		return nil, domain.Refuse(domain.Conflict, "this server has %d accounts, which is the most", maxAccounts)
 	}
 	id := env.NewID()
-	events := []domain.Event{&AccountCreated{Account: id, Username: username, PasswordHash: cmd.PasswordHash}}
+	created := &AccountCreated{Account: id, Username: username, PasswordHash: cmd.PasswordHash}
+	if cmd.Invite != "" {
+		if err := g.CheckInvite(cmd.Invite); err != nil {
+			return nil, err
+		}
+		created.Invite = g.inviteKeys[cmd.Invite].ID
+	}
+	events := []domain.Event{created}
 	if cmd.Session != "" {
 		events = append(events, sessionOpened(id, cmd.Session, env))
 	}
@@ -126,17 +141,15 @@ func (g *Game) saveProfile(cmd SaveProfile, env domain.Env) ([]domain.Event, err
 
 func (g *Game) issueReset(cmd IssueReset, env domain.Env) ([]domain.Event, error) {
 	a := g.names[NameKey(cmd.Username)]
-	switch {
-	case env.By.Anonymous():
-		return nil, domain.Refuse(domain.Unauthorized, "this needs the admin's token")
-	case !env.By.Admin:
-		return nil, domain.Refuse(domain.Forbidden, "only the admin can make a reset link")
+	switch err := needAdmin(env.By); {
+	case err != nil:
+		return nil, err
 	case a == nil:
-		return nil, &domain.Refusal{Code: domain.NotFound, Field: "username", Message: "no account has that username"}
+		return nil, ErrNoAccount
 	case a.reset.key == cmd.Key:
 		return nil, nil
 	}
-	return []domain.Event{&ResetIssued{Account: a.ID, Key: cmd.Key, ExpiresAt: domain.Stamp(env.Now).Add(resetLife), By: "admin"}}, nil
+	return []domain.Event{&ResetIssued{Account: a.ID, Key: cmd.Key, ExpiresAt: domain.Stamp(env.Now).Add(resetLife), By: byAdmin}}, nil
 }
 
 // checkUnchanged refuses a password that has changed since the caller checked it.

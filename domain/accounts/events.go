@@ -19,11 +19,16 @@ const StreamID = "accounts"
 var Kind = domain.Kind{
 	Name: "accounts",
 	New: func(string) domain.Game {
-		return &Game{accounts: map[string]*account{}, names: map[string]*account{}, sessions: map[domain.Key]*account{}, resets: map[domain.Key]*account{}}
+		return &Game{
+			accounts: map[string]*account{}, names: map[string]*account{},
+			sessions: map[domain.Key]*account{}, resets: map[domain.Key]*account{},
+			invites: map[string]*invite{}, inviteKeys: map[domain.Key]*invite{},
+		}
 	},
 	Events: []func() domain.Event{
 		domain.Blank[Opened], domain.Blank[AccountCreated], domain.Blank[SessionOpened], domain.Blank[SessionClosed],
 		domain.Blank[ProfileSaved], domain.Blank[PasswordChanged], domain.Blank[ResetIssued], domain.Blank[AccountDeleted],
+		domain.Blank[InviteIssued], domain.Blank[InviteRevoked], domain.Blank[AccountRenamed],
 	},
 }
 
@@ -35,6 +40,8 @@ type AccountCreated struct {
 	Account      string `json:"account"`
 	Username     string `json:"-"`
 	PasswordHash string `json:"-"`
+	// Invite is the id of the invitation that it used, if any.
+	Invite string `json:"invite,omitempty"`
 }
 
 // SessionOpened is a login.
@@ -82,6 +89,8 @@ type AccountDeleted struct {
 	Account string `json:"account"`
 	// Revision is that of its profile, or 0 if none was saved.
 	Revision int `json:"revision,omitempty"`
+	// By is "admin" for a removal, and empty if the owner deleted it.
+	By string `json:"by,omitempty"`
 }
 
 // EventType implements domain.Event.

@@ -16,6 +16,9 @@ type Game struct {
 	names    map[string]*account
 	sessions map[domain.Key]*account
 	resets   map[domain.Key]*account
+	// invites are by id, and inviteKeys by the hash of their code.
+	invites    map[string]*invite
+	inviteKeys map[domain.Key]*invite
 }
 
 type account struct {
@@ -26,6 +29,16 @@ type account struct {
 	// sessions are oldest first.
 	sessions []expiringKey
 	reset    expiringKey
+	// formerName is the NameKey from before the last rename.
+	formerName string
+	lastChange passwordChange
+}
+
+// passwordChange is what tells a repeat of the request that set a password.
+type passwordChange struct {
+	// by is the session that changed it, or the reset link, which stays in resets meanwhile.
+	by         expiringKey
+	formerHash string
 }
 
 // expiringKey is the hash of a session's or a reset link's token.
@@ -45,11 +58,23 @@ func (g *Game) Apply(e domain.Event, at time.Time) {
 	at = domain.Stamp(at)
 	switch e := e.(type) {
 	case *AccountCreated:
-		a := &account{hash: e.PasswordHash, Account: Account{ID: e.Account, Username: e.Username, CreatedAt: at, ChangedAt: at}}
+		a := &account{hash: e.PasswordHash, Account: Account{ID: e.Account, CreatedAt: at, ChangedAt: at}}
 		g.accounts[a.ID] = a
-		if a.Username != "" { // It is empty if the account is deleted further on.
-			g.names[NameKey(a.Username)] = a
+		g.name(a, e.Username)
+		if e.Invite != "" {
+			g.invites[e.Invite].Used++
 		}
+	case *AccountRenamed:
+		a := g.accounts[e.Account]
+		a.formerName, a.ChangedAt = NameKey(a.Username), at
+		delete(g.names, a.formerName)
+		g.name(a, e.Username)
+	case *InviteIssued:
+		i := &invite{Invite: Invite{ID: e.Invite, Code: e.Code, Uses: e.Uses, CreatedAt: at}}
+		g.invites[i.ID], g.inviteKeys[e.Key] = i, i
+	case *InviteRevoked:
+		i := g.invites[e.Invite]
+		i.revoked, i.Code = true, ""
 	case *SessionOpened:
 		a := g.accounts[e.Account]
 		a.sessions = append(a.sessions, expiringKey{e.Key, e.ExpiresAt})
@@ -63,10 +88,7 @@ func (g *Game) Apply(e domain.Event, at time.Time) {
 		}
 		a.Profile, a.revision, a.ProfileChangedAt, a.ChangedAt = e.Profile, e.Revision, at, at
 	case *PasswordChanged:
-		a := g.accounts[e.Account]
-		a.hash, a.ChangedAt = e.PasswordHash, at
-		g.endSessions(a, func(key domain.Key) bool { return key != e.Kept })
-		g.endReset(a)
+		g.applyPassword(e, at)
 	case *ResetIssued:
 		a := g.accounts[e.Account]
 		g.endReset(a)
@@ -80,6 +102,24 @@ func (g *Game) Apply(e domain.Event, at time.Time) {
 	}
 }
 
+func (g *Game) name(a *account, username string) {
+	if a.Username = username; username != "" { // It is empty if the account is deleted further on.
+		g.names[NameKey(username)] = a
+	}
+}
+
+func (g *Game) applyPassword(e *PasswordChanged, at time.Time) {
+	a := g.accounts[e.Account]
+	change := passwordChange{by: expiringKey{e.Kept, at.Add(repeatLife)}, formerHash: a.hash}
+	link := a.reset.key
+	g.endSessions(a, func(key domain.Key) bool { return key != e.Kept })
+	g.endReset(a)
+	if e.Reset {
+		change.by.key, g.resets[link] = link, a
+	}
+	a.hash, a.ChangedAt, a.lastChange = e.PasswordHash, at, change
+}
+
 func (g *Game) endSessions(a *account, ends func(domain.Key) bool) {
 	a.sessions = slices.DeleteFunc(a.sessions, func(p expiringKey) bool {
 		if ends(p.key) {
@@ -91,6 +131,7 @@ func (g *Game) endSessions(a *account, ends func(domain.Key) bool) {
 
 func (g *Game) endReset(a *account) {
 	delete(g.resets, a.reset.key)
+	delete(g.resets, a.lastChange.by.key)
 	a.reset = expiringKey{}
 }
 

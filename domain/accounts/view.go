@@ -58,8 +58,34 @@ func (g *Game) Credentials(username string) (Credentials, bool) {
 // Resetting finds the account that a reset link is still good for.
 func (g *Game) Resetting(key domain.Key, now time.Time) (Account, bool) {
 	a := g.resets[key]
-	if a == nil || !now.Before(a.reset.expiresAt) {
+	if a == nil || a.reset.key != key || !now.Before(a.reset.expiresAt) {
 		return Account{}, false
 	}
 	return a.Account, true
+}
+
+// JustReset finds the account whose password a reset link set a moment ago.
+func (g *Game) JustReset(key domain.Key, now time.Time) (Account, bool) {
+	a := g.resets[key]
+	if a == nil || a.lastChange.by.key != key || !now.Before(a.lastChange.by.expiresAt) {
+		return Account{}, false
+	}
+	return a.Account, true
+}
+
+// JustChanged returns the credentials that a viewer's session replaced a moment ago, if it did.
+func (g *Game) JustChanged(viewer domain.Viewer, now time.Time) (former Credentials, ok bool) {
+	a, session := g.session(viewer.Keys, now)
+	if a == nil || a.lastChange.by.key != session.key || !now.Before(a.lastChange.by.expiresAt) {
+		return former, false
+	}
+	return Credentials{Account: a.ID, PasswordHash: a.lastChange.formerHash}, true
+}
+
+// Username is empty if there is no account with this id.
+func (g *Game) Username(account string) string {
+	if a := g.accounts[account]; a != nil {
+		return a.Username
+	}
+	return ""
 }

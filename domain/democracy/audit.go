@@ -40,7 +40,12 @@ func (g *Game) Audit(e domain.Event, at time.Time) error {
 	case *DayClosed:
 		return errors.Join(g.auditClose(e, at), g.auditAccolades())
 	case *DayMoved:
-		return check(e.Day.Number == g.state.Day.Number && !e.Day.over(at) && !e.Day.Missed, "the moved day is not the open one")
+		return errors.Join(g.auditCalendar(e.Day),
+			check(e.Day.Number == g.state.Day.Number && !e.Day.over(at) && !e.Day.Missed, "the moved day is not the open one"))
+	case *CalendarSet:
+		return check(e.Weekdays != g.state.Weekdays, "the calendar is the same as before")
+	case *DayOpened:
+		return check(g.state.Weekend && e.Day == g.state.Day.Number && !at.Before(g.state.Day.StartsAt), "no weekend has ended")
 	case *MemberJoined:
 		side := g.teamIndex(e.Team)
 		return check(g.members[e.Account] == nil && side >= 0 && g.state.Teams[side].Members <= g.state.Teams[1-side].Members,
@@ -57,6 +62,8 @@ func (g *Game) auditMove(e domain.Event, at time.Time) error {
 		account, cmd = e.Account, CastVote{Shape: e.Shape, Day: e.Day}
 	case *MemberLeft:
 		account, cmd = e.Account, Leave{}
+	case *SeasonAcknowledged:
+		account, cmd = e.Account, Acknowledge{Season: e.Season}
 	case *TeamSwitched:
 		account, cmd = e.Account, Switch{Team: e.To}
 	case *PointsSpent:
@@ -83,8 +90,13 @@ func (g *Game) auditMove(e domain.Event, at time.Time) error {
 
 func (g *Game) auditClose(e *DayClosed, at time.Time) error {
 	want := g.dayClosed(e.By, at, time.UTC)
+	want.Next = g.state.Day.following(at, time.UTC)
+	if !e.Next.WeekendFrom.IsZero() {
+		want.Next.WeekendFrom, want.Next.StartsAt = want.Next.StartsAt, e.Next.StartsAt
+	}
 	want.Next.Date, want.Next.Zone, want.Next.EndsAt, want.Next.Missed = e.Next.Date, e.Next.Zone, e.Next.EndsAt, e.Next.over(at)
-	return errors.Join(checkEqual(e, want),
+	return errors.Join(checkEqual(e, want), g.auditCalendar(e.Next),
+		check(!g.state.Weekend, "the day closed before it opened"),
 		check(e.By == byAdmin || g.state.Day.over(at), "the day closed before its end"),
 		check(e.Next.EndsAt.After(e.Next.StartsAt), "the next day has no length"))
 }

@@ -34,6 +34,11 @@ func TestGoldenLog(t *testing.T) {
 	tb.must(as("bob"), CastVote{Shape: domain.Paper})
 	tb.commit(domain.Emit(&SeasonRestated{tb.game.standing()}))
 	tb.must(as("ann"), Spend{Points: 3, Action: Boost})
+	tb.must(as("ann"), Acknowledge{Season: 1})
+	tb.must(admin, SetCalendar{Weekdays: true})
+	for len(eventsOf[*DayOpened](tb)) == 0 {
+		tb.midnight()
+	}
 
 	var got strings.Builder
 	for _, en := range tb.log {

@@ -18,6 +18,19 @@ type Day struct {
 	EndsAt   time.Time `json:"endsAt"`
 	// Missed marks a day that passed entirely during an outage. It breaks no streak.
 	Missed bool `json:"missed,omitempty"`
+	// WeekendFrom is the start of the weekend that comes before the day, under the weekdays calendar.
+	WeekendFrom time.Time `json:"weekendFrom,omitzero"`
+	// Short marks a day that opened unannounced, when that calendar was turned
+	// off at a weekend. It breaks no streak.
+	Short bool `json:"short,omitempty"`
+}
+
+// Since is when the day before it ended.
+func (d Day) Since() time.Time {
+	if d.WeekendFrom.IsZero() {
+		return d.StartsAt
+	}
+	return d.WeekendFrom
 }
 
 // clockSlack is how far the clock may fall behind the start of the open day
@@ -49,7 +62,7 @@ func (d Day) following(now time.Time, zone *time.Location) Day {
 
 func (d Day) over(now time.Time) bool { return !now.Before(d.EndsAt) }
 
-func (d Day) farAhead(now time.Time) bool { return d.StartsAt.Sub(now) > clockSlack }
+func (d Day) farAhead(now time.Time) bool { return d.Since().Sub(now) > clockSlack }
 
 // nextMidnight is the first second after t that has a later date. It searches,
 // because time.Date may answer with the evening before in zones whose clocks

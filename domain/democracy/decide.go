@@ -27,6 +27,10 @@ func (g *Game) Decide(cmd domain.Command, env domain.Env) (domain.Decision, erro
 	switch cmd := cmd.(type) {
 	case MarkSimulated:
 		return g.markSimulated(env)
+	case SetCalendar:
+		return g.setCalendar(cmd, env)
+	case Acknowledge:
+		return g.acknowledge(cmd, env)
 	case CloseDay:
 		return g.closeEarly(cmd, env)
 	case Enrol:
@@ -93,7 +97,9 @@ func (g *Game) vote(cmd CastVote, env domain.Env) (domain.Decision, error) {
 		return none, nil
 	case earlier != "":
 		return none, domain.Refuse(domain.Conflict, "you voted for %s today, and a vote is final", earlier)
-	case g.state.Day.over(env.Now):
+	case g.state.Weekend && env.Now.Before(g.state.Day.StartsAt):
+		return none, errWeekend
+	case g.state.Weekend || g.state.Day.over(env.Now):
 		return none, errClosing
 	}
 	return domain.Emit(&VoteCast{Account: m.Account, Day: today, Shape: shape}), nil

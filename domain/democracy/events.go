@@ -26,6 +26,7 @@ var Kind = domain.Kind{
 		domain.Blank[MemberJoined], domain.Blank[MemberLeft], domain.Blank[VoteCast],
 		domain.Blank[DayClosed], domain.Blank[DayMoved], domain.Blank[PointsSpent],
 		domain.Blank[TeamSwitched], domain.Blank[AccoladeEarned], domain.Blank[SeasonWon],
+		domain.Blank[CalendarSet], domain.Blank[DayOpened], domain.Blank[SeasonAcknowledged],
 	},
 }
 
@@ -87,8 +88,8 @@ type Ballot struct {
 	ShapeStreak int `json:"shapeStreak"`
 }
 
-// DayMoved gives the open day another end, because the server's zone was
-// changed or its clock was set far back.
+// DayMoved gives the open day another end, because the server's zone or calendar
+// was changed or its clock was set far back.
 type DayMoved struct {
 	Day Day `json:"day"`
 }
@@ -156,6 +157,9 @@ type Standing struct {
 	// Closed counts the days closed in this season.
 	Closed int `json:"closed"`
 	Day    Day `json:"day"`
+	// Weekdays is the calendar, and Weekend says that Day has yet to open.
+	Weekdays bool `json:"weekdays,omitempty"`
+	Weekend  bool `json:"weekend,omitempty"`
 	// Votes are the open day's, in the order cast.
 	Votes []Vote `json:"votes,omitempty"`
 	// Members are ordered by account.

@@ -24,26 +24,11 @@ func (g *Game) open(env domain.Env) domain.Decision {
 	}})
 }
 
-// checkCalendar moves the end of the open day to the coming midnight if the
-// zone has changed, or a wrong clock has left the day far in the future.
-func (g *Game) checkCalendar(env domain.Env) domain.Decision {
-	day := g.state.Day
-	if g.won || day.over(env.Now) || day.Zone == env.Zone.String() && !day.farAhead(env.Now) {
-		return domain.Decision{}
-	}
-	return domain.Emit(&DayMoved{Day: day.moved(env.Now, env.Zone)})
-}
-
-func (d Day) moved(now time.Time, zone *time.Location) Day {
-	moved := newDay(d.Number, now, now, zone)
-	if d.StartsAt.Before(moved.StartsAt) {
-		moved.StartsAt = d.StartsAt
-	}
-	return moved
-}
-
-// Expire implements domain.Game: midnight closes the day.
+// Expire implements domain.Game: midnight closes the day, or ends the weekend.
 func (g *Game) Expire(env domain.Env) domain.Decision {
+	if g.state.Weekend {
+		return domain.Emit(&DayOpened{Day: g.state.Day.Number})
+	}
 	return g.withConsequences(g.dayClosed("", env.Now, env.Zone), env)
 }
 
@@ -58,6 +43,8 @@ func (g *Game) closeEarly(cmd CloseDay, env domain.Env) (domain.Decision, error)
 		return domain.Decision{}, nil
 	case cmd.Day > today:
 		return domain.Decision{}, domain.Refuse(domain.Conflict, "day %d has not begun; today is day %d", cmd.Day, today)
+	case g.state.Weekend:
+		return domain.Decision{}, errWeekend
 	}
 	return g.withConsequences(g.dayClosed(byAdmin, env.Now, env.Zone), env), nil
 }
@@ -66,7 +53,8 @@ func (g *Game) dayClosed(by string, now time.Time, zone *time.Location) *DayClos
 	day := g.state.Day
 	e := &DayClosed{
 		Season: g.state.Season, Day: day, By: by, Fight: Judge(g.counts), Teams: g.state.Teams,
-		Ballots: make([]Ballot, len(g.state.Votes)), Voters: len(g.state.Votes), Next: day.following(now, zone),
+		Ballots: make([]Ballot, len(g.state.Votes)), Voters: len(g.state.Votes),
+		Next: g.onCalendar(day.following(now, zone), now, zone),
 	}
 	for i, v := range g.state.Votes {
 		b := Ballot{Vote: v}

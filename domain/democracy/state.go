@@ -21,6 +21,8 @@ type Member struct {
 	Tiers         map[Accolade]int `json:"tiers,omitempty"`
 	// Fresh lists the accolades that gained a tier at the last close or since.
 	Fresh []Accolade `json:"fresh,omitempty"`
+	// Acknowledged is the latest season whose end the member has been told of.
+	Acknowledged int `json:"acknowledged,omitempty"`
 }
 
 // Move is a spend or a switch, as its maker's history shows it.
@@ -46,6 +48,7 @@ type Game struct {
 	// sinceRestated counts the events since the state was last written out whole.
 	sinceRestated int
 	won           bool
+	outcome       Outcome
 }
 
 // Apply implements domain.Game.
@@ -68,7 +71,7 @@ func (g *Game) Apply(e domain.Event, at time.Time) {
 	case *DayClosed:
 		g.applyClose(e)
 	case *DayMoved:
-		g.state.Day = e.Day
+		g.setDay(e.Day)
 	case *PointsSpent:
 		m := g.members[e.Account]
 		m.Points, g.state.Teams = e.Balance, e.Teams
@@ -90,13 +93,13 @@ func (g *Game) Apply(e domain.Event, at time.Time) {
 		m.Tiers[e.Accolade] = e.Tier
 		m.Fresh = append(m.Fresh, e.Accolade)
 	case *SeasonWon:
-		g.won, g.state.LastSeason = true, e.Victory
-		for _, m := range g.members {
-			m.Points = 0
-			if m.Team == e.Winner {
-				m.Record.SeasonWins++
-			}
-		}
+		g.applyVictory(e)
+	case *SeasonAcknowledged:
+		g.members[e.Account].Acknowledged = e.Season
+	case *CalendarSet:
+		g.state.Weekdays = e.Weekdays
+	case *DayOpened:
+		g.state.Weekend = false
 	}
 	g.state.Version++
 	g.sinceRestated++
@@ -117,13 +120,14 @@ func (g *Game) applyClose(e *DayClosed) {
 	}
 	for _, m := range g.members {
 		m.Today, m.Fresh, m.SwitchesToday = nil, nil, 0
-		if m.Record.LastDay != e.Day.Number && !e.Day.Missed {
+		if m.Record.LastDay != e.Day.Number && !e.Day.Missed && !e.Day.Short {
 			m.Record.Streak, m.Record.ShapeStreak = 0, 0
 		}
 	}
 	maps.DeleteFunc(g.state.Recent, func(_ string, day int) bool { return day <= e.Day.Number-recentDays })
 	g.state.Yesterday = Yesterday{Day: e.Day.Number, Date: e.Day.Date, Fight: e.Fight}
-	g.state.Day, g.state.Target = e.Next, e.Target
+	g.setDay(e.Next)
+	g.state.Target = e.Target
 	g.state.Closed++
 	g.state.Votes, g.voted, g.counts = nil, map[string]domain.Shape{}, Tally{}
 }
@@ -176,8 +180,11 @@ func (g *Game) standing() Standing {
 
 // Deadline implements domain.Game.
 func (g *Game) Deadline() time.Time {
-	if g.won {
+	switch {
+	case g.won:
 		return time.Time{}
+	case g.state.Weekend:
+		return g.state.Day.StartsAt
 	}
 	return g.state.Day.EndsAt
 }

@@ -26,6 +26,9 @@ type View struct {
 	LastSeason *Victory   `json:"lastSeason,omitempty"`
 	Simulated  bool       `json:"simulated"`
 	You        *You       `json:"you,omitempty"`
+	// Weekdays is the calendar. OpensAt is set at its weekends, when RemainingMs counts down to it.
+	Weekdays bool      `json:"weekdays,omitempty"`
+	OpensAt  time.Time `json:"opensAt,omitzero"`
 }
 
 // You is what only a member sees.
@@ -44,6 +47,8 @@ type You struct {
 	// Accolades are those with a tier held, and Unearned all the others.
 	Accolades []Progress `json:"accolades"`
 	Unearned  []Progress `json:"unearned"`
+	// Acknowledged is the latest season whose end the member has been told of.
+	Acknowledged int `json:"acknowledged,omitempty"`
 }
 
 // Progress is how far a member has come with one accolade.
@@ -62,8 +67,11 @@ type Progress struct {
 
 // Mark implements domain.View.
 func (v View) Mark() domain.Mark {
-	return domain.Mark{Topic: Alias, Version: v.Version, Beat: fmt.Sprintf("%d/%d", v.Season, v.Day)}
+	return domain.Mark{Topic: Alias, Version: v.Version, Beat: fmt.Sprintf("%d/%d/%t", v.Season, v.Day, v.Weekend())}
 }
+
+// Weekend reports whether the day has yet to open.
+func (v View) Weekend() bool { return !v.OpensAt.IsZero() }
 
 // View implements domain.Game. The result is a View.
 func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
@@ -71,7 +79,10 @@ func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
 	v := View{
 		Version: s.Version, Season: s.Season, Day: s.Day.Number, Date: s.Day.Date, Zone: s.Day.Zone,
 		EndsAt: s.Day.EndsAt, RemainingMs: domain.RemainingMs(g.Deadline(), now), Target: s.Target,
-		Votes: g.counts, Forecast: Judge(g.counts).Points, Teams: s.Teams, Simulated: s.Simulated,
+		Votes: g.counts, Forecast: Judge(g.counts).Points, Teams: s.Teams, Simulated: s.Simulated, Weekdays: s.Weekdays,
+	}
+	if s.Weekend {
+		v.OpensAt = s.Day.StartsAt
 	}
 	if s.Yesterday.Day != 0 {
 		v.Yesterday = &s.Yesterday
@@ -87,7 +98,7 @@ func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
 
 func (g *Game) you(m *Member) *You {
 	you := &You{
-		Team: m.Team, Points: m.Points, Streak: m.Record.Streak, Record: m.Record,
+		Team: m.Team, Points: m.Points, Streak: m.Record.Streak, Record: m.Record, Acknowledged: m.Acknowledged,
 		Today: append([]Move{}, m.Today...), Accolades: []Progress{}, Unearned: []Progress{},
 	}
 	if shape, ok := g.voted[m.Account]; ok {
@@ -131,7 +142,8 @@ func (g *Game) Disclose(e domain.Event) (shown domain.Event, ok bool) {
 		return &SeasonOpened{e.public()}, true
 	case *SeasonRestated:
 		return &SeasonRestated{e.public()}, true
-	case *SimulationMarked, *MemberJoined, *MemberLeft, *DayClosed, *DayMoved, *PointsSpent, *TeamSwitched, *AccoladeEarned, *SeasonWon:
+	case *SimulationMarked, *MemberJoined, *MemberLeft, *DayClosed, *DayMoved, *PointsSpent, *TeamSwitched, *AccoladeEarned, *SeasonWon,
+		*CalendarSet, *DayOpened, *SeasonAcknowledged:
 		return e, true
 	}
 	return nil, false

@@ -45,7 +45,13 @@ func (h *History) tellDemocracy(event domain.Event, _ int64) string {
 			fmt.Sprintf(either(e.By == "", "Day %d closes", "The admin closes day %d early,"), e.Day.Number),
 			prose.Number(votes.Rock), prose.Number(votes.Paper), prose.Number(votes.Scissors), points.Rock, points.Paper, points.Scissors)
 	case *democracy.DayMoved:
-		return fmt.Sprintf("The server’s zone or clock has changed, so day %d now ends on %s.", e.Day.Number, clock(e.Day.EndsAt))
+		return fmt.Sprintf("The server’s zone, clock or calendar has changed, so day %d now ends on %s.", e.Day.Number, clock(e.Day.EndsAt))
+	case *democracy.CalendarSet:
+		return either(e.Weekdays, "The admin limits the vote to weekdays.", "The admin opens the vote on every day of the week.")
+	case *democracy.DayOpened:
+		return fmt.Sprintf("The weekend is over, and day %d opens.", e.Day)
+	case *democracy.SeasonAcknowledged:
+		return fmt.Sprintf("%s has read how season %d ended.", member(e.Account), e.Season)
 	case *democracy.PointsSpent:
 		return fmt.Sprintf("%s of %s spends %s to %s, which makes it %s to %s.", member(e.Account), h.team(e.Team), prose.Count(e.Points, "point"),
 			either(e.Action == democracy.Boost, "boost them", "sabotage the others"), prose.Number(e.Teams[0].Score), prose.Number(e.Teams[1].Score))
@@ -60,8 +66,8 @@ func (h *History) tellDemocracy(event domain.Event, _ int64) string {
 	return ""
 }
 
-// member tells accounts apart by the end of their ids. Usernames are private,
-// also from the admin.
+// member tells accounts apart by the end of their ids. A replay holds no
+// username, so that deleting an account leaves none behind.
 func member(account string) string {
 	const shown = 6
 	if account == "" {

@@ -60,7 +60,7 @@ func (b *builder) recordDay(w *write, closing eventstore.Record) {
 		return
 	}
 	b.loadZones(w, closing.Position)
-	closedAt := e.Next.StartsAt
+	closedAt := e.Next.Since()
 	marks, after, err := openDay(w.ctx, w.tx, e.Day.Date, b.location(e.Day.Zone), closedAt)
 	if w.fail(err) {
 		return

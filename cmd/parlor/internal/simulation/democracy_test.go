@@ -9,7 +9,7 @@ import (
 	"parlor/eventstore/engine"
 )
 
-type voter struct{ account string }
+type voter struct{ account, username string }
 
 func (v *voter) viewer() domain.Viewer { return domain.Viewer{Account: v.account} }
 
@@ -37,6 +37,10 @@ func (w *world) playDemocracy() {
 	if w.chance(0.12) {
 		w.send(engine.Request{To: engine.Alias(democracy.Alias), Command: democracy.CloseDay{Day: season.Day}, By: admin}, nil)
 	}
+	if w.chance(0.03) {
+		calendar := democracy.SetCalendar{Weekdays: !season.Weekdays}
+		w.send(engine.Request{To: engine.Alias(democracy.Alias), Command: calendar, By: admin}, nil)
+	}
 	for _, v := range w.voters {
 		if w.chance(0.4) {
 			w.takePart(v, w.view(engine.Alias(democracy.Alias), v.viewer()).(democracy.View))
@@ -46,12 +50,31 @@ func (w *world) playDemocracy() {
 
 func (w *world) signUp() {
 	name := w.unique("user")
-	w.send(engine.Request{To: engine.ID(accounts.StreamID), Command: accounts.SignUp{Username: name, PasswordHash: "hash"}}, func(result engine.Result) {
-		v := &voter{account: result.Events[0].(*accounts.AccountCreated).Account}
+	cmd := accounts.SignUp{Username: name, PasswordHash: "hash"}
+	if w.chance(0.5) {
+		cmd.Invite = w.invite()
+	}
+	w.send(engine.Request{To: engine.ID(accounts.StreamID), Command: cmd}, func(result engine.Result) {
+		v := &voter{account: result.Events[0].(*accounts.AccountCreated).Account, username: name}
 		w.voters = append(w.voters, v)
 		w.note("", "account", v.account)
 		w.noteText(v.account+" name", name)
 	})
+}
+
+// invite races an invitation, and perhaps its revocation, with the sign-up that uses it.
+func (w *world) invite() domain.Key {
+	code := w.unique("invite")
+	w.send(asOperator(accounts.IssueInvite{Code: code, Uses: 1}), func(result engine.Result) {
+		if len(result.Events) > 0 && w.chance(0.5) {
+			w.send(asOperator(accounts.RevokeInvite{Invite: result.Events[0].(*accounts.InviteIssued).Invite}), nil)
+		}
+	})
+	return domain.KeyOf(code)
+}
+
+func asOperator(cmd domain.Command) engine.Request {
+	return engine.Request{To: engine.ID(accounts.StreamID), Command: cmd, By: admin}
 }
 
 func (w *world) takePart(v *voter, season democracy.View) {
@@ -62,6 +85,8 @@ func (w *world) takePart(v *voter, season democracy.View) {
 	case season.You.Vote == nil || w.chance(0.05):
 		shape := pick(w, domain.Rock, domain.Rock, domain.Paper, domain.Scissors)
 		w.send(v.request(democracy.CastVote{Shape: shape, Day: season.Day}), func(engine.Result) { w.note(shape, "vote", season.Day, v.account) })
+	case season.You.Acknowledged < season.Season-1 && w.chance(0.5):
+		w.send(v.request(democracy.Acknowledge{Season: season.Season - 1}), nil)
 	case w.chance(w.spending):
 		spend := democracy.Spend{Points: pick(w, 1, season.You.Points, season.You.Points), Action: pick(w, democracy.Boost, democracy.Boost, democracy.Sabotage)}
 		w.sendOnce(func(string) engine.Request { return v.request(spend) }, func(token string, _ []domain.Event) {
@@ -76,8 +101,15 @@ func (w *world) takePart(v *voter, season democracy.View) {
 			w.noteErased(v.account + " profile")
 			w.noteText(v.account+" profile", profile.Email)
 		})
+	case w.chance(0.02):
+		name := w.unique("user")
+		w.send(asOperator(accounts.Rename{Username: v.username, To: name}), func(engine.Result) {
+			v.username = name
+			w.noteText(v.account+" name "+name, name)
+		})
 	case w.chance(0.01):
 		own.Command = accounts.Delete{Checked: accounts.Credentials{Account: v.account, PasswordHash: "hash"}}
+		own = pick(w, own, asOperator(accounts.Remove{Account: v.account}))
 		w.send(v.request(democracy.Leave{}), nil)
 		w.send(own, func(engine.Result) {
 			w.noteErased(v.account + " ")

@@ -1,0 +1,135 @@
+package accounts
+
+import (
+	"cmp"
+	"slices"
+	"time"
+
+	"parlor/domain"
+)
+
+// maxInvites is how many invitations may have uses left at once.
+const maxInvites = 1000
+
+// The refusals of an invitation.
+var (
+	ErrNoInvite = error(&domain.Refusal{
+		Code: domain.Forbidden, Field: "invite", Message: "joining needs an invitation from whoever runs this server",
+	})
+	errInviteSpent = error(&domain.Refusal{
+		Code: domain.Gone, Field: "invite", Message: "this invitation is used up or withdrawn; ask for a new one",
+	})
+)
+
+// IssueInvite makes Code an invitation for so many accounts. Only the admin may send it.
+type IssueInvite struct {
+	domain.Is
+	Code string
+	// Uses is 0 for any number.
+	Uses int
+}
+
+// RevokeInvite ends an invitation. Only the admin may send it.
+type RevokeInvite struct {
+	domain.Is
+	Invite string
+}
+
+// InviteIssued makes an invitation. Its code is kept so that the admin can copy it again.
+type InviteIssued struct {
+	Invite string     `json:"invite"`
+	Key    domain.Key `json:"key"`
+	Code   string     `json:"-"`
+	Uses   int        `json:"uses"`
+	By     string     `json:"by"`
+}
+
+// InviteRevoked ends an invitation, and erases its code.
+type InviteRevoked struct {
+	Invite string `json:"invite"`
+	By     string `json:"by"`
+}
+
+// EventType implements domain.Event.
+func (*InviteIssued) EventType() string { return "InviteIssued" }
+
+// EventType implements domain.Event.
+func (*InviteRevoked) EventType() string { return "InviteRevoked" }
+
+// Vault implements domain.Vaulted.
+func (e *InviteIssued) Vault() (subject string, fields map[string]*string) {
+	return e.Invite, map[string]*string{"code": &e.Code}
+}
+
+// Erases implements domain.Eraser.
+func (e *InviteRevoked) Erases() (subjects []string, all bool) { return []string{e.Invite}, false }
+
+// Invite is an invitation as the admin sees it.
+type Invite struct {
+	ID        string    `json:"id"`
+	Code      string    `json:"code"`
+	Uses      int       `json:"uses"`
+	Used      int       `json:"used"`
+	CreatedAt time.Time `json:"createdAt"`
+}
+
+type invite struct {
+	Invite
+	revoked bool
+}
+
+func (i *invite) open() bool { return i != nil && !i.revoked && (i.Uses == 0 || i.Used < i.Uses) }
+
+// Invites lists the invitations with uses left, newest first. It is for the admin alone.
+func (g *Game) Invites() []Invite {
+	list := []Invite{}
+	for _, i := range g.invites {
+		if i.open() {
+			list = append(list, i.Invite)
+		}
+	}
+	slices.SortFunc(list, func(a, b Invite) int { return cmp.Compare(b.ID, a.ID) })
+	return list
+}
+
+// Invite finds an invitation that exists by the hash of its code. It is for the admin alone.
+func (g *Game) Invite(key domain.Key) Invite { return g.inviteKeys[key].Invite }
+
+// CheckInvite refuses the hash of a code that lets nobody in.
+func (g *Game) CheckInvite(key domain.Key) error {
+	switch i := g.inviteKeys[key]; {
+	case i == nil:
+		return ErrNoInvite
+	case !i.open():
+		return errInviteSpent
+	}
+	return nil
+}
+
+func (g *Game) issueInvite(cmd IssueInvite, env domain.Env) ([]domain.Event, error) {
+	key := domain.KeyOf(cmd.Code)
+	switch err := needAdmin(env.By); {
+	case err != nil:
+		return nil, err
+	case cmd.Uses < 0 || cmd.Uses > maxAccounts:
+		return nil, domain.BadField("uses", "must be from 1 to %d, or 0 for any number", maxAccounts)
+	case g.inviteKeys[key] != nil:
+		return nil, nil
+	case len(g.Invites()) >= maxInvites:
+		return nil, domain.Refuse(domain.Conflict, "%d invitations are open, which is the most; withdraw some first", maxInvites)
+	}
+	return []domain.Event{&InviteIssued{Invite: env.NewID(), Key: key, Code: cmd.Code, Uses: cmd.Uses, By: byAdmin}}, nil
+}
+
+func (g *Game) revokeInvite(cmd RevokeInvite, env domain.Env) ([]domain.Event, error) {
+	i := g.invites[cmd.Invite]
+	switch err := needAdmin(env.By); {
+	case err != nil:
+		return nil, err
+	case i == nil:
+		return nil, &domain.Refusal{Code: domain.NotFound, Field: "id", Message: "there is no such invitation"}
+	case i.revoked:
+		return nil, nil
+	}
+	return []domain.Event{&InviteRevoked{Invite: i.ID, By: byAdmin}}, nil
+}

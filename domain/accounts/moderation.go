@@ -1,0 +1,94 @@
+package accounts
+
+import (
+	"time"
+
+	"parlor/domain"
+)
+
+const byAdmin = "admin"
+
+// ErrNoAccount is for the admin, who may know which usernames exist.
+var ErrNoAccount = error(&domain.Refusal{Code: domain.NotFound, Field: "username", Message: "no account has that username"})
+
+// Rename gives an account another username. Only the admin may send it.
+type Rename struct {
+	domain.Is
+	Username, To string
+}
+
+// Remove erases an account, as Delete does. Only the admin may send it.
+type Remove struct {
+	domain.Is
+	Account string
+}
+
+// AccountRenamed changes a username. Its text is empty once the account is deleted.
+type AccountRenamed struct {
+	Account  string `json:"account"`
+	Username string `json:"-"`
+	By       string `json:"by"`
+}
+
+// EventType implements domain.Event.
+func (*AccountRenamed) EventType() string { return "AccountRenamed" }
+
+// Vault implements domain.Vaulted.
+func (e *AccountRenamed) Vault() (subject string, fields map[string]*string) {
+	return e.Account, map[string]*string{"username": &e.Username}
+}
+
+// Listing is what the admin may see of an account.
+type Listing struct {
+	ID        string    `json:"id"`
+	Username  string    `json:"username"`
+	CreatedAt time.Time `json:"createdAt"`
+}
+
+// Listings lists every account, in no order.
+func (g *Game) Listings() []Listing {
+	list := make([]Listing, 0, len(g.accounts))
+	for _, a := range g.accounts {
+		list = append(list, Listing{ID: a.ID, Username: a.Username, CreatedAt: a.CreatedAt})
+	}
+	return list
+}
+
+func (g *Game) rename(cmd Rename, env domain.Env) ([]domain.Event, error) {
+	if err := needAdmin(env.By); err != nil {
+		return nil, err
+	}
+	to, err := domain.CleanName("to", cmd.To)
+	a, holder := g.names[NameKey(cmd.Username)], g.names[NameKey(to)]
+	switch {
+	case err != nil:
+		return nil, err
+	case a == nil && holder != nil && holder.formerName != "" && holder.formerName == NameKey(cmd.Username):
+		return nil, nil
+	case a == nil:
+		return nil, ErrNoAccount
+	case a.Username == to:
+		return nil, nil
+	case holder != nil && holder != a:
+		return nil, &domain.Refusal{Code: domain.Conflict, Field: "to", Message: "that username is taken"}
+	}
+	return []domain.Event{&AccountRenamed{Account: a.ID, Username: to, By: byAdmin}}, nil
+}
+
+func (g *Game) remove(cmd Remove, env domain.Env) ([]domain.Event, error) {
+	a := g.accounts[cmd.Account]
+	if err := needAdmin(env.By); err != nil || a == nil {
+		return nil, err
+	}
+	return []domain.Event{&AccountDeleted{Account: a.ID, Revision: a.revision, By: byAdmin}}, nil
+}
+
+func needAdmin(by domain.Viewer) error {
+	switch {
+	case by.Admin:
+		return nil
+	case by.Anonymous():
+		return domain.Refuse(domain.Unauthorized, "this needs the admin's token")
+	}
+	return domain.Refuse(domain.Forbidden, "only the admin can do this")
+}
