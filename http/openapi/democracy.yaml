@@ -27,7 +27,7 @@ paths:
     post:
       summary: "Casts today's vote"
       description: >-
-        409 for a different second vote, or for a `day` that is not open. Send `day` to keep a late retry out of tomorrow.
+        409 for a different second vote, for a `day` that is not open, or at a weekend under the weekdays calendar. Send `day` to keep a late retry out of tomorrow.
       x-access: [account]
       requestBody: {content: {application/json: {schema: {type: object, required: [shape], properties: {shape: {$ref: "#/components/schemas/DemocracyShape"}, day: {type: integer}}}}}}
       responses:
@@ -54,6 +54,25 @@ paths:
       requestBody: {content: {application/json: {schema: {type: object, required: [team], properties: {team: {type: string}}}}}}
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/DemocracyView"}}}}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/democracy/acknowledge:
+    post:
+      summary: "Says that the member has seen how a season ended"
+      description: >-
+        The pages then stop telling them of it, and of earlier ones. 409 for a season that has not ended.
+      x-access: [account]
+      requestBody: {content: {application/json: {schema: {type: object, required: [season], properties: {season: {type: integer, minimum: 1}}}}}}
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/DemocracyView"}}}}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/democracy/people:
+    get:
+      summary: "Each team's members with their spending, and who called the last fight right"
+      description: >-
+        It tells nothing of the open day's votes.
+      x-access: [account, admin]
+      responses:
+        "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/DemocracyPeople"}}}}
         default: {$ref: "#/components/responses/Refused"}
   /api/democracy/close-day:
     post:
@@ -91,7 +110,9 @@ components:
         date: {type: string, format: date}
         zone: {type: string}
         endsAt: {type: string, format: date-time}
-        remainingMs: {type: integer}
+        remainingMs: {type: integer, description: "Until `opensAt` at a weekend, and otherwise until `endsAt`"}
+        weekdays: {type: boolean, description: There is no vote on Saturdays and Sundays}
+        opensAt: {type: string, format: date-time, description: "Set at such a weekend, when `day` is the coming Monday"}
         target: {type: integer}
         votes: {$ref: "#/components/schemas/DemocracyTally"}
         forecast: {$ref: "#/components/schemas/DemocracyTally", description: The points for each shape if the day closed now}
@@ -129,6 +150,29 @@ components:
         today: {$ref: "#/components/schemas/DemocracyMoves"}
         accolades: {$ref: "#/components/schemas/DemocracyProgress", description: Those with a tier held}
         unearned: {$ref: "#/components/schemas/DemocracyProgress"}
+        acknowledged: {type: integer, description: The latest season whose end the member has seen}
+    DemocracyPeople:
+      type: object
+      properties:
+        season: {type: integer}
+        teams:
+          type: array
+          items:
+            type: object
+            properties: {id: {type: string}, members: {$ref: "#/components/schemas/DemocracyNames"}, more: {type: integer}}
+        calledIt:
+          type: object
+          description: Those who voted for the winning shape on the day that closed last
+          properties: {members: {$ref: "#/components/schemas/DemocracyNames"}, more: {type: integer}}
+    DemocracyNames:
+      type: array
+      description: "Up to 100, the biggest spenders first. `more` counts the rest."
+      items:
+        type: object
+        properties:
+          username: {type: string}
+          boosted: {type: integer, description: "Points spent this season, for the team that they are on"}
+          sabotaged: {type: integer}
     DemocracyMoves:
       type: array
       items:

@@ -5,7 +5,6 @@ package account
 import (
 	"context"
 	"crypto/rand"
-	"errors"
 	"net/http"
 	"time"
 
@@ -26,20 +25,26 @@ var accountsRef = engine.ID(accounts.StreamID)
 type Game struct {
 	// Path is the game's first page. The accounts' pages are below it.
 	Path string
+	// MembersOnly says that joining needs an invitation.
+	MembersOnly bool
 	// Enrol and Leave put an account into the game and take it out. Both are safe to repeat.
 	Enrol, Leave func(c echo.Context, account string) error
 	// Frame is the game's surroundings for a page of the accounts.
 	Frame func(echo.Context) (Frame, error)
+	// Welcome does what a visitor was about to do when they were sent to log in,
+	// which the form's query says. It returns the page to go on to.
+	Welcome func(c echo.Context, account string) (path string)
 }
 
 // Frame makes a page of the accounts look like one of the game's.
 type Frame struct {
 	Nav    templates.Part
 	Styles []string
-	// Icon heads the form.
+	// Icon heads the form, and Note says what follows it.
 	Icon string
-	// Query is carried through logging in, from its question mark on.
-	Query string
+	Note templates.Part
+	// Home is the game's page for a visitor who is logged in already.
+	Home string
 	// Enrolled says that the visitor is logged in and in the game.
 	Enrolled bool
 }
@@ -68,8 +73,7 @@ func (s *Accounts) routes() {
 	s.Echo.POST("/api/account/password", s.Required(s.changePassword))
 	s.Echo.POST("/api/account/delete", s.Required(s.deleteAccount))
 
-	s.loginFormRoutes(s.game.Path+"/login", loginForm{Title: "Log in"}, s.logIn)
-	s.loginFormRoutes(s.game.Path+"/signup", loginForm{Title: "Sign up", New: true}, s.signUp)
+	s.formRoutes()
 	s.Echo.POST(s.game.Path+"/logout", func(c echo.Context) error {
 		if err := s.logOut(c).Err; err != nil {
 			return err
@@ -77,14 +81,17 @@ func (s *Accounts) routes() {
 		return c.Redirect(http.StatusSeeOther, s.game.Path)
 	})
 	s.resetRoutes()
+	s.inviteRoutes()
+	s.memberRoutes()
 }
 
 // session is the viewer who shows a request's account token, if it has one.
 func session(c echo.Context) domain.Viewer { return domain.Holder(web.Tokens(c, accountCookie)...) }
 
 // Current returns whose session a request shows, or nil.
-func (s *Accounts) Current(c echo.Context) (*accounts.Account, error) {
-	v := session(c)
+func (s *Accounts) Current(c echo.Context) (*accounts.Account, error) { return s.holder(c, session(c)) }
+
+func (s *Accounts) holder(c echo.Context, v domain.Viewer) (*accounts.Account, error) {
 	if v.Anonymous() {
 		return nil, nil //nolint:nilnil // Being signed out is no fault.
 	}
@@ -108,11 +115,20 @@ func (s *Accounts) Required(handle func(echo.Context, *accounts.Account) error) 
 		if err != nil {
 			return err
 		}
+		if me == nil && followsLink(c) {
+			return c.Redirect(http.StatusSeeOther, s.game.Path+"/login?to="+s.game.Path+"/profile")
+		}
 		if me == nil {
 			return accounts.ErrSignedOut
 		}
 		return handle(c, me)
 	}
+}
+
+// followsLink tells a browser that opens an address, as for a download, from a script.
+func followsLink(c echo.Context) bool {
+	r := c.Request()
+	return r.Method == http.MethodGet && web.Bearer(c) == "" && r.Header.Get("Upgrade-Insecure-Requests") != ""
 }
 
 // Renew extends the cookie of a browser that is logged in.
@@ -179,59 +195,9 @@ func (s *Accounts) logIn(c echo.Context, req loginRequest) (token string, err er
 	if err != nil {
 		return "", err
 	}
-	return s.enter(c, func(key domain.Key) domain.Command { return accounts.LogIn{Checked: checked, Session: key} })
-}
-
-// signUp takes the very same username and password again as a repeat, so that
-// a client whose answer was lost still gets its token.
-func (s *Accounts) signUp(c echo.Context, req loginRequest) (token string, err error) {
-	if req.Username, err = domain.CleanName("username", req.Username); err != nil {
-		return "", err
-	}
-	if err := checkNewPassword("password", req.Password); err != nil {
-		return "", err
-	}
-	holder, err := s.accountNamed(c, req.Username)
-	if err != nil {
-		return "", err
-	}
-	if holder == nil {
-		if token, err = s.createAccount(c, req); !errors.Is(err, accounts.ErrNameTaken) {
-			return token, err
-		}
-		if holder, err = s.accountNamed(c, req.Username); err != nil {
-			return "", err
-		}
-	}
-	if holder == nil || holder.Username != req.Username {
-		return "", accounts.ErrNameTaken
-	}
-	token, err = s.logIn(c, req)
-	if code := domain.CodeOf(err); code == domain.Unauthorized || code == domain.TooMany {
-		return "", accounts.ErrNameTaken
-	}
+	token, err = s.enter(c, func(key domain.Key) domain.Command { return accounts.LogIn{Checked: checked, Session: key} })
+	s.limits.logins.RefundIfBusy(checked.Account, s.Engine.Now(), err)
 	return token, err
-}
-
-func (s *Accounts) accountNamed(c echo.Context, username string) (named *accounts.Account, err error) {
-	err = s.Read(c, func(all *accounts.Game, now time.Time) {
-		found, _ := all.Credentials(username)
-		named = all.View(domain.Viewer{Account: found.Account}, now).(accounts.View).You
-	})
-	return named, err
-}
-
-func (s *Accounts) createAccount(c echo.Context, req loginRequest) (token string, err error) {
-	if !s.limits.signUps.Charge(s.Address(c), s.Engine.Now()) {
-		return "", domain.SlowDown(signUpEvery, "too many accounts have been made from your address; wait a moment")
-	}
-	hash, err := s.newPassword(c, "password", req.Password)
-	if err != nil {
-		return "", err
-	}
-	return s.enter(c, func(key domain.Key) domain.Command {
-		return accounts.SignUp{Username: req.Username, PasswordHash: hash, Session: key}
-	})
 }
 
 func (s *Accounts) logOut(c echo.Context) engine.Result {

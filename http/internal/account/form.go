@@ -2,6 +2,7 @@ package account
 
 import (
 	"net/http"
+	"net/url"
 
 	"github.com/labstack/echo/v4"
 
@@ -17,38 +18,90 @@ type loginForm struct {
 	// Path is the game's.
 	Path            string
 	Title, template string
+	// Query is carried between the forms, from its question mark on.
+	Query string
 	// New is set for signing up.
 	New         bool
 	Username    string
 	MinPassword int
-	Refusal     *domain.Refusal
+	MembersOnly bool
+	// Token is that of the reset link, or the invitation's code. AskInvite shows a field for the latter.
+	Token     string
+	AskInvite bool
+	Refusal   *domain.Refusal
 }
 
 // framed completes a form with the game's surroundings.
 func (s *Accounts) framed(c echo.Context, form loginForm) (_ loginForm, err error) {
-	form.Path, form.MinPassword = s.game.Path, MinPasswordLength
+	form.Path, form.MinPassword, form.MembersOnly = s.game.Path, MinPasswordLength, s.game.MembersOnly
+	if query := c.QueryParams().Encode(); query != "" {
+		form.Query = "?" + query
+	}
 	form.Frame, err = s.game.Frame(c)
 	return form, err
 }
 
 func (f loginForm) page(refusal *domain.Refusal) templates.Page {
 	f.Refusal = refusal
-	return templates.Page{Title: f.Title, Body: templates.Part{Name: f.template, Data: f}, Styles: f.Styles}
+	f.AskInvite = f.AskInvite || refusal != nil && refusal.Field == "invite"
+	return templates.Page{
+		Title: f.Title, Body: templates.Part{Name: f.template, Data: f},
+		Styles: f.Styles, Scripts: []string{"account/login.js"},
+	}
 }
 
-func (s *Accounts) loginFormRoutes(path string, blank loginForm, enter func(echo.Context, loginRequest) (string, error)) {
-	blank.template = "account-form"
-	s.Echo.GET(path, func(c echo.Context) error {
+// RedirectToLogin sends a visitor to a form that then leads back to the page that they asked for.
+func RedirectToLogin(c echo.Context, form string) error {
+	return c.Redirect(http.StatusSeeOther, form+"?"+url.Values{"to": {c.Request().URL.RequestURI()}}.Encode())
+}
+
+func (s *Accounts) formRoutes() {
+	login, signUp := loginForm{Title: "Log in", template: "account-form"}, loginForm{Title: "Sign up", template: "account-form", New: true}
+	s.Echo.GET(s.game.Path+"/login", s.showForm(login))
+	s.Echo.GET(s.game.Path+"/signup", s.showForm(signUp))
+	s.Echo.POST(s.game.Path+"/login", s.answerForm(login, func(c echo.Context, req signUpRequest) (string, error) {
+		return s.logIn(c, req.loginRequest)
+	}))
+	s.Echo.POST(s.game.Path+"/signup", s.answerForm(signUp, s.signUp))
+}
+
+func (s *Accounts) showForm(blank loginForm) echo.HandlerFunc {
+	return func(c echo.Context) error {
 		f, err := s.framed(c, blank)
 		if err != nil {
 			return err
 		}
 		if f.Enrolled {
-			return c.Redirect(http.StatusSeeOther, f.Path+f.Query)
+			return c.Redirect(http.StatusSeeOther, web.LocalPath(c.QueryParam("to"), f.Home))
+		}
+		if !f.New {
+			return s.Render(c, f.page(nil))
+		}
+		f.Token = s.invitationOf(c)
+		_, err = s.admit(c, f.Token)
+		switch f.AskInvite = err != nil; {
+		case err != nil && f.Token != "":
+			return s.RenderRefused(c, err, f.page)
+		case f.Token != "":
+			s.SetCookie(c, inviteCookie, f.Token)
 		}
 		return s.Render(c, f.page(nil))
-	})
-	s.Echo.POST(path, func(c echo.Context) error {
+	}
+}
+
+// invitationOf is the code in a request's link, or in one that the browser opened earlier.
+func (s *Accounts) invitationOf(c echo.Context) string {
+	if !s.game.MembersOnly {
+		return ""
+	}
+	if cookie, err := c.Cookie(inviteCookie); err == nil && c.QueryParam("invite") == "" {
+		return cookie.Value
+	}
+	return inviteCode(c.QueryParam("invite"))
+}
+
+func (s *Accounts) answerForm(blank loginForm, enter func(echo.Context, signUpRequest) (string, error)) echo.HandlerFunc {
+	return func(c echo.Context) error {
 		f, err := s.framed(c, blank)
 		if err != nil {
 			return err
@@ -57,12 +110,19 @@ func (s *Accounts) loginFormRoutes(path string, blank loginForm, enter func(echo
 		if err != nil {
 			return err
 		}
-		f.Username = form.Get("username")
-		token, err := enter(c, loginRequest{Username: f.Username, Password: form.Get("password")})
+		f.Username, f.Token = form.Get("username"), form.Get("invite")
+		token, err := enter(c, signUpRequest{loginRequest{Username: f.Username, Password: form.Get("password")}, f.Token})
 		if err != nil {
 			return s.RenderRefused(c, err, f.page)
 		}
 		s.SetCookie(c, accountCookie, token)
-		return c.Redirect(http.StatusSeeOther, f.Path+f.Query)
-	})
+		if f.Token != "" {
+			s.SetCookie(c, inviteCookie, "")
+		}
+		me, err := s.holder(c, domain.Holder(token))
+		if err == nil && me != nil {
+			f.Home = s.game.Welcome(c, me.ID)
+		}
+		return c.Redirect(http.StatusSeeOther, web.LocalPath(c.QueryParam("to"), f.Home))
+	}
 }

@@ -8,7 +8,8 @@ import (
 	"parlor/domain"
 )
 
-// Limits on the work of hashing passwords. Those in flight are running or waiting.
+// Limits on the work of hashing passwords. Those in flight are running or waiting,
+// and sign-ups are counted apart from members.
 const (
 	maxHashesAtOnce     = 4
 	maxHashesPerAddress = 1000
@@ -34,6 +35,11 @@ type addressQueue struct {
 func newHashQueue() *hashQueue {
 	atOnce := min(maxHashesAtOnce, max(1, runtime.GOMAXPROCS(0)/2))
 	return &hashQueue{running: make(chan struct{}, atOnce), addresses: map[string]*addressQueue{}}
+}
+
+// beside returns a queue with room of its own, which takes turns with this one for the same cores.
+func (q *hashQueue) beside() *hashQueue {
+	return &hashQueue{running: q.running, addresses: map[string]*addressQueue{}}
 }
 
 var errHashQueueFull = domain.Refuse(domain.Unavailable, "many people are logging in just now; try again in a moment")

@@ -39,14 +39,17 @@ const (
 
 // loginLimits limits what accounts may cost, and how fast passwords may be guessed.
 type loginLimits struct {
-	hashing                           *hashQueue
+	// Sign-ups wait in newcomers, so that a rush of them leaves members room in hashing.
+	hashing, newcomers                *hashQueue
 	pairs, lastMiss, names, addresses *web.Throttle
 	signUps, logins, saves            *web.Throttle
 }
 
 func newLoginLimits() loginLimits {
+	hashing := newHashQueue()
 	return loginLimits{
-		hashing: newHashQueue(), pairs: web.NewThrottle(guessBurst, guessEvery), lastMiss: web.NewThrottle(1, guessEvery),
+		hashing: hashing, newcomers: hashing.beside(),
+		pairs: web.NewThrottle(guessBurst, guessEvery), lastMiss: web.NewThrottle(1, guessEvery),
 		names: web.NewThrottle(nameGuessBurst, nameGuessEvery), addresses: web.NewThrottle(addressGuessBurst, addressGuessEvery),
 		logins:  web.NewThrottle(loginBurst, loginEvery),
 		signUps: web.NewThrottle(signUpBurst, signUpEvery), saves: web.NewThrottle(profileSaveBurst, profileSaveEvery),
@@ -106,12 +109,16 @@ func (s *Accounts) checkPassword(c echo.Context, username, password string) (che
 	})
 }
 
-// newPassword checks and hashes a password that is about to be set.
+// newPassword checks and hashes a member's password that is about to be set.
 func (s *Accounts) newPassword(c echo.Context, field, password string) (hash string, err error) {
 	if err := checkNewPassword(field, password); err != nil {
 		return "", err
 	}
-	err = s.limits.hashing.do(web.Context(c), s.Address(c), func() error {
+	return s.hashInTurn(c, s.limits.hashing, password)
+}
+
+func (s *Accounts) hashInTurn(c echo.Context, queue *hashQueue, password string) (hash string, err error) {
+	err = queue.do(web.Context(c), s.Address(c), func() error {
 		hash = hashPassword(password)
 		return nil
 	})

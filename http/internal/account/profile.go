@@ -3,6 +3,7 @@ package account
 import (
 	"errors"
 	"strings"
+	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -33,12 +34,14 @@ func (s *Accounts) saveProfile(c echo.Context, me *accounts.Account) error {
 		return domain.SlowDown(profileSaveEvery, "this profile has been saved very often; wait a minute")
 	}
 	by := domain.Viewer{Account: me.ID}
-	return web.SendResult(c, s.Engine.Do(web.Context(c), engine.Request{
+	result := s.Engine.Do(web.Context(c), engine.Request{
 		To: accountsRef, By: by, Command: accounts.SaveProfile{Profile: profile, Was: &me.Profile},
 		Answer: func(game domain.Game, _ []domain.Event) []byte {
 			return web.Encode(game.View(by, s.Engine.Now()).(accounts.View).You)
 		},
-	}))
+	})
+	s.limits.saves.RefundIfBusy(me.ID, s.Engine.Now(), result.Err)
+	return web.SendResult(c, result)
 }
 
 // confirmPassword asks a signed-in player for their password again. A wrong one
@@ -61,8 +64,7 @@ func (s *Accounts) changePassword(c echo.Context, me *accounts.Account) error {
 	}
 	checked, err := s.confirmPassword(c, me, req.Password)
 	if domain.CodeOf(err) == domain.Forbidden {
-		// After a lost answer the same request comes again, with its work done.
-		if _, again := s.confirmPassword(c, me, req.NewPassword); again == nil {
+		if s.repeatsChange(c, me, req.Password, req.NewPassword) {
 			return web.SendOK(c)
 		}
 	}
@@ -73,11 +75,29 @@ func (s *Accounts) changePassword(c echo.Context, me *accounts.Account) error {
 	if err != nil {
 		return err
 	}
-	return web.SendResult(c, s.tell(c, session(c), accounts.ChangePassword{Checked: checked, PasswordHash: hash}))
+	result := s.tell(c, session(c), accounts.ChangePassword{Checked: checked, PasswordHash: hash})
+	s.limits.logins.RefundIfBusy(me.ID, s.Engine.Now(), result.Err)
+	return web.SendResult(c, result)
 }
 
-// deleteAccount leaves the game first, so that a crash half-way leaves an
-// account that can try again, and no member without an account.
+// repeatsChange reports whether this session made this very change a moment ago,
+// and its answer was lost. Two boxes that are merely swapped are no repeat.
+func (s *Accounts) repeatsChange(c echo.Context, me *accounts.Account, password, newPassword string) (repeats bool) {
+	var former accounts.Credentials
+	err := s.Read(c, func(all *accounts.Game, now time.Time) { former, repeats = all.JustChanged(session(c), now) })
+	if err != nil || !repeats || len(password) > maxLoginBytes {
+		return false
+	}
+	if _, err := s.confirmPassword(c, me, newPassword); err != nil {
+		return false
+	}
+	err = s.limits.hashing.do(web.Context(c), s.Address(c), func() error {
+		repeats = passwordMatches(password, former.PasswordHash)
+		return nil
+	})
+	return err == nil && repeats
+}
+
 func (s *Accounts) deleteAccount(c echo.Context, me *accounts.Account) error {
 	req, _, err := web.ReadJSON[struct {
 		Password string `json:"password"`
@@ -89,17 +109,27 @@ func (s *Accounts) deleteAccount(c echo.Context, me *accounts.Account) error {
 	if err != nil {
 		return err
 	}
-	by := domain.Viewer{Account: me.ID}
-	if err := s.game.Leave(c, me.ID); err != nil {
+	if err := s.erase(c, me.ID, domain.Viewer{Account: me.ID}, accounts.Delete{Checked: checked}); err != nil {
+		s.limits.logins.RefundIfBusy(me.ID, s.Engine.Now(), err)
 		return err
-	}
-	if err := s.tell(c, by, accounts.Delete{Checked: checked}).Err; err != nil {
-		return err
-	}
-	// A login in between would have put the account into the game again.
-	if err := errors.Join(s.game.Leave(c, me.ID), s.AwaitStats(c)); err != nil {
-		s.Log.Warn("an account is erased, and the tidying after it is not done yet", "error", err)
 	}
 	s.SetCookie(c, accountCookie, "")
 	return web.SendOK(c)
+}
+
+// erase sends a command that deletes an account. It leaves the game first, so
+// that a crash half-way leaves an account that can be deleted again, and no
+// member without an account.
+func (s *Accounts) erase(c echo.Context, account string, by domain.Viewer, cmd domain.Command) error {
+	if err := s.game.Leave(c, account); err != nil {
+		return err
+	}
+	if err := s.tell(c, by, cmd).Err; err != nil {
+		return err
+	}
+	// A login in between would have put the account into the game again.
+	if err := errors.Join(s.game.Leave(c, account), s.AwaitStats(c)); err != nil {
+		s.Log.Warn("an account is erased, and the tidying after it is not done yet", "error", err)
+	}
+	return nil
 }

@@ -1,7 +1,9 @@
 package account
 
 import (
+	"cmp"
 	"crypto/rand"
+	"errors"
 	"net/http"
 	"strings"
 	"time"
@@ -11,7 +13,6 @@ import (
 	"parlor/domain"
 	"parlor/domain/accounts"
 	"parlor/http/internal/web"
-	"parlor/templates"
 )
 
 const resetCookie = "parlor_reset"
@@ -72,12 +73,35 @@ func (s *Accounts) resetting(c echo.Context, token string) (account accounts.Acc
 	return account, err
 }
 
+// justReset returns the account whose password a token set a moment ago, or else ErrResetSpent.
+func (s *Accounts) justReset(c echo.Context, token string) (account accounts.Account, err error) {
+	var did bool
+	err = s.Read(c, func(all *accounts.Game, now time.Time) { account, did = all.JustReset(domain.KeyOf(token), now) })
+	if err == nil && !did {
+		err = accounts.ErrResetSpent
+	}
+	return account, err
+}
+
+// resetPassword takes the same link and password again as a repeat, so that a
+// second press, or a lost answer, still ends logged in.
 func (s *Accounts) resetPassword(c echo.Context, req resetRequest) (token string, err error) {
 	link := strings.TrimSpace(req.Token)
+	if token, err = s.spendReset(c, link, req.Password); !errors.Is(err, accounts.ErrResetSpent) {
+		return token, err
+	}
+	account, err := s.justReset(c, link)
+	if err != nil {
+		return "", err
+	}
+	return s.logInAgain(c, loginRequest{Username: account.Username, Password: req.Password}, accounts.ErrResetSpent)
+}
+
+func (s *Accounts) spendReset(c echo.Context, link, password string) (token string, err error) {
 	if _, err := s.resetting(c, link); err != nil {
 		return "", err
 	}
-	hash, err := s.newPassword(c, "password", req.Password)
+	hash, err := s.newPassword(c, "password", password)
 	if err != nil {
 		return "", err
 	}
@@ -86,49 +110,54 @@ func (s *Accounts) resetPassword(c echo.Context, req resetRequest) (token string
 	})
 }
 
-// resetForm returns the page for the reset token in a browser's cookie.
-func (s *Accounts) resetForm(c echo.Context) (token string, page func(*domain.Refusal) templates.Page, err error) {
-	if cookie, err := c.Cookie(resetCookie); err == nil {
-		token = cookie.Value
-	}
+// resetForm carries its own token, because the browser may open another link before it is sent.
+func (s *Accounts) resetForm(c echo.Context, token string) (loginForm, error) {
 	account, err := s.resetting(c, token)
 	if err != nil {
-		return "", nil, err
+		return loginForm{}, err
 	}
-	form, err := s.framed(c, loginForm{Title: "New password", template: "account-reset", Username: account.Username})
-	return token, form.page, err
+	return s.framed(c, loginForm{Title: "New password", template: "account-reset", Username: account.Username, Token: token})
+}
+
+// openedReset is the token of the link that the browser opened last.
+func openedReset(c echo.Context) string {
+	if cookie, err := c.Cookie(resetCookie); err == nil {
+		return cookie.Value
+	}
+	return ""
 }
 
 // showReset spends nothing, because chat previews open links too.
 func (s *Accounts) showReset(c echo.Context) error {
-	if token := web.LinkToken(c); token != "" {
-		if _, err := s.resetting(c, token); err != nil {
-			return err
-		}
+	token := web.LinkToken(c)
+	form, err := s.resetForm(c, cmp.Or(token, openedReset(c)))
+	if err != nil {
+		return err
+	}
+	if token != "" {
 		s.SetCookie(c, resetCookie, token)
 		return c.Redirect(http.StatusSeeOther, s.resetPath())
 	}
-	_, page, err := s.resetForm(c)
-	if err != nil {
-		return err
-	}
-	return s.Render(c, page(nil))
+	return s.Render(c, form.page(nil))
 }
 
 func (s *Accounts) resetFromForm(c echo.Context) error {
-	link, page, err := s.resetForm(c)
+	typed, err := web.ReadForm(c)
 	if err != nil {
 		return err
 	}
-	form, err := web.ReadForm(c)
-	if err != nil {
-		return err
+	link := cmp.Or(typed.Get("token"), openedReset(c))
+	token, refusal := s.resetPassword(c, resetRequest{Token: link, Password: typed.Get("password")})
+	if refusal != nil {
+		form, err := s.resetForm(c, link)
+		if err != nil {
+			return refusal
+		}
+		return s.RenderRefused(c, refusal, form.page)
 	}
-	token, err := s.resetPassword(c, resetRequest{Token: link, Password: form.Get("password")})
-	if err != nil {
-		return s.RenderRefused(c, err, page)
+	if link == openedReset(c) {
+		s.SetCookie(c, resetCookie, "")
 	}
-	s.SetCookie(c, resetCookie, "")
 	s.SetCookie(c, accountCookie, token)
 	return c.Redirect(http.StatusSeeOther, s.game.Path)
 }

@@ -10,6 +10,7 @@ import (
 	"parlor/domain"
 	"parlor/domain/accounts"
 	"parlor/domain/democracy"
+	"parlor/http/internal/account"
 	"parlor/http/internal/web"
 	"parlor/projections/insight"
 	"parlor/projections/stats"
@@ -21,8 +22,13 @@ import (
 type dataPages struct {
 	*server
 	report  cache[int64, drawnReport]
-	history cache[int64, drawnHistory]
+	history cache[historyKey, drawnHistory]
 	marks   cache[marksKey, []stats.Mark]
+}
+
+type historyKey struct {
+	revision int64
+	season   int
 }
 
 type marksKey struct {
@@ -87,13 +93,16 @@ func (d *dataPages) showHistory(c echo.Context, f frame) error {
 			drawn.History, err = insight.ReadHistory(ctx, tx, day)
 			return err
 		})
+		if err == nil {
+			err = d.addWins(ctx, &drawn.History, f.View)
+		}
 		drawn.draw()
 		return drawn, err
 	}
 	if day != 0 {
 		// An older day is a few short index scans.
 		page.drawnHistory, err = read(web.Context(c))
-	} else if page.drawnHistory, err = d.history.get(web.Context(c), d.Stats.Status().Revision, read); err == nil {
+	} else if page.drawnHistory, err = d.history.get(web.Context(c), historyKey{d.Stats.Status().Revision, f.View.Season}, read); err == nil {
 		page.OpenMarks, err = d.openMarks(web.Context(c), f.View)
 	}
 	if err != nil {
@@ -117,6 +126,9 @@ type statisticsPage struct {
 }
 
 func (d *dataPages) showStatistics(c echo.Context, f frame) (err error) {
+	if d.membersOnly && !d.maySeeNames(c, f) {
+		return account.RedirectToLogin(c, basePath+"/login")
+	}
 	page := statisticsPage{dataHeader: d.header(f), Usernames: map[string]string{}}
 	page.drawnReport, err = d.report.get(web.Context(c), d.Stats.Status().Revision, func(ctx context.Context) (drawn drawnReport, err error) {
 		err = d.Stats.Read(ctx, func(tx *sql.Tx) error {
@@ -129,12 +141,10 @@ func (d *dataPages) showStatistics(c echo.Context, f frame) (err error) {
 	if err != nil {
 		return d.statsUnreadable(c, err)
 	}
-	err = d.accounts.Read(c, func(all *accounts.Game, now time.Time) {
+	err = d.accounts.Read(c, func(all *accounts.Game, _ time.Time) {
 		for _, board := range page.Boards {
 			for _, entry := range board.Entries {
-				if you := all.View(domain.Viewer{Account: entry.Account}, now).(accounts.View).You; you != nil {
-					page.Usernames[entry.Account] = you.Username
-				}
+				page.Usernames[entry.Account] = all.Username(entry.Account)
 			}
 		}
 	})

@@ -16,7 +16,10 @@ import (
 	"parlor/templates"
 )
 
-const apiPath = "/api/democracy"
+const (
+	basePath = "/democracy"
+	apiPath  = "/api/democracy"
+)
 
 var seasonRef = engine.Alias(democracy.Alias)
 
@@ -32,6 +35,9 @@ type (
 	switchRequest struct {
 		Team string `json:"team"`
 	}
+	acknowledgeRequest struct {
+		Season int `json:"season"`
+	}
 	closeDayRequest struct {
 		Day int `json:"day"`
 	}
@@ -39,26 +45,50 @@ type (
 
 type server struct {
 	*web.Site
-	accounts *account.Accounts
+	accounts    *account.Accounts
+	membersOnly bool
+	ledger      ledger
+	lastOutcome cache[int, democracy.Outcome]
 }
 
 // Mount adds the game, and the accounts of its members.
 func Mount(site *web.Site) web.Game {
-	s := &server{Site: site}
-	s.accounts = account.Mount(site, account.Game{
-		Path: "/democracy", Enrol: s.onBehalf(democracy.Enrol{}), Leave: s.onBehalf(democracy.Leave{}), Frame: s.accountFrame,
-	})
-	s.apiRoutes()
-	s.pageRoutes()
-	s.dataRoutes()
-	return web.Game{
-		Kind: democracy.Kind.Name, Icon: "ballot", Path: "/democracy", AdminPath: "/democracy/admin",
+	s := &server{Site: site, membersOnly: site.Democracy == "members"}
+	s.setCalendar(site.Weekdays)
+	game := web.Game{
+		Kind: democracy.Kind.Name, Icon: "ballot",
 		Blurb: "One vote a day, two teams, and statistics that nobody asked for.",
 		Rules: templates.Part{Name: "democracy-rules"}, Stage: stage, Review: review,
 		Simulated: func(c echo.Context) bool {
 			view, err := s.seasonView(c, nil)
 			return err == nil && view.Simulated
 		},
+	}
+	if site.Democracy == "off" {
+		return game // Its seasons can still be replayed.
+	}
+	game.Path, game.AdminPath = basePath, adminPath
+	s.accounts = account.Mount(site, account.Game{
+		Path: basePath, MembersOnly: s.membersOnly, Frame: s.accountFrame, Welcome: s.welcome,
+		Enrol: s.onBehalf(democracy.Enrol{}), Leave: s.onBehalf(democracy.Leave{}),
+	})
+	s.apiRoutes()
+	s.pageRoutes()
+	s.dataRoutes()
+	s.appRoutes()
+	return game
+}
+
+// setCalendar writes the operator's choice to the log if it has changed. On a
+// full disk the server starts all the same, with the calendar that it had.
+func (s *server) setCalendar(weekdays bool) {
+	ctx, admin := context.Background(), domain.Viewer{Admin: true}
+	view, err := s.Engine.View(ctx, seasonRef, admin)
+	if err == nil && view.(democracy.View).Weekdays != weekdays {
+		err = s.Engine.Do(ctx, engine.Request{To: seasonRef, By: admin, Command: democracy.SetCalendar{Weekdays: weekdays}}).Err
+	}
+	if err != nil {
+		s.Log.Warn("cannot set Democracy's calendar", "error", err)
 	}
 }
 
@@ -89,6 +119,10 @@ func (s *server) apiRoutes() {
 	s.Echo.POST(apiPath+"/switch", memberMove(s, func(r switchRequest) domain.Command {
 		return democracy.Switch{Team: r.Team}
 	}))
+	s.Echo.POST(apiPath+"/acknowledge", memberMove(s, func(r acknowledgeRequest) domain.Command {
+		return democracy.Acknowledge{Season: r.Season}
+	}))
+	s.Echo.GET(apiPath+"/people", s.framed("", s.sendPeople))
 	s.Echo.POST(apiPath+"/close-day", s.closeDay)
 	s.Echo.GET("/api/account/data", s.accounts.Required(s.downloadAccount))
 }

@@ -28,6 +28,7 @@ type diaryDay struct {
 	Vote      *diaryVote       `json:"vote,omitempty"`
 	Moves     []democracy.Move `json:"moves,omitempty"`
 	Accolades []diaryAccolade  `json:"accolades,omitempty"`
+	Ends      []seasonEnd      `json:"-"`
 }
 
 type diaryVote struct {
@@ -53,16 +54,35 @@ SELECT day, date, rock, paper, scissors, kind, word, number, at FROM (
 WHERE player_id = ? AND day BETWEEN ? AND ?
 ORDER BY at, n`
 
-// readDiary lists the closed days on which a player did something, newest first.
-func (s *server) readDiary(c echo.Context, account string, first, last int) ([]*diaryDay, error) {
+// readDiary lists the closed days on which a player did something or one of their seasons ended, newest first.
+func (s *server) readDiary(c echo.Context, account string, first, last int, ends []seasonEnd) ([]*diaryDay, error) {
 	days := map[int]*diaryDay{}
-	err := s.Stats.Read(web.Context(c), func(tx *sql.Tx) error { return scanDiary(web.Context(c), tx, days, account, first, last) })
+	err := s.Stats.Read(web.Context(c), func(tx *sql.Tx) error {
+		return errors.Join(scanDiary(web.Context(c), tx, days, account, first, last), addEnds(web.Context(c), tx, days, ends))
+	})
 	if err != nil {
 		return nil, s.statsUnreadable(c, err)
 	}
 	list := slices.AppendSeq([]*diaryDay{}, maps.Values(days))
 	slices.SortFunc(list, func(a, b *diaryDay) int { return b.Day - a.Day })
 	return list, nil
+}
+
+func addEnds(ctx context.Context, tx *sql.Tx, days map[int]*diaryDay, ends []seasonEnd) error {
+	for _, end := range ends {
+		day := days[end.Day]
+		if day == nil {
+			day = &diaryDay{Day: end.Day}
+			row := tx.QueryRowContext(ctx, "SELECT date, rock, paper, scissors FROM days WHERE day = ?", end.Day)
+			if err := row.Scan(&day.Date, &day.Votes.Rock, &day.Votes.Paper, &day.Votes.Scissors); errors.Is(err, sql.ErrNoRows) {
+				continue // The day is still open.
+			} else if err != nil {
+				return err
+			}
+		}
+		day.Ends, days[end.Day] = append(day.Ends, end), day
+	}
+	return nil
 }
 
 func scanDiary(ctx context.Context, tx *sql.Tx, days map[int]*diaryDay, account string, first, last int) error {
@@ -104,13 +124,20 @@ func (s *server) showDiary(c echo.Context, f frame) error {
 	data := struct {
 		frame
 		Days []*diaryDay
+		// Today lists the seasons that have ended on the open day.
+		Today []seasonEnd
 		// Older is the last day of the page before, or 0.
 		Older          int
 		Latest, Behind bool
 	}{frame: f, Older: max(0, last-diaryPageDays), Latest: last == f.View.Day, Behind: s.AwaitStats(c) != nil}
-	if data.Days, err = s.readDiary(c, f.Account.ID, data.Older+1, last); err != nil {
+	ends, err := s.endsBetween(c, f.Account, f.View, data.Older+1, last)
+	if err != nil {
 		return err
 	}
+	if data.Days, err = s.readDiary(c, f.Account.ID, data.Older+1, last, ends); err != nil {
+		return err
+	}
+	data.Today = slices.DeleteFunc(ends, func(end seasonEnd) bool { return end.Day != f.View.Day })
 	if s.closedBefore(c, data.Older, f.Account.CreatedAt) {
 		data.Older = 0
 	}
@@ -136,7 +163,11 @@ func (s *server) downloadAccount(c echo.Context, me *accounts.Account) error {
 	if err := s.AwaitStats(c); err != nil {
 		return domain.Refuse(domain.Unavailable, "your history is being brought up to date; try again in a moment")
 	}
-	days, err := s.readDiary(c, me.ID, 1, view.Day)
+	days, err := s.readDiary(c, me.ID, 1, view.Day, nil)
+	if err != nil {
+		return err
+	}
+	ends, err := s.endsBetween(c, me, view, 1, view.Day)
 	if err != nil {
 		return err
 	}
@@ -145,5 +176,6 @@ func (s *server) downloadAccount(c echo.Context, me *accounts.Account) error {
 		Account   *accounts.Account `json:"account"`
 		Democracy *democracy.You    `json:"democracy"`
 		Days      []*diaryDay       `json:"days"`
-	}{me, view.You, days}, "  ")
+		Seasons   []seasonEnd       `json:"seasons,omitempty"`
+	}{me, view.You, days, ends}, "  ")
 }

@@ -1,15 +1,12 @@
 package democracy
 
 import (
-	"net/http"
-
 	"github.com/labstack/echo/v4"
 
 	"parlor/domain"
 	"parlor/domain/accounts"
 	"parlor/domain/democracy"
 	"parlor/http/internal/account"
-	"parlor/http/internal/web"
 	"parlor/templates"
 )
 
@@ -21,10 +18,10 @@ func (s *server) pageRoutes() {
 	s.Echo.GET("/democracy/faq", s.framed("faq", func(c echo.Context, f frame) error {
 		return s.Render(c, page("Democracy FAQ", "democracy-faq", f))
 	}))
-	s.Echo.GET("/democracy/profile", s.framed("profile", membersOnly(s.showProfile)))
-	s.Echo.GET("/democracy/history", s.framed("history", membersOnly(s.showDiary)))
-	s.Echo.GET("/democracy/admin", s.framed("", s.showAdmin))
-	s.Echo.POST("/democracy/admin", s.framed("", s.showAdmin))
+	s.Echo.GET("/democracy/profile", s.framed("profile", forMembers(s.showProfile)))
+	s.Echo.GET("/democracy/history", s.framed("history", forMembers(s.showDiary)))
+	s.Echo.GET(adminPath, s.framed("", s.forAdmin(s.showAdmin)))
+	s.Echo.POST(adminPath, s.framed("", s.forAdmin(s.makeResetLink)))
 }
 
 // frame is what every Democracy page starts from.
@@ -33,11 +30,12 @@ type frame struct {
 	Tab  string
 	View democracy.View
 	// Account is nil for a visitor.
-	Account *accounts.Account
+	Account     *accounts.Account
+	MembersOnly bool
 }
 
 func (s *server) frameOf(c echo.Context, tab string) (f frame, err error) {
-	f.Tab = tab
+	f.Tab, f.MembersOnly = tab, s.membersOnly
 	if f.Account, err = s.accounts.Current(c); err == nil {
 		f.View, err = s.seasonView(c, f.Account)
 	}
@@ -49,10 +47,10 @@ func (s *server) accountFrame(c echo.Context) (account.Frame, error) {
 	f, err := s.frameOf(c, "")
 	around := account.Frame{
 		Nav: templates.Part{Name: "democracy-nav", Data: f}, Styles: []string{"democracy/play.css"},
-		Icon: "ballot", Enrolled: f.View.You != nil,
+		Icon: "ballot", Enrolled: f.View.You != nil, Home: todayWith(pickedShape(c)),
 	}
 	if shape := pickedShape(c); shape != "" {
-		around.Icon, around.Query = string(shape), "?shape="+string(shape)
+		around.Icon, around.Note = string(shape), templates.Part{Name: "democracy-vote-waits", Data: shape}
 	}
 	return around, err
 }
@@ -69,10 +67,10 @@ func (s *server) framed(tab string, show framedHandler) echo.HandlerFunc {
 	}
 }
 
-func membersOnly(show framedHandler) framedHandler {
+func forMembers(show framedHandler) framedHandler {
 	return func(c echo.Context, f frame) error {
 		if f.View.You == nil {
-			return c.Redirect(http.StatusSeeOther, "/democracy/login")
+			return account.RedirectToLogin(c, basePath+"/login")
 		}
 		return show(c, f)
 	}
@@ -104,33 +102,6 @@ func (f frame) side() int {
 // Shapes lets a template range over the three.
 func (frame) Shapes() [3]domain.Shape { return domain.Shapes }
 
-func pickedShape(c echo.Context) domain.Shape {
-	if shape, ok := domain.ParseShape(c.QueryParam("shape")); ok {
-		return shape
-	}
-	return ""
-}
-
-func (s *server) showToday(c echo.Context, f frame) error {
-	data := struct {
-		frame
-		Picked domain.Shape
-		Voted  bool
-		Story  fightStory
-	}{frame: f, Picked: pickedShape(c)}
-	if you := f.View.You; you != nil && you.Vote != nil {
-		data.Picked, data.Voted = *you.Vote, true
-	}
-	if f.View.Yesterday != nil {
-		data.Story = tellFight(f.View.Yesterday.Fight)
-	}
-	// Each visit renews the cookie, so whoever keeps playing stays logged in.
-	if f.Account != nil {
-		s.accounts.Renew(c)
-	}
-	return s.Render(c, f.following(page("Democracy", "democracy-today", data)))
-}
-
 // question is one of the profile's questions with fixed answers.
 type question struct {
 	Name, Label, Answer string
@@ -139,46 +110,19 @@ type question struct {
 
 func (s *server) showProfile(c echo.Context, f frame) error {
 	p := f.Account.Profile
+	ends, err := s.untoldEnds(c, f)
+	if err != nil {
+		return err
+	}
 	return s.Render(c, f.following(page("Profile", "democracy-profile", struct {
 		frame
+		Ends        []seasonEnd
 		Questions   []question
 		MinPassword int
-	}{f, []question{
+	}{f, ends, []question{
 		{"colour", "Favourite colour", p.Colour, accounts.Colours},
 		{"season", "Favourite season", p.Season, accounts.Seasons},
 		{"spicy", "Do you like spicy food?", p.Spicy, accounts.YesNo},
 		{"pineapple", "Does pineapple belong on pizza?", p.Pineapple, accounts.YesNo},
 	}, account.MinPasswordLength})))
-}
-
-// adminPage is the operator's page.
-type adminPage struct {
-	frame
-	Username string
-	Link     account.ResetLink
-	Refusal  *domain.Refusal
-}
-
-func (p adminPage) page(refusal *domain.Refusal) templates.Page {
-	p.Refusal = refusal
-	return page("Run Democracy", "democracy-admin", p)
-}
-
-// showAdmin also answers the page's form for a reset link.
-func (s *server) showAdmin(c echo.Context, f frame) error {
-	if !s.IsAdmin(c) {
-		return c.Redirect(http.StatusSeeOther, "/signin")
-	}
-	p := adminPage{frame: f}
-	if c.Request().Method == http.MethodPost {
-		form, err := web.ReadForm(c)
-		if err != nil {
-			return err
-		}
-		p.Username = form.Get("username")
-		if p.Link, err = s.accounts.IssueReset(c, p.Username); err != nil {
-			return s.RenderRefused(c, err, p.page)
-		}
-	}
-	return s.Render(c, p.page(nil))
 }

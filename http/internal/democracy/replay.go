@@ -2,6 +2,7 @@ package democracy
 
 import (
 	"html/template"
+	"slices"
 	"strconv"
 
 	"github.com/labstack/echo/v4"
@@ -31,12 +32,12 @@ type seasonReview struct {
 }
 
 func review(_ echo.Context, h *replay.History) (web.Review, error) {
-	days := h.Days()
+	days, now := h.Days(), h.Now().(democracy.View)
 	r := web.Review{
-		Below:  templates.Part{Name: "democracy-review", Data: seasonReview{Chart: scoreChart(days), Days: days}},
+		Below:  templates.Part{Name: "democracy-review", Data: seasonReview{Chart: scoreChart(days, now), Days: days}},
 		Styles: []string{"democracy/replay.css"},
 	}
-	season := h.Now().(democracy.View).Season
+	season := now.Season
 	if season > 1 {
 		r.Previous = democracy.StreamID(season - 1)
 	}
@@ -44,12 +45,19 @@ func review(_ echo.Context, h *replay.History) (web.Review, error) {
 	return r, nil
 }
 
-func scoreChart(days []replay.Day) template.HTML {
+// scoreChart ends with the win, which may come in mid-day.
+func scoreChart(days []replay.Day, now democracy.View) template.HTML {
+	if won := now.LastSeason; won != nil && won.Season == now.Season && len(days) > 0 {
+		last := days[len(days)-1].Teams
+		if last[0].Score != won.Teams[0].Score || last[1].Score != won.Teams[1].Score {
+			days = append(slices.Clip(days), replay.Day{Number: won.Day, Teams: won.Teams, Target: won.Target})
+		}
+	}
 	if len(days) < 2 {
 		return ""
 	}
 	line := chart.Line{
-		Title: "The race", Summary: "The teams’ scores and the target at the close of each day.", Axis: "Day",
+		Title: "The race", Summary: "The teams’ scores and the target at the close of each day, and at the win.", Axis: "Day",
 		Series: []chart.Series{{Name: days[0].Teams[0].Name, Tone: chart.Team1}, {Name: days[0].Teams[1].Name, Tone: chart.Team2}, {Name: "Target", Tone: chart.Muted}},
 	}
 	for _, day := range days {

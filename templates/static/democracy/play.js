@@ -1,5 +1,6 @@
 // Draws Democracy's live counts and scores, and runs the ballot and the profile's forms.
 
+import "../drafts.js"; // It puts a picked shape back before this script looks at the ballot.
 import { refresh } from "../refresh.js";
 
 /** @typedef {{rock: number, paper: number, scissors: number}} Tally */
@@ -9,6 +10,7 @@ import { refresh } from "../refresh.js";
  * @property {number} season
  * @property {number} day
  * @property {number} target
+ * @property {string} [opensAt]
  * @property {Tally} votes
  * @property {Tally} forecast
  * @property {{score: number, members: number}[]} teams
@@ -22,25 +24,24 @@ const SPREAD_MS_PER_PLAYER = 2;
 let latest = null;
 let refreshing = false;
 
-/** @param {number} n */
-const number = (n) => n.toLocaleString("en");
-/**
- * @param {number} n
- * @param {string} noun
- */
-const count = (n, noun) => `${number(n)} ${noun}${n === 1 ? "" : "s"}`;
+const language = document.documentElement.lang;
+const plurals = new Intl.PluralRules(language);
+
 /** @param {Tally} tally */
 const total = (tally) => tally.rock + tally.paper + tally.scissors;
 
 /**
+ * Shows a number. An element with words around it has them in data-one, data-other and so on.
  * @param {string} id
- * @param {string} text
+ * @param {number} n
  */
-function write(id, text) {
+function write(id, n) {
   const element = document.getElementById(id);
-  if (!element || element.textContent === text) return;
+  if (!element) return;
+  const text = (element.dataset[plurals.select(n)] ?? element.dataset.other ?? "{n}").replace("{n}", n.toLocaleString(language));
+  if (element.textContent === text) return;
   element.textContent = text;
-  if (!matchMedia("(prefers-reduced-motion: reduce)").matches) element.animate({ scale: [1.3, 1] }, 300);
+  if (!matchMedia("(prefers-reduced-motion: reduce)").matches) element.animate({ transform: ["scale(1.3)", "none"] }, 300);
 }
 
 /**
@@ -57,15 +58,16 @@ function fill(id, value, max) {
 function draw(view) {
   const shown = document.getElementById("race")?.dataset;
   if (!shown || view.version < Number(shown.version)) return;
-  if (view.day !== Number(shown.day) || view.season !== Number(shown.season)) return turnPage(view);
+  const sameDay = view.day === Number(shown.day) && String(Boolean(view.opensAt)) === shown.weekend;
+  if (!sameDay || view.season !== Number(shown.season)) return turnPage(view);
   for (const shape of SHAPES) {
-    write(`votes-${shape}`, count(view.votes[shape], "vote"));
-    write(`forecast-${shape}`, number(view.forecast[shape]));
+    write(`votes-${shape}`, view.votes[shape]);
+    write(`forecast-${shape}`, view.forecast[shape]);
     fill(`share-${shape}`, view.votes[shape], total(view.votes));
   }
   view.teams.forEach((team, side) => {
-    write(`score-${side}`, number(team.score));
-    write(`members-${side}`, count(team.members, "player"));
+    write(`score-${side}`, team.score);
+    write(`members-${side}`, team.members);
     fill(`bar-${side}`, team.score, view.target);
   });
 }
@@ -85,22 +87,23 @@ function turnPage(view) {
 }
 
 function armBallot() {
+  // A vote from another tab outranks what was picked in this one.
+  const cast = document.querySelector("[data-ballot] fieldset:disabled [checked]");
+  if (cast instanceof HTMLInputElement) cast.checked = true;
   const button = document.getElementById("cast");
-  if (!(button instanceof HTMLButtonElement)) return;
-  button.disabled = !document.querySelector("[data-ballot] :checked");
+  if (button instanceof HTMLButtonElement) button.disabled = !document.querySelector("[data-ballot] :checked");
 }
 
 function listZones() {
   const own = Intl.DateTimeFormat().resolvedOptions().timeZone;
-  const zones = new Set([own, ...Intl.supportedValuesOf("timeZone")]);
+  /** @type {typeof Intl & {supportedValuesOf?: (key: string) => string[]}} Older browsers offer their own zone alone. */
+  const intl = Intl;
+  const zones = new Set([own, ...(intl.supportedValuesOf?.("timeZone") ?? [])]);
   document.getElementById("zones")?.append(...[...zones].map((zone) => new Option("", zone)));
 }
 
 document.addEventListener("live:view", (event) => draw((latest = /** @type {CustomEvent<View>} */ (event).detail)));
 document.addEventListener("page:updated", () => {
-  // A vote from another tab outranks what was picked in this one.
-  const cast = document.querySelector("[data-ballot] fieldset:disabled [checked]");
-  if (cast instanceof HTMLInputElement) cast.checked = true;
   armBallot();
   if (latest) draw(latest);
 });
@@ -109,10 +112,17 @@ document.addEventListener("visibilitychange", () => document.hidden || refresh()
 document.addEventListener("change", armBallot);
 document.addEventListener("click", ({ target }) => {
   const amount = document.querySelector("#amount input");
-  if (target instanceof Element && target.id === "all-points" && amount instanceof HTMLInputElement) amount.value = amount.max;
+  if (!(target instanceof Element && target.id === "all-points" && amount instanceof HTMLInputElement)) return;
+  amount.value = amount.max;
+  amount.dispatchEvent(new Event("input", { bubbles: true }));
 });
 document.addEventListener("api:done", ({ target }) => {
   if (target instanceof HTMLFormElement && target.matches("[data-clear], #spend")) target.reset();
+});
+document.addEventListener("api:refused", (event) => {
+  const link = document.getElementById("session-ended");
+  if (/** @type {CustomEvent<import("../api.js").Refusal>} */ (event).detail.code !== "unauthorized" || !(link instanceof HTMLTemplateElement)) return;
+  /** @type {Element} */ (event.target).querySelector("[data-said]")?.append(link.content.cloneNode(true));
 });
 
 // The shape that came along through the login must not be picked again tomorrow.

@@ -14,11 +14,11 @@ func TestDemocracyInTwoBrowsers(t *testing.T) {
 	others := s.RegisterVoters("Bob", "Cat")
 	watcher := browser.NewPhone(t).Open(s.URL+"/democracy").See("header", "Login").See("#votes-paper", "0 votes")
 
-	// The shape picked as a visitor is still picked after signing up.
+	// The shape picked as a visitor is their vote once they have signed up.
 	ann := browser.NewPhone(t).Open(s.URL + "/democracy").Wait(`document.querySelector("#cast").disabled`).Inspect("democracy-visitor")
 	ann.Click("[value=paper]").Click("#cast").Click("#to-signup").See("h1", "Register").Inspect("democracy-signup")
 	ann.SubmitLogin("Ann", apptest.VoterPassword).See("header", "Profile").Wait(`document.querySelector("[value=paper]").checked`)
-	ann.Click("#cast").See("#voted", "Your vote is in").See("#first-vote", "Citizen")
+	ann.See("#voted", "Your vote is in").See("#first-vote", "Citizen")
 	watcher.See("#votes-paper", "1 vote")
 
 	for _, token := range append(others, s.RegisterVoters("Dan")...) {
@@ -31,14 +31,14 @@ func TestDemocracyInTwoBrowsers(t *testing.T) {
 
 	s.Advance(12 * time.Hour)
 	watcher.See("h1", "Day 2").See("h2", "Paper wrapped rock").See("#votes-rock", "0 votes")
-	ann.See("#earned", "earned you 5 points").See("#earned", "New: Paper Tiger").Wait(`document.querySelector("#cast").disabled && !document.querySelector(":checked")`)
+	ann.See("#earned", "earned you 5 points").See("#fight-1", "New: Paper Tiger").Wait(`document.querySelector("#cast").disabled && !document.querySelector(":checked")`)
 	ann.Click("[value=rock]").Inspect("democracy-fight")
 
-	ann.Click("#to-spend").See("#points", "5 points").Fill("[name=points]", "3").Click("#sabotage").See("#spend .error", "below 0")
+	ann.Open(s.URL+"/democracy/profile").See("#points", "5 points").Fill("[name=points]", "3").Click("#sabotage").See("#spend .error", "below 0")
 	ann.Click("#boost").See("#points", "2 points").See("#accolade-spending.held", "3 of 25").See("#switch", "lose 2 points")
 	watcher.See(".runner > b", "3").Wait(`[...document.querySelectorAll(".runner progress")].some(bar => bar.value === 3)`)
 
-	ann.Fill("[name=pineapple]", "yes").Fill("[name=email]", "ann").Click("#answers button").See("#answers .error", "Email must look")
+	ann.Wait(`!document.querySelector("#press-cover")`).Fill("[name=pineapple]", "yes").Fill("[name=email]", "ann").Click("#answers button").See("#answers .error", "Email must look")
 	ann.Fill("[name=email]", "ann@example.com").Click("#answers button").See("#answers .done", "Saved").Inspect("democracy-profile")
 	ann.Click("#switch button").See("#points", "0 points").See("#accolade-switching.held", "Turncoat")
 	ann.Reload().Wait(`document.querySelector("[name=pineapple]").value === "yes"`)

@@ -1,0 +1,121 @@
+package account
+
+import (
+	"errors"
+	"net/url"
+	"strings"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"parlor/domain"
+	"parlor/domain/accounts"
+)
+
+// inviteCookie keeps an invitation while its guest looks around.
+const inviteCookie = "parlor_invite"
+
+// admit is the one place that says who may join. It returns the hash of the
+// invitation that joining spends, if it needs one.
+func (s *Accounts) admit(c echo.Context, invitation string) (invite domain.Key, err error) {
+	if !s.game.MembersOnly || s.IsAdmin(c) {
+		return "", nil
+	}
+	invite = domain.KeyOf(inviteCode(invitation))
+	var refusal error
+	if err := s.Read(c, func(all *accounts.Game, _ time.Time) { refusal = all.CheckInvite(invite) }); err != nil {
+		return "", err
+	}
+	return invite, refusal
+}
+
+// inviteCode takes a code in any letter case, or the whole link.
+func inviteCode(typed string) string {
+	typed = strings.TrimSpace(typed)
+	if link, err := url.Parse(typed); err == nil && link.Query().Has("invite") {
+		typed = link.Query().Get("invite")
+	}
+	code, _, _ := strings.Cut(typed, "?") // Some mailers add their own parameters with a second question mark.
+	return strings.ToUpper(code)
+}
+
+// createAccount is the one place that makes an account, for someone who has been
+// admitted. Prove adds to the command whatever its owner will log in with.
+func (s *Accounts) createAccount(c echo.Context, cmd accounts.SignUp, prove func(*accounts.SignUp) error) (token string, err error) {
+	if !s.limits.signUps.Charge(s.Address(c), s.Engine.Now()) {
+		return "", domain.SlowDown(signUpEvery, "too many accounts have been made from your address; wait a moment")
+	}
+	defer func() { s.limits.signUps.RefundIfBusy(s.Address(c), s.Engine.Now(), err) }()
+	if err := prove(&cmd); err != nil {
+		return "", err
+	}
+	return s.enter(c, func(key domain.Key) domain.Command {
+		cmd.Session = key
+		return cmd
+	})
+}
+
+type signUpRequest struct {
+	loginRequest
+	Invite string `json:"invite"`
+}
+
+// signUp takes the very same username and password again as a repeat, so that
+// a client whose answer was lost still gets its token.
+func (s *Accounts) signUp(c echo.Context, req signUpRequest) (token string, err error) {
+	if req.Username, err = domain.CleanName("username", req.Username); err != nil {
+		return "", err
+	}
+	if err := checkNewPassword("password", req.Password); err != nil {
+		return "", err
+	}
+	token, refusal := s.signUpAnew(c, req)
+	// The first of two requests takes the username, and may use up the invitation.
+	if !errors.Is(refusal, accounts.ErrNameTaken) && domain.CodeOf(refusal) != domain.Gone {
+		return token, refusal
+	}
+	holder, err := s.accountNamed(c, req.Username)
+	if err != nil {
+		return "", err
+	}
+	if holder == nil || holder.Username != req.Username {
+		return "", refusal
+	}
+	return s.logInAgain(c, req.loginRequest, refusal)
+}
+
+func (s *Accounts) signUpAnew(c echo.Context, req signUpRequest) (token string, err error) {
+	invite, err := s.admit(c, req.Invite)
+	if err != nil {
+		return "", err
+	}
+	holder, err := s.accountNamed(c, req.Username)
+	if err != nil {
+		return "", err
+	}
+	if holder != nil {
+		return "", accounts.ErrNameTaken
+	}
+	return s.createAccount(c, accounts.SignUp{Username: req.Username, Invite: invite}, func(cmd *accounts.SignUp) (err error) {
+		cmd.PasswordHash, err = s.hashInTurn(c, s.limits.newcomers, req.Password)
+		return err
+	})
+}
+
+// logInAgain answers a request whose work may be done already. If its password
+// is not the account's, it is no repeat, and gets the refusal.
+func (s *Accounts) logInAgain(c echo.Context, req loginRequest, refusal error) (token string, err error) {
+	token, err = s.logIn(c, req)
+	if code := domain.CodeOf(err); code == domain.Unauthorized || code == domain.TooMany || code == domain.Invalid {
+		return "", refusal
+	}
+	return token, err
+}
+
+func (s *Accounts) accountNamed(c echo.Context, username string) (named *accounts.Account, err error) {
+	err = s.Read(c, func(all *accounts.Game, now time.Time) {
+		found, _ := all.Credentials(username)
+		named = all.View(domain.Viewer{Account: found.Account}, now).(accounts.View).You
+	})
+	return named, err
+}

@@ -1,0 +1,105 @@
+package account
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"net/http/httptest"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"parlor/domain/accounts"
+	"parlor/eventstore"
+	"parlor/eventstore/engine"
+	"parlor/http/internal/web"
+)
+
+// newTestServer serves accounts for a game that takes everyone, with a clock that stands still.
+func newTestServer(t *testing.T) (*Accounts, *httptest.Server) {
+	t.Helper()
+	store, err := eventstore.Open(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	now := func() time.Time { return time.Date(2027, 1, 8, 12, 0, 0, 0, time.UTC) }
+	e, err := engine.New(t.Context(), engine.Config{Store: store, Catalog: engine.NewCatalog(accounts.Kind), Now: now})
+	if err != nil {
+		t.Fatal(err)
+	}
+	ctx, stop := context.WithCancel(context.Background())
+	var loop sync.WaitGroup
+	loop.Go(func() { e.Run(ctx) })
+	site := web.New(&web.Config{Engine: e, Log: slog.New(slog.DiscardHandler)})
+	s, server := Mount(site, Game{Path: "/game", Enrol: func(echo.Context, string) error { return nil }}), httptest.NewServer(site.Echo)
+	t.Cleanup(func() {
+		server.Close()
+		stop()
+		loop.Wait()
+		store.Close()
+	})
+	if err := e.Do(ctx, engine.Request{To: engine.OrNew(accounts.Kind, accounts.StreamID), Command: accounts.Open{}}).Err; err != nil {
+		t.Fatal(err)
+	}
+	return s, server
+}
+
+func TestEveryoneInARushGetsInAndMembersStillLogIn(t *testing.T) {
+	const hall, newcomers, tries = "127.0.0.1", 4, 10
+	s, server := newTestServer(t)
+	s.limits.signUps = web.NewThrottle(1+newcomers, signUpEvery)
+	post := func(path, username string, want int) {
+		t.Helper()
+		res, err := server.Client().Post(server.URL+path, "", strings.NewReader(`{"username": "`+username+`", "password": "correct horse"}`))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if res.Body.Close(); res.StatusCode != want {
+			t.Fatalf("%s as %s: status %d, want %d", path, username, res.StatusCode, want)
+		}
+	}
+	post("/api/accounts", "member", http.StatusOK)
+
+	var waiting *addressQueue
+	for range maxHashesPerAddress {
+		waiting = s.limits.newcomers.join(hall)
+	}
+	for i := range newcomers * tries {
+		post("/api/accounts", fmt.Sprint("newcomer", i%newcomers), http.StatusServiceUnavailable)
+	}
+	post("/api/login", "member", http.StatusOK)
+
+	s.limits.newcomers.leave(hall, waiting)
+	for i := range newcomers {
+		post("/api/accounts", fmt.Sprint("newcomer", i), http.StatusOK)
+	}
+	post("/api/accounts", "one too many", http.StatusTooManyRequests)
+}
+
+func TestALoginDoesNotWaitBehindSignUpsFromItsOwnAddress(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		limits, release := newLoginLimits(), make(chan struct{})
+		var all sync.WaitGroup
+		var loggedIn atomic.Bool
+		for range 50 {
+			all.Go(func() { _ = limits.newcomers.do(t.Context(), "hall", func() error { <-release; return nil }) })
+		}
+		synctest.Wait()
+		all.Go(func() { _ = limits.hashing.do(t.Context(), "hall", func() error { loggedIn.Store(true); return nil }) })
+		if synctest.Wait(); loggedIn.Load() {
+			t.Error("logins take more cores than hashing may have")
+		}
+		release <- struct{}{}
+		if synctest.Wait(); !loggedIn.Load() {
+			t.Error("the login is not next")
+		}
+		close(release)
+		all.Wait()
+	})
+}

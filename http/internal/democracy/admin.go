@@ -1,0 +1,60 @@
+package democracy
+
+import (
+	"net/http"
+
+	"github.com/labstack/echo/v4"
+
+	"parlor/domain"
+	"parlor/http/internal/account"
+	"parlor/http/internal/web"
+	"parlor/templates"
+)
+
+const adminPath = basePath + "/admin"
+
+// adminPage is the operator's page.
+type adminPage struct {
+	frame
+	Made    madeLink
+	Refusal *domain.Refusal
+}
+
+// madeLink is a reset link, shown once.
+type madeLink struct {
+	Username string
+	Link     account.ResetLink
+}
+
+func (p adminPage) page(refusal *domain.Refusal) templates.Page {
+	p.Refusal = refusal
+	return page("Run Democracy", "democracy-admin", p)
+}
+
+func (s *server) forAdmin(show framedHandler) framedHandler {
+	return func(c echo.Context, f frame) error {
+		if !s.IsAdmin(c) {
+			return account.RedirectToLogin(c, "/signin")
+		}
+		return show(c, f)
+	}
+}
+
+func (s *server) showAdmin(c echo.Context, f frame) error {
+	p := adminPage{frame: f, Made: madeLink{Username: c.QueryParam("username")}}
+	s.TakeFlash(c, &p.Made)
+	return s.Render(c, p.page(nil))
+}
+
+func (s *server) makeResetLink(c echo.Context, f frame) error {
+	form, err := web.ReadForm(c)
+	if err != nil {
+		return err
+	}
+	made := madeLink{Username: form.Get("username")}
+	if made.Link, err = s.accounts.IssueReset(c, made.Username); err != nil {
+		return s.RenderRefused(c, err, adminPage{frame: f, Made: made}.page)
+	}
+	s.SetFlash(c, adminPath, made)
+	return c.Redirect(http.StatusSeeOther, adminPath)
+}

@@ -1,0 +1,88 @@
+package democracy
+
+import (
+	"context"
+	"database/sql"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"parlor/domain"
+	"parlor/domain/accounts"
+	"parlor/domain/democracy"
+	"parlor/eventstore/engine"
+	"parlor/http/internal/web"
+)
+
+// maxSeasonsTold is how many seasons back a returning member is told of lost points.
+const maxSeasonsTold = 5
+
+// seasonEnd is how a season ended for one member.
+type seasonEnd struct {
+	democracy.Victory
+	democracy.Stake
+}
+
+// Won says that the member was on the winning team.
+func (e seasonEnd) Won() bool { return e.Team == e.Winner }
+
+// outcome reads a season that has ended from its own stream, because the
+// statistics take in a win only when its day closes.
+func (s *server) outcome(ctx context.Context, season int, running democracy.View) (democracy.Outcome, error) {
+	read := func(ctx context.Context) (outcome democracy.Outcome, err error) {
+		err = s.Engine.Read(ctx, engine.ID(democracy.StreamID(season)), func(game domain.Game, _ time.Time) error {
+			outcome = game.(*democracy.Game).Outcome()
+			return nil
+		})
+		return outcome, err
+	}
+	if season == running.Season-1 {
+		return s.lastOutcome.get(ctx, season, read)
+	}
+	return read(ctx)
+}
+
+// untoldEnds lists the ends that a member has not acknowledged, latest first:
+// the last season's, and those of earlier ones that cost them points since they last voted.
+func (s *server) untoldEnds(c echo.Context, f frame) (ends []seasonEnd, err error) {
+	you := f.View.You
+	if you == nil {
+		return nil, nil
+	}
+	for season := f.View.Season - 1; season > max(you.Acknowledged, f.View.Season-1-maxSeasonsTold); season-- {
+		outcome, err := s.outcome(web.Context(c), season, f.View)
+		if err != nil {
+			return nil, err
+		}
+		stake, wasIn := outcome.Stake(f.Account.ID)
+		if wasIn && (len(ends) == 0 || stake.Lost > 0) {
+			ends = append(ends, seasonEnd{outcome.Victory, stake})
+		}
+		if !wasIn || you.Record.Votes == 0 || you.Record.LastDay >= outcome.Day-outcome.Days {
+			break // They have lost no points in an earlier season since they last voted.
+		}
+	}
+	return ends, nil
+}
+
+// endsBetween lists the ends of a member's seasons from one day to another, oldest first.
+func (s *server) endsBetween(c echo.Context, me *accounts.Account, running democracy.View, first, last int) (ends []seasonEnd, err error) {
+	var earlier int
+	err = s.Stats.Read(web.Context(c), func(tx *sql.Tx) error {
+		return tx.QueryRowContext(web.Context(c), "SELECT coalesce(max(season), 0) FROM seasons WHERE last_day < ? OR unixepoch(won_at) < ?",
+			first, me.CreatedAt.Unix()).Scan(&earlier)
+	})
+	if err != nil {
+		return nil, s.statsUnreadable(c, err)
+	}
+	for season := earlier + 1; season < running.Season; season++ {
+		outcome, err := s.outcome(web.Context(c), season, running)
+		if err != nil || outcome.Day > last {
+			return ends, err
+		}
+		if stake, wasIn := outcome.Stake(me.ID); wasIn && outcome.Day >= first {
+			ends = append(ends, seasonEnd{outcome.Victory, stake})
+		}
+	}
+	return ends, nil
+}

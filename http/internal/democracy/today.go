@@ -1,0 +1,83 @@
+package democracy
+
+import (
+	"context"
+	"net/url"
+
+	"github.com/labstack/echo/v4"
+
+	"parlor/domain"
+	"parlor/domain/democracy"
+	"parlor/eventstore/engine"
+	"parlor/http/internal/web"
+)
+
+// todayPage is the whole of a daily visit.
+type todayPage struct {
+	frame
+	Ends []seasonEnd
+	// Picked is the shape that is ticked. Uncounted is one that came through logging in, and was not cast.
+	Picked, Uncounted domain.Shape
+	Voted             bool
+	Story             fightStory
+	// People and Week are nil for a stranger.
+	People *people
+	Week   *week
+}
+
+func (s *server) showToday(c echo.Context, f frame) (err error) {
+	data := todayPage{frame: f, Picked: pickedShape(c), Week: s.readWeek(c, f)}
+	if you := f.View.You; you != nil {
+		data.Uncounted = data.Picked
+		if you.Vote != nil {
+			data.Picked, data.Voted = *you.Vote, true
+		}
+	}
+	if f.View.Yesterday != nil {
+		data.Story = tellFight(f.View.Yesterday.Fight)
+	}
+	if data.Ends, err = s.untoldEnds(c, f); err != nil {
+		return err
+	}
+	if s.maySeeNames(c, f) {
+		if data.People, err = s.readPeople(c, f.View); err != nil {
+			return err
+		}
+	}
+	// Each visit renews the cookie, so whoever keeps playing stays logged in.
+	if f.Account != nil {
+		s.accounts.Renew(c)
+	}
+	p := f.following(page("Democracy", "democracy-today", data))
+	p.Scripts = append(p.Scripts, "democracy/share.js")
+	return s.Render(c, p)
+}
+
+func pickedShape(c echo.Context) domain.Shape {
+	if shape, ok := domain.ParseShape(c.QueryParam("shape")); ok {
+		return shape
+	}
+	return ""
+}
+
+// todayWith is the path of Today with a shape ticked.
+func todayWith(shape domain.Shape) string {
+	if shape == "" {
+		return basePath
+	}
+	return basePath + "?" + url.Values{"shape": {string(shape)}}.Encode()
+}
+
+// welcome casts the vote of a visitor who pressed Vote and has now logged in.
+// If it is refused, as when the day has closed meanwhile, Today says so.
+func (s *server) welcome(c echo.Context, account string) (path string) {
+	shape := pickedShape(c)
+	day, err := web.Number("day", c.QueryParam("day"), 0)
+	if shape != "" && err == nil {
+		vote := engine.Request{To: seasonRef, By: domain.Viewer{Account: account}, Command: democracy.CastVote{Shape: shape, Day: day}}
+		if s.Engine.Do(context.WithoutCancel(web.Context(c)), vote).Err == nil {
+			return basePath
+		}
+	}
+	return todayWith(shape)
+}
