@@ -37,6 +37,10 @@ type Config struct {
 	Guessable bool
 	// TrustedProxies include the edges.
 	TrustedProxies Proxies
+	// Democracy is "open", "members" or "off", and empty means open. Weekdays
+	// keeps its vote to Monday to Friday.
+	Democracy string
+	Weekdays  bool
 	// PrivateResults shows placeholders for the names and texts of a match, from an hour
 	// after its end, to anyone without one of its tokens.
 	PrivateResults bool
