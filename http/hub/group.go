@@ -19,9 +19,22 @@ const groupSize = 128
 // client is one connection. None of its methods may wait.
 type client interface {
 	// send sends an event, or queues it. It reports false if the client has gone.
-	send(event []byte) bool
+	send(e event) bool
 	connected() bool
 	close()
+}
+
+// event is one frame in the wire format, alone and as a chunk of HTTP/1.1. The two
+// share their bytes, as do all the clients of a group.
+type event struct{ plain, chunk []byte }
+
+func newEvent(text []byte) event {
+	const framing = len("ffffffff\r\n\r\n")
+	chunk := strconv.AppendInt(make([]byte, 0, len(text)+framing), int64(len(text)), 16)
+	chunk = append(chunk, "\r\n"...)
+	start := len(chunk)
+	chunk = append(append(chunk, text...), "\r\n"...)
+	return event{plain: chunk[start : start+len(text)], chunk: chunk}
 }
 
 // member is a client in a group.
@@ -39,7 +52,7 @@ type group struct {
 	cancel     context.CancelFunc
 	subscribed chan struct{}
 	flushed    bool
-	event      []byte
+	written    []byte // what the library has written of the next event
 	// full is set while the group takes no client. It can be read without mu, so
 	// that a new client does not wait for every group that is in mid-broadcast.
 	full atomic.Bool
@@ -100,7 +113,7 @@ func (g *group) add(t *topic, c client) bool {
 		return false
 	}
 	f, _ := t.pacer.Latest()
-	c.send(fmt.Appendf(nil, "id: %d\ndata: %s\n\n", f.Version, f.DataAt(g.hub.cfg.Now())))
+	c.send(newEvent(fmt.Appendf(nil, "id: %d\ndata: %s\n\n", f.Version, f.DataAt(g.hub.cfg.Now()))))
 	g.members = append(g.members, member{c, f.Version})
 	g.full.Store(len(g.members) >= groupSize)
 	return true
@@ -135,7 +148,7 @@ func (*group) WriteHeader(int) {}
 
 // Write implements http.ResponseWriter.
 func (g *group) Write(p []byte) (int, error) {
-	g.event = append(g.event, p...)
+	g.written = append(g.written, p...)
 	return len(p), nil
 }
 
@@ -147,9 +160,9 @@ func (g *group) Flush() {
 		close(g.subscribed)
 		return
 	}
-	event := g.event
-	g.event = nil // The buffer is not reused, because slow clients may still hold it.
-	id, _, _ := bytes.Cut(bytes.TrimPrefix(event, []byte("id: ")), []byte("\n"))
+	e := newEvent(g.written)
+	g.written = g.written[:0]
+	id, _, _ := bytes.Cut(bytes.TrimPrefix(e.plain, []byte("id: ")), []byte("\n"))
 	version, _ := strconv.ParseInt(string(id), 10, 64)
-	g.filter(func(m member) bool { return version < m.firstVersion || m.send(event) })
+	g.filter(func(m member) bool { return version < m.firstVersion || m.send(e) })
 }

@@ -30,9 +30,8 @@ const (
 
 	// Frames of one beat are at least minGap apart, plus gapPerStream for every
 	// client of the hub, which caps the share of time spent on merged frames.
-	minGap               = 100 * time.Millisecond
-	gapPerStream         = 250 * time.Microsecond
-	disconnectCheckEvery = 3 * time.Second
+	minGap       = 100 * time.Millisecond
+	gapPerStream = 250 * time.Microsecond
 )
 
 // Config is what a hub runs on. Source is required.
@@ -56,6 +55,7 @@ type Hub struct {
 	cfg     Config
 	server  *sse.Server
 	streams atomic.Int64
+	sweeps  sweeps
 	running sync.WaitGroup
 	ctx     context.Context //nolint:containedctx // Cancelling it ends every group.
 	cancel  context.CancelFunc
@@ -193,37 +193,4 @@ func (h *Hub) gap() time.Duration { return minGap + time.Duration(h.streams.Load
 
 func (h *Hub) broadcast(f live.Frame) bool {
 	return h.server.TryPublish(f.Topic, &sse.Event{ID: strconv.AppendInt(nil, f.Version, 10), Data: f.DataAt(h.cfg.Now())})
-}
-
-// dropDisconnected looks for closed connections every few seconds. Nothing else would
-// notice them, because no goroutine reads a hijacked socket.
-func (h *Hub) dropDisconnected() {
-	ticker := time.NewTicker(disconnectCheckEvery)
-	defer ticker.Stop()
-	for {
-		select {
-		case <-h.ctx.Done():
-			return
-		case <-ticker.C:
-		}
-		for _, g := range h.allGroups() {
-			g.filter(member.connected)
-		}
-	}
-}
-
-func (h *Hub) allGroups() []*group {
-	h.mu.RLock()
-	topics := make([]*topic, 0, len(h.topics))
-	for _, t := range h.topics {
-		topics = append(topics, t)
-	}
-	h.mu.RUnlock()
-	var groups []*group
-	for _, t := range topics {
-		t.mu.Lock()
-		groups = append(groups, t.groups...)
-		t.mu.Unlock()
-	}
-	return groups
 }

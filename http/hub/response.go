@@ -39,8 +39,8 @@ func newResponseClient() *responseClient {
 	return &responseClient{backlog: newBacklog(), done: make(chan struct{})}
 }
 
-func (c *responseClient) send(event []byte) bool {
-	c.backlog.push(event)
+func (c *responseClient) send(e event) bool {
+	c.backlog.push(e.plain)
 	return c.connected()
 }
 

@@ -5,14 +5,15 @@ import (
 	"strconv"
 	"strings"
 
+	"parlor/http/listen"
 	"parlor/projections/live"
 )
 
 // Stream answers a request with a topic's frames, the current one first. An
 // error means that nothing was written, and is for the caller to send.
 func (h *Hub) Stream(w http.ResponseWriter, r *http.Request, name string) error {
-	if h.streams.Add(1) > int64(h.cfg.MaxStreams) {
-		h.streams.Add(-1)
+	listen.BeforeRefusing(r.Context(), h.reclaim)
+	if !h.reserve() {
 		return errFull
 	}
 	c, err := h.connect(w, r, name)
@@ -35,7 +36,7 @@ func (h *Hub) connect(w http.ResponseWriter, r *http.Request, name string) (clie
 	if err := h.prime(r.Context(), t); err != nil {
 		return nil, err
 	}
-	w.Header().Set("Content-Type", "text/event-stream")
+	w.Header().Set("Content-Type", "text/event-stream; charset=utf-8")
 	w.Header().Set("Cache-Control", "no-store, no-transform")
 	w.Header().Set("X-Accel-Buffering", "no")
 	c, hijacked := hijack(w, r)

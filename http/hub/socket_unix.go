@@ -19,6 +19,9 @@ type socketClient struct {
 	conn   net.Conn
 	raw    syscall.RawConn
 	header []byte // the response's header, until it leaves with the first event
+	// chunked is false only for HTTP/1.0. Some clients, such as Python's requests,
+	// hold back a body without chunks until their buffer is full.
+	chunked bool
 
 	mu      sync.Mutex
 	backlog backlog // set while a goroutine is catching the client up
@@ -33,8 +36,12 @@ func hijack(w http.ResponseWriter, r *http.Request) (client, bool) {
 		return nil, false
 	}
 	header := bytes.NewBufferString("HTTP/1.1 200 OK\r\nConnection: close\r\n")
+	chunked := r.ProtoAtLeast(1, 1)
+	if chunked {
+		header.WriteString("Transfer-Encoding: chunked\r\n")
+	}
 	_ = w.Header().Write(header) // A buffer takes everything.
-	s := &socketClient{conn: conn, header: append(header.Bytes(), "\r\n"...)}
+	s := &socketClient{conn: conn, chunked: chunked, header: append(header.Bytes(), "\r\n"...)}
 	if direct, ok := conn.(syscall.Conn); ok {
 		s.raw, _ = direct.SyscallConn() // Without it every write goes through catchUp.
 	}
@@ -45,7 +52,11 @@ func wouldBlock(err error) bool {
 	return errors.Is(err, syscall.EAGAIN) || errors.Is(err, syscall.EINTR)
 }
 
-func (s *socketClient) send(event []byte) bool {
+func (s *socketClient) send(e event) bool {
+	event := e.plain
+	if s.chunked {
+		event = e.chunk
+	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.backlog != nil {
@@ -75,7 +86,7 @@ func (s *socketClient) catchUp(event []byte) {
 	for event != nil {
 		_ = s.conn.SetWriteDeadline(time.Now().Add(StallLimit)) // It fails only if the write will.
 		if _, err := s.conn.Write(event); err != nil {
-			s.close()
+			_ = s.conn.Close()
 			return
 		}
 		s.mu.Lock()
@@ -105,4 +116,12 @@ func (s *socketClient) connected() bool {
 	return read > 0 || wouldBlock(err)
 }
 
-func (s *socketClient) close() { _ = s.conn.Close() }
+// close sends the last chunk if that takes no waiting. Without it a client reports a broken body.
+func (s *socketClient) close() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.chunked && s.raw != nil && s.header == nil && s.backlog == nil {
+		_ = s.raw.Control(func(fd uintptr) { _, _ = syscall.Write(int(fd), []byte("0\r\n\r\n")) })
+	}
+	_ = s.conn.Close()
+}

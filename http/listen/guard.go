@@ -37,7 +37,7 @@ func (l *Listener) Guard(server *http.Server) {
 	}
 	next := server.Handler
 	server.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if !l.admit(r.Context().Value(connKey{}).(*conn)) {
+		if !l.admitRequest(r.Context().Value(connKey{}).(*conn)) {
 			l.refuse(w)
 			return
 		}
@@ -45,6 +45,25 @@ func (l *Listener) Guard(server *http.Server) {
 		next.ServeHTTP(writer, r)
 		writer.setDeadline() // for what net/http still has in its buffer
 	})
+}
+
+// BeforeRefusing gives the listener of a request's context a function that closes
+// hijacked connections whose clients have gone. The listener cannot see that they
+// have, so it calls the function before it refuses anyone.
+func BeforeRefusing(ctx context.Context, reclaim func()) {
+	if c, ok := ctx.Value(connKey{}).(*conn); ok {
+		c.listener.reclaim.Store(&reclaim)
+	}
+}
+
+func (l *Listener) admitRequest(c *conn) bool {
+	if l.admit(c) {
+		return true
+	}
+	if reclaim := l.reclaim.Load(); reclaim != nil {
+		(*reclaim)()
+	}
+	return l.admit(c)
 }
 
 func unwrapConn(c net.Conn) *conn {

@@ -27,6 +27,8 @@ type Listener struct {
 	closeOnce sync.Once
 
 	shed, refused atomic.Int64
+	// reclaim is what BeforeRefusing was last given.
+	reclaim atomic.Pointer[func()]
 
 	mu       sync.Mutex
 	admitted int

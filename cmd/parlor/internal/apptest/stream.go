@@ -33,7 +33,7 @@ func (c *Client) Stream(path string, headers ...string) *Stream {
 	if err != nil {
 		c.T.Fatal(err)
 	}
-	if res.StatusCode != http.StatusOK || res.Header.Get("Content-Type") != "text/event-stream" || res.Header.Get("X-Accel-Buffering") != "no" {
+	if res.StatusCode != http.StatusOK || res.Header.Get("Content-Type") != "text/event-stream; charset=utf-8" || res.Header.Get("X-Accel-Buffering") != "no" {
 		c.T.Fatalf("GET %s: status %d, headers %v", path, res.StatusCode, res.Header)
 	}
 	return &Stream{T: c.T, Lines: bufio.NewReader(res.Body), Close: cancel, poll: strings.TrimSuffix(req.URL.Path, "/stream") + "/poll"}
