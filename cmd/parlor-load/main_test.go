@@ -105,6 +105,8 @@ func TestMistakesInFlags(t *testing.T) {
 		"--url https://games.example":                            "--allow-remote",
 		"--url 127.0.0.1:1,127.0.0.1.example:2":                  "--allow-remote",
 		"--url https://games.example --allow-remote --sources 2": "cannot reach",
+		"--url http://127.0.0.1:1#top":                           "must look like",
+		"--url http://127.0.0.1:1?":                              "must look like",
 		"--url ftp://localhost":                                  "must look like",
 		"--players 100001":                                       "--players must be from 2 to 100000",
 		"--players 10 --matches 6":                               "--matches must be from 1 to 5",

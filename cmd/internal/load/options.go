@@ -103,7 +103,8 @@ func ParseSites(list string, remote bool) ([]*url.URL, error) {
 			text = "http://" + text
 		}
 		site, err := url.Parse(strings.TrimSuffix(text, "/"))
-		if err != nil || site.Scheme != "http" && site.Scheme != "https" || site.Hostname() == "" || site.Path != "" || site.RawQuery != "" || site.User != nil {
+		if err != nil || site.Scheme != "http" && site.Scheme != "https" || site.Hostname() == "" ||
+			site.Path != "" || strings.ContainsAny(text, "?#@") {
 			return nil, fmt.Errorf("--url must look like http://127.0.0.1:8000, not %q", text)
 		}
 		if !remote && !loopback(site) {

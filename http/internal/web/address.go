@@ -1,6 +1,8 @@
 package web
 
 import (
+	"cmp"
+	"net/http"
 	"net/netip"
 	"net/url"
 	"strings"
@@ -19,7 +21,12 @@ func (s *Site) Address(c echo.Context) string {
 
 func (s *Site) secure(c echo.Context) bool {
 	return s.TrustedProxies.Scheme(c.Request()) == "https" ||
-		s.BaseURL != nil && s.BaseURL.Scheme == "https" && s.BaseURL.Host == c.Request().Host
+		s.BaseURL != nil && s.BaseURL.Scheme == "https" && s.BaseURL.Host == s.host(c.Request())
+}
+
+// host is the one that the client asked for, which a proxy may have replaced with its upstream's.
+func (s *Site) host(r *http.Request) string {
+	return cmp.Or(s.TrustedProxies.Forwarded(r, "X-Forwarded-Host"), r.Host)
 }
 
 // Base is the start of every absolute link, without a final slash.
@@ -27,10 +34,7 @@ func (s *Site) Base(c echo.Context) string {
 	if s.BaseURL != nil {
 		return s.BaseURL.Scheme + "://" + s.BaseURL.Host
 	}
-	base := url.URL{Scheme: "http", Host: c.Request().Host}
-	if host := s.TrustedProxies.Forwarded(c.Request(), "X-Forwarded-Host"); host != "" {
-		base.Host = host
-	}
+	base := url.URL{Scheme: "http", Host: s.host(c.Request())}
 	if s.secure(c) {
 		base.Scheme = "https"
 	}

@@ -31,7 +31,9 @@ func SetSafetyHeaders(h http.Header) {
 
 func (s *Site) refuseCrossSite(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		if s.origins.Check(c.Request()) != nil {
+		// Without Sec-Fetch-Site, which older browsers do not send, Origin is compared with the host.
+		r := c.Request()
+		if s.origins.Check(r) != nil && s.origins.Check(&http.Request{Method: r.Method, URL: r.URL, Header: r.Header, Host: s.host(r)}) != nil {
 			return domain.Refuse(domain.Forbidden, "that request came from another site")
 		}
 		return next(c)
