@@ -75,6 +75,32 @@ WHERE game = 'ducks'
 GROUP BY crowd
 ORDER BY min(players);`,
 }, {
+	"pace", "Ducks", "How long do people take to choose?",
+	`SELECT choice,
+       median(response_ms) AS median_ms,
+       round(percentile(response_ms, 90)) AS slowest_tenth_ms,
+       round(stddev(response_ms)) AS spread_ms
+FROM choices
+WHERE NOT ghost AND NOT bot AND NOT timed_out
+  AND match_no > (SELECT max(match_no) - 200 FROM matches) -- the latest 200
+GROUP BY choice
+ORDER BY choice;`,
+}, {
+	"rooms", "Undercover", "Does a room keep its players from match to match?",
+	`-- A room is a match and its rematches. Split the chart by game.
+WITH evenings AS (
+  SELECT game, room_place, players,
+         first_value(players) OVER (PARTITION BY room ORDER BY room_place) AS at_first
+  FROM matches
+)
+SELECT room_place,
+       round(avg(100.0 * players / at_first), 1) AS percent_of_first_match,
+       count(*) AS rooms,
+       game
+FROM evenings
+GROUP BY room_place, game
+ORDER BY room_place, game;`,
+}, {
 	"balance", "Undercover", "At which table size do the undercover win?",
 	`SELECT players || ' players, ' || undercovers || ' undercover' AS seating,
        round(100.0 * avg(winner IS 'undercover'), 1) AS percent_undercover_won,

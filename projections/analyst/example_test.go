@@ -128,6 +128,8 @@ func TestExamplesFindWhatWasPlayed(t *testing.T) {
 		"haste":     `0 50 10 ; 2 100 2`,
 		"survival":  `1 6 3 ; 2 3 1 ; 3 2 0 ; 4 2 1`,
 		"length":    `up to 10 players 4 4 0.3 1`,
+		"pace":      `paper 1000 2000 1155 ; rock 0 0 0 ; scissors 0 0 0`,
+		"rooms":     `1 100 1 ducks ; 1 100 3 undercover`,
 		"balance":   `3 players, 1 undercover 66.7 3`,
 		"pairs":     `cat / dog 100 1 ; coffee / tea 50 2`,
 		"suspicion": `1 33.3 6`,

@@ -17,18 +17,23 @@ import (
 )
 
 // A read-only connection can still attach and write other files, so these
-// options are only the last line of defence.
-const guardedOptions = "mode=ro&_pragma=busy_timeout(1000)&_pragma=query_only(1)&_pragma=temp_store(MEMORY)&_pragma=trusted_schema(0)"
+// options are only the last line of defence. Without _dqs=0, SQLite would read a
+// misspelt "column" as a text.
+const guardedOptions = "mode=ro&_dqs=0&_pragma=busy_timeout(1000)&_pragma=query_only(1)&_pragma=temp_store(MEMORY)&_pragma=trusted_schema(0)"
 
-// plainConnector opens a file with a driver of its own, which has none of the
-// functions, modules and hooks that other code registers.
+// plainConnector opens a file with a driver of its own, which has our aggregates and
+// none of the functions, modules and hooks that other code registers.
 type plainConnector struct{ path string }
 
 func (p plainConnector) Connect(context.Context) (driver.Conn, error) {
 	return p.Driver().Open(eventstore.DSN(p.path, guardedOptions))
 }
 
-func (plainConnector) Driver() driver.Driver { return &sqlite.Driver{} }
+func (plainConnector) Driver() driver.Driver {
+	d := &sqlite.Driver{}
+	registerAggregates(d)
+	return d
+}
 
 var sqliteLimits = map[int]int{
 	sqlite3.SQLITE_LIMIT_LENGTH:              MaxValueBytes,
@@ -40,12 +45,12 @@ var sqliteLimits = map[int]int{
 	sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER: 0,
 }
 
-// allowedFunctions are those of SQLite's that compute a value and do nothing else.
+// allowedFunctions are those that compute a value and do nothing else.
 var allowedFunctions = strings.Fields(`
 	abs char coalesce concat concat_ws format glob hex if ifnull iif instr length like likelihood likely lower
 	ltrim max min nullif octet_length printf quote random randomblob replace round rtrim sign soundex
 	sqlite_version substr substring trim typeof unhex unicode unistr unlikely upper zeroblob
-	avg count group_concat string_agg sum total
+	avg count group_concat string_agg sum total corr median percentile stddev
 	cume_dist dense_rank first_value lag last_value lead nth_value ntile percent_rank rank row_number
 	current_date current_time current_timestamp date datetime julianday strftime time timediff unixepoch
 	acos acosh asin asinh atan atan2 atanh ceil ceiling cos cosh degrees exp floor ln log log10 log2 mod pi

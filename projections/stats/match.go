@@ -98,8 +98,10 @@ func (s source) recordMatch(b *builder, w *write, finish eventstore.Record) {
 		m.no, stream.ID, stream.Kind, stamp(stream.OpenedAt), stamp(m.match.StartedAt), stamp(finish.At),
 		float64(milliseconds(m.match.StartedAt, finish.At)) / 1000, len(m.players), bots, latecomers, m.rounds,
 	}
-	filled := Table{Columns: slices.Concat(sharedMatchColumns, s.matchColumns)}
-	w.insert("matches ("+strings.Join(filled.ColumnNames(), ", ")+")", append(row, m.values...)...)
+	filled := Table{Columns: slices.Concat(sharedMatchColumns, s.matchColumns, roomColumns)}
+	room := m.match.Room()
+	place := w.number("SELECT count(*) + 1 FROM matches WHERE room = ?", room)
+	w.insert("matches ("+strings.Join(filled.ColumnNames(), ", ")+")", slices.Concat(row, m.values, []any{room, place})...)
 }
 
 // eraseMatch deletes the rows that hold a match's texts, when all of those are erased.

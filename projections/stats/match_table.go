@@ -12,7 +12,7 @@ var (
 	seatColumn    = column("seat", Integer, "The player within the match, from 1 in order of joining.")
 )
 
-// matchesTable has the columns of every match, and then each game's own.
+// matchesTable has the columns of every match, each game's own, and the room's.
 func matchesTable() Table {
 	var titles []string
 	for _, game := range games.All() {
@@ -28,7 +28,7 @@ func matchesTable() Table {
 		Name:        "matches",
 		Description: "One row for each finished match of " + strings.Join(titles, " or ") + ", with its settings. Cancelled matches are left out.",
 		Key:         []string{"match_no"},
-		Columns:     columns,
+		Columns:     append(columns, roomColumns...),
 	}
 }
 
@@ -44,6 +44,11 @@ var sharedMatchColumns = []Column{
 	column("bots", Integer, "How many of the players were bots."),
 	column("latecomers", Integer, "How many joined after the start."),
 	column("rounds", Integer, "How many rounds were played, void ones included and practice left out."),
+}
+
+var roomColumns = []Column{
+	column("room", Text, "The same for a match and all its rematches: the id of the first, which has no row if it was cancelled."),
+	column("room_place", Integer, "From 1, among the room's finished matches in order."),
 }
 
 // standingsTable is shared by the games that call insertStanding.

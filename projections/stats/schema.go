@@ -19,6 +19,7 @@ CREATE TABLE _checkpoint ( -- How much of the log this file reflects.
   version INTEGER NOT NULL
 );
 CREATE UNIQUE INDEX _matches_by_id ON matches (id);
+CREATE INDEX _matches_by_room ON matches (room);
 `
 
 // Schema is the SQL that turns an empty database into empty statistics.

@@ -44,7 +44,7 @@ type scale struct{ low, high, step float64 }
 // newScale covers low to high in round steps, whole ones if whole is set.
 func newScale(low, high float64, whole bool) scale {
 	low, high = min(low, 0), max(high, 0)
-	if low == high {
+	if high-low < 1e-300 { // A smaller step would round to nothing.
 		high = 1
 	}
 	rough := (high - low) / 5
@@ -67,7 +67,7 @@ func (s scale) y(v float64) float64 { return 100 * (s.high - v) / (s.high - s.lo
 func (s scale) ticks() []tick {
 	var ticks []tick
 	for i := range int(math.Round((s.high-s.low)/s.step)) + 1 {
-		v := s.low + float64(i)*s.step
+		v := (math.Round(s.low/s.step) + float64(i)) * s.step // Adding steps up would miss zero.
 		label := Number(v)
 		switch { // The margin has room for five characters.
 		case math.Abs(v) >= 1e6:

@@ -92,10 +92,14 @@ func coordinate(percent float64) string {
 
 func position(percent float64) string { return coordinate(percent) + "%" }
 
-// Number writes a value with thousands separators and at most two decimals.
+// Number writes a value with thousands separators and at most two decimals,
+// or as many as a small value needs for two significant digits.
 func Number(v float64) string {
 	if math.IsNaN(v) || math.IsInf(v, 0) {
 		return "–"
+	}
+	if v != 0 && math.Abs(v) < 0.1 {
+		return strings.Replace(strconv.FormatFloat(v, 'g', 2, 64), "-0.", "−0.", 1)
 	}
 	whole, fraction, _ := strings.Cut(coordinate(math.Abs(v)), ".")
 	for i := len(whole) - 3; i > 0; i -= 3 {
@@ -104,7 +108,7 @@ func Number(v float64) string {
 	if fraction != "" {
 		whole += "." + fraction
 	}
-	if v < 0 && whole != "0" {
+	if v < 0 {
 		return "−" + whole
 	}
 	return whole
@@ -114,6 +118,9 @@ func Number(v float64) string {
 func Percent(share float64) string {
 	if math.IsNaN(share) {
 		return "–"
+	}
+	if share > 0 && share < 0.005 {
+		return "<1%"
 	}
 	return Number(math.Round(share*100)) + "%"
 }

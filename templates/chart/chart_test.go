@@ -89,8 +89,19 @@ func TestBarsAreInProportion(t *testing.T) {
 	expect(t, split.HTML(), []string{`x="75%" y="21" width="25%"`, ">Rock 75%<", ">P 25%<"}, nil)
 }
 
+func TestSmallValuesKeepTheirLabels(t *testing.T) {
+	html := chart.Line{Labels: []string{"1", "2"}, Series: []chart.Series{{Values: []float64{-0.003, 0.002}}}}.HTML()
+	expect(t, html, []string{">−0.003</text>", ">0</text>", ">0.002</text>", "<td>0.002</td>"}, nil)
+	if got := chart.Percent(0.004); got != "<1%" {
+		t.Errorf("0.004 is %q", got)
+	}
+}
+
 func TestNumber(t *testing.T) {
-	for v, want := range map[float64]string{0: "0", 999: "999", 1234567: "1,234,567", 2.456: "2.46", -1200.5: "−1,200.5", -0.001: "0"} {
+	for v, want := range map[float64]string{
+		0: "0", 999: "999", 1234567: "1,234,567", 2.456: "2.46", -1200.5: "−1,200.5",
+		-0.001: "−0.001", 0.004: "0.004", 0.0456: "0.046", 0.00002: "2e-05",
+	} {
 		if got := chart.Number(v); got != want {
 			t.Errorf("Number(%v) = %q, want %q", v, got, want)
 		}

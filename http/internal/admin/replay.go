@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"encoding/json"
 	"net/http"
+	"net/url"
 
 	"github.com/labstack/echo/v4"
 
@@ -37,7 +38,8 @@ func (s *server) listEvents(c echo.Context) error {
 	const bufferSize = 64 << 10
 	out := bufio.NewWriterSize(c.Response(), bufferSize)
 	lines := json.NewEncoder(out)
-	c.Response().Header().Set("Content-Type", "application/x-ndjson")
+	// The reply names the file, because a link with the download attribute would hide a refusal.
+	web.Download(c, "application/x-ndjson", url.PathEscape(c.Param("id"))+".ndjson")
 	for step, err := range s.Replays.Steps(web.Context(c), c.Param("id"), s.Viewer(c), int64(after)) {
 		if err == nil {
 			err = lines.Encode(step)

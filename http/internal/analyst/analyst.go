@@ -21,6 +21,8 @@ import (
 const (
 	analystCookie = "parlor_analyst"
 	analystPath   = "/analyst"
+	// maxRedirectQuery keeps a redirect within the 4 KiB of headers that nginx takes by default.
+	maxRedirectQuery = 3000
 )
 
 var (
@@ -116,6 +118,10 @@ func (s *server) signInAnalyst(c echo.Context, token string, wanted url.Values) 
 	}
 	s.SetCookie(c, cookie, token)
 	wanted.Del("token")
+	// A link is always redirected, to take its token out of the address bar.
+	if c.Request().Method == http.MethodPost && len(wanted.Encode()) > maxRedirectQuery {
+		return s.answerQuery(c, wanted)
+	}
 	return c.Redirect(http.StatusSeeOther, (&url.URL{Path: analystPath, RawQuery: wanted.Encode()}).String())
 }
 

@@ -1,6 +1,7 @@
 package analyst
 
 import (
+	"cmp"
 	"fmt"
 	"html/template"
 	"math"
@@ -19,24 +20,64 @@ const (
 	maxQuickValue = 1e15
 )
 
-// chartPick is what the analyst chose to draw. What is empty, or does not fit
-// the result, is chosen for them.
+// chartPick is what the analyst chose to draw. What is empty, or names no column
+// of the result, is chosen for them.
 type chartPick struct {
-	// Kind is "bars" or "line". X and Y name columns.
-	Kind, X, Y string
+	// Kind is "bars" or "line". X, Y and Series name columns.
+	Kind, X, Y, Series string
 }
 
-// draw charts one numeric column by another, or returns nothing if there is none.
-func (a *queryAnswer) draw() template.HTML {
-	x := max(0, slices.IndexFunc(a.Columns, func(c queryColumn) bool { return c.Name == a.Pick.X }))
-	y := slices.IndexFunc(a.Columns, func(c queryColumn) bool { return c.Numeric && c.Name == a.Pick.Y })
-	for i := 0; i < len(a.Columns) && y < 0; i++ {
-		if i != x && a.Columns[i].Numeric {
-			y = i
-		}
+// misfit is why a result cannot be drawn as picked. The page has a sentence for each.
+type misfit string
+
+const (
+	noValues      misfit = "values"
+	tooManySeries misfit = "series"
+	repeatedPoint misfit = "repeated"
+)
+
+var (
+	shapeTones = []chart.Tone{chart.Rock, chart.Paper, chart.Scissors, chart.Duck}
+	// seriesTones has one for each series that a chart may have.
+	seriesTones = []chart.Tone{chart.Team1, chart.Team2, chart.Scissors, chart.Duck, chart.Paper, chart.Rock}
+)
+
+func (queryAnswer) MaxSeries() int { return len(seriesTones) }
+
+// pickedColumns finds the columns of labels, values and series. The last two may be -1.
+func (a *queryAnswer) pickedColumns() (x, y, series int) {
+	named := func(name string) int {
+		return slices.IndexFunc(a.Columns, func(c queryColumn) bool { return name != "" && c.Name == name })
 	}
-	if y < 0 || len(a.Rows) < 2 {
-		return ""
+	x, y, series = named(a.Pick.X), named(a.Pick.Y), named(a.Pick.Series)
+	if y >= 0 && !a.Columns[y].Numeric {
+		y = -1
+	}
+	firstFree := func(numeric bool) int {
+		for i, c := range a.Columns {
+			if i != x && i != y && i != series && (c.Numeric || !numeric) {
+				return i
+			}
+		}
+		return -1
+	}
+	if x < 0 {
+		x = max(0, firstFree(false))
+	}
+	if y < 0 {
+		y = firstFree(true)
+	}
+	return x, y, series
+}
+
+// draw charts one numeric column by another. A single row needs no chart.
+func (a *queryAnswer) draw() (template.HTML, misfit) {
+	if len(a.Rows) < 2 {
+		return "", ""
+	}
+	x, y, series := a.pickedColumns()
+	if y < 0 {
+		return "", noValues
 	}
 	axis, measure := a.Columns[x].Name, a.Columns[y].Name
 	title, labels, values := measure+" by "+axis, make([]string, len(a.Rows)), make([]float64, len(a.Rows))
@@ -46,24 +87,98 @@ func (a *queryAnswer) draw() template.HTML {
 			values[i] = v
 		}
 	}
+	if series >= 0 {
+		title += " and " + a.Columns[series].Name
+	}
 	// Bars start at zero, so they cannot show a negative value.
 	suitsLine := a.Columns[x].Numeric || len(a.Rows) > maxQuickBars || slices.ContainsFunc(values, func(v float64) bool { return v < 0 })
-	if a.Pick.Kind == "line" || a.Pick.Kind != "bars" && suitsLine {
-		series := []chart.Series{{Name: measure, Values: values}}
-		return chart.Line{Title: title, Summary: "One step for each row, in the result’s order.", Axis: axis, Labels: labels, Series: series}.HTML()
+	if a.Pick.Kind == "bars" || a.Pick.Kind != "line" && !suitsLine {
+		return a.drawBars(chart.Bars{Title: title, Axis: axis, Measure: measure}, labels, values, series), ""
 	}
-	bars := chart.Bars{Title: title, Axis: axis, Measure: measure}
+	line := chart.Line{Title: title, Axis: axis}
+	if series >= 0 {
+		return a.drawSeries(line, x, series, values)
+	}
+	line.Summary = "One step for each row, in the result’s order."
+	line.Labels, line.Series = labels, []chart.Series{{Name: measure, Values: values}}
+	return line.HTML(), ""
+}
+
+func (a *queryAnswer) drawBars(bars chart.Bars, labels []string, values []float64, series int) template.HTML {
 	if len(a.Rows) > maxQuickBars {
 		bars.Summary = fmt.Sprintf("The first %d rows.", maxQuickBars)
 	}
+	var names []string
+	var places []int
+	if series >= 0 {
+		names, places = distinct(a.Rows, series)
+	}
 	for i, label := range labels[:min(len(labels), maxQuickBars)] {
 		bar := chart.Bar{Label: label, Value: values[i]}
-		if tone := chart.Tone(label); slices.Contains([]chart.Tone{chart.Rock, chart.Paper, chart.Scissors, chart.Duck}, tone) {
-			bar.Tone = tone
+		if series >= 0 {
+			bar.Label, bar.Tone = label+" · "+names[places[i]], seriesTone(names, places[i])
+		} else if isShape(label) {
+			bar.Tone = chart.Tone(label)
 		}
 		bars.Bars = append(bars.Bars, bar)
 	}
 	return bars.HTML()
+}
+
+// drawSeries draws a line for each value of a column.
+func (a *queryAnswer) drawSeries(line chart.Line, x, series int, values []float64) (template.HTML, misfit) {
+	names, seriesOf := distinct(a.Rows, series)
+	if len(names) > len(seriesTones) {
+		return "", tooManySeries
+	}
+	var stepOf []int
+	line.Labels, stepOf = distinct(a.Rows, x)
+	for i, name := range names {
+		gaps := slices.Repeat([]float64{math.NaN()}, len(line.Labels))
+		line.Series = append(line.Series, chart.Series{Name: name, Tone: seriesTone(names, i), Values: gaps})
+	}
+	for i, value := range values {
+		point := &line.Series[seriesOf[i]].Values[stepOf[i]]
+		if !math.IsNaN(*point) {
+			return "", repeatedPoint
+		}
+		*point = value
+	}
+	line.Summary = "One step for each label, in rising order."
+	return line.HTML(), ""
+}
+
+// distinct labels a column's different values in rising order, and gives each row's place among them.
+func distinct(rows [][]analyst.Value, column int) (labels []string, places []int) {
+	compare := func(a, b analyst.Value) int {
+		m, _ := a.Number()
+		n, _ := b.Number()
+		return cmp.Or(cmp.Compare(m, n), cmp.Compare(a.String(), b.String()))
+	}
+	values := make([]analyst.Value, len(rows))
+	for i, row := range rows {
+		values[i] = row[column]
+	}
+	slices.SortFunc(values, compare)
+	values = slices.CompactFunc(values, func(a, b analyst.Value) bool { return compare(a, b) == 0 })
+	for _, value := range values {
+		labels = append(labels, quickLabel(value))
+	}
+	for _, row := range rows {
+		place, _ := slices.BinarySearchFunc(values, row[column], compare)
+		places = append(places, place)
+	}
+	return labels, places
+}
+
+func isShape(name string) bool { return slices.Contains(shapeTones, chart.Tone(name)) }
+
+// seriesTone gives shapes their own colours, if every series is a shape.
+func seriesTone(names []string, i int) chart.Tone {
+	if slices.ContainsFunc(names, func(name string) bool { return !isShape(name) }) {
+		return seriesTones[i%len(seriesTones)]
+	}
+	return chart.Tone(names[i])
 }
 
 func quickLabel(v analyst.Value) string {

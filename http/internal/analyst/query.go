@@ -39,6 +39,8 @@ type queryAnswer struct {
 	Millis        int
 	Pick          chartPick
 	Chart         template.HTML
+	// Misfit is why there is no chart.
+	Misfit misfit
 }
 
 type queryColumn struct {
@@ -65,6 +67,11 @@ func (s *server) showQuery(c echo.Context) (err error) {
 	if err := s.requireAnalyst(c); err != nil {
 		return s.askForAnalystToken(c, err, form, len(web.Tokens(c, analystCookie)) > 0)
 	}
+	return s.answerQuery(c, form)
+}
+
+// answerQuery is for a visitor who is known to be an analyst.
+func (s *server) answerQuery(c echo.Context, form url.Values) error {
 	data := queryPage{
 		SQL:      strings.ReplaceAll(form.Get("sql"), "\r\n", "\n"),
 		Examples: analyst.Examples, Tables: stats.Tables, Admin: s.IsAdmin(c), Simulated: s.holdsSimulatedPlay(c), Base: s.Base(c),
@@ -98,7 +105,7 @@ func (s *server) showQuery(c echo.Context) (err error) {
 func newQueryAnswer(result analyst.Result, form url.Values, took time.Duration) *queryAnswer {
 	a := &queryAnswer{
 		Rows: result.Rows, Truncated: result.Truncated, Position: int(result.Position), Lag: int(result.Lag), Millis: int(took.Milliseconds()),
-		Pick: chartPick{Kind: form.Get("chart"), X: form.Get("x"), Y: form.Get("y")},
+		Pick: chartPick{Kind: form.Get("chart"), X: form.Get("x"), Y: form.Get("y"), Series: form.Get("series")},
 	}
 	for i, name := range result.Columns {
 		numbers, nulls := 0, 0
@@ -111,6 +118,6 @@ func newQueryAnswer(result analyst.Result, form url.Values, took time.Duration) 
 		}
 		a.Columns = append(a.Columns, queryColumn{Name: name, Numeric: numbers > 0 && numbers+nulls == len(result.Rows)})
 	}
-	a.Chart = a.draw()
+	a.Chart, a.Misfit = a.draw()
 	return a
 }

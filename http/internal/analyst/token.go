@@ -16,12 +16,14 @@ import (
 	"parlor/templates"
 )
 
+const tokensPath = "/admin/analysts"
+
 func (s *server) analystTokenRoutes() {
 	s.Echo.GET("/api/analysts", s.listAnalysts)
 	s.Echo.POST("/api/analysts", s.issueAnalyst)
 	s.Echo.POST("/api/analysts/:id/revoke", s.revokeAnalyst)
-	s.Echo.GET("/admin/analysts", func(c echo.Context) error { return s.showAnalysts(c, analystsPage{}, nil) })
-	s.Echo.POST("/admin/analysts", s.issueAnalystByForm)
+	s.Echo.GET(tokensPath, func(c echo.Context) error { return s.showAnalysts(c, analystsPage{}, nil) })
+	s.Echo.POST(tokensPath, s.issueAnalystByForm)
 }
 
 type issuedToken struct {
@@ -90,7 +92,7 @@ type analystsPage struct {
 	// Analysts are newest first.
 	Analysts []operator.Analyst
 	Issued   *issuedToken
-	// Key makes a reload of the posted form show the same token, and not issue another.
+	// Key makes a second press show the same token, and not issue another.
 	Key, Label string
 	Refusal    *domain.Refusal
 }
@@ -103,6 +105,10 @@ func (s *server) showAnalysts(c echo.Context, data analystsPage, refused error) 
 		return err
 	}
 	slices.Reverse(view.Analysts)
+	var issued issuedToken
+	if s.TakeFlash(c, &issued) && slices.ContainsFunc(view.Analysts, func(a operator.Analyst) bool { return a.ID == issued.ID }) {
+		data.Issued = &issued
+	}
 	data.Analysts, data.Key = view.Analysts, rand.Text()
 	build := func(refusal *domain.Refusal) templates.Page {
 		data.Refusal = refusal
@@ -126,9 +132,6 @@ func (s *server) issueAnalystByForm(c echo.Context) error {
 	if result.Err != nil {
 		return s.showAnalysts(c, analystsPage{Label: form.Get("label")}, result.Err)
 	}
-	var page analystsPage
-	if err := json.Unmarshal(result.Reply, &page.Issued); err != nil {
-		return err
-	}
-	return s.showAnalysts(c, page, nil)
+	s.SetFlash(c, tokensPath, json.RawMessage(result.Reply))
+	return c.Redirect(http.StatusSeeOther, tokensPath)
 }

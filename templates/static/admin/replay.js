@@ -15,6 +15,7 @@ const part = (name) => /** @type {HTMLElement} */ (document.getElementById(`repl
 const slider = /** @type {HTMLInputElement} */ (part("slider"));
 const jump = /** @type {HTMLSelectElement} */ (part("jump"));
 const pace = /** @type {HTMLSelectElement} */ (part("pace"));
+const words = /** @type {Record<string, string>} */ (part("timeline").dataset);
 const landmarks = [...jump.options].map((option) => Number(option.value));
 
 const shown = () => Number(part("step").dataset.version);
@@ -64,7 +65,7 @@ async function load() {
     body.innerHTML = answer?.text ?? "";
     if (!body.content.getElementById("replay-step")) {
       const refused = answer && answer.response.status < 500;
-      say(part("timeline"), "error", refused ? "That step cannot be shown. Reload the page to see why." : "The server cannot be reached. Check your connection and try again.");
+      say(part("timeline"), "error", refused ? words.refused : words.unreachable);
       wanted = shown();
       stop();
       return drawTimeline();
@@ -101,7 +102,7 @@ function seek(version) {
 /** @param {object | null} press */
 function setPlaying(press) {
   playing = press;
-  part("play").textContent = press ? "Pause" : "Play";
+  part("play").textContent = press ? words.pause : words.play;
 }
 
 const stop = () => setPlaying(null);

@@ -11,9 +11,18 @@ const LONGEST_LINK = 6000;
 const form = /** @type {HTMLFormElement} */ (document.getElementById("query"));
 const answer = /** @type {HTMLElement} */ (document.getElementById("answer"));
 const announcer = /** @type {HTMLElement} */ (document.getElementById("announcer"));
+const box = /** @type {HTMLTextAreaElement} */ (form.querySelector("textarea"));
 let latest = 0;
+let keepTimer = 0;
 
-/** @param {string} text */
+// Unrun SQL belongs to its entry in the history. A draft of drafts.js belongs to
+// the path, and would replace the query of every example and shared link.
+function keep() {
+  clearTimeout(keepTimer);
+  history.replaceState({ sql: box.value }, "");
+}
+
+/** @param {string | undefined} text */
 function failure(text) {
   return Object.assign(document.createElement("p"), { id: "outcome", className: "error", textContent: text });
 }
@@ -24,15 +33,15 @@ function contentOf(reply) {
   page.innerHTML = reply?.text ?? "";
   const fresh = page.content.getElementById("answer");
   if (fresh) return [...fresh.childNodes];
-  if (reply?.response.status === 413) return [failure("That query is far too long.")];
-  return [failure("The server did not answer. Your query is still here: run it again.")];
+  if (reply?.response.status === 413) return [failure(form.dataset.tooLong)];
+  return [failure(form.dataset.noAnswer)];
 }
 
 async function run() {
   const fields = new URLSearchParams();
   for (const [name, value] of new FormData(form)) if (value || name === "sql") fields.append(name, String(value));
-  const link = `${location.pathname}?${fields}`;
-  history.replaceState(null, "", link.length <= LONGEST_LINK ? link : location.pathname);
+  const link = `${form.action}?${fields}`;
+  history.replaceState({ sql: box.value }, "", link.length <= LONGEST_LINK ? link : form.action);
   const mine = ++latest;
   answer.setAttribute("aria-busy", "true");
   const reply = await attempt(form.action, { method: "POST", body: fields, headers: { "Parlor-Fragment": "1", Accept: "text/html" } }, TIMEOUT_MS);
@@ -57,3 +66,12 @@ form.addEventListener("keydown", (event) => {
   if (!event.repeat) run();
 });
 answer.addEventListener("change", run);
+box.addEventListener("change", keep);
+box.addEventListener("input", () => {
+  // Safari throws if the history changes too often.
+  clearTimeout(keepTimer);
+  keepTimer = setTimeout(keep, 400);
+});
+// A link within the page makes a new entry.
+addEventListener("hashchange", keep);
+box.value = history.state?.sql ?? box.value;
