@@ -22,13 +22,14 @@ func TestErasureAsksByNameAndConfirms(t *testing.T) {
 	m := s.NewJudgedUndercover()
 	seats := s.Join(m, "Ada", "Bob", "Cy")
 	s.PlayUndercoverWithNamedClues(m, seats)
-	next := apptest.Decode[struct{ ID string }](s.Post(m.API("/rematch"), m.Token, nil).OK())
+	s.Post(m.API("/rematch"), m.Token, nil).OK()
+	next := apptest.Decode[struct{ Next string }](s.Get(m.API(""), m.Token).OK()).Next
 	admin := browser.NewPhone(t).BeforeEachPage(recordPrompts).Size(320, 640).Open(s.URL + "/signin?token=" + apptest.AdminToken).Wait(fitsWidth)
 	admin.Open(s.URL + "/replay/" + m.ID).Wait(fitsWidth).Wait(`!document.querySelector("a[download]")`)
 	admin.Click("#replay-erase summary").Inspect("replay-erase-room").Fill("#erase-player select", seats[1].PlayerID).Click("#erase-player button")
 	admin.See("main > .done", "are erased from every match").Wait(asked("of Bob from"))
 	admin.Click("#replay-erase summary").Click("#erase-match button").See("main > .done", "This match’s names and texts are erased")
-	s.Get("/api/matches/"+next.ID, apptest.AdminToken).OK("Ada").Lacks("Bob")
+	s.Get("/api/matches/"+next, apptest.AdminToken).OK("Ada").Lacks("Bob")
 }
 
 func TestAnAnalystsTokenIsShownOnce(t *testing.T) {
