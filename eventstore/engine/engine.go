@@ -96,8 +96,9 @@ type Engine struct {
 	unsaved     []eventstore.Summary // made at the start, for streams that had none
 	unsettled   []*stream            // of a large batch that a failure cut short
 	lastStep    time.Time
-	interrupted bool // the next step sends domain.Interrupted to every open stream
-	failing     bool // the log could not be written or read at failedAt
+	startedAt   time.Time // when a step last started turns, by the system's clock
+	interrupted bool      // the next step sends domain.Interrupted to every open stream
+	failing     bool      // the log could not be written or read at failedAt
 	failedAt    time.Time
 	tidyFailing bool
 }

@@ -49,7 +49,16 @@ func (e *Engine) Run(ctx context.Context) {
 		busy := len(e.answered)+e.Waiting() > 1 || e.untilNextStep() < busyStepGap
 		e.reply()
 		if busy && e.Waiting() < MaxBatch && len(e.unwritten)+len(e.large) == 0 {
-			time.Sleep(busyStepGap - time.Since(began))
+			// The gap is between turns, so one that is late adds no wait to its replies or to the next.
+			timer.Reset(busyStepGap - time.Since(began))
+			if !more || e.startedAt.After(began) {
+				select {
+				case <-timer.C:
+				case t := <-e.decided:
+					e.collect(t)
+					more = true
+				}
+			}
 		}
 		if began.Sub(tidied) >= tick {
 			tidied = began

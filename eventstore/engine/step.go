@@ -190,6 +190,7 @@ func (t *turn) take(limit int) bool {
 // awaitTurns collects the turns that are decided, and waits a while for those just started.
 func (e *Engine) awaitTurns(patience time.Duration, started map[*turn]bool) {
 	if len(started) > 0 {
+		e.startedAt = time.Now()
 		timer := time.NewTimer(patience)
 		defer timer.Stop()
 		for len(started) > 0 {
