@@ -46,7 +46,8 @@ func TestARoomCannotStoreForEver(t *testing.T) {
 		return obj{"denyList": words}
 	}
 	saves := 0
-	for ; saves < 10 && s.Post(m.API("/names"), m.Token, denyList(saves%2)).Status == http.StatusOK; saves++ {
+	for saves < 10 && s.Post(m.API("/names"), m.Token, denyList(saves%2)).Status == http.StatusOK {
+		saves++
 	}
 	if s.Post(m.API("/names"), m.Token, denyList(2)).Is(http.StatusConflict, "for one room"); saves == 0 {
 		t.Error("the room was full too soon")
