@@ -1,7 +1,7 @@
 package ducks
 
 import (
-	"time"
+	"slices"
 
 	"parlor/domain"
 	"parlor/domain/match"
@@ -13,6 +13,9 @@ const (
 	MinRoundSeconds  = 2
 	MaxRoundSeconds  = 120
 	MaxResultSeconds = 30
+	minSlotSeconds   = 15
+	maxSlotSeconds   = 7200
+	maxIdleRoundsOut = 10
 	// MaxChanges is how often a choice can be changed in one round.
 	MaxChanges = 10
 	// maxIdleRounds is how many rounds in a row without a choice pause the match.
@@ -34,8 +37,9 @@ type (
 	// SetPace changes the timing of the rounds to come. A nil field stays as it is.
 	SetPace struct {
 		domain.Is
-		RoundSeconds, ResultSeconds *int
-		FullRounds                  *bool
+		RoundSeconds, ResultSeconds        *int
+		FullRounds, CueRounds              *bool
+		FinishWithinSeconds, IdleRoundsOut *int
 	}
 	// OfferPrizes replaces the prizes of a match that has not started.
 	OfferPrizes struct {
@@ -44,6 +48,18 @@ type (
 	}
 	// Practice plays one round in the lobby.
 	Practice struct{ domain.Is }
+	// Cue opens a round that waits for the host.
+	Cue struct {
+		domain.Is
+		Round int
+	}
+	// FinishNow ends a running match, and lets the draw rank the living.
+	FinishNow struct{ domain.Is }
+	// ShowArrivals says whether the projector names the players as they join.
+	ShowArrivals struct {
+		domain.Is
+		Names bool
+	}
 	// Choose is a player's move.
 	Choose struct {
 		domain.Is
@@ -73,6 +89,12 @@ func (g *Game) Decide(cmd domain.Command, env domain.Env) (domain.Decision, erro
 		return g.offerPrizes(c, env)
 	case Practice:
 		return g.openPractice(env)
+	case Cue:
+		return g.cue(c, env)
+	case FinishNow:
+		return g.finishNow(env)
+	case ShowArrivals:
+		return g.showArrivals(c, env)
 	case Claim:
 		return g.claim(env)
 	case PassPrize:
@@ -82,13 +104,13 @@ func (g *Game) Decide(cmd domain.Command, env domain.Env) (domain.Decision, erro
 	case match.Start:
 		events, begins, err := g.Start(env)
 		if begins {
-			events = append(events, g.nextRound())
+			events = append(events, g.nextRound("", env.Now))
 		}
 		return domain.Emit(events...), err
 	case match.Resume:
 		d, err := g.Match.Decide(c, env)
-		if len(d.Events) > 0 && g.phase == PhaseResults {
-			d.Events = append(d.Events, g.nextRound())
+		if len(d.Events) > 0 && g.phase == PhaseResults && !g.awaitsCue() {
+			d.Events = append(d.Events, g.nextRound("", env.Now))
 		}
 		return d, err
 	case match.Remove:
@@ -99,6 +121,12 @@ func (g *Game) Decide(cmd domain.Command, env domain.Env) (domain.Decision, erro
 	}
 	return g.Match.Decide(cmd, env)
 }
+
+// asDirector refuses whoever may not run the show: practice, cues and the finish.
+func (g *Game) asDirector(v domain.Viewer) (match.Role, error) { return g.AsHost(v) }
+
+// asClaimChecker refuses whoever may not look up a claim's code.
+func (g *Game) asClaimChecker(v domain.Viewer) (match.Role, error) { return g.AsHost(v) }
 
 func (g *Game) create(c Create, env domain.Env) (domain.Decision, error) {
 	events, err := g.Create(c.Setup, env)
@@ -116,53 +144,23 @@ func (g *Game) create(c Create, env domain.Env) (domain.Decision, error) {
 	return domain.Emit(events...), err
 }
 
-// playAgain offers no prizes: their links may be good for one use only.
+// playAgain keeps the prizes only after a rehearsal. A real game has given
+// its prizes' secrets away.
 func (g *Game) playAgain(env domain.Env) (domain.Decision, error) {
 	by, err := g.AsHost(env.By)
 	if err != nil {
 		return domain.Decision{}, err
 	}
 	d, err := g.Rematch(by, false, env)
-	if d.Next != nil {
-		d.Next.Events = append(d.Next.Events, sealDraw(env), &PaceSet{Pace: g.pace})
+	if d.Next == nil {
+		return d, err
 	}
-	return d, err
+	d.Next.Events = append(d.Next.Events, sealDraw(env), &PaceSet{Pace: g.pace})
+	if g.namesArrivals {
+		d.Next.Events = append(d.Next.Events, &ArrivalsShown{Names: true})
+	}
+	if g.Rehearsal() && len(g.prizes) > 0 {
+		d.Next.Events = append(d.Next.Events, &PrizesOffered{Prizes: slices.Clone(g.prizes)})
+	}
+	return d, nil
 }
-
-func (p Pace) check() error {
-	if p.RoundSeconds < MinRoundSeconds || p.RoundSeconds > MaxRoundSeconds {
-		return domain.BadField("roundSeconds", "must be from %d to %d", MinRoundSeconds, MaxRoundSeconds)
-	}
-	if p.ResultSeconds < 0 || p.ResultSeconds > MaxResultSeconds {
-		return domain.BadField("resultSeconds", "must be from 0 to %d", MaxResultSeconds)
-	}
-	return nil
-}
-
-// Over returns a pace with the command's changes.
-func (c SetPace) Over(pace Pace) Pace {
-	if c.RoundSeconds != nil {
-		pace.RoundSeconds = *c.RoundSeconds
-	}
-	if c.ResultSeconds != nil {
-		pace.ResultSeconds = *c.ResultSeconds
-	}
-	if c.FullRounds != nil {
-		pace.FullRounds = *c.FullRounds
-	}
-	return pace
-}
-
-func (g *Game) setPace(c SetPace, env domain.Env) (domain.Decision, error) {
-	by, err := g.AsHost(env.By)
-	pace := c.Over(g.pace)
-	if err != nil || pace == g.pace {
-		return domain.Decision{}, err
-	}
-	if err := g.Running(); err != nil {
-		return domain.Decision{}, err
-	}
-	return domain.Emit(&PaceSet{Pace: pace, By: by}), pace.check()
-}
-
-func seconds(n int) time.Duration { return time.Duration(n) * time.Second }

@@ -15,7 +15,7 @@ var Kind = domain.Kind{
 	Events: slices.Concat(match.Events, []func() domain.Event{
 		domain.Blank[DrawSealed], domain.Blank[PaceSet], domain.Blank[PrizesOffered],
 		domain.Blank[RoundOpened], domain.Blank[ChoiceMade], domain.Blank[RoundClosed], domain.Blank[PracticeEnded],
-		domain.Blank[MatchFinished], domain.Blank[PrizeClaimed], domain.Blank[PrizePassed],
+		domain.Blank[MatchFinished], domain.Blank[PrizeClaimed], domain.Blank[PrizePassed], domain.Blank[ArrivalsShown],
 	}),
 }
 
@@ -31,9 +31,15 @@ type Pace struct {
 	ResultSeconds int `json:"resultSeconds"`
 	// FullRounds lets every round run its time, for an audience on a delayed stream.
 	FullRounds bool `json:"fullRounds"`
+	// FinishWithinSeconds is the time slot, from the start. Zero is none.
+	FinishWithinSeconds int `json:"finishWithinSeconds,omitempty"`
+	// IdleRoundsOut is how many rounds in a row without a choice put a player out. Zero is never.
+	IdleRoundsOut int `json:"idleRoundsOut,omitempty"`
+	// CueRounds makes each result stand until the host opens the next round.
+	CueRounds bool `json:"cueRounds,omitempty"`
 }
 
-// PaceSet applies from the next round on.
+// PaceSet applies from the next round on, but its slot and its cue at once.
 type PaceSet struct {
 	Pace
 	By match.Role `json:"by,omitempty"`
@@ -44,6 +50,10 @@ type Prize struct {
 	Rank int    `json:"rank"`
 	Name string `json:"-"`
 	Link string `json:"-"`
+	// Secret is a text for the winner alone, such as a game key.
+	Secret string `json:"-"`
+	// HasSecret tells a reader of the log that the vault has one. The game sets it.
+	HasSecret bool `json:"hasSecret,omitempty"`
 }
 
 // PrizesOffered replaces the prizes. They are in order of rank.
@@ -55,9 +65,11 @@ type PrizesOffered struct {
 // RoundOpened starts the timer of a round. Practice rounds are numbered with
 // the others, so that a late move can never be taken for one in a real round.
 type RoundOpened struct {
-	Round    int        `json:"round"`
-	Practice bool       `json:"practice,omitempty"`
-	By       match.Role `json:"by,omitempty"`
+	Round    int  `json:"round"`
+	Practice bool `json:"practice,omitempty"`
+	// Seconds is the round's length, if the time slot made it shorter than the pace.
+	Seconds int        `json:"seconds,omitempty"`
+	By      match.Role `json:"by,omitempty"`
 }
 
 // ChoiceMade is a choice, or a change of mind. It is secret until its round closes.
@@ -78,6 +90,8 @@ type Result struct {
 	TimedOut int  `json:"timedOut"`
 	Void     bool `json:"void,omitempty"`
 	Practice bool `json:"practice,omitempty"`
+	// IdleOut is how many went out only because they had stopped choosing.
+	IdleOut int `json:"idleOut,omitempty"`
 }
 
 // IsOut reports whether an option lost the round.
@@ -95,9 +109,13 @@ type PracticeEnded struct{}
 // MatchFinished ranks every player who started and was not removed, the winner first.
 type MatchFinished struct {
 	Ranking []string `json:"ranking"`
+	// Draw says that several were still alive, so that the draw picked the winner.
+	Draw bool `json:"draw,omitempty"`
+	// By is who asked for that. It is empty if the time slot ran out.
+	By match.Role `json:"by,omitempty"`
 }
 
-// PrizeClaimed gives a winner the prize's link and a code to show on stage.
+// PrizeClaimed gives a winner the prize's secrets and a code to show on stage.
 type PrizeClaimed struct {
 	Player string `json:"player"`
 	// Prize is the prize's Rank.
@@ -113,6 +131,13 @@ type PrizePassed struct {
 	By    match.Role `json:"by"`
 }
 
+// ArrivalsShown lets the projector name the players as they join, or stops it.
+type ArrivalsShown struct {
+	Names bool       `json:"names"`
+	By    match.Role `json:"by,omitempty"`
+}
+
+func (*ArrivalsShown) EventType() string { return "ArrivalsShown" }
 func (*DrawSealed) EventType() string    { return "DrawSealed" }
 func (*PaceSet) EventType() string       { return "PaceSet" }
 func (*PrizesOffered) EventType() string { return "PrizesOffered" }
@@ -129,6 +154,9 @@ func (e *PrizesOffered) Vault() (string, map[string]*string) {
 	for i := range e.Prizes {
 		prize, rank := &e.Prizes[i], strconv.Itoa(e.Prizes[i].Rank)
 		fields["name"+rank], fields["link"+rank] = &prize.Name, &prize.Link
+		if prize.HasSecret {
+			fields["secret"+rank] = &prize.Secret
+		}
 	}
 	return "", fields
 }

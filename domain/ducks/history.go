@@ -27,12 +27,12 @@ func (g *Game) Disclose(event domain.Event) (domain.Event, bool) {
 	case *PrizesOffered:
 		shown := &PrizesOffered{Prizes: slices.Clone(e.Prizes), By: e.By}
 		for i := range shown.Prizes {
-			shown.Prizes[i].Link = ""
+			shown.Prizes[i].Link, shown.Prizes[i].Secret = "", ""
 		}
 		return shown, true
 	case *PrizeClaimed:
 		return &PrizeClaimed{Player: e.Player, Prize: e.Prize}, true
-	case *PaceSet, *RoundOpened, *RoundClosed, *PracticeEnded, *MatchFinished, *PrizePassed:
+	case *PaceSet, *RoundOpened, *RoundClosed, *PracticeEnded, *MatchFinished, *PrizePassed, *ArrivalsShown:
 		return e, true
 	}
 	return g.Match.Disclose(event)
@@ -49,20 +49,13 @@ func (g *Game) Audit(event domain.Event, at time.Time) error {
 			return errors.New("the draw's seed is not the one that was committed to")
 		}
 	case *RoundOpened:
-		if e.Round != g.round+1 || e.Practice == g.Started() || g.phase == PhaseChoosing && !g.practice || g.decided() {
-			return fmt.Errorf("round %d cannot open here", e.Round)
-		}
+		return g.auditOpening(e, at)
 	case *ChoiceMade:
 		return g.auditChoice(e)
 	case *RoundClosed:
 		return g.auditClose(e, at)
 	case *MatchFinished:
-		if !g.decided() || g.alive == 0 {
-			return fmt.Errorf("the match finishes with %d players alive", g.alive)
-		}
-		if !slices.Equal(e.Ranking, g.rank()) {
-			return errors.New("the ranking is not the one that the moves and the draw give")
-		}
+		return g.auditFinish(e, at)
 	case *PrizeClaimed:
 		if g.Seat(e.Player) == nil || g.mayClaim(g.player(e.Player)) != nil || g.player(e.Player).prize != e.Prize {
 			return fmt.Errorf("player %s does not hold the prize for rank %d", e.Player, e.Prize)
@@ -71,6 +64,34 @@ func (g *Game) Audit(event domain.Event, at time.Time) error {
 		if want, err := g.prizePassed(e.From, e.By); err != nil || *want != *e {
 			return fmt.Errorf("the prize for rank %d cannot pass from %s to %s", e.Prize, e.From, e.To)
 		}
+	}
+	return nil
+}
+
+func (g *Game) auditOpening(e *RoundOpened, at time.Time) error {
+	if e.Round != g.round+1 || e.Practice == g.Started() || g.phase == PhaseChoosing && !g.practice || g.decided() {
+		return fmt.Errorf("round %d cannot open here", e.Round)
+	}
+	if e.Practice {
+		return nil
+	}
+	if g.awaitsCue() && e.By == "" {
+		return fmt.Errorf("round %d opens without its cue", e.Round)
+	}
+	if want, fits := g.nextRound(e.By, at).(*RoundOpened); !fits || want.Seconds != e.Seconds {
+		return fmt.Errorf("round %d is not as long as the time slot allows", e.Round)
+	}
+	return nil
+}
+
+func (g *Game) auditFinish(e *MatchFinished, at time.Time) error {
+	switch {
+	case g.InPlay() != nil || g.alive == 0 || e.Draw == g.decided():
+		return fmt.Errorf("the match finishes with %d players alive", g.alive)
+	case e.Draw && e.By == "" && !g.outOfTime(at):
+		return errors.New("the draw decides the match before its time slot has run out")
+	case !slices.Equal(e.Ranking, g.rank()):
+		return errors.New("the ranking is not the one that the moves and the draw give")
 	}
 	return nil
 }

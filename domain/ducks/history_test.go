@@ -178,11 +178,12 @@ func TestStoredJSONIsPinned(t *testing.T) {
 	for _, cmd := range []domain.Command{match.Rematch{}, match.Erase{}, match.RotateToken{HostKey: "new"}} {
 		tb.must(host, cmd)
 	}
-	cancelled := newTable(t, 1, ducks.Create{})
+	cancelled := newTable(t, 1, ducks.Create{Pace: ducks.Pace{RoundSeconds: 10, FinishWithinSeconds: 60, IdleRoundsOut: 2, CueRounds: true}})
+	cancelled.twice(host, ducks.ShowArrivals{Names: true})
 	cancelled.twice(host, match.Cancel{})
 
 	var got strings.Builder
-	for _, entry := range append(tb.log, cancelled.log[len(cancelled.log)-1]) {
+	for _, entry := range append(tb.log, cancelled.log[3:]...) {
 		line := map[string]any{entry.event.EventType(): entry.event}
 		if vaulted, ok := entry.event.(domain.Vaulted); ok {
 			line["subject"], line["vault"] = vaulted.Vault()

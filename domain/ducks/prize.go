@@ -13,9 +13,10 @@ import (
 
 // The limits of prizes. Lengths are in characters.
 const (
-	MaxPrizes          = 20
-	maxPrizeNameLength = 100
-	maxPrizeLinkLength = 2000
+	MaxPrizes            = 20
+	maxPrizeNameLength   = 100
+	maxPrizeLinkLength   = 2000
+	maxPrizeSecretLength = 500
 	// claimCodeLength is the length of the code that a winner shows on stage.
 	claimCodeLength = 6
 )
@@ -41,6 +42,10 @@ func cleanPrizes(offered []Prize) ([]Prize, error) {
 		if p.Link, err = cleanPrizeLink(field+"link", p.Link); err != nil {
 			return nil, err
 		}
+		if p.Secret, err = domain.CleanText(field+"secret", p.Secret, maxPrizeSecretLength); err != nil {
+			return nil, err
+		}
+		p.HasSecret = p.Secret != ""
 	}
 	return prizes, nil
 }
@@ -68,6 +73,15 @@ func (g *Game) offerPrizes(c OfferPrizes, env domain.Env) (domain.Decision, erro
 		return domain.Decision{}, err
 	}
 	return domain.Emit(&PrizesOffered{Prizes: append([]Prize{}, prizes...), By: by}), g.InLobby()
+}
+
+// Offered returns the prizes with their secrets, so that the host can change them.
+// It reports false for anyone else, the admin included, and once the match has started.
+func (g *Game) Offered(v domain.Viewer) ([]Prize, bool) {
+	if !g.Identify(v).Host || g.InLobby() != nil {
+		return nil, false
+	}
+	return slices.Clone(g.prizes), true
 }
 
 // prizeFor returns the prize with the smallest Rank that is at least rank, or nil.

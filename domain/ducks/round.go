@@ -12,10 +12,45 @@ import (
 // botDelay is how long bots think, so that a rehearsal can be watched.
 const botDelay = 1200 * time.Millisecond
 
-func (g *Game) nextRound() *RoundOpened { return &RoundOpened{Round: g.round + 1} }
+// nextRound opens a round or, if the time slot has no room for one, finishes the match.
+func (g *Game) nextRound(by match.Role, now time.Time) domain.Event {
+	opened := &RoundOpened{Round: g.round + 1, By: by}
+	length, fits := g.pace.fit(g.alive, g.slotLeft(now))
+	if !fits {
+		return g.finishByDraw("")
+	}
+	if length < g.pace.RoundSeconds {
+		opened.Seconds = length
+	}
+	return opened
+}
+
+func (g *Game) awaitsCue() bool { return g.pace.CueRounds && g.phase == PhaseResults && !g.practice }
+
+func (g *Game) cue(c Cue, env domain.Env) (domain.Decision, error) {
+	by, err := g.asDirector(env.By)
+	if err != nil {
+		return domain.Decision{}, err
+	}
+	if c.Round < 1 {
+		return domain.Decision{}, domain.BadField("round", "must be the number of the round to open, from 1")
+	}
+	if err := g.InPlay(); err != nil || c.Round <= g.round {
+		return domain.Decision{}, err
+	}
+	switch {
+	case !g.pace.CueRounds:
+		return domain.Decision{}, domain.Refuse(domain.Conflict, "this game's rounds open by themselves")
+	case g.Paused:
+		return domain.Decision{}, domain.Refuse(domain.Conflict, "round %d cannot open: the game is paused", c.Round)
+	case !g.awaitsCue() || c.Round > g.round+1:
+		return domain.Decision{}, domain.Refuse(domain.Conflict, "round %d cannot open before round %d has a result", c.Round, c.Round-1)
+	}
+	return domain.Emit(g.nextRound(by, env.Now)), nil
+}
 
 func (g *Game) openPractice(env domain.Env) (domain.Decision, error) {
-	by, err := g.AsHost(env.By)
+	by, err := g.asDirector(env.By)
 	if err != nil {
 		return domain.Decision{}, err
 	}
@@ -67,7 +102,7 @@ func (g *Game) mayChoose(p *player, round int) error {
 // timeUpAt is when the phase's time is up.
 func (g *Game) timeUpAt() time.Time {
 	switch {
-	case g.Paused || g.phase == match.PhaseLobby:
+	case g.Paused || g.phase == match.PhaseLobby || g.awaitsCue():
 		return time.Time{}
 	case g.phase == PhaseChoosing:
 		return g.timerFrom.Add(seconds(g.roundPace.RoundSeconds))
@@ -101,7 +136,7 @@ func (g *Game) Deadline() time.Time {
 	case g.decided() || g.allChose():
 		return g.ChangedAt
 	}
-	return match.Earliest(g.AbandonedAt(), g.StartsAt(), g.botsMoveAt(), g.timeUpAt())
+	return match.Earliest(g.AbandonedAt(), g.StartsAt(), g.botsMoveAt(), g.timeUpAt(), g.drawAt())
 }
 
 // Expire implements domain.Game.
@@ -115,7 +150,9 @@ func (g *Game) Expire(env domain.Env) domain.Decision {
 	case g.decided():
 		return domain.Emit(&MatchFinished{Ranking: g.rank()})
 	case match.Due(g.StartsAt(), env.Now):
-		return domain.Emit(&match.MatchStarted{}, g.nextRound())
+		return domain.Emit(&match.MatchStarted{}, g.nextRound("", env.Now))
+	case match.Due(g.drawAt(), env.Now) && !g.closesInSlot():
+		return domain.Emit(g.finishByDraw(""))
 	case match.Due(g.botsMoveAt(), env.Now):
 		return g.moveBots(env)
 	case g.phase == PhaseChoosing:
@@ -123,7 +160,7 @@ func (g *Game) Expire(env domain.Env) domain.Decision {
 	case g.practice:
 		return domain.Emit(&PracticeEnded{})
 	}
-	return domain.Emit(g.nextRound())
+	return domain.Emit(g.nextRound("", env.Now))
 }
 
 func (g *Game) moveBots(env domain.Env) domain.Decision {
@@ -139,7 +176,7 @@ func (g *Game) moveBots(env domain.Env) domain.Decision {
 
 func (g *Game) closeRound() domain.Decision {
 	closed := g.outcome()
-	if !g.practice && closed.TimedOut == g.alive && g.idleRounds+1 >= maxIdleRounds {
+	if !g.practice && closed.TimedOut == g.alive && g.idleRounds+1 >= maxIdleRounds && g.alive-len(closed.Eliminated) > 1 {
 		return domain.Emit(closed, &match.MatchPaused{})
 	}
 	return domain.Emit(closed)
@@ -155,10 +192,24 @@ func (g *Game) outcome() *RoundClosed {
 	if g.practice {
 		return closed
 	}
-	for _, seat := range g.Seats {
-		if g.living(seat) && closed.IsOut(cmp.Or(g.players[seat.Index].choiceIn(g.round), Duck)) {
-			closed.Eliminated = append(closed.Eliminated, seat.ID)
+	loses := func(p *player) bool { return closed.IsOut(cmp.Or(p.choiceIn(g.round), Duck)) }
+	closed.Eliminated = g.livingWho(loses)
+	if limit := g.roundPace.IdleRoundsOut; limit > 0 {
+		out := g.livingWho(func(p *player) bool { return loses(p) || p.choiceIn(g.round) == "" && p.idle+1 >= limit })
+		if len(out) < g.alive {
+			closed.IdleOut, closed.Eliminated = len(out)-len(closed.Eliminated), out
 		}
 	}
 	return closed
+}
+
+// livingWho returns the ids of the living players who pass a test, in order of joining.
+func (g *Game) livingWho(test func(*player) bool) []string {
+	var ids []string
+	for _, seat := range g.Seats {
+		if g.living(seat) && test(&g.players[seat.Index]) {
+			ids = append(ids, seat.ID)
+		}
+	}
+	return ids
 }

@@ -76,6 +76,46 @@ func (c Counts) Out() []Option {
 	return out
 }
 
+// Cause is the rule by which an option lost.
+type Cause string
+
+// The causes.
+const (
+	Beaten  Cause = "beaten"  // two shapes were played
+	Rarest  Cause = "rarest"  // three were, and this one least
+	Tied    Cause = "tied"    // it shared the fewest players with the shape that beats it
+	Crowded Cause = "crowded" // there were too many ducks
+)
+
+// Losing says why each losing option lost. For the ghosts' sake, an option that
+// no living player had is judged as if one more of them had chosen it.
+func (r *Result) Losing() map[Option]Cause {
+	losing := map[Option]Cause{}
+	for _, option := range Options {
+		counts, out := r.Counts, r.Out
+		if counts.Of(option) == 0 {
+			*counts.of(option) = 1
+			out = counts.Out()
+		}
+		if slices.Contains(out, option) {
+			losing[option] = counts.cause(option)
+		}
+	}
+	return losing
+}
+
+func (c Counts) cause(loser Option) Cause {
+	switch {
+	case loser == Duck:
+		return Crowded
+	case min(c.Rock, c.Paper, c.Scissors) == 0:
+		return Beaten
+	case c.Rock+c.Paper+c.Scissors-max(c.Rock, c.Paper, c.Scissors) == 2*c.Of(loser):
+		return Tied
+	}
+	return Rarest
+}
+
 func (c Counts) losingShape() (Option, bool) {
 	// With all three shapes in play, only the rarest are in danger.
 	fewest := min(c.Rock, c.Paper, c.Scissors)

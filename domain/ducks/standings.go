@@ -13,7 +13,7 @@ type Standing struct {
 	Claimed bool    `json:"claimed"`
 	// PassedOn marks a player whose prize went to someone else.
 	PassedOn bool `json:"passedOn,omitempty"`
-	// OutIn is the round that put them out, and 0 for the winner.
+	// OutIn is the round that put them out, and 0 for whoever was alive at the end.
 	OutIn    int  `json:"outIn"`
 	TimedOut bool `json:"timedOut"`
 	// Reference is the host's label on the link that they came by.
@@ -55,7 +55,7 @@ func (g *Game) standing(seat *match.Seat) Standing {
 
 // CheckClaim tells the host whose claim a code belongs to.
 func (g *Game) CheckClaim(v domain.Viewer, code string) (Standing, error) {
-	if _, err := g.AsHost(v); err != nil {
+	if _, err := g.asClaimChecker(v); err != nil {
 		return Standing{}, err
 	}
 	seat := g.claims[domain.CleanCode(code)]
@@ -67,9 +67,10 @@ func (g *Game) CheckClaim(v domain.Viewer, code string) (Standing, error) {
 
 // Award is a prize as its winner sees it, once claimed.
 type Award struct {
-	Name string `json:"name"`
-	Link string `json:"link"`
-	Code string `json:"code"`
+	Name   string `json:"name"`
+	Link   string `json:"link"`
+	Secret string `json:"secret,omitempty"`
+	Code   string `json:"code"`
 }
 
 // Award returns the prize that the viewer has claimed, or nil.
@@ -80,5 +81,5 @@ func (g *Game) Award(v domain.Viewer) *Award {
 	}
 	p := &g.players[seat.Index]
 	prize := g.prizeFor(p.prize)
-	return &Award{Name: prize.title(), Link: prize.Link, Code: p.code}
+	return &Award{Name: prize.title(), Link: prize.Link, Secret: prize.Secret, Code: p.code}
 }

@@ -1,6 +1,7 @@
 package ducks
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -27,10 +28,14 @@ type Game struct {
 	bots    []*match.Seat
 	alive   int
 
+	namesArrivals bool
+	played        time.Duration // from the start to the latest event, without pauses and outages
+	autoPaused    bool
+
 	phase      match.Phase
 	round      int
 	practice   bool
-	roundPace  Pace      // as it was when the round opened
+	roundPace  Pace      // as it was when the round opened, with the round's real length
 	timerFrom  time.Time // when the phase's timer last started
 	counts     Counts    // of the living who have chosen
 	last       *Result
@@ -40,6 +45,7 @@ type Game struct {
 	ranking []*match.Seat
 	claims  map[string]*match.Seat // by code
 	passes  int
+	finish  MatchFinished
 }
 
 type player struct {
@@ -50,6 +56,8 @@ type player struct {
 	changes       int
 	out           move // without an option if they timed out
 	streak        int  // rounds in a row that a ghost would have survived
+	idle          int  // rounds in a row without a choice, while alive
+	outIdle       bool // out for that alone
 
 	rank   int
 	prize  int // the Rank of the prize that they hold
@@ -85,6 +93,10 @@ func (g *Game) living(s *match.Seat) bool { return !s.Removed && !g.players[s.In
 
 // Apply implements domain.Game.
 func (g *Game) Apply(event domain.Event, at time.Time) {
+	// The log cannot say when an outage began, so all the time since the event before counts as one.
+	if _, outage := event.(*match.TimersRestarted); !outage {
+		g.played = g.playedAt(at)
+	}
 	g.Match.Apply(event, at)
 	switch e := event.(type) {
 	case *ChoiceMade:
@@ -97,6 +109,10 @@ func (g *Game) Apply(event domain.Event, at time.Time) {
 		}
 	case *match.MatchStarted:
 		g.last, g.survivors = nil, []int{g.alive}
+	case *match.MatchPaused:
+		g.autoPaused = e.By == ""
+	case *ArrivalsShown:
+		g.namesArrivals = e.Names
 	case *match.MatchResumed:
 		g.timerFrom, g.idleRounds = at, 0
 	case *match.TimersRestarted:
@@ -113,6 +129,7 @@ func (g *Game) Apply(event domain.Event, at time.Time) {
 		g.prizes = slices.Clone(e.Prizes)
 	case *RoundOpened:
 		g.phase, g.round, g.practice, g.roundPace, g.timerFrom, g.counts = PhaseChoosing, e.Round, e.Practice, g.pace, at, Counts{}
+		g.roundPace.RoundSeconds = cmp.Or(e.Seconds, g.pace.RoundSeconds)
 	case *RoundClosed:
 		g.applyClose(e, at)
 	case *PracticeEnded:
@@ -125,6 +142,8 @@ func (g *Game) Apply(event domain.Event, at time.Time) {
 		from := g.player(e.From)
 		from.prize, from.passed, g.player(e.To).prize = 0, true, e.Prize
 		g.passes++
+		g.MarkSeat(g.Seat(e.From))
+		g.MarkSeat(g.Seat(e.To))
 	}
 }
 
@@ -169,17 +188,21 @@ func (g *Game) applyClose(e *RoundClosed, at time.Time) {
 	if e.Practice {
 		return
 	}
+	losing := e.Losing()
 	for i := range g.players {
 		p := &g.players[i]
-		if choice := p.choiceIn(e.Round); p.ghost && choice != "" && !e.IsOut(choice) {
-			p.streak++
-		} else {
+		choice := p.choiceIn(e.Round)
+		if p.streak++; !p.ghost || choice == "" || losing[choice] != "" {
 			p.streak = 0
+		}
+		if p.idle++; p.ghost || choice != "" {
+			p.idle = 0
 		}
 	}
 	for _, id := range e.Eliminated {
 		p := g.player(id)
 		p.ghost, p.out = true, move{e.Round, p.choiceIn(e.Round)}
+		p.idle, p.outIdle = 0, p.out.option == "" && !e.IsOut(Duck)
 	}
 	g.alive -= len(e.Eliminated)
 	g.survivors = append(g.survivors, g.alive)
@@ -190,6 +213,7 @@ func (g *Game) applyClose(e *RoundClosed, at time.Time) {
 
 func (g *Game) applyFinish(e *MatchFinished, at time.Time) {
 	g.Finish(at)
+	g.finish = *e
 	for i, id := range e.Ranking {
 		seat, p := g.Seat(id), g.player(id)
 		g.ranking, p.rank = append(g.ranking, seat), i+1

@@ -1,6 +1,7 @@
 package ducks
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"time"
@@ -21,6 +22,15 @@ type View struct {
 	DrawSeed       string  `json:"drawSeed,omitempty"`
 	Winner         *Named  `json:"winner,omitempty"`
 	LastRound      *Result `json:"lastRound,omitempty"`
+	// Losing is LastRound.Losing, so that a page needs no rules of its own.
+	Losing map[Option]Cause `json:"losing,omitempty"`
+	// ThisRoundSeconds is the open round's length, where that is not RoundSeconds.
+	ThisRoundSeconds int `json:"thisRoundSeconds,omitempty"`
+	// AutoPaused marks a pause that came because nobody was choosing.
+	AutoPaused bool `json:"autoPaused,omitempty"`
+	// DecidedBy says how a finished match got its winner, and OutOfTime that its slot led to the draw.
+	DecidedBy Decider `json:"decidedBy,omitempty"`
+	OutOfTime bool    `json:"outOfTime,omitempty"`
 	// Ranked counts the places of a finished match. Latecomers have none.
 	Ranked int `json:"ranked,omitempty"`
 	// Removed and PrizesPassed tell a player's page when its own standing may have changed.
@@ -40,7 +50,7 @@ type Named struct {
 	Bot      bool   `json:"bot,omitempty"`
 }
 
-// PrizeView is a prize without its link. It goes to the ranks From to Rank.
+// PrizeView is a prize without its secrets. It goes to the ranks From to Rank.
 type PrizeView struct {
 	From int    `json:"from"`
 	Rank int    `json:"rank"`
@@ -76,22 +86,19 @@ type You struct {
 	Streak  int    `json:"streak"`
 	Prize   string `json:"prize,omitempty"`
 	Claimed bool   `json:"claimed,omitempty"`
+	// PassedOn says that their prize went to someone else.
+	PassedOn bool `json:"passedOn,omitempty"`
+	// IdleRounds is how many rounds in a row a living player has not chosen in.
+	// OutIdle says that the idle rule put them out.
+	IdleRounds int  `json:"idleRounds,omitempty"`
+	OutIdle    bool `json:"outIdle,omitempty"`
 }
 
-// Stage is what a projector shows beyond the public view.
-type Stage struct {
-	// Survivors is how many were alive at the start and after each of the latest rounds.
-	Survivors []int `json:"survivors"`
-	// Finalists are the living, once they are few.
-	Finalists []Named    `json:"finalists,omitempty"`
-	Podium    []Standing `json:"podium,omitempty"`
-}
+// Length is how many seconds the open round has.
+func (v View) Length() int { return cmp.Or(v.ThisRoundSeconds, v.RoundSeconds) }
 
-const (
-	maxFinalists   = 8
-	podiumPlaces   = 3
-	survivorRounds = 40
-)
+// AwaitsCue reports whether the next round waits for the host.
+func (v View) AwaitsCue() bool { return v.CueRounds && v.Phase == PhaseResults && !v.Practice }
 
 // Mark implements domain.View.
 func (v View) Mark() domain.Mark { return v.MarkAt(strconv.Itoa(v.Round)) }
@@ -104,22 +111,29 @@ func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
 		Round: g.round, Practice: g.practice, Alive: g.alive, Chosen: g.counts.Total(), DrawCommitment: g.draw.Commitment,
 		Removed: len(g.Seats) - g.Players, PrizesPassed: g.passes,
 	}
+	if g.phase == PhaseChoosing && !v.Over() && g.roundPace.RoundSeconds != g.pace.RoundSeconds {
+		v.ThisRoundSeconds = g.roundPace.RoundSeconds
+	}
+	if v.AutoPaused = g.Paused && g.autoPaused; g.Paused && g.phase != PhaseChoosing {
+		v.Chosen = 0 // No round is open.
+	}
 	if g.last != nil {
 		last := *g.last
 		last.Out = slices.Clone(last.Out)
-		v.LastRound = &last
+		v.LastRound, v.Losing = &last, last.Losing()
 	}
 	if v.Phase == match.PhaseLobby || v.Over() {
 		v.Prizes = g.Prizes()
 	}
 	if len(g.ranking) > 0 {
 		v.DrawSeed, v.Winner, v.Ranked = g.draw.Seed, new(named(g.ranking[0])), len(g.ranking)
+		v.DecidedBy, v.OutOfTime = g.decidedBy(), g.finish.Draw && g.finish.By == ""
 	}
 	if who.Seat != nil {
 		v.You = g.you(who.Seat)
 	}
 	if who.Screen || who.Runs() {
-		v.Stage = g.stage()
+		v.Stage = g.stage(now)
 	}
 	return v
 }
@@ -148,6 +162,7 @@ func (g *Game) you(seat *match.Seat) *You {
 	you := &You{
 		PlayerID: seat.ID, Name: seat.Name(), Status: Alive,
 		OutIn: p.out.round, OutWith: p.out.option, Streak: p.streak, Claimed: p.code != "",
+		PassedOn: p.passed, IdleRounds: p.idle, OutIdle: p.outIdle,
 	}
 	switch {
 	case seat.Removed:
@@ -170,24 +185,4 @@ func (g *Game) you(seat *match.Seat) *You {
 		you.Prize = prize.title()
 	}
 	return you
-}
-
-func (g *Game) stage() *Stage {
-	stage := &Stage{Survivors: append([]int{}, g.survivors...)}
-	if extra := len(stage.Survivors) - survivorRounds; extra > 0 {
-		stage.Survivors = slices.Delete(stage.Survivors, 1, 1+extra)
-	}
-	if g.Started() && g.Ending() == "" && g.alive <= maxFinalists {
-		for _, seat := range g.Seats {
-			if g.living(seat) {
-				stage.Finalists = append(stage.Finalists, named(seat))
-			}
-		}
-	}
-	for _, seat := range g.ranking[:min(podiumPlaces, len(g.ranking))] {
-		place := g.standing(seat)
-		place.Reference = "" // It may be an email address.
-		stage.Podium = append(stage.Podium, place)
-	}
-	return stage
 }

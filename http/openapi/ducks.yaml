@@ -27,6 +27,33 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Done"}
         default: {$ref: "#/components/responses/Refused"}
+  /api/matches/{id}/next:
+    post:
+      summary: Opens a round that waits for its cue
+      description: Naming a round that has opened already succeeds, and changes nothing.
+      x-access: [host, admin]
+      parameters: [{$ref: "#/components/parameters/Match"}]
+      requestBody: {content: {application/json: {schema: {type: object, required: [round], properties: {round: {type: integer}}}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/matches/{id}/finish:
+    post:
+      summary: Ends a running match, and lets the draw rank the living
+      x-access: [host, admin]
+      parameters: [{$ref: "#/components/parameters/Match"}]
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/matches/{id}/arrivals:
+    post:
+      summary: Says whether the projector names the players as they join
+      x-access: [host, admin]
+      parameters: [{$ref: "#/components/parameters/Match"}]
+      requestBody: {content: {application/json: {schema: {type: object, required: [names], properties: {names: {type: boolean}}}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Refused"}
   /api/matches/{id}/prizes:
     post:
       summary: Replaces the prizes before the start
@@ -42,7 +69,7 @@ paths:
       x-access: [player]
       parameters: [{$ref: "#/components/parameters/Match"}]
       responses:
-        "200": {description: OK, content: {application/json: {schema: {type: object, properties: {name: {type: string}, link: {type: string}, code: {type: string}}}}}}
+        "200": {description: OK, content: {application/json: {schema: {type: object, properties: {name: {type: string}, link: {type: string}, secret: {type: string}, code: {type: string}}}}}}
         default: {$ref: "#/components/responses/Refused"}
   /api/matches/{id}/check-claim:
     post:
@@ -93,6 +120,9 @@ components:
         roundSeconds: {type: integer, minimum: 2, maximum: 120, description: "Without it, 10"}
         resultSeconds: {type: integer, minimum: 0, maximum: 30, description: "Without it, 3"}
         fullRounds: {type: boolean, description: Never close a round early}
+        finishWithinSeconds: {type: integer, minimum: 0, maximum: 7200, description: "The time slot, from 15 seconds; 0 is none"}
+        idleRoundsOut: {type: integer, minimum: 0, maximum: 10, description: "Rounds in a row without a choice that put a player out; 0 is never"}
+        cueRounds: {type: boolean, description: Each result stands until /next opens the next round}
     Prizes:
       type: object
       description: Keyed by rank. A player gets the prize with the smallest key that is at least their rank.
@@ -100,7 +130,7 @@ components:
       additionalProperties:
         type: object
         required: [name]
-        properties: {name: {type: string, maxLength: 100}, link: {type: string, description: http or https; only its winner sees it}}
+        properties: {name: {type: string, maxLength: 100}, link: {type: string, description: http or https; only its winner sees it}, secret: {type: string, maxLength: 500, description: "A text for its winner, such as a game key"}}
     NewDucks:
       allOf: [{$ref: "#/components/schemas/Pace"}]
       properties: {prizes: {$ref: "#/components/schemas/Prizes"}}
@@ -117,6 +147,14 @@ components:
         removed: {type: integer, description: How many players the host has removed}
         ranked: {type: integer, description: "Once finished: how many have a rank"}
         prizesPassed: {type: integer, description: How often a prize was passed on}
+        thisRoundSeconds: {type: integer, description: "The open round's length, where that is not roundSeconds"}
+        autoPaused: {type: boolean, description: The pause came because nobody was choosing}
+        decidedBy: {enum: [play, removal, draw], description: Once finished}
+        outOfTime: {type: boolean, description: The time slot led to the draw}
+        losing:
+          type: object
+          description: Why each option lost lastRound. One that no living player had is judged as if one more had chosen it.
+          additionalProperties: {enum: [beaten, rarest, tied, crowded]}
         drawCommitment: {type: string, description: The hex SHA-256 of drawSeed}
         drawSeed: {type: string, description: Once finished}
         winner: {$ref: "#/components/schemas/Named"}
@@ -132,6 +170,7 @@ components:
             out: {type: array, items: {$ref: "#/components/schemas/Option"}}
             timedOut: {type: integer, description: How many of the ducks did not choose}
             void: {type: boolean}
+            idleOut: {type: integer, description: How many went out only because they had stopped choosing}
             practice: {type: boolean}
         you:
           type: object
@@ -147,12 +186,24 @@ components:
             streak: {type: integer, description: Rounds in a row that a ghost would have survived}
             prize: {type: string}
             claimed: {type: boolean}
+            passedOn: {type: boolean, description: Their prize went to someone else}
+            idleRounds: {type: integer, description: Rounds in a row that a living player has not chosen in}
+            outIdle: {type: boolean, description: The idle rule put them out}
         stage:
           type: object
           description: For the host and the projector
           properties:
             survivors: {type: array, items: {type: integer}}
             finalists: {type: array, items: {$ref: "#/components/schemas/Named"}}
+            cast:
+              type: array
+              description: The finalists and, between rounds, those who have just gone out, if all of them are few
+              items:
+                allOf: [{$ref: "#/components/schemas/Named"}]
+                properties: {chosen: {type: boolean}, choice: {$ref: "#/components/schemas/Option"}, out: {type: boolean}}
+            namesArrivals: {type: boolean}
+            arrivals: {type: array, description: Newest first, items: {$ref: "#/components/schemas/Named"}}
+            slotLeftMs: {type: integer}
             podium: {type: array, items: {$ref: "#/components/schemas/Standing"}}
     Standing:
       allOf: [{$ref: "#/components/schemas/Named"}]

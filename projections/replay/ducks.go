@@ -41,12 +41,18 @@ func (h *History) tellDucks(event domain.Event, version int64) string {
 	case *ducks.DrawSealed:
 		return "The draw that breaks ties is sealed" + when(e.Seed == "", ", and its seed stays secret until the finish") + "."
 	case *ducks.PaceSet:
-		return fmt.Sprintf("%s rounds of %s%s, with %s for results.", either(e.By == "", "The game has", actor(e.By)+" sets"),
-			prose.Count(e.RoundSeconds, "second"), when(e.FullRounds, " that never end early"), prose.Count(e.ResultSeconds, "second"))
+		return fmt.Sprintf("%s rounds of %s%s, with %s for results.%s", either(e.By == "", "The game has", actor(e.By)+" sets"),
+			prose.Count(e.RoundSeconds, "second"), when(e.FullRounds, " that never end early"), prose.Count(e.ResultSeconds, "second"), tellOptions(e.Pace))
 	case *ducks.PrizesOffered:
 		return fmt.Sprintf("%s offers %s.", either(e.By == "", "The game", actor(e.By)), prose.Count(len(e.Prizes), "prize"))
 	case *ducks.RoundOpened:
-		return prose.Capital(roundName(e.Round, e.Practice)) + " opens."
+		shortened := when(e.Seconds > 0, ", shortened to "+prose.Count(e.Seconds, "second")+" to fit the time slot")
+		if e.By != "" && !e.Practice {
+			return fmt.Sprintf("%s opens round %d%s.", actor(e.By), e.Round, shortened)
+		}
+		return prose.Capital(roundName(e.Round, e.Practice)) + " opens" + shortened + "."
+	case *ducks.ArrivalsShown:
+		return either(e.By == "", "The game", actor(e.By)) + either(e.Names, " shows", " hides") + " the names of arrivals on the projector."
 	case *ducks.ChoiceMade:
 		who, after := h.name(e.Player)+when(e.Ghost, ", a ghost,"), seconds(h.intoRound(version))
 		if e.Choice == "" {
@@ -58,13 +64,23 @@ func (h *History) tellDucks(event domain.Event, version int64) string {
 	case *ducks.PracticeEnded:
 		return "Practice is over, and everyone is back in the lobby."
 	case *ducks.MatchFinished:
-		return h.names(e.Ranking[:min(1, len(e.Ranking))]) + " is the last one standing, and wins."
+		winner := h.names(e.Ranking[:min(1, len(e.Ranking))])
+		if e.Draw {
+			return either(e.By == "", "The time slot runs out", actor(e.By)+" finishes the game") + ", and the draw among the living makes " + winner + " the winner."
+		}
+		return winner + " is the last one standing, and wins."
 	case *ducks.PrizeClaimed:
 		return fmt.Sprintf("%s claims %s.", h.name(e.Player), h.prize(e.Prize))
 	case *ducks.PrizePassed:
 		return fmt.Sprintf("%s passes %s from %s to %s.", actor(e.By), h.prize(e.Prize), h.name(e.From), h.name(e.To))
 	}
 	return ""
+}
+
+func tellOptions(p ducks.Pace) string {
+	return when(p.FinishWithinSeconds > 0, " It ends within "+prose.Count(p.FinishWithinSeconds, "second")+" of its start.") +
+		when(p.IdleRoundsOut > 0, " Whoever does not choose for "+prose.Count(p.IdleRoundsOut, "round")+" is out.") +
+		when(p.CueRounds, " Each round waits for its cue.")
 }
 
 func roundName(round int, practice bool) string {
@@ -90,6 +106,8 @@ func tellCounts(r ducks.Result) string {
 func (h *History) tellLosers(e *ducks.RoundClosed) string {
 	losers := list(e.Out) + either(len(e.Out) == 1, " loses", " lose")
 	switch {
+	case e.IdleOut > 0:
+		losers = when(len(e.Out) > 0, losers+", and ") + prose.Count(e.IdleOut, "player") + either(e.IdleOut == 1, " has", " have") + " stopped choosing"
 	case e.Void:
 		return "everyone is a duck, so the round is void"
 	case len(e.Out) == 0:

@@ -30,13 +30,15 @@ type StoryRound struct {
 	Round    int  `json:"round"`
 	Practice bool `json:"practice,omitempty"`
 	Ghost    bool `json:"ghost,omitempty"`
-	// Choices are all that reached the server in time. The last one counts.
+	// Choices are all that the server accepted. The last one counts.
 	Choices []Choice `json:"choices"`
 	// Version is that of the round's close, or of its opening if it has not closed.
 	Version int64         `json:"version"`
 	Result  *ducks.Result `json:"result,omitempty"`
 	Out     bool          `json:"out,omitempty"`
 	Verdict string        `json:"verdict"`
+	// Timing says when and why the round closed, and when it stood still.
+	Timing string `json:"timing,omitempty"`
 }
 
 // Choice is one press. It has no Option while its round is open.
@@ -54,12 +56,14 @@ func (c Choice) After() string { return seconds(c.AfterMs) }
 type Draw struct {
 	Rank int `json:"rank"`
 	Of   int `json:"of"`
-	// Tied is how many went out alike, this player included, and Place is theirs among those.
+	// Tied is how many went out alike, or were alive at the finish, this player included, and Place is theirs among those.
 	Tied  int    `json:"tied"`
 	Place int    `json:"place"`
 	Seed  string `json:"seed"`
 	Lot   string `json:"lot"`
 	Prize string `json:"prize,omitempty"`
+	// Alive says that the tie was among those who never went out.
+	Alive bool `json:"alive,omitempty"`
 }
 
 // Story tells one player's match of Ducks.
@@ -87,6 +91,11 @@ type storyBuilder struct {
 	story  Story
 	round  *StoryRound // the open one
 	living bool
+
+	pace               ducks.Pace
+	fullRound          bool // the open round runs its whole time
+	openedMs, pausedMs int64
+	breaks             string // the open round's pauses and outages
 }
 
 func (t *storyBuilder) read(f fact, version int64) {
@@ -100,10 +109,20 @@ func (t *storyBuilder) read(f fact, version int64) {
 			t.round.Choices, t.round.Ghost = append(t.round.Choices, choice), e.Ghost
 		}
 	case *ducks.RoundOpened:
-		t.endRound()
+		t.dropRound("The start of the game cut this round short.")
+		t.openedMs, t.fullRound, t.breaks = f.ms, t.pace.FullRounds, ""
 		t.round = &StoryRound{Round: e.Round, Practice: e.Practice, Version: version, Choices: []Choice{}, Verdict: "The round has not closed."}
 	case *ducks.RoundClosed:
-		t.closeRound(e, version)
+		t.closeRound(e, version, f.ms)
+	case *ducks.PaceSet:
+		t.pace = e.Pace
+	case *match.MatchPaused:
+		t.pausedMs = f.ms
+	case *match.MatchResumed:
+		t.breaks += fmt.Sprintf(" It was paused from %s to %s, and no choice is accepted in a pause.",
+			seconds(t.pausedMs-t.openedMs), seconds(f.ms-t.openedMs))
+	case *match.TimersRestarted:
+		t.breaks += fmt.Sprintf(" Its timer started again at %s, after an outage.", seconds(f.ms-t.openedMs))
 	case *match.PlayerJoined:
 		if mine = e.Player == me; mine {
 			t.living = !t.story.Late
@@ -115,10 +134,15 @@ func (t *storyBuilder) read(f fact, version int64) {
 			t.setFate(version, fmt.Sprintf("%s removed %s, who has no rank.", actor(e.By), name))
 		}
 	case *ducks.MatchFinished:
-		if t.living {
+		t.dropRound("The game finished during this round, so it did not count.")
+		switch {
+		case t.living && e.Draw:
+			t.setFate(version, name+" was still in at the finish, and "+either(e.Ranking[0] == me, "won by the draw.", "the draw picked another winner."))
+		case t.living:
 			t.setFate(version, name+" was the last one standing, and won.")
 		}
 	case *match.MatchCancelled:
+		t.dropRound("The game was cancelled during this round.")
 		if t.living {
 			t.setFate(version, name+" was still in when the game was cancelled.")
 		}
@@ -149,7 +173,15 @@ func (t *storyBuilder) endRound() {
 	t.round = nil
 }
 
-func (t *storyBuilder) closeRound(e *ducks.RoundClosed, version int64) {
+// dropRound ends a round that will never close, if one is open.
+func (t *storyBuilder) dropRound(verdict string) {
+	if t.round != nil {
+		t.round.Verdict = verdict
+	}
+	t.endRound()
+}
+
+func (t *storyBuilder) closeRound(e *ducks.RoundClosed, version, ms int64) {
 	r := t.round
 	if r == nil {
 		return
@@ -160,9 +192,15 @@ func (t *storyBuilder) closeRound(e *ducks.RoundClosed, version int64) {
 	}
 	option := cmp.Or(last.Option, ducks.Duck)
 	r.Version, r.Result, r.Out = version, &e.Result, t.living && slices.Contains(e.Eliminated, t.story.PlayerID)
-	switch loses := e.IsOut(option); {
+	r.Timing = fmt.Sprintf("The round closed after %s, %s.%s", seconds(ms-t.openedMs),
+		either(e.TimedOut == 0 && !t.fullRound, "as soon as every living player had chosen", "when its time was up"), t.breaks)
+	cause := "they had stopped choosing, and in this game idle players go out"
+	if e.IsOut(option) {
+		cause = why(option, e.Counts)
+	}
+	switch loses := e.Losing()[option] != ""; {
 	case r.Out:
-		r.Verdict = "Out: " + why(option, e.Counts) + "."
+		r.Verdict = "Out: " + cause + "."
 	case !t.living && !r.Ghost:
 		r.Verdict = "Removed before the round closed."
 	case r.Ghost || r.Practice:
@@ -171,19 +209,19 @@ func (t *storyBuilder) closeRound(e *ducks.RoundClosed, version int64) {
 		r.Verdict = "Safe" + when(e.Void, ": everyone was a duck") + "."
 	}
 	if r.Out {
-		t.setFate(version, fmt.Sprintf("%s went out in round %d. %s %s.", t.story.Name, r.Round, tellChoices(r.Choices), prose.Capital(why(option, e.Counts))))
+		t.setFate(version, fmt.Sprintf("%s went out in round %d. %s %s. %s", t.story.Name, r.Round, tellChoices(r.Choices), prose.Capital(cause), r.Timing))
 	}
 	t.endRound()
 	t.living = t.living && !r.Out
 }
 
-// tellChoices says what the server got from a player in one round.
+// tellChoices says what the server accepted from a player in one round.
 func tellChoices(choices []Choice) string {
 	switch n := len(choices); n {
 	case 0:
-		return "No choice reached the server before the round closed, and no choice is a duck."
+		return "No choice was accepted before the round closed, and no choice is a duck."
 	case 1:
-		return fmt.Sprintf("The only choice to reach the server was %s, %s into the round.", choices[0].Option, choices[0].After())
+		return fmt.Sprintf("The only choice that was accepted was %s, %s into the round.", choices[0].Option, choices[0].After())
 	default:
 		return fmt.Sprintf("They chose %s, but changed to %s %s into the round, and the last choice counts.",
 			choices[n-2].Option, choices[n-1].Option, choices[n-1].After())
@@ -214,7 +252,7 @@ func drawOf(game *ducks.Game, player string) *Draw {
 		return nil
 	}
 	own := all.Standings[i]
-	draw := &Draw{Rank: own.Rank, Of: len(all.Standings), Seed: all.DrawSeed, Lot: ducks.Lot(all.DrawSeed, player)}
+	draw := &Draw{Rank: own.Rank, Of: len(all.Standings), Seed: all.DrawSeed, Lot: ducks.Lot(all.DrawSeed, player), Alive: own.OutIn == 0}
 	if own.Prize != nil {
 		draw.Prize = *own.Prize
 	}

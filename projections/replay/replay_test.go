@@ -292,7 +292,7 @@ func TestStorySettlesADispute(t *testing.T) {
 		if ann.Draw.Place != lower+1 || ann.Draw.Rank != lower+3 {
 			t.Errorf("with %d lower lots the draw is %+v", lower, ann.Draw)
 		}
-		expect(t, text(h.Story(m.Players[4].ID)), []string{"Ed went out in round 2. No choice reached the server", "Ducks (1) were at least as many"}, nil)
+		expect(t, text(h.Story(m.Players[4].ID)), []string{"Ed went out in round 2. No choice was accepted", "Ducks (1) were at least as many"}, nil)
 		expect(t, text(h.Story(m.Players[1].ID)), []string{"Annabel was the last one standing", `"prize":"Golden egg"`}, nil)
 		if curve := h.Survival(); len(curve) != 3 || curve[0].Alive != 5 || curve[1].Alive != 2 || curve[2].Alive != 1 {
 			t.Errorf("the curve is %+v", curve)

@@ -18,6 +18,11 @@ var ducksSource = source{
 		optional("round_seconds", Integer, "Ducks: the time to choose, as set at the start."),
 		optional("result_seconds", Integer, "Ducks: the pause for results, as set at the start."),
 		optional("prizes", Integer, "Ducks: how many different prizes were offered."),
+		optional("finish_within_seconds", Integer, "Ducks: the time slot as set at the start, or NULL without one."),
+		optional("idle_rounds_out", Integer, "Ducks: the rounds without a choice that put a player out, as set at the start, or NULL."),
+		optional("cue_rounds", Integer, "Ducks: 1 if rounds waited for the host's cue, as set at the start."),
+		optional("decided_by", Text, "Ducks: play, removal (of the last rival) or draw (among the living)."),
+		optional("out_of_time", Integer, "Ducks: 1 if the time slot led to the draw, 0 if the host did or there was none."),
 	},
 }
 
@@ -29,6 +34,9 @@ type ducksRecorder struct {
 	pace     ducks.PaceSet
 	prizes   int
 	openedAt time.Time
+	// survivors is how many the last round left, and 0 before the first.
+	survivors int
+	finished  ducks.MatchFinished
 	// seats is indexed like Match.Seats.
 	seats []ducksSeat
 }
@@ -68,6 +76,7 @@ func (s *ducksRecorder) see(event domain.Event, at time.Time) {
 			s.closeRound(e, at)
 		}
 	case *ducks.MatchFinished:
+		s.finished = *e
 		for i, player := range e.Ranking {
 			s.of(player).rank = i + 1
 		}
@@ -76,6 +85,11 @@ func (s *ducksRecorder) see(event domain.Event, at time.Time) {
 
 func (s *ducksRecorder) closeRound(e *ducks.RoundClosed, at time.Time) {
 	s.rounds++
+	s.survivors = e.Counts.Total() - len(e.Eliminated)
+	losing := e.Losing()
+	for _, player := range e.Eliminated {
+		s.of(player).outRound = e.Round
+	}
 	round, c := e.Round, e.Counts
 	var shapeOut string
 	for _, option := range e.Out {
@@ -84,10 +98,10 @@ func (s *ducksRecorder) closeRound(e *ducks.RoundClosed, at time.Time) {
 		}
 	}
 	s.insert("rounds", s.no, round, stamp(s.openedAt), milliseconds(s.openedAt, at), c.Total(), c.Rock, c.Paper, c.Scissors, c.Duck,
-		e.TimedOut, orNull(shapeOut), e.IsOut(ducks.Duck), len(e.Eliminated), e.Void)
+		e.TimedOut, orNull(shapeOut), e.IsOut(ducks.Duck), len(e.Eliminated), e.Void, e.IdleOut)
 	for i, seat := range s.match.Seats {
 		d := s.seats[i]
-		ghost, timedOut := seat.Late || d.outRound > 0, d.choice == ""
+		ghost, timedOut := seat.Late || d.outRound > 0 && d.outRound < round, d.choice == ""
 		if seat.Removed || ghost && timedOut {
 			continue
 		}
@@ -95,10 +109,8 @@ func (s *ducksRecorder) closeRound(e *ducks.RoundClosed, at time.Time) {
 		if timedOut {
 			d.choice = ducks.Duck
 		}
-		s.insert("choices", s.no, round, i+1, string(d.choice), timedOut, ghost, seat.Bot, e.Void, response, d.changes, !e.IsOut(d.choice))
-	}
-	for _, player := range e.Eliminated {
-		s.of(player).outRound = round
+		survived := losing[d.choice] == "" && d.outRound != round
+		s.insert("choices", s.no, round, i+1, string(d.choice), timedOut, ghost, seat.Bot, e.Void, response, d.changes, survived)
 	}
 }
 
@@ -107,7 +119,16 @@ func (s *ducksRecorder) finish() {
 		d := s.seats[seat.Index]
 		s.insertStanding(seat, standing{rank: d.rank, outRound: d.outRound, won: d.rank == 1})
 	}
-	s.values = []any{s.pace.RoundSeconds, s.pace.ResultSeconds, s.prizes}
+	decider := ducks.ByRemoval
+	if s.finished.Draw {
+		decider = ducks.ByDraw
+	} else if s.survivors == 1 {
+		decider = ducks.ByPlay
+	}
+	s.values = []any{
+		s.pace.RoundSeconds, s.pace.ResultSeconds, s.prizes, orNull(s.pace.FinishWithinSeconds), orNull(s.pace.IdleRoundsOut),
+		s.pace.CueRounds, string(decider), s.finished.Draw && s.finished.By == "",
+	}
 }
 
 var roundsTable = Table{
@@ -129,6 +150,7 @@ var roundsTable = Table{
 		column("ducks_out", Integer, "1 if the ducks lost."),
 		column("eliminated", Integer, "How many players went out."),
 		column("void", Integer, "1 if everyone was a duck, so that the round did not count."),
+		column("idle_out", Integer, "How many of the eliminated went out only because they had stopped choosing."),
 	},
 }
 
@@ -147,6 +169,6 @@ var choicesTable = Table{
 		column("void", Integer, "1 if the round was void."),
 		optional("response_ms", Integer, "From the round's opening to the final choice, or NULL if timed out."),
 		column("changes", Integer, "How often the player changed their mind."),
-		column("survived", Integer, "1 if the choice was safe. For a ghost: if it would have been."),
+		column("survived", Integer, "1 if the player stayed in. For a ghost: if the choice would have been safe."),
 	},
 }

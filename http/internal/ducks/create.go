@@ -1,10 +1,13 @@
 package ducks
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
 	"maps"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 
 	"parlor/domain"
@@ -16,18 +19,25 @@ import (
 )
 
 type paceFields struct {
-	RoundSeconds  *int  `json:"roundSeconds"`
-	ResultSeconds *int  `json:"resultSeconds"`
-	FullRounds    *bool `json:"fullRounds"`
+	RoundSeconds        *int  `json:"roundSeconds"`
+	ResultSeconds       *int  `json:"resultSeconds"`
+	FullRounds          *bool `json:"fullRounds"`
+	FinishWithinSeconds *int  `json:"finishWithinSeconds"`
+	IdleRoundsOut       *int  `json:"idleRoundsOut"`
+	CueRounds           *bool `json:"cueRounds"`
 }
 
 func (f paceFields) change() ducks.SetPace {
-	return ducks.SetPace{RoundSeconds: f.RoundSeconds, ResultSeconds: f.ResultSeconds, FullRounds: f.FullRounds}
+	return ducks.SetPace{
+		RoundSeconds: f.RoundSeconds, ResultSeconds: f.ResultSeconds, FullRounds: f.FullRounds,
+		FinishWithinSeconds: f.FinishWithinSeconds, IdleRoundsOut: f.IdleRoundsOut, CueRounds: f.CueRounds,
+	}
 }
 
 type prizeBody struct {
-	Name string `json:"name"`
-	Link string `json:"link"`
+	Name   string `json:"name"`
+	Link   string `json:"link"`
+	Secret string `json:"secret"`
 }
 
 // WrongType implements web.MapEntry.
@@ -46,7 +56,8 @@ func (f prizeFields) list() ([]ducks.Prize, error) {
 		if err != nil || rank == 0 {
 			return nil, domain.BadField("prizes", `must be keyed by rank, such as "1" or "10", not %.20q`, key)
 		}
-		prizes = append(prizes, ducks.Prize{Rank: rank, Name: f.Prizes[key].Name, Link: f.Prizes[key].Link})
+		p := f.Prizes[key]
+		prizes = append(prizes, ducks.Prize{Rank: rank, Name: p.Name, Link: p.Link, Secret: p.Secret})
 	}
 	return prizes, nil
 }
@@ -63,19 +74,64 @@ func (r *request) Command(setup match.Setup) (domain.Command, json.RawMessage, e
 	return ducks.Create{Setup: setup, Pace: r.change().Over(ducks.DefaultPace), Prizes: prizes}, nil, err
 }
 
-type prizeRow struct{ Rank, Name, Link string }
+type prizeRow struct{ Rank, Name, Link, Secret string }
 
-func blankPrizeRows() []prizeRow {
-	return []prizeRow{{Rank: "1"}, {Rank: "2"}, {Rank: "3"}, {Rank: "10"}}
+// prizeForm has a row for every prize that a match may have. More are the blank ones that are folded away.
+type prizeForm struct{ Rows, More []prizeRow }
+
+func newPrizeForm(rows []prizeRow) prizeForm {
+	rows = slices.DeleteFunc(rows, func(r prizeRow) bool { return r == prizeRow{} })
+	if len(rows) == 0 {
+		rows = []prizeRow{{Rank: "1"}, {Rank: "2"}, {Rank: "3"}, {Rank: "10"}}
+	}
+	return prizeForm{Rows: rows, More: make([]prizeRow, ducks.MaxPrizes-len(rows))}
 }
 
 func prizeRowsOf(form url.Values) []prizeRow {
 	var rows []prizeRow
 	for i := range min(len(form["prizeRank"]), len(form["prizeName"]), len(form["prizeLink"]), ducks.MaxPrizes) {
-		rows = append(rows, prizeRow{form["prizeRank"][i], form["prizeName"][i], form["prizeLink"][i]})
+		rows = append(rows, prizeRow{Rank: form["prizeRank"][i], Name: form["prizeName"][i], Link: form["prizeLink"][i]})
+		if i < len(form["prizeSecret"]) {
+			rows[i].Secret = form["prizeSecret"][i]
+		}
 	}
 	return rows
 }
+
+// paceForm is the fields of a pace, as they were saved or last typed.
+type paceForm struct {
+	Round, Result, Slot, Idle string
+	Full, Cue                 bool
+}
+
+func newPaceForm(p ducks.Pace) paceForm {
+	return paceForm{
+		Round: strconv.Itoa(p.RoundSeconds), Result: strconv.Itoa(p.ResultSeconds),
+		Slot: strconv.Itoa(p.FinishWithinSeconds), Idle: strconv.Itoa(p.IdleRoundsOut), Full: p.FullRounds, Cue: p.CueRounds,
+	}
+}
+
+// Slots are the time slots on offer, in seconds, with any other that was set through the API.
+func (f paceForm) Slots() []span {
+	slots := []span{60, 120, 180, 240, 300, 420, 600, 900, 1200, 1800, 3600, 7200}
+	if own, _ := strconv.Atoi(f.Slot); own > 0 {
+		slots = append(slots, span(own))
+	}
+	slices.Sort(slots)
+	return slices.Compact(slots)
+}
+
+// span is a number of seconds.
+type span int
+
+// Clock writes it as minutes and seconds.
+func (s span) Clock() string { return fmt.Sprintf("%d:%02d", s/60, s%60) }
+
+// Minutes rounds up.
+func (s span) Minutes() int { return (int(s) + 59) / 60 }
+
+// Whole reports whether it is a whole number of minutes.
+func (s span) Whole() bool { return s%60 == 0 }
 
 // Fill implements lobby.FormRequest.
 func (r *request) Fill(form url.Values) error {
@@ -87,32 +143,47 @@ func (r *request) Fill(form url.Values) error {
 	if err != nil {
 		return err
 	}
-	r.paceFields = paceFields{RoundSeconds: &round, ResultSeconds: &result, FullRounds: new(form.Has("fullRounds"))}
+	slot, err := web.Number("finishWithinSeconds", form.Get("finishWithinSeconds"), 0)
+	if err != nil {
+		return err
+	}
+	idle, err := web.Number("idleRoundsOut", form.Get("idleRoundsOut"), 0)
+	if err != nil {
+		return err
+	}
+	r.paceFields = paceFields{
+		RoundSeconds: &round, ResultSeconds: &result, FullRounds: new(form.Has("fullRounds")),
+		FinishWithinSeconds: &slot, IdleRoundsOut: &idle, CueRounds: new(form.Has("cueRounds")),
+	}
 	r.Prizes = map[string]prizeBody{}
 	for _, row := range prizeRowsOf(form) {
-		if strings.TrimSpace(row.Name+row.Link) == "" {
+		if strings.TrimSpace(row.Name+row.Link+row.Secret) == "" {
 			continue
 		}
 		if _, twice := r.Prizes[row.Rank]; twice {
 			return domain.BadField("prizes", "has the rank %.20s twice", row.Rank)
 		}
-		r.Prizes[row.Rank] = prizeBody{Name: row.Name, Link: row.Link}
+		r.Prizes[row.Rank] = prizeBody{Name: row.Name, Link: row.Link, Secret: row.Secret}
 	}
 	return nil
 }
 
 // optionsForm is Ducks' part of the main page's form.
 type optionsForm struct {
-	Form      url.Values
-	PrizeRows []prizeRow
-	Refusal   *domain.Refusal
+	Prizes prizeForm
+	Pace   paceForm
+	// Open unfolds the timing, which is not the usual one or was refused.
+	Open bool
 }
 
-func options(form url.Values, refusal *domain.Refusal) templates.Page {
-	data := optionsForm{Form: form, PrizeRows: prizeRowsOf(form), Refusal: refusal}
-	if len(data.PrizeRows) == 0 {
-		data.PrizeRows = blankPrizeRows()
+func options(form url.Values, _ *domain.Refusal) templates.Page {
+	usual := newPaceForm(ducks.DefaultPace)
+	pace := paceForm{
+		Round: cmp.Or(form.Get("roundSeconds"), usual.Round), Result: cmp.Or(form.Get("resultSeconds"), usual.Result),
+		Slot: cmp.Or(form.Get("finishWithinSeconds"), usual.Slot), Idle: cmp.Or(form.Get("idleRoundsOut"), usual.Idle),
+		Full: form.Has("fullRounds"), Cue: form.Has("cueRounds"),
 	}
+	data := optionsForm{Prizes: newPrizeForm(prizeRowsOf(form)), Pace: pace, Open: pace != usual}
 	return templates.Page{Body: templates.Part{Name: "ducks-options", Data: data}, Styles: []string{"ducks/create.css"}}
 }
 

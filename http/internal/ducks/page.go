@@ -1,6 +1,8 @@
 package ducks
 
 import (
+	"strconv"
+
 	"parlor/domain/ducks"
 	"parlor/http/internal/lobby"
 	"parlor/http/internal/web"
@@ -13,10 +15,25 @@ type scriptState struct {
 	Award *ducks.Award `json:"award"`
 }
 
+// loss is what the template "ducks-why" puts into words.
+type loss struct {
+	Option ducks.Option
+	Cause  ducks.Cause
+}
+
+// losses lists every way to lose, for a page that has to know them all in advance.
+func losses() []loss {
+	all := []loss{{ducks.Duck, ducks.Crowded}}
+	for _, shape := range ducks.Options[:3] {
+		all = append(all, loss{shape, ducks.Beaten}, loss{shape, ducks.Rarest}, loss{shape, ducks.Tied})
+	}
+	return all
+}
+
 type playPage struct {
 	ducks.View
 	Options  [4]ducks.Option
-	Prizes   []ducks.PrizeView
+	Losses   []loss
 	Recovery string
 	State    string
 }
@@ -25,7 +42,7 @@ func play(v lobby.Visit) templates.Page {
 	game, view := v.Game.(*ducks.Game), v.View.(ducks.View)
 	view.Host, view.Code, view.Stage = nil, "", nil // A host who also plays needs none of it here.
 	data := playPage{
-		View: view, Options: ducks.Options, Prizes: game.Prizes(), Recovery: v.Recovery,
+		View: view, Options: ducks.Options, Losses: losses(), Recovery: v.Recovery,
 		State: string(web.Encode(scriptState{View: view, Award: game.Award(v.Viewer)})),
 	}
 	return templates.Page{
@@ -40,18 +57,42 @@ type panelPage struct {
 	Options [4]ducks.Option
 	// Standings has the first places, and everyone who has or had a prize.
 	Standings []ducks.Standing
-	PrizeRows []prizeRow
+	// PrizeForm is there for whoever may see the secrets in it.
+	PrizeForm *prizeForm
+	PaceForm  paceForm
+	Forecast  ducks.Forecast
+	// Likely is the forecast's time, and SlotLeft what is left of the time slot.
+	Likely, SlotLeft span
+	NextRound        int
+	Rehearsal        bool
 }
 
 func panel(v lobby.Visit) templates.Page {
 	const firstPlaces, mostRows = 10, 200
-	view := v.View.(ducks.View)
-	data := panelPage{View: view, API: "/api/matches/" + view.ID, Options: ducks.Options, PrizeRows: blankPrizeRows()}
-	all, _ := v.Game.(*ducks.Game).Standings(v.Viewer) // There are none before the finish.
+	game, view := v.Game.(*ducks.Game), v.View.(ducks.View)
+	data := panelPage{
+		View: view, API: "/api/matches/" + view.ID, Options: ducks.Options, PaceForm: newPaceForm(view.Pace),
+		Forecast: game.Forecast(v.Now), NextRound: view.Round + 1, Rehearsal: game.Rehearsal(),
+	}
+	if data.Likely = span(data.Forecast.Seconds); view.Stage != nil {
+		data.SlotLeft = span(view.Stage.SlotLeftMs / 1000)
+	}
+	// Without prizes there is no secret to keep from the admin.
+	if prizes, shown := game.Offered(v.Viewer); shown || len(view.Prizes) == 0 && game.InLobby() == nil {
+		var rows []prizeRow
+		for _, p := range prizes {
+			rows = append(rows, prizeRow{Rank: strconv.Itoa(p.Rank), Name: p.Name, Link: p.Link, Secret: p.Secret})
+		}
+		data.PrizeForm = new(newPrizeForm(rows))
+	}
+	all, _ := game.Standings(v.Viewer) // There are none before the finish.
 	for _, s := range all.Standings {
 		if (s.Rank <= firstPlaces || s.Prize != nil || s.PassedOn) && len(data.Standings) < mostRows {
 			data.Standings = append(data.Standings, s)
 		}
 	}
-	return templates.Page{Body: templates.Part{Name: "ducks-panel", Data: data}, Styles: []string{"ducks/play.css"}, Scripts: []string{"ducks/host.js"}}
+	return templates.Page{
+		Body:   templates.Part{Name: "ducks-panel", Data: data},
+		Styles: []string{"ducks/create.css", "ducks/panel.css"}, Scripts: []string{"ducks/host.js"},
+	}
 }

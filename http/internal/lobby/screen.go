@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -23,6 +24,8 @@ type screenPage struct {
 	Join, Site string
 	// CanJoin is set if there is a code to show or hide.
 	CanJoin, Overlay bool
+	// Tickets is set if the host has made links beside the one for everybody.
+	Tickets bool
 }
 
 // showScreen is the projector's page.
@@ -44,6 +47,7 @@ func (s *Lobby) showScreen(c echo.Context) error {
 		page = v.goLive(v.pages.Stage(view))
 		data := screenPage{Head: view.Head(), Stage: page.Body, Overlay: c.QueryParam("overlay") != ""}
 		data.CanJoin = data.Head.Code != "" && !data.Head.Locked
+		data.Tickets = v.Game.Base().Header(match.Who{Admin: true}, "", time.Time{}, v.Now).Host.Links > 1
 		if data.CanJoin && c.QueryParam("hideCode") == "" {
 			base := s.Base(c)
 			_, host, _ := strings.Cut(base, "://")

@@ -1,8 +1,8 @@
-// Puts the state of a Ducks player into words and onto the page.
+// Puts the state of a Ducks player onto the page, in the words of the template "ducks-words".
 
 /** @typedef {"rock" | "paper" | "scissors" | "duck"} Option */
-/** @typedef {{round: number, counts: Record<Option, number>, out: Option[], void?: boolean, practice?: boolean}} Result */
-/** @typedef {{name: string, link: string, code: string}} Award */
+/** @typedef {{round: number, counts: Record<Option, number>, out: Option[], void?: boolean, practice?: boolean, idleOut?: number}} Result */
+/** @typedef {{name: string, link: string, secret?: string, code: string}} Award */
 /**
  * @typedef {object} You
  * @property {string} playerId
@@ -16,6 +16,9 @@
  * @property {number} streak
  * @property {string} [prize]
  * @property {boolean} [claimed]
+ * @property {boolean} [passedOn]
+ * @property {number} [idleRounds]
+ * @property {boolean} [outIdle]
  */
 /**
  * @typedef {object} View
@@ -27,13 +30,18 @@
  * @property {number} players
  * @property {number} [ranked]
  * @property {number} [bots]
- * @property {number} [removed]
+ * @property {string} name
  * @property {number} [prizesPassed]
  * @property {number} alive
  * @property {number} chosen
  * @property {number} remainingMs
  * @property {number} roundSeconds
  * @property {number} resultSeconds
+ * @property {number} [thisRoundSeconds]
+ * @property {number} [idleRoundsOut]
+ * @property {boolean} [cueRounds]
+ * @property {string} [decidedBy]
+ * @property {Partial<Record<Option, string>>} [losing]
  * @property {number} [needsPlayers]
  * @property {string} [intro]
  * @property {string} [drawSeed]
@@ -52,52 +60,55 @@
  * @property {{round: number, choice: Option} | null} sending
  * @property {string} problem
  * @property {string} claimProblem
+ * @property {boolean} moved whether the seat has left this browser
+ * @property {boolean} nextStarted
  */
 /** @typedef {[headline: string, detail: string, icon: string, mood?: "good" | "bad" | "won"]} Banner */
 
-/** @type {Option[]} */
-const SHAPES = ["rock", "paper", "scissors"];
-/** @param {string} text */
-const capital = (text) => text[0].toUpperCase() + text.slice(1);
+/** @param {string} id */
+const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+const { lang } = document.documentElement;
+const words = /** @type {HTMLTemplateElement} */ (element("words")).content;
+
+/**
+ * A sentence of the page's, with each {name} filled in.
+ * @param {string} key
+ * @param {Record<string, string | number | undefined>} values
+ */
+export const say = (key, values = {}) =>
+  (words.getElementById(key)?.textContent ?? "").replace(/\{(\w+)\}/g, (_, name) => values[name]?.toLocaleString(lang) ?? "");
 /** @param {number} n */
-const number = (n) => n.toLocaleString("en");
-/** @param {number} n */
-const ordinal = (n) => number(n) + ((n % 100 < 11 || n % 100 > 13) && ["st", "nd", "rd"][(n % 10) - 1] || "th");
+const ordinal = (n) => say(`place-${new Intl.PluralRules(lang, { type: "ordinal" }).select(n)}`, { n });
 /** Keeps a right-to-left name from reordering its sentence. @param {string} name */
 const isolate = (name) => `\u2068${name}\u2069`;
 
 /**
- * @param {Result} result
- * @param {Option | undefined} choice an option that lost, or none for a time-out
+ * @param {View} view
+ * @param {You} you
+ * @param {Option | undefined} choice an option that lost the last round, or none for a time-out
  */
-function why({ counts }, choice) {
-  if (!choice) return "You didn’t choose, so you were a duck, and there were too many ducks.";
-  if (choice === "duck") return "Too many ducks: no shape had more players.";
-  const beater = SHAPES[(SHAPES.indexOf(choice) + 1) % 3];
-  const beats = `${beater} ${beater === "scissors" ? "beat" : "beats"} ${choice}`;
-  if (SHAPES.some((shape) => counts[shape] === 0)) return `Only two shapes were played, and ${beats}.`;
-  if (counts[beater] === counts[choice]) return `${capital(choice)} tied with ${beater} for fewest, and ${beats}.`;
-  return `${capital(choice)} had the fewest players.`;
+function why({ losing, lastRound }, you, choice) {
+  if (choice) return say(`${choice}-${losing?.[choice]}`);
+  return say(you.outIdle && you.outIn === lastRound?.round ? "idled" : "timed-out");
 }
 
 /**
  * How the last round went for the player.
+ * @param {View} view
  * @param {Result} result
  * @param {You | undefined} you
  * @returns {Banner}
  */
-function verdict(result, you) {
-  if (!you) return [result.out.length ? `${capital(result.out.join(" and "))}: out!` : "Everyone survives", `Round ${result.round} is over.`, "duck"];
+function verdict(view, result, you) {
+  if (!you) return [say(`out-${result.out.join("-") || (result.idleOut ? "idle" : "")}`), say("over", { round: result.round }), "duck"];
   const choice = you.lastChoice;
-  const lost = result.out.includes(choice ?? "duck");
-  if (result.practice) return lost ? ["You would be out", `${why(result, choice)} It was only practice.`, "ghost"] : ["You would be safe", "That was practice.", choice ?? "duck", "good"];
-  if (you.outIn === result.round) return ["You’re out", why(result, choice), "ghost", "bad"];
-  if (you.status !== "ghost") {
-    const detail = result.void ? "Everyone was a duck, so the round is void." : choice ? `${capital(choice)} made it through.` : "You didn’t choose, so you were a duck. Lucky duck.";
-    return ["You’re safe!", detail, choice ?? "duck", "good"];
-  }
-  if (!choice) return ["You sat that one out", "Ghosts play on for fun. Pick next round to start a streak.", "ghost"];
-  return lost ? ["That would have been out", why(result, choice), "ghost"] : ["You would have survived", `Ghost streak: ${you.streak}.`, "ghost", "good"];
+  const lost = !!view.losing?.[choice ?? "duck"];
+  const cause = why(view, you, choice);
+  if (result.practice) return lost ? [say("would-be-out"), `${cause} ${say("practised")}`, "ghost"] : [say("would-be-safe"), say("practised"), choice ?? "duck", "good"];
+  if (you.outIn === result.round) return [say("out"), cause, "ghost", "bad"];
+  if (you.status !== "ghost") return [say("safe"), say(result.void ? "void" : `through-${choice ?? ""}`), choice ?? "duck", "good"];
+  if (!choice) return [say("sat-out"), say("sat-out-detail"), "ghost"];
+  return lost ? [say("ghost-out"), cause, "ghost"] : [say("ghost-safe"), say("streak", { streak: you.streak }), "ghost", "good"];
 }
 
 /**
@@ -105,12 +116,14 @@ function verdict(result, you) {
  * @returns {Banner}
  */
 function ending({ view, you, unsure }) {
-  const winner = `${isolate(view.winner?.name ?? "")} wins.`;
-  if (you && you.playerId === view.winner?.playerId) return ["You win!", `Last one standing out of ${number(view.ranked ?? 0)}. Take a bow, ${isolate(you.name)}.`, "trophy", "won"];
-  if (you && unsure) return ["Game over", `${winner} Finding your rank…`, "trophy"];
-  if (!you?.rank) return ["Game over", you ? `${winner} You joined after the start, so you have no rank.` : winner, "trophy"];
-  const cause = view.lastRound && view.lastRound.round === you.outIn ? why(view.lastRound, you.outWith) : `You went out in round ${you.outIn}.`;
-  return [`You came ${ordinal(you.rank)} of ${number(view.ranked ?? 0)}`, `${cause} ${winner}`, "ghost"];
+  const drawn = view.decidedBy === "draw";
+  const winner = say(drawn ? "wins-draw" : "wins", { name: isolate(view.winner?.name ?? "") });
+  if (you && you.playerId === view.winner?.playerId) {
+    return [say("won"), say(drawn ? "won-draw" : "won-play", { of: view.ranked, alive: view.alive, name: isolate(you.name) }), "trophy", "won"];
+  }
+  if (!you?.rank) return [say("game-over"), you ? `${winner} ${say(unsure ? "ranking" : "unranked")}` : winner, "trophy"];
+  const cause = !you.outIn ? say("still-in") : view.lastRound?.round === you.outIn ? why(view, you, you.outWith) : say("went-out", { round: you.outIn });
+  return [say("came", { place: ordinal(you.rank), of: view.ranked }), `${cause} ${winner}`, you.outIn ? "ghost" : "duck"];
 }
 
 /**
@@ -119,32 +132,52 @@ function ending({ view, you, unsure }) {
  */
 function banner(state) {
   const { view, you, unsure } = state;
-  if (you?.status === "removed") return ["You were removed", "The host has taken you out of this game.", "ghost", "bad"];
+  const { round, lastRound } = view;
+  if (state.moved) return [say("moved"), say("moved-detail"), "ghost"];
+  if (you?.status === "removed") return [say("removed"), say("removed-detail"), "ghost", "bad"];
   switch (view.phase) {
     case "cancelled":
-      return ["This game was cancelled", "Thanks for playing.", "ghost"];
+    case "paused":
+      return [say(view.phase), say(`${view.phase}-detail`), view.phase === "paused" ? "duck" : "ghost"];
     case "finished":
       return ending(state);
-    case "paused":
-      return ["Paused", "The game goes on when the host resumes it.", "duck"];
     case "lobby": {
-      const wait = view.needsPlayers ? "Waiting for another player." : view.remainingMs ? "" : "Waiting for the host to start.";
-      return [you ? "You’re in!" : "Starting soon", `${number(view.players)} ${view.players === 1 ? "player" : "players"} so far. ${wait}`, "duck"];
+      const wait = view.needsPlayers ? say("needs-player") : view.remainingMs ? "" : say("needs-host");
+      return [say(you ? "in" : "soon"), `${say(view.players === 1 ? "player" : "players", { n: view.players })} ${wait}`, "duck"];
     }
     case "results":
-      return unsure || !view.lastRound ? [`Round ${view.round} is over`, "Checking how you did…", "duck"] : verdict(view.lastRound, you);
+      return unsure || !lastRound ? [say("over", { round }), say("checking"), "duck"] : verdict(view, lastRound, you);
   }
-  const title = view.practice ? "Practice round" : `Round ${view.round}`;
-  if (unsure) return [title, "Pick one!", "duck"];
+  const title = say(view.practice ? "practice" : "round", { round });
+  if (unsure) return [title, say("pick"), "duck"];
   // With a short pause for results, or none, the verdict stays up through the next round.
-  const last = view.lastRound && (view.resultSeconds < 2 || you?.outIn === view.lastRound.round) ? verdict(view.lastRound, you) : null;
-  if (last && you?.outIn === view.lastRound?.round && you) return [`${title}, as a ghost`, `You’re out. ${last[1]}`, "ghost"];
-  if (you?.status === "ghost") return [`${title}, as a ghost`, `${you.outIn ? `Out since round ${you.outIn}` : "You joined late"}, but play on! Streak: ${you.streak}.`, "ghost"];
-  return [title, last ? `${last[0]} ${last[1]}` : you ? "Pick one! No pick makes you a duck." : "The players are choosing.", "duck"];
+  const justOut = !!you?.outIn && you.outIn === lastRound?.round;
+  const last = lastRound && (view.resultSeconds < 2 || justOut) ? verdict(view, lastRound, you) : null;
+  if (you?.status === "ghost") {
+    const detail = last && justOut ? `${say("just-out")} ${last[1]}` : say(you.outIn ? "ghost-since" : "ghost-late", { round: you.outIn, streak: you.streak });
+    return [say("ghost-round", { round }), detail, "ghost"];
+  }
+  return [title, last ? `${last[0]} ${last[1]}` : say(you ? "pick" : "choosing"), "duck"];
 }
 
-/** @param {string} id */
-const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+/** @param {State} state */
+function tally({ view }) {
+  const { chosen, alive, lastRound: result } = view;
+  if (view.phase === "lobby") return [say("practice-over")];
+  if (view.phase === "results") return [say("standing", { alive }), view.cueRounds && !view.practice && say("cue")];
+  if (view.phase !== "choosing") return [];
+  return [
+    say("chosen", { chosen, alive }),
+    view.thisRoundSeconds && say("length", { n: view.thisRoundSeconds }),
+    result && result.round !== view.round && say(result.practice ? "labels-practice" : "labels", { round: result.round }),
+  ];
+}
+
+/** Whether another round without a choice would put the player out. @param {State} state */
+function atRisk({ view, you }) {
+  const undecided = view.phase === "choosing" ? !you?.choice : view.phase === "results" || view.phase === "paused";
+  return undecided && !view.practice && you?.status === "alive" && (you.idleRounds ?? 0) + 1 >= (view.idleRoundsOut || Infinity);
+}
 
 /**
  * Writes only what has changed, so that a screen reader does not repeat itself.
@@ -162,7 +195,8 @@ function write(id, text) {
 const show = (id, shown) => (element(id).hidden = !shown);
 
 /** @param {State} state */
-function drawBoard({ view, you, sending, problem }) {
+function drawBoard(state) {
+  const { view, you, sending, problem } = state;
   const open = view.phase === "choosing" && !!you && you.status !== "removed";
   const pending = sending?.round === view.round ? sending.choice : null;
   const result = view.lastRound;
@@ -172,13 +206,13 @@ function drawBoard({ view, you, sending, problem }) {
     button.setAttribute("aria-pressed", String(option === (pending ?? you?.choice)));
     button.setAttribute("aria-disabled", String(!open)); // A disabled button would lose the keyboard's focus.
     const out = result?.out.includes(option);
-    write(`label-${option}`, result ? `${number(result.counts[option])} · ${out ? "✕ out" : "✓ safe"}` : "");
+    write(`label-${option}`, result ? say(out ? "count-out" : "count-safe", { n: result.counts[option] }) : "");
     element(`label-${option}`).className = `result-label ${result ? (out ? "out" : "safe") : ""}`;
   }
   document.querySelector(".options")?.toggleAttribute("data-sending", pending !== null);
-  write("move", pending ? `Sending ${pending}…` : problem || (open && you.choice ? `${capital(you.choice)} confirmed ✓` : ""));
-  const labels = result && result.round !== view.round ? ` · labels show ${result.practice ? "the practice" : `round ${result.round}`}` : "";
-  write("tally", view.phase === "choosing" ? `${number(view.chosen)} of ${number(view.alive)} have chosen${labels}` : view.phase === "results" ? `${number(view.alive)} still standing` : view.phase === "lobby" ? "That was practice. You choose again when the game starts." : "");
+  document.querySelector(".options")?.toggleAttribute("data-chosen", !!(pending ?? you?.choice));
+  write("move", pending ? say(`sending-${pending}`) : problem || (open && you.choice ? say(`confirmed-${you.choice}`) : ""));
+  write("tally", tally(state).filter(Boolean).join(" · "));
   show("board", view.phase === "lobby" || view.phase === "finished" ? !!result : view.phase !== "cancelled");
 }
 
@@ -194,10 +228,14 @@ function drawPrizes({ view, you, award, claimProblem }) {
   show("award", !!you?.prize || !!claimProblem);
   write("prize-name", you?.prize ?? "");
   show("claim", !award && !!you?.prize);
-  show("claimed", !!award);
+  show("claimed", !!award && !!you);
   write("claim-code", award?.code ?? "");
   show("prize-link", !!award?.link);
   if (award?.link) element("prize-link").setAttribute("href", award.link);
+  show("prize-secret", !!award?.secret);
+  write("secret", award?.secret ?? "");
+  element("copy-secret").dataset.copy = award?.secret ?? "";
+  show("passed", !!you?.passedOn);
   show("claim-error", !!claimProblem);
   write("claim-error", claimProblem);
 }
@@ -214,9 +252,13 @@ export function draw(state) {
   const picture = /** @type {SVGUseElement} */ (element("banner").querySelector("use"));
   const href = picture.href.baseVal.replace(/#.*/, `#${icon}`);
   if (href !== picture.href.baseVal) picture.href.baseVal = href;
-  /** @type {HTMLElement} */ (document.querySelector("[data-timer]")).dataset.timer = String(view.roundSeconds);
-  write("my-name", you?.name ?? "Watching");
-  write("my-status", you?.status ?? "");
+  /** @type {HTMLElement} */ (document.querySelector("[data-timer]")).dataset.timer = String(view.thisRoundSeconds ?? view.roundSeconds);
+  write("title", view.name);
+  if (view.phase === "lobby") write("intro", view.intro ?? "");
+  write("my-name", you?.name ?? say("watching"));
+  write("my-status", you ? say(`is-${you.status}`) : "");
+  write("idle", atRisk(state) ? say("idle-warning") : "");
+  show("next-started", state.nextStarted);
   element("my-status").dataset.status = you?.status ?? "";
   show("my-status", !!you && view.phase !== "lobby");
   show("lobby", view.phase === "lobby");

@@ -2,8 +2,9 @@
 // confirmed move and the public result, so that a hall of phones does not ask
 // the server all at once. It asks only when it cannot know.
 
-import { send, sentence } from "../api.js";
-import { draw } from "./draw.js";
+import { send } from "../api.js";
+import { watch } from "../live.js";
+import { draw, say } from "./draw.js";
 
 /** @typedef {import("./draw.js").Option} Option */
 /** @typedef {import("./draw.js").View} View */
@@ -14,7 +15,7 @@ const root = /** @type {HTMLElement} */ (document.getElementById("game"));
 const start = JSON.parse(root.dataset.state ?? "");
 const url = `/api/matches/${start.view.id}`;
 /** @type {import("./draw.js").State} */
-const state = { ...start, you: start.view.you, unsure: false, sending: null, problem: "", claimProblem: "" };
+const state = { ...start, you: start.view.you, unsure: false, sending: null, problem: "", claimProblem: "", moved: false, nextStarted: false };
 
 /** The player's confirmed choices, by round. @type {Map<number, Option>} */
 const confirmed = new Map();
@@ -24,12 +25,14 @@ let judged = 0;
 let moves = 0;
 /** The round of a move that may or may not have arrived, such as one sent just before a reload. */
 let doubtful = start.view.round;
-/** Whether the page has set off for a rematch. One that opens after it is there to show the result. */
-let leaving = !!start.view.next;
+/** A page that opens after a rematch is there to show the result. */
+const stays = !!start.view.next;
+/** Whether the page has acted on a rematch, and whether by setting off for it. */
+let following = false;
+let leaving = false;
 
 // Milliseconds for each player, over which a hall spreads a request that all its phones make.
 const SOON = 0.4;
-const AT_LEISURE = 2;
 
 /**
  * The last round that can have a result. The start forgets the practice rounds before it.
@@ -39,6 +42,7 @@ const lastClosed = (view) => view.lastRound?.round ?? Math.max(0, view.round - 1
 
 /** @param {View} view a view with the server's word on the player */
 function adopt(view) {
+  state.moved ||= !!state.you && !view.you;
   state.you = view.you;
   judged = lastClosed(view);
   if (view.you?.choice) confirmed.set(view.round, view.you.choice);
@@ -48,10 +52,26 @@ function redraw() {
   if (state.you) state.you.choice = confirmed.get(state.view.round) ?? null;
   draw(state);
   // A prize keeps its winner here, where its code and link are.
-  if (state.view.next && !leaving && state.you && !state.unsure && !state.you.prize) {
-    leaving = true;
-    setTimeout(() => location.assign(`/play/${state.view.next}`), Math.random() * state.view.players);
-  }
+  if (!state.view.next || !state.you || state.unsure || following) return;
+  following = true;
+  if (stays || state.you.prize) return awaitStart(state.view.next);
+  leaving = true;
+  setTimeout(() => location.assign(`/play/${state.view.next}`), Math.random() * state.view.players);
+}
+
+/**
+ * Whoever stays behind has a seat in the next game too, and would be a duck there.
+ * @param {string} next
+ */
+function awaitStart(next) {
+  let waiting = !stays;
+  watch(`/api/matches/${next}`, 0, (frame) => {
+    const { phase, practice } = /** @type {View} */ (frame);
+    state.nextStarted = !practice && ["choosing", "results", "paused"].includes(phase);
+    if (state.nextStarted && waiting) location.assign(`/play/${next}`);
+    waiting = !state.nextStarted;
+    draw(state);
+  }, () => {});
 }
 
 let asking = false;
@@ -106,37 +126,37 @@ function judge(view) {
   const result = view.lastRound;
   if (!result) judged = lastClosed(view);
   if (!you || !result || result.round <= judged) return;
-  if (result.round > judged + 1 || doubtful === result.round || state.sending?.round === result.round) {
+  const choice = confirmed.get(result.round);
+  const lost = result.out.includes(choice ?? "duck");
+  const perhapsIdledOut = !!result.idleOut && you.status === "alive" && !choice && !lost;
+  if (result.round > judged + 1 || doubtful === result.round || state.sending?.round === result.round || perhapsIdledOut) {
     state.unsure = true;
     ask(view.players * SOON);
     return;
   }
   judged = result.round;
-  const choice = confirmed.get(result.round);
-  const lost = result.out.includes(choice ?? "duck");
   you.lastChoice = choice;
   if (result.practice) return;
-  if (you.status === "ghost") you.streak = choice && !lost ? you.streak + 1 : 0;
+  you.idleRounds = choice ? 0 : (you.idleRounds ?? 0) + 1;
+  if (you.status === "ghost") you.streak = choice && !lost && !view.losing?.[choice] ? you.streak + 1 : 0;
   else if (you.status === "alive" && lost) Object.assign(you, { status: "ghost", outIn: result.round, outWith: choice });
 }
 
 /**
- * Asks about what the public view only counts: ranks, prizes passed on and removals.
+ * Asks for the rank, and for a prize that was passed on just before the page would leave for a rematch.
  * @param {View} before
  * @param {View} view
  * @param {import("./draw.js").You} you
  */
 function enquire(before, view, you) {
   // A prize passes to the best rank without one, so it reaches only this far down.
-  const reach = (view.prizes?.at(-1)?.rank ?? 0) + (view.prizesPassed ?? 0) + (view.bots ?? 0);
+  const reach = (view.prizes?.slice(-1)[0]?.rank ?? 0) + (view.prizesPassed ?? 0) + (view.bots ?? 0);
   if (view.phase === "finished" && before.phase !== "finished") {
     state.unsure = true;
     ask(view.winner?.playerId === you.playerId ? 0 : view.players * SOON);
-  } else if (view.prizesPassed !== before.prizesPassed && you.rank && you.rank <= reach) {
+  } else if (view.next && view.prizesPassed !== before.prizesPassed && you.rank && you.rank <= reach) {
     state.unsure = true;
     ask(Math.min(reach, view.players) * SOON);
-  } else if (view.removed !== before.removed || view.prizesPassed !== before.prizesPassed && asking) {
-    ask(view.players * AT_LEISURE);
   }
 }
 
@@ -176,7 +196,7 @@ async function choose(choice) {
     if (reply.ok) confirmed.set(round, move.choice);
     if (state.sending === move) {
       state.sending = null;
-      if (!reply.ok) state.problem = lastClosed(state.view) >= round ? "Too late: that round had closed." : sentence(reply.error.message);
+      if (!reply.ok) state.problem = lastClosed(state.view) >= round ? say("too-late") : reply.error.text;
       if (!reply.ok) askNow();
     }
     redraw();
@@ -186,8 +206,8 @@ async function choose(choice) {
 async function claim() {
   /** @type {import("../api.js").Reply<Award>} */
   const reply = await send(`${url}/claim`, {});
-  state.claimProblem = reply.ok ? "" : sentence(reply.error.message);
-  if (reply.ok) state.award = reply.data;
+  state.claimProblem = reply.ok ? "" : reply.error.text;
+  if (reply.ok || reply.status === 410) state.award = reply.ok ? reply.data : null;
   if (reply.ok && state.you) state.you.claimed = true;
   redraw();
 }
@@ -196,6 +216,12 @@ const cells = [.../** @type {NodeListOf<HTMLElement>} */ (root.querySelectorAll(
 for (const cell of cells) cell.querySelector("button")?.addEventListener("click", () => choose(/** @type {Option} */ (cell.dataset.option)));
 document.getElementById("claim")?.addEventListener("click", claim);
 document.addEventListener("live:view", (event) => onView(/** @type {CustomEvent<View>} */ (event).detail));
+document.addEventListener("seat:changed", async () => {
+  if (leaving) return;
+  if (state.view.phase === "finished") state.unsure = true;
+  await askNow();
+  if (state.award && state.you) claim(); // An erasure takes a claimed prize's secrets back.
+});
 // While this tab was away the player may have moved in another.
 document.addEventListener("visibilitychange", () => state.you && !document.hidden && askNow());
 // Tabs side by side are all visible, so each tells the others of its moves.

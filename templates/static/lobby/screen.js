@@ -10,11 +10,12 @@ let players = Infinity;
  * @param {number[]} pitches in hertz
  * @param {number} seconds each note's length
  * @param {OscillatorType} timbre
+ * @param {number} delay in seconds
  */
-function play(pitches, seconds, timbre = "triangle") {
+function play(pitches, seconds, timbre = "triangle", delay = 0) {
   if (!audio) return;
   for (const [i, frequency] of pitches.entries()) {
-    const at = audio.currentTime + i * seconds;
+    const at = audio.currentTime + delay + i * seconds;
     const tone = new OscillatorNode(audio, { type: timbre, frequency });
     const volume = new GainNode(audio, { gain: 0 });
     volume.gain.setValueAtTime(0.2, at).exponentialRampToValueAtTime(0.001, at + seconds * 1.6);
@@ -24,11 +25,17 @@ function play(pitches, seconds, timbre = "triangle") {
   }
 }
 
+/** A stage that keeps its winner back marks what names them with data-fanfare, and the fanfare waits for that. */
+function fanfare() {
+  const winner = document.querySelector("[data-fanfare]");
+  play([392, 523, 659, 784, 659, 784, 1047], 0.16, "triangle", winner ? parseFloat(getComputedStyle(winner).animationDelay) : 0);
+}
+
 /** @param {{phase: string, players: number}} view */
 function accompany(view) {
   if (view.phase === "lobby" && view.players > players) play([700 + Math.random() * 300], 0.06);
   if (view.phase !== phase) {
-    if (view.phase === "finished") play([392, 523, 659, 784, 659, 784, 1047], 0.16);
+    if (view.phase === "finished") document.addEventListener("page:updated", fanfare, { once: true });
     else if (view.phase === "results") play([262, 294, 330, 349, 349, 349, 131], 0.15, "sawtooth");
     else if (view.phase !== "paused" && view.phase !== "cancelled") play([523, 784], 0.12);
   }

@@ -69,7 +69,7 @@ func TestTheProjectorShowsTheFieldAndNoSecret(t *testing.T) {
 	}
 	s.Post(m.API("/start"), m.Token, nil).OK()
 	s.PlayRound(m, 1, seats, strings.Fields(strings.Repeat("rock rock paper paper scissors duck ", 10))...)
-	screen.See("#field", "60 → 50").Wait(`document.querySelectorAll(".dots .falling").length === 10`).Inspect("screen-field")
+	screen.See("#field", "60 → 50").Wait(`document.querySelectorAll(".crowd .falling").length === 10`).Inspect("screen-field")
 	overlay.See("h2", "Scissors: out!").Inspect("screen-overlay")
 	page := screen.Eval("location.href + document.documentElement.outerHTML")
 	for _, secret := range []string{m.Token, "token=", "voucher", m.Code, m.Code[:3] + " " + m.Code[3:], "Alex"} {

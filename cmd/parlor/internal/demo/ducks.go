@@ -11,8 +11,12 @@ import (
 
 func (s *simulation) playDucks() {
 	players := 6 + s.random.IntN(1+s.random.IntN(max(1, s.Players)))
+	pace := ducks.DefaultPace
+	if s.chance(0.4) {
+		pace.FinishWithinSeconds, pace.IdleRoundsOut = 60*(1+s.random.IntN(3)), 2
+	}
 	r := s.startMatch(ducks.Kind, "Ducks", players, func(setup match.Setup) domain.Command {
-		return ducks.Create{Setup: setup, Pace: ducks.DefaultPace, Prizes: []ducks.Prize{{Rank: 1, Name: "A golden duck", Link: "https://example.com/duck"}}}
+		return ducks.Create{Setup: setup, Pace: pace, Prizes: []ducks.Prize{{Rank: 1, Name: "A golden duck", Link: "https://example.com/duck"}}}
 	})
 	for s.err == nil {
 		switch v := view[ducks.View](s, r.ref, r.host); v.Phase {

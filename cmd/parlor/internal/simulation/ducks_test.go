@@ -19,14 +19,18 @@ var ducksGame = matchGame{
 
 func (w *world) createDucks() func(match.Setup) domain.Command {
 	pace := ducks.Pace{RoundSeconds: pick(w, 2, 4, 10), ResultSeconds: pick(w, 0, 1, 3), FullRounds: w.chance(0.2)}
+	pace.FinishWithinSeconds, pace.IdleRoundsOut, pace.CueRounds = pick(w, 0, 0, 15, 60), pick(w, 0, 0, 1, 3), w.chance(0.2)
 	return func(setup match.Setup) domain.Command {
-		prizes := []ducks.Prize{{Rank: 1, Name: "Cup", Link: "https://example.org/cup"}, {Rank: 2, Name: "Pin"}}
+		prizes := []ducks.Prize{{Rank: 1, Name: "Cup", Link: "https://example.org/cup"}, {Rank: 2, Name: "Pin", Secret: "PIN-1"}}
 		return ducks.Create{Setup: setup, Pace: pace, Prizes: prizes}
 	}
 }
 
 func (w *world) playDucks(t *hostedMatch) {
 	v := t.view.(ducks.View)
+	if v.AwaitsCue() && w.chance(0.5) {
+		w.host(t, ducks.Cue{Round: v.Round + 1})
+	}
 	if v.Phase != ducks.PhaseChoosing && !w.chance(0.05) {
 		return
 	}
@@ -43,6 +47,8 @@ func (w *world) meddleInDucks(*hostedMatch) []domain.Command {
 	return []domain.Command{
 		ducks.Practice{}, ducks.SetPace{RoundSeconds: new(pick(w, 2, 6)), FullRounds: new(w.chance(0.3))},
 		ducks.OfferPrizes{Prizes: []ducks.Prize{{Rank: 1 + w.rand.IntN(3), Name: "Hat"}}},
+		ducks.SetPace{FinishWithinSeconds: new(pick(w, 0, 30)), IdleRoundsOut: new(pick(w, 0, 2)), CueRounds: new(w.chance(0.2))},
+		pick[domain.Command](w, ducks.FinishNow{}, ducks.ShowArrivals{Names: true}, ducks.ShowArrivals{}),
 	}
 }
 

@@ -1,0 +1,35 @@
+package api_test
+
+import (
+	"testing"
+	"time"
+
+	"parlor/cmd/parlor/internal/apptest"
+)
+
+func TestASlotOutlastsARestartAndEndsInTheDraw(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	m := s.NewMatch(obj{"name": "Draw", "finishWithinSeconds": 15, "prizes": obj{"2": obj{"name": "Game", "secret": "KEY-12345"}}})
+	seats := s.Join(m, "Ada", "Bob")
+	s.Get("/control/"+m.ID, apptest.AdminToken).OK().Lacks("KEY-12345")
+	s.Post(m.API("/finish"), m.Token, nil).Is(409, "not started")
+	s.Post(m.API("/start"), m.Token, nil).OK()
+	s.Post(m.API("/next"), m.Token, obj{"round": 2}).Is(409, "by themselves")
+	s.Stop()
+	s.Clock.Add(time.Hour)
+	s.Start()
+	s.Advance(0)
+	s.Get(m.API(""), "").OK(`"thisRoundSeconds":5`, `"remainingMs":5000`)
+	s.Advance(5 * time.Second)
+	s.Advance(3 * time.Second)
+	s.Get(m.API(""), "").OK(`"decidedBy":"draw"`, `"outOfTime":true`)
+	s.Post(m.API("/claim"), seats[1].Token, nil).OK(`"secret":"KEY-12345"`)
+	s.Get(m.API("/events"), m.Token).OK("The time slot runs out").Lacks("KEY-12345")
+	s.WaitForStats()
+	s.Post("/api/stats/sql", apptest.AdminToken, obj{"sql": "select decided_by, out_of_time, finish_within_seconds from matches"}).OK(`["draw",1,15]`)
+	s.Post(m.API("/erase"), m.Token, obj{}).OK()
+	if found := apptest.TextsOnDisk(t, s.Options.Data, "KEY-12345"); len(found) > 0 {
+		t.Errorf("the secret is still in %v", found)
+	}
+}

@@ -1,0 +1,84 @@
+package ducks
+
+import (
+	"time"
+
+	"parlor/domain"
+	"parlor/domain/match"
+)
+
+// Decider is what gave a match its winner.
+type Decider string
+
+// The deciders.
+const (
+	ByPlay    Decider = "play"
+	ByRemoval Decider = "removal" // of the last rival
+	ByDraw    Decider = "draw"
+)
+
+func (g *Game) decidedBy() Decider {
+	switch {
+	case g.finish.Draw:
+		return ByDraw
+	case g.survivors[len(g.survivors)-1] > 1:
+		return ByRemoval
+	}
+	return ByPlay
+}
+
+func (g *Game) finishByDraw(by match.Role) *MatchFinished {
+	return &MatchFinished{Ranking: g.rank(), Draw: true, By: by}
+}
+
+func (g *Game) finishNow(env domain.Env) (domain.Decision, error) {
+	by, err := g.asDirector(env.By)
+	if err != nil || g.finish.Draw {
+		return domain.Decision{}, err
+	}
+	if err := g.InPlay(); err != nil || g.decided() {
+		return domain.Decision{}, err
+	}
+	return domain.Emit(g.finishByDraw(by)), nil
+}
+
+// playedAt is how much of a time slot is used up at a moment after the latest event.
+func (g *Game) playedAt(now time.Time) time.Duration {
+	if !g.Started() || g.Paused || g.Ending() != "" {
+		return g.played
+	}
+	return g.played + max(0, now.Sub(g.ChangedAt))
+}
+
+func (g *Game) slotLeft(now time.Time) time.Duration {
+	return max(0, seconds(g.pace.FinishWithinSeconds)-g.playedAt(now))
+}
+
+// drawAt is when the time slot ends the match, whatever is going on, or the zero time.
+// That cuts a round short only if a pause or an outage gave it a fresh timer, or the slot was changed.
+func (g *Game) drawAt() time.Time {
+	if g.pace.FinishWithinSeconds == 0 || !g.Started() || g.Paused {
+		return time.Time{}
+	}
+	end := g.ChangedAt.Add(seconds(g.pace.FinishWithinSeconds) - g.played)
+	if g.awaitsCue() {
+		// The wait ends with the last chance of another round, but not before the result has had its time.
+		shown, lastChance := g.timerFrom.Add(seconds(g.roundPace.ResultSeconds)), end.Add(-g.pace.leastRoom())
+		if shown.Before(lastChance) {
+			return lastChance
+		}
+		return match.Earliest(shown, end)
+	}
+	return end
+}
+
+// closesInSlot reports whether the open round has a right to its result, even if the slot has since run out.
+func (g *Game) closesInSlot() bool {
+	return g.phase == PhaseChoosing && (g.allChose() || !g.timeUpAt().After(g.drawAt()))
+}
+
+// outOfTime reports whether the time slot allows no more play.
+func (g *Game) outOfTime(now time.Time) bool {
+	_, fits := g.pace.fit(g.alive, g.slotLeft(now))
+	return match.Due(g.drawAt(), now) || !fits && (g.phase != PhaseChoosing || g.practice)
+}

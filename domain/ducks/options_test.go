@@ -1,0 +1,275 @@
+package ducks_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+	"time"
+
+	"parlor/domain"
+	"parlor/domain/ducks"
+	"parlor/domain/match"
+)
+
+func paced(t *testing.T, players int, change ducks.SetPace) *table {
+	t.Helper()
+	tb := newTable(t, 1, ducks.Create{Pace: change.Over(ducks.DefaultPace)})
+	tb.join(players)
+	tb.must(host, match.Start{})
+	return tb
+}
+
+// Every round runs its whole time, because some of the ducks never choose. Every
+// other match has a pause and an outage, which the test's own clock leaves out.
+func TestTwoThousandPlayersFitFiveMinutes(t *testing.T) {
+	const matches, players = 100, 2000
+	lobby := newTable(t, 1, ducks.Create{Pace: ducks.SetPace{FinishWithinSeconds: new(300)}.Over(ducks.DefaultPace)})
+	lobby.join(players)
+	byPlay := 0
+	for seed := range uint64(matches) {
+		tb := &table{t: t, game: ducks.New("MATCH"), now: lobby.now, random: rand.New(rand.NewPCG(seed, 1))}
+		for _, entry := range lobby.log {
+			tb.game.Apply(entry.event, entry.at)
+		}
+		tb.must(host, match.Start{})
+		living, played := tb.game.Seats, time.Duration(0)
+		wait := func(d time.Duration) {
+			d = min(d, tb.game.Deadline().Sub(tb.now))
+			played += d
+			tb.wait(d)
+		}
+		for tb.game.Ending() == "" {
+			v, choices := tb.view(domain.Viewer{}), map[*match.Seat]ducks.Option{}
+			if v.Length() < 5 || v.Length() > 10 || v.RemainingMs != int64(v.Length())*1000 {
+				t.Fatalf("seed %d: round %d has %d seconds and %d ms to go", seed, v.Round, v.Length(), v.RemainingMs)
+			}
+			wait(2 * second)
+			for _, seat := range living {
+				if choices[seat] = ducks.Options[tb.random.IntN(10)/3]; choices[seat] != ducks.Duck {
+					tb.game.Apply(&ducks.ChoiceMade{Player: seat.ID, Round: v.Round, Choice: choices[seat]}, tb.now)
+				}
+			}
+			if seed%2 == 1 && v.Round == 2 {
+				tb.must(host, match.Pause{})
+				tb.wait(time.Hour)
+				tb.must(host, match.Resume{})
+				tb.now = tb.now.Add(time.Hour)
+				tb.must(domain.Viewer{}, domain.Interrupted{})
+			}
+			wait(time.Minute)
+			result := tb.view(domain.Viewer{}).LastRound
+			var left []*match.Seat
+			for _, seat := range living {
+				if !result.IsOut(choices[seat]) {
+					left = append(left, seat)
+				}
+			}
+			if living = left; tb.game.Paused {
+				tb.must(host, match.Resume{})
+			} else if tb.game.Ending() == "" {
+				wait(time.Minute)
+			}
+		}
+		if played > 5*time.Minute {
+			t.Errorf("seed %d took %s", seed, played)
+		}
+		if tb.view(host).DecidedBy == ducks.ByPlay {
+			byPlay++
+		}
+	}
+	if t.Logf("%d of %d were won by play", byPlay, matches); byPlay < 95 {
+		t.Fail()
+	}
+}
+
+func TestASlotEndsInTheDraw(t *testing.T) {
+	tb := paced(t, 3, ducks.SetPace{FinishWithinSeconds: new(20)})
+	for round := 1; round <= 2; round++ {
+		equal(t, "the round's length", tb.view(host).ThisRoundSeconds, 5)
+		tb.play("r")
+		tb.play("-r")
+		tb.wait(5 * second)
+		tb.expect("results", round, 3)
+		tb.wait(3 * second)
+	}
+	v := tb.view(host)
+	equal(t, "the end", fmt.Sprintln(v.Phase, v.DecidedBy, v.OutOfTime, v.Ranked), "finished draw true 3\n")
+}
+
+func TestPausesCannotStretchASlot(t *testing.T) {
+	tb := paced(t, 3, ducks.SetPace{FinishWithinSeconds: new(15)})
+	for range 3 {
+		tb.wait(4 * second)
+		tb.must(host, match.Pause{})
+		tb.wait(time.Minute)
+		tb.must(host, match.Resume{})
+	}
+	tb.wait(3*second - time.Millisecond)
+	tb.expect("choosing", 1, 3)
+	tb.wait(time.Millisecond)
+	tb.expect("finished", 1, 3)
+}
+
+func TestASlotThatHasPassedIsRefused(t *testing.T) {
+	tb := paced(t, 2, ducks.SetPace{RoundSeconds: new(60)})
+	tb.wait(30 * second)
+	tb.refused(domain.Conflict, "already run for 30 seconds", host, ducks.SetPace{FinishWithinSeconds: new(20)})
+	tb.refused(domain.Invalid, "from 15 to 7200", host, ducks.SetPace{FinishWithinSeconds: new(14)})
+	tb.refused(domain.Invalid, "from 1 to 10", host, ducks.SetPace{IdleRoundsOut: new(11)})
+}
+
+func TestRoundsWaitForTheirCue(t *testing.T) {
+	tb := paced(t, 3, ducks.SetPace{CueRounds: new(true), FinishWithinSeconds: new(120)})
+	tb.refused(domain.Conflict, "before round 1 has a result", host, ducks.Cue{Round: 2})
+	tb.play("rrr")
+	tb.wait(time.Minute)
+	tb.must(host, match.Pause{})
+	tb.refused(domain.Conflict, "paused", host, ducks.Cue{Round: 2})
+	tb.must(host, match.Resume{})
+	tb.expect("results", 1, 3)
+	tb.refused(domain.Forbidden, "host", player(0), ducks.Cue{Round: 2})
+	tb.twice(host, ducks.Cue{Round: 2})
+	tb.play("rrr")
+	tb.must(host, ducks.Cue{Round: 2})
+	tb.wait(51 * second)
+	tb.expect("results", 2, 3)
+	tb.wait(second)
+	equal(t, "what decided", tb.view(host).DecidedBy, ducks.ByDraw)
+}
+
+func TestFinishNowRanksTheLivingByTheDraw(t *testing.T) {
+	tb := started(t, 5)
+	tb.play("ppppr")
+	tb.wait(3 * second)
+	tb.play("rp")
+	tb.refused(domain.Forbidden, "host", player(0), ducks.FinishNow{})
+	tb.twice(host, ducks.FinishNow{})
+	all, _ := tb.game.Standings(host)
+	for i, s := range all.Standings[1:4] {
+		if s.OutIn != 0 || ducks.Lot(all.DrawSeed, s.PlayerID) < ducks.Lot(all.DrawSeed, all.Standings[i].PlayerID) {
+			t.Errorf("rank %d is out of the draw's order: %+v", s.Rank, s)
+		}
+	}
+	equal(t, "the loser's rank", *tb.you(4).Rank, 5)
+	equal(t, "the slot being to blame", tb.view(host).OutOfTime, false)
+}
+
+func TestAuditCatchesADrawBeforeItsTime(t *testing.T) {
+	a, b := paced(t, 3, ducks.SetPace{FinishWithinSeconds: new(60)}), paced(t, 3, ducks.SetPace{FinishWithinSeconds: new(60)})
+	finish := a.must(host, ducks.FinishNow{}).Events[0].(*ducks.MatchFinished)
+	for _, forged := range []*ducks.MatchFinished{{Ranking: finish.Ranking, Draw: true}, {Ranking: finish.Ranking}} {
+		if b.game.Audit(forged, b.now) == nil {
+			t.Errorf("%+v passes", forged)
+		}
+	}
+}
+
+// losesByTheRules is the table of who is out, written again from the manual. A letter is r, p, s or d.
+func losesByTheRules(letter rune, round string) bool {
+	n := func(l rune) int { return strings.Count(round, string(l)) }
+	if letter == 'd' {
+		return n('d') < len(round) && n('d') >= max(n('r'), n('p'), n('s'))
+	}
+	beater := map[rune]rune{'r': 'p', 'p': 's', 's': 'r'}
+	mine, above, below := n(letter), n(beater[letter]), n(beater[beater[letter]])
+	return above > 0 && (below == 0 || mine <= above && mine < below)
+}
+
+func TestTheIdleRuleAgreesWithAModel(t *testing.T) {
+	idledOut, spared := 0, 0
+	for seed := range uint64(150) {
+		random := rand.New(rand.NewPCG(seed, 2))
+		players, limit := 2+random.IntN(8), 1+random.IntN(3)
+		tb := paced(t, players, ducks.SetPace{IdleRoundsOut: &limit, FullRounds: new(true)})
+		habit := "rpsd" + strings.Repeat("-", 1+random.IntN(16))
+		moves, out := make([]string, players), make([]bool, players)
+		for tb.game.Ending() == "" {
+			var letters, counted string
+			for i := range moves {
+				letter := string(habit[random.IntN(len(habit))])
+				if letters, moves[i] = letters+letter, moves[i]+letter; !out[i] {
+					counted += strings.ReplaceAll(letter, "-", "d")
+				}
+			}
+			var active, idle []int
+			for i, letter := range strings.ReplaceAll(letters, "-", "d") {
+				switch out[i] = out[i] || losesByTheRules(letter, counted); {
+				case out[i]:
+				case strings.HasSuffix(moves[i], strings.Repeat("-", limit)):
+					idle = append(idle, i)
+				default:
+					active = append(active, i)
+				}
+			}
+			if len(active) == 0 {
+				spared, idle = spared+1, nil
+			}
+			tb.play(letters)
+			tb.wait(10 * second)
+			for _, i := range idle {
+				out[i], idledOut = true, idledOut+1
+				equal(t, "going out as an idle player who timed out", tb.you(i).OutIdle && tb.you(i).OutWith == "", true)
+			}
+			for i := range out {
+				equal(t, fmt.Sprintf("seed %d: player %d of %q being out", seed, i, moves), tb.you(i).Status == ducks.Ghost, out[i])
+			}
+			v := tb.view(host)
+			equal(t, "the ducks", v.LastRound.Counts.Duck, strings.Count(counted, "d"))
+			equal(t, "somebody being left", v.Alive > 0, true)
+			if tb.game.Paused {
+				tb.must(host, match.Resume{})
+			} else {
+				tb.wait(3 * second)
+			}
+		}
+	}
+	if idledOut < 20 || spared < 20 {
+		t.Errorf("only %d idled out, and %d rounds spared the idle", idledOut, spared)
+	}
+}
+
+func TestAGhostIsJudgedAsOneMorePlayer(t *testing.T) {
+	tb := started(t, 2)
+	tb.join(2)
+	tb.play("--sp")
+	tb.play("rr")
+	equal(t, "the losing options", fmt.Sprint(tb.view(host).Losing), "map[scissors:beaten]")
+	equal(t, "the streaks", [2]int{tb.you(2).Streak, tb.you(3).Streak}, [2]int{0, 1})
+	for counts, want := range map[ducks.Counts]string{
+		{Rock: 5, Paper: 3, Scissors: 2, Duck: 1}: "map[scissors:rarest]",
+		{Rock: 2, Paper: 2, Scissors: 5, Duck: 5}: "map[duck:crowded rock:tied]",
+		{Rock: 9, Paper: 2}:                       "map[rock:beaten scissors:rarest]",
+	} {
+		equal(t, "the causes", fmt.Sprint((&ducks.Result{Counts: counts, Out: counts.Out()}).Losing()), want)
+	}
+}
+
+func TestOnlyARehearsalLeavesThePrizesAndTheStartingTime(t *testing.T) {
+	for bots, want := range map[int]string{0: "0 true", 2: "1 false"} {
+		tb := newTable(t, 1, ducks.Create{Prizes: []ducks.Prize{{Rank: 1, Name: "Game", Secret: "KEY-1"}}})
+		tb.must(host, match.Schedule{StartingTime: tb.now.Add(time.Hour)})
+		if tb.join(2); bots > 0 {
+			tb.must(host, match.FillWithBots{Count: bots})
+		}
+		tb.must(host, match.Start{})
+		tb.must(host, ducks.FinishNow{})
+		next := ducks.New("NEXT")
+		for _, e := range tb.must(host, match.Rematch{}).Next.Events {
+			next.Apply(stored(t, e), tb.now)
+		}
+		offered, _ := next.Offered(host)
+		equal(t, "the prizes, and the time being gone", fmt.Sprint(len(offered), next.StartsAt().IsZero()), want)
+		equal(t, "the secret", bots == 0 || offered[0].Secret == "KEY-1", true)
+		equal(t, "the secret being shown", strings.Contains(everythingShown(tb, host), "KEY-1"), false)
+	}
+}
+
+func TestAPauseBetweenRoundsCountsNoChoicesAndARemovalCanDecide(t *testing.T) {
+	tb := started(t, 3)
+	tb.play("ppr")
+	tb.must(host, match.Pause{})
+	equal(t, "those who have chosen", tb.view(host).Chosen, 0)
+	tb.must(host, match.Remove{Player: tb.you(0).PlayerID})
+	equal(t, "what decided", tb.view(host).DecidedBy, ducks.ByRemoval)
+}
