@@ -50,7 +50,7 @@ func TestAHostRunsAShowFromTheControlPage(t *testing.T) {
 	host.Click("#rank-1 button").See("#rank-2", "Laptop")
 	ada.Wait(`award.hidden`)
 
-	host.Click("#again button").See("#run-lobby", "4 players")
+	host.Wait(`!document.querySelector("#press-cover")`).Click("#again button").See("#run-lobby", "4 players")
 	ada.See("#headline", "You’re in")
 	host.Click("#cancel button").See("#run-cancelled", "cancelled")
 	ada.See("#headline", "cancelled")
