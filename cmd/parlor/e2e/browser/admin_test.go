@@ -26,10 +26,17 @@ func TestErasureAsksByNameAndConfirms(t *testing.T) {
 	next := apptest.Decode[struct{ Next string }](s.Get(m.API(""), m.Token).OK()).Next
 	admin := browser.NewPhone(t).BeforeEachPage(recordPrompts).Size(320, 640).Open(s.URL + "/signin?token=" + apptest.AdminToken).Wait(fitsWidth)
 	admin.Open(s.URL + "/replay/" + m.ID).Wait(fitsWidth).Wait(`!document.querySelector("a[download]")`)
+	if got := s.Get(m.API("/events"), m.Token).OK().Header.Get("Content-Disposition"); got != `attachment; filename="`+m.ID+`.ndjson"` {
+		t.Errorf("the events are sent as %q", got)
+	}
+	browser.NewPhone(t).Open(s.URL+m.API("/events")).See("main", "needs the host's token")
 	admin.Click("#replay-erase summary").Inspect("replay-erase-room").Fill("#erase-player select", seats[1].PlayerID).Click("#erase-player button")
 	admin.See("main > .done", "are erased from every match").Wait(asked("of Bob from"))
 	admin.Click("#replay-erase summary").Click("#erase-match button").See("main > .done", "This match’s names and texts are erased")
 	s.Get("/api/matches/"+next, apptest.AdminToken).OK("Ada").Lacks("Bob")
+	s.Post("/api/matches/"+next+"/cancel", apptest.AdminToken, nil).OK()
+	admin.Click("#replay-erase summary").Click("#erase-room button").See("main > .done", "the room’s matches are erased")
+	s.Get("/api/matches/"+next, apptest.AdminToken).OK().Lacks("Ada")
 }
 
 func TestAnAnalystsTokenIsShownOnce(t *testing.T) {
