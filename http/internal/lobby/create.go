@@ -151,7 +151,7 @@ func (s *Lobby) create(c echo.Context, kind string, request Request, key *engine
 		return reply, err
 	}
 	result := s.Engine.Do(web.Context(c), engine.Request{
-		To: engine.OrNew(game.Kind, id), Command: cmd, By: domain.Holder(token), Once: key,
+		To: engine.OrNew(game.Kind, id), Command: cmd, By: domain.Holder(token), Once: key, Trusted: s.IsAdmin(c),
 		Answer: func(created domain.Game, events []domain.Event) []byte {
 			made := Created{
 				tokenReply: tokenReply{Token: token, Control: controlURL(base, id, token)},
