@@ -2,6 +2,7 @@ package undercover
 
 import (
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"parlor/domain"
@@ -28,7 +29,7 @@ func (g *Game) Expire(env domain.Env) domain.Decision {
 		}
 	case match.Due(g.botsMoveAt(), env.Now):
 		events = g.botMoves(env.Rand)
-	case timeUp && g.table.step == describing:
+	case timeUp && g.table.step != voting:
 		events = append(events, g.table.skip(Actor{}))
 	case timeUp:
 		events = append(events, g.table.count(Actor{}))
@@ -50,7 +51,7 @@ func (g *Game) timeUpAt() time.Time {
 	if g.table.step == voting {
 		seconds = g.settings.VoteSeconds
 	}
-	if seconds == 0 || g.Paused || g.table.step != describing && g.table.step != voting {
+	if seconds == 0 || g.Paused || g.settings.OnePhone || !slices.Contains([]step{describing, voting, guessing}, g.table.step) {
 		return time.Time{}
 	}
 	return g.timerFrom.Add(time.Duration(seconds) * time.Second)
@@ -59,6 +60,9 @@ func (g *Game) timeUpAt() time.Time {
 // idleAt is when players may move the game on without the host. A lobby that
 // is waiting for its starting time is not idle.
 func (g *Game) idleAt() time.Time {
+	if g.waitsOnlyForTheAway() {
+		return g.idleFrom.Add(AwayLimit)
+	}
 	idle := g.idleFrom.Add(IdleLimit)
 	if starts := g.StartsAt(); starts.After(idle) {
 		return starts
@@ -74,10 +78,13 @@ func (g *Game) mayIntervene(actor Actor, now time.Time) error {
 	if err := g.checkAlive(actor.ByPlayer); err != nil && g.Started() {
 		return err
 	}
-	if now.Before(g.idleAt()) {
-		return domain.Refuse(domain.Forbidden, "only the host can do that, until nothing has happened for two minutes")
+	switch {
+	case !now.Before(g.idleAt()):
+		return nil
+	case g.waitsOnlyForTheAway():
+		return domain.Refuse(domain.Forbidden, "only the host can do that, until a player who is away has had ten seconds")
 	}
-	return nil
+	return domain.Refuse(domain.Forbidden, "only the host can do that, until nothing has happened for two minutes")
 }
 
 // botClues fit any word, and so give nothing away. They are model-written.
@@ -90,10 +97,7 @@ var botClues = []string{
 
 // waitingBots lists the bots that play is waiting for.
 func (g *Game) waitingBots() []string {
-	t := &g.table
-	return filter(t.alive, func(id string) bool {
-		return g.Seat(id).Bot && (t.speaker == id || t.step == voting && t.votes[id] == "")
-	})
+	return filter(g.table.awaited(), func(id string) bool { return g.Seat(id).Bot })
 }
 
 func (g *Game) botsMoveAt() time.Time {
@@ -105,6 +109,9 @@ func (g *Game) botsMoveAt() time.Time {
 
 func (g *Game) botMoves(random *rand.Rand) []domain.Event {
 	t := &g.table
+	if t.step == guessing {
+		return []domain.Event{g.guessMade(botGuess)}
+	}
 	if t.step == describing {
 		// The turn picks the clue, so that two bots in a row never say the same.
 		text := botClues[(t.turn+g.number*5)%len(botClues)]

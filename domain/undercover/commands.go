@@ -31,7 +31,13 @@ type (
 		Round, Turn int
 		Target      string
 	}
-	// Skip passes over the speaker. The host may always, a living player after IdleLimit.
+	// OpenVote ends the clues of a spoken game, for the host or anyone who was dealt in.
+	// Its Turn may be any since the last vote.
+	OpenVote struct {
+		domain.Is
+		Turn int
+	}
+	// Skip passes over the speaker or Mr. White's guess. The host may always, a living player after IdleLimit.
 	Skip struct {
 		domain.Is
 		Turn int
@@ -59,6 +65,8 @@ type (
 		Words *Words
 		// Lobby holds the deal back, so that the host can change the settings.
 		Lobby bool
+		// WithoutAway keeps those who are away out of the deal. Players may ask for it too.
+		WithoutAway bool
 	}
 )
 
@@ -83,6 +91,22 @@ func (g *Game) decide(cmd domain.Command, env domain.Env) ([]domain.Event, error
 	switch c := cmd.(type) {
 	case Create:
 		return g.create(c, env)
+	case CreateOnePhone:
+		return g.createOnePhone(c, env)
+	case AddPlayer:
+		return g.addPlayer(c, env)
+	case Look:
+		return g.look(c, env)
+	case Pass:
+		return g.pass(c, env)
+	case CallVote:
+		return g.callVote(c, env)
+	case OpenVote:
+		return g.openVote(c, env)
+	case Guess:
+		return g.makeGuess(c, env)
+	case Return:
+		return g.comeBack(c, env)
 	case Configure:
 		return g.configure(c, env)
 	case match.Start:
@@ -106,13 +130,34 @@ func (g *Game) decide(cmd domain.Command, env domain.Env) ([]domain.Event, error
 		return events, err
 	case match.Join, match.Recover:
 		return g.takeSeat(cmd, env)
+	case match.Restore:
+		if g.settings.Judge && c.Player == g.hostSeat && c.Player != "" && g.Identify(env.By).Runs() {
+			return nil, domain.Refuse(domain.Conflict, "a judge does not play; stop judging before you restore the host's seat")
+		}
+	case match.FillWithBots:
+		if g.settings.OnePhone && g.Identify(env.By).Runs() {
+			return nil, errPhoneBots
+		}
 	case match.RotateToken:
-		if who := g.Identify(env.By); who.Admin && !who.Host && g.settings.Judge && g.Ending() == "" {
-			return nil, domain.Refuse(domain.Forbidden, "a judge's token shows the words, so only the judge can replace it until the game is over")
+		if err := g.checkRotation(g.Identify(env.By)); err != nil {
+			return nil, err
 		}
 	}
 	decision, err := g.Match.Decide(cmd, env)
 	return decision.Events, err
+}
+
+// checkRotation keeps the admin from taking a token that shows words.
+func (g *Game) checkRotation(who match.Who) error {
+	switch {
+	case !who.Admin || who.Host || g.Ending() != "":
+		return nil
+	case g.settings.Judge:
+		return domain.Refuse(domain.Forbidden, "a judge's token shows the words, so only the judge can replace it until the game is over")
+	case g.settings.OnePhone:
+		return domain.Refuse(domain.Forbidden, "on one phone the host's token shows the words, so only the host can replace it until the game is over")
+	}
+	return nil
 }
 
 func (g *Game) create(c Create, env domain.Env) ([]domain.Event, error) {
@@ -142,9 +187,12 @@ func (g *Game) takeSeat(cmd domain.Command, env domain.Env) ([]domain.Event, err
 	return events, nil
 }
 
-// actor identifies the host, the admin or a player, and refuses anyone else.
-func (g *Game) actor(v domain.Viewer) (Actor, error) {
-	by, err := g.AsHost(v)
+// actor is the one check of who may try to start, skip, open or close a vote, or resume.
+func (g *Game) actor(v domain.Viewer) (Actor, error) { return g.playerOr(g.AsHost, v) }
+
+// playerOr identifies a player or whomever the check accepts, and refuses anyone else.
+func (g *Game) playerOr(check func(domain.Viewer) (match.Role, error), v domain.Viewer) (Actor, error) {
+	by, err := check(v)
 	if err == nil || g.Identify(v).Seat == nil {
 		return Actor{By: by}, err
 	}

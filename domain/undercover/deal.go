@@ -20,10 +20,10 @@ func (g *Game) start(env domain.Env) ([]domain.Event, error) {
 	}
 	settings := g.settings
 	if actor.By == match.ByPlayer {
-		// Players cannot change the settings, so they get as many undercovers as fit.
-		settings.Undercovers = 0
+		// Players cannot change the settings, so they get as many hidden players as fit.
+		settings = Settings{}
 	}
-	if err := settings.checkPlayers(g.Players); err != nil {
+	if err := settings.checkPlayers(len(g.present())); err != nil {
 		return nil, err
 	}
 	return g.begin(actor, env.Rand)
@@ -79,8 +79,20 @@ func (g *Game) cleanJudgeWords(given *Words, by match.Role) (*Words, error) {
 	return &cleaned, err
 }
 
-// playing lists who takes part in a deal, in order of joining.
+// playing lists who takes part in a deal. A starting time counts seats, so those
+// who were left out are dealt in if there is no game without them.
 func (g *Game) playing() []string {
+	if present := g.present(); len(present) >= MinPlayers || g.table.deal > 0 {
+		return present
+	}
+	return g.seatedInTime()
+}
+
+// present lists those who are seated in time and not left out.
+func (g *Game) present() []string { return without(g.seatedInTime(), g.leftOut...) }
+
+// seatedInTime is in order of joining.
+func (g *Game) seatedInTime() []string {
 	var players []string
 	for _, s := range g.Seats {
 		if !s.Removed && !s.Late {
@@ -94,7 +106,10 @@ func (g *Game) playing() []string {
 func (g *Game) deal(actor Actor, supplied *Words, random *rand.Rand) ([]domain.Event, error) {
 	order := g.playing()
 	random.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
-	opened := &DealOpened{Deal: g.table.deal + 1, Order: order, Undercovers: g.settings.undercoversAmong(len(order)), Actor: actor}
+	opened := &DealOpened{
+		Deal: g.table.deal + 1, Order: order, Actor: actor,
+		Undercovers: g.settings.undercoversAmong(len(order)), White: g.settings.whiteAmong(len(order)),
+	}
 
 	var chosen *WordsChosen
 	var err error
@@ -105,10 +120,18 @@ func (g *Game) deal(actor Actor, supplied *Words, random *rand.Rand) ([]domain.E
 	}
 
 	events := []domain.Event{opened, chosen}
-	for i, lot := range random.Perm(len(order)) {
+	lots, whiteLot := random.Perm(len(order)), opened.Undercovers
+	if opened.White && lots[0] == whiteLot {
+		// Mr. White never speaks first. Any other place is as likely as the next.
+		other := 1 + random.IntN(len(lots)-1)
+		lots[0], lots[other] = lots[other], lots[0]
+	}
+	for i, lot := range lots {
 		dealt := &WordDealt{Player: order[i], Role: Normal}
 		if lot < opened.Undercovers {
 			dealt.Role = Undercover
+		} else if opened.White && lot == whiteLot {
+			dealt.Role = White
 		}
 		events = append(events, dealt)
 	}

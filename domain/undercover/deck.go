@@ -17,7 +17,7 @@ const defaultDeck = "english"
 // Deck is a host's own pairs, checked and ready to store.
 type Deck struct {
 	size int
-	// lines has one pair a line: two words and a difficulty, with tabs between.
+	// lines has one pair a line: two words, a difficulty and any category, with tabs between.
 	lines string
 }
 
@@ -36,7 +36,11 @@ func NewDeck(pairs []words.Pair) (*Deck, error) {
 		if slices.Contains([]string{words.Easy, words.Medium, words.Hard}, given.Difficulty) {
 			pair.Difficulty = given.Difficulty
 		}
-		lines.WriteString(pair.A + "\t" + pair.B + "\t" + pair.Difficulty + "\n")
+		lines.WriteString(pair.A + "\t" + pair.B + "\t" + pair.Difficulty)
+		if category, err := domain.CleanLine("category", given.Category, words.MaxCategoryLength); err == nil && category != "" {
+			lines.WriteString("\t" + category)
+		}
+		lines.WriteString("\n")
 	}
 	return &Deck{size: len(pairs), lines: lines.String()}, nil
 }
@@ -46,20 +50,26 @@ func (d Deck) pairs() []words.Pair {
 	for line := range strings.Lines(d.lines) {
 		var pair words.Pair
 		pair.A, line, _ = strings.Cut(strings.TrimSuffix(line, "\n"), "\t")
-		pair.B, pair.Difficulty, _ = strings.Cut(line, "\t")
+		pair.B, line, _ = strings.Cut(line, "\t")
+		pair.Difficulty, pair.Category, _ = strings.Cut(line, "\t")
 		pairs = append(pairs, pair)
 	}
 	return pairs
 }
 
+// pairsOf returns the pairs of a built-in deck, or the host's own.
+func pairsOf(id string, own Deck) []words.Pair {
+	if id == customDeck {
+		return own.pairs()
+	}
+	builtIn, _ := words.BuiltIn(id)
+	return builtIn.Pairs
+}
+
 // draw picks a pair that the room has not had, and which of its words is the majority's.
 func (g *Game) draw(random *rand.Rand) (*WordsChosen, error) {
 	chosen := &WordsChosen{Deck: g.settings.Deck}
-	builtIn, _ := words.BuiltIn(chosen.Deck)
-	pairs := builtIn.Pairs
-	if chosen.Deck == customDeck {
-		pairs = g.deck.pairs()
-	}
+	pairs := pairsOf(chosen.Deck, g.deck)
 	// A pair never comes twice in one match, even after a reshuffle: whoever
 	// changed sides would then know both words.
 	var indexes []int
@@ -80,11 +90,15 @@ func (g *Game) draw(random *rand.Rand) (*WordsChosen, error) {
 	if chosen.Reshuffled = !fresh; chosen.Reshuffled {
 		indexes, _ = prefer(indexes, func(index int) bool { return index != used[len(used)-1] })
 	}
+	if wanted := g.settings.Categories.Names(); len(wanted) > 0 {
+		indexes, _ = prefer(indexes, func(index int) bool { return slices.Contains(wanted, pairs[index].Category) })
+	}
 	if want := g.settings.Difficulty; want != "" {
 		indexes, _ = prefer(indexes, func(index int) bool { return pairs[index].Difficulty == want })
 	}
 	chosen.Place = indexes[random.IntN(len(indexes))]
-	chosen.Normal, chosen.Undercover = pairs[chosen.Place].A, pairs[chosen.Place].B
+	pair := pairs[chosen.Place]
+	chosen.Normal, chosen.Undercover, chosen.Category, chosen.Difficulty = pair.A, pair.B, pair.Category, pair.Difficulty
 	if random.IntN(2) == 0 {
 		chosen.Normal, chosen.Undercover = chosen.Undercover, chosen.Normal
 	}

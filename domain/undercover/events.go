@@ -18,16 +18,20 @@ var Kind = domain.Kind{
 		domain.Blank[ClueAsked], domain.Blank[ClueGiven], domain.Blank[TurnSkipped], domain.Blank[ClueStruck],
 		domain.Blank[BallotOpened], domain.Blank[VoteCast], domain.Blank[BallotClosed], domain.Blank[RoundClosed],
 		domain.Blank[PlayerDropped], domain.Blank[MatchFinished],
+		domain.Blank[CategoriesChosen], domain.Blank[CluesEnded], domain.Blank[PlayersLeftOut], domain.Blank[PlayerReturned],
+		domain.Blank[GuessAsked], domain.Blank[GuessMade], domain.Blank[GuessMissed],
+		domain.Blank[WordShown], domain.Blank[PhonePassed], domain.Blank[VoteCalled],
 	}),
 }
 
 // Role is a player's side.
 type Role string
 
-// The two sides.
+// The roles. Mr. White has no word, and is on the undercover's side unless he guesses the majority's.
 const (
 	Normal     Role = "normal"
 	Undercover Role = "undercover"
+	White      Role = "white"
 )
 
 // Actor says who stepped in. It is empty when the server did.
@@ -83,6 +87,8 @@ type DealOpened struct {
 	// Order is the speaking order of everyone who plays.
 	Order       []string `json:"order"`
 	Undercovers int      `json:"undercovers"`
+	// White says that Mr. White is dealt too.
+	White bool `json:"white,omitempty"`
 	Actor
 }
 
@@ -95,6 +101,9 @@ type WordsChosen struct {
 	Reshuffled bool   `json:"reshuffled,omitempty"`
 	Normal     string `json:"-"`
 	Undercover string `json:"-"`
+	// Category and Difficulty are the pair's, if its deck gave them.
+	Category   string `json:"-"`
+	Difficulty string `json:"difficulty,omitempty"`
 }
 
 // WordDealt gives a player the word of one side. A deal has one for each
@@ -132,6 +141,13 @@ type TurnSkipped struct {
 	Round  int    `json:"round"`
 	Turn   int    `json:"turn"`
 	Player string `json:"player"`
+	Actor
+}
+
+// CluesEnded moves a spoken game on to the vote: whoever had no turn yet has spoken without one.
+type CluesEnded struct {
+	Round int `json:"round"`
+	Turn  int `json:"turn"`
 	Actor
 }
 
@@ -196,6 +212,7 @@ type Outcome string
 
 // The outcomes, in the order in which they are checked.
 const (
+	WhiteGuessed     Outcome = "white guessed"
 	NoUndercoverLeft Outcome = "no undercover left"
 	FinalThree       Outcome = "final three"
 	NoNormalLeft     Outcome = "no normal left"
@@ -211,39 +228,58 @@ type MatchFinished struct {
 	Points  int      `json:"points,omitempty"`
 }
 
-// The vault subjects of a match's words and of the host's deck.
+// The vault subjects of a match's words, the host's deck and the chosen categories.
 const (
-	wordsSubject = "words"
-	deckSubject  = "deck"
+	wordsSubject      = "words"
+	deckSubject       = "deck"
+	categoriesSubject = "categories"
 )
 
-func (*SettingsChosen) EventType() string { return "SettingsChosen" }
-func (*WordsSupplied) EventType() string  { return "WordsSupplied" }
-func (*DeckSupplied) EventType() string   { return "DeckSupplied" }
-func (*DeckPassedOn) EventType() string   { return "DeckPassedOn" }
-func (*HostSeated) EventType() string     { return "HostSeated" }
-func (*RoomCarried) EventType() string    { return "RoomCarried" }
-func (*DealOpened) EventType() string     { return "DealOpened" }
-func (*WordsChosen) EventType() string    { return "WordsChosen" }
-func (*WordDealt) EventType() string      { return "WordDealt" }
-func (*RoundOpened) EventType() string    { return "RoundOpened" }
-func (*ClueAsked) EventType() string      { return "ClueAsked" }
-func (*ClueGiven) EventType() string      { return "ClueGiven" }
-func (*TurnSkipped) EventType() string    { return "TurnSkipped" }
-func (*ClueStruck) EventType() string     { return "ClueStruck" }
-func (*BallotOpened) EventType() string   { return "BallotOpened" }
-func (*VoteCast) EventType() string       { return "VoteCast" }
-func (*BallotClosed) EventType() string   { return "BallotClosed" }
-func (*RoundClosed) EventType() string    { return "RoundClosed" }
-func (*PlayerDropped) EventType() string  { return "PlayerDropped" }
-func (*MatchFinished) EventType() string  { return "MatchFinished" }
+func (*SettingsChosen) EventType() string   { return "SettingsChosen" }
+func (*WordsSupplied) EventType() string    { return "WordsSupplied" }
+func (*DeckSupplied) EventType() string     { return "DeckSupplied" }
+func (*DeckPassedOn) EventType() string     { return "DeckPassedOn" }
+func (*HostSeated) EventType() string       { return "HostSeated" }
+func (*RoomCarried) EventType() string      { return "RoomCarried" }
+func (*DealOpened) EventType() string       { return "DealOpened" }
+func (*WordsChosen) EventType() string      { return "WordsChosen" }
+func (*WordDealt) EventType() string        { return "WordDealt" }
+func (*RoundOpened) EventType() string      { return "RoundOpened" }
+func (*ClueAsked) EventType() string        { return "ClueAsked" }
+func (*ClueGiven) EventType() string        { return "ClueGiven" }
+func (*TurnSkipped) EventType() string      { return "TurnSkipped" }
+func (*ClueStruck) EventType() string       { return "ClueStruck" }
+func (*BallotOpened) EventType() string     { return "BallotOpened" }
+func (*VoteCast) EventType() string         { return "VoteCast" }
+func (*BallotClosed) EventType() string     { return "BallotClosed" }
+func (*RoundClosed) EventType() string      { return "RoundClosed" }
+func (*PlayerDropped) EventType() string    { return "PlayerDropped" }
+func (*MatchFinished) EventType() string    { return "MatchFinished" }
+func (*CategoriesChosen) EventType() string { return "CategoriesChosen" }
+func (*CluesEnded) EventType() string       { return "CluesEnded" }
+func (*PlayersLeftOut) EventType() string   { return "PlayersLeftOut" }
+func (*PlayerReturned) EventType() string   { return "PlayerReturned" }
+func (*GuessAsked) EventType() string       { return "GuessAsked" }
+func (*GuessMade) EventType() string        { return "GuessMade" }
+func (*GuessMissed) EventType() string      { return "GuessMissed" }
+func (*WordShown) EventType() string        { return "WordShown" }
+func (*PhonePassed) EventType() string      { return "PhonePassed" }
+func (*VoteCalled) EventType() string       { return "VoteCalled" }
 
 func (e *WordsSupplied) Vault() (string, map[string]*string) {
 	return wordsSubject, map[string]*string{"normal": &e.Normal, "undercover": &e.Undercover}
 }
 
 func (e *WordsChosen) Vault() (string, map[string]*string) {
-	return wordsSubject, map[string]*string{"normal": &e.Normal, "undercover": &e.Undercover}
+	return wordsSubject, map[string]*string{"normal": &e.Normal, "undercover": &e.Undercover, "category": &e.Category}
+}
+
+func (e *CategoriesChosen) Vault() (string, map[string]*string) {
+	return categoriesSubject, map[string]*string{"names": &e.Names}
+}
+
+func (e *GuessMade) Vault() (string, map[string]*string) {
+	return match.TextsOf(e.Player), map[string]*string{"text": &e.Text}
 }
 
 func (e *DeckSupplied) Vault() (string, map[string]*string) {

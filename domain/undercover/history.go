@@ -13,7 +13,7 @@ import (
 )
 
 // Disclose implements match.Game. It does not know who reads, so it shows a
-// judge no more than a playing host: words, roles and uncounted votes wait for the end.
+// judge no more than a playing host: words, roles, a guess's text and uncounted votes wait for the end.
 func (g *Game) Disclose(event domain.Event) (domain.Event, bool) {
 	shown := true
 	switch e := event.(type) {
@@ -22,12 +22,18 @@ func (g *Game) Disclose(event domain.Event) (domain.Event, bool) {
 	case *VoteCast:
 		r := g.turnAt(e.Turn)
 		shown = g.Ending() != "" || r != nil && r.closed != nil
+	case *GuessMade:
+		if g.Ending() == "" {
+			event = &GuessMade{Turn: e.Turn, Player: e.Player, Right: e.Right}
+		}
 	case *DeckSupplied:
 		event = &DeckSupplied{Size: e.Size, By: e.By}
 	case *RoomCarried:
 		event = &RoomCarried{Number: e.Number, Scores: e.Scores}
 	case *SettingsChosen, *DeckPassedOn, *HostSeated, *DealOpened, *RoundOpened, *ClueAsked, *ClueGiven, *TurnSkipped,
-		*ClueStruck, *BallotOpened, *BallotClosed, *RoundClosed, *PlayerDropped, *MatchFinished:
+		*ClueStruck, *BallotOpened, *BallotClosed, *RoundClosed, *PlayerDropped, *MatchFinished,
+		*CategoriesChosen, *CluesEnded, *PlayersLeftOut, *PlayerReturned, *GuessAsked, *GuessMissed,
+		*WordShown, *PhonePassed, *VoteCalled:
 	default:
 		return g.Match.Disclose(event)
 	}
@@ -50,7 +56,7 @@ func (g *Game) Audit(event domain.Event, at time.Time) error {
 	}
 	t := &g.table
 	switch e := event.(type) {
-	case *SettingsChosen, *WordsSupplied, *DeckSupplied, *RoomCarried:
+	case *SettingsChosen, *WordsSupplied, *DeckSupplied, *RoomCarried, *CategoriesChosen:
 		return g.InLobby()
 	case *DealOpened:
 		return g.auditDeal(e)
@@ -70,8 +76,37 @@ func (g *Game) Audit(event domain.Event, at time.Time) error {
 		return cmp.Or(g.checkStep(voting, 0), checkEqual(e, want), g.checkAlive(e.Player), t.checkVote(e.Player, e.Target))
 	case *BallotClosed:
 		return cmp.Or(g.checkStep(voting, 0), checkEqual(e, t.count(e.Actor)), g.auditActor(e.Actor, at))
-	case *WordsChosen, *WordDealt, *RoundOpened, *ClueAsked, *BallotOpened, *RoundClosed, *PlayerDropped, *MatchFinished:
+	case *WordsChosen, *WordDealt, *RoundOpened, *ClueAsked, *BallotOpened, *RoundClosed, *PlayerDropped, *MatchFinished, *GuessAsked:
 		return fmt.Errorf("the rules do not call for %s here", e.EventType())
+	}
+	return g.auditOptions(event, at)
+}
+
+// auditOptions checks the events of spoken clues, absences, Mr. White and one phone.
+func (g *Game) auditOptions(event domain.Event, at time.Time) error {
+	t := &g.table
+	switch e := event.(type) {
+	case *CluesEnded:
+		return cmp.Or(g.checkStep(describing, 0), checkEqual(e, t.endClues(e.Actor)), g.mayEndClues(e.Actor))
+	case *PlayersLeftOut:
+		if len(among(e.Players, g.present())) != len(e.Players) {
+			return errors.New("someone is left out who has no seat")
+		}
+		return g.InLobby()
+	case *PlayerReturned:
+		if !g.isAway(e.Player) {
+			return errors.New("a player returns who was not away")
+		}
+	case *GuessMade:
+		return cmp.Or(g.checkStep(guessing, 0), checkEqual(e, &GuessMade{Turn: t.turn, Player: t.guesser, Right: e.Right, Text: e.Text}))
+	case *GuessMissed:
+		return cmp.Or(g.checkStep(guessing, 0), checkEqual(e, t.skip(e.Actor)), g.auditActor(e.Actor, at))
+	case *WordShown:
+		return cmp.Or(g.InPlay(), g.checkLook(e.Player), checkEqual(e, g.wordShown(e.Player)))
+	case *PhonePassed:
+		return cmp.Or(g.InPlay(), checkEqual(e, &PhonePassed{Player: g.phone.holder}))
+	case *VoteCalled:
+		return cmp.Or(g.checkStep(voting, 0), checkEqual(e, &VoteCalled{Round: t.round, Turn: t.turn, Out: e.Out}), g.checkCall(e.Out))
 	}
 	return nil
 }
@@ -109,6 +144,8 @@ func (g *Game) auditDeal(e *DealOpened) error {
 		return errors.New("the speaking order is not the seated players")
 	case len(players) < MinPlayers || e.Undercovers != g.settings.undercoversAmong(len(players)):
 		return fmt.Errorf("%d undercovers among %d players do not fit the settings", e.Undercovers, len(players))
+	case e.White != g.settings.whiteAmong(len(players)):
+		return errors.New("the deal and the settings disagree about Mr. White")
 	}
 	return g.InPlay()
 }
@@ -130,6 +167,10 @@ func (g *Game) auditDealing(event domain.Event) error {
 		return fmt.Errorf("%s is out of place in a deal", event.EventType())
 	}
 	quota := map[Role]int{Undercover: t.undercovers, Normal: len(t.order) - t.undercovers}
+	if t.white {
+		quota[Normal]--
+		quota[White] = min(1, len(t.roles)) // He is never first.
+	}
 	if len(t.side(t.order, dealt.Role)) >= quota[dealt.Role] {
 		return fmt.Errorf("too many players are dealt the role %q", dealt.Role)
 	}

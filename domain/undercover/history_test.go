@@ -44,7 +44,7 @@ func TestStoredEventsArePinned(t *testing.T) {
 	r, first := everything(t)
 	var lines []string
 	seen := map[string]bool{}
-	for _, s := range slices.Concat(first, r.log) {
+	for _, s := range slices.Concat(slices.Concat(first, r.log), slices.Concat(everyOption(t)...)) {
 		seen[s.Type] = true
 		lines = append(lines, s.Type+" "+s.Data+" "+s.Subject+" "+encode(s.Texts))
 	}

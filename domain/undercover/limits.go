@@ -21,8 +21,13 @@ const (
 	// It leaves out whole rounds, oldest first, but never the last two.
 	MaxPublicClues = 100
 
+	// MaxCategories is how many of a deck's categories a host can choose from.
+	MaxCategories = 50
+
 	// IdleLimit is how long nothing must happen before players may move the game on.
 	IdleLimit = 2 * time.Minute
+	// AwayLimit takes its place while the game waits only for players who are away.
+	AwayLimit = 10 * time.Second
 	// BotDelay is how long a bot seems to think.
 	BotDelay = 1500 * time.Millisecond
 )
@@ -34,4 +39,7 @@ const (
 	// Going undiscovered is the harder win.
 	normalPoints     = 1
 	undercoverPoints = 3
+	whitePoints      = 3
+	// fewestWithWhite keeps Mr. White and one undercover below half.
+	fewestWithWhite = 5
 )

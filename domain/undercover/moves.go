@@ -30,11 +30,49 @@ func (g *Game) clue(c Clue, env domain.Env) ([]domain.Event, error) {
 		return nil, domain.Refuse(domain.Conflict, "it is not your turn")
 	case text == "" && !g.settings.Spoken:
 		return nil, domain.BadField("text", "is empty; clues are typed in this game")
-	case words.Uses(text, g.words().of(t.roles[seat.ID])):
-		// Only the speaker's own word: a refusal would give the other one away.
+	case g.usesOwnWord(seat.ID, text):
 		return nil, &domain.Refusal{Code: domain.Invalid, Field: "text", Message: "the clue's text uses your own word; describe it another way"}
 	}
 	return []domain.Event{&ClueGiven{Round: t.round, Turn: t.turn, Player: seat.ID, Spoken: text == "", Text: text}}, nil
+}
+
+// usesOwnWord is the one place where a clue is compared with a word. It is only ever
+// the speaker's own, and none for Mr. White: a refusal would give another away.
+func (g *Game) usesOwnWord(player, text string) bool {
+	word := g.words().of(g.table.roles[player])
+	return word != "" && words.Uses(text, word)
+}
+
+func (g *Game) openVote(c OpenVote, env domain.Env) ([]domain.Event, error) {
+	actor, err := g.actor(env.By)
+	if err != nil {
+		return nil, err
+	}
+	if r := g.turnAt(c.Turn); r != nil && r.deal == g.table.deal && r.player != "" {
+		if slices.ContainsFunc(g.turns[c.Turn:], func(later turn) bool { return later.ballot }) {
+			return nil, nil // Several people press at once.
+		}
+		c.Turn = 0
+	}
+	return []domain.Event{g.table.endClues(actor)}, cmp.Or(g.checkStep(describing, c.Turn), g.mayEndClues(actor))
+}
+
+func (g *Game) mayEndClues(actor Actor) error {
+	switch {
+	case !g.settings.Spoken:
+		return domain.Refuse(domain.Conflict, "clues are typed in this game, so each player takes their turn")
+	case actor.By == match.ByPlayer && !slices.Contains(g.table.order, actor.ByPlayer):
+		return g.checkAlive(actor.ByPlayer)
+	}
+	return nil
+}
+
+// checkOwnPhones refuses the moves that one phone has no use for.
+func (g *Game) checkOwnPhones() error {
+	if g.settings.OnePhone {
+		return errOnePhone
+	}
+	return nil
 }
 
 func (g *Game) vote(c Vote, env domain.Env) ([]domain.Event, error) {
@@ -81,7 +119,7 @@ func (g *Game) mayMove(player string, want step, round, number int) error {
 	if round < 1 {
 		return domain.BadField("round", "is missing; rounds count from 1")
 	}
-	if err := cmp.Or(g.InPlay(), g.checkAlive(player)); err != nil {
+	if err := cmp.Or(g.InPlay(), g.checkOwnPhones(), g.checkAlive(player)); err != nil {
 		return err
 	}
 	if round != g.table.round {
@@ -96,6 +134,9 @@ func (g *Game) checkAlive(player string) error {
 		return nil
 	case slices.Contains(g.table.order, player):
 		return domain.Refuse(domain.Forbidden, "you are out, so you can only watch until the rematch")
+	}
+	if slices.Contains(g.leftOut, player) {
+		return domain.Refuse(domain.Forbidden, "you were away at the deal, so you play from the rematch on")
 	}
 	return domain.Refuse(domain.Forbidden, "you joined after the deal, so you play from the rematch on")
 }
@@ -117,6 +158,10 @@ func (g *Game) checkStep(want step, number int) error {
 		return domain.Refuse(domain.Conflict, "this game is paused")
 	case g.table.step == want:
 		return nil
+	case want == guessing:
+		return domain.Refuse(domain.Conflict, "Mr. White gets one guess, just after he is voted out")
+	case g.table.step == guessing:
+		return domain.Refuse(domain.Conflict, "the game is waiting for Mr. White's guess")
 	case want == voting:
 		return domain.Refuse(domain.Conflict, "the vote is not open; clues are still being given")
 	}
@@ -125,10 +170,14 @@ func (g *Game) checkStep(want step, number int) error {
 
 func (g *Game) skip(c Skip, env domain.Env) ([]domain.Event, error) {
 	actor, err := g.actor(env.By)
-	if r := g.turnAt(c.Turn); err != nil || r != nil && r.skipped {
+	if r := g.turnAt(c.Turn); err != nil || r != nil && r.skipped || c.Turn == g.guess.Turn && g.guess.Result == Missed {
 		return nil, err
 	}
-	return []domain.Event{g.table.skip(actor)}, cmp.Or(g.checkStep(describing, c.Turn), g.mayIntervene(actor, env.Now))
+	err = cmp.Or(g.checkStep(describing, c.Turn), g.checkOwnPhones())
+	if g.table.step == guessing {
+		err = g.checkStep(guessing, c.Turn)
+	}
+	return []domain.Event{g.table.skip(actor)}, cmp.Or(err, g.mayIntervene(actor, env.Now))
 }
 
 func (g *Game) closeVote(c CloseVote, env domain.Env) ([]domain.Event, error) {
@@ -136,7 +185,7 @@ func (g *Game) closeVote(c CloseVote, env domain.Env) ([]domain.Event, error) {
 	if r := g.turnAt(c.Turn); err != nil || r != nil && r.closed != nil {
 		return nil, err
 	}
-	return []domain.Event{g.table.count(actor)}, cmp.Or(g.checkStep(voting, c.Turn), g.mayIntervene(actor, env.Now))
+	return []domain.Event{g.table.count(actor)}, cmp.Or(g.checkStep(voting, c.Turn), g.checkOwnPhones(), g.mayIntervene(actor, env.Now))
 }
 
 func (g *Game) resume(env domain.Env) ([]domain.Event, error) {
@@ -172,5 +221,6 @@ func (g *Game) clueStruck(number int, by match.Role) (*ClueStruck, error) {
 	if g.strikes >= MaxStrikes {
 		return nil, domain.Refuse(domain.Conflict, "a match can have %d clues struck; remove the player instead", MaxStrikes)
 	}
-	return &ClueStruck{Turn: number, Player: r.player, Again: r.round == g.table.round && g.table.isAlive(r.player), By: by}, nil
+	again := r.round == g.table.round && g.table.isAlive(r.player) && g.table.step != guessing
+	return &ClueStruck{Turn: number, Player: r.player, Again: again, By: by}, nil
 }

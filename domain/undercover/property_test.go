@@ -13,12 +13,16 @@ import (
 	"parlor/domain/match"
 )
 
-// anyMove picks a command and a sender, legal or not, from the public view alone.
+// anyMove picks a command and a sender, legal or not, from the public view alone but for a right guess.
 func (r *room) anyMove() (domain.Viewer, domain.Command) {
 	v := r.view(public)
 	anyone := func() string { return r.ids[r.random.IntN(len(r.ids))] }
 	by := r.viewers()[r.random.IntN(len(r.ids)+3)]
 	switch n := r.random.IntN(100); {
+	case v.Phase == PhaseGuessing && n < 40:
+		return r.tokens[v.Guess.PlayerID], Guess{Turn: v.Turn, Text: []string{"nonsense", r.game.words().Normal}[n%2]}
+	case v.Settings.Spoken && n < 5:
+		return by, OpenVote{Turn: v.Turn}
 	case n < 35:
 		return r.tokens[v.Speaker], Clue{Round: v.Round, Turn: v.Turn, Text: fmt.Sprint("clue ", n)}
 	case n < 80:
@@ -36,16 +40,17 @@ func (r *room) anyMove() (domain.Viewer, domain.Command) {
 	}
 	rare := []domain.Command{
 		match.Remove{Player: anyone()}, match.Pause{}, Redeal{Turn: v.Turn}, domain.Interrupted{},
-		match.Erase{Player: anyone()}, CloseVote{Turn: v.Turn}, Clue{Round: v.Round, Text: "out of turn"},
+		match.Erase{Player: anyone()}, CloseVote{Turn: v.Turn}, Clue{Round: v.Round, Text: "out of turn"}, Return{},
 	}
 	return by, rare[r.random.IntN(len(rare))]
 }
 
 func TestRandomMatchesKeepTheRules(t *testing.T) {
 	outcomes := map[Outcome]int{}
-	for seed := range uint64(60) {
+	for seed := range uint64(100) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			settings := Settings{Judge: seed%3 == 0, TurnSeconds: int(seed%2) * 90, VoteSeconds: int(seed%4) * 20}
+			settings.MrWhite, settings.Spoken = seed >= 60, seed >= 90
 			r := newRoom(t, seed, 3+int(seed%8), Choices{Settings: settings})
 			if seed%5 == 0 {
 				r.do(host, match.FillWithBots{Count: 2})
@@ -69,7 +74,7 @@ func TestRandomMatchesKeepTheRules(t *testing.T) {
 			outcomes[r.view(public).Outcome]++
 		})
 	}
-	for _, outcome := range []Outcome{NoUndercoverLeft, FinalThree, Stalemate} {
+	for _, outcome := range []Outcome{NoUndercoverLeft, FinalThree, Stalemate, WhiteGuessed} {
 		if outcomes[outcome] == 0 {
 			t.Errorf("no match ended in %q: %v", outcome, outcomes)
 		}
@@ -87,17 +92,24 @@ func (r *room) checkView(before View) {
 		return
 	}
 	alive, hidden := 0, v.Undercovers
+	if v.White {
+		hidden++
+	}
 	for _, s := range v.Seats {
 		equal(r, "role shown", s.Role != "", !s.Alive || v.Over())
 		equal(r, "may be voted for", slices.Contains(v.Candidates, s.PlayerID) && !s.Alive, false)
 		if s.Alive {
 			alive++
-		} else if s.Role == Undercover {
+		} else if s.Role != Normal {
 			hidden--
 		}
 	}
 	var winner Role
-	if alive < len(v.Seats) && hidden == 0 {
+	if v.Guess != nil && v.Guess.Result == "" {
+		equal(r, "over before the guess", v.Phase == match.PhaseFinished, false)
+	} else if v.Guess != nil && v.Guess.Result == Right {
+		winner = White
+	} else if alive < len(v.Seats) && hidden == 0 {
 		winner = Normal
 	} else if alive < len(v.Seats) && (alive <= 3 || alive == hidden) {
 		winner = Undercover

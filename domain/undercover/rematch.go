@@ -8,7 +8,7 @@ import (
 )
 
 func (g *Game) rematch(c Rematch, env domain.Env) (domain.Decision, error) {
-	actor, err := g.actor(env.By)
+	actor, err := g.playerOr(g.AsHost, env.By)
 	if err != nil {
 		return domain.Decision{}, err
 	}
@@ -37,12 +37,14 @@ func (g *Game) rematch(c Rematch, env domain.Env) (domain.Decision, error) {
 	}
 	successor := decision.Next
 	successor.Events = append(successor.Events, g.carriedEvents(supplied)...)
-
-	next := New(successor.ID)
-	for _, e := range successor.Events {
-		next.Apply(e, env.Now)
+	if away := g.awaySeats(env.By); c.WithoutAway && len(away) > 0 {
+		successor.Events = append(successor.Events, &PlayersLeftOut{Players: away})
 	}
-	if c.Lobby || g.dealtByJudge && supplied == nil || next.Players < next.settings.fewestPlayers() {
+
+	next := folded(successor.ID, successor.Events, env)
+	// A judge may be typing the next words when a player asks.
+	awaitsJudge := supplied == nil && (g.dealtByJudge || g.settings.Judge && actor.By == match.ByPlayer)
+	if c.Lobby || awaitsJudge || len(next.present()) < next.settings.fewestPlayers() {
 		return decision, nil
 	}
 	events, err := next.begin(actor, env.Rand)
@@ -74,7 +76,7 @@ func (g *Game) carriedEvents(supplied *Words) []domain.Event {
 	if g.deck.size > 0 {
 		events = append(events, &DeckSupplied{Size: g.deck.size, Pairs: g.deck.lines})
 	}
-	events = append(events, &SettingsChosen{Settings: g.settings})
+	events = append(events, settingsEvents(Settings{}, SettingsChosen{Settings: g.settings})...)
 	if seated(g.Seat(g.hostSeat)) {
 		events = append(events, &HostSeated{Player: g.hostSeat})
 	}

@@ -2,6 +2,7 @@ package undercover
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"parlor/domain"
@@ -24,6 +25,12 @@ type Settings struct {
 	Deck string `json:"deck"`
 	// Difficulty, if set, picks the pairs that are dealt first.
 	Difficulty string `json:"difficulty,omitempty"`
+	// Categories, if any, pick the pairs that are dealt first, before Difficulty does.
+	Categories Categories `json:"categories,omitempty"`
+	// MrWhite adds a hidden player who has no word.
+	MrWhite bool `json:"mrWhite,omitempty"`
+	// OnePhone has everyone share the host's phone. It means spoken clues, and no timer runs.
+	OnePhone bool `json:"onePhone,omitempty"`
 }
 
 // Words are the two words of a deal.
@@ -56,16 +63,31 @@ func recommended(players int) int {
 
 // undercoversAmong is the number to deal: the host's, as far as the players allow it.
 func (s Settings) undercoversAmong(players int) int {
-	return max(1, min(cmp.Or(s.Undercovers, recommended(players)), (players-1)/2))
+	most := (players - 1) / 2
+	if s.whiteAmong(players) {
+		most--
+	}
+	return max(1, min(cmp.Or(s.Undercovers, recommended(players)), most))
 }
 
-// fewestPlayers is how many it takes to keep the undercovers below half.
-func (s Settings) fewestPlayers() int { return max(MinPlayers, 2*s.Undercovers+1) }
+// whiteAmong reports whether Mr. White is dealt: if he is wanted, and there is room for him.
+func (s Settings) whiteAmong(players int) bool { return s.MrWhite && players >= fewestWithWhite }
+
+// fewestPlayers is how many it takes to keep the hidden players below half.
+func (s Settings) fewestPlayers() int {
+	hidden := max(1, s.Undercovers)
+	if s.MrWhite {
+		hidden++
+	}
+	return 2*hidden + 1
+}
 
 func (s Settings) checkPlayers(players int) error {
 	switch {
 	case players < MinPlayers:
 		return domain.Refuse(domain.Conflict, "Undercover needs at least %d players, and this game has %d", MinPlayers, players)
+	case players < s.fewestPlayers() && s.MrWhite:
+		return domain.Refuse(domain.Conflict, "with Mr. White this game needs at least %d players, and it has %d", s.fewestPlayers(), players)
 	case players < s.fewestPlayers():
 		return domain.Refuse(domain.Conflict, "%d undercovers need at least %d players, and this game has %d",
 			s.Undercovers, s.fewestPlayers(), players)
@@ -76,10 +98,15 @@ func (s Settings) checkPlayers(players int) error {
 func (s Settings) clean(hasDeck bool) (Settings, error) {
 	s.Deck = cmp.Or(strings.ToLower(strings.TrimSpace(s.Deck)), defaultDeck)
 	s.Difficulty = strings.ToLower(strings.TrimSpace(s.Difficulty))
+	s.Spoken = s.Spoken || s.OnePhone
 	_, builtIn := words.BuiltIn(s.Deck)
 	switch {
 	case s.Undercovers < 0 || s.Undercovers > MaxUndercovers:
 		return s, domain.BadField("undercovers", "must be from 1 to %d", MaxUndercovers)
+	case s.fewestPlayers() > MaxPlayers:
+		return s, domain.BadField("undercovers", "must be from 1 to %d with Mr. White", MaxUndercovers-1)
+	case s.OnePhone && s.Judge:
+		return s, domain.BadField("onePhone", "cannot go with a judge, because the phone would show the words")
 	case s.Deck == customDeck && !hasDeck:
 		return s, domain.BadField("deck", "is custom, but no pairs have been supplied")
 	case s.Deck != customDeck && !builtIn:
@@ -115,10 +142,7 @@ func (w Words) Clean() (Words, error) {
 }
 
 func (w Words) of(role Role) string {
-	if role == Undercover {
-		return w.Undercover
-	}
-	return w.Normal
+	return map[Role]string{Normal: w.Normal, Undercover: w.Undercover}[role]
 }
 
 // changeChoices returns the events that turn the present choices into these.
@@ -131,13 +155,15 @@ func (g *Game) changeChoices(c Choices, by match.Role) ([]domain.Event, error) {
 		}
 	}
 	c.Settings.Judge = c.Settings.Judge || c.Words != nil
-	settings, err := c.Settings.clean(cmp.Or(c.Deck, &g.deck).size > 0)
+	own := cmp.Or(c.Deck, &g.deck)
+	settings, err := c.Settings.clean(own.size > 0)
 	if err != nil {
 		return nil, err
 	}
-	if settings != g.settings {
-		events = append(events, &SettingsChosen{Settings: settings, By: by})
+	if settings.Categories, err = g.cleanCategories(settings, *own); err != nil {
+		return nil, err
 	}
+	events = append(events, settingsEvents(g.settings, SettingsChosen{Settings: settings, By: by})...)
 	if c.Words == nil {
 		return events, nil
 	}
@@ -161,6 +187,9 @@ func (g *Game) configure(c Configure, env domain.Env) ([]domain.Event, error) {
 	}
 	if (c.Settings.Judge || c.Words != nil) && (seated(g.Seat(g.hostSeat)) || by == match.ByHost && seated(g.Identify(env.By).Seat)) {
 		return nil, domain.Refuse(domain.Conflict, "a judge does not play; remove the host's seat first")
+	}
+	if c.Settings.OnePhone && slices.ContainsFunc(g.Seats, func(s *match.Seat) bool { return s.Bot && !s.Removed }) {
+		return nil, errPhoneBots
 	}
 	return g.changeChoices(c.Choices, by)
 }

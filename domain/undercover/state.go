@@ -37,26 +37,33 @@ type Game struct {
 	dealtByJudge bool    // the last deal's words came from a judge
 	turns        []turn  // turn n is at n-1
 	strikes      int
+	guess        GuessView
+	phone        phone
 	finish       MatchFinished
 	rematchBy    match.Role
+
+	misses  map[string]int // turns and votes missed in a row
+	leftOut []string
 
 	timerFrom time.Time
 	idleFrom  time.Time
 }
 
-// turn is the record of one clue asked for, or one ballot opened.
+// turn is the record of one clue or guess asked for, or one ballot opened.
 type turn struct {
 	deal, round int
 	// redealt marks the turn that a redeal cut short.
 	redealt bool
 
-	player   string // empty for a ballot
+	player   string // empty for a ballot and a guess
 	tieBreak bool
 	given    bool
 	text     string
 	spoken   bool
 	skipped  bool
 	struck   bool
+	// ballot marks the turn of a vote.
+	ballot bool
 
 	votes  []VoteView // in the order in which they were cast
 	closed *BallotClosed
@@ -66,13 +73,28 @@ type turn struct {
 // New returns a match before its first event.
 func New(id string) *Game {
 	rules := match.Rules{Game: gameName, MinPlayers: MinPlayers, MaxPlayers: MaxPlayers, StaysOpen: true}
-	return &Game{Match: match.New(id, rules), number: 1, scores: map[string]int{}, used: map[string][]int{}}
+	return &Game{
+		Match: match.New(id, rules), number: 1,
+		scores: map[string]int{}, used: map[string][]int{}, misses: map[string]int{},
+	}
+}
+
+// folded is a new match after its first events, on which a decision can build.
+func folded(id string, events []domain.Event, env domain.Env) *Game {
+	g := New(id)
+	for _, e := range events {
+		g.Apply(e, env.Now)
+	}
+	return g
 }
 
 // Apply implements domain.Game.
 func (g *Game) Apply(event domain.Event, at time.Time) {
 	g.Match.Apply(event, at)
+	g.applyAway(event)
 	g.table.apply(event)
+	g.applyGuess(event)
+	g.applyPhone(event)
 	g.applyRoom(event)
 	g.applyTurn(event)
 	g.applyClocks(event, at)
@@ -81,9 +103,13 @@ func (g *Game) Apply(event domain.Event, at time.Time) {
 func (g *Game) applyRoom(event domain.Event) {
 	switch e := event.(type) {
 	case *SettingsChosen:
-		if g.settings = e.Settings; !e.Judge {
+		categories := g.settings.Categories
+		g.settings = e.Settings
+		if g.settings.Categories = categories; !e.Judge {
 			g.supplied = nil
 		}
+	case *CategoriesChosen:
+		g.settings.Categories = Categories(e.Names)
 	case *WordsSupplied:
 		g.supplied = &Words{Normal: e.Normal, Undercover: e.Undercover}
 	case *DeckSupplied:
@@ -136,6 +162,8 @@ func (g *Game) applyTurn(event domain.Event) {
 		g.turnAt(e.Turn).struck = true
 		g.strikes++
 	case *BallotOpened:
+		g.turns = append(g.turns, turn{deal: g.table.deal, round: e.Round, ballot: true})
+	case *GuessAsked:
 		g.turns = append(g.turns, turn{deal: g.table.deal, round: e.Round})
 	case *VoteCast:
 		t := g.turnAt(e.Turn)
@@ -149,7 +177,7 @@ func (g *Game) applyTurn(event domain.Event) {
 
 func (g *Game) applyClocks(event domain.Event, at time.Time) {
 	switch event.(type) {
-	case *ClueAsked, *BallotOpened, *match.MatchPaused, *match.MatchResumed, *match.TimersRestarted:
+	case *ClueAsked, *BallotOpened, *GuessAsked, *match.MatchPaused, *match.MatchResumed, *match.TimersRestarted:
 		g.timerFrom, g.idleFrom = at, at
 	case *VoteCast:
 		g.idleFrom = at
@@ -161,15 +189,19 @@ func (g *Game) applyClocks(event domain.Event, at time.Time) {
 	}
 }
 
-// erase forgets what the vault has lost: one player's clues, or every text.
+// erase forgets what the vault has lost: one player's clues and guess, or every text.
 func (g *Game) erase(player string) {
 	for i := range g.turns {
 		if player == "" || g.turns[i].player == player {
 			g.turns[i].text = ""
 		}
 	}
+	if player == "" || g.guess.PlayerID == player {
+		g.guess.Text = ""
+	}
 	if player == "" {
 		clear(g.dealt)
+		g.settings.Categories = ""
 		if g.deck.lines = ""; g.supplied != nil {
 			g.supplied = &Words{}
 		}

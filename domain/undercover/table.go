@@ -9,7 +9,7 @@ import (
 )
 
 // step is where play stands. Between commands it is only ever undealt, describing,
-// voting or over: from the other steps the rules move on by themselves.
+// voting, guessing or over: from the other steps the rules move on by themselves.
 type step int
 
 const (
@@ -20,6 +20,8 @@ const (
 	describing
 	voting
 	counted
+	guessDue
+	guessing
 	over
 )
 
@@ -31,15 +33,18 @@ type table struct {
 	round int
 	turn  int
 	// ballot is 1, or 2 from a tie to the end of its round.
-	ballot      int
-	undercovers int
-	emptyRounds int
+	ballot       int
+	undercovers  int
+	emptyRounds  int
+	white        bool // Mr. White was dealt
+	guessedRight bool
 
 	order   []string // everyone in the deal; the lists below keep this order
 	alive   []string
 	removed []string
 	roles   map[string]Role
 	speaker string
+	guesser string   // Mr. White, from being voted out to the end of his guess
 	queue   []string // who speaks after the speaker
 	leaders []string // of the round's last closed ballot
 	votes   map[string]string
@@ -67,6 +72,12 @@ func (t *table) due() domain.Event {
 	if leaving := among(t.alive, t.removed); len(leaving) > 0 {
 		return &PlayerDropped{Round: t.round, Player: leaving[0], Role: t.roles[leaving[0]]}
 	}
+	// Mr. White has his guess before any ending.
+	if t.step == guessDue {
+		return &GuessAsked{Round: t.round, Turn: t.turn + 1, Player: t.guesser}
+	} else if t.step == guessing {
+		return nil
+	}
 	if end := t.ending(); end != nil {
 		return end
 	}
@@ -88,8 +99,10 @@ func (t *table) due() domain.Event {
 }
 
 func (t *table) ending() domain.Event {
-	hidden := len(t.side(t.alive, Undercover))
+	hidden := len(t.side(t.alive, Undercover, White))
 	switch {
+	case t.guessedRight:
+		return t.win(WhiteGuessed, whitePoints, White)
 	case len(t.alive) == 0:
 		return &match.MatchCancelled{Reason: match.NobodyLeft}
 	case t.emptyRounds == maxEmptyRounds:
@@ -98,21 +111,22 @@ func (t *table) ending() domain.Event {
 		// Nobody wins before someone is out, so three players get their vote.
 		return nil
 	case hidden == 0:
-		return t.win(NoUndercoverLeft, Normal, normalPoints)
+		return t.win(NoUndercoverLeft, normalPoints, Normal)
 	case len(t.alive) <= finalPlayers:
-		return t.win(FinalThree, Undercover, undercoverPoints)
+		return t.win(FinalThree, undercoverPoints, Undercover, White)
 	case hidden == len(t.alive):
-		return t.win(NoNormalLeft, Undercover, undercoverPoints)
+		return t.win(NoNormalLeft, undercoverPoints, Undercover, White)
 	}
 	return nil
 }
 
-func (t *table) win(outcome Outcome, side Role, points int) *MatchFinished {
-	return &MatchFinished{Outcome: outcome, Winner: side, Winners: without(t.side(t.order, side), t.removed...), Points: points}
+// win is a win for the first of the roles, which the others share.
+func (t *table) win(outcome Outcome, points int, roles ...Role) *MatchFinished {
+	return &MatchFinished{Outcome: outcome, Winner: roles[0], Winners: without(t.side(t.order, roles...), t.removed...), Points: points}
 }
 
-func (t *table) side(players []string, role Role) []string {
-	return filter(players, func(id string) bool { return t.roles[id] == role })
+func (t *table) side(players []string, roles ...Role) []string {
+	return filter(players, func(id string) bool { return slices.Contains(roles, t.roles[id]) })
 }
 
 // candidates are the tied players in a revote, and otherwise all the living.
@@ -140,7 +154,15 @@ func (t *table) count(actor Actor) *BallotClosed {
 	return closed
 }
 
-func (t *table) skip(actor Actor) *TurnSkipped {
+func (t *table) endClues(actor Actor) *CluesEnded {
+	return &CluesEnded{Round: t.round, Turn: t.turn, Actor: actor}
+}
+
+// skip passes over the speaker, or over Mr. White's guess.
+func (t *table) skip(actor Actor) domain.Event {
+	if t.step == guessing {
+		return &GuessMissed{Turn: t.turn, Player: t.guesser, Actor: actor}
+	}
 	return &TurnSkipped{Round: t.round, Turn: t.turn, Player: t.speaker, Actor: actor}
 }
 
@@ -151,7 +173,7 @@ func (t *table) apply(event domain.Event) {
 	switch e := event.(type) {
 	case *DealOpened:
 		*t = table{
-			step: dealing, deal: e.Deal, turn: t.turn, undercovers: e.Undercovers,
+			step: dealing, deal: e.Deal, turn: t.turn, undercovers: e.Undercovers, white: e.White,
 			order: e.Order, alive: e.Order, roles: map[string]Role{},
 		}
 	case *WordDealt:
@@ -163,6 +185,9 @@ func (t *table) apply(event domain.Event) {
 	case *ClueAsked:
 		t.step, t.turn, t.speaker, t.queue = describing, e.Turn, e.Player, without(t.queue, e.Player)
 	case *ClueGiven, *TurnSkipped:
+		t.endTurn()
+	case *CluesEnded:
+		t.queue = nil
 		t.endTurn()
 	case *ClueStruck:
 		if e.Again {
@@ -178,13 +203,27 @@ func (t *table) apply(event domain.Event) {
 		if len(e.Leaders) > 1 && e.Ballot == 1 {
 			t.step, t.ballot, t.queue = betweenTurns, 2, e.Leaders
 		}
+	case *VoteCalled:
+		t.step, t.leaders, t.votes = counted, without([]string{e.Out}, ""), nil
 	case *RoundClosed:
 		t.step, t.alive = betweenRounds, without(t.alive, e.Out)
 		if t.emptyRounds++; e.Out != "" {
 			t.emptyRounds = 0
 		}
+		if e.Role == White {
+			t.step, t.guesser = guessDue, e.Out
+		}
+	case *GuessAsked:
+		t.step, t.turn = guessing, e.Turn
+	case *GuessMade:
+		t.step, t.guesser, t.guessedRight = betweenRounds, "", e.Right
+	case *GuessMissed:
+		t.step, t.guesser = betweenRounds, ""
 	case *match.PlayersRemoved:
 		t.removed = slices.Concat(t.removed, among(t.order, e.Players))
+		if t.step == guessing && slices.Contains(e.Players, t.guesser) {
+			t.step, t.guesser = betweenRounds, ""
+		}
 	case *PlayerDropped:
 		t.alive, t.queue = without(t.alive, e.Player), without(t.queue, e.Player)
 		// Everyone votes afresh. Asking only those who had voted for this
@@ -194,7 +233,7 @@ func (t *table) apply(event domain.Event) {
 		}
 	case *MatchFinished, *match.MatchCancelled:
 		t.endTurn()
-		t.step = over
+		t.step, t.guesser = over, ""
 	}
 }
 

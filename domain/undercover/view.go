@@ -14,6 +14,7 @@ import (
 const (
 	PhaseDescribing match.Phase = "describing"
 	PhaseVoting     match.Phase = "voting"
+	PhaseGuessing   match.Phase = "guessing"
 )
 
 // Erased stands in for a word or a clue that has been erased.
@@ -25,13 +26,19 @@ type View struct {
 	Settings Settings `json:"settings"`
 	// HostDeck is the number of pairs in the deck, if the host supplied it.
 	HostDeck int `json:"hostDeck,omitempty"`
+	// OwnDeck tells the host the size of their own deck, which is kept while another is in use.
+	OwnDeck int `json:"ownDeck,omitempty"`
 	// WordsReady says that a judge's words are waiting for the deal.
 	WordsReady bool `json:"wordsReady,omitempty"`
 	// Undercovers is how many were dealt or, in the lobby, would be.
 	Undercovers int `json:"undercovers"`
+	// White says the same of Mr. White.
+	White bool `json:"white,omitempty"`
 	// Number counts the room's matches, and Previous names the one before.
 	Number   int    `json:"number"`
 	Previous string `json:"previous,omitempty"`
+	// RematchBy is who asked for the next one.
+	RematchBy match.Role `json:"rematchBy,omitempty"`
 
 	Deal  int `json:"deal"`
 	Round int `json:"round"`
@@ -45,10 +52,14 @@ type View struct {
 	Candidates []string `json:"candidates"`
 	// IdleAt is when players may move the game on without the host. It is a
 	// time, not a countdown, so that it stays true when a frame is repeated.
-	IdleAt time.Time `json:"idleAt,omitzero"`
+	IdleAt time.Time  `json:"idleAt,omitzero"`
+	Guess  *GuessView `json:"guess,omitempty"`
+	// PassTo is who must have the one phone before the game goes on. Looking says that they have opened their word.
+	PassTo  string `json:"passTo,omitempty"`
+	Looking bool   `json:"looking,omitempty"`
 
 	Seats []SeatView `json:"seats"`
-	// Waiting came after the deal, and play from the rematch on.
+	// Waiting came after the deal or were away at it, and play from the rematch on.
 	Waiting []SeatView  `json:"waiting,omitempty"`
 	Rounds  []RoundView `json:"rounds"`
 
@@ -75,6 +86,10 @@ type SeatView struct {
 	Host    bool `json:"host,omitempty"`
 	Bot     bool `json:"bot,omitempty"`
 	Removed bool `json:"removed,omitempty"`
+	// Away marks a player who has stopped taking their turns.
+	Away bool `json:"away,omitempty"`
+	// LookedAgain counts their looks at the one phone after the first.
+	LookedAgain int `json:"lookedAgain,omitempty"`
 }
 
 // Status is a player's part in a match.
@@ -88,12 +103,13 @@ const (
 	Removed Status = "removed"
 )
 
-// You is what only one player sees. It never holds their role.
+// You is what only one player sees. It holds no role but Mr. White's.
 type You struct {
 	PlayerID string `json:"playerId"`
 	Name     string `json:"name"`
 	Status   Status `json:"status"`
 	Word     string `json:"word,omitempty"`
+	White    bool   `json:"white,omitempty"`
 	// Vote is their target in the open ballot.
 	Vote string `json:"vote,omitempty"`
 }
@@ -140,29 +156,37 @@ func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
 	var phase match.Phase
 	if t.step == voting {
 		phase = PhaseVoting
+	} else if t.guesser != "" {
+		phase = PhaseGuessing
 	} else if g.Started() {
 		phase = PhaseDescribing
 	}
 	v := View{
 		Header: g.Header(who, phase, g.timeUpAt(), now), Settings: g.settings, WordsReady: g.supplied != nil,
-		Undercovers: t.undercovers, Number: g.number, Previous: g.Previous(),
+		Undercovers: t.undercovers, White: t.white, Number: g.number, Previous: g.Previous(), RematchBy: g.rematchBy,
 		Deal: t.deal, Round: t.round, Turn: t.turn, Speaker: t.speaker, Order: copyOrEmpty(t.order), Candidates: []string{},
 		Rounds: g.rounds(who.Known()), Winner: g.finish.Winner, Outcome: g.finish.Outcome,
 	}
 	if g.settings.Deck == customDeck {
 		v.HostDeck = g.deck.size
 	}
+	if who.Runs() {
+		v.OwnDeck = g.deck.size
+	}
 	if v.Phase == match.PhaseLobby {
-		v.NeedsPlayers = max(0, g.settings.fewestPlayers()-g.Players)
-		v.Undercovers = cmp.Or(g.settings.Undercovers, recommended(g.Players))
+		present := len(g.present())
+		v.NeedsPlayers = max(0, g.settings.fewestPlayers()-present)
+		v.Undercovers, v.White = cmp.Or(g.settings.Undercovers, recommended(present)), g.settings.MrWhite
 	}
 	if !v.Over() {
 		v.Ballot, v.Queue, v.Candidates = t.ballot, slices.Clone(t.queue), copyOrEmpty(t.candidates())
 		v.IdleAt = g.idleAt().UTC().Truncate(time.Millisecond)
+		v.PassTo, v.Looking = g.passTo(), g.phone.holder != ""
 	}
 	// A browser that holds a judge's token and a seat is a player's.
 	judge := who.Host && g.settings.Judge && !seated(who.Seat)
 	v.Seats, v.Waiting = g.seats(judge)
+	v.Guess = g.guessView(judge || v.Over() || who.Seat != nil && who.Seat.ID == g.guess.PlayerID)
 	if judge && g.supplied != nil {
 		v.Words = orErased(*g.supplied)
 	} else if (judge || v.Over()) && len(g.dealt) > 0 {
@@ -179,12 +203,14 @@ func (g *Game) seats(judge bool) (seats, waiting []SeatView) {
 	seats = []SeatView{}
 	for _, s := range g.Seats {
 		dealtIn := slices.Contains(t.order, s.ID)
-		if s.Removed && !dealtIn {
+		// A restored player's old seat stays in the list, under the same id.
+		if s.Removed && !dealtIn || g.Seat(s.ID) != s {
 			continue
 		}
 		v := SeatView{
-			PlayerID: s.ID, Name: s.Name(), Alive: !s.Late && (!dealtIn || t.isAlive(s.ID)), Voted: t.votes[s.ID] != "",
+			PlayerID: s.ID, Name: s.Name(), Alive: !g.waits(s) && (!dealtIn || t.isAlive(s.ID)), Voted: t.votes[s.ID] != "",
 			Score: g.scores[s.ID], Host: s.ID == g.hostSeat, Bot: s.Bot, Removed: s.Removed,
+			Away: g.isAway(s.ID) && !s.Removed, LookedAgain: max(0, g.phone.looks[s.ID]-1),
 		}
 		if judge || !v.Alive || g.Ending() != "" {
 			v.Role = t.roles[s.ID]
@@ -195,7 +221,7 @@ func (g *Game) seats(judge bool) (seats, waiting []SeatView) {
 		if slices.Contains(g.finish.Winners, s.ID) {
 			v.Won = g.finish.Points
 		}
-		if s.Late {
+		if g.waits(s) {
 			waiting = append(waiting, v)
 		} else {
 			seats = append(seats, v)
@@ -210,14 +236,24 @@ func (g *Game) you(s *match.Seat) *You {
 	switch {
 	case s.Removed:
 		you.Status = Removed
-	case s.Late:
+	case g.waits(s):
 		you.Status = Waiting
 	case t.roles[s.ID] != "":
-		if you.Word = orErased(g.words()).of(t.roles[s.ID]); !t.isAlive(s.ID) {
+		if !t.isAlive(s.ID) {
 			you.Status = Out
+		}
+		if !g.settings.OnePhone {
+			card := g.cardOf(s.ID)
+			you.Word, you.White = card.Word, card.White
 		}
 	}
 	return you
+}
+
+// cardOf is the one place where a player is shown their word.
+func (g *Game) cardOf(player string) Card {
+	role := g.table.roles[player]
+	return Card{Word: orErased(g.words()).of(role), White: role == White}
 }
 
 // rounds lists the rounds of the present deal: all, or only the latest that fit MaxPublicClues.

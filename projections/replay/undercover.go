@@ -3,6 +3,7 @@ package replay
 import (
 	"cmp"
 	"fmt"
+	"strings"
 	"time"
 
 	"parlor/domain"
@@ -45,8 +46,21 @@ func undercoverLandmark(event domain.Event) string {
 func (h *History) tellUndercover(event domain.Event, _ int64) string {
 	switch e := event.(type) {
 	case *undercover.SettingsChosen:
-		return fmt.Sprintf("%s %s clues, %s and %s.", either(e.By == "", "The game has", actor(e.By)+" chooses"),
+		return fmt.Sprintf("%s %s%s%s clues, %s and %s.", either(e.By == "", "The game has", actor(e.By)+" chooses"),
+			when(e.OnePhone, "one phone, "), when(e.MrWhite, "Mr. White, "),
 			either(e.Spoken, "spoken", "typed"), either(e.Judge, "a judge", "no judge"), either(e.TurnSeconds+e.VoteSeconds > 0, "timers", "no timers"))
+	case *undercover.CategoriesChosen:
+		if e.Count == 0 {
+			return "Pairs are dealt from every category."
+		}
+		return fmt.Sprintf("Pairs are dealt first from %s.", quote(strings.ReplaceAll(e.Names, "\n", "”, “")))
+	case *undercover.PlayersLeftOut:
+		return "Left out of the deal for being away: " + h.names(e.Players) + "."
+	case *undercover.PlayerReturned:
+		if e.By == match.ByPlayer {
+			return h.name(e.Player) + " is back."
+		}
+		return fmt.Sprintf("%s says that %s is back.", actor(e.By), h.name(e.Player))
 	case *undercover.WordsSupplied:
 		return fmt.Sprintf("The judge supplies %s and %s.", quote(e.Normal), quote(e.Undercover))
 	case *undercover.DeckSupplied:
@@ -61,11 +75,14 @@ func (h *History) tellUndercover(event domain.Event, _ int64) string {
 	case *undercover.RoomCarried:
 		return fmt.Sprintf("This is match %d of the room, and the scores carry over.", e.Number)
 	case *undercover.DealOpened:
-		return fmt.Sprintf("%s %s, %d of them undercover.", either(e.Deal > 1, h.namedActor(e.Actor)+" deals again, to", "Words are dealt to"),
-			prose.Count(len(e.Order), "player"), e.Undercovers)
+		return fmt.Sprintf("%s %s, %d of them undercover%s.", either(e.Deal > 1, h.namedActor(e.Actor)+" deals again, to", "Words are dealt to"),
+			prose.Count(len(e.Order), "player"), e.Undercovers, when(e.White, " and one Mr. White"))
 	case *undercover.WordsChosen:
 		return fmt.Sprintf("Most players get %s, and the undercover get %s.", quote(e.Normal), quote(e.Undercover))
 	case *undercover.WordDealt:
+		if e.Role == undercover.White {
+			return h.name(e.Player) + " is Mr. White, and is dealt no word."
+		}
 		return fmt.Sprintf("%s is dealt the %s word.", h.name(e.Player), sides[e.Role].word)
 	case *undercover.PlayerDropped:
 		return fmt.Sprintf("%s leaves the game, and was %s.", h.name(e.Player), sides[e.Role].player)
@@ -79,9 +96,11 @@ func (h *History) tellUndercover(event domain.Event, _ int64) string {
 var sides = map[undercover.Role]struct{ word, player string }{
 	undercover.Normal:     {"majority's", "in the majority"},
 	undercover.Undercover: {"undercover", "undercover"},
+	undercover.White:      {"", "Mr. White"},
 }
 
 var outcomes = map[undercover.Outcome]string{
+	undercover.WhiteGuessed:     "Mr. White has guessed the majority's word, so he wins alone.",
 	undercover.NoUndercoverLeft: "No undercover is left, so the majority wins.",
 	undercover.FinalThree:       "An undercover is among the last three, so the undercover win.",
 	undercover.NoNormalLeft:     "Nobody of the majority is left, so the undercover win.",
@@ -111,6 +130,21 @@ func (h *History) tellRound(event domain.Event) string {
 			return fmt.Sprintf("Round %d puts nobody out.", e.Round)
 		}
 		return fmt.Sprintf("%s is out, and was %s.", h.name(e.Out), sides[e.Role].player)
+	case *undercover.CluesEnded:
+		return h.namedActor(e.Actor) + " moves on to the vote."
+	case *undercover.GuessAsked:
+		return h.name(e.Player) + " gets one guess at the majority's word."
+	case *undercover.GuessMade:
+		// The text is withheld until the end, and may have been erased since.
+		return fmt.Sprintf("%s guesses%s, and is %s.", h.name(e.Player), when(e.Text != "", " "+quote(e.Text)), either(e.Right, "right", "wrong"))
+	case *undercover.GuessMissed:
+		return either(e.By == "", "Time runs out for", h.namedActor(e.Actor)+" skips") + " the guess of " + h.name(e.Player) + "."
+	case *undercover.WordShown:
+		return h.name(e.Player) + either(e.Again, " looks at their word again.", " looks at their word.")
+	case *undercover.PhonePassed:
+		return h.name(e.Player) + " hides their word, and passes the phone on."
+	case *undercover.VoteCalled:
+		return "The spoken vote goes against " + either(e.Out == "", "nobody", h.name(e.Out)) + "."
 	}
 	return ""
 }
@@ -148,6 +182,8 @@ type Round struct {
 	Ballots []Ballot `json:"ballots"`
 	// Result is there once the round has closed.
 	Result *Note `json:"result,omitempty"`
+	// Guess is what became of Mr. White's guess, if the round put him out.
+	Guess *Note `json:"guess,omitempty"`
 }
 
 // Clue is one turn. One that was spoken or skipped has no text.
@@ -205,6 +241,8 @@ func (h *History) Rounds() []Round {
 			now.Ballots = append(now.Ballots, Ballot{Note: Note{Version: version, Sentence: h.tellBallot(e)}, Votes: votes})
 		case *undercover.RoundClosed:
 			now.Result = &Note{Version: version, Sentence: h.tellRound(e)}
+		case *undercover.GuessMade, *undercover.GuessMissed:
+			now.Guess = &Note{Version: version, Sentence: h.tellRound(e)}
 		}
 	}
 	return rounds

@@ -1,0 +1,119 @@
+package undercover
+
+import (
+	"slices"
+
+	"parlor/domain"
+	"parlor/domain/match"
+)
+
+// Return says that a player who counts as away is back: the sender or, from the host, Player.
+type Return struct {
+	domain.Is
+	Player string
+}
+
+// PlayersLeftOut keeps those who were away at a rematch out of its deal. They keep their seats and scores.
+type PlayersLeftOut struct {
+	Players []string `json:"players"`
+}
+
+// PlayerReturned ends an absence. Before the deal it also lets the player into it.
+type PlayerReturned struct {
+	Player string     `json:"player"`
+	By     match.Role `json:"by"`
+}
+
+// missesUntilAway is how many turns and votes in a row a player misses to count as away.
+const missesUntilAway = 2
+
+func (g *Game) isAway(player string) bool { return g.misses[player] >= missesUntilAway }
+
+// awaited lists the players whom the open turn or ballot is waiting for.
+func (t *table) awaited() []string {
+	if t.step == voting {
+		return filter(t.alive, func(id string) bool { return t.votes[id] == "" })
+	}
+	return without([]string{t.speaker, t.guesser}, "")
+}
+
+// waitsOnlyForTheAway reports whether nobody who is present is holding the game up.
+func (g *Game) waitsOnlyForTheAway() bool {
+	awaited := g.table.awaited()
+	return !g.Paused && len(awaited) > 0 && len(filter(awaited, g.isAway)) == len(awaited)
+}
+
+// applyAway must see an event before the table does, which forgets who was awaited.
+func (g *Game) applyAway(event domain.Event) {
+	switch e := event.(type) {
+	case *TurnSkipped:
+		// A spoken clue needs no tap, so its timer says nothing of the speaker.
+		if e.By != "" || !g.settings.Spoken {
+			g.miss(e.Actor)
+		}
+	case *BallotClosed:
+		g.miss(e.Actor)
+	case *ClueGiven:
+		delete(g.misses, e.Player)
+	case *VoteCast:
+		delete(g.misses, e.Player)
+	case *GuessMade:
+		delete(g.misses, e.Player)
+	case *PlayersLeftOut:
+		g.leftOut = e.Players
+		for _, id := range e.Players {
+			g.misses[id] = missesUntilAway
+		}
+	case *PlayerReturned:
+		if delete(g.misses, e.Player); !g.Started() {
+			g.leftOut = without(g.leftOut, e.Player)
+		}
+	case *DealOpened:
+		g.leftOut = without(g.leftOut, e.Order...)
+	}
+}
+
+func (g *Game) miss(actor Actor) {
+	for _, id := range g.table.awaited() {
+		switch {
+		case g.Seat(id).Bot:
+		case actor.By == match.ByPlayer:
+			// A player steps in only after a long wait, so one miss is enough.
+			g.misses[id] = missesUntilAway
+		default:
+			g.misses[id]++
+		}
+	}
+	delete(g.misses, actor.ByPlayer)
+}
+
+// waits reports whether a seat has no part in this match's deal.
+func (g *Game) waits(s *match.Seat) bool { return s.Late || slices.Contains(g.leftOut, s.ID) }
+
+// awaySeats lists who is away, apart from the viewer, who evidently is not.
+func (g *Game) awaySeats(v domain.Viewer) []string {
+	var away []string
+	for _, s := range g.Seats {
+		if !s.Removed && g.isAway(s.ID) && s != g.Identify(v).Seat {
+			away = append(away, s.ID)
+		}
+	}
+	return away
+}
+
+func (g *Game) comeBack(c Return, env domain.Env) ([]domain.Event, error) {
+	by := match.ByPlayer
+	seat, err := g.AsPlayer(env.By)
+	if who := g.Identify(env.By); c.Player != "" || who.Runs() && who.Seat == nil {
+		if by, err = g.AsHost(env.By); err == nil {
+			seat, err = g.SeatNamed(c.Player)
+		}
+	}
+	if err != nil || !g.isAway(seat.ID) {
+		return nil, err
+	}
+	if g.rematchBy != "" {
+		return nil, domain.ErrMoved
+	}
+	return []domain.Event{&PlayerReturned{Player: seat.ID, By: by}}, nil
+}

@@ -1,0 +1,246 @@
+package undercover
+
+import (
+	"cmp"
+	"slices"
+
+	"parlor/domain"
+	"parlor/domain/match"
+)
+
+// The commands of a game on one phone. The host's token stands for whoever holds it.
+type (
+	// CreateOnePhone opens a match for these players, and deals at once.
+	CreateOnePhone struct {
+		Create
+		Names []string
+	}
+	// AddPlayer seats someone by name. A name that has a seat already is a repeat.
+	AddPlayer struct {
+		domain.Is
+		Name string
+	}
+	// Look hands a player the phone, after which Card gives their word.
+	Look struct {
+		domain.Is
+		Player string
+	}
+	// Pass takes the phone back from a player who has looked.
+	Pass struct {
+		domain.Is
+		Player string
+	}
+	// CallVote records a spoken vote. It names a Player, or says that Nobody is out.
+	CallVote struct {
+		domain.Is
+		Turn   int
+		Player string
+		Nobody bool
+	}
+)
+
+// WordShown lets a player see their word until they pass the phone on.
+type WordShown struct {
+	Player string `json:"player"`
+	// Again marks every look but their first.
+	Again bool `json:"again,omitempty"`
+}
+
+// PhonePassed hides a player's word.
+type PhonePassed struct {
+	Player string `json:"player"`
+}
+
+// VoteCalled closes a ballot that was taken aloud.
+type VoteCalled struct {
+	Round int    `json:"round"`
+	Turn  int    `json:"turn"`
+	Out   string `json:"out,omitempty"`
+}
+
+// Card is what a player was dealt.
+type Card struct {
+	Word  string `json:"word,omitempty"`
+	White bool   `json:"white,omitempty"`
+}
+
+// phone is the state of the one phone in the present deal.
+type phone struct {
+	holder string
+	looks  map[string]int
+}
+
+func (g *Game) applyPhone(event domain.Event) {
+	switch e := event.(type) {
+	case *DealOpened:
+		g.phone = phone{looks: map[string]int{}}
+	case *WordShown:
+		g.phone.holder = e.Player
+		g.phone.looks[e.Player]++
+	case *PhonePassed:
+		g.phone.holder = ""
+	case *PlayerDropped:
+		if g.phone.holder == e.Player {
+			g.phone.holder = ""
+		}
+	}
+}
+
+// passTo is who holds the phone or has yet to see their word, in order of joining.
+func (g *Game) passTo() string {
+	if !g.settings.OnePhone || g.phone.holder != "" {
+		return g.phone.holder
+	}
+	for _, s := range g.Seats {
+		if !s.Removed && g.table.isAlive(s.ID) && g.phone.looks[s.ID] == 0 {
+			return s.ID
+		}
+	}
+	return ""
+}
+
+// Card gives the host the card of the player who holds the phone, and otherwise an empty one.
+func (g *Game) Card(v domain.Viewer, player string) Card {
+	if player != g.phone.holder || !g.Identify(v).Host {
+		return Card{}
+	}
+	return g.cardOf(player)
+}
+
+var (
+	errOnePhone    = domain.Refuse(domain.Conflict, "this game is played on one phone, so clues and votes are spoken")
+	errNotOnePhone = domain.Refuse(domain.Conflict, "this game is not played on one phone")
+	errPhoneBots   = domain.Refuse(domain.Conflict, "bots cannot play on one phone")
+)
+
+// asPhone refuses everyone but the host of a game on one phone. The admin does not hold it.
+func (g *Game) asPhone(v domain.Viewer) error {
+	by, err := g.AsHost(v)
+	switch {
+	case err != nil:
+		return err
+	case by != match.ByHost:
+		return domain.Refuse(domain.Forbidden, "only the host's phone can do that")
+	case !g.settings.OnePhone:
+		return errNotOnePhone
+	}
+	return nil
+}
+
+func (g *Game) createOnePhone(c CreateOnePhone, env domain.Env) ([]domain.Event, error) {
+	c.Settings.OnePhone = true
+	if fewest := c.Settings.fewestPlayers(); len(c.Names) < fewest || len(c.Names) > MaxPlayers {
+		return nil, domain.BadField("names", "must be from %d to %d with these settings, and there are %d", fewest, MaxPlayers, len(c.Names))
+	}
+	events, err := g.create(c.Create, env)
+	if err != nil {
+		return nil, err
+	}
+	trial := folded(g.ID, events, env)
+	for _, name := range c.Names {
+		joined, err := trial.seatByName("names", name, env)
+		if err != nil {
+			return nil, err
+		}
+		for _, e := range joined {
+			trial.Apply(e, env.Now)
+		}
+		events = append(events, joined...)
+	}
+	dealt, err := trial.begin(Actor{By: match.ByHost}, env.Rand)
+	return append(events, dealt...), err
+}
+
+func (g *Game) addPlayer(c AddPlayer, env domain.Env) ([]domain.Event, error) {
+	if err := g.asPhone(env.By); err != nil {
+		return nil, err
+	}
+	name, err := domain.CleanName("name", c.Name)
+	if err != nil || slices.ContainsFunc(g.Seats, func(s *match.Seat) bool { return !s.Removed && s.Name() == name }) {
+		return nil, err
+	}
+	return g.seatByName("name", name, env)
+}
+
+// seatByName joins by the room's own link, without keys, so that no token opens the seat.
+func (g *Game) seatByName(field, name string, env domain.Env) ([]domain.Event, error) {
+	if _, err := domain.CleanName(field, name); err != nil {
+		return nil, err
+	}
+	env.By = domain.Holder(g.ScreenToken())
+	decision, err := g.Match.Decide(match.Join{Secret: g.JoinSecret(env.By, env.Now), Name: name}, env)
+	return decision.Events, err
+}
+
+func (g *Game) look(c Look, env domain.Env) ([]domain.Event, error) {
+	if err := cmp.Or(g.asPhone(env.By), g.InPlay()); err != nil || c.Player != "" && c.Player == g.phone.holder {
+		return nil, err
+	}
+	return []domain.Event{g.wordShown(c.Player)}, g.checkLook(c.Player)
+}
+
+func (g *Game) wordShown(player string) *WordShown {
+	return &WordShown{Player: player, Again: g.phone.looks[player] > 0}
+}
+
+func (g *Game) checkLook(player string) error {
+	switch {
+	case !g.settings.OnePhone:
+		return errNotOnePhone
+	case !g.table.isAlive(player):
+		return domain.BadField("playerId", "is not one of the players who are still in")
+	case g.phone.holder != "":
+		return domain.Refuse(domain.Conflict, "another player has the phone; they must hide their word first")
+	case g.table.step == guessing:
+		return domain.Refuse(domain.Conflict, "no word is shown while Mr. White is guessing")
+	}
+	return nil
+}
+
+func (g *Game) pass(c Pass, env domain.Env) ([]domain.Event, error) {
+	if err := cmp.Or(g.asPhone(env.By), g.InPlay()); err != nil {
+		return nil, err
+	}
+	switch {
+	case g.phone.looks[c.Player] == 0:
+		return nil, domain.Refuse(domain.Conflict, "that player has not seen their word yet")
+	case c.Player != g.phone.holder:
+		return nil, nil
+	}
+	return []domain.Event{&PhonePassed{Player: c.Player}}, nil
+}
+
+func (g *Game) callVote(c CallVote, env domain.Env) ([]domain.Event, error) {
+	if err := g.asPhone(env.By); err != nil {
+		return nil, err
+	}
+	if c.Nobody == (c.Player != "") {
+		return nil, domain.BadField("playerId", "must name who is out, unless nobody is true")
+	}
+	t := &g.table
+	// The call for a turn of clues is in the ballot that follows it.
+	for _, r := range []*turn{g.turnAt(c.Turn), g.turnAt(c.Turn + 1)} {
+		if c.Turn != 0 && r != nil && r.result != nil && r.result.Out == c.Player {
+			return nil, nil
+		}
+	}
+	called := &VoteCalled{Round: t.round, Turn: t.turn, Out: c.Player}
+	if t.step != describing {
+		return []domain.Event{called}, cmp.Or(g.checkStep(voting, c.Turn), g.checkCall(c.Player))
+	}
+	called.Turn++
+	events := t.withConsequences(t.endClues(Actor{By: match.ByHost}))
+	return append(events, called), cmp.Or(g.checkStep(describing, c.Turn), g.checkCall(c.Player))
+}
+
+func (g *Game) checkCall(out string) error {
+	switch {
+	case !g.settings.OnePhone:
+		return errNotOnePhone
+	case out != "" && !g.table.isAlive(out):
+		return domain.BadField("playerId", "is not one of the players who are still in")
+	case g.passTo() != "":
+		return domain.Refuse(domain.Conflict, "everyone must see their word, and hide it, before the vote")
+	}
+	return nil
+}

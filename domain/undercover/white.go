@@ -1,0 +1,131 @@
+package undercover
+
+import (
+	"cmp"
+
+	"parlor/domain"
+	"parlor/domain/undercover/words"
+)
+
+// Guess is Mr. White's one try at the majority's word. On one phone the host sends it.
+type Guess struct {
+	domain.Is
+	Turn int
+	Text string
+}
+
+// GuessAsked gives Mr. White, who was voted out, a turn to guess.
+type GuessAsked struct {
+	Round  int    `json:"round"`
+	Turn   int    `json:"turn"`
+	Player string `json:"player"`
+}
+
+// GuessMade ends Mr. White's turn.
+type GuessMade struct {
+	Turn   int    `json:"turn"`
+	Player string `json:"player"`
+	Right  bool   `json:"right,omitempty"`
+	Text   string `json:"-"`
+}
+
+// GuessMissed ends Mr. White's turn without a guess. Without an actor, time ran out.
+type GuessMissed struct {
+	Turn   int    `json:"turn"`
+	Player string `json:"player"`
+	Actor
+}
+
+// GuessResult is how Mr. White's turn ended.
+type GuessResult string
+
+// The results. A guess is missed when it is skipped or late, or its player is removed.
+const (
+	Right  GuessResult = "right"
+	Wrong  GuessResult = "wrong"
+	Missed GuessResult = "missed"
+)
+
+// GuessView is Mr. White's turn in the present deal.
+type GuessView struct {
+	Round    int    `json:"round"`
+	Turn     int    `json:"turn"`
+	PlayerID string `json:"playerId"`
+	// Result is empty while he thinks.
+	Result GuessResult `json:"result,omitempty"`
+	// Text is for him and a judge until the end, because a near miss would give the word away.
+	Text string `json:"text,omitempty"`
+}
+
+// botGuess is all that a bot can think of.
+const botGuess = "No idea."
+
+// isRightGuess is the one place where a guess is compared with a word.
+func (g *Game) isRightGuess(text string) bool { return words.IsGuessOf(text, g.words().Normal) }
+
+func (g *Game) guessMade(text string) *GuessMade {
+	return &GuessMade{Turn: g.table.turn, Player: g.table.guesser, Right: g.isRightGuess(text), Text: text}
+}
+
+func (g *Game) makeGuess(c Guess, env domain.Env) ([]domain.Event, error) {
+	player, err := g.guessingFor(env.By)
+	if err != nil {
+		return nil, err
+	}
+	text, err := domain.RequiredLine("text", c.Text, MaxClueLength)
+	if err != nil {
+		return nil, err
+	}
+	if last := g.guess; last.PlayerID == player && last.Text == text && cmp.Or(c.Turn, last.Turn) == last.Turn {
+		return nil, nil
+	}
+	if err := g.checkStep(guessing, c.Turn); err != nil {
+		return nil, err
+	}
+	if player != g.table.guesser {
+		return nil, domain.Refuse(domain.Forbidden, "only Mr. White can guess the word")
+	}
+	return []domain.Event{g.guessMade(text)}, nil
+}
+
+// guessingFor is the player for whom a viewer's guess would count.
+func (g *Game) guessingFor(v domain.Viewer) (string, error) {
+	if g.settings.OnePhone && g.Identify(v).Host {
+		return g.guess.PlayerID, nil
+	}
+	seat, err := g.AsPlayer(v)
+	if err != nil {
+		return "", err
+	}
+	return seat.ID, nil
+}
+
+func (g *Game) applyGuess(event domain.Event) {
+	switch e := event.(type) {
+	case *DealOpened:
+		g.guess = GuessView{}
+	case *GuessAsked:
+		g.guess = GuessView{Round: e.Round, Turn: e.Turn, PlayerID: e.Player}
+	case *GuessMade:
+		if g.guess.Text, g.guess.Result = e.Text, Wrong; e.Right {
+			g.guess.Result = Right
+		}
+	default:
+		if g.guess.Turn != 0 && g.guess.Result == "" && g.table.step != guessing {
+			g.guess.Result = Missed
+		}
+	}
+}
+
+func (g *Game) guessView(showText bool) *GuessView {
+	v := g.guess
+	switch {
+	case v.Turn == 0:
+		return nil
+	case !showText:
+		v.Text = ""
+	case v.Result == Right || v.Result == Wrong:
+		v.Text = cmp.Or(v.Text, Erased)
+	}
+	return &v
+}
