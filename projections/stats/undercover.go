@@ -6,12 +6,13 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/undercover"
+	"parlor/domain/undercover/words"
 )
 
 var undercoverSource = source{
 	kind:        undercover.Kind,
-	tables:      []Table{standingsTable, wordPairsTable, ballotsTable},
-	erasable:    []string{wordPairsTable.Name},
+	tables:      []Table{standingsTable, dealsTable, speakersTable, wordPairsTable, pairLabelsTable, ballotsTable},
+	erasable:    []string{wordPairsTable.Name, pairLabelsTable.Name},
 	finish:      new(undercover.MatchFinished),
 	newRecorder: func(m *finishedMatch) recorder { return &undercoverRecorder{finishedMatch: m} },
 	matchColumns: []Column{
@@ -20,7 +21,7 @@ var undercoverSource = source{
 		optional("spoken", Integer, "Undercover: 1 if clues were spoken aloud, 0 if typed."),
 		optional("turn_seconds", Integer, "Undercover: the time for a clue, or 0 for no timer."),
 		optional("vote_seconds", Integer, "Undercover: the time for a vote, or 0 for no timer."),
-		optional("winner", Text, "Undercover: normal or undercover, or NULL if nobody won. For Ducks see standings."),
+		optional("winner", Text, "Undercover: normal, undercover or white, or NULL if nobody won. For Ducks see standings."),
 	},
 }
 
@@ -35,6 +36,10 @@ type undercoverRecorder struct {
 
 type deal struct {
 	undercovers, rounds int
+	white               bool
+	guess               undercover.GuessResult
+	order               []string
+	lookedAgain         map[string]int
 	words               undercover.WordsChosen
 	roles               map[string]undercover.Role
 	outRound            map[string]int
@@ -60,7 +65,10 @@ func (s *undercoverRecorder) see(event domain.Event, at time.Time) {
 	case *undercover.SettingsChosen:
 		s.settings = e.Settings
 	case *undercover.DealOpened:
-		*d = deal{undercovers: e.Undercovers, roles: map[string]undercover.Role{}, outRound: map[string]int{}}
+		*d = deal{
+			undercovers: e.Undercovers, white: e.White, order: e.Order,
+			roles: map[string]undercover.Role{}, outRound: map[string]int{}, lookedAgain: map[string]int{},
+		}
 	case *undercover.WordsChosen:
 		d.words = *e
 	case *undercover.WordDealt:
@@ -74,7 +82,17 @@ func (s *undercoverRecorder) see(event domain.Event, at time.Time) {
 		}
 	case *undercover.VoteCast:
 		d.open.votes = append(d.open.votes, timedVote{e, milliseconds(d.open.openedAt, at)})
-	case *undercover.BallotClosed:
+	case *undercover.WordShown:
+		if e.Again {
+			d.lookedAgain[e.Player]++
+		}
+	case *undercover.GuessAsked:
+		d.guess = undercover.Missed
+	case *undercover.GuessMade:
+		if d.guess = undercover.Wrong; e.Right {
+			d.guess = undercover.Right
+		}
+	case *undercover.BallotClosed, *undercover.VoteCalled:
 		d.closed = append(d.closed, d.open)
 	case *undercover.RoundClosed:
 		if e.Out != "" {
@@ -90,11 +108,13 @@ func (s *undercoverRecorder) finish() {
 	judged := d.words.Deck == ""
 	s.rounds = d.rounds
 	s.values = []any{d.undercovers, judged, s.settings.Spoken, s.settings.TurnSeconds, s.settings.VoteSeconds, winner}
+	s.insert("deals", s.no, orNull(d.words.Deck), s.settings.OnePhone, d.white, orNull(string(d.guess)))
 	s.players = nil // Only those in the last deal count.
 	for _, seat := range s.match.Seats {
-		if role, dealt := d.roles[seat.ID]; dealt {
+		if role, dealt := d.roles[seat.ID]; dealt && s.match.Seat(seat.ID) == seat { // Not a restored player's old seat.
 			s.players = append(s.players, seat)
 			s.insertStanding(seat, standing{role: string(role), outRound: d.outRound[seat.ID], won: slices.Contains(s.end.Winners, seat.ID)})
+			s.insert("speakers", s.no, s.seatOf(seat.ID), slices.Index(d.order, seat.ID)+1, d.lookedAgain[seat.ID])
 		}
 	}
 	for _, b := range d.closed {
@@ -104,8 +124,23 @@ func (s *undercoverRecorder) finish() {
 		}
 	}
 	if d.words.Normal != "" {
+		category, difficulty := labelsOf(d.words)
 		s.insert("word_pairs", s.no, d.words.Normal, d.words.Undercover, winner)
+		s.insert("pair_labels", s.no, orNull(category), orNull(difficulty))
 	}
+}
+
+// labelsOf looks a pair up in its built-in deck if the log does not have its labels.
+func labelsOf(dealt undercover.WordsChosen) (category, difficulty string) {
+	if dealt.Category == "" && dealt.Difficulty == "" {
+		deck, _ := words.BuiltIn(dealt.Deck)
+		for _, p := range deck.Pairs {
+			if p.A == dealt.Normal && p.B == dealt.Undercover || p.B == dealt.Normal && p.A == dealt.Undercover {
+				return p.Category, p.Difficulty
+			}
+		}
+	}
+	return dealt.Category, dealt.Difficulty
 }
 
 var wordPairsTable = Table{
@@ -116,7 +151,43 @@ var wordPairsTable = Table{
 		matchNoColumn,
 		column("normal_word", Text, "The majority's word."),
 		column("undercover_word", Text, "The other word."),
-		optional("winner", Text, "normal or undercover, or NULL if nobody won."),
+		optional("winner", Text, "normal, undercover or white, or NULL if nobody won."),
+	},
+}
+
+var pairLabelsTable = Table{
+	Name:        "pair_labels",
+	Description: "What its deck says of each pair in word_pairs. The row goes when the match's texts are erased.",
+	Key:         []string{"match_no"},
+	Columns: []Column{
+		matchNoColumn,
+		optional("category", Text, "The pair's category, or NULL if it has none."),
+		optional("difficulty", Text, "easy, medium or hard, or NULL if the pair has none."),
+	},
+}
+
+var dealsTable = Table{
+	Name:        "deals",
+	Description: "The deck and the modes of each finished Undercover match, as of its last deal.",
+	Key:         []string{"match_no"},
+	Columns: []Column{
+		matchNoColumn,
+		optional("deck", Text, "The id of a built-in deck, custom for the host's own, or NULL for a judge's words."),
+		column("one_phone", Integer, "1 if everyone shared one phone. Its spoken votes leave no ballots."),
+		column("mr_white", Integer, "1 if Mr. White was dealt. His role in standings is white."),
+		optional("guess", Text, "right, wrong or missed, or NULL unless Mr. White was voted out."),
+	},
+}
+
+var speakersTable = Table{
+	Name:        "speakers",
+	Description: "One row for each player in the last deal of a finished Undercover match. It joins standings.",
+	Key:         []string{"match_no", "seat"},
+	Columns: []Column{
+		matchNoColumn,
+		seatColumn,
+		column("speaking_order", Integer, "From 1 for the player who spoke first."),
+		column("looked_again", Integer, "On one phone, how often they looked at their word after the first time."),
 	},
 }
 
@@ -129,7 +200,7 @@ var ballotsTable = Table{
 		column("round", Integer, "From 1."),
 		column("ballot", Integer, "1 for the round's first vote, 2 for the vote after a tie."),
 		column("seat", Integer, "The voter, as in standings."),
-		column("role", Text, "The voter's role: normal or undercover."),
+		column("role", Text, "The voter's role: normal, undercover or white."),
 		column("target_seat", Integer, "Whom they voted for."),
 		column("target_role", Text, "That player's role."),
 		column("target_out", Integer, "1 if this ballot put that player out."),
