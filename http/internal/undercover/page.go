@@ -1,11 +1,13 @@
 package undercover
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/labstack/echo/v4"
 
 	"parlor/domain"
+	"parlor/domain/match"
 	"parlor/domain/undercover"
 	"parlor/domain/undercover/words"
 	"parlor/http/internal/lobby"
@@ -25,13 +27,18 @@ type playPage struct {
 	// IdleInMs is how long until the viewer may step in, and Stalled says that they may.
 	IdleInMs int64
 	Stalled  bool
+	// ownCategories are those of the host's own deck.
+	ownCategories []string
 }
 
 func newPlayPage(v lobby.Visit) playPage {
 	view := v.View.(undercover.View)
 	p := playPage{scene: newScene(view), API: "/api/matches/" + view.ID, Recovery: v.Recovery, Hosting: v.Who().Host}
 	p.Judging = p.Hosting && view.Settings.Judge && p.Me == nil
-	if p.Me != nil && p.Me.Alive && !view.Over() && view.Host == nil {
+	if view.Phase == match.PhaseLobby {
+		p.ownCategories = v.Game.(*undercover.Game).OwnCategories(v.Viewer)
+	}
+	if p.mayStepIn() {
 		// IdleAt is cut to the millisecond, so the button waits for the next one.
 		p.IdleInMs = max(0, view.IdleAt.Sub(v.Now).Milliseconds()+1)
 		if p.Stalled = !v.Now.Before(view.IdleAt); p.Stalled {
@@ -41,9 +48,54 @@ func newPlayPage(v lobby.Visit) playPage {
 	return p
 }
 
+// mayStepIn reports whether the viewer is a player who could move a stalled game on.
+func (p playPage) mayStepIn() bool {
+	if p.Me == nil || !p.Me.Alive || p.Over() || p.Host != nil || p.Settings.OnePhone {
+		return false
+	}
+	switch p.Phase {
+	case undercover.PhaseDescribing:
+		return !p.Me.Speaking && !p.Settings.Spoken
+	case match.PhaseLobby:
+		return len(p.Table) >= undercover.MinPlayers
+	default:
+		return true
+	}
+}
+
+// IdleClock is IdleInMs in minutes and seconds.
+func (p playPage) IdleClock() string {
+	seconds := p.IdleInMs / 1000
+	return fmt.Sprintf("%d:%02d", seconds/60, seconds%60)
+}
+
+// The forms for moves stay through a pause, with whatever has been typed into them.
+
+// MayClue reports whether the viewer has a turn to take.
+func (p playPage) MayClue() bool { return p.Me != nil && p.Me.Speaking }
+
 // MayVote reports whether the open ballot is waiting for the viewer.
 func (p playPage) MayVote() bool {
-	return p.Phase == undercover.PhaseVoting && p.Me != nil && p.Me.Alive && !p.Me.Voted
+	return p.Step == undercover.PhaseVoting && p.Me != nil && p.Me.Alive && !p.Me.Voted && !p.Settings.OnePhone
+}
+
+// MayGuess reports whether the viewer types Mr. White's guess.
+func (p playPage) MayGuess() bool {
+	return p.Step == undercover.PhaseGuessing && (p.Guesser.Me || p.HoldsPhone())
+}
+
+// MayOpenVote reports whether the viewer can end a round of spoken clues.
+func (p playPage) MayOpenVote() bool {
+	dealtIn := p.Me != nil && !p.Me.Removed
+	return p.Phase == undercover.PhaseDescribing && p.Settings.Spoken && !p.Settings.OnePhone && (dealtIn || p.Host != nil)
+}
+
+// HoldsPhone reports whether this is the one phone that everybody shares.
+func (p playPage) HoldsPhone() bool { return p.Hosting && p.Settings.OnePhone }
+
+// AmAway reports whether the viewer counts as away.
+func (p playPage) AmAway() bool {
+	return p.You != nil && slices.ContainsFunc(p.AwaySeats(), func(s undercover.SeatView) bool { return s.PlayerID == p.You.PlayerID })
 }
 
 // Strikable lists the clues that the host can strike, newest first.
@@ -67,13 +119,17 @@ func (p playPage) Warnings() []words.Warning {
 
 // Form fills in the lobby's settings.
 func (p playPage) Form() settingsForm {
-	return settingsForm{Settings: p.Settings, HostDeck: p.HostDeck}
+	return settingsForm{Settings: p.Settings, Own: deckChoice{ID: "custom", Size: p.OwnDeck, Categories: p.ownCategories}}
 }
 
 func (p playPage) as(template string) templates.Page {
-	page := templates.Page{Body: templates.Part{Name: template, Data: p}, Styles: []string{"undercover/play.css"}, Scripts: []string{"undercover/play.js"}}
+	page := templates.Page{
+		Body:   templates.Part{Name: template, Data: p},
+		Styles: []string{"undercover/play.css", "undercover/moment.css"}, Scripts: []string{"undercover/play.js"},
+	}
 	if p.Host != nil {
-		page.Scripts = append(page.Scripts, "undercover/host.js")
+		page.Styles = append(page.Styles, "undercover/host.css")
+		page.Scripts = append(page.Scripts, "undercover/host.js", "undercover/deck.js")
 	}
 	return page
 }
@@ -87,17 +143,16 @@ func play(v lobby.Visit) templates.Page {
 func panel(v lobby.Visit) templates.Page {
 	p := newPlayPage(v)
 	p.InControl = true
-	page := p.as("undercover-panel")
-	page.Scripts = append(page.Scripts, "undercover/deck.js")
-	return page
+	return p.as("undercover-panel")
 }
 
 func stage(v domain.View) templates.Page {
 	view := v.(undercover.View)
 	view.You = nil // A stage speaks to the room, whoever opened it.
 	return templates.Page{
-		Body:   templates.Part{Name: "undercover-stage", Data: newScene(view)},
-		Styles: []string{"undercover/play.css", "undercover/stage.css"},
+		Body:    templates.Part{Name: "undercover-stage", Data: newScene(view)},
+		Styles:  []string{"undercover/play.css", "undercover/stage.css", "undercover/moment.css"},
+		Scripts: []string{"undercover/stage.js"},
 	}
 }
 

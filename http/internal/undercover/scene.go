@@ -2,8 +2,10 @@ package undercover
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
+	"parlor/domain/match"
 	"parlor/domain/undercover"
 )
 
@@ -13,7 +15,16 @@ type scene struct {
 	undercover.View
 	// Table has the players in speaking order, and Ranking by their score.
 	Table, Ranking []*scenePlayer
-	Speaking, Me   *scenePlayer
+	// Speaking is nil where spoken clues go round without the phones.
+	Speaking, Me *scenePlayer
+	// Step is the phase that is being played, or that a pause has stopped.
+	Step match.Phase
+	// ToSpeak have a clue to give before the vote, in their order.
+	ToSpeak []*scenePlayer
+	// Guesser is Mr. White once he is voted out, and MrWhite is him at the end.
+	Guesser, MrWhite *scenePlayer
+	// Holder is who must have the one phone.
+	Holder *scenePlayer
 	// YetToVote and Hidden are who has not voted and, at the end, the undercovers.
 	YetToVote, Hidden []*scenePlayer
 	// Tallies are the counted ballots, newest first. News is the newest, while it is news.
@@ -40,9 +51,12 @@ type sceneClue struct {
 }
 
 type sceneTally struct {
-	Round, Turn int
-	Revote      bool
-	Rows        []tallyRow
+	// Key tells a vote from all others in its room.
+	Key   string
+	Round int
+	// Aloud marks a vote that was called on one phone, and has no Rows.
+	Revote, Aloud bool
+	Rows          []tallyRow
 	// Tied says that a revote follows. Out is nil then, and if nobody went out.
 	Tied bool
 	Out  *scenePlayer
@@ -56,19 +70,31 @@ type tallyRow struct {
 
 func newScene(v undercover.View) scene {
 	const tints = 5
-	s := scene{View: v}
+	s := scene{View: v, Step: stepOf(v)}
+	// Spoken clues go turn by turn only for the sake of a timer or a bot.
+	inTurns := !v.Settings.Spoken || !v.Settings.OnePhone && v.Settings.TurnSeconds+v.Bots > 0
 	byID := map[string]*scenePlayer{}
 	for i, seat := range v.Seats {
 		p := &scenePlayer{
 			SeatView: seat, Tint: i % tints, Place: cmp.Or(slices.Index(v.Order, seat.PlayerID)+1, i+1),
-			Me: v.You != nil && v.You.PlayerID == seat.PlayerID, Speaking: seat.PlayerID == v.Speaker,
+			Me: v.You != nil && v.You.PlayerID == seat.PlayerID, Speaking: inTurns && seat.PlayerID == v.Speaker,
 			Candidate: slices.Contains(v.Candidates, seat.PlayerID),
 		}
 		byID[p.PlayerID], s.Table = p, append(s.Table, p)
 	}
 	slices.SortFunc(s.Table, func(a, b *scenePlayer) int { return a.Place - b.Place })
 	s.Ranking = slices.SortedStableFunc(slices.Values(s.Table), func(a, b *scenePlayer) int { return b.Score - a.Score })
-	s.Speaking = byID[v.Speaker]
+	if s.Holder = byID[v.PassTo]; inTurns {
+		s.Speaking = byID[v.Speaker]
+	}
+	if v.Speaker != "" {
+		for _, id := range append([]string{v.Speaker}, v.Queue...) {
+			s.ToSpeak = append(s.ToSpeak, byID[id])
+		}
+	}
+	if v.Guess != nil {
+		s.Guesser = byID[v.Guess.PlayerID]
+	}
 	if v.You != nil {
 		s.Me, s.MyVote = byID[v.You.PlayerID], byID[v.You.Vote]
 	}
@@ -78,26 +104,51 @@ func newScene(v undercover.View) scene {
 		}
 		if v.Over() && p.Role == undercover.Undercover {
 			s.Hidden = append(s.Hidden, p)
+		} else if v.Over() && p.Role == undercover.White {
+			s.MrWhite = p
 		}
 	}
-	for _, round := range v.Rounds {
+	s.addRounds(byID)
+	return s
+}
+
+func stepOf(v undercover.View) match.Phase {
+	switch {
+	case v.Phase != match.PhasePaused:
+		return v.Phase
+	case v.Speaker != "":
+		return undercover.PhaseDescribing
+	case v.Guess != nil && v.Guess.Result == "":
+		return undercover.PhaseGuessing
+	}
+	return undercover.PhaseVoting
+}
+
+func (s *scene) addRounds(byID map[string]*scenePlayer) {
+	for _, round := range s.Rounds {
 		for _, clue := range round.Clues {
 			p := byID[clue.PlayerID]
 			p.Clues = append(p.Clues, sceneClue{ClueView: clue, Round: round.Round, Name: p.Name})
 		}
+		add := func(tally sceneTally) {
+			tally.Key = fmt.Sprintf("%d-%d-%d-%t", s.Number, s.Deal, round.Round, tally.Revote)
+			s.Tallies = append(s.Tallies, tally)
+		}
 		for i := range round.Ballots {
-			s.Tallies = append(s.Tallies, tallyOf(round, i, byID))
+			add(tallyOf(round, i, byID))
+		}
+		if round.Closed && len(round.Ballots) == 0 {
+			add(sceneTally{Round: round.Round, Aloud: true, Out: byID[round.Out]})
 		}
 	}
-	if slices.Reverse(s.Tallies); len(s.Tallies) > 0 && v.Phase != undercover.PhaseVoting {
+	if slices.Reverse(s.Tallies); len(s.Tallies) > 0 && s.Step != undercover.PhaseVoting {
 		s.News = &s.Tallies[0]
 	}
-	return s
 }
 
 func tallyOf(round undercover.RoundView, index int, byID map[string]*scenePlayer) sceneTally {
 	ballot := round.Ballots[index]
-	tally := sceneTally{Round: round.Round, Turn: ballot.Turn, Revote: index > 0, Tied: index == 0 && len(ballot.Leaders) > 1}
+	tally := sceneTally{Round: round.Round, Revote: index > 0, Tied: index == 0 && len(ballot.Leaders) > 1}
 	if !tally.Tied {
 		tally.Out = byID[round.Out]
 	}
@@ -113,12 +164,42 @@ func tallyOf(round undercover.RoundView, index int, byID map[string]*scenePlayer
 	return tally
 }
 
+// Arrivals are the largest rows in speaking order, which does not give the result away.
+func (t sceneTally) Arrivals() []tallyRow {
+	const most = 5
+	rows := slices.Values(t.Rows[:min(most, len(t.Rows))])
+	return slices.SortedFunc(rows, func(a, b tallyRow) int { return a.Player.Place - b.Player.Place })
+}
+
+// ArrivalMs is the time from one vote's arrival to the next, so that a large room waits no longer.
+func (t sceneTally) ArrivalMs() int {
+	const allMs, fewest = 1800, 5
+	votes := 0
+	for _, row := range t.Arrivals() {
+		votes += len(row.Voters)
+	}
+	return allMs / max(fewest, votes)
+}
+
+// AwaySeats lists those who count as away, whether they were dealt in or not.
+func (s scene) AwaySeats() []undercover.SeatView {
+	return slices.DeleteFunc(slices.Concat(s.Seats, s.Waiting), func(seat undercover.SeatView) bool { return !seat.Away })
+}
+
+// Living lists those who are still in, in speaking order.
+func (s scene) Living() []*scenePlayer {
+	return slices.DeleteFunc(slices.Clone(s.Table), func(p *scenePlayer) bool { return !p.Alive })
+}
+
 // Timer is the full length of the running timer, in seconds.
 func (s scene) Timer() int {
+	if s.Settings.OnePhone {
+		return 0
+	}
 	switch s.Phase {
 	case undercover.PhaseVoting:
 		return s.Settings.VoteSeconds
-	case undercover.PhaseDescribing:
+	case undercover.PhaseDescribing, undercover.PhaseGuessing:
 		return s.Settings.TurnSeconds
 	default:
 		return 0

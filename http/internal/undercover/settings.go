@@ -14,14 +14,17 @@ import (
 
 // settingsFields are the host's choices. Those that are left out stay as they are.
 type settingsFields struct {
-	Judge       *bool             `json:"judge"`
-	Spoken      *bool             `json:"spoken"`
-	Undercovers undercoverCount   `json:"undercovers"`
-	TurnSeconds *int              `json:"turnSeconds"`
-	VoteSeconds *int              `json:"voteSeconds"`
-	Deck        *string           `json:"deck"`
-	Difficulty  *string           `json:"difficulty"`
-	Words       *undercover.Words `json:"words"`
+	Judge       *bool                  `json:"judge"`
+	Spoken      *bool                  `json:"spoken"`
+	Undercovers undercoverCount        `json:"undercovers"`
+	TurnSeconds *int                   `json:"turnSeconds"`
+	VoteSeconds *int                   `json:"voteSeconds"`
+	Deck        *string                `json:"deck"`
+	Difficulty  *string                `json:"difficulty"`
+	Categories  *undercover.Categories `json:"categories"`
+	MrWhite     *bool                  `json:"mrWhite"`
+	OnePhone    *bool                  `json:"onePhone"`
+	Words       *undercover.Words      `json:"words"`
 }
 
 // undercoverCount tells null, which asks for the recommended number, from a
@@ -46,6 +49,9 @@ func (f settingsFields) over(s undercover.Settings) (undercover.Choices, error) 
 	override(&s.VoteSeconds, f.VoteSeconds)
 	override(&s.Deck, f.Deck)
 	override(&s.Difficulty, f.Difficulty)
+	override(&s.Categories, f.Categories)
+	override(&s.MrWhite, f.MrWhite)
+	override(&s.OnePhone, f.OnePhone)
 	if f.Undercovers.given {
 		s.Undercovers = f.Undercovers.count
 	}
@@ -64,6 +70,8 @@ func override[T any](setting, given *T) {
 type request struct {
 	lobby.MatchFields
 	settingsFields
+	// Names are the players of a game on one phone, which is then dealt at once.
+	Names []string `json:"names"`
 	// These may come with any new match, so that one body can serve both games.
 	Prizes        map[string]json.RawMessage `json:"prizes"`
 	RoundSeconds  int                        `json:"roundSeconds"`
@@ -82,8 +90,15 @@ func (r *request) Command(setup match.Setup) (domain.Command, json.RawMessage, e
 	if err != nil {
 		return nil, nil, err
 	}
+	create := undercover.Create{Setup: setup, Choices: choices}
+	switch {
+	case r.Names != nil && !choices.Settings.OnePhone:
+		return nil, nil, domain.BadField("names", "are for a game on one phone; other players join by the link")
+	case r.Names != nil:
+		return undercover.CreateOnePhone{Create: create, Names: r.Names}, nil, nil
+	}
 	warnings, err := warningsFor(r.Words)
-	return undercover.Create{Setup: setup, Choices: choices}, warnings, err
+	return create, warnings, err
 }
 
 // lobbySettings returns the settings of the match in the path, if the caller may change them.

@@ -21,12 +21,28 @@ import (
 // settingsForm fills in the fields that the setup form and the lobby share.
 type settingsForm struct {
 	undercover.Settings
-	// HostDeck is the size of the host's own deck, if it is in use.
-	HostDeck int
+	// Own is the host's own deck, whether it is in use or not.
+	Own deckChoice
 }
 
-// Decks lists the built-in decks.
-func (settingsForm) Decks() []words.Deck { return words.Decks() }
+// deckChoice is a deck to choose, with its categories.
+type deckChoice struct {
+	ID, Name   string
+	Size       int
+	Categories []string
+}
+
+// Decks lists the built-in decks, and then the host's own if there is one.
+func (f settingsForm) Decks() []deckChoice {
+	var decks []deckChoice
+	for _, deck := range words.Decks() {
+		decks = append(decks, deckChoice{ID: deck.ID, Name: deck.Name, Categories: undercover.CategoriesIn(deck.Pairs)})
+	}
+	if f.Own.Size > 0 {
+		decks = append(decks, f.Own)
+	}
+	return decks
+}
 
 // Counts lists the numbers of undercovers to choose from.
 func (settingsForm) Counts() []int {
@@ -49,9 +65,11 @@ type setupForm struct {
 	Settings       settingsForm
 	Words          undercover.Words
 	Name, HostName string
-	Key            string
-	MayHost        bool
-	Refusal        *domain.Refusal
+	// Names are the players on one phone, as they were typed.
+	Names   string
+	Key     string
+	MayHost bool
+	Refusal *domain.Refusal
 }
 
 // blankSetup is the data of a blank "undercover-setup" template.
@@ -67,7 +85,7 @@ func (f setupForm) page(refusal *domain.Refusal) templates.Page {
 func (f setupForm) as(template string) templates.Page {
 	return templates.Page{
 		Title: "Host Undercover", Body: templates.Part{Name: template, Data: f},
-		Styles: []string{"undercover/play.css"}, Scripts: []string{"undercover/host.js"},
+		Styles: []string{"undercover/play.css", "undercover/host.css"}, Scripts: []string{"undercover/host.js"},
 	}
 }
 
@@ -86,11 +104,11 @@ func (s *server) createFromSetup(c echo.Context) error {
 	if err != nil {
 		return s.RenderRefused(c, err, setup.page)
 	}
-	return c.Redirect(http.StatusSeeOther, "/control/"+id)
+	return c.Redirect(http.StatusSeeOther, "/play/"+id)
 }
 
 func (f *setupForm) fill(form url.Values) error {
-	f.Name, f.HostName = form.Get("name"), form.Get("yourName")
+	f.Name, f.HostName, f.Names = form.Get("name"), form.Get("yourName"), form.Get("names")
 	f.Words = undercover.Words{Normal: form.Get("normal"), Undercover: form.Get("undercover")}
 	count, badCount := web.Number("undercovers", strings.TrimPrefix(form.Get("undercovers"), "null"), 0)
 	turn, badTurn := web.Number("turnSeconds", form.Get("turnSeconds"), 0)
@@ -98,8 +116,21 @@ func (f *setupForm) fill(form url.Values) error {
 	f.Settings.Settings = undercover.Settings{
 		Judge: form.Get("judge") == "true", Spoken: form.Get("spoken") == "true", Undercovers: count,
 		TurnSeconds: turn, VoteSeconds: vote, Deck: form.Get("deck"), Difficulty: form.Get("difficulty"),
+		MrWhite: form.Get("mrWhite") == "true", OnePhone: form.Get("onePhone") == "true",
+		Categories: undercover.CategoriesOf(form["categories"]...),
 	}
 	return cmp.Or(badCount, badTurn, badVote)
+}
+
+// splitNames takes names on lines of their own, or between commas.
+func splitNames(typed string) []string {
+	names := []string{}
+	for name := range strings.FieldsFuncSeq(typed, func(r rune) bool { return strings.ContainsRune("\r\n\t,;，、،", r) }) {
+		if strings.TrimSpace(name) != "" {
+			names = append(names, name)
+		}
+	}
+	return names
 }
 
 // openRoom creates the match, seats a playing host, and gives the browser both cookies.
@@ -110,14 +141,18 @@ func (s *server) openRoom(c echo.Context, f setupForm, form url.Values) (id stri
 		settingsFields: settingsFields{
 			Judge: &chosen.Judge, Spoken: &chosen.Spoken, Undercovers: undercoverCount{given: true, count: chosen.Undercovers},
 			TurnSeconds: &chosen.TurnSeconds, VoteSeconds: &chosen.VoteSeconds, Deck: &chosen.Deck, Difficulty: &chosen.Difficulty,
+			Categories: &chosen.Categories, MrWhite: &chosen.MrWhite, OnePhone: &chosen.OnePhone,
 		},
 	}
 	var name string
-	if !chosen.Judge {
+	switch {
+	case chosen.OnePhone:
+		body.Names = splitNames(f.Names)
+	case !chosen.Judge:
 		if name, err = domain.CleanLine("yourName", f.HostName, domain.MaxNameLength); err != nil {
 			return "", err
 		}
-	} else if strings.TrimSpace(f.Words.Normal+f.Words.Undercover) != "" {
+	case strings.TrimSpace(f.Words.Normal+f.Words.Undercover) != "":
 		body.Words = &f.Words
 	}
 	made, err := s.CreateAsHost(c, undercover.Kind.Name, body, form)

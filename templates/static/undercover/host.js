@@ -1,8 +1,10 @@
-// A judge's two words: checked as they are typed, and sent as the API takes them.
+// The host's forms: a judge's two words, fields that depend on others, and the invitation.
 
-import { send, sentence } from "../api.js";
+import { attempt, send, sleep } from "../api.js";
+import "../drafts.js";
 
 const PAUSE_MS = 350;
+const RETRY_MS = 2000;
 
 /** @param {Element} fields */
 function wordsIn(fields) {
@@ -13,16 +15,17 @@ function wordsIn(fields) {
 /** @param {Element} fields */
 async function check(fields) {
   const words = wordsIn(fields);
+  const box = /** @type {HTMLElement} */ (fields.querySelector(".uc-warnings"));
   /** @type {[className: string, text: string][]} */
   let notes = [];
   if (words.normal && words.undercover) {
     /** @type {import("../api.js").Reply<{warnings: {message: string}[]}>} */
     const reply = await send("/api/words/check", words, () => false);
     if (JSON.stringify(wordsIn(fields)) !== JSON.stringify(words)) return;
-    if (reply.ok) notes = reply.data.warnings.map(({ message }) => ["notice", `${sentence(message)} You may go ahead.`]);
-    else notes = [["error", sentence(reply.error.message)]];
+    if (reply.ok) notes = reply.data.warnings.map(({ message }) => ["notice", `${message[0].toUpperCase()}${message.slice(1)} ${box.dataset.goAhead}`]);
+    else notes = [["error", reply.error.text]];
   }
-  fields.querySelector(".uc-warnings")?.replaceChildren(...notes.map(([className, textContent]) => Object.assign(document.createElement("p"), { className, textContent })));
+  box.replaceChildren(...notes.map(([className, textContent]) => Object.assign(document.createElement("p"), { className, textContent })));
 }
 
 let timer = 0;
@@ -33,18 +36,59 @@ document.addEventListener("input", ({ target }) => {
   timer = setTimeout(check, PAUSE_MS, fields);
 });
 
+// The API takes the two words as one field, and the categories as a list.
 document.addEventListener("api:send", (event) => {
-  const fields = event.target instanceof Element && event.target.querySelector("[data-words]");
-  if (!fields) return;
+  const form = /** @type {HTMLFormElement} */ (event.target);
   const { detail } = /** @type {CustomEvent<{body: Record<string, unknown>}>} */ (event);
-  const { normal, undercover, ...rest } = detail.body;
-  detail.body = normal || undercover ? { ...rest, words: { normal, undercover } } : rest;
+  if (form.querySelector("[data-words]")) {
+    const { normal, undercover, ...rest } = detail.body;
+    detail.body = normal || undercover ? { ...rest, words: { normal, undercover } } : rest;
+  }
+  if (form.id === "settings" && ("categories" in detail.body || "deck" in detail.body)) {
+    detail.body.categories = new FormData(form).getAll("categories");
+  }
 });
 
-// Once saved, the page shows the words and their warnings itself.
+// Once saved, the words must not stay in sight.
 document.addEventListener("api:done", ({ target }) => {
   const fields = target instanceof HTMLFormElement && target.querySelector("[data-words]");
   if (!fields) return;
   target.reset();
   check(fields);
 });
+
+// The control page's Start now belongs to every game, and does not know these forms.
+document.addEventListener("submit", ({ target }) => {
+  if (target instanceof HTMLFormElement && target.id === "start") target.dataset.saves = "settings deck supply";
+}, true);
+
+/** Shows each data-when="name=value …" only while its form's fields have those values. */
+function showWhatApplies() {
+  for (const element of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("form [data-when]"))) {
+    const fields = element.closest("form")?.elements;
+    element.hidden = [...new URLSearchParams(element.dataset.when?.replace(/ /g, "&"))].some(
+      ([name, value]) => /** @type {HTMLSelectElement | RadioNodeList} */ (fields?.namedItem(name)).value !== value,
+    );
+    if (element instanceof HTMLFieldSetElement) element.disabled = element.hidden;
+  }
+}
+
+async function fetchInvitation() {
+  const box = /** @type {HTMLElement | null} */ (document.querySelector("[data-from]"));
+  const url = box?.dataset.from;
+  if (!box || !url) return;
+  delete box.dataset.from;
+  for (; box.isConnected; await sleep(RETRY_MS)) {
+    const answer = await attempt(url, { headers: { "Parlor-Fragment": "1" } });
+    if (answer?.response.ok) return void (box.innerHTML = answer.text);
+  }
+}
+
+document.addEventListener("change", showWhatApplies);
+addEventListener("pageshow", showWhatApplies);
+document.addEventListener("page:updated", () => {
+  showWhatApplies();
+  fetchInvitation();
+});
+showWhatApplies();
+fetchInvitation();

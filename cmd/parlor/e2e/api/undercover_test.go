@@ -178,7 +178,7 @@ func TestUndercoverSetupForm(t *testing.T) {
 	if got := second.Header.Values("Set-Cookie"); len(got) != 2 || !slices.Equal(got, first.Header.Values("Set-Cookie")) {
 		t.Errorf("a second press gives other cookies: %q", got)
 	}
-	s.Get(strings.Replace(second.Header.Get("Location"), "/control/", "/api/matches/", 1), "").OK(`"players":1`, `"host":true`, `"judge":false`)
+	s.Get(strings.Replace(second.Header.Get("Location"), "/play/", "/api/matches/", 1), "").OK(`"players":1`, `"host":true`, `"judge":false`)
 }
 
 func TestDeckUpload(t *testing.T) {

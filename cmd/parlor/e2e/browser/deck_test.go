@@ -34,7 +34,7 @@ func TestAHostPicksAListsColumnsAndEncoding(t *testing.T) {
 	pick("charset", "windows-1250").See("#deck-preview", "ręka / noga")
 
 	// The previewed list is a draft through a live update, and another form can save it.
-	host.Click("#add-bots button").See("#run-lobby", "bots").Wait(`document.querySelector("#deck").hasAttribute("data-unsaved")`)
+	host.Click("#add-bots button").See("#table", "Bot").Wait(`document.querySelector("#deck").hasAttribute("data-unsaved")`)
 	host.Eval(`String(document.querySelector("#deck").dispatchEvent(new CustomEvent("draft:save", {bubbles: true, detail: {}})))`)
 	host.See("#deck", "The game deals from your 1 pair").See("#summary", "your own 1 pair")
 	host.Wait(`!document.querySelector("#deck").hasAttribute("data-unsaved")`)

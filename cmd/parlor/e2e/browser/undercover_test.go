@@ -19,17 +19,17 @@ import (
 func TestUndercoverFromTheFormToTheRematch(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)
-	host := browser.NewPhone(t).Open(s.URL).Click(".games a[href='/admin']").Fill("[name=yourName]", "Ada").Inspect("undercover-setup").Click(".uc-setup button")
+	host := browser.NewPhone(t).SkipMoments().Open(s.URL).Click(".games a[href='/admin']").Fill("[name=yourName]", "Ada").Inspect("undercover-setup").Click(".uc-setup button")
 	link := host.See("#summary", "You play as Ada").Text("#join-all code")
 	room := &apptest.UndercoverRoom{Client: s.Client, Match: apptest.Match{ID: host.MatchID()}}
-	screen := host.Another().Size(1280, 720).Open(host.Eval(`document.querySelector("a[href*='/screen/']").href`))
+	screen := host.Another().SkipMoments().Size(1280, 720).Open(host.Eval(`document.querySelector("a[href*='/screen/']").href`))
 	phones := []*browser.Tab{host}
 	for _, name := range []string{"Bob", "<i>Cy</i>", "Dee", "小明"} {
-		phones = append(phones, browser.NewPhone(t).JoinAs(link, name))
+		phones = append(phones, browser.NewPhone(t).SkipMoments().JoinAs(link, name))
 	}
 	phones[1].See("#table", "小明").See("#table", "<i>Cy</i>").Inspect("undercover-lobby")
 	screen.See(".uc-seats", "小明").Inspect("undercover-screen-lobby")
-	host.See("#run-lobby", "5 players").Inspect("undercover-control-lobby").Click("#start button")
+	host.See("#table", "小明").Fits("the host's lobby", ".qr, #start").Inspect("undercover-host-lobby").Click("#start button")
 
 	phone, word, holders := map[string]*browser.Tab{}, map[string]string{}, map[string][]string{}
 	for i, seat := range room.View("").Seats {
@@ -56,7 +56,7 @@ func TestUndercoverFromTheFormToTheRematch(t *testing.T) {
 
 	phone[order[0]].Fill("[name=text]", "A "+strings.ToUpper(word[order[0]])).Click(".uc-move button").See(".error", "uses your own word")
 	describe(order[0], "zzz")
-	host.See("#table", "zzz").Click("#strikes summary").Click("#strike-1")
+	host.See("#table", "zzz").Click("#more > summary").Click("#strikes summary").Click("#strike-1").Click("#more > summary")
 	for i, id := range order {
 		if i == 3 {
 			phone[id].See("#headline", "Your turn").Inspect("undercover-turn")
@@ -67,7 +67,7 @@ func TestUndercoverFromTheFormToTheRematch(t *testing.T) {
 	phone[hidden].Click("#choice-" + scapegoat + " label").Inspect("undercover-voting")
 	voteOut(scapegoat, hidden, order)
 	phone[scapegoat].See("#status", "You are out").See(".uc-news", "is out majority").Inspect("undercover-out")
-	host.See(".uc-news", "is out").Inspect("undercover-control-playing")
+	host.See(".uc-news", "is out").Inspect("undercover-host-playing")
 	screen.See(".uc-news", "is out").Inspect("undercover-screen-tally")
 
 	// The next speaker has wandered off for ten minutes, and so has the host.
@@ -86,6 +86,10 @@ func TestUndercoverFromTheFormToTheRematch(t *testing.T) {
 
 	phone[scapegoat].Click("#rematch")
 	for id, p := range phone {
+		if id != scapegoat {
+			// A player's press leaves the others on the reveal.
+			p.See("#moved", "moved on").See("#undercover-word", word[hidden]).Click("#next")
+		}
 		if again := p.See("#banner", "GAME 2").PeekAtWord(); p.MatchID() == room.ID {
 			t.Errorf("%s still has %q from the first game", id, again)
 		}
@@ -97,11 +101,15 @@ func TestUndercoverFromTheFormToTheRematch(t *testing.T) {
 func TestUndercoverJudgeWithOwnWordsAndBots(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)
-	judge := browser.NewPhone(t).Open(s.URL + "/undercover").Click("[name=judge][value=true]").Click("[name=spoken][value=true]")
+	judge := browser.NewPhone(t).SkipMoments().Open(s.URL + "/undercover").Click("[name=judge][value=true]").Click("[name=spoken][value=true]")
 	judge.Fill("[name=normal]", "beautiful").Fill("[name=undercover]", "pretty").See(".uc-warnings", "Synonyms").Inspect("undercover-setup-judge")
-	judge.Click("button.primary").See("[data-rule=synonyms]", "You may go ahead")
+	judge.Click("button.primary").Click("#doubts summary").See("[data-rule=synonyms]", "You may go ahead")
 	judge.Click("#other-words summary").Fill("[name=normal]", "coffee").Fill("[name=undercover]", "tea").Click("#other-words button")
-	judge.See("#normal-word", "coffee").Wait(`!document.querySelector("[data-rule]")`)
+	// Friends are scanning this screen, so the words show only while they are held.
+	judge.Wait(`!document.querySelector("[data-rule]") && !/coffee/.test(document.body.innerText)`).Inspect("undercover-judge-lobby")
+	if words := judge.PeekAtWord(); !strings.Contains(words, "coffee") {
+		t.Errorf("the judge's card has %q", words)
+	}
 	judge.Click("#change summary").Fill("[name=voteSeconds]", "60").Click("#settings button").See("#settings", "Saved")
 
 	judge.Click("#own-deck summary").Fill("#deck-text", "cat, dog\nsame, Same\nfurniture, table").Click("#deck-check")
@@ -113,8 +121,8 @@ func TestUndercoverJudgeWithOwnWordsAndBots(t *testing.T) {
 	judge.Run(chromedp.SetUploadFiles("#deck-file", []string{file})).See("#deck-preview", "Windows-1252").Click("#deck-use").See("#summary", "your own 1 pair")
 
 	room := &apptest.UndercoverRoom{Client: s.Client, Match: apptest.Match{ID: judge.MatchID()}}
-	player := browser.NewPhone(t).JoinAs(judge.Text("#join-all code"), "Ada")
-	judge.Click("#add-bots button").See("#run-lobby", "bots").Click("#start button").See("#judge-words", "coffee").See("#table", "undercover")
+	player := browser.NewPhone(t).SkipMoments().JoinAs(judge.Text("#join-all code"), "Ada")
+	judge.Click("#add-bots button").See("#table", "Bot").Click("#start button").See("#judge-words", "coffee").See("#table", "undercover")
 	me := room.View("").Seats[0].PlayerID
 	for v := room.View(""); v.Phase == undercover.PhaseDescribing; v = room.View("") {
 		if v.Speaker == me {
@@ -125,7 +133,7 @@ func TestUndercoverJudgeWithOwnWordsAndBots(t *testing.T) {
 	}
 	s.Advance(undercover.BotDelay)
 	judge.See("#table", "voted for").See("#detail", "Yet to vote: Ada").Inspect("undercover-judge")
-	judge.Click("#redeal-1 summary").Click("#redeal button").See("#judge-words", "crêpe")
+	judge.Click("#more > summary").Click("#redeal-1 summary").Click("#redeal button").See("#judge-words", "crêpe")
 	if word := player.See("#banner", "NEW WORDS").PeekAtWord(); word != "crêpe" && word != "gaufre" {
 		t.Errorf("after the redeal the word is %q", word)
 	}
@@ -149,6 +157,9 @@ func TestUndercoverScreenFitsEveryRoom(t *testing.T) {
 		r.Clue = func(undercover.View) string { return strings.Repeat("a lengthy ", undercover.MaxClueLength/10) }
 		r.VoteOut(normal[0])
 		fits("after a vote")
+		if screen.Eval(`[...document.querySelectorAll(".uc-seats bdi")].some(e => e.scrollHeight > e.clientHeight + 2 || e.scrollWidth > e.clientWidth + 2)`) == "true" {
+			t.Errorf("with %d players a clue or a name is cut", players)
+		}
 		if players == undercover.MaxPlayers {
 			screen.Inspect("undercover-screen-full")
 		}

@@ -1,0 +1,120 @@
+package undercover
+
+import (
+	"encoding/json"
+
+	"github.com/labstack/echo/v4"
+
+	"parlor/domain"
+	"parlor/domain/match"
+	"parlor/domain/undercover"
+	"parlor/http/internal/lobby"
+	"parlor/http/internal/web"
+)
+
+type (
+	turnBody struct {
+		Turn int `json:"turn"`
+	}
+	playerBody struct {
+		PlayerID string `json:"playerId"`
+	}
+	clueBody struct {
+		Round int    `json:"round"`
+		Turn  int    `json:"turn"`
+		Text  string `json:"text"`
+	}
+	voteBody struct {
+		Round  int    `json:"round"`
+		Turn   int    `json:"turn"`
+		Target string `json:"target"`
+	}
+	guessBody struct {
+		Turn int    `json:"turn"`
+		Text string `json:"text"`
+	}
+)
+
+func (s *server) moveRoutes() {
+	s.post("/clue", lobby.Command(s.Lobby, func(b clueBody) domain.Command {
+		return undercover.Clue{Round: b.Round, Turn: b.Turn, Text: b.Text}
+	}))
+	s.post("/vote", lobby.Command(s.Lobby, func(b voteBody) domain.Command {
+		return undercover.Vote{Round: b.Round, Turn: b.Turn, Target: b.Target}
+	}))
+	s.post("/guess", lobby.Command(s.Lobby, func(b guessBody) domain.Command { return undercover.Guess{Turn: b.Turn, Text: b.Text} }))
+	s.post("/here", lobby.Command(s.Lobby, func(b playerBody) domain.Command { return undercover.Return{Player: b.PlayerID} }))
+	s.post("/skip", s.endTurn(func(turn int) domain.Command { return undercover.Skip{Turn: turn} }))
+	s.post("/open-vote", s.endTurn(func(turn int) domain.Command { return undercover.OpenVote{Turn: turn} }))
+	s.post("/close-vote", s.endTurn(func(turn int) domain.Command { return undercover.CloseVote{Turn: turn} }))
+	s.post("/strike", s.strike)
+	s.post("/redeal", s.redeal)
+}
+
+// strike means the latest clue only if the turn is left out: one that a script
+// left null or 0 must not strike a clue that nobody named.
+func (s *server) strike(c echo.Context) error {
+	body, _, err := web.ReadJSON[struct {
+		Turn json.RawMessage `json:"turn"`
+	}](c)
+	if err != nil {
+		return err
+	}
+	var cmd undercover.Strike
+	if body.Turn != nil && (json.Unmarshal(body.Turn, &cmd.Turn) != nil || cmd.Turn == 0) {
+		return domain.BadField("turn", "must be the turn of a clue, or be left out for the latest")
+	}
+	return web.SendResult(c, s.Do(c, cmd))
+}
+
+// endTurn is the handler of a command that cuts a turn short.
+func (s *server) endTurn(build func(turn int) domain.Command) echo.HandlerFunc {
+	return func(c echo.Context) error {
+		body, _, err := web.ReadJSON[turnBody](c)
+		if err == nil && body.Turn == 0 {
+			err = s.missingTurn(c)
+		}
+		if err != nil {
+			return err
+		}
+		return web.SendResult(c, s.Do(c, build(body.Turn)))
+	}
+}
+
+// missingTurn refuses a command whose retry could not be told from a second
+// one. A stranger, or a match with no turn yet, is left to the game to refuse.
+func (s *server) missingTurn(c echo.Context) error {
+	return lobby.ReadGame(s.Lobby, c, func(game *undercover.Game, viewer domain.Viewer) error {
+		if !game.Started() || !game.Identify(viewer).Known() {
+			return nil
+		}
+		return domain.BadField("turn", "is missing; send the one from the view, so that a retry cannot act twice")
+	})
+}
+
+func (s *server) redeal(c echo.Context) error {
+	body, _, err := web.ReadJSON[struct {
+		Turn  int               `json:"turn"`
+		Words *undercover.Words `json:"words"`
+	}](c)
+	if err == nil && body.Turn == 0 && body.Words == nil { // A retry with words is known by them.
+		err = s.missingTurn(c)
+	}
+	if err != nil {
+		return err
+	}
+	return s.doWithWords(c, undercover.Redeal{Turn: body.Turn, Words: body.Words}, body.Words)
+}
+
+func readRematch(body []byte) (domain.Command, json.RawMessage, error) {
+	var fields struct {
+		Words       *undercover.Words `json:"words"`
+		Lobby       bool              `json:"lobby"`
+		WithoutAway bool              `json:"withoutAway"`
+	}
+	if err := web.DecodeJSON(body, &fields); err != nil || fields.Words == nil && !fields.Lobby && !fields.WithoutAway {
+		return match.Rematch{}, nil, err
+	}
+	warnings, err := warningsFor(fields.Words)
+	return undercover.Rematch{Words: fields.Words, Lobby: fields.Lobby, WithoutAway: fields.WithoutAway}, warnings, err
+}
