@@ -17,7 +17,7 @@ func loggedInPhone(t *testing.T, s *apptest.Server, username string) *browser.Ta
 }
 
 const noTableScrollsSideways = `[...document.querySelectorAll("table")]
-	.every(t => !t.checkVisibility() || t.parentElement.scrollWidth <= t.parentElement.clientWidth)`
+	.every(t => t.parentElement.scrollWidth <= t.parentElement.clientWidth)`
 
 func TestOneVisitGoesFromYesterdayToShare(t *testing.T) {
 	t.Parallel()
@@ -58,7 +58,8 @@ func TestASeasonsEndOnAPhone(t *testing.T) {
 	bob.Size(320, 568).Open(s.URL+"/democracy/history").See("#diary-13", "You lost 12 unspent points").Inspect("democracy-season-days")
 	bob.Open(s.URL + "/signin?token=" + apptest.AdminToken)
 	for _, path := range []string{"/democracy/data", "/democracy/statistics", "/democracy/faq", "/replay/democracy-1"} {
-		if bob.Open(s.URL+path).Inspect("narrow"+strings.ReplaceAll(path, "/", "-")).Eval(noTableScrollsSideways) != "true" {
+		bob.Open(s.URL + path).Eval(`document.querySelectorAll("details").forEach(d => d.open = true)`)
+		if bob.Inspect("narrow"+strings.ReplaceAll(path, "/", "-")).Eval(noTableScrollsSideways) != "true" {
 			t.Errorf("a table of %s is too wide for 320 px", path)
 		}
 	}
