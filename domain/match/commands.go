@@ -15,6 +15,8 @@ type Setup struct {
 	HostKey      domain.Key
 	// Language is a BCP 47 tag, or empty for English.
 	Language string
+	// CleanNames applies the built-in list of offensive words from the start.
+	CleanNames bool
 }
 
 // Keys are the hashes of a seat's token and recovery code.
@@ -28,6 +30,9 @@ type (
 		Secret string
 		Name   string
 		Keys   Keys
+		// Reference and Identity count where the mode of entry asks for them.
+		Reference string
+		Identity  Identity
 	}
 	// Recover moves the seat with this recovery code to new keys.
 	Recover struct {
@@ -101,6 +106,8 @@ type (
 		DenyList  []string
 		// WholeWords finds an entry only as whole words, unless it has a * at that end.
 		WholeWords bool
+		// Clean turns the built-in list of offensive words on or off. Nil leaves it as it is.
+		Clean *bool
 	}
 	// FillWithBots adds bots to a lobby until it has Count of them.
 	FillWithBots struct {
@@ -155,11 +162,14 @@ func (m *Match) decide(cmd domain.Command, env domain.Env) ([]domain.Event, erro
 		return m.join(c, env)
 	case Recover:
 		return m.recoverSeat(c)
+	case FollowMove:
+		return m.followMove(c)
 	case RenameSelf:
 		return m.renameSelf(c, env)
 	case Leave:
 		return m.leave(env)
-	case MakeLinks, ReissueLinks, RevokeLink, ReplaceCode, Rename, Restore, Lock, RuleNames, FillWithBots,
+	case SetEntry, AddGuests, FreeGuest, EraseGuest,
+		MakeLinks, ReissueLinks, RevokeLink, ReplaceCode, Rename, Restore, Lock, RuleNames, FillWithBots,
 		RotateToken, Schedule, Pause, Resume, Cancel, Erase, SetLanguage, SetLook, SetLogo, AddCrew, RevokeCrew:
 		return m.decideForHost(cmd, env)
 	}
@@ -179,6 +189,14 @@ func (m *Match) decideForHost(cmd domain.Command, env domain.Env) ([]domain.Even
 		return m.makeLinks(c, false, by, env)
 	case ReissueLinks:
 		return m.reissueLinks(c, by, env)
+	case SetEntry:
+		return m.setEntry(c, by, env)
+	case AddGuests:
+		return m.addGuests(c, by, env)
+	case FreeGuest:
+		return m.freeGuest(c, by, env)
+	case EraseGuest:
+		return m.eraseGuest(c, by)
 	case Restore:
 		return m.restore(c, by)
 	case RevokeLink:

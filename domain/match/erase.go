@@ -25,7 +25,7 @@ func (m *Match) eraseTexts(c Erase, by Role) ([]domain.Event, error) {
 	repeat := err != nil || m.seatByID[c.Player].erased
 	for id := range strings.FieldsSeq(c.Ticket + " " + c.Reissued) {
 		if l := m.linkByID[id]; l != nil && !slices.Contains(tickets, id) {
-			tickets, repeat = append(tickets, id), repeat && l.Reference == ""
+			tickets, repeat = append(tickets, id), repeat && l.Reference == "" && l.Identity == ""
 		}
 	}
 	erased := &TextsErased{Player: c.Player, By: by}
@@ -72,11 +72,11 @@ func (m *Match) erase(e *TextsErased) {
 	m.crew.erase()
 	m.markAllSeats()
 	m.created.Name, m.created.Intro, m.created.ScreenSecret = "", "", ""
-	m.names.setRules(&NamesRuled{Generated: m.names.generated, WholeWords: m.names.wholeWords})
+	m.names.setRules(&NamesRuled{Generated: m.names.generated, WholeWords: m.names.wholeWords, Clean: m.names.clean})
 	for _, s := range m.Seats {
 		m.eraseSeat(s)
 	}
-	for _, l := range m.links {
+	for _, l := range slices.Concat(m.links, m.entry.identities) {
 		m.eraseLink(l)
 	}
 }
@@ -87,6 +87,7 @@ func (m *Match) eraseSeat(s *Seat) {
 }
 
 func (m *Match) eraseLink(l *link) {
+	m.eraseEntry(l)
 	delete(m.linkBySecret, l.Secret)
 	if m.linkByReference[l.Reference] == l {
 		delete(m.linkByReference, l.Reference)

@@ -14,6 +14,7 @@ var Events = []func() domain.Event{
 	domain.Blank[StartScheduled], domain.Blank[StartAsked], domain.Blank[MatchStarted],
 	domain.Blank[MatchPaused], domain.Blank[MatchResumed], domain.Blank[TimersRestarted], domain.Blank[MatchCancelled],
 	domain.Blank[RematchMade], domain.Blank[TextsErased],
+	domain.Blank[EntrySet], domain.Blank[TicketListed], domain.Blank[GuestFreed], domain.Blank[GuestReissued], domain.Blank[GuestErased],
 	domain.Blank[LanguageSet], domain.Blank[LookSet], domain.Blank[LogoSet], domain.Blank[CrewAdded], domain.Blank[CrewRevoked],
 }
 
@@ -53,6 +54,12 @@ type LinkMade struct {
 	By        Role   `json:"by,omitempty"`
 	Secret    string `json:"-"`
 	Reference string `json:"-"`
+	// Guest marks the ticket of someone on the guest list, which may have their Name.
+	Guest bool   `json:"guest,omitempty"`
+	Name  string `json:"-"`
+	// SignIn marks the link that stands for an Identity. It has no secret.
+	SignIn   bool   `json:"signIn,omitempty"`
+	Identity string `json:"-"`
 }
 
 // LinkRevoked closes a link. Seats taken through it stay.
@@ -75,6 +82,8 @@ type PlayerJoined struct {
 	RestoredBy Role `json:"restoredBy,omitempty"`
 	// NameFixed marks a name that the player may not change.
 	NameFixed bool `json:"nameFixed,omitempty"`
+	// Via is the shared link that a guest or an identity came by. Link is then their own.
+	Via string `json:"via,omitempty"`
 	Naming
 }
 
@@ -91,6 +100,8 @@ type SeatMoved struct {
 	Player      string     `json:"player"`
 	Key         domain.Key `json:"key,omitempty"`
 	RecoveryKey domain.Key `json:"recoveryKey,omitempty"`
+	// Rejoined marks a move by signing in, or by a guest's ticket, in place of the code.
+	Rejoined bool `json:"rejoined,omitempty"`
 }
 
 // PlayerRenamed replaces a name, and wipes the old one from the vault.
@@ -116,6 +127,7 @@ type LobbyLocked struct {
 type NamesRuled struct {
 	Generated  bool `json:"generated"`
 	WholeWords bool `json:"wholeWords,omitempty"`
+	Clean      bool `json:"cleanNames,omitempty"`
 	By         Role `json:"by,omitempty"`
 	// DenyList has one entry a line.
 	DenyList string `json:"-"`
@@ -223,6 +235,12 @@ func (e *MatchCreated) Vault() (string, map[string]*string) {
 }
 
 func (e *LinkMade) Vault() (string, map[string]*string) {
+	switch {
+	case e.SignIn:
+		return e.Link, map[string]*string{"identity": &e.Identity}
+	case e.Guest:
+		return e.Link, map[string]*string{"secret": &e.Secret, "reference": &e.Reference, "name": &e.Name}
+	}
 	return e.Link, map[string]*string{"secret": &e.Secret, "reference": &e.Reference}
 }
 

@@ -37,7 +37,15 @@ func (m *Match) Disclose(event domain.Event) (domain.Event, bool) {
 			Language: e.Language,
 		}, true
 	case *LinkMade:
-		return &LinkMade{Link: e.Link, Uses: e.Uses, Used: e.Used, Revoked: e.Revoked, By: e.By, Reference: e.Reference}, true
+		return &LinkMade{
+			Link: e.Link, Uses: e.Uses, Used: e.Used, Revoked: e.Revoked, By: e.By, Reference: e.Reference, Guest: e.Guest, SignIn: e.SignIn,
+		}, true
+	case *TicketListed:
+		return &TicketListed{Link: e.Link, By: e.By}, true
+	case *GuestReissued:
+		return &GuestReissued{Link: e.Link, By: e.By}, true
+	case *EntrySet, *GuestFreed, *GuestErased:
+		return e, true
 	case *PlayerJoined:
 		return &PlayerJoined{Player: e.Player, Link: e.Link, Bot: e.Bot, Carried: e.Carried, RestoredBy: e.RestoredBy, Naming: e.Naming}, true
 	case *LogoSet:
@@ -47,7 +55,7 @@ func (m *Match) Disclose(event domain.Event) (domain.Event, bool) {
 	case *LanguageSet, *LookSet, *CrewRevoked:
 		return e, true
 	case *SeatMoved:
-		return &SeatMoved{Player: e.Player}, true
+		return &SeatMoved{Player: e.Player, Rejoined: e.Rejoined}, true
 	case *TokenRotated:
 		return &TokenRotated{By: e.By}, true
 	case *LinkRevoked, *PlayerRenamed, *PlayersRemoved, *LobbyLocked, *NamesRuled, *StartScheduled, *StartAsked,
@@ -63,6 +71,8 @@ func (m *Match) Audit(event domain.Event) error {
 		return errors.New("a match begins with MatchCreated, and has it once")
 	}
 	switch e := event.(type) {
+	case *EntrySet, *LinkMade, *TicketListed, *GuestFreed, *GuestReissued, *GuestErased:
+		return m.auditEntry(e)
 	case *LinkRevoked:
 		_, err := m.findLink(e.Link)
 		return err
@@ -114,6 +124,8 @@ func (m *Match) auditJoin(e *PlayerJoined) error {
 		return fmt.Errorf("player %s has a seat already", e.Player)
 	case !e.Bot && !e.Carried && (l == nil || l.Revoked || l.usedUp()):
 		return fmt.Errorf("player %s joins by link %q, which is not open", e.Player, e.Link)
+	case !e.Bot && !e.Carried && m.asks(l) != EntryOpen:
+		return fmt.Errorf("player %s joins by a shared link, which the mode of entry does not allow", e.Player)
 	}
 	return nil
 }

@@ -9,9 +9,9 @@ const maxMoveEvents = 32
 func (m *Match) Spares(events []domain.Event) bool {
 	for _, event := range events {
 		switch event.(type) {
-		case *MatchCreated, *LookSet, *LogoSet, *CrewAdded, *LinkMade, *PlayerJoined, *NamesRuled:
+		case *MatchCreated, *LookSet, *LogoSet, *CrewAdded, *LinkMade, *TicketListed, *GuestReissued, *PlayerJoined, *NamesRuled:
 			return false
-		case *MatchStarted, *MatchCancelled, *TextsErased, *PlayersRemoved, *SeatMoved, *TokenRotated, *CrewRevoked:
+		case *MatchStarted, *MatchCancelled, *TextsErased, *GuestErased, *PlayersRemoved, *SeatMoved, *TokenRotated, *CrewRevoked:
 			return true
 		}
 	}

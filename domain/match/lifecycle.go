@@ -31,7 +31,7 @@ func (m *Match) Create(setup Setup, env domain.Env) ([]domain.Event, error) {
 		Game: m.rules.Game, Room: m.ID, StartingTime: setup.StartingTime.UTC(), HostKey: setup.HostKey,
 		Name: name, Intro: intro, Language: language, ScreenSecret: domain.NewCode(env.Rand, secretLength),
 	}
-	return []domain.Event{created, newJoinAll(ByHost, env)}, nil
+	return append([]domain.Event{created, newJoinAll(ByHost, env)}, eventUnless(!setup.CleanNames, &NamesRuled{Clean: true, By: ByHost})...), nil
 }
 
 func checkStartingTime(t, now time.Time) error {
@@ -163,15 +163,17 @@ func (m *Match) Rematch(by Role, keepBots bool, env domain.Env) (domain.Decision
 		created.StartingTime = time.Time{}
 	}
 	events := []domain.Event{&created}
-	if m.names.generated || len(m.names.denyList) > 0 {
+	if m.names.generated || m.names.clean || len(m.names.denyList) > 0 {
 		events = append(events, &NamesRuled{
-			Generated: m.names.generated, WholeWords: m.names.wholeWords, DenyList: strings.Join(m.names.denyList, "\n"),
+			Generated: m.names.generated, WholeWords: m.names.wholeWords, Clean: m.names.clean,
+			DenyList: strings.Join(m.names.denyList, "\n"),
 		})
 	}
 	events = append(append(events, m.carriedLook()...), m.crew.carried()...)
 	if m.locked {
 		events = append(events, &LobbyLocked{Locked: true, By: by})
 	}
+	events = append(events, m.carryEntry()...)
 	for _, l := range m.links {
 		carried := l.LinkMade
 		carried.By = ""

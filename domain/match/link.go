@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"strings"
 	"time"
 
@@ -27,8 +28,10 @@ func (m *Match) linkFor(secret string, now time.Time) (*link, error) {
 	switch {
 	case l == nil:
 		return nil, ErrNoSuchLink
-	case l.Revoked:
+	case l.closedTo(secret):
 		return nil, domain.Refuse(domain.Gone, "the host has revoked this link")
+	case l.Guest && l.usedUp():
+		return nil, errRemoved
 	case l.usedUp():
 		return nil, domain.Refuse(domain.Gone, "this link has been used up")
 	case m.locked:
@@ -37,6 +40,16 @@ func (m *Match) linkFor(secret string, now time.Time) (*link, error) {
 		return nil, m.errFull()
 	}
 	return l, nil
+}
+
+// closedTo reports whether a secret that led to the link is revoked or replaced.
+func (l *link) closedTo(secret string) bool {
+	return l.Revoked || secret != l.Secret && secret != l.Code
+}
+
+// linkOf finds a reference's link: a guest's in any letter case, and any other as it was written.
+func (m *Match) linkOf(reference string) *link {
+	return cmp.Or(m.guest(reference), m.linkByReference[reference])
 }
 
 func newLink(uses int, by Role, env domain.Env) *LinkMade {
@@ -55,8 +68,11 @@ func (m *Match) reissueLinks(c ReissueLinks, by Role, env domain.Env) ([]domain.
 	}
 	made, err := m.makeLinks(MakeLinks{Uses: c.Uses, References: c.References}, true, by, env)
 	var revoked []domain.Event
-	for _, event := range made {
-		if old := m.linkByReference[event.(*LinkMade).Reference]; old != nil && !old.Revoked {
+	for i, event := range made {
+		l := event.(*LinkMade)
+		if old := m.linkOf(l.Reference); old != nil && old.Guest {
+			made[i] = &GuestReissued{Link: old.Link, By: by, Secret: l.Secret}
+		} else if old != nil && !old.Revoked {
 			revoked = append(revoked, &LinkRevoked{Link: old.Link, By: by})
 		}
 	}
@@ -106,7 +122,7 @@ func (m *Match) referencesToLink(c MakeLinks, anew bool) ([]string, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		if !seen[reference] && (anew || m.linkByReference[reference] == nil) {
+		if !seen[reference] && (anew || m.linkOf(reference) == nil) {
 			unused = append(unused, reference)
 		}
 		seen[reference] = true
@@ -123,8 +139,8 @@ func cleanReference(text string) (string, error) {
 }
 
 func (m *Match) checkLinkLimit(count int) error {
-	if len(m.links)+count > maxLinks {
-		return domain.Refuse(domain.Conflict, "a match can have %d links, and this one has %d", maxLinks, len(m.links))
+	if made := len(m.links) - len(m.entry.guests); made+count > maxLinks {
+		return domain.Refuse(domain.Conflict, "a match can have %d links, and this one has %d", maxLinks, made)
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"parlor/domain"
+	"parlor/domain/deny"
 )
 
 // nameRegistry keeps a match's names unique, and holds the host's rules for them.
@@ -19,7 +20,9 @@ type nameRegistry struct {
 	generated  bool
 	denyList   []string
 	wholeWords bool
-	denied     *denyTree
+	denied     *deny.List
+	// clean applies the built-in list of offensive words too.
+	clean bool
 }
 
 // nameKey is a name folded, or its skeleton. Two names clash if they share either.
@@ -85,29 +88,29 @@ func (r *nameRegistry) release(n Naming) {
 }
 
 func (r *nameRegistry) setRules(e *NamesRuled) {
-	r.generated, r.wholeWords, r.denyList = e.Generated, e.WholeWords, nil
+	r.generated, r.wholeWords, r.clean, r.denyList = e.Generated, e.WholeWords, e.Clean, nil
 	for entry := range strings.Lines(e.DenyList) {
 		r.denyList = append(r.denyList, strings.TrimSpace(entry))
 	}
-	r.denied = newDenyTree(r.denyList, e.WholeWords)
+	r.denied = deny.New(r.denyList, e.WholeWords)
 }
 
-// assign turns what a player typed into the name that they get.
-func (r *nameRegistry) assign(typed string, random *rand.Rand) (Naming, error) {
-	if r.generated {
-		return r.batch().unique(generatedName(random), true), nil
+// assignName turns what a player typed into the name that they get.
+func (m *Match) assignName(typed string, random *rand.Rand) (Naming, error) {
+	if m.names.generated {
+		return m.names.batch().unique(generatedName(random), true), nil
 	}
-	name, err := r.check(typed)
+	name, err := m.checkName(typed)
 	if err != nil {
 		return Naming{}, err
 	}
-	return r.batch().unique(name, false), nil
+	return m.names.batch().unique(name, false), nil
 }
 
-// check tidies a name that a player typed, or refuses it.
-func (r *nameRegistry) check(typed string) (string, error) {
+// checkName tidies a name that a player typed, or refuses it.
+func (m *Match) checkName(typed string) (string, error) {
 	name, err := domain.CleanName("name", typed)
-	if err == nil && r.denied.denies(name) {
+	if err == nil && (m.names.denied.Denies(name) || m.names.clean && deny.Offensive(name, m.Language())) {
 		return "", domain.BadField("name", "is not allowed in this game; please pick another")
 	}
 	return name, err
@@ -196,7 +199,7 @@ func (m *Match) renameSelf(c RenameSelf, env domain.Env) ([]domain.Event, error)
 	if err != nil {
 		return nil, err
 	}
-	name, err := m.names.check(c.Name)
+	name, err := m.checkName(c.Name)
 	if err != nil {
 		return nil, err
 	}
@@ -234,17 +237,26 @@ func (m *Match) PreviewNames(v domain.Viewer, c RuleNames) ([]*Seat, error) {
 // judgeNames returns new rules and the seats that break them, or nil if nothing changes.
 func (m *Match) judgeNames(c RuleNames) (*NamesRuled, []*Seat, error) {
 	entries, err := cleanDenyList(c.DenyList)
-	if err != nil || c.Generated == m.names.generated && c.WholeWords == m.names.wholeWords && slices.Equal(entries, m.names.denyList) {
+	clean := m.names.clean
+	if c.Clean != nil {
+		clean = *c.Clean
+	}
+	same := c.Generated == m.names.generated && c.WholeWords == m.names.wholeWords && clean == m.names.clean
+	if err != nil || same && slices.Equal(entries, m.names.denyList) {
 		return nil, nil, err
 	}
-	denied := newDenyTree(entries, c.WholeWords)
+	denied := deny.New(entries, c.WholeWords)
 	var seats []*Seat
 	for _, s := range m.Seats {
-		if !s.naming.Generated && s.naming.Name != "" && (c.Generated || denied.denies(s.naming.typed())) {
+		if s.naming.Generated || s.naming.Name == "" {
+			continue
+		}
+		// The built-in list does not overrule a name that the host or their list gave.
+		if name := s.naming.typed(); c.Generated || denied.Denies(name) || clean && !s.nameFixed && deny.Offensive(name, m.Language()) {
 			seats = append(seats, s)
 		}
 	}
-	return &NamesRuled{Generated: c.Generated, WholeWords: c.WholeWords, DenyList: strings.Join(entries, "\n")}, seats, nil
+	return &NamesRuled{Generated: c.Generated, WholeWords: c.WholeWords, Clean: clean, DenyList: strings.Join(entries, "\n")}, seats, nil
 }
 
 // cleanDenyList also splits at commas and tabs. Names are matched without

@@ -1,18 +1,85 @@
 package match
 
-import "parlor/domain"
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"parlor/domain"
+)
 
 func (m *Match) join(c Join, env domain.Env) ([]domain.Event, error) {
-	l, err := m.linkFor(c.Secret, env.Now)
+	if seat := m.ownSeat(c.Secret, c.Identity); seat != nil {
+		return []domain.Event{&SeatMoved{Player: seat.ID, Key: c.Keys.Token, RecoveryKey: c.Keys.Recovery, Rejoined: true}}, nil
+	}
+	shared, err := m.linkFor(c.Secret, env.Now)
 	if err != nil {
 		return nil, err
 	}
-	naming, err := m.names.assign(c.Name, env.Rand)
+	l, events, err := m.admit(c, shared, env)
 	if err != nil {
 		return nil, err
 	}
-	joined := &PlayerJoined{Player: env.NewID(), Link: l.Link, Key: c.Keys.Token, RecoveryKey: c.Keys.Recovery, Naming: naming}
-	return []domain.Event{joined}, nil
+	joined := &PlayerJoined{Player: env.NewID(), Link: l.Link, Key: c.Keys.Token, RecoveryKey: c.Keys.Recovery}
+	if l != shared {
+		joined.Via = shared.Link
+	}
+	if l.SignIn {
+		c.Name = cmp.Or(strings.TrimSpace(c.Name), fitName(c.Identity.Name))
+	}
+	if joined.NameFixed = l.Name != "" && !m.names.generated; joined.NameFixed {
+		joined.Naming = m.names.batch().unique(l.Name, false)
+	} else if joined.Naming, err = m.assignName(c.Name, env.Rand); err != nil {
+		return nil, err
+	}
+	return append(events, joined), nil
+}
+
+// Invitation is what someone who opens a link sees before joining.
+type Invitation struct {
+	Intro          string
+	GeneratedNames bool
+	// Asks is the mode of entry that holds for this link, and is empty if it asks nothing.
+	Asks Mode
+	// GivenName is the name that a guest's ticket, or a seat that would move, comes with.
+	GivenName string
+	// SuggestedName is the provider's name for whoever is signed in.
+	SuggestedName string
+	// Moves says that joining would move a seat here from another browser.
+	Moves bool
+	// SomeNamed and AllNamed say for which of its guests the list has a name.
+	SomeNamed, AllNamed bool
+}
+
+// Invite checks a link's secret or a join code without spending it.
+func (m *Match) Invite(secret string, now time.Time) (Invitation, error) {
+	return m.InviteAs(Identity{}, secret, now)
+}
+
+// InviteAs is Invite for someone who may be signed in.
+func (m *Match) InviteAs(identity Identity, secret string, now time.Time) (Invitation, error) {
+	inv := Invitation{Intro: m.created.Intro, GeneratedNames: m.names.generated}
+	if asks := m.asks(m.linkBySecret[secret]); asks != EntryOpen {
+		inv.Asks = asks
+	}
+	if seat := m.ownSeat(secret, identity); seat != nil {
+		inv.Moves, inv.GivenName = true, seat.Name()
+		return inv, nil
+	}
+	l, err := m.linkFor(secret, now)
+	switch {
+	case err != nil:
+	case inv.Asks == EntryGuests:
+		inv.SomeNamed, inv.AllNamed = m.entry.unnamedGuests < len(m.entry.guestByKey), m.entry.unnamedGuests == 0
+	case inv.Asks == EntrySignIn:
+		inv.SuggestedName = fitName(identity.Name)
+		if own := m.entry.linkByIdentity[identity.key()]; own != nil && own.usedUp() {
+			err = errRemoved
+		}
+	default:
+		inv.GivenName = l.Name
+	}
+	return inv, err
 }
 
 // errNoSuchSeat refuses a recovery code that opens no seat.
@@ -39,13 +106,16 @@ func (m *Match) leave(env domain.Env) ([]domain.Event, error) {
 	return []domain.Event{&PlayersRemoved{Players: []string{seat.ID}, By: ByPlayer}}, m.checkJoinable(env.Now)
 }
 
-func (s *Seat) restorable() bool { return s.Removed && !s.left && !s.Bot }
+func (s *Seat) restorable() bool { return s.Removed && !s.left && !s.freed && !s.Bot }
 
 // again is the join that seats a player once more, as they are.
 func (s *Seat) again() *PlayerJoined {
 	joined := &PlayerJoined{Player: s.ID, Key: s.key, RecoveryKey: s.recoveryKey, Bot: s.Bot, NameFixed: s.nameFixed, Naming: s.naming}
 	if s.link != nil {
 		joined.Link = s.link.Link
+	}
+	if s.via != nil {
+		joined.Via = s.via.Link
 	}
 	return joined
 }
@@ -57,6 +127,8 @@ func (m *Match) restore(c Restore, by Role) ([]domain.Event, error) {
 		return nil, err
 	case m.InLobby() != nil:
 		return nil, m.InLobby()
+	case seat.freed:
+		return nil, domain.Refuse(domain.Conflict, "this seat was freed for its guest, so it cannot be restored")
 	case !seat.restorable():
 		return nil, domain.Refuse(domain.Conflict, "only a person whom the host removed can be restored; one who left can join again")
 	case m.full():
@@ -74,7 +146,7 @@ func (m *Match) KeepsSeat(v domain.Viewer, secret string) bool {
 	if who.Seat == nil || !who.Seat.Removed {
 		return who.Seat != nil
 	}
-	return !who.Runs() && (l == nil || l == who.Seat.link || l.Code != "")
+	return !who.Runs() && !who.Seat.freed && (l == nil || l == who.Seat.link || l.Code != "")
 }
 
 func (m *Match) full() bool { return m.Players >= m.rules.MaxPlayers || len(m.Seats) >= m.maxSeats() }
@@ -141,7 +213,7 @@ func (m *Match) seatsFor(c Remove) ([]*Seat, error) {
 		if err != nil {
 			return nil, err
 		}
-		wanted = func(s *Seat) bool { return s.link == l }
+		wanted = func(s *Seat) bool { return s.link == l || s.via == l }
 	case c.Bots && c.Player == "" && c.Link == "":
 		wanted = func(s *Seat) bool { return s.Bot }
 	default:

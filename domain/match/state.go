@@ -56,6 +56,8 @@ type Seat struct {
 	mark        int
 	erased      bool // nothing of theirs is in the vault
 	link        *link
+	via         *link // the shared link, if link is a personal one
+	freed       bool  // parted from the guest in whose name it was taken
 	key         domain.Key
 	recoveryKey domain.Key
 }
@@ -68,7 +70,11 @@ func (s *Seat) Name() string {
 	return s.naming.Name
 }
 
-type link struct{ LinkMade }
+type link struct {
+	LinkMade
+	seat     *Seat    // the latest that it gave
+	replaced []string // a guest's earlier secrets
+}
 
 func (l *link) usedUp() bool { return l.Uses > 0 && l.Used >= l.Uses }
 
@@ -114,12 +120,13 @@ type Match struct {
 	linkBySecret    map[string]*link // secrets and codes, which differ in length
 	linkByReference map[string]*link
 	joinAll         *link
+	entry           entry
 }
 
 // New returns a match before its first event.
 func New(id string, rules Rules) Match {
 	return Match{
-		ID: id, rules: rules, names: newNameRegistry(),
+		ID: id, rules: rules, names: newNameRegistry(), entry: newEntry(),
 		seatByID: map[string]*Seat{}, seatByKey: map[domain.Key]*Seat{}, seatByRecovery: map[domain.Key]*Seat{},
 		linkByID: map[string]*link{}, linkBySecret: map[string]*link{}, linkByReference: map[string]*link{},
 	}
@@ -172,6 +179,8 @@ func (m *Match) Apply(event domain.Event, at time.Time) {
 		for _, id := range e.Players {
 			m.removeSeat(m.seatByID[id], e.By)
 		}
+	case *EntrySet, *TicketListed, *GuestFreed, *GuestReissued, *GuestErased:
+		m.applyEntry(e)
 	case *LobbyLocked:
 		m.locked = e.Locked
 	case *NamesRuled:
@@ -216,9 +225,14 @@ func (m *Match) Apply(event domain.Event, at time.Time) {
 }
 
 func (m *Match) addLink(e *LinkMade) {
-	l := &link{*e}
-	m.links = append(m.links, l)
-	m.linkByID[l.Link] = l
+	l := &link{LinkMade: *e}
+	if m.linkByID[l.Link] = l; l.SignIn {
+		m.addIdentity(l)
+		return
+	}
+	if m.links = append(m.links, l); l.Guest {
+		m.addGuest(l)
+	}
 	if l.Secret != "" {
 		m.linkBySecret[l.Secret] = l
 	}
@@ -232,7 +246,7 @@ func (m *Match) addLink(e *LinkMade) {
 
 func (m *Match) addSeat(e *PlayerJoined, at time.Time) {
 	s := &Seat{ID: e.Player, Index: len(m.Seats), Bot: e.Bot, Late: m.Started(), link: m.linkByID[e.Link]}
-	s.mark, s.nameFixed = s.Index, e.NameFixed
+	s.mark, s.nameFixed, s.via = s.Index, e.NameFixed, m.linkByID[e.Via]
 	if old := m.seatByID[s.ID]; old != nil {
 		m.setName(old, Naming{})
 		s.mark, s.ownRenames = old.mark, old.ownRenames
@@ -246,8 +260,13 @@ func (m *Match) addSeat(e *PlayerJoined, at time.Time) {
 	} else {
 		m.setKeys(s, e.Key, e.RecoveryKey)
 	}
-	if s.link != nil && !e.Carried && e.RestoredBy == "" {
-		s.link.Used++
+	for _, l := range [...]*link{s.link, s.via} {
+		if l == nil {
+			continue
+		}
+		if l.seat = s; !e.Carried && e.RestoredBy == "" {
+			l.Used++
+		}
 	}
 	if m.Players++; m.Players == m.rules.MinPlayers {
 		m.readyAt = at
@@ -258,8 +277,12 @@ func (m *Match) removeSeat(s *Seat, by Role) {
 	if by == ByPlayer {
 		// Whoever leaves may come back under their name, and from the lobby by their ticket.
 		m.names.release(s.naming)
-		if s.left = true; s.link != nil && !m.Started() {
-			s.link.Used--
+		// A guest or an identity has no other way into the rematch, so theirs always opens again.
+		s.left = true
+		for _, l := range [...]*link{s.link, s.via} {
+			if l != nil && (!m.Started() || l.personal()) {
+				l.Used--
+			}
 		}
 	}
 	s.Removed = true

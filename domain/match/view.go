@@ -46,6 +46,8 @@ type Header struct {
 	LookChanges int  `json:"lookChanges,omitempty"`
 	// Crew is for a moderator and a stage hand.
 	Crew *CrewView `json:"crew,omitempty"`
+	// Entry is left out while anyone may join.
+	Entry Mode `json:"entry,omitempty"`
 	// Host is for the host and the admin.
 	Host *HostView `json:"host,omitempty"`
 	// Code is the join code, for them and for the projector.
@@ -84,6 +86,7 @@ type HostView struct {
 	Links          int       `json:"links"`
 	Erased         bool      `json:"erased,omitempty"`
 	WholeWords     bool      `json:"wholeWords,omitempty"`
+	CleanNames     bool      `json:"cleanNames,omitempty"`
 	// AutoPaused says that the match paused by itself, because nobody was playing.
 	AutoPaused bool `json:"autoPaused,omitempty"`
 }
@@ -118,6 +121,9 @@ func (m *Match) Header(who Who, playing Phase, deadline, now time.Time) Header {
 			h.RemainingMs = domain.RemainingMs(m.wantedStart, now)
 		}
 	}
+	if m.entry.mode != EntryOpen {
+		h.Entry = m.entry.mode
+	}
 	if m.showsCode(who, now) {
 		h.Code = m.joinAll.Code
 	}
@@ -125,6 +131,7 @@ func (m *Match) Header(who Who, playing Phase, deadline, now time.Time) Header {
 		h.Host = &HostView{
 			Room: m.Room(), GeneratedNames: m.names.generated, DenyList: slices.Clone(m.names.denyList),
 			Links: len(m.links), Erased: m.erased, WholeWords: m.names.wholeWords, AutoPaused: m.Paused && m.autoPaused,
+			CleanNames: m.names.clean,
 		}
 		if !m.Started() {
 			h.Host.ExpiresAt = domain.Stamp(m.AbandonedAt())
@@ -152,18 +159,6 @@ func (m *Match) showsCode(who Who, now time.Time) bool {
 	return (who.Runs() || who.Screen) && m.joinAll != nil && !m.joinAll.Revoked && m.checkJoinable(now) == nil
 }
 
-// Invitation is what someone who opens a link sees before joining.
-type Invitation struct {
-	Intro          string
-	GeneratedNames bool
-}
-
-// Invite checks a link's secret or a join code without spending it.
-func (m *Match) Invite(secret string, now time.Time) (Invitation, error) {
-	_, err := m.linkFor(secret, now)
-	return Invitation{Intro: m.created.Intro, GeneratedNames: m.names.generated}, err
-}
-
 // LinkView is a link as the host sees it.
 type LinkView struct {
 	ID        string `json:"id"`
@@ -189,8 +184,8 @@ func (m *Match) Links(v domain.Viewer, references ...string) ([]LinkView, error)
 	}
 	var views []LinkView
 	for _, text := range references {
-		if reference, err := cleanReference(text); err == nil && m.linkByReference[reference] != nil {
-			views = append(views, m.linkByReference[reference].View())
+		if reference, err := cleanReference(text); err == nil && m.linkOf(reference) != nil {
+			views = append(views, m.linkOf(reference).View())
 		}
 	}
 	if len(references) == 0 {
@@ -219,6 +214,9 @@ func (s *Seat) View() SeatView {
 	v := SeatView{PlayerID: s.ID, Name: s.Name(), Bot: s.Bot, Late: s.Late, Removed: s.Removed, Left: s.left}
 	if s.link != nil {
 		v.LinkID, v.Reference = s.link.Link, s.link.Reference
+	}
+	if s.via != nil && v.Reference == "" {
+		v.LinkID = s.via.Link
 	}
 	return v
 }

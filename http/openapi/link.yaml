@@ -59,13 +59,14 @@ paths:
     post:
       summary: Joins by a link
       description: >-
-        A taken name gets a number. The name is ignored if the host allows generated names only.
+        A taken name gets a number. The name is ignored if the host allows generated names only, or the guest list has one.
+        A guest's ticket link, or the cookie of a sign-in, moves a seat that is already theirs.
       x-access: [anyone]
       parameters:
         - {name: room, in: path, required: true, schema: {type: string}}
         - {name: secret, in: path, required: true, schema: {type: string}}
         - {$ref: "#/components/parameters/IdempotencyKey"}
-      requestBody: {content: {application/json: {schema: {type: object, properties: {name: {type: string, maxLength: 32}}}}}}
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Joining"}}}}
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Seat"}}}}
         "303": {description: "A form was posted, and the browser goes on to the game's page"}
@@ -77,7 +78,7 @@ paths:
       parameters:
         - {name: code, in: path, required: true, schema: {type: string}}
         - {$ref: "#/components/parameters/IdempotencyKey"}
-      requestBody: {content: {application/json: {schema: {type: object, properties: {name: {type: string, maxLength: 32}}}}}}
+      requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/Joining"}}}}
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Seat"}}}}
         "303": {description: "A form was posted, and the browser goes on to the game's page"}
@@ -101,6 +102,11 @@ components:
         application/json: {schema: {$ref: "#/components/schemas/Refusal"}}
         text/html: {schema: {type: string}}
   schemas:
+    Joining:
+      type: object
+      properties:
+        name: {type: string, maxLength: 32, description: "After a sign-in, the provider's name stands in for it"}
+        reference: {type: string, maxLength: 200, description: "A guest's, in any letter case, where the mode of entry is guests"}
     NewLinks:
       type: object
       properties:

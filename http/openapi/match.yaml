@@ -209,6 +209,7 @@ components:
         game: {$ref: "#/components/schemas/MatchGame"}
         name: {type: string, maxLength: 100}
         intro: {type: string, maxLength: 2000}
+        cleanNames: {type: boolean, description: Refuses names with offensive words}
         language: {$ref: "#/components/schemas/MatchLanguage"}
         startingTime: {$ref: "#/components/schemas/StartingTime"}
         timeZone: {type: string, description: An IANA name}
@@ -241,6 +242,7 @@ components:
         language: {$ref: "#/components/schemas/MatchLanguage"}
         lookChanges: {type: integer, description: "Grows when the logo, the colour or the sponsor's line changes"}
         locked: {type: boolean}
+        entry: {enum: [guests, signIn], description: Left out while anyone may join}
         reason: {enum: [asked, abandoned, nobody left], description: Why it was cancelled}
         next: {type: string, description: The id of the rematch}
         previous: {type: string, description: The id of the match that this is a rematch of}
@@ -258,6 +260,7 @@ components:
             generatedNames: {type: boolean}
             denyList: {type: array, items: {type: string}}
             wholeWords: {type: boolean}
+            cleanNames: {type: boolean}
             links: {type: integer}
             erased: {type: boolean}
             autoPaused: {type: boolean, description: The match paused because nobody was playing}
@@ -267,6 +270,7 @@ components:
       properties:
         generatedNames: {type: boolean}
         denyList: {type: array, items: {type: string}}
+        cleanNames: {type: boolean, description: "Applies the built-in list of offensive words. Without it, that stays as it is"}
         wholeWords: {type: boolean, description: "An entry matches whole words only, except at an end where it has a *"}
     Renamed:
       type: object

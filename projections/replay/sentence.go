@@ -23,7 +23,7 @@ func (h *History) Sentence(version int64) string {
 }
 
 func (h *History) tell(e domain.Event, version int64) string {
-	return cmp.Or(h.narrator.sentence(h, e, version), h.tellMatch(e), tellSetup(e))
+	return cmp.Or(h.narrator.sentence(h, e, version), h.tellEntry(e), h.tellMatch(e), tellSetup(e))
 }
 
 // Note is a sentence and the moment that it tells of.
@@ -64,7 +64,8 @@ func (h *History) tellMatch(event domain.Event) string {
 	case *match.NamesRuled:
 		denied := strings.Count(e.DenyList, "\n") + 1
 		return actor(e.By) + either(e.Generated, " gives out generated names only.",
-			" lets players pick their names"+when(e.DenyList != "", ", with "+prose.Count(denied, "word")+" denied")+".")
+			" lets players pick their names"+when(e.DenyList != "", ", with "+prose.Count(denied, "word")+" denied")+"."+
+				when(e.Clean, " Offensive names are refused."))
 	case *match.TokenRotated:
 		return actor(e.By) + " replaces the host’s token."
 	case *match.StartScheduled:

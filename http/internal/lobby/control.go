@@ -44,6 +44,8 @@ type controlPage struct {
 	// Armed says that the game starts by itself once it has enough players.
 	Armed bool
 
+	Entry entryPanel
+
 	Roster           match.Roster
 	Search           string
 	Previous, Offset int
@@ -67,7 +69,7 @@ func (s *Lobby) showControl(c echo.Context) error {
 		data, err := s.controlPage(c, v, offset)
 		data.Panel = page.Body
 		page.Title, page.Wide, page.Body = "Hosting "+data.Head.Name, true, templates.Part{Name: "control", Data: data}
-		page.Styles, page.Scripts = append([]string{"lobby/control.css"}, page.Styles...), append(page.Scripts, "lobby/control.js", "lobby/offset.js")
+		page.Styles, page.Scripts = append([]string{"lobby/control.css"}, page.Styles...), append(page.Scripts, "lobby/control.js", "lobby/guests.js", "lobby/offset.js")
 		return err
 	})
 	if err != nil {
@@ -99,6 +101,9 @@ func (s *Lobby) controlPage(c echo.Context, v Visit, offset int) (controlPage, e
 	p.Later = p.Later.Add(5 * time.Minute).Truncate(time.Second)
 	err := p.listLinks(c, v)
 	if err != nil {
+		return p, err
+	}
+	if p.Entry, err = s.entryPanel(c, v); err != nil {
 		return p, err
 	}
 	if p.Roster, err = m.Roster(v.Viewer, p.Search, offset, rosterPageSize); offset+rosterPageSize < p.Roster.Total {

@@ -21,10 +21,11 @@ import (
 
 // MatchFields are the fields of POST /api/newMatch that every game has.
 type MatchFields struct {
-	Game     string `json:"game"`
-	Name     string `json:"name"`
-	Intro    string `json:"intro"`
-	Language string `json:"language"`
+	Game       string `json:"game"`
+	Name       string `json:"name"`
+	Intro      string `json:"intro"`
+	Language   string `json:"language"`
+	CleanNames bool   `json:"cleanNames"`
 	timeFields
 }
 
@@ -108,6 +109,7 @@ func (s *Lobby) CreateAsHost(c echo.Context, kind string, request Request, form 
 		return Created{}, err
 	}
 	fields := request.Shared()
+	fields.CleanNames = true
 	fields.Language = cmp.Or(fields.Language, web.Language(c).Tag)
 	made, err := s.create(c, kind, request, key)
 	if err == nil {
@@ -146,6 +148,7 @@ func (s *Lobby) create(c echo.Context, kind string, request Request, key *engine
 	token := newRoomToken(id)
 	cmd, warnings, err := request.Command(match.Setup{
 		Name: fields.Name, Intro: fields.Intro, Language: fields.Language, StartingTime: startingTime, HostKey: domain.KeyOf(token),
+		CleanNames: fields.CleanNames,
 	})
 	if err != nil {
 		return reply, err

@@ -2,6 +2,8 @@ package lobby
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
@@ -101,14 +103,34 @@ func (s *Lobby) enterCode(c echo.Context) error {
 	return c.Redirect(http.StatusSeeOther, "/join/"+url.PathEscape(inv.secret))
 }
 
+// joinFields are what a person types to join.
+type joinFields struct {
+	Name      string `json:"name"`
+	Reference string `json:"reference"`
+}
+
+// identity is whom a request is signed in as, or nobody.
+func (s *Lobby) identity(c echo.Context) match.Identity {
+	if s.Identity != nil {
+		if identity, ok := s.Identity(c); ok {
+			return match.Identity(identity)
+		}
+	}
+	return match.Identity{}
+}
+
 type joinPage struct {
 	match.Invitation
 	Head match.Header
 	Game *Game
 	// Key makes a second press of the button find the first one's seat.
-	Key     string
-	Name    string
+	Key string
+	joinFields
 	Refusal *domain.Refusal
+	// Providers are those to sign in with, who then lead back to Path. Identified says that it is done.
+	Providers  []web.Provider
+	Path       string
+	Identified bool
 	// Closed is set if nobody can join by this invite, and Seated if the browser has a seat.
 	Closed, Seated bool
 	// Started is false during a practice round.
@@ -122,11 +144,14 @@ func (p joinPage) with(refusal *domain.Refusal) templates.Page {
 
 // invitation looks at an invite without spending it.
 func (s *Lobby) invitation(c echo.Context, inv invite) (page joinPage, err error) {
+	identity := s.identity(c)
 	err = s.tryInvite(c, inv, func() error {
 		return s.ReadMatch(web.Context(c), inv.ref, s.Viewer(c), func(v Visit) (err error) {
 			m := v.Game.Base()
 			page = joinPage{Head: v.View.Head(), Game: v.pages, Key: rand.Text(), Started: m.Started()}
-			page.Invitation, err = m.Invite(inv.secret, v.Now)
+			page.Providers, page.Path, page.Identified = s.Providers, c.Request().URL.EscapedPath(), identity.Subject != ""
+			page.Invitation, err = m.InviteAs(identity, inv.secret, v.Now)
+			page.Name = page.SuggestedName
 			if page.Seated = m.KeepsSeat(v.Viewer, inv.secret) || v.Who().Seat != nil && m.Ending() != "" && err != nil; page.Seated {
 				return nil
 			}
@@ -150,7 +175,7 @@ func (s *Lobby) answerInvitation(c echo.Context, page joinPage, err error) error
 		return c.Redirect(http.StatusSeeOther, "/play/"+page.Head.ID)
 	case err == nil:
 		return s.Render(c, page.with(nil))
-	case page.Head.ID == "" || domain.CodeOf(err) == domain.NotFound:
+	case page.Head.ID == "" || errors.Is(err, match.ErrNoSuchLink):
 		return err
 	}
 	return s.RenderRefused(c, err, page.with)
@@ -164,9 +189,7 @@ func (s *Lobby) join(c echo.Context) error {
 	if strings.Contains(c.Request().Header.Get("Content-Type"), "form") && !bytes.HasPrefix(web.TrimBody(raw), []byte("{")) {
 		return s.joinByForm(c, raw)
 	}
-	var body struct {
-		Name string `json:"name"`
-	}
+	var body joinFields
 	if err := web.DecodeJSON(raw, &body); err != nil {
 		return err
 	}
@@ -174,7 +197,7 @@ func (s *Lobby) join(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return web.SendResult(c, s.takeSeat(c, inviteOf(c), body.Name, key))
+	return web.SendResult(c, s.takeSeat(c, inviteOf(c), body, key))
 }
 
 func (s *Lobby) joinByForm(c echo.Context, raw []byte) error {
@@ -187,12 +210,12 @@ func (s *Lobby) joinByForm(c echo.Context, raw []byte) error {
 	if page.Seated || page.Head.ID == "" {
 		return s.answerInvitation(c, page, err)
 	}
-	page.Name = form.Get("name")
+	page.joinFields = joinFields{Name: form.Get("name"), Reference: form.Get("reference")}
 	key, err := web.OnceWith(c, form.Get("key"), domain.Viewer{}, nil)
 	if err != nil {
 		return err
 	}
-	result := s.takeSeat(c, inviteOf(c), page.Name, key)
+	result := s.takeSeat(c, inviteOf(c), page.joinFields, key)
 	if result.Err != nil {
 		return s.answerInvitation(c, page, result.Err)
 	}
@@ -209,7 +232,8 @@ func (s *Lobby) enterSeat(c echo.Context, reply []byte) error {
 	return c.Redirect(http.StatusSeeOther, "/play/"+seat.MatchID)
 }
 
-func (s *Lobby) takeSeat(c echo.Context, inv invite, name string, key *engine.Once) (result engine.Result) {
+func (s *Lobby) takeSeat(c echo.Context, inv invite, typed joinFields, key *engine.Once) (result engine.Result) {
+	inv.guessable = inv.guessable || typed.Reference != ""
 	result.Err = s.tryInvite(c, inv, func() error {
 		room := strings.ToUpper(c.Param("room"))
 		if room == "" {
@@ -221,11 +245,32 @@ func (s *Lobby) takeSeat(c echo.Context, inv invite, name string, key *engine.On
 			}
 		}
 		token := newRoomToken(room)
-		result = s.Engine.Do(web.Context(c), engine.Request{
-			To: inv.ref, Command: match.Join{Secret: inv.secret, Name: name, Keys: seatKeys(token)},
-			By: s.Viewer(c), Once: key, Answer: answerSeat(token),
-		})
-		return result.Err
+		cmd := match.Join{Secret: inv.secret, Name: typed.Name, Reference: typed.Reference, Identity: s.identity(c), Keys: seatKeys(token)}
+		result = s.Engine.Do(web.Context(c), engine.Request{To: inv.ref, Command: cmd, By: s.Viewer(c), Once: key, Answer: answerSeat(token)})
+		return cmp.Or(result.Err, s.followMove(c, room, result.Events))
 	})
 	return result
+}
+
+// followMove hands a seat that a join has moved to its new token in the room's earlier matches too.
+func (s *Lobby) followMove(c echo.Context, room string, events []domain.Event) error {
+	if len(events) == 0 {
+		return nil
+	}
+	moved, ok := events[0].(*match.SeatMoved)
+	if !ok {
+		return nil
+	}
+	ctx := context.WithoutCancel(web.Context(c)) // Half a room must not be left undone.
+	ids, err := s.roomMatches(ctx, room)
+	if err != nil {
+		return err
+	}
+	for _, id := range ids[1:] {
+		err := s.Engine.Do(ctx, engine.Request{To: engine.ID(id), Command: match.FollowMove{Move: *moved}}).Err
+		if err != nil && domain.CodeOf(err) != domain.NotFound {
+			return err
+		}
+	}
+	return nil
 }

@@ -42,6 +42,7 @@ func Mount(site *web.Site) *Lobby {
 	s.matchRoutes()
 	s.linkRoutes()
 	s.joinRoutes()
+	s.entryRoutes()
 	s.seatRoutes()
 	s.controlRoutes()
 	s.moderationRoutes()

@@ -61,9 +61,10 @@ func readNameRules(c echo.Context) (match.RuleNames, error) {
 	body, _, err := web.ReadJSON[struct {
 		Generated  bool               `json:"generatedNames"`
 		WholeWords bool               `json:"wholeWords"`
+		Clean      *bool              `json:"cleanNames"`
 		DenyList   optional[[]string] `json:"denyList"`
 	}](c)
-	rules := match.RuleNames{Generated: body.Generated, WholeWords: body.WholeWords, DenyList: body.DenyList.value}
+	rules := match.RuleNames{Generated: body.Generated, WholeWords: body.WholeWords, Clean: body.Clean, DenyList: body.DenyList.value}
 	return rules, cmp.Or(err, body.DenyList.notNull("denyList"))
 }
 

@@ -19,7 +19,8 @@ document.addEventListener("api:send", (event) => {
  */
 async function previewNames(form, preview) {
   const typed = new FormData(form);
-  const body = { generatedNames: typed.has("generatedNames"), wholeWords: typed.has("wholeWords"), denyList: [typed.get("denyList")] };
+  const ticked = Object.fromEntries(["generatedNames", "wholeWords", "cleanNames"].map((name) => [name, typed.has(name)]));
+  const body = { ...ticked, denyList: [typed.get("denyList")] };
   /** @type {import("../api.js").Reply<{renamed: number, players?: {name: string}[]}>} */
   const reply = await send(`${form.getAttribute("action")}/preview`, body);
   say(form, "error", reply.ok ? "" : reply.error.text);

@@ -94,11 +94,12 @@ func (w *world) create() {
 
 func (w *world) join(t *hostedMatch) {
 	name, secret, by := pick(w, "Alex", "alex", "Zoë", "小明", w.unique("Guest")), t.secret, pick(w, "", "", "", t.host)
+	reference, identity := w.anyGuest().Reference, match.Identity{Issuer: "office", Subject: w.anyGuest().Reference}
 	w.sendOnce(func(token string) engine.Request {
-		return t.request(by, match.Join{Secret: secret, Name: name, Keys: keysOf(token)})
+		return t.request(by, match.Join{Secret: secret, Name: name, Reference: reference, Identity: identity, Keys: keysOf(token)})
 	}, func(token string, events []domain.Event) {
 		if w.note("", "seat", t.id, domain.KeyOf(token)); len(events) > 0 {
-			t.players = append(t.players, &player{id: events[0].(*match.PlayerJoined).Player, token: token})
+			t.seat(events, token)
 		}
 	})
 }
@@ -189,6 +190,8 @@ func (w *world) meddle(t *hostedMatch) {
 		if w.chance(0.5) {
 			w.host(t, match.Restore{Player: p.id})
 		}
+	case 7:
+		w.changeEntry(t)
 	case 5:
 		w.host(t, pick[domain.Command](w, match.Cancel{}, match.Remove{Link: pick(w, t.links...)}, match.Remove{Bots: true},
 			match.RevokeLink{Link: pick(w, t.links...)}, match.Lock{Locked: w.chance(0.5)}))
@@ -199,7 +202,7 @@ func (w *world) meddle(t *hostedMatch) {
 		commands := []domain.Command{
 			match.Pause{}, match.Resume{}, match.Start{}, match.FillWithBots{Count: 1 + w.rand.IntN(4)},
 			match.Rename{Player: p.id, Name: pick(w, "", "Alex", "ALEX", "Sam")}, match.RotateToken{HostKey: domain.KeyOf(t.host)},
-			match.RuleNames{Generated: w.chance(0.3), WholeWords: w.chance(0.5), DenyList: []string{pick(w, "zoe", "alex")}},
+			match.RuleNames{Clean: new(w.chance(0.5)), Generated: w.chance(0.3), WholeWords: w.chance(0.5), DenyList: []string{pick(w, "zoe", "alex")}},
 			match.Schedule{StartingTime: pick(w, time.Time{}, w.now.Add(w.upTo(10*time.Second)))},
 		}
 		commands = append(commands, match.SetLanguage{Language: pick(w, "", "pt-br", "no such")})

@@ -1,6 +1,9 @@
-package match
+// Package deny finds unwanted words in names: those of a host's own list, and
+// those of a built-in list of offensive words.
+package deny
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -96,70 +99,105 @@ func (s *spelling) add(word string, class runeClass) {
 	s.before[len(s.letters)] = max(s.before[len(s.letters)], wordEdge)
 }
 
-// denyTree is a deny list as a trie of bytes, so that checking a name costs much the
+// List is a deny list as a trie of bytes, so that checking a name costs much the
 // same however long the list is: see BenchmarkDenyList.
-type denyTree struct {
+type List struct {
 	labels   []byte
-	children []*denyTree
+	children []*List
 	// entries are those that end here.
-	entries []denyEntry
+	entries []entry
 }
 
-// denyEntry says at which ends a match must lie on the edge of a word.
-type denyEntry struct{ start, end bool }
+type entry struct {
+	// start and end are the least boundaries that a match must have.
+	start, end boundary
+	// gaps counts those within the entry.
+	gaps int
+}
 
-func newDenyTree(entries []string, wholeWords bool) *denyTree {
-	root := &denyTree{}
+// New returns a list that finds its entries anywhere in a name or, with wholeWords,
+// only as whole words, except at an end where the entry has a *.
+func New(entries []string, wholeWords bool) *List {
+	root, edge := &List{}, inWord
+	if wholeWords {
+		edge = wordEdge
+	}
 	for _, text := range entries {
-		s := spell(strings.Trim(text, "*"))
-		if len(s.letters) == 0 {
-			s = spell(text)
-		}
-		node := root
-		for _, b := range s.letters {
-			if node.child(b) == nil {
-				node.labels, node.children = append(node.labels, b), append(node.children, &denyTree{})
-			}
-			node = node.child(b)
-		}
-		// "s&m" is a match across a gap too, and must not be found in "Smith".
-		whole := wholeWords || s.broken
-		node.entries = append(node.entries, denyEntry{
-			start: whole && !strings.HasPrefix(text, "*"), end: whole && !strings.HasSuffix(text, "*"),
-		})
+		root.add(text, edge)
 	}
 	return root
 }
 
-func (t *denyTree) child(b byte) *denyTree {
+func (t *List) add(text string, edge boundary) {
+	s := spell(strings.Trim(text, "*"))
+	if len(s.letters) == 0 {
+		s = spell(text)
+	}
+	node, e := t, entry{}
+	for i, b := range s.letters {
+		if node.child(b) == nil {
+			node.labels, node.children = append(node.labels, b), append(node.children, &List{})
+		}
+		if node = node.child(b); i > 0 && s.before[i] == gap {
+			e.gaps++
+		}
+	}
+	if s.broken { // "s&m" is a match across a gap too, and must not be found in "Smith".
+		edge = max(edge, wordEdge)
+	}
+	if !strings.HasPrefix(text, "*") {
+		e.start = edge
+	}
+	if !strings.HasSuffix(text, "*") {
+		e.end = edge
+	}
+	node.entries = append(node.entries, e)
+}
+
+func (t *List) child(b byte) *List {
 	if i := slices.Index(t.labels, b); i >= 0 {
 		return t.children[i]
 	}
 	return nil
 }
 
-// denies reports whether a name holds an entry. A match across a gap counts only from
-// the edge of a word to the edge of one: "a s s" holds "ass", and "Thomas Scott" does not.
-func (t *denyTree) denies(name string) bool {
+// Denies reports whether a name holds an entry. A nil List is empty.
+func (t *List) Denies(name string) bool {
 	if t == nil || len(t.labels) == 0 {
 		return false
 	}
-	s := spell(name)
-	for from := range s.letters {
-		node, crossed := t, false
-		for to := from + 1; to <= len(s.letters); to++ {
-			if node = node.child(s.letters[to-1]); node == nil {
-				break
-			}
-			for _, entry := range node.entries {
-				startFits := s.before[from] != inWord || !entry.start && !crossed
-				endFits := s.before[to] != inWord || !entry.end && !crossed
-				if startFits && endFits {
-					return true
-				}
-			}
-			crossed = crossed || s.before[to] == gap
-		}
+	for range t.find(spell(name)) {
+		return true
 	}
 	return false
+}
+
+// found is where an entry lies in a spelling's letters.
+type found struct {
+	from, to int
+	// extraGaps counts the gaps within it beyond the entry's own.
+	extraGaps int
+}
+
+// find yields the matches. One across a gap counts only from the edge of a word to the
+// edge of one: "a s s" holds "ass", and "Thomas Scott" does not.
+func (t *List) find(s spelling) iter.Seq[found] {
+	return func(yield func(found) bool) {
+		for from := range s.letters {
+			node, gaps, least := t, 0, inWord
+			for to := from + 1; to <= len(s.letters); to++ {
+				if node = node.child(s.letters[to-1]); node == nil {
+					break
+				}
+				for _, e := range node.entries {
+					if s.before[from] >= max(e.start, least) && s.before[to] >= max(e.end, least) && !yield(found{from, to, gaps - e.gaps}) {
+						return
+					}
+				}
+				if s.before[to] == gap {
+					gaps, least = gaps+1, wordEdge
+				}
+			}
+		}
+	}
 }

@@ -1,0 +1,205 @@
+// Package guestlist finds the guests in a ticket shop's export, a spreadsheet or pasted text.
+package guestlist
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"parlor/domain"
+	"parlor/domain/match"
+	"parlor/domain/table"
+)
+
+// The limits of a list. Its rows leave room for repeats.
+const (
+	MaxFileBytes     = 16 << 20
+	maxUnzippedBytes = 64 << 20
+	maxRows          = 2 * match.MaxGuests
+	maxColumns       = 200
+)
+
+// Choices are what the host says of a list. Columns are named by heading, or by number from 1.
+type Choices struct {
+	table.Choices
+	// Header is the line of the headings, or "0" for none.
+	Header string
+	// Surname is put after Name.
+	Reference, Name, Surname string
+	// GuessName takes the name from the columns whose headings say so, unless Name is given.
+	GuessName bool
+}
+
+// List is what was found. Without a column of references it has no guests.
+type List struct {
+	// Columns has the headings, which are empty without a header. Samples has a value of each.
+	Columns  []string  `json:"columns"`
+	Samples  []string  `json:"samples"`
+	Guests   []Guest   `json:"guests"`
+	Problems []Problem `json:"problems"`
+	Format   Format    `json:"format"`
+}
+
+// Guest is a usable row.
+type Guest struct {
+	Line int `json:"line"`
+	match.Guest
+}
+
+// Problem is a row that is left out.
+type Problem struct {
+	Line    int    `json:"line"`
+	Message string `json:"message"`
+}
+
+// Format says how a list was read. Lines and columns count from 1, and 0 is none.
+type Format struct {
+	Encoding  string `json:"encoding"`
+	Separator string `json:"separator"`
+	Header    int    `json:"header"`
+	Reference int    `json:"reference"`
+	Name      int    `json:"name"`
+	Surname   int    `json:"surname"`
+}
+
+// Read reads a file of at most MaxFileBytes.
+func Read(file []byte, chosen Choices) (List, error) {
+	t, err := table.Read(file, chosen.Choices, table.Limits{Rows: maxRows, Unzipped: maxUnzippedBytes})
+	if err != nil {
+		return List{}, err
+	}
+	header, body, err := splitHeader(t.Rows, chosen)
+	if err != nil {
+		return List{}, err
+	}
+	if len(header.Cells) <= 1 {
+		body = oneAddressARow(body)
+	}
+	list := List{
+		Columns: []string{}, Samples: []string{}, Guests: []Guest{}, Problems: []Problem{},
+		Format: Format{Encoding: t.Encoding, Separator: t.Separator, Header: header.Line},
+	}
+	columns := table.Columns(header, body, maxColumns)
+	for _, c := range columns {
+		list.Columns, list.Samples = append(list.Columns, c.Heading), append(list.Samples, c.Sample)
+	}
+	if err := list.Format.pick(columns, body, chosen); err != nil || list.Format.Reference == 0 {
+		return list, err
+	}
+	list.readRows(header, body)
+	return list, nil
+}
+
+// Usable refuses a list that gives no guest, and says why.
+func (l List) Usable() error {
+	switch {
+	case len(l.Guests) > 0:
+		return nil
+	case len(l.Problems) > 0:
+		return domain.Refuse(domain.Invalid, "the list has no usable row; line %d: %s", l.Problems[0].Line, l.Problems[0].Message)
+	case l.Format.Reference > 0 || len(l.Columns) == 0:
+		return domain.Refuse(domain.Invalid, "the list has headings and nothing below them")
+	}
+	return domain.BadField("reference", "must name the column that tells the guests apart; the columns are %s", l.columnNames())
+}
+
+func (l List) columnNames() string {
+	names := make([]string, len(l.Columns))
+	for i, heading := range l.Columns {
+		names[i] = fmt.Sprintf("%d “%s”", i+1, cmp.Or(heading, l.Samples[i]))
+	}
+	return strings.Join(names, ", ")
+}
+
+func (f *Format) pick(columns []table.Column, body []table.Row, chosen Choices) error {
+	var filled, addresses []int
+	for i, c := range columns {
+		if c.Sample != "" {
+			filled = append(filled, i+1)
+		}
+		if holdsAddresses(body, i) {
+			addresses = append(addresses, i+1)
+		}
+	}
+	if len(filled) == 1 {
+		f.Reference = filled[0]
+	} else if len(addresses) == 1 {
+		f.Reference = addresses[0]
+	}
+	if chosen.GuessName && chosen.Name == "" {
+		if f.Name = headed(columns, fullNameHeading); headed(columns, firstNameHeading) > 0 {
+			f.Name, f.Surname = headed(columns, firstNameHeading), headed(columns, surnameHeading)
+		}
+	}
+	set := func(column *int, parameter, name string) (err error) {
+		if name != "" {
+			*column, err = table.Pick(columns, parameter, name)
+			*column++
+		}
+		return err
+	}
+	return cmp.Or(
+		set(&f.Reference, "reference", chosen.Reference), set(&f.Name, "name", chosen.Name), set(&f.Surname, "surname", chosen.Surname))
+}
+
+var (
+	// guarded matches how spreadsheets are told that a value is text: '+15550100 and ="007".
+	guarded = regexp.MustCompile(`^'([-+=@\d].*)$|^="(.*)"$`)
+	// spoilt matches what a spreadsheet leaves of a long number or a failed formula.
+	spoilt = regexp.MustCompile(`^\d[.,]\d+E\+\d+$|^#(N/A|REF!|VALUE!|NAME\?|DIV/0!|#+)$`)
+)
+
+func plain(cell string) string { return guarded.ReplaceAllString(cell, "$1$2") }
+
+func (l *List) readRows(header table.Row, body []table.Row) {
+	column := l.Format.Reference - 1
+	onlyAddresses := len(l.Columns) > 1 && holdsAddresses(body, column)
+	firstLine := map[string]int{}
+	for _, r := range body {
+		cell := plain(r.Cell(column))
+		g, err := match.Guest{
+			Reference: cmp.Or(addressIn(cell), cell), Name: plain(r.Cell(l.Format.Name-1)) + " " + plain(r.Cell(l.Format.Surname-1)),
+		}.Clean()
+		var problem string
+		switch key := match.GuestKey(g.Reference); {
+		case r.Unclosed:
+			problem = "a quotation mark is opened and never closed"
+		case slices.Equal(r.Cells, header.Cells):
+			problem = "this line repeats the headings"
+		case err != nil:
+			problem = err.Error()
+		case spoilt.MatchString(cell):
+			problem = fmt.Sprintf("a spreadsheet has turned the reference into “%s”; format its column as text", table.Excerpt(cell))
+		case onlyAddresses && addressIn(cell) == "":
+			problem = fmt.Sprintf("“%s” is not an email address, as the other references are", table.Excerpt(cell))
+		case firstLine[key] > 0:
+			problem = fmt.Sprintf("“%s” is already on line %d", table.Excerpt(g.Reference), firstLine[key])
+		default:
+			firstLine[key], l.Guests = r.Line, append(l.Guests, Guest{r.Line, g})
+			continue
+		}
+		l.Problems = append(l.Problems, Problem{r.Line, problem})
+	}
+}
+
+// splitHeader parts the headings from the rows below them. What is above them is a title.
+func splitHeader(rows []table.Row, chosen Choices) (header table.Row, body []table.Row, _ error) {
+	at := -1
+	if chosen.Header != "0" {
+		rows = slices.DeleteFunc(rows, table.Row.Comment)
+	}
+	if chosen.Header == "" {
+		at, rows = findHeader(rows, chosen)
+	} else if chosen.Header != "0" {
+		if at = slices.IndexFunc(rows, func(r table.Row) bool { return strconv.Itoa(r.Line) == chosen.Header }); at < 0 {
+			return header, nil, domain.BadField("header", "must be the number of a line that is not blank, or 0")
+		}
+	}
+	if at >= 0 {
+		header = rows[at]
+	}
+	return header, rows[at+1:], nil
+}

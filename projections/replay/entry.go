@@ -1,0 +1,42 @@
+package replay
+
+import (
+	"fmt"
+
+	"parlor/domain"
+	"parlor/domain/match"
+)
+
+// tellEntry tells of guest lists and sign-in. It names no guest and no identity.
+func (h *History) tellEntry(event domain.Event) string {
+	switch e := event.(type) {
+	case *match.EntrySet:
+		return fmt.Sprintf(map[match.Mode]string{
+			match.EntryOpen:   "%s lets in anyone who has the link.",
+			match.EntryGuests: "%s lets in only those on the guest list.",
+			match.EntrySignIn: "%s lets in only those who sign in.",
+		}[e.Mode], actor(e.By))
+	case *match.LinkMade:
+		switch {
+		case e.SignIn:
+			return "A person who has signed in is noted, so that they hold one seat only."
+		case e.Guest && e.By == "":
+			return "A guest stays on the list from the previous match."
+		case e.Guest:
+			return actor(e.By) + " adds a guest to the list."
+		}
+	case *match.SeatMoved:
+		if e.Rejoined {
+			return h.name(e.Player) + " joins again from another browser, and their seat moves there."
+		}
+	case *match.TicketListed:
+		return actor(e.By) + " adds the holder of a ticket to the guest list."
+	case *match.GuestFreed:
+		return actor(e.By) + " frees a guest’s seat."
+	case *match.GuestReissued:
+		return actor(e.By) + " gives a guest a new ticket link."
+	case *match.GuestErased:
+		return actor(e.By) + " erases a guest from the list."
+	}
+	return ""
+}
