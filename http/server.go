@@ -16,6 +16,7 @@ import (
 	"parlor/http/internal/admin"
 	"parlor/http/internal/analyst"
 	"parlor/http/internal/lobby"
+	"parlor/http/internal/signin"
 	"parlor/http/internal/web"
 	"parlor/projections/live"
 	"parlor/templates"
@@ -35,6 +36,7 @@ type Server struct {
 func New(cfg Config) *Server {
 	s := &Server{Config: cfg, untrusted: NewProxyWarning(cfg.TrustedProxies, cfg.Log)}
 	site := web.New(&s.Config)
+	signin.Mount(site)
 	matches := lobby.Mount(site)
 	site.Games = mountGames(site, matches)
 	admin.Mount(matches)

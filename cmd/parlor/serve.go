@@ -44,6 +44,7 @@ func (o *options) declare(flags *flag.FlagSet) {
 	flags.StringVar(&o.AdminToken, "admin-token", "", "the operator's `token`; without it the first start makes one")
 	flags.StringVar(&o.HostingToken, "hosting-token", "", "a `token` that creating a match needs (default: anyone may host)")
 	retentionFlag(flags, &o.RetentionDays)
+	signInFlags(flags, &o.SignIn)
 	flags.BoolVar(&o.PrivateResults, "private-results", false, "from an hour after a match ends, show its names and texts only to those with one of its tokens")
 	flags.IntVar(&o.MaxOpenMatches, "max-open-matches", engine.DefaultMaxOpen, "how many unfinished matches there may be")
 	flags.Int64Var(&o.roomMiB, "max-room-mib", 256, "the `MiB` of seats, tickets and settings that an anonymous host's room may store; 0 for no bound")
@@ -92,6 +93,9 @@ func paceCollector(ctx context.Context) {
 func serve(ctx context.Context, o options, con console) error {
 	if con.getenv("GOGC") == "" {
 		go paceCollector(ctx)
+	}
+	if err := checkSignIn(o.SignIn); err != nil {
+		return err
 	}
 	if o.MaxOpenMatches < 1 {
 		return errors.New("--max-open-matches must be at least 1")

@@ -5,4 +5,8 @@ package web
 type Identity struct{ Issuer, Subject, Name string }
 
 // Provider is a service to sign in with, at /auth/{ID}?to=PATH.
-type Provider struct{ ID, Title string }
+type Provider struct {
+	ID, Title string
+	// Issuer is that of its identities.
+	Issuer string
+}

@@ -37,6 +37,8 @@ type Config struct {
 	Guessable bool
 	// TrustedProxies include the edges.
 	TrustedProxies Proxies
+	// SignIn is the providers that people may sign in with.
+	SignIn SignIn
 	// Democracy is "open", "members" or "off", and empty means open. Weekdays
 	// keeps its vote to Monday to Friday.
 	Democracy string

@@ -175,7 +175,7 @@ func (a *App) openOnce(ctx context.Context, first engine.Request) error {
 func (a *App) buildSite(ctx context.Context) error {
 	o := a.Options
 	cfg := web.Config{
-		Engine: a.Engine, Hub: a.Hub, Stats: a.Stats, Log: a.Log,
+		Engine: a.Engine, Hub: a.Hub, Stats: a.Stats, Log: a.Log, SignIn: o.SignIn,
 		BaseURL: o.BaseURL, LANURL: a.LANURL, TrustedProxies: o.TrustedProxies, PrivateResults: o.PrivateResults,
 	}
 	const safeLength = 22

@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"parlor/eventstore/engine"
+	web "parlor/http"
 	"parlor/projections/live"
 )
 
@@ -25,6 +26,8 @@ type Options struct {
 	MaxConnections  int
 	TLSCert, TLSKey string
 	MetricsAddr     string
+	// SignIn is the providers that people may sign in with.
+	SignIn web.SignIn
 	// Version names the build in the log and the metrics.
 	Version string
 	// Relay is nil on a server without edges.

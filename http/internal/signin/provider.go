@@ -1,0 +1,212 @@
+package signin
+
+import (
+	"cmp"
+	"context"
+	"crypto/cipher"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net/http"
+	"net/url"
+	"sync"
+	"time"
+
+	"github.com/coreos/go-oidc/v3/oidc"
+	"golang.org/x/oauth2"
+	"golang.org/x/sync/semaphore"
+	"golang.org/x/time/rate"
+
+	"parlor/domain"
+	"parlor/http/internal/web"
+)
+
+// Limits on the calls to one provider.
+const (
+	maxCalls      = 32
+	callTimeout   = 10 * time.Second
+	maxReplyBytes = 1 << 20
+	// maxWait is how long a callback waits for its turn among maxCalls.
+	maxWait = 15 * time.Second
+	// discoverEvery is the least time between two tries to discover a provider.
+	discoverEvery = 5 * time.Second
+
+	// Addresses that send more refused codes than this share maxSuspectCalls.
+	// They are not shut out, because a whole hall may be behind one.
+	refusedCodeBurst = 100
+	refusedCodeEvery = time.Second
+	maxSuspectCalls  = 4
+)
+
+// person is whom a provider names.
+type person struct{ subject, name string }
+
+// service is how to talk to one provider.
+type service struct {
+	oauth oauth2.Config
+	// pkce and nonce say which of the two the provider takes.
+	pkce, nonce bool
+	extra       []oauth2.AuthCodeOption
+	// read finds the person in the reply to a code.
+	read func(ctx context.Context, token *oauth2.Token, nonce string) (person, error)
+}
+
+func (s *service) authURL(state, callback string, a attempt) string {
+	options := append([]oauth2.AuthCodeOption{oauth2.SetAuthURLParam("redirect_uri", callback)}, s.extra...)
+	if s.pkce {
+		options = append(options, oauth2.S256ChallengeOption(a.Verifier))
+	}
+	if s.nonce {
+		options = append(options, oidc.Nonce(a.Nonce))
+	}
+	return s.oauth.AuthCodeURL(state, options...)
+}
+
+func (s *service) exchange(ctx context.Context, code, callback string, a attempt) (person, error) {
+	options := []oauth2.AuthCodeOption{oauth2.SetAuthURLParam("redirect_uri", callback)}
+	if s.pkce {
+		options = append(options, oauth2.VerifierOption(a.Verifier))
+	}
+	token, err := s.oauth.Exchange(ctx, code, options...)
+	if err != nil {
+		return person{}, err
+	}
+	who, err := s.read(ctx, token, a.Nonce)
+	if err == nil && (who.subject == "" || len(who.subject) > maxSubjectBytes) {
+		err = errors.New("the subject is empty or too long")
+	}
+	return who, err
+}
+
+// provider is a service with its keys and its limits.
+type provider struct {
+	web.Provider
+	attempts, proofs cipher.AEAD
+	client           *http.Client
+	now              func() time.Time
+	log              *slog.Logger
+	logSometimes     rate.Sometimes
+
+	calls, suspectCalls *semaphore.Weighted
+	refusedCodes        *web.Throttle
+
+	discover func(context.Context) (*service, error)
+	// mu is held during discovery, so that a crowd causes one call.
+	mu       sync.Mutex
+	service  *service
+	failedAt time.Time
+}
+
+func newProviders(cfg *web.Config) (providers []*provider) {
+	in, now := cfg.SignIn, cfg.Engine.Now
+	client := &http.Client{
+		Transport: boundedTransport{cmp.Or(in.Transport, http.DefaultTransport)}, Timeout: callTimeout,
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
+	add := func(about web.Provider, own web.OAuthClient, discover func(context.Context) (*service, error)) {
+		if own.ID == "" {
+			return
+		}
+		settings := fmt.Sprintf("%q %q %q %q", about.Issuer, own, in.Claims, cfg.AdminKey)
+		providers = append(providers, &provider{
+			Provider: about, discover: discover, client: client, now: now, log: cfg.Log,
+			attempts: newCipher("attempt", about.ID, settings), proofs: newCipher("proof", about.ID, settings),
+			calls: semaphore.NewWeighted(maxCalls), suspectCalls: semaphore.NewWeighted(maxSuspectCalls),
+			refusedCodes: web.NewThrottle(refusedCodeBurst, refusedCodeEvery),
+			logSometimes: rate.Sometimes{First: 20, Interval: 10 * time.Second},
+		})
+	}
+	add(web.Provider{ID: "oidc", Title: in.Title, Issuer: in.Issuer}, in.OIDC, func(ctx context.Context) (*service, error) {
+		return discoverOpenID(ctx, in, now)
+	})
+	add(web.Provider{ID: "twitch", Title: "Twitch", Issuer: twitchIssuer}, in.Twitch, func(ctx context.Context) (*service, error) {
+		return twitch(ctx, in.Twitch, now), nil
+	})
+	add(web.Provider{ID: "discord", Title: "Discord", Issuer: discordIssuer}, in.Discord, func(context.Context) (*service, error) {
+		return discord(in.Discord), nil
+	})
+	return providers
+}
+
+// connect discovers the service when it is first needed.
+func (p *provider) connect(ctx context.Context) (*service, error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.service != nil {
+		return p.service, nil
+	}
+	if p.now().Sub(p.failedAt).Abs() < discoverEvery {
+		return nil, p.unreachable()
+	}
+	found, err := p.discover(oidc.ClientContext(context.WithoutCancel(ctx), p.client))
+	if err != nil {
+		p.failedAt = p.now()
+		p.warn(err)
+		return nil, p.unreachable()
+	}
+	p.service = found
+	return found, nil
+}
+
+// identify asks the provider whose code this is, in its turn.
+func (p *provider) identify(ctx context.Context, address, code, callback string, a attempt) (person, error) {
+	service, err := p.connect(ctx)
+	if err != nil {
+		return person{}, err
+	}
+	queues := []*semaphore.Weighted{p.calls}
+	if p.refusedCodes.Blocked(address, p.now()) {
+		queues = []*semaphore.Weighted{p.suspectCalls, p.calls}
+	}
+	waiting, cancel := context.WithTimeout(ctx, maxWait)
+	defer cancel()
+	for _, queue := range queues {
+		if queue.Acquire(waiting, 1) != nil {
+			return person{}, domain.Refuse(domain.Unavailable, "many people are signing in at once; try again in a moment")
+		}
+		defer queue.Release(1)
+	}
+	who, err := service.exchange(oidc.ClientContext(ctx, p.client), code, callback, a)
+	if err != nil {
+		err = p.explain(err)
+	}
+	if domain.CodeOf(err) == domain.Forbidden {
+		p.refusedCodes.Charge(address, p.now())
+	}
+	return who, err
+}
+
+// explain logs a fault for the operator, and returns what the person is told.
+func (p *provider) explain(err error) error {
+	p.warn(err)
+	if _, failed := errors.AsType[*url.Error](err); failed {
+		return p.unreachable()
+	}
+	if errors.Is(err, errClaim) {
+		return domain.Refuse(domain.Forbidden, "that account is not among those that this server admits")
+	}
+	return domain.Refuse(domain.Forbidden, "your sign-in was not confirmed by %s", p.Title)
+}
+
+func (p *provider) unreachable() error {
+	return domain.Refuse(domain.Unavailable, "there is no answer from %s; try again in a moment", p.Title)
+}
+
+func (p *provider) warn(err error) {
+	p.logSometimes.Do(func() { p.log.Warn("a sign-in failed", "provider", p.ID, "error", fmt.Sprintf("%.300s", err)) })
+}
+
+// boundedTransport limits the size of replies, and counts an overloaded provider as one that does not answer.
+type boundedTransport struct{ next http.RoundTripper }
+
+func (t boundedTransport) RoundTrip(r *http.Request) (*http.Response, error) {
+	reply, err := t.next.RoundTrip(r)
+	if err != nil {
+		return nil, err
+	}
+	if reply.StatusCode >= http.StatusInternalServerError || reply.StatusCode == http.StatusTooManyRequests {
+		return nil, errors.Join(errors.New(reply.Status), reply.Body.Close())
+	}
+	reply.Body = http.MaxBytesReader(nil, reply.Body, maxReplyBytes)
+	return reply, nil
+}
