@@ -105,13 +105,14 @@ func (r *room) checkView(before View) {
 		}
 	}
 	var winner Role
-	if v.Guess != nil && v.Guess.Result == "" {
+	switch {
+	case v.Guess != nil && v.Guess.Result == "":
 		equal(r, "over before the guess", v.Phase == match.PhaseFinished, false)
-	} else if v.Guess != nil && v.Guess.Result == Right {
+	case v.Guess != nil && v.Guess.Result == Right:
 		winner = White
-	} else if alive < len(v.Seats) && hidden == 0 {
+	case alive < len(v.Seats) && hidden == 0:
 		winner = Normal
-	} else if alive < len(v.Seats) && (alive <= 3 || alive == hidden) {
+	case alive < len(v.Seats) && (alive <= 3 || alive == hidden):
 		winner = Undercover
 	}
 	equal(r, "winner", v.Winner, winner)

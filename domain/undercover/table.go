@@ -75,7 +75,8 @@ func (t *table) due() domain.Event {
 	// Mr. White has his guess before any ending.
 	if t.step == guessDue {
 		return &GuessAsked{Round: t.round, Turn: t.turn + 1, Player: t.guesser}
-	} else if t.step == guessing {
+	}
+	if t.step == guessing {
 		return nil
 	}
 	if end := t.ending(); end != nil {

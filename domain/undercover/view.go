@@ -154,11 +154,12 @@ func (v View) Mark() domain.Mark { return v.MarkAt(strconv.Itoa(v.Turn)) }
 func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
 	who, t := g.Identify(viewer), &g.table
 	var phase match.Phase
-	if t.step == voting {
+	switch {
+	case t.step == voting:
 		phase = PhaseVoting
-	} else if t.guesser != "" {
+	case t.guesser != "":
 		phase = PhaseGuessing
-	} else if g.Started() {
+	case g.Started():
 		phase = PhaseDescribing
 	}
 	v := View{
