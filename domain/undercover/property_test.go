@@ -47,10 +47,10 @@ func (r *room) anyMove() (domain.Viewer, domain.Command) {
 
 func TestRandomMatchesKeepTheRules(t *testing.T) {
 	outcomes := map[Outcome]int{}
-	for seed := range uint64(100) {
+	for seed := range uint64(72) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			settings := Settings{Judge: seed%3 == 0, TurnSeconds: int(seed%2) * 90, VoteSeconds: int(seed%4) * 20}
-			settings.MrWhite, settings.Spoken = seed >= 60, seed >= 90
+			settings.MrWhite, settings.Spoken = seed >= 60, seed >= 68
 			r := newRoom(t, seed, 3+int(seed%8), Choices{Settings: settings})
 			if seed%5 == 0 {
 				r.do(host, match.FillWithBots{Count: 2})

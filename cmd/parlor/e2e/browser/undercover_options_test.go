@@ -65,7 +65,7 @@ func TestSixFriendsPlayWithMrWhite(t *testing.T) {
 				white, name, whiteID = phone, seat.Name, seat.PlayerID
 			}
 		}
-		host.See("#headline", "speaks first").Inspect("undercover-spoken")
+		host.See("#headline", "speaks first")
 		phones[3].Click("#open-vote button")
 		for _, phone := range phones {
 			if phone != white {
