@@ -23,6 +23,7 @@ func paced(t *testing.T, players int, change ducks.SetPace) *table {
 // Every round runs its whole time, because some of the ducks never choose. Every
 // other match has a pause and an outage, which the test's own clock leaves out.
 func TestTwoThousandPlayersFitFiveMinutes(t *testing.T) {
+	t.Parallel()
 	const matches, players = 100, 2000
 	lobby := newTable(t, 1, ducks.Create{Pace: ducks.SetPace{FinishWithinSeconds: new(300)}.Over(ducks.DefaultPace)})
 	lobby.join(players)

@@ -228,17 +228,18 @@ func tellChoices(choices []Choice) string {
 	}
 }
 
-// why names the rule by which an option lost.
+// why names the rule by which an option lost, with the numbers that settle a dispute.
 func why(option ducks.Option, c ducks.Counts) string {
 	if option == ducks.Duck {
 		return fmt.Sprintf("ducks (%s) were at least as many as the most played shape (%s)",
 			prose.Number(c.Duck), prose.Number(max(c.Rock, c.Paper, c.Scissors)))
 	}
 	beater := domain.Shapes[slices.IndexFunc(domain.Shapes[:], func(s domain.Shape) bool { return s.Beats(domain.Shape(option)) })]
-	switch {
-	case min(c.Rock, c.Paper, c.Scissors) == 0:
+	cause := (&ducks.Result{Counts: c, Out: []ducks.Option{option}}).Losing()[option]
+	if cause == ducks.Beaten {
 		return fmt.Sprintf("only %s and %s were played, and %s beats %s", option, beater, beater, option)
-	case c.Of(option) == c.Of(ducks.Option(beater)):
+	}
+	if cause == ducks.Tied {
 		return fmt.Sprintf("%s and %s tied for the fewest players (%s each), and %s beats %s", option, beater, prose.Number(c.Of(option)), beater, option)
 	}
 	return fmt.Sprintf("%s had the fewest players of the three shapes (%s rock, %s paper, %s scissors)",

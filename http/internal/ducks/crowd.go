@@ -76,13 +76,13 @@ func arrivingCrowd(players int) []crowdDuck {
 }
 
 // thinningCrowd shows those who were alive before a round, with its losers falling. A large field
-// is scaled by its square root, so that its middle rounds thin it visibly too.
+// is scaled by its cube root, so that its middle rounds thin it visibly too.
 func thinningCrowd(started, before, alive int) []crowdDuck {
 	drawn := func(players int) int {
 		if started <= mostDucks || players <= countedDucks {
 			return players
 		}
-		share := math.Sqrt(float64(players-countedDucks) / float64(started-countedDucks))
+		share := math.Cbrt(float64(players-countedDucks) / float64(started-countedDucks))
 		return min(players, countedDucks+int(math.Ceil(share*(mostDucks-countedDucks))))
 	}
 	crowd, staying := swim(0, drawn(before), waterWidth), drawn(alive)

@@ -1,6 +1,7 @@
 package api_test
 
 import (
+	"strconv"
 	"testing"
 	"time"
 
@@ -32,4 +33,36 @@ func TestASlotOutlastsARestartAndEndsInTheDraw(t *testing.T) {
 	if found := apptest.TextsOnDisk(t, s.Options.Data, "KEY-12345"); len(found) > 0 {
 		t.Errorf("the secret is still in %v", found)
 	}
+}
+
+func TestDucksPagesSayWhyAGamePausedAndHowItEnded(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	m := s.NewMatch(obj{"name": "Draw"})
+	seats := s.Join(m, "Ada", "Bob", "Cy")
+	s.Post(m.API("/start"), m.Token, nil).OK()
+	s.PlayRound(m, 1, seats, "rock", "rock", "scissors")
+	s.Post(m.API("/pause"), m.Token, nil).OK()
+	s.Get("/control/"+m.ID, m.Token).OK("<b>2</b> alive.").Lacks("have chosen", "nobody chose")
+	s.Post(m.API("/resume"), m.Token, nil).OK()
+	for range 3 {
+		s.Advance(10 * time.Second)
+		s.Advance(3 * time.Second)
+	}
+	s.Get("/control/"+m.ID, m.Token).OK("nobody chose for three rounds")
+	s.Post(m.API("/remove"), m.Token, obj{"playerId": seats[1].PlayerID}).OK()
+	s.Get("/screen/"+m.ID, m.Token).OK("The last one left after a removal.").Lacks("scissors")
+	s.WaitForStats()
+	s.Post("/api/stats/sql", apptest.AdminToken, obj{"sql": "select decided_by from matches"}).OK(`["removal"]`)
+}
+
+func TestTheHostSeesAllTwentyPrizesToChangeThem(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	prizes := obj{}
+	for rank := 1; rank <= 20; rank++ {
+		prizes[strconv.Itoa(rank)] = obj{"name": "Mug " + strconv.Itoa(rank), "link": "https://example.com/" + strconv.Itoa(rank)}
+	}
+	m := s.NewMatch(obj{"name": "Draw", "prizes": prizes})
+	s.Get("/control/"+m.ID, m.Token).OK(`value="Mug 1"`, `value="Mug 20"`, `value="https://example.com/20"`).Lacks("More prizes")
 }

@@ -42,6 +42,8 @@ func TestAShowOnCueEndsInTheDrawAndATextPrize(t *testing.T) {
 	bob.See("#detail", "You had stopped choosing")
 	ada.See("#headline", "Round 3")
 	host.Click("#finish button").See("#decided", "The draw decided among the last 3")
+	screen := host.Another().Size(1280, 720).Open(s.URL+"/screen/"+m.ID).See("#decided", "The draw decided among the last 3 of 4")
+	screen.AtMoment("draw", 2000).See("#scene-draw", "The draw decides")
 	ada.See("#detail", "The draw decided").Click("#claim").See("#secret", "KEY-<1>").Inspect("ducks-secret")
 	code := ada.Text("#claim-code")
 
@@ -68,7 +70,7 @@ func TestAnOpenDucksPageFollowsItsSeat(t *testing.T) {
 	s.PlayRound(m, 1, others, "rock", "rock")
 	ghost.See("#headline", "That would have been out").See("#detail", "rock beats scissors")
 	s.Post(m.API("/recover"), "", obj{"code": ghost.Eval("recovery.textContent")}).OK()
-	ghost.See("#headline", "Your seat has moved")
+	ghost.See("#headline", "Your seat is no longer here")
 
 	s.Advance(3 * time.Second)
 	ada.Choose("paper").See("#move", "confirmed")
@@ -112,7 +114,7 @@ func TestTheProjectorTellsAWholeMatch(t *testing.T) {
 	scene("2-choosing", "#length", "7 seconds this round")
 	s.PlayRound(m, 1, seats[88:], strings.Fields(strings.Repeat("rock ", 32))...)
 	scene("3-reveal", ".why", "Rock was the rarest.")
-	screen.AtMoment("reveal", 500).Wait(`!(` + seen(".reveal b") + `)`).AtMoment("reveal", 1900).Wait(seen(".why"))
+	screen.AtMoment("reveal", 500).Wait(`!(`+seen(".reveal b")+`)`).AtMoment("reveal", 1900).Wait(seen(".why"))
 	overlay.Inspect("show-overlay")
 	s.Advance(3 * time.Second)
 	s.PlayRound(m, 2, seats, strings.Fields(strings.Repeat("paper ", 6)+strings.Repeat("rock ", 82))...)
