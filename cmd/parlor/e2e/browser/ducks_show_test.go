@@ -99,7 +99,7 @@ func TestTheProjectorTellsAWholeMatch(t *testing.T) {
 	scene := func(name, selector, text string) {
 		t.Helper()
 		const all = ".screen h1, .screen-join, .pond-sky > *, .character, .podium li, .pond-sign"
-		screen.See(selector, text).Size(1920, 1080).Fits(name, all).Size(1280, 720).Fits(name, all).Inspect("show-" + name)
+		screen.See(selector, text).Size(1920, 1080).Fits(name, all).AtMoment("show-"+name+"-large", 9500).Size(1280, 720).Fits(name, all).Inspect("show-" + name)
 		covers := overlay.See(selector, text).Fits(name, all).Eval(`document.querySelector(".pond").getBoundingClientRect().top < innerHeight * 2 / 3`)
 		if covers == "true" {
 			t.Errorf("%s covers the overlay's centre", name)

@@ -28,7 +28,7 @@ func (b *Tab) AtMoment(name string, ms int) *Tab {
 			if err != nil {
 				return err
 			}
-			return os.WriteFile(filepath.Join(dir, fmt.Sprintf("%s-%d.png", name, ms)), png, 0o600)
+			return os.WriteFile(filepath.Join(dir, fmt.Sprintf("%s-%d.png", name, ms)), png, 0o600) //nolint:gosec // Whoever runs the tests names the folder.
 		})
 	}
 	return b
