@@ -84,7 +84,9 @@ func stage(v domain.View) templates.Page {
 		}
 	}
 	for _, c := range private.Cast {
-		scene.Cast = append(scene.Cast, character{c, costumeOf(c.Named)})
+		if !c.Out || scene.DecidedBy != ducks.ByDraw {
+			scene.Cast = append(scene.Cast, character{c, costumeOf(c.Named)})
+		}
 	}
 	for _, s := range private.Podium {
 		scene.Podium = append(scene.Podium, place{s, costumeOf(s.Named)})
