@@ -182,6 +182,22 @@ func TestStoredJSONIsPinned(t *testing.T) {
 	cancelled.twice(host, ducks.ShowArrivals{Names: true})
 	cancelled.twice(host, match.Cancel{})
 
+	// The lobby's options, which these matches do not use.
+	for _, event := range []domain.Event{
+		&match.EntrySet{Mode: "guests", By: match.ByHost},
+		&match.TicketListed{Link: "LINK", By: match.ByHost, Name: "Ada"},
+		&match.GuestFreed{Link: "LINK", By: match.ByHost},
+		&match.GuestReissued{Link: "LINK", By: match.ByHost, Secret: "SECRET"},
+		&match.GuestErased{Links: []string{"LINK"}, By: match.ByHost},
+		&match.LanguageSet{Language: "fr", By: match.ByHost},
+		&match.LookSet{Accent: "#336699", By: match.ByHost, Sponsor: "Pond & Co", SponsorLink: "https://example.com"},
+		&match.LogoSet{Logo: "LOGO", By: match.ByHost, Picture: "PICTURE"},
+		&match.CrewAdded{Crew: "CREW", Role: "stage", Number: 1, By: match.ByHost, Secret: "SECRET"},
+		&match.CrewRevoked{Crew: "CREW", By: match.ByHost},
+	} {
+		cancelled.log = append(cancelled.log, logged{event: event})
+	}
+
 	var got strings.Builder
 	for _, entry := range append(tb.log, cancelled.log[3:]...) {
 		line := map[string]any{entry.event.EventType(): entry.event}
