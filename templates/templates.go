@@ -30,8 +30,9 @@ type Page struct {
 	// Wide gives the body more room. Bare leaves out the header and the footer.
 	Wide, Bare bool
 	// Class is set on the root element.
-	Class string
-	Live  Live
+	Class   string
+	Live    Live
+	Preview Preview
 	// SignedIn turns the header's Login into Profile.
 	SignedIn bool
 }
@@ -42,6 +43,9 @@ func (p *Page) Include(inner Page) Part {
 	p.Styles, p.Scripts = append(p.Styles, inner.Styles...), append(p.Scripts, inner.Scripts...)
 	return inner.Body
 }
+
+// Preview is what a chat app shows of a link to the page. Image is a whole URL, or empty.
+type Preview struct{ Title, Description, Image string }
 
 // Live makes a page follow a view.
 type Live struct {

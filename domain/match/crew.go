@@ -70,8 +70,8 @@ type crewLink struct {
 
 // CrewView is what a moderator or a stage hand sees beyond the public view.
 type CrewView struct {
-	Role Role `json:"role"`
-	HostView
+	Role     Role     `json:"role"`
+	Settings HostView `json:"settings"`
 }
 
 // CrewLink is a crew link as the host sees it.

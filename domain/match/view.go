@@ -138,7 +138,7 @@ func (m *Match) Header(who Who, playing Phase, deadline, now time.Time) Header {
 		}
 	}
 	if h.Host != nil && !who.Runs() {
-		h.Host, h.Crew = nil, &CrewView{Role: ByStage, HostView: *h.Host}
+		h.Host, h.Crew = nil, &CrewView{Role: ByStage, Settings: *h.Host}
 		if who.Moderator {
 			h.Crew.Role = ByModerator
 		}

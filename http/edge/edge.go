@@ -1,5 +1,5 @@
 // Package edge is a stateless node in front of an origin. It holds streams,
-// serves polls and assets, and passes everything else on.
+// serves polls, assets and logos, and passes everything else on.
 package edge
 
 import (
@@ -43,6 +43,7 @@ type Edge struct {
 	hub          *hub.Hub
 	origin       *origin
 	fetcher      *fetcher
+	looks        *lookCache
 	proxy        http.Handler
 	proxyWarning *web.ProxyWarning
 	following    sync.WaitGroup
@@ -52,6 +53,7 @@ type Edge struct {
 func New(cfg Config) *Edge {
 	e := &Edge{cfg: cfg, origin: newOrigin(cfg, rand.Text()), proxyWarning: web.NewProxyWarning(cfg.TrustedProxies, cfg.Log)}
 	e.fetcher = newFetcher(e.origin.frame)
+	e.looks = &lookCache{origin: e.origin, files: map[string]*lookFile{}}
 	e.proxy = e.newProxy()
 	cfg.Hub.Source, cfg.Hub.Watch, cfg.Hub.Lagging = e.fetcher.fresh, e.watch, true
 	e.hub = hub.New(cfg.Hub)
@@ -113,6 +115,10 @@ func (e *Edge) route(r *http.Request) func(http.ResponseWriter) error {
 		return func(w http.ResponseWriter) error {
 			templates.Assets().ServeHTTP(w, r)
 			return nil
+		}
+	case lookPath.MatchString(r.URL.Path):
+		if file := e.looks.get(r.URL.Path); file != nil {
+			return file.write
 		}
 	case dir+name == "/healthz":
 		return func(w http.ResponseWriter) error {

@@ -7,7 +7,7 @@ info:
     Success is 200, and is sent only after the command is on disk. Unknown fields are refused.
     Repeating a command changes nothing and succeeds again, except where a route takes an `Idempotency-Key`.
 
-    Each operation's `x-access` lists who may call it: anyone, host, player, account, analyst or admin.
+    Each operation's `x-access` lists who may call it: anyone, host, moderator, stage, player, account, analyst or admin.
 servers: [{url: /}]
 paths:
   /healthz:

@@ -42,7 +42,7 @@ paths:
       summary: Starts the match
       description: >-
         With one player or none, Ducks waits and starts ten seconds after the second joins. In Undercover a player may start a room whose host has gone quiet.
-      x-access: [host, admin]
+      x-access: [host, admin, stage]
       parameters: [{$ref: "#/components/parameters/Match"}]
       responses:
         "200": {$ref: "#/components/responses/Done"}
@@ -50,7 +50,7 @@ paths:
   /api/matches/{id}/pause:
     post:
       summary: Stops the timers
-      x-access: [host, admin]
+      x-access: [host, admin, stage]
       parameters: [{$ref: "#/components/parameters/Match"}]
       responses:
         "200": {$ref: "#/components/responses/Done"}
@@ -59,7 +59,7 @@ paths:
     post:
       summary: Goes on with a fresh timer
       description: In Undercover any living player may, once the pause has lasted two minutes.
-      x-access: [host, admin]
+      x-access: [host, admin, stage]
       parameters: [{$ref: "#/components/parameters/Match"}]
       responses:
         "200": {$ref: "#/components/responses/Done"}
@@ -105,7 +105,7 @@ paths:
   /api/matches/{id}/players:
     get:
       summary: "Lists the seats, newest first and at most 1,000 at a time"
-      x-access: [host, admin]
+      x-access: [host, admin, moderator]
       parameters:
         - {$ref: "#/components/parameters/Match"}
         - {name: search, in: query, schema: {type: string}}
@@ -118,7 +118,7 @@ paths:
     post:
       summary: "Renames a player; without a name they get a generated one"
       description: In the lobby a player may send their own new name without playerId, unless the host gave them theirs.
-      x-access: [host, admin, player]
+      x-access: [host, admin, moderator, player]
       parameters: [{$ref: "#/components/parameters/Match"}]
       requestBody: {content: {application/json: {schema: {type: object, properties: {playerId: {type: string}, name: {type: string}}}}}}
       responses:
@@ -127,7 +127,7 @@ paths:
   /api/matches/{id}/remove:
     post:
       summary: "Removes one player, all who came by one link, or all bots"
-      x-access: [host, admin]
+      x-access: [host, admin, moderator]
       parameters: [{$ref: "#/components/parameters/Match"}]
       requestBody: {content: {application/json: {schema: {type: object, properties: {playerId: {type: string}, linkId: {type: string}, bots: {type: boolean}}}}}}
       responses:
@@ -136,7 +136,7 @@ paths:
   /api/matches/{id}/lock:
     post:
       summary: "Stops joins, or allows them again"
-      x-access: [host, admin]
+      x-access: [host, admin, moderator]
       parameters: [{$ref: "#/components/parameters/Match"}]
       requestBody: {content: {application/json: {schema: {type: object, properties: {locked: {type: boolean, description: "Without it, true"}}}}}}
       responses:
@@ -145,7 +145,7 @@ paths:
   /api/matches/{id}/names:
     post:
       summary: "Replaces the rules for names, and renames those who break them"
-      x-access: [host, admin]
+      x-access: [host, admin, moderator]
       parameters: [{$ref: "#/components/parameters/Match"}]
       requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/NameRules"}}}}
       responses:
@@ -154,7 +154,7 @@ paths:
   /api/matches/{id}/names/preview:
     post:
       summary: "Says whom these rules would rename, and saves nothing"
-      x-access: [host, admin]
+      x-access: [host, admin, moderator]
       parameters: [{$ref: "#/components/parameters/Match"}]
       requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/NameRules"}}}}
       responses:
@@ -163,7 +163,7 @@ paths:
   /api/matches/{id}/restore:
     post:
       summary: "Gives a removed player their seat back, in the lobby"
-      x-access: [host, admin]
+      x-access: [host, admin, moderator]
       parameters: [{$ref: "#/components/parameters/Match"}]
       requestBody: {content: {application/json: {schema: {type: object, required: [playerId], properties: {playerId: {type: string}}}}}}
       responses:
@@ -253,7 +253,7 @@ components:
             count: {type: integer}
             latest: {type: string, description: "The seats of the latest changes, newest first, numbered from 0 in order of joining"}
         code: {type: string, description: For the host and the projector}
-        host:
+        host: &hostView
           type: object
           properties:
             room: {type: string}
@@ -265,6 +265,12 @@ components:
             erased: {type: boolean}
             autoPaused: {type: boolean, description: The match paused because nobody was playing}
             expiresAt: {type: string, format: date-time, description: When an idle lobby and its links are cancelled}
+        crew:
+          type: object
+          description: For a moderator or a stage hand
+          properties:
+            role: {$ref: "#/components/schemas/CrewRole"}
+            settings: *hostView
     NameRules:
       type: object
       properties:

@@ -1,6 +1,7 @@
 package lobby
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -44,7 +45,9 @@ type controlPage struct {
 	// Armed says that the game starts by itself once it has enough players.
 	Armed bool
 
-	Entry entryPanel
+	Entry     entryPanel
+	Crew      []crewReply
+	Languages []languageChoice
 
 	Roster           match.Roster
 	Search           string
@@ -56,20 +59,17 @@ func (s *Lobby) showControl(c echo.Context) error {
 	if token := web.LinkToken(c); token != "" {
 		return s.tradeToken(c, token, hostCookie, func(who match.Who) bool { return who.Host })
 	}
-	offset, err := web.Number("offset", c.QueryParam("offset"), 0)
-	if err != nil {
-		return err
-	}
 	var page templates.Page
-	err = s.ReadMatch(web.Context(c), Ref(c), s.Viewer(c), func(v Visit) error {
+	err := s.ReadMatch(web.Context(c), Ref(c), s.Viewer(c), func(v Visit) error {
 		if !v.Who().Runs() {
 			return domain.Refuse(domain.Unauthorized, "this page is the host's; open it with the control link from when the game was created")
 		}
 		page = v.goLive(v.pages.Panel(v))
-		data, err := s.controlPage(c, v, offset)
+		data, err := s.controlPage(c, v)
 		data.Panel = page.Body
 		page.Title, page.Wide, page.Body = "Hosting "+data.Head.Name, true, templates.Part{Name: "control", Data: data}
-		page.Styles, page.Scripts = append([]string{"lobby/control.css"}, page.Styles...), append(page.Scripts, "lobby/control.js", "lobby/guests.js", "lobby/offset.js")
+		page.Styles = append([]string{"lobby/control.css"}, page.Styles...)
+		page.Scripts = append(page.Scripts, "lobby/control.js", "lobby/guests.js", "lobby/logo.js", "lobby/offset.js")
 		return err
 	})
 	if err != nil {
@@ -78,15 +78,20 @@ func (s *Lobby) showControl(c echo.Context) error {
 	return s.Render(c, page)
 }
 
-func (s *Lobby) controlPage(c echo.Context, v Visit, offset int) (controlPage, error) {
-	m, base := v.Game.Base(), s.Base(c)
-	p := controlPage{
-		Head: v.View.Head(), Game: v.pages, API: "/api/matches/" + m.ID, Base: base, Screen: screenURL(base, m),
-		OnlyLocal: web.OnlyLocal(base), Search: c.QueryParam("search"), Offset: offset, Previous: max(0, offset-rosterPageSize),
-	}
+// newControlPage has what the host's page shares with the crew's.
+func newControlPage(v Visit) controlPage {
+	m := v.Game.Base()
+	p := controlPage{Head: v.View.Head(), Game: v.pages, API: "/api/matches/" + m.ID, Armed: m.WaitingForPlayers(v.Now)}
 	if p.Practice = m.InLobby() == nil && p.Head.Phase != match.PhaseLobby; p.Practice {
 		p.Head = m.Header(v.Who(), match.PhaseLobby, time.Time{}, v.Now)
 	}
+	return p
+}
+
+func (s *Lobby) controlPage(c echo.Context, v Visit) (p controlPage, err error) {
+	m, p := v.Game.Base(), newControlPage(v)
+	p.Base = s.Base(c)
+	p.Screen, p.OnlyLocal, p.Languages = screenURL(p.Base, m), web.OnlyLocal(p.Base), languageChoices(m.Language())
 	if v.Who().Host {
 		p.Token = roomToken(c, hostCookie, m.Room())
 	}
@@ -97,19 +102,25 @@ func (s *Lobby) controlPage(c echo.Context, v Visit, offset int) (controlPage, e
 	if p.FromNow {
 		p.Later = v.Now
 	}
-	p.Armed = m.WaitingForPlayers(v.Now)
 	p.Later = p.Later.Add(5 * time.Minute).Truncate(time.Second)
-	err := p.listLinks(c, v)
-	if err != nil {
-		return p, err
-	}
 	if p.Entry, err = s.entryPanel(c, v); err != nil {
 		return p, err
 	}
-	if p.Roster, err = m.Roster(v.Viewer, p.Search, offset, rosterPageSize); offset+rosterPageSize < p.Roster.Total {
-		p.Next = offset + rosterPageSize
-	}
+	p.Crew, err = crewReplies(p.Base, m, v.Viewer)
+	err = cmp.Or(err, p.listLinks(c, v), p.listPlayers(c, v))
 	return p, err
+}
+
+// listPlayers fills in one page of the roster.
+func (p *controlPage) listPlayers(c echo.Context, v Visit) (err error) {
+	if p.Offset, err = web.Number("offset", c.QueryParam("offset"), 0); err != nil {
+		return err
+	}
+	p.Search, p.Previous = c.QueryParam("search"), max(0, p.Offset-rosterPageSize)
+	if p.Roster, err = v.Game.Base().Roster(v.Viewer, p.Search, p.Offset, rosterPageSize); p.Offset+rosterPageSize < p.Roster.Total {
+		p.Next = p.Offset + rosterPageSize
+	}
+	return err
 }
 
 // listLinks fills in the link for everybody, and one page of the others.

@@ -135,11 +135,13 @@ type joinPage struct {
 	Closed, Seated bool
 	// Started is false during a practice round.
 	Started bool
+	// Preview is for chat apps, which open a link to describe it.
+	Preview templates.Preview
 }
 
 func (p joinPage) with(refusal *domain.Refusal) templates.Page {
 	p.Refusal = refusal
-	return templates.Page{Title: "Join " + p.Head.Name, Body: templates.Part{Name: "join", Data: p}}
+	return withLook(templates.Page{Title: "Join " + p.Head.Name, Preview: p.Preview, Body: templates.Part{Name: "join", Data: p}}, p.Head)
 }
 
 // invitation looks at an invite without spending it.
@@ -156,7 +158,9 @@ func (s *Lobby) invitation(c echo.Context, inv invite) (page joinPage, err error
 				return nil
 			}
 			if page.Closed = err != nil; page.Closed && s.withholds(v) {
-				page.Head.Name = ""
+				page.Head.Name, page.Head.Look = "", match.Look{}
+			} else {
+				page.Preview = preview(s.Base(c), page.Head, v.pages)
 			}
 			return err
 		})

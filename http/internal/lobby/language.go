@@ -3,6 +3,7 @@ package lobby
 import (
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/templates/locale"
 )
 
 func (s *Lobby) languageRoutes() {
@@ -10,4 +11,18 @@ func (s *Lobby) languageRoutes() {
 		Language string `json:"language"`
 	}
 	s.Echo.POST(MatchPath+"/language", Command(s, func(b languageBody) domain.Command { return match.SetLanguage{Language: b.Language} }))
+}
+
+type languageChoice struct {
+	Tag, Name string
+	Chosen    bool
+}
+
+// languageChoices lists the pages' languages, and marks the one that suits a match's.
+func languageChoices(tag string) []languageChoice {
+	var choices []languageChoice
+	for _, l := range locale.All() {
+		choices = append(choices, languageChoice{l.Tag, l.Name(), l == locale.Match(tag)})
+	}
+	return choices
 }

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"parlor/domain"
+	"parlor/domain/match"
 	"parlor/http/internal/web"
 	"parlor/projections/replay"
 	"parlor/templates"
@@ -28,6 +29,7 @@ type Lobby struct {
 	*web.Site
 	games                  []*Game
 	codeGuesses, creations *web.Throttle
+	logoUploads            *web.Throttle
 	placeholders           replay.Placeholders
 }
 
@@ -50,6 +52,8 @@ func Mount(site *web.Site) *Lobby {
 	s.screenRoutes()
 	s.eraseRoutes()
 	s.languageRoutes()
+	s.lookRoutes()
+	s.crewRoutes()
 	return s
 }
 
@@ -75,6 +79,10 @@ type Game struct {
 	Options func(url.Values, *domain.Refusal) templates.Page
 	// Rematch reads the body of a rematch. Without it the body has no fields.
 	Rematch func(body []byte) (cmd domain.Command, warnings json.RawMessage, err error)
+	// CrewPanel is the game's part of a moderator's or a stage hand's page.
+	CrewPanel func(Visit, match.Role) templates.Page
+	// SetupForms has the ids of the panel's forms that Start saves first, with spaces between.
+	SetupForms string
 	// StartsWhenReady lets the host press Start before there are enough players.
 	StartsWhenReady bool
 	// PlayToo offers the host a seat in another tab.

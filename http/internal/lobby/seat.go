@@ -74,7 +74,9 @@ func (s *Lobby) showPlay(c echo.Context) error {
 			data.InLobby, data.MayRename = v.Game.Base().InLobby() == nil, v.Game.Base().CheckRenameSelf(seat) == nil
 		}
 		page.Title, page.Body = v.View.Head().Name, templates.Part{Name: "play", Data: data}
-		page.Scripts = append(page.Scripts, "lobby/seat.js")
+		if page.Scripts = append(page.Scripts, "lobby/seat.js"); page.Live.Scripted {
+			page.Scripts = append(page.Scripts, "lobby/look.js")
+		}
 		return nil
 	})
 	if err != nil {

@@ -29,7 +29,7 @@ const (
 
 // Viewer is everything that a request shows for a match.
 func (s *Lobby) Viewer(c echo.Context) domain.Viewer {
-	return s.ViewerOf(c, web.Tokens(c, hostCookie, seatCookie, screenCookie, web.AdminCookie))
+	return s.ViewerOf(c, web.Tokens(c, hostCookie, seatCookie, screenCookie, moderatorCookie, stageCookie, web.AdminCookie))
 }
 
 // newRoomToken makes a host's or a player's token. It starts with the room, so

@@ -18,6 +18,7 @@ import (
 // pageAccess says who may use each route that the OpenAPI file does not describe.
 var pageAccess = map[string]string{
 	"GET /control/{}": "host admin", "GET /replay/{}": "host admin",
+	"GET /moderator/{}": "host admin moderator", "GET /stage/{}": "host admin stage",
 	"GET /analyst": "analyst admin", "POST /analyst": "analyst admin",
 	"GET /admin/analysts": "admin", "POST /admin/analysts": "admin",
 	"GET /democracy/admin": "admin", "POST /democracy/admin": "admin",
@@ -25,7 +26,7 @@ var pageAccess = map[string]string{
 }
 
 var openPages = strings.Split(`GET /,POST /,GET /admin,GET /credits,GET /rules,GET /favicon.ico,GET /static/{}/{},GET /static/{}/{}/{},`+
-	`GET /player,GET /join/{},GET /j/{}/{},GET /play/{},GET /screen/{},GET /recover/{},POST /recover/{},`+
+	`GET /player,GET /join/{},GET /j/{}/{},GET /logo/{}/{},GET /accent/{},GET /play/{},GET /screen/{},GET /recover/{},POST /recover/{},`+
 	`GET /signin,POST /signin,POST /signout,POST /analyst/signin,POST /analyst/signout,GET /undercover,POST /undercover,`+
 	`GET /democracy,GET /democracy/about,GET /democracy/faq,GET /democracy/data,GET /democracy/statistics,`+
 	`GET /democracy/login,POST /democracy/login,GET /democracy/signup,POST /democracy/signup,`+
@@ -63,6 +64,7 @@ func TestEveryRouteWithEveryKindOfToken(t *testing.T) {
 	other := s.NewMatch(obj{"name": "Another game"})
 	tokens := map[string]string{
 		"nobody": "", "stranger": "not-a-token", "admin": apptest.AdminToken, "analyst": s.NewAnalyst("Ana").Token, "revoked analyst": revoked.Token,
+		"other moderator": s.NewCrew(other, "moderator").Token, "other stage": s.NewCrew(other, "stage").Token,
 		"other host": other.Token, "other player": s.Join(other, "Eve")[0].Token, "account": s.RegisterVoters("voter")[0],
 	}
 	for i, route := range s.App.Site.Routes() {
@@ -74,6 +76,7 @@ func TestEveryRouteWithEveryKindOfToken(t *testing.T) {
 		}
 		m := s.NewMatch(obj{"name": "Draw", "game": gameOfRoute(t, route.Path)})
 		tokens["host"], tokens["player"] = m.Token, s.Join(m, "Ada")[0].Token
+		tokens["moderator"], tokens["stage"] = s.NewCrew(m, "moderator").Token, s.NewCrew(m, "stage").Token
 		_, tokens["screen"], _ = strings.Cut(m.Screen, "token=")
 		if route.Path == "/api/newLink" {
 			allowed = append(allowed, "other host") // It makes links to their own match.

@@ -39,7 +39,7 @@ func TestAHostRunsAShowFromTheControlPage(t *testing.T) {
 	s.Advance(3 * time.Second)
 	ada.See("#tally", "That was practice")
 
-	host.Click("#rotate button").Wait(`!token.innerText.includes(` + browser.Quoted(m.Token) + `)`)
+	host.Click("#api summary").Click("#rotate button").Wait(`!token.innerText.includes(` + browser.Quoted(m.Token) + `)`)
 	s.Post(m.API("/start"), m.Token, nil).Is(401)
 	host.Click("#start button").Click("#pause button")
 	ada.See("#headline", "Paused")

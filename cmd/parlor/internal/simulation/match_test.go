@@ -16,6 +16,7 @@ type hostedMatch struct {
 	id, host, secret string
 	links            []string
 	players          []*player
+	crew             []match.CrewLink
 	size             int
 	// view is the host's, from before the current step.
 	view match.View
@@ -31,6 +32,9 @@ func (t *hostedMatch) viewers() []domain.Viewer {
 	viewers := []domain.Viewer{{}, admin, domain.Holder(t.host)}
 	for _, p := range t.players {
 		viewers = append(viewers, domain.Holder(p.token))
+	}
+	for _, l := range t.crew {
+		viewers = append(viewers, domain.Holder(l.Token))
 	}
 	return viewers
 }
@@ -124,6 +128,7 @@ func (w *world) fillLobby(t *hostedMatch, head match.Header) {
 func (w *world) linger(t *hostedMatch, head match.Header) {
 	if t.over++; head.Next != "" {
 		next := &hostedMatch{game: t.game, id: head.Next, host: t.host, secret: t.secret, links: slices.Clone(t.links), size: t.size}
+		next.crew = slices.Clone(t.crew)
 		for _, p := range t.players {
 			next.players = append(next.players, new(*p))
 		}
@@ -161,7 +166,7 @@ func (w *world) erase(t *hostedMatch, player string) {
 // meddle sends any command at any moment, whether or not it fits the game.
 func (w *world) meddle(t *hostedMatch) {
 	p := w.anyone(t)
-	switch w.rand.IntN(14) {
+	switch w.rand.IntN(16) {
 	case 0:
 		w.join(t)
 	case 1:
@@ -198,6 +203,10 @@ func (w *world) meddle(t *hostedMatch) {
 	case 6:
 		w.send(t.request(p.token, pick[domain.Command](w, match.Start{}, match.Resume{}, match.Cancel{}, match.Rematch{},
 			match.Leave{}, match.RenameSelf{Name: pick(w, "Alex", "AIex", "Sam")})), nil)
+	case 7:
+		w.changeLook(t)
+	case 8:
+		w.useCrew(t, p)
 	default:
 		commands := []domain.Command{
 			match.Pause{}, match.Resume{}, match.Start{}, match.FillWithBots{Count: 1 + w.rand.IntN(4)},
@@ -205,7 +214,6 @@ func (w *world) meddle(t *hostedMatch) {
 			match.RuleNames{Clean: new(w.chance(0.5)), Generated: w.chance(0.3), WholeWords: w.chance(0.5), DenyList: []string{pick(w, "zoe", "alex")}},
 			match.Schedule{StartingTime: pick(w, time.Time{}, w.now.Add(w.upTo(10*time.Second)))},
 		}
-		commands = append(commands, match.SetLanguage{Language: pick(w, "", "pt-br", "no such")})
 		for _, game := range matchGames {
 			commands = append(commands, game.meddling(w, t)...)
 		}

@@ -1,0 +1,123 @@
+package lobby
+
+import (
+	"bytes"
+	"image"
+	"image/color"
+	"image/jpeg"
+	"image/png"
+	"net/http"
+	"slices"
+	"sync"
+
+	"github.com/labstack/echo/v4"
+	"golang.org/x/image/draw"
+	_ "golang.org/x/image/webp" // image.Decode reads WebP through it.
+
+	"parlor/domain"
+	"parlor/domain/match"
+	"parlor/http/internal/web"
+)
+
+const (
+	// The limits of an upload.
+	maxLogoUpload = 5 << 20
+	maxLogoSide   = 4096
+	maxLogoPixels = 8_000_000
+	// The box that a logo is shrunk to fit. As a JPEG, even noise of this size
+	// stays within match.MaxLogoBytes.
+	logoWidth, logoHeight = 600, 240
+	// largestPNG is the size above which a logo is taken for a photograph.
+	largestPNG = 48 << 10
+	// logoCaching is short enough for an erased logo to leave caches within the hour.
+	logoCaching = "public, max-age=3600, immutable"
+)
+
+var errNotAPicture = domain.Refuse(domain.Invalid, "the logo must be a whole PNG, JPEG or WebP file")
+
+func logoPath(head match.Header) string { return "/logo/" + head.ID + "/" + head.Look.Logo }
+
+func (s *Lobby) showLogo(c echo.Context) error {
+	var picture []byte
+	err := ReadGame(s, c, func(game match.Game, _ domain.Viewer) (err error) {
+		picture, err = game.Base().Logo(c.Param("logo"))
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	c.Response().Header().Set("Cache-Control", logoCaching)
+	return c.Blob(http.StatusOK, http.DetectContentType(picture), picture)
+}
+
+func (s *Lobby) uploadLogo(c echo.Context) error {
+	// Decoding is costly, so the sender is checked first.
+	if err := ReadGame(s, c, func(game match.Game, viewer domain.Viewer) error {
+		_, err := game.Base().AsHost(viewer)
+		return err
+	}); err != nil {
+		return err
+	}
+	if !s.logoUploads.Charge(s.Address(c), s.Engine.Now()) {
+		return domain.SlowDown(logoEvery, "too many logos were uploaded from your address; wait a moment")
+	}
+	file, _, err := web.ReadUpload(c, maxLogoUpload)
+	switch {
+	case domain.CodeOf(err) == domain.TooLarge:
+		return domain.Refuse(domain.TooLarge, "the logo is larger than %d MiB", maxLogoUpload>>20)
+	case err != nil:
+		return errNotAPicture
+	}
+	picture, err := encodeLogo(file)
+	if err != nil {
+		return err
+	}
+	return s.changeLook(c, match.SetLogo{Picture: picture})
+}
+
+// decoding lets one upload at a time take the memory that its pixels need.
+var decoding sync.Mutex
+
+// encodeLogo draws an upload anew, so that nothing but its pixels is kept.
+func encodeLogo(file []byte) ([]byte, error) {
+	size, format, err := image.DecodeConfig(bytes.NewReader(file))
+	switch {
+	case err != nil || !slices.Contains([]string{"png", "jpeg", "webp"}, format) || size.Width < 1 || size.Height < 1:
+		return nil, errNotAPicture
+	case max(size.Width, size.Height) > maxLogoSide || size.Width*size.Height > maxLogoPixels:
+		return nil, domain.Refuse(domain.TooLarge, "the logo is %d by %d pixels; the most is %d on a side and %d million in all",
+			size.Width, size.Height, maxLogoSide, maxLogoPixels/1_000_000)
+	}
+	decoding.Lock()
+	defer decoding.Unlock()
+	source, _, err := image.Decode(bytes.NewReader(file))
+	if err != nil {
+		return nil, errNotAPicture
+	}
+	scale := min(1, logoWidth/float64(size.Width), logoHeight/float64(size.Height))
+	box := image.Rect(0, 0, max(1, int(scale*float64(size.Width)+0.5)), max(1, int(scale*float64(size.Height)+0.5)))
+	small, flat := image.NewRGBA(box), image.NewRGBA(box)
+	draw.CatmullRom.Scale(small, box, source, source.Bounds(), draw.Src, nil)
+	draw.Draw(flat, box, image.NewUniform(backdrop(small)), image.Point{}, draw.Src)
+	draw.Draw(flat, box, small, image.Point{}, draw.Over)
+
+	var out bytes.Buffer
+	if err = png.Encode(&out, flat); err == nil && out.Len() > largestPNG {
+		out.Reset()
+		err = jpeg.Encode(&out, flat, &jpeg.Options{Quality: 80})
+	}
+	return out.Bytes(), err
+}
+
+// backdrop is the colour behind a logo's transparent parts: white, unless the logo
+// is nearly white itself. It then shows on any accent and in either theme.
+func backdrop(logo *image.RGBA) color.Color {
+	var light, ink int
+	for pixel := range slices.Chunk(logo.Pix, 4) {
+		light, ink = light+int(min(pixel[0], pixel[1], pixel[2])), ink+int(pixel[3])
+	}
+	if light*10 > ink*7 {
+		return color.Black
+	}
+	return color.White
+}

@@ -1,0 +1,128 @@
+package lobby
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"net/http"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"parlor/domain"
+	"parlor/domain/match"
+	"parlor/http/internal/web"
+	"parlor/templates"
+)
+
+// How many logos one address may upload at once, and how soon one more.
+const (
+	logoBurst = 30
+	logoEvery = 10 * time.Second
+)
+
+func (s *Lobby) lookRoutes() {
+	s.logoUploads = web.NewThrottle(logoBurst, logoEvery)
+	s.Echo.GET(MatchPath+"/branding", s.showLook)
+	s.Echo.POST(MatchPath+"/branding", s.setLook)
+	s.Echo.POST(MatchPath+"/logo", s.uploadLogo)
+	s.Echo.POST(MatchPath+"/logo/remove", func(c echo.Context) error { return s.changeLook(c, match.SetLogo{}) })
+	s.Echo.GET("/logo/:id/:logo", s.showLogo)
+	s.Echo.GET("/accent/:colour", showAccent)
+}
+
+type lookReply struct {
+	Accent      string `json:"accent,omitempty"`
+	Sponsor     string `json:"sponsor,omitempty"`
+	SponsorLink string `json:"sponsorLink,omitempty"`
+	Logo        string `json:"logo,omitempty"`
+}
+
+func logoURL(base string, head match.Header) string {
+	if head.Look.Logo == "" {
+		return ""
+	}
+	return base + logoPath(head)
+}
+
+func (s *Lobby) showLook(c echo.Context) error {
+	var head match.Header
+	err := s.readShown(c, func(v Visit) error {
+		head = v.View.Head()
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, lookReply{head.Look.Accent, head.Look.Sponsor, head.Look.SponsorLink, logoURL(s.Base(c), head)})
+}
+
+func (s *Lobby) setLook(c echo.Context) error {
+	body, _, err := web.ReadJSON[struct {
+		Accent      *string `json:"accent"`
+		Sponsor     *string `json:"sponsor"`
+		SponsorLink *string `json:"sponsorLink"`
+	}](c)
+	if err != nil {
+		return err
+	}
+	return s.changeLook(c, match.SetLook{Accent: body.Accent, Sponsor: body.Sponsor, SponsorLink: body.SponsorLink})
+}
+
+// changeLook replies with the look that a command leads to.
+func (s *Lobby) changeLook(c echo.Context, cmd domain.Command) error {
+	if err := s.Do(c, cmd).Err; err != nil {
+		return err
+	}
+	s.Replays.Forget(c.Param("id")) // A cached history may hold what has just been wiped.
+	return s.showLook(c)
+}
+
+// showAccent is the stylesheet of one colour. Pages may hold no style of their own.
+func showAccent(c echo.Context) error {
+	accent, err := match.CleanAccent(strings.TrimSuffix(c.Param("colour"), ".css"))
+	if err != nil || accent == "" {
+		return echo.ErrNotFound
+	}
+	c.Response().Header().Set("Cache-Control", "public, max-age=86400")
+	sheet := fmt.Appendf(nil, ":root { --accent: %s; --on-accent: %s; }\n", accent, inkOn(accent))
+	return c.Blob(http.StatusOK, "text/css; charset=utf-8", sheet)
+}
+
+// inkOn picks black or white for text on a colour written as #rrggbb. By WCAG's
+// measure the better of the two has a contrast of at least 4.58 on any colour.
+func inkOn(colour string) string {
+	var luminance float64
+	for i, weight := range []float64{0.2126, 0.7152, 0.0722} {
+		value, _ := strconv.ParseUint(colour[1+2*i:3+2*i], 16, 8)
+		if channel := float64(value) / 255; channel <= 0.04045 {
+			luminance += weight * channel / 12.92
+		} else {
+			luminance += weight * math.Pow((channel+0.055)/1.055, 2.4)
+		}
+	}
+	if (luminance+0.05)/0.05 >= 1.05/(luminance+0.05) {
+		return "#000000"
+	}
+	return "#ffffff"
+}
+
+type lookPage struct {
+	Head match.Header
+	Body templates.Part
+}
+
+// withLook puts the match's look above a page.
+func withLook(page templates.Page, head match.Header) templates.Page {
+	page.Body = templates.Part{Name: "with-look", Data: lookPage{head, page.Body}}
+	return page
+}
+
+// preview is what a chat app shows of a link to the match.
+func preview(base string, head match.Header, game *Game) templates.Preview {
+	return templates.Preview{
+		Title: head.Name, Description: cmp.Or(head.Intro, head.Look.Sponsor, game.FullTitle), Image: logoURL(base, head),
+	}
+}

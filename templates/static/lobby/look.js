@@ -1,0 +1,20 @@
+// Keeps the event's look current on a page that draws itself. Pages ask at
+// random moments, so that a hall does not ask in one instant.
+
+import { attempt, sleep } from "../api.js";
+
+let latest = 0;
+
+document.addEventListener("live:view", async (event) => {
+  const { players, lookChanges = 0 } = /** @type {CustomEvent<{players: number, lookChanges?: number}>} */ (event).detail;
+  if (lookChanges <= Math.max(latest, Number(document.getElementById("look")?.dataset.changes ?? Infinity))) return;
+  latest = lookChanges;
+  await sleep(Math.random() * players * 2);
+  if (latest !== lookChanges) return;
+  const page = document.createElement("template");
+  page.innerHTML = (await attempt(location.href, { headers: { "Parlor-Fragment": "1" } }))?.text ?? "";
+  if (latest !== lookChanges) return;
+  const fresh = page.content.getElementById("look");
+  if (fresh) document.getElementById("look")?.replaceWith(fresh);
+  else latest = 0; // The next view tries again.
+});
