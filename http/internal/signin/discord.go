@@ -16,7 +16,7 @@ const discordIssuer = "https://discord.com"
 
 // discord is plain OAuth 2, so the person comes from its API.
 func discord(own web.OAuthClient) *service {
-	return &service{read: readDiscordUser, oauth: oauth2.Config{
+	return &service{read: readDiscordUser, askAgain: oauth2.SetAuthURLParam("prompt", "consent"), oauth: oauth2.Config{
 		ClientID: own.ID, ClientSecret: own.Secret, Scopes: []string{"identify"},
 		Endpoint: oauth2.Endpoint{
 			AuthURL: discordIssuer + "/oauth2/authorize", TokenURL: discordIssuer + "/api/oauth2/token", AuthStyle: oauth2.AuthStyleInHeader,

@@ -16,7 +16,10 @@ import (
 	"parlor/http/internal/web"
 )
 
-const twitchIssuer = "https://id.twitch.tv/oauth2"
+const (
+	twitchIssuer = "https://id.twitch.tv/oauth2"
+	googleIssuer = "https://accounts.google.com"
+)
 
 var errClaim = errors.New("the token lacks a required claim")
 
@@ -36,6 +39,10 @@ func discoverOpenID(ctx context.Context, in web.SignIn, now func() time.Time) (*
 	}
 	s := openID(found, in.OIDC, in.Claims, now)
 	s.pkce, s.oauth.Scopes = true, append(s.oauth.Scopes, "profile")
+	s.askAgain = oauth2.SetAuthURLParam("prompt", "login")
+	if in.Issuer == googleIssuer {
+		s.askAgain = oauth2.SetAuthURLParam("prompt", "select_account") // Google does not list "login".
+	}
 	for _, claim := range in.Claims {
 		if scope := scopeOfClaim[claim.Name]; slices.Contains(offered.Scopes, scope) && !slices.Contains(s.oauth.Scopes, scope) {
 			s.oauth.Scopes = append(s.oauth.Scopes, scope)
@@ -51,6 +58,7 @@ func twitch(ctx context.Context, own web.OAuthClient, now func() time.Time) *ser
 	}
 	s := openID(endpoints.NewProvider(ctx), own, nil, now)
 	s.oauth.Endpoint.AuthStyle = oauth2.AuthStyleInParams
+	s.askAgain = oauth2.SetAuthURLParam("force_verify", "true")
 	s.extra = []oauth2.AuthCodeOption{oauth2.SetAuthURLParam("claims", `{"id_token":{"preferred_username":null}}`)}
 	return s
 }

@@ -47,14 +47,19 @@ type service struct {
 	// pkce and nonce say which of the two the provider takes.
 	pkce, nonce bool
 	extra       []oauth2.AuthCodeOption
+	// askAgain keeps the provider from taking the account that it knows without a word.
+	askAgain oauth2.AuthCodeOption
 	// read finds the person in the reply to a code.
 	read func(ctx context.Context, token *oauth2.Token, nonce string) (person, error)
 }
 
-func (s *service) authURL(state, callback string, a attempt) string {
+func (s *service) authURL(state, callback string, a attempt, again bool) string {
 	options := append([]oauth2.AuthCodeOption{oauth2.SetAuthURLParam("redirect_uri", callback)}, s.extra...)
 	if s.pkce {
 		options = append(options, oauth2.S256ChallengeOption(a.Verifier))
+	}
+	if again {
+		options = append(options, s.askAgain)
 	}
 	if s.nonce {
 		options = append(options, oidc.Nonce(a.Nonce))

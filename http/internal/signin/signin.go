@@ -113,7 +113,9 @@ func (s *server) start(c echo.Context, p *provider) error {
 		s.setCookie(c, old.Name, "", p.path(), -time.Second)
 	}
 	s.setCookie(c, attemptCookie+a.Nonce, a.Verifier, p.path(), attemptLife)
-	return c.Redirect(http.StatusSeeOther, service.authURL(seal(p.attempts, a), s.callbackURL(c, p), a))
+	// Whoever is signed in here already has come to pick another account.
+	current, _ := s.identity(c)
+	return c.Redirect(http.StatusSeeOther, service.authURL(seal(p.attempts, a), s.callbackURL(c, p), a, current.Issuer == p.Issuer))
 }
 
 func (s *server) finish(c echo.Context, p *provider) error {

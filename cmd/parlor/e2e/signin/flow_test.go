@@ -196,3 +196,15 @@ func TestACrowdBehindOneAddressGetsInWithFewCallsAtOnce(t *testing.T) {
 		t.Errorf("%d of %d got in", admitted.Load(), crowd)
 	}
 }
+
+func TestSigningInAgainAsksWhichAccount(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	for p, asks := range map[string]string{"oidc": "prompt=login", "twitch": "force_verify=true", "discord": "prompt=consent"} {
+		v := s.visitor("1", "Ada")
+		first := v.Get("/auth/"+p, "").Header.Get("Location")
+		if again := v.signIn(p).Get("/auth/"+p, "").Header.Get("Location"); strings.Contains(first, asks) || !strings.Contains(again, asks) {
+			t.Errorf("only the second should have %s:\n%s\n%s", asks, first, again)
+		}
+	}
+}

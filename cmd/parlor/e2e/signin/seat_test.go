@@ -1,0 +1,114 @@
+package signin_test
+
+import (
+	"log/slog"
+	"net/http"
+	"net/url"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	natsd "github.com/nats-io/nats-server/v2/server"
+
+	"parlor/cmd/parlor/internal/app"
+	"parlor/cmd/parlor/internal/app/cluster"
+	"parlor/cmd/parlor/internal/apptest"
+	"parlor/cmd/parlor/internal/apptest/browser"
+)
+
+func newSignInMatch(c *apptest.Client) apptest.Match {
+	c.T.Helper()
+	m := c.NewMatch(obj{"name": "Friday"})
+	c.Post(m.API("/entry"), m.Token, obj{"mode": "signIn"}).OK()
+	return m
+}
+
+func (v *visitor) join(m apptest.Match) apptest.Seat {
+	v.T.Helper()
+	return apptest.Decode[apptest.Seat](v.Post("/join/"+m.Code, "", obj{}))
+}
+
+func TestEachIdentityHasOneSeat(t *testing.T) {
+	t.Parallel()
+	const subject = "the-subject-of-ada"
+	s := newSite(t)
+	m := newSignInMatch(s.Client)
+	s.Post(m.JoinAll, "", obj{"name": "Eve"}).Is(http.StatusUnauthorized)
+	players := map[string]bool{}
+	for _, p := range providers {
+		var racing sync.WaitGroup
+		var seats [2]apptest.Seat
+		for i := range seats {
+			v := s.visitor(subject, "Ada of "+p).signIn(p)
+			racing.Go(func() { seats[i] = v.join(m) })
+		}
+		racing.Wait()
+		if seats[0].PlayerID != seats[1].PlayerID || seats[0].Name != "Ada of "+p || players[seats[0].PlayerID] {
+			t.Errorf("%s gives the seats %+v", p, seats)
+		}
+		players[seats[0].PlayerID] = true
+	}
+
+	v := s.visitor("2", "Bob").signIn("oidc")
+	s.mock.down.Store(true)
+	s.Restart()
+	bob := v.join(m)
+	s.Advance(time.Hour)
+	v.Post(m.JoinAll, "", obj{"name": "Bob"}).Is(http.StatusUnauthorized)
+	s.Get(m.API(""), bob.Token).OK(bob.PlayerID)
+	s.Post(m.API("/cancel"), m.Token, nil).OK()
+	s.RequireErasure(func() { s.Post(m.API("/erase"), m.Token, obj{}).OK() }, subject, openIDIssuer, "Ada of twitch")
+	s.Verify()
+}
+
+func TestASignInMayBeginAtOneEdgeAndEndAtAnother(t *testing.T) {
+	t.Parallel()
+	broker, err := natsd.NewServer(&natsd.Options{Host: "127.0.0.1", Port: natsd.RANDOM_PORT, NoLog: true, NoSigs: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	broker.Start()
+	t.Cleanup(func() { broker.Shutdown(); broker.WaitForShutdown() })
+	apptest.Eventually(t, "NATS", func() bool { return broker.ReadyForConnections(time.Second) })
+	relay := cluster.NATS{URL: broker.ClientURL()}
+	s := newSite(t, apptest.TrustLoopback, func(o *app.Options) { o.Relay = relay })
+	origin, _ := url.Parse(s.URL)
+	newEdge := func() string {
+		edge, err := cluster.StartEdge(t.Context(), app.Options{Addr: "127.0.0.1:0", Origin: origin, Now: s.Clock.Now}, relay, slog.New(slog.DiscardHandler))
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { _ = edge.Stop() })
+		return edge.URL
+	}
+	first, second := newEdge(), newEdge()
+	m, v := newSignInMatch(s.Client), s.visitor("1", "Ada")
+
+	v.URL = first
+	callback := v.approve("oidc", "/rules", nil)
+	if !strings.HasPrefix(callback, first+"/auth/oidc/callback?") {
+		t.Fatalf("the callback %s is not at the edge", callback)
+	}
+	v.arrives(callback, "/rules")
+
+	s.Options.BaseURL, _ = url.Parse(second)
+	s.Restart()
+	v.signIn("twitch")
+	if seat := v.join(m); seat.Name != "Ada" {
+		t.Errorf("the seat is %+v", seat)
+	}
+}
+
+func TestTakingASeatThroughARealProvider(t *testing.T) {
+	t.Parallel()
+	s := newRealSite(t)
+	m := newSignInMatch(s.Client)
+	const seated = `location.pathname.startsWith("/play/")`
+	phone := browser.NewPhone(t).Open(m.JoinAll).Inspect("signin-join").Click("#sign-in-oidc")
+	logInAtProvider(phone).Wait(`document.querySelector("[name=name]")?.value === "Test User2"`).Inspect("signin-named")
+	phone.Click("button.primary").Wait(seated).See("main", "Test User2")
+
+	laptop := browser.NewPhone(t).Open(m.JoinAll).Click("#sign-in-oidc")
+	logInAtProvider(laptop).See("#moves", "Test User2").Click("button.primary").Wait(seated).See("main", "Test User2")
+}
