@@ -35,6 +35,10 @@ type Page struct {
 	Preview Preview
 	// SignedIn turns the header's Login into Profile.
 	SignedIn bool
+	// NoDemocracy takes that game, and logging in, out of the header.
+	NoDemocracy bool
+	// Head is added to the document's head.
+	Head Part
 }
 
 // Include adds the styles and scripts that another page needs, and returns that

@@ -12,7 +12,8 @@
 //   data-done     is shown on success, even after data-go
 //   data-go       is opened on success
 // In the last two, {name} stands for that field of the reply. The form is sent
-// "api:send" (detail.body may be replaced) and then "api:done" (detail: the reply).
+// "api:send" (detail.body may be replaced) and then "api:done" (detail: the reply)
+// or "api:refused" (detail: the refusal).
 // A form with a script of its own in place of data-api takes part in data-saves
 // by answering "draft:save": it sets detail.saved to a promise of a boolean.
 
@@ -117,6 +118,7 @@ async function post(form, button) {
   blame(form, reply.ok ? "" : reply.error.field);
   if (!reply.ok) {
     say(form, "error", reply.error.text);
+    form.dispatchEvent(new CustomEvent("api:refused", { bubbles: true, detail: reply.error }));
     if (!button) form.closest("details")?.setAttribute("open", "");
     if (!button) form.scrollIntoView({ block: "nearest" });
     return null;

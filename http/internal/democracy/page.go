@@ -77,7 +77,9 @@ func forMembers(show framedHandler) framedHandler {
 }
 
 func page[D any](title, name string, data D) templates.Page {
-	return templates.Page{Title: title, Body: templates.Part{Name: name, Data: data}, Styles: []string{"democracy/play.css"}}
+	return templates.Page{
+		Title: title, Body: templates.Part{Name: name, Data: data}, Styles: []string{"democracy/play.css"}, Head: templates.Part{Name: "democracy-head"},
+	}
 }
 
 // following makes a page draw the live counts and scores. It is not fetched

@@ -31,7 +31,7 @@ func (s *Site) renderStatus(c echo.Context, status int, page templates.Page) err
 	if c.Request().Header.Get(fragmentHeader) != "" {
 		err = page.Body.Render(&html)
 	} else {
-		page.SignedIn = s.SignedIn(c)
+		page.SignedIn, page.NoDemocracy = s.SignedIn(c), s.Democracy == "off"
 		err = page.Render(&html)
 	}
 	if err != nil {

@@ -21,7 +21,7 @@ var pageAccess = map[string]string{
 	"GET /moderator/{}": "host admin moderator", "GET /stage/{}": "host admin stage",
 	"GET /analyst": "analyst admin", "POST /analyst": "analyst admin",
 	"GET /admin/analysts": "admin", "POST /admin/analysts": "admin",
-	"GET /democracy/admin": "admin", "POST /democracy/admin": "admin",
+	"GET /democracy/members": "admin", "GET /democracy/admin": "admin", "POST /democracy/admin": "admin",
 	"GET /democracy/profile": "account", "GET /democracy/history": "account",
 }
 
@@ -30,7 +30,7 @@ var openPages = strings.Split(`GET /,POST /,GET /admin,GET /credits,GET /rules,G
 	`GET /signin,POST /signin,POST /signout,POST /analyst/signin,POST /analyst/signout,GET /undercover,POST /undercover,`+
 	`GET /democracy,GET /democracy/about,GET /democracy/faq,GET /democracy/data,GET /democracy/statistics,`+
 	`GET /democracy/login,POST /democracy/login,GET /democracy/signup,POST /democracy/signup,`+
-	`GET /democracy/reset,POST /democracy/reset,POST /democracy/logout`, ",")
+	`GET /democracy/manifest.webmanifest,GET /democracy/icon.png,GET /democracy/reset,POST /democracy/reset,POST /democracy/logout`, ",")
 
 // gameOfRoute is the game whose OpenAPI file has a route. Any game will do for a route that all share.
 func gameOfRoute(t *testing.T, path string) string {
