@@ -15,9 +15,7 @@ var functions = template.FuncMap{
 	"asset":    AssetURL,
 	"icon":     icon,
 	"qr":       qrCode,
-	"number":   prose.Number,
 	"count":    prose.Count,
-	"ordinal":  ordinal,
 	"capital":  capital,
 	"sentence": Sentence,
 	"when":     when,
@@ -56,13 +54,6 @@ func qrCode(label, text string) (template.HTML, error) {
 		`<svg class="qr" role="img" aria-label="%s" viewBox="0 0 %[2]d %[2]d" shape-rendering="crispEdges">`+
 			`<rect width="100%%" height="100%%" fill="#fff"/><path fill="#000" d="%s"/></svg>`,
 		template.HTMLEscapeString(label), code.Size+2*quietZone, path.String())), nil
-}
-
-func ordinal(n int) string {
-	if tens := n % 100; n%10 >= 1 && n%10 <= 3 && (tens < 11 || tens > 13) {
-		return prose.Number(n) + [...]string{"st", "nd", "rd"}[n%10-1]
-	}
-	return prose.Number(n) + "th"
 }
 
 // capital takes a string or any type based on one.

@@ -4,10 +4,11 @@ package templates
 
 import (
 	"embed"
-	"html/template"
 	"io"
-	"strings"
-	"sync"
+	"maps"
+	"net/url"
+
+	"parlor/templates/locale"
 )
 
 //go:embed pages
@@ -33,6 +34,12 @@ type Page struct {
 	Class   string
 	Live    Live
 	Preview Preview
+	// Language is a tag. Where a server leaves it empty, the request's is used.
+	Language string
+	// EnglishOnly marks a page that is not translated.
+	EnglishOnly bool
+	// Query is the request's, which the language switch keeps.
+	Query url.Values
 	// SignedIn turns the header's Login into Profile.
 	SignedIn bool
 	// NoDemocracy takes that game, and logging in, out of the header.
@@ -62,21 +69,21 @@ type Live struct {
 	Scripted bool
 }
 
-var set = sync.OnceValue(func() *template.Template {
-	t := template.New("").Option("missingkey=error").Funcs(functions)
-	t.Funcs(template.FuncMap{"part": func(p Part) (template.HTML, error) {
-		if p.Name == "" {
-			return "", nil
-		}
-		var html strings.Builder
-		err := t.ExecuteTemplate(&html, p.Name, p.Data)
-		return template.HTML(html.String()), err //nolint:gosec // html/template has just escaped it.
-	}})
-	return template.Must(t.ParseFS(pages, "pages/*.html", "pages/*/*.html"))
-})
-
-// Render writes the part alone.
-func (p Part) Render(w io.Writer) error { return set().ExecuteTemplate(w, p.Name, p.Data) }
+// Render writes the part alone, in English.
+func (p Part) Render(w io.Writer) error { return Page{Body: p}.RenderBody(w) }
 
 // Render writes the whole document.
-func (p Page) Render(w io.Writer) error { return set().ExecuteTemplate(w, "layout", p) }
+func (p Page) Render(w io.Writer) error { return setIn(p.Language).ExecuteTemplate(w, "layout", p) }
+
+// RenderBody writes the page without the layout.
+func (p Page) RenderBody(w io.Writer) error {
+	return setIn(p.Language).ExecuteTemplate(w, p.Body.Name, p.Body.Data)
+}
+
+// LinkIn is the address of this page in another language.
+func (p Page) LinkIn(l *locale.Language) string {
+	query := url.Values{}
+	maps.Copy(query, p.Query)
+	query.Set("lang", l.Tag)
+	return "?" + query.Encode()
+}

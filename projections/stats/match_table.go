@@ -60,7 +60,7 @@ var standingsTable = Table{
 		matchNoColumn,
 		seatColumn,
 		optional("rank", Integer, "Ducks: from 1 for the winner, or NULL for a removed player."),
-		optional("role", Text, "Undercover: normal or undercover."),
+		optional("role", Text, "Undercover: normal, undercover or white."),
 		optional("out_round", Integer, "The round in which the player went out, or NULL if they never did."),
 		column("won", Integer, "1 for the winner of Ducks, and for everyone on the winning side of Undercover."),
 		column("removed", Integer, "1 if the host removed the player."),

@@ -110,7 +110,7 @@ func Named(tag string) *Language {
 }
 
 // Name is what the language calls itself.
-func (l *Language) Name() string { return l.Say("language.name") }
+func (l *Language) Name() string { return l.catalog().messages["language.name"].Other }
 
 // Direction is "ltr" or "rtl".
 func (l *Language) Direction() string {

@@ -105,8 +105,8 @@ func Refuse(w http.ResponseWriter, r *http.Request, refusal *domain.Refusal) {
 		return
 	}
 	w.Header().Set("Content-Type", echo.MIMETextHTMLCharsetUTF8)
+	page := inLanguage(w.Header(), r, errorPage(r, refusal))
 	w.WriteHeader(statusOf(w.Header(), refusal))
-	page := errorPage(r, refusal)
 	_ = page.Render(w) // A client that has gone needs no answer.
 }
 

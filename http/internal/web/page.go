@@ -28,8 +28,9 @@ func (s *Site) Render(c echo.Context, page templates.Page) error {
 func (s *Site) renderStatus(c echo.Context, status int, page templates.Page) error {
 	var html bytes.Buffer
 	var err error
+	page = inLanguage(c.Response().Header(), c.Request(), page)
 	if c.Request().Header.Get(fragmentHeader) != "" {
-		err = page.Body.Render(&html)
+		err = page.RenderBody(&html)
 	} else {
 		page.SignedIn, page.NoDemocracy = s.SignedIn(c), s.Democracy == "off"
 		err = page.Render(&html)

@@ -75,7 +75,7 @@ func New(cfg *Config) *Site {
 		_ = s.origins.AddTrustedOrigin(cfg.BaseURL.Scheme + "://" + cfg.BaseURL.Host) // It is a parsed URL.
 	}
 	s.Echo.HTTPErrorHandler = s.sendError
-	s.Echo.Use(RecoverPanics, s.refuseCrossSite)
+	s.Echo.Use(RecoverPanics, s.refuseCrossSite, s.rememberLanguage)
 	s.signInRoutes()
 	return s
 }

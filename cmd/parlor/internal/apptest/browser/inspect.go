@@ -21,17 +21,23 @@ func (b *Tab) Inspect(name string) *Tab {
 	for _, scheme := range []string{"dark", "light"} {
 		// The themes differ in colour alone.
 		b.theme(scheme).audit(name+", "+scheme, map[string]string{"dark": `runOnly: ["color-contrast", "link-in-text-block"]`}[scheme])
-		if dir := os.Getenv("PARLOR_SCREENSHOTS"); dir != "" {
-			call(b, func(ctx context.Context) error {
-				png, err := chromedp.Run(ctx, chromedp.FullScreenshot(100))
-				if err != nil {
-					return err
-				}
-				return os.WriteFile(filepath.Join(dir, name+"-"+scheme+".png"), png, 0o600) //nolint:gosec // The folder is the tester's own.
-			})
-		}
+		b.photograph(name + "-" + scheme)
 	}
+	b.inspectLanguages(name)
 	return b
+}
+
+func (b *Tab) photograph(name string) {
+	b.t.Helper()
+	if dir := os.Getenv("PARLOR_SCREENSHOTS"); dir != "" {
+		call(b, func(ctx context.Context) error {
+			png, err := chromedp.Run(ctx, chromedp.FullScreenshot(100))
+			if err != nil {
+				return err
+			}
+			return os.WriteFile(filepath.Join(dir, name+".png"), png, 0o600) //nolint:gosec // The folder is the tester's own.
+		})
+	}
 }
 
 var axe = sync.OnceValues(func() ([]byte, error) {

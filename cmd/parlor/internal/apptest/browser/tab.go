@@ -18,8 +18,9 @@ import (
 // Tab is a page in Chromium. A script error or a breach of the content
 // security policy fails the test, and every confirm() is answered with yes.
 type Tab struct {
-	t   testing.TB
-	ctx context.Context //nolint:containedctx // It is the tab's handle.
+	t     testing.TB
+	ctx   context.Context //nolint:containedctx // It is the tab's handle.
+	close func()
 }
 
 // NewPhone opens a phone-sized tab with cookies of its own.
@@ -37,7 +38,7 @@ func (b *Tab) Another() *Tab {
 func openTab(t testing.TB, parent context.Context, options ...chromedp.ContextOption) *Tab { //nolint:revive // t comes first in tests.
 	t.Helper()
 	ctx, cancel := chromedp.NewContext(parent, options...)
-	b := &Tab{t: t, ctx: ctx}
+	b := &Tab{t: t, ctx: ctx, close: cancel}
 	if err := chromedp.Do(ctx); err != nil {
 		t.Fatal(err)
 	}
@@ -181,6 +182,8 @@ const aimScript = `(e => {
 	const r = e.getBoundingClientRect();
 	window.aim = [r.x + r.width / 2, r.y + r.height / 2];
 	window.strayed = false;
+	const cover = document.getElementById("press-cover")?.getBoundingClientRect();
+	if (cover && cover.left < r.right && r.left < cover.right && cover.top < r.bottom && r.top < cover.bottom) return false;
 	if (!e.contains(document.elementFromPoint(...aim))) return false;
 	addEventListener("click", event => {
 		if (e.contains(event.target)) return;

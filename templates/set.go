@@ -1,0 +1,107 @@
+package templates
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"html/template"
+	"io/fs"
+	"maps"
+	"path"
+	"regexp"
+	"strings"
+	"sync"
+
+	"parlor/templates/locale"
+)
+
+// sets has the templates in each language, by its tag. Each is parsed on first use.
+var sets = func() map[string]func() *template.Template {
+	sets := map[string]func() *template.Template{}
+	for _, l := range append(locale.All(), locale.Pseudo) {
+		sets[l.Tag] = sync.OnceValue(func() *template.Template { return template.Must(parse(l)) })
+	}
+	return sets
+}()
+
+func setIn(tag string) *template.Template {
+	if set, ok := sets[cmp.Or(tag, locale.English.Tag)]; ok {
+		return set()
+	}
+	return sets[locale.Named(tag).Tag]()
+}
+
+// fixedMessage finds a message without values. It is worded once, as the template
+// is parsed, which keeps a translated page cheap: see BenchmarkPlayPage.
+var fixedMessage = regexp.MustCompile(`\{\{(th?) "([\w.-]+)"\}\}`)
+
+func parse(l *locale.Language) (*template.Template, error) {
+	set := template.New("").Option("missingkey=error").Funcs(functions)
+	set.Funcs(template.FuncMap{
+		"t": l.Text, "th": l.HTML, "number": l.Number, "ordinal": l.Ordinal, "list": l.List,
+		"language": func() *locale.Language { return l }, "languages": locale.All, "scriptMessages": scriptMessages(l),
+		"part": func(p Part) (template.HTML, error) {
+			if p.Name == "" {
+				return "", nil
+			}
+			var html strings.Builder
+			err := set.ExecuteTemplate(&html, p.Name, p.Data)
+			return template.HTML(html.String()), err //nolint:gosec // html/template has just escaped it.
+		},
+	})
+	return set, fs.WalkDir(pages, "pages", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return err
+		}
+		source, _ := pages.ReadFile(name) // It is embedded.
+		_, err = set.New(name).Parse(fixedMessage.ReplaceAllStringFunc(string(source), func(action string) string {
+			found := fixedMessage.FindStringSubmatch(action)
+			text, err := l.Text(found[2])
+			switch {
+			case err != nil:
+				return action // It fails where it is used.
+			case found[1] == "t":
+				return template.HTMLEscapeString(text)
+			}
+			return text
+		}))
+		return err
+	})
+}
+
+var (
+	scriptImport  = regexp.MustCompile(`(?m)^import (?:[^;]* from )?"([^"]+)"`)
+	scriptMessage = regexp.MustCompile("\\bt\\([\"`]([\\w.-]+)")
+)
+
+// scriptMessages returns the function that lists, as JSON, the messages that
+// some scripts ask t for. With t(`shape.${name}`) those are all below "shape.".
+func scriptMessages(l *locale.Language) func([]string) (template.JS, error) {
+	var cache sync.Map
+	return func(scripts []string) (template.JS, error) {
+		key := strings.Join(scripts, " ")
+		if known, ok := cache.Load(key); ok {
+			return known.(template.JS), nil
+		}
+		messages, seen := map[string]map[string]string{}, map[string]bool{}
+		for todo := append([]string{"page.js"}, scripts...); len(todo) > 0; todo = todo[1:] {
+			file, ok := assets().files[todo[0]]
+			if !ok {
+				return "", fmt.Errorf("there is no script %s", todo[0])
+			} else if seen[todo[0]] {
+				continue
+			}
+			seen[todo[0]] = true
+			for _, found := range scriptImport.FindAllSubmatch(file.plain, -1) {
+				todo = append(todo, path.Join(path.Dir(todo[0]), string(found[1])))
+			}
+			for _, found := range scriptMessage.FindAllSubmatch(file.plain, -1) {
+				maps.Copy(messages, l.Forms(string(found[1])))
+			}
+		}
+		data, err := json.Marshal(messages)
+		list := template.JS(data) //nolint:gosec // It is JSON, with < and > escaped.
+		cache.Store(key, list)
+		return list, err
+	}
+}
