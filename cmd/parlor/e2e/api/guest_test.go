@@ -1,0 +1,104 @@
+package api_test
+
+import (
+	"net/http"
+	"sync"
+	"sync/atomic"
+	"testing"
+
+	"parlor/cmd/parlor/internal/apptest"
+	"parlor/domain"
+	"parlor/domain/match"
+	"parlor/eventstore/engine"
+)
+
+const guestExport = "Badge,Name,Diet\nBADGE-ONE,Ada Quillfeather,no shellfish\nBADGE-TWO,Bo Marblewick,\nBADGE-THREE,Cy Thistledown,\n"
+
+func guestMatch(s *apptest.Server) apptest.Match {
+	m := s.NewMatch(obj{"name": "Keynote"})
+	s.Post(m.API("/guests"), m.Token, guestExport).Is(http.StatusBadRequest, "Badge", "Diet")
+	s.Post(m.API("/guests?reference=Badge&name=Name"), m.Token, guestExport).OK(`"added":3`)
+	s.Post(m.API("/entry"), m.Token, obj{"mode": "guests"}).OK()
+	return m
+}
+
+func TestRacingJoinsByOneGuestMakeOneSeat(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	m := guestMatch(s)
+	s.Post(m.API("/entry"), m.Token, obj{"mode": "signIn"}).Is(http.StatusBadRequest, "no provider")
+	var seated atomic.Int32
+	var racers sync.WaitGroup
+	for range 8 {
+		racers.Go(func() {
+			if r, err := s.Try(http.MethodPost, m.JoinAll, "", obj{"reference": "badge-one"}); err == nil && r.Status == http.StatusOK {
+				seated.Add(1)
+			}
+		})
+	}
+	if racers.Wait(); seated.Load() != 1 {
+		t.Errorf("%d joins are accepted", seated.Load())
+	}
+	s.Restart()
+	s.Get(m.API("/guests?status=in"), m.Token).OK(`"listed":3,"in":1,"total":1`, "Ada Quillfeather")
+	s.Post(m.API("/guests/free"), m.Token, obj{"reference": "BADGE-ONE"}).OK()
+	s.Post(m.JoinAll, "", obj{"reference": "BADGE-ONE"}).OK(`"name":"Ada Quillfeather"`)
+	s.Get(m.API(""), "").OK(`"players":1`, `"entry":"guests"`)
+	s.Verify()
+}
+
+// signIn joins as the lobby does for a request that is signed in, and returns the player's id.
+func signIn(s *apptest.Server, m apptest.Match, subject string) string {
+	for _, event := range s.App.Engine.Do(s.T.Context(), engine.Request{To: engine.ID(m.ID), Command: match.Join{
+		Secret: m.Code, Keys: match.Keys{Token: domain.KeyOf(subject)}, Identity: match.Identity{Issuer: "https://issuer.example", Subject: subject, Name: "Dee"},
+	}}).Events {
+		if joined, ok := event.(*match.PlayerJoined); ok {
+			return joined.Player
+		}
+	}
+	return ""
+}
+
+func TestWrongReferencesAreThrottled(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	m := guestMatch(s)
+	ticket := apptest.Decode[struct{ Guests []struct{ URL string } }](s.Get(m.API("/guests?search=marble"), m.Token)).Guests[0].URL
+	for range 1000 {
+		s.Post(m.JoinAll, "", obj{"reference": "guess"}).Is(http.StatusNotFound)
+	}
+	s.Post(m.JoinAll, "", obj{"reference": "BADGE-ONE"}).Is(http.StatusTooManyRequests)
+	s.Post(ticket, "", obj{}).OK("Bo Marblewick")
+}
+
+func TestErasureLeavesNoByteOfAGuestOrAnIdentity(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	m := guestMatch(s)
+	ada := apptest.Decode[apptest.Seat](s.Post(m.JoinAll, "", obj{"reference": "BADGE-ONE"}))
+	setSignIn := engine.Request{To: engine.ID(m.ID), Command: match.SetEntry{Mode: match.EntrySignIn}, By: domain.Holder(m.Token)}
+	if err := s.App.Engine.Do(t.Context(), setSignIn).Err; err != nil {
+		t.Fatal(err)
+	}
+	removed := signIn(s, m, "subject-removed")
+	var racers sync.WaitGroup
+	for range 8 {
+		racers.Go(func() { signIn(s, m, "subject-seated") })
+	}
+	racers.Wait()
+	s.Get(m.API(""), "").OK(`"players":3`)
+	s.Post(m.API("/remove"), m.Token, obj{"playerId": removed}).OK()
+	s.Post(m.API("/cancel"), m.Token, nil).OK()
+	next := apptest.Match{ID: apptest.Decode[struct{ Next string }](s.Post(m.API("/rematch"), m.Token, nil)).Next}
+	if found := apptest.TextsOnDisk(t, s.Options.Data, "shellfish"); len(found) > 0 {
+		t.Error("a column that was not picked is stored")
+	}
+
+	s.RequireErasure(func() { s.Post(m.API("/erase"), m.Token, obj{"playerId": removed}).OK() }, "subject-removed")
+	s.RequireErasure(func() { s.Post(next.API("/erase"), m.Token, obj{"playerId": ada.PlayerID}).OK() }, "BADGE-ONE", "Quillfeather")
+	s.RequireErasure(func() { s.Post(next.API("/guests/erase"), m.Token, obj{"reference": "badge-two"}).OK() }, "BADGE-TWO", "Marblewick")
+	s.Get(next.API("/guests"), m.Token).OK(`"listed":1`, "Thistledown")
+	s.Post(next.API("/cancel"), m.Token, nil).OK()
+	s.RequireErasure(func() { s.Post(m.API("/erase"), m.Token, obj{"room": true}).OK() }, "BADGE-THREE", "Thistledown", "subject-seated", "issuer.example")
+	s.Verify()
+}

@@ -1,0 +1,43 @@
+package browser_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"parlor/cmd/parlor/internal/apptest"
+	"parlor/cmd/parlor/internal/apptest/browser"
+)
+
+func TestAGuestIsSeatedByBadgeNumberFromAnExport(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	m := s.NewMatch(obj{"name": "Keynote draw"})
+	export := filepath.Join(t.TempDir(), "attendees.csv")
+	err := os.WriteFile(export, []byte("Attendee report\r\nFirst Name,Last Name,Email,Badge,Notes\r\n"+
+		"Ada,Lovelace,ada@example.org,B-017,\"vegan,\r\nlate\"\r\nBo,Chen,bo@example.org,B-018,\r\nBo,Chen,bo@example.org,B-018,\r\n"), 0o600)
+	if err != nil {
+		t.Fatal(err)
+	}
+	host := browser.NewPhone(t).Open(m.Control).Click("#guest-import summary")
+	host.Run(chromedp.SetUploadFiles("#add-guests [type=file]", []string{export})).See("#guest-preview", "ada@example.org")
+	host.Eval(`(p => { p.value = "4"; p.dispatchEvent(new Event("change", {bubbles: true})); return ""; })` +
+		`(document.querySelector("#add-guests [name=reference]"))`)
+	host.See("#guest-preview", "B-017").See("#guest-preview", "Ada Lovelace").See("#guest-preview", "already on line 5").Inspect("guests-preview")
+	host.Click("#add-guests-use").See("#add-guests", "2 new guests").See("#reference-risk", "Whoever knows")
+
+	ada := browser.NewPhone(t).Open(m.JoinAll).Fill("[name=reference]", "B-099").Click("button.primary")
+	ada.See("main", "not on the guest list").Inspect("guests-join")
+	ada.Fill("[name=reference]", "b-017").Click("button.primary").Wait(`location.pathname.startsWith("/play/")`).See("main", "Ada Lovelace")
+	host.See("#guests", "1 of 2").Click("#guest-list summary").Inspect("guests-list")
+
+	ticket := apptest.Decode[struct{ Guests []struct{ URL string } }](s.Get(m.API("/guests"), m.Token)).Guests[0].URL
+	browser.NewPhone(t).Open(ticket).See("#moves", "Ada Lovelace").Click("button.primary").Wait(`location.pathname.startsWith("/play/")`)
+	s.Get(m.API(""), "").OK(`"players":1`)
+
+	host.Click("#tickets summary").Fill("[name=references]", "Name,Email\nCy,cy@example.org").Click("#make-tickets button")
+	host.See("#ticket-preview", "1 reference found").Click("#make-tickets-use").See("#make-tickets", "Done")
+	s.Get(m.API("/links"), m.Token).OK(`"reference":"cy@example.org"`).Lacks("Email")
+}
