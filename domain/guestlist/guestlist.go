@@ -100,7 +100,7 @@ func (l List) Usable() error {
 		return nil
 	case len(l.Problems) > 0:
 		return domain.Refuse(domain.Invalid, "the list has no usable row; line %d: %s", l.Problems[0].Line, l.Problems[0].Message)
-	case l.Format.Reference > 0 || len(l.Columns) == 0:
+	case strings.Join(l.Samples, "") == "":
 		return domain.Refuse(domain.Invalid, "the list has headings and nothing below them")
 	}
 	return domain.BadField("reference", "must name the column that tells the guests apart; the columns are %s", l.columnNames())
@@ -130,7 +130,7 @@ func (f *Format) pick(columns []table.Column, body []table.Row, chosen Choices) 
 		f.Reference = addresses[0]
 	}
 	if chosen.GuessName && chosen.Name == "" {
-		if f.Name = headed(columns, fullNameHeading); headed(columns, firstNameHeading) > 0 {
+		if f.Name = cmp.Or(headed(columns, fullNameHeading), headed(columns, surnameHeading)); headed(columns, firstNameHeading) > 0 {
 			f.Name, f.Surname = headed(columns, firstNameHeading), headed(columns, surnameHeading)
 		}
 	}
@@ -147,12 +147,21 @@ func (f *Format) pick(columns []table.Column, body []table.Row, chosen Choices) 
 
 var (
 	// guarded matches how spreadsheets are told that a value is text: '+15550100 and ="007".
-	guarded = regexp.MustCompile(`^'([-+=@\d].*)$|^="(.*)"$`)
+	guarded  = regexp.MustCompile(`^'([-+=@\d].*)$|^="(.*)"$`)
+	exponent = regexp.MustCompile(`^(\d)[.,](\d+)E\+0?(\d+)$`)
+	// placeholder matches what stands for no value. Anyone could guess it.
+	placeholder = regexp.MustCompile(`^(?i:\pP+|n/a|null)$`)
 	// spoilt matches what a spreadsheet leaves of a long number or a failed formula.
 	spoilt = regexp.MustCompile(`^\d[.,]\d+E\+\d+$|^#(N/A|REF!|VALUE!|NAME\?|DIV/0!|#+)$`)
 )
 
-func plain(cell string) string { return guarded.ReplaceAllString(cell, "$1$2") }
+// plain undoes a spreadsheet's guard, and an exponent that has lost no digit.
+func plain(cell string) string {
+	if n := exponent.FindStringSubmatch(cell); n != nil && n[3] == strconv.Itoa(len(n[2])) {
+		return n[1] + n[2]
+	}
+	return guarded.ReplaceAllString(cell, "$1$2")
+}
 
 func (l *List) readRows(header table.Row, body []table.Row) {
 	column := l.Format.Reference - 1
@@ -173,10 +182,12 @@ func (l *List) readRows(header table.Row, body []table.Row) {
 			problem = err.Error()
 		case spoilt.MatchString(cell):
 			problem = fmt.Sprintf("a spreadsheet has turned the reference into “%s”; format its column as text", table.Excerpt(cell))
+		case placeholder.MatchString(cell):
+			problem = fmt.Sprintf("the line has “%s” in place of a reference", table.Excerpt(cell))
 		case onlyAddresses && addressIn(cell) == "":
-			problem = fmt.Sprintf("“%s” is not an email address, as the other references are", table.Excerpt(cell))
+			problem = fmt.Sprintf("the reference “%s” is not an email address, as the others are", table.Excerpt(cell))
 		case firstLine[key] > 0:
-			problem = fmt.Sprintf("“%s” is already on line %d", table.Excerpt(g.Reference), firstLine[key])
+			problem = fmt.Sprintf("the reference “%s” is already on line %d", table.Excerpt(g.Reference), firstLine[key])
 		default:
 			firstLine[key], l.Guests = r.Line, append(l.Guests, Guest{r.Line, g})
 			continue

@@ -28,6 +28,7 @@ func TestRead(t *testing.T) {
 		{"a first row that is a guest", "VIP\n101\n102", guestlist.Choices{Header: "0"}, "VIP= 101= 102="},
 		{"a To field", "Ada L <a@x.org>; b@x.org;c@x.org", guestlist.Choices{}, "a@x.org= b@x.org= c@x.org="},
 		{"a spreadsheet's marks", "Phone\n'+15550100\n1.23457E+11", guestlist.Choices{}, "+15550100= !3"},
+		{"formatted numbers", "Badge;Name\n-;\n1 017;\n1018.0;\n1.019E+03;\n1,017;", guestlist.Choices{Reference: "1"}, "1017= 1018= 1019= !2 !6"},
 		{"headings alone", "Email,Name", guestlist.Choices{}, "nothing below"},
 	} {
 		list, err := guestlist.Read([]byte(c.file), c.chosen)

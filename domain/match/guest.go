@@ -1,6 +1,7 @@
 package match
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -18,7 +19,18 @@ type Guest struct {
 
 // GuestKey is the form in which two references mean the same guest.
 func GuestKey(reference string) string {
-	return strings.Join(strings.Fields(domain.Fold(reference)), " ")
+	return plainNumber(strings.Join(strings.Fields(domain.Fold(reference)), " "))
+}
+
+// formatted matches a whole number as spreadsheets show it: 1,017, 1 017 or 1017.0.
+var formatted = regexp.MustCompile(`^(?:([1-9]\d{0,2}(?:[ ,.'’]\d{3})+)|(\d+)[.,]00?)$`)
+
+func plainNumber(text string) string {
+	parts := formatted.FindStringSubmatch(text)
+	if parts == nil {
+		return text
+	}
+	return strings.Join(strings.FieldsFunc(parts[1]+parts[2], func(r rune) bool { return r < '0' || r > '9' }), "")
 }
 
 // Clean tidies a guest, or refuses them. A name that is too long for a seat is cut.
@@ -26,6 +38,7 @@ func (g Guest) Clean() (_ Guest, err error) {
 	if g.Reference, err = cleanReference(g.Reference); err != nil {
 		return g, err
 	}
+	g.Reference = plainNumber(g.Reference)
 	g.Name, err = domain.CleanLine("name", fitName(g.Name), domain.MaxNameLength)
 	return g, err
 }
