@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"runtime/debug"
 	"runtime/metrics"
+	"slices"
+	"strings"
 	"time"
 
 	"parlor/cmd/parlor/internal/app"
@@ -41,6 +43,13 @@ func (o *options) declare(flags *flag.FlagSet) {
 	dataFlag(flags, &o.Data)
 	urlFlag(flags, &o.BaseURL, "base-url", "the `URL` that links start with (default: the address that each request used)")
 	zoneFlag(flags, &o.Zone)
+	flags.Func("democracy", "`who` plays Democracy: open, members or off (default open)", func(text string) error {
+		if o.Democracy = strings.ToLower(strings.TrimSpace(text)); !slices.Contains([]string{"open", "members", "off"}, o.Democracy) {
+			return errors.New("it must be open, members or off")
+		}
+		return nil
+	})
+	flags.BoolVar(&o.Weekdays, "weekdays", false, "hold Democracy's vote from Monday to Friday only")
 	flags.StringVar(&o.AdminToken, "admin-token", "", "the operator's `token`; without it the first start makes one")
 	flags.StringVar(&o.HostingToken, "hosting-token", "", "a `token` that creating a match needs (default: anyone may host)")
 	retentionFlag(flags, &o.RetentionDays)

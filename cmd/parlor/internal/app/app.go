@@ -177,6 +177,7 @@ func (a *App) buildSite(ctx context.Context) error {
 	cfg := web.Config{
 		Engine: a.Engine, Hub: a.Hub, Stats: a.Stats, Log: a.Log, SignIn: o.SignIn,
 		BaseURL: o.BaseURL, LANURL: a.LANURL, TrustedProxies: o.TrustedProxies, PrivateResults: o.PrivateResults,
+		Democracy: o.Democracy, Weekdays: o.Weekdays,
 	}
 	const safeLength = 22
 	for _, token := range []string{o.AdminToken, o.HostingToken} {

@@ -28,6 +28,9 @@ type Options struct {
 	MetricsAddr     string
 	// SignIn is the providers that people may sign in with.
 	SignIn web.SignIn
+	// Democracy is "open", "members" or "off", and empty means open.
+	Democracy string
+	Weekdays  bool
 	// Version names the build in the log and the metrics.
 	Version string
 	// Relay is nil on a server without edges.
