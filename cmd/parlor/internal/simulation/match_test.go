@@ -203,7 +203,7 @@ func (w *world) meddle(t *hostedMatch) {
 	case 6:
 		w.send(t.request(p.token, pick[domain.Command](w, match.Start{}, match.Resume{}, match.Cancel{}, match.Rematch{},
 			match.Leave{}, match.RenameSelf{Name: pick(w, "Alex", "AIex", "Sam")})), nil)
-	case 7:
+	case 9:
 		w.changeLook(t)
 	case 8:
 		w.useCrew(t, p)
