@@ -28,6 +28,11 @@ require (
 require github.com/nicksnyder/go-i18n/v2 v2.7.0
 
 require (
+	code.dny.dev/ssrf v0.3.0 // indirect
+	github.com/standard-webhooks/standard-webhooks/libraries v1.3.0 // indirect
+)
+
+require (
 	github.com/bmatcuk/doublestar/v4 v4.10.7 // indirect
 	github.com/coreos/go-oidc/v3 v3.22.0 // indirect
 	github.com/go-chi/chi/v5 v5.5.0 // indirect
