@@ -21,7 +21,7 @@ func TestAGuestIsSeatedByBadgeNumberFromAnExport(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	host := browser.NewPhone(t).Open(m.Control).Click("#guest-import summary")
+	host := browser.NewPhone(t).Open(m.Control).Click("#who-joins > summary").Click("#guest-import summary")
 	host.Run(chromedp.SetUploadFiles("#add-guests [type=file]", []string{export})).See("#guest-preview", "ada@example.org")
 	host.Eval(`(p => { p.value = "4"; p.dispatchEvent(new Event("change", {bubbles: true})); return ""; })` +
 		`(document.querySelector("#add-guests [name=reference]"))`)
@@ -40,4 +40,5 @@ func TestAGuestIsSeatedByBadgeNumberFromAnExport(t *testing.T) {
 	host.Click("#tickets summary").Fill("[name=references]", "Name,Email\nCy,cy@example.org").Click("#make-tickets button")
 	host.See("#ticket-preview", "1 reference found").Click("#make-tickets-use").See("#make-tickets", "Done")
 	s.Get(m.API("/links"), m.Token).OK(`"reference":"cy@example.org"`).Lacks("Email")
+	host.Fill("[name=references]", "a@example.org; b@example.org").Click("#make-tickets button").See("#links .list", "b@example.org")
 }
