@@ -29,6 +29,7 @@ require github.com/nicksnyder/go-i18n/v2 v2.7.0
 
 require (
 	code.dny.dev/ssrf v0.3.0 // indirect
+	github.com/letsencrypt/pebble/v2 v2.10.3 // indirect
 	github.com/standard-webhooks/standard-webhooks/libraries v1.3.0 // indirect
 )
 
