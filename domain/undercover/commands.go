@@ -131,7 +131,7 @@ func (g *Game) decide(cmd domain.Command, env domain.Env) ([]domain.Event, error
 	case match.Join, match.Recover:
 		return g.takeSeat(cmd, env)
 	case match.Restore:
-		if g.settings.Judge && c.Player == g.hostSeat && c.Player != "" && g.Identify(env.By).Runs() {
+		if _, err := g.AsModerator(env.By); err == nil && g.settings.Judge && c.Player == g.hostSeat && c.Player != "" {
 			return nil, domain.Refuse(domain.Conflict, "a judge does not play; stop judging before you restore the host's seat")
 		}
 	case match.FillWithBots:
@@ -187,8 +187,11 @@ func (g *Game) takeSeat(cmd domain.Command, env domain.Env) ([]domain.Event, err
 	return events, nil
 }
 
-// actor is the one check of who may try to start, skip, open or close a vote, or resume.
+// actor checks who may try to skip a turn, or to open or close a vote.
 func (g *Game) actor(v domain.Viewer) (Actor, error) { return g.playerOr(g.AsHost, v) }
+
+// starter checks who may try to start or resume, which a stage hand may too.
+func (g *Game) starter(v domain.Viewer) (Actor, error) { return g.playerOr(g.AsStage, v) }
 
 // playerOr identifies a player or whomever the check accepts, and refuses anyone else.
 func (g *Game) playerOr(check func(domain.Viewer) (match.Role, error), v domain.Viewer) (Actor, error) {

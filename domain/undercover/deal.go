@@ -8,7 +8,7 @@ import (
 )
 
 func (g *Game) start(env domain.Env) ([]domain.Event, error) {
-	actor, err := g.actor(env.By)
+	actor, err := g.starter(env.By)
 	if err != nil {
 		return nil, err
 	}

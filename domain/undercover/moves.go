@@ -189,7 +189,7 @@ func (g *Game) closeVote(c CloseVote, env domain.Env) ([]domain.Event, error) {
 }
 
 func (g *Game) resume(env domain.Env) ([]domain.Event, error) {
-	actor, err := g.actor(env.By)
+	actor, err := g.starter(env.By)
 	if err = cmp.Or(err, g.InPlay()); err != nil || !g.Paused {
 		return nil, err
 	}

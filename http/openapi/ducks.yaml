@@ -13,7 +13,7 @@ paths:
   /api/matches/{id}/practice:
     post:
       summary: Plays a round in the lobby that puts nobody out
-      x-access: [host, admin]
+      x-access: [host, admin, stage]
       parameters: [{$ref: "#/components/parameters/Match"}]
       responses:
         "200": {$ref: "#/components/responses/Done"}
@@ -31,7 +31,7 @@ paths:
     post:
       summary: Opens a round that waits for its cue
       description: Naming a round that has opened already succeeds, and changes nothing.
-      x-access: [host, admin]
+      x-access: [host, admin, stage]
       parameters: [{$ref: "#/components/parameters/Match"}]
       requestBody: {content: {application/json: {schema: {type: object, required: [round], properties: {round: {type: integer}}}}}}
       responses:
@@ -40,7 +40,7 @@ paths:
   /api/matches/{id}/finish:
     post:
       summary: Ends a running match, and lets the draw rank the living
-      x-access: [host, admin]
+      x-access: [host, admin, stage]
       parameters: [{$ref: "#/components/parameters/Match"}]
       responses:
         "200": {$ref: "#/components/responses/Done"}
@@ -74,7 +74,7 @@ paths:
   /api/matches/{id}/check-claim:
     post:
       summary: Says whose claim a code is
-      x-access: [host, admin]
+      x-access: [host, admin, moderator]
       parameters: [{$ref: "#/components/parameters/Match"}]
       requestBody: {content: {application/json: {schema: {type: object, required: [code], properties: {code: {type: string}}}}}}
       responses:

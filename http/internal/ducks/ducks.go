@@ -25,6 +25,7 @@ func Mount(l *lobby.Lobby) web.Game {
 		FullTitle: "Rock, paper, scissors, ducks",
 		Request:   func() lobby.Request { return &request{} },
 		Play:      play, Panel: panel, Options: options, Rematch: readRematch,
+		CrewPanel: crewPanel, SetupForms: "offer-prizes set-pace",
 		Implied: true, StartsWhenReady: true, PlayToo: true,
 		LateJoin:   "You can play along as a ghost, without a rank or a prize.",
 		LinkAdvice: "With real prizes, revoke them and hand out one single-use link for each ticket.",

@@ -40,7 +40,7 @@ type playPage struct {
 
 func play(v lobby.Visit) templates.Page {
 	game, view := v.Game.(*ducks.Game), v.View.(ducks.View)
-	view.Host, view.Code, view.Stage = nil, "", nil // A host who also plays needs none of it here.
+	view.Host, view.Crew, view.Code, view.Stage = nil, nil, "", nil // A host who also plays needs none of it here.
 	data := playPage{
 		View: view, Options: ducks.Options, Losses: losses(), Recovery: v.Recovery,
 		State: string(web.Encode(scriptState{View: view, Award: game.Award(v.Viewer)})),

@@ -59,3 +59,13 @@ func TestTheCrewSeesNoSecret(t *testing.T) {
 	}
 	s.Verify()
 }
+
+func TestAModeratorCannotSeatAJudge(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	m := s.NewMatch(obj{"name": "Words", "game": "undercover"})
+	seat := obj{"playerId": apptest.Decode[apptest.Seat](s.Post(m.JoinAll, m.Token, obj{"name": "Host"})).PlayerID}
+	s.Post(m.API("/remove"), m.Token, seat).OK()
+	s.Post(m.API("/settings"), m.Token, obj{"judge": true}).OK()
+	s.Post(m.API("/restore"), s.NewCrew(m, "moderator").Token, seat).Is(409, "judge")
+}

@@ -29,7 +29,7 @@ func TestACrewRunsABrandedShowOnCueToTheDrawAndATextPrize(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)
 	m := s.NewMatch(obj{"name": "Keynote draw", "cueRounds": true, "prizes": obj{"1": obj{"name": "A game", "secret": "KEY-1234"}}})
-	host := browser.NewPhone(t).Size(1280, 800).Open(m.Control).Inspect("control-first")
+	host := browser.NewPhone(t).Size(1280, 800).Open(m.Control)
 	ada := browser.NewPhone(t).JoinAs(m.JoinAll, "Ada")
 	screen := browser.NewPhone(t).Size(1280, 720).Open(m.Screen)
 
@@ -38,21 +38,20 @@ func TestACrewRunsABrandedShowOnCueToTheDrawAndATextPrize(t *testing.T) {
 	host.Fill("#pick-accent", "#003399").Fill("[name=sponsor]", "Prizes by Example").Fill("[name=sponsorLink]", "example.com").Click("#set-look button")
 	host.Click("#crew summary").Click("#add-crew [value=moderator]").See("#crew-links", "moderator").Click("#add-crew [value=stage]")
 	branded(host.See("#crew-links", "stage hand")).Inspect("control-look")
-	branded(ada).Inspect("look-phone")
+	branded(ada)
 	branded(screen).Inspect("look-screen")
 	bo := branded(browser.NewPhone(t).Open(m.JoinAll)).Inspect("look-join").JoinAs(m.JoinAll, "Bo")
 	rude := "#seat-" + s.Join(m, "Rude")[0].PlayerID
 
 	moderator := browser.NewPhone(t).Open(host.Text("#crew-links li:first-child code"))
 	moderator.Click(rude+" summary").Inspect("crew-moderator").Click(rude+" .danger").See(rude, "removed")
-	stage := browser.NewPhone(t).Open(host.Text("#crew-links li:last-child code")).Inspect("crew-stage-lobby").Click("#start button")
+	stage := browser.NewPhone(t).Open(host.Text("#crew-links li:last-child code")).Click("#start button")
 	ada.Choose("rock")
 	bo.Choose("rock")
 	stage.Wait(browser.Shown("#cue")).Inspect("crew-stage")
-	host.Reload().Wait(browser.Shown("#cue")).Inspect("control-running")
 	stage.Click("#cue button").See("#round", "Round 2")
-	screen.Inspect("look-screen-round")
-	branded(ada).Inspect("look-phone-round").Fits("look-phone-round", ".option")
+	screen.Fits("look-screen-round", "#look")
+	branded(ada).Inspect("look-phone").Fits("look-phone", ".option")
 	stage.Click("#finish button").See("#run-finished", "over")
 
 	winner := map[string]*browser.Tab{"Ada": ada, "Bo": bo}[host.Text("#standings h2 bdi")]
@@ -65,5 +64,4 @@ func TestACrewRunsABrandedShowOnCueToTheDrawAndATextPrize(t *testing.T) {
 	host.Click("#crew summary").Click("#crew-links li:last-child .danger")
 	stage.See("main", "ask the host")
 	moderator.See("#previous", "Previous game").See("#roster", "Ada")
-	host.Size(390, 844).Reload().Inspect("control-phone")
 }
