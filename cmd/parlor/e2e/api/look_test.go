@@ -85,6 +85,8 @@ func TestARefusedLookChangesNothing(t *testing.T) {
 	s.Post(m.API("/logo"), m.Token, strings.Repeat("x", 5<<20+1)).Is(413, "5 MiB")
 	s.Get(m.API("/branding"), "").OK(before)
 
-	s.RequireErasure(func() { s.Post(m.API("/branding"), m.Token, obj{"sponsor": ""}).OK(`"accent":"#ff6600"`).Lacks("sponsor") }, "Zyxco")
+	s.RequireErasure(func() {
+		s.Post(m.API("/branding"), m.Token, obj{"sponsor": ""}).OK(`"accent":"#ff6600"`).Lacks("sponsor")
+	}, "Zyxco")
 	s.Post(m.API("/logo/remove"), m.Token, nil).OK().Lacks("logo")
 }
