@@ -30,24 +30,33 @@ type Refusal struct {
 	Field string `json:"field,omitempty"`
 	// Wait is the longest that it can take before trying again is of use, if known.
 	Wait time.Duration `json:"-"`
+	// Cause is what Message was made from, or nil if it was written as it stands.
+	Cause *Cause `json:"-"`
+}
+
+// Cause keeps a refusal's values, so that the edge of the program can word it
+// in any language. Format names the refusal, and leaves out the field's name.
+type Cause struct {
+	Format string
+	Values []any
 }
 
 func (r *Refusal) Error() string { return r.Message }
 
 // Refuse returns a Refusal with a formatted message.
 func Refuse(code Code, format string, args ...any) error {
-	return &Refusal{Code: code, Message: fmt.Sprintf(format, args...)}
+	return &Refusal{Code: code, Message: fmt.Sprintf(format, args...), Cause: &Cause{format, args}}
 }
 
 // SlowDown refuses what is past a limit that eases after a wait.
 func SlowDown(wait time.Duration, format string, args ...any) error {
-	return &Refusal{Code: TooMany, Message: fmt.Sprintf(format, args...), Wait: wait}
+	return &Refusal{Code: TooMany, Message: fmt.Sprintf(format, args...), Wait: wait, Cause: &Cause{format, args}}
 }
 
 // BadField refuses one input. The message continues the field's name:
 // BadField("name", "is empty") reads "name is empty".
 func BadField(field, format string, args ...any) error {
-	return &Refusal{Code: Invalid, Field: field, Message: field + " " + fmt.Sprintf(format, args...)}
+	return &Refusal{Code: Invalid, Field: field, Message: field + " " + fmt.Sprintf(format, args...), Cause: &Cause{format, args}}
 }
 
 // CodeOf returns the code of a refusal, and "" for any other error or none.

@@ -12,16 +12,15 @@ import (
 )
 
 var functions = template.FuncMap{
-	"asset":    AssetURL,
-	"icon":     icon,
-	"qr":       qrCode,
-	"count":    prose.Count,
-	"capital":  capital,
-	"sentence": Sentence,
-	"when":     when,
-	"iso":      func(t time.Time) string { return t.UTC().Format(time.RFC3339) },
-	"lines":    func(lines []string) string { return strings.Join(lines, "\n") },
-	"spaced":   func(code string) string { return code[:len(code)/2] + " " + code[len(code)/2:] },
+	"asset":   AssetURL,
+	"icon":    icon,
+	"qr":      qrCode,
+	"count":   prose.Count,
+	"capital": capital,
+	"when":    when,
+	"iso":     func(t time.Time) string { return t.UTC().Format(time.RFC3339) },
+	"lines":   func(lines []string) string { return strings.Join(lines, "\n") },
+	"spaced":  func(code string) string { return code[:len(code)/2] + " " + code[len(code)/2:] },
 }
 
 // icon draws one of the symbols in shapes.svg, as decoration. It takes a string

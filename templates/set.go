@@ -38,7 +38,7 @@ var fixedMessage = regexp.MustCompile(`\{\{(th?) "([\w.-]+)"\}\}`)
 func parse(l *locale.Language) (*template.Template, error) {
 	set := template.New("").Option("missingkey=error").Funcs(functions)
 	set.Funcs(template.FuncMap{
-		"t": l.Text, "th": l.HTML, "number": l.Number, "ordinal": l.Ordinal, "list": l.List,
+		"t": l.Text, "th": l.HTML, "number": l.Number, "ordinal": l.Ordinal, "list": l.List, "explain": l.Explain,
 		"language": func() *locale.Language { return l }, "languages": locale.All, "scriptMessages": scriptMessages(l),
 		"part": func(p Part) (template.HTML, error) {
 			if p.Name == "" {

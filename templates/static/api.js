@@ -1,5 +1,7 @@
 // Requests that survive a bad connection.
 
+import { t } from "./language.js";
+
 /** @typedef {{code: string, message: string, text: string, field?: string}} Refusal */
 /**
  * @template T
@@ -61,7 +63,7 @@ export async function send(url, body, keepTrying = (failures) => failures < 6) {
       // A proxy's error page or a captive portal: no answer from the server.
     }
     if (data && answer?.response.ok) return { ok: true, data };
-    const error = data?.error ?? { code: "unreachable", message: "no answer", text: "The server cannot be reached. Check your connection and try again." };
+    const error = data?.error ?? { code: "unreachable", message: "no answer", text: t("site.unreachable") };
     if (data?.error && status !== 503) return { ok: false, status, error };
     await sleep(backoff(failures - 1, 2000));
     if (!keepTrying(failures)) return { ok: false, status, error };

@@ -19,6 +19,7 @@
 
 import { send } from "./api.js";
 import { changedFields, hasDraft, sending } from "./drafts.js";
+import { t } from "./language.js";
 import { coverUp, isCovered, pressedIn } from "./press.js";
 import { refresh } from "./refresh.js";
 
@@ -88,7 +89,7 @@ const drafted = (ids) =>
 
 /** @param {HTMLFormElement} form */
 function confirmed(form) {
-  if (drafted(form.dataset.drops).length > 0 && !confirm("What you have typed is not saved, and would be lost. Go on?")) return false;
+  if (drafted(form.dataset.drops).length > 0 && !confirm(t("site.dropDraft"))) return false;
   const question = form.dataset.confirm?.replace(/\{(\w+)\}/g, (_, name) => {
     const field = fieldsOf(form).find((field) => field.name === name);
     return (field instanceof HTMLSelectElement ? field.selectedOptions[0]?.text : field?.value) ?? "";

@@ -2,12 +2,16 @@
 
 import { drawCountdown, setCountdown } from "./countdown.js";
 import { blame, sayCarried, submit, unsay } from "./forms.js";
+import { locale, t } from "./language.js";
 import { watch } from "./live.js";
 import { refresh } from "./refresh.js";
 
+// The reader's own region, such as en-GB, if it goes with the page's language.
+const readers = navigator.language.split("-")[0] === locale.split("-")[0] ? navigator.language : locale;
+
 function localise() {
   for (const time of /** @type {NodeListOf<HTMLTimeElement>} */ (document.querySelectorAll("time[data-local]"))) {
-    time.textContent = new Date(time.dateTime).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+    time.textContent = new Date(time.dateTime).toLocaleString(readers, { dateStyle: "medium", timeStyle: "short" });
   }
   for (const input of /** @type {NodeListOf<HTMLInputElement>} */ (document.querySelectorAll("input[data-zone]"))) {
     input.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
@@ -24,8 +28,8 @@ async function copy(button) {
     getSelection()?.selectAllChildren(button.previousElementSibling ?? button);
     copied = document.execCommand("copy");
   }
-  button.textContent = copied ? "Copied" : "Selected";
-  setTimeout(() => (button.textContent = "Copy"), 1500);
+  button.textContent = copied ? t("site.copied") : t("site.selected");
+  setTimeout(() => (button.textContent = t("common.copy")), 1500);
 }
 
 /**
@@ -53,7 +57,7 @@ function follow({ live, version, remaining, scripted }) {
   }, (state) => {
     if (document.documentElement.dataset.connection === state) return;
     document.documentElement.dataset.connection = state;
-    /** @type {HTMLElement} */ (document.getElementById("connection")).textContent = state === "offline" ? "Connection lost. Trying again…" : "";
+    /** @type {HTMLElement} */ (document.getElementById("connection")).textContent = state === "offline" ? t("site.offline") : "";
   });
 }
 

@@ -31,7 +31,8 @@ export function isCovered(button) {
 export function coverUp(button) {
   if (!button) return () => {};
   const { left, top, width, height } = button.getBoundingClientRect();
-  Object.assign(cover.style, { position: "fixed", zIndex: 99, left: `${left}px`, top: `${top}px`, width: `${width}px`, height: `${height}px` });
+  // It scrolls with the page, so that it never comes to lie over some other button.
+  Object.assign(cover.style, { position: "absolute", zIndex: 99, left: `${left + scrollX}px`, top: `${top + scrollY}px`, width: `${width}px`, height: `${height}px` });
   const since = performance.now();
   /** @param {number} ms */
   const keepFor = (ms) => {

@@ -69,7 +69,7 @@ func statusOf(h http.Header, refusal *domain.Refusal) int {
 }
 
 // writeRefusal sends a refusal in the API's form.
-func writeRefusal(w http.ResponseWriter, refusal *domain.Refusal) {
+func writeRefusal(w http.ResponseWriter, r *http.Request, refusal *domain.Refusal) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(statusOf(w.Header(), refusal))
 	type explained struct {
@@ -78,7 +78,7 @@ func writeRefusal(w http.ResponseWriter, refusal *domain.Refusal) {
 	}
 	_ = json.NewEncoder(w).Encode(struct { // A client that has gone needs no answer.
 		Error explained `json:"error"`
-	}{explained{refusal, templates.Sentence(refusal.Message)}})
+	}{explained{refusal, languageOf(r).Explain(refusal)}})
 }
 
 // wantsPage is true below /api/ too when a browser follows a link there, as for a download.
@@ -95,13 +95,13 @@ func errorPage(r *http.Request, refusal *domain.Refusal) templates.Page {
 	if r.Method == http.MethodGet && !r.URL.Query().Has("token") {
 		data.To = r.URL.RequestURI()
 	}
-	return templates.Page{Title: "Sorry", Body: templates.Part{Name: "error", Data: data}}
+	return templates.Page{Title: languageOf(r).Say("error.title"), Body: templates.Part{Name: "error", Data: data}}
 }
 
 // Refuse sends a refusal in the form that a server would, where there is none to ask.
 func Refuse(w http.ResponseWriter, r *http.Request, refusal *domain.Refusal) {
 	if !wantsPage(r) {
-		writeRefusal(w, refusal)
+		writeRefusal(w, r, refusal)
 		return
 	}
 	w.Header().Set("Content-Type", echo.MIMETextHTMLCharsetUTF8)
@@ -119,7 +119,7 @@ func (s *Site) sendError(err error, c echo.Context) {
 	c.Response().Header().Del("Content-Disposition")
 	c.Response().Header().Del("Content-Type")
 	if !wantsPage(r) {
-		writeRefusal(c.Response(), refusal)
+		writeRefusal(c.Response(), r, refusal)
 		return
 	}
 	if err := s.renderStatus(c, statusOf(c.Response().Header(), refusal), errorPage(r, refusal)); err != nil {
