@@ -5,10 +5,6 @@ package templates
 import (
 	"embed"
 	"io"
-	"maps"
-	"net/url"
-
-	"parlor/templates/locale"
 )
 
 //go:embed pages
@@ -38,8 +34,6 @@ type Page struct {
 	Language string
 	// EnglishOnly marks a page that is not translated.
 	EnglishOnly bool
-	// Query is the request's, which the language switch keeps.
-	Query url.Values
 	// SignedIn turns the header's Login into Profile.
 	SignedIn bool
 	// NoDemocracy takes that game, and logging in, out of the header.
@@ -78,12 +72,4 @@ func (p Page) Render(w io.Writer) error { return setIn(p.Language).ExecuteTempla
 // RenderBody writes the page without the layout.
 func (p Page) RenderBody(w io.Writer) error {
 	return setIn(p.Language).ExecuteTemplate(w, p.Body.Name, p.Body.Data)
-}
-
-// LinkIn is the address of this page in another language.
-func (p Page) LinkIn(l *locale.Language) string {
-	query := url.Values{}
-	maps.Copy(query, p.Query)
-	query.Set("lang", l.Tag)
-	return "?" + query.Encode()
 }

@@ -68,6 +68,12 @@ document.addEventListener("input", ({ target }) => {
 });
 document.addEventListener("click", ({ target }) => {
   if (target instanceof HTMLElement && target.dataset.copy !== undefined) copy(target);
+  // The language switch keeps the rest of the address.
+  if (target instanceof HTMLAnchorElement && target.closest("#languages")) {
+    const query = new URLSearchParams(location.search);
+    query.set("lang", target.lang);
+    target.search = String(query);
+  }
 });
 document.addEventListener("page:updated", () => {
   localise();

@@ -32,11 +32,10 @@ func Say(c echo.Context, id string, values ...any) string { return Language(c).S
 // inLanguage settles a page's language. One that the page brings, such as the
 // host's on a projector, gives way to ?lang= alone.
 func inLanguage(h http.Header, r *http.Request, page templates.Page) templates.Page {
-	page.Query = r.URL.Query()
 	switch {
 	case page.EnglishOnly:
 		page.Language = locale.English.Tag
-	case page.Language == "" || locale.Match(page.Query.Get("lang")) != nil:
+	case page.Language == "" || locale.Match(r.URL.Query().Get("lang")) != nil:
 		page.Language = languageOf(r).Tag
 	default:
 		page.Language = locale.Named(page.Language).Tag
