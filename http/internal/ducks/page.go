@@ -21,19 +21,9 @@ type loss struct {
 	Cause  ducks.Cause
 }
 
-// losses lists every way to lose, for a page that has to know them all in advance.
-func losses() []loss {
-	all := []loss{{ducks.Duck, ducks.Crowded}}
-	for _, shape := range ducks.Options[:3] {
-		all = append(all, loss{shape, ducks.Beaten}, loss{shape, ducks.Rarest}, loss{shape, ducks.Tied})
-	}
-	return all
-}
-
 type playPage struct {
 	ducks.View
 	Options  [4]ducks.Option
-	Losses   []loss
 	Recovery string
 	State    string
 }
@@ -42,7 +32,7 @@ func play(v lobby.Visit) templates.Page {
 	game, view := v.Game.(*ducks.Game), v.View.(ducks.View)
 	view.Host, view.Crew, view.Code, view.Stage = nil, nil, "", nil // A host who also plays needs none of it here.
 	data := playPage{
-		View: view, Options: ducks.Options, Losses: losses(), Recovery: v.Recovery,
+		View: view, Options: ducks.Options, Recovery: v.Recovery,
 		State: string(web.Encode(scriptState{View: view, Award: game.Award(v.Viewer)})),
 	}
 	return templates.Page{

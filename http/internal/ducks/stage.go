@@ -22,7 +22,7 @@ type stageScene struct {
 	Arrivals []ducks.Named
 	// Before is how many were alive before the last round.
 	Before int
-	// Losers names the last round's losers as the template "ducks-losers" takes them, and Losses say why.
+	// Losers names the last round's losers as the messages' ids do, and Losses say why.
 	Losers string
 	Losses []loss
 }

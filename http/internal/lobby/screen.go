@@ -1,6 +1,7 @@
 package lobby
 
 import (
+	"cmp"
 	"net/http"
 	"net/url"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"parlor/domain/match"
 	"parlor/http/internal/web"
 	"parlor/templates"
+	"parlor/templates/locale"
 )
 
 func (s *Lobby) screenRoutes() { s.Echo.GET("/screen/:id", s.showScreen) }
@@ -26,6 +28,8 @@ type screenPage struct {
 	CanJoin, Overlay bool
 	// Tickets is set if the host has made links beside the one for everybody.
 	Tickets bool
+	// Toggle is the address that hides or shows the code, and keeps the other settings.
+	Toggle string
 }
 
 // showScreen is the projector's page.
@@ -48,13 +52,18 @@ func (s *Lobby) showScreen(c echo.Context) error {
 		data := screenPage{Head: view.Head(), Stage: page.Body, Overlay: c.QueryParam("overlay") != ""}
 		data.CanJoin = data.Head.Code != "" && !data.Head.Locked
 		data.Tickets = v.Game.Base().Header(match.Who{Admin: true}, "", time.Time{}, v.Now).Host.Links > 1
+		toggled := c.Request().URL.Query()
+		toggled.Del("hideCode")
 		if data.CanJoin && c.QueryParam("hideCode") == "" {
+			toggled.Set("hideCode", "1")
 			base := s.Base(c)
 			_, host, _ := strings.Cut(base, "://")
 			// The QR code has the long link, which works even while someone in the hall is guessing codes.
 			data.Join, data.Site = linkURL(base, v.Game.Base().Room(), v.Game.Base().JoinSecret(projector, v.Now)), host
 		}
+		data.Toggle = "?" + toggled.Encode()
 		page.Title, page.Bare, page.Body = data.Head.Name, true, templates.Part{Name: "screen", Data: data}
+		page.Language = cmp.Or(data.Head.Language, locale.English.Tag)
 		page.Styles, page.Scripts = append([]string{"lobby/screen.css"}, page.Styles...), append(page.Scripts, "lobby/screen.js")
 		if data.Overlay {
 			page.Class = "overlay"

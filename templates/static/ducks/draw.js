@@ -1,4 +1,6 @@
-// Puts the state of a Ducks player onto the page, in the words of the template "ducks-words".
+// Puts the state of a Ducks player onto the page.
+
+import { number, ordinal, t } from "../language.js";
 
 /** @typedef {"rock" | "paper" | "scissors" | "duck"} Option */
 /** @typedef {{round: number, counts: Record<Option, number>, out: Option[], void?: boolean, practice?: boolean, idleOut?: number}} Result */
@@ -67,18 +69,6 @@
 
 /** @param {string} id */
 const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
-const { lang } = document.documentElement;
-const words = /** @type {HTMLTemplateElement} */ (element("words")).content;
-
-/**
- * A sentence of the page's, with each {name} filled in.
- * @param {string} key
- * @param {Record<string, string | number | undefined>} values
- */
-export const say = (key, values = {}) =>
-  (words.getElementById(key)?.textContent ?? "").replace(/\{(\w+)\}/g, (_, name) => values[name]?.toLocaleString(lang) ?? "");
-/** @param {number} n */
-const ordinal = (n) => say(`place-${new Intl.PluralRules(lang, { type: "ordinal" }).select(n)}`, { n });
 /** Keeps a right-to-left name from reordering its sentence. @param {string} name */
 const isolate = (name) => `\u2068${name}\u2069`;
 
@@ -88,8 +78,8 @@ const isolate = (name) => `\u2068${name}\u2069`;
  * @param {Option | undefined} choice an option that lost the last round, or none for a time-out
  */
 function why({ losing, lastRound }, you, choice) {
-  if (choice) return say(`${choice}-${losing?.[choice]}`);
-  return say(you.outIdle && you.outIn === lastRound?.round ? "idled" : "timed-out");
+  if (choice) return t(`ducks.why.${choice}-${losing?.[choice]}`);
+  return you.outIdle && you.outIn === lastRound?.round ? t("ducks.phone.idled") : t("ducks.phone.timedOut");
 }
 
 /**
@@ -100,15 +90,21 @@ function why({ losing, lastRound }, you, choice) {
  * @returns {Banner}
  */
 function verdict(view, result, you) {
-  if (!you) return [say(`out-${result.out.join("-") || (result.idleOut ? "idle" : "")}`), say("over", { round: result.round }), "duck"];
+  const losers = result.out.join("-") || (result.idleOut ? "idle" : "nobody");
+  if (!you) return [t(`ducks.losers.${losers}`), t("ducks.phone.over", { Number: result.round }), "duck"];
   const choice = you.lastChoice;
   const lost = !!view.losing?.[choice ?? "duck"];
   const cause = why(view, you, choice);
-  if (result.practice) return lost ? [say("would-be-out"), `${cause} ${say("practised")}`, "ghost"] : [say("would-be-safe"), say("practised"), choice ?? "duck", "good"];
-  if (you.outIn === result.round) return [say("out"), cause, "ghost", "bad"];
-  if (you.status !== "ghost") return [say("safe"), say(result.void ? "void" : `through-${choice ?? ""}`), choice ?? "duck", "good"];
-  if (!choice) return [say("sat-out"), say("sat-out-detail"), "ghost"];
-  return lost ? [say("ghost-out"), cause, "ghost"] : [say("ghost-safe"), say("streak", { streak: you.streak }), "ghost", "good"];
+  if (result.practice && lost) return [t("ducks.phone.wouldBeOut"), `${cause} ${t("ducks.phone.practised")}`, "ghost"];
+  if (result.practice) return [t("ducks.phone.wouldBeSafe"), t("ducks.phone.practised"), choice ?? "duck", "good"];
+  if (you.outIn === result.round) return [t("ducks.phone.out"), cause, "ghost", "bad"];
+  if (you.status !== "ghost") {
+    const through = choice ? t(`ducks.through.${choice}`) : t("ducks.phone.luckyDuck");
+    return [t("ducks.phone.safe"), result.void ? t("ducks.phone.void") : through, choice ?? "duck", "good"];
+  }
+  if (!choice) return [t("ducks.phone.satOut"), t("ducks.phone.satOutDetail"), "ghost"];
+  if (lost) return [t("ducks.phone.ghostOut"), cause, "ghost"];
+  return [t("ducks.phone.ghostSafe"), t("ducks.phone.streak", { Streak: you.streak }), "ghost", "good"];
 }
 
 /**
@@ -117,13 +113,19 @@ function verdict(view, result, you) {
  */
 function ending({ view, you, unsure }) {
   const drawn = view.decidedBy === "draw";
-  const winner = say(drawn ? "wins-draw" : "wins", { name: isolate(view.winner?.name ?? "") });
+  const values = { Name: isolate(view.winner?.name ?? ""), Of: view.ranked ?? 0, Alive: view.alive };
+  const winner = drawn ? t("ducks.phone.winsDraw", values) : t("ducks.phone.wins", values);
   if (you && you.playerId === view.winner?.playerId) {
-    return [say("won"), say(drawn ? "won-draw" : "won-play", { of: view.ranked, alive: view.alive, name: isolate(you.name) }), "trophy", "won"];
+    const how = drawn ? t("ducks.drawDecided", values) : t("ducks.phone.wonPlay", values);
+    return [t("ducks.phone.won"), `${how} ${t("ducks.phone.bow", values)}`, "trophy", "won"];
   }
-  if (!you?.rank) return [say("game-over"), you ? `${winner} ${say(unsure ? "ranking" : "unranked")}` : winner, "trophy"];
-  const cause = !you.outIn ? say("still-in") : view.lastRound?.round === you.outIn ? why(view, you, you.outWith) : say("went-out", { round: you.outIn });
-  return [say("came", { place: ordinal(you.rank), of: view.ranked }), `${cause} ${winner}`, you.outIn ? "ghost" : "duck"];
+  if (!you?.rank) {
+    const rank = unsure ? t("ducks.phone.ranking") : t("ducks.phone.unranked");
+    return [t("ducks.phone.gameOver"), you ? `${winner} ${rank}` : winner, "trophy"];
+  }
+  const cause = !you.outIn ? t("ducks.phone.stillIn")
+    : view.lastRound?.round === you.outIn ? why(view, you, you.outWith) : t("ducks.phone.wentOut", { Number: you.outIn });
+  return [t("ducks.phone.came", { ...values, Place: ordinal(you.rank) }), `${cause} ${winner}`, you.outIn ? "ghost" : "duck"];
 }
 
 /**
@@ -133,43 +135,46 @@ function ending({ view, you, unsure }) {
 function banner(state) {
   const { view, you, unsure } = state;
   const { round, lastRound } = view;
-  if (state.moved) return [say("moved"), say("moved-detail"), "ghost"];
-  if (you?.status === "removed") return [say("removed"), say("removed-detail"), "ghost", "bad"];
+  if (state.moved) return [t("ducks.phone.moved"), t("ducks.phone.movedDetail"), "ghost"];
+  if (you?.status === "removed") return [t("ducks.phone.removed"), t("ducks.phone.removedDetail"), "ghost", "bad"];
   switch (view.phase) {
     case "cancelled":
+      return [t("ducks.cancelled"), t("ducks.phone.cancelledDetail"), "ghost"];
     case "paused":
-      return [say(view.phase), say(`${view.phase}-detail`), view.phase === "paused" ? "duck" : "ghost"];
+      return [t("ducks.paused"), t("ducks.pausedDetail"), "duck"];
     case "finished":
       return ending(state);
     case "lobby": {
-      const wait = view.needsPlayers ? say("needs-player") : view.remainingMs ? "" : say("needs-host");
-      return [say(you ? "in" : "soon"), `${say(view.players === 1 ? "player" : "players", { n: view.players })} ${wait}`, "duck"];
+      const wait = view.needsPlayers ? t("ducks.phone.needsPlayer") : view.remainingMs ? "" : t("ducks.phone.needsHost");
+      return [you ? t("ducks.phone.in") : t("ducks.phone.soon"), `${t("ducks.phone.players", { Count: view.players })} ${wait}`, "duck"];
     }
     case "results":
-      return unsure || !lastRound ? [say("over", { round }), say("checking"), "duck"] : verdict(view, lastRound, you);
+      return unsure || !lastRound ? [t("ducks.phone.over", { Number: round }), t("ducks.phone.checking"), "duck"] : verdict(view, lastRound, you);
   }
-  const title = say(view.practice ? "practice" : "round", { round });
-  if (unsure) return [title, say("pick"), "duck"];
+  const title = view.practice ? t("ducks.practiceRound") : t("common.round", { Number: round });
+  if (unsure) return [title, t("ducks.phone.pick"), "duck"];
   // With a short pause for results, or none, the verdict stays up through the next round.
   const justOut = !!you?.outIn && you.outIn === lastRound?.round;
   const last = lastRound && (view.resultSeconds < 2 || justOut) ? verdict(view, lastRound, you) : null;
   if (you?.status === "ghost") {
-    const detail = last && justOut ? `${say("just-out")} ${last[1]}` : say(you.outIn ? "ghost-since" : "ghost-late", { round: you.outIn, streak: you.streak });
-    return [say("ghost-round", { round }), detail, "ghost"];
+    const values = { Number: you.outIn ?? 0, Streak: you.streak };
+    const since = you.outIn ? t("ducks.phone.ghostSince", values) : t("ducks.phone.ghostLate", values);
+    const detail = last && justOut ? `${t("ducks.phone.justOut")} ${last[1]}` : since;
+    return [t("ducks.phone.ghostRound", { Number: round }), detail, "ghost"];
   }
-  return [title, last ? `${last[0]} ${last[1]}` : say(you ? "pick" : "choosing"), "duck"];
+  return [title, last ? `${last[0]} ${last[1]}` : you ? t("ducks.phone.pick") : t("ducks.phone.choosing"), "duck"];
 }
 
 /** @param {State} state */
 function tally({ view }) {
   const { chosen, alive, lastRound: result } = view;
-  if (view.phase === "lobby") return [say("practice-over")];
-  if (view.phase === "results") return [say("standing", { alive }), view.cueRounds && !view.practice && say("cue")];
+  if (view.phase === "lobby") return [t("ducks.phone.practiceOver")];
+  if (view.phase === "results") return [t("ducks.standing", { Count: alive }), view.cueRounds && !view.practice && t("ducks.phone.cue")];
   if (view.phase !== "choosing") return [];
   return [
-    say("chosen", { chosen, alive }),
-    view.thisRoundSeconds && say("length", { n: view.thisRoundSeconds }),
-    result && result.round !== view.round && say(result.practice ? "labels-practice" : "labels", { round: result.round }),
+    t("ducks.chosen", { Count: chosen, Alive: alive }),
+    view.thisRoundSeconds && t("ducks.length", { Count: view.thisRoundSeconds }),
+    result && result.round !== view.round && (result.practice ? t("ducks.phone.labelsPractice") : t("ducks.phone.labels", { Number: result.round })),
   ];
 }
 
@@ -206,12 +211,12 @@ function drawBoard(state) {
     button.setAttribute("aria-pressed", String(option === (pending ?? you?.choice)));
     button.setAttribute("aria-disabled", String(!open)); // A disabled button would lose the keyboard's focus.
     const out = result?.out.includes(option);
-    write(`label-${option}`, result ? say(out ? "count-out" : "count-safe", { n: result.counts[option] }) : "");
+    write(`label-${option}`, result ? `${number(result.counts[option])} · ${out ? t("ducks.label.out") : t("ducks.label.safe")}` : "");
     element(`label-${option}`).className = `result-label ${result ? (out ? "out" : "safe") : ""}`;
   }
   document.querySelector(".options")?.toggleAttribute("data-sending", pending !== null);
   document.querySelector(".options")?.toggleAttribute("data-chosen", !!(pending ?? you?.choice));
-  write("move", pending ? say(`sending-${pending}`) : problem || (open && you.choice ? say(`confirmed-${you.choice}`) : ""));
+  write("move", pending ? t(`ducks.sending.${pending}`) : problem || (open && you.choice ? t(`ducks.confirmed.${you.choice}`) : ""));
   write("tally", tally(state).filter(Boolean).join(" · "));
   show("board", view.phase === "lobby" || view.phase === "finished" ? !!result : view.phase !== "cancelled");
 }
@@ -255,9 +260,9 @@ export function draw(state) {
   /** @type {HTMLElement} */ (document.querySelector("[data-timer]")).dataset.timer = String(view.thisRoundSeconds ?? view.roundSeconds);
   write("title", view.name);
   if (view.phase === "lobby") write("intro", view.intro ?? "");
-  write("my-name", you?.name ?? say("watching"));
-  write("my-status", you ? say(`is-${you.status}`) : "");
-  write("idle", atRisk(state) ? say("idle-warning") : "");
+  write("my-name", you?.name ?? t("ducks.phone.watching"));
+  write("my-status", you ? t(`ducks.status.${you.status}`) : "");
+  write("idle", atRisk(state) ? t("ducks.phone.idleWarning") : "");
   show("next-started", state.nextStarted);
   element("my-status").dataset.status = you?.status ?? "";
   show("my-status", !!you && view.phase !== "lobby");

@@ -3,8 +3,9 @@
 // the server all at once. It asks only when it cannot know.
 
 import { send } from "../api.js";
+import { t } from "../language.js";
 import { watch } from "../live.js";
-import { draw, say } from "./draw.js";
+import { draw } from "./draw.js";
 
 /** @typedef {import("./draw.js").Option} Option */
 /** @typedef {import("./draw.js").View} View */
@@ -196,7 +197,7 @@ async function choose(choice) {
     if (reply.ok) confirmed.set(round, move.choice);
     if (state.sending === move) {
       state.sending = null;
-      if (!reply.ok) state.problem = lastClosed(state.view) >= round ? say("too-late") : reply.error.text;
+      if (!reply.ok) state.problem = lastClosed(state.view) >= round ? t("ducks.phone.tooLate") : reply.error.text;
       if (!reply.ok) askNow();
     }
     redraw();

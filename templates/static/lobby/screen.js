@@ -48,6 +48,12 @@ document.addEventListener("live:second", (event) => {
   if (seconds >= 1 && seconds <= 3 && phase !== "results") play([880], 0.08, "square");
 });
 
+// The host may change the language while the projector is open.
+document.addEventListener("page:updated", () => {
+  const { lang, dir } = /** @type {HTMLElement | null} */ (document.querySelector(".screen"))?.dataset ?? {};
+  if (lang) Object.assign(document.documentElement, { lang, dir });
+});
+
 // Browsers allow sound only after a click, so it starts off. An overlay has
 // nothing to click, and streaming software allows it: there ?sound=1 turns it on.
 if (new URLSearchParams(location.search).has("sound")) audio = new AudioContext();
