@@ -1,0 +1,164 @@
+package webhook
+
+import (
+	"slices"
+	"time"
+
+	"parlor/domain"
+)
+
+// The limits.
+const (
+	MaxPerScope = 3
+	// MaxHooks bounds a server's webhooks. The operator may add more.
+	MaxHooks       = 1000
+	MaxWaiting     = 20
+	MaxTries       = 8
+	MaxURLLength   = 1000
+	MaxRemindHours = 23
+	// Life is the longest that a message waits.
+	Life = 12 * time.Hour
+
+	firstBackoff = 5 * time.Second
+	maxBackoff   = 2 * time.Hour
+)
+
+// A scope's host is known to another stream, so whoever sends a command has checked who asks.
+type (
+	// Add sets up a webhook, under an id of its own. The same URL and format again is a repeat.
+	Add struct {
+		domain.Is
+		Added
+	}
+	// Remove ends one webhook of a scope.
+	Remove struct {
+		domain.Is
+		Scope, ID string
+	}
+	// Clear ends every webhook of a scope.
+	Clear struct {
+		domain.Is
+		Scope string
+	}
+	// Test queues a message that goes ahead of the others, and is tried once.
+	Test struct {
+		domain.Is
+		Scope, ID string
+	}
+	// Announce queues a message for each webhook of a scope that has not had it, or for the one with ID.
+	Announce struct {
+		domain.Is
+		Scope, ID string
+		Message   Message
+	}
+	// Report says how a try ended. Wait is what the receiver asked for.
+	Report struct {
+		domain.Is
+		ID, Key string
+		Outcome Outcome
+		Status  int
+		Wait    time.Duration
+	}
+)
+
+var errNoHook = domain.Refuse(domain.NotFound, "there is no such webhook")
+
+// Decide implements domain.Game.
+func (g *Game) Decide(cmd domain.Command, env domain.Env) (d domain.Decision, err error) {
+	switch c := cmd.(type) {
+	case Add:
+		return g.add(c.Added, env)
+	case Test:
+		return g.test(c, env)
+	case Report:
+		return g.report(c, env.Now), nil
+	case Remove:
+		if h := g.find(c.ID); h != nil && h.Scope == c.Scope {
+			d = domain.Emit(&Removed{ID: h.ID})
+		}
+	case Clear:
+		for _, h := range g.of(c.Scope) {
+			d.Events = append(d.Events, &Removed{ID: h.ID})
+		}
+	case Announce:
+		c.Message.At, c.Message.StaleAt = domain.Stamp(c.Message.At), domain.Stamp(c.Message.StaleAt)
+		for _, h := range g.of(c.Scope) {
+			if (c.ID == "" || c.ID == h.ID) && h.takes(c.Message) && env.Now.Before(c.Message.StaleAt) {
+				d.Events = append(d.Events, &Queued{Hook: h.ID, Message: c.Message})
+			}
+		}
+	case domain.Interrupted:
+	default:
+		err = domain.ErrWrongGame
+	}
+	return d, err
+}
+
+func (g *Game) of(scope string) []*Hook {
+	return slices.DeleteFunc(slices.Clone(g.hooks), func(h *Hook) bool { return h.Scope != scope })
+}
+
+// Repeats reports whether adding a webhook would only repeat this one.
+func (h *Hook) Repeats(e Added) bool {
+	return h.Scope == e.Scope && h.URL == e.URL && h.Format == e.Format && h.Language == e.Language &&
+		h.RemindHours == e.RemindHours && !h.Off
+}
+
+func (g *Game) add(e Added, env domain.Env) (domain.Decision, error) {
+	switch {
+	case slices.ContainsFunc(g.hooks, func(h *Hook) bool { return h.Repeats(e) }):
+		return domain.Decision{}, nil
+	case e.URL == "" || len(e.URL) > MaxURLLength || len(e.Base) > MaxURLLength:
+		return domain.Decision{}, domain.BadField("url", "must have 1 to %d characters", MaxURLLength)
+	case len(g.hooks) >= MaxHooks && !env.By.Admin:
+		return domain.Decision{}, domain.Refuse(domain.Conflict, "this server has as many webhooks as it can take")
+	}
+	if err := g.checkNew(&e); err != nil {
+		return domain.Decision{}, err
+	}
+	e.ID = env.NewID()
+	return domain.Emit(&e), nil
+}
+
+func (g *Game) checkNew(e *Added) error {
+	switch {
+	case !slices.Contains([]Format{Standard, Slack, Discord}, e.Format):
+		return domain.BadField("format", "must be standard, slack or discord")
+	case e.RemindHours < 0 || e.RemindHours > MaxRemindHours:
+		return domain.BadField("remindHours", "must be from 0 to %d", MaxRemindHours)
+	case len(g.of(e.Scope)) >= MaxPerScope:
+		return domain.Refuse(domain.Conflict, "a game can have %d webhooks; remove one first", MaxPerScope)
+	}
+	return nil
+}
+
+func (g *Game) test(c Test, env domain.Env) (domain.Decision, error) {
+	h, now := g.find(c.ID), domain.Stamp(env.Now)
+	m := Message{Key: env.NewID(), Type: TestType, At: now, StaleAt: now.Add(time.Minute)}
+	switch {
+	case h == nil || h.Scope != c.Scope:
+		return domain.Decision{}, errNoHook
+	case h.Off:
+		return domain.Decision{}, domain.Refuse(domain.Conflict, "this webhook is off; remove it and add it again")
+	case !h.takes(m):
+		return domain.Decision{}, domain.Refuse(domain.Conflict, "too many messages are waiting for this webhook")
+	}
+	return domain.Emit(&Queued{Hook: h.ID, Message: m}), nil
+}
+
+func (d Delivery) triesAgain(o Outcome) bool {
+	return (o == Refused || o == Unreachable) && d.Type != TestType && d.Tries+1 < MaxTries
+}
+
+func (g *Game) report(c Report, now time.Time) domain.Decision {
+	h := g.find(c.ID)
+	if h == nil || h.waiting(c.Key) < 0 {
+		return domain.Decision{}
+	}
+	e := &Tried{Hook: c.ID, Key: c.Key, Outcome: c.Outcome, Status: c.Status}
+	if d := h.Waiting[h.waiting(c.Key)]; d.triesAgain(c.Outcome) {
+		backoff := min(firstBackoff<<(2*d.Tries), maxBackoff)
+		e.RetryAt = domain.Stamp(now.Add(min(max(backoff, c.Wait), Life)))
+	}
+	return domain.Emit(e)
+}

@@ -1,0 +1,163 @@
+// Package delivery follows the log, off the loop, and posts what it announces to
+// webhooks. What is queued and what was tried is in the webhooks' own stream, so
+// a restart carries on where it was.
+package delivery
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"net/netip"
+	"sync"
+	"time"
+
+	"parlor/domain"
+	"parlor/domain/webhook"
+	"parlor/eventstore/engine"
+)
+
+const lookEvery = 250 * time.Millisecond
+
+// Ref is the webhooks' stream.
+var Ref = engine.OrNew(webhook.Kind, webhook.StreamID)
+
+// Words is the message catalog in one language.
+type Words interface {
+	Say(id string, values ...any) string
+	List(items []string) string
+}
+
+// Config is what a courier runs on.
+type Config struct {
+	Engine  *engine.Engine
+	Catalog *engine.Catalog
+	Log     *slog.Logger
+	// Allow is the private ranges that may be reached, on any port and by plain HTTP.
+	Allow []netip.Prefix
+	Words func(language string) Words
+}
+
+// Courier queues and sends the messages of every webhook.
+type Courier struct {
+	Config
+	Guard Guard
+	// topics are the games without matches that the server offers.
+	topics []string
+
+	// following guards position, and keeps Add from coming between a look at the log and its queueing.
+	following sync.Mutex
+	position  int64
+
+	// sweptAt belongs to Run.
+	sweptAt time.Time
+
+	// folding lets one history be read at a time.
+	folding sync.Mutex
+	// busy has the id of each webhook with a try under way.
+	busy sync.Map
+}
+
+// New returns a courier that sends nothing until Run.
+func New(cfg Config) *Courier { return &Courier{Config: cfg, Guard: NewGuard(cfg.Allow)} }
+
+// Offer has a game that is not played in matches announced. Call it before Run.
+func (c *Courier) Offer(topic string) { c.topics = append(c.topics, topic) }
+
+// Run delivers until ctx ends. A try that this cuts short is made again after the next start.
+func (c *Courier) Run(ctx context.Context) {
+	var tries sync.WaitGroup
+	defer tries.Wait()
+	ticker := time.NewTicker(lookEvery)
+	defer ticker.Stop()
+	for failing := false; ; {
+		select {
+		case <-ticker.C:
+		case <-ctx.Done():
+			return
+		}
+		err := errors.Join(c.CatchUp(ctx), c.remind(ctx), c.sweep(ctx), c.dispatch(ctx, &tries))
+		if err != nil && !failing && ctx.Err() == nil {
+			c.Log.Warn("webhooks are held up", "error", err)
+		}
+		failing = err != nil
+	}
+}
+
+// dispatch gives each webhook with a message due a goroutine of its own, so that none waits for another.
+func (c *Courier) dispatch(ctx context.Context, tries *sync.WaitGroup) error {
+	now := c.Engine.Now()
+	hooks, err := c.hooks(ctx, func(h *webhook.Hook) bool {
+		_, busy := c.busy.Load(h.ID)
+		return !busy && len(h.Waiting) > 0 && (!now.Before(h.Waiting[0].RetryAt) || !now.Before(h.Waiting[0].StaleAt))
+	})
+	for _, h := range hooks {
+		c.busy.Store(h.ID, true)
+		tries.Go(func() {
+			defer c.busy.Delete(h.ID)
+			report := c.try(ctx, h, h.Waiting[0].Message)
+			report.ID, report.Key = h.ID, h.Waiting[0].Key
+			// While the log cannot be written, the report is repeated and the message is not.
+			for ctx.Err() == nil && c.do(ctx, report) != nil {
+				select {
+				case <-time.After(time.Second):
+				case <-ctx.Done():
+				}
+			}
+		})
+	}
+	return err
+}
+
+func (c *Courier) try(ctx context.Context, h webhook.Hook, m webhook.Message) webhook.Report {
+	body, err := c.compose(ctx, h, m)
+	if err == nil {
+		return c.post(ctx, h, m, body)
+	}
+	if errors.Is(err, errStale) {
+		return webhook.Report{Outcome: webhook.Stale}
+	}
+	if ctx.Err() == nil {
+		c.Log.Error("cannot compose a webhook's message", "webhook", h.ID, "error", err)
+	}
+	return webhook.Report{Outcome: webhook.Unreachable}
+}
+
+func (c *Courier) do(ctx context.Context, cmd domain.Command) error {
+	return c.Engine.Do(ctx, engine.Request{To: Ref, Command: cmd}).Err
+}
+
+func (c *Courier) read(ctx context.Context, read func(*webhook.Game)) error {
+	err := c.Engine.Read(ctx, engine.ID(webhook.StreamID), func(game domain.Game, _ time.Time) error {
+		read(game.(*webhook.Game))
+		return nil
+	})
+	if errors.Is(err, engine.ErrNoStream) {
+		return nil
+	}
+	return err
+}
+
+func (c *Courier) hooks(ctx context.Context, wanted func(*webhook.Hook) bool) (hooks []webhook.Hook, err error) {
+	err = c.read(ctx, func(g *webhook.Game) { hooks = g.Hooks(wanted) })
+	return hooks, err
+}
+
+// Hooks lists a scope's webhooks with their secrets. The caller checks who asks.
+func (c *Courier) Hooks(ctx context.Context, scope string) ([]webhook.Hook, error) {
+	return c.hooks(ctx, func(h *webhook.Hook) bool { return h.Scope == scope })
+}
+
+// Add sends the request that adds a webhook, which hears of all that happens from here on.
+func (c *Courier) Add(ctx context.Context, req engine.Request, hook webhook.Added) engine.Result {
+	c.following.Lock()
+	defer c.following.Unlock()
+	var err error
+	if hook.After, err = c.Engine.Log().Head(ctx); err == nil {
+		err = c.checkKept(ctx, hook.Scope)
+	}
+	if err != nil {
+		return engine.Result{Err: err}
+	}
+	req.To, req.Command = Ref, webhook.Add{Added: hook}
+	return c.Engine.Do(context.WithoutCancel(ctx), req)
+}

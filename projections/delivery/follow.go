@@ -1,0 +1,166 @@
+package delivery
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"parlor/domain"
+	"parlor/domain/games"
+	"parlor/domain/match"
+	"parlor/domain/webhook"
+	"parlor/eventstore"
+	"parlor/eventstore/engine"
+)
+
+const (
+	// stride is how many positions are read from one snapshot of the log.
+	stride = 20_000
+	// roomLife is how long a room keeps its webhooks after its last match.
+	roomLife   = 30 * 24 * time.Hour
+	sweepEvery = time.Hour
+)
+
+var errRoomClosed = domain.Refuse(domain.Gone, "this game is erased or long over, and takes no webhook")
+
+// CatchUp queues what the log has announced so far, and removes the webhooks of erased rooms.
+func (c *Courier) CatchUp(ctx context.Context) error {
+	c.following.Lock()
+	defer c.following.Unlock()
+	var settled int64
+	var wanted bool
+	if err := c.read(ctx, func(g *webhook.Game) { settled, wanted = g.Settled() }); err != nil || !wanted {
+		return err
+	}
+	head, err := c.Engine.Log().Head(ctx)
+	if err != nil {
+		return err
+	}
+	for c.position = max(c.position, settled); c.position < head; {
+		through := min(c.position+stride, head)
+		var records []eventstore.Record
+		for rec, err := range c.Engine.Log().After(ctx, c.position, through, followedTypes()...) {
+			if err != nil {
+				return err
+			}
+			records = append(records, rec)
+		}
+		for _, rec := range records {
+			if err := c.follow(ctx, rec); err != nil {
+				return err
+			}
+		}
+		c.position = through
+	}
+	return nil
+}
+
+func (c *Courier) follow(ctx context.Context, rec eventstore.Record) error {
+	stream, err := c.Engine.Log().Stream(ctx, rec.Stream)
+	if err != nil {
+		return err
+	}
+	scope, err := c.scopeOf(ctx, stream)
+	if err != nil || scope == "" {
+		return err
+	}
+	if hooks, err := c.Hooks(ctx, scope); err != nil || len(hooks) == 0 {
+		return err
+	}
+	event, err := c.Catalog.Decode(stream.Kind, rec)
+	if err != nil {
+		return err
+	}
+	if _, ok := event.(*match.TextsErased); ok {
+		return c.clearUnlessKept(ctx, scope)
+	}
+	m := webhook.Message{Key: rec.ID, At: rec.At, Position: rec.Position, StaleAt: rec.At.Add(webhook.Life)}
+	if m = announcerOf(stream.Kind).announce(event, m); m.Type == "" {
+		return nil
+	}
+	return c.do(ctx, webhook.Announce{Scope: scope, Message: m})
+}
+
+// scopeOf is a match's room, an offered game's topic, or empty.
+func (c *Courier) scopeOf(ctx context.Context, stream eventstore.Stream) (string, error) {
+	if slices.Contains(c.topics, stream.Kind) {
+		return stream.Kind, nil
+	}
+	for fact, err := range c.Catalog.Facts(ctx, c.Engine.Log(), stream, 1) {
+		if created, ok := fact.Event.(*match.MatchCreated); ok {
+			return created.Room, err
+		} else if err != nil || fact.Version == 1 {
+			return "", err
+		}
+	}
+	return "", nil
+}
+
+// checkKept refuses a room whose latest match is erased or long over.
+func (c *Courier) checkKept(ctx context.Context, scope string) error {
+	if games.IsTopic(scope) {
+		return nil
+	}
+	id, err := c.Engine.Log().Resolve(ctx, match.RoomAlias(scope))
+	if err != nil {
+		return err
+	}
+	latest, err := c.Engine.Log().Search(ctx, eventstore.Filter{ID: id}, 1)
+	if err != nil || len(latest) == 0 || latest[0].Ending == "" {
+		return err
+	}
+	if latest[0].Texts == nil || c.Engine.Now().Sub(latest[0].EndedAt) > roomLife {
+		return errRoomClosed
+	}
+	return nil
+}
+
+func (c *Courier) clearUnlessKept(ctx context.Context, scope string) error {
+	if err := c.checkKept(ctx, scope); !errors.Is(err, errRoomClosed) {
+		return err
+	}
+	return c.do(ctx, webhook.Clear{Scope: scope})
+}
+
+// sweep frees the places of rooms that nobody came back to.
+func (c *Courier) sweep(ctx context.Context) error {
+	now := c.Engine.Now()
+	if now.Sub(c.sweptAt).Abs() < sweepEvery {
+		return nil
+	}
+	c.sweptAt = now
+	hooks, err := c.hooks(ctx, func(h *webhook.Hook) bool { return now.Sub(h.AddedAt) > sweepEvery })
+	for _, h := range hooks {
+		err = errors.Join(err, c.clearUnlessKept(ctx, h.Scope))
+	}
+	return err
+}
+
+// remind queues each reminder whose time has come since its webhook was added.
+func (c *Courier) remind(ctx context.Context) error {
+	for _, topic := range c.topics {
+		hooks, err := c.hooks(ctx, func(h *webhook.Hook) bool { return h.Scope == topic && h.RemindHours > 0 && !h.Off })
+		if err != nil {
+			return err
+		} else if len(hooks) == 0 || announcerOf(topic).reminder == nil {
+			continue
+		}
+		view, err := c.Engine.View(ctx, engine.Alias(topic), domain.Viewer{})
+		if err != nil {
+			return err
+		}
+		m := announcerOf(topic).reminder(view)
+		for _, h := range hooks {
+			m.At = m.StaleAt.Add(-time.Duration(h.RemindHours) * time.Hour)
+			if m.Type == "" || m.Key == h.Reminded || c.Engine.Now().Before(m.At) || m.At.Before(h.AddedAt) {
+				continue
+			}
+			if err := c.do(ctx, webhook.Announce{Scope: topic, ID: h.ID, Message: m}); err != nil {
+				return fmt.Errorf("reminding: %w", err)
+			}
+		}
+	}
+	return nil
+}
