@@ -2,6 +2,9 @@ package delivery
 
 import "parlor/domain/undercover"
 
+// mostNames keeps a message within Discord's 2,000 characters.
+const mostNames = 20
+
 var undercoverAnnouncer = forMatches(undercover.Kind.Name, func(s story) string {
 	v := s.View.(undercover.View)
 	var names []string
@@ -12,6 +15,8 @@ var undercoverAnnouncer = forMatches(undercover.Kind.Name, func(s story) string 
 	}
 	if len(names) == 0 {
 		return ""
+	} else if len(names) > mostNames {
+		names = append(names[:mostNames], "…")
 	}
 	return s.Say("chat.undercover."+string(v.Winner), "Match", s.match(), "Names", s.List(names))
 })
