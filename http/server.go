@@ -18,6 +18,7 @@ import (
 	"parlor/http/internal/lobby"
 	"parlor/http/internal/signin"
 	"parlor/http/internal/web"
+	"parlor/http/internal/webhook"
 	"parlor/projections/live"
 	"parlor/templates"
 )
@@ -39,6 +40,7 @@ func New(cfg Config) *Server {
 	signin.Mount(site)
 	matches := lobby.Mount(site)
 	site.Games = mountGames(site, matches)
+	webhook.Mount(site, matches.Viewer)
 	admin.Mount(matches)
 	analyst.Mount(site)
 

@@ -76,7 +76,11 @@ func zoneFlag(flags *flag.FlagSet, into **time.Location) {
 }
 
 func proxiesFlag(flags *flag.FlagSet, into *[]netip.Prefix) {
-	flags.Func("trusted-proxies", "comma-separated `addresses` or CIDR ranges whose X-Forwarded headers count", func(text string) error {
+	rangesFlag(flags, into, "trusted-proxies", "comma-separated `addresses` or CIDR ranges whose X-Forwarded headers count")
+}
+
+func rangesFlag(flags *flag.FlagSet, into *[]netip.Prefix, name, usage string) {
+	flags.Func(name, usage, func(text string) error {
 		for _, entry := range strings.Fields(strings.ReplaceAll(text, ",", " ")) {
 			prefix, err := netip.ParsePrefix(entry)
 			if addr, addrErr := netip.ParseAddr(entry); addrErr == nil {

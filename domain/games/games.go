@@ -12,6 +12,7 @@ import (
 	"parlor/domain/match"
 	"parlor/domain/operator"
 	"parlor/domain/undercover"
+	"parlor/domain/webhook"
 )
 
 // Game is one of the games that a server offers.
@@ -69,9 +70,9 @@ func MatchNames() (names []string) {
 }
 
 // Kinds lists every kind of stream that a log can hold: the games, the
-// accounts and the operator's.
+// accounts, the operator's and the webhooks'.
 func Kinds() []domain.Kind {
-	kinds := []domain.Kind{accounts.Kind, operator.Kind}
+	kinds := []domain.Kind{accounts.Kind, operator.Kind, webhook.Kind}
 	for _, game := range all {
 		kinds = append(kinds, game.Kind)
 	}

@@ -14,8 +14,10 @@ import (
 	"parlor/domain"
 	"parlor/eventstore/engine"
 	"parlor/http/hub"
+	"parlor/projections/delivery"
 	"parlor/projections/replay"
 	"parlor/projections/stats"
+	"parlor/templates"
 )
 
 // Config is what a server runs on.
@@ -26,6 +28,8 @@ type Config struct {
 	Log    *slog.Logger
 	// Replays is the cache of decoded histories.
 	Replays *replay.Library
+	// Webhooks delivers to webhooks. Without it none can be set up.
+	Webhooks *delivery.Courier
 	// BaseURL starts every link. Without it links follow each request's host.
 	BaseURL *url.URL
 	// LANURL is where phones on the same network can reach the server, if known.
@@ -54,6 +58,8 @@ type Site struct {
 	Echo *echo.Echo
 	// Games are those on offer, in the order in which pages list them.
 	Games []Game
+	// NewWebhookPanel, if set, is behind WebhookPanel.
+	NewWebhookPanel func(c echo.Context, scope, api string) templates.Part
 	// SignedIn reports whether a request shows an account's session.
 	SignedIn func(echo.Context) bool
 	// Identity, if set, returns whom a request is signed in as with one of Providers.

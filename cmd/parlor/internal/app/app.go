@@ -85,6 +85,7 @@ func Start(ctx context.Context, o Options, log *slog.Logger) (_ *App, err error)
 		return nil, err
 	}
 	a.Background(a.expire)
+	a.Background(a.Site.Webhooks.Run)
 	a.Serve(listener, a.Site)
 	a.OnStop(func() error { a.Engine.StopClock(); return nil })
 	return a, nil
@@ -191,7 +192,7 @@ func (a *App) buildSite(ctx context.Context) error {
 	}
 	var err error
 	cfg.AdminKey, err = a.adminKey(ctx)
-	cfg.Replays = replay.New(a.Engine)
+	cfg.Replays, cfg.Webhooks = replay.New(a.Engine), a.newCourier()
 	a.Site = web.New(cfg)
 	return err
 }

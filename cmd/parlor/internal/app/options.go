@@ -31,6 +31,8 @@ type Options struct {
 	// Democracy is "open", "members" or "off", and empty means open.
 	Democracy string
 	Weekdays  bool
+	// WebhookAllow is the private ranges that webhooks may reach.
+	WebhookAllow []netip.Prefix
 	// Version names the build in the log and the metrics.
 	Version string
 	// Relay is nil on a server without edges.
