@@ -9,7 +9,7 @@ import (
 func TestAProvidersNameIsMadeFit(t *testing.T) {
 	t.Parallel()
 	for given, want := range map[string]string{
-		" Ada\tLovelace\n": "Ada Lovelace", "\u202eAda": "Ada", "\u200b": "", "": "",
+		"Ada\t\nLovelace": "Ada Lovelace", "\u202eAda": "Ada", "\u200b": "", "": "",
 		strings.Repeat("é", 5000): strings.Repeat("é", 32),
 	} {
 		if got := fitName(given); got != want {
