@@ -54,6 +54,7 @@ func (o *options) declare(flags *flag.FlagSet) {
 	flags.StringVar(&o.HostingToken, "hosting-token", "", "a `token` that creating a match needs (default: anyone may host)")
 	retentionFlag(flags, &o.RetentionDays)
 	signInFlags(flags, &o.SignIn)
+	flags.BoolVar(&o.CleanUsernames, "clean-usernames", false, "refuse new usernames that hold a word from the built-in list of offensive ones")
 	rangesFlag(flags, &o.WebhookAllow, "webhook-allow", "comma-separated private `ranges` that webhooks may reach, on any port and by plain HTTP")
 	flags.BoolVar(&o.PrivateResults, "private-results", false, "from an hour after a match ends, show its names and texts only to those with one of its tokens")
 	flags.IntVar(&o.MaxOpenMatches, "max-open-matches", engine.DefaultMaxOpen, "how many unfinished matches there may be")

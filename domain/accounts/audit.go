@@ -19,6 +19,11 @@ func (g *Game) Audit(e domain.Event, at time.Time) error {
 	case *AccountRenamed:
 		a, holder := g.accounts[e.Account], g.names[NameKey(e.Username)]
 		return check(a != nil && (holder == nil || holder == a), "there is no such account, or the username is taken")
+	case *IdentityLinked:
+		return g.auditLinked(e)
+	case *IdentityUnlinked:
+		a := g.accounts[e.Account]
+		return check(a != nil && a.linkIndex(e.Link) >= 0, "the account has no such link")
 	case *InviteIssued:
 		return check(g.invites[e.Invite] == nil && g.inviteKeys[e.Key] == nil && e.Uses >= 0, "the invitation is not new, or its uses are negative")
 	case *InviteRevoked:
@@ -41,7 +46,8 @@ func (g *Game) Audit(e domain.Event, at time.Time) error {
 		return check(a != nil && e.Revision == a.revision+1, "there is no such account, or the revision is not its next")
 	case *AccountDeleted:
 		a := g.accounts[e.Account]
-		return check(a != nil && e.Revision == a.revision, "there is no such account, or the revision is not its last")
+		return check(a != nil && e.Revision == a.revision && len(a.links) == 0,
+			"there is no such account, the revision is not its last, or it still has a link")
 	}
 	return errors.New("the event does not belong to accounts")
 }

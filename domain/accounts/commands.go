@@ -29,6 +29,8 @@ type SignUp struct {
 	Session      domain.Key
 	// Invite, if set, is the hash of an invitation's code, of which this spends one use.
 	Invite domain.Key
+	// Identity, if set, is linked to the account, which then needs no password.
+	Identity Identity
 }
 
 // LogIn opens a session. Checked, here and below, is what the sender checked

@@ -50,6 +50,12 @@ func (g *Game) decide(cmd domain.Command, env domain.Env) ([]domain.Event, error
 			return nil, ErrResetSpent
 		}
 		return []domain.Event{&PasswordChanged{Account: a.ID, PasswordHash: cmd.PasswordHash, Reset: true}, sessionOpened(a.ID, cmd.Session, env)}, nil
+	case LinkIdentity:
+		return g.linkIdentity(cmd, env)
+	case UnlinkIdentity:
+		return g.unlinkIdentity(cmd)
+	case LogInByIdentity:
+		return g.logInByIdentity(cmd, env)
 	case IssueInvite:
 		return g.issueInvite(cmd, env)
 	case RevokeInvite:
@@ -63,7 +69,7 @@ func (g *Game) decide(cmd domain.Command, env domain.Env) ([]domain.Event, error
 		if a == nil {
 			return nil, nil
 		}
-		return []domain.Event{&AccountDeleted{Account: a.ID, Revision: a.revision}}, g.checkUnchanged(cmd.Checked)
+		return a.deletion(""), g.checkUnchanged(cmd.Checked)
 	}
 	return nil, domain.ErrWrongGame
 }
@@ -73,6 +79,8 @@ func (g *Game) signUp(cmd SignUp, env domain.Env) ([]domain.Event, error) {
 	switch {
 	case err != nil:
 		return nil, err
+	case g.identities[cmd.Identity] != nil:
+		return nil, ErrIdentityTaken
 	case g.names[NameKey(username)] != nil:
 		return nil, ErrNameTaken
 	case len(g.accounts) >= maxAccounts:
@@ -87,6 +95,9 @@ func (g *Game) signUp(cmd SignUp, env domain.Env) ([]domain.Event, error) {
 		created.Invite = g.inviteKeys[cmd.Invite].ID
 	}
 	events := []domain.Event{created}
+	if cmd.Identity != (Identity{}) {
+		events = append(events, &IdentityLinked{Account: id, Link: env.NewID(), Identity: cmd.Identity})
+	}
 	if cmd.Session != "" {
 		events = append(events, sessionOpened(id, cmd.Session, env))
 	}

@@ -80,7 +80,7 @@ func (g *Game) remove(cmd Remove, env domain.Env) ([]domain.Event, error) {
 	if err := needAdmin(env.By); err != nil || a == nil {
 		return nil, err
 	}
-	return []domain.Event{&AccountDeleted{Account: a.ID, Revision: a.revision, By: byAdmin}}, nil
+	return a.deletion(byAdmin), nil
 }
 
 func needAdmin(by domain.Viewer) error {

@@ -19,11 +19,14 @@ type Game struct {
 	// invites are by id, and inviteKeys by the hash of their code.
 	invites    map[string]*invite
 	inviteKeys map[domain.Key]*invite
+	identities map[Identity]*account
 }
 
 type account struct {
 	Account
-	hash string
+	// hash is empty for an account that only its links log in to.
+	hash  string
+	links []Link
 	// revision is that of the profile.
 	revision int
 	// sessions are oldest first.
@@ -69,6 +72,10 @@ func (g *Game) Apply(e domain.Event, at time.Time) {
 		a.formerName, a.ChangedAt = NameKey(a.Username), at
 		delete(g.names, a.formerName)
 		g.name(a, e.Username)
+	case *IdentityLinked:
+		g.applyLinked(e)
+	case *IdentityUnlinked:
+		g.applyUnlinked(e)
 	case *InviteIssued:
 		i := &invite{Invite: Invite{ID: e.Invite, Code: e.Code, Uses: e.Uses, CreatedAt: at}}
 		g.invites[i.ID], g.inviteKeys[e.Key] = i, i

@@ -15,9 +15,10 @@ paths:
       description: >-
         409 if the username is taken in any letter case or Unicode form. The very same username and password again is a repeat, and gets another token.
         A members-only server needs an invitation's code as `invite`, or the admin's token: 403 without one, and 410 if it is used up or revoked.
+        With the cookie of a sign-in at /auth/{provider}, no invitation is needed. `password` may then be left out, which makes or logs in to that identity's account.
         503 in a rush spends no allowance, so try again.
       x-access: [anyone]
-      requestBody: {content: {application/json: {schema: {type: object, required: [username, password], properties: {username: {type: string, maxLength: 32}, invite: {type: string}, password: {$ref: "#/components/schemas/AccountPassword"}}}}}}
+      requestBody: {content: {application/json: {schema: {type: object, required: [username], properties: {username: {type: string, maxLength: 32}, invite: {type: string}, password: {$ref: "#/components/schemas/AccountPassword"}}}}}}
       responses:
         "200": {description: OK, content: {application/json: {schema: {type: object, required: [token], properties: {token: {type: string}}}}}}
         default: {$ref: "#/components/responses/Refused"}
@@ -26,8 +27,9 @@ paths:
       summary: "Opens a session"
       description: >-
         401 for a wrong username or password, and 429 after too many of them.
+        Both are needed, unless both are left out and the cookie of a sign-in at /auth/{provider} stands for them.
       x-access: [anyone]
-      requestBody: {content: {application/json: {schema: {type: object, required: [username, password], properties: {username: {type: string}, password: {type: string}}}}}}
+      requestBody: {content: {application/json: {schema: {type: object, properties: {username: {type: string}, password: {type: string}}}}}}
       responses:
         "200": {description: OK, content: {application/json: {schema: {type: object, required: [token], properties: {token: {type: string}}}}}}
         default: {$ref: "#/components/responses/Refused"}
@@ -66,6 +68,27 @@ paths:
       responses:
         "200": {$ref: "#/components/responses/Done"}
         default: {$ref: "#/components/responses/Refused"}
+  /api/account/link:
+    post:
+      summary: "Lets an identity log in to the own account"
+      description: >-
+        The identity is the one in the cookie of a sign-in at /auth/{provider}. 403 if the account has a password and `password` is not it.
+        409 without that cookie, if another account has the identity, or if this one has another at that provider.
+      x-access: [account]
+      requestBody: {content: {application/json: {schema: {type: object, properties: {password: {type: string}}}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Refused"}
+  /api/account/unlink:
+    post:
+      summary: "Erases one of the own account's identities"
+      description: >-
+        `id` is from `identities` in /api/account/data. 403 as for linking, and 409 if it is the only way into the account.
+      x-access: [account]
+      requestBody: {content: {application/json: {schema: {type: object, required: [id], properties: {id: {type: string}, password: {type: string}}}}}}
+      responses:
+        "200": {$ref: "#/components/responses/Done"}
+        default: {$ref: "#/components/responses/Refused"}
   /api/account/data:
     get:
       summary: "Downloads the own account and all of its play"
@@ -78,9 +101,9 @@ paths:
     post:
       summary: "Erases the own account"
       description: >-
-        403 if `password` is wrong. Past votes stay, under an id that no longer names anyone.
+        403 if the account has a password and `password` is not it. Past votes stay, under an id that no longer names anyone.
       x-access: [account]
-      requestBody: {content: {application/json: {schema: {type: object, required: [password], properties: {password: {type: string}}}}}}
+      requestBody: {content: {application/json: {schema: {type: object, properties: {password: {type: string}}}}}}
       responses:
         "200": {$ref: "#/components/responses/Done"}
         default: {$ref: "#/components/responses/Refused"}
@@ -199,6 +222,10 @@ components:
       properties:
         account: {$ref: "#/components/schemas/Account"}
         democracy: {$ref: "#/components/schemas/DemocracyYou"}
+        identities:
+          type: array
+          description: The sign-ins that are linked to the account
+          items: {type: object, properties: {id: {type: string}, provider: {type: string}, issuer: {type: string}, subject: {type: string}}}
         seasons:
           type: array
           description: "The seasons that ended with the account in them, oldest first"

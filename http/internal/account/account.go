@@ -83,6 +83,7 @@ func (s *Accounts) routes() {
 	s.resetRoutes()
 	s.inviteRoutes()
 	s.memberRoutes()
+	s.identityRoutes()
 }
 
 // session is the viewer who shows a request's account token, if it has one.
@@ -185,6 +186,9 @@ func (s *Accounts) enter(c echo.Context, build func(session domain.Key) domain.C
 }
 
 func (s *Accounts) logIn(c echo.Context, req loginRequest) (token string, err error) {
+	if identity, _, ok := s.identityOf(c); ok && req == (loginRequest{}) {
+		return s.logInByIdentity(c, identity)
+	}
 	switch {
 	case req.Username == "":
 		return "", domain.BadField("username", "is empty")
@@ -204,6 +208,7 @@ func (s *Accounts) logOut(c echo.Context) engine.Result {
 	result := s.tell(c, session(c), accounts.LogOut{})
 	if result.Err == nil {
 		s.SetCookie(c, accountCookie, "")
+		s.forgetIdentity(c)
 	}
 	return result
 }

@@ -10,13 +10,15 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/accounts"
+	"parlor/domain/deny"
+	"parlor/http/internal/web"
 )
 
 // inviteCookie keeps an invitation while its guest looks around.
 const inviteCookie = "parlor_invite"
 
-// admit is the one place that says who may join. It returns the hash of the
-// invitation that joining spends, if it needs one.
+// admit says whether someone may join without a provider's word. It returns the
+// hash of the invitation that joining spends, if it needs one.
 func (s *Accounts) admit(c echo.Context, invitation string) (invite domain.Key, err error) {
 	if !s.game.MembersOnly || s.IsAdmin(c) {
 		return "", nil
@@ -42,6 +44,9 @@ func inviteCode(typed string) string {
 // createAccount is the one place that makes an account, for someone who has been
 // admitted. Prove adds to the command whatever its owner will log in with.
 func (s *Accounts) createAccount(c echo.Context, cmd accounts.SignUp, prove func(*accounts.SignUp) error) (token string, err error) {
+	if s.CleanUsernames && deny.Offensive(cmd.Username, web.Language(c).Tag) {
+		return "", domain.BadField("username", "is not allowed on this server; please pick another")
+	}
 	if !s.limits.signUps.Charge(s.Address(c), s.Engine.Now()) {
 		return "", domain.SlowDown(signUpEvery, "too many accounts have been made from your address; wait a moment")
 	}
@@ -66,6 +71,9 @@ func (s *Accounts) signUp(c echo.Context, req signUpRequest) (token string, err 
 	if req.Username, err = domain.CleanName("username", req.Username); err != nil {
 		return "", err
 	}
+	if _, _, ok := s.identityOf(c); ok && req.Password == "" {
+		return s.enterByIdentity(c, req.Username)
+	}
 	if err := checkNewPassword("password", req.Password); err != nil {
 		return "", err
 	}
@@ -85,8 +93,11 @@ func (s *Accounts) signUp(c echo.Context, req signUpRequest) (token string, err 
 }
 
 func (s *Accounts) signUpAnew(c echo.Context, req signUpRequest) (token string, err error) {
-	invite, err := s.admit(c, req.Invite)
-	if err != nil {
+	cmd := accounts.SignUp{Username: req.Username}
+	cmd.Invite, err = s.admit(c, req.Invite)
+	if identity, _, ok := s.identityOf(c); ok && err != nil {
+		cmd.Invite, cmd.Identity = "", identity // Linking it keeps one sign-in from admitting many.
+	} else if err != nil {
 		return "", err
 	}
 	holder, err := s.accountNamed(c, req.Username)
@@ -96,7 +107,7 @@ func (s *Accounts) signUpAnew(c echo.Context, req signUpRequest) (token string, 
 	if holder != nil {
 		return "", accounts.ErrNameTaken
 	}
-	return s.createAccount(c, accounts.SignUp{Username: req.Username, Invite: invite}, func(cmd *accounts.SignUp) (err error) {
+	return s.createAccount(c, cmd, func(cmd *accounts.SignUp) (err error) {
 		cmd.PasswordHash, err = s.hashInTurn(c, s.limits.newcomers, req.Password)
 		return err
 	})

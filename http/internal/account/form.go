@@ -28,7 +28,10 @@ type loginForm struct {
 	// Token is that of the reset link, or the invitation's code. AskInvite shows a field for the latter.
 	Token     string
 	AskInvite bool
-	Refusal   *domain.Refusal
+	// Buttons lead to the providers, and Visitor is whoever has come back from one.
+	Buttons []Button
+	Visitor *Visitor
+	Refusal *domain.Refusal
 }
 
 // framed completes a form with the game's surroundings.
@@ -36,6 +39,10 @@ func (s *Accounts) framed(c echo.Context, form loginForm) (_ loginForm, err erro
 	form.Path, form.MinPassword, form.MembersOnly = s.game.Path, MinPasswordLength, s.game.MembersOnly
 	if query := c.QueryParams().Encode(); query != "" {
 		form.Query = "?" + query
+	}
+	form.Buttons = s.buttons(s.game.Path + "/continue" + form.Query)
+	if form.Visitor, err = s.visitorOf(c); err != nil {
+		return form, err
 	}
 	form.Frame, err = s.game.Frame(c)
 	return form, err

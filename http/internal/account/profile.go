@@ -105,7 +105,7 @@ func (s *Accounts) deleteAccount(c echo.Context, me *accounts.Account) error {
 	if err != nil {
 		return err
 	}
-	checked, err := s.confirmPassword(c, me, req.Password)
+	checked, err := s.confirmOwner(c, me, req.Password)
 	if err != nil {
 		return err
 	}
@@ -114,6 +114,7 @@ func (s *Accounts) deleteAccount(c echo.Context, me *accounts.Account) error {
 		return err
 	}
 	s.SetCookie(c, accountCookie, "")
+	s.forgetIdentity(c)
 	return web.SendOK(c)
 }
 

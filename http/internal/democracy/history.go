@@ -14,6 +14,7 @@ import (
 	"parlor/domain"
 	"parlor/domain/accounts"
 	"parlor/domain/democracy"
+	"parlor/http/internal/account"
 	"parlor/http/internal/web"
 )
 
@@ -171,11 +172,16 @@ func (s *server) downloadAccount(c echo.Context, me *accounts.Account) error {
 	if err != nil {
 		return err
 	}
+	ways, err := s.accounts.WaysIn(c, me)
+	if err != nil {
+		return err
+	}
 	web.Download(c, "application/json", "parlor-my-data.json")
 	return c.JSONPretty(http.StatusOK, struct {
-		Account   *accounts.Account `json:"account"`
-		Democracy *democracy.You    `json:"democracy"`
-		Days      []*diaryDay       `json:"days"`
-		Seasons   []seasonEnd       `json:"seasons,omitempty"`
-	}{me, view.You, days, ends}, "  ")
+		Account    *accounts.Account    `json:"account"`
+		Democracy  *democracy.You       `json:"democracy"`
+		Days       []*diaryDay          `json:"days"`
+		Seasons    []seasonEnd          `json:"seasons,omitempty"`
+		Identities []account.TitledLink `json:"identities,omitempty"`
+	}{me, view.You, days, ends, ways.Links}, "  ")
 }

@@ -116,12 +116,17 @@ func (s *server) showProfile(c echo.Context, f frame) error {
 	if err != nil {
 		return err
 	}
+	ways, err := s.accounts.WaysIn(c, f.Account)
+	if err != nil {
+		return err
+	}
 	return s.Render(c, f.following(page("Profile", "democracy-profile", struct {
 		frame
 		Ends        []seasonEnd
+		WaysIn      account.WaysIn
 		Questions   []question
 		MinPassword int
-	}{f, ends, []question{
+	}{f, ends, ways, []question{
 		{"colour", "Favourite colour", p.Colour, accounts.Colours},
 		{"season", "Favourite season", p.Season, accounts.Seasons},
 		{"spicy", "Do you like spicy food?", p.Spicy, accounts.YesNo},

@@ -43,6 +43,8 @@ type Config struct {
 	TrustedProxies Proxies
 	// SignIn is the providers that people may sign in with.
 	SignIn SignIn
+	// CleanUsernames holds new usernames against the built-in list of offensive words.
+	CleanUsernames bool
 	// Democracy is "open", "members" or "off", and empty means open. Weekdays
 	// keeps its vote to Monday to Friday.
 	Democracy string

@@ -52,6 +52,7 @@ func TestEachIdentityHasOneSeat(t *testing.T) {
 
 	v := s.visitor("2", "Bob").signIn("oidc")
 	s.mock.down.Store(true)
+	v.HTTP.CloseIdleConnections()
 	s.Restart()
 	bob := v.join(m)
 	s.Advance(time.Hour)

@@ -176,7 +176,8 @@ func (a *App) openOnce(ctx context.Context, first engine.Request) error {
 func (a *App) buildSite(ctx context.Context) error {
 	o := a.Options
 	cfg := web.Config{
-		Engine: a.Engine, Hub: a.Hub, Stats: a.Stats, Log: a.Log, SignIn: o.SignIn,
+		Engine: a.Engine, Hub: a.Hub, Stats: a.Stats, Log: a.Log,
+		SignIn: o.SignIn, CleanUsernames: o.CleanUsernames,
 		BaseURL: o.BaseURL, LANURL: a.LANURL, TrustedProxies: o.TrustedProxies, PrivateResults: o.PrivateResults,
 		Democracy: o.Democracy, Weekdays: o.Weekdays,
 	}

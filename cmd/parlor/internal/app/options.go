@@ -28,6 +28,8 @@ type Options struct {
 	MetricsAddr     string
 	// SignIn is the providers that people may sign in with.
 	SignIn web.SignIn
+	// CleanUsernames refuses offensive ones.
+	CleanUsernames bool
 	// Democracy is "open", "members" or "off", and empty means open.
 	Democracy string
 	Weekdays  bool

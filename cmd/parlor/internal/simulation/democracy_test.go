@@ -101,6 +101,8 @@ func (w *world) takePart(v *voter, season democracy.View) {
 			w.noteErased(v.account + " profile")
 			w.noteText(v.account+" profile", profile.Email)
 		})
+	case w.chance(0.03):
+		w.linkIdentity(v)
 	case w.chance(0.02):
 		name := w.unique("user")
 		w.send(asOperator(accounts.Rename{Username: v.username, To: name}), func(engine.Result) {

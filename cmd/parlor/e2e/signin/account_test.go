@@ -1,0 +1,124 @@
+package signin_test
+
+import (
+	"net/http"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"parlor/cmd/parlor/internal/app"
+	"parlor/cmd/parlor/internal/apptest"
+)
+
+func membersOnly(o *app.Options) { o.Democracy = "members" }
+
+// token sends a request that opens a session.
+func (v *visitor) token(path string, body obj) string {
+	v.T.Helper()
+	return apptest.Decode[struct{ Token string }](v.Post(path, "", body)).Token
+}
+
+func TestEachProviderNamesItsPerson(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	for _, c := range []struct{ provider, name, want string }{
+		{"oidc", "Ada <b>Lovelace</b>", "Ada &lt;b&gt;Lovelace&lt;/b&gt;"}, {"oidc", "ada@example.org", "ada"},
+		{"twitch", "AdaPlays", "AdaPlays"}, {"discord", "Ada", "Ada"}, {"discord", "", "user.80351110224678912"},
+	} {
+		s.visitor("80351110224678912", c.name).signIn(c.provider).Get("/democracy/continue", "").OK(`value="` + c.want + `"`)
+	}
+}
+
+func TestTheProofLastsAnHourAndCannotBeMadeUp(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	v := s.visitor("1", "Ada").signIn("oidc")
+	proof := v.cookies(s.URL)
+	s.mock.down.Store(true)
+	s.Restart()
+	s.Get("/democracy/continue", "", "Cookie", proof).OK("Ada")
+	s.Get("/democracy/continue", "", "Cookie", proof[:len(proof)-4]).Is(http.StatusSeeOther)
+	s.Options.SignIn.OIDC.Secret = "a-new-secret"
+	s.Restart()
+	s.Get("/democracy/continue", "", "Cookie", proof).Is(http.StatusSeeOther)
+	s.Options.SignIn.OIDC.Secret = clientSecret
+	s.Restart()
+	token := apptest.Decode[struct{ Token string }](s.Post("/api/accounts", "", obj{"username": "ada"}, "Cookie", proof)).Token
+	s.Advance(time.Hour)
+	s.Post("/democracy/continue", "", "", "Cookie", proof, "Accept", "text/html").Is(http.StatusConflict, "Continue with Example")
+	s.Post("/api/democracy/vote", token, obj{"shape": "rock"}).OK()
+}
+
+func TestAProviderAdmitsAMemberWhoNeedsNoPassword(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, membersOnly)
+	const subject = "the-subject-of-ada"
+	s.Post("/api/accounts", "", obj{"username": "eve", "password": apptest.VoterPassword}).Is(http.StatusForbidden)
+	v := s.visitor(subject, "Ada").signIn("oidc")
+	v.Post("/api/login", "", obj{}).Is(http.StatusUnauthorized)
+	var racing sync.WaitGroup
+	for _, name := range []string{"ada", "ada", "ada2", "ada3"} {
+		racing.Go(func() { v.token("/api/accounts", obj{"username": name}) })
+	}
+	racing.Wait()
+	v.Post("/api/accounts", "", obj{"username": "second", "password": apptest.VoterPassword}).Is(http.StatusConflict)
+	s.Get("/api/accounts", apptest.AdminToken).OK(`"total":1`)
+
+	s.visitor(subject, "Ada").signIn("twitch").Post("/api/login", "", obj{}).Is(http.StatusUnauthorized)
+	token := s.visitor(subject, "Ada King").signIn("oidc").token("/api/login", obj{})
+	name := apptest.Decode[struct{ Username string }](s.Get("/api/account", token)).Username
+	s.LogInAs(name, "").Is(http.StatusBadRequest)
+	s.LogInAs(name, apptest.VoterPassword).Is(http.StatusUnauthorized)
+	s.Post("/api/account/password", token, obj{"newPassword": apptest.VoterPassword}).Is(http.StatusForbidden)
+	s.Get("/api/account/data", token).OK(subject)
+	if found := apptest.TextsOnDisk(t, s.Options.Data, accessToken, "Ada King"); len(found) > 0 {
+		t.Errorf("%q are stored", found)
+	}
+	s.RequireErasure(func() { s.Post("/api/account/delete", token, obj{}).OK() }, subject, openIDIssuer)
+	s.Restart()
+	s.Verify()
+}
+
+func TestAMemberLinksAndUnlinks(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	const subject = "the-subject-of-ada"
+	tokens, password := s.RegisterVoters("ada", "eve"), obj{"password": apptest.VoterPassword}
+	v := s.visitor(subject, "Ada")
+	v.Post("/api/account/link", tokens[0], password).Is(http.StatusConflict, "lapsed")
+	v.signIn("twitch").Post("/api/account/link", tokens[0], obj{}).Is(http.StatusForbidden)
+	v.Post("/api/account/link", tokens[0], password).OK()
+	v.Post("/api/account/link", tokens[0], password).OK()
+	v.Post("/api/account/link", tokens[1], password).Is(http.StatusConflict, "another account")
+	token := v.token("/api/login", obj{})
+	s.Get("/api/account", token).OK(`"ada"`)
+	s.Post("/api/account/delete", token, obj{}).Is(http.StatusForbidden)
+	v.Post("/api/logout", token, nil).OK()
+	if cookies := v.cookies(s.URL); strings.Contains(cookies, "identity") {
+		t.Errorf("logging out leaves %s", cookies)
+	}
+
+	links := apptest.Decode[struct{ Identities []struct{ ID string } }](s.Get("/api/account/data", tokens[0])).Identities
+	unlink := obj{"id": links[0].ID, "password": apptest.VoterPassword}
+	s.Post("/api/account/unlink", tokens[1], unlink).OK()
+	s.RequireErasure(func() { s.Post("/api/account/unlink", tokens[0], unlink).OK() }, subject)
+	v.signIn("twitch").Post("/api/login", "", obj{}).Is(http.StatusUnauthorized)
+	v.Post("/api/account/link", tokens[1], password).OK()
+	s.RequireErasure(func() { s.Post("/api/accounts/remove", apptest.AdminToken, obj{"username": "eve"}).OK() }, subject)
+	s.Verify()
+}
+
+func TestCleanUsernamesHoldForEveryWayToSignUp(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	s.RegisterVoters("xXfuckXx")
+	s.Options.CleanUsernames = true
+	s.Restart()
+	s.LogInAs("xXfuckXx", apptest.VoterPassword).OK()
+	s.RegisterVoters("Scunthorpe")
+	s.Post("/api/accounts", "", obj{"username": "fuck3r", "password": apptest.VoterPassword}).Is(http.StatusBadRequest, "not allowed")
+	v := s.visitor("1", "Ada").signIn("twitch")
+	v.Post("/api/accounts", "", obj{"username": "fuck3r"}).Is(http.StatusBadRequest, "not allowed")
+	v.token("/api/accounts", obj{"username": "Ada"})
+}
