@@ -6,6 +6,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"parlor/domain"
+	"parlor/domain/democracy"
 	"parlor/http/internal/account"
 	"parlor/http/internal/web"
 	"parlor/templates"
@@ -16,8 +17,9 @@ const adminPath = basePath + "/admin"
 // adminPage is the operator's page.
 type adminPage struct {
 	frame
-	Made    madeLink
-	Refusal *domain.Refusal
+	Made     madeLink
+	Refusal  *domain.Refusal
+	Webhooks templates.Part
 }
 
 // madeLink is a reset link, shown once.
@@ -43,6 +45,7 @@ func (s *server) forAdmin(show framedHandler) framedHandler {
 func (s *server) showAdmin(c echo.Context, f frame) error {
 	p := adminPage{frame: f, Made: madeLink{Username: c.QueryParam("username")}}
 	s.TakeFlash(c, &p.Made)
+	p.Webhooks = s.WebhookPanel(c, democracy.Alias, apiPath)
 	return s.Render(c, p.page(nil))
 }
 
@@ -53,7 +56,7 @@ func (s *server) makeResetLink(c echo.Context, f frame) error {
 	}
 	made := madeLink{Username: form.Get("username")}
 	if made.Link, err = s.accounts.IssueReset(c, made.Username); err != nil {
-		return s.RenderRefused(c, err, adminPage{frame: f, Made: made}.page)
+		return s.RenderRefused(c, err, adminPage{frame: f, Made: made, Webhooks: s.WebhookPanel(c, democracy.Alias, apiPath)}.page)
 	}
 	s.SetFlash(c, adminPath, made)
 	return c.Redirect(http.StatusSeeOther, adminPath)

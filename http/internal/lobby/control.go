@@ -22,6 +22,8 @@ type controlPage struct {
 	Head  match.Header
 	Game  *Game
 	Panel templates.Part
+	// Webhooks is their panel.
+	Webhooks templates.Part
 	// API is the path of the match's routes.
 	API, Base, Screen string
 	// Token is empty for an admin who does not have the host's.
@@ -90,7 +92,7 @@ func newControlPage(v Visit) controlPage {
 
 func (s *Lobby) controlPage(c echo.Context, v Visit) (p controlPage, err error) {
 	m, p := v.Game.Base(), newControlPage(v)
-	p.Base = s.Base(c)
+	p.Base, p.Webhooks = s.Base(c), s.WebhookPanel(c, m.Room(), p.API)
 	p.Screen, p.OnlyLocal, p.Languages = screenURL(p.Base, m), web.OnlyLocal(p.Base), languageChoices(m.Language())
 	if v.Who().Host {
 		p.Token = roomToken(c, hostCookie, m.Room())

@@ -63,6 +63,9 @@ func (s *Lobby) erase(c echo.Context) error {
 			return err
 		}
 	}
+	if s.Webhooks != nil {
+		_ = s.Webhooks.CatchUp(ctx) // It removes an erased room's webhooks, and tries again by itself.
+	}
 	// The statistics hold words too. If they are far behind, they follow by themselves.
 	_ = s.AwaitStats(c)
 	return c.JSON(http.StatusOK, reply)

@@ -52,6 +52,7 @@ func (w *world) view(ref engine.Ref, viewer domain.Viewer) domain.View {
 }
 
 func (w *world) playMatches() {
+	w.useWebhooks()
 	if !w.calm && len(w.matches) < 6 && w.chance(0.2) {
 		w.create()
 	}
