@@ -16,6 +16,7 @@ import (
 	"parlor/http/internal/admin"
 	"parlor/http/internal/analyst"
 	"parlor/http/internal/lobby"
+	"parlor/http/internal/privacy"
 	"parlor/http/internal/signin"
 	"parlor/http/internal/web"
 	"parlor/http/internal/webhook"
@@ -43,6 +44,7 @@ func New(cfg Config) *Server {
 	webhook.Mount(site, matches.Viewer)
 	admin.Mount(matches)
 	analyst.Mount(site)
+	privacy.Mount(site)
 
 	s.echo = site.Echo
 	s.echo.GET("/healthz", web.SendOK)

@@ -18,8 +18,12 @@ var edgeCommand = command{
 	setup: func(flags *flag.FlagSet) func(context.Context, console) error {
 		var o options
 		o.declareShared(flags)
+		flags.StringVar(&o.Data, "data", "parlor-data", "the `folder` that holds the certificates, with --acme-domain")
 		urlFlag(flags, &o.Origin, "origin", "the `URL` at which the edge reaches parlor serve")
 		return func(ctx context.Context, con console) error {
+			if err := settleACME(flags, &o.Options); err != nil {
+				return err
+			}
 			a, err := cluster.StartEdge(ctx, o.Options, o.nats, o.logging.open(con.err))
 			if err != nil {
 				return err

@@ -37,17 +37,41 @@ func parseFlags(flags *flag.FlagSet, args []string, getenv func(string) string) 
 	if flags.NArg() > 0 {
 		return fmt.Errorf("%q is not a flag", flags.Arg(0))
 	}
-	given := map[string]bool{}
-	flags.Visit(func(f *flag.Flag) { given[f.Name] = true })
 	var errs []error
 	flags.VisitAll(func(f *flag.Flag) {
-		if value := strings.TrimSpace(getenv(variableOf(f.Name))); value != "" && !given[f.Name] {
-			if err := f.Value.Set(value); err != nil {
+		if value := strings.TrimSpace(getenv(variableOf(f.Name))); value != "" && !isGiven(flags, f.Name) {
+			if err := flags.Set(f.Name, value); err != nil {
 				errs = append(errs, fmt.Errorf("%s: %s", variableOf(f.Name), reword(err.Error())))
 			}
 		}
 	})
 	return errors.Join(errs...)
+}
+
+// isGiven reports whether an argument or a variable has set a flag.
+func isGiven(flags *flag.FlagSet, name string) (given bool) {
+	flags.Visit(func(f *flag.Flag) { given = given || f.Name == name })
+	return given
+}
+
+// needs refuses any of the flags that do nothing without a missing one.
+func needs(flags *flag.FlagSet, missing string, dependents ...string) error {
+	for _, name := range dependents {
+		if isGiven(flags, name) {
+			return fmt.Errorf("--%s needs --%s", name, missing)
+		}
+	}
+	return nil
+}
+
+func contactFlag(flags *flag.FlagSet, into *string) {
+	const maxLength = 300
+	flags.Func("contact", "how to reach you, for the privacy page: an email address, a URL or some `text`", func(text string) error {
+		if *into = strings.TrimSpace(text); len([]rune(*into)) > maxLength {
+			return fmt.Errorf("it must be at most %d characters", maxLength)
+		}
+		return nil
+	})
 }
 
 func dataFlag(flags *flag.FlagSet, dir *string) {

@@ -38,6 +38,7 @@ var commands = []command{
 	edgeCommand,
 	backupCommand,
 	verifyCommand,
+	healthCommand,
 	demoCommand,
 	rebuildCommand,
 }

@@ -21,12 +21,18 @@ var serveCommand = command{
 	summary: "runs the server",
 	examples: []string{
 		"parlor serve --addr :8000 --data ./parlor-data",
+		"parlor serve --acme-domain games.example.org --contact you@example.org --backup-dir ./parlor-backups",
 		"parlor serve --addr 127.0.0.1:8000 --base-url https://games.example.org --trusted-proxies 127.0.0.1 --zone Europe/Paris",
 	},
 	setup: func(flags *flag.FlagSet) func(context.Context, console) error {
 		var o options
 		o.declare(flags)
-		return func(ctx context.Context, con console) error { return serve(ctx, o, con) }
+		return func(ctx context.Context, con console) error {
+			if err := errors.Join(settleACME(flags, &o.Options), checkSchedule(flags, o.Backups)); err != nil {
+				return err
+			}
+			return serve(ctx, o, con)
+		}
 	},
 }
 
@@ -53,6 +59,8 @@ func (o *options) declare(flags *flag.FlagSet) {
 	flags.StringVar(&o.AdminToken, "admin-token", "", "the operator's `token`; without it the first start makes one")
 	flags.StringVar(&o.HostingToken, "hosting-token", "", "a `token` that creating a match needs (default: anyone may host)")
 	retentionFlag(flags, &o.RetentionDays)
+	scheduleFlags(flags, &o.Backups)
+	contactFlag(flags, &o.Contact)
 	signInFlags(flags, &o.SignIn)
 	flags.BoolVar(&o.CleanUsernames, "clean-usernames", false, "refuse new usernames that hold a word from the built-in list of offensive ones")
 	rangesFlag(flags, &o.WebhookAllow, "webhook-allow", "comma-separated private `ranges` that webhooks may reach, on any port and by plain HTTP")
@@ -71,6 +79,7 @@ func (o *options) declareShared(flags *flag.FlagSet) {
 	flags.IntVar(&o.MaxConnections, "max-connections", 0, "how many connections to hold (default: what the limit on open files allows)")
 	flags.StringVar(&o.TLSCert, "tls-cert", "", "a PEM `file` with a certificate chain; with it the server speaks HTTPS and HTTP/2")
 	flags.StringVar(&o.TLSKey, "tls-key", "", "the PEM `file` with that certificate's key")
+	acmeFlags(flags, &o.ACME)
 	flags.StringVar(&o.MetricsAddr, "metrics-addr", "", "a private `host:port` for Prometheus metrics and Go profiles (default: none)")
 	o.logging.declare(flags)
 	natsFlags(flags, &o.nats)

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"flag"
 	"fmt"
-	"net/netip"
 	"net/url"
 	"strings"
 
@@ -18,9 +17,7 @@ func signInFlags(flags *flag.FlagSet, in *web.SignIn) {
 		if err != nil || issuer.Host == "" || issuer.User != nil || strings.ContainsAny(text, "?#") || strings.Contains(text, "/.well-known/") {
 			return errors.New("it must look like https://accounts.google.com, without /.well-known/openid-configuration")
 		}
-		addr, _ := netip.ParseAddr(issuer.Hostname())
-		loopback := addr.IsLoopback() || issuer.Hostname() == "localhost"
-		if issuer.Scheme != "https" && (issuer.Scheme != "http" || !loopback) {
+		if !isSafeToCall(issuer) {
 			return errors.New("it must start with https://, unless the provider is on loopback")
 		}
 		in.Issuer, in.Title = text, cmp.Or(in.Title, issuer.Hostname())

@@ -52,6 +52,7 @@ type Config struct {
 	// PrivateResults shows placeholders for the names and texts of a match, from an hour
 	// after its end, to anyone without one of its tokens.
 	PrivateResults bool
+	Privacy        Privacy
 }
 
 // Site is what the handlers of every area embed.

@@ -43,6 +43,8 @@ type App struct {
 	Listener *listen.Listener
 
 	URL, LANURL, MetricsURL string
+	// RedirectURL is set with automatic certificates.
+	RedirectURL string
 	// NewAdminToken is set by the start that made it.
 	NewAdminToken string
 	// failed receives the error of a listener that breaks.
@@ -54,7 +56,7 @@ type App struct {
 
 // New returns an app with nothing running. Start and cluster.StartEdge fill it.
 func New(o Options, log *slog.Logger) *App {
-	return &App{Options: o, Log: log, Metrics: newMetrics(o.Version), failed: make(chan error, 2)}
+	return &App{Options: o, Log: log, Metrics: newMetrics(o.Version), failed: make(chan error, 3)}
 }
 
 // Start wires everything together, and returns once requests are being served.
@@ -72,6 +74,10 @@ func Start(ctx context.Context, o Options, log *slog.Logger) (_ *App, err error)
 		return nil, err
 	}
 	a.OnStop(a.Store.Close)
+	backups, err := a.planBackups()
+	if err != nil {
+		return nil, err
+	}
 	// The port is taken before anything is written, so that a start that cannot
 	// serve does not make an operator's token that is never shown.
 	listener, err := a.Listen(ctx)
@@ -85,6 +91,7 @@ func Start(ctx context.Context, o Options, log *slog.Logger) (_ *App, err error)
 		return nil, err
 	}
 	a.Background(a.expire)
+	a.Background(backups)
 	a.Background(a.Site.Webhooks.Run)
 	a.Serve(listener, a.Site)
 	a.OnStop(func() error { a.Engine.StopClock(); return nil })
@@ -179,6 +186,7 @@ func (a *App) buildSite(ctx context.Context) error {
 		Engine: a.Engine, Hub: a.Hub, Stats: a.Stats, Log: a.Log,
 		SignIn: o.SignIn, CleanUsernames: o.CleanUsernames,
 		BaseURL: o.BaseURL, LANURL: a.LANURL, TrustedProxies: o.TrustedProxies, PrivateResults: o.PrivateResults,
+		Privacy:   web.Privacy{Contact: o.Contact, RetentionDays: o.RetentionDays, BackupDays: o.Backups.days()},
 		Democracy: o.Democracy, Weekdays: o.Weekdays,
 	}
 	const safeLength = 22

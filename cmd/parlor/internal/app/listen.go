@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"net"
 	"net/http"
+	"os"
 	"strings"
 	"time"
 
@@ -32,6 +33,11 @@ func (a *App) Listen(ctx context.Context) (p Ports, err error) {
 	if p.public, err = a.bind(ctx, a.Options.Addr); err != nil {
 		return p, err
 	}
+	if len(a.Options.ACME.Domains) > 0 {
+		if err := a.startACME(ctx, p.public.Addr()); err != nil {
+			return p, err
+		}
+	}
 	scheme := "http"
 	if a.tls != nil {
 		scheme = "https"
@@ -54,6 +60,9 @@ func (a *App) bind(ctx context.Context, addr string) (net.Listener, error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", addr)
 	if err == nil {
 		a.OnStop(func() error { _ = listener.Close(); return nil }) // Serving closes it first.
+	}
+	if errors.Is(err, os.ErrPermission) {
+		err = fmt.Errorf("%w; a port below 1024 needs root or the capability CAP_NET_BIND_SERVICE", err)
 	}
 	return listener, err
 }

@@ -26,6 +26,10 @@ type Options struct {
 	MaxConnections  int
 	TLSCert, TLSKey string
 	MetricsAddr     string
+	ACME            ACME
+	Backups         Backups
+	// Contact says who runs the server, for the privacy page.
+	Contact string
 	// SignIn is the providers that people may sign in with.
 	SignIn web.SignIn
 	// CleanUsernames refuses offensive ones.

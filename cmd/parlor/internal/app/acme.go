@@ -1,0 +1,158 @@
+package app
+
+import (
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"net"
+	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/crypto/acme"
+	"golang.org/x/crypto/acme/autocert"
+	"golang.org/x/net/netutil"
+)
+
+const (
+	// CertificatesFolder is where, in the data folder, the certificates and the authority's account are kept.
+	CertificatesFolder = "certificates"
+	// certificateCheckEvery stays within Let's Encrypt's five failures an hour.
+	certificateCheckEvery  = 30 * time.Minute
+	maxRedirectConnections = 512
+)
+
+// ACME is how certificates are got from an authority. Without Domains none are.
+type ACME struct {
+	// Domains are in lower-case ASCII. Links start with the first.
+	Domains          []string
+	Email, Directory string
+	// CAFile, if set, has the roots that vouch for the Directory.
+	CAFile string
+	// RedirectAddr is where plain HTTP is sent on to HTTPS.
+	RedirectAddr string
+}
+
+// useACME makes an authority the source of the certificates.
+func (a *App) useACME() (*autocert.Manager, error) {
+	o := a.Options
+	if a.tls != nil {
+		return nil, errors.New("give either --acme-domain or --tls-cert, not both")
+	}
+	// autocert ignores a cache that it cannot write, and each start would then use up a certificate.
+	cache := filepath.Join(o.Data, CertificatesFolder)
+	if err := makeWritable(cache); err != nil {
+		return nil, fmt.Errorf("cannot keep certificates: %w", err)
+	}
+	client := &acme.Client{DirectoryURL: o.ACME.Directory}
+	if o.ACME.CAFile != "" {
+		roots := x509.NewCertPool()
+		if pem, err := os.ReadFile(o.ACME.CAFile); err != nil {
+			return nil, fmt.Errorf("--acme-ca: %w", err)
+		} else if !roots.AppendCertsFromPEM(pem) {
+			return nil, fmt.Errorf("--acme-ca: %s has no PEM certificate", o.ACME.CAFile)
+		}
+		client.HTTPClient = &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}, DisableKeepAlives: true}}
+	}
+	manager := &autocert.Manager{
+		Prompt: autocert.AcceptTOS, Email: o.ACME.Email, Client: client,
+		HostPolicy: autocert.HostWhitelist(o.ACME.Domains...), Cache: autocert.DirCache(cache),
+	}
+	// net/http adds the protocols that it speaks.
+	a.tls = &tls.Config{MinVersion: tls.VersionTLS12, GetCertificate: manager.GetCertificate, NextProtos: []string{acme.ALPNProto}}
+	return manager, nil
+}
+
+// makeWritable makes a private folder if it is missing, and checks that files can be made in it.
+func makeWritable(dir string) error {
+	if err := os.MkdirAll(dir, 0o700); err != nil {
+		return err
+	}
+	probe, err := os.MkdirTemp(dir, "probe-")
+	if err != nil {
+		return err
+	}
+	return os.Remove(probe)
+}
+
+// startACME serves the port of plain HTTP, and asks for the certificates before the first visitor does.
+func (a *App) startACME(ctx context.Context, public net.Addr) error {
+	manager, err := a.useACME()
+	if err != nil {
+		return err
+	}
+	o := &a.Options
+	if _, port, _ := net.SplitHostPort(public.String()); o.BaseURL == nil {
+		o.BaseURL = &url.URL{Scheme: "https", Host: strings.TrimSuffix(net.JoinHostPort(o.ACME.Domains[0], port), ":443")}
+	}
+	plain, err := a.bind(ctx, o.ACME.RedirectAddr)
+	if err != nil {
+		return fmt.Errorf("--acme-redirect-addr: %w", err)
+	}
+	a.RedirectURL, _ = reachableURLs("http", plain.Addr())
+	server := a.httpServer(manager.HTTPHandler(redirectTo(*o.BaseURL)))
+	server.SetKeepAlivesEnabled(false)
+	// Its connections are open files too.
+	share := max(1, min(maxRedirectConnections, a.Budget.Streams/16))
+	a.Budget.Connections, a.Budget.Streams = a.Budget.Connections-share, a.Budget.Streams-share
+	go func() { a.failed <- server.Serve(netutil.LimitListener(plain, share)) }()
+	a.OnStop(server.Close)
+
+	// A stop does not wait for this, as a call to the authority cannot be cancelled.
+	watching, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	a.OnStop(func() error { cancel(); return nil })
+	var expiry atomic.Int64
+	a.Metrics.Gauge("parlor_certificate_expiry_timestamp_seconds", "When the first automatic certificate expires, or 0 while one is missing.",
+		func() int { return int(expiry.Load()) })
+	go func() {
+		for {
+			expiry.Store(a.checkCertificates(manager, expiry.Load() == 0))
+			select {
+			case <-time.After(certificateCheckEvery):
+			case <-watching.Done():
+				return
+			}
+		}
+	}()
+	return nil
+}
+
+func redirectTo(site url.URL) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		target := site
+		target.Path, target.RawPath, target.RawQuery = r.URL.Path, r.URL.RawPath, r.URL.RawQuery
+		http.Redirect(w, r, target.String(), http.StatusPermanentRedirect)
+	})
+}
+
+// checkCertificates logs the failures that autocert keeps to itself, and returns the
+// earliest expiry in Unix seconds. Asking for a certificate also sets its timer for renewal.
+func (a *App) checkCertificates(manager *autocert.Manager, announce bool) (earliest int64) {
+	for i, domain := range a.Options.ACME.Domains {
+		var expiry int64
+		got, err := manager.GetCertificate(&tls.ClientHelloInfo{
+			ServerName: domain, CipherSuites: []uint16{tls.TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256}, // Browsers take ECDSA.
+		})
+		if err == nil {
+			expiry = got.Leaf.NotAfter.Unix()
+		}
+		switch {
+		case err != nil:
+			a.Log.Error("cannot get a certificate; the name must lead to this machine, with ports 80 and 443 open", "domain", domain, "error", err)
+		case time.Until(got.Leaf.NotAfter) < min(got.Leaf.NotAfter.Sub(got.Leaf.NotBefore)/6, 15*24*time.Hour):
+			a.Log.Warn("a certificate is overdue for renewal", "domain", domain, "expires", got.Leaf.NotAfter)
+		case announce:
+			a.Log.Info("the certificate is ready", "domain", domain, "expires", got.Leaf.NotAfter)
+		}
+		if i == 0 || expiry < earliest {
+			earliest = expiry
+		}
+	}
+	return earliest
+}

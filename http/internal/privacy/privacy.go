@@ -1,0 +1,42 @@
+// Package privacy is the page that says what this server keeps, and for how long.
+package privacy
+
+import (
+	"net/mail"
+	"strings"
+
+	"github.com/labstack/echo/v4"
+
+	"parlor/http/internal/web"
+	"parlor/templates"
+)
+
+type page struct {
+	web.Privacy
+	// ContactURL is set if the contact is an email address or a web page.
+	ContactURL               string
+	PrivateResults, Accounts bool
+	Providers                []string
+}
+
+// Mount adds the page.
+func Mount(s *web.Site) {
+	s.Echo.GET("/privacy", func(c echo.Context) error {
+		p := page{Privacy: s.Privacy, ContactURL: linkTo(s.Privacy.Contact), PrivateResults: s.PrivateResults, Accounts: s.Democracy != "off"}
+		for _, provider := range s.Providers {
+			p.Providers = append(p.Providers, provider.Title)
+		}
+		return s.Render(c, templates.Page{Title: web.Say(c, "privacy.title"), Body: templates.Part{Name: "privacy", Data: p}})
+	})
+}
+
+func linkTo(contact string) string {
+	scheme, _, _ := strings.Cut(contact, ":")
+	if (scheme == "https" || scheme == "http" || scheme == "mailto") && !strings.Contains(contact, " ") {
+		return contact
+	}
+	if address, err := mail.ParseAddress(contact); err == nil {
+		return "mailto:" + address.Address
+	}
+	return ""
+}
