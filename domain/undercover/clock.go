@@ -95,6 +95,9 @@ var botClues = []string{
 	"I thought of it only this morning.", "It is hard to draw.", "There is more than one kind.",
 }
 
+// BotLine numbers, from 1, all that a bot can say, so that pages can translate it. Any other text is 0.
+func BotLine(text string) int { return slices.Index(append(slices.Clip(botClues), botGuess), text) + 1 }
+
 // waitingBots lists the bots that play is waiting for.
 func (g *Game) waitingBots() []string {
 	return filter(g.table.awaited(), func(id string) bool { return g.Seat(id).Bot })

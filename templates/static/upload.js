@@ -1,8 +1,9 @@
 // What forms that upload a list share. Such a form has a textarea, a file input,
-// the template "upload-parts", and a [data-keep][data-pickers] element that holds
+// and a [data-keep][data-pickers] element that holds
 // "upload-pickers" and a <select data-picker data-column> for each column wanted.
 
 import { attempt } from "./api.js";
+import { t } from "./language.js";
 
 /** @typedef {{heading: string, sample: string}} Column */
 /** @typedef {HTMLInputElement | HTMLSelectElement} Picker */
@@ -44,21 +45,19 @@ export function phrase(form, name, n = 0, text = "") {
 }
 
 /**
- * Lists lines of the file under a title, a few at a time.
- * @param {HTMLFormElement} form
- * @param {string} title names a sentence
+ * Lists lines of the file under a label, a few at a time.
+ * @param {string} label
  * @param {[line: number, text: string, note: string][]} rows
  * @param {boolean} open
  */
-export function lines(form, title, rows, open) {
+export function linesUnder(label, rows, open) {
   if (!rows.length) return "";
-  const label = phrase(form, title, rows.length);
   const body = make("tbody", "");
-  const more = button(phrase(form, "more"), grow);
+  const more = button(t("upload.more"), grow);
   function grow() {
     for (const [line, text, note] of rows.splice(0, ROWS_AT_ONCE)) {
       const cell = make("td", "", make("bdi", "", text), make("div", "hint", note));
-      body.append(make("tr", "", make("th", "", phrase(form, "line", line)), cell));
+      body.append(make("tr", "", make("th", "", t("upload.line", { Number: line })), cell));
     }
     more.hidden = !rows.length;
   }
@@ -68,6 +67,9 @@ export function lines(form, title, rows, open) {
   scroll.setAttribute("aria-label", label);
   return Object.assign(make("details", "", make("summary", "", label), scroll), { open });
 }
+
+/** @type {(form: HTMLFormElement, title: string, rows: [number, string, string][], open: boolean) => string | Element} */
+export const lines = (form, title, rows, open) => linesUnder(phrase(form, title, rows.length), rows, open);
 
 /** @param {HTMLFormElement} form */
 const fileInput = (form) => /** @type {HTMLInputElement} */ (form.querySelector("[type=file]"));
@@ -93,7 +95,7 @@ export async function upload(form, path, query = picks(form)) {
   const body = fileOf(form) ?? form.querySelector("textarea")?.value;
   const answer = await attempt(`${form.getAttribute("action")}${path}?${query}`, { method: "POST", body }, UPLOAD_MS);
   const reply = answer?.response.headers.get("Content-Type")?.includes("json") ? JSON.parse(answer.text) : null;
-  return reply && !reply.error ? { list: reply } : { error: reply?.error.text ?? phrase(form, "unsent") };
+  return reply && !reply.error ? { list: reply } : { error: reply?.error.text ?? t("upload.unsent") };
 }
 
 /**
@@ -106,7 +108,7 @@ export function showPickers(form, columns, taken) {
   for (const field of pickersOf(form)) {
     const kept = field.hasAttribute("data-picked") ? field.value : "";
     if (field.hasAttribute("data-column")) {
-      const options = columns.map((c, i) => new Option(phrase(form, "column", i + 1, c.heading || c.sample), String(i + 1)));
+      const options = columns.map((c, i) => new Option(t("upload.column", { Number: i + 1, Text: c.heading || c.sample }), String(i + 1)));
       field.replaceChildren(...options, ...field.querySelectorAll("[value=none]"));
       field.disabled = !columns.length;
     }

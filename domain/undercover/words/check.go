@@ -21,6 +21,9 @@ const (
 type Warning struct {
 	Rule    string `json:"rule"`
 	Message string `json:"message"`
+	// Word and Other are the words that Message names, in its order, for wording it in another language.
+	Word  string `json:"word,omitempty"`
+	Other string `json:"other,omitempty"`
 }
 
 const (
@@ -38,20 +41,21 @@ var partNames = [lexicon.Parts]string{"a noun", "a verb", "an adjective", "an ad
 func Check(a, b string) []Warning {
 	x, y := lookUp(a), lookUp(b)
 	var warnings []Warning
-	warn := func(rule, format string, args ...any) {
-		warnings = append(warnings, Warning{Rule: rule, Message: fmt.Sprintf(format, args...)})
+	warn := func(rule, word, other, message string) {
+		warnings = append(warnings, Warning{Rule: rule, Message: message, Word: word, Other: other})
 	}
 	const kindOf = "One word includes the other: “%s” is a kind of “%s”."
 	switch relate(x, y) {
 	case alike:
-		warn(RuleSynonyms, "Synonyms: “%s” and “%s” can mean the same.", a, b)
+		warn(RuleSynonyms, a, b, fmt.Sprintf("Synonyms: “%s” and “%s” can mean the same.", a, b))
 	case narrower:
-		warn(RuleIncludes, kindOf, a, b)
+		warn(RuleIncludes, a, b, fmt.Sprintf(kindOf, a, b))
 	case broader:
-		warn(RuleIncludes, kindOf, b, a)
+		warn(RuleIncludes, b, a, fmt.Sprintf(kindOf, b, a))
 	case unrelated:
 		if len(x.Senses) > 0 && len(y.Senses) > 0 && !sharePart(x, y) {
-			warn(RulePartOfSpeech, "Different parts of speech: “%s” is usually %s, and “%s” %s.", a, mainPart(x), b, mainPart(y))
+			warn(RulePartOfSpeech, a, b,
+				fmt.Sprintf("Different parts of speech: “%s” is usually %s, and “%s” %s.", a, mainPart(x), b, mainPart(y)))
 		}
 	}
 	if mayBeName(a, x) && mayBeName(b, y) {
@@ -59,10 +63,10 @@ func Check(a, b string) []Warning {
 	}
 	const rare = "Obscure: some players may not know “%s”."
 	if x.Obscure {
-		warn(RuleObscure, rare, a)
+		warn(RuleObscure, a, "", fmt.Sprintf(rare, a))
 	}
 	if y.Obscure {
-		warn(RuleObscure, rare, b)
+		warn(RuleObscure, b, "", fmt.Sprintf(rare, b))
 	}
 	return warnings
 }

@@ -83,6 +83,17 @@ type Choices struct {
 type Preview struct {
 	List
 	Columns []table.Column `json:"columns"`
+	Notes   []Note         `json:"notes,omitempty"`
+	// Causes has the refusal behind each of the Problems.
+	Causes []error `json:"-"`
+}
+
+// Note tells of a guess about the whole list that its host should check.
+type Note struct {
+	// Kind is "guessedCategory", and Column counts from 1.
+	Kind    string `json:"kind"`
+	Column  int    `json:"column"`
+	Message string `json:"message"`
 }
 
 // Parse is Read with nothing chosen.

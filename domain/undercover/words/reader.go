@@ -37,7 +37,7 @@ func (rd *reader) body(all []table.Row, chosen Choices) ([]table.Row, error) {
 	if at >= 0 {
 		for _, r := range all[:at] {
 			if r.Filled() >= 2 && !r.Comment() {
-				rd.problem(r, fmt.Sprintf("stands above the header on line %d; if it is a pair, move it below", all[at].Line))
+				rd.problem(r, domain.Refuse(domain.Invalid, "stands above the header on line %d; if it is a pair, move it below", all[at].Line))
 			} else {
 				rd.skip(r, "title")
 			}
@@ -53,7 +53,8 @@ func (rd *reader) body(all []table.Row, chosen Choices) ([]table.Row, error) {
 		all = all[1:]
 	}
 	data := slices.DeleteFunc(slices.Clone(all), table.Row.Comment)
-	if l == nil {
+	guessed := l == nil
+	if guessed {
 		l = guessLayout(data)
 	}
 	rd.Columns = table.Columns(rd.header, data, MaxColumns)
@@ -75,6 +76,10 @@ func (rd *reader) body(all []table.Row, chosen Choices) ([]table.Row, error) {
 		err = domain.Refuse(domain.Invalid,
 			"the header on line %d must name exactly two columns of words, such as: word a, word b; or pick the two columns", rd.header.Line)
 	}
+	if column := slices.Index(l, categoryColumn) + 1; column > 0 && guessed && chosen.Category == "" {
+		rd.Notes = []Note{{Kind: "guessedCategory", Column: column, Message: fmt.Sprintf(
+			"no heading names column %d, so it was taken as the category; if it is not, pick the columns, or send category=none", column)}}
+	}
 	rd.marked, rd.layout, rd.Format.Columns = most(all, marked), l, l
 	return all, err
 }
@@ -90,12 +95,12 @@ func (rd *reader) read(r table.Row) {
 	}
 	entry, err := rd.entry(r)
 	if err != nil {
-		rd.problem(r, err.Error())
+		rd.problem(r, err)
 		return
 	}
 	key := entry.key()
 	if first, ok := rd.seen[key]; ok {
-		rd.problem(r, fmt.Sprintf("repeats the pair on line %d", first))
+		rd.problem(r, domain.Refuse(domain.Invalid, "repeats the pair on line %d", first))
 		return
 	}
 	rd.seen[key] = r.Line
@@ -103,8 +108,8 @@ func (rd *reader) read(r table.Row) {
 }
 
 func (rd *reader) entry(r table.Row) (Entry, error) {
-	if fault := rd.columnFault(r); fault != "" {
-		return Entry{}, domain.Refuse(domain.Invalid, "%s", fault)
+	if err := rd.columnFault(r); err != nil {
+		return Entry{}, err
 	}
 	i, j := rd.layout.words()
 	a, b := r.Cell(i), r.Cell(j)
@@ -131,7 +136,10 @@ func (rd *reader) entry(r table.Row) (Entry, error) {
 	pair.Difficulty = difficulty(level)
 	entry := Entry{Pair: pair, Line: r.Line}
 	if level != "" && pair.Difficulty == "" {
-		entry.Warnings = []Warning{{RuleDifficulty, fmt.Sprintf("Unknown difficulty: “%s” is not easy, medium or hard, and was left out.", table.Excerpt(level))}}
+		entry.Warnings = []Warning{{
+			Rule: RuleDifficulty, Word: table.Excerpt(level),
+			Message: fmt.Sprintf("Unknown difficulty: “%s” is not easy, medium or hard, and was left out.", table.Excerpt(level)),
+		}}
 	}
 	return entry, nil
 }
@@ -139,15 +147,16 @@ func (rd *reader) entry(r table.Row) (Entry, error) {
 var bracketed = regexp.MustCompile(`^\s*[\[({].*[\])}][,;\s]*$`)
 
 // columnFault says why a row does not fit the file's columns, if it does not.
-func (rd *reader) columnFault(r table.Row) string {
+func (rd *reader) columnFault(r table.Row) error {
 	if bracketed.MatchString(r.Text) && !strings.ContainsAny(r.Cell(0), "])}") {
-		return "is in brackets, as in program code; take away the brackets, and leave two words with a comma between them"
+		return domain.Refuse(domain.Invalid,
+			"is in brackets, as in program code; take away the brackets, and leave two words with a comma between them")
 	}
 	if r.Unclosed {
-		return "a quotation mark is not closed"
+		return domain.Refuse(domain.Invalid, "a quotation mark is not closed")
 	}
 	if other := rd.otherSeparator(r); other != "" {
-		return fmt.Sprintf("uses a %s where the other lines use a %s", other, rd.Format.Separator)
+		return domain.Refuse(domain.Invalid, "uses a %s where the other lines use a %s", other, rd.Format.Separator)
 	}
 	for i, cell := range r.Cells {
 		kind := ignoredColumn
@@ -159,15 +168,15 @@ func (rd *reader) columnFault(r table.Row) string {
 		switch {
 		case cell == "":
 		case i >= MaxColumns:
-			return fmt.Sprintf("has more than %d columns", MaxColumns)
+			return domain.Refuse(domain.Invalid, "has more than %d columns", MaxColumns)
 		case kind == ignoredColumn && !named:
-			return fmt.Sprintf("has too many columns: “%s” is extra; pick the columns, or put quotes around a phrase with a separator in it",
-				table.Excerpt(cell))
+			return domain.Refuse(domain.Invalid,
+				"has too many columns: “%s” is extra; pick the columns, or put quotes around a phrase with a separator in it", table.Excerpt(cell))
 		case kind == numberColumn && !named && !numeral.MatchString(cell):
-			return "has no number in front, as the other lines do"
+			return domain.Refuse(domain.Invalid, "has no number in front, as the other lines do")
 		}
 	}
-	return ""
+	return nil
 }
 
 // otherSeparator names another separator that would make a pair of an unsplit row.
@@ -183,8 +192,9 @@ func (rd *reader) otherSeparator(r table.Row) string {
 	return ""
 }
 
-func (rd *reader) problem(r table.Row, message string) {
-	rd.Problems = append(rd.Problems, Problem{Line: r.Line, Text: table.Excerpt(r.Text), Message: message})
+func (rd *reader) problem(r table.Row, cause error) {
+	rd.Causes = append(rd.Causes, cause)
+	rd.Problems = append(rd.Problems, Problem{Line: r.Line, Text: table.Excerpt(r.Text), Message: cause.Error()})
 }
 
 func (rd *reader) skip(r table.Row, as string) {

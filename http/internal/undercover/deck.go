@@ -1,6 +1,7 @@
 package undercover
 
 import (
+	"errors"
 	"net/http"
 	"time"
 
@@ -33,7 +34,7 @@ func (s *server) previewDeck(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return c.JSON(http.StatusOK, list)
+	return sendList(c, list)
 }
 
 // supplyDeck deals from a list's usable pairs from now on. Its reply is the
@@ -44,7 +45,7 @@ func (s *server) supplyDeck(c echo.Context) error {
 		return err
 	}
 	if len(list.Entries) == 0 && len(list.Problems) > 0 {
-		return domain.Refuse(domain.Invalid, "the list has no usable pair; line %d: %s", list.Problems[0].Line, list.Problems[0].Message)
+		return domain.Refuse(domain.Invalid, "the list has no usable pair; line %d: %s", list.Problems[0].Line, list.Causes[0])
 	}
 	deck, err := undercover.NewDeck(list.Pairs())
 	if err != nil {
@@ -57,7 +58,7 @@ func (s *server) supplyDeck(c echo.Context) error {
 	if result := s.Do(c, undercover.Configure{Choices: undercover.Choices{Settings: settings, Deck: deck}}); result.Err != nil {
 		return result.Err
 	}
-	return c.JSON(http.StatusOK, list)
+	return sendList(c, list)
 }
 
 // readList reads a host's pairs in the way that the query chooses.
@@ -80,4 +81,23 @@ func (s *server) readList(c echo.Context) (words.Preview, error) {
 		Choices: chosen, Header: c.QueryParam("header"), A: c.QueryParam("a"), B: c.QueryParam("b"),
 		Category: c.QueryParam("category"), Difficulty: c.QueryParam("difficulty"),
 	})
+}
+
+// sendList replies with a list, whose problems gain a sentence in the request's language.
+func sendList(c echo.Context, list words.Preview) error {
+	type problem struct {
+		words.Problem
+		Explanation string `json:"explanation"`
+	}
+	language, problems := web.Language(c), make([]problem, len(list.Problems))
+	for i, cause := range list.Causes {
+		problems[i].Problem = list.Problems[i]
+		if refusal, ok := errors.AsType[*domain.Refusal](cause); ok {
+			problems[i].Explanation = language.Explain(refusal)
+		}
+	}
+	return c.JSON(http.StatusOK, struct {
+		words.Preview
+		Problems []problem `json:"problems"`
+	}{list, problems})
 }

@@ -38,5 +38,5 @@ func (s *server) showInvitation(c echo.Context) error {
 	}
 	_, site, _ := strings.Cut(base, "://")
 	data := invitation{Code: code, Link: base + "/join/" + code, Site: site, OnlyLocal: web.OnlyLocal(base)}
-	return s.Render(c, templates.Page{Title: "Invitation", Body: templates.Part{Name: "undercover-invitation", Data: data}})
+	return s.Render(c, templates.Page{Title: web.Say(c, "undercover.howToJoin"), Body: templates.Part{Name: "undercover-invitation", Data: data}})
 }

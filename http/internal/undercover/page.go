@@ -95,7 +95,7 @@ func (p playPage) HoldsPhone() bool { return p.Hosting && p.Settings.OnePhone }
 
 // AmAway reports whether the viewer counts as away.
 func (p playPage) AmAway() bool {
-	return p.You != nil && slices.ContainsFunc(p.AwaySeats(), func(s undercover.SeatView) bool { return s.PlayerID == p.You.PlayerID })
+	return p.You != nil && slices.ContainsFunc(p.AwaySeats(), func(s *scenePlayer) bool { return s.PlayerID == p.You.PlayerID })
 }
 
 // Strikable lists the clues that the host can strike, newest first.

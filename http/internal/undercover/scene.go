@@ -3,10 +3,12 @@ package undercover
 import (
 	"cmp"
 	"fmt"
+	"html/template"
 	"slices"
 
 	"parlor/domain/match"
 	"parlor/domain/undercover"
+	"parlor/templates/locale"
 )
 
 // scene is a view arranged for drawing. It is made from the view
@@ -14,19 +16,19 @@ import (
 type scene struct {
 	undercover.View
 	// Table has the players in speaking order, and Ranking by their score.
-	Table, Ranking []*scenePlayer
+	Table, Ranking group
 	// Speaking is nil where spoken clues go round without the phones.
 	Speaking, Me *scenePlayer
 	// Step is the phase that is being played, or that a pause has stopped.
 	Step match.Phase
 	// ToSpeak have a clue to give before the vote, in their order.
-	ToSpeak []*scenePlayer
+	ToSpeak group
 	// Guesser is Mr. White once he is voted out, and MrWhite is him at the end.
 	Guesser, MrWhite *scenePlayer
 	// Holder is who must have the one phone.
 	Holder *scenePlayer
 	// YetToVote and Hidden are who has not voted and, at the end, the undercovers.
-	YetToVote, Hidden []*scenePlayer
+	YetToVote, Hidden group
 	// Tallies are the counted ballots, newest first. News is the newest, while it is news.
 	Tallies []sceneTally
 	News    *sceneTally
@@ -44,10 +46,30 @@ type scenePlayer struct {
 	Target *scenePlayer
 }
 
+// group is some players.
+type group []*scenePlayer
+
+func groupOf(seats []undercover.SeatView) (g group) {
+	for _, seat := range seats {
+		g = append(g, &scenePlayer{SeatView: seat})
+	}
+	return g
+}
+
+// Names lists them as a language does, each name isolated from the rest.
+func (g group) Names(l *locale.Language) template.HTML {
+	names := make([]string, len(g))
+	for i, p := range g {
+		names[i] = "<bdi>" + template.HTMLEscapeString(p.Name) + "</bdi>"
+	}
+	return template.HTML(l.List(names)) //nolint:gosec // The names are escaped.
+}
+
 type sceneClue struct {
 	undercover.ClueView
 	Round int
 	Name  string
+	bot   bool
 }
 
 type sceneTally struct {
@@ -64,7 +86,7 @@ type sceneTally struct {
 
 type tallyRow struct {
 	Player *scenePlayer
-	Voters []*scenePlayer
+	Voters group
 	Leads  bool
 }
 
@@ -128,7 +150,7 @@ func (s *scene) addRounds(byID map[string]*scenePlayer) {
 	for _, round := range s.Rounds {
 		for _, clue := range round.Clues {
 			p := byID[clue.PlayerID]
-			p.Clues = append(p.Clues, sceneClue{ClueView: clue, Round: round.Round, Name: p.Name})
+			p.Clues = append(p.Clues, sceneClue{ClueView: clue, Round: round.Round, Name: p.Name, bot: p.Bot})
 		}
 		add := func(tally sceneTally) {
 			tally.Key = fmt.Sprintf("%d-%d-%d-%t", s.Number, s.Deal, round.Round, tally.Revote)
@@ -182,9 +204,12 @@ func (t sceneTally) ArrivalMs() int {
 }
 
 // AwaySeats lists those who count as away, whether they were dealt in or not.
-func (s scene) AwaySeats() []undercover.SeatView {
-	return slices.DeleteFunc(slices.Concat(s.Seats, s.Waiting), func(seat undercover.SeatView) bool { return !seat.Away })
+func (s scene) AwaySeats() group {
+	return slices.DeleteFunc(slices.Concat(groupOf(s.Seats), s.Joining()), func(p *scenePlayer) bool { return !p.Away })
 }
+
+// Joining lists those who play from the next game on.
+func (s scene) Joining() group { return groupOf(s.Waiting) }
 
 // Living lists those who are still in, in speaking order.
 func (s scene) Living() []*scenePlayer {

@@ -27,16 +27,24 @@ type settingsForm struct {
 
 // deckChoice is a deck to choose, with its categories.
 type deckChoice struct {
-	ID, Name   string
+	ID         string
 	Size       int
 	Categories []string
+}
+
+// MessageOf is the id of a category's name, in the one deck that has no language of its own.
+func (d deckChoice) MessageOf(category string) string {
+	if d.ID != "world" {
+		return ""
+	}
+	return "undercover.category." + strings.ReplaceAll(strings.ToLower(category), " ", "-")
 }
 
 // Decks lists the built-in decks, and then the host's own if there is one.
 func (f settingsForm) Decks() []deckChoice {
 	var decks []deckChoice
 	for _, deck := range words.Decks() {
-		decks = append(decks, deckChoice{ID: deck.ID, Name: deck.Name, Categories: undercover.CategoriesIn(deck.Pairs)})
+		decks = append(decks, deckChoice{ID: deck.ID, Categories: undercover.CategoriesIn(deck.Pairs)})
 	}
 	if f.Own.Size > 0 {
 		decks = append(decks, f.Own)
@@ -70,11 +78,12 @@ type setupForm struct {
 	Key     string
 	MayHost bool
 	Refusal *domain.Refusal
+	title   string
 }
 
 // blankSetup is the data of a blank "undercover-setup" template.
 func (s *server) blankSetup(c echo.Context) setupForm {
-	return setupForm{Key: rand.Text(), MayHost: s.MayHost(c)}
+	return setupForm{Key: rand.Text(), MayHost: s.MayHost(c), title: web.Say(c, "undercover.setupTitle")}
 }
 
 func (f setupForm) page(refusal *domain.Refusal) templates.Page {
@@ -84,7 +93,7 @@ func (f setupForm) page(refusal *domain.Refusal) templates.Page {
 
 func (f setupForm) as(template string) templates.Page {
 	return templates.Page{
-		Title: "Host Undercover", Body: templates.Part{Name: template, Data: f},
+		Title: f.title, Body: templates.Part{Name: template, Data: f},
 		Styles: []string{"undercover/play.css", "undercover/host.css"}, Scripts: []string{"undercover/host.js"},
 	}
 }
@@ -137,7 +146,7 @@ func splitNames(typed string) []string {
 func (s *server) openRoom(c echo.Context, f setupForm, form url.Values) (id string, err error) {
 	chosen := f.Settings.Settings
 	body := &request{
-		MatchFields: lobby.MatchFields{Name: cmp.Or(strings.TrimSpace(f.Name), "Game night")},
+		MatchFields: lobby.MatchFields{Name: cmp.Or(strings.TrimSpace(f.Name), web.Say(c, "undercover.defaultName"))},
 		settingsFields: settingsFields{
 			Judge: &chosen.Judge, Spoken: &chosen.Spoken, Undercovers: undercoverCount{given: true, count: chosen.Undercovers},
 			TurnSeconds: &chosen.TurnSeconds, VoteSeconds: &chosen.VoteSeconds, Deck: &chosen.Deck, Difficulty: &chosen.Difficulty,

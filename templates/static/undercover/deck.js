@@ -1,16 +1,18 @@
 // Previews a host's own pairs, line by line, before they are used.
 
-import { sentence } from "../api.js";
 import { sending } from "../drafts.js";
 import { say } from "../forms.js";
+import { t } from "../language.js";
 import { refresh } from "../refresh.js";
-import { button, fileOf, lines, make, phrase, picks, showPickers, upload, watchUpload } from "../upload.js";
+import { button, fileOf, linesUnder, make, picks, showPickers, upload, watchUpload } from "../upload.js";
+import { warningText } from "./warning.js";
 
-/** @typedef {{line: number, a: string, b: string, category?: string, warnings?: {message: string}[]}} Entry */
+/** @typedef {{line: number, a: string, b: string, category?: string, warnings?: import("./warning.js").Warning[]}} Entry */
 /**
  * @typedef {object} List
  * @property {Entry[]} entries
- * @property {{line: number, text: string, message: string}[]} problems
+ * @property {{line: number, text: string, explanation: string}[]} problems
+ * @property {{column: number}[]} [notes]
  * @property {import("../upload.js").Column[]} columns
  * @property {{encoding: string, separator: string, columns: string[], skipped: {line: number, text: string, as: string}[]}} format
  */
@@ -37,27 +39,33 @@ const markDraft = (form) => form?.toggleAttribute("data-unsaved", !!form.querySe
  * @param {HTMLFormElement} form
  * @param {List} list
  */
-function draw(form, { entries, problems, columns, format }) {
+function draw(form, { entries, problems, notes = [], columns, format }) {
   const [category, difficulty] = ["category", "difficulty"].map((kind) => format.columns.indexOf(kind) + 1 || "none");
   const both = { a: format.columns.indexOf("word") + 1, b: format.columns.lastIndexOf("word") + 1 };
   const header = format.skipped.find(({ as }) => as === "header")?.line ?? 0;
   showPickers(form, columns, { ...(picks(form).has("a") ? {} : both), category, difficulty, header });
   /** @type {(entry: Entry) => [number, string, string]} */
-  const row = ({ line, a, b, category = "", warnings }) => [line, `${a} / ${b}`, warnings?.map((w) => w.message).join(" ") ?? category];
-  const use = button(phrase(form, "use", entries.length), async () => {
+  const row = ({ line, a, b, category = "", warnings }) => [line, `${a} / ${b}`, warnings?.map(warningText).join(" ") ?? category];
+  const use = button(t("undercover.list.use", { Count: entries.length }), async () => {
     use.disabled = true;
     if (await save(form)) refresh();
     use.disabled = false;
   });
-  const summary = make("p", entries.length ? "done" : "error", phrase(form, "found", entries.length));
+  const summary = make("p", entries.length ? "done" : "error", t("undercover.list.found", { Count: entries.length }));
   summary.setAttribute("role", "status");
+  const doubted = entries.filter((entry) => entry.warnings);
   panelOf(form).replaceChildren(
     summary,
-    fileOf(form) && format.encoding ? make("p", "hint", phrase(form, "encoding", 0, format.encoding)) : "",
-    lines(form, "problems", problems.map(({ line, text, message }) => [line, text, sentence(message)]), true),
-    lines(form, "warnings", entries.filter((entry) => entry.warnings).map(row), true),
-    lines(form, "skipped", format.skipped.map(({ line, text, as }) => [line, text, phrase(form, as)]), true),
-    lines(form, "all", entries.map(row), true),
+    fileOf(form) && format.encoding ? make("p", "hint", t("undercover.list.encoding", { Encoding: format.encoding })) : "",
+    ...notes.map(({ column }) => make("p", "notice", t("undercover.list.guessedCategory", { Number: column }))),
+    linesUnder(t("undercover.list.problems", { Count: problems.length }), problems.map((p) => [p.line, p.text, p.explanation]), true),
+    linesUnder(t("undercover.list.warnings", { Count: doubted.length }), doubted.map(row), true),
+    linesUnder(
+      t("undercover.list.skipped", { Count: format.skipped.length }),
+      format.skipped.map(({ line, text, as }) => [line, text, t(`undercover.list.as.${as}`)]),
+      true,
+    ),
+    linesUnder(t("undercover.list.all"), entries.map(row), true),
     entries.length ? Object.assign(use, { className: "primary", id: "deck-use" }) : "",
   );
 }
@@ -94,14 +102,14 @@ async function save(form) {
   const { list, error = "" } = await upload(form, "");
   if (list) forgetDraft();
   if (list && mine === latest) edited(form);
-  say(form, list ? "done" : "error", list ? phrase(form, "saved", list.entries.length) : error);
+  say(form, list ? "done" : "error", list ? t("undercover.list.saved", { Count: list.entries.length }) : error);
   return !!list;
 }
 
 /** Saves for another form, such as Start, but leaves out no line unseen. @param {HTMLFormElement} form */
 async function saveDraft(form) {
   const list = form.querySelector("#deck-use") ? { problems: [] } : await preview(form);
-  if (list?.problems.length) say(form, "error", phrase(form, "look"));
+  if (list?.problems.length) say(form, "error", t("undercover.list.look"));
   else if (list && (await save(form))) return true;
   form.closest("details")?.setAttribute("open", "");
   panelOf(form).scrollIntoView({ block: "nearest" });

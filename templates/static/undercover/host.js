@@ -2,6 +2,8 @@
 
 import { attempt, send, sleep } from "../api.js";
 import "../drafts.js";
+import { t } from "../language.js";
+import { warningText } from "./warning.js";
 
 const PAUSE_MS = 350;
 const RETRY_MS = 2000;
@@ -19,10 +21,10 @@ async function check(fields) {
   /** @type {[className: string, text: string][]} */
   let notes = [];
   if (words.normal && words.undercover) {
-    /** @type {import("../api.js").Reply<{warnings: {message: string}[]}>} */
+    /** @type {import("../api.js").Reply<{warnings: import("./warning.js").Warning[]}>} */
     const reply = await send("/api/words/check", words, () => false);
     if (JSON.stringify(wordsIn(fields)) !== JSON.stringify(words)) return;
-    if (reply.ok) notes = reply.data.warnings.map(({ message }) => ["notice", `${message[0].toUpperCase()}${message.slice(1)} ${box.dataset.goAhead}`]);
+    if (reply.ok) notes = reply.data.warnings.map((warning) => ["notice", `${warningText(warning)} ${t("undercover.goAhead")}`]);
     else notes = [["error", reply.error.text]];
   }
   box.replaceChildren(...notes.map(([className, textContent]) => Object.assign(document.createElement("p"), { className, textContent })));

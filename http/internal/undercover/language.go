@@ -1,0 +1,38 @@
+package undercover
+
+import (
+	"fmt"
+
+	"parlor/domain/undercover"
+	"parlor/templates/locale"
+)
+
+// said translates a text if it is the server's own, and no person's.
+func said(l *locale.Language, text string, byBot bool) string {
+	if line := undercover.BotLine(text); byBot && line > 0 {
+		return l.Say(fmt.Sprint("undercover.bot.", line))
+	} else if text == undercover.Erased {
+		return l.Say("undercover.erased")
+	}
+	return text
+}
+
+// In is a clue's text for a reader.
+func (c sceneClue) In(l *locale.Language) string { return said(l, c.Text, c.bot) }
+
+// GuessIn is the text of Mr. White's guess for a reader.
+func (s scene) GuessIn(l *locale.Language) string {
+	if s.Guess == nil {
+		return ""
+	}
+	return said(l, s.Guess.Text, s.Guesser.Bot)
+}
+
+// WordsIn are the two words for a reader, if the view shows them.
+func (s scene) WordsIn(l *locale.Language) *undercover.Words {
+	if s.Words == nil {
+		return nil
+	}
+	w := s.Words
+	return &undercover.Words{Normal: said(l, w.Normal, false), Undercover: said(l, w.Undercover, false)}
+}
