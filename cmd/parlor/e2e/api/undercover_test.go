@@ -172,7 +172,7 @@ func TestUndercoverSetupForm(t *testing.T) {
 	submit := func(form url.Values) apptest.Response {
 		return s.Post("/undercover", "", form.Encode(), "Content-Type", "application/x-www-form-urlencoded")
 	}
-	submit(url.Values{"judge": {"true"}, "normal": {"<tea>"}, "undercover": {"<TEA>"}}).Is(400, "Words are the same", `value="&lt;tea&gt;"`)
+	submit(url.Values{"judge": {"true"}, "normal": {"<tea>"}, "undercover": {"<TEA>"}}).Is(400, "The two words are the same", `value="&lt;tea&gt;"`)
 	form := url.Values{"key": {strings.Repeat("k", 26)}, "yourName": {"Ada"}, "undercovers": {"null"}, "normal": {"left over"}}
 	first, second := submit(form).Is(http.StatusSeeOther), submit(form).Is(http.StatusSeeOther)
 	if got := second.Header.Values("Set-Cookie"); len(got) != 2 || !slices.Equal(got, first.Header.Values("Set-Cookie")) {
