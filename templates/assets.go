@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"net/http"
 	"path"
+	"strconv"
 	"strings"
 	"sync"
 )
@@ -74,6 +75,7 @@ func Assets() http.Handler {
 			h.Set("Content-Encoding", "gzip")
 			body = file.packed
 		}
+		h.Set("Content-Length", strconv.Itoa(len(body)))
 		_, _ = w.Write(body) // A client that has gone needs no answer.
 	})
 }

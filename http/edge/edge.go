@@ -111,7 +111,7 @@ func (e *Edge) route(r *http.Request) func(http.ResponseWriter) error {
 		}
 	// An asset's URL includes the build. If the origin runs another build, its assets do
 	// not match here and are proxied.
-	case r.URL.Path == templates.AssetURL(name):
+	case strings.HasPrefix(r.URL.Path, templates.AssetURL("")):
 		return func(w http.ResponseWriter) error {
 			templates.Assets().ServeHTTP(w, r)
 			return nil

@@ -21,6 +21,7 @@ import (
 
 	"parlor/domain"
 	"parlor/http/hub"
+	"parlor/http/listen"
 	"parlor/projections/live"
 )
 
@@ -69,21 +70,31 @@ func (s *site) publish(padding int) int64 {
 	return version
 }
 
-// onEveryPath runs a test over hijacked sockets, and over the portable path with TLS and with HTTP/2.
+// onEveryPath runs a test over hijacked sockets with and without TLS, and over the
+// portable path with each version of HTTP.
 func onEveryPath(t *testing.T, cfg hub.Config, test func(*testing.T, *site)) {
-	for _, path := range []string{"plain", "tls", "http2"} {
+	for _, path := range []string{"plain", "tls", "http2", "portable"} {
 		t.Run(path, func(t *testing.T) {
 			t.Parallel()
 			s := newSite(cfg)
-			server := httptest.NewUnstartedServer(s)
-			if server.EnableHTTP2 = path == "http2"; path == "plain" {
-				server.Start()
-			} else {
-				server.StartTLS()
+			// This server lends its certificate and its client. It has no Listener of ours, so it hijacks nothing.
+			portable := httptest.NewUnstartedServer(s)
+			portable.EnableHTTP2 = path == "http2"
+			portable.StartTLS()
+			defer portable.Close()
+			config, scheme := portable.TLS, "https://"
+			if path == "plain" {
+				config, scheme = nil, "http://"
 			}
-			defer server.Close()
+			server := httptest.NewUnstartedServer(s)
+			listener := listen.NewTLS(server.Listener, listen.Budget{Connections: 1000}, config)
+			listener.Guard(server.Config)
+			go func() { _ = server.Config.Serve(listener) }()
+			defer server.Config.Close()
 			defer s.Close()
-			s.client, s.url = server.Client(), server.URL
+			if s.client, s.url = portable.Client(), scheme+listener.Addr().String(); path == "portable" {
+				s.url = portable.URL
+			}
 			test(t, s)
 		})
 	}

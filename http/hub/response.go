@@ -4,6 +4,8 @@ import (
 	"net/http"
 	"sync"
 	"time"
+
+	"parlor/http/listen"
 )
 
 // backlog is the events that a slow client has yet to be sent. When it is full
@@ -27,7 +29,7 @@ func (b backlog) push(event []byte) {
 	}
 }
 
-// responseClient is the portable client, for TLS, HTTP/2 and systems without
+// responseClient is the portable client, for HTTP/2 and for systems without
 // non-blocking writes. Its request's goroutine does the waiting.
 type responseClient struct {
 	backlog backlog
@@ -57,21 +59,28 @@ func (c *responseClient) close() { c.once.Do(func() { close(c.done) }) }
 
 func (c *responseClient) writeLoop(w http.ResponseWriter, r *http.Request) {
 	defer c.close()
+	// Over HTTP/2 each change of a deadline wakes the connection's goroutine. So the
+	// listener's deadlines are passed by, and one is set only for a write that has stalled.
+	w = listen.WithoutDeadlines(w)
 	control := http.NewResponseController(w)
-	for {
+	_ = control.SetWriteDeadline(time.Time{})
+	cutOff := make(chan struct{})
+	stall := time.AfterFunc(StallLimit, func() {
+		_ = control.SetWriteDeadline(time.Now())
+		close(cutOff)
+	})
+	for stall.Stop() {
 		select {
 		case <-r.Context().Done():
 			return
 		case <-c.done:
 			return
 		case event := <-c.backlog:
-			// Set the deadline for this write only. If it passed between writes, it would end an
-			// HTTP/2 stream.
-			_ = control.SetWriteDeadline(time.Now().Add(StallLimit))
+			stall.Reset(StallLimit)
 			if _, err := w.Write(event); err != nil || control.Flush() != nil {
-				return
+				c.close()
 			}
-			_ = control.SetWriteDeadline(time.Time{})
 		}
 	}
+	<-cutOff
 }

@@ -5,18 +5,19 @@ package hub
 import (
 	"bytes"
 	"errors"
-	"net"
 	"net/http"
 	"sync"
 	"syscall"
 	"time"
+
+	"parlor/http/listen"
 )
 
-// socketClient is the client for plain HTTP/1.1. Its connection is hijacked from
-// net/http, so it costs no goroutine and no buffer unless it falls behind. The
-// broadcast benchmark of parlor-bench measures its time and memory.
+// socketClient is the client for HTTP/1.1, with or without TLS. Its connection is
+// hijacked from net/http, so it costs no goroutine and no buffer unless it falls
+// behind. The broadcast benchmark of parlor-bench measures its time and memory.
 type socketClient struct {
-	conn   net.Conn
+	socket listen.Socket
 	raw    syscall.RawConn
 	header []byte // the response's header, until it leaves with the first event
 	// chunked is false only for HTTP/1.0. Some clients, such as Python's requests,
@@ -28,11 +29,8 @@ type socketClient struct {
 }
 
 func hijack(w http.ResponseWriter, r *http.Request) (client, bool) {
-	if _, tcp := r.Context().Value(http.LocalAddrContextKey).(*net.TCPAddr); !tcp || r.TLS != nil || r.ProtoMajor != 1 {
-		return nil, false
-	}
-	conn, _, err := http.NewResponseController(w).Hijack()
-	if err != nil {
+	socket, ok := listen.Hijack(w, r)
+	if !ok {
 		return nil, false
 	}
 	header := bytes.NewBufferString("HTTP/1.1 200 OK\r\nConnection: close\r\n")
@@ -41,16 +39,17 @@ func hijack(w http.ResponseWriter, r *http.Request) (client, bool) {
 		header.WriteString("Transfer-Encoding: chunked\r\n")
 	}
 	_ = w.Header().Write(header) // A buffer takes everything.
-	s := &socketClient{conn: conn, chunked: chunked, header: append(header.Bytes(), "\r\n"...)}
-	if direct, ok := conn.(syscall.Conn); ok {
-		s.raw, _ = direct.SyscallConn() // Without it every write goes through catchUp.
-	}
+	s := &socketClient{socket: socket, chunked: chunked, header: append(header.Bytes(), "\r\n"...)}
+	s.raw, _ = socket.SyscallConn() // It fails only for a nil connection.
 	return s, true
 }
 
 func wouldBlock(err error) bool {
 	return errors.Is(err, syscall.EAGAIN) || errors.Is(err, syscall.EINTR)
 }
+
+// records holds the buffers in which events are encrypted.
+var records = sync.Pool{New: func() any { return new([]byte) }}
 
 func (s *socketClient) send(e event) bool {
 	event := e.plain
@@ -66,62 +65,85 @@ func (s *socketClient) send(e event) bool {
 	if s.header != nil {
 		event, s.header = append(s.header, event...), nil
 	}
+	unsent, err := s.tryWrite(event, false)
+	if len(unsent) > 0 {
+		s.backlog = newBacklog()
+		go s.catchUp(unsent)
+	}
+	return err == nil
+}
+
+// tryWrite writes what the socket takes at once, and returns the rest as it must go on the wire.
+func (s *socketClient) tryWrite(text []byte, last bool) (unsent []byte, err error) {
+	if s.socket.Secure() {
+		buffer := records.Get().(*[]byte)
+		defer records.Put(buffer)
+		if *buffer, err = s.socket.Seal((*buffer)[:0], text, last); err != nil {
+			return nil, err
+		}
+		text = *buffer
+	}
 	var written int
-	var err error
-	if s.raw != nil && s.raw.Control(func(fd uintptr) { written, err = syscall.Write(int(fd), event) }) != nil {
-		return false
+	if closed := s.raw.Control(func(fd uintptr) { written, err = syscall.Write(int(fd), text) }); closed != nil {
+		return nil, closed
 	}
 	if err != nil && !wouldBlock(err) {
-		return false
+		return nil, err
 	}
-	if written < len(event) {
-		s.backlog = newBacklog()
-		go s.catchUp(event[max(0, written):])
+	if unsent = text[max(0, written):]; s.socket.Secure() {
+		unsent = bytes.Clone(unsent)
 	}
-	return true
+	return unsent, nil
 }
 
 // catchUp waits for a client whose socket is full, so that its group need not.
-func (s *socketClient) catchUp(event []byte) {
-	for event != nil {
-		_ = s.conn.SetWriteDeadline(time.Now().Add(StallLimit)) // It fails only if the write will.
-		if _, err := s.conn.Write(event); err != nil {
-			_ = s.conn.Close()
-			return
+// Events are encrypted only as they leave the backlog, which may drop some.
+func (s *socketClient) catchUp(unsent []byte) {
+	for err := error(nil); err == nil; {
+		_ = s.socket.SetWriteDeadline(time.Now().Add(StallLimit)) // It fails only if the write will.
+		if _, err = s.socket.Write(unsent); err != nil {
+			break
 		}
 		s.mu.Lock()
 		select {
-		case event = <-s.backlog:
+		case event := <-s.backlog:
+			s.mu.Unlock()
+			unsent, err = s.tryWrite(event, false)
 		default:
-			event, s.backlog = nil, nil
+			s.backlog = nil
+			s.mu.Unlock()
+			return
 		}
-		s.mu.Unlock()
 	}
+	_ = s.socket.Close()
 }
 
-// connected tries a read that does not block. A stream's client sends nothing, so the
-// read finds either no data or the end of the connection.
+// connected tries reads that do not block. A stream's client sends nothing but the
+// goodbye of TLS, so they find either no data or the end of the connection.
 func (s *socketClient) connected() bool {
-	if s.raw == nil {
-		return s.conn.SetReadDeadline(time.Time{}) == nil
-	}
 	var read int
 	var err error
 	if s.raw.Control(func(fd uintptr) {
 		var discard [64]byte
-		read, err = syscall.Read(int(fd), discard[:])
+		if read, err = syscall.Read(int(fd), discard[:]); read > 0 {
+			read, err = syscall.Read(int(fd), discard[:])
+		}
 	}) != nil {
 		return false
 	}
 	return read > 0 || wouldBlock(err)
 }
 
-// close sends the last chunk if that takes no waiting. Without it a client reports a broken body.
+// close ends the body if that takes no waiting. Otherwise a client reports a broken one.
 func (s *socketClient) close() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.chunked && s.raw != nil && s.header == nil && s.backlog == nil {
-		_ = s.raw.Control(func(fd uintptr) { _, _ = syscall.Write(int(fd), []byte("0\r\n\r\n")) })
+	if s.header == nil && s.backlog == nil {
+		var end []byte
+		if s.chunked {
+			end = []byte("0\r\n\r\n")
+		}
+		_, _ = s.tryWrite(end, true)
 	}
-	_ = s.conn.Close()
+	_ = s.socket.Close()
 }

@@ -20,13 +20,16 @@ const (
 
 type connKey struct{}
 
-// Guard ties a server to the listener that it is about to serve, with or
-// without TLS. It wraps the server's Handler, and sets ConnState and ConnContext.
+// Guard ties a server to the listener that it is about to serve.
+// It wraps the server's Handler, and sets ConnState and ConnContext.
 func (l *Listener) Guard(server *http.Server) {
 	server.ConnContext = func(ctx context.Context, c net.Conn) context.Context {
 		return context.WithValue(ctx, connKey{}, unwrapConn(c))
 	}
 	server.ConnState = func(c net.Conn, state http.ConnState) {
+		if v := visitOf(c); v != nil && state == http.StateIdle {
+			v.idle = true
+		}
 		switch state {
 		case http.StateIdle:
 			l.setQueue(unwrapConn(c), &l.idle)
@@ -70,6 +73,9 @@ func unwrapConn(c net.Conn) *conn {
 	if secure, ok := c.(*tls.Conn); ok {
 		c = secure.NetConn()
 	}
+	if v := visitOf(c); v != nil {
+		return v.socket
+	}
 	return c.(*conn)
 }
 
@@ -90,6 +96,21 @@ type deadlineWriter struct {
 	// http2 is set for HTTP/2, where a deadline that passes between writes ends the response.
 	http2    bool
 	hijacked bool
+}
+
+// WithoutDeadlines returns the writer below the one that Guard added, for a
+// handler that bounds its own writes.
+func WithoutDeadlines(w http.ResponseWriter) http.ResponseWriter {
+	for inner := w; ; {
+		switch wrapper := inner.(type) {
+		case *deadlineWriter:
+			return wrapper.ResponseWriter
+		case interface{ Unwrap() http.ResponseWriter }:
+			inner = wrapper.Unwrap()
+		default:
+			return w
+		}
+	}
 }
 
 // Unwrap is for http.ResponseController.

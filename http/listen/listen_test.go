@@ -128,7 +128,7 @@ func TestAFullServerRefusesAndRecovers(t *testing.T) {
 	streams := make(chan net.Conn, 2)
 	server, l := guarded(t, 2, func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/stream" {
-			c, _, _ := http.NewResponseController(w).Hijack()
+			c, _ := Hijack(w, r)
 			_, _ = io.WriteString(c, "HTTP/1.1 200 OK\r\nContent-Length: 0\r\n\r\n")
 			streams <- c
 		}

@@ -1,10 +1,12 @@
 // Package listen keeps a server within its connections. It sheds idle ones
 // before they run out, answers 503 when all are busy, and drops clients
-// that stop reading.
+// that stop reading. It also keeps idle connections cheap.
 package listen
 
 import (
 	"container/list"
+	"context"
+	"crypto/tls"
 	"net"
 	"sync"
 	"sync/atomic"
@@ -15,6 +17,9 @@ import (
 // counts as idle, and how long one past the budget may stay.
 const firstRequestGrace = 2 * time.Second
 
+// handshakeLimit is how long a client may take over TLS's handshake.
+const handshakeLimit = 10 * time.Second
+
 // Listener counts its connections until they close, hijacked or not.
 type Listener struct {
 	net.Listener
@@ -22,9 +27,14 @@ type Listener struct {
 	stallLimit time.Duration
 	// overflow is a semaphore. Accept takes a slot for each connection, which gives it
 	// back when it is admitted to the budget or closed.
-	overflow  chan struct{}
-	closed    chan struct{}
-	closeOnce sync.Once
+	overflow chan struct{}
+	tls      *tls.Config // nil for plain HTTP
+	// ready has the connections for Accept, and failures the errors.
+	ready    chan net.Conn
+	failures chan error
+	start    sync.Once
+	ctx      context.Context //nolint:containedctx // Close cancels it.
+	cancel   context.CancelFunc
 
 	shed, refused atomic.Int64
 	// reclaim is what BeforeRefusing was last given.
@@ -37,11 +47,17 @@ type Listener struct {
 }
 
 // New wraps a TCP listener. Give the server that serves it to Guard.
-func New(inner net.Listener, budget Budget) *Listener {
-	return &Listener{
-		Listener: inner, budget: budget, stallLimit: StallLimit,
-		overflow: make(chan struct{}, maxOverflow), closed: make(chan struct{}),
+func New(inner net.Listener, budget Budget) *Listener { return NewTLS(inner, budget, nil) }
+
+// NewTLS is New for a listener that speaks TLS itself, unless config is nil. Its
+// server calls Serve, not ServeTLS, and config.NextProtos names the protocols.
+func NewTLS(inner net.Listener, budget Budget, config *tls.Config) *Listener {
+	l := &Listener{
+		Listener: inner, budget: budget, stallLimit: StallLimit, tls: config,
+		overflow: make(chan struct{}, maxOverflow), ready: make(chan net.Conn), failures: make(chan error),
 	}
+	l.ctx, l.cancel = context.WithCancel(context.Background())
+	return l
 }
 
 // Counts is a listener's present state, and what it has done since it began.
@@ -57,12 +73,64 @@ func (l *Listener) Counts() Counts {
 	return Counts{Open: l.admitted, Shed: l.shed.Load(), Refused: l.refused.Load()}
 }
 
-// Accept implements net.Listener. With no room even to refuse, it leaves
-// clients waiting in the system's queue.
+// Accept implements net.Listener. It returns new connections, and those whose rest is over.
 func (l *Listener) Accept() (net.Conn, error) {
+	l.start.Do(func() { go l.acceptAll() })
+	select {
+	case c := <-l.ready:
+		return c, nil
+	case err := <-l.failures:
+		return nil, err
+	case <-l.ctx.Done():
+		return nil, net.ErrClosed
+	}
+}
+
+func (l *Listener) acceptAll() {
+	for l.ctx.Err() == nil {
+		switch c, err := l.acceptNew(); {
+		case err != nil:
+			select {
+			case l.failures <- err:
+			case <-l.ctx.Done():
+			}
+		case l.tls == nil:
+			l.handOver(newVisit(c, c, nil))
+		default:
+			go l.shakeHands(c)
+		}
+	}
+}
+
+// shakeHands has a goroutine of its own, whose deep stack ends with it. net/http gets
+// the bare TLS connection for any protocol but HTTP/1, and to report a failure.
+func (l *Listener) shakeHands(c *conn) {
+	secure := tls.Server(c, l.tls)
+	_ = c.SetDeadline(time.Now().Add(handshakeLimit)) // It fails only if the handshake will.
+	stop := context.AfterFunc(l.ctx, func() { _ = c.Close() })
+	err := secure.HandshakeContext(context.Background())
+	stop()
+	_ = c.SetDeadline(time.Time{})
+	if protocol := secure.ConnectionState().NegotiatedProtocol; err == nil && (protocol == "" || protocol == "http/1.1") {
+		l.handOver(newVisit(secure, c, nil))
+	} else {
+		l.handOver(secure)
+	}
+}
+
+func (l *Listener) handOver(c net.Conn) {
+	select {
+	case l.ready <- c:
+	case <-l.ctx.Done():
+		_ = c.Close()
+	}
+}
+
+// acceptNew leaves clients waiting in the system's queue while there is no room even to refuse.
+func (l *Listener) acceptNew() (*conn, error) {
 	select {
 	case l.overflow <- struct{}{}:
-	case <-l.closed:
+	case <-l.ctx.Done():
 		return nil, net.ErrClosed
 	}
 	accepted, err := l.Listener.Accept()
@@ -81,7 +149,8 @@ func (l *Listener) Accept() (net.Conn, error) {
 
 // Close implements net.Listener.
 func (l *Listener) Close() error {
-	l.closeOnce.Do(func() { close(l.closed) })
+	l.cancel()
+	l.closeResting()
 	return l.Listener.Close()
 }
 
@@ -148,15 +217,19 @@ func (l *Listener) release(c *conn) {
 	c.dequeue()
 }
 
-// conn keeps TCPConn's methods, because the hub writes straight to the socket.
+// conn is a TCP connection that the listener counts.
 type conn struct {
 	*net.TCPConn
 	listener *Listener
 	since    time.Time
 	admitted atomic.Bool
+	// While sealing is set, what is written goes to sealed: see Socket.Seal.
+	sealing bool
+	sealed  []byte
 
 	// Guarded by Listener.mu.
 	released bool
+	resting  bool
 	queue    *list.List
 	element  *list.Element
 }
