@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"net"
 	"net/url"
 	"sync/atomic"
 	"time"
@@ -40,16 +39,16 @@ func inParallel(ctx context.Context, n int, do func(ctx context.Context, i int) 
 	return group.Wait()
 }
 
-func subscribe(ctx context.Context, dialer net.Dialer, site *url.URL, path string) (*wire.Stream, error) {
+func subscribe(ctx context.Context, dialer wire.Dialer, site *url.URL, path string) (*wire.Stream, error) {
 	conn, err := wire.Dial(ctx, dialer, site)
 	if err != nil {
 		return nil, err
 	}
-	return conn.Subscribe(path)
+	return conn.Subscribe(path, "")
 }
 
 // connectAudience connects clients, who do not read before listen. Call closeAll even after an error.
-func connectAudience(ctx context.Context, dialer net.Dialer, site *url.URL, path string, clients int) (*audience, error) {
+func connectAudience(ctx context.Context, dialer wire.Dialer, site *url.URL, path string, clients int) (*audience, error) {
 	a := &audience{streams: make([]*wire.Stream, clients)}
 	return a, inParallel(ctx, clients, func(ctx context.Context, i int) (err error) {
 		a.streams[i], err = subscribe(ctx, dialer, site, path)

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"net"
 	"slices"
 	"time"
 )
@@ -24,10 +23,10 @@ func (b *bench) broadcast(ctx context.Context) ([]line, error) {
 	var payload []byte
 	stalls := max(1, b.players/100)
 	err := b.alternate(
-		func() (err error) { payload, err = b.broadcastParlor(ctx, &parlor, 0); return err },
-		func() error { return b.broadcastNchan(ctx, &nchan, payload) },
-		func() error { _, err := b.broadcastParlor(ctx, &stalled, stalls); return err },
-		b.onBaseline(func(b *bench) error { _, err := b.broadcastParlor(ctx, &baseline, 0); return err }),
+		func() (err error) { payload, err = b.broadcastParlor(ctx, &parlor, plain, 0); return err },
+		func() error { return b.broadcastNchan(ctx, &nchan, plain, payload) },
+		func() error { _, err := b.broadcastParlor(ctx, &stalled, plain, stalls); return err },
+		b.onBaseline(func(b *bench) error { _, err := b.broadcastParlor(ctx, &baseline, plain, 0); return err }),
 	)
 	if err != nil {
 		return nil, err
@@ -40,11 +39,33 @@ func (b *bench) broadcast(ctx context.Context) ([]line, error) {
 	), nil
 }
 
+// secure is broadcast over TLS 1.3, with each client on a connection of its own.
+func (b *bench) secure(ctx context.Context) (lines []line, _ error) {
+	for _, c := range []struct {
+		over       protocol
+		mostMemory float64
+	}{{http1, 0.5}, {http2, 1.25}} {
+		var parlor, nchan fanOut
+		var payload []byte
+		err := b.alternate(
+			func() (err error) { payload, err = b.broadcastParlor(ctx, &parlor, c.over, 0); return err },
+			func() error { return b.broadcastNchan(ctx, &nchan, c.over, payload) },
+		)
+		if err != nil {
+			return nil, err
+		}
+		lines = append(lines,
+			compare(fmt.Sprintf("A result to the last of %d clients, %s, ms", b.players, c.over), parlor.ms, "nchan", nchan.ms).atMost(0.9),
+			compare("  memory for each idle stream, KiB", parlor.kib, "nchan", nchan.kib).atMost(c.mostMemory))
+	}
+	return lines, nil
+}
+
 // watch connects the audience, notes what that cost, and times some results.
-func (b *bench) watch(ctx context.Context, s *server, path string, into *fanOut, result func(*audience) (time.Duration, error)) error {
+func (b *bench) watch(ctx context.Context, s *server, over protocol, path string, into *fanOut, result func(*audience) (time.Duration, error)) error {
 	pause(ctx, quietGap)
 	before := s.Proportional()
-	a, err := connectAudience(ctx, net.Dialer{}, s.Site, path, b.players)
+	a, err := connectAudience(ctx, b.access(over).Dialer(), s.Site, path, b.players)
 	defer a.closeAll()
 	if err != nil {
 		return err
@@ -66,13 +87,13 @@ func (b *bench) watch(ctx context.Context, s *server, path string, into *fanOut,
 
 // broadcastParlor starts its clock before the move that closes a round is
 // sent, so the commit is inside Parlor's time. It returns a result's frame.
-func (b *bench) broadcastParlor(ctx context.Context, into *fanOut, stalls int) (payload []byte, _ error) {
-	s, err := b.startParlor(ctx)
+func (b *bench) broadcastParlor(ctx context.Context, into *fanOut, over protocol, stalls int) (payload []byte, _ error) {
+	s, err := b.startParlorOver(ctx, over)
 	if err != nil {
 		return nil, err
 	}
 	defer s.stop()
-	d, err := startDuel(ctx, s.Site)
+	d, err := startDuel(ctx, s.Site, b.access(over))
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +103,7 @@ func (b *bench) broadcastParlor(ctx context.Context, into *fanOut, stalls int) (
 	if err != nil {
 		return nil, err
 	}
-	err = b.watch(ctx, s, d.Path("/stream"), into, func(a *audience) (took time.Duration, err error) {
+	err = b.watch(ctx, s, over, d.Path("/stream"), into, func(a *audience) (took time.Duration, err error) {
 		pause(ctx, quietGap)
 		if err = d.choose(0); err == nil {
 			took, payload, err = a.timeDelivery(ctx, resultMark, func() error { return d.choose(1) })
@@ -98,18 +119,18 @@ func (b *bench) broadcastParlor(ctx context.Context, into *fanOut, stalls int) (
 	return payload, stalled.confirm(d)
 }
 
-func (b *bench) broadcastNchan(ctx context.Context, into *fanOut, payload []byte) error {
-	s, err := b.startNchan(ctx)
+func (b *bench) broadcastNchan(ctx context.Context, into *fanOut, over protocol, payload []byte) error {
+	s, err := b.startNchan(ctx, over)
 	if err != nil {
 		return err
 	}
 	defer s.stop()
-	publisher, err := call(ctx, s.Site)
+	publisher, err := call(ctx, s.Site, b.access(over))
 	if err != nil {
 		return err
 	}
 	defer publisher.Close()
-	return b.watch(ctx, s, "/stream", into, func(a *audience) (time.Duration, error) {
+	return b.watch(ctx, s, over, "/stream", into, func(a *audience) (time.Duration, error) {
 		pause(ctx, quietGap)
 		took, _, err := a.timeDelivery(ctx, resultMark, func() error { _, err := publisher.post("/publish", "", payload); return err })
 		return took, err

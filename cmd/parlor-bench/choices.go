@@ -9,6 +9,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"parlor/cmd/internal/load"
+	"parlor/cmd/internal/wire"
 )
 
 // Each connection has some players, and each of them changes their mind nearly
@@ -39,7 +40,7 @@ func (b *bench) choices(ctx context.Context) ([]line, error) {
 			callers := make([]caller, b.connections)
 			defer each(callers, func(_ int, c caller) error { return c.Close() }) //nolint:errcheck // Nothing is left to send.
 			if err := inParallel(ctx, len(callers), func(ctx context.Context, i int) (err error) {
-				callers[i], err = call(ctx, s.Site)
+				callers[i], err = call(ctx, s.Site, wire.Access{})
 				return err
 			}); err != nil {
 				return err
@@ -62,7 +63,7 @@ func (b *bench) choices(ctx context.Context) ([]line, error) {
 		return nil, err
 	}
 	measure := fmt.Sprintf("Durable choices a second, %d connections", b.connections)
-	lines := compare(measure, parlor, "empty Echo", echo).atLeast(0.5).besideBaseline(baseline)
+	lines := compare(measure, parlor, "empty Echo", echo).atLeast(0.55).besideBaseline(baseline)
 	return append(lines, compare(measure, parlor, "Redis XADD", redis)), nil
 }
 
@@ -103,7 +104,7 @@ func (l *choiceLoad) peer(callers []caller, into *samples, send sender) error {
 }
 
 func (l *choiceLoad) play(ctx context.Context, s *server, callers []caller, into *samples) (err error) {
-	host := load.NewHost(s.Site)
+	host := load.NewHost(s.Site, wire.Access{})
 	defer host.Close()
 	if l.Match, err = host.Create(ctx, "", load.Pace{RoundSeconds: 120, FullRounds: true}); err != nil {
 		return err

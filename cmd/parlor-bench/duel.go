@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"net"
 	"net/http"
 	"net/url"
 
@@ -15,8 +14,8 @@ import (
 // caller is a connection for requests that must all succeed.
 type caller struct{ *wire.Conn }
 
-func call(ctx context.Context, site *url.URL) (caller, error) {
-	conn, err := wire.Dial(ctx, net.Dialer{}, site)
+func call(ctx context.Context, site *url.URL, access wire.Access) (caller, error) {
+	conn, err := wire.Dial(ctx, access.Dialer(), site)
 	return caller{conn}, err
 }
 
@@ -45,14 +44,14 @@ type duel struct {
 	round  int
 }
 
-func startDuel(ctx context.Context, site *url.URL) (d *duel, err error) {
-	host := load.NewHost(site)
+func startDuel(ctx context.Context, site *url.URL, access wire.Access) (d *duel, err error) {
+	host := load.NewHost(site, access)
 	defer host.Close()
 	d = &duel{round: 1}
 	if d.Match, err = host.Create(ctx, "", load.Pace{RoundSeconds: 120, ResultSeconds: 30}); err != nil {
 		return nil, err
 	}
-	if d.caller, err = call(ctx, site); err != nil {
+	if d.caller, err = call(ctx, site, access); err != nil {
 		return nil, err
 	}
 	for i := range d.tokens {

@@ -26,7 +26,11 @@ type benchmark struct {
 }
 
 var benchmarks = []benchmark{
+	{"phones", "whole phones over HTTPS: pages, assets, a round and Play again", (*bench).phones},
+	{"lan", "the same over plain HTTP", (*bench).plainPhones},
+	{"protocols", "whole phones over TLS with HTTP/1.1, against HTTP/2", (*bench).protocols},
 	{"broadcast", "a result to every client, and memory for each, against nginx with nchan", (*bench).broadcast},
+	{"secure", "the same over TLS 1.3, with HTTP/1.1 and with HTTP/2", (*bench).secure},
 	{"choices", "durable choices a second, against an empty Echo handler and Redis", (*bench).choices},
 	{"match", "one match to its winner, ghosts playing on", (*bench).match},
 	{"shapes", "one big match against many of ten, and against one a tenth the size", (*bench).shapes},
@@ -35,6 +39,7 @@ var benchmarks = []benchmark{
 	{"rebuild", "rebuilding the statistics of a history, against one a tenth as long", (*bench).rebuild},
 	{"startup", "starting on a history or a season, against one a tenth as long", (*bench).startup},
 	{"edges", "one match of three times the players, over three edges and NATS", (*bench).edges},
+	{"stadium", "three rounds of one match of ten times the players, over six edges", (*bench).stadium},
 }
 
 // bench is a run's settings.
@@ -43,6 +48,7 @@ type bench struct {
 	settle, timeout                                     time.Duration
 	parlor, nchan, dir, histories, json                 string
 	baseline                                            string
+	certificate                                         child.Certificate
 	chosen                                              []benchmark
 	log                                                 io.Writer
 }
@@ -143,6 +149,9 @@ func (b *bench) measure(ctx context.Context) (lines []line, err error) {
 	}
 	defer os.RemoveAll(b.dir)
 	if b.parlor, err = child.FindParlor(ctx, b.parlor, b.dir); err != nil {
+		return nil, err
+	}
+	if b.certificate, err = child.NewCertificate(b.dir); err != nil {
 		return nil, err
 	}
 	var errs []error

@@ -37,7 +37,8 @@ func TestTheBenchmarksRun(t *testing.T) {
 		"broadcast":  {"/usr/lib/nginx/modules/ngx_nchan_module.so", 3},
 		"choices":    {"redis-server", 2},
 		"neighbours": {"", 4},
-		"match":      {"", 7},
+		"match":      {"", 8},
+		"phones":     {"", 6},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -27,6 +27,7 @@ func matchLines(title string, r load.Report) []line {
 	lines := []line{
 		faults.must("none", r.Correct() && r.KeptUp()),
 		report(fmt.Sprintf("  moves checked, in %d rounds", r.Rounds), float64(r.Moves)),
+		report("  seating everyone, s", r.SeatingSeconds),
 		report("  a move's reply, median, ms", r.MoveMs.Median),
 		report("  a move's reply, 99th percentile, ms", r.MoveMs.P99),
 		report("  a result to the last player, median, ms", r.ResultMs.Median),
@@ -132,6 +133,22 @@ func (b *bench) reconnect(ctx context.Context) ([]line, error) {
 
 func (b *bench) edges(ctx context.Context) ([]line, error) {
 	const edges = 3
+	return b.overEdges(ctx, edges, func(o *load.Options) {
+		o.Players, o.RoundSeconds, o.Think = edges*b.players, 10, 8*time.Second // the game's own length of round
+	})
+}
+
+// stadium has rounds as long as two cores need, when they also run every edge and every player.
+func (b *bench) stadium(ctx context.Context) ([]line, error) {
+	const edges, playersPerSecond = 6, 3500
+	return b.overEdges(ctx, edges, func(o *load.Options) {
+		o.Players, o.Rounds = min(10*b.players, load.MaxPlayers), cmp.Or(b.rounds, 3)
+		think := 1 + o.Players/playersPerSecond
+		o.Think, o.RoundSeconds = time.Duration(think)*time.Second, think+1+think/5
+	})
+}
+
+func (b *bench) overEdges(ctx context.Context, edges int, shape func(*load.Options)) ([]line, error) {
 	nats, err := b.startNATS(ctx)
 	if err != nil {
 		return nil, err
@@ -143,9 +160,9 @@ func (b *bench) edges(ctx context.Context) ([]line, error) {
 		return nil, err
 	}
 	defer origin.stop()
-	o := b.options(origin, edges*b.players)
-	o.Sites, o.Servers, o.Processes, o.Sources = nil, append(o.Servers, nats.Process), edges, edges
-	o.RoundSeconds, o.Think = 10, 8*time.Second // the game's own length of round
+	o := b.options(origin, 0)
+	o.Sites, o.Servers, o.Processes, o.Sources = nil, append(o.Servers, nats.Process), edges, 4*edges
+	shape(&o)
 	for i := range edges {
 		edge, err := child.Parlor(ctx, fmt.Sprint("edge ", i+1), "", b.parlor, "edge", "--origin", origin.Site.String(), "--nats", bus)
 		if err != nil {
@@ -155,5 +172,5 @@ func (b *bench) edges(ctx context.Context) ([]line, error) {
 		o.Sites, o.Servers = append(o.Sites, edge.Site), append(o.Servers, edge)
 	}
 	r, err := load.Run(ctx, o)
-	return matchLines(fmt.Sprintf("%d players over three edges", o.Players), r), err
+	return matchLines(fmt.Sprintf("%d players over %d edges, rounds of %d s", o.Players, edges, o.RoundSeconds), r), err
 }

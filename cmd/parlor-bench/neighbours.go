@@ -14,6 +14,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"parlor/cmd/internal/load"
+	"parlor/cmd/internal/wire"
 )
 
 // neighbour is a host whose replies are too large for a caller.
@@ -118,7 +119,7 @@ func (b *bench) disturb(ctx context.Context, nuisances []nuisance, waits []sampl
 	}
 	defer s.stop()
 	defer context.AfterFunc(ctx, s.Kill)()
-	host := &neighbour{load.NewHost(s.Site), s.Site}
+	host := &neighbour{load.NewHost(s.Site, wire.Access{}), s.Site}
 	defer host.Close()
 	m, err := host.Create(ctx, "", load.Pace{RoundSeconds: 10})
 	if err != nil {
@@ -127,7 +128,7 @@ func (b *bench) disturb(ctx context.Context, nuisances []nuisance, waits []sampl
 	if err := b.fill(ctx, s, m, 10*b.ticketsAtOnce()); err != nil {
 		return err
 	}
-	d, err := startDuel(ctx, s.Site)
+	d, err := startDuel(ctx, s.Site, wire.Access{})
 	if err != nil {
 		return err
 	}
@@ -148,7 +149,7 @@ func (b *bench) fill(ctx context.Context, s *server, m load.Match, seats int) er
 	var group errgroup.Group
 	for first := range b.connections {
 		group.Go(func() error {
-			c, err := call(ctx, s.Site)
+			c, err := call(ctx, s.Site, wire.Access{})
 			if err != nil {
 				return err
 			}

@@ -66,21 +66,27 @@ http {
 	client_body_temp_path body; proxy_temp_path proxy; fastcgi_temp_path fastcgi; uwsgi_temp_path uwsgi; scgi_temp_path scgi;
 	server {
 		listen %[3]s reuseport backlog=4096;
+		ssl_protocols TLSv1.3; ssl_certificate %[4]q; ssl_certificate_key %[5]q;
 		location = /stream { nchan_subscriber eventsource; nchan_channel_id match; nchan_subscriber_first_message newest; }
 		location = /publish { nchan_publisher; nchan_channel_id match; }
 	}
 }
 `
 
-func (b *bench) startNchan(ctx context.Context) (*server, error) {
+func (b *bench) startNchan(ctx context.Context, over protocol) (*server, error) {
 	return b.launch(func(dir, address string) (*child.Process, error) {
 		config := filepath.Join(dir, "nginx.conf")
-		if err := os.WriteFile(config, fmt.Appendf(nil, nginxConfig, b.nchan, b.players+1000, address), 0o600); err != nil {
+		listen := address + map[protocol]string{http1: " ssl", http2: " ssl http2"}[over]
+		text := fmt.Appendf(nil, nginxConfig, b.nchan, b.players+1000, listen, b.certificate.CertFile, b.certificate.KeyFile)
+		if err := os.WriteFile(config, text, 0o600); err != nil {
 			return nil, err
 		}
 		p, err := child.Serve(ctx, "nginx", address, findProgram("nginx"), "-p", dir, "-c", config, "-e", "stderr")
 		if err == nil {
 			p.Forks = true
+			if over != plain {
+				p.Site.Scheme = "https"
+			}
 		}
 		return p, err
 	})

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"net"
 	"net/url"
+
+	"parlor/cmd/internal/wire"
 )
 
 // fillingFrames is several times what a narrow socket holds.
@@ -16,7 +18,7 @@ const fillingFrames = 600
 type stalled struct{ *audience }
 
 func stall(ctx context.Context, site *url.URL, d *duel, clients int) (stalled, error) {
-	a, err := connectAudience(ctx, net.Dialer{Control: narrow}, site, d.Path("/stream"), clients)
+	a, err := connectAudience(ctx, wire.Dialer{Dialer: net.Dialer{Control: narrow}}, site, d.Path("/stream"), clients)
 	for sent := 0; sent < fillingFrames && clients > 0 && err == nil; sent += 2 {
 		err = d.command("/pause", "/resume")
 	}

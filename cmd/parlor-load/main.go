@@ -25,6 +25,7 @@ checks every round against the moves that were acknowledged. Without --url it
 starts a server of its own on loopback, with a temporary data folder.
 
 Examples:
+  parlor-load --players 5000 --phones --tls
   parlor-load --players 10000
   parlor-load --players 10000 --matches 1000 --json report.json
   parlor-load --url http://127.0.0.1:8001,http://127.0.0.1:8002 --players 30000 --processes 3 --sources 3
@@ -37,6 +38,7 @@ Flags:
 type settings struct {
 	load.Options
 	parlor, dir, json string
+	tls               bool
 }
 
 func main() {
@@ -79,6 +81,14 @@ func parse(args []string, help io.Writer) (s settings, err error) {
 	flags.StringVar(&s.HostingToken, "hosting-token", "", "the `token` that the server wants for creating a match")
 	flags.StringVar(&s.parlor, "parlor", "", "the `program` to start (default: the parlor beside this program, or one built from the checkout)")
 	flags.StringVar(&s.dir, "dir", "", "the `folder` for that server's data, on the disk to be measured (default: the system's temporary folder)")
+	flags.BoolVar(&s.Phones, "phones", false, "make each bot a whole phone, which loads the pages, has its own connections and follows Play again")
+	flags.IntVar(&s.Connections, "connections", s.Connections, "how many connections a phone opens over HTTP/1.1; browsers open up to 6")
+	flags.BoolVar(&s.tls, "tls", false, "start the server with a certificate")
+	flags.BoolVar(&s.HTTP2, "http2", false, "speak HTTP/2 in place of HTTP/1.1; without --url it implies --tls")
+	flags.Func("ca", "a PEM `file` of the authority that vouches for --url (default: the system's)", func(file string) (err error) {
+		s.Authority, err = os.ReadFile(file) //nolint:gosec // The user names the file.
+		return err
+	})
 	flags.IntVar(&s.Players, "players", s.Players, "how many bots play, in all")
 	flags.IntVar(&s.Matches, "matches", s.Matches, "how many matches they are spread over")
 	flags.IntVar(&s.Rounds, "rounds", s.Rounds, "cancel a match after this many rounds (default: play to the winner)")
@@ -108,6 +118,9 @@ func parse(args []string, help io.Writer) (s settings, err error) {
 	if s.Sites, err = load.ParseSites(*sites, *remote); err != nil {
 		return s, err
 	}
+	if s.tls && len(s.Sites) > 0 {
+		return s, errors.New("--tls is for a server that parlor-load starts; with --url, write https://")
+	}
 	return s, s.Check()
 }
 
@@ -124,7 +137,15 @@ func (s settings) play(ctx context.Context) (report load.Report, _ error) {
 	if err != nil {
 		return report, err
 	}
-	server, err := child.Parlor(ctx, "the server", "", program, "serve", "--data", filepath.Join(dir, "data"))
+	args := []string{"serve", "--data", filepath.Join(dir, "data")}
+	if s.tls || s.HTTP2 {
+		certificate, err := child.NewCertificate(dir)
+		if err != nil {
+			return report, err
+		}
+		args, s.Authority = append(args, certificate.Flags()...), certificate.PEM
+	}
+	server, err := child.Parlor(ctx, "the server", "", program, args...)
 	if err != nil {
 		return report, err
 	}

@@ -3,6 +3,10 @@ package child
 import (
 	"context"
 	"net/http"
+	"os"
+	"slices"
+
+	"parlor/cmd/internal/wire"
 )
 
 // Parlor runs `parlor serve` or `parlor edge`, and returns once it is ready.
@@ -16,7 +20,12 @@ func Parlor(ctx context.Context, name, address, program string, args ...string) 
 	if p, err = Serve(ctx, name, address, program, append(args, "--addr", address)...); err != nil {
 		return nil, err
 	}
-	client := http.Client{Transport: &http.Transport{DisableKeepAlives: true}}
+	var access wire.Access
+	if i := slices.Index(args, "--tls-cert"); i >= 0 {
+		p.Site.Scheme = "https"
+		access.Authority, _ = os.ReadFile(args[i+1]) // The server has just read it.
+	}
+	client := http.Client{Transport: &http.Transport{DisableKeepAlives: true, TLSClientConfig: access.Dialer().TLS}}
 	return p, p.await(ctx, func(ctx context.Context) bool {
 		req, _ := http.NewRequestWithContext(ctx, http.MethodGet, p.Site.String()+"/healthz", nil) // The URL is well formed.
 		res, err := client.Do(req)

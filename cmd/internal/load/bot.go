@@ -22,6 +22,7 @@ type bot struct {
 	seat               seat
 	token              string
 	random             *rand.Rand
+	phone              *phone // nil for a bare bot
 
 	stream    *wire.Stream
 	closeConn func()
@@ -33,12 +34,7 @@ type bot struct {
 // join takes a seat and opens the stream. It keeps its poster for both, which
 // bounds how many bots arrive at once.
 func (b *bot) join(p *poster) {
-	var joined struct{ PlayerID, Token string }
-	body, err := p.expect(wire.Request{Path: b.crowdMatch.JoinAll, Key: crypto.Text(), Body: fmt.Appendf(nil, `{"name":"Player %d"}`, b.number+1)})
-	if err == nil {
-		err = json.Unmarshal(body, &joined)
-	}
-	b.seat.PlayerID, b.token = joined.PlayerID, joined.Token
+	err := b.takeSeat(p)
 	var view *View
 	if err == nil {
 		view, err = b.connect()
@@ -52,18 +48,43 @@ func (b *bot) join(p *poster) {
 	go b.watch(view)
 }
 
+func (b *bot) takeSeat(p *poster) (err error) {
+	name := fmt.Sprint("Player ", b.number+1)
+	if b.phone != nil {
+		b.seat.PlayerID, err = b.phone.join(b.crowdMatch.Match, name)
+		return err
+	}
+	var joined struct{ PlayerID, Token string }
+	body, err := p.expect(wire.Request{Path: b.crowdMatch.JoinAll, Key: crypto.Text(), Body: fmt.Appendf(nil, `{"name":%q}`, name)})
+	if err == nil {
+		err = json.Unmarshal(body, &joined)
+	}
+	b.seat.PlayerID, b.token = joined.PlayerID, joined.Token
+	return err
+}
+
+func (b *bot) subscribe(path string) (stream *wire.Stream, end func(), err error) {
+	if b.phone != nil {
+		return b.phone.subscribe(path)
+	}
+	conn, closeConn, err := b.dial(b.dialNumber, nil)
+	if b.dialNumber++; err != nil {
+		return nil, nil, err
+	}
+	if stream, err = conn.Subscribe(path, ""); err != nil {
+		closeConn()
+	}
+	return stream, closeConn, err
+}
+
 // connect opens the stream and returns its first view.
 func (b *bot) connect() (view *View, err error) {
 	err = b.retry(func() error {
-		conn, closeConn, err := b.dial(b.dialNumber)
-		if b.dialNumber++; err != nil {
+		if b.stream, b.closeConn, err = b.subscribe(b.crowdMatch.Path("/stream")); err != nil {
 			return err
 		}
-		if b.stream, err = conn.Subscribe(b.crowdMatch.Path("/stream")); err == nil {
-			view, err = b.next()
-		}
-		if b.closeConn = closeConn; err != nil {
-			closeConn()
+		if view, err = b.next(); err != nil {
+			b.closeConn()
 		}
 		return err
 	})
@@ -79,7 +100,6 @@ func (b *bot) next() (*View, error) {
 }
 
 func (b *bot) watch(view *View) {
-	defer b.playing.Done()
 	for b.handleView(view); !view.over(); b.handleView(view) {
 		var err error
 		if view, err = b.next(); err != nil {
@@ -87,8 +107,15 @@ func (b *bot) watch(view *View) {
 		}
 		if err != nil {
 			b.fail(fmt.Errorf("player %d cannot get its stream back: %w", b.number+1, err))
+			b.playing.Done()
 			return
 		}
+	}
+	if b.playing.Done(); b.phone == nil {
+		return
+	}
+	if err := b.playAgain(view); err != nil {
+		b.fail(fmt.Errorf("player %d cannot follow Play again: %w", b.number+1, err))
 	}
 }
 
@@ -144,13 +171,17 @@ func (b *bot) scheduleMove(round int) {
 			b.playing.Done()
 			return
 		}
-		b.send(func(p *poster) { b.move(p, round, choice, due) })
+		if b.phone != nil {
+			b.move(b.phone.post, round, choice, due)
+			return
+		}
+		b.send(func(p *poster) { b.move(p.post, round, choice, due) })
 	})
 }
 
-func (b *bot) move(p *poster, round int, choice string, due time.Time) {
+func (b *bot) move(post func(wire.Request) (int, []byte, error), round int, choice string, due time.Time) {
 	defer b.playing.Done()
-	status, body, err := p.post(wire.Request{Path: b.crowdMatch.choice, Token: b.token, Body: ChoiceBody(round, choice)})
+	status, body, err := post(wire.Request{Path: b.crowdMatch.choice, Token: b.token, Body: ChoiceBody(round, choice)})
 	switch {
 	case err == nil && status == http.StatusOK:
 		b.moves.Add(1)

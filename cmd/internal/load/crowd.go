@@ -2,6 +2,7 @@ package load
 
 import (
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -18,17 +19,20 @@ import (
 // crowdConfig tells a crowd which bots to play: seat n of the run sits in match n
 // modulo their number.
 type crowdConfig struct {
-	Sites    []string
-	Matches  []Match
-	From, To int
-	Rounds   int
-	Think    time.Duration
-	Pool     int
-	Sources  int
-	Seed     uint64
+	Sites []string
+	wire.Access
+	Phones      bool
+	Connections int
+	Matches     []Match
+	From, To    int
+	Rounds      int
+	Think       time.Duration
+	Pool        int
+	Sources     int
+	Seed        uint64
 }
 
-// update is what a crowd reports as it goes. Its last has Observations or an Error.
+// update is what a crowd reports as it goes. One has Observations, or its last an Error.
 type update struct {
 	Progress
 	Observations *observations `json:",omitempty"`
@@ -79,22 +83,25 @@ type crowd struct {
 	ctx          context.Context //nolint:containedctx // Cancelling it ends every bot.
 	fail         context.CancelCauseFunc
 	sites        []*url.URL
+	dialer       wire.Dialer
+	scripts      scripts
 	crowdMatches []*crowdMatch
 	jobs         chan func(*poster)
 	// playing counts bots whose match is on, and requests yet to be answered.
 	playing sync.WaitGroup
 
-	seated, round, moves atomic.Int64
+	seated, round, moves, followed, lastLive atomic.Int64
 
 	mu           sync.Mutex
 	observations observations
 }
 
-// runCrowd plays until its matches are over.
+// runCrowd plays its matches. The streams stay open until ctx ends, so that the server's cost can be read.
 func runCrowd(ctx context.Context, o crowdConfig, notify func(update)) {
 	c := &crowd{crowdConfig: o, jobs: make(chan func(*poster), 2*(o.To-o.From)), observations: observations{Returns: map[int]int{}}}
 	c.ctx, c.fail = context.WithCancelCause(ctx)
 	defer c.fail(nil)
+	c.dialer, c.scripts.imports = o.Dialer(), map[string][]string{}
 	for _, text := range o.Sites {
 		site, _ := url.Parse(text) // It was printed from a URL.
 		c.sites = append(c.sites, site)
@@ -110,33 +117,36 @@ func runCrowd(ctx context.Context, o crowdConfig, notify func(update)) {
 		n := o.From + i
 		match := n % len(o.Matches)
 		bots[i] = &bot{crowd: c, number: n, dialNumber: n, crowdMatch: c.crowdMatches[match], seat: seat{Match: match}, random: rand.New(rand.NewPCG(o.Seed, uint64(n)))}
+		if o.Phones {
+			bots[i].phone = newPhone(c, n)
+		}
 		c.playing.Add(1)
 		c.send(bots[i].join)
 	}
 	done := make(chan struct{})
 	go func() { c.playing.Wait(); close(done) }()
-	for ticks := time.Tick(100 * time.Millisecond); ; {
+	for ticks, over := time.Tick(100*time.Millisecond), done; ; {
 		select {
 		case <-ticks:
 			notify(update{Progress: c.progress()})
 		case <-c.ctx.Done():
 			notify(update{Error: context.Cause(c.ctx).Error()})
 			return
-		case <-done:
-			if c.ctx.Err() == nil {
+		case <-over:
+			if over = nil; c.ctx.Err() == nil {
 				notify(update{Progress: c.progress(), Observations: c.finish(bots)})
-				<-ctx.Done() // The streams stay open until the server's cost has been read.
-				return
 			}
 		}
 	}
 }
 
 func (c *crowd) progress() Progress {
-	return Progress{Seated: c.seated.Load(), Round: c.round.Load(), Moves: c.moves.Load()}
+	return Progress{Seated: c.seated.Load(), Round: c.round.Load(), Moves: c.moves.Load(), Followed: c.followed.Load(), LastLive: c.lastLive.Load()}
 }
 
 func (c *crowd) finish(bots []*bot) *observations {
+	c.mu.Lock()
+	defer c.mu.Unlock()
 	for _, b := range bots {
 		c.observations.Seats = append(c.observations.Seats, b.seat)
 	}
@@ -147,7 +157,7 @@ func (c *crowd) finish(bots []*bot) *observations {
 		}
 		c.observations.Results = append(c.observations.Results, results)
 	}
-	return &c.observations
+	return new(c.observations)
 }
 
 // record changes the observations, or a bot's seat.
@@ -166,8 +176,9 @@ func (c *crowd) send(job func(*poster)) {
 
 // dial connects by the site and the source address that dialNumber picks, so
 // that consecutive numbers spread the load. The connection ends with the crowd.
-func (c *crowd) dial(dialNumber int) (conn *wire.Conn, closeConn func(), err error) {
-	var dialer net.Dialer
+func (c *crowd) dial(dialNumber int, sessions tls.ClientSessionCache) (conn *wire.Conn, closeConn func(), err error) {
+	dialer := c.dialer
+	dialer.Sessions = sessions
 	if c.Sources > 0 {
 		dialer.LocalAddr = &net.TCPAddr{IP: net.IPv4(127, 0, 0, byte(1+dialNumber/len(c.sites)%c.Sources))}
 	}

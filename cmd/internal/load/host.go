@@ -37,9 +37,9 @@ type Host struct {
 }
 
 // NewHost returns a host who must be closed.
-func NewHost(site *url.URL) *Host {
+func NewHost(site *url.URL, access wire.Access) *Host {
 	return &Host{site: site, client: &http.Client{
-		Transport:     &http.Transport{MaxIdleConnsPerHost: hostRequests, ResponseHeaderTimeout: wire.Patience},
+		Transport:     &http.Transport{MaxIdleConnsPerHost: hostRequests, ResponseHeaderTimeout: wire.Patience, TLSClientConfig: access.Dialer().TLS},
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}}
 }
@@ -93,6 +93,14 @@ func (h *Host) Create(ctx context.Context, token string, pace Pace) (m Match, _ 
 // Tell sends one of the host's commands, such as "/start".
 func (h *Host) Tell(ctx context.Context, m Match, route string) error {
 	return h.do(ctx, http.MethodPost, m.Path(route), m.Token, nil, into(new(struct{})))
+}
+
+// PlayAgain opens a match's rematch, and returns it.
+func (h *Host) PlayAgain(ctx context.Context, m Match) (Match, error) {
+	var reply struct{ Next string }
+	err := h.do(ctx, http.MethodPost, m.Path("/rematch"), m.Token, nil, into(&reply))
+	m.ID = reply.Next
+	return m, err
 }
 
 // View returns the public's view.

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"parlor/cmd/internal/child"
+	"parlor/cmd/internal/wire"
 )
 
 // The bounds of a run.
@@ -26,6 +27,12 @@ const (
 type Options struct {
 	// Sites are an origin, or its edges. The bots are spread over them.
 	Sites []*url.URL
+	wire.Access
+	// Phones makes each bot a whole phone: it loads both pages and their assets, moves on
+	// a connection of its own, and at the end follows Play again.
+	Phones bool
+	// Connections is how many a phone opens for its assets over HTTP/1.1.
+	Connections int
 	// Players is the total, shared evenly among Matches.
 	Players, Matches int
 	// Rounds, if set, cancels a match that has no winner after so many.
@@ -53,7 +60,7 @@ type Options struct {
 func Defaults() Options {
 	return Options{
 		Players: 1000, Matches: 1, RoundSeconds: 3, ResultSeconds: 1, Think: 1500 * time.Millisecond,
-		Processes: 1, Pool: 256, Seed: 1, Timeout: 15 * time.Minute,
+		Connections: 2, Processes: 1, Pool: 256, Seed: 1, Timeout: 15 * time.Minute,
 	}
 }
 
@@ -64,6 +71,9 @@ type Progress struct {
 	// Round is the latest that any match has opened.
 	Round int64 `json:"round"`
 	Moves int64 `json:"moves"`
+	// Followed is the phones that are live in the rematch, the last since LastLive, in Unix microseconds.
+	Followed int64 `json:"followed"`
+	LastLive int64 `json:"lastLive"`
 }
 
 // Check reports options that are out of bounds, by their flags' names.
@@ -72,6 +82,7 @@ func (o Options) Check() error {
 		Within("players", o.Players, 2, MaxPlayers), Within("matches", o.Matches, 1, max(1, min(MaxMatches, o.Players/2))),
 		Within("rounds", o.Rounds, 0, 1000), Within("round-seconds", o.RoundSeconds, 2, 120), Within("result-seconds", o.ResultSeconds, 1, 30),
 		Within("processes", o.Processes, 1, max(1, min(MaxProcesses, o.Players))), Within("pool", o.Pool, 1, MaxPool), Within("sources", o.Sources, 0, 254),
+		Within("connections", o.Connections, 1, 6),
 	}
 	if o.Think < 0 || o.Think >= time.Duration(o.RoundSeconds)*time.Second {
 		errs = append(errs, errors.New("--think must be shorter than a round"))
@@ -80,6 +91,9 @@ func (o Options) Check() error {
 		errs = append(errs, fmt.Errorf("--timeout must be above 0 and at most %s", MaxTimeout))
 	}
 	for _, site := range o.Sites {
+		if o.HTTP2 && site.Scheme != "https" {
+			errs = append(errs, fmt.Errorf("--http2 needs TLS, which %s does not have", site))
+		}
 		if o.Sources > 0 && !loopback(site) {
 			errs = append(errs, fmt.Errorf("--sources are loopback addresses, which cannot reach %s", site))
 		}

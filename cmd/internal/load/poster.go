@@ -31,7 +31,7 @@ func (p *poster) work() {
 func (p *poster) post(r wire.Request) (status int, body []byte, err error) {
 	err = p.retry(func() (err error) {
 		if p.conn == nil {
-			p.conn, p.closeConn, err = p.dial(p.dialNumber)
+			p.conn, p.closeConn, err = p.dial(p.dialNumber, nil)
 		}
 		if err == nil {
 			status, body, err = p.conn.Post(r)

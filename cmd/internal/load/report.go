@@ -19,6 +19,8 @@ type Report struct {
 	Moves          int     `json:"moves"`
 	SeatingSeconds float64 `json:"seatingSeconds"`
 	PlaySeconds    float64 `json:"playSeconds"`
+	// AgainSeconds runs from Play again until the last phone is live in the rematch.
+	AgainSeconds float64 `json:"againSeconds,omitempty"`
 	// MoveMs runs from when a bot meant to move to the reply, and ResultMs from
 	// a round's close, by the server's clock, to its last player.
 	MoveMs   Spread `json:"moveMs"`
@@ -136,6 +138,9 @@ func (r Report) WriteTable(out io.Writer) error {
 	row("Versions going back\t%d", r.Backwards)
 	row("Move to reply\tmedian %.1f ms, 99%% %.0f ms, longest %.0f ms", r.MoveMs.Median, r.MoveMs.P99, r.MoveMs.Max)
 	row("Result to last player\tmedian %.0f ms, longest %.0f ms", r.ResultMs.Median, r.ResultMs.Max)
+	if r.AgainSeconds > 0 {
+		row("Play again\tthe last phone was live after %.1f s", r.AgainSeconds)
+	}
 	for _, c := range r.Servers {
 		row("Cost of %s\t%.1f CPU-s (%.0f µs a move), %d MiB at most (%.1f KiB a player)", c.Name, c.CPUSeconds, r.MicrosPerMove(c), c.PeakBytes>>20, r.KiBPerPlayer(c))
 	}

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -33,11 +34,11 @@ func Run(ctx context.Context, o Options) (report Report, err error) {
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, o.Timeout, fmt.Errorf("the run was not over after --timeout %s", o.Timeout))
 	defer cancel()
-	r := &run{Options: o, host: NewHost(o.Sites[0]), matches: make([]Match, o.Matches), updates: make([]update, o.Processes), updated: make(chan struct{}, 1)}
+	r := &run{Options: o, host: NewHost(o.Sites[0], o.Access), matches: make([]Match, o.Matches), updates: make([]update, o.Processes), updated: make(chan struct{}, 1)}
 	defer r.host.Close()
 	defer func() {
 		if err != nil {
-			r.cancelMatches(ctx)
+			r.cancelMatches(ctx, r.matches)
 		}
 	}()
 	report = Report{Players: o.Players, Matches: o.Matches}
@@ -81,14 +82,37 @@ func (r *run) play(ctx context.Context, report *Report) error {
 		return err
 	}
 	report.PlaySeconds = time.Since(began).Seconds()
-	for i, played := range r.usages() {
-		if played.Peak > 0 {
+	played := r.usages()
+	if r.Phones {
+		if err := r.playAgain(ctx, report); err != nil {
+			return err
+		}
+	}
+	for i, last := range r.usages() {
+		if last.Peak > 0 {
 			report.Servers = append(report.Servers, Cost{
-				Name: r.Servers[i].Name, CPUSeconds: (played.CPU - seated[i].CPU).Seconds(), EmptyBytes: empty[i].Resident, PeakBytes: played.Peak,
+				Name: r.Servers[i].Name, CPUSeconds: (played[i].CPU - seated[i].CPU).Seconds(), EmptyBytes: empty[i].Resident, PeakBytes: last.Peak,
 			})
 		}
 	}
 	return nil
+}
+
+// playAgain times the phones' way into the rematches, and then cancels those.
+func (r *run) playAgain(ctx context.Context, report *Report) error {
+	began, rematches := time.Now(), make([]Match, len(r.matches))
+	err := r.eachMatch(ctx, func(ctx context.Context, i int) (err error) {
+		rematches[i], err = r.host.PlayAgain(ctx, r.matches[i])
+		return err
+	})
+	if err == nil {
+		err = r.await(ctx, func(p Progress, _ bool) bool {
+			report.AgainSeconds = time.UnixMicro(p.LastLive).Sub(began).Seconds()
+			return p.Followed == int64(r.Players)
+		})
+	}
+	r.cancelMatches(ctx, rematches)
+	return err
 }
 
 func (r *run) usages() (usages []child.Usage) {
@@ -102,6 +126,7 @@ func (r *run) usages() (usages []child.Usage) {
 func (r *run) startCrowds(ctx context.Context) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	o := crowdConfig{Matches: r.matches, Rounds: r.Rounds, Think: r.Think, Pool: r.Pool, Sources: r.Sources, Seed: r.Seed}
+	o.Access, o.Phones, o.Connections = r.Access, r.Phones, r.Connections
 	for _, site := range r.Sites {
 		o.Sites = append(o.Sites, site.String())
 	}
@@ -121,7 +146,8 @@ func (r *run) startCrowds(ctx context.Context) (stop func()) {
 func (r *run) setUpdate(crowd int, n update) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if last := r.updates[crowd]; last.Observations == nil && last.Error == "" {
+	if last := r.updates[crowd]; last.Error == "" {
+		n.Observations = cmp.Or(n.Observations, last.Observations)
 		r.updates[crowd] = n
 	}
 	select {
@@ -145,7 +171,10 @@ func (r *run) await(ctx context.Context, reached func(p Progress, over bool) boo
 			if n.Error != "" {
 				return errors.New(n.Error)
 			}
-			sum = Progress{Seated: sum.Seated + n.Seated, Round: max(sum.Round, n.Round), Moves: sum.Moves + n.Moves}
+			sum = Progress{
+				Seated: sum.Seated + n.Seated, Round: max(sum.Round, n.Round), Moves: sum.Moves + n.Moves,
+				Followed: sum.Followed + n.Followed, LastLive: max(sum.LastLive, n.LastLive),
+			}
 			over = over && n.Observations != nil
 		}
 		if r.Progress != nil {
@@ -158,12 +187,12 @@ func (r *run) await(ctx context.Context, reached func(p Progress, over bool) boo
 }
 
 // cancelMatches tries to leave no match running on the server.
-func (r *run) cancelMatches(ctx context.Context) {
+func (r *run) cancelMatches(ctx context.Context, matches []Match) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 5*time.Second)
 	defer cancel()
 	_ = r.eachMatch(ctx, func(ctx context.Context, i int) error {
-		if r.matches[i].ID != "" {
-			_ = r.host.Tell(ctx, r.matches[i], "/cancel") // It may be over already.
+		if matches[i].ID != "" {
+			_ = r.host.Tell(ctx, matches[i], "/cancel") // It may be over already.
 		}
 		return nil
 	})

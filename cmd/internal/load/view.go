@@ -12,6 +12,8 @@ type View struct {
 	Version   int64   `json:"version"`
 	Phase     string  `json:"phase"`
 	Round     int     `json:"round"`
+	Players   int     `json:"players"`
+	Next      string  `json:"next"`
 	Alive     int     `json:"alive"`
 	LastRound *Result `json:"lastRound"`
 	Winner    struct {

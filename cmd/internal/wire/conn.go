@@ -1,6 +1,7 @@
 // Package wire is a bare HTTP/1.1 client for load. It often shares cores with
 // the server that it measures, and net/http's client, with two goroutines for
-// each connection, would take as much of them as the server does.
+// each connection, would take as much of them as the server does. HTTP/2 is
+// left to net/http.
 package wire
 
 import (
@@ -9,10 +10,12 @@ import (
 	"cmp"
 	"context"
 	"crypto/tls"
+	"crypto/x509"
 	"errors"
 	"fmt"
 	"io"
 	"net"
+	"net/http"
 	"net/http/httputil"
 	"net/url"
 	"strconv"
@@ -31,47 +34,132 @@ type Conn struct {
 	Reader *bufio.Reader
 	host   string
 	buffer []byte
+	// http2 is set for HTTP/2, which can carry a stream beside its requests.
+	http2 *http.ClientConn
+}
+
+// Access is how to reach a site whose URL begins with https.
+type Access struct {
+	// Authority is the PEM of whom to trust, in place of the system's authorities.
+	Authority []byte
+	// HTTP2 is spoken in place of HTTP/1.1.
+	HTTP2 bool
+}
+
+// Dialer makes connections. The zero one will do for plain HTTP.
+type Dialer struct {
+	net.Dialer
+	TLS   *tls.Config
+	HTTP2 bool
+	// Sessions, if set, lets a connection resume an earlier one's TLS, as a browser's does.
+	Sessions tls.ClientSessionCache
+}
+
+// Dialer returns a dialer with that access.
+func (a Access) Dialer() Dialer {
+	config := &tls.Config{MinVersion: tls.VersionTLS12}
+	if len(a.Authority) > 0 {
+		config.RootCAs = x509.NewCertPool()
+		config.RootCAs.AppendCertsFromPEM(a.Authority)
+	}
+	return Dialer{TLS: config, HTTP2: a.HTTP2}
 }
 
 // Dial connects to a site.
-func Dial(ctx context.Context, dialer net.Dialer, site *url.URL) (*Conn, error) {
+func Dial(ctx context.Context, dialer Dialer, site *url.URL) (*Conn, error) {
 	dialer.Timeout, dialer.KeepAlive = Patience, -1
-	c, err := dialer.DialContext(ctx, "tcp", net.JoinHostPort(site.Hostname(), cmp.Or(site.Port(), site.Scheme)))
+	socket, err := dialer.DialContext(ctx, "tcp", net.JoinHostPort(site.Hostname(), cmp.Or(site.Port(), site.Scheme)))
 	if err != nil {
 		return nil, err
 	}
 	// Closed the usual way, each run would tie up its ports for a minute.
-	_ = c.(*net.TCPConn).SetLinger(0)
+	_ = socket.(*net.TCPConn).SetLinger(0)
+	c := &Conn{Conn: socket, host: site.Host}
 	if site.Scheme == "https" {
-		c = tls.Client(c, &tls.Config{ServerName: site.Hostname(), MinVersion: tls.VersionTLS12})
+		if err := c.shakeHands(ctx, dialer, site.Hostname()); err != nil {
+			_ = socket.Close()
+			return nil, err
+		}
 	}
-	return &Conn{Conn: c, Reader: bufio.NewReaderSize(c, 2048), host: site.Host}, nil
+	if c.http2 == nil {
+		c.Reader = bufio.NewReaderSize(c.Conn, 2048)
+	}
+	return c, nil
 }
 
-// Request is a POST. Token and Key may be empty.
+func (c *Conn) shakeHands(ctx context.Context, dialer Dialer, name string) error {
+	config := dialer.TLS.Clone()
+	config.ServerName, config.ClientSessionCache, config.NextProtos = name, dialer.Sessions, []string{"http/1.1"}
+	if dialer.HTTP2 {
+		config.NextProtos = []string{"h2"}
+	}
+	secure := tls.Client(c.Conn, config)
+	c.Conn = secure
+	limited, cancel := context.WithTimeout(ctx, Patience)
+	defer cancel()
+	if err := secure.HandshakeContext(limited); err != nil || !dialer.HTTP2 {
+		return err
+	}
+	return c.speakHTTP2(ctx, secure)
+}
+
+// Request is a POST of JSON, unless it says otherwise. Only Path is required.
 type Request struct {
+	Get, Form   bool
 	Path, Token string
 	// Key is the Idempotency-Key.
-	Key  string
-	Body []byte
+	Key string
+	// Header is further lines, each with its line end.
+	Header string
+	Body   []byte
 }
 
-// Post returns the reply, whose body is good until the next request.
-func (c *Conn) Post(r Request) (status int, body []byte, err error) {
-	b := appendAll(c.buffer[:0], "POST ", r.Path, " HTTP/1.1\r\nHost: ", c.host, "\r\nContent-Type: application/json\r\n")
+func (r Request) method() string {
+	if r.Get {
+		return http.MethodGet
+	}
+	return http.MethodPost
+}
+
+func (r Request) appendHeader(b []byte) []byte {
+	if r.Form {
+		b = append(b, "Content-Type: application/x-www-form-urlencoded\r\n"...)
+	} else if !r.Get {
+		b = append(b, "Content-Type: application/json\r\n"...)
+	}
 	if r.Token != "" {
 		b = appendAll(b, "Authorization: Bearer ", r.Token, "\r\n")
 	}
 	if r.Key != "" {
 		b = appendAll(b, "Idempotency-Key: ", r.Key, "\r\n")
 	}
-	c.buffer = append(appendAll(b, "Content-Length: ", strconv.Itoa(len(r.Body)), "\r\n\r\n"), r.Body...)
-	h, err := c.roundTrip(c.buffer)
-	if err != nil {
-		return 0, nil, err
+	return append(b, r.Header...)
+}
+
+// Response is good until the next request. Cookie is its first Set-Cookie.
+type Response struct {
+	Status int
+	Cookie string
+	Body   []byte
+}
+
+// Do sends a request and reads the reply.
+func (c *Conn) Do(r Request) (Response, error) {
+	if c.http2 != nil {
+		return c.doHTTP2(r)
 	}
-	body, err = c.readBody(h)
-	return h.status, body, err
+	h, err := c.roundTrip(r)
+	if err != nil {
+		return Response{}, err
+	}
+	body, err := c.readBody(h)
+	return Response{Status: h.status, Cookie: h.cookie, Body: body}, err
+}
+
+// Post is Do for those who need no cookie.
+func (c *Conn) Post(r Request) (status int, body []byte, err error) {
+	res, err := c.Do(r)
+	return res.Status, res.Body, err
 }
 
 func appendAll(b []byte, texts ...string) []byte {
@@ -85,11 +173,17 @@ func appendAll(b []byte, texts ...string) []byte {
 type responseHeader struct {
 	status, length int
 	chunked        bool
+	cookie         string
 }
 
-func (c *Conn) roundTrip(request []byte) (h responseHeader, err error) {
+func (c *Conn) roundTrip(r Request) (h responseHeader, err error) {
+	b := r.appendHeader(appendAll(c.buffer[:0], r.method(), " ", r.Path, " HTTP/1.1\r\nHost: ", c.host, "\r\n"))
+	if !r.Get {
+		b = appendAll(b, "Content-Length: ", strconv.Itoa(len(r.Body)), "\r\n")
+	}
+	c.buffer = append(append(b, "\r\n"...), r.Body...)
 	_ = c.SetDeadline(time.Now().Add(Patience)) // It fails only if the write will.
-	if _, err := c.Write(request); err != nil {
+	if _, err := c.Write(c.buffer); err != nil {
 		return h, err
 	}
 	line, err := c.Reader.ReadSlice('\n')
@@ -109,6 +203,8 @@ func (c *Conn) roundTrip(request []byte) (h responseHeader, err error) {
 			h.length, err = strconv.Atoi(string(bytes.TrimSpace(value)))
 		case bytes.EqualFold(name, []byte("Transfer-Encoding")):
 			h.chunked = true
+		case h.cookie == "" && bytes.EqualFold(name, []byte("Set-Cookie")):
+			h.cookie = string(bytes.TrimSpace(value))
 		}
 	}
 	return h, err

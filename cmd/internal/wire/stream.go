@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/http/httputil"
 	"time"
@@ -13,6 +14,7 @@ import (
 // Stream reads server-sent events of one data line each.
 type Stream struct {
 	*Conn
+	body     io.Closer // for HTTP/2
 	lines    *bufio.Reader
 	id, line []byte
 }
@@ -20,9 +22,17 @@ type Stream struct {
 // Event is good until the next is read.
 type Event struct{ ID, Data []byte }
 
-// Subscribe turns the connection into a stream, or closes it.
-func (c *Conn) Subscribe(path string) (*Stream, error) {
-	h, err := c.roundTrip(appendAll(nil, "GET ", path, " HTTP/1.1\r\nHost: ", c.host, "\r\nAccept: text/event-stream\r\n\r\n"))
+// Subscribe opens a stream, or closes the connection. Header is as in a Request.
+func (c *Conn) Subscribe(path, header string) (*Stream, error) {
+	r := Request{Get: true, Path: path, Header: header + "Accept: text/event-stream\r\n"}
+	if c.http2 != nil {
+		s, err := c.subscribeHTTP2(r)
+		if err != nil {
+			_ = c.Close()
+		}
+		return s, err
+	}
+	h, err := c.roundTrip(r)
 	if err == nil && h.status != http.StatusOK {
 		body, _ := c.readBody(h) // The status alone will do.
 		err = fmt.Errorf("status %d: %.200s", h.status, bytes.TrimSpace(body))
@@ -38,9 +48,14 @@ func (c *Conn) Subscribe(path string) (*Stream, error) {
 	return s, nil
 }
 
+// End ends a stream of HTTP/2, and keeps its connection.
+func (s *Stream) End() { _ = s.body.Close() }
+
 // Next waits for an event.
 func (s *Stream) Next() (Event, error) {
-	_ = s.SetReadDeadline(time.Now().Add(Patience)) // It fails only if the read will.
+	if s.http2 == nil {
+		_ = s.SetReadDeadline(time.Now().Add(Patience)) // It fails only if the read will.
+	}
 	for {
 		if err := s.readLine(); err != nil {
 			return Event{}, err
