@@ -61,12 +61,16 @@ func (e *Engine) chooseTurns() (n int) {
 }
 
 func (e *Engine) commit(ctx context.Context, turns []*turn) error {
-	batch, commands := eventstore.Batch{Summaries: e.unsaved}, 0
+	batch, commands := eventstore.Batch{Events: e.entries, Summaries: e.unsaved}, 0
 	e.unsaved = nil // If they are lost, the next start works them out again.
 	for _, t := range turns {
 		batch.Add(&t.batch)
 		commands += t.taken
 	}
+	if cap(batch.Events) <= 2*maxCommitWeight {
+		e.entries = batch.Events[:0]
+	}
+	defer clear(batch.Events)
 	if batch.Empty() {
 		return nil
 	}

@@ -86,11 +86,12 @@ type Engine struct {
 
 	// The rest belongs to whoever calls Step: the loop, or a simulation.
 	deadlines   deadlines
-	ready       []*stream        // have a backlog, or something due
-	running     int              // turns that are still deciding
-	unwritten   []*turn          // decided, and waiting for a commit
-	large       []*turn          // decided, and stored in slices, one after another
-	keys        map[string]*turn // the receipts that turns may be making
+	ready       []*stream          // have a backlog, or something due
+	running     int                // turns that are still deciding
+	unwritten   []*turn            // decided, and waiting for a commit
+	large       []*turn            // decided, and stored in slices, one after another
+	keys        map[string]*turn   // the receipts that turns may be making
+	entries     []eventstore.Entry // empty, and kept for the next commit
 	syncs       []*call
 	answered    []*call              // in this step
 	unsaved     []eventstore.Summary // made at the start, for streams that had none

@@ -3,6 +3,7 @@ package engine
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"parlor/domain"
@@ -94,6 +95,7 @@ func (t *turn) decideAll() {
 	if t.deadline = s.nextDeadline(); t.restart {
 		t.restartTimers()
 	}
+	t.batch.Events = slices.Grow(t.batch.Events, len(t.calls))
 	for _, c := range t.calls {
 		if t.split || !t.inline && t.weight >= maxCommitWeight {
 			return
