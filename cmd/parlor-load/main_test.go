@@ -69,6 +69,15 @@ func TestAgainstARealServer(t *testing.T) {
 			t.Fatal(err, table.String())
 		}
 	})
+	for _, protocol := range []string{"--tls", "--http2"} {
+		t.Run("whole phones with "+protocol, func(t *testing.T) {
+			t.Parallel()
+			_, report := play(t, "--parlor", program, "--players", "6", "--rounds", "1", "--phones", protocol)
+			if !report.Correct() || report.Moves+report.Late != 6 || report.Moves == 0 || report.Dropped != 0 || report.AgainSeconds <= 0 {
+				t.Fatalf("%+v", report)
+			}
+		})
+	}
 	t.Run("a move that is acknowledged and lost", func(t *testing.T) {
 		t.Parallel()
 		var lost atomic.Bool

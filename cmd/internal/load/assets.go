@@ -12,8 +12,8 @@ import (
 
 var (
 	scriptImport = regexp.MustCompile(`(?m)^import (?:[^;]* from )?"([^"]+)"`)
-	// againSpread is how a Ducks page that follows a rematch in place spreads its request.
-	againSpread = regexp.MustCompile(`(?m)^const AGAIN = ([\d.]+);`)
+	// againSpread is how a Ducks page that follows a rematch in place spreads its new stream.
+	againSpread = regexp.MustCompile(`(?m)^const FOLLOW = ([\d.]+);`)
 
 	unpackers = sync.Pool{New: func() any { return new(gzip.Reader) }}
 )

@@ -172,13 +172,10 @@ func (b *bot) playAgain(view *View) (err error) {
 	case <-b.ctx.Done():
 		return nil
 	}
-	if inPlace {
-		_, err = b.phone.get("/play/"+view.Next, "Parlor-Fragment: 1\r\n", 1)
-	} else {
-		_, err = b.phone.get("/play/"+view.Next, "", 1) // Its assets are in the cache.
-	}
-	if b.closeConn(); err != nil {
-		return err
+	if b.closeConn(); !inPlace {
+		if _, err := b.phone.get("/play/"+view.Next, "", 1); err != nil { // Its assets are in the cache.
+			return err
+		}
 	}
 	if b.stream, _, err = b.phone.subscribe(Match{ID: view.Next}.Path("/stream")); err == nil {
 		_, err = b.stream.Next()
