@@ -79,6 +79,7 @@ func (o *options) declareShared(flags *flag.FlagSet) {
 	flags.IntVar(&o.MaxConnections, "max-connections", 0, "how many connections to hold (default: what the limit on open files allows)")
 	flags.StringVar(&o.TLSCert, "tls-cert", "", "a PEM `file` with a certificate chain; with it the server speaks HTTPS and HTTP/2")
 	flags.StringVar(&o.TLSKey, "tls-key", "", "the PEM `file` with that certificate's key")
+	flags.BoolVar(&o.PreferHTTP1, "prefer-http1", false, "over TLS, give browsers HTTP/1.1: less memory for each stream, but more connections")
 	acmeFlags(flags, &o.ACME)
 	flags.StringVar(&o.MetricsAddr, "metrics-addr", "", "a private `host:port` for Prometheus metrics and Go profiles (default: none)")
 	o.logging.declare(flags)
@@ -90,9 +91,9 @@ func (o *options) declareShared(flags *flag.FlagSet) {
 const gcPercent = 250
 
 // paceCollector lowers gcPercent as the heap grows, so that garbage takes about
-// 192 MiB at most, or half as much as what is live.
+// 64 MiB at most, or a third as much as what is live.
 func paceCollector(ctx context.Context) {
-	const garbage, leastPercent = 192 << 20, 50
+	const garbage, leastPercent = 64 << 20, 33
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	ticker := time.NewTicker(250 * time.Millisecond)
 	defer ticker.Stop()

@@ -76,7 +76,7 @@ func (a *App) httpServer(handler http.Handler) *http.Server {
 
 // Serve answers requests on the ports until the app stops.
 func (a *App) Serve(p Ports, handler http.Handler) {
-	a.Listener = listen.New(p.public, a.Budget)
+	a.Listener = listen.NewTLS(p.public, a.Budget, a.offerProtocols())
 	if p.metrics != nil {
 		a.Metrics.watchClients(a.Hub, a.Listener, a.Budget)
 		handler = a.Metrics.countRequests(handler)
@@ -86,15 +86,10 @@ func (a *App) Serve(p Ports, handler http.Handler) {
 		a.Log.Info("serving metrics", "url", a.MetricsURL+"/metrics")
 	}
 	server := a.httpServer(handler)
-	server.TLSConfig = a.tls
+	// A phone sends little, and its connection should hold little: each of these is kept for as long as it is open.
+	server.HTTP2 = &http.HTTP2Config{MaxReadFrameSize: 16 << 10, MaxEncoderHeaderTableSize: 1 << 10}
 	a.Listener.Guard(server)
-	go func() {
-		if a.tls != nil {
-			a.failed <- server.ServeTLS(a.Listener, "", "")
-		} else {
-			a.failed <- server.Serve(a.Listener)
-		}
-	}()
+	go func() { a.failed <- server.Serve(a.Listener) }()
 	a.OnStop(func() error {
 		a.Hub.Close() // Streams never finish by themselves.
 		ctx, cancel := context.WithTimeout(context.Background(), stopLimit)

@@ -25,9 +25,11 @@ type Options struct {
 	RetentionDays   int
 	MaxConnections  int
 	TLSCert, TLSKey string
-	MetricsAddr     string
-	ACME            ACME
-	Backups         Backups
+	// PreferHTTP1 gives HTTP/1.1 to a client of TLS that also offers HTTP/2.
+	PreferHTTP1 bool
+	MetricsAddr string
+	ACME        ACME
+	Backups     Backups
 	// Contact says who runs the server, for the privacy page.
 	Contact string
 	// SignIn is the providers that people may sign in with.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"slices"
 	"sync"
 	"time"
 )
@@ -33,6 +34,20 @@ func tlsConfig(o Options, log *slog.Logger) (*tls.Config, error) {
 	}
 	c := &certificate{certFile: o.TLSCert, keyFile: o.TLSKey, now: o.Clock(), log: log}
 	return &tls.Config{MinVersion: tls.VersionTLS12, GetCertificate: c.get}, c.read()
+}
+
+// offerProtocols returns the TLS configuration with both versions of HTTP, or nil for
+// plain HTTP. A browser gets the first. docs/performance.md gives the reason for the order.
+func (a *App) offerProtocols() *tls.Config {
+	if a.tls == nil {
+		return nil
+	}
+	config, versions := a.tls.Clone(), []string{"h2", "http/1.1"}
+	if a.Options.PreferHTTP1 {
+		slices.Reverse(versions)
+	}
+	config.NextProtos = append(versions, config.NextProtos...)
+	return config
 }
 
 func (c *certificate) read() error {
