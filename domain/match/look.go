@@ -164,8 +164,11 @@ func (m *Match) setLogo(c SetLogo, by Role, env domain.Env) ([]domain.Event, err
 	return eventUnless(set.Picture == m.look.logo.Picture, set), m.checkJoinable(env.Now)
 }
 
-func (m *Match) applyLook(set LookSet, logo LogoSet) {
-	m.look = lookState{set: set, logo: logo, changes: m.look.changes + 1}
+// applyLook does not count a carried look as a change, because the pages that follow a rematch have it.
+func (m *Match) applyLook(set LookSet, logo LogoSet, carried bool) {
+	if m.look.set, m.look.logo = set, logo; !carried {
+		m.look.changes++
+	}
 }
 
 // carriedLook is the events that give a rematch this look.

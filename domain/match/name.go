@@ -1,6 +1,7 @@
 package match
 
 import (
+	"cmp"
 	"math/rand/v2"
 	"slices"
 	"strconv"
@@ -180,10 +181,11 @@ func (m *Match) giveName(seat *Seat, name string, by Role, env domain.Env) []dom
 }
 
 // CheckRenameSelf refuses a seat whose player may not change their name.
-func (m *Match) CheckRenameSelf(seat *Seat) error {
+func (m *Match) CheckRenameSelf(seat *Seat) error { return cmp.Or(m.InLobby(), m.CheckOwnName(seat)) }
+
+// CheckOwnName refuses a seat whose player may not change their name even in a lobby.
+func (m *Match) CheckOwnName(seat *Seat) error {
 	switch {
-	case m.InLobby() != nil:
-		return m.InLobby()
 	case m.names.generated:
 		return domain.Refuse(domain.Forbidden, "in this game everyone has a made-up name")
 	case seat.nameFixed:

@@ -53,7 +53,6 @@ type Seat struct {
 	nameFixed   bool // the host gave the name
 	ownRenames  int
 	left        bool // removed at their own wish
-	mark        int
 	erased      bool // nothing of theirs is in the vault
 	link        *link
 	via         *link // the shared link, if link is a personal one
@@ -202,13 +201,12 @@ func (m *Match) Apply(event domain.Event, at time.Time) {
 		m.end(Cancelled, at)
 	case *RematchMade:
 		m.next = e.Next
-		m.markAllSeats()
 	case *LanguageSet:
 		m.created.Language = e.Language
 	case *LookSet:
-		m.applyLook(*e, m.look.logo)
+		m.applyLook(*e, m.look.logo, e.By == "")
 	case *LogoSet:
-		m.applyLook(m.look.set, *e)
+		m.applyLook(m.look.set, *e, e.By == "")
 	case *CrewAdded:
 		m.crew.add(e, m.Room())
 	case *CrewRevoked:
@@ -246,10 +244,10 @@ func (m *Match) addLink(e *LinkMade) {
 
 func (m *Match) addSeat(e *PlayerJoined, at time.Time) {
 	s := &Seat{ID: e.Player, Index: len(m.Seats), Bot: e.Bot, Late: m.Started(), link: m.linkByID[e.Link]}
-	s.mark, s.nameFixed, s.via = s.Index, e.NameFixed, m.linkByID[e.Via]
+	s.nameFixed, s.via = e.NameFixed, m.linkByID[e.Via]
 	if old := m.seatByID[s.ID]; old != nil {
 		m.setName(old, Naming{})
-		s.mark, s.ownRenames = old.mark, old.ownRenames
+		s.ownRenames = old.ownRenames
 		m.MarkSeat(s)
 	}
 	m.Seats = append(m.Seats, s)

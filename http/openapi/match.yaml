@@ -251,7 +251,7 @@ components:
           description: Counts renames, removals and other changes to single seats. When it grows, a player's own view may be out of date.
           properties:
             count: {type: integer}
-            latest: {type: string, description: "The seats of the latest changes, newest first, numbered from 0 in order of joining"}
+            latest: {type: string, description: "The seats of the latest changes, newest first, each as the CRC-32 of its player's id modulo 100,000"}
         code: {type: string, description: For the host and the projector}
         host: &hostView
           type: object

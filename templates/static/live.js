@@ -43,7 +43,7 @@ function lease(wanted) {
  * @param {number} version
  * @param {(view: View) => void} onView
  * @param {(state: "stream" | "poll" | "offline") => void} onState
- * @returns {(url: string) => void} switches to the view at another url
+ * @returns {(url: string) => void} switches to the view at another url, or stops at an empty one
  */
 export function watch(url, version, onView, onState) {
   /** @type {EventSource | null} */
@@ -108,6 +108,7 @@ export function watch(url, version, onView, onState) {
   let leasedAt = -Infinity;
   let leased = false;
   function supervise() {
+    if (!url) return;
     const now = performance.now();
     if (now - leasedAt > LEASE_MS / 4) [leased, leasedAt] = [lease(!document.hidden), now];
     if (stream && !leased) close(0);
@@ -118,17 +119,17 @@ export function watch(url, version, onView, onState) {
   }
 
   // After sleep or a change of network the old stream may be dead without saying so.
-  function restart() {
+  function restart(pollInMs = 0) {
     close(0);
     streamFailures = 0;
     leasedAt = -Infinity;
-    pollAt = performance.now();
+    pollAt = performance.now() + pollInMs;
     supervise();
   }
 
-  document.addEventListener("visibilitychange", restart);
-  addEventListener("online", restart);
-  addEventListener("offline", restart);
+  document.addEventListener("visibilitychange", () => restart());
+  addEventListener("online", () => restart());
+  addEventListener("offline", () => restart());
   addEventListener("pageshow", (event) => event.persisted && restart());
   addEventListener("pagehide", () => {
     close(0);
@@ -138,6 +139,6 @@ export function watch(url, version, onView, onState) {
   supervise();
   return (next) => {
     [url, version] = [next, 0];
-    restart();
+    restart(POLL_MS);
   };
 }

@@ -34,20 +34,18 @@ async function copy(button) {
 
 /**
  * Sends "live:view" with each view. The root element's data-connection says how they come.
- * @param {DOMStringMap} live
+ * "live:switch", with a match's id, turns the page and its address to that match.
+ * @param {DOMStringMap} main
  */
-function follow({ live, version, remaining, scripted }) {
+function follow(main) {
+  const { live, version, remaining, scripted } = main;
   if (!live) return;
   let shown = Number(version);
   let phase = "";
   setCountdown(Number(remaining));
   const switchTo = watch(live, shown, (view) => {
     // A projector follows a rematch in place: loading a page would end its full screen and sound.
-    if (view.next && location.pathname.startsWith("/screen/")) {
-      history.replaceState(null, "", `/screen/${view.next}${location.search}`);
-      shown = 0;
-      return switchTo(`/api/matches/${view.next}`);
-    }
+    if (view.next && location.pathname.startsWith("/screen/")) return document.dispatchEvent(new CustomEvent("live:switch", { detail: view.next }));
     if (phase && view.phase !== phase && !document.querySelector("[aria-busy]")) unsay(document);
     phase = view.phase ?? "";
     setCountdown(view.remainingMs ?? 0);
@@ -58,6 +56,12 @@ function follow({ live, version, remaining, scripted }) {
     if (document.documentElement.dataset.connection === state) return;
     document.documentElement.dataset.connection = state;
     /** @type {HTMLElement} */ (document.getElementById("connection")).textContent = state === "offline" ? t("site.offline") : "";
+  });
+  document.addEventListener("live:switch", (event) => {
+    const id = /** @type {CustomEvent<string>} */ (event).detail;
+    history.replaceState(null, "", location.pathname.replace(/[^/]+$/, id) + location.search);
+    shown = 0;
+    switchTo((main.live = `/api/matches/${id}`));
   });
 }
 

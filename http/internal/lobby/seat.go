@@ -71,7 +71,7 @@ func (s *Lobby) showPlay(c echo.Context) error {
 		data := playPage{Body: page.Body, Changes: v.View.Head().SeatChanges.Count}
 		if seat := v.Who().Seat; seat != nil {
 			data.Seat = new(*seat) // The page is rendered after the match is unlocked.
-			data.InLobby, data.MayRename = v.Game.Base().InLobby() == nil, v.Game.Base().CheckRenameSelf(seat) == nil
+			data.InLobby, data.MayRename = v.Game.Base().InLobby() == nil, v.Game.Base().CheckOwnName(seat) == nil
 		}
 		page.Title, page.Body = v.View.Head().Name, templates.Part{Name: "play", Data: data}
 		if page.Scripts = append(page.Scripts, "lobby/seat.js"); page.Live.Scripted {

@@ -47,7 +47,9 @@ import { number, ordinal, t } from "../language.js";
  * @property {number} [needsPlayers]
  * @property {string} [intro]
  * @property {string} [drawSeed]
+ * @property {string} drawCommitment
  * @property {string} [next]
+ * @property {string} [previous]
  * @property {{playerId: string, name: string}} [winner]
  * @property {Result} [lastRound]
  * @property {{from: number, rank: number, name: string}[]} [prizes]
@@ -64,6 +66,7 @@ import { number, ordinal, t } from "../language.js";
  * @property {string} claimProblem
  * @property {boolean} moved whether the seat has left this browser
  * @property {boolean} nextStarted
+ * @property {string} [previous] the game before this one
  */
 /** @typedef {[headline: string, detail: string, icon: string, mood?: "good" | "bad" | "won"]} Banner */
 
@@ -269,9 +272,12 @@ export function draw(state) {
   show("lobby", view.phase === "lobby");
   show("starts", view.remainingMs > 0);
   show("draw", !!view.drawSeed);
+  write("commitment", view.drawCommitment);
   write("seed", view.drawSeed ?? "");
   show("next", !!view.next);
   element("next").setAttribute("href", `/play/${view.next ?? view.id}`);
+  show("last-game", !!you && !!state.previous);
+  element("last-game").setAttribute("href", `/play/${state.previous ?? view.id}`);
   drawBoard(state);
   drawPrizes(state);
 }

@@ -14,9 +14,14 @@ import { draw } from "./draw.js";
 const root = /** @type {HTMLElement} */ (document.getElementById("game"));
 /** @type {{view: View, award: Award | null}} */
 const start = JSON.parse(root.dataset.state ?? "");
-const url = `/api/matches/${start.view.id}`;
 /** @type {import("./draw.js").State} */
-const state = { ...start, you: start.view.you, unsure: false, sending: null, problem: "", claimProblem: "", moved: false, nextStarted: false };
+const state = { ...blank(start.view), award: start.award, previous: start.view.previous };
+const url = () => `/api/matches/${state.view.id}`;
+
+/** @param {View} view */
+function blank(view) {
+  return { view, you: view.you, award: null, unsure: false, sending: null, problem: "", claimProblem: "", moved: false, nextStarted: false };
+}
 
 /** The player's confirmed choices, by round. @type {Map<number, Option>} */
 const confirmed = new Map();
@@ -28,12 +33,14 @@ let moves = 0;
 let doubtful = start.view.round;
 /** A page that opens after a rematch is there to show the result. */
 const stays = !!start.view.next;
-/** Whether the page has acted on a rematch, and whether by setting off for it. */
+/** Whether the page has acted on a rematch. */
 let following = false;
-let leaving = false;
+/** The latest version whose frame was set aside for its texts. */
+let setAside = 0;
 
 // Milliseconds for each player, over which a hall spreads a request that all its phones make.
 const SOON = 0.4;
+const FOLLOW = 0.2;
 
 /**
  * The last round that can have a result. The start forgets the practice rounds before it.
@@ -55,9 +62,26 @@ function redraw() {
   // A prize keeps its winner here, where its code and link are.
   if (!state.view.next || !state.you || state.unsure || following) return;
   following = true;
-  if (stays || state.you.prize) return awaitStart(state.view.next);
-  leaving = true;
-  setTimeout(() => location.assign(`/play/${state.view.next}`), Math.random() * state.view.players);
+  if (stays || state.you.prize) awaitStart(state.view.next);
+  else setTimeout(follow, Math.random() * state.view.players * FOLLOW, state.view.next);
+}
+
+/** Turns the page's stream to another match, whose first view begins it here. @param {string} id */
+const follow = (id) => document.dispatchEvent(new CustomEvent("live:switch", { detail: id }));
+
+/**
+ * A rematch seats everyone who was not removed, under the same id and name, so there is nothing to ask.
+ * @param {View} view
+ */
+function begin(view) {
+  const { you, view: { id } } = state;
+  Object.assign(state, blank(view), { previous: id });
+  confirmed.clear();
+  [judged, doubtful, setAside, following] = [0, view.round, 0, false];
+  if (!you || you.status === "removed") return document.getElementById("seat")?.remove();
+  state.you = { playerId: you.playerId, name: you.name, status: "alive", choice: null, rank: null, streak: 0 };
+  state.unsure = view.phase !== "lobby";
+  if (state.unsure) ask(view.players * SOON);
 }
 
 /**
@@ -65,13 +89,13 @@ function redraw() {
  * @param {string} next
  */
 function awaitStart(next) {
-  let waiting = !stays;
-  watch(`/api/matches/${next}`, 0, (frame) => {
-    const { phase, practice } = /** @type {View} */ (frame);
-    state.nextStarted = !practice && ["choosing", "results", "paused"].includes(phase);
-    if (state.nextStarted && waiting) location.assign(`/play/${next}`);
-    waiting = !state.nextStarted;
-    draw(state);
+  const switchTo = watch(`/api/matches/${next}`, 0, (frame) => {
+    const view = /** @type {View} */ (frame);
+    if (view.next) switchTo(`/api/matches/${view.next}`);
+    state.nextStarted = !view.practice && ["choosing", "results", "paused"].includes(view.phase);
+    if (!state.nextStarted || stays) return draw(state);
+    switchTo("");
+    follow(view.id);
   }, () => {});
 }
 
@@ -102,14 +126,14 @@ async function askNow() {
     askAgain = false;
     const before = moves;
     /** @type {import("../api.js").Reply<View>} */
-    const reply = await send(url, null, () => true);
+    const reply = await send(url(), null, () => true);
     if (!reply.ok) {
       if (reply.status !== 404) ask(10000);
       break;
     }
     const older = reply.data.version < state.view.version;
     const behind = older && (lastClosed(reply.data) < lastClosed(state.view) || state.view.phase === "finished" && reply.data.phase !== "finished");
-    if (behind || before !== moves) {
+    if (behind || before !== moves || reply.data.id !== state.view.id) {
       askAgain = true;
       continue;
     }
@@ -163,8 +187,15 @@ function enquire(before, view, you) {
 
 /** @param {View} view */
 function onView(view) {
+  if (view.id !== state.view.id) begin(view);
   const before = state.view;
   if (view.version < before.version) return;
+  // Only an erasure or private results give a match another name, and only the server knows what this viewer may see.
+  if (view.name !== before.name) {
+    if (view.version > setAside) ask(view.players * SOON);
+    setAside = view.version;
+    return;
+  }
   state.view = view;
   if (view.round !== before.round) state.problem = "";
   judge(view);
@@ -190,7 +221,7 @@ async function choose(choice) {
     const move = state.sending;
     let retried = false;
     moves++;
-    const reply = await send(`${url}/choice`, move, () => (retried = true) && state.sending === move && state.view.round === round);
+    const reply = await send(`${url()}/choice`, move, () => (retried = true) && state.sending === move && state.view.round === round);
     moves++;
     // A try that timed out may still arrive, even after a later one.
     if (retried) doubtful = Math.max(doubtful, round);
@@ -206,7 +237,7 @@ async function choose(choice) {
 
 async function claim() {
   /** @type {import("../api.js").Reply<Award>} */
-  const reply = await send(`${url}/claim`, {});
+  const reply = await send(`${url()}/claim`, {});
   state.claimProblem = reply.ok ? "" : reply.error.text;
   if (reply.ok || reply.status === 410) state.award = reply.ok ? reply.data : null;
   if (reply.ok && state.you) state.you.claimed = true;
@@ -218,8 +249,7 @@ for (const cell of cells) cell.querySelector("button")?.addEventListener("click"
 document.getElementById("claim")?.addEventListener("click", claim);
 document.addEventListener("live:view", (event) => onView(/** @type {CustomEvent<View>} */ (event).detail));
 document.addEventListener("seat:changed", async () => {
-  if (leaving) return;
-  if (state.view.phase === "finished") state.unsure = true;
+  state.unsure ||= state.view.phase === "finished";
   await askNow();
   if (state.award && state.you) claim(); // An erasure takes a claimed prize's secrets back.
 });
@@ -227,7 +257,7 @@ document.addEventListener("seat:changed", async () => {
 document.addEventListener("visibilitychange", () => state.you && !document.hidden && askNow());
 // Tabs side by side are all visible, so each tells the others of its moves.
 if (state.you && "BroadcastChannel" in window) {
-  const tabs = new BroadcastChannel(`parlor-${start.view.id}`);
+  const tabs = new BroadcastChannel(`parlor-${state.you.playerId}`);
   tabs.onmessage = () => {
     doubtful = state.view.round;
     setTimeout(askNow, 300);

@@ -1,5 +1,5 @@
 // Tells a play page that its own seat has changed: its name or prize, a removal or
-// a return, a move to another browser, an erasure, or the next game.
+// a return, a move to another browser, or an erasure.
 //
 // It sends the document "seat:changed", and the page then asks the server for its
 // own view. A seat that the public view lists (seatChanges) hears at once. When the
@@ -33,16 +33,16 @@ document.addEventListener("live:view", (event) => {
   else if (missed > latest.length) timer ||= setTimeout(announce, Math.random() * players * SPREAD_MS_PER_PLAYER);
 });
 
-let inLobby = true;
+document.addEventListener("live:switch", () => (known = 0));
+
+let inLobby = seat()?.inLobby !== undefined;
 
 function showTools() {
   const tools = document.getElementById("seat-tools");
   if (!tools) return;
-  tools.hidden = !inLobby || seat()?.inLobby === undefined;
+  tools.hidden = !inLobby || !seat() || seat()?.removed !== undefined;
   for (const form of tools.querySelectorAll("form")) {
     form.setAttribute("action", `${document.querySelector("main")?.dataset.live}/${form.dataset.route}`);
-    // The page is loaded afresh, because merging would undo what a game's script has drawn.
-    form.dataset.go ??= location.pathname + location.search;
     form.hidden = form.dataset.route === "rename" && seat()?.mayRename === undefined;
   }
 }

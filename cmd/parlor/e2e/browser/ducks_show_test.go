@@ -19,7 +19,7 @@ func TestAShowOnCueEndsInTheDrawAndATextPrize(t *testing.T) {
 	m := apptest.Match{ID: host.MatchID(), JoinAll: host.Eval(`document.querySelector("#join-all code").textContent`)}
 	ada, bob := browser.NewPhone(t).JoinAs(m.JoinAll, "Ada"), browser.NewPhone(t).JoinAs(m.JoinAll, "Bob")
 	others := s.Join(m, "Cy", "Di")
-	host.See("#forecast", "With 4 players").See("#forecast", "shrink to 5 seconds").Inspect("control-setup")
+	host.See("#forecast", "With 4 playing").See("#forecast", "shrink to 5 seconds").Inspect("control-setup")
 	host.Click("#suggest-idle button").Wait(`!document.querySelector("#suggest-idle")`)
 
 	// A change to the prizes keeps what was there.

@@ -20,7 +20,7 @@ func newDucks(t *testing.T, phase string, round int) *ducksPage {
 	d.page = newPage(t, "ducks/play.js", `<div id="game" data-state="`+html.EscapeString(state)+`"><div class="options">
 		<p data-option="rock"><button>Rock</button></p><p data-option="paper"><button>Paper</button></p>
 		<p data-option="duck"><button>Duck</button></p>
-	</div></div>`, "ducks/draw.js", "export const say = String, draw = (state) => (window.drawn = structuredClone(state));")
+	</div></div>`, "ducks/draw.js", "export const draw = (state) => (window.drawn = structuredClone(state));")
 	return d
 }
 
