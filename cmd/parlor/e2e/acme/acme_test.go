@@ -102,7 +102,12 @@ func TestACertificateIsGotOnceAndAMatchIsPlayedUnderIt(t *testing.T) {
 		return !strings.Contains(metrics.Get("/metrics", "").OK("parlor_certificate_expiry_timestamp_seconds").Body, "expiry_timestamp_seconds 0\n")
 	})
 	first := pebble.certificateAt(t, s.Options.Addr)
-	s.HTTP.Transport.(*http.Transport).TLSClientConfig = &tls.Config{ServerName: domain, RootCAs: pebble.roots}
+	transport, addr := s.HTTP.Transport.(*http.Transport), s.Options.Addr
+	transport.TLSClientConfig = &tls.Config{ServerName: domain, RootCAs: pebble.roots}
+	// Links name the domain, which must never be looked up.
+	transport.DialContext = func(ctx context.Context, network, _ string) (net.Conn, error) {
+		return new(net.Dialer).DialContext(ctx, network, addr)
+	}
 	duel := apptest.Ducks.Open(s.Client, nil, "Ada", "Bob").Start().PlayToEnd()
 	s.Get(duel.ViewPath, duel.Seats[0].Token).OK(`"status":"winner"`)
 
