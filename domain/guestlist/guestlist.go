@@ -53,6 +53,9 @@ type Guest struct {
 type Problem struct {
 	Line    int    `json:"line"`
 	Message string `json:"message"`
+	// Text is for whoever shows the problem, who words Cause in the reader's language.
+	Text  string `json:"text"`
+	Cause error  `json:"-"`
 }
 
 // Format says how a list was read. Lines and columns count from 1, and 0 is none.
@@ -99,7 +102,7 @@ func (l List) Usable() error {
 	case len(l.Guests) > 0:
 		return nil
 	case len(l.Problems) > 0:
-		return domain.Refuse(domain.Invalid, "the list has no usable row; line %d: %s", l.Problems[0].Line, l.Problems[0].Message)
+		return domain.Refuse(domain.Invalid, "the list has no usable row; line %d: %s", l.Problems[0].Line, l.Problems[0].Cause)
 	case strings.Join(l.Samples, "") == "":
 		return domain.Refuse(domain.Invalid, "the list has headings and nothing below them")
 	}
@@ -172,27 +175,27 @@ func (l *List) readRows(header table.Row, body []table.Row) {
 		g, err := match.Guest{
 			Reference: cmp.Or(addressIn(cell), cell), Name: plain(r.Cell(l.Format.Name-1)) + " " + plain(r.Cell(l.Format.Surname-1)),
 		}.Clean()
-		var problem string
+		var problem error
 		switch key := match.GuestKey(g.Reference); {
 		case r.Unclosed:
-			problem = "a quotation mark is opened and never closed"
+			problem = domain.Refuse(domain.Invalid, "a quotation mark is opened and never closed")
 		case slices.Equal(r.Cells, header.Cells):
-			problem = "this line repeats the headings"
+			problem = domain.Refuse(domain.Invalid, "this line repeats the headings")
 		case err != nil:
-			problem = err.Error()
+			problem = err
 		case spoilt.MatchString(cell):
-			problem = fmt.Sprintf("a spreadsheet has turned the reference into “%s”; format its column as text", table.Excerpt(cell))
+			problem = domain.Refuse(domain.Invalid, "a spreadsheet has turned the reference into “%s”; format its column as text", table.Excerpt(cell))
 		case placeholder.MatchString(cell):
-			problem = fmt.Sprintf("the line has “%s” in place of a reference", table.Excerpt(cell))
+			problem = domain.Refuse(domain.Invalid, "the line has “%s” in place of a reference", table.Excerpt(cell))
 		case onlyAddresses && addressIn(cell) == "":
-			problem = fmt.Sprintf("the reference “%s” is not an email address, as the others are", table.Excerpt(cell))
+			problem = domain.Refuse(domain.Invalid, "the reference “%s” is not an email address, as the others are", table.Excerpt(cell))
 		case firstLine[key] > 0:
-			problem = fmt.Sprintf("the reference “%s” is already on line %d", table.Excerpt(g.Reference), firstLine[key])
+			problem = domain.Refuse(domain.Invalid, "the reference “%s” is already on line %d", table.Excerpt(g.Reference), firstLine[key])
 		default:
 			firstLine[key], l.Guests = r.Line, append(l.Guests, Guest{r.Line, g})
 			continue
 		}
-		l.Problems = append(l.Problems, Problem{r.Line, problem})
+		l.Problems = append(l.Problems, Problem{Line: r.Line, Message: problem.Error(), Cause: problem})
 	}
 }
 

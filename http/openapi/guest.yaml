@@ -101,7 +101,15 @@ components:
         columns: {type: array, description: "The headings, which are empty without a header", items: {type: string}}
         samples: {type: array, description: A value from each column, items: {type: string}}
         guests: {type: array, items: {type: object, properties: {line: {type: integer}, reference: {type: string}, name: {type: string}}}}
-        problems: {type: array, description: The rows left out, items: {type: object, properties: {line: {type: integer}, message: {type: string}}}}
+        problems:
+          type: array
+          description: The rows left out
+          items:
+            type: object
+            properties:
+              line: {type: integer}
+              message: {type: string}
+              text: {type: string, description: "The message as a sentence, in the request's language"}
         added: {type: integer, description: "Counts the new guests, after an import"}
         format:
           type: object

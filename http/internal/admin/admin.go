@@ -85,7 +85,7 @@ func (s *server) showAdmin(c echo.Context) error {
 
 func (s *server) adminPage(c echo.Context) (page templates.Page, err error) {
 	p := adminPage{Operator: s.IsAdmin(c), MayHost: s.MayHost(c), Games: s.Games, site: s.Site}
-	page = templates.Page{Title: "Host", Wide: true, Styles: []string{"admin/admin.css"}}
+	page = templates.Page{Title: web.Say(c, "home.host"), Wide: true, Styles: []string{"admin/admin.css"}}
 	for _, game := range s.Games {
 		if game.Setup != nil {
 			p.Setups = append(p.Setups, page.Include(game.Setup(c)))

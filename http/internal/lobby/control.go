@@ -69,7 +69,7 @@ func (s *Lobby) showControl(c echo.Context) error {
 		page = v.goLive(v.pages.Panel(v))
 		data, err := s.controlPage(c, v)
 		data.Panel = page.Body
-		page.Title, page.Wide, page.Body = "Hosting "+data.Head.Name, true, templates.Part{Name: "control", Data: data}
+		page.Title, page.Wide, page.Body = web.Say(c, "control.title", "Name", data.Head.Name), true, templates.Part{Name: "control", Data: data}
 		page.Styles = append([]string{"lobby/control.css"}, page.Styles...)
 		page.Scripts = append(page.Scripts, "lobby/control.js", "lobby/guests.js", "lobby/logo.js", "lobby/offset.js")
 		return err

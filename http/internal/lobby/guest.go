@@ -2,6 +2,7 @@ package lobby
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"slices"
 	"time"
@@ -86,10 +87,17 @@ func (g guestRoutes) read(c echo.Context) (list guestlist.List, _ error) {
 		return list, err
 	}
 	defer g.lists.Leave()
-	return guestlist.Read(file, guestlist.Choices{
+	list, err = guestlist.Read(file, guestlist.Choices{
 		Choices: chosen, Header: c.QueryParam("header"), Reference: c.QueryParam("reference"),
 		Name: c.QueryParam("name"), Surname: c.QueryParam("surname"), GuessName: c.QueryParam("guessName") == "true",
 	})
+	language := web.Language(c)
+	for i, problem := range list.Problems {
+		if refusal, ok := errors.AsType[*domain.Refusal](problem.Cause); ok {
+			list.Problems[i].Text = language.Explain(refusal)
+		}
+	}
+	return list, err
 }
 
 func (g guestRoutes) preview(c echo.Context) error {

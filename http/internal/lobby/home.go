@@ -16,10 +16,10 @@ func (s *Lobby) homeRoutes() {
 	s.Echo.GET("/", func(c echo.Context) error { return s.Render(c, s.homePage(c, url.Values{}, nil)) })
 	s.Echo.POST("/", s.createFromForm)
 	s.Echo.GET("/rules", func(c echo.Context) error {
-		return s.Render(c, templates.Page{Title: "Rules", Body: templates.Part{Name: "rules", Data: s.Games}})
+		return s.Render(c, templates.Page{Title: web.Say(c, "common.rules"), Body: templates.Part{Name: "rules", Data: s.Games}})
 	})
 	s.Echo.GET("/credits", func(c echo.Context) error {
-		return s.Render(c, templates.Page{Title: "Credits", Body: templates.Part{Name: "credits", Data: s.Games}})
+		return s.Render(c, templates.Page{Title: web.Say(c, "site.credits"), Body: templates.Part{Name: "credits", Data: s.Games}})
 	})
 }
 

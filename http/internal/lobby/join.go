@@ -91,7 +91,7 @@ type codePage struct {
 func (s *Lobby) enterCode(c echo.Context) error {
 	typed := c.QueryParam("code")
 	page := func(refusal *domain.Refusal) templates.Page {
-		return templates.Page{Title: "Join a game", Body: templates.Part{Name: "code-page", Data: codePage{typed, refusal}}}
+		return templates.Page{Title: web.Say(c, "join.heading"), Body: templates.Part{Name: "code-page", Data: codePage{typed, refusal}}}
 	}
 	inv := inviteByCode(typed)
 	if inv.secret == "" {
@@ -137,11 +137,12 @@ type joinPage struct {
 	Started bool
 	// Preview is for chat apps, which open a link to describe it.
 	Preview templates.Preview
+	title   string
 }
 
 func (p joinPage) with(refusal *domain.Refusal) templates.Page {
 	p.Refusal = refusal
-	return withLook(templates.Page{Title: "Join " + p.Head.Name, Preview: p.Preview, Body: templates.Part{Name: "join", Data: p}}, p.Head)
+	return withLook(templates.Page{Title: p.title, Preview: p.Preview, Body: templates.Part{Name: "join", Data: p}}, p.Head)
 }
 
 // invitation looks at an invite without spending it.
@@ -165,6 +166,7 @@ func (s *Lobby) invitation(c echo.Context, inv invite) (page joinPage, err error
 			return err
 		})
 	})
+	page.title = web.Say(c, "join.title", "Name", page.Head.Name)
 	return page, err
 }
 

@@ -17,7 +17,7 @@ import (
 
 func (s *Lobby) seatRoutes() {
 	s.Echo.GET("/play/:id", s.showPlay)
-	s.Echo.GET("/recover/:id", func(c echo.Context) error { return s.Render(c, recoverPage(c.Param("id"), "")(nil)) })
+	s.Echo.GET("/recover/:id", func(c echo.Context) error { return s.Render(c, recoverPage(c, "")(nil)) })
 	s.Echo.POST("/recover/:id", s.recoverByForm)
 	s.Echo.POST(MatchPath+"/recover", s.recoverSeat)
 	s.Echo.POST(MatchPath+"/leave", s.Plain(match.Leave{}))
@@ -124,9 +124,10 @@ type recoverForm struct {
 	Refusal       *domain.Refusal
 }
 
-func recoverPage(id, code string) func(*domain.Refusal) templates.Page {
+func recoverPage(c echo.Context, code string) func(*domain.Refusal) templates.Page {
 	return func(refusal *domain.Refusal) templates.Page {
-		return templates.Page{Title: "Move your seat", Body: templates.Part{Name: "recover", Data: recoverForm{id, code, rand.Text(), refusal}}}
+		form := recoverForm{c.Param("id"), code, rand.Text(), refusal}
+		return templates.Page{Title: web.Say(c, "seat.recoverHeading"), Body: templates.Part{Name: "recover", Data: form}}
 	}
 }
 
@@ -141,7 +142,7 @@ func (s *Lobby) recoverByForm(c echo.Context) error {
 	}
 	result := s.moveSeat(c, form.Get("code"), key)
 	if result.Err != nil {
-		return s.RenderRefused(c, result.Err, recoverPage(c.Param("id"), form.Get("code")))
+		return s.RenderRefused(c, result.Err, recoverPage(c, form.Get("code")))
 	}
 	return s.enterSeat(c, result.Reply)
 }

@@ -1,5 +1,6 @@
 import { send } from "../api.js";
 import { say } from "../forms.js";
+import { t } from "../language.js";
 
 // Keeps a button that says "in 5 minutes" true on a page that has stood idle:
 // its time is the server's, plus however long ago the server wrote it.
@@ -25,7 +26,7 @@ async function previewNames(form, preview) {
   const reply = await send(`${form.getAttribute("action")}/preview`, body);
   say(form, "error", reply.ok ? "" : reply.error.text);
   if (!reply.ok) return;
-  const count = Object.assign(document.createElement("p"), { textContent: preview.dataset.count?.replace("{renamed}", String(reply.data.renamed)) });
+  const count = Object.assign(document.createElement("p"), { textContent: t("names.wouldRename", { Number: reply.data.renamed }) });
   const list = document.createElement("ul");
   for (const { name } of reply.data.players ?? []) list.append(Object.assign(document.createElement("li"), { textContent: name, dir: "auto" }));
   preview.replaceChildren(count, list);

@@ -1,17 +1,18 @@
 // Previews a guest list, or the references in the ticket box, before they are used.
 
-import { send, sentence } from "../api.js";
+import { send } from "../api.js";
 import { sending } from "../drafts.js";
 import { say } from "../forms.js";
+import { t } from "../language.js";
 import { refresh } from "../refresh.js";
-import { button, fileOf, lines, make, phrase, picks, showPickers, upload, watchUpload } from "../upload.js";
+import { button, fileOf, linesUnder, make, picks, showPickers, upload, watchUpload } from "../upload.js";
 
 /**
  * @typedef {object} List
  * @property {string[]} columns
  * @property {string[]} samples
  * @property {{line: number, reference: string, name: string}[]} guests
- * @property {{line: number, message: string}[]} problems
+ * @property {{line: number, text: string}[]} problems
  * @property {{header: number, reference: number, name: number, surname: number}} format
  * @property {number} [added]
  */
@@ -47,9 +48,10 @@ async function makeTickets(form, { guests }) {
 /**
  * @param {string} id
  * @param {Save} save
+ * @param {(part: "pick" | "found" | "all" | "use" | "saved", Count?: number) => string} phrase
  * @param {boolean} eager saves a plain pasted column without a preview
  */
-function watch(id, save, eager) {
+function watch(id, save, phrase, eager) {
   /** Counts edits and previews, so that a late answer to an earlier one is dropped. */
   let latest = 0;
 
@@ -68,7 +70,7 @@ function watch(id, save, eager) {
     forgetDraft();
     edited(form);
     /** @type {HTMLElement} */ (form.querySelector("[data-pickers]")).hidden = true;
-    say(form, "done", phrase(form, "saved", count));
+    say(form, "done", phrase("saved", count));
     return refresh();
   }
 
@@ -77,18 +79,18 @@ function watch(id, save, eager) {
     const { columns, samples, guests, problems, format } = list;
     const taken = { header: format.header, reference: format.reference, name: format.name || "none", surname: format.surname || "none" };
     showPickers(form, columns.map((heading, i) => ({ heading, sample: samples[i] })), taken);
-    const summary = make("p", guests.length ? "done" : "notice", phrase(form, format.reference ? "found" : "pick", guests.length));
+    const summary = make("p", guests.length ? "done" : "notice", phrase(format.reference ? "found" : "pick", guests.length));
     summary.setAttribute("role", "status");
-    const go = button(phrase(form, "use", guests.length), async () => {
+    const go = button(phrase("use", guests.length), async () => {
       go.disabled = true;
       await use(form, list);
       go.disabled = false;
     });
     panelOf(form).replaceChildren(
       summary,
-      format.header ? make("p", "hint", phrase(form, "header", format.header)) : "",
-      lines(form, "problems", problems.map(({ line, message }) => [line, sentence(message), ""]), true),
-      lines(form, "all", guests.map(({ line, reference, name }) => [line, reference, name]), true),
+      format.header ? make("p", "hint", t("guests.header", { Number: format.header })) : "",
+      linesUnder(t("guests.problems", { Count: problems.length }), problems.map(({ line, text }) => [line, text, ""]), true),
+      linesUnder(phrase("all"), guests.map(({ line, reference, name }) => [line, reference, name]), true),
       guests.length ? Object.assign(go, { className: "primary", id: `${id}-use` }) : "",
     );
   }
@@ -110,5 +112,5 @@ function watch(id, save, eager) {
   watchUpload(id, { edited, preview });
 }
 
-watch("add-guests", addGuests, false);
-watch("make-tickets", makeTickets, true);
+watch("add-guests", addGuests, (part, Count = 0) => t(`guests.${part}`, { Count }), false);
+watch("make-tickets", makeTickets, (part, Count = 0) => t(`tickets.${part}`, { Count }), true);

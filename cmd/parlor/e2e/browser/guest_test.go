@@ -37,7 +37,7 @@ func TestAGuestIsSeatedByBadgeNumberFromAnExport(t *testing.T) {
 	browser.NewPhone(t).Open(ticket).See("#moves", "Ada Lovelace").Click("button.primary").Wait(`location.pathname.startsWith("/play/")`)
 	s.Get(m.API(""), "").OK(`"players":1`)
 
-	host.Click("#tickets summary").Fill("[name=references]", "Name,Email\nCy,cy@example.org").Click("#make-tickets button")
+	host.Click("#links summary").Click("#tickets summary").Fill("[name=references]", "Name,Email\nCy,cy@example.org").Click("#make-tickets button")
 	host.See("#ticket-preview", "1 reference found").Click("#make-tickets-use").See("#make-tickets", "Done")
 	s.Get(m.API("/links"), m.Token).OK(`"reference":"cy@example.org"`).Lacks("Email")
 	host.Fill("[name=references]", "a@example.org; b@example.org").Click("#make-tickets button").See("#links .list", "b@example.org")

@@ -21,7 +21,7 @@ func TestAHostRunsAShowFromTheControlPage(t *testing.T) {
 	ada.See("#starts", "14:")
 	host.Click("#offer summary").Fill("#offer [name=prizeName]", "Laptop").Click("#offer button")
 	ada.See("#prize-list", "Laptop")
-	host.Click("#tickets summary").Fill("[name=references]", "T-1\r\n\r\nT-2\n").Click("#make-tickets button").See("#links", "T-2")
+	host.Click("#links summary").Click("#tickets summary").Fill("[name=references]", "T-1\r\n\r\nT-2\n").Click("#make-tickets button").See("#links", "T-2")
 
 	row := "#seat-" + others[0].PlayerID
 	host.Click(row+" summary").Fill(row+" [name=name]", "Bo")
