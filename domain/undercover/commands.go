@@ -67,6 +67,8 @@ type (
 		Lobby bool
 		// WithoutAway keeps those who are away out of the deal. Players may ask for it too.
 		WithoutAway bool
+		// AwaitJudge holds a player's rematch of a judged game in the lobby, since the judge may be typing words.
+		AwaitJudge bool
 	}
 )
 

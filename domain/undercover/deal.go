@@ -126,12 +126,19 @@ func (g *Game) deal(actor Actor, supplied *Words, random *rand.Rand) ([]domain.E
 		other := 1 + random.IntN(len(lots)-1)
 		lots[0], lots[other] = lots[other], lots[0]
 	}
+	var standbys []int
+	if opened.White {
+		standbys = random.Perm(len(order))
+	}
 	for i, lot := range lots {
 		dealt := &WordDealt{Player: order[i], Role: Normal}
 		if lot < opened.Undercovers {
 			dealt.Role = Undercover
 		} else if opened.White && lot == whiteLot {
 			dealt.Role = White
+		}
+		if opened.White && dealt.Role != White {
+			dealt.Standby = 1 + standbys[i]
 		}
 		events = append(events, dealt)
 	}

@@ -99,7 +99,9 @@ func (g *Game) draw(random *rand.Rand) (*WordsChosen, error) {
 	chosen.Place = indexes[random.IntN(len(indexes))]
 	pair := pairs[chosen.Place]
 	chosen.Normal, chosen.Undercover, chosen.Category, chosen.Difficulty = pair.A, pair.B, pair.Category, pair.Difficulty
-	if random.IntN(2) == 0 {
+	swapped := random.IntN(2) == 0
+	chosen.Translations = packTranslations(words.Translations(chosen.Deck, chosen.Place), swapped)
+	if swapped {
 		chosen.Normal, chosen.Undercover = chosen.Undercover, chosen.Normal
 	}
 	return chosen, nil

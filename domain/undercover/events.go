@@ -104,6 +104,8 @@ type WordsChosen struct {
 	// Category and Difficulty are the pair's, if its deck gave them.
 	Category   string `json:"-"`
 	Difficulty string `json:"difficulty,omitempty"`
+	// Translations has a line for each language of the deck: its tag and the two words, with tabs between.
+	Translations string `json:"-"`
 }
 
 // WordDealt gives a player the word of one side. A deal has one for each
@@ -111,6 +113,9 @@ type WordsChosen struct {
 type WordDealt struct {
 	Player string `json:"player"`
 	Role   Role   `json:"role"`
+	// Standby is, in a deal with Mr. White, a secret rank from 1 that all the others have.
+	// It picks who gives the first clue if the first speaker does not.
+	Standby int `json:"standby,omitempty"`
 }
 
 // RoundOpened begins a round of clues.
@@ -271,7 +276,9 @@ func (e *WordsSupplied) Vault() (string, map[string]*string) {
 }
 
 func (e *WordsChosen) Vault() (string, map[string]*string) {
-	return wordsSubject, map[string]*string{"normal": &e.Normal, "undercover": &e.Undercover, "category": &e.Category}
+	return wordsSubject, map[string]*string{
+		"normal": &e.Normal, "undercover": &e.Undercover, "category": &e.Category, "translations": &e.Translations,
+	}
 }
 
 func (e *CategoriesChosen) Vault() (string, map[string]*string) {

@@ -42,4 +42,6 @@ const (
 	whitePoints      = 3
 	// fewestWithWhite keeps Mr. White and one undercover below half.
 	fewestWithWhite = 5
+	// fewestForLot leaves someone beside Mr. White who has not been asked for the first clue.
+	fewestForLot = 3
 )

@@ -39,8 +39,7 @@ func (g *Game) clue(c Clue, env domain.Env) ([]domain.Event, error) {
 // usesOwnWord is the one place where a clue is compared with a word. It is only ever
 // the speaker's own, and none for Mr. White: a refusal would give another away.
 func (g *Game) usesOwnWord(player, text string) bool {
-	word := g.words().of(g.table.roles[player])
-	return word != "" && words.Uses(text, word)
+	return g.anyFormOf(g.table.roles[player], text, words.Uses)
 }
 
 func (g *Game) openVote(c OpenVote, env domain.Env) ([]domain.Event, error) {

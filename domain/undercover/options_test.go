@@ -119,6 +119,7 @@ func TestMrWhitesGuess(t *testing.T) {
 			white := r.living(White)[0]
 			equal(r, "his card", *r.view(r.tokens[white]).You, You{PlayerID: white, Name: r.seat(white).Name, Status: Alive, White: true})
 			r.refuses(r.tokens[white], Guess{Text: "early"}, domain.Conflict, "one guess")
+			r.do(r.tokens[r.view(public).Speaker], Clue{Round: 1, Text: "qq"})
 			for r.view(public).Speaker != white {
 				r.do(host, Skip{})
 			}
@@ -358,7 +359,7 @@ func TestAnAbsentPlayerCostsTwoMinutesOnce(t *testing.T) {
 func TestAPlayersRematchWaitsForAJudge(t *testing.T) {
 	r := started(t, 3, Choices{Settings: Settings{Judge: true}})
 	r.finish()
-	r.do(r.tokens[r.ids[0]], match.Rematch{})
+	r.do(r.tokens[r.ids[0]], Rematch{AwaitJudge: true})
 	equal(r, "phase", r.view(public).Phase, match.PhaseLobby)
 }
 

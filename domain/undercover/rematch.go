@@ -42,8 +42,7 @@ func (g *Game) rematch(c Rematch, env domain.Env) (domain.Decision, error) {
 	}
 
 	next := folded(successor.ID, successor.Events, env)
-	// A judge may be typing the next words when a player asks.
-	awaitsJudge := supplied == nil && (g.dealtByJudge || g.settings.Judge && actor.By == match.ByPlayer)
+	awaitsJudge := supplied == nil && (g.dealtByJudge || c.AwaitJudge && g.settings.Judge && actor.By == match.ByPlayer)
 	if c.Lobby || awaitsJudge || len(next.present()) < next.settings.fewestPlayers() {
 		return decision, nil
 	}

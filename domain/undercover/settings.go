@@ -110,7 +110,7 @@ func (s Settings) clean(hasDeck bool) (Settings, error) {
 	case s.Deck == customDeck && !hasDeck:
 		return s, domain.BadField("deck", "is custom, but no pairs have been supplied")
 	case s.Deck != customDeck && !builtIn:
-		return s, domain.BadField("deck", "must be english, chinese or custom")
+		return s, domain.BadField("deck", "must be english, chinese, %s or custom", words.World)
 	case s.Difficulty != "" && s.Difficulty != words.Easy && s.Difficulty != words.Medium && s.Difficulty != words.Hard:
 		return s, domain.BadField("difficulty", "must be easy, medium or hard, or empty for any")
 	}

@@ -33,9 +33,10 @@ type Game struct {
 	scores map[string]int
 	used   map[string][]int
 
-	dealt        []Words // of each deal
-	dealtByJudge bool    // the last deal's words came from a judge
-	turns        []turn  // turn n is at n-1
+	dealt        []Words          // of each deal
+	translations map[string]Words // of the last deal's words, by language
+	dealtByJudge bool             // the last deal's words came from a judge
+	turns        []turn           // turn n is at n-1
 	strikes      int
 	guess        GuessView
 	phone        phone
@@ -127,6 +128,7 @@ func (g *Game) applyRoom(event domain.Event) {
 	case *WordsChosen:
 		g.dealt = append(g.dealt, Words{Normal: e.Normal, Undercover: e.Undercover})
 		g.supplied, g.dealtByJudge = nil, e.Deck == ""
+		g.translations = unpackTranslations(e.Translations)
 		if e.Reshuffled {
 			delete(g.used, e.Deck)
 		}
@@ -201,6 +203,7 @@ func (g *Game) erase(player string) {
 	}
 	if player == "" {
 		clear(g.dealt)
+		g.translations = nil
 		g.settings.Categories = ""
 		if g.deck.lines = ""; g.supplied != nil {
 			g.supplied = &Words{}

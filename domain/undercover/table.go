@@ -38,11 +38,14 @@ type table struct {
 	emptyRounds  int
 	white        bool // Mr. White was dealt
 	guessedRight bool
+	aloud        bool // clues are spoken
+	heard        bool // the deal has had a clue
 
 	order   []string // everyone in the deal; the lists below keep this order
 	alive   []string
 	removed []string
 	roles   map[string]Role
+	standby map[string]int
 	speaker string
 	guesser string   // Mr. White, from being voted out to the end of his guess
 	queue   []string // who speaks after the speaker
@@ -53,7 +56,7 @@ type table struct {
 // withConsequences returns the events, followed by all that the rules then demand. It
 // works on a copy of the table.
 func (t table) withConsequences(events ...domain.Event) []domain.Event {
-	t.roles, t.votes = maps.Clone(t.roles), maps.Clone(t.votes)
+	t.roles, t.standby, t.votes = maps.Clone(t.roles), maps.Clone(t.standby), maps.Clone(t.votes)
 	for _, e := range events {
 		t.apply(e)
 	}
@@ -85,8 +88,8 @@ func (t *table) due() domain.Event {
 	switch {
 	case t.step == betweenRounds:
 		return &RoundOpened{Round: t.round + 1}
-	case t.step == betweenTurns && len(t.queue) > 0:
-		return &ClueAsked{Round: t.round, Turn: t.turn + 1, Player: t.queue[0], TieBreak: t.ballot == 2}
+	case t.step == betweenTurns && t.nextSpeaker() != "":
+		return &ClueAsked{Round: t.round, Turn: t.turn + 1, Player: t.nextSpeaker(), TieBreak: t.ballot == 2}
 	case t.step == betweenTurns:
 		return &BallotOpened{Round: t.round, Turn: t.turn + 1, Ballot: t.ballot, Candidates: t.candidates()}
 	case t.step == voting && len(t.votes) == len(t.alive):
@@ -97,6 +100,21 @@ func (t *table) due() domain.Event {
 		return &RoundClosed{Round: t.round}
 	}
 	return nil
+}
+
+// nextSpeaker is empty if the vote is next. Mr. White never gives the first clue.
+// Passing over him alone would show who he is, so a first speaker who gives none
+// is always replaced by a secret lot. With too few left for that to hide him, nobody is asked.
+func (t *table) nextSpeaker() string {
+	switch {
+	case len(t.queue) == 0:
+		return ""
+	case t.heard || t.queue[0] == t.order[0] || len(t.side(t.alive, White)) == 0:
+		return t.queue[0]
+	case len(t.queue) < fewestForLot:
+		return ""
+	}
+	return slices.MinFunc(t.side(t.queue, Normal, Undercover), func(a, b string) int { return t.standby[a] - t.standby[b] })
 }
 
 func (t *table) ending() domain.Event {
@@ -172,23 +190,30 @@ func (t *table) isAlive(player string) bool { return slices.Contains(t.alive, pl
 // apply never writes into a list, because copies of the table and events share them.
 func (t *table) apply(event domain.Event) {
 	switch e := event.(type) {
+	case *SettingsChosen:
+		t.aloud = e.Spoken
 	case *DealOpened:
 		*t = table{
 			step: dealing, deal: e.Deal, turn: t.turn, undercovers: e.Undercovers, white: e.White,
-			order: e.Order, alive: e.Order, roles: map[string]Role{},
+			order: e.Order, alive: e.Order, roles: map[string]Role{}, standby: map[string]int{}, aloud: t.aloud,
 		}
 	case *WordDealt:
-		if t.roles[e.Player] = e.Role; len(t.roles) == len(t.order) {
+		if t.roles[e.Player], t.standby[e.Player] = e.Role, e.Standby; len(t.roles) == len(t.order) {
 			t.step = betweenRounds
 		}
 	case *RoundOpened:
 		t.step, t.round, t.ballot, t.queue, t.leaders = betweenTurns, e.Round, 1, t.alive, nil
 	case *ClueAsked:
 		t.step, t.turn, t.speaker, t.queue = describing, e.Turn, e.Player, without(t.queue, e.Player)
-	case *ClueGiven, *TurnSkipped:
+	case *ClueGiven:
+		t.heard = true
+		t.endTurn()
+	case *TurnSkipped:
+		// A spoken clue needs no tap, so its timer may run out after it was said.
+		t.heard = t.heard || t.aloud && e.By == ""
 		t.endTurn()
 	case *CluesEnded:
-		t.queue = nil
+		t.queue, t.heard = nil, true
 		t.endTurn()
 	case *ClueStruck:
 		if e.Again {
@@ -196,7 +221,7 @@ func (t *table) apply(event domain.Event) {
 			t.endTurn()
 		}
 	case *BallotOpened:
-		t.step, t.turn, t.votes = voting, e.Turn, map[string]string{}
+		t.step, t.turn, t.queue, t.votes = voting, e.Turn, nil, map[string]string{}
 	case *VoteCast:
 		t.votes[e.Player] = e.Target
 	case *BallotClosed:

@@ -2,6 +2,7 @@ package undercover
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strconv"
 	"time"
@@ -67,7 +68,12 @@ type View struct {
 	Outcome Outcome `json:"outcome,omitempty"`
 	// Words are for a judge, and for everyone once the match is over.
 	Words *Words `json:"words,omitempty"`
-	You   *You   `json:"you,omitempty"`
+	// Translations come with Words that are from a deck in many languages. See In.
+	Translations map[string]Words `json:"translations,omitempty"`
+	You          *You             `json:"you,omitempty"`
+
+	// ownWord is You.Word by language.
+	ownWord map[string]string
 }
 
 // SeatView is one player.
@@ -191,10 +197,12 @@ func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
 	if judge && g.supplied != nil {
 		v.Words = orErased(*g.supplied)
 	} else if (judge || v.Over()) && len(g.dealt) > 0 {
-		v.Words = orErased(g.words())
+		v.Words, v.Translations = orErased(g.words()), maps.Clone(g.translations)
 	}
 	if who.Seat != nil {
-		v.You = g.you(who.Seat)
+		if v.You = g.you(who.Seat); v.You.Word != "" {
+			v.ownWord = g.translationsOf(t.roles[who.Seat.ID])
+		}
 	}
 	return v
 }

@@ -61,7 +61,7 @@ type GuessView struct {
 const botGuess = "No idea."
 
 // isRightGuess is the one place where a guess is compared with a word.
-func (g *Game) isRightGuess(text string) bool { return words.IsGuessOf(text, g.words().Normal) }
+func (g *Game) isRightGuess(text string) bool { return g.anyFormOf(Normal, text, words.IsGuessOf) }
 
 func (g *Game) guessMade(text string) *GuessMade {
 	return &GuessMade{Turn: g.table.turn, Player: g.table.guesser, Right: g.isRightGuess(text), Text: text}

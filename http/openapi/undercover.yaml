@@ -295,7 +295,7 @@ components:
         undercovers: {type: [integer, "null"], minimum: 1, maximum: 14, description: Null or absent for the recommended number}
         turnSeconds: {type: integer, description: "From 2 to 600; 0 for no timer. Without it, 0"}
         voteSeconds: {type: integer, description: "From 2 to 600; 0 for no timer. Without it, 0"}
-        deck: {enum: [english, chinese, custom], description: "Without it, english"}
+        deck: {enum: [english, chinese, world, custom], description: "Without it, english"}
         difficulty: {enum: ["", easy, medium, hard], description: The pairs that are dealt first}
         categories: {type: array, items: {type: string}, description: Those of the deck that are dealt first; empty for all}
         mrWhite: {type: boolean, description: Adds a hidden player without a word; from five players}
@@ -382,12 +382,13 @@ components:
         winner: {$ref: "#/components/schemas/Side"}
         outcome: {enum: [white guessed, no undercover left, final three, no normal left, stalemate]}
         words: {$ref: "#/components/schemas/Words", description: "For a judge, and for everyone once the match is over"}
+        translations: {type: object, description: "With words from the world deck: those words by language", additionalProperties: {$ref: "#/components/schemas/Words"}}
         you:
           type: object
           properties:
             playerId: {type: string}
             name: {type: string}
             status: {enum: [alive, out, waiting, removed]}
-            word: {type: string, description: Absent for Mr. White and on one phone}
+            word: {type: string, description: "Absent for Mr. White and on one phone. From the world deck, it is in the request's language."}
             white: {type: boolean}
             vote: {type: string, description: In the open ballot}

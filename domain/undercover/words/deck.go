@@ -26,6 +26,7 @@ var builtIn = sync.OnceValue(func() []Deck {
 	return []Deck{
 		{ID: "english", Name: "English", Pairs: deckPairs(englishDeck)},
 		{ID: "chinese", Name: "中文 (Chinese)", Pairs: deckPairs(chineseDeck)},
+		{ID: World, Name: "World", Pairs: worldPairs()},
 	}
 })
 
@@ -38,7 +39,7 @@ func Decks() []Deck {
 	return decks
 }
 
-// BuiltIn returns a copy of the deck with this id: "english" or "chinese".
+// BuiltIn returns a copy of the deck with this id: "english", "chinese" or "world".
 func BuiltIn(id string) (Deck, bool) {
 	for _, deck := range builtIn() {
 		if deck.ID == id {

@@ -33,6 +33,9 @@ func (s scene) WordsIn(l *locale.Language) *undercover.Words {
 	if s.Words == nil {
 		return nil
 	}
-	w := s.Words
+	w := s.In(l.Tag).(undercover.View).Words
 	return &undercover.Words{Normal: said(l, w.Normal, false), Undercover: said(l, w.Undercover, false)}
 }
+
+// YouIn is the viewer's own seat, with their word in their language.
+func (s scene) YouIn(l *locale.Language) *undercover.You { return s.In(l.Tag).(undercover.View).You }

@@ -111,10 +111,13 @@ func readRematch(body []byte) (domain.Command, json.RawMessage, error) {
 		Words       *undercover.Words `json:"words"`
 		Lobby       bool              `json:"lobby"`
 		WithoutAway bool              `json:"withoutAway"`
+		AwaitJudge  bool              `json:"awaitJudge"`
 	}
-	if err := web.DecodeJSON(body, &fields); err != nil || fields.Words == nil && !fields.Lobby && !fields.WithoutAway {
+	err := web.DecodeJSON(body, &fields)
+	cmd := undercover.Rematch{Words: fields.Words, Lobby: fields.Lobby, WithoutAway: fields.WithoutAway, AwaitJudge: fields.AwaitJudge}
+	if err != nil || cmd == (undercover.Rematch{}) {
 		return match.Rematch{}, nil, err
 	}
 	warnings, err := warningsFor(fields.Words)
-	return undercover.Rematch{Words: fields.Words, Lobby: fields.Lobby, WithoutAway: fields.WithoutAway}, warnings, err
+	return cmd, warnings, err
 }

@@ -34,7 +34,7 @@ type deckChoice struct {
 
 // MessageOf is the id of a category's name, in the one deck that has no language of its own.
 func (d deckChoice) MessageOf(category string) string {
-	if d.ID != "world" {
+	if d.ID != words.World {
 		return ""
 	}
 	return "undercover.category." + strings.ReplaceAll(strings.ToLower(category), " ", "-")
@@ -83,7 +83,9 @@ type setupForm struct {
 
 // blankSetup is the data of a blank "undercover-setup" template.
 func (s *server) blankSetup(c echo.Context) setupForm {
-	return setupForm{Key: rand.Text(), MayHost: s.MayHost(c), title: web.Say(c, "undercover.setupTitle")}
+	f := setupForm{Key: rand.Text(), MayHost: s.MayHost(c), title: web.Say(c, "undercover.setupTitle")}
+	f.Settings.Deck = words.DeckFor(web.Language(c).Tag)
+	return f
 }
 
 func (f setupForm) page(refusal *domain.Refusal) templates.Page {

@@ -34,7 +34,7 @@ func Mount(l *lobby.Lobby) web.Game {
 		},
 		FullTitle: "Undercover",
 		Request:   func() lobby.Request { return &request{} },
-		Play:      play, Panel: panel, Rematch: readRematch, SetupForms: "settings deck supply",
+		Play:      play, Panel: panel, Rematch: readRematch, StageFollows: true, SetupForms: "settings deck supply",
 		LateJoin: "You will be dealt into the next one.",
 	})
 }

@@ -59,11 +59,6 @@ document.addEventListener("api:done", ({ target }) => {
   check(fields);
 });
 
-// The control page's Start now belongs to every game, and does not know these forms.
-document.addEventListener("submit", ({ target }) => {
-  if (target instanceof HTMLFormElement && target.id === "start") target.dataset.saves = "settings deck supply";
-}, true);
-
 /** Shows each data-when="name=value …" only while its form's fields have those values. */
 function showWhatApplies() {
   for (const element of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("form [data-when]"))) {

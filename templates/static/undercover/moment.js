@@ -10,6 +10,9 @@ let playing = Promise.resolve();
 /** Resolves once all the moments so far have been played. */
 export const momentsPlayed = () => playing;
 
+/** @param {number} ms */
+export const hold = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+
 /** @param {HTMLElement} moment a copy, which no refresh of the page can reach */
 async function play(moment) {
   const skipped = new Promise((resolve) => moment.querySelector("button")?.addEventListener("click", resolve));
@@ -17,7 +20,7 @@ async function play(moment) {
   document.body.append(moment);
   for (const beat of /** @type {NodeListOf<HTMLElement>} */ (moment.querySelectorAll("[data-hold]"))) {
     beat.classList.add("shown");
-    await Promise.race([skipped, new Promise((resolve) => setTimeout(resolve, Number(beat.dataset.hold)))]);
+    await Promise.race([skipped, hold(Number(beat.dataset.hold))]);
   }
   moment.remove();
 }

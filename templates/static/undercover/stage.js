@@ -1,9 +1,10 @@
-// Nobody can scroll a projector, so the seats shrink until every clue is on it.
+// Nobody stands by a projector: its seats shrink until every clue is on it, and it follows a rematch by itself.
 
-import "./moment.js";
+import { hold, momentsPlayed } from "./moment.js";
 
 const STEP = 0.05;
 const SMALLEST = 0.4;
+const REVEAL_MS = 12000;
 
 function fit() {
   const seats = /** @type {HTMLElement | null} */ (document.querySelector(".screen-stage .uc-seats"));
@@ -15,6 +16,18 @@ function fit() {
   }
 }
 
+let following = false;
+/** A rematch waits for the moments and, if a player asked, until the room has had time to read the reveal. */
+async function follow() {
+  const by = document.querySelector(".screen-stage [data-rematch-by]")?.getAttribute("data-rematch-by");
+  if (!by || following || !location.pathname.startsWith("/screen/")) return;
+  following = true;
+  await momentsPlayed();
+  if (by === "player") await hold(REVEAL_MS);
+  location.reload(); // The server leads on to the next game.
+}
+
 document.addEventListener("page:updated", fit);
+document.addEventListener("page:updated", follow);
 addEventListener("resize", fit);
 fit();

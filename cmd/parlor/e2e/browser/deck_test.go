@@ -21,7 +21,8 @@ func TestAHostPicksAListsColumnsAndEncoding(t *testing.T) {
 			`(document.querySelector("#deck [name=` + name + `]"))`)
 		return host
 	}
-	host.Click("#own-deck summary").Fill("#deck-text", "word 1,word 2,word 3\npain,brioche,bagel").Click("#deck-check")
+	host.Click("#own-deck summary").Fill("#deck-text", "pain,brioche,bagel").Click("#deck-check").See("#deck-preview", "column 3, so it was taken as the category")
+	host.Fill("#deck-text", "word 1,word 2,word 3\npain,brioche,bagel").Click("#deck-check")
 	host.See("#deck-preview", "exactly two columns")
 	pick("a", "1").See("#deck-preview", "for each of the two words")
 	pick("b", "3").See("#deck-preview", "pain / bagel").Inspect("undercover-deck-columns")

@@ -28,6 +28,11 @@ func beatsUntil(tab *browser.Tab, text string) *browser.Tab {
 	return tab.Wait(shows + ` || (beats.shift()?.(), false)`)
 }
 
+// beatsUntilGame2 lets a projector with held moments follow the rematch.
+func beatsUntilGame2(screen *browser.Tab) {
+	screen.Wait(`document.querySelector(".kicker")?.innerText.includes("GAME 2") || (window.beats?.shift()?.(), false)`)
+}
+
 // asHolder opens a page with a token's cookie, as if the browser had been given it.
 func asHolder(tab *browser.Tab, r *apptest.UndercoverRoom, kind, token, path string) *browser.Tab {
 	tab.Open(r.URL + "/rules").Eval(`document.cookie = "parlor_` + kind + `_` + r.ID + `=` + token + `; path=/"`)
@@ -94,6 +99,7 @@ func TestSixFriendsPlayWithMrWhite(t *testing.T) {
 
 	// The host's Play again takes everyone along.
 	host.Click("#more > summary").Inspect("undercover-host-more").Click("#cancel button").Click("#rematch")
+	beatsUntilGame2(screen)
 	white, _, majority := unmaskWhite("GAME 2")
 	white.Fill("[name=text]", strings.ToUpper(majority)+" ").Click(".uc-move button")
 	white.See("#headline", "Mr. White wins").See("#detail", "You win 3 points").Inspect("undercover-white-wins")

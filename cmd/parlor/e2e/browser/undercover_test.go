@@ -22,7 +22,7 @@ func TestUndercoverFromTheFormToTheRematch(t *testing.T) {
 	host := browser.NewPhone(t).SkipMoments().Open(s.URL).Click(".games a[href='/admin']").Fill("[name=yourName]", "Ada").Inspect("undercover-setup").Click(".uc-setup button")
 	link := host.See("#summary", "You play as Ada").Text("#join-all code")
 	room := &apptest.UndercoverRoom{Client: s.Client, Match: apptest.Match{ID: host.MatchID()}}
-	screen := host.Another().SkipMoments().Size(1280, 720).Open(host.Eval(`document.querySelector("a[href*='/screen/']").href`))
+	screen := host.Another().SkipMoments().BeforeEachPage(holdMoments).Size(1280, 720).Open(host.Eval(`document.querySelector("a[href*='/screen/']").href`))
 	phones := []*browser.Tab{host}
 	for _, name := range []string{"Bob", "<i>Cy</i>", "Dee", "小明"} {
 		phones = append(phones, browser.NewPhone(t).SkipMoments().JoinAs(link, name))
@@ -94,7 +94,9 @@ func TestUndercoverFromTheFormToTheRematch(t *testing.T) {
 			t.Errorf("%s still has %q from the first game", id, again)
 		}
 	}
-	screen.See(".kicker", "GAME 2")
+	// So it does the projector, for a while.
+	screen.Wait(`document.querySelector("[data-rematch-by]")`).See("#normal-word", word[innocent])
+	beatsUntilGame2(screen)
 	phone[scapegoat].Click("a[href$='?stay']").See("#scores", "+1").See("#moved", "moved on")
 }
 

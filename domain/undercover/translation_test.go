@@ -1,0 +1,83 @@
+package undercover
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"parlor/domain"
+	"parlor/domain/match"
+	"parlor/domain/undercover/words"
+)
+
+func TestTheWorldDeckIsReadAndJudgedInEveryLanguage(t *testing.T) {
+	for seed := range uint64(6) {
+		r := newRoom(t, seed, 5, Choices{Settings: Settings{Deck: words.World, MrWhite: true}})
+		r.do(host, match.Start{})
+		all, white, first := words.Translations(words.World, r.game.used[words.World][0]), r.living(White)[0], r.view(public).Speaker
+		wordOf := func(id string, in words.Translation) string {
+			if r.view(r.tokens[id]).You.Word == all[0].A {
+				return in.A
+			}
+			return in.B
+		}
+		for _, in := range all {
+			own := r.view(r.tokens[first]).In(in.Language).(View)
+			equal(r, "the word", []any{own.You.Word, own.Words, len(own.Translations)}, []any{wordOf(first, in), (*Words)(nil), 0})
+			equal(r, "Mr. White's", r.view(r.tokens[white]).In(in.Language).(View).You.Word, "")
+			r.refuses(r.tokens[first], Clue{Round: 1, Text: "1 " + wordOf(first, in)}, domain.Invalid, "your own word")
+		}
+		equal(r, "another language", r.view(r.tokens[first]).In("tlh").(View).You.Word, wordOf(first, all[0]))
+
+		in := all[1+seed]
+		want := &Words{Normal: wordOf(r.living(Normal)[0], in), Undercover: wordOf(r.living(Undercover)[0], in)}
+		r.voteOut(white)
+		r.do(r.tokens[white], Guess{Text: want.Normal})
+		end := r.view(public).In(in.Language).(View)
+		equal(r, "the end", []any{end.Winner, end.Words}, []any{White, want})
+		r.replaysAlike()
+
+		r.do(host, match.Erase{})
+		equal(r, "erased", r.view(public).In(in.Language).(View).Words, &Words{Normal: Erased, Undercover: Erased})
+		if slices.ContainsFunc(r.log, func(s stored) bool { return strings.Contains(s.Data, `"`+want.Normal) || s.Texts["translations"] != "" }) {
+			t.Error("the log keeps a translation")
+		}
+		r.replaysAlike()
+	}
+}
+
+func TestMrWhiteNeverGivesTheFirstClueAndIsNotSingledOut(t *testing.T) {
+	// These count, by whether he is second in the order, the deals in which the second is passed over.
+	passedOver, deals := map[bool]int{}, map[bool]int{}
+	for seed := range uint64(200) {
+		r := newRoom(t, seed, 5, withWhite)
+		r.do(host, match.Start{})
+		white, order := r.living(White)[0], r.view(public).Order
+		r.do(host, Skip{})
+		if deals[order[1] == white]++; r.view(public).Speaker != order[1] {
+			passedOver[order[1] == white]++
+		}
+		if seed%2 == 0 {
+			standIn := r.view(public).Speaker
+			r.do(r.tokens[standIn], Clue{Round: 1, Text: "qq"})
+			equal(r, "then the order goes on", r.view(public).Speaker, without(order, standIn)[1])
+			continue
+		}
+		asked := 1
+		for v := r.view(public); v.Phase == PhaseDescribing; v, asked = r.view(public), asked+1 {
+			equal(r, "Mr. White is asked", v.Speaker == white, false)
+			r.do(host, Skip{})
+		}
+		equal(r, "players asked before the vote", asked, 3)
+	}
+	if passedOver[true] != deals[true] || passedOver[false] < deals[false]/2 {
+		t.Errorf("the second was passed over in %v of %v deals", passedOver, deals)
+	}
+}
+
+func TestAPlayersPlainRematchDealsAtOnceUnderAJudge(t *testing.T) {
+	r := started(t, 3, Choices{Settings: Settings{Judge: true}})
+	r.voteOut(r.ids[0])
+	r.do(r.tokens[r.ids[0]], match.Rematch{})
+	equal(r, "phase", r.view(public).Phase, PhaseDescribing)
+}

@@ -1,0 +1,58 @@
+package words
+
+import (
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestTheWorldDeckHasEveryPairInEveryLanguage(t *testing.T) {
+	deck, _ := BuiltIn(World)
+	languages := worldRows()[0][2:]
+	if len(deck.Pairs) < 200 {
+		t.Fatalf("it has %d pairs", len(deck.Pairs))
+	}
+	for _, tag := range strings.Fields("en es fr de pt-BR ru zh-Hans ja ko ar") {
+		if !slices.Contains(languages, tag) {
+			t.Errorf("%s has no column", tag)
+		}
+	}
+	seen := map[[3]string]bool{}
+	for place, p := range deck.Pairs {
+		all := Translations(World, place)
+		if len(all) != len(languages) || p.Category == "" || difficulty(p.Difficulty) != p.Difficulty || p.Difficulty == "" {
+			t.Errorf("%v lacks a cell", p)
+		}
+		for _, own := range all {
+			clean, err := CleanPair(own.A, own.B)
+			if err != nil || clean.A != own.A || clean.B != own.B || strings.Contains(own.B, "/") {
+				t.Errorf("%v is not two clean words: %v", own, err)
+			}
+			key := [3]string{own.Language, clean.key()[0], clean.key()[1]}
+			if seen[key] {
+				t.Errorf("%v is repeated", own)
+			}
+			seen[key] = true
+			// Mr. White would win by naming the wrong word.
+			for _, other := range all {
+				if IsGuessOf(own.A, other.B) || IsGuessOf(other.B, own.A) {
+					t.Errorf("the first word of %v passes for the second of %v", own, other)
+				}
+			}
+		}
+	}
+}
+
+func TestAListSaysWhenItGuessedTheCategory(t *testing.T) {
+	const rows = "pain,brioche,bagel\ncat,dog,mouse"
+	for _, c := range []struct {
+		list   string
+		chosen Choices
+		notes  int
+	}{{rows, Choices{}, 1}, {rows, Choices{Category: "3"}, 0}, {"word a,word b,category\n" + rows, Choices{}, 0}, {"cat,dog", Choices{}, 0}} {
+		got, err := Read([]byte(c.list), c.chosen)
+		if err != nil || len(got.Notes) != c.notes || c.notes > 0 && got.Notes[0].Column != 3 {
+			t.Errorf("%q with %+v gives %+v, %v", c.list, c.chosen, got.Notes, err)
+		}
+	}
+}
