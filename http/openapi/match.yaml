@@ -88,7 +88,7 @@ paths:
         In Undercover any player may ask, and the deal follows at once unless a judge's words are awaited. Only Undercover takes a body; if a player was first, one with words or lobby is 409.
       x-access: [host, admin]
       parameters: [{$ref: "#/components/parameters/Match"}]
-      requestBody: {content: {application/json: {schema: {type: object, properties: {words: {$ref: "#/components/schemas/Words"}, lobby: {type: boolean, description: Holds the deal back}, withoutAway: {type: boolean, description: Leaves those who are away out of the deal}}}}}}
+      requestBody: {content: {application/json: {schema: {type: object, properties: {words: {$ref: "#/components/schemas/Words"}, lobby: {type: boolean, description: Holds the deal back}, withoutAway: {type: boolean, description: Leaves those who are away out of the deal}, awaitJudge: {type: boolean, description: "Holds a player's rematch of a judged game in the lobby"}}}}}}
       responses:
         "200": {description: OK, content: {application/json: {schema: {type: object, properties: {next: {type: string}, warnings: {$ref: "#/components/schemas/WordWarnings"}}}}}}
         default: {$ref: "#/components/responses/Refused"}

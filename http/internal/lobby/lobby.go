@@ -85,6 +85,8 @@ type Game struct {
 	SetupForms string
 	// StartsWhenReady lets the host press Start before there are enough players.
 	StartsWhenReady bool
+	// StageFollows says that the Stage's script reloads the projector after a rematch, once the ending has been seen.
+	StageFollows bool
 	// PlayToo offers the host a seat in another tab.
 	PlayToo bool
 	// LinkAdvice follows the warning that one person can take many seats.

@@ -47,7 +47,9 @@ func (s *Lobby) showScreen(c echo.Context) error {
 			projector = domain.Holder(v.Game.Base().ScreenToken())
 		}
 		view := v.Game.View(projector, v.Now).(match.View)
-		next = view.Head().Next
+		if refreshing := c.Request().Header.Get("Parlor-Fragment") != ""; !refreshing || !v.pages.StageFollows {
+			next = view.Head().Next
+		}
 		page = v.goLive(v.pages.Stage(view))
 		data := screenPage{Head: view.Head(), Stage: page.Body, Overlay: c.QueryParam("overlay") != ""}
 		data.CanJoin = data.Head.Code != "" && !data.Head.Locked
