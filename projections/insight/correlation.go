@@ -44,7 +44,7 @@ var shapeClaims = [3]string{"are rock solid", "look good on paper", "run with sc
 // favourites compares a trait with the shape that people play most.
 func favourites(people []person, trait int) Finding {
 	t := traits[trait]
-	f := Finding{Topic: t.topic, Measure: Favourite, quip: t.quip, claim: "the shapes care about " + t.topic}
+	f := Finding{Trait: t.id, Topic: t.topic, Measure: Favourite, quip: t.quip, claim: "the shapes care about " + t.topic}
 	f.noPattern = "No sign that " + t.topic + " gives your shape away. Any gap could be chance."
 	groups := byAnswer(slices.DeleteFunc(slices.Clone(people), func(p person) bool {
 		_, decided := p.favourite()
@@ -60,7 +60,7 @@ func favourites(people []person, trait int) Finding {
 			shape, _ := p.favourite()
 			counts[i][shape]++
 		}
-		f.Groups = append(f.Groups, Group{Label: prose.Capital(g.answer), People: len(g.people), Parts: publicParts(counts[i])})
+		f.Groups = append(f.Groups, Group{Label: prose.Capital(g.answer), Answer: g.answer, People: len(g.people), Parts: publicParts(counts[i])})
 	}
 	f.Test = independence(counts)
 
@@ -78,6 +78,7 @@ func favourites(people []person, trait int) Finding {
 			share := float64(part.People) / float64(g.People)
 			if excess := share * (float64(part.People) - expected) / math.Sqrt(expected); excess > best {
 				best, f.claim = excess, t.people(groups[i].answer)+" "+shapeClaims[shape]
+				f.Answer, f.Shape = g.Answer, part.Shape
 			}
 		}
 	}
@@ -109,7 +110,7 @@ func publicParts(counts []int) []Part {
 // success compares a trait with the points that people earn for a vote.
 func success(people []person, trait int) Finding {
 	t := traits[trait]
-	f := Finding{Topic: t.topic, Measure: Success, quip: "Nobody knows why."}
+	f := Finding{Trait: t.id, Topic: t.topic, Measure: Success, quip: "Nobody knows why."}
 	f.noPattern = "No sign that " + t.topic + " wins you the day. Any gap could be chance."
 	var values [][]float64
 	var best float64
@@ -120,9 +121,9 @@ func success(people []person, trait int) Finding {
 		}
 		values = append(values, perVote)
 		mean := stat.Mean(perVote, nil)
-		f.Groups = append(f.Groups, Group{Label: prose.Capital(g.answer), People: len(g.people), Mean: mean})
+		f.Groups = append(f.Groups, Group{Label: prose.Capital(g.answer), Answer: g.answer, People: len(g.people), Mean: mean})
 		if mean > best {
-			best, f.claim = mean, t.people(g.answer)+" rake in the points"
+			best, f.Answer, f.claim = mean, g.answer, t.people(g.answer)+" rake in the points"
 		}
 	}
 	if values != nil {

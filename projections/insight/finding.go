@@ -78,6 +78,10 @@ type Finding struct {
 	Test
 	// CorrectedP is P after Holm's correction for all findings that were tested.
 	CorrectedP float64
+	// Trait, Answer and Shape are the headline's facts, for wording it in any language:
+	// the question (none for Staying), and the answer and the shape that stand out, if any.
+	Trait, Answer string
+	Shape         domain.Shape
 
 	// The headline is made from these: claim states the pattern, noPattern states
 	// its absence, and quip follows a confident claim.
@@ -86,8 +90,9 @@ type Finding struct {
 
 // Group is the people who gave one answer.
 type Group struct {
-	Label  string
-	People int
+	// Answer is as the statistics store it. Staying has none: its groups are after a win and after a loss.
+	Label, Answer string
+	People        int
 	// Mean is the average over the people, for Success and Staying.
 	Mean float64
 	// Parts divides the people by Favourite, as far as that shows no small group.

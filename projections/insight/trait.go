@@ -10,8 +10,8 @@ import (
 
 // trait is a profile question that is compared with play.
 type trait struct {
-	// column is its name in the players table.
-	column string
+	// id is its name in a Finding, and column in the players table.
+	id, column string
 	// topic names it within a sentence.
 	topic string
 	// people names those who gave an answer, within a sentence.
@@ -21,12 +21,12 @@ type trait struct {
 }
 
 var traits = [...]trait{
-	{"pineapple_on_pizza", "pineapple on pizza", yesOrNo("pineapple defenders", "pizza purists"), "The kitchen has been informed."},
-	{"likes_spicy", "spicy food", yesOrNo("chilli lovers", "mild eaters"), "Pass the milk."},
-	{"favourite_season", "favourite season", func(a string) string { return a + " people" }, "Blame the weather."},
-	{"favourite_colour", "favourite colour", func(a string) string { return "fans of " + a }, "Dress accordingly."},
-	{"age_band", "age", agePeople, "It must be a phase."},
-	{"region", "geography", func(a string) string { return "players on " + a + " time" }, "Something in the water?"},
+	{"pineapple", "pineapple_on_pizza", "pineapple on pizza", yesOrNo("pineapple defenders", "pizza purists"), "The kitchen has been informed."},
+	{"spicy", "likes_spicy", "spicy food", yesOrNo("chilli lovers", "mild eaters"), "Pass the milk."},
+	{"season", "favourite_season", "favourite season", func(a string) string { return a + " people" }, "Blame the weather."},
+	{"colour", "favourite_colour", "favourite colour", func(a string) string { return "fans of " + a }, "Dress accordingly."},
+	{"age", "age_band", "age", agePeople, "It must be a phase."},
+	{"region", "region", "geography", func(a string) string { return "players on " + a + " time" }, "Something in the water?"},
 }
 
 func yesOrNo(yes, no string) func(string) string {

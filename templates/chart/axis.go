@@ -64,16 +64,16 @@ func newScale(low, high float64, whole bool) scale {
 // y is the distance from the top, in percent.
 func (s scale) y(v float64) float64 { return 100 * (s.high - v) / (s.high - s.low) }
 
-func (s scale) ticks() []tick {
+func (s scale) ticks(number func(float64) string) []tick {
 	var ticks []tick
 	for i := range int(math.Round((s.high-s.low)/s.step)) + 1 {
 		v := (math.Round(s.low/s.step) + float64(i)) * s.step // Adding steps up would miss zero.
-		label := Number(v)
+		label := number(v)
 		switch { // The margin has room for five characters.
 		case math.Abs(v) >= 1e6:
-			label = Number(v/1e6) + "M"
+			label = number(v/1e6) + "M"
 		case math.Abs(v) >= 1e4:
-			label = Number(v/1e3) + "k"
+			label = number(v/1e3) + "k"
 		}
 		ticks = append(ticks, tick{At: s.y(v), Label: label})
 	}

@@ -3,6 +3,8 @@ package chart
 import (
 	"cmp"
 	"html/template"
+
+	"parlor/templates/locale"
 )
 
 // Bars compares a few named values, as horizontal bars that start at zero.
@@ -69,25 +71,33 @@ func (d *barDrawing) add(row barRow) {
 	d.Height += barPitch
 }
 
-// HTML draws the chart.
-func (c Bars) HTML() template.HTML {
-	f := figure{Title: c.Title, Summary: c.Summary, Head: []string{c.Axis, c.Measure}}
+// HTML draws the chart in English.
+func (c Bars) HTML() template.HTML { return c.In(locale.English) }
+
+// In draws the chart with a language's numbers and fixed words.
+func (c Bars) In(l *locale.Language) template.HTML {
+	number := NumberIn(l)
+	f := figure{Language: l, Title: c.Title, Summary: c.Summary, Head: []string{c.Axis, c.Measure}}
 	full := c.Max
 	for _, b := range c.Bars {
 		full = max(full, count(b.Value))
 	}
 	var drawing barDrawing
 	for _, b := range c.Bars {
-		text := cmp.Or(b.Text, Number(b.Value))
+		text := cmp.Or(b.Text, number(b.Value))
 		f.Rows = append(f.Rows, []string{b.Label, text})
 		drawing.add(barRow{Label: b.Label, Text: text, Pieces: []piece{{Tone: b.Tone, Width: 100 * count(b.Value) / cmp.Or(full, 1)}}})
 	}
 	return render("bars", f, drawing)
 }
 
-// HTML draws the chart.
-func (c Split) HTML() template.HTML {
-	f := figure{Title: c.Title, Summary: c.Summary, Head: []string{c.Axis, "Part", "Count", "Share"}}
+// HTML draws the chart in English.
+func (c Split) HTML() template.HTML { return c.In(locale.English) }
+
+// In draws the chart with a language's numbers and fixed words.
+func (c Split) In(l *locale.Language) template.HTML {
+	number := NumberIn(l)
+	f := figure{Language: l, Title: c.Title, Summary: c.Summary, Head: []string{c.Axis, l.Say("chart.part"), l.Say("chart.count"), l.Say("chart.share")}}
 	var drawing barDrawing
 	for _, g := range c.Groups {
 		row := barRow{Label: g.Label, Text: g.Note}
@@ -103,7 +113,7 @@ func (c Split) HTML() template.HTML {
 				continue
 			}
 			share := part.Value / total
-			f.Rows = append(f.Rows, []string{g.Label, part.Label, Number(part.Value), Percent(share)})
+			f.Rows = append(f.Rows, []string{g.Label, part.Label, number(part.Value), Percent(share)})
 			row.Pieces = append(row.Pieces, piece{part.Tone, x, 100 * share, x + 50*share, partText(part.Label, share)})
 			x += 100 * share
 		}

@@ -12,6 +12,11 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"unicode"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
+	"parlor/templates/locale"
 )
 
 // Tone picks the colour of a series or bar.
@@ -45,21 +50,23 @@ func (s Series) at(i int) float64 {
 
 // figure is what all charts share.
 type figure struct {
+	Language       *locale.Language
 	Title, Summary string
 	Head           []string
 	Rows           [][]string
 }
 
 // seriesFigure tabulates series with one row for each label.
-func seriesFigure(title, summary, axis string, labels []string, series []Series) figure {
-	f := figure{Title: title, Summary: summary, Head: []string{axis}}
+func seriesFigure(l *locale.Language, title, summary, axis string, labels []string, series []Series) figure {
+	number := NumberIn(l)
+	f := figure{Language: l, Title: title, Summary: summary, Head: []string{axis}}
 	for _, s := range series {
 		f.Head = append(f.Head, s.Name)
 	}
 	for i, label := range labels {
 		row := []string{label}
 		for _, s := range series {
-			row = append(row, Number(s.at(i)))
+			row = append(row, number(s.at(i)))
 		}
 		f.Rows = append(f.Rows, row)
 	}
@@ -112,6 +119,15 @@ func Number(v float64) string {
 		return "−" + whole
 	}
 	return whole
+}
+
+// NumberIn returns Number with a language's separators.
+func NumberIn(l *locale.Language) func(float64) string {
+	// The sample is 1, a separator, 222, a separator, 333, the decimal mark and 5.
+	sample := message.NewPrinter(language.Make(l.Tag+"-u-nu-latn")).Sprintf("%.1f", 1_222_333.5)
+	marks := strings.FieldsFunc(sample, unicode.IsDigit)
+	separators := strings.NewReplacer(",", marks[0], ".", marks[len(marks)-1])
+	return func(v float64) string { return separators.Replace(Number(v)) }
 }
 
 // Percent writes a share of 1 as a whole percentage.

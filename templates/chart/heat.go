@@ -3,6 +3,8 @@ package chart
 import (
 	"html/template"
 	"math"
+
+	"parlor/templates/locale"
 )
 
 // Heat shows counts in a grid. A busier cell is both stronger and bigger.
@@ -32,8 +34,11 @@ type heatDrawing struct {
 	Most   string
 }
 
-// HTML draws the chart.
-func (c Heat) HTML() template.HTML {
+// HTML draws the chart in English.
+func (c Heat) HTML() template.HTML { return c.In(locale.English) }
+
+// In draws the chart with a language's numbers and fixed words.
+func (c Heat) In(l *locale.Language) template.HTML {
 	drawing := heatDrawing{Height: heatPitch * len(c.Rows)}
 	width, height := 100/float64(len(c.Columns)), 100/float64(len(c.Rows))
 	var most float64
@@ -43,7 +48,7 @@ func (c Heat) HTML() template.HTML {
 			most = max(most, count(row.at(x)))
 		}
 	}
-	drawing.Most = Number(most)
+	drawing.Most = NumberIn(l)(most)
 	for x := 0; x < len(c.Columns); x += (len(c.Columns) + maxColumnLabels - 1) / maxColumnLabels {
 		drawing.X = append(drawing.X, tick{At: (float64(x) + 0.5) * width, Label: c.Columns[x], Anchor: "middle"})
 	}
@@ -61,5 +66,5 @@ func (c Heat) HTML() template.HTML {
 		}
 	}
 	// The table is turned, because a phone has room for many rows but few columns.
-	return render("heat", seriesFigure(c.Title, c.Summary, c.Axis, c.Columns, c.Rows), drawing)
+	return render("heat", seriesFigure(l, c.Title, c.Summary, c.Axis, c.Columns, c.Rows), drawing)
 }

@@ -4,6 +4,8 @@ import (
 	"html/template"
 	"math"
 	"strings"
+
+	"parlor/templates/locale"
 )
 
 // Line shows values over time. Each series has its own dashes as well as its
@@ -40,16 +42,19 @@ type lineDrawing struct {
 	Strokes []stroke
 }
 
-// HTML draws the chart.
-func (c Line) HTML() template.HTML {
+// HTML draws the chart in English.
+func (c Line) HTML() template.HTML { return c.In(locale.English) }
+
+// In draws the chart with a language's numbers and fixed words.
+func (c Line) In(l *locale.Language) template.HTML {
 	y := c.scale()
-	drawing := lineDrawing{X: xTicks(c.Labels), Y: y.ticks()}
+	drawing := lineDrawing{X: xTicks(c.Labels), Y: y.ticks(NumberIn(l))}
 	for i, s := range c.Series {
 		line := stroke{Name: s.Name, Tone: s.Tone, Dash: i % dashStyles}
 		line.Path, line.Dots = trace(s, len(c.Labels), y)
 		drawing.Strokes = append(drawing.Strokes, line)
 	}
-	return render("line", seriesFigure(c.Title, c.Summary, c.Axis, c.Labels, c.Series), drawing)
+	return render("line", seriesFigure(l, c.Title, c.Summary, c.Axis, c.Labels, c.Series), drawing)
 }
 
 func (c Line) scale() scale {

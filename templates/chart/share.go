@@ -4,6 +4,8 @@ import (
 	"html/template"
 	"math"
 	"strings"
+
+	"parlor/templates/locale"
 )
 
 // Share shows how a whole divides over time, as stacked columns with the first
@@ -26,8 +28,11 @@ type shareDrawing struct {
 	Bands []band
 }
 
-// HTML draws the chart.
-func (c Share) HTML() template.HTML {
+// HTML draws the chart in English.
+func (c Share) HTML() template.HTML { return c.In(locale.English) }
+
+// In draws the chart with a language's numbers and fixed words.
+func (c Share) In(l *locale.Language) template.HTML {
 	n := len(c.Labels)
 	drawing := shareDrawing{X: xTicks(c.Labels), Y: []tick{{At: 0, Label: "100%"}, {At: 50, Label: "50%"}, {At: 100, Label: "0%"}}}
 	for i, t := range drawing.X { // Labels stand under the middle of their column.
@@ -42,7 +47,7 @@ func (c Share) HTML() template.HTML {
 	for _, s := range c.Series {
 		drawing.Bands = append(drawing.Bands, stack(s, totals, filled))
 	}
-	return render("share", seriesFigure(c.Title, c.Summary, c.Axis, c.Labels, c.Series), drawing)
+	return render("share", seriesFigure(l, c.Title, c.Summary, c.Axis, c.Labels, c.Series), drawing)
 }
 
 // stack draws a series on top of what is filled, and adds it to that.

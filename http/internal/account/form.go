@@ -16,7 +16,8 @@ import (
 type loginForm struct {
 	Frame
 	// Path is the game's.
-	Path            string
+	Path string
+	// Title is a message's id, which framed words.
 	Title, template string
 	// Query is carried between the forms, from its question mark on.
 	Query string
@@ -36,6 +37,7 @@ type loginForm struct {
 
 // framed completes a form with the game's surroundings.
 func (s *Accounts) framed(c echo.Context, form loginForm) (_ loginForm, err error) {
+	form.Title = web.Say(c, form.Title)
 	form.Path, form.MinPassword, form.MembersOnly = s.game.Path, MinPasswordLength, s.game.MembersOnly
 	if query := c.QueryParams().Encode(); query != "" {
 		form.Query = "?" + query
@@ -63,7 +65,7 @@ func RedirectToLogin(c echo.Context, form string) error {
 }
 
 func (s *Accounts) formRoutes() {
-	login, signUp := loginForm{Title: "Log in", template: "account-form"}, loginForm{Title: "Sign up", template: "account-form", New: true}
+	login, signUp := loginForm{Title: "account.logIn", template: "account-form"}, loginForm{Title: "account.signUp", template: "account-form", New: true}
 	s.Echo.GET(s.game.Path+"/login", s.showForm(login))
 	s.Echo.GET(s.game.Path+"/signup", s.showForm(signUp))
 	s.Echo.POST(s.game.Path+"/login", s.answerForm(login, func(c echo.Context, req signUpRequest) (string, error) {

@@ -22,7 +22,7 @@ func (s *Accounts) identityRoutes() {
 	if len(s.Providers) == 0 {
 		return
 	}
-	form := loginForm{Title: "Continue", template: "account-continue"}
+	form := loginForm{Title: "account.continue", template: "account-continue"}
 	s.Echo.GET(s.game.Path+"/continue", func(c echo.Context) error {
 		f, err := s.framed(c, form)
 		if err != nil {

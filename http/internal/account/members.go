@@ -146,5 +146,5 @@ func (s *Accounts) showMembers(c echo.Context) (err error) {
 	if p.Invites, err = s.openInvites(c); err != nil {
 		return err
 	}
-	return s.Render(c, templates.Page{Title: "Members", Body: templates.Part{Name: "account-members", Data: p}, Styles: p.Styles})
+	return s.Render(c, templates.Page{Title: "Members", Body: templates.Part{Name: "account-members", Data: p}, Styles: p.Styles, EnglishOnly: true})
 }

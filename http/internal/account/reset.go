@@ -116,7 +116,7 @@ func (s *Accounts) resetForm(c echo.Context, token string) (loginForm, error) {
 	if err != nil {
 		return loginForm{}, err
 	}
-	return s.framed(c, loginForm{Title: "New password", template: "account-reset", Username: account.Username, Token: token})
+	return s.framed(c, loginForm{Title: "account.newPassword", template: "account-reset", Username: account.Username, Token: token})
 }
 
 // openedReset is the token of the link that the browser opened last.

@@ -30,7 +30,9 @@ type madeLink struct {
 
 func (p adminPage) page(refusal *domain.Refusal) templates.Page {
 	p.Refusal = refusal
-	return page("Run Democracy", "democracy-admin", p)
+	shown := page("Run Democracy", "democracy-admin", p)
+	shown.EnglishOnly = true
+	return shown
 }
 
 func (s *server) forAdmin(show framedHandler) framedHandler {

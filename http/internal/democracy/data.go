@@ -3,6 +3,7 @@ package democracy
 import (
 	"context"
 	"database/sql"
+	"slices"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -15,14 +16,15 @@ import (
 	"parlor/projections/insight"
 	"parlor/projections/stats"
 	"parlor/templates"
+	"parlor/templates/locale"
 )
 
 // dataPages are Democracy's public history and statistics. What they draw is
 // kept until the statistics change, so that a request costs little.
 type dataPages struct {
 	*server
-	report  cache[int64, drawnReport]
-	history cache[historyKey, drawnHistory]
+	report  cache[int64, *drawings[drawnReport]]
+	history cache[historyKey, *drawings[drawnHistory]]
 	marks   cache[marksKey, []stats.Mark]
 }
 
@@ -66,7 +68,10 @@ func (s *server) statsUnreadable(c echo.Context, err error) error {
 }
 
 func (d *dataPages) show(c echo.Context, title string, body templates.Part) error {
-	return d.Render(c, templates.Page{Title: title, Body: body, Styles: []string{"democracy/play.css", "chart.css", "democracy/data.css"}, Wide: true})
+	return d.Render(c, templates.Page{
+		Title: web.Say(c, title), Body: body, Wide: true,
+		Styles: []string{"democracy/play.css", "chart.css", "democracy/data.css"}, Scripts: []string{"democracy/dates.js"},
+	})
 }
 
 type historyPage struct {
@@ -88,27 +93,29 @@ func (d *dataPages) showHistory(c echo.Context, f frame) error {
 		day = 0 // the latest
 	}
 	page := historyPage{dataHeader: d.header(f)}
-	read := func(ctx context.Context) (drawn drawnHistory, err error) {
-		err = d.Stats.Read(ctx, func(tx *sql.Tx) error {
-			drawn.History, err = insight.ReadHistory(ctx, tx, day)
+	read := func(ctx context.Context) (*drawings[drawnHistory], error) {
+		var history insight.History
+		err := d.Stats.Read(ctx, func(tx *sql.Tx) (err error) {
+			history, err = insight.ReadHistory(ctx, tx, day)
 			return err
 		})
 		if err == nil {
-			err = d.addWins(ctx, &drawn.History, f.View)
+			err = d.addWins(ctx, &history, f.View)
 		}
-		drawn.draw()
-		return drawn, err
+		return newDrawings(func(l *locale.Language) drawnHistory { return drawHistory(l, history) }), err
 	}
+	var drawn *drawings[drawnHistory]
 	if day != 0 {
 		// An older day is a few short index scans.
-		page.drawnHistory, err = read(web.Context(c))
-	} else if page.drawnHistory, err = d.history.get(web.Context(c), historyKey{d.Stats.Status().Revision, f.View.Season}, read); err == nil {
+		drawn, err = read(web.Context(c))
+	} else if drawn, err = d.history.get(web.Context(c), historyKey{d.Stats.Status().Revision, f.View.Season}, read); err == nil {
 		page.OpenMarks, err = d.openMarks(web.Context(c), f.View)
 	}
 	if err != nil {
 		return d.statsUnreadable(c, err)
 	}
-	return d.show(c, "Data history", templates.Part{Name: "data-history", Data: page})
+	page.drawnHistory = drawn.in(web.Language(c))
+	return d.show(c, "democracy.data.title", templates.Part{Name: "data-history", Data: page})
 }
 
 func (d *dataPages) openMarks(ctx context.Context, today democracy.View) ([]stats.Mark, error) {
@@ -130,16 +137,21 @@ func (d *dataPages) showStatistics(c echo.Context, f frame) (err error) {
 		return account.RedirectToLogin(c, basePath+"/login")
 	}
 	page := statisticsPage{dataHeader: d.header(f), Usernames: map[string]string{}}
-	page.drawnReport, err = d.report.get(web.Context(c), d.Stats.Status().Revision, func(ctx context.Context) (drawn drawnReport, err error) {
-		err = d.Stats.Read(ctx, func(tx *sql.Tx) error {
-			drawn.Report, err = insight.ReadReport(ctx, tx)
+	drawn, err := d.report.get(web.Context(c), d.Stats.Status().Revision, func(ctx context.Context) (*drawings[drawnReport], error) {
+		var report insight.Report
+		err := d.Stats.Read(ctx, func(tx *sql.Tx) (err error) {
+			report, err = insight.ReadReport(ctx, tx)
 			return err
 		})
-		drawn.draw()
-		return drawn, err
+		return newDrawings(func(l *locale.Language) drawnReport { return drawReport(l, report) }), err
 	})
 	if err != nil {
 		return d.statsUnreadable(c, err)
+	}
+	page.drawnReport = drawn.in(web.Language(c))
+	if won := f.View.LastSeason; won != nil && won.Day == f.View.Day {
+		// The statistics take in a win when its day closes. Until then their latest season is the one that has ended.
+		page.Boards = slices.DeleteFunc(slices.Clone(page.Boards), func(b insight.Board) bool { return b.ID == "season" })
 	}
 	err = d.accounts.Read(c, func(all *accounts.Game, _ time.Time) {
 		for _, board := range page.Boards {
@@ -151,5 +163,5 @@ func (d *dataPages) showStatistics(c echo.Context, f frame) (err error) {
 	if err != nil {
 		return err
 	}
-	return d.show(c, "Statistics", templates.Part{Name: "data-statistics", Data: page})
+	return d.show(c, "democracy.stats.title", templates.Part{Name: "data-statistics", Data: page})
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"sync"
 	"time"
+
+	"parlor/templates/locale"
 )
 
 const (
@@ -44,4 +46,24 @@ func (c *cache[K, V]) get(ctx context.Context, key K, read func(context.Context)
 		}
 	}
 	return value, err
+}
+
+// drawings draws something once for each language that asks for it.
+type drawings[V any] struct {
+	draw  func(*locale.Language) V
+	mu    sync.Mutex
+	drawn map[*locale.Language]V
+}
+
+func newDrawings[V any](draw func(*locale.Language) V) *drawings[V] {
+	return &drawings[V]{draw: draw, drawn: map[*locale.Language]V{}}
+}
+
+func (d *drawings[V]) in(l *locale.Language) V {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if _, ok := d.drawn[l]; !ok {
+		d.drawn[l] = d.draw(l)
+	}
+	return d.drawn[l]
 }

@@ -1,7 +1,6 @@
 package democracy
 
 import (
-	"fmt"
 	"html/template"
 	"slices"
 	"strconv"
@@ -11,11 +10,13 @@ import (
 	"parlor/domain/democracy"
 	"parlor/projections/insight"
 	"parlor/templates/chart"
+	"parlor/templates/locale"
 )
 
 // drawnHistory is a history with its charts.
 type drawnHistory struct {
 	insight.History
+	// Date stands in until a script words it in the reader's language.
 	Date string
 	// Previous and Next are the closed days beside Day, or 0.
 	Previous, Next int
@@ -24,11 +25,16 @@ type drawnHistory struct {
 	DayChart, ShareChart, RaceChart, TurnoutChart template.HTML
 }
 
-var shapeTitles = map[domain.Shape]string{domain.Rock: "Rock", domain.Paper: "Paper", domain.Scissors: "Scissors"}
+func shapeTitle(l *locale.Language, shape domain.Shape) string {
+	return l.Say("shape." + string(shape))
+}
 
-func shapeSeries(tallies []democracy.Tally) (series []chart.Series) {
+// isolated keeps a name in another direction from reordering the text around it.
+func isolated(name string) string { return "\u2068" + name + "\u2069" }
+
+func shapeSeries(l *locale.Language, tallies []democracy.Tally) (series []chart.Series) {
 	for _, shape := range domain.Shapes {
-		s := chart.Series{Name: shapeTitles[shape], Tone: chart.Tone(shape)}
+		s := chart.Series{Name: shapeTitle(l, shape), Tone: chart.Tone(shape)}
 		for _, tally := range tallies {
 			s.Values = append(s.Values, float64(tally.Of(shape)))
 		}
@@ -37,9 +43,10 @@ func shapeSeries(tallies []democracy.Tally) (series []chart.Series) {
 	return series
 }
 
-func (h *drawnHistory) draw() {
+func drawHistory(l *locale.Language, history insight.History) drawnHistory {
+	h := drawnHistory{History: history}
 	if len(h.Days) == 0 {
-		return
+		return h
 	}
 	if date, err := time.Parse(time.DateOnly, h.Day.Date); err == nil {
 		h.Date = date.Format("Monday 2 January 2006")
@@ -49,26 +56,30 @@ func (h *drawnHistory) draw() {
 	}
 	h.Newest = slices.Clone(h.Days)
 	slices.Reverse(h.Newest)
-	h.drawDay()
-	h.drawDays()
-	h.drawRace()
+	h.drawDay(l)
+	h.drawDays(l)
+	h.drawRace(l)
+	return h
 }
 
-func (h *drawnHistory) drawDay() {
-	labels, tallies := []string{"Start"}, []democracy.Tally{{}}
+func (h *drawnHistory) drawDay(l *locale.Language) {
+	labels, tallies := []string{l.Say("democracy.data.start")}, []democracy.Tally{{}}
 	for _, m := range h.Marks {
 		labels, tallies = append(labels, m.Label()), append(tallies, m.Votes)
+		if m.Hour == 24 {
+			labels[len(labels)-1] = l.Say("democracy.data.close")
+		}
 	}
 	h.DayChart = chart.Line{
-		Title: "How the votes came in", Summary: "The running counts at each four-hour mark.",
-		Axis: "Time", Labels: labels, Series: shapeSeries(tallies),
-	}.HTML()
+		Title: l.Say("democracy.chart.votes"), Summary: l.Say("democracy.chart.votesText"),
+		Axis: l.Say("democracy.data.time"), Labels: labels, Series: shapeSeries(l, tallies),
+	}.In(l)
 }
 
-func (h *drawnHistory) drawDays() {
+func (h *drawnHistory) drawDays(l *locale.Language) {
 	var labels []string
 	var tallies []democracy.Tally
-	turnout, busiest := chart.Series{Name: "Voters"}, h.Days[0]
+	turnout, busiest := chart.Series{Name: l.Say("democracy.chart.voters")}, h.Days[0]
 	for _, day := range h.Days {
 		labels, tallies = append(labels, strconv.Itoa(day.Number)), append(tallies, day.Votes)
 		turnout.Values = append(turnout.Values, float64(day.Votes.Total()))
@@ -77,24 +88,27 @@ func (h *drawnHistory) drawDays() {
 		}
 	}
 	h.ShareChart = chart.Share{
-		Title: "Shape share over time", Summary: fmt.Sprintf("Each shape’s part of the votes, day by day up to day %s.", labels[len(labels)-1]),
-		Axis: "Day", Labels: labels, Series: shapeSeries(tallies),
-	}.HTML()
+		Title: l.Say("democracy.chart.share"), Summary: l.Say("democracy.chart.shareText", "Day", h.Days[len(h.Days)-1].Number),
+		Axis: l.Say("democracy.data.day"), Labels: labels, Series: shapeSeries(l, tallies),
+	}.In(l)
 	h.TurnoutChart = chart.Line{
-		Title: "Turnout", Summary: fmt.Sprintf("Voters on each day. The busiest was day %d, with %s.", busiest.Number, chart.Number(float64(busiest.Votes.Total()))),
-		Axis: "Day", Labels: labels, Series: []chart.Series{turnout},
-	}.HTML()
+		Title: l.Say("democracy.chart.turnout"), Summary: l.Say("democracy.chart.turnoutText", "Day", busiest.Number, "Voters", busiest.Votes.Total()),
+		Axis: l.Say("democracy.data.day"), Labels: labels, Series: []chart.Series{turnout},
+	}.In(l)
 }
 
-func (h *drawnHistory) drawRace() {
+func (h *drawnHistory) drawRace(l *locale.Language) {
 	season := h.Season
 	race := chart.Line{
-		Title: fmt.Sprintf("The teams’ race in season %d", season.Number), Axis: "Day",
-		Summary: "The scores at the end of each day. A team wins by leading at or above the target.",
-		Series:  []chart.Series{{Name: season.Teams[0], Tone: chart.Team1}, {Name: season.Teams[1], Tone: chart.Team2}, {Name: "Target", Tone: chart.Muted}},
+		Title: l.Say("democracy.chart.race", "Season", season.Number), Axis: l.Say("democracy.data.day"),
+		Summary: l.Say("democracy.chart.raceText"),
+		Series: []chart.Series{
+			{Name: isolated(season.Teams[0]), Tone: chart.Team1}, {Name: isolated(season.Teams[1]), Tone: chart.Team2},
+			{Name: l.Say("democracy.chart.target"), Tone: chart.Muted},
+		},
 	}
 	if season.Winner != 0 {
-		race.Summary = fmt.Sprintf("The scores at the end of each day. The %s won on day %d.", season.WinnerName(), season.LastDay)
+		race.Summary = l.Say("democracy.chart.raceWon", "Team", isolated(season.WinnerName()), "Day", season.LastDay)
 	}
 	for _, score := range h.Race {
 		race.Labels = append(race.Labels, strconv.Itoa(score.Day))
@@ -102,5 +116,5 @@ func (h *drawnHistory) drawRace() {
 			race.Series[i].Values = append(race.Series[i].Values, float64(value))
 		}
 	}
-	h.RaceChart = race.HTML()
+	h.RaceChart = race.In(l)
 }

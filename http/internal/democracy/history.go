@@ -125,6 +125,8 @@ func (s *server) showDiary(c echo.Context, f frame) error {
 	data := struct {
 		frame
 		Days []*diaryDay
+		// Vote is today's, if it is cast.
+		Vote domain.Shape
 		// Today lists the seasons that have ended on the open day.
 		Today []seasonEnd
 		// Older is the last day of the page before, or 0.
@@ -142,7 +144,12 @@ func (s *server) showDiary(c echo.Context, f frame) error {
 	if s.closedBefore(c, data.Older, f.Account.CreatedAt) {
 		data.Older = 0
 	}
-	return s.Render(c, page("My days", "democracy-history", data))
+	if vote := f.View.You.Vote; vote != nil {
+		data.Vote = *vote
+	}
+	p := page(web.Say(c, "democracy.tab.history"), "democracy-history", data)
+	p.Scripts = []string{"democracy/dates.js"}
+	return s.Render(c, p)
 }
 
 // closedBefore reports whether a day is known to have ended before a time.

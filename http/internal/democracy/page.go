@@ -7,16 +7,17 @@ import (
 	"parlor/domain/accounts"
 	"parlor/domain/democracy"
 	"parlor/http/internal/account"
+	"parlor/http/internal/web"
 	"parlor/templates"
 )
 
 func (s *server) pageRoutes() {
 	s.Echo.GET("/democracy", s.framed("today", s.showToday))
 	s.Echo.GET("/democracy/about", s.framed("about", func(c echo.Context, f frame) error {
-		return s.Render(c, page("About Democracy", "democracy-about", f))
+		return s.Render(c, page(web.Say(c, "democracy.about.title"), "democracy-about", f))
 	}))
 	s.Echo.GET("/democracy/faq", s.framed("faq", func(c echo.Context, f frame) error {
-		return s.Render(c, page("Democracy FAQ", "democracy-faq", f))
+		return s.Render(c, page(web.Say(c, "democracy.faq.title"), "democracy-faq", f))
 	}))
 	s.Echo.GET("/democracy/profile", s.framed("profile", forMembers(s.showProfile)))
 	s.Echo.GET("/democracy/history", s.framed("history", forMembers(s.showDiary)))
@@ -106,8 +107,8 @@ func (frame) Shapes() [3]domain.Shape { return domain.Shapes }
 
 // question is one of the profile's questions with fixed answers.
 type question struct {
-	Name, Label, Answer string
-	Choices             []string
+	Name, Answer string
+	Choices      []string
 }
 
 func (s *server) showProfile(c echo.Context, f frame) error {
@@ -120,16 +121,16 @@ func (s *server) showProfile(c echo.Context, f frame) error {
 	if err != nil {
 		return err
 	}
-	return s.Render(c, f.following(page("Profile", "democracy-profile", struct {
+	return s.Render(c, f.following(page(web.Say(c, "site.profile"), "democracy-profile", struct {
 		frame
 		Ends        []seasonEnd
 		WaysIn      account.WaysIn
 		Questions   []question
 		MinPassword int
 	}{f, ends, ways, []question{
-		{"colour", "Favourite colour", p.Colour, accounts.Colours},
-		{"season", "Favourite season", p.Season, accounts.Seasons},
-		{"spicy", "Do you like spicy food?", p.Spicy, accounts.YesNo},
-		{"pineapple", "Does pineapple belong on pizza?", p.Pineapple, accounts.YesNo},
+		{"colour", p.Colour, accounts.Colours},
+		{"season", p.Season, accounts.Seasons},
+		{"spicy", p.Spicy, accounts.YesNo},
+		{"pineapple", p.Pineapple, accounts.YesNo},
 	}, account.MinPasswordLength})))
 }

@@ -48,7 +48,7 @@ func (s *server) showToday(c echo.Context, f frame) (err error) {
 	if f.Account != nil {
 		s.accounts.Renew(c)
 	}
-	p := f.following(page("Democracy", "democracy-today", data))
+	p := f.following(page(web.Say(c, "site.democracy"), "democracy-today", data))
 	p.Scripts = append(p.Scripts, "democracy/share.js")
 	return s.Render(c, p)
 }

@@ -178,7 +178,7 @@ func (s *server) setCookie(c echo.Context, name, value, path string, life time.D
 // refuse says why a sign-in failed, and offers to start it again.
 func (s *server) refuse(c echo.Context, p *provider, to string, err error) error {
 	return s.RenderRefused(c, err, func(refusal *domain.Refusal) templates.Page {
-		return templates.Page{Title: "Not signed in", Body: templates.Part{Name: "signin-refused", Data: struct {
+		return templates.Page{Title: web.Say(c, "account.refused.title"), Body: templates.Part{Name: "signin-refused", Data: struct {
 			Refusal          *domain.Refusal
 			Title, Again, To string
 		}{refusal, p.Title, p.startURL(to), to}}}

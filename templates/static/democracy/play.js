@@ -1,6 +1,7 @@
 // Draws Democracy's live counts and scores, and runs the ballot and the profile's forms.
 
 import "../drafts.js"; // It puts a picked shape back before this script looks at the ballot.
+import { number, t } from "../language.js";
 import { refresh } from "../refresh.js";
 
 /** @typedef {{rock: number, paper: number, scissors: number}} Tally */
@@ -24,22 +25,16 @@ const SPREAD_MS_PER_PLAYER = 2;
 let latest = null;
 let refreshing = false;
 
-const language = document.documentElement.lang;
-const plurals = new Intl.PluralRules(language);
-
 /** @param {Tally} tally */
 const total = (tally) => tally.rock + tally.paper + tally.scissors;
 
 /**
- * Shows a number. An element with words around it has them in data-one, data-other and so on.
  * @param {string} id
- * @param {number} n
+ * @param {string} text
  */
-function write(id, n) {
+function write(id, text) {
   const element = document.getElementById(id);
-  if (!element) return;
-  const text = (element.dataset[plurals.select(n)] ?? element.dataset.other ?? "{n}").replace("{n}", n.toLocaleString(language));
-  if (element.textContent === text) return;
+  if (!element || element.textContent === text) return;
   element.textContent = text;
   if (!matchMedia("(prefers-reduced-motion: reduce)").matches) element.animate({ transform: ["scale(1.3)", "none"] }, 300);
 }
@@ -61,13 +56,13 @@ function draw(view) {
   const sameDay = view.day === Number(shown.day) && String(Boolean(view.opensAt)) === shown.weekend;
   if (!sameDay || view.season !== Number(shown.season)) return turnPage(view);
   for (const shape of SHAPES) {
-    write(`votes-${shape}`, view.votes[shape]);
-    write(`forecast-${shape}`, view.forecast[shape]);
+    write(`votes-${shape}`, t("democracy.votes", { Count: view.votes[shape] }));
+    write(`forecast-${shape}`, t("democracy.ballot.forecast", { Points: view.forecast[shape] }));
     fill(`share-${shape}`, view.votes[shape], total(view.votes));
   }
   view.teams.forEach((team, side) => {
-    write(`score-${side}`, team.score);
-    write(`members-${side}`, team.members);
+    write(`score-${side}`, number(team.score));
+    write(`members-${side}`, t("common.players", { Count: team.members }));
     fill(`bar-${side}`, team.score, view.target);
   });
 }

@@ -53,7 +53,7 @@ func TestDataPagesFollowTheGame(t *testing.T) {
 	s.Advance(4 * time.Hour)
 	s.WaitForStats()
 	s.Get("/democracy/data", "").OK("Friday 8 January 2027", "Rock won.", "rock earned 5, paper 2 and scissors 1", "race in season 1", "Shape share over time")
-	s.Get("/democracy/statistics", "").OK("3 votes by 3 players over 1 closed day", "13 comparisons still waiting",
+	s.Get("/democracy/statistics", "").OK("3 votes · 3 players · 1 closed day", "13 comparisons still waiting",
 		"<td>1</td><th scope=\"row\"><bdi>BobTwo</bdi></th><td>5</td>", "<td>3</td><th scope=\"row\"><bdi>AdaTheFirst</bdi></th><td>2</td>").Lacks("urple", "Antarctica", ada)
 
 	sendCommand(s, engine.Alias(democracy.Alias), ada, democracy.Leave{})
