@@ -29,6 +29,7 @@ require github.com/nicksnyder/go-i18n/v2 v2.7.0
 
 require (
 	code.dny.dev/ssrf v0.3.0 // indirect
+	github.com/disintegration/imaging v1.6.2 // indirect
 	github.com/letsencrypt/challtestsrv v1.4.2 // indirect
 	github.com/letsencrypt/pebble/v2 v2.10.3 // indirect
 	github.com/miekg/dns v1.1.62 // indirect
