@@ -64,13 +64,15 @@ type Engine struct {
 	loadSlots chan struct{} // bounds how many ended or large streams are read from disk at once
 	// lobbySlots bounds how many games that are not in play decide at once. Their
 	// commands can be large, and must leave processors and memory for moves.
-	lobbySlots chan struct{}
-	realTime   bool
-	patience   time.Duration // how long a step waits for its turns
-	stoppedAt  atomic.Pointer[time.Time]
-	waiting    atomic.Int64 // calls that no turn has taken
-	arrival    chan struct{}
-	decided    chan *turn
+	lobbySlots  chan struct{}
+	realTime    bool
+	patience    time.Duration // how long a step waits for its turns
+	stoppedAt   atomic.Pointer[time.Time]
+	waiting     atomic.Int64 // calls that no turn has taken
+	arrival     chan struct{}
+	decided     chan *turn
+	turns       chan *turn // to goroutines that have played one, until Run ends
+	idleWorkers atomic.Int64
 
 	// queueMu guards the queue. A call is stamped under it, and a step's time too, so
 	// that a step knows every call that arrived before its time.
@@ -110,7 +112,7 @@ func New(ctx context.Context, cfg Config) (*Engine, error) {
 	e := &Engine{
 		cfg: withDefaults(cfg), realTime: cfg.Now == nil, interrupted: true, patience: turnPatience,
 		loadSlots: make(chan struct{}, 2), lobbySlots: make(chan struct{}, max(2, runtime.GOMAXPROCS(0))),
-		arrival: make(chan struct{}, 1), decided: make(chan *turn, MaxBatch),
+		arrival: make(chan struct{}, 1), decided: make(chan *turn, MaxBatch), turns: make(chan *turn),
 		streams: map[string]*stream{}, keys: map[string]*turn{},
 		ended:  cache{maxStreams: maxCached, maxSize: maxCachedSize, life: cacheLife},
 		parked: cache{maxStreams: DefaultMaxOpen, maxSize: maxParkedSize, life: parkedLife},

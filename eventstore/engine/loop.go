@@ -28,6 +28,7 @@ func (e *Engine) Run(ctx context.Context) {
 	defer timer.Stop()
 	heart := startPulse()
 	defer heart.stop()
+	defer close(e.turns)
 	previous, tidied := time.Now(), time.Time{}
 	for stop != nil || e.Waiting()+e.running+len(e.unwritten)+len(e.large)+len(e.syncs) > 0 {
 		select {

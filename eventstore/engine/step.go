@@ -128,15 +128,36 @@ func (e *Engine) runTurns(ctx context.Context, now time.Time, inline bool) {
 			e.collect(t)
 		} else {
 			started[t] = true
-			go func() {
-				t.play()
-				e.decided <- t
-			}()
+			e.startTurn(t)
 		}
 		s.ready = false // The turn keeps the list's reference.
 		return true
 	})
 	e.awaitTurns(e.patience, started)
+}
+
+// maxIdleWorkers is how many goroutines wait for another turn.
+const maxIdleWorkers = 128
+
+// startTurn reuses a goroutine if it can. A new one spends longer growing its stack
+// than deciding a small match's move: see the shapes benchmark of parlor-bench.
+func (e *Engine) startTurn(t *turn) {
+	select {
+	case e.turns <- t:
+	default:
+		go e.playTurns(t)
+	}
+}
+
+func (e *Engine) playTurns(t *turn) {
+	for t != nil {
+		t.play()
+		e.decided <- t
+		if t = nil; e.idleWorkers.Add(1) <= maxIdleWorkers {
+			t = <-e.turns
+		}
+		e.idleWorkers.Add(-1)
+	}
 }
 
 // fairShare is the most calls that a stream may have in this step. Short backlogs
