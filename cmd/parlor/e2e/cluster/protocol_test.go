@@ -13,8 +13,8 @@ func TestABrowserGetsThePreferredProtocol(t *testing.T) {
 	t.Parallel()
 	cert := apptest.NewCertificate(t)
 	browser := tls.Dialer{Config: &tls.Config{RootCAs: cert.Pool, NextProtos: []string{"h2", "http/1.1"}}}
-	for preferHTTP1, want := range map[bool]string{false: "h2", true: "http/1.1"} {
-		s := apptest.NewServer(t, cert.Serve, func(o *app.Options) { o.PreferHTTP1 = preferHTTP1 })
+	for preferHTTP2, want := range map[bool]string{false: "http/1.1", true: "h2"} {
+		s := apptest.NewServer(t, cert.Serve, func(o *app.Options) { o.PreferHTTP2 = preferHTTP2 })
 		conn, err := browser.DialContext(t.Context(), "tcp", strings.TrimPrefix(s.URL, "https://"))
 		if err != nil {
 			t.Fatal(err)

@@ -86,8 +86,8 @@ func (a *App) Serve(p Ports, handler http.Handler) {
 		a.Log.Info("serving metrics", "url", a.MetricsURL+"/metrics")
 	}
 	server := a.httpServer(handler)
-	// A phone sends little, and its connection should hold little: each of these is kept for as long as it is open.
-	server.HTTP2 = &http.HTTP2Config{MaxReadFrameSize: 16 << 10, MaxEncoderHeaderTableSize: 1 << 10}
+	// A connection keeps its buffer for frames and its table of sent headers for as long as it is open.
+	server.HTTP2 = &http.HTTP2Config{MaxReadFrameSize: 16 << 10, MaxEncoderHeaderTableSize: 1}
 	a.Listener.Guard(server)
 	go func() { a.failed <- server.Serve(a.Listener) }()
 	a.OnStop(func() error {

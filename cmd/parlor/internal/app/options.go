@@ -25,8 +25,8 @@ type Options struct {
 	RetentionDays   int
 	MaxConnections  int
 	TLSCert, TLSKey string
-	// PreferHTTP1 gives HTTP/1.1 to a client of TLS that also offers HTTP/2.
-	PreferHTTP1 bool
+	// PreferHTTP2 gives HTTP/2 to a client of TLS that also offers HTTP/1.1.
+	PreferHTTP2 bool
 	MetricsAddr string
 	ACME        ACME
 	Backups     Backups

@@ -42,8 +42,8 @@ func (a *App) offerProtocols() *tls.Config {
 	if a.tls == nil {
 		return nil
 	}
-	config, versions := a.tls.Clone(), []string{"h2", "http/1.1"}
-	if a.Options.PreferHTTP1 {
+	config, versions := a.tls.Clone(), []string{"http/1.1", "h2"}
+	if a.Options.PreferHTTP2 {
 		slices.Reverse(versions)
 	}
 	config.NextProtos = append(versions, config.NextProtos...)
