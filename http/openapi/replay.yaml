@@ -125,7 +125,9 @@ components:
               practice: {type: boolean}
               ghost: {type: boolean}
               out: {type: boolean}
-              verdict: {type: string}
+              verdict: {type: string, description: For people to read. Its wording may change.}
+              cause: {type: string, enum: [beaten, rarest, tied, crowded], description: "Why the choice that counted lost, if it did"}
+              timing: {type: string, description: "When and why the round closed, and any pause, for people to read"}
               result: {type: object, description: As `lastRound` in the view}
               choices:
                 type: array
@@ -133,7 +135,7 @@ components:
                 items: {type: object, properties: {version: {type: integer}, choice: {type: string}, at: {type: string, format: date-time}, afterMs: {type: integer}}}
         draw:
           type: object
-          description: Once finished. `place` is the player's among the `tied` who went out alike.
+          description: Once finished. `place` is the player's among the `tied` who went out alike, or were still in at the finish.
           properties:
             rank: {type: integer}
             of: {type: integer}
@@ -141,4 +143,5 @@ components:
             place: {type: integer}
             seed: {type: string}
             lot: {type: string}
+            alive: {type: boolean, description: The tie was among those who were still in at the finish}
             prize: {type: string}

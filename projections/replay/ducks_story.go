@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"parlor/domain"
 	"parlor/domain/ducks"
 	"parlor/domain/match"
-	"parlor/domain/prose"
 )
 
 // Story is one player's match of Ducks.
@@ -37,6 +37,8 @@ type StoryRound struct {
 	Result  *ducks.Result `json:"result,omitempty"`
 	Out     bool          `json:"out,omitempty"`
 	Verdict string        `json:"verdict"`
+	// Cause is why the choice that counted lost, if it did.
+	Cause ducks.Cause `json:"cause,omitempty"`
 	// Timing says when and why the round closed, and when it stood still.
 	Timing string `json:"timing,omitempty"`
 }
@@ -66,8 +68,13 @@ type Draw struct {
 	Alive bool `json:"alive,omitempty"`
 }
 
-// Story tells one player's match of Ducks.
+// Story tells one player's match of Ducks. It gives the cause of a loss, but no words for it.
 func (h *History) Story(player string) (Story, error) {
+	return h.WordedStory(player, func(string, ...any) string { return "" })
+}
+
+// WordedStory is Story, and also says why a choice lost, in the message that the player's page showed.
+func (h *History) WordedStory(player string, say func(id string, values ...any) string) (Story, error) {
 	game, ok := h.present.(*ducks.Game)
 	if !ok {
 		return Story{}, domain.Refuse(domain.Conflict, "only a match of Ducks has players’ stories")
@@ -76,7 +83,7 @@ func (h *History) Story(player string) (Story, error) {
 	if err != nil {
 		return Story{}, err
 	}
-	t := storyBuilder{History: h, story: Story{SeatView: seat.View(), Rounds: []StoryRound{}}}
+	t := storyBuilder{History: h, say: say, story: Story{SeatView: seat.View(), Rounds: []StoryRound{}}}
 	for i, f := range h.facts {
 		t.read(f, int64(i)+1)
 	}
@@ -88,6 +95,7 @@ func (h *History) Story(player string) (Story, error) {
 // storyBuilder follows one player through the events.
 type storyBuilder struct {
 	*History
+	say    func(id string, values ...any) string
 	story  Story
 	round  *StoryRound // the open one
 	living bool
@@ -131,7 +139,8 @@ func (t *storyBuilder) read(f fact, version int64) {
 	case *match.PlayersRemoved:
 		if mine = slices.Contains(e.Players, me); mine {
 			t.living = false
-			t.setFate(version, fmt.Sprintf("%s removed %s, who has no rank.", actor(e.By), name))
+			removed := fmt.Sprintf("%s removed %s, who has no rank.", actor(e.By), name)
+			t.setFate(version, either(e.By == match.ByPlayer, name+" left the game, and has no rank.", removed))
 		}
 	case *ducks.MatchFinished:
 		t.dropRound("The game finished during this round, so it did not count.")
@@ -194,25 +203,30 @@ func (t *storyBuilder) closeRound(e *ducks.RoundClosed, version, ms int64) {
 	r.Version, r.Result, r.Out = version, &e.Result, t.living && slices.Contains(e.Eliminated, t.story.PlayerID)
 	r.Timing = fmt.Sprintf("The round closed after %s, %s.%s", seconds(ms-t.openedMs),
 		either(e.TimedOut == 0 && !t.fullRound, "as soon as every living player had chosen", "when its time was up"), t.breaks)
-	cause := "they had stopped choosing, and in this game idle players go out"
-	if e.IsOut(option) {
-		cause = why(option, e.Counts)
+	why := "They had stopped choosing, and in this game idle players go out."
+	if r.Cause = e.Losing()[option]; e.IsOut(option) {
+		why = t.say(fmt.Sprintf("ducks.why.%s-%s", option, r.Cause))
 	}
-	switch loses := e.Losing()[option] != ""; {
+	switch {
 	case r.Out:
-		r.Verdict = "Out: " + cause + "."
+		r.Verdict = sentences("Out.", why)
 	case !t.living && !r.Ghost:
 		r.Verdict = "Removed before the round closed."
 	case r.Ghost || r.Practice:
-		r.Verdict = either(loses, "Would have been out.", "Would have been safe.")
+		r.Verdict = either(r.Cause != "", "Would have been out.", "Would have been safe.")
 	default:
 		r.Verdict = "Safe" + when(e.Void, ": everyone was a duck") + "."
 	}
 	if r.Out {
-		t.setFate(version, fmt.Sprintf("%s went out in round %d. %s %s. %s", t.story.Name, r.Round, tellChoices(r.Choices), prose.Capital(cause), r.Timing))
+		t.setFate(version, sentences(fmt.Sprintf("%s went out in round %d.", t.story.Name, r.Round), tellChoices(r.Choices), why, r.Timing))
 	}
 	t.endRound()
 	t.living = t.living && !r.Out
+}
+
+// sentences joins those that are not empty.
+func sentences(all ...string) string {
+	return strings.Join(slices.DeleteFunc(all, func(s string) bool { return s == "" }), " ")
 }
 
 // tellChoices says what the server accepted from a player in one round.
@@ -226,24 +240,6 @@ func tellChoices(choices []Choice) string {
 		return fmt.Sprintf("They chose %s, but changed to %s %s into the round, and the last choice counts.",
 			choices[n-2].Option, choices[n-1].Option, choices[n-1].After())
 	}
-}
-
-// why names the rule by which an option lost, with the numbers that settle a dispute.
-func why(option ducks.Option, c ducks.Counts) string {
-	if option == ducks.Duck {
-		return fmt.Sprintf("ducks (%s) were at least as many as the most played shape (%s)",
-			prose.Number(c.Duck), prose.Number(max(c.Rock, c.Paper, c.Scissors)))
-	}
-	beater := domain.Shapes[slices.IndexFunc(domain.Shapes[:], func(s domain.Shape) bool { return s.Beats(domain.Shape(option)) })]
-	cause := (&ducks.Result{Counts: c, Out: []ducks.Option{option}}).Losing()[option]
-	if cause == ducks.Beaten {
-		return fmt.Sprintf("only %s and %s were played, and %s beats %s", option, beater, beater, option)
-	}
-	if cause == ducks.Tied {
-		return fmt.Sprintf("%s and %s tied for the fewest players (%s each), and %s beats %s", option, beater, prose.Number(c.Of(option)), beater, option)
-	}
-	return fmt.Sprintf("%s had the fewest players of the three shapes (%s rock, %s paper, %s scissors)",
-		option, prose.Number(c.Rock), prose.Number(c.Paper), prose.Number(c.Scissors))
 }
 
 func drawOf(game *ducks.Game, player string) *Draw {

@@ -278,10 +278,10 @@ func TestStorySettlesADispute(t *testing.T) {
 		if found := h.Find("  aNN "); found.Total != 2 || found.Players[0].Name != "Ann" {
 			t.Errorf("found %+v", found)
 		}
-		ann, _ := h.Story(m.Players[0].ID)
+		ann, _ := h.WordedStory(m.Players[0].ID, messageID)
 		expect(t, text(ann), []string{
 			"Ann went out in round 1. They chose paper, but changed to rock 0.4 s into the round, and the last choice counts. " +
-				"Only rock and paper were played, and paper beats rock.", `"afterMs":100`, `"ghost":true`, `"of":5,"tied":3`,
+				"ducks.why.rock-beaten", `"cause":"beaten"`, `"afterMs":100`, `"ghost":true`, `"of":5,"tied":3`,
 		}, nil)
 		lower := 0
 		for _, i := range []int{2, 3} {
@@ -292,7 +292,7 @@ func TestStorySettlesADispute(t *testing.T) {
 		if ann.Draw.Place != lower+1 || ann.Draw.Rank != lower+3 {
 			t.Errorf("with %d lower lots the draw is %+v", lower, ann.Draw)
 		}
-		expect(t, text(h.Story(m.Players[4].ID)), []string{"Ed went out in round 2. No choice was accepted", "Ducks (1) were at least as many"}, nil)
+		expect(t, text(h.WordedStory(m.Players[4].ID, messageID)), []string{"Ed went out in round 2. No choice was accepted", "ducks.why.duck-crowded"}, nil)
 		expect(t, text(h.Story(m.Players[1].ID)), []string{"Annabel was the last one standing", `"prize":"Golden egg"`}, nil)
 		if curve := h.Survival(); len(curve) != 3 || curve[0].Alive != 5 || curve[1].Alive != 2 || curve[2].Alive != 1 {
 			t.Errorf("the curve is %+v", curve)
@@ -301,15 +301,7 @@ func TestStorySettlesADispute(t *testing.T) {
 	})
 }
 
-func TestWhyNamesTheRule(t *testing.T) {
-	for counts, want := range map[ducks.Counts]string{
-		{Rock: 5, Paper: 3, Scissors: 2}: "scissors had the fewest players",
-		{Rock: 2, Paper: 2, Scissors: 5}: "rock and paper tied for the fewest players (2 each), and paper beats rock",
-		{Paper: 9, Scissors: 1}:          "only paper and scissors were played, and scissors beats paper",
-	} {
-		expect(t, why(counts.Out()[0], counts), []string{want}, nil)
-	}
-}
+func messageID(id string, _ ...any) string { return id }
 
 func TestRoundsAndDays(t *testing.T) {
 	p := party.New(t, 1)

@@ -18,6 +18,8 @@ var ducksSource = source{
 		optional("round_seconds", Integer, "Ducks: the time to choose, as set at the start."),
 		optional("result_seconds", Integer, "Ducks: the pause for results, as set at the start."),
 		optional("prizes", Integer, "Ducks: how many different prizes were offered."),
+	},
+	laterColumns: []Column{
 		optional("finish_within_seconds", Integer, "Ducks: the time slot as set at the start, or NULL without one."),
 		optional("idle_rounds_out", Integer, "Ducks: the rounds without a choice that put a player out, as set at the start, or NULL."),
 		optional("cue_rounds", Integer, "Ducks: 1 if rounds waited for the host's cue, as set at the start."),

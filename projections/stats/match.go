@@ -29,7 +29,7 @@ type finishedMatch struct {
 	// players are those who were seated at the start, unless the recorder knows better.
 	players []*match.Seat
 	rounds  int
-	// values are those of the game's matchColumns, in their order.
+	// values are those of the game's matchColumns and laterColumns, in their order.
 	values []any
 }
 
@@ -63,7 +63,7 @@ func (s source) recordMatch(b *builder, w *write, finish eventstore.Record) {
 	}
 	m := &finishedMatch{
 		write: w, no: w.number("SELECT coalesce(max(match_no), 0) + 1 FROM matches"),
-		match: match.New(stream.ID, match.Rules{}), values: make([]any, len(s.matchColumns)),
+		match: match.New(stream.ID, match.Rules{}), values: make([]any, len(s.matchColumns)+len(s.laterColumns)),
 	}
 	var game recorder = noRecorder{}
 	if s.newRecorder != nil {
@@ -98,7 +98,7 @@ func (s source) recordMatch(b *builder, w *write, finish eventstore.Record) {
 		m.no, stream.ID, stream.Kind, stamp(stream.OpenedAt), stamp(m.match.StartedAt), stamp(finish.At),
 		float64(milliseconds(m.match.StartedAt, finish.At)) / 1000, len(m.players), bots, latecomers, m.rounds,
 	}
-	filled := Table{Columns: slices.Concat(sharedMatchColumns, s.matchColumns, roomColumns)}
+	filled := Table{Columns: slices.Concat(sharedMatchColumns, s.matchColumns, s.laterColumns, roomColumns)}
 	room := m.match.Room()
 	place := w.number("SELECT count(*) + 1 FROM matches WHERE room = ?", room)
 	w.insert("matches ("+strings.Join(filled.ColumnNames(), ", ")+")", slices.Concat(row, m.values, []any{room, place})...)

@@ -20,15 +20,15 @@ func matchesTable() Table {
 			titles = append(titles, game.Title)
 		}
 	}
-	columns := slices.Clone(sharedMatchColumns)
+	var own, later []Column
 	for _, s := range sources {
-		columns = append(columns, s.matchColumns...)
+		own, later = append(own, s.matchColumns...), append(later, s.laterColumns...)
 	}
 	return Table{
 		Name:        "matches",
 		Description: "One row for each finished match of " + strings.Join(titles, " or ") + ", with its settings. Cancelled matches are left out.",
 		Key:         []string{"match_no"},
-		Columns:     append(columns, roomColumns...),
+		Columns:     slices.Concat(sharedMatchColumns, own, later, roomColumns),
 	}
 }
 

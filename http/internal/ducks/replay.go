@@ -15,6 +15,7 @@ import (
 	"parlor/projections/replay"
 	"parlor/templates"
 	"parlor/templates/chart"
+	"parlor/templates/locale"
 )
 
 // search is the replay's answer to "What happened to…?".
@@ -34,18 +35,24 @@ func review(c echo.Context, h *replay.History) (r web.Review, err error) {
 		Above: templates.Part{Name: "ducks-find", Data: data}, Below: templates.Part{Name: "replay-chart", Data: survivalChart(h.Survival())},
 		Styles: []string{"ducks/replay.css"}, Searchable: true, Found: data.Found.Players, Player: c.QueryParam("playerId"),
 	}
-	if r.Player == "" && len(r.Found) > 0 && (len(r.Found) == 1 || domain.Fold(r.Found[0].Name) == domain.Fold(data.Search)) {
+	if r.Player == "" && len(r.Found) > 0 && (len(r.Found) == 1 || isExactly(r.Found[0], data.Search)) {
 		r.Player = r.Found[0].PlayerID
 	}
 	if r.Player == "" {
 		return r, nil
 	}
-	story, err := h.Story(r.Player)
+	story, err := h.WordedStory(r.Player, locale.English.Say)
 	data.Story, r.Opening = &story, story.FateVersion
 	if !slices.Contains(r.Found, story.SeatView) {
 		r.Found = append([]match.SeatView{story.SeatView}, r.Found...)
 	}
 	return r, err
+}
+
+// isExactly reports whether a search is a player's whole name or reference.
+func isExactly(player match.SeatView, search string) bool {
+	key := domain.SearchKey(search)
+	return key == domain.SearchKey(player.Name) || key == domain.SearchKey(player.Reference)
 }
 
 func survivalChart(curve []replay.Survivors) template.HTML {

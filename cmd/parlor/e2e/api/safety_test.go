@@ -13,6 +13,7 @@ import (
 
 	"parlor/cmd/parlor/internal/app"
 	"parlor/cmd/parlor/internal/apptest"
+	"parlor/templates/locale"
 )
 
 func TestOtherSitesCannotUseABrowsersCookies(t *testing.T) {
@@ -126,23 +127,26 @@ func TestTheGamePageIsLight(t *testing.T) {
 	m := s.NewMatch(obj{"name": "Draw", "intro": "Last one standing wins", "prizes": obj{"1": obj{"name": "Laptop"}}})
 	token := s.Join(m, "Ada")[0].Token
 	linked := regexp.MustCompile(`"(/static/[^"#]+)|(?m:^import .*"(\./[^"]+)")`)
-	queue, seen, total := []string{"/play/" + m.ID}, map[string]bool{}, 0
-	for ; len(queue) > 0; queue = queue[1:] {
-		path := queue[0]
-		if seen[path] {
-			continue
-		}
-		seen[path] = true
-		total += len(s.Get(path, token, "Accept-Encoding", "gzip").OK().Body)
-		for _, found := range linked.FindAllStringSubmatch(s.Get(path, token).Body, -1) {
-			if found[2] != "" {
-				found[1] = path[:strings.LastIndex(path, "/")] + found[2][1:]
+	for _, l := range locale.All() {
+		s.Get("/play/"+m.ID, token, "Accept-Language", l.Tag).OK(`<html lang="` + l.Tag + `"`)
+		queue, seen, total := []string{"/play/" + m.ID}, map[string]bool{}, 0
+		for ; len(queue) > 0; queue = queue[1:] {
+			path := queue[0]
+			if seen[path] {
+				continue
 			}
-			queue = append(queue, found[1])
+			seen[path] = true
+			total += len(s.Get(path, token, "Accept-Encoding", "gzip", "Accept-Language", l.Tag).OK().Body)
+			for _, found := range linked.FindAllStringSubmatch(s.Get(path, token).Body, -1) {
+				if found[2] != "" {
+					found[1] = path[:strings.LastIndex(path, "/")] + found[2][1:]
+				}
+				queue = append(queue, found[1])
+			}
 		}
-	}
-	t.Logf("%d bytes in %d files", total, len(seen))
-	if total > 40_000 || len(seen) < 10 {
-		t.Errorf("the game page loads %d bytes in %v", total, seen)
+		t.Logf("%s: %d bytes in %d files", l.Tag, total, len(seen))
+		if total > 40_000 || len(seen) < 10 {
+			t.Errorf("in %s the game page loads %d bytes in %v", l.Tag, total, seen)
+		}
 	}
 }
