@@ -104,6 +104,7 @@ document.addEventListener("page:updated", () => {
 });
 // A spend or a vote on another device is in no public frame.
 document.addEventListener("visibilitychange", () => document.hidden || refresh());
+addEventListener("focus", () => refresh());
 document.addEventListener("change", armBallot);
 document.addEventListener("click", ({ target }) => {
   const amount = document.querySelector("#amount input");
@@ -116,7 +117,10 @@ document.addEventListener("api:done", ({ target }) => {
 });
 document.addEventListener("api:refused", (event) => {
   const link = document.getElementById("session-ended");
-  if (/** @type {CustomEvent<import("../api.js").Refusal>} */ (event).detail.code !== "unauthorized" || !(link instanceof HTMLTemplateElement)) return;
+  const { code } = /** @type {CustomEvent<import("../api.js").Refusal>} */ (event).detail;
+  // The page may have offered a move that another device has made already.
+  if (code === "conflict") refresh();
+  if (code !== "unauthorized" || !(link instanceof HTMLTemplateElement)) return;
   /** @type {Element} */ (event.target).querySelector("[data-said]")?.append(link.content.cloneNode(true));
 });
 

@@ -29,7 +29,7 @@ func TestASeasonsEndIsToldUntilItIsAcknowledged(t *testing.T) {
 	s := apptest.NewServer(t)
 	voters, won := winInMidDay(s)
 	ann, bob := voters[0], voters[1]
-	headline := "The " + won.Winners().Name + " won season 1"
+	headline := "The <bdi>" + won.Winners().Name + "</bdi> won season 1"
 	s.Get("/democracy", "").OK(headline, "It ended 6 to 0.")
 	s.Get("/democracy/history", bob).OK(headline+", 6 to 0.", "You lost 12 unspent points.")
 
@@ -39,7 +39,7 @@ func TestASeasonsEndIsToldUntilItIsAcknowledged(t *testing.T) {
 	s.Get("/democracy", s.RegisterVoters("Newcomer")[0]).OK().Lacks(headline)
 	s.Get("/democracy", ann).OK(headline, "You were on the winning team.", "You lost 6 unspent points.")
 	for _, path := range []string{"/democracy", "/democracy/profile", "/democracy/history"} {
-		s.Get(path, bob).OK(headline, "You were with the "+won.Losers().Name, "You lost 12 unspent points.")
+		s.Get(path, bob).OK(headline, "You were with the <bdi>"+won.Losers().Name, "You lost 12 unspent points.")
 	}
 	s.Post("/api/democracy/acknowledge", ann, obj{"season": 1}).OK(`"acknowledged":1`)
 	s.Get("/democracy", ann).OK().Lacks(headline)
@@ -64,18 +64,18 @@ func TestDataAndReplayAroundAWinInMidDay(t *testing.T) {
 		t.Helper()
 		s.WaitForStats()
 		page := s.Get("/democracy/data", "").OK(
-			fmt.Sprintf("Season 1. Scores are %s : %s.", won.Teams[0].Name, won.Teams[1].Name),
-			fmt.Sprintf("Season 2. Scores are %s : %s.", now[0].Name, now[1].Name),
+			fmt.Sprintf("Season 1. Scores are <bdi>%s</bdi> : <bdi>%s</bdi>.", won.Teams[0].Name, won.Teams[1].Name),
+			fmt.Sprintf("Season 2. Scores are <bdi>%s</bdi> : <bdi>%s</bdi>.", now[0].Name, now[1].Name),
 		).Body
 		_, seasons, _ := strings.Cut(strings.Join(strings.Fields(page), " "), `class="list seasons"`)
 		second, first, _ := strings.Cut(seasons, ">Season 1<")
 		if !strings.Contains(second, "Running") || strings.Contains(first, "Running") ||
-			!strings.Contains(first, won.Winners().Name+` <span class="badge good">Won</span> <b>6</b>`) {
+			!strings.Contains(first, won.Winners().Name+`</bdi> <span class="badge good">Won</span> <b>6</b>`) {
 			t.Errorf("the seasons are listed as %.900s", seasons)
 		}
 	}
 	check()
-	s.Get("/democracy/data", "").OK("The " + won.Winners().Name + " won on day 13.")
+	s.Get("/democracy/data", "").OK("The \u2068" + won.Winners().Name + "\u2069 won on day 13.")
 	_, race, _ := strings.Cut(s.Get("/replay/democracy-1", apptest.AdminToken).OK().Body, "and at the win.")
 	if want := fmt.Sprintf(">13</th><td>%d</td><td>%d</td>", won.Teams[0].Score, won.Teams[1].Score); !strings.Contains(race, want) {
 		t.Errorf("the replay's race lacks %s: %.4000s", want, race)
