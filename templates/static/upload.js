@@ -33,18 +33,6 @@ export function button(label, act) {
 }
 
 /**
- * Fills in the form's [data-say] sentence of this name. It may have a data-one, data-few and so on.
- * @param {HTMLFormElement} form
- * @param {string} name
- */
-export function phrase(form, name, n = 0, text = "") {
-  const language = document.documentElement.lang || "en";
-  const source = /** @type {HTMLElement} */ (form.querySelector(`[data-say=${name}]`));
-  const pattern = source.dataset[new Intl.PluralRules(language).select(n)] ?? source.textContent ?? "";
-  return pattern.replace(/\{(n|text)\}/g, (_, key) => (key === "n" ? n.toLocaleString(language) : text));
-}
-
-/**
  * Lists lines of the file under a label, a few at a time.
  * @param {string} label
  * @param {[line: number, text: string, note: string][]} rows
@@ -67,9 +55,6 @@ export function linesUnder(label, rows, open) {
   scroll.setAttribute("aria-label", label);
   return Object.assign(make("details", "", make("summary", "", label), scroll), { open });
 }
-
-/** @type {(form: HTMLFormElement, title: string, rows: [number, string, string][], open: boolean) => string | Element} */
-export const lines = (form, title, rows, open) => linesUnder(phrase(form, title, rows.length), rows, open);
 
 /** @param {HTMLFormElement} form */
 const fileInput = (form) => /** @type {HTMLInputElement} */ (form.querySelector("[type=file]"));
