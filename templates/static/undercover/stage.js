@@ -1,5 +1,6 @@
-// Nobody stands by a projector: its seats shrink until every clue is on it, and it follows a rematch by itself.
+// Nobody stands by a projector: its seats shrink until every clue is on it, and it finishes an ending before it follows a rematch.
 
+import { refresh } from "../refresh.js";
 import { hold, momentsPlayed } from "./moment.js";
 
 const STEP = 0.05;
@@ -16,18 +17,33 @@ function fit() {
   }
 }
 
-let following = false;
-/** A rematch waits for the moments and, if a player asked, until the room has had time to read the reveal. */
-async function follow() {
-  const by = document.querySelector(".screen-stage [data-rematch-by]")?.getAttribute("data-rematch-by");
-  if (!by || following || !location.pathname.startsWith("/screen/")) return;
-  following = true;
+/** Resolves to when the room could first read the reveal. @type {Promise<number> | null} */
+let revealed = null;
+function noteReveal() {
+  if (!document.querySelector(".screen-stage #reveal")) revealed = null;
+  else revealed ??= momentsPlayed().then(() => performance.now());
+}
+
+/** @type {Event | null} the switch that is held back, and then let through */
+let held = null;
+/**
+ * A rematch waits for the moments and, if a player asked, until the room has had time to read the reveal.
+ * @param {Event} event
+ */
+async function holdRematch(event) {
+  if (event === held) return;
+  event.stopPropagation();
+  if (held) return;
+  held = new CustomEvent(event.type, { detail: /** @type {CustomEvent<string>} */ (event).detail });
+  await refresh(); // The ending may have come in the same view as the rematch.
   await momentsPlayed();
-  if (by === "player") await hold(REVEAL_MS);
-  location.reload(); // The server leads on to the next game.
+  if (revealed && document.querySelector("[data-rematch-by=player]")) await hold((await revealed) + REVEAL_MS - performance.now());
+  document.dispatchEvent(held);
+  held = null;
 }
 
 document.addEventListener("page:updated", fit);
-document.addEventListener("page:updated", follow);
+document.addEventListener("page:updated", noteReveal);
+addEventListener("live:switch", holdRematch, true);
 addEventListener("resize", fit);
 fit();

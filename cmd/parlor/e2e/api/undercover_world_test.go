@@ -27,7 +27,7 @@ func TestAWordOfTheWorldDeckFollowsTheRequest(t *testing.T) {
 			t.Errorf("in %s the word was %q, and the reveal has %+v", tag, word, all[tag])
 		}
 	}
-	r.AsHost("/erase", nil)
+	r.AsHost("/erase", obj{})
 	r.Get(r.API(""), r.Token).OK(undercover.Erased).Lacks("translations")
 }
 
