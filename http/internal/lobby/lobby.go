@@ -85,7 +85,7 @@ type Game struct {
 	SetupForms string
 	// StartsWhenReady lets the host press Start before there are enough players.
 	StartsWhenReady bool
-	// StageFollows says that the Stage's script reloads the projector after a rematch, once the ending has been seen.
+	// StageFollows says that the Stage's script decides when an open projector turns to a rematch.
 	StageFollows bool
 	// PlayToo offers the host a seat in another tab.
 	PlayToo bool
