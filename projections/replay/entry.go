@@ -1,8 +1,6 @@
 package replay
 
 import (
-	"fmt"
-
 	"parlor/domain"
 	"parlor/domain/match"
 )
@@ -11,11 +9,14 @@ import (
 func (h *History) tellEntry(event domain.Event) string {
 	switch e := event.(type) {
 	case *match.EntrySet:
-		return fmt.Sprintf(map[match.Mode]string{
-			match.EntryOpen:   "%s lets in anyone who has the link.",
-			match.EntryGuests: "%s lets in only those on the guest list.",
-			match.EntrySignIn: "%s lets in only those who sign in.",
-		}[e.Mode], actor(e.By))
+		switch e.Mode {
+		case match.EntryGuests:
+			return actor(e.By) + " lets in only those on the guest list."
+		case match.EntrySignIn:
+			return actor(e.By) + " lets in only those who sign in."
+		default:
+			return actor(e.By) + " lets in anyone who has the link."
+		}
 	case *match.LinkMade:
 		switch {
 		case e.SignIn:

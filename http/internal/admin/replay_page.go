@@ -91,7 +91,7 @@ func (s *server) replayPage(c echo.Context, h *replay.History) (page templates.P
 		p.Next = ""
 	}
 	return templates.Page{
-		Title: "Replay of " + p.Entry.Name, Body: templates.Part{Name: "replay", Data: p}, Wide: true,
+		Title: "Replay of " + p.Entry.Name, Body: templates.Part{Name: "replay", Data: p}, Wide: true, EnglishOnly: true,
 		Styles:  slices.Concat([]string{"admin/replay.css", "chart.css"}, p.Styles, p.Moment.styles),
 		Scripts: []string{"admin/replay.js"},
 	}, nil

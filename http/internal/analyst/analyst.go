@@ -101,7 +101,7 @@ func (s *server) askForAnalystToken(c echo.Context, err error, wanted url.Values
 		if explain || refusal.Code != domain.Unauthorized {
 			data.Refusal = refusal
 		}
-		return templates.Page{Title: "Analyst sign-in", Body: templates.Part{Name: "analyst-signin", Data: data}}
+		return templates.Page{Title: "Analyst sign-in", EnglishOnly: true, Body: templates.Part{Name: "analyst-signin", Data: data}}
 	})
 }
 

@@ -82,7 +82,7 @@ func (s *server) answerQuery(c echo.Context, form url.Values) error {
 	build := func(refusal *domain.Refusal) templates.Page {
 		data.Refusal = refusal
 		return templates.Page{
-			Title: "Ask the statistics", Wide: true, Body: templates.Part{Name: "analyst", Data: data},
+			Title: "Ask the statistics", Wide: true, EnglishOnly: true, Body: templates.Part{Name: "analyst", Data: data},
 			Styles: []string{"chart.css", "analyst/analyst.css"}, Scripts: []string{"analyst/analyst.js"},
 		}
 	}

@@ -112,7 +112,9 @@ func (s *server) showAnalysts(c echo.Context, data analystsPage, refused error) 
 	data.Analysts, data.Key = view.Analysts, rand.Text()
 	build := func(refusal *domain.Refusal) templates.Page {
 		data.Refusal = refusal
-		return templates.Page{Title: "Analysts", Body: templates.Part{Name: "analyst-tokens", Data: data}, Styles: []string{"analyst/analyst.css"}}
+		return templates.Page{
+			Title: "Analysts", EnglishOnly: true, Body: templates.Part{Name: "analyst-tokens", Data: data}, Styles: []string{"analyst/analyst.css"},
+		}
 	}
 	if refused != nil {
 		return s.RenderRefused(c, refused, build)

@@ -128,7 +128,7 @@ func formKey(c echo.Context, form url.Values, step string) (*engine.Once, error)
 	return web.OnceWith(c, key, domain.Viewer{}, nil)
 }
 
-func (s *Lobby) create(c echo.Context, kind string, request Request, key *engine.Once) (reply Created, _ error) {
+func (s *Lobby) create(c echo.Context, kind string, request Request, key *engine.Once) (reply Created, err error) {
 	game, err := games.Named(kind)
 	if err != nil {
 		return reply, err
@@ -139,6 +139,7 @@ func (s *Lobby) create(c echo.Context, kind string, request Request, key *engine
 	if !s.creations.Charge(s.Address(c), s.Engine.Now()) {
 		return reply, errTooManyGames
 	}
+	defer func() { s.creations.RefundIfBusy(s.Address(c), s.Engine.Now(), err) }()
 	fields := request.Shared()
 	startingTime, err := parseStartingTime(fields.StartingTime, fields.TimeZone)
 	if err != nil {

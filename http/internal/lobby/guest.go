@@ -72,13 +72,14 @@ func (s *Lobby) setEntry(c echo.Context) error {
 }
 
 // read reads a host's list in the way that the query chooses.
-func (g guestRoutes) read(c echo.Context) (list guestlist.List, _ error) {
+func (g guestRoutes) read(c echo.Context) (list guestlist.List, err error) {
 	if err := g.requireHost(c); err != nil {
 		return list, err
 	}
 	if !g.uploads.Charge(g.Address(c), g.Engine.Now()) {
 		return list, domain.SlowDown(guestListEvery, "too many lists have come from your address; wait a moment")
 	}
+	defer func() { g.uploads.RefundIfBusy(g.Address(c), g.Engine.Now(), err) }()
 	file, chosen, err := web.ReadUpload(c, guestlist.MaxFileBytes)
 	if err != nil {
 		return list, err
@@ -123,6 +124,7 @@ func (g guestRoutes) add(c echo.Context) error {
 	}
 	result := g.Do(c, cmd)
 	if result.Err != nil {
+		g.uploads.RefundIfBusy(g.Address(c), g.Engine.Now(), result.Err)
 		return result.Err
 	}
 	return c.JSON(http.StatusOK, struct {

@@ -159,6 +159,8 @@ func (s *Lobby) listLinks(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	// A browser saves the links, and shows a refusal.
+	c.Response().Header().Set("Content-Disposition", `attachment; filename="links.json"`)
 	return c.JSON(http.StatusOK, reply)
 }
 

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/disintegration/imaging"
 	"github.com/labstack/echo/v4"
 	"golang.org/x/image/draw"
 	_ "golang.org/x/image/webp" // image.Decode reads WebP through it.
@@ -72,7 +73,9 @@ func (s *Lobby) uploadLogo(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return s.changeLook(c, match.SetLogo{Picture: picture})
+	err = s.changeLook(c, match.SetLogo{Picture: picture})
+	s.logoUploads.RefundIfBusy(s.Address(c), s.Engine.Now(), err)
+	return err
 }
 
 // decoding lets one upload at a time take the memory that its pixels need.
@@ -90,12 +93,13 @@ func encodeLogo(file []byte) ([]byte, error) {
 	}
 	decoding.Lock()
 	defer decoding.Unlock()
-	source, _, err := image.Decode(bytes.NewReader(file))
+	source, err := imaging.Decode(bytes.NewReader(file), imaging.AutoOrientation(true))
 	if err != nil {
 		return nil, errNotAPicture
 	}
-	scale := min(1, logoWidth/float64(size.Width), logoHeight/float64(size.Height))
-	box := image.Rect(0, 0, max(1, int(scale*float64(size.Width)+0.5)), max(1, int(scale*float64(size.Height)+0.5)))
+	width, height := float64(source.Bounds().Dx()), float64(source.Bounds().Dy())
+	scale := min(1, logoWidth/width, logoHeight/height)
+	box := image.Rect(0, 0, max(1, int(scale*width+0.5)), max(1, int(scale*height+0.5)))
 	small, flat := image.NewRGBA(box), image.NewRGBA(box)
 	draw.CatmullRom.Scale(small, box, source, source.Bounds(), draw.Src, nil)
 	draw.Draw(flat, box, image.NewUniform(backdrop(small)), image.Point{}, draw.Src)

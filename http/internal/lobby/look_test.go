@@ -43,6 +43,9 @@ func TestLogosAreShrunkAndDrawnAnew(t *testing.T) {
 	}
 	var photo bytes.Buffer
 	_ = jpeg.Encode(&photo, image.NewGray(image.Rect(0, 0, 300, 480)), nil)
+	// An EXIF segment whose one tag says that the phone was held upright.
+	const turned = "\xff\xd8\xff\xe1\x00\x22Exif\x00\x00MM\x00\x2a\x00\x00\x00\x08" +
+		"\x00\x01\x01\x12\x00\x03\x00\x00\x00\x01\x00\x06\x00\x00\x00\x00\x00\x00"
 	webp, _ := base64.StdEncoding.DecodeString("UklGRhoAAABXRUJQVlA4TA0AAAAvAAAAEAcQERGIiP4HAA==")
 	for name, c := range map[string]struct {
 		file          []byte
@@ -50,6 +53,7 @@ func TestLogosAreShrunkAndDrawnAnew(t *testing.T) {
 	}{
 		"a wide PNG with a tail": {append(asPNG(image.NewGray(image.Rect(0, 0, 1200, 1))), "<script>"...), 600, 1},
 		"a tall JPEG":            {photo.Bytes(), 150, 240},
+		"a phone's JPEG":         {append([]byte(turned), photo.Bytes()[2:]...), 384, 240},
 		"a WebP":                 {webp, 1, 1},
 		"noise":                  {asPNG(noise), 600, 240},
 	} {
