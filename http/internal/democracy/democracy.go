@@ -57,7 +57,6 @@ func Mount(site *web.Site) web.Game {
 	s.setCalendar(site.Weekdays)
 	game := web.Game{
 		Kind: democracy.Kind.Name, Icon: "ballot",
-		Blurb: "One vote a day, two teams, and statistics that nobody asked for.",
 		Rules: templates.Part{Name: "democracy-rules"}, Stage: stage, Review: review,
 		Simulated: func(c echo.Context) bool {
 			view, err := s.seasonView(c, nil)

@@ -19,16 +19,12 @@ func Mount(l *lobby.Lobby) web.Game {
 	return l.Add(lobby.Game{
 		Game: web.Game{
 			Kind: ducks.Kind.Name, Icon: "duck", Path: "/#host",
-			Blurb: "Rock, paper, scissors, duck for a whole hall. The last one standing wins the prize.",
 			Rules: templates.Part{Name: "ducks-rules"}, Stage: stage, Review: review,
 		},
-		FullTitle: "Rock, paper, scissors, ducks",
-		Request:   func() lobby.Request { return &request{} },
-		Play:      play, Panel: panel, Options: options, Rematch: readRematch,
+		Request: func() lobby.Request { return &request{} },
+		Play:    play, Panel: panel, Options: options, Rematch: readRematch,
 		CrewPanel: crewPanel, SetupForms: "offer-prizes set-pace",
 		Implied: true, StartsWhenReady: true, PlayToo: true,
-		LateJoin:   "You can play along as a ghost, without a rank or a prize.",
-		LinkAdvice: "With real prizes, revoke them and hand out one single-use link for each ticket.",
 	})
 }
 

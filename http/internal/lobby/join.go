@@ -161,7 +161,7 @@ func (s *Lobby) invitation(c echo.Context, inv invite) (page joinPage, err error
 			if page.Closed = err != nil; page.Closed && s.withholds(v) {
 				page.Head.Name, page.Head.Look = "", match.Look{}
 			} else {
-				page.Preview = preview(s.Base(c), page.Head, v.pages)
+				page.Preview = s.preview(c, page.Head)
 			}
 			return err
 		})

@@ -13,6 +13,7 @@ import (
 	"parlor/http/internal/web"
 	"parlor/projections/replay"
 	"parlor/templates"
+	"parlor/templates/locale"
 )
 
 // What one address may do at once, and how soon it may do one more. Only
@@ -61,14 +62,10 @@ func Mount(site *web.Site) *Lobby {
 // functions that take a Visit or a view run while the match is locked for reading.
 type Game struct {
 	web.Game
-	// FullTitle names the game where a host picks it and a player joins it.
-	FullTitle string
 	// Request returns an empty body of POST /api/newMatch.
 	Request func() Request
 	// Play is the player's page, and Panel the game's part of the control page.
 	Play, Panel func(Visit) templates.Page
-	// LateJoin tells whoever joins after the start what will become of them.
-	LateJoin string
 
 	// The rest is optional.
 
@@ -89,12 +86,19 @@ type Game struct {
 	StageFollows bool
 	// PlayToo offers the host a seat in another tab.
 	PlayToo bool
-	// LinkAdvice follows the warning that one person can take many seats.
-	LinkAdvice string
+
+	linkAdvice string
 }
+
+// LinkAdvice is the id of the game's optional message that follows the warning
+// that one person can take many seats, or empty.
+func (g *Game) LinkAdvice() string { return g.linkAdvice }
 
 // Add offers a game, and returns its part in the site's other pages.
 func (s *Lobby) Add(game Game) web.Game {
+	if id := "game." + game.Kind + ".linkAdvice"; len(locale.English.Forms(id)) > 0 {
+		game.linkAdvice = id
+	}
 	s.games = append(s.games, &game)
 	return game.Game
 }

@@ -121,8 +121,9 @@ func withLook(page templates.Page, head match.Header) templates.Page {
 }
 
 // preview is what a chat app shows of a link to the match.
-func preview(base string, head match.Header, game *Game) templates.Preview {
+func (s *Lobby) preview(c echo.Context, head match.Header) templates.Preview {
+	game := web.Say(c, "game."+head.Game+".fullTitle")
 	return templates.Preview{
-		Title: head.Name, Description: cmp.Or(head.Intro, head.Look.Sponsor, game.FullTitle), Image: logoURL(base, head),
+		Title: head.Name, Description: cmp.Or(head.Intro, head.Look.Sponsor, game), Image: logoURL(s.Base(c), head),
 	}
 }

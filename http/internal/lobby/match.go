@@ -32,7 +32,9 @@ func (s *Lobby) showMatch(c echo.Context) error {
 	var view match.View
 	err := s.readShown(c, func(v Visit) error {
 		view = v.View
-		if words, ok := view.(interface{ In(language string) match.View }); ok {
+		if words, ok := view.(interface {
+			In(language string) match.View
+		}); ok {
 			view = words.In(web.Language(c).Tag)
 		}
 		if web.Bearer(c) != "" && !v.Who().Known() {

@@ -26,16 +26,13 @@ func Mount(l *lobby.Lobby) web.Game {
 	return l.Add(lobby.Game{
 		Game: web.Game{
 			Kind: undercover.Kind.Name, Icon: "mask", Path: "/admin",
-			Blurb:   "Everyone has the same word. Almost everyone. For 3 to 30 friends, on one phone or their own.",
 			Rules:   templates.Part{Name: "undercover-rules"},
 			Credits: templates.Part{Name: "undercover-credits", Data: words.Licences()},
 			Stage:   stage, Review: review,
 			Setup: func(c echo.Context) templates.Page { return s.blankSetup(c).as("undercover-setup") },
 		},
-		FullTitle: "Undercover",
-		Request:   func() lobby.Request { return &request{} },
-		Play:      play, Panel: panel, Rematch: readRematch, StageFollows: true, SetupForms: "settings deck supply",
-		LateJoin: "You will be dealt into the next one.",
+		Request: func() lobby.Request { return &request{} },
+		Play:    play, Panel: panel, Rematch: readRematch, StageFollows: true, SetupForms: "settings deck supply",
 	})
 }
 

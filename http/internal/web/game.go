@@ -18,9 +18,9 @@ type Game struct {
 	Kind string
 	// Icon names a symbol in shapes.svg.
 	Icon string
-	// Blurb sells the game in a line, and Path is where one starts to play it.
+	// Path is where one starts to play it.
 	// A game that the operator has turned off has no Path, and is not offered.
-	Blurb, Path string
+	Path string
 	// Rules is the game's section of the rules page.
 	Rules templates.Part
 	// Stage draws a public view as a projector would. Replays show it too.

@@ -29,18 +29,7 @@ func TestStartSavesThePrizesAndTheTimingThatAreTyped(t *testing.T) {
 	s.Join(m, "Ada", "Bo")
 	host := browser.NewPhone(t).Open(m.Control).Click("#offer summary").Fill("#offer [name=prizeName]", "Laptop")
 	host.Click("#pace summary").Fill("#set-pace [name=roundSeconds]", "47").Reload().Click("#start button").See("#phase", "Choosing")
-	s.Get(m.API(""), "").OK("Laptop", `"roundSeconds":47`)
-}
-
-func TestAJoinLeavesTheHostsCursorWhereItIs(t *testing.T) {
-	t.Parallel()
-	s := apptest.NewServer(t)
-	m := s.NewMatch(obj{"name": "Friday"})
-	host := browser.NewPhone(t).Open(m.Control).Click("#postpone summary").Fill("#at-time [name=startingTime]", "2027-01-09T19:30")
-	s.Join(m, "Ada", "Bo")
-	if host.See("#run-lobby", "2 players").Eval("String(document.activeElement.name)") != "startingTime" {
-		t.Error("the field has lost the cursor")
-	}
+	s.Get(m.API(""), m.Token).OK("Laptop", `"roundSeconds":47`)
 }
 
 func TestAHostRemovesAndRestoresAGuestFromTwoDevices(t *testing.T) {

@@ -24,15 +24,12 @@ func Mount(l *lobby.Lobby) web.Game {
 	return l.Add(lobby.Game{
 		Game: web.Game{
 			Kind: lowball.Kind.Name, Icon: "trophy", Path: "/#host",
-			Blurb: "Pick the lowest number that nobody else does.",
 			Rules: templates.Part{Name: "lowball-rules"},
 			Stage: func(v domain.View) templates.Page { return page("lowball-stage", v) },
 		},
-		FullTitle: "Lowball",
-		Request:   func() lobby.Request { return &request{} },
-		Play:      play,
-		Panel:     func(v lobby.Visit) templates.Page { return page("lowball-stage", v.View) },
-		LateJoin:  "You can watch this one.",
+		Request: func() lobby.Request { return &request{} },
+		Play:    play,
+		Panel:   func(v lobby.Visit) templates.Page { return page("lowball-stage", v.View) },
 	})
 }
 
