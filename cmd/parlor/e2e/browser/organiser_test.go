@@ -29,6 +29,7 @@ func TestStartSavesThePrizesAndTheTimingThatAreTyped(t *testing.T) {
 	s.Join(m, "Ada", "Bo")
 	host := browser.NewPhone(t).Open(m.Control).Click("#offer summary").Fill("#offer [name=prizeName]", "Laptop")
 	host.Click("#pace summary").Fill("#set-pace [name=roundSeconds]", "47").Reload().Click("#start button").See("#phase", "Choosing")
+	s.Post(m.API("/finish"), m.Token, nil).OK() // A running match's view has no prizes.
 	s.Get(m.API(""), m.Token).OK("Laptop", `"roundSeconds":47`)
 }
 
