@@ -57,8 +57,9 @@ document.addEventListener("page:updated", () => {
 // Browsers allow sound only after a click, so it starts off. An overlay has
 // nothing to click, and streaming software allows it: there ?sound=1 turns it on.
 if (new URLSearchParams(location.search).has("sound")) audio = new AudioContext();
-document.addEventListener("click", ({ target }) => {
+document.addEventListener("click", ({ target, detail: clicks }) => {
   if (!(target instanceof HTMLElement)) return;
+  if (clicks) target.blur(); // A tool that kept the focus would stay on the wall.
   if (target.id === "sound") {
     const on = target.getAttribute("aria-pressed") !== "true";
     audio?.close();
@@ -68,7 +69,6 @@ document.addEventListener("click", ({ target }) => {
   } else if (target.id === "fullscreen") {
     if (document.fullscreenElement) document.exitFullscreen();
     else document.documentElement.requestFullscreen?.();
-    target.blur();
   }
 });
 

@@ -28,8 +28,10 @@ func TestDucksSpeaksToEachPhoneInItsOwnLanguage(t *testing.T) {
 		phones = append(phones, phone.See("#headline", locale.Named(tags[i]).Say("ducks.phone.in")))
 	}
 	ines, sakura, layla := phones[0], phones[1], phones[2]
-	layla.Wait(`document.dir === "rtl"`).See("#detail", ar.Say("ducks.phone.players", "Count", 3)).Inspect("ducks-ar-lobby")
-	screen := browser.NewPhone(t).Speak("es").Size(1280, 720).Open(m.Screen).Wait(`document.dir === "rtl"`).Inspect("show-ar-lobby")
+	layla.Wait(`document.dir === "rtl"`).See("#detail", ar.Say("ducks.phone.players", "Count", 3))
+	layla.Inspect("ducks-ar-lobby").Fits("the Arabic lobby", "#banner")
+	screen := browser.NewPhone(t).Speak("es").Size(1280, 720).Open(m.Screen).Wait(`document.dir === "rtl"`)
+	screen.Inspect("show-ar-lobby").Fits("the Arabic projector", ".screen h1, .screen-join, .pond-rules, .languages")
 
 	s.Post(m.API("/start"), m.Token, nil).OK()
 	ines.Choose("rock").See("#move", es.Say("ducks.confirmed.rock"))
@@ -46,4 +48,5 @@ func TestDucksSpeaksToEachPhoneInItsOwnLanguage(t *testing.T) {
 	ines.See("#headline", es.Say("ducks.phone.came", "Place", es.Ordinal(3), "Of", 3))
 	sakura.See("#headline", ja.Say("ducks.phone.won")).See("#claim", ja.Say("ducks.phone.claim")).Inspect("ducks-ja-won")
 	screen.See("#winner", "さくら").Inspect("show-ja-podium")
+	screen.Click("#languages summary").Wait(`!` + seen(".languages") + ` && !` + seen("#tools"))
 }

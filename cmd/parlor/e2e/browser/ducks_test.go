@@ -61,6 +61,6 @@ func TestDucksFromTheFormToTheClaim(t *testing.T) {
 	claim := ada.Click("#claim").Text("#claim-code")
 	ada.Reload().See("#claim-code", claim).Wait(`document.querySelector("#prize-link").href === "https://example.com/laptop"`).Inspect("ducks-winner")
 	screen.See(".podium", "Ada").Inspect("screen-podium")
-	host.See("#rank-1", "claimed").Fill("#check-claim [name=code]", strings.ToLower(claim)).Click("#check-claim button").See(".done", "Ada, rank 1: Laptop")
-	host.Size(390, 760).Inspect("control-finished")
+	host.Size(390, 760).See("#rank-1", "claimed").Fill("#check-claim [name=code]", strings.ToLower(claim)).Click("#check-claim button").See(".done", "Ada, rank 1: Laptop")
+	host.Inspect("control-finished")
 }
