@@ -26,6 +26,6 @@ func TestDemoAndRebuildCommands(t *testing.T) {
 	parlor(0, `Simulating days 100%.*parlor serve --data ".*my demo" --zone Asia/Tokyo`, "demo", "--days", "2", "--players", "4", "--matches", "1", "--zone", "Asia/Tokyo")
 	parlor(1, "is not empty", "demo")
 	parlor(0, `100%.*Built the statistics from \d+ events`, "rebuild")
-	apptest.NewServer(t, func(o *app.Options) { o.Data, o.Now = dir, nil }).Get("/democracy/statistics", "").OK("Simulated", "over 2 closed days")
+	apptest.NewServer(t, func(o *app.Options) { o.Data, o.Now = dir, nil }).Get("/democracy/statistics", "").OK("Simulated", "· 2 closed days")
 	parlor(1, "in use by another Parlor process: stop the server first", "rebuild")
 }

@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"net/http"
+	"net/netip"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -42,6 +43,7 @@ type goldenKeys struct {
 	Friends map[string]string
 	Voters  []string
 	Analyst string
+	Options *goldenOptions
 }
 
 // TestMakeGoldenFolder only ever adds a folder: a released one stands for the
@@ -50,11 +52,12 @@ func TestMakeGoldenFolder(t *testing.T) {
 	if *newGolden == "" {
 		t.Skip("it runs with -new-golden NAME")
 	}
-	s := apptest.NewServer(t)
+	s := apptest.NewServer(t, func(o *app.Options) { o.WebhookAllow = []netip.Prefix{netip.MustParsePrefix("127.0.0.0/8")} })
 	var k goldenKeys
 	k.playDemocracy(s)
 	k.playDucks(s)
 	k.playUndercover(s)
+	k.playOptions(s)
 	k.Analyst = apptest.Decode[struct{ Token string }](s.Post("/api/analysts", apptest.AdminToken, obj{"label": "Research"})).Token
 	s.WaitForStats()
 	s.Stop()
@@ -159,6 +162,7 @@ func TestGoldenFolders(t *testing.T) {
 			s.Post("/api/stats/sql", k.Analyst, obj{"sql": "SELECT (SELECT count(*) FROM matches) || ' matches, ' || count(*) || ' days' FROM days"}).OK("3 matches, 7 days")
 			k.goOnWithDucks(s)
 			k.goOnWithUndercover(s)
+			k.goOnWithOptions(s)
 			k.goOnWithDemocracy(s)
 			verify()
 		})
