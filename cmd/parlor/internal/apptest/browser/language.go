@@ -26,7 +26,7 @@ func (b *Tab) Speak(tag string) *Tab {
 // plainText lists the words of a page that came from no message. People's own
 // text is in <bdi>, between isolating marks, or under translate="no".
 const plainText = `(() => {
-	const own = "bdi, code, pre, kbd, time, textarea, script, style, [translate=no], body [lang]";
+	const own = "bdi, code, pre, kbd, time, textarea, script, noscript, style, [translate=no], body [lang]";
 	const plain = text => /[A-Za-z]{2}/.test(text.replace(/\u2068[^\u2069]*\u2069/g, ""));
 	const found = new Set();
 	for (const walk = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT); walk.nextNode(); ) {
@@ -60,10 +60,7 @@ func (b *Tab) inspectLanguages(name string) {
 	}
 	width, _ := strconv.ParseInt(b.Eval("innerWidth < 500 ? 320 : innerWidth"), 10, 64)
 	height, _ := strconv.ParseInt(b.Eval("innerHeight"), 10, 64)
-	for tag := range strings.SplitSeq(cmp.Or(os.Getenv("PARLOR_LANGUAGES"), ""), ",") {
-		if tag == "" {
-			continue
-		}
+	for tag := range strings.SplitSeq(cmp.Or(os.Getenv("PARLOR_LANGUAGES"), locale.Pseudo.Tag), ",") {
 		other := b.Another().Size(width, height).Speak(tag)
 		// A projector has the host's language, unless its address names another.
 		other.Open(b.Eval(`(url => (url.pathname.startsWith("/screen/") && url.searchParams.set("lang", ` + Quoted(tag) + `), url))(new URL(location))`))
