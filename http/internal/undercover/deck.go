@@ -74,6 +74,7 @@ func (s *server) readList(c echo.Context) (words.Preview, error) {
 		return words.Preview{}, err
 	}
 	if err := s.lists.Enter(web.Context(c)); err != nil {
+		s.uploads.RefundIfBusy(s.Address(c), s.Engine.Now(), err)
 		return words.Preview{}, err
 	}
 	defer s.lists.Leave()
