@@ -32,7 +32,9 @@ export function morph(current, wanted) {
   for (const old of unused) if (!kept(old)) old.remove();
   let cursor = current.firstChild;
   for (const node of next) {
-    while (cursor && cursor !== node && unused.includes(cursor)) cursor = cursor.nextSibling;
+    // Text makes way for an element, because one that is moved loses its focus and a press under way.
+    const staysPut = node instanceof Element && node.parentNode === current;
+    while (cursor && cursor !== node && (unused.includes(cursor) || (staysPut && cursor instanceof Text))) cursor = cursor.nextSibling;
     if (node === cursor) cursor = cursor.nextSibling;
     else current.insertBefore(node, cursor);
   }

@@ -33,6 +33,17 @@ func TestStartSavesThePrizesAndTheTimingThatAreTyped(t *testing.T) {
 	s.Get(m.API(""), m.Token).OK("Laptop", `"roundSeconds":47`)
 }
 
+func TestAJoinLeavesTheHostsCursorWhereItIs(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	m := s.NewMatch(obj{"name": "Friday"})
+	host := browser.NewPhone(t).Open(m.Control).Click("#postpone summary").Fill("#at-time [name=startingTime]", "2027-01-09T19:30")
+	s.Join(m, "Ada", "Bo")
+	if host.See("#run-lobby", "2 players").Eval("String(document.activeElement.name)") != "startingTime" {
+		t.Error("the field has lost the cursor")
+	}
+}
+
 func TestAHostRemovesAndRestoresAGuestFromTwoDevices(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)
