@@ -49,7 +49,8 @@ func newLanguage(tag string, read func() map[string]*i18n.Message) *Language {
 	return l
 }
 
-// readCatalog panics at a fault, which the catalogs' test finds first.
+// readCatalog also reads files such as coin.en.json, in which a new game can bring
+// its own messages. It panics at a fault, which the catalogs' test finds first.
 func readCatalog(tag string) map[string]*i18n.Message {
 	messages := map[string]*i18n.Message{}
 	parts, _ := fs.Glob(catalogs, "catalogs/*."+tag+".json")

@@ -69,12 +69,3 @@ export async function send(url, body, keepTrying = (failures) => failures < 6) {
     if (!keepTrying(failures)) return { ok: false, status, error };
   }
 }
-
-/**
- * Turns an API message into a sentence for a page.
- * @param {string} message
- */
-export function sentence(message) {
-  const text = message.replace(/^prizes\.(\d+)\.(\w+)/, "the $2 of prize $1").replace(/^\S+/, (field) => field.replace(/\./g, " ").replace(/([a-z])([A-Z])/g, "$1 $2").toLowerCase());
-  return text.charAt(0).toUpperCase() + text.slice(1).replace(/\.?$/, ".");
-}

@@ -1,7 +1,6 @@
 package scripts_test
 
 import (
-	"fmt"
 	"testing"
 )
 
@@ -69,16 +68,4 @@ func TestSendGivesUp(t *testing.T) {
 	p.advance(2000)
 	p.is(outcome, "false,503,unavailable")
 	p.quiet()
-}
-
-func TestARefusalBecomesASentence(t *testing.T) {
-	t.Parallel()
-	p := newPage(t, "api.js", "")
-	for message, want := range map[string]string{
-		"that round has closed":           "That round has closed.",
-		"roundSeconds must be at most 9.": "Round seconds must be at most 9.",
-		"prizes.3.link must be a URL":     "The link of prize 3 must be a URL.",
-	} {
-		p.is(fmt.Sprintf("sentence(%q)", message), want)
-	}
 }
