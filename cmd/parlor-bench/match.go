@@ -140,7 +140,7 @@ func (b *bench) edges(ctx context.Context) ([]line, error) {
 
 // stadium has rounds as long as two cores need, when they also run every edge and every player.
 func (b *bench) stadium(ctx context.Context) ([]line, error) {
-	const edges, playersPerSecond = 6, 3500
+	const edges, playersPerSecond = 6, 2500
 	return b.overEdges(ctx, edges, func(o *load.Options) {
 		o.Players, o.Rounds = min(10*b.players, load.MaxPlayers), cmp.Or(b.rounds, 3)
 		think := 1 + o.Players/playersPerSecond

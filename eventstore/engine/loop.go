@@ -17,6 +17,8 @@ const (
 	// near. A commit costs much the same at any size, so fewer, fuller commits leave more
 	// CPU for the requests. The choices and shapes benchmarks of parlor-bench measure it.
 	busyStepGap = 10 * time.Millisecond
+	// crowdStepGap replaces it after a step that answered crowdStep commands or more.
+	crowdStepGap, crowdStep = 20 * time.Millisecond, 128
 	// turnPatience is how long a step waits for a turn before it commits without it.
 	turnPatience = 15 * time.Millisecond
 )
@@ -48,10 +50,14 @@ func (e *Engine) Run(ctx context.Context) {
 		previous = began
 		more := e.step(work, now, calls, false)
 		busy := len(e.answered)+e.Waiting() > 1 || e.untilNextStep() < busyStepGap
+		gap := busyStepGap
+		if len(e.answered) >= crowdStep {
+			gap = crowdStepGap
+		}
 		e.reply()
 		if busy && e.Waiting() < MaxBatch && len(e.unwritten)+len(e.large) == 0 {
 			// The gap is between turns, so one that is late adds no wait to its replies or to the next.
-			timer.Reset(busyStepGap - time.Since(began))
+			timer.Reset(gap - time.Since(began))
 			if !more || e.startedAt.After(began) {
 				select {
 				case <-timer.C:

@@ -96,6 +96,7 @@ type deadlineWriter struct {
 	// http2 is set for HTTP/2, where a deadline that passes between writes ends the response.
 	http2    bool
 	hijacked bool
+	setAt    time.Time // when the deadline was set
 }
 
 // WithoutDeadlines returns the writer below the one that Guard added, for a
@@ -121,8 +122,10 @@ func (w *deadlineWriter) control() *http.ResponseController {
 }
 
 func (w *deadlineWriter) setDeadline() {
-	if !w.hijacked {
-		_ = w.control().SetWriteDeadline(time.Now().Add(w.limit)) // It fails only if the write will.
+	// One that was set a moment ago will do.
+	if now := time.Now(); !w.hijacked && (w.http2 || now.Sub(w.setAt) > w.limit/100) {
+		w.setAt = now
+		_ = w.control().SetWriteDeadline(now.Add(w.limit)) // It fails only if the write will.
 	}
 }
 
