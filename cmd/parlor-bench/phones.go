@@ -25,9 +25,11 @@ func (b *bench) playHall(ctx context.Context, into *hall, over protocol, phones,
 	r, err := load.Run(ctx, o)
 	if err != nil {
 		return err
-	} else if !r.Correct() {
+	}
+	if !r.Correct() {
 		return fmt.Errorf("%s %q", r.Verdict(), r.Problems)
-	} else if !r.KeptUp() {
+	}
+	if !r.KeptUp() {
 		b.say("  %s over %s: %d moves were late, and %d streams dropped", b.parlor, over, r.Late, r.Dropped)
 	}
 	into.kib.add(r.KiBPerPlayer(r.Servers[0]))
