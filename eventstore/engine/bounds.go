@@ -44,7 +44,7 @@ func sizeOf(rec *eventstore.Record) int64 {
 	return int64(len(rec.Data) + len(rec.Texts) + overhead)
 }
 
-// ledger is what turns that run at once must agree on. It includes what they
+// ledger is what jobs that run at once must agree on. It includes what they
 // have decided and not yet stored.
 type ledger struct {
 	ledgerMu sync.Mutex
@@ -74,7 +74,7 @@ func (e *Engine) ease(now time.Time) {
 }
 
 // checkBounds refuses to let a stream grow by so many bytes. The caller holds ledgerMu.
-func (t *turn) checkBounds(s eventstore.Summary, size int64) (err error) {
+func (t *job) checkBounds(s eventstore.Summary, size int64) (err error) {
 	past := func(used, bound int64) bool {
 		if s.Size+size > smallMatch {
 			bound -= bound / 4

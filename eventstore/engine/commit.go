@@ -9,12 +9,12 @@ import (
 	"parlor/eventstore"
 )
 
-// maxCommitWeight is about how many events one commit takes. Further turns wait
+// maxCommitWeight is about how many events one commit takes. Further jobs wait
 // for the next, the heaviest last.
 const maxCommitWeight = 2 * MaxBatch
 
-// store commits the turns that are decided, and one slice of a large one. It
-// reports whether any turn was finished. An error begins an outage.
+// store commits the jobs that are decided, and one slice of a large one. It
+// reports whether any job was finished. An error begins an outage.
 func (e *Engine) store(ctx context.Context, inline bool) (finished bool, err error) {
 	for _, t := range slices.Concat(e.unwritten, e.large) {
 		if t.unreadable != nil {
@@ -24,7 +24,7 @@ func (e *Engine) store(ctx context.Context, inline bool) (finished bool, err err
 	}
 	n := len(e.unwritten)
 	if !inline {
-		n = e.chooseTurns()
+		n = e.chooseJobs()
 	}
 	if err = e.commit(ctx, e.unwritten[:n]); err == nil {
 		for _, t := range e.unwritten[:n] {
@@ -45,25 +45,25 @@ func (e *Engine) store(ctx context.Context, inline bool) (finished bool, err err
 	return finished, err
 }
 
-// chooseTurns puts the turns of the next commit first, and counts them. The one
+// chooseJobs puts the jobs of the next commit first, and counts them. The one
 // that has waited longest is always among them.
-func (e *Engine) chooseTurns() (n int) {
+func (e *Engine) chooseJobs() (n int) {
 	if len(e.unwritten) == 0 {
 		return 0
 	}
 	rest := e.unwritten[1:]
-	slices.SortStableFunc(rest, func(a, b *turn) int { return cmp.Compare(a.weight, b.weight) })
+	slices.SortStableFunc(rest, func(a, b *job) int { return cmp.Compare(a.weight, b.weight) })
 	for weight := 0; n < len(rest) && weight < maxCommitWeight; n++ {
 		weight += rest[n].weight
 	}
-	slices.SortStableFunc(rest[n:], func(a, b *turn) int { return a.now.Compare(b.now) })
+	slices.SortStableFunc(rest[n:], func(a, b *job) int { return a.now.Compare(b.now) })
 	return n + 1
 }
 
-func (e *Engine) commit(ctx context.Context, turns []*turn) error {
+func (e *Engine) commit(ctx context.Context, jobs []*job) error {
 	batch, commands := eventstore.Batch{Events: e.entries, Summaries: e.unsaved}, 0
 	e.unsaved = nil // If they are lost, the next start works them out again.
-	for _, t := range turns {
+	for _, t := range jobs {
 		batch.Add(&t.batch)
 		commands += t.taken
 	}
@@ -86,7 +86,7 @@ func (e *Engine) commit(ctx context.Context, turns []*turn) error {
 	return nil
 }
 
-func (e *Engine) commitSlice(ctx context.Context, t *turn) (whole bool, err error) {
+func (e *Engine) commitSlice(ctx context.Context, t *job) (whole bool, err error) {
 	began := time.Now()
 	if whole, err = e.cfg.Store.Advance(ctx, t.slices); whole {
 		e.cfg.Committed(Commit{Head: e.wholeHead(ctx), Events: t.slices.Events, Commands: t.taken, Took: time.Since(began)})
@@ -119,7 +119,7 @@ func (e *Engine) endOutage(ctx context.Context) bool {
 	return true
 }
 
-// refuseAll answers every call that is not in a running turn, during an outage.
+// refuseAll answers every call that is not in a running job, during an outage.
 func (e *Engine) refuseAll() {
 	if len(e.large) > 0 {
 		for _, h := range e.large[0].holds {
@@ -140,8 +140,8 @@ func (e *Engine) refuseAll() {
 	e.unwritten, e.large, e.syncs, e.answered = nil, nil, nil, append(e.answered, refused...)
 }
 
-// finish unlocks a turn's streams and answers its calls, once it is stored or lost.
-func (t *turn) finish(stored bool) {
+// finish unlocks a job's streams and answers its calls, once it is stored or lost.
+func (t *job) finish(stored bool) {
 	s := t.stream
 	for _, c := range t.calls {
 		if c.Once != nil {
@@ -180,8 +180,8 @@ func (t *turn) finish(stored bool) {
 	t.release(s)
 }
 
-// unlock publishes a changed stream, or unloads it if the turn is lost.
-func (t *turn) unlock(h *hold, stored bool) {
+// unlock publishes a changed stream, or unloads it if the job is lost.
+func (t *job) unlock(h *hold, stored bool) {
 	s := h.stream
 	// A stream that could not be stored stays as open as it was before.
 	open, due := t.open[s.id] != nil, s.due

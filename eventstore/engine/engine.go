@@ -1,6 +1,6 @@
 // Package engine runs every stream on one loop. In each step the streams decide
 // their commands in turns of their own. The loop commits those together, and only
-// then replies and publishes. A turn that is slow joins a later commit.
+// then replies and publishes. A job that is slow joins a later commit.
 package engine
 
 import (
@@ -66,12 +66,12 @@ type Engine struct {
 	// commands can be large, and must leave processors and memory for moves.
 	lobbySlots  chan struct{}
 	realTime    bool
-	patience    time.Duration // how long a step waits for its turns
+	patience    time.Duration // how long a step waits for its jobs
 	stoppedAt   atomic.Pointer[time.Time]
-	waiting     atomic.Int64 // calls that no turn has taken
+	waiting     atomic.Int64 // calls that no job has taken
 	arrival     chan struct{}
-	decided     chan *turn
-	turns       chan *turn // to goroutines that have played one, until Run ends
+	decided     chan *job
+	jobs        chan *job // to goroutines that have run one, until Run ends
 	idleWorkers atomic.Int64
 
 	// queueMu guards the queue. A call is stamped under it, and a step's time too, so
@@ -89,17 +89,17 @@ type Engine struct {
 	// The rest belongs to whoever calls Step: the loop, or a simulation.
 	deadlines   deadlines
 	ready       []*stream          // have a backlog, or something due
-	running     int                // turns that are still deciding
-	unwritten   []*turn            // decided, and waiting for a commit
-	large       []*turn            // decided, and stored in slices, one after another
-	keys        map[string]*turn   // the receipts that turns may be making
+	running     int                // jobs that are still deciding
+	unwritten   []*job             // decided, and waiting for a commit
+	large       []*job             // decided, and stored in slices, one after another
+	keys        map[string]*job    // the receipts that jobs may be making
 	entries     []eventstore.Entry // empty, and kept for the next commit
 	syncs       []*call
 	answered    []*call              // in this step
 	unsaved     []eventstore.Summary // made at the start, for streams that had none
 	unsettled   []*stream            // of a large batch that a failure cut short
 	lastStep    time.Time
-	startedAt   time.Time // when a step last started turns, by the system's clock
+	startedAt   time.Time // when a step last started jobs, by the system's clock
 	interrupted bool      // the next step sends domain.Interrupted to every open stream
 	failing     bool      // the log could not be written or read at failedAt
 	failedAt    time.Time
@@ -110,10 +110,10 @@ type Engine struct {
 // step gives them fresh timers. Drive the engine with Run or with Step, not both.
 func New(ctx context.Context, cfg Config) (*Engine, error) {
 	e := &Engine{
-		cfg: withDefaults(cfg), realTime: cfg.Now == nil, interrupted: true, patience: turnPatience,
+		cfg: withDefaults(cfg), realTime: cfg.Now == nil, interrupted: true, patience: jobPatience,
 		loadSlots: make(chan struct{}, 2), lobbySlots: make(chan struct{}, max(2, runtime.GOMAXPROCS(0))),
-		arrival: make(chan struct{}, 1), decided: make(chan *turn, MaxBatch), turns: make(chan *turn),
-		streams: map[string]*stream{}, keys: map[string]*turn{},
+		arrival: make(chan struct{}, 1), decided: make(chan *job, MaxBatch), jobs: make(chan *job),
+		streams: map[string]*stream{}, keys: map[string]*job{},
 		ended:  cache{maxStreams: maxCached, maxSize: maxCachedSize, life: cacheLife},
 		parked: cache{maxStreams: DefaultMaxOpen, maxSize: maxParkedSize, life: parkedLife},
 		ledger: ledger{open: map[string]*stream{}, aliases: map[string]string{}},
@@ -165,7 +165,7 @@ func (cryptoSource) Uint64() uint64 {
 	return binary.LittleEndian.Uint64(b[:])
 }
 
-// sharedSource lets turns that run at once draw from one source.
+// sharedSource lets jobs that run at once draw from one source.
 type sharedSource struct {
 	mu     sync.Mutex
 	source rand.Source

@@ -19,8 +19,8 @@ const (
 	busyStepGap = 10 * time.Millisecond
 	// crowdStepGap replaces it after a step that answered crowdStep commands or more.
 	crowdStepGap, crowdStep = 20 * time.Millisecond, 128
-	// turnPatience is how long a step waits for a turn before it commits without it.
-	turnPatience = 15 * time.Millisecond
+	// jobPatience is how long a step waits for a job before it commits without it.
+	jobPatience = 15 * time.Millisecond
 )
 
 // Run serves Do until ctx ends, and finishes what is queued by then.
@@ -30,7 +30,7 @@ func (e *Engine) Run(ctx context.Context) {
 	defer timer.Stop()
 	heart := startPulse()
 	defer heart.stop()
-	defer close(e.turns)
+	defer close(e.jobs)
 	previous, tidied := time.Now(), time.Time{}
 	for stop != nil || e.Waiting()+e.running+len(e.unwritten)+len(e.large)+len(e.syncs) > 0 {
 		select {
@@ -56,7 +56,7 @@ func (e *Engine) Run(ctx context.Context) {
 		}
 		e.reply()
 		if busy && e.Waiting() < MaxBatch && len(e.unwritten)+len(e.large) == 0 {
-			// The gap is between turns, so one that is late adds no wait to its replies or to the next.
+			// The gap is between jobs, so one that is late adds no wait to its replies or to the next.
 			timer.Reset(gap - time.Since(began))
 			if !more || e.startedAt.After(began) {
 				select {

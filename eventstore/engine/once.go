@@ -36,7 +36,7 @@ func NewOnce(key, scope string, body []byte) *Once {
 }
 
 // findReceipt returns the result of an earlier request, if there was one.
-func (t *turn) findReceipt(once *Once) (_ Result, found bool) {
+func (t *job) findReceipt(once *Once) (_ Result, found bool) {
 	sealed := t.receipts[string(once.lookup)]
 	if sealed == nil {
 		var err error
@@ -60,7 +60,7 @@ func (t *turn) findReceipt(once *Once) (_ Result, found bool) {
 	return Result{Reply: reply}, true
 }
 
-func (t *turn) addReceipt(once *Once, reply []byte) {
+func (t *job) addReceipt(once *Once, reply []byte) {
 	sealed := once.aead.Seal(nil, nil, append(once.body[:], reply...), nil) //nolint:gosec // This cipher draws its own nonce.
 	if t.receipts == nil {
 		t.receipts = map[string][]byte{}

@@ -10,7 +10,7 @@ import (
 
 // record applies a decision and adds it to the batch: all of it, or none. The
 // call is nil for a decision that no command asked for.
-func (t *turn) record(d domain.Decision, c *call) error {
+func (t *job) record(d domain.Decision, c *call) error {
 	s := t.stream
 	own, err := t.encode(s, d.Events)
 	if err != nil {
@@ -52,7 +52,7 @@ func (t *turn) record(d domain.Decision, c *call) error {
 
 // encoded is one stream's events of a decision, which have changed nothing yet.
 type encoded struct {
-	turn    *turn
+	job     *job
 	stream  *stream
 	events  []domain.Event
 	entries []eventstore.Entry
@@ -62,8 +62,8 @@ type encoded struct {
 	counted bool // against the bounds
 }
 
-func (t *turn) encode(s *stream, events []domain.Event) (encoded, error) {
-	part := encoded{turn: t, stream: s, events: events, entries: make([]eventstore.Entry, len(events)), info: s.info}
+func (t *job) encode(s *stream, events []domain.Event) (encoded, error) {
+	part := encoded{job: t, stream: s, events: events, entries: make([]eventstore.Entry, len(events)), info: s.info}
 	for i, event := range events {
 		entry, err := t.cfg.Catalog.Encode(s.info.Kind, event)
 		if err != nil {
@@ -83,8 +83,8 @@ func (t *turn) encode(s *stream, events []domain.Event) (encoded, error) {
 }
 
 // reserve enters a decision in the ledger, or refuses it. The last part is the
-// stream that grows: the turn's own, or its successor.
-func (t *turn) reserve(c *call, parts ...*encoded) error {
+// stream that grows: the job's own, or its successor.
+func (t *job) reserve(c *call, parts ...*encoded) error {
 	grows := parts[len(parts)-1]
 	s := grows.stream
 	opens := s.version == 0 && len(grows.events) > 0
@@ -127,8 +127,8 @@ func (t *turn) reserve(c *call, parts ...*encoded) error {
 	return nil
 }
 
-// checkAlias refuses an alias that belongs to neither this stream nor the turn's own.
-func (t *turn) checkAlias(alias, id string) error {
+// checkAlias refuses an alias that belongs to neither this stream nor the job's own.
+func (t *job) checkAlias(alias, id string) error {
 	owner, ok := t.aliases[alias]
 	if !ok {
 		var err error
@@ -146,15 +146,15 @@ func (t *turn) checkAlias(alias, id string) error {
 
 func (part *encoded) apply() {
 	for _, event := range part.events {
-		part.stream.game.Apply(event, part.turn.at)
+		part.stream.game.Apply(event, part.job.at)
 	}
 	if ending := part.stream.game.Ending(); ending != part.info.Ending {
-		part.info.Ending, part.info.EndedAt = ending, part.turn.at
+		part.info.Ending, part.info.EndedAt = ending, part.job.at
 	}
 }
 
 func (part *encoded) addToBatch() {
-	t, s, batch := part.turn, part.stream, &part.turn.batch
+	t, s, batch := part.job, part.stream, &part.job.batch
 	if len(part.entries) == 0 {
 		return
 	}

@@ -20,7 +20,7 @@ func (e *Engine) Step(ctx context.Context, now time.Time, requests ...Request) [
 		}
 		defer e.release(c.stream)
 		if c.Request, calls = req, append(calls, c); req.Arrived.IsZero() {
-			c.Arrived = now.Add(jumpLimit) // A turn holds it to the step's time, which a slip of the clock may leave ahead.
+			c.Arrived = now.Add(jumpLimit) // A job holds it to the step's time, which a slip of the clock may leave ahead.
 		}
 		c.Arrived = toLogPrecision(c.Arrived)
 		c.done.Add(1)
@@ -41,7 +41,7 @@ func (e *Engine) Step(ctx context.Context, now time.Time, requests ...Request) [
 // whoever calls Step may call it.
 func (e *Engine) Interrupt() { e.interrupted = true }
 
-// step gives a turn to each stream that needs one, and stores the turns that are
+// step gives a job to each stream that needs one, and stores the jobs that are
 // decided. It reports whether another step has something to do at once.
 func (e *Engine) step(ctx context.Context, now time.Time, calls []*call, inline bool) (more bool) {
 	if back := e.lastStep.Sub(now); back > jumpLimit {
@@ -60,12 +60,12 @@ func (e *Engine) step(ctx context.Context, now time.Time, calls []*call, inline 
 		e.markReady(c.stream)
 	}
 	if e.failing && !e.endOutage(ctx) {
-		e.awaitTurns(0, nil)
+		e.awaitJobs(0, nil)
 		e.refuseAll()
 		return false
 	}
 	e.markDue(now)
-	e.runTurns(ctx, now, inline)
+	e.runJobs(ctx, now, inline)
 	finished, err := e.store(ctx, inline)
 	if err != nil {
 		e.failing, e.interrupted, e.failedAt = true, true, time.Now()
@@ -92,7 +92,7 @@ func (e *Engine) markReady(s *stream) {
 	}
 }
 
-// markDue finds the streams that need a turn although no command waits for them.
+// markDue finds the streams that need a job although no command waits for them.
 func (e *Engine) markDue(now time.Time) {
 	if e.interrupted {
 		e.interrupted = false
@@ -109,9 +109,9 @@ func (e *Engine) markDue(now time.Time) {
 	}
 }
 
-// runTurns starts a turn for each stream that is ready and has none.
-func (e *Engine) runTurns(ctx context.Context, now time.Time, inline bool) {
-	share, started := e.fairShare(), map[*turn]bool{}
+// runJobs starts a job for each stream that is ready and has none.
+func (e *Engine) runJobs(ctx context.Context, now time.Time, inline bool) {
+	share, started := e.fairShare(), map[*job]bool{}
 	e.ready = slices.DeleteFunc(e.ready, func(s *stream) bool {
 		if s.busy || s.locked.Load() {
 			return false
@@ -119,7 +119,7 @@ func (e *Engine) runTurns(ctx context.Context, now time.Time, inline bool) {
 		if inline {
 			share = len(s.backlog)
 		}
-		t := &turn{Engine: e, ctx: ctx, stream: s, now: now, inline: inline}
+		t := &job{Engine: e, ctx: ctx, stream: s, now: now, inline: inline}
 		if !t.take(share) {
 			return false
 		}
@@ -128,33 +128,33 @@ func (e *Engine) runTurns(ctx context.Context, now time.Time, inline bool) {
 			e.collect(t)
 		} else {
 			started[t] = true
-			e.startTurn(t)
+			e.startJob(t)
 		}
-		s.ready = false // The turn keeps the list's reference.
+		s.ready = false // The job keeps the list's reference.
 		return true
 	})
-	e.awaitTurns(e.patience, started)
+	e.awaitJobs(e.patience, started)
 }
 
-// maxIdleWorkers is how many goroutines wait for another turn.
+// maxIdleWorkers is how many goroutines wait for another job.
 const maxIdleWorkers = 128
 
-// startTurn reuses a goroutine if it can. A new one spends longer growing its stack
+// startJob reuses a goroutine if it can. A new one spends longer growing its stack
 // than deciding a small match's move: see the shapes benchmark of parlor-bench.
-func (e *Engine) startTurn(t *turn) {
+func (e *Engine) startJob(t *job) {
 	select {
-	case e.turns <- t:
+	case e.jobs <- t:
 	default:
-		go e.playTurns(t)
+		go e.playJobs(t)
 	}
 }
 
-func (e *Engine) playTurns(t *turn) {
+func (e *Engine) playJobs(t *job) {
 	for t != nil {
 		t.play()
 		e.decided <- t
 		if t = nil; e.idleWorkers.Add(1) <= maxIdleWorkers {
-			t = <-e.turns
+			t = <-e.jobs
 		}
 		e.idleWorkers.Add(-1)
 	}
@@ -183,9 +183,9 @@ func (e *Engine) fairShare() int {
 	return MaxBatch
 }
 
-// take gives a turn the first calls of its stream's backlog. It stops at a call
-// whose receipt another turn may be making, and reports false if that is the first.
-func (t *turn) take(limit int) bool {
+// take gives a job the first calls of its stream's backlog. It stops at a call
+// whose receipt another job may be making, and reports false if that is the first.
+func (t *job) take(limit int) bool {
 	s, n := t.stream, 0
 	for ; n < min(limit, len(s.backlog)); n++ {
 		if once := s.backlog[n].Once; once != nil {
@@ -208,8 +208,8 @@ func (t *turn) take(limit int) bool {
 	return true
 }
 
-// awaitTurns collects the turns that are decided, and waits a while for those just started.
-func (e *Engine) awaitTurns(patience time.Duration, started map[*turn]bool) {
+// awaitJobs collects the jobs that are decided, and waits a while for those just started.
+func (e *Engine) awaitJobs(patience time.Duration, started map[*job]bool) {
 	if len(started) > 0 {
 		e.startedAt = time.Now()
 		timer := time.NewTimer(patience)
@@ -229,7 +229,7 @@ func (e *Engine) awaitTurns(patience time.Duration, started map[*turn]bool) {
 	}
 }
 
-func (e *Engine) collect(t *turn) {
+func (e *Engine) collect(t *job) {
 	if e.running--; t.slices != nil {
 		e.large = append(e.large, t)
 	} else {

@@ -18,7 +18,7 @@ import (
 type stream struct {
 	id string
 
-	// mu is held from the start of a stream's turn until its commit, so that
+	// mu is held from the start of a stream's job until its commit, so that
 	// nobody reads state that might never be stored.
 	mu          sync.RWMutex
 	loaded      atomic.Bool
@@ -27,11 +27,11 @@ type stream struct {
 	summary     eventstore.Summary
 	version     int64
 	lastAt      time.Time // of its latest event
-	published   int64     // its version before its latest turn
+	published   int64     // its version before its latest job
 	quarantined bool
 
-	locked  atomic.Bool  // by a turn
-	waiting atomic.Int64 // its calls that no turn has taken
+	locked  atomic.Bool  // by a job
+	waiting atomic.Int64 // its calls that no job has taken
 
 	// Guarded by Engine.mu.
 	refs       int
@@ -43,12 +43,12 @@ type stream struct {
 
 	// Owned by the loop.
 	backlog     []*call
-	ready, busy bool      // in Engine.ready, and in a turn
-	interrupted bool      // its next turn begins with domain.Interrupted
-	stale       bool      // its next turn reads it again
+	ready, busy bool      // in Engine.ready, and in a job
+	interrupted bool      // its next job begins with domain.Interrupted
+	stale       bool      // its next job reads it again
 	due         time.Time // its deadline as of the last commit
 	held        int64     // its part of ledger.held
-	deadline    time.Time // in the heap, which it leaves while a turn is on its way
+	deadline    time.Time // in the heap, which it leaves while a job is on its way
 	heapIndex   int       // or -1
 }
 

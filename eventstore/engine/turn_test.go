@@ -33,7 +33,7 @@ func TestMovesThatWaitForTheirOwnStreamCount(t *testing.T) {
 			s := r.retain("busy")
 			defer r.release(s)
 			r.send(add("busy", 0))
-			eventually(r.t, "a turn to wait for the reader", func() bool {
+			eventually(r.t, "a job to wait for the reader", func() bool {
 				if s.mu.TryRLock() {
 					s.mu.RUnlock()
 					return false
@@ -45,7 +45,7 @@ func TestMovesThatWaitForTheirOwnStreamCount(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newFixture(t)
-			r.patience = turnPatience
+			r.patience = jobPatience
 			r.ok(to("busy", emit(&noted{Alarm: 10 * time.Second})))
 			r.run()
 			resume := block(r)

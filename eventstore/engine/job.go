@@ -14,9 +14,9 @@ import (
 // A game whose timer lost more gets a fresh one, as after an outage.
 const lateLimit = time.Second
 
-// turn is one stream's part of a step: it decides the stream's commands, each as
+// job is one stream's part of a step: it decides the stream's commands, each as
 // of its arrival, and the deadlines that fall between them. It runs off the loop.
-type turn struct {
+type job struct {
 	*Engine
 	ctx    context.Context
 	stream *stream
@@ -25,7 +25,7 @@ type turn struct {
 	now             time.Time
 	caughtUp        bool
 	restart, reread bool // for stream.interrupted and stream.stale
-	// inline is set for a turn of Step, which takes any number of calls.
+	// inline is set for a job of Step, which takes any number of calls.
 	inline bool
 
 	at       time.Time // of the decision at hand; it never falls within a stream
@@ -42,25 +42,25 @@ type turn struct {
 	slices     *eventstore.Large
 	unreadable error // why the log could not be read
 
-	// These are the turn's parts of the ledger.
+	// These are the job's parts of the ledger.
 	claims  []string
 	opened  int
 	charged int64
 }
 
-// hold is a stream that a turn has locked: its own, or a successor.
+// hold is a stream that a job has locked: its own, or a successor.
 type hold struct {
 	*stream
 	changed bool
-	next    time.Time          // its deadline once the turn is stored
-	stored  eventstore.Summary // as it was before the turn
+	next    time.Time          // its deadline once the job is stored
+	stored  eventstore.Summary // as it was before the job
 }
 
-func (t *turn) env(by domain.Viewer) domain.Env {
+func (t *job) env(by domain.Viewer) domain.Env {
 	return domain.Env{Now: t.at, Zone: t.cfg.Zone, Rand: t.cfg.Rand, By: by}
 }
 
-func (t *turn) play() {
+func (t *job) play() {
 	s := t.stream
 	err := t.lock(s)
 	if err == nil {
@@ -87,7 +87,7 @@ func (t *turn) play() {
 	}
 }
 
-func (t *turn) decideAll() {
+func (t *job) decideAll() {
 	s := t.stream
 	if t.at = s.lastAt; t.at.After(t.now) {
 		t.at = t.now // The clock was set back.
@@ -111,7 +111,7 @@ func (t *turn) decideAll() {
 }
 
 // passTime moves the stream's time on, and expires what is due by then.
-func (t *turn) passTime(to time.Time) {
+func (t *job) passTime(to time.Time) {
 	if to.After(t.now) {
 		to = t.now
 	}
@@ -127,7 +127,7 @@ func isDue(deadline, now time.Time) bool { return !deadline.IsZero() && !deadlin
 
 // afterDecision expires every deadline that has come, in order. After a long
 // outage there may be many, such as one for each day.
-func (t *turn) afterDecision() {
+func (t *job) afterDecision() {
 	const maxExpiries = 100_000
 	s, before := t.stream, t.deadline
 	for t.deadline = s.nextDeadline(); isDue(t.deadline, t.at); t.deadline = s.nextDeadline() {
@@ -147,7 +147,7 @@ func (t *turn) afterDecision() {
 }
 
 // restartTimers gives the game fresh timers from the step's time.
-func (t *turn) restartTimers() {
+func (t *job) restartTimers() {
 	s, at := t.stream, t.at
 	if s.version == 0 || s.info.Ending != "" {
 		return
@@ -161,8 +161,8 @@ func (t *turn) restartTimers() {
 }
 
 // recordOwn records a decision that no command asked for, and that nothing may
-// refuse. It fails only in an outage, after which the stream gets another turn.
-func (t *turn) recordOwn(d domain.Decision) bool {
+// refuse. It fails only in an outage, after which the stream gets another job.
+func (t *job) recordOwn(d domain.Decision) bool {
 	err := t.record(d, nil)
 	if err != nil && !errors.Is(err, errNotSaved) {
 		panic(err)
@@ -170,8 +170,8 @@ func (t *turn) recordOwn(d domain.Decision) bool {
 	return err == nil
 }
 
-// lock keeps readers out of a stream until the turn is stored, and loads it if need be.
-func (t *turn) lock(s *stream) error {
+// lock keeps readers out of a stream until the job is stored, and loads it if need be.
+func (t *job) lock(s *stream) error {
 	if t.holdOf(s) == nil {
 		t.retain(s.id)
 		s.mu.Lock()
@@ -203,7 +203,7 @@ func (t *turn) lock(s *stream) error {
 	}
 }
 
-func (t *turn) holdOf(s *stream) *hold {
+func (t *job) holdOf(s *stream) *hold {
 	for _, h := range t.holds {
 		if h.stream == s {
 			return h
@@ -213,13 +213,13 @@ func (t *turn) holdOf(s *stream) *hold {
 }
 
 // cannotRead treats a read that failed as an outage, which may pass.
-func (t *turn) cannotRead(err error) error {
+func (t *job) cannotRead(err error) error {
 	t.unreadable = err
 	return errNotSaved
 }
 
 // decide decides one command and applies its events.
-func (t *turn) decide(c *call) error {
+func (t *job) decide(c *call) error {
 	if c.Once != nil {
 		if earlier, found := t.findReceipt(c.Once); found {
 			c.Result = earlier
@@ -253,7 +253,7 @@ func (t *turn) decide(c *call) error {
 }
 
 // initStream gives a stream that has no events yet its kind and an empty game.
-func (t *turn) initStream(s *stream, kind string, summary eventstore.Summary) (err error) {
+func (t *job) initStream(s *stream, kind string, summary eventstore.Summary) (err error) {
 	s.info = eventstore.Stream{ID: s.id, Kind: kind, OpenedAt: t.at, Base: 1}
 	s.summary, s.summary.Stream = summary, s.id
 	s.game, err = t.cfg.Catalog.New(s.info)
@@ -261,7 +261,7 @@ func (t *turn) initStream(s *stream, kind string, summary eventstore.Summary) (e
 }
 
 // summarize notes a stream's deadline, and stores its summary if that has changed.
-func (t *turn) summarize(h *hold) {
+func (t *job) summarize(h *hold) {
 	h.next = h.nextDeadline()
 	if _, hosted := h.game.(domain.Hosted); !hosted || h.version == 0 {
 		return
