@@ -29,7 +29,7 @@ func TestAnalystFromTheTokenToTheChart(t *testing.T) {
 	ada.Inspect("analyst-line").Click("#table-days a").See("#outcome", "10 rows")
 
 	ada.Fill("textarea", "SELECT votrs FROM days").Click("#run").See("#outcome.error", "no such column: votrs").Size(390, 760).Inspect("analyst-mistake")
-	ada.Fill("textarea", "SELECT '<b>' AS markup, NULL AS gap, * FROM days a, days b, days c, days d").
+	ada.Fill("textarea", "SELECT '<b>' AS markup, NULL AS gap, a.* FROM days a, days b, days c, days d").
 		Eval(`document.querySelector("textarea").dispatchEvent(new KeyboardEvent("keydown", {key: "Enter", ctrlKey: true, bubbles: true}))`)
 	ada.See("#outcome", "The first 1,000 rows").See("#rows td", "<b>").See("#rows i", "NULL").Wait("document.documentElement.scrollWidth <= innerWidth")
 	if cookies := ada.Eval("document.cookie + location.href"); strings.Contains(cookies, link[strings.Index(link, "=")+1:]) {

@@ -22,7 +22,7 @@ func TestAPlayerAndTheHostMendNames(t *testing.T) {
 
 	goose.Wait("window.told")
 
-	phone.Click("#seat-tools summary").Click("#leave button").Wait(`location.pathname === "/player"`).JoinAs(m.JoinAll, "Ada")
+	phone.Click("#leave button").Wait(`location.pathname === "/player"`).JoinAs(m.JoinAll, "Ada")
 	s.Get(m.API("/players"), m.Token).OK(`"left":true`, `"total":3`).Lacks("Ada 2")
 }
 

@@ -11,14 +11,18 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"parlor/cmd/parlor/internal/app"
 	"parlor/cmd/parlor/internal/apptest"
 )
 
+
 func TestTheDeploymentPageHasEveryMetricAndNoOther(t *testing.T) {
 	t.Parallel()
-	s := apptest.NewServer(t, viaNATS(newBroker(t).addr))
+	s := apptest.NewServer(t, viaNATS(newBroker(t).addr), func(o *app.Options) {
+		o.Backups = app.Backups{Dir: t.TempDir(), Every: time.Hour, Keep: 1}
+	})
 	e := newEdge(s)
 	e.Get("/rules", "").OK()
 	names := func(pattern, text string) []string {
@@ -28,7 +32,9 @@ func TestTheDeploymentPageHasEveryMetricAndNoOther(t *testing.T) {
 		}
 		return slices.Sorted(maps.Keys(set))
 	}
-	served := names(`# TYPE (parlor_\w+)`, s.Get(s.App.MetricsURL+"/metrics", "").OK().Body+e.Get(e.app.MetricsURL+"/metrics", "").OK().Body)
+	// This one needs a certificate authority, so e2e/acme checks that it is served.
+	const withACME = "# TYPE parlor_certificate_expiry_timestamp_seconds\n"
+	served := names(`# TYPE (parlor_\w+)`, withACME+s.Get(s.App.MetricsURL+"/metrics", "").OK().Body+e.Get(e.app.MetricsURL+"/metrics", "").OK().Body)
 	page, err := os.ReadFile("../../../../docs/deployment.md")
 	if err != nil {
 		t.Fatal(err)

@@ -55,7 +55,7 @@ const cutText = `[...document.body.querySelectorAll("*")].filter(e => {
 // phone's page is 320 pixels wide for this.
 func (b *Tab) inspectLanguages(name string) {
 	b.t.Helper()
-	if b.Eval(`!document.querySelector("#languages, .overlay") || document.documentElement.lang !== "en"`) == "true" {
+	if b.Eval(`!document.querySelector("#languages, .overlay") || !document.documentElement.matches("[lang=en]:not([data-connection=offline])")`) == "true" {
 		return
 	}
 	width, _ := strconv.ParseInt(b.Eval("innerWidth < 500 ? 320 : innerWidth"), 10, 64)
