@@ -46,7 +46,7 @@ func TestTheProofLastsAnHourAndCannotBeMadeUp(t *testing.T) {
 	s.Restart()
 	token := apptest.Decode[struct{ Token string }](s.Post("/api/accounts", "", obj{"username": "ada"}, "Cookie", proof)).Token
 	s.Advance(time.Hour)
-	s.Post("/democracy/continue", "", "", "Cookie", proof, "Accept", "text/html").Is(http.StatusConflict, "Continue with Example")
+	s.Post("/democracy/continue", "", "", "Cookie", proof, "Accept", "text/html").Is(http.StatusConflict, "Continue with <bdi>Example</bdi>")
 	s.Post("/api/democracy/vote", token, obj{"shape": "rock"}).OK()
 }
 

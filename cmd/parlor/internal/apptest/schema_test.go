@@ -31,7 +31,7 @@ func TestTheClientObjectsToRepliesThatTheDocumentDoesNotDescribe(t *testing.T) {
 		{"/api/democracy", 200, jsonType, view[:20], "EOF"},
 		{"/api/democracy", 200, "text/plain", view, `"text/plain" is not described`},
 		{"/api/democracy", 201, jsonType, view, "201 is not described"},
-		{"/api/matches/any", 404, jsonType, `{"error": {"code": "not_found"}}`, "missing property 'message'"},
+		{"/api/matches/any", 404, jsonType, `{"error": {"code": "not_found"}}`, "missing properties 'message', 'text'"},
 		{"/api/matches/any/events", 200, "application/x-ndjson", "7\n", "got number, want object"},
 	} {
 		fake := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
