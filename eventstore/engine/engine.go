@@ -64,15 +64,13 @@ type Engine struct {
 	loadSlots chan struct{} // bounds how many ended or large streams are read from disk at once
 	// lobbySlots bounds how many games that are not in play decide at once. Their
 	// commands can be large, and must leave processors and memory for moves.
-	lobbySlots  chan struct{}
-	realTime    bool
-	patience    time.Duration // how long a step waits for its jobs
-	stoppedAt   atomic.Pointer[time.Time]
-	waiting     atomic.Int64 // calls that no job has taken
-	arrival     chan struct{}
-	decided     chan *job
-	jobs        chan *job // to goroutines that have run one, until Run ends
-	idleWorkers atomic.Int64
+	lobbySlots chan struct{}
+	realTime   bool
+	patience   time.Duration // how long a step waits for its jobs
+	stoppedAt  atomic.Pointer[time.Time]
+	waiting    atomic.Int64 // calls that no job has taken
+	arrival    chan struct{}
+	decided    chan *job
 
 	// queueMu guards the queue. A call is stamped under it, and a step's time too, so
 	// that a step knows every call that arrived before its time.
@@ -112,7 +110,7 @@ func New(ctx context.Context, cfg Config) (*Engine, error) {
 	e := &Engine{
 		cfg: withDefaults(cfg), realTime: cfg.Now == nil, interrupted: true, patience: jobPatience,
 		loadSlots: make(chan struct{}, 2), lobbySlots: make(chan struct{}, max(2, runtime.GOMAXPROCS(0))),
-		arrival: make(chan struct{}, 1), decided: make(chan *job, MaxBatch), jobs: make(chan *job),
+		arrival: make(chan struct{}, 1), decided: make(chan *job, MaxBatch),
 		streams: map[string]*stream{}, keys: map[string]*job{},
 		ended:  cache{maxStreams: maxCached, maxSize: maxCachedSize, life: cacheLife},
 		parked: cache{maxStreams: DefaultMaxOpen, maxSize: maxParkedSize, life: parkedLife},

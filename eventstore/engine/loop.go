@@ -30,7 +30,6 @@ func (e *Engine) Run(ctx context.Context) {
 	defer timer.Stop()
 	heart := startPulse()
 	defer heart.stop()
-	defer close(e.jobs)
 	previous, tidied := time.Now(), time.Time{}
 	for stop != nil || e.Waiting()+e.running+len(e.unwritten)+len(e.large)+len(e.syncs) > 0 {
 		select {

@@ -128,36 +128,15 @@ func (e *Engine) runJobs(ctx context.Context, now time.Time, inline bool) {
 			e.collect(t)
 		} else {
 			started[t] = true
-			e.startJob(t)
+			go func() {
+				t.play()
+				e.decided <- t
+			}()
 		}
 		s.ready = false // The job keeps the list's reference.
 		return true
 	})
 	e.awaitJobs(e.patience, started)
-}
-
-// maxIdleWorkers is how many goroutines wait for another job.
-const maxIdleWorkers = 128
-
-// startJob reuses a goroutine if it can. A new one spends longer growing its stack
-// than deciding a small match's move: see the shapes benchmark of parlor-bench.
-func (e *Engine) startJob(t *job) {
-	select {
-	case e.jobs <- t:
-	default:
-		go e.playJobs(t)
-	}
-}
-
-func (e *Engine) playJobs(t *job) {
-	for t != nil {
-		t.play()
-		e.decided <- t
-		if t = nil; e.idleWorkers.Add(1) <= maxIdleWorkers {
-			t = <-e.jobs
-		}
-		e.idleWorkers.Add(-1)
-	}
 }
 
 // fairShare is the most calls that a stream may have in this step. Short backlogs
