@@ -55,7 +55,8 @@ func sayDemocracy(s story) string {
 		}
 		return s.Say("chat.democracy.won", "Team", winner.Name, "Season", e.Season)
 	}
-	left := time.Duration(s.View.(democracy.View).RemainingMs) * time.Millisecond
+	view := s.View.(democracy.View)
+	left := time.Duration(view.RemainingMs) * time.Millisecond
 	if left < 45*time.Minute {
 		return s.Say("chat.democracy.lastCall")
 	}

@@ -33,7 +33,7 @@ func TestDucksMatchEntersWhenItFinishes(t *testing.T) {
 	r.after(time.Second)
 	r.choose(4, "", "rock")
 
-	w.expect("SELECT * FROM matches", "1 m ducks 2027-03-26T00:00:00.000Z 2027-03-26T00:00:03.000Z 2027-03-26T00:00:30.000Z 27 5 0 1 3 10 3 1 - - 0 play 0 - - - - - - m 1")
+	w.expect("SELECT * FROM matches", "1 m ducks 2027-03-26T00:00:00.000Z 2027-03-26T00:00:03.000Z 2027-03-26T00:00:30.000Z 27 5 0 1 3 10 3 1 - - - - - - - - 0 play 0 m 1")
 	w.expect("SELECT round, duration_ms, alive, rock, paper, scissors, duck, timed_out, shape_out, ducks_out, eliminated, void FROM rounds",
 		"2 10000 5 0 0 0 5 5 - 0 0 1 | 3 10000 4 2 0 0 2 1 - 1 2 0 | 4 1000 2 1 1 0 0 0 rock 0 1 0")
 	w.expect("SELECT count(*), sum(timed_out), sum(void), sum(survived) FROM choices WHERE round = 2", "5 5 5 5")

@@ -150,9 +150,11 @@ func TestDemocracyRemindsAndReportsButNotOfHistory(t *testing.T) {
 	r.quiet()
 
 	apptest.Democracy.Open(s.Client, nil).PlayToEnd()
-	for !strings.Contains(r.next().body, "season.won") {
+	for body := ""; !strings.Contains(body, "season.won"); {
+		body = r.next().body
 	}
-	for !strings.Contains(chat.chat(), "win season 1") {
+	for text := ""; !strings.Contains(text, "win season 1"); {
+		text = chat.chat()
 	}
 	s.Verify()
 	s.Stop()

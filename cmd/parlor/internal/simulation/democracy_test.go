@@ -101,7 +101,7 @@ func (w *world) takePart(v *voter, season democracy.View) {
 			w.noteErased(v.account + " profile")
 			w.noteText(v.account+" profile", profile.Email)
 		})
-	case w.chance(0.03):
+	case w.chance(0.03): //nolint:gocritic // Each call draws anew.
 		w.linkIdentity(v)
 	case w.chance(0.02):
 		name := w.unique("user")
