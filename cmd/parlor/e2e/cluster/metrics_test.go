@@ -17,7 +17,6 @@ import (
 	"parlor/cmd/parlor/internal/apptest"
 )
 
-
 func TestTheDeploymentPageHasEveryMetricAndNoOther(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t, viaNATS(newBroker(t).addr), func(o *app.Options) {
