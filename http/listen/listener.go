@@ -33,8 +33,8 @@ type Listener struct {
 	ready    chan net.Conn
 	failures chan error
 	start    sync.Once
-	ctx      context.Context //nolint:containedctx // Close cancels it.
-	cancel   context.CancelFunc
+	ctx      context.Context     //nolint:containedctx // Close cancels it.
+	cancel   *context.CancelFunc // a pointer keeps Listener comparable, as its released API is
 
 	shed, refused atomic.Int64
 	// reclaim is what BeforeRefusing was last given.
@@ -56,7 +56,8 @@ func NewTLS(inner net.Listener, budget Budget, config *tls.Config) *Listener {
 		Listener: inner, budget: budget, stallLimit: StallLimit, tls: config,
 		overflow: make(chan struct{}, maxOverflow), ready: make(chan net.Conn), failures: make(chan error),
 	}
-	l.ctx, l.cancel = context.WithCancel(context.Background())
+	ctx, cancel := context.WithCancel(context.Background())
+	l.ctx, l.cancel = ctx, &cancel
 	return l
 }
 
@@ -149,7 +150,7 @@ func (l *Listener) acceptNew() (*conn, error) {
 
 // Close implements net.Listener.
 func (l *Listener) Close() error {
-	l.cancel()
+	(*l.cancel)()
 	l.closeResting()
 	return l.Listener.Close()
 }
