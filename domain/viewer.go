@@ -36,3 +36,14 @@ func Holder(tokens ...string) Viewer {
 
 // Anonymous reports whether the viewer has shown nothing at all.
 func (v Viewer) Anonymous() bool { return len(v.Keys) == 0 && !v.Admin && v.Account == "" }
+
+// NeedAdmin refuses everyone but the admin.
+func (v Viewer) NeedAdmin() error {
+	switch {
+	case v.Admin:
+		return nil
+	case v.Anonymous():
+		return Refuse(Unauthorized, "this needs the admin's token")
+	}
+	return Refuse(Forbidden, "only the admin can do this")
+}

@@ -152,7 +152,7 @@ func (g *Game) saveProfile(cmd SaveProfile, env domain.Env) ([]domain.Event, err
 
 func (g *Game) issueReset(cmd IssueReset, env domain.Env) ([]domain.Event, error) {
 	a := g.names[NameKey(cmd.Username)]
-	switch err := needAdmin(env.By); {
+	switch err := env.By.NeedAdmin(); {
 	case err != nil:
 		return nil, err
 	case a == nil:

@@ -108,7 +108,7 @@ func (g *Game) CheckInvite(key domain.Key) error {
 
 func (g *Game) issueInvite(cmd IssueInvite, env domain.Env) ([]domain.Event, error) {
 	key := domain.KeyOf(cmd.Code)
-	switch err := needAdmin(env.By); {
+	switch err := env.By.NeedAdmin(); {
 	case err != nil:
 		return nil, err
 	case cmd.Uses < 0 || cmd.Uses > maxAccounts:
@@ -123,7 +123,7 @@ func (g *Game) issueInvite(cmd IssueInvite, env domain.Env) ([]domain.Event, err
 
 func (g *Game) revokeInvite(cmd RevokeInvite, env domain.Env) ([]domain.Event, error) {
 	i := g.invites[cmd.Invite]
-	switch err := needAdmin(env.By); {
+	switch err := env.By.NeedAdmin(); {
 	case err != nil:
 		return nil, err
 	case i == nil:

@@ -55,7 +55,7 @@ func (g *Game) Listings() []Listing {
 }
 
 func (g *Game) rename(cmd Rename, env domain.Env) ([]domain.Event, error) {
-	if err := needAdmin(env.By); err != nil {
+	if err := env.By.NeedAdmin(); err != nil {
 		return nil, err
 	}
 	to, err := domain.CleanName("to", cmd.To)
@@ -77,18 +77,8 @@ func (g *Game) rename(cmd Rename, env domain.Env) ([]domain.Event, error) {
 
 func (g *Game) remove(cmd Remove, env domain.Env) ([]domain.Event, error) {
 	a := g.accounts[cmd.Account]
-	if err := needAdmin(env.By); err != nil || a == nil {
+	if err := env.By.NeedAdmin(); err != nil || a == nil {
 		return nil, err
 	}
 	return a.deletion(byAdmin), nil
-}
-
-func needAdmin(by domain.Viewer) error {
-	switch {
-	case by.Admin:
-		return nil
-	case by.Anonymous():
-		return domain.Refuse(domain.Unauthorized, "this needs the admin's token")
-	}
-	return domain.Refuse(domain.Forbidden, "only the admin can do this")
 }

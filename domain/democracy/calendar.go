@@ -39,7 +39,7 @@ func (*DayOpened) EventType() string { return "DayOpened" }
 // setCalendar loses no vote and breaks no streak: a weekend's open day becomes
 // Monday with its votes, and a Monday that is waited for becomes a short today.
 func (g *Game) setCalendar(cmd SetCalendar, env domain.Env) (domain.Decision, error) {
-	if err := needAdmin(env.By); err != nil || cmd.Weekdays == g.state.Weekdays {
+	if err := env.By.NeedAdmin(); err != nil || cmd.Weekdays == g.state.Weekdays {
 		return domain.Decision{}, err
 	}
 	set, day := &CalendarSet{Weekdays: cmd.Weekdays, By: byAdmin}, g.state.Day

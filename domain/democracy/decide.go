@@ -48,7 +48,7 @@ func (g *Game) Decide(cmd domain.Command, env domain.Env) (domain.Decision, erro
 }
 
 func (g *Game) markSimulated(env domain.Env) (domain.Decision, error) {
-	if err := needAdmin(env.By); err != nil || g.state.Simulated {
+	if err := env.By.NeedAdmin(); err != nil || g.state.Simulated {
 		return domain.Decision{}, err
 	}
 	return domain.Emit(&SimulationMarked{By: byAdmin}), nil
@@ -182,14 +182,4 @@ func (g *Game) member(by domain.Viewer) (*Member, error) {
 		return m, nil
 	}
 	return nil, domain.Refuse(domain.Forbidden, "this account is on no team; log in again to join one")
-}
-
-func needAdmin(by domain.Viewer) error {
-	switch {
-	case by.Admin:
-		return nil
-	case by.Anonymous():
-		return domain.Refuse(domain.Unauthorized, "this needs the admin's token")
-	}
-	return domain.Refuse(domain.Forbidden, "only the admin can do this")
 }

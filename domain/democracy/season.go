@@ -34,7 +34,7 @@ func (g *Game) Expire(env domain.Env) domain.Decision {
 
 func (g *Game) closeEarly(cmd CloseDay, env domain.Env) (domain.Decision, error) {
 	today := g.state.Day.Number
-	switch err := needAdmin(env.By); {
+	switch err := env.By.NeedAdmin(); {
 	case err != nil:
 		return domain.Decision{}, err
 	case cmd.Day < 1:
