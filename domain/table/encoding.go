@@ -16,6 +16,8 @@ const (
 	// The letters and the usual symbols that Windows-1252 adds to ASCII.
 	accented = "À-ÖØ-öø-ÿŒœŠšŽžŸƒµ"
 	symbols  = "‘’‚“”„«»‹›–—…•·´¡¿€£¥¢©®™°ºª²½×\u00a0\u00ad"
+	// xls is how an old workbook begins.
+	xls = "\xd0\xcf\x11\xe0"
 )
 
 var (
@@ -25,74 +27,59 @@ var (
 	// rare symbol, an accented capital inside a word, four accented letters in a row, or a word of them.
 	otherCodePage = regexp.MustCompile(`[^[:ascii:]` + accented + symbols + `]|\p{Ll}[À-ÖØ-ÞŒŠŽŸ]|` +
 		`[` + accented + `]{4}|(^|\PL)[` + accented + `]{2,}(\PL|$)`)
-	// highByte matches the control characters that UTF-16 puts beside Greek, Cyrillic or Arabic letters.
-	highByte = regexp.MustCompile(`[\x01-\x08\x0e-\x19]`)
-	lineEnds = strings.NewReplacer(
+	// highBytes matches what UTF-16 puts beside Latin, Greek, Cyrillic or Arabic letters.
+	highBytes = regexp.MustCompile(`\x00[^\x00]\x00|[\x01-\x08\x0e-\x19]`)
+	breaks    = regexp.MustCompile(`[,;\t\r\n]`)
+	lineEnds  = strings.NewReplacer(
 		"\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n", "\ufeff", "")
 )
 
 // decode returns a file's text, with \n ending its lines, and names its encoding.
-func decode(file []byte, charset string) (text, encoding string, err error) {
-	refuse := func(format string, args ...any) (string, string, error) {
-		return "", "", domain.Refuse(domain.Invalid, format, args...)
-	}
-	text, encoding = string(file), "UTF-8"
-	if charset != "" {
-		stated, err := htmlindex.Get(charset)
-		if err != nil {
-			return "", "", domain.BadField("charset", "must name an encoding, such as utf-8, windows-1250, gbk or shift_jis")
-		}
+func decode(file, charset string) (text, encoding string, err error) {
+	text, encoding = fromUnicode(file)
+	if stated, unknown := htmlindex.Get(charset); unknown == nil {
 		encoding, _ = htmlindex.Name(stated)
-		text, _ = stated.NewDecoder().String(text) // Any bytes decode.
-	} else if wide, ok := fromUTF16(text); ok {
-		text, encoding = wide, "UTF-16"
+		text, _ = stated.NewDecoder().String(file) // Any bytes decode, here and below.
+	} else if charset != "" {
+		return "", "", domain.BadField("charset", "must name an encoding, such as utf-8, windows-1250, gbk or shift_jis")
 	}
 	// Some old programs end a file with Ctrl-Z, or pad it with zeros.
 	text = lineEnds.Replace(strings.TrimRight(text, "\x1a\x00"))
-	const xls = "\xd0\xcf\x11\xe0"
-	if document.MatchString(text) || document.Match(file) || strings.HasPrefix(string(file), xls) {
-		return refuse("the file is .xls, PDF, rich text, JSON, HTML or the like; save it as .xlsx or CSV, or paste the columns")
-	}
-	if encoding == "UTF-16" && len(file)%2 != 0 {
-		return refuse("the file is cut short or is not text; save it again")
-	}
-	if before, _, found := strings.Cut(text, "\x00"); found {
-		return refuse("the file is not text (line %d has a zero byte); save it as .xlsx or CSV, or paste the columns", 1+strings.Count(before, "\n"))
+	switch before, _, zero := strings.Cut(text, "\x00"); {
+	case document.MatchString(text) || strings.HasPrefix(file, xls):
+		return "", "", domain.Refuse(domain.Invalid,
+			"the file is .xls, PDF, rich text, JSON, HTML or the like; save it as .xlsx or CSV, or paste the columns")
+	case encoding == "UTF-16" && len(file)%2 != 0:
+		return "", "", domain.Refuse(domain.Invalid, "the file is cut short or is not text; save it again")
+	case zero:
+		return "", "", domain.Refuse(domain.Invalid,
+			"the file is not text (line %d has a zero byte); save it as .xlsx or CSV, or paste the columns", 1+strings.Count(before, "\n"))
 	}
 	// Each line is decoded alone, because a list may be joined from two files.
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
-		if utf8.ValidString(line) {
-			continue
-		}
-		encoding = "Windows-1252"
-		lines[i], _ = charmap.Windows1252.NewDecoder().String(line) // Any bytes decode.
-		if otherCodePage.MatchString(lines[i]) {
-			return refuse("line %d is not UTF-8, UTF-16 or Windows-1252 text; name the file’s encoding (charset), or paste the columns", i+1)
+		if !utf8.ValidString(line) {
+			encoding = "Windows-1252"
+			if lines[i], _ = charmap.Windows1252.NewDecoder().String(line); otherCodePage.MatchString(lines[i]) {
+				return "", "", domain.Refuse(domain.Invalid,
+					"line %d is not UTF-8, UTF-16 or Windows-1252 text; name the file’s encoding (charset), or paste the columns", i+1)
+			}
 		}
 	}
 	return strings.Join(lines, "\n"), encoding, nil
 }
 
-// fromUTF16 decodes a file that has a byte order mark, or else in the byte
-// order that gives more separators and line ends, if there is one.
-func fromUTF16(file string) (text string, ok bool) {
-	if utf8.ValidString(file) && 4*strings.Count(file, "\x00") < len(file) && !highByte.MatchString(file) {
-		return "", false // UTF-8, with a stray zero at most.
-	}
-	most := 0
-	for _, order := range []unicode.Endianness{unicode.LittleEndian, unicode.BigEndian} {
-		decoded, _ := unicode.UTF16(order, unicode.UseBOM).NewDecoder().String(file) // Any bytes decode.
-		if strings.HasPrefix(file, "\xff\xfe") || strings.HasPrefix(file, "\xfe\xff") {
-			return decoded, true
-		}
-		n := 0
-		for _, separator := range ",;\t\r\n" {
-			n += strings.Count(decoded, string(separator))
-		}
-		if n > most {
-			text, most = decoded, n
+// fromUnicode takes a file for UTF-16 if it has a byte order mark, or if one byte order shows more separators than the other.
+func fromUnicode(file string) (text, encoding string) {
+	if !utf8.ValidString(file) || highBytes.MatchString(file) {
+		little, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().String(file)
+		big, _ := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewDecoder().String(file)
+		switch lead := len(breaks.FindAllString(little, sampleRows)) - len(breaks.FindAllString(big, sampleRows)); {
+		case lead > 0 || strings.HasPrefix(file, "\xff\xfe") || strings.HasPrefix(file, "\xfe\xff"):
+			return little, "UTF-16"
+		case lead < 0:
+			return big, "UTF-16"
 		}
 	}
-	return text, most > 0
+	return file, "UTF-8"
 }

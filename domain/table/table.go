@@ -4,11 +4,11 @@ package table
 
 import (
 	"bytes"
+	"fmt"
 	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"parlor/domain"
 )
@@ -127,18 +127,14 @@ func Pick(columns []Column, parameter, name string) (int, error) {
 	return at, nil
 }
 
+// unshowable matches control characters, and those that change the direction of text.
+var unshowable = regexp.MustCompile(`[\p{Cc}\x{61c}\x{200e}\x{200f}\x{202a}-\x{202e}\x{2066}-\x{2069}]`)
+
 // Excerpt is the start of a text, in a form that is safe to show.
 func Excerpt(text string) string {
-	const length = 80
-	var shown []rune
-	for _, r := range strings.TrimSpace(text) {
-		if len(shown) == length {
-			return string(shown) + "…"
-		}
-		if unicode.In(r, unicode.Cc, unicode.Bidi_Control) {
-			r = ' '
-		}
-		shown = append(shown, r)
+	start := fmt.Sprintf("%.80s", strings.TrimSpace(text))
+	if start != strings.TrimSpace(text) {
+		start += "…"
 	}
-	return string(shown)
+	return unshowable.ReplaceAllString(start, " ")
 }

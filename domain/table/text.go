@@ -5,10 +5,15 @@ import (
 	"encoding/csv"
 	"errors"
 	"regexp"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"parlor/domain"
 )
+
+// sampleRows and sampleBytes bound the start of a file, by which its format is told.
+const sampleRows, sampleBytes = 200, 256 << 10
 
 // marks holds the characters of each separator. Those after the first are what other keyboards type.
 var marks = map[string]string{
@@ -26,7 +31,7 @@ func Has(text, separator string) bool { return strings.ContainsAny(text, marks[s
 var excelHint = regexp.MustCompile(`(?i)^\s*"?sep=([^\n"])"?[,;\t ]*(?:\n|$)`)
 
 func readText(file []byte, chosen Choices, most Limits) (Table, error) {
-	text, encoding, err := decode(file, chosen.Charset)
+	text, encoding, err := decode(string(file), chosen.Charset)
 	if err != nil {
 		return Table{}, err
 	}
@@ -46,7 +51,7 @@ func readText(file []byte, chosen Choices, most Limits) (Table, error) {
 		}
 	}
 	if name == "" {
-		name = findSeparator(text, append([]string{"none"}, append(Usual, chosen.Unusual...)...))
+		name = findSeparator(text, slices.Concat(Usual, chosen.Unusual))
 		between = marks[name]
 	}
 	return Table{Encoding: encoding, Separator: name, Rows: split(text, between, most.Rows+1)}, nil
@@ -54,73 +59,57 @@ func readText(file []byte, chosen Choices, most Limits) (Table, error) {
 
 // findSeparator picks the first of those that split most of the first rows.
 func findSeparator(text string, names []string) string {
-	const sampleRows, sampleBytes = 200, 256 << 10
-	best, most := names[0], 0
+	best, most := "none", 0
 	for _, name := range names {
-		n := 0
-		for _, r := range split(text[:min(len(text), sampleBytes)], marks[name], sampleRows) {
-			if r.Filled() >= 2 && !r.Comment() && !r.Unclosed {
-				n++
-			}
-		}
-		if n > most {
+		rows := split(text[:min(len(text), sampleBytes)], marks[name], sampleRows)
+		if n := len(slices.DeleteFunc(rows, func(r Row) bool { return r.Filled() < 2 || r.Comment() || r.Unclosed })); n > most {
 			best, most = name, n
 		}
 	}
 	return best
 }
 
+// quoted matches a phrase in quotes, which the inch mark of 12" does not open.
+var quoted = regexp.MustCompile(`\B"[^"]*"`)
+
 // split reads up to limit rows. Each is a record of its own to encoding/csv,
 // so that a stray quotation mark spoils one line and not all that follow.
 func split(text, between string, limit int) []Row {
-	set, first := regexp.QuoteMeta(between), []rune(between)[0]
+	set := regexp.QuoteMeta(between)
 	typedQuotes := regexp.MustCompile(`(^|[` + set + `]) *(?:“([^”"]*)”|„([^“"]*)“|‘([^’"]*)’|'([^'"` + set + `]*)') *([` + set + `]|$)`)
-	if strings.Contains(text, `" `) {
-		text = regexp.MustCompile(`" +([`+set+`\n]|$)`).ReplaceAllString(text, `"$1`)
-	}
+	unclosed := regexp.MustCompile(`(^|[` + set + `]) *"[^"` + set + `]*([` + set + `]|$)`)
+	text = regexp.MustCompile(`" +([`+set+`\n]|$)`).ReplaceAllString(text, `"$1`)
 	var t Table
 	buffer := bufio.NewReader(nil)
-	record := func(text string, mark rune, lazy bool) ([]string, int, error) {
+	record := func(text string, mark rune, lazy bool) ([]string, int64, error) {
 		buffer.Reset(strings.NewReader(text))
 		r := csv.NewReader(buffer)
 		r.Comma, r.LazyQuotes, r.TrimLeadingSpace = mark, lazy, mark != '\t'
 		cells, err := r.Read()
-		return cells, int(r.InputOffset()), err
+		return cells, r.InputOffset(), err
 	}
-	for number, width := 1, 0; text != "" && len(t.Rows) < limit; number++ {
+	for number := 1; text != "" && len(t.Rows) < limit; number++ {
 		line, _, _ := strings.Cut(text, "\n")
-		r, mark := Row{Line: number, Text: line}, first
-		for _, other := range between {
-			if !strings.ContainsRune(line, mark) && strings.ContainsRune(line, other) {
-				mark = other
+		r := Row{Line: number, Text: line}
+		// Neighbours share a separator, so one pass takes every other cell.
+		for pass := 0; pass < 2 && strings.ContainsAny(line, "“„‘'"); pass++ {
+			line = typedQuotes.ReplaceAllString(line, `$1"$2$3$4$5"$6`)
+		}
+		// A line is split at the first of the marks that it has outside quotes.
+		mark, _ := utf8.DecodeRuneInString(between[max(0, strings.IndexAny(between, quoted.ReplaceAllString(line, ""))):])
+		var err error
+		if r.Cells, _, err = record(line, mark, false); errors.Is(err, csv.ErrBareQuote) {
+			r.Cells, _, _ = record(line, mark, true)
+		} else if errors.Is(err, csv.ErrQuote) { // A later line may close it.
+			cells, size, err := record(text, mark, false)
+			if r.Cells, r.Unclosed = strings.Split(r.Text, string(mark)), unclosed.MatchString(r.Text); err == nil {
+				r = Row{Line: number, Text: strings.TrimSuffix(text[:size], "\n"), Cells: cells}
 			}
 		}
-		if strings.Contains(line, `"`) {
-			cells, size, err := record(text, mark, false)
-			switch {
-			case err == nil:
-				r.Text = strings.TrimSuffix(text[:size], "\n")
-			case errors.Is(err, csv.ErrBareQuote):
-				cells, _, _ = record(line, mark, true)
-			default:
-				cells = strings.Split(line, string(mark))
-				for _, cell := range cells {
-					r.Unclosed = r.Unclosed || strings.HasPrefix(strings.TrimSpace(cell), `"`) && strings.Count(cell, `"`)%2 == 1
-				}
-			}
-			r.Cells = cells
-		} else if strings.TrimSpace(line) != "" {
-			if strings.ContainsAny(line, "“„‘'") {
-				for range 2 { // Neighbours share a separator, so one pass takes every other cell.
-					line = typedQuotes.ReplaceAllString(line, `$1"$2$3$4$5"$6`)
-				}
-			}
-			r.Cells, _, _ = record(line, mark, true)
-			// A line typed on two keyboards has both marks, and as many cells as the one above.
-			if mixed := strings.FieldsFunc(line, func(c rune) bool { return strings.ContainsRune(between, c) }); len(r.Cells) < width && len(mixed) == width {
-				r.Cells = mixed
-			}
-			width = len(r.Cells)
+		// A line typed on two keyboards has both marks, and as many cells as the one above.
+		mixed := strings.FieldsFunc(line, func(c rune) bool { return strings.ContainsRune(between, c) })
+		if len(mixed) > len(r.Cells) && !strings.Contains(line, `"`) && len(t.Rows) > 0 && len(mixed) == len(t.Rows[len(t.Rows)-1].Cells) {
+			r.Cells = mixed
 		}
 		t.add(r)
 		text, number = text[min(len(r.Text)+1, len(text)):], number+strings.Count(r.Text, "\n")

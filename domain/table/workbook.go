@@ -14,7 +14,7 @@ func readWorkbook(file []byte, _ Choices, most Limits) (t Table, err error) {
 	unreadable := domain.Refuse(domain.Invalid,
 		`the file is not an .xlsx workbook that unzips to %d MiB or less; save it as "CSV UTF-8", or paste the columns`, most.Unzipped>>20)
 	defer func() {
-		if recover() != nil { // excelize panics on some damaged files.
+		if recover() != nil || err != nil { // excelize panics on some damaged files.
 			err = unreadable
 		}
 	}()
@@ -39,8 +39,5 @@ func readWorkbook(file []byte, _ Choices, most Limits) (t Table, err error) {
 		}
 		t.add(Row{Line: line, Text: text, Cells: cells})
 	}
-	if rows.Error() != nil {
-		return t, unreadable
-	}
-	return t, nil
+	return t, rows.Error()
 }

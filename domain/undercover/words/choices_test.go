@@ -38,6 +38,8 @@ func TestRealListsGiveTheirPairsOrTheCause(t *testing.T) {
 	}{
 		{file: "category,word\nAnimals,Lion\nAnimals,Penguin\nFood,Soup", cause: "categories and single words"},
 		{file: "painter_word,spy_word\n牛奶,豆浆", pairs: "牛奶/豆浆"},
+		{file: "difficulty,word b,word a\neasy,tea,coffee", pairs: "coffee/tea//easy"},
+		{file: "Category,Ours,Theirs\nPets,cat,dog", pairs: "cat/dog/Pets"},
 		{file: "word,password\ncat,dog", pairs: "word/password + cat/dog"},
 		{file: "牛奶 豆浆\n饺子\u3000包子", pairs: "牛奶/豆浆 + 饺子/包子"},
 		{file: "cat dog\ntea  milk", chosen: Choices{Choices: table.Choices{Separator: "space"}}, pairs: "cat/dog + tea/milk"},

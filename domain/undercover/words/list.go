@@ -1,7 +1,6 @@
 package words
 
 import (
-	"slices"
 	"strings"
 	"unicode"
 
@@ -83,17 +82,8 @@ type Choices struct {
 type Preview struct {
 	List
 	Columns []table.Column `json:"columns"`
-	Notes   []Note         `json:"notes,omitempty"`
 	// Causes has the refusal behind each of the Problems.
 	Causes []error `json:"-"`
-}
-
-// Note tells of a guess about the whole list that its host should check.
-type Note struct {
-	// Kind is "guessedCategory", and Column counts from 1.
-	Kind    string `json:"kind"`
-	Column  int    `json:"column"`
-	Message string `json:"message"`
 }
 
 // Parse is Read with nothing chosen.
@@ -106,52 +96,38 @@ func Parse(file []byte) (List, error) {
 // a file that is too large or cannot be read at all. A fault in one line is a
 // Problem, so a list may come back with no usable pair.
 func Read(file []byte, chosen Choices) (Preview, error) {
-	t, err := readTable(file, chosen.Choices)
+	if len(file) > MaxFileBytes {
+		return Preview{}, domain.Refuse(domain.TooLarge, "the list is larger than %d MiB", MaxFileBytes>>20)
+	}
+	limits := table.Limits{Rows: MaxRows, Unzipped: maxUnzipped}
+	chosen.Unusual = []string{"slash"}
+	t, err := table.Read(file, chosen.Choices, limits)
+	if chosen.Separator == "" && t.Separator == "none" && most(t.Rows, spaceParted) {
+		chosen.Separator = "space"
+		t, err = table.Read(file, chosen.Choices, limits)
+	}
 	if err != nil {
 		return Preview{}, err
 	}
 	rd := reader{seen: map[[2]string]int{}}
-	rd.List = List{
-		Entries: []Entry{}, Problems: []Problem{},
-		Format: Format{Encoding: t.Encoding, Separator: t.Separator, Skipped: []Skipped{}},
-	}
-	body, err := rd.body(t.Rows, chosen)
-	if err != nil {
+	rd.Entries, rd.Problems = []Entry{}, []Problem{}
+	rd.Format = Format{Encoding: t.Encoding, Separator: t.Separator, Skipped: []Skipped{}}
+	if err := rd.findColumns(t.Rows, chosen); err != nil {
 		return Preview{}, err
 	}
-	for _, r := range body {
+	for _, r := range t.Rows {
 		rd.read(r)
 	}
-	if len(rd.Entries)+len(rd.Problems) == 0 {
+	switch {
+	case len(rd.Entries)+len(rd.Problems) == 0:
 		return Preview{}, domain.Refuse(domain.Invalid, "the list has a title or a header, but no pairs")
-	}
-	if len(rd.Entries) > MaxPairs {
+	case len(rd.Entries) > MaxPairs:
 		return Preview{}, domain.Refuse(domain.TooLarge, "the list has %d pairs; the most is %d", len(rd.Entries), MaxPairs)
-	}
-	for i, entry := range rd.Entries {
-		rd.Entries[i].Warnings = append(Check(entry.A, entry.B), entry.Warnings...)
 	}
 	return rd.Preview, nil
 }
 
-// readTable takes a space for the separator only in scripts that put none in a
-// phrase: "ice cream" over "hot dog" may be a list of single words.
-func readTable(file []byte, chosen table.Choices) (table.Table, error) {
-	if len(file) > MaxFileBytes {
-		return table.Table{}, domain.Refuse(domain.TooLarge, "the list is larger than %d MiB", MaxFileBytes>>20)
-	}
-	limits := table.Limits{Rows: MaxRows, Unzipped: maxUnzipped}
-	chosen.Unusual = []string{"slash"}
-	t, err := table.Read(file, chosen, limits)
-	if err == nil && chosen.Separator == "" && t.Separator == "none" && most(t.Rows, func(r table.Row) bool {
-		return len(strings.Fields(r.Text)) >= 2 && strings.ContainsFunc(r.Text, func(c rune) bool { return unicode.In(c, unspaced...) })
-	}) {
-		chosen.Separator = "space"
-		t, err = table.Read(file, chosen, limits)
-	}
-	if err == nil && !slices.ContainsFunc(t.Rows, func(r table.Row) bool { return r.Filled() >= 2 }) {
-		err = domain.Refuse(domain.Invalid,
-			"no line has two words with a separator between them; write one pair a line, such as: coffee, tea; or pick the separator, such as a space")
-	}
-	return t, err
+// spaceParted reports a space in a script that puts none in a phrase: "ice cream" may be a single word.
+func spaceParted(r table.Row) bool {
+	return len(strings.Fields(r.Text)) >= 2 && strings.ContainsFunc(r.Text, func(c rune) bool { return unicode.In(c, unspaced...) })
 }

@@ -80,7 +80,7 @@ var readable = map[string][]string{
 	},
 	"cat/dog/Pets + rat/mouse/Pets + fish/frog/Pets": {"Pets,cat,dog\nPets,rat,mouse\nPets,fish,frog"},
 	"cat/dog/Pets + tea/milk":                        {"a,b,category\ncat,dog,Pets\ntea,milk"},
-	"Paris, France/Rome, Italy":                      {"Paris, France;Rome, Italy", `"Paris, France","Rome, Italy"`},
+	"Paris, France/Rome, Italy":                      {"Paris, France;Rome, Italy", `"Paris, France","Rome, Italy"`, "“Paris, France”，\"Rome, Italy\""},
 	`12" pizza/the "end"`:                            {`12" pizza,"the ""end"""`},
 	"你好，世界/再见":                                       {`"你好，世界",再见`, "sep=,\n你好，世界,再见", "你好，世界\t再见"},
 	"一月/上海 + 猫/狗":                                    {"一月、上海\n猫、狗", saved(littleEndian, "一月，上海\n猫，狗"), saved(bigEndian, "一月，上海\n猫，狗")},

@@ -20,7 +20,7 @@ func TestTheWorldDeckHasEveryPairInEveryLanguage(t *testing.T) {
 	seen := map[[3]string]bool{}
 	for place, p := range deck.Pairs {
 		all := Translations(World, place)
-		if len(all) != len(languages) || p.Category == "" || difficulty(p.Difficulty) != p.Difficulty || p.Difficulty == "" {
+		if len(all) != len(languages) || p.Category == "" || difficulties.meaning(p.Difficulty) != p.Difficulty || p.Difficulty == "" {
 			t.Errorf("%v lacks a cell", p)
 		}
 		for _, own := range all {
@@ -39,20 +39,6 @@ func TestTheWorldDeckHasEveryPairInEveryLanguage(t *testing.T) {
 					t.Errorf("the first word of %v passes for the second of %v", own, other)
 				}
 			}
-		}
-	}
-}
-
-func TestAListSaysWhenItGuessedTheCategory(t *testing.T) {
-	const rows = "pain,brioche,bagel\ncat,dog,mouse"
-	for _, c := range []struct {
-		list   string
-		chosen Choices
-		notes  int
-	}{{rows, Choices{}, 1}, {rows, Choices{Category: "3"}, 0}, {"word a,word b,category\n" + rows, Choices{}, 0}, {"cat,dog", Choices{}, 0}} {
-		got, err := Read([]byte(c.list), c.chosen)
-		if err != nil || len(got.Notes) != c.notes || c.notes > 0 && got.Notes[0].Column != 3 {
-			t.Errorf("%q with %+v gives %+v, %v", c.list, c.chosen, got.Notes, err)
 		}
 	}
 }

@@ -2,7 +2,9 @@ package undercover
 
 import (
 	"errors"
+	"fmt"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -84,6 +86,23 @@ func (s *server) readList(c echo.Context) (words.Preview, error) {
 	})
 }
 
+// note tells of a guess about a whole list that its host should check. Column counts from 1.
+type note struct {
+	Kind    string `json:"kind"`
+	Column  int    `json:"column"`
+	Message string `json:"message"`
+}
+
+// notesOn names a category that neither a heading nor the host has asked for: it may be a third word.
+func notesOn(c echo.Context, list words.Preview) []note {
+	at := slices.Index(list.Format.Columns, "category")
+	if at < 0 || list.Columns[at].Heading != "" || c.QueryParam("category") != "" {
+		return nil
+	}
+	return []note{{Kind: "guessedCategory", Column: at + 1, Message: fmt.Sprintf(
+		"no heading names column %d, so it was taken as the category; if it is not, pick the columns, or send category=none", at+1)}}
+}
+
 // sendList replies with a list, whose problems gain a sentence in the request's language.
 func sendList(c echo.Context, list words.Preview) error {
 	type problem struct {
@@ -100,5 +119,6 @@ func sendList(c echo.Context, list words.Preview) error {
 	return c.JSON(http.StatusOK, struct {
 		words.Preview
 		Problems []problem `json:"problems"`
-	}{list, problems})
+		Notes    []note    `json:"notes,omitempty"`
+	}{list, problems, notesOn(c, list)})
 }

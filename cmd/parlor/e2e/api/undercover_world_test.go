@@ -52,4 +52,8 @@ func TestAListsReplyExplainsItsProblemsAndGuesses(t *testing.T) {
 	const list = "cat,dog,mouse\ndog,cat,rat"
 	r.Post(r.API("/deck"), r.Token, list).OK(`"kind":"guessedCategory","column":3`, `"explanation":"Repeats the pair on line 1."`)
 	r.Post(r.API("/deck"), r.Token, list, "Accept-Language", "en-XA").OK(`"message":"repeats the pair on line 1"`).Lacks("Repeats")
+	r.Post(r.API("/deck/preview?category=3"), r.Token, list).OK().Lacks("guessedCategory")
+	for _, named := range []string{"word a,word b,category\n" + list, "cat,dog"} {
+		r.Post(r.API("/deck/preview"), r.Token, named).OK().Lacks("guessedCategory")
+	}
 }
