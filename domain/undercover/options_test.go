@@ -282,7 +282,7 @@ func TestOnePhoneGoesRound(t *testing.T) {
 	r.do(host, Rematch{Lobby: true})
 	r.refuses(host, match.FillWithBots{Count: 1}, domain.Conflict, "bots cannot")
 	r.do(host, AddPlayer{Name: "Dee"})
-	r.repeats(host, AddPlayer{Name: " Dee "})
+	r.refuses(host, AddPlayer{Name: " dee "}, domain.Conflict, "“dee” has a seat already")
 	r.do(host, match.Start{})
 	equal(r, "cards in the rematch", len(r.passRound()), 4)
 }

@@ -15,7 +15,7 @@ type (
 		Create
 		Names []string
 	}
-	// AddPlayer seats someone by name. A name that has a seat already is a repeat.
+	// AddPlayer seats someone by name. A name that has a seat already is refused, so that a retry seats nobody twice.
 	AddPlayer struct {
 		domain.Is
 		Name string
@@ -86,13 +86,13 @@ func (g *Game) applyPhone(event domain.Event) {
 	}
 }
 
-// passTo is who holds the phone or has yet to see their word, in order of joining.
-func (g *Game) passTo() string {
-	if !g.settings.OnePhone || g.phone.holder != "" {
-		return g.phone.holder
-	}
+// passTo is who holds the phone, or else the first to wait for it.
+func (g *Game) passTo() string { return cmp.Or(g.phone.holder, g.yetToLook("")) }
+
+// yetToLook is the first to join of those who have not seen their word on the one phone, apart from one player.
+func (g *Game) yetToLook(except string) string {
 	for _, s := range g.Seats {
-		if !s.Removed && g.table.isAlive(s.ID) && g.phone.looks[s.ID] == 0 {
+		if g.settings.OnePhone && s.ID != except && !s.Removed && g.table.isAlive(s.ID) && g.phone.looks[s.ID] == 0 {
 			return s.ID
 		}
 	}
@@ -156,8 +156,11 @@ func (g *Game) addPlayer(c AddPlayer, env domain.Env) ([]domain.Event, error) {
 		return nil, err
 	}
 	name, err := domain.CleanName("name", c.Name)
-	if err != nil || slices.ContainsFunc(g.Seats, func(s *match.Seat) bool { return !s.Removed && s.Name() == name }) {
+	if err != nil {
 		return nil, err
+	}
+	if slices.ContainsFunc(g.Seats, func(s *match.Seat) bool { return !s.Removed && domain.Fold(s.Name()) == domain.Fold(name) }) {
+		return nil, domain.Refuse(domain.Conflict, "“%s” has a seat already; tell a namesake apart with an initial", name)
 	}
 	return g.seatByName("name", name, env)
 }

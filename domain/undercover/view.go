@@ -58,6 +58,8 @@ type View struct {
 	// PassTo is who must have the one phone before the game goes on. Looking says that they have opened their word.
 	PassTo  string `json:"passTo,omitempty"`
 	Looking bool   `json:"looking,omitempty"`
+	// PassNext has the phone after PassTo, unless that is the last to look.
+	PassNext string `json:"passNext,omitempty"`
 
 	Seats []SeatView `json:"seats"`
 	// Waiting came after the deal or were away at it, and play from the rematch on.
@@ -188,7 +190,7 @@ func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
 	if !v.Over() {
 		v.Ballot, v.Queue, v.Candidates = t.ballot, slices.Clone(t.queue), copyOrEmpty(t.candidates())
 		v.IdleAt = g.idleAt().UTC().Truncate(time.Millisecond)
-		v.PassTo, v.Looking = g.passTo(), g.phone.holder != ""
+		v.PassTo, v.PassNext, v.Looking = g.passTo(), g.yetToLook(g.passTo()), g.phone.holder != ""
 	}
 	// A browser that holds a judge's token and a seat is a player's.
 	judge := who.Host && g.settings.Judge && !seated(who.Seat)

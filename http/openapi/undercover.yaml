@@ -72,7 +72,7 @@ paths:
   /api/matches/{id}/add-player:
     post:
       summary: Seats a player by name, on one phone
-      description: A name that has a seat already changes nothing.
+      description: A name that has a seat already is 409, so a retry seats nobody twice.
       x-access: [host]
       parameters: [{$ref: "#/components/parameters/Match"}]
       requestBody: {content: {application/json: {schema: {type: object, required: [name], properties: {name: {type: string}}}}}}
@@ -350,6 +350,7 @@ components:
         white: {type: boolean, description: "Mr. White was dealt or, in the lobby, would be"}
         rematchBy: {enum: [host, admin, player], description: Who asked for the next match}
         passTo: {type: string, description: Who must have the one phone before the game goes on}
+        passNext: {type: string, description: "Who has the phone after passTo, if anyone"}
         looking: {type: boolean, description: That player has opened their word}
         guess:
           type: object

@@ -25,8 +25,8 @@ type scene struct {
 	ToSpeak group
 	// Guesser is Mr. White once he is voted out, and MrWhite is him at the end.
 	Guesser, MrWhite *scenePlayer
-	// Holder is who must have the one phone.
-	Holder *scenePlayer
+	// Holder is who must have the one phone, and NextHolder has it after them.
+	Holder, NextHolder *scenePlayer
 	// YetToVote and Hidden are who has not voted and, at the end, the undercovers.
 	YetToVote, Hidden group
 	// Tallies are the counted ballots, newest first. News is the newest, while it is news.
@@ -106,7 +106,8 @@ func newScene(v undercover.View) scene {
 	}
 	slices.SortFunc(s.Table, func(a, b *scenePlayer) int { return a.Place - b.Place })
 	s.Ranking = slices.SortedStableFunc(slices.Values(s.Table), func(a, b *scenePlayer) int { return b.Score - a.Score })
-	if s.Holder = byID[v.PassTo]; inTurns {
+	s.Holder, s.NextHolder = byID[v.PassTo], byID[v.PassNext]
+	if inTurns {
 		s.Speaking = byID[v.Speaker]
 	}
 	if v.Speaker != "" {

@@ -46,6 +46,8 @@ document.addEventListener("api:send", (event) => {
     const { normal, undercover, ...rest } = detail.body;
     detail.body = normal || undercover ? { ...rest, words: { normal, undercover } } : rest;
   }
+  // One phone hides the choice of a judge, and has none.
+  if (form.id === "settings" && detail.body.onePhone) detail.body.judge = false;
   if (form.id === "settings" && ("categories" in detail.body || "deck" in detail.body)) {
     detail.body.categories = new FormData(form).getAll("categories");
   }

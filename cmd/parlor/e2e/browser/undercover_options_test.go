@@ -102,7 +102,7 @@ func TestSixFriendsPlayWithMrWhite(t *testing.T) {
 	beatsUntilGame2(screen)
 	white, _, majority := unmaskWhite("GAME 2")
 	white.Fill("[name=text]", strings.ToUpper(majority)+" ").Click(".uc-move button")
-	white.See("#headline", "Mr. White wins").See("#detail", "You win 3 points").Inspect("undercover-white-wins")
+	white.See("#headline", "Mr. White wins").See("#detail", "You win 3 points! The majority’s word was guessed.").Inspect("undercover-white-wins")
 	beatsUntil(beatsUntil(screen, "Right!"), "was Mr. White").See(moment, majority).Inspect("undercover-moment-end-screen")
 }
 
@@ -115,8 +115,9 @@ func TestUndercoverOnOnePhone(t *testing.T) {
 	room := &apptest.UndercoverRoom{Client: s.Client, Match: apptest.Match{ID: phone.MatchID()}}
 
 	holders := map[string][]string{}
-	for _, seat := range room.View("").Seats {
-		card := phone.See("#headline", seat.Name).PeekAtWord()
+	onward := []string{"pass to Bob", "pass to Cy", "pass to Dee", "pass to Eve", "put the phone down"}
+	for i, seat := range room.View("").Seats {
+		card := phone.See("#headline", seat.Name).See("#pass", onward[i]).PeekAtWord()
 		holders[card] = append(holders[card], seat.PlayerID)
 		if seat.Name == "Bob" {
 			phone.Wait(`document.getElementById("secret").textContent === ""`).Reload().See("#headline", "Bob")
