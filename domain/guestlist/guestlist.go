@@ -78,6 +78,7 @@ func Read(file []byte, chosen Choices) (List, error) {
 	if err != nil {
 		return List{}, err
 	}
+	body = slices.DeleteFunc(body, saysNothing)
 	if len(header.Cells) <= 1 {
 		body = oneAddressARow(body)
 	}
@@ -157,6 +158,11 @@ var (
 	// spoilt matches what a spreadsheet leaves of a long number or a failed formula.
 	spoilt = regexp.MustCompile(`^\d[.,]\d+E\+\d+$|^#(N/A|REF!|VALUE!|NAME\?|DIV/0!|#+)$`)
 )
+
+// saysNothing reports a row of dashes and the like, which is as good as blank.
+func saysNothing(r table.Row) bool {
+	return !slices.ContainsFunc(r.Cells, func(cell string) bool { return cell != "" && !placeholder.MatchString(cell) })
+}
 
 // plain undoes a spreadsheet's guard, and an exponent that has lost no digit.
 func plain(cell string) string {

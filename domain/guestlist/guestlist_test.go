@@ -1,12 +1,34 @@
 package guestlist_test
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
 
+	"github.com/xuri/excelize/v2"
+
 	"parlor/domain/guestlist"
 )
+
+// workbook has a title, a blank row, and badges that are a formatted number, a text and a repeat.
+func workbook(t *testing.T) string {
+	t.Helper()
+	book := excelize.NewFile()
+	thousands, err := book.NewStyle(&excelize.Style{NumFmt: 3})
+	err = errors.Join(err,
+		book.SetCellStr("Sheet1", "A1", "Attendee report"),
+		book.SetSheetRow("Sheet1", "A3", &[]string{"Badge", "First name", "Last name"}),
+		book.SetSheetRow("Sheet1", "A4", &[]any{1017, "José", "García"}),
+		book.SetSheetRow("Sheet1", "A5", &[]string{"007", "Bo"}),
+		book.SetSheetRow("Sheet1", "A6", &[]any{1017, "Cy"}),
+		book.SetCellStyle("Sheet1", "A4", "A4", thousands))
+	var file strings.Builder
+	if err := errors.Join(err, book.Write(&file)); err != nil {
+		t.Fatal(err)
+	}
+	return file.String()
+}
 
 func TestRead(t *testing.T) {
 	const export = "Attendee report\n\nOrder #,First Name,Last Name,Email,Notes\n" +
@@ -17,6 +39,7 @@ func TestRead(t *testing.T) {
 		want       string
 	}{
 		{"an export", export, guestlist.Choices{}, "ada@example.org= cy@example.org= !6 !7"},
+		{"a workbook", workbook(t), guestlist.Choices{Reference: "badge", GuessName: true}, "1017=José García 007=Bo !6"},
 		{"guessed names", export, guestlist.Choices{GuessName: true}, "ada@example.org=Ada Lovelace cy@example.org=Cy !6 !7"},
 		{"picked columns", export, guestlist.Choices{Reference: "order #", Name: "2"}, "7=Ada 8=Bo 9=Cy !6"},
 		{"an unknown heading", "Sitz;Wer\nA;Ada\nB;Bo", guestlist.Choices{Reference: "Sitz", Name: "Wer"}, "A=Ada B=Bo"},
@@ -28,7 +51,8 @@ func TestRead(t *testing.T) {
 		{"a first row that is a guest", "VIP\n101\n102", guestlist.Choices{Header: "0"}, "VIP= 101= 102="},
 		{"a To field", "Ada L <a@x.org>; b@x.org;c@x.org", guestlist.Choices{}, "a@x.org= b@x.org= c@x.org="},
 		{"a spreadsheet's marks", "Phone\n'+15550100\n1.23457E+11", guestlist.Choices{}, "+15550100= !3"},
-		{"formatted numbers", "Badge;Name\n-;\n1 017;\n1018.0;\n1.019E+03;\n1,017;", guestlist.Choices{Reference: "1"}, "1017= 1018= 1019= !2 !6"},
+		{"formatted numbers", "Badge;Name\n-;Bo\n1 017;\n1018.0;\n1.019E+03;\n1,017;", guestlist.Choices{Reference: "1"}, "1017= 1018= 1019= !2 !6"},
+		{"a row of units", "Badge,Name,Paid\n-,,-\n7,Ada,5", guestlist.Choices{Reference: "Badge"}, "7="},
 		{"headings alone", "Email,Name", guestlist.Choices{}, "nothing below"},
 	} {
 		list, err := guestlist.Read([]byte(c.file), c.chosen)

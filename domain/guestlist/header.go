@@ -46,8 +46,9 @@ func findHeader(rows []table.Row, chosen Choices) (int, []table.Row) {
 	isHeading := func(cell string) bool {
 		key := headingKey(cell)
 		_, notNumber := strconv.Atoi(cell)
+		picked := strings.EqualFold(cell, strings.TrimSpace(chosen.Reference)) || strings.EqualFold(cell, strings.TrimSpace(chosen.Name))
 		return referenceHeading.MatchString(key) || fullNameHeading.MatchString(key) || firstNameHeading.MatchString(key) ||
-			notNumber != nil && cell != "" && (strings.EqualFold(cell, strings.TrimSpace(chosen.Reference)) || strings.EqualFold(cell, strings.TrimSpace(chosen.Name)))
+			notNumber != nil && cell != "" && picked
 	}
 	found := -1
 	for i, r := range top {
