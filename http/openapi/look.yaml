@@ -29,7 +29,7 @@ paths:
     post:
       summary: Replaces the logo
       description: >-
-        The body is the file, or a multipart form with it: at most 5 MiB, 4,096 pixels on a side and 8 million in all.
+        The body is the file, or a multipart form with it: at most 12 MiB, 8,192 pixels on a side and 17 million in all (8 in CMYK).
         It is shrunk to fit 600 by 240 pixels and encoded again.
       x-access: [host, admin]
       parameters: [{$ref: "#/components/parameters/Match"}]

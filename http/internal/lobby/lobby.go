@@ -30,7 +30,6 @@ type Lobby struct {
 	*web.Site
 	games                  []*Game
 	codeGuesses, creations *web.Throttle
-	logoUploads            *web.Throttle
 	placeholders           replay.Placeholders
 }
 
@@ -54,6 +53,7 @@ func Mount(site *web.Site) *Lobby {
 	s.eraseRoutes()
 	s.languageRoutes()
 	s.lookRoutes()
+	s.logoRoutes()
 	s.crewRoutes()
 	return s
 }

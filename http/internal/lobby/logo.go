@@ -8,7 +8,7 @@ import (
 	"image/png"
 	"net/http"
 	"slices"
-	"sync"
+	"time"
 
 	"github.com/disintegration/imaging"
 	"github.com/labstack/echo/v4"
@@ -18,13 +18,21 @@ import (
 	"parlor/domain"
 	"parlor/domain/match"
 	"parlor/http/internal/web"
+	"parlor/projections/admission"
 )
 
 const (
-	// The limits of an upload.
-	maxLogoUpload = 5 << 20
-	maxLogoSide   = 4096
-	maxLogoPixels = 8_000_000
+	// The limits of an upload, which let a camera's 16 megapixels through.
+	maxLogoUpload = 12 << 20
+	maxLogoSide   = 8192
+	maxLogoPixels = 17_000_000
+	// maxCMYKPixels is lower, because each takes up to twice the memory to decode.
+	maxCMYKPixels = 8_000_000
+	// How many logos one address may upload at once, and how soon one more.
+	logoBurst = 30
+	logoEvery = 10 * time.Second
+	// One upload at a time takes the memory that its pixels need, and so many wait.
+	maxLogosWaiting = 4
 	// The box that a logo is shrunk to fit. As a JPEG, even noise of this size
 	// stays within match.MaxLogoBytes.
 	logoWidth, logoHeight = 600, 240
@@ -35,6 +43,20 @@ const (
 )
 
 var errNotAPicture = domain.Refuse(domain.Invalid, "the logo must be a whole PNG, JPEG or WebP file")
+
+type logoUploads struct {
+	*Lobby
+	rate     *web.Throttle
+	decoding *admission.Queue
+}
+
+func (s *Lobby) logoRoutes() {
+	busy := domain.Refuse(domain.Unavailable, "the server is busy; please try again in a moment")
+	uploads := logoUploads{s, web.NewThrottle(logoBurst, logoEvery), admission.New(admission.Limits{Running: 1, Waiting: maxLogosWaiting}, busy)}
+	s.Echo.POST(MatchPath+"/logo", uploads.receive)
+	s.Echo.POST(MatchPath+"/logo/remove", func(c echo.Context) error { return s.changeLook(c, match.SetLogo{}) })
+	s.Echo.GET("/logo/:id/:logo", s.showLogo)
+}
 
 func logoPath(head match.Header) string { return "/logo/" + head.ID + "/" + head.Look.Logo }
 
@@ -51,17 +73,15 @@ func (s *Lobby) showLogo(c echo.Context) error {
 	return c.Blob(http.StatusOK, http.DetectContentType(picture), picture)
 }
 
-func (s *Lobby) uploadLogo(c echo.Context) error {
+func (u logoUploads) receive(c echo.Context) (err error) {
 	// Decoding is costly, so the sender is checked first.
-	if err := ReadGame(s, c, func(game match.Game, viewer domain.Viewer) error {
-		_, err := game.Base().AsHost(viewer)
-		return err
-	}); err != nil {
+	if err := u.requireHost(c); err != nil {
 		return err
 	}
-	if !s.logoUploads.Charge(s.Address(c), s.Engine.Now()) {
+	if !u.rate.Charge(u.Address(c), u.Engine.Now()) {
 		return domain.SlowDown(logoEvery, "too many logos were uploaded from your address; wait a moment")
 	}
+	defer func() { u.rate.RefundIfBusy(u.Address(c), u.Engine.Now(), err) }()
 	file, _, err := web.ReadUpload(c, maxLogoUpload)
 	switch {
 	case domain.CodeOf(err) == domain.TooLarge:
@@ -69,30 +89,31 @@ func (s *Lobby) uploadLogo(c echo.Context) error {
 	case err != nil:
 		return errNotAPicture
 	}
+	if err := u.decoding.Enter(web.Context(c)); err != nil {
+		return err
+	}
+	defer u.decoding.Leave()
 	picture, err := encodeLogo(file)
 	if err != nil {
 		return err
 	}
-	err = s.changeLook(c, match.SetLogo{Picture: picture})
-	s.logoUploads.RefundIfBusy(s.Address(c), s.Engine.Now(), err)
-	return err
+	return u.changeLook(c, match.SetLogo{Picture: picture})
 }
-
-// decoding lets one upload at a time take the memory that its pixels need.
-var decoding sync.Mutex
 
 // encodeLogo draws an upload anew, so that nothing but its pixels is kept.
 func encodeLogo(file []byte) ([]byte, error) {
 	size, format, err := image.DecodeConfig(bytes.NewReader(file))
+	mostPixels := maxLogoPixels
+	if size.ColorModel == color.CMYKModel {
+		mostPixels = maxCMYKPixels
+	}
 	switch {
 	case err != nil || !slices.Contains([]string{"png", "jpeg", "webp"}, format) || size.Width < 1 || size.Height < 1:
 		return nil, errNotAPicture
-	case max(size.Width, size.Height) > maxLogoSide || size.Width*size.Height > maxLogoPixels:
+	case max(size.Width, size.Height) > maxLogoSide || size.Width*size.Height > mostPixels:
 		return nil, domain.Refuse(domain.TooLarge, "the logo is %d by %d pixels; the most is %d on a side and %d million in all",
-			size.Width, size.Height, maxLogoSide, maxLogoPixels/1_000_000)
+			size.Width, size.Height, maxLogoSide, mostPixels/1_000_000)
 	}
-	decoding.Lock()
-	defer decoding.Unlock()
 	source, err := imaging.Decode(bytes.NewReader(file), imaging.AutoOrientation(true))
 	if err != nil {
 		return nil, errNotAPicture

@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -17,19 +16,9 @@ import (
 	"parlor/templates"
 )
 
-// How many logos one address may upload at once, and how soon one more.
-const (
-	logoBurst = 30
-	logoEvery = 10 * time.Second
-)
-
 func (s *Lobby) lookRoutes() {
-	s.logoUploads = web.NewThrottle(logoBurst, logoEvery)
 	s.Echo.GET(MatchPath+"/branding", s.showLook)
 	s.Echo.POST(MatchPath+"/branding", s.setLook)
-	s.Echo.POST(MatchPath+"/logo", s.uploadLogo)
-	s.Echo.POST(MatchPath+"/logo/remove", func(c echo.Context) error { return s.changeLook(c, match.SetLogo{}) })
-	s.Echo.GET("/logo/:id/:logo", s.showLogo)
 	s.Echo.GET("/accent/:colour", showAccent)
 }
 

@@ -3,6 +3,7 @@ package lobby
 import (
 	"bytes"
 	"encoding/base64"
+	"encoding/binary"
 	"image"
 	"image/color"
 	"image/gif"
@@ -65,6 +66,19 @@ func TestLogosAreShrunkAndDrawnAnew(t *testing.T) {
 	}
 }
 
+func TestACamerasPixelsAreWithinTheLimit(t *testing.T) {
+	var file bytes.Buffer
+	_ = jpeg.Encode(&file, image.NewGray(image.Rect(0, 0, 1, 1)), nil)
+	frame := bytes.Index(file.Bytes(), []byte("\xff\xc0"))
+	// Decoding so many pixels is slow, so the file only claims them: within the limit, it is found to be cut short.
+	for size, want := range map[image.Point]domain.Code{{4032, 3024}: domain.Invalid, {4624, 3472}: domain.Invalid, {8064, 6048}: domain.TooLarge} {
+		binary.BigEndian.PutUint32(file.Bytes()[frame+5:], uint32(size.Y<<16|size.X))
+		if _, err := encodeLogo(file.Bytes()); domain.CodeOf(err) != want {
+			t.Errorf("%v: %v", size, err)
+		}
+	}
+}
+
 func TestATransparentLogoGetsABackdropThatShowsIt(t *testing.T) {
 	for ink, want := range map[color.Gray16]color.Gray16{color.White: color.Black, color.Black: color.White} {
 		picture := image.NewNRGBA(image.Rect(0, 0, 8, 8))
@@ -87,7 +101,7 @@ func TestFilesThatAreNoLogo(t *testing.T) {
 		}
 	}
 	_, err := encodeLogo(asPNG(image.NewGray(image.Rect(0, 0, maxLogoSide+1, 1))))
-	if domain.CodeOf(err) != domain.TooLarge || !strings.Contains(err.Error(), "4097 by 1") {
+	if domain.CodeOf(err) != domain.TooLarge || !strings.Contains(err.Error(), "8193 by 1") {
 		t.Errorf("a picture that is too wide: %v", err)
 	}
 }

@@ -5,6 +5,24 @@ import { say } from "../forms.js";
 import { refresh } from "../refresh.js";
 
 const UPLOAD_TIMEOUT_MS = 120_000;
+/** The longest side of a photograph as it is sent, which is twice the widest logo. */
+const LONGEST = 1200;
+
+/**
+ * Shrinks a camera's picture, which may have more pixels than the server decodes.
+ * Any other file goes as it is, and the server says what is wrong with it.
+ * @param {File} file
+ * @returns {Promise<Blob>}
+ */
+async function shrunk(file) {
+  const photo = file.type === "image/jpeg" && (await createImageBitmap(file).catch(() => null));
+  if (!photo || photo.width * photo.height < 16_000_000) return file;
+  const scale = LONGEST / Math.max(photo.width, photo.height);
+  const canvas = Object.assign(document.createElement("canvas"), { width: photo.width * scale, height: photo.height * scale });
+  const context = Object.assign(/** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d")), { imageSmoothingQuality: "high" });
+  context.drawImage(photo, 0, 0, canvas.width, canvas.height);
+  return new Promise((resolve) => canvas.toBlob((blob) => resolve(blob ?? file)));
+}
 
 /**
  * @param {HTMLFormElement} form
@@ -13,7 +31,7 @@ const UPLOAD_TIMEOUT_MS = 120_000;
 async function upload(form, file) {
   say(form, "error", "");
   form.setAttribute("aria-busy", "true");
-  const answer = await attempt(form.action, { method: "POST", body: file }, UPLOAD_TIMEOUT_MS);
+  const answer = await attempt(form.action, { method: "POST", body: await shrunk(file) }, UPLOAD_TIMEOUT_MS);
   form.removeAttribute("aria-busy");
   form.reset(); // The same file can then be picked again.
   if (answer?.response.ok) return refresh();

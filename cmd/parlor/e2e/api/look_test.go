@@ -82,7 +82,7 @@ func TestARefusedLookChangesNothing(t *testing.T) {
 		s.Post(m.API("/branding"), m.Token, obj{"sponsorLink": link}).Is(400, `"field":"sponsorLink"`)
 	}
 	s.Post(m.API("/logo"), m.Token, "<svg/>").Is(400, "PNG, JPEG or WebP")
-	s.Post(m.API("/logo"), m.Token, strings.Repeat("x", 5<<20+1)).Is(413, "5 MiB")
+	s.Post(m.API("/logo"), m.Token, strings.Repeat("x", 12<<20+1)).Is(413, "12 MiB")
 	s.Get(m.API("/branding"), "").OK(before)
 
 	s.RequireErasure(func() {
