@@ -48,6 +48,8 @@ type Seat struct {
 	// Late marks someone who joined after the start.
 	Late    bool
 	Removed bool
+	// Carried marks someone who had a seat in the match before.
+	Carried bool
 
 	naming      Naming
 	nameFixed   bool // the host gave the name
@@ -244,10 +246,10 @@ func (m *Match) addLink(e *LinkMade) {
 
 func (m *Match) addSeat(e *PlayerJoined, at time.Time) {
 	s := &Seat{ID: e.Player, Index: len(m.Seats), Bot: e.Bot, Late: m.Started(), link: m.linkByID[e.Link]}
-	s.nameFixed, s.via = e.NameFixed, m.linkByID[e.Via]
+	s.Carried, s.nameFixed, s.via = e.Carried, e.NameFixed, m.linkByID[e.Via]
 	if old := m.seatByID[s.ID]; old != nil {
 		m.setName(old, Naming{})
-		s.ownRenames = old.ownRenames
+		s.Carried, s.ownRenames = old.Carried, old.ownRenames
 		m.MarkSeat(s)
 	}
 	m.Seats = append(m.Seats, s)

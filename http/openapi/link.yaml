@@ -86,6 +86,7 @@ paths:
   /api/matches/{id}/recover:
     post:
       summary: "Moves a seat to a new token, given its recovery code"
+      description: "It moves in the room's other matches too, except cancelled ones before the last two."
       x-access: [anyone]
       parameters:
         - {$ref: "#/components/parameters/Match"}

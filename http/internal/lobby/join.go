@@ -2,8 +2,6 @@ package lobby
 
 import (
 	"bytes"
-	"cmp"
-	"context"
 	"crypto/rand"
 	"encoding/json"
 	"errors"
@@ -253,30 +251,10 @@ func (s *Lobby) takeSeat(c echo.Context, inv invite, typed joinFields, key *engi
 		token := newRoomToken(room)
 		cmd := match.Join{Secret: inv.secret, Name: typed.Name, Reference: typed.Reference, Identity: s.identity(c), Keys: seatKeys(token)}
 		result = s.Engine.Do(web.Context(c), engine.Request{To: inv.ref, Command: cmd, By: s.Viewer(c), Once: key, Answer: answerSeat(token)})
-		return cmp.Or(result.Err, s.followMove(c, room, result.Events))
+		if moved := seatMove(result); moved != nil {
+			return s.followMove(c, inv.ref, moved.Player, match.FollowMove{Move: *moved})
+		}
+		return result.Err
 	})
 	return result
-}
-
-// followMove hands a seat that a join has moved to its new token in the room's earlier matches too.
-func (s *Lobby) followMove(c echo.Context, room string, events []domain.Event) error {
-	if len(events) == 0 {
-		return nil
-	}
-	moved, ok := events[0].(*match.SeatMoved)
-	if !ok {
-		return nil
-	}
-	ctx := context.WithoutCancel(web.Context(c)) // Half a room must not be left undone.
-	ids, err := s.roomMatches(ctx, room)
-	if err != nil {
-		return err
-	}
-	for _, id := range ids[1:] {
-		err := s.Engine.Do(ctx, engine.Request{To: engine.ID(id), Command: match.FollowMove{Move: *moved}}).Err
-		if err != nil && domain.CodeOf(err) != domain.NotFound {
-			return err
-		}
-	}
-	return nil
 }

@@ -54,6 +54,60 @@ func (s *Lobby) doInRoom(c echo.Context, cmd domain.Command) error {
 	return err
 }
 
+// seatMove is the move of a seat that a command has led to, or nil.
+func seatMove(result engine.Result) *match.SeatMoved {
+	if len(result.Events) == 0 {
+		return nil
+	}
+	moved, _ := result.Events[0].(*match.SeatMoved)
+	return moved
+}
+
+// followMove repeats the move of a player's seat in the room's other matches. Loading a match can be
+// costly, so it leaves out those from before the player came, and older cancelled ones, which have no result.
+func (s *Lobby) followMove(c echo.Context, from engine.Ref, player string, cmd domain.Command) error {
+	const alwaysFollow = 2                       // The newest matches, where pages are still open.
+	ctx := context.WithoutCancel(web.Context(c)) // Half a room must not be left undone.
+	var origin string
+	err := s.ReadMatch(ctx, from, domain.Viewer{}, func(v Visit) error {
+		origin = v.Game.Base().ID
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	ids, err := s.roomMatches(ctx, origin)
+	if err != nil {
+		return err
+	}
+	originAt := slices.Index(ids, origin)
+	for i, id := range ids {
+		stream, err := s.Engine.Log().Stream(ctx, id)
+		if err != nil {
+			return err
+		}
+		if i != originAt {
+			if i >= alwaysFollow && stream.Ending == match.Cancelled {
+				continue
+			}
+			err = s.Engine.Do(ctx, engine.Request{To: engine.ID(id), Command: cmd}).Err
+			if err != nil && domain.CodeOf(err) != domain.NotFound {
+				return err
+			}
+		}
+		var carried bool
+		err = s.ReadMatch(ctx, engine.ID(id), domain.Viewer{}, func(v Visit) error {
+			seat := v.Game.Base().Seat(player)
+			carried = seat != nil && seat.Carried
+			return nil
+		})
+		if err != nil || i >= originAt && !carried {
+			return err
+		}
+	}
+	return nil
+}
+
 // Hosted lists the matches that a browser holds the host's token for, newest first.
 func (s *Lobby) Hosted(c echo.Context) ([]index.Entry, error) {
 	var own []index.Entry

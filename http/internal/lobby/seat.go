@@ -85,7 +85,7 @@ func (s *Lobby) showPlay(c echo.Context) error {
 	return s.Render(c, page)
 }
 
-// moveSeat hands a seat to a new token, in every match of the room.
+// moveSeat hands a seat to a new token.
 func (s *Lobby) moveSeat(c echo.Context, typed string, key *engine.Once) (result engine.Result) {
 	var token string
 	result.Err = s.guess(c, func() error {
@@ -97,10 +97,10 @@ func (s *Lobby) moveSeat(c echo.Context, typed string, key *engine.Once) (result
 		}
 		cmd := match.Recover{Recovery: domain.KeyOf(domain.CleanCode(typed)), Keys: seatKeys(token)}
 		result = s.Engine.Do(web.Context(c), engine.Request{To: Ref(c), Command: cmd, By: s.Viewer(c), Once: key, Answer: answerSeat(token)})
-		if len(result.Events) == 0 {
-			return result.Err
+		if moved := seatMove(result); moved != nil {
+			return s.followMove(c, Ref(c), moved.Player, cmd)
 		}
-		return s.doInRoom(c, cmd)
+		return result.Err
 	})
 	return result
 }

@@ -178,6 +178,27 @@ func TestNewTokensReplaceOldOnesAcrossTheRoom(t *testing.T) {
 	s.Get(m.Control, "").Is(401)
 }
 
+func TestARecoveryPassesOverOldCancelledMatches(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	played := s.NewMatch(obj{"name": "Draw"})
+	ada := s.Join(played, "Ada", "Bo")[0]
+	s.Post(played.API("/start"), played.Token, nil).OK()
+	s.Post(played.API("/finish"), played.Token, nil).OK()
+	old := played
+	old.ID = apptest.Decode[struct{ Next string }](s.Post(played.API("/rematch"), played.Token, nil)).Next
+	previous := rematchOf(s, old)
+	latest := rematchOf(s, previous)
+
+	moved := apptest.Decode[apptest.Seat](s.Post(latest.API("/recover"), "", obj{"code": ada.RecoveryCode}))
+	s.Get(old.API(""), "").OK().Lacks("seatChanges")
+	s.Post(old.API("/recover"), "", obj{"code": ada.RecoveryCode}) // The spent code must not win the seat back from there.
+	for _, m := range []apptest.Match{played, previous, latest} {
+		s.Get(m.API(""), ada.Token).OK().Lacks(`"you"`)
+		s.Get(m.API(""), moved.Token).OK(`"you"`)
+	}
+}
+
 func TestTheCurlExampleWorks(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)
