@@ -85,7 +85,7 @@ func (m *Match) asSender(cmd domain.Command, v domain.Viewer) (Role, error) {
 func (m *Match) AsPlayer(v domain.Viewer) (*Seat, error) {
 	switch who := m.Identify(v); {
 	case who.Seat != nil && who.Seat.Removed:
-		return nil, domain.Refuse(domain.Forbidden, "the host has removed you from this game")
+		return nil, errRemoved
 	case who.Seat != nil:
 		return who.Seat, nil
 	case who.Known():

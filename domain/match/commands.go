@@ -108,6 +108,8 @@ type (
 		WholeWords bool
 		// Clean turns the built-in list of offensive words on or off. Nil leaves it as it is.
 		Clean *bool
+		// OnlyClean leaves the other rules as they are.
+		OnlyClean bool
 	}
 	// FillWithBots adds bots to a lobby until it has Count of them.
 	FillWithBots struct {

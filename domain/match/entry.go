@@ -166,8 +166,14 @@ func (m *Match) applyEntry(event domain.Event) {
 		m.entry.mode = e.Mode
 	case *TicketListed:
 		l := m.linkByID[e.Link]
-		l.Guest, l.Name = true, e.Name
-		m.addGuest(l)
+		if !e.Renamed {
+			l.Guest = true
+			m.addGuest(l)
+		}
+		if e.Name != "" && l.Name == "" && l.Reference != "" {
+			m.entry.unnamedGuests--
+		}
+		l.Name = e.Name
 	case *GuestFreed:
 		l := m.linkByID[e.Link]
 		if l.seat != nil {
@@ -195,7 +201,7 @@ func (m *Match) auditEntry(event domain.Event) error {
 			return errors.New("one person gets a second personal link")
 		}
 	case *TicketListed:
-		if l := m.linkByID[e.Link]; l == nil || l.personal() || l.Uses != 1 {
+		if l := m.linkByID[e.Link]; l == nil || l.SignIn || l.Guest != e.Renamed || l.Uses != 1 {
 			return fmt.Errorf("link %s is not a ticket", e.Link)
 		}
 	case *GuestFreed:

@@ -33,7 +33,14 @@ func (m *Match) eraseTexts(c Erase, by Role) ([]domain.Event, error) {
 		return eventUnless(repeat, erased), err
 	}
 	erased.Ticket, erased.Reissued = tickets[0], strings.Join(tickets[1:], " ")
-	return eventUnless(repeat, erased), nil
+	events := eventUnless(repeat, erased)
+	// A guest or an identity who left and came back has had other seats.
+	for _, s := range m.Seats {
+		if s.left && !s.erased && s.ID != c.Player && s.link != nil && s.link.personal() && s.link.Link == erased.Ticket {
+			events = append(events, &TextsErased{Player: s.ID, By: by})
+		}
+	}
+	return events, nil
 }
 
 // Erasure is the command that erases one of this match's players, here and in

@@ -50,7 +50,7 @@ func fitName(name string) string {
 
 // The host's commands for the guest list.
 type (
-	// AddGuests lists those who are not listed yet.
+	// AddGuests lists those who are not listed yet, and gives the others the names that it has.
 	AddGuests struct {
 		domain.Is
 		Guests []Guest
@@ -70,8 +70,10 @@ type (
 // TicketListed puts a ticket that was made before on the guest list, with its link and its seat.
 type TicketListed struct {
 	Link string `json:"link"`
-	By   Role   `json:"by"`
-	Name string `json:"-"`
+	// Renamed marks a guest who was on the list already, and only gets the name.
+	Renamed bool   `json:"renamed,omitempty"`
+	By      Role   `json:"by"`
+	Name    string `json:"-"`
 }
 
 // GuestFreed parts a guest from the seat that was taken in their name.
@@ -130,23 +132,27 @@ func (m *Match) addGuests(c AddGuests, by Role, env domain.Env) ([]domain.Event,
 		}
 	}
 	var events []domain.Event
-	seen := map[string]bool{}
+	seen, total := map[string]bool{}, len(m.entry.guests)
 	for _, g := range c.Guests {
 		g, err := g.Clean()
 		if err != nil {
 			return nil, err
 		}
-		switch key := GuestKey(g.Reference); {
-		case seen[key] || m.entry.guestByKey[key] != nil:
+		key := GuestKey(g.Reference)
+		switch listed := m.entry.guestByKey[key]; {
+		case seen[key] || listed != nil && (g.Name == "" || g.Name == listed.Name):
+		case listed != nil:
+			events = append(events, &TicketListed{Link: listed.Link, Renamed: true, By: by, Name: g.Name})
 		case tickets[key] != nil:
-			events, seen[key] = append(events, &TicketListed{Link: tickets[key].Link, By: by, Name: g.Name}), true
+			events, total = append(events, &TicketListed{Link: tickets[key].Link, By: by, Name: g.Name}), total+1
 		default:
 			l := newLink(1, by, env)
 			l.Guest, l.Reference, l.Name = true, g.Reference, g.Name
-			events, seen[key] = append(events, l), true
+			events, total = append(events, l), total+1
 		}
+		seen[key] = true
 	}
-	if total := len(m.entry.guests) + len(events); total > MaxGuests {
+	if total > MaxGuests {
 		return nil, domain.Refuse(domain.Conflict, "a guest list can have %d guests, and this would make %d", MaxGuests, total)
 	}
 	return events, nil

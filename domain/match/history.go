@@ -41,7 +41,7 @@ func (m *Match) Disclose(event domain.Event) (domain.Event, bool) {
 			Link: e.Link, Uses: e.Uses, Used: e.Used, Revoked: e.Revoked, By: e.By, Reference: e.Reference, Guest: e.Guest, SignIn: e.SignIn,
 		}, true
 	case *TicketListed:
-		return &TicketListed{Link: e.Link, By: e.By}, true
+		return &TicketListed{Link: e.Link, Renamed: e.Renamed, By: e.By}, true
 	case *GuestReissued:
 		return &GuestReissued{Link: e.Link, By: e.By}, true
 	case *EntrySet, *GuestFreed, *GuestErased:

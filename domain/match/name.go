@@ -238,6 +238,9 @@ func (m *Match) PreviewNames(v domain.Viewer, c RuleNames) ([]*Seat, error) {
 
 // judgeNames returns new rules and the seats that break them, or nil if nothing changes.
 func (m *Match) judgeNames(c RuleNames) (*NamesRuled, []*Seat, error) {
+	if c.OnlyClean {
+		c.Generated, c.WholeWords, c.DenyList = m.names.generated, m.names.wholeWords, m.names.denyList
+	}
 	entries, err := cleanDenyList(c.DenyList)
 	clean := m.names.clean
 	if c.Clean != nil {

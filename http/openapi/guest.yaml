@@ -23,7 +23,7 @@ paths:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Guests"}}}}
         default: {$ref: "#/components/responses/Refused"}
     post:
-      summary: Adds the guests of a list who are not listed yet
+      summary: "Adds the guests of a list who are not listed yet, and gives the others its names"
       description: >-
         Without `reference`, a lone column or a lone column of email addresses is the reference; otherwise the reply is 400 and names the columns.
       x-access: [host, admin]

@@ -276,7 +276,7 @@ components:
       properties:
         generatedNames: {type: boolean}
         denyList: {type: array, items: {type: string}}
-        cleanNames: {type: boolean, description: "Applies the built-in list of offensive words. Without it, that stays as it is"}
+        cleanNames: {type: boolean, description: "Applies the built-in list of offensive words. Without it, that stays as it is. Sent alone, it leaves the other rules"}
         wholeWords: {type: boolean, description: "An entry matches whole words only, except at an end where it has a *"}
     Renamed:
       type: object

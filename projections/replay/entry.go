@@ -31,6 +31,9 @@ func (h *History) tellEntry(event domain.Event) string {
 			return h.name(e.Player) + " joins again from another browser, and their seat moves there."
 		}
 	case *match.TicketListed:
+		if e.Renamed {
+			return actor(e.By) + " changes a name on the guest list."
+		}
 		return actor(e.By) + " adds the holder of a ticket to the guest list."
 	case *match.GuestFreed:
 		return actor(e.By) + " frees a guest’s seat."

@@ -127,10 +127,16 @@ func (g guestRoutes) add(c echo.Context) error {
 		g.uploads.RefundIfBusy(g.Address(c), g.Engine.Now(), result.Err)
 		return result.Err
 	}
+	added := 0
+	for _, event := range result.Events {
+		if listed, ok := event.(*match.TicketListed); !ok || !listed.Renamed {
+			added++
+		}
+	}
 	return c.JSON(http.StatusOK, struct {
 		guestlist.List
 		Added int `json:"added"`
-	}{list, len(result.Events)})
+	}{list, added})
 }
 
 type guestReply struct {

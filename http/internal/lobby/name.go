@@ -34,7 +34,7 @@ func (s *Lobby) rename(c echo.Context) error {
 	var own bool
 	err = s.ReadMatch(web.Context(c), Ref(c), s.Viewer(c), func(v Visit) error {
 		who := v.Who()
-		own = who.Seat != nil && (!body.PlayerID.given || !who.Runs() && body.PlayerID.value == who.Seat.ID)
+		own = who.Seat != nil && (!body.PlayerID.given || !who.Runs() && !who.Moderator && body.PlayerID.value == who.Seat.ID)
 		return nil
 	})
 	if err != nil {
@@ -59,12 +59,16 @@ func (s *Lobby) rename(c echo.Context) error {
 
 func readNameRules(c echo.Context) (match.RuleNames, error) {
 	body, _, err := web.ReadJSON[struct {
-		Generated  bool               `json:"generatedNames"`
-		WholeWords bool               `json:"wholeWords"`
+		Generated  *bool              `json:"generatedNames"`
+		WholeWords *bool              `json:"wholeWords"`
 		Clean      *bool              `json:"cleanNames"`
 		DenyList   optional[[]string] `json:"denyList"`
 	}](c)
-	rules := match.RuleNames{Generated: body.Generated, WholeWords: body.WholeWords, Clean: body.Clean, DenyList: body.DenyList.value}
+	rules := match.RuleNames{
+		Generated: *cmp.Or(body.Generated, new(false)), WholeWords: *cmp.Or(body.WholeWords, new(false)),
+		Clean: body.Clean, DenyList: body.DenyList.value,
+		OnlyClean: body.Clean != nil && body.Generated == nil && body.WholeWords == nil && !body.DenyList.given,
+	}
 	return rules, cmp.Or(err, body.DenyList.notNull("denyList"))
 }
 

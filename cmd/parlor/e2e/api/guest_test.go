@@ -17,7 +17,8 @@ const guestExport = "Badge,Name,Diet\nBADGE-ONE,Ada Quillfeather,no shellfish\nB
 func guestMatch(s *apptest.Server) apptest.Match {
 	m := s.NewMatch(obj{"name": "Keynote"})
 	s.Post(m.API("/guests"), m.Token, guestExport).Is(http.StatusBadRequest, "Badge", "Diet")
-	s.Post(m.API("/guests?reference=Badge&name=Name"), m.Token, guestExport).OK(`"added":3`)
+	s.Post(m.API("/guests?reference=Badge"), m.Token, guestExport).OK(`"added":3`)
+	s.Post(m.API("/guests?reference=Badge&name=Name"), m.Token, guestExport).OK(`"added":0`) // It brings the names that were forgotten.
 	s.Post(m.API("/entry"), m.Token, obj{"mode": "guests"}).OK()
 	return m
 }
@@ -40,7 +41,9 @@ func TestRacingJoinsByOneGuestMakeOneSeat(t *testing.T) {
 		t.Errorf("%d joins are accepted", seated.Load())
 	}
 	s.Restart()
+	s.Get(m.JoinAll, "").OK(`name="reference"`).Lacks(`name="name"`)
 	s.Get(m.API("/guests?status=in"), m.Token).OK(`"listed":3,"in":1,"total":1`, "Ada Quillfeather")
+	s.Get("/control/"+m.ID+"?lang=fr&guestStatus=in", m.Token).OK(`<option value="in" selected>`)
 	s.Post(m.API("/guests/free"), m.Token, obj{"reference": "BADGE-ONE"}).OK()
 	s.Post(m.JoinAll, "", obj{"reference": "BADGE-ONE"}).OK(`"name":"Ada Quillfeather"`)
 	s.Get(m.API(""), "").OK(`"players":1`, `"entry":"guests"`)
@@ -75,6 +78,8 @@ func TestErasureLeavesNoByteOfAGuestOrAnIdentity(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)
 	m := guestMatch(s)
+	left := apptest.Decode[apptest.Seat](s.Post(m.JoinAll, "", obj{"reference": "BADGE-ONE"}))
+	s.Post(m.API("/leave"), left.Token, nil).OK()
 	ada := apptest.Decode[apptest.Seat](s.Post(m.JoinAll, "", obj{"reference": "BADGE-ONE"}))
 	setSignIn := engine.Request{To: engine.ID(m.ID), Command: match.SetEntry{Mode: match.EntrySignIn}, By: domain.Holder(m.Token)}
 	if err := s.App.Engine.Do(t.Context(), setSignIn).Err; err != nil {

@@ -84,3 +84,12 @@ func TestTheHostIsToldWhy(t *testing.T) {
 	}
 	s.Get("/control/"+m.ID, m.Token).OK("paused by itself")
 }
+
+func TestSwitchingTheBuiltInListKeepsTheDenyList(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	m := s.NewMatch(obj{"name": "Draw"})
+	s.Post(m.API("/names"), m.Token, obj{"denyList": []string{"goose"}, "wholeWords": true}).OK()
+	s.Post(m.API("/names"), m.Token, obj{"cleanNames": true}).OK()
+	s.Get(m.API(""), m.Token).OK(`"denyList":["goose"]`, `"wholeWords":true`, `"cleanNames":true`)
+}
