@@ -122,12 +122,6 @@ func (g *Game) Decide(cmd domain.Command, env domain.Env) (domain.Decision, erro
 	return g.Match.Decide(cmd, env)
 }
 
-// asDirector refuses whoever may not run the show: practice, cues and the finish.
-func (g *Game) asDirector(v domain.Viewer) (match.Role, error) { return g.AsStage(v) }
-
-// asClaimChecker refuses whoever may not look up a claim's code.
-func (g *Game) asClaimChecker(v domain.Viewer) (match.Role, error) { return g.AsModerator(v) }
-
 func (g *Game) create(c Create, env domain.Env) (domain.Decision, error) {
 	events, err := g.Create(c.Setup, env)
 	if err != nil {

@@ -32,7 +32,7 @@ func (g *Game) finishByDraw(by match.Role) *MatchFinished {
 }
 
 func (g *Game) finishNow(env domain.Env) (domain.Decision, error) {
-	by, err := g.asDirector(env.By)
+	by, err := g.AsStage(env.By)
 	if err != nil || g.finish.Draw {
 		return domain.Decision{}, err
 	}

@@ -82,6 +82,8 @@ type Forecast struct {
 	Rounds, Seconds int
 	// RoundSeconds is the next round's length.
 	RoundSeconds int
+	// SlotSeconds is what is left of the time slot.
+	SlotSeconds int
 	// Tight says that so many rounds do not fit the time slot.
 	Tight bool
 }
@@ -92,7 +94,8 @@ func (g *Game) Forecast(now time.Time) Forecast {
 	f.RoundSeconds, _ = g.pace.fit(g.alive, left)
 	f.Seconds = f.Rounds * (g.pace.RoundSeconds + g.pace.ResultSeconds)
 	if g.pace.FinishWithinSeconds > 0 {
-		f.Seconds, f.Tight = min(f.Seconds, int(left.Seconds())), time.Duration(f.Rounds)*g.pace.leastRoom() > left
+		f.SlotSeconds = int(left.Seconds())
+		f.Seconds, f.Tight = min(f.Seconds, f.SlotSeconds), time.Duration(f.Rounds)*g.pace.leastRoom() > left
 	}
 	return f
 }

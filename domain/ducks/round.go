@@ -28,7 +28,7 @@ func (g *Game) nextRound(by match.Role, now time.Time) domain.Event {
 func (g *Game) awaitsCue() bool { return g.pace.CueRounds && g.phase == PhaseResults && !g.practice }
 
 func (g *Game) cue(c Cue, env domain.Env) (domain.Decision, error) {
-	by, err := g.asDirector(env.By)
+	by, err := g.AsStage(env.By)
 	if err != nil {
 		return domain.Decision{}, err
 	}
@@ -50,7 +50,7 @@ func (g *Game) cue(c Cue, env domain.Env) (domain.Decision, error) {
 }
 
 func (g *Game) openPractice(env domain.Env) (domain.Decision, error) {
-	by, err := g.asDirector(env.By)
+	by, err := g.AsStage(env.By)
 	if err != nil {
 		return domain.Decision{}, err
 	}

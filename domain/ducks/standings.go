@@ -55,7 +55,7 @@ func (g *Game) standing(seat *match.Seat) Standing {
 
 // CheckClaim tells the host whose claim a code belongs to.
 func (g *Game) CheckClaim(v domain.Viewer, code string) (Standing, error) {
-	if _, err := g.asClaimChecker(v); err != nil {
+	if _, err := g.AsModerator(v); err != nil {
 		return Standing{}, err
 	}
 	seat := g.claims[domain.CleanCode(code)]

@@ -79,12 +79,19 @@ type prizeRow struct{ Rank, Name, Link, Secret string }
 // prizeForm has a row for every prize that a match may have. More are the blank ones that are folded away.
 type prizeForm struct{ Rows, More []prizeRow }
 
+func (r prizeRow) blank() bool { return strings.TrimSpace(r.Name+r.Link+r.Secret) == "" }
+
+// newPrizeForm shows the prizes or, without any, one row. The next rows suggest the usual ranks.
 func newPrizeForm(rows []prizeRow) prizeForm {
-	rows = slices.DeleteFunc(rows, func(r prizeRow) bool { return r == prizeRow{} })
-	if len(rows) == 0 {
-		rows = []prizeRow{{Rank: "1"}, {Rank: "2"}, {Rank: "3"}, {Rank: "10"}}
+	rows = slices.DeleteFunc(rows, prizeRow.blank)
+	shown := max(1, len(rows))
+	for _, rank := range []string{"1", "2", "3", "10"} {
+		if !slices.ContainsFunc(rows, func(r prizeRow) bool { return r.Rank == rank }) {
+			rows = append(rows, prizeRow{Rank: rank})
+		}
 	}
-	return prizeForm{Rows: rows, More: make([]prizeRow, ducks.MaxPrizes-len(rows))}
+	rows = append(rows, make([]prizeRow, ducks.MaxPrizes)...)
+	return prizeForm{Rows: rows[:shown], More: rows[shown:ducks.MaxPrizes]}
 }
 
 func prizeRowsOf(form url.Values) []prizeRow {
@@ -157,7 +164,7 @@ func (r *request) Fill(form url.Values) error {
 	}
 	r.Prizes = map[string]prizeBody{}
 	for _, row := range prizeRowsOf(form) {
-		if strings.TrimSpace(row.Name+row.Link+row.Secret) == "" {
+		if row.blank() {
 			continue
 		}
 		if _, twice := r.Prizes[row.Rank]; twice {

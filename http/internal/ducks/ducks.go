@@ -39,10 +39,14 @@ func (s *server) moveRoutes() {
 	type arrivalsBody struct {
 		Names bool `json:"names"`
 	}
-	s.Echo.POST(lobby.MatchPath+"/choice", lobby.Command(s.Lobby, func(b choiceBody) domain.Command { return ducks.Choose{Round: b.Round, Choice: b.Choice} }))
+	s.Echo.POST(lobby.MatchPath+"/choice", lobby.Command(s.Lobby, func(b choiceBody) domain.Command {
+		return ducks.Choose{Round: b.Round, Choice: b.Choice}
+	}))
 	s.Echo.POST(lobby.MatchPath+"/practice", s.Plain(ducks.Practice{}))
 	s.Echo.POST(lobby.MatchPath+"/finish", s.Plain(ducks.FinishNow{}))
 	s.Echo.POST(lobby.MatchPath+"/next", lobby.Command(s.Lobby, func(b cueBody) domain.Command { return ducks.Cue{Round: b.Round} }))
-	s.Echo.POST(lobby.MatchPath+"/arrivals", lobby.Command(s.Lobby, func(b arrivalsBody) domain.Command { return ducks.ShowArrivals{Names: b.Names} }))
+	s.Echo.POST(lobby.MatchPath+"/arrivals", lobby.Command(s.Lobby, func(b arrivalsBody) domain.Command {
+		return ducks.ShowArrivals{Names: b.Names}
+	}))
 	s.Echo.POST(lobby.MatchPath+"/pace", lobby.Command(s.Lobby, func(b paceFields) domain.Command { return b.change() }))
 }

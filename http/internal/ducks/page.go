@@ -4,6 +4,7 @@ import (
 	"strconv"
 
 	"parlor/domain/ducks"
+	"parlor/domain/match"
 	"parlor/http/internal/lobby"
 	"parlor/http/internal/web"
 	"parlor/templates"
@@ -51,24 +52,37 @@ type panelPage struct {
 	PrizeForm *prizeForm
 	PaceForm  paceForm
 	Forecast  ducks.Forecast
-	// Likely is the forecast's time, and SlotLeft what is left of the time slot.
-	Likely, SlotLeft span
-	NextRound        int
-	Rehearsal        bool
+	Rehearsal bool
+}
+
+func newPanelPage(v lobby.Visit) panelPage {
+	view := v.View.(ducks.View)
+	return panelPage{View: view, API: "/api/matches/" + view.ID, Options: ducks.Options, Forecast: v.Game.(*ducks.Game).Forecast(v.Now)}
+}
+
+// Likely is how long the rest of the match is likely to take.
+func (p panelPage) Likely() span { return span(p.Forecast.Seconds) }
+
+// SlotLeft is what is left of the time slot.
+func (p panelPage) SlotLeft() span { return span(p.Forecast.SlotSeconds) }
+
+// NextRound is the round that a cue opens.
+func (p panelPage) NextRound() int { return p.Round + 1 }
+
+// crewPanel is drawn from the view and the forecast, which have no prize's secret.
+func crewPanel(v lobby.Visit, role match.Role) templates.Page {
+	return templates.Page{
+		Body:   templates.Part{Name: "ducks-crew-" + string(role), Data: newPanelPage(v)},
+		Styles: []string{"ducks/panel.css"}, Scripts: []string{"ducks/slot.js"},
+	}
 }
 
 func panel(v lobby.Visit) templates.Page {
 	const firstPlaces, mostRows = 10, 200
-	game, view := v.Game.(*ducks.Game), v.View.(ducks.View)
-	data := panelPage{
-		View: view, API: "/api/matches/" + view.ID, Options: ducks.Options, PaceForm: newPaceForm(view.Pace),
-		Forecast: game.Forecast(v.Now), NextRound: view.Round + 1, Rehearsal: game.Rehearsal(),
-	}
-	if data.Likely = span(data.Forecast.Seconds); view.Stage != nil {
-		data.SlotLeft = span(view.Stage.SlotLeftMs / 1000)
-	}
+	game, data := v.Game.(*ducks.Game), newPanelPage(v)
+	data.PaceForm, data.Rehearsal = newPaceForm(data.Pace), game.Rehearsal()
 	// Without prizes there is no secret to keep from the admin.
-	if prizes, shown := game.Offered(v.Viewer); shown || len(view.Prizes) == 0 && game.InLobby() == nil {
+	if prizes, shown := game.Offered(v.Viewer); shown || len(data.Prizes) == 0 && game.InLobby() == nil {
 		var rows []prizeRow
 		for _, p := range prizes {
 			rows = append(rows, prizeRow{Rank: strconv.Itoa(p.Rank), Name: p.Name, Link: p.Link, Secret: p.Secret})
@@ -83,6 +97,6 @@ func panel(v lobby.Visit) templates.Page {
 	}
 	return templates.Page{
 		Body:   templates.Part{Name: "ducks-panel", Data: data},
-		Styles: []string{"ducks/create.css", "ducks/panel.css"}, Scripts: []string{"ducks/host.js"},
+		Styles: []string{"ducks/create.css", "ducks/panel.css"}, Scripts: []string{"ducks/host.js", "ducks/slot.js"},
 	}
 }

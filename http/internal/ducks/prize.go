@@ -21,15 +21,25 @@ func (s *server) prizeRoutes() {
 	s.Echo.POST(lobby.MatchPath+"/prizes", s.offerPrizes)
 	s.Echo.POST(lobby.MatchPath+"/claim", s.claim)
 	s.Echo.POST(lobby.MatchPath+"/check-claim", s.checkClaim)
-	s.Echo.POST(lobby.MatchPath+"/pass-prize", lobby.Command(s.Lobby, func(b passBody) domain.Command { return ducks.PassPrize{Player: b.PlayerID} }))
+	s.Echo.POST(lobby.MatchPath+"/pass-prize", lobby.Command(s.Lobby, func(b passBody) domain.Command {
+		return ducks.PassPrize{Player: b.PlayerID}
+	}))
 	s.Echo.GET(lobby.MatchPath+"/standings", s.showStandings)
 	s.Echo.GET(lobby.MatchPath+"/standings.csv", s.exportStandings)
 }
 
 func (s *server) offerPrizes(c echo.Context) error {
-	body, _, err := web.ReadJSON[prizeFields](c)
+	// An absent field leaves the map as it is, and null makes it nil.
+	body := prizeFields{Prizes: map[string]prizeBody{}}
+	raw, err := web.ReadBody(c, web.MaxBodyBytes)
+	if err == nil {
+		err = web.DecodeJSON(raw, &body)
+	}
 	if err != nil {
 		return err
+	}
+	if body.Prizes == nil {
+		return domain.BadField("prizes", "is null; give it a value, or leave it out")
 	}
 	prizes, err := body.list()
 	if err != nil {

@@ -59,6 +59,7 @@ function adopt(view) {
 function redraw() {
   if (state.you) state.you.choice = confirmed.get(state.view.round) ?? null;
   draw(state);
+  document.dispatchEvent(new CustomEvent("seat:held", { detail: !!state.you && state.you.status !== "removed" }));
   // A prize keeps its winner here, where its code and link are.
   if (!state.view.next || !state.you || state.unsure || following) return;
   following = true;

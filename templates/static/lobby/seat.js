@@ -6,7 +6,8 @@
 // list cannot say, every seat hears, at a random moment, so that a hall does not ask
 // in one instant. The event may therefore come although nothing has changed.
 //
-// It also shows "seat-tools", with which a player in the lobby renames or leaves.
+// It also shows "seat-tools", with which a player in the lobby renames or leaves. A page
+// that draws itself says by "seat:held" whether the browser still has its seat.
 
 /** @typedef {{phase: string, players: number, seatChanges?: {count: number, latest?: string}}} View */
 
@@ -49,6 +50,10 @@ function showTools() {
 
 document.addEventListener("live:view", (event) => {
   inLobby = /** @type {CustomEvent<View>} */ (event).detail.phase === "lobby";
+  showTools();
+});
+document.addEventListener("seat:held", (event) => {
+  document.getElementById("seat")?.toggleAttribute("data-removed", !(/** @type {CustomEvent<boolean>} */ (event).detail));
   showTools();
 });
 document.addEventListener("page:updated", showTools);

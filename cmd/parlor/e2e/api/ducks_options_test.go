@@ -49,7 +49,7 @@ func TestDucksPagesSayWhyAGamePausedAndHowItEnded(t *testing.T) {
 		s.Advance(10 * time.Second)
 		s.Advance(3 * time.Second)
 	}
-	s.Get("/control/"+m.ID, m.Token).OK("nobody chose for three rounds")
+	s.Get("/control/"+m.ID, m.Token).OK("paused by itself", "Nobody chose for three rounds")
 	s.Post(m.API("/remove"), m.Token, obj{"playerId": seats[1].PlayerID}).OK()
 	s.Get("/screen/"+m.ID, m.Token).OK("The last one left after a removal.").Lacks("scissors")
 	s.WaitForStats()
@@ -65,4 +65,14 @@ func TestTheHostSeesAllTwentyPrizesToChangeThem(t *testing.T) {
 	}
 	m := s.NewMatch(obj{"name": "Draw", "prizes": prizes})
 	s.Get("/control/"+m.ID, m.Token).OK(`value="Mug 1"`, `value="Mug 20"`, `value="https://example.com/20"`).Lacks("More prizes")
+}
+
+func TestNullDeletesNoPrize(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	m := s.NewMatch(obj{"name": "Draw", "prizes": obj{"1": obj{"name": "Mug"}}})
+	s.Post(m.API("/prizes"), m.Token, `{"prizes": null}`).Is(400, "is null")
+	s.Get(m.API(""), "").OK("Mug")
+	s.Post(m.API("/prizes"), m.Token, `{}`).OK()
+	s.Get(m.API(""), "").OK().Lacks("Mug")
 }

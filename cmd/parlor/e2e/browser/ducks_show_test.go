@@ -36,6 +36,8 @@ func TestAShowOnCueEndsInTheDrawAndATextPrize(t *testing.T) {
 		ada.See("#tally", "the host opens the next round")
 		if round == 1 {
 			bob.See("#idle", "you are out").Inspect("ducks-idle")
+			// The server's clock stands still from here, so only the page can count on.
+			host.Wait(`(slot => slot && !slot.textContent.includes(":" + slot.dataset.seconds))(document.querySelector("#slot-left"))`)
 		}
 		host.See("#cue", fmt.Sprint("Open round ", round+1)).Inspect("control-cue").Click("#cue button")
 	}

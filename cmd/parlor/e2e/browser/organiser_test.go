@@ -16,10 +16,12 @@ func TestAFirstMatchTakesANameAndThreePresses(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)
 	host := browser.NewPhone(t).Size(1280, 800).Open(s.URL).Inspect("organiser-home")
+	host.Wait(`document.querySelectorAll(".prize-rows > .stack > .prize-row").length === 1`)
 	host.Fill("#host [name=name]", "Friday").Click("#host button.primary")
 	host.Wait(inSight("#start")).Wait(inSight("#code")).Inspect("organiser-lobby").Click("#add-bots button").See("#roster", "bot")
 	host.Click("#start button").See("#phase", "Choosing").Inspect("organiser-running")
 	host.Open(s.URL+"/admin").See("#own", "Friday").Inspect("organiser-list")
+	host.Size(320, 640).Open(s.URL + "/player?lang=ru").Wait(`document.querySelector("header").offsetHeight < 70`)
 }
 
 func TestStartSavesThePrizesAndTheTimingThatAreTyped(t *testing.T) {
@@ -60,8 +62,8 @@ func TestAHostRemovesAndRestoresAGuestFromTwoDevices(t *testing.T) {
 	if asked := phone.Eval("asked"); asked != "Remove Ada {x}?" {
 		t.Errorf("the host was asked %q", asked)
 	}
-	ada.See("main", "removed").Inspect("organiser-removed-player")
+	ada.See("main", "removed").Wait(`document.querySelector("#seat-tools").hidden`).Inspect("organiser-removed-player")
 	laptop.See("#guest-list", "removed").Click("#roster summary").Click("#roster [id^=restore] button").See("#guests", "1 of 2")
-	ada.See("#headline", "You’re in")
+	ada.See("#headline", "You’re in").Wait(browser.Shown("#seat-tools"))
 	laptop.Click("#links summary").Click("#make-links button").See("#links .list", "used 0 of 1").Click("#api summary").Inspect("organiser-options")
 }
