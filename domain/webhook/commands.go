@@ -25,6 +25,8 @@ const (
 
 // A scope's host is known to another stream, so whoever sends a command has checked who asks.
 type (
+	// Open starts the stream, unless it has started.
+	Open struct{ domain.Is }
 	// Add sets up a webhook, under an id of its own. The same URL and format again is a repeat.
 	Add struct {
 		domain.Is
@@ -66,6 +68,10 @@ var errNoHook = domain.Refuse(domain.NotFound, "there is no such webhook")
 // Decide implements domain.Game.
 func (g *Game) Decide(cmd domain.Command, env domain.Env) (d domain.Decision, err error) {
 	switch c := cmd.(type) {
+	case Open:
+		if !g.started {
+			d = domain.Emit(&Opened{})
+		}
 	case Add:
 		return g.add(c.Added, env)
 	case Test:

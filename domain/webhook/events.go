@@ -8,7 +8,7 @@ import (
 	"parlor/domain"
 )
 
-// StreamID names the one stream of this kind. The first webhook opens it.
+// StreamID names the one stream of this kind.
 const StreamID = "webhooks"
 
 // Kind describes the stream to the engine.
@@ -16,7 +16,7 @@ var Kind = domain.Kind{
 	Name: "webhooks",
 	New:  func(string) domain.Game { return &Game{} },
 	Events: []func() domain.Event{
-		domain.Blank[Added], domain.Blank[Removed], domain.Blank[Queued], domain.Blank[Tried],
+		domain.Blank[Opened], domain.Blank[Added], domain.Blank[Removed], domain.Blank[Queued], domain.Blank[Tried],
 	},
 }
 
@@ -45,6 +45,9 @@ const (
 	Gone        Outcome = "gone"
 	Stale       Outcome = "stale"
 )
+
+// Opened starts the stream.
+type Opened struct{}
 
 // Added sets up a webhook.
 type Added struct {
@@ -93,6 +96,9 @@ type Tried struct {
 	Status  int       `json:"status,omitempty"`
 	RetryAt time.Time `json:"retryAt,omitzero"`
 }
+
+// EventType implements domain.Event.
+func (*Opened) EventType() string { return "WebhooksOpened" }
 
 // EventType implements domain.Event.
 func (*Added) EventType() string { return "WebhookAdded" }

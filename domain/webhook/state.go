@@ -13,7 +13,8 @@ const keptDeliveries = 10
 
 // Game is every webhook of a server, oldest first.
 type Game struct {
-	hooks []*Hook
+	started bool
+	hooks   []*Hook
 	// queued is the position of the latest event that was queued for anyone.
 	queued int64
 }
@@ -79,6 +80,7 @@ func (h *Hook) takes(m Message) bool {
 
 // Apply implements domain.Game.
 func (g *Game) Apply(event domain.Event, at time.Time) {
+	g.started = true
 	switch e := event.(type) {
 	case *Added:
 		g.hooks = append(g.hooks, &Hook{Added: *e, AddedAt: domain.Stamp(at)})
@@ -115,6 +117,10 @@ func (h *Hook) record(e *Tried) {
 // Audit implements domain.Game.
 func (g *Game) Audit(event domain.Event, _ time.Time) error {
 	switch e := event.(type) {
+	case *Opened:
+		if g.started {
+			return errors.New("the stream opens twice")
+		}
 	case *Added:
 		if g.find(e.ID) != nil {
 			return errors.New("the webhook's id is not new")

@@ -161,7 +161,7 @@ func (a *App) startEngine(ctx context.Context) (err error) {
 	a.Background(a.Engine.Run)
 	for _, stream := range standing {
 		first := engine.Request{To: engine.OrNew(stream.Kind, stream.ID), Command: stream.Open, By: stream.By}
-		if err := a.openOnce(ctx, first); err != nil {
+		if err := a.openOnce(ctx, first); err != nil && !stream.Optional {
 			return err
 		}
 	}

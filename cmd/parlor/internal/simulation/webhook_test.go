@@ -19,7 +19,10 @@ func (w *world) useWebhooks() {
 		hooks = game.(*webhook.Game).Hooks(func(h *webhook.Hook) bool { return h.Scope == scope })
 		return nil
 	})
-	commands := []domain.Command{webhook.Add{Added: webhook.Added{Scope: scope, Format: webhook.Slack, URL: w.unique("url")}}}
+	commands := []domain.Command{
+		webhook.Open{},
+		webhook.Add{Added: webhook.Added{Scope: scope, Format: webhook.Slack, URL: w.unique("url")}},
+	}
 	for _, h := range hooks {
 		news := webhook.Message{Key: w.unique("key"), Type: "news", At: w.now, Position: int64(w.step), StaleAt: w.now.Add(time.Hour)}
 		commands = append(commands, webhook.Announce{Scope: scope, Message: news}, webhook.Test{Scope: scope, ID: h.ID},
