@@ -3,6 +3,7 @@
 package account
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"net/http"
@@ -181,8 +182,16 @@ func (s *Accounts) enter(c echo.Context, build func(session domain.Key) domain.C
 	if result.Err != nil {
 		return "", result.Err
 	}
-	opened := result.Events[len(result.Events)-1].(*accounts.SessionOpened)
-	return token, s.game.Enrol(c, opened.Account)
+	account := result.Events[len(result.Events)-1].(*accounts.SessionOpened).Account
+	if err := s.game.Enrol(c, account); err != nil {
+		return "", err
+	}
+	// A deletion that has finished meanwhile did not see this enrolment. A later one will.
+	view, err := s.Engine.View(context.WithoutCancel(web.Context(c)), accountsRef, domain.Viewer{Account: account})
+	if err == nil && view.(accounts.View).You == nil {
+		return "", cmp.Or(s.game.Leave(c, account), error(accounts.ErrWrongLogin))
+	}
+	return token, err
 }
 
 func (s *Accounts) logIn(c echo.Context, req loginRequest) (token string, err error) {

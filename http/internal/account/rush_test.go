@@ -2,6 +2,7 @@ package account
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -15,6 +16,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"parlor/domain"
 	"parlor/domain/accounts"
 	"parlor/eventstore"
 	"parlor/eventstore/engine"
@@ -102,4 +104,23 @@ func TestALoginDoesNotWaitBehindSignUpsFromItsOwnAddress(t *testing.T) {
 		close(release)
 		all.Wait()
 	})
+}
+
+func TestALoginThatRacesItsAccountsDeletionLeavesNoMember(t *testing.T) {
+	s, _ := newTestServer(t)
+	c := s.Echo.NewContext(httptest.NewRequest(http.MethodPost, "/api/login", nil), httptest.NewRecorder())
+	ann := loginRequest{Username: "Ann", Password: "correct horse"}
+	if _, err := s.signUp(c, signUpRequest{loginRequest: ann}); err != nil {
+		t.Fatal(err)
+	}
+	enrolled := true
+	s.game.Leave = func(echo.Context, string) error { enrolled = false; return nil }
+	s.game.Enrol = func(c echo.Context, account string) error {
+		err := s.tell(c, domain.Viewer{Admin: true}, accounts.Remove{Account: account}).Err
+		enrolled = true
+		return err
+	}
+	if token, err := s.logIn(c, ann); enrolled || token != "" || !errors.Is(err, accounts.ErrWrongLogin) {
+		t.Errorf("enrolled: %t, token %q, error %v", enrolled, token, err)
+	}
 }
