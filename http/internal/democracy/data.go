@@ -68,10 +68,9 @@ func (s *server) statsUnreadable(c echo.Context, err error) error {
 }
 
 func (d *dataPages) show(c echo.Context, title string, body templates.Part) error {
-	return d.Render(c, templates.Page{
-		Title: web.Say(c, title), Body: body, Wide: true,
-		Styles: []string{"democracy/play.css", "chart.css", "democracy/data.css"}, Scripts: []string{"democracy/dates.js"},
-	})
+	p := page(web.Say(c, title), body.Name, body.Data)
+	p.Wide, p.Styles, p.Scripts = true, append(p.Styles, "chart.css", "democracy/data.css"), []string{"democracy/dates.js"}
+	return d.Render(c, p)
 }
 
 type historyPage struct {
