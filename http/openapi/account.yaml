@@ -15,7 +15,8 @@ paths:
       description: >-
         409 if the username is taken in any letter case or Unicode form. The very same username and password again is a repeat, and gets another token.
         A members-only server needs an invitation's code as `invite`, or the admin's token: 403 without one, and 410 if it is used up or revoked.
-        With the cookie of a sign-in at /auth/{provider}, no invitation is needed. `password` may then be left out, which makes or logs in to that identity's account.
+        With the cookie of a sign-in at /auth/{provider}, `password` may be left out, which makes or logs in to that identity's account.
+        A sign-in with the operator's own OpenID provider needs no invitation; one with Twitch or Discord does.
         503 in a rush spends no allowance, so try again.
       x-access: [anyone]
       requestBody: {content: {application/json: {schema: {type: object, required: [username], properties: {username: {type: string, maxLength: 32}, invite: {type: string}, password: {$ref: "#/components/schemas/AccountPassword"}}}}}}

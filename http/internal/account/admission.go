@@ -3,6 +3,7 @@ package account
 import (
 	"errors"
 	"net/url"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,10 +18,18 @@ import (
 // inviteCookie keeps an invitation while its guest looks around.
 const inviteCookie = "parlor_invite"
 
-// admit says whether someone may join without a provider's word. It returns the
-// hash of the invitation that joining spends, if it needs one.
-func (s *Accounts) admit(c echo.Context, invitation string) (invite domain.Key, err error) {
-	if !s.game.MembersOnly || s.IsAdmin(c) {
+// OwnProvider is the provider whose people join without an invitation. It is empty if there is none.
+func (s *Accounts) OwnProvider() web.Provider {
+	if i := slices.IndexFunc(s.Providers, func(p web.Provider) bool { return p.Own }); i >= 0 {
+		return s.Providers[i]
+	}
+	return web.Provider{}
+}
+
+// admit says whether someone may join, with the identity that their account will be linked
+// to, if any. It returns the hash of the invitation that joining spends, if it needs one.
+func (s *Accounts) admit(c echo.Context, invitation string, identity accounts.Identity) (invite domain.Key, err error) {
+	if !s.game.MembersOnly || s.IsAdmin(c) || identity.Issuer != "" && identity.Issuer == s.OwnProvider().Issuer {
 		return "", nil
 	}
 	invite = domain.KeyOf(inviteCode(invitation))
@@ -72,7 +81,7 @@ func (s *Accounts) signUp(c echo.Context, req signUpRequest) (token string, err 
 		return "", err
 	}
 	if _, _, ok := s.identityOf(c); ok && req.Password == "" {
-		return s.enterByIdentity(c, req.Username)
+		return s.enterByIdentity(c, req)
 	}
 	if err := checkNewPassword("password", req.Password); err != nil {
 		return "", err
@@ -94,10 +103,11 @@ func (s *Accounts) signUp(c echo.Context, req signUpRequest) (token string, err 
 
 func (s *Accounts) signUpAnew(c echo.Context, req signUpRequest) (token string, err error) {
 	cmd := accounts.SignUp{Username: req.Username}
-	cmd.Invite, err = s.admit(c, req.Invite)
-	if identity, _, ok := s.identityOf(c); ok && err != nil {
-		cmd.Invite, cmd.Identity = "", identity // Linking it keeps one sign-in from admitting many.
-	} else if err != nil {
+	if cmd.Invite, err = s.admit(c, req.Invite, accounts.Identity{}); err != nil {
+		cmd.Identity, _, _ = s.identityOf(c) // Linking it keeps one sign-in from admitting many.
+		cmd.Invite, err = s.admit(c, req.Invite, cmd.Identity)
+	}
+	if err != nil {
 		return "", err
 	}
 	holder, err := s.accountNamed(c, req.Username)

@@ -7,6 +7,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"parlor/domain"
+	"parlor/domain/accounts"
 	"parlor/http/internal/web"
 	"parlor/templates"
 )
@@ -65,7 +66,8 @@ func RedirectToLogin(c echo.Context, form string) error {
 }
 
 func (s *Accounts) formRoutes() {
-	login, signUp := loginForm{Title: "account.logIn", template: "account-form"}, loginForm{Title: "account.signUp", template: "account-form", New: true}
+	login := loginForm{Title: "account.logIn", template: "account-form"}
+	signUp := loginForm{Title: "account.signUp", template: "account-form", New: true}
 	s.Echo.GET(s.game.Path+"/login", s.showForm(login))
 	s.Echo.GET(s.game.Path+"/signup", s.showForm(signUp))
 	s.Echo.POST(s.game.Path+"/login", s.answerForm(login, func(c echo.Context, req signUpRequest) (string, error) {
@@ -86,16 +88,21 @@ func (s *Accounts) showForm(blank loginForm) echo.HandlerFunc {
 		if !f.New {
 			return s.Render(c, f.page(nil))
 		}
-		f.Token = s.invitationOf(c)
-		_, err = s.admit(c, f.Token)
-		switch f.AskInvite = err != nil; {
-		case err != nil && f.Token != "":
-			return s.RenderRefused(c, err, f.page)
-		case f.Token != "":
-			s.SetCookie(c, inviteCookie, f.Token)
-		}
-		return s.Render(c, f.page(nil))
+		return s.showNewcomer(c, f, accounts.Identity{})
 	}
+}
+
+// showNewcomer shows a form that makes an account, and asks for an invitation if that is lacking.
+func (s *Accounts) showNewcomer(c echo.Context, f loginForm, identity accounts.Identity) error {
+	f.Token = s.invitationOf(c)
+	_, err := s.admit(c, f.Token, identity)
+	switch f.AskInvite = err != nil; {
+	case err != nil && f.Token != "":
+		return s.RenderRefused(c, err, f.page)
+	case f.Token != "":
+		s.SetCookie(c, inviteCookie, f.Token)
+	}
+	return s.Render(c, f.page(nil))
 }
 
 // invitationOf is the code in a request's link, or in one that the browser opened earlier.

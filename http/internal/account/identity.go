@@ -31,12 +31,14 @@ func (s *Accounts) identityRoutes() {
 		if f.Enrolled || f.Visitor == nil {
 			return c.Redirect(http.StatusSeeOther, s.game.Path+"/login"+f.Query)
 		}
+		if f.Visitor.Username != "" {
+			return s.Render(c, f.page(nil))
+		}
 		f.Username = f.Visitor.Name
-		return s.Render(c, f.page(nil))
+		identity, _, _ := s.identityOf(c)
+		return s.showNewcomer(c, f, identity)
 	})
-	s.Echo.POST(s.game.Path+"/continue", s.answerForm(form, func(c echo.Context, req signUpRequest) (string, error) {
-		return s.enterByIdentity(c, req.Username)
-	}))
+	s.Echo.POST(s.game.Path+"/continue", s.answerForm(form, s.enterByIdentity))
 }
 
 // identityOf returns whom a provider has vouched for in this request.
@@ -56,7 +58,7 @@ func (s *Accounts) forgetIdentity(c echo.Context) {
 }
 
 // enterByIdentity logs in to the identity's account, and makes one if there is none.
-func (s *Accounts) enterByIdentity(c echo.Context, username string) (token string, err error) {
+func (s *Accounts) enterByIdentity(c echo.Context, req signUpRequest) (token string, err error) {
 	identity, _, ok := s.identityOf(c)
 	if !ok {
 		return "", errNoIdentity
@@ -64,12 +66,20 @@ func (s *Accounts) enterByIdentity(c echo.Context, username string) (token strin
 	if token, err = s.logInByIdentity(c, identity); !errors.Is(err, accounts.ErrNotLinked) {
 		return token, err
 	}
-	if username, err = domain.CleanName("username", username); err != nil {
+	cmd := accounts.SignUp{Identity: identity}
+	if cmd.Username, err = domain.CleanName("username", req.Username); err != nil {
 		return "", err
 	}
-	token, err = s.createAccount(c, accounts.SignUp{Username: username, Identity: identity}, func(*accounts.SignUp) error { return nil })
-	if errors.Is(err, accounts.ErrIdentityTaken) {
-		return s.logInByIdentity(c, identity) // A second press has lost the race with the first.
+	var refusal error
+	if cmd.Invite, refusal = s.admit(c, req.Invite, identity); refusal == nil {
+		token, refusal = s.createAccount(c, cmd, func(*accounts.SignUp) error { return nil })
+	}
+	if refusal == nil {
+		return token, nil
+	}
+	// A second press may have lost the race with the first, for the identity or for the invitation.
+	if token, err = s.logInByIdentity(c, identity); errors.Is(err, accounts.ErrNotLinked) {
+		return "", refusal
 	}
 	return token, err
 }
@@ -85,7 +95,9 @@ func (s *Accounts) logInByIdentity(c echo.Context, identity accounts.Identity) (
 	if err := s.limits.matched(account, s.Engine.Now()); err != nil {
 		return "", err
 	}
-	token, err = s.enter(c, func(key domain.Key) domain.Command { return accounts.LogInByIdentity{Identity: identity, Session: key} })
+	token, err = s.enter(c, func(key domain.Key) domain.Command {
+		return accounts.LogInByIdentity{Identity: identity, Session: key}
+	})
 	s.limits.logins.RefundIfBusy(account, s.Engine.Now(), err)
 	return token, err
 }

@@ -129,14 +129,16 @@ type membersPage struct {
 	memberList
 	Path, Search string
 	MembersOnly  bool
-	Invites      []inviteLink
+	// Provider is the one whose people need no invitation, if any.
+	Provider string
+	Invites  []inviteLink
 }
 
 func (s *Accounts) showMembers(c echo.Context) (err error) {
 	if !s.IsAdmin(c) {
 		return RedirectToLogin(c, "/signin")
 	}
-	p := membersPage{Path: s.game.Path, Search: c.QueryParam("q"), MembersOnly: s.game.MembersOnly}
+	p := membersPage{Path: s.game.Path, Search: c.QueryParam("q"), MembersOnly: s.game.MembersOnly, Provider: s.OwnProvider().Title}
 	if p.Frame, err = s.game.Frame(c); err != nil {
 		return err
 	}
@@ -146,5 +148,7 @@ func (s *Accounts) showMembers(c echo.Context) (err error) {
 	if p.Invites, err = s.openInvites(c); err != nil {
 		return err
 	}
-	return s.Render(c, templates.Page{Title: "Members", Body: templates.Part{Name: "account-members", Data: p}, Styles: p.Styles, EnglishOnly: true})
+	return s.Render(c, templates.Page{
+		Title: "Members", Body: templates.Part{Name: "account-members", Data: p}, Styles: p.Styles, EnglishOnly: true,
+	})
 }

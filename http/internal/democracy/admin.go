@@ -20,6 +20,8 @@ type adminPage struct {
 	Made     madeLink
 	Refusal  *domain.Refusal
 	Webhooks templates.Part
+	// Provider is the one whose people need no invitation, if any.
+	Provider string
 }
 
 // madeLink is a reset link, shown once.
@@ -44,10 +46,15 @@ func (s *server) forAdmin(show framedHandler) framedHandler {
 	}
 }
 
+func (s *server) adminPage(c echo.Context, f frame, made madeLink) adminPage {
+	return adminPage{
+		frame: f, Made: made, Webhooks: s.WebhookPanel(c, democracy.Alias, apiPath), Provider: s.accounts.OwnProvider().Title,
+	}
+}
+
 func (s *server) showAdmin(c echo.Context, f frame) error {
-	p := adminPage{frame: f, Made: madeLink{Username: c.QueryParam("username")}}
+	p := s.adminPage(c, f, madeLink{Username: c.QueryParam("username")})
 	s.TakeFlash(c, &p.Made)
-	p.Webhooks = s.WebhookPanel(c, democracy.Alias, apiPath)
 	return s.Render(c, p.page(nil))
 }
 
@@ -58,7 +65,7 @@ func (s *server) makeResetLink(c echo.Context, f frame) error {
 	}
 	made := madeLink{Username: form.Get("username")}
 	if made.Link, err = s.accounts.IssueReset(c, made.Username); err != nil {
-		return s.RenderRefused(c, err, adminPage{frame: f, Made: made, Webhooks: s.WebhookPanel(c, democracy.Alias, apiPath)}.page)
+		return s.RenderRefused(c, err, s.adminPage(c, f, made).page)
 	}
 	s.SetFlash(c, adminPath, made)
 	return c.Redirect(http.StatusSeeOther, adminPath)

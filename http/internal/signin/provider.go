@@ -121,7 +121,8 @@ func newProviders(cfg *web.Config) (providers []*provider) {
 			logSometimes: rate.Sometimes{First: 20, Interval: 10 * time.Second},
 		})
 	}
-	add(web.Provider{ID: "oidc", Title: in.Title, Issuer: in.Issuer}, in.OIDC, func(ctx context.Context) (*service, error) {
+	restricted := len(in.Claims) > 0 || in.Issuer != googleIssuer && in.Issuer != twitchIssuer
+	add(web.Provider{ID: "oidc", Title: in.Title, Issuer: in.Issuer, Own: restricted}, in.OIDC, func(ctx context.Context) (*service, error) {
 		return discoverOpenID(ctx, in, now)
 	})
 	add(web.Provider{ID: "twitch", Title: "Twitch", Issuer: twitchIssuer}, in.Twitch, func(ctx context.Context) (*service, error) {

@@ -9,4 +9,6 @@ type Provider struct {
 	ID, Title string
 	// Issuer is that of its identities.
 	Issuer string
+	// Own says that it vouches only for the operator's own people, and not for anyone who registers with it.
+	Own bool
 }

@@ -9,6 +9,7 @@ import (
 
 	"parlor/cmd/parlor/internal/app"
 	"parlor/cmd/parlor/internal/apptest"
+	web "parlor/http"
 )
 
 func membersOnly(o *app.Options) { o.Democracy = "members" }
@@ -78,6 +79,38 @@ func TestAProviderAdmitsAMemberWhoNeedsNoPassword(t *testing.T) {
 	s.RequireErasure(func() { s.Post("/api/account/delete", token, obj{}).OK() }, subject, openIDIssuer)
 	s.Restart()
 	s.Verify()
+}
+
+func TestAPublicProviderAdmitsNobodyWithoutAnInvitation(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, membersOnly)
+	s.Get("/democracy/admin", apptest.AdminToken).OK("or who sign in with Example,")
+	for _, provider := range []string{"twitch", "discord"} {
+		v := s.visitor("1", "Eve").signIn(provider)
+		v.Get("/democracy/continue", "").OK(`id="invitation"`)
+		v.Post("/democracy/continue", "", "username=eve").Is(http.StatusForbidden, "needs an invitation")
+		v.Post("/api/accounts", "", obj{"username": "eve"}).Is(http.StatusForbidden)
+		v.Post("/api/accounts", "", obj{"username": "eve", "password": apptest.VoterPassword}).Is(http.StatusForbidden)
+
+		invite := apptest.Decode[struct{ Code, URL string }](s.Post("/api/invites", apptest.AdminToken, nil))
+		v.Get(invite.URL, "").OK()
+		v.Get("/democracy/continue", "").OK(invite.Code).Lacks(`id="invitation"`)
+		var presses sync.WaitGroup
+		for range 3 {
+			presses.Go(func() { v.token("/api/accounts", obj{"username": provider, "invite": invite.Code}) })
+		}
+		presses.Wait()
+		s.Get(invite.URL, "").Is(http.StatusGone)
+		s.visitor("1", "Eve").signIn(provider).token("/api/login", obj{})
+	}
+	s.Get("/api/accounts", apptest.AdminToken).OK(`"total":2`)
+
+	s.Options.SignIn.Issuer = "https://accounts.google.com" // Nobody signs in from here on, so it is not called.
+	s.Restart()
+	s.Get("/democracy/admin", apptest.AdminToken).OK("whom you invite can join")
+	s.Options.SignIn.Claims = []web.Claim{{Name: "hd", Value: "example.org"}}
+	s.Restart()
+	s.Get("/democracy/admin", apptest.AdminToken).OK("or who sign in with Example,")
 }
 
 func TestAMemberLinksAndUnlinks(t *testing.T) {
