@@ -41,7 +41,8 @@ func (g *Game) decide(cmd domain.Command, env domain.Env) ([]domain.Event, error
 		return g.saveProfile(cmd, env)
 	case ChangePassword:
 		_, kept := g.session(env.By.Keys, env.Now)
-		return []domain.Event{&PasswordChanged{Account: cmd.Checked.Account, PasswordHash: cmd.PasswordHash, Kept: kept.key}}, g.checkUnchanged(cmd.Checked)
+		changed := &PasswordChanged{Account: cmd.Checked.Account, PasswordHash: cmd.PasswordHash, Kept: kept.key}
+		return []domain.Event{changed}, g.checkUnchanged(cmd.Checked)
 	case IssueReset:
 		return g.issueReset(cmd, env)
 	case ResetPassword:
@@ -49,7 +50,8 @@ func (g *Game) decide(cmd domain.Command, env domain.Env) ([]domain.Event, error
 		if !ok {
 			return nil, ErrResetSpent
 		}
-		return []domain.Event{&PasswordChanged{Account: a.ID, PasswordHash: cmd.PasswordHash, Reset: true}, sessionOpened(a.ID, cmd.Session, env)}, nil
+		changed := &PasswordChanged{Account: a.ID, PasswordHash: cmd.PasswordHash, Reset: true}
+		return []domain.Event{changed, sessionOpened(a.ID, cmd.Session, env)}, nil
 	case LinkIdentity:
 		return g.linkIdentity(cmd, env)
 	case UnlinkIdentity:
@@ -81,7 +83,7 @@ func (g *Game) signUp(cmd SignUp, env domain.Env) ([]domain.Event, error) {
 		return nil, err
 	case g.identities[cmd.Identity] != nil:
 		return nil, ErrIdentityTaken
-	case g.names[NameKey(username)] != nil:
+	case g.taken(username, nil):
 		return nil, ErrNameTaken
 	case len(g.accounts) >= maxAccounts:
 		return nil, domain.Refuse(domain.Conflict, "this server has %d accounts, which is the most", maxAccounts)

@@ -20,7 +20,7 @@ var Kind = domain.Kind{
 	Name: "accounts",
 	New: func(string) domain.Game {
 		return &Game{
-			accounts: map[string]*account{}, names: map[string]*account{},
+			accounts: map[string]*account{}, names: map[string]*account{}, skeletons: map[string][]*account{},
 			sessions: map[domain.Key]*account{}, resets: map[domain.Key]*account{},
 			invites: map[string]*invite{}, inviteKeys: map[domain.Key]*invite{},
 			identities: map[Identity]*account{},

@@ -69,7 +69,7 @@ func (g *Game) rename(cmd Rename, env domain.Env) ([]domain.Event, error) {
 		return nil, ErrNoAccount
 	case a.Username == to:
 		return nil, nil
-	case holder != nil && holder != a:
+	case g.taken(to, a):
 		return nil, &domain.Refusal{Code: domain.Conflict, Field: "to", Message: "that username is taken"}
 	}
 	return []domain.Event{&AccountRenamed{Account: a.ID, Username: to, By: byAdmin}}, nil

@@ -52,3 +52,19 @@ func TestTheAdminRenamesAndRemoves(t *testing.T) {
 		t.Errorf("stored as %s", got)
 	}
 }
+
+func TestAUsernameCannotPassForAnother(t *testing.T) {
+	d := newFixture(t)
+	alex := d.signUp("Alex", "")
+	for _, name := range []string{"Tom", "Torn", "Zoe", "Zoë"} {
+		d.signUp(name, "")
+	}
+	for _, name := range []string{"\u0410lex", "Alex\u2800", "Z\u043eë"} {
+		d.refuses(nobody, SignUp{Username: name}, domain.Conflict)
+		d.refuses(admin, Rename{Username: "Tom", To: name}, domain.Conflict)
+	}
+	d.must(admin, Rename{Username: "Alex", To: "\u0410lex"})
+	d.refuses(nobody, SignUp{Username: "Alex"}, domain.Conflict)
+	d.must(admin, Remove{Account: alex.Account})
+	d.signUp("Alex", "")
+}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"parlor/domain"
 )
@@ -16,6 +17,8 @@ type Game struct {
 	names    map[string]*account
 	sessions map[domain.Key]*account
 	resets   map[domain.Key]*account
+	// skeletons finds the accounts whose usernames look alike.
+	skeletons map[string][]*account
 	// invites are by id, and inviteKeys by the hash of their code.
 	invites    map[string]*invite
 	inviteKeys map[domain.Key]*invite
@@ -70,7 +73,7 @@ func (g *Game) Apply(e domain.Event, at time.Time) {
 	case *AccountRenamed:
 		a := g.accounts[e.Account]
 		a.formerName, a.ChangedAt = NameKey(a.Username), at
-		delete(g.names, a.formerName)
+		g.dropName(a)
 		g.name(a, e.Username)
 	case *IdentityLinked:
 		g.applyLinked(e)
@@ -104,15 +107,36 @@ func (g *Game) Apply(e domain.Event, at time.Time) {
 		a := g.accounts[e.Account]
 		g.endSessions(a, func(domain.Key) bool { return true })
 		g.endReset(a)
-		delete(g.names, NameKey(a.Username))
+		g.dropName(a)
 		delete(g.accounts, a.ID)
 	}
 }
 
 func (g *Game) name(a *account, username string) {
 	if a.Username = username; username != "" { // It is empty if the account is deleted further on.
-		g.names[NameKey(username)] = a
+		skeleton := domain.Skeleton(username)
+		g.names[NameKey(username)], g.skeletons[skeleton] = a, append(g.skeletons[skeleton], a)
 	}
+}
+
+func (g *Game) dropName(a *account) {
+	delete(g.names, NameKey(a.Username))
+	skeleton := domain.Skeleton(a.Username)
+	g.skeletons[skeleton] = slices.DeleteFunc(g.skeletons[skeleton], func(other *account) bool { return other == a })
+	if len(g.skeletons[skeleton]) == 0 {
+		delete(g.skeletons, skeleton)
+	}
+}
+
+// taken reports whether an account other than own has a username, or one that passes for it.
+// Two that are plain ASCII may look alike, as "Tom" and "Torn" do, or numbered ones.
+func (g *Game) taken(username string, own *account) bool {
+	if holder := g.names[NameKey(username)]; holder != nil {
+		return holder != own
+	}
+	return slices.ContainsFunc(g.skeletons[domain.Skeleton(username)], func(a *account) bool {
+		return a != own && strings.ContainsFunc(a.Username+username, func(r rune) bool { return r > unicode.MaxASCII })
+	})
 }
 
 func (g *Game) applyPassword(e *PasswordChanged, at time.Time) {
