@@ -130,26 +130,33 @@ func (m *median) add(x, _ float64) error { return m.percentile.add(x, m.percent)
 
 // moments are sums of distances from the first row. Sums of the values themselves
 // would lose a small spread among large numbers, such as times.
-type moments struct{ n, x0, y0, x, y, xx, yy, xy float64 }
+type moments struct {
+	rows                [][2]float64
+	n, x, y, xx, yy, xy float64
+}
 
 func (m *moments) add(x, y float64) error {
-	if m.n == 0 {
-		*m = moments{x0: x, y0: y}
-	}
-	m.count(x, y, 1)
+	m.rows = append(m.rows, [2]float64{x, y})
+	m.count(x, y)
 	return nil
 }
 
-func (m *moments) remove(x, y float64) { m.count(x, y, -1) }
+// remove drops the oldest row, and sums anew: subtracting would leave its rounding errors behind.
+func (m *moments) remove(_, _ float64) {
+	*m = moments{rows: m.rows[1:]}
+	for _, row := range m.rows {
+		m.count(row[0], row[1])
+	}
+}
 
-func (m *moments) count(x, y, times float64) {
-	x, y = x-m.x0, y-m.y0
-	m.n += times
-	m.x += times * x
-	m.y += times * y
-	m.xx += times * x * x
-	m.yy += times * y * y
-	m.xy += times * x * y
+func (m *moments) count(x, y float64) {
+	x, y = x-m.rows[0][0], y-m.rows[0][1]
+	m.n++
+	m.x += x
+	m.y += y
+	m.xx += x * x
+	m.yy += y * y
+	m.xy += x * y
 }
 
 // spread is n times the sum of squared distances from the mean.
