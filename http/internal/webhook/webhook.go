@@ -8,6 +8,7 @@ import (
 	"encoding/base64"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -129,15 +130,19 @@ func (s *server) add(c echo.Context, o owner) error {
 	}
 	key := make([]byte, 32)
 	_, _ = rand.Read(key) // It cannot fail.
-	hook := webhook.Added{Scope: o.scope, Format: body.Format, Base: s.Base(c), Secret: "whsec_" + base64.StdEncoding.EncodeToString(key)}
+	hook := webhook.Added{
+		Scope: o.scope, Format: webhook.Format(strings.ToLower(strings.TrimSpace(string(body.Format)))),
+		Base: s.Base(c), Secret: "whsec_" + base64.StdEncoding.EncodeToString(key),
+	}
 	if hook.URL, err = s.Webhooks.Guard.CleanURL(body.URL); err != nil {
 		return err
 	}
 	if games.IsTopic(o.scope) {
-		hook.Language, hook.RemindHours = cmp.Or(body.Language, locale.English.Tag), *cmp.Or(body.RemindHours, new(usualRemindHours))
-		if !slices.ContainsFunc(locale.All(), func(l *locale.Language) bool { return l.Tag == hook.Language }) {
+		language := locale.Match(cmp.Or(body.Language, locale.English.Tag))
+		if !slices.Contains(locale.All(), language) {
 			return domain.BadField("language", "must be the tag of one of this server's languages, such as en")
 		}
+		hook.Language, hook.RemindHours = language.Tag, *cmp.Or(body.RemindHours, new(usualRemindHours))
 	} else if body.Language != "" || body.RemindHours != nil {
 		return domain.Refuse(domain.Invalid, "a match's webhook speaks the match's language, and has no reminder")
 	}
@@ -162,7 +167,11 @@ func (s *server) remove(c echo.Context, o owner) error {
 	if err != nil {
 		return err
 	}
-	return web.SendResult(c, s.Engine.Do(web.Context(c), engine.Request{To: delivery.Ref, Command: webhook.Remove{Scope: o.scope, ID: body.ID}}))
+	if body.ID == "" {
+		return domain.BadField("id", "is empty")
+	}
+	cmd := webhook.Remove{Scope: o.scope, ID: body.ID}
+	return web.SendResult(c, s.Engine.Do(web.Context(c), engine.Request{To: delivery.Ref, Command: cmd}))
 }
 
 // test answers once its message has been tried, or has waited as long as a try may take.

@@ -156,6 +156,9 @@ func TestDemocracyRemindsAndReportsButNotOfHistory(t *testing.T) {
 	for text := ""; !strings.Contains(text, "win season 1"); {
 		text = chat.chat()
 	}
+	s.Post(democracyHooks+"/remove", apptest.AdminToken, obj{"id": nil}).Is(http.StatusBadRequest)
+	typed := obj{"url": s.URL + "/nowhere", "format": " Slack", "language": "pt-br", "remindHours": 0}
+	s.Post(democracyHooks, apptest.AdminToken, typed).OK(`"format":"slack","language":"pt-BR"`)
 	s.Verify()
 	s.Stop()
 	s.Options.Democracy = "off"
