@@ -5,6 +5,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/eventstore/engine"
 )
 
 // anyGuest picks from so few people that they often come twice.
@@ -39,6 +40,13 @@ func (w *world) changeEntry(t *hostedMatch) {
 	w.join(t)
 	w.host(t, match.Remove{Player: w.anyone(t).id})
 	reference := w.anyGuest().Reference
-	w.host(t, pick[domain.Command](w, match.FreeGuest{Reference: reference}, match.EraseGuest{Reference: reference},
-		match.ReissueLinks{Uses: 1, References: []string{reference}}))
+	cmd := pick[domain.Command](w, match.FreeGuest{Reference: reference}, match.EraseGuest{Reference: reference},
+		match.ReissueLinks{Uses: 1, References: []string{reference}})
+	w.send(t.request(t.host, cmd), func(result engine.Result) {
+		for _, event := range result.Events {
+			if erased, ok := event.(*match.TextsErased); ok {
+				w.noteErased(t.id + " " + erased.Player)
+			}
+		}
+	})
 }
