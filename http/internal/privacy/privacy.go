@@ -14,15 +14,18 @@ import (
 type page struct {
 	web.Privacy
 	// ContactURL is set if the contact is an email address or a web page.
-	ContactURL               string
-	PrivateResults, Accounts bool
-	Providers                []string
+	ContactURL                            string
+	PrivateResults, Accounts, MembersOnly bool
+	Providers                             []string
 }
 
 // Mount adds the page.
 func Mount(s *web.Site) {
 	s.Echo.GET("/privacy", func(c echo.Context) error {
-		p := page{Privacy: s.Privacy, ContactURL: linkTo(s.Privacy.Contact), PrivateResults: s.PrivateResults, Accounts: s.Democracy != "off"}
+		p := page{
+			Privacy: s.Privacy, ContactURL: linkTo(s.Privacy.Contact), PrivateResults: s.PrivateResults,
+			Accounts: s.Democracy != "off", MembersOnly: s.Democracy == "members",
+		}
 		for _, provider := range s.Providers {
 			p.Providers = append(p.Providers, provider.Title)
 		}

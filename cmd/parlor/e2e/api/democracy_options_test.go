@@ -41,7 +41,8 @@ func TestMembersOnlyDemocracy(t *testing.T) {
 		}
 	}
 	requireRedirect(t, s.Get("/democracy/statistics", ""), "/democracy/login?to=%2Fdemocracy%2Fstatistics")
-	s.Get("/democracy/statistics", ann).OK("Annabel")
+	s.Get("/privacy", "").OK("Visitors see no usernames")
+	s.Get("/democracy/statistics", ann).OK("Annabel", `rel="manifest"`)
 	s.Get("/democracy/statistics", admin).OK("Annabel")
 	s.Stream("/api/democracy/stream").Until(`"day":2`)
 	s.Verify()

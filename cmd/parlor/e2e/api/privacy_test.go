@@ -10,14 +10,14 @@ import (
 
 func TestThePrivacyPageFollowsTheSettings(t *testing.T) {
 	t.Parallel()
-	usual := []string{"sets no time limit", "also after it ends", "Only Democracy has accounts", "has given no contact"}
+	usual := []string{"sets no time limit", "also after it ends", "Only Democracy has accounts", "has given no contact", "on leaderboards"}
 	chosen := []string{
 		"erased 30 days after", "until an hour after it ends", "offers no accounts", "for up to 2 days", "sign in here with <bdi>Twitch</bdi>",
 		`<a href="mailto:games@example.org">Games &lt;games@example.org&gt;</a>`,
 	}
 	s := apptest.NewServer(t)
 	s.Get("/", "").OK(`href="/privacy"`)
-	s.Get("/privacy", "").OK(usual...).Lacks(chosen...).Lacks("This server makes backups", "sign in here")
+	s.Get("/privacy", "").OK("get each finished game’s link").OK(usual...).Lacks(chosen...).Lacks("This server makes backups", "sign in here")
 
 	s = apptest.NewServer(t, func(o *app.Options) {
 		o.RetentionDays, o.PrivateResults, o.Democracy, o.Contact = 30, true, "off", "Games <games@example.org>"
