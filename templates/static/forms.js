@@ -11,7 +11,7 @@
 //   data-confirm  asks first; {name} stands for what that field shows
 //   data-done     is shown on success, even after data-go
 //   data-go       is opened on success
-// In the last two, {name} stands for that field of the reply. The form is sent
+// In the last two, {name} stands for that field of the reply, or else of the form. The form is sent
 // "api:send" (detail.body may be replaced) and then "api:done" (detail: the reply)
 // or "api:refused" (detail: the refusal).
 // A form with a script of its own in place of data-api takes part in data-saves
@@ -87,13 +87,16 @@ export function unsay(within) {
 const drafted = (ids) =>
   (ids?.split(" ") ?? []).map((id) => document.getElementById(id)).filter((form) => form instanceof HTMLFormElement).filter(hasDraft);
 
+/** What a form's field shows. @param {HTMLFormElement} form @param {string} name */
+function shownIn(form, name) {
+  const field = fieldsOf(form).find((field) => field.name === name);
+  return (field instanceof HTMLSelectElement ? field.selectedOptions[0]?.text : field?.value) ?? "";
+}
+
 /** @param {HTMLFormElement} form */
 function confirmed(form) {
   if (drafted(form.dataset.drops).length > 0 && !confirm(t("site.dropDraft"))) return false;
-  const question = form.dataset.confirm?.replace(/\{(\w+)\}/g, (_, name) => {
-    const field = fieldsOf(form).find((field) => field.name === name);
-    return (field instanceof HTMLSelectElement ? field.selectedOptions[0]?.text : field?.value) ?? "";
-  });
+  const question = form.dataset.confirm?.replace(/\{(\w+)\}/g, (_, name) => shownIn(form, name));
   return !question || confirm(question);
 }
 
@@ -174,7 +177,7 @@ export async function submit(event) {
   form.removeAttribute("aria-busy");
   if (!reply) return uncover(false);
   /** @param {string} text */
-  const fill = (text) => text.replace(/\{(\w+)\}/g, (_, name) => reply[name]);
+  const fill = (text) => text.replace(/\{(\w+)\}/g, (_, name) => reply[name] ?? shownIn(form, name));
   for (const other of drafted(form.dataset.drops)) sending(other)();
   uncover(true);
   if (form.dataset.go) return go(fill(form.dataset.go), fill(form.dataset.done ?? ""));

@@ -24,6 +24,6 @@ func TestAnOfficeInvitesRestsAndRemoves(t *testing.T) {
 	s.Advance(48 * time.Hour)
 	ann.See("[data-ballot]", "1-day streak")
 
-	admin.Reload().Click("#invite button").Click("#members summary").Fill("[name=to]", "Ann").Click("[action$=rename] button")
-	admin.See("#members summary", "Ann").Inspect("democracy-members").Click("[action$=remove] button").See(".done", "Ann is removed").See("h2", "0 members")
+	admin.Reload().Click("#invite button").Click("#members summary").Fill("[name=to]", "{x} Ann").Click("[action$=rename] button")
+	admin.See("#members summary", "Ann").Inspect("democracy-members").Click("[action$=remove] button").See(".done", "{x} Ann is removed").See("h2", "0 members")
 }
