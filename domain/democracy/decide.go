@@ -158,7 +158,8 @@ func (g *Game) switchTeam(cmd Switch, env domain.Env) (domain.Decision, error) {
 	case team == m.Team:
 		return domain.Decision{}, nil
 	case m.SwitchesToday >= maxSwitchesPerDay:
-		return domain.Decision{}, domain.SlowDown(g.state.Day.EndsAt.Sub(env.Now), "you have switched teams %d times today, which is the most", maxSwitchesPerDay)
+		return domain.Decision{}, domain.SlowDown(g.state.Day.EndsAt.Sub(env.Now),
+			"you have switched teams %d times today, which is the most", maxSwitchesPerDay)
 	}
 	after := *m
 	after.Record.Switches++

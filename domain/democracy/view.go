@@ -109,8 +109,10 @@ func (g *Game) you(m *Member) *You {
 		you.Yesterday = m.Record.LastShape
 	}
 	for _, rule := range accoladeRules {
-		p := Progress{ID: rule.accolade, Name: rule.name, About: rule.about, Tier: m.Tiers[rule.accolade], Tiers: len(rule.tiers), Count: rule.count(m.Record)}
-		p.New = slices.Contains(m.Fresh, rule.accolade)
+		p := Progress{
+			ID: rule.accolade, Name: rule.name, About: rule.about, Count: rule.count(m.Record),
+			Tier: m.Tiers[rule.accolade], Tiers: len(rule.tiers), New: slices.Contains(m.Fresh, rule.accolade),
+		}
 		if rule.accolade == FirstVote && you.Vote != nil {
 			// AccoladeEarned comes only at the day's close, but the voter sees it at once.
 			p.Tier, p.Count, p.New = 1, p.Count+1, p.Count == 0

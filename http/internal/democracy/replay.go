@@ -58,7 +58,10 @@ func scoreChart(days []replay.Day, now democracy.View) template.HTML {
 	}
 	line := chart.Line{
 		Title: "The race", Summary: "The teams’ scores and the target at the close of each day, and at the win.", Axis: "Day",
-		Series: []chart.Series{{Name: days[0].Teams[0].Name, Tone: chart.Team1}, {Name: days[0].Teams[1].Name, Tone: chart.Team2}, {Name: "Target", Tone: chart.Muted}},
+		Series: []chart.Series{
+			{Name: days[0].Teams[0].Name, Tone: chart.Team1}, {Name: days[0].Teams[1].Name, Tone: chart.Team2},
+			{Name: "Target", Tone: chart.Muted},
+		},
 	}
 	for _, day := range days {
 		line.Labels = append(line.Labels, strconv.Itoa(day.Number))
