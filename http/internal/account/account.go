@@ -189,7 +189,7 @@ func (s *Accounts) enter(c echo.Context, build func(session domain.Key) domain.C
 	// A deletion that has finished meanwhile did not see this enrolment. A later one will.
 	view, err := s.Engine.View(context.WithoutCancel(web.Context(c)), accountsRef, domain.Viewer{Account: account})
 	if err == nil && view.(accounts.View).You == nil {
-		return "", cmp.Or(s.game.Leave(c, account), error(accounts.ErrWrongLogin))
+		return "", cmp.Or(s.game.Leave(c, account), accounts.ErrWrongLogin)
 	}
 	return token, err
 }

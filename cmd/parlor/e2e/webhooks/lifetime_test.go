@@ -14,12 +14,12 @@ import (
 
 func TestARoomsWebhooksEndWithRetentionOrAfterThirtyDays(t *testing.T) {
 	t.Parallel()
-	for retention, days := range map[int]time.Duration{2: 2, 0: 30} {
+	for retention, life := range map[int]time.Duration{2: 48 * time.Hour, 0: 30 * 24 * time.Hour} {
 		s := apptest.NewServer(t, allowLoopback, func(o *app.Options) { o.RetentionDays = retention })
 		m := s.NewMatch(obj{"name": "Draw"})
 		r := listen(s.Client, m.API("/webhooks"), m.Token, "standard")
 		s.Post(m.API("/cancel"), m.Token, nil).OK()
-		s.Advance(days*24*time.Hour - time.Minute)
+		s.Advance(life - time.Minute)
 		r.quiet()
 		s.RequireErasure(func() {
 			s.Advance(time.Hour)
