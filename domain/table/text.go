@@ -76,8 +76,10 @@ var quoted = regexp.MustCompile(`\B"[^"]*"`)
 // so that a stray quotation mark spoils one line and not all that follow.
 func split(text, between string, limit int) []Row {
 	set := regexp.QuoteMeta(between)
-	typedQuotes := regexp.MustCompile(`(^|[` + set + `]) *(?:“([^”"]*)”|„([^“"]*)“|‘([^’"]*)’|'([^'"` + set + `]*)') *([` + set + `]|$)`)
-	unclosed := regexp.MustCompile(`(^|[` + set + `]) *"[^"` + set + `]*([` + set + `]|$)`)
+	cell := func(body string) *regexp.Regexp {
+		return regexp.MustCompile(`(^|[` + set + `]) *` + body + ` *([` + set + `]|$)`)
+	}
+	typedQuotes, unclosed := cell(`(?:“([^”"]*)”|„([^“"]*)“|‘([^’"]*)’|'([^'"`+set+`]*)')`), cell(`"[^"`+set+`]*`)
 	text = regexp.MustCompile(`" +([`+set+`\n]|$)`).ReplaceAllString(text, `"$1`)
 	var t Table
 	buffer := bufio.NewReader(nil)

@@ -271,6 +271,7 @@ func TestOnePhoneGoesRound(t *testing.T) {
 	equal(r, "other cards", []Card{r.game.Card(admin, first), r.game.Card(host, second)}, []Card{{}, {}})
 	r.passRound()
 	r.do(host, Look{Player: second})
+	equal(r, "next after a second look", r.view(public).PassNext, "")
 	equal(r, "looked again", []any{r.view(public).PassTo, r.seat(first).LookedAgain, r.seat(second).LookedAgain}, []any{second, 0, 1})
 	r.passRound()
 	r.wait(time.Hour)
@@ -283,8 +284,17 @@ func TestOnePhoneGoesRound(t *testing.T) {
 	r.refuses(host, match.FillWithBots{Count: 1}, domain.Conflict, "bots cannot")
 	r.do(host, AddPlayer{Name: "Dee"})
 	r.refuses(host, AddPlayer{Name: " dee "}, domain.Conflict, "“dee” has a seat already")
+	r.refuses(host, Configure{}, domain.Conflict, "added by name have no phone")
 	r.do(host, match.Start{})
 	equal(r, "cards in the rematch", len(r.passRound()), 4)
+}
+
+func TestTheOtherWordIsAWrongGuessHoweverAlike(t *testing.T) {
+	r := started(t, 5, Choices{Settings: Settings{MrWhite: true}, Words: &Words{Normal: "glass", Undercover: "glasses"}})
+	white := r.living(White)[0]
+	r.voteOut(white)
+	r.do(r.tokens[white], Guess{Text: "Glasses"})
+	equal(r, "result", r.view(public).Guess.Result, Wrong)
 }
 
 func TestAnyoneOpensTheVoteOfASpokenGame(t *testing.T) {

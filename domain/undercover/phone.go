@@ -72,6 +72,10 @@ type phone struct {
 
 func (g *Game) applyPhone(event domain.Event) {
 	switch e := event.(type) {
+	case *match.PlayerJoined:
+		if e.Key == "" && !e.Bot {
+			g.phoneless = append(g.phoneless, e.Player)
+		}
 	case *DealOpened:
 		g.phone = phone{looks: map[string]int{}}
 	case *WordShown:
@@ -111,6 +115,7 @@ var (
 	errOnePhone    = domain.Refuse(domain.Conflict, "this game is played on one phone, so clues and votes are spoken")
 	errNotOnePhone = domain.Refuse(domain.Conflict, "this game is not played on one phone")
 	errPhoneBots   = domain.Refuse(domain.Conflict, "bots cannot play on one phone")
+	errPhoneless   = domain.Refuse(domain.Conflict, "players who were added by name have no phone in this room; remove them first, or host a new game")
 )
 
 // asPhone refuses everyone but the host of a game on one phone. The admin does not hold it.
@@ -137,8 +142,11 @@ func (g *Game) createOnePhone(c CreateOnePhone, env domain.Env) ([]domain.Event,
 		return nil, err
 	}
 	trial := folded(g.ID, events, env)
-	for _, name := range c.Names {
-		joined, err := trial.seatByName("names", name, env)
+	for i, name := range c.Names {
+		if _, err := domain.CleanName("name", name); err != nil {
+			return nil, domain.BadField("names", "has a fault in entry %d, %.40q: the %s", i+1, name, err)
+		}
+		joined, err := trial.seatByName(name, env)
 		if err != nil {
 			return nil, err
 		}
@@ -162,14 +170,11 @@ func (g *Game) addPlayer(c AddPlayer, env domain.Env) ([]domain.Event, error) {
 	if slices.ContainsFunc(g.Seats, func(s *match.Seat) bool { return !s.Removed && domain.Fold(s.Name()) == domain.Fold(name) }) {
 		return nil, domain.Refuse(domain.Conflict, "“%s” has a seat already; tell a namesake apart with an initial", name)
 	}
-	return g.seatByName("name", name, env)
+	return g.seatByName(name, env)
 }
 
 // seatByName joins by the room's own link, without keys, so that no token opens the seat.
-func (g *Game) seatByName(field, name string, env domain.Env) ([]domain.Event, error) {
-	if _, err := domain.CleanName(field, name); err != nil {
-		return nil, err
-	}
+func (g *Game) seatByName(name string, env domain.Env) ([]domain.Event, error) {
 	env.By = domain.Holder(g.ScreenToken())
 	decision, err := g.Match.Decide(match.Join{Secret: g.JoinSecret(env.By, env.Now), Name: name}, env)
 	return decision.Events, err

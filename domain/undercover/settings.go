@@ -191,6 +191,9 @@ func (g *Game) configure(c Configure, env domain.Env) ([]domain.Event, error) {
 	if c.Settings.OnePhone && slices.ContainsFunc(g.Seats, func(s *match.Seat) bool { return s.Bot && !s.Removed }) {
 		return nil, errPhoneBots
 	}
+	if !c.Settings.OnePhone && len(among(g.seatedInTime(), g.phoneless)) > 0 {
+		return nil, errPhoneless
+	}
 	return g.changeChoices(c.Choices, by)
 }
 

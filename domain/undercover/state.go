@@ -27,6 +27,8 @@ type Game struct {
 	supplied *Words // a judge's, until they are dealt
 	deck     Deck
 	hostSeat string
+	// phoneless were seated by name, so that only the one phone can show their word.
+	phoneless []string
 
 	// What the room keeps from match to match.
 	number int

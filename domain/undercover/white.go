@@ -60,8 +60,11 @@ type GuessView struct {
 // botGuess is all that a bot can think of.
 const botGuess = "No idea."
 
-// isRightGuess is the one place where a guess is compared with a word.
-func (g *Game) isRightGuess(text string) bool { return g.anyFormOf(Normal, text, words.IsGuessOf) }
+// isRightGuess is the one place where a guess is compared with a word. The undercover's
+// own word is wrong, even where only a plural or a sign tells the two apart.
+func (g *Game) isRightGuess(text string) bool {
+	return g.anyFormOf(Normal, text, words.IsGuessOf) && domain.Fold(text) != domain.Fold(g.words().Undercover)
+}
 
 func (g *Game) guessMade(text string) *GuessMade {
 	return &GuessMade{Turn: g.table.turn, Player: g.table.guesser, Right: g.isRightGuess(text), Text: text}

@@ -37,6 +37,7 @@ func TestRealListsGiveTheirPairsOrTheCause(t *testing.T) {
 		pairs, cause string
 	}{
 		{file: "category,word\nAnimals,Lion\nAnimals,Penguin\nFood,Soup", cause: "categories and single words"},
+		{file: "topic,term\nAnimals,Lion", cause: "categories and single words"},
 		{file: "painter_word,spy_word\n牛奶,豆浆", pairs: "牛奶/豆浆"},
 		{file: "difficulty,word b,word a\neasy,tea,coffee", pairs: "coffee/tea//easy"},
 		{file: "Category,Ours,Theirs\nPets,cat,dog", pairs: "cat/dog/Pets"},

@@ -91,7 +91,7 @@ var (
 		Hard:   oneOf("hard|difficult|困难|困難|难|難"),
 	}
 	// unmistakableHeading is in the headings that nobody would mean as a word to play.
-	unmistakableHeading = regexp.MustCompile("word|undercover|categor|difficulty|[词詞]|[卧臥]底")
+	unmistakableHeading = regexp.MustCompile("word|term|undercover|categor|difficulty|[词詞]|[卧臥]底")
 	// namedWord is a heading such as "painter_word", if it has an underscore or stands beside a known one.
 	namedWord = regexp.MustCompile(`(?i:[_ -]words?$|^words?[_ -])|\p{Ll}Words?$|..[词詞]$`)
 	numeral   = regexp.MustCompile(`^[#(]?\d{1,6}(?:\.0|[.):])?$`)

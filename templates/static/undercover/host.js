@@ -53,12 +53,12 @@ document.addEventListener("api:send", (event) => {
   }
 });
 
-// Once saved, the words must not stay in sight.
+// Once saved, the words must not stay in sight, and the box for a name is ready for the next.
 document.addEventListener("api:done", ({ target }) => {
-  const fields = target instanceof HTMLFormElement && target.querySelector("[data-words]");
-  if (!fields) return;
-  target.reset();
-  check(fields);
+  if (!(target instanceof HTMLFormElement)) return;
+  const fields = target.querySelector("[data-words]");
+  if (fields || target.id === "add-player") target.reset();
+  if (fields) check(fields);
 });
 
 /** Shows each data-when="name=value …" only while its form's fields have those values. */

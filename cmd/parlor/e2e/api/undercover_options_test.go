@@ -131,6 +131,7 @@ func TestUndercoverOptionsAreChecked(t *testing.T) {
 	s := apptest.NewServer(t)
 	for cause, fields := range map[string]obj{
 		"from 5 to 30":            {"onePhone": true, "mrWhite": true, "names": []string{"A", "B", "C"}},
+		"entry 2, ":               {"onePhone": true, "names": []string{"A", strings.Repeat("B", 33), "C"}},
 		"for a game on one phone": {"names": []string{"A", "B", "C"}},
 		"cannot go with a judge":  {"onePhone": true, "judge": true},
 		"not a category":          {"categories": []string{"Planets"}},
@@ -151,4 +152,10 @@ func TestUndercoverOptionsAreChecked(t *testing.T) {
 		r.Post(r.API("/strike"), r.Token, obj{"turn": turn}).Is(400, "turn must be")
 	}
 	r.Get(r.API(""), "").OK().Lacks("struck")
+
+	r = s.NewUndercover(0, obj{"judge": true, "mrWhite": true})
+	r.Get("/play/"+r.ID, r.Token).OK(`name="count" value="5"`) // Four bots are too few for Mr. White.
+	r.AsHost("/bots", obj{"count": 5}).AsHost("/start", nil)
+	r.AsHost("/remove", obj{"playerId": r.View("").Order[0]})
+	r.Get("/screen/"+r.ID+"?lang=de", "").OK(`class="card uc-player out"`)
 }

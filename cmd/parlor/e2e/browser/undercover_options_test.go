@@ -148,6 +148,14 @@ func TestUndercoverOnOnePhone(t *testing.T) {
 	if next := phone.Click("#rematch").See(".uc-pass", "GAME 2").See("#headline", "Ada").PeekAtWord(); next == "" {
 		t.Error("the rematch shows no word")
 	}
+
+	// The deal takes along a name that is typed but not yet added.
+	phone.Wait(uncovered).Click("#more > summary").Click("#cancel button").Click("#again-later")
+	phone.Fill("#add-player input", "bob").Click("#add-player button").See("#add-player", "has a seat already")
+	phone.Fill("#add-player input", "Flo").Click("#start button").See(".uc-pass", "GAME 3")
+	if room.ID = phone.MatchID(); len(room.View("").Seats) != 6 {
+		t.Error("the deal lost a typed name")
+	}
 }
 
 func TestUndercoverKeepsWhatTheJudgeHasEntered(t *testing.T) {

@@ -47,10 +47,8 @@ func (w *world) choices() undercover.Choices {
 
 func (w *world) playUndercover(t *hostedMatch) {
 	v := t.view.(undercover.View)
-	if w.calm && v.NeedsPlayers > 0 && v.Settings.OnePhone {
-		w.host(t, undercover.Configure{}) // So that bots can fill the lobby.
-	}
-	if v.Settings.OnePhone && !w.calm && w.chance(0.1) {
+	// Bots cannot fill the lobby of one phone.
+	if v.Settings.OnePhone && (w.calm && v.NeedsPlayers > 0 || !w.calm && w.chance(0.1)) {
 		w.send(t.request(t.host, undercover.AddPlayer{Name: w.unique("name")}), func(engine.Result) { w.note("", "seat", t.id, domain.Key("")) })
 	}
 	if v.Over() || v.Turn == 0 {
