@@ -12,6 +12,7 @@ import (
 	"net/http/httptest"
 	"net/url"
 	"os"
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -30,7 +31,7 @@ const documentURL = "urn:parlor:openapi"
 // operation is one route of the OpenAPI document.
 type operation struct {
 	method, template string
-	path             *regexp.Regexp
+	pattern          string // for path.Match
 	// replies has the schemas by status, or "default", and then by media type.
 	replies map[string]map[string]*jsonschema.Schema
 }
@@ -59,9 +60,9 @@ var operations = sync.OnceValues(func() ([]operation, error) {
 	}
 	var all []operation
 	for template, methods := range document.Paths {
-		pattern := regexp.MustCompile(`\\\{\w+\\\}`).ReplaceAllString(regexp.QuoteMeta(template), `[^/]+`)
+		pattern := regexp.MustCompile(`\{\w+\}`).ReplaceAllString(template, "?*")
 		for method, described := range methods {
-			op := operation{strings.ToUpper(method), template, regexp.MustCompile("^" + pattern + "/?$"), map[string]map[string]*jsonschema.Schema{}}
+			op := operation{strings.ToUpper(method), template, pattern, map[string]map[string]*jsonschema.Schema{}}
 			for status, reply := range described.Responses {
 				at := "#/paths/" + pointerToken(template) + "/" + method + "/responses/" + status
 				if reply.Ref != "" {
@@ -105,9 +106,12 @@ func servedDocument() (_ []byte, err error) {
 
 // checkReply compares a reply with the OpenAPI document. A route that the
 // document lacks, such as a page, passes: another test finds API routes that it lacks.
-func checkReply(method, path string, status int, contentType, body string) error {
+func checkReply(method, target string, status int, contentType, body string) error {
 	all, err := operations()
-	i := slices.IndexFunc(all, func(op operation) bool { return op.method == method && op.path.MatchString(path) })
+	i := slices.IndexFunc(all, func(op operation) bool {
+		matches, _ := path.Match(op.pattern, strings.TrimSuffix(target, "/")) // The pattern is well formed.
+		return matches && op.method == method
+	})
 	if i < 0 {
 		return err
 	}
@@ -143,9 +147,9 @@ func checkReply(method, path string, status int, contentType, body string) error
 }
 
 // requireDescribed fails the test if checkReply objects. It is safe off the test's goroutine.
-func requireDescribed(t testing.TB, method, path string, status int, contentType, body string) {
+func requireDescribed(t testing.TB, method, target string, status int, contentType, body string) {
 	t.Helper()
-	if err := checkReply(method, path, status, contentType, body); err != nil {
-		t.Errorf("%s %s differs from the OpenAPI document: %v", method, path, err)
+	if err := checkReply(method, target, status, contentType, body); err != nil {
+		t.Errorf("%s %s differs from the OpenAPI document: %v", method, target, err)
 	}
 }
