@@ -68,8 +68,9 @@ type Engine struct {
 	realTime   bool
 	patience   time.Duration // how long a step waits for its jobs
 	stoppedAt  atomic.Pointer[time.Time]
-	waiting    atomic.Int64 // calls that no job has taken
-	arrival    chan struct{}
+	waiting    atomic.Int64  // calls that no job has taken
+	arrival    chan struct{} // the queue has its first call
+	filled     chan struct{} // the queue has fullStep calls
 	decided    chan *job
 
 	// queueMu guards the queue. A call is stamped under it, and a step's time too, so
@@ -110,7 +111,7 @@ func New(ctx context.Context, cfg Config) (*Engine, error) {
 	e := &Engine{
 		cfg: withDefaults(cfg), realTime: cfg.Now == nil, interrupted: true, patience: jobPatience,
 		loadSlots: make(chan struct{}, 2), lobbySlots: make(chan struct{}, max(2, runtime.GOMAXPROCS(0))),
-		arrival: make(chan struct{}, 1), decided: make(chan *job, MaxBatch),
+		arrival: make(chan struct{}, 1), filled: make(chan struct{}, 1), decided: make(chan *job, MaxBatch),
 		streams: map[string]*stream{}, keys: map[string]*job{},
 		ended:  cache{maxStreams: maxCached, maxSize: maxCachedSize, life: cacheLife},
 		parked: cache{maxStreams: DefaultMaxOpen, maxSize: maxParkedSize, life: parkedLife},

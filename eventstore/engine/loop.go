@@ -19,6 +19,9 @@ const (
 	busyStepGap = 10 * time.Millisecond
 	// crowdStepGap replaces it after a step that answered crowdStep commands or more.
 	crowdStepGap, crowdStep = 20 * time.Millisecond, 128
+	// fullStep waiting commands end either gap. A fuller commit would save little, while
+	// the cores might stand idle.
+	fullStep = 256
 	// jobPatience is how long a step waits for a job before it commits without it.
 	jobPatience = 15 * time.Millisecond
 )
@@ -60,6 +63,7 @@ func (e *Engine) Run(ctx context.Context) {
 			if !more || e.startedAt.After(began) {
 				select {
 				case <-timer.C:
+				case <-e.filled:
 				case t := <-e.decided:
 					e.collect(t)
 					more = true

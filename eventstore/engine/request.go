@@ -123,9 +123,11 @@ func (e *Engine) enqueue(c *call) error {
 	}
 	c.Arrived, e.queue = e.Now(), append(e.queue, c)
 	e.countWaiting(c.stream, 1)
-	select {
-	case e.arrival <- struct{}{}:
-	default:
+	if len(e.queue) == 1 {
+		e.arrival <- struct{}{}
+	}
+	if len(e.queue) == fullStep {
+		e.filled <- struct{}{}
 	}
 	return nil
 }
@@ -140,9 +142,11 @@ func (e *Engine) countWaiting(s *stream, change int) {
 func (e *Engine) dequeue() (now time.Time, calls []*call) {
 	e.queueMu.Lock()
 	defer e.queueMu.Unlock()
-	select {
-	case <-e.arrival:
-	default:
+	for _, signal := range []chan struct{}{e.arrival, e.filled} {
+		select {
+		case <-signal:
+		default:
+		}
 	}
 	calls, e.queue = e.queue, nil
 	return e.Now(), calls
