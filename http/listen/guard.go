@@ -1,22 +1,14 @@
 package listen
 
 import (
-	"bufio"
 	"context"
 	"crypto/tls"
 	"io"
 	"net"
 	"net/http"
-	"time"
 )
 
-const (
-	// StallLimit is how long a client may take to read each chunk of a response.
-	StallLimit = 30 * time.Second
-	chunkBytes = 32 << 10
-
-	fullReply = `{"error":{"code":"unavailable","message":"this server holds as many connections as it can; please try again shortly"}}` + "\n"
-)
+const fullReply = `{"error":{"code":"unavailable","message":"this server holds as many connections as it can; please try again shortly"}}` + "\n"
 
 type connKey struct{}
 
@@ -44,7 +36,11 @@ func (l *Listener) Guard(server *http.Server) {
 			l.refuse(w)
 			return
 		}
-		writer := &deadlineWriter{ResponseWriter: w, limit: l.stallLimit, http2: r.ProtoMajor > 1}
+		if r.ProtoMajor == 1 {
+			next.ServeHTTP(w, r)
+			return
+		}
+		writer := &deadlineWriter{ResponseWriter: w, limit: l.stallLimit}
 		next.ServeHTTP(writer, r)
 		writer.setDeadline() // for what net/http still has in its buffer
 	})
@@ -86,80 +82,4 @@ func (l *Listener) refuse(w http.ResponseWriter) {
 	w.Header().Set("Connection", "close")
 	w.WriteHeader(http.StatusServiceUnavailable)
 	_, _ = io.WriteString(w, fullReply) // A client that has gone needs no answer.
-}
-
-// deadlineWriter gives each chunk of a response its own deadline. One for the
-// whole response would cut off streams and long exports.
-type deadlineWriter struct {
-	http.ResponseWriter
-	limit time.Duration
-	// http2 is set for HTTP/2, where a deadline that passes between writes ends the response.
-	http2    bool
-	hijacked bool
-	setAt    time.Time // when the deadline was set
-}
-
-// WithoutDeadlines returns the writer below the one that Guard added, for a
-// handler that bounds its own writes.
-func WithoutDeadlines(w http.ResponseWriter) http.ResponseWriter {
-	for inner := w; ; {
-		switch wrapper := inner.(type) {
-		case *deadlineWriter:
-			return wrapper.ResponseWriter
-		case interface{ Unwrap() http.ResponseWriter }:
-			inner = wrapper.Unwrap()
-		default:
-			return w
-		}
-	}
-}
-
-// Unwrap is for http.ResponseController.
-func (w *deadlineWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
-
-func (w *deadlineWriter) control() *http.ResponseController {
-	return http.NewResponseController(w.ResponseWriter)
-}
-
-func (w *deadlineWriter) setDeadline() {
-	// One that was set a moment ago will do.
-	if now := time.Now(); !w.hijacked && (w.http2 || now.Sub(w.setAt) > w.limit/100) {
-		w.setAt = now
-		_ = w.control().SetWriteDeadline(now.Add(w.limit)) // It fails only if the write will.
-	}
-}
-
-func (w *deadlineWriter) clearDeadline() {
-	if w.http2 {
-		_ = w.control().SetWriteDeadline(time.Time{})
-	}
-}
-
-// Write implements http.ResponseWriter.
-func (w *deadlineWriter) Write(p []byte) (written int, err error) {
-	defer w.clearDeadline()
-	for more := true; more && err == nil; more = written < len(p) {
-		var n int
-		w.setDeadline()
-		n, err = w.ResponseWriter.Write(p[written:min(len(p), written+chunkBytes)])
-		written += n
-	}
-	return written, err
-}
-
-// FlushError is for http.ResponseController.
-func (w *deadlineWriter) FlushError() error {
-	defer w.clearDeadline()
-	w.setDeadline()
-	return w.control().Flush()
-}
-
-// Flush implements http.Flusher.
-func (w *deadlineWriter) Flush() { _ = w.FlushError() }
-
-// Hijack implements http.Hijacker. The deadlines are the new owner's from then on.
-func (w *deadlineWriter) Hijack() (net.Conn, *bufio.ReadWriter, error) {
-	c, buffers, err := w.control().Hijack()
-	w.hijacked = err == nil
-	return c, buffers, err
 }

@@ -32,6 +32,8 @@ type visit struct {
 	// bufferSize is that of the first read. A shorter one shows that net/http holds
 	// the start of a request, which a rest would lose.
 	bufferSize int
+	// renewedAt is when Write last set its deadline.
+	renewedAt time.Time
 
 	resting atomic.Bool
 }
