@@ -14,6 +14,8 @@ const (
 	maxOwnRenames      = 5
 	maxBots            = 20
 
+	// RehearsalBots make a game worth watching that ends within a minute.
+	RehearsalBots = 4
 	// CodeLength is the length of a join code.
 	CodeLength = 6
 	// RecoveryCodeLength is the length of the code that moves a seat.

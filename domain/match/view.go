@@ -54,6 +54,9 @@ type Header struct {
 	Code string `json:"code,omitempty"`
 }
 
+// BotsWanted is how many bots a rehearsal has: enough for the settings, and for a game worth watching.
+func (h Header) BotsWanted() int { return min(maxBots, max(RehearsalBots, h.Bots+h.NeedsPlayers)) }
+
 // View is the view of any match.
 type View interface {
 	domain.View

@@ -14,8 +14,6 @@ import (
 const (
 	rosterPageSize    = 25
 	maxRosterPageSize = 1000
-	// rehearsalBots make a game worth watching that ends within a minute.
-	rehearsalBots = 4
 )
 
 func (s *Lobby) moderationRoutes() {
@@ -38,7 +36,7 @@ func (s *Lobby) moderationRoutes() {
 	s.Echo.POST(MatchPath+"/lock", s.lock)
 	s.Echo.POST(MatchPath+"/bots", Command(s, func(b botsBody) domain.Command {
 		if b.Count == nil {
-			return match.FillWithBots{Count: rehearsalBots}
+			return match.FillWithBots{Count: match.RehearsalBots}
 		}
 		return match.FillWithBots{Count: *b.Count}
 	}))

@@ -117,12 +117,6 @@ func (p playPage) Warnings() []words.Warning {
 	return words.Check(p.Words.Normal, p.Words.Undercover)
 }
 
-// BotsWanted is how many bots a rehearsal has: enough for the settings, and for a game worth watching.
-func (p playPage) BotsWanted() int {
-	const fewest = 4
-	return max(fewest, p.Bots+p.NeedsPlayers)
-}
-
 // Form fills in the lobby's settings.
 func (p playPage) Form() settingsForm {
 	return settingsForm{Settings: p.Settings, Own: deckChoice{ID: "custom", Size: p.OwnDeck, Categories: p.ownCategories}}

@@ -154,7 +154,9 @@ func TestUndercoverOptionsAreChecked(t *testing.T) {
 	r.Get(r.API(""), "").OK().Lacks("struck")
 
 	r = s.NewUndercover(0, obj{"judge": true, "mrWhite": true})
-	r.Get("/play/"+r.ID, r.Token).OK(`name="count" value="5"`) // Four bots are too few for Mr. White.
+	for _, page := range []string{"/play/", "/control/"} {
+		r.Get(page+r.ID, r.Token).OK(`name="count" value="5"`) // Four bots are too few for Mr. White.
+	}
 	r.AsHost("/bots", obj{"count": 5}).AsHost("/start", nil)
 	r.AsHost("/remove", obj{"playerId": r.View("").Order[0]})
 	r.Get("/screen/"+r.ID+"?lang=de", "").OK(`class="card uc-player out"`)
