@@ -18,12 +18,12 @@ const partialName = FileName + ".partial"
 // or missing, and returns the position of its last event. A server may be
 // running on dir. The copy keeps the log's format, and holds no erased text.
 func Backup(ctx context.Context, dir, to string) (head int64, err error) {
-	source, format, err := openReader(dir)
+	source, found, err := openAnyFormat(filepath.Join(dir, FileName))
 	if err != nil {
 		return 0, err
 	}
 	defer source.Close()
-	if format == 0 {
+	if found == 0 {
 		return 0, fmt.Errorf("%s is empty", source.path)
 	}
 	partial, err := createPartial(to)

@@ -3,7 +3,6 @@ package eventstore
 import (
 	"context"
 	"crypto/rand"
-	"database/sql"
 	"maps"
 	"strings"
 	"time"
@@ -27,9 +26,8 @@ type Entry struct {
 	Record
 	// Subject says whom Texts belong to.
 	Subject string
-	// Erases and ErasesAll wipe earlier texts of the same stream.
-	Erases    []string
-	ErasesAll bool
+	// Erasure, if set, wipes texts of earlier events.
+	Erasure *Erasure
 }
 
 // Receipt is the sealed reply to a request that may be repeated.
@@ -71,13 +69,8 @@ var insertEvents = func() map[int]string {
 
 const (
 	insertTexts = "INSERT INTO vault (position, stream, subject, texts) VALUES (?, ?, ?, ?)"
-	// Texts are overwritten in place. Deleting rows would make SQLite move their
-	// neighbours, and a move can leave a copy behind.
-	eraseStream   = "UPDATE vault SET texts = zeroblob(length(texts)) WHERE stream = ? AND position < ?"
-	eraseSubject  = eraseStream + " AND subject = ?"
-	eraseVersions = `UPDATE vault SET texts = zeroblob(length(texts))
-		WHERE position IN (SELECT position FROM events WHERE stream = ? AND version >= ? AND version < ?)`
-	putStream = `INSERT INTO streams (id, kind, opened_at, ending, ended_at, base) VALUES (?, ?, ?, ?, ?, ?)
+	putStream   = `INSERT INTO streams (id, kind, opened_at, ending, ended_at, base, is_parent, parent, parent_version)
+		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT (id) DO UPDATE SET ending = excluded.ending, ended_at = excluded.ended_at, base = excluded.base`
 	putAlias   = "REPLACE INTO aliases (alias, stream) VALUES (?, ?)"
 	putReceipt = "REPLACE INTO receipts (key, expires_at, sealed) VALUES (?, ?, ?)"
@@ -109,12 +102,13 @@ func (s *Store) begin(ctx context.Context) *writeTx {
 
 func (w *writeTx) batch(b *Batch) (erased bool) {
 	w.events(b.Events)
-	erased = w.texts(b.Events)
-	for _, st := range b.Streams {
-		w.exec(putStream, st.ID, st.Kind, st.OpenedAt.UnixMilli(), st.Ending, max(0, st.EndedAt.UnixMilli()), st.Base)
+	// The streams go before the texts, because an erasure finds a family by their rows.
+	for _, s := range b.Streams {
+		w.exec(putStream, s.ID, s.Kind, s.OpenedAt.UnixMilli(), s.Ending, max(0, s.EndedAt.UnixMilli()), s.Base, s.IsParent, s.Parent, s.ParentVersion)
 	}
+	erased = w.texts(b.Events)
 	for _, s := range b.Summaries {
-		w.exec(putSummary, s.Stream, s.Size, s.Inherited, s.Trusted, max(0, s.ParkedUntil.UnixMilli()))
+		w.exec(putSummary, s.Stream, s.Size, s.Trusted, max(0, s.ParkedUntil.UnixMilli()))
 	}
 	for alias, stream := range b.Aliases {
 		w.exec(putAlias, alias, stream)
@@ -126,7 +120,8 @@ func (w *writeTx) batch(b *Batch) (erased bool) {
 }
 
 func (w *writeTx) commit() error {
-	if w.exec("COMMIT"); w.err != nil {
+	w.exec("COMMIT")
+	if w.err != nil {
 		_, _ = w.store.writer.ExecContext(w.ctx, "ROLLBACK") // SQLite has often rolled back by itself.
 	}
 	return explain(w.err)
@@ -146,11 +141,11 @@ func (w *writeTx) exec(query string, args ...any) {
 	}
 	statement := w.store.statements[query]
 	if statement == nil {
-		var prepared *sql.Stmt
-		if prepared, w.err = w.store.writer.PrepareContext(w.ctx, query); w.err != nil { //nolint:sqlclosecheck // It lives as long as the writer.
+		statement, w.err = w.store.writer.PrepareContext(w.ctx, query) //nolint:sqlclosecheck // It lives as long as the writer.
+		if w.err != nil {
 			return
 		}
-		statement, w.store.statements[query] = prepared, prepared
+		w.store.statements[query] = statement
 	}
 	_, w.err = statement.ExecContext(w.ctx, args...)
 }
@@ -174,17 +169,15 @@ func (w *writeTx) events(entries []Entry) {
 
 func (w *writeTx) texts(entries []Entry) (erased bool) {
 	for i := range entries {
-		e, position := &entries[i], w.store.head+int64(i)+1
+		e := &entries[i]
+		position := w.store.head + int64(i) + 1
 		if e.Texts != nil {
 			w.exec(insertTexts, position, e.Stream, e.Subject, e.Texts)
 		}
-		if e.ErasesAll {
-			w.exec(eraseStream, e.Stream, position)
+		if e.Erasure != nil {
+			w.erase(e.Erasure, position)
+			erased = true
 		}
-		for _, subject := range e.Erases {
-			w.exec(eraseSubject, e.Stream, position, subject)
-		}
-		erased = erased || e.ErasesAll || len(e.Erases) > 0
 	}
 	return erased
 }

@@ -25,9 +25,9 @@ func checkPresent(path string) error {
 	return err
 }
 
-// create makes a log under another name and moves it into place whole, so that
-// a crash leaves no half-made log for the next start to refuse.
-func create(ctx context.Context, path string) error {
+// Create makes an empty log at a path, in WAL mode. It works under another name and moves
+// the file into place whole, so that a crash leaves no half-made log for the next start to refuse.
+func Create(ctx context.Context, path string) error {
 	temporary := path + ".new"
 	for _, suffix := range []string{"", "-journal", "-wal", "-shm"} {
 		if err := os.Remove(temporary + suffix); err != nil && !errors.Is(err, os.ErrNotExist) {
@@ -42,11 +42,10 @@ func create(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	// Switch to WAL mode only after migrating. Otherwise the schema would reach the file
-	// in the checkpoint at Close, which does not report failure.
-	if err = migrate(ctx, db, 0); err == nil {
-		_, err = db.ExecContext(ctx, "PRAGMA journal_mode = WAL")
-	}
+	// Switch to WAL mode last. Otherwise the schema would reach the file in the
+	// checkpoint at Close, which does not report failure.
+	const script = "BEGIN; %s PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT; PRAGMA journal_mode = WAL"
+	_, err = db.ExecContext(ctx, fmt.Sprintf(script, schema, applicationID, format))
 	if err := errors.Join(explain(err), db.Close()); err != nil {
 		return err
 	}

@@ -13,8 +13,8 @@ import (
 const (
 	// SliceEvents is how many events of a large batch are stored at a time.
 	SliceEvents = 512
-	// wipeVersions is how many events' texts are erased at a time.
-	wipeVersions = 4096
+	// sliceWipes is how many events' texts are erased at a time.
+	sliceWipes = 4096
 	// stageSlices is how many slices are staged at a time.
 	stageSlices = 8
 )
@@ -35,37 +35,34 @@ type Large struct {
 // fields, and of theirs, are part of the log's format.
 type slice struct {
 	Batch Batch
-	// The texts of the stream Wipe are erased from version From to just before To.
-	Wipe     string
-	From, To int64
+	// Wipe has the positions of events whose texts are erased.
+	Wipe []int64
 }
 
-// WipesMany reports whether an entry erases too much for one transaction.
-func (e *Entry) WipesMany() bool { return e.ErasesAll && e.Version > wipeVersions }
-
-// Split prepares a batch for Advance. It is slow, and needs no store.
-func Split(b *Batch) (*Large, error) {
-	l := &Large{Events: len(b.Events), firsts: map[string]int64{}}
-	var parts, wipes []slice
-	for chunk := range slices.Chunk(b.Events, SliceEvents) {
-		chunk = slices.Clone(chunk)
-		for i := range chunk {
-			e := &chunk[i]
-			if l.firsts[e.Stream] == 0 {
-				l.firsts[e.Stream] = e.Version
-			}
-			if e.WipesMany() {
-				e.ErasesAll = false
-				for from := int64(1); from < e.Version; from += wipeVersions {
-					wipes = append(wipes, slice{Wipe: e.Stream, From: from, To: min(from+wipeVersions, e.Version)})
-				}
-			}
-		}
-		parts = append(parts, slice{Batch: Batch{Events: chunk}})
+// Split prepares one family's batch for Advance, and uses it up. It is slow. Nothing may
+// be committed to the family from now until the batch is whole.
+func (r *Reader) Split(ctx context.Context, b *Batch) (*Large, error) {
+	wipe, err := r.resolveErasures(ctx, b.Events)
+	if err != nil {
+		return nil, err
 	}
-	tables := slice{Batch: *b}
-	tables.Batch.Events = nil
-	for _, part := range append(append(parts, wipes...), tables) {
+	l := &Large{Events: len(b.Events), firsts: map[string]int64{}}
+	for i := range b.Events {
+		e := &b.Events[i]
+		if l.firsts[e.Stream] == 0 {
+			l.firsts[e.Stream] = e.Version
+		}
+	}
+	var parts []slice
+	for events := range slices.Chunk(b.Events, SliceEvents) {
+		parts = append(parts, slice{Batch: Batch{Events: events}})
+	}
+	for positions := range slices.Chunk(wipe, sliceWipes) {
+		parts = append(parts, slice{Wipe: positions})
+	}
+	b.Events = nil
+	parts = append(parts, slice{Batch: *b})
+	for _, part := range parts {
 		var data bytes.Buffer
 		if err := gob.NewEncoder(&data).Encode(part); err != nil {
 			return nil, err
@@ -77,7 +74,7 @@ func Split(b *Batch) (*Large, error) {
 
 // Advance runs the next transaction of a large batch, and reports whether the
 // batch is whole. Until it is, no other large batch may begin, and no commit may
-// touch its streams. After an error, call Settle before writing anything else.
+// touch its family. After an error, call Settle before writing anything else.
 func (s *Store) Advance(ctx context.Context, l *Large) (whole bool, _ error) {
 	if len(l.unstaged) == 0 {
 		return s.rollForward(ctx)
@@ -88,7 +85,8 @@ func (s *Store) Advance(ctx context.Context, l *Large) (whole bool, _ error) {
 		w.exec("INSERT INTO staged (padding, slice) VALUES (zeroblob(4096), ?)", data)
 	}
 	clear(l.unstaged[:n])
-	if l.unstaged = l.unstaged[n:]; len(l.unstaged) == 0 {
+	l.unstaged = l.unstaged[n:]
+	if len(l.unstaged) == 0 {
 		for stream, version := range l.firsts {
 			w.exec("INSERT INTO unfinished (stream, version, position) VALUES (?, ?, ?)", stream, version, s.head+1)
 		}
@@ -109,18 +107,18 @@ func (s *Store) rollForward(ctx context.Context) (whole bool, _ error) {
 		return false, damaged(fmt.Errorf("a staged slice cannot be read: %w", err))
 	}
 	w := s.begin(ctx)
-	erased := w.batch(&part.Batch) || part.Wipe != ""
-	if part.Wipe != "" {
-		w.exec(eraseVersions, part.Wipe, part.From, part.To)
-	}
-	if w.exec("DELETE FROM staged WHERE number = ?", number); whole {
+	w.batch(&part.Batch)
+	w.wipe(part.Wipe)
+	w.exec("DELETE FROM staged WHERE number = ?", number)
+	if whole {
 		w.exec("DELETE FROM unfinished")
 	}
 	if err := w.commit(); err != nil {
 		return false, err
 	}
 	s.head += int64(len(part.Batch.Events))
-	if s.walHasErased = s.walHasErased || erased; whole {
+	s.walHasErased = s.walHasErased || len(part.Wipe) > 0
+	if whole {
 		_ = s.truncateWAL(ctx) // As in Commit.
 	}
 	return whole, nil

@@ -31,16 +31,10 @@ type Record struct {
 	Texts []byte
 }
 
-// Stream is what the log knows of a stream without reading its events.
-type Stream struct {
-	ID       string
-	Kind     string
-	OpenedAt time.Time
-	// Ending is empty, and EndedAt zero, while the stream is open.
-	Ending  string
-	EndedAt time.Time
-	// Base is the version from which live state can be folded.
-	Base int64
+// Size is about what the event takes of the file, with its id and its index entries.
+func (rec *Record) Size() int64 {
+	const overhead = 250
+	return int64(len(rec.Data) + len(rec.Texts) + overhead)
 }
 
 // ErrNotFound is a stream, alias or event that the log does not have.
@@ -49,33 +43,49 @@ var ErrNotFound = errors.New("not in the log")
 // Reader reads a log. It is safe for concurrent use, also while another
 // process writes.
 type Reader struct {
-	db    *sql.DB
-	path  string
-	cache statementCache
-	// formatOne is set for a log that lacks the tables of format 2.
-	formatOne bool
-	frozen    bool
+	db     *sql.DB
+	path   string
+	cache  statementCache
+	frozen bool
 }
 
 // OpenReader opens the log in a data folder for reading. The folder may be
-// read-only, if its server was stopped cleanly.
-func OpenReader(dir string) (*Reader, error) {
-	r, format, err := openReader(dir)
-	if err == nil && format != Format() && !r.formatOne {
-		err = fmt.Errorf("%s has format %d, not %d: run parlor serve on it once", r.path, format, Format())
+// read-only, if its server was stopped cleanly. A log of an older format is ErrOlder.
+func OpenReader(dir string) (*Reader, error) { return OpenFile(filepath.Join(dir, FileName)) }
+
+// OpenFile is OpenReader for a log of any name.
+func OpenFile(path string) (*Reader, error) {
+	r, found, err := openAnyFormat(path)
+	if err != nil {
+		return nil, err
+	}
+	if found < format {
+		err := fmt.Errorf("%s %w (format %d, not %d): run parlor serve on it once", path, ErrOlder, found, format)
 		return nil, errors.Join(err, r.Close())
 	}
-	return r, err
+	return r, nil
 }
 
-func openReader(dir string) (*Reader, int, error) {
-	path := filepath.Join(dir, FileName)
+// FormatOf returns the format of the log in a data folder, and changes nothing.
+// A folder without a log is os.ErrNotExist, and a later format is ErrNewer.
+func FormatOf(dir string) (int, error) {
+	r, found, err := openAnyFormat(filepath.Join(dir, FileName))
+	if err != nil {
+		return 0, err
+	}
+	if err := r.Close(); err != nil {
+		return 0, err
+	}
+	return found, nil
+}
+
+func openAnyFormat(path string) (*Reader, int, error) {
 	if err := checkPresent(path); err != nil {
 		return nil, 0, err
 	}
-	r, format, err := connect(path, readOptions)
+	r, found, err := connect(path, readOptions)
 	if !lacksAccess(err) {
-		return r, format, err
+		return r, found, err
 	}
 	// SQLite reads through a file that it makes beside the log, unless it is told that
 	// nothing can change. It then ignores the write-ahead log too.
@@ -83,12 +93,15 @@ func openReader(dir string) (*Reader, int, error) {
 		return nil, 0, fmt.Errorf("%s has changes in %s, which can be read only in a folder that this user may write to: "+
 			"run as the server's user, or on a copy of the whole folder", path, wal.Name())
 	}
-	if r, format, err = connect(path, readOptions+"&immutable=1"); lacksAccess(err) {
+	r, found, err = connect(path, readOptions+"&immutable=1")
+	if lacksAccess(err) {
 		return nil, 0, fmt.Errorf("this user may not read %s: run as the server's user", path)
-	} else if err == nil {
-		r.frozen = true
 	}
-	return r, format, err
+	if err != nil {
+		return nil, 0, err
+	}
+	r.frozen = true
+	return r, found, nil
 }
 
 func connect(path, options string) (*Reader, int, error) {
@@ -99,27 +112,19 @@ func connect(path, options string) (*Reader, int, error) {
 	const connections = 8
 	db.SetMaxOpenConns(connections)
 	db.SetMaxIdleConns(connections)
-	format, err := readFormat(context.Background(), db)
+	found, err := readFormat(context.Background(), db)
 	if err != nil {
 		return nil, 0, errors.Join(fmt.Errorf("%s %w", path, err), db.Close())
 	}
-	return &Reader{db: db, path: path, formatOne: format == 1}, format, nil
+	return &Reader{db: db, path: path}, found, nil
 }
 
 // Frozen reports whether the log is in a read-only folder, with no server on it.
 func (r *Reader) Frozen() bool { return r.frozen }
 
-// unfinished is the table of the streams that a large batch is being added to.
-func (r *Reader) unfinished() string {
-	if r.formatOne {
-		return "(SELECT '' AS stream, 0 AS version, 0 AS position WHERE false)"
-	}
-	return "unfinished"
-}
-
 // whole is the condition that an event of a stream is no part of an unfinished batch.
-func (r *Reader) whole(stream string) string {
-	return "e.version < coalesce((SELECT u.version FROM " + r.unfinished() + " u WHERE u.stream = " + stream + "), 1 << 62)"
+func whole(stream string) string {
+	return "e.version < coalesce((SELECT u.version FROM unfinished u WHERE u.stream = " + stream + "), 1 << 62)"
 }
 
 // Close releases the file.
@@ -147,7 +152,8 @@ func rowsOf[T any](ctx context.Context, r *Reader, scan func(*sql.Rows) (T, erro
 		}
 		defer rows.Close()
 		for rows.Next() {
-			if value, err = scan(rows); !yield(value, r.wrapError(err)) || err != nil {
+			value, err = scan(rows)
+			if !yield(value, r.wrapError(err)) || err != nil {
 				return
 			}
 		}
@@ -183,7 +189,7 @@ func scanRecord(rows *sql.Rows) (Record, error) {
 // from one snapshot of the log, which holds up the scrubbing of erased texts:
 // do not wait for a client while ranging over them.
 func (r *Reader) Events(ctx context.Context, stream string, from int64) iter.Seq2[Record, error] {
-	query := selectRecords + "WHERE e.stream = ?1 AND e.version >= ?2 AND " + r.whole("?1") + " ORDER BY e.version"
+	query := selectRecords + "WHERE e.stream = ?1 AND e.version >= ?2 AND " + whole("?1") + " ORDER BY e.version"
 	return rowsOf(ctx, r, scanRecord, query, stream, from)
 }
 
@@ -191,7 +197,8 @@ func (r *Reader) Events(ctx context.Context, stream string, from int64) iter.Seq
 // in order. Given types, it yields events of those types only. Past Head it may
 // yield a part of a large batch.
 func (r *Reader) After(ctx context.Context, after, through int64, types ...string) iter.Seq2[Record, error] {
-	query, args := selectRecords+"WHERE e.position > ? AND e.position <= ?", []any{after, through}
+	query := selectRecords + "WHERE e.position > ? AND e.position <= ?"
+	args := []any{after, through}
 	if len(types) > 0 {
 		query += " AND e.type IN (" + placeholders(len(types)) + ")"
 		for _, name := range types {
@@ -210,36 +217,9 @@ func (r *Reader) At(ctx context.Context, position int64) (Record, error) {
 // before a large batch until that is whole.
 func (r *Reader) Head(ctx context.Context) (int64, error) {
 	var head int64
-	query := "SELECT coalesce((SELECT min(position) - 1 FROM " + r.unfinished() + "), (SELECT max(position) FROM events), 0)"
+	const query = "SELECT coalesce((SELECT min(position) - 1 FROM unfinished), (SELECT max(position) FROM events), 0)"
 	err := r.db.QueryRowContext(ctx, query).Scan(&head)
 	return head, r.wrapError(err)
-}
-
-const selectStreams = "SELECT id, kind, opened_at, ending, ended_at, base FROM streams "
-
-func scanStream(rows *sql.Rows) (Stream, error) {
-	var s Stream
-	var opened, ended int64
-	err := rows.Scan(&s.ID, &s.Kind, &opened, &s.Ending, &ended, &s.Base)
-	if s.OpenedAt = time.UnixMilli(opened).UTC(); s.Ending != "" {
-		s.EndedAt = time.UnixMilli(ended).UTC()
-	}
-	return s, err
-}
-
-// Stream describes one stream.
-func (r *Reader) Stream(ctx context.Context, id string) (Stream, error) {
-	return first(rowsOf(ctx, r, scanStream, selectStreams+"WHERE id = ?", id))
-}
-
-// Streams yields every stream, oldest first.
-func (r *Reader) Streams(ctx context.Context) iter.Seq2[Stream, error] {
-	return rowsOf(ctx, r, scanStream, selectStreams+"ORDER BY number")
-}
-
-// OpenStreams yields the streams that have not ended, oldest first.
-func (r *Reader) OpenStreams(ctx context.Context) iter.Seq2[Stream, error] {
-	return rowsOf(ctx, r, scanStream, selectStreams+"WHERE ending = '' ORDER BY number")
 }
 
 // Resolve returns the id of the stream that has an alias.

@@ -10,8 +10,10 @@ import (
 // applicationID marks a SQLite file as a Parlor log: "PRLR".
 const applicationID = 0x50524c52
 
-// migrations[n] turns format n into format n+1. A released entry never changes.
-var migrations = []string{`
+// format is the user_version of a log with this schema.
+const format = 3
+
+const schema = `
 CREATE TABLE events (
 	position INTEGER PRIMARY KEY,
 	id       TEXT    NOT NULL, -- a ULID
@@ -37,15 +39,19 @@ CREATE TABLE vault (
 CREATE INDEX vault_by_subject ON vault (stream, subject);
 
 CREATE TABLE streams (
-	number    INTEGER PRIMARY KEY,
-	id        TEXT    NOT NULL UNIQUE,
-	kind      TEXT    NOT NULL,
-	opened_at INTEGER NOT NULL,
-	ending    TEXT    NOT NULL, -- empty while the stream is open
-	ended_at  INTEGER NOT NULL,
-	base      INTEGER NOT NULL  -- the version from which live state is folded
+	number         INTEGER PRIMARY KEY, -- a parent's children are numbered in the order of their first events
+	id             TEXT    NOT NULL UNIQUE,
+	kind           TEXT    NOT NULL,
+	opened_at      INTEGER NOT NULL,
+	ending         TEXT    NOT NULL, -- empty while the stream is open, and for a parent
+	ended_at       INTEGER NOT NULL,
+	base           INTEGER NOT NULL, -- the version from which live state is folded
+	is_parent      INTEGER NOT NULL,
+	parent         TEXT    NOT NULL, -- empty unless the stream is a child
+	parent_version INTEGER NOT NULL  -- how many of the parent's events lie before the child's first
 );
-CREATE INDEX streams_open ON streams (number) WHERE ending = '';
+CREATE INDEX streams_open ON streams (number) WHERE ending = '' AND NOT is_parent;
+CREATE INDEX streams_by_parent ON streams (parent);
 
 CREATE TABLE aliases (
 	alias  TEXT PRIMARY KEY,
@@ -60,13 +66,12 @@ CREATE TABLE receipts (
 CREATE INDEX receipts_by_expiry ON receipts (expires_at);
 
 CREATE TABLE probe (filler BLOB);
-`, `
+
 CREATE TABLE summaries (
-	stream       TEXT PRIMARY KEY,
+	stream       TEXT PRIMARY KEY, -- a parent
 	size         INTEGER NOT NULL,
-	inherited    INTEGER NOT NULL,
 	trusted      INTEGER NOT NULL,
-	parked_until INTEGER NOT NULL -- 0 unless the stream is parked
+	parked_until INTEGER NOT NULL -- 0 unless the family is parked
 ) WITHOUT ROWID;
 
 CREATE TABLE staged (
@@ -83,10 +88,13 @@ CREATE TABLE unfinished (
 	version  INTEGER NOT NULL, -- the first that readers pass over
 	position INTEGER NOT NULL  -- no event of the batch lies before it
 ) WITHOUT ROWID;
-`}
+`
 
 // Format is the format of the logs that this build writes.
-func Format() int { return len(migrations) }
+func Format() int { return format }
+
+// ErrOlder is a log that must be migrated before it can be read.
+var ErrOlder = errors.New("was written by an older Parlor")
 
 // ErrNewer is a log that only a later release can read.
 var ErrNewer = errors.New("was written by a newer Parlor")
@@ -97,15 +105,15 @@ var ErrDamaged = errors.New("is damaged")
 // readFormat returns a log's format. To notice damage at the same cost for any size,
 // it also reads the first or last entry of the tables that every format has.
 func readFormat(ctx context.Context, db *sql.DB) (int, error) {
-	var id, format int
-	err := db.QueryRowContext(ctx, "SELECT application_id, user_version FROM pragma_application_id, pragma_user_version").Scan(&id, &format)
+	var id, found int
+	err := db.QueryRowContext(ctx, "SELECT application_id, user_version FROM pragma_application_id, pragma_user_version").Scan(&id, &found)
 	switch {
 	case err != nil:
 		return 0, explain(err)
 	case id != applicationID:
 		return 0, errors.New("is not a Parlor log")
-	case format > Format():
-		return 0, fmt.Errorf("%w (format %d; this one reads up to %d): upgrade Parlor", ErrNewer, format, Format())
+	case found > format:
+		return 0, fmt.Errorf("%w (format %d; this one reads up to %d): upgrade Parlor", ErrNewer, found, format)
 	}
 	for _, query := range []string{"min(position) FROM events", "max(position) FROM events", "max(stream) FROM events",
 		"max(position) FROM vault", "max(number) FROM streams", "max(alias) FROM aliases", "max(key) FROM receipts"} {
@@ -114,33 +122,5 @@ func readFormat(ctx context.Context, db *sql.DB) (int, error) {
 			return 0, damaged(err)
 		}
 	}
-	return format, nil
-}
-
-// migrate brings a log up to date. Each step commits with its format number,
-// so a crash leaves a log of one format or the next.
-func migrate(ctx context.Context, db *sql.DB, from int) error {
-	for format := from; format < Format(); format++ {
-		setFormat := fmt.Sprintf("PRAGMA application_id = %d; PRAGMA user_version = %d;", applicationID, format+1)
-		err := transact(ctx, db, func(tx *sql.Tx) error {
-			_, err := tx.ExecContext(ctx, migrations[format]+setFormat)
-			return err
-		})
-		if err != nil {
-			return fmt.Errorf("migrating to format %d: %w", format+1, err)
-		}
-	}
-	return nil
-}
-
-func transact(ctx context.Context, db *sql.DB, work func(*sql.Tx) error) error {
-	tx, err := db.BeginTx(ctx, nil)
-	if err != nil {
-		return err
-	}
-	if err := work(tx); err != nil {
-		_ = tx.Rollback() // SQLite has often rolled back by itself, and err is the cause.
-		return err
-	}
-	return tx.Commit()
+	return found, nil
 }

@@ -9,9 +9,11 @@ import (
 
 // Filter chooses streams. A field left at its zero value chooses all.
 type Filter struct {
-	ID      string
+	ID string
+	// Parent chooses the children of this stream.
+	Parent  string
 	Kinds   []string
-	Endings []string // "" stands for an open stream
+	Endings []string // "" stands for an open stream, which a parent never is
 	// EndedBefore chooses the streams that ended before this time.
 	EndedBefore time.Time
 	// Below chooses the streams with a lower Number: those after a page.
@@ -23,18 +25,27 @@ type Listing struct {
 	Stream
 	// Number orders the streams by age, from 1.
 	Number int64
-	// Versions is the version of its last event.
+	// Versions counts its events. For a child it adds those of the parent that lie
+	// between its own first event and the next child's.
 	Versions int64
 	// Texts is its first event's part in the vault: nil if it has none or that is erased.
 	Texts []byte
 }
 
+// lastVersion is the SQL for the version of a stream's last event, or 0.
+func lastVersion(stream string) string {
+	return "coalesce((SELECT max(version) FROM events e WHERE e.stream = " + stream + " AND " + whole(stream) + "), 0)"
+}
+
+var selectListings = "SELECT " + streamColumns + ", s.number, " + lastVersion("s.id") + ` + CASE s.parent WHEN '' THEN 0 ELSE coalesce(
+		(SELECT n.parent_version FROM streams n WHERE n.parent = s.parent AND n.number > s.number ORDER BY n.number LIMIT 1),
+		` + lastVersion("s.parent") + `) - s.parent_version END,
+	(SELECT texts FROM vault WHERE position = (SELECT position FROM events WHERE stream = s.id AND version = 1))
+	FROM streams s `
+
 // Search returns up to limit streams, newest first. It reads no event's data.
 func (r *Reader) Search(ctx context.Context, f Filter, limit int) ([]Listing, error) {
-	query := `SELECT s.number, s.id, s.kind, s.opened_at, s.ending, s.ended_at, s.base,
-		coalesce((SELECT max(version) FROM events e WHERE stream = s.id AND ` + r.whole("s.id") + `), 0),
-		(SELECT texts FROM vault WHERE position = (SELECT position FROM events WHERE stream = s.id AND version = 1))
-		FROM streams s WHERE true`
+	query := selectListings + "WHERE true"
 	var args []any
 	oneOf := func(column string, values ...string) {
 		if len(values) > 0 {
@@ -46,14 +57,22 @@ func (r *Reader) Search(ctx context.Context, f Filter, limit int) ([]Listing, er
 	}
 	oneOf("s.kind", f.Kinds...)
 	oneOf("s.ending", f.Endings...)
+	if len(f.Endings) > 0 {
+		query += " AND NOT s.is_parent"
+	}
 	if f.ID != "" {
 		oneOf("s.id", f.ID)
 	}
+	if f.Parent != "" {
+		oneOf("s.parent", f.Parent)
+	}
 	if !f.EndedBefore.IsZero() {
-		query, args = query+" AND s.ending != '' AND s.ended_at < ?", append(args, f.EndedBefore.UnixMilli())
+		query += " AND s.ending != '' AND s.ended_at < ?"
+		args = append(args, f.EndedBefore.UnixMilli())
 	}
 	if f.Below > 0 {
-		query, args = query+" AND s.number < ?", append(args, f.Below)
+		query += " AND s.number < ?"
+		args = append(args, f.Below)
 	}
 	return collect(rowsOf(ctx, r, scanListing, query+" ORDER BY s.number DESC LIMIT ?", append(args, limit)...))
 }
@@ -70,7 +89,8 @@ func (r *Reader) Matching(ctx context.Context, f Filter) iter.Seq2[Listing, erro
 				return
 			}
 			for _, l := range page {
-				if f.Below = l.Number; !yield(l, nil) {
+				f.Below = l.Number
+				if !yield(l, nil) {
 					return
 				}
 			}
@@ -83,11 +103,7 @@ func (r *Reader) Matching(ctx context.Context, f Filter) iter.Seq2[Listing, erro
 
 func scanListing(rows *sql.Rows) (Listing, error) {
 	var l Listing
-	var opened, ended int64
-	err := rows.Scan(&l.Number, &l.ID, &l.Kind, &opened, &l.Ending, &ended, &l.Base, &l.Versions, &l.Texts)
-	if l.OpenedAt = time.UnixMilli(opened).UTC(); l.Ending != "" {
-		l.EndedAt = time.UnixMilli(ended).UTC()
-	}
+	err := l.scan(rows, &l.Number, &l.Versions, &l.Texts)
 	if len(l.Texts) == 0 || l.Texts[0] == 0 {
 		l.Texts = nil
 	}
@@ -114,7 +130,7 @@ func (r *Reader) FirstGap(ctx context.Context) (int64, error) {
 
 // FirstStray is the position of the first event whose stream is not listed, or 0.
 func (r *Reader) FirstStray(ctx context.Context) (int64, error) {
-	return r.position(ctx, "SELECT min(position) FROM events e WHERE stream NOT IN (SELECT id FROM streams) AND "+r.whole("e.stream"))
+	return r.position(ctx, "SELECT min(position) FROM events e WHERE stream NOT IN (SELECT id FROM streams) AND "+whole("e.stream"))
 }
 
 func (r *Reader) position(ctx context.Context, query string) (int64, error) {

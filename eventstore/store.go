@@ -7,6 +7,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"time"
@@ -21,7 +22,7 @@ var ErrLocked = errors.New("is in use by another Parlor process")
 // the methods that write belong to one goroutine.
 type Store struct {
 	*Reader
-	lock *flock.Flock
+	lock io.Closer
 	// writer connects at the first write, so that a log that start-up refuses is left
 	// exactly as it was.
 	writer     *sql.DB
@@ -33,8 +34,21 @@ type Store struct {
 	purgedAt     time.Time
 }
 
+// Lock keeps other Parlor processes from writing to a data folder until the result is closed.
+func Lock(dir string) (io.Closer, error) {
+	lock := flock.New(filepath.Join(dir, "lock"))
+	locked, err := lock.TryLock()
+	if err != nil {
+		return nil, fmt.Errorf("locking %s: %w", dir, err)
+	}
+	if !locked {
+		return nil, fmt.Errorf("%s %w", dir, ErrLocked)
+	}
+	return lock, nil
+}
+
 // Open opens the log in a data folder for writing. It makes the folder and the
-// log if they are missing, and migrates a log of an older format.
+// log if they are missing. A log of an older format is ErrOlder.
 func Open(dir string) (_ *Store, err error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, fmt.Errorf("making the data folder: %w", err)
@@ -42,31 +56,32 @@ func Open(dir string) (_ *Store, err error) {
 	if err := refuseUnfinished(dir); err != nil {
 		return nil, err
 	}
-	s := &Store{lock: flock.New(filepath.Join(dir, "lock")), statements: map[string]*sql.Stmt{}, walHasErased: true}
-	if locked, err := s.lock.TryLock(); err != nil {
-		return nil, fmt.Errorf("locking %s: %w", dir, err)
-	} else if !locked {
-		return nil, fmt.Errorf("%s %w", dir, ErrLocked)
+	lock, err := Lock(dir)
+	if err != nil {
+		return nil, err
 	}
+	s := &Store{lock: lock, statements: map[string]*sql.Stmt{}, walHasErased: true}
 	defer func() {
 		if err != nil {
 			err = errors.Join(err, s.Close())
 		}
 	}()
-	ctx, path := context.Background(), filepath.Join(dir, FileName)
+	ctx := context.Background()
+	path := filepath.Join(dir, FileName)
 	if errors.Is(checkPresent(path), os.ErrNotExist) {
-		if err := create(ctx, path); err != nil {
+		if err := Create(ctx, path); err != nil {
 			return nil, fmt.Errorf("making %s: %w", path, err)
 		}
 	}
-	var format int
-	if s.Reader, format, err = openReader(dir); err != nil {
+	s.Reader, err = OpenFile(path)
+	if err != nil {
 		return nil, err
 	}
 	if s.frozen {
 		return nil, fmt.Errorf("%s is read-only, and a server must write to it", dir)
 	}
-	if s.writer, err = sql.Open("sqlite", DSN(path, writeOptions)); err != nil {
+	s.writer, err = sql.Open("sqlite", DSN(path, writeOptions))
+	if err != nil {
 		return nil, err
 	}
 	s.writer.SetMaxOpenConns(1)
@@ -76,11 +91,10 @@ func Open(dir string) (_ *Store, err error) {
 	}
 	own.SetMaxOpenConns(2)
 	s.own = &Reader{db: own, path: s.path}
-	if err := migrate(ctx, s.writer, format); err != nil {
+	if err := s.Settle(ctx); err != nil {
 		return nil, s.wrapError(err)
 	}
-	s.formatOne = false
-	return s, s.wrapError(s.Settle(ctx))
+	return s, nil
 }
 
 // Own has connections of its own, so it never waits for other readers. It is

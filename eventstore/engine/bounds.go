@@ -5,18 +5,17 @@ import (
 	"time"
 
 	"parlor/domain"
-	"parlor/eventstore"
 )
 
-// Bounds limit what the commands of hosted games add to the log, in bytes. They
-// neither count nor refuse what a game spares, what a deadline leads to, a trusted
-// stream or the operator's commands. Zero is no bound.
+// Bounds limit what the commands of children add to the log, in bytes. They neither
+// count nor refuse what a game exempts, what a deadline leads to, a trusted family
+// or the operator's commands. Zero is no bound.
 type Bounds struct {
-	// Room bounds a stream together with its predecessors.
+	// Room bounds a parent together with all its children.
 	Room int64
-	// Open bounds all open streams together, and so the memory that they can take.
+	// Open bounds all open families together, and so the memory that they can take.
 	Open int64
-	// Daily bounds what all streams add in a day. It eases evenly, and a start resets it.
+	// Daily bounds what all families add in a day. It eases evenly, and a start resets it.
 	Daily int64
 }
 
@@ -27,9 +26,9 @@ type Usage struct {
 	Refused int64
 }
 
-// smallMatch is the size up to which a stream may use the last quarter of the
+// smallFamily is the size up to which a family may use the last quarter of the
 // server's bounds, so that a few huge lobbies do not shut every party out.
-const smallMatch = 1 << 20
+const smallFamily = 1 << 20
 
 var (
 	errRoomFull   = domain.Refuse(domain.Conflict, "this room has stored as much as the server allows for one room; create a new game")
@@ -38,17 +37,11 @@ var (
 	errDayFull = domain.Refuse(domain.Unavailable, "this server has stored as much as it allows in one day; please try again later")
 )
 
-// sizeOf is about what an event takes of the file, with its id and its index entries.
-func sizeOf(rec *eventstore.Record) int64 {
-	const overhead = 250
-	return int64(len(rec.Data) + len(rec.Texts) + overhead)
-}
-
 // ledger is what jobs that run at once must agree on. It includes what they
 // have decided and not yet stored.
 type ledger struct {
 	ledgerMu sync.Mutex
-	open     map[string]*stream // only the loop changes it
+	open     map[string]*family // only the loop changes it
 	opening  int
 	aliases  map[string]string // claimed, and not yet stored
 	held     int64             // against Bounds.Open
@@ -69,28 +62,31 @@ func (e *Engine) ease(now time.Time) {
 	if passed := now.Sub(e.easedAt); passed.Abs() >= time.Minute {
 		const day = 24 * time.Hour
 		share := float64(min(max(passed, 0), day)) / float64(day)
-		e.written, e.easedAt = max(0, e.written-int64(share*float64(e.cfg.Bounds.Daily))), now
+		e.written = max(0, e.written-int64(share*float64(e.cfg.Bounds.Daily)))
+		e.easedAt = now
 	}
 }
 
-// checkBounds refuses to let a stream grow by so many bytes. The caller holds ledgerMu.
-func (t *job) checkBounds(s eventstore.Summary, size int64) (err error) {
+// checkBounds refuses to let a family grow by so many bytes. The caller holds ledgerMu.
+func (e *Engine) checkBounds(f *family, size int64, reopens bool) error {
+	grown := f.summary.Size + size
 	past := func(used, bound int64) bool {
-		if s.Size+size > smallMatch {
+		if grown > smallFamily {
 			bound -= bound / 4
 		}
 		return bound > 0 && used+size > bound
 	}
-	switch b := t.cfg.Bounds; {
-	case b.Room > 0 && s.Inherited+s.Size+size > b.Room:
-		err = errRoomFull
-	case past(t.held, b.Open):
-		err = errServerFull
-	case past(t.written, b.Daily):
-		err = errDayFull
-	default:
-		return nil
+	held := e.held
+	if reopens {
+		held += f.summary.Size
 	}
-	t.refused++
-	return err
+	switch b := e.cfg.Bounds; {
+	case b.Room > 0 && grown > b.Room:
+		return errRoomFull
+	case past(held, b.Open):
+		return errServerFull
+	case past(e.written, b.Daily):
+		return errDayFull
+	}
+	return nil
 }

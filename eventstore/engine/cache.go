@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// An ended stream stays in memory for a while, because its players all ask for
+// An ended family stays in memory for a while, because its players all ask for
 // their results and prizes just after the end. So does a parked one, whose lobby
 // may be filling. The sizes are those of Summary.
 const (
@@ -16,48 +16,51 @@ const (
 	parkedLife    = 10 * time.Minute
 )
 
-// cache lists streams that nothing retains, oldest first. Engine.mu guards it.
+// cache lists families that nothing retains, oldest first. Engine.mu guards it.
 type cache struct {
 	list          list.List
 	size, maxSize int64
-	maxStreams    int
+	maxFamilies   int
 	life          time.Duration
 }
 
-func (c *cache) remove(s *stream) {
-	c.list.Remove(s.cacheEntry)
-	c.size -= s.summary.Size
-	s.cache, s.cacheEntry = nil, nil
+func (c *cache) remove(f *family) {
+	c.list.Remove(f.cacheEntry)
+	c.size -= f.summary.Size
+	f.cache = nil
+	f.cacheEntry = nil
 }
 
-// spare returns the oldest stream if it is too old or there are too many. The
+// evictable returns the oldest family if it is too old or there are too many. The
 // newest may stay whatever its size.
-func (c *cache) spare(now time.Time) *stream {
+func (c *cache) evictable(now time.Time) *family {
 	if c.list.Len() == 0 {
 		return nil
 	}
-	s := c.list.Front().Value.(*stream)
-	if c.list.Len() > c.maxStreams || c.size > c.maxSize && c.list.Len() > 1 || now.Sub(s.cachedAt).Abs() >= c.life {
-		return s
+	f := c.list.Front().Value.(*family)
+	if c.list.Len() > c.maxFamilies || c.size > c.maxSize && c.list.Len() > 1 || now.Sub(f.cachedAt).Abs() >= c.life {
+		return f
 	}
 	return nil
 }
 
-func (e *Engine) keep(c *cache, s *stream) {
-	s.cache, s.cacheEntry, s.cachedAt = c, c.list.PushBack(s), e.cfg.Now()
-	c.size += s.summary.Size
-	e.evict(s.cachedAt)
+func (e *Engine) keep(c *cache, f *family) {
+	f.cache = c
+	f.cacheEntry = c.list.PushBack(f)
+	f.cachedAt = e.cfg.Now()
+	c.size += f.summary.Size
+	e.evict(f.cachedAt)
 }
 
-// evict drops what the caches can spare. A parked stream keeps its place, for
+// evict drops what is too old or too much. A parked family keeps its place, for
 // its deadline. The caller holds Engine.mu.
 func (e *Engine) evict(now time.Time) {
-	for s := e.ended.spare(now); s != nil; s = e.ended.spare(now) {
-		e.ended.remove(s)
-		delete(e.streams, s.id)
+	for f := e.ended.evictable(now); f != nil; f = e.ended.evictable(now) {
+		e.ended.remove(f)
+		e.forget(f)
 	}
-	for s := e.parked.spare(now); s != nil; s = e.parked.spare(now) {
-		e.parked.remove(s)
-		s.unload()
+	for f := e.parked.evictable(now); f != nil; f = e.parked.evictable(now) {
+		e.parked.remove(f)
+		f.unload()
 	}
 }

@@ -1,10 +1,8 @@
 package engine
 
 import (
-	"context"
 	"encoding/json"
 	"fmt"
-	"iter"
 
 	"parlor/domain"
 	"parlor/eventstore"
@@ -12,29 +10,66 @@ import (
 
 // Catalog turns the events of known kinds of stream into records and back.
 type Catalog struct {
-	kinds        map[string]domain.Kind
-	constructors map[string]map[string]func() domain.Event // by kind, then by type
+	kinds   map[string]domain.Kind
+	parents map[string]domain.ParentKind
+	types   map[string]eventTypes // by kind
 }
 
-// NewCatalog lists the kinds of stream that a log may hold.
+// eventTypes makes an empty event for the name of each type that one kind lists.
+type eventTypes map[string]func() domain.Event
+
+func typesOf(events []func() domain.Event) eventTypes {
+	types := eventTypes{}
+	for _, construct := range events {
+		types[construct().EventType()] = construct
+	}
+	return types
+}
+
+// NewCatalog lists the kinds of stream that a log may hold, and with them their parents.
+// It panics if a kind and its parent list one type, since such an event has no one stream.
 func NewCatalog(kinds ...domain.Kind) *Catalog {
-	c := &Catalog{kinds: map[string]domain.Kind{}, constructors: map[string]map[string]func() domain.Event{}}
+	c := &Catalog{kinds: map[string]domain.Kind{}, parents: map[string]domain.ParentKind{}, types: map[string]eventTypes{}}
 	for _, kind := range kinds {
-		c.kinds[kind.Name], c.constructors[kind.Name] = kind, map[string]func() domain.Event{}
-		for _, construct := range kind.Events {
-			c.constructors[kind.Name][construct().EventType()] = construct
+		c.kinds[kind.Name] = kind
+		c.types[kind.Name] = typesOf(kind.Events)
+		if kind.Parent == nil {
+			continue
+		}
+		c.parents[kind.Parent.Name] = *kind.Parent
+		c.types[kind.Parent.Name] = typesOf(kind.Parent.Events)
+		for name := range c.types[kind.Parent.Name] {
+			if c.types[kind.Name][name] != nil {
+				panic(fmt.Sprintf("both %s and its parent list the event %s", kind.Name, name))
+			}
 		}
 	}
 	return c
 }
 
-// New returns the state of a stream before its first event.
-func (c *Catalog) New(s eventstore.Stream) (domain.Game, error) {
+// Kind returns the kind of a child or a plain stream.
+func (c *Catalog) Kind(s eventstore.Stream) (domain.Kind, error) {
 	kind, ok := c.kinds[s.Kind]
 	if !ok {
-		return nil, fmt.Errorf("stream %s is of the unknown kind %q, so the log %w", s.ID, s.Kind, eventstore.ErrNewer)
+		return domain.Kind{}, unknownKind(s)
 	}
-	return kind.New(s.ID), nil
+	if (kind.Parent == nil) != (s.Parent == "") {
+		return domain.Kind{}, fmt.Errorf("stream %s %w: its parent %q does not suit its kind %s", s.ID, eventstore.ErrDamaged, s.Parent, s.Kind)
+	}
+	return kind, nil
+}
+
+// ParentKind returns the kind of a parent.
+func (c *Catalog) ParentKind(s eventstore.Stream) (domain.ParentKind, error) {
+	kind, ok := c.parents[s.Kind]
+	if !ok {
+		return domain.ParentKind{}, unknownKind(s)
+	}
+	return kind, nil
+}
+
+func unknownKind(s eventstore.Stream) error {
+	return fmt.Errorf("stream %s is of the unknown kind %q, so the log %w", s.ID, s.Kind, eventstore.ErrNewer)
 }
 
 func schemaOf(e domain.Event) int {
@@ -44,36 +79,49 @@ func schemaOf(e domain.Event) int {
 	return 1
 }
 
-// Encode returns the stored form of an event, without its place and time.
+// Encode returns the stored form of an event, without its place, time and erasure.
+// The kind may be a parent's.
 func (c *Catalog) Encode(kind string, e domain.Event) (eventstore.Entry, error) {
-	entry := eventstore.Entry{Record: eventstore.Record{Type: e.EventType(), Schema: schemaOf(e)}}
-	if c.constructors[kind][entry.Type] == nil {
-		return entry, fmt.Errorf("%s is not among the events of %s, and could not be read back", entry.Type, kind)
+	if c.types[kind][e.EventType()] == nil {
+		return eventstore.Entry{}, notListed(kind, e)
 	}
-	var err error
-	if entry.Data, err = json.Marshal(e); err != nil {
-		return entry, err
+	return encode(e)
+}
+
+func notListed(kind string, e domain.Event) error {
+	return fmt.Errorf("%s is not among the events of %s, and could not be read back", e.EventType(), kind)
+}
+
+func encode(e domain.Event) (eventstore.Entry, error) {
+	data, err := json.Marshal(e)
+	if err != nil {
+		return eventstore.Entry{}, err
 	}
-	if eraser, ok := e.(domain.Eraser); ok {
-		entry.Erases, entry.ErasesAll = eraser.Erases()
-	}
+	entry := eventstore.Entry{Record: eventstore.Record{Type: e.EventType(), Schema: schemaOf(e), Data: data}}
 	if vaulted, ok := e.(domain.Vaulted); ok {
-		var fields map[string]*string
-		entry.Subject, fields = vaulted.Vault()
-		texts := map[string]string{}
-		for name, text := range fields {
-			if *text != "" {
-				texts[name] = *text
-			}
-		}
-		if len(texts) > 0 {
-			entry.Texts, err = json.Marshal(texts)
+		subject, fields := vaulted.Vault()
+		entry.Subject = subject
+		entry.Texts = encodeTexts(fields)
+	}
+	return entry, nil
+}
+
+func encodeTexts(fields map[string]*string) []byte {
+	texts := map[string]string{}
+	for name, text := range fields {
+		if *text != "" {
+			texts[name] = *text
 		}
 	}
-	return entry, err
+	if len(texts) == 0 {
+		return nil
+	}
+	data, _ := json.Marshal(texts) // Strings always encode.
+	return data
 }
 
 // Decode reads a record of a stream of the given kind, upgrading older schemas.
+// The kind may be a parent's.
 func (c *Catalog) Decode(kind string, rec eventstore.Record) (domain.Event, error) {
 	e, err := c.decode(kind, rec)
 	if err != nil {
@@ -83,17 +131,19 @@ func (c *Catalog) Decode(kind string, rec eventstore.Record) (domain.Event, erro
 }
 
 func (c *Catalog) decode(kind string, rec eventstore.Record) (domain.Event, error) {
-	construct := c.constructors[kind][rec.Type]
+	construct := c.types[kind][rec.Type]
 	if construct == nil {
 		return nil, fmt.Errorf("its type is unknown, so the log %w", eventstore.ErrNewer)
 	}
-	e, data := construct(), rec.Data
+	e := construct()
+	data := rec.Data
 	if rec.Schema > schemaOf(e) || rec.Schema < 1 {
 		return nil, fmt.Errorf("its schema %d is unknown, so the log %w", rec.Schema, eventstore.ErrNewer)
 	}
 	for from := rec.Schema; from < schemaOf(e); from++ {
 		var err error
-		if data, err = e.(domain.Evolved).Upgrade(from, data); err != nil {
+		data, err = e.(domain.Evolved).Upgrade(from, data)
+		if err != nil {
 			return nil, fmt.Errorf("upgrading it from schema %d: %w", from, err)
 		}
 	}
@@ -111,29 +161,4 @@ func (c *Catalog) decode(kind string, rec eventstore.Record) (domain.Event, erro
 		}
 	}
 	return e, nil
-}
-
-// Fact is a stored event, decoded.
-type Fact struct {
-	eventstore.Record
-	Event domain.Event
-}
-
-// Facts yields a stream's events in order, starting at a version. A missing
-// version is an error, and an error is the last thing yielded.
-func (c *Catalog) Facts(ctx context.Context, log *eventstore.Reader, s eventstore.Stream, from int64) iter.Seq2[Fact, error] {
-	return func(yield func(Fact, error) bool) {
-		want := from
-		for rec, err := range log.Events(ctx, s.ID, from) {
-			fact := Fact{Record: rec}
-			if err == nil && rec.Version != want {
-				err = fmt.Errorf("stream %s %w: version %d is missing before event %d", s.ID, eventstore.ErrDamaged, want, rec.Position)
-			} else if err == nil {
-				fact.Event, err = c.Decode(s.Kind, rec)
-			}
-			if want++; !yield(fact, err) || err != nil {
-				return
-			}
-		}
-	}
 }

@@ -16,27 +16,31 @@ const maxCommitWeight = 2 * MaxBatch
 // store commits the jobs that are decided, and one slice of a large one. It
 // reports whether any job was finished. An error begins an outage.
 func (e *Engine) store(ctx context.Context, inline bool) (finished bool, err error) {
-	for _, t := range slices.Concat(e.unwritten, e.large) {
-		if t.unreadable != nil {
-			e.cfg.Log.Error("cannot read the log", "error", t.unreadable)
-			return false, t.unreadable
+	for _, j := range slices.Concat(e.unwritten, e.large) {
+		if j.unreadable != nil {
+			e.cfg.Log.Error("cannot read the log", "error", j.unreadable)
+			return false, j.unreadable
 		}
 	}
 	n := len(e.unwritten)
 	if !inline {
 		n = e.chooseJobs()
 	}
-	if err = e.commit(ctx, e.unwritten[:n]); err == nil {
-		for _, t := range e.unwritten[:n] {
-			t.finish(true)
+	err = e.commit(ctx, e.unwritten[:n])
+	if err == nil {
+		for _, j := range e.unwritten[:n] {
+			j.finish(true)
 		}
-		e.unwritten, finished = slices.Delete(e.unwritten, 0, n), n > 0
+		e.unwritten = slices.Delete(e.unwritten, 0, n)
+		finished = n > 0
 	}
 	if err == nil && len(e.large) > 0 {
 		var whole bool
-		if whole, err = e.commitSlice(ctx, e.large[0]); whole {
+		whole, err = e.commitSlice(ctx, e.large[0])
+		if whole {
 			e.large[0].finish(true)
-			e.large, finished = slices.Delete(e.large, 0, 1), true
+			e.large = slices.Delete(e.large, 0, 1)
+			finished = true
 		}
 	}
 	if err != nil {
@@ -61,11 +65,11 @@ func (e *Engine) chooseJobs() (n int) {
 }
 
 func (e *Engine) commit(ctx context.Context, jobs []*job) error {
-	batch, commands := eventstore.Batch{Events: e.entries, Summaries: e.unsaved}, 0
-	e.unsaved = nil // If they are lost, the next start works them out again.
-	for _, t := range jobs {
-		batch.Add(&t.batch)
-		commands += t.taken
+	batch := eventstore.Batch{Events: e.entries}
+	commands := 0
+	for _, j := range jobs {
+		batch.Add(&j.batch)
+		commands += j.taken
 	}
 	if cap(batch.Events) <= 2*maxCommitWeight {
 		e.entries = batch.Events[:0]
@@ -86,10 +90,11 @@ func (e *Engine) commit(ctx context.Context, jobs []*job) error {
 	return nil
 }
 
-func (e *Engine) commitSlice(ctx context.Context, t *job) (whole bool, err error) {
+func (e *Engine) commitSlice(ctx context.Context, j *job) (whole bool, err error) {
 	began := time.Now()
-	if whole, err = e.cfg.Store.Advance(ctx, t.slices); whole {
-		e.cfg.Committed(Commit{Head: e.wholeHead(ctx), Events: t.slices.Events, Commands: t.taken, Took: time.Since(began)})
+	whole, err = e.cfg.Store.Advance(ctx, j.slices)
+	if whole {
+		e.cfg.Committed(Commit{Head: e.wholeHead(ctx), Events: j.slices.Events, Commands: j.taken, Took: time.Since(began)})
 	}
 	return whole, err
 }
@@ -101,7 +106,7 @@ func (e *Engine) wholeHead(ctx context.Context) int64 {
 }
 
 // endOutage reports whether the log works again. An outage lasts at least a tick, or
-// a disk with room for the probe but not for a batch would have its streams
+// a disk with room for the probe but not for a batch would have its families
 // reloaded without pause.
 func (e *Engine) endOutage(ctx context.Context) bool {
 	if e.realTime && time.Since(e.failedAt) < tick || e.cfg.Store.Probe(ctx) != nil {
@@ -110,10 +115,11 @@ func (e *Engine) endOutage(ctx context.Context) bool {
 	e.failing = false
 	e.cfg.Log.Info("the log can be written again")
 	// The probe has finished the large batch or dropped it. Reading tells which.
-	for _, s := range e.unsettled {
-		s.stale, s.interrupted = true, true
-		e.markReady(s)
-		e.release(s)
+	for _, f := range e.unsettled {
+		f.stale = true
+		f.interrupted = true
+		e.markReady(f)
+		e.release(f)
 	}
 	e.unsettled = nil
 	return true
@@ -122,109 +128,144 @@ func (e *Engine) endOutage(ctx context.Context) bool {
 // refuseAll answers every call that is not in a running job, during an outage.
 func (e *Engine) refuseAll() {
 	if len(e.large) > 0 {
-		for _, h := range e.large[0].holds {
-			e.unsettled = append(e.unsettled, e.retain(h.id))
-		}
+		f := e.large[0].family
+		e.retain(f)
+		e.unsettled = append(e.unsettled, f)
 	}
-	for _, t := range slices.Concat(e.unwritten, e.large) {
-		t.finish(false)
+	for _, j := range slices.Concat(e.unwritten, e.large) {
+		j.finish(false)
 	}
 	refused := e.syncs
-	for _, s := range e.ready {
-		e.countWaiting(s, -len(s.backlog))
-		refused, s.backlog = append(refused, s.backlog...), nil
+	for _, f := range e.ready {
+		e.countWaiting(f, -len(f.backlog))
+		refused = append(refused, f.backlog...)
+		f.backlog = nil
 	}
 	for _, c := range refused {
 		c.Result = Result{Err: errNotSaved}
 	}
-	e.unwritten, e.large, e.syncs, e.answered = nil, nil, nil, append(e.answered, refused...)
+	e.answered = append(e.answered, refused...)
+	e.unwritten = nil
+	e.large = nil
+	e.syncs = nil
 }
 
-// finish unlocks a job's streams and answers its calls, once it is stored or lost.
-func (t *job) finish(stored bool) {
-	s := t.stream
-	for _, c := range t.calls {
+// finish unlocks a job's families and answers its calls, once it is stored or lost.
+func (j *job) finish(stored bool) {
+	f := j.family
+	for _, c := range j.calls {
 		if c.Once != nil {
-			delete(t.keys, string(c.Once.lookup))
+			delete(j.keys, string(c.Once.lookup))
 		}
 		if !stored { // Even a refusal may rest on state that was never stored.
 			c.Result = Result{Err: errNotSaved}
 		}
 	}
-	t.answered = append(t.answered, t.calls[:t.taken]...)
-	if left := t.calls[t.taken:]; len(left) > 0 {
+	j.answered = append(j.answered, j.calls[:j.taken]...)
+	if left := j.calls[j.taken:]; len(left) > 0 {
 		for _, c := range left {
 			c.Result = Result{}
 		}
-		s.backlog = slices.Concat(left, s.backlog)
-		t.countWaiting(s, len(left))
+		f.backlog = slices.Concat(left, f.backlog)
+		j.countWaiting(f, len(left))
 	}
-	if stored && t.realTime && !t.timedAt.IsZero() && t.Now().Sub(t.timedAt) > lateLimit {
-		s.interrupted = true
+	if stored && j.realTime && !j.timedAt.IsZero() && j.Now().Sub(j.timedAt) > lateLimit {
+		f.interrupted = true
 	}
-	for _, h := range t.holds {
-		t.unlock(h, stored)
+	for _, h := range j.holds {
+		j.unlock(h, stored)
 	}
-	t.ledgerMu.Lock()
-	for _, alias := range t.claims {
-		delete(t.aliases, alias)
+	j.ledgerMu.Lock()
+	for _, alias := range j.claims {
+		delete(j.aliases, alias)
 	}
-	if t.opening, t.held = t.opening-t.opened, t.held-t.charged; !stored {
-		t.written = max(0, t.written-t.charged)
+	j.opening -= j.opened
+	j.held -= j.charged
+	if !stored {
+		j.written = max(0, j.written-j.charged)
 	}
-	t.ledgerMu.Unlock()
-	s.stale = s.stale || t.reread && !stored
-	if s.busy = false; len(s.backlog) > 0 || s.interrupted || s.stale {
-		t.markReady(s)
+	j.ledgerMu.Unlock()
+	f.stale = f.stale || j.reread && !stored
+	f.busy = false
+	if len(f.backlog) > 0 || f.interrupted || f.stale {
+		j.markReady(f)
 	}
-	t.release(s)
+	j.release(f)
 }
 
-// unlock publishes a changed stream, or unloads it if the job is lost.
-func (t *job) unlock(h *hold, stored bool) {
-	s := h.stream
-	// A stream that could not be stored stays as open as it was before.
-	open, due := t.open[s.id] != nil, s.due
+// unlock publishes a changed family, or unloads it if the job is lost.
+func (j *job) unlock(h *hold, stored bool) {
+	f := h.family
+	// A family that could not be stored stays as open as it was before.
+	open := j.open[f.id] != nil
+	due := f.due
 	switch {
 	case stored && h.changed:
-		if open, due = s.info.Ending == "", h.next; !s.quarantined {
-			_ = t.catchPanic(s, func() { t.cfg.Publish(s.game, t.now) })
+		open = f.isOpen()
+		due = h.next
+		if !f.quarantined {
+			_ = j.catchPanic(f, func() { j.publish(h) })
+			j.trimEarlier(f)
 		}
 	case stored:
 		due = h.next
 	default:
-		if s.summary = h.stored; h.changed && !s.quarantined {
-			s.unload()
+		f.summary = h.stored
+		if h.changed && !f.quarantined {
+			f.unload()
 		}
 	}
-	t.place(s, open, due)
-	s.locked.Store(false)
-	s.mu.Unlock()
-	t.release(s)
+	if f != j.family && j.family.quarantined && !h.changed {
+		f.unload() // The panic may have left half a decision in this successor.
+	}
+	j.place(f, open, due)
+	f.locked.Store(false)
+	f.mu.Unlock()
+	j.release(f)
 }
 
-// place enters a stream among the open ones, the deadlines and the parked, or takes
-// it out. The caller holds stream.mu and a reference.
-func (e *Engine) place(s *stream, open bool, due time.Time) {
-	if s.due = due; !open || s.quarantined {
-		s.due = time.Time{}
+func (j *job) publish(h *hold) {
+	for _, s := range h.earlier {
+		j.publishIfChanged(s)
 	}
-	e.deadlines.set(s, s.due)
+	j.publishIfChanged(h.latest)
+	if h.erased {
+		j.cfg.Erased(h.parent.state)
+	}
+}
+
+func (j *job) publishIfChanged(s *stream) {
+	if version := s.viewVersion(); version != s.published {
+		s.published = version
+		j.cfg.Publish(s.game, j.now)
+	}
+}
+
+// place enters a family among the open ones, the deadlines and the parked, or takes
+// it out. The caller holds family.mu and a reference.
+func (e *Engine) place(f *family, open bool, due time.Time) {
+	f.due = due
+	if !open || f.quarantined {
+		f.due = time.Time{}
+	}
+	e.deadlines.set(f, f.due)
 	var held int64
-	if open && !s.summary.Trusted {
-		held = s.summary.Size
+	if open && !f.summary.Trusted {
+		held = f.summary.Size
 	}
-	if open != (e.open[s.id] != nil) || held != s.held {
+	if open != (e.open[f.id] != nil) || held != f.held {
 		e.ledgerMu.Lock()
-		if e.held, s.held = e.held+held-s.held, held; open {
-			e.open[s.id] = s
+		e.held += held - f.held
+		f.held = held
+		if open {
+			e.open[f.id] = f
 		} else {
-			delete(e.open, s.id)
+			delete(e.open, f.id)
 		}
 		e.ledgerMu.Unlock()
 	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	s.parked = open && !s.summary.ParkedUntil.IsZero()
-	s.pinned = open && !s.parked || s.quarantined
+	f.parked = open && !f.summary.ParkedUntil.IsZero()
+	f.pinned = open && !f.parked || f.quarantined
 }

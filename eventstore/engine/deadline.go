@@ -5,8 +5,8 @@ import (
 	"time"
 )
 
-// deadlines is a heap of streams, with the earliest deadline on top.
-type deadlines []*stream
+// deadlines is a heap of families, with the earliest deadline on top.
+type deadlines []*family
 
 func (d deadlines) Len() int { return len(d) }
 
@@ -19,36 +19,41 @@ func (d deadlines) Less(i, j int) bool {
 
 func (d deadlines) Swap(i, j int) {
 	d[i], d[j] = d[j], d[i]
-	d[i].heapIndex, d[j].heapIndex = i, j
+	d[i].heapIndex = i
+	d[j].heapIndex = j
 }
 
 func (d *deadlines) Push(x any) {
-	s := x.(*stream)
-	s.heapIndex, *d = len(*d), append(*d, s)
+	f := x.(*family)
+	f.heapIndex = len(*d)
+	*d = append(*d, f)
 }
 
 func (d *deadlines) Pop() any {
 	last := len(*d) - 1
-	s := (*d)[last]
-	s.heapIndex, (*d)[last], *d = -1, nil, (*d)[:last]
-	return s
+	f := (*d)[last]
+	f.heapIndex = -1
+	(*d)[last] = nil
+	*d = (*d)[:last]
+	return f
 }
 
-// set gives a stream a deadline, or none.
-func (d *deadlines) set(s *stream, deadline time.Time) {
-	if s.heapIndex >= 0 {
-		if deadline.Equal(s.deadline) {
+// set gives a family a deadline, or none.
+func (d *deadlines) set(f *family, deadline time.Time) {
+	if f.heapIndex >= 0 {
+		if deadline.Equal(f.deadline) {
 			return
 		}
-		heap.Remove(d, s.heapIndex)
+		heap.Remove(d, f.heapIndex)
 	}
-	if s.deadline = deadline; !deadline.IsZero() {
-		heap.Push(d, s)
+	f.deadline = deadline
+	if !deadline.IsZero() {
+		heap.Push(d, f)
 	}
 }
 
-// due returns a stream whose deadline has come, or nil.
-func (d deadlines) due(now time.Time) *stream {
+// due returns a family whose deadline has come, or nil.
+func (d deadlines) due(now time.Time) *family {
 	if len(d) == 0 || d[0].deadline.After(now) {
 		return nil
 	}

@@ -1,6 +1,7 @@
-// Package engine runs every stream on one loop. In each step the streams decide
-// their commands in turns of their own. The loop commits those together, and only
-// then replies and publishes. A job that is slow joins a later commit.
+// Package engine runs every stream on one loop. Its unit is the family: a parent
+// with its children, or a plain stream. In each step the families decide their
+// commands in jobs of their own. The loop commits those together, and only then
+// replies and publishes. A job that is slow joins a later commit.
 package engine
 
 import (
@@ -24,7 +25,7 @@ const (
 	QueueLength = 32_768
 	// MaxBatch is the most commands that one step hands out.
 	MaxBatch = 2048
-	// DefaultMaxOpen is how many streams may be open at once.
+	// DefaultMaxOpen is how many families may be open at once.
 	DefaultMaxOpen = 10_000
 )
 
@@ -39,12 +40,16 @@ type Config struct {
 	// Zone is where days begin and end. The default is UTC.
 	Zone    *time.Location
 	MaxOpen int
-	// Bounds limit the streams of games that are domain.Hosted. The default is none.
+	// Bounds limit the families that have a parent. The default is none.
 	Bounds Bounds
 	Log    *slog.Logger
-	// Publish is given each game that a commit changed, before any reply. It
-	// runs on the loop: it must be quick, and must not keep the game.
+	// Publish is given each plain stream's game that a commit changed, and each child in
+	// memory whose version it changed, before any reply. It runs on the loop: it must be
+	// quick, and must not keep the game.
 	Publish func(game domain.Game, now time.Time)
+	// Erased is given a parent after a commit in which one of its events was a domain.Eraser,
+	// which may concern children that are not in memory. It follows Publish, under the same rules.
+	Erased func(parent domain.State)
 	// Committed hears of each commit, on the loop.
 	Committed func(Commit)
 }
@@ -58,10 +63,10 @@ type Commit struct {
 	Took     time.Duration
 }
 
-// Engine holds the live state of every open stream that is not parked.
+// Engine holds the live state of every open family that is not parked.
 type Engine struct {
 	cfg       Config
-	loadSlots chan struct{} // bounds how many ended or large streams are read from disk at once
+	loadSlots semaphore // bounds how many ended or large families, or earlier children, are read from disk at once
 	// lobbySlots bounds how many games that are not in play decide at once. Their
 	// commands can be large, and must leave processors and memory for moves.
 	lobbySlots chan struct{}
@@ -80,42 +85,42 @@ type Engine struct {
 	closed  bool
 
 	mu            sync.Mutex
-	streams       map[string]*stream
+	families      map[string]*family // by their own ids, and by those of the children that were asked for
+	withEarlier   map[*family]bool   // may hold earlier children
 	ended, parked cache
 
 	ledger
 
 	// The rest belongs to whoever calls Step: the loop, or a simulation.
 	deadlines   deadlines
-	ready       []*stream          // have a backlog, or something due
+	ready       []*family          // have a backlog, or something due
 	running     int                // jobs that are still deciding
 	unwritten   []*job             // decided, and waiting for a commit
 	large       []*job             // decided, and stored in slices, one after another
 	keys        map[string]*job    // the receipts that jobs may be making
 	entries     []eventstore.Entry // empty, and kept for the next commit
 	syncs       []*call
-	answered    []*call              // in this step
-	unsaved     []eventstore.Summary // made at the start, for streams that had none
-	unsettled   []*stream            // of a large batch that a failure cut short
+	answered    []*call   // in this step
+	unsettled   []*family // of a large batch that a failure cut short
 	lastStep    time.Time
 	startedAt   time.Time // when a step last started jobs, by the system's clock
-	interrupted bool      // the next step sends domain.Interrupted to every open stream
+	interrupted bool      // the next step sends domain.Interrupted to every open family
 	failing     bool      // the log could not be written or read at failedAt
 	failedAt    time.Time
 	tidyFailing bool
 }
 
-// New reads the open streams that are not parked, and writes nothing. The first
+// New reads the open families that are not parked, and writes nothing. The first
 // step gives them fresh timers. Drive the engine with Run or with Step, not both.
 func New(ctx context.Context, cfg Config) (*Engine, error) {
 	e := &Engine{
 		cfg: withDefaults(cfg), realTime: cfg.Now == nil, interrupted: true, patience: jobPatience,
-		loadSlots: make(chan struct{}, 2), lobbySlots: make(chan struct{}, max(2, runtime.GOMAXPROCS(0))),
+		loadSlots: make(semaphore, 2), lobbySlots: make(chan struct{}, max(2, runtime.GOMAXPROCS(0))),
 		arrival: make(chan struct{}, 1), filled: make(chan struct{}, 1), decided: make(chan *job, MaxBatch),
-		streams: map[string]*stream{}, keys: map[string]*job{},
-		ended:  cache{maxStreams: maxCached, maxSize: maxCachedSize, life: cacheLife},
-		parked: cache{maxStreams: DefaultMaxOpen, maxSize: maxParkedSize, life: parkedLife},
-		ledger: ledger{open: map[string]*stream{}, aliases: map[string]string{}},
+		families: map[string]*family{}, withEarlier: map[*family]bool{}, keys: map[string]*job{},
+		ended:  cache{maxFamilies: maxCached, maxSize: maxCachedSize, life: cacheLife},
+		parked: cache{maxFamilies: DefaultMaxOpen, maxSize: maxParkedSize, life: parkedLife},
+		ledger: ledger{open: map[string]*family{}, aliases: map[string]string{}},
 	}
 	for info, err := range cfg.Store.OpenStreams(ctx) {
 		if err == nil {
@@ -148,6 +153,9 @@ func withDefaults(cfg Config) Config {
 	}
 	if cfg.Publish == nil {
 		cfg.Publish = func(domain.Game, time.Time) {}
+	}
+	if cfg.Erased == nil {
+		cfg.Erased = func(domain.State) {}
 	}
 	if cfg.Committed == nil {
 		cfg.Committed = func(Commit) {}

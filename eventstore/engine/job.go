@@ -14,22 +14,22 @@ import (
 // A game whose timer lost more gets a fresh one, as after an outage.
 const lateLimit = time.Second
 
-// job is one stream's part of a step: it decides the stream's commands, each as
+// job is one family's part of a step: it decides the family's commands, each as
 // of its arrival, and the deadlines that fall between them. It runs off the loop.
 type job struct {
 	*Engine
 	ctx    context.Context
-	stream *stream
+	family *family
 	calls  []*call
 	// now is the step's time. Every call that arrived before it is among calls, if caughtUp is set.
 	now             time.Time
 	caughtUp        bool
-	restart, reread bool // for stream.interrupted and stream.stale
+	restart, reread bool // for family.interrupted and family.stale
 	// inline is set for a job of Step, which takes any number of calls.
 	inline bool
 
-	at       time.Time // of the decision at hand; it never falls within a stream
-	deadline time.Time // the stream's, after the latest decision
+	at       time.Time // of the decision at hand; it never falls within a family
+	deadline time.Time // the family's, after the latest decision
 	timedAt  time.Time // when a decision last moved the deadline
 	expiries int
 
@@ -48,78 +48,80 @@ type job struct {
 	charged int64
 }
 
-// hold is a stream that a job has locked: its own, or a successor.
+// hold is a family that a job has locked: its own, or a plain stream's successor.
 type hold struct {
-	*stream
+	*family
 	changed bool
+	erased  bool               // by an event of its parent
 	next    time.Time          // its deadline once the job is stored
 	stored  eventstore.Summary // as it was before the job
 }
 
-func (t *job) env(by domain.Viewer) domain.Env {
-	return domain.Env{Now: t.at, Zone: t.cfg.Zone, Rand: t.cfg.Rand, By: by}
+func (j *job) env(by domain.Viewer) domain.Env {
+	return domain.Env{Now: j.at, Zone: j.cfg.Zone, Rand: j.cfg.Rand, By: by}
 }
 
-func (t *job) play() {
-	s := t.stream
-	err := t.lock(s)
+func (j *job) play() {
+	f := j.family
+	err := j.lock(f)
 	if err == nil {
-		if !t.reread {
-			s.published = s.version
+		if !j.reread {
+			f.beforeJob = f.progress()
 		}
-		if game, ok := s.game.(domain.Hosted); ok && (!game.Started() || s.info.Ending != "") {
-			t.lobbySlots <- struct{}{}
-			defer func() { <-t.lobbySlots }()
+		if f.betweenGames() {
+			j.lobbySlots <- struct{}{}
+			defer func() { <-j.lobbySlots }()
 		}
-		err = t.catchPanic(s, t.decideAll)
+		err = j.catchPanic(f, j.decideAll)
 	}
-	for ; err != nil && t.taken < len(t.calls); t.taken++ {
-		t.calls[t.taken].Result = Result{Err: err}
+	for ; err != nil && j.taken < len(j.calls); j.taken++ {
+		j.calls[j.taken].Result = Result{Err: err}
 	}
-	for _, h := range t.holds {
+	for _, h := range j.holds {
 		if h.loaded.Load() && !h.quarantined {
-			_ = t.catchPanic(h.stream, func() { t.summarize(h) })
+			_ = j.catchPanic(h.family, func() { j.summarize(h) })
 		}
 	}
-	if t.split {
-		t.slices, t.unreadable = eventstore.Split(&t.batch)
-		t.batch.Events = nil
+	if j.split && j.unreadable == nil {
+		j.slices, j.unreadable = j.Log().Split(j.ctx, &j.batch)
 	}
 }
 
-func (t *job) decideAll() {
-	s := t.stream
-	if t.at = s.lastAt; t.at.After(t.now) {
-		t.at = t.now // The clock was set back.
+func (j *job) decideAll() {
+	f := j.family
+	j.at = f.lastAt
+	if j.at.After(j.now) {
+		j.at = j.now // The clock was set back.
 	}
-	if t.deadline = s.nextDeadline(); t.restart {
-		t.restartTimers()
+	j.deadline = f.nextDeadline()
+	if j.restart {
+		j.restartTimers()
 	}
-	t.batch.Events = slices.Grow(t.batch.Events, len(t.calls))
-	for _, c := range t.calls {
-		if t.split || !t.inline && t.weight >= maxCommitWeight {
+	j.batch.Events = slices.Grow(j.batch.Events, len(j.calls))
+	for _, c := range j.calls {
+		if j.split || !j.inline && j.weight >= maxCommitWeight {
 			return
 		}
-		t.passTime(c.Arrived)
-		c.Err = t.decide(c)
-		t.taken++
-		t.afterDecision()
+		j.passTime(c.Arrived)
+		c.Err = j.decide(c)
+		j.taken++
+		j.afterDecision()
 	}
-	if t.caughtUp {
-		t.passTime(t.now)
+	if j.caughtUp {
+		j.passTime(j.now)
 	}
 }
 
-// passTime moves the stream's time on, and expires what is due by then.
-func (t *job) passTime(to time.Time) {
-	if to.After(t.now) {
-		to = t.now
+// passTime moves the family's time on, and expires what is due by then.
+func (j *job) passTime(to time.Time) {
+	if to.After(j.now) {
+		to = j.now
 	}
-	if to.After(t.at) {
-		t.at = to
+	if to.After(j.at) {
+		j.at = to
 	}
-	if isDue(t.deadline, t.at) {
-		t.afterDecision()
+	if isDue(j.deadline, j.at) {
+		j.afterDecision()
 	}
 }
 
@@ -127,85 +129,119 @@ func isDue(deadline, now time.Time) bool { return !deadline.IsZero() && !deadlin
 
 // afterDecision expires every deadline that has come, in order. After a long
 // outage there may be many, such as one for each day.
-func (t *job) afterDecision() {
+func (j *job) afterDecision() {
 	const maxExpiries = 100_000
-	s, before := t.stream, t.deadline
-	for t.deadline = s.nextDeadline(); isDue(t.deadline, t.at); t.deadline = s.nextDeadline() {
-		decision := s.game.Expire(t.env(domain.Viewer{}))
-		if t.expiries++; len(decision.Events) == 0 || t.expiries > maxExpiries {
+	f := j.family
+	before := j.deadline
+	for j.deadline = f.nextDeadline(); isDue(j.deadline, j.at); j.deadline = f.nextDeadline() {
+		decision := f.latest.game.Expire(j.env(domain.Viewer{}))
+		j.expiries++
+		if len(decision.Events) == 0 || j.expiries > maxExpiries {
 			panic("its deadline does not move")
 		}
-		if !t.recordOwn(decision) {
+		if !j.recordOwn(decision) {
 			return
 		}
 	}
-	if !t.deadline.IsZero() && !t.deadline.Equal(before) {
-		if t.timedAt = t.at; t.now.Sub(t.at) > lateLimit {
-			t.restartTimers()
+	if !j.deadline.IsZero() && !j.deadline.Equal(before) {
+		j.timedAt = j.at
+		if j.now.Sub(j.at) > lateLimit {
+			j.restartTimers()
 		}
 	}
 }
 
 // restartTimers gives the game fresh timers from the step's time.
-func (t *job) restartTimers() {
-	s, at := t.stream, t.at
-	if s.version == 0 || s.info.Ending != "" {
+func (j *job) restartTimers() {
+	f := j.family
+	if !f.isOpen() {
 		return
 	}
-	t.at, t.timedAt = t.now, time.Time{}
-	decision, err := s.game.Decide(domain.Interrupted{}, t.env(domain.Viewer{}))
-	if err != nil || len(decision.Events) == 0 || !t.recordOwn(decision) {
-		t.at = at
+	at := j.at
+	j.at = j.now
+	j.timedAt = time.Time{}
+	decision, err := f.latest.game.Decide(domain.Interrupted{}, j.env(domain.Viewer{}))
+	if err != nil || len(decision.Events) == 0 || !j.recordOwn(decision) {
+		j.at = at
 	}
-	t.deadline = s.nextDeadline()
+	j.deadline = f.nextDeadline()
 }
 
 // recordOwn records a decision that no command asked for, and that nothing may
-// refuse. It fails only in an outage, after which the stream gets another job.
-func (t *job) recordOwn(d domain.Decision) bool {
-	err := t.record(d, nil)
+// refuse. It fails only in an outage, after which the family gets another job.
+func (j *job) recordOwn(d domain.Decision) bool {
+	err := j.record(j.family.latest, d, nil)
 	if err != nil && !errors.Is(err, errNotSaved) {
 		panic(err)
 	}
 	return err == nil
 }
 
-// lock keeps readers out of a stream until the job is stored, and loads it if need be.
-func (t *job) lock(s *stream) error {
-	if t.holdOf(s) == nil {
-		t.retain(s.id)
-		s.mu.Lock()
-		s.locked.Store(true)
-		t.holds = append(t.holds, &hold{stream: s, stored: s.summary})
+// lock keeps readers out of a family until the job is stored, and loads it if need be.
+func (j *job) lock(f *family) error {
+	if j.holdOf(f) == nil {
+		j.retain(f)
+		f.mu.Lock()
+		f.locked.Store(true)
+		j.holds = append(j.holds, &hold{family: f, stored: f.summary})
 	}
-	if s.quarantined {
+	if f.quarantined {
 		return errQuarantined
 	}
-	reread := t.reread && s == t.stream
-	if s.loaded.Load() && !reread {
+	reread := j.reread && f == j.family
+	if f.loaded.Load() && !reread {
 		return nil
 	}
-	s.unload()
-	err := t.load(t.ctx, s)
-	h := t.holdOf(s)
-	h.stored, h.changed = s.summary, reread && s.version > s.published
+	f.unload()
+	err := j.load(j.ctx, f)
+	h := j.holdOf(f)
+	h.stored = f.summary
+	if err == nil && reread && f.progress() != f.beforeJob {
+		if panicked := j.catchPanic(f, func() { err = j.republish(h) }); panicked != nil {
+			return panicked
+		}
+	}
 	switch {
 	case err == nil, errors.Is(err, errQuarantined):
 		return err
 	case errors.Is(err, eventstore.ErrDamaged), errors.Is(err, eventstore.ErrNewer):
 		// Treating this as an outage would restart every other game's timer at each step, for
 		// ever.
-		t.cfg.Log.Error("a game cannot be read and is on hold until the next start", "stream", s.id, "error", err)
-		s.quarantine()
+		j.cfg.Log.Error("a game cannot be read and is on hold until the next start", "stream", f.id, "error", err)
+		f.quarantine()
 		return errQuarantined
 	default:
-		return t.cannotRead(err)
+		return j.cannotRead(err)
 	}
 }
 
-func (t *job) holdOf(s *stream) *hold {
-	for _, h := range t.holds {
-		if h.stream == s {
+// republish has the job publish a large batch that was finished after its own job had failed.
+func (j *job) republish(h *hold) error {
+	h.changed = true
+	h.erased = h.progress().parent != h.beforeJob.parent // Any of the parent's events may have erased.
+	h.latest.published = 0
+	superseded := h.beforeJob.latestID
+	if superseded == "" || superseded == h.latest.info.ID {
+		return nil
+	}
+	info, err := j.Log().Stream(j.ctx, superseded)
+	if err != nil {
+		return err
+	}
+	s, err := j.newEarlier(h.parent, info)
+	if err != nil {
+		return err
+	}
+	if err := j.foldEarlier(j.ctx, j.Log(), s, h.parent.version); err != nil {
+		return err
+	}
+	h.addEarlier(s.stream, j.cfg.Now())
+	return nil
+}
+
+func (j *job) holdOf(f *family) *hold {
+	for _, h := range j.holds {
+		if h.family == f {
 			return h
 		}
 	}
@@ -213,31 +249,26 @@ func (t *job) holdOf(s *stream) *hold {
 }
 
 // cannotRead treats a read that failed as an outage, which may pass.
-func (t *job) cannotRead(err error) error {
-	t.unreadable = err
+func (j *job) cannotRead(err error) error {
+	j.unreadable = err
 	return errNotSaved
 }
 
 // decide decides one command and applies its events.
-func (t *job) decide(c *call) error {
+func (j *job) decide(c *call) error {
 	if c.Once != nil {
-		if earlier, found := t.findReceipt(c.Once); found {
+		if earlier, found := j.findReceipt(c.Once); found {
 			c.Result = earlier
 			return c.Err
 		}
 	}
-	s := t.stream
-	if s.version == 0 {
-		if c.To.kind == "" {
-			return ErrNoStream
-		}
-		if err := t.initStream(s, c.To.kind, eventstore.Summary{Trusted: c.Trusted || c.By.Admin}); err != nil {
-			return err
-		}
+	s, err := j.target(c)
+	if err != nil {
+		return err
 	}
-	decision, err := s.game.Decide(c.Command, t.env(c.By))
+	decision, err := s.game.Decide(c.Command, j.env(c.By))
 	if err == nil {
-		err = t.record(decision, c)
+		err = j.record(s, decision, c)
 	}
 	if err != nil {
 		return err
@@ -247,26 +278,58 @@ func (t *job) decide(c *call) error {
 		c.Reply = c.Answer(s.game, c.Events)
 	}
 	if c.Once != nil {
-		t.addReceipt(c.Once, c.Reply)
+		j.addReceipt(c.Once, c.Reply)
 	}
 	return nil
 }
 
-// initStream gives a stream that has no events yet its kind and an empty game.
-func (t *job) initStream(s *stream, kind string, summary eventstore.Summary) (err error) {
-	s.info = eventstore.Stream{ID: s.id, Kind: kind, OpenedAt: t.at, Base: 1}
-	s.summary, s.summary.Stream = summary, s.id
-	s.game, err = t.cfg.Catalog.New(s.info)
-	return err
+// target returns the stream that decides a call.
+func (j *job) target(c *call) (*stream, error) {
+	if j.family.latest == nil {
+		return j.firstStream(c)
+	}
+	s := j.family.find(c.child)
+	if s == nil {
+		return nil, errBusy // The earlier child was dropped while the call waited, as in an outage.
+	}
+	return s, nil
 }
 
-// summarize notes a stream's deadline, and stores its summary if that has changed.
-func (t *job) summarize(h *hold) {
+// firstStream prepares an empty family for a call that may create it.
+func (j *job) firstStream(c *call) (*stream, error) {
+	f := j.family
+	kind, ok := j.cfg.Catalog.kinds[c.To.kind]
+	if !ok || familyID(kind, c.To.id) != f.id {
+		return nil, ErrNoStream
+	}
+	f.parent = nil
+	f.summary = eventstore.Summary{Stream: f.id, Trusted: c.Trusted || c.By.Admin}
+	if kind.Parent != nil {
+		info := eventstore.Stream{ID: f.id, Kind: kind.Parent.Name, OpenedAt: j.at, Base: 1, IsParent: true}
+		f.parent = j.cfg.Catalog.newParent(*kind.Parent, info)
+	}
+	s := j.newStream(f, kind, c.To.id)
+	s.reset(f.parent)
+	return s, nil
+}
+
+// newStream returns a stream that has no events yet, and no game.
+func (j *job) newStream(f *family, kind domain.Kind, id string) *stream {
+	info := eventstore.Stream{ID: id, Kind: kind.Name, OpenedAt: j.at, Base: 1}
+	if f.parent != nil {
+		info.Parent = f.id
+	}
+	return j.cfg.Catalog.newStream(kind, info)
+}
+
+// summarize notes a family's deadline, and stores its summary if that has changed.
+func (j *job) summarize(h *hold) {
 	h.next = h.nextDeadline()
-	if _, hosted := h.game.(domain.Hosted); !hosted || h.version == 0 {
+	if h.parent == nil || h.latest == nil {
 		return
 	}
-	if h.summary.ParkedUntil = h.parkedUntil(h.next); h.summary != h.stored {
-		t.batch.Summaries = append(t.batch.Summaries, h.summary)
+	h.summary.ParkedUntil = ParkedUntil(h.next, h.lastAt)
+	if h.summary != h.stored {
+		j.batch.Summaries = append(j.batch.Summaries, h.summary)
 	}
 }

@@ -28,17 +28,19 @@ const (
 
 // Run serves Do until ctx ends, and finishes what is queued by then.
 func (e *Engine) Run(ctx context.Context) {
-	work, stop := context.WithoutCancel(ctx), ctx.Done()
+	work := context.WithoutCancel(ctx)
+	stop := ctx.Done()
 	timer := time.NewTimer(0)
 	defer timer.Stop()
 	heart := startPulse()
 	defer heart.stop()
-	previous, tidied := time.Now(), time.Time{}
+	previous := time.Now()
+	var tidied time.Time
 	for stop != nil || e.Waiting()+e.running+len(e.unwritten)+len(e.large)+len(e.syncs) > 0 {
 		select {
 		case <-e.arrival:
-		case t := <-e.decided:
-			e.collect(t)
+		case j := <-e.decided:
+			e.collect(j)
 		case <-timer.C:
 		case <-stop:
 			stop = nil
@@ -64,8 +66,8 @@ func (e *Engine) Run(ctx context.Context) {
 				select {
 				case <-timer.C:
 				case <-e.filled:
-				case t := <-e.decided:
-					e.collect(t)
+				case j := <-e.decided:
+					e.collect(j)
 					more = true
 				}
 			}
@@ -74,7 +76,8 @@ func (e *Engine) Run(ctx context.Context) {
 			tidied = began
 			e.tidy(work)
 		}
-		if timer.Reset(e.untilNextStep()); more {
+		timer.Reset(e.untilNextStep())
+		if more {
 			timer.Reset(0)
 		}
 	}
@@ -93,10 +96,11 @@ func (e *Engine) untilNextStep() time.Duration {
 	return min(tick, e.deadlines[0].deadline.Sub(e.Now()))
 }
 
-// tidy evicts ended and parked streams from memory, and lets the store do its upkeep.
+// tidy evicts idle families and earlier children from memory, and lets the store do its upkeep.
 func (e *Engine) tidy(ctx context.Context) {
 	e.mu.Lock()
 	e.evict(e.cfg.Now())
+	e.evictEarlier(e.cfg.Now())
 	e.mu.Unlock()
 	if e.failing {
 		return

@@ -36,13 +36,15 @@ func NewOnce(key, scope string, body []byte) *Once {
 }
 
 // findReceipt returns the result of an earlier request, if there was one.
-func (t *job) findReceipt(once *Once) (_ Result, found bool) {
-	sealed := t.receipts[string(once.lookup)]
+func (j *job) findReceipt(once *Once) (_ Result, found bool) {
+	sealed := j.receipts[string(once.lookup)]
 	if sealed == nil {
 		var err error
-		if sealed, err = t.cfg.Store.Own().Receipt(t.ctx, once.lookup, t.now); errors.Is(err, eventstore.ErrNotFound) {
+		sealed, err = j.cfg.Store.Own().Receipt(j.ctx, once.lookup, j.now)
+		if errors.Is(err, eventstore.ErrNotFound) {
 			return Result{}, false
-		} else if err != nil {
+		}
+		if err != nil {
 			return Result{Err: err}, true
 		}
 	}
@@ -60,11 +62,11 @@ func (t *job) findReceipt(once *Once) (_ Result, found bool) {
 	return Result{Reply: reply}, true
 }
 
-func (t *job) addReceipt(once *Once, reply []byte) {
+func (j *job) addReceipt(once *Once, reply []byte) {
 	sealed := once.aead.Seal(nil, nil, append(once.body[:], reply...), nil) //nolint:gosec // This cipher draws its own nonce.
-	if t.receipts == nil {
-		t.receipts = map[string][]byte{}
+	if j.receipts == nil {
+		j.receipts = map[string][]byte{}
 	}
-	t.receipts[string(once.lookup)] = sealed
-	t.batch.Receipts = append(t.batch.Receipts, eventstore.Receipt{Key: once.lookup, Expires: t.now.Add(ReceiptLife), Sealed: sealed})
+	j.receipts[string(once.lookup)] = sealed
+	j.batch.Receipts = append(j.batch.Receipts, eventstore.Receipt{Key: once.lookup, Expires: j.now.Add(ReceiptLife), Sealed: sealed})
 }

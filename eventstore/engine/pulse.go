@@ -43,7 +43,8 @@ func (p *pulse) stop() { close(p.done) }
 
 func (p *pulse) beat() {
 	now := time.Now()
-	p.missed, p.last = p.missed || now.Sub(p.last) > freezeLimit, now
+	p.missed = p.missed || now.Sub(p.last) > freezeLimit
+	p.last = now
 }
 
 // skipped reports whether the process has stood still since the last call.
@@ -51,6 +52,7 @@ func (p *pulse) skipped() (missed bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.beat()
-	missed, p.missed = p.missed, false
+	missed = p.missed
+	p.missed = false
 	return missed
 }

@@ -8,174 +8,206 @@ import (
 	"parlor/eventstore"
 )
 
-// record applies a decision and adds it to the batch: all of it, or none. The
-// call is nil for a decision that no command asked for.
-func (t *job) record(d domain.Decision, c *call) error {
-	s := t.stream
-	own, err := t.encode(s, d.Events)
+// record applies a stream's decision and adds it to the batch: all of it, or none.
+// The call is nil for a decision that no command asked for.
+func (j *job) record(s *stream, d domain.Decision, c *call) error {
+	own, err := newChange(j.family, s, d.Events)
 	if err != nil {
 		return err
 	}
 	if d.Next == nil {
-		if err := t.reserve(c, &own); err != nil {
-			return err
-		}
-		own.apply()
-		own.addToBatch()
-		return nil
+		return j.recordChanges(c, &own)
 	}
-	next := t.retain(d.Next.ID)
-	defer t.release(next)
-	if err := t.lock(next); err != nil {
-		return err
-	}
-	if next.version > 0 {
-		return fmt.Errorf("the successor %s exists already", next.id)
-	}
-	summary := eventstore.Summary{Inherited: s.summary.Inherited + s.summary.Size, Trusted: s.summary.Trusted}
-	if err := t.initStream(next, s.info.Kind, summary); err != nil {
-		return err
-	}
-	inherited, err := t.encode(next, d.Next.Events)
+	f, err := j.familyOfSuccessor(d.Next.ID)
 	if err != nil {
 		return err
 	}
-	if err := t.reserve(c, &own, &inherited); err != nil {
+	next, err := newChange(f, j.newStream(f, s.kind, d.Next.ID), d.Next.Events)
+	if err != nil {
 		return err
 	}
-	inherited.apply()
-	own.apply()
-	own.addToBatch()
-	inherited.addToBatch()
+	if err := j.recordChanges(c, &own, &next); err != nil {
+		return err
+	}
+	j.mu.Lock()
+	defer j.mu.Unlock()
+	j.addMember(f, d.Next.ID)
 	return nil
 }
 
-// encoded is one stream's events of a decision, which have changed nothing yet.
-type encoded struct {
-	job     *job
-	stream  *stream
-	events  []domain.Event
-	entries []eventstore.Entry
-	aliases []string
-	info    eventstore.Stream
-	size    int64
-	counted bool // against the bounds
+// familyOfSuccessor returns the job's own family for a child, and locks a new one for a plain stream.
+func (j *job) familyOfSuccessor(id string) (*family, error) {
+	exists := fmt.Errorf("the successor %s exists already", id)
+	if j.family.parent == nil {
+		f := j.retainAs(id, id)
+		defer j.release(f)
+		if f.id != id {
+			return nil, exists
+		}
+		if err := j.lock(f); err != nil {
+			return nil, err
+		}
+		if f.latest != nil {
+			return nil, exists
+		}
+		f.parent = nil
+		return f, nil
+	}
+	_, err := j.cfg.Store.Own().Stream(j.ctx, id)
+	if err == nil || j.family.latest != nil && j.family.find(id) != nil {
+		return nil, exists
+	}
+	if !errors.Is(err, eventstore.ErrNotFound) {
+		return nil, j.cannotRead(err)
+	}
+	return j.family, nil
 }
 
-func (t *job) encode(s *stream, events []domain.Event) (encoded, error) {
-	part := encoded{job: t, stream: s, events: events, entries: make([]eventstore.Entry, len(events)), info: s.info}
-	for i, event := range events {
-		entry, err := t.cfg.Catalog.Encode(s.info.Kind, event)
+// recordChanges takes the change of the stream that decided, and then its successor's, if any.
+func (j *job) recordChanges(c *call, changes ...*change) error {
+	erasing, err := j.erasureCost(changes)
+	if err != nil {
+		return err
+	}
+	counted := countedSize(c, changes)
+	if err := j.reserve(c, changes, counted); err != nil {
+		return err
+	}
+	// A game may panic, so nothing goes into the batch until everything is applied.
+	for _, ch := range changes {
+		ch.apply(j.at)
+	}
+	events := 0
+	for _, ch := range changes {
+		j.addToBatch(ch)
+		events += len(ch.entries)
+	}
+	j.family.summary.Size += counted
+	j.weight += erasing
+	if j.family.parent != nil && max(events, erasing) > eventstore.SliceEvents {
+		j.split = true
+	}
+	return nil
+}
+
+// erasureCost is about what the changes' erasures cost to write, in events. Only a family
+// with a parent is stored in slices, so no other is measured.
+func (j *job) erasureCost(changes []*change) (int, error) {
+	if j.family.parent == nil {
+		return 0, nil
+	}
+	total := 0
+	for _, ch := range changes {
+		cost, err := j.cfg.Store.Own().ErasureCost(j.ctx, ch.entries)
 		if err != nil {
-			return part, err
+			return 0, j.cannotRead(err)
 		}
-		entry.Stream, entry.Version, entry.At = s.id, s.version+int64(i)+1, t.at
-		part.entries[i] = entry
-		part.size += sizeOf(&entry.Record)
-		if _, ok := event.(domain.Restatement); ok {
-			part.info.Base = entry.Version
-		}
-		if aliased, ok := event.(domain.Aliased); ok {
-			part.aliases = append(part.aliases, aliased.Aliases()...)
-		}
+		total += cost
 	}
-	return part, nil
+	return total, nil
 }
 
-// reserve enters a decision in the ledger, or refuses it. The last part is the
-// stream that grows: the job's own, or its successor.
-func (t *job) reserve(c *call, parts ...*encoded) error {
-	grows := parts[len(parts)-1]
-	s := grows.stream
-	opens := s.version == 0 && len(grows.events) > 0
-	if game, ok := s.game.(domain.Hosted); ok && c != nil && len(grows.events) > 0 {
-		grows.counted = opens || !game.Spares(grows.events)
+// countedSize is how many bytes of a decision count against the bounds: all of them, or none.
+func countedSize(c *call, changes []*change) int64 {
+	own := changes[0]
+	if c == nil || own.stream.child == nil {
+		return 0
 	}
-	if !opens && !grows.counted && len(parts[0].aliases)+len(grows.aliases) == 0 {
+	var size int64
+	opens := false
+	for _, ch := range changes {
+		size += ch.size
+		opens = opens || ch.opens
+	}
+	if size == 0 || !opens && own.stream.child.Exempt(own.events) {
+		return 0
+	}
+	return size
+}
+
+// reserve enters a decision in the ledger, or refuses it.
+func (j *job) reserve(c *call, changes []*change, counted int64) error {
+	f := j.family
+	opens := false
+	var claims []eventstore.Alias
+	for _, ch := range changes {
+		opens = opens || ch.opens
+		claims = append(claims, ch.claims...)
+	}
+	if !opens && counted == 0 && len(claims) == 0 {
 		return nil
 	}
-	t.ledgerMu.Lock()
-	defer t.ledgerMu.Unlock()
+	j.ledgerMu.Lock()
+	defer j.ledgerMu.Unlock()
 	// A stream that ends in this same decision frees its place for its successor. One that
 	// ended earlier needs a free place.
-	if opens && (s == t.stream || t.stream.info.Ending != "") && len(t.open)+t.opening >= t.cfg.MaxOpen {
+	needsPlace := opens && !f.isOpen()
+	if needsPlace && len(j.open)+j.opening >= j.cfg.MaxOpen {
 		return errTooManyOpen
 	}
-	for _, part := range parts {
-		for _, alias := range part.aliases {
-			if err := t.checkAlias(alias, part.stream.id); err != nil {
-				return err
-			}
-		}
-	}
-	if grows.counted && !s.summary.Trusted && !c.By.Admin {
-		t.ease(t.now)
-		if err := t.checkBounds(s.summary, grows.size); err != nil {
+	for _, claim := range claims {
+		if err := j.checkAlias(claim, changes[0].stream); err != nil {
 			return err
 		}
-		t.held, t.written, t.charged = t.held+grows.size, t.written+grows.size, t.charged+grows.size
 	}
-	if opens {
-		t.opening++
-		t.opened++
-	}
-	for _, part := range parts {
-		for _, alias := range part.aliases {
-			t.aliases[alias], t.claims = part.stream.id, append(t.claims, alias)
+	if counted > 0 && !f.summary.Trusted && !c.By.Admin {
+		j.ease(j.now)
+		reopens := needsPlace && j.open[f.id] == nil
+		if err := j.checkBounds(f, counted, reopens); err != nil {
+			j.refused++
+			return err
 		}
+		j.held += counted
+		j.written += counted
+		j.charged += counted
+	}
+	if needsPlace {
+		j.opening++
+		j.opened++
+	}
+	for _, claim := range claims {
+		j.aliases[claim.Name] = claim.Stream
+		j.claims = append(j.claims, claim.Name)
 	}
 	return nil
 }
 
-// checkAlias refuses an alias that belongs to neither this stream nor the job's own.
-func (t *job) checkAlias(alias, id string) error {
-	owner, ok := t.aliases[alias]
+// checkAlias refuses an alias that belongs to neither the claimant nor the stream that decided.
+func (j *job) checkAlias(claim eventstore.Alias, decider *stream) error {
+	owner, ok := j.aliases[claim.Name]
 	if !ok {
 		var err error
-		if owner, err = t.cfg.Store.Own().Resolve(t.ctx, alias); errors.Is(err, eventstore.ErrNotFound) {
+		owner, err = j.cfg.Store.Own().Resolve(j.ctx, claim.Name)
+		if errors.Is(err, eventstore.ErrNotFound) {
 			return nil
-		} else if err != nil {
-			return t.cannotRead(err)
+		}
+		if err != nil {
+			return j.cannotRead(err)
 		}
 	}
-	if owner != id && owner != t.stream.id {
+	if owner != claim.Stream && owner != decider.info.ID {
 		return ErrAliasTaken
 	}
 	return nil
 }
 
-func (part *encoded) apply() {
-	for _, event := range part.events {
-		part.stream.game.Apply(event, part.job.at)
-	}
-	if ending := part.stream.game.Ending(); ending != part.info.Ending {
-		part.info.Ending, part.info.EndedAt = ending, part.job.at
-	}
-}
-
-func (part *encoded) addToBatch() {
-	t, s, batch := part.job, part.stream, &part.job.batch
-	if len(part.entries) == 0 {
+func (j *job) addToBatch(ch *change) {
+	if len(ch.entries) == 0 {
 		return
 	}
-	if s.version == 0 || part.info != s.info {
-		batch.Streams = append(batch.Streams, part.info)
-	}
-	s.info, s.lastAt, t.holdOf(s).changed = part.info, t.at, true
-	s.version += int64(len(part.entries))
-	if part.counted {
-		s.summary.Size += part.size
-	}
-	batch.Events = append(batch.Events, part.entries...)
+	h := j.holdOf(ch.family)
+	h.changed = true
+	h.erased = h.erased || ch.erased
+	h.lastAt = j.at
+	batch := &j.batch
+	batch.Events = append(batch.Events, ch.entries...)
+	batch.Streams = append(batch.Streams, ch.rows...)
 	const bytesAnEvent = 1024 // that cost about as much to write as one more row
-	t.weight += len(part.entries) + int(part.size/bytesAnEvent)
-	if _, hosted := s.game.(domain.Hosted); hosted {
-		t.split = t.split || len(part.entries) > eventstore.SliceEvents || part.entries[len(part.entries)-1].WipesMany()
-	}
-	for _, alias := range part.aliases {
+	j.weight += len(ch.entries) + int(ch.size/bytesAnEvent)
+	for _, claim := range ch.claims {
 		if batch.Aliases == nil {
 			batch.Aliases = map[string]string{}
 		}
-		batch.Aliases[alias] = s.id
+		batch.Aliases[claim.Name] = claim.Stream
 	}
 }

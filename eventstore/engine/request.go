@@ -7,23 +7,7 @@ import (
 	"time"
 
 	"parlor/domain"
-	"parlor/eventstore"
 )
-
-// Ref names a stream.
-type Ref struct{ id, alias, kind string }
-
-// ID refers to the stream with this id.
-func ID(id string) Ref { return Ref{id: id} }
-
-// Alias refers to whichever stream has this alias now.
-func Alias(alias string) Ref { return Ref{alias: alias} }
-
-// OrNew refers to the stream with this id, which a command may be the first to write to.
-func OrNew(kind domain.Kind, id string) Ref { return Ref{id: id, kind: kind.Name} }
-
-// ID is the id that the reference names, and empty for an alias.
-func (r Ref) ID() string { return r.id }
 
 // Request is a command on its way to a stream.
 type Request struct {
@@ -31,11 +15,11 @@ type Request struct {
 	Command domain.Command
 	By      domain.Viewer
 	// Answer, if set, makes the reply from the game just after the command's
-	// events, which are none for a repeat. Its stream waits for it.
+	// events, which are none for a repeat. Its family waits for it.
 	Answer func(game domain.Game, events []domain.Event) []byte
 	// Once, if set, makes a repeat of the request get the first answer.
 	Once *Once
-	// Trusted frees a stream that the command creates, and its successors, from Config.Bounds.
+	// Trusted frees a family that the command creates from Config.Bounds.
 	Trusted bool
 	// Arrived is for Step: when the command reached the server, if that was before
 	// the step. Do notes the time itself.
@@ -44,7 +28,7 @@ type Request struct {
 
 // Result is what became of a request.
 type Result struct {
-	// Events are those of the addressed stream. They must not be changed.
+	// Events are the decision's, the parent's among them, without a successor's. They must not be changed.
 	Events []domain.Event
 	// Reply is what Request.Answer made.
 	Reply []byte
@@ -65,12 +49,12 @@ var (
 )
 
 // call is a queued request with its stream loaded and retained. A call without a
-// stream only waits until the loop has nothing left to do.
+// family only waits until the loop has nothing left to do.
 type call struct {
 	Request
 	Result
-	stream *stream
-	done   sync.WaitGroup
+	lease
+	done sync.WaitGroup
 }
 
 // Do runs a command and returns once its events are on disk. The command is
@@ -78,12 +62,12 @@ type call struct {
 func (e *Engine) Do(ctx context.Context, req Request) Result {
 	const attempts = 3
 	for attempt := 1; ; attempt++ {
-		s, err := e.acquire(ctx, req.To)
+		l, err := e.acquire(ctx, req.To)
 		if err != nil {
 			return Result{Err: err}
 		}
-		result := e.submit(&call{Request: req, stream: s})
-		e.release(s)
+		result := e.submit(&call{Request: req, lease: l})
+		e.endLease(l)
 		moved := req.To.alias != "" && errors.Is(result.Err, domain.ErrMoved)
 		if attempt == attempts || !moved && !errors.Is(result.Err, ErrAliasTaken) {
 			return result
@@ -105,8 +89,8 @@ func (e *Engine) submit(c *call) Result {
 	return c.Result
 }
 
-// The last quarter of the queue is kept for streams with a short backlog, so
-// that a crowd at one stream shuts no other out.
+// The last quarter of the queue is kept for families with a short backlog, so
+// that a crowd at one family shuts no other out.
 const (
 	sharedQueue  = QueueLength * 3 / 4
 	shortBacklog = 256
@@ -118,11 +102,12 @@ func (e *Engine) enqueue(c *call) error {
 	switch waiting := e.waiting.Load(); {
 	case e.closed:
 		return errStopped
-	case waiting >= QueueLength, waiting >= sharedQueue && c.stream != nil && c.stream.waiting.Load() >= shortBacklog:
+	case waiting >= QueueLength, waiting >= sharedQueue && c.family != nil && c.family.waiting.Load() >= shortBacklog:
 		return errBusy
 	}
-	c.Arrived, e.queue = e.Now(), append(e.queue, c)
-	e.countWaiting(c.stream, 1)
+	c.Arrived = e.Now()
+	e.queue = append(e.queue, c)
+	e.countWaiting(c.family, 1)
 	if len(e.queue) == 1 {
 		e.arrival <- struct{}{}
 	}
@@ -132,9 +117,10 @@ func (e *Engine) enqueue(c *call) error {
 	return nil
 }
 
-func (e *Engine) countWaiting(s *stream, change int) {
-	if e.waiting.Add(int64(change)); s != nil {
-		s.waiting.Add(int64(change))
+func (e *Engine) countWaiting(f *family, change int) {
+	e.waiting.Add(int64(change))
+	if f != nil {
+		f.waiting.Add(int64(change))
 	}
 }
 
@@ -148,7 +134,8 @@ func (e *Engine) dequeue() (now time.Time, calls []*call) {
 		default:
 		}
 	}
-	calls, e.queue = e.queue, nil
+	calls = e.queue
+	e.queue = nil
 	return e.Now(), calls
 }
 
@@ -160,29 +147,39 @@ func (e *Engine) closeQueue() {
 }
 
 // Read lends a game to a function, as of the last commit. The function must
-// not change the game or keep it. The game's commands wait for it to return, so
+// not change the game or keep it. Its family's commands wait for it to return, so
 // it must be quick, and must not call Do or Read.
 func (e *Engine) Read(ctx context.Context, ref Ref, read func(game domain.Game, now time.Time) error) error {
-	s, err := e.acquire(ctx, ref)
-	if err != nil {
-		return err
-	}
-	defer e.release(s)
-	// If the commit that this read waits for fails, the stream is unloaded. Load it again.
-	for s.mu.RLock(); !s.loaded.Load(); s.mu.RLock() {
-		s.mu.RUnlock()
-		if err := e.ensureLoaded(ctx, s); err != nil {
+	for {
+		// If the commit that this read waits for fails, the family is unloaded. Load it again.
+		if found, err := e.readIfLoaded(ctx, ref, read); found || err != nil {
 			return err
 		}
 	}
-	defer s.mu.RUnlock()
-	switch {
-	case s.quarantined:
-		return errQuarantined
-	case s.version == 0:
-		return ErrNoStream
+}
+
+func (e *Engine) readIfLoaded(ctx context.Context, ref Ref, read func(domain.Game, time.Time) error) (found bool, _ error) {
+	l, err := e.acquire(ctx, ref)
+	if err != nil {
+		return false, err
 	}
-	return read(s.game, e.Now())
+	defer e.endLease(l)
+	f := l.family
+	f.mu.RLock()
+	defer f.mu.RUnlock()
+	switch {
+	case !f.loaded.Load():
+		return false, nil
+	case f.quarantined:
+		return false, errQuarantined
+	case f.latest == nil:
+		return false, ErrNoStream
+	}
+	s := f.find(l.child)
+	if s == nil {
+		return false, nil
+	}
+	return true, read(s.game, e.Now())
 }
 
 // View returns a game as one viewer sees it.
@@ -192,15 +189,4 @@ func (e *Engine) View(ctx context.Context, ref Ref, viewer domain.Viewer) (view 
 		return nil
 	})
 	return view, err
-}
-
-func (e *Engine) resolve(ctx context.Context, ref Ref) (string, error) {
-	if ref.alias == "" {
-		return ref.id, nil
-	}
-	id, err := e.Log().Resolve(ctx, ref.alias)
-	if errors.Is(err, eventstore.ErrNotFound) {
-		return "", ErrNoStream
-	}
-	return id, err
 }

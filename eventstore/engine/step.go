@@ -8,23 +8,27 @@ import (
 )
 
 // Step runs the loop until it has nothing left to do at now, for simulations. It
-// decides each stream's requests in order, and most often commits once.
+// decides each family's requests in order, and most often commits once.
 func (e *Engine) Step(ctx context.Context, now time.Time, requests ...Request) []Result {
 	now = toLogPrecision(now)
 	all := make([]call, len(requests))
 	var calls []*call
 	for i, req := range requests {
 		c := &all[i]
-		if c.stream, c.Err = e.acquire(ctx, req.To); c.Err != nil {
+		c.lease, c.Err = e.acquire(ctx, req.To)
+		if c.Err != nil {
 			continue
 		}
-		defer e.release(c.stream)
-		if c.Request, calls = req, append(calls, c); req.Arrived.IsZero() {
-			c.Arrived = now.Add(jumpLimit) // A job holds it to the step's time, which a slip of the clock may leave ahead.
+		defer e.endLease(c.lease)
+		c.Request = req
+		calls = append(calls, c)
+		if req.Arrived.IsZero() {
+			// The step's time may be ahead of now, if the clock slipped back. The job lowers this to it.
+			c.Arrived = now.Add(jumpLimit)
 		}
 		c.Arrived = toLogPrecision(c.Arrived)
 		c.done.Add(1)
-		e.countWaiting(c.stream, 1)
+		e.countWaiting(c.family, 1)
 	}
 	for more := true; more; calls = nil {
 		more = e.step(ctx, now, calls, true)
@@ -41,7 +45,7 @@ func (e *Engine) Step(ctx context.Context, now time.Time, requests ...Request) [
 // whoever calls Step may call it.
 func (e *Engine) Interrupt() { e.interrupted = true }
 
-// step gives a job to each stream that needs one, and stores the jobs that are
+// step gives a job to each family that needs one, and stores the jobs that are
 // decided. It reports whether another step has something to do at once.
 func (e *Engine) step(ctx context.Context, now time.Time, calls []*call, inline bool) (more bool) {
 	if back := e.lastStep.Sub(now); back > jumpLimit {
@@ -51,13 +55,13 @@ func (e *Engine) step(ctx context.Context, now time.Time, calls []*call, inline 
 	}
 	e.lastStep = now
 	for _, c := range calls {
-		if c.stream == nil {
+		if c.family == nil {
 			e.countWaiting(nil, -1)
 			e.syncs = append(e.syncs, c)
 			continue
 		}
-		c.stream.backlog = append(c.stream.backlog, c)
-		e.markReady(c.stream)
+		c.family.backlog = append(c.family.backlog, c)
+		e.markReady(c.family)
 	}
 	if e.failing && !e.endOutage(ctx) {
 		e.awaitJobs(0, nil)
@@ -68,13 +72,16 @@ func (e *Engine) step(ctx context.Context, now time.Time, calls []*call, inline 
 	e.runJobs(ctx, now, inline)
 	finished, err := e.store(ctx, inline)
 	if err != nil {
-		e.failing, e.interrupted, e.failedAt = true, true, time.Now()
+		e.failing = true
+		e.interrupted = true
+		e.failedAt = time.Now()
 		e.refuseAll()
 		return false
 	}
 	more = finished && len(e.ready) > 0 || len(e.unwritten)+len(e.large) > 0 || e.deadlines.due(now) != nil
 	if !more && e.running == 0 {
-		e.answered, e.syncs = append(e.answered, e.syncs...), nil
+		e.answered = append(e.answered, e.syncs...)
+		e.syncs = nil
 	}
 	return more
 }
@@ -86,69 +93,73 @@ func (e *Engine) reply() {
 	e.answered = nil
 }
 
-func (e *Engine) markReady(s *stream) {
-	if !s.ready {
-		s.ready, e.ready = true, append(e.ready, e.retain(s.id))
+func (e *Engine) markReady(f *family) {
+	if !f.ready {
+		f.ready = true
+		e.retain(f)
+		e.ready = append(e.ready, f)
 	}
 }
 
-// markDue finds the streams that need a job although no command waits for them.
+// markDue finds the families that need a job although no command waits for them.
 func (e *Engine) markDue(now time.Time) {
 	if e.interrupted {
 		e.interrupted = false
 		for _, id := range slices.Sorted(maps.Keys(e.open)) {
-			if s := e.open[id]; !s.parked || s.busy || isDue(s.due, now) {
-				s.interrupted = true
-				e.markReady(s)
+			if f := e.open[id]; !f.parked || f.busy || isDue(f.due, now) {
+				f.interrupted = true
+				e.markReady(f)
 			}
 		}
 	}
-	for s := e.deadlines.due(now); s != nil; s = e.deadlines.due(now) {
-		e.deadlines.set(s, time.Time{})
-		e.markReady(s)
+	for f := e.deadlines.due(now); f != nil; f = e.deadlines.due(now) {
+		e.deadlines.set(f, time.Time{})
+		e.markReady(f)
 	}
 }
 
-// runJobs starts a job for each stream that is ready and has none.
+// runJobs starts a job for each family that is ready and has none.
 func (e *Engine) runJobs(ctx context.Context, now time.Time, inline bool) {
-	share, started := e.fairShare(), map[*job]bool{}
-	e.ready = slices.DeleteFunc(e.ready, func(s *stream) bool {
-		if s.busy || s.locked.Load() {
+	share := e.fairShare()
+	started := map[*job]bool{}
+	e.ready = slices.DeleteFunc(e.ready, func(f *family) bool {
+		if f.busy || f.locked.Load() {
 			return false
 		}
 		if inline {
-			share = len(s.backlog)
+			share = len(f.backlog)
 		}
-		t := &job{Engine: e, ctx: ctx, stream: s, now: now, inline: inline}
-		if !t.take(share) {
+		j := &job{Engine: e, ctx: ctx, family: f, now: now, inline: inline}
+		if !j.take(share) {
 			return false
 		}
-		if e.running++; inline {
-			t.play()
-			e.collect(t)
+		e.running++
+		if inline {
+			j.play()
+			e.collect(j)
 		} else {
-			started[t] = true
+			started[j] = true
 			go func() {
-				t.play()
-				e.decided <- t
+				j.play()
+				e.decided <- j
 			}()
 		}
-		s.ready = false // The job keeps the list's reference.
+		f.ready = false // The job keeps the list's reference.
 		return true
 	})
 	e.awaitJobs(e.patience, started)
 }
 
-// fairShare is the most calls that a stream may have in this step. Short backlogs
+// fairShare is the most calls that a family may have in this step. Short backlogs
 // are taken whole, and the long ones share the rest of MaxBatch.
 func (e *Engine) fairShare() int {
 	if e.Waiting() <= MaxBatch {
 		return MaxBatch
 	}
 	var lengths []int
-	for _, s := range e.ready {
-		if !s.busy {
-			lengths = append(lengths, len(s.backlog))
+	for _, f := range e.ready {
+		if !f.busy {
+			lengths = append(lengths, len(f.backlog))
 		}
 	}
 	slices.Sort(lengths)
@@ -162,28 +173,34 @@ func (e *Engine) fairShare() int {
 	return MaxBatch
 }
 
-// take gives a job the first calls of its stream's backlog. It stops at a call
+// take gives a job the first calls of its family's backlog. It stops at a call
 // whose receipt another job may be making, and reports false if that is the first.
-func (t *job) take(limit int) bool {
-	s, n := t.stream, 0
-	for ; n < min(limit, len(s.backlog)); n++ {
-		if once := s.backlog[n].Once; once != nil {
-			if other := t.keys[string(once.lookup)]; other != nil && other != t {
+func (j *job) take(limit int) bool {
+	f := j.family
+	n := 0
+	for ; n < min(limit, len(f.backlog)); n++ {
+		if once := f.backlog[n].Once; once != nil {
+			if other := j.keys[string(once.lookup)]; other != nil && other != j {
 				break
 			}
-			t.keys[string(once.lookup)] = t
+			j.keys[string(once.lookup)] = j
 		}
 	}
-	if n == 0 && len(s.backlog) > 0 {
+	if n == 0 && len(f.backlog) > 0 {
 		return false
 	}
-	t.calls, s.backlog = s.backlog[:n:n], s.backlog[n:]
-	if t.caughtUp = len(s.backlog) == 0; t.caughtUp {
-		s.backlog = nil
+	j.calls = f.backlog[:n:n]
+	f.backlog = f.backlog[n:]
+	j.caughtUp = len(f.backlog) == 0
+	if j.caughtUp {
+		f.backlog = nil
 	}
-	t.countWaiting(s, -n)
-	t.restart, t.reread = s.interrupted, s.stale
-	s.busy, s.interrupted, s.stale = true, false, false
+	j.countWaiting(f, -n)
+	j.restart = f.interrupted
+	j.reread = f.stale
+	f.busy = true
+	f.interrupted = false
+	f.stale = false
 	return true
 }
 
@@ -195,9 +212,9 @@ func (e *Engine) awaitJobs(patience time.Duration, started map[*job]bool) {
 		defer timer.Stop()
 		for len(started) > 0 {
 			select {
-			case t := <-e.decided:
-				delete(started, t)
-				e.collect(t)
+			case j := <-e.decided:
+				delete(started, j)
+				e.collect(j)
 			case <-timer.C:
 				started = nil
 			}
@@ -208,10 +225,11 @@ func (e *Engine) awaitJobs(patience time.Duration, started map[*job]bool) {
 	}
 }
 
-func (e *Engine) collect(t *job) {
-	if e.running--; t.slices != nil {
-		e.large = append(e.large, t)
+func (e *Engine) collect(j *job) {
+	e.running--
+	if j.slices != nil {
+		e.large = append(e.large, j)
 	} else {
-		e.unwritten = append(e.unwritten, t)
+		e.unwritten = append(e.unwritten, j)
 	}
 }

@@ -1,0 +1,126 @@
+package engine
+
+import (
+	"context"
+	"iter"
+
+	"parlor/domain"
+	"parlor/eventstore"
+)
+
+// Fold is a game that is read from the log, apart from the engine's live state.
+// It holds no connection between calls, and is not safe for concurrent use.
+type Fold struct {
+	// Stream is as it was listed when the fold was made or last advanced.
+	Stream eventstore.Stream
+	// Parent is nil for a plain stream. It is ahead of Game until that has caught up.
+	Parent domain.State
+	// Game has taken in every fact that Advance has yielded.
+	Game domain.Game
+
+	catalog *Catalog
+	log     *eventstore.Reader
+	kind    domain.Kind
+	seen    versions // by Game
+	// parentVersion is that of the last event that Parent has taken in.
+	parentVersion int64
+}
+
+// Fold returns a child or a plain stream before its first event, with its parent read to the
+// end. Any other id, a parent's too, is eventstore.ErrNotFound.
+func (c *Catalog) Fold(ctx context.Context, log *eventstore.Reader, id string) (*Fold, error) {
+	info, err := log.Stream(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	if info.IsParent {
+		return nil, eventstore.ErrNotFound
+	}
+	kind, err := c.Kind(info)
+	if err != nil {
+		return nil, err
+	}
+	f := &Fold{Stream: info, catalog: c, log: log, kind: kind, seen: versions{parent: info.ParentVersion}}
+	if kind.Parent != nil {
+		f.Parent = kind.Parent.New(info.Parent)
+		if _, err := f.newCut(ctx); err != nil {
+			return nil, err
+		}
+	}
+	f.Game = f.Blank()
+	return f, nil
+}
+
+// Blank returns another game before its first event, on the same Parent.
+func (f *Fold) Blank() domain.Game {
+	if f.Parent == nil {
+		return f.kind.New(f.Stream.ID)
+	}
+	return f.kind.NewChild(f.Parent, f.Stream.ID)
+}
+
+// Advance brings Parent up to date. It then applies to Game each fact that Game has not
+// seen, and yields it. A child's facts are its own and its parent's later ones, in the order
+// of the log. The caller may stop early, and call again. An error is the last thing yielded.
+func (f *Fold) Advance(ctx context.Context) iter.Seq2[Fact, error] {
+	return func(yield func(Fact, error) bool) {
+		info, err := f.log.Stream(ctx, f.Stream.ID)
+		if err != nil {
+			yield(Fact{}, err)
+			return
+		}
+		f.Stream = info
+		cut, err := f.newCut(ctx)
+		if err != nil {
+			yield(Fact{}, err)
+			return
+		}
+		for fact, err := range f.catalog.merge(ctx, f.log, f.Stream, f.seen, cut) {
+			if err == nil {
+				f.apply(fact)
+			}
+			if !yield(fact, err) {
+				return
+			}
+		}
+	}
+}
+
+// CatchUp is Advance for a caller that wants only the state at the end.
+func (f *Fold) CatchUp(ctx context.Context) error {
+	for _, err := range f.Advance(ctx) {
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (f *Fold) apply(fact Fact) {
+	f.Game.Apply(fact.Event, fact.At)
+	if fact.Stream == f.Stream.ID {
+		f.seen.own = fact.Version
+	} else {
+		f.seen.parent = fact.Version
+	}
+}
+
+// newCut takes a cut of the log, and brings Parent up to it.
+func (f *Fold) newCut(ctx context.Context) (int64, error) {
+	cut, err := f.log.Cut(ctx, f.Stream.Family())
+	if err != nil {
+		return 0, err
+	}
+	if f.Parent == nil {
+		return cut, nil
+	}
+	events := newSource(f.log, f.Stream.Parent, f.kind.Parent.Name, f.parentVersion, cut)
+	for fact, err := range f.catalog.interleave(ctx, events) {
+		if err != nil {
+			return 0, err
+		}
+		f.Parent.Apply(fact.Event, fact.At)
+		f.parentVersion = fact.Version
+	}
+	return cut, nil
+}
