@@ -3,7 +3,6 @@ package verify
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"parlor/domain"
@@ -12,24 +11,39 @@ import (
 
 // compareAliases checks that every alias which a stream claims leads to it. A
 // successor claims them all again, so only the last stream of a chain is checked.
-func (f *fold) compareAliases(ctx context.Context) error {
-	if f.next != "" {
+func (s *stream) compareAliases(ctx context.Context, cut int64) error {
+	if s.successor() != "" {
 		return nil
 	}
-	var first *Finding
-	for alias, rec := range f.claims {
-		owner, err := f.log.Resolve(ctx, alias)
-		if err != nil && !errors.Is(err, eventstore.ErrNotFound) {
+	for alias, rec := range s.claims {
+		kept, err := s.keptUntil(ctx, alias, cut)
+		if err != nil {
 			return err
 		}
-		if wrong := finding(rec, "the table of aliases does not lead from the name that it claims to its stream"); owner != f.row.ID && wrong.before(first) {
-			first = wrong
+		if !kept {
+			s.keep(finding(rec, "the table of aliases does not lead from the name that it claims to its stream"))
 		}
 	}
-	if first != nil {
-		return first
-	}
 	return nil
+}
+
+// keptUntil reports whether an alias led to the stream at a cut. A running server
+// may since have passed it on, but only to a stream that opened later.
+func (s *stream) keptUntil(ctx context.Context, alias string, cut int64) (bool, error) {
+	owner, err := s.log.Resolve(ctx, alias)
+	if errors.Is(err, eventstore.ErrNotFound) {
+		return false, nil
+	}
+	if err != nil {
+		return false, err
+	}
+	if owner == s.listed.ID {
+		return true, nil
+	}
+	for first, err := range s.log.Events(ctx, owner, 1) {
+		return first.Position > cut, err
+	}
+	return false, nil
 }
 
 // aliases checks the other way round: that every alias was claimed.
@@ -42,39 +56,37 @@ func (c *checker) aliases(ctx context.Context) error {
 		}
 		for _, alias := range page {
 			claimed, err := c.claimed(ctx, alias)
-			if err != nil {
+			if err := c.note(err); err != nil {
 				return err
-			} else if !claimed {
-				return &Finding{Problem: fmt.Sprintf("the table of aliases leads to %s by a name that none of its events claims", alias.Stream)}
+			}
+			if !claimed {
+				c.keep(rowFinding(alias.Stream, "the table of aliases leads to %s by a name that none of its events claims", alias.Stream))
 			}
 			after = alias.Name
 		}
 	}
 }
 
+// claimed reports whether an event of the alias's stream claims it.
 func (c *checker) claimed(ctx context.Context, alias eventstore.Alias) (bool, error) {
-	_, event, err := c.find(ctx, alias.Stream, func(e domain.Event) bool {
-		aliased, ok := e.(domain.Aliased)
-		return ok && slices.Contains(aliased.Aliases(), alias.Name)
-	})
-	return event != nil, err
-}
-
-// find returns the first wanted event of a stream, or no event.
-func (c *checker) find(ctx context.Context, id string, wanted func(domain.Event) bool) (eventstore.Record, domain.Event, error) {
-	stream, err := c.log.Stream(ctx, id)
+	listed, err := c.log.Stream(ctx, alias.Stream)
 	if errors.Is(err, eventstore.ErrNotFound) {
-		return eventstore.Record{}, nil, nil
-	} else if err != nil {
-		return eventstore.Record{}, nil, err
+		return false, nil
 	}
-	for rec, err := range c.log.Events(ctx, id, 1) {
+	if err != nil {
+		return false, err
+	}
+	for rec, err := range c.log.Events(ctx, listed.ID, 1) {
 		if err != nil {
-			return rec, nil, err
+			return false, err
 		}
-		if event, err := c.decode(stream.Kind, rec); err != nil || wanted(event) {
-			return rec, event, err
+		event, err := c.decode(listed.Kind, rec)
+		if err != nil {
+			return false, err
+		}
+		if aliased, ok := event.(domain.Aliased); ok && slices.Contains(aliased.Aliases(), alias.Name) {
+			return true, nil
 		}
 	}
-	return eventstore.Record{}, nil, nil
+	return false, nil
 }

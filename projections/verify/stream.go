@@ -3,75 +3,48 @@ package verify
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"parlor/domain"
 	"parlor/eventstore"
 )
 
-// fold is one stream, audited so far.
-type fold struct {
+// stream is one stream, audited so far.
+type stream struct {
 	*checker
-	game domain.Game
+	listed eventstore.Stream
+	cursor *eventstore.Cursor
+	state  domain.State
+	game   domain.Game // the same state, or nil for a parent
 	// row is what the table of streams should say.
 	row eventstore.Stream
 	// These events are kept so that a finding can point at the one at fault.
 	opening, last, ending, handover eventstore.Record
 	// claims has, for each alias, the event that claimed it.
 	claims map[string]eventstore.Record
-	// next is the id of the successor, if there is one.
-	next string
 }
 
-func (c *checker) stream(ctx context.Context, listed eventstore.Stream) error {
-	game, err := c.catalog.New(listed)
-	if err != nil {
-		return &Finding{Problem: err.Error()}
-	}
-	f := &fold{checker: c, game: game, claims: map[string]eventstore.Record{}, row: eventstore.Stream{ID: listed.ID, Kind: listed.Kind, Base: 1}}
-	if err := f.extend(ctx); err != nil {
-		return err
-	}
-	if f.last.Version == 0 {
-		return &Finding{Problem: fmt.Sprintf("stream %s is listed, but has no events", listed.ID)}
-	}
-	// A running server may have moved the tables on since the events were read.
-	// They disagree only if no further event has come.
-	for {
-		mismatch, version := f.compareTables(ctx), f.last.Version
-		if mismatch == nil {
-			return f.checkSuccessor(ctx)
-		}
-		if err := f.extend(ctx); err != nil {
-			return err
-		}
-		if f.last.Version == version {
-			return mismatch
-		}
+func (c *checker) newStream(listed eventstore.Stream, cut int64) *stream {
+	return &stream{
+		checker: c, listed: listed, cursor: c.log.Cursor(listed.ID, 0, cut),
+		row: eventstore.Stream{Base: 1}, claims: map[string]eventstore.Record{},
 	}
 }
 
-func (f *fold) extend(ctx context.Context) error {
-	for rec, err := range f.log.Events(ctx, f.row.ID, f.last.Version+1) {
-		if err != nil {
-			return err
-		}
-		switch {
-		case rec.Version != f.last.Version+1:
-			return finding(rec, "version %d is missing before it", f.last.Version+1)
-		case rec.Position < f.last.Position:
-			return finding(rec, "it lies before version %d", f.last.Version)
-		}
-		event, err := f.decode(f.row.Kind, rec)
-		if err != nil {
-			return err
-		}
-		if err := guard(rec, func() error { return f.apply(event, rec) }); err != nil {
-			return err
-		}
-		f.report.Events++
+func (s *stream) setGame(game domain.Game) {
+	s.state = game
+	s.game = game
+}
+
+// read moves past the event that the cursor is at, and decodes it.
+func (s *stream) read(rec eventstore.Record) (domain.Event, error) {
+	s.cursor.Next()
+	switch {
+	case rec.Version != s.last.Version+1:
+		return nil, finding(rec, "version %d is missing before it", s.last.Version+1)
+	case rec.Position < s.last.Position:
+		return nil, finding(rec, "it lies before version %d", s.last.Version)
 	}
-	return nil
+	return s.decode(s.listed.Kind, rec)
 }
 
 func (c *checker) decode(kind string, rec eventstore.Record) (domain.Event, error) {
@@ -96,45 +69,90 @@ func guard(rec eventstore.Record, audit func() error) (err error) {
 	return nil
 }
 
-func (f *fold) apply(event domain.Event, rec eventstore.Record) error {
-	if err := f.game.Audit(event, rec.At); err != nil {
+// step audits and applies a game's own event, which the cursor is at.
+func (s *stream) step(rec eventstore.Record) error {
+	event, err := s.read(rec)
+	if err != nil {
 		return err
 	}
-	f.game.Apply(event, rec.At)
-	rec.Data, rec.Texts = nil, nil
-	if f.last = rec; rec.Version == 1 {
-		f.opening, f.row.OpenedAt = rec, rec.At
+	if err := s.audit(event, rec); err != nil {
+		return err
 	}
-	if ending := f.game.Ending(); ending != f.row.Ending {
-		f.ending, f.row.Ending, f.row.EndedAt = rec, ending, rec.At
+	return s.applyOwn(event, rec)
+}
+
+func (s *stream) audit(event domain.Event, rec eventstore.Record) error {
+	return guard(rec, func() error { return s.state.Audit(event, rec.At) })
+}
+
+// apply folds in any event. One that may end the game is checked against the table of streams.
+func (s *stream) apply(event domain.Event, rec eventstore.Record, mayEnd bool) error {
+	return guard(rec, func() error {
+		s.state.Apply(event, rec.At)
+		if mayEnd && s.game.Ending() != s.row.Ending {
+			s.ending = rec
+			s.row.Ending = s.game.Ending()
+			s.row.EndedAt = rec.At
+		}
+		if s.handover.Position == 0 && s.successor() != "" {
+			s.handover = rec
+		}
+		return nil
+	})
+}
+
+func (s *stream) applyOwn(event domain.Event, rec eventstore.Record) error {
+	rec.Data = nil
+	rec.Texts = nil
+	if err := s.apply(event, rec, s.game != nil); err != nil {
+		return err
 	}
-	if _, ok := event.(domain.Restatement); ok {
-		f.row.Base = rec.Version
+	s.report.Events++
+	s.last = rec
+	if rec.Version == 1 {
+		s.opening = rec
+	}
+	if _, ok := event.(domain.Restatement); ok && s.game != nil {
+		s.row.Base = rec.Version
 	}
 	if aliased, ok := event.(domain.Aliased); ok {
 		for _, alias := range aliased.Aliases() {
-			f.claims[alias] = rec
+			s.claims[alias] = rec
 		}
-	}
-	if handover, ok := event.(domain.Handover); ok {
-		f.handover, f.next = rec, handover.SuccessorID()
 	}
 	return nil
 }
 
-func (f *fold) compareTables(ctx context.Context) error {
-	row, err := f.log.Stream(ctx, f.row.ID)
+// compareTables checks a stream that has taken in its last event.
+func (s *stream) compareTables(ctx context.Context, cut int64) error {
+	listed := s.listed
 	switch {
-	case err != nil:
-		return err
-	case !row.OpenedAt.Equal(f.row.OpenedAt):
-		return finding(f.opening, "the table of streams has another opening time")
-	case f.row.Ending == "" && row.Ending != "":
-		return finding(f.last, "the table of streams has its stream as %s, but no event ends it", row.Ending)
-	case row.Ending != f.row.Ending || !row.EndedAt.Equal(f.row.EndedAt):
-		return finding(f.ending, "it leaves its stream %s, but the table of streams has another ending or time", f.row.Ending)
-	case row.Base != f.row.Base:
-		return finding(f.last, "the table of streams loads its stream from version %d, not %d", row.Base, f.row.Base)
+	case s.last.Version == 0:
+		return noEvents(listed)
+	case !listed.OpenedAt.Equal(s.opening.At):
+		return finding(s.opening, "the table of streams has another opening time")
+	case listed.ParentVersion != s.row.ParentVersion:
+		return finding(s.opening, "it follows version %d of its parent, but the table of streams has %d", s.row.ParentVersion, listed.ParentVersion)
+	case s.row.Ending == "" && listed.Ending != "":
+		return finding(s.last, "the table of streams has its stream as %s, but no event ends it", listed.Ending)
+	case listed.Ending != s.row.Ending || !listed.EndedAt.Equal(s.row.EndedAt):
+		return s.blame(finding(s.ending, "it leaves its stream %s, but the table of streams has another ending or time", s.row.Ending))
+	case listed.Base != s.row.Base:
+		return finding(s.last, "the table of streams loads its stream from version %d, not %d", listed.Base, s.row.Base)
 	}
-	return f.compareAliases(ctx)
+	return s.compareAliases(ctx, cut)
+}
+
+// blame makes a finding this stream's, though it may point at an event of the parent.
+func (s *stream) blame(err error) error {
+	f, ok := errors.AsType[*Finding](err)
+	if ok && f.Stream != s.listed.ID {
+		f.Parent = f.Stream
+		f.Stream = s.listed.ID
+	}
+	return err
+}
+
+func noEvents(listed eventstore.Stream) error {
+	return rowFinding(listed.ID, "stream %s is listed, but has no events", listed.ID)
 }

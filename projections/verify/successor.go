@@ -2,36 +2,70 @@ package verify
 
 import (
 	"context"
+	"errors"
+	"time"
 
 	"parlor/domain"
+	"parlor/eventstore"
 )
 
-// checkSuccessor checks the hand-over to the next season or the rematch, which
-// no game can see from inside one stream.
-func (f *fold) checkSuccessor(ctx context.Context) error {
-	if f.next == "" {
-		return nil
+// successor is the id of the stream that the game has handed over to, or "".
+func (s *stream) successor() string {
+	if predecessor, ok := s.game.(domain.Predecessor); ok {
+		return predecessor.Successor()
 	}
-	auditFirst := func(domain.Event) error { return nil }
-	if auditor, ok := f.game.(domain.SuccessorAuditor); ok {
-		auditFirst = auditor.AuditSuccessor
-	}
-	if err := f.auditInSuccessor(ctx, func(domain.Event) bool { return true }, auditFirst); err != nil {
-		return err
-	}
-	if carrier, ok := f.game.(domain.Carrier); ok {
-		return f.auditInSuccessor(ctx, carrier.Carries, carrier.AuditCarried)
-	}
-	return nil
+	return ""
 }
 
-// auditInSuccessor audits the first wanted event of the successor.
-func (f *fold) auditInSuccessor(ctx context.Context, wanted func(domain.Event) bool, audit func(domain.Event) error) error {
-	rec, event, err := f.find(ctx, f.next, wanted)
+func (s *stream) noSuccessor() error {
+	return s.blame(finding(s.handover, "it hands over to %s, which does not take over", s.successor()))
+}
+
+// checkPlainSuccessor looks for the successor of a plain stream, and audits it.
+func (s *stream) checkPlainSuccessor(ctx context.Context) error {
+	if s.successor() == "" {
+		return nil
+	}
+	next, err := s.log.Stream(ctx, s.successor())
+	if errors.Is(err, eventstore.ErrNotFound) {
+		return s.noSuccessor()
+	}
 	if err != nil {
 		return err
-	} else if event == nil {
-		return finding(f.handover, "it hands over to %s, which does not take over", f.next)
 	}
-	return guard(rec, func() error { return audit(event) })
+	return s.checkSuccessor(ctx, next)
+}
+
+// checkSuccessor checks the hand-over to the next season or the rematch, which no game can
+// see from inside one stream. A stream opens with the leading events that share its first one's time.
+func (s *stream) checkSuccessor(ctx context.Context, next eventstore.Stream) error {
+	if s.successor() == "" {
+		return nil
+	}
+	if s.successor() != next.ID {
+		return s.noSuccessor()
+	}
+	var openedAt time.Time
+	for rec, err := range s.log.Events(ctx, next.ID, 1) {
+		if err != nil {
+			return err
+		}
+		if openedAt.IsZero() {
+			openedAt = rec.At
+		}
+		if !rec.At.Equal(openedAt) {
+			break
+		}
+		event, err := s.decode(next.Kind, rec)
+		if err != nil {
+			return err
+		}
+		if err := guard(rec, func() error { return s.game.(domain.Predecessor).AuditSuccessor(event) }); err != nil {
+			return err
+		}
+	}
+	if openedAt.IsZero() {
+		return s.noSuccessor()
+	}
+	return nil
 }

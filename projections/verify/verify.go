@@ -1,14 +1,18 @@
 // Package verify checks that a log follows from its own moves: every outcome
 // and draw is worked out again by the rules that decided it.
 //
-// It holds one stream in memory at a time, and keeps no read transaction open
-// between streams, so it can run beside a server.
+// It holds one family in memory at a time, and of its children only those that are
+// still written to. It keeps no read transaction open, so it can run beside a server.
 package verify
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
+	"math"
+	"slices"
 
 	"parlor/eventstore"
 	"parlor/eventstore/engine"
@@ -18,8 +22,11 @@ import (
 type Finding struct {
 	// Position is that of the event at fault, and 0 for a row that no event accounts for.
 	Position int64
-	// Stream, Version and Type are empty for an event that is missing.
-	Stream  string
+	// Stream is empty for an event that is missing.
+	Stream string
+	// Parent is set if the event is not the stream's own, but this parent's.
+	Parent string
+	// Version and Type are empty without an event.
 	Version int64
 	Type    string
 	Problem string
@@ -31,6 +38,8 @@ func (f *Finding) Error() string {
 		return f.Problem
 	case f.Stream == "":
 		return fmt.Sprintf("event %d %s", f.Position, f.Problem)
+	case f.Parent != "":
+		return fmt.Sprintf("event %d (%s, version %d of %s) disagrees with %s: %s", f.Position, f.Type, f.Version, f.Parent, f.Stream, f.Problem)
 	}
 	return fmt.Sprintf("event %d (%s, version %d of %s) disagrees: %s", f.Position, f.Type, f.Version, f.Stream, f.Problem)
 }
@@ -39,50 +48,103 @@ func finding(rec eventstore.Record, format string, args ...any) *Finding {
 	return &Finding{Position: rec.Position, Stream: rec.Stream, Version: rec.Version, Type: rec.Type, Problem: fmt.Sprintf(format, args...)}
 }
 
-// before orders findings by position, with those that have none last.
-func (f *Finding) before(other *Finding) bool {
-	return other == nil || f.Position > 0 && (other.Position == 0 || f.Position < other.Position)
+func rowFinding(stream, format string, args ...any) *Finding {
+	return &Finding{Stream: stream, Problem: fmt.Sprintf(format, args...)}
 }
 
-// Report counts what was checked.
-type Report struct{ Streams, Events int64 }
+// byPosition puts the findings that have none last.
+func byPosition(a, b *Finding) int {
+	order := cmp.Compare(cmp.Or(a.Position, math.MaxInt64), cmp.Or(b.Position, math.MaxInt64))
+	return cmp.Or(order, cmp.Compare(a.Stream, b.Stream))
+}
+
+// Report says what was checked, and what was found.
+type Report struct {
+	Streams, Events int64
+	// Findings are in the order of their positions. A stream has at most one, as its audit ends
+	// there. One in a parent ends the audit of all its children.
+	Findings []*Finding
+}
 
 type checker struct {
 	log      *eventstore.Reader
 	catalog  *engine.Catalog
 	progress func(Report)
 	report   Report
-	first    *Finding
+	// findings has the first of each stream.
+	findings map[string]*Finding
 }
 
-// Log checks a whole log. A disagreement is a *Finding: the first one by
-// position. Progress, if set, hears of each stream that has been checked.
-func Log(ctx context.Context, log *eventstore.Reader, catalog *engine.Catalog, progress func(Report)) (Report, error) {
-	c := &checker{log: log, catalog: catalog, progress: progress}
-	if err := log.CheckIntegrity(ctx); err != nil {
-		return c.report, err
+func newChecker(log *eventstore.Reader, catalog *engine.Catalog, progress func(Report)) *checker {
+	if progress == nil {
+		progress = func(Report) {}
 	}
-	for _, check := range []func(context.Context) error{c.gaps, c.unlistedStreams, c.streams, c.aliases} {
+	return &checker{log: log, catalog: catalog, progress: progress, findings: map[string]*Finding{}}
+}
+
+// Log is All for a caller that takes any disagreement as an error: the first *Finding.
+func Log(ctx context.Context, log *eventstore.Reader, catalog *engine.Catalog, progress func(Report)) (Report, error) {
+	report, err := All(ctx, log, catalog, progress)
+	if err == nil && len(report.Findings) > 0 {
+		err = report.Findings[0]
+	}
+	return report, err
+}
+
+// All checks a whole log. An error means that it could not be read to the end.
+// Progress, if set, hears the counts after each stream that has been checked.
+func All(ctx context.Context, log *eventstore.Reader, catalog *engine.Catalog, progress func(Report)) (Report, error) {
+	if err := log.CheckIntegrity(ctx); err != nil {
+		return Report{}, err
+	}
+	c := newChecker(log, catalog, progress)
+	for _, check := range []func(context.Context) error{c.gaps, c.unlistedStreams, c.families, c.aliases} {
 		if err := c.note(check(ctx)); err != nil {
-			return c.report, err
+			return Report{}, err
 		}
 	}
-	if c.first != nil {
-		return c.report, c.first
-	}
-	return c.report, nil
+	return c.finish(), nil
 }
 
-// note keeps a finding if it is the first so far, and returns any other error.
+// Family checks the family that a stream belongs to: a parent with all its children, or
+// a plain stream.
+func Family(ctx context.Context, log *eventstore.Reader, catalog *engine.Catalog, id string) (Report, error) {
+	stream, err := log.Stream(ctx, id)
+	if err != nil {
+		return Report{}, err
+	}
+	c := newChecker(log, catalog, nil)
+	if err := c.note(c.family(ctx, stream)); err != nil {
+		return Report{}, err
+	}
+	return c.finish(), nil
+}
+
+func (c *checker) finish() Report {
+	c.report.Findings = slices.SortedFunc(maps.Values(c.findings), byPosition)
+	return c.report
+}
+
+// note keeps a finding, and returns any other error.
 func (c *checker) note(err error) error {
 	f, ok := errors.AsType[*Finding](err)
 	if !ok {
 		return err
 	}
-	if f.before(c.first) {
-		c.first = f
-	}
+	c.keep(f)
 	return nil
+}
+
+// keep records a finding, unless its stream has an earlier one.
+func (c *checker) keep(f *Finding) {
+	if earlier := c.findings[f.Stream]; earlier == nil || byPosition(f, earlier) < 0 {
+		c.findings[f.Stream] = f
+	}
+}
+
+func (c *checker) countStream() {
+	c.report.Streams++
+	c.progress(c.report)
 }
 
 func (c *checker) gaps(ctx context.Context) error {
@@ -105,17 +167,30 @@ func (c *checker) unlistedStreams(ctx context.Context) error {
 	return finding(rec, "its stream is not in the table of streams")
 }
 
-func (c *checker) streams(ctx context.Context) error {
+func (c *checker) families(ctx context.Context) error {
 	for listed, err := range c.log.Matching(ctx, eventstore.Filter{}) {
 		if err != nil {
 			return err
 		}
-		if err := c.note(c.stream(ctx, listed.Stream)); err != nil {
+		check := c.family
+		if listed.Parent != "" {
+			check = c.hasParent
+		}
+		if err := c.note(check(ctx, listed.Stream)); err != nil {
 			return err
 		}
-		if c.report.Streams++; c.progress != nil {
-			c.progress(c.report)
-		}
+	}
+	return nil
+}
+
+// hasParent finds a child that no family's audit would reach.
+func (c *checker) hasParent(ctx context.Context, child eventstore.Stream) error {
+	parent, err := c.log.Stream(ctx, child.Parent)
+	if err != nil && !errors.Is(err, eventstore.ErrNotFound) {
+		return err
+	}
+	if !parent.IsParent || parent.Parent != "" {
+		return rowFinding(child.ID, "stream %s is listed as a child of %s, which is no parent", child.ID, child.Parent)
 	}
 	return nil
 }
