@@ -24,12 +24,22 @@ type Vaulted interface {
 	Vault() (subject string, fields map[string]*string)
 }
 
-// Eraser is an event whose commit wipes earlier texts of its stream.
+// Eraser is an event whose commit wipes earlier texts from the vault.
 type Eraser interface {
 	Event
-	// Erases lists the subjects to wipe, or says to wipe the whole stream.
-	Erases() (subjects []string, all bool)
+	Erases() Erasure
 }
+
+// Erasure says which texts to wipe.
+type Erasure struct {
+	// Subjects are wiped from the event's stream, its parent and all their children.
+	Subjects []string
+	// Streams are wiped whole.
+	Streams []string
+}
+
+// Wipe is the erasure of these subjects.
+func Wipe(subjects ...string) Erasure { return Erasure{Subjects: subjects} }
 
 // Aliased is an event that gives its stream further names, such as a join
 // code. Only a successor may take over a name that is in use.

@@ -12,13 +12,21 @@ import (
 	"github.com/oklog/ulid/v2"
 )
 
-// Game is the state of one stream: the fold of its events.
+// State is the fold of a stream's events.
+type State interface {
+	// Apply folds in the next event. It cannot refuse.
+	Apply(e Event, at time.Time)
+	// Audit is given each event before Apply, and reports one that does not
+	// follow from those before it.
+	Audit(e Event, at time.Time) error
+}
+
+// Game is a state that takes commands.
 type Game interface {
+	State
 	// Decide turns a command into events, or refuses it. It changes nothing.
 	// No events and no error means that the command was a harmless repeat.
 	Decide(cmd Command, env Env) (Decision, error)
-	// Apply folds in the stream's next event. It cannot refuse.
-	Apply(e Event, at time.Time)
 	// Deadline is when Expire is next due, or the zero time for never.
 	Deadline() time.Time
 	// Expire decides what happens at the deadline. Its events must move or
@@ -30,18 +38,21 @@ type Game interface {
 	// Ending is empty while the stream is open, and says how it ended after
 	// that. Only open streams are read at start-up and have deadlines.
 	Ending() string
-	// Audit is given each event before Apply, and reports one that does not
-	// follow from those before it.
-	Audit(e Event, at time.Time) error
 }
 
-// Kind describes one kind of stream to the engine.
+// Kind describes one kind of stream to the engine. It has New, or else Parent and NewChild.
 type Kind struct {
 	Name string
-	// New returns the state before any event.
-	New func(id string) Game
 	// Events makes an empty value of every event that the stream can hold.
 	Events []func() Event
+	// New returns the state before any event.
+	New func(id string) Game
+
+	// Parent is the kind of stream that each stream of this kind lives in.
+	Parent *ParentKind
+	// NewChild returns the state before any event. The parent has taken in at least
+	// the events that came before the child's first, and may have taken in later ones.
+	NewChild func(parent State, id string) Child
 }
 
 // Command asks a game to do something, which it may refuse. Commands are values.
@@ -60,13 +71,15 @@ type Interrupted struct{ Is }
 
 // Decision is what a command or a deadline leads to.
 type Decision struct {
+	// Events of a child may include its parent's. Each is stored in the stream
+	// whose kind lists it, and they keep their order in the log.
 	Events []Event
 	// Next, if set, opens a stream of the same kind in the same commit.
 	Next *Successor
 }
 
 // Successor is a stream that takes over from another: a rematch or a new
-// season. It inherits the aliases that its events claim.
+// season. It has the same parent, and inherits the aliases that its events claim.
 type Successor struct {
 	ID     string
 	Events []Event

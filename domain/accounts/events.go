@@ -141,14 +141,14 @@ func profileSubject(account string, revision int) string {
 }
 
 // Erases implements domain.Eraser.
-func (e *ProfileSaved) Erases() (subjects []string, all bool) {
+func (e *ProfileSaved) Erases() domain.Erasure {
 	if e.Revision <= 1 {
-		return nil, false
+		return domain.Erasure{}
 	}
-	return []string{profileSubject(e.Account, e.Revision-1)}, false
+	return domain.Wipe(profileSubject(e.Account, e.Revision-1))
 }
 
 // Erases implements domain.Eraser.
-func (e *AccountDeleted) Erases() (subjects []string, all bool) {
-	return []string{e.Account, profileSubject(e.Account, e.Revision)}, false
+func (e *AccountDeleted) Erases() domain.Erasure {
+	return domain.Wipe(e.Account, profileSubject(e.Account, e.Revision))
 }

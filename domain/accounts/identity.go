@@ -71,7 +71,7 @@ func (e *IdentityLinked) Vault() (subject string, fields map[string]*string) {
 }
 
 // Erases implements domain.Eraser.
-func (e *IdentityUnlinked) Erases() (subjects []string, all bool) { return []string{e.Link}, false }
+func (e *IdentityUnlinked) Erases() domain.Erasure { return domain.Wipe(e.Link) }
 
 // Linked returns the id of the account that an identity logs in to, or "".
 func (g *Game) Linked(identity Identity) string {

@@ -62,7 +62,7 @@ func (e *InviteIssued) Vault() (subject string, fields map[string]*string) {
 }
 
 // Erases implements domain.Eraser.
-func (e *InviteRevoked) Erases() (subjects []string, all bool) { return []string{e.Invite}, false }
+func (e *InviteRevoked) Erases() domain.Erasure { return domain.Wipe(e.Invite) }
 
 // Invite is an invitation as the admin sees it.
 type Invite struct {

@@ -121,12 +121,19 @@ func (g *Game) auditOpening(s Standing) error {
 	)
 }
 
-// AuditSuccessor reports whether the first event of the next season fails to
-// carry on from this one, which Audit cannot see from inside one stream.
-func (g *Game) AuditSuccessor(first domain.Event) error {
-	opened, ok := first.(*SeasonOpened)
+var _ domain.Predecessor = (*Game)(nil)
+
+// Successor implements domain.Predecessor.
+func (g *Game) Successor() string { return g.next }
+
+// AuditSuccessor implements domain.Predecessor. The next season's own audit sees to it that it opens.
+func (g *Game) AuditSuccessor(event domain.Event) error {
+	opened, ok := event.(*SeasonOpened)
+	if !ok {
+		return nil
+	}
 	want := g.carriedStanding()
-	if !ok || !g.won || len(opened.Members) != len(want.Members) {
+	if !g.won || len(opened.Members) != len(want.Members) {
 		return errors.New("the season does not carry on from the one before")
 	}
 	want.Teams = opened.Teams

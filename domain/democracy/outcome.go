@@ -56,7 +56,9 @@ func (o Outcome) Stake(account string) (Stake, bool) {
 func (g *Game) Outcome() Outcome { return g.outcome }
 
 func (g *Game) applyVictory(e *SeasonWon) {
-	g.won, g.state.LastSeason = true, e.Victory
+	g.won = true
+	g.next = e.Next
+	g.state.LastSeason = e.Victory
 	g.outcome = Outcome{Victory: e.Victory, stakes: make(map[string]Stake, len(g.members))}
 	for _, m := range g.members {
 		g.outcome.stakes[m.Account] = Stake{Team: m.Team, Lost: m.Points}

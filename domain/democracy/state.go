@@ -48,7 +48,9 @@ type Game struct {
 	// sinceRestated counts the events since the state was last written out whole.
 	sinceRestated int
 	won           bool
-	outcome       Outcome
+	// next is the id of the season that follows, once this one is won.
+	next    string
+	outcome Outcome
 }
 
 // Apply implements domain.Game.

@@ -113,9 +113,6 @@ func (g *Game) Decide(cmd domain.Command, env domain.Env) (domain.Decision, erro
 			d.Events = append(d.Events, g.nextRound("", env.Now))
 		}
 		return d, err
-	case match.Remove:
-		events, _, err := g.Remove(c, env)
-		return domain.Emit(events...), err
 	case match.Rematch:
 		return g.playAgain(env)
 	}
@@ -141,11 +138,11 @@ func (g *Game) create(c Create, env domain.Env) (domain.Decision, error) {
 // playAgain keeps the prizes only after a rehearsal. A real game has given
 // its prizes' secrets away.
 func (g *Game) playAgain(env domain.Env) (domain.Decision, error) {
-	by, err := g.AsHost(env.By)
+	host, err := g.Room.AsHost(env.By)
 	if err != nil {
 		return domain.Decision{}, err
 	}
-	d, err := g.Rematch(by, false, env)
+	d, err := g.Rematch(host.Role, false, env)
 	if d.Next == nil {
 		return d, err
 	}

@@ -6,18 +6,15 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 )
 
 // Kind describes Ducks to the engine.
-var Kind = domain.Kind{
-	Name: gameName,
-	New:  func(id string) domain.Game { return New(id) },
-	Events: slices.Concat(match.Events, []func() domain.Event{
-		domain.Blank[DrawSealed], domain.Blank[PaceSet], domain.Blank[PrizesOffered],
-		domain.Blank[RoundOpened], domain.Blank[ChoiceMade], domain.Blank[RoundClosed], domain.Blank[PracticeEnded],
-		domain.Blank[MatchFinished], domain.Blank[PrizeClaimed], domain.Blank[PrizePassed], domain.Blank[ArrivalsShown],
-	}),
-}
+var Kind = match.NewKind(rules, newGame,
+	domain.Blank[DrawSealed], domain.Blank[PaceSet], domain.Blank[PrizesOffered],
+	domain.Blank[RoundOpened], domain.Blank[ChoiceMade], domain.Blank[RoundClosed], domain.Blank[PracticeEnded],
+	domain.Blank[MatchFinished], domain.Blank[PrizeClaimed], domain.Blank[PrizePassed], domain.Blank[ArrivalsShown],
+)
 
 // DrawSealed fixes the draw that breaks ties. The seed is secret until the finish.
 type DrawSealed struct {
@@ -42,7 +39,7 @@ type Pace struct {
 // PaceSet applies from the next round on, but its slot and its cue at once.
 type PaceSet struct {
 	Pace
-	By match.Role `json:"by,omitempty"`
+	By room.Role `json:"by,omitempty"`
 }
 
 // Prize goes to the ranks above the previous prize's, up to and including Rank.
@@ -58,8 +55,8 @@ type Prize struct {
 
 // PrizesOffered replaces the prizes. They are in order of rank.
 type PrizesOffered struct {
-	Prizes []Prize    `json:"prizes"`
-	By     match.Role `json:"by,omitempty"`
+	Prizes []Prize   `json:"prizes"`
+	By     room.Role `json:"by,omitempty"`
 }
 
 // RoundOpened starts the timer of a round. Practice rounds are numbered with
@@ -68,8 +65,8 @@ type RoundOpened struct {
 	Round    int  `json:"round"`
 	Practice bool `json:"practice,omitempty"`
 	// Seconds is the round's length, if the time slot made it shorter than the pace.
-	Seconds int        `json:"seconds,omitempty"`
-	By      match.Role `json:"by,omitempty"`
+	Seconds int       `json:"seconds,omitempty"`
+	By      room.Role `json:"by,omitempty"`
 }
 
 // ChoiceMade is a choice, or a change of mind. It is secret until its round closes.
@@ -112,7 +109,7 @@ type MatchFinished struct {
 	// Draw says that several were still alive, so that the draw picked the winner.
 	Draw bool `json:"draw,omitempty"`
 	// By is who asked for that. It is empty if the time slot ran out.
-	By match.Role `json:"by,omitempty"`
+	By room.Role `json:"by,omitempty"`
 }
 
 // PrizeClaimed gives a winner the prize's secrets and a code to show on stage.
@@ -125,16 +122,16 @@ type PrizeClaimed struct {
 
 // PrizePassed moves an unclaimed prize down the standings.
 type PrizePassed struct {
-	From  string     `json:"from"`
-	To    string     `json:"to"`
-	Prize int        `json:"prize"`
-	By    match.Role `json:"by"`
+	From  string    `json:"from"`
+	To    string    `json:"to"`
+	Prize int       `json:"prize"`
+	By    room.Role `json:"by"`
 }
 
 // ArrivalsShown lets the projector name the players as they join, or stops it.
 type ArrivalsShown struct {
-	Names bool       `json:"names"`
-	By    match.Role `json:"by,omitempty"`
+	Names bool      `json:"names"`
+	By    room.Role `json:"by,omitempty"`
 }
 
 func (*ArrivalsShown) EventType() string { return "ArrivalsShown" }

@@ -5,6 +5,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 )
 
 // Decider is what gave a match its winner.
@@ -27,12 +28,12 @@ func (g *Game) decidedBy() Decider {
 	return ByPlay
 }
 
-func (g *Game) finishByDraw(by match.Role) *MatchFinished {
+func (g *Game) finishByDraw(by room.Role) *MatchFinished {
 	return &MatchFinished{Ranking: g.rank(), Draw: true, By: by}
 }
 
 func (g *Game) finishNow(env domain.Env) (domain.Decision, error) {
-	by, err := g.AsStage(env.By)
+	by, err := g.Room.AsStage(env.By)
 	if err != nil || g.finish.Draw {
 		return domain.Decision{}, err
 	}

@@ -40,7 +40,7 @@ func (c SetPace) Over(pace Pace) Pace {
 }
 
 func (g *Game) setPace(c SetPace, env domain.Env) (domain.Decision, error) {
-	by, err := g.AsHost(env.By)
+	host, err := g.Room.AsHost(env.By)
 	pace := c.Over(g.pace)
 	if err != nil || pace == g.pace {
 		return domain.Decision{}, err
@@ -55,7 +55,7 @@ func (g *Game) setPace(c SetPace, env domain.Env) (domain.Decision, error) {
 				"a time slot counts from the start, and this game has already run for %d seconds", played/time.Second)
 		}
 	}
-	return domain.Emit(&PaceSet{Pace: pace, By: by}), nil
+	return domain.Emit(&PaceSet{Pace: pace, By: host.Role}), nil
 }
 
 // roundsNeeded is how many more rounds are enough for 19 matches in 20 that are played at random.

@@ -9,6 +9,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 )
 
 // The limits of prizes. Lengths are in characters.
@@ -64,7 +65,7 @@ func cleanPrizeLink(field, text string) (string, error) {
 }
 
 func (g *Game) offerPrizes(c OfferPrizes, env domain.Env) (domain.Decision, error) {
-	by, err := g.AsHost(env.By)
+	host, err := g.Room.AsHost(env.By)
 	if err != nil {
 		return domain.Decision{}, err
 	}
@@ -72,7 +73,7 @@ func (g *Game) offerPrizes(c OfferPrizes, env domain.Env) (domain.Decision, erro
 	if err != nil || slices.Equal(prizes, g.prizes) {
 		return domain.Decision{}, err
 	}
-	return domain.Emit(&PrizesOffered{Prizes: append([]Prize{}, prizes...), By: by}), g.InLobby()
+	return domain.Emit(&PrizesOffered{Prizes: append([]Prize{}, prizes...), By: host.Role}), g.InLobby()
 }
 
 // Offered returns the prizes with their secrets, so that the host can change them.
@@ -138,7 +139,7 @@ func (g *Game) claim(env domain.Env) (domain.Decision, error) {
 }
 
 func (g *Game) passPrize(c PassPrize, env domain.Env) (domain.Decision, error) {
-	by, err := g.AsHost(env.By)
+	host, err := g.Room.AsHost(env.By)
 	if err != nil {
 		return domain.Decision{}, err
 	}
@@ -148,13 +149,13 @@ func (g *Game) passPrize(c PassPrize, env domain.Env) (domain.Decision, error) {
 	if g.Seat(c.Player) != nil && g.player(c.Player).passed {
 		return domain.Decision{}, nil
 	}
-	passed, err := g.prizePassed(c.Player, by)
+	passed, err := g.prizePassed(c.Player, host.Role)
 	return domain.Emit(passed), err
 }
 
 // prizePassed returns the event that moves a player's prize to the best-ranked player
 // without one.
-func (g *Game) prizePassed(from string, by match.Role) (*PrizePassed, error) {
+func (g *Game) prizePassed(from string, by room.Role) (*PrizePassed, error) {
 	if _, err := g.SeatNamed(from); err != nil {
 		return nil, err
 	}

@@ -7,13 +7,14 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 )
 
 // botDelay is how long bots think, so that a rehearsal can be watched.
 const botDelay = 1200 * time.Millisecond
 
 // nextRound opens a round or, if the time slot has no room for one, finishes the match.
-func (g *Game) nextRound(by match.Role, now time.Time) domain.Event {
+func (g *Game) nextRound(by room.Role, now time.Time) domain.Event {
 	opened := &RoundOpened{Round: g.round + 1, By: by}
 	length, fits := g.pace.fit(g.alive, g.slotLeft(now))
 	if !fits {
@@ -28,7 +29,7 @@ func (g *Game) nextRound(by match.Role, now time.Time) domain.Event {
 func (g *Game) awaitsCue() bool { return g.pace.CueRounds && g.phase == PhaseResults && !g.practice }
 
 func (g *Game) cue(c Cue, env domain.Env) (domain.Decision, error) {
-	by, err := g.AsStage(env.By)
+	by, err := g.Room.AsStage(env.By)
 	if err != nil {
 		return domain.Decision{}, err
 	}
@@ -50,7 +51,7 @@ func (g *Game) cue(c Cue, env domain.Env) (domain.Decision, error) {
 }
 
 func (g *Game) openPractice(env domain.Env) (domain.Decision, error) {
-	by, err := g.AsStage(env.By)
+	by, err := g.Room.AsStage(env.By)
 	if err != nil {
 		return domain.Decision{}, err
 	}

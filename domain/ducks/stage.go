@@ -40,11 +40,11 @@ const (
 )
 
 func (g *Game) showArrivals(c ShowArrivals, env domain.Env) (domain.Decision, error) {
-	by, err := g.AsHost(env.By)
+	host, err := g.Room.AsHost(env.By)
 	if err != nil || c.Names == g.namesArrivals {
 		return domain.Decision{}, err
 	}
-	return domain.Emit(&ArrivalsShown{Names: c.Names, By: by}), g.Running()
+	return domain.Emit(&ArrivalsShown{Names: c.Names, By: host.Role}), g.Running()
 }
 
 func (g *Game) stage(now time.Time) *Stage {

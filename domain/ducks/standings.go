@@ -28,7 +28,7 @@ type Standings struct {
 
 // Standings ranks a finished match for its host or the admin.
 func (g *Game) Standings(v domain.Viewer) (Standings, error) {
-	if _, err := g.AsHost(v); err != nil {
+	if _, err := g.Room.AsHost(v); err != nil {
 		return Standings{}, err
 	}
 	if err := g.checkFinished(); err != nil {
@@ -55,7 +55,7 @@ func (g *Game) standing(seat *match.Seat) Standing {
 
 // CheckClaim tells the host whose claim a code belongs to.
 func (g *Game) CheckClaim(v domain.Viewer, code string) (Standing, error) {
-	if _, err := g.AsModerator(v); err != nil {
+	if _, err := g.Room.AsModerator(v); err != nil {
 		return Standing{}, err
 	}
 	seat := g.claims[domain.CleanCode(code)]

@@ -9,8 +9,7 @@ import (
 	"parlor/domain/match"
 )
 
-// gameName is the game's name in the API and in the log.
-const gameName = "ducks"
+var rules = match.Rules{Game: "ducks", MinPlayers: 2, MaxPlayers: maxPlayers}
 
 // The phases of a round.
 const (
@@ -81,10 +80,8 @@ func (p *player) choiceIn(round int) Option {
 	return ""
 }
 
-// New returns a match before its first event.
-func New(id string) *Game {
-	rules := match.Rules{Game: gameName, MinPlayers: 2, MaxPlayers: maxPlayers}
-	return &Game{Match: match.New(id, rules), phase: match.PhaseLobby, claims: map[string]*match.Seat{}}
+func newGame(m match.Match) match.Game {
+	return &Game{Match: m, phase: match.PhaseLobby, claims: map[string]*match.Seat{}}
 }
 
 func (g *Game) player(id string) *player { return &g.players[g.Seat(id).Index] }
@@ -93,20 +90,19 @@ func (g *Game) living(s *match.Seat) bool { return !s.Removed && !g.players[s.In
 
 // Apply implements domain.Game.
 func (g *Game) Apply(event domain.Event, at time.Time) {
+	played := g.playedAt(at)
+	change := g.Match.Apply(event, at)
+	if change.Ignored {
+		return
+	}
 	// The log cannot say when an outage began, so all the time since the event before counts as one.
 	if _, outage := event.(*match.TimersRestarted); !outage {
-		g.played = g.playedAt(at)
+		g.played = played
 	}
-	g.Match.Apply(event, at)
+	g.follow(change)
 	switch e := event.(type) {
 	case *ChoiceMade:
 		g.applyChoice(e)
-	case *match.PlayerJoined:
-		g.applyJoin(g.Seat(e.Player))
-	case *match.PlayersRemoved:
-		for _, id := range e.Players {
-			g.applyRemoval(g.player(id))
-		}
 	case *match.MatchStarted:
 		g.last, g.survivors = nil, []int{g.alive}
 	case *match.MatchPaused:
@@ -117,10 +113,6 @@ func (g *Game) Apply(event domain.Event, at time.Time) {
 		g.timerFrom, g.idleRounds = at, 0
 	case *match.TimersRestarted:
 		g.timerFrom = at
-	case *match.TextsErased:
-		if e.Player == "" {
-			g.erasePrizes()
-		}
 	case *DrawSealed:
 		g.draw = *e
 	case *PaceSet:
@@ -144,6 +136,20 @@ func (g *Game) Apply(event domain.Event, at time.Time) {
 		g.passes++
 		g.MarkSeat(g.Seat(e.From))
 		g.MarkSeat(g.Seat(e.To))
+	}
+}
+
+// follow takes in what an event did to the seats and the texts.
+func (g *Game) follow(change match.Change) {
+	g.players = slices.Grow(g.players, len(change.Seated))
+	for _, seat := range change.Seated {
+		g.applyJoin(seat)
+	}
+	for _, seat := range change.Unseated {
+		g.applyRemoval(&g.players[seat.Index])
+	}
+	if change.Erased {
+		g.erasePrizes()
 	}
 }
 

@@ -92,6 +92,8 @@ type You struct {
 	// OutIdle says that the idle rule put them out.
 	IdleRounds int  `json:"idleRounds,omitempty"`
 	OutIdle    bool `json:"outIdle,omitempty"`
+	// PlayedBefore says that they have a result in the previous match.
+	PlayedBefore bool `json:"playedBefore,omitempty"`
 }
 
 // Length is how many seconds the open round has.
@@ -162,7 +164,7 @@ func (g *Game) you(seat *match.Seat) *You {
 	you := &You{
 		PlayerID: seat.ID, Name: seat.Name(), Status: Alive,
 		OutIn: p.out.round, OutWith: p.out.option, Streak: p.streak, Claimed: p.code != "",
-		PassedOn: p.passed, IdleRounds: p.idle, OutIdle: p.outIdle,
+		PassedOn: p.passed, IdleRounds: p.idle, OutIdle: p.outIdle, PlayedBefore: seat.PlayedBefore(),
 	}
 	switch {
 	case seat.Removed:

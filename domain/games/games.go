@@ -9,7 +9,6 @@ import (
 	"parlor/domain/accounts"
 	"parlor/domain/democracy"
 	"parlor/domain/ducks"
-	"parlor/domain/match"
 	"parlor/domain/operator"
 	"parlor/domain/undercover"
 	"parlor/domain/webhook"
@@ -46,10 +45,7 @@ func Named(name string) (Game, error) {
 }
 
 // InMatches reports whether the game is played in matches, with a host and a lobby.
-func (g Game) InMatches() bool {
-	_, ok := g.New("").(match.Game)
-	return ok
-}
+func (g Game) InMatches() bool { return g.Parent != nil }
 
 // Names lists the names of the games.
 func Names() (names []string) {

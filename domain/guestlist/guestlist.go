@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"parlor/domain"
-	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/domain/table"
 )
 
@@ -18,7 +18,7 @@ import (
 const (
 	MaxFileBytes     = 16 << 20
 	maxUnzippedBytes = 64 << 20
-	maxRows          = 2 * match.MaxGuests
+	maxRows          = 2 * room.MaxGuests
 	maxColumns       = 200
 )
 
@@ -46,7 +46,7 @@ type List struct {
 // Guest is a usable row.
 type Guest struct {
 	Line int `json:"line"`
-	match.Guest
+	room.Guest
 }
 
 // Problem is a row that is left out.
@@ -178,11 +178,11 @@ func (l *List) readRows(header table.Row, body []table.Row) {
 	firstLine := map[string]int{}
 	for _, r := range body {
 		cell := plain(r.Cell(column))
-		g, err := match.Guest{
+		g, err := room.Guest{
 			Reference: cmp.Or(addressIn(cell), cell), Name: plain(r.Cell(l.Format.Name-1)) + " " + plain(r.Cell(l.Format.Surname-1)),
 		}.Clean()
 		var problem error
-		switch key := match.GuestKey(g.Reference); {
+		switch key := room.GuestKey(g.Reference); {
 		case r.Unclosed:
 			problem = domain.Refuse(domain.Invalid, "a quotation mark is opened and never closed")
 		case slices.Equal(r.Cells, header.Cells):

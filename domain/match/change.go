@@ -18,20 +18,36 @@ const listedChanges = 8
 // A game marks its own changes with MarkSeat.
 type SeatChanges struct {
 	Count int `json:"count"`
-	// Latest has the Mark of each seat, newest first, with spaces between.
+	// Latest has the Mark of each seat, newest first. The API has them with spaces between.
 	Latest string `json:"latest,omitempty"`
+}
+
+type seatChanges struct {
+	count int
+	// latest has the marks, newest first.
+	latest []string
+}
+
+func (c *seatChanges) mark(player string) {
+	older := c.latest[:min(len(c.latest), listedChanges-1)]
+	c.latest = append([]string{strconv.Itoa(Mark(player))}, older...)
+	c.count++
+}
+
+func (c *seatChanges) markAll() {
+	c.latest = nil
+	c.count++
+}
+
+func (c *seatChanges) view() SeatChanges {
+	return SeatChanges{Count: c.count, Latest: strings.Join(c.latest, " ")}
 }
 
 // MarkSeat is for a game's Apply, at an event that changes what one player's page
 // shows in a way that the page cannot work out from the public view. The mark is
 // public, so it must not give away a secret by when it is made.
-func (m *Match) MarkSeat(s *Seat) {
-	latest := strings.Fields(strconv.Itoa(s.Mark()) + " " + m.changes.Latest)
-	m.changes = SeatChanges{Count: m.changes.Count + 1, Latest: strings.Join(latest[:min(len(latest), listedChanges)], " ")}
-}
+func (m *Match) MarkSeat(s *Seat) { m.changes.mark(s.ID) }
 
-// Mark is the number by which SeatChanges lists the seat. It follows from the
-// player's id, so it lasts through a rematch. Seats that share one both ask.
-func (s *Seat) Mark() int { return int(crc32.ChecksumIEEE([]byte(s.ID)) % 100_000) }
-
-func (m *Match) markAllSeats() { m.changes = SeatChanges{Count: m.changes.Count + 1} }
+// Mark is the number by which SeatChanges lists a player. It follows from their
+// id, so it lasts through a rematch. Players who share one both ask.
+func Mark(player string) int { return int(crc32.ChecksumIEEE([]byte(player)) % 100_000) }

@@ -1,15 +1,15 @@
 package match
 
 import (
-	"strings"
 	"time"
 
 	"parlor/domain"
+	"parlor/domain/room"
 )
 
-// Create returns the first events of a match. The game adds its settings.
+// Create returns the first events of a room and its first match. The game adds its settings.
 func (m *Match) Create(setup Setup, env domain.Env) ([]domain.Event, error) {
-	if m.Version > 0 {
+	if m.version > 0 {
 		return nil, domain.Refuse(domain.Conflict, "this match already exists")
 	}
 	name, err := domain.RequiredLine("name", setup.Name, maxNameLength)
@@ -23,15 +23,8 @@ func (m *Match) Create(setup Setup, env domain.Env) ([]domain.Event, error) {
 	if err := checkStartingTime(setup.StartingTime, env.Now); err != nil {
 		return nil, err
 	}
-	language, err := cleanLanguage(setup.Language)
-	if err != nil {
-		return nil, err
-	}
-	created := &MatchCreated{
-		Game: m.rules.Game, Room: m.ID, StartingTime: setup.StartingTime.UTC(), HostKey: setup.HostKey,
-		Name: name, Intro: intro, Language: language, ScreenSecret: domain.NewCode(env.Rand, secretLength),
-	}
-	return append([]domain.Event{created, newJoinAll(ByHost, env)}, eventUnless(!setup.CleanNames, &NamesRuled{Clean: true, By: ByHost})...), nil
+	created := &MatchCreated{Game: m.rules.Game, Room: m.ID, StartingTime: setup.StartingTime.UTC(), Name: name, Intro: intro}
+	return room.Open(setup.Room, created, env)
 }
 
 func checkStartingTime(t, now time.Time) error {
@@ -46,21 +39,28 @@ func checkStartingTime(t, now time.Time) error {
 	return nil
 }
 
-func (m *Match) schedule(c Schedule, by Role, env domain.Env) ([]domain.Event, error) {
-	if m.ending == "" && c.StartingTime.Equal(m.created.StartingTime) && c.StartingTime.Equal(m.wantedStart) && !m.Started() {
-		return nil, nil
+func (m *Match) schedule(c Schedule, env domain.Env) ([]domain.Event, error) {
+	host, err := m.Room.AsHost(env.By)
+	if err != nil {
+		return nil, err
 	}
 	if err := m.InLobby(); err != nil {
 		return nil, err
 	}
-	return []domain.Event{&StartScheduled{StartingTime: c.StartingTime.UTC(), By: by}}, checkStartingTime(c.StartingTime, env.Now)
+	if c.StartingTime.Equal(m.created.StartingTime) && c.StartingTime.Equal(m.wantedStart) {
+		return nil, nil
+	}
+	if err := checkStartingTime(c.StartingTime, env.Now); err != nil {
+		return nil, err
+	}
+	return []domain.Event{&StartScheduled{StartingTime: c.StartingTime.UTC(), By: host.Role}}, nil
 }
 
 // Start answers the host's Start. It returns MatchStarted if play begins now,
 // and the game then adds its first round. With too few players it returns
 // StartAsked instead, and StartsAt follows once there are enough.
 func (m *Match) Start(env domain.Env) (events []domain.Event, begins bool, err error) {
-	by, err := m.AsStage(env.By)
+	by, err := m.Room.AsStage(env.By)
 	if err != nil {
 		return nil, false, err
 	}
@@ -70,7 +70,10 @@ func (m *Match) Start(env domain.Env) (events []domain.Event, begins bool, err e
 	if m.Players >= m.rules.MinPlayers {
 		return []domain.Event{&MatchStarted{By: by}}, true, nil
 	}
-	return eventUnless(m.WaitingForPlayers(env.Now), &StartAsked{By: by}), false, nil
+	if m.WaitingForPlayers(env.Now) {
+		return nil, false, nil
+	}
+	return []domain.Event{&StartAsked{By: by}}, false, nil
 }
 
 // WaitingForPlayers reports whether only a lack of players holds a lobby's start back.
@@ -144,49 +147,3 @@ func Earliest(deadlines ...time.Time) time.Time {
 
 // Rehearsal reports whether bots take part, or did at the start.
 func (m *Match) Rehearsal() bool { return m.bots > 0 || m.startedWithBots }
-
-// Rematch opens a successor with the same host, crew, look, links, rules for names
-// and seats, and after a rehearsal the starting time that is still to come.
-// The game has checked who asks, and appends its own events to
-// Decision.Next, which is nil if the rematch was made already.
-func (m *Match) Rematch(by Role, keepBots bool, env domain.Env) (domain.Decision, error) {
-	switch {
-	case m.next != "":
-		return domain.Decision{}, nil
-	case m.ending == "":
-		return domain.Decision{}, domain.Refuse(domain.Conflict, "this game is still on")
-	case m.erased:
-		return domain.Decision{}, domain.Refuse(domain.Gone, "this game was erased; create a new one")
-	}
-	created := m.created
-	if created.Previous = m.ID; !m.Rehearsal() || !created.StartingTime.After(env.Now) {
-		created.StartingTime = time.Time{}
-	}
-	events := []domain.Event{&created}
-	if m.names.generated || m.names.clean || len(m.names.denyList) > 0 {
-		events = append(events, &NamesRuled{
-			Generated: m.names.generated, WholeWords: m.names.wholeWords, Clean: m.names.clean,
-			DenyList: strings.Join(m.names.denyList, "\n"),
-		})
-	}
-	events = append(append(events, m.carriedLook()...), m.crew.carried()...)
-	if m.locked {
-		events = append(events, &LobbyLocked{Locked: true, By: by})
-	}
-	events = append(events, m.carryEntry()...)
-	for _, l := range m.links {
-		carried := l.LinkMade
-		carried.By = ""
-		events = append(events, &carried)
-	}
-	for _, s := range m.Seats {
-		if s.Removed || s.Bot && !keepBots {
-			continue
-		}
-		joined := s.again()
-		joined.Carried = true
-		events = append(events, joined)
-	}
-	next := &domain.Successor{ID: env.NewID(), Events: events}
-	return domain.Decision{Events: []domain.Event{&RematchMade{Next: next.ID, By: by}}, Next: next}, nil
-}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"parlor/domain"
+	"parlor/domain/room"
 )
 
 // Phase is where a match stands. Each game adds the phases of its rounds.
@@ -42,12 +43,12 @@ type Header struct {
 	// Language is left out for English.
 	Language string `json:"language,omitempty"`
 	// Look is for pages. Frames carry only LookChanges, which tells a page to ask again.
-	Look        Look `json:"-"`
-	LookChanges int  `json:"lookChanges,omitempty"`
+	Look        room.Look `json:"-"`
+	LookChanges int       `json:"lookChanges,omitempty"`
 	// Crew is for a moderator and a stage hand.
 	Crew *CrewView `json:"crew,omitempty"`
 	// Entry is left out while anyone may join.
-	Entry Mode `json:"entry,omitempty"`
+	Entry room.Mode `json:"entry,omitempty"`
 	// Host is for the host and the admin.
 	Host *HostView `json:"host,omitempty"`
 	// Code is the join code, for them and for the projector.
@@ -55,7 +56,7 @@ type Header struct {
 }
 
 // BotsWanted is how many bots a rehearsal has: enough for the settings, and for a game worth watching.
-func (h Header) BotsWanted() int { return min(maxBots, max(RehearsalBots, h.Bots+h.NeedsPlayers)) }
+func (h Header) BotsWanted() int { return min(room.MaxBots, max(RehearsalBots, h.Bots+h.NeedsPlayers)) }
 
 // View is the view of any match.
 type View interface {
@@ -94,6 +95,12 @@ type HostView struct {
 	AutoPaused bool `json:"autoPaused,omitempty"`
 }
 
+// CrewView is what a moderator or a stage hand sees beyond the public view.
+type CrewView struct {
+	Role     room.Role `json:"role"`
+	Settings HostView  `json:"settings"`
+}
+
 // Title is the match's name, or a placeholder once it is erased.
 func (m *Match) Title() string {
 	if m.created.Name == "" {
@@ -102,13 +109,46 @@ func (m *Match) Title() string {
 	return m.created.Name
 }
 
+// Intro is the host's text for those who are about to join.
+func (m *Match) Intro() string { return m.created.Intro }
+
+// Look is the room's look, unless this match is erased.
+func (m *Match) Look() room.Look {
+	if m.erased {
+		return room.Look{}
+	}
+	return m.Room.Look()
+}
+
+// JoinAll is the link for everybody, for whoever may see it. It is empty for anyone
+// else, and while it lets nobody into this match.
+func (m *Match) JoinAll(who Who, now time.Time) room.JoinAll {
+	joinAll := m.Room.JoinAll(who.Who)
+	if joinAll.Code == "" || m.CheckJoinable(now) != nil {
+		return room.JoinAll{}
+	}
+	return joinAll
+}
+
 // Header builds the shared part of a view. Playing and deadline are the phase
 // and the timer of the game's round, and are ignored while there is none.
 func (m *Match) Header(who Who, playing Phase, deadline, now time.Time) Header {
 	h := Header{
-		ID: m.ID, Game: m.rules.Game, Name: m.Title(), Version: m.Version, Players: m.Players, Bots: m.bots,
-		Locked: m.locked, Reason: m.reason, Next: m.next, Previous: m.Previous(), SeatChanges: m.changes,
-		Language: m.created.Language, Look: m.Look(), LookChanges: m.look.changes,
+		ID:          m.ID,
+		Game:        m.rules.Game,
+		Name:        m.Title(),
+		Version:     m.version,
+		Players:     m.Players,
+		Bots:        m.bots,
+		Locked:      m.settings.Locked,
+		Reason:      m.reason,
+		Next:        m.next,
+		Previous:    m.previous,
+		SeatChanges: m.changes.view(),
+		Language:    m.settings.Language,
+		Look:        m.Look(),
+		LookChanges: m.lookChanges,
+		Code:        m.JoinAll(who, now).Code,
 	}
 	switch {
 	case m.ending != "":
@@ -116,130 +156,51 @@ func (m *Match) Header(who Who, playing Phase, deadline, now time.Time) Header {
 	case m.Paused:
 		h.Phase = PhasePaused
 	case playing != "" && playing != PhaseLobby:
-		h.Phase, h.RemainingMs = playing, domain.RemainingMs(deadline, now)
+		h.Phase = playing
+		h.RemainingMs = domain.RemainingMs(deadline, now)
 	default:
-		h.Phase, h.Intro, h.StartingTime = PhaseLobby, m.created.Intro, m.created.StartingTime
-		h.NeedsPlayers = max(0, m.rules.MinPlayers-m.Players)
-		if h.RemainingMs = domain.RemainingMs(m.StartsAt(), now); h.NeedsPlayers > 0 {
-			h.RemainingMs = domain.RemainingMs(m.wantedStart, now)
-		}
+		m.showLobby(&h, now)
 	}
-	if m.entry.mode != EntryOpen {
-		h.Entry = m.entry.mode
+	if m.settings.Entry != room.EntryOpen {
+		h.Entry = m.settings.Entry
 	}
-	if m.showsCode(who, now) {
-		h.Code = m.joinAll.Code
-	}
-	if who.Runs() || who.Moderator || who.Stage {
-		h.Host = &HostView{
-			Room: m.Room(), GeneratedNames: m.names.generated, DenyList: slices.Clone(m.names.denyList),
-			Links: len(m.links), Erased: m.erased, WholeWords: m.names.wholeWords, AutoPaused: m.Paused && m.autoPaused,
-			CleanNames: m.names.clean,
-		}
-		if !m.Started() {
-			h.Host.ExpiresAt = domain.Stamp(m.AbandonedAt())
-		}
-	}
-	if h.Host != nil && !who.Runs() {
-		h.Host, h.Crew = nil, &CrewView{Role: ByStage, Settings: *h.Host}
-		if who.Moderator {
-			h.Crew.Role = ByModerator
-		}
+	switch {
+	case who.Runs():
+		h.Host = new(m.hostView())
+	case who.Moderator:
+		h.Crew = &CrewView{Role: room.ByModerator, Settings: m.hostView()}
+	case who.Stage:
+		h.Crew = &CrewView{Role: room.ByStage, Settings: m.hostView()}
 	}
 	return h
 }
 
-// JoinSecret is the secret of the link for everybody, for whoever may see its
-// code. It is empty for anyone else, and once that link is closed.
-func (m *Match) JoinSecret(v domain.Viewer, now time.Time) string {
-	if !m.showsCode(m.Identify(v), now) {
-		return ""
+func (m *Match) showLobby(h *Header, now time.Time) {
+	h.Phase = PhaseLobby
+	h.Intro = m.created.Intro
+	h.StartingTime = m.created.StartingTime
+	h.NeedsPlayers = max(0, m.rules.MinPlayers-m.Players)
+	if h.NeedsPlayers > 0 {
+		h.RemainingMs = domain.RemainingMs(m.wantedStart, now)
+	} else {
+		h.RemainingMs = domain.RemainingMs(m.StartsAt(), now)
 	}
-	return m.joinAll.Secret
 }
 
-func (m *Match) showsCode(who Who, now time.Time) bool {
-	return (who.Runs() || who.Screen) && m.joinAll != nil && !m.joinAll.Revoked && m.checkJoinable(now) == nil
-}
-
-// LinkView is a link as the host sees it.
-type LinkView struct {
-	ID        string `json:"id"`
-	Secret    string `json:"-"`
-	Reference string `json:"reference,omitempty"`
-	Uses      int    `json:"uses"`
-	Used      int    `json:"used"`
-	Revoked   bool   `json:"revoked"`
-	// JoinAll marks a link for everybody, which has a join code as its alias.
-	JoinAll bool `json:"joinAll,omitempty"`
-}
-
-// View is the link as it stood when it was made.
-func (e *LinkMade) View() LinkView {
-	return LinkView{ID: e.Link, Secret: e.Secret, Reference: e.Reference, Uses: e.Uses, Used: e.Used, Revoked: e.Revoked, JoinAll: e.Code != ""}
-}
-
-// Links lists the links for the host, oldest first: all of them, or those
-// with the given references, in that order.
-func (m *Match) Links(v domain.Viewer, references ...string) ([]LinkView, error) {
-	if _, err := m.AsHost(v); err != nil {
-		return nil, err
+func (m *Match) hostView() HostView {
+	names := m.settings.Names
+	v := HostView{
+		Room:           m.Room.ID(),
+		GeneratedNames: names.Generated,
+		DenyList:       slices.Clone(names.DenyList),
+		Links:          m.settings.Links,
+		Erased:         m.erased,
+		WholeWords:     names.WholeWords,
+		CleanNames:     names.Clean,
+		AutoPaused:     m.Paused && m.autoPaused,
 	}
-	var views []LinkView
-	for _, text := range references {
-		if reference, err := cleanReference(text); err == nil && m.linkOf(reference) != nil {
-			views = append(views, m.linkOf(reference).View())
-		}
-	}
-	if len(references) == 0 {
-		for _, l := range m.links {
-			views = append(views, l.View())
-		}
-	}
-	return views, nil
-}
-
-// SeatView is a seat as the host sees it.
-type SeatView struct {
-	PlayerID  string `json:"playerId"`
-	Name      string `json:"name"`
-	LinkID    string `json:"linkId,omitempty"`
-	Reference string `json:"reference,omitempty"`
-	Bot       bool   `json:"bot,omitempty"`
-	Late      bool   `json:"late,omitempty"`
-	Removed   bool   `json:"removed,omitempty"`
-	// Left marks a player who is removed at their own wish.
-	Left bool `json:"left,omitempty"`
-}
-
-// View is the seat as the host sees it.
-func (s *Seat) View() SeatView {
-	v := SeatView{PlayerID: s.ID, Name: s.Name(), Bot: s.Bot, Late: s.Late, Removed: s.Removed, Left: s.left}
-	if s.link != nil {
-		v.LinkID, v.Reference = s.link.Link, s.link.Reference
-	}
-	if s.via != nil && v.Reference == "" {
-		v.LinkID = s.via.Link
+	if !m.Started() {
+		v.ExpiresAt = domain.Stamp(m.AbandonedAt())
 	}
 	return v
-}
-
-// Roster is one page of a match's seats.
-type Roster struct {
-	Total   int        `json:"total"`
-	Players []SeatView `json:"players"`
-}
-
-// Roster lists seats for the host, newest first. It finds what FindSeats does, and
-// puts an exact reference before the rest.
-func (m *Match) Roster(v domain.Viewer, search string, offset, limit int) (Roster, error) {
-	if _, err := m.AsModerator(v); err != nil {
-		return Roster{}, err
-	}
-	seats := m.findSeats(newFinder[*Seat](search), slices.Backward(m.Seats))
-	roster := Roster{Total: len(seats), Players: []SeatView{}}
-	for i := max(0, offset); i < len(seats) && len(roster.Players) < limit; i++ {
-		roster.Players = append(roster.Players, seats[i].View())
-	}
-	return roster, nil
 }

@@ -58,4 +58,4 @@ func (e *AnalystTokenIssued) Vault() (subject string, fields map[string]*string)
 }
 
 // Erases implements domain.Eraser.
-func (e *AnalystTokenRevoked) Erases() (subjects []string, all bool) { return []string{e.ID}, false }
+func (e *AnalystTokenRevoked) Erases() domain.Erasure { return domain.Wipe(e.ID) }

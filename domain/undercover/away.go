@@ -5,6 +5,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 )
 
 // Return says that a player who counts as away is back: the sender or, from the host, Player.
@@ -20,8 +21,8 @@ type PlayersLeftOut struct {
 
 // PlayerReturned ends an absence. Before the deal it also lets the player into it.
 type PlayerReturned struct {
-	Player string     `json:"player"`
-	By     match.Role `json:"by"`
+	Player string    `json:"player"`
+	By     room.Role `json:"by"`
 }
 
 // missesUntilAway is how many turns and votes in a row a player misses to count as away.
@@ -77,7 +78,7 @@ func (g *Game) miss(actor Actor) {
 	for _, id := range g.table.awaited() {
 		switch {
 		case g.Seat(id).Bot:
-		case actor.By == match.ByPlayer:
+		case actor.By == room.ByPlayer:
 			// A player steps in only after a long wait, so one miss is enough.
 			g.misses[id] = missesUntilAway
 		default:
@@ -102,12 +103,15 @@ func (g *Game) awaySeats(v domain.Viewer) []string {
 }
 
 func (g *Game) comeBack(c Return, env domain.Env) ([]domain.Event, error) {
-	by := match.ByPlayer
+	by := room.ByPlayer
 	seat, err := g.AsPlayer(env.By)
 	if who := g.Identify(env.By); c.Player != "" || who.Runs() && who.Seat == nil {
-		if by, err = g.AsHost(env.By); err == nil {
-			seat, err = g.SeatNamed(c.Player)
+		host, notHost := g.Room.AsHost(env.By)
+		if notHost != nil {
+			return nil, notHost
 		}
+		by = host.Role
+		seat, err = g.SeatNamed(c.Player)
 	}
 	if err != nil || !g.isAway(seat.ID) {
 		return nil, err

@@ -7,6 +7,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 )
 
 // Deadline implements domain.Game.
@@ -72,7 +73,7 @@ func (g *Game) idleAt() time.Time {
 
 // mayIntervene lets the host do what keeps a game moving, and players too once it has stalled.
 func (g *Game) mayIntervene(actor Actor, now time.Time) error {
-	if actor.By != match.ByPlayer {
+	if actor.By != room.ByPlayer {
 		return nil
 	}
 	if err := g.checkAlive(actor.ByPlayer); err != nil && g.Started() {
@@ -117,7 +118,7 @@ func (g *Game) botMoves(random *rand.Rand) []domain.Event {
 	}
 	if t.step == describing {
 		// The turn picks the clue, so that two bots in a row never say the same.
-		text := botClues[(t.turn+g.number*5)%len(botClues)]
+		text := botClues[(t.turn+g.Number*5)%len(botClues)]
 		return []domain.Event{&ClueGiven{Round: t.round, Turn: t.turn, Player: t.speaker, Text: text}}
 	}
 	var votes []domain.Event

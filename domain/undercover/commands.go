@@ -3,6 +3,7 @@ package undercover
 import (
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 )
 
 // In these commands a Turn of 0 means the current one. Any other must be the
@@ -127,20 +128,17 @@ func (g *Game) decide(cmd domain.Command, env domain.Env) ([]domain.Event, error
 		return g.redeal(c, env)
 	case match.Resume:
 		return g.resume(env)
-	case match.Remove:
-		events, _, err := g.Remove(c, env)
-		return events, err
-	case match.Join, match.Recover:
+	case room.Join, room.Recover:
 		return g.takeSeat(cmd, env)
-	case match.Restore:
-		if _, err := g.AsModerator(env.By); err == nil && g.settings.Judge && c.Player == g.hostSeat && c.Player != "" {
+	case room.Restore:
+		if _, err := g.Room.AsModerator(env.By); err == nil && g.settings.Judge && c.Player == g.hostSeat && c.Player != "" {
 			return nil, domain.Refuse(domain.Conflict, "a judge does not play; stop judging before you restore the host's seat")
 		}
-	case match.FillWithBots:
+	case room.FillWithBots:
 		if g.settings.OnePhone && g.Identify(env.By).Runs() {
 			return nil, errPhoneBots
 		}
-	case match.RotateToken:
+	case room.RotateToken:
 		if err := g.checkRotation(g.Identify(env.By)); err != nil {
 			return nil, err
 		}
@@ -167,7 +165,7 @@ func (g *Game) create(c Create, env domain.Env) ([]domain.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	chosen, err := g.changeChoices(c.Choices, match.ByHost)
+	chosen, err := g.changeChoices(c.Choices, room.ByHost)
 	return append(events, chosen...), err
 }
 
@@ -182,28 +180,44 @@ func (g *Game) takeSeat(cmd domain.Command, env domain.Env) ([]domain.Event, err
 	}
 	events := decision.Events
 	for _, event := range decision.Events {
-		if joined, ok := event.(*match.PlayerJoined); ok && !seated(g.Seat(g.hostSeat)) {
-			events = append(events, &HostSeated{Player: joined.Player})
+		if player := arrivalOf(event); player != "" && !seated(g.Seat(g.hostSeat)) {
+			events = append(events, &HostSeated{Player: player})
 		}
 	}
 	return events, nil
 }
 
+// arrivalOf is the player whom an event brings in by a link, or "".
+func arrivalOf(event domain.Event) string {
+	switch e := event.(type) {
+	case *room.PlayerJoined:
+		return e.Player
+	case *room.PlayerRejoined:
+		return e.Player
+	}
+	return ""
+}
+
 // actor checks who may try to skip a turn, or to open or close a vote.
-func (g *Game) actor(v domain.Viewer) (Actor, error) { return g.playerOr(g.AsHost, v) }
+func (g *Game) actor(v domain.Viewer) (Actor, error) {
+	if host, err := g.Room.AsHost(v); err == nil || g.Identify(v).Seat == nil {
+		return Actor{By: host.Role}, err
+	}
+	return g.playerActor(v)
+}
 
 // starter checks who may try to start or resume, which a stage hand may too.
-func (g *Game) starter(v domain.Viewer) (Actor, error) { return g.playerOr(g.AsStage, v) }
-
-// playerOr identifies a player or whomever the check accepts, and refuses anyone else.
-func (g *Game) playerOr(check func(domain.Viewer) (match.Role, error), v domain.Viewer) (Actor, error) {
-	by, err := check(v)
-	if err == nil || g.Identify(v).Seat == nil {
+func (g *Game) starter(v domain.Viewer) (Actor, error) {
+	if by, err := g.Room.AsStage(v); err == nil || g.Identify(v).Seat == nil {
 		return Actor{By: by}, err
 	}
+	return g.playerActor(v)
+}
+
+func (g *Game) playerActor(v domain.Viewer) (Actor, error) {
 	seat, err := g.AsPlayer(v)
 	if err != nil {
 		return Actor{}, err
 	}
-	return Actor{By: match.ByPlayer, ByPlayer: seat.ID}, nil
+	return Actor{By: room.ByPlayer, ByPlayer: seat.ID}, nil
 }

@@ -5,6 +5,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 )
 
 func (g *Game) start(env domain.Env) ([]domain.Event, error) {
@@ -19,7 +20,7 @@ func (g *Game) start(env domain.Env) ([]domain.Event, error) {
 		return nil, err
 	}
 	settings := g.settings
-	if actor.By == match.ByPlayer {
+	if actor.By == room.ByPlayer {
 		// Players cannot change the settings, so they get as many hidden players as fit.
 		settings = Settings{}
 	}
@@ -36,11 +37,11 @@ func (g *Game) begin(actor Actor, random *rand.Rand) ([]domain.Event, error) {
 }
 
 func (g *Game) redeal(c Redeal, env domain.Env) ([]domain.Event, error) {
-	by, err := g.AsHost(env.By)
+	host, err := g.Room.AsHost(env.By)
 	if err != nil {
 		return nil, err
 	}
-	supplied, err := g.cleanJudgeWords(c.Words, by)
+	supplied, err := g.cleanJudgeWords(c.Words, host.Role)
 	if err != nil {
 		return nil, err
 	}
@@ -64,15 +65,15 @@ func (g *Game) redeal(c Redeal, env domain.Env) ([]domain.Event, error) {
 	if err := (Settings{}).checkPlayers(len(g.playing())); err != nil {
 		return nil, err
 	}
-	return g.deal(Actor{By: by}, supplied, env.Rand)
+	return g.deal(Actor{By: host.Role}, supplied, env.Rand)
 }
 
 // cleanJudgeWords checks words that come with a redeal or a rematch, if any do.
-func (g *Game) cleanJudgeWords(given *Words, by match.Role) (*Words, error) {
+func (g *Game) cleanJudgeWords(given *Words, by room.Role) (*Words, error) {
 	if given == nil {
 		return nil, nil //nolint:nilnil // Without words the deal draws from the deck.
 	}
-	if !g.settings.Judge || by != match.ByHost {
+	if !g.settings.Judge || by != room.ByHost {
 		return nil, errJudgeOnly
 	}
 	cleaned, err := given.Clean()

@@ -1,28 +1,23 @@
 package undercover
 
 import (
-	"slices"
-
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 )
 
 // Kind describes Undercover to the engine.
-var Kind = domain.Kind{
-	Name: gameName,
-	New:  func(id string) domain.Game { return New(id) },
-	Events: slices.Concat(match.Events, []func() domain.Event{
-		domain.Blank[SettingsChosen], domain.Blank[WordsSupplied], domain.Blank[DeckSupplied], domain.Blank[DeckPassedOn],
-		domain.Blank[HostSeated], domain.Blank[RoomCarried],
-		domain.Blank[DealOpened], domain.Blank[WordsChosen], domain.Blank[WordDealt], domain.Blank[RoundOpened],
-		domain.Blank[ClueAsked], domain.Blank[ClueGiven], domain.Blank[TurnSkipped], domain.Blank[ClueStruck],
-		domain.Blank[BallotOpened], domain.Blank[VoteCast], domain.Blank[BallotClosed], domain.Blank[RoundClosed],
-		domain.Blank[PlayerDropped], domain.Blank[MatchFinished],
-		domain.Blank[CategoriesChosen], domain.Blank[CluesEnded], domain.Blank[PlayersLeftOut], domain.Blank[PlayerReturned],
-		domain.Blank[GuessAsked], domain.Blank[GuessMade], domain.Blank[GuessMissed],
-		domain.Blank[WordShown], domain.Blank[PhonePassed], domain.Blank[VoteCalled],
-	}),
-}
+var Kind = match.NewKind(rules, func(m match.Match) match.Game { return newGame(m) },
+	domain.Blank[SettingsChosen], domain.Blank[WordsSupplied], domain.Blank[DeckSupplied], domain.Blank[DeckPassedOn],
+	domain.Blank[HostSeated], domain.Blank[RoomCarried],
+	domain.Blank[DealOpened], domain.Blank[WordsChosen], domain.Blank[WordDealt], domain.Blank[RoundOpened],
+	domain.Blank[ClueAsked], domain.Blank[ClueGiven], domain.Blank[TurnSkipped], domain.Blank[ClueStruck],
+	domain.Blank[BallotOpened], domain.Blank[VoteCast], domain.Blank[BallotClosed], domain.Blank[RoundClosed],
+	domain.Blank[PlayerDropped], domain.Blank[MatchFinished],
+	domain.Blank[CategoriesChosen], domain.Blank[CluesEnded], domain.Blank[PlayersLeftOut], domain.Blank[PlayerReturned],
+	domain.Blank[GuessAsked], domain.Blank[GuessMade], domain.Blank[GuessMissed],
+	domain.Blank[WordShown], domain.Blank[PhonePassed], domain.Blank[VoteCalled],
+)
 
 // Role is a player's side.
 type Role string
@@ -36,8 +31,8 @@ const (
 
 // Actor says who stepped in. It is empty when the server did.
 type Actor struct {
-	By match.Role `json:"by,omitempty"`
-	// ByPlayer is the player's id, if By is match.ByPlayer.
+	By room.Role `json:"by,omitempty"`
+	// ByPlayer is the player's id, if By is room.ByPlayer.
 	ByPlayer string `json:"byPlayer,omitempty"`
 }
 
@@ -45,7 +40,7 @@ type Actor struct {
 // withdraws any words that were supplied.
 type SettingsChosen struct {
 	Settings
-	By match.Role `json:"by,omitempty"`
+	By room.Role `json:"by,omitempty"`
 }
 
 // WordsSupplied holds a judge's words until the deal.
@@ -58,8 +53,8 @@ type WordsSupplied struct {
 type DeckSupplied struct {
 	Size int `json:"size"`
 	// By is empty for a deck that came over from the previous match.
-	By    match.Role `json:"by,omitempty"`
-	Pairs string     `json:"-"`
+	By    room.Role `json:"by,omitempty"`
+	Pairs string    `json:"-"`
 }
 
 // DeckPassedOn wipes the host's deck from a match whose rematch now holds it,
@@ -73,8 +68,6 @@ type HostSeated struct {
 
 // RoomCarried is what a rematch inherits from the room's earlier matches.
 type RoomCarried struct {
-	// Number counts the room's matches: it is 2 in the first rematch.
-	Number int            `json:"number"`
 	Scores map[string]int `json:"scores,omitempty"`
 	// Used lists, for each deck, the places of the pairs that were dealt.
 	Used map[string][]int `json:"used,omitempty"`
@@ -162,8 +155,8 @@ type ClueStruck struct {
 	Player string `json:"player"`
 	// Again gives the player another turn, and voids an open ballot. It is set
 	// for a living player's clue in the current round.
-	Again bool       `json:"again,omitempty"`
-	By    match.Role `json:"by"`
+	Again bool      `json:"again,omitempty"`
+	By    room.Role `json:"by"`
 }
 
 // BallotOpened begins a vote. A ballot that a strike, a removal or a redeal
@@ -286,7 +279,7 @@ func (e *CategoriesChosen) Vault() (string, map[string]*string) {
 }
 
 func (e *GuessMade) Vault() (string, map[string]*string) {
-	return match.TextsOf(e.Player), map[string]*string{"text": &e.Text}
+	return room.TextsOf(e.Player), map[string]*string{"text": &e.Text}
 }
 
 func (e *DeckSupplied) Vault() (string, map[string]*string) {
@@ -294,8 +287,8 @@ func (e *DeckSupplied) Vault() (string, map[string]*string) {
 }
 
 func (e *ClueGiven) Vault() (string, map[string]*string) {
-	return match.TextsOf(e.Player), map[string]*string{"text": &e.Text}
+	return room.TextsOf(e.Player), map[string]*string{"text": &e.Text}
 }
 
-func (*DeckSupplied) Erases() ([]string, bool) { return []string{deckSubject}, false }
-func (*DeckPassedOn) Erases() ([]string, bool) { return []string{deckSubject}, false }
+func (*DeckSupplied) Erases() domain.Erasure { return domain.Wipe(deckSubject) }
+func (*DeckPassedOn) Erases() domain.Erasure { return domain.Wipe(deckSubject) }

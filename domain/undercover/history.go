@@ -10,6 +10,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 )
 
 // Disclose implements match.Game. It does not know who reads, so it shows a
@@ -29,7 +30,7 @@ func (g *Game) Disclose(event domain.Event) (domain.Event, bool) {
 	case *DeckSupplied:
 		event = &DeckSupplied{Size: e.Size, By: e.By}
 	case *RoomCarried:
-		event = &RoomCarried{Number: e.Number, Scores: e.Scores}
+		event = &RoomCarried{Scores: e.Scores}
 	case *SettingsChosen, *DeckPassedOn, *HostSeated, *DealOpened, *RoundOpened, *ClueAsked, *ClueGiven, *TurnSkipped,
 		*ClueStruck, *BallotOpened, *BallotClosed, *RoundClosed, *PlayerDropped, *MatchFinished,
 		*CategoriesChosen, *CluesEnded, *PlayersLeftOut, *PlayerReturned, *GuessAsked, *GuessMissed,
@@ -47,6 +48,9 @@ func (g *Game) Disclose(event domain.Event) (domain.Event, bool) {
 func (g *Game) Audit(event domain.Event, at time.Time) error {
 	if err := g.Match.Audit(event); err != nil {
 		return err
+	}
+	if _, ofRoom := event.(room.Event); ofRoom && g.Ending() != "" {
+		return nil
 	}
 	if due := g.table.due(); due != nil {
 		return checkEqual(event, due)

@@ -15,8 +15,6 @@ const (
 	// MaxDeals counts the first deal and the redeals.
 	MaxDeals   = 20
 	MaxStrikes = 100
-	// MaxGames bounds a room, since a rename, a recovery or an erasure visits all its games.
-	MaxGames = 500
 	// MaxPublicClues bounds the public view, which is broadcast at every move.
 	// It leaves out whole rounds, oldest first, but never the last two.
 	MaxPublicClues = 100

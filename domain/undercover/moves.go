@@ -6,6 +6,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/domain/undercover/words"
 )
 
@@ -60,7 +61,7 @@ func (g *Game) mayEndClues(actor Actor) error {
 	switch {
 	case !g.settings.Spoken:
 		return domain.Refuse(domain.Conflict, "clues are typed in this game, so each player takes their turn")
-	case actor.By == match.ByPlayer && !slices.Contains(g.table.order, actor.ByPlayer):
+	case actor.By == room.ByPlayer && !slices.Contains(g.table.order, actor.ByPlayer):
 		return g.checkAlive(actor.ByPlayer)
 	}
 	return nil
@@ -196,7 +197,7 @@ func (g *Game) resume(env domain.Env) ([]domain.Event, error) {
 }
 
 func (g *Game) strike(c Strike, env domain.Env) ([]domain.Event, error) {
-	by, err := g.AsHost(env.By)
+	host, err := g.Room.AsHost(env.By)
 	if err != nil {
 		return nil, err
 	}
@@ -208,11 +209,11 @@ func (g *Game) strike(c Strike, env domain.Env) ([]domain.Event, error) {
 	if r := g.turnAt(c.Turn); r != nil && r.struck {
 		return nil, nil
 	}
-	struck, err := g.clueStruck(c.Turn, by)
+	struck, err := g.clueStruck(c.Turn, host.Role)
 	return []domain.Event{struck}, cmp.Or(g.InPlay(), err)
 }
 
-func (g *Game) clueStruck(number int, by match.Role) (*ClueStruck, error) {
+func (g *Game) clueStruck(number int, by room.Role) (*ClueStruck, error) {
 	r := g.turnAt(number)
 	if r == nil || !r.given || r.struck || r.deal != g.table.deal {
 		return nil, domain.Refuse(domain.Conflict, "that turn has no clue to strike")

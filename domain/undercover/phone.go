@@ -6,6 +6,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 )
 
 // The commands of a game on one phone. The host's token stands for whoever holds it.
@@ -72,10 +73,6 @@ type phone struct {
 
 func (g *Game) applyPhone(event domain.Event) {
 	switch e := event.(type) {
-	case *match.PlayerJoined:
-		if e.Key == "" && !e.Bot {
-			g.phoneless = append(g.phoneless, e.Player)
-		}
 	case *DealOpened:
 		g.phone = phone{looks: map[string]int{}}
 	case *WordShown:
@@ -120,11 +117,11 @@ var (
 
 // asPhone refuses everyone but the host of a game on one phone. The admin does not hold it.
 func (g *Game) asPhone(v domain.Viewer) error {
-	by, err := g.AsHost(v)
+	host, err := g.Room.AsHost(v)
 	switch {
 	case err != nil:
 		return err
-	case by != match.ByHost:
+	case host.Role != room.ByHost:
 		return domain.Refuse(domain.Forbidden, "only the host's phone can do that")
 	case !g.settings.OnePhone:
 		return errNotOnePhone
@@ -141,21 +138,29 @@ func (g *Game) createOnePhone(c CreateOnePhone, env domain.Env) ([]domain.Event,
 	if err != nil {
 		return nil, err
 	}
-	trial := folded(g.ID, events, env)
+	// The deal depends on the joins, and those on each other, so they are tried on a room of their own.
+	trial := newGame(match.New(g.ID, rules, room.New(g.ID), g.Room.Opening(g.ID)))
+	try := func(events []domain.Event) {
+		for _, e := range events {
+			if _, ofRoom := e.(room.Event); ofRoom {
+				trial.Room.Apply(e, env.Now)
+			}
+			trial.Apply(e, env.Now)
+		}
+	}
+	try(events)
 	for i, name := range c.Names {
 		if _, err := domain.CleanName("name", name); err != nil {
 			return nil, domain.BadField("names", "has a fault in entry %d, %.40q: the %s", i+1, name, err)
 		}
-		joined, err := trial.seatByName(name, env)
+		joined, err := trial.Room.AddByName(name, &trial.Match, env)
 		if err != nil {
 			return nil, err
 		}
-		for _, e := range joined {
-			trial.Apply(e, env.Now)
-		}
+		try(joined)
 		events = append(events, joined...)
 	}
-	dealt, err := trial.begin(Actor{By: match.ByHost}, env.Rand)
+	dealt, err := trial.begin(Actor{By: room.ByHost}, env.Rand)
 	return append(events, dealt...), err
 }
 
@@ -170,15 +175,11 @@ func (g *Game) addPlayer(c AddPlayer, env domain.Env) ([]domain.Event, error) {
 	if slices.ContainsFunc(g.Seats, func(s *match.Seat) bool { return !s.Removed && domain.Fold(s.Name()) == domain.Fold(name) }) {
 		return nil, domain.Refuse(domain.Conflict, "“%s” has a seat already; tell a namesake apart with an initial", name)
 	}
-	return g.seatByName(name, env)
+	return g.Room.AddByName(name, &g.Match, env)
 }
 
-// seatByName joins by the room's own link, without keys, so that no token opens the seat.
-func (g *Game) seatByName(name string, env domain.Env) ([]domain.Event, error) {
-	env.By = domain.Holder(g.ScreenToken())
-	decision, err := g.Match.Decide(match.Join{Secret: g.JoinSecret(env.By, env.Now), Name: name}, env)
-	return decision.Events, err
-}
+// isPhoneless reports whether a seat is in the deal, and only the one phone can show its word.
+func isPhoneless(s *match.Seat) bool { return !s.Removed && !s.Late && s.Person().Phoneless() }
 
 func (g *Game) look(c Look, env domain.Env) ([]domain.Event, error) {
 	if err := cmp.Or(g.asPhone(env.By), g.InPlay()); err != nil || c.Player != "" && c.Player == g.phone.holder {
@@ -237,7 +238,7 @@ func (g *Game) callVote(c CallVote, env domain.Env) ([]domain.Event, error) {
 		return []domain.Event{called}, cmp.Or(g.checkStep(voting, c.Turn), g.checkCall(c.Player))
 	}
 	called.Turn++
-	events := t.withConsequences(t.endClues(Actor{By: match.ByHost}))
+	events := t.withConsequences(t.endClues(Actor{By: room.ByHost}))
 	return append(events, called), cmp.Or(g.checkStep(describing, c.Turn), g.checkCall(c.Player))
 }
 

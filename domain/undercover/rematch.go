@@ -5,10 +5,11 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 )
 
 func (g *Game) rematch(c Rematch, env domain.Env) (domain.Decision, error) {
-	actor, err := g.playerOr(g.AsHost, env.By)
+	actor, err := g.actor(env.By)
 	if err != nil {
 		return domain.Decision{}, err
 	}
@@ -16,7 +17,7 @@ func (g *Game) rematch(c Rematch, env domain.Env) (domain.Decision, error) {
 	if err != nil {
 		return domain.Decision{}, err
 	}
-	if g.rematchBy == match.ByPlayer && actor.By != match.ByPlayer && (supplied != nil || c.Lobby) {
+	if g.rematchBy == room.ByPlayer && actor.By != room.ByPlayer && (supplied != nil || c.Lobby) {
 		// Treating this as a repeat would silently drop the host's words or lobby.
 		return domain.Decision{}, domain.Refuse(domain.Conflict, "a player has already opened the next game; go on there")
 	}
@@ -24,13 +25,10 @@ func (g *Game) rematch(c Rematch, env domain.Env) (domain.Decision, error) {
 	if err != nil || decision.Next == nil {
 		return decision, err
 	}
-	if actor.By == match.ByPlayer {
+	if actor.By == room.ByPlayer {
 		if err := g.playerMayRematch(c, env); err != nil {
 			return domain.Decision{}, err
 		}
-	}
-	if g.number >= MaxGames {
-		return domain.Decision{}, domain.Refuse(domain.Gone, "a room can have %d games, and this was its last; create a new one", MaxGames)
 	}
 	if g.deck.size > 0 {
 		decision.Events = append(decision.Events, &DeckPassedOn{})
@@ -41,8 +39,11 @@ func (g *Game) rematch(c Rematch, env domain.Env) (domain.Decision, error) {
 		successor.Events = append(successor.Events, &PlayersLeftOut{Players: away})
 	}
 
-	next := folded(successor.ID, successor.Events, env)
-	awaitsJudge := supplied == nil && (g.dealtByJudge || c.AwaitJudge && g.settings.Judge && actor.By == match.ByPlayer)
+	next := newGame(g.Preview(decision))
+	for _, e := range successor.Events {
+		next.Apply(e, env.Now)
+	}
+	awaitsJudge := supplied == nil && (g.dealtByJudge || c.AwaitJudge && g.settings.Judge && actor.By == room.ByPlayer)
 	if c.Lobby || awaitsJudge || len(next.present()) < next.settings.fewestPlayers() {
 		return decision, nil
 	}
@@ -67,16 +68,15 @@ func (g *Game) playerMayRematch(c Rematch, env domain.Env) error {
 	return nil
 }
 
-// carriedEvents is what a rematch takes over, beside its seats and links.
+// carriedEvents is what a rematch takes over from this match, so that it need not read it.
 func (g *Game) carriedEvents(supplied *Words) []domain.Event {
-	carried := &RoomCarried{Number: g.number + 1, Scores: maps.Clone(g.scores), Used: maps.Clone(g.used)}
-	maps.DeleteFunc(carried.Scores, func(id string, _ int) bool { return !seated(g.Seat(id)) })
+	carried := &RoomCarried{Scores: maps.Clone(g.scores), Used: maps.Clone(g.used)}
 	events := []domain.Event{carried}
 	if g.deck.size > 0 {
 		events = append(events, &DeckSupplied{Size: g.deck.size, Pairs: g.deck.lines})
 	}
 	events = append(events, settingsEvents(Settings{}, SettingsChosen{Settings: g.settings})...)
-	if seated(g.Seat(g.hostSeat)) {
+	if host := g.Room.Person(g.hostSeat); host != nil && host.Status() != room.Left {
 		events = append(events, &HostSeated{Player: g.hostSeat})
 	}
 	if supplied != nil {

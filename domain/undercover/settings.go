@@ -7,6 +7,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/domain/undercover/words"
 )
 
@@ -146,7 +147,7 @@ func (w Words) of(role Role) string {
 }
 
 // changeChoices returns the events that turn the present choices into these.
-func (g *Game) changeChoices(c Choices, by match.Role) ([]domain.Event, error) {
+func (g *Game) changeChoices(c Choices, by room.Role) ([]domain.Event, error) {
 	var events []domain.Event
 	if c.Deck != nil {
 		c.Settings.Deck = customDeck
@@ -175,26 +176,26 @@ func (g *Game) changeChoices(c Choices, by match.Role) ([]domain.Event, error) {
 }
 
 func (g *Game) configure(c Configure, env domain.Env) ([]domain.Event, error) {
-	by, err := g.AsHost(env.By)
+	host, err := g.Room.AsHost(env.By)
 	if err != nil {
 		return nil, err
 	}
 	if err := g.InLobby(); err != nil {
 		return nil, err
 	}
-	if c.Words != nil && by != match.ByHost {
+	if c.Words != nil && host.Role != room.ByHost {
 		return nil, errJudgeOnly
 	}
-	if (c.Settings.Judge || c.Words != nil) && (seated(g.Seat(g.hostSeat)) || by == match.ByHost && seated(g.Identify(env.By).Seat)) {
+	if (c.Settings.Judge || c.Words != nil) && (seated(g.Seat(g.hostSeat)) || host.Role == room.ByHost && seated(g.Identify(env.By).Seat)) {
 		return nil, domain.Refuse(domain.Conflict, "a judge does not play; remove the host's seat first")
 	}
 	if c.Settings.OnePhone && slices.ContainsFunc(g.Seats, func(s *match.Seat) bool { return s.Bot && !s.Removed }) {
 		return nil, errPhoneBots
 	}
-	if !c.Settings.OnePhone && len(among(g.seatedInTime(), g.phoneless)) > 0 {
+	if !c.Settings.OnePhone && slices.ContainsFunc(g.Seats, isPhoneless) {
 		return nil, errPhoneless
 	}
-	return g.changeChoices(c.Choices, by)
+	return g.changeChoices(c.Choices, host.Role)
 }
 
 // errJudgeOnly also keeps the admin from testing guesses against the words.

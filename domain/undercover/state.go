@@ -13,10 +13,10 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 )
 
-// gameName is the game's name in the API and in the log.
-const gameName = "undercover"
+var rules = match.Rules{Game: "undercover", MinPlayers: MinPlayers, MaxPlayers: MaxPlayers, StaysOpen: true}
 
 // Game is one match of Undercover.
 type Game struct {
@@ -27,11 +27,8 @@ type Game struct {
 	supplied *Words // a judge's, until they are dealt
 	deck     Deck
 	hostSeat string
-	// phoneless were seated by name, so that only the one phone can show their word.
-	phoneless []string
 
 	// What the room keeps from match to match.
-	number int
 	scores map[string]int
 	used   map[string][]int
 
@@ -43,7 +40,7 @@ type Game struct {
 	guess        GuessView
 	phone        phone
 	finish       MatchFinished
-	rematchBy    match.Role
+	rematchBy    room.Role
 
 	misses  map[string]int // turns and votes missed in a row
 	leftOut []string
@@ -73,27 +70,19 @@ type turn struct {
 	result *RoundClosed
 }
 
-// New returns a match before its first event.
-func New(id string) *Game {
-	rules := match.Rules{Game: gameName, MinPlayers: MinPlayers, MaxPlayers: MaxPlayers, StaysOpen: true}
-	return &Game{
-		Match: match.New(id, rules), number: 1,
-		scores: map[string]int{}, used: map[string][]int{}, misses: map[string]int{},
-	}
-}
-
-// folded is a new match after its first events, on which a decision can build.
-func folded(id string, events []domain.Event, env domain.Env) *Game {
-	g := New(id)
-	for _, e := range events {
-		g.Apply(e, env.Now)
-	}
-	return g
+func newGame(m match.Match) *Game {
+	return &Game{Match: m, scores: map[string]int{}, used: map[string][]int{}, misses: map[string]int{}}
 }
 
 // Apply implements domain.Game.
 func (g *Game) Apply(event domain.Event, at time.Time) {
-	g.Match.Apply(event, at)
+	change := g.Match.Apply(event, at)
+	if change.Ignored {
+		return
+	}
+	if change.Erased {
+		g.eraseAll()
+	}
 	g.applyAway(event)
 	g.table.apply(event)
 	g.applyGuess(event)
@@ -124,7 +113,6 @@ func (g *Game) applyRoom(event domain.Event) {
 	case *HostSeated:
 		g.hostSeat = e.Player
 	case *RoomCarried:
-		g.number = e.Number
 		maps.Copy(g.scores, e.Scores)
 		maps.Copy(g.used, e.Used)
 	case *WordsChosen:
@@ -142,10 +130,12 @@ func (g *Game) applyRoom(event domain.Event) {
 		for _, id := range e.Winners {
 			g.scores[id] += e.Points
 		}
-	case *match.RematchMade:
+	case *room.RematchMade:
 		g.rematchBy = e.By
-	case *match.TextsErased:
-		g.erase(e.Player)
+	case *room.PeopleErased:
+		for _, id := range e.Players {
+			g.erasePlayer(id)
+		}
 	}
 }
 
@@ -193,23 +183,30 @@ func (g *Game) applyClocks(event domain.Event, at time.Time) {
 	}
 }
 
-// erase forgets what the vault has lost: one player's clues and guess, or every text.
-func (g *Game) erase(player string) {
+// erasePlayer forgets one player's clues and guess, which the vault has lost.
+func (g *Game) erasePlayer(player string) {
 	for i := range g.turns {
-		if player == "" || g.turns[i].player == player {
+		if g.turns[i].player == player {
 			g.turns[i].text = ""
 		}
 	}
-	if player == "" || g.guess.PlayerID == player {
+	if g.guess.PlayerID == player {
 		g.guess.Text = ""
 	}
-	if player == "" {
-		clear(g.dealt)
-		g.translations = nil
-		g.settings.Categories = ""
-		if g.deck.lines = ""; g.supplied != nil {
-			g.supplied = &Words{}
-		}
+}
+
+// eraseAll forgets every text.
+func (g *Game) eraseAll() {
+	for i := range g.turns {
+		g.turns[i].text = ""
+	}
+	g.guess.Text = ""
+	clear(g.dealt)
+	g.translations = nil
+	g.settings.Categories = ""
+	g.deck.lines = ""
+	if g.supplied != nil {
+		g.supplied = &Words{}
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 )
 
 // step is where play stands. Between commands it is only ever undealt, describing,
@@ -245,7 +246,7 @@ func (t *table) apply(event domain.Event) {
 		t.step, t.guesser, t.guessedRight = betweenRounds, "", e.Right
 	case *GuessMissed:
 		t.step, t.guesser = betweenRounds, ""
-	case *match.PlayersRemoved:
+	case *room.PlayersRemoved:
 		t.removed = slices.Concat(t.removed, among(t.order, e.Players))
 		if t.step == guessing && slices.Contains(e.Players, t.guesser) {
 			t.step, t.guesser = betweenRounds, ""

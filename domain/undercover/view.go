@@ -9,6 +9,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 )
 
 // The phases of a round.
@@ -39,7 +40,7 @@ type View struct {
 	Number   int    `json:"number"`
 	Previous string `json:"previous,omitempty"`
 	// RematchBy is who asked for the next one.
-	RematchBy match.Role `json:"rematchBy,omitempty"`
+	RematchBy room.Role `json:"rematchBy,omitempty"`
 
 	Deal  int `json:"deal"`
 	Round int `json:"round"`
@@ -172,7 +173,7 @@ func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
 	}
 	v := View{
 		Header: g.Header(who, phase, g.timeUpAt(), now), Settings: g.settings, WordsReady: g.supplied != nil,
-		Undercovers: t.undercovers, White: t.white, Number: g.number, Previous: g.Previous(), RematchBy: g.rematchBy,
+		Undercovers: t.undercovers, White: t.white, Number: g.Number, Previous: g.Previous(), RematchBy: g.rematchBy,
 		Deal: t.deal, Round: t.round, Turn: t.turn, Speaker: t.speaker, Order: copyOrEmpty(t.order), Candidates: []string{},
 		Rounds: g.rounds(who.Known()), Winner: g.finish.Winner, Outcome: g.finish.Outcome,
 	}
@@ -214,8 +215,7 @@ func (g *Game) seats(judge bool) (seats, waiting []SeatView) {
 	seats = []SeatView{}
 	for _, s := range g.Seats {
 		dealtIn := slices.Contains(t.order, s.ID)
-		// A restored player's old seat stays in the list, under the same id.
-		if s.Removed && !dealtIn || g.Seat(s.ID) != s {
+		if s.Removed && !dealtIn || s.Replaced {
 			continue
 		}
 		v := SeatView{
@@ -232,7 +232,8 @@ func (g *Game) seats(judge bool) (seats, waiting []SeatView) {
 		if slices.Contains(g.finish.Winners, s.ID) {
 			v.Won = g.finish.Points
 		}
-		if g.waits(s) {
+		// Someone who was dealt in, went and came back keeps their place at the table, as one who is out.
+		if g.waits(s) && !dealtIn {
 			waiting = append(waiting, v)
 		} else {
 			seats = append(seats, v)

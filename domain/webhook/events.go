@@ -118,4 +118,4 @@ func (e *Added) Vault() (subject string, fields map[string]*string) {
 }
 
 // Erases implements domain.Eraser.
-func (e *Removed) Erases() (subjects []string, all bool) { return []string{e.ID}, false }
+func (e *Removed) Erases() domain.Erasure { return domain.Wipe(e.ID) }

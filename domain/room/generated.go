@@ -1,4 +1,4 @@
-package match
+package room
 
 import (
 	"math/rand/v2"

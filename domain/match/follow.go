@@ -1,0 +1,78 @@
+package match
+
+import (
+	"slices"
+	"time"
+
+	"parlor/domain/room"
+)
+
+// concerns reports whether an event of the room changes this match. All do while it is the
+// latest. After that only those do that reach into the past: names, tokens, the look and erasure.
+func (m *Match) concerns(event room.Event) bool {
+	if e, ok := event.(*room.MatchesErased); ok {
+		return e.Closes || slices.Contains(e.Matches, m.ID)
+	}
+	if m.next == "" {
+		return true
+	}
+	switch e := event.(type) {
+	case *room.PlayerRenamed:
+		return m.hasSeat(e.Player)
+	case *room.SeatMoved:
+		return m.hasSeat(e.Player)
+	case *room.PeopleErased:
+		return slices.ContainsFunc(e.Players, m.hasSeat)
+	case *room.LookSet, *room.LogoSet, *room.TokenRotated, *room.CrewRevoked:
+		return true
+	}
+	return false
+}
+
+// applyRoom folds in an event of the room that concerns this match.
+func (m *Match) applyRoom(event room.Event, at time.Time) Change {
+	m.settings.Apply(event)
+	switch e := event.(type) {
+	case *room.PlayerJoined:
+		return m.seat(room.Entrant{ID: e.Player, Bot: e.Bot}, at)
+	case *room.PlayerRejoined:
+		m.changes.mark(e.Player)
+		return m.seat(room.Entrant{ID: e.Player}, at)
+	case *room.PlayerRestored:
+		m.changes.mark(e.Player)
+		return m.seat(room.Entrant{ID: e.Player}, at)
+	case *room.PlayersRemoved:
+		return m.unseat(e)
+	case *room.PlayerRenamed:
+		m.changes.mark(e.Player)
+	case *room.SeatMoved:
+		m.changes.mark(e.Player)
+	case *room.RematchMade:
+		m.next = e.Next
+	case *room.LookSet, *room.LogoSet:
+		m.lookChanges++
+	case *room.PeopleErased:
+		m.forgetTexts(e.Players)
+	case *room.MatchesErased:
+		return m.erase(e)
+	}
+	return Change{}
+}
+
+func (m *Match) erase(e *room.MatchesErased) Change {
+	m.settings.Names.DenyList = nil
+	if !slices.Contains(e.Matches, m.ID) {
+		return Change{}
+	}
+	m.erased = true
+	m.created.Name = ""
+	m.created.Intro = ""
+	m.changes.markAll()
+	for _, s := range m.Seats {
+		s.hasTexts = false
+	}
+	return Change{Erased: true}
+}
+
+// Erased reports whether the match shows placeholders for its names and texts, as it then does for good.
+func (m *Match) Erased() bool { return m.erased }

@@ -1,0 +1,37 @@
+package match
+
+import (
+	"parlor/domain"
+	"parlor/domain/room"
+)
+
+// Rematch opens the room's next match, under the same name. After a rehearsal it keeps a
+// starting time that is still to come. The game has checked who asks, and appends its own
+// events to Decision.Next, which is nil if the rematch was made already.
+func (m *Match) Rematch(by room.Role, keepBots bool, env domain.Env) (domain.Decision, error) {
+	if m.next != "" {
+		return domain.Decision{}, nil
+	}
+	if m.ending == "" {
+		return domain.Decision{}, domain.Refuse(domain.Conflict, "this game is still on")
+	}
+	if err := m.Room.CheckRematch(); err != nil {
+		return domain.Decision{}, err
+	}
+	created := &MatchCreated{Game: m.rules.Game, Room: m.Room.ID(), Previous: m.ID, Name: m.created.Name, Intro: m.created.Intro}
+	if m.Rehearsal() && m.created.StartingTime.After(env.Now) {
+		created.StartingTime = m.created.StartingTime
+	}
+	made := &room.RematchMade{Next: env.NewID(), By: by, WithoutBots: !keepBots}
+	return domain.Decision{
+		Events: []domain.Event{made},
+		Next:   &domain.Successor{ID: made.Next, Events: []domain.Event{created}},
+	}, nil
+}
+
+// Preview is the match that a decision of Rematch would open, before its first event.
+// A game can fold Decision.Next into it, and decide what follows.
+func (m *Match) Preview(rematch domain.Decision) Match {
+	made := rematch.Events[0].(*room.RematchMade)
+	return New(made.Next, m.rules, m.Room, m.Room.OpeningAfter(made))
+}

@@ -1,0 +1,111 @@
+package match
+
+import (
+	"slices"
+
+	"parlor/domain/room"
+)
+
+// SeatView is a seat as the host sees it.
+type SeatView struct {
+	PlayerID  string `json:"playerId"`
+	Name      string `json:"name"`
+	LinkID    string `json:"linkId,omitempty"`
+	Reference string `json:"reference,omitempty"`
+	Bot       bool   `json:"bot,omitempty"`
+	Late      bool   `json:"late,omitempty"`
+	Removed   bool   `json:"removed,omitempty"`
+	// Left marks a player who is removed at their own wish.
+	Left bool `json:"left,omitempty"`
+	// Restorable is for pages, which offer Restore only where it would work.
+	Restorable bool `json:"-"`
+}
+
+// View is the seat as the host sees it.
+func (s *Seat) View() SeatView {
+	v := s.match.personView(s.Person())
+	v.Name = s.Name()
+	v.Late = s.Late
+	v.Removed = s.Removed
+	v.Left = s.left
+	return v
+}
+
+// personView shows someone as they stand in the room now.
+func (m *Match) personView(p *room.Person) SeatView {
+	entry := p.EntryIn(m.Number)
+	v := SeatView{
+		PlayerID:   p.ID,
+		LinkID:     entry.Link,
+		Bot:        p.Bot,
+		Removed:    p.Status() != room.In,
+		Restorable: p.Restorable() && !m.Room.Closed(),
+	}
+	if !m.erased {
+		v.Name = p.Name()
+		v.Reference = entry.Reference
+	}
+	return v
+}
+
+// Roster is one page of a match's players.
+type Roster struct {
+	Total   int        `json:"total"`
+	Players []SeatView `json:"players"`
+}
+
+// Roster lists a page of the players whom a search finds, newest first, with an exact
+// reference before the rest.
+func (m *Match) Roster(moderator room.Moderator, search string, offset, limit int) Roster {
+	finder := room.NewFinder[SeatView](search)
+	for _, v := range m.rosterViews(moderator) {
+		finder.Offer(v, v.PlayerID, v.Reference, v.Name)
+	}
+	found := finder.Results()
+	page := found[min(offset, len(found)):]
+	return Roster{Total: len(found), Players: append([]SeatView{}, page[:min(limit, len(page))]...)}
+}
+
+// rosterViews has one entry for each person with a seat. The latest match speaks for the
+// room, so it also has those who were removed earlier, and says who is removed now.
+func (m *Match) rosterViews(moderator room.Moderator) []SeatView {
+	latest := m.next == "" && !m.erased
+	views := make([]SeatView, 0, len(m.Seats))
+	for _, s := range slices.Backward(m.Seats) {
+		if s.Replaced {
+			continue
+		}
+		v := s.View()
+		if latest {
+			v.Removed = s.Person().Status() != room.In
+		}
+		views = append(views, v)
+	}
+	if !latest {
+		return views
+	}
+	for p := range moderator.People() {
+		if p.Status() != room.Left && !m.hasSeat(p.ID) {
+			v := m.personView(p)
+			if v.Name == "" {
+				v.Name = placeholder(len(views))
+			}
+			views = append(views, v)
+		}
+	}
+	return views
+}
+
+// FindSeats lists the seats that have the search as their player's id, or in their
+// name or reference. Exact matches come first; the rest are in order of sitting down.
+// An empty search lists everyone. The caller checks who asks.
+func (m *Match) FindSeats(search string) []*Seat {
+	finder := room.NewFinder[*Seat](search)
+	finder.NamesCount = true
+	for _, s := range m.Seats {
+		if v := s.View(); !s.Replaced {
+			finder.Offer(s, s.ID, v.Reference, v.Name)
+		}
+	}
+	return finder.Results()
+}

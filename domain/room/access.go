@@ -1,0 +1,162 @@
+package room
+
+import "parlor/domain"
+
+// Role says who did something. It is empty when the server did.
+type Role string
+
+// The roles that act on a room and its matches.
+const (
+	ByHost      Role = "host"
+	ByAdmin     Role = "admin"
+	ByPlayer    Role = "player"
+	ByModerator Role = "moderator"
+	ByStage     Role = "stage"
+)
+
+// keys are the tokens that a room has one of.
+type keys struct {
+	host   domain.Key
+	screen domain.Key
+	// screenToken is kept whole, because the host is shown it again and again.
+	screenToken string
+}
+
+// Who is what a viewer's tokens mean in one room.
+type Who struct {
+	Host  bool
+	Admin bool
+	// Screen is the projector, which may show the join code and names.
+	Screen bool
+	// Moderator and Stage are the crew. One browser may hold both links.
+	Moderator bool
+	Stage     bool
+	Person    *Person
+}
+
+// Runs reports whether the viewer may control the room.
+func (w Who) Runs() bool { return w.Host || w.Admin }
+
+// Known reports whether the viewer has any standing in the room.
+func (w Who) Known() bool { return w != Who{} }
+
+// Identify works out who a viewer is in this room.
+func (r *Room) Identify(v domain.Viewer) Who {
+	who := Who{Admin: v.Admin}
+	for _, key := range v.Keys {
+		switch person := r.people.byKey[key]; {
+		case person != nil:
+			who.Person = person
+		case key == r.keys.host:
+			who.Host = true
+		case key == r.keys.screen:
+			who.Screen = true
+		case r.crew.roleOf(key) == ByModerator:
+			who.Moderator = true
+		case r.crew.roleOf(key) == ByStage:
+			who.Stage = true
+		}
+	}
+	return who
+}
+
+// Host is the host or the admin, once checked. Its methods read what only they may see.
+type Host struct {
+	Role Role
+	room *Room
+}
+
+// Moderator is a moderator, the host or the admin, once checked.
+type Moderator struct {
+	Role Role
+	room *Room
+}
+
+// ErrNoHostToken refuses a viewer whose tokens mean nothing in the room.
+var ErrNoHostToken = domain.Refuse(domain.Unauthorized, "that needs the host's token for this match")
+
+// AsHost refuses everyone but the host and the admin.
+func (r *Room) AsHost(v domain.Viewer) (Host, error) {
+	switch who := r.Identify(v); {
+	case who.Host:
+		return Host{Role: ByHost, room: r}, nil
+	case who.Admin:
+		return Host{Role: ByAdmin, room: r}, nil
+	case who.Known():
+		return Host{}, domain.Refuse(domain.Forbidden, "only the host can do that")
+	}
+	return Host{}, ErrNoHostToken
+}
+
+// AsModerator refuses everyone but a moderator, the host and the admin.
+func (r *Room) AsModerator(v domain.Viewer) (Moderator, error) {
+	if who := r.Identify(v); who.Moderator && !who.Runs() {
+		return Moderator{Role: ByModerator, room: r}, nil
+	}
+	host, err := r.AsHost(v)
+	return Moderator(host), err
+}
+
+// AsStage refuses everyone but a stage hand, the host and the admin.
+func (r *Room) AsStage(v domain.Viewer) (Role, error) {
+	if who := r.Identify(v); who.Stage && !who.Runs() {
+		return ByStage, nil
+	}
+	host, err := r.AsHost(v)
+	return host.Role, err
+}
+
+// AsPerson refuses everyone who has never joined.
+func (r *Room) AsPerson(v domain.Viewer) (*Person, error) {
+	switch who := r.Identify(v); {
+	case who.Person != nil:
+		return who.Person, nil
+	case who.Known():
+		return nil, ErrNotAPlayer
+	}
+	return nil, ErrNoPlayerToken
+}
+
+// The refusals of a move by someone who is not playing.
+var (
+	ErrNoPlayerToken = domain.Refuse(domain.Unauthorized, "that needs a player's token for this match")
+	ErrNotAPlayer    = domain.Refuse(domain.Forbidden, "only a player can do that")
+	ErrRemoved       = domain.Refuse(domain.Forbidden, "the host has removed you from this game")
+)
+
+// ScreenToken is the projector's token. It is empty once the room is erased.
+func (h Host) ScreenToken() string { return h.room.keys.screenToken }
+
+// Projector is the viewer that a projector's page is drawn for: the projector itself
+// if v is it or runs the room, and otherwise the public. It has none of v's other tokens.
+func (r *Room) Projector(v domain.Viewer) domain.Viewer {
+	if who := r.Identify(v); !who.Screen && !who.Runs() || r.keys.screen == "" {
+		return domain.Viewer{}
+	}
+	return domain.Viewer{Keys: []domain.Key{r.keys.screen}}
+}
+
+// RotateToken replaces the host's token.
+type RotateToken struct {
+	domain.Is
+	HostKey domain.Key
+}
+
+func (c RotateToken) decide(q request) ([]domain.Event, error) {
+	host, err := q.AsHost(q.By)
+	if err != nil || c.HostKey == q.keys.host {
+		return nil, err
+	}
+	return emit(&TokenRotated{HostKey: c.HostKey, By: host.Role})
+}
+
+// TokenRotated replaces the host's token.
+type TokenRotated struct {
+	HostKey domain.Key `json:"hostKey,omitempty"`
+	By      Role       `json:"by"`
+}
+
+func (*TokenRotated) EventType() string  { return "TokenRotated" }
+func (e *TokenRotated) Disclosed() Event { return &TokenRotated{By: e.By} }
+func (e *TokenRotated) apply(r *Room)    { r.keys.host = e.HostKey }
+func (*TokenRotated) audit(*Room) error  { return nil }

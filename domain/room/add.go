@@ -1,0 +1,62 @@
+package room
+
+import "parlor/domain"
+
+// FillWithBots adds bots to a lobby until it has Count of them.
+type FillWithBots struct {
+	domain.Is
+	Count int
+}
+
+func (c FillWithBots) decide(q request) ([]domain.Event, error) {
+	if _, err := q.AsHost(q.By); err != nil {
+		return nil, err
+	}
+	if c.Count < 1 || c.Count > MaxBots {
+		return nil, domain.BadField("count", "must be from 1 to %d", MaxBots)
+	}
+	if err := q.match.InLobby(); err != nil {
+		return nil, err
+	}
+	missing := c.Count - len(q.people.bots)
+	if err := q.match.CheckPlaces(missing); err != nil {
+		return nil, err
+	}
+	if err := q.checkPeopleLimit(missing); err != nil {
+		return nil, err
+	}
+	var events []domain.Event
+	batch := q.names.batch()
+	order := q.Rand.Perm(len(botNames)) // There are more names than MaxBots.
+	for i := range missing {
+		naming := batch.unique("Bot "+botNames[order[i]], true)
+		events = append(events, &PlayerJoined{Player: q.NewID(), Bot: true, Naming: naming})
+	}
+	return events, nil
+}
+
+// AddByName returns the events that bring in someone who shares the host's phone, and so
+// has no token. If the host has removed such a person of that name, it is they who come back.
+// The caller has checked who asks.
+func (r *Room) AddByName(typed string, match Current, env domain.Env) ([]domain.Event, error) {
+	q := request{Room: r, Env: env, match: match}
+	if err := match.CheckJoinable(env.Now); err != nil {
+		return nil, err
+	}
+	naming, err := q.assignName(typed)
+	if err != nil {
+		return nil, err
+	}
+	for _, p := range r.people.list {
+		if p.Phoneless() && p.Restorable() && domain.Fold(p.Name()) == domain.Fold(naming.typed()) {
+			return q.restore(p, ByHost)
+		}
+	}
+	if err := match.CheckPlaces(1); err != nil {
+		return nil, err
+	}
+	if err := r.checkPeopleLimit(1); err != nil {
+		return nil, err
+	}
+	return emit(&PlayerJoined{Player: env.NewID(), Naming: naming})
+}

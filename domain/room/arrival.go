@@ -1,0 +1,197 @@
+package room
+
+import "parlor/domain"
+
+// Identity is a person as a provider of sign-in vouches for them. The zero Identity is nobody.
+type Identity struct{ Issuer, Subject, Name string }
+
+func (i Identity) key() string {
+	if i.Subject == "" {
+		return ""
+	}
+	return i.Issuer + " " + i.Subject
+}
+
+// ErrNoSuchLink refuses a secret or a code that was never given out.
+var ErrNoSuchLink = domain.Refuse(domain.NotFound, "no game has that link or code; check it and try again")
+
+// arrival is someone at the door, and what the room can tell of who they are.
+type arrival struct {
+	// link is the one that they opened, and asks is what it wants beside a name.
+	link *link
+	asks Mode
+	// ticket is the link itself if that has one use, or else their guest's or their identity's.
+	ticket *link
+	// unticketed says that they have shown something that would be a ticket, but is not one yet or at all.
+	unticketed bool
+	// browser is the person whose token they show.
+	browser *Person
+	runs    bool
+}
+
+// recognize looks up what someone has shown. A reference and an identity count only where they are asked for.
+func (q request) recognize(secret, reference string, identity Identity) arrival {
+	who := q.Identify(q.By)
+	a := arrival{link: q.door.bySecret[secret], asks: EntryOpen, browser: who.Person, runs: who.Runs()}
+	if a.link == nil || q.Closed() {
+		return arrival{asks: EntryOpen, browser: a.browser, runs: a.runs}
+	}
+	a.asks = q.asks(a.link)
+	switch {
+	case a.link.isTicket():
+		a.ticket = a.link
+	case a.asks == EntryGuests && reference != "":
+		a.ticket = q.door.guest(reference)
+		a.unticketed = a.ticket == nil
+	case a.asks == EntrySignIn && identity.key() != "":
+		a.ticket = q.door.byIdentity[identity.key()]
+		a.unticketed = a.ticket == nil
+	}
+	return a
+}
+
+// asks is the mode that holds for a link. A ticket is its holder's own, and asks nothing.
+func (r *Room) asks(l *link) Mode {
+	if l.isTicket() {
+		return EntryOpen
+	}
+	return r.settings.Entry
+}
+
+// person is whom the room knows them as, or nil for a newcomer. A ticket's holder comes
+// first. A ticket without one goes to the browser's person, unless they have their own.
+func (a arrival) person() *Person {
+	switch {
+	case a.ticket != nil && a.ticket.holder != nil:
+		return a.ticket.holder
+	case a.browser != nil && a.browser.ticket != nil && a.bringsTicket():
+		return nil
+	}
+	return a.browser
+}
+
+// bringsTicket reports whether they have shown a ticket, a reference or an identity.
+func (a arrival) bringsTicket() bool { return a.ticket != nil || a.unticketed }
+
+// moves reports whether they are in the room already, and have proved it. Joining then
+// moves their seat, even in a match that is locked, full or over.
+func (a arrival) moves(secret string) bool {
+	p := a.person()
+	switch {
+	case a.link == nil || !a.link.opens(secret) || p == nil || p.status != In:
+		return false
+	case a.asks == EntryGuests && (a.unticketed || a.ticket != nil && a.ticket.revoked):
+		return false
+	case p == a.browser || a.asks == EntrySignIn:
+		return true
+	}
+	// A typed reference proves nothing, and a plain ticket works once.
+	return a.ticket == a.link && (a.ticket.Guest || !a.ticket.usedUp())
+}
+
+// checkDoor refuses a link that lets nobody in just now.
+func (q request) checkDoor(a arrival, secret string) error {
+	if err := q.match.CheckJoinable(q.Now); err != nil {
+		return err
+	}
+	// Whoever left a running match still holds their use of a shared link.
+	holdsUse := a.browser != nil && a.browser.holdsUse && a.browser.shared == a.link && a.person() == a.browser
+	switch {
+	case a.link == nil:
+		return ErrNoSuchLink
+	case !a.link.opens(secret):
+		return domain.Refuse(domain.Gone, "the host has revoked this link")
+	case a.link.Guest && a.link.holderIs(Removed):
+		return ErrRemoved
+	case a.link.usedUp() && !holdsUse:
+		return domain.Refuse(domain.Gone, "this link has been used up")
+	case q.settings.Locked:
+		return domain.Refuse(domain.Conflict, "the host has locked this game, so nobody can join right now")
+	}
+	return q.match.CheckPlaces(1)
+}
+
+// checkWelcome refuses someone who may not come in by this link, and may not move a seat.
+func (a arrival) checkWelcome() error {
+	switch {
+	case a.ticket != nil && a.ticket.revoked && a.ticket.Guest:
+		return domain.Refuse(domain.Gone, "the host has revoked this guest’s ticket")
+	case a.ticket != nil && a.ticket.revoked, a.ticket.holderIs(Removed):
+		return ErrRemoved
+	case a.ticket.holderIs(In):
+		return domain.Refuse(domain.Conflict, "this guest’s seat is taken; open your ticket link, or ask the host to free the seat")
+	case a.ticket.holderIs(Left):
+		return nil
+	case a.shutOut():
+		return ErrRemoved
+	}
+	return nil
+}
+
+// shutOut reports whether the browser's person was removed, and tries the code or their own
+// link again. Another ticket lets them in, and so does being the host.
+func (a arrival) shutOut() bool {
+	p := a.browser
+	if p == nil || p.status != Removed || p.freed() || a.runs {
+		return false
+	}
+	return a.link == nil || a.link.Code != "" || a.link == p.shared || a.link == p.ticket
+}
+
+// Invitation is what someone who opens a link sees before joining.
+type Invitation struct {
+	GeneratedNames bool
+	// Asks is the mode of entry that holds for this link, and is empty if it asks nothing.
+	Asks Mode
+	// GivenName is the name that a guest's ticket, or a seat that would move, comes with.
+	GivenName string
+	// SuggestedName is the name that they had before they left, or the provider's for whoever is signed in.
+	SuggestedName string
+	// Moves says that joining would move a seat here from another browser.
+	Moves bool
+	// SomeNamed and AllNamed say for which of its guests the list has a name.
+	SomeNamed bool
+	AllNamed  bool
+	// Settled says that the browser has nothing to gain by joining: it is in, or it is shut out.
+	Settled bool
+	// Refusal is why they cannot join, or nil.
+	Refusal error
+}
+
+// Invite looks at a link's secret or a join code without spending it.
+func (r *Room) Invite(secret string, identity Identity, match Current, env domain.Env) Invitation {
+	q := request{Room: r, Env: env, match: match}
+	a := q.recognize(secret, "", identity)
+	person := a.person()
+	inv := Invitation{GeneratedNames: r.settings.Names.Generated}
+	if a.asks != EntryOpen {
+		inv.Asks = a.asks
+	}
+	// Someone who came by the code presses Join on their ticket too, so that it gives no second seat.
+	takesTicket := a.moves(secret) && person.ticket == nil && a.bringsTicket()
+	inv.Settled = a.browser != nil && a.browser.status == In && !takesTicket || a.shutOut()
+	if a.moves(secret) {
+		inv.Moves = true
+		inv.GivenName = person.Name()
+		return inv
+	}
+	inv.Refusal = q.checkDoor(a, secret)
+	if inv.Refusal == nil {
+		inv.Refusal = a.checkWelcome()
+	}
+	switch {
+	case inv.Refusal != nil:
+		return inv
+	case a.asks == EntryGuests:
+		inv.SomeNamed = r.door.unnamed < r.door.listed
+		inv.AllNamed = r.door.unnamed == 0
+	case a.asks == EntrySignIn:
+		inv.SuggestedName = fitName(identity.Name)
+	default:
+		inv.GivenName = a.link.Name
+	}
+	if person != nil && person.Name() != "" && !person.naming.Generated {
+		inv.SuggestedName = person.naming.typed()
+	}
+	return inv
+}

@@ -1,0 +1,222 @@
+package room
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"parlor/domain"
+)
+
+// link is a way in. One of a single use is a ticket, and is one person's for good.
+type link struct {
+	LinkMade
+	used    int
+	revoked bool
+	// holder is the person whose ticket this is, once that is known.
+	holder *Person
+	// replaced are a guest's earlier secrets.
+	replaced []string
+}
+
+func (l *link) isTicket() bool { return l.Uses == 1 }
+
+func (l *link) usedUp() bool { return l.Uses > 0 && l.used >= l.Uses }
+
+// opens reports whether a secret or a code that leads to the link still works.
+func (l *link) opens(secret string) bool {
+	return !l.revoked && (secret == l.Secret || secret == l.Code)
+}
+
+// holderIs reports whether the ticket has a holder of this status.
+func (l *link) holderIs(status Status) bool {
+	return l != nil && l.holder != nil && l.holder.status == status
+}
+
+// door is every way into the room.
+type door struct {
+	// links has the guests' too, but not the identities', which have no secret.
+	links  []*link
+	guests []*link
+	byID   map[string]*link
+	// bySecret has secrets and codes, which differ in length.
+	bySecret map[string]*link
+	// byReference has the links of each GuestKey, oldest first.
+	byReference map[string][]*link
+	byIdentity  map[string]*link
+	joinAll     *link
+	// listed counts the guests who are not erased, and unnamed those of them without a name.
+	listed  int
+	unnamed int
+}
+
+func newDoor() door {
+	return door{
+		byID:        map[string]*link{},
+		bySecret:    map[string]*link{},
+		byReference: map[string][]*link{},
+		byIdentity:  map[string]*link{},
+	}
+}
+
+func (d *door) add(l *link) {
+	d.byID[l.Link] = l
+	if l.SignIn {
+		if l.Identity != "" {
+			d.byIdentity[l.Identity] = l
+		}
+		return
+	}
+	d.links = append(d.links, l)
+	if l.Guest {
+		d.guests = append(d.guests, l)
+		d.countGuest(l, 1)
+	}
+	if l.Secret != "" {
+		d.bySecret[l.Secret] = l
+	}
+	if l.Code != "" {
+		d.bySecret[l.Code] = l
+		d.joinAll = l
+	}
+	if l.Reference != "" {
+		key := GuestKey(l.Reference)
+		// A ticket that replaces another is the same person's.
+		if earlier := labelled(d.byReference[key], l.Reference); earlier != nil && l.isTicket() {
+			l.holder = earlier.holder
+		}
+		d.byReference[key] = append(d.byReference[key], l)
+	}
+}
+
+// countGuest adds a guest to the door's counts, or with -1 takes them out.
+func (d *door) countGuest(l *link, change int) {
+	if !l.Guest || l.Reference == "" {
+		return
+	}
+	d.listed += change
+	if l.Name == "" {
+		d.unnamed += change
+	}
+}
+
+// erase forgets a link's secrets, and whose it is.
+func (d *door) erase(l *link) {
+	d.countGuest(l, -1)
+	delete(d.bySecret, l.Secret)
+	for _, secret := range l.replaced {
+		delete(d.bySecret, secret)
+	}
+	delete(d.byIdentity, l.Identity)
+	if l.Reference != "" {
+		key := GuestKey(l.Reference)
+		d.byReference[key] = slices.DeleteFunc(d.byReference[key], func(other *link) bool { return other == l })
+		if len(d.byReference[key]) == 0 {
+			delete(d.byReference, key)
+		}
+	}
+	l.Secret = ""
+	l.Reference = ""
+	l.Name = ""
+	l.Identity = ""
+	l.replaced = nil
+}
+
+func (l *link) hasTexts() bool { return l.Secret != "" || l.Reference != "" || l.Identity != "" }
+
+func (d *door) find(id string) (*link, error) {
+	if l := d.byID[id]; l != nil {
+		return l, nil
+	}
+	return nil, domain.Refuse(domain.NotFound, "linkId names no link of this match")
+}
+
+// guest returns the guest with this reference, or nil.
+func (d *door) guest(reference string) *link { return guestAmong(d.byReference[GuestKey(reference)]) }
+
+func guestAmong(links []*link) *link {
+	for _, l := range links {
+		if l.Guest {
+			return l
+		}
+	}
+	return nil
+}
+
+// linkOf returns a reference's guest, or else its latest link, or nil.
+func (d *door) linkOf(reference string) *link {
+	links := d.byReference[GuestKey(reference)]
+	if guest := guestAmong(links); guest != nil {
+		return guest
+	}
+	return labelled(links, reference)
+}
+
+// labelled returns the latest of some links that has this reference, or nil.
+func labelled(links []*link, reference string) *link {
+	for _, l := range slices.Backward(links) {
+		if ticketKey(l.Reference) == ticketKey(reference) {
+			return l
+		}
+	}
+	return nil
+}
+
+var emailAddress = regexp.MustCompile(`^[^@\s]+@[^@\s]+\.[^@\s]+$`)
+
+// ticketKey is the form in which two references mean the same ticket. Letter case
+// tells them apart, as it does ticket numbers, unless they are email addresses.
+func ticketKey(reference string) string {
+	if strings.Contains(reference, "@") && emailAddress.MatchString(reference) {
+		return strings.ToLower(reference)
+	}
+	return reference
+}
+
+// GuestKey is the form in which two references mean the same guest.
+func GuestKey(reference string) string {
+	return plainNumber(strings.Join(strings.Fields(domain.Fold(reference)), " "))
+}
+
+// formatted matches a whole number as spreadsheets show it: 1,017, 1 017 or 1017.0.
+var formatted = regexp.MustCompile(`^(?:([1-9]\d{0,2}(?:[ ,.'’]\d{3})+)|(\d+)[.,]00?)$`)
+
+func plainNumber(text string) string {
+	parts := formatted.FindStringSubmatch(text)
+	if parts == nil {
+		return text
+	}
+	notDigit := func(r rune) bool { return r < '0' || r > '9' }
+	return strings.Join(strings.FieldsFunc(parts[1]+parts[2], notDigit), "")
+}
+
+// admit notes the links that a person has come in by. Either id may be empty.
+func (d *door) admit(p *Person, linkID, viaID string) {
+	releaseUse(p)
+	p.shared = nil
+	for _, id := range [...]string{linkID, viaID} {
+		switch l := d.byID[id]; {
+		case l == nil:
+		case l.isTicket():
+			giveTicket(p, l)
+		default:
+			l.used++
+			p.shared = l
+			p.holdsUse = true
+		}
+	}
+}
+
+func giveTicket(p *Person, ticket *link) {
+	ticket.used = 1
+	ticket.holder = p
+	p.ticket = ticket
+}
+
+// releaseUse gives back the use of a shared link that a person holds, if they do.
+func releaseUse(p *Person) {
+	if p.holdsUse {
+		p.shared.used--
+		p.holdsUse = false
+	}
+}

@@ -1,0 +1,258 @@
+package room
+
+import (
+	"fmt"
+	"strings"
+
+	"parlor/domain"
+)
+
+// Guest is all that is kept of a row of a guest list. Name may be empty.
+type Guest struct {
+	Reference string `json:"reference"`
+	Name      string `json:"name"`
+}
+
+// Clean tidies a guest, or refuses them. A name that is too long for a player is cut.
+func (g Guest) Clean() (Guest, error) {
+	reference, err := cleanReference(g.Reference)
+	if err != nil {
+		return Guest{}, err
+	}
+	name, err := domain.CleanLine("name", fitName(g.Name), domain.MaxNameLength)
+	if err != nil {
+		return Guest{}, err
+	}
+	return Guest{Reference: plainNumber(reference), Name: name}, nil
+}
+
+// fitName cuts a name that its owner did not type here.
+func fitName(name string) string {
+	return shorten(strings.Join(strings.Fields(name), " "), domain.MaxNameLength)
+}
+
+var errNoSuchGuest = &domain.Refusal{Code: domain.NotFound, Field: "reference", Message: "that reference is not on the guest list"}
+
+// AddGuests lists those who are not listed yet, and gives the others the names that it has.
+type AddGuests struct {
+	domain.Is
+	Guests []Guest
+}
+
+func (c AddGuests) decide(q request) ([]domain.Event, error) {
+	by, err := q.hostWhileJoinable()
+	if err != nil {
+		return nil, err
+	}
+	var events []domain.Event
+	seen := map[string]bool{}
+	total := len(q.door.guests)
+	for _, given := range c.Guests {
+		guest, err := given.Clean()
+		if err != nil {
+			return nil, err
+		}
+		key := GuestKey(guest.Reference)
+		if seen[key] {
+			continue
+		}
+		seen[key] = true
+		links := q.door.byReference[key]
+		if listed := guestAmong(links); listed == nil {
+			events = append(events, listGuest(guest, links, by, q.Env))
+			total++
+		} else if guest.Name != "" && guest.Name != listed.Name {
+			events = append(events, &TicketListed{Link: listed.Link, Renamed: true, By: by, Name: guest.Name})
+		}
+	}
+	if total > MaxGuests {
+		return nil, domain.Refuse(domain.Conflict, "a guest list can have %d guests, and this would make %d", MaxGuests, total)
+	}
+	return events, nil
+}
+
+// listGuest makes a guest of the latest open ticket among their reference's links, or gives them a new one.
+func listGuest(guest Guest, links []*link, by Role, env domain.Env) domain.Event {
+	for i := len(links) - 1; i >= 0; i-- {
+		if l := links[i]; l.isTicket() && !l.revoked {
+			return &TicketListed{Link: l.Link, By: by, Name: guest.Name}
+		}
+	}
+	made := newLink(1, by, env)
+	made.Guest = true
+	made.Reference = guest.Reference
+	made.Name = guest.Name
+	return made
+}
+
+// TicketListed puts a ticket that was made before on the guest list, with its link and its holder.
+type TicketListed struct {
+	Link string `json:"link"`
+	// Renamed marks a guest who was on the list already, and only gets the name.
+	Renamed bool   `json:"renamed,omitempty"`
+	By      Role   `json:"by"`
+	Name    string `json:"-"`
+}
+
+func (*TicketListed) EventType() string { return "TicketListed" }
+
+func (e *TicketListed) Disclosed() Event {
+	return &TicketListed{Link: e.Link, Renamed: e.Renamed, By: e.By}
+}
+
+func (e *TicketListed) Vault() (string, map[string]*string) {
+	return e.Link, map[string]*string{"name": &e.Name}
+}
+
+func (e *TicketListed) apply(r *Room) {
+	l := r.door.byID[e.Link]
+	r.door.countGuest(l, -1)
+	if !l.Guest {
+		l.Guest = true
+		r.door.guests = append(r.door.guests, l)
+	}
+	l.Name = e.Name
+	r.door.countGuest(l, 1)
+}
+
+func (e *TicketListed) audit(r *Room) error {
+	if l := r.door.byID[e.Link]; l == nil || l.SignIn || l.Guest != e.Renamed || !l.isTicket() {
+		return fmt.Errorf("link %s is not a ticket", e.Link)
+	}
+	return nil
+}
+
+// FreeGuest parts a guest from whoever came in their name, and removes that person.
+type FreeGuest struct {
+	domain.Is
+	Reference string
+}
+
+func (c FreeGuest) decide(q request) ([]domain.Event, error) {
+	by, err := q.hostWhileJoinable()
+	if err != nil {
+		return nil, err
+	}
+	guest := q.door.guest(c.Reference)
+	if guest == nil {
+		return nil, errNoSuchGuest
+	}
+	holder := guest.holder
+	if holder == nil {
+		return nil, nil
+	}
+	events := []domain.Event{&GuestFreed{Link: guest.Link, By: by}}
+	if guest.Name != "" && holder.Name() != "" {
+		// The guest can then have their name without a number.
+		events = append(events, q.giveName(holder, "", by)...)
+	}
+	if holder.status == In {
+		events = append(events, &PlayersRemoved{Players: []string{holder.ID}, By: by})
+	}
+	return events, nil
+}
+
+// GuestFreed parts a guest from the person who came in their name.
+type GuestFreed struct {
+	Link string `json:"link"`
+	By   Role   `json:"by"`
+}
+
+func (*GuestFreed) EventType() string     { return "GuestFreed" }
+func (e *GuestFreed) Disclosed() Event    { return e }
+func (e *GuestFreed) audit(r *Room) error { return r.door.auditGuest(e.Link) }
+
+func (e *GuestFreed) apply(r *Room) {
+	guest := r.door.byID[e.Link]
+	if holder := guest.holder; holder != nil {
+		holder.ticket = nil
+		holder.freedFrom = guest
+		holder.freedIn = r.matches.count()
+	}
+	guest.holder = nil
+	guest.used = 0
+}
+
+// GuestReissued gives a guest's ticket a new secret.
+type GuestReissued struct {
+	Link   string `json:"link"`
+	By     Role   `json:"by"`
+	Secret string `json:"-"`
+}
+
+func (*GuestReissued) EventType() string     { return "GuestReissued" }
+func (e *GuestReissued) Disclosed() Event    { return &GuestReissued{Link: e.Link, By: e.By} }
+func (e *GuestReissued) audit(r *Room) error { return r.door.auditGuest(e.Link) }
+
+func (e *GuestReissued) Vault() (string, map[string]*string) {
+	return e.Link, map[string]*string{"secret": &e.Secret}
+}
+
+func (e *GuestReissued) apply(r *Room) {
+	guest := r.door.byID[e.Link]
+	guest.replaced = append(guest.replaced, guest.Secret)
+	guest.Secret = e.Secret
+	guest.revoked = false
+	if guest.Secret != "" {
+		r.door.bySecret[guest.Secret] = guest
+	}
+}
+
+func (d *door) auditGuest(id string) error {
+	if l := d.byID[id]; l == nil || !l.Guest {
+		return fmt.Errorf("link %s is not a guest's", id)
+	}
+	return nil
+}
+
+// GuestView is a guest as the host sees them.
+type GuestView struct {
+	Guest
+	LinkID string `json:"linkId"`
+	Secret string `json:"-"`
+	// Status is "expected", "in", "removed" or "revoked".
+	Status   string `json:"status"`
+	PlayerID string `json:"playerId,omitempty"`
+}
+
+func (l *link) guestView() GuestView {
+	v := GuestView{Guest: Guest{Reference: l.Reference, Name: l.Name}, LinkID: l.Link, Secret: l.Secret, Status: "expected"}
+	switch {
+	case l.holderIs(In):
+		v.Status = "in"
+		v.PlayerID = l.holder.ID
+	case l.revoked:
+		v.Status = "revoked"
+	case l.holderIs(Removed):
+		v.Status = "removed"
+	}
+	return v
+}
+
+// GuestList is what a search finds. Listed and In count the whole list.
+type GuestList struct {
+	Listed int
+	In     int
+	Found  []GuestView
+}
+
+// FindGuests searches the guests' references and names. A status that is not empty narrows it.
+func (h Host) FindGuests(search, status string) GuestList {
+	list := GuestList{Listed: h.room.door.listed}
+	finder := NewFinder[*link](search)
+	for _, l := range h.room.door.guests {
+		if l.Reference == "" {
+			continue
+		}
+		if l.holderIs(In) {
+			list.In++
+		}
+		if status == "" || status == l.guestView().Status {
+			finder.Offer(l, l.Link, l.Reference, l.Name)
+		}
+	}
+	for _, l := range finder.Results() {
+		list.Found = append(list.Found, l.guestView())
+	}
+	return list
+}

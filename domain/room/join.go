@@ -1,0 +1,233 @@
+package room
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"parlor/domain"
+)
+
+// Keys are the hashes of a person's token and recovery code.
+type Keys struct{ Token, Recovery domain.Key }
+
+// Join brings someone in, or back. If they are in already it moves their seat to the new keys.
+type Join struct {
+	domain.Is
+	// Secret is a link's secret or the join code.
+	Secret string
+	Name   string
+	Keys   Keys
+	// Reference and Identity count where the mode of entry asks for them.
+	Reference string
+	Identity  Identity
+}
+
+func (c Join) decide(q request) ([]domain.Event, error) {
+	reference, badReference := domain.RequiredLine("reference", c.Reference, maxReferenceLength)
+	if badReference != nil {
+		reference = ""
+	}
+	a := q.recognize(c.Secret, reference, c.Identity)
+	moves := a.moves(c.Secret)
+	if !moves {
+		if err := q.checkJoin(a, c, badReference); err != nil {
+			return nil, err
+		}
+	}
+	person := a.person()
+	var events []domain.Event
+	if a.asks == EntrySignIn && a.unticketed {
+		made := &LinkMade{Link: q.NewID(), Uses: 1, SignIn: true, Identity: c.Identity.key()}
+		events = append(events, made)
+		a.ticket = &link{LinkMade: *made}
+	}
+	if moves {
+		return append(events, c.move(person, a.ticket)), nil
+	}
+	var joined []domain.Event
+	var err error
+	if person == nil {
+		joined, err = c.joinAnew(q, a)
+	} else {
+		joined, err = c.rejoin(q, a, person)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return append(events, joined...), nil
+}
+
+// checkJoin refuses someone who cannot come in.
+func (q request) checkJoin(a arrival, c Join, badReference error) error {
+	if err := q.checkDoor(a, c.Secret); err != nil {
+		return err
+	}
+	if err := a.checkWelcome(); err != nil {
+		return err
+	}
+	switch {
+	case a.asks == EntryGuests && badReference != nil:
+		return badReference
+	case a.asks == EntryGuests && a.unticketed:
+		return errNoSuchGuest
+	case a.asks == EntrySignIn && !a.bringsTicket():
+		return domain.Refuse(domain.Unauthorized, "this game needs you to sign in before you join")
+	}
+	return nil
+}
+
+func (c Join) move(p *Person, ticket *link) *SeatMoved {
+	moved := &SeatMoved{Player: p.ID, Key: c.Keys.Token, RecoveryKey: c.Keys.Recovery, Rejoined: true}
+	if ticket != nil && ticket != p.ticket {
+		moved.Link = ticket.Link
+	}
+	return moved
+}
+
+// Way is how someone came in.
+type Way struct {
+	// Link is their ticket or, without one, the link that they opened.
+	Link string `json:"link,omitempty"`
+	// Via is the shared link that the holder of a ticket opened.
+	Via string `json:"via,omitempty"`
+}
+
+func wayOf(opened, ticket *link) Way {
+	if ticket == nil || ticket == opened {
+		return Way{Link: opened.Link}
+	}
+	return Way{Link: ticket.Link, Via: opened.Link}
+}
+
+func (c Join) joinAnew(q request, a arrival) ([]domain.Event, error) {
+	if err := q.checkPeopleLimit(1); err != nil {
+		return nil, err
+	}
+	joined := &PlayerJoined{Player: q.NewID(), Way: wayOf(a.link, a.ticket), Key: c.Keys.Token, RecoveryKey: c.Keys.Recovery}
+	if a.ticket != nil && a.ticket.Name != "" && !q.settings.Names.Generated {
+		joined.NameFixed = true
+		joined.Naming = q.names.batch().unique(a.ticket.Name, false)
+		return emit(joined)
+	}
+	var err error
+	joined.Naming, err = q.assignName(c.nameOrProviders(a))
+	if err != nil {
+		return nil, err
+	}
+	return emit(joined)
+}
+
+// nameOrProviders is the typed name or, for someone who signed in and typed none, the provider's.
+func (c Join) nameOrProviders(a arrival) string {
+	if a.asks != EntrySignIn {
+		return c.Name
+	}
+	return cmp.Or(strings.TrimSpace(c.Name), fitName(c.Identity.Name))
+}
+
+func (c Join) rejoin(q request, a arrival, p *Person) ([]domain.Event, error) {
+	typed := c.Name
+	if p.Name() == "" {
+		typed = c.nameOrProviders(a)
+	}
+	events, err := q.nameOnReturn(p, a.ticket, typed)
+	if err != nil {
+		return nil, err
+	}
+	ticket := a.ticket
+	if ticket == nil && p.ticket != nil && p.ticket.holder == p {
+		ticket = p.ticket
+	}
+	rejoined := &PlayerRejoined{Player: p.ID, Way: wayOf(a.link, ticket), Key: c.Keys.Token, RecoveryKey: c.Keys.Recovery}
+	return append(events, rejoined), nil
+}
+
+func (r *Room) checkPeopleLimit(more int) error {
+	if len(r.people.list)+more > MaxPeople {
+		return domain.Refuse(domain.Conflict, "this room has stored as much as the server allows for one room; create a new game")
+	}
+	return nil
+}
+
+// PlayerJoined brings someone into the room for the first time.
+type PlayerJoined struct {
+	Player string `json:"player"`
+	Way
+	Key         domain.Key `json:"key,omitempty"`
+	RecoveryKey domain.Key `json:"recoveryKey,omitempty"`
+	Bot         bool       `json:"bot,omitempty"`
+	// NameFixed marks a name that the player may not change.
+	NameFixed bool `json:"nameFixed,omitempty"`
+	Naming
+}
+
+func (*PlayerJoined) EventType() string { return "PlayerJoined" }
+
+func (e *PlayerJoined) Disclosed() Event {
+	return &PlayerJoined{Player: e.Player, Way: Way{Link: e.Link}, Bot: e.Bot, Naming: e.Naming}
+}
+
+func (e *PlayerJoined) Vault() (string, map[string]*string) {
+	return e.Player, map[string]*string{"name": &e.Name}
+}
+
+func (e *PlayerJoined) apply(r *Room) {
+	p := &Person{ID: e.Player, Bot: e.Bot, nameFixed: e.NameFixed}
+	r.people.list = append(r.people.list, p)
+	r.people.byID[p.ID] = p
+	r.people.setKeys(p, e.Key, e.RecoveryKey)
+	r.setName(p, e.Naming)
+	r.door.admit(p, e.Link, e.Via)
+	r.arrive(p)
+}
+
+func (e *PlayerJoined) audit(r *Room) error {
+	if r.Person(e.Player) != nil {
+		return fmt.Errorf("player %s has joined already", e.Player)
+	}
+	if e.Key == "" && e.Link == "" {
+		return nil // A bot, or someone whom the host added by name.
+	}
+	switch l := r.door.byID[e.Link]; {
+	case l == nil || l.revoked || l.usedUp():
+		return fmt.Errorf("player %s joins by link %q, which is not open", e.Player, e.Link)
+	case r.asks(l) != EntryOpen:
+		return fmt.Errorf("player %s joins by a shared link, which the mode of entry does not allow", e.Player)
+	}
+	return nil
+}
+
+// PlayerRejoined brings back someone who had gone, with new keys.
+type PlayerRejoined struct {
+	Player string `json:"player"`
+	Way
+	Key         domain.Key `json:"key,omitempty"`
+	RecoveryKey domain.Key `json:"recoveryKey,omitempty"`
+}
+
+func (*PlayerRejoined) EventType() string { return "PlayerRejoined" }
+
+func (e *PlayerRejoined) Disclosed() Event {
+	return &PlayerRejoined{Player: e.Player, Way: Way{Link: e.Link}}
+}
+
+func (e *PlayerRejoined) apply(r *Room) {
+	p := r.Person(e.Player)
+	r.people.setKeys(p, e.Key, e.RecoveryKey)
+	r.door.admit(p, e.Link, e.Via)
+	r.arrive(p)
+}
+
+func (e *PlayerRejoined) audit(r *Room) error {
+	p := r.Person(e.Player)
+	if p == nil || p.status == In {
+		return fmt.Errorf("player %s comes back without having gone", e.Player)
+	}
+	l := r.door.byID[e.Link]
+	if l == nil || l.holder != nil && l.holder != p {
+		return errors.New("a player comes back by a link that is not theirs")
+	}
+	return nil
+}

@@ -1,0 +1,77 @@
+package room
+
+import (
+	"slices"
+	"strings"
+)
+
+// LinkView is a link as the host sees it.
+type LinkView struct {
+	ID        string `json:"id"`
+	Secret    string `json:"-"`
+	Reference string `json:"reference,omitempty"`
+	Uses      int    `json:"uses"`
+	Used      int    `json:"used"`
+	Revoked   bool   `json:"revoked"`
+	// JoinAll marks a link for everybody, which has a join code as its alias.
+	JoinAll bool `json:"joinAll,omitempty"`
+}
+
+// View is the link as it stood when it was made.
+func (e *LinkMade) View() LinkView {
+	return LinkView{ID: e.Link, Secret: e.Secret, Reference: e.Reference, Uses: e.Uses, JoinAll: e.Code != ""}
+}
+
+func (l *link) view() LinkView {
+	v := l.View()
+	v.Used = l.used
+	v.Revoked = l.revoked
+	return v
+}
+
+// Links lists all the links, oldest first.
+func (h Host) Links() []LinkView {
+	views := make([]LinkView, len(h.room.door.links))
+	for i, l := range h.room.door.links {
+		views[i] = l.view()
+	}
+	return views
+}
+
+// LinksOf lists the links of some references, in their order.
+func (h Host) LinksOf(references []string) []LinkView {
+	var views []LinkView
+	for _, text := range references {
+		reference, err := cleanReference(text)
+		if l := h.room.door.linkOf(reference); err == nil && l != nil {
+			views = append(views, l.view())
+		}
+	}
+	return views
+}
+
+// FindLinks finds links by their reference, their id or their whole address, newest first.
+func (h Host) FindLinks(search string) []LinkView {
+	secret := strings.TrimSpace(search[strings.LastIndex(search, "/")+1:])
+	if l := h.room.door.bySecret[secret]; l != nil {
+		return []LinkView{l.view()}
+	}
+	finder := NewFinder[LinkView](search)
+	for _, l := range slices.Backward(h.room.door.links) {
+		finder.Offer(l.view(), l.Link, l.Reference, "")
+	}
+	return finder.Results()
+}
+
+// JoinAll is the link for everybody, and its short code.
+type JoinAll struct{ Secret, Code string }
+
+// JoinAll is for the host, the admin and the projector. It is empty for anyone
+// else, and while the link is revoked.
+func (r *Room) JoinAll(who Who) JoinAll {
+	l := r.door.joinAll
+	if !who.Runs() && !who.Screen || l == nil || l.revoked {
+		return JoinAll{}
+	}
+	return JoinAll{Secret: l.Secret, Code: l.Code}
+}

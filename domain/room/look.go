@@ -1,0 +1,193 @@
+package room
+
+import (
+	"cmp"
+	"encoding/base64"
+	"errors"
+	"net/url"
+	"regexp"
+	"strings"
+
+	"parlor/domain"
+)
+
+const (
+	maxSponsorLength     = 100
+	maxSponsorLinkLength = 500
+	// MaxLogoBytes bounds a logo as it is stored and served.
+	MaxLogoBytes = 128 << 10
+)
+
+// Look is what the room's pages show of the event that it is part of.
+type Look struct {
+	// Accent is a colour as #rrggbb.
+	Accent      string
+	Sponsor     string
+	SponsorLink string
+	// Logo is the id of the picture, and differs for each upload.
+	Logo string
+}
+
+// look is the latest of each of the two events.
+type look struct {
+	set  LookSet
+	logo LogoSet
+}
+
+// Look is the room's look, which is empty once the room is erased.
+func (r *Room) Look() Look {
+	shown := Look{Accent: r.look.set.Accent, Sponsor: r.look.set.Sponsor, SponsorLink: r.look.set.SponsorLink}
+	if r.look.logo.Picture != "" {
+		shown.Logo = r.look.logo.Logo
+	}
+	return shown
+}
+
+// Logo returns the picture with this id, unless it has been replaced or erased.
+func (r *Room) Logo(id string) ([]byte, error) {
+	if id == "" || id != r.Look().Logo {
+		return nil, domain.Refuse(domain.NotFound, "this game has no such logo")
+	}
+	return base64.StdEncoding.DecodeString(r.look.logo.Picture)
+}
+
+// SetLook changes the fields that are not nil. An empty one is taken away.
+type SetLook struct {
+	domain.Is
+	Accent      *string
+	Sponsor     *string
+	SponsorLink *string
+}
+
+func (c SetLook) decide(q request) ([]domain.Event, error) {
+	by, err := q.hostWhileJoinable()
+	if err != nil {
+		return nil, err
+	}
+	old := q.look.set
+	old.By = by
+	accent, badAccent := CleanAccent(*cmp.Or(c.Accent, &old.Accent))
+	sponsor, badSponsor := domain.CleanLine("sponsor", *cmp.Or(c.Sponsor, &old.Sponsor), maxSponsorLength)
+	link, badLink := cleanSponsorLink(*cmp.Or(c.SponsorLink, &old.SponsorLink))
+	if err := cmp.Or(badAccent, badSponsor, badLink); err != nil {
+		return nil, err
+	}
+	if sponsor == "" && c.SponsorLink == nil {
+		link = "" // The link goes with its line.
+	}
+	if sponsor == "" && link != "" {
+		return nil, domain.BadField("sponsor", "is needed as the text of the link")
+	}
+	set := LookSet{Accent: accent, Sponsor: sponsor, SponsorLink: link, By: by}
+	if set == old {
+		return nil, nil
+	}
+	return emit(&set)
+}
+
+var hexColour = regexp.MustCompile(`^#?([0-9a-f]{3}|[0-9a-f]{6})$`)
+
+// CleanAccent returns a colour as #rrggbb, or nothing for no colour.
+func CleanAccent(text string) (string, error) {
+	text = strings.ToLower(strings.TrimSpace(text))
+	if text == "" {
+		return "", nil
+	}
+	if !hexColour.MatchString(text) {
+		return "", domain.BadField("accent", "must be a colour such as #ff6600, not %.40q", text)
+	}
+	hex := strings.TrimPrefix(text, "#")
+	if len(hex) == 3 {
+		hex = string([]byte{hex[0], hex[0], hex[1], hex[1], hex[2], hex[2]})
+	}
+	return "#" + hex, nil
+}
+
+// cleanSponsorLink accepts a web address, with or without its https://.
+func cleanSponsorLink(text string) (string, error) {
+	text, err := domain.CleanLine("sponsorLink", text, maxSponsorLinkLength)
+	if err != nil || text == "" {
+		return "", err
+	}
+	if !strings.Contains(text, "://") {
+		text = "https://" + text
+	}
+	link, err := url.Parse(text)
+	if err != nil || link.Scheme != "https" && link.Scheme != "http" || link.Hostname() == "" || link.User != nil {
+		return "", domain.BadField("sponsorLink", "must be a web address such as https://example.com")
+	}
+	return text, nil
+}
+
+// LookSet replaces the accent colour and the sponsor's line, and wipes the old line.
+type LookSet struct {
+	Accent      string `json:"accent,omitempty"`
+	By          Role   `json:"by"`
+	Sponsor     string `json:"-"`
+	SponsorLink string `json:"-"`
+}
+
+func (*LookSet) EventType() string      { return "LookSet" }
+func (e *LookSet) Disclosed() Event     { return e }
+func (*LookSet) Erases() domain.Erasure { return domain.Wipe(lookSubject) }
+func (e *LookSet) apply(r *Room)        { r.look.set = *e }
+
+func (e *LookSet) Vault() (string, map[string]*string) {
+	return lookSubject, map[string]*string{"sponsor": &e.Sponsor, "sponsorLink": &e.SponsorLink}
+}
+
+func (e *LookSet) audit(r *Room) error {
+	if clean, err := CleanAccent(e.Accent); err != nil || clean != e.Accent {
+		return errors.New("the look has no proper colour")
+	}
+	return r.auditOpen()
+}
+
+// SetLogo replaces the logo with a picture that is fit to serve, or with none.
+type SetLogo struct {
+	domain.Is
+	Picture []byte
+}
+
+func (c SetLogo) decide(q request) ([]domain.Event, error) {
+	by, err := q.hostWhileJoinable()
+	if err != nil {
+		return nil, err
+	}
+	if len(c.Picture) > MaxLogoBytes {
+		return nil, domain.Refuse(domain.TooLarge, "the logo is larger than %d KiB", MaxLogoBytes>>10)
+	}
+	set := &LogoSet{Picture: base64.StdEncoding.EncodeToString(c.Picture), By: by}
+	if set.Picture == q.look.logo.Picture {
+		return nil, nil
+	}
+	if set.Picture != "" {
+		set.Logo = q.NewID()
+	}
+	return emit(set)
+}
+
+// LogoSet replaces the logo, and wipes the old one. Without an id it takes the logo away.
+type LogoSet struct {
+	Logo string `json:"logo,omitempty"`
+	By   Role   `json:"by"`
+	// Picture is in base64, because the vault holds text.
+	Picture string `json:"-"`
+}
+
+func (*LogoSet) EventType() string      { return "LogoSet" }
+func (e *LogoSet) Disclosed() Event     { return &LogoSet{Logo: e.Logo, By: e.By} }
+func (*LogoSet) Erases() domain.Erasure { return domain.Wipe(logoSubject) }
+func (e *LogoSet) apply(r *Room)        { r.look.logo = *e }
+func (*LogoSet) audit(r *Room) error    { return r.auditOpen() }
+
+func (e *LogoSet) Vault() (string, map[string]*string) {
+	return logoSubject, map[string]*string{"picture": &e.Picture}
+}
+
+func (r *Room) auditOpen() error {
+	if r.Closed() {
+		return errors.New("it follows the room's erasure")
+	}
+	return nil
+}

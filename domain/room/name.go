@@ -1,0 +1,169 @@
+package room
+
+import (
+	"strconv"
+	"strings"
+
+	"parlor/domain"
+	"parlor/domain/deny"
+)
+
+// Naming is a name as it was given out.
+type Naming struct {
+	Name string `json:"-"`
+	// Suffix is the number added to a name that was taken.
+	Suffix    int  `json:"suffix,omitempty"`
+	Generated bool `json:"generated,omitempty"`
+}
+
+// typed is the name without its number.
+func (n Naming) typed() string {
+	if n.Suffix == 0 {
+		return n.Name
+	}
+	return strings.TrimSuffix(n.Name, suffixText(n.Suffix))
+}
+
+// is reports whether this is the name, with or without its number.
+func (n Naming) is(name string) bool { return name == n.Name || name == n.typed() }
+
+func suffixText(n int) string { return " " + strconv.Itoa(n) }
+
+// nameRegistry keeps a room's names unique.
+type nameRegistry struct {
+	// taken counts, because a stored room may have look-alikes without a number.
+	taken map[nameKey]int
+	// lastSuffix is the highest number given to each stem, so that a join costs the same
+	// however many players share its name.
+	lastSuffix map[string]int
+	// denied is the host's deny list, ready for matching.
+	denied *deny.List
+}
+
+func newNameRegistry() nameRegistry {
+	return nameRegistry{taken: map[nameKey]int{}, lastSuffix: map[string]int{}}
+}
+
+// nameKey is a name folded, or its skeleton. Two names clash if they share either.
+type nameKey struct {
+	text     string
+	skeleton bool
+}
+
+func keysOf(name string) [2]nameKey {
+	return [2]nameKey{{text: domain.Fold(name)}, {text: domain.Skeleton(name), skeleton: true}}
+}
+
+// stem is the start of a name, folded: the part that is left whole even when the name
+// is shortened to make room for a number.
+func stem(name string) string {
+	const longestSuffix = len(" 999999")
+	return domain.Skeleton(domain.Fold(shorten(name, domain.MaxNameLength-longestSuffix)))
+}
+
+func shorten(name string, length int) string {
+	if runes := []rune(name); len(runes) > length {
+		return strings.TrimSpace(string(runes[:length]))
+	}
+	return name
+}
+
+func (r *nameRegistry) take(n Naming) {
+	if n.Name == "" {
+		return
+	}
+	for _, key := range keysOf(n.Name) {
+		r.taken[key]++
+	}
+	if n.Suffix > 0 {
+		key := stem(n.typed())
+		r.lastSuffix[key] = max(r.lastSuffix[key], n.Suffix)
+	}
+}
+
+func (r *nameRegistry) release(n Naming) {
+	if n.Name == "" {
+		return
+	}
+	for _, key := range keysOf(n.Name) {
+		r.taken[key]--
+		if r.taken[key] <= 0 {
+			delete(r.taken, key)
+		}
+	}
+}
+
+// setName gives a person a name, which is reserved unless they have left.
+func (r *Room) setName(p *Person, naming Naming) {
+	if p.status != Left {
+		r.names.release(p.naming)
+		r.names.take(naming)
+	}
+	p.naming = naming
+	p.erasedIn = 0
+}
+
+// nameBatch gives out unique names within one decision. Deciding must not change the
+// registry, so the batch remembers its own names.
+type nameBatch struct {
+	registry *nameRegistry
+	given    nameRegistry
+	// freed are the keys of a name that the decision gives up.
+	freed [2]nameKey
+}
+
+func (r *nameRegistry) batch() *nameBatch { return &nameBatch{registry: r, given: newNameRegistry()} }
+
+// batchFor is a batch in which a person's own name is no obstacle to another spelling of it.
+func (r *nameRegistry) batchFor(p *Person) *nameBatch {
+	batch := r.batch()
+	if p.status != Left {
+		batch.freed = keysOf(p.Name())
+	}
+	return batch
+}
+
+func (b *nameBatch) taken(name string) bool {
+	for i, key := range keysOf(name) {
+		holders := b.registry.taken[key] + b.given.taken[key]
+		if holders > 1 || holders == 1 && key != b.freed[i] {
+			return true
+		}
+	}
+	return false
+}
+
+func (b *nameBatch) unique(name string, generated bool) Naming {
+	n := Naming{Name: name, Generated: generated}
+	for b.taken(n.Name) {
+		n.Suffix = max(n.Suffix, 1, b.registry.lastSuffix[stem(name)], b.given.lastSuffix[stem(name)]) + 1
+		suffix := suffixText(n.Suffix)
+		n.Name = shorten(name, domain.MaxNameLength-len(suffix)) + suffix
+	}
+	b.given.take(n)
+	return n
+}
+
+// assignName turns what a newcomer typed into the name that they get.
+func (q request) assignName(typed string) (Naming, error) {
+	if q.settings.Names.Generated {
+		return q.names.batch().unique(generatedName(q.Rand), true), nil
+	}
+	name, err := q.checkName(typed)
+	if err != nil {
+		return Naming{}, err
+	}
+	return q.names.batch().unique(name, false), nil
+}
+
+// checkName tidies a name that a player typed, or refuses it.
+func (r *Room) checkName(typed string) (string, error) {
+	name, err := domain.CleanName("name", typed)
+	if err != nil {
+		return "", err
+	}
+	if r.names.denied.Denies(name) || r.settings.Names.Clean && deny.Offensive(name, r.settings.Tag()) {
+		return "", domain.BadField("name", "is not allowed in this game; please pick another")
+	}
+	return name, nil
+}

@@ -1,0 +1,224 @@
+package room
+
+import (
+	"cmp"
+	"fmt"
+	"iter"
+	"slices"
+
+	"parlor/domain"
+)
+
+// Status says whether a person is in the room now.
+type Status int
+
+// The statuses.
+const (
+	In      Status = iota
+	Left           // at their own wish
+	Removed        // by the host or a moderator
+)
+
+// Person is someone who has joined a room. They are one Person whatever they do after that.
+type Person struct {
+	ID  string
+	Bot bool
+
+	status Status
+	stays  []*stay
+
+	key         domain.Key
+	recoveryKey domain.Key
+
+	naming Naming
+	// nameFixed says that the host gave the name.
+	nameFixed bool
+	// ownRenames counts how often they changed their name in the match numbered renamedIn.
+	ownRenames int
+	renamedIn  int
+	// erasedIn is the number of the match during which they were erased, or 0.
+	erasedIn int
+
+	// ticket is the link of one use that is theirs: a guest's, an identity's or a plain one.
+	ticket *link
+	// shared is the link of many uses that they came by, and holdsUse says that they still count against it.
+	shared   *link
+	holdsUse bool
+	// freedFrom is the guest that they were parted from, during the match numbered freedIn.
+	freedFrom *link
+	freedIn   int
+}
+
+// stay is a stretch of time that a person spent in the room, by the numbers of its matches.
+type stay struct {
+	person *Person
+	from   int
+	// until is the match during which they went, or 0 while they are in.
+	until int
+}
+
+func (s *stay) covers(match int) bool {
+	return s.from <= match && (s.until == 0 || match <= s.until)
+}
+
+// Status says whether they are in the room now.
+func (p *Person) Status() Status { return p.status }
+
+// Name is the one that they have in all their matches. It is empty once erased.
+func (p *Person) Name() string { return p.naming.Name }
+
+// Naming is their name with what is known of how it was given.
+func (p *Person) Naming() Naming { return p.naming }
+
+// Phoneless reports whether they were added by name, so that no token is theirs.
+func (p *Person) Phoneless() bool { return p.key == "" && !p.Bot }
+
+// Restorable reports whether Restore would bring them back.
+func (p *Person) Restorable() bool { return p.status == Removed && !p.Bot && !p.freed() }
+
+// freed reports whether they are out because their seat was freed for its guest.
+func (p *Person) freed() bool { return p.freedFrom != nil && p.ticket == nil && p.status != In }
+
+// WasIn reports whether they were in the room during the match with this number.
+func (p *Person) WasIn(match int) bool {
+	return slices.ContainsFunc(p.stays, func(s *stay) bool { return s.covers(match) })
+}
+
+// Entry is the link that a person came by, and the host's label on it.
+type Entry struct{ Link, Reference string }
+
+// EntryIn is how they came into the match with this number.
+func (p *Person) EntryIn(match int) Entry {
+	own := cmp.Or(p.ticket, p.shared)
+	if match < p.freedIn {
+		own = p.freedFrom // Finished standings keep their references.
+	}
+	switch {
+	case own == nil:
+		return Entry{}
+	case own.Reference == "" && p.shared != nil:
+		return Entry{Link: p.shared.Link}
+	}
+	return Entry{Link: own.Link, Reference: own.Reference}
+}
+
+// people is everyone who has ever joined.
+type people struct {
+	list       []*Person
+	byID       map[string]*Person
+	byKey      map[domain.Key]*Person
+	byRecovery map[domain.Key]*Person
+	// stays are in order of coming in. They give every match its roster.
+	stays []*stay
+	// present counts those who are in, and bots lists the bots among them.
+	present int
+	bots    []*Person
+}
+
+func newPeople() people {
+	return people{
+		byID:       map[string]*Person{},
+		byKey:      map[domain.Key]*Person{},
+		byRecovery: map[domain.Key]*Person{},
+	}
+}
+
+// roster lists those who were in the room as a match opened.
+func (all *people) roster(match int) []Entrant {
+	roster := make([]Entrant, 0, all.present)
+	for _, s := range all.stays {
+		if s.from < match && s.covers(match) {
+			roster = append(roster, Entrant{ID: s.person.ID, Bot: s.person.Bot})
+		}
+	}
+	return roster
+}
+
+func (all *people) setKeys(p *Person, key, recovery domain.Key) {
+	delete(all.byKey, p.key)
+	delete(all.byRecovery, p.recoveryKey)
+	p.key = key
+	p.recoveryKey = recovery
+	if key != "" {
+		all.byKey[key] = p
+		all.byRecovery[recovery] = p
+	}
+}
+
+// Person returns the person with this id, or nil.
+func (r *Room) Person(id string) *Person { return r.people.byID[id] }
+
+// ErrNoSuchPerson refuses an id that someone sent.
+var ErrNoSuchPerson = domain.Refuse(domain.NotFound, "playerId names nobody in this match")
+
+func (r *Room) findPerson(id string) (*Person, error) {
+	if p := r.Person(id); p != nil {
+		return p, nil
+	}
+	return nil, ErrNoSuchPerson
+}
+
+// Present counts those who are in the room now.
+func (r *Room) Present() int { return r.people.present }
+
+// People yields everyone who has ever joined, newest first.
+func (m Moderator) People() iter.Seq[*Person] {
+	return func(yield func(*Person) bool) {
+		for _, p := range slices.Backward(m.room.people.list) {
+			if !yield(p) {
+				return
+			}
+		}
+	}
+}
+
+// MatchesOf lists the ids of the matches during which a person was in the room, newest first.
+func (r *Room) MatchesOf(p *Person) []string {
+	ids := []string{}
+	for i, m := range slices.Backward(r.matches.list) {
+		if p.WasIn(i + 1) {
+			ids = append(ids, m.id)
+		}
+	}
+	return ids
+}
+
+// arrive begins a stay. Whoever had left gets their name reserved again.
+func (r *Room) arrive(p *Person) {
+	if p.status == Left {
+		r.names.take(p.naming)
+	}
+	p.status = In
+	begun := &stay{person: p, from: r.matches.count()}
+	p.stays = append(p.stays, begun)
+	r.people.stays = append(r.people.stays, begun)
+	r.people.present++
+	if p.Bot {
+		r.people.bots = append(r.people.bots, p)
+	}
+}
+
+// depart ends a stay. Whoever leaves gives up their name, which they may want again
+// from another browser. Whoever is removed keeps it, since they may be restored.
+func (r *Room) depart(p *Person, status Status) {
+	p.stays[len(p.stays)-1].until = r.matches.count()
+	r.people.present--
+	if p.Bot {
+		status = Left // A bot is never restored.
+		r.people.bots = slices.DeleteFunc(r.people.bots, func(bot *Person) bool { return bot == p })
+	}
+	p.status = status
+	if status == Left {
+		r.names.release(p.naming)
+	}
+}
+
+// auditPeople reports an id that is nobody's.
+func (r *Room) auditPeople(ids ...string) error {
+	for _, id := range ids {
+		if r.Person(id) == nil {
+			return fmt.Errorf("player %s is not of this room", id)
+		}
+	}
+	return nil
+}

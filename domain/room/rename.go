@@ -1,0 +1,161 @@
+package room
+
+import (
+	"strings"
+
+	"parlor/domain"
+)
+
+// Rename gives a person a name in all their matches. From a moderator, an empty Name
+// is a generated one. Without a Player, or with their own id, a player mends their own.
+type Rename struct {
+	domain.Is
+	Player *string
+	Name   string
+}
+
+func (c Rename) decide(q request) ([]domain.Event, error) {
+	sender := q.Identify(q.By).Person
+	moderator, err := q.AsModerator(q.By)
+	if sender != nil && (c.Player == nil || err != nil && *c.Player == sender.ID) {
+		return q.renameSelf(sender, c.Name)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if c.Player == nil {
+		return nil, ErrNoSuchPerson
+	}
+	p, err := q.findPerson(*c.Player)
+	if err != nil {
+		return nil, err
+	}
+	name, err := domain.CleanLine("name", c.Name, domain.MaxNameLength)
+	if err != nil {
+		return nil, err
+	}
+	if !q.hasKeptMatch(p, nil) {
+		return nil, domain.Refuse(domain.Gone, "this game's names were erased")
+	}
+	return q.giveName(p, name, moderator.Role), nil
+}
+
+func (q request) renameSelf(p *Person, typed string) ([]domain.Event, error) {
+	switch p.status {
+	case Removed:
+		return nil, ErrRemoved
+	case Left:
+		return nil, ErrNoPlayerToken
+	case In:
+	}
+	name, err := q.checkName(typed)
+	if err != nil || p.naming.is(name) {
+		return nil, err
+	}
+	if err := q.match.InLobby(); err != nil {
+		return nil, err
+	}
+	if err := q.CheckOwnName(p); err != nil {
+		return nil, err
+	}
+	return q.giveName(p, name, ByPlayer), nil
+}
+
+// CheckOwnName refuses a person who may not change their name even in a lobby.
+func (r *Room) CheckOwnName(p *Person) error {
+	switch {
+	case r.settings.Names.Generated:
+		return domain.Refuse(domain.Forbidden, "in this game everyone has a made-up name")
+	case p.nameFixed:
+		return domain.Refuse(domain.Forbidden, "the host gave you this name, so only the host can change it")
+	case p.renamedIn == r.matches.count() && p.ownRenames >= maxOwnRenames:
+		return domain.Refuse(domain.Conflict, "you can change your name %d times; ask the host to change it again", maxOwnRenames)
+	}
+	return nil
+}
+
+// giveName makes up a name in place of an empty one. It returns no event if nothing would change.
+func (q request) giveName(p *Person, name string, by Role) []domain.Event {
+	generated := name == ""
+	switch {
+	case generated && p.naming.Generated && p.Name() != "":
+		return nil
+	case generated:
+		name = generatedName(q.Rand)
+	case p.naming.is(name):
+		return nil
+	}
+	return []domain.Event{&PlayerRenamed{Player: p.ID, By: by, Naming: q.names.batchFor(p).unique(name, generated)}}
+}
+
+// nameOnReturn returns the rename that someone who comes back needs, if any. They keep the
+// name that they had, unless they bring a guest's, or type another and may choose their own.
+func (q request) nameOnReturn(p *Person, ticket *link, typed string) ([]domain.Event, error) {
+	nameless := p.Name() == ""
+	var events []domain.Event
+	switch {
+	case q.settings.Names.Generated:
+		events = q.giveName(p, "", "")
+	case ticket != nil && ticket.Name != "":
+		if ticket != p.ticket || nameless {
+			events = q.giveName(p, ticket.Name, ByHost)
+		}
+	case nameless || strings.TrimSpace(typed) != "" && q.mayPickOnReturn(p):
+		name, err := q.checkName(typed)
+		if err != nil {
+			return nil, err
+		}
+		events = q.giveName(p, name, ByPlayer)
+	}
+	if batch := q.names.batchFor(p); len(events) == 0 && batch.taken(p.Name()) {
+		// Someone else took it while they were away.
+		return emit(&PlayerRenamed{Player: p.ID, Naming: batch.unique(p.naming.typed(), p.naming.Generated)})
+	}
+	return events, nil
+}
+
+// mayPickOnReturn is also true for whoever was given a made-up name because their seat was freed.
+func (r *Room) mayPickOnReturn(p *Person) bool { return p.freed() || r.CheckOwnName(p) == nil }
+
+// PlayerRenamed replaces a name in every match, and wipes the old one from the vault.
+type PlayerRenamed struct {
+	Player string `json:"player"`
+	By     Role   `json:"by,omitempty"`
+	Naming
+}
+
+func (*PlayerRenamed) EventType() string        { return "PlayerRenamed" }
+func (e *PlayerRenamed) Disclosed() Event       { return e }
+func (e *PlayerRenamed) Erases() domain.Erasure { return domain.Wipe(e.Player) }
+
+func (e *PlayerRenamed) Vault() (string, map[string]*string) {
+	return e.Player, map[string]*string{"name": &e.Name}
+}
+
+func (e *PlayerRenamed) apply(r *Room) {
+	p := r.Person(e.Player)
+	r.setName(p, e.Naming)
+	switch e.By {
+	case "":
+	case ByPlayer:
+		p.nameFixed = false
+		p.countOwnRename(r.matches.count())
+	default:
+		p.nameFixed = true
+	}
+}
+
+func (p *Person) countOwnRename(match int) {
+	if p.renamedIn != match {
+		p.renamedIn = match
+		p.ownRenames = 0
+	}
+	p.ownRenames++
+}
+
+func (e *PlayerRenamed) audit(r *Room) error {
+	if p := r.Person(e.Player); p != nil && p.status == In && e.By == ByPlayer {
+		return r.CheckOwnName(p)
+	}
+	return r.auditPeople(e.Player)
+}

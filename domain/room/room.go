@@ -1,0 +1,155 @@
+// Package room is what lasts from one match to the next: the host's token, the
+// crew, the door, the rules for names, the look, and the people.
+//
+// A room has a stream of its own, which is the parent of its matches' streams. Each
+// part of it has a file with its commands, its events, and how each event is folded,
+// audited and disclosed.
+package room
+
+import (
+	"errors"
+	"strings"
+	"time"
+
+	"parlor/domain"
+)
+
+const streamPrefix = "room:"
+
+// Kind describes a room's stream to the engine.
+var Kind = &domain.ParentKind{
+	Name:     "room",
+	New:      func(stream string) domain.State { return New(IDOf(stream)) },
+	StreamID: StreamID,
+	Events: []func() domain.Event{
+		domain.Blank[Opened], domain.Blank[RematchMade], domain.Blank[TokenRotated],
+		domain.Blank[CrewAdded], domain.Blank[CrewRevoked],
+		domain.Blank[LanguageSet], domain.Blank[LobbyLocked], domain.Blank[EntrySet], domain.Blank[NamesRuled],
+		domain.Blank[LookSet], domain.Blank[LogoSet],
+		domain.Blank[LinkMade], domain.Blank[LinkRevoked],
+		domain.Blank[TicketListed], domain.Blank[GuestFreed], domain.Blank[GuestReissued],
+		domain.Blank[PlayerJoined], domain.Blank[PlayerRejoined], domain.Blank[SeatMoved],
+		domain.Blank[PlayerRenamed], domain.Blank[PlayersRemoved], domain.Blank[PlayerRestored],
+		domain.Blank[PeopleErased], domain.Blank[MatchesErased],
+	},
+}
+
+// StreamID is the id of a room's stream. The room's own id is that of its first match.
+func StreamID(room string) string { return streamPrefix + room }
+
+// IDOf is the id of the room that has this stream.
+func IDOf(stream string) string { return strings.TrimPrefix(stream, streamPrefix) }
+
+// Room is the fold of a room's stream.
+type Room struct {
+	id       string
+	keys     keys
+	settings Settings
+	matches  matches
+	people   people
+	names    nameRegistry
+	door     door
+	crew     crew
+	look     look
+}
+
+// New returns a room before its first event.
+func New(id string) *Room {
+	return &Room{
+		id:       id,
+		settings: Settings{Entry: EntryOpen},
+		matches:  matches{numbers: map[string]int{}},
+		people:   newPeople(),
+		names:    newNameRegistry(),
+		door:     newDoor(),
+		crew:     crew{revoked: map[string]bool{}},
+	}
+}
+
+// ID is the id of the room, and of its first match.
+func (r *Room) ID() string { return r.id }
+
+// Event is an event of a room's stream.
+type Event interface {
+	domain.Event
+	// Disclosed is what a replay may show of the event: no key, secret or code.
+	Disclosed() Event
+	apply(r *Room)
+	audit(r *Room) error
+}
+
+// Apply implements domain.State.
+func (r *Room) Apply(event domain.Event, _ time.Time) {
+	r.settings.Apply(event)
+	event.(Event).apply(r)
+}
+
+// Audit implements domain.State.
+func (r *Room) Audit(event domain.Event, _ time.Time) error {
+	_, opens := event.(*Opened)
+	if opens != (r.matches.count() == 0) {
+		return errors.New("a room begins with RoomOpened, and has it once")
+	}
+	return event.(Event).audit(r)
+}
+
+// Command is a command about a room or one of its people.
+type Command interface {
+	domain.Command
+	decide(q request) ([]domain.Event, error)
+}
+
+// Current is what a room asks of its latest match before it decides.
+type Current interface {
+	// CheckJoinable refuses a match that nobody can join any more.
+	CheckJoinable(now time.Time) error
+	// CheckPlaces refuses a match that has no place for so many more players.
+	CheckPlaces(more int) error
+	// InLobby refuses a match that has started or is over.
+	InLobby() error
+	Started() bool
+	Ending() string
+	// CameLate reports whether a player took their seat after the start.
+	CameLate(player string) bool
+	// HasTexts reports whether the match holds anything that a player wrote.
+	HasTexts(player string) bool
+}
+
+// request is what a command is decided on.
+type request struct {
+	*Room
+	domain.Env
+	match Current
+}
+
+// Decide turns a command into events, or refuses it. It changes nothing.
+func (r *Room) Decide(cmd Command, match Current, env domain.Env) ([]domain.Event, error) {
+	return cmd.decide(request{Room: r, Env: env, match: match})
+}
+
+// hostWhileJoinable refuses everyone but the host and the admin, and them too
+// once nobody can join any more.
+func (q request) hostWhileJoinable() (Role, error) {
+	host, err := q.AsHost(q.By)
+	if err != nil {
+		return "", err
+	}
+	if err := q.match.CheckJoinable(q.Now); err != nil {
+		return "", err
+	}
+	return host.Role, nil
+}
+
+// moderatorWhileJoinable is hostWhileJoinable for a command that a moderator may send too.
+func (q request) moderatorWhileJoinable() (Role, error) {
+	moderator, err := q.AsModerator(q.By)
+	if err != nil {
+		return "", err
+	}
+	if err := q.match.CheckJoinable(q.Now); err != nil {
+		return "", err
+	}
+	return moderator.Role, nil
+}
+
+func emit(events ...domain.Event) ([]domain.Event, error) { return events, nil }

@@ -1,0 +1,47 @@
+package room
+
+import (
+	"slices"
+	"strings"
+
+	"parlor/domain"
+)
+
+// Finder collects what a search finds, best first, and otherwise in the order offered.
+// It takes no notice of case and accents, and an empty search finds everything.
+type Finder[T any] struct {
+	// NamesCount ranks a whole name as high as a whole reference.
+	NamesCount bool
+
+	search string
+	key    string
+	// exact has the search as its id or reference, whole has it but for case and accents,
+	// and partial has it somewhere in its reference or name.
+	exact   []T
+	whole   []T
+	partial []T
+}
+
+// NewFinder returns a finder that has been offered nothing.
+func NewFinder[T any](search string) *Finder[T] {
+	return &Finder[T]{search: strings.TrimSpace(search), key: domain.SearchKey(search)}
+}
+
+// Offer keeps an item if the search finds it.
+func (f *Finder[T]) Offer(item T, id, reference, name string) {
+	if f.key == "" || id == f.search || reference == f.search {
+		f.exact = append(f.exact, item)
+		return
+	}
+	reference = domain.SearchKey(reference)
+	name = domain.SearchKey(name)
+	switch {
+	case reference == f.key || f.NamesCount && name == f.key:
+		f.whole = append(f.whole, item)
+	case strings.Contains(reference, f.key) || strings.Contains(name, f.key):
+		f.partial = append(f.partial, item)
+	}
+}
+
+// Results lists what was found.
+func (f *Finder[T]) Results() []T { return slices.Concat(f.exact, f.whole, f.partial) }
