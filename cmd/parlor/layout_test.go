@@ -82,7 +82,7 @@ func mayImportArea(path, imported string) bool {
 }
 
 // isHomeOf reports whether a folder or a file is named after a game, or is
-// one of the two released packages that serve one game under another name.
+// one of the two packages that serve one game under another name.
 func isHomeOf(path, game string) bool {
 	others := map[string]string{"cmd/wordindex": "undercover", "projections/insight": "democracy"}
 	return strings.Contains(path, game) || others[filepath.Dir(path)] == game
