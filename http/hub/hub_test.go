@@ -87,8 +87,8 @@ func onEveryPath(t *testing.T, cfg hub.Config, test func(*testing.T, *site)) {
 				config, scheme = nil, "http://"
 			}
 			server := httptest.NewUnstartedServer(s)
-			listener := listen.NewTLS(server.Listener, listen.Budget{Connections: 1000}, config)
-			listener.Guard(server.Config)
+			listener := listen.New(server.Listener, listen.Budget{Connections: 1000}, config)
+			listener.Guard(server.Config, s.Reclaim)
 			go func() { _ = server.Config.Serve(listener) }()
 			defer server.Config.Close()
 			defer s.Close()

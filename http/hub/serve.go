@@ -5,14 +5,12 @@ import (
 	"strconv"
 	"strings"
 
-	"parlor/http/listen"
 	"parlor/projections/live"
 )
 
 // Stream answers a request with a topic's frames, the current one first. An
 // error means that nothing was written, and is for the caller to send.
 func (h *Hub) Stream(w http.ResponseWriter, r *http.Request, name string) error {
-	listen.BeforeRefusing(r.Context(), h.reclaim)
 	if !h.reserve() {
 		return errFull
 	}

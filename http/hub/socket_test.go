@@ -20,8 +20,8 @@ func servePlain(t *testing.T, budget listen.Budget) (*site, string) {
 	t.Parallel()
 	s := newSite(hub.Config{MaxStreams: budget.Streams})
 	server := httptest.NewUnstartedServer(s)
-	listener := listen.New(server.Listener, budget)
-	listener.Guard(server.Config)
+	listener := listen.New(server.Listener, budget, nil)
+	listener.Guard(server.Config, s.Reclaim)
 	server.Listener = listener
 	server.Start()
 	t.Cleanup(server.Close)

@@ -47,7 +47,8 @@ func (h *Hub) takePlace() bool {
 	}
 }
 
-func (h *Hub) reclaim() { h.sweep() }
+// Reclaim closes the connections of clients that have gone, to make room for others.
+func (h *Hub) Reclaim() { h.sweep() }
 
 // sweep drops every client that had gone when it was called, and reports whether
 // there were any. Callers that wait together share one sweep.

@@ -14,7 +14,10 @@ type connKey struct{}
 
 // Guard ties a server to the listener that it is about to serve.
 // It wraps the server's Handler, and sets ConnState and ConnContext.
-func (l *Listener) Guard(server *http.Server) {
+//
+// reclaim closes hijacked connections whose clients have gone. The listener cannot
+// see that they have, so it calls reclaim before it refuses anyone.
+func (l *Listener) Guard(server *http.Server, reclaim func()) {
 	server.ConnContext = func(ctx context.Context, c net.Conn) context.Context {
 		return context.WithValue(ctx, connKey{}, unwrapConn(c))
 	}
@@ -32,7 +35,7 @@ func (l *Listener) Guard(server *http.Server) {
 	}
 	next := server.Handler
 	server.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if !l.admitRequest(r.Context().Value(connKey{}).(*conn)) {
+		if !l.admitRequest(r.Context().Value(connKey{}).(*conn), reclaim) {
 			l.refuse(w)
 			return
 		}
@@ -46,22 +49,11 @@ func (l *Listener) Guard(server *http.Server) {
 	})
 }
 
-// BeforeRefusing gives the listener of a request's context a function that closes
-// hijacked connections whose clients have gone. The listener cannot see that they
-// have, so it calls the function before it refuses anyone.
-func BeforeRefusing(ctx context.Context, reclaim func()) {
-	if c, ok := ctx.Value(connKey{}).(*conn); ok {
-		c.listener.reclaim.Store(&reclaim)
-	}
-}
-
-func (l *Listener) admitRequest(c *conn) bool {
+func (l *Listener) admitRequest(c *conn, reclaim func()) bool {
 	if l.admit(c) {
 		return true
 	}
-	if reclaim := l.reclaim.Load(); reclaim != nil {
-		(*reclaim)()
-	}
+	reclaim()
 	return l.admit(c)
 }
 

@@ -46,8 +46,8 @@ func TestBudget(t *testing.T) {
 func guarded(t *testing.T, connections int, handler http.HandlerFunc) (*httptest.Server, *Listener) {
 	t.Parallel()
 	server := httptest.NewUnstartedServer(handler)
-	l := New(server.Listener, Budget{Connections: connections})
-	l.Guard(server.Config)
+	l := New(server.Listener, Budget{Connections: connections}, nil)
+	l.Guard(server.Config, func() {})
 	server.Listener = l
 	t.Cleanup(server.Close)
 	return server, l

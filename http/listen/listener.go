@@ -33,12 +33,10 @@ type Listener struct {
 	ready    chan net.Conn
 	failures chan error
 	start    sync.Once
-	ctx      context.Context     //nolint:containedctx // Close cancels it.
-	cancel   *context.CancelFunc // a pointer keeps Listener comparable, as its released API is
+	ctx      context.Context //nolint:containedctx // Close cancels it.
+	cancel   context.CancelFunc
 
 	shed, refused atomic.Int64
-	// reclaim is what BeforeRefusing was last given.
-	reclaim atomic.Pointer[func()]
 
 	mu       sync.Mutex
 	admitted int
@@ -47,17 +45,14 @@ type Listener struct {
 }
 
 // New wraps a TCP listener. Give the server that serves it to Guard.
-func New(inner net.Listener, budget Budget) *Listener { return NewTLS(inner, budget, nil) }
-
-// NewTLS is New for a listener that speaks TLS itself, unless config is nil. Its
-// server calls Serve, not ServeTLS, and config.NextProtos names the protocols.
-func NewTLS(inner net.Listener, budget Budget, config *tls.Config) *Listener {
+// Unless config is nil, the listener speaks TLS itself: its server calls Serve,
+// not ServeTLS, and config.NextProtos names the protocols.
+func New(inner net.Listener, budget Budget, config *tls.Config) *Listener {
 	l := &Listener{
 		Listener: inner, budget: budget, stallLimit: StallLimit, tls: config,
 		overflow: make(chan struct{}, maxOverflow), ready: make(chan net.Conn), failures: make(chan error),
 	}
-	ctx, cancel := context.WithCancel(context.Background())
-	l.ctx, l.cancel = ctx, &cancel
+	l.ctx, l.cancel = context.WithCancel(context.Background())
 	return l
 }
 
@@ -150,7 +145,7 @@ func (l *Listener) acceptNew() (*conn, error) {
 
 // Close implements net.Listener.
 func (l *Listener) Close() error {
-	(*l.cancel)()
+	l.cancel()
 	l.closeResting()
 	return l.Listener.Close()
 }

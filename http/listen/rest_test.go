@@ -34,9 +34,9 @@ func serveResting(t *testing.T, secure bool, idle time.Duration) (*Listener, *ht
 	if secure {
 		config = lender.TLS
 	}
-	l := NewTLS(server.Listener, Budget{Connections: 8}, config)
+	l := New(server.Listener, Budget{Connections: 8}, config)
 	server.Config.IdleTimeout = idle
-	l.Guard(server.Config)
+	l.Guard(server.Config, func() {})
 	go func() { _ = server.Config.Serve(l) }()
 	t.Cleanup(func() { server.Config.Close() })
 	v := dial(t, l)

@@ -76,7 +76,7 @@ func (a *App) httpServer(handler http.Handler) *http.Server {
 
 // Serve answers requests on the ports until the app stops.
 func (a *App) Serve(p Ports, handler http.Handler) {
-	a.Listener = listen.NewTLS(p.public, a.Budget, a.offerProtocols())
+	a.Listener = listen.New(p.public, a.Budget, a.offerProtocols())
 	if p.metrics != nil {
 		a.Metrics.watchClients(a.Hub, a.Listener, a.Budget)
 		handler = a.Metrics.countRequests(handler)
@@ -88,7 +88,7 @@ func (a *App) Serve(p Ports, handler http.Handler) {
 	server := a.httpServer(handler)
 	// A connection keeps its buffer for frames and its table of sent headers for as long as it is open.
 	server.HTTP2 = &http.HTTP2Config{MaxReadFrameSize: 16 << 10, MaxEncoderHeaderTableSize: 1}
-	a.Listener.Guard(server)
+	a.Listener.Guard(server, a.Hub.Reclaim)
 	go func() { a.failed <- server.Serve(a.Listener) }()
 	a.OnStop(func() error {
 		a.Hub.Close() // Streams never finish by themselves.
