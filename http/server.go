@@ -31,12 +31,12 @@ type Config = web.Config
 type Server struct {
 	Config
 	echo      *echo.Echo
-	untrusted *ProxyWarning
+	untrusted *web.ProxyWarning
 }
 
 // New builds the routes.
 func New(cfg Config) *Server {
-	s := &Server{Config: cfg, untrusted: NewProxyWarning(cfg.TrustedProxies, cfg.Log)}
+	s := &Server{Config: cfg, untrusted: web.NewProxyWarning(cfg.TrustedProxies, cfg.Log)}
 	site := web.New(&s.Config)
 	signin.Mount(site)
 	matches := lobby.Mount(site)
@@ -59,7 +59,7 @@ func New(cfg Config) *Server {
 
 // ServeHTTP implements http.Handler.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	SetSafetyHeaders(w.Header())
+	web.SetSafetyHeaders(w.Header())
 	s.untrusted.Check(r)
 	if path := r.URL.Path; len(path) > 1 && strings.HasSuffix(path, "/") {
 		r.URL.Path, r.URL.RawPath = strings.TrimSuffix(path, "/"), ""

@@ -19,8 +19,8 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/games"
-	web "parlor/http"
 	"parlor/http/hub"
+	"parlor/http/internal/web"
 	"parlor/projections/relay"
 	"parlor/templates"
 )

@@ -28,7 +28,7 @@ type Config struct {
 	Log    *slog.Logger
 	// Replays is the cache of decoded histories.
 	Replays *replay.Library
-	// Webhooks delivers to webhooks. Without it none can be set up.
+	// Webhooks delivers to webhooks.
 	Webhooks *delivery.Courier
 	// BaseURL starts every link. Without it links follow each request's host.
 	BaseURL *url.URL
@@ -61,7 +61,7 @@ type Site struct {
 	Echo *echo.Echo
 	// Games are those on offer, in the order in which pages list them.
 	Games []Game
-	// NewWebhookPanel, if set, is behind WebhookPanel.
+	// NewWebhookPanel is behind WebhookPanel.
 	NewWebhookPanel func(c echo.Context, scope, api string) templates.Part
 	// SignedIn reports whether a request shows an account's session.
 	SignedIn func(echo.Context) bool

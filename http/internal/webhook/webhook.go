@@ -47,9 +47,6 @@ type owner struct {
 
 // Mount adds the routes for matches, whose viewer it is told, and for each other game on offer.
 func Mount(site *web.Site, viewerOf func(echo.Context) domain.Viewer) {
-	if site.Webhooks == nil {
-		return
-	}
 	s := &server{site, web.NewThrottle(addressBurst, addressEvery), web.NewThrottle(serverBurst, serverEvery)}
 	s.routes("/api/matches/:id", func(c echo.Context) (owner, error) {
 		o := owner{viewer: viewerOf(c)}
