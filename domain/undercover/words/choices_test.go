@@ -60,15 +60,15 @@ func TestRealListsGiveTheirPairsOrTheCause(t *testing.T) {
 		{file: clean, chosen: charset("klingon"), cause: "must name an encoding"},
 		{file: workbook(t, []string{"Party"}, nil, []string{"word a", "word b"}, []string{"Paris, France", "ręka"}), pairs: "Paris, France/ręka"},
 	} {
-		got, err := Read([]byte(c.file), c.chosen)
+		got, err := Parse([]byte(c.file), c.chosen)
 		cause := ""
 		if err != nil {
 			cause = err.Error()
 		} else if len(got.Problems) > 0 {
 			cause = got.Problems[0].Message
 		}
-		if brief(got.List) != c.pairs || !strings.Contains(cause, c.cause) || c.cause == "" && cause != "" {
-			t.Errorf("%.60q, %+v: got %q, %q; want %q, %q", c.file, c.chosen, brief(got.List), cause, c.pairs, c.cause)
+		if brief(got) != c.pairs || !strings.Contains(cause, c.cause) || c.cause == "" && cause != "" {
+			t.Errorf("%.60q, %+v: got %q, %q; want %q, %q", c.file, c.chosen, brief(got), cause, c.pairs, c.cause)
 		}
 	}
 }

@@ -16,7 +16,7 @@ func TestBuiltInDecksAreLargeCleanAndPassTheChecker(t *testing.T) {
 		if !ok || len(deck.Pairs) < c.least {
 			t.Fatalf("%s has %d pairs, want at least %d", c.id, len(deck.Pairs), c.least)
 		}
-		list, err := Parse([]byte(c.file))
+		list, err := Parse([]byte(c.file), Choices{})
 		if err != nil || !slices.Equal(list.Pairs(), deck.Pairs) {
 			t.Fatalf("%s reads differently as an upload: %v %v", c.id, err, list.Problems)
 		}

@@ -25,6 +25,8 @@ type List struct {
 	Entries  []Entry   `json:"entries"`
 	Problems []Problem `json:"problems"`
 	Format   Format    `json:"format"`
+	// Columns are those that the host may pick from.
+	Columns []table.Column `json:"columns"`
 }
 
 // Entry is a usable pair. Lines count from 1.
@@ -39,6 +41,8 @@ type Problem struct {
 	Line    int    `json:"line"`
 	Text    string `json:"text"`
 	Message string `json:"message"`
+	// Cause is the refusal behind Message.
+	Cause error `json:"-"`
 }
 
 // Format is what Parse detected, for the host to confirm.
@@ -78,26 +82,12 @@ type Choices struct {
 	A, B, Category, Difficulty string
 }
 
-// Preview is a list with the columns that its host may pick from.
-type Preview struct {
-	List
-	Columns []table.Column `json:"columns"`
-	// Causes has the refusal behind each of the Problems.
-	Causes []error `json:"-"`
-}
-
-// Parse is Read with nothing chosen.
-func Parse(file []byte) (List, error) {
-	preview, err := Read(file, Choices{})
-	return preview.List, err
-}
-
-// Read reads pairs as people save or paste them, and checks each. It refuses
+// Parse reads pairs as people save or paste them, and checks each. It refuses
 // a file that is too large or cannot be read at all. A fault in one line is a
 // Problem, so a list may come back with no usable pair.
-func Read(file []byte, chosen Choices) (Preview, error) {
+func Parse(file []byte, chosen Choices) (List, error) {
 	if len(file) > MaxFileBytes {
-		return Preview{}, domain.Refuse(domain.TooLarge, "the list is larger than %d MiB", MaxFileBytes>>20)
+		return List{}, domain.Refuse(domain.TooLarge, "the list is larger than %d MiB", MaxFileBytes>>20)
 	}
 	limits := table.Limits{Rows: MaxRows, Unzipped: maxUnzipped}
 	chosen.Unusual = []string{"slash"}
@@ -107,24 +97,24 @@ func Read(file []byte, chosen Choices) (Preview, error) {
 		t, err = table.Read(file, chosen.Choices, limits)
 	}
 	if err != nil {
-		return Preview{}, err
+		return List{}, err
 	}
 	rd := reader{seen: map[[2]string]int{}}
 	rd.Entries, rd.Problems = []Entry{}, []Problem{}
 	rd.Format = Format{Encoding: t.Encoding, Separator: t.Separator, Skipped: []Skipped{}}
 	if err := rd.findColumns(t.Rows, chosen); err != nil {
-		return Preview{}, err
+		return List{}, err
 	}
 	for _, r := range t.Rows {
 		rd.read(r)
 	}
 	switch {
 	case len(rd.Entries)+len(rd.Problems) == 0:
-		return Preview{}, domain.Refuse(domain.Invalid, "the list has a title or a header, but no pairs")
+		return List{}, domain.Refuse(domain.Invalid, "the list has a title or a header, but no pairs")
 	case len(rd.Entries) > MaxPairs:
-		return Preview{}, domain.Refuse(domain.TooLarge, "the list has %d pairs; the most is %d", len(rd.Entries), MaxPairs)
+		return List{}, domain.Refuse(domain.TooLarge, "the list has %d pairs; the most is %d", len(rd.Entries), MaxPairs)
 	}
-	return rd.Preview, nil
+	return rd.List, nil
 }
 
 // spaceParted reports a space in a script that puts none in a phrase: "ice cream" may be a single word.

@@ -98,7 +98,7 @@ var readable = map[string][]string{
 func TestParseReadsFilesAsPeopleSaveThem(t *testing.T) {
 	for want, files := range readable {
 		for _, file := range files {
-			list, err := Parse([]byte(file))
+			list, err := Parse([]byte(file), Choices{})
 			if got := brief(list); err != nil || got != want || len(list.Problems) > 0 {
 				t.Errorf("%q: got %q, %v, %v; want %q", file, got, list.Problems, err, want)
 			}
@@ -122,7 +122,7 @@ func TestParseReportsProblemsByLine(t *testing.T) {
 		"#NAME?,tea":                          "damaged",
 		"li\x1bon,tiger":                      "control",
 	} {
-		list, err := Parse([]byte("cat,dog\r\n\r\n" + line + "\r\n\"tea\",milk\r\n"))
+		list, err := Parse([]byte("cat,dog\r\n\r\n"+line+"\r\n\"tea\",milk\r\n"), Choices{})
 		if err != nil || brief(list) != "cat/dog + tea/milk" || list.Entries[1].Line != 4 {
 			t.Errorf("%q spoils the lines around it: %v, %v", line, list.Entries, err)
 		}
@@ -134,14 +134,16 @@ func TestParseReportsProblemsByLine(t *testing.T) {
 
 func TestParseSaysWhatItDetected(t *testing.T) {
 	list, err := Parse([]byte(saved(charmap.Windows1252,
-		"sep=;\nFête\nby;Sam\nNo;Word A;Word B;Level;Notes\n1;\"hot\ndog\";taco;easy\n2;big;large;tricky\n")))
+		"sep=;\nFête\nby;Sam\nNo;Word A;Word B;Level;Notes\n1;\"hot\ndog\";taco;easy\n2;big;large;tricky\n")), Choices{})
 	got, _ := json.Marshal(list)
 	want := `{"entries":[{"a":"hot dog","b":"taco","difficulty":"easy","line":5},{"a":"big","b":"large","line":7,"warnings":[` +
 		`{"rule":"synonyms","message":"Synonyms: “big” and “large” can mean the same.","word":"big","other":"large"},` +
 		`{"rule":"difficulty","message":"Unknown difficulty: “tricky” is not easy, medium or hard, and was left out.","word":"tricky"}]}],` +
 		`"problems":[{"line":3,"text":"by;Sam","message":"stands above the header on line 4; if it is a pair, move it below"}],` +
 		`"format":{"encoding":"Windows-1252","separator":"semicolon","columns":["number","word","word","difficulty","ignored"],` +
-		`"skipped":[{"line":2,"text":"Fête","as":"title"},{"line":4,"text":"No;Word A;Word B;Level;Notes","as":"header"}]}}`
+		`"skipped":[{"line":2,"text":"Fête","as":"title"},{"line":4,"text":"No;Word A;Word B;Level;Notes","as":"header"}]},` +
+		`"columns":[{"heading":"No","sample":"1"},{"heading":"Word A","sample":"hot dog"},{"heading":"Word B","sample":"taco"},` +
+		`{"heading":"Level","sample":"easy"},{"heading":"Notes","sample":""}]}`
 	if err != nil || string(got) != want {
 		t.Errorf("got  %s, %v\nwant %s", got, err, want)
 	}
@@ -174,7 +176,7 @@ func TestParseRefusesWhatItCannotRead(t *testing.T) {
 		saved(charmap.Windows1250, "masło,ser"):                   "line 1 is not UTF-8",
 		saved(charmap.Macintosh, "café,tea"):                      "line 1 is not UTF-8",
 	} {
-		list, err := Parse([]byte(file))
+		list, err := Parse([]byte(file), Choices{})
 		if domain.CodeOf(err) != domain.Invalid || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: got %q, %v; want %q", file, brief(list), err, want)
 		}
@@ -192,7 +194,7 @@ func manyPairs(n int) []byte {
 }
 
 func TestParseLimits(t *testing.T) {
-	if list, err := Parse(manyPairs(MaxPairs)); err != nil || len(list.Entries) != MaxPairs {
+	if list, err := Parse(manyPairs(MaxPairs), Choices{}); err != nil || len(list.Entries) != MaxPairs {
 		t.Errorf("got %d pairs, %v", len(list.Entries), err)
 	}
 	for want, file := range map[string][]byte{
@@ -200,7 +202,7 @@ func TestParseLimits(t *testing.T) {
 		"20000 lines": []byte(strings.Repeat("x,y\n", MaxRows+1)),
 		"2 MiB":       make([]byte, MaxFileBytes+1),
 	} {
-		if _, err := Parse(file); domain.CodeOf(err) != domain.TooLarge || !strings.Contains(err.Error(), want) {
+		if _, err := Parse(file, Choices{}); domain.CodeOf(err) != domain.TooLarge || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}
@@ -209,7 +211,7 @@ func TestParseLimits(t *testing.T) {
 func BenchmarkParseLargestList(b *testing.B) {
 	file := manyPairs(MaxPairs)
 	for b.Loop() {
-		if _, err := Parse(file); err != nil {
+		if _, err := Parse(file, Choices{}); err != nil {
 			b.Fatal(err)
 		}
 	}
@@ -222,7 +224,7 @@ func FuzzParse(f *testing.F) {
 		}
 	}
 	f.Fuzz(func(t *testing.T, file []byte) {
-		list, err := Parse(file)
+		list, err := Parse(file, Choices{})
 		if err != nil {
 			if domain.CodeOf(err) == "" {
 				t.Fatalf("%v is not a refusal", err)
@@ -252,7 +254,7 @@ func FuzzParse(f *testing.F) {
 			t.Fatalf("a line is reported twice or out of range: %+v", list)
 		}
 		// Tidying can join two characters into the look of a damaged word, which is a reported problem.
-		if second, err := Parse([]byte(again)); len(list.Entries) > 0 && len(second.Problems) == 0 && brief(second) != brief(list) {
+		if second, err := Parse([]byte(again), Choices{}); len(list.Entries) > 0 && len(second.Problems) == 0 && brief(second) != brief(list) {
 			t.Fatalf("saved cleanly, %q reads as %q, %v", brief(list), brief(second), err)
 		}
 	})

@@ -24,7 +24,7 @@ var (
 
 // reader builds a List row by row.
 type reader struct {
-	Preview
+	List
 	// header is the zero Row if the file has none. a and b are the columns of words.
 	header table.Row
 	a, b   int
@@ -92,8 +92,7 @@ func (rd *reader) read(r table.Row) {
 	if skipped.As != "" {
 		rd.Format.Skipped = append(rd.Format.Skipped, skipped)
 	} else if err := rd.add(r); err != nil {
-		rd.Causes = append(rd.Causes, err)
-		rd.Problems = append(rd.Problems, Problem{Line: r.Line, Text: skipped.Text, Message: err.Error()})
+		rd.Problems = append(rd.Problems, Problem{Line: r.Line, Text: skipped.Text, Message: err.Error(), Cause: err})
 	}
 }
 

@@ -47,7 +47,8 @@ func (s *server) supplyDeck(c echo.Context) error {
 		return err
 	}
 	if len(list.Entries) == 0 && len(list.Problems) > 0 {
-		return domain.Refuse(domain.Invalid, "the list has no usable pair; line %d: %s", list.Problems[0].Line, list.Causes[0])
+		first := list.Problems[0]
+		return domain.Refuse(domain.Invalid, "the list has no usable pair; line %d: %s", first.Line, first.Cause)
 	}
 	deck, err := undercover.NewDeck(list.Pairs())
 	if err != nil {
@@ -64,23 +65,23 @@ func (s *server) supplyDeck(c echo.Context) error {
 }
 
 // readList reads a host's pairs in the way that the query chooses.
-func (s *server) readList(c echo.Context) (words.Preview, error) {
+func (s *server) readList(c echo.Context) (words.List, error) {
 	if _, err := s.lobbySettings(c); err != nil {
-		return words.Preview{}, err
+		return words.List{}, err
 	}
 	if !s.uploads.Charge(s.Address(c), s.Engine.Now()) {
-		return words.Preview{}, domain.SlowDown(deckEvery, "too many lists have come from your address; wait a moment")
+		return words.List{}, domain.SlowDown(deckEvery, "too many lists have come from your address; wait a moment")
 	}
 	file, chosen, err := web.ReadUpload(c, words.MaxFileBytes)
 	if err != nil {
-		return words.Preview{}, err
+		return words.List{}, err
 	}
 	if err := s.lists.Enter(web.Context(c)); err != nil {
 		s.uploads.RefundIfBusy(s.Address(c), s.Engine.Now(), err)
-		return words.Preview{}, err
+		return words.List{}, err
 	}
 	defer s.lists.Leave()
-	return words.Read(file, words.Choices{
+	return words.Parse(file, words.Choices{
 		Choices: chosen, Header: c.QueryParam("header"), A: c.QueryParam("a"), B: c.QueryParam("b"),
 		Category: c.QueryParam("category"), Difficulty: c.QueryParam("difficulty"),
 	})
@@ -94,7 +95,7 @@ type note struct {
 }
 
 // notesOn names a category that neither a heading nor the host has asked for: it may be a third word.
-func notesOn(c echo.Context, list words.Preview) []note {
+func notesOn(c echo.Context, list words.List) []note {
 	at := slices.Index(list.Format.Columns, "category")
 	if at < 0 || list.Columns[at].Heading != "" || c.QueryParam("category") != "" {
 		return nil
@@ -104,20 +105,21 @@ func notesOn(c echo.Context, list words.Preview) []note {
 }
 
 // sendList replies with a list, whose problems gain a sentence in the request's language.
-func sendList(c echo.Context, list words.Preview) error {
+func sendList(c echo.Context, list words.List) error {
 	type problem struct {
 		words.Problem
 		Explanation string `json:"explanation"`
 	}
-	language, problems := web.Language(c), make([]problem, len(list.Problems))
-	for i, cause := range list.Causes {
-		problems[i].Problem = list.Problems[i]
-		if refusal, ok := errors.AsType[*domain.Refusal](cause); ok {
+	language := web.Language(c)
+	problems := make([]problem, len(list.Problems))
+	for i, p := range list.Problems {
+		problems[i].Problem = p
+		if refusal, ok := errors.AsType[*domain.Refusal](p.Cause); ok {
 			problems[i].Explanation = language.Explain(refusal)
 		}
 	}
 	return c.JSON(http.StatusOK, struct {
-		words.Preview
+		words.List
 		Problems []problem `json:"problems"`
 		Notes    []note    `json:"notes,omitempty"`
 	}{list, problems, notesOn(c, list)})
