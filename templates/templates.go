@@ -63,9 +63,6 @@ type Live struct {
 	Scripted bool
 }
 
-// Render writes the part alone, in English.
-func (p Part) Render(w io.Writer) error { return Page{Body: p}.RenderBody(w) }
-
 // Render writes the whole document.
 func (p Page) Render(w io.Writer) error { return setIn(p.Language).ExecuteTemplate(w, "layout", p) }
 

@@ -5,10 +5,9 @@ const boardSize = 10
 
 // Board is a leaderboard. Deleted accounts are on none.
 type Board struct {
-	Title, Measure string
-	Entries        []Entry
-	// ID and Unit name the title and the measure for a page in another language.
+	// ID names the board, and Unit what its values count.
 	ID, Unit string
+	Entries  []Entry
 }
 
 // Entry is a place on a board. Equal values share a rank. It has no name,
@@ -20,17 +19,17 @@ type Entry struct {
 }
 
 // boards each select player_id and value.
-var boards = []struct{ id, unit, title, measure, query string }{
-	{"earners", "earned", "Top earners", "Points earned", "SELECT player_id, points AS value FROM streaks"},
-	{"season", "earned", "This season", "Points earned", `SELECT player_id, sum(points) AS value FROM votes
+var boards = []struct{ id, unit, query string }{
+	{"earners", "earned", "SELECT player_id, points AS value FROM streaks"},
+	{"season", "earned", `SELECT player_id, sum(points) AS value FROM votes
 		WHERE day >= (SELECT first_day FROM seasons ORDER BY season DESC LIMIT 1) GROUP BY 1`},
-	{"guessers", "won", "Best guessers", "Days won", "SELECT player_id, wins AS value FROM streaks"},
-	{"going", "streak", "Still going", "Days in a row", `SELECT player_id, streak AS value FROM streaks
+	{"guessers", "won", "SELECT player_id, wins AS value FROM streaks"},
+	{"going", "streak", `SELECT player_id, streak AS value FROM streaks
 		WHERE last_day = (SELECT day FROM days WHERE NOT missed ORDER BY day DESC LIMIT 1)`},
-	{"streaks", "streak", "Longest streaks", "Days in a row", "SELECT player_id, best_streak AS value FROM streaks"},
-	{"stubborn", "shapeStreak", "Most stubborn", "Days on one shape", "SELECT player_id, best_shape_streak AS value FROM streaks"},
-	{"spenders", "spent", "Big spenders", "Points spent", "SELECT player_id, spent AS value FROM streaks"},
-	{"decorated", "tiers", "Most decorated", "Accolade tiers", "SELECT player_id, count(*) AS value FROM accolades GROUP BY 1"},
+	{"streaks", "streak", "SELECT player_id, best_streak AS value FROM streaks"},
+	{"stubborn", "shapeStreak", "SELECT player_id, best_shape_streak AS value FROM streaks"},
+	{"spenders", "spent", "SELECT player_id, spent AS value FROM streaks"},
+	{"decorated", "tiers", "SELECT player_id, count(*) AS value FROM accolades GROUP BY 1"},
 }
 
 func readBoards(r *querier) (all []Board) {
@@ -39,7 +38,7 @@ func readBoards(r *querier) (all []Board) {
 			"SELECT rank() OVER (ORDER BY value DESC), player_id, value FROM ("+b.query+
 				") JOIN players USING (player_id) WHERE value > 0 ORDER BY value DESC, player_id LIMIT ?", boardSize)
 		if entries != nil {
-			all = append(all, Board{b.title, b.measure, entries, b.id, b.unit})
+			all = append(all, Board{ID: b.id, Unit: b.unit, Entries: entries})
 		}
 	}
 	return all

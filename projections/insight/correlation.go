@@ -9,7 +9,6 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"parlor/domain"
-	"parlor/domain/prose"
 )
 
 // answerGroup is the people who gave one answer.
@@ -39,13 +38,9 @@ func byAnswer(people []person, trait int) []answerGroup {
 	return groups
 }
 
-var shapeClaims = [3]string{"are rock solid", "look good on paper", "run with scissors"}
-
 // favourites compares a trait with the shape that people play most.
 func favourites(people []person, trait int) Finding {
-	t := traits[trait]
-	f := Finding{Trait: t.id, Topic: t.topic, Measure: Favourite, quip: t.quip, claim: "the shapes care about " + t.topic}
-	f.noPattern = "No sign that " + t.topic + " gives your shape away. Any gap could be chance."
+	f := Finding{Trait: traits[trait].id, Measure: Favourite}
 	groups := byAnswer(slices.DeleteFunc(slices.Clone(people), func(p person) bool {
 		_, decided := p.favourite()
 		return !decided
@@ -60,7 +55,7 @@ func favourites(people []person, trait int) Finding {
 			shape, _ := p.favourite()
 			counts[i][shape]++
 		}
-		f.Groups = append(f.Groups, Group{Label: prose.Capital(g.answer), Answer: g.answer, People: len(g.people), Parts: publicParts(counts[i])})
+		f.Groups = append(f.Groups, Group{Answer: g.answer, People: len(g.people), Parts: publicParts(counts[i])})
 	}
 	f.Test = independence(counts)
 
@@ -77,8 +72,9 @@ func favourites(people []person, trait int) Finding {
 			expected := float64(rows[i]) * float64(columns[shape]) / float64(n)
 			share := float64(part.People) / float64(g.People)
 			if excess := share * (float64(part.People) - expected) / math.Sqrt(expected); excess > best {
-				best, f.claim = excess, t.people(groups[i].answer)+" "+shapeClaims[shape]
-				f.Answer, f.Shape = g.Answer, part.Shape
+				best = excess
+				f.Answer = g.Answer
+				f.Shape = part.Shape
 			}
 		}
 	}
@@ -109,9 +105,7 @@ func publicParts(counts []int) []Part {
 
 // success compares a trait with the points that people earn for a vote.
 func success(people []person, trait int) Finding {
-	t := traits[trait]
-	f := Finding{Trait: t.id, Topic: t.topic, Measure: Success, quip: "Nobody knows why."}
-	f.noPattern = "No sign that " + t.topic + " wins you the day. Any gap could be chance."
+	f := Finding{Trait: traits[trait].id, Measure: Success}
 	var values [][]float64
 	var best float64
 	for _, g := range byAnswer(people, trait) {
@@ -121,9 +115,10 @@ func success(people []person, trait int) Finding {
 		}
 		values = append(values, perVote)
 		mean := stat.Mean(perVote, nil)
-		f.Groups = append(f.Groups, Group{Label: prose.Capital(g.answer), Answer: g.answer, People: len(g.people), Mean: mean})
+		f.Groups = append(f.Groups, Group{Answer: g.answer, People: len(g.people), Mean: mean})
 		if mean > best {
-			best, f.Answer, f.claim = mean, g.answer, t.people(g.answer)+" rake in the points"
+			best = mean
+			f.Answer = g.answer
 		}
 	}
 	if values != nil {
@@ -135,8 +130,7 @@ func success(people []person, trait int) Finding {
 // staying compares how often each person repeats a shape that won with how
 // often they repeat one that lost.
 func staying(people []person) Finding {
-	f := Finding{Topic: "yesterday's result", Measure: Staying}
-	f.noPattern = "No sign that anyone remembers yesterday. Any gap could be chance."
+	f := Finding{Measure: Staying}
 	var afterWin, afterLoss, differences []float64
 	for _, p := range people {
 		if p.afterWin.days > 0 && p.afterLoss.days > 0 {
@@ -148,13 +142,9 @@ func staying(people []person) Finding {
 		return f
 	}
 	f.Groups = []Group{
-		{Label: "After a win", People: len(differences), Mean: stat.Mean(afterWin, nil)},
-		{Label: "After a loss", People: len(differences), Mean: stat.Mean(afterLoss, nil)},
+		{People: len(differences), Mean: stat.Mean(afterWin, nil)},
+		{People: len(differences), Mean: stat.Mean(afterLoss, nil)},
 	}
 	f.Test = pairedT(differences)
-	f.claim, f.quip = "winners stay and losers stray", "Now you know what they’ll do tomorrow."
-	if f.Effect < 0 {
-		f.claim, f.quip = "winners move on and losers dig in", "Stubborn lot."
-	}
 	return f
 }

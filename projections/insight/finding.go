@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"parlor/domain"
-	"parlor/domain/prose"
 )
 
 const (
@@ -70,11 +69,9 @@ const (
 // Finding is one comparison. People in groups under MinGroup are left out of
 // all its figures, totals included, so that no subtraction brings them back.
 type Finding struct {
-	Topic    string
-	Measure  Measure
-	Verdict  Verdict
-	Headline string
-	Groups   []Group
+	Measure Measure
+	Verdict Verdict
+	Groups  []Group
 	Test
 	// CorrectedP is P after Holm's correction for all findings that were tested.
 	CorrectedP float64
@@ -82,17 +79,13 @@ type Finding struct {
 	// the question (none for Staying), and the answer and the shape that stand out, if any.
 	Trait, Answer string
 	Shape         domain.Shape
-
-	// The headline is made from these: claim states the pattern, noPattern states
-	// its absence, and quip follows a confident claim.
-	claim, noPattern, quip string
 }
 
 // Group is the people who gave one answer.
 type Group struct {
 	// Answer is as the statistics store it. Staying has none: its groups are after a win and after a loss.
-	Label, Answer string
-	People        int
+	Answer string
+	People int
 	// Mean is the average over the people, for Success and Staying.
 	Mean float64
 	// Parts divides the people by Favourite, as far as that shows no small group.
@@ -118,7 +111,9 @@ func correlate(people []person) []Finding {
 		if f := &findings[i]; f.N > 0 {
 			tested, p = append(tested, f), append(p, f.P)
 		} else {
-			f.Verdict, f.Headline, f.P, f.CorrectedP = TooFew, "Too few people to say", 1, 1
+			f.Verdict = TooFew
+			f.P = 1
+			f.CorrectedP = 1
 		}
 	}
 	for i, corrected := range holm(p) {
@@ -132,10 +127,10 @@ func (f *Finding) judge(corrected float64) {
 	f.CorrectedP = corrected
 	switch {
 	case corrected < confidentBelow:
-		f.Verdict, f.Headline = Confident, prose.Capital(f.claim)+". "+f.quip
+		f.Verdict = Confident
 	case f.P < hintBelow:
-		f.Verdict, f.Headline = Hint, "Rumour has it that "+f.claim+". It could be chance."
+		f.Verdict = Hint
 	default:
-		f.Verdict, f.Headline = Chance, f.noPattern
+		f.Verdict = Chance
 	}
 }

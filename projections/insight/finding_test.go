@@ -34,35 +34,40 @@ func crowd(seed uint64, size int) []person {
 	return people
 }
 
-func confident(findings []Finding) (headlines []string) {
+// confident names each confident finding by the facts of its headline.
+func confident(findings []Finding) (claims []string) {
 	for _, f := range findings {
 		if f.Verdict == Confident {
-			headlines = append(headlines, f.Headline)
+			facts := []string{string(f.Measure), f.Trait, f.Answer, string(f.Shape)}
+			if f.Measure == Staying && f.Effect > 0 {
+				facts = append(facts, "after a win")
+			}
+			claims = append(claims, strings.Join(slices.DeleteFunc(facts, func(fact string) bool { return fact == "" }), " "))
 		}
 	}
-	return headlines
+	return claims
 }
 
 func TestPlantedCorrelationsAreFound(t *testing.T) {
 	for want, plant := range map[string]func(*person){
-		"Pineapple defenders run with scissors": func(p *person) {
+		"favourite pineapple yes scissors": func(p *person) {
 			if p.answers[0] == "yes" {
 				p.points += 4 * p.points / p.votes()
 				p.shapes[2] += 4
 			}
 		},
-		"Winter people rake in the points": func(p *person) {
+		"success season winter": func(p *person) {
 			if p.answers[2] == "winter" {
 				p.points += p.votes() / 2
 			}
 		},
-		"Winners stay and losers stray": func(p *person) { p.afterLoss.stayed /= 2 },
+		"staying after a win": func(p *person) { p.afterLoss.stayed /= 2 },
 	} {
 		people := crowd(1, 300)
 		for i := range people {
 			plant(&people[i])
 		}
-		if got := confident(correlate(people)); len(got) != 1 || !strings.HasPrefix(got[0], want) {
+		if got := confident(correlate(people)); len(got) != 1 || got[0] != want {
 			t.Errorf("confident of %q, want only %q", got, want)
 		}
 	}
@@ -70,8 +75,8 @@ func TestPlantedCorrelationsAreFound(t *testing.T) {
 
 func TestNoiseGivesNoConfidentHeadline(t *testing.T) {
 	for _, f := range correlate(crowd(1, 300)) {
-		if f.Verdict == Confident || !strings.Contains(f.Headline, "could be chance") {
-			t.Errorf("noise gave %q", f.Headline)
+		if f.Verdict != Hint && f.Verdict != Chance {
+			t.Errorf("noise gave %+v", f)
 		}
 	}
 	// One world in a hundred may fool the corrected test. Uncorrected, half would.

@@ -48,16 +48,16 @@ func TestReport(t *testing.T) {
 	}
 	boards := map[string]string{}
 	for _, b := range r.Boards {
-		boards[b.Title] = fmt.Sprint(b.Entries)
+		boards[b.ID] = fmt.Sprint(b.Entries)
 	}
-	for title, want := range map[string]string{
-		"Top earners":  "[{1 p4 2} {1 p5 2} {3 p2 1} {3 p3 1}]",
-		"This season":  "[{1 p3 2} {1 p4 2} {1 p5 2}]",
-		"Still going":  "[{1 p5 5} {2 p4 4}]",
-		"Big spenders": "",
+	for id, want := range map[string]string{
+		"earners":  "[{1 p4 2} {1 p5 2} {3 p2 1} {3 p3 1}]",
+		"season":   "[{1 p3 2} {1 p4 2} {1 p5 2}]",
+		"going":    "[{1 p5 5} {2 p4 4}]",
+		"spenders": "",
 	} {
-		if boards[title] != want {
-			t.Errorf("%s lists %s, want %s", title, boards[title], want)
+		if boards[id] != want {
+			t.Errorf("%s lists %s, want %s", id, boards[id], want)
 		}
 	}
 }

@@ -3,7 +3,6 @@ package insight
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"parlor/domain/accounts"
 )
@@ -12,37 +11,15 @@ import (
 type trait struct {
 	// id is its name in a Finding, and column in the players table.
 	id, column string
-	// topic names it within a sentence.
-	topic string
-	// people names those who gave an answer, within a sentence.
-	people func(answer string) string
-	// quip follows a confident headline.
-	quip string
 }
 
 var traits = [...]trait{
-	{"pineapple", "pineapple_on_pizza", "pineapple on pizza", yesOrNo("pineapple defenders", "pizza purists"), "The kitchen has been informed."},
-	{"spicy", "likes_spicy", "spicy food", yesOrNo("chilli lovers", "mild eaters"), "Pass the milk."},
-	{"season", "favourite_season", "favourite season", func(a string) string { return a + " people" }, "Blame the weather."},
-	{"colour", "favourite_colour", "favourite colour", func(a string) string { return "fans of " + a }, "Dress accordingly."},
-	{"age", "age_band", "age", agePeople, "It must be a phase."},
-	{"region", "region", "geography", func(a string) string { return "players on " + a + " time" }, "Something in the water?"},
-}
-
-func yesOrNo(yes, no string) func(string) string {
-	return func(answer string) string {
-		if answer == "yes" {
-			return yes
-		}
-		return no
-	}
-}
-
-func agePeople(band string) string {
-	if strings.HasSuffix(band, "0s") {
-		return "players in their " + band
-	}
-	return "players " + band
+	{"pineapple", "pineapple_on_pizza"},
+	{"spicy", "likes_spicy"},
+	{"season", "favourite_season"},
+	{"colour", "favourite_colour"},
+	{"age", "age_band"},
+	{"region", "region"},
 }
 
 // answerOrder lists the answers that sort first. The rest go by the alphabet.

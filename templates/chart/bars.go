@@ -71,11 +71,8 @@ func (d *barDrawing) add(row barRow) {
 	d.Height += barPitch
 }
 
-// HTML draws the chart in English.
-func (c Bars) HTML() template.HTML { return c.In(locale.English) }
-
-// In draws the chart with a language's numbers and fixed words.
-func (c Bars) In(l *locale.Language) template.HTML {
+// HTML draws the chart with a language's numbers and fixed words.
+func (c Bars) HTML(l *locale.Language) template.HTML {
 	number := NumberIn(l)
 	f := figure{Language: l, Title: c.Title, Summary: c.Summary, Head: []string{c.Axis, c.Measure}}
 	full := c.Max
@@ -91,11 +88,8 @@ func (c Bars) In(l *locale.Language) template.HTML {
 	return render("bars", f, drawing)
 }
 
-// HTML draws the chart in English.
-func (c Split) HTML() template.HTML { return c.In(locale.English) }
-
-// In draws the chart with a language's numbers and fixed words.
-func (c Split) In(l *locale.Language) template.HTML {
+// HTML draws the chart with a language's numbers and fixed words.
+func (c Split) HTML(l *locale.Language) template.HTML {
 	number := NumberIn(l)
 	f := figure{Language: l, Title: c.Title, Summary: c.Summary, Head: []string{c.Axis, l.Say("chart.part"), l.Say("chart.count"), l.Say("chart.share")}}
 	var drawing barDrawing

@@ -99,9 +99,9 @@ func coordinate(percent float64) string {
 
 func position(percent float64) string { return coordinate(percent) + "%" }
 
-// Number writes a value with thousands separators and at most two decimals,
+// englishNumber writes a value with thousands separators and at most two decimals,
 // or as many as a small value needs for two significant digits.
-func Number(v float64) string {
+func englishNumber(v float64) string {
 	if math.IsNaN(v) || math.IsInf(v, 0) {
 		return "–"
 	}
@@ -121,13 +121,13 @@ func Number(v float64) string {
 	return whole
 }
 
-// NumberIn returns Number with a language's separators.
+// NumberIn returns a function that writes a value as charts do, with a language's separators.
 func NumberIn(l *locale.Language) func(float64) string {
 	// The sample is 1, a separator, 222, a separator, 333, the decimal mark and 5.
 	sample := message.NewPrinter(language.Make(l.Tag+"-u-nu-latn")).Sprintf("%.1f", 1_222_333.5)
 	marks := strings.FieldsFunc(sample, unicode.IsDigit)
 	separators := strings.NewReplacer(",", marks[0], ".", marks[len(marks)-1])
-	return func(v float64) string { return separators.Replace(Number(v)) }
+	return func(v float64) string { return separators.Replace(englishNumber(v)) }
 }
 
 // Percent writes a share of 1 as a whole percentage.
@@ -138,5 +138,5 @@ func Percent(share float64) string {
 	if share > 0 && share < 0.005 {
 		return "<1%"
 	}
-	return Number(math.Round(share*100)) + "%"
+	return englishNumber(math.Round(share*100)) + "%"
 }

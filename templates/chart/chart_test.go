@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"parlor/templates/chart"
+	"parlor/templates/locale"
 )
 
 // every draws each kind of chart from the same text and values.
@@ -23,11 +24,11 @@ func every(text string, values ...float64) map[string]template.HTML {
 	series := []chart.Series{{Name: text, Tone: chart.Tone(text), Values: values}, {Name: "too short"}}
 	line := chart.Line{Title: text, Summary: text, Axis: text, Labels: labels, Series: series}
 	return map[string]template.HTML{
-		"line":  line.HTML(),
-		"share": chart.Share(line).HTML(),
-		"bars":  chart.Bars{Title: text, Summary: text, Axis: text, Measure: text, Bars: bars}.HTML(),
-		"split": chart.Split{Title: text, Summary: text, Groups: []chart.Group{{Label: text, Note: text, Parts: bars}}}.HTML(),
-		"heat":  chart.Heat{Title: text, Summary: text, Columns: labels, Rows: series}.HTML(),
+		"line":  line.HTML(locale.English),
+		"share": chart.Share(line).HTML(locale.English),
+		"bars":  chart.Bars{Title: text, Summary: text, Axis: text, Measure: text, Bars: bars}.HTML(locale.English),
+		"split": chart.Split{Title: text, Summary: text, Groups: []chart.Group{{Label: text, Note: text, Parts: bars}}}.HTML(locale.English),
+		"heat":  chart.Heat{Title: text, Summary: text, Columns: labels, Rows: series}.HTML(locale.English),
 	}
 }
 
@@ -72,25 +73,25 @@ func TestAChartOfNothingSaysSo(t *testing.T) {
 func TestLineStartsAtZeroAndLeavesGaps(t *testing.T) {
 	html := chart.Line{Labels: []string{"1", "2", "3", "4", "5"}, Series: []chart.Series{
 		{Name: "A", Values: []float64{50, 100, math.NaN(), 75, 25}}, {Name: "B"},
-	}}.HTML()
+	}}.HTML(locale.English)
 	expect(t, html, []string{`d="M0 50L25 0M75 25L100 75"`, "chart-dash-0", "chart-dash-1", "<td>75</td>", ">100</text>", ">0</text>"}, nil)
 }
 
 func TestShareFillsEachColumn(t *testing.T) {
 	html := chart.Share{Labels: []string{"1", "2"}, Series: []chart.Series{
 		{Name: "A", Values: []float64{1, 0}}, {Name: "B", Values: []float64{3, 0}},
-	}}.HTML()
+	}}.HTML(locale.English)
 	expect(t, html, []string{`d="M0 100V75H50V100Z"`, `d="M0 75V0H50V75Z"`, ">A</text>", ">B</text>"}, nil)
 }
 
 func TestBarsAreInProportion(t *testing.T) {
-	expect(t, chart.Bars{Max: 5, Bars: []chart.Bar{{Label: "A", Value: 2, Text: "two"}}}.HTML(), []string{`width="40%"`, "<td>two</td>"}, nil)
+	expect(t, chart.Bars{Max: 5, Bars: []chart.Bar{{Label: "A", Value: 2, Text: "two"}}}.HTML(locale.English), []string{`width="40%"`, "<td>two</td>"}, nil)
 	split := chart.Split{Groups: []chart.Group{{Parts: []chart.Bar{{Label: "Rock", Value: 6}, {Label: "Paper", Value: 2}}}}}
-	expect(t, split.HTML(), []string{`x="75%" y="21" width="25%"`, ">Rock 75%<", ">P 25%<"}, nil)
+	expect(t, split.HTML(locale.English), []string{`x="75%" y="21" width="25%"`, ">Rock 75%<", ">P 25%<"}, nil)
 }
 
 func TestSmallValuesKeepTheirLabels(t *testing.T) {
-	html := chart.Line{Labels: []string{"1", "2"}, Series: []chart.Series{{Values: []float64{-0.003, 0.002}}}}.HTML()
+	html := chart.Line{Labels: []string{"1", "2"}, Series: []chart.Series{{Values: []float64{-0.003, 0.002}}}}.HTML(locale.English)
 	expect(t, html, []string{">−0.003</text>", ">0</text>", ">0.002</text>", "<td>0.002</td>"}, nil)
 	if got := chart.Percent(0.004); got != "<1%" {
 		t.Errorf("0.004 is %q", got)
@@ -102,8 +103,8 @@ func TestNumber(t *testing.T) {
 		0: "0", 999: "999", 1234567: "1,234,567", 2.456: "2.46", -1200.5: "−1,200.5",
 		-0.001: "−0.001", 0.004: "0.004", 0.0456: "0.046", 0.00002: "2e-05",
 	} {
-		if got := chart.Number(v); got != want {
-			t.Errorf("Number(%v) = %q, want %q", v, got, want)
+		if got := chart.NumberIn(locale.English)(v); got != want {
+			t.Errorf("%v is written %q, want %q", v, got, want)
 		}
 	}
 }

@@ -34,11 +34,8 @@ type heatDrawing struct {
 	Most   string
 }
 
-// HTML draws the chart in English.
-func (c Heat) HTML() template.HTML { return c.In(locale.English) }
-
-// In draws the chart with a language's numbers and fixed words.
-func (c Heat) In(l *locale.Language) template.HTML {
+// HTML draws the chart with a language's numbers and fixed words.
+func (c Heat) HTML(l *locale.Language) template.HTML {
 	drawing := heatDrawing{Height: heatPitch * len(c.Rows)}
 	width, height := 100/float64(len(c.Columns)), 100/float64(len(c.Rows))
 	var most float64

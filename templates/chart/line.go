@@ -42,11 +42,8 @@ type lineDrawing struct {
 	Strokes []stroke
 }
 
-// HTML draws the chart in English.
-func (c Line) HTML() template.HTML { return c.In(locale.English) }
-
-// In draws the chart with a language's numbers and fixed words.
-func (c Line) In(l *locale.Language) template.HTML {
+// HTML draws the chart with a language's numbers and fixed words.
+func (c Line) HTML(l *locale.Language) template.HTML {
 	y := c.scale()
 	drawing := lineDrawing{X: xTicks(c.Labels), Y: y.ticks(NumberIn(l))}
 	for i, s := range c.Series {

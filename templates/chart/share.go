@@ -28,11 +28,8 @@ type shareDrawing struct {
 	Bands []band
 }
 
-// HTML draws the chart in English.
-func (c Share) HTML() template.HTML { return c.In(locale.English) }
-
-// In draws the chart with a language's numbers and fixed words.
-func (c Share) In(l *locale.Language) template.HTML {
+// HTML draws the chart with a language's numbers and fixed words.
+func (c Share) HTML(l *locale.Language) template.HTML {
 	n := len(c.Labels)
 	drawing := shareDrawing{X: xTicks(c.Labels), Y: []tick{{At: 0, Label: "100%"}, {At: 50, Label: "50%"}, {At: 100, Label: "0%"}}}
 	for i, t := range drawing.X { // Labels stand under the middle of their column.

@@ -9,6 +9,7 @@ import (
 
 	"parlor/projections/analyst"
 	"parlor/templates/chart"
+	"parlor/templates/locale"
 )
 
 const (
@@ -101,7 +102,7 @@ func (a *queryAnswer) draw() (template.HTML, misfit) {
 	}
 	line.Summary = "One step for each row, in the result’s order."
 	line.Labels, line.Series = labels, []chart.Series{{Name: measure, Values: values}}
-	return line.HTML(), ""
+	return line.HTML(locale.English), ""
 }
 
 func (a *queryAnswer) drawBars(bars chart.Bars, labels []string, values []float64, series int) template.HTML {
@@ -122,7 +123,7 @@ func (a *queryAnswer) drawBars(bars chart.Bars, labels []string, values []float6
 		}
 		bars.Bars = append(bars.Bars, bar)
 	}
-	return bars.HTML()
+	return bars.HTML(locale.English)
 }
 
 // drawSeries draws a line for each value of a column.
@@ -145,7 +146,7 @@ func (a *queryAnswer) drawSeries(line chart.Line, x, series int, values []float6
 		*point = value
 	}
 	line.Summary = "One step for each label, in rising order."
-	return line.HTML(), ""
+	return line.HTML(locale.English), ""
 }
 
 // distinct labels a column's different values in rising order, and gives each row's place among them.

@@ -23,8 +23,9 @@ var testMessages = map[string]string{
 
 var ageBands = map[string]string{"under 20": "0–19", "20s": "20–29", "30s": "30–39", "40s": "40–49", "50s": "50–59", "60 and over": "60+"}
 
-func wordFinding(l *locale.Language, f insight.Finding) insight.Finding {
-	f.Headline, f.Method = headline(l, f), l.Say(testMessages[f.Method])
+// wordTest names a finding's test and effect size in a language.
+func wordTest(l *locale.Language, f insight.Finding) insight.Finding {
+	f.Method = l.Say(testMessages[f.Method])
 	if id, ok := testMessages[f.EffectName]; ok { // A symbol needs no message.
 		f.EffectName = l.Say(id)
 	}
@@ -77,7 +78,7 @@ func answerLabel(l *locale.Language, trait, answer string) string {
 func drawFinding(l *locale.Language, f insight.Finding) template.HTML {
 	switch f.Measure {
 	case insight.Favourite:
-		return favouriteChart(l, f).In(l)
+		return favouriteChart(l, f).HTML(l)
 	case insight.Success:
 		topic := l.Say("democracy.topic." + f.Trait)
 		bars := chart.Bars{Title: topic, Summary: l.Say("democracy.chart.payText"), Axis: topic, Measure: l.Say("democracy.chart.perVote"), Max: 5}
@@ -85,7 +86,7 @@ func drawFinding(l *locale.Language, f insight.Finding) template.HTML {
 			label := answerLabel(l, f.Trait, g.Answer) + " · " + l.Say("democracy.chart.people", "Count", g.People)
 			bars.Bars = append(bars.Bars, chart.Bar{Label: label, Value: g.Mean, Text: decimal(l, g.Mean, 2)})
 		}
-		return bars.In(l)
+		return bars.HTML(l)
 	}
 	bars := chart.Bars{
 		Title: l.Say("democracy.chart.stay"), Summary: l.Say("democracy.chart.stayText"),
@@ -94,7 +95,7 @@ func drawFinding(l *locale.Language, f insight.Finding) template.HTML {
 	for i, id := range []string{"democracy.chart.afterWin", "democracy.chart.afterLoss"} {
 		bars.Bars = append(bars.Bars, chart.Bar{Label: l.Say(id), Value: f.Groups[i].Mean, Text: chart.Percent(f.Groups[i].Mean)})
 	}
-	return bars.In(l)
+	return bars.HTML(l)
 }
 
 func favouriteChart(l *locale.Language, f insight.Finding) chart.Split {

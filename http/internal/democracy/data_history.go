@@ -73,7 +73,7 @@ func (h *drawnHistory) drawDay(l *locale.Language) {
 	h.DayChart = chart.Line{
 		Title: l.Say("democracy.chart.votes"), Summary: l.Say("democracy.chart.votesText"),
 		Axis: l.Say("democracy.data.time"), Labels: labels, Series: shapeSeries(l, tallies),
-	}.In(l)
+	}.HTML(l)
 }
 
 func (h *drawnHistory) drawDays(l *locale.Language) {
@@ -90,11 +90,11 @@ func (h *drawnHistory) drawDays(l *locale.Language) {
 	h.ShareChart = chart.Share{
 		Title: l.Say("democracy.chart.share"), Summary: l.Say("democracy.chart.shareText", "Day", h.Days[len(h.Days)-1].Number),
 		Axis: l.Say("democracy.data.day"), Labels: labels, Series: shapeSeries(l, tallies),
-	}.In(l)
+	}.HTML(l)
 	h.TurnoutChart = chart.Line{
 		Title: l.Say("democracy.chart.turnout"), Summary: l.Say("democracy.chart.turnoutText", "Day", busiest.Number, "Voters", busiest.Votes.Total()),
 		Axis: l.Say("democracy.data.day"), Labels: labels, Series: []chart.Series{turnout},
-	}.In(l)
+	}.HTML(l)
 }
 
 func (h *drawnHistory) drawRace(l *locale.Language) {
@@ -116,5 +116,5 @@ func (h *drawnHistory) drawRace(l *locale.Language) {
 			race.Series[i].Values = append(race.Series[i].Values, float64(value))
 		}
 	}
-	h.RaceChart = race.In(l)
+	h.RaceChart = race.HTML(l)
 }

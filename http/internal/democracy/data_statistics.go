@@ -25,7 +25,8 @@ type drawnReport struct {
 
 type drawnFinding struct {
 	insight.Finding
-	Chart template.HTML
+	Headline string
+	Chart    template.HTML
 	// EffectText and PText are the figures, rounded.
 	EffectText, PText string
 }
@@ -39,7 +40,13 @@ func drawReport(l *locale.Language, report insight.Report) drawnReport {
 			r.Untested++
 			continue
 		}
-		r.Shown = append(r.Shown, drawnFinding{wordFinding(l, f), drawFinding(l, f), decimal(l, f.Effect, 2), pText(l, f.CorrectedP)})
+		r.Shown = append(r.Shown, drawnFinding{
+			Finding:    wordTest(l, f),
+			Headline:   headline(l, f),
+			Chart:      drawFinding(l, f),
+			EffectText: decimal(l, f.Effect, 2),
+			PText:      pText(l, f.CorrectedP),
+		})
 	}
 	return r
 }
@@ -74,7 +81,7 @@ func (r *drawnReport) drawShapes(l *locale.Language) {
 		pay.Bars = append(pay.Bars, bar)
 	}
 	wins.Bars = append(wins.Bars, chart.Bar{Label: l.Say("democracy.chart.noWinner"), Tone: chart.Muted, Value: float64(r.Days - r.Wins.Total())})
-	r.WinsChart, r.PayChart = wins.In(l), pay.In(l)
+	r.WinsChart, r.PayChart = wins.HTML(l), pay.HTML(l)
 }
 
 func (r *drawnReport) drawHours(l *locale.Language) {
@@ -83,7 +90,7 @@ func (r *drawnReport) drawHours(l *locale.Language) {
 		Summary: l.Say("democracy.chart.hoursText", "Days", insight.WindowDays, "People", insight.MinGroup),
 	}
 	if r.Hours == [7][24]int{} {
-		r.HoursChart = heat.In(l)
+		r.HoursChart = heat.HTML(l)
 		return
 	}
 	for hour := range 24 {
@@ -96,5 +103,5 @@ func (r *drawnReport) drawHours(l *locale.Language) {
 		}
 		heat.Rows = append(heat.Rows, row)
 	}
-	r.HoursChart = heat.In(l)
+	r.HoursChart = heat.HTML(l)
 }

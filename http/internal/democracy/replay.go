@@ -13,6 +13,7 @@ import (
 	"parlor/projections/replay"
 	"parlor/templates"
 	"parlor/templates/chart"
+	"parlor/templates/locale"
 )
 
 // seasonScene stands in for a projector, which Democracy does not have.
@@ -69,5 +70,5 @@ func scoreChart(days []replay.Day, now democracy.View) template.HTML {
 			line.Series[i].Values = append(line.Series[i].Values, float64(value))
 		}
 	}
-	return line.HTML()
+	return line.HTML(locale.English)
 }

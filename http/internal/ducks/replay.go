@@ -10,6 +10,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/prose"
 	"parlor/http/internal/web"
 	"parlor/projections/index"
 	"parlor/projections/replay"
@@ -64,8 +65,10 @@ func survivalChart(curve []replay.Survivors) template.HTML {
 		labels[i], alive[i] = strconv.Itoa(point.Round), float64(point.Alive)
 	}
 	labels[0] = "Start"
+	first := prose.Number(curve[0].Alive)
+	last := prose.Number(curve[len(curve)-1].Alive)
 	return chart.Line{
 		Title: "Survival", Axis: "Round", Labels: labels, Series: []chart.Series{{Name: "Still standing", Tone: chart.Duck, Values: alive}},
-		Summary: fmt.Sprintf("Players still standing after each round: from %s down to %s.", chart.Number(alive[0]), chart.Number(alive[len(alive)-1])),
-	}.HTML()
+		Summary: fmt.Sprintf("Players still standing after each round: from %s down to %s.", first, last),
+	}.HTML(locale.English)
 }
