@@ -14,18 +14,6 @@ var ducksSource = source{
 	tables:      []Table{roundsTable, choicesTable, standingsTable},
 	finish:      new(ducks.MatchFinished),
 	newRecorder: func(m *finishedMatch) recorder { return &ducksRecorder{finishedMatch: m} },
-	matchColumns: []Column{
-		optional("round_seconds", Integer, "Ducks: the time to choose, as set at the start."),
-		optional("result_seconds", Integer, "Ducks: the pause for results, as set at the start."),
-		optional("prizes", Integer, "Ducks: how many different prizes were offered."),
-	},
-	laterColumns: []Column{
-		optional("finish_within_seconds", Integer, "Ducks: the time slot as set at the start, or NULL without one."),
-		optional("idle_rounds_out", Integer, "Ducks: the rounds without a choice that put a player out, as set at the start, or NULL."),
-		optional("cue_rounds", Integer, "Ducks: 1 if rounds waited for the host's cue, as set at the start."),
-		optional("decided_by", Text, "Ducks: play, removal (of the last rival) or draw (among the living)."),
-		optional("out_of_time", Integer, "Ducks: 1 if the time slot led to the draw, 0 if the host did or there was none."),
-	},
 }
 
 // ducksRecorder inserts each round as it closes, so that it holds one entry for
@@ -127,9 +115,15 @@ func (s *ducksRecorder) finish() {
 	} else if s.survivors == 1 {
 		decider = ducks.ByPlay
 	}
-	s.values = []any{
-		s.pace.RoundSeconds, s.pace.ResultSeconds, s.prizes, orNull(s.pace.FinishWithinSeconds), orNull(s.pace.IdleRoundsOut),
-		s.pace.CueRounds, string(decider), s.finished.Draw && s.finished.By == "",
+	s.values = map[string]any{
+		"round_seconds":         s.pace.RoundSeconds,
+		"result_seconds":        s.pace.ResultSeconds,
+		"prizes":                s.prizes,
+		"finish_within_seconds": orNull(s.pace.FinishWithinSeconds),
+		"idle_rounds_out":       orNull(s.pace.IdleRoundsOut),
+		"cue_rounds":            s.pace.CueRounds,
+		"decided_by":            string(decider),
+		"out_of_time":           s.finished.Draw && s.finished.By == "",
 	}
 }
 

@@ -28,12 +28,6 @@ type source struct {
 
 	// finish is an empty value of the event that finishes a match.
 	finish domain.Event
-	// matchColumns are added to matches. They must be optional, because other
-	// games leave them NULL.
-	matchColumns []Column
-	// laterColumns are the same, but stand after every game's matchColumns, because a
-	// released column keeps its place in SELECT * and in exports.
-	laterColumns []Column
 	// newRecorder starts on the rows of one finished match.
 	newRecorder func(*finishedMatch) recorder
 

@@ -28,11 +28,6 @@ func TestEveryGameHasASource(t *testing.T) {
 				t.Errorf("the table %s of %s has the name of another game's", table.Name, game.Name)
 			}
 		}
-		for _, c := range slices.Concat(sources[i].matchColumns, sources[i].laterColumns) {
-			if !c.Nullable {
-				t.Errorf("the column %s of %s must be optional", c.Name, game.Name)
-			}
-		}
 	}
 }
 

@@ -1,8 +1,8 @@
 package stats
 
 import (
+	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"parlor/domain"
@@ -29,8 +29,8 @@ type finishedMatch struct {
 	// players are those who were seated at the start, unless the recorder knows better.
 	players []*match.Seat
 	rounds  int
-	// values are those of the game's matchColumns and laterColumns, in their order.
-	values []any
+	// values fill the game's own columns of matches, by name. The others stay NULL.
+	values map[string]any
 }
 
 // seatOf numbers a player from 1.
@@ -63,7 +63,7 @@ func (s source) recordMatch(b *builder, w *write, finish eventstore.Record) {
 	}
 	m := &finishedMatch{
 		write: w, no: w.number("SELECT coalesce(max(match_no), 0) + 1 FROM matches"),
-		match: match.New(stream.ID, match.Rules{}), values: make([]any, len(s.matchColumns)+len(s.laterColumns)),
+		match: match.New(stream.ID, match.Rules{}),
 	}
 	var game recorder = noRecorder{}
 	if s.newRecorder != nil {
@@ -94,14 +94,24 @@ func (s source) recordMatch(b *builder, w *write, finish eventstore.Record) {
 			bots++
 		}
 	}
-	row := []any{
-		m.no, stream.ID, stream.Kind, stamp(stream.OpenedAt), stamp(m.match.StartedAt), stamp(finish.At),
-		float64(milliseconds(m.match.StartedAt, finish.At)) / 1000, len(m.players), bots, latecomers, m.rounds,
-	}
-	filled := Table{Columns: slices.Concat(sharedMatchColumns, s.matchColumns, s.laterColumns, roomColumns)}
 	room := m.match.Room()
-	place := w.number("SELECT count(*) + 1 FROM matches WHERE room = ?", room)
-	w.insert("matches ("+strings.Join(filled.ColumnNames(), ", ")+")", slices.Concat(row, m.values, []any{room, place})...)
+	row := map[string]any{
+		"match_no":         m.no,
+		"id":               stream.ID,
+		"game":             stream.Kind,
+		"created_at":       stamp(stream.OpenedAt),
+		"started_at":       stamp(m.match.StartedAt),
+		"finished_at":      stamp(finish.At),
+		"duration_seconds": float64(milliseconds(m.match.StartedAt, finish.At)) / 1000,
+		"players":          len(m.players),
+		"bots":             bots,
+		"latecomers":       latecomers,
+		"rounds":           m.rounds,
+		"room":             room,
+		"room_place":       w.number("SELECT count(*) + 1 FROM matches WHERE room = ?", room),
+	}
+	maps.Copy(row, m.values)
+	w.insertNamed("matches", row)
 }
 
 // eraseMatch deletes the rows that hold a match's texts, when all of those are erased.

@@ -1,7 +1,6 @@
 package stats
 
 import (
-	"slices"
 	"strings"
 
 	"parlor/domain/games"
@@ -12,7 +11,7 @@ var (
 	seatColumn    = column("seat", Integer, "The player within the match, from 1 in order of joining.")
 )
 
-// matchesTable has the columns of every match, each game's own, and the room's.
+// matchesTable is shared by every game that is played in matches.
 func matchesTable() Table {
 	var titles []string
 	for _, game := range games.All() {
@@ -20,19 +19,17 @@ func matchesTable() Table {
 			titles = append(titles, game.Title)
 		}
 	}
-	var own, later []Column
-	for _, s := range sources {
-		own, later = append(own, s.matchColumns...), append(later, s.laterColumns...)
-	}
 	return Table{
 		Name:        "matches",
 		Description: "One row for each finished match of " + strings.Join(titles, " or ") + ", with its settings. Cancelled matches are left out.",
 		Key:         []string{"match_no"},
-		Columns:     slices.Concat(sharedMatchColumns, own, later, roomColumns),
+		Columns:     matchColumns,
 	}
 }
 
-var sharedMatchColumns = []Column{
+// matchColumns are in the order of SELECT * and of exports, which scripts read by
+// position, so a new one goes last. A column that only one game fills is optional.
+var matchColumns = []Column{
 	column("match_no", Integer, "From 1, in order of finishing. The other tables of matches join on it."),
 	column("id", Text, "The id that the API and the replay viewer use."),
 	column("game", Text, strings.Join(games.MatchNames(), " or ")+"."),
@@ -44,9 +41,20 @@ var sharedMatchColumns = []Column{
 	column("bots", Integer, "How many of the players were bots."),
 	column("latecomers", Integer, "How many joined after the start."),
 	column("rounds", Integer, "How many rounds were played, void ones included and practice left out."),
-}
-
-var roomColumns = []Column{
+	optional("round_seconds", Integer, "Ducks: the time to choose, as set at the start."),
+	optional("result_seconds", Integer, "Ducks: the pause for results, as set at the start."),
+	optional("prizes", Integer, "Ducks: how many different prizes were offered."),
+	optional("undercovers", Integer, "Undercover: how many had the other word."),
+	optional("judged", Integer, "Undercover: 1 if a judge chose the words."),
+	optional("spoken", Integer, "Undercover: 1 if clues were spoken aloud, 0 if typed."),
+	optional("turn_seconds", Integer, "Undercover: the time for a clue, or 0 for no timer."),
+	optional("vote_seconds", Integer, "Undercover: the time for a vote, or 0 for no timer."),
+	optional("winner", Text, "Undercover: normal, undercover or white, or NULL if nobody won. For Ducks see standings."),
+	optional("finish_within_seconds", Integer, "Ducks: the time slot as set at the start, or NULL without one."),
+	optional("idle_rounds_out", Integer, "Ducks: the rounds without a choice that put a player out, as set at the start, or NULL."),
+	optional("cue_rounds", Integer, "Ducks: 1 if rounds waited for the host's cue, as set at the start."),
+	optional("decided_by", Text, "Ducks: play, removal (of the last rival) or draw (among the living)."),
+	optional("out_of_time", Integer, "Ducks: 1 if the time slot led to the draw, 0 if the host did or there was none."),
 	column("room", Text, "The same for a match and all its rematches: the id of the first, which has no row if it was cancelled."),
 	column("room_place", Integer, "From 1, among the room's finished matches in order."),
 }

@@ -14,7 +14,8 @@ func TestReleasedColumnsKeepTheirPlaces(t *testing.T) {
 	}
 	for table, released := range map[string]string{
 		"matches": `match_no id game created_at started_at finished_at duration_seconds players bots latecomers rounds
-			round_seconds result_seconds prizes undercovers judged spoken turn_seconds vote_seconds winner`,
+			round_seconds result_seconds prizes undercovers judged spoken turn_seconds vote_seconds winner
+			finish_within_seconds idle_rounds_out cue_rounds decided_by out_of_time room room_place`,
 		"rounds": `match_no round opened_at duration_ms alive rock paper scissors duck timed_out shape_out ducks_out eliminated
 			void`,
 		"choices":    `match_no round seat choice timed_out ghost bot void response_ms changes survived`,

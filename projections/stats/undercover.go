@@ -15,14 +15,6 @@ var undercoverSource = source{
 	erasable:    []string{wordPairsTable.Name, pairLabelsTable.Name},
 	finish:      new(undercover.MatchFinished),
 	newRecorder: func(m *finishedMatch) recorder { return &undercoverRecorder{finishedMatch: m} },
-	matchColumns: []Column{
-		optional("undercovers", Integer, "Undercover: how many had the other word."),
-		optional("judged", Integer, "Undercover: 1 if a judge chose the words."),
-		optional("spoken", Integer, "Undercover: 1 if clues were spoken aloud, 0 if typed."),
-		optional("turn_seconds", Integer, "Undercover: the time for a clue, or 0 for no timer."),
-		optional("vote_seconds", Integer, "Undercover: the time for a vote, or 0 for no timer."),
-		optional("winner", Text, "Undercover: normal, undercover or white, or NULL if nobody won. For Ducks see standings."),
-	},
 }
 
 // undercoverRecorder inserts everything at the end, because a redeal voids all
@@ -107,7 +99,14 @@ func (s *undercoverRecorder) finish() {
 	d, winner := s.deal, orNull(string(s.end.Winner))
 	judged := d.words.Deck == ""
 	s.rounds = d.rounds
-	s.values = []any{d.undercovers, judged, s.settings.Spoken, s.settings.TurnSeconds, s.settings.VoteSeconds, winner}
+	s.values = map[string]any{
+		"undercovers":  d.undercovers,
+		"judged":       judged,
+		"spoken":       s.settings.Spoken,
+		"turn_seconds": s.settings.TurnSeconds,
+		"vote_seconds": s.settings.VoteSeconds,
+		"winner":       winner,
+	}
 	s.insert("deals", s.no, orNull(d.words.Deck), s.settings.OnePhone, d.white, orNull(string(d.guess)))
 	s.players = nil // Only those in the last deal count.
 	for _, seat := range s.match.Seats {

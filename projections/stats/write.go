@@ -3,6 +3,8 @@ package stats
 import (
 	"context"
 	"database/sql"
+	"maps"
+	"slices"
 	"strings"
 	"time"
 )
@@ -47,6 +49,17 @@ func (w *write) exec(query string, args ...any) {
 // insert adds a row, whose values are in the order of the table's columns.
 func (w *write) insert(table string, values ...any) {
 	w.exec("INSERT INTO "+table+" VALUES (?"+strings.Repeat(", ?", len(values)-1)+")", values...)
+}
+
+// insertNamed adds a row from values by column. The columns that it lacks are NULL.
+func (w *write) insertNamed(table string, row map[string]any) {
+	// Sorted names give the same statement each time, so it is prepared once.
+	names := slices.Sorted(maps.Keys(row))
+	values := make([]any, len(names))
+	for i, name := range names {
+		values[i] = row[name]
+	}
+	w.insert(table+" ("+strings.Join(names, ", ")+")", values...)
 }
 
 // number runs a query that gives one integer.
