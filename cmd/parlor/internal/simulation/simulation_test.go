@@ -18,6 +18,12 @@ var (
 	long    = flag.Duration("long", 0, "simulate random seeds for this long")
 )
 
+// fixedSeeds are simulated when no flag asks for others.
+var fixedSeeds = []uint64{
+	1, 2, 3,
+	9649600060185976551, // leaves the lobby of one phone empty and locked
+}
+
 // total adds up what happened in several runs: events by type, and mishaps.
 type total map[string]int
 
@@ -42,8 +48,8 @@ func TestSimulation(t *testing.T) {
 			sum.simulate(t, rand.Uint64())
 		}
 	default:
-		for seed := range uint64(3) {
-			sum.simulate(t, seed+1)
+		for _, seed := range fixedSeeds {
+			sum.simulate(t, seed)
 		}
 		// A simulation in which nothing happens would pass too.
 		for _, what := range []string{

@@ -47,6 +47,10 @@ func (w *world) choices() undercover.Choices {
 
 func (w *world) playUndercover(t *hostedMatch) {
 	v := t.view.(undercover.View)
+	// A lock refuses even the players whom the host adds by name.
+	if w.calm && v.Settings.OnePhone && v.NeedsPlayers > 0 && v.Locked {
+		w.host(t, match.Lock{Locked: false})
+	}
 	// Bots cannot fill the lobby of one phone.
 	if v.Settings.OnePhone && (w.calm && v.NeedsPlayers > 0 || !w.calm && w.chance(0.1)) {
 		w.send(t.request(t.host, undercover.AddPlayer{Name: w.unique("name")}), func(engine.Result) { w.note("", "seat", t.id, domain.Key("")) })
