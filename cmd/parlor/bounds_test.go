@@ -61,7 +61,7 @@ func TestARoomCannotStoreForEver(t *testing.T) {
 
 func TestVerifyAndBackupReadAReleasedReadOnlyFolder(t *testing.T) {
 	t.Parallel()
-	dir := apptest.CopyFolder(t, filepath.Join(goldenFolders, "format-1"))
+	dir := apptest.CopyFolder(t, filepath.Join("e2e", "golden", "testdata", "format-1"))
 	if err := os.Chmod(dir, 0o500); err != nil {
 		t.Fatal(err)
 	}
