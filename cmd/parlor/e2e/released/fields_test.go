@@ -4,10 +4,11 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"net/http"
 	"slices"
 	"strings"
 	"testing"
+
+	"parlor/cmd/parlor/internal/apptest"
 )
 
 // field is what one value in a request or a reply may be. With no types or no values, any will do.
@@ -146,7 +147,7 @@ func describedRoutes(t *testing.T, openAPI []byte) map[string]fields {
 }
 
 func testFields(t *testing.T, site string) {
-	today := describedRoutes(t, fetch(t, http.MethodGet, site+"/api/openapi.json", ""))
+	today := describedRoutes(t, []byte(apptest.NewClient(t, site).Get("/api/openapi.json", "").OK().Body))
 	rewriteIfPinning(t, "fields.txt", formatRoutes(today))
 	for _, broken := range breaks(parseRoutes(listing(t, "fields.txt")), today) {
 		t.Error(broken)

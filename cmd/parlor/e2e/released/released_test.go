@@ -1,21 +1,24 @@
-// Package released_test holds today's program to the routes, fields, commands
-// and flags of the released commit, 445d801, which testdata lists.
+// Package released_test holds today's program to the routes, fields, commands, flags
+// and analysts' tables of the released commit, 9a24fd4, which testdata lists.
 //
-// Never edit a listing to make a test pass. At a release, rewrite fields.txt and
-// commands.txt with `go test . -pin PROGRAM`, and routes.txt from Server.Routes.
+// Never edit a listing to make a test pass. At a release, `go test . -pin PROGRAM`
+// rewrites all but routes.txt, and names the documented routes to add to that.
+// Its pages come from Server.Routes.
 package released_test
 
 import (
 	"flag"
-	"io"
+	"fmt"
 	"io/fs"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"parlor/cmd/internal/child"
+	"parlor/cmd/parlor/internal/apptest"
 )
 
 var pin = flag.String("pin", "", "rewrite the listings from this released `program`")
@@ -24,14 +27,23 @@ func TestWhatWasReleasedKeepsWorking(t *testing.T) {
 	dependOnSources(t)
 	program, err := child.FindParlor(t.Context(), *pin, t.TempDir())
 	check(t, err)
-	server, err := child.Parlor(t.Context(), "parlor", "", program, "serve", "--data", t.TempDir())
+	outside := newOutside(t)
+	args := []string{
+		"serve", "--data", t.TempDir(), "--admin-token", apptest.AdminToken,
+		"--webhook-allow", "127.0.0.1/32", "--oidc-issuer", outside,
+	}
+	for _, provider := range []string{"oidc", "twitch", "discord"} {
+		args = append(args, "--"+provider+"-client-id", "id", "--"+provider+"-client-secret", "secret")
+	}
+	server, err := child.Parlor(t.Context(), "parlor", "", program, args...)
 	check(t, err)
 	t.Cleanup(server.Stop)
 	site := server.Site.String()
 
 	t.Run("commands and flags", func(t *testing.T) { testCommands(t, program) })
-	t.Run("routes", func(t *testing.T) { testRoutes(t, site) })
 	t.Run("fields", func(t *testing.T) { testFields(t, site) })
+	t.Run("tables", func(t *testing.T) { testTables(t, site) })
+	t.Run("routes", func(t *testing.T) { testRoutes(t, site, outside) })
 }
 
 // dependOnSources reads the source folders. The go command cannot see what a built
@@ -68,28 +80,12 @@ func rewriteIfPinning(t *testing.T, name string, lines []string) {
 	}
 }
 
-// fetch makes a request that must succeed, and returns the reply's body.
-func fetch(t *testing.T, method, url, body string) []byte {
-	t.Helper()
-	res := send(t, method, url, body)
-	defer res.Body.Close()
-	reply, err := io.ReadAll(res.Body)
-	if err != nil || res.StatusCode != http.StatusOK {
-		t.Fatalf("%s %s: status %d, %v: %s", method, url, res.StatusCode, err, reply)
-	}
-	return reply
-}
-
-// send makes a request with JSON or a form and without a token, and follows no redirect.
-func send(t *testing.T, method, url, body string) *http.Response {
-	t.Helper()
-	req, err := http.NewRequestWithContext(t.Context(), method, url, strings.NewReader(body))
-	check(t, err)
-	req.Header.Set("Content-Type", "application/json")
-	if body != "" && body[0] != '{' {
-		req.Header.Set("Content-Type", "application/x-www-form-urlencoded")
-	}
-	res, err := http.DefaultTransport.RoundTrip(req)
-	check(t, err)
-	return res
+// newOutside stands for the services that a server calls: an OpenID provider, and any webhook's receiver.
+func newOutside(t *testing.T) string {
+	outside := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		w.Header().Set("Content-Type", "application/json")
+		fmt.Fprintf(w, `{"issuer": "http://%[1]s", "authorization_endpoint": "http://%[1]s/authorize"}`, r.Host)
+	}))
+	t.Cleanup(outside.Close)
+	return outside.URL
 }
