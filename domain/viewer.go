@@ -23,6 +23,8 @@ type Viewer struct {
 	Admin bool
 	// Account is the id of the signed-in Democracy account.
 	Account string
+	// Language is the BCP 47 tag that they read in, for a game whose own words come in several.
+	Language string
 }
 
 // Holder is the viewer who shows these tokens.

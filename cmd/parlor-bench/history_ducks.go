@@ -9,6 +9,7 @@ import (
 	"parlor/domain"
 	"parlor/domain/ducks"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/eventstore/engine"
 )
 
@@ -51,8 +52,8 @@ func (g *generator) startMatch(host domain.Viewer, players []domain.Viewer) engi
 	code := g.view(ref, host).Code
 	var requests []engine.Request
 	for i, by := range players {
-		keys := match.Keys{Token: by.Keys[0], Recovery: domain.KeyOf(string(by.Keys[0]))}
-		requests = append(requests, engine.Request{To: ref, By: by, Command: match.Join{Secret: code, Name: fmt.Sprint("Player ", i), Keys: keys}})
+		keys := room.Keys{Token: by.Keys[0], Recovery: domain.KeyOf(string(by.Keys[0]))}
+		requests = append(requests, engine.Request{To: ref, By: by, Command: room.Join{Secret: code, Name: fmt.Sprint("Player ", i), Keys: keys}})
 	}
 	g.step(append(requests, engine.Request{To: ref, By: host, Command: match.Start{}})...)
 	return ref

@@ -15,6 +15,7 @@ import (
 	"parlor/domain"
 	"parlor/domain/ducks"
 	"parlor/domain/match"
+	"parlor/domain/room"
 )
 
 var update = flag.Bool("update", false, "write testdata/events.jsonl again")
@@ -46,7 +47,7 @@ func playAtRandom(tb *table) {
 		someone := tb.random.IntN(tb.joined)
 		switch roll := tb.random.IntN(200); {
 		case roll == 0:
-			tb.must(host, match.Remove{Player: tb.you(someone).PlayerID})
+			tb.must(host, room.Remove{Player: tb.you(someone).PlayerID})
 		case roll == 1:
 			tb.join(1)
 		case roll == 2:
@@ -158,11 +159,11 @@ func TestStoredJSONIsPinned(t *testing.T) {
 	tb.must(host, match.Start{})
 	tb.must(host, match.Schedule{StartingTime: tb.now.Add(time.Hour)})
 	tb.join(4)
-	link := tb.must(host, match.MakeLinks{Uses: 1, References: []string{"ticket 1"}}).Events[0].(*match.LinkMade).Link
+	link := tb.must(host, room.MakeLinks{Uses: 1, References: []string{"ticket 1"}}).Events[0].(*room.LinkMade).Link
 	for _, cmd := range []domain.Command{
-		match.RevokeLink{Link: link}, match.Lock{Locked: true}, match.RuleNames{DenyList: []string{"P3"}},
-		match.Recover{Recovery: domain.KeyOf("recovery 3"), Keys: match.Keys{Token: player(3).Keys[0], Recovery: "new"}},
-		match.Remove{Player: tb.you(3).PlayerID}, ducks.Practice{},
+		room.RevokeLink{Link: link}, room.Lock{Locked: true}, room.RuleNames{DenyList: []string{"P3"}},
+		room.Recover{Recovery: domain.KeyOf("recovery 3"), Keys: room.Keys{Token: player(3).Keys[0], Recovery: "new"}},
+		room.Remove{Player: tb.you(3).PlayerID}, ducks.Practice{},
 	} {
 		tb.must(host, cmd)
 	}
@@ -175,7 +176,7 @@ func TestStoredJSONIsPinned(t *testing.T) {
 	tb.must(host, ducks.PassPrize{Player: tb.you(0).PlayerID})
 	_, _ = tb.do(player(1), ducks.Claim{})
 	_, _ = tb.do(player(2), ducks.Claim{})
-	for _, cmd := range []domain.Command{match.Rematch{}, match.Erase{}, match.RotateToken{HostKey: "new"}} {
+	for _, cmd := range []domain.Command{match.Rematch{}, match.Erase{}, room.RotateToken{HostKey: "new"}} {
 		tb.must(host, cmd)
 	}
 	cancelled := newTable(t, 1, ducks.Create{Pace: ducks.Pace{RoundSeconds: 10, FinishWithinSeconds: 60, IdleRoundsOut: 2, CueRounds: true}})
@@ -184,16 +185,16 @@ func TestStoredJSONIsPinned(t *testing.T) {
 
 	// The lobby's options, which these matches do not use.
 	for _, event := range []domain.Event{
-		&match.EntrySet{Mode: "guests", By: match.ByHost},
-		&match.TicketListed{Link: "LINK", By: match.ByHost, Name: "Ada"},
-		&match.GuestFreed{Link: "LINK", By: match.ByHost},
-		&match.GuestReissued{Link: "LINK", By: match.ByHost, Secret: "SECRET"},
-		&match.GuestErased{Links: []string{"LINK"}, By: match.ByHost},
-		&match.LanguageSet{Language: "fr", By: match.ByHost},
-		&match.LookSet{Accent: "#336699", By: match.ByHost, Sponsor: "Pond & Co", SponsorLink: "https://example.com"},
-		&match.LogoSet{Logo: "LOGO", By: match.ByHost, Picture: "PICTURE"},
-		&match.CrewAdded{Crew: "CREW", Role: "stage", Number: 1, By: match.ByHost, Secret: "SECRET"},
-		&match.CrewRevoked{Crew: "CREW", By: match.ByHost},
+		&room.EntrySet{Mode: "guests", By: room.ByHost},
+		&room.TicketListed{Link: "LINK", By: room.ByHost, Name: "Ada"},
+		&room.GuestFreed{Link: "LINK", By: room.ByHost},
+		&room.GuestReissued{Link: "LINK", By: room.ByHost, Secret: "SECRET"},
+		&match.GuestErased{Links: []string{"LINK"}, By: room.ByHost},
+		&room.LanguageSet{Language: "fr", By: room.ByHost},
+		&room.LookSet{Accent: "#336699", By: room.ByHost, Sponsor: "Pond & Co", SponsorLink: "https://example.com"},
+		&room.LogoSet{Logo: "LOGO", By: room.ByHost, Picture: "PICTURE"},
+		&room.CrewAdded{Crew: "CREW", Role: "stage", Number: 1, By: room.ByHost, Secret: "SECRET"},
+		&room.CrewRevoked{Crew: "CREW", By: room.ByHost},
 	} {
 		cancelled.log = append(cancelled.log, logged{event: event})
 	}

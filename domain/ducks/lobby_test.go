@@ -9,6 +9,7 @@ import (
 	"parlor/domain"
 	"parlor/domain/ducks"
 	"parlor/domain/match"
+	"parlor/domain/room"
 )
 
 func TestATakenNameGetsANumber(t *testing.T) {
@@ -25,7 +26,7 @@ func TestATakenNameGetsANumber(t *testing.T) {
 
 func TestBotsHaveNamesOfTheirOwn(t *testing.T) {
 	tb := newTable(t, 1, ducks.Create{})
-	tb.twice(host, match.FillWithBots{Count: 20})
+	tb.twice(host, room.FillWithBots{Count: 20})
 	equal(t, "the seats", len(tb.game.Seats), 20)
 	for _, seat := range tb.game.Seats {
 		equal(t, "the words in "+seat.Name(), len(strings.Fields(seat.Name())), 2)
@@ -36,7 +37,7 @@ func TestTheDenyListSeesThroughDisguises(t *testing.T) {
 	tb := newTable(t, 1, ducks.Create{})
 	tb.joinAs("Mr Goose")
 	tb.joinAs("Ada")
-	tb.twice(host, match.RuleNames{DenyList: []string{" goose ", ""}})
+	tb.twice(host, room.RuleNames{DenyList: []string{" goose ", ""}})
 	if name := tb.you(0).Name; strings.Contains(name, "Goose") || tb.you(1).Name != "Ada" {
 		t.Fatalf("the names are %q and %q", name, tb.you(1).Name)
 	}
@@ -47,16 +48,16 @@ func TestTheDenyListSeesThroughDisguises(t *testing.T) {
 
 func TestADenyListAsPeoplePasteIt(t *testing.T) {
 	tb := newTable(t, 1, ducks.Create{})
-	tb.twice(host, match.RuleNames{DenyList: []string{"goose, mute swan;", "heron\tstork\r"}})
+	tb.twice(host, room.RuleNames{DenyList: []string{"goose, mute swan;", "heron\tstork\r"}})
 	equal(t, "the entries", fmt.Sprintf("%q", tb.view(host).Host.DenyList), `["goose" "mute swan" "heron" "stork"]`)
-	tb.refused(domain.Invalid, `"grebegrebe`, host, match.RuleNames{DenyList: []string{"goose", strings.Repeat("grebe", 7)}})
-	tb.refused(domain.Invalid, "has 1001 entries", host, match.RuleNames{DenyList: []string{strings.Repeat("a,", 1001)}})
+	tb.refused(domain.Invalid, `"grebegrebe`, host, room.RuleNames{DenyList: []string{"goose", strings.Repeat("grebe", 7)}})
+	tb.refused(domain.Invalid, "has 1001 entries", host, room.RuleNames{DenyList: []string{strings.Repeat("a,", 1001)}})
 }
 
 func TestGeneratedNamesReplaceTypedOnes(t *testing.T) {
 	tb := newTable(t, 1, ducks.Create{})
 	tb.joinAs("typed")
-	tb.twice(host, match.RuleNames{Generated: true})
+	tb.twice(host, room.RuleNames{Generated: true})
 	names := map[string]bool{tb.you(0).Name: true}
 	for range 500 {
 		names[tb.joinAs("typed")] = true
@@ -70,9 +71,9 @@ func TestARenameHoldsInTheHistory(t *testing.T) {
 	tb.joinAs("Rude")
 	joined := tb.log[len(tb.log)-1].event
 	tb.joinAs("Ada")
-	tb.twice(host, match.Rename{Player: tb.you(0).PlayerID, Name: "ada"})
+	tb.twice(host, room.Rename{Player: tb.you(0).PlayerID, Name: "ada"})
 	shown, _ := tb.game.Disclose(joined)
-	equal(t, "the name in the history", shown.(*match.PlayerJoined).Name, "ada 2")
+	equal(t, "the name in the history", shown.(*room.PlayerJoined).Name, "ada 2")
 	equal(t, "a freed name", tb.joinAs("Rude"), "Rude")
 }
 

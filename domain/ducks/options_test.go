@@ -10,6 +10,7 @@ import (
 	"parlor/domain"
 	"parlor/domain/ducks"
 	"parlor/domain/match"
+	"parlor/domain/room"
 )
 
 func paced(t *testing.T, players int, change ducks.SetPace) *table {
@@ -251,7 +252,7 @@ func TestOnlyARehearsalLeavesThePrizesAndTheStartingTime(t *testing.T) {
 		tb := newTable(t, 1, ducks.Create{Prizes: []ducks.Prize{{Rank: 1, Name: "Game", Secret: "KEY-1"}}})
 		tb.must(host, match.Schedule{StartingTime: tb.now.Add(time.Hour)})
 		if tb.join(2); bots > 0 {
-			tb.must(host, match.FillWithBots{Count: bots})
+			tb.must(host, room.FillWithBots{Count: bots})
 		}
 		tb.must(host, match.Start{})
 		tb.must(host, ducks.FinishNow{})
@@ -271,6 +272,6 @@ func TestAPauseBetweenRoundsCountsNoChoicesAndARemovalCanDecide(t *testing.T) {
 	tb.play("ppr")
 	tb.must(host, match.Pause{})
 	equal(t, "those who have chosen", tb.view(host).Chosen, 0)
-	tb.must(host, match.Remove{Player: tb.you(0).PlayerID})
+	tb.must(host, room.Remove{Player: tb.you(0).PlayerID})
 	equal(t, "what decided", tb.view(host).DecidedBy, ducks.ByRemoval)
 }

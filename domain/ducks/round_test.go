@@ -7,6 +7,7 @@ import (
 	"parlor/domain"
 	"parlor/domain/ducks"
 	"parlor/domain/match"
+	"parlor/domain/room"
 )
 
 const second = time.Second
@@ -148,17 +149,17 @@ func TestIdleMatchesAreCancelledAfterADay(t *testing.T) {
 func TestRemovalCanCloseARoundOrEndTheMatch(t *testing.T) {
 	tb := started(t, 4)
 	tb.play("srr")
-	tb.twice(host, match.Remove{Player: tb.you(0).PlayerID})
+	tb.twice(host, room.Remove{Player: tb.you(0).PlayerID})
 	tb.refused(domain.Forbidden, "removed", player(0), ducks.Choose{Round: 1, Choice: "rock"})
-	tb.must(host, match.Remove{Player: tb.you(3).PlayerID})
+	tb.must(host, room.Remove{Player: tb.you(3).PlayerID})
 	equal(t, "the counts", tb.view(host).LastRound.Counts, ducks.Counts{Rock: 2})
-	tb.twice(host, match.Remove{Player: tb.you(2).PlayerID})
+	tb.twice(host, room.Remove{Player: tb.you(2).PlayerID})
 	equal(t, "the one left", tb.you(1).Status, ducks.Winner)
 	equal(t, "a removed player's rank", tb.you(2).Rank, nil)
 
 	tb = started(t, 2)
 	links, _ := tb.game.Links(host)
-	tb.must(host, match.Remove{Link: links[0].ID})
+	tb.must(host, room.Remove{Link: links[0].ID})
 	equal(t, "the reason", tb.view(host).Reason, match.NobodyLeft)
 }
 
@@ -195,7 +196,7 @@ func TestBotsPlayByThemselvesAndWinNothing(t *testing.T) {
 	withinAMinute := 0
 	for seed := range uint64(runs) {
 		tb := newTable(t, seed, ducks.Create{Prizes: []ducks.Prize{{Rank: 10, Name: "Sticker"}}})
-		tb.twice(host, match.FillWithBots{Count: 4})
+		tb.twice(host, room.FillWithBots{Count: 4})
 		tb.must(host, match.Start{})
 		began := tb.now
 		for tb.game.Ending() == "" {

@@ -10,6 +10,7 @@ import (
 	"parlor/domain"
 	"parlor/domain/ducks"
 	"parlor/domain/match"
+	"parlor/domain/room"
 )
 
 var host = domain.Holder("host")
@@ -114,9 +115,9 @@ func (tb *table) refused(code domain.Code, cause string, by domain.Viewer, cmd d
 	}
 }
 
-func (tb *table) joining(name string) match.Join {
-	keys := match.Keys{Token: player(tb.joined).Keys[0], Recovery: domain.KeyOf("recovery " + strconv.Itoa(tb.joined))}
-	return match.Join{Secret: tb.view(host).Code, Name: name, Keys: keys}
+func (tb *table) joining(name string) room.Join {
+	keys := room.Keys{Token: player(tb.joined).Keys[0], Recovery: domain.KeyOf("recovery " + strconv.Itoa(tb.joined))}
+	return room.Join{Secret: tb.view(host).Code, Name: name, Keys: keys}
 }
 
 func (tb *table) joinAs(name string) string {

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"parlor/domain/match"
+	"parlor/domain/room"
 )
 
 func TestTheViewMarksSeatsThatChange(t *testing.T) {
@@ -21,9 +22,9 @@ func TestTheViewMarksSeatsThatChange(t *testing.T) {
 		equal(t, "the marks", f.head(public).SeatChanges, match.SeatChanges{Count: count, Latest: latest})
 	}
 	want(0)
-	f.do(host, match.Rename{Player: bo.ID, Name: "Bob"})
-	f.do(host, match.Remove{Player: cy.ID})
-	f.do(public, match.Recover{Recovery: bo.keys.Recovery, Keys: match.Keys{Token: "moved", Recovery: "next"}})
+	f.do(host, room.Rename{Player: bo.ID, Name: "Bob"})
+	f.do(host, room.Remove{Player: cy.ID})
+	f.do(public, room.Recover{Recovery: bo.keys.Recovery, Keys: room.Keys{Token: "moved", Recovery: "next"}})
 	f.do(host, match.Erase{Player: ada.ID})
 	want(4, ada.Seat, bo.Seat, cy.Seat, bo.Seat)
 	for range 5 {

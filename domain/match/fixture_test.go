@@ -11,6 +11,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 )
 
 // race is the least game that a lobby can lead to: the first player to press wins.
@@ -47,7 +48,7 @@ func (g *race) Decide(cmd domain.Command, env domain.Env) (domain.Decision, erro
 	case match.Start:
 		events, _, err := g.Start(env)
 		return domain.Emit(events...), err
-	case match.Remove:
+	case room.Remove:
 		events, _, err := g.Remove(c, env)
 		return domain.Emit(events...), err
 	case match.Rematch:
@@ -182,14 +183,14 @@ func (f *fixture) head(by domain.Viewer) match.Header { return f.View(by, f.env.
 type player struct {
 	*match.Seat
 	viewer domain.Viewer
-	keys   match.Keys
+	keys   room.Keys
 }
 
 func (f *fixture) joinBy(secret, name string) player {
 	f.t.Helper()
 	token := f.env.NewID()
-	keys := match.Keys{Token: domain.KeyOf(token), Recovery: domain.KeyOf("recover " + token)}
-	joined := f.do(public, match.Join{Secret: secret, Name: name, Keys: keys}).Events[0].(*match.PlayerJoined)
+	keys := room.Keys{Token: domain.KeyOf(token), Recovery: domain.KeyOf("recover " + token)}
+	joined := f.do(public, room.Join{Secret: secret, Name: name, Keys: keys}).Events[0].(*room.PlayerJoined)
 	return player{f.Seat(joined.Player), domain.Holder(token), keys}
 }
 
@@ -198,9 +199,9 @@ func (f *fixture) join(name string) player {
 	return f.joinBy(f.head(host).Code, name)
 }
 
-func (f *fixture) makeLink(uses int, reference string) match.LinkView {
+func (f *fixture) makeLink(uses int, reference string) room.LinkView {
 	f.t.Helper()
-	return f.do(host, match.MakeLinks{Uses: uses, References: []string{reference}}).Events[0].(*match.LinkMade).View()
+	return f.do(host, room.MakeLinks{Uses: uses, References: []string{reference}}).Events[0].(*room.LinkMade).View()
 }
 
 func (f *fixture) finish(winner player) {

@@ -7,6 +7,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 )
 
 func TestCreate(t *testing.T) {
@@ -34,12 +35,12 @@ func TestStartWaitsForEnoughPlayers(t *testing.T) {
 	equal(t, "the phase", f.head(public).Phase, phaseRacing)
 	equal(t, "who is late", [2]bool{ada.Late, f.join("Cy").Late}, [2]bool{false, true})
 	f.repeat(host, match.Start{})
-	f.refused(host, match.FillWithBots{Count: 1}, domain.Conflict, "already started")
+	f.refused(host, room.FillWithBots{Count: 1}, domain.Conflict, "already started")
 }
 
 func TestScheduledStart(t *testing.T) {
 	f := newFixture(t, rules)
-	f.do(host, match.FillWithBots{Count: 2})
+	f.do(host, room.FillWithBots{Count: 2})
 	f.twice(host, match.Schedule{StartingTime: noon.Add(time.Minute)})
 	f.twice(host, match.Schedule{})
 	f.advance(time.Hour)
@@ -58,7 +59,7 @@ func TestScheduledStart(t *testing.T) {
 
 func TestPauseAndCancel(t *testing.T) {
 	f := newFixture(t, rules)
-	f.do(host, match.FillWithBots{Count: 2})
+	f.do(host, room.FillWithBots{Count: 2})
 	code := f.head(host).Code
 	f.refused(host, match.Pause{}, domain.Conflict, "not started")
 	f.do(host, match.Start{})
@@ -71,14 +72,14 @@ func TestPauseAndCancel(t *testing.T) {
 	f.twice(host, match.Cancel{})
 	equal(t, "the phase", f.head(public).Phase, match.PhaseCancelled)
 	equal(t, "the reason", f.head(public).Reason, match.Asked)
-	f.refused(public, match.Join{Secret: code, Name: "Ada"}, domain.Gone, "cancelled")
+	f.refused(public, room.Join{Secret: code, Name: "Ada"}, domain.Gone, "cancelled")
 }
 
 func TestAbandonment(t *testing.T) {
 	for _, started := range []bool{false, true} {
 		f := newFixture(t, rules)
 		f.advance(time.Hour)
-		f.do(host, match.FillWithBots{Count: 2})
+		f.do(host, room.FillWithBots{Count: 2})
 		if started {
 			f.do(host, match.Start{})
 		}
@@ -101,7 +102,7 @@ func TestOnlyARoomThatStaysOpenTakesJoinsAfterTheFinish(t *testing.T) {
 			f.join("Cy")
 			f.advance(match.Lifetime)
 		}
-		f.refused(public, match.Join{Secret: code, Name: "Di"}, domain.Gone, "finished")
+		f.refused(public, room.Join{Secret: code, Name: "Di"}, domain.Gone, "finished")
 		equal(t, "the code on show", f.head(host).Code, "")
 	}
 }
@@ -110,32 +111,32 @@ func TestRematchKeepsTheRoom(t *testing.T) {
 	f := newFixture(t, rules)
 	code, ticket := f.head(host).Code, f.makeLink(2, "pair")
 	ada := f.joinBy(ticket.Secret, "Ada")
-	f.do(host, match.Remove{Player: f.join("Bo").ID})
-	f.do(host, match.FillWithBots{Count: 1})
-	f.do(host, match.RuleNames{DenyList: []string{"goose"}})
-	f.do(host, match.Lock{Locked: true})
+	f.do(host, room.Remove{Player: f.join("Bo").ID})
+	f.do(host, room.FillWithBots{Count: 1})
+	f.do(host, room.RuleNames{DenyList: []string{"goose"}})
+	f.do(host, room.Lock{Locked: true})
 	f.refused(host, match.Rematch{}, domain.Conflict, "still on")
 	f.finish(ada)
 
 	next := f.rematch()
 	equal(t, "the room and the previous match", [2]string{next.Room(), next.Previous()}, [2]string{f.ID, f.ID})
 	equal(t, "the next match", f.head(public).Next, next.ID)
-	f.refused(public, match.Join{Secret: code, Name: "Cy"}, domain.Gone, domain.ErrMoved.Error())
+	f.refused(public, room.Join{Secret: code, Name: "Cy"}, domain.Gone, domain.ErrMoved.Error())
 	next.wantNames("Ada")
 	equal(t, "Ada's seat", next.Identify(ada.viewer).Seat, next.Seats[0])
-	next.refused(public, match.Join{Secret: code, Name: "Cy"}, domain.Conflict, "locked")
-	next.do(host, match.Lock{})
-	next.refused(public, match.Join{Secret: code, Name: "Goose"}, domain.Invalid, "not allowed")
+	next.refused(public, room.Join{Secret: code, Name: "Cy"}, domain.Conflict, "locked")
+	next.do(host, room.Lock{})
+	next.refused(public, room.Join{Secret: code, Name: "Goose"}, domain.Invalid, "not allowed")
 	// A seat that is carried over does not use its link a second time.
 	next.joinBy(ticket.Secret, "Cy")
-	next.refused(public, match.Join{Secret: ticket.Secret, Name: "Di"}, domain.Gone, "used up")
+	next.refused(public, room.Join{Secret: ticket.Secret, Name: "Di"}, domain.Gone, "used up")
 }
 
 func TestErasingAPlayer(t *testing.T) {
 	f := newFixture(t, rules)
 	ticket := f.makeLink(1, "ada@example.com")
 	ada, bo := f.joinBy(ticket.Secret, "Ada"), f.join("Bo")
-	f.do(host, match.Remove{Player: ada.ID})
+	f.do(host, room.Remove{Player: ada.ID})
 	f.join("Cy")
 	f.finish(bo)
 	next := f.rematch()
@@ -143,7 +144,7 @@ func TestErasingAPlayer(t *testing.T) {
 	erase, err := f.Erasure(ada.ID)
 	equal(t, "the error", err, nil)
 	subjects, all := f.twice(host, erase).Events[0].(domain.Eraser).Erases()
-	if all || !slices.Equal(subjects, []string{ada.ID, match.TextsOf(ada.ID), ticket.ID}) {
+	if all || !slices.Equal(subjects, []string{ada.ID, room.TextsOf(ada.ID), ticket.ID}) {
 		t.Errorf("the vault loses %q, and everything: %t", subjects, all)
 	}
 	f.wantNames("Player 1", "Bo", "Cy")
@@ -160,7 +161,7 @@ func TestErasingAPlayer(t *testing.T) {
 func TestErasingAMatch(t *testing.T) {
 	f := newFixture(t, rules)
 	screen := domain.Holder(f.ScreenToken())
-	f.do(host, match.RuleNames{DenyList: []string{"goose"}})
+	f.do(host, room.RuleNames{DenyList: []string{"goose"}})
 	ada := f.joinBy(f.makeLink(0, "poster").Secret, "Ada")
 	f.refused(host, match.Erase{}, domain.Conflict, "still on")
 	f.do(host, match.Cancel{})
@@ -174,5 +175,5 @@ func TestErasingAMatch(t *testing.T) {
 	equal(t, "the seat's reference", ada.View().Reference, "")
 	equal(t, "the projector's standing", f.Identify(screen).Known(), false)
 	f.refused(host, match.Rematch{}, domain.Gone, "erased")
-	f.refused(host, match.Rename{Player: ada.ID, Name: "Ada"}, domain.Gone, "erased")
+	f.refused(host, room.Rename{Player: ada.ID, Name: "Ada"}, domain.Gone, "erased")
 }

@@ -8,6 +8,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 )
 
 func TestWhatADenyListMatches(t *testing.T) {
@@ -25,9 +26,9 @@ func TestWhatADenyListMatches(t *testing.T) {
 		{"ёж", true, []string{"Злой ЕЖ"}, []string{"Ежи"}},
 	} {
 		f := newFixture(t, rules)
-		f.twice(host, match.RuleNames{DenyList: []string{c.entry}, WholeWords: c.wholeWords})
+		f.twice(host, room.RuleNames{DenyList: []string{c.entry}, WholeWords: c.wholeWords})
 		for _, name := range slices.Concat(c.refused, c.seated) {
-			_, err := f.decide(public, match.Join{Secret: f.head(host).Code, Name: name})
+			_, err := f.decide(public, room.Join{Secret: f.head(host).Code, Name: name})
 			equal(t, fmt.Sprintf("the refusal of %q by %q", name, c.entry), err != nil, slices.Contains(c.refused, name))
 		}
 	}
@@ -37,7 +38,7 @@ func BenchmarkDenyList(b *testing.B) {
 	m := match.New("first", rules)
 	m.Apply(&match.MatchCreated{HostKey: host.Keys[0]}, noon)
 	for i := range 100_000 {
-		m.Apply(&match.PlayerJoined{Player: fmt.Sprint(i), Naming: match.Naming{Name: fmt.Sprint("Guest Number ", i)}}, noon)
+		m.Apply(&room.PlayerJoined{Player: fmt.Sprint(i), Naming: room.Naming{Name: fmt.Sprint("Guest Number ", i)}}, noon)
 	}
 	for _, size := range []int{1, 1000} {
 		var list []string
@@ -46,7 +47,7 @@ func BenchmarkDenyList(b *testing.B) {
 		}
 		b.Run(fmt.Sprint(size), func(b *testing.B) {
 			for b.Loop() {
-				if _, err := m.PreviewNames(host, match.RuleNames{DenyList: list}); err != nil {
+				if _, err := m.PreviewNames(host, room.RuleNames{DenyList: list}); err != nil {
 					b.Fatal(err)
 				}
 			}
@@ -66,18 +67,18 @@ func TestAPlayerRenamesAndLeaves(t *testing.T) {
 	f := newFixture(t, rules)
 	ticket := f.makeLink(1, "ticket")
 	ada, bo := f.joinBy(ticket.Secret, "Adda"), f.join("Bo")
-	f.do(host, match.RuleNames{DenyList: []string{"goose"}})
+	f.do(host, room.RuleNames{DenyList: []string{"goose"}})
 	f.refused(ada.viewer, match.RenameSelf{Name: "Goose"}, domain.Invalid, "not allowed")
 	for _, name := range []string{"bo", "A", "B", "C", "Ada"} {
 		f.twice(ada.viewer, match.RenameSelf{Name: name})
 	}
 	f.refused(ada.viewer, match.RenameSelf{Name: "D"}, domain.Conflict, "5 times")
-	f.do(host, match.Rename{Player: bo.ID, Name: "Bob"})
+	f.do(host, room.Rename{Player: bo.ID, Name: "Bob"})
 	f.refused(bo.viewer, match.RenameSelf{Name: "Bo"}, domain.Forbidden, "only the host")
 
-	f.twice(ada.viewer, match.Leave{})
-	f.refused(host, match.Restore{Player: ada.ID}, domain.Conflict, "one who left")
-	f.refused(public, match.Recover{Recovery: ada.keys.Recovery}, domain.NotFound, "recovery code")
+	f.twice(ada.viewer, room.Leave{})
+	f.refused(host, room.Restore{Player: ada.ID}, domain.Conflict, "one who left")
+	f.refused(public, room.Recover{Recovery: ada.keys.Recovery}, domain.NotFound, "recovery code")
 	back := f.joinBy(ticket.Secret, "Ada")
 	f.wantNames("Ada", "Bob", "Ada")
 	f.finish(back)
@@ -89,20 +90,20 @@ func TestARemovedPlayerComesBack(t *testing.T) {
 	f := newFixture(t, rules)
 	ticket, fresh := f.makeLink(1, "old"), f.makeLink(1, "fresh")
 	ada, bo := f.joinBy(ticket.Secret, "Ada"), f.join("Bo")
-	f.do(host, match.Remove{Player: ada.ID})
+	f.do(host, room.Remove{Player: ada.ID})
 	hosting, code := domain.Viewer{Keys: slices.Concat(ada.viewer.Keys, host.Keys)}, f.head(host).Code
 	equal(t, "who stays in the removed seat", [4]bool{
 		f.KeepsSeat(ada.viewer, ticket.Secret), f.KeepsSeat(ada.viewer, code), f.KeepsSeat(ada.viewer, fresh.Secret), f.KeepsSeat(hosting, code),
 	}, [4]bool{true, true, false, false})
 
-	f.refused(ada.viewer, match.Restore{Player: ada.ID}, domain.Forbidden, "only the host")
-	f.twice(host, match.Restore{Player: ada.ID})
+	f.refused(ada.viewer, room.Restore{Player: ada.ID}, domain.Forbidden, "only the host")
+	f.twice(host, room.Restore{Player: ada.ID})
 	roster, _ := f.Roster(host, "", 0, 10)
 	equal(t, "the seats", roster.Total, 2)
 	equal(t, "the restored seat", roster.Players[0], match.SeatView{PlayerID: ada.ID, Name: "Ada", LinkID: ticket.ID, Reference: "old"})
 	f.do(host, match.Start{})
-	f.do(host, match.Remove{Player: bo.ID})
-	f.refused(host, match.Restore{Player: bo.ID}, domain.Conflict, "already started")
+	f.do(host, room.Remove{Player: bo.ID})
+	f.refused(host, room.Restore{Player: bo.ID}, domain.Conflict, "already started")
 	f.do(ada.viewer, press{})
 }
 
@@ -127,7 +128,7 @@ func TestOnlyARehearsalLeavesTheStartingTime(t *testing.T) {
 		f := newFixture(t, rules)
 		f.do(host, match.Schedule{StartingTime: noon.Add(time.Hour)})
 		if f.join("Bo"); bots {
-			f.do(host, match.FillWithBots{Count: 1})
+			f.do(host, room.FillWithBots{Count: 1})
 		}
 		f.finish(f.join("Ada"))
 		equal(t, "the next starting time", f.rematch().head(public).StartingTime, want)

@@ -8,6 +8,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 )
 
 func TestEachViewerSeesOnlyTheirPart(t *testing.T) {
@@ -33,7 +34,7 @@ func TestOnlyANewPhaseIsANewBeat(t *testing.T) {
 	f := newFixture(t, rules)
 	mark := func() domain.Mark { return f.View(public, noon).Mark() }
 	empty := mark()
-	f.do(host, match.FillWithBots{Count: 2})
+	f.do(host, room.FillWithBots{Count: 2})
 	equal(t, "the mark after two joins", mark(), domain.Mark{Topic: f.ID, Version: empty.Version + 2, Beat: empty.Beat})
 	f.do(host, match.Start{})
 	equal(t, "the beat changes at the start", mark().Beat != empty.Beat, true)
@@ -68,11 +69,11 @@ func TestSecretsStayOutOfListingsAndTextsOutOfTheLog(t *testing.T) {
 	code, ticket := f.head(host).Code, f.makeLink(1, "ada@example.com")
 	_, screenSecret, _ := strings.Cut(f.ScreenToken(), ".")
 	ada := f.joinBy(ticket.Secret, "First Name")
-	f.do(public, match.Recover{Recovery: ada.keys.Recovery, Keys: match.Keys{Token: "moved-key", Recovery: "moved-recovery"}})
-	f.do(host, match.Rename{Player: ada.ID, Name: "Second Name"})
-	f.do(host, match.Rename{Player: ada.ID, Name: "Third Name"})
-	f.do(host, match.RuleNames{DenyList: []string{"goose"}})
-	f.do(host, match.RotateToken{HostKey: "rotated-key"})
+	f.do(public, room.Recover{Recovery: ada.keys.Recovery, Keys: room.Keys{Token: "moved-key", Recovery: "moved-recovery"}})
+	f.do(host, room.Rename{Player: ada.ID, Name: "Second Name"})
+	f.do(host, room.Rename{Player: ada.ID, Name: "Third Name"})
+	f.do(host, room.RuleNames{DenyList: []string{"goose"}})
+	f.do(host, room.RotateToken{HostKey: "rotated-key"})
 
 	var all, listed string
 	for _, e := range f.log {
@@ -108,20 +109,20 @@ func TestAuditRefusesWhatDoesNotFollow(t *testing.T) {
 			t.Errorf("%+v gets %v, want %q", e, err, words)
 		}
 	}
-	wantFault(blankFixture(t, rules), &match.LinkMade{}, "begins with MatchCreated")
+	wantFault(blankFixture(t, rules), &room.LinkMade{}, "begins with MatchCreated")
 	f := newFixture(t, rules)
 	ticket, revoked := f.makeLink(1, "ticket"), f.makeLink(0, "poster")
 	ada := f.joinBy(ticket.Secret, "Ada")
-	f.do(host, match.RevokeLink{Link: revoked.ID})
+	f.do(host, room.RevokeLink{Link: revoked.ID})
 	wantFault(f, &match.MatchCreated{}, "has it once")
-	wantFault(f, &match.LinkRevoked{Link: "unknown"}, "no link")
-	wantFault(f, &match.PlayerJoined{Player: ada.ID, Bot: true}, "has a seat already")
+	wantFault(f, &room.LinkRevoked{Link: "unknown"}, "no link")
+	wantFault(f, &room.PlayerJoined{Player: ada.ID, Bot: true}, "has a seat already")
 	for _, link := range []string{ticket.ID, revoked.ID, "unknown"} {
-		wantFault(f, &match.PlayerJoined{Player: "bo", Link: link}, "not open")
+		wantFault(f, &room.PlayerJoined{Player: "bo", Link: link}, "not open")
 	}
-	wantFault(f, &match.SeatMoved{Player: "bo"}, "has no seat")
-	wantFault(f, &match.PlayerRenamed{Player: "bo"}, "has no seat")
-	wantFault(f, &match.PlayersRemoved{Players: []string{ada.ID, "bo"}}, "has no seat")
+	wantFault(f, &room.SeatMoved{Player: "bo"}, "has no seat")
+	wantFault(f, &room.PlayerRenamed{Player: "bo"}, "has no seat")
+	wantFault(f, &room.PlayersRemoved{Players: []string{ada.ID, "bo"}}, "has no seat")
 	wantFault(f, &match.MatchStarted{}, "starts with 1 players")
 	f.finish(f.join("Bo"))
 	wantFault(f, &match.MatchStarted{}, "finished")

@@ -2,6 +2,7 @@ package undercover
 
 import (
 	"encoding/json"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -9,23 +10,11 @@ import (
 	"parlor/domain/undercover/words"
 )
 
-// Categories are the names of some categories, one on each line, so that
-// Settings can be compared. In JSON they are a list.
-type Categories string
-
-// CategoriesOf joins names.
-func CategoriesOf(names ...string) Categories { return Categories(strings.Join(names, "\n")) }
-
-// Names lists the categories.
-func (c Categories) Names() []string {
-	return strings.FieldsFunc(string(c), func(r rune) bool { return r == '\n' })
-}
+// Categories are the names of some categories. The list is never changed in place, because views share it.
+type Categories []string
 
 // Has reports whether a category is one of these.
-func (c Categories) Has(name string) bool { return slices.Contains(c.Names(), name) }
-
-// MarshalJSON implements json.Marshaler.
-func (c Categories) MarshalJSON() ([]byte, error) { return json.Marshal(c.Names()) }
+func (c Categories) Has(name string) bool { return slices.Contains(c, name) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (c *Categories) UnmarshalJSON(data []byte) error {
@@ -33,15 +22,24 @@ func (c *Categories) UnmarshalJSON(data []byte) error {
 	if json.Unmarshal(data, &names) != nil || slices.Contains(names, "") {
 		return domain.BadField("categories", "must be a list of names, or an empty list for all")
 	}
-	*c = CategoriesOf(names...)
+	*c = names
 	return nil
 }
 
 // CategoriesChosen replaces the categories that are dealt first. It is apart from
 // SettingsChosen because a host's own categories are texts to be erased.
 type CategoriesChosen struct {
-	Count int    `json:"count"`
+	Count int `json:"count"`
+	// Names has one on each line, because the vault holds text.
 	Names string `json:"-"`
+}
+
+// Categories lists the names.
+func (e *CategoriesChosen) Categories() Categories {
+	if e.Names == "" {
+		return nil
+	}
+	return strings.Split(e.Names, "\n")
 }
 
 // CategoriesIn lists the first MaxCategories categories of some pairs, sorted.
@@ -67,33 +65,35 @@ func (g *Game) OwnCategories(v domain.Viewer) []string {
 // cleanCategories spells categories as the deck does. A new one that the deck
 // lacks is refused, and one that was chosen for another deck is dropped.
 func (g *Game) cleanCategories(s Settings, own Deck) (Categories, error) {
-	if s.Categories == "" {
-		return "", nil
+	if len(s.Categories) == 0 {
+		return nil, nil
 	}
 	known := CategoriesIn(pairsOf(s.Deck, own))
 	var chosen []string
-	for _, name := range s.Categories.Names() {
+	for _, name := range s.Categories {
 		folded := domain.Fold(strings.TrimSpace(name))
 		if i := slices.IndexFunc(known, func(k string) bool { return domain.Fold(k) == folded }); i >= 0 {
 			chosen = append(chosen, known[i])
 		} else if !g.settings.Categories.Has(name) {
-			return "", domain.BadField("categories", "has %.40q, which is not a category of this deck", name)
+			return nil, domain.BadField("categories", "has %.40q, which is not a category of this deck", name)
 		}
 	}
 	slices.Sort(chosen)
-	return CategoriesOf(slices.Compact(chosen)...), nil
+	return slices.Compact(chosen), nil
 }
 
 // settingsEvents turn the settings before into those after.
 func settingsEvents(before Settings, after SettingsChosen) []domain.Event {
 	var events []domain.Event
 	categories := after.Categories
-	changed := categories != before.Categories
-	if before.Categories, after.Categories = "", ""; after.Settings != before {
+	sameCategories := slices.Equal(categories, before.Categories)
+	before.Categories = nil
+	after.Categories = nil
+	if !reflect.DeepEqual(after.Settings, before) {
 		events = append(events, &after)
 	}
-	if changed {
-		events = append(events, &CategoriesChosen{Count: len(categories.Names()), Names: string(categories)})
+	if !sameCategories {
+		events = append(events, &CategoriesChosen{Count: len(categories), Names: strings.Join(categories, "\n")})
 	}
 	return events
 }

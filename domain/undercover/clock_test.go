@@ -7,6 +7,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 )
 
 func TestTimers(t *testing.T) {
@@ -90,7 +91,7 @@ func TestBotsPlayAMatchWithinAMinute(t *testing.T) {
 	var took []time.Duration
 	for seed := range uint64(seeds) {
 		r := newRoom(t, seed, 1, Choices{})
-		r.do(host, match.FillWithBots{Count: 4})
+		r.do(host, room.FillWithBots{Count: 4})
 		r.do(host, match.Start{})
 		me, start := r.ids[0], r.now
 		for v := r.view(r.tokens[me]); !v.Over(); v = r.view(r.tokens[me]) {

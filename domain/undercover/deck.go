@@ -90,7 +90,7 @@ func (g *Game) draw(random *rand.Rand) (*WordsChosen, error) {
 	if chosen.Reshuffled = !fresh; chosen.Reshuffled {
 		indexes, _ = prefer(indexes, func(index int) bool { return index != used[len(used)-1] })
 	}
-	if wanted := g.settings.Categories.Names(); len(wanted) > 0 {
+	if wanted := g.settings.Categories; len(wanted) > 0 {
 		indexes, _ = prefer(indexes, func(index int) bool { return slices.Contains(wanted, pairs[index].Category) })
 	}
 	if want := g.settings.Difficulty; want != "" {

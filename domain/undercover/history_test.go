@@ -10,6 +10,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 )
 
 var update = flag.Bool("update", false, "rewrite testdata/golden.log")
@@ -28,7 +29,7 @@ func everything(t *testing.T) (r *room, first []stored) {
 	r.describe()
 	r.vote(normals[2], normals[0])
 	r.wait(30 * time.Second)
-	r.do(host, match.Remove{Player: normals[1]})
+	r.do(host, room.Remove{Player: normals[1]})
 	r.finish()
 	old := r.log
 	passed := r.do(host, Rematch{Lobby: true})

@@ -9,6 +9,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/domain/undercover/words"
 )
 
@@ -112,7 +113,7 @@ func TestMrWhitesGuess(t *testing.T) {
 		"the other word":      {func(r *room, id string) { r.do(r.tokens[id], Guess{Text: "tea"}) }, Wrong},
 		"skipped":             {func(r *room, _ string) { r.do(host, Skip{}) }, Missed},
 		"late":                {func(r *room, _ string) { r.wait(30 * time.Second) }, Missed},
-		"removed":             {func(r *room, id string) { r.do(host, match.Remove{Player: id}) }, Missed},
+		"removed":             {func(r *room, id string) { r.do(host, room.Remove{Player: id}) }, Missed},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := started(t, 6, withWhite)
@@ -147,7 +148,7 @@ func TestMrWhitesGuess(t *testing.T) {
 
 func TestABotGuessesToo(t *testing.T) {
 	r := newRoom(t, 1, 0, withWhite)
-	r.do(host, match.FillWithBots{Count: 9})
+	r.do(host, room.FillWithBots{Count: 9})
 	guessed := false
 	for range 10 {
 		r.do(host, match.Start{})
@@ -227,7 +228,7 @@ func TestEveryEndingFollowsTheModel(t *testing.T) {
 				out = ""
 				r.do(host, CallVote{Turn: v.Turn, Nobody: true})
 			case n == 3:
-				r.do(host, match.Remove{Player: out})
+				r.do(host, room.Remove{Player: out})
 				removed[out] = true
 			default:
 				r.do(host, CallVote{Turn: v.Turn, Player: out})
@@ -264,7 +265,7 @@ func TestOnePhoneGoesRound(t *testing.T) {
 	r.refuses(host, CallVote{Player: first}, domain.Conflict, "everyone must see")
 	r.refuses(host, Pass{Player: first}, domain.Conflict, "not seen")
 	r.refuses(admin, Look{Player: first}, domain.Forbidden, "host's phone")
-	r.refuses(admin, match.RotateToken{HostKey: "other"}, domain.Forbidden, "shows the words")
+	r.refuses(admin, room.RotateToken{HostKey: "other"}, domain.Forbidden, "shows the words")
 	r.do(host, Look{Player: first})
 	r.repeats(host, Look{Player: first})
 	r.refuses(host, Look{Player: second}, domain.Conflict, "another player has the phone")
@@ -281,7 +282,7 @@ func TestOnePhoneGoesRound(t *testing.T) {
 
 	r.do(host, CallVote{Player: first})
 	r.do(host, Rematch{Lobby: true})
-	r.refuses(host, match.FillWithBots{Count: 1}, domain.Conflict, "bots cannot")
+	r.refuses(host, room.FillWithBots{Count: 1}, domain.Conflict, "bots cannot")
 	r.do(host, AddPlayer{Name: "Dee"})
 	r.refuses(host, AddPlayer{Name: " dee "}, domain.Conflict, "“dee” has a seat already")
 	r.refuses(host, Configure{}, domain.Conflict, "added by name have no phone")
@@ -376,11 +377,11 @@ func TestAPlayersRematchWaitsForAJudge(t *testing.T) {
 func TestAJudgesOldSeatIsNotRestored(t *testing.T) {
 	r := newRoom(t, 1, 0, Choices{})
 	seat := r.join(host)
-	r.do(host, match.Remove{Player: seat})
+	r.do(host, room.Remove{Player: seat})
 	r.do(host, Configure{Choices: Choices{Words: coffee}})
-	r.refuses(host, match.Restore{Player: seat}, domain.Conflict, "a judge does not play")
+	r.refuses(host, room.Restore{Player: seat}, domain.Conflict, "a judge does not play")
 	r.do(host, Configure{})
-	r.do(host, match.Restore{Player: seat})
+	r.do(host, room.Restore{Player: seat})
 	equal(r, "the host's seat", r.seat(seat).Host, true)
 	r.join(public)
 	r.join(public)

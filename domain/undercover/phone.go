@@ -105,7 +105,7 @@ func (g *Game) Card(v domain.Viewer, player string) Card {
 	if player != g.phone.holder || !g.Identify(v).Host {
 		return Card{}
 	}
-	return g.cardOf(player)
+	return g.cardOf(player, v.Language)
 }
 
 var (

@@ -11,6 +11,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 )
 
 // anyMove picks a command and a sender, legal or not, from the public view alone but for a right guess.
@@ -39,7 +40,7 @@ func (r *room) anyMove() (domain.Viewer, domain.Command) {
 		return by, match.Start{}
 	}
 	rare := []domain.Command{
-		match.Remove{Player: anyone()}, match.Pause{}, Redeal{Turn: v.Turn}, domain.Interrupted{},
+		room.Remove{Player: anyone()}, match.Pause{}, Redeal{Turn: v.Turn}, domain.Interrupted{},
 		match.Erase{Player: anyone()}, CloseVote{Turn: v.Turn}, Clue{Round: v.Round, Text: "out of turn"}, Return{},
 	}
 	return by, rare[r.random.IntN(len(rare))]
@@ -53,7 +54,7 @@ func TestRandomMatchesKeepTheRules(t *testing.T) {
 			settings.MrWhite, settings.Spoken = seed >= 60, seed >= 68
 			r := newRoom(t, seed, 3+int(seed%8), Choices{Settings: settings})
 			if seed%5 == 0 {
-				r.do(host, match.FillWithBots{Count: 2})
+				r.do(host, room.FillWithBots{Count: 2})
 			}
 			for !r.view(public).Over() {
 				before := r.view(public)

@@ -7,13 +7,14 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/domain/undercover/words"
 )
 
 func TestLatecomersWaitForTheRematch(t *testing.T) {
 	r := started(t, 3, Choices{})
 	late, unwanted := r.join(public), r.join(public)
-	r.do(host, match.Remove{Player: unwanted})
+	r.do(host, room.Remove{Player: unwanted})
 	v := r.view(r.tokens[late])
 	equal(r, "waiting", []any{v.Phase, len(v.Seats), len(v.Waiting), v.You.Status, v.You.Word}, []any{PhaseDescribing, 3, 1, Waiting, ""})
 	r.refuses(r.tokens[late], Clue{Round: 1, Text: "hot"}, domain.Forbidden, "rematch")

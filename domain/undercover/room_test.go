@@ -12,6 +12,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 )
 
 var (
@@ -63,16 +64,16 @@ func started(t *testing.T, players int, choices Choices) *room {
 	return r
 }
 
-func (r *room) joining() match.Join {
+func (r *room) joining() room.Join {
 	token := fmt.Sprint("token", len(r.ids))
-	keys := match.Keys{Token: domain.KeyOf(token), Recovery: domain.KeyOf("recover " + token)}
-	return match.Join{Secret: r.code, Name: fmt.Sprint("P", len(r.ids)), Keys: keys}
+	keys := room.Keys{Token: domain.KeyOf(token), Recovery: domain.KeyOf("recover " + token)}
+	return room.Join{Secret: r.code, Name: fmt.Sprint("P", len(r.ids)), Keys: keys}
 }
 
 func (r *room) join(by domain.Viewer) string {
 	r.Helper()
 	c := r.joining()
-	id := r.do(by, c)[0].(*match.PlayerJoined).Player
+	id := r.do(by, c)[0].(*room.PlayerJoined).Player
 	r.ids, r.tokens[id] = append(r.ids, id), domain.Viewer{Keys: []domain.Key{c.Keys.Token}}
 	return id
 }

@@ -7,6 +7,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/domain/undercover/words"
 )
 
@@ -56,7 +57,7 @@ func TestEndings(t *testing.T) {
 				if letter >= 'a' {
 					r.voteOut(target)
 				} else {
-					r.do(host, match.Remove{Player: target})
+					r.do(host, room.Remove{Player: target})
 				}
 				equal(r, "revealed role", r.seat(target).Role, role)
 			}
@@ -183,26 +184,26 @@ func TestStrike(t *testing.T) {
 func TestRemoval(t *testing.T) {
 	r := started(t, 12, Choices{Settings: Settings{Undercovers: 5}})
 	v := r.view(public)
-	r.do(host, match.Remove{Player: v.Order[1]})
-	r.do(host, match.Remove{Player: v.Order[0]})
-	r.repeats(host, match.Remove{Player: v.Order[0]})
+	r.do(host, room.Remove{Player: v.Order[1]})
+	r.do(host, room.Remove{Player: v.Order[0]})
+	r.repeats(host, room.Remove{Player: v.Order[0]})
 	r.refuses(r.tokens[v.Order[0]], Clue{Round: 1, Text: "hot"}, domain.Forbidden, "removed")
 	equal(r, "speakers", r.describe(), v.Order[2:])
 
 	a, b := v.Order[2], v.Order[3]
 	r.vote(a, b)
-	r.do(host, match.Remove{Player: v.Order[4]})
+	r.do(host, room.Remove{Player: v.Order[4]})
 	equal(r, "a fresh ballot", []any{r.view(public).Phase, r.seat(a).Voted}, []any{PhaseVoting, false})
 
 	r.tie(a, b)
 	r.do(host, match.Pause{})
-	r.do(host, match.Remove{Player: a})
+	r.do(host, room.Remove{Player: a})
 	r.do(host, match.Resume{})
 	equal(r, "tie-break speakers", r.describe(), []string{b})
 	equal(r, "candidates", len(r.view(public).Candidates), 8)
 
 	links, _ := r.game.Links(host)
-	r.do(host, match.Remove{Link: links[0].ID})
+	r.do(host, room.Remove{Link: links[0].ID})
 	equal(r, "reason", r.view(public).Reason, match.NobodyLeft)
 }
 
@@ -225,7 +226,7 @@ func TestChoices(t *testing.T) {
 	r.do(host, judged)
 	r.repeats(host, judged)
 	r.refuses(admin, judged, domain.Forbidden, "only a judge")
-	r.refuses(admin, match.RotateToken{HostKey: "stolen"}, domain.Forbidden, "judge")
+	r.refuses(admin, room.RotateToken{HostKey: "stolen"}, domain.Forbidden, "judge")
 	r.refuses(host, r.joining(), domain.Forbidden, "judge")
 
 	r.do(host, Configure{Choices: Choices{Settings: Settings{Deck: " Chinese"}}})

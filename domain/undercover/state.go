@@ -101,7 +101,7 @@ func (g *Game) applyRoom(event domain.Event) {
 			g.supplied = nil
 		}
 	case *CategoriesChosen:
-		g.settings.Categories = Categories(e.Names)
+		g.settings.Categories = e.Categories()
 	case *WordsSupplied:
 		g.supplied = &Words{Normal: e.Normal, Undercover: e.Undercover}
 	case *DeckSupplied:
@@ -203,7 +203,7 @@ func (g *Game) eraseAll() {
 	g.guess.Text = ""
 	clear(g.dealt)
 	g.translations = nil
-	g.settings.Categories = ""
+	g.settings.Categories = nil
 	g.deck.lines = ""
 	if g.supplied != nil {
 		g.supplied = &Words{}

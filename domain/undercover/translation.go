@@ -4,8 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"parlor/domain"
-	"parlor/domain/match"
 	"parlor/domain/undercover/words"
 )
 
@@ -44,35 +42,10 @@ func (g *Game) anyFormOf(role Role, text string, matches func(text, word string)
 	return slices.ContainsFunc(forms, func(word string) bool { return word != "" && matches(text, word) })
 }
 
-// translationsOf gives one side's word by language, or nil.
-func (g *Game) translationsOf(role Role) map[string]string {
-	if g.translations == nil {
-		return nil
+// wordsIn are the present deal's words in a language, if it has them in it.
+func (g *Game) wordsIn(language string) Words {
+	if translated, ok := g.translations[language]; ok {
+		return translated
 	}
-	all := map[string]string{}
-	for language, w := range g.translations {
-		all[language] = w.of(role)
-	}
-	return all
-}
-
-// In gives the view with its words in a language, if the deal has them in it.
-func (v View) In(language string) match.View {
-	if w, ok := v.Translations[language]; ok {
-		v.Words = &w
-	}
-	if word := v.ownWord[language]; word != "" {
-		you := *v.You
-		you.Word, v.You = word, &you
-	}
-	return v
-}
-
-// CardIn is Card in a language, if the deal has its words in it.
-func (g *Game) CardIn(language string, v domain.Viewer, player string) Card {
-	card := g.Card(v, player)
-	if w, ok := g.translations[language]; ok && card.Word != "" {
-		card.Word = w.of(g.table.roles[player])
-	}
-	return card
+	return g.words()
 }

@@ -71,12 +71,9 @@ type View struct {
 	Outcome Outcome `json:"outcome,omitempty"`
 	// Words are for a judge, and for everyone once the match is over.
 	Words *Words `json:"words,omitempty"`
-	// Translations come with Words that are from a deck in many languages. See In.
+	// Translations come with Words that are from a deck in many languages.
 	Translations map[string]Words `json:"translations,omitempty"`
 	You          *You             `json:"you,omitempty"`
-
-	// ownWord is You.Word by language.
-	ownWord map[string]string
 }
 
 // SeatView is one player.
@@ -200,12 +197,11 @@ func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
 	if judge && g.supplied != nil {
 		v.Words = orErased(*g.supplied)
 	} else if (judge || v.Over()) && len(g.dealt) > 0 {
-		v.Words, v.Translations = orErased(g.words()), maps.Clone(g.translations)
+		v.Words = orErased(g.wordsIn(viewer.Language))
+		v.Translations = maps.Clone(g.translations)
 	}
 	if who.Seat != nil {
-		if v.You = g.you(who.Seat); v.You.Word != "" {
-			v.ownWord = g.translationsOf(t.roles[who.Seat.ID])
-		}
+		v.You = g.you(who.Seat, viewer.Language)
 	}
 	return v
 }
@@ -242,7 +238,7 @@ func (g *Game) seats(judge bool) (seats, waiting []SeatView) {
 	return seats, waiting
 }
 
-func (g *Game) you(s *match.Seat) *You {
+func (g *Game) you(s *match.Seat, language string) *You {
 	t := &g.table
 	you := &You{PlayerID: s.ID, Name: s.Name(), Status: Alive, Vote: t.votes[s.ID]}
 	switch {
@@ -255,7 +251,7 @@ func (g *Game) you(s *match.Seat) *You {
 			you.Status = Out
 		}
 		if !g.settings.OnePhone {
-			card := g.cardOf(s.ID)
+			card := g.cardOf(s.ID, language)
 			you.Word, you.White = card.Word, card.White
 		}
 	}
@@ -263,9 +259,9 @@ func (g *Game) you(s *match.Seat) *You {
 }
 
 // cardOf is the one place where a player is shown their word.
-func (g *Game) cardOf(player string) Card {
+func (g *Game) cardOf(player, language string) Card {
 	role := g.table.roles[player]
-	return Card{Word: orErased(g.words()).of(role), White: role == White}
+	return Card{Word: orErased(g.wordsIn(language)).of(role), White: role == White}
 }
 
 // rounds lists the rounds of the present deal: all, or only the latest that fit MaxPublicClues.

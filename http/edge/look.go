@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/sync/singleflight"
 
-	"parlor/domain/match"
+	"parlor/domain/room"
 )
 
 const (
@@ -89,8 +89,8 @@ func (c *lookCache) fetch(path string) *lookFile {
 		return nil
 	}
 	defer res.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(res.Body, match.MaxLogoBytes+1))
-	if err != nil || res.StatusCode != http.StatusOK || len(body) > match.MaxLogoBytes {
+	body, err := io.ReadAll(io.LimitReader(res.Body, room.MaxLogoBytes+1))
+	if err != nil || res.StatusCode != http.StatusOK || len(body) > room.MaxLogoBytes {
 		return nil
 	}
 	return &lookFile{res.Header.Get("Content-Type"), res.Header.Get("Cache-Control"), body, c.origin.cfg.Hub.Now().Add(lookLife)}

@@ -12,6 +12,7 @@ import (
 	"parlor/domain/democracy"
 	"parlor/domain/ducks"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/domain/undercover"
 	"parlor/eventstore/engine"
 	"parlor/projections/analyst"
@@ -25,10 +26,10 @@ var (
 func player(i int) domain.Viewer { return domain.Holder(fmt.Sprint("player", i)) }
 
 func (f *fixture) start(ref engine.Ref, create domain.Command, players int) (ids []string) {
-	code := f.do(ref, host, create)[1].(*match.LinkMade).Code
+	code := f.do(ref, host, create)[1].(*room.LinkMade).Code
 	for i := range players {
-		keys := match.Keys{Token: player(i).Keys[0], Recovery: domain.KeyOf(fmt.Sprint("recovery", i))}
-		ids = append(ids, f.do(ref, domain.Viewer{}, match.Join{Secret: code, Name: "Player", Keys: keys})[0].(*match.PlayerJoined).Player)
+		keys := room.Keys{Token: player(i).Keys[0], Recovery: domain.KeyOf(fmt.Sprint("recovery", i))}
+		ids = append(ids, f.do(ref, domain.Viewer{}, room.Join{Secret: code, Name: "Player", Keys: keys})[0].(*room.PlayerJoined).Player)
 	}
 	f.do(ref, host, match.Start{})
 	return ids

@@ -16,6 +16,7 @@ import (
 	"parlor/domain"
 	"parlor/domain/games"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/eventstore"
 )
 
@@ -143,7 +144,7 @@ func lookUp(ctx context.Context, log *eventstore.Reader, f eventstore.Filter, se
 			ids = append(ids, strings.ToUpper(part))
 		}
 	}
-	if id, err := log.Resolve(ctx, match.CodeAlias(domain.CleanCode(search))); err == nil {
+	if id, err := log.Resolve(ctx, room.CodeAlias(domain.CleanCode(search))); err == nil {
 		ids = append(ids, id)
 	} else if !errors.Is(err, eventstore.ErrNotFound) {
 		return Entry{}, err

@@ -10,6 +10,7 @@ import (
 	"parlor/domain"
 	"parlor/domain/ducks"
 	"parlor/domain/match"
+	"parlor/domain/room"
 )
 
 // Story is one player's match of Ducks.
@@ -131,16 +132,16 @@ func (t *storyBuilder) read(f fact, version int64) {
 			seconds(t.pausedMs-t.openedMs), seconds(f.ms-t.openedMs))
 	case *match.TimersRestarted:
 		t.breaks += fmt.Sprintf(" Its timer started again at %s, after an outage.", seconds(f.ms-t.openedMs))
-	case *match.PlayerJoined:
+	case *room.PlayerJoined:
 		if mine = e.Player == me; mine {
 			t.living = !t.story.Late
 			t.setFate(version, name+either(t.living, " is still in the game.", " joined after the start, and so is a ghost without a rank."))
 		}
-	case *match.PlayersRemoved:
+	case *room.PlayersRemoved:
 		if mine = slices.Contains(e.Players, me); mine {
 			t.living = false
 			removed := fmt.Sprintf("%s removed %s, who has no rank.", actor(e.By), name)
-			t.setFate(version, either(e.By == match.ByPlayer, name+" left the game, and has no rank.", removed))
+			t.setFate(version, either(e.By == room.ByPlayer, name+" left the game, and has no rank.", removed))
 		}
 	case *ducks.MatchFinished:
 		t.dropRound("The game finished during this round, so it did not count.")
@@ -155,9 +156,9 @@ func (t *storyBuilder) read(f fact, version int64) {
 		if t.living {
 			t.setFate(version, name+" was still in when the game was cancelled.")
 		}
-	case *match.SeatMoved:
+	case *room.SeatMoved:
 		mine = e.Player == me
-	case *match.PlayerRenamed:
+	case *room.PlayerRenamed:
 		mine = e.Player == me
 	case *match.TextsErased:
 		mine = e.Player == me

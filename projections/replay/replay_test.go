@@ -16,6 +16,7 @@ import (
 	"parlor/domain/ducks"
 	"parlor/domain/games"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/domain/undercover"
 	"parlor/eventstore/engine"
 	"parlor/projections/internal/party"
@@ -119,7 +120,7 @@ func TestReplayAtEachVersionIsWhatWasLive(t *testing.T) {
 					}
 				}
 			}
-			p.Ducks("Pond").Join(party.Names(12)...).Run(match.FillWithBots{Count: 2}, ducks.Practice{}).Play(true)
+			p.Ducks("Pond").Join(party.Names(12)...).Run(room.FillWithBots{Count: 2}, ducks.Practice{}).Play(true)
 			p.Undercover("Den", "tea", "coffee").Join(party.Names(6)...).Play(true).Run(match.Rematch{})
 			p.Democracy(3, 25)
 			if len(live) < 5 {
@@ -179,7 +180,7 @@ func TestOnlyTheHostAndTheAdminRead(t *testing.T) {
 		try(m.ID, party.Host, "")
 		try(season, party.Admin, "")
 	}
-	m.Run(match.RotateToken{HostKey: domain.KeyOf("new")})
+	m.Run(room.RotateToken{HostKey: domain.KeyOf("new")})
 	try(m.ID, party.Host, domain.Unauthorized)
 	try(m.ID, domain.Holder("new"), "")
 }
@@ -254,7 +255,7 @@ func TestRenamesAndErasuresHoldAtEveryVersion(t *testing.T) {
 	l := New(p.Engine)
 	m := p.Undercover("Den of spies", "tea", "coffee").Join("Rudeword", "Bodil", "Cyrus").Play(false)
 	expect(t, everything(t, l, m.ID), []string{"Rudeword joins.", "gives the clue “hint 1”", "coffee"}, nil)
-	m.Run(match.Rename{Player: m.Players[0].ID, Name: "Annika"})
+	m.Run(room.Rename{Player: m.Players[0].ID, Name: "Annika"})
 	expect(t, everything(t, l, m.ID), []string{"Annika joins."}, []string{"Rudeword", "Player 1"})
 	m.Run(match.Erase{Player: m.Players[1].ID})
 	expect(t, everything(t, l, m.ID), []string{"Player 2 gives the clue (erased).", "Cyrus"}, []string{"Bodil"})

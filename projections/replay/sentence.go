@@ -9,6 +9,7 @@ import (
 	"parlor/domain"
 	"parlor/domain/match"
 	"parlor/domain/prose"
+	"parlor/domain/room"
 )
 
 // Sentence says in plain words what happened at a version, which must exist.
@@ -37,36 +38,36 @@ func (h *History) tellMatch(event domain.Event) string {
 	switch e := event.(type) {
 	case *match.MatchCreated:
 		return fmt.Sprintf("“%s” is created%s.", h.Match().Title(), when(e.Previous != "", " as a rematch"))
-	case *match.LinkMade:
+	case *room.LinkMade:
 		uses := either(e.Uses == 0, "any number of players", prose.Count(e.Uses, "player"))
 		if e.By == "" {
 			return fmt.Sprintf("A link for %s comes over from the previous match.", uses)
 		}
 		return fmt.Sprintf("%s makes a link for %s.", actor(e.By), uses)
-	case *match.LinkRevoked:
+	case *room.LinkRevoked:
 		return actor(e.By) + " revokes a link."
-	case *match.PlayerJoined:
+	case *room.PlayerJoined:
 		return h.tellJoin(e)
-	case *match.SeatMoved:
+	case *room.SeatMoved:
 		return h.name(e.Player) + " moves to another browser with a recovery code."
-	case *match.PlayerRenamed:
-		if e.By == match.ByPlayer {
+	case *room.PlayerRenamed:
+		if e.By == room.ByPlayer {
 			return h.name(e.Player) + " changes their own name."
 		}
 		return fmt.Sprintf("%s renames the player who is now %s.", actor(e.By), h.name(e.Player))
-	case *match.PlayersRemoved:
-		if e.By == match.ByPlayer {
+	case *room.PlayersRemoved:
+		if e.By == room.ByPlayer {
 			return h.names(e.Players) + " leaves the game."
 		}
 		return fmt.Sprintf("%s removes %s.", actor(e.By), h.names(e.Players))
-	case *match.LobbyLocked:
+	case *room.LobbyLocked:
 		return actor(e.By) + either(e.Locked, " locks the game, so nobody can join.", " unlocks the game.")
-	case *match.NamesRuled:
+	case *room.NamesRuled:
 		denied := strings.Count(e.DenyList, "\n") + 1
 		return actor(e.By) + either(e.Generated, " gives out generated names only.",
 			" lets players pick their names"+when(e.DenyList != "", ", with "+prose.Count(denied, "word")+" denied")+"."+
 				when(e.Clean, " Offensive names are refused."))
-	case *match.TokenRotated:
+	case *room.TokenRotated:
 		return actor(e.By) + " replaces the host’s token."
 	case *match.StartScheduled:
 		if e.StartingTime.IsZero() {
@@ -88,7 +89,7 @@ func (h *History) tellMatch(event domain.Event) string {
 			return actor(e.By) + " cancels the game."
 		}
 		return "The game is cancelled because " + either(e.Reason == match.NobodyLeft, "nobody is left.", "it was abandoned.")
-	case *match.RematchMade:
+	case *room.RematchMade:
 		return actor(e.By) + " starts a rematch."
 	case *match.TextsErased:
 		return actor(e.By) + either(e.Player == "", " erases the game’s names and texts.", " erases the name and texts of "+h.name(e.Player)+".")
@@ -96,7 +97,7 @@ func (h *History) tellMatch(event domain.Event) string {
 	return ""
 }
 
-func (h *History) tellJoin(e *match.PlayerJoined) string {
+func (h *History) tellJoin(e *room.PlayerJoined) string {
 	seat, name := h.Match().Seat(e.Player), h.name(e.Player)
 	switch {
 	case e.RestoredBy != "":
@@ -133,13 +134,13 @@ func (h *History) names(players []string) string {
 }
 
 // actor names whoever acted, capitalised to begin a sentence.
-func actor(by match.Role) string {
+func actor(by room.Role) string {
 	switch by {
-	case match.ByPlayer:
+	case room.ByPlayer:
 		return "A player"
-	case match.ByModerator:
+	case room.ByModerator:
 		return "A moderator"
-	case match.ByStage:
+	case room.ByStage:
 		return "A stage hand"
 	}
 	return "The " + cmp.Or(string(by), "server")

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"parlor/domain"
-	"parlor/domain/match"
 	"parlor/domain/prose"
+	"parlor/domain/room"
 	"parlor/domain/undercover"
 )
 
@@ -57,7 +57,7 @@ func (h *History) tellUndercover(event domain.Event, _ int64) string {
 	case *undercover.PlayersLeftOut:
 		return "Left out of the deal for being away: " + h.names(e.Players) + "."
 	case *undercover.PlayerReturned:
-		if e.By == match.ByPlayer {
+		if e.By == room.ByPlayer {
 			return h.name(e.Player) + " is back."
 		}
 		return fmt.Sprintf("%s says that %s is back.", actor(e.By), h.name(e.Player))
@@ -165,7 +165,7 @@ func (h *History) tellBallot(e *undercover.BallotClosed) string {
 
 // namedActor is like actor, but gives a player's name.
 func (h *History) namedActor(a undercover.Actor) string {
-	if a.By == match.ByPlayer {
+	if a.By == room.ByPlayer {
 		return h.name(a.ByPlayer)
 	}
 	return actor(a.By)

@@ -6,7 +6,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/ducks"
-	"parlor/domain/match"
+	"parlor/domain/room"
 )
 
 var ducksSource = source{
@@ -42,7 +42,7 @@ func (s *ducksRecorder) of(player string) *ducksSeat { return &s.seats[s.seatOf(
 
 func (s *ducksRecorder) see(event domain.Event, at time.Time) {
 	switch e := event.(type) {
-	case *match.PlayerJoined:
+	case *room.PlayerJoined:
 		s.seats = append(s.seats, ducksSeat{})
 	case *ducks.PaceSet:
 		if !s.match.Started() {

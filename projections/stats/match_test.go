@@ -8,6 +8,7 @@ import (
 
 	"parlor/domain/ducks"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/domain/undercover"
 )
 
@@ -25,7 +26,7 @@ func TestDucksMatchEntersWhenItFinishes(t *testing.T) {
 	r.choose(3, "paper")
 	r.after(1500 * time.Millisecond)
 	r.choose(3, "rock", "rock", "duck", "", "rock", "paper")
-	r.do(r.ref, host, match.Remove{Player: r.ids[4]})
+	r.do(r.ref, host, room.Remove{Player: r.ids[4]})
 	r.after(8500 * time.Millisecond)
 	r.after(3 * time.Second)
 	r.choose(4, "paper", "", "rock")
@@ -53,7 +54,7 @@ func TestBotsAreFlaggedAndCancelledMatchesLeftOut(t *testing.T) {
 	w.do(cancelled.ref, host, match.Start{})
 	w.do(cancelled.ref, host, match.Cancel{})
 	r := w.ducks("bots", 0)
-	w.do(r.ref, host, match.FillWithBots{Count: 4})
+	w.do(r.ref, host, room.FillWithBots{Count: 4})
 	w.do(r.ref, host, match.Start{})
 	for range 60 {
 		w.after(3 * time.Second)

@@ -6,6 +6,7 @@ import (
 
 	"parlor/domain/ducks"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/eventstore/engine"
 )
 
@@ -20,7 +21,7 @@ func TestRematchesShareARoom(t *testing.T) {
 	play(r)
 	play(w.ducks("other", 2))
 	for _, event := range w.do(r.ref, host, match.Rematch{}) {
-		if made, ok := event.(*match.RematchMade); ok {
+		if made, ok := event.(*room.RematchMade); ok {
 			r.ref = engine.OrNew(ducks.Kind, made.Next)
 		}
 	}

@@ -18,6 +18,7 @@ import (
 	"parlor/domain/democracy"
 	"parlor/domain/ducks"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/domain/undercover"
 	"parlor/eventstore"
 	"parlor/eventstore/engine"
@@ -139,7 +140,7 @@ type room struct {
 
 func (w *world) open(kind domain.Kind, id string, create domain.Command, players int) *room {
 	r := &room{world: w, ref: engine.OrNew(kind, id)}
-	r.code = w.do(r.ref, host, create)[1].(*match.LinkMade).Code
+	r.code = w.do(r.ref, host, create)[1].(*room.LinkMade).Code
 	r.join(players)
 	return r
 }
@@ -150,11 +151,11 @@ func (r *room) join(players int) {
 	var joins []engine.Request
 	for i := range players {
 		n := len(r.ids) + i + 1
-		keys := match.Keys{Token: seat(n).Keys[0], Recovery: domain.KeyOf(fmt.Sprint("recovery", n))}
-		joins = append(joins, engine.Request{To: r.ref, Command: match.Join{Secret: r.code, Name: fmt.Sprint("Secret Name ", n), Keys: keys}})
+		keys := room.Keys{Token: seat(n).Keys[0], Recovery: domain.KeyOf(fmt.Sprint("recovery", n))}
+		joins = append(joins, engine.Request{To: r.ref, Command: room.Join{Secret: r.code, Name: fmt.Sprint("Secret Name ", n), Keys: keys}})
 	}
 	for _, result := range r.all(joins...) {
-		r.ids = append(r.ids, result.Events[0].(*match.PlayerJoined).Player)
+		r.ids = append(r.ids, result.Events[0].(*room.PlayerJoined).Player)
 	}
 }
 

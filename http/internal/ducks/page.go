@@ -4,7 +4,7 @@ import (
 	"strconv"
 
 	"parlor/domain/ducks"
-	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/http/internal/lobby"
 	"parlor/http/internal/web"
 	"parlor/templates"
@@ -70,7 +70,7 @@ func (p panelPage) SlotLeft() span { return span(p.Forecast.SlotSeconds) }
 func (p panelPage) NextRound() int { return p.Round + 1 }
 
 // crewPanel is drawn from the view and the forecast, which have no prize's secret.
-func crewPanel(v lobby.Visit, role match.Role) templates.Page {
+func crewPanel(v lobby.Visit, role room.Role) templates.Page {
 	return templates.Page{
 		Body:   templates.Part{Name: "ducks-crew-" + string(role), Data: newPanelPage(v)},
 		Styles: []string{"ducks/panel.css"}, Scripts: []string{"ducks/slot.js"},

@@ -9,6 +9,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/http/internal/web"
 	"parlor/templates"
 )
@@ -137,7 +138,7 @@ func (p *controlPage) listLinks(c echo.Context, v Visit) (err error) {
 		p.JoinAll = &linkReply{open[0], linkURL(p.Base, m.Room(), secret)}
 	}
 	links, err := m.FindLinks(v.Viewer, p.LinkSearch)
-	links = slices.DeleteFunc(links, func(l match.LinkView) bool { return l.JoinAll && (!l.Revoked || l.Used == 0) })
+	links = slices.DeleteFunc(links, func(l room.LinkView) bool { return l.JoinAll && (!l.Revoked || l.Used == 0) })
 	links = links[min(p.LinkOffset, len(links)):]
 	p.Links = linkReplies(p.Base, m.Room(), links[:min(shownLinks, len(links))]).Links
 	p.MoreLinks = len(links) - len(p.Links)

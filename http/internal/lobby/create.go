@@ -15,6 +15,7 @@ import (
 	"parlor/domain"
 	"parlor/domain/games"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/eventstore/engine"
 	"parlor/http/internal/web"
 )
@@ -162,7 +163,7 @@ func (s *Lobby) create(c echo.Context, kind string, request Request, key *engine
 				ID:         id, Screen: screenURL(base, created.(match.Game).Base()), Warnings: warnings,
 			}
 			for _, event := range events {
-				if link, ok := event.(*match.LinkMade); ok {
+				if link, ok := event.(*room.LinkMade); ok {
 					made.JoinAll, made.Code = linkURL(base, id, link.Secret), link.Code
 				}
 			}

@@ -7,6 +7,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/eventstore/engine"
 	"parlor/http/internal/web"
 	"parlor/templates"
@@ -22,18 +23,18 @@ func (s *Lobby) crewRoutes() {
 	s.Echo.GET(MatchPath+"/crew", s.listCrew)
 	s.Echo.POST(MatchPath+"/crew", s.addCrew)
 	s.Echo.POST(MatchPath+"/crew/revoke", s.revokeCrew)
-	s.Echo.GET(crewPath(match.ByModerator, ":id"), s.showCrewPage(match.ByModerator, moderatorCookie, func(who match.Who) bool { return who.Moderator }))
-	s.Echo.GET(crewPath(match.ByStage, ":id"), s.showCrewPage(match.ByStage, stageCookie, func(who match.Who) bool { return who.Stage }))
+	s.Echo.GET(crewPath(room.ByModerator, ":id"), s.showCrewPage(room.ByModerator, moderatorCookie, func(who match.Who) bool { return who.Moderator }))
+	s.Echo.GET(crewPath(room.ByStage, ":id"), s.showCrewPage(room.ByStage, stageCookie, func(who match.Who) bool { return who.Stage }))
 }
 
-func crewPath(role match.Role, id string) string { return "/" + string(role) + "/" + id }
+func crewPath(role room.Role, id string) string { return "/" + string(role) + "/" + id }
 
 type crewReply struct {
-	match.CrewLink
+	room.CrewLink
 	URL string `json:"url"`
 }
 
-func newCrewReply(base, id string, link match.CrewLink) crewReply {
+func newCrewReply(base, id string, link room.CrewLink) crewReply {
 	return crewReply{link, base + crewPath(link.Role, id) + "?token=" + link.Token}
 }
 
@@ -62,18 +63,18 @@ func (s *Lobby) listCrew(c echo.Context) error {
 
 func (s *Lobby) addCrew(c echo.Context) error {
 	body, raw, err := web.ReadJSON[struct {
-		Role match.Role `json:"role"`
+		Role room.Role `json:"role"`
 	}](c)
 	if err != nil {
 		return err
 	}
-	base, req := s.Base(c), engine.Request{To: Ref(c), Command: match.AddCrew{Role: body.Role}, By: s.Viewer(c)}
+	base, req := s.Base(c), engine.Request{To: Ref(c), Command: room.AddCrew{Role: body.Role}, By: s.Viewer(c)}
 	if req.Once, err = web.Once(c, req.By, raw); err != nil {
 		return err
 	}
 	req.Answer = func(game domain.Game, events []domain.Event) []byte {
 		m := game.(match.Game).Base()
-		return web.Encode(newCrewReply(base, m.ID, events[0].(*match.CrewAdded).Link(m.Room())))
+		return web.Encode(newCrewReply(base, m.ID, events[0].(*room.CrewAdded).Link(m.Room())))
 	}
 	return web.SendResult(c, s.Engine.Do(web.Context(c), req))
 }
@@ -86,7 +87,7 @@ func (s *Lobby) revokeCrew(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	cmd := match.RevokeCrew{Crew: body.ID}
+	cmd := room.RevokeCrew{Crew: body.ID}
 	result := s.Do(c, cmd)
 	if result.Err == nil {
 		result.Err = s.doInRoom(c, cmd)
@@ -97,7 +98,7 @@ func (s *Lobby) revokeCrew(c echo.Context) error {
 var errNotCrew = domain.Refuse(domain.Unauthorized, "this page needs a crew link that the host has not revoked; ask the host for one")
 
 // showCrewPage is the part of the control page that one role may use.
-func (s *Lobby) showCrewPage(role match.Role, cookie string, holds func(match.Who) bool) echo.HandlerFunc {
+func (s *Lobby) showCrewPage(role room.Role, cookie string, holds func(match.Who) bool) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		if token := web.LinkToken(c); token != "" {
 			return s.tradeToken(c, token, cookie, holds)
@@ -115,7 +116,7 @@ func (s *Lobby) showCrewPage(role match.Role, cookie string, holds func(match.Wh
 			if data.Panel = page.Body; data.Head.Crew != nil {
 				data.Head.Host = &data.Head.Crew.Settings
 			}
-			if role == match.ByModerator {
+			if role == room.ByModerator {
 				err = data.listPlayers(c, v)
 			}
 			return err

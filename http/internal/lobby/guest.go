@@ -12,6 +12,7 @@ import (
 	"parlor/domain"
 	"parlor/domain/guestlist"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/eventstore/engine"
 	"parlor/http/internal/web"
 	"parlor/projections/admission"
@@ -57,7 +58,7 @@ func (s *Lobby) requireHost(c echo.Context) error {
 
 func (s *Lobby) setEntry(c echo.Context) error {
 	body, _, err := web.ReadJSON[struct {
-		Mode match.Mode `json:"mode"`
+		Mode room.Mode `json:"mode"`
 	}](c)
 	if err != nil {
 		return err
@@ -65,10 +66,10 @@ func (s *Lobby) setEntry(c echo.Context) error {
 	if err := s.requireHost(c); err != nil {
 		return err
 	}
-	if body.Mode == match.EntrySignIn && len(s.Providers) == 0 {
+	if body.Mode == room.EntrySignIn && len(s.Providers) == 0 {
 		return domain.BadField("mode", "cannot be sign-in, because this server’s operator has set up no provider")
 	}
-	return web.SendResult(c, s.Do(c, match.SetEntry{Mode: body.Mode}))
+	return web.SendResult(c, s.Do(c, room.SetEntry{Mode: body.Mode}))
 }
 
 // read reads a host's list in the way that the query chooses.
@@ -118,7 +119,7 @@ func (g guestRoutes) add(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	cmd := match.AddGuests{Guests: make([]match.Guest, len(list.Guests))}
+	cmd := room.AddGuests{Guests: make([]room.Guest, len(list.Guests))}
 	for i, guest := range list.Guests {
 		cmd.Guests[i] = guest.Guest
 	}
@@ -129,7 +130,7 @@ func (g guestRoutes) add(c echo.Context) error {
 	}
 	added := 0
 	for _, event := range result.Events {
-		if listed, ok := event.(*match.TicketListed); !ok || !listed.Renamed {
+		if listed, ok := event.(*room.TicketListed); !ok || !listed.Renamed {
 			added++
 		}
 	}
@@ -140,7 +141,7 @@ func (g guestRoutes) add(c echo.Context) error {
 }
 
 type guestReply struct {
-	match.GuestView
+	room.GuestView
 	URL string `json:"url"`
 }
 
@@ -198,13 +199,13 @@ func (g guestRoutes) free(c echo.Context) error {
 		return err
 	})
 	if err == nil && holder != "" {
-		err = g.Do(c, match.Remove{Player: holder}).Err
+		err = g.Do(c, room.Remove{Player: holder}).Err
 	}
 	if err != nil {
 		return err
 	}
 	defer g.Replays.Forget(c.Param("id")) // A cached history holds the seat's old name.
-	return web.SendResult(c, g.Do(c, match.FreeGuest{Reference: body.Reference}))
+	return web.SendResult(c, g.Do(c, room.FreeGuest{Reference: body.Reference}))
 }
 
 // erase wipes a guest from every match of the room.
@@ -223,7 +224,7 @@ func (g guestRoutes) erase(c echo.Context) error {
 	}
 	reply := eraseReply{}
 	for _, id := range ids {
-		err = g.Engine.Do(ctx, engine.Request{To: engine.ID(id), Command: match.EraseGuest{Reference: body.Reference}, By: g.Viewer(c)}).Err
+		err = g.Engine.Do(ctx, engine.Request{To: engine.ID(id), Command: room.EraseGuest{Reference: body.Reference}, By: g.Viewer(c)}).Err
 		if err == nil {
 			g.Replays.Forget(id)
 			reply.Matches = append(reply.Matches, id)
@@ -241,7 +242,7 @@ func (g guestRoutes) erase(c echo.Context) error {
 // entryPanel is the control page's part on who may come in.
 type entryPanel struct {
 	guestsReply
-	Mode                   match.Mode
+	Mode                   room.Mode
 	Providers              []web.Provider
 	Search, Status         string
 	Previous, Offset, Next int

@@ -14,6 +14,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/eventstore/engine"
 	"parlor/http/internal/web"
 	"parlor/templates"
@@ -37,7 +38,7 @@ type invite struct {
 
 func inviteByCode(typed string) invite {
 	code := domain.CleanCode(typed)
-	return invite{ref: engine.Alias(match.CodeAlias(code)), secret: code, guessable: true}
+	return invite{ref: engine.Alias(room.CodeAlias(code)), secret: code, guessable: true}
 }
 
 // inviteOf ignores what chats and mailers glue to the end of a link.
@@ -53,7 +54,7 @@ func inviteOf(c echo.Context) invite {
 	if end := strings.IndexFunc(secret, func(r rune) bool { return !unicode.IsUpper(r) && !unicode.IsDigit(r) }); end >= 0 {
 		secret = secret[:end]
 	}
-	return invite{ref: engine.Alias(match.RoomAlias(strings.ToUpper(c.Param("room")))), secret: secret, guessable: len(secret) == match.CodeLength}
+	return invite{ref: engine.Alias(match.RoomAlias(strings.ToUpper(c.Param("room")))), secret: secret, guessable: len(secret) == room.CodeLength}
 }
 
 // guess runs an attempt at a short code, unless the address has got too many wrong.
@@ -76,7 +77,7 @@ func (s *Lobby) tryInvite(c echo.Context, inv invite, attempt func() error) (err
 		err = attempt()
 	}
 	if errors.Is(err, engine.ErrNoStream) {
-		return match.ErrNoSuchLink
+		return room.ErrNoSuchLink
 	}
 	return err
 }
@@ -108,17 +109,17 @@ type joinFields struct {
 }
 
 // identity is whom a request is signed in as, or nobody.
-func (s *Lobby) identity(c echo.Context) match.Identity {
+func (s *Lobby) identity(c echo.Context) room.Identity {
 	if s.Identity != nil {
 		if identity, ok := s.Identity(c); ok {
-			return match.Identity(identity)
+			return room.Identity(identity)
 		}
 	}
-	return match.Identity{}
+	return room.Identity{}
 }
 
 type joinPage struct {
-	match.Invitation
+	room.Invitation
 	Head match.Header
 	Game *Game
 	// Key makes a second press of the button find the first one's seat.
@@ -157,7 +158,7 @@ func (s *Lobby) invitation(c echo.Context, inv invite) (page joinPage, err error
 				return nil
 			}
 			if page.Closed = err != nil; page.Closed && s.withholds(v) {
-				page.Head.Name, page.Head.Look = "", match.Look{}
+				page.Head.Name, page.Head.Look = "", room.Look{}
 			} else {
 				page.Preview = s.preview(c, page.Head)
 			}
@@ -179,7 +180,7 @@ func (s *Lobby) answerInvitation(c echo.Context, page joinPage, err error) error
 		return c.Redirect(http.StatusSeeOther, "/play/"+page.Head.ID)
 	case err == nil:
 		return s.Render(c, page.with(nil))
-	case page.Head.ID == "" || errors.Is(err, match.ErrNoSuchLink):
+	case page.Head.ID == "" || errors.Is(err, room.ErrNoSuchLink):
 		return err
 	}
 	return s.RenderRefused(c, err, page.with)
@@ -249,7 +250,7 @@ func (s *Lobby) takeSeat(c echo.Context, inv invite, typed joinFields, key *engi
 			}
 		}
 		token := newRoomToken(room)
-		cmd := match.Join{Secret: inv.secret, Name: typed.Name, Reference: typed.Reference, Identity: s.identity(c), Keys: seatKeys(token)}
+		cmd := room.Join{Secret: inv.secret, Name: typed.Name, Reference: typed.Reference, Identity: s.identity(c), Keys: seatKeys(token)}
 		result = s.Engine.Do(web.Context(c), engine.Request{To: inv.ref, Command: cmd, By: s.Viewer(c), Once: key, Answer: answerSeat(token)})
 		if moved := seatMove(result); moved != nil {
 			return s.followMove(c, inv.ref, moved.Player, match.FollowMove{Move: *moved})

@@ -2,7 +2,7 @@ package lobby
 
 import (
 	"parlor/domain"
-	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/templates/locale"
 )
 
@@ -10,7 +10,7 @@ func (s *Lobby) languageRoutes() {
 	type languageBody struct {
 		Language string `json:"language"`
 	}
-	s.Echo.POST(MatchPath+"/language", Command(s, func(b languageBody) domain.Command { return match.SetLanguage{Language: b.Language} }))
+	s.Echo.POST(MatchPath+"/language", Command(s, func(b languageBody) domain.Command { return room.SetLanguage{Language: b.Language} }))
 }
 
 type languageChoice struct {

@@ -10,6 +10,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/eventstore/engine"
 	"parlor/http/internal/web"
 )
@@ -27,14 +28,14 @@ func (s *Lobby) linkRoutes() {
 	s.Echo.POST(MatchPath+"/links", func(c echo.Context) error { return s.newLinks(c, Ref(c)) })
 	s.Echo.GET(MatchPath+"/links", s.listLinks)
 	s.Echo.GET(MatchPath+"/links.csv", s.exportLinks)
-	s.Echo.POST(MatchPath+"/revoke", Command(s, func(b revokeBody) domain.Command { return match.RevokeLink{Link: b.LinkID} }))
+	s.Echo.POST(MatchPath+"/revoke", Command(s, func(b revokeBody) domain.Command { return room.RevokeLink{Link: b.LinkID} }))
 	s.Echo.POST(MatchPath+"/replace-code", s.replaceCode)
 }
 
 func linkURL(base, room, secret string) string { return base + "/j/" + room + "/" + secret }
 
 type linkReply struct {
-	match.LinkView
+	room.LinkView
 	URL string `json:"url"`
 }
 
@@ -42,7 +43,7 @@ type linksReply struct {
 	Links []linkReply `json:"links"`
 }
 
-func linkReplies(base, room string, views []match.LinkView) linksReply {
+func linkReplies(base, room string, views []room.LinkView) linksReply {
 	reply := linksReply{Links: make([]linkReply, len(views))}
 	for i, view := range views {
 		if reply.Links[i].LinkView = view; view.Secret != "" {
@@ -60,8 +61,8 @@ type newLinksBody struct {
 	Reissue    bool               `json:"reissue"`
 }
 
-func (b newLinksBody) command() (match.MakeLinks, error) {
-	cmd := match.MakeLinks{Count: 1, Uses: 1, References: b.References.value}
+func (b newLinksBody) command() (room.MakeLinks, error) {
+	cmd := room.MakeLinks{Count: 1, Uses: 1, References: b.References.value}
 	if b.Reference.given && !b.Reference.null {
 		cmd.References = append(cmd.References, b.Reference.value)
 	}
@@ -110,13 +111,13 @@ func (s *Lobby) newLinks(c echo.Context, ref engine.Ref) error {
 	}
 	req := engine.Request{To: ref, Command: cmd, By: viewer}
 	if body.Reissue {
-		req.Command = match.ReissueLinks{Uses: cmd.Uses, References: cmd.References}
+		req.Command = room.ReissueLinks{Uses: cmd.Uses, References: cmd.References}
 	}
 	return s.sendLinks(c, req, raw, cmd.References)
 }
 
 func (s *Lobby) replaceCode(c echo.Context) error {
-	return s.sendLinks(c, engine.Request{To: Ref(c), Command: match.ReplaceCode{}, By: s.Viewer(c)}, nil, nil)
+	return s.sendLinks(c, engine.Request{To: Ref(c), Command: room.ReplaceCode{}, By: s.Viewer(c)}, nil, nil)
 }
 
 // sendLinks answers with the links of the references or, without any, those that the command made.
@@ -127,13 +128,13 @@ func (s *Lobby) sendLinks(c echo.Context, req engine.Request, body []byte, refer
 	base := s.Base(c)
 	req.Answer = func(game domain.Game, events []domain.Event) []byte {
 		m := game.(match.Game).Base()
-		var views []match.LinkView
+		var views []room.LinkView
 		if len(references) > 0 {
 			views, _ = m.Links(req.By, references...) // The command has just passed the same check.
 			events = nil
 		}
 		for _, event := range events {
-			if made, ok := event.(*match.LinkMade); ok {
+			if made, ok := event.(*room.LinkMade); ok {
 				views = append(views, made.View())
 			}
 		}

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"parlor/domain"
-	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/http/internal/web"
 	"parlor/projections/replay"
 	"parlor/templates"
@@ -77,7 +77,7 @@ type Game struct {
 	// Rematch reads the body of a rematch. Without it the body has no fields.
 	Rematch func(body []byte) (cmd domain.Command, warnings json.RawMessage, err error)
 	// CrewPanel is the game's part of a moderator's or a stage hand's page.
-	CrewPanel func(Visit, match.Role) templates.Page
+	CrewPanel func(Visit, room.Role) templates.Page
 	// SetupForms has the ids of the panel's forms that Start saves first, with spaces between.
 	SetupForms string
 	// StartsWhenReady lets the host press Start before there are enough players.

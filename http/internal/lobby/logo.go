@@ -17,6 +17,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/http/internal/web"
 	"parlor/projections/admission"
 )
@@ -34,7 +35,7 @@ const (
 	// One upload at a time takes the memory that its pixels need, and so many wait.
 	maxLogosWaiting = 4
 	// The box that a logo is shrunk to fit. As a JPEG, even noise of this size
-	// stays within match.MaxLogoBytes.
+	// stays within room.MaxLogoBytes.
 	logoWidth, logoHeight = 600, 240
 	// largestPNG is the size above which a logo is taken for a photograph.
 	largestPNG = 48 << 10
@@ -54,7 +55,7 @@ func (s *Lobby) logoRoutes() {
 	busy := domain.Refuse(domain.Unavailable, "the server is busy; please try again in a moment")
 	uploads := logoUploads{s, web.NewThrottle(logoBurst, logoEvery), admission.New(admission.Limits{Running: 1, Waiting: maxLogosWaiting}, busy)}
 	s.Echo.POST(MatchPath+"/logo", uploads.receive)
-	s.Echo.POST(MatchPath+"/logo/remove", func(c echo.Context) error { return s.changeLook(c, match.SetLogo{}) })
+	s.Echo.POST(MatchPath+"/logo/remove", func(c echo.Context) error { return s.changeLook(c, room.SetLogo{}) })
 	s.Echo.GET("/logo/:id/:logo", s.showLogo)
 }
 
@@ -97,7 +98,7 @@ func (u logoUploads) receive(c echo.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	return u.changeLook(c, match.SetLogo{Picture: picture})
+	return u.changeLook(c, room.SetLogo{Picture: picture})
 }
 
 // encodeLogo draws an upload anew, so that nothing but its pixels is kept.

@@ -12,6 +12,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/http/internal/web"
 	"parlor/templates"
 )
@@ -57,7 +58,7 @@ func (s *Lobby) setLook(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return s.changeLook(c, match.SetLook{Accent: body.Accent, Sponsor: body.Sponsor, SponsorLink: body.SponsorLink})
+	return s.changeLook(c, room.SetLook{Accent: body.Accent, Sponsor: body.Sponsor, SponsorLink: body.SponsorLink})
 }
 
 // changeLook replies with the look that a command leads to.
@@ -71,7 +72,7 @@ func (s *Lobby) changeLook(c echo.Context, cmd domain.Command) error {
 
 // showAccent is the stylesheet of one colour. Pages may hold no style of their own.
 func showAccent(c echo.Context) error {
-	accent, err := match.CleanAccent(strings.TrimSuffix(c.Param("colour"), ".css"))
+	accent, err := room.CleanAccent(strings.TrimSuffix(c.Param("colour"), ".css"))
 	if err != nil || accent == "" {
 		return echo.ErrNotFound
 	}

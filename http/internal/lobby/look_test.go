@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"parlor/domain"
-	"parlor/domain/match"
+	"parlor/domain/room"
 )
 
 func TestInkOnAnAccent(t *testing.T) {
@@ -60,7 +60,7 @@ func TestLogosAreShrunkAndDrawnAnew(t *testing.T) {
 	} {
 		logo, err := encodeLogo(c.file)
 		size, _, _ := image.DecodeConfig(bytes.NewReader(logo))
-		if err != nil || size.Width != c.width || size.Height != c.height || len(logo) > match.MaxLogoBytes || bytes.Contains(logo, []byte("<script>")) {
+		if err != nil || size.Width != c.width || size.Height != c.height || len(logo) > room.MaxLogoBytes || bytes.Contains(logo, []byte("<script>")) {
 			t.Errorf("%s becomes %d by %d pixels in %d bytes: %v", name, size.Width, size.Height, len(logo), err)
 		}
 	}

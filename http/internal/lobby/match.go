@@ -8,6 +8,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/eventstore/engine"
 	"parlor/http/internal/web"
 )
@@ -133,7 +134,7 @@ func (s *Lobby) rotateToken(c echo.Context) error {
 	if req.Once, err = web.Once(c, req.By, nil); err != nil {
 		return err
 	}
-	req.Command = match.RotateToken{HostKey: domain.KeyOf(reply.Token)}
+	req.Command = room.RotateToken{HostKey: domain.KeyOf(reply.Token)}
 	req.Answer = func(domain.Game, []domain.Event) []byte { return web.Encode(reply) }
 	result := s.Engine.Do(web.Context(c), req)
 	if result.Err != nil {
@@ -142,7 +143,7 @@ func (s *Lobby) rotateToken(c echo.Context) error {
 	if err := json.Unmarshal(result.Reply, &reply); err != nil {
 		return err
 	}
-	if err := s.doInRoom(c, match.RotateToken{HostKey: domain.KeyOf(reply.Token)}); err != nil {
+	if err := s.doInRoom(c, room.RotateToken{HostKey: domain.KeyOf(reply.Token)}); err != nil {
 		return err
 	}
 	if web.Bearer(c) == "" {

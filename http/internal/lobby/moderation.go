@@ -8,6 +8,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/http/internal/web"
 )
 
@@ -29,16 +30,16 @@ func (s *Lobby) moderationRoutes() {
 		Count *int `json:"count"`
 	}
 	s.Echo.GET(MatchPath+"/players", s.listPlayers)
-	s.Echo.POST(MatchPath+"/restore", Command(s, func(b restoreBody) domain.Command { return match.Restore{Player: b.PlayerID} }))
+	s.Echo.POST(MatchPath+"/restore", Command(s, func(b restoreBody) domain.Command { return room.Restore{Player: b.PlayerID} }))
 	s.Echo.POST(MatchPath+"/remove", Command(s, func(b removeBody) domain.Command {
-		return match.Remove{Player: b.PlayerID, Link: b.LinkID, Bots: b.Bots}
+		return room.Remove{Player: b.PlayerID, Link: b.LinkID, Bots: b.Bots}
 	}))
 	s.Echo.POST(MatchPath+"/lock", s.lock)
 	s.Echo.POST(MatchPath+"/bots", Command(s, func(b botsBody) domain.Command {
 		if b.Count == nil {
-			return match.FillWithBots{Count: match.RehearsalBots}
+			return room.FillWithBots{Count: match.RehearsalBots}
 		}
-		return match.FillWithBots{Count: *b.Count}
+		return room.FillWithBots{Count: *b.Count}
 	}))
 }
 
@@ -69,5 +70,5 @@ func (s *Lobby) lock(c echo.Context) error {
 	if err = cmp.Or(err, body.Locked.notNull("locked")); err != nil {
 		return err
 	}
-	return web.SendResult(c, s.Do(c, match.Lock{Locked: !body.Locked.given || body.Locked.value}))
+	return web.SendResult(c, s.Do(c, room.Lock{Locked: !body.Locked.given || body.Locked.value}))
 }

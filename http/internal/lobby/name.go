@@ -8,6 +8,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/eventstore/engine"
 	"parlor/http/internal/web"
 )
@@ -44,10 +45,10 @@ func (s *Lobby) rename(c echo.Context) error {
 		defer s.Replays.Forget(c.Param("id")) // A cached history holds the old name.
 		return web.SendResult(c, s.Do(c, match.RenameSelf{Name: body.Name}))
 	}
-	cmd := match.Rename{Player: body.PlayerID.value, Name: body.Name}
+	cmd := room.Rename{Player: body.PlayerID.value, Name: body.Name}
 	result := s.Do(c, cmd)
 	for _, event := range result.Events {
-		if renamed, ok := event.(*match.PlayerRenamed); ok {
+		if renamed, ok := event.(*room.PlayerRenamed); ok {
 			cmd.Name = renamed.Name
 		}
 	}
@@ -57,14 +58,14 @@ func (s *Lobby) rename(c echo.Context) error {
 	return web.SendResult(c, result)
 }
 
-func readNameRules(c echo.Context) (match.RuleNames, error) {
+func readNameRules(c echo.Context) (room.RuleNames, error) {
 	body, _, err := web.ReadJSON[struct {
 		Generated  *bool              `json:"generatedNames"`
 		WholeWords *bool              `json:"wholeWords"`
 		Clean      *bool              `json:"cleanNames"`
 		DenyList   optional[[]string] `json:"denyList"`
 	}](c)
-	rules := match.RuleNames{
+	rules := room.RuleNames{
 		Generated: *cmp.Or(body.Generated, new(false)), WholeWords: *cmp.Or(body.WholeWords, new(false)),
 		Clean: body.Clean, DenyList: body.DenyList.value,
 		OnlyClean: body.Clean != nil && body.Generated == nil && body.WholeWords == nil && !body.DenyList.given,
@@ -88,7 +89,7 @@ func (s *Lobby) ruleNames(c echo.Context) error {
 	req.Answer = func(game domain.Game, events []domain.Event) []byte {
 		reply := namesReply{OK: true}
 		for _, event := range events {
-			if e, ok := event.(*match.PlayerRenamed); ok && !game.(match.Game).Base().Seat(e.Player).Removed {
+			if e, ok := event.(*room.PlayerRenamed); ok && !game.(match.Game).Base().Seat(e.Player).Removed {
 				reply.Renamed++
 			}
 		}

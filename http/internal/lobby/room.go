@@ -9,6 +9,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/eventstore/engine"
 	"parlor/http/internal/web"
 	"parlor/projections/index"
@@ -55,11 +56,11 @@ func (s *Lobby) doInRoom(c echo.Context, cmd domain.Command) error {
 }
 
 // seatMove is the move of a seat that a command has led to, or nil.
-func seatMove(result engine.Result) *match.SeatMoved {
+func seatMove(result engine.Result) *room.SeatMoved {
 	if len(result.Events) == 0 {
 		return nil
 	}
-	moved, _ := result.Events[0].(*match.SeatMoved)
+	moved, _ := result.Events[0].(*room.SeatMoved)
 	return moved
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/eventstore/engine"
 	"parlor/http/internal/web"
 	"parlor/templates"
@@ -20,18 +21,18 @@ func (s *Lobby) seatRoutes() {
 	s.Echo.GET("/recover/:id", func(c echo.Context) error { return s.Render(c, recoverPage(c, "")(nil)) })
 	s.Echo.POST("/recover/:id", s.recoverByForm)
 	s.Echo.POST(MatchPath+"/recover", s.recoverSeat)
-	s.Echo.POST(MatchPath+"/leave", s.Plain(match.Leave{}))
+	s.Echo.POST(MatchPath+"/leave", s.Plain(room.Leave{}))
 }
 
 // recoveryCode follows from a seat's token, so that the player's page can show
 // it again although only its hash is stored.
 func recoveryCode(token string) string {
 	sum := sha256.Sum256([]byte("recovery " + token))
-	return domain.CodeFrom(sum[:match.RecoveryCodeLength])
+	return domain.CodeFrom(sum[:room.RecoveryCodeLength])
 }
 
-func seatKeys(token string) match.Keys {
-	return match.Keys{Token: domain.KeyOf(token), Recovery: domain.KeyOf(recoveryCode(token))}
+func seatKeys(token string) room.Keys {
+	return room.Keys{Token: domain.KeyOf(token), Recovery: domain.KeyOf(recoveryCode(token))}
 }
 
 type seatReply struct {
@@ -95,7 +96,7 @@ func (s *Lobby) moveSeat(c echo.Context, typed string, key *engine.Once) (result
 		}); err != nil {
 			return err
 		}
-		cmd := match.Recover{Recovery: domain.KeyOf(domain.CleanCode(typed)), Keys: seatKeys(token)}
+		cmd := room.Recover{Recovery: domain.KeyOf(domain.CleanCode(typed)), Keys: seatKeys(token)}
 		result = s.Engine.Do(web.Context(c), engine.Request{To: Ref(c), Command: cmd, By: s.Viewer(c), Once: key, Answer: answerSeat(token)})
 		if moved := seatMove(result); moved != nil {
 			return s.followMove(c, Ref(c), moved.Player, cmd)
@@ -156,7 +157,7 @@ func (s *Lobby) SeatHost(c echo.Context, made Created, name string, form url.Val
 	}
 	token := newRoomToken(made.ID)
 	result := s.Engine.Do(web.Context(c), engine.Request{
-		To: engine.ID(made.ID), Command: match.Join{Secret: made.Code, Name: name, Keys: seatKeys(token)},
+		To: engine.ID(made.ID), Command: room.Join{Secret: made.Code, Name: name, Keys: seatKeys(token)},
 		By: domain.Holder(made.Token), Once: key, Answer: answerSeat(token),
 	})
 	var seat seatReply

@@ -11,6 +11,7 @@ import (
 	"parlor/domain"
 	"parlor/domain/games"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/eventstore"
 	"parlor/eventstore/engine"
 )
@@ -100,7 +101,7 @@ func setup(name string) match.Setup { return match.Setup{Name: name, HostKey: Ho
 
 func (p *Party) create(kind domain.Kind, cmd domain.Command) *Match {
 	m := &Match{Party: p, kind: kind.Name, ID: domain.Env{Now: p.Time, Rand: p.Rand}.NewID()}
-	m.Code = p.must(engine.OrNew(kind, m.ID), domain.Viewer{}, cmd)[1].(*match.LinkMade).Code
+	m.Code = p.must(engine.OrNew(kind, m.ID), domain.Viewer{}, cmd)[1].(*room.LinkMade).Code
 	return m
 }
 
@@ -118,12 +119,12 @@ func (m *Match) Join(names ...string) *Match {
 	m.t.Helper()
 	requests := make([]engine.Request, len(names))
 	for i, name := range names {
-		keys := match.Keys{Token: domain.KeyOf(name), Recovery: domain.KeyOf("recover " + name)}
-		requests[i] = m.request(domain.Viewer{}, match.Join{Secret: m.Code, Name: name, Keys: keys})
+		keys := room.Keys{Token: domain.KeyOf(name), Recovery: domain.KeyOf("recover " + name)}
+		requests[i] = m.request(domain.Viewer{}, room.Join{Secret: m.Code, Name: name, Keys: keys})
 	}
 	for i, result := range m.Send(time.Millisecond, requests...) {
 		m.check(result.Err)
-		m.Players = append(m.Players, Player{Viewer: domain.Holder(names[i]), ID: result.Events[0].(*match.PlayerJoined).Player, Name: names[i]})
+		m.Players = append(m.Players, Player{Viewer: domain.Holder(names[i]), ID: result.Events[0].(*room.PlayerJoined).Player, Name: names[i]})
 	}
 	return m
 }

@@ -6,6 +6,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 )
 
 // scripts has a line for each game whose matches a party can play.
@@ -48,7 +49,7 @@ func (m *Match) anyone() Player { return m.Players[m.Rand.IntN(len(m.Players))] 
 
 func (m *Match) meddle() {
 	commands := []domain.Command{
-		match.Pause{}, match.Lock{Locked: m.Rand.IntN(2) == 0}, match.ReplaceCode{}, match.Remove{Player: m.anyone().ID},
+		match.Pause{}, room.Lock{Locked: m.Rand.IntN(2) == 0}, room.ReplaceCode{}, room.Remove{Player: m.anyone().ID},
 	}
 	for _, s := range scripts {
 		commands = append(commands, s.meddling(m)...)

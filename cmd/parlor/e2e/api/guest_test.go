@@ -8,7 +8,7 @@ import (
 
 	"parlor/cmd/parlor/internal/apptest"
 	"parlor/domain"
-	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/eventstore/engine"
 )
 
@@ -52,10 +52,10 @@ func TestRacingJoinsByOneGuestMakeOneSeat(t *testing.T) {
 
 // signIn joins as the lobby does for a request that is signed in, and returns the player's id.
 func signIn(s *apptest.Server, m apptest.Match, subject string) string {
-	for _, event := range s.App.Engine.Do(s.T.Context(), engine.Request{To: engine.ID(m.ID), Command: match.Join{
-		Secret: m.Code, Keys: match.Keys{Token: domain.KeyOf(subject)}, Identity: match.Identity{Issuer: "https://issuer.example", Subject: subject, Name: "Dee"},
+	for _, event := range s.App.Engine.Do(s.T.Context(), engine.Request{To: engine.ID(m.ID), Command: room.Join{
+		Secret: m.Code, Keys: room.Keys{Token: domain.KeyOf(subject)}, Identity: room.Identity{Issuer: "https://issuer.example", Subject: subject, Name: "Dee"},
 	}}).Events {
-		if joined, ok := event.(*match.PlayerJoined); ok {
+		if joined, ok := event.(*room.PlayerJoined); ok {
 			return joined.Player
 		}
 	}
@@ -81,7 +81,7 @@ func TestErasureLeavesNoByteOfAGuestOrAnIdentity(t *testing.T) {
 	left := apptest.Decode[apptest.Seat](s.Post(m.JoinAll, "", obj{"reference": "BADGE-ONE"}))
 	s.Post(m.API("/leave"), left.Token, nil).OK()
 	ada := apptest.Decode[apptest.Seat](s.Post(m.JoinAll, "", obj{"reference": "BADGE-ONE"}))
-	setSignIn := engine.Request{To: engine.ID(m.ID), Command: match.SetEntry{Mode: match.EntrySignIn}, By: domain.Holder(m.Token)}
+	setSignIn := engine.Request{To: engine.ID(m.ID), Command: room.SetEntry{Mode: room.EntrySignIn}, By: domain.Holder(m.Token)}
 	if err := s.App.Engine.Do(t.Context(), setSignIn).Err; err != nil {
 		t.Fatal(err)
 	}

@@ -23,6 +23,7 @@ import (
 	"parlor/domain/democracy"
 	"parlor/domain/ducks"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/domain/undercover"
 	"parlor/eventstore"
 )
@@ -230,7 +231,7 @@ func (c *crowd) checkAgainst(dir string) {
 				c.T.Fatal(err)
 			case *match.MatchCreated:
 				stored("match", stream.ID)
-			case *match.PlayerJoined:
+			case *room.PlayerJoined:
 				stored("seat", stream.ID, e.Player)
 			case *match.TextsErased:
 				stored("erasure", stream.ID)

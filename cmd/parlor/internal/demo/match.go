@@ -7,6 +7,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/eventstore/engine"
 )
 
@@ -49,16 +50,16 @@ func (s *simulation) startMatch(kind domain.Kind, title string, players int, cre
 	joins, first := make([]engine.Request, players), s.random.IntN(100)
 	for i := range joins {
 		by := secret()
-		keys := match.Keys{Token: by.Keys[0], Recovery: secret().Keys[0]}
-		joins[i] = engine.Request{To: r.ref, By: by, Command: match.Join{Secret: lobby.Head().Code, Name: nickname(first + i), Keys: keys}}
+		keys := room.Keys{Token: by.Keys[0], Recovery: secret().Keys[0]}
+		joins[i] = engine.Request{To: r.ref, By: by, Command: room.Join{Secret: lobby.Head().Code, Name: nickname(first + i), Keys: keys}}
 	}
 	for i, result := range s.step(joins...) {
-		player := result.Events[0].(*match.PlayerJoined).Player
+		player := result.Events[0].(*room.PlayerJoined).Player
 		r.ids, r.players[player] = append(r.ids, player), joins[i].By
 	}
 	s.clock = s.clock.Add(s.between(5*time.Second, 30*time.Second))
 	// The seed would give the room's code away, so nobody else may come in.
-	s.step(engine.Request{To: r.ref, By: r.host, Command: match.Lock{Locked: true}}, engine.Request{To: r.ref, By: r.host, Command: match.Start{}})
+	s.step(engine.Request{To: r.ref, By: r.host, Command: room.Lock{Locked: true}}, engine.Request{To: r.ref, By: r.host, Command: match.Start{}})
 	return r
 }
 

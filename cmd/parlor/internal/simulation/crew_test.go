@@ -3,15 +3,16 @@ package simulation
 import (
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/eventstore/engine"
 )
 
 func (w *world) changeLook(t *hostedMatch) {
 	w.host(t, pick[domain.Command](w,
-		match.SetLanguage{Language: pick(w, "", "pt-br", "no such")},
-		match.SetLook{Accent: new(pick(w, "", "#F60", "red")), Sponsor: new(pick(w, "", "Prizes by Example"))},
-		match.SetLook{SponsorLink: new("example.com")},
-		match.SetLogo{Picture: []byte(pick(w, "", "one picture", "another"))},
+		room.SetLanguage{Language: pick(w, "", "pt-br", "no such")},
+		room.SetLook{Accent: new(pick(w, "", "#F60", "red")), Sponsor: new(pick(w, "", "Prizes by Example"))},
+		room.SetLook{SponsorLink: new("example.com")},
+		room.SetLogo{Picture: []byte(pick(w, "", "one picture", "another"))},
 	))
 }
 
@@ -19,20 +20,20 @@ func (w *world) changeLook(t *hostedMatch) {
 func (w *world) useCrew(t *hostedMatch, p *player) {
 	if len(t.crew) == 0 || w.chance(0.2) {
 		room := t.view.Head().Host.Room
-		w.send(t.request(t.host, match.AddCrew{Role: pick(w, match.ByModerator, match.ByStage)}), func(result engine.Result) {
+		w.send(t.request(t.host, room.AddCrew{Role: pick(w, room.ByModerator, room.ByStage)}), func(result engine.Result) {
 			for _, event := range result.Events {
-				t.crew = append(t.crew, event.(*match.CrewAdded).Link(room))
+				t.crew = append(t.crew, event.(*room.CrewAdded).Link(room))
 			}
 		})
 		return
 	}
 	link := pick(w, t.crew...)
 	if w.chance(0.3) {
-		w.host(t, match.RevokeCrew{Crew: link.ID})
+		w.host(t, room.RevokeCrew{Crew: link.ID})
 	}
 	commands := []domain.Command{
 		match.Start{}, match.Pause{}, match.Resume{}, match.Cancel{},
-		match.Rename{Player: p.id}, match.Remove{Player: p.id}, match.Restore{Player: p.id}, match.Lock{},
+		room.Rename{Player: p.id}, room.Remove{Player: p.id}, room.Restore{Player: p.id}, room.Lock{},
 	}
 	w.send(t.request(link.Token, pick(w, append(commands, t.game.meddling(w, t)...)...)), nil)
 }

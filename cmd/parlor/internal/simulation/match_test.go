@@ -7,6 +7,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/eventstore/engine"
 )
 
@@ -16,7 +17,7 @@ type hostedMatch struct {
 	id, host, secret string
 	links            []string
 	players          []*player
-	crew             []match.CrewLink
+	crew             []room.CrewLink
 	size             int
 	// view is the host's, from before the current step.
 	view match.View
@@ -87,7 +88,7 @@ func (w *world) create() {
 	}, func(token string, events []domain.Event) {
 		w.note("", "host", domain.KeyOf(token))
 		for _, event := range events {
-			if link, ok := event.(*match.LinkMade); ok {
+			if link, ok := event.(*room.LinkMade); ok {
 				w.matches = append(w.matches, &hostedMatch{
 					game: game, id: "match-" + token, host: token,
 					secret: link.Secret, links: []string{link.Link}, size: 3 + w.rand.IntN(7),
@@ -99,9 +100,9 @@ func (w *world) create() {
 
 func (w *world) join(t *hostedMatch) {
 	name, secret, by := pick(w, "Alex", "alex", "Zoë", "小明", w.unique("Guest")), t.secret, pick(w, "", "", "", t.host)
-	reference, identity := w.anyGuest().Reference, match.Identity{Issuer: "office", Subject: w.anyGuest().Reference}
+	reference, identity := w.anyGuest().Reference, room.Identity{Issuer: "office", Subject: w.anyGuest().Reference}
 	w.sendOnce(func(token string) engine.Request {
-		return t.request(by, match.Join{Secret: secret, Name: name, Reference: reference, Identity: identity, Keys: keysOf(token)})
+		return t.request(by, room.Join{Secret: secret, Name: name, Reference: reference, Identity: identity, Keys: keysOf(token)})
 	}, func(token string, events []domain.Event) {
 		if w.note("", "seat", t.id, domain.KeyOf(token)); len(events) > 0 {
 			t.seat(events, token)
@@ -109,14 +110,14 @@ func (w *world) join(t *hostedMatch) {
 	})
 }
 
-func keysOf(token string) match.Keys {
-	return match.Keys{Token: domain.KeyOf(token), Recovery: domain.KeyOf("recover " + token)}
+func keysOf(token string) room.Keys {
+	return room.Keys{Token: domain.KeyOf(token), Recovery: domain.KeyOf("recover " + token)}
 }
 
 func (w *world) fillLobby(t *hostedMatch, head match.Header) {
 	switch {
 	case w.calm && head.NeedsPlayers > 0:
-		w.host(t, match.FillWithBots{Count: head.Bots + head.NeedsPlayers})
+		w.host(t, room.FillWithBots{Count: head.Bots + head.NeedsPlayers})
 	case !w.calm && head.Players < t.size && w.chance(0.8):
 		w.join(t)
 		w.join(t)
@@ -175,44 +176,44 @@ func (w *world) meddle(t *hostedMatch) {
 	case 2:
 		recovery := keysOf(p.token).Recovery
 		w.sendOnce(func(token string) engine.Request {
-			return t.request("", match.Recover{Recovery: recovery, Keys: keysOf(token)})
+			return t.request("", room.Recover{Recovery: recovery, Keys: keysOf(token)})
 		}, func(token string, events []domain.Event) {
 			if w.note("", "seat", t.id, domain.KeyOf(token)); len(events) > 0 {
 				p.token = token
 			}
 		})
 	case 3:
-		links := match.MakeLinks{Uses: w.rand.IntN(3), References: []string{w.unique("ticket")}}
-		reissue := match.ReissueLinks{Uses: 1, References: []string{"lost ticket"}}
-		w.send(t.request(t.host, pick[domain.Command](w, match.ReplaceCode{}, links, reissue)), func(result engine.Result) {
+		links := room.MakeLinks{Uses: w.rand.IntN(3), References: []string{w.unique("ticket")}}
+		reissue := room.ReissueLinks{Uses: 1, References: []string{"lost ticket"}}
+		w.send(t.request(t.host, pick[domain.Command](w, room.ReplaceCode{}, links, reissue)), func(result engine.Result) {
 			for _, event := range result.Events {
-				if link, ok := event.(*match.LinkMade); ok {
+				if link, ok := event.(*room.LinkMade); ok {
 					t.secret, t.links = link.Secret, append(t.links, link.Link)
 				}
 			}
 		})
 	case 4:
-		w.host(t, match.Remove{Player: p.id})
+		w.host(t, room.Remove{Player: p.id})
 		if w.chance(0.5) {
-			w.host(t, match.Restore{Player: p.id})
+			w.host(t, room.Restore{Player: p.id})
 		}
 	case 7:
 		w.changeEntry(t)
 	case 5:
-		w.host(t, pick[domain.Command](w, match.Cancel{}, match.Remove{Link: pick(w, t.links...)}, match.Remove{Bots: true},
-			match.RevokeLink{Link: pick(w, t.links...)}, match.Lock{Locked: w.chance(0.5)}))
+		w.host(t, pick[domain.Command](w, match.Cancel{}, room.Remove{Link: pick(w, t.links...)}, room.Remove{Bots: true},
+			room.RevokeLink{Link: pick(w, t.links...)}, room.Lock{Locked: w.chance(0.5)}))
 	case 6:
 		w.send(t.request(p.token, pick[domain.Command](w, match.Start{}, match.Resume{}, match.Cancel{}, match.Rematch{},
-			match.Leave{}, match.RenameSelf{Name: pick(w, "Alex", "AIex", "Sam")})), nil)
+			room.Leave{}, match.RenameSelf{Name: pick(w, "Alex", "AIex", "Sam")})), nil)
 	case 9:
 		w.changeLook(t)
 	case 8:
 		w.useCrew(t, p)
 	default:
 		commands := []domain.Command{
-			match.Pause{}, match.Resume{}, match.Start{}, match.FillWithBots{Count: 1 + w.rand.IntN(4)},
-			match.Rename{Player: p.id, Name: pick(w, "", "Alex", "ALEX", "Sam")}, match.RotateToken{HostKey: domain.KeyOf(t.host)},
-			match.RuleNames{Clean: new(w.chance(0.5)), Generated: w.chance(0.3), WholeWords: w.chance(0.5), DenyList: []string{pick(w, "zoe", "alex")}},
+			match.Pause{}, match.Resume{}, match.Start{}, room.FillWithBots{Count: 1 + w.rand.IntN(4)},
+			room.Rename{Player: p.id, Name: pick(w, "", "Alex", "ALEX", "Sam")}, room.RotateToken{HostKey: domain.KeyOf(t.host)},
+			room.RuleNames{Clean: new(w.chance(0.5)), Generated: w.chance(0.3), WholeWords: w.chance(0.5), DenyList: []string{pick(w, "zoe", "alex")}},
 			match.Schedule{StartingTime: pick(w, time.Time{}, w.now.Add(w.upTo(10*time.Second)))},
 		}
 		for _, game := range matchGames {

@@ -7,6 +7,7 @@ import (
 	"parlor/domain"
 	"parlor/domain/ducks"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/eventstore"
 	"parlor/eventstore/engine"
 )
@@ -32,7 +33,7 @@ func (w *world) makeNoise() {
 		return
 	}
 	w.neighbour.sent++
-	request := engine.Request{To: engine.ID(neighbourID), By: domain.Holder(neighbourID), Command: match.MakeLinks{Count: noisyTickets, Uses: 1}}
+	request := engine.Request{To: engine.ID(neighbourID), By: domain.Holder(neighbourID), Command: room.MakeLinks{Count: noisyTickets, Uses: 1}}
 	w.send(request, func(engine.Result) {
 		w.seen["large command"]++
 		w.neighbour.acknowledged++
@@ -44,7 +45,7 @@ func (w *world) checkNeighbour() {
 	tickets := 0
 	for fact, err := range w.factsOf(neighbourID, 1) {
 		w.check(err)
-		if link, ok := fact.Event.(*match.LinkMade); ok && link.Code == "" {
+		if link, ok := fact.Event.(*room.LinkMade); ok && link.Code == "" {
 			tickets++
 		}
 	}

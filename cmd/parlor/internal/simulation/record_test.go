@@ -16,6 +16,7 @@ import (
 	"parlor/domain"
 	"parlor/domain/games"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/eventstore/engine"
 	"parlor/projections/stats"
 	"parlor/projections/verify"
@@ -144,11 +145,11 @@ func (w *world) logged() (logged facts, finished int) {
 				if e.Previous == "" {
 					logged.note("", "host", e.HostKey)
 				}
-			case *match.PlayerJoined:
+			case *room.PlayerJoined:
 				if bots[e.Player] = e.Bot; !e.Bot && !e.Carried && e.RestoredBy == "" {
 					logged.note("", "seat", stream.ID, e.Key)
 				}
-			case *match.SeatMoved:
+			case *room.SeatMoved:
 				logged.note("", "seat", stream.ID, e.Key)
 			}
 			for _, game := range matchGames {

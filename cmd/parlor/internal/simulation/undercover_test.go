@@ -3,6 +3,7 @@ package simulation
 import (
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/domain/undercover"
 	"parlor/domain/undercover/words"
 	"parlor/eventstore/engine"
@@ -49,7 +50,7 @@ func (w *world) playUndercover(t *hostedMatch) {
 	v := t.view.(undercover.View)
 	// A lock refuses even the players whom the host adds by name.
 	if w.calm && v.Settings.OnePhone && v.NeedsPlayers > 0 && v.Locked {
-		w.host(t, match.Lock{Locked: false})
+		w.host(t, room.Lock{Locked: false})
 	}
 	// Bots cannot fill the lobby of one phone.
 	if v.Settings.OnePhone && (w.calm && v.NeedsPlayers > 0 || !w.calm && w.chance(0.1)) {

@@ -7,6 +7,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 )
 
 var rules = match.Rules{Game: "lowball", MinPlayers: 2, MaxPlayers: 30}
@@ -42,5 +43,5 @@ func (*MatchFinished) EventType() string { return "MatchFinished" }
 
 // Vault keeps the taunt out of the log, so that it can be erased with its player.
 func (e *NumberPicked) Vault() (string, map[string]*string) {
-	return match.TextsOf(e.Player), map[string]*string{"taunt": &e.Taunt}
+	return room.TextsOf(e.Player), map[string]*string{"taunt": &e.Taunt}
 }

@@ -8,6 +8,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 )
 
 const (
@@ -52,7 +53,7 @@ func (g *Game) Decide(cmd domain.Command, env domain.Env) (domain.Decision, erro
 	case match.Start:
 		events, _, err := g.Start(env)
 		return domain.Emit(events...), err
-	case match.Remove:
+	case room.Remove:
 		events, _, err := g.Remove(c, env)
 		return domain.Emit(events...), err
 	case match.Rematch:
