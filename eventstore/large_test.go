@@ -52,7 +52,7 @@ func TestLargeBatchIsWholeOrAbsentAfterEachTransaction(t *testing.T) {
 	ctx, dir := t.Context(), t.TempDir()
 	s := must(Open(dir))
 	defer s.Close()
-	large := must(Split(guests("big", count)))
+	large := must(s.Split(ctx, guests("big", count)))
 	for step, whole := 0, false; !whole; step++ {
 		whole = must(s.Advance(ctx, large))
 		must(s.Commit(ctx, guests(fmt.Sprint("small", step), 1)))
@@ -62,6 +62,12 @@ func TestLargeBatchIsWholeOrAbsentAfterEachTransaction(t *testing.T) {
 		}
 		if head, stray := must(s.Head(ctx)), must(s.FirstStray(ctx)); !whole && head > 1 || stray != 0 {
 			t.Fatalf("after step %d the head is %d, and event %d has no stream", step, head, stray)
+		}
+		if cut := must(s.Cut(ctx, "small0")); cut != s.head {
+			t.Fatalf("after step %d another family's cut is %d, not %d", step, cut, s.head)
+		}
+		if cut := must(s.Cut(ctx, "big")); !whole && cut > 1 {
+			t.Fatalf("after step %d the cut is %d", step, cut)
 		}
 		if step != 0 && step != 4 {
 			continue
@@ -79,13 +85,21 @@ func TestLargeBatchIsWholeOrAbsentAfterEachTransaction(t *testing.T) {
 			must(0, again.Close())
 		}
 	}
-	erasure := Entry{ErasesAll: true, Record: Record{Stream: "big", Version: count + 1, Type: "Erased", Schema: 1, At: time.UnixMilli(1), Data: []byte("{}")}}
-	large = must(Split(&Batch{Events: []Entry{erasure}}))
-	for whole := false; !whole; {
-		whole = must(s.Advance(ctx, large))
+	erasure := entry("big", count+1)
+	erasure.Erasure = &Erasure{Family: "big", Streams: []string{"big"}}
+	if cost := must(s.ErasureCost(ctx, []Entry{erasure})); cost <= SliceEvents {
+		t.Errorf("the erasure costs %d", cost)
 	}
-	if !erasure.WipesMany() || filesHold(dir, "big-guest") || !filesHold(dir, "small0-guest") || must(s.FirstGap(ctx)) != 0 {
+	commitInSlices(t, s, &Batch{Events: []Entry{erasure}})
+	if filesHold(dir, "big-guest") || !filesHold(dir, "small0-guest") || must(s.FirstGap(ctx)) != 0 {
 		t.Error("the erasure left a text, took another stream's, or the log has a gap")
+	}
+}
+
+func commitInSlices(t *testing.T, s *Store, b *Batch) {
+	large := must(s.Split(t.Context(), b))
+	for whole := false; !whole; {
+		whole = must(s.Advance(t.Context(), large))
 	}
 }
 

@@ -248,32 +248,38 @@ func TestCrashWhileMakingTheLogIsForgotten(t *testing.T) {
 	}
 }
 
-func TestMigration(t *testing.T) {
-	dir, released := t.TempDir(), migrations
-	defer func() { migrations = released }()
+func TestOlderLogIsRefusedButBackedUp(t *testing.T) {
+	dir := t.TempDir()
+	if _, err := FormatOf(dir); !errors.Is(err, os.ErrNotExist) {
+		t.Errorf("the format of an empty folder: %v", err)
+	}
 	s := open(t, dir)
 	commit(t, s, entry("a", 1))
+	exec(t, s.writer, "DROP TABLE summaries; DROP TABLE staged; DROP TABLE unfinished; PRAGMA user_version = 1")
 	check(t, s.Close())
+	_, readErr := OpenReader(dir)
+	_, writeErr := Open(dir)
+	if !errors.Is(readErr, ErrOlder) || !errors.Is(writeErr, ErrOlder) {
+		t.Errorf("reading: %v; writing: %v", readErr, writeErr)
+	}
+	copied := t.TempDir()
+	if must(Backup(t.Context(), dir, copied)) != 1 || must(FormatOf(copied)) != 1 {
+		t.Error("the backup has other events, or another format")
+	}
+}
 
-	migrations = slices.Concat(released, []string{"CREATE TABLE one (x);", "CREATE TABLE two (x); SELECT no_such_function();"})
-	if _, err := OpenReader(dir); !strings.Contains(fmt.Sprint(err), "run parlor serve on it once") {
-		t.Errorf("reading an older format: %v", err)
+func TestLogOfAnyNameIsMadeUnderTheLock(t *testing.T) {
+	dir := t.TempDir()
+	lock := must(Lock(dir))
+	if _, err := Open(dir); !errors.Is(err, ErrLocked) {
+		t.Errorf("opening a locked folder: %v", err)
 	}
-	if _, err := Open(dir); !strings.Contains(fmt.Sprint(err), fmt.Sprint("migrating to format ", Format())) {
-		t.Fatalf("a step that fails: %v", err)
-	}
-	// Either table would be in the way if the first step were repeated, or the second half done.
-	migrations[Format()-1] = "CREATE TABLE two (x);"
-	s = open(t, dir)
-	if commit(t, s, entry("a", 2)); len(records(t, s.Reader, "a")) != 2 {
-		t.Error("the migration lost events")
-	}
-	check(t, s.Close())
-
-	migrations = released
-	if _, err := Open(dir); !errors.Is(err, ErrNewer) {
-		t.Errorf("going back: %v", err)
-	}
+	path := filepath.Join(dir, "other.db")
+	check(t, Create(t.Context(), path))
+	check(t, must(OpenFile(path)).Close())
+	check(t, os.Rename(path, filepath.Join(dir, FileName)))
+	check(t, lock.Close())
+	commit(t, open(t, dir), entry("a", 1))
 }
 
 func TestUnfitLogIsRefusedAndUntouched(t *testing.T) {
@@ -292,6 +298,7 @@ func TestUnfitLogIsRefusedAndUntouched(t *testing.T) {
 		only, want string
 	}{
 		"newer":         {query: "PRAGMA user_version = 999", want: "was written by a newer Parlor (format 999"},
+		"older":         {query: "PRAGMA user_version = 2", want: "was written by an older Parlor (format 2"},
 		"foreign":       {query: "PRAGMA application_id = 7", want: "is not a Parlor log"},
 		"missing table": {query: "DROP TABLE vault", want: "is damaged"},
 		"emptied":       {harm: rewrite(func([]byte) []byte { return nil }), want: "is damaged (it is empty)"},

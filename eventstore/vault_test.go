@@ -42,11 +42,15 @@ func TestErasureLeavesNoBytes(t *testing.T) {
 		}
 		eraser := next(fmt.Sprint("stream", random.IntN(5)))
 		wiped := []string{eraser.Stream + " "}
-		if eraser.ErasesAll = round%4 == 3; !eraser.ErasesAll {
+		eraser.Erasure = &Erasure{Family: eraser.Stream}
+		if round%4 == 3 {
+			eraser.Erasure.Streams = []string{eraser.Stream}
+		} else {
 			wiped = nil
 			for range 10 {
 				subject := fmt.Sprint("player", random.IntN(30))
-				eraser.Erases, wiped = append(eraser.Erases, subject), append(wiped, eraser.Stream+" "+subject+" ")
+				eraser.Erasure.Subjects = append(eraser.Erasure.Subjects, subject)
+				wiped = append(wiped, eraser.Stream+" "+subject+" ")
 			}
 		}
 		commit(t, s, append(batch, eraser)...)
@@ -80,7 +84,9 @@ func TestErasureLeavesNoBytes(t *testing.T) {
 
 func named(version int, name string) Entry {
 	e := entry("a", version)
-	e.Subject, e.Erases, e.Texts = "player", []string{"player"}, []byte(`{"name":"`+name+`"}`)
+	e.Subject = "player"
+	e.Texts = []byte(`{"name":"` + name + `"}`)
+	e.Erasure = &Erasure{Family: "a", Subjects: []string{"player"}}
 	return e
 }
 

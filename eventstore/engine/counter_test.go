@@ -149,7 +149,7 @@ func newFixture(t *testing.T, changes ...func(*fixture)) *fixture {
 	t.Parallel()
 	r := &fixture{t: t, dir: t.TempDir(), stopRun: func() {}}
 	r.cfg = Config{
-		Catalog: NewCatalog(counterKind), Log: slog.New(slog.NewTextHandler(&r.logs, nil)),
+		Catalog: NewCatalog(counterKind, roundKind), Log: slog.New(slog.NewTextHandler(&r.logs, nil)),
 		Now: func() time.Time {
 			return time.Date(2027, 1, 8, 12, 0, 0, 0, time.UTC).Add(time.Duration(r.elapsed.Load()))
 		},

@@ -29,8 +29,8 @@ func TestRefusalsAndRepeatsStoreNothing(t *testing.T) {
 	if result := r.Step(t.Context(), r.Now(), to("a", emit(&noted{Add: 1}, &unlisted{})))[0]; result.Err == nil {
 		t.Error("an event that could not be read back was accepted")
 	}
-	if r.wantError(ID("a"), ErrNoStream); len(r.commits) != 0 || len(r.streams) != 0 {
-		t.Errorf("%d commits, and %d streams in memory", len(r.commits), len(r.streams))
+	if r.wantError(ID("a"), ErrNoStream); len(r.commits) != 0 || len(r.families) != 0 {
+		t.Errorf("%d commits, and %d families in memory", len(r.commits), len(r.families))
 	}
 }
 
@@ -65,7 +65,7 @@ func TestFailedCommitIsRefusedAndForgotten(t *testing.T) {
 	r.wantSum("a", 11)
 	r.wantSum("new", 1)
 	if !strings.Contains(r.logs.String(), "can be written again") || len(r.open) != 3 {
-		t.Errorf("%d streams are open, and the log says:\n%s", len(r.open), &r.logs)
+		t.Errorf("%d families are open, and the log says:\n%s", len(r.open), &r.logs)
 	}
 }
 
@@ -231,17 +231,17 @@ func TestEndedStreamsLeaveMemoryAndComeBack(t *testing.T) {
 	for i := range 2 * maxCached {
 		batch = append(batch, to(fmt.Sprint(i), emit(&noted{Add: i}, &noted{Ending: "finished"})))
 	}
-	if r.ok(batch...); len(r.streams) != 1+maxCached {
-		t.Errorf("%d streams are in memory", len(r.streams))
+	if r.ok(batch...); len(r.families) != 1+maxCached {
+		t.Errorf("%d families are in memory", len(r.families))
 	}
 	r.advance(cacheLife)
-	if r.tidy(t.Context()); len(r.streams) != 1 {
-		t.Errorf("%d streams are in memory after their time in the cache", len(r.streams))
+	if r.tidy(t.Context()); len(r.families) != 1 {
+		t.Errorf("%d families are in memory after their time in the cache", len(r.families))
 	}
 	r.ok(add("7", 10))
 	r.wantSum("7", 17)
-	if check(t, r.restart()); len(r.streams) != 1 {
-		t.Errorf("a start reads %d streams", len(r.streams))
+	if check(t, r.restart()); len(r.families) != 1 {
+		t.Errorf("a start reads %d families", len(r.families))
 	}
 	r.wantSum("7", 17)
 }

@@ -1,0 +1,105 @@
+package engine
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"parlor/domain"
+)
+
+const ticketSize = int64(len(`{"add":1}`)) + 250
+
+func TestParkedFamiliesAreNotReadUntilTheyAreNeeded(t *testing.T) {
+	const year = 360 * 24 * time.Hour
+	r := newFixture(t)
+	r.ok(inRound("parked", append(tickets(3), &joined{}, &noted{Alarm: year})...), inRound("playing", &noted{Alarm: time.Hour}))
+	held := r.Usage().Open
+	inMemory := func(when string, want bool) {
+		t.Helper()
+		if got := r.families["parked"].latest != nil; got != want || r.families["playing"].latest == nil || r.Usage().Open != held {
+			t.Fatalf("%s: in memory: %t, with %+v", when, got, r.Usage())
+		}
+	}
+	check(t, r.restart())
+	r.ok()
+	inMemory("after a start", false)
+	if summary, err := r.Log().Summary(t.Context(), "club:parked"); err != nil || !summary.ParkedUntil.Equal(r.Now().Add(year)) {
+		t.Fatalf("the summary is %+v: %v", summary, err)
+	}
+	r.wantSum("parked", 3)
+	inMemory("after a read", true)
+	r.advance(parkedLife)
+	r.tidy(t.Context())
+	inMemory("after a while", false)
+	r.advance(year - parkedLife)
+	r.wantRings("parked", 1)
+}
+
+func TestEndedFamiliesLeaveMemoryBySize(t *testing.T) {
+	r := newFixture(t)
+	for i := range 12 {
+		r.ok(inRound(fmt.Sprint(i), append(tickets(9), &joined{}, &noted{Ending: "cancelled"})...))
+	}
+	check(t, r.restart())
+	if len(r.families) > 0 {
+		t.Fatal("a start reads ended families")
+	}
+	r.ended.maxSize = 25 * ticketSize
+	for i := range 12 {
+		r.wantSum(fmt.Sprint(i), 9)
+		if len(r.families) > 2*2 {
+			t.Fatalf("%d parents and children are known", len(r.families))
+		}
+	}
+}
+
+func TestBounds(t *testing.T) {
+	for name, c := range map[string]struct {
+		bounds Bounds
+		want   error
+	}{
+		"room":  {Bounds{Room: 10 * ticketSize}, errRoomFull},
+		"open":  {Bounds{Open: 10 * ticketSize}, errServerFull},
+		"daily": {Bounds{Daily: 10 * ticketSize}, errDayFull},
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newFixture(t, func(r *fixture) { r.cfg.Bounds = c.bounds })
+			ticket := func(id string) Request { return inLatest(id, tickets(1)...) }
+			end := &noted{Ending: "cancelled"}
+			trusted := inRound("trusted", tickets(20)...)
+			trusted.Trusted = true
+			operator := ticket("a")
+			operator.By = domain.Viewer{Admin: true}
+			r.ok(trusted, inRound("a", tickets(10)...))
+			r.refused(c.want, ticket("a"))
+			r.refused(c.want, inLatest("a", &joined{}))
+			r.refused(c.want, playAgain("a", "next", &noted{Rang: true}))
+			r.ok(ticket("trusted"), playAgain("trusted", "again", tickets(1)...), operator, inLatest("a", &noted{Rang: true}))
+			r.wantSum("a", 11)
+			if r.Usage().Refused != 3 {
+				t.Errorf("the usage is %+v", r.Usage())
+			}
+			r.advance(24 * time.Hour)
+			if name == "daily" {
+				r.ok(ticket("a"))
+				return
+			}
+			check(t, r.restart())
+			r.step([]Request{ticket("a"), ticket("trusted"), inLatest("a", end)}, c.want)
+			r.ok(inRound("b", tickets(6)...), inRound("b", end))
+			r.refused(c.want, playAgain("b", "c", tickets(4)...))
+			r.ok(playAgain("b", "c", tickets(3)...))
+			r.refused(c.want, ticket("c"))
+		})
+	}
+}
+
+func TestFamilyTakesOnePlaceAmongTheOpen(t *testing.T) {
+	r := newFixture(t, func(r *fixture) { r.cfg.MaxOpen = 1 })
+	r.ok(inRound("a", &joined{}, &noted{}), playAgain("a", "b", &noted{}))
+	r.refused(errTooManyOpen, inRound("other", &noted{}))
+	r.ok(inRound("b", &noted{Ending: "finished"}))
+	r.ok(inRound("other", &noted{}))
+	r.refused(errTooManyOpen, playAgain("a", "c", &noted{}))
+}
