@@ -40,7 +40,7 @@ func secret() domain.Viewer { return domain.Holder(rand.Text()) }
 func (s *simulation) startMatch(kind domain.Kind, title string, players int, create func(match.Setup) domain.Command) startedMatch {
 	id := domain.Env{Now: s.clock, Rand: s.random}.NewID()
 	r := startedMatch{ref: engine.OrNew(kind, id), host: secret(), players: map[string]domain.Viewer{}}
-	setup := match.Setup{Name: fmt.Sprintf("Simulated %s %d", title, s.matches+1), HostKey: r.host.Keys[0]}
+	setup := match.Setup{Name: fmt.Sprintf("Simulated %s %d", title, s.matches+1), Room: room.Setup{HostKey: r.host.Keys[0]}}
 	s.step(engine.Request{To: r.ref, By: r.host, Command: create(setup)})
 	lobby := view[match.View](s, r.ref, r.host)
 	if s.err != nil {
