@@ -41,7 +41,8 @@ func Backup(ctx context.Context, dir, to string) (head int64, err error) {
 	if _, err := source.db.ExecContext(ctx, "PRAGMA secure_delete = 1; VACUUM INTO ?", partial); err != nil {
 		return 0, fmt.Errorf("copying %s to %s: %w", source.path, to, explain(err))
 	}
-	if head, err = checkCopy(ctx, partial); err != nil {
+	head, err = checkCopy(ctx, partial)
+	if err != nil {
 		return 0, fmt.Errorf("checking the copy of %s: %w", source.path, explain(err))
 	}
 	if err := syncPath(partial, os.O_RDWR); err != nil {
