@@ -44,7 +44,7 @@ func (b *bench) matches(ctx context.Context, events int) (history, error) {
 
 func (g *generator) startMatch(host domain.Viewer, players []domain.Viewer) engine.Ref {
 	ref := engine.OrNew(ducks.Kind, domain.Env{Now: g.clock, Rand: g.random}.NewID())
-	create := ducks.Create{Setup: match.Setup{Name: "History", HostKey: host.Keys[0]}, Pace: ducks.Pace{RoundSeconds: 2, FullRounds: true}}
+	create := ducks.Create{Setup: match.Setup{Name: "History", Room: room.Setup{HostKey: host.Keys[0]}}, Pace: ducks.Pace{RoundSeconds: 2, FullRounds: true}}
 	if results := g.step(engine.Request{To: ref, By: host, Command: create}); results == nil && errors.Is(g.err, engine.ErrAliasTaken) {
 		g.err = nil
 		return g.startMatch(host, players)

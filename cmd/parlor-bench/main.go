@@ -35,6 +35,9 @@ var benchmarks = []benchmark{
 	{"match", "one match to its winner, ghosts playing on", (*bench).match},
 	{"shapes", "one big match against many of ten, and against one a tenth the size", (*bench).shapes},
 	{"neighbours", "the longest wait of a move while another host does something large", (*bench).neighbours},
+	{"rematch", "what Play again costs in a full hall", (*bench).rematch},
+	{"rooms", "a recovery, a rename and an erasure in a room of many matches, against a room of one", (*bench).rooms},
+	{"migration", "the first start on an older folder, against the baseline's verify of it", (*bench).migration},
 	{"reconnect", "every client coming back after the server is killed", (*bench).reconnect},
 	{"rebuild", "rebuilding the statistics of a history, against one a tenth as long", (*bench).rebuild},
 	{"startup", "starting on a history or a season, against one a tenth as long", (*bench).startup},
@@ -47,7 +50,7 @@ type bench struct {
 	players, connections, events, days, repeats, rounds int
 	settle, timeout                                     time.Duration
 	parlor, nchan, dir, histories, json                 string
-	baseline                                            string
+	baseline, old                                       string
 	certificate                                         child.Certificate
 	chosen                                              []benchmark
 	log                                                 io.Writer
@@ -94,6 +97,7 @@ func (b *bench) parse(args []string, help io.Writer) error {
 	flags.DurationVar(&b.timeout, "timeout", time.Hour, "give up after this long")
 	flags.StringVar(&b.parlor, "parlor", "", "the `program` to measure (default: the parlor beside this program, or one built from the checkout)")
 	flags.StringVar(&b.baseline, "baseline", "", "another parlor `program`, such as an earlier release, to measure in turn with this one")
+	flags.StringVar(&b.old, "old", "", "a data `folder` that the baseline wrote, for the benchmark of the migration")
 	flags.StringVar(&b.nchan, "nchan", "/usr/lib/nginx/modules/ngx_nchan_module.so", "nginx's nchan `module`")
 	flags.StringVar(&b.dir, "dir", "", "the `folder` for the servers' data, on the disk to be measured (default: the system's temporary folder)")
 	flags.StringVar(&b.histories, "histories", "", "a `folder` that keeps the generated histories for later runs")

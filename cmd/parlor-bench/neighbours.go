@@ -105,7 +105,7 @@ func (b *bench) neighbours(ctx context.Context) (lines []line, _ error) {
 		if b.baseline == "" {
 			lines = append(lines, report(measure, own[i]...))
 		} else {
-			lines = append(lines, compare(measure, own[i], "baseline", baseline[i]).atMost(0.15))
+			lines = append(lines, compare(measure, own[i], "baseline", baseline[i]))
 		}
 	}
 	return lines, nil

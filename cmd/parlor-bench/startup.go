@@ -66,7 +66,7 @@ func (b *bench) rebuild(ctx context.Context) ([]line, error) {
 	var micros, mib [2]samples
 	measure := func(i int, h history) func() error {
 		return func() error {
-			took, peak, err := b.timeRebuild(ctx, h)
+			took, peak, err := timeCommand(ctx, b.parlor, "rebuild", h.dir)
 			micros[i].add(took.Seconds() * 1e6 / float64(h.events))
 			mib[i].add(float64(peak) / (1 << 20))
 			return err
@@ -82,9 +82,10 @@ func (b *bench) rebuild(ctx context.Context) ([]line, error) {
 	}, nil
 }
 
-func (b *bench) timeRebuild(ctx context.Context, h history) (took time.Duration, peak int64, _ error) {
+// timeCommand runs a command of parlor on a data folder to its end.
+func timeCommand(ctx context.Context, program, command, dir string) (took time.Duration, peak int64, _ error) {
 	began := time.Now()
-	p, err := child.Start("parlor rebuild", b.parlor, "rebuild", "--data", h.dir)
+	p, err := child.Start("parlor "+command, program, command, "--data", dir)
 	if err != nil {
 		return 0, 0, err
 	}

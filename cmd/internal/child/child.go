@@ -76,12 +76,13 @@ func Serve(ctx context.Context, name, address, program string, args ...string) (
 
 // await stops the process if it does not get ready.
 func (p *Process) await(ctx context.Context, ready func(context.Context) bool) error {
-	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Minute) // A start may migrate a large log.
 	defer cancel()
+	began := time.Now()
 	for !ready(ctx) {
 		var err error
 		select {
-		case <-time.After(time.Millisecond):
+		case <-time.After(max(time.Millisecond, time.Since(began)/100)):
 			continue
 		case <-p.exited:
 			err = p.failure()
