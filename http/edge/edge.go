@@ -190,6 +190,6 @@ func (e *Edge) watch(topic string) (stop func()) {
 		}
 		return false
 	}
-	e.following.Go(func() { e.cfg.Relay.Follow(ctx, topic, e.hub.Publish, catchUp) })
+	e.following.Go(func() { e.cfg.Relay.Follow(ctx, topic, e.hub, catchUp) })
 	return stop
 }

@@ -70,9 +70,13 @@ type topic struct {
 	unwatch func()
 	refs    int // groups and arriving clients; guarded by Hub.mu
 
-	primeMu sync.Mutex
-	mu      sync.Mutex
-	groups  []*group
+	// refreshesDone is what refreshesAsked was as update last began a fetch that succeeded.
+	refreshesAsked atomic.Int64
+	refreshesDone  atomic.Int64
+	updating       sync.Mutex
+
+	mu     sync.Mutex
+	groups []*group
 }
 
 var (
@@ -129,7 +133,7 @@ func (h *Hub) Publish(f live.Frame) {
 
 // latest returns a topic's newest frame, without asking Source if it is watched.
 func (h *Hub) latest(ctx context.Context, name string) (live.Frame, error) {
-	if t := h.topic(name); t != nil && !h.cfg.Lagging {
+	if t := h.topic(name); t != nil && !h.cfg.Lagging && !t.outdated() {
 		if f, ok := t.pacer.Latest(); ok {
 			return f, nil
 		}
@@ -146,7 +150,8 @@ func (h *Hub) retain(name string) (*topic, error) {
 	}
 	t := h.topics[name]
 	if t == nil {
-		t = &topic{name: name, pacer: live.NewPacer(h.cfg.Heartbeat, h.gap, h.broadcast)}
+		t = &topic{name: name}
+		t.pacer = live.NewPacer(h.cfg.Heartbeat, h.gap, func(f live.Frame) bool { return !t.outdated() && h.broadcast(f) })
 		h.topics[name] = t
 		h.server.CreateStream(name)
 		if h.cfg.Watch != nil {
@@ -173,15 +178,35 @@ func (h *Hub) release(t *topic) {
 	}
 }
 
-// prime fetches a new topic's first frame, once however many clients arrive together.
+// prime makes sure that a topic has a frame that is fit for a new client.
 func (h *Hub) prime(ctx context.Context, t *topic) error {
 	if !h.cfg.Lagging {
-		t.primeMu.Lock()
-		defer t.primeMu.Unlock()
-		if _, ok := t.pacer.Latest(); ok {
-			return nil
+		return h.update(ctx, t)
+	}
+	if t.outdated() {
+		if err := h.update(ctx, t); err != nil {
+			return err
 		}
 	}
+	return h.fetch(ctx, t)
+}
+
+// update fetches a frame for a topic that has none or an outdated one, once however many ask together.
+func (h *Hub) update(ctx context.Context, t *topic) error {
+	t.updating.Lock()
+	defer t.updating.Unlock()
+	if _, ok := t.pacer.Latest(); ok && !t.outdated() {
+		return nil
+	}
+	asked := t.refreshesAsked.Load()
+	if err := h.fetch(ctx, t); err != nil {
+		return err
+	}
+	t.refreshesDone.Store(asked)
+	return nil
+}
+
+func (h *Hub) fetch(ctx context.Context, t *topic) error {
 	f, err := h.cfg.Source(ctx, t.name)
 	if err == nil {
 		t.pacer.Prime(f)

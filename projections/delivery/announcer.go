@@ -5,6 +5,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/domain/webhook"
 )
 
@@ -53,7 +54,7 @@ func announcerOf(kind string) announcer {
 }
 
 func followedTypes() []string {
-	types := []string{new(match.TextsErased).EventType()}
+	types := []string{new(room.MatchesErased).EventType()}
 	for _, a := range announcers {
 		types = append(types, a.types...)
 	}

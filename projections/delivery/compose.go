@@ -69,7 +69,7 @@ func (c *Courier) compose(ctx context.Context, h webhook.Hook, m webhook.Message
 			err = errStale
 		}
 	default:
-		err = c.Engine.Read(ctx, engine.Alias(match.RoomAlias(h.Scope)), look)
+		err = c.Engine.Read(ctx, engine.Latest(h.Scope), look)
 	}
 	if err != nil {
 		return nil, err
@@ -97,19 +97,16 @@ func (c *Courier) lookBack(ctx context.Context, position int64, look func(domain
 	if err != nil {
 		return nil, err
 	}
-	stream, err := c.Engine.Log().Stream(ctx, rec.Stream)
+	fold, err := c.Catalog.Fold(ctx, c.Engine.Log(), rec.Stream)
 	if err != nil {
 		return nil, err
 	}
-	game, err := c.Catalog.New(stream)
-	if err != nil {
-		return nil, err
-	}
-	for fact, err := range c.Catalog.Facts(ctx, c.Engine.Log(), stream, 1) {
+	game := fold.Game
+	for fact, err := range fold.Advance(ctx) {
 		if err != nil {
 			return nil, err
 		}
-		if game.Apply(fact.Event, fact.At); fact.Position == position {
+		if fact.Position == position {
 			event = fact.Event
 		}
 		if event != nil {

@@ -9,7 +9,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/games"
-	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/domain/webhook"
 	"parlor/eventstore"
 	"parlor/eventstore/engine"
@@ -62,9 +62,9 @@ func (c *Courier) follow(ctx context.Context, rec eventstore.Record) error {
 	if err != nil {
 		return err
 	}
-	scope, err := c.scopeOf(ctx, stream)
-	if err != nil || scope == "" {
-		return err
+	scope := c.scopeOf(stream)
+	if scope == "" {
+		return nil
 	}
 	if hooks, err := c.Hooks(ctx, scope); err != nil || len(hooks) == 0 {
 		return err
@@ -73,7 +73,7 @@ func (c *Courier) follow(ctx context.Context, rec eventstore.Record) error {
 	if err != nil {
 		return err
 	}
-	if _, ok := event.(*match.TextsErased); ok {
+	if _, ok := event.(*room.MatchesErased); ok {
 		return c.clearUnlessKept(ctx, scope)
 	}
 	m := webhook.Message{Key: rec.ID, At: rec.At, Position: rec.Position, StaleAt: rec.At.Add(webhook.Life)}
@@ -83,19 +83,15 @@ func (c *Courier) follow(ctx context.Context, rec eventstore.Record) error {
 	return c.do(ctx, webhook.Announce{Scope: scope, Message: m})
 }
 
-// scopeOf is a match's room, an offered game's topic, or empty.
-func (c *Courier) scopeOf(ctx context.Context, stream eventstore.Stream) (string, error) {
-	if slices.Contains(c.topics, stream.Kind) {
-		return stream.Kind, nil
+// scopeOf is the room that a stream is or lies in, an offered game's topic, or empty.
+func (c *Courier) scopeOf(stream eventstore.Stream) string {
+	switch {
+	case slices.Contains(c.topics, stream.Kind):
+		return stream.Kind
+	case stream.IsParent || stream.Parent != "":
+		return room.IDOf(stream.Family())
 	}
-	for fact, err := range c.Catalog.Facts(ctx, c.Engine.Log(), stream, 1) {
-		if created, ok := fact.Event.(*match.MatchCreated); ok {
-			return created.Room, err
-		} else if err != nil || fact.Version == 1 {
-			return "", err
-		}
-	}
-	return "", nil
+	return ""
 }
 
 // checkKept refuses a room whose latest match is erased or long over.
@@ -103,11 +99,7 @@ func (c *Courier) checkKept(ctx context.Context, scope string) error {
 	if games.IsTopic(scope) {
 		return nil
 	}
-	id, err := c.Engine.Log().Resolve(ctx, match.RoomAlias(scope))
-	if err != nil {
-		return err
-	}
-	latest, err := c.Engine.Log().Search(ctx, eventstore.Filter{ID: id}, 1)
+	latest, err := c.Engine.Log().Search(ctx, eventstore.Filter{Parent: room.StreamID(scope)}, 1)
 	if err != nil || len(latest) == 0 || latest[0].Ending == "" {
 		return err
 	}

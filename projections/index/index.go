@@ -144,7 +144,7 @@ func lookUp(ctx context.Context, log *eventstore.Reader, f eventstore.Filter, se
 			ids = append(ids, strings.ToUpper(part))
 		}
 	}
-	if id, err := log.Resolve(ctx, room.CodeAlias(domain.CleanCode(search))); err == nil {
+	if id, err := latestWithCode(ctx, log, search); err == nil {
 		ids = append(ids, id)
 	} else if !errors.Is(err, eventstore.ErrNotFound) {
 		return Entry{}, err
@@ -156,6 +156,19 @@ func lookUp(ctx context.Context, log *eventstore.Reader, f eventstore.Filter, se
 		}
 	}
 	return Entry{}, nil
+}
+
+// latestWithCode returns the id of the latest match in the room that has a join code.
+func latestWithCode(ctx context.Context, log *eventstore.Reader, typed string) (string, error) {
+	parent, err := log.Resolve(ctx, room.CodeAlias(domain.CleanCode(typed)))
+	if err != nil {
+		return "", err
+	}
+	family, err := log.Newest(ctx, parent)
+	if err != nil {
+		return "", err
+	}
+	return family.Latest().ID, nil
 }
 
 // Get describes one match or season.
@@ -190,7 +203,6 @@ func entryOf(l eventstore.Listing) Entry {
 		e.Name = game.StreamTitle(l.ID)
 		return e
 	}
-	// Decode only the name: the first event's other texts include the projector's secret.
 	var texts struct {
 		Name string `json:"name"`
 	}

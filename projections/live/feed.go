@@ -11,6 +11,9 @@ type Sink interface {
 	// Wants reports whether anyone is there for a topic's frames.
 	Wants(topic string) bool
 	Publish(Frame)
+	// Refresh says that these topics may have changed without a frame. What is held of
+	// them may show erased texts, and must be fetched anew before it is served again.
+	Refresh(topics []string)
 }
 
 // Feed returns the engine's Publish function for a set of sinks. Only the

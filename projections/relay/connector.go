@@ -4,6 +4,9 @@
 // also sends a pulse: a counter, four times a second, that skips whenever a frame may
 // have been lost. An edge that sees a skip, or hears no pulse at all, fetches its
 // frames from the origin instead.
+//
+// An empty message in place of a frame says that the topic has changed, and that the
+// origin has made no frame of it. An edge that watches the topic then fetches one.
 package relay
 
 import (

@@ -30,10 +30,14 @@ type Publisher struct {
 	now       func() time.Time
 	connected atomic.Bool
 	published atomic.Int64
+	// refreshes wakes the connection for outdated.
+	refreshes chan struct{}
 
 	mu     sync.Mutex
 	outbox chan outgoingFrame // nil while there is no connection
 	topics map[string]*live.Pacer
+	// outdated are the topics that edges have yet to be told to refresh.
+	outdated map[string]bool
 }
 
 // outgoingFrame is a frame that its pacer has released.
@@ -51,7 +55,7 @@ func NewPublisher(cfg Config, now func() time.Time, log *slog.Logger) (*Publishe
 	if err != nil {
 		return nil, err
 	}
-	return &Publisher{connector: c, now: now}, nil
+	return &Publisher{connector: c, now: now, refreshes: make(chan struct{}, 1)}, nil
 }
 
 // Run publishes, and reconnects as often as it must, until ctx ends.
@@ -86,6 +90,35 @@ func (p *Publisher) Publish(f live.Frame) {
 	p.topics[f.Topic].Offer(f)
 }
 
+// Refresh implements live.Sink. Without a connection there is nobody to tell, and edges fetch all their frames anyway.
+func (p *Publisher) Refresh(topics []string) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.outbox == nil {
+		return
+	}
+	for _, topic := range topics {
+		p.outdated[topic] = true
+	}
+	select {
+	case p.refreshes <- struct{}{}:
+	default:
+	}
+}
+
+func (p *Publisher) sendRefreshes(conn *nats.Conn) error {
+	p.mu.Lock()
+	outdated := p.outdated
+	p.outdated = map[string]bool{}
+	p.mu.Unlock()
+	for topic := range outdated {
+		if err := conn.Publish(p.connector.frameSubject(topic), nil); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
 func pacerInto(outbox chan<- outgoingFrame) *live.Pacer {
 	var sent int64
 	return live.NewPacer(idleAfter, func() time.Duration { return frameGap }, func(f live.Frame) bool {
@@ -115,6 +148,8 @@ func (p *Publisher) useConnection(ctx context.Context, conn *nats.Conn) (err err
 		case <-ticker.C:
 			pulse++
 			err = conn.Publish(p.connector.pulseSubject(), strconv.AppendUint(nil, pulse, 10))
+		case <-p.refreshes:
+			err = p.sendRefreshes(conn)
 		case due := <-outbox:
 			if due.repeat {
 				p.forget(due.Frame)
@@ -140,7 +175,9 @@ func (p *Publisher) reset(outbox chan outgoingFrame) {
 	for _, pacer := range p.topics {
 		pacer.Close()
 	}
-	p.outbox, p.topics = outbox, map[string]*live.Pacer{}
+	p.outbox = outbox
+	p.topics = map[string]*live.Pacer{}
+	p.outdated = map[string]bool{}
 	p.connected.Store(outbox != nil)
 }
 

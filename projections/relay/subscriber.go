@@ -85,14 +85,18 @@ func (s *Subscriber) useConnection(ctx context.Context, conn *nats.Conn) error {
 	}
 }
 
-// Follow delivers a topic's frames until ctx ends. It calls catchUp whenever
-// one may have been missed, and again until that reports success. The topic
-// must be a single token of a subject, without wildcards.
-func (s *Subscriber) Follow(ctx context.Context, topic string, deliver func(live.Frame), catchUp func() bool) {
+// Follow passes a topic's frames and refreshes on to a sink until ctx ends. It calls
+// catchUp whenever one may have been missed, and again until that reports success.
+// The topic must be a single token of a subject, without wildcards.
+func (s *Subscriber) Follow(ctx context.Context, topic string, sink live.Sink, catchUp func() bool) {
 	sub := subscription{subject: s.connector.frameSubject(topic), handle: func(msg *nats.Msg) {
-		if version, err := strconv.ParseInt(msg.Header.Get(versionHeader), 10, 64); err == nil && len(msg.Data) > 0 {
+		if len(msg.Data) == 0 {
+			sink.Refresh([]string{topic})
+			return
+		}
+		if version, err := strconv.ParseInt(msg.Header.Get(versionHeader), 10, 64); err == nil {
 			s.received.Add(1)
-			deliver(live.Frame{Mark: domain.Mark{Topic: topic, Version: version, Beat: msg.Header.Get(beatHeader)}, Data: msg.Data, At: s.now()})
+			sink.Publish(live.Frame{Mark: domain.Mark{Topic: topic, Version: version, Beat: msg.Header.Get(beatHeader)}, Data: msg.Data, At: s.now()})
 		}
 	}}
 	defer sub.end()

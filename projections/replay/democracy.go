@@ -104,7 +104,7 @@ type Day struct {
 func (h *History) Days() []Day {
 	var days []Day
 	for _, l := range h.landmarks {
-		if e, ok := h.facts[l.Version-1].event.(*democracy.DayClosed); ok {
+		if e, ok := h.factAt(l.Version).event.(*democracy.DayClosed); ok {
 			days = append(days, Day{
 				Number: e.Day.Number, Date: e.Day.Date, Version: l.Version, Fight: e.Fight, Teams: e.Teams, Target: e.Target, Early: e.By != "",
 			})

@@ -91,7 +91,7 @@ func roundName(round int, practice bool) string {
 // round, which is the last landmark before it.
 func (h *History) intoRound(version int64) int64 {
 	next := sort.Search(len(h.landmarks), func(i int) bool { return h.landmarks[i].Version > version })
-	return h.facts[version-1].ms - h.facts[h.landmarks[next-1].Version-1].ms
+	return h.factAt(version).ms - h.factAt(h.landmarks[next-1].Version).ms
 }
 
 // seconds rounds down, so that a choice just in time never reads as too late.
@@ -159,7 +159,7 @@ type Survivors struct {
 func (h *History) Survival() []Survivors {
 	var curve []Survivors
 	for i, l := range h.landmarks {
-		closed, ok := h.facts[l.Version-1].event.(*ducks.RoundClosed)
+		closed, ok := h.factAt(l.Version).event.(*ducks.RoundClosed)
 		if !ok || closed.Practice {
 			continue
 		}

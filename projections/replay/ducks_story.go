@@ -69,13 +69,8 @@ type Draw struct {
 	Alive bool `json:"alive,omitempty"`
 }
 
-// Story tells one player's match of Ducks. It gives the cause of a loss, but no words for it.
-func (h *History) Story(player string) (Story, error) {
-	return h.WordedStory(player, func(string, ...any) string { return "" })
-}
-
-// WordedStory is Story, and also says why a choice lost, in the message that the player's page showed.
-func (h *History) WordedStory(player string, say func(id string, values ...any) string) (Story, error) {
+// Story tells one player's match of Ducks. say words the message that told them why a choice lost.
+func (h *History) Story(player string, say func(id string, values ...any) string) (Story, error) {
 	game, ok := h.present.(*ducks.Game)
 	if !ok {
 		return Story{}, domain.Refuse(domain.Conflict, "only a match of Ducks has players’ stories")
@@ -85,8 +80,8 @@ func (h *History) WordedStory(player string, say func(id string, values ...any) 
 		return Story{}, err
 	}
 	t := storyBuilder{History: h, say: say, story: Story{SeatView: seat.View(), Rounds: []StoryRound{}}}
-	for i, f := range h.facts {
-		t.read(f, int64(i)+1)
+	for version, f := range h.steps() {
+		t.read(f, version)
 	}
 	t.endRound()
 	t.story.Draw = drawOf(game, player)
@@ -132,13 +127,20 @@ func (t *storyBuilder) read(f fact, version int64) {
 			seconds(t.pausedMs-t.openedMs), seconds(f.ms-t.openedMs))
 	case *match.TimersRestarted:
 		t.breaks += fmt.Sprintf(" Its timer started again at %s, after an outage.", seconds(f.ms-t.openedMs))
-	case *room.PlayerJoined:
-		if mine = e.Player == me; mine {
-			t.living = !t.story.Late
-			t.setFate(version, name+either(t.living, " is still in the game.", " joined after the start, and so is a ghost without a rank."))
+	case *match.MatchCreated:
+		if t.keptSeat() {
+			t.sitDown(version)
+			t.note(version, name+" keeps a seat from the previous match.")
 		}
+	case *room.PlayerJoined:
+		mine = t.arrive(e.Player, version)
+	case *room.PlayerRejoined:
+		mine = t.arrive(e.Player, version)
+	case *room.PlayerRestored:
+		mine = t.arrive(e.Player, version)
 	case *room.PlayersRemoved:
-		if mine = slices.Contains(e.Players, me); mine {
+		mine = slices.Contains(e.Players, me)
+		if mine && !t.afterEnd(version) {
 			t.living = false
 			removed := fmt.Sprintf("%s removed %s, who has no rank.", actor(e.By), name)
 			t.setFate(version, either(e.By == room.ByPlayer, name+" left the game, and has no rank.", removed))
@@ -160,16 +162,42 @@ func (t *storyBuilder) read(f fact, version int64) {
 		mine = e.Player == me
 	case *room.PlayerRenamed:
 		mine = e.Player == me
-	case *match.TextsErased:
-		mine = e.Player == me
+	case *room.PeopleErased:
+		mine = slices.Contains(e.Players, me)
 	case *ducks.PrizeClaimed:
 		mine = e.Player == me
 	case *ducks.PrizePassed:
 		mine = e.From == me || e.To == me
 	}
 	if mine {
-		t.story.Notes = append(t.story.Notes, Note{Version: version, Sentence: t.Sentence(version)})
+		t.note(version, t.Sentence(version))
 	}
+}
+
+func (t *storyBuilder) note(version int64, sentence string) {
+	t.story.Notes = append(t.story.Notes, Note{Version: version, Sentence: sentence})
+}
+
+// keptSeat reports whether the player was in the room as the match opened.
+func (t *storyBuilder) keptSeat() bool {
+	m := t.Match()
+	return slices.ContainsFunc(m.Room.Opening(m.ID).Roster, func(e room.Entrant) bool { return e.ID == t.story.PlayerID })
+}
+
+// arrive takes in that someone has come into the room, and reports whether it is the story's player.
+func (t *storyBuilder) arrive(player string, version int64) bool {
+	if player != t.story.PlayerID {
+		return false
+	}
+	if !t.afterEnd(version) {
+		t.sitDown(version)
+	}
+	return true
+}
+
+func (t *storyBuilder) sitDown(version int64) {
+	t.living = !t.afterStart(version)
+	t.setFate(version, t.story.Name+either(t.living, " is still in the game.", " joined after the start, and so is a ghost without a rank."))
 }
 
 func (t *storyBuilder) setFate(version int64, fate string) {

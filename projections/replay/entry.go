@@ -1,13 +1,15 @@
 package replay
 
 import (
+	"fmt"
+
 	"parlor/domain"
-	"parlor/domain/match"
+	"parlor/domain/prose"
 	"parlor/domain/room"
 )
 
-// tellEntry tells of guest lists and sign-in. It names no guest and no identity.
-func (h *History) tellEntry(event domain.Event) string {
+// tellEntry tells of links, guest lists and sign-in. It names no guest and no identity.
+func tellEntry(event domain.Event) string {
 	switch e := event.(type) {
 	case *room.EntrySet:
 		switch e.Mode {
@@ -22,15 +24,14 @@ func (h *History) tellEntry(event domain.Event) string {
 		switch {
 		case e.SignIn:
 			return "A person who has signed in is noted, so that they hold one seat only."
-		case e.Guest && e.By == "":
-			return "A guest stays on the list from the previous match."
 		case e.Guest:
 			return actor(e.By) + " adds a guest to the list."
 		}
-	case *room.SeatMoved:
-		if e.Rejoined {
-			return h.name(e.Player) + " joins again from another browser, and their seat moves there."
-		}
+		return fmt.Sprintf("%s makes a link for %s.", actor(e.By), either(e.Uses == 0, "any number of players", prose.Count(e.Uses, "player")))
+	case *room.LinkRevoked:
+		return actor(e.By) + " revokes a link."
+	case *room.LobbyLocked:
+		return actor(e.By) + either(e.Locked, " locks the game, so nobody can join.", " unlocks the game.")
 	case *room.TicketListed:
 		if e.Renamed {
 			return actor(e.By) + " changes a name on the guest list."
@@ -40,8 +41,6 @@ func (h *History) tellEntry(event domain.Event) string {
 		return actor(e.By) + " frees a guest’s seat."
 	case *room.GuestReissued:
 		return actor(e.By) + " gives a guest a new ticket link."
-	case *match.GuestErased:
-		return actor(e.By) + " erases a guest from the list."
 	}
 	return ""
 }

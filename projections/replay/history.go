@@ -4,26 +4,34 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"iter"
 	"time"
 
 	"parlor/domain"
 	"parlor/domain/match"
 	"parlor/eventstore"
+	"parlor/eventstore/engine"
 )
 
-// History is the decoded events of one match or season.
+// History is the steps of one match or season. A match's steps are the events that
+// raise its version: its own, and those of its room that concern it.
 type History struct {
-	stream   eventstore.Stream
+	fold     *engine.Fold
 	narrator narrator
-	facts    []fact // version n is at n-1
+	// facts has one entry for each version from first on.
+	facts []fact
+	first int64
 	// present is the fold of all facts. It equals the live game, but needs no lock on it.
 	present   discloser
 	landmarks []Landmark
-	bytes     int
+	// started and ended are the versions at which play began and the stream ended, or 0.
+	started int64
+	ended   int64
+	bytes   int
 
-	// past is the fold of the first pastVersion facts. Seeking forward continues from it.
-	past        domain.Game
-	pastVersion int64
+	// past is the fold of the first pastFacts facts. Seeking forward continues from it.
+	past      domain.Game
+	pastFacts int
 }
 
 type discloser interface {
@@ -41,44 +49,58 @@ func (f fact) at() time.Time { return time.UnixMilli(f.ms).UTC() }
 // errErased says that texts which a history holds have left the vault.
 var errErased = errors.New("texts were erased")
 
-func newHistory(s eventstore.Stream, n narrator) *History {
-	return &History{stream: s, narrator: n, present: newGame(s).(discloser)}
-}
-
-func newGame(s eventstore.Stream) domain.Game {
-	game, _ := catalog.New(s) // The library has checked the kind.
-	return game
+// readHistory reads a stream from its start.
+func readHistory(ctx context.Context, log *eventstore.Reader, id string, n narrator) (*History, error) {
+	fold, err := catalog.Fold(ctx, log, id)
+	if err != nil {
+		return nil, err
+	}
+	h := &History{fold: fold, narrator: n, first: 1, present: fold.Game.(discloser)}
+	h.bytes = int(fold.Stream.ParentVersion) * roomEventBytes
+	if err := h.extend(ctx); err != nil {
+		return nil, err
+	}
+	if len(h.facts) == 0 {
+		return nil, fmt.Errorf("stream %s %w: its events are missing", id, eventstore.ErrDamaged)
+	}
+	return h, nil
 }
 
 // extend reads the events that the history lacks. It returns errErased if one
 // of them erases texts that an earlier call may have read.
-func (h *History) extend(ctx context.Context, log *eventstore.Reader) error {
-	had := h.Versions()
-	for rec, err := range log.Events(ctx, h.stream.ID, had+1) {
+func (h *History) extend(ctx context.Context) error {
+	readBefore := len(h.facts) > 0
+	for next, err := range h.fold.Advance(ctx) {
 		if err != nil {
 			return err
 		}
-		if rec.Version != h.Versions()+1 {
-			return fmt.Errorf("stream %s %w: version %d is missing", h.stream.ID, eventstore.ErrDamaged, h.Versions()+1)
-		}
-		event, err := catalog.Decode(h.stream.Kind, rec)
-		if err != nil {
-			return err
-		}
-		if _, erases := event.(domain.Eraser); erases && had > 0 {
+		if _, erases := next.Event.(domain.Eraser); erases && readBefore {
 			return errErased
 		}
-		ending := h.present.Ending()
-		h.present.Apply(event, rec.At)
-		h.facts = append(h.facts, fact{event: event, ms: rec.At.UnixMilli()})
-		h.noteLandmark(event, h.present.Ending() != ending)
-		h.bytes += estimateBytes(rec)
-	}
-	if h.Versions() == 0 {
-		return fmt.Errorf("stream %s %w: its events are missing", h.stream.ID, eventstore.ErrDamaged)
+		h.bytes += estimateBytes(next.Record)
+		if m := h.Match(); m == nil || m.Version() > h.Versions() {
+			h.addStep(next)
+		}
 	}
 	return nil
 }
+
+func (h *History) addStep(next engine.Fact) {
+	h.facts = append(h.facts, fact{event: next.Event, ms: next.At.UnixMilli()})
+	switch next.Event.(type) {
+	case *match.MatchCreated:
+		h.first = h.Match().Version()
+	case *match.MatchStarted:
+		h.started = h.Versions()
+	}
+	if h.ended == 0 && h.present.Ending() != "" {
+		h.ended = h.Versions()
+	}
+	h.noteLandmark(next.Event)
+}
+
+// roomEventBytes guesses what an event from before a match adds to the memory of its room.
+const roomEventBytes = 500
 
 // estimateBytes guesses an event's memory, with its share of present and past.
 func estimateBytes(rec eventstore.Record) int {
@@ -86,11 +108,33 @@ func estimateBytes(rec eventstore.Record) int {
 	return overhead + 2*(len(rec.Data)+len(rec.Texts))
 }
 
-// Versions is the version of the last event.
-func (h *History) Versions() int64 { return int64(len(h.facts)) }
+// First is the version of the first step. It is above 1 in a match that was stored
+// anew in fewer events, and any lower version then stands for it.
+func (h *History) First() int64 { return h.first }
+
+// Versions is the version of the last step.
+func (h *History) Versions() int64 { return h.first - 1 + int64(len(h.facts)) }
+
+// factAt returns the fact of a version from First to Versions.
+func (h *History) factAt(version int64) fact { return h.facts[version-h.first] }
+
+// afterStart and afterEnd report whether a step comes after the start of play, and after the end.
+func (h *History) afterStart(version int64) bool { return h.started > 0 && version > h.started }
+func (h *History) afterEnd(version int64) bool   { return h.ended > 0 && version > h.ended }
+
+// steps yields every fact with its version.
+func (h *History) steps() iter.Seq2[int64, fact] {
+	return func(yield func(int64, fact) bool) {
+		for i, f := range h.facts {
+			if !yield(h.first+int64(i), f) {
+				return
+			}
+		}
+	}
+}
 
 // Game is the name of the game's kind.
-func (h *History) Game() string { return h.stream.Kind }
+func (h *History) Game() string { return h.fold.Stream.Kind }
 
 // Now is the view as the game stands, with no more in it than ViewAt shows.
 func (h *History) Now() domain.View { return h.screen(h.present, h.facts[len(h.facts)-1].at()) }
@@ -116,21 +160,24 @@ func (h *History) ViewAt(version int64) (domain.View, error) {
 	if err := h.check("version", version); err != nil {
 		return nil, err
 	}
+	version = max(version, h.first)
 	if version == h.Versions() {
 		return h.Now(), nil
 	}
-	game, from, m := h.past, h.pastVersion, h.Match()
-	if game == nil || from > version {
-		game, from = newGame(h.stream), 0
+	count := int(version-h.first) + 1
+	if h.past == nil || h.pastFacts > count {
+		h.past = h.fold.Blank()
+		h.pastFacts = 0
 	}
-	for _, f := range h.facts[from:version] {
-		if m != nil {
-			f.event = m.Amend(f.event)
-		}
+	// A panic must not leave half a fold for the next call to continue from.
+	game := h.past
+	h.past = nil
+	for _, f := range h.facts[h.pastFacts:count] {
 		game.Apply(f.event, f.at())
 	}
-	h.past, h.pastVersion = game, version
-	return h.screen(game, h.facts[version-1].at()), nil
+	h.past = game
+	h.pastFacts = count
+	return h.screen(game, h.factAt(version).at()), nil
 }
 
 func (h *History) screen(game domain.Game, at time.Time) domain.View {
@@ -146,16 +193,16 @@ type Landmark struct {
 	Label   string `json:"label"`
 }
 
-// Landmarks are in order, and the first is at version 1. They must not be changed.
+// Landmarks are in order, and the first is at First. They must not be changed.
 func (h *History) Landmarks() []Landmark { return h.landmarks }
 
-// noteLandmark notes the latest event if it is a landmark. ended says that it ended the stream.
-func (h *History) noteLandmark(event domain.Event, ended bool) {
+// noteLandmark notes the latest step if it is a landmark.
+func (h *History) noteLandmark(event domain.Event) {
 	var label string
 	switch _, created := event.(*match.MatchCreated); {
 	case created:
 		label = "Lobby"
-	case ended:
+	case h.ended == h.Versions():
 		label = "The end"
 	case h.narrator.landmark != nil:
 		label = h.narrator.landmark(event)

@@ -17,6 +17,7 @@ import (
 	"parlor/domain"
 	"parlor/domain/games"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/eventstore"
 	"parlor/eventstore/engine"
 )
@@ -91,7 +92,7 @@ func mayRead(game domain.Game, viewer domain.Viewer) error {
 	case viewer.Admin:
 		return nil
 	case isMatch:
-		_, err := m.Base().AsHost(viewer)
+		_, err := m.Base().Room.AsHost(viewer)
 		return err
 	case viewer.Anonymous():
 		return domain.Refuse(domain.Unauthorized, "a season's replay needs the admin's token")
@@ -106,7 +107,10 @@ func (l *Library) entryFor(ctx context.Context, id string, viewer domain.Viewer)
 	} else if err != nil {
 		return nil, err
 	}
-	if _, err := catalog.New(stream); err != nil {
+	if stream.IsParent {
+		return nil, engine.ErrNoStream
+	}
+	if _, err := catalog.Kind(stream); err != nil {
 		return nil, err
 	}
 	if !slices.Contains(games.Names(), stream.Kind) {
@@ -119,9 +123,9 @@ func (l *Library) entryFor(ctx context.Context, id string, viewer domain.Viewer)
 	l.mu.Lock()
 	cached := slices.ContainsFunc(l.cache, hasID(id))
 	l.mu.Unlock()
-	// Check access against the live game first, so that strangers cannot fill the cache.
+	// Check access against the live room first, so that strangers cannot fill the cache.
 	if !cached && !viewer.Admin {
-		err := l.engine.Read(ctx, engine.ID(id), func(game domain.Game, _ time.Time) error { return mayRead(game, viewer) })
+		err := l.engine.Read(ctx, engine.Latest(id), func(game domain.Game, _ time.Time) error { return mayRead(game, viewer) })
 		if err != nil {
 			return nil, err
 		}
@@ -155,7 +159,7 @@ func (l *Library) refresh(ctx context.Context, entry *cacheEntry) (err error) {
 	// same, because the next request needs the result.
 	work := context.WithoutCancel(ctx)
 	if h != nil {
-		err = h.extend(work, l.engine.Log())
+		err = h.extend(work)
 	}
 	if h == nil || errors.Is(err, errErased) {
 		select {
@@ -164,8 +168,7 @@ func (l *Library) refresh(ctx context.Context, entry *cacheEntry) (err error) {
 		case <-ctx.Done():
 			return ctx.Err()
 		}
-		h = newHistory(entry.stream, entry.narrator)
-		err = h.extend(work, l.engine.Log())
+		h, err = readHistory(work, l.engine.Log(), entry.stream.ID, entry.narrator)
 	}
 	if err == nil {
 		entry.history = h
@@ -190,12 +193,13 @@ func (l *Library) evict(entry *cacheEntry) {
 	}
 }
 
-// Forget drops a history from memory. Read notices an erasure by itself, so
-// this only saves the erased texts from lingering until then.
-func (l *Library) Forget(id string) {
+// Forget drops the histories of a room's matches from memory. Read notices an erasure
+// by itself, so this only saves the erased texts from lingering until then.
+func (l *Library) Forget(roomID string) {
+	parent := room.StreamID(roomID)
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	l.cache = slices.DeleteFunc(l.cache, hasID(id))
+	l.cache = slices.DeleteFunc(l.cache, func(entry *cacheEntry) bool { return entry.stream.Parent == parent })
 }
 
 // Sweep drops the histories that have not been read for cacheLife.

@@ -38,25 +38,22 @@ type Placeholders struct {
 func (p *Placeholders) Of(ctx context.Context, e *engine.Engine, id string, version int64) (match.Game, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if i := slices.IndexFunc(p.copies, func(g match.Game) bool { return g.Base().ID == id && g.Base().Version > version }); i >= 0 {
+	if i := slices.IndexFunc(p.copies, func(g match.Game) bool { return g.Base().ID == id && g.Base().Version() > version }); i >= 0 {
 		return p.copies[i], nil
 	}
-	stream, err := e.Log().Stream(ctx, id)
+	fold, err := catalog.Fold(ctx, e.Log(), id)
 	if err != nil {
 		return nil, err
 	}
-	game := newGame(stream).(match.Game)
-	for rec, err := range e.Log().Events(ctx, id, 1) {
-		if err != nil {
-			return nil, err
-		}
-		event, err := catalog.Decode(stream.Kind, rec)
-		if err != nil {
-			return nil, err
-		}
-		game.Apply(event, rec.At)
+	if err := fold.CatchUp(ctx); err != nil {
+		return nil, err
 	}
-	game.Apply(&match.TextsErased{}, game.Base().ChangedAt)
+	game := fold.Game.(match.Game)
+	// The copy's whole room is erased, so that it keeps no text that a real erasure would miss.
+	m := game.Base()
+	erased := m.Room.ErasureOfMatches(m.Room.Matches(), "")
+	m.Room.Apply(erased, m.ChangedAt)
+	game.Apply(erased, m.ChangedAt)
 	p.copies = append(slices.Clone(p.copies[max(0, len(p.copies)+1-maxPlaceholders):]), game)
 	return game, nil
 }
@@ -67,7 +64,7 @@ func (p *Placeholders) Frame(ctx context.Context, e *engine.Engine, topic string
 	var version int64
 	err := e.Read(ctx, engine.ID(topic), func(game domain.Game, now time.Time) error {
 		if Private(game, now) {
-			version = game.(match.Game).Base().Version
+			version = game.(match.Game).Base().Version()
 		}
 		return nil
 	})

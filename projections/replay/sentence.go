@@ -3,7 +3,7 @@ package replay
 import (
 	"cmp"
 	"fmt"
-	"strings"
+	"slices"
 	"time"
 
 	"parlor/domain"
@@ -15,7 +15,8 @@ import (
 // Sentence says in plain words what happened at a version, which must exist.
 // It is written from the disclosed event alone, and so holds no secret.
 func (h *History) Sentence(version int64) string {
-	f := h.facts[version-1]
+	version = max(version, h.first)
+	f := h.factAt(version)
 	shown, ok := h.present.Disclose(f.event)
 	if !ok {
 		return cmp.Or(h.narrator.withheld[f.event.EventType()], "Something happens that is still secret.")
@@ -24,7 +25,7 @@ func (h *History) Sentence(version int64) string {
 }
 
 func (h *History) tell(e domain.Event, version int64) string {
-	return cmp.Or(h.narrator.sentence(h, e, version), h.tellEntry(e), h.tellMatch(e), tellSetup(e))
+	return cmp.Or(h.narrator.sentence(h, e, version), h.tellMatch(e), h.tellPeople(e, version), tellEntry(e), tellSetup(e))
 }
 
 // Note is a sentence and the moment that it tells of.
@@ -38,37 +39,6 @@ func (h *History) tellMatch(event domain.Event) string {
 	switch e := event.(type) {
 	case *match.MatchCreated:
 		return fmt.Sprintf("“%s” is created%s.", h.Match().Title(), when(e.Previous != "", " as a rematch"))
-	case *room.LinkMade:
-		uses := either(e.Uses == 0, "any number of players", prose.Count(e.Uses, "player"))
-		if e.By == "" {
-			return fmt.Sprintf("A link for %s comes over from the previous match.", uses)
-		}
-		return fmt.Sprintf("%s makes a link for %s.", actor(e.By), uses)
-	case *room.LinkRevoked:
-		return actor(e.By) + " revokes a link."
-	case *room.PlayerJoined:
-		return h.tellJoin(e)
-	case *room.SeatMoved:
-		return h.name(e.Player) + " moves to another browser with a recovery code."
-	case *room.PlayerRenamed:
-		if e.By == room.ByPlayer {
-			return h.name(e.Player) + " changes their own name."
-		}
-		return fmt.Sprintf("%s renames the player who is now %s.", actor(e.By), h.name(e.Player))
-	case *room.PlayersRemoved:
-		if e.By == room.ByPlayer {
-			return h.names(e.Players) + " leaves the game."
-		}
-		return fmt.Sprintf("%s removes %s.", actor(e.By), h.names(e.Players))
-	case *room.LobbyLocked:
-		return actor(e.By) + either(e.Locked, " locks the game, so nobody can join.", " unlocks the game.")
-	case *room.NamesRuled:
-		denied := strings.Count(e.DenyList, "\n") + 1
-		return actor(e.By) + either(e.Generated, " gives out generated names only.",
-			" lets players pick their names"+when(e.DenyList != "", ", with "+prose.Count(denied, "word")+" denied")+"."+
-				when(e.Clean, " Offensive names are refused."))
-	case *room.TokenRotated:
-		return actor(e.By) + " replaces the host’s token."
 	case *match.StartScheduled:
 		if e.StartingTime.IsZero() {
 			return actor(e.By) + " clears the starting time."
@@ -91,33 +61,28 @@ func (h *History) tellMatch(event domain.Event) string {
 		return "The game is cancelled because " + either(e.Reason == match.NobodyLeft, "nobody is left.", "it was abandoned.")
 	case *room.RematchMade:
 		return actor(e.By) + " starts a rematch."
-	case *match.TextsErased:
-		return actor(e.By) + either(e.Player == "", " erases the game’s names and texts.", " erases the name and texts of "+h.name(e.Player)+".")
+	case *room.MatchesErased:
+		if slices.Contains(e.Matches, h.Match().ID) {
+			return actor(e.By) + " erases the game’s names and texts."
+		}
+		return actor(e.By) + " erases the room’s latest game, which closes the room."
 	}
 	return ""
 }
 
-func (h *History) tellJoin(e *room.PlayerJoined) string {
-	seat, name := h.Match().Seat(e.Player), h.name(e.Player)
-	switch {
-	case e.RestoredBy != "":
-		return fmt.Sprintf("%s gives %s their seat back.", actor(e.RestoredBy), name)
-	case e.Carried:
-		return name + " keeps a seat from the previous match."
-	case e.Bot:
-		return name + ", a bot, is given a seat."
-	case seat != nil && seat.Late:
-		return name + " joins after the start" + h.narrator.lateJoin + "."
-	}
-	return name + " joins."
-}
+// unnamed stands for someone who has neither a seat nor a name that may be shown.
+const unnamed = "a player"
 
-// name is a player's name as it is now.
+// name is a player's name as it is now. A step of the room may be about someone without a seat.
 func (h *History) name(player string) string {
-	if seat := h.Match().Seat(player); seat != nil {
+	m := h.Match()
+	if seat := m.Seat(player); seat != nil {
 		return seat.Name()
 	}
-	return "a player"
+	if p := m.Room.Person(player); p != nil && p.Name() != "" && !m.Erased() {
+		return p.Name()
+	}
+	return unnamed
 }
 
 // names lists a few players, and counts many.

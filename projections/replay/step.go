@@ -25,7 +25,8 @@ func (h *History) Step(version int64) (Step, error) {
 	if err := h.check("version", version); err != nil {
 		return Step{}, err
 	}
-	f := h.facts[version-1]
+	version = max(version, h.first)
+	f := h.factAt(version)
 	step := Step{Version: version, Type: f.event.EventType(), At: f.at(), Data: json.RawMessage("{}"), Sentence: h.Sentence(version)}
 	shown, ok := h.present.Disclose(f.event)
 	if step.Withheld = !ok; step.Withheld {
@@ -51,6 +52,7 @@ func (l *Library) Steps(ctx context.Context, id string, viewer domain.Viewer, af
 			err := l.Read(ctx, id, viewer, func(h *History) error {
 				if last < 0 {
 					last = h.Versions()
+					next = max(next, h.first-1)
 				}
 				for ; next < last && len(page) < pageSize; next++ {
 					step, err := h.Step(next + 1)

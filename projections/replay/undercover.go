@@ -73,7 +73,7 @@ func (h *History) tellUndercover(event domain.Event, _ int64) string {
 	case *undercover.HostSeated:
 		return "The host plays as " + h.name(e.Player) + "."
 	case *undercover.RoomCarried:
-		return fmt.Sprintf("This is match %d of the room, and the scores carry over.", e.Number)
+		return fmt.Sprintf("This is match %d of the room, and the scores carry over.", h.Match().Number)
 	case *undercover.DealOpened:
 		return fmt.Sprintf("%s %s, %d of them undercover%s.", either(e.Deal > 1, h.namedActor(e.Actor)+" deals again, to", "Words are dealt to"),
 			prose.Count(len(e.Order), "player"), e.Undercovers, when(e.White, " and one Mr. White"))
@@ -217,8 +217,7 @@ func (h *History) Rounds() []Round {
 	var rounds []Round
 	var votes []Vote
 	deal, now := 0, new(Round)
-	for i, f := range h.facts {
-		version := int64(i) + 1
+	for version, f := range h.steps() {
 		shown, _ := h.present.Disclose(f.event)
 		switch e := shown.(type) {
 		case *undercover.DealOpened:

@@ -130,8 +130,8 @@ func (b *builder) applyOne(w *write, t trigger, rec eventstore.Record) {
 }
 
 // decode returns nil after a failure.
-func (w *write) decode(kind domain.Kind, rec eventstore.Record) domain.Event {
-	e, err := catalog.Decode(kind.Name, rec)
+func (w *write) decode(kind string, rec eventstore.Record) domain.Event {
+	e, err := catalog.Decode(kind, rec)
 	if w.fail(err) {
 		return nil
 	}

@@ -55,7 +55,7 @@ func dayFacts(ctx context.Context, log *eventstore.Reader, after, through int64)
 
 // recordDay records all that has happened since the previous close.
 func (b *builder) recordDay(w *write, closing eventstore.Record) {
-	e, ok := w.decode(democracy.Kind, closing).(*democracy.DayClosed)
+	e, ok := w.decode(democracy.Kind.Name, closing).(*democracy.DayClosed)
 	if !ok {
 		return
 	}
@@ -90,7 +90,7 @@ func (b *builder) recordDay(w *write, closing eventstore.Record) {
 // gap in the log. Any others stem from a move of the open day, and wait for it.
 func (b *builder) recordAfterClose(w *write, rec eventstore.Record) {
 	if after := w.number("SELECT after FROM _democracy"); after == 0 || rec.Position == after+1 {
-		w.recordEvent(w.decode(democracy.Kind, rec), rec, int(w.number("SELECT coalesce(max(day), 0) FROM days")))
+		w.recordEvent(w.decode(democracy.Kind.Name, rec), rec, int(w.number("SELECT coalesce(max(day), 0) FROM days")))
 		b.recordedThrough(w, rec)
 	}
 }

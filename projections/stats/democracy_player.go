@@ -13,7 +13,7 @@ import (
 
 func (b *builder) recordAccount(w *write, rec eventstore.Record) {
 	b.changedAt = rec.Position
-	switch e := w.decode(accounts.Kind, rec).(type) {
+	switch e := w.decode(accounts.Kind.Name, rec).(type) {
 	case *accounts.AccountCreated:
 		w.exec("INSERT INTO players (player_id, joined_on) VALUES (?, ?)", e.Account, rec.At.Format(time.DateOnly))
 	case *accounts.ProfileSaved:
@@ -77,7 +77,7 @@ func (b *builder) loadZones(w *write, before int64) {
 		if rec.Type != "ProfileSaved" {
 			continue
 		}
-		if e, ok := w.decode(accounts.Kind, rec).(*accounts.ProfileSaved); ok {
+		if e, ok := w.decode(accounts.Kind.Name, rec).(*accounts.ProfileSaved); ok {
 			b.zones[e.Account] = e.Profile.TimeZone
 		}
 	}

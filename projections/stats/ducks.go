@@ -6,7 +6,6 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/ducks"
-	"parlor/domain/room"
 )
 
 var ducksSource = source{
@@ -38,12 +37,13 @@ type ducksSeat struct {
 	outRound, rank int
 }
 
-func (s *ducksRecorder) of(player string) *ducksSeat { return &s.seats[s.seatOf(player)-1] }
+func (s *ducksRecorder) of(player string) *ducksSeat { return &s.seats[s.match.Seat(player).Index] }
 
 func (s *ducksRecorder) see(event domain.Event, at time.Time) {
-	switch e := event.(type) {
-	case *room.PlayerJoined:
+	for len(s.seats) < len(s.match.Seats) {
 		s.seats = append(s.seats, ducksSeat{})
+	}
+	switch e := event.(type) {
 	case *ducks.PaceSet:
 		if !s.match.Started() {
 			s.pace = *e

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"parlor/domain"
-	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/eventstore"
 )
 
@@ -53,12 +53,10 @@ var triggers = func() (all []trigger) {
 	for _, s := range sources {
 		all = append(all, s.triggers...)
 		if s.finish != nil {
-			all = append(all,
-				trigger{kind: s.kind.Name, eventType: s.finish.EventType(), apply: s.recordMatch},
-				trigger{kind: s.kind.Name, eventType: new(match.TextsErased).EventType(), apply: s.eraseMatch, erases: true})
+			all = append(all, trigger{kind: s.kind.Name, eventType: s.finish.EventType(), apply: s.recordMatch})
 		}
 	}
-	return all
+	return append(all, trigger{kind: room.Kind.Name, eventType: new(room.MatchesErased).EventType(), apply: (*builder).eraseMatches, erases: true})
 }()
 
 // allTables lists matches and then each game's tables, a shared one only once.

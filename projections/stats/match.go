@@ -7,6 +7,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/eventstore"
 )
 
@@ -24,17 +25,14 @@ type finishedMatch struct {
 	*write
 	// no is its match_no.
 	no int64
-	// match is the lobby as of the event that the recorder is seeing.
-	match match.Match
+	// match is as of the event that the recorder is seeing.
+	match *match.Match
 	// players are those who were seated at the start, unless the recorder knows better.
 	players []*match.Seat
 	rounds  int
 	// values fill the game's own columns of matches, by name. The others stay NULL.
 	values map[string]any
 }
-
-// seatOf numbers a player from 1.
-func (m *finishedMatch) seatOf(player string) int { return m.match.Seat(player).Index + 1 }
 
 // standing is how a player did. A zero rank, role or outRound is stored as NULL.
 type standing struct {
@@ -57,27 +55,31 @@ func (noRecorder) finish()                     {}
 
 // recordMatch reads a match from its first event to its finish, and inserts its rows.
 func (s source) recordMatch(b *builder, w *write, finish eventstore.Record) {
-	stream, err := b.log.Stream(w.ctx, finish.Stream)
+	fold, err := catalog.Fold(w.ctx, b.log, finish.Stream)
 	if w.fail(err) {
 		return
 	}
+	stream := fold.Stream
 	m := &finishedMatch{
-		write: w, no: w.number("SELECT coalesce(max(match_no), 0) + 1 FROM matches"),
-		match: match.New(stream.ID, match.Rules{}),
+		write: w,
+		no:    w.number("SELECT coalesce(max(match_no), 0) + 1 FROM matches"),
+		match: fold.Game.(match.Game).Base(),
 	}
 	var game recorder = noRecorder{}
 	if s.newRecorder != nil {
 		game = s.newRecorder(m)
 	}
-	for fact, err := range catalog.Facts(w.ctx, b.log, stream, 1) {
-		if w.fail(err) || fact.Position > finish.Position {
+	for fact, err := range fold.Advance(w.ctx) {
+		if w.fail(err) {
 			break
 		}
-		m.match.Apply(fact.Event, fact.At)
 		if _, ok := fact.Event.(*match.MatchStarted); ok {
 			m.players = slices.DeleteFunc(slices.Clone(m.match.Seats), func(seat *match.Seat) bool { return seat.Removed })
 		}
 		game.see(fact.Event, fact.At)
+		if fact.Position == finish.Position {
+			break
+		}
 	}
 	if w.err != nil {
 		return
@@ -94,7 +96,7 @@ func (s source) recordMatch(b *builder, w *write, finish eventstore.Record) {
 			bots++
 		}
 	}
-	room := m.match.Room()
+	roomID := m.match.Room.ID()
 	row := map[string]any{
 		"match_no":         m.no,
 		"id":               stream.ID,
@@ -107,20 +109,28 @@ func (s source) recordMatch(b *builder, w *write, finish eventstore.Record) {
 		"bots":             bots,
 		"latecomers":       latecomers,
 		"rounds":           m.rounds,
-		"room":             room,
-		"room_place":       w.number("SELECT count(*) + 1 FROM matches WHERE room = ?", room),
+		"room":             roomID,
+		"room_place":       w.number("SELECT count(*) + 1 FROM matches WHERE room = ?", roomID),
 	}
 	maps.Copy(row, m.values)
 	w.insertNamed("matches", row)
 }
 
-// eraseMatch deletes the rows that hold a match's texts, when all of those are erased.
-func (s source) eraseMatch(b *builder, w *write, rec eventstore.Record) {
-	if e, ok := w.decode(s.kind, rec).(*match.TextsErased); !ok || e.Player != "" {
+// eraseMatches deletes the rows that hold the texts of the matches that a room has erased.
+func (b *builder) eraseMatches(w *write, rec eventstore.Record) {
+	erased, ok := w.decode(room.Kind.Name, rec).(*room.MatchesErased)
+	if !ok {
 		return
 	}
-	for _, table := range s.erasable {
-		w.exec("DELETE FROM "+table+" WHERE match_no = (SELECT match_no FROM matches WHERE id = ?)", rec.Stream)
-		b.needsRewrite = b.needsRewrite || w.number("SELECT changes()") > 0
+	for _, s := range sources {
+		if s.finish == nil {
+			continue
+		}
+		for _, table := range s.erasable {
+			for _, id := range erased.Matches {
+				w.exec("DELETE FROM "+table+" WHERE match_no = (SELECT match_no FROM matches WHERE id = ?)", id)
+				b.needsRewrite = b.needsRewrite || w.number("SELECT changes()") > 0
+			}
+		}
 	}
 }

@@ -6,7 +6,7 @@ import (
 )
 
 // revision must rise whenever the same log would give different tables or rows.
-const revision = 2
+const revision = 3
 
 // version is stored in the file, and a file of another version is rebuilt. Each
 // game beyond the first three raises it, because it changes the tables.

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"parlor/domain"
+	"parlor/domain/match"
 	"parlor/domain/undercover"
 	"parlor/domain/undercover/words"
 )
@@ -37,7 +38,12 @@ type deal struct {
 	outRound            map[string]int
 	open                ballot
 	closed              []ballot
+	// seats are those that were dealt. Someone who goes and comes back has another by the end.
+	seats map[string]*match.Seat
 }
+
+// seatOf numbers a player from 1.
+func (d *deal) seatOf(player string) int { return d.seats[player].Index + 1 }
 
 type ballot struct {
 	round, number int
@@ -60,11 +66,13 @@ func (s *undercoverRecorder) see(event domain.Event, at time.Time) {
 		*d = deal{
 			undercovers: e.Undercovers, white: e.White, order: e.Order,
 			roles: map[string]undercover.Role{}, outRound: map[string]int{}, lookedAgain: map[string]int{},
+			seats: map[string]*match.Seat{},
 		}
 	case *undercover.WordsChosen:
 		d.words = *e
 	case *undercover.WordDealt:
 		d.roles[e.Player] = e.Role
+		d.seats[e.Player] = s.match.Seat(e.Player)
 	case *undercover.RoundOpened:
 		d.rounds = e.Round
 	case *undercover.BallotOpened:
@@ -110,16 +118,16 @@ func (s *undercoverRecorder) finish() {
 	s.insert("deals", s.no, orNull(d.words.Deck), s.settings.OnePhone, d.white, orNull(string(d.guess)))
 	s.players = nil // Only those in the last deal count.
 	for _, seat := range s.match.Seats {
-		if role, dealt := d.roles[seat.ID]; dealt && s.match.Seat(seat.ID) == seat { // Not a restored player's old seat.
+		if d.seats[seat.ID] == seat {
 			s.players = append(s.players, seat)
-			s.insertStanding(seat, standing{role: string(role), outRound: d.outRound[seat.ID], won: slices.Contains(s.end.Winners, seat.ID)})
-			s.insert("speakers", s.no, s.seatOf(seat.ID), slices.Index(d.order, seat.ID)+1, d.lookedAgain[seat.ID])
+			s.insertStanding(seat, standing{role: string(d.roles[seat.ID]), outRound: d.outRound[seat.ID], won: slices.Contains(s.end.Winners, seat.ID)})
+			s.insert("speakers", s.no, d.seatOf(seat.ID), slices.Index(d.order, seat.ID)+1, d.lookedAgain[seat.ID])
 		}
 	}
 	for _, b := range d.closed {
 		for _, v := range b.votes {
-			s.insert("ballots", s.no, b.round, b.number, s.seatOf(v.Player), string(d.roles[v.Player]),
-				s.seatOf(v.Target), string(d.roles[v.Target]), v.Target == b.out, v.responseMs)
+			s.insert("ballots", s.no, b.round, b.number, d.seatOf(v.Player), string(d.roles[v.Player]),
+				d.seatOf(v.Target), string(d.roles[v.Target]), v.Target == b.out, v.responseMs)
 		}
 	}
 	if d.words.Normal != "" {

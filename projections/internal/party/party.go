@@ -97,11 +97,13 @@ type Match struct {
 	Players  []Player
 }
 
-func setup(name string) match.Setup { return match.Setup{Name: name, HostKey: Host.Keys[0]} }
+func setup(name string) match.Setup {
+	return match.Setup{Name: name, Room: room.Setup{HostKey: Host.Keys[0]}}
+}
 
 func (p *Party) create(kind domain.Kind, cmd domain.Command) *Match {
 	m := &Match{Party: p, kind: kind.Name, ID: domain.Env{Now: p.Time, Rand: p.Rand}.NewID()}
-	m.Code = p.must(engine.OrNew(kind, m.ID), domain.Viewer{}, cmd)[1].(*room.LinkMade).Code
+	m.Code = p.must(engine.OrNew(kind, m.ID), domain.Viewer{}, cmd)[2].(*room.LinkMade).Code
 	return m
 }
 

@@ -14,6 +14,7 @@ import (
 	"parlor/domain"
 	"parlor/domain/games"
 	"parlor/domain/operator"
+	"parlor/domain/room"
 	"parlor/eventstore"
 	"parlor/eventstore/engine"
 	web "parlor/http"
@@ -49,6 +50,7 @@ type App struct {
 	NewAdminToken string
 	// failed receives the error of a listener that breaks.
 	failed       chan error
+	replays      *replay.Library
 	placeholders replay.Placeholders
 	// cleanups run last to first.
 	cleanups []func() error
@@ -148,11 +150,13 @@ func (a *App) startEngine(ctx context.Context) (err error) {
 		Store: a.Store, Catalog: Catalog, Now: o.Now, Zone: o.Zone, MaxOpen: o.MaxOpenMatches + len(standing), Log: a.Log,
 		Bounds:    o.Bounds,
 		Publish:   a.feed(ctx, sinks),
+		Erased:    func(parent domain.State) { a.dropErased(parent.(*room.Room), sinks) },
 		Committed: func(c engine.Commit) { a.Stats.Wake(c.Head); observe(c) },
 	})
 	if err != nil {
 		return err
 	}
+	a.replays = replay.New(a.Engine)
 	a.Stats = stats.Open(ctx, o.Data, a.Store.Reader, a.Log)
 	a.OnStop(a.Stats.Close)
 	a.Metrics.watchEngine(a.Engine, a.Stats)
@@ -201,7 +205,8 @@ func (a *App) buildSite(ctx context.Context) error {
 	}
 	var err error
 	cfg.AdminKey, err = a.adminKey(ctx)
-	cfg.Replays, cfg.Webhooks = replay.New(a.Engine), a.newCourier()
+	cfg.Replays = a.replays
+	cfg.Webhooks = a.newCourier()
 	a.Site = web.New(cfg)
 	return err
 }

@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"parlor/domain"
-	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/eventstore/engine"
 	"parlor/projections/index"
 )
@@ -28,7 +28,7 @@ func (a *App) expire(ctx context.Context) {
 		}
 		select {
 		case <-ticker.C:
-			a.Site.Replays.Sweep()
+			a.replays.Sweep()
 		case <-ctx.Done():
 			return
 		}
@@ -40,7 +40,8 @@ func (a *App) eraseBefore(ctx context.Context, before time.Time) {
 	erased := 0
 	for id, err := range index.Unerased(ctx, a.Store.Reader, before) {
 		if err == nil {
-			err = a.Engine.Do(ctx, engine.Request{To: engine.ID(id), Command: match.Erase{Retention: true}, By: domain.Viewer{Admin: true}}).Err
+			erase := room.EraseMatches{Match: id, Retention: true}
+			err = a.Engine.Do(ctx, engine.Request{To: engine.Latest(id), Command: erase, By: domain.Viewer{Admin: true}}).Err
 		}
 		if ctx.Err() != nil {
 			break
@@ -48,7 +49,6 @@ func (a *App) eraseBefore(ctx context.Context, before time.Time) {
 			a.Log.Warn("cannot erase a match whose retention period is over", "match", id, "error", err)
 			continue
 		}
-		a.Site.Replays.Forget(id)
 		erased++
 	}
 	if erased > 0 {
