@@ -75,4 +75,5 @@ func (m *Match) erase(e *room.MatchesErased) Change {
 }
 
 // Erased reports whether the match shows placeholders for its names and texts, as it then does for good.
-func (m *Match) Erased() bool { return m.erased }
+// It asks the room too, because a replay stops short of the erasure.
+func (m *Match) Erased() bool { return m.erased || m.Room.Erased(m.ID) }

@@ -29,7 +29,7 @@ func (m *Match) discloseRoom(event room.Event) room.Event {
 	case *room.PlayerRenamed:
 		return &room.PlayerRenamed{Player: e.Player, By: e.By, Naming: m.namingOf(e.Player)}
 	default:
-		if m.erased {
+		if m.Erased() {
 			return withoutTexts(e)
 		}
 		return e
@@ -38,7 +38,7 @@ func (m *Match) discloseRoom(event room.Event) room.Event {
 
 func (m *Match) namingOf(player string) room.Naming {
 	naming := m.Room.Person(player).Naming()
-	if m.erased {
+	if m.Erased() {
 		naming.Name = ""
 	}
 	return naming

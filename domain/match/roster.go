@@ -41,7 +41,7 @@ func (m *Match) personView(p *room.Person) SeatView {
 		Removed:    p.Status() != room.In,
 		Restorable: p.Restorable() && !m.Room.Closed(),
 	}
-	if !m.erased {
+	if !m.Erased() {
 		v.Name = p.Name()
 		v.Reference = entry.Reference
 	}
@@ -69,7 +69,7 @@ func (m *Match) Roster(moderator room.Moderator, search string, offset, limit in
 // rosterViews has one entry for each person with a seat. The latest match speaks for the
 // room, so it also has those who were removed earlier, and says who is removed now.
 func (m *Match) rosterViews(moderator room.Moderator) []SeatView {
-	latest := m.next == "" && !m.erased
+	latest := m.next == "" && !m.Erased()
 	views := make([]SeatView, 0, len(m.Seats))
 	for _, s := range slices.Backward(m.Seats) {
 		if s.Replaced {

@@ -34,7 +34,7 @@ func (s *Seat) Person() *room.Person { return s.match.Room.Person(s.ID) }
 
 // Name is the person's name as it is now, or a placeholder once they or the match are erased.
 func (s *Seat) Name() string {
-	if name := s.Person().Name(); name != "" && !s.match.erased {
+	if name := s.Person().Name(); name != "" && !s.match.Erased() {
 		return name
 	}
 	return placeholder(s.Index)

@@ -114,7 +114,7 @@ func (m *Match) Intro() string { return m.created.Intro }
 
 // Look is the room's look, unless this match is erased.
 func (m *Match) Look() room.Look {
-	if m.erased {
+	if m.Erased() {
 		return room.Look{}
 	}
 	return m.Room.Look()

@@ -44,7 +44,10 @@ func (c EraseMatches) decide(q request) ([]domain.Event, error) {
 }
 
 // Erased reports whether one of the room's matches is erased.
-func (r *Room) Erased(match string) bool { return r.matches.at(r.matches.numbers[match]).erased }
+func (r *Room) Erased(match string) bool {
+	number := r.matches.numbers[match]
+	return number > 0 && r.matches.at(number).erased
+}
 
 // ErasureOfMatches is the event that erases some matches. A person's name goes with the last
 // of their matches. The room's own texts go with its latest, and from then on so does

@@ -51,6 +51,25 @@ func (c *Catalog) Fold(ctx context.Context, log *eventstore.Reader, id string) (
 	return f, nil
 }
 
+// Switch starts over with another child of the same parent, which is not read again.
+// Any other id is eventstore.ErrNotFound.
+func (f *Fold) Switch(ctx context.Context, id string) error {
+	info, err := f.log.Stream(ctx, id)
+	if err != nil {
+		return err
+	}
+	if info.Parent == "" || info.Parent != f.Stream.Parent {
+		return eventstore.ErrNotFound
+	}
+	f.Stream = info
+	f.seen = versions{parent: info.ParentVersion}
+	if _, err := f.newCut(ctx); err != nil {
+		return err
+	}
+	f.Game = f.Blank()
+	return nil
+}
+
 // Blank returns another game before its first event, on the same Parent.
 func (f *Fold) Blank() domain.Game {
 	if f.Parent == nil {
