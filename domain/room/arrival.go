@@ -132,7 +132,7 @@ func (a arrival) checkWelcome() error {
 // link again. Another ticket lets them in, and so does being the host.
 func (a arrival) shutOut() bool {
 	p := a.browser
-	if p == nil || p.status != Removed || p.freed() || a.runs {
+	if p == nil || p.status != Removed || p.freed || a.runs {
 		return false
 	}
 	return a.link == nil || a.link.Code != "" || a.link == p.shared || a.link == p.ticket

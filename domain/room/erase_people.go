@@ -81,7 +81,7 @@ func (r *Room) erasureOfLinks(links []*link, by Role) *PeopleErased {
 		erased.Links = append(erased.Links, l.Link)
 	}
 	for _, p := range r.people.list {
-		if slices.Contains(links, p.ticket) || p.freed() && slices.Contains(links, p.freedFrom) {
+		if slices.Contains(links, p.ticket) || p.freed && slices.Contains(links, p.freedFrom) {
 			erased.Players = append(erased.Players, p.ID)
 		}
 	}

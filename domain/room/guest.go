@@ -166,6 +166,7 @@ func (e *GuestFreed) apply(r *Room) {
 	guest := r.door.byID[e.Link]
 	if holder := guest.holder; holder != nil {
 		holder.ticket = nil
+		holder.freed = true
 		holder.freedFrom = guest
 		holder.freedIn = r.matches.count()
 	}

@@ -47,6 +47,8 @@ type Person struct {
 	// freedFrom is the guest that they were parted from, during the match numbered freedIn.
 	freedFrom *link
 	freedIn   int
+	// freed says that they have not come back since.
+	freed bool
 }
 
 // stay is a stretch of time that a person spent in the room, by the numbers of its matches.
@@ -74,10 +76,7 @@ func (p *Person) Naming() Naming { return p.naming }
 func (p *Person) Phoneless() bool { return p.key == "" && !p.Bot }
 
 // Restorable reports whether Restore would bring them back.
-func (p *Person) Restorable() bool { return p.status == Removed && !p.Bot && !p.freed() }
-
-// freed reports whether they are out because their seat was freed for its guest.
-func (p *Person) freed() bool { return p.freedFrom != nil && p.ticket == nil && p.status != In }
+func (p *Person) Restorable() bool { return p.status == Removed && !p.Bot && !p.freed }
 
 // WasIn reports whether they were in the room during the match with this number.
 func (p *Person) WasIn(match int) bool {
@@ -189,6 +188,7 @@ func (r *Room) arrive(p *Person) {
 		r.names.take(p.naming)
 	}
 	p.status = In
+	p.freed = false
 	begun := &stay{person: p, from: r.matches.count()}
 	p.stays = append(p.stays, begun)
 	r.people.stays = append(r.people.stays, begun)

@@ -145,7 +145,7 @@ func (q request) restore(p *Person, by Role) ([]domain.Event, error) {
 	switch {
 	case q.Closed():
 		return nil, errClosed
-	case p.freed():
+	case p.freed:
 		return nil, domain.Refuse(domain.Conflict, "this seat was freed for its guest, so it cannot be restored")
 	case !p.Restorable():
 		return nil, domain.Refuse(domain.Conflict, "only a person whom the host removed can be restored; one who left can join again")

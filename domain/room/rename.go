@@ -115,7 +115,7 @@ func (q request) nameOnReturn(p *Person, ticket *link, typed string) ([]domain.E
 }
 
 // mayPickOnReturn is also true for whoever was given a made-up name because their seat was freed.
-func (r *Room) mayPickOnReturn(p *Person) bool { return p.freed() || r.CheckOwnName(p) == nil }
+func (r *Room) mayPickOnReturn(p *Person) bool { return p.freed || r.CheckOwnName(p) == nil }
 
 // PlayerRenamed replaces a name in every match, and wipes the old one from the vault.
 type PlayerRenamed struct {
