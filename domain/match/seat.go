@@ -97,18 +97,19 @@ func (m *Match) seat(entrant room.Entrant, at time.Time) Change {
 
 func (m *Match) unseat(e *room.PlayersRemoved) Change {
 	var change Change
-	if !m.seatsChange() {
-		return change
-	}
 	for _, id := range e.Players {
 		s := m.seatByID[id]
+		if s == nil || !s.Bot {
+			m.changes.mark(id) // Even after the end, since their page would follow the rematch.
+		}
+		if !m.seatsChange() {
+			continue
+		}
 		s.Removed = true
 		s.left = e.By == room.ByPlayer
 		m.Players--
 		if s.Bot {
 			m.bots--
-		} else {
-			m.MarkSeat(s)
 		}
 		change.Unseated = append(change.Unseated, s)
 	}
