@@ -83,7 +83,7 @@ func (s *server) showPast(c echo.Context) error {
 func (s *server) showStory(c echo.Context) error {
 	var story replay.Story
 	err := s.readHistory(c, func(h *replay.History) (err error) {
-		story, err = h.WordedStory(c.QueryParam("playerId"), locale.English.Say)
+		story, err = h.Story(c.QueryParam("playerId"), locale.English.Say)
 		return err
 	})
 	if err != nil {

@@ -38,7 +38,9 @@ type replayPage struct {
 // moment is one version of a history.
 type moment struct {
 	replay.Step
-	ID          string
+	ID string
+	// First is above 1 in a match that was stored anew in fewer events.
+	First       int64
 	Versions    int64
 	Stage       templates.Part
 	RemainingMs int64
@@ -97,14 +99,15 @@ func (s *server) replayPage(c echo.Context, h *replay.History) (page templates.P
 	}, nil
 }
 
-// erasable lists the players that the erase form offers: all, or in a large
+// erasable lists the people that the erase form offers, each once: all, or in a large
 // match those whom a search has found.
-func erasable(m *match.Match, found []match.SeatView) (seats []match.SeatView) {
+func erasable(m *match.Match, found []match.SeatView) []match.SeatView {
 	const mostListed = 200
 	if len(m.Seats) > mostListed {
 		return found
 	}
-	for _, seat := range m.Seats {
+	var seats []match.SeatView
+	for _, seat := range m.FindSeats("") {
 		seats = append(seats, seat.View())
 	}
 	return seats
@@ -115,7 +118,7 @@ func (s *server) momentOf(c echo.Context, h *replay.History, fallback int64) (m 
 	if err != nil {
 		return m, err
 	}
-	m = moment{ID: c.Param("id"), Versions: h.Versions(), Link: s.Base(c) + "/replay/" + c.Param("id")}
+	m = moment{ID: c.Param("id"), First: h.First(), Versions: h.Versions(), Link: s.Base(c) + "/replay/" + c.Param("id")}
 	if m.Step, err = h.Step(version); err != nil {
 		return m, err
 	}
@@ -132,7 +135,7 @@ func (s *server) momentOf(c echo.Context, h *replay.History, fallback int64) (m 
 	if v, ok := view.(match.View); ok {
 		m.RemainingMs = v.Head().RemainingMs
 	}
-	for near := max(1, version-stepsAround); near <= min(h.Versions(), version+stepsAround); near++ {
+	for near := max(m.First, m.Version-stepsAround); near <= min(m.Versions, m.Version+stepsAround); near++ {
 		m.Around = append(m.Around, replay.Note{Version: near, Sentence: h.Sentence(near)})
 	}
 	var raw bytes.Buffer

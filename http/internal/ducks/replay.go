@@ -42,7 +42,7 @@ func review(c echo.Context, h *replay.History) (r web.Review, err error) {
 	if r.Player == "" {
 		return r, nil
 	}
-	story, err := h.WordedStory(r.Player, locale.English.Say)
+	story, err := h.Story(r.Player, locale.English.Say)
 	data.Story, r.Opening = &story, story.FateVersion
 	if !slices.Contains(r.Found, story.SeatView) {
 		r.Found = append([]match.SeatView{story.SeatView}, r.Found...)

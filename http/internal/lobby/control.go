@@ -1,21 +1,15 @@
 package lobby
 
 import (
-	"cmp"
-	"slices"
 	"time"
 
 	"github.com/labstack/echo/v4"
 
 	"parlor/domain"
 	"parlor/domain/match"
-	"parlor/domain/room"
 	"parlor/http/internal/web"
 	"parlor/templates"
 )
-
-// shownLinks is how many links the control page lists at once, each with its QR code.
-const shownLinks = 6
 
 func (s *Lobby) controlRoutes() { s.Echo.GET("/control/:id", s.showControl) }
 
@@ -23,18 +17,11 @@ type controlPage struct {
 	Head  match.Header
 	Game  *Game
 	Panel templates.Part
-	// Webhooks is their panel.
-	Webhooks templates.Part
 	// API is the path of the match's routes.
-	API, Base, Screen string
+	API  string
+	Base string
 	// Token is empty for an admin who does not have the host's.
-	Token   string
-	JoinAll *linkReply
-	Links   []linkReply
-	// MoreLinks counts the links after those that are listed.
-	MoreLinks                            int
-	LinkSearch                           string
-	PreviousLinks, LinkOffset, NextLinks int
+	Token string
 	// Practice says that the game is playing a round in its lobby.
 	Practice bool
 	// OnlyLocal is set if phones cannot follow the links, and LANControl then
@@ -48,14 +35,13 @@ type controlPage struct {
 	// Armed says that the game starts by itself once it has enough players.
 	Armed bool
 
-	Entry     entryPanel
-	Crew      []crewReply
-	Languages []languageChoice
+	Roster   match.Roster
+	Search   string
+	Previous int
+	Offset   int
+	Next     int
 
-	Roster           match.Roster
-	Search           string
-	Previous, Offset int
-	Next             int
+	roomPanels
 }
 
 func (s *Lobby) showControl(c echo.Context) error {
@@ -63,21 +49,28 @@ func (s *Lobby) showControl(c echo.Context) error {
 		return s.tradeToken(c, token, hostCookie, func(who match.Who) bool { return who.Host })
 	}
 	var page templates.Page
-	err := s.ReadMatch(web.Context(c), Ref(c), s.Viewer(c), func(v Visit) error {
+	var data controlPage
+	err := s.ReadMatch(web.Context(c), Ref(c), s.Reader(c), func(v Visit) error {
 		if !v.Who().Runs() {
 			return domain.Refuse(domain.Unauthorized, "this page is the host's; open it with the control link from when the game was created")
 		}
 		page = v.goLive(v.pages.Panel(v))
-		data, err := s.controlPage(c, v)
-		data.Panel = page.Body
-		page.Title, page.Wide, page.Body = web.Say(c, "control.title", "Name", data.Head.Name), true, templates.Part{Name: "control", Data: data}
-		page.Styles = append([]string{"lobby/control.css"}, page.Styles...)
-		page.Scripts = append(page.Scripts, "lobby/control.js", "lobby/guests.js", "lobby/logo.js", "lobby/offset.js")
-		return err
+		data = s.hostPage(c, v)
+		return data.listPlayers(c, v)
 	})
 	if err != nil {
 		return err
 	}
+	data.roomPanels, err = s.roomPanels(c)
+	if err != nil {
+		return err
+	}
+	data.Panel = page.Body
+	page.Title = web.Say(c, "control.title", "Name", data.Head.Name)
+	page.Wide = true
+	page.Body = templates.Part{Name: "control", Data: data}
+	page.Styles = append([]string{"lobby/control.css"}, page.Styles...)
+	page.Scripts = append(page.Scripts, "lobby/control.js", "lobby/guests.js", "lobby/logo.js", "lobby/offset.js")
 	return s.Render(c, page)
 }
 
@@ -85,64 +78,52 @@ func (s *Lobby) showControl(c echo.Context) error {
 func newControlPage(v Visit) controlPage {
 	m := v.Game.Base()
 	p := controlPage{Head: v.View.Head(), Game: v.pages, API: "/api/matches/" + m.ID, Armed: m.WaitingForPlayers(v.Now)}
-	if p.Practice = m.InLobby() == nil && p.Head.Phase != match.PhaseLobby; p.Practice {
+	p.Room = roomStateOf(m, v.Viewer, v.Now)
+	p.Practice = m.InLobby() == nil && p.Head.Phase != match.PhaseLobby
+	if p.Practice {
 		p.Head = m.Header(v.Who(), match.PhaseLobby, time.Time{}, v.Now)
 	}
 	return p
 }
 
-func (s *Lobby) controlPage(c echo.Context, v Visit) (p controlPage, err error) {
-	m, p := v.Game.Base(), newControlPage(v)
-	p.Base, p.Webhooks = s.Base(c), s.WebhookPanel(c, m.Room(), p.API)
-	p.Screen, p.OnlyLocal, p.Languages = screenURL(p.Base, m), web.OnlyLocal(p.Base), languageChoices(m.Language())
+func (s *Lobby) hostPage(c echo.Context, v Visit) controlPage {
+	m := v.Game.Base()
+	p := newControlPage(v)
+	p.Base = s.Base(c)
+	p.OnlyLocal = web.OnlyLocal(p.Base)
 	if v.Who().Host {
-		p.Token = roomToken(c, hostCookie, m.Room())
+		p.Token = roomToken(c, hostCookie, m.Room.ID())
 	}
 	if p.OnlyLocal && s.LANURL != "" && p.Token != "" {
 		p.LANControl = controlURL(s.LANURL, m.ID, p.Token)
 	}
-	p.Later, p.FromNow = p.Head.StartingTime, !p.Head.StartingTime.After(v.Now)
+	p.Later = p.Head.StartingTime
+	p.FromNow = !p.Later.After(v.Now)
 	if p.FromNow {
 		p.Later = v.Now
 	}
 	p.Later = p.Later.Add(5 * time.Minute).Truncate(time.Second)
-	if p.Entry, err = s.entryPanel(c, v); err != nil {
-		return p, err
-	}
-	p.Crew, err = crewReplies(p.Base, m, v.Viewer)
-	err = cmp.Or(err, p.listLinks(c, v), p.listPlayers(c, v))
-	return p, err
+	return p
 }
 
 // listPlayers fills in one page of the roster.
-func (p *controlPage) listPlayers(c echo.Context, v Visit) (err error) {
-	if p.Offset, err = web.Number("offset", c.QueryParam("offset"), 0); err != nil {
+func (p *controlPage) listPlayers(c echo.Context, v Visit) error {
+	m := v.Game.Base()
+	moderator, err := m.Room.AsModerator(v.Viewer)
+	if err != nil {
 		return err
 	}
-	p.Search, p.Previous = c.QueryParam("search"), max(0, p.Offset-rosterPageSize)
-	if p.Roster, err = v.Game.Base().Roster(v.Viewer, p.Search, p.Offset, rosterPageSize); p.Offset+rosterPageSize < p.Roster.Total {
+	p.Offset, err = web.Number("offset", c.QueryParam("offset"), 0)
+	if err != nil {
+		return err
+	}
+	p.Search = c.QueryParam("search")
+	p.Previous = max(0, p.Offset-rosterPageSize)
+	p.Roster = m.Roster(moderator, p.Search, p.Offset, rosterPageSize)
+	if p.Offset+rosterPageSize < p.Roster.Total {
 		p.Next = p.Offset + rosterPageSize
 	}
-	return err
-}
-
-// listLinks fills in the link for everybody, and one page of the others.
-func (p *controlPage) listLinks(c echo.Context, v Visit) (err error) {
-	m := v.Game.Base()
-	if p.LinkOffset, err = web.Number("linkOffset", c.QueryParam("linkOffset"), 0); err != nil {
-		return err
-	}
-	p.LinkSearch, p.PreviousLinks, p.NextLinks = c.QueryParam("link"), max(0, p.LinkOffset-shownLinks), p.LinkOffset+shownLinks
-	if secret := m.JoinSecret(v.Viewer, v.Now); secret != "" {
-		open, _ := m.FindLinks(v.Viewer, secret) // The viewer runs the match.
-		p.JoinAll = &linkReply{open[0], linkURL(p.Base, m.Room(), secret)}
-	}
-	links, err := m.FindLinks(v.Viewer, p.LinkSearch)
-	links = slices.DeleteFunc(links, func(l room.LinkView) bool { return l.JoinAll && (!l.Revoked || l.Used == 0) })
-	links = links[min(p.LinkOffset, len(links)):]
-	p.Links = linkReplies(p.Base, m.Room(), links[:min(shownLinks, len(links))]).Links
-	p.MoreLinks = len(links) - len(p.Links)
-	return err
+	return nil
 }
 
 // tradeToken swaps the token in a link for a cookie, if the match accepts it.

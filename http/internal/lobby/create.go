@@ -56,8 +56,8 @@ type Created struct {
 	Warnings json.RawMessage `json:"warnings,omitzero"`
 }
 
-func screenURL(base string, m *match.Match) string {
-	return base + "/screen/" + m.ID + "?token=" + m.ScreenToken()
+func screenURL(base, id string, host room.Host) string {
+	return base + "/screen/" + id + "?token=" + host.ScreenToken()
 }
 
 func (s *Lobby) newMatch(c echo.Context) error {
@@ -149,25 +149,28 @@ func (s *Lobby) create(c echo.Context, kind string, request Request, key *engine
 	base, id := s.Base(c), ulid.MustNew(ulid.Timestamp(s.Engine.Now()), rand.Reader).String()
 	token := newRoomToken(id)
 	cmd, warnings, err := request.Command(match.Setup{
-		Name: fields.Name, Intro: fields.Intro, Language: fields.Language, StartingTime: startingTime, HostKey: domain.KeyOf(token),
-		CleanNames: fields.CleanNames,
+		Room:         room.Setup{HostKey: domain.KeyOf(token), Language: fields.Language, CleanNames: fields.CleanNames},
+		Name:         fields.Name,
+		Intro:        fields.Intro,
+		StartingTime: startingTime,
 	})
 	if err != nil {
 		return reply, err
 	}
 	result := s.Engine.Do(web.Context(c), engine.Request{
 		To: engine.OrNew(game.Kind, id), Command: cmd, By: domain.Holder(token), Once: key, Trusted: s.IsAdmin(c),
-		Answer: func(created domain.Game, events []domain.Event) []byte {
-			made := Created{
+		Answer: func(created domain.Game, _ []domain.Event) []byte {
+			opened := baseOf(created).Room
+			host, _ := opened.AsHost(domain.Holder(token)) // The room has just been given this token.
+			joinAll := opened.JoinAll(room.Who{Host: true})
+			return web.Encode(Created{
 				tokenReply: tokenReply{Token: token, Control: controlURL(base, id, token)},
-				ID:         id, Screen: screenURL(base, created.(match.Game).Base()), Warnings: warnings,
-			}
-			for _, event := range events {
-				if link, ok := event.(*room.LinkMade); ok {
-					made.JoinAll, made.Code = linkURL(base, id, link.Secret), link.Code
-				}
-			}
-			return web.Encode(made)
+				JoinAll:    linkURL(base, id, joinAll.Secret),
+				ID:         id,
+				Code:       joinAll.Code,
+				Screen:     screenURL(base, id, host),
+				Warnings:   warnings,
+			})
 		},
 	})
 	if result.Err != nil {

@@ -20,9 +20,12 @@ const (
 )
 
 func (s *Lobby) crewRoutes() {
+	type revokeBody struct {
+		ID string `json:"id"`
+	}
 	s.Echo.GET(MatchPath+"/crew", s.listCrew)
 	s.Echo.POST(MatchPath+"/crew", s.addCrew)
-	s.Echo.POST(MatchPath+"/crew/revoke", s.revokeCrew)
+	s.Echo.POST(MatchPath+"/crew/revoke", Command(s, func(b revokeBody) domain.Command { return room.RevokeCrew{Crew: b.ID} }))
 	s.Echo.GET(crewPath(room.ByModerator, ":id"), s.showCrewPage(room.ByModerator, moderatorCookie, func(who match.Who) bool { return who.Moderator }))
 	s.Echo.GET(crewPath(room.ByStage, ":id"), s.showCrewPage(room.ByStage, stageCookie, func(who match.Who) bool { return who.Stage }))
 }
@@ -38,22 +41,20 @@ func newCrewReply(base, id string, link room.CrewLink) crewReply {
 	return crewReply{link, base + crewPath(link.Role, id) + "?token=" + link.Token}
 }
 
-func crewReplies(base string, m *match.Match, viewer domain.Viewer) ([]crewReply, error) {
-	links, err := m.Crew(viewer)
+func crewReplies(base, id string, host room.Host) []crewReply {
 	replies := []crewReply{}
-	for _, link := range links {
-		replies = append(replies, newCrewReply(base, m.ID, link))
+	for _, link := range host.Crew() {
+		replies = append(replies, newCrewReply(base, id, link))
 	}
-	return replies, err
+	return replies
 }
 
 func (s *Lobby) listCrew(c echo.Context) error {
 	var reply struct {
 		Crew []crewReply `json:"crew"`
 	}
-	err := ReadGame(s, c, func(game match.Game, viewer domain.Viewer) (err error) {
-		reply.Crew, err = crewReplies(s.Base(c), game.Base(), viewer)
-		return err
+	err := s.readAsHost(c, roomRef(c), func(r *room.Room, host room.Host) {
+		reply.Crew = crewReplies(s.Base(c), r.Latest(), host)
 	})
 	if err != nil {
 		return err
@@ -68,31 +69,17 @@ func (s *Lobby) addCrew(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	base, req := s.Base(c), engine.Request{To: Ref(c), Command: room.AddCrew{Role: body.Role}, By: s.Viewer(c)}
-	if req.Once, err = web.Once(c, req.By, raw); err != nil {
-		return err
-	}
-	req.Answer = func(game domain.Game, events []domain.Event) []byte {
-		m := game.(match.Game).Base()
-		return web.Encode(newCrewReply(base, m.ID, events[0].(*room.CrewAdded).Link(m.Room())))
-	}
-	return web.SendResult(c, s.Engine.Do(web.Context(c), req))
-}
-
-// revokeCrew closes a link in every match of the room.
-func (s *Lobby) revokeCrew(c echo.Context) error {
-	body, _, err := web.ReadJSON[struct {
-		ID string `json:"id"`
-	}](c)
+	base := s.Base(c)
+	req := engine.Request{To: roomRef(c), Command: room.AddCrew{Role: body.Role}, By: s.Viewer(c)}
+	req.Once, err = web.Once(c, req.By, raw)
 	if err != nil {
 		return err
 	}
-	cmd := room.RevokeCrew{Crew: body.ID}
-	result := s.Do(c, cmd)
-	if result.Err == nil {
-		result.Err = s.doInRoom(c, cmd)
+	req.Answer = func(game domain.Game, events []domain.Event) []byte {
+		m := baseOf(game)
+		return web.Encode(newCrewReply(base, m.ID, events[0].(*room.CrewAdded).Link(m.Room.ID())))
 	}
-	return web.SendResult(c, result)
+	return web.SendResult(c, s.Engine.Do(web.Context(c), req))
 }
 
 var errNotCrew = domain.Refuse(domain.Unauthorized, "this page needs a crew link that the host has not revoked; ask the host for one")
@@ -112,8 +99,10 @@ func (s *Lobby) showCrewPage(role room.Role, cookie string, holds func(match.Who
 			if v.pages.CrewPanel != nil {
 				page = v.pages.CrewPanel(v, role)
 			}
-			page, data = v.goLive(page), newControlPage(v)
-			if data.Panel = page.Body; data.Head.Crew != nil {
+			page = v.goLive(page)
+			data = newControlPage(v)
+			data.Panel = page.Body
+			if data.Head.Crew != nil {
 				data.Head.Host = &data.Head.Crew.Settings
 			}
 			if role == room.ByModerator {

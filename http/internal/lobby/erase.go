@@ -2,14 +2,12 @@ package lobby
 
 import (
 	"cmp"
-	"context"
-	"net/http"
 
 	"github.com/labstack/echo/v4"
 
 	"parlor/domain"
 	"parlor/domain/match"
-	"parlor/eventstore/engine"
+	"parlor/domain/room"
 	"parlor/http/internal/web"
 )
 
@@ -29,44 +27,35 @@ type eraseReply struct {
 // erase wipes a match's texts, a whole room's, or one person's throughout the room.
 func (s *Lobby) erase(c echo.Context) error {
 	body, raw, err := web.ReadJSON[eraseBody](c)
-	if err = cmp.Or(err, body.PlayerID.notNull("playerId")); err != nil {
+	if err := cmp.Or(err, body.PlayerID.notNull("playerId")); err != nil {
 		return err
 	}
 	if string(web.TrimBody(raw)) == "null" {
 		return domain.Refuse(domain.Invalid, "the body must be a JSON object")
 	}
-	ctx, viewer := context.WithoutCancel(web.Context(c)), s.Viewer(c) // Half a room must not be left undone.
-	var cmd match.Erase
-	err = s.ReadMatch(ctx, Ref(c), viewer, func(v Visit) (err error) {
-		if _, err = v.Game.Base().AsHost(viewer); err == nil && body.PlayerID.given {
-			cmd, err = v.Game.Base().Erasure(body.PlayerID.value)
-		}
-		return err
+	switch {
+	case body.PlayerID.given:
+		player := body.PlayerID.value
+		return s.sendErasure(c, room.ErasePerson{Player: player}, func(r *room.Room) []string { return r.MatchesOf(r.Person(player)) })
+	case body.Room:
+		return s.sendErasure(c, room.EraseMatches{}, (*room.Room).Matches)
+	}
+	id := c.Param("id")
+	return s.sendErasure(c, room.EraseMatches{Match: id}, func(*room.Room) []string { return []string{id} })
+}
+
+// sendErasure answers with the matches that an erasure reaches, once the copies of its texts have gone too.
+func (s *Lobby) sendErasure(c echo.Context, cmd room.Command, reached func(*room.Room) []string) error {
+	result := s.changeRoom(c, cmd, func(m *match.Match, _ []domain.Event) []byte {
+		return web.Encode(eraseReply{Matches: reached(m.Room)})
 	})
-	ids := []string{c.Param("id")}
-	if err == nil && (body.Room || body.PlayerID.given) {
-		// The newest comes first, so a room that is still playing is refused whole.
-		ids, err = s.roomMatches(ctx, c.Param("id"))
-	}
-	if err != nil {
-		return err
-	}
-	reply := eraseReply{Matches: []string{}}
-	for _, id := range ids {
-		switch err := s.Engine.Do(ctx, engine.Request{To: engine.ID(id), Command: cmd, By: viewer}).Err; {
-		case err == nil:
-			s.Replays.Forget(id)
-			reply.Matches = append(reply.Matches, id)
-		case domain.CodeOf(err) == domain.Conflict && id != c.Param("id"):
-			return domain.Refuse(domain.Conflict, "the room's latest game is still on; finish or cancel it before erasing the room")
-		case domain.CodeOf(err) != domain.NotFound:
-			return err
-		}
+	if result.Err != nil {
+		return result.Err
 	}
 	if s.Webhooks != nil {
-		_ = s.Webhooks.CatchUp(ctx) // It removes an erased room's webhooks, and tries again by itself.
+		_ = s.Webhooks.CatchUp(web.Context(c)) // It removes an erased room's webhooks, and tries again by itself.
 	}
 	// The statistics hold words too. If they are far behind, they follow by themselves.
 	_ = s.AwaitStats(c)
-	return c.JSON(http.StatusOK, reply)
+	return web.SendResult(c, result)
 }

@@ -1,7 +1,7 @@
 package lobby
 
 import (
-	"context"
+	"cmp"
 	"errors"
 	"net/http"
 	"slices"
@@ -11,9 +11,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/guestlist"
-	"parlor/domain/match"
 	"parlor/domain/room"
-	"parlor/eventstore/engine"
 	"parlor/http/internal/web"
 	"parlor/projections/admission"
 )
@@ -44,16 +42,8 @@ func (s *Lobby) entryRoutes() {
 	s.Echo.GET(MatchPath+"/guests", g.list)
 	s.Echo.POST(MatchPath+"/guests", g.add)
 	s.Echo.POST(MatchPath+"/guests/preview", g.preview)
-	s.Echo.POST(MatchPath+"/guests/free", g.free)
+	s.Echo.POST(MatchPath+"/guests/free", Command(s, func(b referenceBody) domain.Command { return room.FreeGuest{Reference: b.Reference} }))
 	s.Echo.POST(MatchPath+"/guests/erase", g.erase)
-}
-
-// requireHost refuses anyone who does not run the match in the path.
-func (s *Lobby) requireHost(c echo.Context) error {
-	return ReadGame(s, c, func(game match.Game, viewer domain.Viewer) error {
-		_, err := game.Base().AsHost(viewer)
-		return err
-	})
 }
 
 func (s *Lobby) setEntry(c echo.Context) error {
@@ -63,7 +53,7 @@ func (s *Lobby) setEntry(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	if err := s.requireHost(c); err != nil {
+	if err := s.requireHost(c, roomRef(c)); err != nil {
 		return err
 	}
 	if body.Mode == room.EntrySignIn && len(s.Providers) == 0 {
@@ -74,7 +64,7 @@ func (s *Lobby) setEntry(c echo.Context) error {
 
 // read reads a host's list in the way that the query chooses.
 func (g guestRoutes) read(c echo.Context) (list guestlist.List, err error) {
-	if err := g.requireHost(c); err != nil {
+	if err := g.requireHost(c, roomRef(c)); err != nil {
 		return list, err
 	}
 	if !g.uploads.Charge(g.Address(c), g.Engine.Now()) {
@@ -152,18 +142,29 @@ type guestsReply struct {
 	Guests []guestReply `json:"guests"`
 }
 
-func findGuests(v Visit, base, search, status string, offset, limit int) (guestsReply, error) {
-	m := v.Game.Base()
-	list, err := m.FindGuests(v.Viewer, search, status)
-	if err == nil && !slices.Contains([]string{"", "expected", "in", "removed", "revoked"}, status) {
-		err = domain.BadField("status", `must be "expected", "in", "removed" or "revoked"`)
+// guestQuery asks for one page of the guests whom a search finds.
+type guestQuery struct {
+	Search string
+	Status string
+	Offset int
+	Limit  int
+}
+
+func (q guestQuery) check() error {
+	if !slices.Contains([]string{"", "expected", "in", "removed", "revoked"}, q.Status) {
+		return domain.BadField("status", `must be "expected", "in", "removed" or "revoked"`)
 	}
+	return nil
+}
+
+func (q guestQuery) find(base string, r *room.Room, host room.Host) guestsReply {
+	list := host.FindGuests(q.Search, q.Status)
 	reply := guestsReply{Listed: list.Listed, In: list.In, Total: len(list.Found), Guests: []guestReply{}}
-	page := list.Found[min(offset, reply.Total):]
-	for _, guest := range page[:min(limit, len(page))] {
-		reply.Guests = append(reply.Guests, guestReply{guest, linkURL(base, m.Room(), guest.Secret)})
+	page := list.Found[min(q.Offset, reply.Total):]
+	for _, guest := range page[:min(q.Limit, len(page))] {
+		reply.Guests = append(reply.Guests, guestReply{guest, linkURL(base, r.ID(), guest.Secret)})
 	}
-	return reply, err
+	return reply
 }
 
 func (g guestRoutes) list(c echo.Context) error {
@@ -175,87 +176,51 @@ func (g guestRoutes) list(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	query := guestQuery{Search: c.QueryParam("search"), Status: c.QueryParam("status"), Offset: offset, Limit: min(limit, maxGuestPageSize)}
 	var reply guestsReply
-	err = g.ReadMatch(web.Context(c), Ref(c), g.Viewer(c), func(v Visit) (err error) {
-		reply, err = findGuests(v, g.Base(c), c.QueryParam("search"), c.QueryParam("status"), offset, min(limit, maxGuestPageSize))
-		return err
-	})
-	if err != nil {
+	err = g.readAsHost(c, roomRef(c), func(r *room.Room, host room.Host) { reply = query.find(g.Base(c), r, host) })
+	if err := cmp.Or(err, query.check()); err != nil {
 		return err
 	}
 	return c.JSON(http.StatusOK, reply)
 }
 
-// free has the game remove whoever holds a guest's seat, and then opens the seat again.
-func (g guestRoutes) free(c echo.Context) error {
-	body, _, err := web.ReadJSON[referenceBody](c)
-	if err != nil {
-		return err
-	}
-	var holder string
-	err = ReadGame(g.Lobby, c, func(game match.Game, viewer domain.Viewer) error {
-		holder = game.Base().GuestSeat(body.Reference)
-		_, err := game.Base().AsHost(viewer)
-		return err
-	})
-	if err == nil && holder != "" {
-		err = g.Do(c, room.Remove{Player: holder}).Err
-	}
-	if err != nil {
-		return err
-	}
-	defer g.Replays.Forget(c.Param("id")) // A cached history holds the seat's old name.
-	return web.SendResult(c, g.Do(c, room.FreeGuest{Reference: body.Reference}))
-}
-
-// erase wipes a guest from every match of the room.
 func (g guestRoutes) erase(c echo.Context) error {
 	body, _, err := web.ReadJSON[referenceBody](c)
 	if err != nil {
 		return err
 	}
-	if err := g.requireHost(c); err != nil {
-		return err
-	}
-	ctx := context.WithoutCancel(web.Context(c)) // Half a room must not be left undone.
-	ids, err := g.roomMatches(ctx, c.Param("id"))
-	if err != nil {
-		return err
-	}
-	reply := eraseReply{}
-	for _, id := range ids {
-		err = g.Engine.Do(ctx, engine.Request{To: engine.ID(id), Command: room.EraseGuest{Reference: body.Reference}, By: g.Viewer(c)}).Err
-		if err == nil {
-			g.Replays.Forget(id)
-			reply.Matches = append(reply.Matches, id)
-		} else if domain.CodeOf(err) != domain.NotFound {
-			return err
-		}
-	}
-	if len(reply.Matches) == 0 {
-		return err
-	}
-	_ = g.AwaitStats(c) // If the statistics are far behind, they follow by themselves.
-	return c.JSON(http.StatusOK, reply)
+	return g.sendErasure(c, room.EraseGuest{Reference: body.Reference}, (*room.Room).Matches)
 }
 
 // entryPanel is the control page's part on who may come in.
 type entryPanel struct {
+	guestQuery
 	guestsReply
-	Mode                   room.Mode
-	Providers              []web.Provider
-	Search, Status         string
-	Previous, Offset, Next int
+	Mode      room.Mode
+	Providers []web.Provider
+	Previous  int
+	Next      int
 }
 
-func (s *Lobby) entryPanel(c echo.Context, v Visit) (p entryPanel, err error) {
-	p = entryPanel{Mode: v.Game.Base().Entry(), Providers: s.Providers, Search: c.QueryParam("guest"), Status: c.QueryParam("guestStatus")}
-	if p.Offset, err = web.Number("guestOffset", c.QueryParam("guestOffset"), 0); err != nil {
-		return p, err
+func (s *Lobby) entryPanel(c echo.Context, r *room.Room, host room.Host) (entryPanel, error) {
+	offset, err := web.Number("guestOffset", c.QueryParam("guestOffset"), 0)
+	if err != nil {
+		return entryPanel{}, err
 	}
-	p.guestsReply, err = findGuests(v, s.Base(c), p.Search, p.Status, p.Offset, shownGuests)
-	if p.Previous = max(0, p.Offset-shownGuests); p.Offset+shownGuests < p.Total {
-		p.Next = p.Offset + shownGuests
+	query := guestQuery{Search: c.QueryParam("guest"), Status: c.QueryParam("guestStatus"), Offset: offset, Limit: shownGuests}
+	if err := query.check(); err != nil {
+		return entryPanel{}, err
 	}
-	return p, err
+	p := entryPanel{
+		guestQuery:  query,
+		guestsReply: query.find(s.Base(c), r, host),
+		Mode:        r.Entry(),
+		Providers:   s.Providers,
+		Previous:    max(0, offset-shownGuests),
+	}
+	if offset+shownGuests < p.Total {
+		p.Next = offset + shownGuests
+	}
+	return p, nil
 }

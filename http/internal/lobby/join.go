@@ -54,7 +54,8 @@ func inviteOf(c echo.Context) invite {
 	if end := strings.IndexFunc(secret, func(r rune) bool { return !unicode.IsUpper(r) && !unicode.IsDigit(r) }); end >= 0 {
 		secret = secret[:end]
 	}
-	return invite{ref: engine.Alias(match.RoomAlias(strings.ToUpper(c.Param("room")))), secret: secret, guessable: len(secret) == room.CodeLength}
+	id := strings.ToUpper(c.Param("room"))
+	return invite{ref: engine.Latest(id), secret: secret, guessable: len(secret) == room.CodeLength}
 }
 
 // guess runs an attempt at a short code, unless the address has got too many wrong.
@@ -120,8 +121,9 @@ func (s *Lobby) identity(c echo.Context) room.Identity {
 
 type joinPage struct {
 	room.Invitation
-	Head match.Header
-	Game *Game
+	Head  match.Header
+	Game  *Game
+	Intro string
 	// Key makes a second press of the button find the first one's seat.
 	Key string
 	joinFields
@@ -130,8 +132,11 @@ type joinPage struct {
 	Providers  []web.Provider
 	Path       string
 	Identified bool
-	// Closed is set if nobody can join by this invite, and Seated if the browser has a seat.
-	Closed, Seated bool
+	// Closed is set if the browser cannot join by this invite, and Seated if it goes straight to the game.
+	Closed bool
+	Seated bool
+	// Keeps says that the browser is in already, and that joining only makes a ticket theirs.
+	Keeps bool
 	// Started is false during a practice round.
 	Started bool
 	// Preview is for chat apps, which open a link to describe it.
@@ -144,46 +149,77 @@ func (p joinPage) with(refusal *domain.Refusal) templates.Page {
 	return withLook(templates.Page{Title: p.title, Preview: p.Preview, Body: templates.Part{Name: "join", Data: p}}, p.Head)
 }
 
-// invitation looks at an invite without spending it.
-func (s *Lobby) invitation(c echo.Context, inv invite) (page joinPage, err error) {
+// invitation looks at an invite without spending it. If the browser cannot join by it, the page's Invitation says why.
+func (s *Lobby) invitation(c echo.Context, inv invite) (joinPage, error) {
+	var page joinPage
 	identity := s.identity(c)
-	err = s.tryInvite(c, inv, func() error {
-		return s.ReadMatch(web.Context(c), inv.ref, s.Viewer(c), func(v Visit) (err error) {
-			m := v.Game.Base()
-			page = joinPage{Head: v.View.Head(), Game: v.pages, Key: rand.Text(), Started: m.Started()}
-			page.Providers, page.Path, page.Identified = s.Providers, c.Request().URL.EscapedPath(), identity.Subject != ""
-			page.Invitation, err = m.InviteAs(identity, inv.secret, v.Now)
-			page.Name = page.SuggestedName
-			if page.Seated = m.KeepsSeat(v.Viewer, inv.secret) || v.Who().Seat != nil && m.Ending() != "" && err != nil; page.Seated {
-				return nil
+	err := s.tryInvite(c, inv, func() error {
+		return s.ReadMatch(web.Context(c), inv.ref, s.Viewer(c), func(v Visit) error {
+			page = s.newJoinPage(c, v, inv.secret, identity)
+			if errors.Is(page.Invitation.Refusal, room.ErrNoSuchLink) {
+				return room.ErrNoSuchLink
 			}
-			if page.Closed = err != nil; page.Closed && s.withholds(v) {
-				page.Head.Name, page.Head.Look = "", room.Look{}
-			} else {
-				page.Preview = s.preview(c, page.Head)
-			}
-			return err
+			return nil
 		})
 	})
+	if err != nil {
+		return joinPage{}, err
+	}
+	return page, nil
+}
+
+func (s *Lobby) newJoinPage(c echo.Context, v Visit, secret string, identity room.Identity) joinPage {
+	m := v.Game.Base()
+	page := joinPage{
+		Invitation: m.Room.Invite(secret, identity, m, domain.Env{Now: v.Now, By: v.Viewer}),
+		Head:       v.View.Head(),
+		Game:       v.pages,
+		Intro:      m.Intro(),
+		Key:        rand.Text(),
+		Providers:  s.Providers,
+		Path:       c.Request().URL.EscapedPath(),
+		Identified: identity.Subject != "",
+		Started:    m.Started(),
+	}
+	page.Name = page.SuggestedName
+	page.place(v.Who())
+	if page.Closed && s.withholds(v) {
+		page.Head.Name = ""
+		page.Head.Look = room.Look{}
+	} else {
+		page.Preview = s.preview(c, page.Head)
+	}
 	page.title = web.Say(c, "join.title", "Name", page.Head.Name)
-	return page, err
+	return page
+}
+
+// place decides between the game, a refusal and the form.
+func (p *joinPage) place(who match.Who) {
+	in := who.Person != nil && who.Person.Status() == room.In
+	hasResult := who.Seat != nil && p.Head.Over() && p.Invitation.Refusal != nil
+	switch {
+	case p.Settled && (in || who.Seat != nil), hasResult:
+		p.Seated = true
+		p.Invitation.Refusal = nil
+	case p.Settled:
+		p.Invitation.Refusal = room.ErrRemoved // In an earlier match, so that this one has no page of theirs.
+	default:
+		p.Keeps = in
+	}
+	p.Closed = p.Invitation.Refusal != nil
 }
 
 func (s *Lobby) showInvitation(c echo.Context) error {
 	page, err := s.invitation(c, inviteOf(c))
-	return s.answerInvitation(c, page, err)
-}
-
-func (s *Lobby) answerInvitation(c echo.Context, page joinPage, err error) error {
 	switch {
+	case err != nil:
+		return err
 	case page.Seated:
 		return c.Redirect(http.StatusSeeOther, "/play/"+page.Head.ID)
-	case err == nil:
-		return s.Render(c, page.with(nil))
-	case page.Head.ID == "" || errors.Is(err, room.ErrNoSuchLink):
-		return err
+	case page.Closed:
+		return s.RenderRefused(c, page.Invitation.Refusal, page.with)
 	}
-	return s.RenderRefused(c, err, page.with)
+	return s.Render(c, page.with(nil))
 }
 
 func (s *Lobby) join(c echo.Context) error {
@@ -212,17 +248,22 @@ func (s *Lobby) joinByForm(c echo.Context, raw []byte) error {
 	}
 	// A closed invite is tried all the same: this may be the repeat of the press that spent it.
 	page, err := s.invitation(c, inviteOf(c))
-	if page.Seated || page.Head.ID == "" {
-		return s.answerInvitation(c, page, err)
+	if err != nil {
+		return err
 	}
 	page.joinFields = joinFields{Name: form.Get("name"), Reference: form.Get("reference")}
+	// A reference goes to the room even from a seat, which becomes that guest's.
+	if page.Seated && page.Reference == "" {
+		return c.Redirect(http.StatusSeeOther, "/play/"+page.Head.ID)
+	}
 	key, err := web.OnceWith(c, form.Get("key"), domain.Viewer{}, nil)
 	if err != nil {
 		return err
 	}
 	result := s.takeSeat(c, inviteOf(c), page.joinFields, key)
 	if result.Err != nil {
-		return s.answerInvitation(c, page, result.Err)
+		page.Moves = page.Moves && !page.Seated // They need the field, to mend their reference.
+		return s.RenderRefused(c, result.Err, page.with)
 	}
 	return s.enterSeat(c, result.Reply)
 }
@@ -237,25 +278,23 @@ func (s *Lobby) enterSeat(c echo.Context, reply []byte) error {
 	return c.Redirect(http.StatusSeeOther, "/play/"+seat.MatchID)
 }
 
-func (s *Lobby) takeSeat(c echo.Context, inv invite, typed joinFields, key *engine.Once) (result engine.Result) {
+func (s *Lobby) takeSeat(c echo.Context, inv invite, typed joinFields, key *engine.Once) engine.Result {
+	var result engine.Result
 	inv.guessable = inv.guessable || typed.Reference != ""
-	result.Err = s.tryInvite(c, inv, func() error {
-		room := strings.ToUpper(c.Param("room"))
-		if room == "" {
-			if err := s.ReadMatch(web.Context(c), inv.ref, domain.Viewer{}, func(v Visit) error {
-				room = v.Game.Base().Room()
-				return nil
-			}); err != nil {
-				return err
-			}
+	err := s.tryInvite(c, inv, func() error {
+		token, err := s.newToken(c, inv.ref)
+		if err != nil {
+			return err
 		}
-		token := newRoomToken(room)
-		cmd := room.Join{Secret: inv.secret, Name: typed.Name, Reference: typed.Reference, Identity: s.identity(c), Keys: seatKeys(token)}
-		result = s.Engine.Do(web.Context(c), engine.Request{To: inv.ref, Command: cmd, By: s.Viewer(c), Once: key, Answer: answerSeat(token)})
-		if moved := seatMove(result); moved != nil {
-			return s.followMove(c, inv.ref, moved.Player, match.FollowMove{Move: *moved})
-		}
+		result = s.Engine.Do(web.Context(c), engine.Request{
+			To:      inv.ref,
+			Command: room.Join{Secret: inv.secret, Name: typed.Name, Reference: typed.Reference, Identity: s.identity(c), Keys: seatKeys(token)},
+			By:      s.Viewer(c),
+			Once:    key,
+			Answer:  answerSeat(token, ""),
+		})
 		return result.Err
 	})
+	result.Err = err
 	return result
 }

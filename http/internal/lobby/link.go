@@ -9,7 +9,6 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"parlor/domain"
-	"parlor/domain/match"
 	"parlor/domain/room"
 	"parlor/eventstore/engine"
 	"parlor/http/internal/web"
@@ -23,9 +22,9 @@ func (s *Lobby) linkRoutes() {
 		LinkID string `json:"linkId"`
 	}
 	s.Echo.POST("/api/newLink", func(c echo.Context) error {
-		return s.newLinks(c, engine.Alias(match.RoomAlias(roomOf(web.Bearer(c)))))
+		return s.newLinks(c, engine.Latest(roomOf(web.Bearer(c))))
 	})
-	s.Echo.POST(MatchPath+"/links", func(c echo.Context) error { return s.newLinks(c, Ref(c)) })
+	s.Echo.POST(MatchPath+"/links", func(c echo.Context) error { return s.newLinks(c, roomRef(c)) })
 	s.Echo.GET(MatchPath+"/links", s.listLinks)
 	s.Echo.GET(MatchPath+"/links.csv", s.exportLinks)
 	s.Echo.POST(MatchPath+"/revoke", Command(s, func(b revokeBody) domain.Command { return room.RevokeLink{Link: b.LinkID} }))
@@ -46,7 +45,8 @@ type linksReply struct {
 func linkReplies(base, room string, views []room.LinkView) linksReply {
 	reply := linksReply{Links: make([]linkReply, len(views))}
 	for i, view := range views {
-		if reply.Links[i].LinkView = view; view.Secret != "" {
+		reply.Links[i].LinkView = view
+		if view.Secret != "" {
 			reply.Links[i].URL = linkURL(base, room, view.Secret)
 		}
 	}
@@ -87,11 +87,7 @@ func (b newLinksBody) command() (room.MakeLinks, error) {
 
 func (s *Lobby) newLinks(c echo.Context, ref engine.Ref) error {
 	// Only a host may make the server read a body this large.
-	viewer := s.Viewer(c)
-	err := s.ReadMatch(web.Context(c), ref, viewer, func(v Visit) error {
-		_, err := v.Game.Base().AsHost(viewer)
-		return err
-	})
+	err := s.requireHost(c, ref)
 	if domain.CodeOf(err) == domain.NotFound && c.Param("id") == "" {
 		return domain.Refuse(domain.Unauthorized, "that needs a host's token, sent as Authorization: Bearer TOKEN")
 	} else if err != nil {
@@ -109,7 +105,7 @@ func (s *Lobby) newLinks(c echo.Context, ref engine.Ref) error {
 	if err != nil {
 		return err
 	}
-	req := engine.Request{To: ref, Command: cmd, By: viewer}
+	req := engine.Request{To: ref, Command: cmd, By: s.Viewer(c)}
 	if body.Reissue {
 		req.Command = room.ReissueLinks{Uses: cmd.Uses, References: cmd.References}
 	}
@@ -117,40 +113,47 @@ func (s *Lobby) newLinks(c echo.Context, ref engine.Ref) error {
 }
 
 func (s *Lobby) replaceCode(c echo.Context) error {
-	return s.sendLinks(c, engine.Request{To: Ref(c), Command: room.ReplaceCode{}, By: s.Viewer(c)}, nil, nil)
+	return s.sendLinks(c, engine.Request{To: roomRef(c), Command: room.ReplaceCode{}, By: s.Viewer(c)}, nil, nil)
 }
 
 // sendLinks answers with the links of the references or, without any, those that the command made.
-func (s *Lobby) sendLinks(c echo.Context, req engine.Request, body []byte, references []string) (err error) {
-	if req.Once, err = web.Once(c, req.By, body); err != nil {
+func (s *Lobby) sendLinks(c echo.Context, req engine.Request, body []byte, references []string) error {
+	key, err := web.Once(c, req.By, body)
+	if err != nil {
 		return err
 	}
 	base := s.Base(c)
+	req.Once = key
 	req.Answer = func(game domain.Game, events []domain.Event) []byte {
-		m := game.(match.Game).Base()
-		var views []room.LinkView
-		if len(references) > 0 {
-			views, _ = m.Links(req.By, references...) // The command has just passed the same check.
-			events = nil
+		r := baseOf(game).Room
+		if len(references) == 0 {
+			return web.Encode(linkReplies(base, r.ID(), linksMade(events)))
 		}
-		for _, event := range events {
-			if made, ok := event.(*room.LinkMade); ok {
-				views = append(views, made.View())
-			}
-		}
-		return web.Encode(linkReplies(base, m.Room(), views))
+		host, _ := r.AsHost(req.By) // The command has just passed the same check.
+		return web.Encode(linkReplies(base, r.ID(), host.LinksOf(references)))
 	}
 	return web.SendResult(c, s.Engine.Do(web.Context(c), req))
 }
 
-func (s *Lobby) links(c echo.Context) (reply linksReply, err error) {
-	err = ReadGame(s, c, func(game match.Game, viewer domain.Viewer) error {
-		views, err := game.Base().Links(viewer)
-		if search := c.QueryParam("search"); search != "" {
-			views, err = game.Base().FindLinks(viewer, search)
+func linksMade(events []domain.Event) []room.LinkView {
+	var views []room.LinkView
+	for _, event := range events {
+		if made, ok := event.(*room.LinkMade); ok {
+			views = append(views, made.View())
 		}
-		reply = linkReplies(s.Base(c), game.Base().Room(), views)
-		return err
+	}
+	return views
+}
+
+func (s *Lobby) links(c echo.Context) (linksReply, error) {
+	var reply linksReply
+	search := c.QueryParam("search")
+	err := s.readAsHost(c, roomRef(c), func(r *room.Room, host room.Host) {
+		if search == "" {
+			reply = linkReplies(s.Base(c), r.ID(), host.Links())
+		} else {
+			reply = linkReplies(s.Base(c), r.ID(), host.FindLinks(search))
+		}
 	})
 	return reply, err
 }
@@ -165,7 +168,8 @@ func (s *Lobby) listLinks(c echo.Context) error {
 	return c.JSON(http.StatusOK, reply)
 }
 
-// exportLinks leaves out the link for everybody, which a mail merge must not hand to anyone.
+// exportLinks leaves out the link for everybody and the address of a revoked one,
+// which a mail merge must not hand to anyone.
 func (s *Lobby) exportLinks(c echo.Context) error {
 	reply, err := s.links(c)
 	if err != nil {
@@ -173,9 +177,13 @@ func (s *Lobby) exportLinks(c echo.Context) error {
 	}
 	rows := [][]string{{"reference", "url", "uses", "used", "revoked", "id"}}
 	for _, l := range reply.Links {
-		if !l.JoinAll {
-			rows = append(rows, []string{l.Reference, l.URL, strconv.Itoa(l.Uses), strconv.Itoa(l.Used), strconv.FormatBool(l.Revoked), l.ID})
+		if l.JoinAll {
+			continue
 		}
+		if l.Revoked {
+			l.URL = ""
+		}
+		rows = append(rows, []string{l.Reference, l.URL, strconv.Itoa(l.Uses), strconv.Itoa(l.Used), strconv.FormatBool(l.Revoked), l.ID})
 	}
 	return web.SendCSV(c, "links-"+strings.ToLower(c.Param("id"))+".csv", rows)
 }

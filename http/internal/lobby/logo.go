@@ -59,12 +59,14 @@ func (s *Lobby) logoRoutes() {
 	s.Echo.GET("/logo/:id/:logo", s.showLogo)
 }
 
-func logoPath(head match.Header) string { return "/logo/" + head.ID + "/" + head.Look.Logo }
-
 func (s *Lobby) showLogo(c echo.Context) error {
 	var picture []byte
 	err := ReadGame(s, c, func(game match.Game, _ domain.Viewer) (err error) {
-		picture, err = game.Base().Logo(c.Param("logo"))
+		id := c.Param("logo")
+		if game.Base().Erased() {
+			id = "" // The room may go on, but this match shows nothing of it.
+		}
+		picture, err = game.Base().Room.Logo(id)
 		return err
 	})
 	if err != nil {
@@ -76,7 +78,7 @@ func (s *Lobby) showLogo(c echo.Context) error {
 
 func (u logoUploads) receive(c echo.Context) (err error) {
 	// Decoding is costly, so the sender is checked first.
-	if err := u.requireHost(c); err != nil {
+	if err := u.requireHost(c, roomRef(c)); err != nil {
 		return err
 	}
 	if !u.rate.Charge(u.Address(c), u.Engine.Now()) {

@@ -30,11 +30,15 @@ type lookReply struct {
 	Logo        string `json:"logo,omitempty"`
 }
 
-func logoURL(base string, head match.Header) string {
-	if head.Look.Logo == "" {
+func newLookReply(base, id string, look room.Look) lookReply {
+	return lookReply{Accent: look.Accent, Sponsor: look.Sponsor, SponsorLink: look.SponsorLink, Logo: logoURL(base, id, look)}
+}
+
+func logoURL(base, id string, look room.Look) string {
+	if look.Logo == "" {
 		return ""
 	}
-	return base + logoPath(head)
+	return base + "/logo/" + id + "/" + look.Logo
 }
 
 func (s *Lobby) showLook(c echo.Context) error {
@@ -46,7 +50,7 @@ func (s *Lobby) showLook(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return c.JSON(http.StatusOK, lookReply{head.Look.Accent, head.Look.Sponsor, head.Look.SponsorLink, logoURL(s.Base(c), head)})
+	return c.JSON(http.StatusOK, newLookReply(s.Base(c), head.ID, head.Look))
 }
 
 func (s *Lobby) setLook(c echo.Context) error {
@@ -62,12 +66,11 @@ func (s *Lobby) setLook(c echo.Context) error {
 }
 
 // changeLook replies with the look that a command leads to.
-func (s *Lobby) changeLook(c echo.Context, cmd domain.Command) error {
-	if err := s.Do(c, cmd).Err; err != nil {
-		return err
-	}
-	s.Replays.Forget(c.Param("id")) // A cached history may hold what has just been wiped.
-	return s.showLook(c)
+func (s *Lobby) changeLook(c echo.Context, cmd room.Command) error {
+	base := s.Base(c)
+	return web.SendResult(c, s.changeRoom(c, cmd, func(m *match.Match, _ []domain.Event) []byte {
+		return web.Encode(newLookReply(base, m.ID, m.Look()))
+	}))
 }
 
 // showAccent is the stylesheet of one colour. Pages may hold no style of their own.
@@ -114,6 +117,6 @@ func withLook(page templates.Page, head match.Header) templates.Page {
 func (s *Lobby) preview(c echo.Context, head match.Header) templates.Preview {
 	game := web.Say(c, "game."+head.Game+".fullTitle")
 	return templates.Preview{
-		Title: head.Name, Description: cmp.Or(head.Intro, head.Look.Sponsor, game), Image: logoURL(s.Base(c), head),
+		Title: head.Name, Description: cmp.Or(head.Intro, head.Look.Sponsor, game), Image: logoURL(s.Base(c), head.ID, head.Look),
 	}
 }

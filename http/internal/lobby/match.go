@@ -33,11 +33,6 @@ func (s *Lobby) showMatch(c echo.Context) error {
 	var view match.View
 	err := s.readShown(c, func(v Visit) error {
 		view = v.View
-		if words, ok := view.(interface {
-			In(language string) match.View
-		}); ok {
-			view = words.In(web.Language(c).Tag)
-		}
 		if web.Bearer(c) != "" && !v.Who().Known() {
 			_ = s.WrongToken(c, nil) // The public view answers a guess as well as a 401 would.
 		}
@@ -82,7 +77,7 @@ func (s *Lobby) rematch(c echo.Context) error {
 	result := s.Engine.Do(web.Context(c), engine.Request{
 		To: Ref(c), Command: cmd, By: s.Viewer(c),
 		Answer: func(game domain.Game, _ []domain.Event) []byte {
-			return web.Encode(rematchReply{Next: game.View(domain.Viewer{}, s.Engine.Now()).(match.View).Head().Next, Warnings: warnings})
+			return web.Encode(rematchReply{Next: baseOf(game).Successor(), Warnings: warnings})
 		},
 	})
 	// A whole table may press the button, and only the first press makes a match.
@@ -121,33 +116,31 @@ func controlURL(base, id, token string) string { return base + "/control/" + id 
 // rotateToken honours an Idempotency-Key, because a host who lost its reply
 // would have no working token left.
 func (s *Lobby) rotateToken(c echo.Context) error {
-	var reply tokenReply
-	req := engine.Request{To: Ref(c), By: s.Viewer(c)}
-	err := s.ReadMatch(web.Context(c), req.To, req.By, func(v Visit) error {
-		reply.Token = newRoomToken(v.Game.Base().Room())
-		reply.Control = controlURL(s.Base(c), v.Game.Base().ID, reply.Token)
-		return nil
-	})
+	token, err := s.newToken(c, roomRef(c))
 	if err != nil {
 		return err
 	}
-	if req.Once, err = web.Once(c, req.By, nil); err != nil {
+	viewer := s.Viewer(c)
+	key, err := web.Once(c, viewer, nil)
+	if err != nil {
 		return err
 	}
-	req.Command = room.RotateToken{HostKey: domain.KeyOf(reply.Token)}
-	req.Answer = func(domain.Game, []domain.Event) []byte { return web.Encode(reply) }
-	result := s.Engine.Do(web.Context(c), req)
-	if result.Err != nil {
-		return result.Err
+	reply := tokenReply{Token: token, Control: controlURL(s.Base(c), c.Param("id"), token)}
+	result := s.Engine.Do(web.Context(c), engine.Request{
+		To:      roomRef(c),
+		Command: room.RotateToken{HostKey: domain.KeyOf(token)},
+		By:      viewer,
+		Once:    key,
+		Answer:  func(domain.Game, []domain.Event) []byte { return web.Encode(reply) },
+	})
+	if result.Err != nil || web.Bearer(c) != "" {
+		return web.SendResult(c, result)
 	}
-	if err := json.Unmarshal(result.Reply, &reply); err != nil {
+	// A repeat is answered with the first request's token.
+	var stored tokenReply
+	if err := json.Unmarshal(result.Reply, &stored); err != nil {
 		return err
 	}
-	if err := s.doInRoom(c, room.RotateToken{HostKey: domain.KeyOf(reply.Token)}); err != nil {
-		return err
-	}
-	if web.Bearer(c) == "" {
-		s.setRoomCookie(c, hostCookie, reply.Token)
-	}
+	s.setRoomCookie(c, hostCookie, stored.Token)
 	return web.SendResult(c, result)
 }

@@ -53,9 +53,13 @@ func (s *Lobby) listPlayers(c echo.Context) error {
 		return err
 	}
 	var roster match.Roster
-	err = ReadGame(s, c, func(game match.Game, viewer domain.Viewer) (err error) {
-		roster, err = game.Base().Roster(viewer, c.QueryParam("search"), offset, min(limit, maxRosterPageSize))
-		return err
+	err = ReadGame(s, c, func(game match.Game, viewer domain.Viewer) error {
+		moderator, err := game.Base().Room.AsModerator(viewer)
+		if err != nil {
+			return err
+		}
+		roster = game.Base().Roster(moderator, c.QueryParam("search"), offset, min(limit, maxRosterPageSize))
+		return nil
 	})
 	if err != nil {
 		return err

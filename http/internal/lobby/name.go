@@ -3,13 +3,13 @@ package lobby
 import (
 	"cmp"
 	"net/http"
+	"time"
 
 	"github.com/labstack/echo/v4"
 
 	"parlor/domain"
 	"parlor/domain/match"
 	"parlor/domain/room"
-	"parlor/eventstore/engine"
 	"parlor/http/internal/web"
 )
 
@@ -22,8 +22,6 @@ func (s *Lobby) nameRoutes() {
 	s.Echo.POST(MatchPath+"/names/preview", s.previewNames)
 }
 
-// rename changes a player's own name in this match or, for the host, anyone's in every
-// match of the room.
 func (s *Lobby) rename(c echo.Context) error {
 	body, _, err := web.ReadJSON[struct {
 		PlayerID optional[string] `json:"playerId"`
@@ -32,30 +30,11 @@ func (s *Lobby) rename(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	var own bool
-	err = s.ReadMatch(web.Context(c), Ref(c), s.Viewer(c), func(v Visit) error {
-		who := v.Who()
-		own = who.Seat != nil && (!body.PlayerID.given || !who.Runs() && !who.Moderator && body.PlayerID.value == who.Seat.ID)
-		return nil
-	})
-	if err != nil {
-		return err
+	cmd := room.Rename{Name: body.Name}
+	if body.PlayerID.given {
+		cmd.Player = &body.PlayerID.value
 	}
-	if own {
-		defer s.Replays.Forget(c.Param("id")) // A cached history holds the old name.
-		return web.SendResult(c, s.Do(c, match.RenameSelf{Name: body.Name}))
-	}
-	cmd := room.Rename{Player: body.PlayerID.value, Name: body.Name}
-	result := s.Do(c, cmd)
-	for _, event := range result.Events {
-		if renamed, ok := event.(*room.PlayerRenamed); ok {
-			cmd.Name = renamed.Name
-		}
-	}
-	if result.Err == nil {
-		result.Err = s.doInRoom(c, cmd)
-	}
-	return web.SendResult(c, result)
+	return web.SendResult(c, s.Do(c, cmd))
 }
 
 func readNameRules(c echo.Context) (room.RuleNames, error) {
@@ -73,7 +52,7 @@ func readNameRules(c echo.Context) (room.RuleNames, error) {
 	return rules, cmp.Or(err, body.DenyList.notNull("denyList"))
 }
 
-// namesReply counts players who are seated. Removed ones are renamed too, for the replay.
+// namesReply counts those who are in the room. Those who have gone are renamed too, for the replays.
 type namesReply struct {
 	OK      bool             `json:"ok"`
 	Renamed int              `json:"renamed"`
@@ -85,17 +64,15 @@ func (s *Lobby) ruleNames(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	req := engine.Request{To: Ref(c), Command: rules, By: s.Viewer(c)}
-	req.Answer = func(game domain.Game, events []domain.Event) []byte {
+	return web.SendResult(c, s.changeRoom(c, rules, func(m *match.Match, events []domain.Event) []byte {
 		reply := namesReply{OK: true}
 		for _, event := range events {
-			if e, ok := event.(*room.PlayerRenamed); ok && !game.(match.Game).Base().Seat(e.Player).Removed {
+			if e, ok := event.(*room.PlayerRenamed); ok && m.Room.Person(e.Player).Status() == room.In {
 				reply.Renamed++
 			}
 		}
 		return web.Encode(reply)
-	}
-	return web.SendResult(c, s.Engine.Do(web.Context(c), req))
+	}))
 }
 
 func (s *Lobby) previewNames(c echo.Context) error {
@@ -103,21 +80,36 @@ func (s *Lobby) previewNames(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	reply := namesReply{OK: true}
-	err = ReadGame(s, c, func(game match.Game, viewer domain.Viewer) error {
-		seats, err := game.Base().PreviewNames(viewer, rules)
-		for _, seat := range seats {
-			if seat.Removed {
-				continue
-			}
-			if reply.Renamed++; reply.Renamed <= previewedNames {
-				reply.Players = append(reply.Players, seat.View())
-			}
+	var reply namesReply
+	viewer := s.Viewer(c)
+	err = s.readBase(web.Context(c), roomRef(c), func(m *match.Match, _ time.Time) error {
+		moderator, err := m.Room.AsModerator(viewer)
+		if err != nil {
+			return err
 		}
-		return err
+		people, err := moderator.PreviewNames(rules)
+		if err != nil {
+			return err
+		}
+		reply = previewOf(m, people)
+		return nil
 	})
 	if err != nil {
 		return err
 	}
 	return c.JSON(http.StatusOK, reply)
+}
+
+func previewOf(latest *match.Match, people []*room.Person) namesReply {
+	reply := namesReply{OK: true}
+	for _, p := range people {
+		if p.Status() != room.In {
+			continue
+		}
+		reply.Renamed++
+		if seat := latest.Seat(p.ID); seat != nil && len(reply.Players) < previewedNames {
+			reply.Players = append(reply.Players, seat.View())
+		}
+	}
+	return reply
 }

@@ -17,7 +17,7 @@ func (s *Lobby) withholds(v Visit) bool {
 // readShown is ReadMatch for the routes that show the match in the path to anyone.
 func (s *Lobby) readShown(c echo.Context, read func(Visit) error) error {
 	var withheld Visit
-	err := s.ReadMatch(web.Context(c), Ref(c), s.Viewer(c), func(v Visit) error {
+	err := s.ReadMatch(web.Context(c), Ref(c), s.Reader(c), func(v Visit) error {
 		if !s.withholds(v) {
 			return read(v)
 		}

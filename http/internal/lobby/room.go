@@ -1,9 +1,9 @@
 package lobby
 
 import (
-	"cmp"
 	"context"
 	"slices"
+	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -19,94 +19,59 @@ import (
 // links to the match before it.
 const shownOfRoom = 5
 
-// roomMatches lists the ids of a match and its rematches, earlier and later, newest first.
-func (s *Lobby) roomMatches(ctx context.Context, id string) ([]string, error) {
-	var room string
-	err := s.ReadMatch(ctx, engine.ID(id), domain.Viewer{}, func(v Visit) error {
-		room = v.Game.Base().Room()
-		return nil
-	})
-	if err != nil {
-		return nil, err
-	}
-	// The chain is read from each match's first event, so that no match is loaded for it.
-	var ids []string
-	for id, err = s.Engine.Log().Resolve(ctx, match.RoomAlias(room)); id != "" && err == nil; id, err = index.Previous(ctx, s.Engine.Log(), id) {
-		ids = append(ids, id)
-	}
-	return ids, err
-}
+// roomRef is the latest match of the room that the match in the path belongs to.
+func roomRef(c echo.Context) engine.Ref { return engine.Latest(c.Param("id")) }
 
-// doInRoom repeats a command in the other matches of the room. Those that it
-// does not apply to, as when a player was not in them, are passed over.
-func (s *Lobby) doInRoom(c echo.Context, cmd domain.Command) error {
-	ctx := context.WithoutCancel(web.Context(c)) // Half a room must not be left undone.
-	ids, err := s.roomMatches(ctx, c.Param("id"))
-	for _, id := range ids {
-		defer s.Replays.Forget(id) // A cached history may hold a name that has just been replaced.
-		if id == c.Param("id") {
-			continue
+// baseOf is the shared part of a game that has just taken a room's command.
+func baseOf(game domain.Game) *match.Match { return game.(match.Game).Base() }
+
+// readBase is ReadMatch for a caller that needs no view.
+func (s *Lobby) readBase(ctx context.Context, ref engine.Ref, read func(*match.Match, time.Time) error) error {
+	return s.Engine.Read(ctx, ref, func(game domain.Game, now time.Time) error {
+		played, ok := game.(match.Game)
+		if !ok {
+			return engine.ErrNoStream
 		}
-		result := s.Engine.Do(ctx, engine.Request{To: engine.ID(id), Command: cmd, By: s.Viewer(c)})
-		if code := domain.CodeOf(result.Err); result.Err != nil && (code == "" || code == domain.Unavailable) {
-			return result.Err
-		}
-	}
-	return err
-}
-
-// seatMove is the move of a seat that a command has led to, or nil.
-func seatMove(result engine.Result) *room.SeatMoved {
-	if len(result.Events) == 0 {
-		return nil
-	}
-	moved, _ := result.Events[0].(*room.SeatMoved)
-	return moved
-}
-
-// followMove repeats the move of a player's seat in the room's other matches. Loading a match can be
-// costly, so it leaves out those from before the player came, and older cancelled ones, which have no result.
-func (s *Lobby) followMove(c echo.Context, from engine.Ref, player string, cmd domain.Command) error {
-	const alwaysFollow = 2                       // The newest matches, where pages are still open.
-	ctx := context.WithoutCancel(web.Context(c)) // Half a room must not be left undone.
-	var origin string
-	err := s.ReadMatch(ctx, from, domain.Viewer{}, func(v Visit) error {
-		origin = v.Game.Base().ID
-		return nil
+		return read(played.Base(), now)
 	})
-	if err != nil {
-		return err
-	}
-	ids, err := s.roomMatches(ctx, origin)
-	if err != nil {
-		return err
-	}
-	originAt := slices.Index(ids, origin)
-	for i, id := range ids {
-		stream, err := s.Engine.Log().Stream(ctx, id)
+}
+
+// readAsHost lends a room to its host or the admin, and refuses anyone else.
+func (s *Lobby) readAsHost(c echo.Context, ref engine.Ref, read func(*room.Room, room.Host)) error {
+	viewer := s.Viewer(c)
+	return s.readBase(web.Context(c), ref, func(m *match.Match, _ time.Time) error {
+		host, err := m.Room.AsHost(viewer)
 		if err != nil {
 			return err
 		}
-		if i != originAt {
-			if i >= alwaysFollow && stream.Ending == match.Cancelled {
-				continue
-			}
-			err = s.Engine.Do(ctx, engine.Request{To: engine.ID(id), Command: cmd}).Err
-			if err != nil && domain.CodeOf(err) != domain.NotFound {
-				return err
-			}
-		}
-		var carried bool
-		err = s.ReadMatch(ctx, engine.ID(id), domain.Viewer{}, func(v Visit) error {
-			seat := v.Game.Base().Seat(player)
-			carried = seat != nil && seat.Carried
-			return nil
-		})
-		if err != nil || i >= originAt && !carried {
-			return err
-		}
-	}
-	return nil
+		read(m.Room, host)
+		return nil
+	})
+}
+
+// requireHost refuses anyone who does not run a room, before work that a stranger must not cause.
+func (s *Lobby) requireHost(c echo.Context, ref engine.Ref) error {
+	return s.readAsHost(c, ref, func(*room.Room, room.Host) {})
+}
+
+// newToken makes a token for the room that a reference leads to.
+func (s *Lobby) newToken(c echo.Context, ref engine.Ref) (string, error) {
+	var token string
+	err := s.readBase(web.Context(c), ref, func(m *match.Match, _ time.Time) error {
+		token = newRoomToken(m.Room.ID())
+		return nil
+	})
+	return token, err
+}
+
+// changeRoom sends a command to the room in the path. Answer makes the reply from its latest match.
+func (s *Lobby) changeRoom(c echo.Context, cmd room.Command, answer func(*match.Match, []domain.Event) []byte) engine.Result {
+	return s.Engine.Do(web.Context(c), engine.Request{
+		To:      roomRef(c),
+		Command: cmd,
+		By:      s.Viewer(c),
+		Answer:  func(game domain.Game, events []domain.Event) []byte { return answer(baseOf(game), events) },
+	})
 }
 
 // Hosted lists the matches that a browser holds the host's token for, newest first.
@@ -114,28 +79,34 @@ func (s *Lobby) Hosted(c echo.Context) ([]index.Entry, error) {
 	var own []index.Entry
 	held := web.Tokens(c, hostCookie)
 	for _, token := range held[:min(len(held), maxRoomCookies)] {
-		ref, host := engine.Alias(match.RoomAlias(roomOf(token))), domain.Holder(token)
-		for range shownOfRoom {
-			var id, previous string
-			err := s.ReadMatch(web.Context(c), ref, host, func(v Visit) error {
-				id, previous = v.Game.Base().ID, v.Game.Base().Previous()
-				_, err := v.Game.Base().AsHost(host)
-				return err
-			})
-			if domain.CodeOf(err) != "" {
-				break // A token that was replaced, or is from another data folder.
-			} else if err != nil {
-				return nil, err
-			}
+		ids, err := s.hostedBy(web.Context(c), token)
+		if domain.CodeOf(err) != "" {
+			continue // A token that was replaced, or is from another data folder.
+		}
+		if err != nil {
+			return nil, err
+		}
+		for _, id := range ids[:min(len(ids), shownOfRoom)] {
 			entry, err := index.Get(web.Context(c), s.Engine.Log(), id)
 			if err != nil {
 				return nil, err
 			}
-			if own, ref = append(own, entry), engine.ID(previous); previous == "" {
-				break
-			}
+			own = append(own, entry)
 		}
 	}
-	slices.SortStableFunc(own, func(a, b index.Entry) int { return cmp.Compare(b.OpenedAt.UnixMilli(), a.OpenedAt.UnixMilli()) })
+	slices.SortStableFunc(own, func(a, b index.Entry) int { return b.OpenedAt.Compare(a.OpenedAt) })
 	return own, nil
+}
+
+// hostedBy lists the matches of the room that has this host's token.
+func (s *Lobby) hostedBy(ctx context.Context, token string) ([]string, error) {
+	var ids []string
+	err := s.readBase(ctx, engine.Latest(roomOf(token)), func(m *match.Match, _ time.Time) error {
+		if _, err := m.Room.AsHost(domain.Holder(token)); err != nil {
+			return err
+		}
+		ids = m.Room.Matches()
+		return nil
+	})
+	return ids, err
 }

@@ -9,8 +9,8 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/http/internal/web"
 	"parlor/templates"
 	"parlor/templates/locale"
@@ -42,10 +42,8 @@ func (s *Lobby) showScreen(c echo.Context) error {
 	err := s.readShown(c, func(v Visit) error {
 		// The view is the projector's even in the host's own browser, whose
 		// cookies might otherwise put a secret on the wall.
-		var projector domain.Viewer
-		if who := v.Who(); who.Screen || who.Runs() {
-			projector = domain.Holder(v.Game.Base().ScreenToken())
-		}
+		m := v.Game.Base()
+		projector := m.Room.Projector(v.Viewer)
 		view := v.Game.View(projector, v.Now).(match.View)
 		if refreshing := c.Request().Header.Get("Parlor-Fragment") != ""; !refreshing || !v.pages.StageFollows {
 			next = view.Head().Next
@@ -53,7 +51,7 @@ func (s *Lobby) showScreen(c echo.Context) error {
 		page = v.goLive(v.pages.Stage(view))
 		data := screenPage{Head: view.Head(), Stage: page.Body, Overlay: c.QueryParam("overlay") != ""}
 		data.CanJoin = data.Head.Code != "" && !data.Head.Locked
-		data.Tickets = v.Game.Base().Header(match.Who{Admin: true}, "", time.Time{}, v.Now).Host.Links > 1
+		data.Tickets = m.Header(match.Who{Who: room.Who{Admin: true}}, "", time.Time{}, v.Now).Host.Links > 1
 		toggled := c.Request().URL.Query()
 		toggled.Del("hideCode")
 		if data.CanJoin && c.QueryParam("hideCode") == "" {
@@ -61,7 +59,8 @@ func (s *Lobby) showScreen(c echo.Context) error {
 			base := s.Base(c)
 			_, host, _ := strings.Cut(base, "://")
 			// The QR code has the long link, which works even while someone in the hall is guessing codes.
-			data.Join, data.Site = linkURL(base, v.Game.Base().Room(), v.Game.Base().JoinSecret(projector, v.Now)), host
+			data.Join = linkURL(base, m.Room.ID(), m.JoinAll(m.Identify(projector), v.Now).Secret)
+			data.Site = host
 		}
 		data.Toggle = "?" + toggled.Encode()
 		page.Title, page.Bare, page.Body = data.Head.Name, true, templates.Part{Name: "screen", Data: data}

@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/json"
 	"net/url"
+	"slices"
 
 	"github.com/labstack/echo/v4"
 
@@ -43,39 +44,75 @@ type seatReply struct {
 	RecoveryCode string `json:"recoveryCode"`
 }
 
-func answerSeat(token string) func(domain.Game, []domain.Event) []byte {
-	holder, code := domain.Holder(token), recoveryCode(token)
+// answerSeat replies with the seat that a token has just been given. It leads to the
+// wanted match if the person was in that one, and otherwise to the latest.
+func answerSeat(token, wanted string) func(domain.Game, []domain.Event) []byte {
+	holder := domain.Holder(token)
+	code := recoveryCode(token)
 	return func(game domain.Game, _ []domain.Event) []byte {
-		m := game.(match.Game).Base()
-		seat := m.Identify(holder).Seat
-		return web.Encode(seatReply{PlayerID: seat.ID, Token: token, Name: seat.Name(), MatchID: m.ID, RecoveryCode: code})
+		m := baseOf(game)
+		who := m.Identify(holder)
+		reply := seatReply{PlayerID: who.Person.ID, Token: token, Name: who.Person.Name(), MatchID: m.ID, RecoveryCode: code}
+		if reply.Name == "" && who.Seat != nil {
+			reply.Name = who.Seat.Name()
+		}
+		if wanted != "" && slices.Contains(m.Room.MatchesOf(who.Person), wanted) {
+			reply.MatchID = wanted
+		}
+		return web.Encode(reply)
 	}
 }
 
 type playPage struct {
+	ID   string
 	Body templates.Part
-	Seat *match.Seat
+	// Seat is nil for a spectator.
+	Seat *seatState
+}
+
+// seatState is what seat.js needs to know of the viewer. Someone who was removed has
+// one too, so that their page hears when they are back.
+type seatState struct {
+	Mark int
 	// Changes counts the changes of seats that the page already shows.
 	Changes int
+	Removed bool
+	// Late offers the recovery form, for someone who meant to get at a seat that they had.
+	Late bool
 	// InLobby and MayRename say what the foot of the page offers.
-	InLobby, MayRename bool
+	InLobby   bool
+	MayRename bool
+}
+
+func seatStateOf(v Visit) *seatState {
+	m := v.Game.Base()
+	who := v.Who()
+	if who.Person == nil || who.Seat == nil && who.Person.Status() == room.Left {
+		return nil
+	}
+	return &seatState{
+		Mark:      match.Mark(who.Person.ID),
+		Changes:   v.View.Head().SeatChanges.Count,
+		Removed:   who.Seat == nil || who.Seat.Removed || who.Person.Status() != room.In,
+		Late:      who.Seat != nil && who.Seat.Late && !who.Seat.Removed && m.Successor() == "",
+		InLobby:   m.InLobby() == nil,
+		MayRename: m.Room.CheckOwnName(who.Person) == nil,
+	}
 }
 
 // showPlay is the game page. Without a seat it is a spectator's.
 func (s *Lobby) showPlay(c echo.Context) error {
 	var page templates.Page
 	err := s.readShown(c, func(v Visit) error {
-		if token := roomToken(c, seatCookie, v.Game.Base().Room()); token != "" && v.Who().Seat != nil {
+		seat := seatStateOf(v)
+		if token := roomToken(c, seatCookie, v.Game.Base().Room.ID()); token != "" && seat != nil {
 			v.Recovery = recoveryCode(token)
 		}
 		page = v.goLive(v.pages.Play(v))
-		data := playPage{Body: page.Body, Changes: v.View.Head().SeatChanges.Count}
-		if seat := v.Who().Seat; seat != nil {
-			data.Seat = new(*seat) // The page is rendered after the match is unlocked.
-			data.InLobby, data.MayRename = v.Game.Base().InLobby() == nil, v.Game.Base().CheckOwnName(seat) == nil
-		}
-		page.Title, page.Body = v.View.Head().Name, templates.Part{Name: "play", Data: data}
-		if page.Scripts = append(page.Scripts, "lobby/seat.js"); page.Live.Scripted {
+		page.Title = v.View.Head().Name
+		page.Body = templates.Part{Name: "play", Data: playPage{ID: v.Game.Base().ID, Body: page.Body, Seat: seat}}
+		page.Scripts = append(page.Scripts, "lobby/seat.js")
+		if page.Live.Scripted {
 			page.Scripts = append(page.Scripts, "lobby/look.js")
 		}
 		return nil
@@ -87,22 +124,24 @@ func (s *Lobby) showPlay(c echo.Context) error {
 }
 
 // moveSeat hands a seat to a new token.
-func (s *Lobby) moveSeat(c echo.Context, typed string, key *engine.Once) (result engine.Result) {
-	var token string
-	result.Err = s.guess(c, func() error {
-		if err := ReadGame(s, c, func(game match.Game, _ domain.Viewer) error {
-			token = newRoomToken(game.Base().Room())
-			return nil
-		}); err != nil {
+func (s *Lobby) moveSeat(c echo.Context, typed string, key *engine.Once) engine.Result {
+	var result engine.Result
+	err := s.guess(c, func() error {
+		token, err := s.newToken(c, roomRef(c))
+		if err != nil {
 			return err
 		}
-		cmd := room.Recover{Recovery: domain.KeyOf(domain.CleanCode(typed)), Keys: seatKeys(token)}
-		result = s.Engine.Do(web.Context(c), engine.Request{To: Ref(c), Command: cmd, By: s.Viewer(c), Once: key, Answer: answerSeat(token)})
-		if moved := seatMove(result); moved != nil {
-			return s.followMove(c, Ref(c), moved.Player, cmd)
-		}
+		id := c.Param("id")
+		result = s.Engine.Do(web.Context(c), engine.Request{
+			To:      roomRef(c),
+			Command: room.Recover{Recovery: domain.KeyOf(domain.CleanCode(typed)), Keys: seatKeys(token), Match: id},
+			By:      s.Viewer(c),
+			Once:    key,
+			Answer:  answerSeat(token, id),
+		})
 		return result.Err
 	})
+	result.Err = err
 	return result
 }
 
@@ -157,8 +196,8 @@ func (s *Lobby) SeatHost(c echo.Context, made Created, name string, form url.Val
 	}
 	token := newRoomToken(made.ID)
 	result := s.Engine.Do(web.Context(c), engine.Request{
-		To: engine.ID(made.ID), Command: room.Join{Secret: made.Code, Name: name, Keys: seatKeys(token)},
-		By: domain.Holder(made.Token), Once: key, Answer: answerSeat(token),
+		To: engine.Latest(made.ID), Command: room.Join{Secret: made.Code, Name: name, Keys: seatKeys(token)},
+		By: domain.Holder(made.Token), Once: key, Answer: answerSeat(token, ""),
 	})
 	var seat seatReply
 	if result.Err == nil && json.Unmarshal(result.Reply, &seat) == nil {

@@ -32,6 +32,14 @@ func (s *Lobby) Viewer(c echo.Context) domain.Viewer {
 	return s.ViewerOf(c, web.Tokens(c, hostCookie, seatCookie, screenCookie, moderatorCookie, stageCookie, web.AdminCookie))
 }
 
+// Reader is Viewer with the request's language, for a view that may have a game's own
+// words in it. Finding the language takes time, which a move is spared.
+func (s *Lobby) Reader(c echo.Context) domain.Viewer {
+	viewer := s.Viewer(c)
+	viewer.Language = web.Language(c).Tag
+	return viewer
+}
+
 // newRoomToken makes a host's or a player's token. It starts with the room, so
 // that a route without an id can find the match.
 func newRoomToken(room string) string { return room + "." + rand.Text() }

@@ -9,6 +9,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/eventstore/engine"
 	"parlor/http/internal/web"
 	"parlor/templates"
@@ -84,7 +85,12 @@ func (s *Lobby) Plain(cmd domain.Command) echo.HandlerFunc {
 	return Command(s, func(struct{}) domain.Command { return cmd })
 }
 
-// Do sends a command to the match in the path. The game checks who sent it.
+// Do sends a command to the match in the path, or a room's command to that
+// match's room. The game checks who sent it.
 func (s *Lobby) Do(c echo.Context, cmd domain.Command) engine.Result {
-	return s.Engine.Do(web.Context(c), engine.Request{To: Ref(c), Command: cmd, By: s.Viewer(c)})
+	to := Ref(c)
+	if _, ofRoom := cmd.(room.Command); ofRoom {
+		to = roomRef(c)
+	}
+	return s.Engine.Do(web.Context(c), engine.Request{To: to, Command: cmd, By: s.Viewer(c)})
 }

@@ -26,7 +26,7 @@ func (s *server) showInvitation(c echo.Context) error {
 	var code string
 	err := lobby.ReadGame(s.Lobby, c, func(game *undercover.Game, viewer domain.Viewer) error {
 		code = game.View(viewer, s.Engine.Now()).(undercover.View).Code
-		_, err := game.AsHost(viewer)
+		_, err := game.Room.AsHost(viewer)
 		return err
 	})
 	if err != nil {

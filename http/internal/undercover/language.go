@@ -28,14 +28,15 @@ func (s scene) GuessIn(l *locale.Language) string {
 	return said(l, s.Guess.Text, s.Guesser.Bot)
 }
 
-// WordsIn are the two words for a reader, if the view shows them.
+// WordsIn are the two words for a reader, if the view shows them. A stage is drawn
+// from a view that is in nobody's language.
 func (s scene) WordsIn(l *locale.Language) *undercover.Words {
 	if s.Words == nil {
 		return nil
 	}
-	w := s.In(l.Tag).(undercover.View).Words
+	w, translated := s.Translations[l.Tag]
+	if !translated {
+		w = *s.Words
+	}
 	return &undercover.Words{Normal: said(l, w.Normal, false), Undercover: said(l, w.Undercover, false)}
 }
-
-// YouIn is the viewer's own seat, with their word in their language.
-func (s scene) YouIn(l *locale.Language) *undercover.You { return s.In(l.Tag).(undercover.View).You }

@@ -20,6 +20,8 @@ import (
 type playPage struct {
 	scene
 	API, Recovery string
+	// LastGame is the match before this one, for the host and for those who were in it.
+	LastGame string
 	// InControl is set on the control page, which has some buttons of its own.
 	InControl bool
 	// Judging is set for the judge, and Hosting for the host whether judge or not.
@@ -35,6 +37,9 @@ func newPlayPage(v lobby.Visit) playPage {
 	view := v.View.(undercover.View)
 	p := playPage{scene: newScene(view), API: "/api/matches/" + view.ID, Recovery: v.Recovery, Hosting: v.Who().Host}
 	p.Judging = p.Hosting && view.Settings.Judge && p.Me == nil
+	if seat := v.Who().Seat; view.Host != nil || seat != nil && seat.PlayedBefore() {
+		p.LastGame = view.Previous
+	}
 	if view.Phase == match.PhaseLobby {
 		p.ownCategories = v.Game.(*undercover.Game).OwnCategories(v.Viewer)
 	}
@@ -86,7 +91,7 @@ func (p playPage) MayGuess() bool {
 
 // MayOpenVote reports whether the viewer can end a round of spoken clues.
 func (p playPage) MayOpenVote() bool {
-	dealtIn := p.Me != nil && !p.Me.Removed
+	dealtIn := p.Me != nil && !p.Me.Removed && p.You.Status != undercover.Waiting
 	return p.Phase == undercover.PhaseDescribing && p.Settings.Spoken && !p.Settings.OnePhone && (dealtIn || p.Host != nil)
 }
 

@@ -26,11 +26,11 @@ func (s *server) look(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	viewer, language := s.Viewer(c), web.Language(c).Tag
+	viewer := s.Reader(c)
 	return web.SendResult(c, s.Engine.Do(web.Context(c), engine.Request{
 		To: lobby.Ref(c), Command: undercover.Look{Player: body.PlayerID}, By: viewer,
 		Answer: func(game domain.Game, _ []domain.Event) []byte {
-			return web.Encode(game.(*undercover.Game).CardIn(language, viewer, body.PlayerID))
+			return web.Encode(game.(*undercover.Game).Card(viewer, body.PlayerID))
 		},
 	}))
 }

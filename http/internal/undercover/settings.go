@@ -104,7 +104,7 @@ func (r *request) Command(setup match.Setup) (domain.Command, json.RawMessage, e
 // lobbySettings returns the settings of the match in the path, if the caller may change them.
 func (s *server) lobbySettings(c echo.Context) (settings undercover.Settings, _ error) {
 	err := lobby.ReadGame(s.Lobby, c, func(game *undercover.Game, viewer domain.Viewer) error {
-		if _, err := game.AsHost(viewer); err != nil {
+		if _, err := game.Room.AsHost(viewer); err != nil {
 			return err
 		}
 		settings = game.View(viewer, s.Engine.Now()).(undercover.View).Settings

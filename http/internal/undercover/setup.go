@@ -128,7 +128,7 @@ func (f *setupForm) fill(form url.Values) error {
 		Judge: form.Get("judge") == "true", Spoken: form.Get("spoken") == "true", Undercovers: count,
 		TurnSeconds: turn, VoteSeconds: vote, Deck: form.Get("deck"), Difficulty: form.Get("difficulty"),
 		MrWhite: form.Get("mrWhite") == "true", OnePhone: form.Get("onePhone") == "true",
-		Categories: undercover.CategoriesOf(form["categories"]...),
+		Categories: form["categories"],
 	}
 	return cmp.Or(badCount, badTurn, badVote)
 }

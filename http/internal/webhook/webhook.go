@@ -50,23 +50,16 @@ func Mount(site *web.Site, viewerOf func(echo.Context) domain.Viewer) {
 	s := &server{site, web.NewThrottle(addressBurst, addressEvery), web.NewThrottle(serverBurst, serverEvery)}
 	s.routes("/api/matches/:id", func(c echo.Context) (owner, error) {
 		o := owner{viewer: viewerOf(c)}
-		err := s.Engine.Read(web.Context(c), engine.ID(c.Param("id")), func(game domain.Game, _ time.Time) error {
+		err := s.Engine.Read(web.Context(c), engine.Latest(c.Param("id")), func(game domain.Game, _ time.Time) error {
 			played, ok := game.(match.Game)
 			if !ok {
 				return engine.ErrNoStream
 			}
-			o.scope = played.Base().Room()
-			_, err := played.Base().AsHost(o.viewer)
+			o.scope = played.Base().Room.ID()
+			_, err := played.Base().Room.AsHost(o.viewer)
 			return err
 		})
-		if err != nil {
-			return o, err
-		}
-		// A host's token that was replaced in a rematch has no say in the room.
-		return o, s.Engine.Read(web.Context(c), engine.Alias(match.RoomAlias(o.scope)), func(game domain.Game, _ time.Time) error {
-			_, err := game.(match.Game).Base().AsHost(o.viewer)
-			return err
-		})
+		return o, err
 	})
 	for _, game := range site.Games {
 		if games.IsTopic(game.Kind) && game.Path != "" {

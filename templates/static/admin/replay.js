@@ -19,6 +19,7 @@ const words = /** @type {Record<string, string>} */ (part("timeline").dataset);
 const landmarks = [...jump.options].map((option) => Number(option.value));
 
 const shown = () => Number(part("step").dataset.version);
+const first = () => Number(slider.min);
 const last = () => Number(slider.max);
 let wanted = shown();
 /** @type {Promise<void> | null} */
@@ -28,11 +29,11 @@ let playing = null;
 
 /** Where each kind of move leads. @type {Record<string, () => number>} */
 const moves = {
-  first: () => 1,
-  earlier: () => landmarks.filter((version) => version < wanted).pop() ?? 1,
+  first,
+  earlier: () => landmarks.filter((version) => version < wanted).pop() ?? first(),
   back: () => wanted - 1,
   forward: () => wanted + 1,
-  fast: () => wanted + Math.ceil(last() / FAST_FRAMES),
+  fast: () => wanted + Math.ceil((last() - first() + 1) / FAST_FRAMES),
   later: () => landmarks.find((version) => version > wanted) ?? last(),
   last,
 };
@@ -90,7 +91,7 @@ function updateAddress() {
 
 /** @param {number} version */
 function seek(version) {
-  wanted = Math.max(1, Math.min(last(), version));
+  wanted = Math.max(first(), Math.min(last(), version));
   drawTimeline();
   loading ??= load().finally(() => {
     loading = null;
@@ -111,7 +112,7 @@ async function togglePlay() {
   if (playing) return stop();
   const press = {};
   setPlaying(press);
-  for (let next = wanted < last() ? moves[pace.value]() : 1; playing === press; next = moves[pace.value]()) {
+  for (let next = wanted < last() ? moves[pace.value]() : first(); playing === press; next = moves[pace.value]()) {
     await seek(next);
     if (playing === press && wanted === last()) stop();
     await sleep(pausesMs[pace.value]);

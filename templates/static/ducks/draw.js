@@ -21,6 +21,7 @@ import { number, ordinal, t } from "../language.js";
  * @property {boolean} [passedOn]
  * @property {number} [idleRounds]
  * @property {boolean} [outIdle]
+ * @property {boolean} [playedBefore]
  */
 /**
  * @typedef {object} View
@@ -276,7 +277,7 @@ export function draw(state) {
   write("seed", view.drawSeed ?? "");
   show("next", !!view.next);
   element("next").setAttribute("href", `/play/${view.next ?? view.id}`);
-  show("last-game", !!you && !!state.previous);
+  show("last-game", !!you?.playedBefore && !!state.previous);
   element("last-game").setAttribute("href", `/play/${state.previous ?? view.id}`);
   drawBoard(state);
   drawPrizes(state);

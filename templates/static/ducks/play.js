@@ -37,6 +37,10 @@ const stays = !!start.view.next;
 let following = false;
 /** The latest version whose frame was set aside for its texts. */
 let setAside = 0;
+/** The room knows this browser's person, even if they have no seat in this match. */
+const seat = document.getElementById("seat");
+/** Whether they may be out of the room, which a finished match does not show. */
+let mayBeOut = seat?.dataset.removed !== undefined;
 
 // Milliseconds for each player, over which a hall spreads a request that all its phones make.
 const SOON = 0.4;
@@ -61,9 +65,10 @@ function redraw() {
   draw(state);
   document.dispatchEvent(new CustomEvent("seat:held", { detail: !!state.you && state.you.status !== "removed" }));
   // A prize keeps its winner here, where its code and link are.
-  if (!state.view.next || !state.you || state.unsure || following) return;
+  if (!state.view.next || !seat || state.moved || state.unsure || following) return;
   following = true;
-  if (stays || state.you.prize) awaitStart(state.view.next);
+  if (stays && !state.you) return;
+  if (stays || state.you?.prize) awaitStart(state.view.next);
   else setTimeout(follow, Math.random() * state.view.players * FOLLOW, state.view.next);
 }
 
@@ -71,7 +76,7 @@ function redraw() {
 const follow = (id) => document.dispatchEvent(new CustomEvent("live:switch", { detail: id }));
 
 /**
- * A rematch seats everyone who was not removed, under the same id and name, so there is nothing to ask.
+ * A rematch seats everyone who is in the room, under the same id and name, so most have nothing to ask.
  * @param {View} view
  */
 function begin(view) {
@@ -79,9 +84,10 @@ function begin(view) {
   Object.assign(state, blank(view), { previous: id });
   confirmed.clear();
   [judged, doubtful, setAside, following] = [0, view.round, 0, false];
-  if (!you || you.status === "removed") return document.getElementById("seat")?.remove();
-  state.you = { playerId: you.playerId, name: you.name, status: "alive", choice: null, rank: null, streak: 0 };
-  state.unsure = view.phase !== "lobby";
+  const seated = !!you && you.status !== "removed" && !mayBeOut;
+  mayBeOut = false;
+  if (seated) state.you = { playerId: you.playerId, name: you.name, status: "alive", choice: null, rank: null, streak: 0, playedBefore: true };
+  state.unsure = !seated || view.phase !== "lobby";
   if (state.unsure) ask(view.players * SOON);
 }
 
@@ -251,6 +257,7 @@ document.getElementById("claim")?.addEventListener("click", claim);
 document.addEventListener("live:view", (event) => onView(/** @type {CustomEvent<View>} */ (event).detail));
 document.addEventListener("seat:changed", async () => {
   state.unsure ||= state.view.phase === "finished";
+  mayBeOut ||= state.view.phase === "finished" || state.view.phase === "cancelled";
   await askNow();
   if (state.award && state.you) claim(); // An erasure takes a claimed prize's secrets back.
 });

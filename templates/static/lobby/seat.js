@@ -34,7 +34,10 @@ document.addEventListener("live:view", (event) => {
   else if (missed > latest.length) timer ||= setTimeout(announce, Math.random() * players * SPREAD_MS_PER_PLAYER);
 });
 
-document.addEventListener("live:switch", () => (known = 0));
+document.addEventListener("live:switch", () => {
+  known = 0;
+  document.getElementById("recover")?.remove(); // It was for a latecomer to the match that the page has left.
+});
 
 let inLobby = seat()?.inLobby !== undefined;
 

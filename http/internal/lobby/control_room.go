@@ -1,0 +1,102 @@
+package lobby
+
+import (
+	"slices"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
+	"parlor/domain"
+	"parlor/domain/match"
+	"parlor/domain/room"
+	"parlor/http/internal/web"
+	"parlor/templates"
+)
+
+// shownLinks is how many links the control page lists at once, each with its QR code.
+const shownLinks = 6
+
+// roomPanels are the parts of the control page that act on the room. They are read from
+// its latest match, so that every match's page shows what a press would change.
+type roomPanels struct {
+	Room      roomState
+	Screen    string
+	Webhooks  templates.Part
+	Entry     entryPanel
+	Crew      []crewReply
+	Languages []languageChoice
+
+	JoinAll *linkReply
+	Links   []linkReply
+	// MoreLinks counts the links after those that are listed.
+	MoreLinks     int
+	LinkSearch    string
+	PreviousLinks int
+	LinkOffset    int
+	NextLinks     int
+}
+
+// roomState is the room's settings, and what can still be done to it.
+type roomState struct {
+	match.Header
+	// Open says that people can join, and Closed that the room is erased.
+	Open   bool
+	Closed bool
+}
+
+func roomStateOf(m *match.Match, viewer domain.Viewer, now time.Time) roomState {
+	head := m.Header(m.Identify(viewer), "", time.Time{}, now)
+	if head.Crew != nil {
+		head.Host = &head.Crew.Settings
+	}
+	return roomState{Header: head, Open: m.CheckJoinable(now) == nil, Closed: m.Room.Closed()}
+}
+
+func (s *Lobby) roomPanels(c echo.Context) (roomPanels, error) {
+	var p roomPanels
+	id := c.Param("id")
+	base := s.Base(c)
+	viewer := s.Viewer(c)
+	err := s.readBase(web.Context(c), roomRef(c), func(m *match.Match, now time.Time) error {
+		host, err := m.Room.AsHost(viewer)
+		if err != nil {
+			return err
+		}
+		p = roomPanels{
+			Room:      roomStateOf(m, viewer, now),
+			Screen:    screenURL(base, id, host),
+			Webhooks:  s.WebhookPanel(c, m.Room.ID(), "/api/matches/"+id),
+			Crew:      crewReplies(base, m.ID, host),
+			Languages: languageChoices(m.Language()),
+		}
+		if secret := m.JoinAll(m.Identify(viewer), now).Secret; secret != "" {
+			p.JoinAll = &linkReply{host.FindLinks(secret)[0], linkURL(base, m.Room.ID(), secret)}
+		}
+		p.Entry, err = s.entryPanel(c, m.Room, host)
+		if err != nil {
+			return err
+		}
+		return p.listLinks(c, base, m.Room, host)
+	})
+	if err != nil {
+		return roomPanels{}, err
+	}
+	return p, nil
+}
+
+// listLinks fills in one page of the links, without the one for everybody.
+func (p *roomPanels) listLinks(c echo.Context, base string, r *room.Room, host room.Host) error {
+	offset, err := web.Number("linkOffset", c.QueryParam("linkOffset"), 0)
+	if err != nil {
+		return err
+	}
+	p.LinkSearch = c.QueryParam("link")
+	p.PreviousLinks = max(0, offset-shownLinks)
+	p.LinkOffset = offset
+	p.NextLinks = offset + shownLinks
+	links := slices.DeleteFunc(host.FindLinks(p.LinkSearch), func(l room.LinkView) bool { return l.JoinAll && (!l.Revoked || l.Used == 0) })
+	links = links[min(offset, len(links)):]
+	p.Links = linkReplies(base, r.ID(), links[:min(shownLinks, len(links))]).Links
+	p.MoreLinks = len(links) - len(p.Links)
+	return nil
+}
