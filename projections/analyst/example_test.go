@@ -20,13 +20,13 @@ import (
 
 var (
 	host  = domain.Holder("host")
-	setup = match.Setup{Name: "Example", HostKey: host.Keys[0]}
+	setup = match.Setup{Name: "Example", Room: room.Setup{HostKey: host.Keys[0]}}
 )
 
 func player(i int) domain.Viewer { return domain.Holder(fmt.Sprint("player", i)) }
 
 func (f *fixture) start(ref engine.Ref, create domain.Command, players int) (ids []string) {
-	code := f.do(ref, host, create)[1].(*room.LinkMade).Code
+	code := f.do(ref, host, create)[2].(*room.LinkMade).Code
 	for i := range players {
 		keys := room.Keys{Token: player(i).Keys[0], Recovery: domain.KeyOf(fmt.Sprint("recovery", i))}
 		ids = append(ids, f.do(ref, domain.Viewer{}, room.Join{Secret: code, Name: "Player", Keys: keys})[0].(*room.PlayerJoined).Player)

@@ -9,6 +9,7 @@ import (
 	"parlor/domain"
 	"parlor/domain/accounts"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/eventstore/engine"
 	"parlor/projections/internal/party"
 )
@@ -19,7 +20,7 @@ func TestList(t *testing.T) {
 	p.Democracy(1, 1)
 	p.Send(0, engine.Request{To: engine.OrNew(accounts.Kind, accounts.StreamID), Command: accounts.Open{}})
 	p.Undercover("100% spies", "tea", "coffee")
-	p.Ducks("Secret party").Run(match.Cancel{}, match.Erase{})
+	p.Ducks("Secret party").Run(match.Cancel{}, room.EraseMatches{})
 	p.Ducks("Friday café")
 	const all = "Friday café|Erased game|100% spies|Democracy, season 1|Café Straße"
 
@@ -74,10 +75,19 @@ func TestList(t *testing.T) {
 	}
 }
 
+func TestACodeFindsTheLatestMatchOfItsRoom(t *testing.T) {
+	p := party.New(t, 1)
+	second := p.Ducks("Pond").Run(match.Cancel{}).Rematch()
+	page, err := List(t.Context(), p.Log(), Query{Search: second.Code})
+	if err != nil || len(page.Games) != 1 || page.Games[0].ID != second.ID {
+		t.Errorf("got %+v, %v", page, err)
+	}
+}
+
 func TestUnerased(t *testing.T) {
 	p := party.New(t, 1)
 	old := p.Ducks("Old").Run(match.Cancel{})
-	p.Ducks("Erased").Run(match.Cancel{}, match.Erase{})
+	p.Ducks("Erased").Run(match.Cancel{}, room.EraseMatches{})
 	late := p.Ducks("Ends later")
 	p.Ducks("Open")
 	before := p.Time.Add(time.Millisecond)

@@ -83,6 +83,31 @@ func frameOf(topic string, version int64, beat string) live.Frame {
 	return live.Frame{Mark: domain.Mark{Topic: topic, Version: version, Beat: beat}, Data: fmt.Appendf(nil, `{"version":%d}`, version), At: time.Now()}
 }
 
+// countingSink counts the refreshes that it is asked for.
+type countingSink struct{ refreshes atomic.Int64 }
+
+func (*countingSink) Wants(string) bool         { return true }
+func (*countingSink) Publish(live.Frame)        {}
+func (s *countingSink) Refresh(topics []string) { s.refreshes.Add(int64(len(topics))) }
+
+func TestARefreshReachesThoseWhoFollowItsTopic(t *testing.T) {
+	t.Parallel()
+	server := startNATS(t, natsd.Options{})
+	p := startPublisher(t, server.ClientURL())
+	s := startSubscriber(t, server.ClientURL())
+	var earlier, other countingSink
+	background(t, func(ctx context.Context) { s.Follow(ctx, "earlier", &earlier, func() bool { return true }) })
+	background(t, func(ctx context.Context) { s.Follow(ctx, "other", &other, func() bool { return true }) })
+	eventually(t, "the subscriptions", func() bool {
+		return server.GlobalAccount().Interest("parlor.frames.earlier")+server.GlobalAccount().Interest("parlor.frames.other") == 2
+	})
+	p.Refresh([]string{"unwatched", "earlier"})
+	eventually(t, "the refresh", func() bool { return earlier.refreshes.Load() == 1 })
+	if other.refreshes.Load() > 0 {
+		t.Error("another topic was refreshed")
+	}
+}
+
 func TestABurstIsMergedButNoBeatIsLost(t *testing.T) {
 	t.Parallel()
 	server := startNATS(t, natsd.Options{})
@@ -141,7 +166,7 @@ func TestASkippedPulseMeansCatchingUp(t *testing.T) {
 	})
 	eventually(t, "the pulse", s.Connected)
 	background(t, func(ctx context.Context) {
-		s.Follow(ctx, "match", func(live.Frame) {}, func() bool { return catchUps.Add(1) != 2 })
+		s.Follow(ctx, "match", new(countingSink), func() bool { return catchUps.Add(1) != 2 })
 	})
 	eventually(t, "the first catching up", func() bool { return catchUps.Load() > 0 })
 	unbroken, until := s.stretch.Load(), pulse.Load()+int64(2*catchUpEvery/(10*time.Millisecond))
@@ -164,7 +189,7 @@ func TestAnEdgeThatMayNotSubscribeKeepsCatchingUp(t *testing.T) {
 	eventually(t, "the pulse", s.Connected)
 	var catchUps atomic.Int64
 	background(t, func(ctx context.Context) {
-		s.Follow(ctx, "match", func(live.Frame) {}, func() bool { return catchUps.Add(1) > 0 })
+		s.Follow(ctx, "match", new(countingSink), func() bool { return catchUps.Add(1) > 0 })
 	})
 	eventually(t, "more catching up than rechecks would give", func() bool { return catchUps.Load() >= 4 })
 }

@@ -6,11 +6,12 @@ import (
 	"strings"
 	"testing"
 
+	"parlor/domain"
 	"parlor/domain/democracy"
 	"parlor/domain/ducks"
 	"parlor/domain/games"
 	"parlor/domain/match"
-	"parlor/eventstore"
+	"parlor/domain/room"
 	"parlor/eventstore/engine"
 	"parlor/projections/internal/party"
 )
@@ -24,10 +25,9 @@ func TestEveryGameHasANarrator(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		h := newHistory(eventstore.Stream{Kind: game.Name}, n)
-		h.facts, h.landmarks = []fact{{event: game.Events[0]()}}, []Landmark{{Version: 1}}
+		h := blankHistory(game.Kind, n)
 		strays := maps.Clone(n.withheld)
-		for _, blank := range game.Events {
+		for _, blank := range eventsOf(game.Kind) {
 			if !strings.HasSuffix(h.tell(blank(), 1), ".") {
 				t.Errorf("%s of %s has no sentence", blank().EventType(), game.Name)
 			}
@@ -39,11 +39,30 @@ func TestEveryGameHasANarrator(t *testing.T) {
 	}
 }
 
+// blankHistory has one step, in a game that nothing has happened to.
+func blankHistory(kind domain.Kind, n narrator) *History {
+	h := &History{narrator: n, first: 1, facts: []fact{{event: kind.Events[0]()}}, landmarks: []Landmark{{Version: 1}}}
+	if kind.Parent == nil {
+		h.present = kind.New("").(discloser)
+	} else {
+		h.present = kind.NewChild(kind.Parent.New(""), "").(discloser)
+	}
+	return h
+}
+
+// eventsOf lists a kind's events, with those of its room.
+func eventsOf(kind domain.Kind) []func() domain.Event {
+	if kind.Parent == nil {
+		return kind.Events
+	}
+	return slices.Concat(kind.Events, kind.Parent.Events)
+}
+
 func TestAnUnknownGameIsNamed(t *testing.T) {
 	chess := ducks.Kind
 	chess.Name = "chess"
 	p := party.New(t, 1, chess)
-	create := ducks.Create{Setup: match.Setup{Name: "Club", HostKey: party.Host.Keys[0]}, Pace: ducks.DefaultPace}
+	create := ducks.Create{Setup: match.Setup{Name: "Club", Room: room.Setup{HostKey: party.Host.Keys[0]}}, Pace: ducks.DefaultPace}
 	p.Send(0, engine.Request{To: engine.OrNew(chess, "club"), Command: create})
 	_, unlisted := narratorOf("chess")
 	for _, err := range []error{unlisted, New(p.Engine).Read(t.Context(), "club", party.Admin, nil)} {

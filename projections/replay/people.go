@@ -17,7 +17,7 @@ func (h *History) tellPeople(event domain.Event, version int64) string {
 		}
 		return h.subject(e.Player) + " joins" + h.lateness(version) + "."
 	case *room.PlayerRejoined:
-		return h.subject(e.Player) + " comes back" + h.lateness(version) + "."
+		return h.subject(e.Player) + " joins" + h.lateness(version) + "."
 	case *room.PlayerRestored:
 		if h.afterEnd(version) {
 			return fmt.Sprintf("%s lets %s back into the room.", actor(e.By), h.name(e.Player))

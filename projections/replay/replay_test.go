@@ -48,7 +48,7 @@ func everything(t testing.TB, l *Library, id string) string {
 		all = append(all, text([]any{h.Landmarks(), h.Survival(), h.Rounds(), h.Days()}))
 		if h.Game() == ducks.Kind.Name {
 			for _, seat := range h.Match().Seats {
-				all = append(all, text(h.Story(seat.ID)))
+				all = append(all, text(h.Story(seat.ID, messageID)))
 			}
 		}
 	})
@@ -69,19 +69,49 @@ func expect(t *testing.T, got string, has, lacks []string) {
 	}
 }
 
-// watched notes what the projector shows after each event that the engine applies.
-type watched struct {
+// screens has, by version, what the projector showed of one stream.
+type screens map[int64]string
+
+// watchedSeason notes its public view after each event that the engine applies.
+type watchedSeason struct {
 	domain.Game
-	screens *[]string
+	screens screens
 }
 
-func (w watched) Apply(e domain.Event, at time.Time) {
+func (w watchedSeason) Apply(e domain.Event, at time.Time) {
 	w.Game.Apply(e, at)
-	var projector domain.Viewer
-	if m, ok := w.Game.(match.Game); ok {
-		projector = domain.Holder(m.Base().ScreenToken())
+	w.screens[int64(len(w.screens))+1] = text(w.View(domain.Viewer{}, at))
+}
+
+// watchedMatch notes the projector's view as the engine first reaches each version.
+type watchedMatch struct {
+	match.Game
+	screens screens
+}
+
+func (w watchedMatch) Apply(e domain.Event, at time.Time) {
+	w.Game.Apply(e, at)
+	if w.screens[w.Version()] == "" {
+		w.screens[w.Version()] = withoutCode(w.View(w.Base().Room.Projector(party.Admin), at))
 	}
-	*w.screens = append(*w.screens, withoutCode(w.View(projector, at)))
+}
+
+func watch(kind domain.Kind, live map[string]screens) domain.Kind {
+	watched := kind
+	if kind.Parent == nil {
+		watched.New = func(id string) domain.Game {
+			live[id] = screens{}
+			return watchedSeason{kind.New(id), live[id]}
+		}
+		return watched
+	}
+	watched.NewChild = func(parent domain.State, id string) domain.Child {
+		if live[id] == nil {
+			live[id] = screens{}
+		}
+		return watchedMatch{kind.NewChild(parent, id).(match.Game), live[id]}
+	}
+	return watched
 }
 
 func withoutCode(view domain.View) string {
@@ -94,19 +124,18 @@ func withoutCode(view domain.View) string {
 func TestReplayAtEachVersionIsWhatWasLive(t *testing.T) {
 	for seed := range uint64(3) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
-			live, random := map[string]*[]string{}, rand.New(rand.NewPCG(seed, 1))
+			live := map[string]screens{}
+			random := rand.New(rand.NewPCG(seed, 1))
 			var watchedKinds []domain.Kind
 			for _, kind := range games.Kinds() {
-				plain := kind.New
-				kind.New = func(id string) domain.Game { live[id] = new([]string); return watched{plain(id), live[id]} }
-				watchedKinds = append(watchedKinds, kind)
+				watchedKinds = append(watchedKinds, watch(kind, live))
 			}
 			p := party.New(t, seed, watchedKinds...)
 			l := New(p.Engine)
 			compare := func(id string, versions ...int) {
 				read(t, l, id, func(h *History) {
 					for _, i := range versions {
-						if got, want := text(h.ViewAt(int64(i)+1)), (*live[id])[i]; got != want {
+						if got, want := text(h.ViewAt(int64(i)+1)), live[id][int64(i)+1]; got != want {
 							t.Fatalf("version %d of %s:\nreplay %s\nlive   %s", i+1, id, got, want)
 						}
 					}
@@ -116,7 +145,7 @@ func TestReplayAtEachVersionIsWhatWasLive(t *testing.T) {
 			p.After = func() {
 				for id, screens := range live {
 					if random.IntN(4) == 0 {
-						compare(id, len(*screens)-1, random.IntN(len(*screens)))
+						compare(id, len(screens)-1, random.IntN(len(screens)))
 					}
 				}
 			}
@@ -127,7 +156,7 @@ func TestReplayAtEachVersionIsWhatWasLive(t *testing.T) {
 				t.Errorf("only %d streams were played, so a rematch or a second season is missing", len(live))
 			}
 			for id, screens := range live {
-				compare(id, random.Perm(len(*screens))...)
+				compare(id, random.Perm(len(screens))...)
 			}
 		})
 	}
@@ -255,11 +284,11 @@ func TestRenamesAndErasuresHoldAtEveryVersion(t *testing.T) {
 	l := New(p.Engine)
 	m := p.Undercover("Den of spies", "tea", "coffee").Join("Rudeword", "Bodil", "Cyrus").Play(false)
 	expect(t, everything(t, l, m.ID), []string{"Rudeword joins.", "gives the clue “hint 1”", "coffee"}, nil)
-	m.Run(room.Rename{Player: m.Players[0].ID, Name: "Annika"})
+	m.Run(room.Rename{Player: &m.Players[0].ID, Name: "Annika"})
 	expect(t, everything(t, l, m.ID), []string{"Annika joins."}, []string{"Rudeword", "Player 1"})
-	m.Run(match.Erase{Player: m.Players[1].ID})
+	m.Run(room.ErasePerson{Player: m.Players[1].ID})
 	expect(t, everything(t, l, m.ID), []string{"Player 2 gives the clue (erased).", "Cyrus"}, []string{"Bodil"})
-	m.Run(match.Erase{})
+	m.Run(room.EraseMatches{})
 	expect(t, everything(t, l, m.ID), []string{"Erased game", "Player 3 joins."}, []string{"Annika", "Cyrus", "hint", "coffee", "spies"})
 }
 
@@ -279,7 +308,7 @@ func TestStorySettlesADispute(t *testing.T) {
 		if found := h.Find("  aNN "); found.Total != 2 || found.Players[0].Name != "Ann" {
 			t.Errorf("found %+v", found)
 		}
-		ann, _ := h.WordedStory(m.Players[0].ID, messageID)
+		ann, _ := h.Story(m.Players[0].ID, messageID)
 		expect(t, text(ann), []string{
 			"Ann went out in round 1. They chose paper, but changed to rock 0.4 s into the round, and the last choice counts. " +
 				"ducks.why.rock-beaten", `"cause":"beaten"`, `"afterMs":100`, `"ghost":true`, `"of":5,"tied":3`,
@@ -293,8 +322,8 @@ func TestStorySettlesADispute(t *testing.T) {
 		if ann.Draw.Place != lower+1 || ann.Draw.Rank != lower+3 {
 			t.Errorf("with %d lower lots the draw is %+v", lower, ann.Draw)
 		}
-		expect(t, text(h.WordedStory(m.Players[4].ID, messageID)), []string{"Ed went out in round 2. No choice was accepted", "ducks.why.duck-crowded"}, nil)
-		expect(t, text(h.Story(m.Players[1].ID)), []string{"Annabel was the last one standing", `"prize":"Golden egg"`}, nil)
+		expect(t, text(h.Story(m.Players[4].ID, messageID)), []string{"Ed went out in round 2. No choice was accepted", "ducks.why.duck-crowded"}, nil)
+		expect(t, text(h.Story(m.Players[1].ID, messageID)), []string{"Annabel was the last one standing", `"prize":"Golden egg"`}, nil)
 		if curve := h.Survival(); len(curve) != 3 || curve[0].Alive != 5 || curve[1].Alive != 2 || curve[2].Alive != 1 {
 			t.Errorf("the curve is %+v", curve)
 		}
@@ -374,6 +403,8 @@ func TestCacheIsBounded(t *testing.T) {
 	cached(b)
 	l.maxBytes = 1
 	read(t, l, a, func(*History) {})
+	cached(a)
+	l.Forget(b)
 	cached(a)
 	l.Forget(a)
 	cached()

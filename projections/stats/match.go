@@ -1,6 +1,7 @@
 package stats
 
 import (
+	"errors"
 	"maps"
 	"slices"
 	"time"
@@ -9,6 +10,7 @@ import (
 	"parlor/domain/match"
 	"parlor/domain/room"
 	"parlor/eventstore"
+	"parlor/eventstore/engine"
 )
 
 // recorder turns the events of one finished match into its game's rows.
@@ -53,9 +55,29 @@ type noRecorder struct{}
 func (noRecorder) see(domain.Event, time.Time) {}
 func (noRecorder) finish()                     {}
 
+// foldOf returns a match before its first event. A room is read only once for
+// matches that finish in a row, or a rebuild would take the square of their number.
+func (w *write) foldOf(log *eventstore.Reader, id string) (*engine.Fold, error) {
+	if w.fold != nil {
+		err := w.fold.Switch(w.ctx, id)
+		if err == nil {
+			return w.fold, nil
+		}
+		if !errors.Is(err, eventstore.ErrNotFound) {
+			return nil, err
+		}
+	}
+	fold, err := catalog.Fold(w.ctx, log, id)
+	if err != nil {
+		return nil, err
+	}
+	w.fold = fold
+	return fold, nil
+}
+
 // recordMatch reads a match from its first event to its finish, and inserts its rows.
 func (s source) recordMatch(b *builder, w *write, finish eventstore.Record) {
-	fold, err := catalog.Fold(w.ctx, b.log, finish.Stream)
+	fold, err := w.foldOf(b.log, finish.Stream)
 	if w.fail(err) {
 		return
 	}

@@ -87,17 +87,17 @@ func TestUndercoverKeepsOnlyTheLastDeal(t *testing.T) {
 
 func TestErasedWordsLeaveNoTrace(t *testing.T) {
 	w := newWorld(t)
-	var rooms []*room
+	var rooms []*playing
 	for i := range 3 {
 		r := w.undercover(fmt.Sprint("u", i), 3, fmt.Sprint("normal-", i), fmt.Sprint("other-", i))
 		r.ballot(2, 1, 1)
 		rooms = append(rooms, r)
 	}
-	w.do(rooms[0].ref, host, match.Erase{Player: rooms[0].ids[0]})
+	w.do(rooms[0].ref, host, room.ErasePerson{Player: rooms[0].ids[0]})
 	if !w.holds("normal-1") {
 		t.Fatal("the words never entered")
 	}
-	w.do(rooms[1].ref, host, match.Erase{})
+	w.do(rooms[1].ref, host, room.EraseMatches{})
 	if w.holds("normal-1") || w.holds("other-1") {
 		t.Error("erased words are still in the file")
 	}
@@ -106,6 +106,6 @@ func TestErasedWordsLeaveNoTrace(t *testing.T) {
 
 	// The file may be behind an erasure when it is compared.
 	w.stop()
-	w.do(rooms[2].ref, host, match.Erase{})
+	w.do(rooms[2].ref, host, room.EraseMatches{})
 	w.check(w.compare())
 }

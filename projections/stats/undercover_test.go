@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/domain/undercover"
 	"parlor/domain/undercover/words"
 )
@@ -38,7 +39,7 @@ func TestUndercoverModesAndLabels(t *testing.T) {
 	w.expect("SELECT count(*), sum(role = 'white'), sum(out_round), (SELECT count(*) FROM ballots) FROM standings", "5 1 3 0")
 	w.expect("SELECT sum(speaking_order), max(speaking_order = 1 AND seat = ?), sum(looked_again * seat) FROM speakers", "15 1 2", first)
 	w.equalsRebuild()
-	w.do(r.ref, host, match.Erase{})
+	w.do(r.ref, host, room.EraseMatches{})
 	if w.holds("Secret") {
 		t.Error("the file holds an erased text")
 	}

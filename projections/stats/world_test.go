@@ -130,24 +130,24 @@ func (w *world) everyoneVotes(voters []domain.Viewer, day int) {
 	w.all(votes...)
 }
 
-// room is a match. Its players' tokens are their seat numbers.
-type room struct {
+// playing is a match. Its players' tokens are their seat numbers.
+type playing struct {
 	*world
 	ref  engine.Ref
 	code string
 	ids  []string
 }
 
-func (w *world) open(kind domain.Kind, id string, create domain.Command, players int) *room {
-	r := &room{world: w, ref: engine.OrNew(kind, id)}
-	r.code = w.do(r.ref, host, create)[1].(*room.LinkMade).Code
+func (w *world) open(kind domain.Kind, id string, create domain.Command, players int) *playing {
+	r := &playing{world: w, ref: engine.OrNew(kind, id)}
+	r.code = w.do(r.ref, host, create)[2].(*room.LinkMade).Code
 	r.join(players)
 	return r
 }
 
 func seat(n int) domain.Viewer { return domain.Holder(fmt.Sprint(n)) }
 
-func (r *room) join(players int) {
+func (r *playing) join(players int) {
 	var joins []engine.Request
 	for i := range players {
 		n := len(r.ids) + i + 1
@@ -159,15 +159,15 @@ func (r *room) join(players int) {
 	}
 }
 
-var setup = match.Setup{Name: "Secret Title", Intro: "Secret Intro", HostKey: host.Keys[0]}
+var setup = match.Setup{Name: "Secret Title", Intro: "Secret Intro", Room: room.Setup{HostKey: host.Keys[0]}}
 
-func (w *world) ducks(id string, players int) *room {
+func (w *world) ducks(id string, players int) *playing {
 	prizes := []ducks.Prize{{Rank: 1, Name: "Secret Prize", Link: "https://example.com/Secret"}}
 	return w.open(ducks.Kind, id, ducks.Create{Setup: setup, Pace: ducks.DefaultPace, Prizes: prizes}, players)
 }
 
 // choose has one choice for each seat from 1, or "" for none.
-func (r *room) choose(round int, choices ...string) {
+func (r *playing) choose(round int, choices ...string) {
 	var moves []engine.Request
 	for i, choice := range choices {
 		if choice != "" {
@@ -177,21 +177,21 @@ func (r *room) choose(round int, choices ...string) {
 	r.all(moves...)
 }
 
-func (w *world) undercover(id string, players int, normal, other string) *room {
+func (w *world) undercover(id string, players int, normal, other string) *playing {
 	choices := undercover.Choices{Words: &undercover.Words{Normal: normal, Undercover: other}}
 	r := w.open(undercover.Kind, id, undercover.Create{Setup: setup, Choices: choices}, players)
 	r.do(r.ref, host, match.Start{})
 	return r
 }
 
-func (r *room) table() undercover.View {
+func (r *playing) table() undercover.View {
 	view, err := r.engine.View(r.Context(), r.ref, host)
 	r.check(err)
 	return view.(undercover.View)
 }
 
 // ballot skips the clues, and has each seat from 1 vote for the seat given.
-func (r *room) ballot(targets ...int) {
+func (r *playing) ballot(targets ...int) {
 	for r.table().Phase == undercover.PhaseDescribing {
 		r.do(r.ref, host, undercover.Skip{})
 	}

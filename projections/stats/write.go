@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"parlor/eventstore/engine"
 )
 
 // write is one transaction. It does nothing more after its first error, which
@@ -16,6 +18,8 @@ type write struct {
 	tx         *sql.Tx
 	statements map[string]*sql.Stmt
 	err        error
+	// fold is the match that was read last. It ends with the transaction, because its room holds names.
+	fold *engine.Fold
 }
 
 func begin(ctx context.Context, db *sql.DB) (*write, error) {

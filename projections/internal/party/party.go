@@ -5,6 +5,7 @@ package party
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"testing"
 	"time"
 
@@ -121,14 +122,18 @@ func (m *Match) Join(names ...string) *Match {
 	m.t.Helper()
 	requests := make([]engine.Request, len(names))
 	for i, name := range names {
-		keys := room.Keys{Token: domain.KeyOf(name), Recovery: domain.KeyOf("recover " + name)}
-		requests[i] = m.request(domain.Viewer{}, room.Join{Secret: m.Code, Name: name, Keys: keys})
+		requests[i] = m.request(domain.Viewer{}, m.joinAs(name))
 	}
 	for i, result := range m.Send(time.Millisecond, requests...) {
 		m.check(result.Err)
 		m.Players = append(m.Players, Player{Viewer: domain.Holder(names[i]), ID: result.Events[0].(*room.PlayerJoined).Player, Name: names[i]})
 	}
 	return m
+}
+
+func (m *Match) joinAs(name string) room.Join {
+	keys := room.Keys{Token: domain.KeyOf(name), Recovery: domain.KeyOf("recover " + name)}
+	return room.Join{Secret: m.Code, Name: name, Keys: keys}
 }
 
 func (m *Match) request(by domain.Viewer, cmd domain.Command) engine.Request {
@@ -142,6 +147,21 @@ func (m *Match) Run(commands ...domain.Command) *Match {
 		m.Must(m.ID, Host, cmd)
 	}
 	return m
+}
+
+// Rematch opens the room's next match, with the same players.
+func (m *Match) Rematch() *Match {
+	m.t.Helper()
+	next := *m
+	next.ID = m.Must(m.ID, Host, match.Rematch{})[0].(*room.RematchMade).Next
+	next.Players = slices.Clone(m.Players)
+	return &next
+}
+
+// Rejoin brings back a player who has left.
+func (m *Match) Rejoin(p Player) {
+	m.t.Helper()
+	m.Must(m.ID, p.Viewer, m.joinAs(p.Name))
 }
 
 // Public is the match as anyone sees it.

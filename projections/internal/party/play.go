@@ -50,6 +50,7 @@ func (m *Match) anyone() Player { return m.Players[m.Rand.IntN(len(m.Players))] 
 func (m *Match) meddle() {
 	commands := []domain.Command{
 		match.Pause{}, room.Lock{Locked: m.Rand.IntN(2) == 0}, room.ReplaceCode{}, room.Remove{Player: m.anyone().ID},
+		room.Restore{Player: m.anyone().ID},
 	}
 	for _, s := range scripts {
 		commands = append(commands, s.meddling(m)...)
