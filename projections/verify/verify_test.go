@@ -8,9 +8,12 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
+	"parlor/domain"
 	"parlor/domain/ducks"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/eventstore"
 	"parlor/eventstore/engine"
 	"parlor/projections/internal/party"
@@ -20,9 +23,9 @@ var catalog = engine.NewCatalog(party.Kinds...)
 
 func play(p *party.Party, meddling bool) {
 	pond := p.Ducks("Pond").Join(party.Names(8)...).Run(ducks.Practice{}).Play(meddling)
-	pond.Run(match.Rename{Player: pond.Players[0].ID}, match.Rematch{}, match.Erase{})
+	pond.Run(room.Rename{Player: &pond.Players[0].ID}).Rematch().Run(room.EraseMatches{Match: pond.ID})
 	den := p.Undercover("Den", "tea", "coffee").Join(party.Names(5)...).Play(meddling)
-	den.Run(match.Erase{Player: den.Players[0].ID}, match.Rematch{})
+	den.Run(room.ErasePerson{Player: den.Players[0].ID}, match.Rematch{})
 	p.Democracy(3, 25)
 }
 
@@ -101,12 +104,12 @@ func TestTamperingIsFound(t *testing.T) {
 		"a day's points":     {first("democracy", "DayClosed"), set("ballots[0].points", "9"), "the moves give"},
 		"a spend":            {first("democracy", "PointsSpent"), set("teams[0].score", "20"), "the moves give"},
 		"a season's start":   {"(SELECT position FROM events WHERE stream = 'democracy-2' AND version = 1)", set("members[0].record.votes", "500"), "the moves give"},
-		"a lost successor":   {first("ducks", "RematchMade"), set("next", "'X'"), "does not take over"},
-		"a panic":            {first("undercover", "TextsErased"), set("ticket", "'X'"), "cannot take it in"},
+		"a lost successor":   {first("room", "RematchMade"), set("next", "'X'"), "does not take over"},
+		"an erasure":         {first("room", "PeopleErased"), set("links", "json('[\"X\"]')"), "names no link"},
 		"broken JSON":        {first("ducks", "ChoiceMade"), "UPDATE events SET data = '{' WHERE position = :at", "damaged"},
 		"an unknown type":    {first("ducks", "ChoiceMade"), "UPDATE events SET type = 'Bribed' WHERE position = :at", "unknown"},
 		"a deleted event":    {first("ducks", "ChoiceMade"), "DELETE FROM events WHERE position = :at", "is missing"},
-		"a skipped version":  {first("ducks", "TextsErased"), "UPDATE events SET version = version + 1 WHERE position = :at", "is missing before it"},
+		"a skipped version":  {first("room", "MatchesErased"), "UPDATE events SET version = version + 1 WHERE position = :at", "is missing before it"},
 		"a stream's ending":  {ranked, "UPDATE streams SET ending = '' WHERE id = " + itsStream, "table of streams"},
 		"a stream's base":    {"(SELECT max(position) FROM events)", "UPDATE streams SET base = 2 WHERE id = " + itsStream, "from version 2"},
 		"an unlisted game":   {"1", "DELETE FROM streams WHERE id = " + itsStream, "not in the table of streams"},
@@ -139,4 +142,28 @@ func TestTamperingIsFound(t *testing.T) {
 			t.Errorf("got %v", err)
 		}
 	})
+}
+
+// brittle is a match that panics at its finish.
+type brittle struct{ match.Game }
+
+func (b brittle) Apply(e domain.Event, at time.Time) {
+	if _, ok := e.(*ducks.MatchFinished); ok {
+		panic("no winner")
+	}
+	b.Game.Apply(e, at)
+}
+
+func TestAPanicIsAFinding(t *testing.T) {
+	p := party.New(t, 1)
+	p.Ducks("Pond").Join("Ann", "Bo").Play(false)
+	kind := ducks.Kind
+	kind.NewChild = func(parent domain.State, id string) domain.Child {
+		return brittle{ducks.Kind.NewChild(parent, id).(match.Game)}
+	}
+	_, err := Log(t.Context(), p.Log(), engine.NewCatalog(kind), nil)
+	f, ok := errors.AsType[*Finding](err)
+	if !ok || !strings.Contains(f.Error(), "MatchFinished") || !strings.Contains(f.Error(), "cannot take it in") {
+		t.Errorf("got %v", err)
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"parlor/cmd/parlor/internal/apptest"
+	"parlor/domain/match"
 	"parlor/eventstore"
 )
 
@@ -23,6 +24,49 @@ func TestAnErasureIsSeenThroughAnEdge(t *testing.T) {
 	for _, path := range []string{room.API(""), room.API("/poll"), "/play/" + room.ID} {
 		e.Get(path, seats[1].Token).OK("Bob").Lacks("Zebedee")
 	}
+}
+
+// playOn opens so many matches after one that is over that the engine drops it from memory.
+func playOn(s *apptest.Server, m apptest.Match) apptest.Match {
+	for range 5 {
+		s.Post(m.API("/rematch"), m.Token, nil).OK()
+		m.ID = apptest.Decode[match.Header](s.Get(m.API(""), "")).Next
+		s.Post(m.API("/cancel"), m.Token, nil).OK()
+	}
+	return m
+}
+
+func TestAnEarlierMatchThatIsWatchedLosesAnOldName(t *testing.T) {
+	t.Parallel()
+	b := newBroker(t)
+	s := apptest.NewServer(t, viaNATS(b.addr))
+	e := newEdge(s).awaitRelay(1)
+	first := apptest.Ducks.Open(s.Client, nil, "Zebedee", "Bob").Start().PlayToEnd()
+	atOrigin := s.Stream(first.API("/stream"))
+	atEdge := e.Stream(first.API("/stream"))
+	atOrigin.Until("Zebedee")
+	atEdge.Until("Zebedee")
+	apptest.Eventually(t, "the edge's subscription", func() bool { return b.subscribers(first.ID) == 1 })
+	requireName := func(name, old string) {
+		t.Helper()
+		began := time.Now()
+		s.Get(first.API("/poll"), "").OK(name).Lacks(old)
+		atOrigin.Until(name)
+		atEdge.Until(name)
+		// An edge checks its frames every half minute anyway.
+		if took := time.Since(began); took > 15*time.Second {
+			t.Errorf("the streams showed %s for %v", old, took)
+		}
+		e.Get(first.API("/poll"), "").OK(name).Lacks(old)
+	}
+
+	winner := first.Seats[0].PlayerID
+	latest := playOn(s, first.Match)
+	s.Post(latest.API("/rename"), latest.Token, obj{"playerId": winner, "name": "Dougal"}).OK()
+	requireName("Dougal", "Zebedee")
+	latest = playOn(s, latest)
+	s.Post(latest.API("/erase"), latest.Token, obj{"playerId": winner}).OK()
+	requireName("Player 1", "Dougal")
 }
 
 func TestAnErasureDuringABackup(t *testing.T) {

@@ -232,9 +232,9 @@ func (c *crowd) checkAgainst(dir string) {
 			case *match.MatchCreated:
 				stored("match", stream.ID)
 			case *room.PlayerJoined:
-				stored("seat", stream.ID, e.Player)
-			case *match.TextsErased:
-				stored("erasure", stream.ID)
+				stored("seat", room.IDOf(stream.ID), e.Player)
+			case *room.MatchesErased:
+				stored("erasure", room.IDOf(stream.ID))
 			case *ducks.ChoiceMade:
 				stored("choice", stream.ID, e.Round, e.Player, e.Choice)
 			case *undercover.ClueGiven:

@@ -43,6 +43,20 @@ func TestARetryHoldsNoNameThatWasErasedMeanwhile(t *testing.T) {
 	r.next("Player 1 wins")
 }
 
+func TestErasingAnEarlierMatchKeepsTheWebhookAndHidesItsWinner(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t, allowLoopback)
+	table := apptest.Ducks.Open(s.Client, nil, "Annabel", "Bo").Start()
+	r := listen(s.Client, table.API("/webhooks"), table.Token, "slack", answer(500))
+	table.PlayToEnd()
+	r.next("Annabel wins")
+	r.await("match.finished", "refused")
+	s.Post(table.API("/rematch"), table.Token, nil).OK()
+	s.Post(table.API("/erase"), table.Token, nil).OK()
+	s.Advance(time.Minute)
+	r.next("Player 1 wins")
+}
+
 func TestWebhooksTakeNoPlaceOfAMatch(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t, allowLoopback, func(o *app.Options) { o.MaxOpenMatches = 2 })
