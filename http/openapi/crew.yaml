@@ -3,7 +3,7 @@ paths:
     get:
       summary: Lists the crew links that work
       x-access: [host, admin]
-      parameters: [{$ref: "#/components/parameters/Match"}]
+      parameters: [{$ref: "#/components/parameters/Room"}]
       responses:
         "200":
           description: OK
@@ -11,10 +11,10 @@ paths:
         default: {$ref: "#/components/responses/Refused"}
     post:
       summary: Makes a link for a moderator or a stage hand
-      description: A match can have 20, and a rematch keeps them.
+      description: A room can have 20. Each works in all its matches, earlier ones included.
       x-access: [host, admin]
       parameters:
-        - {$ref: "#/components/parameters/Match"}
+        - {$ref: "#/components/parameters/Room"}
         - {$ref: "#/components/parameters/IdempotencyKey"}
       requestBody: {content: {application/json: {schema: {type: object, required: [role], properties: {role: {$ref: "#/components/schemas/CrewRole"}}}}}}
       responses:
@@ -24,7 +24,7 @@ paths:
     post:
       summary: Closes one crew link, in every match of the room
       x-access: [host, admin]
-      parameters: [{$ref: "#/components/parameters/Match"}]
+      parameters: [{$ref: "#/components/parameters/Room"}]
       requestBody: {content: {application/json: {schema: {type: object, required: [id], properties: {id: {type: string}}}}}}
       responses:
         "200": {$ref: "#/components/responses/Done"}

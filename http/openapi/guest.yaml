@@ -4,7 +4,7 @@ paths:
       summary: Sets what the links that many share ask of whoever joins
       description: Seats that are taken stay, and a link of one use asks nothing. signIn is refused on a server without a provider.
       x-access: [host, admin]
-      parameters: [{$ref: "#/components/parameters/Match"}]
+      parameters: [{$ref: "#/components/parameters/Room"}]
       requestBody: {content: {application/json: {schema: {type: object, required: [mode], properties: {mode: {$ref: "#/components/schemas/EntryMode"}}}}}}
       responses:
         "200": {$ref: "#/components/responses/Done"}
@@ -14,7 +14,7 @@ paths:
       summary: "Lists the guests with their ticket links, at most 1,000 at a time"
       x-access: [host, admin]
       parameters:
-        - {$ref: "#/components/parameters/Match"}
+        - {$ref: "#/components/parameters/Room"}
         - {name: search, in: query, description: Part of a reference or a name, schema: {type: string}}
         - {name: status, in: query, schema: {$ref: "#/components/schemas/GuestStatus"}}
         - {name: offset, in: query, schema: {type: integer}}
@@ -28,7 +28,7 @@ paths:
         Without `reference`, a lone column or a lone column of email addresses is the reference; otherwise the reply is 400 and names the columns.
       x-access: [host, admin]
       parameters: &guestListParameters
-        - {$ref: "#/components/parameters/Match"}
+        - {$ref: "#/components/parameters/Room"}
         - {name: reference, in: query, description: "A column's heading, or its number from 1", schema: {type: string}}
         - {name: name, in: query, description: The column of names; without it guests type their own, schema: {type: string}}
         - {name: surname, in: query, description: A column to put after the name, schema: {type: string}}
@@ -59,7 +59,7 @@ paths:
     post:
       summary: "Removes whoever holds a guest's seat, and lets the reference join again"
       x-access: [host, admin]
-      parameters: [{$ref: "#/components/parameters/Match"}]
+      parameters: [{$ref: "#/components/parameters/Room"}]
       requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/GuestReference"}}}}
       responses:
         "200": {$ref: "#/components/responses/Done"}
@@ -68,7 +68,7 @@ paths:
     post:
       summary: "Takes a guest off the list, and erases their reference, name and texts in every match of the room"
       x-access: [host, admin]
-      parameters: [{$ref: "#/components/parameters/Match"}]
+      parameters: [{$ref: "#/components/parameters/Room"}]
       requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/GuestReference"}}}}
       responses:
         "200": {description: OK, content: {application/json: {schema: {type: object, properties: {matches: {type: array, items: {type: string}}}}}}}

@@ -12,7 +12,7 @@ paths:
       summary: Sets the accent colour and the sponsor's line
       description: A field that is left out stays as it is, and an empty one is taken away.
       x-access: [host, admin]
-      parameters: [{$ref: "#/components/parameters/Match"}]
+      parameters: [{$ref: "#/components/parameters/Room"}]
       requestBody:
         content:
           application/json:
@@ -32,7 +32,7 @@ paths:
         The body is the file, or a multipart form with it: at most 12 MiB, 8,192 pixels on a side and 17 million in all (8 in CMYK).
         It is shrunk to fit 600 by 240 pixels and encoded again.
       x-access: [host, admin]
-      parameters: [{$ref: "#/components/parameters/Match"}]
+      parameters: [{$ref: "#/components/parameters/Room"}]
       requestBody:
         content:
           image/png: {schema: {type: string, format: binary}}
@@ -45,7 +45,7 @@ paths:
     post:
       summary: Takes the logo away
       x-access: [host, admin]
-      parameters: [{$ref: "#/components/parameters/Match"}]
+      parameters: [{$ref: "#/components/parameters/Room"}]
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Look"}}}}
         default: {$ref: "#/components/responses/Refused"}

@@ -83,7 +83,7 @@ paths:
         default: {$ref: "#/components/responses/Refused"}
   /api/matches/{id}/rematch:
     post:
-      summary: "Opens a new match with the same seats, tokens, links and code"
+      summary: "Opens the room's next match, with a seat for everyone who is in the room"
       description: >-
         In Undercover any player may ask, and the deal follows at once unless a judge's words are awaited. Only Undercover takes a body; if a player was first, one with words or lobby is 409.
       x-access: [host, admin]
@@ -97,7 +97,7 @@ paths:
       summary: Replaces the host's token
       x-access: [host, admin]
       parameters:
-        - {$ref: "#/components/parameters/Match"}
+        - {$ref: "#/components/parameters/Room"}
         - {$ref: "#/components/parameters/IdempotencyKey"}
       responses:
         "200": {description: OK, content: {application/json: {schema: {type: object, properties: {token: {type: string}, control: {type: string}}}}}}
@@ -105,6 +105,7 @@ paths:
   /api/matches/{id}/players:
     get:
       summary: "Lists the seats, newest first and at most 1,000 at a time"
+      description: Each person is listed once. The room's latest match also lists those who were removed in an earlier one.
       x-access: [host, admin, moderator]
       parameters:
         - {$ref: "#/components/parameters/Match"}
@@ -116,10 +117,10 @@ paths:
         default: {$ref: "#/components/responses/Refused"}
   /api/matches/{id}/rename:
     post:
-      summary: "Renames a player; without a name they get a generated one"
+      summary: "Renames a person in every match of the room; without a name they get a generated one"
       description: In the lobby a player may send their own new name without playerId, unless the host gave them theirs.
       x-access: [host, admin, moderator, player]
-      parameters: [{$ref: "#/components/parameters/Match"}]
+      parameters: [{$ref: "#/components/parameters/Room"}]
       requestBody: {content: {application/json: {schema: {type: object, properties: {playerId: {type: string}, name: {type: string}}}}}}
       responses:
         "200": {$ref: "#/components/responses/Done"}
@@ -127,8 +128,9 @@ paths:
   /api/matches/{id}/remove:
     post:
       summary: "Removes one player, all who came by one link, or all bots"
+      description: It holds for the latest match and later ones. After a finish the standings stay as they are.
       x-access: [host, admin, moderator]
-      parameters: [{$ref: "#/components/parameters/Match"}]
+      parameters: [{$ref: "#/components/parameters/Room"}]
       requestBody: {content: {application/json: {schema: {type: object, properties: {playerId: {type: string}, linkId: {type: string}, bots: {type: boolean}}}}}}
       responses:
         "200": {$ref: "#/components/responses/Done"}
@@ -137,7 +139,7 @@ paths:
     post:
       summary: "Stops joins, or allows them again"
       x-access: [host, admin, moderator]
-      parameters: [{$ref: "#/components/parameters/Match"}]
+      parameters: [{$ref: "#/components/parameters/Room"}]
       requestBody: {content: {application/json: {schema: {type: object, properties: {locked: {type: boolean, description: "Without it, true"}}}}}}
       responses:
         "200": {$ref: "#/components/responses/Done"}
@@ -146,7 +148,7 @@ paths:
     post:
       summary: "Replaces the rules for names, and renames those who break them"
       x-access: [host, admin, moderator]
-      parameters: [{$ref: "#/components/parameters/Match"}]
+      parameters: [{$ref: "#/components/parameters/Room"}]
       requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/NameRules"}}}}
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Renamed"}}}}
@@ -155,16 +157,17 @@ paths:
     post:
       summary: "Says whom these rules would rename, and saves nothing"
       x-access: [host, admin, moderator]
-      parameters: [{$ref: "#/components/parameters/Match"}]
+      parameters: [{$ref: "#/components/parameters/Room"}]
       requestBody: {content: {application/json: {schema: {$ref: "#/components/schemas/NameRules"}}}}
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Renamed"}}}}
         default: {$ref: "#/components/responses/Refused"}
   /api/matches/{id}/restore:
     post:
-      summary: "Gives a removed player their seat back, in the lobby"
+      summary: Lets a removed person back into the room
+      description: It works at any time. In a running match they are a latecomer.
       x-access: [host, admin, moderator]
-      parameters: [{$ref: "#/components/parameters/Match"}]
+      parameters: [{$ref: "#/components/parameters/Room"}]
       requestBody: {content: {application/json: {schema: {type: object, required: [playerId], properties: {playerId: {type: string}}}}}}
       responses:
         "200": {$ref: "#/components/responses/Done"}
@@ -173,7 +176,7 @@ paths:
     post:
       summary: "Gives up the caller's seat; in the lobby their link gets its use back"
       x-access: [player]
-      parameters: [{$ref: "#/components/parameters/Match"}]
+      parameters: [{$ref: "#/components/parameters/Room"}]
       responses:
         "200": {$ref: "#/components/responses/Done"}
         default: {$ref: "#/components/responses/Refused"}
@@ -181,7 +184,7 @@ paths:
     post:
       summary: Adds rehearsal bots until the lobby has this many
       x-access: [host, admin]
-      parameters: [{$ref: "#/components/parameters/Match"}]
+      parameters: [{$ref: "#/components/parameters/Room"}]
       requestBody: {content: {application/json: {schema: {type: object, properties: {count: {type: integer, description: "Without it, 4", maximum: 20}}}}}}
       responses:
         "200": {$ref: "#/components/responses/Done"}
@@ -190,12 +193,14 @@ paths:
     post:
       summary: Sets the language of what the whole room shares, such as the projector
       x-access: [host, admin]
-      parameters: [{$ref: "#/components/parameters/Match"}]
+      parameters: [{$ref: "#/components/parameters/Room"}]
       requestBody: {content: {application/json: {schema: {type: object, properties: {language: {$ref: "#/components/schemas/MatchLanguage"}}}}}}
       responses:
         "200": {$ref: "#/components/responses/Done"}
         default: {$ref: "#/components/responses/Refused"}
 components:
+  parameters:
+    Room: {name: id, in: path, required: true, schema: {type: string}, description: "The ULID of any match of the room. The route acts on the room as it stands now"}
   schemas:
     MatchLanguage: {type: string, maxLength: 35, description: "A BCP 47 tag; without it, en"}
     StartingTime:

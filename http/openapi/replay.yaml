@@ -19,6 +19,7 @@ paths:
       summary: "Lists a history, one event a line"
       description: >-
         What is still secret is withheld. Keys, join codes, link secrets, claim codes and prize links never show.
+        A match's history has its own events, and those of its room that concern it.
       x-access: [host, admin]
       parameters:
         - {$ref: "#/components/parameters/History"}
@@ -36,7 +37,7 @@ paths:
       x-access: [host, admin]
       parameters:
         - {$ref: "#/components/parameters/History"}
-        - {name: version, in: query, schema: {type: integer, minimum: 1}, description: "An event's version; without it, the last"}
+        - {name: version, in: query, schema: {type: integer, minimum: 1}, description: "An event's version; without it, the last. One below the first event's means the first"}
       responses:
         "200": {description: OK, content: {application/json: {schema: {anyOf: [{$ref: "#/components/schemas/MatchView"}, {$ref: "#/components/schemas/DemocracyView"}]}}}}
         default: {$ref: "#/components/responses/Refused"}
@@ -55,6 +56,7 @@ paths:
       summary: Erases names and texts for good
       description: >-
         With `playerId`, that person's in every match of the room. Without it, all of this match's, which must be over.
+        A person's name leaves the disk with the last of their matches, and the room's own texts with its latest.
       x-access: [host, admin]
       parameters: [{$ref: "#/components/parameters/Match"}]
       requestBody:
@@ -96,8 +98,8 @@ components:
       type: object
       required: [version, type, at, data, sentence]
       properties:
-        version: {type: integer}
-        type: {type: string}
+        version: {type: integer, description: "The view's version after this event. In a match from before format 3, the first may be above 1"}
+        type: {type: string, description: "Such as MatchCreated or, from the room, PlayerJoined, PlayerRejoined, PeopleErased and MatchesErased"}
         at: {type: string, format: date-time}
         data: {type: object, description: The event with its names and texts; empty if it is withheld}
         withheld: {type: boolean}

@@ -3,7 +3,7 @@ paths:
     get:
       summary: Lists the webhooks, with their latest deliveries
       x-access: [host, admin]
-      parameters: [{$ref: "#/components/parameters/Match"}]
+      parameters: [{$ref: "#/components/parameters/Room"}]
       responses:
         "200":
           description: OK
@@ -13,7 +13,7 @@ paths:
       summary: Adds a webhook
       description: There can be three. Sending the same settings again returns the webhook that has them.
       x-access: [host, admin]
-      parameters: [{$ref: "#/components/parameters/Match"}, {$ref: "#/components/parameters/IdempotencyKey"}]
+      parameters: [{$ref: "#/components/parameters/Room"}, {$ref: "#/components/parameters/IdempotencyKey"}]
       requestBody:
         content:
           application/json:
@@ -30,7 +30,7 @@ paths:
     post:
       summary: Sends a test message, and waits for its one try
       x-access: [host, admin]
-      parameters: [{$ref: "#/components/parameters/Match"}]
+      parameters: [{$ref: "#/components/parameters/Room"}]
       requestBody: {content: {application/json: {schema: {type: object, required: [id], properties: {id: {type: string}}}}}}
       responses:
         "200": {description: OK, content: {application/json: {schema: {$ref: "#/components/schemas/Delivery"}}}}
@@ -39,7 +39,7 @@ paths:
     post:
       summary: Removes a webhook, and erases its URL and secret
       x-access: [host, admin]
-      parameters: [{$ref: "#/components/parameters/Match"}]
+      parameters: [{$ref: "#/components/parameters/Room"}]
       requestBody: {content: {application/json: {schema: {type: object, required: [id], properties: {id: {type: string}}}}}}
       responses:
         "200": {$ref: "#/components/responses/Done"}

@@ -34,6 +34,9 @@ func TestCrewLinksOutliveARematchAndAreRevokedSingly(t *testing.T) {
 		Lacks(strings.TrimPrefix(stage.Token, m.ID+"."))
 
 	s.Post(m.API("/erase"), m.Token, nil).OK()
+	s.Get(m.API("/players"), second.Token).OK().Lacks("Ada")
+	s.Post(next.API("/cancel"), m.Token, nil).OK()
+	s.Post(next.API("/erase"), m.Token, nil).OK()
 	s.Get(m.API("/players"), second.Token).Is(401)
 	s.Verify()
 }

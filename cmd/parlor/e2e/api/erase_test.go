@@ -27,11 +27,12 @@ func TestEraseAPersonAndThenTheRoom(t *testing.T) {
 	s.Get(m.API(""), "").OK("Den of spies", "Zeldina")
 
 	s.RequireErasure(func() { s.Post(m.API("/erase"), m.Token, obj{"playerId": seats[0].PlayerID}).OK(m.ID, next.ID) }, "Zeldina", "zelda@example.com")
-	// The latecomer has no seat in the first match, but that is where their link was made.
+	// The latecomer was never in the first match, whose replay tells of their link all the same.
 	s.RequireErasure(func() {
-		s.Post(next.API("/erase"), apptest.AdminToken, obj{"playerId": late.PlayerID}).OK(m.ID, next.ID)
+		s.Post(next.API("/erase"), apptest.AdminToken, obj{"playerId": late.PlayerID}).OK(next.ID).Lacks(m.ID)
 	}, "Quentinus", "quentin@example.com")
-	s.ReplayEverything(m.ID, m.Token).OK("Player 1 gives the clue (erased).", "hint-of-Cyrille", "The admin erases").Lacks("Zeldina", "@example.com")
+	s.ReplayEverything(m.ID, m.Token).OK("Player 1 gives the clue (erased).", "hint-of-Cyrille", "The host erases").Lacks("Zeldina", "@example.com")
+	s.ReplayEverything(next.ID, m.Token).OK("The admin erases").Lacks("Zeldina", "Quentinus", "@example.com")
 
 	s.Post(next.API("/cancel"), m.Token, nil).OK()
 	rest := []string{"Den of spies", "Bring biscuits", "Bartholomew", "hint-of-Cyrille", "lighthouse", "watchtower"}

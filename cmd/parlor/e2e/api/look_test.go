@@ -15,8 +15,7 @@ type look struct{ Accent, Sponsor, SponsorLink, Logo string }
 func rematchOf(s *apptest.Server, m apptest.Match) apptest.Match {
 	s.T.Helper()
 	s.Post(m.API("/cancel"), m.Token, nil).OK()
-	m.ID = apptest.Decode[struct{ Next string }](s.Post(m.API("/rematch"), m.Token, nil)).Next
-	return m
+	return s.Rematch(m)
 }
 
 func TestAMatchKeepsItsLanguage(t *testing.T) {

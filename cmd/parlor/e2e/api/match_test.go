@@ -178,7 +178,7 @@ func TestNewTokensReplaceOldOnesAcrossTheRoom(t *testing.T) {
 	s.Get(m.Control, "").Is(401)
 }
 
-func TestARecoveryPassesOverOldCancelledMatches(t *testing.T) {
+func TestARecoveryHoldsInEveryMatch(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)
 	played := s.NewMatch(obj{"name": "Draw"})
@@ -191,12 +191,15 @@ func TestARecoveryPassesOverOldCancelledMatches(t *testing.T) {
 	latest := rematchOf(s, previous)
 
 	moved := apptest.Decode[apptest.Seat](s.Post(latest.API("/recover"), "", obj{"code": ada.RecoveryCode}))
-	s.Get(old.API(""), "").OK().Lacks("seatChanges")
-	s.Post(old.API("/recover"), "", obj{"code": ada.RecoveryCode}) // The spent code must not win the seat back from there.
-	for _, m := range []apptest.Match{played, previous, latest} {
+	s.Post(old.API("/recover"), "", obj{"code": ada.RecoveryCode}).Is(404)
+	for _, m := range []apptest.Match{played, old, previous, latest} {
 		s.Get(m.API(""), ada.Token).OK().Lacks(`"you"`)
 		s.Get(m.API(""), moved.Token).OK(`"you"`)
 	}
+
+	s.Post(played.API("/recover"), "", obj{"code": moved.RecoveryCode}).OK(`"matchId":"` + played.ID)
+	newcomer := s.Join(latest, "Cy")[0]
+	s.Post(played.API("/recover"), "", obj{"code": newcomer.RecoveryCode}).OK(`"matchId":"`+latest.ID, `"name":"Cy"`)
 }
 
 func TestTheCurlExampleWorks(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"mime/multipart"
 	"net/http"
 	"net/url"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -138,7 +139,7 @@ func TestUndercoverSettingsAndWarnings(t *testing.T) {
 	r.Get("/control/"+r.ID, apptest.AdminToken).OK().Lacks("beautiful", "pretty")
 	r.Post(r.JoinAll, r.Token, obj{"name": "Judge"}).Is(403, "judge")
 	r.AsHost("/settings", obj{"undercovers": nil, "voteSeconds": 20})
-	if got, want := r.View("").Settings, (undercover.Settings{Judge: true, Spoken: true, VoteSeconds: 20, Deck: "english"}); got != want {
+	if got, want := r.View("").Settings, (undercover.Settings{Judge: true, Spoken: true, VoteSeconds: 20, Deck: "english"}); !reflect.DeepEqual(got, want) {
 		t.Errorf("settings %+v, want %+v", got, want)
 	}
 	r.AsHost("/start", nil).Post(r.API("/settings"), r.Token, obj{"judge": false}).Is(409, "already started")

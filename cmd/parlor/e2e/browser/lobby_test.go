@@ -23,7 +23,7 @@ func TestAPlayerAndTheHostMendNames(t *testing.T) {
 	goose.Wait("window.told")
 
 	phone.Click("#leave button").Wait(`location.pathname === "/player"`).JoinAs(m.JoinAll, "Ada")
-	s.Get(m.API("/players"), m.Token).OK(`"left":true`, `"total":3`).Lacks("Ada 2")
+	s.Get(m.API("/players"), m.Token).OK(`"total":2`).Lacks(`"left":true`, "Ada 2")
 }
 
 func TestAStartingTimeIsSentWithTheBrowsersOffset(t *testing.T) {

@@ -82,7 +82,7 @@ func TestSixFriendsPlayWithMrWhite(t *testing.T) {
 	}
 
 	white, name, _ := unmaskWhite("ROUND 1")
-	if got := room.View("").Settings.Categories; got != "Animals" {
+	if got := room.View("").Settings.Categories; len(got) != 1 || got[0] != "Animals" {
 		t.Errorf("the categories are %q", got)
 	}
 	for kind, tab := range map[string]*browser.Tab{"phone": watcher, "screen": screen} {

@@ -113,3 +113,23 @@ func TestTakingASeatThroughARealProvider(t *testing.T) {
 	laptop := browser.NewPhone(t).Open(m.JoinAll).Click("#sign-in-oidc")
 	logInAtProvider(laptop).See("#moves", "Test User2").Click("button.primary").Wait(seated).See("main", "Test User2")
 }
+
+func TestSomeoneWhoSignedInAndWasRemovedDuringPlayCanBeRestored(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	m := newSignInMatch(s.Client)
+	ada := s.visitor("1", "Ada").signIn("oidc").join(m)
+	s.visitor("2", "Bo").signIn("oidc").join(m)
+	s.visitor("3", "Cy").signIn("oidc").join(m)
+	s.Post(m.API("/start"), m.Token, nil).OK()
+	s.Post(m.API("/remove"), m.Token, obj{"playerId": ada.PlayerID}).OK()
+	elsewhere := s.visitor("1", "Ada").signIn("oidc")
+	elsewhere.Post(m.JoinAll, "", obj{}).Is(http.StatusForbidden, "removed")
+
+	s.Post(m.API("/restore"), m.Token, obj{"playerId": ada.PlayerID}).OK()
+	s.Get(m.API(""), ada.Token).OK(`"players":3`, `"status":"ghost"`)
+	if moved := elsewhere.join(m); moved.PlayerID != ada.PlayerID {
+		t.Errorf("Ada has the seats %+v and %+v", ada, moved)
+	}
+	s.Verify()
+}

@@ -1,6 +1,7 @@
 package apptest
 
 import (
+	"slices"
 	"time"
 
 	"parlor/domain/ducks"
@@ -101,4 +102,12 @@ func (s *Server) PlayDisputedDucks() (Match, []Seat) {
 	s.Advance(3 * time.Second)
 	s.Get(m.API(""), "").OK(`"phase":"finished"`)
 	return m, seats
+}
+
+// PlayOneRound plays a match of Ducks in which the first seat beats all the others at once.
+func (c *Client) PlayOneRound(m Match, seats ...Seat) {
+	c.T.Helper()
+	c.Post(m.API("/start"), m.Token, nil).OK()
+	c.PlayRound(m, 1, seats, append([]string{"paper"}, slices.Repeat([]string{"rock"}, len(seats)-1)...)...)
+	c.Get(m.API(""), "").OK(`"phase":"finished"`)
 }

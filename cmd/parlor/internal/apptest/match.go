@@ -49,3 +49,10 @@ func StartMatch(t *Table) {
 	t.T.Helper()
 	t.Post(t.API("/start"), t.Token, nil).OK()
 }
+
+// Rematch opens the next match of a room whose latest is over. The links and the token stay.
+func (c *Client) Rematch(m Match) Match {
+	c.T.Helper()
+	m.ID = Decode[struct{ Next string }](c.Post(m.API("/rematch"), m.Token, nil)).Next
+	return m
+}
