@@ -52,7 +52,7 @@ func TestImportsPointTowardTheDomainAndTheLog(t *testing.T) {
 			switch {
 			case ours && slices.Index(layers, layer) > slices.Index(layers, top),
 				ours && filepath.Dir(path) == "eventstore",
-				top == "eventstore" && strings.HasPrefix(inner, "domain/"),
+				top == "eventstore" && strings.HasPrefix(inner, "domain/") && !migrates(path, inner),
 				top != "http" && strings.Contains(imported, "labstack/echo"),
 				!strings.HasPrefix(path, "http/hub/") && strings.Contains(imported, "r3labs/sse"),
 				!strings.HasPrefix(path, "projections/relay/") && !strings.Contains(path, "/cluster/") && strings.Contains(imported, "nats-io"),
@@ -62,6 +62,11 @@ func TestImportsPointTowardTheDomainAndTheLog(t *testing.T) {
 			}
 		}
 	})
+}
+
+// migrates allows the migration the events that it writes. It knows no game.
+func migrates(path, imported string) bool {
+	return filepath.Dir(path) == "eventstore/migrate" && (imported == "domain/room" || imported == "domain/match")
 }
 
 // mayImportArea says which areas of the site an area builds on.

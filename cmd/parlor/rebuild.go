@@ -6,7 +6,9 @@ import (
 	"flag"
 	"fmt"
 
+	"parlor/cmd/parlor/internal/app"
 	"parlor/eventstore"
+	"parlor/eventstore/migrate"
 	"parlor/projections/stats"
 )
 
@@ -22,6 +24,11 @@ var rebuildCommand = command{
 }
 
 func rebuild(ctx context.Context, dir string, con console) error {
+	// A folder that is in use gets its advice below.
+	err := migrate.Folder(ctx, dir, app.MigrationOptions(new(logging).open(con.err)))
+	if err != nil && !errors.Is(err, eventstore.ErrLocked) {
+		return err
+	}
 	bar := newProgress(con, "Building statistics")
 	at, err := stats.Rebuild(ctx, dir, bar.set)
 	bar.end()

@@ -4,12 +4,14 @@ import (
 	"context"
 	"errors"
 	"flag"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 
 	"parlor/cmd/parlor/internal/app"
 	"parlor/eventstore"
+	"parlor/eventstore/migrate"
 	"parlor/projections/stats"
 	"parlor/projections/verify"
 )
@@ -28,6 +30,9 @@ var verifyCommand = command{
 // verifyFolder writes nothing to the folder and takes no lock, so a server may be running on it.
 func verifyFolder(ctx context.Context, dir string, con console) (err error) {
 	log, err := eventstore.OpenReader(dir)
+	if errors.Is(err, eventstore.ErrOlder) {
+		return verifyOlder(ctx, dir, con)
+	}
 	if err != nil {
 		return err
 	}
@@ -63,6 +68,30 @@ func verifyFolder(ctx context.Context, dir string, con console) (err error) {
 		con.printf("The statistics agree with a fresh rebuild, up to event %d.\n", at.Position)
 	}
 	return err
+}
+
+// verifyOlder checks a log of an older format by migrating it into a temporary folder.
+func verifyOlder(ctx context.Context, dir string, con console) error {
+	scratch, err := os.MkdirTemp("", "parlor-verify-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	con.printf("The log has an older format, so a migrated copy of it is checked in %s (TMPDIR can name another place).\n", scratch)
+	report, err := migrate.Copy(ctx, dir, scratch, app.MigrationOptions(new(logging).open(con.err)))
+	if err != nil {
+		return err
+	}
+	if len(report.Damage) > 0 {
+		errs := []error{fmt.Errorf("the log in %s %w; a migration carries that over", dir, eventstore.ErrDamaged)}
+		for _, fault := range report.Damage {
+			errs = append(errs, fault)
+		}
+		return errors.Join(errs...)
+	}
+	con.printf("The log agrees with the rules: %d events once it is migrated.\n", report.Events)
+	con.printf("There are no current statistics to compare; the server makes them when it starts.\n")
+	return nil
 }
 
 // copyStatistics returns a temporary folder with the statistics' files, if there are any.

@@ -17,6 +17,7 @@ import (
 	"parlor/domain/room"
 	"parlor/eventstore"
 	"parlor/eventstore/engine"
+	"parlor/eventstore/migrate"
 	web "parlor/http"
 	"parlor/http/hub"
 	"parlor/http/listen"
@@ -70,6 +71,9 @@ func Start(ctx context.Context, o Options, log *slog.Logger) (_ *App, err error)
 		}
 	}()
 	if a.Budget, err = listen.NewBudget(o.MaxConnections, 0); err != nil {
+		return nil, err
+	}
+	if err := migrate.Folder(ctx, o.Data, MigrationOptions(log)); err != nil {
 		return nil, err
 	}
 	if a.Store, err = eventstore.Open(o.Data); err != nil {

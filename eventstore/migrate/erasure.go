@@ -1,0 +1,106 @@
+package migrate
+
+import (
+	"slices"
+	"strings"
+
+	"parlor/domain/room"
+)
+
+// wipe is what a player wrote in one match, up to a position.
+type wipe struct {
+	stream  string
+	subject string
+	before  int64
+}
+
+func (t *translation) eraseTexts(m *oldMatch, e *oldEvent) {
+	if e.Player != "" {
+		t.erase(m, e, t.people[e.Player], strings.Fields(e.Ticket+" "+e.Reissued))
+		return
+	}
+	if !m.erased {
+		m.erased = true
+		// The fold finds out what goes with the match.
+		t.add(e, &room.MatchesErased{Matches: []string{m.id}, By: e.By})
+	}
+}
+
+// erase takes the erasure of a person, who may be nil, and of some links. It reaches all who had one
+// of those as their ticket, which the old erasure did not. A link's id tells, since its reference is gone.
+func (t *translation) erase(m *oldMatch, e *oldEvent, p *person, linkIDs []string) {
+	links := t.ticketsOf(p, linkIDs)
+	erased := &room.PeopleErased{By: e.By}
+	news := false
+	for _, l := range links {
+		erased.Links = append(erased.Links, l.made.Link)
+		news = news || !l.erased
+		l.erased = true
+	}
+	for _, p := range holdersOf(p, links) {
+		erased.Players = append(erased.Players, p.id)
+		news = news || !p.erased
+		p.erase(e.position)
+	}
+	// The latest match's timers count from its previous event, so it keeps a repeat that came later.
+	if news || m == t.latest && !t.entries[len(t.entries)-1].at.Equal(e.at) {
+		t.add(e, erased)
+	}
+}
+
+// ticketsOf lists the links with these ids, and a person's own ticket.
+func (t *translation) ticketsOf(p *person, ids []string) []*link {
+	var links []*link
+	for _, id := range ids {
+		if l := t.links[id]; l != nil {
+			links = append(links, l)
+		}
+	}
+	if p != nil && p.link.isTicket() && !slices.Contains(links, p.link) {
+		links = append(links, p.link)
+	}
+	return links
+}
+
+// holdersOf lists a person and the holders of their tickets. Whoever was parted from a guest is not that guest.
+func holdersOf(p *person, links []*link) []*person {
+	var people []*person
+	if p != nil {
+		people = append(people, p)
+	}
+	if p != nil && p.link == nil {
+		return people
+	}
+	for _, l := range links {
+		for _, holder := range l.holders {
+			if holder != p {
+				people = append(people, holder)
+			}
+		}
+	}
+	return people
+}
+
+func (p *person) erase(position int64) {
+	p.erased = true
+	p.name = room.Naming{}
+	p.namedIn = 0
+	p.erasedAt = position
+}
+
+// wipes lists what erased people wrote in their matches. Only Undercover's players write.
+func (t *translation) wipes() []wipe {
+	if t.latest.kind != undercoverKind {
+		return nil
+	}
+	var wipes []wipe
+	for _, p := range t.people {
+		if p.erasedAt == 0 {
+			continue
+		}
+		for _, m := range t.chain[p.first-1 : p.last] {
+			wipes = append(wipes, wipe{stream: m.id, subject: room.TextsOf(p.id), before: p.erasedAt})
+		}
+	}
+	return wipes
+}

@@ -1,0 +1,47 @@
+package migrate
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"syscall"
+
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+)
+
+// ErrNoSpace is a disk that has no room for the new log beside the old.
+var ErrNoSpace = errors.New("there is not enough disk space")
+
+// checkSpace wants room for the new log, and half as much again for the plan.
+func checkSpace(log, work string) error {
+	const mebibyte = 1 << 20
+	var size int64
+	for _, suffix := range []string{"", "-wal"} {
+		if file, err := os.Stat(log + suffix); err == nil {
+			size += file.Size()
+		}
+	}
+	needed := size + size/2 + mebibyte
+	free, known := freeSpace(work)
+	if known && free < needed {
+		return fmt.Errorf("%w: migrating needs %d MiB in %s, and %d MiB are free", ErrNoSpace, (needed+mebibyte-1)/mebibyte, work, free/mebibyte)
+	}
+	return nil
+}
+
+// explainSpace names a disk that has filled up on the way.
+func explainSpace(err error) error {
+	const primaryCode = 0xff
+	code := 0
+	if cause, ok := errors.AsType[*sqlite.Error](err); ok {
+		code = cause.Code() & primaryCode
+	}
+	switch {
+	case code == sqlite3.SQLITE_FULL, errors.Is(err, syscall.ENOSPC):
+		return fmt.Errorf("%w (%w): make room for twice the log's size", ErrNoSpace, err)
+	case code == sqlite3.SQLITE_IOERR:
+		return fmt.Errorf("the disk is full or failing (%w): make room for twice the log's size", err)
+	}
+	return err
+}
