@@ -15,49 +15,33 @@ import (
 	"parlor/domain"
 	"parlor/domain/ducks"
 	"parlor/domain/match"
+	"parlor/domain/match/matchtest"
 	"parlor/domain/room"
 )
 
 var update = flag.Bool("update", false, "write testdata/events.jsonl again")
 
-// stored is an event as the log would give it back.
-func stored(t *testing.T, e domain.Event) domain.Event {
-	t.Helper()
-	data, _ := json.Marshal(e)
-	i := slices.IndexFunc(ducks.Kind.Events, func(blank func() domain.Event) bool { return blank().EventType() == e.EventType() })
-	read := ducks.Kind.Events[i]()
-	if err := json.Unmarshal(data, read); err != nil {
-		t.Fatal(err)
-	}
-	if vaulted, ok := e.(domain.Vaulted); ok {
-		_, from := vaulted.Vault()
-		_, to := read.(domain.Vaulted).Vault()
-		for name := range to {
-			*to[name] = *from[name]
-		}
-	}
-	return read
-}
-
-// playAtRandom plays to the end with changes of mind, time-outs, removals, late joins and pauses.
+// playAtRandom plays to the end with changes of mind, time-outs, removals, restorals, late joins and pauses.
 func playAtRandom(tb *table) {
-	tb.join(2 + tb.random.IntN(30))
+	tb.join(2 + tb.Rand.IntN(30))
 	tb.must(host, match.Start{})
 	for tb.game.Ending() == "" {
-		someone := tb.random.IntN(tb.joined)
-		switch roll := tb.random.IntN(200); {
+		someone := tb.Rand.IntN(tb.joined)
+		switch roll := tb.Rand.IntN(200); {
 		case roll == 0:
 			tb.must(host, room.Remove{Player: tb.you(someone).PlayerID})
 		case roll == 1:
 			tb.join(1)
 		case roll == 2:
 			tb.must(host, match.Pause{})
-		case roll < 8:
+		case roll < 5:
+			tb.must(host, room.Restore{Player: tb.you(someone).PlayerID})
+		case roll < 10:
 			tb.must(host, match.Resume{})
 		case roll < 24:
-			tb.wait(time.Duration(tb.random.IntN(5000)) * time.Millisecond)
+			tb.Jump(time.Duration(tb.Rand.IntN(5000)) * time.Millisecond)
 		default:
-			_, _ = tb.do(player(someone), ducks.Choose{Round: tb.view(host).Round, Choice: string(ducks.Options[tb.random.IntN(4)])})
+			_, _ = tb.do(player(someone), ducks.Choose{Round: tb.view(host).Round, Choice: string(ducks.Options[tb.Rand.IntN(4)])})
 		}
 	}
 }
@@ -68,20 +52,23 @@ func TestRandomMatches(t *testing.T) {
 			tb := newTable(t, seed, ducks.Create{Prizes: prizes})
 			commitment := tb.view(host).DrawCommitment
 			everything := domain.Holder("host", "player 0")
-			live := map[int]ducks.View{}
-			tb.applied = func() { live[len(tb.log)] = tb.view(everything) }
+			live := map[int64]ducks.View{}
+			tb.Applied = func() { live[tb.game.Version()] = tb.view(everything) }
 			playAtRandom(tb)
 
-			replay := ducks.New("MATCH")
-			for i, entry := range tb.log {
-				replay.Apply(stored(t, entry.event), entry.at)
-				if want, ok := live[i+1]; ok && !reflect.DeepEqual(replay.View(everything, entry.at), want) {
-					t.Fatalf("version %d replays as %+v, but was %+v", i+1, replay.View(everything, entry.at), want)
+			replay := tb.Blank(tb.game.ID)
+			for _, record := range tb.RecordsOf(tb.game.ID) {
+				event := tb.Decode(record)
+				replay.Apply(event, record.At)
+				got := replay.View(everything, record.At)
+				if want, ok := live[replay.Version()]; ok && !reflect.DeepEqual(got, want) {
+					t.Fatalf("version %d replays as %+v, but was %+v", replay.Version(), got, want)
 				}
-				if closed, ok := entry.event.(*ducks.RoundClosed); ok && len(closed.Eliminated) >= closed.Counts.Total() {
+				if closed, ok := event.(*ducks.RoundClosed); ok && len(closed.Eliminated) >= closed.Counts.Total() {
 					t.Fatalf("round %d put everybody out", closed.Round)
 				}
 			}
+			tb.CheckRefold(everything)
 			checkRanks(t, tb, commitment)
 		})
 	}
@@ -114,13 +101,12 @@ func checkRanks(t *testing.T, tb *table, commitment string) {
 
 func everythingShown(tb *table, v domain.Viewer) string {
 	shown := []any{tb.view(v)}
-	for _, entry := range tb.log {
-		if e, ok := tb.game.Disclose(entry.event); ok {
+	for _, record := range tb.RecordsOf(tb.game.ID) {
+		if e, ok := tb.game.Disclose(tb.Decode(record)); ok {
 			shown = append(shown, e, fmt.Sprintf("%+v", e))
 		}
 	}
-	data, _ := json.Marshal(shown)
-	return string(data)
+	return matchtest.Encode(shown)
 }
 
 func TestAnOpenRoundLooksTheSameWhateverWasChosen(t *testing.T) {
@@ -130,7 +116,7 @@ func TestAnOpenRoundLooksTheSameWhateverWasChosen(t *testing.T) {
 	for _, v := range []domain.Viewer{{}, host, {Admin: true}, player(3)} {
 		equal(t, "what is shown", everythingShown(a, v), everythingShown(b, v))
 	}
-	seed := a.log[2].event.(*ducks.DrawSealed).Seed
+	seed := a.Decode(a.Log[3]).(*ducks.DrawSealed).Seed
 	for _, secret := range []string{seed, "example.com", string(host.Keys[0]), string(player(0).Keys[0])} {
 		equal(t, secret+" being shown", strings.Contains(everythingShown(a, host), secret), false)
 	}
@@ -139,25 +125,24 @@ func TestAnOpenRoundLooksTheSameWhateverWasChosen(t *testing.T) {
 func TestAuditCatchesAChangedMove(t *testing.T) {
 	tb := started(t, 3)
 	tb.play("rpp")
-	replay := ducks.New("MATCH")
-	for _, entry := range tb.log {
-		if choice, ok := entry.event.(*ducks.ChoiceMade); ok && choice.Choice == ducks.Rock {
-			choice.Choice = ducks.Scissors
+	for i, record := range tb.Log {
+		if record.Type == "ChoiceMade" {
+			tb.Log[i].Data = strings.Replace(record.Data, `"rock"`, `"scissors"`, 1)
 		}
-		if err := replay.Audit(entry.event, entry.at); err != nil {
-			equal(t, "the event at fault", entry.event.EventType(), "RoundClosed")
-			return
-		}
-		replay.Apply(entry.event, entry.at)
 	}
-	t.Fatal("the audit passed")
+	if _, err := tb.Refold(tb.Log); err == nil || !strings.HasPrefix(err.Error(), "RoundClosed") {
+		t.Fatalf("the audit gives %v, want a fault in RoundClosed", err)
+	}
 }
 
 // A difference here means that stored logs would be read differently.
 func TestStoredJSONIsPinned(t *testing.T) {
 	tb := newTable(t, 1, ducks.Create{Prizes: prizes[1:]})
+	// Erasures wipe the log's texts, so the records are kept as they were written.
+	written := slices.Clone(tb.Log)
+	tb.Applied = func() { written = append(written, tb.Log[len(tb.Log)-1]) }
 	tb.must(host, match.Start{})
-	tb.must(host, match.Schedule{StartingTime: tb.now.Add(time.Hour)})
+	tb.must(host, match.Schedule{StartingTime: tb.Now.Add(time.Hour)})
 	tb.join(4)
 	link := tb.must(host, room.MakeLinks{Uses: 1, References: []string{"ticket 1"}}).Events[0].(*room.LinkMade).Link
 	for _, cmd := range []domain.Command{
@@ -167,8 +152,8 @@ func TestStoredJSONIsPinned(t *testing.T) {
 	} {
 		tb.must(host, cmd)
 	}
-	tb.wait(10 * second)
-	tb.wait(3 * second)
+	tb.Jump(10 * second)
+	tb.Jump(3 * second)
 	for _, cmd := range []domain.Command{match.Start{}, match.Pause{}, match.Resume{}, domain.Interrupted{}} {
 		tb.must(host, cmd)
 	}
@@ -176,38 +161,51 @@ func TestStoredJSONIsPinned(t *testing.T) {
 	tb.must(host, ducks.PassPrize{Player: tb.you(0).PlayerID})
 	_, _ = tb.do(player(1), ducks.Claim{})
 	_, _ = tb.do(player(2), ducks.Claim{})
-	for _, cmd := range []domain.Command{match.Rematch{}, match.Erase{}, room.RotateToken{HostKey: "new"}} {
-		tb.must(host, cmd)
-	}
+	next := tb.playAgain()
+	next.must(host, room.Restore{Player: tb.you(3).PlayerID})
+	next.must(player(0), room.Leave{})
+	next.must(host, room.Lock{})
+	next.must(player(0), next.joining("P0"))
+	next.must(host, room.EraseMatches{Match: tb.game.ID})
+	next.must(host, room.RotateToken{HostKey: "new"})
 	cancelled := newTable(t, 1, ducks.Create{Pace: ducks.Pace{RoundSeconds: 10, FinishWithinSeconds: 60, IdleRoundsOut: 2, CueRounds: true}})
 	cancelled.twice(host, ducks.ShowArrivals{Names: true})
 	cancelled.twice(host, match.Cancel{})
 
-	// The lobby's options, which these matches do not use.
+	written = append(written, cancelled.Log[4:]...)
+
+	// The room's options, which these matches do not use.
 	for _, event := range []domain.Event{
 		&room.EntrySet{Mode: "guests", By: room.ByHost},
 		&room.TicketListed{Link: "LINK", By: room.ByHost, Name: "Ada"},
 		&room.GuestFreed{Link: "LINK", By: room.ByHost},
 		&room.GuestReissued{Link: "LINK", By: room.ByHost, Secret: "SECRET"},
-		&match.GuestErased{Links: []string{"LINK"}, By: room.ByHost},
+		&room.PeopleErased{Players: []string{"PLAYER"}, Links: []string{"LINK"}, By: room.ByHost},
+		&room.MatchesErased{Matches: []string{"MATCH"}, Closes: true, Players: []string{"PLAYER"}, Links: []string{"LINK"}, Crew: []string{"CREW"}},
+		&room.MatchesErased{Matches: []string{"MATCH"}, Room: "ROOM"},
+		&room.LinkMade{Link: "LINK", Uses: 1, Guest: true, Secret: "SECRET", Reference: "B-1", Name: "Ada"},
+		&room.LinkMade{Link: "LINK", Uses: 1, SignIn: true, Identity: "ISSUER SUBJECT"},
+		&room.PlayerJoined{Player: "PLAYER", Way: room.Way{Link: "LINK", Via: "CODE"}, NameFixed: true, Naming: room.Naming{Name: "Ada 2", Suffix: 2}},
+		&room.SeatMoved{Player: "PLAYER", Rejoined: true, Link: "LINK"},
 		&room.LanguageSet{Language: "fr", By: room.ByHost},
 		&room.LookSet{Accent: "#336699", By: room.ByHost, Sponsor: "Pond & Co", SponsorLink: "https://example.com"},
 		&room.LogoSet{Logo: "LOGO", By: room.ByHost, Picture: "PICTURE"},
 		&room.CrewAdded{Crew: "CREW", Role: "stage", Number: 1, By: room.ByHost, Secret: "SECRET"},
 		&room.CrewRevoked{Crew: "CREW", By: room.ByHost},
 	} {
-		cancelled.log = append(cancelled.log, logged{event: event})
+		written = append(written, matchtest.NewRecord("", event, tb.Now))
 	}
 
 	var got strings.Builder
-	for _, entry := range append(tb.log, cancelled.log[3:]...) {
-		line := map[string]any{entry.event.EventType(): entry.event}
-		if vaulted, ok := entry.event.(domain.Vaulted); ok {
-			line["subject"], line["vault"] = vaulted.Vault()
+	for _, record := range written {
+		line := map[string]any{record.Type: json.RawMessage(record.Data)}
+		if record.Texts != nil {
+			line["subject"] = record.Subject
+			line["vault"] = record.Texts
 		}
 		_ = json.NewEncoder(&got).Encode(line)
 	}
-	for _, blank := range ducks.Kind.Events {
+	for _, blank := range slices.Concat(ducks.Kind.Events, room.Kind.Events) {
 		if !strings.Contains(got.String(), `{"`+blank().EventType()+`"`) {
 			t.Errorf("%s is not pinned", blank().EventType())
 		}

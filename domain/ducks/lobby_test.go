@@ -8,7 +8,6 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/ducks"
-	"parlor/domain/match"
 	"parlor/domain/room"
 )
 
@@ -69,9 +68,9 @@ func TestGeneratedNamesReplaceTypedOnes(t *testing.T) {
 func TestARenameHoldsInTheHistory(t *testing.T) {
 	tb := newTable(t, 1, ducks.Create{})
 	tb.joinAs("Rude")
-	joined := tb.log[len(tb.log)-1].event
+	joined := tb.Decode(tb.Log[len(tb.Log)-1])
 	tb.joinAs("Ada")
-	tb.twice(host, room.Rename{Player: tb.you(0).PlayerID, Name: "ada"})
+	tb.twice(host, room.Rename{Player: new(tb.you(0).PlayerID), Name: "ada"})
 	shown, _ := tb.game.Disclose(joined)
 	equal(t, "the name in the history", shown.(*room.PlayerJoined).Name, "ada 2")
 	equal(t, "a freed name", tb.joinAs("Rude"), "Rude")
@@ -79,11 +78,11 @@ func TestARenameHoldsInTheHistory(t *testing.T) {
 
 func TestErasureLeavesPlaceholders(t *testing.T) {
 	tb := started(t, 2, prizes...)
-	tb.refused(domain.Conflict, "still on", host, match.Erase{})
-	tb.twice(host, match.Erase{Player: tb.you(1).PlayerID})
+	tb.refused(domain.Conflict, "still on", host, room.EraseMatches{})
+	tb.twice(host, room.ErasePerson{Player: tb.you(1).PlayerID})
 	equal(t, "the names", tb.you(0).Name+", "+tb.you(1).Name, "P0, Player 2")
 	tb.play("pr")
-	tb.twice(host, match.Erase{})
+	tb.twice(host, room.EraseMatches{})
 	v := tb.view(player(0))
 	equal(t, "the texts", v.Name+", "+v.Winner.Name+", "+v.You.Prize, "Erased game, Player 1, Erased prize")
 	tb.refused(domain.Gone, "erased", player(0), ducks.Claim{})

@@ -10,6 +10,7 @@ import (
 	"parlor/domain"
 	"parlor/domain/ducks"
 	"parlor/domain/match"
+	"parlor/domain/match/matchtest"
 	"parlor/domain/room"
 )
 
@@ -28,18 +29,25 @@ func TestTwoThousandPlayersFitFiveMinutes(t *testing.T) {
 	const matches, players = 100, 2000
 	lobby := newTable(t, 1, ducks.Create{Pace: ducks.SetPace{FinishWithinSeconds: new(300)}.Over(ducks.DefaultPace)})
 	lobby.join(players)
+	var opening []domain.Event
+	for _, record := range lobby.RecordsOf(matchtest.FirstMatch) {
+		opening = append(opening, lobby.Decode(record))
+	}
 	byPlay := 0
 	for seed := range uint64(matches) {
-		tb := &table{t: t, game: ducks.New("MATCH"), now: lobby.now, random: rand.New(rand.NewPCG(seed, 1))}
-		for _, entry := range lobby.log {
-			tb.game.Apply(entry.event, entry.at)
+		// Play changes nothing in the room, so all the matches can share the lobby's.
+		driver := matchtest.NewDriver[*ducks.Game](t, ducks.Kind, seed)
+		driver.Games[0] = lobby.Blank(matchtest.FirstMatch)
+		tb := &table{Driver: driver, t: t, game: driver.Latest()}
+		for _, event := range opening {
+			tb.game.Apply(event, tb.Now)
 		}
 		tb.must(host, match.Start{})
 		living, played := tb.game.Seats, time.Duration(0)
 		wait := func(d time.Duration) {
-			d = min(d, tb.game.Deadline().Sub(tb.now))
+			d = min(d, tb.game.Deadline().Sub(tb.Now))
 			played += d
-			tb.wait(d)
+			tb.Jump(d)
 		}
 		for tb.game.Ending() == "" {
 			v, choices := tb.view(domain.Viewer{}), map[*match.Seat]ducks.Option{}
@@ -48,15 +56,15 @@ func TestTwoThousandPlayersFitFiveMinutes(t *testing.T) {
 			}
 			wait(2 * second)
 			for _, seat := range living {
-				if choices[seat] = ducks.Options[tb.random.IntN(10)/3]; choices[seat] != ducks.Duck {
-					tb.game.Apply(&ducks.ChoiceMade{Player: seat.ID, Round: v.Round, Choice: choices[seat]}, tb.now)
+				if choices[seat] = ducks.Options[tb.Rand.IntN(10)/3]; choices[seat] != ducks.Duck {
+					tb.game.Apply(&ducks.ChoiceMade{Player: seat.ID, Round: v.Round, Choice: choices[seat]}, tb.Now)
 				}
 			}
 			if seed%2 == 1 && v.Round == 2 {
 				tb.must(host, match.Pause{})
-				tb.wait(time.Hour)
+				tb.Jump(time.Hour)
 				tb.must(host, match.Resume{})
-				tb.now = tb.now.Add(time.Hour)
+				tb.Now = tb.Now.Add(time.Hour)
 				tb.must(domain.Viewer{}, domain.Interrupted{})
 			}
 			wait(time.Minute)
@@ -91,9 +99,9 @@ func TestASlotEndsInTheDraw(t *testing.T) {
 		equal(t, "the round's length", tb.view(host).ThisRoundSeconds, 5)
 		tb.play("r")
 		tb.play("-r")
-		tb.wait(5 * second)
+		tb.Jump(5 * second)
 		tb.expect("results", round, 3)
-		tb.wait(3 * second)
+		tb.Jump(3 * second)
 	}
 	v := tb.view(host)
 	equal(t, "the end", fmt.Sprintln(v.Phase, v.DecidedBy, v.OutOfTime, v.Ranked), "finished draw true 3\n")
@@ -102,20 +110,20 @@ func TestASlotEndsInTheDraw(t *testing.T) {
 func TestPausesCannotStretchASlot(t *testing.T) {
 	tb := paced(t, 3, ducks.SetPace{FinishWithinSeconds: new(15)})
 	for range 3 {
-		tb.wait(4 * second)
+		tb.Jump(4 * second)
 		tb.must(host, match.Pause{})
-		tb.wait(time.Minute)
+		tb.Jump(time.Minute)
 		tb.must(host, match.Resume{})
 	}
-	tb.wait(3*second - time.Millisecond)
+	tb.Jump(3*second - time.Millisecond)
 	tb.expect("choosing", 1, 3)
-	tb.wait(time.Millisecond)
+	tb.Jump(time.Millisecond)
 	tb.expect("finished", 1, 3)
 }
 
 func TestASlotThatHasPassedIsRefused(t *testing.T) {
 	tb := paced(t, 2, ducks.SetPace{RoundSeconds: new(60)})
-	tb.wait(30 * second)
+	tb.Jump(30 * second)
 	tb.refused(domain.Conflict, "already run for 30 seconds", host, ducks.SetPace{FinishWithinSeconds: new(20)})
 	tb.refused(domain.Invalid, "from 15 to 7200", host, ducks.SetPace{FinishWithinSeconds: new(14)})
 	tb.refused(domain.Invalid, "from 1 to 10", host, ducks.SetPace{IdleRoundsOut: new(11)})
@@ -125,7 +133,7 @@ func TestRoundsWaitForTheirCue(t *testing.T) {
 	tb := paced(t, 3, ducks.SetPace{CueRounds: new(true), FinishWithinSeconds: new(120)})
 	tb.refused(domain.Conflict, "before round 1 has a result", host, ducks.Cue{Round: 2})
 	tb.play("rrr")
-	tb.wait(time.Minute)
+	tb.Jump(time.Minute)
 	tb.must(host, match.Pause{})
 	tb.refused(domain.Conflict, "paused", host, ducks.Cue{Round: 2})
 	tb.must(host, match.Resume{})
@@ -134,16 +142,16 @@ func TestRoundsWaitForTheirCue(t *testing.T) {
 	tb.twice(host, ducks.Cue{Round: 2})
 	tb.play("rrr")
 	tb.must(host, ducks.Cue{Round: 2})
-	tb.wait(51 * second)
+	tb.Jump(51 * second)
 	tb.expect("results", 2, 3)
-	tb.wait(second)
+	tb.Jump(second)
 	equal(t, "what decided", tb.view(host).DecidedBy, ducks.ByDraw)
 }
 
 func TestFinishNowRanksTheLivingByTheDraw(t *testing.T) {
 	tb := started(t, 5)
 	tb.play("ppppr")
-	tb.wait(3 * second)
+	tb.Jump(3 * second)
 	tb.play("rp")
 	tb.refused(domain.Forbidden, "host", player(0), ducks.FinishNow{})
 	tb.twice(host, ducks.FinishNow{})
@@ -161,7 +169,7 @@ func TestAuditCatchesADrawBeforeItsTime(t *testing.T) {
 	a, b := paced(t, 3, ducks.SetPace{FinishWithinSeconds: new(60)}), paced(t, 3, ducks.SetPace{FinishWithinSeconds: new(60)})
 	finish := a.must(host, ducks.FinishNow{}).Events[0].(*ducks.MatchFinished)
 	for _, forged := range []*ducks.MatchFinished{{Ranking: finish.Ranking, Draw: true}, {Ranking: finish.Ranking}} {
-		if b.game.Audit(forged, b.now) == nil {
+		if b.game.Audit(forged, b.Now) == nil {
 			t.Errorf("%+v passes", forged)
 		}
 	}
@@ -208,7 +216,7 @@ func TestTheIdleRuleAgreesWithAModel(t *testing.T) {
 				spared, idle = spared+1, nil
 			}
 			tb.play(letters)
-			tb.wait(10 * second)
+			tb.Jump(10 * second)
 			for _, i := range idle {
 				out[i], idledOut = true, idledOut+1
 				equal(t, "going out as an idle player who timed out", tb.you(i).OutIdle && tb.you(i).OutWith == "", true)
@@ -222,7 +230,7 @@ func TestTheIdleRuleAgreesWithAModel(t *testing.T) {
 			if tb.game.Paused {
 				tb.must(host, match.Resume{})
 			} else {
-				tb.wait(3 * second)
+				tb.Jump(3 * second)
 			}
 		}
 	}
@@ -250,16 +258,13 @@ func TestAGhostIsJudgedAsOneMorePlayer(t *testing.T) {
 func TestOnlyARehearsalLeavesThePrizesAndTheStartingTime(t *testing.T) {
 	for bots, want := range map[int]string{0: "0 true", 2: "1 false"} {
 		tb := newTable(t, 1, ducks.Create{Prizes: []ducks.Prize{{Rank: 1, Name: "Game", Secret: "KEY-1"}}})
-		tb.must(host, match.Schedule{StartingTime: tb.now.Add(time.Hour)})
+		tb.must(host, match.Schedule{StartingTime: tb.Now.Add(time.Hour)})
 		if tb.join(2); bots > 0 {
 			tb.must(host, room.FillWithBots{Count: bots})
 		}
 		tb.must(host, match.Start{})
 		tb.must(host, ducks.FinishNow{})
-		next := ducks.New("NEXT")
-		for _, e := range tb.must(host, match.Rematch{}).Next.Events {
-			next.Apply(stored(t, e), tb.now)
-		}
+		next := tb.Load(tb.playAgain().game.ID)
 		offered, _ := next.Offered(host)
 		equal(t, "the prizes, and the time being gone", fmt.Sprint(len(offered), next.StartsAt().IsZero()), want)
 		equal(t, "the secret", bots == 0 || offered[0].Secret == "KEY-1", true)

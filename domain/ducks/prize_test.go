@@ -18,7 +18,7 @@ func ranked(t *testing.T) *table {
 	tb.refused(domain.Conflict, "not finished", player(0), ducks.Claim{})
 	for _, letters := range []string{"ppppr", "pppr", "ppr", "pr"} {
 		tb.play(letters)
-		tb.wait(3 * second)
+		tb.Jump(3 * second)
 	}
 	return tb
 }
@@ -58,9 +58,7 @@ func TestAnUnclaimedPrizeCanBePassedOn(t *testing.T) {
 func TestPlayingAgainKeepsSeatsButNotPrizesOrTheDraw(t *testing.T) {
 	tb := ranked(t)
 	tb.refused(domain.Forbidden, "only the host", player(0), match.Rematch{})
-	next := tb.must(host, match.Rematch{}).Next
-	again := &table{t: t, game: ducks.New(next.ID), now: tb.now, random: tb.random}
-	again.apply(next.Events)
+	again := tb.playAgain()
 	again.expect("lobby", 0, 5)
 	equal(t, "the seat", again.you(4).PlayerID, tb.you(4).PlayerID)
 	equal(t, "the prizes", len(again.view(host).Prizes), 0)

@@ -20,7 +20,7 @@ func TestARoundClosesWhenTheLivingHaveChosen(t *testing.T) {
 	tb.expect("results", 1, 3)
 	tb.refused(domain.Conflict, "round 1 is not open", player(1), ducks.Choose{Round: 1, Choice: "rock"})
 	tb.refused(domain.Conflict, "round 2 is not open", player(1), ducks.Choose{Round: 2, Choice: "rock"})
-	tb.wait(3 * second)
+	tb.Jump(3 * second)
 	tb.play("-rrr") // The ghost is not waited for.
 	tb.expect("results", 2, 3)
 }
@@ -28,9 +28,9 @@ func TestARoundClosesWhenTheLivingHaveChosen(t *testing.T) {
 func TestNoChoiceIsADuck(t *testing.T) {
 	tb := started(t, 4)
 	tb.play("rrd-")
-	tb.wait(10*second - time.Millisecond)
+	tb.Jump(10*second - time.Millisecond)
 	tb.expect("choosing", 1, 4)
-	tb.wait(time.Millisecond)
+	tb.Jump(time.Millisecond)
 	last := tb.view(host).LastRound
 	equal(t, "the counts", last.Counts, ducks.Counts{Rock: 2, Duck: 2})
 	equal(t, "timed out", last.TimedOut, 1)
@@ -47,7 +47,7 @@ func TestAChoiceCanBeChangedTenTimes(t *testing.T) {
 	tb.refused(domain.Invalid, "choice", player(1), ducks.Choose{Round: 1, Choice: "lizard"})
 	tb.play("-r")
 	equal(t, "the counts", tb.view(host).LastRound.Counts, ducks.Counts{Rock: 2})
-	tb.wait(3 * second)
+	tb.Jump(3 * second)
 	tb.play("p")
 	equal(t, "events of a late retry", len(tb.must(player(0), ducks.Choose{Round: 1, Choice: "rock"}).Events), 0)
 }
@@ -58,14 +58,14 @@ func TestGhostsDoNotCountButKeepAStreak(t *testing.T) {
 	tb.join(1)
 	equal(t, "a late joiner", tb.you(3).Status, ducks.Ghost)
 	for round, want := range []int{1, 2} {
-		tb.wait(3 * second)
+		tb.Jump(3 * second)
 		tb.play("p--s")
 		tb.play("-rr")
 		equal(t, "the counts", tb.view(host).LastRound.Counts, ducks.Counts{Rock: 2})
 		equal(t, "the streak", tb.you(0).Streak, want)
 		tb.expect("results", round+2, 2)
 	}
-	tb.wait(3 * second)
+	tb.Jump(3 * second)
 	tb.play("rrp")
 	equal(t, "the streak after a losing choice", tb.you(0).Streak, 0)
 	equal(t, "a late joiner's rank", tb.you(3).Rank, nil)
@@ -81,13 +81,13 @@ func TestTheStartWaitsForTwoPlayers(t *testing.T) {
 			tb := newTable(t, 1, ducks.Create{})
 			tb.join(1)
 			wish(tb)
-			tb.wait(2 * time.Hour)
+			tb.Jump(2 * time.Hour)
 			tb.expect("lobby", 0, 1)
 			tb.join(1)
 			equal(t, "the countdown", tb.view(host).RemainingMs, 10_000)
-			tb.wait(5 * second)
+			tb.Jump(5 * second)
 			tb.join(1)
-			tb.wait(5 * second)
+			tb.Jump(5 * second)
 			tb.expect("choosing", 1, 3)
 		})
 	}
@@ -96,40 +96,40 @@ func TestTheStartWaitsForTwoPlayers(t *testing.T) {
 func TestAScheduledStartCanBePostponed(t *testing.T) {
 	tb := newTable(t, 1, ducks.Create{})
 	tb.join(2)
-	tb.must(host, match.Schedule{StartingTime: tb.now.Add(time.Minute)})
-	tb.refused(domain.Invalid, "in the past", host, match.Schedule{StartingTime: tb.now.Add(-61 * second)})
-	tb.must(host, match.Schedule{StartingTime: tb.now.Add(2 * time.Minute)})
-	tb.wait(119 * second)
+	tb.must(host, match.Schedule{StartingTime: tb.Now.Add(time.Minute)})
+	tb.refused(domain.Invalid, "in the past", host, match.Schedule{StartingTime: tb.Now.Add(-61 * second)})
+	tb.must(host, match.Schedule{StartingTime: tb.Now.Add(2 * time.Minute)})
+	tb.Jump(119 * second)
 	tb.expect("lobby", 0, 2)
-	tb.wait(second)
+	tb.Jump(second)
 	tb.expect("choosing", 1, 2)
 }
 
 func TestThreeSilentRoundsPause(t *testing.T) {
 	tb := started(t, 2)
 	for range 2 {
-		tb.wait(10 * second)
+		tb.Jump(10 * second)
 		equal(t, "void", tb.view(host).LastRound.Void, true)
-		tb.wait(3 * second)
+		tb.Jump(3 * second)
 	}
-	tb.wait(10 * second)
-	tb.wait(time.Hour)
+	tb.Jump(10 * second)
+	tb.Jump(time.Hour)
 	tb.expect("paused", 3, 2)
 	tb.twice(host, match.Resume{})
-	tb.wait(10 * second)
+	tb.Jump(10 * second)
 	tb.expect("results", 4, 2)
 }
 
 func TestPausesAndOutagesKeepChoicesAndGiveAFullTimer(t *testing.T) {
 	tb := started(t, 3)
 	tb.play("r")
-	tb.wait(9 * second)
+	tb.Jump(9 * second)
 	tb.twice(host, match.Pause{})
 	tb.refused(domain.Conflict, "paused", player(1), ducks.Choose{Round: 1, Choice: "rock"})
-	tb.wait(time.Hour)
+	tb.Jump(time.Hour)
 	tb.must(host, match.Resume{})
 	equal(t, "the time after a pause", tb.view(host).RemainingMs, 10_000)
-	tb.now = tb.now.Add(time.Hour)
+	tb.Now = tb.Now.Add(time.Hour)
 	tb.must(domain.Viewer{}, domain.Interrupted{})
 	equal(t, "the time after an outage", tb.view(host).RemainingMs, 10_000)
 	equal(t, "the choice", *tb.you(0).Choice, ducks.Rock)
@@ -139,9 +139,9 @@ func TestIdleMatchesAreCancelledAfterADay(t *testing.T) {
 	lobby, running := newTable(t, 1, ducks.Create{}), started(t, 2)
 	running.must(host, match.Pause{})
 	for _, tb := range []*table{lobby, running} {
-		tb.wait(24*time.Hour - second)
+		tb.Jump(24*time.Hour - second)
 		equal(t, "the ending", tb.game.Ending(), "")
-		tb.wait(second)
+		tb.Jump(second)
 		equal(t, "the reason", tb.view(host).Reason, match.Abandoned)
 	}
 }
@@ -158,8 +158,7 @@ func TestRemovalCanCloseARoundOrEndTheMatch(t *testing.T) {
 	equal(t, "a removed player's rank", tb.you(2).Rank, nil)
 
 	tb = started(t, 2)
-	links, _ := tb.game.Links(host)
-	tb.must(host, room.Remove{Link: links[0].ID})
+	tb.must(host, room.Remove{Link: tb.AsHost().Links()[0].ID})
 	equal(t, "the reason", tb.view(host).Reason, match.NobodyLeft)
 }
 
@@ -170,7 +169,7 @@ func TestPracticePutsNobodyOut(t *testing.T) {
 	tb.join(1)
 	tb.play("rpp")
 	equal(t, "rock's label", tb.view(host).LastRound.IsOut(ducks.Rock), true)
-	tb.wait(3 * second)
+	tb.Jump(3 * second)
 	tb.expect("lobby", 1, 3)
 	tb.must(host, match.Start{})
 	tb.expect("choosing", 2, 3)
@@ -185,9 +184,9 @@ func TestFullRoundsRunTheirTime(t *testing.T) {
 	tb.join(2)
 	tb.must(host, match.Start{})
 	tb.play("rp")
-	tb.wait(44 * second)
+	tb.Jump(44 * second)
 	tb.expect("choosing", 1, 2)
-	tb.wait(second)
+	tb.Jump(second)
 	tb.expect("finished", 1, 1)
 }
 
@@ -198,11 +197,11 @@ func TestBotsPlayByThemselvesAndWinNothing(t *testing.T) {
 		tb := newTable(t, seed, ducks.Create{Prizes: []ducks.Prize{{Rank: 10, Name: "Sticker"}}})
 		tb.twice(host, room.FillWithBots{Count: 4})
 		tb.must(host, match.Start{})
-		began := tb.now
+		began := tb.Now
 		for tb.game.Ending() == "" {
-			tb.wait(tb.game.Deadline().Sub(tb.now))
+			tb.Jump(tb.game.Deadline().Sub(tb.Now))
 		}
-		if tb.now.Sub(began) < 45*second {
+		if tb.Now.Sub(began) < 45*second {
 			withinAMinute++
 		}
 		all, _ := tb.game.Standings(host)

@@ -1,15 +1,14 @@
 package ducks_test
 
 import (
-	"math/rand/v2"
 	"strconv"
 	"strings"
 	"testing"
-	"time"
 
 	"parlor/domain"
 	"parlor/domain/ducks"
 	"parlor/domain/match"
+	"parlor/domain/match/matchtest"
 	"parlor/domain/room"
 )
 
@@ -17,32 +16,32 @@ var host = domain.Holder("host")
 
 func player(i int) domain.Viewer { return domain.Holder("player " + strconv.Itoa(i)) }
 
-type logged struct {
-	event domain.Event
-	at    time.Time
-}
-
-// table drives one game as the engine would, and audits each event.
+// table plays one match of a room.
 type table struct {
+	*matchtest.Driver[*ducks.Game]
 	t      *testing.T
 	game   *ducks.Game
-	now    time.Time
-	random *rand.Rand
-	log    []logged
 	joined int
-	// applied, if set, hears of each event after it is applied.
-	applied func()
 }
 
 func newTable(t *testing.T, seed uint64, create ducks.Create) *table {
 	t.Helper()
-	tb := &table{t: t, game: ducks.New("MATCH"), now: time.Date(2027, 1, 8, 12, 0, 0, 0, time.UTC), random: rand.New(rand.NewPCG(seed, 0))}
-	create.Name, create.HostKey = "Friday draw", host.Keys[0]
+	driver := matchtest.NewDriver[*ducks.Game](t, ducks.Kind, seed)
+	tb := &table{Driver: driver, t: t, game: driver.Latest()}
+	create.Name = "Friday draw"
+	create.Room.HostKey = host.Keys[0]
 	if create.Pace == (ducks.Pace{}) {
 		create.Pace = ducks.DefaultPace
 	}
 	tb.must(host, create)
 	return tb
+}
+
+// playAgain returns a table for the room's next match.
+func (tb *table) playAgain() *table {
+	tb.t.Helper()
+	tb.must(host, match.Rematch{})
+	return &table{Driver: tb.Driver, t: tb.t, game: tb.Latest(), joined: tb.joined}
 }
 
 // started is a table whose first round is open.
@@ -54,39 +53,10 @@ func started(t *testing.T, players int, prizes ...ducks.Prize) *table {
 	return tb
 }
 
-func (tb *table) env(by domain.Viewer) domain.Env {
-	return domain.Env{Now: tb.now, Rand: tb.random, By: by}
-}
-
-func (tb *table) apply(events []domain.Event) {
-	tb.t.Helper()
-	for _, e := range events {
-		if err := tb.game.Audit(e, tb.now); err != nil {
-			tb.t.Fatalf("%s fails its audit: %v", e.EventType(), err)
-		}
-		tb.game.Apply(e, tb.now)
-		tb.log = append(tb.log, logged{e, tb.now})
-		if tb.applied != nil {
-			tb.applied()
-		}
-	}
-}
-
-func (tb *table) wait(d time.Duration) {
-	tb.t.Helper()
-	tb.now = tb.now.Add(d)
-	for match.Due(tb.game.Deadline(), tb.now) {
-		tb.apply(tb.game.Expire(tb.env(domain.Viewer{})).Events)
-	}
-}
-
 func (tb *table) do(by domain.Viewer, cmd domain.Command) (domain.Decision, error) {
 	tb.t.Helper()
-	d, err := tb.game.Decide(cmd, tb.env(by))
-	if err == nil {
-		tb.apply(d.Events)
-		tb.wait(0)
-	}
+	d, err := tb.Send(tb.game, by, cmd)
+	tb.Wait(0)
 	return d, err
 }
 
@@ -134,7 +104,7 @@ func (tb *table) join(count int) {
 	}
 }
 
-func (tb *table) view(v domain.Viewer) ducks.View { return tb.game.View(v, tb.now).(ducks.View) }
+func (tb *table) view(v domain.Viewer) ducks.View { return tb.game.View(v, tb.Now).(ducks.View) }
 
 func (tb *table) you(i int) ducks.You { return *tb.view(player(i)).You }
 

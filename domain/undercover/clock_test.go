@@ -13,43 +13,43 @@ import (
 func TestTimers(t *testing.T) {
 	r := started(t, 5, Choices{Settings: Settings{TurnSeconds: 30, VoteSeconds: 60}})
 	order := r.view(public).Order
-	r.wait(30 * time.Second)
+	r.Wait(30 * time.Second)
 	equal(r, "speaker", r.view(public).Speaker, order[1])
-	r.wait(20 * time.Second)
+	r.Wait(20 * time.Second)
 	r.do(public, domain.Interrupted{})
 	equal(r, "time after an outage", r.view(public).RemainingMs, 30_000)
 	r.do(host, match.Pause{})
 	r.refuses(r.tokens[order[1]], Clue{Round: 1, Text: "hot"}, domain.Conflict, "paused")
-	r.wait(time.Hour)
+	r.Wait(time.Hour)
 	r.do(host, match.Resume{})
 	equal(r, "speakers", r.describe(), order[1:])
 	target := r.living(Normal)[0]
 	r.vote(r.living(Undercover)[0], target)
-	r.wait(time.Minute)
+	r.Wait(time.Minute)
 	equal(r, "out on one vote", r.seat(target).Alive, false)
 
 	r = started(t, 3, Choices{})
-	r.wait(match.Lifetime - time.Second)
+	r.Wait(match.Lifetime - time.Second)
 	equal(r, "turn without timers", r.view(public).Turn, 1)
-	r.wait(time.Second)
+	r.Wait(time.Second)
 	equal(r, "reason", r.view(public).Reason, match.Abandoned)
 	r.refuses(r.tokens[r.ids[0]], match.Rematch{}, domain.Gone, "cancelled")
 }
 
 func TestNobodyCanBlockTheRoom(t *testing.T) {
-	r := newRoom(t, 1, 5, Choices{Settings: Settings{Undercovers: 4}, Words: coffee})
+	r := newParty(t, 1, 5, Choices{Settings: Settings{Undercovers: 4}, Words: coffee})
 	player := r.tokens[r.ids[0]]
 	onceIdle := func(c domain.Command) {
 		t.Helper()
-		r.wait(IdleLimit - time.Second)
+		r.Wait(IdleLimit - time.Second)
 		r.refuses(player, c, domain.Forbidden, "two minutes")
 		if r.game.Started() {
 			r.do(public, domain.Interrupted{})
-			r.wait(IdleLimit - time.Second)
+			r.Wait(IdleLimit - time.Second)
 			r.refuses(player, c, domain.Forbidden, "two minutes")
 		}
-		r.wait(time.Second)
-		equal(r, "idleAt", r.view(public).IdleAt, r.now)
+		r.Wait(time.Second)
+		equal(r, "idleAt", r.view(public).IdleAt, r.Now)
 		r.refuses(public, c, domain.Unauthorized, "token")
 		if len(r.do(player, c)) == 0 {
 			t.Fatalf("%T did nothing", c)
@@ -65,7 +65,7 @@ func TestNobodyCanBlockTheRoom(t *testing.T) {
 	out := r.ids[1]
 	r.vote(r.ids[0], out)
 	onceIdle(CloseVote{Turn: r.view(public).Turn})
-	r.wait(IdleLimit)
+	r.Wait(IdleLimit)
 	r.refuses(r.tokens[out], Skip{}, domain.Forbidden, "you are out")
 	r.finish()
 
@@ -78,11 +78,11 @@ func TestNobodyCanBlockTheRoom(t *testing.T) {
 }
 
 func TestScheduledStart(t *testing.T) {
-	r := newRoom(t, 1, 3, Choices{})
-	r.do(host, match.Schedule{StartingTime: r.now.Add(time.Hour)})
-	r.wait(time.Hour - time.Second)
+	r := newParty(t, 1, 3, Choices{})
+	r.do(host, match.Schedule{StartingTime: r.Now.Add(time.Hour)})
+	r.Wait(time.Hour - time.Second)
 	r.refuses(r.tokens[r.ids[0]], match.Start{}, domain.Forbidden, "only the host")
-	r.wait(time.Second)
+	r.Wait(time.Second)
 	equal(r, "phase", r.view(public).Phase, PhaseDescribing)
 }
 
@@ -90,17 +90,17 @@ func TestBotsPlayAMatchWithinAMinute(t *testing.T) {
 	const seeds = 200
 	var took []time.Duration
 	for seed := range uint64(seeds) {
-		r := newRoom(t, seed, 1, Choices{})
+		r := newParty(t, seed, 1, Choices{})
 		r.do(host, room.FillWithBots{Count: 4})
 		r.do(host, match.Start{})
-		me, start := r.ids[0], r.now
+		me, start := r.ids[0], r.Now
 		for v := r.view(r.tokens[me]); !v.Over(); v = r.view(r.tokens[me]) {
-			r.wait(time.Second)
+			r.Wait(time.Second)
 			_, _ = r.try(r.tokens[me], Clue{Round: v.Round, Turn: v.Turn, Text: "hm"})
 			_, _ = r.try(r.tokens[me], Vote{Round: v.Round, Turn: v.Turn, Target: without(v.Candidates, me)[0]})
 		}
 		equal(r, "phase", r.view(public).Phase, match.PhaseFinished)
-		took = append(took, r.now.Sub(start))
+		took = append(took, r.Now.Sub(start))
 	}
 	// Random votes can tie round after round, so a few rehearsals run longer.
 	if slices.Sort(took); took[seeds*95/100] > time.Minute {

@@ -10,17 +10,18 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/match/matchtest"
 	"parlor/domain/room"
 )
 
 var update = flag.Bool("update", false, "rewrite testdata/golden.log")
 
 // everything plays a judged match and its rematch, which together hold every
-// event of the game. It returns the first match's log too.
-func everything(t *testing.T) (r *room, first []stored) {
-	r = started(t, 7, Choices{Settings: Settings{VoteSeconds: 30}, Words: coffee, Deck: deckOf(t, 3)})
+// event of the game.
+func everything(t *testing.T) *party {
+	r := started(t, 7, Choices{Settings: Settings{VoteSeconds: 30}, Words: coffee, Deck: deckOf(t, 3)})
 	r.do(host, Redeal{})
-	r.wait(IdleLimit)
+	r.Wait(IdleLimit)
 	r.do(r.tokens[r.ids[0]], Skip{})
 	r.describe()
 	r.do(host, Strike{})
@@ -28,28 +29,24 @@ func everything(t *testing.T) (r *room, first []stored) {
 	r.tie(normals[0], normals[1])
 	r.describe()
 	r.vote(normals[2], normals[0])
-	r.wait(30 * time.Second)
+	r.Wait(30 * time.Second)
 	r.do(host, room.Remove{Player: normals[1]})
 	r.finish()
-	old := r.log
-	passed := r.do(host, Rematch{Lobby: true})
-	for _, e := range passed {
-		old = append(old, store(e, r.now))
-	}
+	r.do(host, Rematch{Lobby: true})
 	r.do(host, Configure{})
 	r.join(host)
-	return r, old
+	return r
 }
 
 func TestStoredEventsArePinned(t *testing.T) {
-	r, first := everything(t)
+	r := everything(t)
 	var lines []string
 	seen := map[string]bool{}
-	for _, s := range slices.Concat(slices.Concat(first, r.log), slices.Concat(everyOption(t)...)) {
+	for _, s := range slices.Concat(r.Log, slices.Concat(everyOption(t)...)) {
 		seen[s.Type] = true
-		lines = append(lines, s.Type+" "+s.Data+" "+s.Subject+" "+encode(s.Texts))
+		lines = append(lines, s.Type+" "+s.Data+" "+s.Subject+" "+matchtest.Encode(s.Texts))
 	}
-	for _, blank := range Kind.Events[len(match.Events):] {
+	for _, blank := range Kind.Events[len(match.NewKind(rules, nil).Events):] {
 		if !seen[blank().EventType()] {
 			t.Errorf("the golden log has no %s", blank().EventType())
 		}
@@ -74,8 +71,9 @@ func TestStoredEventsArePinned(t *testing.T) {
 }
 
 func TestAuditCatchesTampering(t *testing.T) {
-	_, log := everything(t)
-	if _, err := replay("first", log); err != nil {
+	r := everything(t)
+	log := r.Log
+	if _, err := r.Refold(log); err != nil {
 		t.Fatal(err)
 	}
 	for _, c := range []struct{ event, old, new string }{
@@ -99,27 +97,27 @@ func TestAuditCatchesTampering(t *testing.T) {
 		{"MatchFinished", `"winner":"normal"`, `"winner":"undercover"`},
 		{"MatchFinished", `"points":1`, `"points":9`},
 	} {
-		i := slices.IndexFunc(log, func(s stored) bool { return s.Type == c.event && strings.Contains(s.Data, c.old) })
+		i := slices.IndexFunc(log, func(s matchtest.Record) bool { return s.Type == c.event && strings.Contains(s.Data, c.old) })
 		tampered := slices.Clone(log)
 		tampered[i].Data = strings.Replace(log[i].Data, c.old, c.new, 1)
-		if _, err := replay("first", tampered); err == nil {
+		if _, err := r.Refold(tampered); err == nil {
 			t.Errorf("the audit accepts %s with %s for %s", c.event, c.new, c.old)
 		}
 	}
-	dealt := slices.IndexFunc(log, func(s stored) bool { return s.Type == "DealOpened" })
-	finished := slices.IndexFunc(log, func(s stored) bool { return s.Type == "MatchFinished" })
+	dealt := slices.IndexFunc(log, func(s matchtest.Record) bool { return s.Type == "DealOpened" })
+	finished := slices.IndexFunc(log, func(s matchtest.Record) bool { return s.Type == "MatchFinished" })
 	for i := dealt; i < finished; i++ {
-		if _, err := replay("first", slices.Delete(slices.Clone(log), i, i+1)); err == nil {
+		if _, err := r.Refold(slices.Delete(slices.Clone(log), i, i+1)); err == nil {
 			t.Errorf("the audit does not miss event %d, %s", i, log[i].Type)
 		}
 	}
 }
 
-func (r *room) disclosed() string {
+func (r *party) disclosed() string {
 	var lines []string
-	for _, s := range r.log {
-		if e, ok := r.game.Disclose(s.event()); ok {
-			lines = append(lines, encode(store(e, s.At)))
+	for _, s := range r.RecordsOf(r.game.ID) {
+		if e, ok := r.game.Disclose(r.Decode(s)); ok {
+			lines = append(lines, matchtest.Encode(matchtest.NewRecord(s.Stream, e, s.At)))
 		} else {
 			lines = append(lines, s.Type)
 		}
@@ -138,35 +136,35 @@ func TestTwinsLookAlike(t *testing.T) {
 	r.vote(normals[3], player)
 	late := r.join(public)
 
-	twin := *r
-	twin.log = slices.Clone(r.log)
-	for i, s := range twin.log {
-		switch e := s.event().(type) {
+	log := slices.Clone(r.Log)
+	for i, s := range log {
+		switch e := r.Decode(s).(type) {
 		case *WordsChosen:
 			e.Undercover, e.Place = "a much longer word", e.Place+1
-			twin.log[i] = store(e, s.At)
+			log[i] = matchtest.NewRecord(s.Stream, e, s.At)
 		case *WordDealt:
 			if e.Player == hidden || e.Player == swapped {
 				e.Role = map[Role]Role{Normal: Undercover, Undercover: Normal}[e.Role]
 			}
-			twin.log[i] = store(e, s.At)
+			log[i] = matchtest.NewRecord(s.Stream, e, s.At)
 		case *VoteCast:
 			if e.Round == 2 {
 				e.Target = swapped
 			}
-			twin.log[i] = store(e, s.At)
+			log[i] = matchtest.NewRecord(s.Stream, e, s.At)
 		}
 	}
-	var err error
-	if twin.game, err = replay("first", twin.log); err != nil {
+	refolded, err := r.Refold(log)
+	if err != nil {
 		t.Fatal(err)
 	}
+	twin := &party{T: t, Driver: refolded, game: refolded.Latest()}
 	playingHost := domain.Viewer{Keys: slices.Concat(host.Keys, r.tokens[player].Keys)}
 	for _, v := range []domain.Viewer{public, admin, host, playingHost, r.tokens[player], r.tokens[out], r.tokens[late]} {
-		equal(r, "view", encode(twin.view(v)), encode(r.view(v)))
+		equal(r, "view", matchtest.Encode(twin.view(v)), matchtest.Encode(r.view(v)))
 	}
 	equal(r, "disclosed events", twin.disclosed(), r.disclosed())
-	if encode(twin.view(r.tokens[hidden])) == encode(r.view(r.tokens[hidden])) {
+	if matchtest.Encode(twin.view(r.tokens[hidden])) == matchtest.Encode(r.view(r.tokens[hidden])) {
 		t.Error("the twins do not differ")
 	}
 	r.do(host, CloseVote{})
@@ -182,9 +180,9 @@ func TestOnlyTheJudgeSeesAll(t *testing.T) {
 	r.vote(r.ids[0], r.ids[1])
 	v := r.view(host)
 	equal(r, "the judge's view", []any{v.Words, v.Seats[0].Vote, v.Seats[0].Role}, []any{coffee, r.ids[1], r.game.table.roles[r.ids[0]]})
-	for _, viewer := range []domain.Viewer{public, admin, domain.Holder(r.game.ScreenToken())} {
+	for _, viewer := range []domain.Viewer{public, admin, domain.Holder(r.AsHost().ScreenToken())} {
 		for _, secret := range []string{"coffee", `"tea"`, `"role"`, `"vote"`} {
-			if seen := encode(r.view(viewer)) + r.disclosed(); strings.Contains(seen, secret) {
+			if seen := matchtest.Encode(r.view(viewer)) + r.disclosed(); strings.Contains(seen, secret) {
 				t.Errorf("%+v sees %s", viewer, secret)
 			}
 		}

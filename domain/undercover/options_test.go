@@ -9,6 +9,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/match/matchtest"
 	"parlor/domain/room"
 	"parlor/domain/undercover/words"
 )
@@ -16,11 +17,10 @@ import (
 var withWhite = Choices{Settings: Settings{MrWhite: true, TurnSeconds: 30}, Words: &Words{Normal: "Café crème", Undercover: "tea"}}
 
 // onePhone is a dealt game in which nobody has seen their word.
-func onePhone(t *testing.T, seed uint64, players int, settings Settings) *room {
+func onePhone(t *testing.T, seed uint64, players int, settings Settings) *party {
 	t.Helper()
-	r := newRoom(t, seed, 0, Choices{})
-	r.game, r.log = New("first"), nil
-	create := CreateOnePhone{Create: Create{Setup: match.Setup{Name: "Friday", HostKey: domain.KeyOf("host")}, Choices: Choices{Settings: settings}}}
+	r := blankParty(t, seed)
+	create := CreateOnePhone{Create: Create{Setup: setup, Choices: Choices{Settings: settings}}}
 	for i := range players {
 		create.Names = append(create.Names, fmt.Sprint("P", i))
 	}
@@ -29,7 +29,7 @@ func onePhone(t *testing.T, seed uint64, players int, settings Settings) *room {
 }
 
 // passRound hands the phone to each player in turn, and returns their cards.
-func (r *room) passRound() map[string]Card {
+func (r *party) passRound() map[string]Card {
 	r.Helper()
 	cards := map[string]Card{}
 	for id := r.view(public).PassTo; id != ""; id = r.view(public).PassTo {
@@ -41,8 +41,8 @@ func (r *room) passRound() map[string]Card {
 }
 
 // everyOption returns logs that hold the events of Mr. White, one phone, categories and absences.
-func everyOption(t *testing.T) [][]stored {
-	phone := onePhone(t, 1, 5, Settings{MrWhite: true, Categories: "Drinks"})
+func everyOption(t *testing.T) [][]matchtest.Record {
+	phone := onePhone(t, 1, 5, Settings{MrWhite: true, Categories: Categories{"Drinks"}})
 	phone.passRound()
 	phone.do(host, CallVote{Player: phone.living(White)[0]})
 	phone.do(host, Guess{Text: "nonsense"})
@@ -55,10 +55,9 @@ func everyOption(t *testing.T) [][]stored {
 	r.describe()
 	r.do(host, CloseVote{})
 	r.do(host, match.Cancel{})
-	first := r.log
 	r.do(host, Rematch{WithoutAway: true})
 	r.do(r.tokens[away], Return{})
-	return [][]stored{phone.log, first, r.log}
+	return [][]matchtest.Record{phone.Log, r.Log}
 }
 
 func TestAuditCatchesTamperingWithOptions(t *testing.T) {
@@ -76,24 +75,24 @@ func TestAuditCatchesTamperingWithOptions(t *testing.T) {
 		{0, "GuessAsked", `"player":"`, `"player":"X`},
 		{0, "GuessMade", `"}`, `","right":true}`},
 		{1, "GuessMissed", `,"by":"host"`, ``},
-		{2, "PlayersLeftOut", `["`, `["X`},
-		{2, "PlayerReturned", `"player":"`, `"player":"X`},
+		{1, "PlayersLeftOut", `["`, `["X`},
+		{1, "PlayerReturned", `"player":"`, `"player":"X`},
 	} {
 		log := slices.Clone(logs[c.log])
-		i := slices.IndexFunc(log, func(s stored) bool { return s.Type == c.event && strings.Contains(s.Data, c.old) })
+		i := slices.IndexFunc(log, func(s matchtest.Record) bool { return s.Type == c.event && strings.Contains(s.Data, c.old) })
 		log[i].Data = strings.Replace(log[i].Data, c.old, c.new, 1)
-		if _, err := replay("first", log); err == nil {
+		if _, err := blankParty(t, 1).Refold(log); err == nil {
 			t.Errorf("the audit accepts %s with %s for %s", c.event, c.new, c.old)
 		}
 	}
 }
 
 func TestMrWhiteNeedsRoomAndIsNeverFirst(t *testing.T) {
-	newRoom(t, 1, 4, withWhite).refuses(host, match.Start{}, domain.Conflict, "at least 5 players")
-	newRoom(t, 1, 6, Choices{Settings: Settings{MrWhite: true, Undercovers: 2}}).refuses(host, match.Start{}, domain.Conflict, "at least 7 players")
+	newParty(t, 1, 4, withWhite).refuses(host, match.Start{}, domain.Conflict, "at least 5 players")
+	newParty(t, 1, 6, Choices{Settings: Settings{MrWhite: true, Undercovers: 2}}).refuses(host, match.Start{}, domain.Conflict, "at least 7 players")
 	places := make([]int, 5)
 	for seed := range uint64(200) {
-		r := newRoom(t, seed, 5, withWhite)
+		r := newParty(t, seed, 5, withWhite)
 		r.do(host, match.Start{})
 		places[slices.Index(r.view(public).Order, r.living(White)[0])]++
 	}
@@ -104,16 +103,16 @@ func TestMrWhiteNeedsRoomAndIsNeverFirst(t *testing.T) {
 
 func TestMrWhitesGuess(t *testing.T) {
 	for name, c := range map[string]struct {
-		act  func(r *room, white string)
+		act  func(r *party, white string)
 		want GuessResult
 	}{
-		"as typed on a phone": {func(r *room, id string) { r.do(r.tokens[id], Guess{Text: " CAFE  cremes"}) }, Right},
-		"a part of the word":  {func(r *room, id string) { r.do(r.tokens[id], Guess{Text: "café"}) }, Wrong},
-		"a list of words":     {func(r *room, id string) { r.do(r.tokens[id], Guess{Text: "milk, café crème"}) }, Wrong},
-		"the other word":      {func(r *room, id string) { r.do(r.tokens[id], Guess{Text: "tea"}) }, Wrong},
-		"skipped":             {func(r *room, _ string) { r.do(host, Skip{}) }, Missed},
-		"late":                {func(r *room, _ string) { r.wait(30 * time.Second) }, Missed},
-		"removed":             {func(r *room, id string) { r.do(host, room.Remove{Player: id}) }, Missed},
+		"as typed on a phone": {func(r *party, id string) { r.do(r.tokens[id], Guess{Text: " CAFE  cremes"}) }, Right},
+		"a part of the word":  {func(r *party, id string) { r.do(r.tokens[id], Guess{Text: "café"}) }, Wrong},
+		"a list of words":     {func(r *party, id string) { r.do(r.tokens[id], Guess{Text: "milk, café crème"}) }, Wrong},
+		"the other word":      {func(r *party, id string) { r.do(r.tokens[id], Guess{Text: "tea"}) }, Wrong},
+		"skipped":             {func(r *party, _ string) { r.do(host, Skip{}) }, Missed},
+		"late":                {func(r *party, _ string) { r.Wait(30 * time.Second) }, Missed},
+		"removed":             {func(r *party, id string) { r.do(host, room.Remove{Player: id}) }, Missed},
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := started(t, 6, withWhite)
@@ -140,19 +139,19 @@ func TestMrWhitesGuess(t *testing.T) {
 					t.Error("he gets a second guess")
 				}
 			}
-			r.do(host, match.Erase{Player: white})
+			r.do(host, room.ErasePerson{Player: white})
 			r.replaysAlike()
 		})
 	}
 }
 
 func TestABotGuessesToo(t *testing.T) {
-	r := newRoom(t, 1, 0, withWhite)
+	r := newParty(t, 1, 0, withWhite)
 	r.do(host, room.FillWithBots{Count: 9})
 	guessed := false
 	for range 10 {
 		r.do(host, match.Start{})
-		r.wait(time.Hour)
+		r.Wait(time.Hour)
 		v := r.view(public)
 		equal(r, "phase", v.Phase, match.PhaseFinished)
 		guessed = guessed || v.Guess != nil && v.Guess.Result == Wrong
@@ -222,8 +221,8 @@ func TestEveryEndingFollowsTheModel(t *testing.T) {
 			if seed%8 == 0 { // A table that suspects only the innocent.
 				suspects = filter(suspects, func(id string) bool { return roles[id] == Normal })
 			}
-			out, right := suspects[r.random.IntN(len(suspects))], false
-			switch n := r.random.IntN(10); {
+			out, right := suspects[r.Rand.IntN(len(suspects))], false
+			switch n := r.Rand.IntN(10); {
 			case n < 3:
 				out = ""
 				r.do(host, CallVote{Turn: v.Turn, Nobody: true})
@@ -275,7 +274,7 @@ func TestOnePhoneGoesRound(t *testing.T) {
 	equal(r, "next after a second look", r.view(public).PassNext, "")
 	equal(r, "looked again", []any{r.view(public).PassTo, r.seat(first).LookedAgain, r.seat(second).LookedAgain}, []any{second, 0, 1})
 	r.passRound()
-	r.wait(time.Hour)
+	r.Wait(time.Hour)
 	equal(r, "no timer runs", r.view(public).Turn, 1)
 	r.refuses(host, CallVote{}, domain.Invalid, "must name who is out")
 	r.replaysAlike()
@@ -316,15 +315,15 @@ func TestCategoriesAreDealtFirst(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	r := newRoom(t, 1, 3, Choices{Settings: Settings{Categories: CategoriesOf("food", " Drinks", "Food")}})
-	equal(r, "categories", r.view(public).Settings.Categories.Names(), []string{"Drinks", "Food"})
-	r.refuses(host, Configure{Choices: Choices{Settings: Settings{Categories: "Planets"}}}, domain.Invalid, "Planets")
+	r := newParty(t, 1, 3, Choices{Settings: Settings{Categories: Categories{"food", " Drinks", "Food"}}})
+	equal(r, "categories", r.view(public).Settings.Categories, Categories{"Drinks", "Food"})
+	r.refuses(host, Configure{Choices: Choices{Settings: Settings{Categories: Categories{"Planets"}}}}, domain.Invalid, "Planets")
 	r.do(host, Configure{Choices: Choices{Settings: r.view(public).Settings, Deck: own}})
-	equal(r, "another deck's categories", r.view(public).Settings.Categories, "")
+	equal(r, "another deck's categories", r.view(public).Settings.Categories, nil)
 
 	r.do(host, Configure{})
 	equal(r, "the list that is not in use", []int{r.view(host).OwnDeck, r.view(host).HostDeck, r.view(public).OwnDeck}, []int{4, 0, 0})
-	r.do(host, Configure{Choices: Choices{Settings: Settings{Deck: customDeck, Categories: "ours"}}})
+	r.do(host, Configure{Choices: Choices{Settings: Settings{Deck: customDeck, Categories: Categories{"ours"}}}})
 	r.do(host, match.Start{})
 	var ours []bool
 	for range 4 {
@@ -334,24 +333,24 @@ func TestCategoriesAreDealtFirst(t *testing.T) {
 	}
 	equal(r, "from the category", ours, []bool{true, true, false, false})
 	r.finish()
-	r.do(host, match.Erase{})
+	r.do(host, room.EraseMatches{})
 	r.replaysAlike()
-	equal(r, "the name is stored", strings.Contains(encode(r.log), "Ours"), false)
+	equal(r, "the name is matchtest.Record", strings.Contains(matchtest.Encode(r.Log), "Ours"), false)
 }
 
 func TestAnAbsentPlayerCostsTwoMinutesOnce(t *testing.T) {
 	r := started(t, 5, Choices{})
 	order := r.view(public).Order
 	absent, friend := order[0], r.tokens[order[1]]
-	r.wait(IdleLimit)
+	r.Wait(IdleLimit)
 	r.do(friend, Skip{})
-	equal(r, "the wait for someone present", r.view(public).IdleAt, r.now.Add(IdleLimit))
+	equal(r, "the wait for someone present", r.view(public).IdleAt, r.Now.Add(IdleLimit))
 	r.describe()
 	for _, id := range order[1:] {
 		r.vote(id, absent)
 	}
 	r.refuses(friend, CloseVote{}, domain.Forbidden, "ten seconds")
-	r.wait(AwayLimit)
+	r.Wait(AwayLimit)
 	r.do(friend, CloseVote{})
 	r.do(host, match.Cancel{})
 
@@ -375,7 +374,7 @@ func TestAPlayersRematchWaitsForAJudge(t *testing.T) {
 }
 
 func TestAJudgesOldSeatIsNotRestored(t *testing.T) {
-	r := newRoom(t, 1, 0, Choices{})
+	r := newParty(t, 1, 0, Choices{})
 	seat := r.join(host)
 	r.do(host, room.Remove{Player: seat})
 	r.do(host, Configure{Choices: Choices{Words: coffee}})

@@ -11,15 +11,16 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/match/matchtest"
 	"parlor/domain/room"
 )
 
 // anyMove picks a command and a sender, legal or not, from the public view alone but for a right guess.
-func (r *room) anyMove() (domain.Viewer, domain.Command) {
+func (r *party) anyMove() (domain.Viewer, domain.Command) {
 	v := r.view(public)
-	anyone := func() string { return r.ids[r.random.IntN(len(r.ids))] }
-	by := r.viewers()[r.random.IntN(len(r.ids)+3)]
-	switch n := r.random.IntN(100); {
+	anyone := func() string { return r.ids[r.Rand.IntN(len(r.ids))] }
+	by := r.viewers()[r.Rand.IntN(len(r.ids)+3)]
+	switch n := r.Rand.IntN(100); {
 	case v.Phase == PhaseGuessing && n < 40:
 		return r.tokens[v.Guess.PlayerID], Guess{Turn: v.Turn, Text: []string{"nonsense", r.game.words().Normal}[n%2]}
 	case v.Settings.Spoken && n < 5:
@@ -33,7 +34,7 @@ func (r *room) anyMove() (domain.Viewer, domain.Command) {
 	case n < 84:
 		return by, Skip{Turn: v.Turn}
 	case n < 86:
-		return host, Strike{Turn: 1 + r.random.IntN(v.Turn+1)}
+		return host, Strike{Turn: 1 + r.Rand.IntN(v.Turn+1)}
 	case n < 90:
 		return host, match.Resume{}
 	case n < 92:
@@ -41,9 +42,10 @@ func (r *room) anyMove() (domain.Viewer, domain.Command) {
 	}
 	rare := []domain.Command{
 		room.Remove{Player: anyone()}, match.Pause{}, Redeal{Turn: v.Turn}, domain.Interrupted{},
-		match.Erase{Player: anyone()}, CloseVote{Turn: v.Turn}, Clue{Round: v.Round, Text: "out of turn"}, Return{},
+		room.ErasePerson{Player: anyone()}, CloseVote{Turn: v.Turn}, Clue{Round: v.Round, Text: "out of turn"}, Return{},
+		room.Restore{Player: anyone()},
 	}
-	return by, rare[r.random.IntN(len(rare))]
+	return by, rare[r.Rand.IntN(len(rare))]
 }
 
 func TestRandomMatchesKeepTheRules(t *testing.T) {
@@ -52,7 +54,7 @@ func TestRandomMatchesKeepTheRules(t *testing.T) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			settings := Settings{Judge: seed%3 == 0, TurnSeconds: int(seed%2) * 90, VoteSeconds: int(seed%4) * 20}
 			settings.MrWhite, settings.Spoken = seed >= 60, seed >= 68
-			r := newRoom(t, seed, 3+int(seed%8), Choices{Settings: settings})
+			r := newParty(t, seed, 3+int(seed%8), Choices{Settings: settings})
 			if seed%5 == 0 {
 				r.do(host, room.FillWithBots{Count: 2})
 			}
@@ -64,9 +66,9 @@ func TestRandomMatchesKeepTheRules(t *testing.T) {
 				} else if _, outage := c.(domain.Interrupted); len(events) > 0 && !outage && !r.view(public).Over() {
 					r.repeats(by, c)
 				}
-				r.wait(time.Duration(r.random.IntN(5)) * time.Second)
-				if r.random.IntN(40) == 0 {
-					r.wait(IdleLimit)
+				r.Wait(time.Duration(r.Rand.IntN(5)) * time.Second)
+				if r.Rand.IntN(40) == 0 {
+					r.Wait(IdleLimit)
 					r.replaysAlike()
 				}
 				r.checkView(before)
@@ -83,11 +85,11 @@ func TestRandomMatchesKeepTheRules(t *testing.T) {
 }
 
 // checkView states the rules again, from views alone.
-func (r *room) checkView(before View) {
+func (r *party) checkView(before View) {
 	r.Helper()
 	v := r.view(public)
 	if v.Turn < before.Turn || v.Version < before.Version {
-		r.Fatalf("turn or version fell: %s", encode(v))
+		r.Fatalf("turn or version fell: %s", matchtest.Encode(v))
 	}
 	if v.Deal == 0 {
 		return
@@ -152,7 +154,7 @@ func TestRoleIsIndependentOfSeatIDAndOrder(t *testing.T) {
 	}
 	deck := deckOf(t, 1)
 	for seed := range uint64(deals) {
-		r := newRoom(t, seed, players, Choices{Deck: deck})
+		r := newParty(t, seed, players, Choices{Deck: deck})
 		r.do(host, match.Start{})
 		hidden, order := r.living(Undercover)[0], r.view(public).Order
 		seat, place := slices.Index(r.ids, hidden), slices.Index(order, hidden)

@@ -1,12 +1,14 @@
 package undercover
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/match/matchtest"
 	"parlor/domain/room"
 	"parlor/domain/undercover/words"
 )
@@ -31,8 +33,8 @@ func TestLatecomersWaitForTheRematch(t *testing.T) {
 	r.do(r.tokens[late], match.Rematch{})
 	v = r.view(r.tokens[late])
 	equal(r, "rematch", []any{v.Phase, v.Number, len(v.Seats), v.You.Status, r.seat(winner).Score}, []any{PhaseDescribing, 2, MaxPlayers, Alive, 1})
-	equal(r, "next", old.View(public, r.now).(View).Next, v.ID)
-	again, err := old.Decide(match.Rematch{}, r.env(host))
+	equal(r, "next", old.View(public, r.Now).(View).Next, v.ID)
+	again, err := old.Decide(match.Rematch{}, r.Env(host))
 	equal(r, "a second tap", []any{again, err}, []any{domain.Decision{}, nil})
 }
 
@@ -45,13 +47,13 @@ func TestRematchRepeatsNoPair(t *testing.T) {
 		r.finish()
 		word := r.view(public).Words.Normal
 		dealt = append(dealt, int(word[len(word)-1]-'0'))
-		log := r.log
 		r.do(host, match.Rematch{})
-		r.replaysAlike()
-		if kept := encode(log); strings.Contains(kept, `left0\tright0`) {
+		earlier := slices.DeleteFunc(slices.Clone(r.Log), func(s matchtest.Record) bool { return s.Stream == r.game.ID })
+		if strings.Contains(matchtest.Encode(earlier), `left0\tright0`) {
 			t.Fatal("the old match still stores the deck")
 		}
 	}
+	r.replaysAlike()
 	for pass := range slices.Chunk(dealt, size) {
 		equal(r, "hard pairs first", []int{pass[0] % 2, pass[1] % 2}, []int{1, 1})
 		equal(r, "one pass through the deck", slices.Sorted(slices.Values(pass)), []int{0, 1, 2, 3, 4, 5})
@@ -79,11 +81,13 @@ func TestAPlayersRematchDoesNotSwallowTheHosts(t *testing.T) {
 }
 
 func TestARoomHasALastGame(t *testing.T) {
-	r := newRoom(t, 1, 0, Choices{})
-	for range MaxGames - 1 {
-		r.do(host, match.Cancel{})
-		r.do(host, match.Rematch{})
+	r := newParty(t, 1, 0, Choices{})
+	// Only the room counts its matches, so all but the last need not be played.
+	for i := range room.MaxMatches - 2 {
+		r.Room.Apply(&room.RematchMade{Next: fmt.Sprint("match ", i)}, r.Now)
 	}
 	r.do(host, match.Cancel{})
-	r.refuses(host, match.Rematch{}, domain.Gone, "500 games")
+	equal(r, "a refusal of the last game", r.Room.CheckRematch(), nil)
+	r.Room.Apply(&room.RematchMade{Next: "last"}, r.Now)
+	r.refuses(host, match.Rematch{}, domain.Gone, fmt.Sprint(room.MaxMatches, " games"))
 }

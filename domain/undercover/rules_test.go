@@ -7,6 +7,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/match/matchtest"
 	"parlor/domain/room"
 	"parlor/domain/undercover/words"
 )
@@ -16,7 +17,7 @@ func TestNumberOfUndercovers(t *testing.T) {
 		r := started(t, players, Choices{})
 		equal(r, fmt.Sprint("undercovers among ", players), len(r.living(Undercover)), want)
 	}
-	r := newRoom(t, 1, 2, Choices{Settings: Settings{Undercovers: 2}})
+	r := newParty(t, 1, 2, Choices{Settings: Settings{Undercovers: 2}})
 	r.refuses(host, match.Start{}, domain.Conflict, "at least 3 players, and this game has 2")
 	r.join(public)
 	r.join(public)
@@ -202,13 +203,12 @@ func TestRemoval(t *testing.T) {
 	equal(r, "tie-break speakers", r.describe(), []string{b})
 	equal(r, "candidates", len(r.view(public).Candidates), 8)
 
-	links, _ := r.game.Links(host)
-	r.do(host, room.Remove{Link: links[0].ID})
+	r.do(host, room.Remove{Link: r.AsHost().Links()[0].ID})
 	equal(r, "reason", r.view(public).Reason, match.NobodyLeft)
 }
 
 func TestChoices(t *testing.T) {
-	r := newRoom(t, 1, 3, Choices{})
+	r := newParty(t, 1, 3, Choices{})
 	for part, c := range map[string]Choices{
 		"undercovers":      {Settings: Settings{Undercovers: 15}},
 		"turnSeconds":      {Settings: Settings{TurnSeconds: 1}},
@@ -260,8 +260,8 @@ func TestRedeal(t *testing.T) {
 	r.repeats(host, Redeal{Turn: before.Turn})
 	v := r.view(host)
 	equal(r, "afresh", []any{v.Deal, v.Round, v.Turn, len(v.Candidates), len(v.Rounds)}, []any{2, 1, before.Turn + 1, 6, 1})
-	if now := r.game.words(); now.Normal == old.Normal || now.Normal == old.Undercover || strings.Contains(encode(v), old.Normal) {
-		t.Fatalf("%v came again or shows after the redeal: %s", old, encode(v))
+	if now := r.game.words(); now.Normal == old.Normal || now.Normal == old.Undercover || strings.Contains(matchtest.Encode(v), old.Normal) {
+		t.Fatalf("%v came again or shows after the redeal: %s", old, matchtest.Encode(v))
 	}
 	r.refuses(host, Redeal{}, domain.Conflict, "no other pair")
 
@@ -282,16 +282,16 @@ func TestRedeal(t *testing.T) {
 func TestErasure(t *testing.T) {
 	r := started(t, 3, Choices{Deck: deckOf(t, 3)})
 	first := r.describe()[0]
-	r.do(host, match.Erase{Player: first})
+	r.do(host, room.ErasePerson{Player: first})
 	clues := r.view(public).Rounds[0].Clues
 	equal(r, "clues", []string{clues[0].Text, clues[1].Text}, []string{Erased, "clue 2"})
 	r.replaysAlike()
 	r.finish()
-	r.do(host, match.Erase{})
+	r.do(host, room.EraseMatches{})
 	r.replaysAlike()
 	equal(r, "words", r.view(public).Words, &Words{Normal: Erased, Undercover: Erased})
 	for _, text := range []string{"left", "right", "clue 2"} {
-		if all := encode(r.view(r.tokens[first]).Rounds) + encode(r.view(r.tokens[first]).You) + encode(r.log); strings.Contains(strings.ReplaceAll(all, string(NoUndercoverLeft), ""), text) {
+		if all := matchtest.Encode(r.view(r.tokens[first]).Rounds) + matchtest.Encode(r.view(r.tokens[first]).You) + matchtest.Encode(r.Log); strings.Contains(strings.ReplaceAll(all, string(NoUndercoverLeft), ""), text) {
 			t.Errorf("%q survives erasure", text)
 		}
 	}
@@ -301,7 +301,7 @@ func TestPublicViewIsBounded(t *testing.T) {
 	r := started(t, MaxPlayers, Choices{Settings: Settings{Undercovers: 1}})
 	for !r.view(public).Over() {
 		r.voteOut(r.living(Normal)[0])
-		if size := len(encode(r.view(public))); size > 32<<10 {
+		if size := len(matchtest.Encode(r.view(public))); size > 32<<10 {
 			t.Fatalf("the public view has %d bytes", size)
 		}
 	}

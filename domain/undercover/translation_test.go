@@ -7,12 +7,19 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/match/matchtest"
+	"parlor/domain/room"
 	"parlor/domain/undercover/words"
 )
 
+func (r *party) viewIn(v domain.Viewer, language string) View {
+	v.Language = language
+	return r.view(v)
+}
+
 func TestTheWorldDeckIsReadAndJudgedInEveryLanguage(t *testing.T) {
 	for seed := range uint64(6) {
-		r := newRoom(t, seed, 5, Choices{Settings: Settings{Deck: words.World, MrWhite: true}})
+		r := newParty(t, seed, 5, Choices{Settings: Settings{Deck: words.World, MrWhite: true}})
 		r.do(host, match.Start{})
 		all, white, first := words.Translations(words.World, r.game.used[words.World][0]), r.living(White)[0], r.view(public).Speaker
 		wordOf := func(id string, in words.Translation) string {
@@ -22,24 +29,26 @@ func TestTheWorldDeckIsReadAndJudgedInEveryLanguage(t *testing.T) {
 			return in.B
 		}
 		for _, in := range all {
-			own := r.view(r.tokens[first]).In(in.Language).(View)
+			own := r.viewIn(r.tokens[first], in.Language)
 			equal(r, "the word", []any{own.You.Word, own.Words, len(own.Translations)}, []any{wordOf(first, in), (*Words)(nil), 0})
-			equal(r, "Mr. White's", r.view(r.tokens[white]).In(in.Language).(View).You.Word, "")
+			equal(r, "Mr. White's", r.viewIn(r.tokens[white], in.Language).You.Word, "")
 			r.refuses(r.tokens[first], Clue{Round: 1, Text: "1 " + wordOf(first, in)}, domain.Invalid, "your own word")
 		}
-		equal(r, "another language", r.view(r.tokens[first]).In("tlh").(View).You.Word, wordOf(first, all[0]))
+		equal(r, "another language", r.viewIn(r.tokens[first], "tlh").You.Word, wordOf(first, all[0]))
 
 		in := all[1+seed]
 		want := &Words{Normal: wordOf(r.living(Normal)[0], in), Undercover: wordOf(r.living(Undercover)[0], in)}
 		r.voteOut(white)
 		r.do(r.tokens[white], Guess{Text: want.Normal})
-		end := r.view(public).In(in.Language).(View)
+		end := r.viewIn(public, in.Language)
 		equal(r, "the end", []any{end.Winner, end.Words}, []any{White, want})
 		r.replaysAlike()
 
-		r.do(host, match.Erase{})
-		equal(r, "erased", r.view(public).In(in.Language).(View).Words, &Words{Normal: Erased, Undercover: Erased})
-		if slices.ContainsFunc(r.log, func(s stored) bool { return strings.Contains(s.Data, `"`+want.Normal) || s.Texts["translations"] != "" }) {
+		r.do(host, room.EraseMatches{})
+		equal(r, "erased", r.viewIn(public, in.Language).Words, &Words{Normal: Erased, Undercover: Erased})
+		if slices.ContainsFunc(r.Log, func(s matchtest.Record) bool {
+			return strings.Contains(s.Data, `"`+want.Normal) || s.Texts["translations"] != ""
+		}) {
 			t.Error("the log keeps a translation")
 		}
 		r.replaysAlike()
@@ -50,7 +59,7 @@ func TestMrWhiteNeverGivesTheFirstClueAndIsNotSingledOut(t *testing.T) {
 	// These count, by whether he is second in the order, the deals in which the second is passed over.
 	passedOver, deals := map[bool]int{}, map[bool]int{}
 	for seed := range uint64(200) {
-		r := newRoom(t, seed, 5, withWhite)
+		r := newParty(t, seed, 5, withWhite)
 		r.do(host, match.Start{})
 		white, order := r.living(White)[0], r.view(public).Order
 		r.do(host, Skip{})

@@ -1,0 +1,64 @@
+package room_test
+
+import (
+	"testing"
+
+	"parlor/domain"
+	"parlor/domain/match/matchtest"
+	"parlor/domain/room"
+)
+
+// freedRoom has a guest whose seat was freed after the person in it had won a match.
+func freedRoom(t *testing.T) (first, next *matchtest.Fixture, freed matchtest.Player) {
+	t.Helper()
+	first = newFixture(t)
+	first.Join("Bo")
+	freed = first.Enter(public, ways["a reference"](first))
+	first.Win(freed)
+	next = first.PlayAgain()
+	next.Twice(host, room.FreeGuest{Reference: adasAddress})
+	return first, next, freed
+}
+
+func TestFreeingPartsAGuestFromTheWrongPerson(t *testing.T) {
+	first, next, wrong := freedRoom(t)
+	matchtest.Equal(t, "the guest's status", guest(t, next, adasAddress).Status, "expected")
+	ada := next.Enter(public, room.Join{Reference: adasAddress})
+	matchtest.Equal(t, "the guest's name", ada.Name(), "Ada")
+	matchtest.Equal(t, "her seat in the match before", first.Identify(ada.Viewer).Seat, nil)
+	matchtest.Equal(t, "the winner's reference", wrong.View().Reference, adasAddress)
+	next.Refused(wrong.Viewer, room.Join{Secret: next.Code(), Reference: adasAddress}, domain.Conflict, "taken")
+}
+
+func TestAGuestWhoWasFreedByMistakeComesBackAsThemselves(t *testing.T) {
+	first, next, ada := freedRoom(t)
+	matchtest.Equal(t, "who is back", next.Enter(ada.Viewer, room.Join{Reference: adasAddress}).ID, ada.ID)
+	first.WantNames("Bo", "Ada")
+	next.WantNames("Bo", "Ada")
+}
+
+func TestAFreedPersonWhoCameBackIsLikeAnyOther(t *testing.T) {
+	_, next, eve := freedRoom(t)
+	next.Do(host, room.SetEntry{Mode: room.EntryOpen})
+	eve = next.Enter(eve.Viewer, room.Join{Name: "Eve"})
+	isRemoved(next, eve)
+	next.Refused(eve.Viewer, room.Join{Secret: next.Code(), Name: "Eve"}, domain.Forbidden, "removed you")
+	next.Do(host, room.EraseGuest{Reference: adasAddress})
+	next.Do(host, room.Restore{Player: eve.ID})
+	next.WantNames("Bo", "Eve")
+}
+
+func TestErasingAGuestReachesTheSeatThatWasFreed(t *testing.T) {
+	first, next, _ := freedRoom(t)
+	ada := next.Enter(public, room.Join{Reference: adasAddress})
+	next.Twice(host, room.ErasePerson{Player: ada.ID})
+	first.WantNames("Bo", "Player 2")
+	wantStored(t, next, false, "Ada", adasAddress)
+}
+
+func TestErasingAFreedPersonLeavesNoAddressBesideTheirResult(t *testing.T) {
+	first, next, freed := freedRoom(t)
+	next.Twice(host, room.ErasePerson{Player: freed.ID})
+	first.WantNames("Bo", "Player 2")
+	matchtest.Equal(t, "the winner's reference", freed.View().Reference, "")
+}
