@@ -69,13 +69,13 @@ func (m *Match) seatRoster(at time.Time) []*Seat {
 	return m.Seats
 }
 
-// seatsChange reports whether comings and goings still show in this match. Finished standings never change.
-func (m *Match) seatsChange() bool {
+// TakesSeats implements room.Current. Finished standings never change.
+func (m *Match) TakesSeats() bool {
 	return m.ending == "" || m.ending == Finished && m.rules.StaysOpen
 }
 
 func (m *Match) seat(entrant room.Entrant, at time.Time) Change {
-	if !m.seatsChange() {
+	if !m.TakesSeats() {
 		return Change{}
 	}
 	s := &Seat{ID: entrant.ID, Index: len(m.Seats), Bot: entrant.Bot, Late: m.Started(), match: m}
@@ -102,7 +102,7 @@ func (m *Match) unseat(e *room.PlayersRemoved) Change {
 		if s == nil || !s.Bot {
 			m.changes.mark(id) // Even after the end, since their page would follow the rematch.
 		}
-		if !m.seatsChange() {
+		if !m.TakesSeats() {
 			continue
 		}
 		s.Removed = true

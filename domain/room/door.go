@@ -81,10 +81,6 @@ func (d *door) add(l *link) {
 	}
 	if l.Reference != "" {
 		key := GuestKey(l.Reference)
-		// A ticket that replaces another is the same person's.
-		if earlier := labelled(d.byReference[key], l.Reference); earlier != nil && l.isTicket() {
-			l.holder = earlier.holder
-		}
 		d.byReference[key] = append(d.byReference[key], l)
 	}
 }
@@ -191,11 +187,11 @@ func plainNumber(text string) string {
 }
 
 // admit notes the links that a person has come in by. Either id may be empty.
-func (d *door) admit(p *Person, linkID, viaID string) {
+func (r *Room) admit(p *Person, linkID, viaID string) {
 	releaseUse(p)
 	p.shared = nil
 	for _, id := range [...]string{linkID, viaID} {
-		switch l := d.byID[id]; {
+		switch l := r.door.byID[id]; {
 		case l == nil:
 		case l.isTicket():
 			giveTicket(p, l)
@@ -205,6 +201,7 @@ func (d *door) admit(p *Person, linkID, viaID string) {
 			p.holdsUse = true
 		}
 	}
+	r.noteEntry(p)
 }
 
 func giveTicket(p *Person, ticket *link) {

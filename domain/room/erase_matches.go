@@ -65,9 +65,10 @@ func (r *Room) ErasureOfMatches(ids []string, by Role) *MatchesErased {
 	kept := map[*link]bool{}
 	for _, p := range r.people.list {
 		if r.hasKeptMatch(p, going) {
-			kept[p.ticket] = true
-			kept[p.shared] = true
-			kept[p.freedFrom] = true
+			for _, e := range p.entries {
+				kept[e.ticket] = true
+				kept[e.shared] = true
+			}
 		} else if p.Name() != "" {
 			erased.Players = append(erased.Players, p.ID)
 		}

@@ -132,6 +132,7 @@ func (r *Room) erase(players, links []string) {
 func (r *Room) erasePerson(p *Person) {
 	r.setName(p, Naming{Suffix: p.naming.Suffix, Generated: p.naming.Generated})
 	p.erasedIn = r.matches.count()
+	p.forgetFreedTickets()
 }
 
 func (r *Room) auditErasure(players, links []string) error {

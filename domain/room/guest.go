@@ -82,6 +82,11 @@ func listGuest(guest Guest, links []*link, by Role, env domain.Env) domain.Event
 	made.Guest = true
 	made.Reference = guest.Reference
 	made.Name = guest.Name
+	for _, revoked := range links {
+		if revoked.holder != nil {
+			made.Holder = revoked.holder.ID
+		}
+	}
 	return made
 }
 
@@ -168,7 +173,7 @@ func (e *GuestFreed) apply(r *Room) {
 		holder.ticket = nil
 		holder.freed = true
 		holder.freedFrom = guest
-		holder.freedIn = r.matches.count()
+		r.noteEntry(holder)
 	}
 	guest.holder = nil
 	guest.used = 0

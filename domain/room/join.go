@@ -179,7 +179,7 @@ func (e *PlayerJoined) apply(r *Room) {
 	r.people.byID[p.ID] = p
 	r.people.setKeys(p, e.Key, e.RecoveryKey)
 	r.setName(p, e.Naming)
-	r.door.admit(p, e.Link, e.Via)
+	r.admit(p, e.Link, e.Via)
 	r.arrive(p)
 }
 
@@ -216,7 +216,7 @@ func (e *PlayerRejoined) Disclosed() Event {
 func (e *PlayerRejoined) apply(r *Room) {
 	p := r.Person(e.Player)
 	r.people.setKeys(p, e.Key, e.RecoveryKey)
-	r.door.admit(p, e.Link, e.Via)
+	r.admit(p, e.Link, e.Via)
 	r.arrive(p)
 }
 

@@ -95,6 +95,7 @@ func replaceLink(old *link, made *LinkMade) []domain.Event {
 	}
 	if old.holder != nil {
 		made.Uses = 1
+		made.Holder = old.holder.ID
 	}
 	if old.revoked {
 		return []domain.Event{made}
@@ -188,6 +189,8 @@ type LinkMade struct {
 	By        Role   `json:"by,omitempty"`
 	Secret    string `json:"-"`
 	Reference string `json:"-"`
+	// Holder is the person whose ticket this is from the start, because it replaces theirs.
+	Holder string `json:"holder,omitempty"`
 	// Guest marks the ticket of someone on the guest list, which may have their Name.
 	Guest bool   `json:"guest,omitempty"`
 	Name  string `json:"-"`
@@ -197,7 +200,7 @@ type LinkMade struct {
 }
 
 func (*LinkMade) EventType() string { return "LinkMade" }
-func (e *LinkMade) apply(r *Room)   { r.door.add(&link{LinkMade: *e}) }
+func (e *LinkMade) apply(r *Room)   { r.door.add(&link{LinkMade: *e, holder: r.Person(e.Holder)}) }
 
 func (e *LinkMade) Disclosed() Event {
 	return &LinkMade{Link: e.Link, Uses: e.Uses, By: e.By, Reference: e.Reference, Guest: e.Guest, SignIn: e.SignIn}
@@ -226,6 +229,8 @@ func (e *LinkMade) audit(r *Room) error {
 		return errors.New("the link exists already")
 	case r.door.byIdentity[e.Identity] != nil, e.Guest && r.door.guest(e.Reference) != nil:
 		return errors.New("one person gets a second personal link")
+	case e.Holder != "":
+		return r.auditPeople(e.Holder)
 	}
 	return nil
 }

@@ -58,6 +58,7 @@ func (e *SeatMoved) apply(r *Room) {
 	r.people.setKeys(p, e.Key, e.RecoveryKey)
 	if e.Link != "" {
 		giveTicket(p, r.door.byID[e.Link])
+		r.noteEntry(p)
 	}
 }
 

@@ -1,7 +1,6 @@
 package room
 
 import (
-	"cmp"
 	"fmt"
 	"iter"
 	"slices"
@@ -44,11 +43,11 @@ type Person struct {
 	// shared is the link of many uses that they came by, and holdsUse says that they still count against it.
 	shared   *link
 	holdsUse bool
-	// freedFrom is the guest that they were parted from, during the match numbered freedIn.
+	// entries has their ticket and shared link after each change, oldest first.
+	entries []entry
+	// freedFrom is the guest that they were last parted from, and freed says that they have not come back since.
 	freedFrom *link
-	freedIn   int
-	// freed says that they have not come back since.
-	freed bool
+	freed     bool
 }
 
 // stay is a stretch of time that a person spent in the room, by the numbers of its matches.
@@ -57,6 +56,8 @@ type stay struct {
 	from   int
 	// until is the match during which they went, or 0 while they are in.
 	until int
+	// afterEnd says that it began too late for a seat in its first match.
+	afterEnd bool
 }
 
 func (s *stay) covers(match int) bool {
@@ -78,27 +79,11 @@ func (p *Person) Phoneless() bool { return p.key == "" && !p.Bot }
 // Restorable reports whether Restore would bring them back.
 func (p *Person) Restorable() bool { return p.status == Removed && !p.Bot && !p.freed }
 
-// WasIn reports whether they were in the room during the match with this number.
+// WasIn reports whether they had a seat in the match with this number.
 func (p *Person) WasIn(match int) bool {
-	return slices.ContainsFunc(p.stays, func(s *stay) bool { return s.covers(match) })
-}
-
-// Entry is the link that a person came by, and the host's label on it.
-type Entry struct{ Link, Reference string }
-
-// EntryIn is how they came into the match with this number.
-func (p *Person) EntryIn(match int) Entry {
-	own := cmp.Or(p.ticket, p.shared)
-	if match < p.freedIn {
-		own = p.freedFrom // Finished standings keep their references.
-	}
-	switch {
-	case own == nil:
-		return Entry{}
-	case own.Reference == "" && p.shared != nil:
-		return Entry{Link: p.shared.Link}
-	}
-	return Entry{Link: own.Link, Reference: own.Reference}
+	return slices.ContainsFunc(p.stays, func(s *stay) bool {
+		return s.covers(match) && (match > s.from || !s.afterEnd)
+	})
 }
 
 // people is everyone who has ever joined.
@@ -171,7 +156,7 @@ func (m Moderator) People() iter.Seq[*Person] {
 	}
 }
 
-// MatchesOf lists the ids of the matches during which a person was in the room, newest first.
+// MatchesOf lists the ids of the matches in which a person had a seat, newest first.
 func (r *Room) MatchesOf(p *Person) []string {
 	ids := []string{}
 	for i, m := range slices.Backward(r.matches.list) {
@@ -183,7 +168,7 @@ func (r *Room) MatchesOf(p *Person) []string {
 }
 
 // arrive begins a stay. Whoever had left gets their name reserved again.
-func (r *Room) arrive(p *Person) {
+func (r *Room) arrive(p *Person) *stay {
 	if p.status == Left {
 		r.names.take(p.naming)
 	}
@@ -196,6 +181,7 @@ func (r *Room) arrive(p *Person) {
 	if p.Bot {
 		r.people.bots = append(r.people.bots, p)
 	}
+	return begun
 }
 
 // depart ends a stay. Whoever leaves gives up their name, which they may want again

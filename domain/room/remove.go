@@ -153,18 +153,24 @@ func (q request) restore(p *Person, by Role) ([]domain.Event, error) {
 	if err := q.match.CheckPlaces(1); err != nil {
 		return nil, err
 	}
-	return emit(&PlayerRestored{Player: p.ID, By: by})
+	return emit(&PlayerRestored{Player: p.ID, By: by, AfterEnd: !q.match.TakesSeats()})
 }
 
 // PlayerRestored brings back someone who was removed, with the token that they had.
 type PlayerRestored struct {
 	Player string `json:"player"`
 	By     Role   `json:"by"`
+	// AfterEnd says that they have a seat only from the next match on.
+	AfterEnd bool `json:"afterEnd,omitempty"`
 }
 
 func (*PlayerRestored) EventType() string  { return "PlayerRestored" }
 func (e *PlayerRestored) Disclosed() Event { return e }
-func (e *PlayerRestored) apply(r *Room)    { r.arrive(r.Person(e.Player)) }
+
+func (e *PlayerRestored) apply(r *Room) {
+	begun := r.arrive(r.Person(e.Player))
+	begun.afterEnd = e.AfterEnd
+}
 
 func (e *PlayerRestored) audit(r *Room) error {
 	if p := r.Person(e.Player); p == nil || !p.Restorable() {

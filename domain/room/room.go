@@ -109,6 +109,8 @@ type Current interface {
 	InLobby() error
 	Started() bool
 	Ending() string
+	// TakesSeats reports whether comings and goings still show in the match.
+	TakesSeats() bool
 	// CameLate reports whether a player took their seat after the start.
 	CameLate(player string) bool
 	// HasTexts reports whether the match holds anything that a player wrote.
