@@ -19,6 +19,7 @@ import (
 	"parlor/eventstore/engine"
 	"parlor/projections/insight"
 	"parlor/projections/stats"
+	"parlor/projections/verify"
 )
 
 func check(t *testing.T, err error) {
@@ -62,26 +63,27 @@ func TestASimulationFollowsTheRulesAndItsStatisticsAddUp(t *testing.T) {
 	o := small(t)
 	dir, log, p := fill(t, o)
 	catalog := engine.NewCatalog(games.Kinds()...)
-	var today democracy.View
 	for stream, err := range log.Streams(t.Context()) {
-		check(t, err)
-		game, err := catalog.New(stream)
 		check(t, err)
 		for fact, err := range catalog.Facts(t.Context(), log, stream, 1) {
 			check(t, err)
-			check(t, game.Audit(fact.Event, fact.At))
-			if game.Apply(fact.Event, fact.At); fact.At.After(o.Now) {
+			if fact.At.After(o.Now) {
 				t.Fatalf("%s lies in the future", fact.Type)
 			}
 		}
-		if season, ok := game.(*democracy.Game); ok {
-			today = season.View(domain.Viewer{}, o.Now).(democracy.View)
-		}
 	}
+	_, err := verify.Log(t.Context(), log, catalog, nil)
+	check(t, err)
+	id, err := log.Resolve(t.Context(), democracy.Alias)
+	check(t, err)
+	season, err := catalog.Fold(t.Context(), log, id)
+	check(t, err)
+	check(t, season.CatchUp(t.Context()))
+	today := season.Game.View(domain.Viewer{}, o.Now).(democracy.View)
 	if !today.Simulated || today.Day != o.Days+1 || today.Date != "2027-03-30" || today.Season < 2 {
 		t.Errorf("it ends at %+v", today)
 	}
-	_, err := stats.Compare(t.Context(), dir, log, nil)
+	_, err = stats.Compare(t.Context(), dir, log, nil)
 	check(t, err)
 
 	// Each of these sets what one event recorded against what others add up to.

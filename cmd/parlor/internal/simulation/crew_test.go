@@ -4,7 +4,6 @@ import (
 	"parlor/domain"
 	"parlor/domain/match"
 	"parlor/domain/room"
-	"parlor/eventstore/engine"
 )
 
 func (w *world) changeLook(t *hostedMatch) {
@@ -19,12 +18,7 @@ func (w *world) changeLook(t *hostedMatch) {
 // useCrew makes or revokes a crew link, or has its holder try a command of either role.
 func (w *world) useCrew(t *hostedMatch, p *player) {
 	if len(t.crew) == 0 || w.chance(0.2) {
-		room := t.view.Head().Host.Room
-		w.send(t.request(t.host, room.AddCrew{Role: pick(w, room.ByModerator, room.ByStage)}), func(result engine.Result) {
-			for _, event := range result.Events {
-				t.crew = append(t.crew, event.(*room.CrewAdded).Link(room))
-			}
-		})
+		w.host(t, room.AddCrew{Role: pick(w, room.ByModerator, room.ByStage)})
 		return
 	}
 	link := pick(w, t.crew...)
@@ -33,7 +27,7 @@ func (w *world) useCrew(t *hostedMatch, p *player) {
 	}
 	commands := []domain.Command{
 		match.Start{}, match.Pause{}, match.Resume{}, match.Cancel{},
-		room.Rename{Player: p.id}, room.Remove{Player: p.id}, room.Restore{Player: p.id}, room.Lock{},
+		room.Rename{Player: &p.id}, room.Remove{Player: p.id}, room.Restore{Player: p.id}, room.Lock{},
 	}
-	w.send(t.request(link.Token, pick(w, append(commands, t.game.meddling(w, t)...)...)), nil)
+	w.send(w.request(t, link.Token, pick(w, append(commands, t.game.meddling(w, t)...)...)), nil)
 }

@@ -49,7 +49,7 @@ func (w *world) playDemocracy() {
 }
 
 func (w *world) signUp() {
-	name := w.unique("user")
+	name := w.personal("user")
 	cmd := accounts.SignUp{Username: name, PasswordHash: "hash"}
 	if w.chance(0.5) {
 		cmd.Invite = w.invite()
@@ -95,7 +95,7 @@ func (w *world) takePart(v *voter, season democracy.View) {
 	case w.chance(0.03):
 		w.send(v.request(democracy.Switch{Team: pick(w, season.Teams[:]...).ID}), nil)
 	case w.chance(0.05):
-		profile := accounts.Profile{Email: w.unique("mail") + "@example.org", Colour: pick(w, accounts.Colours...), TimeZone: pick(w, "", "Asia/Tokyo")}
+		profile := accounts.Profile{Email: w.personal("mail") + "@example.org", Colour: pick(w, accounts.Colours...), TimeZone: pick(w, "", "Asia/Tokyo")}
 		own.Command = accounts.SaveProfile{Profile: profile}
 		w.send(own, func(engine.Result) {
 			w.noteErased(v.account + " profile")
@@ -104,7 +104,7 @@ func (w *world) takePart(v *voter, season democracy.View) {
 	case w.chance(0.03): //nolint:gocritic // Each call draws anew.
 		w.linkIdentity(v)
 	case w.chance(0.02):
-		name := w.unique("user")
+		name := w.personal("user")
 		w.send(asOperator(accounts.Rename{Username: v.username, To: name}), func(engine.Result) {
 			v.username = name
 			w.noteText(v.account+" name "+name, name)

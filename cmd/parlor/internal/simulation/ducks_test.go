@@ -1,6 +1,9 @@
 package simulation
 
 import (
+	"fmt"
+	"strings"
+
 	"parlor/domain"
 	"parlor/domain/ducks"
 	"parlor/domain/match"
@@ -14,20 +17,25 @@ var ducksGame = matchGame{
 	meddling:    (*world).meddleInDucks,
 	afterEnd:    (*world).claimPrizes,
 	checkOutage: (*world).checkDucksOutage,
+	standings:   ducksStandings,
 	move:        ducksMove,
 }
+
+var prizes = []ducks.Prize{{Rank: 1, Name: "Cup", Link: "https://example.org/cup"}, {Rank: 2, Name: "Pin", Secret: "PIN-1"}}
 
 func (w *world) createDucks() func(match.Setup) domain.Command {
 	pace := ducks.Pace{RoundSeconds: pick(w, 2, 4, 10), ResultSeconds: pick(w, 0, 1, 3), FullRounds: w.chance(0.2)}
 	pace.FinishWithinSeconds, pace.IdleRoundsOut, pace.CueRounds = pick(w, 0, 0, 15, 60), pick(w, 0, 0, 1, 3), w.chance(0.2)
 	return func(setup match.Setup) domain.Command {
-		prizes := []ducks.Prize{{Rank: 1, Name: "Cup", Link: "https://example.org/cup"}, {Rank: 2, Name: "Pin", Secret: "PIN-1"}}
 		return ducks.Create{Setup: setup, Pace: pace, Prizes: prizes}
 	}
 }
 
 func (w *world) playDucks(t *hostedMatch) {
 	v := t.view.(ducks.View)
+	if v.Phase == match.PhaseLobby && len(v.Prizes) == 0 && w.chance(0.5) {
+		w.host(t, ducks.OfferPrizes{Prizes: prizes})
+	}
 	if v.AwaitsCue() && w.chance(0.5) {
 		w.host(t, ducks.Cue{Round: v.Round + 1})
 	}
@@ -36,7 +44,7 @@ func (w *world) playDucks(t *hostedMatch) {
 	}
 	for _, p := range t.players {
 		if choice := pick(w, ducks.Options[:]...); w.chance(0.5) {
-			w.send(t.request(p.token, ducks.Choose{Round: v.Round, Choice: string(choice)}), func(engine.Result) {
+			w.send(w.request(t, p.token, ducks.Choose{Round: v.Round, Choice: string(choice)}), func(engine.Result) {
 				w.note(choice, "choice", t.id, v.Round, p.id)
 			})
 		}
@@ -58,9 +66,39 @@ func (w *world) claimPrizes(t *hostedMatch) {
 		w.host(t, ducks.PassPrize{Player: w.anyone(t).id})
 	case 1, 2:
 		for _, p := range t.players {
-			w.send(t.request(p.token, ducks.Claim{}), func(engine.Result) { w.note("", "claim", t.id, p.id) })
+			w.send(w.request(t, p.token, ducks.Claim{}), func(result engine.Result) { w.noteClaim(t, p, result) })
 		}
 	}
+}
+
+func (w *world) noteClaim(t *hostedMatch, p *player, result engine.Result) {
+	w.note("", "claim", t.id, p.id)
+	if len(result.Events) == 0 {
+		return
+	}
+	if t.claimed[p.id] {
+		w.t.Fatalf("%s claims a second prize in %s", p.id, t.id)
+	}
+	t.claimed[p.id] = true
+	if later := t.latest(); later != t && later.view != nil && !later.view.Head().Over() {
+		w.seen["prize claimed during a later match"]++
+	}
+}
+
+// ducksStandings also wants one rank a person, and so one prize.
+func ducksStandings(game match.Game) (string, error) {
+	all, err := game.(*ducks.Game).Standings(admin)
+	if err != nil {
+		return "", err
+	}
+	var lines strings.Builder
+	for _, s := range all.Standings {
+		if strings.Contains(lines.String(), s.PlayerID) {
+			return "", fmt.Errorf("%s has two ranks", s.PlayerID)
+		}
+		fmt.Fprintln(&lines, s.Rank, s.PlayerID, s.OutIn, s.TimedOut)
+	}
+	return lines.String(), nil
 }
 
 func (w *world) checkDucksOutage(t *hostedMatch) {

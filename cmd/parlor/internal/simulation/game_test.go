@@ -24,6 +24,8 @@ type matchGame struct {
 	afterEnd func(*world, *hostedMatch)
 	// checkOutage fails if the outage that has just ended cost a player their move.
 	checkOutage func(*world, *hostedMatch)
+	// standings describes the part of a finished match's result that must never change.
+	standings func(match.Game) (string, error)
 	// move restates an event as play noted it, if it is a player's move.
 	move func(stream string, e domain.Event) (loggedMove, bool)
 }

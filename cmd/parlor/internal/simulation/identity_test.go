@@ -8,7 +8,7 @@ import (
 
 // linkIdentity races a link with a login by it, and perhaps ends it again.
 func (w *world) linkIdentity(v *voter) {
-	identity := accounts.Identity{Issuer: w.unique("issuer"), Subject: w.unique("subject")}
+	identity := accounts.Identity{Issuer: w.unique("issuer"), Subject: w.personal("subject")}
 	checked := accounts.Credentials{Account: v.account, PasswordHash: "hash"}
 	own := func(cmd domain.Command) engine.Request {
 		return engine.Request{To: engine.ID(accounts.StreamID), By: v.viewer(), Command: cmd}

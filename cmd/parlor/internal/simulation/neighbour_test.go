@@ -21,8 +21,8 @@ type neighbour struct{ sent, acknowledged int }
 const neighbourID = "neighbour"
 
 func (w *world) openNeighbour() {
-	setup := match.Setup{Name: "Noise", StartingTime: w.now.AddDate(0, 11, 0), HostKey: domain.KeyOf(neighbourID)}
-	w.note("", "host", setup.HostKey)
+	setup := match.Setup{Name: "Noise", StartingTime: w.now.AddDate(0, 11, 0), Room: room.Setup{HostKey: domain.KeyOf(neighbourID)}}
+	w.note("", "host", setup.Room.HostKey)
 	create := engine.Request{To: engine.OrNew(ducks.Kind, neighbourID), Command: ducks.Create{Setup: setup, Pace: ducks.DefaultPace}}
 	w.check(w.engine.Step(w.t.Context(), w.now, create)[0].Err)
 }
@@ -33,7 +33,7 @@ func (w *world) makeNoise() {
 		return
 	}
 	w.neighbour.sent++
-	request := engine.Request{To: engine.ID(neighbourID), By: domain.Holder(neighbourID), Command: room.MakeLinks{Count: noisyTickets, Uses: 1}}
+	request := engine.Request{To: engine.Latest(neighbourID), By: domain.Holder(neighbourID), Command: room.MakeLinks{Count: noisyTickets, Uses: 1}}
 	w.send(request, func(engine.Result) {
 		w.seen["large command"]++
 		w.neighbour.acknowledged++
@@ -43,7 +43,7 @@ func (w *world) makeNoise() {
 // checkNeighbour wants each large command whole or absent, and whole if it was acknowledged.
 func (w *world) checkNeighbour() {
 	tickets := 0
-	for fact, err := range w.factsOf(neighbourID, 1) {
+	for fact, err := range w.factsOf(room.StreamID(neighbourID)) {
 		w.check(err)
 		if link, ok := fact.Event.(*room.LinkMade); ok && link.Code == "" {
 			tickets++
@@ -95,12 +95,14 @@ func (w *world) wouldCount(request engine.Request) (deadline time.Time, ok bool)
 }
 
 // checkTimely wants every timely move to count, unless a command ahead of it
-// changed its match, and may have ended the round.
+// changed its room, and may have ended the round.
 func (w *world) checkTimely(timely []timelyMove, requests []engine.Request, results []engine.Result) {
 	for _, move := range timely {
 		request, overtaken := requests[move.index], false
 		for i := range move.index {
-			overtaken = overtaken || requests[i].To == request.To && len(results[i].Events) > 0
+			other := w.matchByID[requests[i].To.ID()]
+			sameRoom := other != nil && other.hostedRoom == w.matchByID[request.To.ID()].hostedRoom
+			overtaken = overtaken || sameRoom && len(results[i].Events) > 0
 		}
 		switch result := results[move.index]; {
 		case result.Err != nil && !overtaken:

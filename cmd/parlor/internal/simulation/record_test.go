@@ -6,11 +6,7 @@ import (
 	"fmt"
 	"hash"
 	"maps"
-	"os"
-	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"parlor/domain"
@@ -33,9 +29,10 @@ type record struct {
 	facts
 	spends map[string]bool // by reply
 	spent  map[string]int  // by account
-	// texts has the owner of each erasable text, or "" once it was erased.
-	texts     map[string]string
-	published map[string]int64 // the version of each topic
+	texts  map[ownedText]fate
+	// published is each topic's last version that was published, and shown the last that was published or read.
+	published map[string]int64
+	shown     map[string]int64
 	lastStep  time.Time
 	seen      map[string]int
 	digest    hash.Hash
@@ -43,8 +40,14 @@ type record struct {
 
 func newRecord(digest hash.Hash) record {
 	return record{
-		facts: facts{}, spends: map[string]bool{}, spent: map[string]int{}, texts: map[string]string{},
-		published: map[string]int64{}, seen: map[string]int{}, digest: digest,
+		facts:     facts{},
+		spends:    map[string]bool{},
+		spent:     map[string]int{},
+		texts:     map[ownedText]fate{},
+		published: map[string]int64{},
+		shown:     map[string]int64{},
+		seen:      map[string]int{},
+		digest:    digest,
 	}
 }
 
@@ -56,24 +59,16 @@ func (r *record) noteSpend(reply, account string, points int) {
 	}
 }
 
-func (r *record) noteText(owner, text string) { r.texts[erasable.FindString(text)] = owner }
-
-func (r *record) noteErased(ownerPrefix string) {
-	for text, owner := range r.texts {
-		if strings.HasPrefix(owner, ownerPrefix) {
-			r.texts[text] = ""
-		}
-	}
-}
-
-var erasable = regexp.MustCompile(`(clue|user|mail)\d+q`)
-
 func (w *world) checkPublished(game domain.Game, now time.Time) {
 	mark := game.View(domain.Viewer{}, now).Mark()
-	if mark.Topic != "" && mark.Version <= w.published[mark.Topic] {
-		w.t.Errorf("%s publishes version %d after %d", mark.Topic, mark.Version, w.published[mark.Topic])
+	if mark.Topic == "" {
+		return
+	}
+	if mark.Version <= w.shown[mark.Topic] {
+		w.t.Errorf("%s publishes version %d after %d", mark.Topic, mark.Version, w.shown[mark.Topic])
 	}
 	w.published[mark.Topic] = mark.Version
+	w.shown[mark.Topic] = mark.Version
 }
 
 // checkNobodyTimedOut looks at the first step after an outage.
@@ -85,10 +80,10 @@ func (w *world) checkNobodyTimedOut() {
 	}
 }
 
-func (w *world) factsOf(id string, from int64) func(func(engine.Fact, error) bool) {
+func (w *world) factsOf(id string) func(func(engine.Fact, error) bool) {
 	stream, err := w.store.Stream(w.t.Context(), id)
 	w.check(err)
-	return catalog.Facts(w.t.Context(), w.store.Reader, stream, from)
+	return catalog.Facts(w.t.Context(), w.store.Reader, stream, 1)
 }
 
 func (w *world) compareWithReplay() {
@@ -98,27 +93,28 @@ func (w *world) compareWithReplay() {
 	w.compareDemocracy()
 }
 
+func (w *world) describe(game domain.Game, viewer domain.Viewer) string {
+	view, err := json.Marshal(game.View(viewer, w.now))
+	w.check(err)
+	return fmt.Sprintf("%s until %v, ending %q", view, game.Deadline().UTC(), game.Ending())
+}
+
 // compareStream holds live state against a replay from the first event, and
 // against the last view that was published.
 func (w *world) compareStream(id string, viewers []domain.Viewer) {
-	stream, err := w.store.Stream(w.t.Context(), id)
+	replay, err := catalog.Fold(w.t.Context(), w.store.Reader, id)
 	w.check(err)
-	replay, err := catalog.New(stream)
-	w.check(err)
-	for fact, err := range w.factsOf(id, 1) {
-		w.check(err)
-		replay.Apply(fact.Event, fact.At)
-	}
-	describe := func(game domain.Game, viewer domain.Viewer) string {
-		view, err := json.Marshal(game.View(viewer, w.now))
-		w.check(err)
-		return fmt.Sprintf("%s until %v, ending %q", view, game.Deadline().UTC(), game.Ending())
-	}
+	w.check(replay.CatchUp(w.t.Context()))
 	w.check(w.engine.Read(w.t.Context(), engine.ID(id), func(live domain.Game, _ time.Time) error {
 		for _, viewer := range viewers {
-			if got, want := describe(live, viewer), describe(replay, viewer); got != want {
+			got := w.describe(live, viewer)
+			want := w.describe(replay.Game, viewer)
+			if got != want {
 				return fmt.Errorf("%s is live\n%s\nand in a replay\n%s", id, got, want)
 			}
+		}
+		if t := w.matchByID[id]; t != nil && t != t.latest() {
+			return nil // An earlier match is published only while it is in memory.
 		}
 		if mark := live.View(domain.Viewer{}, w.now).Mark(); mark.Topic != "" && mark.Version != w.published[mark.Topic] {
 			return fmt.Errorf("%s is at version %d, and was last published at %d", id, mark.Version, w.published[mark.Topic])
@@ -135,22 +131,23 @@ func (w *world) logged() (logged facts, finished int) {
 		if w.check(err); stream.Ending == match.Finished && slices.Contains(games.MatchNames(), stream.Kind) {
 			finished++
 		}
-		for fact, err := range w.factsOf(stream.ID, 1) {
+		for fact, err := range w.factsOf(stream.ID) {
 			w.check(err)
 			w.seen["events"]++
 			w.seen[stream.Kind+" "+fact.Type]++
 			_, _ = fmt.Fprintln(w.digest, fact.Position, fact.Stream, fact.At, fact.Type, string(fact.Data), string(fact.Texts))
 			switch e := fact.Event.(type) {
-			case *match.MatchCreated:
-				if e.Previous == "" {
-					logged.note("", "host", e.HostKey)
-				}
+			case *room.Opened:
+				logged.note("", "host", e.HostKey)
 			case *room.PlayerJoined:
-				if bots[e.Player] = e.Bot; !e.Bot && !e.Carried && e.RestoredBy == "" {
-					logged.note("", "seat", stream.ID, e.Key)
+				bots[e.Player] = e.Bot
+				if !e.Bot {
+					logged.note("", "seat", room.IDOf(stream.ID), e.Key)
 				}
+			case *room.PlayerRejoined:
+				logged.note("", "seat", room.IDOf(stream.ID), e.Key)
 			case *room.SeatMoved:
-				logged.note("", "seat", stream.ID, e.Key)
+				logged.note("", "seat", room.IDOf(stream.ID), e.Key)
 			}
 			for _, game := range matchGames {
 				if m, ok := game.move(stream.ID, fact.Event); ok && !bots[m.player] {
@@ -187,30 +184,4 @@ func (w *world) checkLog() {
 		w.t.Fatalf("the statistics have %d events and %d matches, and the log %d and %d", at.Position, matches, w.seen["events"], finished)
 	}
 	w.checkTexts()
-}
-
-// checkTexts wants every erased text gone from the folder, and every other one in the log.
-func (w *world) checkTexts() {
-	w.stopStats()
-	w.check(w.store.Tidy(w.t.Context(), w.now))
-	files, err := filepath.Glob(filepath.Join(w.dir, "*.db*"))
-	w.check(err)
-	for _, file := range files {
-		data, err := os.ReadFile(file)
-		w.check(err)
-		for _, text := range erasable.FindAll(data, -1) {
-			if owner, ok := w.texts[string(text)]; ok && owner == "" {
-				w.t.Fatalf("%s was erased, and is still in %s", text, filepath.Base(file))
-			}
-		}
-	}
-	for rec, err := range w.store.After(w.t.Context(), 0, int64(w.seen["events"])) {
-		w.check(err)
-		delete(w.texts, string(erasable.Find(rec.Texts)))
-	}
-	for text, owner := range w.texts {
-		if w.seen["erased text"]++; owner != "" {
-			w.t.Fatalf("%s of %s is lost, although nobody erased it", text, owner)
-		}
-	}
 }

@@ -21,7 +21,22 @@ var (
 // fixedSeeds are simulated when no flag asks for others.
 var fixedSeeds = []uint64{
 	1, 2, 3,
-	9649600060185976551, // leaves the lobby of one phone empty and locked
+	3212619348388992605, 9649600060185976551,
+}
+
+// mustHappen is what the fixed seeds must have between them. A simulation in which nothing happens would pass too.
+var mustHappen = []string{
+	"slow step", "move saved by its arrival", "large command",
+	"failed commit", "stop", "crash", "clock set back", "clock set forward", "late command", "repeat", "erased text", "round through an outage",
+	"room of many matches", "command by an earlier match's id", "prize claimed during a later match",
+	"earlier match read back after an outage", "earlier match read back after its eviction",
+	"person left", "person removed", "room PlayerRestored", "room PlayerRenamed", "room GuestFreed", "added by name behind a closed door",
+	"return by token", "return by ticket", "return by reissued ticket", "return by reference", "return by identity",
+	"move by recovery code", "move by token", "move by ticket", "move by reissued ticket", "move by identity",
+	"person erased", "guest erased", "person of several matches erased", "earlier match erased", "latest match erased", "whole room erased",
+	"ducks MatchFinished", "ducks rematch", "ducks PrizeClaimed",
+	"undercover MatchFinished", "undercover rematch", "undercover PlayerDropped", "undercover ClueStruck",
+	"democracy DayClosed", "democracy SeasonWon", "democracy TeamSwitched", "accounts AccountDeleted",
 }
 
 // total adds up what happened in several runs: events by type, and mishaps.
@@ -51,14 +66,7 @@ func TestSimulation(t *testing.T) {
 		for _, seed := range fixedSeeds {
 			sum.simulate(t, seed)
 		}
-		// A simulation in which nothing happens would pass too.
-		for _, what := range []string{
-			"slow step", "move saved by its arrival", "large command",
-			"failed commit", "stop", "crash", "clock set back", "clock set forward", "late command", "repeat", "erased text", "round through an outage",
-			"ducks MatchFinished", "ducks RematchMade", "ducks PlayersRemoved", "ducks PlayerRenamed", "ducks PrizeClaimed",
-			"undercover MatchFinished", "undercover RematchMade", "undercover PlayerDropped", "undercover ClueStruck",
-			"democracy DayClosed", "democracy SeasonWon", "democracy TeamSwitched", "accounts AccountDeleted",
-		} {
+		for _, what := range mustHappen {
 			if sum[what] == 0 && !t.Failed() {
 				t.Errorf("no run had any %s", what)
 			}

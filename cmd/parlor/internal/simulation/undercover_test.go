@@ -1,9 +1,13 @@
 package simulation
 
 import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
 	"parlor/domain"
 	"parlor/domain/match"
-	"parlor/domain/room"
 	"parlor/domain/undercover"
 	"parlor/domain/undercover/words"
 	"parlor/eventstore/engine"
@@ -16,6 +20,7 @@ var undercoverGame = matchGame{
 	meddling:    (*world).meddleInUndercover,
 	afterEnd:    (*world).rematchUndercover,
 	checkOutage: (*world).checkUndercoverOutage,
+	standings:   undercoverStandings,
 	move:        undercoverMove,
 }
 
@@ -41,53 +46,61 @@ func (w *world) choices() undercover.Choices {
 		c.Deck, err = undercover.NewDeck([]words.Pair{{A: "tea", B: "coffee"}, {A: "cat", B: "dog"}, {A: "sun", B: "moon"}}[:1+w.rand.IntN(3)])
 		w.check(err)
 	} else if w.chance(0.3) {
-		c.Settings.Categories = undercover.CategoriesOf("Animals", "Food")
+		c.Settings.Categories = []string{"Animals", "Food"}
 	}
 	return c
 }
 
 func (w *world) playUndercover(t *hostedMatch) {
 	v := t.view.(undercover.View)
-	// A lock refuses even the players whom the host adds by name.
-	if w.calm && v.Settings.OnePhone && v.NeedsPlayers > 0 && v.Locked {
-		w.host(t, room.Lock{Locked: false})
-	}
 	// Bots cannot fill the lobby of one phone.
 	if v.Settings.OnePhone && (w.calm && v.NeedsPlayers > 0 || !w.calm && w.chance(0.1)) {
-		w.send(t.request(t.host, undercover.AddPlayer{Name: w.unique("name")}), func(engine.Result) { w.note("", "seat", t.id, domain.Key("")) })
+		w.send(w.request(t, t.host, undercover.AddPlayer{Name: w.personal("Name")}), func(engine.Result) {
+			w.note("", "seat", t.roomID(), domain.Key(""))
+			if v.Locked || v.Entry != "" {
+				w.seen["added by name behind a closed door"]++
+			}
+		})
 	}
 	if v.Over() || v.Turn == 0 {
 		return
 	}
 	if v.Settings.OnePhone {
-		w.send(t.request(t.host, w.onePhoneMove(v)), nil)
+		w.send(w.request(t, t.host, w.onePhoneMove(v)), nil)
 		return
 	}
 	for _, p := range t.players {
 		switch {
 		case v.Phase == undercover.PhaseGuessing && v.Guess.PlayerID == p.id && w.chance(0.8):
-			text := w.unique("guess")
-			w.send(t.request(p.token, undercover.Guess{Turn: v.Turn, Text: text}), func(engine.Result) {
+			text := w.personal("guess")
+			w.send(w.request(t, p.token, undercover.Guess{Turn: v.Turn, Text: text}), func(result engine.Result) {
 				w.note("", "guess", t.id, v.Turn, p.id)
-				w.noteText(t.id+" "+p.id, text)
+				w.noteWritten(t, p, text, result)
 			})
 		case v.Speaker == p.id && w.chance(0.8):
-			text := w.unique("clue")
-			w.send(t.request(p.token, undercover.Clue{Round: v.Round, Turn: v.Turn, Text: text}), func(engine.Result) {
+			text := w.personal("clue")
+			w.send(w.request(t, p.token, undercover.Clue{Round: v.Round, Turn: v.Turn, Text: text}), func(result engine.Result) {
 				w.note("", "clue", t.id, v.Turn, p.id)
-				w.noteText(t.id+" "+p.id, text)
+				w.noteWritten(t, p, text, result)
 			})
 		case v.Phase == undercover.PhaseVoting && w.chance(0.5):
 			target := pick(w, v.Candidates...)
-			w.send(t.request(p.token, undercover.Vote{Round: v.Round, Turn: v.Turn, Target: target}), func(engine.Result) {
+			w.send(w.request(t, p.token, undercover.Vote{Round: v.Round, Turn: v.Turn, Target: target}), func(engine.Result) {
 				w.note(target, "ballot", t.id, v.Turn, p.id)
 			})
 		}
 	}
-	// Whoever recovers a seat just as a rematch is made is left with the wrong token, and never plays.
+	// Someone who was added by name has no token, and would hold up a game without timers.
 	if w.chance(0.05) {
 		step := pick[domain.Command](w, undercover.Skip{Turn: v.Turn}, undercover.CloseVote{Turn: v.Turn}, undercover.OpenVote{Turn: v.Turn})
-		w.send(t.request(pick(w, t.host, w.anyone(t).token), step), nil)
+		w.send(w.request(t, pick(w, t.host, w.anyone(t).token), step), nil)
+	}
+}
+
+// noteWritten leaves out a repeat, which stores nothing, and may come after an erasure.
+func (w *world) noteWritten(t *hostedMatch, p *player, text string, result engine.Result) {
+	if len(result.Events) > 0 {
+		w.noteText(t.id+" "+p.id, text)
 	}
 }
 
@@ -119,13 +132,29 @@ func (w *world) meddleInUndercover(t *hostedMatch) []domain.Command {
 func (w *world) rematchUndercover(t *hostedMatch) {
 	if w.rand.IntN(14) == 0 {
 		rematch := undercover.Rematch{Words: pick(w, nil, nil, w.words()), Lobby: w.chance(0.3), WithoutAway: w.chance(0.5)}
-		w.send(t.request(pick(w, t.host, w.anyone(t).token), rematch), nil)
+		w.send(w.request(t, pick(w, t.host, w.anyone(t).token), rematch), nil)
 	}
 }
 
+// undercoverStandings leaves out those who were not dealt in, since they may come and go after the finish.
+func undercoverStandings(game match.Game) (string, error) {
+	v := game.View(admin, time.Time{}).(undercover.View)
+	lines := []string{fmt.Sprint(v.Winner, " ", v.Outcome)}
+	for _, s := range v.Seats {
+		if slices.Contains(v.Order, s.PlayerID) {
+			lines = append(lines, fmt.Sprintln(s.PlayerID, s.Role, s.Alive, s.Won, s.Score))
+		}
+	}
+	slices.Sort(lines)
+	return strings.Join(lines, ""), nil
+}
+
 func (w *world) checkUndercoverOutage(t *hostedMatch) {
-	for fact, err := range w.factsOf(t.id, t.view.Head().Version+1) {
+	for fact, err := range w.factsOf(t.id) {
 		w.check(err)
+		if fact.Position <= w.outageHead {
+			continue
+		}
 		skipped, _ := fact.Event.(*undercover.TurnSkipped)
 		closed, _ := fact.Event.(*undercover.BallotClosed)
 		missed, _ := fact.Event.(*undercover.GuessMissed)

@@ -40,7 +40,7 @@ type world struct {
 	// calm is set at the end, when nothing more goes wrong and nobody meddles.
 	calm bool
 	// These chances differ between worlds, so that some have long matches and long seasons.
-	meddling, spending, mishaps float64
+	meddling, restless, spending, mishaps float64
 
 	dir       string
 	store     *eventstore.Store
@@ -51,7 +51,12 @@ type world struct {
 	broken []string
 	// outage is set from a restart, a failure or a jump until a step has gone through.
 	outage bool
+	// outageHead is where the log ended before the first step after an outage.
+	outageHead int64
 
+	rooms     []*hostedRoom
+	matchByID map[string]*hostedMatch
+	// matches are those that are on, or at which people still linger.
 	matches   []*hostedMatch
 	voters    []*voter
 	pending   []*pendingRequest
@@ -65,6 +70,8 @@ func newWorld(t *testing.T, seed uint64) *world {
 	w.now = time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC).Add(w.upTo(365 * 24 * time.Hour))
 	w.lastStep = w.now
 	w.meddling, w.spending, w.mishaps = pick(w, 0.05, 0.15, 0.4), pick(w, 0, 0.1, 0.3, 0.3), pick(w, 0.03, 0.1)
+	w.restless = pick(w, 0.05, 0.15, 0.3)
+	w.matchByID = map[string]*hostedMatch{}
 	w.pickZone()
 	w.start()
 	t.Cleanup(func() {
@@ -273,6 +280,11 @@ func (w *world) deliver() {
 		requests = append(requests, m.build())
 	}
 	timely := w.slowDown(requests[1:])
+	if w.outage {
+		head, err := w.store.Head(w.t.Context())
+		w.check(err)
+		w.outageHead = head
+	}
 	results := w.engine.Step(w.t.Context(), w.now, requests...)
 	failed := results[0].Err != nil
 	if w.lastStep = w.now; failed && w.broken == nil {
@@ -304,6 +316,7 @@ func (w *world) checkResult(m *pendingRequest, request engine.Request, result en
 		if m.first == nil && len(result.Events) > 0 {
 			m.first, m.forgetAt = result.Reply, w.now.Add(engine.ReceiptLife)
 		}
+		w.follow(request, result)
 		if m.acknowledged != nil {
 			m.acknowledged(result)
 		}
@@ -352,6 +365,12 @@ func (w *world) live(steps int) {
 		}
 	}
 	w.compareWithReplay()
+	for _, r := range w.rooms {
+		for _, t := range r.matches {
+			w.inspect(t)
+			w.compareStream(t.id, t.viewers())
+		}
+	}
 	w.checkNeighbour()
 	w.checkLog()
 }
