@@ -89,7 +89,12 @@ func (g *Game) miss(actor Actor) {
 }
 
 // waits reports whether a seat has no part in this match's deal.
-func (g *Game) waits(s *match.Seat) bool { return s.Late || slices.Contains(g.leftOut, s.ID) }
+func (g *Game) waits(s *match.Seat) bool {
+	if g.Ending() != "" && slices.Contains(g.table.order, s.ID) {
+		return false // Their result stands, even if they have gone and come back.
+	}
+	return s.Late || slices.Contains(g.leftOut, s.ID)
+}
 
 // awaySeats lists who is away, apart from the viewer, who evidently is not.
 func (g *Game) awaySeats(v domain.Viewer) []string {
