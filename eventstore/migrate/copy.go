@@ -2,7 +2,6 @@ package migrate
 
 import (
 	"context"
-	"database/sql"
 
 	"parlor/domain/room"
 	"parlor/eventstore"
@@ -81,17 +80,7 @@ func (m *migration) marks(ctx context.Context) ([]int64, error) {
 	if err := m.script(ctx, addStrides, m.head, copyStride); err != nil {
 		return nil, err
 	}
-	var marks []int64
-	err := m.each(ctx, "SELECT position FROM plan.marks WHERE position >= 0 ORDER BY position", func(rows *sql.Rows) error {
-		var position int64
-		err := rows.Scan(&position)
-		marks = append(marks, position)
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	return marks, nil
+	return column[int64](ctx, m, "SELECT position FROM plan.marks WHERE position >= 0 ORDER BY position")
 }
 
 const (

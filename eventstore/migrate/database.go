@@ -146,6 +146,21 @@ func (m *migration) each(ctx context.Context, query string, visit func(*sql.Rows
 	return rows.Err()
 }
 
+// column returns all that a query of one column finds.
+func column[T any](ctx context.Context, m *migration, query string) ([]T, error) {
+	var values []T
+	err := m.each(ctx, query, func(rows *sql.Rows) error {
+		var value T
+		err := rows.Scan(&value)
+		values = append(values, value)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return values, nil
+}
+
 // perSource repeats some SQL for each source, with its name in place of "source.".
 func (m *migration) perSource(text, separator string) string {
 	var parts []string

@@ -5,16 +5,10 @@ import (
 	"slices"
 
 	"parlor/domain"
-	"parlor/domain/match"
 	"parlor/domain/room"
 	"parlor/eventstore"
 	"parlor/eventstore/engine"
 )
-
-const anyGame = "match"
-
-// catalog encodes the events of a room, and those that all games share.
-var catalog = engine.NewCatalog(match.NewKind(match.Rules{Game: anyGame}, nil))
 
 // saveEvents enters a room's new events in the plan. It goes backward, so that it
 // leaves out each text that a later event would have wiped from the vault.
@@ -25,7 +19,7 @@ func (m *migration) saveEvents(ctx context.Context, t *translation) error {
 		if e.version == 0 {
 			continue
 		}
-		encoded, err := t.encode(e)
+		encoded, err := t.encode(m.Catalog, e)
 		if err != nil {
 			return err
 		}
@@ -47,8 +41,8 @@ func (m *migration) saveEvents(ctx context.Context, t *translation) error {
 	return nil
 }
 
-func (t *translation) encode(e *entry) (eventstore.Entry, error) {
-	kind := anyGame
+func (t *translation) encode(catalog *engine.Catalog, e *entry) (eventstore.Entry, error) {
+	kind := e.match.kind
 	stream := e.match.id
 	if _, ofRoom := e.event.(room.Event); ofRoom {
 		kind = room.Kind.Name

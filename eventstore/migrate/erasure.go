@@ -37,14 +37,30 @@ func (t *translation) erase(m *oldMatch, e *oldEvent, p *person, linkIDs []strin
 		news = news || !l.erased
 		l.erased = true
 	}
-	for _, p := range holdersOf(p, links) {
-		erased.Players = append(erased.Players, p.id)
+	if p != nil {
+		erased.Players = []string{p.id}
 		news = news || !p.erased
 		p.erase(e.position)
 	}
 	// The latest match's timers count from its previous event, so it keeps a repeat that came later.
 	if news || m == t.latest && !t.entries[len(t.entries)-1].at.Equal(e.at) {
 		t.add(e, erased)
+	}
+	if p != nil && p.link == nil {
+		return // Whoever was parted from a guest is not that guest.
+	}
+	for _, l := range links {
+		t.eraseHolders(l, e)
+	}
+}
+
+// eraseHolders gives each an event of their own, as the old rules did, so that their stories read as before.
+func (t *translation) eraseHolders(l *link, e *oldEvent) {
+	for _, p := range l.holders {
+		if !p.erased {
+			t.add(e, &room.PeopleErased{Players: []string{p.id}, By: e.By}).id = newID(e.at)
+		}
+		p.erase(e.position)
 	}
 }
 
@@ -60,25 +76,6 @@ func (t *translation) ticketsOf(p *person, ids []string) []*link {
 		links = append(links, p.link)
 	}
 	return links
-}
-
-// holdersOf lists a person and the holders of their tickets. Whoever was parted from a guest is not that guest.
-func holdersOf(p *person, links []*link) []*person {
-	var people []*person
-	if p != nil {
-		people = append(people, p)
-	}
-	if p != nil && p.link == nil {
-		return people
-	}
-	for _, l := range links {
-		for _, holder := range l.holders {
-			if holder != p {
-				people = append(people, holder)
-			}
-		}
-	}
-	return people
 }
 
 func (p *person) erase(position int64) {

@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"parlor/eventstore"
+	"parlor/eventstore/engine"
 )
 
 // workSuffix names the folder that holds a migration's files until it is done.
@@ -23,8 +24,10 @@ const workSuffix = ".migrating"
 
 // Options is what a migration needs from the layers above it.
 type Options struct {
-	Log   *slog.Logger
-	Check Check
+	Log *slog.Logger
+	// Catalog has every kind of stream.
+	Catalog *engine.Catalog
+	Check   Check
 	// Derived names the SQLite files in a data folder that are made from the log, and go with it.
 	Derived []string
 }
@@ -110,7 +113,7 @@ func Copy(ctx context.Context, dir, to string, o Options) (Report, error) {
 }
 
 func (m *migration) run(ctx context.Context) error {
-	steps := []func(context.Context) error{m.readStaged, m.listMatches, m.planRooms, m.copyEvents, m.copyTables, m.commit, m.check, m.finish}
+	steps := []func(context.Context) error{m.readStaged, m.listMatches, m.planRooms, m.copyEvents, m.copyTables, m.commit, m.check, m.park, m.finish}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {
 			return err

@@ -62,13 +62,7 @@ func (m *migration) listMatches(ctx context.Context) error {
 
 // placeOrphans gives a match whose first event is damaged the room of the match that named it, or its own.
 func (m *migration) placeOrphans(ctx context.Context) error {
-	var orphans []string
-	err := m.each(ctx, "SELECT id FROM plan.matches WHERE room IS NULL ORDER BY number", func(rows *sql.Rows) error {
-		var id string
-		err := rows.Scan(&id)
-		orphans = append(orphans, id)
-		return err
-	})
+	orphans, err := column[string](ctx, m, "SELECT id FROM plan.matches WHERE room IS NULL ORDER BY number")
 	if err != nil {
 		return err
 	}

@@ -31,6 +31,61 @@ func allowed(place string, was, is any) bool {
 // roomRoutes show what a room has once. Asked of an earlier match, they may answer as they did of the latest.
 var roomRoutes = []string{"links", "guests", "crew", "branding"}
 
+// closedRoom is the room "latest erased" of format-2-rooms. A room's own texts go with its latest
+// match, so the tokens of its crew and its projector mean nothing in the earlier ones either.
+const closedRoom = "01MBZYGRMRG2ZM9XDG7QAVZMJB"
+
+// isRetired reports whether a recorded view is that of a token which now sees what the public does.
+func isRetired(was answer) bool {
+	return was.Route == "view" && strings.HasPrefix(was.Token, closedRoom) && was.Body["host"] == nil && was.Body["you"] == nil
+}
+
+// closedLinks takes out of the closed room's links what differed between its matches, and is now one:
+// it keeps the tickets of those whom a match still names, and no other.
+func closedLinks(body obj) obj {
+	var links []any
+	for _, item := range body["links"].([]any) {
+		link := maps.Clone(item.(obj))
+		delete(link, "url")
+		delete(link, "reference")
+		delete(link, "used")
+		links = append(links, link)
+	}
+	body = maps.Clone(body)
+	body["links"] = links
+	return body
+}
+
+// withoutGains takes out of a reply what it may have gained at the end of a list.
+func withoutGains(was answer, is obj) obj {
+	is = maps.Clone(is)
+	switch was.Route {
+	case "players": // The latest match lists those who were removed earlier, since they can be restored.
+		gained := trim(is, was.Body, "players", func(player obj) bool { return player["removed"] == true })
+		if total, ok := is["total"].(float64); ok {
+			is["total"] = total - float64(gained)
+		}
+	case "story": // Whoever has another name than they had is told why.
+		trim(is, was.Body, "notes", func(note obj) bool { return nameChanges.MatchString(note["sentence"].(string)) })
+	}
+	return is
+}
+
+var nameChanges = regexp.MustCompile(`^(Samira|Halcyon) changes their own name|who is now Mellow Kestrel|erases the name and texts of Player`)
+
+// trim cuts a list down to its recorded length, as far as its last items may be new, and counts them.
+func trim(is, was obj, field string, mayBeNew func(obj) bool) int {
+	before, _ := was[field].([]any)
+	list, _ := is[field].([]any)
+	gained := 0
+	for len(list) > len(before) && mayBeNew(list[len(list)-1].(obj)) {
+		list = list[:len(list)-1]
+		is[field] = list
+		gained++
+	}
+	return gained
+}
+
 // otherNames is for the people of format-2-rooms who had several names, and may
 // now have one in all their matches. It gives each name a pattern for the other.
 var otherNames = map[string]string{

@@ -42,7 +42,13 @@ func (c comparison) learn(place string, value any) {
 
 // differences lists how a reply departs from the recorded one, beyond what is allowed.
 func (c comparison) differences(was answer, is obj) []string {
-	found := c.compare(was.Route, "", was.Body, is)
+	if isRetired(was) {
+		was = c.record[slices.IndexFunc(c.record, func(a answer) bool { return a.Path == was.Path && a.Token == "" })]
+	}
+	if was.Route == "links" && strings.HasPrefix(was.Token, closedRoom) {
+		return c.compare(was.Route, "", closedLinks(was.Body), closedLinks(is))
+	}
+	found := c.compare(was.Route, "", was.Body, withoutGains(was, is))
 	if len(found) == 0 || !slices.Contains(roomRoutes, was.Route) {
 		return found
 	}

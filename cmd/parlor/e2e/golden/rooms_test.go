@@ -248,16 +248,22 @@ func TestIdentitiesKeepTheirSeats(t *testing.T) {
 func TestErasedTextsStayGone(t *testing.T) {
 	playRooms(t, func(s *apptest.Server, k roomKeys) {
 		const kept = "Alder Stayer"
-		found := apptest.TextsOnDisk(t, s.Options.Data, append(k.Erased, kept)...)
+		found := apptest.TextsOnDisk(t, s.Options.Data, slices.Concat(k.Erased, k.LeftBehind, []string{kept})...)
 		if !slices.Equal(found, []string{kept}) {
 			t.Errorf("the folder has %q, and should have only %q", found, kept)
 		}
+	})
+}
 
-		r := k.Rooms["gala"]
-		s.Post(r.in(1, "/erase"), r.Token, obj{"playerId": r.Seats["Lena, before"].PlayerID}).OK()
-		s.Post(r.api("/erase"), r.Token, obj{"playerId": r.Seats["Otto"].PlayerID}).OK()
-		apptest.Eventually(t, "the names that were left behind to go", func() bool {
-			return len(apptest.TextsOnDisk(t, s.Options.Data, k.LeftBehind...)) == 0
-		})
+func TestAnErasureReachesBothOldSeatsOfAPerson(t *testing.T) {
+	playRooms(t, func(s *apptest.Server, k roomKeys) {
+		for _, twins := range []struct{ room, seat, name string }{{"raffle", "Tess again", "Tess"}, {"members", "Twyla", "Twyla"}} {
+			r := k.Rooms[twins.room]
+			if len(apptest.TextsOnDisk(t, s.Options.Data, twins.name)) == 0 {
+				t.Fatalf("the folder does not have %s", twins.name)
+			}
+			s.Post(r.api("/erase"), r.Token, obj{"playerId": r.Seats[twins.seat].PlayerID}).OK()
+			apptest.Eventually(t, twins.name+" to go", func() bool { return len(apptest.TextsOnDisk(t, s.Options.Data, twins.name)) == 0 })
+		}
 	})
 }

@@ -12,7 +12,7 @@ import (
 
 // MigrationOptions has a migration check its result by the rules of every game.
 func MigrationOptions(log *slog.Logger) migrate.Options {
-	return migrate.Options{Log: log, Check: checkMigrated, Derived: []string{stats.FileName}}
+	return migrate.Options{Log: log, Catalog: Catalog, Check: checkMigrated, Derived: []string{stats.FileName}}
 }
 
 func checkMigrated(ctx context.Context, log *eventstore.Reader, progress func(events int64)) ([]migrate.Fault, error) {
