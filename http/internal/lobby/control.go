@@ -78,7 +78,6 @@ func (s *Lobby) showControl(c echo.Context) error {
 func newControlPage(v Visit) controlPage {
 	m := v.Game.Base()
 	p := controlPage{Head: v.View.Head(), Game: v.pages, API: "/api/matches/" + m.ID, Armed: m.WaitingForPlayers(v.Now)}
-	p.Room = roomStateOf(m, v.Viewer, v.Now)
 	p.Practice = m.InLobby() == nil && p.Head.Phase != match.PhaseLobby
 	if p.Practice {
 		p.Head = m.Header(v.Who(), match.PhaseLobby, time.Time{}, v.Now)

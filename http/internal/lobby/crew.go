@@ -101,6 +101,7 @@ func (s *Lobby) showCrewPage(role room.Role, cookie string, holds func(match.Who
 			}
 			page = v.goLive(page)
 			data = newControlPage(v)
+			data.Room = roomStateOf(v.Game.Base(), v.Viewer, v.Now)
 			data.Panel = page.Body
 			if data.Head.Crew != nil {
 				data.Head.Host = &data.Head.Crew.Settings

@@ -1,16 +1,13 @@
 package api_test
 
 import (
-	"database/sql"
 	"net/http"
-	"path/filepath"
 	"regexp"
 	"strconv"
 	"testing"
 
 	"parlor/cmd/parlor/internal/app"
 	"parlor/cmd/parlor/internal/apptest"
-	"parlor/eventstore"
 )
 
 var commitCount = regexp.MustCompile(`parlor_commit_seconds_count (\d+)`)
@@ -54,31 +51,13 @@ func TestACommandAboutARoomIsOneCommit(t *testing.T) {
 	s.Verify()
 }
 
-// damage makes a match's events unreadable, so that whatever loads it fails.
-func damage(s *apptest.Server, m apptest.Match) {
-	s.T.Helper()
-	s.WaitForStats()
-	s.Stop()
-	db, err := sql.Open("sqlite", eventstore.DSN(filepath.Join(s.Options.Data, eventstore.FileName), ""))
-	if err != nil {
-		s.T.Fatal(err)
-	}
-	if _, err := db.Exec(`DROP TRIGGER events_never_change; UPDATE events SET data = '{' WHERE stream = ?`, m.ID); err != nil {
-		s.T.Fatal(err)
-	}
-	if err := db.Close(); err != nil {
-		s.T.Fatal(err)
-	}
-	s.Start()
-}
-
 func TestARoomsRoutesTakeAnEarlierMatchAndDoNotLoadIt(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)
 	m := newDraw(s)
 	seats := s.Join(m, "Ada", "Bo", "Cy")
 	next := rematchOf(s, m)
-	damage(s, m)
+	s.RewriteFirstEvent(m.ID, "'{'") // Whatever loads the match now fails.
 	if r, err := s.Try(http.MethodGet, m.API(""), "", nil); err != nil || r.Status < http.StatusInternalServerError {
 		t.Fatalf("the damaged match answers %d, %v", r.Status, err)
 	}
@@ -159,4 +138,17 @@ func TestANameGoesWithTheLastOfItsMatches(t *testing.T) {
 	s.RequireErasure(func() { s.Post(third.API("/erase"), first.Token, obj{"room": true}).OK(first.ID, second.ID, third.ID) }, "Stalwart")
 	s.Restart()
 	s.Verify()
+}
+
+func TestARoomsRoutesRefuseWhatIsNoMatch(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	for _, id := range []string{"nothing", "democracy-1"} {
+		for _, route := range []string{"/erase", "/guests/erase", "/guests/free", "/rename", "/branding", "/logo/remove", "/names"} {
+			r := s.Post(apptest.Match{ID: id}.API(route), apptest.AdminToken, nil)
+			if r.Status < http.StatusBadRequest || r.Status >= http.StatusInternalServerError {
+				t.Errorf("%s: status %d", r.Request, r.Status)
+			}
+		}
+	}
 }

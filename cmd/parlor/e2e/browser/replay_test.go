@@ -43,6 +43,18 @@ func TestReplayOfDucksSettlesADispute(t *testing.T) {
 	browser.NewPhone(t).Open(link).See("main", "for the game's host and the operator")
 }
 
+func TestReplayOfAMatchWhoseFirstStepIsAboveOne(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	m := s.PlayDuel("Draw")
+	s.RewriteFirstEvent(m.ID, "json_set(data, '$.skippedVersions', 40)")
+	lines := s.ReplayLines(m.API("/events"), m.Token)
+	host := browser.NewPhone(t).Open(m.Control).Open(s.URL+"/replay/"+m.ID+"?version=3").AtStep(lines[0])
+	host.StepThrough(lines).Click("#replay-play").AtStep(lines[0]).Click("#replay-play")
+	host.Click("[data-move=earlier]").Click("[data-move=back]").AtStep(lines[0])
+	host.Wait(`document.querySelector("#replay-around a").dataset.seek === "41" && document.getElementById("replay-slider").min === "41"`)
+}
+
 func TestReplayOfUndercover(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)

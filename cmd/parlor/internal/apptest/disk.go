@@ -2,12 +2,15 @@ package apptest
 
 import (
 	"bytes"
+	"database/sql"
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"parlor/cmd/parlor/internal/app"
+	"parlor/eventstore"
 	"parlor/projections/stats"
 	"parlor/projections/verify"
 )
@@ -72,4 +75,21 @@ func (s *Server) Verify() {
 	if _, err := stats.Compare(ctx, s.Options.Data, log, nil); err != nil {
 		s.T.Error(err)
 	}
+}
+
+// RewriteFirstEvent gives a stream's first event the data of an SQL expression, while the server is stopped.
+func (s *Server) RewriteFirstEvent(stream, data string) {
+	s.T.Helper()
+	s.WaitForStats()
+	s.Stop()
+	db, err := sql.Open("sqlite", eventstore.DSN(filepath.Join(s.Options.Data, eventstore.FileName), ""))
+	if err != nil {
+		s.T.Fatal(err)
+	}
+	rewrite := "DROP TRIGGER events_never_change; UPDATE events SET data = " + data + " WHERE stream = ? AND version = 1" //nolint:gosec // The test wrote it.
+	_, err = db.ExecContext(s.T.Context(), rewrite, stream)
+	if err := errors.Join(err, db.Close()); err != nil {
+		s.T.Fatal(err)
+	}
+	s.Start()
 }
