@@ -25,9 +25,9 @@ linters:
   exclusions:
     presets: [std-error-handling]
     rules:
-      # These methods are documented once, on the interfaces in package domain.
+      # These methods are documented once, on their interfaces.
       - linters: [revive]
-        text: exported method \w+\.(EventType|Vault|Erases|Aliases|Restates) should have comment
+        text: exported method \w+\.(EventType|Vault|Erases|Aliases|Restates|Disclosed) should have comment
       # An event's type has the name that the log stores.
       - linters: [revive]
         path: domain/match/events\.go

@@ -32,10 +32,11 @@ type Game struct {
 	scores map[string]int
 	used   map[string][]int
 
-	dealt        []Words          // of each deal
-	translations map[string]Words // of the last deal's words, by language
-	dealtByJudge bool             // the last deal's words came from a judge
-	turns        []turn           // turn n is at n-1
+	dealt        []Words                // of each deal
+	translations map[string]Words       // of the last deal's words, by language
+	dealtByJudge bool                   // the last deal's words came from a judge
+	turns        []turn                 // turn n is at n-1
+	dealtSeats   map[string]*match.Seat // of the last deal, by player
 	strikes      int
 	guess        GuessView
 	phone        phone
@@ -144,6 +145,10 @@ func (g *Game) applyTurn(event domain.Event) {
 	case *DealOpened:
 		if now := g.turnAt(g.table.turn); now != nil {
 			now.redealt = true
+		}
+		g.dealtSeats = map[string]*match.Seat{}
+		for _, id := range e.Order {
+			g.dealtSeats[id] = g.Seat(id)
 		}
 	case *ClueAsked:
 		g.turns = append(g.turns, turn{deal: g.table.deal, round: e.Round, player: e.Player, tieBreak: e.TieBreak})

@@ -209,11 +209,13 @@ func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
 func (g *Game) seats(judge bool) (seats, waiting []SeatView) {
 	t := &g.table
 	seats = []SeatView{}
-	for _, s := range g.Seats {
-		dealtIn := slices.Contains(t.order, s.ID)
-		if s.Removed && !dealtIn || s.Replaced {
+	for _, place := range g.Seats {
+		// Someone who was dealt in keeps their place at the table, even if they go and come back.
+		dealtSeat, dealtIn := g.dealtSeats[place.ID]
+		if dealtIn && place != dealtSeat || !dealtIn && place.Removed {
 			continue
 		}
+		s := g.Seat(place.ID)
 		v := SeatView{
 			PlayerID: s.ID, Name: s.Name(), Alive: !g.waits(s) && (!dealtIn || t.isAlive(s.ID)), Voted: t.votes[s.ID] != "",
 			Score: g.scores[s.ID], Host: s.ID == g.hostSeat, Bot: s.Bot, Removed: s.Removed,
@@ -228,7 +230,6 @@ func (g *Game) seats(judge bool) (seats, waiting []SeatView) {
 		if slices.Contains(g.finish.Winners, s.ID) {
 			v.Won = g.finish.Points
 		}
-		// Someone who was dealt in, went and came back keeps their place at the table, as one who is out.
 		if g.waits(s) && !dealtIn {
 			waiting = append(waiting, v)
 		} else {
