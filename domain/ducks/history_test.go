@@ -187,6 +187,8 @@ func TestStoredJSONIsPinned(t *testing.T) {
 		&room.LinkMade{Link: "LINK", Uses: 1, SignIn: true, Identity: "ISSUER SUBJECT"},
 		&room.PlayerJoined{Player: "PLAYER", Way: room.Way{Link: "LINK", Via: "CODE"}, NameFixed: true, Naming: room.Naming{Name: "Ada 2", Suffix: 2}},
 		&room.SeatMoved{Player: "PLAYER", Rejoined: true, Link: "LINK"},
+		&room.LinkMade{Link: "LINK", Uses: 1, Holder: "PLAYER", Secret: "SECRET", Reference: "T-1"},
+		&room.PlayerRestored{Player: "PLAYER", By: room.ByHost, AfterEnd: true},
 		&room.LanguageSet{Language: "fr", By: room.ByHost},
 		&room.LookSet{Accent: "#336699", By: room.ByHost, Sponsor: "Pond & Co", SponsorLink: "https://example.com"},
 		&room.LogoSet{Logo: "LOGO", By: room.ByHost, Picture: "PICTURE"},
