@@ -3,8 +3,6 @@
 package lowball
 
 import (
-	"slices"
-
 	"parlor/domain"
 	"parlor/domain/match"
 	"parlor/domain/room"
@@ -13,15 +11,7 @@ import (
 var rules = match.Rules{Game: "lowball", MinPlayers: 2, MaxPlayers: 30}
 
 // Kind describes the game's streams to the engine.
-var Kind = domain.Kind{
-	Name: rules.Game,
-	New: func(id string) domain.Game {
-		return &Game{Match: match.New(id, rules), picks: map[string]NumberPicked{}}
-	},
-	Events: slices.Concat(match.Events, []func() domain.Event{
-		domain.Blank[NumberPicked], domain.Blank[MatchFinished],
-	}),
-}
+var Kind = match.NewKind(rules, newGame, domain.Blank[NumberPicked], domain.Blank[MatchFinished])
 
 // NumberPicked is a player's only move. The number is secret until the end.
 type NumberPicked struct {

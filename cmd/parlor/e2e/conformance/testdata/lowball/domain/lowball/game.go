@@ -3,6 +3,7 @@ package lowball
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -25,7 +26,9 @@ type Game struct {
 	winner   string
 }
 
-var _ match.Game = (*Game)(nil)
+func newGame(m match.Match) match.Game {
+	return &Game{Match: m, picks: map[string]NumberPicked{}}
+}
 
 // Create opens a match.
 type Create struct {
@@ -53,15 +56,12 @@ func (g *Game) Decide(cmd domain.Command, env domain.Env) (domain.Decision, erro
 	case match.Start:
 		events, _, err := g.Start(env)
 		return domain.Emit(events...), err
-	case room.Remove:
-		events, _, err := g.Remove(c, env)
-		return domain.Emit(events...), err
 	case match.Rematch:
-		by, err := g.AsHost(env.By)
+		host, err := g.Room.AsHost(env.By)
 		if err != nil {
 			return domain.Decision{}, err
 		}
-		return g.Rematch(by, false, env)
+		return g.Rematch(host.Role, false, env)
 	}
 	return g.Match.Decide(cmd, env)
 }
@@ -79,7 +79,10 @@ func (g *Game) pick(c Pick, by domain.Viewer) (domain.Decision, error) {
 	if g.picks[seat.ID] == picked {
 		return domain.Decision{}, nil // A repeat changes nothing, and succeeds.
 	}
-	return domain.Emit(&picked), g.checkPick(&picked)
+	if err := g.checkPick(&picked); err != nil {
+		return domain.Decision{}, err
+	}
+	return domain.Emit(&picked), nil
 }
 
 // checkPick serves both Decide and Audit. It reads no text, since texts can be erased.
@@ -103,7 +106,16 @@ func (g *Game) awaits(seat *match.Seat) bool {
 
 // Apply implements domain.Game.
 func (g *Game) Apply(event domain.Event, at time.Time) {
-	g.Match.Apply(event, at)
+	change := g.Match.Apply(event, at)
+	if change.Ignored {
+		return
+	}
+	for _, seat := range change.Unseated {
+		delete(g.picks, seat.ID) // If they come back, it is as a latecomer.
+	}
+	if change.Erased {
+		g.forgetTaunts(slices.Collect(maps.Keys(g.picks)))
+	}
 	switch e := event.(type) {
 	case *match.MatchStarted, *match.MatchResumed, *match.TimersRestarted:
 		g.closesAt = at.Add(pickingTime)
@@ -112,13 +124,17 @@ func (g *Game) Apply(event domain.Event, at time.Time) {
 	case *MatchFinished:
 		g.winner = e.Winner
 		g.Finish(at)
-	case *match.TextsErased:
-		// The vault is wiped for us, but this copy in memory is ours to wipe.
-		for player, pick := range g.picks {
-			if e.Player == "" || e.Player == player {
-				pick.Taunt = ""
-				g.picks[player] = pick
-			}
+	case *room.PeopleErased:
+		g.forgetTaunts(e.Players)
+	}
+}
+
+// forgetTaunts follows an erasure. The vault is wiped for us, but this copy in memory is ours to wipe.
+func (g *Game) forgetTaunts(players []string) {
+	for _, player := range players {
+		if pick, picked := g.picks[player]; picked {
+			pick.Taunt = ""
+			g.picks[player] = pick
 		}
 	}
 }
@@ -149,14 +165,13 @@ func (g *Game) Expire(env domain.Env) domain.Decision {
 func (g *Game) lowestAlone() (winner string) {
 	pickers := map[int][]string{}
 	for player, pick := range g.picks {
-		if !g.Seat(player).Removed {
-			pickers[pick.Number] = append(pickers[pick.Number], player)
-		}
+		pickers[pick.Number] = append(pickers[pick.Number], player)
 	}
 	lowest := maxNumber + 1
 	for number, players := range pickers {
 		if len(players) == 1 && number < lowest {
-			lowest, winner = number, players[0]
+			lowest = number
+			winner = players[0]
 		}
 	}
 	return winner
@@ -169,7 +184,8 @@ func (g *Game) Audit(event domain.Event, _ time.Time) error {
 	case *NumberPicked:
 		err = g.checkPick(e)
 	case *MatchFinished:
-		if err = g.InPlay(); e.Winner != g.lowestAlone() {
+		err = g.InPlay()
+		if e.Winner != g.lowestAlone() {
 			err = fmt.Errorf("the winner is %q, not %q", g.lowestAlone(), e.Winner)
 		}
 	}

@@ -31,7 +31,8 @@ func (v View) Mark() domain.Mark { return v.MarkAt("") }
 
 // View implements domain.Game.
 func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
-	who, phase := g.Identify(viewer), match.PhaseLobby
+	who := g.Identify(viewer)
+	phase := match.PhaseLobby
 	if g.Started() {
 		phase = PhasePicking
 	}

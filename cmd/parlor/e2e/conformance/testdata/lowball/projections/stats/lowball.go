@@ -25,7 +25,7 @@ type lowballRecorder struct{ *finishedMatch }
 
 func (r lowballRecorder) see(event domain.Event, _ time.Time) {
 	if e, ok := event.(*lowball.NumberPicked); ok {
-		r.insert(lowballPicksTable.Name, r.no, r.seatOf(e.Player), e.Number)
+		r.insert(lowballPicksTable.Name, r.no, r.match.Seat(e.Player).Index+1, e.Number)
 	}
 }
 
