@@ -99,11 +99,27 @@ func (w *world) describe(game domain.Game, viewer domain.Viewer) string {
 	return fmt.Sprintf("%s until %v, ending %q", view, game.Deadline().UTC(), game.Ending())
 }
 
-// compareStream holds live state against a replay from the first event, and
-// against the last view that was published.
 func (w *world) compareStream(id string, viewers []domain.Viewer) {
 	replay, err := catalog.Fold(w.t.Context(), w.store.Reader, id)
 	w.check(err)
+	w.compareFold(replay, viewers)
+}
+
+// compareRoom compares all of a room's matches, and reads the room's own stream once.
+func (w *world) compareRoom(r *hostedRoom) {
+	replay, err := catalog.Fold(w.t.Context(), w.store.Reader, r.roomID())
+	w.check(err)
+	for _, t := range r.matches {
+		w.inspect(t)
+		w.check(replay.Switch(w.t.Context(), t.id))
+		w.compareFold(replay, r.viewers())
+	}
+}
+
+// compareFold holds live state against a replay from the first event, and
+// against the last view that was published.
+func (w *world) compareFold(replay *engine.Fold, viewers []domain.Viewer) {
+	id := replay.Stream.ID
 	w.check(replay.CatchUp(w.t.Context()))
 	w.check(w.engine.Read(w.t.Context(), engine.ID(id), func(live domain.Game, _ time.Time) error {
 		for _, viewer := range viewers {

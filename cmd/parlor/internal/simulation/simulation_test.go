@@ -15,14 +15,12 @@ import (
 var (
 	oneSeed = flag.Uint64("seed", 0, "simulate this seed only")
 	steps   = flag.Int("steps", 400, "how many batches a simulation has, before its matches are played out")
+	runs    = flag.Int("runs", 0, "simulate this many random seeds")
 	long    = flag.Duration("long", 0, "simulate random seeds for this long")
 )
 
 // fixedSeeds are simulated when no flag asks for others.
-var fixedSeeds = []uint64{
-	1, 2, 3,
-	3212619348388992605, 9649600060185976551,
-}
+var fixedSeeds = []uint64{1, 2, 3, 3212619348388992605, 9649600060185976551}
 
 // mustHappen is what the fixed seeds must have between them. A simulation in which nothing happens would pass too.
 var mustHappen = []string{
@@ -58,6 +56,10 @@ func TestSimulation(t *testing.T) {
 	switch {
 	case *oneSeed != 0:
 		sum.simulate(t, *oneSeed)
+	case *runs > 0:
+		for range *runs {
+			sum.simulate(t, rand.Uint64())
+		}
 	case *long > 0:
 		for end := time.Now().Add(*long); time.Now().Before(end) && !t.Failed(); {
 			sum.simulate(t, rand.Uint64())

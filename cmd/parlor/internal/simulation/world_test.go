@@ -366,10 +366,7 @@ func (w *world) live(steps int) {
 	}
 	w.compareWithReplay()
 	for _, r := range w.rooms {
-		for _, t := range r.matches {
-			w.inspect(t)
-			w.compareStream(t.id, t.viewers())
-		}
+		w.compareRoom(r)
 	}
 	w.checkNeighbour()
 	w.checkLog()
