@@ -29,7 +29,6 @@ type earlierChild struct {
 	parent *parent // only to be compared: its state belongs to the family's lock
 	// parentSeen is the version of the last of the parent's events that it has taken in.
 	parentSeen int64
-	lastAt     time.Time
 }
 
 // pinChild keeps a child in memory until its pin is taken off, and reads it if need be.
@@ -165,7 +164,6 @@ func (e *Engine) foldEarlier(ctx context.Context, log *eventstore.Reader, s *ear
 			s.parentSeen = fact.Version
 		}
 		s.game.Apply(fact.Event, fact.At)
-		s.lastAt = fact.At
 	}
 	if s.version == 0 || s.parentSeen < through {
 		return noEvents(s.info)
@@ -190,9 +188,6 @@ func (e *Engine) attachEarlier(ctx context.Context, f *family, s *earlierChild, 
 		if err := e.foldEarlier(ctx, e.cfg.Store.Own(), s, through); err != nil {
 			return 0, err
 		}
-	}
-	if s.lastAt.After(f.lastAt) {
-		f.lastAt = s.lastAt
 	}
 	s.published = s.viewVersion()
 	s.pins.Add(1)
