@@ -20,7 +20,10 @@ var (
 )
 
 // fixedSeeds are simulated when no flag asks for others.
-var fixedSeeds = []uint64{1, 2, 3, 3212619348388992605, 9649600060185976551}
+var fixedSeeds = []uint64{
+	1, 2, 3, 3212619348388992605, 9649600060185976551,
+	6948387122369641457, // reads an earlier match after the clock was set back, while a move is on its way
+}
 
 // mustHappen is what the fixed seeds must have between them. A simulation in which nothing happens would pass too.
 var mustHappen = []string{
