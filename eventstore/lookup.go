@@ -6,8 +6,8 @@ import (
 	"sync"
 )
 
-// statementCache keeps the one-row queries of each join and vote prepared, which saves
-// about a quarter of their time: see BenchmarkResolve.
+// statementCache keeps a reader's queries prepared, which saves about a quarter of the
+// time of a short one: see BenchmarkResolve.
 type statementCache struct {
 	mu         sync.Mutex
 	statements map[string]*sql.Stmt

@@ -145,7 +145,12 @@ func (r *Reader) wrapError(err error) error {
 func rowsOf[T any](ctx context.Context, r *Reader, scan func(*sql.Rows) (T, error), query string, args ...any) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
 		var value T
-		rows, err := r.db.QueryContext(ctx, query, args...)
+		statement, err := r.prepared(ctx, query) //nolint:sqlclosecheck // It lives as long as the reader.
+		if err != nil {
+			yield(value, r.wrapError(err))
+			return
+		}
+		rows, err := statement.QueryContext(ctx, args...)
 		if err != nil {
 			yield(value, r.wrapError(err))
 			return

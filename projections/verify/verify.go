@@ -94,16 +94,24 @@ func Log(ctx context.Context, log *eventstore.Reader, catalog *engine.Catalog, p
 // All checks a whole log. An error means that it could not be read to the end.
 // Progress, if set, hears the counts after each stream that has been checked.
 func All(ctx context.Context, log *eventstore.Reader, catalog *engine.Catalog, progress func(Report)) (Report, error) {
-	if err := log.CheckIntegrity(ctx); err != nil {
+	damage := make(chan error, 1)
+	go func() { damage <- log.CheckIntegrity(ctx) }()
+	c := newChecker(log, catalog, progress)
+	err := c.all(ctx)
+	// A damaged file is the cause of whatever else went wrong.
+	if err := cmp.Or(<-damage, err); err != nil {
 		return Report{}, err
 	}
-	c := newChecker(log, catalog, progress)
+	return c.finish(), nil
+}
+
+func (c *checker) all(ctx context.Context) error {
 	for _, check := range []func(context.Context) error{c.gaps, c.unlistedStreams, c.families, c.aliases} {
 		if err := c.note(check(ctx)); err != nil {
-			return Report{}, err
+			return err
 		}
 	}
-	return c.finish(), nil
+	return nil
 }
 
 // Family checks the family that a stream belongs to: a parent with all its children, or
