@@ -43,11 +43,11 @@ type migration struct {
 const pragmas = `
 PRAGMA main.journal_mode = OFF;
 PRAGMA main.synchronous = OFF;
-PRAGMA main.cache_size = -65536;
+PRAGMA main.cache_size = -16384;
 PRAGMA plan.journal_mode = OFF;
 PRAGMA plan.synchronous = OFF;
-PRAGMA plan.cache_size = -32768;
-PRAGMA old.cache_size = -16384;
+PRAGMA plan.cache_size = -8192;
+PRAGMA old.cache_size = -4096;
 PRAGMA secure_delete = 1;
 PRAGMA temp_store = MEMORY;
 `

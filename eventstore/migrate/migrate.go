@@ -71,6 +71,7 @@ func Folder(ctx context.Context, dir string, o Options) error {
 	for _, fault := range report.Damage {
 		o.Log.Warn("the log was damaged before the migration, and is carried over", "stream", fault.Stream, "damage", fault.Error())
 	}
+	o.Log.Info("replacing the log with its migrated copy; the statistics will be made anew")
 	for _, name := range o.Derived {
 		if err := removeFiles(filepath.Join(dir, name), "-wal", "-shm", ""); err != nil {
 			return err

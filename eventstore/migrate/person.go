@@ -161,3 +161,13 @@ func (t *translation) moveSeat(m *oldMatch, e *oldEvent) {
 	p.key = key
 	t.add(e, &room.SeatMoved{Player: p.id, Key: e.Key, RecoveryKey: e.RecoveryKey, Rejoined: e.Rejoined})
 }
+
+// giveNames puts each person's name in their last naming event. It can wait until after the fold, which
+// is much quicker without names: a name comes from a match that is not erased, so no match's erasure takes it.
+func (t *translation) giveNames() {
+	for _, p := range t.people {
+		if p.name.Name != "" {
+			*p.naming = p.name
+		}
+	}
+}

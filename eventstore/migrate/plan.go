@@ -149,6 +149,7 @@ func (m *migration) saveRoom(ctx context.Context, t *translation) error {
 	if err := t.fold(); err != nil {
 		return err
 	}
+	t.giveNames()
 	m.report.Rooms++
 	if len(t.damage) > 0 {
 		m.report.Damage = append(m.report.Damage, t.damage...)

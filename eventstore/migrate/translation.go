@@ -209,11 +209,6 @@ func (t *translation) endWait(e *oldEvent) {
 // finish follows the room's last event.
 func (t *translation) finish() {
 	t.removeUncarried()
-	for _, p := range t.people {
-		if p.name.Name != "" {
-			*p.naming = p.name
-		}
-	}
 	t.entries = slices.DeleteFunc(t.entries, func(e *entry) bool { return e.event == nil })
 	slices.SortStableFunc(t.entries, func(a, b *entry) int { return cmp.Compare(a.position, b.position) })
 }

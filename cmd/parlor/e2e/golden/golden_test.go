@@ -1,9 +1,8 @@
 // Package golden_test holds today's program to data folders that earlier builds wrote.
-// It uses only HTTP and the commands, so that it outlasts any change to the log's format.
+// But for the tests of the migration it uses only HTTP and the commands, so that it outlasts any change to the log's format.
 package golden_test
 
 import (
-	"bytes"
 	"encoding/binary"
 	"encoding/json"
 	"fmt"
@@ -54,6 +53,14 @@ func (f folder) serve(t *testing.T, changes ...func(*app.Options)) *apptest.Serv
 
 func (f folder) serveFrom(t *testing.T, dir string, changes ...func(*app.Options)) *apptest.Server {
 	t.Helper()
+	s := f.start(t, dir, changes...)
+	s.WaitForStats()
+	return s
+}
+
+// start does not wait for the statistics.
+func (f folder) start(t *testing.T, dir string, changes ...func(*app.Options)) *apptest.Server {
+	t.Helper()
 	now := readKeys[struct{ StoppedAt time.Time }](t, f).StoppedAt.Add(downtime)
 	open := func(o *app.Options) {
 		o.Data = dir
@@ -61,9 +68,7 @@ func (f folder) serveFrom(t *testing.T, dir string, changes ...func(*app.Options
 		ahead := now.Sub(harness())
 		o.Now = func() time.Time { return harness().Add(ahead) }
 	}
-	s := apptest.NewServer(t, append(changes, open)...)
-	s.WaitForStats()
-	return s
+	return apptest.NewServer(t, append(changes, open)...)
 }
 
 func eachFolder(t *testing.T, test func(*testing.T, folder)) {
@@ -136,11 +141,7 @@ func TestVerifyAndBackupTakeAFolderAsItIs(t *testing.T) {
 		if status, output := apptest.RunBinary(t, "backup", "--data", dir, "--to", backup); status != 0 {
 			t.Fatal(output)
 		}
-		for _, name := range dataFiles {
-			if !bytes.Equal(readFile(t, filepath.Join(dir, name)), readFile(t, f.path(name))) {
-				t.Errorf("%s was changed", name)
-			}
-		}
+		f.requireUnchanged(t, dir)
 		f.requireAsRecorded(t, f.serveFrom(t, backup))
 	})
 }
