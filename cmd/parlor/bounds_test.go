@@ -34,7 +34,7 @@ func TestARoomCannotStoreForEver(t *testing.T) {
 	s := apptest.NewServer(t, func(o *app.Options) { o.Bounds = engine.Bounds{Room: 500_000} })
 	m := s.NewMatch(obj{"name": "Rehearsals"})
 	seat := s.Join(m, "Ann")[0]
-	s.Post(m.API("/links"), m.Token, obj{"count": 600}).OK()
+	s.Post(m.API("/links"), m.Token, obj{"count": 1200}).OK()
 	s.Post(m.API("/cancel"), m.Token, nil).OK()
 	first := m
 	m.ID = apptest.Decode[struct{ Next string }](s.Post(m.API("/rematch"), m.Token, nil).OK()).Next
@@ -51,6 +51,12 @@ func TestARoomCannotStoreForEver(t *testing.T) {
 	}
 	if s.Post(m.API("/names"), m.Token, denyList(2)).Is(http.StatusConflict, "for one room"); saves == 0 {
 		t.Error("the room was full too soon")
+	}
+	// A rematch stores little, so the room must be full to the brim.
+	for range 200 {
+		if s.Post(m.API("/links"), m.Token, obj{"count": 1}).Status != http.StatusOK {
+			break
+		}
 	}
 	s.Post(m.API("/cancel"), m.Token, nil).OK()
 	s.Post(m.API("/rematch"), m.Token, nil).Is(http.StatusConflict, "for one room")

@@ -154,7 +154,8 @@ func TestTheDomainHasNoClockChanceOrIO(t *testing.T) {
 		"fmt":  func(name string) bool { return strings.HasPrefix(name, "Print") },
 	}
 	eachSource(t, func(path string, file *ast.File) {
-		if !strings.HasPrefix(path, "domain/") {
+		// The driver of the games' tests seeds their chance.
+		if !strings.HasPrefix(path, "domain/") || filepath.Dir(path) == "domain/match/matchtest" {
 			return
 		}
 		for _, spec := range file.Imports {

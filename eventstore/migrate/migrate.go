@@ -73,7 +73,7 @@ func Folder(ctx context.Context, dir string, o Options) error {
 	}
 	o.Log.Info("replacing the log with its migrated copy; the statistics will be made anew")
 	for _, name := range o.Derived {
-		if err := removeFiles(filepath.Join(dir, name), "-wal", "-shm", ""); err != nil {
+		if err := removeFiles(filepath.Join(dir, name), "-journal", "-wal", "-shm", ""); err != nil {
 			return err
 		}
 	}

@@ -211,4 +211,5 @@ func (t *translation) finish() {
 	t.removeUncarried()
 	t.entries = slices.DeleteFunc(t.entries, func(e *entry) bool { return e.event == nil })
 	slices.SortStableFunc(t.entries, func(a, b *entry) int { return cmp.Compare(a.position, b.position) })
+	t.passTicketsOn()
 }

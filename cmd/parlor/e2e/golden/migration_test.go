@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"log/slog"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -59,7 +60,7 @@ func requireNoLeftover(t *testing.T, dir string) {
 	entries, err := os.ReadDir(dir)
 	check(t, err)
 	for _, entry := range entries {
-		name := strings.TrimSuffix(strings.TrimSuffix(entry.Name(), "-wal"), "-shm")
+		name, _, _ := strings.Cut(entry.Name(), "-") // SQLite names its own files so.
 		if name != "lock" && !slices.Contains(dataFiles, name) {
 			t.Errorf("%s is left in the folder", entry.Name())
 		}
@@ -242,4 +243,18 @@ func TestAMigrationLeavesNoReplacedText(t *testing.T) {
 	if found := apptest.TextsOnDisk(t, dir, secret, `"Sam"`, `"Hal"`); len(found) > 0 {
 		t.Errorf("the folder still has %q", found)
 	}
+}
+
+func TestAReissuedTicketThatIsNotUsedYetMovesItsHoldersSeat(t *testing.T) {
+	t.Parallel()
+	r := readKeys[roomKeys](t, roomsFolder).Rooms["raffle"]
+	dir := roomsFolder.copyData(t)
+	// The ticket that nobody has used becomes one that was made in match 2, for the reference of Uma's.
+	const relabel = `UPDATE vault SET texts = CAST(json_set(CAST(texts AS TEXT), '$.reference', 'T-2') AS BLOB)
+		WHERE instr(CAST(texts AS TEXT), ?1);
+		DROP TRIGGER events_never_go;
+		DELETE FROM events WHERE stream = ?2 AND position IN (SELECT position FROM vault WHERE instr(CAST(texts AS TEXT), ?1)) RETURNING position`
+	queryLog[int](t, dir, relabel, path.Base(r.Links["unused"]), r.Matches[0])
+	s := roomsFolder.start(t, dir)
+	s.Post(r.Links["unused"], "", obj{"name": "Uma"}).OK(r.Seats["Uma"].PlayerID)
 }
