@@ -52,7 +52,13 @@ export async function attempt(url, init = {}, timeoutMs = TIMEOUT_MS) {
 export async function send(url, body, keepTrying = (failures) => failures < 6) {
   // randomUUID is missing over plain HTTP; getRandomValues is not.
   const key = [...crypto.getRandomValues(new Uint32Array(4))].map((n) => n.toString(16).padStart(8, "0")).join("");
-  const init = body ? { method: "POST", body: JSON.stringify(body), headers: { "Content-Type": "application/json", "Idempotency-Key": key } } : {};
+  const init = body
+    ? {
+        method: "POST",
+        body: JSON.stringify(body),
+        headers: { "Content-Type": "application/json", "Idempotency-Key": key },
+      }
+    : {};
   for (let failures = 1; ; failures++) {
     const answer = await attempt(url, init, TIMEOUT_MS + (init.body?.length ?? 0) / 20);
     const status = answer?.response.status ?? 0;

@@ -37,7 +37,11 @@ function format(seconds, bare) {
   if (bare && seconds <= 120) return String(seconds);
   if (seconds < 3600) return `${Math.floor(seconds / 60)}:${two(seconds)}`;
   if (seconds < 172800) return `${Math.floor(seconds / 3600)}:${two(seconds / 60)}:${two(seconds)}`;
-  return Math.floor(seconds / 86400).toLocaleString(document.documentElement.lang || "en", { style: "unit", unit: "day", unitDisplay: "long" });
+  return Math.floor(seconds / 86400).toLocaleString(document.documentElement.lang || "en", {
+    style: "unit",
+    unit: "day",
+    unitDisplay: "long",
+  });
 }
 
 /** Draws the countdown, and keeps doing so. It sends "live:second" as each second passes. */

@@ -37,7 +37,8 @@ const shown = (input) => (ticks(input) ? input.checked : input.value);
 
 /** What the server put in the field. @param {Input} input */
 function saved(input) {
-  if (input instanceof HTMLSelectElement) return ([...input.options].find((option) => option.defaultSelected) ?? input.options[0])?.value ?? "";
+  if (input instanceof HTMLSelectElement)
+    return ([...input.options].find((option) => option.defaultSelected) ?? input.options[0])?.value ?? "";
   return ticks(input) ? input.defaultChecked : input.defaultValue;
 }
 
@@ -45,14 +46,18 @@ function saved(input) {
 function inputsOf(form) {
   /** @type {Record<string, number>} */
   const seen = {};
-  const inputs = /** @type {NodeListOf<Input>} */ (form.querySelectorAll("input:not([type=hidden], [type=password], [type=file]), select, textarea"));
+  const inputs = /** @type {NodeListOf<Input>} */ (
+    form.querySelectorAll("input:not([type=hidden], [type=password], [type=file]), select, textarea")
+  );
   return [...inputs].map((input) => [`${input.name} ${(seen[input.name] = (seen[input.name] ?? 0) + 1)}`, input]);
 }
 
 /** The fields that the person has changed and not yet sent. @param {HTMLFormElement} form */
 export function changedFields(form) {
   const draft = drafts[idOf(form)] ?? {};
-  return inputsOf(form).filter(([key, input]) => key in draft && shown(input) !== saved(input)).map(([, input]) => input);
+  return inputsOf(form)
+    .filter(([key, input]) => key in draft && shown(input) !== saved(input))
+    .map(([, input]) => input);
 }
 
 /** @param {HTMLFormElement} form */

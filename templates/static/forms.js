@@ -35,7 +35,9 @@ function valueOf(field) {
 }
 
 /** @param {HTMLFormElement} form */
-const fieldsOf = (form) => [.../** @type {NodeListOf<Field>} */ (form.querySelectorAll("input, select, textarea, button"))];
+const fieldsOf = (form) => [
+  .../** @type {NodeListOf<Field>} */ (form.querySelectorAll("input, select, textarea, button")),
+];
 
 /**
  * @param {HTMLFormElement} form
@@ -47,8 +49,15 @@ function bodyOf(form, submitter) {
   /** @param {Field} field */
   const unchanged = (field) => changed && !["hidden", "password"].includes(field.type) && !changed.includes(field);
   /** @param {Field} field */
-  const counts = (field) => (field instanceof HTMLButtonElement ? field === submitter : !unchanged(field) && !field.matches(":disabled, [type=radio]:not(:checked)"));
-  return Object.fromEntries(fieldsOf(form).filter((field) => field.name && counts(field)).map((field) => [field.name, valueOf(field)]));
+  const counts = (field) =>
+    field instanceof HTMLButtonElement
+      ? field === submitter
+      : !unchanged(field) && !field.matches(":disabled, [type=radio]:not(:checked)");
+  return Object.fromEntries(
+    fieldsOf(form)
+      .filter((field) => field.name && counts(field))
+      .map((field) => [field.name, valueOf(field)]),
+  );
 }
 
 /**
@@ -73,7 +82,8 @@ export function say(form, kind, text) {
  */
 export function blame(form, name) {
   for (const field of fieldsOf(form)) {
-    if (name && (field.dataset.field ?? field.name) === name && field.type !== "hidden") field.setAttribute("aria-invalid", "true");
+    if (name && (field.dataset.field ?? field.name) === name && field.type !== "hidden")
+      field.setAttribute("aria-invalid", "true");
     else field.removeAttribute("aria-invalid");
   }
 }
@@ -85,7 +95,10 @@ export function unsay(within) {
 
 /** The forms with these ids that have a draft. @param {string | undefined} ids */
 const drafted = (ids) =>
-  (ids?.split(" ") ?? []).map((id) => document.getElementById(id)).filter((form) => form instanceof HTMLFormElement).filter(hasDraft);
+  (ids?.split(" ") ?? [])
+    .map((id) => document.getElementById(id))
+    .filter((form) => form instanceof HTMLFormElement)
+    .filter(hasDraft);
 
 /** What a form's field shows. @param {HTMLFormElement} form @param {string} name */
 function shownIn(form, name) {
@@ -182,7 +195,8 @@ export async function submit(event) {
   uncover(true);
   if (form.dataset.go) return go(fill(form.dataset.go), fill(form.dataset.done ?? ""));
   say(form, "done", fill(form.dataset.done ?? ""));
-  if (form.contains(document.activeElement) && form.closest("[data-steady]")) /** @type {HTMLElement} */ (document.activeElement).blur();
+  if (form.contains(document.activeElement) && form.closest("[data-steady]"))
+    /** @type {HTMLElement} */ (document.activeElement).blur();
   await refresh();
   uncover(true);
 }

@@ -17,7 +17,8 @@ export const number = (n) => n.toLocaleString(locale);
  */
 export function t(id, values = {}) {
   const forms = messages[id] ?? { other: id };
-  const form = (typeof values.Count === "number" && forms[new Intl.PluralRules(locale).select(values.Count)]) || forms.other;
+  const form =
+    (typeof values.Count === "number" && forms[new Intl.PluralRules(locale).select(values.Count)]) || forms.other;
   return form.replace(/\{\{\.(\w+)\}\}/g, (_, name) => {
     const value = values[name];
     return typeof value === "number" ? number(value) : value;

@@ -43,20 +43,27 @@ function follow(main) {
   let shown = Number(version);
   let phase = "";
   setCountdown(Number(remaining));
-  const switchTo = watch(live, shown, (view) => {
-    // A projector follows a rematch in place: loading a page would end its full screen and sound.
-    if (view.next && location.pathname.startsWith("/screen/")) return document.dispatchEvent(new CustomEvent("live:switch", { detail: view.next }));
-    if (phase && view.phase !== phase && !document.querySelector("[aria-busy]")) unsay(document);
-    phase = view.phase ?? "";
-    setCountdown(view.remainingMs ?? 0);
-    document.dispatchEvent(new CustomEvent("live:view", { detail: view }));
-    if (view.version > shown && scripted === undefined) refresh();
-    shown = view.version;
-  }, (state) => {
-    if (document.documentElement.dataset.connection === state) return;
-    document.documentElement.dataset.connection = state;
-    /** @type {HTMLElement} */ (document.getElementById("connection")).textContent = state === "offline" ? t("site.offline") : "";
-  });
+  const switchTo = watch(
+    live,
+    shown,
+    (view) => {
+      // A projector follows a rematch in place: loading a page would end its full screen and sound.
+      if (view.next && location.pathname.startsWith("/screen/"))
+        return document.dispatchEvent(new CustomEvent("live:switch", { detail: view.next }));
+      if (phase && view.phase !== phase && !document.querySelector("[aria-busy]")) unsay(document);
+      phase = view.phase ?? "";
+      setCountdown(view.remainingMs ?? 0);
+      document.dispatchEvent(new CustomEvent("live:view", { detail: view }));
+      if (view.version > shown && scripted === undefined) refresh();
+      shown = view.version;
+    },
+    (state) => {
+      if (document.documentElement.dataset.connection === state) return;
+      document.documentElement.dataset.connection = state;
+      /** @type {HTMLElement} */ (document.getElementById("connection")).textContent =
+        state === "offline" ? t("site.offline") : "";
+    },
+  );
   document.addEventListener("live:switch", (event) => {
     const id = /** @type {CustomEvent<string>} */ (event).detail;
     history.replaceState(null, "", location.pathname.replace(/[^/]+$/, id) + location.search);

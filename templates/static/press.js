@@ -11,7 +11,11 @@ let timer = 0;
 /** @type {HTMLButtonElement | null} */
 let pressed = null;
 // Enter in a field clicks the form's first button too.
-document.addEventListener("click", ({ target }) => (pressed = target instanceof Element ? target.closest("button") : null), true);
+document.addEventListener(
+  "click",
+  ({ target }) => (pressed = target instanceof Element ? target.closest("button") : null),
+  true,
+);
 
 /** The button that sent a form. Safari 15.0 does not say. @param {HTMLFormElement} form */
 export const pressedIn = (form) => (pressed?.form === form && pressed.type === "submit" ? pressed : null);
@@ -32,7 +36,14 @@ export function coverUp(button) {
   if (!button) return () => {};
   const { left, top, width, height } = button.getBoundingClientRect();
   // It scrolls with the page, so that it never comes to lie over some other button.
-  Object.assign(cover.style, { position: "absolute", zIndex: 99, left: `${left + scrollX}px`, top: `${top + scrollY}px`, width: `${width}px`, height: `${height}px` });
+  Object.assign(cover.style, {
+    position: "absolute",
+    zIndex: 99,
+    left: `${left + scrollX}px`,
+    top: `${top + scrollY}px`,
+    width: `${width}px`,
+    height: `${height}px`,
+  });
   const since = performance.now();
   /** @param {number} ms */
   const keepFor = (ms) => {
@@ -41,5 +52,6 @@ export function coverUp(button) {
     timer = setTimeout(() => cover.remove(), ms);
   };
   keepFor(LEAST_MS);
-  return (changed) => (changed ? keepFor(Math.max(AFTER_CHANGE_MS, since + LEAST_MS - performance.now())) : cover.remove());
+  return (changed) =>
+    changed ? keepFor(Math.max(AFTER_CHANGE_MS, since + LEAST_MS - performance.now())) : cover.remove();
 }

@@ -18,7 +18,9 @@ export function morph(current, wanted) {
   const kept = (node) => node instanceof Element && node.hasAttribute("data-keep");
   const unused = [...current.childNodes];
   const next = [...wanted.childNodes].map((model) => {
-    const at = unused.findIndex((old) => old.nodeName === model.nodeName && idOf(old) === idOf(model) && kept(old) === kept(model));
+    const at = unused.findIndex(
+      (old) => old.nodeName === model.nodeName && idOf(old) === idOf(model) && kept(old) === kept(model),
+    );
     if (at < 0) return model;
     const [old] = unused.splice(at, 1);
     if (!(old instanceof Element && model instanceof Element)) {
@@ -34,7 +36,8 @@ export function morph(current, wanted) {
   for (const node of next) {
     // Text makes way for an element, because one that is moved loses its focus and a press under way.
     const staysPut = node instanceof Element && node.parentNode === current;
-    while (cursor && cursor !== node && (unused.includes(cursor) || (staysPut && cursor instanceof Text))) cursor = cursor.nextSibling;
+    while (cursor && cursor !== node && (unused.includes(cursor) || (staysPut && cursor instanceof Text)))
+      cursor = cursor.nextSibling;
     if (node === cursor) cursor = cursor.nextSibling;
     else current.insertBefore(node, cursor);
   }
@@ -64,7 +67,7 @@ let running = null;
 export function refresh() {
   wanted = true;
   running ??= (async () => {
-    for (let failures = 0; wanted; ) {
+    for (let failures = 0; wanted;) {
       wanted = false;
       const answer = await attempt(location.href, { headers: { "Parlor-Fragment": "1" } });
       if (!answer || answer.response.status >= 500 || [408, 429].includes(answer.response.status)) {

@@ -67,7 +67,11 @@ export const fileOf = (form) => fileInput(form).files?.[0];
 
 /** What the person has picked, as a query. @param {HTMLFormElement} form */
 export const picks = (form) =>
-  new URLSearchParams(pickersOf(form).filter((p) => p.hasAttribute("data-picked") && p.value).map((p) => [p.name, p.value]));
+  new URLSearchParams(
+    pickersOf(form)
+      .filter((p) => p.hasAttribute("data-picked") && p.value)
+      .map((p) => [p.name, p.value]),
+  );
 
 /**
  * Sends the file as it was saved, or else the pasted text.
@@ -93,7 +97,9 @@ export function showPickers(form, columns, taken) {
   for (const field of pickersOf(form)) {
     const kept = field.hasAttribute("data-picked") ? field.value : "";
     if (field.hasAttribute("data-column")) {
-      const options = columns.map((c, i) => new Option(t("upload.column", { Number: i + 1, Text: c.heading || c.sample }), String(i + 1)));
+      const options = columns.map(
+        (c, i) => new Option(t("upload.column", { Number: i + 1, Text: c.heading || c.sample }), String(i + 1)),
+      );
       field.replaceChildren(...options, ...field.querySelectorAll("[value=none]"));
       field.disabled = !columns.length;
     }
@@ -121,7 +127,8 @@ export function watchUpload(id, on) {
       event.stopPropagation(); // Picks go with one list, so drafts.js must not bring them back.
       if (event.type !== "change") return;
       // Columns are picked together, and any other pick makes new columns.
-      for (const other of form.querySelectorAll("[data-column]")) other.toggleAttribute("data-picked", field.hasAttribute("data-column"));
+      for (const other of form.querySelectorAll("[data-column]"))
+        other.toggleAttribute("data-picked", field.hasAttribute("data-column"));
       field.toggleAttribute("data-picked", true);
       for (const other of pickersOf(form)) {
         const clash = other !== field && other.value === field.value && field.hasAttribute("data-column");

@@ -21,7 +21,11 @@ function showWait(reason) {
 async function postInTurn(body) {
   for (let failures = 1; ; failures++) {
     const slow = setTimeout(showWait, SLOW_MS, "busy");
-    const answer = await attempt(location.href, { method: "POST", body, headers: { Accept: "text/html", "Parlor-Fragment": "1" } }, TIMEOUT_MS);
+    const answer = await attempt(
+      location.href,
+      { method: "POST", body, headers: { Accept: "text/html", "Parlor-Fragment": "1" } },
+      TIMEOUT_MS,
+    );
     clearTimeout(slow);
     const status = answer?.response.status ?? 0;
     if (answer && (answer.response.redirected || ![502, 503, 504].includes(status))) return answer;
@@ -48,7 +52,9 @@ form.addEventListener("submit", async (event) => {
   form.setAttribute("aria-busy", "true");
   form.querySelector(".error")?.remove();
   blame(form, "");
-  const { response, text } = await postInTurn(new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, String(value)])));
+  const { response, text } = await postInTurn(
+    new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, String(value)])),
+  );
   if (response.redirected) location.replace(response.url);
   else showRefusal(form, text);
 });

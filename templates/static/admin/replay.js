@@ -52,7 +52,12 @@ function drawMoment() {
   holdCountdown(Number(remaining));
   for (const time of /** @type {NodeListOf<HTMLTimeElement>} */ (document.querySelectorAll("time[data-exact]"))) {
     time.textContent = new Date(time.dateTime).toLocaleString([], {
-      month: "short", day: "numeric", hour: "numeric", minute: "2-digit", second: "2-digit", fractionalSecondDigits: 1,
+      month: "short",
+      day: "numeric",
+      hour: "numeric",
+      minute: "2-digit",
+      second: "2-digit",
+      fractionalSecondDigits: 1,
     });
   }
   drawTimeline();
@@ -61,7 +66,11 @@ function drawMoment() {
 /** Catches up with the wanted version, one request at a time. */
 async function load() {
   while (wanted !== shown()) {
-    const answer = await attempt(`${location.pathname}?only=moment&version=${wanted}`, { headers: { "Parlor-Fragment": "1" } }, PATIENCE_MS);
+    const answer = await attempt(
+      `${location.pathname}?only=moment&version=${wanted}`,
+      { headers: { "Parlor-Fragment": "1" } },
+      PATIENCE_MS,
+    );
     const body = document.createElement("template");
     body.innerHTML = answer?.text ?? "";
     if (!body.content.getElementById("replay-step")) {
@@ -147,7 +156,12 @@ document.addEventListener("keydown", (event) => {
   if (!(target instanceof Element) || event.altKey || event.ctrlKey || event.metaKey) return;
   // Fields and scrolling boxes have their own use for these keys, and buttons for Space.
   if (target !== slider && target.matches("input, select, textarea, [tabindex='0']")) return;
-  const move = { ArrowLeft: shiftKey ? "earlier" : "back", ArrowRight: shiftKey ? "later" : "forward", Home: "first", End: "last" }[key];
+  const move = {
+    ArrowLeft: shiftKey ? "earlier" : "back",
+    ArrowRight: shiftKey ? "later" : "forward",
+    Home: "first",
+    End: "last",
+  }[key];
   if (move) go(moves[move]());
   else if (key === " " && !target.matches("button, summary")) togglePlay();
   else return;

@@ -44,7 +44,11 @@ async function run() {
   history.replaceState({ sql: box.value }, "", link.length <= LONGEST_LINK ? link : form.action);
   const mine = ++latest;
   answer.setAttribute("aria-busy", "true");
-  const reply = await attempt(form.action, { method: "POST", body: fields, headers: { "Parlor-Fragment": "1", Accept: "text/html" } }, TIMEOUT_MS);
+  const reply = await attempt(
+    form.action,
+    { method: "POST", body: fields, headers: { "Parlor-Fragment": "1", Accept: "text/html" } },
+    TIMEOUT_MS,
+  );
   if (mine !== latest) return;
   // The sign-in page carries the query along.
   if (reply?.response.status === 401) return form.submit();

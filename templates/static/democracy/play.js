@@ -36,7 +36,8 @@ function write(id, text) {
   const element = document.getElementById(id);
   if (!element || element.textContent === text) return;
   element.textContent = text;
-  if (!matchMedia("(prefers-reduced-motion: reduce)").matches) element.animate({ transform: ["scale(1.3)", "none"] }, 300);
+  if (!matchMedia("(prefers-reduced-motion: reduce)").matches)
+    element.animate({ transform: ["scale(1.3)", "none"] }, 300);
 }
 
 /**
@@ -75,10 +76,13 @@ function turnPage(view) {
   if (refreshing) return;
   refreshing = true;
   const players = view.teams[0].members + view.teams[1].members;
-  setTimeout(() => {
-    refreshing = false;
-    refresh();
-  }, 100 + Math.random() * Math.min(10000, players * SPREAD_MS_PER_PLAYER));
+  setTimeout(
+    () => {
+      refreshing = false;
+      refresh();
+    },
+    100 + Math.random() * Math.min(10000, players * SPREAD_MS_PER_PLAYER),
+  );
 }
 
 function armBallot() {

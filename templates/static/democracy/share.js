@@ -16,7 +16,11 @@ async function share(button) {
     getSelection()?.selectAllChildren(week);
     copied = document.execCommand("copy");
   }
-  say(/** @type {HTMLElement} */ (button.parentElement), "done", (copied ? button.dataset.copied : button.dataset.selected) ?? "");
+  say(
+    /** @type {HTMLElement} */ (button.parentElement),
+    "done",
+    (copied ? button.dataset.copied : button.dataset.selected) ?? "",
+  );
 }
 
 document.addEventListener("click", ({ target }) => {

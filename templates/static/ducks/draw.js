@@ -127,9 +127,16 @@ function ending({ view, you, unsure }) {
     const rank = unsure ? t("ducks.phone.ranking") : t("ducks.phone.unranked");
     return [t("ducks.phone.gameOver"), you ? `${winner} ${rank}` : winner, "trophy"];
   }
-  const cause = !you.outIn ? t("ducks.phone.stillIn")
-    : view.lastRound?.round === you.outIn ? why(view, you, you.outWith) : t("ducks.phone.wentOut", { Number: you.outIn });
-  return [t("ducks.phone.came", { ...values, Place: ordinal(you.rank) }), `${cause} ${winner}`, you.outIn ? "ghost" : "duck"];
+  const cause = !you.outIn
+    ? t("ducks.phone.stillIn")
+    : view.lastRound?.round === you.outIn
+      ? why(view, you, you.outWith)
+      : t("ducks.phone.wentOut", { Number: you.outIn });
+  return [
+    t("ducks.phone.came", { ...values, Place: ordinal(you.rank) }),
+    `${cause} ${winner}`,
+    you.outIn ? "ghost" : "duck",
+  ];
 }
 
 /**
@@ -149,11 +156,21 @@ function banner(state) {
     case "finished":
       return ending(state);
     case "lobby": {
-      const wait = view.needsPlayers ? t("ducks.phone.needsPlayer") : view.remainingMs ? "" : t("ducks.phone.needsHost");
-      return [you ? t("ducks.phone.in") : t("ducks.phone.soon"), `${t("ducks.phone.players", { Count: view.players })} ${wait}`, "duck"];
+      const wait = view.needsPlayers
+        ? t("ducks.phone.needsPlayer")
+        : view.remainingMs
+          ? ""
+          : t("ducks.phone.needsHost");
+      return [
+        you ? t("ducks.phone.in") : t("ducks.phone.soon"),
+        `${t("ducks.phone.players", { Count: view.players })} ${wait}`,
+        "duck",
+      ];
     }
     case "results":
-      return unsure || !lastRound ? [t("ducks.phone.over", { Number: round }), t("ducks.phone.checking"), "duck"] : verdict(view, lastRound, you);
+      return unsure || !lastRound
+        ? [t("ducks.phone.over", { Number: round }), t("ducks.phone.checking"), "duck"]
+        : verdict(view, lastRound, you);
   }
   const title = view.practice ? t("ducks.practiceRound") : t("common.round", { Number: round });
   if (unsure) return [title, t("ducks.phone.pick"), "duck"];
@@ -173,19 +190,27 @@ function banner(state) {
 function tally({ view }) {
   const { chosen, alive, lastRound: result } = view;
   if (view.phase === "lobby") return [t("ducks.phone.practiceOver")];
-  if (view.phase === "results") return [t("ducks.standing", { Count: alive }), view.cueRounds && !view.practice && t("ducks.phone.cue")];
+  if (view.phase === "results")
+    return [t("ducks.standing", { Count: alive }), view.cueRounds && !view.practice && t("ducks.phone.cue")];
   if (view.phase !== "choosing") return [];
   return [
     t("ducks.chosen", { Count: chosen, Alive: alive }),
     view.thisRoundSeconds && t("ducks.length", { Count: view.thisRoundSeconds }),
-    result && result.round !== view.round && (result.practice ? t("ducks.phone.labelsPractice") : t("ducks.phone.labels", { Number: result.round })),
+    result &&
+      result.round !== view.round &&
+      (result.practice ? t("ducks.phone.labelsPractice") : t("ducks.phone.labels", { Number: result.round })),
   ];
 }
 
 /** Whether another round without a choice would put the player out. @param {State} state */
 function atRisk({ view, you }) {
   const undecided = view.phase === "choosing" ? !you?.choice : view.phase === "results" || view.phase === "paused";
-  return undecided && !view.practice && you?.status === "alive" && (you.idleRounds ?? 0) + 1 >= (view.idleRoundsOut || Infinity);
+  return (
+    undecided &&
+    !view.practice &&
+    you?.status === "alive" &&
+    (you.idleRounds ?? 0) + 1 >= (view.idleRoundsOut || Infinity)
+  );
 }
 
 /**
@@ -215,12 +240,18 @@ function drawBoard(state) {
     button.setAttribute("aria-pressed", String(option === (pending ?? you?.choice)));
     button.setAttribute("aria-disabled", String(!open)); // A disabled button would lose the keyboard's focus.
     const out = result?.out.includes(option);
-    write(`label-${option}`, result ? `${number(result.counts[option])} · ${out ? t("ducks.label.out") : t("ducks.label.safe")}` : "");
+    write(
+      `label-${option}`,
+      result ? `${number(result.counts[option])} · ${out ? t("ducks.label.out") : t("ducks.label.safe")}` : "",
+    );
     element(`label-${option}`).className = `result-label ${result ? (out ? "out" : "safe") : ""}`;
   }
   document.querySelector(".options")?.toggleAttribute("data-sending", pending !== null);
   document.querySelector(".options")?.toggleAttribute("data-chosen", !!(pending ?? you?.choice));
-  write("move", pending ? t(`ducks.sending.${pending}`) : problem || (open && you.choice ? t(`ducks.confirmed.${you.choice}`) : ""));
+  write(
+    "move",
+    pending ? t(`ducks.sending.${pending}`) : problem || (open && you.choice ? t(`ducks.confirmed.${you.choice}`) : ""),
+  );
   write("tally", tally(state).filter(Boolean).join(" · "));
   show("board", view.phase === "lobby" || view.phase === "finished" ? !!result : view.phase !== "cancelled");
 }
@@ -228,12 +259,16 @@ function drawBoard(state) {
 /** @param {State} state */
 function drawPrizes({ view, you, award, claimProblem }) {
   show("prizes", !!view.prizes?.length);
-  element("prize-list").replaceChildren(...(view.prizes ?? []).map(({ from, rank, name }) => {
-    const item = document.createElement("li");
-    const places = Object.assign(document.createElement("b"), { textContent: ordinal(from) + (from === rank ? "" : `–${ordinal(rank)}`) });
-    item.append(places, " ", Object.assign(document.createElement("bdi"), { textContent: name }));
-    return item;
-  }));
+  element("prize-list").replaceChildren(
+    ...(view.prizes ?? []).map(({ from, rank, name }) => {
+      const item = document.createElement("li");
+      const places = Object.assign(document.createElement("b"), {
+        textContent: ordinal(from) + (from === rank ? "" : `–${ordinal(rank)}`),
+      });
+      item.append(places, " ", Object.assign(document.createElement("bdi"), { textContent: name }));
+      return item;
+    }),
+  );
   show("award", !!you?.prize || !!claimProblem);
   write("prize-name", you?.prize ?? "");
   show("claim", !award && !!you?.prize);
@@ -254,14 +289,17 @@ export function draw(state) {
   const { view, you } = state;
   const [headline, detail, icon, mood = ""] = banner(state);
   Object.assign(element("game").dataset, { phase: view.phase, status: you?.status ?? "" });
-  if (mood === "bad" && element("banner").dataset.mood !== mood && navigator.userActivation?.hasBeenActive) navigator.vibrate?.([80, 60, 160]);
+  if (mood === "bad" && element("banner").dataset.mood !== mood && navigator.userActivation?.hasBeenActive)
+    navigator.vibrate?.([80, 60, 160]);
   element("banner").dataset.mood = mood;
   write("headline", headline);
   write("detail", detail);
   const picture = /** @type {SVGUseElement} */ (element("banner").querySelector("use"));
   const href = picture.href.baseVal.replace(/#.*/, `#${icon}`);
   if (href !== picture.href.baseVal) picture.href.baseVal = href;
-  /** @type {HTMLElement} */ (document.querySelector("[data-timer]")).dataset.timer = String(view.thisRoundSeconds ?? view.roundSeconds);
+  /** @type {HTMLElement} */ (document.querySelector("[data-timer]")).dataset.timer = String(
+    view.thisRoundSeconds ?? view.roundSeconds,
+  );
   write("title", view.name);
   if (view.phase === "lobby") write("intro", view.intro ?? "");
   write("my-name", you?.name ?? t("ducks.phone.watching"));

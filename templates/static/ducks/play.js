@@ -20,7 +20,17 @@ const url = () => `/api/matches/${state.view.id}`;
 
 /** @param {View} view */
 function blank(view) {
-  return { view, you: view.you, award: null, unsure: false, sending: null, problem: "", claimProblem: "", moved: false, nextStarted: false };
+  return {
+    view,
+    you: view.you,
+    award: null,
+    unsure: false,
+    sending: null,
+    problem: "",
+    claimProblem: "",
+    moved: false,
+    nextStarted: false,
+  };
 }
 
 /** The player's confirmed choices, by round. @type {Map<number, Option>} */
@@ -80,13 +90,25 @@ const follow = (id) => document.dispatchEvent(new CustomEvent("live:switch", { d
  * @param {View} view
  */
 function begin(view) {
-  const { you, view: { id } } = state;
+  const {
+    you,
+    view: { id },
+  } = state;
   Object.assign(state, blank(view), { previous: id });
   confirmed.clear();
   [judged, doubtful, setAside, following] = [0, view.round, 0, false];
   const seated = !!you && you.status !== "removed" && !mayBeOut;
   mayBeOut = false;
-  if (seated) state.you = { playerId: you.playerId, name: you.name, status: "alive", choice: null, rank: null, streak: 0, playedBefore: true };
+  if (seated)
+    state.you = {
+      playerId: you.playerId,
+      name: you.name,
+      status: "alive",
+      choice: null,
+      rank: null,
+      streak: 0,
+      playedBefore: true,
+    };
   state.unsure = !seated || view.phase !== "lobby";
   if (state.unsure) ask(view.players * SOON);
 }
@@ -96,14 +118,19 @@ function begin(view) {
  * @param {string} next
  */
 function awaitStart(next) {
-  const switchTo = watch(`/api/matches/${next}`, 0, (frame) => {
-    const view = /** @type {View} */ (frame);
-    if (view.next) switchTo(`/api/matches/${view.next}`);
-    state.nextStarted = !view.practice && ["choosing", "results", "paused"].includes(view.phase);
-    if (!state.nextStarted || stays) return draw(state);
-    switchTo("");
-    follow(view.id);
-  }, () => {});
+  const switchTo = watch(
+    `/api/matches/${next}`,
+    0,
+    (frame) => {
+      const view = /** @type {View} */ (frame);
+      if (view.next) switchTo(`/api/matches/${view.next}`);
+      state.nextStarted = !view.practice && ["choosing", "results", "paused"].includes(view.phase);
+      if (!state.nextStarted || stays) return draw(state);
+      switchTo("");
+      follow(view.id);
+    },
+    () => {},
+  );
 }
 
 let asking = false;
@@ -139,7 +166,10 @@ async function askNow() {
       break;
     }
     const older = reply.data.version < state.view.version;
-    const behind = older && (lastClosed(reply.data) < lastClosed(state.view) || state.view.phase === "finished" && reply.data.phase !== "finished");
+    const behind =
+      older &&
+      (lastClosed(reply.data) < lastClosed(state.view) ||
+        (state.view.phase === "finished" && reply.data.phase !== "finished"));
     if (behind || before !== moves || reply.data.id !== state.view.id) {
       askAgain = true;
       continue;
@@ -161,7 +191,12 @@ function judge(view) {
   const choice = confirmed.get(result.round);
   const lost = result.out.includes(choice ?? "duck");
   const perhapsIdledOut = !!result.idleOut && you.status === "alive" && !choice && !lost;
-  if (result.round > judged + 1 || doubtful === result.round || state.sending?.round === result.round || perhapsIdledOut) {
+  if (
+    result.round > judged + 1 ||
+    doubtful === result.round ||
+    state.sending?.round === result.round ||
+    perhapsIdledOut
+  ) {
     state.unsure = true;
     ask(view.players * SOON);
     return;
@@ -171,7 +206,8 @@ function judge(view) {
   if (result.practice) return;
   you.idleRounds = choice ? 0 : (you.idleRounds ?? 0) + 1;
   if (you.status === "ghost") you.streak = choice && !lost && !view.losing?.[choice] ? you.streak + 1 : 0;
-  else if (you.status === "alive" && lost) Object.assign(you, { status: "ghost", outIn: result.round, outWith: choice });
+  else if (you.status === "alive" && lost)
+    Object.assign(you, { status: "ghost", outIn: result.round, outWith: choice });
 }
 
 /**
@@ -228,7 +264,11 @@ async function choose(choice) {
     const move = state.sending;
     let retried = false;
     moves++;
-    const reply = await send(`${url()}/choice`, move, () => (retried = true) && state.sending === move && state.view.round === round);
+    const reply = await send(
+      `${url()}/choice`,
+      move,
+      () => (retried = true) && state.sending === move && state.view.round === round,
+    );
     moves++;
     // A try that timed out may still arrive, even after a later one.
     if (retried) doubtful = Math.max(doubtful, round);
@@ -252,7 +292,8 @@ async function claim() {
 }
 
 const cells = [.../** @type {NodeListOf<HTMLElement>} */ (root.querySelectorAll("[data-option]"))];
-for (const cell of cells) cell.querySelector("button")?.addEventListener("click", () => choose(/** @type {Option} */ (cell.dataset.option)));
+for (const cell of cells)
+  cell.querySelector("button")?.addEventListener("click", () => choose(/** @type {Option} */ (cell.dataset.option)));
 document.getElementById("claim")?.addEventListener("click", claim);
 document.addEventListener("live:view", (event) => onView(/** @type {CustomEvent<View>} */ (event).detail));
 document.addEventListener("seat:changed", async () => {

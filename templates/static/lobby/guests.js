@@ -77,9 +77,22 @@ function watch(id, save, phrase, eager) {
   /** @param {HTMLFormElement} form @param {List} list */
   function draw(form, list) {
     const { columns, samples, guests, problems, format } = list;
-    const taken = { header: format.header, reference: format.reference, name: format.name || "none", surname: format.surname || "none" };
-    showPickers(form, columns.map((heading, i) => ({ heading, sample: samples[i] })), taken);
-    const summary = make("p", guests.length ? "done" : "notice", phrase(format.reference ? "found" : "pick", guests.length));
+    const taken = {
+      header: format.header,
+      reference: format.reference,
+      name: format.name || "none",
+      surname: format.surname || "none",
+    };
+    showPickers(
+      form,
+      columns.map((heading, i) => ({ heading, sample: samples[i] })),
+      taken,
+    );
+    const summary = make(
+      "p",
+      guests.length ? "done" : "notice",
+      phrase(format.reference ? "found" : "pick", guests.length),
+    );
     summary.setAttribute("role", "status");
     const go = button(phrase("use", guests.length), async () => {
       go.disabled = true;
@@ -89,8 +102,16 @@ function watch(id, save, phrase, eager) {
     panelOf(form).replaceChildren(
       summary,
       format.header ? make("p", "hint", t("guests.header", { Number: format.header })) : "",
-      linesUnder(t("guests.problems", { Count: problems.length }), problems.map(({ line, text }) => [line, text, ""]), true),
-      linesUnder(phrase("all"), guests.map(({ line, reference, name }) => [line, reference, name]), true),
+      linesUnder(
+        t("guests.problems", { Count: problems.length }),
+        problems.map(({ line, text }) => [line, text, ""]),
+        true,
+      ),
+      linesUnder(
+        phrase("all"),
+        guests.map(({ line, reference, name }) => [line, reference, name]),
+        true,
+      ),
       guests.length ? Object.assign(go, { className: "primary", id: `${id}-use` }) : "",
     );
   }

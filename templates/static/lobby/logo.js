@@ -18,8 +18,13 @@ async function shrunk(file) {
   const photo = file.type === "image/jpeg" && (await createImageBitmap(file).catch(() => null));
   if (!photo || photo.width * photo.height < 16_000_000) return file;
   const scale = LONGEST / Math.max(photo.width, photo.height);
-  const canvas = Object.assign(document.createElement("canvas"), { width: photo.width * scale, height: photo.height * scale });
-  const context = Object.assign(/** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d")), { imageSmoothingQuality: "high" });
+  const canvas = Object.assign(document.createElement("canvas"), {
+    width: photo.width * scale,
+    height: photo.height * scale,
+  });
+  const context = Object.assign(/** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d")), {
+    imageSmoothingQuality: "high",
+  });
   context.drawImage(photo, 0, 0, canvas.width, canvas.height);
   return new Promise((resolve) => canvas.toBlob((blob) => resolve(blob ?? file)));
 }
@@ -40,7 +45,8 @@ async function upload(form, file) {
 }
 
 document.addEventListener("change", ({ target }) => {
-  if (target instanceof HTMLInputElement && target.form?.id === "logo" && target.files?.[0]) upload(target.form, target.files[0]);
+  if (target instanceof HTMLInputElement && target.form?.id === "logo" && target.files?.[0])
+    upload(target.form, target.files[0]);
 });
 
 document.addEventListener("input", ({ target }) => {

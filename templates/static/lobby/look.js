@@ -6,10 +6,13 @@ import { attempt, sleep } from "../api.js";
 let latest = 0;
 
 // A rematch has the same look, and counts its changes afresh.
-document.addEventListener("live:switch", () => document.getElementById("look")?.setAttribute("data-changes", String((latest = 0))));
+document.addEventListener("live:switch", () =>
+  document.getElementById("look")?.setAttribute("data-changes", String((latest = 0))),
+);
 
 document.addEventListener("live:view", async (event) => {
-  const { players, lookChanges = 0 } = /** @type {CustomEvent<{players: number, lookChanges?: number}>} */ (event).detail;
+  const { players, lookChanges = 0 } = /** @type {CustomEvent<{players: number, lookChanges?: number}>} */ (event)
+    .detail;
   if (lookChanges <= Math.max(latest, Number(document.getElementById("look")?.dataset.changes ?? Infinity))) return;
   latest = lookChanges;
   await sleep(Math.random() * players * 2);

@@ -28,7 +28,12 @@ function play(pitches, seconds, timbre = "triangle", delay = 0) {
 /** A stage that keeps its winner back marks what names them with data-fanfare, and the fanfare waits for that. */
 function fanfare() {
   const winner = document.querySelector("[data-fanfare]");
-  play([392, 523, 659, 784, 659, 784, 1047], 0.16, "triangle", winner ? parseFloat(getComputedStyle(winner).animationDelay) : 0);
+  play(
+    [392, 523, 659, 784, 659, 784, 1047],
+    0.16,
+    "triangle",
+    winner ? parseFloat(getComputedStyle(winner).animationDelay) : 0,
+  );
 }
 
 /** @param {{phase: string, players: number}} view */

@@ -56,7 +56,9 @@ document.addEventListener("live:view", (event) => {
   showTools();
 });
 document.addEventListener("seat:held", (event) => {
-  document.getElementById("seat")?.toggleAttribute("data-removed", !(/** @type {CustomEvent<boolean>} */ (event).detail));
+  document
+    .getElementById("seat")
+    ?.toggleAttribute("data-removed", !(/** @type {CustomEvent<boolean>} */ (event).detail));
   showTools();
 });
 document.addEventListener("page:updated", showTools);

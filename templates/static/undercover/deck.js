@@ -45,7 +45,11 @@ function draw(form, { entries, problems, notes = [], columns, format }) {
   const header = format.skipped.find(({ as }) => as === "header")?.line ?? 0;
   showPickers(form, columns, { ...(picks(form).has("a") ? {} : both), category, difficulty, header });
   /** @type {(entry: Entry) => [number, string, string]} */
-  const row = ({ line, a, b, category = "", warnings }) => [line, `${a} / ${b}`, warnings?.map(warningText).join(" ") ?? category];
+  const row = ({ line, a, b, category = "", warnings }) => [
+    line,
+    `${a} / ${b}`,
+    warnings?.map(warningText).join(" ") ?? category,
+  ];
   const use = button(t("undercover.list.use", { Count: entries.length }), async () => {
     use.disabled = true;
     if (await save(form)) refresh();
@@ -56,9 +60,15 @@ function draw(form, { entries, problems, notes = [], columns, format }) {
   const doubted = entries.filter((entry) => entry.warnings);
   panelOf(form).replaceChildren(
     summary,
-    fileOf(form) && format.encoding ? make("p", "hint", t("undercover.list.encoding", { Encoding: format.encoding })) : "",
+    fileOf(form) && format.encoding
+      ? make("p", "hint", t("undercover.list.encoding", { Encoding: format.encoding }))
+      : "",
     ...notes.map(({ column }) => make("p", "notice", t("undercover.list.guessedCategory", { Number: column }))),
-    linesUnder(t("undercover.list.problems", { Count: problems.length }), problems.map((p) => [p.line, p.text, p.explanation]), true),
+    linesUnder(
+      t("undercover.list.problems", { Count: problems.length }),
+      problems.map((p) => [p.line, p.text, p.explanation]),
+      true,
+    ),
     linesUnder(t("undercover.list.warnings", { Count: doubted.length }), doubted.map(row), true),
     linesUnder(
       t("undercover.list.skipped", { Count: format.skipped.length }),
@@ -87,7 +97,8 @@ async function preview(form) {
   panelOf(form).firstElementChild?.setAttribute("role", "alert");
   // A refusal names no columns. Any two will do to learn what there is to pick from.
   const query = picks(form);
-  for (const [name, value] of Object.entries({ a: "1", b: "2", category: "none", difficulty: "none" })) query.set(name, value);
+  for (const [name, value] of Object.entries({ a: "1", b: "2", category: "none", difficulty: "none" }))
+    query.set(name, value);
   /** @type {{list?: List}} */
   const anyTwo = await upload(form, "/preview", query);
   if (mine === latest) showPickers(form, anyTwo.list?.columns ?? [], {});

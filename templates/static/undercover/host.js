@@ -24,10 +24,13 @@ async function check(fields) {
     /** @type {import("../api.js").Reply<{warnings: import("./warning.js").Warning[]}>} */
     const reply = await send("/api/words/check", words, () => false);
     if (JSON.stringify(wordsIn(fields)) !== JSON.stringify(words)) return;
-    if (reply.ok) notes = reply.data.warnings.map((warning) => ["notice", `${warningText(warning)} ${t("undercover.goAhead")}`]);
+    if (reply.ok)
+      notes = reply.data.warnings.map((warning) => ["notice", `${warningText(warning)} ${t("undercover.goAhead")}`]);
     else notes = [["error", reply.error.text]];
   }
-  box.replaceChildren(...notes.map(([className, textContent]) => Object.assign(document.createElement("p"), { className, textContent })));
+  box.replaceChildren(
+    ...notes.map(([className, textContent]) => Object.assign(document.createElement("p"), { className, textContent })),
+  );
 }
 
 let timer = 0;

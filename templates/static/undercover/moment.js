@@ -1,7 +1,9 @@
 // Plays each vote, guess and ending over the page, once, as it happens. The server has
 // moved on by then: only the page waits.
 
-const all = () => [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("main[data-live] [data-moment]"))];
+const all = () => [
+  .../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("main[data-live] [data-moment]")),
+];
 
 // What happened before the page was opened is not news.
 const seen = new Set(all().map((moment) => moment.dataset.moment));

@@ -7,7 +7,9 @@ import "./card.js";
 import { momentsPlayed } from "./moment.js";
 
 // A host may open an old control page on purpose. A player's old page is a phone that slept.
-const stays = new URLSearchParams(location.search).has("stay") || (location.pathname.startsWith("/control/") && !!document.getElementById("next"));
+const stays =
+  new URLSearchParams(location.search).has("stay") ||
+  (location.pathname.startsWith("/control/") && !!document.getElementById("next"));
 
 /**
  * Goes to the next game, unless a judge is typing its words. Whoever is looking
@@ -17,7 +19,8 @@ const stays = new URLSearchParams(location.search).has("stay") || (location.path
 async function follow(selector) {
   await momentsPlayed();
   const [next, again] = [document.querySelector(selector), document.getElementById("again")];
-  if (next instanceof HTMLAnchorElement && !stays && !(again instanceof HTMLFormElement && hasDraft(again))) location.replace(next.href);
+  if (next instanceof HTMLAnchorElement && !stays && !(again instanceof HTMLFormElement && hasDraft(again)))
+    location.replace(next.href);
 }
 
 let idleTimer = 0;
@@ -39,7 +42,8 @@ function markChoice() {
   }
 }
 
-const sceneNow = () => `${document.getElementById("game")?.dataset.phase} ${document.querySelector(".uc-pass, [id^=call-]")?.id}`;
+const sceneNow = () =>
+  `${document.getElementById("game")?.dataset.phase} ${document.querySelector(".uc-pass, [id^=call-]")?.id}`;
 let scene = sceneNow();
 let move = document.querySelector(".uc-move")?.id;
 
@@ -55,7 +59,8 @@ function keepUp() {
   if (myMove) {
     if ("userActivation" in navigator && navigator.userActivation.hasBeenActive) navigator.vibrate?.(80);
     // On a phone the keyboard would cover the clues that the player is reading.
-    if (matchMedia("(pointer: fine)").matches) /** @type {HTMLElement | null} */ (form.querySelector("[name=text]"))?.focus();
+    if (matchMedia("(pointer: fine)").matches)
+      /** @type {HTMLElement | null} */ (form.querySelector("[name=text]"))?.focus();
   }
   [move, scene] = [form?.id, sceneNow()];
 }

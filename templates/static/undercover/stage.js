@@ -37,7 +37,8 @@ async function holdRematch(event) {
   held = new CustomEvent(event.type, { detail: /** @type {CustomEvent<string>} */ (event).detail });
   await refresh(); // The ending may have come in the same view as the rematch.
   await momentsPlayed();
-  if (revealed && document.querySelector("[data-rematch-by=player]")) await hold((await revealed) + REVEAL_MS - performance.now());
+  if (revealed && document.querySelector("[data-rematch-by=player]"))
+    await hold((await revealed) + REVEAL_MS - performance.now());
   document.dispatchEvent(held);
   held = null;
 }

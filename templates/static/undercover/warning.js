@@ -8,4 +8,5 @@ import { t } from "../language.js";
 const isolated = (text) => `\u2068${text}\u2069`;
 
 /** @param {Warning} warning */
-export const warningText = ({ rule, word, other = "" }) => t(`undercover.warning.${rule}`, { Word: isolated(word), Other: isolated(other) });
+export const warningText = ({ rule, word, other = "" }) =>
+  t(`undercover.warning.${rule}`, { Word: isolated(word), Other: isolated(other) });
