@@ -21,8 +21,8 @@ type State interface {
 	Audit(e Event, at time.Time) error
 }
 
-// Game is a state that takes commands.
-type Game interface {
+// Aggregate is a state that takes commands.
+type Aggregate interface {
 	State
 	// Decide turns a command into events, or refuses it. It changes nothing.
 	// No events and no error means that the command was a harmless repeat.
@@ -46,7 +46,7 @@ type Kind struct {
 	// Events makes an empty value of every event that the stream can hold.
 	Events []func() Event
 	// New returns the state before any event.
-	New func(id string) Game
+	New func(id string) Aggregate
 
 	// Parent is the kind of stream that each stream of this kind lives in.
 	Parent *ParentKind
@@ -58,16 +58,16 @@ type Kind struct {
 // Command asks a game to do something, which it may refuse. Commands are values.
 type Command interface{ Command() }
 
-// Is makes the struct that embeds it a Command.
-type Is struct{}
+// IsCommand makes the struct that embeds it a Command.
+type IsCommand struct{}
 
 // Command implements Command.
-func (Is) Command() {}
+func (IsCommand) Command() {}
 
 // Interrupted tells an open game that nobody could play for a while: the
 // server restarted, could not write, or its clock jumped. A game answers with
 // fresh timers, or with no events. It never refuses.
-type Interrupted struct{ Is }
+type Interrupted struct{ IsCommand }
 
 // Decision is what a command or a deadline leads to.
 type Decision struct {

@@ -23,7 +23,7 @@ type ParentKind struct {
 // keeps it out of memory while nothing is due. While its deadline is over an hour after
 // its latest event, and has not come, it is not told of an outage.
 type Child interface {
-	Game
+	Aggregate
 	// Version rises with every event that may change a view.
 	Version() int64
 	// Started reports whether play has begun.

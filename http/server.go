@@ -91,7 +91,7 @@ func Frames(e *engine.Engine) func(context.Context, string) (live.Frame, error) 
 		if games.IsTopic(topic) {
 			ref = engine.Alias(topic)
 		}
-		err = e.Read(ctx, ref, func(game domain.Game, now time.Time) error {
+		err = e.Read(ctx, ref, func(game domain.Aggregate, now time.Time) error {
 			view := game.View(domain.Viewer{}, now)
 			if view.Mark().Topic != topic {
 				return engine.ErrNoStream

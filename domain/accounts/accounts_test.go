@@ -221,7 +221,7 @@ AccountDeleted {"account":"ID","revision":1}
 		}
 		replay.Apply(e, d.env.Now)
 	}
-	if !reflect.DeepEqual(replay, domain.Game(d.game)) {
+	if !reflect.DeepEqual(replay, domain.Aggregate(d.game)) {
 		t.Error("the erased log does not fold to the live state")
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"parlor/domain"
 )
 
-// Audit implements domain.Game.
+// Audit implements domain.Aggregate.
 func (g *Game) Audit(e domain.Event, at time.Time) error {
 	switch e := e.(type) {
 	case *Opened:

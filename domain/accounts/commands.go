@@ -19,11 +19,11 @@ const (
 )
 
 // Open starts the stream, unless it has started.
-type Open struct{ domain.Is }
+type Open struct{ domain.IsCommand }
 
 // SignUp makes an account, and logs it in if Session is set.
 type SignUp struct {
-	domain.Is
+	domain.IsCommand
 	Username     string
 	PasswordHash string
 	Session      domain.Key
@@ -36,17 +36,17 @@ type SignUp struct {
 // LogIn opens a session. Checked, here and below, is what the sender checked
 // the password against: the command fails if the password has changed since.
 type LogIn struct {
-	domain.Is
+	domain.IsCommand
 	Checked Credentials
 	Session domain.Key
 }
 
 // LogOut ends every session whose token the sender shows.
-type LogOut struct{ domain.Is }
+type LogOut struct{ domain.IsCommand }
 
 // SaveProfile replaces the answers of the sender's account.
 type SaveProfile struct {
-	domain.Is
+	domain.IsCommand
 	Profile Profile
 	// Was, if set, is the profile that the sender edited. Only the answers that
 	// differ from it are taken, so that two edits at once do not undo each other.
@@ -55,21 +55,21 @@ type SaveProfile struct {
 
 // ChangePassword sets a password and ends all sessions but the sender's.
 type ChangePassword struct {
-	domain.Is
+	domain.IsCommand
 	Checked      Credentials
 	PasswordHash string
 }
 
 // IssueReset makes Key the reset link of an account. Only the admin may send it.
 type IssueReset struct {
-	domain.Is
+	domain.IsCommand
 	Username string
 	Key      domain.Key
 }
 
 // ResetPassword spends a reset link, ends all sessions and opens a new one.
 type ResetPassword struct {
-	domain.Is
+	domain.IsCommand
 	Key          domain.Key
 	PasswordHash string
 	Session      domain.Key
@@ -77,6 +77,6 @@ type ResetPassword struct {
 
 // Delete erases an account.
 type Delete struct {
-	domain.Is
+	domain.IsCommand
 	Checked Credentials
 }

@@ -13,7 +13,7 @@ var (
 	ErrNameTaken  = error(&domain.Refusal{Code: domain.Conflict, Field: "username", Message: "that username is taken"})
 )
 
-// Decide implements domain.Game.
+// Decide implements domain.Aggregate.
 func (g *Game) Decide(cmd domain.Command, env domain.Env) (domain.Decision, error) {
 	events, err := g.decide(cmd, env)
 	if err != nil {

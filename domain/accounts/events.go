@@ -18,7 +18,7 @@ const StreamID = "accounts"
 // Kind describes the stream to the engine.
 var Kind = domain.Kind{
 	Name: "accounts",
-	New: func(string) domain.Game {
+	New: func(string) domain.Aggregate {
 		return &Game{
 			accounts: map[string]*account{}, names: map[string]*account{}, skeletons: map[string][]*account{},
 			sessions: map[domain.Key]*account{}, resets: map[domain.Key]*account{},

@@ -27,21 +27,21 @@ type Link struct {
 
 // LinkIdentity lets an identity log in to an account.
 type LinkIdentity struct {
-	domain.Is
+	domain.IsCommand
 	Checked  Credentials
 	Identity Identity
 }
 
 // UnlinkIdentity ends a link, unless it is the only way into its account.
 type UnlinkIdentity struct {
-	domain.Is
+	domain.IsCommand
 	Checked Credentials
 	Link    string
 }
 
 // LogInByIdentity opens a session of the account that an identity is linked to.
 type LogInByIdentity struct {
-	domain.Is
+	domain.IsCommand
 	Identity Identity
 	Session  domain.Key
 }

@@ -23,7 +23,7 @@ var (
 
 // IssueInvite makes Code an invitation for so many accounts. Only the admin may send it.
 type IssueInvite struct {
-	domain.Is
+	domain.IsCommand
 	Code string
 	// Uses is 0 for any number.
 	Uses int
@@ -31,7 +31,7 @@ type IssueInvite struct {
 
 // RevokeInvite ends an invitation. Only the admin may send it.
 type RevokeInvite struct {
-	domain.Is
+	domain.IsCommand
 	Invite string
 }
 

@@ -13,13 +13,13 @@ var ErrNoAccount = error(&domain.Refusal{Code: domain.NotFound, Field: "username
 
 // Rename gives an account another username. Only the admin may send it.
 type Rename struct {
-	domain.Is
+	domain.IsCommand
 	Username, To string
 }
 
 // Remove erases an account, as Delete does. Only the admin may send it.
 type Remove struct {
-	domain.Is
+	domain.IsCommand
 	Account string
 }
 

@@ -58,7 +58,7 @@ func NameKey(username string) string {
 	return strings.Join(strings.Fields(domain.Fold(username)), " ")
 }
 
-// Apply implements domain.Game.
+// Apply implements domain.Aggregate.
 func (g *Game) Apply(e domain.Event, at time.Time) {
 	g.version++
 	at = domain.Stamp(at)
@@ -182,11 +182,11 @@ func (g *Game) session(keys []domain.Key, now time.Time) (*account, expiringKey)
 	return nil, expiringKey{}
 }
 
-// Deadline implements domain.Game. Tokens lapse without an event.
+// Deadline implements domain.Aggregate. Tokens lapse without an event.
 func (*Game) Deadline() time.Time { return time.Time{} }
 
-// Expire implements domain.Game.
+// Expire implements domain.Aggregate.
 func (*Game) Expire(domain.Env) domain.Decision { return domain.Decision{} }
 
-// Ending implements domain.Game. The stream never ends.
+// Ending implements domain.Aggregate. The stream never ends.
 func (*Game) Ending() string { return "" }

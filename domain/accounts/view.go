@@ -26,7 +26,7 @@ type View struct {
 // Mark implements domain.View. It has no topic, so nothing is broadcast.
 func (v View) Mark() domain.Mark { return domain.Mark{Version: v.Version} }
 
-// View implements domain.Game. The result is a View. It knows a viewer by
+// View implements domain.Aggregate. The result is a View. It knows a viewer by
 // account id or by the token of a live session.
 func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
 	a := g.accounts[viewer.Account]

@@ -11,7 +11,7 @@ import (
 	"parlor/domain"
 )
 
-// Audit implements domain.Game: it works each outcome out again from the moves.
+// Audit implements domain.Aggregate: it works each outcome out again from the moves.
 // It does not check where midnight falls, because a zone's rules can change
 // after the fact.
 func (g *Game) Audit(e domain.Event, at time.Time) error {

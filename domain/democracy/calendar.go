@@ -15,7 +15,7 @@ var errWeekend = domain.Refuse(domain.Conflict, "there is no vote at the weekend
 // SetCalendar chooses between a vote on every day and on weekdays only. Only
 // the admin may send it.
 type SetCalendar struct {
-	domain.Is
+	domain.IsCommand
 	Weekdays bool
 }
 

@@ -17,21 +17,21 @@ const (
 
 // Open starts the first season. Send it to a new stream named StreamID(1), and
 // every other command to Alias.
-type Open struct{ domain.Is }
+type Open struct{ domain.IsCommand }
 
 // MarkSimulated labels all play in this data folder as simulated, for good.
 // Only the admin may send it.
-type MarkSimulated struct{ domain.Is }
+type MarkSimulated struct{ domain.IsCommand }
 
 // Enrol puts the sender's account on the smaller team, unless it is on one.
-type Enrol struct{ domain.Is }
+type Enrol struct{ domain.IsCommand }
 
 // Leave takes the sender's account out of the game.
-type Leave struct{ domain.Is }
+type Leave struct{ domain.IsCommand }
 
 // CastVote is the sender's vote.
 type CastVote struct {
-	domain.Is
+	domain.IsCommand
 	Shape domain.Shape
 	// Day is the day that the vote is meant for. Zero means the open one.
 	Day int
@@ -39,20 +39,20 @@ type CastVote struct {
 
 // Spend turns the sender's points into score.
 type Spend struct {
-	domain.Is
+	domain.IsCommand
 	Points int
 	Action Action
 }
 
 // Switch moves the sender to a team.
 type Switch struct {
-	domain.Is
+	domain.IsCommand
 	Team string
 }
 
 // CloseDay closes a day early. Only the admin may send it. It names the day,
 // so that a repeat, or midnight coming first, does not close the next one too.
 type CloseDay struct {
-	domain.Is
+	domain.IsCommand
 	Day int
 }

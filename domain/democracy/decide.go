@@ -10,7 +10,7 @@ const byAdmin = "admin"
 
 var errClosing = domain.Refuse(domain.Unavailable, "the day is closing; try again in a moment")
 
-// Decide implements domain.Game.
+// Decide implements domain.Aggregate.
 func (g *Game) Decide(cmd domain.Command, env domain.Env) (domain.Decision, error) {
 	switch cmd.(type) {
 	case Open:

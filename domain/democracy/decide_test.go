@@ -45,7 +45,7 @@ func TestRefusalsAndRepeats(t *testing.T) {
 		{"close no day", admin, CloseDay{}, domain.Invalid, "day"},
 		{"close tomorrow", admin, CloseDay{Day: 3}, domain.Conflict, "day 3"},
 		{"mark by a player", ann, MarkSimulated{}, domain.Forbidden, "admin"},
-		{"another game's move", ann, domain.Is{}, domain.Conflict, "not a move"},
+		{"another game's move", ann, domain.IsCommand{}, domain.Conflict, "not a move"},
 	} {
 		n, err := tb.do(c.by, c.cmd)
 		if n != 0 || domain.CodeOf(err) != c.code || err != nil && !strings.Contains(err.Error(), c.says) {

@@ -20,7 +20,7 @@ func StreamID(season int) string { return Alias + "-" + strconv.Itoa(season) }
 // Kind describes a season to the engine.
 var Kind = domain.Kind{
 	Name: "democracy",
-	New:  func(string) domain.Game { return new(Game) },
+	New:  func(string) domain.Aggregate { return new(Game) },
 	Events: []func() domain.Event{
 		domain.Blank[SeasonOpened], domain.Blank[SeasonRestated], domain.Blank[SimulationMarked],
 		domain.Blank[MemberJoined], domain.Blank[MemberLeft], domain.Blank[VoteCast],

@@ -4,7 +4,7 @@ import "parlor/domain"
 
 // Acknowledge says that the sender has been told how a season ended, and those before it.
 type Acknowledge struct {
-	domain.Is
+	domain.IsCommand
 	Season int
 }
 

@@ -24,7 +24,7 @@ func (g *Game) open(env domain.Env) domain.Decision {
 	}})
 }
 
-// Expire implements domain.Game: midnight closes the day, or ends the weekend.
+// Expire implements domain.Aggregate: midnight closes the day, or ends the weekend.
 func (g *Game) Expire(env domain.Env) domain.Decision {
 	if g.state.Weekend {
 		return domain.Emit(&DayOpened{Day: g.state.Day.Number})

@@ -53,7 +53,7 @@ type Game struct {
 	outcome Outcome
 }
 
-// Apply implements domain.Game.
+// Apply implements domain.Aggregate.
 func (g *Game) Apply(e domain.Event, at time.Time) {
 	switch e := e.(type) {
 	case *SeasonOpened:
@@ -180,7 +180,7 @@ func (g *Game) standing() Standing {
 	return s
 }
 
-// Deadline implements domain.Game.
+// Deadline implements domain.Aggregate.
 func (g *Game) Deadline() time.Time {
 	switch {
 	case g.won:
@@ -191,7 +191,7 @@ func (g *Game) Deadline() time.Time {
 	return g.state.Day.EndsAt
 }
 
-// Ending implements domain.Game.
+// Ending implements domain.Aggregate.
 func (g *Game) Ending() string {
 	if g.won {
 		return "finished"

@@ -73,7 +73,7 @@ func (v View) Mark() domain.Mark {
 // Weekend reports whether the day has yet to open.
 func (v View) Weekend() bool { return !v.OpensAt.IsZero() }
 
-// View implements domain.Game. The result is a View.
+// View implements domain.Aggregate. The result is a View.
 func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
 	s := g.state
 	v := View{

@@ -29,53 +29,53 @@ var DefaultPace = Pace{RoundSeconds: 10, ResultSeconds: 3}
 type (
 	// Create is the first command of a match.
 	Create struct {
-		domain.Is
+		domain.IsCommand
 		match.Setup
 		Pace   Pace
 		Prizes []Prize
 	}
 	// SetPace changes the timing of the rounds to come. A nil field stays as it is.
 	SetPace struct {
-		domain.Is
+		domain.IsCommand
 		RoundSeconds, ResultSeconds        *int
 		FullRounds, CueRounds              *bool
 		FinishWithinSeconds, IdleRoundsOut *int
 	}
 	// OfferPrizes replaces the prizes of a match that has not started.
 	OfferPrizes struct {
-		domain.Is
+		domain.IsCommand
 		Prizes []Prize
 	}
 	// Practice plays one round in the lobby.
-	Practice struct{ domain.Is }
+	Practice struct{ domain.IsCommand }
 	// Cue opens a round that waits for the host.
 	Cue struct {
-		domain.Is
+		domain.IsCommand
 		Round int
 	}
 	// FinishNow ends a running match, and lets the draw rank the living.
-	FinishNow struct{ domain.Is }
+	FinishNow struct{ domain.IsCommand }
 	// ShowArrivals says whether the projector names the players as they join.
 	ShowArrivals struct {
-		domain.Is
+		domain.IsCommand
 		Names bool
 	}
 	// Choose is a player's move.
 	Choose struct {
-		domain.Is
+		domain.IsCommand
 		Round  int
 		Choice string
 	}
 	// Claim takes the prize that a player has won.
-	Claim struct{ domain.Is }
+	Claim struct{ domain.IsCommand }
 	// PassPrize moves a player's unclaimed prize to the best-ranked player without one.
 	PassPrize struct {
-		domain.Is
+		domain.IsCommand
 		Player string
 	}
 )
 
-// Decide implements domain.Game. What a command leads to in turn, such as the
+// Decide implements domain.Aggregate. What a command leads to in turn, such as the
 // close of a round after its last choice, follows at once through Deadline.
 func (g *Game) Decide(cmd domain.Command, env domain.Env) (domain.Decision, error) {
 	switch c := cmd.(type) {

@@ -38,7 +38,7 @@ func (g *Game) Disclose(event domain.Event) (domain.Event, bool) {
 	return g.Match.Disclose(event)
 }
 
-// Audit implements domain.Game.
+// Audit implements domain.Aggregate.
 func (g *Game) Audit(event domain.Event, at time.Time) error {
 	if err := g.Match.Audit(event); err != nil {
 		return err

@@ -129,7 +129,7 @@ func (g *Game) botsMoveAt() time.Time {
 	return g.timerFrom.Add(botDelay)
 }
 
-// Deadline implements domain.Game.
+// Deadline implements domain.Aggregate.
 func (g *Game) Deadline() time.Time {
 	switch {
 	case g.Ending() != "":
@@ -140,7 +140,7 @@ func (g *Game) Deadline() time.Time {
 	return match.Earliest(g.AbandonedAt(), g.StartsAt(), g.botsMoveAt(), g.timeUpAt(), g.drawAt())
 }
 
-// Expire implements domain.Game.
+// Expire implements domain.Aggregate.
 func (g *Game) Expire(env domain.Env) domain.Decision {
 	if d, due := g.Abandon(env.Now); due {
 		return d

@@ -88,7 +88,7 @@ func (g *Game) player(id string) *player { return &g.players[g.Seat(id).Index] }
 
 func (g *Game) living(s *match.Seat) bool { return !s.Removed && !g.players[s.Index].ghost }
 
-// Apply implements domain.Game.
+// Apply implements domain.Aggregate.
 func (g *Game) Apply(event domain.Event, at time.Time) {
 	played := g.playedAt(at)
 	change := g.Match.Apply(event, at)

@@ -105,7 +105,7 @@ func (v View) AwaitsCue() bool { return v.CueRounds && v.Phase == PhaseResults &
 // Mark implements domain.View.
 func (v View) Mark() domain.Mark { return v.MarkAt(strconv.Itoa(v.Round)) }
 
-// View implements domain.Game.
+// View implements domain.Aggregate.
 func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
 	who := g.Identify(viewer)
 	v := View{

@@ -38,8 +38,8 @@ func TestOnlyTheHostAndTheAdminRunAMatch(t *testing.T) {
 func TestAnotherGamesCommand(t *testing.T) {
 	f := newFixture(t)
 	for _, known := range []domain.Viewer{host, admin, f.Join("Ada").Viewer, domain.Holder(f.AsHost().ScreenToken())} {
-		f.Refused(known, domain.Is{}, domain.Conflict, domain.ErrWrongGame.Error())
+		f.Refused(known, domain.IsCommand{}, domain.Conflict, domain.ErrWrongGame.Error())
 	}
-	f.Refused(stranger, domain.Is{}, domain.Unauthorized, "token")
-	f.Refused(public, domain.Is{}, domain.Unauthorized, "token")
+	f.Refused(stranger, domain.IsCommand{}, domain.Unauthorized, "token")
+	f.Refused(public, domain.IsCommand{}, domain.Unauthorized, "token")
 }

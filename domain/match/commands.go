@@ -21,19 +21,19 @@ type Setup struct {
 type (
 	// Schedule moves the starting time, or clears it.
 	Schedule struct {
-		domain.Is
+		domain.IsCommand
 		StartingTime time.Time
 	}
 	// Start ends the lobby.
-	Start struct{ domain.Is }
+	Start struct{ domain.IsCommand }
 	// Pause stops the timers.
-	Pause struct{ domain.Is }
+	Pause struct{ domain.IsCommand }
 	// Resume goes on after a pause.
-	Resume struct{ domain.Is }
+	Resume struct{ domain.IsCommand }
 	// Cancel ends the match without a winner.
-	Cancel struct{ domain.Is }
+	Cancel struct{ domain.IsCommand }
 	// Rematch opens the room's next match.
-	Rematch struct{ domain.Is }
+	Rematch struct{ domain.IsCommand }
 )
 
 // Decide handles the commands that mean the same in every game, the room's included. A game

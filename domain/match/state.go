@@ -114,7 +114,7 @@ func (m *Match) Base() *Match { return m }
 // Version implements domain.Child. It counts the match's own events, and those of the room that concern it.
 func (m *Match) Version() int64 { return m.version }
 
-// Ending implements domain.Game.
+// Ending implements domain.Aggregate.
 func (m *Match) Ending() string { return m.ending }
 
 // Started implements domain.Child.

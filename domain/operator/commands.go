@@ -12,28 +12,28 @@ const (
 
 // Open begins the stream. Send it at start-up, before matches can fill the engine's
 // limit on open streams.
-type Open struct{ domain.Is }
+type Open struct{ domain.IsCommand }
 
 // SetAdminToken stores the hash of the admin's token, replacing a lost one.
 type SetAdminToken struct {
-	domain.Is
+	domain.IsCommand
 	Key domain.Key
 }
 
 // IssueAnalystToken stores the hash of a new analyst token.
 type IssueAnalystToken struct {
-	domain.Is
+	domain.IsCommand
 	Label string
 	Key   domain.Key
 }
 
 // RevokeAnalystToken ends an analyst token.
 type RevokeAnalystToken struct {
-	domain.Is
+	domain.IsCommand
 	ID string
 }
 
-// Decide implements domain.Game. Every command needs Viewer.Admin.
+// Decide implements domain.Aggregate. Every command needs Viewer.Admin.
 func (g *Game) Decide(cmd domain.Command, env domain.Env) (domain.Decision, error) {
 	if _, ok := cmd.(domain.Interrupted); ok {
 		return domain.Decision{}, nil

@@ -10,7 +10,7 @@ const StreamID = "operator"
 // Kind describes the stream to the engine.
 var Kind = domain.Kind{
 	Name: "operator",
-	New:  func(string) domain.Game { return &Game{} },
+	New:  func(string) domain.Aggregate { return &Game{} },
 	Events: []func() domain.Event{
 		domain.Blank[Opened],
 		domain.Blank[AdminTokenSet],

@@ -22,7 +22,7 @@ type analyst struct {
 	key domain.Key
 }
 
-// Apply implements domain.Game.
+// Apply implements domain.Aggregate.
 func (g *Game) Apply(e domain.Event, at time.Time) {
 	g.version++
 	switch e := e.(type) {
@@ -43,7 +43,7 @@ func (g *Game) find(id string) int {
 	return slices.IndexFunc(g.analysts, func(a analyst) bool { return a.ID == id })
 }
 
-// Audit implements domain.Game.
+// Audit implements domain.Aggregate.
 func (g *Game) Audit(e domain.Event, _ time.Time) error {
 	switch e := e.(type) {
 	case *Opened:
@@ -67,11 +67,11 @@ func (g *Game) Audit(e domain.Event, _ time.Time) error {
 	return errors.New("the event does not belong to the operator's stream")
 }
 
-// Deadline implements domain.Game. Tokens last until they are revoked.
+// Deadline implements domain.Aggregate. Tokens last until they are revoked.
 func (*Game) Deadline() time.Time { return time.Time{} }
 
-// Expire implements domain.Game.
+// Expire implements domain.Aggregate.
 func (*Game) Expire(domain.Env) domain.Decision { return domain.Decision{} }
 
-// Ending implements domain.Game. The stream never ends.
+// Ending implements domain.Aggregate. The stream never ends.
 func (*Game) Ending() string { return "" }

@@ -23,7 +23,7 @@ type View struct {
 // Mark implements domain.View. It has no topic, so nothing is broadcast.
 func (v View) Mark() domain.Mark { return domain.Mark{Version: v.Version} }
 
-// View implements domain.Game. The result is a View.
+// View implements domain.Aggregate. The result is a View.
 func (g *Game) View(viewer domain.Viewer, _ time.Time) domain.View {
 	view := View{Version: g.version, Analysts: []Analyst{}}
 	if viewer.Admin {

@@ -138,7 +138,7 @@ func (r *Room) Projector(v domain.Viewer) domain.Viewer {
 
 // RotateToken replaces the host's token.
 type RotateToken struct {
-	domain.Is
+	domain.IsCommand
 	HostKey domain.Key
 }
 

@@ -4,7 +4,7 @@ import "parlor/domain"
 
 // FillWithBots adds bots to a lobby until it has Count of them.
 type FillWithBots struct {
-	domain.Is
+	domain.IsCommand
 	Count int
 }
 

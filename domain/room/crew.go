@@ -57,7 +57,7 @@ func (c *crew) revoke(id string) {
 
 // AddCrew makes a link for a moderator or a stage hand. It works after a finish too, when there are claims to check.
 type AddCrew struct {
-	domain.Is
+	domain.IsCommand
 	Role Role
 }
 
@@ -127,7 +127,7 @@ func (e *CrewAdded) apply(r *Room) {
 
 // RevokeCrew closes one crew link.
 type RevokeCrew struct {
-	domain.Is
+	domain.IsCommand
 	Crew string
 }
 

@@ -10,7 +10,7 @@ import (
 
 // EraseMatches wipes the texts of one match that is over or, without one, of the whole room.
 type EraseMatches struct {
-	domain.Is
+	domain.IsCommand
 	Match string
 	// Retention marks an erasure that the server makes by itself.
 	Retention bool

@@ -19,7 +19,7 @@ func TextsOf(player string) string { return "texts:" + player }
 
 // ErasePerson wipes a person's name, what they wrote and their ticket, in every match.
 type ErasePerson struct {
-	domain.Is
+	domain.IsCommand
 	Player string
 }
 
@@ -56,7 +56,7 @@ func (r *Room) ErasureOfPerson(p *Person, by Role) *PeopleErased {
 
 // EraseGuest takes a guest off the list, and erases them in every match.
 type EraseGuest struct {
-	domain.Is
+	domain.IsCommand
 	Reference string
 }
 

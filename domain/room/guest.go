@@ -35,7 +35,7 @@ var errNoSuchGuest = &domain.Refusal{Code: domain.NotFound, Field: "reference", 
 
 // AddGuests lists those who are not listed yet, and gives the others the names that it has.
 type AddGuests struct {
-	domain.Is
+	domain.IsCommand
 	Guests []Guest
 }
 
@@ -129,7 +129,7 @@ func (e *TicketListed) audit(r *Room) error {
 
 // FreeGuest parts a guest from whoever came in their name, and removes that person.
 type FreeGuest struct {
-	domain.Is
+	domain.IsCommand
 	Reference string
 }
 

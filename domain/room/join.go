@@ -14,7 +14,7 @@ type Keys struct{ Token, Recovery domain.Key }
 
 // Join brings someone in, or back. If they are in already it moves their seat to the new keys.
 type Join struct {
-	domain.Is
+	domain.IsCommand
 	// Secret is a link's secret or the join code.
 	Secret string
 	Name   string

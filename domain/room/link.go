@@ -12,7 +12,7 @@ import (
 type (
 	// MakeLinks makes Count links, or one for each reference that has none.
 	MakeLinks struct {
-		domain.Is
+		domain.IsCommand
 		Count      int
 		Uses       int
 		References []string
@@ -20,17 +20,17 @@ type (
 	// ReissueLinks revokes the links of these references, and makes new ones. The
 	// new link for a ticket that was used moves its holder's seat.
 	ReissueLinks struct {
-		domain.Is
+		domain.IsCommand
 		Uses       int
 		References []string
 	}
 	// RevokeLink closes a link.
 	RevokeLink struct {
-		domain.Is
+		domain.IsCommand
 		Link string
 	}
 	// ReplaceCode revokes the link for everybody, and makes a new one with a new code.
-	ReplaceCode struct{ domain.Is }
+	ReplaceCode struct{ domain.IsCommand }
 )
 
 func (c MakeLinks) decide(q request) ([]domain.Event, error) {

@@ -53,7 +53,7 @@ func (r *Room) Logo(id string) ([]byte, error) {
 
 // SetLook changes the fields that are not nil. An empty one is taken away.
 type SetLook struct {
-	domain.Is
+	domain.IsCommand
 	Accent      *string
 	Sponsor     *string
 	SponsorLink *string
@@ -145,7 +145,7 @@ func (e *LookSet) audit(r *Room) error {
 
 // SetLogo replaces the logo with a picture that is fit to serve, or with none.
 type SetLogo struct {
-	domain.Is
+	domain.IsCommand
 	Picture []byte
 }
 

@@ -4,7 +4,7 @@ import "parlor/domain"
 
 // Recover moves the seat of whoever has this recovery code to new keys, in every match.
 type Recover struct {
-	domain.Is
+	domain.IsCommand
 	Recovery domain.Key
 	Keys     Keys
 	// Match is the one whose page the code was typed on. Someone who has left

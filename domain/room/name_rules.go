@@ -27,7 +27,7 @@ func (n NameRules) equal(other NameRules) bool {
 
 // RuleNames sets which names are accepted, and replaces those that are not. A moderator may send it.
 type RuleNames struct {
-	domain.Is
+	domain.IsCommand
 	Generated  bool
 	DenyList   []string
 	WholeWords bool

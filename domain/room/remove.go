@@ -8,7 +8,7 @@ import (
 )
 
 // Leave takes the sender out of the room. They may join again.
-type Leave struct{ domain.Is }
+type Leave struct{ domain.IsCommand }
 
 func (Leave) decide(q request) ([]domain.Event, error) {
 	p, err := q.AsPerson(q.By)
@@ -23,7 +23,7 @@ func (Leave) decide(q request) ([]domain.Event, error) {
 
 // Remove takes out one person, all who came by one link, or all bots. A moderator may send it.
 type Remove struct {
-	domain.Is
+	domain.IsCommand
 	Player string
 	Link   string
 	Bots   bool
@@ -125,7 +125,7 @@ func (e *PlayersRemoved) audit(r *Room) error {
 
 // Restore brings back someone who was removed: into a running match as a latecomer. A moderator may send it.
 type Restore struct {
-	domain.Is
+	domain.IsCommand
 	Player string
 }
 

@@ -9,7 +9,7 @@ import (
 // Rename gives a person a name in all their matches. From a moderator, an empty Name
 // is a generated one. Without a Player, or with their own id, a player mends their own.
 type Rename struct {
-	domain.Is
+	domain.IsCommand
 	Player *string
 	Name   string
 }

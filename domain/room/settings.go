@@ -54,7 +54,7 @@ func (r *Room) Entry() Mode { return r.settings.Entry }
 
 // SetLanguage changes the room's language. It is for the host and the admin.
 type SetLanguage struct {
-	domain.Is
+	domain.IsCommand
 	Language string
 }
 
@@ -100,7 +100,7 @@ func (e *LanguageSet) audit(*Room) error {
 
 // Lock stops joins, or allows them again. A moderator may send it.
 type Lock struct {
-	domain.Is
+	domain.IsCommand
 	Locked bool
 }
 
@@ -142,7 +142,7 @@ func (mode Mode) check() error {
 
 // SetEntry is the host's choice of a mode. Those who are in stay.
 type SetEntry struct {
-	domain.Is
+	domain.IsCommand
 	Mode Mode
 }
 

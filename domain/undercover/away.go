@@ -10,7 +10,7 @@ import (
 
 // Return says that a player who counts as away is back: the sender or, from the host, Player.
 type Return struct {
-	domain.Is
+	domain.IsCommand
 	Player string
 }
 

@@ -10,12 +10,12 @@ import (
 	"parlor/domain/room"
 )
 
-// Deadline implements domain.Game.
+// Deadline implements domain.Aggregate.
 func (g *Game) Deadline() time.Time {
 	return match.Earliest(g.AbandonedAt(), g.StartsAt(), g.timeUpAt(), g.botsMoveAt())
 }
 
-// Expire implements domain.Game.
+// Expire implements domain.Aggregate.
 func (g *Game) Expire(env domain.Env) domain.Decision {
 	if cancelled, due := g.Abandon(env.Now); due {
 		return cancelled

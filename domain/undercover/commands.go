@@ -11,57 +11,57 @@ import (
 type (
 	// Create opens a match.
 	Create struct {
-		domain.Is
+		domain.IsCommand
 		match.Setup
 		Choices
 	}
 	// Configure replaces the host's choices, in the lobby.
 	Configure struct {
-		domain.Is
+		domain.IsCommand
 		Choices
 	}
 	// Clue ends the speaker's turn. Where clues are spoken it needs no text.
 	Clue struct {
-		domain.Is
+		domain.IsCommand
 		Round, Turn int
 		Text        string
 	}
 	// Vote is final.
 	Vote struct {
-		domain.Is
+		domain.IsCommand
 		Round, Turn int
 		Target      string
 	}
 	// OpenVote ends the clues of a spoken game, for the host or anyone who was dealt in.
 	// Its Turn may be any since the last vote.
 	OpenVote struct {
-		domain.Is
+		domain.IsCommand
 		Turn int
 	}
 	// Skip passes over the speaker or Mr. White's guess. The host may always, a living player after IdleLimit.
 	Skip struct {
-		domain.Is
+		domain.IsCommand
 		Turn int
 	}
 	// CloseVote counts the votes cast so far. It is allowed as Skip is.
 	CloseVote struct {
-		domain.Is
+		domain.IsCommand
 		Turn int
 	}
 	// Strike takes back the clue of a turn, or the latest clue.
 	Strike struct {
-		domain.Is
+		domain.IsCommand
 		Turn int
 	}
 	// Redeal begins the match again with new roles and a new pair: a judge's, or the deck's.
 	Redeal struct {
-		domain.Is
+		domain.IsCommand
 		Turn  int
 		Words *Words
 	}
 	// Rematch is match.Rematch with the host's options.
 	Rematch struct {
-		domain.Is
+		domain.IsCommand
 		// Words are a judge's for the new match.
 		Words *Words
 		// Lobby holds the deal back, so that the host can change the settings.
@@ -73,7 +73,7 @@ type (
 	}
 )
 
-// Decide implements domain.Game.
+// Decide implements domain.Aggregate.
 func (g *Game) Decide(cmd domain.Command, env domain.Env) (domain.Decision, error) {
 	switch c := cmd.(type) {
 	case domain.Interrupted:

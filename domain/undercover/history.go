@@ -44,7 +44,7 @@ func (g *Game) Disclose(event domain.Event) (domain.Event, bool) {
 	return event, true
 }
 
-// Audit implements domain.Game. It reads no text, since texts can be erased.
+// Audit implements domain.Aggregate. It reads no text, since texts can be erased.
 func (g *Game) Audit(event domain.Event, at time.Time) error {
 	if err := g.Match.Audit(event); err != nil {
 		return err

@@ -18,22 +18,22 @@ type (
 	}
 	// AddPlayer seats someone by name. A name that has a seat already is refused, so that a retry seats nobody twice.
 	AddPlayer struct {
-		domain.Is
+		domain.IsCommand
 		Name string
 	}
 	// Look hands a player the phone, after which Card gives their word.
 	Look struct {
-		domain.Is
+		domain.IsCommand
 		Player string
 	}
 	// Pass takes the phone back from a player who has looked.
 	Pass struct {
-		domain.Is
+		domain.IsCommand
 		Player string
 	}
 	// CallVote records a spoken vote. It names a Player, or says that Nobody is out.
 	CallVote struct {
-		domain.Is
+		domain.IsCommand
 		Turn   int
 		Player string
 		Nobody bool

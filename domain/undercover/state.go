@@ -75,7 +75,7 @@ func newGame(m match.Match) *Game {
 	return &Game{Match: m, scores: map[string]int{}, used: map[string][]int{}, misses: map[string]int{}}
 }
 
-// Apply implements domain.Game.
+// Apply implements domain.Aggregate.
 func (g *Game) Apply(event domain.Event, at time.Time) {
 	change := g.Match.Apply(event, at)
 	if change.Ignored {

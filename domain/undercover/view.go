@@ -156,7 +156,7 @@ type VoteView struct {
 // Mark implements domain.View.
 func (v View) Mark() domain.Mark { return v.MarkAt(strconv.Itoa(v.Turn)) }
 
-// View implements domain.Game. The result is a View.
+// View implements domain.Aggregate. The result is a View.
 func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
 	who, t := g.Identify(viewer), &g.table
 	var phase match.Phase

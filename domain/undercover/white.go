@@ -9,7 +9,7 @@ import (
 
 // Guess is Mr. White's one try at the majority's word. On one phone the host sends it.
 type Guess struct {
-	domain.Is
+	domain.IsCommand
 	Turn int
 	Text string
 }

@@ -26,36 +26,36 @@ const (
 // A scope's host is known to another stream, so whoever sends a command has checked who asks.
 type (
 	// Open starts the stream, unless it has started.
-	Open struct{ domain.Is }
+	Open struct{ domain.IsCommand }
 	// Add sets up a webhook, under an id of its own. The same URL and format again is a repeat.
 	Add struct {
-		domain.Is
+		domain.IsCommand
 		Added
 	}
 	// Remove ends one webhook of a scope.
 	Remove struct {
-		domain.Is
+		domain.IsCommand
 		Scope, ID string
 	}
 	// Clear ends every webhook of a scope.
 	Clear struct {
-		domain.Is
+		domain.IsCommand
 		Scope string
 	}
 	// Test queues a message that goes ahead of the others, and is tried once.
 	Test struct {
-		domain.Is
+		domain.IsCommand
 		Scope, ID string
 	}
 	// Announce queues a message for each webhook of a scope that has not had it, or for the one with ID.
 	Announce struct {
-		domain.Is
+		domain.IsCommand
 		Scope, ID string
 		Message   Message
 	}
 	// Report says how a try ended. Wait is what the receiver asked for.
 	Report struct {
-		domain.Is
+		domain.IsCommand
 		ID, Key string
 		Outcome Outcome
 		Status  int
@@ -65,7 +65,7 @@ type (
 
 var errNoHook = domain.Refuse(domain.NotFound, "there is no such webhook")
 
-// Decide implements domain.Game.
+// Decide implements domain.Aggregate.
 func (g *Game) Decide(cmd domain.Command, env domain.Env) (d domain.Decision, err error) {
 	switch c := cmd.(type) {
 	case Open:

@@ -14,7 +14,7 @@ const StreamID = "webhooks"
 // Kind describes the stream to the engine.
 var Kind = domain.Kind{
 	Name: "webhooks",
-	New:  func(string) domain.Game { return &Game{} },
+	New:  func(string) domain.Aggregate { return &Game{} },
 	Events: []func() domain.Event{
 		domain.Blank[Opened], domain.Blank[Added], domain.Blank[Removed], domain.Blank[Queued], domain.Blank[Tried],
 	},

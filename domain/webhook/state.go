@@ -78,7 +78,7 @@ func (h *Hook) takes(m Message) bool {
 	return isNew && !h.Off && len(h.Waiting) < MaxWaiting && h.waiting(m.Key) < 0
 }
 
-// Apply implements domain.Game.
+// Apply implements domain.Aggregate.
 func (g *Game) Apply(event domain.Event, at time.Time) {
 	g.started = true
 	switch e := event.(type) {
@@ -114,7 +114,7 @@ func (h *Hook) record(e *Tried) {
 	}
 }
 
-// Audit implements domain.Game.
+// Audit implements domain.Aggregate.
 func (g *Game) Audit(event domain.Event, _ time.Time) error {
 	switch e := event.(type) {
 	case *Opened:
@@ -148,16 +148,16 @@ func (g *Game) Audit(event domain.Event, _ time.Time) error {
 	return nil
 }
 
-// Deadline implements domain.Game. Whoever sends the messages keeps the time.
+// Deadline implements domain.Aggregate. Whoever sends the messages keeps the time.
 func (*Game) Deadline() time.Time { return time.Time{} }
 
-// Expire implements domain.Game.
+// Expire implements domain.Aggregate.
 func (*Game) Expire(domain.Env) domain.Decision { return domain.Decision{} }
 
-// Ending implements domain.Game. The stream never ends.
+// Ending implements domain.Aggregate. The stream never ends.
 func (*Game) Ending() string { return "" }
 
-// View implements domain.Game. It shows nothing: Hooks is the way out.
+// View implements domain.Aggregate. It shows nothing: Hooks is the way out.
 func (*Game) View(domain.Viewer, time.Time) domain.View { return view{} }
 
 type view struct{}

@@ -155,7 +155,7 @@ func tickets(count int) (events []domain.Event) {
 // inspect lends a round to a function.
 func (r *fixture) inspect(ref Ref, look func(*round)) {
 	r.t.Helper()
-	check(r.t, r.Read(r.t.Context(), ref, func(game domain.Game, _ time.Time) error {
+	check(r.t, r.Read(r.t.Context(), ref, func(game domain.Aggregate, _ time.Time) error {
 		look(game.(*round))
 		return nil
 	}))
@@ -184,7 +184,7 @@ func (r *fixture) wantMade(id string, want ...string) {
 type published []string
 
 func (p *published) listen(r *fixture) {
-	r.cfg.Publish = func(game domain.Game, _ time.Time) { *p = append(*p, game.(*round).id) }
+	r.cfg.Publish = func(game domain.Aggregate, _ time.Time) { *p = append(*p, game.(*round).id) }
 	r.cfg.Erased = func(domain.State) { *p = append(*p, "erased") }
 }
 

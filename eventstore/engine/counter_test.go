@@ -32,7 +32,7 @@ type tally struct{ Sum, Applied, Rings int }
 func (tally) Mark() domain.Mark { return domain.Mark{} }
 
 var counterKind = domain.Kind{
-	Name: "counter", New: func(string) domain.Game { return new(counter) },
+	Name: "counter", New: func(string) domain.Aggregate { return new(counter) },
 	Events: []func() domain.Event{domain.Blank[noted], domain.Blank[restated]},
 }
 

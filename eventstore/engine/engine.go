@@ -46,7 +46,7 @@ type Config struct {
 	// Publish is given each plain stream's game that a commit changed, and each child in
 	// memory whose version it changed, before any reply. It runs on the loop: it must be
 	// quick, and must not keep the game.
-	Publish func(game domain.Game, now time.Time)
+	Publish func(game domain.Aggregate, now time.Time)
 	// Erased is given a parent after a commit in which one of its events was a domain.Eraser,
 	// which may concern children that are not in memory. It follows Publish, under the same rules.
 	Erased func(parent domain.State)
@@ -152,7 +152,7 @@ func withDefaults(cfg Config) Config {
 		cfg.Log = slog.New(slog.DiscardHandler)
 	}
 	if cfg.Publish == nil {
-		cfg.Publish = func(domain.Game, time.Time) {}
+		cfg.Publish = func(domain.Aggregate, time.Time) {}
 	}
 	if cfg.Erased == nil {
 		cfg.Erased = func(domain.State) {}

@@ -16,7 +16,7 @@ type Fold struct {
 	// Parent is nil for a plain stream. It is ahead of Game until that has caught up.
 	Parent domain.State
 	// Game has taken in every fact that Advance has yielded.
-	Game domain.Game
+	Game domain.Aggregate
 
 	catalog *Catalog
 	log     *eventstore.Reader
@@ -71,7 +71,7 @@ func (f *Fold) Switch(ctx context.Context, id string) error {
 }
 
 // Blank returns another game before its first event, on the same Parent.
-func (f *Fold) Blank() domain.Game {
+func (f *Fold) Blank() domain.Aggregate {
 	if f.Parent == nil {
 		return f.kind.New(f.Stream.ID)
 	}

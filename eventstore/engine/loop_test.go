@@ -31,7 +31,7 @@ func (r *fixture) send(request Request) <-chan Result {
 // stall holds the loop between applying a request and committing it, until resume.
 func (r *fixture) stall(request Request) (result <-chan Result, resume func()) {
 	applied, resumed := make(chan struct{}), make(chan struct{})
-	request.Answer = func(domain.Game, []domain.Event) []byte {
+	request.Answer = func(domain.Aggregate, []domain.Event) []byte {
 		close(applied)
 		<-resumed
 		return nil
@@ -67,7 +67,7 @@ func TestNothingIsSeenBeforeItsCommit(t *testing.T) {
 		t.Run(fmt.Sprint("fails=", fails), func(t *testing.T) {
 			var published atomic.Int64
 			r := newFixture(t, func(r *fixture) {
-				r.cfg.Publish = func(game domain.Game, _ time.Time) {
+				r.cfg.Publish = func(game domain.Aggregate, _ time.Time) {
 					sum := int64(game.(*counter).Sum)
 					if head, err := r.Log().Head(t.Context()); head != sum {
 						t.Errorf("event %d is published while the log has %d: %v", sum, head, err)

@@ -16,7 +16,7 @@ type Request struct {
 	By      domain.Viewer
 	// Answer, if set, makes the reply from the game just after the command's
 	// events, which are none for a repeat. Its family waits for it.
-	Answer func(game domain.Game, events []domain.Event) []byte
+	Answer func(game domain.Aggregate, events []domain.Event) []byte
 	// Once, if set, makes a repeat of the request get the first answer.
 	Once *Once
 	// Trusted frees a family that the command creates from Config.Bounds.
@@ -149,7 +149,7 @@ func (e *Engine) closeQueue() {
 // Read lends a game to a function, as of the last commit. The function must
 // not change the game or keep it. Its family's commands wait for it to return, so
 // it must be quick, and must not call Do or Read.
-func (e *Engine) Read(ctx context.Context, ref Ref, read func(game domain.Game, now time.Time) error) error {
+func (e *Engine) Read(ctx context.Context, ref Ref, read func(game domain.Aggregate, now time.Time) error) error {
 	for {
 		// If the commit that this read waits for fails, the family is unloaded. Load it again.
 		if found, err := e.readIfLoaded(ctx, ref, read); found || err != nil {
@@ -158,7 +158,7 @@ func (e *Engine) Read(ctx context.Context, ref Ref, read func(game domain.Game, 
 	}
 }
 
-func (e *Engine) readIfLoaded(ctx context.Context, ref Ref, read func(domain.Game, time.Time) error) (found bool, _ error) {
+func (e *Engine) readIfLoaded(ctx context.Context, ref Ref, read func(domain.Aggregate, time.Time) error) (found bool, _ error) {
 	l, err := e.acquire(ctx, ref)
 	if err != nil {
 		return false, err
@@ -184,7 +184,7 @@ func (e *Engine) readIfLoaded(ctx context.Context, ref Ref, read func(domain.Gam
 
 // View returns a game as one viewer sees it.
 func (e *Engine) View(ctx context.Context, ref Ref, viewer domain.Viewer) (view domain.View, err error) {
-	err = e.Read(ctx, ref, func(game domain.Game, now time.Time) error {
+	err = e.Read(ctx, ref, func(game domain.Aggregate, now time.Time) error {
 		view = game.View(viewer, now)
 		return nil
 	})

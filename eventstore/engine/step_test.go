@@ -36,7 +36,7 @@ func TestRefusalsAndRepeatsStoreNothing(t *testing.T) {
 
 func TestFailedCommitIsRefusedAndForgotten(t *testing.T) {
 	published := 0
-	r := newFixture(t, func(r *fixture) { r.cfg.Publish = func(domain.Game, time.Time) { published++ } })
+	r := newFixture(t, func(r *fixture) { r.cfg.Publish = func(domain.Aggregate, time.Time) { published++ } })
 	r.ok(add("a", 1), to("ending", emit(&noted{Alarm: time.Second})), to("moving", emit(&noted{Alias: "room"})))
 	batch := []Request{
 		add("a", 10), add("new", 1), to("ending", emit(&noted{Ending: "finished"})),
@@ -135,7 +135,7 @@ func TestPanicQuarantinesOneStream(t *testing.T) {
 
 func TestPanicInPublishingOrLoadingSparesTheRest(t *testing.T) {
 	r := newFixture(t, func(r *fixture) {
-		r.cfg.Publish = func(game domain.Game, _ time.Time) { _ = 1 / game.(*counter).Sum }
+		r.cfg.Publish = func(game domain.Aggregate, _ time.Time) { _ = 1 / game.(*counter).Sum }
 	})
 	r.ok(add("zero", 0), add("good", 1), add("poisoned", 1))
 	r.step([]Request{add("zero", 1), add("good", 1)}, errQuarantined, nil)
@@ -294,7 +294,7 @@ func TestReceipts(t *testing.T) {
 	request := func(scope, body string) Request {
 		req := add("a", 1)
 		req.Once = NewOnce(key, scope, []byte(body))
-		req.Answer = func(domain.Game, []domain.Event) []byte {
+		req.Answer = func(domain.Aggregate, []domain.Event) []byte {
 			answers++
 			return fmt.Append(nil, token, answers)
 		}

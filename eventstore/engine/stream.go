@@ -14,7 +14,7 @@ type stream struct {
 	kind    domain.Kind
 	types   eventTypes
 	version int64
-	game    domain.Game
+	game    domain.Aggregate
 	child   domain.Child // the same game, or nil for a plain stream
 	// published is its viewVersion as of the last commit.
 	published int64

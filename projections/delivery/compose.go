@@ -50,7 +50,7 @@ type discordBody struct {
 func (c *Courier) compose(ctx context.Context, h webhook.Hook, m webhook.Message) ([]byte, error) {
 	s, language := story{Type: m.Type}, h.Language
 	kind := h.Scope
-	look := func(game domain.Game, now time.Time) error {
+	look := func(game domain.Aggregate, now time.Time) error {
 		s.View = game.View(domain.Viewer{}, now)
 		if played, ok := game.(match.Game); ok {
 			kind, language = s.View.(match.View).Head().Game, played.Base().Language()
@@ -90,7 +90,7 @@ func (c *Courier) compose(ctx context.Context, h webhook.Hook, m webhook.Message
 
 // lookBack returns the event at a position, and lends look the game as that left it.
 // A match's start is followed until its first round is open.
-func (c *Courier) lookBack(ctx context.Context, position int64, look func(domain.Game, time.Time) error) (event domain.Event, _ error) {
+func (c *Courier) lookBack(ctx context.Context, position int64, look func(domain.Aggregate, time.Time) error) (event domain.Event, _ error) {
 	c.folding.Lock()
 	defer c.folding.Unlock()
 	rec, err := c.Engine.Log().At(ctx, position)

@@ -127,7 +127,7 @@ func (c *Courier) do(ctx context.Context, cmd domain.Command) error {
 }
 
 func (c *Courier) read(ctx context.Context, read func(*webhook.Game)) error {
-	err := c.Engine.Read(ctx, engine.ID(webhook.StreamID), func(game domain.Game, _ time.Time) error {
+	err := c.Engine.Read(ctx, engine.ID(webhook.StreamID), func(game domain.Aggregate, _ time.Time) error {
 		read(game.(*webhook.Game))
 		return nil
 	})

@@ -18,8 +18,8 @@ type Sink interface {
 
 // Feed returns the engine's Publish function for a set of sinks. Only the
 // public's view is ever taken, so no secret can reach a stream.
-func Feed(sinks ...Sink) func(domain.Game, time.Time) {
-	return func(game domain.Game, now time.Time) {
+func Feed(sinks ...Sink) func(domain.Aggregate, time.Time) {
+	return func(game domain.Aggregate, now time.Time) {
 		view := game.View(domain.Viewer{}, now)
 		topic := view.Mark().Topic
 		var frame Frame

@@ -18,7 +18,7 @@ var ducksNarrator = narrator{
 	landmark: ducksLandmark,
 	lateJoin: ", as a ghost",
 	encode:   encodeDucks,
-	screen: func(game domain.Game, at time.Time) domain.View {
+	screen: func(game domain.Aggregate, at time.Time) domain.View {
 		// Ask as the admin, because an erasure wipes the projector's token.
 		v := game.View(domain.Viewer{Admin: true}, at).(ducks.View)
 		v.Host, v.Code = nil, ""

@@ -30,12 +30,12 @@ type History struct {
 	bytes   int
 
 	// past is the fold of the first pastFacts facts. Seeking forward continues from it.
-	past      domain.Game
+	past      domain.Aggregate
 	pastFacts int
 }
 
 type discloser interface {
-	domain.Game
+	domain.Aggregate
 	Disclose(domain.Event) (domain.Event, bool)
 }
 
@@ -180,7 +180,7 @@ func (h *History) ViewAt(version int64) (domain.View, error) {
 	return h.screen(game, h.factAt(version).at()), nil
 }
 
-func (h *History) screen(game domain.Game, at time.Time) domain.View {
+func (h *History) screen(game domain.Aggregate, at time.Time) domain.View {
 	if h.narrator.screen != nil {
 		return h.narrator.screen(game, at)
 	}

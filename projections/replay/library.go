@@ -86,7 +86,7 @@ func (l *Library) Read(ctx context.Context, id string, viewer domain.Viewer, rea
 	return read(entry.history)
 }
 
-func mayRead(game domain.Game, viewer domain.Viewer) error {
+func mayRead(game domain.Aggregate, viewer domain.Viewer) error {
 	m, isMatch := game.(match.Game)
 	switch {
 	case viewer.Admin:
@@ -125,7 +125,7 @@ func (l *Library) entryFor(ctx context.Context, id string, viewer domain.Viewer)
 	l.mu.Unlock()
 	// Check access against the live room first, so that strangers cannot fill the cache.
 	if !cached && !viewer.Admin {
-		err := l.engine.Read(ctx, engine.Latest(id), func(game domain.Game, _ time.Time) error { return mayRead(game, viewer) })
+		err := l.engine.Read(ctx, engine.Latest(id), func(game domain.Aggregate, _ time.Time) error { return mayRead(game, viewer) })
 		if err != nil {
 			return nil, err
 		}

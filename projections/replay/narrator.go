@@ -32,7 +32,7 @@ type narrator struct {
 	lateJoin string
 	// screen is the projector's view without the join code, which may still
 	// work. The default is the public view.
-	screen func(game domain.Game, at time.Time) domain.View
+	screen func(game domain.Aggregate, at time.Time) domain.View
 	// encode is the JSON of a disclosed event. The default is encodeEvent.
 	encode func(e domain.Event) (json.RawMessage, error)
 }

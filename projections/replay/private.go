@@ -20,7 +20,7 @@ const (
 )
 
 // Private reports whether a game is a match that ended at least PublicFor ago.
-func Private(game domain.Game, now time.Time) bool {
+func Private(game domain.Aggregate, now time.Time) bool {
 	m, ok := game.(match.Game)
 	return ok && m.Ending() != "" && now.Sub(m.Base().EndedAt) >= PublicFor
 }
@@ -62,7 +62,7 @@ func (p *Placeholders) Of(ctx context.Context, e *engine.Engine, id string, vers
 // topic the frame has no Data.
 func (p *Placeholders) Frame(ctx context.Context, e *engine.Engine, topic string) (live.Frame, error) {
 	var version int64
-	err := e.Read(ctx, engine.ID(topic), func(game domain.Game, now time.Time) error {
+	err := e.Read(ctx, engine.ID(topic), func(game domain.Aggregate, now time.Time) error {
 		if Private(game, now) {
 			version = game.(match.Game).Base().Version()
 		}

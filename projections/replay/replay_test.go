@@ -74,7 +74,7 @@ type screens map[int64]string
 
 // watchedSeason notes its public view after each event that the engine applies.
 type watchedSeason struct {
-	domain.Game
+	domain.Aggregate
 	screens screens
 }
 
@@ -99,7 +99,7 @@ func (w watchedMatch) Apply(e domain.Event, at time.Time) {
 func watch(kind domain.Kind, live map[string]screens) domain.Kind {
 	watched := kind
 	if kind.Parent == nil {
-		watched.New = func(id string) domain.Game {
+		watched.New = func(id string) domain.Aggregate {
 			live[id] = screens{}
 			return watchedSeason{kind.New(id), live[id]}
 		}

@@ -23,7 +23,7 @@ var undercoverNarrator = narrator{
 		"WordDealt":     "A player is dealt a word, which stays secret until the end.",
 		"VoteCast":      "A vote is cast, and stays secret until it is counted or the game ends.",
 	},
-	screen: func(game domain.Game, at time.Time) domain.View {
+	screen: func(game domain.Aggregate, at time.Time) domain.View {
 		// Ask as the admin, because an erasure wipes the projector's token.
 		v := game.View(domain.Viewer{Admin: true}, at).(undercover.View)
 		v.Host, v.Code = nil, ""

@@ -14,7 +14,7 @@ type stream struct {
 	listed eventstore.Stream
 	cursor *eventstore.Cursor
 	state  domain.State
-	game   domain.Game // the same state, or nil for a parent
+	game   domain.Aggregate // the same state, or nil for a parent
 	// row is what the table of streams should say.
 	row eventstore.Stream
 	// These events are kept so that a finding can point at the one at fault.
@@ -30,7 +30,7 @@ func (c *checker) newStream(listed eventstore.Stream, cut int64) *stream {
 	}
 }
 
-func (s *stream) setGame(game domain.Game) {
+func (s *stream) setGame(game domain.Aggregate) {
 	s.state = game
 	s.game = game
 }

@@ -25,11 +25,11 @@ func raceKind(rules match.Rules) domain.Kind {
 type (
 	// Create opens a room with a race.
 	Create struct {
-		domain.Is
+		domain.IsCommand
 		match.Setup
 	}
 	// Press wins.
-	Press struct{ domain.Is }
+	Press struct{ domain.IsCommand }
 )
 
 // Pressed finishes a race.
@@ -41,7 +41,7 @@ type raceView struct{ match.Header }
 
 func (v raceView) Mark() domain.Mark { return v.MarkAt("") }
 
-// Decide implements domain.Game.
+// Decide implements domain.Aggregate.
 func (g *Race) Decide(cmd domain.Command, env domain.Env) (domain.Decision, error) {
 	switch c := cmd.(type) {
 	case Create:
@@ -68,7 +68,7 @@ func (g *Race) Decide(cmd domain.Command, env domain.Env) (domain.Decision, erro
 	return g.Match.Decide(cmd, env)
 }
 
-// Apply implements domain.Game.
+// Apply implements domain.Aggregate.
 func (g *Race) Apply(event domain.Event, at time.Time) {
 	g.Match.Apply(event, at)
 	if _, ok := event.(*Pressed); ok {
@@ -76,13 +76,13 @@ func (g *Race) Apply(event domain.Event, at time.Time) {
 	}
 }
 
-// Audit implements domain.Game.
+// Audit implements domain.Aggregate.
 func (g *Race) Audit(event domain.Event, _ time.Time) error { return g.Match.Audit(event) }
 
-// Deadline implements domain.Game.
+// Deadline implements domain.Aggregate.
 func (g *Race) Deadline() time.Time { return match.Earliest(g.AbandonedAt(), g.StartsAt()) }
 
-// Expire implements domain.Game.
+// Expire implements domain.Aggregate.
 func (g *Race) Expire(env domain.Env) domain.Decision {
 	if cancelled, due := g.Abandon(env.Now); due {
 		return cancelled
@@ -90,7 +90,7 @@ func (g *Race) Expire(env domain.Env) domain.Decision {
 	return domain.Emit(&match.MatchStarted{})
 }
 
-// View implements domain.Game.
+// View implements domain.Aggregate.
 func (g *Race) View(viewer domain.Viewer, now time.Time) domain.View {
 	phase := match.PhaseLobby
 	if g.Started() {

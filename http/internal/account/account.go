@@ -142,7 +142,7 @@ func (s *Accounts) Renew(c echo.Context) {
 
 // Read lends all the accounts to a function, which must not keep them.
 func (s *Accounts) Read(c echo.Context, read func(*accounts.Game, time.Time)) error {
-	return s.Engine.Read(web.Context(c), accountsRef, func(game domain.Game, now time.Time) error {
+	return s.Engine.Read(web.Context(c), accountsRef, func(game domain.Aggregate, now time.Time) error {
 		read(game.(*accounts.Game), now)
 		return nil
 	})

@@ -69,7 +69,7 @@ func (s *Accounts) issueInvite(c echo.Context, by domain.Viewer) error {
 	}
 	return web.SendResult(c, s.Engine.Do(web.Context(c), engine.Request{
 		To: accountsRef, By: by, Command: cmd, Once: once,
-		Answer: func(game domain.Game, _ []domain.Event) []byte {
+		Answer: func(game domain.Aggregate, _ []domain.Event) []byte {
 			return web.Encode(s.linkTo(base, game.(*accounts.Game).Invite(domain.KeyOf(cmd.Code))))
 		},
 	}))

@@ -36,7 +36,7 @@ func (s *Accounts) saveProfile(c echo.Context, me *accounts.Account) error {
 	by := domain.Viewer{Account: me.ID}
 	result := s.Engine.Do(web.Context(c), engine.Request{
 		To: accountsRef, By: by, Command: accounts.SaveProfile{Profile: profile, Was: &me.Profile},
-		Answer: func(game domain.Game, _ []domain.Event) []byte {
+		Answer: func(game domain.Aggregate, _ []domain.Event) []byte {
 			return web.Encode(game.View(by, s.Engine.Now()).(accounts.View).You)
 		},
 	})

@@ -51,7 +51,7 @@ func Mount(site *web.Site) {
 
 // readOperator lends the operator's stream, which is empty until a token is stored.
 func (s *server) readOperator(c echo.Context, read func(*operator.Game)) error {
-	err := s.Engine.Read(web.Context(c), operatorRef, func(game domain.Game, _ time.Time) error {
+	err := s.Engine.Read(web.Context(c), operatorRef, func(game domain.Aggregate, _ time.Time) error {
 		read(game.(*operator.Game))
 		return nil
 	})

@@ -43,7 +43,7 @@ func (s *server) issueToken(c echo.Context, label, key string) engine.Result {
 	link := s.Base(c) + analystPath + "?token=" + token
 	return s.Engine.Do(web.Context(c), engine.Request{
 		To: operatorRef, By: by, Once: repeat, Command: operator.IssueAnalystToken{Label: label, Key: domain.KeyOf(token)},
-		Answer: func(_ domain.Game, events []domain.Event) []byte {
+		Answer: func(_ domain.Aggregate, events []domain.Event) []byte {
 			issued := events[0].(*operator.AnalystTokenIssued)
 			return web.Encode(issuedToken{ID: issued.ID, Label: issued.Label, Token: token, URL: link})
 		},

@@ -158,7 +158,7 @@ func (s *server) closeDay(c echo.Context) error {
 }
 
 func (s *server) seasonRequest(by domain.Viewer, cmd domain.Command) engine.Request {
-	return engine.Request{To: seasonRef, By: by, Command: cmd, Answer: func(game domain.Game, _ []domain.Event) []byte {
+	return engine.Request{To: seasonRef, By: by, Command: cmd, Answer: func(game domain.Aggregate, _ []domain.Event) []byte {
 		return web.Encode(game.View(by, s.Engine.Now()))
 	}}
 }

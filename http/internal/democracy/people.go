@@ -75,7 +75,7 @@ func (l *ledger) read(ctx context.Context, e *engine.Engine, view democracy.View
 	}
 	if l.people == nil {
 		var roster []democracy.Colleague
-		err := e.Read(ctx, engine.ID(democracy.StreamID(l.season)), func(game domain.Game, _ time.Time) error {
+		err := e.Read(ctx, engine.ID(democracy.StreamID(l.season)), func(game domain.Aggregate, _ time.Time) error {
 			roster = game.(*democracy.Game).Roster()
 			return nil
 		})

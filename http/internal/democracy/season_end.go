@@ -30,7 +30,7 @@ func (e seasonEnd) Won() bool { return e.Team == e.Winner }
 // statistics take in a win only when its day closes.
 func (s *server) outcome(ctx context.Context, season int, running democracy.View) (democracy.Outcome, error) {
 	read := func(ctx context.Context) (outcome democracy.Outcome, err error) {
-		err = s.Engine.Read(ctx, engine.ID(democracy.StreamID(season)), func(game domain.Game, _ time.Time) error {
+		err = s.Engine.Read(ctx, engine.ID(democracy.StreamID(season)), func(game domain.Aggregate, _ time.Time) error {
 			outcome = game.(*democracy.Game).Outcome()
 			return nil
 		})

@@ -52,7 +52,9 @@ func (s *server) claim(c echo.Context) error {
 	viewer := s.Viewer(c)
 	return web.SendResult(c, s.Engine.Do(web.Context(c), engine.Request{
 		To: lobby.Ref(c), Command: ducks.Claim{}, By: viewer,
-		Answer: func(game domain.Game, _ []domain.Event) []byte { return web.Encode(game.(*ducks.Game).Award(viewer)) },
+		Answer: func(game domain.Aggregate, _ []domain.Event) []byte {
+			return web.Encode(game.(*ducks.Game).Award(viewer))
+		},
 	}))
 }
 

@@ -159,7 +159,7 @@ func (s *Lobby) create(c echo.Context, kind string, request Request, key *engine
 	}
 	result := s.Engine.Do(web.Context(c), engine.Request{
 		To: engine.OrNew(game.Kind, id), Command: cmd, By: domain.Holder(token), Once: key, Trusted: s.IsAdmin(c),
-		Answer: func(created domain.Game, _ []domain.Event) []byte {
+		Answer: func(created domain.Aggregate, _ []domain.Event) []byte {
 			opened := baseOf(created).Room
 			host, _ := opened.AsHost(domain.Holder(token)) // The room has just been given this token.
 			joinAll := opened.JoinAll(room.Who{Host: true})

@@ -75,7 +75,7 @@ func (s *Lobby) addCrew(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	req.Answer = func(game domain.Game, events []domain.Event) []byte {
+	req.Answer = func(game domain.Aggregate, events []domain.Event) []byte {
 		m := baseOf(game)
 		return web.Encode(newCrewReply(base, m.ID, events[0].(*room.CrewAdded).Link(m.Room.ID())))
 	}

@@ -124,7 +124,7 @@ func (s *Lobby) sendLinks(c echo.Context, req engine.Request, body []byte, refer
 	}
 	base := s.Base(c)
 	req.Once = key
-	req.Answer = func(game domain.Game, events []domain.Event) []byte {
+	req.Answer = func(game domain.Aggregate, events []domain.Event) []byte {
 		r := baseOf(game).Room
 		if len(references) == 0 {
 			return web.Encode(linkReplies(base, r.ID(), linksMade(events)))

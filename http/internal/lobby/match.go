@@ -76,7 +76,7 @@ func (s *Lobby) rematch(c echo.Context) error {
 	}
 	result := s.Engine.Do(web.Context(c), engine.Request{
 		To: Ref(c), Command: cmd, By: s.Viewer(c),
-		Answer: func(game domain.Game, _ []domain.Event) []byte {
+		Answer: func(game domain.Aggregate, _ []domain.Event) []byte {
 			return web.Encode(rematchReply{Next: baseOf(game).Successor(), Warnings: warnings})
 		},
 	})
@@ -131,7 +131,7 @@ func (s *Lobby) rotateToken(c echo.Context) error {
 		Command: room.RotateToken{HostKey: domain.KeyOf(token)},
 		By:      viewer,
 		Once:    key,
-		Answer:  func(domain.Game, []domain.Event) []byte { return web.Encode(reply) },
+		Answer:  func(domain.Aggregate, []domain.Event) []byte { return web.Encode(reply) },
 	})
 	if result.Err != nil || web.Bearer(c) != "" {
 		return web.SendResult(c, result)

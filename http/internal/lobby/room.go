@@ -23,11 +23,11 @@ const shownOfRoom = 5
 func roomRef(c echo.Context) engine.Ref { return engine.Latest(c.Param("id")) }
 
 // baseOf is the shared part of a game that has just taken a room's command.
-func baseOf(game domain.Game) *match.Match { return game.(match.Game).Base() }
+func baseOf(game domain.Aggregate) *match.Match { return game.(match.Game).Base() }
 
 // readBase is ReadMatch for a caller that needs no view.
 func (s *Lobby) readBase(ctx context.Context, ref engine.Ref, read func(*match.Match, time.Time) error) error {
-	return s.Engine.Read(ctx, ref, func(game domain.Game, now time.Time) error {
+	return s.Engine.Read(ctx, ref, func(game domain.Aggregate, now time.Time) error {
 		played, ok := game.(match.Game)
 		if !ok {
 			return engine.ErrNoStream
@@ -70,7 +70,7 @@ func (s *Lobby) changeRoom(c echo.Context, cmd room.Command, answer func(*match.
 		To:      roomRef(c),
 		Command: cmd,
 		By:      s.Viewer(c),
-		Answer:  func(game domain.Game, events []domain.Event) []byte { return answer(baseOf(game), events) },
+		Answer:  func(game domain.Aggregate, events []domain.Event) []byte { return answer(baseOf(game), events) },
 	})
 }
 

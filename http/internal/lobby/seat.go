@@ -46,10 +46,10 @@ type seatReply struct {
 
 // answerSeat replies with the seat that a token has just been given. It leads to the
 // wanted match if the person was in that one, and otherwise to the latest.
-func answerSeat(token, wanted string) func(domain.Game, []domain.Event) []byte {
+func answerSeat(token, wanted string) func(domain.Aggregate, []domain.Event) []byte {
 	holder := domain.Holder(token)
 	code := recoveryCode(token)
-	return func(game domain.Game, _ []domain.Event) []byte {
+	return func(game domain.Aggregate, _ []domain.Event) []byte {
 		m := baseOf(game)
 		who := m.Identify(holder)
 		reply := seatReply{PlayerID: who.Person.ID, Token: token, Name: who.Person.Name(), MatchID: m.ID, RecoveryCode: code}

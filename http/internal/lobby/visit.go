@@ -44,7 +44,7 @@ func Ref(c echo.Context) engine.Ref { return engine.ID(c.Param("id")) }
 
 // ReadMatch lends a match to a function, which must not keep it.
 func (s *Lobby) ReadMatch(ctx context.Context, ref engine.Ref, viewer domain.Viewer, read func(Visit) error) error {
-	return s.Engine.Read(ctx, ref, func(game domain.Game, now time.Time) error {
+	return s.Engine.Read(ctx, ref, func(game domain.Aggregate, now time.Time) error {
 		m, ok := game.(match.Game)
 		if !ok {
 			return engine.ErrNoStream

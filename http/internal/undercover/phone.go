@@ -29,7 +29,7 @@ func (s *server) look(c echo.Context) error {
 	viewer := s.Reader(c)
 	return web.SendResult(c, s.Engine.Do(web.Context(c), engine.Request{
 		To: lobby.Ref(c), Command: undercover.Look{Player: body.PlayerID}, By: viewer,
-		Answer: func(game domain.Game, _ []domain.Event) []byte {
+		Answer: func(game domain.Aggregate, _ []domain.Event) []byte {
 			return web.Encode(game.(*undercover.Game).Card(viewer, body.PlayerID))
 		},
 	}))

@@ -50,7 +50,7 @@ func Mount(site *web.Site, viewerOf func(echo.Context) domain.Viewer) {
 	s := &server{site, web.NewThrottle(addressBurst, addressEvery), web.NewThrottle(serverBurst, serverEvery)}
 	s.routes("/api/matches/:id", func(c echo.Context) (owner, error) {
 		o := owner{viewer: viewerOf(c)}
-		err := s.Engine.Read(web.Context(c), engine.Latest(c.Param("id")), func(game domain.Game, _ time.Time) error {
+		err := s.Engine.Read(web.Context(c), engine.Latest(c.Param("id")), func(game domain.Aggregate, _ time.Time) error {
 			played, ok := game.(match.Game)
 			if !ok {
 				return engine.ErrNoStream
@@ -136,7 +136,7 @@ func (s *server) add(c echo.Context, o owner) error {
 	} else if body.Language != "" || body.RemindHours != nil {
 		return domain.Refuse(domain.Invalid, "a match's webhook speaks the match's language, and has no reminder")
 	}
-	req := engine.Request{By: o.viewer, Answer: func(game domain.Game, _ []domain.Event) []byte {
+	req := engine.Request{By: o.viewer, Answer: func(game domain.Aggregate, _ []domain.Event) []byte {
 		return web.Encode(viewOf(game.(*webhook.Game).Hooks(func(h *webhook.Hook) bool { return h.Repeats(hook) })[0]))
 	}}
 	if req.Once, err = web.Once(c, o.viewer, raw); err != nil {

@@ -49,7 +49,7 @@ func TestReplayOfAMatchWhoseFirstStepIsAboveOne(t *testing.T) {
 	m := s.PlayDuel("Draw")
 	s.RewriteFirstEvent(m.ID, "json_set(data, '$.skippedVersions', 40)")
 	lines := s.ReplayLines(m.API("/events"), m.Token)
-	host := browser.NewPhone(t).Open(m.Control).Open(s.URL+"/replay/"+m.ID+"?version=3").AtStep(lines[0])
+	host := browser.NewPhone(t).Open(m.Control).Open(s.URL + "/replay/" + m.ID + "?version=3").AtStep(lines[0])
 	host.StepThrough(lines).Click("#replay-play").AtStep(lines[0]).Click("#replay-play")
 	host.Click("[data-move=earlier]").Click("[data-move=back]").AtStep(lines[0])
 	host.Wait(`document.querySelector("#replay-around a").dataset.seek === "41" && document.getElementById("replay-slider").min === "41"`)

@@ -221,7 +221,7 @@ func (a *App) adminKey(ctx context.Context) (key domain.Key, err error) {
 		return domain.KeyOf(a.Options.AdminToken), nil
 	}
 	ref := engine.OrNew(operator.Kind, operator.StreamID)
-	err = a.Engine.Read(ctx, ref, func(game domain.Game, _ time.Time) error {
+	err = a.Engine.Read(ctx, ref, func(game domain.Aggregate, _ time.Time) error {
 		key = game.(*operator.Game).AdminKey()
 		return nil
 	})

@@ -22,9 +22,9 @@ func (a *App) frame(ctx context.Context, topic string) (live.Frame, error) {
 }
 
 // feed is live.Feed, but a private match's frame is made off the engine's loop, from the log.
-func (a *App) feed(ctx context.Context, sinks []live.Sink) func(domain.Game, time.Time) {
+func (a *App) feed(ctx context.Context, sinks []live.Sink) func(domain.Aggregate, time.Time) {
 	public := live.Feed(sinks...)
-	return func(game domain.Game, now time.Time) {
+	return func(game domain.Aggregate, now time.Time) {
 		if !a.Options.PrivateResults || !replay.Private(game, now) {
 			public(game, now)
 			return

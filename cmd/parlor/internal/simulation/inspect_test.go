@@ -24,7 +24,7 @@ type sighting struct {
 
 // inspect holds a match against the account of who is who, and against what it showed before.
 func (w *world) inspect(t *hostedMatch) {
-	err := w.engine.Read(w.t.Context(), engine.ID(t.id), func(live domain.Game, _ time.Time) error {
+	err := w.engine.Read(w.t.Context(), engine.ID(t.id), func(live domain.Aggregate, _ time.Time) error {
 		game := live.(match.Game)
 		return errors.Join(
 			w.checkVersion(t.id, game.Version()),

@@ -59,7 +59,7 @@ func (r *record) noteSpend(reply, account string, points int) {
 	}
 }
 
-func (w *world) checkPublished(game domain.Game, now time.Time) {
+func (w *world) checkPublished(game domain.Aggregate, now time.Time) {
 	mark := game.View(domain.Viewer{}, now).Mark()
 	if mark.Topic == "" {
 		return
@@ -93,7 +93,7 @@ func (w *world) compareWithReplay() {
 	w.compareDemocracy()
 }
 
-func (w *world) describe(game domain.Game, viewer domain.Viewer) string {
+func (w *world) describe(game domain.Aggregate, viewer domain.Viewer) string {
 	view, err := json.Marshal(game.View(viewer, w.now))
 	w.check(err)
 	return fmt.Sprintf("%s until %v, ending %q", view, game.Deadline().UTC(), game.Ending())
@@ -121,7 +121,7 @@ func (w *world) compareRoom(r *hostedRoom) {
 func (w *world) compareFold(replay *engine.Fold, viewers []domain.Viewer) {
 	id := replay.Stream.ID
 	w.check(replay.CatchUp(w.t.Context()))
-	w.check(w.engine.Read(w.t.Context(), engine.ID(id), func(live domain.Game, _ time.Time) error {
+	w.check(w.engine.Read(w.t.Context(), engine.ID(id), func(live domain.Aggregate, _ time.Time) error {
 		for _, viewer := range viewers {
 			got := w.describe(live, viewer)
 			want := w.describe(replay.Game, viewer)

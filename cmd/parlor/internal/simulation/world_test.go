@@ -256,7 +256,7 @@ func (w *world) sendOnce(build func(token string) engine.Request, acknowledged f
 	w.sendEach(func() engine.Request {
 		token := w.unique("token")
 		request := build(token)
-		request.Once, request.Answer = once, func(domain.Game, []domain.Event) []byte { return []byte(token) }
+		request.Once, request.Answer = once, func(domain.Aggregate, []domain.Event) []byte { return []byte(token) }
 		return request
 	}, func(result engine.Result) { acknowledged(string(result.Reply), result.Events) })
 }

@@ -32,18 +32,18 @@ func newGame(m match.Match) match.Game {
 
 // Create opens a match.
 type Create struct {
-	domain.Is
+	domain.IsCommand
 	match.Setup
 }
 
 // Pick is a player's move. It is final.
 type Pick struct {
-	domain.Is
+	domain.IsCommand
 	Number int
 	Taunt  string
 }
 
-// Decide implements domain.Game.
+// Decide implements domain.Aggregate.
 func (g *Game) Decide(cmd domain.Command, env domain.Env) (domain.Decision, error) {
 	switch c := cmd.(type) {
 	case Create:
@@ -104,7 +104,7 @@ func (g *Game) awaits(seat *match.Seat) bool {
 	return seat != nil && !seat.Bot && !seat.Late && !seat.Removed && g.picks[seat.ID].Number == 0
 }
 
-// Apply implements domain.Game.
+// Apply implements domain.Aggregate.
 func (g *Game) Apply(event domain.Event, at time.Time) {
 	change := g.Match.Apply(event, at)
 	if change.Ignored {
@@ -139,7 +139,7 @@ func (g *Game) forgetTaunts(players []string) {
 	}
 }
 
-// Deadline implements domain.Game.
+// Deadline implements domain.Aggregate.
 func (g *Game) Deadline() time.Time {
 	switch {
 	case g.InPlay() != nil:
@@ -150,7 +150,7 @@ func (g *Game) Deadline() time.Time {
 	return g.closesAt
 }
 
-// Expire implements domain.Game.
+// Expire implements domain.Aggregate.
 func (g *Game) Expire(env domain.Env) domain.Decision {
 	if cancelled, due := g.Abandon(env.Now); due {
 		return cancelled
@@ -177,7 +177,7 @@ func (g *Game) lowestAlone() (winner string) {
 	return winner
 }
 
-// Audit implements domain.Game.
+// Audit implements domain.Aggregate.
 func (g *Game) Audit(event domain.Event, _ time.Time) error {
 	var err error
 	switch e := event.(type) {

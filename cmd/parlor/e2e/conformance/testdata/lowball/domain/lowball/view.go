@@ -29,7 +29,7 @@ type PickView struct {
 // Mark implements domain.View.
 func (v View) Mark() domain.Mark { return v.MarkAt("") }
 
-// View implements domain.Game.
+// View implements domain.Aggregate.
 func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
 	who := g.Identify(viewer)
 	phase := match.PhaseLobby
