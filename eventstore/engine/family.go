@@ -86,6 +86,23 @@ func (f *family) find(id string) *stream {
 	return nil
 }
 
+// readable is find for a reader, who holds family.mu.
+func (f *family) readable(id string) (*stream, error) {
+	switch {
+	case !f.loaded.Load():
+		return nil, errReloaded
+	case f.quarantined:
+		return nil, errQuarantined
+	case f.latest == nil:
+		return nil, ErrNoStream
+	}
+	s := f.find(id)
+	if s == nil {
+		return nil, errReloaded
+	}
+	return s, nil
+}
+
 func (f *family) setLatest(s *stream) {
 	f.latest = s
 	f.latestID.Store(new(s.info.ID))

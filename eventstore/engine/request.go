@@ -146,47 +146,41 @@ func (e *Engine) closeQueue() {
 	e.closed = true
 }
 
-// Read lends a game to a function, as of the last commit. The function must
-// not change the game or keep it. Its family's commands wait for it to return, so
-// it must be quick, and must not call Do or Read.
+// Read is the function Read for a caller that wants no value back.
 func (e *Engine) Read(ctx context.Context, ref Ref, read func(game domain.Aggregate, now time.Time) error) error {
+	_, err := Read(ctx, e, ref, func(game domain.Aggregate, now time.Time) (struct{}, error) {
+		return struct{}{}, read(game, now)
+	})
+	return err
+}
+
+// View is the function View for a caller that takes any game's view.
+func (e *Engine) View(ctx context.Context, ref Ref, viewer domain.Viewer) (domain.View, error) {
+	return View[domain.View](ctx, e, ref, viewer)
+}
+
+// lockForReading returns the stream that a Ref leads to, with its family locked against
+// jobs until unlockAfterReading.
+func (e *Engine) lockForReading(ctx context.Context, ref Ref) (lease, *stream, error) {
 	for {
-		// If the commit that this read waits for fails, the family is unloaded. Load it again.
-		if found, err := e.readIfLoaded(ctx, ref, read); found || err != nil {
-			return err
+		l, err := e.acquire(ctx, ref)
+		if err != nil {
+			return lease{}, nil, err
+		}
+		l.family.mu.RLock()
+		s, err := l.family.readable(l.child)
+		if err == nil {
+			return l, s, nil
+		}
+		e.unlockAfterReading(l)
+		// If the commit that this read waited for has failed, the family was unloaded. Load it again.
+		if !errors.Is(err, errReloaded) {
+			return lease{}, nil, err
 		}
 	}
 }
 
-func (e *Engine) readIfLoaded(ctx context.Context, ref Ref, read func(domain.Aggregate, time.Time) error) (found bool, _ error) {
-	l, err := e.acquire(ctx, ref)
-	if err != nil {
-		return false, err
-	}
-	defer e.endLease(l)
-	f := l.family
-	f.mu.RLock()
-	defer f.mu.RUnlock()
-	switch {
-	case !f.loaded.Load():
-		return false, nil
-	case f.quarantined:
-		return false, errQuarantined
-	case f.latest == nil:
-		return false, ErrNoStream
-	}
-	s := f.find(l.child)
-	if s == nil {
-		return false, nil
-	}
-	return true, read(s.game, e.Now())
-}
-
-// View returns a game as one viewer sees it.
-func (e *Engine) View(ctx context.Context, ref Ref, viewer domain.Viewer) (view domain.View, err error) {
-	err = e.Read(ctx, ref, func(game domain.Aggregate, now time.Time) error {
-		view = game.View(viewer, now)
-		return nil
-	})
-	return view, err
+func (e *Engine) unlockAfterReading(l lease) {
+	l.family.mu.RUnlock()
+	e.endLease(l)
 }
