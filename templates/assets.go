@@ -12,6 +12,9 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/tdewolff/minify/v2"
+	"github.com/tdewolff/minify/v2/css"
 )
 
 //go:embed static
@@ -24,7 +27,11 @@ var contentTypes = map[string]string{
 	".svg": "image/svg+xml",
 }
 
-type asset struct{ plain, packed []byte }
+// asset is a file as it is served.
+type asset struct {
+	plain   []byte
+	gzipped []byte
+}
 
 type bundle struct {
 	// prefix changes with any file, so browsers can keep each for good, and
@@ -33,30 +40,43 @@ type bundle struct {
 	files  map[string]asset
 }
 
+// assets ignores errors, because embedded files and buffers cannot fail.
 var assets = sync.OnceValue(func() bundle {
-	files, digest := map[string]asset{}, sha256.New()
-	names, _ := fs.Glob(static, "static/*.*") // Embedded files and buffers cannot fail.
+	shared, _ := fs.Glob(static, "static/*.*")
 	inAreas, _ := fs.Glob(static, "static/*/*")
-	var packed bytes.Buffer
-	compressor, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression)
-	for _, name := range append(names, inAreas...) {
+	files := map[string]asset{}
+	digest := sha256.New()
+	compressor, _ := gzip.NewWriterLevel(nil, gzip.BestCompression)
+	for _, name := range append(shared, inAreas...) {
 		plain, _ := static.ReadFile(name)
-		packed.Reset()
-		compressor.Reset(&packed)
+		if path.Ext(name) == ".css" {
+			plain = minifyStyles(plain)
+		}
+		var gzipped bytes.Buffer
+		compressor.Reset(&gzipped)
 		_, _ = compressor.Write(plain)
 		_ = compressor.Close()
 		digest.Write(plain)
-		files[strings.TrimPrefix(name, "static/")] = asset{plain, bytes.Clone(packed.Bytes())}
+		files[strings.TrimPrefix(name, "static/")] = asset{plain: plain, gzipped: gzipped.Bytes()}
 	}
 	return bundle{prefix: "/static/" + hex.EncodeToString(digest.Sum(nil)[:4]) + "/", files: files}
 })
+
+// minifyStyles keeps comments and layout from counting against the game page's 40 KB.
+// A stylesheet that the minifier cannot read is served as it is written.
+func minifyStyles(source []byte) []byte {
+	var small bytes.Buffer
+	if err := css.Minify(minify.New(), &small, bytes.NewReader(source), nil); err != nil {
+		return source
+	}
+	return small.Bytes()
+}
 
 // AssetURL is the path of a file under static/.
 func AssetURL(name string) string { return assets().prefix + name }
 
 // Assets serves /static/BUILD/NAME, where the name may start with an area.
-// A page of another build gets this build's
-// file, and is told not to keep it.
+// A page of another build gets this build's file, and is told not to keep it.
 func Assets() http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		_, name, _ := strings.Cut(strings.TrimPrefix(r.URL.Path, "/static/"), "/")
@@ -65,15 +85,16 @@ func Assets() http.Handler {
 			http.NotFound(w, r)
 			return
 		}
-		h, body := w.Header(), file.plain
+		h := w.Header()
 		h.Set("Content-Type", contentTypes[path.Ext(name)])
 		h.Set("Vary", "Accept-Encoding")
 		if r.URL.Path == AssetURL(name) {
 			h.Set("Cache-Control", "public, max-age=31536000, immutable")
 		}
+		body := file.plain
 		if strings.Contains(r.Header.Get("Accept-Encoding"), "gzip") {
 			h.Set("Content-Encoding", "gzip")
-			body = file.packed
+			body = file.gzipped
 		}
 		h.Set("Content-Length", strconv.Itoa(len(body)))
 		_, _ = w.Write(body) // A client that has gone needs no answer.

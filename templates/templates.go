@@ -1,5 +1,5 @@
 // Package templates holds Parlor's HTML, CSS and scripts, embedded in the
-// binary and served as they are written.
+// binary. Styles are minified once, and the rest is served as it is written.
 package templates
 
 import (
