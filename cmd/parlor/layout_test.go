@@ -37,6 +37,9 @@ func eachSource(t *testing.T, visit func(path string, file *ast.File)) {
 	}
 }
 
+// fileFormat matches the packages that read what people upload.
+var fileFormat = regexp.MustCompile(`excelize|^encoding/csv$|^archive/|^image\b|x/image|x/text/encoding`)
+
 func TestImportsPointTowardTheDomainAndTheLog(t *testing.T) {
 	t.Parallel()
 	layers := []string{"domain", "eventstore", "projections", "templates", "http", "cmd"}
@@ -57,6 +60,7 @@ func TestImportsPointTowardTheDomainAndTheLog(t *testing.T) {
 				!strings.HasPrefix(path, "http/hub/") && strings.Contains(imported, "r3labs/sse"),
 				!strings.HasPrefix(path, "projections/relay/") && !strings.Contains(path, "/cluster/") && strings.Contains(imported, "nats-io"),
 				strings.HasPrefix(path, "http/internal/") && !mayImportArea(path, inner),
+				top == "domain" && fileFormat.MatchString(imported),
 				imported == "C", imported == "unsafe":
 				t.Errorf("%s must not import %s", path, imported)
 			}
@@ -76,7 +80,7 @@ func mayImportArea(path, imported string) bool {
 	area, _, _ = strings.Cut(area, "/")
 	_, err := games.Named(from)
 	switch {
-	case !isArea || area == from || area == "web":
+	case !isArea || area == from || area == "web" || area == "upload":
 		return true
 	case area == "lobby":
 		return err == nil || from == "admin"

@@ -13,7 +13,7 @@ const (
 	RuleIncludes     = "includes"
 	RulePartOfSpeech = "part_of_speech"
 	RuleObscure      = "obscure"
-	// RuleDifficulty comes only from Parse, for a difficulty it does not know.
+	// RuleDifficulty is for a difficulty in a host's list that is none of ours.
 	RuleDifficulty = "difficulty"
 )
 

@@ -14,7 +14,7 @@ import (
 // or a regular English plural. Other relatives ("teapot", "mice") are the
 // host's to strike. In scripts that do not set words apart, any occurrence counts.
 func Uses(clue, word string) bool {
-	parts := tokens(word)
+	parts := Tokens(word)
 	if len(parts) == 0 {
 		// The word is all symbols, such as an emoji.
 		symbols := strings.TrimSpace(domain.Fold(word))
@@ -22,11 +22,12 @@ func Uses(clue, word string) bool {
 	}
 	forms := singularAndPlural(strings.Join(parts, ""))
 	longest := len(slices.MaxFunc(forms, func(a, b string) int { return len(a) - len(b) }))
-	said := tokens(clue)
+	said := Tokens(clue)
 	for start := range said {
 		run := ""
 		for i, token := range said[start:] {
-			if run += token; len(run) > longest {
+			run += token
+			if len(run) > longest {
 				break
 			}
 			if slices.Contains(forms, run) && (len(parts) > 1 || !accidentalSpelling(said[start:start+i+1])) {
@@ -40,13 +41,13 @@ func Uses(clue, word string) bool {
 // IsGuessOf reports whether a whole guess is the word, whatever its case,
 // accents, spacing, punctuation or regular English plural.
 func IsGuessOf(guess, word string) bool {
-	wanted := strings.Join(tokens(word), "")
+	wanted := strings.Join(Tokens(word), "")
 	if wanted == "" {
 		// The word is all symbols, such as an emoji.
 		symbols := strings.TrimSpace(domain.Fold(word))
 		return symbols != "" && strings.TrimSpace(domain.Fold(guess)) == symbols
 	}
-	return slices.Contains(singularAndPlural(wanted), strings.Join(tokens(guess), ""))
+	return slices.Contains(singularAndPlural(wanted), strings.Join(Tokens(guess), ""))
 }
 
 // shortCommonWords are common words, and the ends of contractions.
@@ -66,9 +67,12 @@ var unspaced = []*unicode.RangeTable{
 	unicode.Lao, unicode.Khmer, unicode.Myanmar, unicode.Tibetan,
 }
 
-// tokens splits text into folded words. Each character of an unspaced script
+// Unspaced reports a character of a script in which a word has no space after it.
+func Unspaced(r rune) bool { return unicode.In(r, unspaced...) }
+
+// Tokens splits text into folded words. Each character of an unspaced script
 // is a word of its own, and contractions stay whole, so "won't" is not "won".
-func tokens(text string) []string {
+func Tokens(text string) []string {
 	var all []string
 	var token []rune
 	flush := func() {
@@ -88,7 +92,8 @@ func tokens(text string) []string {
 			token = append(token, r)
 		case unicode.IsLetter(r) || unicode.IsNumber(r) || r == '\'':
 			wasAlone := alone
-			if alone = unicode.In(r, unspaced...) || r == 'ー'; alone || wasAlone {
+			alone = Unspaced(r) || r == 'ー'
+			if alone || wasAlone {
 				flush()
 			}
 			token = append(token, r)

@@ -50,8 +50,7 @@ func BuiltIn(id string) (Deck, bool) {
 	return Deck{}, false
 }
 
-// deckPairs avoids Parse, whose checker would load the index just to deal a
-// game. A test holds the two readings equal.
+// deckPairs reads a built-in deck, which has no quoted cell. A test holds it equal to the same file uploaded.
 func deckPairs(file string) []Pair {
 	var pairs []Pair
 	_, body, _ := strings.Cut(file, "\n")

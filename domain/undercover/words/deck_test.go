@@ -1,7 +1,6 @@
 package words
 
 import (
-	"slices"
 	"testing"
 
 	"parlor/domain"
@@ -9,16 +8,12 @@ import (
 
 func TestBuiltInDecksAreLargeCleanAndPassTheChecker(t *testing.T) {
 	for _, c := range []struct {
-		id, file string
-		least    int
-	}{{"english", englishDeck, 300}, {"chinese", chineseDeck, 100}} {
+		id    string
+		least int
+	}{{"english", 300}, {"chinese", 100}} {
 		deck, ok := BuiltIn(c.id)
 		if !ok || len(deck.Pairs) < c.least {
 			t.Fatalf("%s has %d pairs, want at least %d", c.id, len(deck.Pairs), c.least)
-		}
-		list, err := Parse([]byte(c.file), Choices{})
-		if err != nil || !slices.Equal(list.Pairs(), deck.Pairs) {
-			t.Fatalf("%s reads differently as an upload: %v %v", c.id, err, list.Problems)
 		}
 		seen := map[string]bool{}
 		for _, p := range deck.Pairs {

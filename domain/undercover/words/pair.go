@@ -1,5 +1,5 @@
 // Package words holds everything about the words of Undercover: the built-in
-// decks, the lists that hosts bring, the checker that warns of a poor pair, and
+// decks, the checker that warns of a poor pair, and
 // the test of whether a clue uses a word.
 package words
 
@@ -10,6 +10,9 @@ const (
 	MaxWordLength     = 40
 	MaxCategoryLength = 40
 )
+
+// MaxPairs is the most pairs in a deck that a host brings.
+const MaxPairs = 10_000
 
 // The difficulties. The closer two words are, the harder the pair.
 const (
@@ -44,8 +47,8 @@ func CleanPair(a, b string) (Pair, error) {
 	return Pair{A: a, B: b}, nil
 }
 
-// key is equal for two pairs of the same words, in either order.
-func (p Pair) key() [2]string {
+// Key is equal for two pairs of the same words, in either order.
+func (p Pair) Key() [2]string {
 	a, b := domain.Fold(p.A), domain.Fold(p.B)
 	return [2]string{min(a, b), max(a, b)}
 }

@@ -20,7 +20,7 @@ func TestTheWorldDeckHasEveryPairInEveryLanguage(t *testing.T) {
 	seen := map[[3]string]bool{}
 	for place, p := range deck.Pairs {
 		all := Translations(World, place)
-		if len(all) != len(languages) || p.Category == "" || difficulties.meaning(p.Difficulty) != p.Difficulty || p.Difficulty == "" {
+		if len(all) != len(languages) || p.Category == "" || !slices.Contains([]string{Easy, Medium, Hard}, p.Difficulty) {
 			t.Errorf("%v lacks a cell", p)
 		}
 		for _, own := range all {
@@ -28,7 +28,7 @@ func TestTheWorldDeckHasEveryPairInEveryLanguage(t *testing.T) {
 			if err != nil || clean.A != own.A || clean.B != own.B || strings.Contains(own.B, "/") {
 				t.Errorf("%v is not two clean words: %v", own, err)
 			}
-			key := [3]string{own.Language, clean.key()[0], clean.key()[1]}
+			key := [3]string{own.Language, clean.Key()[0], clean.Key()[1]}
 			if seen[key] {
 				t.Errorf("%v is repeated", own)
 			}

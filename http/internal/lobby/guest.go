@@ -10,8 +10,9 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"parlor/domain"
-	"parlor/domain/guestlist"
 	"parlor/domain/room"
+	"parlor/http/internal/upload"
+	"parlor/http/internal/upload/guestlist"
 	"parlor/http/internal/web"
 	"parlor/projections/admission"
 )
@@ -71,7 +72,7 @@ func (g guestRoutes) read(c echo.Context) (list guestlist.List, err error) {
 		return list, domain.SlowDown(guestListEvery, "too many lists have come from your address; wait a moment")
 	}
 	defer func() { g.uploads.RefundIfBusy(g.Address(c), g.Engine.Now(), err) }()
-	file, chosen, err := web.ReadUpload(c, guestlist.MaxFileBytes)
+	file, chosen, err := upload.ReadFile(c, guestlist.MaxFileBytes)
 	if err != nil {
 		return list, err
 	}

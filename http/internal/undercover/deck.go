@@ -11,7 +11,8 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/undercover"
-	"parlor/domain/undercover/words"
+	"parlor/http/internal/undercover/wordlist"
+	"parlor/http/internal/upload"
 	"parlor/http/internal/web"
 	"parlor/projections/admission"
 )
@@ -65,23 +66,23 @@ func (s *server) supplyDeck(c echo.Context) error {
 }
 
 // readList reads a host's pairs in the way that the query chooses.
-func (s *server) readList(c echo.Context) (words.List, error) {
+func (s *server) readList(c echo.Context) (wordlist.List, error) {
 	if _, err := s.lobbySettings(c); err != nil {
-		return words.List{}, err
+		return wordlist.List{}, err
 	}
 	if !s.uploads.Charge(s.Address(c), s.Engine.Now()) {
-		return words.List{}, domain.SlowDown(deckEvery, "too many lists have come from your address; wait a moment")
+		return wordlist.List{}, domain.SlowDown(deckEvery, "too many lists have come from your address; wait a moment")
 	}
-	file, chosen, err := web.ReadUpload(c, words.MaxFileBytes)
+	file, chosen, err := upload.ReadFile(c, wordlist.MaxFileBytes)
 	if err != nil {
-		return words.List{}, err
+		return wordlist.List{}, err
 	}
 	if err := s.lists.Enter(web.Context(c)); err != nil {
 		s.uploads.RefundIfBusy(s.Address(c), s.Engine.Now(), err)
-		return words.List{}, err
+		return wordlist.List{}, err
 	}
 	defer s.lists.Leave()
-	return words.Parse(file, words.Choices{
+	return wordlist.Parse(file, wordlist.Choices{
 		Choices: chosen, Header: c.QueryParam("header"), A: c.QueryParam("a"), B: c.QueryParam("b"),
 		Category: c.QueryParam("category"), Difficulty: c.QueryParam("difficulty"),
 	})
@@ -95,7 +96,7 @@ type note struct {
 }
 
 // notesOn names a category that neither a heading nor the host has asked for: it may be a third word.
-func notesOn(c echo.Context, list words.List) []note {
+func notesOn(c echo.Context, list wordlist.List) []note {
 	at := slices.Index(list.Format.Columns, "category")
 	if at < 0 || list.Columns[at].Heading != "" || c.QueryParam("category") != "" {
 		return nil
@@ -105,9 +106,9 @@ func notesOn(c echo.Context, list words.List) []note {
 }
 
 // sendList replies with a list, whose problems gain a sentence in the request's language.
-func sendList(c echo.Context, list words.List) error {
+func sendList(c echo.Context, list wordlist.List) error {
 	type problem struct {
-		words.Problem
+		wordlist.Problem
 		Explanation string `json:"explanation"`
 	}
 	language := web.Language(c)
@@ -119,7 +120,7 @@ func sendList(c echo.Context, list words.List) error {
 		}
 	}
 	return c.JSON(http.StatusOK, struct {
-		words.List
+		wordlist.List
 		Problems []problem `json:"problems"`
 		Notes    []note    `json:"notes,omitempty"`
 	}{list, problems, notesOn(c, list)})

@@ -187,7 +187,13 @@ func TestDeckUpload(t *testing.T) {
 	s := apptest.NewServer(t)
 	r := s.NewUndercover(3, nil)
 	const list = "Our words\r\nword 1;word 2\r\ncaf\xe9;th\xe9\r\n\r\nsame;Same\r\nblack;dark\r\n"
-	preview := apptest.Decode[words.List](r.Post(r.API("/deck/preview"), r.Token, list))
+	preview := apptest.Decode[struct {
+		Entries []struct {
+			A        string
+			Warnings []words.Warning
+		}
+		Problems []struct{ Line int }
+	}](r.Post(r.API("/deck/preview"), r.Token, list))
 	if len(preview.Entries) != 2 || preview.Entries[0].A != "café" || len(preview.Entries[1].Warnings) == 0 || preview.Problems[0].Line != 5 {
 		t.Fatalf("preview: %+v", preview)
 	}
@@ -195,7 +201,7 @@ func TestDeckUpload(t *testing.T) {
 	r.Post(r.API("/deck"), "", list).Is(401)
 	r.Post(r.API("/deck"), r.Token, "tea,Tea\n").Is(400, "no usable pair; line 1")
 	r.Post(r.API("/deck"), r.Token, obj{"pairs": "a,b"}).Is(400, "not JSON")
-	r.Post(r.API("/deck"), r.Token, strings.Repeat("x", words.MaxFileBytes+1)).Is(413, "2 MiB")
+	r.Post(r.API("/deck"), r.Token, strings.Repeat("x", 2<<20+1)).Is(413, "2 MiB")
 
 	var form bytes.Buffer
 	parts := multipart.NewWriter(&form)

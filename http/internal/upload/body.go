@@ -1,4 +1,6 @@
-package web
+// Package upload receives the files that hosts send, and previews their lists.
+// The packages below it know the file formats.
+package upload
 
 import (
 	"bytes"
@@ -9,16 +11,17 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"parlor/domain"
-	"parlor/domain/table"
+	"parlor/http/internal/upload/table"
+	"parlor/http/internal/web"
 )
 
-// ReadUpload reads a list of at most limit bytes from the body, or from the first
+// ReadFile reads a list of at most limit bytes from the body, or from the first
 // part of a multipart form, with what ?charset= and ?separator= say of it.
-func ReadUpload(c echo.Context, limit int) ([]byte, table.Choices, error) {
+func ReadFile(c echo.Context, limit int) ([]byte, table.Choices, error) {
 	const envelope = 8 << 10
 	chosen := table.Choices{Charset: c.QueryParam("charset"), Separator: c.QueryParam("separator")}
 	tooLarge := domain.Refuse(domain.TooLarge, "the list is larger than %d MiB", limit>>20)
-	file, err := ReadBody(c, int64(limit+envelope))
+	file, err := web.ReadBody(c, int64(limit+envelope))
 	if domain.CodeOf(err) == domain.TooLarge {
 		err = tooLarge
 	}
@@ -34,7 +37,7 @@ func ReadUpload(c echo.Context, limit int) ([]byte, table.Choices, error) {
 		if err != nil {
 			return nil, chosen, domain.Refuse(domain.Invalid, "the form has no whole file")
 		}
-	case bytes.HasPrefix(TrimBody(file), []byte(`{"`)) || kind == "application/json" && bytes.IndexAny(TrimBody(file), "[{") == 0:
+	case bytes.HasPrefix(web.TrimBody(file), []byte(`{"`)) || kind == "application/json" && bytes.IndexAny(web.TrimBody(file), "[{") == 0:
 		// JSON has commas enough to pass for a very odd list.
 		return nil, chosen, domain.Refuse(domain.Invalid, "the body must be the list itself, not JSON")
 	}

@@ -8,7 +8,7 @@ import (
 	"unicode"
 
 	"parlor/domain"
-	"parlor/domain/table"
+	"parlor/http/internal/upload/table"
 )
 
 // headerRows is how far down headings are looked for, and sampleRows how many rows tell what a column holds.

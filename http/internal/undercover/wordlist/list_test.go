@@ -1,8 +1,9 @@
-package words
+package wordlist
 
 import (
 	"encoding/json"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -15,6 +16,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"parlor/domain"
+	"parlor/domain/undercover/words"
 )
 
 func saved(e encoding.Encoding, text string) string {
@@ -185,7 +187,7 @@ func TestParseRefusesWhatItCannotRead(t *testing.T) {
 
 // manyPairs lists n different pairs of words that the index knows.
 func manyPairs(n int) []byte {
-	deck, _ := BuiltIn("english")
+	deck, _ := words.BuiltIn("english")
 	var file []byte
 	for i := range n {
 		file = fmt.Appendf(file, "%s,%s\n", deck.Pairs[i%len(deck.Pairs)].A, deck.Pairs[i/len(deck.Pairs)].B)
@@ -194,11 +196,11 @@ func manyPairs(n int) []byte {
 }
 
 func TestParseLimits(t *testing.T) {
-	if list, err := Parse(manyPairs(MaxPairs), Choices{}); err != nil || len(list.Entries) != MaxPairs {
+	if list, err := Parse(manyPairs(words.MaxPairs), Choices{}); err != nil || len(list.Entries) != words.MaxPairs {
 		t.Errorf("got %d pairs, %v", len(list.Entries), err)
 	}
 	for want, file := range map[string][]byte{
-		"10001 pairs": manyPairs(MaxPairs + 1),
+		"10001 pairs": manyPairs(words.MaxPairs + 1),
 		"20000 lines": []byte(strings.Repeat("x,y\n", MaxRows+1)),
 		"2 MiB":       make([]byte, MaxFileBytes+1),
 	} {
@@ -208,8 +210,22 @@ func TestParseLimits(t *testing.T) {
 	}
 }
 
+func TestABuiltInDeckReadsTheSameAsAnUpload(t *testing.T) {
+	for _, id := range []string{"english", "chinese"} {
+		file, err := os.ReadFile("../../../../domain/undercover/words/decks/" + id + ".csv")
+		if err != nil {
+			t.Fatal(err)
+		}
+		deck, _ := words.BuiltIn(id)
+		list, err := Parse(file, Choices{})
+		if err != nil || !slices.Equal(list.Pairs(), deck.Pairs) {
+			t.Errorf("%s reads differently as an upload: %v %v", id, err, list.Problems)
+		}
+	}
+}
+
 func BenchmarkParseLargestList(b *testing.B) {
-	file := manyPairs(MaxPairs)
+	file := manyPairs(words.MaxPairs)
 	for b.Loop() {
 		if _, err := Parse(file, Choices{}); err != nil {
 			b.Fatal(err)
@@ -237,7 +253,7 @@ func FuzzParse(f *testing.F) {
 		for _, e := range list.Entries {
 			lines = append(lines, e.Line)
 			again += quote(e.A) + "," + quote(e.B) + "," + quote(e.Category) + "," + e.Difficulty + "\n"
-			if _, err := CleanPair(e.A, e.B); err != nil {
+			if _, err := words.CleanPair(e.A, e.B); err != nil {
 				t.Fatalf("%v is not usable: %v", e, err)
 			}
 		}

@@ -1,4 +1,4 @@
-package words
+package wordlist
 
 import (
 	"strings"
@@ -9,7 +9,7 @@ import (
 	"golang.org/x/text/encoding/japanese"
 	"golang.org/x/text/encoding/simplifiedchinese"
 
-	"parlor/domain/table"
+	"parlor/http/internal/upload/table"
 )
 
 func workbook(t *testing.T, rows ...[]string) string {

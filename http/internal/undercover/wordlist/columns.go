@@ -1,4 +1,4 @@
-package words
+package wordlist
 
 import (
 	"cmp"
@@ -7,7 +7,8 @@ import (
 	"strings"
 
 	"parlor/domain"
-	"parlor/domain/table"
+	"parlor/domain/undercover/words"
+	"parlor/http/internal/upload/table"
 )
 
 // What a column holds, as Format.Columns names it.
@@ -60,7 +61,7 @@ type vocabulary map[string]*regexp.Regexp
 
 // meaning is empty for a cell that has none.
 func (v vocabulary) meaning(cell string) string {
-	name := strings.Join(tokens(table.Excerpt(cell)), "")
+	name := strings.Join(words.Tokens(table.Excerpt(cell)), "")
 	for meaning, spellings := range v {
 		if spellings.MatchString(name) {
 			return meaning
@@ -86,9 +87,9 @@ var (
 		numberColumn:     oneOf("n[or]?|num(?:ber)?|id|index|row|序号|编号"),
 	}
 	difficulties = vocabulary{
-		Easy:   oneOf("easy|simple|简单|簡單|容易|易"),
-		Medium: oneOf("medium|normal|moderate|中等|普通|中"),
-		Hard:   oneOf("hard|difficult|困难|困難|难|難"),
+		words.Easy:   oneOf("easy|simple|简单|簡單|容易|易"),
+		words.Medium: oneOf("medium|normal|moderate|中等|普通|中"),
+		words.Hard:   oneOf("hard|difficult|困难|困難|难|難"),
 	}
 	// unmistakableHeading is in the headings that nobody would mean as a word to play.
 	unmistakableHeading = regexp.MustCompile("word|term|undercover|categor|difficulty|[词詞]|[卧臥]底")
@@ -133,7 +134,7 @@ func numbered(a, b string) bool {
 // unmistakable tells "word 1, word 2" from "civilian, spy", which could be a pair.
 func unmistakable(r table.Row) bool {
 	return slices.ContainsFunc(r.Cells[:min(len(r.Cells), MaxColumns)], func(cell string) bool {
-		return headings.meaning(cell) != "" && unmistakableHeading.MatchString(plain(cell))
+		return headings.meaning(cell) != "" && unmistakableHeading.MatchString(domain.WordKey(cell))
 	})
 }
 

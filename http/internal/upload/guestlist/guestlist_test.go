@@ -8,7 +8,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"parlor/domain/guestlist"
+	"parlor/http/internal/upload/guestlist"
 )
 
 // workbook has a title, a blank row, and badges that are a formatted number, a text and a repeat.

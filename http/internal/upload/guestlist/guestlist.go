@@ -11,7 +11,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/room"
-	"parlor/domain/table"
+	"parlor/http/internal/upload/table"
 )
 
 // The limits of a list. Its rows leave room for repeats.

@@ -1,4 +1,4 @@
-package words
+package wordlist
 
 import (
 	"cmp"
@@ -11,7 +11,8 @@ import (
 	"golang.org/x/text/encoding/charmap"
 
 	"parlor/domain"
-	"parlor/domain/table"
+	"parlor/domain/undercover/words"
+	"parlor/http/internal/upload/table"
 )
 
 var (
@@ -102,20 +103,20 @@ func (rd *reader) add(r table.Row) error {
 	if rd.marked && rd.a == 0 && marked(r) {
 		a = listMark.ReplaceAllString(a, "$1$2")
 	}
-	pair, badPair := CleanPair(oneLine(a), oneLine(b))
-	category, badCategory := domain.CleanLine("category", oneLine(r.Cell(slices.Index(rd.Format.Columns, categoryColumn))), MaxCategoryLength)
+	pair, badPair := words.CleanPair(oneLine(a), oneLine(b))
+	category, badCategory := domain.CleanLine("category", oneLine(r.Cell(slices.Index(rd.Format.Columns, categoryColumn))), words.MaxCategoryLength)
 	if err := cmp.Or(rd.rowFault(r), rd.wordFault(a), rd.wordFault(b), badPair, badCategory); err != nil {
 		return err
 	}
-	if first, ok := rd.seen[pair.key()]; ok {
+	if first, ok := rd.seen[pair.Key()]; ok {
 		return domain.Refuse(domain.Invalid, "repeats the pair on line %d", first)
 	}
-	level, warnings := table.Excerpt(r.Cell(slices.Index(rd.Format.Columns, difficultyColumn))), Check(pair.A, pair.B)
+	level, warnings := table.Excerpt(r.Cell(slices.Index(rd.Format.Columns, difficultyColumn))), words.Check(pair.A, pair.B)
 	if pair.Category, pair.Difficulty = category, difficulties.meaning(level); level != "" && pair.Difficulty == "" {
 		message := fmt.Sprintf("Unknown difficulty: “%s” is not easy, medium or hard, and was left out.", level)
-		warnings = append(warnings, Warning{Rule: RuleDifficulty, Word: level, Message: message})
+		warnings = append(warnings, words.Warning{Rule: words.RuleDifficulty, Word: level, Message: message})
 	}
-	rd.seen[pair.key()], rd.Entries = r.Line, append(rd.Entries, Entry{Pair: pair, Line: r.Line, Warnings: warnings})
+	rd.seen[pair.Key()], rd.Entries = r.Line, append(rd.Entries, Entry{Pair: pair, Line: r.Line, Warnings: warnings})
 	return nil
 }
 

@@ -1,19 +1,19 @@
-package words
+// Package wordlist finds pairs of words in what a host pastes or uploads.
+package wordlist
 
 import (
 	"strings"
-	"unicode"
 
 	"parlor/domain"
-	"parlor/domain/table"
+	"parlor/domain/undercover/words"
+	"parlor/http/internal/upload/table"
 )
 
 // The limits of a list that a host brings.
 const (
-	MaxPairs     = 10_000
 	MaxFileBytes = 2 << 20
 	// MaxRows counts all that is not blank, and so bounds the problems too.
-	MaxRows    = 2 * MaxPairs
+	MaxRows    = 2 * words.MaxPairs
 	MaxColumns = 32
 	// maxUnzipped bounds what a workbook holds.
 	maxUnzipped = 16 << 20
@@ -31,9 +31,9 @@ type List struct {
 
 // Entry is a usable pair. Lines count from 1.
 type Entry struct {
-	Pair
-	Line     int       `json:"line"`
-	Warnings []Warning `json:"warnings,omitempty"`
+	words.Pair
+	Line     int             `json:"line"`
+	Warnings []words.Warning `json:"warnings,omitempty"`
 }
 
 // Problem is a line that gave no pair. Text is the start of the line.
@@ -65,8 +65,8 @@ type Skipped struct {
 }
 
 // Pairs returns the usable pairs in the order of the file.
-func (l List) Pairs() []Pair {
-	pairs := make([]Pair, len(l.Entries))
+func (l List) Pairs() []words.Pair {
+	pairs := make([]words.Pair, len(l.Entries))
 	for i, entry := range l.Entries {
 		pairs[i] = entry.Pair
 	}
@@ -111,13 +111,13 @@ func Parse(file []byte, chosen Choices) (List, error) {
 	switch {
 	case len(rd.Entries)+len(rd.Problems) == 0:
 		return List{}, domain.Refuse(domain.Invalid, "the list has a title or a header, but no pairs")
-	case len(rd.Entries) > MaxPairs:
-		return List{}, domain.Refuse(domain.TooLarge, "the list has %d pairs; the most is %d", len(rd.Entries), MaxPairs)
+	case len(rd.Entries) > words.MaxPairs:
+		return List{}, domain.Refuse(domain.TooLarge, "the list has %d pairs; the most is %d", len(rd.Entries), words.MaxPairs)
 	}
 	return rd.List, nil
 }
 
 // spaceParted reports a space in a script that puts none in a phrase: "ice cream" may be a single word.
 func spaceParted(r table.Row) bool {
-	return len(strings.Fields(r.Text)) >= 2 && strings.ContainsFunc(r.Text, func(c rune) bool { return unicode.In(c, unspaced...) })
+	return len(strings.Fields(r.Text)) >= 2 && strings.ContainsFunc(r.Text, words.Unspaced)
 }
