@@ -5,18 +5,13 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
-	"net/http"
 	"reflect"
-	"regexp"
 	"slices"
-	"strings"
-	"sync"
 
-	"github.com/labstack/echo/v4"
 	"go.yaml.in/yaml/v3"
 
 	"parlor/domain/games"
-	"parlor/domain/prose"
+	"parlor/http/internal/web"
 )
 
 // The API is described in one YAML file for each area, and served as one document.
@@ -27,15 +22,23 @@ var openAPIParts embed.FS
 // tree is a YAML mapping. The files' shape is OpenAPI's to define, not ours.
 type tree = map[string]any
 
-var openAPI = sync.OnceValues(func() ([]byte, error) {
+func describe(site *web.Site) ([]byte, error) {
 	names, err := fs.Glob(openAPIParts, "openapi/*.yaml")
 	if err != nil {
 		return nil, err
 	}
-	whole := tree{"components": tree{"schemas": tree{
+	whole := tree{"paths": tree{}, "components": tree{"schemas": tree{
 		"Game":      tree{"enum": games.Names()},
 		"MatchGame": tree{"enum": games.MatchNames()},
 	}}}
+	generated, err := site.OpenAPI()
+	if err != nil {
+		return nil, err
+	}
+	var fromRoutes tree
+	if err := json.Unmarshal(generated, &fromRoutes); err != nil {
+		return nil, err
+	}
 	for _, name := range names {
 		text, err := openAPIParts.ReadFile(name)
 		if err != nil {
@@ -51,8 +54,15 @@ var openAPI = sync.OnceValues(func() ([]byte, error) {
 	}
 	nameOperations(whole["paths"].(tree))
 	separateVariants(whole["components"].(tree)["schemas"].(tree))
+	// A schema that a Go type describes replaces the one of its name in YAML.
+	for name := range fromRoutes["components"].(tree)["schemas"].(tree) {
+		delete(whole["components"].(tree)["schemas"].(tree), name)
+	}
+	if err := merge(whole, fromRoutes); err != nil {
+		return nil, err
+	}
 	return json.MarshalIndent(whole, "", " ")
-})
+}
 
 // merge adds a file to the document. Lists under enum and anyOf are joined, so that
 // each game adds its own phases and schemas to those of a match.
@@ -90,22 +100,13 @@ func union(list, more []any) []any {
 	return list
 }
 
-var pathWord = regexp.MustCompile(`\{?[a-zA-Z]+`)
-
 // nameOperations gives each operation an id from its method and path, so that
 // POST /api/matches/{id}/close-vote is postMatchesByIdCloseVote.
 func nameOperations(paths tree) {
 	for path, operations := range paths {
-		name := ""
-		for _, word := range pathWord.FindAllString(strings.TrimPrefix(path, "/api"), -1) {
-			if parameter, ok := strings.CutPrefix(word, "{"); ok {
-				name, word = name+"By", parameter
-			}
-			name += prose.Capital(word)
-		}
 		for method, operation := range operations.(tree) {
 			if operation, ok := operation.(tree); ok {
-				operation["operationId"] = method + name
+				operation["operationId"] = web.OperationID(method, path)
 			}
 		}
 	}
@@ -120,12 +121,4 @@ func separateVariants(schemas tree) {
 			delete(shared, "anyOf")
 		}
 	}
-}
-
-func serveOpenAPI(c echo.Context) error {
-	document, err := openAPI()
-	if err != nil {
-		return err
-	}
-	return c.JSONBlob(http.StatusOK, document)
 }

@@ -21,7 +21,6 @@ import (
 	"parlor/http/internal/web"
 	"parlor/http/internal/webhook"
 	"parlor/projections/live"
-	"parlor/templates"
 )
 
 // Config is what a server runs on.
@@ -41,19 +40,24 @@ func New(cfg Config) *Server {
 	signin.Mount(site)
 	matches := lobby.Mount(site)
 	site.Games = mountGames(site, matches)
-	webhook.Mount(site, matches.Viewer)
+	for _, game := range site.Games {
+		site.Mount(game.Routes)
+	}
+	hooks := webhook.New(site, matches.Viewer)
+	site.NewWebhookPanel = hooks.Panel
+	site.Mount(hooks.MatchRoutes())
+	for _, game := range site.Games {
+		if games.IsTopic(game.Kind) && game.Path != "" {
+			cfg.Webhooks.Offer(game.Kind)
+			site.Mount(hooks.TopicRoutes(game.Kind))
+		}
+	}
 	admin.Mount(matches)
 	analyst.Mount(site)
 	privacy.Mount(site)
 
 	s.echo = site.Echo
-	s.echo.GET("/healthz", web.SendOK)
-	s.echo.GET("/api/openapi.json", serveOpenAPI)
-	s.echo.GET("/static/:build/:name", echo.WrapHandler(templates.Assets()))
-	s.echo.GET("/static/:build/:area/:name", echo.WrapHandler(templates.Assets()))
-	s.echo.GET("/favicon.ico", func(c echo.Context) error {
-		return c.Redirect(http.StatusFound, templates.AssetURL("icon.svg"))
-	})
+	site.Mount(serverRoutes(site))
 	return s
 }
 

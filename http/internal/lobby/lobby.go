@@ -67,8 +67,14 @@ type Game struct {
 	// Play is the player's page, and Panel the game's part of the control page.
 	Play, Panel func(Visit) templates.Page
 
+	// View is an empty view and Phases are the game's own, for the API's description.
+	View   any
+	Phases []string
+
 	// The rest is optional.
 
+	// RematchBody is an empty body of a rematch, for the API's description.
+	RematchBody any
 	// Implied marks the game that POST /api/newMatch means when it names none.
 	Implied bool
 	// Options are the game's own fields in the main page's form, as they were

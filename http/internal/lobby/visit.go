@@ -94,3 +94,15 @@ func (s *Lobby) Do(c echo.Context, cmd domain.Command) engine.Result {
 	}
 	return s.Engine.Do(web.Context(c), engine.Request{To: to, Command: cmd, By: s.Viewer(c)})
 }
+
+// Send handles a POST to a match by sending the command that build makes of its body.
+func Send[B any](s *Lobby, build func(B) domain.Command) web.Handler {
+	return web.Command(func(c echo.Context, body B) (web.Done, error) {
+		return web.DoneOf(s.Do(c, build(body)))
+	})
+}
+
+// SendPlain is Send for a command that needs no body.
+func (s *Lobby) SendPlain(cmd domain.Command) web.Handler {
+	return Send(s, func(struct{}) domain.Command { return cmd })
+}

@@ -133,3 +133,16 @@ func (s *Site) RenderRefused(c echo.Context, err error, build func(*domain.Refus
 	refusal := s.RefusalOf(c, err)
 	return s.renderStatus(c, statusOf(c.Response().Header(), refusal), build(refusal))
 }
+
+// refusalReply is a refusal in the API's form.
+type refusalReply struct {
+	_     struct{}      `schema:"Refusal"`
+	Error refusalFields `json:"error"`
+}
+
+type refusalFields struct {
+	Code    domain.Code `json:"code" jsonschema:"required"`
+	Message string      `json:"message" jsonschema:"required" doc:"For a programmer, in English"`
+	Field   string      `json:"field,omitempty"`
+	Text    string      `json:"text" jsonschema:"required" doc:"A whole sentence for a person, with no field names"`
+}

@@ -26,6 +26,9 @@ type Game struct {
 	// Stage draws a public view as a projector would. Replays show it too.
 	Stage func(domain.View) templates.Page
 
+	// Routes are the game's own pages and API.
+	Routes []Route
+
 	// The rest is optional.
 
 	// Credits is the game's section of the credits page.

@@ -69,6 +69,7 @@ type Site struct {
 	Identity  func(echo.Context) (Identity, bool)
 	Providers []Provider
 
+	routes       []Route
 	origins      *http.CrossOriginProtection
 	tokenGuesses *Throttle
 }

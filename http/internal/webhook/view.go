@@ -21,34 +21,49 @@ const waiting webhook.Outcome = "waiting"
 
 // hookView shows only the host of a URL, whose path is often its password.
 type hookView struct {
+	_           struct{}       `schema:"Webhook"`
 	ID          string         `json:"id"`
-	Secret      string         `json:"secret"`
-	Host        string         `json:"host"`
-	Format      webhook.Format `json:"format"`
+	Secret      string         `json:"secret" doc:"Signs the messages of the standard format"`
+	Host        string         `json:"host" doc:"All that is shown of the URL"`
+	Format      webhook.Format `json:"format" jsonschema:"enum=standard,enum=slack,enum=discord"`
 	Language    string         `json:"language,omitempty"`
 	RemindHours int            `json:"remindHours,omitempty"`
-	Off         bool           `json:"off"`
-	Deliveries  []deliveryView `json:"deliveries"`
+	Off         bool           `json:"off" doc:"The receiver wants no more"`
+	Deliveries  []deliveryView `json:"deliveries" doc:"Newest first"`
 }
 
 type deliveryView struct {
-	ID      string          `json:"id"`
+	_       struct{}        `schema:"Delivery"`
+	ID      string          `json:"id" doc:"The webhook-id header"`
 	Type    string          `json:"type"`
 	At      time.Time       `json:"at"`
 	Tries   int             `json:"tries"`
-	Outcome webhook.Outcome `json:"outcome"`
-	Status  int             `json:"status,omitempty"`
+	Outcome webhook.Outcome `json:"outcome" jsonschema:"enum=waiting,enum=delivered,enum=refused,enum=unreachable,enum=blocked,enum=gone,enum=stale"`
+	Status  int             `json:"status,omitempty" doc:"The receiver's HTTP status"`
 	RetryAt time.Time       `json:"retryAt,omitzero"`
 }
 
 func deliveryOf(hook string, d webhook.Delivery) deliveryView {
-	return deliveryView{delivery.MessageID(hook, d.Key), d.Type, d.At, d.Tries, cmp.Or(d.Outcome, waiting), d.Status, d.RetryAt}
+	return deliveryView{
+		ID:      delivery.MessageID(hook, d.Key),
+		Type:    d.Type,
+		At:      d.At,
+		Tries:   d.Tries,
+		Outcome: cmp.Or(d.Outcome, waiting),
+		Status:  d.Status,
+		RetryAt: d.RetryAt,
+	}
 }
 
 func viewOf(h webhook.Hook) hookView {
 	v := hookView{
-		ID: h.ID, Secret: h.Secret, Format: h.Format, Language: h.Language, RemindHours: h.RemindHours, Off: h.Off,
-		Deliveries: []deliveryView{},
+		ID:          h.ID,
+		Secret:      h.Secret,
+		Format:      h.Format,
+		Language:    h.Language,
+		RemindHours: h.RemindHours,
+		Off:         h.Off,
+		Deliveries:  []deliveryView{},
 	}
 	if u, err := url.Parse(h.URL); err == nil {
 		v.Host = u.Host
@@ -60,29 +75,39 @@ func viewOf(h webhook.Hook) hookView {
 	return v
 }
 
-func (s *server) views(ctx context.Context, scope string) ([]hookView, error) {
+func (s *Area) views(ctx context.Context, scope string) ([]hookView, error) {
 	hooks, err := s.Webhooks.Hooks(ctx, scope)
+	if err != nil {
+		return nil, err
+	}
 	views := []hookView{}
 	for _, h := range hooks {
 		views = append(views, viewOf(h))
 	}
-	return views, err
+	return views, nil
 }
 
 type panel struct {
-	API                         string
-	Topic                       bool
-	Most, MostHours, UsualHours int
-	read                        func() ([]hookView, error)
+	API        string
+	Topic      bool
+	Most       int
+	MostHours  int
+	UsualHours int
+	read       func() ([]hookView, error)
 }
 
 // Hooks is read as the page is rendered, when its match is not locked.
 func (p panel) Hooks() ([]hookView, error) { return p.read() }
 
-func (s *server) panel(c echo.Context, scope, api string) templates.Part {
+// Panel sets up the webhooks of a room or a topic, whose routes lie below api.
+// It shows their secrets, so the caller checks who asks.
+func (s *Area) Panel(c echo.Context, scope, api string) templates.Part {
 	return templates.Part{Name: "webhooks", Data: panel{
-		API: api + "/webhooks", Topic: games.IsTopic(scope),
-		Most: webhook.MaxPerScope, MostHours: webhook.MaxRemindHours, UsualHours: usualRemindHours,
-		read: func() ([]hookView, error) { return s.views(web.Context(c), scope) },
+		API:        api + "/webhooks",
+		Topic:      games.IsTopic(scope),
+		Most:       webhook.MaxPerScope,
+		MostHours:  webhook.MaxRemindHours,
+		UsualHours: usualRemindHours,
+		read:       func() ([]hookView, error) { return s.views(web.Context(c), scope) },
 	}}
 }

@@ -6,7 +6,6 @@ import (
 	"context"
 	"crypto/rand"
 	"encoding/base64"
-	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -34,9 +33,22 @@ const (
 	usualRemindHours = 9
 )
 
-type server struct {
+// Area is the routes and the panel of webhooks.
+type Area struct {
 	*web.Site
-	byAddress, byAll *web.Throttle
+	viewerOf  func(echo.Context) domain.Viewer
+	byAddress *web.Throttle
+	byAll     *web.Throttle
+}
+
+// New takes the function that says who asks about a match.
+func New(site *web.Site, viewerOf func(echo.Context) domain.Viewer) *Area {
+	return &Area{
+		Site:      site,
+		viewerOf:  viewerOf,
+		byAddress: web.NewThrottle(addressBurst, addressEvery),
+		byAll:     web.NewThrottle(serverBurst, serverEvery),
+	}
 }
 
 // owner is someone who may set up the webhooks of a scope.
@@ -45,152 +57,209 @@ type owner struct {
 	viewer domain.Viewer
 }
 
-// Mount adds the routes for matches, whose viewer it is told, and for each other game on offer.
-func Mount(site *web.Site, viewerOf func(echo.Context) domain.Viewer) {
-	s := &server{site, web.NewThrottle(addressBurst, addressEvery), web.NewThrottle(serverBurst, serverEvery)}
-	s.routes("/api/matches/:id", func(c echo.Context) (owner, error) {
-		o := owner{viewer: viewerOf(c)}
-		err := s.Engine.Read(web.Context(c), engine.Latest(c.Param("id")), func(game domain.Aggregate, _ time.Time) error {
-			played, ok := game.(match.Game)
-			if !ok {
-				return engine.ErrNoStream
-			}
-			o.scope = played.Base().Room.ID()
-			_, err := played.Base().Room.AsHost(o.viewer)
+// ownerKey is where a route's guard leaves the owner for its handler.
+const ownerKey = "webhook.owner"
+
+func ownerOf(c echo.Context) owner { return c.Get(ownerKey).(owner) }
+
+// MatchRoutes are those of a room's webhooks.
+func (s *Area) MatchRoutes() []web.Route {
+	routes := s.routes("/api/matches/:id", matchFields{})
+	for i := range routes {
+		routes[i].Access = web.Host | web.Admin
+		routes[i].Params = web.RoomID
+		routes[i].Guard = s.identifyHost
+	}
+	return routes
+}
+
+// TopicRoutes are those of a game that is not played in matches.
+func (s *Area) TopicRoutes(topic string) []web.Route {
+	identifyAdmin := func(c echo.Context) error {
+		viewer, err := s.RequireAdmin(c)
+		if err != nil {
 			return err
-		})
-		return o, err
-	})
-	for _, game := range site.Games {
-		if games.IsTopic(game.Kind) && game.Path != "" {
-			s.Webhooks.Offer(game.Kind)
-			s.routes("/api/"+game.Kind, func(c echo.Context) (owner, error) {
-				viewer, err := s.RequireAdmin(c)
-				return owner{game.Kind, viewer}, err
-			})
 		}
-	}
-	site.NewWebhookPanel = s.panel
-}
-
-func (s *server) routes(path string, identify func(echo.Context) (owner, error)) {
-	owned := func(handle func(echo.Context, owner) error) echo.HandlerFunc {
-		return func(c echo.Context) error {
-			o, err := identify(c)
-			if err != nil {
-				return err
-			}
-			return handle(c, o)
-		}
-	}
-	s.Echo.GET(path+"/webhooks", owned(s.list))
-	s.Echo.POST(path+"/webhooks", owned(s.add))
-	s.Echo.POST(path+"/webhooks/test", owned(s.test))
-	s.Echo.POST(path+"/webhooks/remove", owned(s.remove))
-}
-
-func (s *server) charge(c echo.Context, o owner) error {
-	if now := s.Engine.Now(); o.viewer.Admin || s.byAddress.Charge(s.Address(c), now) && s.byAll.Charge("", now) {
+		c.Set(ownerKey, owner{scope: topic, viewer: viewer})
 		return nil
 	}
-	return domain.SlowDown(addressEvery, "too many webhooks were added or tested; try again in a minute")
+	routes := s.routes("/api/"+topic, addBody{})
+	for i := range routes {
+		routes[i].Access = web.Admin
+		routes[i].Guard = identifyAdmin
+	}
+	return routes
 }
 
-func (s *server) list(c echo.Context, o owner) error {
-	hooks, err := s.views(web.Context(c), o.scope)
-	if err != nil {
-		return err
+func (s *Area) routes(path string, settings any) []web.Route {
+	return []web.Route{
+		{
+			Pattern: "GET " + path + "/webhooks",
+			Summary: "Lists the webhooks, with their latest deliveries",
+			Handler: web.Read(s.list),
+		},
+		{
+			Pattern:     "POST " + path + "/webhooks",
+			Summary:     "Adds a webhook",
+			Description: "There can be three. Sending the same settings again returns the webhook that has them.",
+			Handler:     web.KeyedCommand(s.add).Takes(web.JSONBody(settings)),
+		},
+		{
+			Pattern: "POST " + path + "/webhooks/test",
+			Summary: "Sends a test message, and waits for its one try",
+			Handler: web.Command(s.test),
+		},
+		{
+			Pattern: "POST " + path + "/webhooks/remove",
+			Summary: "Removes a webhook, and erases its URL and secret",
+			Handler: web.Command(s.remove),
+		},
 	}
-	return c.JSON(http.StatusOK, struct {
-		Webhooks []hookView `json:"webhooks"`
-	}{hooks})
+}
+
+func (s *Area) identifyHost(c echo.Context) error {
+	viewer := s.viewerOf(c)
+	return s.Engine.Read(web.Context(c), engine.Latest(c.Param("id")), func(game domain.Aggregate, _ time.Time) error {
+		played, ok := game.(match.Game)
+		if !ok {
+			return engine.ErrNoStream
+		}
+		if _, err := played.Base().Room.AsHost(viewer); err != nil {
+			return err
+		}
+		c.Set(ownerKey, owner{scope: played.Base().Room.ID(), viewer: viewer})
+		return nil
+	})
+}
+
+func (s *Area) charge(c echo.Context) error {
+	if ownerOf(c).viewer.Admin {
+		return nil
+	}
+	now := s.Engine.Now()
+	allowed := s.byAddress.Charge(s.Address(c), now) && s.byAll.Charge("", now)
+	if !allowed {
+		return domain.SlowDown(addressEvery, "too many webhooks were added or tested; try again in a minute")
+	}
+	return nil
+}
+
+type hookList struct {
+	Webhooks []hookView `json:"webhooks"`
+}
+
+func (s *Area) list(c echo.Context) (hookList, error) {
+	hooks, err := s.views(web.Context(c), ownerOf(c).scope)
+	if err != nil {
+		return hookList{}, err
+	}
+	return hookList{Webhooks: hooks}, nil
+}
+
+// matchFields has the settings that a match's webhook may have.
+type matchFields struct {
+	URL    string         `json:"url" jsonschema:"required,maxLength=1000"`
+	Format webhook.Format `json:"format" jsonschema:"required,enum=standard,enum=slack,enum=discord"`
 }
 
 type addBody struct {
-	URL         string         `json:"url"`
-	Format      webhook.Format `json:"format"`
-	Language    string         `json:"language"`
-	RemindHours *int           `json:"remindHours"`
+	matchFields
+	Language    string `json:"language" jsonschema:"default=en" doc:"The language of chat messages"`
+	RemindHours *int   `json:"remindHours" jsonschema:"minimum=0,maximum=23,default=9" doc:"How long before the close to remind; 0 is never"`
 }
 
-func (s *server) add(c echo.Context, o owner) error {
-	body, raw, err := web.ReadJSON[addBody](c)
+func (s *Area) add(c echo.Context, body addBody, raw []byte) (web.Encoded[hookView], error) {
+	hook, err := s.newHook(c, body)
 	if err != nil {
-		return err
+		return nil, err
+	}
+	viewer := ownerOf(c).viewer
+	once, err := web.Once(c, viewer, raw)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.charge(c); err != nil {
+		return nil, err
+	}
+	answer := func(game domain.Aggregate, _ []domain.Event) []byte {
+		added := game.(*webhook.Game).Hooks(func(h *webhook.Hook) bool { return h.Repeats(hook) })
+		return web.Encode(viewOf(added[0]))
+	}
+	request := engine.Request{By: viewer, Once: once, Answer: answer}
+	return web.ReplyOf[hookView](s.Webhooks.Add(web.Context(c), request, hook))
+}
+
+func (s *Area) newHook(c echo.Context, body addBody) (webhook.Added, error) {
+	url, err := s.Webhooks.Guard.CleanURL(body.URL)
+	if err != nil {
+		return webhook.Added{}, err
 	}
 	key := make([]byte, 32)
 	_, _ = rand.Read(key) // It cannot fail.
 	hook := webhook.Added{
-		Scope: o.scope, Format: webhook.Format(strings.ToLower(strings.TrimSpace(string(body.Format)))),
-		Base: s.Base(c), Secret: "whsec_" + base64.StdEncoding.EncodeToString(key),
+		Scope:  ownerOf(c).scope,
+		URL:    url,
+		Format: webhook.Format(strings.ToLower(strings.TrimSpace(string(body.Format)))),
+		Base:   s.Base(c),
+		Secret: "whsec_" + base64.StdEncoding.EncodeToString(key),
 	}
-	if hook.URL, err = s.Webhooks.Guard.CleanURL(body.URL); err != nil {
-		return err
-	}
-	if games.IsTopic(o.scope) {
-		language := locale.Match(cmp.Or(body.Language, locale.English.Tag))
-		if !slices.Contains(locale.All(), language) {
-			return domain.BadField("language", "must be the tag of one of this server's languages, such as en")
+	if !games.IsTopic(hook.Scope) {
+		if body.Language != "" || body.RemindHours != nil {
+			return webhook.Added{}, domain.Refuse(domain.Invalid, "a match's webhook speaks the match's language, and has no reminder")
 		}
-		hook.Language, hook.RemindHours = language.Tag, *cmp.Or(body.RemindHours, new(usualRemindHours))
-	} else if body.Language != "" || body.RemindHours != nil {
-		return domain.Refuse(domain.Invalid, "a match's webhook speaks the match's language, and has no reminder")
+		return hook, nil
 	}
-	req := engine.Request{By: o.viewer, Answer: func(game domain.Aggregate, _ []domain.Event) []byte {
-		return web.Encode(viewOf(game.(*webhook.Game).Hooks(func(h *webhook.Hook) bool { return h.Repeats(hook) })[0]))
-	}}
-	if req.Once, err = web.Once(c, o.viewer, raw); err != nil {
-		return err
+	language := locale.Match(cmp.Or(body.Language, locale.English.Tag))
+	if !slices.Contains(locale.All(), language) {
+		return webhook.Added{}, domain.BadField("language", "must be the tag of one of this server's languages, such as en")
 	}
-	if err := s.charge(c, o); err != nil {
-		return err
-	}
-	return web.SendResult(c, s.Webhooks.Add(web.Context(c), req, hook))
+	hook.Language = language.Tag
+	hook.RemindHours = *cmp.Or(body.RemindHours, new(usualRemindHours))
+	return hook, nil
 }
 
 type idBody struct {
-	ID string `json:"id"`
+	ID string `json:"id" jsonschema:"required"`
 }
 
-func (s *server) remove(c echo.Context, o owner) error {
-	body, _, err := web.ReadJSON[idBody](c)
-	if err != nil {
-		return err
-	}
+func (s *Area) remove(c echo.Context, body idBody) (web.Done, error) {
 	if body.ID == "" {
-		return domain.BadField("id", "is empty")
+		return web.Done{}, domain.BadField("id", "is empty")
 	}
-	cmd := webhook.Remove{Scope: o.scope, ID: body.ID}
-	return web.SendResult(c, s.Engine.Do(web.Context(c), engine.Request{To: delivery.Ref, Command: cmd}))
+	cmd := webhook.Remove{Scope: ownerOf(c).scope, ID: body.ID}
+	return web.DoneOf(s.Engine.Do(web.Context(c), engine.Request{To: delivery.Ref, Command: cmd}))
 }
 
-// test answers once its message has been tried, or has waited as long as a try may take.
-func (s *server) test(c echo.Context, o owner) error {
-	body, _, err := web.ReadJSON[idBody](c)
-	if err == nil {
-		err = s.charge(c, o)
+func (s *Area) test(c echo.Context, body idBody) (deliveryView, error) {
+	if err := s.charge(c); err != nil {
+		return deliveryView{}, err
 	}
-	if err != nil {
-		return err
-	}
-	result := s.Engine.Do(web.Context(c), engine.Request{To: delivery.Ref, Command: webhook.Test{Scope: o.scope, ID: body.ID}})
+	cmd := webhook.Test{Scope: ownerOf(c).scope, ID: body.ID}
+	result := s.Engine.Do(web.Context(c), engine.Request{To: delivery.Ref, Command: cmd})
 	if result.Err != nil {
-		return result.Err
+		return deliveryView{}, result.Err
 	}
-	sent := deliveryOf(body.ID, webhook.Delivery{Message: result.Events[0].(*webhook.Queued).Message})
-	ctx, cancel := context.WithTimeout(web.Context(c), delivery.Timeout+time.Second)
+	queued := webhook.Delivery{Message: result.Events[0].(*webhook.Queued).Message}
+	return s.awaitTry(web.Context(c), cmd.Scope, deliveryOf(body.ID, queued))
+}
+
+// awaitTry returns a delivery once it has been tried, or has waited as long as a try may take.
+func (s *Area) awaitTry(ctx context.Context, scope string, sent deliveryView) (deliveryView, error) {
+	patience, cancel := context.WithTimeout(ctx, delivery.Timeout+time.Second)
 	defer cancel()
-	for sent.Outcome == waiting && ctx.Err() == nil {
+	for sent.Outcome == waiting && patience.Err() == nil {
 		time.Sleep(100 * time.Millisecond)
-		hooks, err := s.views(web.Context(c), o.scope)
+		hooks, err := s.views(ctx, scope)
 		if err != nil {
-			return err
+			return deliveryView{}, err
 		}
-		for _, h := range hooks {
-			if i := slices.IndexFunc(h.Deliveries, func(d deliveryView) bool { return d.ID == sent.ID }); i >= 0 {
-				sent = h.Deliveries[i]
+		for _, hook := range hooks {
+			for _, d := range hook.Deliveries {
+				if d.ID == sent.ID {
+					sent = d
+				}
 			}
 		}
 	}
-	return c.JSON(http.StatusOK, sent)
+	return sent, nil
 }

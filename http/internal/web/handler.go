@@ -1,0 +1,132 @@
+package web
+
+import (
+	"net/http"
+	"reflect"
+	"slices"
+
+	"github.com/labstack/echo/v4"
+
+	"parlor/eventstore/engine"
+	"parlor/templates"
+)
+
+// Handler answers a route, and knows the types that it takes and sends.
+type Handler struct {
+	serve     func(*Site, echo.Context) error
+	bodies    []Content
+	responses []Response
+	keyed     bool
+}
+
+// Read answers with a value as JSON.
+func Read[R any](read func(echo.Context) (R, error)) Handler {
+	serve := func(_ *Site, c echo.Context) error {
+		reply, err := read(c)
+		if err != nil {
+			return err
+		}
+		return sendJSON(c, reply)
+	}
+	return Handler{serve: serve, responses: []Response{JSON(reflect.TypeFor[R]())}}
+}
+
+// Command reads a JSON body into a B, and answers as Read does. A command
+// without fields takes a struct{}.
+func Command[B, R any](do func(echo.Context, B) (R, error)) Handler {
+	h := KeyedCommand(func(c echo.Context, body B, _ []byte) (R, error) { return do(c, body) })
+	h.keyed = false
+	return h
+}
+
+// KeyedCommand is a Command that honours an Idempotency-Key. It is also given
+// the body as it was sent, for Once.
+func KeyedCommand[B, R any](do func(c echo.Context, body B, raw []byte) (R, error)) Handler {
+	h := Read(func(c echo.Context) (R, error) {
+		body, raw, err := ReadJSON[B](c)
+		if err != nil {
+			var none R
+			return none, err
+		}
+		return do(c, body, raw)
+	})
+	if body := reflect.TypeFor[B](); body != reflect.TypeFor[struct{}]() {
+		h = h.Takes(JSONBody(body))
+	}
+	return h.Keyed()
+}
+
+// Page answers with a page, unless build has already answered with a redirect.
+func Page(build func(echo.Context) (templates.Page, error)) Handler {
+	serve := func(s *Site, c echo.Context) error {
+		page, err := build(c)
+		if err != nil || c.Response().Committed {
+			return err
+		}
+		return s.Render(c, page)
+	}
+	return Handler{serve: serve}
+}
+
+// Raw writes its own response: a stream, a file, or the redirect after a form.
+// With a nil function, it describes a path that another route's pattern serves.
+func Raw(serve echo.HandlerFunc, responses ...Response) Handler {
+	h := Handler{responses: responses}
+	if serve != nil {
+		h.serve = func(_ *Site, c echo.Context) error { return serve(c) }
+	}
+	return h
+}
+
+// Takes describes the request's body, in place of what the handler's type says.
+func (h Handler) Takes(bodies ...Content) Handler {
+	h.bodies = bodies
+	return h
+}
+
+// Sends describes more responses. One with the status and the media type of an
+// earlier one replaces it.
+func (h Handler) Sends(responses ...Response) Handler {
+	h.responses = slices.Concat(h.responses, responses)
+	return h
+}
+
+// Keyed says that the handler honours an Idempotency-Key.
+func (h Handler) Keyed() Handler {
+	h.keyed = true
+	return h
+}
+
+func sendJSON(c echo.Context, reply any) error {
+	if c.Response().Committed {
+		return nil
+	}
+	if reply, ok := reply.(interface{ encoded() []byte }); ok {
+		return c.JSONBlob(http.StatusOK, reply.encoded())
+	}
+	return c.JSON(http.StatusOK, reply)
+}
+
+// Done is the reply {"ok": true}.
+type Done struct{}
+
+func (Done) encoded() []byte { return okReply }
+
+// DoneOf is the reply to a command that has no answer of its own.
+func DoneOf(result engine.Result) (Done, error) { return Done{}, result.Err }
+
+// Encoded is an R that is already JSON, as the answer to a command is.
+type Encoded[R any] []byte
+
+func (e Encoded[R]) encoded() []byte { return e }
+
+// ReplyOf is the reply to a command whose request's Answer encodes an R.
+func ReplyOf[R any](result engine.Result) (Encoded[R], error) {
+	if result.Err != nil {
+		return nil, result.Err
+	}
+	if result.Reply == nil {
+		return okReply, nil
+	}
+	return result.Reply, nil
+}
