@@ -125,6 +125,9 @@ func (g *Game) claim(env domain.Env) (domain.Decision, error) {
 	if err := g.mayClaim(p); err != nil {
 		return domain.Decision{}, err
 	}
+	if !g.Room.ProvenFor(g.Room.Person(seat.ID), g.ID) {
+		return domain.Decision{}, domain.Refuse(domain.Forbidden, "open your ticket link to get this prize")
+	}
 	if g.prizeFor(p.prize).Name == "" {
 		return domain.Decision{}, domain.Refuse(domain.Gone, "this game's prizes were erased")
 	}

@@ -75,8 +75,9 @@ type Award struct {
 
 // Award returns the prize that the viewer has claimed, or nil.
 func (g *Game) Award(v domain.Viewer) *Award {
-	seat := g.Identify(v).Seat
-	if seat == nil || g.players[seat.Index].code == "" {
+	who := g.Identify(v)
+	seat := who.Seat
+	if seat == nil || g.players[seat.Index].code == "" || !g.Room.ProvenFor(who.Person, g.ID) {
 		return nil
 	}
 	p := &g.players[seat.Index]

@@ -73,6 +73,9 @@ func (a arrival) person() *Person {
 // bringsTicket reports whether they have shown a ticket, a reference or an identity.
 func (a arrival) bringsTicket() bool { return a.ticket != nil || a.unticketed }
 
+// opensTicket reports whether the link that they opened is their own ticket.
+func (a arrival) opensTicket() bool { return a.ticket != nil && a.ticket == a.link }
+
 // moves reports whether they are in the room already, and have proved it. Joining then
 // moves their seat, even in a match that is locked, full or over.
 func (a arrival) moves(secret string) bool {
@@ -86,7 +89,7 @@ func (a arrival) moves(secret string) bool {
 		return true
 	}
 	// A typed reference proves nothing, and a plain ticket works once.
-	return a.ticket == a.link && (a.ticket.Guest || !a.ticket.usedUp())
+	return a.opensTicket() && (a.ticket.Guest || !a.ticket.usedUp())
 }
 
 // checkDoor refuses a link that lets nobody in just now.
@@ -169,7 +172,9 @@ func (r *Room) Invite(secret string, identity Identity, match Current, env domai
 	}
 	// Someone who came by the code presses Join on their ticket too, so that it gives no second seat.
 	takesTicket := a.moves(secret) && person.ticket == nil && a.bringsTicket()
-	inv.Settled = a.browser != nil && a.browser.status == In && !takesTicket || a.shutOut()
+	provesTicket := a.moves(secret) && person.unprovenIn > 0 && a.opensTicket()
+	isIn := a.browser != nil && a.browser.status == In
+	inv.Settled = isIn && !takesTicket && !provesTicket || a.shutOut()
 	if a.moves(secret) {
 		inv.Moves = true
 		inv.GivenName = person.Name()

@@ -73,7 +73,7 @@ func (c EraseGuest) decide(q request) ([]domain.Event, error) {
 }
 
 // erasureOfLinks erases some links and everyone who has had one of them as their ticket.
-// That includes whoever was parted from it and has not come back as someone else, since
+// That includes whoever was parted from it and has no other ticket now, since
 // they may have played under the guest's name.
 func (r *Room) erasureOfLinks(links []*link, by Role) *PeopleErased {
 	erased := &PeopleErased{By: by}
@@ -81,7 +81,7 @@ func (r *Room) erasureOfLinks(links []*link, by Role) *PeopleErased {
 		erased.Links = append(erased.Links, l.Link)
 	}
 	for _, p := range r.people.list {
-		if slices.Contains(links, p.ticket) || p.freed && slices.Contains(links, p.freedFrom) {
+		if slices.Contains(links, p.ticket) || p.ticket == nil && slices.Contains(links, p.freedFrom) {
 			erased.Players = append(erased.Players, p.ID)
 		}
 	}

@@ -43,9 +43,16 @@ func TestAFreedPersonWhoCameBackIsLikeAnyOther(t *testing.T) {
 	eve = next.Enter(eve.Viewer, room.Join{Name: "Eve"})
 	isRemoved(next, eve)
 	next.Refused(eve.Viewer, room.Join{Secret: next.Code(), Name: "Eve"}, domain.Forbidden, "removed you")
-	next.Do(host, room.EraseGuest{Reference: adasAddress})
 	next.Do(host, room.Restore{Player: eve.ID})
 	next.WantNames("Bo", "Eve")
+}
+
+func TestErasingAGuestReachesAFreedPersonWhoCameBackWithoutATicket(t *testing.T) {
+	first, next, ada := freedRoom(t)
+	next.Do(host, room.SetEntry{Mode: room.EntryOpen})
+	next.Enter(ada.Viewer, room.Join{Name: "Ada"})
+	next.Do(host, room.EraseGuest{Reference: adasAddress})
+	first.WantNames("Bo", "Player 2")
 }
 
 func TestErasingAGuestReachesTheSeatThatWasFreed(t *testing.T) {

@@ -44,7 +44,7 @@ func (c Join) decide(q request) ([]domain.Event, error) {
 		a.ticket = &link{LinkMade: *made}
 	}
 	if moves {
-		return append(events, c.move(person, a.ticket)), nil
+		return append(events, c.move(person, a)), nil
 	}
 	var joined []domain.Event
 	var err error
@@ -78,11 +78,12 @@ func (q request) checkJoin(a arrival, c Join, badReference error) error {
 	return nil
 }
 
-func (c Join) move(p *Person, ticket *link) *SeatMoved {
+func (c Join) move(p *Person, a arrival) *SeatMoved {
 	moved := &SeatMoved{Player: p.ID, Key: c.Keys.Token, RecoveryKey: c.Keys.Recovery, Rejoined: true}
-	if ticket != nil && ticket != p.ticket {
-		moved.Link = ticket.Link
+	if a.ticket != nil && a.ticket != p.ticket {
+		moved.Link = a.ticket.Link
 	}
+	moved.Proven = p.unprovenIn > 0 && a.opensTicket()
 	return moved
 }
 
@@ -141,6 +142,7 @@ func (c Join) rejoin(q request, a arrival, p *Person) ([]domain.Event, error) {
 		ticket = p.ticket
 	}
 	rejoined := &PlayerRejoined{Player: p.ID, Way: wayOf(a.link, ticket), Key: c.Keys.Token, RecoveryKey: c.Keys.Recovery}
+	rejoined.Unproven = a.asks == EntryGuests && a.browser != p
 	return append(events, rejoined), nil
 }
 
@@ -205,6 +207,8 @@ type PlayerRejoined struct {
 	Way
 	Key         domain.Key `json:"key,omitempty"`
 	RecoveryKey domain.Key `json:"recoveryKey,omitempty"`
+	// Unproven says that they typed a guest's reference, and showed neither the ticket nor the old token.
+	Unproven bool `json:"unproven,omitempty"`
 }
 
 func (*PlayerRejoined) EventType() string { return "PlayerRejoined" }
@@ -218,6 +222,9 @@ func (e *PlayerRejoined) apply(r *Room) {
 	r.people.setKeys(p, e.Key, e.RecoveryKey)
 	r.admit(p, e.Link, e.Via)
 	r.arrive(p)
+	if e.Unproven {
+		p.unprovenIn = r.matches.count()
+	}
 }
 
 func (e *PlayerRejoined) audit(r *Room) error {

@@ -45,6 +45,8 @@ type SeatMoved struct {
 	Rejoined bool `json:"rejoined,omitempty"`
 	// Link is a ticket that is theirs from now on.
 	Link string `json:"link,omitempty"`
+	// Proven says that they opened their ticket, after they had come back on a typed reference alone.
+	Proven bool `json:"proven,omitempty"`
 }
 
 func (*SeatMoved) EventType() string { return "SeatMoved" }
@@ -56,6 +58,9 @@ func (e *SeatMoved) Disclosed() Event {
 func (e *SeatMoved) apply(r *Room) {
 	p := r.Person(e.Player)
 	r.people.setKeys(p, e.Key, e.RecoveryKey)
+	if e.Proven {
+		p.unprovenIn = 0
+	}
 	if e.Link != "" {
 		giveTicket(p, r.door.byID[e.Link])
 		r.noteEntry(p)

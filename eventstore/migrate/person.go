@@ -155,7 +155,8 @@ func (t *translation) moveSeat(m *oldMatch, e *oldEvent) {
 	}
 	key := room.Keys{Token: e.Key, Recovery: e.RecoveryKey}
 	inLatest := p.last == t.latest.number && p.status != room.Left
-	if m != t.latest && (inLatest || key == p.key || m.cancelled && m.number != p.last) {
+	passedOver := m.cancelled && m.number != p.last && p.status != room.Left
+	if m != t.latest && (inLatest || key == p.key || passedOver) {
 		return
 	}
 	p.key = key

@@ -122,7 +122,8 @@ func (w *write) recordEvent(event domain.Event, rec eventstore.Record, day int) 
 		w.exec("INSERT INTO switches VALUES ((SELECT coalesce(max(switch_no), 0) + 1 FROM switches), ?, ?, ?, ?, ?, ?)",
 			day, e.Season, e.Account, teamNumber(e.To), e.Forfeited, stamp(rec.At))
 	case *democracy.AccoladeEarned:
-		w.insert("accolades", day, e.Account, string(e.Accolade), e.Tier, stamp(rec.At))
+		// A member who left and joined again starts afresh, and may earn a tier twice in one day.
+		w.exec("INSERT OR IGNORE INTO accolades VALUES (?, ?, ?, ?, ?)", day, e.Account, string(e.Accolade), e.Tier, stamp(rec.At))
 	case *democracy.SeasonWon:
 		w.exec("UPDATE seasons SET last_day = ?, won_at = ?, winner = ? WHERE season = ?", day, stamp(rec.At), teamNumber(e.Winner), e.Season)
 		w.recordScores(day, e.Season, e.Teams, e.Target)

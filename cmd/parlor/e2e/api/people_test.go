@@ -238,3 +238,26 @@ func TestTheOnePhoneAddsPlayersWhateverTheDoorAsks(t *testing.T) {
 	s.Get(r.API(""), "").OK(`"players":5`, "Ada", "Bo", "Cy", "Di")
 	s.Verify()
 }
+
+func TestTypingADepartedGuestsReferenceGivesNoEarlierPrize(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	m := s.NewMatch(obj{"name": "Draw", "resultSeconds": 0, "prizes": obj{"1": obj{"name": "Game", "secret": "KEY-ONE"}}})
+	s.Post(m.API("/guests?reference=Badge&name=Name"), m.Token, "Badge,Name\nONE,Ada\nTWO,Bo\n").OK()
+	s.Post(m.API("/entry"), m.Token, obj{"mode": "guests"}).OK()
+	ticket := ticketFor(s, m, obj{"reference": "ONE", "reissue": true})
+	ada := joinBy(s, ticket, "", obj{})
+	s.PlayOneRound(m, ada, joinBy(s, m.JoinAll, "", obj{"reference": "TWO", "name": "Bo"}))
+	s.Post(m.API("/claim"), ada.Token, nil).OK("KEY-ONE")
+	next := s.Rematch(m)
+	s.Post(next.API("/leave"), ada.Token, nil).OK()
+
+	eve := joinBy(s, m.JoinAll, "", obj{"reference": "ONE", "name": "Ada"})
+	s.Restart()
+	s.Post(m.API("/claim"), eve.Token, nil).Is(http.StatusForbidden, "ticket link").Lacks("KEY-ONE")
+	s.Get("/play/"+m.ID, eve.Token).OK().Lacks("KEY-ONE")
+
+	ada = joinBy(s, ticket, "", obj{})
+	s.Post(m.API("/claim"), ada.Token, nil).OK("KEY-ONE")
+	s.Verify()
+}

@@ -20,10 +20,10 @@ func (w *world) eraseTextsOf(p *player) {
 	}
 }
 
-// eraseHolders erases a ticket with its holder, and with whoever was freed from it and has stayed away.
+// eraseHolders erases a ticket with its holder, and with whoever was freed from it and has no other.
 func (w *world) eraseHolders(r *hostedRoom, k *ticket) {
 	for _, p := range k.holders {
-		if p.ticket == k || p.freedFrom == k {
+		if p.ticket == k || p.ticket == nil && p.freedFrom == k {
 			w.eraseTextsOf(p)
 		}
 	}

@@ -36,7 +36,7 @@ type player struct {
 	status  room.Status
 	matches []*hostedMatch
 	ticket  *ticket
-	// freedFrom is the guest that they were parted from, until they come back.
+	// freedFrom is the guest that they were last parted from.
 	freedFrom *ticket
 }
 
@@ -244,7 +244,6 @@ func (all *people) issue(k *ticket, secret string) {
 
 func (r *hostedRoom) arrive(p *player) {
 	p.status = room.In
-	p.freedFrom = nil
 	if !slices.Contains(p.matches, r.latest()) {
 		p.matches = append(p.matches, r.latest())
 	}

@@ -23,6 +23,7 @@ var (
 var fixedSeeds = []uint64{
 	1, 2, 3, 3212619348388992605, 9649600060185976551,
 	6948387122369641457, // reads an earlier match after the clock was set back, while a move is on its way
+	964562486509508887,  // a member leaves, joins again and earns an accolade anew, all in one day
 }
 
 // mustHappen is what the fixed seeds must have between them. A simulation in which nothing happens would pass too.

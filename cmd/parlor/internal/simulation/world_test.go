@@ -123,6 +123,11 @@ func (w *world) Write(line []byte) (int, error) {
 func (w *world) start() {
 	var err error
 	w.store, err = eventstore.Open(w.dir)
+	if err != nil && len(w.broken) > 0 {
+		// Clearing away a half-stored command takes a write, so the operator must mend the disk first.
+		w.repairWrites()
+		w.store, err = eventstore.Open(w.dir)
+	}
 	w.check(err)
 	log := slog.New(slog.NewTextHandler(w, &slog.HandlerOptions{Level: slog.LevelWarn}))
 	w.engine, err = engine.New(w.t.Context(), engine.Config{
