@@ -32,9 +32,15 @@ func (l layout) with(chosen Choices, columns []table.Column) (layout, error) {
 	if (chosen.A == "") != (chosen.B == "") {
 		return nil, domain.Refuse(domain.Invalid, "pick a column for each of the two words")
 	}
-	picks := []struct{ parameter, name, kind string }{
-		{"a", chosen.A, wordColumn}, {"b", chosen.B, wordColumn},
-		{"category", chosen.Category, categoryColumn}, {"difficulty", chosen.Difficulty, difficultyColumn},
+	picks := []struct {
+		parameter string
+		name      string
+		kind      string
+	}{
+		{"a", chosen.A, wordColumn},
+		{"b", chosen.B, wordColumn},
+		{"category", chosen.Category, categoryColumn},
+		{"difficulty", chosen.Difficulty, difficultyColumn},
 	}
 	for _, pick := range picks {
 		if pick.name == "" {
@@ -48,7 +54,7 @@ func (l layout) with(chosen Choices, columns []table.Column) (layout, error) {
 		for i := range l {
 			if i == at {
 				l[i] = pick.kind
-			} else if l[i] == pick.kind && pick.parameter != "b" {
+			} else if l[i] == pick.kind && pick.parameter != "b" { // Picking b must not undo a.
 				l[i] = ignoredColumn
 			}
 		}
@@ -106,14 +112,16 @@ func headerLayout(r table.Row) (layout, bool) {
 	var unknown []int
 	sure := unmistakable(r)
 	for i, cell := range r.Cells[:min(len(r.Cells), MaxColumns)] {
-		if l = append(l, cmp.Or(headings.meaning(cell), ignoredColumn)); cell == "#" {
+		l = append(l, cmp.Or(headings.meaning(cell), ignoredColumn))
+		if cell == "#" {
 			l[i] = numberColumn
 		} else if l[i] == ignoredColumn && cell != "" {
 			unknown = append(unknown, i)
 		}
 	}
 	// Headings in any language: two that are numbered, or two beside known ones.
-	beside := l.count(wordColumn)+len(unknown) == 2 && (sure && l.count(categoryColumn)+l.count(difficultyColumn) > 0 || r.Cell(0) == "#")
+	besideKnown := sure && l.count(categoryColumn)+l.count(difficultyColumn) > 0
+	beside := l.count(wordColumn)+len(unknown) == 2 && (besideKnown || r.Cell(0) == "#")
 	counted := l.count(wordColumn) == 0 && len(unknown) >= 2 && numbered(r.Cells[unknown[0]], r.Cells[unknown[1]])
 	for _, i := range unknown {
 		named := namedWord.MatchString(r.Cells[i]) && (sure || strings.Contains(r.Cells[i], "_"))
@@ -121,13 +129,18 @@ func headerLayout(r table.Row) (layout, bool) {
 			l[i] = wordColumn
 		}
 	}
-	// In "1,a,b" the 1 is not a heading. An unmistakable header is one even with the wrong columns, to be refused for them.
-	return l, sure && len(l)-l.count(ignoredColumn) >= 2 || l.count(wordColumn) == 2 && !slices.ContainsFunc(r.Cells, numeral.MatchString)
+	// An unmistakable header is one even with the wrong columns, to be refused for them.
+	if sure && len(l)-l.count(ignoredColumn) >= 2 {
+		return l, true
+	}
+	// In "1,a,b" the 1 is not a heading.
+	return l, l.count(wordColumn) == 2 && !slices.ContainsFunc(r.Cells, numeral.MatchString)
 }
 
 // numbered reports headings such as "Mot 1" and "Mot 2", in that order.
 func numbered(a, b string) bool {
-	a, b = domain.Fold(a), domain.Fold(b)
+	a = domain.Fold(a)
+	b = domain.Fold(b)
 	return firstHeading.MatchString(a) && b == a[:len(a)-1]+string(a[len(a)-1]+1)
 }
 
@@ -143,7 +156,9 @@ func findHeader(rows []table.Row) int {
 	const titleRows = 10
 	pairAbove := false
 	for i, r := range rows[:min(len(rows), titleRows+1)] {
-		if l, ok := headerLayout(r); ok && (!pairAbove || unmistakable(r) && (len(l) > 2 || l.count(wordColumn) == 2)) {
+		l, isHeader := headerLayout(r)
+		// Below what may be a pair, only an unmistakable row is the header.
+		if isHeader && (!pairAbove || unmistakable(r) && (len(l) > 2 || l.count(wordColumn) == 2)) {
 			return i
 		}
 		pairAbove = pairAbove || r.Filled() >= 2 && !r.Comment()
@@ -152,29 +167,34 @@ func findHeader(rows []table.Row) int {
 }
 
 // guessLayout works out the columns of a file without a header from what most of its rows hold.
-func guessLayout(rows []table.Row) (l layout) {
-	var free []int
+func guessLayout(rows []table.Row) layout {
+	var l layout
+	var free []int // the columns of free text: two of words, and perhaps a category
 	for i, column := range table.Columns(table.Row{}, rows, MaxColumns) {
 		counts := func(r table.Row) bool {
 			return r.Filled() > 2 && numeral.MatchString(r.Cell(i)) && !numeral.MatchString(r.Cell(i+1))
 		}
 		grades := func(r table.Row) bool { return r.Filled() > 2 && difficulties.meaning(r.Cell(i)) != "" }
-		switch l = append(l, ignoredColumn); {
+		l = append(l, ignoredColumn)
+		switch {
 		case len(free)+l.count(numberColumn) == 0 && most(rows, counts):
 			l[i] = numberColumn
 		case l.count(difficultyColumn) == 0 && most(rows, grades):
 			l[i] = difficultyColumn
 		case len(free) < 2 && column.Sample != "":
-			l[i], free = wordColumn, append(free, i)
+			l[i] = wordColumn
+			free = append(free, i)
 		case len(free) == 2 && most(rows, func(r table.Row) bool { return r.Cell(i) != "" }):
-			l[i], free = categoryColumn, append(free, i)
+			l[i] = categoryColumn
+			free = append(free, i)
 		}
 	}
 	if len(free) < 2 {
 		return layout{wordColumn, wordColumn}
 	}
 	if len(free) == 3 && repeats(rows, free[0]) && !repeats(rows, free[1]) && !repeats(rows, free[2]) {
-		l[free[0]], l[free[2]] = categoryColumn, wordColumn
+		l[free[0]] = categoryColumn
+		l[free[2]] = wordColumn
 	}
 	return l[:1+max(free[len(free)-1], slices.Index(l, difficultyColumn))]
 }

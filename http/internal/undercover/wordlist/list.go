@@ -79,7 +79,10 @@ type Choices struct {
 	// Header is the number of the header's line, or "0" if there is none.
 	Header string
 	// The rest name columns, as table.Pick takes them. A and B go together.
-	A, B, Category, Difficulty string
+	A          string
+	B          string
+	Category   string
+	Difficulty string
 }
 
 // Parse reads pairs as people save or paste them, and checks each. It refuses
@@ -89,19 +92,18 @@ func Parse(file []byte, chosen Choices) (List, error) {
 	if len(file) > MaxFileBytes {
 		return List{}, domain.Refuse(domain.TooLarge, "the list is larger than %d MiB", MaxFileBytes>>20)
 	}
-	limits := table.Limits{Rows: MaxRows, Unzipped: maxUnzipped}
-	chosen.Unusual = []string{"slash"}
-	t, err := table.Read(file, chosen.Choices, limits)
-	if chosen.Separator == "" && t.Separator == "none" && most(t.Rows, spaceParted) {
-		chosen.Separator = "space"
-		t, err = table.Read(file, chosen.Choices, limits)
-	}
+	t, err := readTable(file, chosen.Choices)
 	if err != nil {
 		return List{}, err
 	}
-	rd := reader{seen: map[[2]string]int{}}
-	rd.Entries, rd.Problems = []Entry{}, []Problem{}
-	rd.Format = Format{Encoding: t.Encoding, Separator: t.Separator, Skipped: []Skipped{}}
+	rd := reader{
+		List: List{
+			Entries:  []Entry{},
+			Problems: []Problem{},
+			Format:   Format{Encoding: t.Encoding, Separator: t.Separator, Skipped: []Skipped{}},
+		},
+		firstLine: map[[2]string]int{},
+	}
 	if err := rd.findColumns(t.Rows, chosen); err != nil {
 		return List{}, err
 	}
@@ -115,6 +117,21 @@ func Parse(file []byte, chosen Choices) (List, error) {
 		return List{}, domain.Refuse(domain.TooLarge, "the list has %d pairs; the most is %d", len(rd.Entries), words.MaxPairs)
 	}
 	return rd.List, nil
+}
+
+// readTable also tries a slash as the separator and, if nothing else parts the words, a space.
+func readTable(file []byte, chosen table.Choices) (table.Table, error) {
+	limits := table.Limits{Rows: MaxRows, Unzipped: maxUnzipped}
+	chosen.Unusual = []string{"slash"}
+	t, err := table.Read(file, chosen, limits)
+	if err != nil {
+		return table.Table{}, err
+	}
+	if chosen.Separator == "" && t.Separator == "none" && most(t.Rows, spaceParted) {
+		chosen.Separator = "space"
+		return table.Read(file, chosen, limits)
+	}
+	return t, nil
 }
 
 // spaceParted reports a space in a script that puts none in a phrase: "ice cream" may be a single word.

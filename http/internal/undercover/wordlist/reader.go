@@ -26,12 +26,17 @@ var (
 // reader builds a List row by row.
 type reader struct {
 	List
-	// header is the zero Row if the file has none. a and b are the columns of words.
+	// header is the zero Row if the file has none.
 	header table.Row
-	a, b   int
-	// marked is set if the lines begin with numbers or bullets, and picked if the host named the columns of words.
-	marked, picked bool
-	seen           map[[2]string]int
+	// a and b are the columns of words.
+	a int
+	b int
+	// marked is set if the lines begin with numbers or bullets.
+	marked bool
+	// picked is set if the host named the columns of words.
+	picked bool
+	// firstLine says where each pair was first seen, by its key.
+	firstLine map[[2]string]int
 }
 
 // findColumns settles the header, and what each column holds.
@@ -50,31 +55,41 @@ func (rd *reader) findColumns(rows []table.Row, chosen Choices) error {
 		rd.header = rows[at]
 	}
 	body := slices.DeleteFunc(slices.Clone(rows[at+1:]), func(r table.Row) bool { return r.Filled() < 2 || r.Comment() })
-	rd.Columns, rd.marked, rd.picked = table.Columns(rd.header, body, MaxColumns), most(body, marked), chosen.A != ""
+	rd.Columns = table.Columns(rd.header, body, MaxColumns)
+	rd.marked = most(body, marked)
+	rd.picked = chosen.A != ""
 	l, isHeader := headerLayout(rd.header)
 	if !isHeader {
 		l = guessLayout(body)
 	}
 	l, err := l.with(chosen, rd.Columns)
-	switch n := l.count(wordColumn); {
-	case err != nil:
+	if err != nil {
 		return err
-	case n == 2:
-	case rd.picked || at < 0:
+	}
+	if l.count(wordColumn) != 2 {
+		return rd.refuseLayout(l)
+	}
+	rd.Format.Columns = l
+	rd.a = slices.Index(l, wordColumn)
+	rd.b = rd.a + 1 + slices.Index(l[rd.a+1:], wordColumn)
+	if numbered(rd.header.Cell(rd.b), rd.header.Cell(rd.a)) {
+		rd.a, rd.b = rd.b, rd.a
+	}
+	return nil
+}
+
+// refuseLayout says why a list does not have two columns of words.
+func (rd *reader) refuseLayout(l layout) error {
+	switch {
+	case rd.picked || rd.header.Line == 0:
 		return domain.Refuse(domain.Invalid, "the two words need a column each, apart from the category and the difficulty")
-	case n == 1 && l.count(categoryColumn) > 0:
+	case l.count(wordColumn) == 1 && l.count(categoryColumn) > 0:
 		return domain.Refuse(domain.Invalid,
 			"the header on line %d shows categories and single words, but pairs need exactly two columns of words", rd.header.Line)
 	default:
 		return domain.Refuse(domain.Invalid,
 			"the header on line %d must name exactly two columns of words, such as: word a, word b; or pick the two columns", rd.header.Line)
 	}
-	rd.Format.Columns, rd.a = l, slices.Index(l, wordColumn)
-	rd.b = rd.a + 1 + slices.Index(l[rd.a+1:], wordColumn)
-	if numbered(rd.header.Cell(rd.b), rd.header.Cell(rd.a)) {
-		rd.a, rd.b = rd.b, rd.a
-	}
-	return nil
 }
 
 // read files a row as a skipped line, a problem or an entry.
@@ -99,30 +114,41 @@ func (rd *reader) read(r table.Row) {
 
 // add keeps a row's pair, or says why it cannot.
 func (rd *reader) add(r table.Row) error {
-	a, b := r.Cell(rd.a), r.Cell(rd.b)
+	a := r.Cell(rd.a)
+	b := r.Cell(rd.b)
 	if rd.marked && rd.a == 0 && marked(r) {
 		a = listMark.ReplaceAllString(a, "$1$2")
 	}
 	pair, badPair := words.CleanPair(oneLine(a), oneLine(b))
-	category, badCategory := domain.CleanLine("category", oneLine(r.Cell(slices.Index(rd.Format.Columns, categoryColumn))), words.MaxCategoryLength)
+	category, badCategory := domain.CleanLine("category", oneLine(rd.cell(r, categoryColumn)), words.MaxCategoryLength)
 	if err := cmp.Or(rd.rowFault(r), rd.wordFault(a), rd.wordFault(b), badPair, badCategory); err != nil {
 		return err
 	}
-	if first, ok := rd.seen[pair.Key()]; ok {
+	if first, ok := rd.firstLine[pair.Key()]; ok {
 		return domain.Refuse(domain.Invalid, "repeats the pair on line %d", first)
 	}
-	level, warnings := table.Excerpt(r.Cell(slices.Index(rd.Format.Columns, difficultyColumn))), words.Check(pair.A, pair.B)
-	if pair.Category, pair.Difficulty = category, difficulties.meaning(level); level != "" && pair.Difficulty == "" {
+	level := table.Excerpt(rd.cell(r, difficultyColumn))
+	pair.Category = category
+	pair.Difficulty = difficulties.meaning(level)
+	warnings := words.Check(pair.A, pair.B)
+	if level != "" && pair.Difficulty == "" {
 		message := fmt.Sprintf("Unknown difficulty: “%s” is not easy, medium or hard, and was left out.", level)
 		warnings = append(warnings, words.Warning{Rule: words.RuleDifficulty, Word: level, Message: message})
 	}
-	rd.seen[pair.Key()], rd.Entries = r.Line, append(rd.Entries, Entry{Pair: pair, Line: r.Line, Warnings: warnings})
+	rd.firstLine[pair.Key()] = r.Line
+	rd.Entries = append(rd.Entries, Entry{Pair: pair, Line: r.Line, Warnings: warnings})
 	return nil
+}
+
+// cell is a row's cell in the column of a kind, or empty if the list has no such column.
+func (rd *reader) cell(r table.Row, kind string) string {
+	return r.Cell(slices.Index(rd.Format.Columns, kind))
 }
 
 // rowFault says why a row does not fit the file's columns, if it does not.
 func (rd *reader) rowFault(r table.Row) error {
-	switch other := rd.otherSeparator(r); {
+	other := rd.otherSeparator(r)
+	switch {
 	case r.Line < rd.header.Line:
 		return domain.Refuse(domain.Invalid, "stands above the header on line %d; if it is a pair, move it below", rd.header.Line)
 	case bracketed.MatchString(r.Text) && !strings.ContainsAny(r.Cell(0), "])}"):
@@ -151,8 +177,10 @@ func (rd *reader) rowFault(r table.Row) error {
 
 // wordFault finds a word that some program damaged, as by reading UTF-8 as Windows-1252, or that has swallowed a line.
 func (rd *reader) wordFault(word string) error {
-	switch original, err := charmap.Windows1252.NewEncoder().String(word); {
-	case lost.MatchString(word) || err == nil && original != word && utf8.ValidString(original):
+	original, err := charmap.Windows1252.NewEncoder().String(word)
+	misdecoded := err == nil && original != word && utf8.ValidString(original)
+	switch {
+	case misdecoded || lost.MatchString(word):
 		return domain.Refuse(domain.Invalid, "a word was damaged when the file was saved; type it again, or name the file’s encoding")
 	case strings.Contains(word, "\n") && table.Has(word, rd.Format.Separator):
 		return domain.Refuse(domain.Invalid, "a quotation mark is not closed until a later line")
@@ -162,8 +190,11 @@ func (rd *reader) wordFault(word string) error {
 
 // otherSeparator names another separator that would make a pair of an unsplit row.
 func (rd *reader) otherSeparator(r table.Row) string {
+	if r.Filled() != 1 || rd.Format.Separator == "workbook" {
+		return ""
+	}
 	for _, name := range table.Usual {
-		if r.Filled() == 1 && rd.Format.Separator != "workbook" && name != rd.Format.Separator && table.Has(r.Cells[len(r.Cells)-1], name) {
+		if name != rd.Format.Separator && table.Has(r.Cells[len(r.Cells)-1], name) {
 			return name
 		}
 	}

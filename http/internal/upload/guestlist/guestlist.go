@@ -26,9 +26,11 @@ const (
 type Choices struct {
 	table.Choices
 	// Header is the line of the headings, or "0" for none.
-	Header string
+	Header    string
+	Reference string
+	Name      string
 	// Surname is put after Name.
-	Reference, Name, Surname string
+	Surname string
 	// GuessName takes the name from the columns whose headings say so, unless Name is given.
 	GuessName bool
 }
@@ -82,18 +84,28 @@ func Read(file []byte, chosen Choices) (List, error) {
 	if len(header.Cells) <= 1 {
 		body = oneAddressARow(body)
 	}
-	list := List{
-		Columns: []string{}, Samples: []string{}, Guests: []Guest{}, Problems: []Problem{},
-		Format: Format{Encoding: t.Encoding, Separator: t.Separator, Header: header.Line},
-	}
 	columns := table.Columns(header, body, maxColumns)
+	format, err := guessColumns(columns, body, chosen).withPicks(columns, chosen)
+	if err != nil {
+		return List{}, err
+	}
+	format.Encoding = t.Encoding
+	format.Separator = t.Separator
+	format.Header = header.Line
+	list := List{
+		Columns:  []string{},
+		Samples:  []string{},
+		Guests:   []Guest{},
+		Problems: []Problem{},
+		Format:   format,
+	}
 	for _, c := range columns {
-		list.Columns, list.Samples = append(list.Columns, c.Heading), append(list.Samples, c.Sample)
+		list.Columns = append(list.Columns, c.Heading)
+		list.Samples = append(list.Samples, c.Sample)
 	}
-	if err := list.Format.pick(columns, body, chosen); err != nil || list.Format.Reference == 0 {
-		return list, err
+	if format.Reference > 0 {
+		list.readRows(header, body)
 	}
-	list.readRows(header, body)
 	return list, nil
 }
 
@@ -118,7 +130,9 @@ func (l List) columnNames() string {
 	return strings.Join(names, ", ")
 }
 
-func (f *Format) pick(columns []table.Column, body []table.Row, chosen Choices) error {
+// guessColumns takes the references from the only column, or else from the only one of addresses.
+func guessColumns(columns []table.Column, body []table.Row, chosen Choices) Format {
+	var f Format
 	var filled, addresses []int
 	for i, c := range columns {
 		if c.Sample != "" {
@@ -134,19 +148,40 @@ func (f *Format) pick(columns []table.Column, body []table.Row, chosen Choices) 
 		f.Reference = addresses[0]
 	}
 	if chosen.GuessName && chosen.Name == "" {
-		if f.Name = cmp.Or(headed(columns, fullNameHeading), headed(columns, surnameHeading)); headed(columns, firstNameHeading) > 0 {
-			f.Name, f.Surname = headed(columns, firstNameHeading), headed(columns, surnameHeading)
+		firstName := headed(columns, firstNameHeading)
+		surname := headed(columns, surnameHeading)
+		if firstName > 0 {
+			f.Name = firstName
+			f.Surname = surname
+		} else {
+			f.Name = cmp.Or(headed(columns, fullNameHeading), surname)
 		}
 	}
-	set := func(column *int, parameter, name string) (err error) {
-		if name != "" {
-			*column, err = table.Pick(columns, parameter, name)
-			*column++
-		}
-		return err
+	return f
+}
+
+// withPicks puts the columns that the host names in place of the guessed ones.
+func (f Format) withPicks(columns []table.Column, chosen Choices) (Format, error) {
+	picks := []struct {
+		parameter string
+		name      string
+		column    *int
+	}{
+		{"reference", chosen.Reference, &f.Reference},
+		{"name", chosen.Name, &f.Name},
+		{"surname", chosen.Surname, &f.Surname},
 	}
-	return cmp.Or(
-		set(&f.Reference, "reference", chosen.Reference), set(&f.Name, "name", chosen.Name), set(&f.Surname, "surname", chosen.Surname))
+	for _, pick := range picks {
+		if pick.name == "" {
+			continue
+		}
+		at, err := table.Pick(columns, pick.parameter, pick.name)
+		if err != nil {
+			return Format{}, err
+		}
+		*pick.column = at + 1
+	}
+	return f, nil
 }
 
 var (
@@ -179,10 +214,12 @@ func (l *List) readRows(header table.Row, body []table.Row) {
 	for _, r := range body {
 		cell := plain(r.Cell(column))
 		g, err := room.Guest{
-			Reference: cmp.Or(addressIn(cell), cell), Name: plain(r.Cell(l.Format.Name-1)) + " " + plain(r.Cell(l.Format.Surname-1)),
+			Reference: cmp.Or(addressIn(cell), cell),
+			Name:      plain(r.Cell(l.Format.Name-1)) + " " + plain(r.Cell(l.Format.Surname-1)),
 		}.Clean()
 		var problem error
-		switch key := room.GuestKey(g.Reference); {
+		key := room.GuestKey(g.Reference)
+		switch {
 		case r.Unclosed:
 			problem = domain.Refuse(domain.Invalid, "a quotation mark is opened and never closed")
 		case slices.Equal(r.Cells, header.Cells):
@@ -198,28 +235,10 @@ func (l *List) readRows(header table.Row, body []table.Row) {
 		case firstLine[key] > 0:
 			problem = domain.Refuse(domain.Invalid, "the reference “%s” is already on line %d", table.Excerpt(g.Reference), firstLine[key])
 		default:
-			firstLine[key], l.Guests = r.Line, append(l.Guests, Guest{r.Line, g})
+			firstLine[key] = r.Line
+			l.Guests = append(l.Guests, Guest{Line: r.Line, Guest: g})
 			continue
 		}
 		l.Problems = append(l.Problems, Problem{Line: r.Line, Message: problem.Error(), Cause: problem})
 	}
-}
-
-// splitHeader parts the headings from the rows below them. What is above them is a title.
-func splitHeader(rows []table.Row, chosen Choices) (header table.Row, body []table.Row, _ error) {
-	at := -1
-	if chosen.Header != "0" {
-		rows = slices.DeleteFunc(rows, table.Row.Comment)
-	}
-	if chosen.Header == "" {
-		at, rows = findHeader(rows, chosen)
-	} else if chosen.Header != "0" {
-		if at = slices.IndexFunc(rows, func(r table.Row) bool { return strconv.Itoa(r.Line) == chosen.Header }); at < 0 {
-			return header, nil, domain.BadField("header", "must be the number of a line that is not blank, or 0")
-		}
-	}
-	if at >= 0 {
-		header = rows[at]
-	}
-	return header, rows[at+1:], nil
 }

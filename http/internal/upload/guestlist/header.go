@@ -11,8 +11,12 @@ import (
 	"parlor/http/internal/upload/table"
 )
 
-// headerRows is how far down headings are looked for, and sampleRows how many rows tell what a column holds.
-const headerRows, sampleRows = 10, 200
+const (
+	// headerRows is how far down headings are looked for.
+	headerRows = 10
+	// sampleRows is how many rows tell what a column holds.
+	sampleRows = 200
+)
 
 // These headings are model-written, and are compared by headingKey.
 var (
@@ -33,46 +37,86 @@ func headed(columns []table.Column, heading *regexp.Regexp) int {
 	return 1 + slices.IndexFunc(columns, func(c table.Column) bool { return heading.MatchString(headingKey(c.Heading)) })
 }
 
-// findHeader returns the index of the headings, or -1, in the rows that are left without a title.
-func findHeader(rows []table.Row, chosen Choices) (int, []table.Row) {
-	top, sample := rows[:min(len(rows), headerRows)], rows[:min(len(rows), sampleRows)]
-	wide := 0
-	for _, r := range sample {
-		if r.Filled() > 1 {
-			wide++
-		}
+// splitHeader parts the headings from the rows below them. What is above them
+// is a title. A list without headings has the zero Row for them.
+func splitHeader(rows []table.Row, chosen Choices) (table.Row, []table.Row, error) {
+	if chosen.Header == "0" {
+		return table.Row{}, rows, nil
 	}
-	isTitle := func(r table.Row) bool { return 2*wide >= len(sample) && r.Filled() == 1 && !hasAddress(r) }
-	isHeading := func(cell string) bool {
-		key := headingKey(cell)
-		_, notNumber := strconv.Atoi(cell)
-		picked := strings.EqualFold(cell, strings.TrimSpace(chosen.Reference)) || strings.EqualFold(cell, strings.TrimSpace(chosen.Name))
-		return referenceHeading.MatchString(key) || fullNameHeading.MatchString(key) || firstNameHeading.MatchString(key) ||
-			notNumber != nil && cell != "" && picked
+	rows = slices.DeleteFunc(rows, table.Row.Comment)
+	if chosen.Header == "" {
+		header, body := guessHeader(rows, chosen)
+		return header, body, nil
 	}
-	found := -1
-	for i, r := range top {
-		if hasAddress(r) {
-			break
-		}
-		// A title such as "Guests" may stand right above the headings.
-		if (found < 0 || found == i-1 && top[found].Filled() == 1) && slices.ContainsFunc(r.Cells, isHeading) {
-			found = i
-		}
+	at := slices.IndexFunc(rows, func(r table.Row) bool { return strconv.Itoa(r.Line) == chosen.Header })
+	if at < 0 {
+		return table.Row{}, nil, domain.BadField("header", "must be the number of a line that is not blank, or 0")
 	}
-	if found >= 0 && !isTitle(rows[found]) {
-		return found, rows
+	return rows[at], rows[at+1:], nil
+}
+
+// guessHeader tries, in turn, a row with a known heading, the row above a plain
+// list of addresses, and a first row that is unlike the rest.
+func guessHeader(rows []table.Row, chosen Choices) (header table.Row, body []table.Row) {
+	top := rows[:min(len(rows), headerRows)]
+	sample := rows[:min(len(rows), sampleRows)]
+	wide := mostlyWide(sample)
+	isTitle := func(r table.Row) bool { return wide && r.Filled() == 1 && !hasAddress(r) }
+
+	known := findKnownHeadings(top, chosen)
+	if known >= 0 && !isTitle(rows[known]) {
+		return rows[known], rows[known+1:]
 	}
-	if first := slices.IndexFunc(top, hasAddress); first > 0 && 2*wide < len(sample) && all(sample[first:], hasAddress) {
-		return first - 1, rows
+	firstAddress := slices.IndexFunc(top, hasAddress)
+	if firstAddress > 0 && !wide && all(sample[firstAddress:], hasAddress) {
+		return rows[firstAddress-1], rows[firstAddress:]
 	}
 	for len(rows) > 1 && isTitle(rows[0]) {
 		rows = rows[1:]
 	}
 	if len(rows) > 1 && standsOut(rows[0], rows[1:min(len(rows), sampleRows)]) {
-		return 0, rows
+		return rows[0], rows[1:]
 	}
-	return -1, rows
+	return table.Row{}, rows
+}
+
+// mostlyWide reports whether at least half of the rows have several cells.
+func mostlyWide(rows []table.Row) bool {
+	wide := 0
+	for _, r := range rows {
+		if r.Filled() > 1 {
+			wide++
+		}
+	}
+	return 2*wide >= len(rows)
+}
+
+// findKnownHeadings returns the index of a row with a known heading, above any address, or -1.
+func findKnownHeadings(rows []table.Row, chosen Choices) int {
+	found := -1
+	for i, r := range rows {
+		if hasAddress(r) {
+			break
+		}
+		// A title such as "Guests" may stand right above the headings.
+		belowTitle := found >= 0 && found == i-1 && rows[found].Filled() == 1
+		if (found < 0 || belowTitle) && slices.ContainsFunc(r.Cells, chosen.isHeading) {
+			found = i
+		}
+	}
+	return found
+}
+
+// isHeading reports a usual heading, or one by which the host has picked a column.
+func (c Choices) isHeading(cell string) bool {
+	key := headingKey(cell)
+	if referenceHeading.MatchString(key) || fullNameHeading.MatchString(key) || firstNameHeading.MatchString(key) {
+		return true
+	}
+	if _, err := strconv.Atoi(cell); err == nil || cell == "" {
+		return false // A number picks a column by its place.
+	}
+	return strings.EqualFold(cell, strings.TrimSpace(c.Reference)) || strings.EqualFold(cell, strings.TrimSpace(c.Name))
 }
 
 func all(rows []table.Row, holds func(table.Row) bool) bool {
@@ -86,7 +130,13 @@ func standsOut(first table.Row, below []table.Row) bool {
 	}
 	for i, cell := range first.Cells[:min(len(first.Cells), maxColumns)] {
 		numbered := func(r table.Row) bool { return strings.ContainsFunc(r.Cell(i), unicode.IsDigit) }
-		if cell != "" && (first.Filled() > 1 && holdsAddresses(below, i) || !numbered(first) && len(below) > 1 && all(below, numbered)) {
+		if cell == "" {
+			continue
+		}
+		if first.Filled() > 1 && holdsAddresses(below, i) {
+			return true
+		}
+		if !numbered(first) && len(below) > 1 && all(below, numbered) {
 			return true
 		}
 	}
@@ -113,15 +163,16 @@ func hasAddress(r table.Row) bool {
 
 // holdsAddresses reports whether most of what is in a column is email addresses.
 func holdsAddresses(rows []table.Row, column int) bool {
-	lead := 0
+	var addresses, others int
 	for _, r := range rows[:min(len(rows), sampleRows)] {
-		if cell := r.Cell(column); addressIn(cell) != "" {
-			lead++
+		cell := r.Cell(column)
+		if addressIn(cell) != "" {
+			addresses++
 		} else if cell != "" {
-			lead--
+			others++
 		}
 	}
-	return lead > 0
+	return addresses > others
 }
 
 // oneAddressARow turns lines of nothing but addresses, as in a mail's To field, into a column.

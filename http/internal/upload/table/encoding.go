@@ -34,52 +34,73 @@ var (
 		"\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n", "\ufeff", "")
 )
 
-// decode returns a file's text, with \n ending its lines, and names its encoding.
-func decode(file, charset string) (text, encoding string, err error) {
-	text, encoding = fromUnicode(file)
-	if stated, unknown := htmlindex.Get(charset); unknown == nil {
-		encoding, _ = htmlindex.Name(stated)
-		text, _ = stated.NewDecoder().String(file) // Any bytes decode, here and below.
-	} else if charset != "" {
-		return "", "", domain.BadField("charset", "must name an encoding, such as utf-8, windows-1250, gbk or shift_jis")
+// decoded is a file's text, and the name of the encoding that it was read in.
+type decoded struct {
+	text     string
+	encoding string
+}
+
+// decode returns a file's text, with \n ending its lines.
+func decode(file, charset string) (decoded, error) {
+	d := fromUnicode(file)
+	if charset != "" {
+		stated, err := htmlindex.Get(charset)
+		if err != nil {
+			return decoded{}, domain.BadField("charset", "must name an encoding, such as utf-8, windows-1250, gbk or shift_jis")
+		}
+		d.encoding, _ = htmlindex.Name(stated)
+		d.text, _ = stated.NewDecoder().String(file) // Any bytes decode, here and below.
 	}
 	// Some old programs end a file with Ctrl-Z, or pad it with zeros.
-	text = lineEnds.Replace(strings.TrimRight(text, "\x1a\x00"))
-	switch before, _, zero := strings.Cut(text, "\x00"); {
-	case document.MatchString(text) || strings.HasPrefix(file, xls):
-		return "", "", domain.Refuse(domain.Invalid,
+	d.text = lineEnds.Replace(strings.TrimRight(d.text, "\x1a\x00"))
+	beforeZero, _, hasZero := strings.Cut(d.text, "\x00")
+	switch {
+	case document.MatchString(d.text) || strings.HasPrefix(file, xls):
+		return decoded{}, domain.Refuse(domain.Invalid,
 			"the file is .xls, PDF, rich text, JSON, HTML or the like; save it as .xlsx or CSV, or paste the columns")
-	case encoding == "UTF-16" && len(file)%2 != 0:
-		return "", "", domain.Refuse(domain.Invalid, "the file is cut short or is not text; save it again")
-	case zero:
-		return "", "", domain.Refuse(domain.Invalid,
-			"the file is not text (line %d has a zero byte); save it as .xlsx or CSV, or paste the columns", 1+strings.Count(before, "\n"))
+	case d.encoding == "UTF-16" && len(file)%2 != 0:
+		return decoded{}, domain.Refuse(domain.Invalid, "the file is cut short or is not text; save it again")
+	case hasZero:
+		return decoded{}, domain.Refuse(domain.Invalid,
+			"the file is not text (line %d has a zero byte); save it as .xlsx or CSV, or paste the columns", 1+strings.Count(beforeZero, "\n"))
 	}
-	// Each line is decoded alone, because a list may be joined from two files.
-	lines := strings.Split(text, "\n")
+	return fromWindows1252(d)
+}
+
+// fromWindows1252 decodes the lines that are not UTF-8. Each is judged alone,
+// because a list may be joined from two files.
+func fromWindows1252(d decoded) (decoded, error) {
+	lines := strings.Split(d.text, "\n")
 	for i, line := range lines {
-		if !utf8.ValidString(line) {
-			encoding = "Windows-1252"
-			if lines[i], _ = charmap.Windows1252.NewDecoder().String(line); otherCodePage.MatchString(lines[i]) {
-				return "", "", domain.Refuse(domain.Invalid,
-					"line %d is not UTF-8, UTF-16 or Windows-1252 text; name the file’s encoding (charset), or paste the columns", i+1)
-			}
+		if utf8.ValidString(line) {
+			continue
+		}
+		d.encoding = "Windows-1252"
+		lines[i], _ = charmap.Windows1252.NewDecoder().String(line)
+		if otherCodePage.MatchString(lines[i]) {
+			return decoded{}, domain.Refuse(domain.Invalid,
+				"line %d is not UTF-8, UTF-16 or Windows-1252 text; name the file’s encoding (charset), or paste the columns", i+1)
 		}
 	}
-	return strings.Join(lines, "\n"), encoding, nil
+	d.text = strings.Join(lines, "\n")
+	return d, nil
 }
 
 // fromUnicode takes a file for UTF-16 if it has a byte order mark, or if one byte order shows more separators than the other.
-func fromUnicode(file string) (text, encoding string) {
-	if !utf8.ValidString(file) || highBytes.MatchString(file) {
-		little, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().String(file)
-		big, _ := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewDecoder().String(file)
-		switch lead := len(breaks.FindAllString(little, sampleRows)) - len(breaks.FindAllString(big, sampleRows)); {
-		case lead > 0 || strings.HasPrefix(file, "\xff\xfe") || strings.HasPrefix(file, "\xfe\xff"):
-			return little, "UTF-16"
-		case lead < 0:
-			return big, "UTF-16"
-		}
+func fromUnicode(file string) decoded {
+	if utf8.ValidString(file) && !highBytes.MatchString(file) {
+		return decoded{text: file, encoding: "UTF-8"}
 	}
-	return file, "UTF-8"
+	little, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().String(file)
+	big, _ := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewDecoder().String(file)
+	littleBreaks := len(breaks.FindAllString(little, sampleRows))
+	bigBreaks := len(breaks.FindAllString(big, sampleRows))
+	hasMark := strings.HasPrefix(file, "\xff\xfe") || strings.HasPrefix(file, "\xfe\xff")
+	switch {
+	case hasMark || littleBreaks > bigBreaks: // Either decoder obeys a mark.
+		return decoded{text: little, encoding: "UTF-16"}
+	case bigBreaks > littleBreaks:
+		return decoded{text: big, encoding: "UTF-16"}
+	}
+	return decoded{text: file, encoding: "UTF-8"}
 }

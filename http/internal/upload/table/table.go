@@ -15,21 +15,29 @@ import (
 
 // Choices are what a person says of a file. What is empty is worked out.
 type Choices struct {
-	// Charset is a WHATWG label. Separator is a name, as in Table.
-	Charset, Separator string
+	// Charset is a WHATWG label.
+	Charset string
+	// Separator is a name, as in Table.
+	Separator string
 	// Unusual names separators to look for besides the Usual ones.
 	Unusual []string
 }
 
-// Limits bound the rows that are not blank, and the bytes of an unzipped workbook.
-type Limits struct{ Rows, Unzipped int }
+// Limits bound what a file may hold.
+type Limits struct {
+	// Rows counts those that are not blank.
+	Rows int
+	// Unzipped counts the bytes of a workbook.
+	Unzipped int
+}
 
 // Table is a file's rows, without the blank ones.
 type Table struct {
-	// Encoding is empty for a workbook. Separator is "tab", "semicolon",
-	// "vertical bar", "comma", "slash", "space", "none" or "workbook".
-	Encoding, Separator string
-	Rows                []Row
+	// Encoding is empty for a workbook.
+	Encoding string
+	// Separator is "tab", "semicolon", "vertical bar", "comma", "slash", "space", "none" or "workbook".
+	Separator string
+	Rows      []Row
 }
 
 // Row is one line, or several if a quoted cell spans them. Lines count from 1.
@@ -43,34 +51,37 @@ type Row struct {
 }
 
 // Read reads a file, whose size the caller has bounded.
-func Read(file []byte, chosen Choices, most Limits) (Table, error) {
+func Read(file []byte, chosen Choices, limits Limits) (Table, error) {
 	read := readText
 	if bytes.HasPrefix(file, []byte("PK\x03\x04")) {
 		read = readWorkbook
 	}
-	t, err := read(file, chosen, most)
+	t, err := read(file, chosen, limits)
 	switch {
 	case err != nil:
 		return Table{}, err
 	case len(t.Rows) == 0:
 		return Table{}, domain.Refuse(domain.Invalid, "the list is empty")
-	case len(t.Rows) > most.Rows:
-		return Table{}, domain.Refuse(domain.TooLarge, "the list has more than %d lines", most.Rows)
+	case len(t.Rows) > limits.Rows:
+		return Table{}, domain.Refuse(domain.TooLarge, "the list has more than %d lines", limits.Rows)
 	}
 	return t, nil
 }
 
-// add keeps a row unless it is blank.
-func (t *Table) add(r Row) {
+// appendRow trims a row's cells, and appends it unless it is blank.
+func appendRow(rows []Row, r Row) []Row {
 	width := 0
 	for i, cell := range r.Cells {
-		if r.Cells[i] = strings.TrimSpace(cell); r.Cells[i] != "" {
+		r.Cells[i] = strings.TrimSpace(cell)
+		if r.Cells[i] != "" {
 			width = i + 1
 		}
 	}
-	if r.Cells = r.Cells[:width]; width > 0 {
-		t.Rows = append(t.Rows, r)
+	if width == 0 {
+		return rows
 	}
+	r.Cells = r.Cells[:width]
+	return append(rows, r)
 }
 
 // Cell is empty for a column that the row lacks. Columns count from 0.
@@ -122,7 +133,7 @@ func Pick(columns []Column, parameter, name string) (int, error) {
 	wanted := domain.Fold(Excerpt(name))
 	at := slices.IndexFunc(columns, func(c Column) bool { return domain.Fold(c.Heading) == wanted })
 	if at < 0 && name != "none" {
-		return at, domain.BadField(parameter, "must be a heading, or a column’s number from 1 to %d", len(columns))
+		return 0, domain.BadField(parameter, "must be a heading, or a column’s number from 1 to %d", len(columns))
 	}
 	return at, nil
 }

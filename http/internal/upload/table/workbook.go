@@ -10,34 +10,40 @@ import (
 )
 
 // readWorkbook reads the first sheet of an .xlsx file, with cells as a spreadsheet shows them.
-func readWorkbook(file []byte, _ Choices, most Limits) (t Table, err error) {
+func readWorkbook(file []byte, _ Choices, limits Limits) (t Table, err error) {
 	unreadable := domain.Refuse(domain.Invalid,
-		`the file is not an .xlsx workbook that unzips to %d MiB or less; save it as "CSV UTF-8", or paste the columns`, most.Unzipped>>20)
+		`the file is not an .xlsx workbook that unzips to %d MiB or less; save it as "CSV UTF-8", or paste the columns`, limits.Unzipped>>20)
 	defer func() {
-		if recover() != nil || err != nil { // excelize panics on some damaged files.
+		if recover() != nil { // excelize panics on some damaged files.
+			t = Table{}
 			err = unreadable
 		}
 	}()
 	// With equal limits, excelize writes no temporary file.
-	size := int64(most.Unzipped)
+	size := int64(limits.Unzipped)
 	book, err := excelize.OpenReader(bytes.NewReader(file), excelize.Options{UnzipSizeLimit: size, UnzipXMLSizeLimit: size})
 	if err != nil {
-		return t, unreadable
+		return Table{}, unreadable
 	}
 	defer book.Close()
 	rows, err := book.Rows(book.GetSheetName(0))
 	if err != nil {
-		return t, unreadable
+		return Table{}, unreadable
 	}
 	t.Separator = "workbook"
-	for line := 1; len(t.Rows) <= most.Rows && line <= excelize.TotalRows && rows.Next(); line++ {
+	bytesLeft := size
+	for line := 1; len(t.Rows) <= limits.Rows && line <= excelize.TotalRows && rows.Next(); line++ {
 		cells, err := rows.Columns()
 		text := strings.Join(cells, "\t")
 		// A few bytes can stand for a long shared text, or for thousands of empty cells of 16 bytes each.
-		if size -= int64(len(text) + 16*len(cells)); err != nil || size < 0 {
-			return t, unreadable
+		bytesLeft -= int64(len(text) + 16*len(cells))
+		if err != nil || bytesLeft < 0 {
+			return Table{}, unreadable
 		}
-		t.add(Row{Line: line, Text: text, Cells: cells})
+		t.Rows = appendRow(t.Rows, Row{Line: line, Text: text, Cells: cells})
 	}
-	return t, rows.Error()
+	if rows.Error() != nil {
+		return Table{}, unreadable
+	}
+	return t, nil
 }
