@@ -34,12 +34,17 @@ type Page struct {
 	Language string
 	// EnglishOnly marks a page that is not translated.
 	EnglishOnly bool
-	// SignedIn turns the header's Login into Profile.
-	SignedIn bool
-	// NoDemocracy takes that game, and logging in, out of the header.
-	NoDemocracy bool
+	// Links are what the games add to the header.
+	Links []Link
 	// Head is added to the document's head.
 	Head Part
+}
+
+// Link is an entry in the site's header.
+type Link struct {
+	Path string
+	// Label is a message's id.
+	Label string
 }
 
 // Include adds the styles and scripts that another page needs, and returns that

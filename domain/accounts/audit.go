@@ -17,7 +17,8 @@ func (g *Game) Audit(e domain.Event, at time.Time) error {
 			check(g.accounts[e.Account] == nil && g.names[NameKey(e.Username)] == nil, "the id or the username is taken"),
 			check(e.Invite == "" || g.invites[e.Invite].open(), "the invitation has no use left"))
 	case *AccountRenamed:
-		a, holder := g.accounts[e.Account], g.names[NameKey(e.Username)]
+		a := g.accounts[e.Account]
+		holder := g.names[NameKey(e.Username)]
 		return check(a != nil && (holder == nil || holder == a), "there is no such account, or the username is taken")
 	case *IdentityLinked:
 		return g.auditLinked(e)
@@ -31,8 +32,8 @@ func (g *Game) Audit(e domain.Event, at time.Time) error {
 		return check(i != nil && !i.revoked, "there is no such invitation to revoke")
 	case *SessionOpened:
 		a := g.accounts[e.Account]
-		return check(a != nil && len(a.sessions) < maxSessions && g.sessions[e.Key] == nil && e.ExpiresAt.Sub(at) <= sessionLife,
-			"the session has no account, is not new, or is past a limit")
+		allowed := a != nil && len(a.sessions) < maxSessions && e.ExpiresAt.Sub(at) <= sessionLife
+		return check(allowed && g.sessions[e.Key] == nil, "the session has no account, is not new, or is past a limit")
 	case *SessionClosed:
 		a := g.sessions[e.Key]
 		return check(a != nil && a.ID == e.Account, "the account has no such session")

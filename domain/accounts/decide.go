@@ -40,18 +40,11 @@ func (g *Game) decide(cmd domain.Command, env domain.Env) ([]domain.Event, error
 	case SaveProfile:
 		return g.saveProfile(cmd, env)
 	case ChangePassword:
-		_, kept := g.session(env.By.Keys, env.Now)
-		changed := &PasswordChanged{Account: cmd.Checked.Account, PasswordHash: cmd.PasswordHash, Kept: kept.key}
-		return []domain.Event{changed}, g.checkUnchanged(cmd.Checked)
+		return g.changePassword(cmd, env)
 	case IssueReset:
 		return g.issueReset(cmd, env)
 	case ResetPassword:
-		a, ok := g.Resetting(cmd.Key, env.Now)
-		if !ok {
-			return nil, ErrResetSpent
-		}
-		changed := &PasswordChanged{Account: a.ID, PasswordHash: cmd.PasswordHash, Reset: true}
-		return []domain.Event{changed, sessionOpened(a.ID, cmd.Session, env)}, nil
+		return g.resetPassword(cmd, env)
 	case LinkIdentity:
 		return g.linkIdentity(cmd, env)
 	case UnlinkIdentity:
@@ -67,11 +60,7 @@ func (g *Game) decide(cmd domain.Command, env domain.Env) ([]domain.Event, error
 	case Remove:
 		return g.remove(cmd, env)
 	case Delete:
-		a := g.accounts[cmd.Checked.Account]
-		if a == nil {
-			return nil, nil
-		}
-		return a.deletion(""), g.checkUnchanged(cmd.Checked)
+		return g.deleteOwn(cmd)
 	}
 	return nil, domain.ErrWrongGame
 }
@@ -107,8 +96,11 @@ func (g *Game) signUp(cmd SignUp, env domain.Env) ([]domain.Event, error) {
 }
 
 func (g *Game) logIn(cmd LogIn, env domain.Env) (events []domain.Event, err error) {
-	if err := g.checkUnchanged(cmd.Checked); err != nil || g.sessions[cmd.Session] != nil {
+	if err := g.checkUnchanged(cmd.Checked); err != nil {
 		return nil, err
+	}
+	if g.sessions[cmd.Session] != nil {
+		return nil, nil
 	}
 	a := g.accounts[cmd.Checked.Account]
 	if len(a.sessions) >= maxSessions {
@@ -138,7 +130,8 @@ func (g *Game) saveProfile(cmd SaveProfile, env domain.Env) ([]domain.Event, err
 		return nil, ErrSignedOut
 	}
 	if cmd.Was != nil {
-		was, now := cmd.Was.fields(), a.Profile.fields()
+		was := cmd.Was.fields()
+		now := a.Profile.fields()
 		for name, answer := range cmd.Profile.fields() {
 			if *answer == *was[name] {
 				*answer = *now[name]
@@ -146,23 +139,61 @@ func (g *Game) saveProfile(cmd SaveProfile, env domain.Env) ([]domain.Event, err
 		}
 	}
 	profile, err := cmd.Profile.clean(env.Now)
-	if err != nil || profile == a.Profile {
+	if err != nil {
 		return nil, err
+	}
+	if profile == a.Profile {
+		return nil, nil
 	}
 	return []domain.Event{&ProfileSaved{Account: a.ID, Revision: a.revision + 1, Profile: profile}}, nil
 }
 
-func (g *Game) issueReset(cmd IssueReset, env domain.Env) ([]domain.Event, error) {
-	a := g.names[NameKey(cmd.Username)]
-	switch err := env.By.NeedAdmin(); {
-	case err != nil:
+func (g *Game) changePassword(cmd ChangePassword, env domain.Env) ([]domain.Event, error) {
+	if err := g.checkUnchanged(cmd.Checked); err != nil {
 		return nil, err
+	}
+	_, kept := g.session(env.By.Keys, env.Now)
+	changed := &PasswordChanged{Account: cmd.Checked.Account, PasswordHash: cmd.PasswordHash, Kept: kept.key}
+	return []domain.Event{changed}, nil
+}
+
+func (g *Game) resetPassword(cmd ResetPassword, env domain.Env) ([]domain.Event, error) {
+	a, ok := g.Resetting(cmd.Key, env.Now)
+	if !ok {
+		return nil, ErrResetSpent
+	}
+	changed := &PasswordChanged{Account: a.ID, PasswordHash: cmd.PasswordHash, Reset: true}
+	return []domain.Event{changed, sessionOpened(a.ID, cmd.Session, env)}, nil
+}
+
+func (g *Game) deleteOwn(cmd Delete) ([]domain.Event, error) {
+	a := g.accounts[cmd.Checked.Account]
+	if a == nil {
+		return nil, nil
+	}
+	if err := g.checkUnchanged(cmd.Checked); err != nil {
+		return nil, err
+	}
+	return a.deletion(""), nil
+}
+
+func (g *Game) issueReset(cmd IssueReset, env domain.Env) ([]domain.Event, error) {
+	if err := env.By.NeedAdmin(); err != nil {
+		return nil, err
+	}
+	a := g.names[NameKey(cmd.Username)]
+	switch {
 	case a == nil:
 		return nil, ErrNoAccount
 	case a.reset.key == cmd.Key:
 		return nil, nil
 	}
-	return []domain.Event{&ResetIssued{Account: a.ID, Key: cmd.Key, ExpiresAt: domain.Stamp(env.Now).Add(resetLife), By: byAdmin}}, nil
+	return []domain.Event{&ResetIssued{
+		Account:   a.ID,
+		Key:       cmd.Key,
+		ExpiresAt: domain.Stamp(env.Now).Add(resetLife),
+		By:        byAdmin,
+	}}, nil
 }
 
 // checkUnchanged refuses a password that has changed since the caller checked it.

@@ -20,17 +20,30 @@ var Kind = domain.Kind{
 	Name: "accounts",
 	New: func(string) domain.Aggregate {
 		return &Game{
-			accounts: map[string]*account{}, names: map[string]*account{}, skeletons: map[string][]*account{},
-			sessions: map[domain.Key]*account{}, resets: map[domain.Key]*account{},
-			invites: map[string]*invite{}, inviteKeys: map[domain.Key]*invite{},
+			accounts:   map[string]*account{},
+			names:      map[string]*account{},
+			skeletons:  map[string][]*account{},
+			sessions:   map[domain.Key]*account{},
+			resets:     map[domain.Key]*account{},
+			invites:    map[string]*invite{},
+			inviteKeys: map[domain.Key]*invite{},
 			identities: map[Identity]*account{},
 		}
 	},
 	Events: []func() domain.Event{
-		domain.Blank[Opened], domain.Blank[AccountCreated], domain.Blank[SessionOpened], domain.Blank[SessionClosed],
-		domain.Blank[ProfileSaved], domain.Blank[PasswordChanged], domain.Blank[ResetIssued], domain.Blank[AccountDeleted],
-		domain.Blank[InviteIssued], domain.Blank[InviteRevoked], domain.Blank[AccountRenamed],
-		domain.Blank[IdentityLinked], domain.Blank[IdentityUnlinked],
+		domain.Blank[Opened],
+		domain.Blank[AccountCreated],
+		domain.Blank[SessionOpened],
+		domain.Blank[SessionClosed],
+		domain.Blank[ProfileSaved],
+		domain.Blank[PasswordChanged],
+		domain.Blank[ResetIssued],
+		domain.Blank[AccountDeleted],
+		domain.Blank[InviteIssued],
+		domain.Blank[InviteRevoked],
+		domain.Blank[AccountRenamed],
+		domain.Blank[IdentityLinked],
+		domain.Blank[IdentityUnlinked],
 	},
 }
 

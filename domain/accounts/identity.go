@@ -99,10 +99,14 @@ func (a *account) hasIssuer(issuer string) bool {
 }
 
 func (g *Game) linkIdentity(cmd LinkIdentity, env domain.Env) ([]domain.Event, error) {
-	a, holder := g.accounts[cmd.Checked.Account], g.identities[cmd.Identity]
-	switch err := g.checkUnchanged(cmd.Checked); {
-	case err != nil || holder == a:
+	if err := g.checkUnchanged(cmd.Checked); err != nil {
 		return nil, err
+	}
+	a := g.accounts[cmd.Checked.Account]
+	holder := g.identities[cmd.Identity]
+	switch {
+	case holder == a:
+		return nil, nil
 	case holder != nil:
 		return nil, ErrIdentityTaken
 	case a.hasIssuer(cmd.Identity.Issuer):
@@ -112,10 +116,13 @@ func (g *Game) linkIdentity(cmd LinkIdentity, env domain.Env) ([]domain.Event, e
 }
 
 func (g *Game) unlinkIdentity(cmd UnlinkIdentity) ([]domain.Event, error) {
-	a := g.accounts[cmd.Checked.Account]
-	switch err := g.checkUnchanged(cmd.Checked); {
-	case err != nil || a.linkIndex(cmd.Link) < 0:
+	if err := g.checkUnchanged(cmd.Checked); err != nil {
 		return nil, err
+	}
+	a := g.accounts[cmd.Checked.Account]
+	switch {
+	case a.linkIndex(cmd.Link) < 0:
+		return nil, nil
 	case a.hash == "" && len(a.links) == 1:
 		return nil, domain.Refuse(domain.Conflict, "that sign-in is the only way into your account")
 	}

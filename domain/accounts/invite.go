@@ -14,10 +14,14 @@ const maxInvites = 1000
 // The refusals of an invitation.
 var (
 	ErrNoInvite = error(&domain.Refusal{
-		Code: domain.Forbidden, Field: "invite", Message: "joining needs an invitation from whoever runs this server",
+		Code:    domain.Forbidden,
+		Field:   "invite",
+		Message: "joining needs an invitation from whoever runs this server",
 	})
 	errInviteSpent = error(&domain.Refusal{
-		Code: domain.Gone, Field: "invite", Message: "this invitation is used up or withdrawn; ask for a new one",
+		Code:    domain.Gone,
+		Field:   "invite",
+		Message: "this invitation is used up or withdrawn; ask for a new one",
 	})
 )
 
@@ -97,7 +101,8 @@ func (g *Game) Invite(key domain.Key) Invite { return g.inviteKeys[key].Invite }
 
 // CheckInvite refuses the hash of a code that lets nobody in.
 func (g *Game) CheckInvite(key domain.Key) error {
-	switch i := g.inviteKeys[key]; {
+	i := g.inviteKeys[key]
+	switch {
 	case i == nil:
 		return ErrNoInvite
 	case !i.open():
@@ -108,7 +113,8 @@ func (g *Game) CheckInvite(key domain.Key) error {
 
 func (g *Game) issueInvite(cmd IssueInvite, env domain.Env) ([]domain.Event, error) {
 	key := domain.KeyOf(cmd.Code)
-	switch err := env.By.NeedAdmin(); {
+	err := env.By.NeedAdmin()
+	switch {
 	case err != nil:
 		return nil, err
 	case cmd.Uses < 0 || cmd.Uses > maxAccounts:
@@ -123,7 +129,8 @@ func (g *Game) issueInvite(cmd IssueInvite, env domain.Env) ([]domain.Event, err
 
 func (g *Game) revokeInvite(cmd RevokeInvite, env domain.Env) ([]domain.Event, error) {
 	i := g.invites[cmd.Invite]
-	switch err := env.By.NeedAdmin(); {
+	err := env.By.NeedAdmin()
+	switch {
 	case err != nil:
 		return nil, err
 	case i == nil:

@@ -9,12 +9,17 @@ import (
 const byAdmin = "admin"
 
 // ErrNoAccount is for the admin, who may know which usernames exist.
-var ErrNoAccount = error(&domain.Refusal{Code: domain.NotFound, Field: "username", Message: "no account has that username"})
+var ErrNoAccount = error(&domain.Refusal{
+	Code:    domain.NotFound,
+	Field:   "username",
+	Message: "no account has that username",
+})
 
 // Rename gives an account another username. Only the admin may send it.
 type Rename struct {
 	domain.IsCommand
-	Username, To string
+	Username string
+	To       string
 }
 
 // Remove erases an account, as Delete does. Only the admin may send it.
@@ -59,12 +64,13 @@ func (g *Game) rename(cmd Rename, env domain.Env) ([]domain.Event, error) {
 		return nil, err
 	}
 	to, err := domain.CleanName("to", cmd.To)
-	a, holder := g.names[NameKey(cmd.Username)], g.names[NameKey(to)]
+	a := g.names[NameKey(cmd.Username)]
+	holder := g.names[NameKey(to)]
 	switch {
 	case err != nil:
 		return nil, err
 	case a == nil && holder != nil && holder.formerName != "" && holder.formerName == NameKey(cmd.Username):
-		return nil, nil
+		return nil, nil // A repeat of the rename that has just been made.
 	case a == nil:
 		return nil, ErrNoAccount
 	case a.Username == to:
@@ -76,9 +82,12 @@ func (g *Game) rename(cmd Rename, env domain.Env) ([]domain.Event, error) {
 }
 
 func (g *Game) remove(cmd Remove, env domain.Env) ([]domain.Event, error) {
-	a := g.accounts[cmd.Account]
-	if err := env.By.NeedAdmin(); err != nil || a == nil {
+	if err := env.By.NeedAdmin(); err != nil {
 		return nil, err
+	}
+	a := g.accounts[cmd.Account]
+	if a == nil {
+		return nil, nil
 	}
 	return a.deletion(byAdmin), nil
 }

@@ -48,9 +48,16 @@ type Profile struct {
 // fields points at each answer, under its name in the vault.
 func (p *Profile) fields() map[string]*string {
 	return map[string]*string{
-		"email": &p.Email, "firstName": &p.FirstName, "middleInitial": &p.MiddleInitial, "lastName": &p.LastName,
-		"birthDate": &p.BirthDate, "timeZone": &p.TimeZone, "colour": &p.Colour, "season": &p.Season,
-		"spicy": &p.Spicy, "pineapple": &p.Pineapple,
+		"email":         &p.Email,
+		"firstName":     &p.FirstName,
+		"middleInitial": &p.MiddleInitial,
+		"lastName":      &p.LastName,
+		"birthDate":     &p.BirthDate,
+		"timeZone":      &p.TimeZone,
+		"colour":        &p.Colour,
+		"season":        &p.Season,
+		"spicy":         &p.Spicy,
+		"pineapple":     &p.Pineapple,
 	}
 }
 
@@ -63,11 +70,18 @@ func (p Profile) clean(now time.Time) (Profile, error) {
 		tidy("lastName", &p.LastName, maxRealNameLength),
 		tidy("birthDate", &p.BirthDate, maxAnswerLength),
 		tidy("timeZone", &p.TimeZone, maxAnswerLength),
-		checkEmail(p.Email), cleanInitial(&p.MiddleInitial), checkBirthDate(p.BirthDate, now),
-		choose("colour", &p.Colour, Colours), choose("season", &p.Season, Seasons),
-		choose("spicy", &p.Spicy, YesNo), choose("pineapple", &p.Pineapple, YesNo),
+		checkEmail(p.Email),
+		cleanInitial(&p.MiddleInitial),
+		checkBirthDate(p.BirthDate, now),
+		choose("colour", &p.Colour, Colours),
+		choose("season", &p.Season, Seasons),
+		choose("spicy", &p.Spicy, YesNo),
+		choose("pineapple", &p.Pineapple, YesNo),
 	)
-	return p, err
+	if err != nil {
+		return Profile{}, err
+	}
+	return p, nil
 }
 
 func tidy(field string, text *string, maxLength int) (err error) {

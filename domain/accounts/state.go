@@ -72,7 +72,8 @@ func (g *Game) Apply(e domain.Event, at time.Time) {
 		}
 	case *AccountRenamed:
 		a := g.accounts[e.Account]
-		a.formerName, a.ChangedAt = NameKey(a.Username), at
+		a.formerName = NameKey(a.Username)
+		a.ChangedAt = at
 		g.dropName(a)
 		g.name(a, e.Username)
 	case *IdentityLinked:
@@ -81,10 +82,12 @@ func (g *Game) Apply(e domain.Event, at time.Time) {
 		g.applyUnlinked(e)
 	case *InviteIssued:
 		i := &invite{Invite: Invite{ID: e.Invite, Code: e.Code, Uses: e.Uses, CreatedAt: at}}
-		g.invites[i.ID], g.inviteKeys[e.Key] = i, i
+		g.invites[i.ID] = i
+		g.inviteKeys[e.Key] = i
 	case *InviteRevoked:
 		i := g.invites[e.Invite]
-		i.revoked, i.Code = true, ""
+		i.revoked = true
+		i.Code = ""
 	case *SessionOpened:
 		a := g.accounts[e.Account]
 		a.sessions = append(a.sessions, expiringKey{e.Key, e.ExpiresAt})
@@ -96,13 +99,17 @@ func (g *Game) Apply(e domain.Event, at time.Time) {
 		if a.ProfileCreatedAt.IsZero() {
 			a.ProfileCreatedAt = at
 		}
-		a.Profile, a.revision, a.ProfileChangedAt, a.ChangedAt = e.Profile, e.Revision, at, at
+		a.Profile = e.Profile
+		a.revision = e.Revision
+		a.ProfileChangedAt = at
+		a.ChangedAt = at
 	case *PasswordChanged:
 		g.applyPassword(e, at)
 	case *ResetIssued:
 		a := g.accounts[e.Account]
 		g.endReset(a)
-		a.reset, g.resets[e.Key] = expiringKey{e.Key, e.ExpiresAt}, a
+		a.reset = expiringKey{e.Key, e.ExpiresAt}
+		g.resets[e.Key] = a
 	case *AccountDeleted:
 		a := g.accounts[e.Account]
 		g.endSessions(a, func(domain.Key) bool { return true })
@@ -113,10 +120,13 @@ func (g *Game) Apply(e domain.Event, at time.Time) {
 }
 
 func (g *Game) name(a *account, username string) {
-	if a.Username = username; username != "" { // It is empty if the account is deleted further on.
-		skeleton := domain.Skeleton(username)
-		g.names[NameKey(username)], g.skeletons[skeleton] = a, append(g.skeletons[skeleton], a)
+	a.Username = username
+	if username == "" {
+		return // The account is deleted further on in the log, which has erased its name.
 	}
+	skeleton := domain.Skeleton(username)
+	g.names[NameKey(username)] = a
+	g.skeletons[skeleton] = append(g.skeletons[skeleton], a)
 }
 
 func (g *Game) dropName(a *account) {
@@ -146,18 +156,24 @@ func (g *Game) applyPassword(e *PasswordChanged, at time.Time) {
 	g.endSessions(a, func(key domain.Key) bool { return key != e.Kept })
 	g.endReset(a)
 	if e.Reset {
-		change.by.key, g.resets[link] = link, a
+		change.by.key = link
+		g.resets[link] = a
 	}
-	a.hash, a.ChangedAt, a.lastChange = e.PasswordHash, at, change
+	a.hash = e.PasswordHash
+	a.ChangedAt = at
+	a.lastChange = change
 }
 
 func (g *Game) endSessions(a *account, ends func(domain.Key) bool) {
-	a.sessions = slices.DeleteFunc(a.sessions, func(p expiringKey) bool {
-		if ends(p.key) {
-			delete(g.sessions, p.key)
+	var kept []expiringKey
+	for _, session := range a.sessions {
+		if ends(session.key) {
+			delete(g.sessions, session.key)
+		} else {
+			kept = append(kept, session)
 		}
-		return ends(p.key)
-	})
+	}
+	a.sessions = kept
 }
 
 func (g *Game) endReset(a *account) {

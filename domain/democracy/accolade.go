@@ -38,23 +38,84 @@ type Record struct {
 
 // accoladeRule is an accolade with the count that each of its tiers needs.
 type accoladeRule struct {
-	accolade    Accolade
-	name, about string
-	tiers       []int
-	count       func(Record) int
+	accolade Accolade
+	name     string
+	about    string
+	tiers    []int
+	count    func(Record) int
 }
 
 var accoladeRules = []accoladeRule{
-	{FirstVote, "Citizen", "Cast your first vote", []int{1}, func(r Record) int { return r.Votes }},
-	{VotingStreak, "Regular", "Vote day after day", []int{3, 7, 30, 100, 365}, func(r Record) int { return r.Streak }},
-	{ShapeStreak, "Creature of Habit", "Pick the same shape day after day", []int{3, 7, 14, 30}, func(r Record) int { return r.ShapeStreak }},
-	{RockWins, "Rock Star", "Win with rock", []int{1, 5, 20, 50}, func(r Record) int { return r.Wins.Rock }},
-	{PaperWins, "Paper Tiger", "Win with paper", []int{1, 5, 20, 50}, func(r Record) int { return r.Wins.Paper }},
-	{ScissorsWins, "Cutting Edge", "Win with scissors", []int{1, 5, 20, 50}, func(r Record) int { return r.Wins.Scissors }},
-	{LoneWins, "Party of One", "Be the only voter for the winning shape", []int{1, 3, 10}, func(r Record) int { return r.LoneWins }},
-	{SeasonWins, "Landslide", "Be on the team that wins a season", []int{1, 3, 10}, func(r Record) int { return r.SeasonWins }},
-	{Spending, "Campaign Donor", "Spend points", []int{1, 25, 100, 500}, func(r Record) int { return r.Spent }},
-	{Switching, "Turncoat", "Switch teams", []int{1, 3, 10}, func(r Record) int { return r.Switches }},
+	{
+		accolade: FirstVote,
+		name:     "Citizen",
+		about:    "Cast your first vote",
+		tiers:    []int{1},
+		count:    func(r Record) int { return r.Votes },
+	},
+	{
+		accolade: VotingStreak,
+		name:     "Regular",
+		about:    "Vote day after day",
+		tiers:    []int{3, 7, 30, 100, 365},
+		count:    func(r Record) int { return r.Streak },
+	},
+	{
+		accolade: ShapeStreak,
+		name:     "Creature of Habit",
+		about:    "Pick the same shape day after day",
+		tiers:    []int{3, 7, 14, 30},
+		count:    func(r Record) int { return r.ShapeStreak },
+	},
+	{
+		accolade: RockWins,
+		name:     "Rock Star",
+		about:    "Win with rock",
+		tiers:    []int{1, 5, 20, 50},
+		count:    func(r Record) int { return r.Wins.Rock },
+	},
+	{
+		accolade: PaperWins,
+		name:     "Paper Tiger",
+		about:    "Win with paper",
+		tiers:    []int{1, 5, 20, 50},
+		count:    func(r Record) int { return r.Wins.Paper },
+	},
+	{
+		accolade: ScissorsWins,
+		name:     "Cutting Edge",
+		about:    "Win with scissors",
+		tiers:    []int{1, 5, 20, 50},
+		count:    func(r Record) int { return r.Wins.Scissors },
+	},
+	{
+		accolade: LoneWins,
+		name:     "Party of One",
+		about:    "Be the only voter for the winning shape",
+		tiers:    []int{1, 3, 10},
+		count:    func(r Record) int { return r.LoneWins },
+	},
+	{
+		accolade: SeasonWins,
+		name:     "Landslide",
+		about:    "Be on the team that wins a season",
+		tiers:    []int{1, 3, 10},
+		count:    func(r Record) int { return r.SeasonWins },
+	},
+	{
+		accolade: Spending,
+		name:     "Campaign Donor",
+		about:    "Spend points",
+		tiers:    []int{1, 25, 100, 500},
+		count:    func(r Record) int { return r.Spent },
+	},
+	{
+		accolade: Switching,
+		name:     "Turncoat",
+		about:    "Switch teams",
+		tiers:    []int{1, 3, 10},
+		count:    func(r Record) int { return r.Switches },
+	},
 }
 
 // Title is the name that players see, or "" for an unknown accolade.
@@ -70,8 +131,11 @@ func (a Accolade) Title() string {
 // earnedAccolades lists the tiers that a member has reached and does not hold yet.
 func (m Member) earnedAccolades() (events []domain.Event) {
 	for _, rule := range accoladeRules {
-		for held := m.Tiers[rule.accolade]; held < len(rule.tiers) && rule.count(m.Record) >= rule.tiers[held]; held++ {
-			events = append(events, &AccoladeEarned{Account: m.Account, Accolade: rule.accolade, Tier: held + 1})
+		for tier := m.Tiers[rule.accolade] + 1; tier <= len(rule.tiers); tier++ {
+			if rule.count(m.Record) < rule.tiers[tier-1] {
+				break
+			}
+			events = append(events, &AccoladeEarned{Account: m.Account, Accolade: rule.accolade, Tier: tier})
 		}
 	}
 	return events

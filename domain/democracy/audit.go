@@ -23,9 +23,7 @@ func (g *Game) Audit(e domain.Event, at time.Time) error {
 	}
 	switch e := e.(type) {
 	case *AccoladeEarned:
-		m := g.members[e.Account]
-		return check(m != nil && slices.ContainsFunc(m.earnedAccolades(), func(due domain.Event) bool { return checkEqual(e, due) == nil }),
-			"the accolade was not earned")
+		return check(g.isDue(e), "the accolade was not earned")
 	case *SeasonWon:
 		return errors.Join(checkEqual(e, g.victory()), g.auditAccolades())
 	}
@@ -40,18 +38,28 @@ func (g *Game) Audit(e domain.Event, at time.Time) error {
 	case *DayClosed:
 		return errors.Join(g.auditClose(e, at), g.auditAccolades())
 	case *DayMoved:
-		return errors.Join(g.auditCalendar(e.Day),
-			check(e.Day.Number == g.state.Day.Number && !e.Day.over(at) && !e.Day.Missed, "the moved day is not the open one"))
+		isOpen := e.Day.Number == g.state.Day.Number && !e.Day.over(at) && !e.Day.Missed
+		return errors.Join(g.auditCalendar(e.Day), check(isOpen, "the moved day is not the open one"))
 	case *CalendarSet:
 		return check(e.Weekdays != g.state.Weekdays, "the calendar is the same as before")
 	case *DayOpened:
-		return check(g.state.Weekend && e.Day == g.state.Day.Number && !at.Before(g.state.Day.StartsAt), "no weekend has ended")
+		begun := e.Day == g.state.Day.Number && !at.Before(g.state.Day.StartsAt)
+		return check(g.state.Weekend && begun, "no weekend has ended")
 	case *MemberJoined:
 		side := g.teamIndex(e.Team)
-		return check(g.members[e.Account] == nil && side >= 0 && g.state.Teams[side].Members <= g.state.Teams[1-side].Members,
-			"the member is not new, or the team is not the smaller one")
+		smaller := side >= 0 && g.state.Teams[side].Members <= g.state.Teams[1-side].Members
+		return check(g.members[e.Account] == nil && smaller, "the member is not new, or the team is not the smaller one")
 	}
 	return g.auditMove(e, at)
+}
+
+// isDue reports whether a member has reached a tier and does not hold it yet.
+func (g *Game) isDue(e *AccoladeEarned) bool {
+	m := g.members[e.Account]
+	if m == nil {
+		return false
+	}
+	return slices.ContainsFunc(m.earnedAccolades(), func(due domain.Event) bool { return checkEqual(e, due) == nil })
 }
 
 func (g *Game) auditMove(e domain.Event, at time.Time) error {
@@ -59,13 +67,17 @@ func (g *Game) auditMove(e domain.Event, at time.Time) error {
 	var cmd domain.Command
 	switch e := e.(type) {
 	case *VoteCast:
-		account, cmd = e.Account, CastVote{Shape: e.Shape, Day: e.Day}
+		account = e.Account
+		cmd = CastVote{Shape: e.Shape, Day: e.Day}
 	case *MemberLeft:
-		account, cmd = e.Account, Leave{}
+		account = e.Account
+		cmd = Leave{}
 	case *SeasonAcknowledged:
-		account, cmd = e.Account, Acknowledge{Season: e.Season}
+		account = e.Account
+		cmd = Acknowledge{Season: e.Season}
 	case *TeamSwitched:
-		account, cmd = e.Account, Switch{Team: e.To}
+		account = e.Account
+		cmd = Switch{Team: e.To}
 	case *PointsSpent:
 		// Not through Decide, which would draw the next season's teams.
 		m, err := g.member(domain.Viewer{Account: e.Account})
@@ -92,9 +104,13 @@ func (g *Game) auditClose(e *DayClosed, at time.Time) error {
 	want := g.dayClosed(e.By, at, time.UTC)
 	want.Next = g.state.Day.following(at, time.UTC)
 	if !e.Next.WeekendFrom.IsZero() {
-		want.Next.WeekendFrom, want.Next.StartsAt = want.Next.StartsAt, e.Next.StartsAt
+		want.Next.WeekendFrom = want.Next.StartsAt
+		want.Next.StartsAt = e.Next.StartsAt
 	}
-	want.Next.Date, want.Next.Zone, want.Next.EndsAt, want.Next.Missed = e.Next.Date, e.Next.Zone, e.Next.EndsAt, e.Next.over(at)
+	want.Next.Date = e.Next.Date
+	want.Next.Zone = e.Next.Zone
+	want.Next.EndsAt = e.Next.EndsAt
+	want.Next.Missed = e.Next.over(at)
 	return errors.Join(checkEqual(e, want), g.auditCalendar(e.Next),
 		check(!g.state.Weekend, "the day closed before it opened"),
 		check(e.By == byAdmin || g.state.Day.over(at), "the day closed before its end"),
@@ -106,17 +122,19 @@ func (g *Game) auditAccolades() error {
 }
 
 func (g *Game) auditOpening(s Standing) error {
-	sizes, points := map[string]int{}, 0
+	sizes := map[string]int{}
 	for _, m := range s.Members {
 		sizes[m.Team]++
-		points |= m.Points
 	}
-	a, b := s.Teams[0], s.Teams[1]
+	a := s.Teams[0]
+	b := s.Teams[1]
+	hasPoints := slices.ContainsFunc(s.Members, func(m Member) bool { return m.Points != 0 })
+	counted := a.Members == sizes[a.ID] && b.Members == sizes[b.ID] && a.Members+b.Members == len(s.Members)
+	gap := max(a.Members, b.Members) - min(a.Members, b.Members)
 	return errors.Join(
 		check(g.state.Season == 0 && s.Season == s.LastSeason.Season+1, "the season opens out of turn"),
-		check(points == 0 && a.Score == 0 && b.Score == 0 && s.Closed == 0, "the season does not start from zero"),
-		check(a.Members == sizes[a.ID] && b.Members == sizes[b.ID] && a.Members+b.Members == len(s.Members) &&
-			max(a.Members-b.Members, b.Members-a.Members) <= 1, "the teams are not level"),
+		check(!hasPoints && a.Score == 0 && b.Score == 0 && s.Closed == 0, "the season does not start from zero"),
+		check(counted && gap <= 1, "the teams are not level"),
 		check(s.Target == target(len(s.Recent), 0), "the target does not follow from the voters"),
 	)
 }

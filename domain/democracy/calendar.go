@@ -39,10 +39,14 @@ func (*DayOpened) EventType() string { return "DayOpened" }
 // setCalendar loses no vote and breaks no streak: a weekend's open day becomes
 // Monday with its votes, and a Monday that is waited for becomes a short today.
 func (g *Game) setCalendar(cmd SetCalendar, env domain.Env) (domain.Decision, error) {
-	if err := env.By.NeedAdmin(); err != nil || cmd.Weekdays == g.state.Weekdays {
+	if err := env.By.NeedAdmin(); err != nil {
 		return domain.Decision{}, err
 	}
-	set, day := &CalendarSet{Weekdays: cmd.Weekdays, By: byAdmin}, g.state.Day
+	if cmd.Weekdays == g.state.Weekdays {
+		return domain.Decision{}, nil
+	}
+	set := &CalendarSet{Weekdays: cmd.Weekdays, By: byAdmin}
+	day := g.state.Day
 	switch {
 	case cmd.Weekdays && day.weekend() && !day.over(env.Now):
 		day = day.afterWeekend(env.Now, env.Zone)
@@ -63,10 +67,12 @@ func (g *Game) setCalendar(cmd SetCalendar, env domain.Env) (domain.Decision, er
 // zone has changed, or a wrong clock has left the day far in the future.
 func (g *Game) checkCalendar(env domain.Env) domain.Decision {
 	day := g.state.Day
-	if g.won || day.over(env.Now) || day.Zone == env.Zone.String() && !day.farAhead(env.Now) {
+	inPlace := day.Zone == env.Zone.String() && !day.farAhead(env.Now)
+	if g.won || day.over(env.Now) || inPlace {
 		return domain.Decision{}
 	}
-	return domain.Emit(&DayMoved{Day: g.onCalendar(day.moved(env.Now, env.Zone), env.Now, env.Zone)})
+	moved := day.moved(env.Now, env.Zone)
+	return domain.Emit(&DayMoved{Day: g.onCalendar(moved, env.Now, env.Zone)})
 }
 
 func (d Day) moved(now time.Time, zone *time.Location) Day {
@@ -101,13 +107,17 @@ func (d Day) afterWeekend(now time.Time, zone *time.Location) Day {
 }
 
 // setDay makes a day the current one. If a weekend comes first, it waits for DayOpened.
-func (g *Game) setDay(d Day) { g.state.Day, g.state.Weekend = d, !d.WeekendFrom.IsZero() }
+func (g *Game) setDay(d Day) {
+	g.state.Day = d
+	g.state.Weekend = !d.WeekendFrom.IsZero()
+}
 
 // auditCalendar checks that a day which is to come is one that the calendar has.
 func (g *Game) auditCalendar(d Day) error {
-	weekend := d.StartsAt.Sub(d.WeekendFrom)
+	wait := d.StartsAt.Sub(d.WeekendFrom)
+	afterWeekend := g.state.Weekdays && wait > 0 && wait <= longestWeekend
 	return errors.Join(
 		check(!g.state.Weekdays || !d.weekend(), "the day falls on a weekend"),
-		check(d.WeekendFrom.IsZero() || g.state.Weekdays && weekend > 0 && weekend <= longestWeekend, "the day waits for no weekend"),
+		check(d.WeekendFrom.IsZero() || afterWeekend, "the day waits for no weekend"),
 	)
 }

@@ -43,8 +43,12 @@ func newDay(number int, start, now time.Time, zone *time.Location) Day {
 	start = domain.Stamp(start)
 	end := nextMidnight(start, zone)
 	return Day{
-		Number: number, Date: start.In(zone).Format(time.DateOnly), Zone: zone.String(),
-		StartsAt: start, EndsAt: end, Missed: !now.Before(end),
+		Number:   number,
+		Date:     start.In(zone).Format(time.DateOnly),
+		Zone:     zone.String(),
+		StartsAt: start,
+		EndsAt:   end,
+		Missed:   !now.Before(end),
 	}
 }
 

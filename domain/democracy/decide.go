@@ -48,8 +48,11 @@ func (g *Game) Decide(cmd domain.Command, env domain.Env) (domain.Decision, erro
 }
 
 func (g *Game) markSimulated(env domain.Env) (domain.Decision, error) {
-	if err := env.By.NeedAdmin(); err != nil || g.state.Simulated {
+	if err := env.By.NeedAdmin(); err != nil {
 		return domain.Decision{}, err
+	}
+	if g.state.Simulated {
+		return domain.Decision{}, nil
 	}
 	return domain.Emit(&SimulationMarked{By: byAdmin}), nil
 }
@@ -83,7 +86,8 @@ func (g *Game) vote(cmd CastVote, env domain.Env) (domain.Decision, error) {
 		return none, err
 	}
 	shape, ok := domain.ParseShape(string(cmd.Shape))
-	today, earlier := g.state.Day.Number, g.voted[m.Account]
+	today := g.state.Day.Number
+	earlier := g.voted[m.Account]
 	switch {
 	case !ok:
 		return none, domain.BadField("shape", "must be rock, paper or scissors")
@@ -124,7 +128,8 @@ func (g *Game) spend(cmd Spend, env domain.Env) (domain.Decision, error) {
 
 func (g *Game) pointsSpent(m *Member, cmd Spend) (*PointsSpent, error) {
 	action := Action(strings.ToLower(strings.TrimSpace(string(cmd.Action))))
-	teams, own := g.state.Teams, g.teamIndex(m.Team)
+	teams := g.state.Teams
+	own := g.teamIndex(m.Team)
 	rival := &teams[1-own]
 	switch {
 	case action != Boost && action != Sabotage:
@@ -141,8 +146,14 @@ func (g *Game) pointsSpent(m *Member, cmd Spend) (*PointsSpent, error) {
 		rival.Score -= cmd.Points
 	}
 	return &PointsSpent{
-		Account: m.Account, Season: g.state.Season, Day: g.state.Day.Number, Team: m.Team,
-		Action: action, Points: cmd.Points, Balance: m.Points - cmd.Points, Teams: teams,
+		Account: m.Account,
+		Season:  g.state.Season,
+		Day:     g.state.Day.Number,
+		Team:    m.Team,
+		Action:  action,
+		Points:  cmd.Points,
+		Balance: m.Points - cmd.Points,
+		Teams:   teams,
 	}, nil
 }
 
@@ -168,8 +179,12 @@ func (g *Game) switchTeam(cmd Switch, env domain.Env) (domain.Decision, error) {
 
 func (g *Game) teamSwitched(m *Member) *TeamSwitched {
 	return &TeamSwitched{
-		Account: m.Account, Season: g.state.Season, Day: g.state.Day.Number,
-		From: m.Team, To: g.state.Teams[1-g.teamIndex(m.Team)].ID, Forfeited: m.Points,
+		Account:   m.Account,
+		Season:    g.state.Season,
+		Day:       g.state.Day.Number,
+		From:      m.Team,
+		To:        g.state.Teams[1-g.teamIndex(m.Team)].ID,
+		Forfeited: m.Points,
 	}
 }
 

@@ -62,21 +62,30 @@ type Fight struct {
 func Judge(votes Tally) Fight {
 	order := domain.Shapes
 	slices.SortFunc(order[:], func(a, b domain.Shape) int { return votes.Of(a) - votes.Of(b) })
-	least, middle, most := order[0], order[1], order[2]
+	least := order[0]
+	middle := order[1]
+	most := order[2]
 
-	f := Fight{Votes: votes, Points: Tally{drawPoints, drawPoints, drawPoints}}
+	f := Fight{Votes: votes, Points: Tally{Rock: drawPoints, Paper: drawPoints, Scissors: drawPoints}}
 	var losers []domain.Shape
 	switch {
 	case votes.Of(least) == votes.Of(most):
 		f.Pattern = AllEqual
 	case votes.Of(middle) == votes.Of(most):
-		f.Pattern, f.Winner, losers = TiedMost, least, []domain.Shape{middle, most}
+		f.Pattern = TiedMost
+		f.Winner = least
+		losers = []domain.Shape{middle, most}
 	case votes.Of(middle) == votes.Of(least):
-		f.Pattern, losers = TiedLeast, []domain.Shape{most}
+		f.Pattern = TiedLeast
+		losers = []domain.Shape{most}
 	case most.Beats(least):
-		f.Pattern, f.Winner, losers = Duel, most, []domain.Shape{least}
+		f.Pattern = Duel
+		f.Winner = most
+		losers = []domain.Shape{least}
 	default:
-		f.Pattern, f.Winner, losers = Duel, least, []domain.Shape{most}
+		f.Pattern = Duel
+		f.Winner = least
+		losers = []domain.Shape{most}
 	}
 	if f.Winner != "" {
 		*f.Points.at(f.Winner) = winPoints

@@ -2,7 +2,8 @@ package democracy
 
 // Colleague is what members may know of each other. It tells nothing of the open day's vote.
 type Colleague struct {
-	Account, Team string
+	Account string
+	Team    string
 	// CalledIt says that they voted for the winning shape on the day that closed last.
 	CalledIt bool
 }

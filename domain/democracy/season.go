@@ -20,7 +20,10 @@ func (g *Game) open(env domain.Env) domain.Decision {
 		return domain.Decision{}
 	}
 	return domain.Emit(&SeasonOpened{Standing{
-		Season: 1, Teams: newTeams(1, env.Rand), Target: target(0, 0), Day: newDay(1, env.Now, env.Now, env.Zone),
+		Season: 1,
+		Teams:  newTeams(1, env.Rand),
+		Target: target(0, 0),
+		Day:    newDay(1, env.Now, env.Now, env.Zone),
 	}})
 }
 
@@ -34,7 +37,8 @@ func (g *Game) Expire(env domain.Env) domain.Decision {
 
 func (g *Game) closeEarly(cmd CloseDay, env domain.Env) (domain.Decision, error) {
 	today := g.state.Day.Number
-	switch err := env.By.NeedAdmin(); {
+	err := env.By.NeedAdmin()
+	switch {
 	case err != nil:
 		return domain.Decision{}, err
 	case cmd.Day < 1:
@@ -52,14 +56,22 @@ func (g *Game) closeEarly(cmd CloseDay, env domain.Env) (domain.Decision, error)
 func (g *Game) dayClosed(by string, now time.Time, zone *time.Location) *DayClosed {
 	day := g.state.Day
 	e := &DayClosed{
-		Season: g.state.Season, Day: day, By: by, Fight: Judge(g.counts), Teams: g.state.Teams,
-		Ballots: make([]Ballot, len(g.state.Votes)), Voters: len(g.state.Votes),
-		Next: g.onCalendar(day.following(now, zone), now, zone),
+		Season:  g.state.Season,
+		Day:     day,
+		By:      by,
+		Fight:   Judge(g.counts),
+		Teams:   g.state.Teams,
+		Ballots: make([]Ballot, len(g.state.Votes)),
+		Voters:  len(g.state.Votes),
+		Next:    g.onCalendar(day.following(now, zone), now, zone),
 	}
 	for i, v := range g.state.Votes {
 		b := Ballot{Vote: v}
 		if m := g.members[v.Account]; m != nil {
-			b.Team, b.Points, b.Streak, b.ShapeStreak = m.Team, e.Fight.Points.Of(v.Shape), m.Record.Streak+1, 1
+			b.Team = m.Team
+			b.Points = e.Fight.Points.Of(v.Shape)
+			b.Streak = m.Record.Streak + 1
+			b.ShapeStreak = 1
 			if v.Shape == m.Record.LastShape {
 				b.ShapeStreak += m.Record.ShapeStreak
 			}
@@ -112,10 +124,17 @@ func (g *Game) victory() *SeasonWon {
 	if !ok {
 		return nil
 	}
-	e := &SeasonWon{Next: StreamID(g.state.Season + 1), Victory: Victory{
-		Season: g.state.Season, Day: g.state.Day.Number, Days: g.state.Closed,
-		Winner: winner.ID, Teams: g.state.Teams, Target: g.state.Target,
-	}}
+	e := &SeasonWon{
+		Next: StreamID(g.state.Season + 1),
+		Victory: Victory{
+			Season: g.state.Season,
+			Day:    g.state.Day.Number,
+			Days:   g.state.Closed,
+			Winner: winner.ID,
+			Teams:  g.state.Teams,
+			Target: g.state.Target,
+		},
+	}
 	for _, m := range g.members {
 		e.Reset += m.Points
 	}
@@ -126,7 +145,8 @@ func (g *Game) victory() *SeasonWon {
 func (g *Game) carriedStanding() Standing {
 	s := g.standing()
 	s.Season++
-	s.Closed, s.Target = 0, target(len(s.Recent), 0)
+	s.Closed = 0
+	s.Target = target(len(s.Recent), 0)
 	return s
 }
 

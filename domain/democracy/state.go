@@ -34,7 +34,9 @@ type Move struct {
 }
 
 func (m Member) clone() Member {
-	m.Today, m.Fresh, m.Tiers = slices.Clone(m.Today), slices.Clone(m.Fresh), maps.Clone(m.Tiers)
+	m.Today = slices.Clone(m.Today)
+	m.Fresh = slices.Clone(m.Fresh)
+	m.Tiers = maps.Clone(m.Tiers)
 	return m
 }
 
@@ -76,17 +78,19 @@ func (g *Game) Apply(e domain.Event, at time.Time) {
 		g.setDay(e.Day)
 	case *PointsSpent:
 		m := g.members[e.Account]
-		m.Points, g.state.Teams = e.Balance, e.Teams
+		m.Points = e.Balance
+		g.state.Teams = e.Teams
 		m.Record.Spent += e.Points
-		m.Today = append(m.Today, Move{e.Action, e.Points, domain.Stamp(at)})
+		m.Today = append(m.Today, Move{Action: e.Action, Points: e.Points, At: domain.Stamp(at)})
 	case *TeamSwitched:
 		m := g.members[e.Account]
 		g.team(e.From).Members--
 		g.team(e.To).Members++
-		m.Team, m.Points = e.To, 0
+		m.Team = e.To
+		m.Points = 0
 		m.SwitchesToday++
 		m.Record.Switches++
-		m.Today = append(m.Today, Move{Defect, e.Forfeited, domain.Stamp(at)})
+		m.Today = append(m.Today, Move{Action: Defect, Points: e.Forfeited, At: domain.Stamp(at)})
 	case *AccoladeEarned:
 		m := g.members[e.Account]
 		if m.Tiers == nil {
@@ -121,9 +125,12 @@ func (g *Game) applyClose(e *DayClosed) {
 		}
 	}
 	for _, m := range g.members {
-		m.Today, m.Fresh, m.SwitchesToday = nil, nil, 0
+		m.Today = nil
+		m.Fresh = nil
+		m.SwitchesToday = 0
 		if m.Record.LastDay != e.Day.Number && !e.Day.Missed && !e.Day.Short {
-			m.Record.Streak, m.Record.ShapeStreak = 0, 0
+			m.Record.Streak = 0
+			m.Record.ShapeStreak = 0
 		}
 	}
 	maps.DeleteFunc(g.state.Recent, func(_ string, day int) bool { return day <= e.Day.Number-recentDays })
@@ -131,7 +138,9 @@ func (g *Game) applyClose(e *DayClosed) {
 	g.setDay(e.Next)
 	g.state.Target = e.Target
 	g.state.Closed++
-	g.state.Votes, g.voted, g.counts = nil, map[string]domain.Shape{}, Tally{}
+	g.state.Votes = nil
+	g.voted = map[string]domain.Shape{}
+	g.counts = Tally{}
 }
 
 func (m *Member) pay(b Ballot, e *DayClosed) {
@@ -139,7 +148,10 @@ func (m *Member) pay(b Ballot, e *DayClosed) {
 	m.Points += b.Points
 	r.Earned += b.Points
 	r.Votes++
-	r.Streak, r.ShapeStreak, r.LastDay, r.LastShape = b.Streak, b.ShapeStreak, e.Day.Number, b.Shape
+	r.Streak = b.Streak
+	r.ShapeStreak = b.ShapeStreak
+	r.LastDay = e.Day.Number
+	r.LastShape = b.Shape
 	if b.Shape == e.Fight.Winner {
 		*r.Wins.at(b.Shape)++
 		if e.Fight.Votes.Of(b.Shape) == 1 {
@@ -158,7 +170,8 @@ func (g *Game) team(id string) *Team { return &g.state.Teams[g.teamIndex(id)] }
 // restore makes a game that shares no memory with s.
 func restore(s Standing) Game {
 	g := Game{state: s, members: make(map[string]*Member, len(s.Members)), voted: map[string]domain.Shape{}}
-	g.state.Members, g.state.Votes = nil, nil
+	g.state.Members = nil
+	g.state.Votes = nil
 	g.state.Recent = map[string]int{}
 	maps.Copy(g.state.Recent, s.Recent)
 	for _, m := range s.Members {
@@ -173,7 +186,8 @@ func restore(s Standing) Game {
 // standing writes the state out whole, sharing no memory with the game.
 func (g *Game) standing() Standing {
 	s := g.state
-	s.Votes, s.Recent = slices.Clone(s.Votes), maps.Clone(s.Recent)
+	s.Votes = slices.Clone(s.Votes)
+	s.Recent = maps.Clone(s.Recent)
 	for _, account := range slices.Sorted(maps.Keys(g.members)) {
 		s.Members = append(s.Members, g.members[account].clone())
 	}

@@ -33,7 +33,8 @@ var (
 
 // newTeams draws two names that share no word.
 func newTeams(season int, random *rand.Rand) (teams [2]Team) {
-	moods, mascots := random.Perm(len(teamMoods)), random.Perm(len(teamMascots))
+	moods := random.Perm(len(teamMoods))
+	mascots := random.Perm(len(teamMascots))
 	for i, side := range []string{"a", "b"} {
 		teams[i] = Team{ID: strconv.Itoa(season) + side, Name: teamMoods[moods[i]] + " " + teamMascots[mascots[i]]}
 	}

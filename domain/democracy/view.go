@@ -77,9 +77,19 @@ func (v View) Weekend() bool { return !v.OpensAt.IsZero() }
 func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
 	s := g.state
 	v := View{
-		Version: s.Version, Season: s.Season, Day: s.Day.Number, Date: s.Day.Date, Zone: s.Day.Zone,
-		EndsAt: s.Day.EndsAt, RemainingMs: domain.RemainingMs(g.Deadline(), now), Target: s.Target,
-		Votes: g.counts, Forecast: Judge(g.counts).Points, Teams: s.Teams, Simulated: s.Simulated, Weekdays: s.Weekdays,
+		Version:     s.Version,
+		Season:      s.Season,
+		Day:         s.Day.Number,
+		Date:        s.Day.Date,
+		Zone:        s.Day.Zone,
+		EndsAt:      s.Day.EndsAt,
+		RemainingMs: domain.RemainingMs(g.Deadline(), now),
+		Target:      s.Target,
+		Votes:       g.counts,
+		Forecast:    Judge(g.counts).Points,
+		Teams:       s.Teams,
+		Simulated:   s.Simulated,
+		Weekdays:    s.Weekdays,
 	}
 	if s.Weekend {
 		v.OpensAt = s.Day.StartsAt
@@ -98,8 +108,14 @@ func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
 
 func (g *Game) you(m *Member) *You {
 	you := &You{
-		Team: m.Team, Points: m.Points, Streak: m.Record.Streak, Record: m.Record, Acknowledged: m.Acknowledged,
-		Today: append([]Move{}, m.Today...), Accolades: []Progress{}, Unearned: []Progress{},
+		Team:         m.Team,
+		Points:       m.Points,
+		Streak:       m.Record.Streak,
+		Record:       m.Record,
+		Acknowledged: m.Acknowledged,
+		Today:        append([]Move{}, m.Today...),
+		Accolades:    []Progress{},
+		Unearned:     []Progress{},
 	}
 	if shape, ok := g.voted[m.Account]; ok {
 		you.Vote = &shape
@@ -110,12 +126,19 @@ func (g *Game) you(m *Member) *You {
 	}
 	for _, rule := range accoladeRules {
 		p := Progress{
-			ID: rule.accolade, Name: rule.name, About: rule.about, Count: rule.count(m.Record),
-			Tier: m.Tiers[rule.accolade], Tiers: len(rule.tiers), New: slices.Contains(m.Fresh, rule.accolade),
+			ID:    rule.accolade,
+			Name:  rule.name,
+			About: rule.about,
+			Count: rule.count(m.Record),
+			Tier:  m.Tiers[rule.accolade],
+			Tiers: len(rule.tiers),
+			New:   slices.Contains(m.Fresh, rule.accolade),
 		}
 		if rule.accolade == FirstVote && you.Vote != nil {
 			// AccoladeEarned comes only at the day's close, but the voter sees it at once.
-			p.Tier, p.Count, p.New = 1, p.Count+1, p.Count == 0
+			p.Tier = 1
+			p.New = p.Count == 0
+			p.Count++
 		}
 		if p.Tier < p.Tiers {
 			p.Next = rule.tiers[p.Tier]

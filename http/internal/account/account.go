@@ -60,7 +60,6 @@ type Accounts struct {
 // Mount adds the routes.
 func Mount(site *web.Site, game Game) *Accounts {
 	s := &Accounts{Site: site, game: game, limits: newLoginLimits()}
-	site.SignedIn = s.signedIn
 	s.routes()
 	return s
 }
@@ -104,10 +103,13 @@ func (s *Accounts) holder(c echo.Context, v domain.Viewer) (*accounts.Account, e
 	return view.(accounts.View).You, nil
 }
 
-// signedIn is for the header, which a fault may as well leave saying Login.
-func (s *Accounts) signedIn(c echo.Context) bool {
-	me, _ := s.Current(c)
-	return me != nil
+// Link is the header's way to the profile, or to logging in.
+func (s *Accounts) Link(c echo.Context) templates.Link {
+	me, err := s.Current(c)
+	if err != nil || me == nil {
+		return templates.Link{Path: s.game.Path + "/login", Label: "site.login"}
+	}
+	return templates.Link{Path: s.game.Path + "/profile", Label: "site.profile"}
 }
 
 // Required refuses a request that shows no live session.

@@ -67,6 +67,7 @@ func Mount(site *web.Site) web.Game {
 		return game // Its seasons can still be replayed.
 	}
 	game.Path, game.AdminPath = basePath, adminPath
+	game.Links = s.links
 	s.accounts = account.Mount(site, account.Game{
 		Path: basePath, MembersOnly: s.membersOnly, Frame: s.accountFrame, Welcome: s.welcome,
 		Enrol: s.onBehalf(democracy.Enrol{}), Leave: s.onBehalf(democracy.Leave{}),
@@ -76,6 +77,10 @@ func Mount(site *web.Site) web.Game {
 	s.dataRoutes()
 	s.appRoutes()
 	return game
+}
+
+func (s *server) links(c echo.Context) []templates.Link {
+	return []templates.Link{{Path: basePath, Label: "site.democracy"}, s.accounts.Link(c)}
 }
 
 // setCalendar writes the operator's choice to the log if it has changed. On a

@@ -31,6 +31,8 @@ type Game struct {
 
 	// The rest is optional.
 
+	// Links are the game's entries in the header of every page.
+	Links func(echo.Context) []templates.Link
 	// Credits is the game's section of the credits page.
 	Credits templates.Part
 	// Setup is a form on the host's page that creates the game.
@@ -70,4 +72,14 @@ func (s *Site) Game(kind string) (Game, error) {
 		}
 	}
 	return Game{}, fmt.Errorf("the game %q has no pages", kind)
+}
+
+func (s *Site) gameLinks(c echo.Context) []templates.Link {
+	var links []templates.Link
+	for _, game := range s.Games {
+		if game.Links != nil {
+			links = append(links, game.Links(c)...)
+		}
+	}
+	return links
 }

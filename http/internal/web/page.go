@@ -32,7 +32,7 @@ func (s *Site) renderStatus(c echo.Context, status int, page templates.Page) err
 	if c.Request().Header.Get(fragmentHeader) != "" {
 		err = page.RenderBody(&html)
 	} else {
-		page.SignedIn, page.NoDemocracy = s.SignedIn(c), s.Democracy == "off"
+		page.Links = s.gameLinks(c)
 		err = page.Render(&html)
 	}
 	if err != nil {

@@ -63,8 +63,6 @@ type Site struct {
 	Games []Game
 	// NewWebhookPanel is behind WebhookPanel.
 	NewWebhookPanel func(c echo.Context, scope, api string) templates.Part
-	// SignedIn reports whether a request shows an account's session.
-	SignedIn func(echo.Context) bool
 	// Identity, if set, returns whom a request is signed in as with one of Providers.
 	Identity  func(echo.Context) (Identity, bool)
 	Providers []Provider
@@ -77,7 +75,7 @@ type Site struct {
 // New returns a site with only the operator's sign-in.
 func New(cfg *Config) *Site {
 	s := &Site{
-		Config: cfg, Echo: echo.New(), SignedIn: func(echo.Context) bool { return false },
+		Config: cfg, Echo: echo.New(),
 		origins:      http.NewCrossOriginProtection(),
 		tokenGuesses: NewThrottle(wrongTokenBurst, wrongTokenEvery),
 	}
