@@ -231,8 +231,8 @@ func TestTwoEditsOfOneProfileBothStand(t *testing.T) {
 	ann := domain.Viewer{Account: d.signUp("ann", "one").Account}
 	was := Profile{Email: "ann@example.com", Colour: "red"}
 	d.must(ann, SaveProfile{Profile: was})
-	d.must(ann, SaveProfile{Profile: Profile{Colour: "red"}, Was: &was})
-	d.must(ann, SaveProfile{Profile: Profile{Email: "ann@example.com", Colour: "blue"}, Was: &was})
+	d.must(ann, ChangeProfile{Patch: ProfilePatch{Email: new(""), Colour: new("red")}})
+	d.must(ann, ChangeProfile{Patch: ProfilePatch{Colour: new("blue")}})
 	if got := d.you("one").Profile; got != (Profile{Colour: "blue"}) {
 		t.Errorf("the profile is %+v", got)
 	}

@@ -48,9 +48,13 @@ type LogOut struct{ domain.IsCommand }
 type SaveProfile struct {
 	domain.IsCommand
 	Profile Profile
-	// Was, if set, is the profile that the sender edited. Only the answers that
-	// differ from it are taken, so that two edits at once do not undo each other.
-	Was *Profile
+}
+
+// ChangeProfile changes some answers of the sender's account. The others stay as they
+// are when it is decided, so two changes at once do not undo each other.
+type ChangeProfile struct {
+	domain.IsCommand
+	Patch ProfilePatch
 }
 
 // ChangePassword sets a password and ends all sessions but the sender's.

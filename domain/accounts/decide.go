@@ -39,6 +39,8 @@ func (g *Game) decide(cmd domain.Command, env domain.Env) ([]domain.Event, error
 		return g.logOut(env), nil
 	case SaveProfile:
 		return g.saveProfile(cmd, env)
+	case ChangeProfile:
+		return g.changeProfile(cmd, env)
 	case ChangePassword:
 		return g.changePassword(cmd, env)
 	case IssueReset:
@@ -129,15 +131,6 @@ func (g *Game) saveProfile(cmd SaveProfile, env domain.Env) ([]domain.Event, err
 	if a == nil {
 		return nil, ErrSignedOut
 	}
-	if cmd.Was != nil {
-		was := cmd.Was.fields()
-		now := a.Profile.fields()
-		for name, answer := range cmd.Profile.fields() {
-			if *answer == *was[name] {
-				*answer = *now[name]
-			}
-		}
-	}
 	profile, err := cmd.Profile.clean(env.Now)
 	if err != nil {
 		return nil, err
@@ -146,6 +139,14 @@ func (g *Game) saveProfile(cmd SaveProfile, env domain.Env) ([]domain.Event, err
 		return nil, nil
 	}
 	return []domain.Event{&ProfileSaved{Account: a.ID, Revision: a.revision + 1, Profile: profile}}, nil
+}
+
+func (g *Game) changeProfile(cmd ChangeProfile, env domain.Env) ([]domain.Event, error) {
+	a := g.accounts[env.By.Account]
+	if a == nil {
+		return nil, ErrSignedOut
+	}
+	return g.saveProfile(SaveProfile{Profile: a.Profile.with(cmd.Patch)}, env)
 }
 
 func (g *Game) changePassword(cmd ChangePassword, env domain.Env) ([]domain.Event, error) {

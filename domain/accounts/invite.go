@@ -112,11 +112,11 @@ func (g *Game) CheckInvite(key domain.Key) error {
 }
 
 func (g *Game) issueInvite(cmd IssueInvite, env domain.Env) ([]domain.Event, error) {
-	key := domain.KeyOf(cmd.Code)
-	err := env.By.NeedAdmin()
-	switch {
-	case err != nil:
+	if err := env.By.NeedAdmin(); err != nil {
 		return nil, err
+	}
+	key := domain.KeyOf(cmd.Code)
+	switch {
 	case cmd.Uses < 0 || cmd.Uses > maxAccounts:
 		return nil, domain.BadField("uses", "must be from 1 to %d, or 0 for any number", maxAccounts)
 	case g.inviteKeys[key] != nil:
@@ -128,11 +128,11 @@ func (g *Game) issueInvite(cmd IssueInvite, env domain.Env) ([]domain.Event, err
 }
 
 func (g *Game) revokeInvite(cmd RevokeInvite, env domain.Env) ([]domain.Event, error) {
-	i := g.invites[cmd.Invite]
-	err := env.By.NeedAdmin()
-	switch {
-	case err != nil:
+	if err := env.By.NeedAdmin(); err != nil {
 		return nil, err
+	}
+	i := g.invites[cmd.Invite]
+	switch {
 	case i == nil:
 		return nil, &domain.Refusal{Code: domain.NotFound, Field: "id", Message: "there is no such invitation"}
 	case i.revoked:

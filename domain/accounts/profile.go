@@ -45,6 +45,39 @@ type Profile struct {
 	Pineapple string `json:"pineapple"` // one of YesNo
 }
 
+// ProfilePatch is a change to a profile. A nil field stays as it is.
+type ProfilePatch struct {
+	Email         *string `json:"email"`
+	FirstName     *string `json:"firstName"`
+	MiddleInitial *string `json:"middleInitial"`
+	LastName      *string `json:"lastName"`
+	BirthDate     *string `json:"birthDate"`
+	TimeZone      *string `json:"timeZone"`
+	Colour        *string `json:"colour"`
+	Season        *string `json:"season"`
+	Spicy         *string `json:"spicy"`
+	Pineapple     *string `json:"pineapple"`
+}
+
+func (p Profile) with(patch ProfilePatch) Profile {
+	set := func(answer, to *string) {
+		if to != nil {
+			*answer = *to
+		}
+	}
+	set(&p.Email, patch.Email)
+	set(&p.FirstName, patch.FirstName)
+	set(&p.MiddleInitial, patch.MiddleInitial)
+	set(&p.LastName, patch.LastName)
+	set(&p.BirthDate, patch.BirthDate)
+	set(&p.TimeZone, patch.TimeZone)
+	set(&p.Colour, patch.Colour)
+	set(&p.Season, patch.Season)
+	set(&p.Spicy, patch.Spicy)
+	set(&p.Pineapple, patch.Pineapple)
+	return p
+}
+
 // fields points at each answer, under its name in the vault.
 func (p *Profile) fields() map[string]*string {
 	return map[string]*string{

@@ -89,3 +89,12 @@ func (g *Game) Username(account string) string {
 	}
 	return ""
 }
+
+// Named finds an account by its username, however that is typed. It returns nil if there is none.
+func (g *Game) Named(username string) *Account {
+	a := g.names[NameKey(username)]
+	if a == nil {
+		return nil
+	}
+	return new(a.Account)
+}

@@ -29,7 +29,8 @@ type Game struct {
 	// MembersOnly says that joining needs an invitation.
 	MembersOnly bool
 	// Enrol and Leave put an account into the game and take it out. Both are safe to repeat.
-	Enrol, Leave func(c echo.Context, account string) error
+	Enrol func(c echo.Context, account string) error
+	Leave func(c echo.Context, account string) error
 	// Frame is the game's surroundings for a page of the accounts.
 	Frame func(echo.Context) (Frame, error)
 	// Welcome does what a visitor was about to do when they were sent to log in,
@@ -67,7 +68,7 @@ func Mount(site *web.Site, game Game) *Accounts {
 func (s *Accounts) routes() {
 	s.Echo.POST("/api/accounts", sendToken(s.signUp))
 	s.Echo.POST("/api/login", sendToken(s.logIn))
-	s.Echo.POST("/api/logout", func(c echo.Context) error { return web.SendResult(c, s.logOut(c)) })
+	s.Echo.POST("/api/logout", func(c echo.Context) error { return web.SendResult(c, engine.Result{Err: s.logOut(c)}) })
 	s.Echo.GET("/api/account", s.Required(func(c echo.Context, me *accounts.Account) error { return c.JSON(http.StatusOK, me) }))
 	s.Echo.POST("/api/account/profile", s.Required(s.saveProfile))
 	s.Echo.POST("/api/account/password", s.Required(s.changePassword))
@@ -75,7 +76,7 @@ func (s *Accounts) routes() {
 
 	s.formRoutes()
 	s.Echo.POST(s.game.Path+"/logout", func(c echo.Context) error {
-		if err := s.logOut(c).Err; err != nil {
+		if err := s.logOut(c); err != nil {
 			return err
 		}
 		return c.Redirect(http.StatusSeeOther, s.game.Path)
@@ -96,11 +97,11 @@ func (s *Accounts) holder(c echo.Context, v domain.Viewer) (*accounts.Account, e
 	if v.Anonymous() {
 		return nil, nil //nolint:nilnil // Being signed out is no fault.
 	}
-	view, err := s.Engine.View(web.Context(c), accountsRef, v)
+	view, err := engine.View[accounts.View](web.Context(c), s.Engine, accountsRef, v)
 	if err != nil {
 		return nil, err
 	}
-	return view.(accounts.View).You, nil
+	return view.You, nil
 }
 
 // Link is the header's way to the profile, or to logging in.
@@ -142,18 +143,29 @@ func (s *Accounts) Renew(c echo.Context) {
 	}
 }
 
-// Read lends all the accounts to a function, which must not keep them.
-func (s *Accounts) Read(c echo.Context, read func(*accounts.Game, time.Time)) error {
-	return s.Engine.Read(web.Context(c), accountsRef, func(game domain.Aggregate, now time.Time) error {
-		read(game.(*accounts.Game), now)
-		return nil
+// read returns what a function makes of the accounts, under the rules of engine.Read.
+func read[T any](c echo.Context, s *Accounts, get func(*accounts.Game) T) (T, error) {
+	return engine.Read(web.Context(c), s.Engine, accountsRef, func(all *accounts.Game, _ time.Time) (T, error) {
+		return get(all), nil
 	})
 }
 
-// tell runs a command even if its sender has gone, because several of these
+// Usernames maps account ids to their usernames. That of a deleted account is empty.
+func (s *Accounts) Usernames(c echo.Context, ids []string) (map[string]string, error) {
+	return read(c, s, func(all *accounts.Game) map[string]string {
+		names := make(map[string]string, len(ids))
+		for _, id := range ids {
+			names[id] = all.Username(id)
+		}
+		return names
+	})
+}
+
+// send runs a command even if its sender has gone, because several of these
 // are one step of two.
-func (s *Accounts) tell(c echo.Context, by domain.Viewer, cmd domain.Command) engine.Result {
-	return s.Engine.Do(context.WithoutCancel(web.Context(c)), engine.Request{To: accountsRef, By: by, Command: cmd})
+func (s *Accounts) send(c echo.Context, by domain.Viewer, cmd domain.Command) error {
+	request := engine.Request{To: accountsRef, By: by, Command: cmd}
+	return s.Engine.Do(context.WithoutCancel(web.Context(c)), request).Err
 }
 
 type loginRequest struct {
@@ -176,24 +188,30 @@ func sendToken[B any](enter func(echo.Context, B) (token string, err error)) ech
 	}
 }
 
-// enter sends a command that opens a session, and sees that the account is in the
+// openSession sends a command that opens a session, and sees that the account is in the
 // game. Doing so at every login repairs a sign-up that was cut short.
-func (s *Accounts) enter(c echo.Context, build func(session domain.Key) domain.Command) (token string, err error) {
+func (s *Accounts) openSession(c echo.Context, build func(session domain.Key) domain.Command) (token string, err error) {
+	ctx := context.WithoutCancel(web.Context(c))
 	token = rand.Text()
-	result := s.tell(c, domain.Viewer{}, build(domain.KeyOf(token)))
-	if result.Err != nil {
-		return "", result.Err
+	request := engine.Request{To: accountsRef, Command: build(domain.KeyOf(token))}
+	account, err := engine.Send(ctx, s.Engine, request, func(_ *accounts.Game, events []domain.Event) string {
+		return events[len(events)-1].(*accounts.SessionOpened).Account
+	})
+	if err != nil {
+		return "", err
 	}
-	account := result.Events[len(result.Events)-1].(*accounts.SessionOpened).Account
 	if err := s.game.Enrol(c, account); err != nil {
 		return "", err
 	}
-	// A deletion that has finished meanwhile did not see this enrolment. A later one will.
-	view, err := s.Engine.View(context.WithoutCancel(web.Context(c)), accountsRef, domain.Viewer{Account: account})
-	if err == nil && view.(accounts.View).You == nil {
+	// If the account was deleted just before that enrolment, the game now has a member without an account.
+	view, err := engine.View[accounts.View](ctx, s.Engine, accountsRef, domain.Viewer{Account: account})
+	if err != nil {
+		return "", err
+	}
+	if view.You == nil {
 		return "", cmp.Or(s.game.Leave(c, account), accounts.ErrWrongLogin)
 	}
-	return token, err
+	return token, nil
 }
 
 func (s *Accounts) logIn(c echo.Context, req loginRequest) (token string, err error) {
@@ -210,16 +228,16 @@ func (s *Accounts) logIn(c echo.Context, req loginRequest) (token string, err er
 	if err != nil {
 		return "", err
 	}
-	token, err = s.enter(c, func(key domain.Key) domain.Command { return accounts.LogIn{Checked: checked, Session: key} })
+	token, err = s.openSession(c, func(key domain.Key) domain.Command { return accounts.LogIn{Checked: checked, Session: key} })
 	s.limits.logins.RefundIfBusy(checked.Account, s.Engine.Now(), err)
 	return token, err
 }
 
-func (s *Accounts) logOut(c echo.Context) engine.Result {
-	result := s.tell(c, session(c), accounts.LogOut{})
-	if result.Err == nil {
-		s.SetCookie(c, accountCookie, "")
-		s.forgetIdentity(c)
+func (s *Accounts) logOut(c echo.Context) error {
+	if err := s.send(c, session(c), accounts.LogOut{}); err != nil {
+		return err
 	}
-	return result
+	s.SetCookie(c, accountCookie, "")
+	s.forgetIdentity(c)
+	return nil
 }

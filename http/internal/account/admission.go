@@ -12,6 +12,7 @@ import (
 	"parlor/domain"
 	"parlor/domain/accounts"
 	"parlor/domain/deny"
+	"parlor/eventstore/engine"
 	"parlor/http/internal/web"
 )
 
@@ -28,16 +29,18 @@ func (s *Accounts) OwnProvider() web.Provider {
 
 // admit says whether someone may join, with the identity that their account will be linked
 // to, if any. It returns the hash of the invitation that joining spends, if it needs one.
-func (s *Accounts) admit(c echo.Context, invitation string, identity accounts.Identity) (invite domain.Key, err error) {
-	if !s.game.MembersOnly || s.IsAdmin(c) || identity.Issuer != "" && identity.Issuer == s.OwnProvider().Issuer {
+func (s *Accounts) admit(c echo.Context, invitation string, identity accounts.Identity) (domain.Key, error) {
+	vouchedFor := identity.Issuer != "" && identity.Issuer == s.OwnProvider().Issuer
+	if !s.game.MembersOnly || s.IsAdmin(c) || vouchedFor {
 		return "", nil
 	}
-	invite = domain.KeyOf(inviteCode(invitation))
-	var refusal error
-	if err := s.Read(c, func(all *accounts.Game, _ time.Time) { refusal = all.CheckInvite(invite) }); err != nil {
-		return "", err
-	}
-	return invite, refusal
+	invite := domain.KeyOf(inviteCode(invitation))
+	return engine.Read(web.Context(c), s.Engine, accountsRef, func(all *accounts.Game, _ time.Time) (domain.Key, error) {
+		if err := all.CheckInvite(invite); err != nil {
+			return "", err
+		}
+		return invite, nil
+	})
 }
 
 // inviteCode takes a code in any letter case, or the whole link.
@@ -51,8 +54,8 @@ func inviteCode(typed string) string {
 }
 
 // createAccount is the one place that makes an account, for someone who has been
-// admitted. Prove adds to the command whatever its owner will log in with.
-func (s *Accounts) createAccount(c echo.Context, cmd accounts.SignUp, prove func(*accounts.SignUp) error) (token string, err error) {
+// admitted. The password is empty for someone who will log in by identity alone.
+func (s *Accounts) createAccount(c echo.Context, cmd accounts.SignUp, password string) (token string, err error) {
 	if s.CleanUsernames && deny.Offensive(cmd.Username, web.Language(c).Tag) {
 		return "", domain.BadField("username", "is not allowed on this server; please pick another")
 	}
@@ -60,24 +63,33 @@ func (s *Accounts) createAccount(c echo.Context, cmd accounts.SignUp, prove func
 		return "", domain.SlowDown(signUpEvery, "too many accounts have been made from your address; wait a moment")
 	}
 	defer func() { s.limits.signUps.RefundIfBusy(s.Address(c), s.Engine.Now(), err) }()
-	if err := prove(&cmd); err != nil {
-		return "", err
+	if password != "" {
+		cmd.PasswordHash, err = s.hashInTurn(c, s.limits.newcomers, password)
+		if err != nil {
+			return "", err
+		}
 	}
-	return s.enter(c, func(key domain.Key) domain.Command {
+	return s.openSession(c, func(key domain.Key) domain.Command {
 		cmd.Session = key
 		return cmd
 	})
 }
 
 type signUpRequest struct {
-	loginRequest
-	Invite string `json:"invite"`
+	Username string `json:"username"`
+	Password string `json:"password"`
+	Invite   string `json:"invite"`
+}
+
+func (r signUpRequest) login() loginRequest {
+	return loginRequest{Username: r.Username, Password: r.Password}
 }
 
 // signUp takes the very same username and password again as a repeat, so that
 // a client whose answer was lost still gets its token.
 func (s *Accounts) signUp(c echo.Context, req signUpRequest) (token string, err error) {
-	if req.Username, err = domain.CleanName("username", req.Username); err != nil {
+	req.Username, err = domain.CleanName("username", req.Username)
+	if err != nil {
 		return "", err
 	}
 	if _, _, ok := s.identityOf(c); ok && req.Password == "" {
@@ -98,12 +110,13 @@ func (s *Accounts) signUp(c echo.Context, req signUpRequest) (token string, err 
 	if holder == nil || holder.Username != req.Username {
 		return "", refusal
 	}
-	return s.logInAgain(c, req.loginRequest, refusal)
+	return s.logInAgain(c, req.login(), refusal)
 }
 
 func (s *Accounts) signUpAnew(c echo.Context, req signUpRequest) (token string, err error) {
 	cmd := accounts.SignUp{Username: req.Username}
-	if cmd.Invite, err = s.admit(c, req.Invite, accounts.Identity{}); err != nil {
+	cmd.Invite, err = s.admit(c, req.Invite, accounts.Identity{})
+	if err != nil {
 		cmd.Identity, _, _ = s.identityOf(c) // Linking it keeps one sign-in from admitting many.
 		cmd.Invite, err = s.admit(c, req.Invite, cmd.Identity)
 	}
@@ -117,10 +130,7 @@ func (s *Accounts) signUpAnew(c echo.Context, req signUpRequest) (token string, 
 	if holder != nil {
 		return "", accounts.ErrNameTaken
 	}
-	return s.createAccount(c, cmd, func(cmd *accounts.SignUp) (err error) {
-		cmd.PasswordHash, err = s.hashInTurn(c, s.limits.newcomers, req.Password)
-		return err
-	})
+	return s.createAccount(c, cmd, req.Password)
 }
 
 // logInAgain answers a request whose work may be done already. If its password
@@ -133,10 +143,7 @@ func (s *Accounts) logInAgain(c echo.Context, req loginRequest, refusal error) (
 	return token, err
 }
 
-func (s *Accounts) accountNamed(c echo.Context, username string) (named *accounts.Account, err error) {
-	err = s.Read(c, func(all *accounts.Game, now time.Time) {
-		found, _ := all.Credentials(username)
-		named = all.View(domain.Viewer{Account: found.Account}, now).(accounts.View).You
-	})
-	return named, err
+// accountNamed returns nil if nobody has the username.
+func (s *Accounts) accountNamed(c echo.Context, username string) (*accounts.Account, error) {
+	return read(c, s, func(all *accounts.Game) *accounts.Account { return all.Named(username) })
 }

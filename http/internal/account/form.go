@@ -19,7 +19,8 @@ type loginForm struct {
 	// Path is the game's.
 	Path string
 	// Title is a message's id, which framed words.
-	Title, template string
+	Title    string
+	template string
 	// Query is carried between the forms, from its question mark on.
 	Query string
 	// New is set for signing up.
@@ -37,26 +38,36 @@ type loginForm struct {
 }
 
 // framed completes a form with the game's surroundings.
-func (s *Accounts) framed(c echo.Context, form loginForm) (_ loginForm, err error) {
+func (s *Accounts) framed(c echo.Context, form loginForm) (loginForm, error) {
 	form.Title = web.Say(c, form.Title)
-	form.Path, form.MinPassword, form.MembersOnly = s.game.Path, MinPasswordLength, s.game.MembersOnly
+	form.Path = s.game.Path
+	form.MinPassword = MinPasswordLength
+	form.MembersOnly = s.game.MembersOnly
 	if query := c.QueryParams().Encode(); query != "" {
 		form.Query = "?" + query
 	}
 	form.Buttons = s.buttons(s.game.Path + "/continue" + form.Query)
-	if form.Visitor, err = s.visitorOf(c); err != nil {
-		return form, err
+	visitor, err := s.visitorOf(c)
+	if err != nil {
+		return loginForm{}, err
 	}
-	form.Frame, err = s.game.Frame(c)
-	return form, err
+	frame, err := s.game.Frame(c)
+	if err != nil {
+		return loginForm{}, err
+	}
+	form.Visitor = visitor
+	form.Frame = frame
+	return form, nil
 }
 
 func (f loginForm) page(refusal *domain.Refusal) templates.Page {
 	f.Refusal = refusal
 	f.AskInvite = f.AskInvite || refusal != nil && refusal.Field == "invite"
 	return templates.Page{
-		Title: f.Title, Body: templates.Part{Name: f.template, Data: f},
-		Styles: f.Styles, Scripts: []string{"account/login.js"},
+		Title:   f.Title,
+		Body:    templates.Part{Name: f.template, Data: f},
+		Styles:  f.Styles,
+		Scripts: []string{"account/login.js"},
 	}
 }
 
@@ -71,7 +82,7 @@ func (s *Accounts) formRoutes() {
 	s.Echo.GET(s.game.Path+"/login", s.showForm(login))
 	s.Echo.GET(s.game.Path+"/signup", s.showForm(signUp))
 	s.Echo.POST(s.game.Path+"/login", s.answerForm(login, func(c echo.Context, req signUpRequest) (string, error) {
-		return s.logIn(c, req.loginRequest)
+		return s.logIn(c, req.login())
 	}))
 	s.Echo.POST(s.game.Path+"/signup", s.answerForm(signUp, s.signUp))
 }
@@ -96,7 +107,8 @@ func (s *Accounts) showForm(blank loginForm) echo.HandlerFunc {
 func (s *Accounts) showNewcomer(c echo.Context, f loginForm, identity accounts.Identity) error {
 	f.Token = s.invitationOf(c)
 	_, err := s.admit(c, f.Token, identity)
-	switch f.AskInvite = err != nil; {
+	f.AskInvite = err != nil
+	switch {
 	case err != nil && f.Token != "":
 		return s.RenderRefused(c, err, f.page)
 	case f.Token != "":
@@ -126,8 +138,9 @@ func (s *Accounts) answerForm(blank loginForm, enter func(echo.Context, signUpRe
 		if err != nil {
 			return err
 		}
-		f.Username, f.Token = form.Get("username"), form.Get("invite")
-		token, err := enter(c, signUpRequest{loginRequest{Username: f.Username, Password: form.Get("password")}, f.Token})
+		f.Username = form.Get("username")
+		f.Token = form.Get("invite")
+		token, err := enter(c, signUpRequest{Username: f.Username, Password: form.Get("password"), Invite: f.Token})
 		if err != nil {
 			return s.RenderRefused(c, err, f.page)
 		}

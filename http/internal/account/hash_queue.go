@@ -37,8 +37,8 @@ func newHashQueue() *hashQueue {
 	return &hashQueue{running: make(chan struct{}, atOnce), addresses: map[string]*addressQueue{}}
 }
 
-// beside returns a queue with room of its own, which takes turns with this one for the same cores.
-func (q *hashQueue) beside() *hashQueue {
+// sharingCores returns a queue with room of its own, which takes turns with this one for the same cores.
+func (q *hashQueue) sharingCores() *hashQueue {
 	return &hashQueue{running: q.running, addresses: map[string]*addressQueue{}}
 }
 
@@ -46,20 +46,40 @@ var errHashQueueFull = domain.Refuse(domain.Unavailable, "many people are loggin
 
 // do runs work in its turn.
 func (q *hashQueue) do(ctx context.Context, address string, work func() error) error {
+	done, err := q.wait(ctx, address)
+	if err != nil {
+		return err
+	}
+	defer done()
+	return work()
+}
+
+// wait returns when it is the caller's turn. Calling done ends the turn.
+func (q *hashQueue) wait(ctx context.Context, address string) (done func(), err error) {
 	own := q.join(address)
 	if own == nil {
-		return errHashQueueFull
+		return nil, errHashQueueFull
 	}
-	defer q.leave(address, own)
-	for _, places := range []chan struct{}{own.front, q.running} {
-		select {
-		case places <- struct{}{}:
-			defer func() { <-places }()
-		case <-ctx.Done():
-			return ctx.Err()
-		}
+	select {
+	case own.front <- struct{}{}:
+	case <-ctx.Done():
+		q.leave(address, own)
+		return nil, ctx.Err()
 	}
-	return work()
+	leave := func() {
+		<-own.front
+		q.leave(address, own)
+	}
+	select {
+	case q.running <- struct{}{}:
+	case <-ctx.Done():
+		leave()
+		return nil, ctx.Err()
+	}
+	return func() {
+		<-q.running
+		leave()
+	}, nil
 }
 
 // join returns nil if there is no room.
@@ -83,7 +103,8 @@ func (q *hashQueue) leave(address string, own *addressQueue) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.inFlight--
-	if own.inFlight--; own.inFlight == 0 {
+	own.inFlight--
+	if own.inFlight == 0 {
 		delete(q.addresses, address)
 	}
 }

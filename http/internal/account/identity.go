@@ -5,12 +5,12 @@ import (
 	"net/http"
 	"net/url"
 	"slices"
-	"time"
 
 	"github.com/labstack/echo/v4"
 
 	"parlor/domain"
 	"parlor/domain/accounts"
+	"parlor/eventstore/engine"
 	"parlor/http/internal/web"
 )
 
@@ -63,30 +63,37 @@ func (s *Accounts) enterByIdentity(c echo.Context, req signUpRequest) (token str
 	if !ok {
 		return "", errNoIdentity
 	}
-	if token, err = s.logInByIdentity(c, identity); !errors.Is(err, accounts.ErrNotLinked) {
+	token, err = s.logInByIdentity(c, identity)
+	if !errors.Is(err, accounts.ErrNotLinked) {
 		return token, err
 	}
-	cmd := accounts.SignUp{Identity: identity}
-	if cmd.Username, err = domain.CleanName("username", req.Username); err != nil {
+	req.Username, err = domain.CleanName("username", req.Username)
+	if err != nil {
 		return "", err
 	}
-	var refusal error
-	if cmd.Invite, refusal = s.admit(c, req.Invite, identity); refusal == nil {
-		token, refusal = s.createAccount(c, cmd, func(*accounts.SignUp) error { return nil })
-	}
+	token, refusal := s.signUpByIdentity(c, req, identity)
 	if refusal == nil {
 		return token, nil
 	}
 	// A second press may have lost the race with the first, for the identity or for the invitation.
-	if token, err = s.logInByIdentity(c, identity); errors.Is(err, accounts.ErrNotLinked) {
+	token, err = s.logInByIdentity(c, identity)
+	if errors.Is(err, accounts.ErrNotLinked) {
 		return "", refusal
 	}
 	return token, err
 }
 
+func (s *Accounts) signUpByIdentity(c echo.Context, req signUpRequest, identity accounts.Identity) (token string, err error) {
+	invite, err := s.admit(c, req.Invite, identity)
+	if err != nil {
+		return "", err
+	}
+	return s.createAccount(c, accounts.SignUp{Username: req.Username, Identity: identity, Invite: invite}, "")
+}
+
 func (s *Accounts) logInByIdentity(c echo.Context, identity accounts.Identity) (token string, err error) {
-	var account string
-	if err := s.Read(c, func(all *accounts.Game, _ time.Time) { account = all.Linked(identity) }); err != nil {
+	account, err := read(c, s, func(all *accounts.Game) string { return all.Linked(identity) })
+	if err != nil {
 		return "", err
 	}
 	if account == "" {
@@ -95,7 +102,7 @@ func (s *Accounts) logInByIdentity(c echo.Context, identity accounts.Identity) (
 	if err := s.limits.matched(account, s.Engine.Now()); err != nil {
 		return "", err
 	}
-	token, err = s.enter(c, func(key domain.Key) domain.Command {
+	token, err = s.openSession(c, func(key domain.Key) domain.Command {
 		return accounts.LogInByIdentity{Identity: identity, Session: key}
 	})
 	s.limits.logins.RefundIfBusy(account, s.Engine.Now(), err)
@@ -105,14 +112,20 @@ func (s *Accounts) logInByIdentity(c echo.Context, identity accounts.Identity) (
 // confirmOwner is confirmPassword for an account that may have none. Its session must then do,
 // because its provider may be down or gone.
 func (s *Accounts) confirmOwner(c echo.Context, me *accounts.Account, password string) (accounts.Credentials, error) {
-	var hasPassword bool
-	if err := s.Read(c, func(all *accounts.Game, _ time.Time) { _, hasPassword = all.WaysIn(me.ID) }); err != nil {
+	hasPassword, err := read(c, s, func(all *accounts.Game) bool {
+		_, has := all.WaysIn(me.ID)
+		return has
+	})
+	if err != nil {
 		return accounts.Credentials{}, err
 	}
 	if hasPassword {
 		return s.confirmPassword(c, me, password)
 	}
-	return accounts.Credentials{Account: me.ID}, s.limits.matched(me.ID, s.Engine.Now())
+	if err := s.limits.matched(me.ID, s.Engine.Now()); err != nil {
+		return accounts.Credentials{}, err
+	}
+	return accounts.Credentials{Account: me.ID}, nil
 }
 
 func (s *Accounts) link(c echo.Context, me *accounts.Account) error {
@@ -130,7 +143,7 @@ func (s *Accounts) link(c echo.Context, me *accounts.Account) error {
 	if err != nil {
 		return err
 	}
-	return web.SendResult(c, s.tell(c, session(c), accounts.LinkIdentity{Checked: checked, Identity: identity}))
+	return web.SendResult(c, engine.Result{Err: s.send(c, session(c), accounts.LinkIdentity{Checked: checked, Identity: identity})})
 }
 
 func (s *Accounts) unlink(c echo.Context, me *accounts.Account) error {
@@ -148,16 +161,17 @@ func (s *Accounts) unlink(c echo.Context, me *accounts.Account) error {
 	if err != nil {
 		return err
 	}
-	result := s.tell(c, session(c), accounts.UnlinkIdentity{Checked: checked, Link: req.ID})
-	if result.Err == nil {
-		s.forgetIdentity(c)
+	if err := s.send(c, session(c), accounts.UnlinkIdentity{Checked: checked, Link: req.ID}); err != nil {
+		return err
 	}
-	return web.SendResult(c, result)
+	s.forgetIdentity(c)
+	return web.SendOK(c)
 }
 
 // Visitor is someone whom a provider has just vouched for.
 type Visitor struct {
-	Name, Provider string
+	Name     string
+	Provider string
 	// Username is that of the account that they are linked to, if any.
 	Username string
 }
@@ -168,8 +182,9 @@ func (s *Accounts) visitorOf(c echo.Context) (*Visitor, error) {
 	if !ok {
 		return nil, nil //nolint:nilnil // Being signed out is no fault.
 	}
-	v := &Visitor{Name: name, Provider: s.titleOf(identity.Issuer)}
-	return v, s.Read(c, func(all *accounts.Game, _ time.Time) { v.Username = all.Username(all.Linked(identity)) })
+	return read(c, s, func(all *accounts.Game) *Visitor {
+		return &Visitor{Name: name, Provider: s.titleOf(identity.Issuer), Username: all.Username(all.Linked(identity))}
+	})
 }
 
 // titleOf is the issuer itself for a provider that is no longer set up.
@@ -183,13 +198,18 @@ func (s *Accounts) titleOf(issuer string) string {
 }
 
 // Button starts a sign-in.
-type Button struct{ ID, Title, URL string }
+type Button struct {
+	ID    string
+	Title string
+	URL   string
+}
 
 // buttons lead to a path by way of each provider that has none of these links.
 func (s *Accounts) buttons(to string, linked ...accounts.Link) (buttons []Button) {
 	for _, p := range s.Providers {
 		if !slices.ContainsFunc(linked, func(l accounts.Link) bool { return l.Issuer == p.Issuer }) {
-			buttons = append(buttons, Button{p.ID, p.Title, "/auth/" + p.ID + "?" + url.Values{"to": {to}}.Encode()})
+			link := "/auth/" + p.ID + "?" + url.Values{"to": {to}}.Encode()
+			buttons = append(buttons, Button{ID: p.ID, Title: p.Title, URL: link})
 		}
 	}
 	return buttons
@@ -210,16 +230,23 @@ type TitledLink struct {
 	Provider string `json:"provider"`
 }
 
-// WaysIn reads a member's.
-func (s *Accounts) WaysIn(c echo.Context, me *accounts.Account) (ways WaysIn, err error) {
-	var links []accounts.Link
-	if err := s.Read(c, func(all *accounts.Game, _ time.Time) { links, ways.HasPassword = all.WaysIn(me.ID) }); err != nil {
-		return ways, err
+// WaysIn reads how a member can log in, and which providers they could add.
+func (s *Accounts) WaysIn(c echo.Context, me *accounts.Account) (WaysIn, error) {
+	visitor, err := s.visitorOf(c)
+	if err != nil {
+		return WaysIn{}, err
 	}
-	for _, l := range links {
-		ways.Links = append(ways.Links, TitledLink{l, s.titleOf(l.Issuer)})
-	}
-	ways.Username, ways.Buttons = me.Username, s.buttons(s.game.Path+"/profile#ways-in", links...)
-	ways.Visitor, err = s.visitorOf(c)
-	return ways, err
+	return read(c, s, func(all *accounts.Game) WaysIn {
+		links, hasPassword := all.WaysIn(me.ID)
+		ways := WaysIn{
+			Username:    me.Username,
+			HasPassword: hasPassword,
+			Buttons:     s.buttons(s.game.Path+"/profile#ways-in", links...),
+			Visitor:     visitor,
+		}
+		for _, link := range links {
+			ways.Links = append(ways.Links, TitledLink{Link: link, Provider: s.titleOf(link.Issuer)})
+		}
+		return ways
+	})
 }

@@ -3,7 +3,6 @@ package account
 import (
 	"crypto/rand"
 	"net/http"
-	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -29,7 +28,7 @@ func (s *Accounts) inviteRoutes() {
 		if err != nil {
 			return err
 		}
-		return web.SendResult(c, s.tell(c, by, accounts.RevokeInvite{Invite: req.ID}))
+		return web.SendResult(c, engine.Result{Err: s.send(c, by, accounts.RevokeInvite{Invite: req.ID})})
 	}))
 }
 
@@ -43,13 +42,15 @@ func (s *Accounts) linkTo(base string, invite accounts.Invite) inviteLink {
 }
 
 func (s *Accounts) openInvites(c echo.Context) ([]inviteLink, error) {
-	var open []accounts.Invite
-	err := s.Read(c, func(all *accounts.Game, _ time.Time) { open = all.Invites() })
+	open, err := read(c, s, (*accounts.Game).Invites)
+	if err != nil {
+		return nil, err
+	}
 	links := make([]inviteLink, len(open))
 	for i, invite := range open {
 		links[i] = s.linkTo(s.Base(c), invite)
 	}
-	return links, err
+	return links, nil
 }
 
 func (s *Accounts) issueInvite(c echo.Context, by domain.Viewer) error {
@@ -63,12 +64,16 @@ func (s *Accounts) issueInvite(c echo.Context, by domain.Viewer) error {
 	if err != nil {
 		return err
 	}
-	cmd, base := accounts.IssueInvite{Code: rand.Text(), Uses: 1}, s.Base(c)
+	cmd := accounts.IssueInvite{Code: rand.Text(), Uses: 1}
+	base := s.Base(c)
 	if req.Uses != nil {
 		cmd.Uses = *req.Uses
 	}
 	return web.SendResult(c, s.Engine.Do(web.Context(c), engine.Request{
-		To: accountsRef, By: by, Command: cmd, Once: once,
+		To:      accountsRef,
+		By:      by,
+		Command: cmd,
+		Once:    once,
 		Answer: func(game domain.Aggregate, _ []domain.Event) []byte {
 			return web.Encode(s.linkTo(base, game.(*accounts.Game).Invite(domain.KeyOf(cmd.Code))))
 		},

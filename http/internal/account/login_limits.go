@@ -39,74 +39,99 @@ const (
 
 // loginLimits limits what accounts may cost, and how fast passwords may be guessed.
 type loginLimits struct {
+	hashing *hashQueue
 	// Sign-ups wait in newcomers, so that a rush of them leaves members room in hashing.
-	hashing, newcomers                *hashQueue
-	pairs, lastMiss, names, addresses *web.Throttle
-	signUps, logins, saves            *web.Throttle
+	newcomers *hashQueue
+
+	// These count wrong passwords. A pair is a username at one address.
+	pairs     *web.Throttle
+	lastMiss  *web.Throttle
+	names     *web.Throttle
+	addresses *web.Throttle
+
+	signUps *web.Throttle
+	logins  *web.Throttle
+	saves   *web.Throttle
 }
 
 func newLoginLimits() loginLimits {
 	hashing := newHashQueue()
 	return loginLimits{
-		hashing: hashing, newcomers: hashing.beside(),
-		pairs: web.NewThrottle(guessBurst, guessEvery), lastMiss: web.NewThrottle(1, guessEvery),
-		names: web.NewThrottle(nameGuessBurst, nameGuessEvery), addresses: web.NewThrottle(addressGuessBurst, addressGuessEvery),
-		logins:  web.NewThrottle(loginBurst, loginEvery),
-		signUps: web.NewThrottle(signUpBurst, signUpEvery), saves: web.NewThrottle(profileSaveBurst, profileSaveEvery),
+		hashing:   hashing,
+		newcomers: hashing.sharingCores(),
+		pairs:     web.NewThrottle(guessBurst, guessEvery),
+		lastMiss:  web.NewThrottle(1, guessEvery),
+		names:     web.NewThrottle(nameGuessBurst, nameGuessEvery),
+		addresses: web.NewThrottle(addressGuessBurst, addressGuessEvery),
+		logins:    web.NewThrottle(loginBurst, loginEvery),
+		signUps:   web.NewThrottle(signUpBurst, signUpEvery),
+		saves:     web.NewThrottle(profileSaveBurst, profileSaveEvery),
 	}
 }
 
 // guess is who tries a password, and for which username.
-type guess struct{ address, name string }
+type guess struct {
+	address string
+	name    string
+}
 
 func (g guess) pair() string { return g.address + " " + g.name }
 
-func (d loginLimits) admit(g guess, now time.Time) error {
-	if d.pairs.Blocked(g.pair(), now) || d.names.Blocked(g.name, now) ||
-		d.addresses.Blocked(g.address, now) && d.lastMiss.Blocked(g.pair(), now) {
+func (l loginLimits) admit(g guess, now time.Time) error {
+	addressIsGuessing := l.addresses.Blocked(g.address, now) && l.lastMiss.Blocked(g.pair(), now)
+	if l.pairs.Blocked(g.pair(), now) || l.names.Blocked(g.name, now) || addressIsGuessing {
 		return domain.SlowDown(guessEvery, "too many wrong passwords for this username; wait half a minute")
 	}
 	return nil
 }
 
-func (d loginLimits) missed(g guess, now time.Time) {
-	d.pairs.Charge(g.pair(), now)
-	d.lastMiss.Charge(g.pair(), now)
-	d.names.Charge(g.name, now)
-	d.addresses.Charge(g.address, now)
+func (l loginLimits) missed(g guess, now time.Time) {
+	l.pairs.Charge(g.pair(), now)
+	l.lastMiss.Charge(g.pair(), now)
+	l.names.Charge(g.name, now)
+	l.addresses.Charge(g.address, now)
 }
 
 // matched counts a right password. Only its owner can use up an account's share.
-func (d loginLimits) matched(account string, now time.Time) error {
-	if !d.logins.Charge(account, now) {
+func (l loginLimits) matched(account string, now time.Time) error {
+	if !l.logins.Charge(account, now) {
 		return domain.SlowDown(loginEvery, "this account has logged in very often; wait a minute, and keep the token that a login gives")
 	}
 	return nil
 }
 
 // checkPassword returns the credentials that a password matches.
-func (s *Accounts) checkPassword(c echo.Context, username, password string) (checked accounts.Credentials, err error) {
+func (s *Accounts) checkPassword(c echo.Context, username, password string) (accounts.Credentials, error) {
+	var none accounts.Credentials
 	if len(username)+len(password) > maxLoginBytes {
-		return checked, accounts.ErrWrongLogin // Such texts would fill memory while they wait.
+		return none, accounts.ErrWrongLogin // Such texts would fill memory while they wait.
 	}
 	g := guess{address: s.Address(c), name: string(domain.KeyOf(accounts.NameKey(username)))}
 	if err := s.limits.admit(g, s.Engine.Now()); err != nil {
-		return checked, err
+		return none, err
 	}
-	if err := s.Read(c, func(all *accounts.Game, _ time.Time) { checked, _ = all.Credentials(username) }); err != nil {
-		return checked, err
+	stored, err := read(c, s, func(all *accounts.Game) accounts.Credentials {
+		found, _ := all.Credentials(username) // An unknown username must take as long as a wrong password.
+		return found
+	})
+	if err != nil {
+		return none, err
 	}
-	return checked, s.limits.hashing.do(web.Context(c), s.Address(c), func() error {
-		// Guesses sent together all passed the first look before any had failed.
+	err = s.limits.hashing.do(web.Context(c), s.Address(c), func() error {
+		// Guesses that were sent together all passed the check above before any had failed.
 		if err := s.limits.admit(g, s.Engine.Now()); err != nil {
 			return err
 		}
-		if !passwordMatches(password, checked.PasswordHash) {
+		if !passwordMatches(password, stored.PasswordHash) {
 			s.limits.missed(g, s.Engine.Now())
 			return accounts.ErrWrongLogin
 		}
-		return s.limits.matched(checked.Account, s.Engine.Now())
+		return s.limits.matched(stored.Account, s.Engine.Now())
 	})
+	if err != nil {
+		return none, err
+	}
+	return stored, nil
 }
 
 // newPassword checks and hashes a member's password that is about to be set.
@@ -118,9 +143,10 @@ func (s *Accounts) newPassword(c echo.Context, field, password string) (hash str
 }
 
 func (s *Accounts) hashInTurn(c echo.Context, queue *hashQueue, password string) (hash string, err error) {
-	err = queue.do(web.Context(c), s.Address(c), func() error {
-		hash = hashPassword(password)
-		return nil
-	})
-	return hash, err
+	done, err := queue.wait(web.Context(c), s.Address(c))
+	if err != nil {
+		return "", err
+	}
+	defer done()
+	return hashPassword(password), nil
 }

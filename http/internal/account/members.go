@@ -6,12 +6,12 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/labstack/echo/v4"
 
 	"parlor/domain"
 	"parlor/domain/accounts"
+	"parlor/eventstore/engine"
 	"parlor/http/internal/web"
 	"parlor/templates"
 )
@@ -65,9 +65,9 @@ func (s *Accounts) listMembers(c echo.Context) (list memberList, err error) {
 	case cursorErr != nil:
 		return list, domain.BadField("cursor", "must be the next of an earlier page")
 	}
-	var all []accounts.Listing
-	if err := s.Read(c, func(game *accounts.Game, _ time.Time) { all = game.Listings() }); err != nil {
-		return list, err
+	all, err := read(c, s, (*accounts.Game).Listings)
+	if err != nil {
+		return memberList{}, err
 	}
 	search = domain.SearchKey(search)
 	var places []string
@@ -79,7 +79,8 @@ func (s *Accounts) listMembers(c echo.Context) (list memberList, err error) {
 		}
 		list.Total++
 		if place := key + "\x00" + account.ID; place > string(after) {
-			places, byPlace[place] = append(places, place), account
+			places = append(places, place)
+			byPlace[place] = account
 		}
 	}
 	slices.Sort(places)
@@ -101,7 +102,7 @@ func (s *Accounts) renameMember(c echo.Context, by domain.Viewer) error {
 	if err != nil {
 		return err
 	}
-	return web.SendResult(c, s.tell(c, by, accounts.Rename{Username: req.Username, To: req.To}))
+	return web.SendResult(c, engine.Result{Err: s.send(c, by, accounts.Rename{Username: req.Username, To: req.To})})
 }
 
 func (s *Accounts) removeMember(c echo.Context, by domain.Viewer) error {
@@ -127,8 +128,9 @@ func (s *Accounts) removeMember(c echo.Context, by domain.Viewer) error {
 type membersPage struct {
 	Frame
 	memberList
-	Path, Search string
-	MembersOnly  bool
+	Path        string
+	Search      string
+	MembersOnly bool
 	// Provider is the one whose people need no invitation, if any.
 	Provider string
 	Invites  []inviteLink
@@ -138,17 +140,28 @@ func (s *Accounts) showMembers(c echo.Context) (err error) {
 	if !s.IsAdmin(c) {
 		return RedirectToLogin(c, "/signin")
 	}
-	p := membersPage{Path: s.game.Path, Search: c.QueryParam("q"), MembersOnly: s.game.MembersOnly, Provider: s.OwnProvider().Title}
-	if p.Frame, err = s.game.Frame(c); err != nil {
+	p := membersPage{
+		Path:        s.game.Path,
+		Search:      c.QueryParam("q"),
+		MembersOnly: s.game.MembersOnly,
+		Provider:    s.OwnProvider().Title,
+	}
+	p.Frame, err = s.game.Frame(c)
+	if err != nil {
 		return err
 	}
-	if p.memberList, err = s.listMembers(c); err != nil {
+	p.memberList, err = s.listMembers(c)
+	if err != nil {
 		return err
 	}
-	if p.Invites, err = s.openInvites(c); err != nil {
+	p.Invites, err = s.openInvites(c)
+	if err != nil {
 		return err
 	}
 	return s.Render(c, templates.Page{
-		Title: "Members", Body: templates.Part{Name: "account-members", Data: p}, Styles: p.Styles, EnglishOnly: true,
+		Title:       "Members",
+		Body:        templates.Part{Name: "account-members", Data: p},
+		Styles:      p.Styles,
+		EnglishOnly: true,
 	})
 }

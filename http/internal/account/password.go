@@ -25,8 +25,9 @@ const (
 // hashCost is Argon2id's parameters. Each hash carries its own, so they can be
 // raised without locking anyone out.
 type hashCost struct {
-	memoryKiB, passes uint32
-	lanes             uint8
+	memoryKiB uint32
+	passes    uint32
+	lanes     uint8
 }
 
 var passwordCost = hashCost{memoryKiB: 19 << 10, passes: 2, lanes: 1}
@@ -39,7 +40,8 @@ const (
 
 // checkNewPassword refuses a password that may not be set.
 func checkNewPassword(field, password string) error {
-	switch n := utf8.RuneCountInString(norm.NFC.String(password)); {
+	n := utf8.RuneCountInString(norm.NFC.String(password))
+	switch {
 	case n < MinPasswordLength:
 		return domain.BadField(field, "needs at least %d characters", MinPasswordLength)
 	case n > maxPasswordLength:

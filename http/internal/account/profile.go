@@ -15,27 +15,25 @@ import (
 
 // saveProfile leaves the answers that a body does not mention as they are.
 func (s *Accounts) saveProfile(c echo.Context, me *accounts.Account) error {
-	body, err := web.ReadBody(c, web.MaxBodyBytes)
+	patch, _, err := web.ReadJSON[accounts.ProfilePatch](c)
 	if err != nil {
 		return err
 	}
-	profile := me.Profile
-	if err := web.DecodeJSON(body, &profile); err != nil {
-		return err
-	}
-	if strings.TrimSpace(profile.TimeZone) != "" {
-		zone, err := web.ParseZone(profile.TimeZone)
+	if patch.TimeZone != nil && strings.TrimSpace(*patch.TimeZone) != "" {
+		zone, err := web.ParseZone(*patch.TimeZone)
 		if err != nil {
 			return err
 		}
-		profile.TimeZone = zone.String()
+		patch.TimeZone = new(zone.String())
 	}
 	if !s.limits.saves.Charge(me.ID, s.Engine.Now()) {
 		return domain.SlowDown(profileSaveEvery, "this profile has been saved very often; wait a minute")
 	}
 	by := domain.Viewer{Account: me.ID}
 	result := s.Engine.Do(web.Context(c), engine.Request{
-		To: accountsRef, By: by, Command: accounts.SaveProfile{Profile: profile, Was: &me.Profile},
+		To:      accountsRef,
+		By:      by,
+		Command: accounts.ChangeProfile{Patch: patch},
 		Answer: func(game domain.Aggregate, _ []domain.Event) []byte {
 			return web.Encode(game.View(by, s.Engine.Now()).(accounts.View).You)
 		},
@@ -48,8 +46,13 @@ func (s *Accounts) saveProfile(c echo.Context, me *accounts.Account) error {
 // is not a 401, which would tell a client that its session is over.
 func (s *Accounts) confirmPassword(c echo.Context, me *accounts.Account, password string) (accounts.Credentials, error) {
 	checked, err := s.checkPassword(c, me.Username, password)
-	if errors.Is(err, accounts.ErrWrongLogin) || err == nil && checked.Account != me.ID {
-		err = &domain.Refusal{Code: domain.Forbidden, Field: "password", Message: "that is not your current password"}
+	someoneElses := err == nil && checked.Account != me.ID // The username has changed hands meanwhile.
+	if errors.Is(err, accounts.ErrWrongLogin) || someoneElses {
+		return accounts.Credentials{}, &domain.Refusal{
+			Code:    domain.Forbidden,
+			Field:   "password",
+			Message: "that is not your current password",
+		}
 	}
 	return checked, err
 }
@@ -63,10 +66,8 @@ func (s *Accounts) changePassword(c echo.Context, me *accounts.Account) error {
 		return err
 	}
 	checked, err := s.confirmPassword(c, me, req.Password)
-	if domain.CodeOf(err) == domain.Forbidden {
-		if s.repeatsChange(c, me, req.Password, req.NewPassword) {
-			return web.SendOK(c)
-		}
+	if domain.CodeOf(err) == domain.Forbidden && s.repeatsChange(c, me, req.Password, req.NewPassword) {
+		return web.SendOK(c)
 	}
 	if err != nil {
 		return err
@@ -75,27 +76,30 @@ func (s *Accounts) changePassword(c echo.Context, me *accounts.Account) error {
 	if err != nil {
 		return err
 	}
-	result := s.tell(c, session(c), accounts.ChangePassword{Checked: checked, PasswordHash: hash})
-	s.limits.logins.RefundIfBusy(me.ID, s.Engine.Now(), result.Err)
-	return web.SendResult(c, result)
+	err = s.send(c, session(c), accounts.ChangePassword{Checked: checked, PasswordHash: hash})
+	s.limits.logins.RefundIfBusy(me.ID, s.Engine.Now(), err)
+	return web.SendResult(c, engine.Result{Err: err})
 }
 
 // repeatsChange reports whether this session made this very change a moment ago,
 // and its answer was lost. Two boxes that are merely swapped are no repeat.
-func (s *Accounts) repeatsChange(c echo.Context, me *accounts.Account, password, newPassword string) (repeats bool) {
-	var former accounts.Credentials
-	err := s.Read(c, func(all *accounts.Game, now time.Time) { former, repeats = all.JustChanged(session(c), now) })
-	if err != nil || !repeats || len(password) > maxLoginBytes {
+func (s *Accounts) repeatsChange(c echo.Context, me *accounts.Account, password, newPassword string) bool {
+	former, err := engine.Read(web.Context(c), s.Engine, accountsRef, func(all *accounts.Game, now time.Time) (accounts.Credentials, error) {
+		former, _ := all.JustChanged(session(c), now)
+		return former, nil
+	})
+	if err != nil || former.Account == "" || len(password) > maxLoginBytes {
 		return false
 	}
 	if _, err := s.confirmPassword(c, me, newPassword); err != nil {
 		return false
 	}
-	err = s.limits.hashing.do(web.Context(c), s.Address(c), func() error {
-		repeats = passwordMatches(password, former.PasswordHash)
-		return nil
-	})
-	return err == nil && repeats
+	done, err := s.limits.hashing.wait(web.Context(c), s.Address(c))
+	if err != nil {
+		return false
+	}
+	defer done()
+	return passwordMatches(password, former.PasswordHash)
 }
 
 func (s *Accounts) deleteAccount(c echo.Context, me *accounts.Account) error {
@@ -125,7 +129,7 @@ func (s *Accounts) erase(c echo.Context, account string, by domain.Viewer, cmd d
 	if err := s.game.Leave(c, account); err != nil {
 		return err
 	}
-	if err := s.tell(c, by, cmd).Err; err != nil {
+	if err := s.send(c, by, cmd); err != nil {
 		return err
 	}
 	// A login in between would have put the account into the game again.

@@ -12,6 +12,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/accounts"
+	"parlor/eventstore/engine"
 	"parlor/http/internal/web"
 )
 
@@ -45,17 +46,21 @@ type ResetLink struct {
 }
 
 // IssueReset makes a reset link, if the request is the operator's.
-func (s *Accounts) IssueReset(c echo.Context, username string) (link ResetLink, err error) {
+func (s *Accounts) IssueReset(c echo.Context, username string) (ResetLink, error) {
 	by, err := s.RequireAdmin(c)
 	if err != nil {
-		return link, err
+		return ResetLink{}, err
 	}
 	token := rand.Text()
-	result := s.tell(c, by, accounts.IssueReset{Username: username, Key: domain.KeyOf(token)})
-	if result.Err != nil {
-		return link, result.Err
+	link := s.Base(c) + s.resetPath() + "?token=" + token
+	request := engine.Request{
+		To:      accountsRef,
+		By:      by,
+		Command: accounts.IssueReset{Username: username, Key: domain.KeyOf(token)},
 	}
-	return ResetLink{URL: s.Base(c) + s.resetPath() + "?token=" + token, ExpiresAt: result.Events[0].(*accounts.ResetIssued).ExpiresAt}, nil
+	return engine.Send(web.Context(c), s.Engine, request, func(_ *accounts.Game, events []domain.Event) ResetLink {
+		return ResetLink{URL: link, ExpiresAt: events[0].(*accounts.ResetIssued).ExpiresAt}
+	})
 }
 
 type resetRequest struct {
@@ -64,30 +69,31 @@ type resetRequest struct {
 }
 
 // resetting returns the account that a reset token is good for.
-func (s *Accounts) resetting(c echo.Context, token string) (account accounts.Account, err error) {
-	var good bool
-	err = s.Read(c, func(all *accounts.Game, now time.Time) { account, good = all.Resetting(domain.KeyOf(token), now) })
-	if err == nil && !good {
-		err = accounts.ErrResetSpent
-	}
-	return account, err
+func (s *Accounts) resetting(c echo.Context, token string) (accounts.Account, error) {
+	return engine.Read(web.Context(c), s.Engine, accountsRef, func(all *accounts.Game, now time.Time) (accounts.Account, error) {
+		if account, ok := all.Resetting(domain.KeyOf(token), now); ok {
+			return account, nil
+		}
+		return accounts.Account{}, accounts.ErrResetSpent
+	})
 }
 
 // justReset returns the account whose password a token set a moment ago, or else ErrResetSpent.
-func (s *Accounts) justReset(c echo.Context, token string) (account accounts.Account, err error) {
-	var did bool
-	err = s.Read(c, func(all *accounts.Game, now time.Time) { account, did = all.JustReset(domain.KeyOf(token), now) })
-	if err == nil && !did {
-		err = accounts.ErrResetSpent
-	}
-	return account, err
+func (s *Accounts) justReset(c echo.Context, token string) (accounts.Account, error) {
+	return engine.Read(web.Context(c), s.Engine, accountsRef, func(all *accounts.Game, now time.Time) (accounts.Account, error) {
+		if account, ok := all.JustReset(domain.KeyOf(token), now); ok {
+			return account, nil
+		}
+		return accounts.Account{}, accounts.ErrResetSpent
+	})
 }
 
 // resetPassword takes the same link and password again as a repeat, so that a
 // second press, or a lost answer, still ends logged in.
 func (s *Accounts) resetPassword(c echo.Context, req resetRequest) (token string, err error) {
 	link := strings.TrimSpace(req.Token)
-	if token, err = s.spendReset(c, link, req.Password); !errors.Is(err, accounts.ErrResetSpent) {
+	token, err = s.spendReset(c, link, req.Password)
+	if !errors.Is(err, accounts.ErrResetSpent) {
 		return token, err
 	}
 	account, err := s.justReset(c, link)
@@ -105,7 +111,7 @@ func (s *Accounts) spendReset(c echo.Context, link, password string) (token stri
 	if err != nil {
 		return "", err
 	}
-	return s.enter(c, func(key domain.Key) domain.Command {
+	return s.openSession(c, func(key domain.Key) domain.Command {
 		return accounts.ResetPassword{Key: domain.KeyOf(link), PasswordHash: hash, Session: key}
 	})
 }
@@ -116,7 +122,12 @@ func (s *Accounts) resetForm(c echo.Context, token string) (loginForm, error) {
 	if err != nil {
 		return loginForm{}, err
 	}
-	return s.framed(c, loginForm{Title: "account.newPassword", template: "account-reset", Username: account.Username, Token: token})
+	return s.framed(c, loginForm{
+		Title:    "account.newPassword",
+		template: "account-reset",
+		Username: account.Username,
+		Token:    token,
+	})
 }
 
 // openedReset is the token of the link that the browser opened last.

@@ -110,13 +110,13 @@ func TestALoginThatRacesItsAccountsDeletionLeavesNoMember(t *testing.T) {
 	s, _ := newTestServer(t)
 	c := s.Echo.NewContext(httptest.NewRequest(http.MethodPost, "/api/login", nil), httptest.NewRecorder())
 	ann := loginRequest{Username: "Ann", Password: "correct horse"}
-	if _, err := s.signUp(c, signUpRequest{loginRequest: ann}); err != nil {
+	if _, err := s.signUp(c, signUpRequest{Username: ann.Username, Password: ann.Password}); err != nil {
 		t.Fatal(err)
 	}
 	enrolled := true
 	s.game.Leave = func(echo.Context, string) error { enrolled = false; return nil }
 	s.game.Enrol = func(c echo.Context, account string) error {
-		err := s.tell(c, domain.Viewer{Admin: true}, accounts.Remove{Account: account}).Err
+		err := s.send(c, domain.Viewer{Admin: true}, accounts.Remove{Account: account})
 		enrolled = true
 		return err
 	}

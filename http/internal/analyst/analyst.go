@@ -49,26 +49,27 @@ func Mount(site *web.Site) {
 	})
 }
 
-// readOperator lends the operator's stream, which is empty until a token is stored.
-func (s *server) readOperator(c echo.Context, read func(*operator.Game)) error {
-	err := s.Engine.Read(web.Context(c), operatorRef, func(game domain.Aggregate, _ time.Time) error {
-		read(game.(*operator.Game))
-		return nil
+// readOperator returns what a function makes of the operator's stream, which is empty until a token is stored.
+func readOperator[T any](c echo.Context, e *engine.Engine, read func(*operator.Game) T) (T, error) {
+	value, err := engine.Read(web.Context(c), e, operatorRef, func(g *operator.Game, _ time.Time) (T, error) {
+		return read(g), nil
 	})
 	if errors.Is(err, engine.ErrNoStream) {
-		read(&operator.Game{})
-		return nil
+		return read(&operator.Game{}), nil
 	}
-	return err
+	return value, err
 }
 
-func (s *server) checkAnalyst(c echo.Context, shown ...string) error {
-	var valid bool
-	err := s.readOperator(c, func(g *operator.Game) { valid = g.IsAnalyst(domain.Holder(shown...).Keys) })
-	if err == nil && !valid {
+func (s *server) checkAnalyst(c echo.Context, tokens ...string) error {
+	keys := domain.Holder(tokens...).Keys
+	valid, err := readOperator(c, s.Engine, func(g *operator.Game) bool { return g.IsAnalyst(keys) })
+	if err != nil {
+		return err
+	}
+	if !valid {
 		return errNotAnalyst
 	}
-	return err
+	return nil
 }
 
 // requireAnalyst refuses anyone but an analyst or the operator.
@@ -101,7 +102,11 @@ func (s *server) askForAnalystToken(c echo.Context, err error, wanted url.Values
 		if explain || refusal.Code != domain.Unauthorized {
 			data.Refusal = refusal
 		}
-		return templates.Page{Title: "Analyst sign-in", EnglishOnly: true, Body: templates.Part{Name: "analyst-signin", Data: data}}
+		return templates.Page{
+			Title:       "Analyst sign-in",
+			EnglishOnly: true,
+			Body:        templates.Part{Name: "analyst-signin", Data: data},
+		}
 	})
 }
 

@@ -25,7 +25,10 @@ const (
 // of the result, is chosen for them.
 type chartPick struct {
 	// Kind is "bars" or "line". X, Y and Series name columns.
-	Kind, X, Y, Series string
+	Kind   string
+	X      string
+	Y      string
+	Series string
 }
 
 // misfit is why a result cannot be drawn as picked. The page has a sentence for each.
@@ -50,7 +53,9 @@ func (a *queryAnswer) pickedColumns() (x, y, series int) {
 	named := func(name string) int {
 		return slices.IndexFunc(a.Columns, func(c queryColumn) bool { return name != "" && c.Name == name })
 	}
-	x, y, series = named(a.Pick.X), named(a.Pick.Y), named(a.Pick.Series)
+	x = named(a.Pick.X)
+	y = named(a.Pick.Y)
+	series = named(a.Pick.Series)
 	if y >= 0 && !a.Columns[y].Numeric {
 		y = -1
 	}
@@ -80,10 +85,14 @@ func (a *queryAnswer) draw() (template.HTML, misfit) {
 	if y < 0 {
 		return "", noValues
 	}
-	axis, measure := a.Columns[x].Name, a.Columns[y].Name
-	title, labels, values := measure+" by "+axis, make([]string, len(a.Rows)), make([]float64, len(a.Rows))
+	axis := a.Columns[x].Name
+	measure := a.Columns[y].Name
+	title := measure + " by " + axis
+	labels := make([]string, len(a.Rows))
+	values := make([]float64, len(a.Rows))
 	for i, row := range a.Rows {
-		labels[i], values[i] = quickLabel(row[x]), math.NaN()
+		labels[i] = quickLabel(row[x])
+		values[i] = math.NaN()
 		if v, ok := row[y].Number(); ok && math.Abs(v) <= maxQuickValue {
 			values[i] = v
 		}
@@ -101,7 +110,8 @@ func (a *queryAnswer) draw() (template.HTML, misfit) {
 		return a.drawSeries(line, x, series, values)
 	}
 	line.Summary = "One step for each row, in the result’s order."
-	line.Labels, line.Series = labels, []chart.Series{{Name: measure, Values: values}}
+	line.Labels = labels
+	line.Series = []chart.Series{{Name: measure, Values: values}}
 	return line.HTML(locale.English), ""
 }
 
@@ -117,7 +127,8 @@ func (a *queryAnswer) drawBars(bars chart.Bars, labels []string, values []float6
 	for i, label := range labels[:min(len(labels), maxQuickBars)] {
 		bar := chart.Bar{Label: label, Value: values[i]}
 		if series >= 0 {
-			bar.Label, bar.Tone = label+" · "+names[places[i]], seriesTone(names, places[i])
+			bar.Label = label + " · " + names[places[i]]
+			bar.Tone = seriesTone(names, places[i])
 		} else if isShape(label) {
 			bar.Tone = chart.Tone(label)
 		}

@@ -32,13 +32,14 @@ type queryPage struct {
 }
 
 type queryAnswer struct {
-	Columns       []queryColumn
-	Rows          [][]analyst.Value
-	Truncated     bool
-	Position, Lag int
-	Millis        int
-	Pick          chartPick
-	Chart         template.HTML
+	Columns   []queryColumn
+	Rows      [][]analyst.Value
+	Truncated bool
+	Position  int
+	Lag       int
+	Millis    int
+	Pick      chartPick
+	Chart     template.HTML
 	// Misfit is why there is no chart.
 	Misfit misfit
 }
@@ -60,7 +61,8 @@ func (s *server) showQuery(c echo.Context) (err error) {
 		return s.signInAnalyst(c, token, form)
 	}
 	if c.Request().Method == http.MethodPost {
-		if form, err = web.ReadForm(c); err != nil {
+		form, err = web.ReadForm(c)
+		if err != nil {
 			return err
 		}
 	}
@@ -73,17 +75,26 @@ func (s *server) showQuery(c echo.Context) (err error) {
 // answerQuery is for a visitor who is known to be an analyst.
 func (s *server) answerQuery(c echo.Context, form url.Values) error {
 	data := queryPage{
-		SQL:      strings.ReplaceAll(form.Get("sql"), "\r\n", "\n"),
-		Examples: analyst.Examples, Tables: stats.Tables, Admin: s.IsAdmin(c), Simulated: s.holdsSimulatedPlay(c), Base: s.Base(c),
+		SQL:       strings.ReplaceAll(form.Get("sql"), "\r\n", "\n"),
+		Examples:  analyst.Examples,
+		Tables:    stats.Tables,
+		Admin:     s.IsAdmin(c),
+		Simulated: s.holdsSimulatedPlay(c),
+		Base:      s.Base(c),
 	}
 	if i := slices.IndexFunc(analyst.Examples, func(e analyst.Example) bool { return e.ID == form.Get("example") || e.SQL == data.SQL }); i >= 0 {
-		data.Example, data.SQL = analyst.Examples[i], analyst.Examples[i].SQL
+		data.Example = analyst.Examples[i]
+		data.SQL = analyst.Examples[i].SQL
 	}
 	build := func(refusal *domain.Refusal) templates.Page {
 		data.Refusal = refusal
 		return templates.Page{
-			Title: "Ask the statistics", Wide: true, EnglishOnly: true, Body: templates.Part{Name: "analyst", Data: data},
-			Styles: []string{"chart.css", "analyst/analyst.css"}, Scripts: []string{"analyst/analyst.js"},
+			Title:       "Ask the statistics",
+			Wide:        true,
+			EnglishOnly: true,
+			Body:        templates.Part{Name: "analyst", Data: data},
+			Styles:      []string{"chart.css", "analyst/analyst.css"},
+			Scripts:     []string{"analyst/analyst.js"},
 		}
 	}
 	if data.SQL == "" && !form.Has("sql") {
@@ -104,11 +115,16 @@ func (s *server) answerQuery(c echo.Context, form url.Values) error {
 
 func newQueryAnswer(result analyst.Result, form url.Values, took time.Duration) *queryAnswer {
 	a := &queryAnswer{
-		Rows: result.Rows, Truncated: result.Truncated, Position: int(result.Position), Lag: int(result.Lag), Millis: int(took.Milliseconds()),
-		Pick: chartPick{Kind: form.Get("chart"), X: form.Get("x"), Y: form.Get("y"), Series: form.Get("series")},
+		Rows:      result.Rows,
+		Truncated: result.Truncated,
+		Position:  int(result.Position),
+		Lag:       int(result.Lag),
+		Millis:    int(took.Milliseconds()),
+		Pick:      chartPick{Kind: form.Get("chart"), X: form.Get("x"), Y: form.Get("y"), Series: form.Get("series")},
 	}
 	for i, name := range result.Columns {
-		numbers, nulls := 0, 0
+		numbers := 0
+		nulls := 0
 		for _, row := range result.Rows {
 			if _, ok := row[i].Number(); ok {
 				numbers++

@@ -2,7 +2,6 @@ package analyst
 
 import (
 	"crypto/rand"
-	"encoding/json"
 	"net/http"
 	"slices"
 	"strings"
@@ -34,19 +33,19 @@ type issuedToken struct {
 	URL string `json:"url"`
 }
 
-func (s *server) issueToken(c echo.Context, label, key string) engine.Result {
-	by, token := domain.Viewer{Admin: true}, rand.Text()
-	repeat, err := web.OnceWith(c, key, by, []byte(label))
+func (s *server) issueToken(c echo.Context, label, idempotencyKey string) (issuedToken, error) {
+	by := domain.Viewer{Admin: true}
+	once, err := web.OnceWith(c, idempotencyKey, by, []byte(label))
 	if err != nil {
-		return engine.Result{Err: err}
+		return issuedToken{}, err
 	}
+	token := rand.Text()
 	link := s.Base(c) + analystPath + "?token=" + token
-	return s.Engine.Do(web.Context(c), engine.Request{
-		To: operatorRef, By: by, Once: repeat, Command: operator.IssueAnalystToken{Label: label, Key: domain.KeyOf(token)},
-		Answer: func(_ domain.Aggregate, events []domain.Event) []byte {
-			issued := events[0].(*operator.AnalystTokenIssued)
-			return web.Encode(issuedToken{ID: issued.ID, Label: issued.Label, Token: token, URL: link})
-		},
+	cmd := operator.IssueAnalystToken{Label: label, Key: domain.KeyOf(token)}
+	request := engine.Request{To: operatorRef, By: by, Once: once, Command: cmd}
+	return engine.Send(web.Context(c), s.Engine, request, func(_ *operator.Game, events []domain.Event) issuedToken {
+		issued := events[0].(*operator.AnalystTokenIssued)
+		return issuedToken{ID: issued.ID, Label: issued.Label, Token: token, URL: link}
 	})
 }
 
@@ -60,7 +59,11 @@ func (s *server) issueAnalyst(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return web.SendResult(c, s.issueToken(c, body.Label, c.Request().Header.Get("Idempotency-Key")))
+	issued, err := s.issueToken(c, body.Label, c.Request().Header.Get("Idempotency-Key"))
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, issued)
 }
 
 func (s *server) revokeAnalyst(c echo.Context) error {
@@ -72,12 +75,12 @@ func (s *server) revokeAnalyst(c echo.Context) error {
 	return web.SendResult(c, s.Engine.Do(web.Context(c), engine.Request{To: operatorRef, By: by, Command: cmd}))
 }
 
-func (s *server) analysts(c echo.Context) (view operator.View, err error) {
+func (s *server) analysts(c echo.Context) (operator.View, error) {
 	by, err := s.RequireAdmin(c)
-	if err == nil {
-		err = s.readOperator(c, func(g *operator.Game) { view = g.View(by, s.Engine.Now()).(operator.View) })
+	if err != nil {
+		return operator.View{}, err
 	}
-	return view, err
+	return readOperator(c, s.Engine, func(g *operator.Game) operator.View { return g.View(by, s.Engine.Now()).(operator.View) })
 }
 
 func (s *server) listAnalysts(c echo.Context) error {
@@ -93,15 +96,17 @@ type analystsPage struct {
 	Analysts []operator.Analyst
 	Issued   *issuedToken
 	// Key makes a second press show the same token, and not issue another.
-	Key, Label string
-	Refusal    *domain.Refusal
+	Key     string
+	Label   string
+	Refusal *domain.Refusal
 }
 
 func (s *server) showAnalysts(c echo.Context, data analystsPage, refused error) error {
 	view, err := s.analysts(c)
 	if domain.CodeOf(err) == domain.Unauthorized {
 		return s.RenderRefused(c, err, web.SignInPage(c.Path()))
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	slices.Reverse(view.Analysts)
@@ -109,11 +114,15 @@ func (s *server) showAnalysts(c echo.Context, data analystsPage, refused error) 
 	if s.TakeFlash(c, &issued) && slices.ContainsFunc(view.Analysts, func(a operator.Analyst) bool { return a.ID == issued.ID }) {
 		data.Issued = &issued
 	}
-	data.Analysts, data.Key = view.Analysts, rand.Text()
+	data.Analysts = view.Analysts
+	data.Key = rand.Text()
 	build := func(refusal *domain.Refusal) templates.Page {
 		data.Refusal = refusal
 		return templates.Page{
-			Title: "Analysts", EnglishOnly: true, Body: templates.Part{Name: "analyst-tokens", Data: data}, Styles: []string{"analyst/analyst.css"},
+			Title:       "Analysts",
+			EnglishOnly: true,
+			Body:        templates.Part{Name: "analyst-tokens", Data: data},
+			Styles:      []string{"analyst/analyst.css"},
 		}
 	}
 	if refused != nil {
@@ -130,10 +139,10 @@ func (s *server) issueAnalystByForm(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	result := s.issueToken(c, form.Get("label"), form.Get("key"))
-	if result.Err != nil {
-		return s.showAnalysts(c, analystsPage{Label: form.Get("label")}, result.Err)
+	issued, err := s.issueToken(c, form.Get("label"), form.Get("key"))
+	if err != nil {
+		return s.showAnalysts(c, analystsPage{Label: form.Get("label")}, err)
 	}
-	s.SetFlash(c, tokensPath, json.RawMessage(result.Reply))
+	s.SetFlash(c, tokensPath, issued)
 	return c.Redirect(http.StatusSeeOther, tokensPath)
 }

@@ -48,7 +48,10 @@ func (s *server) forAdmin(show framedHandler) framedHandler {
 
 func (s *server) adminPage(c echo.Context, f frame, made madeLink) adminPage {
 	return adminPage{
-		frame: f, Made: made, Webhooks: s.WebhookPanel(c, democracy.Alias, apiPath), Provider: s.accounts.OwnProvider().Title,
+		frame:    f,
+		Made:     made,
+		Webhooks: s.WebhookPanel(c, democracy.Alias, apiPath),
+		Provider: s.accounts.OwnProvider().Title,
 	}
 }
 
@@ -64,7 +67,8 @@ func (s *server) makeResetLink(c echo.Context, f frame) error {
 		return err
 	}
 	made := madeLink{Username: form.Get("username")}
-	if made.Link, err = s.accounts.IssueReset(c, made.Username); err != nil {
+	made.Link, err = s.accounts.IssueReset(c, made.Username)
+	if err != nil {
 		return s.RenderRefused(c, err, s.adminPage(c, f, made).page)
 	}
 	s.SetFlash(c, adminPath, made)

@@ -38,9 +38,17 @@ func manifestIn(l *locale.Language) manifest {
 	const icon = basePath + "/icon.png"
 	name := l.Say("site.democracy")
 	return manifest{
-		ID: basePath, Language: l.Tag, Name: name, ShortName: name, Description: l.Say("democracy.manifest"),
-		Start: basePath, Scope: basePath, Display: "standalone", Background: "#fff6e3", Theme: "#ffd84d",
-		Icons: []manifestIcon{{icon, "512x512", "image/png", "any"}, {icon, "512x512", "image/png", "maskable"}},
+		ID:          basePath,
+		Language:    l.Tag,
+		Name:        name,
+		ShortName:   name,
+		Description: l.Say("democracy.manifest"),
+		Start:       basePath,
+		Scope:       basePath,
+		Display:     "standalone",
+		Background:  "#fff6e3",
+		Theme:       "#ffd84d",
+		Icons:       []manifestIcon{{icon, "512x512", "image/png", "any"}, {icon, "512x512", "image/png", "maskable"}},
 	}
 }
 

@@ -9,7 +9,6 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"parlor/domain"
-	"parlor/domain/accounts"
 	"parlor/domain/democracy"
 	"parlor/http/internal/account"
 	"parlor/http/internal/web"
@@ -36,7 +35,9 @@ type historyKey struct {
 type marksKey struct {
 	revision int64
 	// date is that of the clock, which is read a little behind the day.
-	day, date, mark int
+	day  int
+	date int
+	mark int
 }
 
 func (s *server) dataRoutes() {
@@ -69,7 +70,9 @@ func (s *server) statsUnreadable(c echo.Context, err error) error {
 
 func (d *dataPages) show(c echo.Context, title string, body templates.Part) error {
 	p := page(web.Say(c, title), body.Name, body.Data)
-	p.Wide, p.Styles, p.Scripts = true, append(p.Styles, "chart.css", "democracy/data.css"), []string{"democracy/dates.js"}
+	p.Wide = true
+	p.Styles = append(p.Styles, "chart.css", "democracy/data.css")
+	p.Scripts = []string{"democracy/dates.js"}
 	return d.Render(c, p)
 }
 
@@ -89,32 +92,51 @@ func (d *dataPages) showHistory(c echo.Context, f frame) error {
 		return domain.Refuse(domain.NotFound, "there is no day %d; today is day %d", day, f.View.Day)
 	}
 	if day >= f.View.Day-1 {
-		day = 0 // the latest
+		day = latestDay
 	}
 	page := historyPage{dataHeader: d.header(f)}
-	read := func(ctx context.Context) (*drawings[drawnHistory], error) {
-		var history insight.History
-		err := d.Stats.Read(ctx, func(tx *sql.Tx) (err error) {
-			history, err = insight.ReadHistory(ctx, tx, day)
-			return err
-		})
-		if err == nil {
-			err = d.addWins(ctx, &history, f.View)
-		}
-		return newDrawings(func(l *locale.Language) drawnHistory { return drawHistory(l, history) }), err
-	}
-	var drawn *drawings[drawnHistory]
-	if day != 0 {
-		// An older day is a few short index scans.
-		drawn, err = read(web.Context(c))
-	} else if drawn, err = d.history.get(web.Context(c), historyKey{d.Stats.Status().Revision, f.View.Season}, read); err == nil {
-		page.OpenMarks, err = d.openMarks(web.Context(c), f.View)
-	}
+	ctx := web.Context(c)
+	drawn, err := d.historyOf(ctx, day, f.View)
 	if err != nil {
 		return d.statsUnreadable(c, err)
 	}
+	if day == latestDay {
+		page.OpenMarks, err = d.openMarks(ctx, f.View)
+		if err != nil {
+			return d.statsUnreadable(c, err)
+		}
+	}
 	page.drawnHistory = drawn.in(web.Language(c))
 	return d.show(c, "democracy.data.title", templates.Part{Name: "data-history", Data: page})
+}
+
+// latestDay asks for the day that closed last.
+const latestDay = 0
+
+// historyOf caches the latest day only. An older one is a few short index scans.
+func (d *dataPages) historyOf(ctx context.Context, day int, today democracy.View) (*drawings[drawnHistory], error) {
+	read := func(ctx context.Context) (*drawings[drawnHistory], error) {
+		history, err := readStats(ctx, d.Stats, func(tx *sql.Tx) (insight.History, error) { return insight.ReadHistory(ctx, tx, day) })
+		if err != nil {
+			return nil, err
+		}
+		if err := d.addWins(ctx, &history, today); err != nil {
+			return nil, err
+		}
+		return newDrawings(func(l *locale.Language) drawnHistory { return drawHistory(l, history) }), nil
+	}
+	if day != latestDay {
+		return read(ctx)
+	}
+	return d.history.get(ctx, historyKey{revision: d.Stats.Status().Revision, season: today.Season}, read)
+}
+
+func (d *dataPages) readReport(ctx context.Context) (*drawings[drawnReport], error) {
+	report, err := readStats(ctx, d.Stats, func(tx *sql.Tx) (insight.Report, error) { return insight.ReadReport(ctx, tx) })
+	if err != nil {
+		return nil, err
+	}
+	return newDrawings(func(l *locale.Language) drawnReport { return drawReport(l, report) }), nil
 }
 
 func (d *dataPages) openMarks(ctx context.Context, today democracy.View) ([]stats.Mark, error) {
@@ -135,15 +157,8 @@ func (d *dataPages) showStatistics(c echo.Context, f frame) (err error) {
 	if d.membersOnly && !d.maySeeNames(c, f) {
 		return account.RedirectToLogin(c, basePath+"/login")
 	}
-	page := statisticsPage{dataHeader: d.header(f), Usernames: map[string]string{}}
-	drawn, err := d.report.get(web.Context(c), d.Stats.Status().Revision, func(ctx context.Context) (*drawings[drawnReport], error) {
-		var report insight.Report
-		err := d.Stats.Read(ctx, func(tx *sql.Tx) (err error) {
-			report, err = insight.ReadReport(ctx, tx)
-			return err
-		})
-		return newDrawings(func(l *locale.Language) drawnReport { return drawReport(l, report) }), err
-	})
+	page := statisticsPage{dataHeader: d.header(f)}
+	drawn, err := d.report.get(web.Context(c), d.Stats.Status().Revision, d.readReport)
 	if err != nil {
 		return d.statsUnreadable(c, err)
 	}
@@ -152,15 +167,34 @@ func (d *dataPages) showStatistics(c echo.Context, f frame) (err error) {
 		// The statistics take in a win when its day closes. Until then their latest season is the one that has ended.
 		page.Boards = slices.DeleteFunc(slices.Clone(page.Boards), func(b insight.Board) bool { return b.ID == "season" })
 	}
-	err = d.accounts.Read(c, func(all *accounts.Game, _ time.Time) {
-		for _, board := range page.Boards {
-			for _, entry := range board.Entries {
-				page.Usernames[entry.Account] = all.Username(entry.Account)
-			}
+	var ids []string
+	for _, board := range page.Boards {
+		for _, entry := range board.Entries {
+			ids = append(ids, entry.Account)
 		}
-	})
+	}
+	page.Usernames, err = d.accounts.Usernames(c, ids)
 	if err != nil {
 		return err
 	}
 	return d.show(c, "democracy.stats.title", templates.Part{Name: "data-statistics", Data: page})
+}
+
+// readStats returns what a function makes of one snapshot of the statistics.
+func readStats[T any](ctx context.Context, from *stats.Projector, read func(*sql.Tx) (T, error)) (T, error) {
+	var value T
+	err := from.Read(ctx, func(tx *sql.Tx) (err error) {
+		value, err = read(tx)
+		return err
+	})
+	return value, err
+}
+
+// readValue runs a query of the statistics that gives one value.
+func readValue[T any](ctx context.Context, from *stats.Projector, query string, args ...any) (T, error) {
+	return readStats(ctx, from, func(tx *sql.Tx) (T, error) {
+		var value T
+		err := tx.QueryRowContext(ctx, query, args...).Scan(&value)
+		return value, err
+	})
 }

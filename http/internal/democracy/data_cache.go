@@ -22,7 +22,7 @@ const (
 // that it is read once. They share the value, and must not change it.
 type cache[K comparable, V any] struct {
 	mu        sync.Mutex
-	held      bool
+	filled    bool
 	key       K
 	value     V
 	keepUntil time.Time
@@ -32,20 +32,24 @@ func (c *cache[K, V]) get(ctx context.Context, key K, read func(context.Context)
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	began := time.Now()
-	if c.held && (c.key == key || began.Before(c.keepUntil)) {
+	if c.filled && (c.key == key || began.Before(c.keepUntil)) {
 		return c.value, nil
 	}
 	// Others are waiting for it, even if this caller gives up.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), readLimit)
 	defer cancel()
 	value, err := read(ctx)
-	if err == nil {
-		c.held, c.key, c.value = true, key, value
-		if took := time.Since(began); took > slowRead {
-			c.keepUntil = time.Now().Add(staleFactor * took)
-		}
+	if err != nil {
+		var none V
+		return none, err
 	}
-	return value, err
+	c.filled = true
+	c.key = key
+	c.value = value
+	if took := time.Since(began); took > slowRead {
+		c.keepUntil = time.Now().Add(staleFactor * took)
+	}
+	return value, nil
 }
 
 // drawings draws something once for each language that asks for it.

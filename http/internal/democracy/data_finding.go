@@ -21,7 +21,14 @@ var testMessages = map[string]string{
 	"difference in share":                        "democracy.effect.share",
 }
 
-var ageBands = map[string]string{"under 20": "0–19", "20s": "20–29", "30s": "30–39", "40s": "40–49", "50s": "50–59", "60 and over": "60+"}
+var ageBands = map[string]string{
+	"under 20":    "0–19",
+	"20s":         "20–29",
+	"30s":         "30–39",
+	"40s":         "40–49",
+	"50s":         "50–59",
+	"60 and over": "60+",
+}
 
 // wordTest names a finding's test and effect size in a language.
 func wordTest(l *locale.Language, f insight.Finding) insight.Finding {
@@ -39,13 +46,17 @@ func headline(l *locale.Language, f insight.Finding) string {
 	case f.Verdict == insight.Chance:
 		return l.Say("democracy.noPattern."+string(f.Measure), "Topic", topic)
 	case f.Measure == insight.Staying && f.Effect < 0:
-		claim, quip = "shift", "shift"
+		claim = "shift"
+		quip = "shift"
 	case f.Measure == insight.Staying:
-		claim, quip = "stay", "stay"
+		claim = "stay"
+		quip = "stay"
 	case f.Measure == insight.Success:
-		claim, quip = "success", "success"
+		claim = "success"
+		quip = "success"
 	default:
-		claim, quip = cmp.Or(string(f.Shape), "some"), f.Trait
+		claim = cmp.Or(string(f.Shape), "some")
+		quip = f.Trait
 	}
 	if f.Verdict == insight.Hint {
 		quip = "rumour"
@@ -81,7 +92,13 @@ func drawFinding(l *locale.Language, f insight.Finding) template.HTML {
 		return favouriteChart(l, f).HTML(l)
 	case insight.Success:
 		topic := l.Say("democracy.topic." + f.Trait)
-		bars := chart.Bars{Title: topic, Summary: l.Say("democracy.chart.payText"), Axis: topic, Measure: l.Say("democracy.chart.perVote"), Max: 5}
+		bars := chart.Bars{
+			Title:   topic,
+			Summary: l.Say("democracy.chart.payText"),
+			Axis:    topic,
+			Measure: l.Say("democracy.chart.perVote"),
+			Max:     5,
+		}
 		for _, g := range f.Groups {
 			label := answerLabel(l, f.Trait, g.Answer) + " · " + l.Say("democracy.chart.people", "Count", g.People)
 			bars.Bars = append(bars.Bars, chart.Bar{Label: label, Value: g.Mean, Text: decimal(l, g.Mean, 2)})
@@ -89,27 +106,42 @@ func drawFinding(l *locale.Language, f insight.Finding) template.HTML {
 		return bars.HTML(l)
 	}
 	bars := chart.Bars{
-		Title: l.Say("democracy.chart.stay"), Summary: l.Say("democracy.chart.stayText"),
-		Axis: l.Say("democracy.chart.when"), Measure: l.Say("democracy.chart.again"), Max: 1,
+		Title:   l.Say("democracy.chart.stay"),
+		Summary: l.Say("democracy.chart.stayText"),
+		Axis:    l.Say("democracy.chart.when"),
+		Measure: l.Say("democracy.chart.again"),
+		Max:     1,
 	}
 	for i, id := range []string{"democracy.chart.afterWin", "democracy.chart.afterLoss"} {
-		bars.Bars = append(bars.Bars, chart.Bar{Label: l.Say(id), Value: f.Groups[i].Mean, Text: chart.Percent(f.Groups[i].Mean)})
+		bars.Bars = append(bars.Bars, chart.Bar{
+			Label: l.Say(id),
+			Value: f.Groups[i].Mean,
+			Text:  chart.Percent(f.Groups[i].Mean),
+		})
 	}
 	return bars.HTML(l)
 }
 
 func favouriteChart(l *locale.Language, f insight.Finding) chart.Split {
 	topic := l.Say("democracy.topic." + f.Trait)
-	split := chart.Split{Title: topic + " · " + l.Say("democracy.chart.favourite"), Summary: l.Say("democracy.chart.favouriteText"), Axis: topic}
+	split := chart.Split{
+		Title:   topic + " · " + l.Say("democracy.chart.favourite"),
+		Summary: l.Say("democracy.chart.favouriteText"),
+		Axis:    topic,
+	}
 	for _, g := range f.Groups {
-		group := chart.Group{Label: answerLabel(l, f.Trait, g.Answer), Note: l.Say("democracy.chart.people", "Count", g.People)}
+		group := chart.Group{
+			Label: answerLabel(l, f.Trait, g.Answer),
+			Note:  l.Say("democracy.chart.people", "Count", g.People),
+		}
 		if g.Parts == nil {
 			group.Note = l.Say("democracy.chart.undivided", "Count", g.People)
 		}
 		for _, part := range g.Parts {
 			bar := chart.Bar{Label: l.Say("democracy.chart.others"), Tone: chart.Muted, Value: float64(part.People)}
 			if part.Shape != "" {
-				bar.Label, bar.Tone = shapeTitle(l, part.Shape), chart.Tone(part.Shape)
+				bar.Label = shapeTitle(l, part.Shape)
+				bar.Tone = chart.Tone(part.Shape)
 			}
 			group.Parts = append(group.Parts, bar)
 		}

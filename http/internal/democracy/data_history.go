@@ -19,10 +19,14 @@ type drawnHistory struct {
 	// Date stands in until a script words it in the reader's language.
 	Date string
 	// Previous and Next are the closed days beside Day, or 0.
-	Previous, Next int
+	Previous int
+	Next     int
 	// Newest is Days, latest first.
-	Newest                                        []insight.Day
-	DayChart, ShareChart, RaceChart, TurnoutChart template.HTML
+	Newest       []insight.Day
+	DayChart     template.HTML
+	ShareChart   template.HTML
+	RaceChart    template.HTML
+	TurnoutChart template.HTML
 }
 
 func shapeTitle(l *locale.Language, shape domain.Shape) string {
@@ -51,7 +55,8 @@ func drawHistory(l *locale.Language, history insight.History) drawnHistory {
 	if date, err := time.Parse(time.DateOnly, h.Day.Date); err == nil {
 		h.Date = date.Format("Monday 2 January 2006")
 	}
-	if h.Previous = h.Day.Number - 1; h.Day.Number < h.LastDay {
+	h.Previous = h.Day.Number - 1
+	if h.Day.Number < h.LastDay {
 		h.Next = h.Day.Number + 1
 	}
 	h.Newest = slices.Clone(h.Days)
@@ -63,44 +68,58 @@ func drawHistory(l *locale.Language, history insight.History) drawnHistory {
 }
 
 func (h *drawnHistory) drawDay(l *locale.Language) {
-	labels, tallies := []string{l.Say("democracy.data.start")}, []democracy.Tally{{}}
+	labels := []string{l.Say("democracy.data.start")}
+	tallies := []democracy.Tally{{}}
 	for _, m := range h.Marks {
-		labels, tallies = append(labels, m.Label()), append(tallies, m.Votes)
+		labels = append(labels, m.Label())
+		tallies = append(tallies, m.Votes)
 		if m.Hour == 24 {
 			labels[len(labels)-1] = l.Say("democracy.data.close")
 		}
 	}
 	h.DayChart = chart.Line{
-		Title: l.Say("democracy.chart.votes"), Summary: l.Say("democracy.chart.votesText"),
-		Axis: l.Say("democracy.data.time"), Labels: labels, Series: shapeSeries(l, tallies),
+		Title:   l.Say("democracy.chart.votes"),
+		Summary: l.Say("democracy.chart.votesText"),
+		Axis:    l.Say("democracy.data.time"),
+		Labels:  labels,
+		Series:  shapeSeries(l, tallies),
 	}.HTML(l)
 }
 
 func (h *drawnHistory) drawDays(l *locale.Language) {
 	var labels []string
 	var tallies []democracy.Tally
-	turnout, busiest := chart.Series{Name: l.Say("democracy.chart.voters")}, h.Days[0]
+	turnout := chart.Series{Name: l.Say("democracy.chart.voters")}
+	busiest := h.Days[0]
 	for _, day := range h.Days {
-		labels, tallies = append(labels, strconv.Itoa(day.Number)), append(tallies, day.Votes)
+		labels = append(labels, strconv.Itoa(day.Number))
+		tallies = append(tallies, day.Votes)
 		turnout.Values = append(turnout.Values, float64(day.Votes.Total()))
 		if day.Votes.Total() > busiest.Votes.Total() {
 			busiest = day
 		}
 	}
 	h.ShareChart = chart.Share{
-		Title: l.Say("democracy.chart.share"), Summary: l.Say("democracy.chart.shareText", "Day", h.Days[len(h.Days)-1].Number),
-		Axis: l.Say("democracy.data.day"), Labels: labels, Series: shapeSeries(l, tallies),
+		Title:   l.Say("democracy.chart.share"),
+		Summary: l.Say("democracy.chart.shareText", "Day", h.Days[len(h.Days)-1].Number),
+		Axis:    l.Say("democracy.data.day"),
+		Labels:  labels,
+		Series:  shapeSeries(l, tallies),
 	}.HTML(l)
 	h.TurnoutChart = chart.Line{
-		Title: l.Say("democracy.chart.turnout"), Summary: l.Say("democracy.chart.turnoutText", "Day", busiest.Number, "Voters", busiest.Votes.Total()),
-		Axis: l.Say("democracy.data.day"), Labels: labels, Series: []chart.Series{turnout},
+		Title:   l.Say("democracy.chart.turnout"),
+		Summary: l.Say("democracy.chart.turnoutText", "Day", busiest.Number, "Voters", busiest.Votes.Total()),
+		Axis:    l.Say("democracy.data.day"),
+		Labels:  labels,
+		Series:  []chart.Series{turnout},
 	}.HTML(l)
 }
 
 func (h *drawnHistory) drawRace(l *locale.Language) {
 	season := h.Season
 	race := chart.Line{
-		Title: l.Say("democracy.chart.race", "Season", season.Number), Axis: l.Say("democracy.data.day"),
+		Title:   l.Say("democracy.chart.race", "Season", season.Number),
+		Axis:    l.Say("democracy.data.day"),
 		Summary: l.Say("democracy.chart.raceText"),
 		Series: []chart.Series{
 			{Name: isolated(season.Teams[0]), Tone: chart.Team1}, {Name: isolated(season.Teams[1]), Tone: chart.Team2},

@@ -25,7 +25,9 @@ func (s *server) addWins(ctx context.Context, h *insight.History, running democr
 		}
 		season := &h.Seasons[0]
 		if number == running.Season {
-			season.Teams, season.Target, season.LastDay = teamNames(running.Teams), running.Target, running.Day
+			season.Teams = teamNames(running.Teams)
+			season.Target = running.Target
+			season.LastDay = running.Day
 			break
 		}
 		if season.Winner != 0 {
@@ -35,10 +37,14 @@ func (s *server) addWins(ctx context.Context, h *insight.History, running democr
 		if err != nil {
 			return err
 		}
-		season.Teams, season.Scores = teamNames(outcome.Teams), [2]int{outcome.Teams[0].Score, outcome.Teams[1].Score}
-		season.Target, season.LastDay, season.Winner = outcome.Target, outcome.Day, slices.Index(outcome.Teams[:], outcome.Winners())+1
+		season.Teams = teamNames(outcome.Teams)
+		season.Scores = [2]int{outcome.Teams[0].Score, outcome.Teams[1].Score}
+		season.Target = outcome.Target
+		season.LastDay = outcome.Day
+		season.Winner = slices.Index(outcome.Teams[:], outcome.Winners()) + 1
 		if number == h.Season.Number {
-			h.Season, h.Race = *season, append(h.Race, insight.Score{Day: outcome.Day, Scores: season.Scores, Target: outcome.Target})
+			h.Season = *season
+			h.Race = append(h.Race, insight.Score{Day: outcome.Day, Scores: season.Scores, Target: outcome.Target})
 		}
 	}
 	return nil
@@ -82,6 +88,10 @@ func (p historyPage) DayMarks() []seasonMarks { return groupMarks(p.Marks, p.tea
 
 // TodayMarks end with how things stand now, as a mark without an hour.
 func (p historyPage) TodayMarks() []seasonMarks {
-	now := stats.Mark{Season: p.View.Season, Votes: p.View.Votes, Scores: [2]int{p.View.Teams[0].Score, p.View.Teams[1].Score}}
+	now := stats.Mark{
+		Season: p.View.Season,
+		Votes:  p.View.Votes,
+		Scores: [2]int{p.View.Teams[0].Score, p.View.Teams[1].Score},
+	}
 	return groupMarks(append(slices.Clip(p.OpenMarks), now), p.teamsOf)
 }

@@ -17,7 +17,9 @@ import (
 // drawnReport is a report with its charts.
 type drawnReport struct {
 	insight.Report
-	WinsChart, PayChart, HoursChart template.HTML
+	WinsChart  template.HTML
+	PayChart   template.HTML
+	HoursChart template.HTML
 	// Shown are the findings that were tested, and Untested counts the others.
 	Shown    []drawnFinding
 	Untested int
@@ -28,7 +30,8 @@ type drawnFinding struct {
 	Headline string
 	Chart    template.HTML
 	// EffectText and PText are the figures, rounded.
-	EffectText, PText string
+	EffectText string
+	PText      string
 }
 
 func drawReport(l *locale.Language, report insight.Report) drawnReport {
@@ -67,12 +70,17 @@ func decimal(l *locale.Language, v float64, places int) string {
 
 func (r *drawnReport) drawShapes(l *locale.Language) {
 	wins := chart.Bars{
-		Title: l.Say("democracy.chart.wins"), Summary: l.Say("democracy.chart.winsText"),
-		Axis: l.Say("democracy.chart.shape"), Measure: l.Say("democracy.measure.won"),
+		Title:   l.Say("democracy.chart.wins"),
+		Summary: l.Say("democracy.chart.winsText"),
+		Axis:    l.Say("democracy.chart.shape"),
+		Measure: l.Say("democracy.measure.won"),
 	}
 	pay := chart.Bars{
-		Title: l.Say("democracy.chart.pay"), Summary: l.Say("democracy.chart.payText"),
-		Axis: l.Say("democracy.chart.shape"), Measure: l.Say("democracy.chart.perVote"), Max: 5,
+		Title:   l.Say("democracy.chart.pay"),
+		Summary: l.Say("democracy.chart.payText"),
+		Axis:    l.Say("democracy.chart.shape"),
+		Measure: l.Say("democracy.chart.perVote"),
+		Max:     5,
 	}
 	for _, shape := range domain.Shapes {
 		bar := chart.Bar{Label: shapeTitle(l, shape), Tone: chart.Tone(shape), Value: float64(r.Wins.Of(shape))}
@@ -80,13 +88,19 @@ func (r *drawnReport) drawShapes(l *locale.Language) {
 		bar.Value = float64(r.Points.Of(shape)) / float64(r.Votes.Of(shape))
 		pay.Bars = append(pay.Bars, bar)
 	}
-	wins.Bars = append(wins.Bars, chart.Bar{Label: l.Say("democracy.chart.noWinner"), Tone: chart.Muted, Value: float64(r.Days - r.Wins.Total())})
-	r.WinsChart, r.PayChart = wins.HTML(l), pay.HTML(l)
+	wins.Bars = append(wins.Bars, chart.Bar{
+		Label: l.Say("democracy.chart.noWinner"),
+		Tone:  chart.Muted,
+		Value: float64(r.Days - r.Wins.Total()),
+	})
+	r.WinsChart = wins.HTML(l)
+	r.PayChart = pay.HTML(l)
 }
 
 func (r *drawnReport) drawHours(l *locale.Language) {
 	heat := chart.Heat{
-		Title: l.Say("democracy.chart.hours"), Axis: l.Say("democracy.chart.hour"),
+		Title:   l.Say("democracy.chart.hours"),
+		Axis:    l.Say("democracy.chart.hour"),
 		Summary: l.Say("democracy.chart.hoursText", "Days", insight.WindowDays, "People", insight.MinGroup),
 	}
 	if r.Hours == [7][24]int{} {

@@ -56,8 +56,11 @@ func Mount(site *web.Site) web.Game {
 	s := &server{Site: site, membersOnly: site.Democracy == "members"}
 	s.setCalendar(site.Weekdays)
 	game := web.Game{
-		Kind: democracy.Kind.Name, Icon: "ballot",
-		Rules: templates.Part{Name: "democracy-rules"}, Stage: stage, Review: review,
+		Kind:   democracy.Kind.Name,
+		Icon:   "ballot",
+		Rules:  templates.Part{Name: "democracy-rules"},
+		Stage:  stage,
+		Review: review,
 		Simulated: func(c echo.Context) bool {
 			view, err := s.seasonView(c, nil)
 			return err == nil && view.Simulated
@@ -66,11 +69,16 @@ func Mount(site *web.Site) web.Game {
 	if site.Democracy == "off" {
 		return game // Its seasons can still be replayed.
 	}
-	game.Path, game.AdminPath = basePath, adminPath
+	game.Path = basePath
+	game.AdminPath = adminPath
 	game.Links = s.links
 	s.accounts = account.Mount(site, account.Game{
-		Path: basePath, MembersOnly: s.membersOnly, Frame: s.accountFrame, Welcome: s.welcome,
-		Enrol: s.onBehalf(democracy.Enrol{}), Leave: s.onBehalf(democracy.Leave{}),
+		Path:        basePath,
+		MembersOnly: s.membersOnly,
+		Frame:       s.accountFrame,
+		Welcome:     s.welcome,
+		Enrol:       s.onBehalf(democracy.Enrol{}),
+		Leave:       s.onBehalf(democracy.Leave{}),
 	})
 	s.apiRoutes()
 	s.pageRoutes()
@@ -86,10 +94,15 @@ func (s *server) links(c echo.Context) []templates.Link {
 // setCalendar writes the operator's choice to the log if it has changed. On a
 // full disk the server starts all the same, with the calendar that it had.
 func (s *server) setCalendar(weekdays bool) {
-	ctx, admin := context.Background(), domain.Viewer{Admin: true}
-	view, err := s.Engine.View(ctx, seasonRef, admin)
-	if err == nil && view.(democracy.View).Weekdays != weekdays {
-		err = s.Engine.Do(ctx, engine.Request{To: seasonRef, By: admin, Command: democracy.SetCalendar{Weekdays: weekdays}}).Err
+	ctx := context.Background()
+	admin := domain.Viewer{Admin: true}
+	view, err := engine.View[democracy.View](ctx, s.Engine, seasonRef, admin)
+	if err == nil && view.Weekdays != weekdays {
+		err = s.Engine.Do(ctx, engine.Request{
+			To:      seasonRef,
+			By:      admin,
+			Command: democracy.SetCalendar{Weekdays: weekdays},
+		}).Err
 	}
 	if err != nil {
 		s.Log.Warn("cannot set Democracy's calendar", "error", err)
@@ -142,7 +155,8 @@ func memberMove[B any](s *server, build func(B) domain.Command) echo.HandlerFunc
 		request := s.seasonRequest(domain.Viewer{Account: me.ID}, build(req))
 		// Other moves are harmless to repeat as they are.
 		if _, spends := request.Command.(democracy.Spend); spends {
-			if request.Once, err = web.Once(c, request.By, body); err != nil {
+			request.Once, err = web.Once(c, request.By, body)
+			if err != nil {
 				return err
 			}
 		}
@@ -163,9 +177,14 @@ func (s *server) closeDay(c echo.Context) error {
 }
 
 func (s *server) seasonRequest(by domain.Viewer, cmd domain.Command) engine.Request {
-	return engine.Request{To: seasonRef, By: by, Command: cmd, Answer: func(game domain.Aggregate, _ []domain.Event) []byte {
-		return web.Encode(game.View(by, s.Engine.Now()))
-	}}
+	return engine.Request{
+		To:      seasonRef,
+		By:      by,
+		Command: cmd,
+		Answer: func(game domain.Aggregate, _ []domain.Event) []byte {
+			return web.Encode(game.View(by, s.Engine.Now()))
+		},
+	}
 }
 
 // seasonView is the running season as an account sees it, or with nil the public.
@@ -174,9 +193,5 @@ func (s *server) seasonView(c echo.Context, me *accounts.Account) (democracy.Vie
 	if me != nil {
 		by.Account = me.ID
 	}
-	view, err := s.Engine.View(web.Context(c), seasonRef, by)
-	if err != nil {
-		return democracy.View{}, err
-	}
-	return view.(democracy.View), nil
+	return engine.View[democracy.View](web.Context(c), s.Engine, seasonRef, by)
 }

@@ -75,13 +75,16 @@ func addEnds(ctx context.Context, tx *sql.Tx, days map[int]*diaryDay, ends []sea
 		if day == nil {
 			day = &diaryDay{Day: end.Day}
 			row := tx.QueryRowContext(ctx, "SELECT date, rock, paper, scissors FROM days WHERE day = ?", end.Day)
-			if err := row.Scan(&day.Date, &day.Votes.Rock, &day.Votes.Paper, &day.Votes.Scissors); errors.Is(err, sql.ErrNoRows) {
+			err := row.Scan(&day.Date, &day.Votes.Rock, &day.Votes.Paper, &day.Votes.Scissors)
+			if errors.Is(err, sql.ErrNoRows) {
 				continue // The day is still open.
-			} else if err != nil {
+			}
+			if err != nil {
 				return err
 			}
 		}
-		day.Ends, days[end.Day] = append(day.Ends, end), day
+		day.Ends = append(day.Ends, end)
+		days[end.Day] = day
 	}
 	return nil
 }
@@ -104,7 +107,8 @@ func scanDiary(ctx context.Context, tx *sql.Tx, days map[int]*diaryDay, account 
 		if days[row.Day] == nil {
 			days[row.Day] = &row
 		}
-		switch day := days[row.Day]; kind {
+		day := days[row.Day]
+		switch kind {
 		case "vote":
 			day.Vote = &diaryVote{Shape: domain.Shape(word), Points: n, At: at}
 		case "move":
@@ -116,28 +120,38 @@ func scanDiary(ctx context.Context, tx *sql.Tx, days map[int]*diaryDay, account 
 	return rows.Err()
 }
 
+type diaryPage struct {
+	frame
+	Days []*diaryDay
+	// Vote is today's, if it is cast.
+	Vote domain.Shape
+	// Today lists the seasons that have ended on the open day.
+	Today []seasonEnd
+	// Older is the last day of the page before, or 0.
+	Older  int
+	Latest bool
+	// Behind says that the statistics may lack the latest days.
+	Behind bool
+}
+
 func (s *server) showDiary(c echo.Context, f frame) error {
 	last, err := web.Number("until", c.QueryParam("until"), f.View.Day)
 	if err != nil {
 		return err
 	}
 	last = min(last, f.View.Day)
-	data := struct {
-		frame
-		Days []*diaryDay
-		// Vote is today's, if it is cast.
-		Vote domain.Shape
-		// Today lists the seasons that have ended on the open day.
-		Today []seasonEnd
-		// Older is the last day of the page before, or 0.
-		Older          int
-		Latest, Behind bool
-	}{frame: f, Older: max(0, last-diaryPageDays), Latest: last == f.View.Day, Behind: s.AwaitStats(c) != nil}
+	data := diaryPage{
+		frame:  f,
+		Older:  max(0, last-diaryPageDays),
+		Latest: last == f.View.Day,
+		Behind: s.AwaitStats(c) != nil,
+	}
 	ends, err := s.endsBetween(c, f.Account, f.View, data.Older+1, last)
 	if err != nil {
 		return err
 	}
-	if data.Days, err = s.readDiary(c, f.Account.ID, data.Older+1, last, ends); err != nil {
+	data.Days, err = s.readDiary(c, f.Account.ID, data.Older+1, last, ends)
+	if err != nil {
 		return err
 	}
 	data.Today = slices.DeleteFunc(ends, func(end seasonEnd) bool { return end.Day != f.View.Day })
@@ -154,12 +168,12 @@ func (s *server) showDiary(c echo.Context, f frame) error {
 
 // closedBefore reports whether a day is known to have ended before a time.
 func (s *server) closedBefore(c echo.Context, day int, t time.Time) bool {
-	var stamp string
-	err := s.Stats.Read(web.Context(c), func(tx *sql.Tx) error {
-		return tx.QueryRowContext(web.Context(c), `SELECT closed_at FROM days WHERE day = ?`, day).Scan(&stamp)
-	})
-	closed, parseErr := time.Parse(time.RFC3339, stamp)
-	return err == nil && parseErr == nil && closed.Before(t)
+	stamp, err := readValue[string](web.Context(c), s.Stats, "SELECT closed_at FROM days WHERE day = ?", day)
+	if err != nil {
+		return false
+	}
+	closed, err := time.Parse(time.RFC3339, stamp)
+	return err == nil && closed.Before(t)
 }
 
 // downloadAccount sends what is kept about a player, but for hashes.

@@ -35,25 +35,36 @@ type frame struct {
 	MembersOnly bool
 }
 
-func (s *server) frameOf(c echo.Context, tab string) (f frame, err error) {
-	f.Tab, f.MembersOnly = tab, s.membersOnly
-	if f.Account, err = s.accounts.Current(c); err == nil {
-		f.View, err = s.seasonView(c, f.Account)
+func (s *server) frameOf(c echo.Context, tab string) (frame, error) {
+	me, err := s.accounts.Current(c)
+	if err != nil {
+		return frame{}, err
 	}
-	return f, err
+	view, err := s.seasonView(c, me)
+	if err != nil {
+		return frame{}, err
+	}
+	return frame{Tab: tab, View: view, Account: me, MembersOnly: s.membersOnly}, nil
 }
 
 // accountFrame carries the shape that a visitor picked through logging in.
 func (s *server) accountFrame(c echo.Context) (account.Frame, error) {
 	f, err := s.frameOf(c, "")
+	if err != nil {
+		return account.Frame{}, err
+	}
 	around := account.Frame{
-		Nav: templates.Part{Name: "democracy-nav", Data: f}, Styles: []string{"democracy/play.css"},
-		Icon: "ballot", Enrolled: f.View.You != nil, Home: todayWith(pickedShape(c)),
+		Nav:      templates.Part{Name: "democracy-nav", Data: f},
+		Styles:   []string{"democracy/play.css"},
+		Icon:     "ballot",
+		Enrolled: f.View.You != nil,
+		Home:     todayWith(pickedShape(c)),
 	}
 	if shape := pickedShape(c); shape != "" {
-		around.Icon, around.Note = string(shape), templates.Part{Name: "democracy-vote-waits", Data: shape}
+		around.Icon = string(shape)
+		around.Note = templates.Part{Name: "democracy-vote-waits", Data: shape}
 	}
-	return around, err
+	return around, nil
 }
 
 type framedHandler func(echo.Context, frame) error
@@ -79,7 +90,10 @@ func forMembers(show framedHandler) framedHandler {
 
 func page[D any](title, name string, data D) templates.Page {
 	return templates.Page{
-		Title: title, Body: templates.Part{Name: name, Data: data}, Styles: []string{"democracy/play.css"}, Head: templates.Part{Name: "democracy-head"},
+		Title:  title,
+		Body:   templates.Part{Name: name, Data: data},
+		Styles: []string{"democracy/play.css"},
+		Head:   templates.Part{Name: "democracy-head"},
 	}
 }
 
@@ -107,8 +121,17 @@ func (frame) Shapes() [3]domain.Shape { return domain.Shapes }
 
 // question is one of the profile's questions with fixed answers.
 type question struct {
-	Name, Answer string
-	Choices      []string
+	Name    string
+	Answer  string
+	Choices []string
+}
+
+type profilePage struct {
+	frame
+	Ends        []seasonEnd
+	WaysIn      account.WaysIn
+	Questions   []question
+	MinPassword int
 }
 
 func (s *server) showProfile(c echo.Context, f frame) error {
@@ -121,16 +144,17 @@ func (s *server) showProfile(c echo.Context, f frame) error {
 	if err != nil {
 		return err
 	}
-	return s.Render(c, f.following(page(web.Say(c, "site.profile"), "democracy-profile", struct {
-		frame
-		Ends        []seasonEnd
-		WaysIn      account.WaysIn
-		Questions   []question
-		MinPassword int
-	}{f, ends, ways, []question{
-		{"colour", p.Colour, accounts.Colours},
-		{"season", p.Season, accounts.Seasons},
-		{"spicy", p.Spicy, accounts.YesNo},
-		{"pineapple", p.Pineapple, accounts.YesNo},
-	}, account.MinPasswordLength})))
+	data := profilePage{
+		frame:  f,
+		Ends:   ends,
+		WaysIn: ways,
+		Questions: []question{
+			{Name: "colour", Answer: p.Colour, Choices: accounts.Colours},
+			{Name: "season", Answer: p.Season, Choices: accounts.Seasons},
+			{Name: "spicy", Answer: p.Spicy, Choices: accounts.YesNo},
+			{Name: "pineapple", Answer: p.Pineapple, Choices: accounts.YesNo},
+		},
+		MinPassword: account.MinPasswordLength,
+	}
+	return s.Render(c, f.following(page(web.Say(c, "site.profile"), "democracy-profile", data)))
 }

@@ -54,12 +54,17 @@ type spending struct {
 
 func (s spending) total() int { return s.Boosted + s.Sabotaged }
 
+type spender struct {
+	account string
+	team    string
+}
+
 // ledger follows the running season's stream, and adds up who spent what.
 type ledger struct {
 	mu      sync.Mutex
 	season  int
 	version int64
-	spent   map[[2]string]spending // by account and team
+	spent   map[spender]spending
 	// people has no usernames, and is nil once anything but a vote has happened since it was made.
 	people *people
 }
@@ -68,16 +73,18 @@ func (l *ledger) read(ctx context.Context, e *engine.Engine, view democracy.View
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.season != view.Season {
-		l.season, l.version, l.spent, l.people = view.Season, 0, map[[2]string]spending{}, nil
+		l.season = view.Season
+		l.version = 0
+		l.spent = map[spender]spending{}
+		l.people = nil
 	}
 	if err := l.catchUp(ctx, e); err != nil {
 		return people{}, err
 	}
 	if l.people == nil {
-		var roster []democracy.Colleague
-		err := e.Read(ctx, engine.ID(democracy.StreamID(l.season)), func(game domain.Aggregate, _ time.Time) error {
-			roster = game.(*democracy.Game).Roster()
-			return nil
+		season := engine.ID(democracy.StreamID(l.season))
+		roster, err := engine.Read(ctx, e, season, func(game *democracy.Game, _ time.Time) ([]democracy.Colleague, error) {
+			return game.Roster(), nil
 		})
 		if err != nil {
 			return people{}, err
@@ -99,7 +106,8 @@ func (l *ledger) catchUp(ctx context.Context, e *engine.Engine) error {
 			}
 			l.add(event.(*democracy.PointsSpent))
 		}
-		if l.version = rec.Version; rec.Type != new(democracy.VoteCast).EventType() {
+		l.version = rec.Version
+		if rec.Type != new(democracy.VoteCast).EventType() {
 			l.people = nil
 		}
 	}
@@ -107,7 +115,7 @@ func (l *ledger) catchUp(ctx context.Context, e *engine.Engine) error {
 }
 
 func (l *ledger) add(e *democracy.PointsSpent) {
-	key := [2]string{e.Account, e.Team}
+	key := spender{account: e.Account, team: e.Team}
 	spent := l.spent[key]
 	if e.Action == democracy.Boost {
 		spent.Boosted += e.Points
@@ -118,9 +126,10 @@ func (l *ledger) add(e *democracy.PointsSpent) {
 }
 
 func (l *ledger) group(roster []democracy.Colleague, teams [2]democracy.Team) *people {
-	byTeam, calledIt := map[string][]person{}, []person{}
+	byTeam := map[string][]person{}
+	calledIt := []person{}
 	for _, c := range roster {
-		p := person{account: c.Account, spending: l.spent[[2]string{c.Account, c.Team}]}
+		p := person{account: c.Account, spending: l.spent[spender{account: c.Account, team: c.Team}]}
 		byTeam[c.Team] = append(byTeam[c.Team], p)
 		if c.CalledIt {
 			calledIt = append(calledIt, p)
@@ -147,23 +156,35 @@ func (s *server) readPeople(c echo.Context, view democracy.View) (*people, error
 		return nil, err
 	}
 	lists := []*nameList{&all.Teams[0].nameList, &all.Teams[1].nameList, &all.CalledIt}
-	err = s.accounts.Read(c, func(names *accounts.Game, _ time.Time) {
-		for _, list := range lists {
-			named := []person{}
-			for _, p := range list.Members {
-				if p.Username = names.Username(p.account); p.Username != "" {
-					named = append(named, p)
-				}
-			}
-			list.Members = named
-		}
-	})
+	var ids []string
 	for _, list := range lists {
-		slices.SortFunc(list.Members, func(a, b person) int {
-			return cmp.Or(b.total()-a.total(), cmp.Compare(domain.SearchKey(a.Username), domain.SearchKey(b.Username)))
-		})
+		for _, p := range list.Members {
+			ids = append(ids, p.account)
+		}
 	}
-	return &all, err
+	usernames, err := s.accounts.Usernames(c, ids)
+	if err != nil {
+		return nil, err
+	}
+	for _, list := range lists {
+		list.Members = withUsernames(list.Members, usernames)
+	}
+	return &all, nil
+}
+
+// withUsernames returns a sorted copy without those whose accounts are deleted.
+func withUsernames(members []person, usernames map[string]string) []person {
+	named := []person{}
+	for _, p := range members {
+		p.Username = usernames[p.account]
+		if p.Username != "" {
+			named = append(named, p)
+		}
+	}
+	slices.SortFunc(named, func(a, b person) int {
+		return cmp.Or(b.total()-a.total(), cmp.Compare(domain.SearchKey(a.Username), domain.SearchKey(b.Username)))
+	})
+	return named
 }
 
 // maySeeNames is true for members and the operator.

@@ -23,7 +23,10 @@ type seasonScene struct {
 }
 
 func stage(view domain.View) templates.Page {
-	return templates.Page{Body: templates.Part{Name: "democracy-stage", Data: seasonScene{View: view, Shapes: domain.Shapes}}}
+	return templates.Page{Body: templates.Part{
+		Name: "democracy-stage",
+		Data: seasonScene{View: view, Shapes: domain.Shapes},
+	}}
 }
 
 // seasonReview is what a replay tells of a whole season.
@@ -33,7 +36,8 @@ type seasonReview struct {
 }
 
 func review(_ echo.Context, h *replay.History) (web.Review, error) {
-	days, now := h.Days(), h.Now().(democracy.View)
+	days := h.Days()
+	now := h.Now().(democracy.View)
 	r := web.Review{
 		Below:  templates.Part{Name: "democracy-review", Data: seasonReview{Chart: scoreChart(days, now), Days: days}},
 		Styles: []string{"democracy/replay.css"},
@@ -58,7 +62,9 @@ func scoreChart(days []replay.Day, now democracy.View) template.HTML {
 		return ""
 	}
 	line := chart.Line{
-		Title: "The race", Summary: "The teams’ scores and the target at the close of each day, and at the win.", Axis: "Day",
+		Title:   "The race",
+		Summary: "The teams’ scores and the target at the close of each day, and at the win.",
+		Axis:    "Day",
 		Series: []chart.Series{
 			{Name: days[0].Teams[0].Name, Tone: chart.Team1}, {Name: days[0].Teams[1].Name, Tone: chart.Team2},
 			{Name: "Target", Tone: chart.Muted},

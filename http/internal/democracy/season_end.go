@@ -2,12 +2,10 @@ package democracy
 
 import (
 	"context"
-	"database/sql"
 	"time"
 
 	"github.com/labstack/echo/v4"
 
-	"parlor/domain"
 	"parlor/domain/accounts"
 	"parlor/domain/democracy"
 	"parlor/eventstore/engine"
@@ -29,12 +27,11 @@ func (e seasonEnd) Won() bool { return e.Team == e.Winner }
 // outcome reads a season that has ended from its own stream, because the
 // statistics take in a win only when its day closes.
 func (s *server) outcome(ctx context.Context, season int, running democracy.View) (democracy.Outcome, error) {
-	read := func(ctx context.Context) (outcome democracy.Outcome, err error) {
-		err = s.Engine.Read(ctx, engine.ID(democracy.StreamID(season)), func(game domain.Aggregate, _ time.Time) error {
-			outcome = game.(*democracy.Game).Outcome()
-			return nil
+	ref := engine.ID(democracy.StreamID(season))
+	read := func(ctx context.Context) (democracy.Outcome, error) {
+		return engine.Read(ctx, s.Engine, ref, func(game *democracy.Game, _ time.Time) (democracy.Outcome, error) {
+			return game.Outcome(), nil
 		})
-		return outcome, err
 	}
 	if season == running.Season-1 {
 		return s.lastOutcome.get(ctx, season, read)
@@ -49,14 +46,15 @@ func (s *server) untoldEnds(c echo.Context, f frame) (ends []seasonEnd, err erro
 	if you == nil {
 		return nil, nil
 	}
-	for season := f.View.Season - 1; season > max(you.Acknowledged, f.View.Season-1-maxSeasonsTold); season-- {
+	oldest := max(you.Acknowledged+1, f.View.Season-maxSeasonsTold)
+	for season := f.View.Season - 1; season >= oldest; season-- {
 		outcome, err := s.outcome(web.Context(c), season, f.View)
 		if err != nil {
 			return nil, err
 		}
 		stake, wasIn := outcome.Stake(f.Account.ID)
 		if wasIn && (len(ends) == 0 || stake.Lost > 0) {
-			ends = append(ends, seasonEnd{outcome.Victory, stake})
+			ends = append(ends, seasonEnd{Victory: outcome.Victory, Stake: stake})
 		}
 		if !wasIn || you.Record.Votes == 0 || you.Record.LastDay >= outcome.Day-outcome.Days {
 			break // They have lost no points in an earlier season since they last voted.
@@ -67,21 +65,21 @@ func (s *server) untoldEnds(c echo.Context, f frame) (ends []seasonEnd, err erro
 
 // endsBetween lists the ends of a member's seasons from one day to another, oldest first.
 func (s *server) endsBetween(c echo.Context, me *accounts.Account, running democracy.View, first, last int) (ends []seasonEnd, err error) {
-	var earlier int
-	err = s.Stats.Read(web.Context(c), func(tx *sql.Tx) error {
-		return tx.QueryRowContext(web.Context(c), "SELECT coalesce(max(season), 0) FROM seasons WHERE last_day < ? OR unixepoch(won_at) < ?",
-			first, me.CreatedAt.Unix()).Scan(&earlier)
-	})
+	const query = "SELECT coalesce(max(season), 0) FROM seasons WHERE last_day < ? OR unixepoch(won_at) < ?"
+	earlier, err := readValue[int](web.Context(c), s.Stats, query, first, me.CreatedAt.Unix())
 	if err != nil {
 		return nil, s.statsUnreadable(c, err)
 	}
 	for season := earlier + 1; season < running.Season; season++ {
 		outcome, err := s.outcome(web.Context(c), season, running)
-		if err != nil || outcome.Day > last {
-			return ends, err
+		if err != nil {
+			return nil, err
+		}
+		if outcome.Day > last {
+			break
 		}
 		if stake, wasIn := outcome.Stake(me.ID); wasIn && outcome.Day >= first {
-			ends = append(ends, seasonEnd{outcome.Victory, stake})
+			ends = append(ends, seasonEnd{Victory: outcome.Victory, Stake: stake})
 		}
 	}
 	return ends, nil

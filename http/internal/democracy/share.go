@@ -1,6 +1,7 @@
 package democracy
 
 import (
+	"context"
 	"database/sql"
 
 	"github.com/labstack/echo/v4"
@@ -17,9 +18,12 @@ var (
 // week is a member's latest closed days, as a line of shapes over a line of
 // results. The open day is not in it.
 type week struct {
-	First, Last, Points int
-	Shapes, Results     string
-	URL                 string
+	First   int
+	Last    int
+	Points  int
+	Shapes  string
+	Results string
+	URL     string
 }
 
 // readWeek returns nil if the member has not voted in those days, or the statistics cannot tell.
@@ -32,35 +36,35 @@ func (s *server) readWeek(c echo.Context, f frame) *week {
 	if f.View.You == nil || f.View.You.Record.LastDay < w.First || s.Stats.Status().Lag > farBehindEvents {
 		return nil
 	}
-	ctx := web.Context(c)
-	err := s.awaitDay(c, w.Last)
-	if err == nil {
-		err = s.Stats.Read(ctx, func(tx *sql.Tx) error {
-			for day := w.First; day <= w.Last; day++ {
-				var shape domain.Shape
-				var points int
-				row := tx.QueryRowContext(ctx, "SELECT coalesce(max(shape), ''), coalesce(max(points), 0) FROM votes WHERE day = ? AND player_id = ?",
-					day, f.Account.ID)
-				if err := row.Scan(&shape, &points); err != nil {
-					return err
-				}
-				w.Shapes, w.Results, w.Points = w.Shapes+shapeEmoji[shape], w.Results+pointsEmoji[points], w.Points+points
-			}
-			return nil
-		})
+	// On a fault the week is left out, so that the statistics, which repair themselves, never hold up a vote.
+	if err := s.awaitDay(c, w.Last); err != nil {
+		return nil
 	}
-	if err != nil {
-		return nil // The vote must not wait for the statistics, which repair themselves.
+	ctx := web.Context(c)
+	if err := s.Stats.Read(ctx, func(tx *sql.Tx) error { return w.scan(ctx, tx, f.Account.ID) }); err != nil {
+		return nil
 	}
 	return w
 }
 
+func (w *week) scan(ctx context.Context, tx *sql.Tx, account string) error {
+	const query = "SELECT coalesce(max(shape), ''), coalesce(max(points), 0) FROM votes WHERE day = ? AND player_id = ?"
+	for day := w.First; day <= w.Last; day++ {
+		var shape domain.Shape
+		var points int
+		if err := tx.QueryRowContext(ctx, query, day, account).Scan(&shape, &points); err != nil {
+			return err
+		}
+		w.Shapes += shapeEmoji[shape]
+		w.Results += pointsEmoji[points]
+		w.Points += points
+	}
+	return nil
+}
+
 // awaitDay waits for the statistics only if they lack a day that has closed.
 func (s *server) awaitDay(c echo.Context, day int) error {
-	var recorded bool
-	err := s.Stats.Read(web.Context(c), func(tx *sql.Tx) error {
-		return tx.QueryRowContext(web.Context(c), "SELECT count(*) FROM days WHERE day = ?", day).Scan(&recorded)
-	})
+	recorded, err := readValue[bool](web.Context(c), s.Stats, "SELECT count(*) FROM days WHERE day = ?", day)
 	if err != nil || recorded {
 		return err
 	}

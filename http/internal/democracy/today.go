@@ -17,9 +17,10 @@ type todayPage struct {
 	frame
 	Ends []seasonEnd
 	// Picked is the shape that is ticked. Uncounted is one that came through logging in, and was not cast.
-	Picked, Uncounted domain.Shape
-	Voted             bool
-	Story             fightStory
+	Picked    domain.Shape
+	Uncounted domain.Shape
+	Voted     bool
+	Story     fightStory
 	// People and Week are nil for a stranger.
 	People *people
 	Week   *week
@@ -30,17 +31,20 @@ func (s *server) showToday(c echo.Context, f frame) (err error) {
 	if you := f.View.You; you != nil {
 		data.Uncounted = data.Picked
 		if you.Vote != nil {
-			data.Picked, data.Voted = *you.Vote, true
+			data.Picked = *you.Vote
+			data.Voted = true
 		}
 	}
 	if f.View.Yesterday != nil {
 		data.Story = tellFight(f.View.Yesterday.Fight)
 	}
-	if data.Ends, err = s.untoldEnds(c, f); err != nil {
+	data.Ends, err = s.untoldEnds(c, f)
+	if err != nil {
 		return err
 	}
 	if s.maySeeNames(c, f) {
-		if data.People, err = s.readPeople(c, f.View); err != nil {
+		data.People, err = s.readPeople(c, f.View)
+		if err != nil {
 			return err
 		}
 	}
@@ -51,6 +55,17 @@ func (s *server) showToday(c echo.Context, f frame) (err error) {
 	p := f.following(page(web.Say(c, "site.democracy"), "democracy-today", data))
 	p.Scripts = append(p.Scripts, "democracy/share.js")
 	return s.Render(c, p)
+}
+
+// VotedNote is the message under a ballot that is cast. It may take the streak as its Count.
+func (p todayPage) VotedNote() string {
+	switch {
+	case p.Uncounted != "" && p.Uncounted != p.Picked:
+		return "democracy.ballot.already"
+	case p.View.You.Streak > 1:
+		return "democracy.ballot.inStreak"
+	}
+	return "democracy.ballot.in"
 }
 
 func pickedShape(c echo.Context) domain.Shape {
@@ -74,7 +89,11 @@ func (s *server) welcome(c echo.Context, account string) (path string) {
 	shape := pickedShape(c)
 	day, err := web.Number("day", c.QueryParam("day"), 0)
 	if shape != "" && err == nil {
-		vote := engine.Request{To: seasonRef, By: domain.Viewer{Account: account}, Command: democracy.CastVote{Shape: shape, Day: day}}
+		vote := engine.Request{
+			To:      seasonRef,
+			By:      domain.Viewer{Account: account},
+			Command: democracy.CastVote{Shape: shape, Day: day},
+		}
 		if s.Engine.Do(context.WithoutCancel(web.Context(c)), vote).Err == nil {
 			return basePath
 		}

@@ -12,13 +12,25 @@ const form = /** @type {HTMLFormElement} */ (document.getElementById("query"));
 const answer = /** @type {HTMLElement} */ (document.getElementById("answer"));
 const announcer = /** @type {HTMLElement} */ (document.getElementById("announcer"));
 const box = /** @type {HTMLTextAreaElement} */ (form.querySelector("textarea"));
-let latest = 0;
-let keepTimer = 0;
+
+/**
+ * @typedef {object} State
+ * @property {number} runs How many queries have been sent. Only the last one's answer is shown.
+ * @property {number} keepTimer
+ */
+
+/** @type {Readonly<State>} */
+let state = { runs: 0, keepTimer: 0 };
+
+/** @param {Partial<State>} change */
+function update(change) {
+  state = { ...state, ...change };
+}
 
 // Unrun SQL belongs to its entry in the history. A draft of drafts.js belongs to
 // the path, and would replace the query of every example and shared link.
 function keep() {
-  clearTimeout(keepTimer);
+  clearTimeout(state.keepTimer);
   history.replaceState({ sql: box.value }, "");
 }
 
@@ -39,17 +51,20 @@ function contentOf(reply) {
 
 async function run() {
   const fields = new URLSearchParams();
-  for (const [name, value] of new FormData(form)) if (value || name === "sql") fields.append(name, String(value));
+  for (const [name, value] of new FormData(form)) {
+    if (value || name === "sql") fields.append(name, String(value));
+  }
   const link = `${form.action}?${fields}`;
   history.replaceState({ sql: box.value }, "", link.length <= LONGEST_LINK ? link : form.action);
-  const mine = ++latest;
+  const mine = state.runs + 1;
+  update({ runs: mine });
   answer.setAttribute("aria-busy", "true");
   const reply = await attempt(
     form.action,
     { method: "POST", body: fields, headers: { "Parlor-Fragment": "1", Accept: "text/html" } },
     TIMEOUT_MS,
   );
-  if (mine !== latest) return;
+  if (mine !== state.runs) return;
   // The sign-in page carries the query along.
   if (reply?.response.status === 401) return form.submit();
   const focused = answer.contains(document.activeElement) && document.activeElement?.getAttribute("name");
@@ -73,8 +88,8 @@ answer.addEventListener("change", run);
 box.addEventListener("change", keep);
 box.addEventListener("input", () => {
   // Safari throws if the history changes too often.
-  clearTimeout(keepTimer);
-  keepTimer = setTimeout(keep, 400);
+  clearTimeout(state.keepTimer);
+  update({ keepTimer: setTimeout(keep, 400) });
 });
 // A link within the page makes a new entry.
 addEventListener("hashchange", keep);

@@ -20,10 +20,21 @@ import { refresh } from "../refresh.js";
 const SHAPES = /** @type {const} */ (["rock", "paper", "scissors"]);
 // At midnight every open page wants the new day, so a crowd spreads its requests.
 const SPREAD_MS_PER_PLAYER = 2;
+const LONGEST_SPREAD_MS = 10000;
 
-/** @type {View | null} */
-let latest = null;
-let refreshing = false;
+/**
+ * @typedef {object} State
+ * @property {View | null} view The latest that the stream has brought.
+ * @property {boolean} refreshing A fetch of the page is waiting for its moment.
+ */
+
+/** @type {Readonly<State>} */
+let state = { view: null, refreshing: false };
+
+/** @param {Partial<State>} change */
+function update(change) {
+  state = { ...state, ...change };
+}
 
 /** @param {Tally} tally */
 const total = (tally) => tally.rock + tally.paper + tally.scissors;
@@ -73,16 +84,15 @@ function draw(view) {
  * @param {View} view
  */
 function turnPage(view) {
-  if (refreshing) return;
-  refreshing = true;
+  if (state.refreshing) return;
+  update({ refreshing: true });
   const players = view.teams[0].members + view.teams[1].members;
-  setTimeout(
-    () => {
-      refreshing = false;
-      refresh();
-    },
-    100 + Math.random() * Math.min(10000, players * SPREAD_MS_PER_PLAYER),
-  );
+  const spread = Math.min(LONGEST_SPREAD_MS, players * SPREAD_MS_PER_PLAYER);
+  const wait = 100 + Math.random() * spread;
+  setTimeout(() => {
+    update({ refreshing: false });
+    refresh();
+  }, wait);
 }
 
 function armBallot() {
@@ -101,13 +111,19 @@ function listZones() {
   document.getElementById("zones")?.append(...[...zones].map((zone) => new Option("", zone)));
 }
 
-document.addEventListener("live:view", (event) => draw((latest = /** @type {CustomEvent<View>} */ (event).detail)));
+document.addEventListener("live:view", (event) => {
+  const view = /** @type {CustomEvent<View>} */ (event).detail;
+  update({ view });
+  draw(view);
+});
 document.addEventListener("page:updated", () => {
   armBallot();
-  if (latest) draw(latest);
+  if (state.view) draw(state.view);
 });
 // A spend or a vote on another device is in no public frame.
-document.addEventListener("visibilitychange", () => document.hidden || refresh());
+document.addEventListener("visibilitychange", () => {
+  if (!document.hidden) refresh();
+});
 addEventListener("focus", () => refresh());
 document.addEventListener("change", armBallot);
 document.addEventListener("click", ({ target }) => {
