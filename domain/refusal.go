@@ -30,34 +30,47 @@ type Refusal struct {
 	Field string `json:"field,omitempty"`
 	// Wait is the longest that it can take before trying again is of use, if known.
 	Wait time.Duration `json:"-"`
-	// Cause is what Message was made from, or nil if it was written as it stands.
-	Cause *Cause `json:"-"`
-}
-
-// Cause keeps a refusal's values, so that the edge of the program can word it
-// in any language. Format names the refusal, and leaves out the field's name.
-type Cause struct {
-	Format string
-	Values []any
+	// ID names the refusal's sentence in refusals/ and in the catalogs. It is empty
+	// if the message came from elsewhere, as the database's complaint about a query does.
+	ID string `json:"-"`
+	// Values fill the sentence in. They are pairs of a name and a value.
+	Values []any `json:"-"`
 }
 
 func (r *Refusal) Error() string { return r.Message }
 
-// Refuse returns a Refusal with a formatted message.
-func Refuse(code Code, format string, args ...any) error {
-	return &Refusal{Code: code, Message: fmt.Sprintf(format, args...), Cause: &Cause{format, args}}
+// NewRefusal returns the refusal whose sentence has an id. The field may be empty.
+func NewRefusal(code Code, field, id string, values ...any) *Refusal {
+	return &Refusal{
+		Code:    code,
+		Message: fillSentence(id, field, values),
+		Field:   field,
+		ID:      id,
+		Values:  values,
+	}
+}
+
+// Refuse returns a refusal that blames no field:
+//
+//	Refuse(Conflict, "refusal.gameFull", "Most", 12)
+func Refuse(code Code, id string, values ...any) error {
+	return NewRefusal(code, "", id, values...)
+}
+
+// BadField refuses one input as invalid. Its sentence has the field's name as {{.Field}}.
+func BadField(field, id string, values ...any) error {
+	return NewRefusal(Invalid, field, id, values...)
 }
 
 // SlowDown refuses what is past a limit that eases after a wait.
-func SlowDown(wait time.Duration, format string, args ...any) error {
-	return &Refusal{Code: TooMany, Message: fmt.Sprintf(format, args...), Wait: wait, Cause: &Cause{format, args}}
+func SlowDown(wait time.Duration, id string, values ...any) error {
+	refusal := NewRefusal(TooMany, "", id, values...)
+	refusal.Wait = wait
+	return refusal
 }
 
-// BadField refuses one input. The message continues the field's name:
-// BadField("name", "is empty") reads "name is empty".
-func BadField(field, format string, args ...any) error {
-	return &Refusal{Code: Invalid, Field: field, Message: field + " " + fmt.Sprintf(format, args...), Cause: &Cause{format, args}}
-}
+// Quote puts the start of what someone typed in quotation marks, for a refusal to show.
+func Quote[T ~string](text T) string { return fmt.Sprintf("%.40q", text) }
 
 // CodeOf returns the code of a refusal, and "" for any other error or none.
 func CodeOf(err error) Code {
@@ -69,7 +82,7 @@ func CodeOf(err error) Code {
 
 // ErrMoved refuses a command because a successor has taken over the stream.
 // The engine tries again there if the command was addressed to an alias.
-var ErrMoved = Refuse(Gone, "this game is over, and the next one has begun")
+var ErrMoved = Refuse(Gone, "refusal.moved")
 
 // ErrWrongGame refuses a command that belongs to another kind of game.
-var ErrWrongGame = Refuse(Conflict, "that is not a move in this game")
+var ErrWrongGame = Refuse(Conflict, "api.wrongGame")

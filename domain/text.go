@@ -1,6 +1,7 @@
 package domain
 
 import (
+	"fmt"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -20,7 +21,7 @@ func CleanName(field, text string) (string, error) {
 func RequiredLine(field, text string, maxLength int) (string, error) {
 	line, err := CleanLine(field, text, maxLength)
 	if err == nil && line == "" {
-		return "", BadField(field, "is empty")
+		return "", BadField(field, "refusal.empty")
 	}
 	return line, err
 }
@@ -33,12 +34,12 @@ func CleanLine(field, text string, maxLength int) (string, error) {
 		return "", checkLength(field, text, maxLength)
 	}
 	if !utf8.ValidString(text) {
-		return "", BadField(field, "is not valid UTF-8")
+		return "", BadField(field, "api.notUTF8")
 	}
 	text = strings.TrimFunc(strings.Map(dropInvisibleMarks, text), unicode.IsSpace)
 	if i := strings.IndexFunc(text, forbidden); i >= 0 {
 		r, _ := utf8.DecodeRuneInString(text[i:])
-		return "", BadField(field, "contains a control or direction-override character (%U)", r)
+		return "", BadField(field, "refusal.controlCharacter", "Character", fmt.Sprintf("%U", r))
 	}
 	text = norm.NFC.String(strings.Join(strings.Fields(text), " "))
 	if !strings.ContainsFunc(text, visible) {
@@ -74,7 +75,7 @@ func farTooLong(text string, maxLength int) bool {
 
 func checkLength(field, text string, maxLength int) error {
 	if n := utf8.RuneCountInString(text); n > maxLength {
-		return BadField(field, "has %d characters; the most is %d", n, maxLength)
+		return BadField(field, "refusal.tooLong", "Count", n, "Most", maxLength)
 	}
 	return nil
 }

@@ -45,7 +45,7 @@ func (v Viewer) NeedAdmin() error {
 	case v.Admin:
 		return nil
 	case v.Anonymous():
-		return Refuse(Unauthorized, "this needs the admin's token")
+		return Refuse(Unauthorized, "api.adminTokenNeeded")
 	}
-	return Refuse(Forbidden, "only the admin can do this")
+	return Refuse(Forbidden, "api.adminOnly")
 }

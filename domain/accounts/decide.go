@@ -7,10 +7,10 @@ import (
 // Refusals that callers also give, to save hashing a password in vain.
 var (
 	// ErrWrongLogin does not say which of the two was wrong.
-	ErrWrongLogin = domain.Refuse(domain.Unauthorized, "wrong username or password")
-	ErrSignedOut  = domain.Refuse(domain.Unauthorized, "log in first")
-	ErrResetSpent = domain.Refuse(domain.Gone, "this reset link has been used or has expired; ask the admin for a new one")
-	ErrNameTaken  = error(&domain.Refusal{Code: domain.Conflict, Field: "username", Message: "that username is taken"})
+	ErrWrongLogin = domain.Refuse(domain.Unauthorized, "refusal.wrongLogin")
+	ErrSignedOut  = domain.Refuse(domain.Unauthorized, "refusal.logInFirst")
+	ErrResetSpent = domain.Refuse(domain.Gone, "api.resetLinkSpent")
+	ErrNameTaken  = error(domain.NewRefusal(domain.Conflict, "username", "refusal.usernameTaken"))
 )
 
 // Decide implements domain.Aggregate.
@@ -77,7 +77,7 @@ func (g *Game) signUp(cmd SignUp, env domain.Env) ([]domain.Event, error) {
 	case g.taken(username, nil):
 		return nil, ErrNameTaken
 	case len(g.accounts) >= maxAccounts:
-		return nil, domain.Refuse(domain.Conflict, "this server has %d accounts, which is the most", maxAccounts)
+		return nil, domain.Refuse(domain.Conflict, "refusal.tooManyAccounts", "Most", maxAccounts)
 	}
 	id := env.NewID()
 	created := &AccountCreated{Account: id, Username: username, PasswordHash: cmd.PasswordHash}

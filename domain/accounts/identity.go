@@ -9,8 +9,8 @@ import (
 
 // Refusals about identities.
 var (
-	ErrIdentityTaken = domain.Refuse(domain.Conflict, "that sign-in is linked to another account")
-	ErrNotLinked     = domain.Refuse(domain.Unauthorized, "no account is linked to that sign-in")
+	ErrIdentityTaken = domain.Refuse(domain.Conflict, "refusal.signInLinkedElsewhere")
+	ErrNotLinked     = domain.Refuse(domain.Unauthorized, "refusal.signInNotLinked")
 )
 
 // Identity is a person at a provider of sign-in. The sender of a command has seen the proof.
@@ -110,7 +110,7 @@ func (g *Game) linkIdentity(cmd LinkIdentity, env domain.Env) ([]domain.Event, e
 	case holder != nil:
 		return nil, ErrIdentityTaken
 	case a.hasIssuer(cmd.Identity.Issuer):
-		return nil, domain.Refuse(domain.Conflict, "your account is linked to someone else at that provider; unlink them first")
+		return nil, domain.Refuse(domain.Conflict, "refusal.providerAlreadyLinked")
 	}
 	return []domain.Event{&IdentityLinked{Account: a.ID, Link: env.NewID(), Identity: cmd.Identity}}, nil
 }
@@ -124,7 +124,7 @@ func (g *Game) unlinkIdentity(cmd UnlinkIdentity) ([]domain.Event, error) {
 	case a.linkIndex(cmd.Link) < 0:
 		return nil, nil
 	case a.hash == "" && len(a.links) == 1:
-		return nil, domain.Refuse(domain.Conflict, "that sign-in is the only way into your account")
+		return nil, domain.Refuse(domain.Conflict, "refusal.lastWayIn")
 	}
 	return []domain.Event{&IdentityUnlinked{Account: a.ID, Link: cmd.Link}}, nil
 }

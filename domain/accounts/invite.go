@@ -13,16 +13,8 @@ const maxInvites = 1000
 
 // The refusals of an invitation.
 var (
-	ErrNoInvite = error(&domain.Refusal{
-		Code:    domain.Forbidden,
-		Field:   "invite",
-		Message: "joining needs an invitation from whoever runs this server",
-	})
-	errInviteSpent = error(&domain.Refusal{
-		Code:    domain.Gone,
-		Field:   "invite",
-		Message: "this invitation is used up or withdrawn; ask for a new one",
-	})
+	ErrNoInvite    = error(domain.NewRefusal(domain.Forbidden, "invite", "refusal.inviteNeeded"))
+	errInviteSpent = error(domain.NewRefusal(domain.Gone, "invite", "refusal.inviteSpent"))
 )
 
 // IssueInvite makes Code an invitation for so many accounts. Only the admin may send it.
@@ -118,11 +110,11 @@ func (g *Game) issueInvite(cmd IssueInvite, env domain.Env) ([]domain.Event, err
 	key := domain.KeyOf(cmd.Code)
 	switch {
 	case cmd.Uses < 0 || cmd.Uses > maxAccounts:
-		return nil, domain.BadField("uses", "must be from 1 to %d, or 0 for any number", maxAccounts)
+		return nil, domain.BadField("uses", "refusal.inviteUsesRange", "Most", maxAccounts)
 	case g.inviteKeys[key] != nil:
 		return nil, nil
 	case len(g.Invites()) >= maxInvites:
-		return nil, domain.Refuse(domain.Conflict, "%d invitations are open, which is the most; withdraw some first", maxInvites)
+		return nil, domain.Refuse(domain.Conflict, "api.tooManyInvites", "Most", maxInvites)
 	}
 	return []domain.Event{&InviteIssued{Invite: env.NewID(), Key: key, Code: cmd.Code, Uses: cmd.Uses, By: byAdmin}}, nil
 }
@@ -134,7 +126,7 @@ func (g *Game) revokeInvite(cmd RevokeInvite, env domain.Env) ([]domain.Event, e
 	i := g.invites[cmd.Invite]
 	switch {
 	case i == nil:
-		return nil, &domain.Refusal{Code: domain.NotFound, Field: "id", Message: "there is no such invitation"}
+		return nil, domain.NewRefusal(domain.NotFound, "id", "api.noSuchInvite")
 	case i.revoked:
 		return nil, nil
 	}

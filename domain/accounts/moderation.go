@@ -9,11 +9,7 @@ import (
 const byAdmin = "admin"
 
 // ErrNoAccount is for the admin, who may know which usernames exist.
-var ErrNoAccount = error(&domain.Refusal{
-	Code:    domain.NotFound,
-	Field:   "username",
-	Message: "no account has that username",
-})
+var ErrNoAccount = error(domain.NewRefusal(domain.NotFound, "username", "api.noSuchAccount"))
 
 // Rename gives an account another username. Only the admin may send it.
 type Rename struct {
@@ -76,7 +72,7 @@ func (g *Game) rename(cmd Rename, env domain.Env) ([]domain.Event, error) {
 	case a.Username == to:
 		return nil, nil
 	case g.taken(to, a):
-		return nil, &domain.Refusal{Code: domain.Conflict, Field: "to", Message: "that username is taken"}
+		return nil, domain.NewRefusal(domain.Conflict, "to", "refusal.usernameTaken")
 	}
 	return []domain.Event{&AccountRenamed{Account: a.ID, Username: to, By: byAdmin}}, nil
 }

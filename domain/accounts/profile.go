@@ -128,12 +128,12 @@ func choose(field string, answer *string, choices []string) error {
 	if *answer == "" || slices.Contains(choices, *answer) {
 		return nil
 	}
-	return domain.BadField(field, "must be one of: %s", strings.Join(choices, ", "))
+	return domain.BadField(field, "api.notAChoice", "Choices", strings.Join(choices, ", "))
 }
 
 func checkEmail(email string) error {
 	if parsed, err := mail.ParseAddress(email); email != "" && (err != nil || parsed.Address != email) {
-		return domain.BadField("email", "must look like name@example.com")
+		return domain.BadField("email", "refusal.badEmail")
 	}
 	return nil
 }
@@ -142,7 +142,7 @@ func cleanInitial(initial *string) error {
 	*initial = strings.TrimSuffix(*initial, ".")
 	for i, r := range *initial {
 		if i == 0 && !unicode.IsLetter(r) || i > 0 && !unicode.IsMark(r) {
-			return domain.BadField("middleInitial", "must be one letter")
+			return domain.BadField("middleInitial", "refusal.badMiddleInitial")
 		}
 	}
 	return nil
@@ -154,9 +154,9 @@ func checkBirthDate(date string, now time.Time) error {
 	case date == "":
 		return nil
 	case err != nil:
-		return domain.BadField("birthDate", "must be a date written as year-month-day, like 1990-04-23")
+		return domain.BadField("birthDate", "refusal.badBirthDate")
 	case born.Year() < earliestBirthYear || born.After(now):
-		return domain.BadField("birthDate", "must be between %d and today", earliestBirthYear)
+		return domain.BadField("birthDate", "refusal.birthDateRange", "Year", earliestBirthYear)
 	}
 	return nil
 }

@@ -10,7 +10,7 @@ import (
 // longestWeekend allows for a change of the clocks, or of the zone.
 const longestWeekend = 4 * 24 * time.Hour
 
-var errWeekend = domain.Refuse(domain.Conflict, "there is no vote at the weekend; the polls open on Monday")
+var errWeekend = domain.Refuse(domain.Conflict, "refusal.weekend")
 
 // SetCalendar chooses between a vote on every day and on weekdays only. Only
 // the admin may send it.

@@ -1,6 +1,7 @@
 package democracy
 
 import (
+	"fmt"
 	"strings"
 
 	"parlor/domain"
@@ -8,7 +9,7 @@ import (
 
 const byAdmin = "admin"
 
-var errClosing = domain.Refuse(domain.Unavailable, "the day is closing; try again in a moment")
+var errClosing = domain.Refuse(domain.Unavailable, "refusal.dayClosing")
 
 // Decide implements domain.Aggregate.
 func (g *Game) Decide(cmd domain.Command, env domain.Env) (domain.Decision, error) {
@@ -19,7 +20,7 @@ func (g *Game) Decide(cmd domain.Command, env domain.Env) (domain.Decision, erro
 		return g.checkCalendar(env), nil
 	}
 	if g.state.Season == 0 {
-		return domain.Decision{}, domain.Refuse(domain.NotFound, "no season has opened yet")
+		return domain.Decision{}, domain.Refuse(domain.NotFound, "api.noSeason")
 	}
 	if g.won {
 		return domain.Decision{}, domain.ErrMoved
@@ -90,17 +91,17 @@ func (g *Game) vote(cmd CastVote, env domain.Env) (domain.Decision, error) {
 	earlier := g.voted[m.Account]
 	switch {
 	case !ok:
-		return none, domain.BadField("shape", "must be rock, paper or scissors")
+		return none, domain.BadField("shape", "api.badShape")
 	case cmd.Day < 0:
-		return none, domain.BadField("day", "must be 1 or more")
+		return none, domain.BadField("day", "api.notPositive")
 	case cmd.Day == m.Record.LastDay && shape == m.Record.LastShape:
 		return none, nil // The vote was counted, and its day closed before the retry.
 	case cmd.Day != 0 && cmd.Day != today:
-		return none, domain.Refuse(domain.Conflict, "day %d is not open; today is day %d", cmd.Day, today)
+		return none, domain.Refuse(domain.Conflict, "refusal.dayNotOpen", "Day", cmd.Day, "Today", today)
 	case earlier == shape:
 		return none, nil
 	case earlier != "":
-		return none, domain.Refuse(domain.Conflict, "you voted for %s today, and a vote is final", earlier)
+		return none, domain.Refuse(domain.Conflict, "refusal.votedToday", "Text", earlier)
 	case g.state.Weekend && env.Now.Before(g.state.Day.StartsAt):
 		return none, errWeekend
 	case g.state.Weekend || g.state.Day.over(env.Now):
@@ -133,15 +134,15 @@ func (g *Game) pointsSpent(m *Member, cmd Spend) (*PointsSpent, error) {
 	rival := &teams[1-own]
 	switch {
 	case action != Boost && action != Sabotage:
-		return nil, domain.BadField("action", "must be boost or sabotage")
+		return nil, domain.BadField("action", "api.badSpendAction")
 	case cmd.Points < 1:
-		return nil, domain.BadField("points", "must be 1 or more")
+		return nil, domain.BadField("points", "refusal.pointsNotPositive")
 	case cmd.Points > m.Points:
-		return nil, domain.Refuse(domain.Conflict, "not enough points: you have %d and tried to spend %d", m.Points, cmd.Points)
+		return nil, domain.Refuse(domain.Conflict, "refusal.notEnoughPoints", "Balance", m.Points, "Points", cmd.Points)
 	case action == Boost:
 		teams[own].Score += cmd.Points
 	case cmd.Points > rival.Score:
-		return nil, domain.Refuse(domain.Conflict, "the %s have a score of %d, and a score cannot go below 0", rival.Name, rival.Score)
+		return nil, domain.Refuse(domain.Conflict, "refusal.scoreBelowZero", "Team", rival.Name, "Score", rival.Score)
 	default:
 		rival.Score -= cmd.Points
 	}
@@ -165,12 +166,11 @@ func (g *Game) switchTeam(cmd Switch, env domain.Env) (domain.Decision, error) {
 	team := strings.ToLower(strings.TrimSpace(cmd.Team))
 	switch {
 	case g.teamIndex(team) < 0:
-		return domain.Decision{}, domain.BadField("team", "must be one of this season's: %q or %q", g.state.Teams[0].ID, g.state.Teams[1].ID)
+		return domain.Decision{}, domain.BadField("team", "api.badTeam", "Text", fmt.Sprintf("%q", g.state.Teams[0].ID), "OtherText", fmt.Sprintf("%q", g.state.Teams[1].ID))
 	case team == m.Team:
 		return domain.Decision{}, nil
 	case m.SwitchesToday >= maxSwitchesPerDay:
-		return domain.Decision{}, domain.SlowDown(g.state.Day.EndsAt.Sub(env.Now),
-			"you have switched teams %d times today, which is the most", maxSwitchesPerDay)
+		return domain.Decision{}, domain.SlowDown(g.state.Day.EndsAt.Sub(env.Now), "refusal.tooManySwitches", "Most", maxSwitchesPerDay)
 	}
 	after := *m
 	after.Record.Switches++
@@ -188,7 +188,7 @@ func (g *Game) teamSwitched(m *Member) *TeamSwitched {
 	}
 }
 
-var errSignedOut = domain.Refuse(domain.Unauthorized, "log in to play Democracy")
+var errSignedOut = domain.Refuse(domain.Unauthorized, "refusal.logInToPlay")
 
 func (g *Game) member(by domain.Viewer) (*Member, error) {
 	if by.Account == "" {
@@ -197,5 +197,5 @@ func (g *Game) member(by domain.Viewer) (*Member, error) {
 	if m := g.members[by.Account]; m != nil {
 		return m, nil
 	}
-	return nil, domain.Refuse(domain.Forbidden, "this account is on no team; log in again to join one")
+	return nil, domain.Refuse(domain.Forbidden, "refusal.noTeam")
 }

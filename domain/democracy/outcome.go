@@ -23,9 +23,9 @@ func (g *Game) acknowledge(cmd Acknowledge, env domain.Env) (domain.Decision, er
 	case err != nil:
 		return domain.Decision{}, err
 	case cmd.Season < 1:
-		return domain.Decision{}, domain.BadField("season", "must be 1 or more")
+		return domain.Decision{}, domain.BadField("season", "api.notPositive")
 	case cmd.Season >= g.state.Season:
-		return domain.Decision{}, domain.Refuse(domain.Conflict, "season %d has not ended", cmd.Season)
+		return domain.Decision{}, domain.Refuse(domain.Conflict, "api.seasonNotEnded", "Season", cmd.Season)
 	case cmd.Season <= m.Acknowledged:
 		return domain.Decision{}, nil
 	}

@@ -42,11 +42,11 @@ func (g *Game) closeEarly(cmd CloseDay, env domain.Env) (domain.Decision, error)
 	case err != nil:
 		return domain.Decision{}, err
 	case cmd.Day < 1:
-		return domain.Decision{}, domain.BadField("day", "must name the day to close; today is day %d", today)
+		return domain.Decision{}, domain.BadField("day", "api.dayToCloseMissing", "Today", today)
 	case cmd.Day < today:
 		return domain.Decision{}, nil
 	case cmd.Day > today:
-		return domain.Decision{}, domain.Refuse(domain.Conflict, "day %d has not begun; today is day %d", cmd.Day, today)
+		return domain.Decision{}, domain.Refuse(domain.Conflict, "api.dayNotBegun", "Day", cmd.Day, "Today", today)
 	case g.state.Weekend:
 		return domain.Decision{}, errWeekend
 	}

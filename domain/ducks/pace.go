@@ -16,13 +16,13 @@ func seconds(n int) time.Duration { return time.Duration(n) * time.Second }
 func (p Pace) check() error {
 	switch {
 	case p.RoundSeconds < MinRoundSeconds || p.RoundSeconds > MaxRoundSeconds:
-		return domain.BadField("roundSeconds", "must be from %d to %d", MinRoundSeconds, MaxRoundSeconds)
+		return domain.BadField("roundSeconds", "refusal.roundSecondsRange", "Least", MinRoundSeconds, "Most", MaxRoundSeconds)
 	case p.ResultSeconds < 0 || p.ResultSeconds > MaxResultSeconds:
-		return domain.BadField("resultSeconds", "must be from 0 to %d", MaxResultSeconds)
+		return domain.BadField("resultSeconds", "refusal.resultSecondsRange", "Most", MaxResultSeconds)
 	case p.FinishWithinSeconds != 0 && (p.FinishWithinSeconds < minSlotSeconds || p.FinishWithinSeconds > maxSlotSeconds):
-		return domain.BadField("finishWithinSeconds", "must be from %d to %d, or 0 for no limit", minSlotSeconds, maxSlotSeconds)
+		return domain.BadField("finishWithinSeconds", "refusal.timeSlotRange", "Least", minSlotSeconds, "Most", maxSlotSeconds)
 	case p.IdleRoundsOut < 0 || p.IdleRoundsOut > maxIdleRoundsOut:
-		return domain.BadField("idleRoundsOut", "must be from 1 to %d, or 0 for never", maxIdleRoundsOut)
+		return domain.BadField("idleRoundsOut", "refusal.idleRoundsRange", "Most", maxIdleRoundsOut)
 	}
 	return nil
 }
@@ -51,8 +51,7 @@ func (g *Game) setPace(c SetPace, env domain.Env) (domain.Decision, error) {
 	// A slip of the finger here must not hand the prizes to the draw.
 	if slot := pace.FinishWithinSeconds; g.Started() && slot != 0 && slot != g.pace.FinishWithinSeconds {
 		if played := g.playedAt(env.Now); seconds(slot) <= played {
-			return domain.Decision{}, domain.Refuse(domain.Conflict,
-				"a time slot counts from the start, and this game has already run for %d seconds", played/time.Second)
+			return domain.Decision{}, domain.Refuse(domain.Conflict, "refusal.timeSlotPassed", "Seconds", int(played.Seconds()))
 		}
 	}
 	return domain.Emit(&PaceSet{Pace: pace, By: host.Role}), nil

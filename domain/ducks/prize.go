@@ -24,16 +24,16 @@ const (
 
 func cleanPrizes(offered []Prize) ([]Prize, error) {
 	if len(offered) > MaxPrizes {
-		return nil, domain.BadField("prizes", "has %d entries; the most is %d", len(offered), MaxPrizes)
+		return nil, domain.BadField("prizes", "api.tooManyPrizes", "Number", len(offered), "Most", MaxPrizes)
 	}
 	prizes := slices.SortedFunc(slices.Values(offered), func(a, b Prize) int { return cmp.Compare(a.Rank, b.Rank) })
 	for i := range prizes {
 		p := &prizes[i]
 		if p.Rank < 1 || p.Rank > maxPlayers {
-			return nil, domain.BadField("prizes", "has the rank %d; ranks go from 1 to %d", p.Rank, maxPlayers)
+			return nil, domain.BadField("prizes", "refusal.prizeRankRange", "Rank", p.Rank, "Most", maxPlayers)
 		}
 		if i > 0 && p.Rank == prizes[i-1].Rank {
-			return nil, domain.BadField("prizes", "has the rank %d twice", p.Rank)
+			return nil, domain.BadField("prizes", "refusal.prizeRankTwice", "Rank", p.Rank)
 		}
 		var err error
 		field := fmt.Sprintf("prizes.%d.", p.Rank)
@@ -59,7 +59,7 @@ func cleanPrizeLink(field, text string) (string, error) {
 	}
 	parsed, err := url.Parse(link)
 	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Hostname() == "" {
-		return "", domain.BadField(field, "must be a web address that starts with https:// or http://")
+		return "", domain.BadField(field, "refusal.badWebAddress")
 	}
 	return strings.ReplaceAll(link, " ", "%20"), nil
 }
@@ -100,7 +100,7 @@ func (g *Game) checkFinished() error {
 	case match.Cancelled:
 		return g.Running()
 	}
-	return domain.Refuse(domain.Conflict, "this game has not finished yet")
+	return domain.Refuse(domain.Conflict, "refusal.notFinished")
 }
 
 func (g *Game) mayClaim(p *player) error {
@@ -109,9 +109,9 @@ func (g *Game) mayClaim(p *player) error {
 	}
 	switch {
 	case p.passed:
-		return domain.Refuse(domain.Gone, "the host has passed your prize on")
+		return domain.Refuse(domain.Gone, "refusal.prizePassedOn")
 	case p.prize == 0:
-		return domain.Refuse(domain.Forbidden, "you have no prize to claim")
+		return domain.Refuse(domain.Forbidden, "refusal.noPrizeToClaim")
 	}
 	return nil
 }
@@ -126,10 +126,10 @@ func (g *Game) claim(env domain.Env) (domain.Decision, error) {
 		return domain.Decision{}, err
 	}
 	if !g.Room.ProvenFor(g.Room.Person(seat.ID), g.ID) {
-		return domain.Decision{}, domain.Refuse(domain.Forbidden, "open your ticket link to get this prize")
+		return domain.Decision{}, domain.Refuse(domain.Forbidden, "refusal.prizeNeedsTicket")
 	}
 	if g.prizeFor(p.prize).Name == "" {
-		return domain.Decision{}, domain.Refuse(domain.Gone, "this game's prizes were erased")
+		return domain.Decision{}, domain.Refuse(domain.Gone, "refusal.prizesErased")
 	}
 	if p.code != "" {
 		return domain.Decision{}, nil
@@ -165,14 +165,14 @@ func (g *Game) prizePassed(from string, by room.Role) (*PrizePassed, error) {
 	holder := g.player(from)
 	switch {
 	case holder.prize == 0:
-		return nil, domain.Refuse(domain.Conflict, "that player has no prize")
+		return nil, domain.Refuse(domain.Conflict, "refusal.playerHasNoPrize")
 	case holder.code != "":
-		return nil, domain.Refuse(domain.Conflict, "that prize has been claimed")
+		return nil, domain.Refuse(domain.Conflict, "refusal.prizeClaimed")
 	}
 	for _, seat := range g.ranking {
 		if p := &g.players[seat.Index]; p.prize == 0 && !p.passed && !seat.Bot {
 			return &PrizePassed{From: from, To: seat.ID, Prize: holder.prize, By: by}, nil
 		}
 	}
-	return nil, domain.Refuse(domain.Conflict, "every ranked player has had a prize")
+	return nil, domain.Refuse(domain.Conflict, "refusal.nobodyLeftForPrize")
 }

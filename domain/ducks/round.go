@@ -34,18 +34,18 @@ func (g *Game) cue(c Cue, env domain.Env) (domain.Decision, error) {
 		return domain.Decision{}, err
 	}
 	if c.Round < 1 {
-		return domain.Decision{}, domain.BadField("round", "must be the number of the round to open, from 1")
+		return domain.Decision{}, domain.BadField("round", "api.roundToOpenMissing")
 	}
 	if err := g.InPlay(); err != nil || c.Round <= g.round {
 		return domain.Decision{}, err
 	}
 	switch {
 	case !g.pace.CueRounds:
-		return domain.Decision{}, domain.Refuse(domain.Conflict, "this game's rounds open by themselves")
+		return domain.Decision{}, domain.Refuse(domain.Conflict, "api.roundsAutomatic")
 	case g.Paused:
-		return domain.Decision{}, domain.Refuse(domain.Conflict, "round %d cannot open: the game is paused", c.Round)
+		return domain.Decision{}, domain.Refuse(domain.Conflict, "refusal.cannotOpenPaused", "Round", c.Round)
 	case !g.awaitsCue() || c.Round > g.round+1:
-		return domain.Decision{}, domain.Refuse(domain.Conflict, "round %d cannot open before round %d has a result", c.Round, c.Round-1)
+		return domain.Decision{}, domain.Refuse(domain.Conflict, "refusal.cannotOpenYet", "Round", c.Round, "Earlier", c.Round-1)
 	}
 	return domain.Emit(g.nextRound(by, env.Now)), nil
 }
@@ -59,7 +59,7 @@ func (g *Game) openPractice(env domain.Env) (domain.Decision, error) {
 		return domain.Decision{}, err
 	}
 	if g.alive == 0 {
-		return domain.Decision{}, domain.Refuse(domain.Conflict, "a practice round needs at least one player")
+		return domain.Decision{}, domain.Refuse(domain.Conflict, "refusal.practiceNeedsPlayer")
 	}
 	return domain.Emit(&RoundOpened{Round: g.round + 1, Practice: true, By: by}), nil
 }
@@ -74,7 +74,7 @@ func (g *Game) choose(c Choose, env domain.Env) (domain.Decision, error) {
 		return domain.Decision{}, err
 	}
 	if c.Round < 1 {
-		return domain.Decision{}, domain.BadField("round", "must be the number of the open round, from 1")
+		return domain.Decision{}, domain.BadField("round", "api.openRoundMissing")
 	}
 	p := &g.players[seat.Index]
 	if p.choiceIn(c.Round) == option {
@@ -89,13 +89,13 @@ func (g *Game) choose(c Choose, env domain.Env) (domain.Decision, error) {
 func (g *Game) mayChoose(p *player, round int) error {
 	switch {
 	case g.Ending() != "":
-		return domain.Refuse(domain.Conflict, "round %d is not open: the game is over", round)
+		return domain.Refuse(domain.Conflict, "refusal.roundGameOver", "Round", round)
 	case g.Paused:
-		return domain.Refuse(domain.Conflict, "round %d is not open: the game is paused", round)
+		return domain.Refuse(domain.Conflict, "refusal.roundPaused", "Round", round)
 	case g.phase != PhaseChoosing || round != g.round:
-		return domain.Refuse(domain.Conflict, "round %d is not open", round)
+		return domain.Refuse(domain.Conflict, "refusal.roundNotOpen", "Round", round)
 	case p.move.round == round && p.changes >= MaxChanges:
-		return domain.Refuse(domain.Conflict, "a choice can be changed %d times a round, so %s stands", MaxChanges, p.move.option)
+		return domain.Refuse(domain.Conflict, "refusal.tooManyChanges", "Most", MaxChanges, "Text", p.move.option)
 	}
 	return nil
 }

@@ -26,7 +26,7 @@ var Options = [4]Option{Rock, Paper, Scissors, Duck}
 func parseOption(text string) (Option, error) {
 	option := Option(strings.ToLower(strings.TrimSpace(text)))
 	if !slices.Contains(Options[:], option) {
-		return "", domain.BadField("choice", "must be rock, paper, scissors or duck")
+		return "", domain.BadField("choice", "api.badChoice")
 	}
 	return option, nil
 }

@@ -60,7 +60,7 @@ func (g *Game) CheckClaim(v domain.Viewer, code string) (Standing, error) {
 	}
 	seat := g.claims[domain.CleanCode(code)]
 	if seat == nil {
-		return Standing{}, domain.Refuse(domain.NotFound, "no claim in this game has that code")
+		return Standing{}, domain.Refuse(domain.NotFound, "refusal.noSuchClaim")
 	}
 	return g.standing(seat), nil
 }

@@ -46,9 +46,9 @@ func (m *Match) Running() error {
 	case m.next != "":
 		return domain.ErrMoved
 	case m.ending == Finished:
-		return domain.Refuse(domain.Gone, "this game has finished")
+		return domain.Refuse(domain.Gone, "refusal.finished")
 	case m.ending == Cancelled:
-		return domain.Refuse(domain.Gone, "this game was cancelled")
+		return domain.Refuse(domain.Gone, "refusal.cancelled")
 	}
 	return nil
 }
@@ -59,7 +59,7 @@ func (m *Match) InLobby() error {
 		return err
 	}
 	if m.Started() {
-		return domain.Refuse(domain.Conflict, "this game has already started")
+		return domain.Refuse(domain.Conflict, "refusal.alreadyStarted")
 	}
 	return nil
 }
@@ -67,7 +67,7 @@ func (m *Match) InLobby() error {
 // InPlay refuses a match that has not started or is over.
 func (m *Match) InPlay() error {
 	if m.ending == "" && !m.Started() {
-		return domain.Refuse(domain.Conflict, "this game has not started yet")
+		return domain.Refuse(domain.Conflict, "refusal.notStarted")
 	}
 	return m.Running()
 }

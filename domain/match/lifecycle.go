@@ -10,7 +10,7 @@ import (
 // Create returns the first events of a room and its first match. The game adds its settings.
 func (m *Match) Create(setup Setup, env domain.Env) ([]domain.Event, error) {
 	if m.version > 0 {
-		return nil, domain.Refuse(domain.Conflict, "this match already exists")
+		return nil, domain.Refuse(domain.Conflict, "api.matchExists")
 	}
 	name, err := domain.RequiredLine("name", setup.Name, maxNameLength)
 	if err != nil {
@@ -32,9 +32,9 @@ func checkStartingTime(t, now time.Time) error {
 	case t.IsZero():
 		return nil
 	case now.Sub(t) > lateTolerance:
-		return domain.BadField("startingTime", "is in the past: it is now %s in %s", now.In(t.Location()).Format("2006-01-02 15:04"), t.Location())
+		return domain.BadField("startingTime", "refusal.startInPast", "Time", now.In(t.Location()).Format("2006-01-02 15:04"), "Zone", t.Location())
 	case t.Sub(now) > maxLeadTime:
-		return domain.BadField("startingTime", "is more than a year away")
+		return domain.BadField("startingTime", "refusal.startTooFar")
 	}
 	return nil
 }

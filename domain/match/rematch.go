@@ -13,7 +13,7 @@ func (m *Match) Rematch(by room.Role, keepBots bool, env domain.Env) (domain.Dec
 		return domain.Decision{}, nil
 	}
 	if m.ending == "" {
-		return domain.Decision{}, domain.Refuse(domain.Conflict, "this game is still on")
+		return domain.Decision{}, domain.Refuse(domain.Conflict, "refusal.stillOn")
 	}
 	if err := m.Room.CheckRematch(); err != nil {
 		return domain.Decision{}, err

@@ -142,7 +142,7 @@ func (m *Match) CameLate(player string) bool { return m.hasSeat(player) && m.Sea
 // CheckPlaces implements room.Current.
 func (m *Match) CheckPlaces(more int) error {
 	if m.Room.Present()+more > m.rules.MaxPlayers || len(m.Seats) >= m.rules.MaxPlayers+maxRemovedSeats {
-		return domain.Refuse(domain.Conflict, "this game is full: it has room for %d players", m.rules.MaxPlayers)
+		return domain.Refuse(domain.Conflict, "refusal.gameFull", "Most", m.rules.MaxPlayers)
 	}
 	return nil
 }

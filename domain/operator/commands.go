@@ -39,7 +39,7 @@ func (g *Game) Decide(cmd domain.Command, env domain.Env) (domain.Decision, erro
 		return domain.Decision{}, nil
 	}
 	if !env.By.Admin {
-		return domain.Decision{}, domain.Refuse(domain.Forbidden, "only the admin may do that")
+		return domain.Decision{}, domain.Refuse(domain.Forbidden, "api.operatorOnly")
 	}
 	switch cmd := cmd.(type) {
 	case Open:
@@ -62,7 +62,7 @@ func (g *Game) Decide(cmd domain.Command, env domain.Env) (domain.Decision, erro
 			return domain.Decision{}, nil
 		}
 		if g.find(cmd.ID) < 0 {
-			return domain.Decision{}, domain.Refuse(domain.NotFound, "there is no such analyst token")
+			return domain.Decision{}, domain.Refuse(domain.NotFound, "api.noSuchAnalyst")
 		}
 		return domain.Emit(&AnalystTokenRevoked{ID: cmd.ID}), nil
 	}
@@ -78,17 +78,17 @@ func (g *Game) issue(cmd IssueAnalystToken, env domain.Env) (domain.Decision, er
 		return domain.Decision{}, err
 	}
 	if len(g.analysts) >= MaxAnalysts {
-		return domain.Decision{}, domain.Refuse(domain.Conflict, "there are %d analyst tokens already; revoke one first", MaxAnalysts)
+		return domain.Decision{}, domain.Refuse(domain.Conflict, "api.tooManyAnalysts", "Most", MaxAnalysts)
 	}
 	return domain.Emit(&AnalystTokenIssued{ID: env.NewID(), Key: cmd.Key, Label: label}), nil
 }
 
 func (g *Game) checkNew(key domain.Key) error {
 	if key == "" {
-		return domain.BadField("token", "is empty")
+		return domain.BadField("token", "refusal.empty")
 	}
 	if key == g.admin || g.IsAnalyst([]domain.Key{key}) {
-		return domain.Refuse(domain.Conflict, "that token is in use")
+		return domain.Refuse(domain.Conflict, "api.tokenInUse")
 	}
 	return nil
 }

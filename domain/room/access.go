@@ -73,7 +73,7 @@ type Moderator struct {
 }
 
 // ErrNoHostToken refuses a viewer whose tokens mean nothing in the room.
-var ErrNoHostToken = domain.Refuse(domain.Unauthorized, "that needs the host's token for this match")
+var ErrNoHostToken = domain.Refuse(domain.Unauthorized, "refusal.hostTokenNeeded")
 
 // AsHost refuses everyone but the host and the admin.
 func (r *Room) AsHost(v domain.Viewer) (Host, error) {
@@ -83,7 +83,7 @@ func (r *Room) AsHost(v domain.Viewer) (Host, error) {
 	case who.Admin:
 		return Host{Role: ByAdmin, room: r}, nil
 	case who.Known():
-		return Host{}, domain.Refuse(domain.Forbidden, "only the host can do that")
+		return Host{}, domain.Refuse(domain.Forbidden, "refusal.hostOnly")
 	}
 	return Host{}, ErrNoHostToken
 }
@@ -119,9 +119,9 @@ func (r *Room) AsPerson(v domain.Viewer) (*Person, error) {
 
 // The refusals of a move by someone who is not playing.
 var (
-	ErrNoPlayerToken = domain.Refuse(domain.Unauthorized, "that needs a player's token for this match")
-	ErrNotAPlayer    = domain.Refuse(domain.Forbidden, "only a player can do that")
-	ErrRemoved       = domain.Refuse(domain.Forbidden, "the host has removed you from this game")
+	ErrNoPlayerToken = domain.Refuse(domain.Unauthorized, "api.playerTokenNeeded")
+	ErrNotAPlayer    = domain.Refuse(domain.Forbidden, "api.playerOnly")
+	ErrRemoved       = domain.Refuse(domain.Forbidden, "refusal.removed")
 )
 
 // ScreenToken is the projector's token. It is empty once the room is erased.

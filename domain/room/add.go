@@ -13,7 +13,7 @@ func (c FillWithBots) decide(q request) ([]domain.Event, error) {
 		return nil, err
 	}
 	if c.Count < 1 || c.Count > MaxBots {
-		return nil, domain.BadField("count", "must be from 1 to %d", MaxBots)
+		return nil, domain.BadField("count", "refusal.countRange", "Most", MaxBots)
 	}
 	if err := q.match.InLobby(); err != nil {
 		return nil, err

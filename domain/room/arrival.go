@@ -13,7 +13,7 @@ func (i Identity) key() string {
 }
 
 // ErrNoSuchLink refuses a secret or a code that was never given out.
-var ErrNoSuchLink = domain.Refuse(domain.NotFound, "no game has that link or code; check it and try again")
+var ErrNoSuchLink = domain.Refuse(domain.NotFound, "refusal.noSuchLink")
 
 // arrival is someone at the door, and what the room can tell of who they are.
 type arrival struct {
@@ -103,13 +103,13 @@ func (q request) checkDoor(a arrival, secret string) error {
 	case a.link == nil:
 		return ErrNoSuchLink
 	case !a.link.opens(secret):
-		return domain.Refuse(domain.Gone, "the host has revoked this link")
+		return domain.Refuse(domain.Gone, "refusal.linkRevoked")
 	case a.link.Guest && a.link.holderIs(Removed):
 		return ErrRemoved
 	case a.link.usedUp() && !holdsUse:
-		return domain.Refuse(domain.Gone, "this link has been used up")
+		return domain.Refuse(domain.Gone, "refusal.linkUsedUp")
 	case q.settings.Locked:
-		return domain.Refuse(domain.Conflict, "the host has locked this game, so nobody can join right now")
+		return domain.Refuse(domain.Conflict, "refusal.locked")
 	}
 	return q.match.CheckPlaces(1)
 }
@@ -118,11 +118,11 @@ func (q request) checkDoor(a arrival, secret string) error {
 func (a arrival) checkWelcome() error {
 	switch {
 	case a.ticket != nil && a.ticket.revoked && a.ticket.Guest:
-		return domain.Refuse(domain.Gone, "the host has revoked this guest’s ticket")
+		return domain.Refuse(domain.Gone, "refusal.ticketRevoked")
 	case a.ticket != nil && a.ticket.revoked, a.ticket.holderIs(Removed):
 		return ErrRemoved
 	case a.ticket.holderIs(In):
-		return domain.Refuse(domain.Conflict, "this guest’s seat is taken; open your ticket link, or ask the host to free the seat")
+		return domain.Refuse(domain.Conflict, "refusal.guestSeatTaken")
 	case a.ticket.holderIs(Left):
 		return nil
 	case a.shutOut():

@@ -81,11 +81,11 @@ func (c AddCrew) decide(q request) ([]domain.Event, error) {
 func (r *Room) checkNewCrew(role Role) error {
 	switch {
 	case role != ByModerator && role != ByStage:
-		return domain.BadField("role", `must be "moderator" or "stage", not %.40q`, role)
+		return domain.BadField("role", "api.badCrewRole", "Text", domain.Quote(role))
 	case r.Closed():
 		return errClosed
 	case len(r.crew.open) >= maxCrew:
-		return domain.Refuse(domain.Conflict, "a game can have %d crew links; revoke one first", maxCrew)
+		return domain.Refuse(domain.Conflict, "refusal.tooManyCrewLinks", "Most", maxCrew)
 	}
 	return nil
 }
@@ -137,7 +137,7 @@ func (c RevokeCrew) decide(q request) ([]domain.Event, error) {
 		return nil, err
 	}
 	if !q.crew.has(c.Crew) {
-		return nil, domain.Refuse(domain.NotFound, "id names no crew link of this match")
+		return nil, domain.Refuse(domain.NotFound, "api.noSuchCrewLink")
 	}
 	return emit(&CrewRevoked{Crew: c.Crew, By: host.Role})
 }

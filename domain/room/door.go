@@ -124,7 +124,7 @@ func (d *door) find(id string) (*link, error) {
 	if l := d.byID[id]; l != nil {
 		return l, nil
 	}
-	return nil, domain.Refuse(domain.NotFound, "linkId names no link of this match")
+	return nil, domain.Refuse(domain.NotFound, "api.unknownLinkID")
 }
 
 // guest returns the guest with this reference, or nil.

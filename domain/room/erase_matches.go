@@ -27,11 +27,11 @@ func (c EraseMatches) decide(q request) ([]domain.Event, error) {
 	}
 	switch stillOn := q.match.Ending() == ""; {
 	case len(chosen) == 0:
-		return nil, domain.Refuse(domain.NotFound, "there is no such game")
+		return nil, domain.Refuse(domain.NotFound, "refusal.noSuchGame")
 	case stillOn && len(chosen) > 1:
-		return nil, domain.Refuse(domain.Conflict, "the room's latest game is still on; finish or cancel it before erasing the room")
+		return nil, domain.Refuse(domain.Conflict, "refusal.eraseRoomStillOn")
 	case stillOn && chosen[0] == q.Latest():
-		return nil, domain.Refuse(domain.Conflict, "this game is still on; finish or cancel it before erasing it")
+		return nil, domain.Refuse(domain.Conflict, "refusal.eraseGameStillOn")
 	}
 	chosen = slices.DeleteFunc(chosen, q.Erased)
 	if len(chosen) == 0 {

@@ -31,7 +31,7 @@ func fitName(name string) string {
 	return shorten(strings.Join(strings.Fields(name), " "), domain.MaxNameLength)
 }
 
-var errNoSuchGuest = &domain.Refusal{Code: domain.NotFound, Field: "reference", Message: "that reference is not on the guest list"}
+var errNoSuchGuest = domain.NewRefusal(domain.NotFound, "reference", "refusal.noSuchGuest")
 
 // AddGuests lists those who are not listed yet, and gives the others the names that it has.
 type AddGuests struct {
@@ -66,7 +66,7 @@ func (c AddGuests) decide(q request) ([]domain.Event, error) {
 		}
 	}
 	if total > MaxGuests {
-		return nil, domain.Refuse(domain.Conflict, "a guest list can have %d guests, and this would make %d", MaxGuests, total)
+		return nil, domain.Refuse(domain.Conflict, "refusal.tooManyGuests", "Most", MaxGuests, "Number", total)
 	}
 	return events, nil
 }

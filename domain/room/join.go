@@ -73,7 +73,7 @@ func (q request) checkJoin(a arrival, c Join, badReference error) error {
 	case a.asks == EntryGuests && a.unticketed:
 		return errNoSuchGuest
 	case a.asks == EntrySignIn && !a.bringsTicket():
-		return domain.Refuse(domain.Unauthorized, "this game needs you to sign in before you join")
+		return domain.Refuse(domain.Unauthorized, "refusal.signInToJoin")
 	}
 	return nil
 }
@@ -148,7 +148,7 @@ func (c Join) rejoin(q request, a arrival, p *Person) ([]domain.Event, error) {
 
 func (r *Room) checkPeopleLimit(more int) error {
 	if len(r.people.list)+more > MaxPeople {
-		return domain.Refuse(domain.Conflict, "this room has stored as much as the server allows for one room; create a new game")
+		return domain.Refuse(domain.Conflict, "refusal.roomQuota")
 	}
 	return nil
 }

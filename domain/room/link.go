@@ -45,7 +45,7 @@ func (c MakeLinks) decide(q request) ([]domain.Event, error) {
 	references = slices.DeleteFunc(references, func(reference string) bool { return q.door.linkOf(reference) != nil })
 	if len(c.References) == 0 {
 		if c.Count < 1 || c.Count > maxLinksAtOnce {
-			return nil, domain.BadField("count", "must be from 1 to %d", maxLinksAtOnce)
+			return nil, domain.BadField("count", "refusal.countRange", "Most", maxLinksAtOnce)
 		}
 		references = make([]string, c.Count)
 	}
@@ -67,7 +67,7 @@ func (c ReissueLinks) decide(q request) ([]domain.Event, error) {
 		return nil, err
 	}
 	if len(c.References) == 0 {
-		return nil, domain.BadField("reference", "is needed to reissue a link")
+		return nil, domain.BadField("reference", "api.reissueNeedsReference")
 	}
 	references, err := cleanReferences(c.Uses, c.References)
 	if err != nil {
@@ -139,17 +139,17 @@ func newJoinAll(by Role, env domain.Env) *LinkMade {
 // cleanReferences checks a request for links, and returns each of its references once.
 func cleanReferences(uses int, typed []string) ([]string, error) {
 	if uses < 0 || uses > maxLinkUses {
-		return nil, domain.BadField("uses", "must be from 1 to %d, or 0 for no limit", maxLinkUses)
+		return nil, domain.BadField("uses", "refusal.linkUsesRange", "Most", maxLinkUses)
 	}
 	if len(typed) > maxLinksAtOnce {
-		return nil, domain.BadField("references", "has %d entries; the most at once is %d", len(typed), maxLinksAtOnce)
+		return nil, domain.BadField("references", "refusal.tooManyReferences", "Number", len(typed), "Most", maxLinksAtOnce)
 	}
 	var references []string
 	seen := map[string]bool{}
 	for i, text := range typed {
 		reference, err := cleanReference(text)
 		if err != nil && len(typed) > 1 {
-			return nil, domain.BadField("references", "has a fault in entry %d, %.40q: the %s", i+1, text, err)
+			return nil, domain.BadField("references", "refusal.badReferenceEntry", "Place", i+1, "Entry", domain.Quote(text), "Cause", err)
 		}
 		if err != nil {
 			return nil, err
@@ -165,14 +165,14 @@ func cleanReferences(uses int, typed []string) ([]string, error) {
 // cleanReference tidies a host's own label for a link, or refuses it.
 func cleanReference(text string) (string, error) {
 	if strings.Contains(strings.TrimSpace(text), "\t") {
-		return "", domain.BadField("reference", "has several columns; paste only the one that tells the tickets apart")
+		return "", domain.BadField("reference", "refusal.referenceHasColumns")
 	}
 	return domain.RequiredLine("reference", text, maxReferenceLength)
 }
 
 func (d *door) checkLinkLimit(more int) error {
 	if made := len(d.links) - len(d.guests); made+more > maxLinks {
-		return domain.Refuse(domain.Conflict, "a match can have %d links, and this one has %d", maxLinks, made)
+		return domain.Refuse(domain.Conflict, "refusal.tooManyLinks", "Most", maxLinks, "Number", made)
 	}
 	return nil
 }

@@ -46,7 +46,7 @@ func (r *Room) Look() Look {
 // Logo returns the picture with this id, unless it has been replaced or erased.
 func (r *Room) Logo(id string) ([]byte, error) {
 	if id == "" || id != r.Look().Logo {
-		return nil, domain.Refuse(domain.NotFound, "this game has no such logo")
+		return nil, domain.Refuse(domain.NotFound, "api.noSuchLogo")
 	}
 	return base64.StdEncoding.DecodeString(r.look.logo.Picture)
 }
@@ -76,7 +76,7 @@ func (c SetLook) decide(q request) ([]domain.Event, error) {
 		link = "" // The link goes with its line.
 	}
 	if sponsor == "" && link != "" {
-		return nil, domain.BadField("sponsor", "is needed as the text of the link")
+		return nil, domain.BadField("sponsor", "refusal.sponsorNeeded")
 	}
 	set := LookSet{Accent: accent, Sponsor: sponsor, SponsorLink: link, By: by}
 	if set == old {
@@ -94,7 +94,7 @@ func CleanAccent(text string) (string, error) {
 		return "", nil
 	}
 	if !hexColour.MatchString(text) {
-		return "", domain.BadField("accent", "must be a colour such as #ff6600, not %.40q", text)
+		return "", domain.BadField("accent", "api.badAccent", "Text", domain.Quote(text))
 	}
 	hex := strings.TrimPrefix(text, "#")
 	if len(hex) == 3 {
@@ -114,7 +114,7 @@ func cleanSponsorLink(text string) (string, error) {
 	}
 	link, err := url.Parse(text)
 	if err != nil || link.Scheme != "https" && link.Scheme != "http" || link.Hostname() == "" || link.User != nil {
-		return "", domain.BadField("sponsorLink", "must be a web address such as https://example.com")
+		return "", domain.BadField("sponsorLink", "refusal.badSponsorLink")
 	}
 	return text, nil
 }
@@ -155,7 +155,7 @@ func (c SetLogo) decide(q request) ([]domain.Event, error) {
 		return nil, err
 	}
 	if len(c.Picture) > MaxLogoBytes {
-		return nil, domain.Refuse(domain.TooLarge, "the logo is larger than %d KiB", MaxLogoBytes>>10)
+		return nil, domain.Refuse(domain.TooLarge, "refusal.storedLogoTooLarge", "Most", MaxLogoBytes>>10)
 	}
 	set := &LogoSet{Picture: base64.StdEncoding.EncodeToString(c.Picture), By: by}
 	if set.Picture == q.look.logo.Picture {

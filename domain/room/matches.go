@@ -47,7 +47,7 @@ func (r *Room) Closed() bool {
 	return r.matches.count() > 0 && r.matches.at(r.matches.count()).erased
 }
 
-var errClosed = domain.Refuse(domain.Gone, "this game was erased; create a new one")
+var errClosed = domain.Refuse(domain.Gone, "refusal.gameErased")
 
 // Opening is what a match starts from.
 type Opening struct {
@@ -144,7 +144,7 @@ func (r *Room) CheckRematch() error {
 	case r.Closed():
 		return errClosed
 	case r.matches.count() >= MaxMatches:
-		return domain.Refuse(domain.Gone, "a room can have %d games, and this was its last; create a new one", MaxMatches)
+		return domain.Refuse(domain.Gone, "refusal.tooManyMatches", "Most", MaxMatches)
 	}
 	return nil
 }

@@ -15,7 +15,7 @@ type Recover struct {
 func (c Recover) decide(q request) ([]domain.Event, error) {
 	p := q.people.byRecovery[c.Recovery]
 	if p == nil || p.status == Left && !q.playedBefore(p, c.Match) {
-		return nil, domain.Refuse(domain.NotFound, "no seat in this game has that recovery code")
+		return nil, domain.Refuse(domain.NotFound, "refusal.noSuchRecoveryCode")
 	}
 	events := []domain.Event{&SeatMoved{Player: p.ID, Key: c.Keys.Token, RecoveryKey: c.Keys.Recovery}}
 	if stray := q.Identify(q.By).Person; stray != nil && stray != p && q.cameByMistake(stray) {

@@ -163,7 +163,7 @@ func (r *Room) checkName(typed string) (string, error) {
 		return "", err
 	}
 	if r.names.denied.Denies(name) || r.settings.Names.Clean && deny.Offensive(name, r.settings.Tag()) {
-		return "", domain.BadField("name", "is not allowed in this game; please pick another")
+		return "", domain.BadField("name", "refusal.nameDenied")
 	}
 	return name, nil
 }

@@ -109,14 +109,14 @@ func cleanDenyList(lines []string) ([]string, error) {
 	for text := range strings.FieldsFuncSeq(strings.Join(lines, "\n"), isSeparator) {
 		entry, err := domain.CleanLine("entry", text, domain.MaxNameLength)
 		if err != nil {
-			return nil, domain.BadField("denyList", "has a fault in %.40q: the %s", text, err)
+			return nil, domain.BadField("denyList", "refusal.badDenyEntry", "Entry", domain.Quote(text), "Cause", err)
 		}
 		if entry != "" {
 			entries = append(entries, entry)
 		}
 	}
 	if len(entries) > maxDenyEntries {
-		return nil, domain.BadField("denyList", "has %d entries; the most is %d", len(entries), maxDenyEntries)
+		return nil, domain.BadField("denyList", "refusal.tooManyDenyEntries", "Number", len(entries), "Most", maxDenyEntries)
 	}
 	return entries, nil
 }

@@ -141,7 +141,7 @@ func (all *people) setKeys(p *Person, key, recovery domain.Key) {
 func (r *Room) Person(id string) *Person { return r.people.byID[id] }
 
 // ErrNoSuchPerson refuses an id that someone sent.
-var ErrNoSuchPerson = domain.Refuse(domain.NotFound, "playerId names nobody in this match")
+var ErrNoSuchPerson = domain.Refuse(domain.NotFound, "refusal.noSuchPlayer")
 
 func (r *Room) findPerson(id string) (*Person, error) {
 	if p := r.Person(id); p != nil {

@@ -70,7 +70,7 @@ func (c Remove) choose(r *Room) ([]*Person, error) {
 	case c.Bots && c.Player == "" && c.Link == "":
 		return r.people.bots, nil
 	}
-	return nil, domain.Refuse(domain.Invalid, "say whom to remove with one of playerId, linkId and bots")
+	return nil, domain.Refuse(domain.Invalid, "api.removeWhom")
 }
 
 func (r *Room) cameBy(l *link) []*Person {
@@ -146,9 +146,9 @@ func (q request) restore(p *Person, by Role) ([]domain.Event, error) {
 	case q.Closed():
 		return nil, errClosed
 	case p.freed:
-		return nil, domain.Refuse(domain.Conflict, "this seat was freed for its guest, so it cannot be restored")
+		return nil, domain.Refuse(domain.Conflict, "api.seatFreed")
 	case !p.Restorable():
-		return nil, domain.Refuse(domain.Conflict, "only a person whom the host removed can be restored; one who left can join again")
+		return nil, domain.Refuse(domain.Conflict, "refusal.notRemoved")
 	}
 	if err := q.match.CheckPlaces(1); err != nil {
 		return nil, err

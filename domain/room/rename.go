@@ -35,7 +35,7 @@ func (c Rename) decide(q request) ([]domain.Event, error) {
 		return nil, err
 	}
 	if !q.hasKeptMatch(p, nil) {
-		return nil, domain.Refuse(domain.Gone, "this game's names were erased")
+		return nil, domain.Refuse(domain.Gone, "refusal.namesErased")
 	}
 	return q.giveName(p, name, moderator.Role), nil
 }
@@ -65,11 +65,11 @@ func (q request) renameSelf(p *Person, typed string) ([]domain.Event, error) {
 func (r *Room) CheckOwnName(p *Person) error {
 	switch {
 	case r.settings.Names.Generated:
-		return domain.Refuse(domain.Forbidden, "in this game everyone has a made-up name")
+		return domain.Refuse(domain.Forbidden, "refusal.namesGenerated")
 	case p.nameFixed:
-		return domain.Refuse(domain.Forbidden, "the host gave you this name, so only the host can change it")
+		return domain.Refuse(domain.Forbidden, "refusal.namedByHost")
 	case p.renamedIn == r.matches.count() && p.ownRenames >= maxOwnRenames:
-		return domain.Refuse(domain.Conflict, "you can change your name %d times; ask the host to change it again", maxOwnRenames)
+		return domain.Refuse(domain.Conflict, "refusal.tooManyRenames", "Most", maxOwnRenames)
 	}
 	return nil
 }

@@ -76,7 +76,7 @@ func cleanLanguage(text string) (string, error) {
 	tag, err := language.Parse(cmp.Or(text, defaultLanguage))
 	switch {
 	case err != nil || len(text) > maxLanguageLength || tag == language.Und:
-		return "", domain.BadField("language", "must be a language tag such as en or pt-BR, not %.40q", text)
+		return "", domain.BadField("language", "api.badLanguageTag", "Text", domain.Quote(text))
 	case tag.String() == defaultLanguage:
 		return "", nil
 	}
@@ -135,7 +135,7 @@ const (
 
 func (mode Mode) check() error {
 	if mode != EntryOpen && mode != EntryGuests && mode != EntrySignIn {
-		return domain.BadField("mode", `must be "open", "guests" or "signIn"`)
+		return domain.BadField("mode", "api.badEntryMode")
 	}
 	return nil
 }

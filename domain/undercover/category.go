@@ -20,7 +20,7 @@ func (c Categories) Has(name string) bool { return slices.Contains(c, name) }
 func (c *Categories) UnmarshalJSON(data []byte) error {
 	var names []string
 	if json.Unmarshal(data, &names) != nil || slices.Contains(names, "") {
-		return domain.BadField("categories", "must be a list of names, or an empty list for all")
+		return domain.BadField("categories", "api.badCategories")
 	}
 	*c = names
 	return nil
@@ -75,7 +75,7 @@ func (g *Game) cleanCategories(s Settings, own Deck) (Categories, error) {
 		if i := slices.IndexFunc(known, func(k string) bool { return domain.Fold(k) == folded }); i >= 0 {
 			chosen = append(chosen, known[i])
 		} else if !g.settings.Categories.Has(name) {
-			return nil, domain.BadField("categories", "has %.40q, which is not a category of this deck", name)
+			return nil, domain.BadField("categories", "refusal.unknownCategory", "Text", domain.Quote(name))
 		}
 	}
 	slices.Sort(chosen)

@@ -83,9 +83,9 @@ func (g *Game) mayIntervene(actor Actor, now time.Time) error {
 	case !now.Before(g.idleAt()):
 		return nil
 	case g.waitsOnlyForTheAway():
-		return domain.Refuse(domain.Forbidden, "only the host can do that, until a player who is away has had ten seconds")
+		return domain.Refuse(domain.Forbidden, "refusal.hostOnlyUntilAway")
 	}
-	return domain.Refuse(domain.Forbidden, "only the host can do that, until nothing has happened for two minutes")
+	return domain.Refuse(domain.Forbidden, "refusal.hostOnlyUntilIdle")
 }
 
 // botClues fit any word, and so give nothing away. They are model-written.

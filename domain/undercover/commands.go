@@ -132,7 +132,7 @@ func (g *Game) decide(cmd domain.Command, env domain.Env) ([]domain.Event, error
 		return g.takeSeat(cmd, env)
 	case room.Restore:
 		if _, err := g.Room.AsModerator(env.By); err == nil && g.settings.Judge && c.Player == g.hostSeat && c.Player != "" {
-			return nil, domain.Refuse(domain.Conflict, "a judge does not play; stop judging before you restore the host's seat")
+			return nil, domain.Refuse(domain.Conflict, "refusal.judgeCannotBeRestored")
 		}
 	case room.FillWithBots:
 		if g.settings.OnePhone && g.Identify(env.By).Runs() {
@@ -153,9 +153,9 @@ func (g *Game) checkRotation(who match.Who) error {
 	case !who.Admin || who.Host || g.Ending() != "":
 		return nil
 	case g.settings.Judge:
-		return domain.Refuse(domain.Forbidden, "a judge's token shows the words, so only the judge can replace it until the game is over")
+		return domain.Refuse(domain.Forbidden, "refusal.judgeTokenShowsWords")
 	case g.settings.OnePhone:
-		return domain.Refuse(domain.Forbidden, "on one phone the host's token shows the words, so only the host can replace it until the game is over")
+		return domain.Refuse(domain.Forbidden, "refusal.phoneTokenShowsWords")
 	}
 	return nil
 }
@@ -176,7 +176,7 @@ func (g *Game) takeSeat(cmd domain.Command, env domain.Env) ([]domain.Event, err
 		return decision.Events, err
 	}
 	if g.settings.Judge {
-		return nil, domain.Refuse(domain.Forbidden, "you are the judge of this game and see the words, so you cannot take a seat")
+		return nil, domain.Refuse(domain.Forbidden, "refusal.judgeCannotSit")
 	}
 	events := decision.Events
 	for _, event := range decision.Events {

@@ -55,10 +55,10 @@ func (g *Game) redeal(c Redeal, env domain.Env) ([]domain.Event, error) {
 		return nil, err
 	}
 	if g.table.deal >= MaxDeals {
-		return nil, domain.Refuse(domain.Conflict, "a match can be dealt %d times; finish or cancel this one", MaxDeals)
+		return nil, domain.Refuse(domain.Conflict, "refusal.tooManyDeals", "Most", MaxDeals)
 	}
 	if supplied != nil && g.hadPair(supplied.Normal, supplied.Undercover) {
-		return nil, domain.BadField("words", "were dealt in this match already, so some players would know both")
+		return nil, domain.BadField("words", "refusal.wordsAlreadyDealt")
 	}
 	// Ignore the host's number of undercovers: removals may have left too few players
 	// for it, and the settings cannot change after the start.

@@ -25,13 +25,13 @@ type Deck struct {
 // deck would hold up every other game for that long.
 func NewDeck(pairs []words.Pair) (*Deck, error) {
 	if len(pairs) == 0 || len(pairs) > words.MaxPairs {
-		return nil, domain.BadField("pairs", "must have from 1 to %d usable pairs, and has %d", words.MaxPairs, len(pairs))
+		return nil, domain.BadField("pairs", "refusal.pairCountRange", "Most", words.MaxPairs, "Number", len(pairs))
 	}
 	var lines strings.Builder
 	for i, given := range pairs {
 		pair, err := words.CleanPair(given.A, given.B)
 		if err != nil {
-			return nil, domain.Refuse(domain.Invalid, "pair %d: %v", i+1, err)
+			return nil, domain.Refuse(domain.Invalid, "api.badPair", "Pair", i+1, "Cause", err)
 		}
 		if slices.Contains([]string{words.Easy, words.Medium, words.Hard}, given.Difficulty) {
 			pair.Difficulty = given.Difficulty
@@ -79,7 +79,7 @@ func (g *Game) draw(random *rand.Rand) (*WordsChosen, error) {
 		}
 	}
 	if len(indexes) == 0 {
-		return nil, domain.Refuse(domain.Conflict, "the deck has no other pair to deal")
+		return nil, domain.Refuse(domain.Conflict, "refusal.deckExhausted")
 	}
 	used := g.used[chosen.Deck]
 	spent := make(map[int]bool, len(used))

@@ -28,11 +28,11 @@ func (g *Game) clue(c Clue, env domain.Env) ([]domain.Event, error) {
 	}
 	switch {
 	case t.speaker != seat.ID:
-		return nil, domain.Refuse(domain.Conflict, "it is not your turn")
+		return nil, domain.Refuse(domain.Conflict, "refusal.notYourTurn")
 	case text == "" && !g.settings.Spoken:
-		return nil, domain.BadField("text", "is empty; clues are typed in this game")
+		return nil, domain.BadField("text", "refusal.clueEmpty")
 	case g.usesOwnWord(seat.ID, text):
-		return nil, &domain.Refusal{Code: domain.Invalid, Field: "text", Message: "the clue's text uses your own word; describe it another way"}
+		return nil, domain.NewRefusal(domain.Invalid, "text", "refusal.clueHasOwnWord")
 	}
 	return []domain.Event{&ClueGiven{Round: t.round, Turn: t.turn, Player: seat.ID, Spoken: text == "", Text: text}}, nil
 }
@@ -60,7 +60,7 @@ func (g *Game) openVote(c OpenVote, env domain.Env) ([]domain.Event, error) {
 func (g *Game) mayEndClues(actor Actor) error {
 	switch {
 	case !g.settings.Spoken:
-		return domain.Refuse(domain.Conflict, "clues are typed in this game, so each player takes their turn")
+		return domain.Refuse(domain.Conflict, "refusal.cluesAreTyped")
 	case actor.By == room.ByPlayer && !slices.Contains(g.table.order, actor.ByPlayer):
 		return g.checkAlive(actor.ByPlayer)
 	}
@@ -93,11 +93,11 @@ func (g *Game) vote(c Vote, env domain.Env) ([]domain.Event, error) {
 func (t *table) checkVote(player, target string) error {
 	switch {
 	case target == player:
-		return domain.BadField("target", "is you; vote for someone else")
+		return domain.BadField("target", "refusal.voteForSelf")
 	case !slices.Contains(t.candidates(), target):
-		return domain.BadField("target", "is not one of the candidates")
+		return domain.BadField("target", "refusal.notACandidate")
 	case t.votes[player] != "":
-		return domain.Refuse(domain.Conflict, "you have voted already, and a vote is final")
+		return domain.Refuse(domain.Conflict, "refusal.alreadyVoted")
 	}
 	return nil
 }
@@ -117,13 +117,13 @@ func (g *Game) repeats(round, number int, open bool, made func(turn) bool) bool 
 
 func (g *Game) mayMove(player string, want step, round, number int) error {
 	if round < 1 {
-		return domain.BadField("round", "is missing; rounds count from 1")
+		return domain.BadField("round", "api.roundMissing")
 	}
 	if err := cmp.Or(g.InPlay(), g.checkOwnPhones(), g.checkAlive(player)); err != nil {
 		return err
 	}
 	if round != g.table.round {
-		return domain.Refuse(domain.Conflict, "round %d is not open; this is round %d", round, g.table.round)
+		return domain.Refuse(domain.Conflict, "refusal.wrongRound", "Round", round, "Current", g.table.round)
 	}
 	return g.checkStep(want, number)
 }
@@ -133,17 +133,17 @@ func (g *Game) checkAlive(player string) error {
 	case g.table.isAlive(player):
 		return nil
 	case slices.Contains(g.table.order, player):
-		return domain.Refuse(domain.Forbidden, "you are out, so you can only watch until the rematch")
+		return domain.Refuse(domain.Forbidden, "refusal.youAreOut")
 	}
 	if slices.Contains(g.leftOut, player) {
-		return domain.Refuse(domain.Forbidden, "you were away at the deal, so you play from the rematch on")
+		return domain.Refuse(domain.Forbidden, "refusal.awayAtDeal")
 	}
-	return domain.Refuse(domain.Forbidden, "you joined after the deal, so you play from the rematch on")
+	return domain.Refuse(domain.Forbidden, "refusal.joinedAfterDeal")
 }
 
 func (g *Game) checkTurn(number int) error {
 	if number != 0 && number != g.table.turn {
-		return domain.Refuse(domain.Conflict, "turn %d is not open; this is turn %d", number, g.table.turn)
+		return domain.Refuse(domain.Conflict, "refusal.wrongTurn", "Number", number, "Current", g.table.turn)
 	}
 	return nil
 }
@@ -155,17 +155,17 @@ func (g *Game) checkStep(want step, number int) error {
 	}
 	switch {
 	case g.Paused:
-		return domain.Refuse(domain.Conflict, "this game is paused")
+		return domain.Refuse(domain.Conflict, "refusal.paused")
 	case g.table.step == want:
 		return nil
 	case want == guessing:
-		return domain.Refuse(domain.Conflict, "Mr. White gets one guess, just after he is voted out")
+		return domain.Refuse(domain.Conflict, "refusal.notGuessTime")
 	case g.table.step == guessing:
-		return domain.Refuse(domain.Conflict, "the game is waiting for Mr. White's guess")
+		return domain.Refuse(domain.Conflict, "refusal.awaitingGuess")
 	case want == voting:
-		return domain.Refuse(domain.Conflict, "the vote is not open; clues are still being given")
+		return domain.Refuse(domain.Conflict, "refusal.voteNotOpen")
 	}
-	return domain.Refuse(domain.Conflict, "the clues have been given, and the vote is open")
+	return domain.Refuse(domain.Conflict, "refusal.cluesOver")
 }
 
 func (g *Game) skip(c Skip, env domain.Env) ([]domain.Event, error) {
@@ -216,10 +216,10 @@ func (g *Game) strike(c Strike, env domain.Env) ([]domain.Event, error) {
 func (g *Game) clueStruck(number int, by room.Role) (*ClueStruck, error) {
 	r := g.turnAt(number)
 	if r == nil || !r.given || r.struck || r.deal != g.table.deal {
-		return nil, domain.Refuse(domain.Conflict, "that turn has no clue to strike")
+		return nil, domain.Refuse(domain.Conflict, "refusal.noClueToStrike")
 	}
 	if g.strikes >= MaxStrikes {
-		return nil, domain.Refuse(domain.Conflict, "a match can have %d clues struck; remove the player instead", MaxStrikes)
+		return nil, domain.Refuse(domain.Conflict, "refusal.tooManyStrikes", "Most", MaxStrikes)
 	}
 	again := r.round == g.table.round && g.table.isAlive(r.player) && g.table.step != guessing
 	return &ClueStruck{Turn: number, Player: r.player, Again: again, By: by}, nil

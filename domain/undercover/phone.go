@@ -109,10 +109,10 @@ func (g *Game) Card(v domain.Viewer, player string) Card {
 }
 
 var (
-	errOnePhone    = domain.Refuse(domain.Conflict, "this game is played on one phone, so clues and votes are spoken")
-	errNotOnePhone = domain.Refuse(domain.Conflict, "this game is not played on one phone")
-	errPhoneBots   = domain.Refuse(domain.Conflict, "bots cannot play on one phone")
-	errPhoneless   = domain.Refuse(domain.Conflict, "players who were added by name have no phone in this room; remove them first, or host a new game")
+	errOnePhone    = domain.Refuse(domain.Conflict, "refusal.cluesAreSpoken")
+	errNotOnePhone = domain.Refuse(domain.Conflict, "api.notOnePhone")
+	errPhoneBots   = domain.Refuse(domain.Conflict, "refusal.noBotsOnOnePhone")
+	errPhoneless   = domain.Refuse(domain.Conflict, "refusal.phonelessPlayers")
 )
 
 // asPhone refuses everyone but the host of a game on one phone. The admin does not hold it.
@@ -122,7 +122,7 @@ func (g *Game) asPhone(v domain.Viewer) error {
 	case err != nil:
 		return err
 	case host.Role != room.ByHost:
-		return domain.Refuse(domain.Forbidden, "only the host's phone can do that")
+		return domain.Refuse(domain.Forbidden, "refusal.hostPhoneOnly")
 	case !g.settings.OnePhone:
 		return errNotOnePhone
 	}
@@ -132,7 +132,7 @@ func (g *Game) asPhone(v domain.Viewer) error {
 func (g *Game) createOnePhone(c CreateOnePhone, env domain.Env) ([]domain.Event, error) {
 	c.Settings.OnePhone = true
 	if fewest := c.Settings.fewestPlayers(); len(c.Names) < fewest || len(c.Names) > MaxPlayers {
-		return nil, domain.BadField("names", "must be from %d to %d with these settings, and there are %d", fewest, MaxPlayers, len(c.Names))
+		return nil, domain.BadField("names", "refusal.nameCountRange", "Least", fewest, "Most", MaxPlayers, "Number", len(c.Names))
 	}
 	events, err := g.create(c.Create, env)
 	if err != nil {
@@ -151,7 +151,7 @@ func (g *Game) createOnePhone(c CreateOnePhone, env domain.Env) ([]domain.Event,
 	try(events)
 	for i, name := range c.Names {
 		if _, err := domain.CleanName("name", name); err != nil {
-			return nil, domain.BadField("names", "has a fault in entry %d, %.40q: the %s", i+1, name, err)
+			return nil, domain.BadField("names", "refusal.badNameEntry", "Place", i+1, "Entry", domain.Quote(name), "Cause", err)
 		}
 		joined, err := trial.Room.AddByName(name, &trial.Match, env)
 		if err != nil {
@@ -173,7 +173,7 @@ func (g *Game) addPlayer(c AddPlayer, env domain.Env) ([]domain.Event, error) {
 		return nil, err
 	}
 	if slices.ContainsFunc(g.Seats, func(s *match.Seat) bool { return !s.Removed && domain.Fold(s.Name()) == domain.Fold(name) }) {
-		return nil, domain.Refuse(domain.Conflict, "“%s” has a seat already; tell a namesake apart with an initial", name)
+		return nil, domain.Refuse(domain.Conflict, "refusal.namesakeSeated", "Name", name)
 	}
 	return g.Room.AddByName(name, &g.Match, env)
 }
@@ -197,11 +197,11 @@ func (g *Game) checkLook(player string) error {
 	case !g.settings.OnePhone:
 		return errNotOnePhone
 	case !g.table.isAlive(player):
-		return domain.BadField("playerId", "is not one of the players who are still in")
+		return domain.BadField("playerId", "api.notStillIn")
 	case g.phone.holder != "":
-		return domain.Refuse(domain.Conflict, "another player has the phone; they must hide their word first")
+		return domain.Refuse(domain.Conflict, "refusal.phoneInUse")
 	case g.table.step == guessing:
-		return domain.Refuse(domain.Conflict, "no word is shown while Mr. White is guessing")
+		return domain.Refuse(domain.Conflict, "refusal.noWordDuringGuess")
 	}
 	return nil
 }
@@ -212,7 +212,7 @@ func (g *Game) pass(c Pass, env domain.Env) ([]domain.Event, error) {
 	}
 	switch {
 	case g.phone.looks[c.Player] == 0:
-		return nil, domain.Refuse(domain.Conflict, "that player has not seen their word yet")
+		return nil, domain.Refuse(domain.Conflict, "refusal.wordNotSeen")
 	case c.Player != g.phone.holder:
 		return nil, nil
 	}
@@ -224,7 +224,7 @@ func (g *Game) callVote(c CallVote, env domain.Env) ([]domain.Event, error) {
 		return nil, err
 	}
 	if c.Nobody == (c.Player != "") {
-		return nil, domain.BadField("playerId", "must name who is out, unless nobody is true")
+		return nil, domain.BadField("playerId", "api.outMissing")
 	}
 	t := &g.table
 	// The call for a turn of clues is in the ballot that follows it.
@@ -247,9 +247,9 @@ func (g *Game) checkCall(out string) error {
 	case !g.settings.OnePhone:
 		return errNotOnePhone
 	case out != "" && !g.table.isAlive(out):
-		return domain.BadField("playerId", "is not one of the players who are still in")
+		return domain.BadField("playerId", "api.notStillIn")
 	case g.passTo() != "":
-		return domain.Refuse(domain.Conflict, "everyone must see their word, and hide it, before the vote")
+		return domain.Refuse(domain.Conflict, "refusal.wordsNotAllSeen")
 	}
 	return nil
 }

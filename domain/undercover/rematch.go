@@ -19,7 +19,7 @@ func (g *Game) rematch(c Rematch, env domain.Env) (domain.Decision, error) {
 	}
 	if g.rematchBy == room.ByPlayer && actor.By != room.ByPlayer && (supplied != nil || c.Lobby) {
 		// Treating this as a repeat would silently drop the host's words or lobby.
-		return domain.Decision{}, domain.Refuse(domain.Conflict, "a player has already opened the next game; go on there")
+		return domain.Decision{}, domain.Refuse(domain.Conflict, "refusal.rematchAlreadyOpen")
 	}
 	decision, err := g.Rematch(actor.By, true, env)
 	if err != nil || decision.Next == nil {
@@ -59,11 +59,11 @@ func (g *Game) rematch(c Rematch, env domain.Env) (domain.Decision, error) {
 func (g *Game) playerMayRematch(c Rematch, env domain.Env) error {
 	switch {
 	case c.Lobby:
-		return domain.Refuse(domain.Forbidden, "only the host can hold the deal back")
+		return domain.Refuse(domain.Forbidden, "api.hostOnlyHoldsDeal")
 	case g.Ending() != match.Finished:
 		return g.Running()
 	case env.Now.Sub(g.EndedAt) >= match.Lifetime:
-		return domain.Refuse(domain.Gone, "this room has closed; create a new game")
+		return domain.Refuse(domain.Gone, "refusal.roomClosed")
 	}
 	return nil
 }

@@ -86,12 +86,11 @@ func (s Settings) fewestPlayers() int {
 func (s Settings) checkPlayers(players int) error {
 	switch {
 	case players < MinPlayers:
-		return domain.Refuse(domain.Conflict, "Undercover needs at least %d players, and this game has %d", MinPlayers, players)
+		return domain.Refuse(domain.Conflict, "refusal.tooFewPlayers", "Least", MinPlayers, "Number", players)
 	case players < s.fewestPlayers() && s.MrWhite:
-		return domain.Refuse(domain.Conflict, "with Mr. White this game needs at least %d players, and it has %d", s.fewestPlayers(), players)
+		return domain.Refuse(domain.Conflict, "refusal.tooFewForWhite", "Least", s.fewestPlayers(), "Number", players)
 	case players < s.fewestPlayers():
-		return domain.Refuse(domain.Conflict, "%d undercovers need at least %d players, and this game has %d",
-			s.Undercovers, s.fewestPlayers(), players)
+		return domain.Refuse(domain.Conflict, "refusal.tooFewForUndercovers", "Undercovers", s.Undercovers, "Least", s.fewestPlayers(), "Number", players)
 	}
 	return nil
 }
@@ -103,17 +102,17 @@ func (s Settings) clean(hasDeck bool) (Settings, error) {
 	_, builtIn := words.BuiltIn(s.Deck)
 	switch {
 	case s.Undercovers < 0 || s.Undercovers > MaxUndercovers:
-		return s, domain.BadField("undercovers", "must be from 1 to %d", MaxUndercovers)
+		return s, domain.BadField("undercovers", "refusal.undercoversRange", "Most", MaxUndercovers)
 	case s.fewestPlayers() > MaxPlayers:
-		return s, domain.BadField("undercovers", "must be from 1 to %d with Mr. White", MaxUndercovers-1)
+		return s, domain.BadField("undercovers", "refusal.undercoversRangeWithWhite", "Most", MaxUndercovers-1)
 	case s.OnePhone && s.Judge:
-		return s, domain.BadField("onePhone", "cannot go with a judge, because the phone would show the words")
+		return s, domain.BadField("onePhone", "refusal.onePhoneWithJudge")
 	case s.Deck == customDeck && !hasDeck:
-		return s, domain.BadField("deck", "is custom, but no pairs have been supplied")
+		return s, domain.BadField("deck", "api.customDeckEmpty")
 	case s.Deck != customDeck && !builtIn:
-		return s, domain.BadField("deck", "must be english, chinese, %s or custom", words.World)
+		return s, domain.BadField("deck", "api.badDeck", "Text", words.World)
 	case s.Difficulty != "" && s.Difficulty != words.Easy && s.Difficulty != words.Medium && s.Difficulty != words.Hard:
-		return s, domain.BadField("difficulty", "must be easy, medium or hard, or empty for any")
+		return s, domain.BadField("difficulty", "api.badDifficulty")
 	}
 	return s, cmp.Or(CheckTimer("turnSeconds", s.TurnSeconds), CheckTimer("voteSeconds", s.VoteSeconds))
 }
@@ -121,7 +120,7 @@ func (s Settings) clean(hasDeck bool) (Settings, error) {
 // CheckTimer refuses a length that no timer can have.
 func CheckTimer(field string, seconds int) error {
 	if seconds != 0 && (seconds < MinTimerSeconds || seconds > MaxTimerSeconds) {
-		return domain.BadField(field, "must be from %d to %d, or 0 for no timer", MinTimerSeconds, MaxTimerSeconds)
+		return domain.BadField(field, "refusal.timerRange", "Least", MinTimerSeconds, "Most", MaxTimerSeconds)
 	}
 	return nil
 }
@@ -137,7 +136,7 @@ func (w Words) Clean() (Words, error) {
 		return Words{}, err
 	}
 	if domain.Fold(normal) == domain.Fold(undercover) {
-		return Words{}, domain.BadField("words", "are the same; the two words must differ")
+		return Words{}, domain.BadField("words", "refusal.wordsSame")
 	}
 	return Words{Normal: normal, Undercover: undercover}, nil
 }
@@ -187,7 +186,7 @@ func (g *Game) configure(c Configure, env domain.Env) ([]domain.Event, error) {
 		return nil, errJudgeOnly
 	}
 	if (c.Settings.Judge || c.Words != nil) && (seated(g.Seat(g.hostSeat)) || host.Role == room.ByHost && seated(g.Identify(env.By).Seat)) {
-		return nil, domain.Refuse(domain.Conflict, "a judge does not play; remove the host's seat first")
+		return nil, domain.Refuse(domain.Conflict, "refusal.judgeHasSeat")
 	}
 	if c.Settings.OnePhone && slices.ContainsFunc(g.Seats, func(s *match.Seat) bool { return s.Bot && !s.Removed }) {
 		return nil, errPhoneBots
@@ -199,6 +198,6 @@ func (g *Game) configure(c Configure, env domain.Env) ([]domain.Event, error) {
 }
 
 // errJudgeOnly also keeps the admin from testing guesses against the words.
-var errJudgeOnly = domain.Refuse(domain.Forbidden, "only a judge can supply words")
+var errJudgeOnly = domain.Refuse(domain.Forbidden, "api.judgeOnly")
 
 func seated(s *match.Seat) bool { return s != nil && !s.Removed }

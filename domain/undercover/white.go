@@ -86,7 +86,7 @@ func (g *Game) makeGuess(c Guess, env domain.Env) ([]domain.Event, error) {
 		return nil, err
 	}
 	if player != g.table.guesser {
-		return nil, domain.Refuse(domain.Forbidden, "only Mr. White can guess the word")
+		return nil, domain.Refuse(domain.Forbidden, "refusal.whiteOnly")
 	}
 	return []domain.Event{g.guessMade(text)}, nil
 }

@@ -63,7 +63,7 @@ type (
 	}
 )
 
-var errNoHook = domain.Refuse(domain.NotFound, "there is no such webhook")
+var errNoHook = domain.Refuse(domain.NotFound, "refusal.noSuchWebhook")
 
 // Decide implements domain.Aggregate.
 func (g *Game) Decide(cmd domain.Command, env domain.Env) (d domain.Decision, err error) {
@@ -115,9 +115,9 @@ func (g *Game) add(e Added, env domain.Env) (domain.Decision, error) {
 	case slices.ContainsFunc(g.hooks, func(h *Hook) bool { return h.Repeats(e) }):
 		return domain.Decision{}, nil
 	case e.URL == "" || len(e.URL) > MaxURLLength || len(e.Base) > MaxURLLength:
-		return domain.Decision{}, domain.BadField("url", "must have 1 to %d characters", MaxURLLength)
+		return domain.Decision{}, domain.BadField("url", "refusal.urlLength", "Most", MaxURLLength)
 	case len(g.hooks) >= MaxHooks && !env.By.Admin:
-		return domain.Decision{}, domain.Refuse(domain.Conflict, "this server has as many webhooks as it can take")
+		return domain.Decision{}, domain.Refuse(domain.Conflict, "refusal.serverWebhooksFull")
 	}
 	if err := g.checkNew(&e); err != nil {
 		return domain.Decision{}, err
@@ -129,11 +129,11 @@ func (g *Game) add(e Added, env domain.Env) (domain.Decision, error) {
 func (g *Game) checkNew(e *Added) error {
 	switch {
 	case !slices.Contains([]Format{Standard, Slack, Discord}, e.Format):
-		return domain.BadField("format", "must be standard, slack or discord")
+		return domain.BadField("format", "api.badWebhookFormat")
 	case e.RemindHours < 0 || e.RemindHours > MaxRemindHours:
-		return domain.BadField("remindHours", "must be from 0 to %d", MaxRemindHours)
+		return domain.BadField("remindHours", "api.remindHoursRange", "Most", MaxRemindHours)
 	case len(g.of(e.Scope)) >= MaxPerScope:
-		return domain.Refuse(domain.Conflict, "a game can have %d webhooks; remove one first", MaxPerScope)
+		return domain.Refuse(domain.Conflict, "refusal.tooManyWebhooks", "Most", MaxPerScope)
 	}
 	return nil
 }
@@ -145,9 +145,9 @@ func (g *Game) test(c Test, env domain.Env) (domain.Decision, error) {
 	case h == nil || h.Scope != c.Scope:
 		return domain.Decision{}, errNoHook
 	case h.Off:
-		return domain.Decision{}, domain.Refuse(domain.Conflict, "this webhook is off; remove it and add it again")
+		return domain.Decision{}, domain.Refuse(domain.Conflict, "refusal.webhookOff")
 	case !h.takes(m):
-		return domain.Decision{}, domain.Refuse(domain.Conflict, "too many messages are waiting for this webhook")
+		return domain.Decision{}, domain.Refuse(domain.Conflict, "refusal.webhookQueueFull")
 	}
 	return domain.Emit(&Queued{Hook: h.ID, Message: m}), nil
 }

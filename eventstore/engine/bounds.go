@@ -31,10 +31,9 @@ type Usage struct {
 const smallFamily = 1 << 20
 
 var (
-	errRoomFull   = domain.Refuse(domain.Conflict, "this room has stored as much as the server allows for one room; create a new game")
-	errServerFull = domain.Refuse(domain.Unavailable,
-		"this server holds as many seats and tickets as it allows; please try again when other games have ended")
-	errDayFull = domain.Refuse(domain.Unavailable, "this server has stored as much as it allows in one day; please try again later")
+	errRoomFull   = domain.Refuse(domain.Conflict, "refusal.roomQuota")
+	errServerFull = domain.Refuse(domain.Unavailable, "refusal.seatQuota")
+	errDayFull    = domain.Refuse(domain.Unavailable, "refusal.dailyQuota")
 )
 
 // ledger is what jobs that run at once must agree on. It includes what they

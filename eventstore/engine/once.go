@@ -54,7 +54,7 @@ func (j *job) findReceipt(once *Once) (_ Result, found bool) {
 	}
 	reply, same := bytes.CutPrefix(opened, once.body[:])
 	if !same {
-		return Result{Err: domain.Refuse(domain.Conflict, "this Idempotency-Key was already used with a different body")}, true
+		return Result{Err: domain.Refuse(domain.Conflict, "api.idempotencyKeyReused")}, true
 	}
 	if len(reply) == 0 {
 		reply = nil // as it was the first time

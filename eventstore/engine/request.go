@@ -37,15 +37,15 @@ type Result struct {
 
 // The engine's own refusals.
 var (
-	ErrNoStream = domain.Refuse(domain.NotFound, "there is no such game")
+	ErrNoStream = domain.Refuse(domain.NotFound, "refusal.noSuchGame")
 	// ErrAliasTaken is a drawn alias that collided. The same command draws another.
-	ErrAliasTaken = domain.Refuse(domain.Unavailable, "the code that was drawn is taken; please try again")
+	ErrAliasTaken = domain.Refuse(domain.Unavailable, "refusal.codeTaken")
 
-	errBusy        = domain.Refuse(domain.Unavailable, "the server is busy; please try again in a moment")
-	errStopped     = domain.Refuse(domain.Unavailable, "the server is restarting; please try again in a moment")
-	errNotSaved    = domain.Refuse(domain.Unavailable, "the server cannot save right now; please try again in a moment")
-	errTooManyOpen = domain.Refuse(domain.Unavailable, "this server has as many open games as it allows; please try again later")
-	errQuarantined = domain.Refuse(domain.Unavailable, "this game has hit a fault and is on hold; the operator's log has the details")
+	errBusy        = domain.Refuse(domain.Unavailable, "refusal.busy")
+	errStopped     = domain.Refuse(domain.Unavailable, "refusal.restarting")
+	errNotSaved    = domain.Refuse(domain.Unavailable, "refusal.cannotSave")
+	errTooManyOpen = domain.Refuse(domain.Unavailable, "refusal.openGamesQuota")
+	errQuarantined = domain.Refuse(domain.Unavailable, "refusal.gameFaulted")
 )
 
 // call is a queued request with its stream loaded and retained. A call without a

@@ -30,7 +30,7 @@ const (
 	edgeHeader = "Parlor-Edge"
 )
 
-var errOriginUnreachable = &domain.Refusal{Code: domain.Unavailable, Message: "the server cannot be reached right now; please try again in a moment"}
+var errOriginUnreachable = domain.NewRefusal(domain.Unavailable, "", "refusal.originUnreachable")
 
 // origin is an edge's connections to its origin.
 type origin struct {
@@ -106,6 +106,7 @@ func (o *origin) poll(topic string) (f live.Frame, err error) {
 	}
 	var reply struct{ Error domain.Refusal }
 	if json.Unmarshal(body, &reply) == nil && (reply.Error.Code == domain.NotFound || reply.Error.Code == domain.Unavailable) {
+		reply.Error.ID = domain.RefusalID(reply.Error.Message)
 		return f, &reply.Error
 	}
 	return f, fmt.Errorf("a poll was answered with %s and no view", res.Status)

@@ -18,7 +18,7 @@ const smallBody = 16 << 10
 
 func isUpload(r *http.Request) bool { return r.ContentLength < 0 || r.ContentLength > smallBody }
 
-var errCutShort = domain.Refuse(domain.Invalid, "the body did not arrive whole")
+var errCutShort = domain.Refuse(domain.Invalid, "api.bodyCutShort")
 
 // upload is a client's body. It marks its read errors, so that they are not blamed on
 // the origin.

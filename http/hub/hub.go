@@ -80,8 +80,8 @@ type topic struct {
 }
 
 var (
-	errFull   = domain.Refuse(domain.Unavailable, "this server holds as many live connections as it can; please try again shortly")
-	errClosed = domain.Refuse(domain.Unavailable, "the server is restarting; please try again in a moment")
+	errFull   = domain.Refuse(domain.Unavailable, "refusal.tooManyConnections")
+	errClosed = domain.Refuse(domain.Unavailable, "refusal.restarting")
 )
 
 // New starts a hub.

@@ -185,7 +185,7 @@ func asRefusal(err error) error {
 		message += fmt.Sprintf(": the most is %d bytes", MaxValueBytes)
 	case sqlite3.SQLITE_ERROR, sqlite3.SQLITE_MISMATCH, sqlite3.SQLITE_RANGE:
 		if message == "too many SQL variables" || strings.HasPrefix(message, "variable number must be") {
-			return domain.BadField("sql", "has a parameter such as ? or :name; write its value in its place")
+			return domain.BadField("sql", "api.sqlParameter")
 		}
 	default:
 		return err

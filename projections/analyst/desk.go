@@ -78,7 +78,7 @@ func NewDesk(p *stats.Projector, log *slog.Logger) *Desk {
 func newQueue(what string, running int) *admission.Queue {
 	return admission.New(
 		admission.Limits{Running: running, Waiting: MaxWaiting, Wait: MaxWait},
-		domain.Refuse(domain.Unavailable, "the server runs %d %s at a time and is busy; please try again in a moment", running, what),
+		domain.Refuse(domain.Unavailable, "api.analystBusy", "Number", running, "Text", what),
 	)
 }
 
@@ -113,5 +113,5 @@ func (d *Desk) unreadable(ctx context.Context, cause error) error {
 	}
 	d.stats.Suspect(cause)
 	d.log.Warn("cannot read the statistics for an analyst", "error", cause)
-	return domain.Refuse(domain.Unavailable, "the statistics cannot be read right now; please try again in a moment")
+	return domain.Refuse(domain.Unavailable, "api.statisticsUnavailable")
 }

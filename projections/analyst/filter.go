@@ -48,7 +48,7 @@ var comparisons = map[string]string{"gt": ">", "gte": ">=", "lt": "<", "lte": "<
 func Select(table string, parameters url.Values) (Selection, error) {
 	t, ok := stats.TableNamed(strings.ToLower(table))
 	if !ok {
-		return Selection{}, domain.Refuse(domain.NotFound, "there is no such table; the tables are %s", tableNames())
+		return Selection{}, domain.Refuse(domain.NotFound, "api.noSuchTable", "Choices", tableNames())
 	}
 	s, count := Selection{table: t}, 0
 	for _, name := range slices.Sorted(maps.Keys(parameters)) {
@@ -56,16 +56,16 @@ func Select(table string, parameters url.Values) (Selection, error) {
 		var err error
 		switch {
 		case len(texts) > 1 && (name == "limit" || name == "cursor"):
-			err = domain.BadField(name, "is given more than once")
+			err = domain.BadField(name, "api.repeatedParameter")
 		case name == "limit":
 			if s.limit, err = strconv.Atoi(strings.TrimSpace(parameters.Get(name))); err != nil || s.limit < 1 {
-				err = domain.BadField(name, "must be a whole number from 1")
+				err = domain.BadField(name, "api.notWholeFromOne")
 			}
 		case name == "cursor":
 			err = s.resume(parameters.Get(name))
 		default:
 			if count += len(texts); count > MaxFilterValues {
-				return Selection{}, domain.Refuse(domain.Invalid, "the filters have over %d values", MaxFilterValues)
+				return Selection{}, domain.Refuse(domain.Invalid, "api.tooManyFilterValues", "Most", MaxFilterValues)
 			}
 			err = s.filter(name, texts)
 		}
@@ -83,19 +83,19 @@ func (s *Selection) filter(parameter string, texts []string) error {
 	name, operator, _ := strings.Cut(strings.ToLower(parameter), "__")
 	at := slices.Index(s.table.ColumnNames(), name)
 	if at < 0 {
-		return domain.BadField(parameter, "is not a column of %s, which has %s", s.table.Name, strings.Join(s.table.ColumnNames(), ", "))
+		return domain.BadField(parameter, "api.noSuchColumn", "Text", s.table.Name, "Choices", strings.Join(s.table.ColumnNames(), ", "))
 	}
 	column := s.table.Columns[at]
 	if operator == "null" {
 		column.Type = stats.Integer
 	} else if operator != "" && comparisons[operator] == "" {
-		return domain.BadField(parameter, "has an unknown ending; use __gt, __gte, __lt, __lte, __not, __null or none")
+		return domain.BadField(parameter, "api.badFilterEnding")
 	}
 	values := make([]Value, len(texts))
 	for i, text := range texts {
 		var ok bool
 		if values[i], ok = parseValue(column.Type, text); !ok {
-			return domain.BadField(parameter, "must be a number, true or false")
+			return domain.BadField(parameter, "api.badFilterValue")
 		}
 	}
 	// A unary plus stops SQLite from using an index for a filter. It must seek
@@ -160,7 +160,7 @@ func (s *Selection) resume(cursor string) error {
 	if cursor = strings.TrimSpace(cursor); cursor == "" {
 		return nil
 	}
-	bad := domain.BadField("cursor", "is not one that a page of %s gave", s.table.Name)
+	bad := domain.BadField("cursor", "api.badTableCursor", "Text", s.table.Name)
 	var parts []string
 	encoded, err := base64.RawURLEncoding.DecodeString(cursor)
 	if err != nil || json.Unmarshal(encoded, &parts) != nil || len(parts) != 1+len(s.table.Key) || parts[0] != s.table.Name {

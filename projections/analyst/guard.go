@@ -58,7 +58,7 @@ var allowedFunctions = strings.Fields(`
 	-> ->> json json_array json_array_length json_extract json_group_array json_group_object json_insert
 	json_object json_patch json_quote json_remove json_replace json_set json_type json_valid`)
 
-var errNotARead = domain.BadField("sql", "may only read: start it with SELECT or WITH")
+var errNotARead = domain.BadField("sql", "api.sqlNotRead")
 
 // guard limits a connection to reading the catalogue's tables, for one query.
 type guard struct {
@@ -130,7 +130,7 @@ func (g *guard) authorize(action sqlite.AuthorizerActionCode, table, name, _, _ 
 		if slices.Contains(allowedFunctions, strings.ToLower(name)) {
 			return sqlite.AuthorizerOK
 		}
-		denied = domain.BadField("sql", "calls %s(), which is not available here", name)
+		denied = domain.BadField("sql", "api.sqlFunctionDenied", "Text", name)
 	default:
 	}
 	if g.denied == nil {
@@ -140,7 +140,7 @@ func (g *guard) authorize(action sqlite.AuthorizerActionCode, table, name, _, _ 
 }
 
 func notInCatalogue(table string) error {
-	return domain.BadField("sql", "reads %s, but may only read these tables: %s", table, tableNames())
+	return domain.BadField("sql", "api.sqlTableDenied", "Text", table, "Choices", tableNames())
 }
 
 func tableNames() string {

@@ -28,10 +28,8 @@ type Result struct {
 }
 
 var (
-	errTooSlow = domain.BadField("sql", "ran for over %g seconds and was stopped; narrow it, or download the statistics and run it there",
-		MaxQueryTime.Seconds())
-	errTooMuchMemory = domain.BadField("sql", "needs over %d MiB of memory and was stopped; narrow it, or download the statistics and run it there",
-		MaxMemoryBytes>>20)
+	errTooSlow       = domain.BadField("sql", "api.sqlTooSlow", "Most", fmt.Sprintf("%g", MaxQueryTime.Seconds()))
+	errTooMuchMemory = domain.BadField("sql", "api.sqlTooMuchMemory", "Most", MaxMemoryBytes>>20)
 )
 
 // Query runs one statement that reads the tables in stats.Tables.

@@ -6,16 +6,16 @@ import (
 	"parlor/domain"
 )
 
-var errEmpty = domain.BadField("sql", "is empty; try SELECT * FROM matches")
+var errEmpty = domain.BadField("sql", "api.sqlEmpty")
 
 // oneStatement returns the statement in a text, without the comments before it
 // and the semicolon after it. The driver would run every statement of a list.
 func oneStatement(text string) (string, error) {
 	if len(text) > MaxSQLBytes {
-		return "", domain.Refuse(domain.TooLarge, "sql has %d bytes; the most is %d", len(text), MaxSQLBytes)
+		return "", domain.Refuse(domain.TooLarge, "api.sqlTooLong", "Number", len(text), "Most", MaxSQLBytes)
 	}
 	if strings.ContainsRune(text, 0) {
-		return "", domain.BadField("sql", "contains a NUL character")
+		return "", domain.BadField("sql", "api.sqlHasNUL")
 	}
 	var statement strings.Builder
 	for ended := false; text != ""; {
@@ -26,7 +26,7 @@ func oneStatement(text string) (string, error) {
 			ended = statement.Len() > 0
 		case blank && (ended || statement.Len() == 0):
 		case ended:
-			return "", domain.BadField("sql", "has a second statement; send one at a time")
+			return "", domain.BadField("sql", "api.sqlSecondStatement")
 		case blank && piece[0] >= 0x80:
 			statement.WriteByte(' ')
 		default:

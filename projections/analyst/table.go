@@ -33,7 +33,7 @@ type Page struct {
 func (d *Desk) Page(ctx context.Context, s Selection) (Page, error) {
 	limit := cmp.Or(s.limit, DefaultPageRows)
 	if limit > MaxRows {
-		return Page{}, domain.BadField("limit", "is %d; the most for a page is %d, but the CSV and NDJSON exports have no limit", limit, MaxRows)
+		return Page{}, domain.BadField("limit", "api.pageTooLarge", "Number", limit, "Most", MaxRows)
 	}
 	d.Progress(ctx)
 	if err := d.queries.Enter(ctx); err != nil {

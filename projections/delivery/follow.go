@@ -23,7 +23,7 @@ const (
 	sweepEvery = time.Hour
 )
 
-var errRoomClosed = domain.Refuse(domain.Gone, "this game is erased or long over, and takes no webhook")
+var errRoomClosed = domain.Refuse(domain.Gone, "refusal.webhookGameOver")
 
 // CatchUp queues what the log has announced so far, and removes the webhooks of erased rooms.
 func (c *Courier) CatchUp(ctx context.Context) error {

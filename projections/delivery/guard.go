@@ -41,7 +41,7 @@ func (g Guard) Check(scheme string, to netip.AddrPort) error {
 func (g Guard) CleanURL(typed string) (string, error) {
 	u, err := url.Parse(strings.Trim(strings.TrimSpace(typed), `<>"`))
 	if err != nil || u.Hostname() == "" || u.Scheme != "https" && u.Scheme != "http" {
-		return "", domain.BadField("url", "must be a whole address that starts with https://")
+		return "", domain.BadField("url", "refusal.urlNotHTTPS")
 	}
 	usual := u.Scheme == "https" && (u.Port() == "" || u.Port() == "443")
 	reachable := usual || len(g.allowed) > 0
@@ -53,7 +53,7 @@ func (g Guard) CleanURL(typed string) (string, error) {
 		reachable = g.Check(u.Scheme, netip.AddrPortFrom(addr, port)) == nil
 	}
 	if !reachable {
-		return "", domain.BadField("url", "must be a public https:// address on the usual port, unless the operator allows its network")
+		return "", domain.BadField("url", "refusal.urlNotPublic")
 	}
 	return u.String(), nil
 }

@@ -109,11 +109,11 @@ func (q *Query) clean() (f eventstore.Filter, err error) {
 	if q.Limit == 0 {
 		q.Limit = defaultPageSize
 	} else if q.Limit < 0 || q.Limit > maxPageSize {
-		return f, domain.BadField("limit", "must be from 1 to %d", maxPageSize)
+		return f, domain.BadField("limit", "api.range", "Most", maxPageSize)
 	}
 	if q.Cursor != "" {
 		if f.Below, err = strconv.ParseInt(q.Cursor, 10, 64); err != nil || f.Below < 1 {
-			return f, domain.BadField("cursor", "is not one that a page gave out")
+			return f, domain.BadField("cursor", "api.badCursor")
 		}
 	}
 	if f.Kinds, err = choose("game", q.Game, games.Names()); err != nil {
@@ -132,7 +132,7 @@ func choose(field, typed string, all []string) ([]string, error) {
 	case slices.Contains(all, typed):
 		return []string{typed}, nil
 	}
-	return nil, domain.BadField(field, "must be one of %s", strings.Join(all, ", "))
+	return nil, domain.BadField(field, "api.notOneOf", "Choices", strings.Join(all, ", "))
 }
 
 // lookUp finds the game whose id or join code is in the search, if there is one.

@@ -73,7 +73,7 @@ type Draw struct {
 func (h *History) Story(player string, say func(id string, values ...any) string) (Story, error) {
 	game, ok := h.present.(*ducks.Game)
 	if !ok {
-		return Story{}, domain.Refuse(domain.Conflict, "only a match of Ducks has players’ stories")
+		return Story{}, domain.Refuse(domain.Conflict, "api.storiesDucksOnly")
 	}
 	seat, err := game.SeatNamed(player)
 	if err != nil {

@@ -149,7 +149,7 @@ func (h *History) Match() *match.Match {
 
 func (h *History) check(field string, version int64) error {
 	if version < 1 || version > h.Versions() {
-		return domain.BadField(field, "must be from 1 to %d", h.Versions())
+		return domain.BadField(field, "api.range", "Most", h.Versions())
 	}
 	return nil
 }

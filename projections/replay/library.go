@@ -95,9 +95,9 @@ func mayRead(game domain.Aggregate, viewer domain.Viewer) error {
 		_, err := m.Base().Room.AsHost(viewer)
 		return err
 	case viewer.Anonymous():
-		return domain.Refuse(domain.Unauthorized, "a season's replay needs the admin's token")
+		return domain.Refuse(domain.Unauthorized, "api.seasonReplayNeedsToken")
 	}
-	return domain.Refuse(domain.Forbidden, "only the admin can replay a season")
+	return domain.Refuse(domain.Forbidden, "api.seasonReplayAdminOnly")
 }
 
 func (l *Library) entryFor(ctx context.Context, id string, viewer domain.Viewer) (*cacheEntry, error) {

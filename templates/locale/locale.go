@@ -64,6 +64,9 @@ func readCatalog(tag string) map[string]*i18n.Message {
 			messages[m.ID] = m
 		}
 	}
+	if tag == "en" {
+		addRefusals(messages)
+	}
 	return messages
 }
 

@@ -6,7 +6,6 @@ import (
 	"go/parser"
 	"go/token"
 	"go/types"
-	"os"
 	"regexp"
 	"slices"
 	"strconv"
@@ -16,44 +15,21 @@ import (
 	"parlor/domain"
 )
 
-// englishOnly finds the files that refuse only operators and analysts.
-var englishOnly = regexp.MustCompile(`^cmd/|analyst|^domain/operator/|^projections/(index|replay)/|^http/internal/admin/`)
+// idArgument says which argument of each function that makes a refusal is the id.
+var idArgument = map[string]int{"Refuse": 1, "BadField": 1, "SlowDown": 1, "NewRefusal": 2}
 
-// refusalIn returns the field and the format of a refusal that a node makes, where they are literals.
-func refusalIn(node ast.Node) (field, format string) {
-	literal := func(e ast.Expr) (text string) {
-		if l, ok := e.(*ast.BasicLit); ok {
-			text, _ = strconv.Unquote(l.Value)
-		}
-		return text
-	}
-	switch n := node.(type) {
-	case *ast.CallExpr:
-		switch strings.TrimPrefix(types.ExprString(n.Fun), "domain.") {
-		case "BadField":
-			return literal(n.Args[0]), literal(n.Args[1])
-		case "Refuse", "SlowDown":
-			return "", literal(n.Args[1])
-		}
-	case *ast.CompositeLit:
-		for _, element := range n.Elts {
-			pair, ok := element.(*ast.KeyValueExpr)
-			if ok && n.Type != nil && types.ExprString(n.Type) == "domain.Refusal" && types.ExprString(pair.Key) == "Message" {
-				return "", literal(pair.Value)
-			}
-		}
-	}
-	return "", ""
+// refusalCall is a place where the program makes a refusal.
+type refusalCall struct {
+	file       string
+	id         string
+	valueNames []string
 }
 
-func TestEveryRefusalThatAPersonCanMeetHasAMessage(t *testing.T) {
-	listed, err := os.ReadFile("testdata/api-only.txt")
-	if err != nil {
-		t.Fatal(err)
-	}
-	english, apiOnly, formats := readCatalog("en"), strings.Fields(string(listed)), map[string]string{}
+func refusalCalls(t *testing.T) []refusalCall {
+	t.Helper()
+	var calls []refusalCall
 	for name, text := range sources(t) {
-		if !strings.HasSuffix(name, ".go") || englishOnly.MatchString(name) {
+		if !strings.HasSuffix(name, ".go") {
 			continue
 		}
 		file, err := parser.ParseFile(token.NewFileSet(), name, text, parser.SkipObjectResolution)
@@ -61,25 +37,88 @@ func TestEveryRefusalThatAPersonCanMeetHasAMessage(t *testing.T) {
 			t.Fatal(err)
 		}
 		for node := range ast.Preorder(file) {
-			field, format := refusalIn(node)
-			if format == "" {
+			call, ok := node.(*ast.CallExpr)
+			if !ok || call.Ellipsis.IsValid() {
 				continue
 			}
-			id := refusalID(field, format)
-			if english[id] == nil && english[refusalID("", format)] != nil {
-				id = refusalID("", format)
+			function, qualified := strings.CutPrefix(types.ExprString(call.Fun), "domain.")
+			at, ok := idArgument[function]
+			if !ok || !qualified && file.Name.Name != "domain" {
+				continue
 			}
-			if other, ok := formats[id]; ok && english[id] != nil && formatVerb.ReplaceAllString(other, "") != formatVerb.ReplaceAllString(format, "") {
-				t.Errorf("%q and %q share the id %s", other, format, id)
+			found := refusalCall{file: name, id: literal(call.Args[at])}
+			for i := at + 1; i+1 < len(call.Args); i += 2 {
+				found.valueNames = append(found.valueNames, literal(call.Args[i]))
 			}
-			if formats[id] = format; english[id] == nil && !slices.Contains(apiOnly, id) {
-				t.Errorf("%s: add %s to the catalogs, or to testdata/api-only.txt if no page can cause it: %s %q", name, id, field, format)
-			}
+			calls = append(calls, found)
 		}
 	}
-	for id := range english {
-		if strings.HasPrefix(id, "refusal.") && formats[id] == "" {
+	return calls
+}
+
+// literal returns the text of a string literal, and "" for any other expression.
+func literal(e ast.Expr) string {
+	l, ok := e.(*ast.BasicLit)
+	if !ok {
+		return ""
+	}
+	text, _ := strconv.Unquote(l.Value)
+	return text
+}
+
+var valueName = regexp.MustCompile(`\{\{\.(\w+)\}\}`)
+
+// valueNames lists the values that a sentence needs from its caller, sorted.
+func valueNames(sentence string) []string {
+	var names []string
+	for _, found := range valueName.FindAllStringSubmatch(sentence, -1) {
+		if found[1] != "Field" {
+			names = append(names, found[1])
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+func TestEveryRefusalHasASentenceWithItsValuesAndNoneIsUnused(t *testing.T) {
+	sentences := domain.RefusalSentences()
+	used := map[string]bool{}
+	for _, call := range refusalCalls(t) {
+		used[call.id] = true
+		sentence, ok := sentences[call.id]
+		if !ok {
+			t.Errorf("%s: domain/refusals has no sentence with the id %q", call.file, call.id)
+			continue
+		}
+		slices.Sort(call.valueNames)
+		if want := valueNames(sentence); !slices.Equal(call.valueNames, want) {
+			t.Errorf("%s: %s is given %v, want %v", call.file, call.id, call.valueNames, want)
+		}
+	}
+	for id := range sentences {
+		if !used[id] {
 			t.Errorf("%s is unused", id)
+		}
+		if !strings.HasPrefix(id, translatedPrefix) && !strings.HasPrefix(id, "api.") {
+			t.Errorf(`%s must start with %q, or with "api." if no page can cause it`, id, translatedPrefix)
+		}
+	}
+}
+
+// The test of every language holds the other catalogs to the English one.
+func TestTheEnglishCatalogWordsOnlyRefusalsThatExist(t *testing.T) {
+	sentences := domain.RefusalSentences()
+	for id, message := range readCatalog("en") {
+		if !strings.HasPrefix(id, translatedPrefix) {
+			continue
+		}
+		if sentences[id] == "" {
+			t.Errorf("%s is not in domain/refusals", id)
+		}
+		for _, name := range valueNames(message.Other) {
+			if !slices.Contains(valueNames(sentences[id]), name) {
+				t.Errorf("%s shows %s, which the refusal does not have", id, name)
+			}
 		}
 	}
 }
@@ -87,10 +126,10 @@ func TestEveryRefusalThatAPersonCanMeetHasAMessage(t *testing.T) {
 func TestARefusalIsASentenceWithoutFieldNames(t *testing.T) {
 	_, tooLong := domain.CleanLine("prizes.10.name", "four", 3)
 	for err, want := range map[error]string{
-		domain.BadField("words.undercover", "is empty"): "The undercover word is empty.",
+		domain.BadField("words.undercover", "refusal.empty"): "The undercover word is empty.",
 		tooLong: "The name of prize 10 has 4 characters; the most is 3.",
-		domain.BadField("denyList", "has a fault in %.40q: the %s", "x", domain.BadField("entry", "is empty")): `The list of denied words has a fault in "x". The entry is empty.`,
-		domain.Refuse(domain.Invalid, "the body is not UTF-8"):                                                 "The body is not UTF-8.",
+		domain.BadField("denyList", "refusal.badDenyEntry", "Entry", domain.Quote("x"), "Cause", domain.BadField("entry", "refusal.empty")): `The list of denied words has a fault in "x". The entry is empty.`,
+		domain.Refuse(domain.Invalid, "api.bodyNotUTF8"): "The body is not UTF-8.",
 	} {
 		refusal, _ := errors.AsType[*domain.Refusal](err)
 		if got := English.Explain(refusal); got != want {

@@ -42,7 +42,7 @@ func CleanPair(a, b string) (Pair, error) {
 		return Pair{}, err
 	}
 	if domain.Fold(a) == domain.Fold(b) {
-		return Pair{}, domain.BadField("second word", "is the same as the first")
+		return Pair{}, domain.BadField("second word", "refusal.secondWordSame")
 	}
 	return Pair{A: a, B: b}, nil
 }

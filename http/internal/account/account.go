@@ -220,9 +220,9 @@ func (s *Accounts) logIn(c echo.Context, req loginRequest) (token string, err er
 	}
 	switch {
 	case req.Username == "":
-		return "", domain.BadField("username", "is empty")
+		return "", domain.BadField("username", "refusal.empty")
 	case req.Password == "":
-		return "", domain.BadField("password", "is empty")
+		return "", domain.BadField("password", "refusal.empty")
 	}
 	checked, err := s.checkPassword(c, req.Username, req.Password)
 	if err != nil {

@@ -57,10 +57,10 @@ func inviteCode(typed string) string {
 // admitted. The password is empty for someone who will log in by identity alone.
 func (s *Accounts) createAccount(c echo.Context, cmd accounts.SignUp, password string) (token string, err error) {
 	if s.CleanUsernames && deny.Offensive(cmd.Username, web.Language(c).Tag) {
-		return "", domain.BadField("username", "is not allowed on this server; please pick another")
+		return "", domain.BadField("username", "refusal.usernameDenied")
 	}
 	if !s.limits.signUps.Charge(s.Address(c), s.Engine.Now()) {
-		return "", domain.SlowDown(signUpEvery, "too many accounts have been made from your address; wait a moment")
+		return "", domain.SlowDown(signUpEvery, "refusal.signUpRate")
 	}
 	defer func() { s.limits.signUps.RefundIfBusy(s.Address(c), s.Engine.Now(), err) }()
 	if password != "" {

@@ -42,7 +42,7 @@ func (q *hashQueue) sharingCores() *hashQueue {
 	return &hashQueue{running: q.running, addresses: map[string]*addressQueue{}}
 }
 
-var errHashQueueFull = domain.Refuse(domain.Unavailable, "many people are logging in just now; try again in a moment")
+var errHashQueueFull = domain.Refuse(domain.Unavailable, "refusal.loginsBusy")
 
 // do runs work in its turn.
 func (q *hashQueue) do(ctx context.Context, address string, work func() error) error {

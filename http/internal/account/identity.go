@@ -14,7 +14,7 @@ import (
 	"parlor/http/internal/web"
 )
 
-var errNoIdentity = domain.Refuse(domain.Conflict, "your sign-in with the provider has lapsed; sign in there again")
+var errNoIdentity = domain.Refuse(domain.Conflict, "refusal.signInLapsed")
 
 func (s *Accounts) identityRoutes() {
 	s.Echo.POST("/api/account/link", s.Required(s.link))
@@ -155,7 +155,7 @@ func (s *Accounts) unlink(c echo.Context, me *accounts.Account) error {
 		return err
 	}
 	if req.ID == "" {
-		return domain.BadField("id", "is empty")
+		return domain.BadField("id", "refusal.empty")
 	}
 	checked, err := s.confirmOwner(c, me, req.Password)
 	if err != nil {

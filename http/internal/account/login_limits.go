@@ -80,7 +80,7 @@ func (g guess) pair() string { return g.address + " " + g.name }
 func (l loginLimits) admit(g guess, now time.Time) error {
 	addressIsGuessing := l.addresses.Blocked(g.address, now) && l.lastMiss.Blocked(g.pair(), now)
 	if l.pairs.Blocked(g.pair(), now) || l.names.Blocked(g.name, now) || addressIsGuessing {
-		return domain.SlowDown(guessEvery, "too many wrong passwords for this username; wait half a minute")
+		return domain.SlowDown(guessEvery, "refusal.wrongPasswordRate")
 	}
 	return nil
 }
@@ -95,7 +95,7 @@ func (l loginLimits) missed(g guess, now time.Time) {
 // matched counts a right password. Only its owner can use up an account's share.
 func (l loginLimits) matched(account string, now time.Time) error {
 	if !l.logins.Charge(account, now) {
-		return domain.SlowDown(loginEvery, "this account has logged in very often; wait a minute, and keep the token that a login gives")
+		return domain.SlowDown(loginEvery, "refusal.loginRate")
 	}
 	return nil
 }

@@ -61,9 +61,9 @@ func (s *Accounts) listMembers(c echo.Context) (list memberList, err error) {
 	case searchErr != nil || limitErr != nil:
 		return list, cmp.Or(searchErr, limitErr)
 	case limit < 1 || limit > maxMembersPerPage:
-		return list, domain.BadField("limit", "must be from 1 to %d", maxMembersPerPage)
+		return list, domain.BadField("limit", "api.range", "Most", maxMembersPerPage)
 	case cursorErr != nil:
-		return list, domain.BadField("cursor", "must be the next of an earlier page")
+		return list, domain.BadField("cursor", "api.cursorNotNext")
 	}
 	all, err := read(c, s, (*accounts.Game).Listings)
 	if err != nil {

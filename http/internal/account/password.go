@@ -43,9 +43,9 @@ func checkNewPassword(field, password string) error {
 	n := utf8.RuneCountInString(norm.NFC.String(password))
 	switch {
 	case n < MinPasswordLength:
-		return domain.BadField(field, "needs at least %d characters", MinPasswordLength)
+		return domain.BadField(field, "refusal.tooShort", "Least", MinPasswordLength)
 	case n > maxPasswordLength:
-		return domain.BadField(field, "has %d characters; the most is %d", n, maxPasswordLength)
+		return domain.BadField(field, "refusal.tooLong", "Count", n, "Most", maxPasswordLength)
 	}
 	return nil
 }

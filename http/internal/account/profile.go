@@ -27,7 +27,7 @@ func (s *Accounts) saveProfile(c echo.Context, me *accounts.Account) error {
 		patch.TimeZone = new(zone.String())
 	}
 	if !s.limits.saves.Charge(me.ID, s.Engine.Now()) {
-		return domain.SlowDown(profileSaveEvery, "this profile has been saved very often; wait a minute")
+		return domain.SlowDown(profileSaveEvery, "refusal.profileSaveRate")
 	}
 	by := domain.Viewer{Account: me.ID}
 	result := s.Engine.Do(web.Context(c), engine.Request{
@@ -48,11 +48,7 @@ func (s *Accounts) confirmPassword(c echo.Context, me *accounts.Account, passwor
 	checked, err := s.checkPassword(c, me.Username, password)
 	someoneElses := err == nil && checked.Account != me.ID // The username has changed hands meanwhile.
 	if errors.Is(err, accounts.ErrWrongLogin) || someoneElses {
-		return accounts.Credentials{}, &domain.Refusal{
-			Code:    domain.Forbidden,
-			Field:   "password",
-			Message: "that is not your current password",
-		}
+		return accounts.Credentials{}, domain.NewRefusal(domain.Forbidden, "password", "refusal.wrongCurrentPassword")
 	}
 	return checked, err
 }

@@ -63,7 +63,7 @@ func (s *server) showReplay(c echo.Context) error {
 		return err
 	})
 	if code := domain.CodeOf(err); code == domain.Unauthorized || code == domain.Forbidden {
-		return domain.Refuse(code, "a replay is for the game's host and the operator; open the game's control link first, or sign in as the operator")
+		return domain.Refuse(code, "api.replayNeedsHost")
 	} else if err != nil {
 		return err
 	}

@@ -27,7 +27,7 @@ const (
 
 var (
 	operatorRef   = engine.OrNew(operator.Kind, operator.StreamID)
-	errNotAnalyst = domain.Refuse(domain.Unauthorized, "that needs an analyst's token or the operator's")
+	errNotAnalyst = domain.Refuse(domain.Unauthorized, "api.analystTokenNeeded")
 )
 
 type server struct {
@@ -117,7 +117,7 @@ func (s *server) signInAnalyst(c echo.Context, token string, wanted url.Values) 
 		cookie = web.AdminCookie
 	} else if err := s.checkAnalyst(c, token); err != nil {
 		if errors.Is(err, errNotAnalyst) {
-			err = s.WrongToken(c, domain.Refuse(domain.Unauthorized, "that token does not work here; it may have been revoked"))
+			err = s.WrongToken(c, domain.Refuse(domain.Unauthorized, "api.badAnalystToken"))
 		}
 		return s.askForAnalystToken(c, err, wanted, true)
 	}

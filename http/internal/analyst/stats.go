@@ -1,6 +1,7 @@
 package analyst
 
 import (
+	"fmt"
 	"io"
 	"net/http"
 	"net/url"
@@ -63,7 +64,7 @@ func (s *server) readTable(c echo.Context) error {
 	// Echo drops a parameter that it cannot read, which would drop a filter in silence.
 	parameters, err := url.ParseQuery(c.QueryString())
 	if err != nil {
-		return domain.Refuse(domain.Invalid, "the filters are not URL-encoded: %.80s", err.Error())
+		return domain.Refuse(domain.Invalid, "api.filtersNotEncoded", "Cause", fmt.Sprintf("%.80s", err.Error()))
 	}
 	table, ending, isFile := strings.Cut(strings.ToLower(c.Param("table")), ".")
 	selection, err := analyst.Select(table, parameters)
@@ -82,7 +83,7 @@ func (s *server) readTable(c echo.Context) error {
 
 func (s *server) exportTable(c echo.Context, selection analyst.Selection, format analyst.Format) error {
 	if exportTypes[format] == "" {
-		return domain.Refuse(domain.NotFound, "a table can be had as .csv or .ndjson, and all of them as /api/stats.db")
+		return domain.Refuse(domain.NotFound, "api.badExportFormat")
 	}
 	web.Download(c, exportTypes[format], selection.Table()+"."+string(format))
 	setProgress(c, s.desk.Progress(web.Context(c)))

@@ -65,7 +65,7 @@ func (s *server) statsUnreadable(c echo.Context, err error) error {
 	if web.Context(c).Err() == nil {
 		s.Log.Warn("cannot read the statistics", "error", err)
 	}
-	return domain.Refuse(domain.Unavailable, "the statistics cannot be read just now; please try again in a moment")
+	return domain.Refuse(domain.Unavailable, "refusal.statisticsUnreadable")
 }
 
 func (d *dataPages) show(c echo.Context, title string, body templates.Part) error {
@@ -89,7 +89,7 @@ func (d *dataPages) showHistory(c echo.Context, f frame) error {
 		return err
 	}
 	if day < 1 || day > f.View.Day {
-		return domain.Refuse(domain.NotFound, "there is no day %d; today is day %d", day, f.View.Day)
+		return domain.Refuse(domain.NotFound, "refusal.noSuchDay", "Day", day, "Today", f.View.Day)
 	}
 	if day >= f.View.Day-1 {
 		day = latestDay

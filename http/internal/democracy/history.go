@@ -183,7 +183,7 @@ func (s *server) downloadAccount(c echo.Context, me *accounts.Account) error {
 		return err
 	}
 	if err := s.AwaitStats(c); err != nil {
-		return domain.Refuse(domain.Unavailable, "your history is being brought up to date; try again in a moment")
+		return domain.Refuse(domain.Unavailable, "refusal.historyCatchingUp")
 	}
 	days, err := s.readDiary(c, me.ID, 1, view.Day, nil)
 	if err != nil {

@@ -42,7 +42,7 @@ type prizeBody struct {
 
 // WrongType implements web.MapEntry.
 func (prizeBody) WrongType() error {
-	return domain.BadField("prizes", `must each be an object, such as {"1": {"name": "Mug"}}`)
+	return domain.BadField("prizes", "api.prizesNotObjects")
 }
 
 type prizeFields struct {
@@ -54,7 +54,7 @@ func (f prizeFields) list() ([]ducks.Prize, error) {
 	for _, key := range slices.Sorted(maps.Keys(f.Prizes)) {
 		rank, err := web.Number("prizes", key, 0)
 		if err != nil || rank == 0 {
-			return nil, domain.BadField("prizes", `must be keyed by rank, such as "1" or "10", not %.20q`, key)
+			return nil, domain.BadField("prizes", "api.prizeKeyNotRank", "Text", fmt.Sprintf("%.20q", key))
 		}
 		p := f.Prizes[key]
 		prizes = append(prizes, ducks.Prize{Rank: rank, Name: p.Name, Link: p.Link, Secret: p.Secret})
@@ -168,7 +168,7 @@ func (r *request) Fill(form url.Values) error {
 			continue
 		}
 		if _, twice := r.Prizes[row.Rank]; twice {
-			return domain.BadField("prizes", "has the rank %.20s twice", row.Rank)
+			return domain.BadField("prizes", "refusal.prizeRowTwice", "Rank", fmt.Sprintf("%.20s", row.Rank))
 		}
 		r.Prizes[row.Rank] = prizeBody{Name: row.Name, Link: row.Link, Secret: row.Secret}
 	}

@@ -39,7 +39,7 @@ func (s *server) offerPrizes(c echo.Context) error {
 		return err
 	}
 	if body.Prizes == nil {
-		return domain.BadField("prizes", "is null; give it a value, or leave it out")
+		return domain.BadField("prizes", "api.null")
 	}
 	prizes, err := body.list()
 	if err != nil {

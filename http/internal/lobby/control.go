@@ -52,7 +52,7 @@ func (s *Lobby) showControl(c echo.Context) error {
 	var data controlPage
 	err := s.ReadMatch(web.Context(c), Ref(c), s.Reader(c), func(v Visit) error {
 		if !v.Who().Runs() {
-			return domain.Refuse(domain.Unauthorized, "this page is the host's; open it with the control link from when the game was created")
+			return domain.Refuse(domain.Unauthorized, "refusal.hostPageNeedsLink")
 		}
 		page = v.goLive(v.pages.Panel(v))
 		data = s.hostPage(c, v)
@@ -129,7 +129,7 @@ func (p *controlPage) listPlayers(c echo.Context, v Visit) error {
 func (s *Lobby) tradeToken(c echo.Context, token, cookie string, accepts func(match.Who) bool) error {
 	err := s.ReadMatch(web.Context(c), Ref(c), domain.Holder(token), func(v Visit) error {
 		if !accepts(v.Who()) {
-			return s.WrongToken(c, domain.Refuse(domain.Unauthorized, "this link's token does not work for this game; it may have been replaced"))
+			return s.WrongToken(c, domain.Refuse(domain.Unauthorized, "refusal.badControlLink"))
 		}
 		return nil
 	})

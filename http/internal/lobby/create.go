@@ -98,10 +98,10 @@ func (s *Lobby) requested(name string) (*Game, error) {
 		}
 		known = append(known, strconv.Quote(game.Kind))
 	}
-	return nil, domain.BadField("game", "must be %s, not %.40q", strings.Join(known, " or "), name)
+	return nil, domain.BadField("game", "api.badGame", "Choices", strings.Join(known, " or "), "Text", domain.Quote(name))
 }
 
-var errTooManyGames = domain.SlowDown(creationEvery, "too many games were created from your address; wait a moment")
+var errTooManyGames = domain.SlowDown(creationEvery, "refusal.creationRate")
 
 // CreateAsHost creates a match from a page, and makes the browser its host.
 func (s *Lobby) CreateAsHost(c echo.Context, kind string, request Request, form url.Values) (Created, error) {
@@ -135,7 +135,7 @@ func (s *Lobby) create(c echo.Context, kind string, request Request, key *engine
 		return reply, err
 	}
 	if !s.MayHost(c) {
-		return reply, domain.Refuse(domain.Unauthorized, "creating a game on this server needs the operator's hosting token")
+		return reply, domain.Refuse(domain.Unauthorized, "refusal.hostingTokenNeeded")
 	}
 	if !s.creations.Charge(s.Address(c), s.Engine.Now()) {
 		return reply, errTooManyGames

@@ -82,7 +82,7 @@ func (s *Lobby) addCrew(c echo.Context) error {
 	return web.SendResult(c, s.Engine.Do(web.Context(c), req))
 }
 
-var errNotCrew = domain.Refuse(domain.Unauthorized, "this page needs a crew link that the host has not revoked; ask the host for one")
+var errNotCrew = domain.Refuse(domain.Unauthorized, "refusal.crewLinkNeeded")
 
 // showCrewPage is the part of the control page that one role may use.
 func (s *Lobby) showCrewPage(role room.Role, cookie string, holds func(match.Who) bool) echo.HandlerFunc {

@@ -31,7 +31,7 @@ func (s *Lobby) erase(c echo.Context) error {
 		return err
 	}
 	if string(web.TrimBody(raw)) == "null" {
-		return domain.Refuse(domain.Invalid, "the body must be a JSON object")
+		return domain.Refuse(domain.Invalid, "api.bodyNotObject")
 	}
 	switch {
 	case body.PlayerID.given:

@@ -37,7 +37,7 @@ type referenceBody struct {
 }
 
 func (s *Lobby) entryRoutes() {
-	full := domain.Refuse(domain.Unavailable, "many lists are being read just now; try again in a moment")
+	full := domain.Refuse(domain.Unavailable, "refusal.listsBusy")
 	g := guestRoutes{s, web.NewThrottle(guestListBurst, guestListEvery), admission.New(admission.Limits{Running: 1, Waiting: maxListsWaiting}, full)}
 	s.Echo.POST(MatchPath+"/entry", s.setEntry)
 	s.Echo.GET(MatchPath+"/guests", g.list)
@@ -58,7 +58,7 @@ func (s *Lobby) setEntry(c echo.Context) error {
 		return err
 	}
 	if body.Mode == room.EntrySignIn && len(s.Providers) == 0 {
-		return domain.BadField("mode", "cannot be sign-in, because this server’s operator has set up no provider")
+		return domain.BadField("mode", "api.noSignInProvider")
 	}
 	return web.SendResult(c, s.Do(c, room.SetEntry{Mode: body.Mode}))
 }
@@ -69,7 +69,7 @@ func (g guestRoutes) read(c echo.Context) (list guestlist.List, err error) {
 		return list, err
 	}
 	if !g.uploads.Charge(g.Address(c), g.Engine.Now()) {
-		return list, domain.SlowDown(guestListEvery, "too many lists have come from your address; wait a moment")
+		return list, domain.SlowDown(guestListEvery, "refusal.listRate")
 	}
 	defer func() { g.uploads.RefundIfBusy(g.Address(c), g.Engine.Now(), err) }()
 	file, chosen, err := upload.ReadFile(c, guestlist.MaxFileBytes)
@@ -153,7 +153,7 @@ type guestQuery struct {
 
 func (q guestQuery) check() error {
 	if !slices.Contains([]string{"", "expected", "in", "removed", "revoked"}, q.Status) {
-		return domain.BadField("status", `must be "expected", "in", "removed" or "revoked"`)
+		return domain.BadField("status", "api.badGuestStatus")
 	}
 	return nil
 }

@@ -62,7 +62,7 @@ func (s *Lobby) createFromForm(c echo.Context) error {
 func (s *Lobby) createAsTyped(c echo.Context, form url.Values) (Created, error) {
 	game := s.game(form.Get("game"))
 	if game == nil {
-		return Created{}, domain.BadField("game", "%.40q is not one of the games", form.Get("game"))
+		return Created{}, domain.BadField("game", "api.unknownGame", "Text", domain.Quote(form.Get("game")))
 	}
 	request := game.Request()
 	*request.Shared() = MatchFields{

@@ -61,7 +61,7 @@ func inviteOf(c echo.Context) invite {
 // guess runs an attempt at a short code, unless the address has got too many wrong.
 func (s *Lobby) guess(c echo.Context, attempt func() error) error {
 	if s.codeGuesses.Blocked(s.Address(c), s.Engine.Now()) {
-		return domain.SlowDown(wrongCodeEvery, "too many wrong codes have come from your network; wait a moment, or use the link or QR code")
+		return domain.SlowDown(wrongCodeEvery, "refusal.wrongCodeRate")
 	}
 	err := attempt()
 	if domain.CodeOf(err) == domain.NotFound {

@@ -73,10 +73,10 @@ func (b newLinksBody) command() (room.MakeLinks, error) {
 		cmd.Count = *b.Count
 	}
 	if b.References.value != nil && len(cmd.References) == 0 {
-		return cmd, domain.BadField("references", "is empty")
+		return cmd, domain.BadField("references", "refusal.empty")
 	}
 	if b.Count != nil && len(cmd.References) > 0 && cmd.Count != len(cmd.References) {
-		return cmd, domain.BadField("count", "is %d, but there are %d references", cmd.Count, len(cmd.References))
+		return cmd, domain.BadField("count", "api.countMismatch", "Number", cmd.Count, "OtherNumber", len(cmd.References))
 	}
 	if b.Count == nil && len(cmd.References) == 0 {
 		// A ticket that nobody can ask for again is not what a null reference was meant to make.
@@ -89,7 +89,7 @@ func (s *Lobby) newLinks(c echo.Context, ref engine.Ref) error {
 	// Only a host may make the server read a body this large.
 	err := s.requireHost(c, ref)
 	if domain.CodeOf(err) == domain.NotFound && c.Param("id") == "" {
-		return domain.Refuse(domain.Unauthorized, "that needs a host's token, sent as Authorization: Bearer TOKEN")
+		return domain.Refuse(domain.Unauthorized, "api.bearerTokenNeeded")
 	} else if err != nil {
 		return err
 	}

@@ -33,7 +33,7 @@ type logoUploads struct {
 }
 
 func (s *Lobby) logoRoutes() {
-	busy := domain.Refuse(domain.Unavailable, "the server is busy; please try again in a moment")
+	busy := domain.Refuse(domain.Unavailable, "refusal.busy")
 	uploads := logoUploads{s, web.NewThrottle(logoBurst, logoEvery), admission.New(admission.Limits{Running: 1, Waiting: maxLogosWaiting}, busy)}
 	s.Echo.POST(MatchPath+"/logo", uploads.receive)
 	s.Echo.POST(MatchPath+"/logo/remove", func(c echo.Context) error { return s.changeLook(c, room.SetLogo{}) })
@@ -63,13 +63,13 @@ func (u logoUploads) receive(c echo.Context) (err error) {
 		return err
 	}
 	if !u.rate.Charge(u.Address(c), u.Engine.Now()) {
-		return domain.SlowDown(logoEvery, "too many logos were uploaded from your address; wait a moment")
+		return domain.SlowDown(logoEvery, "refusal.logoRate")
 	}
 	defer func() { u.rate.RefundIfBusy(u.Address(c), u.Engine.Now(), err) }()
 	file, _, err := upload.ReadFile(c, maxLogoUpload)
 	switch {
 	case domain.CodeOf(err) == domain.TooLarge:
-		return domain.Refuse(domain.TooLarge, "the logo is larger than %d MiB", maxLogoUpload>>20)
+		return domain.Refuse(domain.TooLarge, "refusal.logoTooLarge", "Most", maxLogoUpload>>20)
 	case err != nil:
 		return logo.ErrNotAPicture
 	}

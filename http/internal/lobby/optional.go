@@ -22,7 +22,7 @@ func (o *optional[T]) UnmarshalJSON(data []byte) error {
 // notNull refuses a field that was sent as null.
 func (o *optional[T]) notNull(field string) error {
 	if o.null {
-		return domain.BadField(field, "is null; give it a value, or leave it out")
+		return domain.BadField(field, "api.null")
 	}
 	return nil
 }

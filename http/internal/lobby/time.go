@@ -27,7 +27,7 @@ func parseStartingTime(text, zoneName string) (time.Time, error) {
 	}
 	m := isoTime.FindStringSubmatch(text)
 	if m == nil {
-		return time.Time{}, domain.BadField("startingTime", "must be a date and a time in ISO 8601, such as 2027-01-08T18:00:00Z")
+		return time.Time{}, domain.BadField("startingTime", "refusal.startNotISO")
 	}
 	part := func(i int) int {
 		n, _ := strconv.Atoi(m[i]) // A part that is absent is 0.
@@ -40,7 +40,7 @@ func parseStartingTime(text, zoneName string) (time.Time, error) {
 	}
 	wall := time.Date(part(1), time.Month(part(2)), part(3), hour, part(5), part(6), nanoseconds, time.UTC)
 	if wall.Year() <= 1 || int(wall.Month()) != part(2) || wall.Day() != part(3) || part(5) > 59 || part(6) > 59 || part(10) > 23 || part(11) > 59 {
-		return time.Time{}, domain.BadField("startingTime", "is not a date and time that exists")
+		return time.Time{}, domain.BadField("startingTime", "refusal.startNotADate")
 	}
 	if endOfDay {
 		wall = wall.AddDate(0, 0, 1)
@@ -59,7 +59,7 @@ func parseStartingTime(text, zoneName string) (time.Time, error) {
 // inZone finds the one moment at which a zone's clocks show a wall time.
 func inZone(wall time.Time, zoneName string) (time.Time, error) {
 	if zoneName = strings.TrimSpace(zoneName); zoneName == "" {
-		return time.Time{}, domain.BadField("startingTime", "is ambiguous: add an offset such as Z or +01:00, or send timeZone")
+		return time.Time{}, domain.BadField("startingTime", "refusal.startNeedsZone")
 	}
 	zone, err := web.ParseZone(zoneName)
 	if err != nil {
@@ -73,12 +73,12 @@ func inZone(wall time.Time, zoneName string) (time.Time, error) {
 			continue
 		}
 		if !found.IsZero() && !found.Equal(moment) {
-			return time.Time{}, domain.BadField("startingTime", "is ambiguous: the clocks in %s show it twice that night, so add an offset", zone)
+			return time.Time{}, domain.BadField("startingTime", "refusal.startAmbiguous", "Zone", zone)
 		}
 		found = moment
 	}
 	if found.IsZero() {
-		return time.Time{}, domain.BadField("startingTime", "does not exist in %s: the clocks skip it that night", zone)
+		return time.Time{}, domain.BadField("startingTime", "refusal.startSkipped", "Zone", zone)
 	}
 	return found.In(zone), nil
 }

@@ -168,7 +168,7 @@ func (p *provider) identify(ctx context.Context, address, code, callback string,
 	defer cancel()
 	for _, queue := range queues {
 		if queue.Acquire(waiting, 1) != nil {
-			return person{}, domain.Refuse(domain.Unavailable, "many people are signing in at once; try again in a moment")
+			return person{}, domain.Refuse(domain.Unavailable, "refusal.signInsBusy")
 		}
 		defer queue.Release(1)
 	}
@@ -189,13 +189,13 @@ func (p *provider) explain(err error) error {
 		return p.unreachable()
 	}
 	if errors.Is(err, errClaim) {
-		return domain.Refuse(domain.Forbidden, "that account is not among those that this server admits")
+		return domain.Refuse(domain.Forbidden, "refusal.accountNotAdmitted")
 	}
-	return domain.Refuse(domain.Forbidden, "your sign-in was not confirmed by %s", p.Title)
+	return domain.Refuse(domain.Forbidden, "refusal.signInNotConfirmed", "Provider", p.Title)
 }
 
 func (p *provider) unreachable() error {
-	return domain.Refuse(domain.Unavailable, "there is no answer from %s; try again in a moment", p.Title)
+	return domain.Refuse(domain.Unavailable, "refusal.providerSilent", "Provider", p.Title)
 }
 
 func (p *provider) warn(err error) {

@@ -38,10 +38,10 @@ const (
 const attemptCookie = "parlor_attempt_"
 
 var (
-	errUnknown  = domain.Refuse(domain.Invalid, "this sign-in did not start on this server")
-	errExpired  = domain.Refuse(domain.Invalid, "this sign-in took too long")
-	errSpent    = domain.Refuse(domain.Invalid, "this sign-in has been used already, or it began in another browser")
-	errDeclined = domain.Refuse(domain.Forbidden, "the sign-in was cancelled")
+	errUnknown  = domain.Refuse(domain.Invalid, "refusal.signInForeign")
+	errExpired  = domain.Refuse(domain.Invalid, "refusal.signInExpired")
+	errSpent    = domain.Refuse(domain.Invalid, "refusal.signInUsed")
+	errDeclined = domain.Refuse(domain.Forbidden, "refusal.signInCancelled")
 )
 
 // attempt is a sign-in under way. It travels sealed as the OAuth state, so the
@@ -97,7 +97,7 @@ func (s *server) start(c echo.Context, p *provider) error {
 	asked := c.QueryParam("to")
 	to := web.LocalPath(asked, "/")
 	if asked != "" && asked != to || len(to) > maxPathBytes {
-		return domain.Refuse(domain.Invalid, "a sign-in must lead to a path on this site, of at most %d bytes", maxPathBytes)
+		return domain.Refuse(domain.Invalid, "api.badSignInPath", "Most", maxPathBytes)
 	}
 	service, err := p.connect(web.Context(c))
 	if err != nil {

@@ -28,7 +28,7 @@ const (
 
 // newListQueue keeps the reading of lists to one core.
 func newListQueue() *admission.Queue {
-	full := domain.Refuse(domain.Unavailable, "many lists are being read just now; try again in a moment")
+	full := domain.Refuse(domain.Unavailable, "refusal.listsBusy")
 	return admission.New(admission.Limits{Running: 1, Waiting: maxListsWaiting}, full)
 }
 
@@ -49,7 +49,7 @@ func (s *server) supplyDeck(c echo.Context) error {
 	}
 	if len(list.Entries) == 0 && len(list.Problems) > 0 {
 		first := list.Problems[0]
-		return domain.Refuse(domain.Invalid, "the list has no usable pair; line %d: %s", first.Line, first.Cause)
+		return domain.Refuse(domain.Invalid, "refusal.noUsablePair", "Line", first.Line, "Cause", first.Cause)
 	}
 	deck, err := undercover.NewDeck(list.Pairs())
 	if err != nil {
@@ -71,7 +71,7 @@ func (s *server) readList(c echo.Context) (wordlist.List, error) {
 		return wordlist.List{}, err
 	}
 	if !s.uploads.Charge(s.Address(c), s.Engine.Now()) {
-		return wordlist.List{}, domain.SlowDown(deckEvery, "too many lists have come from your address; wait a moment")
+		return wordlist.List{}, domain.SlowDown(deckEvery, "refusal.listRate")
 	}
 	file, chosen, err := upload.ReadFile(c, wordlist.MaxFileBytes)
 	if err != nil {

@@ -62,7 +62,7 @@ func (s *server) strike(c echo.Context) error {
 	}
 	var cmd undercover.Strike
 	if body.Turn != nil && (json.Unmarshal(body.Turn, &cmd.Turn) != nil || cmd.Turn == 0) {
-		return domain.BadField("turn", "must be the turn of a clue, or be left out for the latest")
+		return domain.BadField("turn", "api.badStrikeTurn")
 	}
 	return web.SendResult(c, s.Do(c, cmd))
 }
@@ -88,7 +88,7 @@ func (s *server) missingTurn(c echo.Context) error {
 		if !game.Started() || !game.Identify(viewer).Known() {
 			return nil
 		}
-		return domain.BadField("turn", "is missing; send the one from the view, so that a retry cannot act twice")
+		return domain.BadField("turn", "api.turnMissing")
 	})
 }
 

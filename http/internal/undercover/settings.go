@@ -37,7 +37,7 @@ type undercoverCount struct {
 func (u *undercoverCount) UnmarshalJSON(data []byte) error {
 	u.given = true
 	if string(data) != "null" && (json.Unmarshal(data, &u.count) != nil || u.count < 1) {
-		return domain.BadField("undercovers", "must be from 1 to %d, or null for the recommended number", undercover.MaxUndercovers)
+		return domain.BadField("undercovers", "api.undercoversRangeOrNull", "Most", undercover.MaxUndercovers)
 	}
 	return nil
 }
@@ -56,7 +56,7 @@ func (f settingsFields) over(s undercover.Settings) (undercover.Choices, error) 
 		s.Undercovers = f.Undercovers.count
 	}
 	if f.Words != nil && f.Judge != nil && !*f.Judge {
-		return undercover.Choices{}, domain.BadField("words", "make the host a judge, so judge cannot be false")
+		return undercover.Choices{}, domain.BadField("words", "api.wordsNeedJudge")
 	}
 	return undercover.Choices{Settings: s, Words: f.Words}, nil
 }
@@ -81,7 +81,7 @@ type request struct {
 // Command implements lobby.Request.
 func (r *request) Command(setup match.Setup) (domain.Command, json.RawMessage, error) {
 	if len(r.Prizes) > 0 {
-		return nil, nil, domain.BadField("prizes", "go by rank, and Undercover has no ranks; leave them out")
+		return nil, nil, domain.BadField("prizes", "api.undercoverHasNoRanks")
 	}
 	if err := undercover.CheckTimer("roundSeconds", r.RoundSeconds); err != nil {
 		return nil, nil, err
@@ -93,7 +93,7 @@ func (r *request) Command(setup match.Setup) (domain.Command, json.RawMessage, e
 	create := undercover.Create{Setup: setup, Choices: choices}
 	switch {
 	case r.Names != nil && !choices.Settings.OnePhone:
-		return nil, nil, domain.BadField("names", "are for a game on one phone; other players join by the link")
+		return nil, nil, domain.BadField("names", "api.namesNeedOnePhone")
 	case r.Names != nil:
 		return undercover.CreateOnePhone{Create: create, Names: r.Names}, nil, nil
 	}

@@ -20,7 +20,7 @@ import (
 func ReadFile(c echo.Context, limit int) ([]byte, table.Choices, error) {
 	const envelope = 8 << 10
 	chosen := table.Choices{Charset: c.QueryParam("charset"), Separator: c.QueryParam("separator")}
-	tooLarge := domain.Refuse(domain.TooLarge, "the list is larger than %d MiB", limit>>20)
+	tooLarge := domain.Refuse(domain.TooLarge, "refusal.listTooLarge", "Most", limit>>20)
 	file, err := web.ReadBody(c, int64(limit+envelope))
 	if domain.CodeOf(err) == domain.TooLarge {
 		err = tooLarge
@@ -35,11 +35,11 @@ func ReadFile(c echo.Context, limit int) ([]byte, table.Choices, error) {
 			file, err = io.ReadAll(part)
 		}
 		if err != nil {
-			return nil, chosen, domain.Refuse(domain.Invalid, "the form has no whole file")
+			return nil, chosen, domain.Refuse(domain.Invalid, "api.formHasNoFile")
 		}
 	case bytes.HasPrefix(web.TrimBody(file), []byte(`{"`)) || kind == "application/json" && bytes.IndexAny(web.TrimBody(file), "[{") == 0:
 		// JSON has commas enough to pass for a very odd list.
-		return nil, chosen, domain.Refuse(domain.Invalid, "the body must be the list itself, not JSON")
+		return nil, chosen, domain.Refuse(domain.Invalid, "api.listSentAsJSON")
 	}
 	if len(file) > limit {
 		return nil, chosen, tooLarge

@@ -46,15 +46,15 @@ func (s *Site) RefusalOf(c echo.Context, err error) *domain.Refusal {
 	}
 	switch {
 	case errors.Is(err, echo.ErrNotFound):
-		return &domain.Refusal{Code: domain.NotFound, Message: "there is nothing at this address"}
+		return domain.NewRefusal(domain.NotFound, "", "refusal.noSuchAddress")
 	case errors.Is(err, echo.ErrMethodNotAllowed):
 		allowed := strings.TrimPrefix(c.Response().Header().Get(echo.HeaderAllow), "OPTIONS, ")
-		return &domain.Refusal{Code: codeWrongMethod, Message: "this address takes " + allowed + " only"}
+		return domain.NewRefusal(codeWrongMethod, "", "api.wrongMethod", "Methods", allowed)
 	case Context(c).Err() == nil:
 		// The route's pattern is logged in place of the URL, which may hold a secret.
 		s.Log.Error("a request failed", "method", c.Request().Method, "route", c.Path(), "error", err)
 	}
-	return &domain.Refusal{Code: codeInternal, Message: "something went wrong on our side; the operator's log has the details"}
+	return domain.NewRefusal(codeInternal, "", "refusal.internal")
 }
 
 // statusOf returns a refusal's status, and sets the headers that go with it.

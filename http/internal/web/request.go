@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"net/url"
@@ -39,10 +40,10 @@ func ReadBody(c echo.Context, limit int64) ([]byte, error) {
 		body, err = io.ReadAll(io.LimitReader(r.Body, limit+1))
 	}
 	if r.ContentLength > limit || int64(len(body)) > limit {
-		return nil, domain.Refuse(domain.TooLarge, "the body is larger than %d KiB", limit>>10)
+		return nil, domain.Refuse(domain.TooLarge, "api.bodyTooLarge", "Most", limit>>10)
 	}
 	if err != nil {
-		return nil, domain.Refuse(domain.Invalid, "the body did not arrive whole")
+		return nil, domain.Refuse(domain.Invalid, "api.bodyCutShort")
 	}
 	return body, nil
 }
@@ -65,7 +66,7 @@ func DecodeJSON[T any](body []byte, into T) error {
 		return nil
 	}
 	if !utf8.Valid(body) {
-		return domain.Refuse(domain.Invalid, "the body is not UTF-8")
+		return domain.Refuse(domain.Invalid, "api.bodyNotUTF8")
 	}
 	d := decoders.Get().(*strictDecoder)
 	d.source.Reset(body)
@@ -74,7 +75,7 @@ func DecodeJSON[T any](body []byte, into T) error {
 		return explainJSON(err)
 	}
 	if d.InputOffset()-start < int64(len(body)) {
-		return domain.Refuse(domain.Invalid, "the body has more text after its JSON object")
+		return domain.Refuse(domain.Invalid, "api.bodyHasTrailingText")
 	}
 	// Reuse the decoder only after a complete object; otherwise it holds stale input.
 	if len(body) <= smallBody && body[0] == '{' {
@@ -107,17 +108,17 @@ func explainJSON(err error) error {
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		if wrong.Field == "" {
-			return domain.Refuse(domain.Invalid, "the body must be a JSON object")
+			return domain.Refuse(domain.Invalid, "api.bodyNotObject")
 		}
 		if entry, ok := reflect.Zero(wrong.Type).Interface().(MapEntry); ok {
 			return entry.WrongType()
 		}
-		return domain.BadField(jsonPath(wrong.Field), "must be %s", describeType(wrong.Type))
+		return domain.BadField(jsonPath(wrong.Field), "api.wrongType", "Text", describeType(wrong.Type))
 	}
 	if name, ok := strings.CutPrefix(err.Error(), "json: unknown field "); ok {
-		return domain.Refuse(domain.Invalid, "%.80s is not a field of this request", name)
+		return domain.Refuse(domain.Invalid, "api.unknownField", "Text", fmt.Sprintf("%.80s", name))
 	}
-	return domain.Refuse(domain.Invalid, "the body is not valid JSON: %.120s", err.Error())
+	return domain.Refuse(domain.Invalid, "api.bodyNotJSON", "Cause", fmt.Sprintf("%.120s", err.Error()))
 }
 
 // jsonPath drops the names of embedded Go structs, which mean nothing to a client.
@@ -159,7 +160,7 @@ func ReadForm(c echo.Context) (url.Values, error) {
 func ParseForm(body []byte) (url.Values, error) {
 	form, err := url.ParseQuery(string(body))
 	if err != nil {
-		return nil, domain.Refuse(domain.Invalid, "the body is neither JSON nor a form")
+		return nil, domain.Refuse(domain.Invalid, "api.badBodyType")
 	}
 	return form, nil
 }
@@ -171,7 +172,7 @@ func Number(field, text string, fallback int) (int, error) {
 	}
 	n, err := strconv.Atoi(text)
 	if err != nil || n < 0 {
-		return 0, domain.BadField(field, "must be a whole number")
+		return 0, domain.BadField(field, "refusal.notWholeNumber")
 	}
 	return n, nil
 }
@@ -187,7 +188,7 @@ func OnceWith(c echo.Context, key string, by domain.Viewer, body []byte) (*engin
 		return nil, nil //nolint:nilnil // A request without a key is an ordinary one.
 	}
 	if len(key) < minKeyLength || len(key) > maxKeyLength {
-		return nil, domain.BadField("Idempotency-Key", "must have %d to %d characters, chosen at random", minKeyLength, maxKeyLength)
+		return nil, domain.BadField("Idempotency-Key", "api.idempotencyKeyLength", "Least", minKeyLength, "Most", maxKeyLength)
 	}
 	scope := []string{c.Request().URL.Path, strconv.FormatBool(by.Admin), by.Account}
 	for _, k := range by.Keys {

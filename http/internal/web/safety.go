@@ -34,7 +34,7 @@ func (s *Site) refuseCrossSite(next echo.HandlerFunc) echo.HandlerFunc {
 		// Without Sec-Fetch-Site, which older browsers do not send, Origin is compared with the host.
 		r := c.Request()
 		if s.origins.Check(r) != nil && s.origins.Check(&http.Request{Method: r.Method, URL: r.URL, Header: r.Header, Host: s.host(r)}) != nil {
-			return domain.Refuse(domain.Forbidden, "that request came from another site")
+			return domain.Refuse(domain.Forbidden, "refusal.crossSite")
 		}
 		return next(c)
 	}

@@ -41,7 +41,7 @@ func (s *Site) signIn(c echo.Context, token, to string) error {
 		s.SetCookie(c, hostingCookie, token)
 		return c.Redirect(http.StatusSeeOther, LocalPath(to, "/#host"))
 	}
-	return s.RenderRefused(c, s.WrongToken(c, domain.Refuse(domain.Unauthorized, "that is not a token for this server")), SignInPage(to))
+	return s.RenderRefused(c, s.WrongToken(c, domain.Refuse(domain.Unauthorized, "api.badServerToken")), SignInPage(to))
 }
 
 // MayHost reports whether a request may create matches.

@@ -15,8 +15,8 @@ func TestOnlyBeingBusyIsRefunded(t *testing.T) {
 		want int
 	}{
 		{nil, 2},
-		{domain.BadField("name", "is empty"), 2},
-		{domain.Refuse(domain.Unavailable, "busy"), 10},
+		{domain.BadField("name", "refusal.empty"), 2},
+		{domain.Refuse(domain.Unavailable, "refusal.busy"), 10},
 		{context.Canceled, 10},
 	} {
 		throttle, allowed := NewThrottle(2, time.Hour), 0

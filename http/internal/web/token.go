@@ -67,7 +67,7 @@ func (s *Site) Shows(c echo.Context, v domain.Viewer, key domain.Key) bool {
 func (s *Site) RequireAdmin(c echo.Context) (domain.Viewer, error) {
 	v := s.ViewerOf(c, Tokens(c, AdminCookie))
 	if !v.Admin {
-		return v, domain.Refuse(domain.Unauthorized, "that needs the operator's token")
+		return v, domain.Refuse(domain.Unauthorized, "api.operatorTokenNeeded")
 	}
 	return v, nil
 }
@@ -77,7 +77,7 @@ func (s *Site) WrongToken(c echo.Context, refusal error) error {
 	if s.tokenGuesses.Charge(s.Address(c), s.Engine.Now()) {
 		return refusal
 	}
-	return domain.SlowDown(wrongTokenEvery, "too many wrong tokens have come from your address; wait a moment")
+	return domain.SlowDown(wrongTokenEvery, "refusal.wrongTokenRate")
 }
 
 // SetCookie stores a token where scripts cannot read it. An empty one signs out.

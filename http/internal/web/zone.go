@@ -20,5 +20,5 @@ func ParseZone(typed string) (*time.Location, error) {
 			return zone, nil
 		}
 	}
-	return nil, domain.BadField("timeZone", "must be an IANA name such as Europe/Paris")
+	return nil, domain.BadField("timeZone", "refusal.badTimeZone")
 }

@@ -139,7 +139,7 @@ func (s *Area) charge(c echo.Context) error {
 	now := s.Engine.Now()
 	allowed := s.byAddress.Charge(s.Address(c), now) && s.byAll.Charge("", now)
 	if !allowed {
-		return domain.SlowDown(addressEvery, "too many webhooks were added or tested; try again in a minute")
+		return domain.SlowDown(addressEvery, "refusal.webhookRate")
 	}
 	return nil
 }
@@ -205,13 +205,13 @@ func (s *Area) newHook(c echo.Context, body addBody) (webhook.Added, error) {
 	}
 	if !games.IsTopic(hook.Scope) {
 		if body.Language != "" || body.RemindHours != nil {
-			return webhook.Added{}, domain.Refuse(domain.Invalid, "a match's webhook speaks the match's language, and has no reminder")
+			return webhook.Added{}, domain.Refuse(domain.Invalid, "api.matchWebhookOptions")
 		}
 		return hook, nil
 	}
 	language := locale.Match(cmp.Or(body.Language, locale.English.Tag))
 	if !slices.Contains(locale.All(), language) {
-		return webhook.Added{}, domain.BadField("language", "must be the tag of one of this server's languages, such as en")
+		return webhook.Added{}, domain.BadField("language", "api.badWebhookLanguage")
 	}
 	hook.Language = language.Tag
 	hook.RemindHours = *cmp.Or(body.RemindHours, new(usualRemindHours))
@@ -224,7 +224,7 @@ type idBody struct {
 
 func (s *Area) remove(c echo.Context, body idBody) (web.Done, error) {
 	if body.ID == "" {
-		return web.Done{}, domain.BadField("id", "is empty")
+		return web.Done{}, domain.BadField("id", "refusal.empty")
 	}
 	cmd := webhook.Remove{Scope: ownerOf(c).scope, ID: body.ID}
 	return web.DoneOf(s.Engine.Do(web.Context(c), engine.Request{To: delivery.Ref, Command: cmd}))

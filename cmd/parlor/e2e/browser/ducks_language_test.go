@@ -14,7 +14,7 @@ func TestDucksSpeaksToEachPhoneInItsOwnLanguage(t *testing.T) {
 	tags := []string{"es", "ja", "ar"}
 	for _, tag := range tags {
 		if l := locale.Match(tag); l == nil || l.Say("ducks.phone.in") == locale.English.Say("ducks.phone.in") {
-			t.Skipf("Ducks has no catalog for %s", tag)
+			t.Fatalf("Ducks has no catalog for %s", tag)
 		}
 	}
 	es, ja, ar := locale.Named("es"), locale.Named("ja"), locale.Named("ar")

@@ -16,7 +16,7 @@ func TestUndercoverWithThreeLanguagesAtOneTable(t *testing.T) {
 	tags := []string{"de", "ja", "ar"}
 	for _, tag := range tags {
 		if locale.Named(tag).Tag != tag {
-			t.Skipf("there is no catalog for %s", tag)
+			t.Fatalf("there is no catalog for %s", tag)
 		}
 	}
 	s := apptest.NewServer(t)

@@ -30,7 +30,7 @@ func (l layout) count(kind string) int {
 // with gives a kind to each column that the host names, and takes it from the others.
 func (l layout) with(chosen Choices, columns []table.Column) (layout, error) {
 	if (chosen.A == "") != (chosen.B == "") {
-		return nil, domain.Refuse(domain.Invalid, "pick a column for each of the two words")
+		return nil, domain.Refuse(domain.Invalid, "refusal.wordColumnsMissing")
 	}
 	picks := []struct {
 		parameter string

@@ -90,7 +90,7 @@ type Choices struct {
 // Problem, so a list may come back with no usable pair.
 func Parse(file []byte, chosen Choices) (List, error) {
 	if len(file) > MaxFileBytes {
-		return List{}, domain.Refuse(domain.TooLarge, "the list is larger than %d MiB", MaxFileBytes>>20)
+		return List{}, domain.Refuse(domain.TooLarge, "refusal.listTooLarge", "Most", MaxFileBytes>>20)
 	}
 	t, err := readTable(file, chosen.Choices)
 	if err != nil {
@@ -112,9 +112,9 @@ func Parse(file []byte, chosen Choices) (List, error) {
 	}
 	switch {
 	case len(rd.Entries)+len(rd.Problems) == 0:
-		return List{}, domain.Refuse(domain.Invalid, "the list has a title or a header, but no pairs")
+		return List{}, domain.Refuse(domain.Invalid, "refusal.noPairs")
 	case len(rd.Entries) > words.MaxPairs:
-		return List{}, domain.Refuse(domain.TooLarge, "the list has %d pairs; the most is %d", len(rd.Entries), words.MaxPairs)
+		return List{}, domain.Refuse(domain.TooLarge, "refusal.tooManyPairs", "Number", len(rd.Entries), "Most", words.MaxPairs)
 	}
 	return rd.List, nil
 }

@@ -42,14 +42,13 @@ type reader struct {
 // findColumns settles the header, and what each column holds.
 func (rd *reader) findColumns(rows []table.Row, chosen Choices) error {
 	if !slices.ContainsFunc(rows, func(r table.Row) bool { return r.Filled() >= 2 }) {
-		return domain.Refuse(domain.Invalid,
-			"no line has two words with a separator between them; write one pair a line, such as: coffee, tea; or pick the separator, such as a space")
+		return domain.Refuse(domain.Invalid, "refusal.noSeparator")
 	}
 	at := slices.IndexFunc(rows, func(r table.Row) bool { return fmt.Sprint(r.Line) == chosen.Header })
 	if chosen.Header == "" {
 		at = findHeader(rows)
 	} else if at < 0 && chosen.Header != "0" {
-		return domain.BadField("header", "must be the number of a line that is not blank, or 0 for none")
+		return domain.BadField("header", "api.badWordsHeader")
 	}
 	if at >= 0 {
 		rd.header = rows[at]
@@ -82,13 +81,11 @@ func (rd *reader) findColumns(rows []table.Row, chosen Choices) error {
 func (rd *reader) refuseLayout(l layout) error {
 	switch {
 	case rd.picked || rd.header.Line == 0:
-		return domain.Refuse(domain.Invalid, "the two words need a column each, apart from the category and the difficulty")
+		return domain.Refuse(domain.Invalid, "refusal.wordColumnsOverlap")
 	case l.count(wordColumn) == 1 && l.count(categoryColumn) > 0:
-		return domain.Refuse(domain.Invalid,
-			"the header on line %d shows categories and single words, but pairs need exactly two columns of words", rd.header.Line)
+		return domain.Refuse(domain.Invalid, "refusal.headerOfSingleWords", "Line", rd.header.Line)
 	default:
-		return domain.Refuse(domain.Invalid,
-			"the header on line %d must name exactly two columns of words, such as: word a, word b; or pick the two columns", rd.header.Line)
+		return domain.Refuse(domain.Invalid, "refusal.headerNeedsTwoColumns", "Line", rd.header.Line)
 	}
 }
 
@@ -125,7 +122,7 @@ func (rd *reader) add(r table.Row) error {
 		return err
 	}
 	if first, ok := rd.firstLine[pair.Key()]; ok {
-		return domain.Refuse(domain.Invalid, "repeats the pair on line %d", first)
+		return domain.Refuse(domain.Invalid, "refusal.pairRepeated", "Line", first)
 	}
 	level := table.Excerpt(rd.cell(r, difficultyColumn))
 	pair.Category = category
@@ -150,26 +147,24 @@ func (rd *reader) rowFault(r table.Row) error {
 	other := rd.otherSeparator(r)
 	switch {
 	case r.Line < rd.header.Line:
-		return domain.Refuse(domain.Invalid, "stands above the header on line %d; if it is a pair, move it below", rd.header.Line)
+		return domain.Refuse(domain.Invalid, "refusal.lineAboveHeader", "Line", rd.header.Line)
 	case bracketed.MatchString(r.Text) && !strings.ContainsAny(r.Cell(0), "])}"):
-		return domain.Refuse(domain.Invalid,
-			"is in brackets, as in program code; take away the brackets, and leave two words with a comma between them")
+		return domain.Refuse(domain.Invalid, "refusal.lineInBrackets")
 	case r.Unclosed:
-		return domain.Refuse(domain.Invalid, "a quotation mark is not closed")
+		return domain.Refuse(domain.Invalid, "refusal.quoteNotClosed")
 	case other != "":
-		return domain.Refuse(domain.Invalid, "uses a %s where the other lines use a %s", other, rd.Format.Separator)
+		return domain.Refuse(domain.Invalid, "refusal.otherSeparator", "Text", other, "OtherText", rd.Format.Separator)
 	case len(r.Cells) > MaxColumns:
-		return domain.Refuse(domain.Invalid, "has more than %d columns", MaxColumns)
+		return domain.Refuse(domain.Invalid, "refusal.tooManyColumns", "Most", MaxColumns)
 	}
 	for i, cell := range r.Cells {
 		switch {
 		case cell == "" || i < len(rd.header.Cells) || rd.picked:
 			// A column may be ignored only if the header or the host shows that it is meant.
 		case i >= len(rd.Format.Columns) || rd.Format.Columns[i] == ignoredColumn:
-			return domain.Refuse(domain.Invalid,
-				"has too many columns: “%s” is extra; pick the columns, or put quotes around a phrase with a separator in it", table.Excerpt(cell))
+			return domain.Refuse(domain.Invalid, "refusal.extraColumn", "Text", table.Excerpt(cell))
 		case rd.Format.Columns[i] == numberColumn && !numeral.MatchString(cell):
-			return domain.Refuse(domain.Invalid, "has no number in front, as the other lines do")
+			return domain.Refuse(domain.Invalid, "refusal.lineNotNumbered")
 		}
 	}
 	return nil
@@ -181,9 +176,9 @@ func (rd *reader) wordFault(word string) error {
 	misdecoded := err == nil && original != word && utf8.ValidString(original)
 	switch {
 	case misdecoded || lost.MatchString(word):
-		return domain.Refuse(domain.Invalid, "a word was damaged when the file was saved; type it again, or name the file’s encoding")
+		return domain.Refuse(domain.Invalid, "refusal.wordDamaged")
 	case strings.Contains(word, "\n") && table.Has(word, rd.Format.Separator):
-		return domain.Refuse(domain.Invalid, "a quotation mark is not closed until a later line")
+		return domain.Refuse(domain.Invalid, "refusal.quoteClosedLater")
 	}
 	return nil
 }

@@ -115,11 +115,11 @@ func (l List) Usable() error {
 	case len(l.Guests) > 0:
 		return nil
 	case len(l.Problems) > 0:
-		return domain.Refuse(domain.Invalid, "the list has no usable row; line %d: %s", l.Problems[0].Line, l.Problems[0].Cause)
+		return domain.Refuse(domain.Invalid, "refusal.noUsableRow", "Line", l.Problems[0].Line, "Cause", l.Problems[0].Cause)
 	case strings.Join(l.Samples, "") == "":
-		return domain.Refuse(domain.Invalid, "the list has headings and nothing below them")
+		return domain.Refuse(domain.Invalid, "refusal.onlyHeadings")
 	}
-	return domain.BadField("reference", "must name the column that tells the guests apart; the columns are %s", l.columnNames())
+	return domain.BadField("reference", "api.referenceColumnMissing", "Choices", l.columnNames())
 }
 
 func (l List) columnNames() string {
@@ -221,19 +221,19 @@ func (l *List) readRows(header table.Row, body []table.Row) {
 		key := room.GuestKey(g.Reference)
 		switch {
 		case r.Unclosed:
-			problem = domain.Refuse(domain.Invalid, "a quotation mark is opened and never closed")
+			problem = domain.Refuse(domain.Invalid, "refusal.quoteNeverClosed")
 		case slices.Equal(r.Cells, header.Cells):
-			problem = domain.Refuse(domain.Invalid, "this line repeats the headings")
+			problem = domain.Refuse(domain.Invalid, "refusal.headingsRepeated")
 		case err != nil:
 			problem = err
 		case spoilt.MatchString(cell):
-			problem = domain.Refuse(domain.Invalid, "a spreadsheet has turned the reference into “%s”; format its column as text", table.Excerpt(cell))
+			problem = domain.Refuse(domain.Invalid, "refusal.referenceMangled", "Text", table.Excerpt(cell))
 		case placeholder.MatchString(cell):
-			problem = domain.Refuse(domain.Invalid, "the line has “%s” in place of a reference", table.Excerpt(cell))
+			problem = domain.Refuse(domain.Invalid, "refusal.referencePlaceholder", "Text", table.Excerpt(cell))
 		case onlyAddresses && addressIn(cell) == "":
-			problem = domain.Refuse(domain.Invalid, "the reference “%s” is not an email address, as the others are", table.Excerpt(cell))
+			problem = domain.Refuse(domain.Invalid, "refusal.referenceNotEmail", "Text", table.Excerpt(cell))
 		case firstLine[key] > 0:
-			problem = domain.Refuse(domain.Invalid, "the reference “%s” is already on line %d", table.Excerpt(g.Reference), firstLine[key])
+			problem = domain.Refuse(domain.Invalid, "refusal.referenceRepeated", "Text", table.Excerpt(g.Reference), "Line", firstLine[key])
 		default:
 			firstLine[key] = r.Line
 			l.Guests = append(l.Guests, Guest{Line: r.Line, Guest: g})

@@ -50,7 +50,7 @@ func splitHeader(rows []table.Row, chosen Choices) (table.Row, []table.Row, erro
 	}
 	at := slices.IndexFunc(rows, func(r table.Row) bool { return strconv.Itoa(r.Line) == chosen.Header })
 	if at < 0 {
-		return table.Row{}, nil, domain.BadField("header", "must be the number of a line that is not blank, or 0")
+		return table.Row{}, nil, domain.BadField("header", "api.badGuestHeader")
 	}
 	return rows[at], rows[at+1:], nil
 }

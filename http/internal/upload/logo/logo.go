@@ -31,7 +31,7 @@ const (
 )
 
 // ErrNotAPicture refuses a file that cannot be decoded.
-var ErrNotAPicture = domain.Refuse(domain.Invalid, "the logo must be a whole PNG, JPEG or WebP file")
+var ErrNotAPicture = domain.Refuse(domain.Invalid, "refusal.badLogo")
 
 // Encode draws an upload anew, so that nothing but its pixels is kept.
 func Encode(file []byte) ([]byte, error) {
@@ -69,8 +69,7 @@ func checkHeader(file []byte) error {
 		mostPixels = maxCMYKPixels
 	}
 	if max(size.Width, size.Height) > maxSide || size.Width*size.Height > mostPixels {
-		return domain.Refuse(domain.TooLarge, "the logo is %d by %d pixels; the most is %d on a side and %d million in all",
-			size.Width, size.Height, maxSide, mostPixels/1_000_000)
+		return domain.Refuse(domain.TooLarge, "refusal.logoTooManyPixels", "Width", size.Width, "Height", size.Height, "Most", maxSide, "Millions", mostPixels/1_000_000)
 	}
 	return nil
 }

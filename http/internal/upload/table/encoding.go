@@ -46,7 +46,7 @@ func decode(file, charset string) (decoded, error) {
 	if charset != "" {
 		stated, err := htmlindex.Get(charset)
 		if err != nil {
-			return decoded{}, domain.BadField("charset", "must name an encoding, such as utf-8, windows-1250, gbk or shift_jis")
+			return decoded{}, domain.BadField("charset", "api.badCharset")
 		}
 		d.encoding, _ = htmlindex.Name(stated)
 		d.text, _ = stated.NewDecoder().String(file) // Any bytes decode, here and below.
@@ -56,13 +56,11 @@ func decode(file, charset string) (decoded, error) {
 	beforeZero, _, hasZero := strings.Cut(d.text, "\x00")
 	switch {
 	case document.MatchString(d.text) || strings.HasPrefix(file, xls):
-		return decoded{}, domain.Refuse(domain.Invalid,
-			"the file is .xls, PDF, rich text, JSON, HTML or the like; save it as .xlsx or CSV, or paste the columns")
+		return decoded{}, domain.Refuse(domain.Invalid, "refusal.unsupportedFile")
 	case d.encoding == "UTF-16" && len(file)%2 != 0:
-		return decoded{}, domain.Refuse(domain.Invalid, "the file is cut short or is not text; save it again")
+		return decoded{}, domain.Refuse(domain.Invalid, "refusal.fileCutShort")
 	case hasZero:
-		return decoded{}, domain.Refuse(domain.Invalid,
-			"the file is not text (line %d has a zero byte); save it as .xlsx or CSV, or paste the columns", 1+strings.Count(beforeZero, "\n"))
+		return decoded{}, domain.Refuse(domain.Invalid, "refusal.fileNotText", "Line", 1+strings.Count(beforeZero, "\n"))
 	}
 	return fromWindows1252(d)
 }
@@ -78,8 +76,7 @@ func fromWindows1252(d decoded) (decoded, error) {
 		d.encoding = "Windows-1252"
 		lines[i], _ = charmap.Windows1252.NewDecoder().String(line)
 		if otherCodePage.MatchString(lines[i]) {
-			return decoded{}, domain.Refuse(domain.Invalid,
-				"line %d is not UTF-8, UTF-16 or Windows-1252 text; name the file’s encoding (charset), or paste the columns", i+1)
+			return decoded{}, domain.Refuse(domain.Invalid, "refusal.unknownEncoding", "Line", i+1)
 		}
 	}
 	d.text = strings.Join(lines, "\n")

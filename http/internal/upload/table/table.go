@@ -61,9 +61,9 @@ func Read(file []byte, chosen Choices, limits Limits) (Table, error) {
 	case err != nil:
 		return Table{}, err
 	case len(t.Rows) == 0:
-		return Table{}, domain.Refuse(domain.Invalid, "the list is empty")
+		return Table{}, domain.Refuse(domain.Invalid, "refusal.listEmpty")
 	case len(t.Rows) > limits.Rows:
-		return Table{}, domain.Refuse(domain.TooLarge, "the list has more than %d lines", limits.Rows)
+		return Table{}, domain.Refuse(domain.TooLarge, "refusal.tooManyLines", "Most", limits.Rows)
 	}
 	return t, nil
 }
@@ -133,7 +133,7 @@ func Pick(columns []Column, parameter, name string) (int, error) {
 	wanted := domain.Fold(Excerpt(name))
 	at := slices.IndexFunc(columns, func(c Column) bool { return domain.Fold(c.Heading) == wanted })
 	if at < 0 && name != "none" {
-		return 0, domain.BadField(parameter, "must be a heading, or a column’s number from 1 to %d", len(columns))
+		return 0, domain.BadField(parameter, "api.badColumn", "Most", len(columns))
 	}
 	return at, nil
 }

@@ -74,7 +74,7 @@ func readText(file []byte, chosen Choices, limits Limits) (Table, error) {
 		between = findSeparator(text, slices.Concat(Usual, chosen.Unusual))
 	}
 	if between.marks == "" {
-		return Table{}, domain.BadField("separator", "must be comma, semicolon, tab, vertical bar, slash, space or none")
+		return Table{}, domain.BadField("separator", "api.badSeparator")
 	}
 	rows := newSplitter(between.marks).split(text, limits.Rows+1)
 	return Table{Encoding: d.encoding, Separator: between.name, Rows: rows}, nil

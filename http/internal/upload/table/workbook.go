@@ -11,8 +11,7 @@ import (
 
 // readWorkbook reads the first sheet of an .xlsx file, with cells as a spreadsheet shows them.
 func readWorkbook(file []byte, _ Choices, limits Limits) (t Table, err error) {
-	unreadable := domain.Refuse(domain.Invalid,
-		`the file is not an .xlsx workbook that unzips to %d MiB or less; save it as "CSV UTF-8", or paste the columns`, limits.Unzipped>>20)
+	unreadable := domain.Refuse(domain.Invalid, "refusal.badWorkbook", "Most", limits.Unzipped>>20)
 	defer func() {
 		if recover() != nil { // excelize panics on some damaged files.
 			t = Table{}

@@ -91,10 +91,10 @@ func (g *Game) checkPick(e *NumberPicked) error {
 		return err
 	}
 	if e.Number < 1 || e.Number > maxNumber {
-		return domain.BadField("number", "must be from 1 to %d", maxNumber)
+		return domain.BadField("number", "refusal.lowballNumberRange", "Most", maxNumber)
 	}
 	if !g.awaits(g.Seat(e.Player)) {
-		return domain.Refuse(domain.Conflict, "you have no number left to pick in this game")
+		return domain.Refuse(domain.Conflict, "refusal.lowballNoPick")
 	}
 	return nil
 }
