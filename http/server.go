@@ -3,16 +3,12 @@
 package http
 
 import (
-	"context"
 	"net/http"
 	"strings"
-	"time"
 
 	"github.com/labstack/echo/v4"
 
-	"parlor/domain"
 	"parlor/domain/games"
-	"parlor/eventstore/engine"
 	"parlor/http/internal/admin"
 	"parlor/http/internal/analyst"
 	"parlor/http/internal/lobby"
@@ -20,7 +16,6 @@ import (
 	"parlor/http/internal/signin"
 	"parlor/http/internal/web"
 	"parlor/http/internal/webhook"
-	"parlor/projections/live"
 )
 
 // Config is what a server runs on.
@@ -86,23 +81,4 @@ func (s *Server) Routes() []Route {
 		routes = append(routes, Route{r.Method, r.Path})
 	}
 	return routes
-}
-
-// Frames is the hub's source of frames on an origin.
-func Frames(e *engine.Engine) func(context.Context, string) (live.Frame, error) {
-	return func(ctx context.Context, topic string) (frame live.Frame, err error) {
-		ref := engine.ID(topic)
-		if games.IsTopic(topic) {
-			ref = engine.Alias(topic)
-		}
-		err = e.Read(ctx, ref, func(game domain.Aggregate, now time.Time) error {
-			view := game.View(domain.Viewer{}, now)
-			if view.Mark().Topic != topic {
-				return engine.ErrNoStream
-			}
-			frame, err = live.Encode(view, now)
-			return err
-		})
-		return frame, err
-	}
 }

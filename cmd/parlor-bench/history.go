@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 	"time"
 
-	"parlor/domain/games"
 	"parlor/eventstore"
 	"parlor/eventstore/engine"
+	"parlor/http/games"
 	"parlor/projections/stats"
 )
 
@@ -41,7 +41,7 @@ func (b *bench) history(ctx context.Context, name string, play func(*generator))
 		if err := errors.Join(os.RemoveAll(draft), generate(ctx, draft, play)); err != nil {
 			return h, err
 		}
-		if _, err := stats.Rebuild(ctx, draft, nil); err != nil {
+		if _, err := stats.Rebuild(ctx, draft, games.All.Schema(), nil); err != nil {
 			return h, err
 		}
 		if err := os.Rename(draft, h.dir); err != nil {
@@ -63,7 +63,7 @@ func generate(ctx context.Context, dir string, play func(*generator)) error {
 	}
 	g := &generator{ctx: ctx, random: rand.New(rand.NewPCG(1, 1)), clock: time.Now().AddDate(0, 0, -7)}
 	g.engine, g.err = engine.New(ctx, engine.Config{
-		Store: store, Catalog: engine.NewCatalog(games.Kinds()...), Rand: g.random,
+		Store: store, Catalog: engine.NewCatalog(games.All.Kinds()...), Rand: g.random,
 		Now: func() time.Time { return g.clock }, Committed: func(commit engine.Commit) { g.head = commit.Head },
 	})
 	play(g)

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"testing"
 
-	"parlor/domain/games"
+	"parlor/http/games"
 )
 
 // eachSource parses the repository's Go files, tests apart. Paths start at its root.
@@ -78,7 +78,7 @@ func mayImportArea(path, imported string) bool {
 	from := strings.Split(path, "/")[2]
 	area, isArea := strings.CutPrefix(imported, "http/internal/")
 	area, _, _ = strings.Cut(area, "/")
-	_, err := games.Named(from)
+	_, err := games.All.Named(from)
 	switch {
 	case !isArea || area == from || area == "web" || area == "upload":
 		return true
@@ -104,7 +104,7 @@ func TestAGameIsKnownOnlyInItsHomeAndTheTables(t *testing.T) {
 		if elsewhere[path] || elsewhere[filepath.Dir(path)] {
 			return
 		}
-		for _, game := range games.Names() {
+		for _, game := range games.All.Names() {
 			for _, spec := range file.Imports {
 				imported := strings.Trim(spec.Path.Value, `"`)
 				if strings.HasPrefix(imported, "parlor/") && isHomeOf(imported, game) && !isHomeOf(path, game) {
@@ -126,7 +126,7 @@ func TestNoSharedTemplateAsksForAGame(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		for _, game := range games.Names() {
+		for _, game := range games.All.Names() {
 			if found := regexp.MustCompile(`\{\{[^}]*"` + game + `[^}]*\}\}`).Find(text); found != nil && !isHomeOf(path, game) {
 				t.Errorf("%s has %s", path, found)
 			}

@@ -9,6 +9,7 @@ import (
 	"parlor/cmd/parlor/internal/app"
 	"parlor/eventstore"
 	"parlor/eventstore/migrate"
+	"parlor/http/games"
 	"parlor/projections/stats"
 )
 
@@ -30,7 +31,7 @@ func rebuild(ctx context.Context, dir string, con console) error {
 		return err
 	}
 	bar := newProgress(con, "Building statistics")
-	at, err := stats.Rebuild(ctx, dir, bar.set)
+	at, err := stats.Rebuild(ctx, dir, games.All.Schema(), bar.set)
 	bar.end()
 	switch {
 	case errors.Is(err, eventstore.ErrLocked):

@@ -12,6 +12,7 @@ import (
 	"parlor/cmd/parlor/internal/app"
 	"parlor/eventstore"
 	"parlor/eventstore/migrate"
+	"parlor/http/games"
 	"parlor/projections/stats"
 	"parlor/projections/verify"
 )
@@ -56,7 +57,7 @@ func verifyFolder(ctx context.Context, dir string, con console) (err error) {
 		defer os.RemoveAll(dir)
 	}
 	bar = newProgress(con, "Rebuilding the statistics")
-	at, err := stats.Compare(ctx, dir, log, bar.set)
+	at, err := stats.Compare(ctx, dir, games.All.Schema(), log, bar.set)
 	bar.end()
 	switch _, differs := errors.AsType[*stats.Difference](err); {
 	case differs:

@@ -38,7 +38,12 @@ const (
 	memoryCheckInterval = 5 * time.Millisecond
 )
 
-type request struct{ Path, Statement string }
+type request struct {
+	Path      string
+	Statement string
+	// Tables names those that the statement may read.
+	Tables []string
+}
 
 // reply holds rows, a Refusal or a Failure.
 type reply struct {
@@ -127,7 +132,7 @@ func execute(ctx context.Context, req request) (reply, error) {
 		return reply{}, err
 	}
 	defer conn.Close()
-	g, err := newGuard(ctx, conn)
+	g, err := newGuard(ctx, conn, req.Tables)
 	if err != nil {
 		return reply{}, err
 	}

@@ -27,7 +27,7 @@ func removeCopies(statsPath string) {
 	}
 }
 
-// Download is a SQLite file with all of stats.Tables as of one moment.
+// Download is a SQLite file with all the tables as of one moment.
 type Download struct {
 	io.Reader
 	Bytes int64
@@ -47,7 +47,7 @@ func (d *Desk) Download(ctx context.Context, send func(Download) error) error {
 	}
 	defer os.Remove(file.Name()) //nolint:errcheck // The next start removes it.
 	defer file.Close()
-	position, err := copyTables(ctx, d.stats.Path(), file.Name())
+	position, err := copyTables(ctx, d.stats.Path(), file.Name(), d.stats.Schema().Tables)
 	if err != nil {
 		return d.unreadable(ctx, err)
 	}
@@ -60,7 +60,7 @@ func (d *Desk) Download(ctx context.Context, send func(Download) error) error {
 
 // copyTables copies rows and not pages, so that neither the projector's own
 // tables nor the remains of erased rows come along.
-func copyTables(ctx context.Context, from, to string) (position int64, err error) {
+func copyTables(ctx context.Context, from, to string, tables []stats.Table) (position int64, err error) {
 	db, err := sql.Open("sqlite", eventstore.DSN(to, "_pragma=journal_mode(OFF)&_pragma=synchronous(OFF)&_pragma=busy_timeout(1000)"))
 	if err != nil {
 		return 0, err
@@ -75,7 +75,7 @@ func copyTables(ctx context.Context, from, to string) (position int64, err error
 		return 0, err
 	}
 	script := []string{"BEGIN", "CREATE TABLE main._checkpoint AS SELECT position, event_id, version FROM live._checkpoint"}
-	for _, t := range stats.Tables {
+	for _, t := range tables {
 		script = append(script, t.Create(), "INSERT INTO main."+t.Name+" SELECT * FROM live."+t.Name)
 	}
 	if _, err := conn.ExecContext(ctx, strings.Join(append(script, "COMMIT"), ";\n")); err != nil {

@@ -45,10 +45,10 @@ var comparisons = map[string]string{"gt": ">", "gte": ">=", "lt": "<", "lte": "<
 
 // Select reads a table's name and the parameters of a request for it: limit,
 // cursor, and filters such as game=ducks or players__gte=10.
-func Select(table string, parameters url.Values) (Selection, error) {
-	t, ok := stats.TableNamed(strings.ToLower(table))
+func (d *Desk) Select(table string, parameters url.Values) (Selection, error) {
+	t, ok := d.stats.Schema().TableNamed(strings.ToLower(table))
 	if !ok {
-		return Selection{}, domain.Refuse(domain.NotFound, "api.noSuchTable", "Choices", tableNames())
+		return Selection{}, domain.Refuse(domain.NotFound, "api.noSuchTable", "Choices", strings.Join(d.stats.Schema().TableNames(), ", "))
 	}
 	s, count := Selection{table: t}, 0
 	for _, name := range slices.Sorted(maps.Keys(parameters)) {

@@ -18,6 +18,7 @@ import (
 	"parlor/eventstore"
 	"parlor/eventstore/engine"
 	"parlor/projections/analyst"
+	"parlor/projections/internal/party"
 	"parlor/projections/stats"
 )
 
@@ -36,7 +37,7 @@ func newFixture(tb testing.TB) *fixture {
 	store, err := eventstore.Open(f.dir)
 	f.check(err)
 	ctx, stop := context.WithCancel(context.Background())
-	f.stats = stats.Open(ctx, f.dir, store.Reader, slog.New(slog.DiscardHandler))
+	f.stats = stats.Open(ctx, f.dir, party.Games.Schema(), store.Reader, slog.New(slog.DiscardHandler))
 	f.Desk = analyst.NewDesk(f.stats, slog.New(slog.DiscardHandler))
 	f.engine, err = engine.New(ctx, engine.Config{
 		Store: store, Catalog: engine.NewCatalog(accounts.Kind, democracy.Kind, ducks.Kind, undercover.Kind),

@@ -64,6 +64,8 @@ var errNotARead = domain.BadField("sql", "api.sqlNotRead")
 type guard struct {
 	conn     *sql.Conn
 	position int64
+	// tables names those that may be read.
+	tables []string
 	// hidden names the tables and indexes outside the catalogue, by root page.
 	hidden map[int64]string
 	// denied is why the authorizer first said no.
@@ -71,7 +73,7 @@ type guard struct {
 }
 
 // newGuard begins a transaction on conn and restricts it for good.
-func newGuard(ctx context.Context, conn *sql.Conn) (*guard, error) {
+func newGuard(ctx context.Context, conn *sql.Conn, tables []string) (*guard, error) {
 	if _, err := conn.ExecContext(ctx, "BEGIN"); err != nil {
 		return nil, err
 	}
@@ -79,7 +81,7 @@ func newGuard(ctx context.Context, conn *sql.Conn) (*guard, error) {
 	if err != nil {
 		return nil, err
 	}
-	g := &guard{conn: conn, position: checkpoint.Position}
+	g := &guard{conn: conn, tables: tables, position: checkpoint.Position}
 	if err := g.findHidden(ctx); err != nil {
 		return nil, err
 	}
@@ -106,7 +108,7 @@ func (g *guard) findHidden(ctx context.Context) error {
 		if err := rows.Scan(&page, &table); err != nil {
 			return err
 		}
-		if _, ok := stats.TableNamed(table); !ok {
+		if !slices.Contains(g.tables, table) {
 			g.hidden[page] = table
 		}
 	}
@@ -122,10 +124,10 @@ func (g *guard) authorize(action sqlite.AuthorizerActionCode, table, name, _, _ 
 	case sqlite.AuthRead:
 		// Without a column's name, as for count(*), the table may be a CTE.
 		// checkPlan tells them apart.
-		if _, ok := stats.TableNamed(table); ok || name == "" {
+		if slices.Contains(g.tables, table) || name == "" {
 			return sqlite.AuthorizerOK
 		}
-		denied = notInCatalogue(table)
+		denied = g.notInCatalogue(table)
 	case sqlite.AuthFunction:
 		if slices.Contains(allowedFunctions, strings.ToLower(name)) {
 			return sqlite.AuthorizerOK
@@ -139,16 +141,8 @@ func (g *guard) authorize(action sqlite.AuthorizerActionCode, table, name, _, _ 
 	return sqlite.AuthorizerDeny
 }
 
-func notInCatalogue(table string) error {
-	return domain.BadField("sql", "api.sqlTableDenied", "Text", table, "Choices", tableNames())
-}
-
-func tableNames() string {
-	names := make([]string, len(stats.Tables))
-	for i, t := range stats.Tables {
-		names[i] = t.Name
-	}
-	return strings.Join(names, ", ")
+func (g *guard) notInCatalogue(table string) error {
+	return domain.BadField("sql", "api.sqlTableDenied", "Text", table, "Choices", strings.Join(g.tables, ", "))
 }
 
 // check compiles a statement without running it.
@@ -187,10 +181,10 @@ func (g *guard) checkPlan(ctx context.Context, statement string) error {
 			return fmt.Errorf("reading a query's plan: %w", err)
 		}
 		if opcode == "VOpen" {
-			return notInCatalogue("a virtual table")
+			return g.notInCatalogue("a virtual table")
 		}
 		if table, ok := g.hidden[page]; ok && (opcode == "OpenRead" || opcode == "ReopenIdx") {
-			return notInCatalogue(table)
+			return g.notInCatalogue(table)
 		}
 	}
 	return steps.Err()

@@ -32,7 +32,7 @@ var (
 	errTooMuchMemory = domain.BadField("sql", "api.sqlTooMuchMemory", "Most", MaxMemoryBytes>>20)
 )
 
-// Query runs one statement that reads the tables in stats.Tables.
+// Query runs one statement that reads the tables of the schema.
 func (d *Desk) Query(ctx context.Context, text string) (Result, error) {
 	statement, err := oneStatement(text)
 	if err != nil {
@@ -47,7 +47,7 @@ func (d *Desk) Query(ctx context.Context, text string) (Result, error) {
 }
 
 func (d *Desk) query(ctx context.Context, statement string, timeLimit time.Duration) (Result, error) {
-	answer, err := askChild(ctx, request{Path: d.stats.Path(), Statement: statement}, timeLimit)
+	answer, err := askChild(ctx, request{Path: d.stats.Path(), Statement: statement, Tables: d.stats.Schema().TableNames()}, timeLimit)
 	switch {
 	case domain.CodeOf(err) != "":
 		return Result{}, err

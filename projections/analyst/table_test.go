@@ -16,14 +16,14 @@ import (
 
 	"parlor/domain"
 	"parlor/projections/analyst"
-	"parlor/projections/stats"
+	"parlor/projections/internal/party"
 )
 
 func (f *fixture) selection(table, query string) analyst.Selection {
 	f.Helper()
 	parameters, err := url.ParseQuery(query)
 	f.check(err)
-	s, err := analyst.Select(table, parameters)
+	s, err := f.Select(table, parameters)
 	f.check(err)
 	return s
 }
@@ -99,7 +99,7 @@ func TestBadSelectionsNameTheirFault(t *testing.T) {
 		strings.Repeat("round=1&", analyst.MaxFilterValues+1): "over 200 values",
 	} {
 		parameters, _ := url.ParseQuery(query)
-		s, err := analyst.Select("rounds", parameters)
+		s, err := f.Select("rounds", parameters)
 		if err == nil {
 			_, err = f.Page(t.Context(), s)
 		}
@@ -108,10 +108,10 @@ func TestBadSelectionsNameTheirFault(t *testing.T) {
 		}
 	}
 	f.page("rounds", strings.Repeat("match_no__gte=1&", analyst.MaxFilterValues))
-	if _, err := analyst.Select("_checkpoint", nil); domain.CodeOf(err) != domain.NotFound {
+	if _, err := f.Select("_checkpoint", nil); domain.CodeOf(err) != domain.NotFound {
 		t.Errorf("a hidden table gave %v", err)
 	}
-	for _, table := range stats.Tables {
+	for _, table := range party.Games.Schema().Tables {
 		f.page(table.Name, "")
 		for _, name := range table.ColumnNames() {
 			if name == "limit" || name == "cursor" || strings.Contains(name, "__") {
@@ -178,7 +178,7 @@ func TestDownloadIsOneCleanSnapshot(t *testing.T) {
 	var got string
 	f.check(db.QueryRow(`SELECT concat_ws(' ', (SELECT count(*) FROM choices), (SELECT count(*) FROM sqlite_schema),
 		(SELECT * FROM pragma_integrity_check), (SELECT * FROM pragma_journal_mode))`).Scan(&got))
-	if want := fmt.Sprint("500 ", len(stats.Tables)+1, " ok delete"); got != want || bytes.Contains(file, []byte("forgotten")) {
+	if want := fmt.Sprint("500 ", len(party.Games.Schema().Tables)+1, " ok delete"); got != want || bytes.Contains(file, []byte("forgotten")) {
 		t.Errorf("got %q, want %q and no deleted row", got, want)
 	}
 

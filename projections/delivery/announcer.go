@@ -9,24 +9,21 @@ import (
 	"parlor/domain/webhook"
 )
 
-// announcers is this layer's table of games. A game that is played in matches
-// needs an entry only to name its winners.
-var announcers = []announcer{ducksAnnouncer, undercoverAnnouncer, democracyAnnouncer}
-
-// announcer is what a game tells the world.
-type announcer struct {
-	kind string
-	// types are those of the events that announce is given. It gives the message a type, or leaves it without.
-	types    []string
-	announce func(domain.Event, webhook.Message) webhook.Message
-	// reminder is the message for what is open now, stale at its close. It has no type if nothing is.
-	reminder func(domain.View) webhook.Message
-	// say words a message for a chat, and returns the path that it links to.
-	say func(story) (text, path string)
+// Announcer is what a game tells the world. A game that is played in matches needs
+// one only to name its winners.
+type Announcer struct {
+	Kind string
+	// Types are those of the events that Announce is given. It gives the message a type, or leaves it without.
+	Types    []string
+	Announce func(domain.Event, webhook.Message) webhook.Message
+	// Reminder is the message for what is open now, stale at its close. It has no type if nothing is.
+	Reminder func(domain.View) webhook.Message
+	// Say words a message for a chat, and returns the path that it links to.
+	Say func(Story) (text, path string)
 }
 
-// story is what a message is worded from. View is public, and Event is nil in a reminder.
-type story struct {
+// Story is what a message is worded from. View is public, and Event is nil in a reminder.
+type Story struct {
 	Words
 	Type  string
 	Event domain.Event
@@ -44,29 +41,29 @@ const (
 	startLife = time.Hour
 )
 
-func announcerOf(kind string) announcer {
-	for _, a := range announcers {
-		if a.kind == kind {
+func (c *Courier) announcerOf(kind string) Announcer {
+	for _, a := range c.Announcers {
+		if a.Kind == kind {
 			return a
 		}
 	}
-	return forMatches(kind, func(story) string { return "" })
+	return ForMatches(kind, func(Story) string { return "" })
 }
 
-func followedTypes() []string {
+func (c *Courier) followedTypes() []string {
 	types := []string{new(room.MatchesErased).EventType()}
-	for _, a := range announcers {
-		types = append(types, a.types...)
+	for _, a := range c.Announcers {
+		types = append(types, a.Types...)
 	}
 	return types
 }
 
-// forMatches announces a match's start and finish. Winners words the finish, or returns "" for plain words.
-func forMatches(kind string, winners func(story) string) announcer {
-	return announcer{
-		kind:  kind,
-		types: []string{new(match.MatchStarted).EventType(), finishingType},
-		announce: func(event domain.Event, m webhook.Message) webhook.Message {
+// ForMatches announces a match's start and finish. Winners words the finish, or returns "" for plain words.
+func ForMatches(kind string, winners func(Story) string) Announcer {
+	return Announcer{
+		Kind:  kind,
+		Types: []string{new(match.MatchStarted).EventType(), finishingType},
+		Announce: func(event domain.Event, m webhook.Message) webhook.Message {
 			if _, ok := event.(*match.MatchStarted); ok {
 				m.Type, m.StaleAt = matchStarted, m.At.Add(startLife)
 			} else if event.EventType() == finishingType {
@@ -74,17 +71,17 @@ func forMatches(kind string, winners func(story) string) announcer {
 			}
 			return m
 		},
-		say: func(s story) (text, path string) {
+		Say: func(s Story) (text, path string) {
 			head := s.View.(match.View).Head()
 			if s.Type == matchStarted {
-				text = s.Say("chat.started", "Match", s.match(), "Count", head.Players)
+				text = s.Say("chat.started", "Match", s.Match(), "Count", head.Players)
 			} else if text = winners(s); text == "" {
-				text = s.Say("chat.finished", "Match", s.match())
+				text = s.Say("chat.finished", "Match", s.Match())
 			}
 			return text, "/screen/" + head.ID
 		},
 	}
 }
 
-// match is the match's name.
-func (s story) match() string { return s.Plain(s.View.(match.View).Head().Name) }
+// Match is the match's name.
+func (s Story) Match() string { return s.Plain(s.View.(match.View).Head().Name) }

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"parlor/domain"
-	"parlor/domain/games"
 	"parlor/domain/match"
 	"parlor/domain/webhook"
 	"parlor/eventstore/engine"
@@ -48,7 +47,7 @@ type discordBody struct {
 
 // compose makes a message's body anew for each try, so that it holds nothing that was erased since.
 func (c *Courier) compose(ctx context.Context, h webhook.Hook, m webhook.Message) ([]byte, error) {
-	s, language := story{Type: m.Type}, h.Language
+	s, language := Story{Type: m.Type}, h.Language
 	kind := h.Scope
 	look := func(game domain.Aggregate, now time.Time) error {
 		s.View = game.View(domain.Viewer{}, now)
@@ -59,13 +58,13 @@ func (c *Courier) compose(ctx context.Context, h webhook.Hook, m webhook.Message
 	}
 	var err error
 	switch {
-	case !c.Engine.Now().Before(m.StaleAt), games.IsTopic(h.Scope) && !slices.Contains(c.topics, h.Scope):
+	case !c.Engine.Now().Before(m.StaleAt), c.IsTopic(h.Scope) && !slices.Contains(c.topics, h.Scope):
 		err = errStale
 	case m.Position > 0:
 		s.Event, err = c.lookBack(ctx, m.Position, look)
-	case games.IsTopic(h.Scope):
+	case c.IsTopic(h.Scope):
 		err = c.Engine.Read(ctx, engine.Alias(h.Scope), look)
-		if err == nil && m.Type != webhook.TestType && announcerOf(kind).reminder(s.View).Key != m.Key {
+		if err == nil && m.Type != webhook.TestType && c.announcerOf(kind).Reminder(s.View).Key != m.Key {
 			err = errStale
 		}
 	default:
@@ -80,7 +79,7 @@ func (c *Courier) compose(ctx context.Context, h webhook.Hook, m webhook.Message
 	s.Words, s.Plain = c.Words(language), plain[h.Format].Replace
 	text, path := s.Say("chat.test"), "/"
 	if m.Type != webhook.TestType {
-		text, path = announcerOf(kind).say(s)
+		text, path = c.announcerOf(kind).Say(s)
 	}
 	if text += "\n" + h.Base + path; h.Format == webhook.Slack {
 		return json.Marshal(slackBody{text})

@@ -29,9 +29,12 @@ type Words interface {
 
 // Config is what a courier runs on.
 type Config struct {
-	Engine  *engine.Engine
-	Catalog *engine.Catalog
-	Log     *slog.Logger
+	Engine     *engine.Engine
+	Catalog    *engine.Catalog
+	Log        *slog.Logger
+	Announcers []Announcer
+	// IsTopic reports whether a scope is a game without matches, and not a room.
+	IsTopic func(scope string) bool
 	// Allow is the private ranges that may be reached, on any port and by plain HTTP.
 	Allow []netip.Prefix
 	Words func(language string) Words

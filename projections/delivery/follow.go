@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"parlor/domain"
-	"parlor/domain/games"
 	"parlor/domain/room"
 	"parlor/domain/webhook"
 	"parlor/eventstore"
@@ -41,7 +40,7 @@ func (c *Courier) CatchUp(ctx context.Context) error {
 	for c.position = max(c.position, settled); c.position < head; {
 		through := min(c.position+stride, head)
 		var records []eventstore.Record
-		for rec, err := range c.Engine.Log().After(ctx, c.position, through, followedTypes()...) {
+		for rec, err := range c.Engine.Log().After(ctx, c.position, through, c.followedTypes()...) {
 			if err != nil {
 				return err
 			}
@@ -77,7 +76,7 @@ func (c *Courier) follow(ctx context.Context, rec eventstore.Record) error {
 		return c.clearUnlessKept(ctx, scope)
 	}
 	m := webhook.Message{Key: rec.ID, At: rec.At, Position: rec.Position, StaleAt: rec.At.Add(webhook.Life)}
-	if m = announcerOf(stream.Kind).announce(event, m); m.Type == "" {
+	if m = c.announcerOf(stream.Kind).Announce(event, m); m.Type == "" {
 		return nil
 	}
 	return c.do(ctx, webhook.Announce{Scope: scope, Message: m})
@@ -96,7 +95,7 @@ func (c *Courier) scopeOf(stream eventstore.Stream) string {
 
 // checkKept refuses a room whose latest match is erased or long over.
 func (c *Courier) checkKept(ctx context.Context, scope string) error {
-	if games.IsTopic(scope) {
+	if c.IsTopic(scope) {
 		return nil
 	}
 	latest, err := c.Engine.Log().Search(ctx, eventstore.Filter{Parent: room.StreamID(scope)}, 1)
@@ -136,14 +135,14 @@ func (c *Courier) remind(ctx context.Context) error {
 		hooks, err := c.hooks(ctx, func(h *webhook.Hook) bool { return h.Scope == topic && h.RemindHours > 0 && !h.Off })
 		if err != nil {
 			return err
-		} else if len(hooks) == 0 || announcerOf(topic).reminder == nil {
+		} else if len(hooks) == 0 || c.announcerOf(topic).Reminder == nil {
 			continue
 		}
 		view, err := c.Engine.View(ctx, engine.Alias(topic), domain.Viewer{})
 		if err != nil {
 			return err
 		}
-		m := announcerOf(topic).reminder(view)
+		m := c.announcerOf(topic).Reminder(view)
 		for _, h := range hooks {
 			m.At = m.StaleAt.Add(-time.Duration(h.RemindHours) * time.Hour)
 			if m.Type == "" || m.Key == h.Reminded || c.Engine.Now().Before(m.At) || m.At.Before(h.AddedAt) {

@@ -6,7 +6,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/democracy"
-	"parlor/projections/stats"
+	democracyproj "parlor/projections/democracy"
 )
 
 // Limits on what one page shows.
@@ -25,7 +25,7 @@ type History struct {
 	// before the first close.
 	Day     Day
 	LastDay int
-	Marks   []stats.Mark
+	Marks   []democracyproj.Mark
 	// Days are the WindowDays that include Day, oldest first.
 	Days []Day
 	// Season is the one in which Day closed, and Race its scores day by day.
@@ -88,7 +88,7 @@ func ReadHistory(ctx context.Context, tx *sql.Tx, day int) (History, error) {
 			h.Day = d
 		}
 	}
-	h.Marks = list(r, func(m *stats.Mark) []any {
+	h.Marks = list(r, func(m *democracyproj.Mark) []any {
 		return []any{&m.Hour, &m.Season, &m.Votes.Rock, &m.Votes.Paper, &m.Votes.Scissors, &m.Scores[0], &m.Scores[1]}
 	}, "SELECT hour, season, rock, paper, scissors, team1_score, team2_score FROM marks WHERE day = ? ORDER BY hour", day)
 	h.Seasons = list(r, func(s *Season) []any {

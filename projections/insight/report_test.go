@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"parlor/projections/insight"
-	"parlor/projections/stats"
+	"parlor/projections/internal/party"
 )
 
 // Six players have voted. The last has deleted their account, and day 3 was lost to an outage.
@@ -29,7 +29,7 @@ func TestReport(t *testing.T) {
 	defer db.Close()
 	tx, err := db.Begin()
 	if err == nil {
-		_, err = tx.Exec(stats.Schema() + fixture)
+		_, err = tx.Exec(party.Games.Schema().SQL() + fixture)
 	}
 	if err != nil {
 		t.Fatal(err)

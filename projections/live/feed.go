@@ -19,21 +19,27 @@ type Sink interface {
 // Feed returns the engine's Publish function for a set of sinks. Only the
 // public's view is ever taken, so no secret can reach a stream.
 func Feed(sinks ...Sink) func(domain.Aggregate, time.Time) {
-	return func(game domain.Aggregate, now time.Time) {
-		view := game.View(domain.Viewer{}, now)
-		topic := view.Mark().Topic
-		var frame Frame
-		for _, sink := range sinks {
-			if topic == "" || !sink.Wants(topic) {
-				continue
-			}
-			if frame.Data == nil {
-				var err error
-				if frame, err = Encode(view, now); err != nil {
-					panic(err) // The engine puts the game on hold and logs why.
-				}
-			}
-			sink.Publish(frame)
+	return func(game domain.Aggregate, now time.Time) { publish(sinks, game, now) }
+}
+
+func publish(sinks []Sink, game domain.Aggregate, now time.Time) {
+	view := game.View(domain.Viewer{}, now)
+	topic := view.Mark().Topic
+	if topic == "" {
+		return
+	}
+	var frame Frame
+	for _, sink := range sinks {
+		if !sink.Wants(topic) {
+			continue
 		}
+		if frame.Data == nil {
+			encoded, err := Encode(view, now)
+			if err != nil {
+				panic(err) // The engine puts the game on hold and logs why.
+			}
+			frame = encoded
+		}
+		sink.Publish(frame)
 	}
 }

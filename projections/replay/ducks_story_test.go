@@ -1,4 +1,4 @@
-package replay
+package replay_test
 
 import (
 	"testing"
@@ -6,7 +6,9 @@ import (
 
 	"parlor/domain/ducks"
 	"parlor/domain/match"
+	ducksproj "parlor/projections/ducks"
 	"parlor/projections/internal/party"
+	"parlor/projections/replay"
 )
 
 func TestStoryTellsOfPausesAndRoundsCutShort(t *testing.T) {
@@ -19,13 +21,13 @@ func TestStoryTellsOfPausesAndRoundsCutShort(t *testing.T) {
 	m.Run(match.Pause{}, match.Resume{})
 	p.Send(10 * time.Second)
 	m.Run(ducks.Cue{Round: 3}, ducks.FinishNow{})
-	l := New(p.Engine)
-	read(t, l, m.ID, func(h *History) {
-		expect(t, text(h.Story(m.Players[0].ID, messageID)), []string{
+	l := party.Games.Replays(p.Engine)
+	read(t, l, m.ID, func(h *replay.History) {
+		expect(t, text(ducksproj.StoryOf(h, m.Players[0].ID, messageID)), []string{
 			"The only choice that was accepted was rock", "when its time was up. It was paused from 0.4 s to 0.5 s", "cut this round short",
 		}, []string{"has not closed"})
-		expect(t, text(h.Story(m.Players[1].ID, messageID)), []string{"was still in at the finish", "it did not count", `"tied":2`}, []string{"has not closed"})
-		expect(t, text(h.Story(m.Players[3].ID, messageID)), []string{"They had stopped choosing"}, nil)
+		expect(t, text(ducksproj.StoryOf(h, m.Players[1].ID, messageID)), []string{"was still in at the finish", "it did not count", `"tied":2`}, []string{"has not closed"})
+		expect(t, text(ducksproj.StoryOf(h, m.Players[3].ID, messageID)), []string{"They had stopped choosing"}, nil)
 	})
 	expect(t, everything(t, l, m.ID), []string{
 		"rock loses, and 1 player has stopped choosing, so Ann and Di are out.", "The host opens round 3.", "The host finishes the game, and the draw",

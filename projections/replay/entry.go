@@ -14,33 +14,33 @@ func tellEntry(event domain.Event) string {
 	case *room.EntrySet:
 		switch e.Mode {
 		case room.EntryGuests:
-			return actor(e.By) + " lets in only those on the guest list."
+			return Actor(e.By) + " lets in only those on the guest list."
 		case room.EntrySignIn:
-			return actor(e.By) + " lets in only those who sign in."
+			return Actor(e.By) + " lets in only those who sign in."
 		default:
-			return actor(e.By) + " lets in anyone who has the link."
+			return Actor(e.By) + " lets in anyone who has the link."
 		}
 	case *room.LinkMade:
 		switch {
 		case e.SignIn:
 			return "A person who has signed in is noted, so that they hold one seat only."
 		case e.Guest:
-			return actor(e.By) + " adds a guest to the list."
+			return Actor(e.By) + " adds a guest to the list."
 		}
-		return fmt.Sprintf("%s makes a link for %s.", actor(e.By), either(e.Uses == 0, "any number of players", prose.Count(e.Uses, "player")))
+		return fmt.Sprintf("%s makes a link for %s.", Actor(e.By), Either(e.Uses == 0, "any number of players", prose.Count(e.Uses, "player")))
 	case *room.LinkRevoked:
-		return actor(e.By) + " revokes a link."
+		return Actor(e.By) + " revokes a link."
 	case *room.LobbyLocked:
-		return actor(e.By) + either(e.Locked, " locks the game, so nobody can join.", " unlocks the game.")
+		return Actor(e.By) + Either(e.Locked, " locks the game, so nobody can join.", " unlocks the game.")
 	case *room.TicketListed:
 		if e.Renamed {
-			return actor(e.By) + " changes a name on the guest list."
+			return Actor(e.By) + " changes a name on the guest list."
 		}
-		return actor(e.By) + " adds the holder of a ticket to the guest list."
+		return Actor(e.By) + " adds the holder of a ticket to the guest list."
 	case *room.GuestFreed:
-		return actor(e.By) + " frees a guest’s seat."
+		return Actor(e.By) + " frees a guest’s seat."
 	case *room.GuestReissued:
-		return actor(e.By) + " gives a guest a new ticket link."
+		return Actor(e.By) + " gives a guest a new ticket link."
 	}
 	return ""
 }

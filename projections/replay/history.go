@@ -17,9 +17,9 @@ import (
 // raise its version: its own, and those of its room that concern it.
 type History struct {
 	fold     *engine.Fold
-	narrator narrator
+	narrator Narrator
 	// facts has one entry for each version from first on.
-	facts []fact
+	facts []Fact
 	first int64
 	// present is the fold of all facts. It equals the live game, but needs no lock on it.
 	present   discloser
@@ -39,18 +39,21 @@ type discloser interface {
 	Disclose(domain.Event) (domain.Event, bool)
 }
 
-type fact struct {
-	event domain.Event
-	ms    int64
+// Fact is an event as it is stored, with its secrets. Show only what Disclose makes of it.
+type Fact struct {
+	Event domain.Event
+	// Ms is its time in Unix milliseconds.
+	Ms int64
 }
 
-func (f fact) at() time.Time { return time.UnixMilli(f.ms).UTC() }
+// At is the time of the event.
+func (f Fact) At() time.Time { return time.UnixMilli(f.Ms).UTC() }
 
 // errErased says that texts which a history holds have left the vault.
 var errErased = errors.New("texts were erased")
 
 // readHistory reads a stream from its start.
-func readHistory(ctx context.Context, log *eventstore.Reader, id string, n narrator) (*History, error) {
+func readHistory(ctx context.Context, log *eventstore.Reader, catalog *engine.Catalog, id string, n Narrator) (*History, error) {
 	fold, err := catalog.Fold(ctx, log, id)
 	if err != nil {
 		return nil, err
@@ -86,7 +89,7 @@ func (h *History) extend(ctx context.Context) error {
 }
 
 func (h *History) addStep(next engine.Fact) {
-	h.facts = append(h.facts, fact{event: next.Event, ms: next.At.UnixMilli()})
+	h.facts = append(h.facts, Fact{Event: next.Event, Ms: next.At.UnixMilli()})
 	switch next.Event.(type) {
 	case *match.MatchCreated:
 		h.first = h.Match().Version()
@@ -115,16 +118,24 @@ func (h *History) First() int64 { return h.first }
 // Versions is the version of the last step.
 func (h *History) Versions() int64 { return h.first - 1 + int64(len(h.facts)) }
 
-// factAt returns the fact of a version from First to Versions.
-func (h *History) factAt(version int64) fact { return h.facts[version-h.first] }
+// FactAt returns the fact of a version from First to Versions.
+func (h *History) FactAt(version int64) Fact { return h.facts[version-h.first] }
 
-// afterStart and afterEnd report whether a step comes after the start of play, and after the end.
-func (h *History) afterStart(version int64) bool { return h.started > 0 && version > h.started }
-func (h *History) afterEnd(version int64) bool   { return h.ended > 0 && version > h.ended }
+// AfterStart reports whether a step comes after the start of play.
+func (h *History) AfterStart(version int64) bool { return h.started > 0 && version > h.started }
 
-// steps yields every fact with its version.
-func (h *History) steps() iter.Seq2[int64, fact] {
-	return func(yield func(int64, fact) bool) {
+// AfterEnd reports whether a step comes after the end.
+func (h *History) AfterEnd(version int64) bool { return h.ended > 0 && version > h.ended }
+
+// Present is the game as it stands. It must not be changed.
+func (h *History) Present() domain.Aggregate { return h.present }
+
+// Disclose returns what may be shown of an event now, or false if nothing may.
+func (h *History) Disclose(event domain.Event) (domain.Event, bool) { return h.present.Disclose(event) }
+
+// Facts yields every fact with its version.
+func (h *History) Facts() iter.Seq2[int64, Fact] {
+	return func(yield func(int64, Fact) bool) {
 		for i, f := range h.facts {
 			if !yield(h.first+int64(i), f) {
 				return
@@ -137,7 +148,7 @@ func (h *History) steps() iter.Seq2[int64, fact] {
 func (h *History) Game() string { return h.fold.Stream.Kind }
 
 // Now is the view as the game stands, with no more in it than ViewAt shows.
-func (h *History) Now() domain.View { return h.screen(h.present, h.facts[len(h.facts)-1].at()) }
+func (h *History) Now() domain.View { return h.screen(h.present, h.facts[len(h.facts)-1].At()) }
 
 // Match is the match as it stands, or nil for a season. It must not be changed.
 func (h *History) Match() *match.Match {
@@ -173,16 +184,16 @@ func (h *History) ViewAt(version int64) (domain.View, error) {
 	game := h.past
 	h.past = nil
 	for _, f := range h.facts[h.pastFacts:count] {
-		game.Apply(f.event, f.at())
+		game.Apply(f.Event, f.At())
 	}
 	h.past = game
 	h.pastFacts = count
-	return h.screen(game, h.factAt(version).at()), nil
+	return h.screen(game, h.FactAt(version).At()), nil
 }
 
 func (h *History) screen(game domain.Aggregate, at time.Time) domain.View {
-	if h.narrator.screen != nil {
-		return h.narrator.screen(game, at)
+	if h.narrator.Screen != nil {
+		return h.narrator.Screen(game, at)
 	}
 	return game.View(domain.Viewer{}, at)
 }
@@ -204,8 +215,8 @@ func (h *History) noteLandmark(event domain.Event) {
 		label = "Lobby"
 	case h.ended == h.Versions():
 		label = "The end"
-	case h.narrator.landmark != nil:
-		label = h.narrator.landmark(event)
+	case h.narrator.Landmark != nil:
+		label = h.narrator.Landmark(event)
 	}
 	if label != "" {
 		h.landmarks = append(h.landmarks, Landmark{Version: h.Versions(), Label: label})

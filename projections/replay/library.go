@@ -15,7 +15,6 @@ import (
 	"time"
 
 	"parlor/domain"
-	"parlor/domain/games"
 	"parlor/domain/match"
 	"parlor/domain/room"
 	"parlor/eventstore"
@@ -34,13 +33,13 @@ const (
 	maxLoading = 2
 )
 
-var catalog = engine.NewCatalog(games.Kinds()...)
-
 // Library reads histories from the log, and caches those that were read lately.
 type Library struct {
-	engine   *engine.Engine
-	loading  chan struct{}
-	maxBytes int
+	engine    *engine.Engine
+	catalog   *engine.Catalog
+	narrators []Narrator
+	loading   chan struct{}
+	maxBytes  int
 
 	mu    sync.Mutex
 	cache []*cacheEntry // least recently read first
@@ -49,7 +48,7 @@ type Library struct {
 // cacheEntry holds one stream's history.
 type cacheEntry struct {
 	stream   eventstore.Stream
-	narrator narrator
+	narrator Narrator
 	// lock guards history. It is a channel so that a reader can stop waiting for it.
 	lock    chan struct{}
 	history *History
@@ -59,9 +58,15 @@ type cacheEntry struct {
 	readAt time.Time
 }
 
-// New returns a library of the engine's log.
-func New(e *engine.Engine) *Library {
-	return &Library{engine: e, loading: make(chan struct{}, maxLoading), maxBytes: maxCachedBytes}
+// New returns a library of the engine's log. The catalog has every kind of stream, and those with a narrator have a replay.
+func New(e *engine.Engine, catalog *engine.Catalog, narrators []Narrator) *Library {
+	return &Library{
+		engine:    e,
+		catalog:   catalog,
+		narrators: narrators,
+		loading:   make(chan struct{}, maxLoading),
+		maxBytes:  maxCachedBytes,
+	}
 }
 
 // Read calls read with a history up to the last commit, for its host or the admin.
@@ -110,16 +115,14 @@ func (l *Library) entryFor(ctx context.Context, id string, viewer domain.Viewer)
 	if stream.IsParent {
 		return nil, engine.ErrNoStream
 	}
-	if _, err := catalog.Kind(stream); err != nil {
+	if _, err := l.catalog.Kind(stream); err != nil {
 		return nil, err
 	}
-	if !slices.Contains(games.Names(), stream.Kind) {
+	i := slices.IndexFunc(l.narrators, func(n Narrator) bool { return n.Kind.Name == stream.Kind })
+	if i < 0 {
 		return nil, engine.ErrNoStream // Accounts and tokens have no replay.
 	}
-	narrator, err := narratorOf(stream.Kind)
-	if err != nil {
-		return nil, err
-	}
+	narrator := l.narrators[i]
 	l.mu.Lock()
 	cached := slices.ContainsFunc(l.cache, hasID(id))
 	l.mu.Unlock()
@@ -168,7 +171,7 @@ func (l *Library) refresh(ctx context.Context, entry *cacheEntry) (err error) {
 		case <-ctx.Done():
 			return ctx.Err()
 		}
-		h, err = readHistory(work, l.engine.Log(), entry.stream.ID, entry.narrator)
+		h, err = readHistory(work, l.engine.Log(), l.catalog, entry.stream.ID, entry.narrator)
 	}
 	if err == nil {
 		entry.history = h

@@ -1,4 +1,4 @@
-package replay
+package replay_test
 
 import (
 	"maps"
@@ -9,26 +9,23 @@ import (
 	"parlor/domain"
 	"parlor/domain/democracy"
 	"parlor/domain/ducks"
-	"parlor/domain/games"
 	"parlor/domain/match"
 	"parlor/domain/room"
 	"parlor/eventstore/engine"
 	"parlor/projections/internal/party"
+	"parlor/projections/replay"
 )
 
 func TestEveryGameHasANarrator(t *testing.T) {
-	if len(narrators) != len(games.All()) {
-		t.Errorf("there are %d narrators for %d games", len(narrators), len(games.All()))
-	}
-	for _, game := range games.All() {
-		n, err := narratorOf(game.Name)
-		if err != nil {
-			t.Fatal(err)
+	for _, game := range party.Games {
+		n := game.Narrator
+		if n.Kind.Name != game.Name {
+			t.Fatalf("%s has the narrator of %q", game.Name, n.Kind.Name)
 		}
-		h := blankHistory(game.Kind, n)
-		strays := maps.Clone(n.withheld)
+		h := replay.BlankHistory(game.Kind, n)
+		strays := maps.Clone(n.Withheld)
 		for _, blank := range eventsOf(game.Kind) {
-			if !strings.HasSuffix(h.tell(blank(), 1), ".") {
+			if !strings.HasSuffix(h.Tell(blank(), 1), ".") {
 				t.Errorf("%s of %s has no sentence", blank().EventType(), game.Name)
 			}
 			delete(strays, blank().EventType())
@@ -37,17 +34,6 @@ func TestEveryGameHasANarrator(t *testing.T) {
 			t.Errorf("%s withholds events that it does not have: %v", game.Name, strays)
 		}
 	}
-}
-
-// blankHistory has one step, in a game that nothing has happened to.
-func blankHistory(kind domain.Kind, n narrator) *History {
-	h := &History{narrator: n, first: 1, facts: []fact{{event: kind.Events[0]()}}, landmarks: []Landmark{{Version: 1}}}
-	if kind.Parent == nil {
-		h.present = kind.New("").(discloser)
-	} else {
-		h.present = kind.NewChild(kind.Parent.New(""), "").(discloser)
-	}
-	return h
 }
 
 // eventsOf lists a kind's events, with those of its room.
@@ -64,26 +50,24 @@ func TestAnUnknownGameIsNamed(t *testing.T) {
 	p := party.New(t, 1, chess)
 	create := ducks.Create{Setup: match.Setup{Name: "Club", Room: room.Setup{HostKey: party.Host.Keys[0]}}, Pace: ducks.DefaultPace}
 	p.Send(0, engine.Request{To: engine.OrNew(chess, "club"), Command: create})
-	_, unlisted := narratorOf("chess")
-	for _, err := range []error{unlisted, New(p.Engine).Read(t.Context(), "club", party.Admin, nil)} {
-		if err == nil || !strings.Contains(err.Error(), `"chess"`) {
-			t.Errorf("got %v", err)
-		}
+	err := party.Games.Replays(p.Engine).Read(t.Context(), "club", party.Admin, nil)
+	if err == nil || !strings.Contains(err.Error(), `"chess"`) {
+		t.Errorf("got %v", err)
 	}
 }
 
 func TestLandmarksRunFromTheLobbyToTheEnd(t *testing.T) {
 	p := party.New(t, 1)
-	l := New(p.Engine)
+	l := party.Games.Replays(p.Engine)
 	p.Democracy(3, 25)
 	for id, first := range map[string]string{
 		p.Ducks("Pond").Join("Ann", "Bo").Play(false).Run(match.Rematch{}).ID: "Lobby",
 		p.Undercover("Den", "tea", "coffee").Run(match.Cancel{}).ID:           "Lobby",
 		democracy.StreamID(1): "Day 1",
 	} {
-		read(t, l, id, func(h *History) {
+		read(t, l, id, func(h *replay.History) {
 			marks := h.Landmarks()
-			if end := slices.IndexFunc(marks, func(l Landmark) bool { return l.Label == "The end" }); marks[0].Label != first || end != len(marks)-1 {
+			if end := slices.IndexFunc(marks, func(l replay.Landmark) bool { return l.Label == "The end" }); marks[0].Label != first || end != len(marks)-1 {
 				t.Errorf("%s has the landmarks %v", h.Game(), marks)
 			}
 		})

@@ -19,27 +19,27 @@ func (h *History) tellPeople(event domain.Event, version int64) string {
 	case *room.PlayerRejoined:
 		return h.subject(e.Player) + " joins" + h.lateness(version) + "."
 	case *room.PlayerRestored:
-		if h.afterEnd(version) {
-			return fmt.Sprintf("%s lets %s back into the room.", actor(e.By), h.name(e.Player))
+		if h.AfterEnd(version) {
+			return fmt.Sprintf("%s lets %s back into the room.", Actor(e.By), h.Name(e.Player))
 		}
-		return fmt.Sprintf("%s gives %s their seat back%s.", actor(e.By), h.name(e.Player), h.lateness(version))
+		return fmt.Sprintf("%s gives %s their seat back%s.", Actor(e.By), h.Name(e.Player), h.lateness(version))
 	case *room.SeatMoved:
 		return h.subject(e.Player) + tellMove(e)
 	case *room.PlayerRenamed:
 		if e.By == room.ByPlayer {
 			return h.subject(e.Player) + " changes their own name."
 		}
-		return fmt.Sprintf("%s renames the player who is now %s.", actor(e.By), h.name(e.Player))
+		return fmt.Sprintf("%s renames the player who is now %s.", Actor(e.By), h.Name(e.Player))
 	case *room.PlayersRemoved:
 		if e.By == room.ByPlayer {
-			return h.names(e.Players) + " leaves the game."
+			return h.Names(e.Players) + " leaves the game."
 		}
-		return fmt.Sprintf("%s removes %s.", actor(e.By), h.names(e.Players))
+		return fmt.Sprintf("%s removes %s.", Actor(e.By), h.Names(e.Players))
 	case *room.PeopleErased:
 		if len(e.Players) == 0 {
-			return actor(e.By) + " erases a guest from the list."
+			return Actor(e.By) + " erases a guest from the list."
 		}
-		return fmt.Sprintf("%s erases the name and texts of %s.", actor(e.By), h.names(e.Players))
+		return fmt.Sprintf("%s erases the name and texts of %s.", Actor(e.By), h.Names(e.Players))
 	}
 	return ""
 }
@@ -56,12 +56,12 @@ func tellMove(e *room.SeatMoved) string {
 
 // lateness ends the sentence of someone who sits down at a version.
 func (h *History) lateness(version int64) string {
-	return when(h.afterStart(version), " after the start"+h.narrator.lateJoin)
+	return When(h.AfterStart(version), " after the start"+h.narrator.LateJoin)
 }
 
 // subject is name at the start of a sentence. A name keeps its own spelling.
 func (h *History) subject(player string) string {
-	if name := h.name(player); name != unnamed {
+	if name := h.Name(player); name != unnamed {
 		return name
 	}
 	return prose.Capital(unnamed)

@@ -1,4 +1,4 @@
-package replay
+package replay_test
 
 import (
 	"encoding/json"
@@ -14,17 +14,20 @@ import (
 	"parlor/domain/accounts"
 	"parlor/domain/democracy"
 	"parlor/domain/ducks"
-	"parlor/domain/games"
 	"parlor/domain/match"
 	"parlor/domain/room"
 	"parlor/domain/undercover"
 	"parlor/eventstore/engine"
+	democracyproj "parlor/projections/democracy"
+	ducksproj "parlor/projections/ducks"
 	"parlor/projections/internal/party"
+	"parlor/projections/replay"
+	undercoverproj "parlor/projections/undercover"
 )
 
-func read(t testing.TB, l *Library, id string, use func(h *History)) {
+func read(t testing.TB, l *replay.Library, id string, use func(h *replay.History)) {
 	t.Helper()
-	if err := l.Read(t.Context(), id, party.Admin, func(h *History) error { use(h); return nil }); err != nil {
+	if err := l.Read(t.Context(), id, party.Admin, func(h *replay.History) error { use(h); return nil }); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -38,17 +41,17 @@ func text(value any, errs ...error) string {
 }
 
 // everything is all that a replay shows, by every route.
-func everything(t testing.TB, l *Library, id string) string {
+func everything(t testing.TB, l *replay.Library, id string) string {
 	t.Helper()
 	var all []string
-	read(t, l, id, func(h *History) {
+	read(t, l, id, func(h *replay.History) {
 		for v := int64(1); v <= h.Versions(); v++ {
 			all = append(all, text(h.Step(v)), text(h.ViewAt(v)))
 		}
-		all = append(all, text([]any{h.Landmarks(), h.Survival(), h.Rounds(), h.Days()}))
+		all = append(all, text([]any{h.Landmarks(), ducksproj.Survival(h), undercoverproj.Rounds(h), democracyproj.Days(h)}))
 		if h.Game() == ducks.Kind.Name {
 			for _, seat := range h.Match().Seats {
-				all = append(all, text(h.Story(seat.ID, messageID)))
+				all = append(all, text(ducksproj.StoryOf(h, seat.ID, messageID)))
 			}
 		}
 	})
@@ -79,7 +82,7 @@ type watchedSeason struct {
 }
 
 func (w watchedSeason) Apply(e domain.Event, at time.Time) {
-	w.Game.Apply(e, at)
+	w.Aggregate.Apply(e, at)
 	w.screens[int64(len(w.screens))+1] = text(w.View(domain.Viewer{}, at))
 }
 
@@ -127,13 +130,13 @@ func TestReplayAtEachVersionIsWhatWasLive(t *testing.T) {
 			live := map[string]screens{}
 			random := rand.New(rand.NewPCG(seed, 1))
 			var watchedKinds []domain.Kind
-			for _, kind := range games.Kinds() {
+			for _, kind := range party.Games.Kinds() {
 				watchedKinds = append(watchedKinds, watch(kind, live))
 			}
 			p := party.New(t, seed, watchedKinds...)
-			l := New(p.Engine)
+			l := party.Games.Replays(p.Engine)
 			compare := func(id string, versions ...int) {
-				read(t, l, id, func(h *History) {
+				read(t, l, id, func(h *replay.History) {
 					for _, i := range versions {
 						if got, want := text(h.ViewAt(int64(i)+1)), live[id][int64(i)+1]; got != want {
 							t.Fatalf("version %d of %s:\nreplay %s\nlive   %s", i+1, id, got, want)
@@ -164,7 +167,7 @@ func TestReplayAtEachVersionIsWhatWasLive(t *testing.T) {
 
 func TestEveryEventTypeHasASentence(t *testing.T) {
 	p := party.New(t, 1)
-	l := New(p.Engine)
+	l := party.Games.Replays(p.Engine)
 	ids := []string{
 		p.Ducks("Pond").Join("Ann", "Bo").Play(false).ID,
 		p.Undercover("Den", "tea", "coffee").Join("Ann", "Bo", "Cy").Play(false).ID,
@@ -172,9 +175,9 @@ func TestEveryEventTypeHasASentence(t *testing.T) {
 	}
 	p.Democracy(2, 2)
 	for i, kind := range []domain.Kind{ducks.Kind, undercover.Kind, democracy.Kind} {
-		read(t, l, ids[i], func(h *History) {
+		read(t, l, ids[i], func(h *replay.History) {
 			for _, blank := range kind.Events {
-				if shown, ok := h.present.Disclose(blank()); !ok || !strings.HasSuffix(h.tell(shown, 2), ".") {
+				if shown, ok := h.Disclose(blank()); !ok || !strings.HasSuffix(h.Tell(shown, 2), ".") {
 					t.Errorf("%s of %s has no sentence", blank().EventType(), kind.Name)
 				}
 			}
@@ -188,10 +191,10 @@ func TestOnlyTheHostAndTheAdminRead(t *testing.T) {
 	m := p.Ducks("Pond").Join("Ann")
 	p.Democracy(1, 1)
 	p.Send(0, engine.Request{To: engine.OrNew(accounts.Kind, accounts.StreamID), Command: accounts.Open{}})
-	l, season := New(p.Engine), democracy.StreamID(1)
+	l, season := party.Games.Replays(p.Engine), democracy.StreamID(1)
 	try := func(id string, v domain.Viewer, want domain.Code) {
 		t.Helper()
-		if err := l.Read(t.Context(), id, v, func(*History) error { return nil }); domain.CodeOf(err) != want || want == "" && err != nil {
+		if err := l.Read(t.Context(), id, v, func(*replay.History) error { return nil }); domain.CodeOf(err) != want || want == "" && err != nil {
 			t.Errorf("%s as %v: %v, want %q", id, v, err, want)
 		}
 	}
@@ -203,8 +206,8 @@ func TestOnlyTheHostAndTheAdminRead(t *testing.T) {
 		try(season, party.Member(0), domain.Forbidden)
 		try(accounts.StreamID, party.Admin, domain.NotFound)
 		try("nothing", party.Admin, domain.NotFound)
-		if len(l.cache) != cached {
-			t.Errorf("%d histories are cached, want %d", len(l.cache), cached)
+		if len(l.Cached()) != cached {
+			t.Errorf("%d histories are cached, want %d", len(l.Cached()), cached)
 		}
 		try(m.ID, party.Host, "")
 		try(season, party.Admin, "")
@@ -247,7 +250,7 @@ func TestSecretsMakeNoDifference(t *testing.T) {
 			var during, after [2]string
 			for variant := range 2 {
 				p := party.New(t, 7)
-				l := New(p.Engine)
+				l := party.Games.Replays(p.Engine)
 				id, reveal := play(p, variant)
 				during[variant] = everything(t, l, id)
 				reveal()
@@ -265,7 +268,7 @@ func TestSecretsMakeNoDifference(t *testing.T) {
 
 func TestKeysRolesAndSeedsAreAbsent(t *testing.T) {
 	p := party.New(t, 1)
-	l := New(p.Engine)
+	l := party.Games.Replays(p.Engine)
 	den := p.Undercover("Den", "tea", "coffee").Join(party.Names(5)...).Run(match.Start{}, undercover.Redeal{Words: &undercover.Words{Normal: "comet", Undercover: "meteor"}})
 	expect(t, everything(t, l, den.ID), []string{`"withheld":true`}, []string{`"role"`, "coffee", "comet", den.Code})
 
@@ -281,7 +284,7 @@ func TestKeysRolesAndSeedsAreAbsent(t *testing.T) {
 
 func TestRenamesAndErasuresHoldAtEveryVersion(t *testing.T) {
 	p := party.New(t, 1)
-	l := New(p.Engine)
+	l := party.Games.Replays(p.Engine)
 	m := p.Undercover("Den of spies", "tea", "coffee").Join("Rudeword", "Bodil", "Cyrus").Play(false)
 	expect(t, everything(t, l, m.ID), []string{"Rudeword joins.", "gives the clue “hint 1”", "coffee"}, nil)
 	m.Run(room.Rename{Player: &m.Players[0].ID, Name: "Annika"})
@@ -294,7 +297,7 @@ func TestRenamesAndErasuresHoldAtEveryVersion(t *testing.T) {
 
 func TestStorySettlesADispute(t *testing.T) {
 	p := party.New(t, 1)
-	l := New(p.Engine)
+	l := party.Games.Replays(p.Engine)
 	m := p.Ducks("Pond").Join("Ann", "Annabel", "Cy", "Di", "Ed").Run(match.Start{})
 	for _, move := range []string{"0 paper", "1 paper", "2 rock", "0 rock", "3 rock"} {
 		p.Must(m.ID, m.Players[move[0]-'0'].Viewer, ducks.Choose{Round: 1, Choice: move[2:]})
@@ -304,11 +307,11 @@ func TestStorySettlesADispute(t *testing.T) {
 	p.Must(m.ID, m.Players[1].Viewer, ducks.Choose{Round: 2, Choice: "rock"})
 	p.Must(m.ID, m.Players[0].Viewer, ducks.Choose{Round: 2, Choice: "scissors"})
 	p.Send(10 * time.Second)
-	read(t, l, m.ID, func(h *History) {
+	read(t, l, m.ID, func(h *replay.History) {
 		if found := h.Find("  aNN "); found.Total != 2 || found.Players[0].Name != "Ann" {
 			t.Errorf("found %+v", found)
 		}
-		ann, _ := h.Story(m.Players[0].ID, messageID)
+		ann, _ := ducksproj.StoryOf(h, m.Players[0].ID, messageID)
 		expect(t, text(ann), []string{
 			"Ann went out in round 1. They chose paper, but changed to rock 0.4 s into the round, and the last choice counts. " +
 				"ducks.why.rock-beaten", `"cause":"beaten"`, `"afterMs":100`, `"ghost":true`, `"of":5,"tied":3`,
@@ -322,9 +325,9 @@ func TestStorySettlesADispute(t *testing.T) {
 		if ann.Draw.Place != lower+1 || ann.Draw.Rank != lower+3 {
 			t.Errorf("with %d lower lots the draw is %+v", lower, ann.Draw)
 		}
-		expect(t, text(h.Story(m.Players[4].ID, messageID)), []string{"Ed went out in round 2. No choice was accepted", "ducks.why.duck-crowded"}, nil)
-		expect(t, text(h.Story(m.Players[1].ID, messageID)), []string{"Annabel was the last one standing", `"prize":"Golden egg"`}, nil)
-		if curve := h.Survival(); len(curve) != 3 || curve[0].Alive != 5 || curve[1].Alive != 2 || curve[2].Alive != 1 {
+		expect(t, text(ducksproj.StoryOf(h, m.Players[4].ID, messageID)), []string{"Ed went out in round 2. No choice was accepted", "ducks.why.duck-crowded"}, nil)
+		expect(t, text(ducksproj.StoryOf(h, m.Players[1].ID, messageID)), []string{"Annabel was the last one standing", `"prize":"Golden egg"`}, nil)
+		if curve := ducksproj.Survival(h); len(curve) != 3 || curve[0].Alive != 5 || curve[1].Alive != 2 || curve[2].Alive != 1 {
 			t.Errorf("the curve is %+v", curve)
 		}
 		expect(t, h.Sentence(ann.FateVersion), []string{"Round 1 closes with 3 rock, 1 paper, 0 scissors and 1 duck (1 by not choosing): rock loses, so Ann, Cy and Di are out."}, nil)
@@ -335,20 +338,20 @@ func messageID(id string, _ ...any) string { return id }
 
 func TestRoundsAndDays(t *testing.T) {
 	p := party.New(t, 1)
-	l := New(p.Engine)
+	l := party.Games.Replays(p.Engine)
 	m := p.Undercover("Den", "tea", "coffee").Join("Ann", "Bo", "Cy").Run(match.Start{})
 	speaker := m.Players[slices.IndexFunc(m.Players, func(p party.Player) bool { return p.ID == m.Public().(undercover.View).Speaker })]
 	p.Must(m.ID, speaker.Viewer, undercover.Clue{Round: 1, Text: "warm"})
 	m.Run(undercover.Strike{}, undercover.Skip{}, undercover.Skip{}, undercover.Skip{})
 	p.Must(m.ID, m.Players[0].Viewer, undercover.Vote{Round: 1, Target: m.Players[1].ID})
 	m.Run(undercover.CloseVote{})
-	read(t, l, m.ID, func(h *History) {
-		expect(t, text(h.Rounds()), []string{`"text":"warm","struck":true`, `"skipped":true`, `"name":"Ann","target":"Bo"`,
+	read(t, l, m.ID, func(h *replay.History) {
+		expect(t, text(undercoverproj.Rounds(h)), []string{`"text":"warm","struck":true`, `"skipped":true`, `"name":"Ann","target":"Bo"`,
 			"The host closes the vote with 2 votes missing: Bo has the most, with 1 vote.", "Bo is out, and was"}, nil)
 	})
 	p.Democracy(3, 3)
-	read(t, l, democracy.StreamID(1), func(h *History) {
-		if days, marks := h.Days(), h.Landmarks(); len(days) != 2 || days[1].Votes.Total() != 3 || marks[2] != (Landmark{days[1].Version, "Day 3"}) {
+	read(t, l, democracy.StreamID(1), func(h *replay.History) {
+		if days, marks := democracyproj.Days(h), h.Landmarks(); len(days) != 2 || days[1].Votes.Total() != 3 || marks[2] != (replay.Landmark{Version: days[1].Version, Label: "Day 3"}) {
 			t.Errorf("days %+v, landmarks %+v", days, marks)
 		}
 	})
@@ -356,7 +359,7 @@ func TestRoundsAndDays(t *testing.T) {
 
 func TestStepsArePagedAndReadTogether(t *testing.T) {
 	p := party.New(t, 1)
-	l := New(p.Engine)
+	l := party.Games.Replays(p.Engine)
 	m := p.Ducks("Pond").Join(party.Names(1100)...)
 	last := m.Public().Head().Version
 	var readers sync.WaitGroup
@@ -375,7 +378,7 @@ func TestStepsArePagedAndReadTogether(t *testing.T) {
 		})
 	}
 	readers.Wait()
-	read(t, l, m.ID, func(h *History) {
+	read(t, l, m.ID, func(h *replay.History) {
 		for _, version := range []int64{0, -1, last + 1} {
 			if _, err := h.ViewAt(version); domain.CodeOf(err) != domain.Invalid {
 				t.Errorf("version %d: %v", version, err)
@@ -386,23 +389,23 @@ func TestStepsArePagedAndReadTogether(t *testing.T) {
 
 func TestCacheIsBounded(t *testing.T) {
 	p := party.New(t, 1)
-	l := New(p.Engine)
+	l := party.Games.Replays(p.Engine)
 	a, b := p.Ducks("A").ID, p.Ducks("B").ID
 	cached := func(want ...string) {
 		t.Helper()
-		if !slices.EqualFunc(l.cache, want, func(s *cacheEntry, id string) bool { return s.stream.ID == id }) {
-			t.Errorf("%d histories are cached, want %v", len(l.cache), want)
+		if !slices.Equal(l.Cached(), want) {
+			t.Errorf("%d histories are cached, want %v", len(l.Cached()), want)
 		}
 	}
-	read(t, l, a, func(*History) {})
-	p.Time = p.Time.Add(cacheLife / 2)
-	read(t, l, b, func(*History) {})
+	read(t, l, a, func(*replay.History) {})
+	p.Time = p.Time.Add(replay.CacheLife / 2)
+	read(t, l, b, func(*replay.History) {})
 	cached(a, b)
-	p.Time = p.Time.Add(cacheLife / 2)
+	p.Time = p.Time.Add(replay.CacheLife / 2)
 	l.Sweep()
 	cached(b)
-	l.maxBytes = 1
-	read(t, l, a, func(*History) {})
+	l.SetMaxBytes(1)
+	read(t, l, a, func(*replay.History) {})
 	cached(a)
 	l.Forget(b)
 	cached(a)

@@ -1,4 +1,4 @@
-package replay
+package replay_test
 
 import (
 	"slices"
@@ -10,15 +10,18 @@ import (
 	"parlor/domain/match"
 	"parlor/domain/room"
 	"parlor/eventstore/engine"
+	ducksproj "parlor/projections/ducks"
 	"parlor/projections/internal/party"
+	"parlor/projections/live"
+	"parlor/projections/replay"
 )
 
-func storyOf(t *testing.T, l *Library, m *party.Match, player int) Story {
+func storyOf(t *testing.T, l *replay.Library, m *party.Match, player int) ducksproj.Story {
 	t.Helper()
-	var story Story
-	read(t, l, m.ID, func(h *History) {
+	var story ducksproj.Story
+	read(t, l, m.ID, func(h *replay.History) {
 		var err error
-		story, err = h.Story(m.Players[player].ID, messageID)
+		story, err = ducksproj.StoryOf(h, m.Players[player].ID, messageID)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -26,9 +29,9 @@ func storyOf(t *testing.T, l *Library, m *party.Match, player int) Story {
 	return story
 }
 
-func expectStory(t *testing.T, story Story, fate string, notes ...string) {
+func expectStory(t *testing.T, story ducksproj.Story, fate string, notes ...string) {
 	t.Helper()
-	same := slices.EqualFunc(story.Notes, notes, func(n Note, want string) bool { return n.Sentence == want })
+	same := slices.EqualFunc(story.Notes, notes, func(n replay.Note, want string) bool { return n.Sentence == want })
 	if story.Fate != fate || !same {
 		t.Errorf("got %q with %v, want %q with %q", story.Fate, story.Notes, fate, notes)
 	}
@@ -48,7 +51,7 @@ func win(m *party.Match, winner int) {
 
 func TestASeatThatIsKeptIsNotedAtTheFirstStep(t *testing.T) {
 	p := party.New(t, 1)
-	l := New(p.Engine)
+	l := party.Games.Replays(p.Engine)
 	m := p.Ducks("Pond").Join("Ann", "Bo").Play(false).Rematch().Join("Cy")
 	ann := storyOf(t, l, m, 0)
 	expectStory(t, ann, "Ann is still in the game.", "Ann keeps a seat from the previous match.")
@@ -60,7 +63,7 @@ func TestASeatThatIsKeptIsNotedAtTheFirstStep(t *testing.T) {
 
 func TestAWinnerWhoLeftAndCameBackIsFoundOnce(t *testing.T) {
 	p := party.New(t, 1)
-	l := New(p.Engine)
+	l := party.Games.Replays(p.Engine)
 	m := p.Ducks("Pond").Join("Ann", "Bo")
 	p.Must(m.ID, m.Players[0].Viewer, room.Leave{})
 	m.Rejoin(m.Players[0])
@@ -70,7 +73,7 @@ func TestAWinnerWhoLeftAndCameBackIsFoundOnce(t *testing.T) {
 	if ann.Removed || ann.Draw == nil || ann.Draw.Rank != 1 {
 		t.Errorf("got %+v", ann)
 	}
-	read(t, l, m.ID, func(h *History) {
+	read(t, l, m.ID, func(h *replay.History) {
 		if found := h.Find("ann"); found.Total != 1 || found.Players[0].Removed {
 			t.Errorf("found %+v", found)
 		}
@@ -82,7 +85,7 @@ func TestSomeoneRestoredInPlayIsALatecomer(t *testing.T) {
 	m := p.Ducks("Pond").Join("Ann", "Bo", "Cy")
 	cy := m.Players[2].ID
 	win(m.Run(match.Start{}, room.Remove{Player: cy}, room.Restore{Player: cy}), 0)
-	story := storyOf(t, New(p.Engine), m, 2)
+	story := storyOf(t, party.Games.Replays(p.Engine), m, 2)
 	expectStory(t, story, "Cy joined after the start, and so is a ghost without a rank.",
 		"Cy joins.", "The host removes Cy.", "The host gives Cy their seat back after the start, as a ghost.")
 	if !story.Late || story.Draw != nil {
@@ -95,13 +98,13 @@ func TestARemovalAfterTheFinishChangesNoFate(t *testing.T) {
 	m := p.Ducks("Pond").Join("Ann", "Bo")
 	win(m.Run(match.Start{}), 0)
 	m.Run(room.Remove{Player: m.Players[0].ID}, room.Restore{Player: m.Players[0].ID})
-	expectStory(t, storyOf(t, New(p.Engine), m, 0), "Ann was the last one standing, and won.",
+	expectStory(t, storyOf(t, party.Games.Replays(p.Engine), m, 0), "Ann was the last one standing, and won.",
 		"Ann joins.", "The host removes Ann.", "The host lets Ann back into the room.")
 }
 
 func TestAnEarlierMatchHasOnlyTheStepsThatConcernIt(t *testing.T) {
 	p := party.New(t, 1)
-	l := New(p.Engine)
+	l := party.Games.Replays(p.Engine)
 	first := p.Ducks("Pond").Join("Rudeword", "Bodil").Play(false)
 	second := first.Rematch()
 	expect(t, everything(t, l, first.ID), []string{"Rudeword joins."}, nil)
@@ -112,7 +115,7 @@ func TestAnEarlierMatchHasOnlyTheStepsThatConcernIt(t *testing.T) {
 	expect(t, everything(t, l, first.ID),
 		[]string{"Annika joins.", "The host renames the player who is now Annika.", "The host erases the name and texts of Player 2."},
 		[]string{"Rudeword", "Bodil", "Newcomer"})
-	read(t, l, first.ID, func(h *History) {
+	read(t, l, first.ID, func(h *replay.History) {
 		if want := first.Public().Head().Version; h.Versions() != want {
 			t.Errorf("there are %d steps for a view of version %d", h.Versions(), want)
 		}
@@ -121,7 +124,7 @@ func TestAnEarlierMatchHasOnlyTheStepsThatConcernIt(t *testing.T) {
 
 func TestAnErasedMatchShowsNothingThatItsRoomKeeps(t *testing.T) {
 	p := party.New(t, 1)
-	l := New(p.Engine)
+	l := party.Games.Replays(p.Engine)
 	first := p.Ducks("Pond").Join("Annika", "Bodil").Run(
 		room.MakeLinks{References: []string{"ticket-17"}, Uses: 1},
 		room.RuleNames{DenyList: []string{"goose"}},
@@ -134,7 +137,7 @@ func TestAnErasedMatchShowsNothingThatItsRoomKeeps(t *testing.T) {
 	second.Run(room.EraseMatches{Match: first.ID})
 	expect(t, everything(t, l, first.ID), []string{"Player 1 joins.", "The host erases the game’s names and texts."}, texts)
 	expect(t, everything(t, l, second.ID), []string{"Annika"}, []string{"erases"})
-	read(t, l, first.ID, func(h *History) {
+	read(t, l, first.ID, func(h *replay.History) {
 		view, err := h.ViewAt(h.Versions() - 1)
 		if err != nil || view.(match.View).Head().Look != (room.Look{}) {
 			t.Errorf("got %+v, %v", view, err)
@@ -144,7 +147,7 @@ func TestAnErasedMatchShowsNothingThatItsRoomKeeps(t *testing.T) {
 
 func TestNoSentenceNamesAGuestOrAnIdentity(t *testing.T) {
 	p := party.New(t, 1)
-	l := New(p.Engine)
+	l := party.Games.Replays(p.Engine)
 	m := p.Ducks("Pond").Join("Ann")
 	m.Run(room.AddGuests{Guests: []room.Guest{{Reference: "ann@example.com"}, {Reference: "zed@example.com", Name: "Zed"}}})
 	m.Run(room.SetEntry{Mode: room.EntryGuests})
@@ -153,8 +156,8 @@ func TestNoSentenceNamesAGuestOrAnIdentity(t *testing.T) {
 	identity := room.Identity{Issuer: "https://example.com", Subject: "subject-7"}
 	p.Must(m.ID, domain.Viewer{}, room.Join{Secret: m.Code, Name: "Bo", Identity: identity, Keys: room.Keys{Token: "c", Recovery: "d"}})
 	var told []string
-	read(t, l, m.ID, func(h *History) {
-		for version := range h.steps() {
+	read(t, l, m.ID, func(h *replay.History) {
+		for version := range h.Facts() {
 			told = append(told, h.Sentence(version))
 		}
 	})
@@ -165,10 +168,10 @@ func TestAccessToAnEarlierMatchFollowsTheRoom(t *testing.T) {
 	p := party.New(t, 1)
 	first := p.Ducks("Pond").Join("Ann", "Bo").Play(false)
 	first.Rematch().Run(room.RotateToken{HostKey: domain.KeyOf("new")})
-	l := New(p.Engine)
-	nothing := func(*History) error { return nil }
-	if err := l.Read(t.Context(), first.ID, party.Host, nothing); domain.CodeOf(err) != domain.Unauthorized || len(l.cache) > 0 {
-		t.Errorf("the old token gives %v, and %d histories are cached", err, len(l.cache))
+	l := party.Games.Replays(p.Engine)
+	nothing := func(*replay.History) error { return nil }
+	if err := l.Read(t.Context(), first.ID, party.Host, nothing); domain.CodeOf(err) != domain.Unauthorized || len(l.Cached()) > 0 {
+		t.Errorf("the old token gives %v, and %d histories are cached", err, len(l.Cached()))
 	}
 	if err := l.Read(t.Context(), first.ID, domain.Holder("new"), nothing); err != nil {
 		t.Error(err)
@@ -180,15 +183,15 @@ func TestAccessToAnEarlierMatchFollowsTheRoom(t *testing.T) {
 
 func TestForgetDropsAWholeRoom(t *testing.T) {
 	p := party.New(t, 1)
-	l := New(p.Engine)
+	l := party.Games.Replays(p.Engine)
 	first := p.Ducks("Pond").Run(match.Cancel{})
 	other := p.Ducks("Other")
 	for _, m := range []*party.Match{first, first.Rematch(), other} {
-		read(t, l, m.ID, func(*History) {})
+		read(t, l, m.ID, func(*replay.History) {})
 	}
 	l.Forget(first.ID)
-	if len(l.cache) != 1 || l.cache[0].stream.ID != other.ID {
-		t.Errorf("%d histories are cached, want only the other room's", len(l.cache))
+	if len(l.Cached()) != 1 || l.Cached()[0] != other.ID {
+		t.Errorf("%d histories are cached, want only the other room's", len(l.Cached()))
 	}
 }
 
@@ -215,10 +218,10 @@ func TestSkippedVersionsStandForTheFirstStep(t *testing.T) {
 		return skipping{ducks.Kind.NewChild(parent, id).(match.Game), first - 1}
 	}
 	p := party.New(t, 1, kind)
-	l := New(p.Engine)
+	l := party.Games.Replays(p.Engine)
 	m := p.Ducks("Pond").Join("Ann", "Bo")
 	win(m.Run(match.Start{}), 0)
-	read(t, l, m.ID, func(h *History) {
+	read(t, l, m.ID, func(h *replay.History) {
 		if h.First() != first || h.Landmarks()[0].Version != first || h.Versions() != m.Public().Head().Version {
 			t.Errorf("the steps run from %d to %d, with the landmarks %v", h.First(), h.Versions(), h.Landmarks())
 		}
@@ -247,7 +250,7 @@ func TestAPlaceholderIsErasedAndLeavesTheRoomAlone(t *testing.T) {
 	win(first.Run(match.Start{}), 0)
 	first.Rematch()
 	version := first.Public().Head().Version
-	game, err := new(Placeholders).Of(t.Context(), p.Engine, first.ID, version)
+	game, err := live.NewViews(live.Config{Engine: p.Engine, Catalog: party.Games.Catalog()}).Placeholder(t.Context(), first.ID, version)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,4 +1,4 @@
-package replay
+package replay_test
 
 import (
 	"runtime"
@@ -9,6 +9,7 @@ import (
 	"parlor/domain/match"
 	"parlor/eventstore/engine"
 	"parlor/projections/internal/party"
+	"parlor/projections/replay"
 )
 
 // crowd plays a match in which everyone, ghost or not, chooses in every round.
@@ -31,15 +32,15 @@ func crowd(b *testing.B, players int) *party.Match {
 func BenchmarkSeek(b *testing.B) {
 	m := crowd(b, 10_000)
 	last := m.Public().Head().Version
-	var l *Library
+	var l *replay.Library
 	seek := func(version int64) time.Duration {
 		began := time.Now()
-		read(b, l, m.ID, func(h *History) { _, _ = text(h.ViewAt(version)), text(h.Step(version)) })
+		read(b, l, m.ID, func(h *replay.History) { _, _ = text(h.ViewAt(version)), text(h.Step(version)) })
 		return time.Since(began)
 	}
 	var cold, warm time.Duration
 	for b.Loop() {
-		l = New(m.Engine)
+		l = party.Games.Replays(m.Engine)
 		cold += seek(last - 1)
 		warm += seek(last - 2)
 	}

@@ -16,16 +16,16 @@ import (
 // It is written from the disclosed event alone, and so holds no secret.
 func (h *History) Sentence(version int64) string {
 	version = max(version, h.first)
-	f := h.factAt(version)
-	shown, ok := h.present.Disclose(f.event)
+	f := h.FactAt(version)
+	shown, ok := h.present.Disclose(f.Event)
 	if !ok {
-		return cmp.Or(h.narrator.withheld[f.event.EventType()], "Something happens that is still secret.")
+		return cmp.Or(h.narrator.Withheld[f.Event.EventType()], "Something happens that is still secret.")
 	}
 	return h.tell(shown, version)
 }
 
 func (h *History) tell(e domain.Event, version int64) string {
-	return cmp.Or(h.narrator.sentence(h, e, version), h.tellMatch(e), h.tellPeople(e, version), tellEntry(e), tellSetup(e))
+	return cmp.Or(h.narrator.Sentence(h, e, version), h.tellMatch(e), h.tellPeople(e, version), tellEntry(e), tellSetup(e))
 }
 
 // Note is a sentence and the moment that it tells of.
@@ -38,34 +38,34 @@ type Note struct {
 func (h *History) tellMatch(event domain.Event) string {
 	switch e := event.(type) {
 	case *match.MatchCreated:
-		return fmt.Sprintf("“%s” is created%s.", h.Match().Title(), when(e.Previous != "", " as a rematch"))
+		return fmt.Sprintf("“%s” is created%s.", h.Match().Title(), When(e.Previous != "", " as a rematch"))
 	case *match.StartScheduled:
 		if e.StartingTime.IsZero() {
-			return actor(e.By) + " clears the starting time."
+			return Actor(e.By) + " clears the starting time."
 		}
-		return fmt.Sprintf("%s moves the start to %s.", actor(e.By), clock(e.StartingTime))
+		return fmt.Sprintf("%s moves the start to %s.", Actor(e.By), Clock(e.StartingTime))
 	case *match.StartAsked:
-		return actor(e.By) + " asks to start, and the game waits for more players."
+		return Actor(e.By) + " asks to start, and the game waits for more players."
 	case *match.MatchStarted:
-		return either(e.By == "", "The game starts by itself.", actor(e.By)+" starts the game.")
+		return Either(e.By == "", "The game starts by itself.", Actor(e.By)+" starts the game.")
 	case *match.MatchPaused:
-		return either(e.By == "", "The game pauses because nobody is playing.", actor(e.By)+" pauses the game.")
+		return Either(e.By == "", "The game pauses because nobody is playing.", Actor(e.By)+" pauses the game.")
 	case *match.MatchResumed:
-		return actor(e.By) + " resumes the game."
+		return Actor(e.By) + " resumes the game."
 	case *match.TimersRestarted:
 		return "The server is back from an interruption, and the timer starts afresh."
 	case *match.MatchCancelled:
 		if e.By != "" {
-			return actor(e.By) + " cancels the game."
+			return Actor(e.By) + " cancels the game."
 		}
-		return "The game is cancelled because " + either(e.Reason == match.NobodyLeft, "nobody is left.", "it was abandoned.")
+		return "The game is cancelled because " + Either(e.Reason == match.NobodyLeft, "nobody is left.", "it was abandoned.")
 	case *room.RematchMade:
-		return actor(e.By) + " starts a rematch."
+		return Actor(e.By) + " starts a rematch."
 	case *room.MatchesErased:
 		if slices.Contains(e.Matches, h.Match().ID) {
-			return actor(e.By) + " erases the game’s names and texts."
+			return Actor(e.By) + " erases the game’s names and texts."
 		}
-		return actor(e.By) + " erases the room’s latest game, which closes the room."
+		return Actor(e.By) + " erases the room’s latest game, which closes the room."
 	}
 	return ""
 }
@@ -73,8 +73,8 @@ func (h *History) tellMatch(event domain.Event) string {
 // unnamed stands for someone who has neither a seat nor a name that may be shown.
 const unnamed = "a player"
 
-// name is a player's name as it is now. A step of the room may be about someone without a seat.
-func (h *History) name(player string) string {
+// Name is a player's name as it is now. A step of the room may be about someone without a seat.
+func (h *History) Name(player string) string {
 	m := h.Match()
 	if seat := m.Seat(player); seat != nil {
 		return seat.Name()
@@ -85,21 +85,21 @@ func (h *History) name(player string) string {
 	return unnamed
 }
 
-// names lists a few players, and counts many.
-func (h *History) names(players []string) string {
+// Names lists a few players, and counts many.
+func (h *History) Names(players []string) string {
 	const most = 5
 	if len(players) > most {
 		return prose.Count(len(players), "player")
 	}
 	names := make([]string, len(players))
 	for i, id := range players {
-		names[i] = h.name(id)
+		names[i] = h.Name(id)
 	}
-	return list(names)
+	return List(names)
 }
 
-// actor names whoever acted, capitalised to begin a sentence.
-func actor(by room.Role) string {
+// Actor names whoever acted, capitalised to begin a sentence.
+func Actor(by room.Role) string {
 	switch by {
 	case room.ByPlayer:
 		return "A player"
@@ -111,24 +111,28 @@ func actor(by room.Role) string {
 	return "The " + cmp.Or(string(by), "server")
 }
 
-func list[T ~string](items []T) string {
+// List joins items with commas and a last "and".
+func List[T ~string](items []T) string {
 	if len(items) == 0 {
 		return "nobody"
 	}
 	text := string(items[0])
 	for i, item := range items[1:] {
-		text += either(i == len(items)-2, " and ", ", ") + string(item)
+		text += Either(i == len(items)-2, " and ", ", ") + string(item)
 	}
 	return text
 }
 
-func either(condition bool, yes, no string) string {
+// Either picks one of two texts.
+func Either(condition bool, yes, no string) string {
 	if condition {
 		return yes
 	}
 	return no
 }
 
-func when(condition bool, text string) string { return either(condition, text, "") }
+// When is a text if a condition holds, and otherwise empty.
+func When(condition bool, text string) string { return Either(condition, text, "") }
 
-func clock(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04:05 UTC") }
+// Clock writes a time for a sentence.
+func Clock(t time.Time) string { return t.UTC().Format("2 Jan 2006, 15:04:05 UTC") }

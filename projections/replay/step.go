@@ -26,15 +26,15 @@ func (h *History) Step(version int64) (Step, error) {
 		return Step{}, err
 	}
 	version = max(version, h.first)
-	f := h.factAt(version)
-	step := Step{Version: version, Type: f.event.EventType(), At: f.at(), Data: json.RawMessage("{}"), Sentence: h.Sentence(version)}
-	shown, ok := h.present.Disclose(f.event)
+	f := h.FactAt(version)
+	step := Step{Version: version, Type: f.Event.EventType(), At: f.At(), Data: json.RawMessage("{}"), Sentence: h.Sentence(version)}
+	shown, ok := h.present.Disclose(f.Event)
 	if step.Withheld = !ok; step.Withheld {
 		return step, nil
 	}
-	encode := h.narrator.encode
+	encode := h.narrator.Encode
 	if encode == nil {
-		encode = encodeEvent
+		encode = EncodeEvent
 	}
 	var err error
 	step.Data, err = encode(shown)
@@ -76,8 +76,8 @@ func (l *Library) Steps(ctx context.Context, id string, viewer domain.Viewer, af
 	}
 }
 
-// encodeEvent adds to a disclosed event's JSON the texts that the vault holds for it.
-func encodeEvent(event domain.Event) (json.RawMessage, error) {
+// EncodeEvent adds to a disclosed event's JSON the texts that the vault holds for it.
+func EncodeEvent(event domain.Event) (json.RawMessage, error) {
 	data, err := json.Marshal(event)
 	vaulted, ok := event.(domain.Vaulted)
 	if err != nil || !ok {

@@ -5,19 +5,14 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"time"
 
 	"parlor/domain"
-	"parlor/domain/games"
 	"parlor/eventstore"
-	"parlor/eventstore/engine"
 )
 
 // batchEvents is how much of the log one transaction takes in. It bounds
 // memory, and the work that a crash can lose.
 const batchEvents = 10_000
-
-var catalog = engine.NewCatalog(games.Kinds()...)
 
 // builder updates a file from its checkpoint on. The rows depend on the log
 // alone, and not on where the batches were cut.
@@ -28,17 +23,15 @@ type builder struct {
 	// changedAt becomes Status.Revision. A trigger sets it to its event's position
 	// if pages cache the rows that it changed.
 	changedAt int64
-	// zones holds the profiles' time zones, which reveal too much to be stored in the file.
-	// It is nil until needed.
-	zones     map[string]string
-	locations map[string]*time.Location
+	triggers  []Trigger
 	// needsRewrite is set while erased rows may linger in the file's pages, and
 	// needsTruncate while they may linger in its write-ahead log.
-	needsRewrite, needsTruncate bool
+	needsRewrite  bool
+	needsTruncate bool
 }
 
-func openBuilder(ctx context.Context, path string, log *eventstore.Reader) (*builder, error) {
-	f, err := openFile(ctx, path)
+func openBuilder(ctx context.Context, path string, schema *Schema, log *eventstore.Reader) (*builder, error) {
+	f, err := openFile(ctx, path, schema)
 	if err != nil {
 		return nil, err
 	}
@@ -48,8 +41,12 @@ func openBuilder(ctx context.Context, path string, log *eventstore.Reader) (*bui
 	}
 	// A crash may have come between an erasure and its scrubbing.
 	return &builder{
-		file: f, log: log, at: at, changedAt: at.Position,
-		needsRewrite: at.Position > 0, locations: map[string]*time.Location{},
+		file:         f,
+		log:          log,
+		at:           at,
+		changedAt:    at.Position,
+		triggers:     schema.newTriggers(),
+		needsRewrite: at.Position > 0,
 	}, nil
 }
 
@@ -57,7 +54,7 @@ func openBuilder(ctx context.Context, path string, log *eventstore.Reader) (*bui
 func (b *builder) advance(ctx context.Context, through int64, committed func()) error {
 	for b.at.Position < through {
 		if err := b.batch(ctx, min(through, b.at.Position+batchEvents)); err != nil {
-			b.zones = nil // It may hold what was rolled back.
+			b.triggers = b.schema.newTriggers() // Their caches may hold what was rolled back.
 			return err
 		}
 		committed()
@@ -70,29 +67,30 @@ func (b *builder) batch(ctx context.Context, through int64) error {
 	if err != nil {
 		return err
 	}
-	w, err := begin(ctx, b.db)
+	w, err := b.begin(ctx)
 	if err != nil {
 		return err
 	}
-	b.apply(w, b.at.Position, through, triggers)
-	w.exec("UPDATE _checkpoint SET position = ?, event_id = ?", last.Position, last.ID)
+	b.apply(w, b.at.Position, through, b.triggers)
+	w.Exec("UPDATE _checkpoint SET position = ?, event_id = ?", last.Position, last.ID)
 	if err := w.commit(); err != nil {
 		return err
 	}
-	b.at.Position, b.at.EventID = last.Position, last.ID
+	b.at.Position = last.Position
+	b.at.EventID = last.ID
 	return nil
 }
 
 // apply runs some of the triggers over a stretch of the log.
-func (b *builder) apply(w *write, after, through int64, wanted []trigger) {
+func (b *builder) apply(w *Write, after, through int64, wanted []Trigger) {
 	var types []string
 	for _, t := range wanted {
-		types = append(types, t.eventType)
+		types = append(types, t.EventType)
 	}
 	// Collect the records first, so that only one of the log's few connections is in use at a time.
 	var records []eventstore.Record
-	for rec, err := range b.log.After(w.ctx, after, through, types...) {
-		if w.fail(err) {
+	for rec, err := range b.log.After(w.Ctx, after, through, types...) {
+		if w.Fail(err) {
 			return
 		}
 		records = append(records, rec)
@@ -103,7 +101,7 @@ func (b *builder) apply(w *write, after, through int64, wanted []trigger) {
 			kinds[rec.Stream] = b.kindOf(w, rec.Stream)
 		}
 		for _, t := range wanted {
-			if t.eventType == rec.Type && t.kind == kinds[rec.Stream] && !w.fail(w.ctx.Err()) {
+			if t.EventType == rec.Type && t.Kind == kinds[rec.Stream] && !w.Fail(w.Ctx.Err()) {
 				b.applyOne(w, t, rec)
 			}
 		}
@@ -111,28 +109,28 @@ func (b *builder) apply(w *write, after, through int64, wanted []trigger) {
 }
 
 // kindOf fails for a stream of a game that is missing from sources.
-func (b *builder) kindOf(w *write, id string) string {
-	stream, err := b.log.Stream(w.ctx, id)
-	if !w.fail(err) && !slices.ContainsFunc(triggers, func(t trigger) bool { return t.kind == stream.Kind }) {
-		w.fail(fmt.Errorf("stream %s is of the game %q, which the statistics do not know", id, stream.Kind))
+func (b *builder) kindOf(w *Write, id string) string {
+	stream, err := b.log.Stream(w.Ctx, id)
+	if !w.Fail(err) && !slices.ContainsFunc(b.triggers, func(t Trigger) bool { return t.Kind == stream.Kind }) {
+		w.Fail(fmt.Errorf("stream %s is of the game %q, which the statistics do not know", id, stream.Kind))
 	}
 	return stream.Kind
 }
 
 // applyOne turns a panic into an error, so that a log that contradicts itself cannot stop the server.
-func (b *builder) applyOne(w *write, t trigger, rec eventstore.Record) {
+func (b *builder) applyOne(w *Write, t Trigger, rec eventstore.Record) {
 	defer func() {
 		if fault := recover(); fault != nil {
-			w.fail(fmt.Errorf("event %d (%s) does not follow from those before it: %v", rec.Position, rec.Type, fault))
+			w.Fail(fmt.Errorf("event %d (%s) does not follow from those before it: %v", rec.Position, rec.Type, fault))
 		}
 	}()
-	t.apply(b, w, rec)
+	t.Apply(w, rec)
 }
 
-// decode returns nil after a failure.
-func (w *write) decode(kind string, rec eventstore.Record) domain.Event {
-	e, err := catalog.Decode(kind, rec)
-	if w.fail(err) {
+// Decode returns the event of a record, or nil after a failure.
+func (w *Write) Decode(kind string, rec eventstore.Record) domain.Event {
+	e, err := w.schema.catalog.Decode(kind, rec)
+	if w.Fail(err) {
 		return nil
 	}
 	return e
@@ -144,7 +142,8 @@ func (b *builder) scrub(ctx context.Context) error {
 		if err := b.rewrite(ctx); err != nil {
 			return err
 		}
-		b.needsRewrite, b.needsTruncate = false, true
+		b.needsRewrite = false
+		b.needsTruncate = true
 	}
 	if !b.needsTruncate {
 		return nil

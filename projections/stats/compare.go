@@ -30,7 +30,7 @@ func (d *Difference) Error() string {
 // checkpoint, which it returns. It changes nothing, and works beside a server.
 // A disagreement is a *Difference. With os.ErrNotExist or ErrOutdated there is
 // nothing to compare, and the next server makes the file anew.
-func Compare(ctx context.Context, dir string, log *eventstore.Reader, progress Progress) (Checkpoint, error) {
+func Compare(ctx context.Context, dir string, schema *Schema, log *eventstore.Reader, progress Progress) (Checkpoint, error) {
 	path := filepath.Join(dir, FileName)
 	if _, err := os.Stat(path); err != nil {
 		return Checkpoint{}, err
@@ -40,12 +40,12 @@ func Compare(ctx context.Context, dir string, log *eventstore.Reader, progress P
 		return Checkpoint{}, fmt.Errorf("comparing needs a temporary folder, which TMPDIR can name: %v", err) //nolint:errorlint // It must not pass for a missing file.
 	}
 	defer os.RemoveAll(scratch)
-	kept, err := snapshot(ctx, path, filepath.Join(scratch, "kept.db"), log)
+	kept, err := snapshot(ctx, path, filepath.Join(scratch, "kept.db"), schema, log)
 	if err != nil {
 		return Checkpoint{}, fmt.Errorf("%s: %w", path, err)
 	}
 	defer kept.db.Close()
-	fresh, err := build(ctx, filepath.Join(scratch, "fresh.db"), log, kept.at.Position, progress)
+	fresh, err := build(ctx, filepath.Join(scratch, "fresh.db"), schema, log, kept.at.Position, progress)
 	if err != nil {
 		return kept.at, err
 	}
@@ -53,13 +53,13 @@ func Compare(ctx context.Context, dir string, log *eventstore.Reader, progress P
 
 	// The rebuild could not read texts that were erased after the checkpoint, so
 	// apply those erasures to both files.
-	erasures := slices.DeleteFunc(slices.Clone(triggers), func(t trigger) bool { return !t.erases })
+	erasures := slices.DeleteFunc(schema.newTriggers(), func(t Trigger) bool { return !t.Erases })
 	head, err := log.Head(ctx)
 	if err != nil {
 		return kept.at, err
 	}
 	for _, b := range []*builder{kept, fresh} {
-		w, err := begin(ctx, b.db)
+		w, err := b.begin(ctx)
 		if err != nil {
 			return kept.at, err
 		}
@@ -68,7 +68,7 @@ func Compare(ctx context.Context, dir string, log *eventstore.Reader, progress P
 			return kept.at, err
 		}
 	}
-	for _, t := range Tables {
+	for _, t := range schema.Tables {
 		if err := compareTable(ctx, t, kept.db, fresh.db); err != nil {
 			return kept.at, err
 		}
@@ -77,7 +77,7 @@ func Compare(ctx context.Context, dir string, log *eventstore.Reader, progress P
 }
 
 // snapshot copies a file as of one commit, so that a server is not held up.
-func snapshot(ctx context.Context, from, to string, log *eventstore.Reader) (*builder, error) {
+func snapshot(ctx context.Context, from, to string, schema *Schema, log *eventstore.Reader) (*builder, error) {
 	db, err := sql.Open("sqlite", eventstore.DSN(from, readOptions))
 	if err != nil {
 		return nil, err
@@ -86,7 +86,7 @@ func snapshot(ctx context.Context, from, to string, log *eventstore.Reader) (*bu
 	if err := errors.Join(err, db.Close()); err != nil {
 		return nil, err
 	}
-	return openBuilder(ctx, to, log)
+	return openBuilder(ctx, to, schema, log)
 }
 
 // cursor reads a table in order of its key, each value as a SQL literal.

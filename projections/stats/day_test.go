@@ -9,13 +9,14 @@ import (
 	"parlor/domain"
 	"parlor/domain/accounts"
 	"parlor/domain/democracy"
-	"parlor/projections/stats"
+	democracyproj "parlor/projections/democracy"
+	"parlor/projections/internal/party"
 )
 
 // dump is every row that tells of play.
 func (w *world) dump() string {
 	var all []string
-	for _, table := range stats.Tables {
+	for _, table := range party.Games.Schema().Tables {
 		all = append(all, w.rows("SELECT * FROM "+table.Name))
 	}
 	return strings.Join(all, "\n")
@@ -34,7 +35,7 @@ func TestADayEntersWhenItCloses(t *testing.T) {
 	if w.dump() != before {
 		t.Error("an open day changed the file")
 	}
-	marks, err := w.stats.OpenMarks(t.Context(), w.today(admin), w.now)
+	marks, err := democracyproj.OpenMarks(t.Context(), w.stats, w.today(admin), w.now)
 	if err != nil || len(marks) != 4 || marks[3].Hour != 16 || marks[3].Votes != (democracy.Tally{Rock: 2}) {
 		t.Errorf("the open day's marks are %+v, %v", marks, err)
 	}

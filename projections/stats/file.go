@@ -26,12 +26,12 @@ const (
 // ErrOutdated is a sound file that another release wrote.
 var ErrOutdated = errors.New("was written by another version of Parlor")
 
-// errUnfit is a file that cannot be updated, and must be rebuilt.
-var errUnfit = errors.New("does not fit the log")
+// ErrUnfit is a file that cannot be updated, and must be rebuilt.
+var ErrUnfit = errors.New("does not fit the log")
 
 // unfit reports whether an error is the file's fault, so that a new file cures it.
 func unfit(err error) bool {
-	if errors.Is(err, errUnfit) || errors.Is(err, ErrOutdated) {
+	if errors.Is(err, ErrUnfit) || errors.Is(err, ErrOutdated) {
 		return true
 	}
 	code := codeOf(err)
@@ -52,10 +52,11 @@ type file struct {
 	db       *sql.DB
 	path     string
 	identity os.FileInfo
+	schema   *Schema
 }
 
 // openFile opens a statistics file, and makes it if it is missing or empty.
-func openFile(ctx context.Context, path string) (*file, error) {
+func openFile(ctx context.Context, path string, schema *Schema) (*file, error) {
 	identity, err := os.Stat(path)
 	if errors.Is(err, os.ErrNotExist) {
 		// Made here, because SQLite would let other users read it. A leftover
@@ -74,12 +75,12 @@ func openFile(ctx context.Context, path string) (*file, error) {
 	db.SetMaxOpenConns(1)
 	var objects int
 	if err = db.QueryRowContext(ctx, "SELECT count(*) FROM sqlite_schema").Scan(&objects); err == nil && objects == 0 {
-		_, err = db.ExecContext(ctx, "BEGIN;"+Schema()+"COMMIT")
+		_, err = db.ExecContext(ctx, "BEGIN;"+schema.SQL()+"COMMIT")
 	}
 	if err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
-	return &file{db, path, identity}, nil
+	return &file{db: db, path: path, identity: identity, schema: schema}, nil
 }
 
 func removeFile(path string) error {
@@ -98,16 +99,16 @@ func (f *file) checkpointIn(ctx context.Context, log *eventstore.Reader) (Checkp
 	case ctx.Err() != nil:
 		return c, ctx.Err()
 	case err != nil:
-		return c, fmt.Errorf("%w: %w", errUnfit, err)
-	case c.Version != version:
+		return c, fmt.Errorf("%w: %w", ErrUnfit, err)
+	case c.Version != f.schema.version():
 		return c, ErrOutdated
 	}
-	for _, t := range Tables {
+	for _, t := range f.schema.Tables {
 		var same bool
 		if err := f.db.QueryRowContext(ctx, "SELECT count(*) FROM sqlite_schema WHERE sql = ?", t.Create()).Scan(&same); err != nil {
 			return c, err
 		} else if !same {
-			return c, fmt.Errorf("%w: its table %s is missing or altered", errUnfit, t.Name)
+			return c, fmt.Errorf("%w: its table %s is missing or altered", ErrUnfit, t.Name)
 		}
 	}
 	if c.Position == 0 {
@@ -115,7 +116,7 @@ func (f *file) checkpointIn(ctx context.Context, log *eventstore.Reader) (Checkp
 	}
 	rec, err := log.At(ctx, c.Position)
 	if errors.Is(err, eventstore.ErrNotFound) || err == nil && rec.ID != c.EventID {
-		return c, fmt.Errorf("%w: it ends at event %d (%s), which the log does not have", errUnfit, c.Position, c.EventID)
+		return c, fmt.Errorf("%w: it ends at event %d (%s), which the log does not have", ErrUnfit, c.Position, c.EventID)
 	}
 	return c, err
 }
@@ -123,7 +124,7 @@ func (f *file) checkpointIn(ctx context.Context, log *eventstore.Reader) (Checkp
 // inPlace fails if the file was deleted or replaced while open.
 func (f *file) inPlace() error {
 	if now, err := os.Stat(f.path); errors.Is(err, os.ErrNotExist) || err == nil && !os.SameFile(now, f.identity) {
-		return fmt.Errorf("%w: it was deleted or replaced", errUnfit)
+		return fmt.Errorf("%w: it was deleted or replaced", ErrUnfit)
 	}
 	return nil
 }
@@ -134,23 +135,23 @@ func (f *file) inspect(ctx context.Context) error {
 	if err := f.db.QueryRowContext(ctx, "PRAGMA quick_check(1)").Scan(&verdict); err != nil || verdict == "ok" {
 		return err
 	}
-	return fmt.Errorf("%w: it is damaged (%s)", errUnfit, strings.Join(strings.Fields(verdict), " "))
+	return fmt.Errorf("%w: it is damaged (%s)", ErrUnfit, strings.Join(strings.Fields(verdict), " "))
 }
 
 // rewrite drops every page of the tables that erasures delete from. When
 // SQLite moves rows between pages it can leave copies in the gaps, which
 // secure_delete does not reach; a page that is freed is zeroed whole.
-func (f *file) rewrite(ctx context.Context) error {
-	w, err := begin(ctx, f.db)
+func (b *builder) rewrite(ctx context.Context) error {
+	w, err := b.begin(ctx)
 	if err != nil {
 		return err
 	}
-	for _, s := range sources {
-		for _, table := range s.erasable {
-			w.exec("CREATE TEMP TABLE kept AS SELECT * FROM " + table)
-			w.exec("DELETE FROM " + table)
-			w.exec("INSERT INTO " + table + " SELECT * FROM kept")
-			w.exec("DROP TABLE kept")
+	for _, s := range b.schema.sources {
+		for _, table := range s.Erasable {
+			w.Exec("CREATE TEMP TABLE kept AS SELECT * FROM " + table)
+			w.Exec("DELETE FROM " + table)
+			w.Exec("INSERT INTO " + table + " SELECT * FROM kept")
+			w.Exec("DROP TABLE kept")
 		}
 	}
 	return w.commit()

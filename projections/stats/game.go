@@ -1,73 +1,77 @@
 package stats
 
 import (
-	"slices"
-
 	"parlor/domain"
 	"parlor/domain/room"
 	"parlor/eventstore"
 )
 
-// sources has a line for each game. Analysts see the tables in this order.
-var sources = []source{
-	ducksSource,
-	undercoverSource,
-	democracySource,
-}
-
-// source is one game's part of the statistics: its tables and what fills them.
-// A game that is played in matches gets its rows in matches from kind and
-// finish alone.
-type source struct {
-	kind domain.Kind
-	// tables are those that the game fills, apart from matches. Games may share one.
-	tables []Table
-	// erasable names the tables from which an erasure deletes rows. When a match
+// Source is one game's part of the statistics: its tables and what fills them.
+// A game that is played in matches gets its rows in matches from Kind, Title and
+// Finish alone.
+type Source struct {
+	Kind domain.Kind
+	// Title names the game in the description of matches.
+	Title string
+	// Tables are those that the game fills, apart from matches. Games may share one.
+	Tables []Table
+	// Erasable names the tables from which an erasure deletes rows. When a match
 	// is erased, the rows with its match_no are deleted from them.
-	erasable []string
+	Erasable []string
+	// Examples are queries of those tables.
+	Examples []Example
 
-	// finish is an empty value of the event that finishes a match.
-	finish domain.Event
-	// newRecorder starts on the rows of one finished match.
-	newRecorder func(*finishedMatch) recorder
+	// Finish is an empty value of the event that finishes a match.
+	Finish domain.Event
+	// MatchColumns are the game's own columns of matches. They must be Optional.
+	MatchColumns []Column
+	// NewRecorder starts on the rows of one finished match.
+	NewRecorder func(*FinishedMatch) Recorder
 
-	// triggers fill the tables of a game that is not played in matches.
-	triggers []trigger
-	// privateSchema is SQL for the game's indexes and bookkeeping, whose names
+	// NewTriggers returns what fills the tables of a game that is not played in matches.
+	// They may share a cache: each file gets its own, and new ones after a rollback.
+	NewTriggers func() []Trigger
+	// PrivateSchema is SQL for the game's indexes and bookkeeping, whose names
 	// start with an underscore.
-	privateSchema string
+	PrivateSchema string
 }
 
-// trigger changes rows at each event of one type in one kind of stream.
-type trigger struct {
-	kind, eventType string
-	apply           func(*builder, *write, eventstore.Record)
-	// erases marks an event that wipes texts which earlier rows were made from.
-	erases bool
+// Example is a question with the SQL that answers it. The first column of each
+// answer labels its rows, and the second is worth charting.
+type Example struct {
+	// ID names the example in links.
+	ID       string `json:"id"`
+	Game     string `json:"game"`
+	Question string `json:"question"`
+	SQL      string `json:"sql"`
 }
 
-// triggers are the only events that the builder asks the log for. A finished
+// Trigger changes rows at each event of one type in one kind of stream.
+type Trigger struct {
+	Kind      string
+	EventType string
+	Apply     func(*Write, eventstore.Record)
+	// Erases marks an event that wipes texts which earlier rows were made from.
+	Erases bool
+}
+
+// newTriggers lists the only events that a builder asks the log for. A finished
 // match and a closed day are read back from the log at their last event, so
 // nothing that is still open is ever held in memory.
-var triggers = func() (all []trigger) {
-	for _, s := range sources {
-		all = append(all, s.triggers...)
-		if s.finish != nil {
-			all = append(all, trigger{kind: s.kind.Name, eventType: s.finish.EventType(), apply: s.recordMatch})
+func (s *Schema) newTriggers() []Trigger {
+	var all []Trigger
+	for _, source := range s.sources {
+		if source.NewTriggers != nil {
+			all = append(all, source.NewTriggers()...)
+		}
+		if source.Finish != nil {
+			all = append(all, Trigger{Kind: source.Kind.Name, EventType: source.Finish.EventType(), Apply: source.recordMatch})
 		}
 	}
-	return append(all, trigger{kind: room.Kind.Name, eventType: new(room.MatchesErased).EventType(), apply: (*builder).eraseMatches, erases: true})
-}()
-
-// allTables lists matches and then each game's tables, a shared one only once.
-func allTables() []Table {
-	tables := []Table{matchesTable()}
-	for _, s := range sources {
-		for _, t := range s.tables {
-			if !slices.ContainsFunc(tables, func(listed Table) bool { return listed.Name == t.Name }) {
-				tables = append(tables, t)
-			}
-		}
-	}
-	return tables
+	return append(all, Trigger{
+		Kind:      room.Kind.Name,
+		EventType: new(room.MatchesErased).EventType(),
+		Apply:     s.eraseMatches,
+		Erases:    true,
+	})
 }

@@ -1,30 +1,29 @@
-package stats
+package stats_test
 
 import (
-	"path/filepath"
-	"slices"
+	"database/sql"
+	"log/slog"
 	"strings"
+	"sync"
 	"testing"
 
+	"parlor/domain"
 	"parlor/domain/ducks"
-	"parlor/domain/games"
 	"parlor/projections/internal/party"
+	"parlor/projections/stats"
 )
 
 func TestEveryGameHasASource(t *testing.T) {
-	if len(sources) != len(games.All()) {
-		t.Errorf("there are %d sources for %d games", len(sources), len(games.All()))
-	}
-	for _, game := range games.All() {
-		i := slices.IndexFunc(sources, func(s source) bool { return s.kind.Name == game.Name })
-		if i < 0 {
-			t.Fatalf("%s is missing from sources", game.Name)
+	schema := party.Games.Schema()
+	for _, game := range party.Games {
+		if game.Stats.Kind.Name != game.Name {
+			t.Fatalf("%s has the statistics of %q", game.Name, game.Stats.Kind.Name)
 		}
-		if game.InMatches() != (sources[i].finish != nil) {
+		if game.InMatches() != (game.Stats.Finish != nil) {
 			t.Errorf("%s must name a finishing event if, and only if, it is played in matches", game.Name)
 		}
-		for _, table := range sources[i].tables {
-			if listed, _ := TableNamed(table.Name); listed.Create() != table.Create() {
+		for _, table := range game.Stats.Tables {
+			if listed, _ := schema.TableNamed(table.Name); listed.Create() != table.Create() {
 				t.Errorf("the table %s of %s has the name of another game's", table.Name, game.Name)
 			}
 		}
@@ -36,25 +35,30 @@ func TestEveryGameHasASource(t *testing.T) {
 func TestTheLeastThatAGameNeeds(t *testing.T) {
 	p := party.New(t, 1)
 	p.Ducks("Pond").Join("Ann", "Bo", "Cy").Play(false)
-	head, err := p.Log().Head(t.Context())
+	project := func(kind domain.Kind) (*stats.Projector, error) {
+		schema := stats.NewSchema(party.Games.Catalog(), []stats.Source{{Kind: kind, Finish: new(ducks.MatchFinished)}})
+		projector := stats.Open(t.Context(), t.TempDir(), schema, p.Log(), slog.New(slog.DiscardHandler))
+		var running sync.WaitGroup
+		running.Go(func() { projector.Run(t.Context()) })
+		t.Cleanup(func() {
+			running.Wait()
+			_ = projector.Close()
+		})
+		return projector, projector.Wait(t.Context())
+	}
+	projector, err := project(ducks.Kind)
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer func(all []trigger) { triggers = all }(triggers)
-
-	triggers = []trigger{{kind: ducks.Kind.Name, eventType: "MatchFinished", apply: source{kind: ducks.Kind}.recordMatch}}
-	b, err := build(t.Context(), filepath.Join(t.TempDir(), FileName), p.Log(), head, nil)
-	if err != nil {
-		t.Fatal(err)
-	}
-	defer b.db.Close()
 	var players int
-	if err := b.db.QueryRow("SELECT players FROM matches WHERE game = 'ducks'").Scan(&players); err != nil || players != 3 {
+	err = projector.Read(t.Context(), func(tx *sql.Tx) error {
+		return tx.QueryRow("SELECT players FROM matches WHERE game = 'ducks'").Scan(&players)
+	})
+	if err != nil || players != 3 {
 		t.Errorf("the match has %d players (%v), want 3", players, err)
 	}
 
-	triggers[0].kind = "chess"
-	_, err = build(t.Context(), filepath.Join(t.TempDir(), FileName), p.Log(), head, nil)
+	_, err = project(domain.Kind{Name: "chess"})
 	if err == nil || !strings.Contains(err.Error(), `"ducks"`) {
 		t.Errorf("without a source for the game: %v", err)
 	}

@@ -13,53 +13,56 @@ import (
 	"parlor/eventstore/engine"
 )
 
-// recorder turns the events of one finished match into its game's rows.
-type recorder interface {
-	// see is given every event in order, the lobby's included.
-	see(event domain.Event, at time.Time)
-	// finish inserts the rows that could only be known at the end.
-	finish()
+// Recorder turns the events of one finished match into its game's rows.
+type Recorder interface {
+	// See is given every event in order, the lobby's included.
+	See(event domain.Event, at time.Time)
+	// Finish inserts the rows that could only be known at the end.
+	Finish()
 }
 
-// finishedMatch is a match that is being read back from the log. Its recorder
+// FinishedMatch is a match that is being read back from the log. Its recorder
 // inserts rows through it, and sets the fields that go into its row in matches.
-type finishedMatch struct {
-	*write
-	// no is its match_no.
-	no int64
-	// match is as of the event that the recorder is seeing.
-	match *match.Match
-	// players are those who were seated at the start, unless the recorder knows better.
-	players []*match.Seat
-	rounds  int
-	// values fill the game's own columns of matches, by name. The others stay NULL.
-	values map[string]any
+type FinishedMatch struct {
+	*Write
+	// No is its match_no.
+	No int64
+	// Match is as of the event that the recorder is seeing.
+	Match *match.Match
+	// Players are those who were seated at the start, unless the recorder knows better.
+	Players []*match.Seat
+	Rounds  int
+	// Values fill the game's own columns of matches, by name. The others stay NULL.
+	Values map[string]any
 }
 
-// standing is how a player did. A zero rank, role or outRound is stored as NULL.
-type standing struct {
-	rank, outRound int
-	role           string
-	won            bool
+// Standing is how a player did. A zero Rank, Role or OutRound is stored as NULL.
+type Standing struct {
+	Rank     int
+	OutRound int
+	Role     string
+	Won      bool
 }
 
-func (m *finishedMatch) insertStanding(seat *match.Seat, s standing) {
-	m.insert("standings", m.no, seat.Index+1, orNull(s.rank), orNull(s.role), orNull(s.outRound), s.won, seat.Removed, seat.Bot)
+// InsertStanding adds a player's row to StandingsTable.
+func (m *FinishedMatch) InsertStanding(seat *match.Seat, s Standing) {
+	m.Insert("standings", m.No, seat.Index+1, OrNull(s.Rank), OrNull(s.Role), OrNull(s.OutRound), s.Won, seat.Removed, seat.Bot)
 }
 
-func milliseconds(from, to time.Time) int64 { return max(0, to.Sub(from).Milliseconds()) }
+// Milliseconds is the time between two events, or 0 if the clock went back.
+func Milliseconds(from, to time.Time) int64 { return max(0, to.Sub(from).Milliseconds()) }
 
 // noRecorder is for a game that has nothing but its rows in matches.
 type noRecorder struct{}
 
-func (noRecorder) see(domain.Event, time.Time) {}
-func (noRecorder) finish()                     {}
+func (noRecorder) See(domain.Event, time.Time) {}
+func (noRecorder) Finish()                     {}
 
 // foldOf returns a match before its first event. A room is read only once for
 // matches that finish in a row, or a rebuild would take the square of their number.
-func (w *write) foldOf(log *eventstore.Reader, id string) (*engine.Fold, error) {
+func (w *Write) foldOf(id string) (*engine.Fold, error) {
 	if w.fold != nil {
-		err := w.fold.Switch(w.ctx, id)
+		err := w.fold.Switch(w.Ctx, id)
 		if err == nil {
 			return w.fold, nil
 		}
@@ -67,7 +70,7 @@ func (w *write) foldOf(log *eventstore.Reader, id string) (*engine.Fold, error) 
 			return nil, err
 		}
 	}
-	fold, err := catalog.Fold(w.ctx, log, id)
+	fold, err := w.schema.catalog.Fold(w.Ctx, w.Log, id)
 	if err != nil {
 		return nil, err
 	}
@@ -76,82 +79,84 @@ func (w *write) foldOf(log *eventstore.Reader, id string) (*engine.Fold, error) 
 }
 
 // recordMatch reads a match from its first event to its finish, and inserts its rows.
-func (s source) recordMatch(b *builder, w *write, finish eventstore.Record) {
-	fold, err := w.foldOf(b.log, finish.Stream)
-	if w.fail(err) {
+func (s Source) recordMatch(w *Write, finish eventstore.Record) {
+	fold, err := w.foldOf(finish.Stream)
+	if w.Fail(err) {
 		return
 	}
 	stream := fold.Stream
-	m := &finishedMatch{
-		write: w,
-		no:    w.number("SELECT coalesce(max(match_no), 0) + 1 FROM matches"),
-		match: fold.Game.(match.Game).Base(),
+	m := &FinishedMatch{
+		Write: w,
+		No:    w.Number("SELECT coalesce(max(match_no), 0) + 1 FROM matches"),
+		Match: fold.Game.(match.Game).Base(),
 	}
-	var game recorder = noRecorder{}
-	if s.newRecorder != nil {
-		game = s.newRecorder(m)
+	var game Recorder = noRecorder{}
+	if s.NewRecorder != nil {
+		game = s.NewRecorder(m)
 	}
-	for fact, err := range fold.Advance(w.ctx) {
-		if w.fail(err) {
+	for fact, err := range fold.Advance(w.Ctx) {
+		if w.Fail(err) {
 			break
 		}
 		if _, ok := fact.Event.(*match.MatchStarted); ok {
-			m.players = slices.DeleteFunc(slices.Clone(m.match.Seats), func(seat *match.Seat) bool { return seat.Removed })
+			m.Players = slices.DeleteFunc(slices.Clone(m.Match.Seats), func(seat *match.Seat) bool { return seat.Removed })
 		}
-		game.see(fact.Event, fact.At)
+		game.See(fact.Event, fact.At)
 		if fact.Position == finish.Position {
 			break
 		}
 	}
-	if w.err != nil {
+	if w.Err != nil {
 		return
 	}
-	game.finish()
+	game.Finish()
 	bots, latecomers := 0, 0
-	for _, seat := range m.match.Seats {
+	for _, seat := range m.Match.Seats {
 		if seat.Late {
 			latecomers++
 		}
 	}
-	for _, seat := range m.players {
+	for _, seat := range m.Players {
 		if seat.Bot {
 			bots++
 		}
 	}
-	roomID := m.match.Room.ID()
+	roomID := m.Match.Room.ID()
 	row := map[string]any{
-		"match_no":         m.no,
+		"match_no":         m.No,
 		"id":               stream.ID,
 		"game":             stream.Kind,
-		"created_at":       stamp(stream.OpenedAt),
-		"started_at":       stamp(m.match.StartedAt),
-		"finished_at":      stamp(finish.At),
-		"duration_seconds": float64(milliseconds(m.match.StartedAt, finish.At)) / 1000,
-		"players":          len(m.players),
+		"created_at":       Stamp(stream.OpenedAt),
+		"started_at":       Stamp(m.Match.StartedAt),
+		"finished_at":      Stamp(finish.At),
+		"duration_seconds": float64(Milliseconds(m.Match.StartedAt, finish.At)) / 1000,
+		"players":          len(m.Players),
 		"bots":             bots,
 		"latecomers":       latecomers,
-		"rounds":           m.rounds,
+		"rounds":           m.Rounds,
 		"room":             roomID,
-		"room_place":       w.number("SELECT count(*) + 1 FROM matches WHERE room = ?", roomID),
+		"room_place":       w.Number("SELECT count(*) + 1 FROM matches WHERE room = ?", roomID),
 	}
-	maps.Copy(row, m.values)
+	maps.Copy(row, m.Values)
 	w.insertNamed("matches", row)
 }
 
 // eraseMatches deletes the rows that hold the texts of the matches that a room has erased.
-func (b *builder) eraseMatches(w *write, rec eventstore.Record) {
-	erased, ok := w.decode(room.Kind.Name, rec).(*room.MatchesErased)
+func (s *Schema) eraseMatches(w *Write, rec eventstore.Record) {
+	erased, ok := w.Decode(room.Kind.Name, rec).(*room.MatchesErased)
 	if !ok {
 		return
 	}
-	for _, s := range sources {
-		if s.finish == nil {
+	for _, source := range s.sources {
+		if source.Finish == nil {
 			continue
 		}
-		for _, table := range s.erasable {
+		for _, table := range source.Erasable {
 			for _, id := range erased.Matches {
-				w.exec("DELETE FROM "+table+" WHERE match_no = (SELECT match_no FROM matches WHERE id = ?)", id)
-				b.needsRewrite = b.needsRewrite || w.number("SELECT changes()") > 0
+				w.Exec("DELETE FROM "+table+" WHERE match_no = (SELECT match_no FROM matches WHERE id = ?)", id)
+				if w.Number("SELECT changes()") > 0 {
+					w.RowsErased()
+				}
 			}
 		}
 	}

@@ -31,6 +31,7 @@ const (
 // makes them anew if they are damaged or belong to another log or version.
 type Projector struct {
 	path    string
+	schema  *Schema
 	log     *eventstore.Reader
 	logger  *slog.Logger
 	readers *sql.DB
@@ -59,17 +60,22 @@ type Status struct {
 	Position int64 `json:"position"`
 	// Lag is how many events the log is ahead.
 	Lag int64 `json:"lag"`
-	// Revision changes whenever Democracy's tables do. It is for caches.
+	// Revision changes whenever a trigger calls Write.Changed. It is for caches.
 	Revision int64 `json:"-"`
 }
 
 // Open prepares the statistics of a data folder whose log the caller has
 // locked. It does not fail: the games go on without statistics, and Run keeps
 // trying. Call Run once, and Close after it has returned.
-func Open(ctx context.Context, dir string, log *eventstore.Reader, logger *slog.Logger) *Projector {
+func Open(ctx context.Context, dir string, schema *Schema, log *eventstore.Reader, logger *slog.Logger) *Projector {
 	p := &Projector{
-		path: filepath.Join(dir, FileName), log: log, logger: logger,
-		wake: make(chan struct{}, 1), waiters: make(chan chan error), stopped: make(chan struct{}),
+		path:    filepath.Join(dir, FileName),
+		schema:  schema,
+		log:     log,
+		logger:  logger,
+		wake:    make(chan struct{}, 1),
+		waiters: make(chan chan error),
+		stopped: make(chan struct{}),
 	}
 	p.readers, _ = sql.Open("sqlite", eventstore.DSN(p.path, readOptions)) // It only looks the driver up.
 	// An idle connection would go on reading a file that has been replaced.
@@ -82,6 +88,12 @@ func Open(ctx context.Context, dir string, log *eventstore.Reader, logger *slog.
 
 // Close releases the file.
 func (p *Projector) Close() error { return errors.Join(p.readers.Close(), p.closeBuilder()) }
+
+// Schema describes the tables.
+func (p *Projector) Schema() *Schema { return p.schema }
+
+// Log is what the statistics are made from.
+func (p *Projector) Log() *eventstore.Reader { return p.log }
 
 // Path is where the file is.
 func (p *Projector) Path() string { return p.path }
@@ -96,7 +108,7 @@ func (p *Projector) Read(ctx context.Context, read func(*sql.Tx) error) error {
 	}
 	// These queries are the program's own, so a missing table is the file's fault too.
 	if codeOf(err) == sqlite3.SQLITE_ERROR {
-		p.Suspect(errUnfit)
+		p.Suspect(ErrUnfit)
 	}
 	p.Suspect(err)
 	return err
@@ -214,7 +226,7 @@ func (p *Projector) closeBuilder() error {
 
 func (p *Projector) open(ctx context.Context) (err error) {
 	if p.builder == nil {
-		if p.builder, err = openBuilder(ctx, p.path, p.log); err != nil {
+		if p.builder, err = openBuilder(ctx, p.path, p.schema, p.log); err != nil {
 			return err
 		}
 		p.updateStatus()

@@ -18,6 +18,7 @@ import (
 	"parlor/domain/match"
 	"parlor/eventstore"
 	"parlor/eventstore/engine"
+	"parlor/projections/internal/party"
 	"parlor/projections/stats"
 )
 
@@ -163,11 +164,11 @@ func TestCompareNamesTheRow(t *testing.T) {
 
 func TestRebuild(t *testing.T) {
 	w := played(t)
-	if _, err := stats.Rebuild(t.Context(), w.dir, nil); !errors.Is(err, eventstore.ErrLocked) {
+	if _, err := stats.Rebuild(t.Context(), w.dir, party.Games.Schema(), nil); !errors.Is(err, eventstore.ErrLocked) {
 		t.Errorf("beside a server: %v", err)
 	}
 	empty := t.TempDir()
-	_, err := stats.Rebuild(t.Context(), empty, nil)
+	_, err := stats.Rebuild(t.Context(), empty, party.Games.Schema(), nil)
 	if made, _ := os.ReadDir(empty); err == nil || len(made) > 0 {
 		t.Errorf("in an empty folder: %v, and made %v", err, made)
 	}
@@ -175,7 +176,7 @@ func TestRebuild(t *testing.T) {
 	w.stop()
 	w.check(w.store.Close())
 	var done, total int64
-	at, err := stats.Rebuild(t.Context(), w.dir, func(d, t int64) { done, total = d, t })
+	at, err := stats.Rebuild(t.Context(), w.dir, party.Games.Schema(), func(d, t int64) { done, total = d, t })
 	if err != nil || done == 0 || done != total || at.Position != total {
 		t.Fatalf("got to %+v, %d of %d: %v", at, done, total, err)
 	}
@@ -214,7 +215,7 @@ func BenchmarkRebuild(b *testing.B) {
 		for i, w := range worlds {
 			var peak uint64
 			began := time.Now()
-			at, err := stats.Rebuild(b.Context(), w.dir, func(int64, int64) {
+			at, err := stats.Rebuild(b.Context(), w.dir, party.Games.Schema(), func(int64, int64) {
 				var m runtime.MemStats
 				runtime.GC()
 				runtime.ReadMemStats(&m)

@@ -15,7 +15,7 @@ type Progress func(done, total int64)
 // Rebuild throws a data folder's statistics away and makes them again. It
 // fails with eventstore.ErrLocked while a server holds the folder. If it is
 // interrupted, the next server carries on from where it stopped.
-func Rebuild(ctx context.Context, dir string, progress Progress) (at Checkpoint, err error) {
+func Rebuild(ctx context.Context, dir string, schema *Schema, progress Progress) (at Checkpoint, err error) {
 	// Opening a store would make an empty log in a mistyped folder.
 	if _, err := os.Stat(filepath.Join(dir, eventstore.FileName)); err != nil {
 		_, err = eventstore.OpenReader(dir)
@@ -34,7 +34,7 @@ func Rebuild(ctx context.Context, dir string, progress Progress) (at Checkpoint,
 	if err := removeFile(path); err != nil {
 		return at, err
 	}
-	b, err := build(ctx, path, store.Reader, head, progress)
+	b, err := build(ctx, path, schema, store.Reader, head, progress)
 	if err != nil {
 		return at, err
 	}
@@ -42,8 +42,8 @@ func Rebuild(ctx context.Context, dir string, progress Progress) (at Checkpoint,
 }
 
 // build fills a new file up to a position, and leaves it open.
-func build(ctx context.Context, path string, log *eventstore.Reader, through int64, progress Progress) (*builder, error) {
-	b, err := openBuilder(ctx, path, log)
+func build(ctx context.Context, path string, schema *Schema, log *eventstore.Reader, through int64, progress Progress) (*builder, error) {
+	b, err := openBuilder(ctx, path, schema, log)
 	if err != nil {
 		return nil, err
 	}

@@ -1,15 +1,17 @@
-package stats
+package stats_test
 
 import (
 	"slices"
 	"strings"
 	"testing"
+
+	"parlor/projections/internal/party"
 )
 
 // Analysts' scripts read SELECT * and CSV by position.
 func TestReleasedColumnsKeepTheirPlaces(t *testing.T) {
 	columns := map[string][]string{}
-	for _, table := range Tables {
+	for _, table := range party.Games.Schema().Tables {
 		columns[table.Name] = table.ColumnNames()
 	}
 	for table, released := range map[string]string{

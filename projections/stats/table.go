@@ -8,7 +8,6 @@ package stats
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -44,19 +43,6 @@ type Table struct {
 	Key []string `json:"key"`
 }
 
-// Tables lists what analysts may read. The file's other tables are for the
-// projector, and their names start with an underscore.
-var Tables = allTables()
-
-// TableNamed finds one of Tables.
-func TableNamed(name string) (Table, bool) {
-	i := slices.IndexFunc(Tables, func(t Table) bool { return t.Name == name })
-	if i < 0 {
-		return Table{}, false
-	}
-	return Tables[i], true
-}
-
 // ColumnNames lists the columns in their order.
 func (t Table) ColumnNames() []string {
 	names := make([]string, len(t.Columns))
@@ -82,10 +68,12 @@ func (t Table) Create() string {
 	return sql.String()
 }
 
-func column(name string, t Type, description string) Column {
+// Required describes a column that is never NULL.
+func Required(name string, t Type, description string) Column {
 	return Column{Name: name, Type: t, Description: description}
 }
 
-func optional(name string, t Type, description string) Column {
+// Optional describes a column that may be NULL.
+func Optional(name string, t Type, description string) Column {
 	return Column{Name: name, Type: t, Nullable: true, Description: description}
 }

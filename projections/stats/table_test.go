@@ -8,6 +8,7 @@ import (
 
 	_ "modernc.org/sqlite"
 
+	"parlor/projections/internal/party"
 	"parlor/projections/stats"
 )
 
@@ -17,14 +18,14 @@ func TestCatalogueDescribesTheFile(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer db.Close()
-	if _, err := db.Exec(stats.Schema()); err != nil {
+	if _, err := db.Exec(party.Games.Schema().SQL()); err != nil {
 		t.Fatal(err)
 	}
 	var public int
-	if err := db.QueryRow(`SELECT count(*) FROM sqlite_schema WHERE name NOT GLOB '_*'`).Scan(&public); err != nil || public != len(stats.Tables) {
-		t.Errorf("the file has %d public objects (%v), the catalogue %d", public, err, len(stats.Tables))
+	if err := db.QueryRow(`SELECT count(*) FROM sqlite_schema WHERE name NOT GLOB '_*'`).Scan(&public); err != nil || public != len(party.Games.Schema().Tables) {
+		t.Errorf("the file has %d public objects (%v), the catalogue %d", public, err, len(party.Games.Schema().Tables))
 	}
-	for _, table := range stats.Tables {
+	for _, table := range party.Games.Schema().Tables {
 		query := "SELECT count(*) FROM (SELECT " + strings.Join(table.ColumnNames(), ", ") + " FROM " + table.Name + " ORDER BY " + strings.Join(table.Key, ", ") + ")"
 		if err := db.QueryRow(query).Scan(new(int)); err != nil {
 			t.Errorf("%s: %v", query, err)

@@ -22,6 +22,7 @@ import (
 	"parlor/domain/undercover"
 	"parlor/eventstore"
 	"parlor/eventstore/engine"
+	"parlor/projections/internal/party"
 	"parlor/projections/stats"
 )
 
@@ -74,7 +75,7 @@ func (w *world) check(err error) {
 
 func (w *world) start() {
 	ctx, cancel := context.WithCancel(context.Background())
-	p, done := stats.Open(ctx, w.dir, w.log, slog.New(slog.NewTextHandler(&w.logged, nil))), make(chan struct{})
+	p, done := stats.Open(ctx, w.dir, party.Games.Schema(), w.log, slog.New(slog.NewTextHandler(&w.logged, nil))), make(chan struct{})
 	go func() { p.Run(ctx); close(done) }()
 	w.stats, w.stop = p, func() { cancel(); <-done; _ = p.Close() }
 }
@@ -233,7 +234,7 @@ func (w *world) expect(query, want string, args ...any) {
 }
 
 func (w *world) compare() error {
-	_, err := stats.Compare(w.Context(), w.dir, w.log, nil)
+	_, err := stats.Compare(w.Context(), w.dir, party.Games.Schema(), w.log, nil)
 	return err
 }
 

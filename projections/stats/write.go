@@ -8,84 +8,103 @@ import (
 	"strings"
 	"time"
 
+	"parlor/eventstore"
 	"parlor/eventstore/engine"
 )
 
-// write is one transaction. It does nothing more after its first error, which
+// Write is one transaction. It does nothing more after its first error, which
 // commit returns.
-type write struct {
-	ctx        context.Context
-	tx         *sql.Tx
+type Write struct {
+	Ctx context.Context
+	Tx  *sql.Tx
+	Log *eventstore.Reader
+	Err error
+
+	*builder
 	statements map[string]*sql.Stmt
-	err        error
 	// fold is the match that was read last. It ends with the transaction, because its room holds names.
 	fold *engine.Fold
 }
 
-func begin(ctx context.Context, db *sql.DB) (*write, error) {
-	tx, err := db.BeginTx(ctx, nil)
-	return &write{ctx: ctx, tx: tx, statements: map[string]*sql.Stmt{}}, err
-}
-
-// fail keeps the first error, and reports whether there is one.
-func (w *write) fail(err error) bool {
-	if w.err == nil {
-		w.err = err
+func (b *builder) begin(ctx context.Context) (*Write, error) {
+	tx, err := b.db.BeginTx(ctx, nil)
+	if err != nil {
+		return nil, err
 	}
-	return w.err != nil
+	return &Write{Ctx: ctx, Tx: tx, Log: b.log, builder: b, statements: map[string]*sql.Stmt{}}, nil
 }
 
-func (w *write) exec(query string, args ...any) {
-	if w.err != nil {
+// Changed notes that an event has changed rows which pages cache. It moves Status.Revision.
+func (w *Write) Changed(rec eventstore.Record) { w.changedAt = rec.Position }
+
+// RowsErased has the file scrubbed of rows that were deleted from an erasable table.
+func (w *Write) RowsErased() { w.needsRewrite = true }
+
+// ValuesErased has the write-ahead log scrubbed of values that were overwritten.
+func (w *Write) ValuesErased() { w.needsTruncate = true }
+
+// Fail keeps the first error, and reports whether there is one.
+func (w *Write) Fail(err error) bool {
+	if w.Err == nil {
+		w.Err = err
+	}
+	return w.Err != nil
+}
+
+// Exec runs a statement, which is prepared once for the transaction.
+func (w *Write) Exec(query string, args ...any) {
+	if w.Err != nil {
 		return
 	}
 	statement := w.statements[query]
 	if statement == nil {
-		if statement, w.err = w.tx.PrepareContext(w.ctx, query); w.err != nil { //nolint:sqlclosecheck // The transaction closes it.
+		statement, w.Err = w.Tx.PrepareContext(w.Ctx, query) //nolint:sqlclosecheck // The transaction closes it.
+		if w.Err != nil {
 			return
 		}
 		w.statements[query] = statement
 	}
 	// Watching a context would cost the driver a goroutine for each row.
-	_, w.err = statement.ExecContext(context.WithoutCancel(w.ctx), args...)
+	_, w.Err = statement.ExecContext(context.WithoutCancel(w.Ctx), args...)
 }
 
-// insert adds a row, whose values are in the order of the table's columns.
-func (w *write) insert(table string, values ...any) {
-	w.exec("INSERT INTO "+table+" VALUES (?"+strings.Repeat(", ?", len(values)-1)+")", values...)
+// Insert adds a row, whose values are in the order of the table's columns.
+func (w *Write) Insert(table string, values ...any) {
+	w.Exec("INSERT INTO "+table+" VALUES (?"+strings.Repeat(", ?", len(values)-1)+")", values...)
 }
 
 // insertNamed adds a row from values by column. The columns that it lacks are NULL.
-func (w *write) insertNamed(table string, row map[string]any) {
+func (w *Write) insertNamed(table string, row map[string]any) {
 	// Sorted names give the same statement each time, so it is prepared once.
 	names := slices.Sorted(maps.Keys(row))
 	values := make([]any, len(names))
 	for i, name := range names {
 		values[i] = row[name]
 	}
-	w.insert(table+" ("+strings.Join(names, ", ")+")", values...)
+	w.Insert(table+" ("+strings.Join(names, ", ")+")", values...)
 }
 
-// number runs a query that gives one integer.
-func (w *write) number(query string, args ...any) (n int64) {
-	if w.err == nil {
-		w.err = w.tx.QueryRowContext(w.ctx, query, args...).Scan(&n)
+// Number runs a query that gives one integer.
+func (w *Write) Number(query string, args ...any) (n int64) {
+	if w.Err == nil {
+		w.Err = w.Tx.QueryRowContext(w.Ctx, query, args...).Scan(&n)
 	}
 	return n
 }
 
-func (w *write) commit() error {
-	if w.err != nil {
-		_ = w.tx.Rollback() // SQLite has often rolled back by itself, and w.err is the cause.
-		return w.err
+func (w *Write) commit() error {
+	if w.Err != nil {
+		_ = w.Tx.Rollback() // SQLite has often rolled back by itself, and w.err is the cause.
+		return w.Err
 	}
-	return w.tx.Commit()
+	return w.Tx.Commit()
 }
 
-func stamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
+// Stamp is a time as the tables store it.
+func Stamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
 
-// orNull stores a zero value as NULL.
-func orNull[T comparable](v T) sql.Null[T] {
+// OrNull stores a zero value as NULL.
+func OrNull[T comparable](v T) sql.Null[T] {
 	var zero T
 	return sql.Null[T]{V: v, Valid: v != zero}
 }

@@ -11,6 +11,7 @@ import (
 	"parlor/domain"
 	"parlor/http/internal/lobby"
 	"parlor/http/internal/web"
+	ducksproj "parlor/projections/ducks"
 	"parlor/projections/replay"
 	"parlor/templates/locale"
 )
@@ -81,9 +82,9 @@ func (s *server) showPast(c echo.Context) error {
 }
 
 func (s *server) showStory(c echo.Context) error {
-	var story replay.Story
+	var story ducksproj.Story
 	err := s.readHistory(c, func(h *replay.History) (err error) {
-		story, err = h.Story(c.QueryParam("playerId"), locale.English.Say)
+		story, err = ducksproj.StoryOf(h, c.QueryParam("playerId"), locale.English.Say)
 		return err
 	})
 	if err != nil {

@@ -20,8 +20,8 @@ import (
 type queryPage struct {
 	SQL string
 	// Example is the one that SQL is, if any.
-	Example   analyst.Example
-	Examples  []analyst.Example
+	Example   stats.Example
+	Examples  []stats.Example
 	Tables    []stats.Table
 	Admin     bool
 	Simulated bool
@@ -76,15 +76,15 @@ func (s *server) showQuery(c echo.Context) (err error) {
 func (s *server) answerQuery(c echo.Context, form url.Values) error {
 	data := queryPage{
 		SQL:       strings.ReplaceAll(form.Get("sql"), "\r\n", "\n"),
-		Examples:  analyst.Examples,
-		Tables:    stats.Tables,
+		Examples:  s.Stats.Schema().Examples,
+		Tables:    s.Stats.Schema().Tables,
 		Admin:     s.IsAdmin(c),
 		Simulated: s.holdsSimulatedPlay(c),
 		Base:      s.Base(c),
 	}
-	if i := slices.IndexFunc(analyst.Examples, func(e analyst.Example) bool { return e.ID == form.Get("example") || e.SQL == data.SQL }); i >= 0 {
-		data.Example = analyst.Examples[i]
-		data.SQL = analyst.Examples[i].SQL
+	if i := slices.IndexFunc(s.Stats.Schema().Examples, func(e stats.Example) bool { return e.ID == form.Get("example") || e.SQL == data.SQL }); i >= 0 {
+		data.Example = s.Stats.Schema().Examples[i]
+		data.SQL = s.Stats.Schema().Examples[i].SQL
 	}
 	build := func(refusal *domain.Refusal) templates.Page {
 		data.Refusal = refusal

@@ -33,11 +33,11 @@ func (s *server) statsRoutes() {
 
 func (s *server) listTables(c echo.Context) error {
 	return c.JSON(http.StatusOK, struct {
-		Tables    []stats.Table     `json:"tables"`
-		Examples  []analyst.Example `json:"examples"`
-		Simulated bool              `json:"simulated"`
+		Tables    []stats.Table   `json:"tables"`
+		Examples  []stats.Example `json:"examples"`
+		Simulated bool            `json:"simulated"`
 		analyst.Progress
-	}{stats.Tables, analyst.Examples, s.holdsSimulatedPlay(c), s.desk.Progress(web.Context(c))})
+	}{s.Stats.Schema().Tables, s.Stats.Schema().Examples, s.holdsSimulatedPlay(c), s.desk.Progress(web.Context(c))})
 }
 
 // holdsSimulatedPlay reports whether parlor demo filled the data folder.
@@ -67,7 +67,7 @@ func (s *server) readTable(c echo.Context) error {
 		return domain.Refuse(domain.Invalid, "api.filtersNotEncoded", "Cause", fmt.Sprintf("%.80s", err.Error()))
 	}
 	table, ending, isFile := strings.Cut(strings.ToLower(c.Param("table")), ".")
-	selection, err := analyst.Select(table, parameters)
+	selection, err := s.desk.Select(table, parameters)
 	if err != nil {
 		return err
 	}

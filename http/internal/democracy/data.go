@@ -12,6 +12,7 @@ import (
 	"parlor/domain/democracy"
 	"parlor/http/internal/account"
 	"parlor/http/internal/web"
+	democracyproj "parlor/projections/democracy"
 	"parlor/projections/insight"
 	"parlor/projections/stats"
 	"parlor/templates"
@@ -24,7 +25,7 @@ type dataPages struct {
 	*server
 	report  cache[int64, *drawings[drawnReport]]
 	history cache[historyKey, *drawings[drawnHistory]]
-	marks   cache[marksKey, []stats.Mark]
+	marks   cache[marksKey, []democracyproj.Mark]
 }
 
 type historyKey struct {
@@ -80,7 +81,7 @@ type historyPage struct {
 	dataHeader
 	drawnHistory
 	// OpenMarks are today's, and are shown beside the latest day only.
-	OpenMarks []stats.Mark
+	OpenMarks []democracyproj.Mark
 }
 
 func (d *dataPages) showHistory(c echo.Context, f frame) error {
@@ -139,11 +140,13 @@ func (d *dataPages) readReport(ctx context.Context) (*drawings[drawnReport], err
 	return newDrawings(func(l *locale.Language) drawnReport { return drawReport(l, report) }), nil
 }
 
-func (d *dataPages) openMarks(ctx context.Context, today democracy.View) ([]stats.Mark, error) {
+func (d *dataPages) openMarks(ctx context.Context, today democracy.View) ([]democracyproj.Mark, error) {
 	// A move that is being committed may carry a time just before the mark.
 	now := d.Engine.Now().Add(-5 * time.Second).In(d.Engine.Zone())
-	key := marksKey{d.Stats.Status().Revision, today.Day, now.YearDay(), now.Hour() / stats.MarkHours}
-	return d.marks.get(ctx, key, func(ctx context.Context) ([]stats.Mark, error) { return d.Stats.OpenMarks(ctx, today, now) })
+	key := marksKey{d.Stats.Status().Revision, today.Day, now.YearDay(), now.Hour() / democracyproj.MarkHours}
+	return d.marks.get(ctx, key, func(ctx context.Context) ([]democracyproj.Mark, error) {
+		return democracyproj.OpenMarks(ctx, d.Stats, today, now)
+	})
 }
 
 type statisticsPage struct {

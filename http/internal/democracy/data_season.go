@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"parlor/domain/democracy"
+	democracyproj "parlor/projections/democracy"
 	"parlor/projections/insight"
-	"parlor/projections/stats"
 )
 
 // addWins brings a history up to the running season. The statistics take in a
@@ -56,11 +56,11 @@ func teamNames(teams [2]democracy.Team) [2]string { return [2]string{teams[0].Na
 type seasonMarks struct {
 	Season int
 	Teams  [2]string
-	Marks  []stats.Mark
+	Marks  []democracyproj.Mark
 }
 
 // groupMarks parts a day's marks where a season was won.
-func groupMarks(marks []stats.Mark, teamsOf func(season int) [2]string) (groups []seasonMarks) {
+func groupMarks(marks []democracyproj.Mark, teamsOf func(season int) [2]string) (groups []seasonMarks) {
 	for _, mark := range marks {
 		if len(groups) == 0 || groups[len(groups)-1].Season != mark.Season {
 			groups = append(groups, seasonMarks{Season: mark.Season, Teams: teamsOf(mark.Season)})
@@ -88,7 +88,7 @@ func (p historyPage) DayMarks() []seasonMarks { return groupMarks(p.Marks, p.tea
 
 // TodayMarks end with how things stand now, as a mark without an hour.
 func (p historyPage) TodayMarks() []seasonMarks {
-	now := stats.Mark{
+	now := democracyproj.Mark{
 		Season: p.View.Season,
 		Votes:  p.View.Votes,
 		Scores: [2]int{p.View.Teams[0].Score, p.View.Teams[1].Score},

@@ -10,6 +10,7 @@ import (
 	"parlor/domain"
 	"parlor/domain/democracy"
 	"parlor/http/internal/web"
+	democracyproj "parlor/projections/democracy"
 	"parlor/projections/replay"
 	"parlor/templates"
 	"parlor/templates/chart"
@@ -32,11 +33,11 @@ func stage(view domain.View) templates.Page {
 // seasonReview is what a replay tells of a whole season.
 type seasonReview struct {
 	Chart template.HTML
-	Days  []replay.Day
+	Days  []democracyproj.Day
 }
 
 func review(_ echo.Context, h *replay.History) (web.Review, error) {
-	days := h.Days()
+	days := democracyproj.Days(h)
 	now := h.Now().(democracy.View)
 	r := web.Review{
 		Below:  templates.Part{Name: "democracy-review", Data: seasonReview{Chart: scoreChart(days, now), Days: days}},
@@ -51,11 +52,11 @@ func review(_ echo.Context, h *replay.History) (web.Review, error) {
 }
 
 // scoreChart ends with the win, which may come in mid-day.
-func scoreChart(days []replay.Day, now democracy.View) template.HTML {
+func scoreChart(days []democracyproj.Day, now democracy.View) template.HTML {
 	if won := now.LastSeason; won != nil && won.Season == now.Season && len(days) > 0 {
 		last := days[len(days)-1].Teams
 		if last[0].Score != won.Teams[0].Score || last[1].Score != won.Teams[1].Score {
-			days = append(slices.Clip(days), replay.Day{Number: won.Day, Teams: won.Teams, Target: won.Target})
+			days = append(slices.Clip(days), democracyproj.Day{Number: won.Day, Teams: won.Teams, Target: won.Target})
 		}
 	}
 	if len(days) < 2 {

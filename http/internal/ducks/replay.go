@@ -12,6 +12,7 @@ import (
 	"parlor/domain/match"
 	"parlor/domain/prose"
 	"parlor/http/internal/web"
+	ducksproj "parlor/projections/ducks"
 	"parlor/projections/index"
 	"parlor/projections/replay"
 	"parlor/templates"
@@ -23,7 +24,7 @@ import (
 type search struct {
 	ID, Search string
 	Found      match.Roster
-	Story      *replay.Story
+	Story      *ducksproj.Story
 }
 
 func review(c echo.Context, h *replay.History) (r web.Review, err error) {
@@ -33,7 +34,7 @@ func review(c echo.Context, h *replay.History) (r web.Review, err error) {
 	}
 	data.Found = h.Find(data.Search)
 	r = web.Review{
-		Above: templates.Part{Name: "ducks-find", Data: data}, Below: templates.Part{Name: "replay-chart", Data: survivalChart(h.Survival())},
+		Above: templates.Part{Name: "ducks-find", Data: data}, Below: templates.Part{Name: "replay-chart", Data: survivalChart(ducksproj.Survival(h))},
 		Styles: []string{"ducks/replay.css"}, Searchable: true, Found: data.Found.Players, Player: c.QueryParam("playerId"),
 	}
 	if r.Player == "" && len(r.Found) > 0 && (len(r.Found) == 1 || isExactly(r.Found[0], data.Search)) {
@@ -42,7 +43,7 @@ func review(c echo.Context, h *replay.History) (r web.Review, err error) {
 	if r.Player == "" {
 		return r, nil
 	}
-	story, err := h.Story(r.Player, locale.English.Say)
+	story, err := ducksproj.StoryOf(h, r.Player, locale.English.Say)
 	data.Story, r.Opening = &story, story.FateVersion
 	if !slices.Contains(r.Found, story.SeatView) {
 		r.Found = append([]match.SeatView{story.SeatView}, r.Found...)
@@ -56,7 +57,7 @@ func isExactly(player match.SeatView, search string) bool {
 	return key == domain.SearchKey(player.Name) || key == domain.SearchKey(player.Reference)
 }
 
-func survivalChart(curve []replay.Survivors) template.HTML {
+func survivalChart(curve []ducksproj.Survivors) template.HTML {
 	if len(curve) == 0 {
 		return ""
 	}

@@ -11,7 +11,6 @@ import (
 	"parlor/domain"
 	"parlor/domain/room"
 	"parlor/http/internal/web"
-	"parlor/projections/replay"
 	"parlor/templates"
 	"parlor/templates/locale"
 )
@@ -30,7 +29,6 @@ type Lobby struct {
 	*web.Site
 	games                  []*Game
 	codeGuesses, creations *web.Throttle
-	placeholders           replay.Placeholders
 }
 
 // Mount adds the routes that all matches share.

@@ -6,12 +6,11 @@ import (
 	"parlor/domain"
 	"parlor/domain/match"
 	"parlor/http/internal/web"
-	"parlor/projections/replay"
 )
 
 // withholds reports whether the viewer may see only placeholders for names and texts.
 func (s *Lobby) withholds(v Visit) bool {
-	return s.PrivateResults && replay.Private(v.Game, v.Now) && !v.Who().Known()
+	return s.Views.Private(v.Game, v.Now) && !v.Who().Known()
 }
 
 // readShown is ReadMatch for the routes that show the match in the path to anyone.
@@ -28,7 +27,7 @@ func (s *Lobby) readShown(c echo.Context, read func(Visit) error) error {
 		return err
 	}
 	head := withheld.View.Head()
-	game, err := s.placeholders.Of(web.Context(c), s.Engine, head.ID, head.Version)
+	game, err := s.Views.Placeholder(web.Context(c), head.ID, head.Version)
 	if err != nil {
 		return err
 	}
@@ -40,7 +39,7 @@ func (s *Lobby) readShown(c echo.Context, read func(Visit) error) error {
 func (s *Lobby) replaceHeldFrame(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		if id := c.Param("id"); s.PrivateResults && s.Hub.Wants(id) {
-			frame, err := s.placeholders.Frame(web.Context(c), s.Engine, id)
+			frame, err := s.Views.PrivateFrame(web.Context(c), id)
 			if err != nil {
 				return err
 			}

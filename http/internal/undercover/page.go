@@ -13,6 +13,7 @@ import (
 	"parlor/http/internal/lobby"
 	"parlor/http/internal/web"
 	"parlor/projections/replay"
+	undercoverproj "parlor/projections/undercover"
 	"parlor/templates"
 )
 
@@ -162,5 +163,5 @@ func stage(v domain.View) templates.Page {
 }
 
 func review(_ echo.Context, h *replay.History) (web.Review, error) {
-	return web.Review{Below: templates.Part{Name: "undercover-rounds", Data: h.Rounds()}, Styles: []string{"undercover/replay.css"}}, nil
+	return web.Review{Below: templates.Part{Name: "undercover-rounds", Data: undercoverproj.Rounds(h)}, Styles: []string{"undercover/replay.css"}}, nil
 }

@@ -15,6 +15,7 @@ import (
 	"parlor/eventstore/engine"
 	"parlor/http/hub"
 	"parlor/projections/delivery"
+	"parlor/projections/live"
 	"parlor/projections/replay"
 	"parlor/projections/stats"
 	"parlor/templates"
@@ -26,6 +27,8 @@ type Config struct {
 	Hub    *hub.Hub
 	Stats  *stats.Projector
 	Log    *slog.Logger
+	// Views is what strangers see of games.
+	Views *live.Views
 	// Replays is the cache of decoded histories.
 	Replays *replay.Library
 	// Webhooks delivers to webhooks.

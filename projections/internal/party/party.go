@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"parlor/domain"
-	"parlor/domain/games"
 	"parlor/domain/match"
 	"parlor/domain/room"
 	"parlor/eventstore"
@@ -24,7 +23,7 @@ var (
 )
 
 // Kinds are the streams that a party plays.
-var Kinds = games.Kinds()
+var Kinds = Games.Kinds()
 
 // Party is a data folder and an engine whose clock moves only when told to.
 type Party struct {

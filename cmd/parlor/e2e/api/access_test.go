@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"parlor/cmd/parlor/internal/apptest"
-	"parlor/domain/games"
+	"parlor/http/games"
 )
 
 // pageAccess says who may use each route that the OpenAPI file does not describe.
@@ -34,7 +34,7 @@ var openPages = strings.Split(`GET /,POST /,GET /admin,GET /credits,GET /privacy
 
 // gameOfRoute is the game whose OpenAPI file has a route. Any game will do for a route that all share.
 func gameOfRoute(t *testing.T, path string) string {
-	for _, game := range games.MatchNames() {
+	for _, game := range games.All.MatchNames() {
 		described, err := os.ReadFile("../../../../http/openapi/" + game + ".yaml")
 		if err != nil {
 			t.Fatal(err)
@@ -43,7 +43,7 @@ func gameOfRoute(t *testing.T, path string) string {
 			return game
 		}
 	}
-	return games.MatchNames()[0]
+	return games.All.MatchNames()[0]
 }
 
 // Routes that check a secret in their body answer 401 whoever calls them.

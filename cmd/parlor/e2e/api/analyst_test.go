@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"parlor/cmd/parlor/internal/apptest"
-	"parlor/projections/stats"
+	"parlor/http/games"
 )
 
 func analystSQL(c *apptest.Client, token, query string) apptest.Response {
@@ -125,7 +125,7 @@ func TestAnalystsReadFinishedMatchesOnly(t *testing.T) {
 	s.Get("/api/stats/events", token).Is(http.StatusNotFound, "matches, rounds")
 
 	secrets := []string{"Private", running.ID, finished.Token, finished.Code, token}
-	for _, table := range stats.Tables {
+	for _, table := range games.All.Schema().Tables {
 		s.Get("/api/stats/"+table.Name+".ndjson", token).OK().Lacks(append(secrets, `:"scissors"`)...)
 	}
 	path := filepath.Join(t.TempDir(), "stats.db")

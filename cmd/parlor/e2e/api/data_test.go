@@ -15,6 +15,7 @@ import (
 	"parlor/domain/accounts"
 	"parlor/domain/democracy"
 	"parlor/eventstore/engine"
+	"parlor/http/games"
 	"parlor/projections/stats"
 )
 
@@ -68,7 +69,7 @@ func TestDataPagesFollowTheGame(t *testing.T) {
 		}
 		return len(files) > 2
 	})
-	if _, err := stats.Compare(t.Context(), s.Options.Data, s.App.Store.Reader, nil); err != nil {
+	if _, err := stats.Compare(t.Context(), s.Options.Data, games.All.Schema(), s.App.Store.Reader, nil); err != nil {
 		t.Error(err)
 	}
 }

@@ -5,12 +5,12 @@ import (
 	"testing"
 
 	"parlor/cmd/parlor/internal/apptest"
-	"parlor/domain/games"
+	"parlor/http/games"
 )
 
 func TestEveryGameHasADriver(t *testing.T) {
 	t.Parallel()
-	for _, game := range games.All() {
+	for _, game := range games.All {
 		if !slices.ContainsFunc(apptest.Drivers, func(d apptest.Driver) bool { return d.Game == game.Name }) {
 			t.Errorf("apptest.Drivers lacks %s", game.Name)
 		}

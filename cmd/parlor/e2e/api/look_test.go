@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"parlor/cmd/parlor/internal/apptest"
-	"parlor/domain/games"
+	"parlor/http/games"
 )
 
 type look struct{ Accent, Sponsor, SponsorLink, Logo string }
@@ -34,7 +34,7 @@ func TestAMatchKeepsItsLanguage(t *testing.T) {
 
 func TestALookIsShownKeptByARematchAndErased(t *testing.T) {
 	t.Parallel()
-	for _, game := range games.MatchNames() {
+	for _, game := range games.All.MatchNames() {
 		s := apptest.NewServer(t)
 		m := s.NewMatch(obj{"name": `Q&A "night"`, "game": game})
 		s.Get(m.JoinAll, "").OK(`og:title" content="Q&amp;A &#34;night&#34;"`).Lacks("og:image", "look.css")

@@ -6,13 +6,13 @@ import (
 
 	"parlor/cmd/parlor/internal/apptest"
 	"parlor/cmd/parlor/internal/apptest/browser"
-	"parlor/projections/analyst"
+	"parlor/http/games"
 )
 
 func TestAnalystFromTheTokenToTheChart(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewDemoServer(t, 10, 6)
-	for _, example := range analyst.Examples {
+	for _, example := range games.All.Schema().Examples {
 		s.Get("/analyst?example="+example.ID, apptest.AdminToken).OK("<h2>"+example.Question, "<td", "simulated play")
 	}
 

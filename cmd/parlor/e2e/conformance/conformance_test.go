@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"parlor/cmd/parlor/internal/apptest"
-	"parlor/domain/games"
-	"parlor/projections/stats"
+	"parlor/http/games"
+	"parlor/projections"
 )
 
 const (
@@ -37,7 +37,7 @@ var checks = []struct {
 // TestConformance gives each check a server of its own, and verifies the log that it leaves.
 func TestConformance(t *testing.T) {
 	t.Parallel()
-	for _, game := range games.All() {
+	for _, game := range games.All {
 		t.Run(game.Name, func(t *testing.T) {
 			t.Parallel()
 			i := slices.IndexFunc(apptest.Drivers, func(d apptest.Driver) bool { return d.Game == game.Name })
@@ -63,12 +63,12 @@ func TestConformance(t *testing.T) {
 type fixture struct {
 	*apptest.Table
 	server *apptest.Server
-	game   games.Game
+	game   projections.Game
 	driver apptest.Driver
 	names  []string
 }
 
-func newFixture(t *testing.T, game games.Game, driver apptest.Driver) *fixture {
+func newFixture(t *testing.T, game projections.Game, driver apptest.Driver) *fixture {
 	f := &fixture{server: apptest.NewServer(t), game: game, driver: driver}
 	for i := range driver.Players {
 		f.names = append(f.names, fmt.Sprintf("Zebulon%02d", i))
@@ -164,7 +164,7 @@ func checkStatistics(f *fixture) {
 		return apptest.Decode[struct{ Rows [][]int }](f.Post("/api/stats/sql", admin, apptest.Obj{"sql": sql})).Rows[0][0]
 	}
 	var counts []string
-	for _, table := range stats.Tables {
+	for _, table := range games.All.Schema().Tables {
 		counts = append(counts, "(SELECT count(*) FROM "+table.Name+")")
 	}
 	allRows := "SELECT " + strings.Join(counts, " + ")

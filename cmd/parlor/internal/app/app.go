@@ -12,13 +12,13 @@ import (
 	"time"
 
 	"parlor/domain"
-	"parlor/domain/games"
 	"parlor/domain/operator"
 	"parlor/domain/room"
 	"parlor/eventstore"
 	"parlor/eventstore/engine"
 	"parlor/eventstore/migrate"
 	web "parlor/http"
+	"parlor/http/games"
 	"parlor/http/hub"
 	"parlor/http/listen"
 	"parlor/projections/live"
@@ -27,7 +27,7 @@ import (
 )
 
 // Catalog is every kind of stream that a log can hold.
-var Catalog = engine.NewCatalog(games.Kinds()...)
+var Catalog = engine.NewCatalog(games.All.Kinds()...)
 
 // App is a running server or edge.
 type App struct {
@@ -50,9 +50,9 @@ type App struct {
 	// NewAdminToken is set by the start that made it.
 	NewAdminToken string
 	// failed receives the error of a listener that breaks.
-	failed       chan error
-	replays      *replay.Library
-	placeholders replay.Placeholders
+	failed  chan error
+	replays *replay.Library
+	views   *live.Views
 	// cleanups run last to first.
 	cleanups []func() error
 }
@@ -132,7 +132,7 @@ func (a *App) Stop() error {
 func (a *App) startEngine(ctx context.Context) (err error) {
 	o := a.Options
 	a.Hub = hub.New(hub.Config{
-		Source:     a.frame,
+		Source:     func(ctx context.Context, topic string) (live.Frame, error) { return a.views.Frame(ctx, topic) },
 		Now:        o.Now,
 		Heartbeat:  o.Heartbeat,
 		MaxStreams: a.Budget.Streams,
@@ -149,19 +149,25 @@ func (a *App) startEngine(ctx context.Context) (err error) {
 	if o.HostingToken != "" {
 		o.Bounds = engine.Bounds{}
 	}
-	observe, standing := a.Metrics.watchCommits(), games.Standing()
+	observe, standing := a.Metrics.watchCommits(), games.All.Standing()
 	a.Engine, err = engine.New(ctx, engine.Config{
 		Store: a.Store, Catalog: Catalog, Now: o.Now, Zone: o.Zone, MaxOpen: o.MaxOpenMatches + len(standing), Log: a.Log,
 		Bounds:    o.Bounds,
-		Publish:   a.feed(ctx, sinks),
+		Publish:   func(game domain.Aggregate, now time.Time) { a.views.Publish(ctx, sinks, game, now) },
 		Erased:    func(parent domain.State) { a.dropErased(parent.(*room.Room), sinks) },
 		Committed: func(c engine.Commit) { a.Stats.Wake(c.Head); observe(c) },
 	})
 	if err != nil {
 		return err
 	}
-	a.replays = replay.New(a.Engine)
-	a.Stats = stats.Open(ctx, o.Data, a.Store.Reader, a.Log)
+	a.views = live.NewViews(live.Config{
+		Engine:         a.Engine,
+		Catalog:        Catalog,
+		IsTopic:        games.All.IsTopic,
+		PrivateResults: o.PrivateResults,
+	})
+	a.replays = games.All.Replays(a.Engine)
+	a.Stats = stats.Open(ctx, o.Data, games.All.Schema(), a.Store.Reader, a.Log)
 	a.OnStop(a.Stats.Close)
 	a.Metrics.watchEngine(a.Engine, a.Stats)
 	a.Metrics.watchBounds(a.Engine, o.Bounds)
@@ -209,6 +215,7 @@ func (a *App) buildSite(ctx context.Context) error {
 	}
 	var err error
 	cfg.AdminKey, err = a.adminKey(ctx)
+	cfg.Views = a.views
 	cfg.Replays = a.replays
 	cfg.Webhooks = a.newCourier()
 	a.Site = web.New(cfg)

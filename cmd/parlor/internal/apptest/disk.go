@@ -11,6 +11,7 @@ import (
 
 	"parlor/cmd/parlor/internal/app"
 	"parlor/eventstore"
+	"parlor/http/games"
 	"parlor/projections/stats"
 	"parlor/projections/verify"
 )
@@ -72,7 +73,7 @@ func (s *Server) Verify() {
 		s.T.Error(err)
 	}
 	s.WaitForStats()
-	if _, err := stats.Compare(ctx, s.Options.Data, log, nil); err != nil {
+	if _, err := stats.Compare(ctx, s.Options.Data, games.All.Schema(), log, nil); err != nil {
 		s.T.Error(err)
 	}
 }

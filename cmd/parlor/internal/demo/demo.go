@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"parlor/domain"
-	"parlor/domain/games"
 	"parlor/eventstore"
 	"parlor/eventstore/engine"
+	"parlor/http/games"
 )
 
 // Options sets the size of a simulation. The same options give the same play.
@@ -82,7 +82,7 @@ func Fill(ctx context.Context, dir string, o Options) (err error) {
 		clock: time.Date(year, month, day-o.Days, 3, 0, 0, 0, o.Zone),
 	}
 	s.engine, err = engine.New(ctx, engine.Config{
-		Store: store, Catalog: engine.NewCatalog(games.Kinds()...),
+		Store: store, Catalog: engine.NewCatalog(games.All.Kinds()...),
 		Now: func() time.Time { return s.clock }, Rand: rand.New(rand.NewPCG(o.Seed, 2)), Zone: o.Zone,
 	})
 	if err != nil {

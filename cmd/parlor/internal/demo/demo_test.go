@@ -14,9 +14,9 @@ import (
 	"parlor/cmd/parlor/internal/demo"
 	"parlor/domain"
 	"parlor/domain/democracy"
-	"parlor/domain/games"
 	"parlor/eventstore"
 	"parlor/eventstore/engine"
+	"parlor/http/games"
 	"parlor/projections/insight"
 	"parlor/projections/stats"
 	"parlor/projections/verify"
@@ -48,7 +48,7 @@ func fill(t *testing.T, o demo.Options) (string, *eventstore.Reader, *stats.Proj
 			check(t, err)
 			ctx, stop := context.WithCancel(context.Background())
 			done := make(chan struct{})
-			p = stats.Open(ctx, dir, log, slog.Default())
+			p = stats.Open(ctx, dir, games.All.Schema(), log, slog.Default())
 			go func() { p.Run(ctx); close(done) }()
 			t.Cleanup(func() { stop(); <-done; _, _ = p.Close(), log.Close() })
 		}
@@ -62,7 +62,7 @@ func fill(t *testing.T, o demo.Options) (string, *eventstore.Reader, *stats.Proj
 func TestASimulationFollowsTheRulesAndItsStatisticsAddUp(t *testing.T) {
 	o := small(t)
 	dir, log, p := fill(t, o)
-	catalog := engine.NewCatalog(games.Kinds()...)
+	catalog := engine.NewCatalog(games.All.Kinds()...)
 	for stream, err := range log.Streams(t.Context()) {
 		check(t, err)
 		for fact, err := range catalog.Facts(t.Context(), log, stream, 1) {
@@ -83,7 +83,7 @@ func TestASimulationFollowsTheRulesAndItsStatisticsAddUp(t *testing.T) {
 	if !today.Simulated || today.Day != o.Days+1 || today.Date != "2027-03-30" || today.Season < 2 {
 		t.Errorf("it ends at %+v", today)
 	}
-	_, err = stats.Compare(t.Context(), dir, log, nil)
+	_, err = stats.Compare(t.Context(), dir, games.All.Schema(), log, nil)
 	check(t, err)
 
 	// Each of these sets what one event recorded against what others add up to.

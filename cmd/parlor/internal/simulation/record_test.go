@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"parlor/domain"
-	"parlor/domain/games"
 	"parlor/domain/match"
 	"parlor/domain/room"
 	"parlor/eventstore/engine"
+	"parlor/http/games"
 	"parlor/projections/stats"
 	"parlor/projections/verify"
 )
@@ -144,7 +144,7 @@ func (w *world) logged() (logged facts, finished int) {
 	logged = facts{}
 	bots, spent := map[string]bool{}, map[string]int{}
 	for stream, err := range w.store.Streams(w.t.Context()) {
-		if w.check(err); stream.Ending == match.Finished && slices.Contains(games.MatchNames(), stream.Kind) {
+		if w.check(err); stream.Ending == match.Finished && slices.Contains(games.All.MatchNames(), stream.Kind) {
 			finished++
 		}
 		for fact, err := range w.factsOf(stream.ID) {
@@ -192,7 +192,7 @@ func (w *world) checkLog() {
 	w.check(err)
 
 	w.check(w.stats.Wait(ctx))
-	at, err := stats.Compare(ctx, w.dir, w.store.Reader, nil)
+	at, err := stats.Compare(ctx, w.dir, games.All.Schema(), w.store.Reader, nil)
 	w.check(err)
 	var matches int
 	w.check(w.stats.Read(ctx, func(tx *sql.Tx) error { return tx.QueryRow("SELECT count(*) FROM matches").Scan(&matches) }))

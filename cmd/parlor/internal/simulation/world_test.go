@@ -19,14 +19,14 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/accounts"
-	"parlor/domain/games"
 	"parlor/eventstore"
 	"parlor/eventstore/engine"
+	"parlor/http/games"
 	"parlor/projections/stats"
 )
 
 var (
-	catalog = engine.NewCatalog(games.Kinds()...)
+	catalog = engine.NewCatalog(games.All.Kinds()...)
 	admin   = domain.Viewer{Admin: true}
 )
 
@@ -135,7 +135,7 @@ func (w *world) start() {
 		Rand: rand.New(rand.NewPCG(w.rand.Uint64(), 0)), Publish: w.checkPublished,
 	})
 	w.check(err)
-	w.stats = stats.Open(w.t.Context(), w.dir, w.store.Reader, log)
+	w.stats = stats.Open(w.t.Context(), w.dir, games.All.Schema(), w.store.Reader, log)
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
 	running.Go(func() { w.stats.Run(ctx) })

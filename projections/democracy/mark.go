@@ -1,4 +1,4 @@
-package stats
+package democracy
 
 import (
 	"context"
@@ -9,6 +9,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/democracy"
+	"parlor/projections/stats"
 )
 
 // MarkHours is the time between marks.
@@ -41,14 +42,14 @@ type markTracker struct {
 
 // openDay starts a markTracker for the day after the last closed one, with its
 // marks before end. That day's events lie after the position returned.
-func openDay(ctx context.Context, db Querier, date string, zone *time.Location, end time.Time) (m *markTracker, after int64, err error) {
+func openDay(ctx context.Context, db stats.Querier, date string, zone *time.Location, end time.Time) (m *markTracker, after int64, err error) {
 	m = new(markTracker)
 	var start int64
 	err = db.QueryRowContext(ctx, `SELECT after, season, team1_score, team2_score,
 			unixepoch(coalesce((SELECT closed_at FROM days ORDER BY day DESC LIMIT 1), opened_at))
 		FROM _democracy, seasons ORDER BY season DESC LIMIT 1`).Scan(&after, &m.now.Season, &m.now.Scores[0], &m.now.Scores[1], &start)
 	if errors.Is(err, sql.ErrNoRows) {
-		err = errors.Join(errUnfit, errors.New("it has no season"))
+		err = errors.Join(stats.ErrUnfit, errors.New("it has no season"))
 	}
 	if err != nil {
 		return nil, 0, err
@@ -98,7 +99,7 @@ func (m *markTracker) close(at time.Time) []Mark {
 // OpenMarks returns the marks that the open day has passed. They are as public
 // as the running counts, but come from the log, because the file holds nothing
 // of an open day. There are none while the file lags by a close.
-func (p *Projector) OpenMarks(ctx context.Context, today democracy.View, now time.Time) ([]Mark, error) {
+func OpenMarks(ctx context.Context, p *stats.Projector, today democracy.View, now time.Time) ([]Mark, error) {
 	zone, err := time.LoadLocation(today.Zone)
 	if err != nil {
 		zone = time.UTC
@@ -116,11 +117,11 @@ func (p *Projector) OpenMarks(ctx context.Context, today democracy.View, now tim
 	if err != nil || m == nil {
 		return nil, err
 	}
-	head, err := p.log.Head(ctx)
+	head, err := p.Log().Head(ctx)
 	if err != nil {
 		return nil, err
 	}
-	for fact, err := range dayFacts(ctx, p.log, after, head) {
+	for fact, err := range dayFacts(ctx, p.Log(), after, head) {
 		if err != nil || len(m.pending) == 0 {
 			return m.marks, err
 		}

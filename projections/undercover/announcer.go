@@ -1,11 +1,14 @@
-package delivery
+package undercover
 
-import "parlor/domain/undercover"
+import (
+	"parlor/domain/undercover"
+	"parlor/projections/delivery"
+)
 
 // mostNames keeps a message within Discord's 2,000 characters.
 const mostNames = 20
 
-var undercoverAnnouncer = forMatches(undercover.Kind.Name, func(s story) string {
+var announcer = delivery.ForMatches(undercover.Kind.Name, func(s delivery.Story) string {
 	v := s.View.(undercover.View)
 	var names []string
 	for _, seat := range v.Seats {
@@ -18,5 +21,5 @@ var undercoverAnnouncer = forMatches(undercover.Kind.Name, func(s story) string 
 	} else if len(names) > mostNames {
 		names = append(names[:mostNames], "…")
 	}
-	return s.Say("chat.undercover."+string(v.Winner), "Match", s.match(), "Names", s.List(names))
+	return s.Say("chat.undercover."+string(v.Winner), "Match", s.Match(), "Names", s.List(names))
 })

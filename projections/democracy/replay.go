@@ -1,4 +1,4 @@
-package replay
+package democracy
 
 import (
 	"fmt"
@@ -6,15 +6,16 @@ import (
 	"parlor/domain"
 	"parlor/domain/democracy"
 	"parlor/domain/prose"
+	"parlor/projections/replay"
 )
 
-var democracyNarrator = narrator{
-	game:     democracy.Kind.Name,
-	sentence: (*History).tellDemocracy,
-	landmark: democracyLandmark,
+var narrator = replay.Narrator{
+	Kind:     democracy.Kind,
+	Sentence: tell,
+	Landmark: landmark,
 }
 
-func democracyLandmark(event domain.Event) string {
+func landmark(event domain.Event) string {
 	switch e := event.(type) {
 	case *democracy.SeasonOpened:
 		return fmt.Sprintf("Day %d", e.Day.Number)
@@ -24,7 +25,7 @@ func democracyLandmark(event domain.Event) string {
 	return ""
 }
 
-func (h *History) tellDemocracy(event domain.Event, _ int64) string {
+func tell(h *replay.History, event domain.Event, _ int64) string {
 	switch e := event.(type) {
 	case *democracy.SeasonOpened:
 		return fmt.Sprintf("Season %d opens on day %d: the %s against the %s, with a target of %s.",
@@ -34,7 +35,7 @@ func (h *History) tellDemocracy(event domain.Event, _ int64) string {
 	case *democracy.SimulationMarked:
 		return "The play on this server is marked as simulated."
 	case *democracy.MemberJoined:
-		return fmt.Sprintf("%s joins %s.", member(e.Account), h.team(e.Team))
+		return fmt.Sprintf("%s joins %s.", member(e.Account), team(h, e.Team))
 	case *democracy.MemberLeft:
 		return fmt.Sprintf("%s leaves the game, and forfeits %s.", member(e.Account), prose.Count(e.Forfeited, "point"))
 	case *democracy.VoteCast:
@@ -42,26 +43,26 @@ func (h *History) tellDemocracy(event domain.Event, _ int64) string {
 	case *democracy.DayClosed:
 		votes, points := e.Fight.Votes, e.Fight.Points
 		return fmt.Sprintf("%s with %s rock, %s paper and %s scissors, which earn %d, %d and %d points.",
-			fmt.Sprintf(either(e.By == "", "Day %d closes", "The admin closes day %d early,"), e.Day.Number),
+			fmt.Sprintf(replay.Either(e.By == "", "Day %d closes", "The admin closes day %d early,"), e.Day.Number),
 			prose.Number(votes.Rock), prose.Number(votes.Paper), prose.Number(votes.Scissors), points.Rock, points.Paper, points.Scissors)
 	case *democracy.DayMoved:
-		return fmt.Sprintf("The server’s zone, clock or calendar has changed, so day %d now ends on %s.", e.Day.Number, clock(e.Day.EndsAt))
+		return fmt.Sprintf("The server’s zone, clock or calendar has changed, so day %d now ends on %s.", e.Day.Number, replay.Clock(e.Day.EndsAt))
 	case *democracy.CalendarSet:
-		return either(e.Weekdays, "The admin limits the vote to weekdays.", "The admin opens the vote on every day of the week.")
+		return replay.Either(e.Weekdays, "The admin limits the vote to weekdays.", "The admin opens the vote on every day of the week.")
 	case *democracy.DayOpened:
 		return fmt.Sprintf("The weekend is over, and day %d opens.", e.Day)
 	case *democracy.SeasonAcknowledged:
 		return fmt.Sprintf("%s has read how season %d ended.", member(e.Account), e.Season)
 	case *democracy.PointsSpent:
-		return fmt.Sprintf("%s of %s spends %s to %s, which makes it %s to %s.", member(e.Account), h.team(e.Team), prose.Count(e.Points, "point"),
-			either(e.Action == democracy.Boost, "boost them", "sabotage the others"), prose.Number(e.Teams[0].Score), prose.Number(e.Teams[1].Score))
+		return fmt.Sprintf("%s of %s spends %s to %s, which makes it %s to %s.", member(e.Account), team(h, e.Team), prose.Count(e.Points, "point"),
+			replay.Either(e.Action == democracy.Boost, "boost them", "sabotage the others"), prose.Number(e.Teams[0].Score), prose.Number(e.Teams[1].Score))
 	case *democracy.TeamSwitched:
-		return fmt.Sprintf("%s switches to %s, and forfeits %s.", member(e.Account), h.team(e.To), prose.Count(e.Forfeited, "point"))
+		return fmt.Sprintf("%s switches to %s, and forfeits %s.", member(e.Account), team(h, e.To), prose.Count(e.Forfeited, "point"))
 	case *democracy.AccoladeEarned:
 		return fmt.Sprintf("%s earns “%s”, tier %d.", member(e.Account), e.Accolade.Title(), e.Tier)
 	case *democracy.SeasonWon:
 		a, b := e.Teams[0].Score, e.Teams[1].Score
-		return fmt.Sprintf("%s win season %d, %s to %s.", prose.Capital(h.team(e.Winner)), e.Season, prose.Number(max(a, b)), prose.Number(min(a, b)))
+		return fmt.Sprintf("%s win season %d, %s to %s.", prose.Capital(team(h, e.Winner)), e.Season, prose.Number(max(a, b)), prose.Number(min(a, b)))
 	}
 	return ""
 }
@@ -76,8 +77,8 @@ func member(account string) string {
 	return "Member " + account[max(0, len(account)-shown):]
 }
 
-func (h *History) team(id string) string {
-	if opened, ok := h.facts[0].event.(*democracy.SeasonOpened); ok {
+func team(h *replay.History, id string) string {
+	if opened, ok := h.FactAt(h.First()).Event.(*democracy.SeasonOpened); ok {
 		for _, team := range opened.Teams {
 			if team.ID == id {
 				return "the " + team.Name
@@ -101,10 +102,10 @@ type Day struct {
 }
 
 // Days lists a season's closed days, oldest first.
-func (h *History) Days() []Day {
+func Days(h *replay.History) []Day {
 	var days []Day
-	for _, l := range h.landmarks {
-		if e, ok := h.factAt(l.Version).event.(*democracy.DayClosed); ok {
+	for _, l := range h.Landmarks() {
+		if e, ok := h.FactAt(l.Version).Event.(*democracy.DayClosed); ok {
 			days = append(days, Day{
 				Number: e.Day.Number, Date: e.Day.Date, Version: l.Version, Fight: e.Fight, Teams: e.Teams, Target: e.Target, Early: e.By != "",
 			})

@@ -1,4 +1,4 @@
-package replay
+package ducks
 
 import (
 	"cmp"
@@ -11,6 +11,7 @@ import (
 	"parlor/domain/ducks"
 	"parlor/domain/match"
 	"parlor/domain/room"
+	"parlor/projections/replay"
 )
 
 // Story is one player's match of Ducks.
@@ -23,7 +24,7 @@ type Story struct {
 	// Draw is there once the match has finished, for a player with a rank.
 	Draw *Draw `json:"draw,omitempty"`
 	// Notes are what else happened to their seat, such as a move to another browser.
-	Notes []Note `json:"notes"`
+	Notes []replay.Note `json:"notes"`
 }
 
 // StoryRound is a round that the player was alive for, or chose in as a ghost.
@@ -69,9 +70,9 @@ type Draw struct {
 	Alive bool `json:"alive,omitempty"`
 }
 
-// Story tells one player's match of Ducks. say words the message that told them why a choice lost.
-func (h *History) Story(player string, say func(id string, values ...any) string) (Story, error) {
-	game, ok := h.present.(*ducks.Game)
+// StoryOf tells one player's match of Ducks. say words the message that told them why a choice lost.
+func StoryOf(h *replay.History, player string, say func(id string, values ...any) string) (Story, error) {
+	game, ok := h.Present().(*ducks.Game)
 	if !ok {
 		return Story{}, domain.Refuse(domain.Conflict, "api.storiesDucksOnly")
 	}
@@ -80,7 +81,7 @@ func (h *History) Story(player string, say func(id string, values ...any) string
 		return Story{}, err
 	}
 	t := storyBuilder{History: h, say: say, story: Story{SeatView: seat.View(), Rounds: []StoryRound{}}}
-	for version, f := range h.steps() {
+	for version, f := range h.Facts() {
 		t.read(f, version)
 	}
 	t.endRound()
@@ -90,7 +91,7 @@ func (h *History) Story(player string, say func(id string, values ...any) string
 
 // storyBuilder follows one player through the events.
 type storyBuilder struct {
-	*History
+	*replay.History
 	say    func(id string, values ...any) string
 	story  Story
 	round  *StoryRound // the open one
@@ -102,31 +103,31 @@ type storyBuilder struct {
 	breaks             string // the open round's pauses and outages
 }
 
-func (t *storyBuilder) read(f fact, version int64) {
+func (t *storyBuilder) read(f replay.Fact, version int64) {
 	me, name := t.story.PlayerID, t.story.Name
 	mine := false
-	switch e := f.event.(type) {
+	switch e := f.Event.(type) {
 	case *ducks.ChoiceMade:
 		if e.Player == me && t.round != nil {
-			shown, _ := t.present.Disclose(e)
-			choice := Choice{Version: version, Option: shown.(*ducks.ChoiceMade).Choice, At: f.at(), AfterMs: t.intoRound(version)}
+			shown, _ := t.Disclose(e)
+			choice := Choice{Version: version, Option: shown.(*ducks.ChoiceMade).Choice, At: f.At(), AfterMs: intoRound(t.History, version)}
 			t.round.Choices, t.round.Ghost = append(t.round.Choices, choice), e.Ghost
 		}
 	case *ducks.RoundOpened:
 		t.dropRound("The start of the game cut this round short.")
-		t.openedMs, t.fullRound, t.breaks = f.ms, t.pace.FullRounds, ""
+		t.openedMs, t.fullRound, t.breaks = f.Ms, t.pace.FullRounds, ""
 		t.round = &StoryRound{Round: e.Round, Practice: e.Practice, Version: version, Choices: []Choice{}, Verdict: "The round has not closed."}
 	case *ducks.RoundClosed:
-		t.closeRound(e, version, f.ms)
+		t.closeRound(e, version, f.Ms)
 	case *ducks.PaceSet:
 		t.pace = e.Pace
 	case *match.MatchPaused:
-		t.pausedMs = f.ms
+		t.pausedMs = f.Ms
 	case *match.MatchResumed:
 		t.breaks += fmt.Sprintf(" It was paused from %s to %s, and no choice is accepted in a pause.",
-			seconds(t.pausedMs-t.openedMs), seconds(f.ms-t.openedMs))
+			seconds(t.pausedMs-t.openedMs), seconds(f.Ms-t.openedMs))
 	case *match.TimersRestarted:
-		t.breaks += fmt.Sprintf(" Its timer started again at %s, after an outage.", seconds(f.ms-t.openedMs))
+		t.breaks += fmt.Sprintf(" Its timer started again at %s, after an outage.", seconds(f.Ms-t.openedMs))
 	case *match.MatchCreated:
 		if t.keptSeat() {
 			t.sitDown(version)
@@ -140,16 +141,16 @@ func (t *storyBuilder) read(f fact, version int64) {
 		mine = t.arrive(e.Player, version)
 	case *room.PlayersRemoved:
 		mine = slices.Contains(e.Players, me)
-		if mine && !t.afterEnd(version) {
+		if mine && !t.AfterEnd(version) {
 			t.living = false
-			removed := fmt.Sprintf("%s removed %s, who has no rank.", actor(e.By), name)
-			t.setFate(version, either(e.By == room.ByPlayer, name+" left the game, and has no rank.", removed))
+			removed := fmt.Sprintf("%s removed %s, who has no rank.", replay.Actor(e.By), name)
+			t.setFate(version, replay.Either(e.By == room.ByPlayer, name+" left the game, and has no rank.", removed))
 		}
 	case *ducks.MatchFinished:
 		t.dropRound("The game finished during this round, so it did not count.")
 		switch {
 		case t.living && e.Draw:
-			t.setFate(version, name+" was still in at the finish, and "+either(e.Ranking[0] == me, "won by the draw.", "the draw picked another winner."))
+			t.setFate(version, name+" was still in at the finish, and "+replay.Either(e.Ranking[0] == me, "won by the draw.", "the draw picked another winner."))
 		case t.living:
 			t.setFate(version, name+" was the last one standing, and won.")
 		}
@@ -175,7 +176,7 @@ func (t *storyBuilder) read(f fact, version int64) {
 }
 
 func (t *storyBuilder) note(version int64, sentence string) {
-	t.story.Notes = append(t.story.Notes, Note{Version: version, Sentence: sentence})
+	t.story.Notes = append(t.story.Notes, replay.Note{Version: version, Sentence: sentence})
 }
 
 // keptSeat reports whether the player was in the room as the match opened.
@@ -189,15 +190,15 @@ func (t *storyBuilder) arrive(player string, version int64) bool {
 	if player != t.story.PlayerID {
 		return false
 	}
-	if !t.afterEnd(version) {
+	if !t.AfterEnd(version) {
 		t.sitDown(version)
 	}
 	return true
 }
 
 func (t *storyBuilder) sitDown(version int64) {
-	t.living = !t.afterStart(version)
-	t.setFate(version, t.story.Name+either(t.living, " is still in the game.", " joined after the start, and so is a ghost without a rank."))
+	t.living = !t.AfterStart(version)
+	t.setFate(version, t.story.Name+replay.Either(t.living, " is still in the game.", " joined after the start, and so is a ghost without a rank."))
 }
 
 func (t *storyBuilder) setFate(version int64, fate string) {
@@ -231,7 +232,7 @@ func (t *storyBuilder) closeRound(e *ducks.RoundClosed, version, ms int64) {
 	option := cmp.Or(last.Option, ducks.Duck)
 	r.Version, r.Result, r.Out = version, &e.Result, t.living && slices.Contains(e.Eliminated, t.story.PlayerID)
 	r.Timing = fmt.Sprintf("The round closed after %s, %s.%s", seconds(ms-t.openedMs),
-		either(e.TimedOut == 0 && !t.fullRound, "as soon as every living player had chosen", "when its time was up"), t.breaks)
+		replay.Either(e.TimedOut == 0 && !t.fullRound, "as soon as every living player had chosen", "when its time was up"), t.breaks)
 	why := "They had stopped choosing, and in this game idle players go out."
 	if r.Cause = e.Losing()[option]; e.IsOut(option) {
 		why = t.say(fmt.Sprintf("ducks.why.%s-%s", option, r.Cause))
@@ -242,9 +243,9 @@ func (t *storyBuilder) closeRound(e *ducks.RoundClosed, version, ms int64) {
 	case !t.living && !r.Ghost:
 		r.Verdict = "Removed before the round closed."
 	case r.Ghost || r.Practice:
-		r.Verdict = either(r.Cause != "", "Would have been out.", "Would have been safe.")
+		r.Verdict = replay.Either(r.Cause != "", "Would have been out.", "Would have been safe.")
 	default:
-		r.Verdict = "Safe" + when(e.Void, ": everyone was a duck") + "."
+		r.Verdict = "Safe" + replay.When(e.Void, ": everyone was a duck") + "."
 	}
 	if r.Out {
 		t.setFate(version, sentences(fmt.Sprintf("%s went out in round %d.", t.story.Name, r.Round), tellChoices(r.Choices), why, r.Timing))

@@ -1,4 +1,4 @@
-package delivery
+package democracy
 
 import (
 	"cmp"
@@ -8,13 +8,14 @@ import (
 	"parlor/domain"
 	"parlor/domain/democracy"
 	"parlor/domain/webhook"
+	"parlor/projections/delivery"
 )
 
 // Keys follow from the day and the season, so that a day which a restored backup closes again keeps its id.
-var democracyAnnouncer = announcer{
-	kind:  democracy.Kind.Name,
-	types: []string{new(democracy.DayClosed).EventType(), new(democracy.SeasonWon).EventType()},
-	announce: func(event domain.Event, m webhook.Message) webhook.Message {
+var announcer = delivery.Announcer{
+	Kind:  democracy.Kind.Name,
+	Types: []string{new(democracy.DayClosed).EventType(), new(democracy.SeasonWon).EventType()},
+	Announce: func(event domain.Event, m webhook.Message) webhook.Message {
 		switch e := event.(type) {
 		case *democracy.DayClosed:
 			if e.Day.EndsAt.Before(m.At) {
@@ -28,17 +29,17 @@ var democracyAnnouncer = announcer{
 		}
 		return m
 	},
-	reminder: func(view domain.View) webhook.Message {
+	Reminder: func(view domain.View) webhook.Message {
 		v := view.(democracy.View)
 		if v.Weekend() {
 			return webhook.Message{}
 		}
 		return webhook.Message{Type: "day.closing", Key: fmt.Sprint("closing-", v.Day), StaleAt: v.EndsAt}
 	},
-	say: func(s story) (text, path string) { return sayDemocracy(s), "/" + democracy.Alias },
+	Say: func(s delivery.Story) (text, path string) { return sayDemocracy(s), "/" + democracy.Alias },
 }
 
-func sayDemocracy(s story) string {
+func sayDemocracy(s delivery.Story) string {
 	switch e := s.Event.(type) {
 	case *democracy.DayClosed:
 		result := cmp.Or(string(e.Fight.Winner), "draw")

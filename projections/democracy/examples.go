@@ -1,0 +1,66 @@
+package democracy
+
+import "parlor/projections/stats"
+
+var examples = []stats.Example{{
+	ID:       "turnout",
+	Game:     title,
+	Question: "Is turnout rising?",
+	SQL: `SELECT day, voters,
+       round(avg(voters) OVER (ORDER BY day ROWS 6 PRECEDING), 1) AS weekly_average
+FROM days
+WHERE day > (SELECT max(day) - 365 FROM days)
+ORDER BY day;`,
+}, {
+	ID:       "late",
+	Game:     title,
+	Question: "Does it pay to vote late?",
+	SQL: `-- Running counts are public, so late voters know more.
+WITH queue AS (
+  SELECT points, ntile(4) OVER (PARTITION BY day ORDER BY voted_at) AS quarter
+  FROM votes
+  WHERE day > (SELECT max(day) - 90 FROM days)
+)
+SELECT 'quarter ' || quarter AS of_the_voters,
+       round(avg(points), 2) AS average_points,
+       count(*) AS votes
+FROM queue
+GROUP BY quarter
+ORDER BY quarter;`,
+}, {
+	ID:       "sabotage",
+	Game:     title,
+	Question: "Do teams build or tear down?",
+	SQL: `SELECT iif(team = 1, team1_name, team2_name) AS team_name,
+       round(100.0 * sum(iif(action = 'sabotage', points, 0)) / sum(points), 1) AS percent_sabotage,
+       sum(points) AS points_spent,
+       season
+FROM spends JOIN seasons USING (season)
+GROUP BY season, team
+ORDER BY season DESC, team
+LIMIT 20;`,
+}, {
+	ID:       "pineapple",
+	Game:     title,
+	Question: "Do pineapple lovers play more scissors?",
+	SQL: `-- Each person counts once, however often they voted.
+SELECT coalesce(pineapple_on_pizza, 'unanswered') AS pineapple,
+       round(100 * avg(1.0 * scissors / votes), 1) AS percent_scissors,
+       count(*) AS people
+FROM players JOIN streaks USING (player_id)
+GROUP BY pineapple
+ORDER BY pineapple;`,
+}, {
+	ID:       "clock",
+	Game:     title,
+	Question: "At what hour do people vote?",
+	SQL: `-- The recursion keeps the hours in which nobody voted.
+WITH RECURSIVE hours(hour) AS (
+  SELECT 0 UNION ALL SELECT hour + 1 FROM hours WHERE hour < 23
+), busy AS (
+  SELECT local_hour AS hour, count(*) AS n FROM votes GROUP BY local_hour
+)
+SELECT hour, coalesce(n, 0) AS votes
+FROM hours LEFT JOIN busy USING (hour)
+ORDER BY hour;`,
+}}

@@ -1,0 +1,176 @@
+package democracy
+
+import (
+	"context"
+	"iter"
+	"strings"
+	"time"
+
+	"parlor/domain"
+	"parlor/domain/accounts"
+	"parlor/domain/democracy"
+	"parlor/eventstore"
+	"parlor/eventstore/engine"
+	"parlor/projections/stats"
+)
+
+var source = stats.Source{
+	Kind:        democracy.Kind,
+	Examples:    examples,
+	Tables:      tables,
+	Erasable:    []string{"players"},
+	NewTriggers: newTriggers,
+	PrivateSchema: `
+CREATE TABLE _democracy ( -- Where the open day's events begin in the log.
+  after INTEGER NOT NULL
+);
+INSERT INTO _democracy VALUES (0);
+CREATE INDEX _votes_by_player ON votes (player_id, day);
+`,
+}
+
+// catalog decodes the events of seasons.
+var catalog = engine.NewCatalog(democracy.Kind)
+
+// recorder fills Democracy's tables in one file.
+type recorder struct {
+	// zones holds the profiles' time zones, which reveal too much to be stored in the file.
+	// It is nil until needed.
+	zones     map[string]string
+	locations map[string]*time.Location
+}
+
+func newTriggers() []stats.Trigger {
+	r := &recorder{locations: map[string]*time.Location{}}
+	return []stats.Trigger{
+		{Kind: accounts.Kind.Name, EventType: "AccountCreated", Apply: r.recordAccount},
+		{Kind: accounts.Kind.Name, EventType: "ProfileSaved", Apply: r.recordAccount, Erases: true},
+		{Kind: accounts.Kind.Name, EventType: "AccountDeleted", Apply: r.recordAccount, Erases: true},
+		{Kind: democracy.Kind.Name, EventType: "DayClosed", Apply: r.recordDay},
+		{Kind: democracy.Kind.Name, EventType: "AccoladeEarned", Apply: r.recordAfterClose},
+		{Kind: democracy.Kind.Name, EventType: "SeasonWon", Apply: r.recordAfterClose},
+		{Kind: democracy.Kind.Name, EventType: "SeasonOpened", Apply: r.recordAfterClose},
+	}
+}
+
+// dayFacts yields the events within a day that its rows are made from. They
+// may lie in the streams of several seasons. An error is the last thing yielded.
+func dayFacts(ctx context.Context, log *eventstore.Reader, after, through int64) iter.Seq2[engine.Fact, error] {
+	return func(yield func(engine.Fact, error) bool) {
+		for rec, err := range log.After(ctx, after, through, "VoteCast", "PointsSpent", "TeamSwitched", "AccoladeEarned", "SeasonWon", "SeasonOpened") {
+			fact := engine.Fact{Record: rec}
+			if err == nil {
+				if !strings.HasPrefix(rec.Stream, democracy.Alias) {
+					continue // Another game may use the same type of event.
+				}
+				fact.Event, err = catalog.Decode(democracy.Kind.Name, rec)
+			}
+			if !yield(fact, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+// recordDay records all that has happened since the previous close.
+func (r *recorder) recordDay(w *stats.Write, closing eventstore.Record) {
+	e, ok := w.Decode(democracy.Kind.Name, closing).(*democracy.DayClosed)
+	if !ok {
+		return
+	}
+	r.loadZones(w, closing.Position)
+	closedAt := e.Next.Since()
+	marks, after, err := openDay(w.Ctx, w.Tx, e.Day.Date, r.location(e.Day.Zone), closedAt)
+	if w.Fail(err) {
+		return
+	}
+	for fact, err := range dayFacts(w.Ctx, w.Log, after, closing.Position) {
+		if w.Fail(err) {
+			return
+		}
+		marks.see(fact.Event, fact.At)
+		recordEvent(w, fact.Event, fact.Record, e.Day.Number)
+	}
+	for _, m := range marks.close(closedAt) {
+		w.Insert("marks", e.Day.Number, m.Hour, stats.Stamp(m.At), m.Season, m.Votes.Rock, m.Votes.Paper, m.Votes.Scissors, m.Scores[0], m.Scores[1])
+	}
+	votes, points := e.Fight.Votes, e.Fight.Points
+	w.Insert("days", e.Day.Number, e.Season, e.Day.Date, e.Day.Zone, stats.Stamp(e.Day.StartsAt), stats.Stamp(closedAt), e.By != "", e.Day.Missed,
+		votes.Total(), votes.Rock, votes.Paper, votes.Scissors, points.Rock, points.Paper, points.Scissors, stats.OrNull(e.Fight.Winner))
+	for _, ballot := range e.Ballots {
+		r.recordVote(w, e, ballot)
+	}
+	recordScores(w, e.Day.Number, e.Season, e.Teams, e.Target)
+	r.recordedThrough(w, closing)
+}
+
+// recordAfterClose records what a close leads to (accolades, a season won, the
+// next one opened) without waiting a day. Such events follow the close with no
+// gap in the log. Any others stem from a move of the open day, and wait for it.
+func (r *recorder) recordAfterClose(w *stats.Write, rec eventstore.Record) {
+	if after := w.Number("SELECT after FROM _democracy"); after == 0 || rec.Position == after+1 {
+		recordEvent(w, w.Decode(democracy.Kind.Name, rec), rec, int(w.Number("SELECT coalesce(max(day), 0) FROM days")))
+		r.recordedThrough(w, rec)
+	}
+}
+
+// recordedThrough notes that the tables reflect Democracy up to this event.
+func (r *recorder) recordedThrough(w *stats.Write, rec eventstore.Record) {
+	w.Exec("UPDATE _democracy SET after = ?", rec.Position)
+	w.Changed(rec)
+}
+
+// teamNumber turns an id such as "3a" or "3b" into 1 or 2, and no id into 0.
+func teamNumber(id string) int {
+	switch {
+	case id == "":
+		return 0
+	case strings.HasSuffix(id, "a"):
+		return 1
+	}
+	return 2
+}
+
+func recordEvent(w *stats.Write, event domain.Event, rec eventstore.Record, day int) {
+	switch e := event.(type) {
+	case *democracy.PointsSpent:
+		w.Exec("INSERT INTO spends VALUES ((SELECT coalesce(max(spend_no), 0) + 1 FROM spends), ?, ?, ?, ?, ?, ?, ?)",
+			day, e.Season, e.Account, teamNumber(e.Team), string(e.Action), e.Points, stats.Stamp(rec.At))
+		w.Exec("UPDATE streaks SET spent = spent + ? WHERE player_id = ?", e.Points, e.Account)
+	case *democracy.TeamSwitched:
+		w.Exec("INSERT INTO switches VALUES ((SELECT coalesce(max(switch_no), 0) + 1 FROM switches), ?, ?, ?, ?, ?, ?)",
+			day, e.Season, e.Account, teamNumber(e.To), e.Forfeited, stats.Stamp(rec.At))
+	case *democracy.AccoladeEarned:
+		// A member who left and joined again starts afresh, and may earn a tier twice in one day.
+		w.Exec("INSERT OR IGNORE INTO accolades VALUES (?, ?, ?, ?, ?)", day, e.Account, string(e.Accolade), e.Tier, stats.Stamp(rec.At))
+	case *democracy.SeasonWon:
+		w.Exec("UPDATE seasons SET last_day = ?, won_at = ?, winner = ? WHERE season = ?", day, stats.Stamp(rec.At), teamNumber(e.Winner), e.Season)
+		recordScores(w, day, e.Season, e.Teams, e.Target)
+	case *democracy.SeasonOpened:
+		w.Insert("seasons", e.Season, e.Teams[0].Name, e.Teams[1].Name, e.Day.Number, stats.Stamp(rec.At), nil, nil, nil, 0, 0, e.Target)
+	}
+}
+
+func recordScores(w *stats.Write, day, season int, teams [2]democracy.Team, target int) {
+	w.Exec("REPLACE INTO scores VALUES (?, ?, ?, ?, ?)", day, season, teams[0].Score, teams[1].Score, target)
+	w.Exec("UPDATE seasons SET team1_score = ?, team2_score = ?, target = ? WHERE season = ?", teams[0].Score, teams[1].Score, target, season)
+}
+
+// addToStreaks takes the player, shape, points, day, streak and shape streak. A
+// streak above 1 means a vote on the day before, and a shape streak above 1
+// means the same shape again.
+const addToStreaks = `INSERT INTO streaks
+	VALUES (?1, 1, ?2 = 'rock', ?2 = 'paper', ?2 = 'scissors', ?3 = 5, ?3, 0, ?4, ?2, ?3, ?5, ?5, ?6, ?6, 0, 0, 0, 0)
+	ON CONFLICT DO UPDATE SET votes = votes + 1,
+		rock = rock + excluded.rock, paper = paper + excluded.paper, scissors = scissors + excluded.scissors,
+		wins = wins + excluded.wins, points = points + ?3, last_day = ?4, last_shape = ?2, last_points = ?3,
+		streak = ?5, best_streak = max(best_streak, ?5), shape_streak = ?6, best_shape_streak = max(best_shape_streak, ?6),
+		after_win = after_win + (last_points = 5 AND ?5 > 1), stayed_after_win = stayed_after_win + (last_points = 5 AND ?6 > 1),
+		after_loss = after_loss + (last_points = 1 AND ?5 > 1), stayed_after_loss = stayed_after_loss + (last_points = 1 AND ?6 > 1)`
+
+func (r *recorder) recordVote(w *stats.Write, e *democracy.DayClosed, v democracy.Ballot) {
+	weekday, hour := r.localTime(v.At, r.zones[v.Account], e.Day.Zone)
+	won := v.Points > 0 && v.Shape == e.Fight.Winner
+	w.Insert("votes", e.Day.Number, v.Account, e.Season, stats.OrNull(teamNumber(v.Team)), string(v.Shape), v.Points, won, stats.Stamp(v.At), weekday, hour)
+	w.Exec(addToStreaks, v.Account, string(v.Shape), v.Points, e.Day.Number, v.Streak, v.ShapeStreak)
+}
