@@ -18,6 +18,9 @@ func (c Categories) Has(name string) bool { return slices.Contains(c, name) }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (c *Categories) UnmarshalJSON(data []byte) error {
+	if string(data) == "null" {
+		return nil // A patch's null leaves them as they are.
+	}
 	var names []string
 	if json.Unmarshal(data, &names) != nil || slices.Contains(names, "") {
 		return domain.BadField("categories", "api.badCategories")

@@ -6,8 +6,8 @@ import (
 	"parlor/domain/room"
 )
 
-// In these commands a Turn of 0 means the current one. Any other must be the
-// current one, unless the command repeats what was done in that turn.
+// A command's Turn must be the current one, unless the command repeats what was done
+// in that turn. 0 means the current one.
 type (
 	// Create opens a match.
 	Create struct {
@@ -15,10 +15,12 @@ type (
 		match.Setup
 		Choices
 	}
-	// Configure replaces the host's choices, in the lobby.
+	// Configure changes some of the host's choices, in the lobby. Words and Deck are as in Choices.
 	Configure struct {
 		domain.IsCommand
-		Choices
+		Patch Patch
+		Words *Words
+		Deck  *Deck
 	}
 	// Clue ends the speaker's turn. Where clues are spoken it needs no text.
 	Clue struct {
@@ -59,6 +61,12 @@ type (
 		Turn  int
 		Words *Words
 	}
+	// Retriable wraps a command that may be sent twice, as any may over a network. It is
+	// refused if it lacks a turn without which its retry would act again.
+	Retriable struct {
+		domain.IsCommand
+		Move domain.Command
+	}
 	// Rematch is match.Rematch with the host's options.
 	Rematch struct {
 		domain.IsCommand
@@ -90,8 +98,31 @@ func (g *Game) Decide(cmd domain.Command, env domain.Env) (domain.Decision, erro
 	return domain.Emit(g.table.withConsequences(events...)...), nil
 }
 
+// lacksTurn reports whether a command has no turn, although its retry could not be told from a second command without one.
+func lacksTurn(cmd domain.Command) bool {
+	switch c := cmd.(type) {
+	case Skip:
+		return c.Turn == 0
+	case OpenVote:
+		return c.Turn == 0
+	case CloseVote:
+		return c.Turn == 0
+	case CallVote:
+		return c.Turn == 0
+	case Redeal:
+		return c.Turn == 0 && c.Words == nil // A retry with words is known by them.
+	}
+	return false
+}
+
 func (g *Game) decide(cmd domain.Command, env domain.Env) ([]domain.Event, error) {
 	switch c := cmd.(type) {
+	case Retriable:
+		// A stranger, or anyone before the first turn, gets the command's own refusal, which is of more use.
+		if lacksTurn(c.Move) && g.Started() && g.Identify(env.By).Known() {
+			return nil, domain.BadField("turn", "is missing; send the one from the view, so that a retry cannot act twice")
+		}
+		return g.decide(c.Move, env)
 	case Create:
 		return g.create(c, env)
 	case CreateOnePhone:

@@ -33,7 +33,7 @@ func everything(t *testing.T) *party {
 	r.do(host, room.Remove{Player: normals[1]})
 	r.finish()
 	r.do(host, Rematch{Lobby: true})
-	r.do(host, Configure{})
+	r.do(host, Configure{Patch: Patch(`{"judge": false, "spoken": false, "undercovers": null, "turnSeconds": 0, "voteSeconds": 0, "deck": "", "difficulty": ""}`)})
 	r.join(host)
 	return r
 }

@@ -193,7 +193,7 @@ func TestEveryEndingFollowsTheModel(t *testing.T) {
 		players := 3 + int(seed%10)
 		settings := Settings{MrWhite: players >= 5 && seed%3 > 0}
 		if players >= 9 && seed%4 == 0 {
-			settings.Undercovers = (players - 3) / 2
+			settings.Undercovers = Count(players-3) / 2
 		}
 		r := onePhone(t, seed, players, settings)
 		// The roles come from the cards, as the players could work them out.
@@ -284,7 +284,7 @@ func TestOnePhoneGoesRound(t *testing.T) {
 	r.refuses(host, room.FillWithBots{Count: 1}, domain.Conflict, "bots cannot")
 	r.do(host, AddPlayer{Name: "Dee"})
 	r.refuses(host, AddPlayer{Name: " dee "}, domain.Conflict, "“dee” has a seat already")
-	r.refuses(host, Configure{}, domain.Conflict, "added by name have no phone")
+	r.refuses(host, Configure{Patch: Patch(`{"onePhone": false}`)}, domain.Conflict, "added by name have no phone")
 	r.do(host, match.Start{})
 	equal(r, "cards in the rematch", len(r.passRound()), 4)
 }
@@ -317,13 +317,13 @@ func TestCategoriesAreDealtFirst(t *testing.T) {
 	}
 	r := newParty(t, 1, 3, Choices{Settings: Settings{Categories: Categories{"food", " Drinks", "Food"}}})
 	equal(r, "categories", r.view(public).Settings.Categories, Categories{"Drinks", "Food"})
-	r.refuses(host, Configure{Choices: Choices{Settings: Settings{Categories: Categories{"Planets"}}}}, domain.Invalid, "Planets")
-	r.do(host, Configure{Choices: Choices{Settings: r.view(public).Settings, Deck: own}})
+	r.refuses(host, Configure{Patch: Patch(`{"categories": ["Planets"]}`)}, domain.Invalid, "Planets")
+	r.do(host, Configure{Deck: own})
 	equal(r, "another deck's categories", r.view(public).Settings.Categories, nil)
 
-	r.do(host, Configure{})
+	r.do(host, Configure{Patch: Patch(`{"deck": "english"}`)})
 	equal(r, "the list that is not in use", []int{r.view(host).OwnDeck, r.view(host).HostDeck, r.view(public).OwnDeck}, []int{4, 0, 0})
-	r.do(host, Configure{Choices: Choices{Settings: Settings{Deck: customDeck, Categories: Categories{"ours"}}}})
+	r.do(host, Configure{Patch: Patch(`{"deck": "custom", "categories": ["ours"]}`)})
 	r.do(host, match.Start{})
 	var ours []bool
 	for range 4 {
@@ -377,9 +377,9 @@ func TestAJudgesOldSeatIsNotRestored(t *testing.T) {
 	r := newParty(t, 1, 0, Choices{})
 	seat := r.join(host)
 	r.do(host, room.Remove{Player: seat})
-	r.do(host, Configure{Choices: Choices{Words: coffee}})
+	r.do(host, Configure{Words: coffee})
 	r.refuses(host, room.Restore{Player: seat}, domain.Conflict, "a judge does not play")
-	r.do(host, Configure{})
+	r.do(host, Configure{Patch: Patch(`{"judge": false}`)})
 	r.do(host, room.Restore{Player: seat})
 	equal(r, "the host's seat", r.seat(seat).Host, true)
 	r.join(public)

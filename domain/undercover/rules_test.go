@@ -50,7 +50,7 @@ func TestEndings(t *testing.T) {
 		{9, 4, "nnnnn", Undercover, NoNormalLeft},
 	} {
 		t.Run(fmt.Sprint(c.players, c.outs), func(t *testing.T) {
-			r := started(t, c.players, Choices{Settings: Settings{Undercovers: c.undercovers}, Words: coffee})
+			r := started(t, c.players, Choices{Settings: Settings{Undercovers: Count(c.undercovers)}, Words: coffee})
 			for _, letter := range c.outs {
 				equal(r, "phase", r.view(public).Phase, PhaseDescribing)
 				role := map[rune]Role{'n': Normal, 'N': Normal, 'u': Undercover, 'U': Undercover}[letter]
@@ -209,19 +209,20 @@ func TestRemoval(t *testing.T) {
 
 func TestChoices(t *testing.T) {
 	r := newParty(t, 1, 3, Choices{})
-	for part, c := range map[string]Choices{
-		"undercovers":      {Settings: Settings{Undercovers: 15}},
-		"turnSeconds":      {Settings: Settings{TurnSeconds: 1}},
-		"voteSeconds":      {Settings: Settings{VoteSeconds: 601}},
-		"deck must":        {Settings: Settings{Deck: "klingon"}},
-		"no pairs":         {Settings: Settings{Deck: customDeck}},
-		"difficulty":       {Settings: Settings{Difficulty: "brutal"}},
+	for part, c := range map[string]Configure{
+		"undercovers":      {Patch: Patch(`{"undercovers": 15}`)},
+		"turnSeconds":      {Patch: Patch(`{"turnSeconds": 1}`)},
+		"voteSeconds":      {Patch: Patch(`{"voteSeconds": 601}`)},
+		"deck must":        {Patch: Patch(`{"deck": "klingon"}`)},
+		"no pairs":         {Patch: Patch(`{"deck": "custom"}`)},
+		"difficulty":       {Patch: Patch(`{"difficulty": "brutal"}`)},
+		"cannot be false":  {Patch: Patch(`{"judge": false}`), Words: coffee},
 		"words.undercover": {Words: &Words{Normal: "tea"}},
 		"the same":         {Words: &Words{Normal: "tea", Undercover: " TEA"}},
 	} {
-		r.refuses(host, Configure{Choices: c}, domain.Invalid, part)
+		r.refuses(host, c, domain.Invalid, part)
 	}
-	judged := Configure{Choices: Choices{Words: coffee}}
+	judged := Configure{Words: coffee}
 	r.refuses(r.tokens[r.ids[0]], judged, domain.Forbidden, "only the host")
 	r.do(host, judged)
 	r.repeats(host, judged)
@@ -229,7 +230,7 @@ func TestChoices(t *testing.T) {
 	r.refuses(admin, room.RotateToken{HostKey: "stolen"}, domain.Forbidden, "judge")
 	r.refuses(host, r.joining(), domain.Forbidden, "judge")
 
-	r.do(host, Configure{Choices: Choices{Settings: Settings{Deck: " Chinese"}}})
+	r.do(host, Configure{Patch: Patch(`{"judge": false, "deck": " Chinese"}`)})
 	equal(r, "words withdrawn", r.view(host).WordsReady, false)
 	equal(r, "host's seat", r.seat(r.join(host)).Host, true)
 	r.refuses(host, judged, domain.Conflict, "does not play")

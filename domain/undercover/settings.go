@@ -18,7 +18,7 @@ type Settings struct {
 	Judge  bool `json:"judge"`
 	Spoken bool `json:"spoken"`
 	// Undercovers is 0 for the number that is recommended for the players.
-	Undercovers int `json:"undercovers,omitempty"`
+	Undercovers Count `json:"undercovers,omitempty"`
 	// TurnSeconds and VoteSeconds are 0 for no timer.
 	TurnSeconds int `json:"turnSeconds"`
 	VoteSeconds int `json:"voteSeconds"`
@@ -68,7 +68,7 @@ func (s Settings) undercoversAmong(players int) int {
 	if s.whiteAmong(players) {
 		most--
 	}
-	return max(1, min(cmp.Or(s.Undercovers, recommended(players)), most))
+	return max(1, min(cmp.Or(int(s.Undercovers), recommended(players)), most))
 }
 
 // whiteAmong reports whether Mr. White is dealt: if he is wanted, and there is room for him.
@@ -76,7 +76,7 @@ func (s Settings) whiteAmong(players int) bool { return s.MrWhite && players >= 
 
 // fewestPlayers is how many it takes to keep the hidden players below half.
 func (s Settings) fewestPlayers() int {
-	hidden := max(1, s.Undercovers)
+	hidden := max(1, int(s.Undercovers))
 	if s.MrWhite {
 		hidden++
 	}
@@ -90,7 +90,8 @@ func (s Settings) checkPlayers(players int) error {
 	case players < s.fewestPlayers() && s.MrWhite:
 		return domain.Refuse(domain.Conflict, "refusal.tooFewForWhite", "Least", s.fewestPlayers(), "Number", players)
 	case players < s.fewestPlayers():
-		return domain.Refuse(domain.Conflict, "refusal.tooFewForUndercovers", "Undercovers", s.Undercovers, "Least", s.fewestPlayers(), "Number", players)
+		return domain.Refuse(domain.Conflict, "%d undercovers need at least %d players, and this game has %d",
+			int(s.Undercovers), s.fewestPlayers(), players)
 	}
 	return nil
 }
@@ -182,19 +183,24 @@ func (g *Game) configure(c Configure, env domain.Env) ([]domain.Event, error) {
 	if err := g.InLobby(); err != nil {
 		return nil, err
 	}
+	settings, err := c.Patch.Over(g.settings, c.Words)
+	if err != nil {
+		return nil, err
+	}
 	if c.Words != nil && host.Role != room.ByHost {
 		return nil, errJudgeOnly
 	}
-	if (c.Settings.Judge || c.Words != nil) && (seated(g.Seat(g.hostSeat)) || host.Role == room.ByHost && seated(g.Identify(env.By).Seat)) {
-		return nil, domain.Refuse(domain.Conflict, "refusal.judgeHasSeat")
+	hostPlays := seated(g.Seat(g.hostSeat)) || host.Role == room.ByHost && seated(g.Identify(env.By).Seat)
+	if settings.Judge && hostPlays {
+		return nil, domain.Refuse(domain.Conflict, "a judge does not play; remove the host's seat first")
 	}
-	if c.Settings.OnePhone && slices.ContainsFunc(g.Seats, func(s *match.Seat) bool { return s.Bot && !s.Removed }) {
+	if settings.OnePhone && slices.ContainsFunc(g.Seats, func(s *match.Seat) bool { return s.Bot && !s.Removed }) {
 		return nil, errPhoneBots
 	}
-	if !c.Settings.OnePhone && slices.ContainsFunc(g.Seats, isPhoneless) {
+	if !settings.OnePhone && slices.ContainsFunc(g.Seats, isPhoneless) {
 		return nil, errPhoneless
 	}
-	return g.changeChoices(c.Choices, host.Role)
+	return g.changeChoices(Choices{Settings: settings, Words: c.Words, Deck: c.Deck}, host.Role)
 }
 
 // errJudgeOnly also keeps the admin from testing guesses against the words.

@@ -183,7 +183,7 @@ func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
 	if v.Phase == match.PhaseLobby {
 		present := len(g.present())
 		v.NeedsPlayers = max(0, g.settings.fewestPlayers()-present)
-		v.Undercovers, v.White = cmp.Or(g.settings.Undercovers, recommended(present)), g.settings.MrWhite
+		v.Undercovers, v.White = cmp.Or(int(g.settings.Undercovers), recommended(present)), g.settings.MrWhite
 	}
 	if !v.Over() {
 		v.Ballot, v.Queue, v.Candidates = t.ballot, slices.Clone(t.queue), copyOrEmpty(t.candidates())

@@ -55,11 +55,7 @@ func (s *server) supplyDeck(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	settings, err := s.lobbySettings(c)
-	if err != nil {
-		return err
-	}
-	if result := s.Do(c, undercover.Configure{Choices: undercover.Choices{Settings: settings, Deck: deck}}); result.Err != nil {
+	if result := s.Do(c, undercover.Configure{Deck: deck}); result.Err != nil {
 		return result.Err
 	}
 	return sendList(c, list)
@@ -67,7 +63,7 @@ func (s *server) supplyDeck(c echo.Context) error {
 
 // readList reads a host's pairs in the way that the query chooses.
 func (s *server) readList(c echo.Context) (wordlist.List, error) {
-	if _, err := s.lobbySettings(c); err != nil {
+	if err := s.mayConfigure(c); err != nil {
 		return wordlist.List{}, err
 	}
 	if !s.uploads.Charge(s.Address(c), s.Engine.Now()) {

@@ -44,9 +44,13 @@ func (s *server) moveRoutes() {
 	}))
 	s.post("/guess", lobby.Command(s.Lobby, func(b guessBody) domain.Command { return undercover.Guess{Turn: b.Turn, Text: b.Text} }))
 	s.post("/here", lobby.Command(s.Lobby, func(b playerBody) domain.Command { return undercover.Return{Player: b.PlayerID} }))
-	s.post("/skip", s.endTurn(func(turn int) domain.Command { return undercover.Skip{Turn: turn} }))
-	s.post("/open-vote", s.endTurn(func(turn int) domain.Command { return undercover.OpenVote{Turn: turn} }))
-	s.post("/close-vote", s.endTurn(func(turn int) domain.Command { return undercover.CloseVote{Turn: turn} }))
+	s.post("/skip", lobby.Command(s.Lobby, func(b turnBody) domain.Command { return undercover.Retriable{Move: undercover.Skip{Turn: b.Turn}} }))
+	s.post("/open-vote", lobby.Command(s.Lobby, func(b turnBody) domain.Command {
+		return undercover.Retriable{Move: undercover.OpenVote{Turn: b.Turn}}
+	}))
+	s.post("/close-vote", lobby.Command(s.Lobby, func(b turnBody) domain.Command {
+		return undercover.Retriable{Move: undercover.CloseVote{Turn: b.Turn}}
+	}))
 	s.post("/strike", s.strike)
 	s.post("/redeal", s.redeal)
 }
@@ -67,43 +71,15 @@ func (s *server) strike(c echo.Context) error {
 	return web.SendResult(c, s.Do(c, cmd))
 }
 
-// endTurn is the handler of a command that cuts a turn short.
-func (s *server) endTurn(build func(turn int) domain.Command) echo.HandlerFunc {
-	return func(c echo.Context) error {
-		body, _, err := web.ReadJSON[turnBody](c)
-		if err == nil && body.Turn == 0 {
-			err = s.missingTurn(c)
-		}
-		if err != nil {
-			return err
-		}
-		return web.SendResult(c, s.Do(c, build(body.Turn)))
-	}
-}
-
-// missingTurn refuses a command whose retry could not be told from a second
-// one. A stranger, or a match with no turn yet, is left to the game to refuse.
-func (s *server) missingTurn(c echo.Context) error {
-	return lobby.ReadGame(s.Lobby, c, func(game *undercover.Game, viewer domain.Viewer) error {
-		if !game.Started() || !game.Identify(viewer).Known() {
-			return nil
-		}
-		return domain.BadField("turn", "api.turnMissing")
-	})
-}
-
 func (s *server) redeal(c echo.Context) error {
 	body, _, err := web.ReadJSON[struct {
 		Turn  int               `json:"turn"`
 		Words *undercover.Words `json:"words"`
 	}](c)
-	if err == nil && body.Turn == 0 && body.Words == nil { // A retry with words is known by them.
-		err = s.missingTurn(c)
-	}
 	if err != nil {
 		return err
 	}
-	return s.doWithWords(c, undercover.Redeal{Turn: body.Turn, Words: body.Words}, body.Words)
+	return s.doWithWords(c, undercover.Retriable{Move: undercover.Redeal{Turn: body.Turn, Words: body.Words}}, body.Words)
 }
 
 func readRematch(body []byte) (domain.Command, json.RawMessage, error) {

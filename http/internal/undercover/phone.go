@@ -41,11 +41,8 @@ func (s *server) callVote(c echo.Context) error {
 		PlayerID string `json:"playerId"`
 		Nobody   bool   `json:"nobody"`
 	}](c)
-	if err == nil && body.Turn == 0 {
-		err = s.missingTurn(c)
-	}
 	if err != nil {
 		return err
 	}
-	return web.SendResult(c, s.Do(c, undercover.CallVote{Turn: body.Turn, Player: body.PlayerID, Nobody: body.Nobody}))
+	return web.SendResult(c, s.Do(c, undercover.Retriable{Move: undercover.CallVote{Turn: body.Turn, Player: body.PlayerID, Nobody: body.Nobody}}))
 }

@@ -1,6 +1,7 @@
 package undercover
 
 import (
+	"bytes"
 	"encoding/json"
 
 	"github.com/labstack/echo/v4"
@@ -12,70 +13,48 @@ import (
 	"parlor/http/internal/web"
 )
 
-// settingsFields are the host's choices. Those that are left out stay as they are.
-type settingsFields struct {
-	Judge       *bool                  `json:"judge"`
-	Spoken      *bool                  `json:"spoken"`
-	Undercovers undercoverCount        `json:"undercovers"`
-	TurnSeconds *int                   `json:"turnSeconds"`
-	VoteSeconds *int                   `json:"voteSeconds"`
-	Deck        *string                `json:"deck"`
-	Difficulty  *string                `json:"difficulty"`
-	Categories  *undercover.Categories `json:"categories"`
-	MrWhite     *bool                  `json:"mrWhite"`
-	OnePhone    *bool                  `json:"onePhone"`
-	Words       *undercover.Words      `json:"words"`
+// choiceFields are the host's choices, in a new match or in a change of settings.
+type choiceFields struct {
+	undercover.Settings
+	Words *undercover.Words `json:"words"`
 }
 
-// undercoverCount tells null, which asks for the recommended number, from a
-// field that was left out.
-type undercoverCount struct {
-	given bool
-	count int
+// settingsBody is a change of settings. Decoding checks its fields, and the game applies the patch.
+type settingsBody struct {
+	choiceFields
+	patch undercover.Patch
 }
 
-func (u *undercoverCount) UnmarshalJSON(data []byte) error {
-	u.given = true
-	if string(data) != "null" && (json.Unmarshal(data, &u.count) != nil || u.count < 1) {
-		return domain.BadField("undercovers", "api.undercoversRangeOrNull", "Most", undercover.MaxUndercovers)
-	}
-	return nil
-}
-
-func (f settingsFields) over(s undercover.Settings) (undercover.Choices, error) {
-	override(&s.Judge, f.Judge)
-	override(&s.Spoken, f.Spoken)
-	override(&s.TurnSeconds, f.TurnSeconds)
-	override(&s.VoteSeconds, f.VoteSeconds)
-	override(&s.Deck, f.Deck)
-	override(&s.Difficulty, f.Difficulty)
-	override(&s.Categories, f.Categories)
-	override(&s.MrWhite, f.MrWhite)
-	override(&s.OnePhone, f.OnePhone)
-	if f.Undercovers.given {
-		s.Undercovers = f.Undercovers.count
-	}
-	if f.Words != nil && f.Judge != nil && !*f.Judge {
-		return undercover.Choices{}, domain.BadField("words", "api.wordsNeedJudge")
-	}
-	return undercover.Choices{Settings: s, Words: f.Words}, nil
-}
-
-func override[T any](setting, given *T) {
-	if given != nil {
-		*setting = *given
-	}
+// UnmarshalJSON implements json.Unmarshaler.
+func (b *settingsBody) UnmarshalJSON(data []byte) error {
+	b.patch = bytes.Clone(data)
+	return web.DecodeJSON(data, &b.choiceFields)
 }
 
 type request struct {
 	lobby.MatchFields
-	settingsFields
+	choiceFields
 	// Names are the players of a game on one phone, which is then dealt at once.
 	Names []string `json:"names"`
 	// These may come with any new match, so that one body can serve both games.
 	Prizes        map[string]json.RawMessage `json:"prizes"`
 	RoundSeconds  int                        `json:"roundSeconds"`
 	ResultSeconds uint                       `json:"resultSeconds"` // There is no pause for results to set.
+}
+
+// UnmarshalJSON implements json.Unmarshaler. The settings are a patch of the defaults, which roundSeconds gives.
+func (r *request) UnmarshalJSON(data []byte) error {
+	type withoutMethods request
+	if err := web.DecodeJSON(data, (*withoutMethods)(r)); err != nil {
+		return err
+	}
+	defaults := undercover.Settings{TurnSeconds: r.RoundSeconds, VoteSeconds: r.RoundSeconds}
+	settings, err := undercover.Patch(data).Over(defaults, r.Words)
+	if err != nil {
+		return err
+	}
+	r.Settings = settings
+	return nil
 }
 
 // Command implements lobby.Request.
@@ -86,10 +65,7 @@ func (r *request) Command(setup match.Setup) (domain.Command, json.RawMessage, e
 	if err := undercover.CheckTimer("roundSeconds", r.RoundSeconds); err != nil {
 		return nil, nil, err
 	}
-	choices, err := r.over(undercover.Settings{TurnSeconds: r.RoundSeconds, VoteSeconds: r.RoundSeconds})
-	if err != nil {
-		return nil, nil, err
-	}
+	choices := undercover.Choices{Settings: r.Settings, Words: r.Words}
 	create := undercover.Create{Setup: setup, Choices: choices}
 	switch {
 	case r.Names != nil && !choices.Settings.OnePhone:
@@ -101,30 +77,20 @@ func (r *request) Command(setup match.Setup) (domain.Command, json.RawMessage, e
 	return create, warnings, err
 }
 
-// lobbySettings returns the settings of the match in the path, if the caller may change them.
-func (s *server) lobbySettings(c echo.Context) (settings undercover.Settings, _ error) {
-	err := lobby.ReadGame(s.Lobby, c, func(game *undercover.Game, viewer domain.Viewer) error {
+// mayConfigure refuses a caller who could not change the settings, before a large body is read for them.
+func (s *server) mayConfigure(c echo.Context) error {
+	return lobby.ReadGame(s.Lobby, c, func(game *undercover.Game, viewer domain.Viewer) error {
 		if _, err := game.Room.AsHost(viewer); err != nil {
 			return err
 		}
-		settings = game.View(viewer, s.Engine.Now()).(undercover.View).Settings
 		return game.InLobby()
 	})
-	return settings, err
 }
 
 func (s *server) changeSettings(c echo.Context) error {
-	body, _, err := web.ReadJSON[settingsFields](c)
+	body, _, err := web.ReadJSON[settingsBody](c)
 	if err != nil {
 		return err
 	}
-	settings, err := s.lobbySettings(c)
-	if err != nil {
-		return err
-	}
-	choices, err := body.over(settings)
-	if err != nil {
-		return err
-	}
-	return s.doWithWords(c, undercover.Configure{Choices: choices}, body.Words)
+	return s.doWithWords(c, undercover.Configure{Patch: body.patch, Words: body.Words}, body.Words)
 }

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"net/http"
 	"net/url"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -119,18 +120,34 @@ func (s *server) createFromSetup(c echo.Context) error {
 }
 
 func (f *setupForm) fill(form url.Values) error {
-	f.Name, f.HostName, f.Names = form.Get("name"), form.Get("yourName"), form.Get("names")
+	f.Name = form.Get("name")
+	f.HostName = form.Get("yourName")
+	f.Names = form.Get("names")
 	f.Words = undercover.Words{Normal: form.Get("normal"), Undercover: form.Get("undercover")}
-	count, badCount := web.Number("undercovers", strings.TrimPrefix(form.Get("undercovers"), "null"), 0)
-	turn, badTurn := web.Number("turnSeconds", form.Get("turnSeconds"), 0)
-	vote, badVote := web.Number("voteSeconds", form.Get("voteSeconds"), 0)
-	f.Settings.Settings = undercover.Settings{
-		Judge: form.Get("judge") == "true", Spoken: form.Get("spoken") == "true", Undercovers: count,
-		TurnSeconds: turn, VoteSeconds: vote, Deck: form.Get("deck"), Difficulty: form.Get("difficulty"),
-		MrWhite: form.Get("mrWhite") == "true", OnePhone: form.Get("onePhone") == "true",
-		Categories: form["categories"],
+	return fillSettings(&f.Settings.Settings, form)
+}
+
+// fillSettings sets each setting from the form's field that has its JSON name. It goes on
+// after a fault, so that the refused form comes back with all that the host chose.
+func fillSettings(settings *undercover.Settings, form url.Values) error {
+	var firstErr error
+	for field, value := range reflect.ValueOf(settings).Elem().Fields() {
+		name, _, _ := strings.Cut(field.Tag.Get("json"), ",")
+		switch value.Kind() {
+		case reflect.Bool:
+			value.SetBool(form.Get(name) == "true")
+		case reflect.Int:
+			// The lobby sends the same fields as JSON, so "recommended" has the value null.
+			number, err := web.Number(name, strings.TrimPrefix(form.Get(name), "null"), 0)
+			value.SetInt(int64(number))
+			firstErr = cmp.Or(firstErr, err)
+		case reflect.Slice:
+			value.Set(reflect.ValueOf(form[name]))
+		default:
+			value.SetString(form.Get(name))
+		}
 	}
-	return cmp.Or(badCount, badTurn, badVote)
+	return firstErr
 }
 
 // splitNames takes names on lines of their own, or between commas.
@@ -148,12 +165,8 @@ func splitNames(typed string) []string {
 func (s *server) openRoom(c echo.Context, f setupForm, form url.Values) (id string, err error) {
 	chosen := f.Settings.Settings
 	body := &request{
-		MatchFields: lobby.MatchFields{Name: cmp.Or(strings.TrimSpace(f.Name), web.Say(c, "undercover.defaultName"))},
-		settingsFields: settingsFields{
-			Judge: &chosen.Judge, Spoken: &chosen.Spoken, Undercovers: undercoverCount{given: true, count: chosen.Undercovers},
-			TurnSeconds: &chosen.TurnSeconds, VoteSeconds: &chosen.VoteSeconds, Deck: &chosen.Deck, Difficulty: &chosen.Difficulty,
-			Categories: &chosen.Categories, MrWhite: &chosen.MrWhite, OnePhone: &chosen.OnePhone,
-		},
+		MatchFields:  lobby.MatchFields{Name: cmp.Or(strings.TrimSpace(f.Name), web.Say(c, "undercover.defaultName"))},
+		choiceFields: choiceFields{Settings: chosen},
 	}
 	var name string
 	switch {

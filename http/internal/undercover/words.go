@@ -42,12 +42,13 @@ func checkWords(c echo.Context) error {
 
 // doWithWords answers a command that may carry a judge's words with their warnings.
 func (s *server) doWithWords(c echo.Context, cmd domain.Command, given *undercover.Words) error {
+	result := s.Do(c, cmd)
+	if result.Err != nil || given == nil {
+		return web.SendResult(c, result)
+	}
 	warnings, err := warningsFor(given)
 	if err != nil {
 		return err
-	}
-	if result := s.Do(c, cmd); result.Err != nil || warnings == nil {
-		return web.SendResult(c, result)
 	}
 	return c.JSON(http.StatusOK, warningsReply{warnings})
 }

@@ -1,6 +1,7 @@
 package simulation
 
 import (
+	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
@@ -35,7 +36,7 @@ func (w *world) words() *undercover.Words {
 
 func (w *world) choices() undercover.Choices {
 	c := undercover.Choices{Settings: undercover.Settings{
-		Spoken: w.chance(0.2), TurnSeconds: pick(w, 0, 3, 20), VoteSeconds: pick(w, 0, 3, 20), Undercovers: pick(w, 0, 0, 1, 2),
+		Spoken: w.chance(0.2), TurnSeconds: pick(w, 0, 3, 20), VoteSeconds: pick(w, 0, 3, 20), Undercovers: pick[undercover.Count](w, 0, 0, 1, 2),
 		MrWhite: w.chance(0.4), OnePhone: w.chance(0.15),
 	}}
 	if !c.Settings.OnePhone && w.chance(0.25) {
@@ -49,6 +50,19 @@ func (w *world) choices() undercover.Choices {
 		c.Settings.Categories = []string{"Animals", "Food"}
 	}
 	return c
+}
+
+// configure replaces every setting.
+func (w *world) configure() undercover.Configure {
+	c := w.choices()
+	fields := map[string]any{"undercovers": nil, "categories": []string{}, "mrWhite": false, "onePhone": false}
+	c.Settings.Judge = c.Words != nil
+	given, err := json.Marshal(c.Settings)
+	w.check(err)
+	w.check(json.Unmarshal(given, &fields))
+	patch, err := json.Marshal(fields)
+	w.check(err)
+	return undercover.Configure{Patch: patch, Words: c.Words, Deck: c.Deck}
 }
 
 func (w *world) playUndercover(t *hostedMatch) {
@@ -125,7 +139,7 @@ func (w *world) meddleInUndercover(t *hostedMatch) []domain.Command {
 	}
 	return []domain.Command{
 		undercover.Strike{Turn: turn}, undercover.Redeal{Turn: turn, Words: pick(w, nil, nil, w.words())},
-		undercover.Configure{Choices: w.choices()}, undercover.Return{Player: w.anyone(t).id},
+		w.configure(), undercover.Return{Player: w.anyone(t).id},
 	}
 }
 
