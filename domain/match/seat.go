@@ -21,6 +21,8 @@ type Seat struct {
 	Removed bool
 	// Replaced marks a seat that was removed, and whose person has sat down again since.
 	Replaced bool
+	// Returned marks the seat that took the place of such a one.
+	Returned bool
 
 	// left says that they were removed at their own wish.
 	left bool
@@ -81,6 +83,7 @@ func (m *Match) seat(entrant room.Entrant, at time.Time) Change {
 	s := &Seat{ID: entrant.ID, Index: len(m.Seats), Bot: entrant.Bot, Late: m.Started(), match: m}
 	if old := m.seatByID[s.ID]; old != nil {
 		old.Replaced = true
+		s.Returned = true
 		s.hasTexts = old.hasTexts
 	}
 	m.Seats = append(m.Seats, s)

@@ -94,7 +94,7 @@ func seatStateOf(v Visit) *seatState {
 		Mark:      match.Mark(who.Person.ID),
 		Changes:   v.View.Head().SeatChanges.Count,
 		Removed:   who.Seat == nil || who.Seat.Removed || who.Person.Status() != room.In,
-		Late:      who.Seat != nil && who.Seat.Late && !who.Seat.Removed && m.Successor() == "",
+		Late:      who.Seat != nil && who.Seat.Late && !who.Seat.Returned && !who.Seat.Removed && m.Successor() == "",
 		InLobby:   m.InLobby() == nil,
 		MayRename: m.Room.CheckOwnName(who.Person) == nil,
 	}

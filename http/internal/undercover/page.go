@@ -32,23 +32,27 @@ type playPage struct {
 	Stalled  bool
 	// ownCategories are those of the host's own deck.
 	ownCategories []string
+	// returned says that the viewer lost their seat in this match, and has one again.
+	returned bool
 }
 
 func newPlayPage(v lobby.Visit) playPage {
 	view := v.View.(undercover.View)
 	p := playPage{scene: newScene(view), API: "/api/matches/" + view.ID, Recovery: v.Recovery, Hosting: v.Who().Host}
 	p.Judging = p.Hosting && view.Settings.Judge && p.Me == nil
-	if seat := v.Who().Seat; view.Host != nil || seat != nil && seat.PlayedBefore() {
+	seat := v.Who().Seat
+	p.returned = seat != nil && seat.Returned
+	if view.Host != nil || seat != nil && seat.PlayedBefore() {
 		p.LastGame = view.Previous
 	}
 	if view.Phase == match.PhaseLobby {
 		p.ownCategories = v.Game.(*undercover.Game).OwnCategories(v.Viewer)
 	}
 	if p.mayStepIn() {
-		// IdleAt is cut to the millisecond, so the button waits for the next one.
-		p.IdleInMs = max(0, view.IdleAt.Sub(v.Now).Milliseconds()+1)
-		if p.Stalled = !v.Now.Before(view.IdleAt); p.Stalled {
-			p.IdleInMs = 0
+		p.Stalled = !v.Now.Before(view.IdleAt)
+		if !p.Stalled {
+			// IdleAt is cut to the millisecond, so the button waits for the next one.
+			p.IdleInMs = view.IdleAt.Sub(v.Now).Milliseconds() + 1
 		}
 	}
 	return p

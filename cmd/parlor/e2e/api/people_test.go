@@ -213,7 +213,7 @@ func TestSomeoneWhoComesBackToUndercoverWaitsAtTheTable(t *testing.T) {
 	word := r.Words()[back]
 	r.AsHost("/remove", obj{"playerId": back}).AsHost("/restore", obj{"playerId": back})
 	s.Get(r.API(""), r.Tokens[back]).OK(`"status":"waiting"`)
-	page := s.Get("/play/"+r.ID, r.Tokens[back]).OK("play from the next game on").Lacks(`id="open-vote"`, `id="word"`, ">"+word+"<")
+	page := s.Get("/play/"+r.ID, r.Tokens[back]).OK("sit out until the next game").Lacks(`id="open-vote"`, `id="word"`, ">"+word+"<")
 	if places := strings.Count(page.Body, `id="seat-`+back); places != 1 {
 		t.Errorf("they have %d places at the table", places)
 	}

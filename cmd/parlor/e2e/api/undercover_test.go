@@ -291,3 +291,16 @@ func TestARematchCountsAsANewMatch(t *testing.T) {
 	s.Advance(10 * time.Second)
 	r.AsHost("/rematch", nil)
 }
+
+func TestAPlayerRestoredDuringUndercoverIsToldToSitOut(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	r := s.NewUndercover(6, obj{}).AsHost("/start", nil)
+	normal, _ := r.Sides()
+	restored := obj{"playerId": normal[0]}
+	r.AsHost("/remove", restored).AsHost("/restore", restored)
+	r.Get("/play/"+r.ID, r.Tokens[normal[0]]).OK("sit out until the next game").Lacks("You came after the deal", "another device?")
+
+	late := apptest.Decode[apptest.Seat](r.Post(r.JoinAll, "", obj{"name": "Late"}))
+	r.Get("/play/"+r.ID, late.Token).OK("You came after the deal", "Already joined on another device?")
+}
