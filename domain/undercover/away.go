@@ -50,10 +50,10 @@ func (g *Game) applyAway(event domain.Event) {
 	case *TurnSkipped:
 		// A spoken clue needs no tap, so its timer says nothing of the speaker.
 		if e.By != "" || !g.settings.Spoken {
-			g.miss(e.Actor)
+			g.countMisses(e.Actor)
 		}
 	case *BallotClosed:
-		g.miss(e.Actor)
+		g.countMisses(e.Actor)
 	case *ClueGiven:
 		delete(g.misses, e.Player)
 	case *VoteCast:
@@ -66,7 +66,8 @@ func (g *Game) applyAway(event domain.Event) {
 			g.misses[id] = missesUntilAway
 		}
 	case *PlayerReturned:
-		if delete(g.misses, e.Player); !g.Started() {
+		delete(g.misses, e.Player)
+		if !g.Started() {
 			g.leftOut = without(g.leftOut, e.Player)
 		}
 	case *DealOpened:
@@ -74,7 +75,8 @@ func (g *Game) applyAway(event domain.Event) {
 	}
 }
 
-func (g *Game) miss(actor Actor) {
+// countMisses counts a miss for everyone whom play was waiting for, bots apart.
+func (g *Game) countMisses(actor Actor) {
 	for _, id := range g.table.awaited() {
 		switch {
 		case g.Seat(id).Bot:
@@ -88,8 +90,8 @@ func (g *Game) miss(actor Actor) {
 	delete(g.misses, actor.ByPlayer)
 }
 
-// waits reports whether a seat has no part in this match's deal.
-func (g *Game) waits(s *match.Seat) bool {
+// sitsOut reports whether a seat has no part in this match's deal.
+func (g *Game) sitsOut(s *match.Seat) bool {
 	if g.Ending() != "" && slices.Contains(g.table.order, s.ID) {
 		return false // Their result stands, even if they have gone and come back.
 	}
@@ -108,21 +110,37 @@ func (g *Game) awaySeats(v domain.Viewer) []string {
 }
 
 func (g *Game) comeBack(c Return, env domain.Env) ([]domain.Event, error) {
-	by := room.ByPlayer
-	seat, err := g.AsPlayer(env.By)
-	if who := g.Identify(env.By); c.Player != "" || who.Runs() && who.Seat == nil {
-		host, notHost := g.Room.AsHost(env.By)
-		if notHost != nil {
-			return nil, notHost
-		}
-		by = host.Role
-		seat, err = g.SeatNamed(c.Player)
-	}
-	if err != nil || !g.isAway(seat.ID) {
+	seat, by, err := g.returningSeat(c, env.By)
+	if err != nil {
 		return nil, err
+	}
+	if !g.isAway(seat.ID) {
+		return nil, nil
 	}
 	if g.rematchBy != "" {
 		return nil, domain.ErrMoved
 	}
 	return []domain.Event{&PlayerReturned{Player: seat.ID, By: by}}, nil
+}
+
+// returningSeat is the seat that a Return is about, and the role in which it was sent.
+func (g *Game) returningSeat(c Return, v domain.Viewer) (*match.Seat, room.Role, error) {
+	who := g.Identify(v)
+	forAnother := c.Player != "" || who.Runs() && who.Seat == nil
+	if !forAnother {
+		seat, err := g.AsPlayer(v)
+		if err != nil {
+			return nil, "", err
+		}
+		return seat, room.ByPlayer, nil
+	}
+	host, err := g.Room.AsHost(v)
+	if err != nil {
+		return nil, "", err
+	}
+	seat, err := g.SeatNamed(c.Player)
+	if err != nil {
+		return nil, "", err
+	}
+	return seat, host.Role, nil
 }

@@ -75,7 +75,8 @@ func (g *Game) cleanCategories(s Settings, own Deck) (Categories, error) {
 	var chosen []string
 	for _, name := range s.Categories {
 		folded := domain.Fold(strings.TrimSpace(name))
-		if i := slices.IndexFunc(known, func(k string) bool { return domain.Fold(k) == folded }); i >= 0 {
+		i := slices.IndexFunc(known, func(k string) bool { return domain.Fold(k) == folded })
+		if i >= 0 {
 			chosen = append(chosen, known[i])
 		} else if !g.settings.Categories.Has(name) {
 			return nil, domain.BadField("categories", "refusal.unknownCategory", "Text", domain.Quote(name))

@@ -25,14 +25,16 @@ type (
 	// Clue ends the speaker's turn. Where clues are spoken it needs no text.
 	Clue struct {
 		domain.IsCommand
-		Round, Turn int
-		Text        string
+		Round int
+		Turn  int
+		Text  string
 	}
 	// Vote is final.
 	Vote struct {
 		domain.IsCommand
-		Round, Turn int
-		Target      string
+		Round  int
+		Turn   int
+		Target string
 	}
 	// OpenVote ends the clues of a spoken game, for the host or anyone who was dealt in.
 	// Its Turn may be any since the last vote.
@@ -162,8 +164,10 @@ func (g *Game) decide(cmd domain.Command, env domain.Env) ([]domain.Event, error
 	case room.Join, room.Recover:
 		return g.takeSeat(cmd, env)
 	case room.Restore:
-		if _, err := g.Room.AsModerator(env.By); err == nil && g.settings.Judge && c.Player == g.hostSeat && c.Player != "" {
-			return nil, domain.Refuse(domain.Conflict, "refusal.judgeCannotBeRestored")
+		_, err := g.Room.AsModerator(env.By)
+		seatsTheJudge := g.settings.Judge && c.Player != "" && c.Player == g.hostSeat
+		if err == nil && seatsTheJudge {
+			return nil, domain.Refuse(domain.Conflict, "a judge does not play; stop judging before you restore the host's seat")
 		}
 	case room.FillWithBots:
 		if g.settings.OnePhone && g.Identify(env.By).Runs() {
@@ -175,7 +179,10 @@ func (g *Game) decide(cmd domain.Command, env domain.Env) ([]domain.Event, error
 		}
 	}
 	decision, err := g.Match.Decide(cmd, env)
-	return decision.Events, err
+	if err != nil {
+		return nil, err
+	}
+	return decision.Events, nil
 }
 
 // checkRotation keeps the admin from taking a token that shows words.
@@ -197,14 +204,20 @@ func (g *Game) create(c Create, env domain.Env) ([]domain.Event, error) {
 		return nil, err
 	}
 	chosen, err := g.changeChoices(c.Choices, room.ByHost)
-	return append(events, chosen...), err
+	if err != nil {
+		return nil, err
+	}
+	return append(events, chosen...), nil
 }
 
 // takeSeat answers a join or a recovery, and notes a seat that the host takes.
 func (g *Game) takeSeat(cmd domain.Command, env domain.Env) ([]domain.Event, error) {
 	decision, err := g.Match.Decide(cmd, env)
-	if err != nil || !g.Identify(env.By).Host {
-		return decision.Events, err
+	if err != nil {
+		return nil, err
+	}
+	if !g.Identify(env.By).Host {
+		return decision.Events, nil
 	}
 	if g.settings.Judge {
 		return nil, domain.Refuse(domain.Forbidden, "refusal.judgeCannotSit")
@@ -231,16 +244,24 @@ func arrivalOf(event domain.Event) string {
 
 // actor checks who may try to skip a turn, or to open or close a vote.
 func (g *Game) actor(v domain.Viewer) (Actor, error) {
-	if host, err := g.Room.AsHost(v); err == nil || g.Identify(v).Seat == nil {
-		return Actor{By: host.Role}, err
+	host, err := g.Room.AsHost(v)
+	if err == nil {
+		return Actor{By: host.Role}, nil
+	}
+	if g.Identify(v).Seat == nil {
+		return Actor{}, err
 	}
 	return g.playerActor(v)
 }
 
 // starter checks who may try to start or resume, which a stage hand may too.
 func (g *Game) starter(v domain.Viewer) (Actor, error) {
-	if by, err := g.Room.AsStage(v); err == nil || g.Identify(v).Seat == nil {
-		return Actor{By: by}, err
+	by, err := g.Room.AsStage(v)
+	if err == nil {
+		return Actor{By: by}, nil
+	}
+	if g.Identify(v).Seat == nil {
+		return Actor{}, err
 	}
 	return g.playerActor(v)
 }

@@ -13,8 +13,11 @@ func (g *Game) start(env domain.Env) ([]domain.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := g.Running(); err != nil || g.Started() {
+	if err := g.Running(); err != nil {
 		return nil, err
+	}
+	if g.Started() {
+		return nil, nil
 	}
 	if err := g.mayIntervene(actor, env.Now); err != nil {
 		return nil, err
@@ -33,7 +36,10 @@ func (g *Game) start(env domain.Env) ([]domain.Event, error) {
 // begin ends the lobby with the first deal.
 func (g *Game) begin(actor Actor, random *rand.Rand) ([]domain.Event, error) {
 	events, err := g.deal(actor, g.supplied, random)
-	return append([]domain.Event{&match.MatchStarted{By: actor.By}}, events...), err
+	if err != nil {
+		return nil, err
+	}
+	return append([]domain.Event{&match.MatchStarted{By: actor.By}}, events...), nil
 }
 
 func (g *Game) redeal(c Redeal, env domain.Env) ([]domain.Event, error) {
@@ -45,7 +51,10 @@ func (g *Game) redeal(c Redeal, env domain.Env) ([]domain.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	if t := g.turnAt(c.Turn); t != nil && t.redealt || supplied != nil && g.table.deal > 1 && *supplied == g.words() {
+	named := g.turnAt(c.Turn)
+	repeatsTurn := named != nil && named.redealt
+	repeatsWords := supplied != nil && g.table.deal > 1 && *supplied == g.words()
+	if repeatsTurn || repeatsWords {
 		return nil, nil
 	}
 	if err := g.InPlay(); err != nil {
@@ -77,7 +86,10 @@ func (g *Game) cleanJudgeWords(given *Words, by room.Role) (*Words, error) {
 		return nil, errJudgeOnly
 	}
 	cleaned, err := given.Clean()
-	return &cleaned, err
+	if err != nil {
+		return nil, err
+	}
+	return &cleaned, nil
 }
 
 // playing lists who takes part in a deal. A starting time counts seats, so those
@@ -108,40 +120,53 @@ func (g *Game) deal(actor Actor, supplied *Words, random *rand.Rand) ([]domain.E
 	order := g.playing()
 	random.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
 	opened := &DealOpened{
-		Deal: g.table.deal + 1, Order: order, Actor: actor,
-		Undercovers: g.settings.undercoversAmong(len(order)), White: g.settings.whiteAmong(len(order)),
+		Deal:        g.table.deal + 1,
+		Order:       order,
+		Actor:       actor,
+		Undercovers: g.settings.undercoversAmong(len(order)),
+		White:       g.settings.whiteAmong(len(order)),
 	}
 
-	var chosen *WordsChosen
-	var err error
-	if supplied != nil {
-		chosen = &WordsChosen{Normal: supplied.Normal, Undercover: supplied.Undercover}
-	} else if chosen, err = g.draw(random); err != nil {
+	chosen, err := g.chooseWords(supplied, random)
+	if err != nil {
 		return nil, err
 	}
+	return append([]domain.Event{opened, chosen}, dealRoles(opened, random)...), nil
+}
 
-	events := []domain.Event{opened, chosen}
-	lots, whiteLot := random.Perm(len(order)), opened.Undercovers
-	if opened.White && lots[0] == whiteLot {
+// chooseWords takes a judge's words if there are any, and otherwise a pair from the deck.
+func (g *Game) chooseWords(supplied *Words, random *rand.Rand) (*WordsChosen, error) {
+	if supplied != nil {
+		return &WordsChosen{Normal: supplied.Normal, Undercover: supplied.Undercover}, nil
+	}
+	return g.draw(random)
+}
+
+// dealRoles has each player draw a lot. The lowest lots are the undercovers', and the next is Mr. White's.
+func dealRoles(deal *DealOpened, random *rand.Rand) []domain.Event {
+	lots := random.Perm(len(deal.Order))
+	whiteLot := deal.Undercovers
+	if deal.White && lots[0] == whiteLot {
 		// Mr. White never speaks first. Any other place is as likely as the next.
 		other := 1 + random.IntN(len(lots)-1)
 		lots[0], lots[other] = lots[other], lots[0]
 	}
 	var standbys []int
-	if opened.White {
-		standbys = random.Perm(len(order))
+	if deal.White {
+		standbys = random.Perm(len(deal.Order))
 	}
+	var events []domain.Event
 	for i, lot := range lots {
-		dealt := &WordDealt{Player: order[i], Role: Normal}
-		if lot < opened.Undercovers {
+		dealt := &WordDealt{Player: deal.Order[i], Role: Normal}
+		if lot < deal.Undercovers {
 			dealt.Role = Undercover
-		} else if opened.White && lot == whiteLot {
+		} else if deal.White && lot == whiteLot {
 			dealt.Role = White
 		}
-		if opened.White && dealt.Role != White {
+		if deal.White && dealt.Role != White {
 			dealt.Standby = 1 + standbys[i]
 		}
 		events = append(events, dealt)
 	}
-	return events, nil
+	return events
 }

@@ -8,15 +8,36 @@ import (
 
 // Kind describes Undercover to the engine.
 var Kind = match.NewKind(rules, func(m match.Match) match.Game { return newGame(m) },
-	domain.Blank[SettingsChosen], domain.Blank[WordsSupplied], domain.Blank[DeckSupplied], domain.Blank[DeckPassedOn],
-	domain.Blank[HostSeated], domain.Blank[RoomCarried],
-	domain.Blank[DealOpened], domain.Blank[WordsChosen], domain.Blank[WordDealt], domain.Blank[RoundOpened],
-	domain.Blank[ClueAsked], domain.Blank[ClueGiven], domain.Blank[TurnSkipped], domain.Blank[ClueStruck],
-	domain.Blank[BallotOpened], domain.Blank[VoteCast], domain.Blank[BallotClosed], domain.Blank[RoundClosed],
-	domain.Blank[PlayerDropped], domain.Blank[MatchFinished],
-	domain.Blank[CategoriesChosen], domain.Blank[CluesEnded], domain.Blank[PlayersLeftOut], domain.Blank[PlayerReturned],
-	domain.Blank[GuessAsked], domain.Blank[GuessMade], domain.Blank[GuessMissed],
-	domain.Blank[WordShown], domain.Blank[PhonePassed], domain.Blank[VoteCalled],
+	domain.Blank[SettingsChosen],
+	domain.Blank[WordsSupplied],
+	domain.Blank[DeckSupplied],
+	domain.Blank[DeckPassedOn],
+	domain.Blank[HostSeated],
+	domain.Blank[RoomCarried],
+	domain.Blank[DealOpened],
+	domain.Blank[WordsChosen],
+	domain.Blank[WordDealt],
+	domain.Blank[RoundOpened],
+	domain.Blank[ClueAsked],
+	domain.Blank[ClueGiven],
+	domain.Blank[TurnSkipped],
+	domain.Blank[ClueStruck],
+	domain.Blank[BallotOpened],
+	domain.Blank[VoteCast],
+	domain.Blank[BallotClosed],
+	domain.Blank[RoundClosed],
+	domain.Blank[PlayerDropped],
+	domain.Blank[MatchFinished],
+	domain.Blank[CategoriesChosen],
+	domain.Blank[CluesEnded],
+	domain.Blank[PlayersLeftOut],
+	domain.Blank[PlayerReturned],
+	domain.Blank[GuessAsked],
+	domain.Blank[GuessMade],
+	domain.Blank[GuessMissed],
+	domain.Blank[WordShown],
+	domain.Blank[PhonePassed],
+	domain.Blank[VoteCalled],
 )
 
 // Role is a player's side.
@@ -270,7 +291,10 @@ func (e *WordsSupplied) Vault() (string, map[string]*string) {
 
 func (e *WordsChosen) Vault() (string, map[string]*string) {
 	return wordsSubject, map[string]*string{
-		"normal": &e.Normal, "undercover": &e.Undercover, "category": &e.Category, "translations": &e.Translations,
+		"normal":       &e.Normal,
+		"undercover":   &e.Undercover,
+		"category":     &e.Category,
+		"translations": &e.Translations,
 	}
 }
 

@@ -20,7 +20,8 @@ func (g *Game) clue(c Clue, env domain.Env) ([]domain.Event, error) {
 		return nil, err
 	}
 	t := &g.table
-	if g.repeats(c.Round, c.Turn, t.speaker == seat.ID, func(r turn) bool { return r.given && r.player == seat.ID && r.text == text }) {
+	hasThisClue := func(past turn) bool { return past.given && past.player == seat.ID && past.text == text }
+	if g.repeats(c.Round, c.Turn, t.speaker == seat.ID, hasThisClue) {
 		return nil, nil
 	}
 	if err := g.mayMove(seat.ID, describing, c.Round, c.Turn); err != nil {
@@ -32,7 +33,11 @@ func (g *Game) clue(c Clue, env domain.Env) ([]domain.Event, error) {
 	case text == "" && !g.settings.Spoken:
 		return nil, domain.BadField("text", "refusal.clueEmpty")
 	case g.usesOwnWord(seat.ID, text):
-		return nil, domain.NewRefusal(domain.Invalid, "text", "refusal.clueHasOwnWord")
+		return nil, &domain.Refusal{
+			Code:    domain.Invalid,
+			Field:   "text",
+			Message: "the clue's text uses your own word; describe it another way",
+		}
 	}
 	return []domain.Event{&ClueGiven{Round: t.round, Turn: t.turn, Player: seat.ID, Spoken: text == "", Text: text}}, nil
 }
@@ -48,13 +53,17 @@ func (g *Game) openVote(c OpenVote, env domain.Env) ([]domain.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r := g.turnAt(c.Turn); r != nil && r.deal == g.table.deal && r.player != "" {
+	named := g.turnAt(c.Turn)
+	if named != nil && named.deal == g.table.deal && named.player != "" {
 		if slices.ContainsFunc(g.turns[c.Turn:], func(later turn) bool { return later.ballot }) {
 			return nil, nil // Several people press at once.
 		}
-		c.Turn = 0
+		c.Turn = 0 // Any clue's turn since the last vote stands for the current one.
 	}
-	return []domain.Event{g.table.endClues(actor)}, cmp.Or(g.checkStep(describing, c.Turn), g.mayEndClues(actor))
+	if err := cmp.Or(g.checkStep(describing, c.Turn), g.mayEndClues(actor)); err != nil {
+		return nil, err
+	}
+	return []domain.Event{g.table.endClues(actor)}, nil
 }
 
 func (g *Game) mayEndClues(actor Actor) error {
@@ -80,8 +89,10 @@ func (g *Game) vote(c Vote, env domain.Env) ([]domain.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	t, vote := &g.table, VoteView{PlayerID: seat.ID, Target: c.Target}
-	if g.repeats(c.Round, c.Turn, t.step == voting, func(r turn) bool { return slices.Contains(r.votes, vote) }) {
+	t := &g.table
+	vote := VoteView{PlayerID: seat.ID, Target: c.Target}
+	hasThisVote := func(past turn) bool { return slices.Contains(past.votes, vote) }
+	if g.repeats(c.Round, c.Turn, t.step == voting, hasThisVote) {
 		return nil, nil
 	}
 	if err := cmp.Or(g.mayMove(seat.ID, voting, c.Round, c.Turn), t.checkVote(seat.ID, c.Target)); err != nil {
@@ -109,10 +120,12 @@ func (g *Game) repeats(round, number int, open bool, made func(turn) bool) bool 
 		number = g.table.turn
 	}
 	if number != 0 {
-		r := g.turnAt(number)
-		return r != nil && r.round == round && made(*r)
+		named := g.turnAt(number)
+		return named != nil && named.round == round && made(*named)
 	}
-	return slices.ContainsFunc(g.turns, func(r turn) bool { return r.deal == g.table.deal && r.round == round && made(r) })
+	return slices.ContainsFunc(g.turns, func(past turn) bool {
+		return past.deal == g.table.deal && past.round == round && made(past)
+	})
 }
 
 func (g *Game) mayMove(player string, want step, round, number int) error {
@@ -133,10 +146,9 @@ func (g *Game) checkAlive(player string) error {
 	case g.table.isAlive(player):
 		return nil
 	case slices.Contains(g.table.order, player):
-		return domain.Refuse(domain.Forbidden, "refusal.youAreOut")
-	}
-	if slices.Contains(g.leftOut, player) {
-		return domain.Refuse(domain.Forbidden, "refusal.awayAtDeal")
+		return domain.Refuse(domain.Forbidden, "you are out, so you can only watch until the rematch")
+	case slices.Contains(g.leftOut, player):
+		return domain.Refuse(domain.Forbidden, "you were away at the deal, so you play from the rematch on")
 	}
 	return domain.Refuse(domain.Forbidden, "refusal.joinedAfterDeal")
 }
@@ -170,30 +182,58 @@ func (g *Game) checkStep(want step, number int) error {
 
 func (g *Game) skip(c Skip, env domain.Env) ([]domain.Event, error) {
 	actor, err := g.actor(env.By)
-	if r := g.turnAt(c.Turn); err != nil || r != nil && r.skipped || c.Turn == g.guess.Turn && g.guess.Result == Missed {
+	if err != nil {
 		return nil, err
 	}
-	err = cmp.Or(g.checkStep(describing, c.Turn), g.checkOwnPhones())
-	if g.table.step == guessing {
-		err = g.checkStep(guessing, c.Turn)
+	named := g.turnAt(c.Turn)
+	skippedClue := named != nil && named.skipped
+	skippedGuess := c.Turn == g.guess.Turn && g.guess.Result == Missed
+	if skippedClue || skippedGuess {
+		return nil, nil
 	}
-	return []domain.Event{g.table.skip(actor)}, cmp.Or(err, g.mayIntervene(actor, env.Now))
+	if err := cmp.Or(g.checkSkip(c.Turn), g.mayIntervene(actor, env.Now)); err != nil {
+		return nil, err
+	}
+	return []domain.Event{g.table.skip(actor)}, nil
+}
+
+func (g *Game) checkSkip(number int) error {
+	if g.table.step == guessing {
+		return g.checkStep(guessing, number)
+	}
+	return cmp.Or(g.checkStep(describing, number), g.checkOwnPhones())
 }
 
 func (g *Game) closeVote(c CloseVote, env domain.Env) ([]domain.Event, error) {
 	actor, err := g.actor(env.By)
-	if r := g.turnAt(c.Turn); err != nil || r != nil && r.closed != nil {
+	if err != nil {
 		return nil, err
 	}
-	return []domain.Event{g.table.count(actor)}, cmp.Or(g.checkStep(voting, c.Turn), g.checkOwnPhones(), g.mayIntervene(actor, env.Now))
+	named := g.turnAt(c.Turn)
+	if named != nil && named.closed != nil {
+		return nil, nil
+	}
+	if err := cmp.Or(g.checkStep(voting, c.Turn), g.checkOwnPhones(), g.mayIntervene(actor, env.Now)); err != nil {
+		return nil, err
+	}
+	return []domain.Event{g.table.count(actor)}, nil
 }
 
 func (g *Game) resume(env domain.Env) ([]domain.Event, error) {
 	actor, err := g.starter(env.By)
-	if err = cmp.Or(err, g.InPlay()); err != nil || !g.Paused {
+	if err != nil {
 		return nil, err
 	}
-	return []domain.Event{&match.MatchResumed{By: actor.By}}, g.mayIntervene(actor, env.Now)
+	if err := g.InPlay(); err != nil {
+		return nil, err
+	}
+	if !g.Paused {
+		return nil, nil
+	}
+	if err := g.mayIntervene(actor, env.Now); err != nil {
+		return nil, err
+	}
+	return []domain.Event{&match.MatchResumed{By: actor.By}}, nil
 }
 
 func (g *Game) strike(c Strike, env domain.Env) ([]domain.Event, error) {
@@ -201,26 +241,39 @@ func (g *Game) strike(c Strike, env domain.Env) ([]domain.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	for i := len(g.turns); c.Turn == 0 && i > 0; i-- {
-		if g.turnAt(i).given {
-			c.Turn = i
-		}
-	}
-	if r := g.turnAt(c.Turn); r != nil && r.struck {
+	number := cmp.Or(c.Turn, g.latestClue())
+	named := g.turnAt(number)
+	if named != nil && named.struck {
 		return nil, nil
 	}
-	struck, err := g.clueStruck(c.Turn, host.Role)
-	return []domain.Event{struck}, cmp.Or(g.InPlay(), err)
+	if err := g.InPlay(); err != nil {
+		return nil, err
+	}
+	struck, err := g.clueStruck(number, host.Role)
+	if err != nil {
+		return nil, err
+	}
+	return []domain.Event{struck}, nil
+}
+
+// latestClue is the last turn in which a clue was given, or 0.
+func (g *Game) latestClue() int {
+	for i, past := range slices.Backward(g.turns) {
+		if past.given {
+			return i + 1
+		}
+	}
+	return 0
 }
 
 func (g *Game) clueStruck(number int, by room.Role) (*ClueStruck, error) {
-	r := g.turnAt(number)
-	if r == nil || !r.given || r.struck || r.deal != g.table.deal {
-		return nil, domain.Refuse(domain.Conflict, "refusal.noClueToStrike")
+	clue := g.turnAt(number)
+	if clue == nil || !clue.given || clue.struck || clue.deal != g.table.deal {
+		return nil, domain.Refuse(domain.Conflict, "that turn has no clue to strike")
 	}
 	if g.strikes >= MaxStrikes {
 		return nil, domain.Refuse(domain.Conflict, "refusal.tooManyStrikes", "Most", MaxStrikes)
 	}
-	again := r.round == g.table.round && g.table.isAlive(r.player) && g.table.step != guessing
-	return &ClueStruck{Turn: number, Player: r.player, Again: again, By: by}, nil
+	again := clue.round == g.table.round && g.table.isAlive(clue.player) && g.table.step != guessing
+	return &ClueStruck{Turn: number, Player: clue.player, Again: again, By: by}, nil
 }

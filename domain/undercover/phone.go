@@ -3,6 +3,7 @@ package undercover
 import (
 	"cmp"
 	"slices"
+	"time"
 
 	"parlor/domain"
 	"parlor/domain/match"
@@ -92,8 +93,11 @@ func (g *Game) passTo() string { return cmp.Or(g.phone.holder, g.yetToLook("")) 
 
 // yetToLook is the first to join of those who have not seen their word on the one phone, apart from one player.
 func (g *Game) yetToLook(except string) string {
+	if !g.settings.OnePhone {
+		return ""
+	}
 	for _, s := range g.Seats {
-		if g.settings.OnePhone && s.ID != except && !s.Removed && g.table.isAlive(s.ID) && g.phone.looks[s.ID] == 0 {
+		if s.ID != except && !s.Removed && g.table.isAlive(s.ID) && g.phone.looks[s.ID] == 0 {
 			return s.ID
 		}
 	}
@@ -131,8 +135,9 @@ func (g *Game) asPhone(v domain.Viewer) error {
 
 func (g *Game) createOnePhone(c CreateOnePhone, env domain.Env) ([]domain.Event, error) {
 	c.Settings.OnePhone = true
-	if fewest := c.Settings.fewestPlayers(); len(c.Names) < fewest || len(c.Names) > MaxPlayers {
-		return nil, domain.BadField("names", "refusal.nameCountRange", "Least", fewest, "Most", MaxPlayers, "Number", len(c.Names))
+	fewest := c.Settings.fewestPlayers()
+	if len(c.Names) < fewest || len(c.Names) > MaxPlayers {
+		return nil, domain.BadField("names", "must be from %d to %d with these settings, and there are %d", fewest, MaxPlayers, len(c.Names))
 	}
 	events, err := g.create(c.Create, env)
 	if err != nil {
@@ -140,15 +145,7 @@ func (g *Game) createOnePhone(c CreateOnePhone, env domain.Env) ([]domain.Event,
 	}
 	// The deal depends on the joins, and those on each other, so they are tried on a room of their own.
 	trial := newGame(match.New(g.ID, rules, room.New(g.ID), g.Room.Opening(g.ID)))
-	try := func(events []domain.Event) {
-		for _, e := range events {
-			if _, ofRoom := e.(room.Event); ofRoom {
-				trial.Room.Apply(e, env.Now)
-			}
-			trial.Apply(e, env.Now)
-		}
-	}
-	try(events)
+	trial.applyTrial(events, env.Now)
 	for i, name := range c.Names {
 		if _, err := domain.CleanName("name", name); err != nil {
 			return nil, domain.BadField("names", "refusal.badNameEntry", "Place", i+1, "Entry", domain.Quote(name), "Cause", err)
@@ -157,11 +154,24 @@ func (g *Game) createOnePhone(c CreateOnePhone, env domain.Env) ([]domain.Event,
 		if err != nil {
 			return nil, err
 		}
-		try(joined)
+		trial.applyTrial(joined, env.Now)
 		events = append(events, joined...)
 	}
 	dealt, err := trial.begin(Actor{By: room.ByHost}, env.Rand)
-	return append(events, dealt...), err
+	if err != nil {
+		return nil, err
+	}
+	return append(events, dealt...), nil
+}
+
+// applyTrial folds events into a game and its room, which the engine does not know of.
+func (g *Game) applyTrial(events []domain.Event, at time.Time) {
+	for _, e := range events {
+		if _, ofRoom := e.(room.Event); ofRoom {
+			g.Room.Apply(e, at)
+		}
+		g.Apply(e, at)
+	}
 }
 
 func (g *Game) addPlayer(c AddPlayer, env domain.Env) ([]domain.Event, error) {
@@ -172,8 +182,9 @@ func (g *Game) addPlayer(c AddPlayer, env domain.Env) ([]domain.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	if slices.ContainsFunc(g.Seats, func(s *match.Seat) bool { return !s.Removed && domain.Fold(s.Name()) == domain.Fold(name) }) {
-		return nil, domain.Refuse(domain.Conflict, "refusal.namesakeSeated", "Name", name)
+	isNamesake := func(s *match.Seat) bool { return !s.Removed && domain.Fold(s.Name()) == domain.Fold(name) }
+	if slices.ContainsFunc(g.Seats, isNamesake) {
+		return nil, domain.Refuse(domain.Conflict, "“%s” has a seat already; tell a namesake apart with an initial", name)
 	}
 	return g.Room.AddByName(name, &g.Match, env)
 }
@@ -182,10 +193,16 @@ func (g *Game) addPlayer(c AddPlayer, env domain.Env) ([]domain.Event, error) {
 func isPhoneless(s *match.Seat) bool { return !s.Removed && !s.Late && s.Person().Phoneless() }
 
 func (g *Game) look(c Look, env domain.Env) ([]domain.Event, error) {
-	if err := cmp.Or(g.asPhone(env.By), g.InPlay()); err != nil || c.Player != "" && c.Player == g.phone.holder {
+	if err := cmp.Or(g.asPhone(env.By), g.InPlay()); err != nil {
 		return nil, err
 	}
-	return []domain.Event{g.wordShown(c.Player)}, g.checkLook(c.Player)
+	if c.Player != "" && c.Player == g.phone.holder {
+		return nil, nil
+	}
+	if err := g.checkLook(c.Player); err != nil {
+		return nil, err
+	}
+	return []domain.Event{g.wordShown(c.Player)}, nil
 }
 
 func (g *Game) wordShown(player string) *WordShown {
@@ -226,20 +243,29 @@ func (g *Game) callVote(c CallVote, env domain.Env) ([]domain.Event, error) {
 	if c.Nobody == (c.Player != "") {
 		return nil, domain.BadField("playerId", "api.outMissing")
 	}
-	t := &g.table
 	// The call for a turn of clues is in the ballot that follows it.
-	for _, r := range []*turn{g.turnAt(c.Turn), g.turnAt(c.Turn + 1)} {
-		if c.Turn != 0 && r != nil && r.result != nil && r.result.Out == c.Player {
-			return nil, nil
-		}
+	if c.Turn != 0 && (g.wasCalled(c.Turn, c.Player) || g.wasCalled(c.Turn+1, c.Player)) {
+		return nil, nil
 	}
-	called := &VoteCalled{Round: t.round, Turn: t.turn, Out: c.Player}
+	t := &g.table
 	if t.step != describing {
-		return []domain.Event{called}, cmp.Or(g.checkStep(voting, c.Turn), g.checkCall(c.Player))
+		if err := cmp.Or(g.checkStep(voting, c.Turn), g.checkCall(c.Player)); err != nil {
+			return nil, err
+		}
+		return []domain.Event{&VoteCalled{Round: t.round, Turn: t.turn, Out: c.Player}}, nil
 	}
-	called.Turn++
+	if err := cmp.Or(g.checkStep(describing, c.Turn), g.checkCall(c.Player)); err != nil {
+		return nil, err
+	}
+	// Ending the clues opens a ballot, which is the next turn.
 	events := t.withConsequences(t.endClues(Actor{By: room.ByHost}))
-	return append(events, called), cmp.Or(g.checkStep(describing, c.Turn), g.checkCall(c.Player))
+	return append(events, &VoteCalled{Round: t.round, Turn: t.turn + 1, Out: c.Player}), nil
+}
+
+// wasCalled reports whether a turn closed its round with this player out or, for "", with nobody out.
+func (g *Game) wasCalled(number int, out string) bool {
+	ballot := g.turnAt(number)
+	return ballot != nil && ballot.result != nil && ballot.result.Out == out
 }
 
 func (g *Game) checkCall(out string) error {

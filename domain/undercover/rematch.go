@@ -22,8 +22,11 @@ func (g *Game) rematch(c Rematch, env domain.Env) (domain.Decision, error) {
 		return domain.Decision{}, domain.Refuse(domain.Conflict, "refusal.rematchAlreadyOpen")
 	}
 	decision, err := g.Rematch(actor.By, true, env)
-	if err != nil || decision.Next == nil {
-		return decision, err
+	if err != nil {
+		return domain.Decision{}, err
+	}
+	if decision.Next == nil {
+		return decision, nil
 	}
 	if actor.By == room.ByPlayer {
 		if err := g.playerMayRematch(c, env); err != nil {
@@ -35,7 +38,8 @@ func (g *Game) rematch(c Rematch, env domain.Env) (domain.Decision, error) {
 	}
 	successor := decision.Next
 	successor.Events = append(successor.Events, g.carriedEvents(supplied)...)
-	if away := g.awaySeats(env.By); c.WithoutAway && len(away) > 0 {
+	away := g.awaySeats(env.By)
+	if c.WithoutAway && len(away) > 0 {
 		successor.Events = append(successor.Events, &PlayersLeftOut{Players: away})
 	}
 
@@ -43,7 +47,8 @@ func (g *Game) rematch(c Rematch, env domain.Env) (domain.Decision, error) {
 	for _, e := range successor.Events {
 		next.Apply(e, env.Now)
 	}
-	awaitsJudge := supplied == nil && (g.dealtByJudge || c.AwaitJudge && g.settings.Judge && actor.By == room.ByPlayer)
+	playerAsksToWait := c.AwaitJudge && g.settings.Judge && actor.By == room.ByPlayer
+	awaitsJudge := supplied == nil && (g.dealtByJudge || playerAsksToWait)
 	if c.Lobby || awaitsJudge || len(next.present()) < next.settings.fewestPlayers() {
 		return decision, nil
 	}

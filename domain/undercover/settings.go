@@ -103,19 +103,22 @@ func (s Settings) clean(hasDeck bool) (Settings, error) {
 	_, builtIn := words.BuiltIn(s.Deck)
 	switch {
 	case s.Undercovers < 0 || s.Undercovers > MaxUndercovers:
-		return s, domain.BadField("undercovers", "refusal.undercoversRange", "Most", MaxUndercovers)
+		return Settings{}, domain.BadField("undercovers", "must be from 1 to %d", MaxUndercovers)
 	case s.fewestPlayers() > MaxPlayers:
-		return s, domain.BadField("undercovers", "refusal.undercoversRangeWithWhite", "Most", MaxUndercovers-1)
+		return Settings{}, domain.BadField("undercovers", "must be from 1 to %d with Mr. White", MaxUndercovers-1)
 	case s.OnePhone && s.Judge:
-		return s, domain.BadField("onePhone", "refusal.onePhoneWithJudge")
+		return Settings{}, domain.BadField("onePhone", "cannot go with a judge, because the phone would show the words")
 	case s.Deck == customDeck && !hasDeck:
-		return s, domain.BadField("deck", "api.customDeckEmpty")
+		return Settings{}, domain.BadField("deck", "is custom, but no pairs have been supplied")
 	case s.Deck != customDeck && !builtIn:
-		return s, domain.BadField("deck", "api.badDeck", "Text", words.World)
+		return Settings{}, domain.BadField("deck", "must be english, chinese, %s or custom", words.World)
 	case s.Difficulty != "" && s.Difficulty != words.Easy && s.Difficulty != words.Medium && s.Difficulty != words.Hard:
-		return s, domain.BadField("difficulty", "api.badDifficulty")
+		return Settings{}, domain.BadField("difficulty", "must be easy, medium or hard, or empty for any")
 	}
-	return s, cmp.Or(CheckTimer("turnSeconds", s.TurnSeconds), CheckTimer("voteSeconds", s.VoteSeconds))
+	if err := cmp.Or(CheckTimer("turnSeconds", s.TurnSeconds), CheckTimer("voteSeconds", s.VoteSeconds)); err != nil {
+		return Settings{}, err
+	}
+	return s, nil
 }
 
 // CheckTimer refuses a length that no timer can have.
@@ -143,7 +146,14 @@ func (w Words) Clean() (Words, error) {
 }
 
 func (w Words) of(role Role) string {
-	return map[Role]string{Normal: w.Normal, Undercover: w.Undercover}[role]
+	switch role {
+	case Normal:
+		return w.Normal
+	case Undercover:
+		return w.Undercover
+	default:
+		return ""
+	}
 }
 
 // changeChoices returns the events that turn the present choices into these.
@@ -161,7 +171,8 @@ func (g *Game) changeChoices(c Choices, by room.Role) ([]domain.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	if settings.Categories, err = g.cleanCategories(settings, *own); err != nil {
+	settings.Categories, err = g.cleanCategories(settings, *own)
+	if err != nil {
 		return nil, err
 	}
 	events = append(events, settingsEvents(g.settings, SettingsChosen{Settings: settings, By: by})...)
@@ -169,10 +180,13 @@ func (g *Game) changeChoices(c Choices, by room.Role) ([]domain.Event, error) {
 		return events, nil
 	}
 	supplied, err := c.Words.Clean()
+	if err != nil {
+		return nil, err
+	}
 	if g.supplied == nil || supplied != *g.supplied {
 		events = append(events, &WordsSupplied{Normal: supplied.Normal, Undercover: supplied.Undercover})
 	}
-	return events, err
+	return events, nil
 }
 
 func (g *Game) configure(c Configure, env domain.Env) ([]domain.Event, error) {

@@ -50,9 +50,12 @@ type Game struct {
 	idleFrom  time.Time
 }
 
+var _ match.Game = (*Game)(nil)
+
 // turn is the record of one clue or guess asked for, or one ballot opened.
 type turn struct {
-	deal, round int
+	deal  int
+	round int
 	// redealt marks the turn that a redeal cut short.
 	redealt bool
 
@@ -88,17 +91,19 @@ func (g *Game) Apply(event domain.Event, at time.Time) {
 	g.table.apply(event)
 	g.applyGuess(event)
 	g.applyPhone(event)
-	g.applyRoom(event)
+	g.applySetup(event)
 	g.applyTurn(event)
 	g.applyClocks(event, at)
 }
 
-func (g *Game) applyRoom(event domain.Event) {
+// applySetup folds what is not play itself: the settings, the words, the scores and the room.
+func (g *Game) applySetup(event domain.Event) {
 	switch e := event.(type) {
 	case *SettingsChosen:
-		categories := g.settings.Categories
+		categories := g.settings.Categories // They have an event of their own.
 		g.settings = e.Settings
-		if g.settings.Categories = categories; !e.Judge {
+		g.settings.Categories = categories
+		if !e.Judge {
 			g.supplied = nil
 		}
 	case *CategoriesChosen:
@@ -106,7 +111,8 @@ func (g *Game) applyRoom(event domain.Event) {
 	case *WordsSupplied:
 		g.supplied = &Words{Normal: e.Normal, Undercover: e.Undercover}
 	case *DeckSupplied:
-		if g.deck = (Deck{size: e.Size, lines: e.Pairs}); e.By != "" {
+		g.deck = Deck{size: e.Size, lines: e.Pairs}
+		if e.By != "" {
 			delete(g.used, customDeck)
 		}
 	case *DeckPassedOn:
@@ -118,7 +124,8 @@ func (g *Game) applyRoom(event domain.Event) {
 		maps.Copy(g.used, e.Used)
 	case *WordsChosen:
 		g.dealt = append(g.dealt, Words{Normal: e.Normal, Undercover: e.Undercover})
-		g.supplied, g.dealtByJudge = nil, e.Deck == ""
+		g.supplied = nil
+		g.dealtByJudge = e.Deck == ""
 		g.translations = unpackTranslations(e.Translations)
 		if e.Reshuffled {
 			delete(g.used, e.Deck)
@@ -154,7 +161,9 @@ func (g *Game) applyTurn(event domain.Event) {
 		g.turns = append(g.turns, turn{deal: g.table.deal, round: e.Round, player: e.Player, tieBreak: e.TieBreak})
 	case *ClueGiven:
 		t := g.turnAt(e.Turn)
-		t.given, t.text, t.spoken = true, e.Text, e.Spoken
+		t.given = true
+		t.text = e.Text
+		t.spoken = e.Spoken
 	case *TurnSkipped:
 		g.turnAt(e.Turn).skipped = true
 	case *ClueStruck:
@@ -177,7 +186,8 @@ func (g *Game) applyTurn(event domain.Event) {
 func (g *Game) applyClocks(event domain.Event, at time.Time) {
 	switch event.(type) {
 	case *ClueAsked, *BallotOpened, *GuessAsked, *match.MatchPaused, *match.MatchResumed, *match.TimersRestarted:
-		g.timerFrom, g.idleFrom = at, at
+		g.timerFrom = at
+		g.idleFrom = at
 	case *VoteCast:
 		g.idleFrom = at
 	case *MatchFinished:

@@ -57,15 +57,20 @@ type table struct {
 // withConsequences returns the events, followed by all that the rules then demand. It
 // works on a copy of the table.
 func (t table) withConsequences(events ...domain.Event) []domain.Event {
-	t.roles, t.standby, t.votes = maps.Clone(t.roles), maps.Clone(t.standby), maps.Clone(t.votes)
+	t.roles = maps.Clone(t.roles)
+	t.standby = maps.Clone(t.standby)
+	t.votes = maps.Clone(t.votes)
 	for _, e := range events {
 		t.apply(e)
 	}
-	for e := t.due(); e != nil; e = t.due() {
+	for {
+		e := t.due()
+		if e == nil {
+			return events
+		}
 		t.apply(e)
 		events = append(events, e)
 	}
-	return events
 }
 
 // due is the event that the rules demand next, or nil while play waits for someone.
@@ -115,7 +120,8 @@ func (t *table) nextSpeaker() string {
 	case len(t.queue) < fewestForLot:
 		return ""
 	}
-	return slices.MinFunc(t.side(t.queue, Normal, Undercover), func(a, b string) int { return t.standby[a] - t.standby[b] })
+	withWords := t.side(t.queue, Normal, Undercover)
+	return slices.MinFunc(withWords, func(a, b string) int { return t.standby[a] - t.standby[b] })
 }
 
 func (t *table) ending() domain.Event {
@@ -142,7 +148,12 @@ func (t *table) ending() domain.Event {
 
 // win is a win for the first of the roles, which the others share.
 func (t *table) win(outcome Outcome, points int, roles ...Role) *MatchFinished {
-	return &MatchFinished{Outcome: outcome, Winner: roles[0], Winners: without(t.side(t.order, roles...), t.removed...), Points: points}
+	return &MatchFinished{
+		Outcome: outcome,
+		Winner:  roles[0],
+		Winners: without(t.side(t.order, roles...), t.removed...),
+		Points:  points,
+	}
 }
 
 func (t *table) side(players []string, roles ...Role) []string {
@@ -160,7 +171,13 @@ func (t *table) candidates() []string {
 
 // count closes the open ballot.
 func (t *table) count(actor Actor) *BallotClosed {
-	closed := &BallotClosed{Round: t.round, Turn: t.turn, Ballot: t.ballot, Missing: len(t.alive) - len(t.votes), Actor: actor}
+	closed := &BallotClosed{
+		Round:   t.round,
+		Turn:    t.turn,
+		Ballot:  t.ballot,
+		Missing: len(t.alive) - len(t.votes),
+		Actor:   actor,
+	}
 	if len(t.votes) == 0 {
 		return closed
 	}
@@ -195,17 +212,34 @@ func (t *table) apply(event domain.Event) {
 		t.aloud = e.Spoken
 	case *DealOpened:
 		*t = table{
-			step: dealing, deal: e.Deal, turn: t.turn, undercovers: e.Undercovers, white: e.White,
-			order: e.Order, alive: e.Order, roles: map[string]Role{}, standby: map[string]int{}, aloud: t.aloud,
+			step:        dealing,
+			deal:        e.Deal,
+			turn:        t.turn,
+			undercovers: e.Undercovers,
+			white:       e.White,
+			order:       e.Order,
+			alive:       e.Order,
+			roles:       map[string]Role{},
+			standby:     map[string]int{},
+			aloud:       t.aloud,
 		}
 	case *WordDealt:
-		if t.roles[e.Player], t.standby[e.Player] = e.Role, e.Standby; len(t.roles) == len(t.order) {
+		t.roles[e.Player] = e.Role
+		t.standby[e.Player] = e.Standby
+		if len(t.roles) == len(t.order) {
 			t.step = betweenRounds
 		}
 	case *RoundOpened:
-		t.step, t.round, t.ballot, t.queue, t.leaders = betweenTurns, e.Round, 1, t.alive, nil
+		t.step = betweenTurns
+		t.round = e.Round
+		t.ballot = 1
+		t.queue = t.alive
+		t.leaders = nil
 	case *ClueAsked:
-		t.step, t.turn, t.speaker, t.queue = describing, e.Turn, e.Player, without(t.queue, e.Player)
+		t.step = describing
+		t.turn = e.Turn
+		t.speaker = e.Player
+		t.queue = without(t.queue, e.Player)
 	case *ClueGiven:
 		t.heard = true
 		t.endTurn()
@@ -214,45 +248,66 @@ func (t *table) apply(event domain.Event) {
 		t.heard = t.heard || t.aloud && e.By == ""
 		t.endTurn()
 	case *CluesEnded:
-		t.queue, t.heard = nil, true
+		t.queue = nil
+		t.heard = true
 		t.endTurn()
 	case *ClueStruck:
 		if e.Again {
-			t.queue = append([]string{e.Player}, without(append([]string{t.speaker}, t.queue...), e.Player, "")...)
+			// The struck player speaks next, and then whoever was interrupted.
+			yetToSpeak := append([]string{t.speaker}, t.queue...)
+			t.queue = append([]string{e.Player}, without(yetToSpeak, e.Player, "")...)
 			t.endTurn()
 		}
 	case *BallotOpened:
-		t.step, t.turn, t.queue, t.votes = voting, e.Turn, nil, map[string]string{}
+		t.step = voting
+		t.turn = e.Turn
+		t.queue = nil
+		t.votes = map[string]string{}
 	case *VoteCast:
 		t.votes[e.Player] = e.Target
 	case *BallotClosed:
-		t.step, t.leaders, t.votes = counted, e.Leaders, nil
+		t.step = counted
+		t.leaders = e.Leaders
+		t.votes = nil
 		if len(e.Leaders) > 1 && e.Ballot == 1 {
-			t.step, t.ballot, t.queue = betweenTurns, 2, e.Leaders
+			t.step = betweenTurns
+			t.ballot = 2
+			t.queue = e.Leaders
 		}
 	case *VoteCalled:
-		t.step, t.leaders, t.votes = counted, without([]string{e.Out}, ""), nil
+		t.step = counted
+		t.leaders = without([]string{e.Out}, "")
+		t.votes = nil
 	case *RoundClosed:
-		t.step, t.alive = betweenRounds, without(t.alive, e.Out)
-		if t.emptyRounds++; e.Out != "" {
+		t.step = betweenRounds
+		t.alive = without(t.alive, e.Out)
+		t.emptyRounds++
+		if e.Out != "" {
 			t.emptyRounds = 0
 		}
 		if e.Role == White {
-			t.step, t.guesser = guessDue, e.Out
+			t.step = guessDue
+			t.guesser = e.Out
 		}
 	case *GuessAsked:
-		t.step, t.turn = guessing, e.Turn
+		t.step = guessing
+		t.turn = e.Turn
 	case *GuessMade:
-		t.step, t.guesser, t.guessedRight = betweenRounds, "", e.Right
+		t.step = betweenRounds
+		t.guesser = ""
+		t.guessedRight = e.Right
 	case *GuessMissed:
-		t.step, t.guesser = betweenRounds, ""
+		t.step = betweenRounds
+		t.guesser = ""
 	case *room.PlayersRemoved:
 		t.removed = slices.Concat(t.removed, among(t.order, e.Players))
 		if t.step == guessing && slices.Contains(e.Players, t.guesser) {
-			t.step, t.guesser = betweenRounds, ""
+			t.step = betweenRounds
+			t.guesser = ""
 		}
 	case *PlayerDropped:
-		t.alive, t.queue = without(t.alive, e.Player), without(t.queue, e.Player)
+		t.alive = without(t.alive, e.Player)
+		t.queue = without(t.queue, e.Player)
 		// Everyone votes afresh. Asking only those who had voted for this
 		// player would show who they are.
 		if t.step == voting || t.speaker == e.Player {
@@ -260,11 +315,16 @@ func (t *table) apply(event domain.Event) {
 		}
 	case *MatchFinished, *match.MatchCancelled:
 		t.endTurn()
-		t.step, t.guesser = over, ""
+		t.step = over
+		t.guesser = ""
 	}
 }
 
-func (t *table) endTurn() { t.step, t.speaker, t.votes = betweenTurns, "", nil }
+func (t *table) endTurn() {
+	t.step = betweenTurns
+	t.speaker = ""
+	t.votes = nil
+}
 
 // filter returns a new list, which is nil if it is empty, as after decoding.
 func filter(players []string, keep func(string) bool) []string {

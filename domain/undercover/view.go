@@ -158,21 +158,26 @@ func (v View) Mark() domain.Mark { return v.MarkAt(strconv.Itoa(v.Turn)) }
 
 // View implements domain.Aggregate. The result is a View.
 func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
-	who, t := g.Identify(viewer), &g.table
-	var phase match.Phase
-	switch {
-	case t.step == voting:
-		phase = PhaseVoting
-	case t.guesser != "":
-		phase = PhaseGuessing
-	case g.Started():
-		phase = PhaseDescribing
-	}
+	who := g.Identify(viewer)
+	t := &g.table
 	v := View{
-		Header: g.Header(who, phase, g.timeUpAt(), now), Settings: g.settings, WordsReady: g.supplied != nil,
-		Undercovers: t.undercovers, White: t.white, Number: g.Number, Previous: g.Previous(), RematchBy: g.rematchBy,
-		Deal: t.deal, Round: t.round, Turn: t.turn, Speaker: t.speaker, Order: copyOrEmpty(t.order), Candidates: []string{},
-		Rounds: g.rounds(who.Known()), Winner: g.finish.Winner, Outcome: g.finish.Outcome,
+		Header:      g.Header(who, g.roundPhase(), g.timeUpAt(), now),
+		Settings:    g.settings,
+		WordsReady:  g.supplied != nil,
+		Undercovers: t.undercovers,
+		White:       t.white,
+		Number:      g.Number,
+		Previous:    g.Previous(),
+		RematchBy:   g.rematchBy,
+		Deal:        t.deal,
+		Round:       t.round,
+		Turn:        t.turn,
+		Speaker:     t.speaker,
+		Order:       copyOrEmpty(t.order),
+		Candidates:  []string{},
+		Rounds:      g.rounds(who.Known()),
+		Winner:      g.finish.Winner,
+		Outcome:     g.finish.Outcome,
 	}
 	if g.settings.Deck == customDeck {
 		v.HostDeck = g.deck.size
@@ -183,17 +188,23 @@ func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
 	if v.Phase == match.PhaseLobby {
 		present := len(g.present())
 		v.NeedsPlayers = max(0, g.settings.fewestPlayers()-present)
-		v.Undercovers, v.White = cmp.Or(int(g.settings.Undercovers), recommended(present)), g.settings.MrWhite
+		v.Undercovers = cmp.Or(int(g.settings.Undercovers), recommended(present))
+		v.White = g.settings.MrWhite
 	}
 	if !v.Over() {
-		v.Ballot, v.Queue, v.Candidates = t.ballot, slices.Clone(t.queue), copyOrEmpty(t.candidates())
+		v.Ballot = t.ballot
+		v.Queue = slices.Clone(t.queue)
+		v.Candidates = copyOrEmpty(t.candidates())
 		v.IdleAt = g.idleAt().UTC().Truncate(time.Millisecond)
-		v.PassTo, v.PassNext, v.Looking = g.passTo(), g.yetToLook(g.passTo()), g.phone.holder != ""
+		v.PassTo = g.passTo()
+		v.PassNext = g.yetToLook(g.passTo())
+		v.Looking = g.phone.holder != ""
 	}
 	// A browser that holds a judge's token and a seat is a player's.
 	judge := who.Host && g.settings.Judge && !seated(who.Seat)
 	v.Seats, v.Waiting = g.seats(judge)
-	v.Guess = g.guessView(judge || v.Over() || who.Seat != nil && who.Seat.ID == g.guess.PlayerID)
+	isGuesser := who.Seat != nil && who.Seat.ID == g.guess.PlayerID
+	v.Guess = g.guessView(judge || v.Over() || isGuesser)
 	if judge && g.supplied != nil {
 		v.Words = orErased(*g.supplied)
 	} else if (judge || v.Over()) && len(g.dealt) > 0 {
@@ -204,6 +215,19 @@ func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
 		v.You = g.you(who.Seat, viewer.Language)
 	}
 	return v
+}
+
+// roundPhase is empty before the start.
+func (g *Game) roundPhase() match.Phase {
+	switch {
+	case g.table.step == voting:
+		return PhaseVoting
+	case g.table.guesser != "":
+		return PhaseGuessing
+	case g.Started():
+		return PhaseDescribing
+	}
+	return ""
 }
 
 func (g *Game) seats(judge bool) (seats, waiting []SeatView) {
@@ -217,9 +241,16 @@ func (g *Game) seats(judge bool) (seats, waiting []SeatView) {
 		}
 		s := g.Seat(place.ID)
 		v := SeatView{
-			PlayerID: s.ID, Name: s.Name(), Alive: !g.waits(s) && (!dealtIn || t.isAlive(s.ID)), Voted: t.votes[s.ID] != "",
-			Score: g.scores[s.ID], Host: s.ID == g.hostSeat, Bot: s.Bot, Removed: s.Removed,
-			Away: g.isAway(s.ID) && !s.Removed, LookedAgain: max(0, g.phone.looks[s.ID]-1),
+			PlayerID:    s.ID,
+			Name:        s.Name(),
+			Alive:       !g.sitsOut(s) && (!dealtIn || t.isAlive(s.ID)),
+			Voted:       t.votes[s.ID] != "",
+			Score:       g.scores[s.ID],
+			Host:        s.ID == g.hostSeat,
+			Bot:         s.Bot,
+			Removed:     s.Removed,
+			Away:        g.isAway(s.ID) && !s.Removed,
+			LookedAgain: max(0, g.phone.looks[s.ID]-1),
 		}
 		if judge || !v.Alive || g.Ending() != "" {
 			v.Role = t.roles[s.ID]
@@ -230,7 +261,7 @@ func (g *Game) seats(judge bool) (seats, waiting []SeatView) {
 		if slices.Contains(g.finish.Winners, s.ID) {
 			v.Won = g.finish.Points
 		}
-		if g.waits(s) && !dealtIn {
+		if g.sitsOut(s) && !dealtIn {
 			waiting = append(waiting, v)
 		} else {
 			seats = append(seats, v)
@@ -245,7 +276,7 @@ func (g *Game) you(s *match.Seat, language string) *You {
 	switch {
 	case s.Removed:
 		you.Status = Removed
-	case g.waits(s):
+	case g.sitsOut(s):
 		you.Status = Waiting
 	case t.roles[s.ID] != "":
 		if !t.isAlive(s.ID) {
@@ -253,7 +284,8 @@ func (g *Game) you(s *match.Seat, language string) *You {
 		}
 		if !g.settings.OnePhone {
 			card := g.cardOf(s.ID, language)
-			you.Word, you.White = card.Word, card.White
+			you.Word = card.Word
+			you.White = card.White
 		}
 	}
 	return you
@@ -267,7 +299,8 @@ func (g *Game) cardOf(player, language string) Card {
 
 // rounds lists the rounds of the present deal: all, or only the latest that fit MaxPublicClues.
 func (g *Game) rounds(whole bool) []RoundView {
-	rounds, clues := []RoundView{}, 0
+	rounds := []RoundView{}
+	clues := 0
 	for i, t := range g.turns {
 		if t.deal != g.table.deal {
 			continue
@@ -281,20 +314,33 @@ func (g *Game) rounds(whole bool) []RoundView {
 			clues++
 		}
 		if t.closed != nil {
-			round.Ballots = append(round.Ballots, BallotView{Turn: i + 1, Votes: copyOrEmpty(t.votes), Leaders: copyOrEmpty(t.closed.Leaders)})
+			round.Ballots = append(round.Ballots, BallotView{
+				Turn:    i + 1,
+				Votes:   copyOrEmpty(t.votes),
+				Leaders: copyOrEmpty(t.closed.Leaders),
+			})
 		}
 		if t.result != nil {
-			round.Closed, round.Out = true, t.result.Out
+			round.Closed = true
+			round.Out = t.result.Out
 		}
 	}
 	for !whole && clues > MaxPublicClues && len(rounds) > 2 {
-		clues, rounds = clues-len(rounds[0].Clues), rounds[1:]
+		clues -= len(rounds[0].Clues)
+		rounds = rounds[1:]
 	}
 	return rounds
 }
 
 func (t turn) clue(number int) ClueView {
-	v := ClueView{Turn: number, PlayerID: t.player, TieBreak: t.tieBreak, Spoken: t.spoken, Skipped: t.skipped, Struck: t.struck}
+	v := ClueView{
+		Turn:     number,
+		PlayerID: t.player,
+		TieBreak: t.tieBreak,
+		Spoken:   t.spoken,
+		Skipped:  t.skipped,
+		Struck:   t.struck,
+	}
 	if t.given && !t.spoken && !t.struck {
 		v.Text = cmp.Or(t.text, Erased)
 	}

@@ -57,9 +57,6 @@ type GuessView struct {
 	Text string `json:"text,omitempty"`
 }
 
-// botGuess is all that a bot can think of.
-const botGuess = "No idea."
-
 // isRightGuess is the one place where a guess is compared with a word. The undercover's
 // own word is wrong, even where only a plural or a sign tells the two apart.
 func (g *Game) isRightGuess(text string) bool {
@@ -79,7 +76,9 @@ func (g *Game) makeGuess(c Guess, env domain.Env) ([]domain.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	if last := g.guess; last.PlayerID == player && last.Text == text && cmp.Or(c.Turn, last.Turn) == last.Turn {
+	last := g.guess
+	repeated := last.PlayerID == player && last.Text == text && (c.Turn == 0 || c.Turn == last.Turn)
+	if repeated {
 		return nil, nil
 	}
 	if err := g.checkStep(guessing, c.Turn); err != nil {
@@ -110,7 +109,9 @@ func (g *Game) applyGuess(event domain.Event) {
 	case *GuessAsked:
 		g.guess = GuessView{Round: e.Round, Turn: e.Turn, PlayerID: e.Player}
 	case *GuessMade:
-		if g.guess.Text, g.guess.Result = e.Text, Wrong; e.Right {
+		g.guess.Text = e.Text
+		g.guess.Result = Wrong
+		if e.Right {
 			g.guess.Result = Right
 		}
 	default:

@@ -9,9 +9,11 @@ import (
 
 // said translates a text if it is the server's own, and no person's.
 func said(l *locale.Language, text string, byBot bool) string {
-	if line := undercover.BotLine(text); byBot && line > 0 {
+	line := undercover.BotLine(text)
+	switch {
+	case byBot && line > 0:
 		return l.Say(fmt.Sprint("undercover.bot.", line))
-	} else if text == undercover.Erased {
+	case text == undercover.Erased:
 		return l.Say("undercover.erased")
 	}
 	return text

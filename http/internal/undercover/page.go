@@ -20,13 +20,15 @@ import (
 // playPage is a scene with what a player or the host can do in it.
 type playPage struct {
 	scene
-	API, Recovery string
+	API      string
+	Recovery string
 	// LastGame is the match before this one, for the host and for those who were in it.
 	LastGame string
 	// InControl is set on the control page, which has some buttons of its own.
 	InControl bool
 	// Judging is set for the judge, and Hosting for the host whether judge or not.
-	Judging, Hosting bool
+	Judging bool
+	Hosting bool
 	// IdleInMs is how long until the viewer may step in, and Stalled says that they may.
 	IdleInMs int64
 	Stalled  bool
@@ -134,8 +136,9 @@ func (p playPage) Form() settingsForm {
 
 func (p playPage) as(template string) templates.Page {
 	page := templates.Page{
-		Body:   templates.Part{Name: template, Data: p},
-		Styles: []string{"undercover/play.css", "undercover/moment.css"}, Scripts: []string{"undercover/play.js"},
+		Body:    templates.Part{Name: template, Data: p},
+		Styles:  []string{"undercover/play.css", "undercover/moment.css"},
+		Scripts: []string{"undercover/play.js"},
 	}
 	if p.Host != nil {
 		page.Styles = append(page.Styles, "undercover/host.css")
@@ -167,5 +170,8 @@ func stage(v domain.View) templates.Page {
 }
 
 func review(_ echo.Context, h *replay.History) (web.Review, error) {
-	return web.Review{Below: templates.Part{Name: "undercover-rounds", Data: undercoverproj.Rounds(h)}, Styles: []string{"undercover/replay.css"}}, nil
+	return web.Review{
+		Below:  templates.Part{Name: "undercover-rounds", Data: undercoverproj.Rounds(h)},
+		Styles: []string{"undercover/replay.css"},
+	}, nil
 }

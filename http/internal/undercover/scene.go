@@ -16,19 +16,24 @@ import (
 type scene struct {
 	undercover.View
 	// Table has the players in speaking order, and Ranking by their score.
-	Table, Ranking group
+	Table   group
+	Ranking group
 	// Speaking is nil where spoken clues go round without the phones.
-	Speaking, Me *scenePlayer
+	Speaking *scenePlayer
+	Me       *scenePlayer
 	// Step is the phase that is being played, or that a pause has stopped.
 	Step match.Phase
 	// ToSpeak have a clue to give before the vote, in their order.
 	ToSpeak group
 	// Guesser is Mr. White once he is voted out, and MrWhite is him at the end.
-	Guesser, MrWhite *scenePlayer
+	Guesser *scenePlayer
+	MrWhite *scenePlayer
 	// Holder is who must have the one phone, and NextHolder has it after them.
-	Holder, NextHolder *scenePlayer
+	Holder     *scenePlayer
+	NextHolder *scenePlayer
 	// YetToVote and Hidden are who has not voted and, at the end, the undercovers.
-	YetToVote, Hidden group
+	YetToVote group
+	Hidden    group
 	// Tallies are the counted ballots, newest first. News is the newest, while it is news.
 	Tallies []sceneTally
 	News    *sceneTally
@@ -39,9 +44,12 @@ type scene struct {
 type scenePlayer struct {
 	undercover.SeatView
 	// Place is in the speaking order, from 1. Tint picks the player's colour.
-	Place, Tint             int
-	Me, Speaking, Candidate bool
-	Clues                   []sceneClue
+	Place     int
+	Tint      int
+	Me        bool
+	Speaking  bool
+	Candidate bool
+	Clues     []sceneClue
 	// Target is their open vote, which only a judge sees.
 	Target *scenePlayer
 }
@@ -49,7 +57,8 @@ type scenePlayer struct {
 // group is some players.
 type group []*scenePlayer
 
-func groupOf(seats []undercover.SeatView) (g group) {
+func groupOf(seats []undercover.SeatView) group {
+	var g group
 	for _, seat := range seats {
 		g = append(g, &scenePlayer{SeatView: seat})
 	}
@@ -77,8 +86,9 @@ type sceneTally struct {
 	Key   string
 	Round int
 	// Aloud marks a vote that was called on one phone, and has no Rows.
-	Revote, Aloud bool
-	Rows          []tallyRow
+	Revote bool
+	Aloud  bool
+	Rows   []tallyRow
 	// Tied says that a revote follows. Out is nil then, and if nobody went out.
 	Tied bool
 	Out  *scenePlayer
@@ -98,15 +108,20 @@ func newScene(v undercover.View) scene {
 	byID := map[string]*scenePlayer{}
 	for i, seat := range v.Seats {
 		p := &scenePlayer{
-			SeatView: seat, Tint: i % tints, Place: cmp.Or(slices.Index(v.Order, seat.PlayerID)+1, i+1),
-			Me: v.You != nil && v.You.PlayerID == seat.PlayerID, Speaking: inTurns && seat.PlayerID == v.Speaker,
+			SeatView:  seat,
+			Tint:      i % tints,
+			Place:     cmp.Or(slices.Index(v.Order, seat.PlayerID)+1, i+1),
+			Me:        v.You != nil && v.You.PlayerID == seat.PlayerID,
+			Speaking:  inTurns && seat.PlayerID == v.Speaker,
 			Candidate: slices.Contains(v.Candidates, seat.PlayerID),
 		}
-		byID[p.PlayerID], s.Table = p, append(s.Table, p)
+		byID[p.PlayerID] = p
+		s.Table = append(s.Table, p)
 	}
 	slices.SortFunc(s.Table, func(a, b *scenePlayer) int { return a.Place - b.Place })
 	s.Ranking = slices.SortedStableFunc(slices.Values(s.Table), func(a, b *scenePlayer) int { return b.Score - a.Score })
-	s.Holder, s.NextHolder = byID[v.PassTo], byID[v.PassNext]
+	s.Holder = byID[v.PassTo]
+	s.NextHolder = byID[v.PassNext]
 	if inTurns {
 		s.Speaking = byID[v.Speaker]
 	}
@@ -119,10 +134,12 @@ func newScene(v undercover.View) scene {
 		s.Guesser = byID[v.Guess.PlayerID]
 	}
 	if v.You != nil {
-		s.Me, s.MyVote = byID[v.You.PlayerID], byID[v.You.Vote]
+		s.Me = byID[v.You.PlayerID]
+		s.MyVote = byID[v.You.Vote]
 	}
 	for _, p := range s.Table {
-		if p.Target = byID[p.Vote]; p.Alive && !p.Voted {
+		p.Target = byID[p.Vote]
+		if p.Alive && !p.Voted {
 			s.YetToVote = append(s.YetToVote, p)
 		}
 		if v.Over() && p.Role == undercover.Undercover {
@@ -153,20 +170,22 @@ func (s *scene) addRounds(byID map[string]*scenePlayer) {
 			p := byID[clue.PlayerID]
 			p.Clues = append(p.Clues, sceneClue{ClueView: clue, Round: round.Round, Name: p.Name, bot: p.Bot})
 		}
-		add := func(tally sceneTally) {
-			tally.Key = fmt.Sprintf("%d-%d-%d-%t", s.Number, s.Deal, round.Round, tally.Revote)
-			s.Tallies = append(s.Tallies, tally)
-		}
 		for i := range round.Ballots {
-			add(tallyOf(round, i, byID))
+			s.addTally(tallyOf(round, i, byID))
 		}
 		if round.Closed && len(round.Ballots) == 0 {
-			add(sceneTally{Round: round.Round, Aloud: true, Out: byID[round.Out]})
+			s.addTally(sceneTally{Round: round.Round, Aloud: true, Out: byID[round.Out]})
 		}
 	}
-	if slices.Reverse(s.Tallies); len(s.Tallies) > 0 && s.Step != undercover.PhaseVoting {
+	slices.Reverse(s.Tallies)
+	if len(s.Tallies) > 0 && s.Step != undercover.PhaseVoting {
 		s.News = &s.Tallies[0]
 	}
+}
+
+func (s *scene) addTally(tally sceneTally) {
+	tally.Key = fmt.Sprintf("%d-%d-%d-%t", s.Number, s.Deal, tally.Round, tally.Revote)
+	s.Tallies = append(s.Tallies, tally)
 }
 
 func tallyOf(round undercover.RoundView, index int, byID map[string]*scenePlayer) sceneTally {
@@ -179,7 +198,10 @@ func tallyOf(round undercover.RoundView, index int, byID map[string]*scenePlayer
 		row := slices.IndexFunc(tally.Rows, func(r tallyRow) bool { return r.Player.PlayerID == vote.Target })
 		if row < 0 {
 			row = len(tally.Rows)
-			tally.Rows = append(tally.Rows, tallyRow{Player: byID[vote.Target], Leads: slices.Contains(ballot.Leaders, vote.Target)})
+			tally.Rows = append(tally.Rows, tallyRow{
+				Player: byID[vote.Target],
+				Leads:  slices.Contains(ballot.Leaders, vote.Target),
+			})
 		}
 		tally.Rows[row].Voters = append(tally.Rows[row].Voters, byID[vote.PlayerID])
 	}
@@ -196,7 +218,8 @@ func (t sceneTally) Arrivals() []tallyRow {
 
 // ArrivalMs is the time from one vote's arrival to the next, so that a large room waits no longer.
 func (t sceneTally) ArrivalMs() int {
-	const allMs, fewest = 1800, 5
+	const allMs = 1800
+	const fewest = 5
 	votes := 0
 	for _, row := range t.Arrivals() {
 		votes += len(row.Voters)
