@@ -122,7 +122,7 @@ func (g *Game) decide(cmd domain.Command, env domain.Env) ([]domain.Event, error
 	case Retriable:
 		// A stranger, or anyone before the first turn, gets the command's own refusal, which is of more use.
 		if lacksTurn(c.Move) && g.Started() && g.Identify(env.By).Known() {
-			return nil, domain.BadField("turn", "is missing; send the one from the view, so that a retry cannot act twice")
+			return nil, domain.BadField("turn", "api.turnMissing")
 		}
 		return g.decide(c.Move, env)
 	case Create:
@@ -167,7 +167,7 @@ func (g *Game) decide(cmd domain.Command, env domain.Env) ([]domain.Event, error
 		_, err := g.Room.AsModerator(env.By)
 		seatsTheJudge := g.settings.Judge && c.Player != "" && c.Player == g.hostSeat
 		if err == nil && seatsTheJudge {
-			return nil, domain.Refuse(domain.Conflict, "a judge does not play; stop judging before you restore the host's seat")
+			return nil, domain.Refuse(domain.Conflict, "refusal.judgeCannotBeRestored")
 		}
 	case room.FillWithBots:
 		if g.settings.OnePhone && g.Identify(env.By).Runs() {

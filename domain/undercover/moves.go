@@ -33,11 +33,7 @@ func (g *Game) clue(c Clue, env domain.Env) ([]domain.Event, error) {
 	case text == "" && !g.settings.Spoken:
 		return nil, domain.BadField("text", "refusal.clueEmpty")
 	case g.usesOwnWord(seat.ID, text):
-		return nil, &domain.Refusal{
-			Code:    domain.Invalid,
-			Field:   "text",
-			Message: "the clue's text uses your own word; describe it another way",
-		}
+		return nil, domain.NewRefusal(domain.Invalid, "text", "refusal.clueHasOwnWord")
 	}
 	return []domain.Event{&ClueGiven{Round: t.round, Turn: t.turn, Player: seat.ID, Spoken: text == "", Text: text}}, nil
 }
@@ -146,9 +142,9 @@ func (g *Game) checkAlive(player string) error {
 	case g.table.isAlive(player):
 		return nil
 	case slices.Contains(g.table.order, player):
-		return domain.Refuse(domain.Forbidden, "you are out, so you can only watch until the rematch")
+		return domain.Refuse(domain.Forbidden, "refusal.youAreOut")
 	case slices.Contains(g.leftOut, player):
-		return domain.Refuse(domain.Forbidden, "you were away at the deal, so you play from the rematch on")
+		return domain.Refuse(domain.Forbidden, "refusal.awayAtDeal")
 	}
 	return domain.Refuse(domain.Forbidden, "refusal.joinedAfterDeal")
 }
@@ -269,7 +265,7 @@ func (g *Game) latestClue() int {
 func (g *Game) clueStruck(number int, by room.Role) (*ClueStruck, error) {
 	clue := g.turnAt(number)
 	if clue == nil || !clue.given || clue.struck || clue.deal != g.table.deal {
-		return nil, domain.Refuse(domain.Conflict, "that turn has no clue to strike")
+		return nil, domain.Refuse(domain.Conflict, "refusal.noClueToStrike")
 	}
 	if g.strikes >= MaxStrikes {
 		return nil, domain.Refuse(domain.Conflict, "refusal.tooManyStrikes", "Most", MaxStrikes)

@@ -22,7 +22,7 @@ func (p Patch) Over(s Settings, supplied *Words) (Settings, error) {
 		return Settings{}, fmt.Errorf("patching the settings: %w", err)
 	}
 	if supplied != nil && !s.Judge {
-		return Settings{}, domain.BadField("words", "make the host a judge, so judge cannot be false")
+		return Settings{}, domain.BadField("words", "api.wordsNeedJudge")
 	}
 	return s, nil
 }
@@ -38,7 +38,7 @@ func (c *Count) UnmarshalJSON(data []byte) error {
 	}
 	var count int
 	if err := json.Unmarshal(data, &count); err != nil || count < 1 {
-		return domain.BadField("undercovers", "must be from 1 to %d, or null for the recommended number", MaxUndercovers)
+		return domain.BadField("undercovers", "api.undercoversRangeOrNull", "Most", MaxUndercovers)
 	}
 	*c = Count(count)
 	return nil

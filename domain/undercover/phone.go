@@ -137,7 +137,7 @@ func (g *Game) createOnePhone(c CreateOnePhone, env domain.Env) ([]domain.Event,
 	c.Settings.OnePhone = true
 	fewest := c.Settings.fewestPlayers()
 	if len(c.Names) < fewest || len(c.Names) > MaxPlayers {
-		return nil, domain.BadField("names", "must be from %d to %d with these settings, and there are %d", fewest, MaxPlayers, len(c.Names))
+		return nil, domain.BadField("names", "refusal.nameCountRange", "Least", fewest, "Most", MaxPlayers, "Number", len(c.Names))
 	}
 	events, err := g.create(c.Create, env)
 	if err != nil {
@@ -184,7 +184,7 @@ func (g *Game) addPlayer(c AddPlayer, env domain.Env) ([]domain.Event, error) {
 	}
 	isNamesake := func(s *match.Seat) bool { return !s.Removed && domain.Fold(s.Name()) == domain.Fold(name) }
 	if slices.ContainsFunc(g.Seats, isNamesake) {
-		return nil, domain.Refuse(domain.Conflict, "“%s” has a seat already; tell a namesake apart with an initial", name)
+		return nil, domain.Refuse(domain.Conflict, "refusal.namesakeSeated", "Name", name)
 	}
 	return g.Room.AddByName(name, &g.Match, env)
 }

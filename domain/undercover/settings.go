@@ -90,8 +90,7 @@ func (s Settings) checkPlayers(players int) error {
 	case players < s.fewestPlayers() && s.MrWhite:
 		return domain.Refuse(domain.Conflict, "refusal.tooFewForWhite", "Least", s.fewestPlayers(), "Number", players)
 	case players < s.fewestPlayers():
-		return domain.Refuse(domain.Conflict, "%d undercovers need at least %d players, and this game has %d",
-			int(s.Undercovers), s.fewestPlayers(), players)
+		return domain.Refuse(domain.Conflict, "refusal.tooFewForUndercovers", "Undercovers", int(s.Undercovers), "Least", s.fewestPlayers(), "Number", players)
 	}
 	return nil
 }
@@ -103,17 +102,17 @@ func (s Settings) clean(hasDeck bool) (Settings, error) {
 	_, builtIn := words.BuiltIn(s.Deck)
 	switch {
 	case s.Undercovers < 0 || s.Undercovers > MaxUndercovers:
-		return Settings{}, domain.BadField("undercovers", "must be from 1 to %d", MaxUndercovers)
+		return Settings{}, domain.BadField("undercovers", "refusal.undercoversRange", "Most", MaxUndercovers)
 	case s.fewestPlayers() > MaxPlayers:
-		return Settings{}, domain.BadField("undercovers", "must be from 1 to %d with Mr. White", MaxUndercovers-1)
+		return Settings{}, domain.BadField("undercovers", "refusal.undercoversRangeWithWhite", "Most", MaxUndercovers-1)
 	case s.OnePhone && s.Judge:
-		return Settings{}, domain.BadField("onePhone", "cannot go with a judge, because the phone would show the words")
+		return Settings{}, domain.BadField("onePhone", "refusal.onePhoneWithJudge")
 	case s.Deck == customDeck && !hasDeck:
-		return Settings{}, domain.BadField("deck", "is custom, but no pairs have been supplied")
+		return Settings{}, domain.BadField("deck", "api.customDeckEmpty")
 	case s.Deck != customDeck && !builtIn:
-		return Settings{}, domain.BadField("deck", "must be english, chinese, %s or custom", words.World)
+		return Settings{}, domain.BadField("deck", "api.badDeck", "Text", words.World)
 	case s.Difficulty != "" && s.Difficulty != words.Easy && s.Difficulty != words.Medium && s.Difficulty != words.Hard:
-		return Settings{}, domain.BadField("difficulty", "must be easy, medium or hard, or empty for any")
+		return Settings{}, domain.BadField("difficulty", "api.badDifficulty")
 	}
 	if err := cmp.Or(CheckTimer("turnSeconds", s.TurnSeconds), CheckTimer("voteSeconds", s.VoteSeconds)); err != nil {
 		return Settings{}, err
@@ -206,7 +205,7 @@ func (g *Game) configure(c Configure, env domain.Env) ([]domain.Event, error) {
 	}
 	hostPlays := seated(g.Seat(g.hostSeat)) || host.Role == room.ByHost && seated(g.Identify(env.By).Seat)
 	if settings.Judge && hostPlays {
-		return nil, domain.Refuse(domain.Conflict, "a judge does not play; remove the host's seat first")
+		return nil, domain.Refuse(domain.Conflict, "refusal.judgeHasSeat")
 	}
 	if settings.OnePhone && slices.ContainsFunc(g.Seats, func(s *match.Seat) bool { return s.Bot && !s.Removed }) {
 		return nil, errPhoneBots
