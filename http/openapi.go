@@ -10,7 +10,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"parlor/domain/games"
+	"parlor/http/games"
 	"parlor/http/internal/web"
 )
 
@@ -28,8 +28,8 @@ func describe(site *web.Site) ([]byte, error) {
 		return nil, err
 	}
 	whole := tree{"paths": tree{}, "components": tree{"schemas": tree{
-		"Game":      tree{"enum": games.Names()},
-		"MatchGame": tree{"enum": games.MatchNames()},
+		"Game":      tree{"enum": games.All.Names()},
+		"MatchGame": tree{"enum": games.All.MatchNames()},
 	}}}
 	generated, err := site.OpenAPI()
 	if err != nil {

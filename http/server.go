@@ -8,7 +8,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"parlor/domain/games"
+	"parlor/http/games"
 	"parlor/http/internal/admin"
 	"parlor/http/internal/analyst"
 	"parlor/http/internal/lobby"
@@ -34,7 +34,7 @@ func New(cfg Config) *Server {
 	site := web.New(&s.Config)
 	signin.Mount(site)
 	matches := lobby.Mount(site)
-	site.Games = mountGames(site, matches)
+	site.Games = games.Mount(matches)
 	for _, game := range site.Games {
 		site.Mount(game.Routes)
 	}
@@ -42,7 +42,7 @@ func New(cfg Config) *Server {
 	site.NewWebhookPanel = hooks.Panel
 	site.Mount(hooks.MatchRoutes())
 	for _, game := range site.Games {
-		if games.IsTopic(game.Kind) && game.Path != "" {
+		if games.All.IsTopic(game.Kind) && game.Path != "" {
 			cfg.Webhooks.Offer(game.Kind)
 			site.Mount(hooks.TopicRoutes(game.Kind))
 		}

@@ -18,7 +18,7 @@ import (
 	"github.com/oklog/ulid/v2"
 
 	"parlor/domain"
-	"parlor/domain/games"
+	"parlor/http/games"
 	"parlor/http/hub"
 	"parlor/http/internal/web"
 	"parlor/projections/relay"
@@ -134,7 +134,7 @@ func (e *Edge) route(r *http.Request) func(http.ResponseWriter) error {
 // NATS subject, where * and > are wildcards, so only a ULID or a game's name will do.
 func topicAt(dir string) string {
 	topic := path.Base(dir)
-	if games.IsTopic(topic) && (dir == pathOf(topic) || dir == matchPath(topic)) {
+	if games.All.IsTopic(topic) && (dir == pathOf(topic) || dir == matchPath(topic)) {
 		return topic
 	}
 	if _, err := ulid.ParseStrict(topic); err == nil && dir == matchPath(topic) {
@@ -145,7 +145,7 @@ func topicAt(dir string) string {
 
 // pathOf is where the origin serves a topic's view.
 func pathOf(topic string) string {
-	if games.IsTopic(topic) {
+	if games.All.IsTopic(topic) {
 		return "/api/" + topic + "/"
 	}
 	return matchPath(topic)

@@ -8,8 +8,8 @@ import (
 	"testing"
 
 	"parlor/domain/operator"
+	"parlor/http/games"
 	"parlor/projections/analyst"
-	"parlor/projections/internal/party"
 )
 
 const manual = "../../docs/analysts.md"
@@ -24,7 +24,7 @@ func TestTheManualDescribesTheCatalogue(t *testing.T) {
 	prose, _, _ := strings.Cut(string(text), "\n### ")
 	var want strings.Builder
 	want.WriteString(prose)
-	for _, table := range party.Games.Schema().Tables {
+	for _, table := range games.All.Schema().Tables {
 		fmt.Fprintf(&want, "\n### %s\n\n%s Key: `%s`.\n\n| Column | Type | Meaning |\n|---|---|---|\n", table.Name, table.Description, strings.Join(table.Key, "`, `"))
 		for _, c := range table.Columns {
 			kind := strings.ToLower(string(c.Type))

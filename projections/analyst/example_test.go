@@ -15,8 +15,8 @@ import (
 	"parlor/domain/room"
 	"parlor/domain/undercover"
 	"parlor/eventstore/engine"
+	"parlor/http/games"
 	"parlor/projections/analyst"
-	"parlor/projections/internal/party"
 )
 
 var (
@@ -114,7 +114,7 @@ func (f *fixture) playDemocracy() {
 
 func TestExamplesFindWhatWasPlayed(t *testing.T) {
 	f := newFixture(t)
-	for _, example := range party.Games.Schema().Examples {
+	for _, example := range games.All.Schema().Examples {
 		f.ask(example.SQL) // A new server has no rows.
 	}
 	f.playDucks()
@@ -141,7 +141,7 @@ func TestExamplesFindWhatWasPlayed(t *testing.T) {
 		"pineapple": `no 0 2 ; unanswered 0 1 ; yes 100 1`,
 		"clock":     `(\d 0 ; ){9}9 2 ; 10 2 ; 11 2 ; 12 2( ; \d+ 0){11}`,
 	}
-	for _, example := range party.Games.Schema().Examples {
+	for _, example := range games.All.Schema().Examples {
 		result := f.ask(example.SQL)
 		got := regexp.MustCompile(`\|`).ReplaceAllString(line(result.Rows), ";")
 		if want, ok := answers[example.ID]; !ok || !regexp.MustCompile("^("+want+")$").MatchString(got) {

@@ -2,11 +2,9 @@ package delivery
 
 import (
 	"net/netip"
-	"slices"
 	"testing"
 
 	"parlor/domain"
-	"parlor/domain/games"
 )
 
 func TestTheGuardLetsThroughPublicHTTPSAndAllowedRanges(t *testing.T) {
@@ -27,15 +25,6 @@ func TestTheGuardLetsThroughPublicHTTPSAndAllowedRanges(t *testing.T) {
 	for _, typed := range []string{"", "chat.example", "ftp://chat.example", "http://chat.example", "https://chat.example:8443", "https://127.0.0.1/"} {
 		if _, err := NewGuard(nil).CleanURL(typed); domain.CodeOf(err) != domain.Invalid {
 			t.Errorf("%q: %v", typed, err)
-		}
-	}
-}
-
-func TestEveryMatchFinishesWithTheEventThatIsFollowed(t *testing.T) {
-	for _, game := range games.All() {
-		finishes := slices.ContainsFunc(game.Events, func(blank func() domain.Event) bool { return blank().EventType() == finishingType })
-		if game.InMatches() && !finishes {
-			t.Errorf("%s has no %s", game.Name, finishingType)
 		}
 	}
 }

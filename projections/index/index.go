@@ -14,10 +14,10 @@ import (
 	"time"
 
 	"parlor/domain"
-	"parlor/domain/games"
 	"parlor/domain/match"
 	"parlor/domain/room"
 	"parlor/eventstore"
+	"parlor/projections"
 )
 
 // The limits of a search.
@@ -64,18 +64,29 @@ type Page struct {
 	Next  string  `json:"next,omitempty"`
 }
 
-// List answers a query.
-func List(ctx context.Context, log *eventstore.Reader, q Query) (Page, error) {
-	return list(ctx, log, q, maxScanned)
+// Index reads the listings of some games from a log.
+type Index struct {
+	log   *eventstore.Reader
+	games projections.Games
 }
 
-func list(ctx context.Context, log *eventstore.Reader, q Query, mostScanned int) (Page, error) {
+// New returns the index of a log.
+func New(log *eventstore.Reader, games projections.Games) *Index {
+	return &Index{log: log, games: games}
+}
+
+// List answers a query.
+func (x *Index) List(ctx context.Context, q Query) (Page, error) {
+	return x.list(ctx, q, maxScanned)
+}
+
+func (x *Index) list(ctx context.Context, q Query, mostScanned int) (Page, error) {
 	page := Page{Games: []Entry{}}
-	filter, err := q.clean()
+	filter, err := q.clean(x.games.Names())
 	if err != nil {
 		return page, err
 	}
-	named, err := lookUp(ctx, log, filter, q.Search)
+	named, err := x.lookUp(ctx, filter, q.Search)
 	if err != nil {
 		return page, err
 	}
@@ -84,11 +95,11 @@ func list(ctx context.Context, log *eventstore.Reader, q Query, mostScanned int)
 		page.Games = append(page.Games, named)
 	}
 	part, scanned := domain.Fold(q.Search), 0
-	for l, err := range log.Matching(ctx, filter) {
+	for l, err := range x.log.Matching(ctx, filter) {
 		if err != nil {
 			return page, err
 		}
-		entry := entryOf(l)
+		entry := x.entryOf(l)
 		wanted := entry.ID != named.ID && strings.Contains(domain.Fold(entry.Name), part)
 		if scanned++; scanned > mostScanned || wanted && len(page.Games) == q.Limit {
 			page.Next = strconv.FormatInt(l.Number+1, 10)
@@ -102,7 +113,7 @@ func list(ctx context.Context, log *eventstore.Reader, q Query, mostScanned int)
 }
 
 // clean tidies the query, and returns the part of it that SQLite can answer.
-func (q *Query) clean() (f eventstore.Filter, err error) {
+func (q *Query) clean(gameNames []string) (f eventstore.Filter, err error) {
 	if q.Search, err = domain.CleanLine("search", q.Search, MaxSearchLength); err != nil {
 		return f, err
 	}
@@ -116,7 +127,7 @@ func (q *Query) clean() (f eventstore.Filter, err error) {
 			return f, domain.BadField("cursor", "api.badCursor")
 		}
 	}
-	if f.Kinds, err = choose("game", q.Game, games.Names()); err != nil {
+	if f.Kinds, err = choose("game", q.Game, gameNames); err != nil {
 		return f, err
 	}
 	if f.Endings, err = choose("state", q.State, states); err == nil && f.Endings[0] == Open {
@@ -136,7 +147,7 @@ func choose(field, typed string, all []string) ([]string, error) {
 }
 
 // lookUp finds the game whose id or join code is in the search, if there is one.
-func lookUp(ctx context.Context, log *eventstore.Reader, f eventstore.Filter, search string) (Entry, error) {
+func (x *Index) lookUp(ctx context.Context, f eventstore.Filter, search string) (Entry, error) {
 	const idLength = 26
 	ids := []string{strings.ToLower(search)}
 	for _, part := range strings.FieldsFunc(search, func(r rune) bool { return strings.ContainsRune("/?#=&. ", r) }) {
@@ -144,27 +155,27 @@ func lookUp(ctx context.Context, log *eventstore.Reader, f eventstore.Filter, se
 			ids = append(ids, strings.ToUpper(part))
 		}
 	}
-	if id, err := latestWithCode(ctx, log, search); err == nil {
+	if id, err := x.latestWithCode(ctx, search); err == nil {
 		ids = append(ids, id)
 	} else if !errors.Is(err, eventstore.ErrNotFound) {
 		return Entry{}, err
 	}
 	f.Below = 0
 	for _, f.ID = range slices.DeleteFunc(ids, func(id string) bool { return id == "" }) {
-		for l, err := range log.Matching(ctx, f) {
-			return entryOf(l), err
+		for l, err := range x.log.Matching(ctx, f) {
+			return x.entryOf(l), err
 		}
 	}
 	return Entry{}, nil
 }
 
 // latestWithCode returns the id of the latest match in the room that has a join code.
-func latestWithCode(ctx context.Context, log *eventstore.Reader, typed string) (string, error) {
-	parent, err := log.Resolve(ctx, room.CodeAlias(domain.CleanCode(typed)))
+func (x *Index) latestWithCode(ctx context.Context, typed string) (string, error) {
+	parent, err := x.log.Resolve(ctx, room.CodeAlias(domain.CleanCode(typed)))
 	if err != nil {
 		return "", err
 	}
-	family, err := log.Newest(ctx, parent)
+	family, err := x.log.Newest(ctx, parent)
 	if err != nil {
 		return "", err
 	}
@@ -172,20 +183,20 @@ func latestWithCode(ctx context.Context, log *eventstore.Reader, typed string) (
 }
 
 // Get describes one match or season.
-func Get(ctx context.Context, log *eventstore.Reader, id string) (Entry, error) {
+func (x *Index) Get(ctx context.Context, id string) (Entry, error) {
 	if id != "" {
-		for l, err := range log.Matching(ctx, eventstore.Filter{ID: id, Kinds: games.Names()}) {
-			return entryOf(l), err
+		for l, err := range x.log.Matching(ctx, eventstore.Filter{ID: id, Kinds: x.games.Names()}) {
+			return x.entryOf(l), err
 		}
 	}
 	return Entry{}, fmt.Errorf("game %q is %w", id, eventstore.ErrNotFound)
 }
 
 // Unerased yields the matches that ended before a time and still have their texts.
-func Unerased(ctx context.Context, log *eventstore.Reader, before time.Time) iter.Seq2[string, error] {
+func (x *Index) Unerased(ctx context.Context, before time.Time) iter.Seq2[string, error] {
 	return func(yield func(string, error) bool) {
-		filter := eventstore.Filter{Kinds: games.MatchNames(), EndedBefore: before}
-		for l, err := range log.Matching(ctx, filter) {
+		filter := eventstore.Filter{Kinds: x.games.MatchNames(), EndedBefore: before}
+		for l, err := range x.log.Matching(ctx, filter) {
 			if (err != nil || l.Texts != nil) && !yield(l.ID, err) {
 				return
 			}
@@ -193,13 +204,13 @@ func Unerased(ctx context.Context, log *eventstore.Reader, before time.Time) ite
 	}
 }
 
-func entryOf(l eventstore.Listing) Entry {
+func (x *Index) entryOf(l eventstore.Listing) Entry {
 	e := Entry{ID: l.ID, Game: l.Kind, State: l.Ending, OpenedAt: l.OpenedAt, EndedAt: l.EndedAt, Events: l.Versions}
 	if e.State == "" {
 		e.State = Open
 	}
 	// Every listing comes from a filter on the games' names, so its game is known.
-	if game, _ := games.Named(l.Kind); game.StreamTitle != nil {
+	if game, _ := x.games.Named(l.Kind); game.StreamTitle != nil {
 		e.Name = game.StreamTitle(l.ID)
 		return e
 	}

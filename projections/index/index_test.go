@@ -46,7 +46,7 @@ func TestList(t *testing.T) {
 		for _, sizes := range [][2]int{{0, maxScanned}, {1, maxScanned}, {2, 1}} {
 			var names []string
 			for q.Limit, q.Cursor = sizes[0], ""; ; {
-				page, err := list(t.Context(), p.Log(), q, sizes[1])
+				page, err := New(p.Log(), party.Games).list(t.Context(), q, sizes[1])
 				if err != nil || q.Limit > 0 && len(page.Games) > q.Limit {
 					t.Fatalf("%+v: %d games, %v", q, len(page.Games), err)
 				}
@@ -62,14 +62,14 @@ func TestList(t *testing.T) {
 			}
 		}
 	}
-	if e, err := Get(t.Context(), p.Log(), oldest.ID); err != nil || e.Events != oldest.Public().Head().Version || !e.EndedAt.After(e.OpenedAt) {
+	if e, err := New(p.Log(), party.Games).Get(t.Context(), oldest.ID); err != nil || e.Events != oldest.Public().Head().Version || !e.EndedAt.After(e.OpenedAt) {
 		t.Errorf("got %+v, %v", e, err)
 	}
 	for field, q := range map[string]Query{
 		"game": {Game: "chess"}, "state": {State: "over"}, "cursor": {Cursor: "x"}, "limit": {Limit: maxPageSize + 1},
 		"search": {Search: strings.Repeat("x", MaxSearchLength+1)},
 	} {
-		if _, err := List(t.Context(), p.Log(), q); domain.CodeOf(err) != domain.Invalid || !strings.HasPrefix(err.Error(), field) {
+		if _, err := New(p.Log(), party.Games).List(t.Context(), q); domain.CodeOf(err) != domain.Invalid || !strings.HasPrefix(err.Error(), field) {
 			t.Errorf("a bad %s gives %v", field, err)
 		}
 	}
@@ -78,7 +78,7 @@ func TestList(t *testing.T) {
 func TestACodeFindsTheLatestMatchOfItsRoom(t *testing.T) {
 	p := party.New(t, 1)
 	second := p.Ducks("Pond").Run(match.Cancel{}).Rematch()
-	page, err := List(t.Context(), p.Log(), Query{Search: second.Code})
+	page, err := New(p.Log(), party.Games).List(t.Context(), Query{Search: second.Code})
 	if err != nil || len(page.Games) != 1 || page.Games[0].ID != second.ID {
 		t.Errorf("got %+v, %v", page, err)
 	}
@@ -93,7 +93,7 @@ func TestUnerased(t *testing.T) {
 	before := p.Time.Add(time.Millisecond)
 	late.Run(match.Cancel{})
 	var ids []string
-	for id, err := range Unerased(t.Context(), p.Log(), before) {
+	for id, err := range New(p.Log(), party.Games).Unerased(t.Context(), before) {
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -29,7 +29,7 @@ func BenchmarkList(b *testing.B) {
 	}
 	took := func(p *party.Party, q Query) float64 {
 		began := time.Now()
-		if page, err := List(b.Context(), p.Log(), q); err != nil || page.Next == "" {
+		if page, err := New(p.Log(), party.Games).List(b.Context(), q); err != nil || page.Next == "" {
 			b.Fatal(page, err)
 		}
 		return time.Since(began).Seconds() * 1000

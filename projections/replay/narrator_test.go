@@ -12,12 +12,13 @@ import (
 	"parlor/domain/match"
 	"parlor/domain/room"
 	"parlor/eventstore/engine"
+	"parlor/http/games"
 	"parlor/projections/internal/party"
 	"parlor/projections/replay"
 )
 
 func TestEveryGameHasANarrator(t *testing.T) {
-	for _, game := range party.Games {
+	for _, game := range games.All {
 		n := game.Narrator
 		if n.Kind.Name != game.Name {
 			t.Fatalf("%s has the narrator of %q", game.Name, n.Kind.Name)
@@ -50,7 +51,7 @@ func TestAnUnknownGameIsNamed(t *testing.T) {
 	p := party.New(t, 1, chess)
 	create := ducks.Create{Setup: match.Setup{Name: "Club", Room: room.Setup{HostKey: party.Host.Keys[0]}}, Pace: ducks.DefaultPace}
 	p.Send(0, engine.Request{To: engine.OrNew(chess, "club"), Command: create})
-	err := party.Games.Replays(p.Engine).Read(t.Context(), "club", party.Admin, nil)
+	err := games.All.Replays(p.Engine).Read(t.Context(), "club", party.Admin, nil)
 	if err == nil || !strings.Contains(err.Error(), `"chess"`) {
 		t.Errorf("got %v", err)
 	}
@@ -58,7 +59,7 @@ func TestAnUnknownGameIsNamed(t *testing.T) {
 
 func TestLandmarksRunFromTheLobbyToTheEnd(t *testing.T) {
 	p := party.New(t, 1)
-	l := party.Games.Replays(p.Engine)
+	l := games.All.Replays(p.Engine)
 	p.Democracy(3, 25)
 	for id, first := range map[string]string{
 		p.Ducks("Pond").Join("Ann", "Bo").Play(false).Run(match.Rematch{}).ID: "Lobby",

@@ -9,13 +9,14 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/ducks"
+	"parlor/http/games"
 	"parlor/projections/internal/party"
 	"parlor/projections/stats"
 )
 
 func TestEveryGameHasASource(t *testing.T) {
-	schema := party.Games.Schema()
-	for _, game := range party.Games {
+	schema := games.All.Schema()
+	for _, game := range games.All {
 		if game.Stats.Kind.Name != game.Name {
 			t.Fatalf("%s has the statistics of %q", game.Name, game.Stats.Kind.Name)
 		}
@@ -36,7 +37,7 @@ func TestTheLeastThatAGameNeeds(t *testing.T) {
 	p := party.New(t, 1)
 	p.Ducks("Pond").Join("Ann", "Bo", "Cy").Play(false)
 	project := func(kind domain.Kind) (*stats.Projector, error) {
-		schema := stats.NewSchema(party.Games.Catalog(), []stats.Source{{Kind: kind, Finish: new(ducks.MatchFinished)}})
+		schema := stats.NewSchema(games.All.Catalog(), []stats.Source{{Kind: kind, Finish: new(ducks.MatchFinished)}})
 		projector := stats.Open(t.Context(), t.TempDir(), schema, p.Log(), slog.New(slog.DiscardHandler))
 		var running sync.WaitGroup
 		running.Go(func() { projector.Run(t.Context()) })

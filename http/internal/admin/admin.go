@@ -68,7 +68,7 @@ func (s *server) listGames(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	page, err := index.List(web.Context(c), s.Engine.Log(), query)
+	page, err := s.Index.List(web.Context(c), query)
 	if err != nil {
 		return err
 	}
@@ -98,7 +98,7 @@ func (s *server) adminPage(c echo.Context) (page templates.Page, err error) {
 		if p.Query, err = queryOf(c); err != nil {
 			return page, err
 		}
-		p.All, err = index.List(web.Context(c), s.Engine.Log(), p.Query)
+		p.All, err = s.Index.List(web.Context(c), p.Query)
 	}
 	page.Body = templates.Part{Name: "admin", Data: p}
 	return page, err

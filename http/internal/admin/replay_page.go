@@ -75,7 +75,7 @@ func (s *server) replayPage(c echo.Context, h *replay.History) (page templates.P
 	if p.Game, err = s.Game(h.Game()); err != nil {
 		return page, err
 	}
-	if p.Entry, err = index.Get(web.Context(c), s.Engine.Log(), c.Param("id")); err != nil {
+	if p.Entry, err = s.Index.Get(web.Context(c), c.Param("id")); err != nil {
 		return page, err
 	}
 	if p.Game.Review != nil {

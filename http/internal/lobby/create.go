@@ -13,7 +13,6 @@ import (
 	"github.com/oklog/ulid/v2"
 
 	"parlor/domain"
-	"parlor/domain/games"
 	"parlor/domain/match"
 	"parlor/domain/room"
 	"parlor/eventstore/engine"
@@ -130,7 +129,7 @@ func formKey(c echo.Context, form url.Values, step string) (*engine.Once, error)
 }
 
 func (s *Lobby) create(c echo.Context, kind string, request Request, key *engine.Once) (reply Created, err error) {
-	game, err := games.Named(kind)
+	game, err := s.Listed.Named(kind)
 	if err != nil {
 		return reply, err
 	}

@@ -87,7 +87,7 @@ func (s *Lobby) Hosted(c echo.Context) ([]index.Entry, error) {
 			return nil, err
 		}
 		for _, id := range ids[:min(len(ids), shownOfRoom)] {
-			entry, err := index.Get(web.Context(c), s.Engine.Log(), id)
+			entry, err := s.Index.Get(web.Context(c), id)
 			if err != nil {
 				return nil, err
 			}

@@ -6,7 +6,6 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"parlor/domain"
-	"parlor/domain/games"
 	"parlor/domain/match"
 	"parlor/projections/replay"
 	"parlor/templates"
@@ -60,9 +59,6 @@ type Review struct {
 	Found      []match.SeatView
 	Player     string
 }
-
-// Listing is the game's entry in the list of kinds.
-func (g Game) Listing() (games.Game, error) { return games.Named(g.Kind) }
 
 // Game finds a game by its kind.
 func (s *Site) Game(kind string) (Game, error) {

@@ -14,7 +14,9 @@ import (
 	"parlor/domain"
 	"parlor/eventstore/engine"
 	"parlor/http/hub"
+	"parlor/projections"
 	"parlor/projections/delivery"
+	"parlor/projections/index"
 	"parlor/projections/live"
 	"parlor/projections/replay"
 	"parlor/projections/stats"
@@ -27,6 +29,10 @@ type Config struct {
 	Hub    *hub.Hub
 	Stats  *stats.Projector
 	Log    *slog.Logger
+	// Listed is every game, even one that the operator has turned off.
+	Listed projections.Games
+	// Index finds matches and seasons.
+	Index *index.Index
 	// Views is what strangers see of games.
 	Views *live.Views
 	// Replays is the cache of decoded histories.

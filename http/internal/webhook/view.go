@@ -9,7 +9,6 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"parlor/domain/games"
 	"parlor/domain/webhook"
 	"parlor/http/internal/web"
 	"parlor/projections/delivery"
@@ -104,7 +103,7 @@ func (p panel) Hooks() ([]hookView, error) { return p.read() }
 func (s *Area) Panel(c echo.Context, scope, api string) templates.Part {
 	return templates.Part{Name: "webhooks", Data: panel{
 		API:        api + "/webhooks",
-		Topic:      games.IsTopic(scope),
+		Topic:      s.Listed.IsTopic(scope),
 		Most:       webhook.MaxPerScope,
 		MostHours:  webhook.MaxRemindHours,
 		UsualHours: usualRemindHours,

@@ -13,7 +13,6 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"parlor/domain"
-	"parlor/domain/games"
 	"parlor/domain/match"
 	"parlor/domain/webhook"
 	"parlor/eventstore/engine"
@@ -203,7 +202,7 @@ func (s *Area) newHook(c echo.Context, body addBody) (webhook.Added, error) {
 		Base:   s.Base(c),
 		Secret: "whsec_" + base64.StdEncoding.EncodeToString(key),
 	}
-	if !games.IsTopic(hook.Scope) {
+	if !s.Listed.IsTopic(hook.Scope) {
 		if body.Language != "" || body.RemindHours != nil {
 			return webhook.Added{}, domain.Refuse(domain.Invalid, "api.matchWebhookOptions")
 		}

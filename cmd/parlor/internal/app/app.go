@@ -21,13 +21,14 @@ import (
 	"parlor/http/games"
 	"parlor/http/hub"
 	"parlor/http/listen"
+	"parlor/projections/index"
 	"parlor/projections/live"
 	"parlor/projections/replay"
 	"parlor/projections/stats"
 )
 
 // Catalog is every kind of stream that a log can hold.
-var Catalog = engine.NewCatalog(games.All.Kinds()...)
+var Catalog = games.All.Catalog()
 
 // App is a running server or edge.
 type App struct {
@@ -51,6 +52,7 @@ type App struct {
 	NewAdminToken string
 	// failed receives the error of a listener that breaks.
 	failed  chan error
+	index   *index.Index
 	replays *replay.Library
 	views   *live.Views
 	// cleanups run last to first.
@@ -166,6 +168,7 @@ func (a *App) startEngine(ctx context.Context) (err error) {
 		IsTopic:        games.All.IsTopic,
 		PrivateResults: o.PrivateResults,
 	})
+	a.index = index.New(a.Store.Reader, games.All)
 	a.replays = games.All.Replays(a.Engine)
 	a.Stats = stats.Open(ctx, o.Data, games.All.Schema(), a.Store.Reader, a.Log)
 	a.OnStop(a.Stats.Close)
@@ -215,6 +218,8 @@ func (a *App) buildSite(ctx context.Context) error {
 	}
 	var err error
 	cfg.AdminKey, err = a.adminKey(ctx)
+	cfg.Listed = games.All
+	cfg.Index = a.index
 	cfg.Views = a.views
 	cfg.Replays = a.replays
 	cfg.Webhooks = a.newCourier()

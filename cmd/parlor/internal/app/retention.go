@@ -7,7 +7,6 @@ import (
 	"parlor/domain"
 	"parlor/domain/room"
 	"parlor/eventstore/engine"
-	"parlor/projections/index"
 )
 
 const (
@@ -38,7 +37,7 @@ func (a *App) expire(ctx context.Context) {
 // eraseBefore skips a match that it cannot erase yet. The next pass finds it again.
 func (a *App) eraseBefore(ctx context.Context, before time.Time) {
 	erased := 0
-	for id, err := range index.Unerased(ctx, a.Store.Reader, before) {
+	for id, err := range a.index.Unerased(ctx, before) {
 		if err == nil {
 			erase := room.EraseMatches{Match: id, Retention: true}
 			err = a.Engine.Do(ctx, engine.Request{To: engine.Latest(id), Command: erase, By: domain.Viewer{Admin: true}}).Err

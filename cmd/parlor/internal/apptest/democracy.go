@@ -6,7 +6,7 @@ const democracyPath = "/api/democracy"
 
 // Democracy plays the open season, with the operator as its host. Everyone votes
 // for rock each day, until the first seat can spend enough to win.
-var Democracy = Driver{
+var Democracy = register(Driver{
 	Game:    democracy.Kind.Name,
 	Players: 2,
 	Create: func(c *Client, _ Obj) *Table {
@@ -16,7 +16,7 @@ var Democracy = Driver{
 	Seat:    func(t *Table, name string) Seat { return Seat{Name: name, Token: t.RegisterVoters(name)[0]} },
 	Moves:   democracyMoves,
 	Secrets: func(*Table) []Secret { return []Secret{{Text: VoterPassword}, {Text: "argon2"}} },
-}
+})
 
 func democracyMoves(t *Table) []Move {
 	t.T.Helper()

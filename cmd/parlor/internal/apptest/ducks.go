@@ -10,7 +10,7 @@ import (
 const ducksPrizeLink = "https://example.com/secret-prize"
 
 // Ducks puts out the last living seat in each round, so the first seat wins.
-var Ducks = Driver{
+var Ducks = register(Driver{
 	Game:    ducks.Kind.Name,
 	Players: 3,
 	Create: CreateMatch(Obj{
@@ -22,7 +22,7 @@ var Ducks = Driver{
 	Moves:     ducksMoves,
 	Secrets:   ducksSecrets,
 	HostTexts: []string{"Laptop", ducksPrizeLink},
-}
+})
 
 // ducksSecrets has the choices of the first round only: later ones read like those that are known.
 func ducksSecrets(t *Table) []Secret {

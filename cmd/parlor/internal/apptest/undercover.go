@@ -10,7 +10,7 @@ import (
 
 // Undercover votes out the first candidate in each round. The host supplies the
 // words, because one from the deck could be on a page by chance.
-var Undercover = Driver{
+var Undercover = register(Driver{
 	Game:    undercover.Kind.Name,
 	Players: 3,
 	Create: CreateMatch(Obj{
@@ -23,7 +23,7 @@ var Undercover = Driver{
 	Secrets:     undercoverSecrets,
 	PlayerTexts: []string{"hint-"},
 	HostTexts:   []string{"marmalade", "chutney"},
-}
+})
 
 func undercoverMoves(t *Table) []Move {
 	t.T.Helper()

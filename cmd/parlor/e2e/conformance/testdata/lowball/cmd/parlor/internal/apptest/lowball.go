@@ -9,7 +9,7 @@ import (
 const lowballTaunt = "Catch me if you can"
 
 // Lowball has each seat pick a higher number than the one before, so the first seat wins.
-var Lowball = Driver{
+var Lowball = register(Driver{
 	Game:        lowball.Kind.Name,
 	Players:     3,
 	Create:      CreateMatch(Obj{"name": "Low stakes", "game": lowball.Kind.Name}),
@@ -18,7 +18,7 @@ var Lowball = Driver{
 	Moves:       lowballMoves,
 	Secrets:     lowballSecrets,
 	PlayerTexts: []string{lowballTaunt},
-}
+})
 
 // lowballNumber is long, so that no page has it by chance.
 func lowballNumber(seat int) int { return 987_651 + seat }

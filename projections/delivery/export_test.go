@@ -1,0 +1,3 @@
+package delivery
+
+const FinishingType = finishingType
