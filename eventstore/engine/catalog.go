@@ -29,7 +29,11 @@ func typesOf(events []func() domain.Event) eventTypes {
 // NewCatalog lists the kinds of stream that a log may hold, and with them their parents.
 // It panics if a kind and its parent list one type, since such an event has no one stream.
 func NewCatalog(kinds ...domain.Kind) *Catalog {
-	c := &Catalog{kinds: map[string]domain.Kind{}, parents: map[string]domain.ParentKind{}, types: map[string]eventTypes{}}
+	c := &Catalog{
+		kinds:   map[string]domain.Kind{},
+		parents: map[string]domain.ParentKind{},
+		types:   map[string]eventTypes{},
+	}
 	for _, kind := range kinds {
 		c.kinds[kind.Name] = kind
 		c.types[kind.Name] = typesOf(kind.Events)

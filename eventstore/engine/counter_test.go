@@ -175,7 +175,7 @@ func (r *fixture) restart() (err error) {
 		r.Engine, err = New(r.t.Context(), r.cfg)
 	}
 	if err == nil {
-		r.patience = time.Hour // so that a test can hold the loop, and count commits
+		r.decider.patience = time.Hour // so that a test can hold the loop, and count commits
 	}
 	return err
 }

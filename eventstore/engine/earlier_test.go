@@ -41,16 +41,16 @@ func TestOnlyAFewEarlierChildrenStay(t *testing.T) {
 	}
 	r.ok(claims...)
 	r.ok(inLatest("0", &noted{}))
-	f := r.families["club:0"]
+	f := r.residency.families["club:0"]
 	for i := range rounds {
 		r.wantSum(fmt.Sprint(i), 100+i)
 		if len(f.earlier) > maxEarlier {
 			t.Fatalf("%d earlier children are in memory", len(f.earlier))
 		}
 	}
-	r.advance(cacheLife)
+	r.advance(endedLife)
 	r.tidy(t.Context())
-	if len(f.earlier)+len(r.withEarlier) > 0 || f.latest == nil {
+	if len(f.earlier)+len(r.residency.withEarlier) > 0 || f.latest == nil {
 		t.Errorf("%d idle children are in memory", len(f.earlier))
 	}
 }
@@ -128,7 +128,7 @@ func TestEarlierChildrenMissNoEvent(t *testing.T) {
 	running.Wait()
 	r.stopRun()
 	r.wantSum("0", 0)
-	f := r.families["club:0"]
+	f := r.residency.families["club:0"]
 	for _, s := range append(slices.Clone(f.earlier), f.latest) {
 		fold, err := r.cfg.Catalog.Fold(t.Context(), r.Log(), s.info.ID)
 		check(t, err)

@@ -24,12 +24,16 @@ func (c *Catalog) Facts(ctx context.Context, log *eventstore.Reader, s eventstor
 			yield(Fact{}, err)
 			return
 		}
-		c.interleave(ctx, newSource(log, s.ID, s.Kind, from-1, cut))(yield)
+		facts := c.interleave(ctx, newSource(log, s.ID, s.Kind, from-1, cut))
+		facts(yield)
 	}
 }
 
 // versions is how far a stream and its parent have been read.
-type versions struct{ own, parent int64 }
+type versions struct {
+	own    int64
+	parent int64
+}
 
 // merge yields the events of a stream and of its parent, if it has one, that lie after
 // what has been seen and up to a cut, in the order of the log.
@@ -56,10 +60,11 @@ func (c *Catalog) interleave(ctx context.Context, sources ...*source) iter.Seq2[
 	return func(yield func(Fact, error) bool) {
 		for {
 			fact, err := c.nextFact(ctx, sources)
-			if err == nil && fact.Event == nil {
+			if err != nil {
+				yield(Fact{}, err)
 				return
 			}
-			if !yield(fact, err) || err != nil {
+			if fact.Event == nil || !yield(fact, nil) {
 				return
 			}
 		}

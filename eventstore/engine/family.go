@@ -1,7 +1,7 @@
 package engine
 
 import (
-	"container/list"
+	"log/slog"
 	"runtime/debug"
 	"sync"
 	"sync/atomic"
@@ -14,10 +14,9 @@ import (
 type family struct {
 	id string
 
-	// mu is held from the start of a family's job until its commit, so that
+	// mu guards the state. A job holds it from its start until its commit, so that
 	// nobody reads state that might never be stored.
 	mu          sync.RWMutex
-	loaded      atomic.Bool
 	parent      *parent   // nil for a plain stream
 	latest      *stream   // nil for a family that does not exist yet, or is not loaded
 	earlier     []*stream // the few other children that are in memory
@@ -26,40 +25,32 @@ type family struct {
 	beforeJob   progress  // as its latest job found it
 	quarantined bool
 
-	latestID atomic.Pointer[string] // for those who must not wait for mu
-	locked   atomic.Bool            // by a job
-	waiting  atomic.Int64           // its calls that no job has taken
-	// loading is held by whoever reads an earlier child, so that a crowd has it read once.
-	loading semaphore
+	// These are for those who must not wait for mu.
+	loaded      atomic.Bool
+	latestID    atomic.Pointer[string]
+	lockedByJob atomic.Bool
+	waiting     atomic.Int64 // its part of queue.waiting
 
-	// Guarded by Engine.mu.
-	members    []string // its keys in Engine.families
-	refs       int
-	pinned     bool // quarantined, or open and not parked, and so never dropped from memory
-	parked     bool // open, with state that may be dropped from memory
-	cache      *cache
-	cacheEntry *list.Element
-	cachedAt   time.Time
+	// loadingEarlier is held by whoever reads an earlier child, so that a crowd has it read once.
+	loadingEarlier semaphore
 
-	// Owned by the loop.
-	backlog     []*call
-	ready, busy bool      // in Engine.ready, and in a job
-	interrupted bool      // its next job begins with domain.Interrupted
-	stale       bool      // its next job reads it again
-	due         time.Time // its deadline as of the last commit
-	held        int64     // its part of ledger.held
-	deadline    time.Time // in the heap, which it leaves while a job is on its way
-	heapIndex   int       // or -1
+	residence residence // belongs to residency
+	schedule  schedule  // belongs to the scheduler
 }
 
 func newFamily(id string) *family {
-	return &family{id: id, heapIndex: -1, loading: make(semaphore, 1)}
+	return &family{
+		id:             id,
+		loadingEarlier: make(semaphore, 1),
+		schedule:       schedule{heapIndex: notInHeap},
+	}
 }
 
 // progress is how many events a family's parent and its latest child have.
 type progress struct {
-	parent, latest int64
-	latestID       string
+	parent   int64
+	latest   int64
+	latestID string
 }
 
 func (f *family) progress() progress {
@@ -108,6 +99,11 @@ func (f *family) setLatest(s *stream) {
 	f.latestID.Store(new(s.info.ID))
 }
 
+func (f *family) addEarlier(s *stream, now time.Time) {
+	s.touch(now)
+	f.earlier = append(f.earlier, s)
+}
+
 // isLatest needs no lock.
 func (f *family) isLatest(id string) bool {
 	latest := f.latestID.Load()
@@ -118,7 +114,10 @@ func (f *family) isOpen() bool { return f.latest != nil && f.latest.info.Ending 
 
 // betweenGames reports whether the family has children, and none that is being played.
 func (f *family) betweenGames() bool {
-	return f.latest != nil && f.latest.child != nil && (!f.isOpen() || !f.latest.child.Started())
+	if f.latest == nil || f.latest.child == nil {
+		return false
+	}
+	return !f.isOpen() || !f.latest.child.Started()
 }
 
 // unload drops a family's state. The caller holds family.mu, or the only reference.
@@ -156,16 +155,15 @@ func (f *family) quarantine() {
 	f.loaded.Store(true)
 }
 
-// catchPanic runs a game's code. A panic puts that one family on hold until the
-// next start, because its state can no longer be trusted.
-func (e *Engine) catchPanic(f *family, work func()) (err error) {
+// catchPanic runs a game's code. A panic quarantines this one family, whose state
+// can no longer be trusted. The caller holds family.mu.
+func (f *family) catchPanic(log *slog.Logger, work func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			e.cfg.Log.Error("a game panicked and is on hold until the next start", "stream", f.id, "panic", cause, "stack", string(debug.Stack()))
+			log.Error("a game panicked and is on hold until the next start", "stream", f.id, "panic", cause, "stack", string(debug.Stack()))
 			f.quarantine()
 			err = errQuarantined
 		}
 	}()
-	work()
-	return nil
+	return work()
 }

@@ -40,7 +40,13 @@ func (c *Catalog) Fold(ctx context.Context, log *eventstore.Reader, id string) (
 	if err != nil {
 		return nil, err
 	}
-	f := &Fold{Stream: info, catalog: c, log: log, kind: kind, seen: versions{parent: info.ParentVersion}}
+	f := &Fold{
+		Stream:  info,
+		catalog: c,
+		log:     log,
+		kind:    kind,
+		seen:    versions{parent: info.ParentVersion},
+	}
 	if kind.Parent != nil {
 		f.Parent = kind.Parent.New(info.Parent)
 		if _, err := f.newCut(ctx); err != nil {

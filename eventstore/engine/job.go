@@ -2,7 +2,6 @@ package engine
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"time"
 
@@ -10,277 +9,136 @@ import (
 	"parlor/eventstore"
 )
 
-// lateLimit is the most of a timer that may have run before players can see it.
-// A game whose timer lost more gets a fresh one, as after an outage.
-const lateLimit = time.Second
+// jobShared is all that a job may use of the engine. Jobs that run at once share it.
+type jobShared struct {
+	cfg       *Config
+	residency *residency
+	loader    *loader
+	quotas    *quotas
+	// lobbySlots bounds how many games that are not in play decide at once. Their
+	// commands can be large, and must leave processors and memory for moves.
+	lobbySlots semaphore
+}
 
-// job is one family's part of a step: it decides the family's commands, each as
-// of its arrival, and the deadlines that fall between them. It runs off the loop.
+// job decides one family's calls, each as of its arrival, and the deadlines that fall between
+// them. It changes the family in memory, and makes the batch that the committer will write.
+// It runs off the loop, and leaves its families locked for the loop to unlock (finish.go).
+//
+// Its methods are here and in job_lock.go, job_time.go, job_record.go and receipt.go.
 type job struct {
-	*Engine
-	ctx    context.Context
-	family *family
-	calls  []*call
-	// now is the step's time. Every call that arrived before it is among calls, if caughtUp is set.
-	now             time.Time
-	caughtUp        bool
-	restart, reread bool // for family.interrupted and family.stale
-	// inline is set for a job of Step, which takes any number of calls.
-	inline bool
+	*jobShared
+	turn
+	ctx context.Context
+	// now is the time of the step that started it.
+	now time.Time
 
-	at       time.Time // of the decision at hand; it never falls within a family
-	deadline time.Time // the family's, after the latest decision
-	timedAt  time.Time // when a decision last moved the deadline
-	expiries int
+	// at is the time of the decision at hand. It never falls within a family.
+	at time.Time
+	// deadline is the family's, after the latest decision.
+	deadline time.Time
+	// timerSetAt is when a decision last moved the deadline, or zero.
+	timerSetAt time.Time
+	expiries   int
 
-	taken      int // how many of calls have a result
-	holds      []*hold
-	batch      eventstore.Batch
-	weight     int               // about what the batch costs to write, in events
-	receipts   map[string][]byte // this batch's sealed replies, by lookup key
-	split      bool              // a decision is too large for one commit
-	slices     *eventstore.Large
-	unreadable error // why the log could not be read
-
-	// These are the job's parts of the ledger.
-	claims  []string
-	opened  int
-	charged int64
+	// decided is how many of its calls have a result. The others go back to the backlog.
+	decided  int
+	locked   []*lockedFamily
+	reserved reservation
+	batch    eventstore.Batch
+	// cost is about what the batch costs to write, in events.
+	cost int
+	// receipts are the batch's sealed replies, by lookup key.
+	receipts map[string][]byte
+	// isLarge is set once a decision is too large for one commit. The batch then ends up in large.
+	isLarge bool
+	large   *eventstore.Large
+	// readErr is why the log could not be read. It begins an outage.
+	readErr error
 }
 
-// hold is a family that a job has locked: its own, or a plain stream's successor.
-type hold struct {
-	*family
-	changed bool
-	erased  bool               // by an event of its parent
-	next    time.Time          // its deadline once the job is stored
-	stored  eventstore.Summary // as it was before the job
+func (j *job) run() {
+	if err := j.lockAndDecide(); err != nil {
+		for _, c := range j.calls[j.decided:] {
+			c.Result = Result{Err: err}
+		}
+		j.decided = len(j.calls)
+	}
+	for _, f := range j.locked {
+		j.summarize(f)
+	}
+	if j.isLarge && j.readErr == nil {
+		j.large, j.readErr = j.cfg.Store.Split(j.ctx, &j.batch)
+	}
 }
 
-func (j *job) env(by domain.Viewer) domain.Env {
-	return domain.Env{Now: j.at, Zone: j.cfg.Zone, Rand: j.cfg.Rand, By: by}
-}
-
-func (j *job) play() {
+func (j *job) lockAndDecide() error {
 	f := j.family
-	err := j.lock(f)
-	if err == nil {
-		if !j.reread {
-			f.beforeJob = f.progress()
-		}
-		if f.betweenGames() {
-			j.lobbySlots <- struct{}{}
-			defer func() { <-j.lobbySlots }()
-		}
-		err = j.catchPanic(f, j.decideAll)
+	if err := j.lock(f); err != nil {
+		return err
 	}
-	for ; err != nil && j.taken < len(j.calls); j.taken++ {
-		j.calls[j.taken].Result = Result{Err: err}
+	if !j.reload {
+		f.beforeJob = f.progress()
 	}
-	for _, h := range j.holds {
-		if h.loaded.Load() && !h.quarantined {
-			_ = j.catchPanic(h.family, func() { j.summarize(h) })
-		}
+	if f.betweenGames() {
+		j.lobbySlots <- struct{}{}
+		defer j.lobbySlots.release()
 	}
-	if j.split && j.unreadable == nil {
-		j.slices, j.unreadable = j.Log().Split(j.ctx, &j.batch)
-	}
+	return f.catchPanic(j.cfg.Log, func() error {
+		j.decideAll()
+		return nil
+	})
 }
 
 func (j *job) decideAll() {
-	f := j.family
-	j.at = f.lastAt
-	if j.at.After(j.now) {
-		j.at = j.now // The clock was set back.
-	}
-	j.deadline = f.nextDeadline()
-	if j.restart {
+	j.startClock()
+	if j.freshTimers {
 		j.restartTimers()
 	}
 	j.batch.Events = slices.Grow(j.batch.Events, len(j.calls))
 	for _, c := range j.calls {
-		if j.split || !j.inline && j.weight >= maxCommitWeight {
+		if j.isLarge || j.cost >= maxCommitCost {
 			return
 		}
-		j.passTime(c.Arrived)
-		c.Err = j.decide(c)
-		j.taken++
-		j.afterDecision()
+		j.advanceTo(c.Arrived)
+		c.Result = j.decide(c)
+		j.decided++
+		j.expireDue()
 	}
 	if j.caughtUp {
-		j.passTime(j.now)
+		j.advanceTo(j.now)
 	}
-}
-
-// passTime moves the family's time on, and expires what is due by then.
-func (j *job) passTime(to time.Time) {
-	if to.After(j.now) {
-		to = j.now
-	}
-	if to.After(j.at) {
-		j.at = to
-	}
-	if isDue(j.deadline, j.at) {
-		j.afterDecision()
-	}
-}
-
-func isDue(deadline, now time.Time) bool { return !deadline.IsZero() && !deadline.After(now) }
-
-// afterDecision expires every deadline that has come, in order. After a long
-// outage there may be many, such as one for each day.
-func (j *job) afterDecision() {
-	const maxExpiries = 100_000
-	f := j.family
-	before := j.deadline
-	for j.deadline = f.nextDeadline(); isDue(j.deadline, j.at); j.deadline = f.nextDeadline() {
-		decision := f.latest.game.Expire(j.env(domain.Viewer{}))
-		j.expiries++
-		if len(decision.Events) == 0 || j.expiries > maxExpiries {
-			panic("its deadline does not move")
-		}
-		if !j.recordOwn(decision) {
-			return
-		}
-	}
-	if !j.deadline.IsZero() && !j.deadline.Equal(before) {
-		j.timedAt = j.at
-		if j.now.Sub(j.at) > lateLimit {
-			j.restartTimers()
-		}
-	}
-}
-
-// restartTimers gives the game fresh timers from the step's time.
-func (j *job) restartTimers() {
-	f := j.family
-	if !f.isOpen() {
-		return
-	}
-	at := j.at
-	j.at = j.now
-	j.timedAt = time.Time{}
-	decision, err := f.latest.game.Decide(domain.Interrupted{}, j.env(domain.Viewer{}))
-	if err != nil || len(decision.Events) == 0 || !j.recordOwn(decision) {
-		j.at = at
-	}
-	j.deadline = f.nextDeadline()
-}
-
-// recordOwn records a decision that no command asked for, and that nothing may
-// refuse. It fails only in an outage, after which the family gets another job.
-func (j *job) recordOwn(d domain.Decision) bool {
-	err := j.record(j.family.latest, d, nil)
-	if err != nil && !errors.Is(err, errNotSaved) {
-		panic(err)
-	}
-	return err == nil
-}
-
-// lock keeps readers out of a family until the job is stored, and loads it if need be.
-func (j *job) lock(f *family) error {
-	if j.holdOf(f) == nil {
-		j.retain(f)
-		f.mu.Lock()
-		f.locked.Store(true)
-		j.holds = append(j.holds, &hold{family: f, stored: f.summary})
-	}
-	if f.quarantined {
-		return errQuarantined
-	}
-	reread := j.reread && f == j.family
-	if f.loaded.Load() && !reread {
-		return nil
-	}
-	f.unload()
-	err := j.load(j.ctx, f)
-	h := j.holdOf(f)
-	h.stored = f.summary
-	if err == nil && reread && f.progress() != f.beforeJob {
-		if panicked := j.catchPanic(f, func() { err = j.republish(h) }); panicked != nil {
-			return panicked
-		}
-	}
-	switch {
-	case err == nil, errors.Is(err, errQuarantined):
-		return err
-	case errors.Is(err, eventstore.ErrDamaged), errors.Is(err, eventstore.ErrNewer):
-		// Treating this as an outage would restart every other game's timer at each step, for
-		// ever.
-		j.cfg.Log.Error("a game cannot be read and is on hold until the next start", "stream", f.id, "error", err)
-		f.quarantine()
-		return errQuarantined
-	default:
-		return j.cannotRead(err)
-	}
-}
-
-// republish has the job publish a large batch that was finished after its own job had failed.
-func (j *job) republish(h *hold) error {
-	h.changed = true
-	h.erased = h.progress().parent != h.beforeJob.parent // Any of the parent's events may have erased.
-	h.latest.published = 0
-	superseded := h.beforeJob.latestID
-	if superseded == "" || superseded == h.latest.info.ID {
-		return nil
-	}
-	info, err := j.Log().Stream(j.ctx, superseded)
-	if err != nil {
-		return err
-	}
-	s, err := j.newEarlier(h.parent, info)
-	if err != nil {
-		return err
-	}
-	if err := j.foldEarlier(j.ctx, j.Log(), s, h.parent.version); err != nil {
-		return err
-	}
-	h.addEarlier(s.stream, j.cfg.Now())
-	return nil
-}
-
-func (j *job) holdOf(f *family) *hold {
-	for _, h := range j.holds {
-		if h.family == f {
-			return h
-		}
-	}
-	return nil
-}
-
-// cannotRead treats a read that failed as an outage, which may pass.
-func (j *job) cannotRead(err error) error {
-	j.unreadable = err
-	return errNotSaved
 }
 
 // decide decides one command and applies its events.
-func (j *job) decide(c *call) error {
+func (j *job) decide(c *call) Result {
 	if c.Once != nil {
-		if earlier, found := j.findReceipt(c.Once); found {
-			c.Result = earlier
-			return c.Err
+		if first, found := j.findReceipt(c.Once); found {
+			return first
 		}
 	}
 	s, err := j.target(c)
 	if err != nil {
-		return err
+		return Result{Err: err}
 	}
 	decision, err := s.game.Decide(c.Command, j.env(c.By))
-	if err == nil {
-		err = j.record(s, decision, c)
-	}
 	if err != nil {
-		return err
+		return Result{Err: err}
 	}
-	c.Events = decision.Events
+	if err := j.record(s, decision, c); err != nil {
+		return Result{Err: err}
+	}
+	result := Result{Events: decision.Events}
 	if c.Answer != nil {
-		c.Reply = c.Answer(s.game, c.Events)
+		result.Reply = c.Answer(s.game, decision.Events)
 	}
 	if c.Once != nil {
-		j.addReceipt(c.Once, c.Reply)
+		j.addReceipt(c.Once, result.Reply)
 	}
-	return nil
+	return result
+}
+
+func (j *job) env(by domain.Viewer) domain.Env {
+	return domain.Env{Now: j.at, Zone: j.cfg.Zone, Rand: j.cfg.Rand, By: by}
 }
 
 // target returns the stream that decides a call.
@@ -322,14 +180,26 @@ func (j *job) newStream(f *family, kind domain.Kind, id string) *stream {
 	return j.cfg.Catalog.newStream(kind, info)
 }
 
-// summarize notes a family's deadline, and stores its summary if that has changed.
-func (j *job) summarize(h *hold) {
-	h.next = h.nextDeadline()
-	if h.parent == nil || h.latest == nil {
+// summarize notes a family's deadline, and adds its summary to the batch if that has changed.
+func (j *job) summarize(f *lockedFamily) {
+	if !f.loaded.Load() || f.quarantined {
 		return
 	}
-	h.summary.ParkedUntil = ParkedUntil(h.next, h.lastAt)
-	if h.summary != h.stored {
-		j.batch.Summaries = append(j.batch.Summaries, h.summary)
+	err := f.catchPanic(j.cfg.Log, func() error {
+		f.deadlineAfter = f.nextDeadline()
+		return nil
+	})
+	if err != nil || f.parent == nil || f.latest == nil {
+		return
 	}
+	f.summary.ParkedUntil = ParkedUntil(f.deadlineAfter, f.lastAt)
+	if f.summary != f.summaryBefore {
+		j.batch.Summaries = append(j.batch.Summaries, f.summary)
+	}
+}
+
+// cannotRead treats a read that failed as an outage, which may pass.
+func (j *job) cannotRead(err error) error {
+	j.readErr = err
+	return errNotSaved
 }

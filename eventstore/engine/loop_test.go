@@ -107,8 +107,7 @@ func TestFullQueueRefusesAtOnce(t *testing.T) {
 	r := newFixture(t)
 	for range QueueLength {
 		c := &call{}
-		c.done.Add(1)
-		check(t, r.enqueue(c))
+		check(t, r.queue.push(c))
 	}
 	if err := r.Do(t.Context(), add("a", 1)).Err; !errors.Is(err, errBusy) || domain.CodeOf(err) != domain.Unavailable {
 		t.Fatalf("got %v", err)
@@ -214,7 +213,7 @@ func TestStallsAndJumpsAreOutages(t *testing.T) {
 // Ended streams outnumber the places for them, so they are dropped and read
 // again while commands, reads and failed commits meet on them.
 func TestConcurrentCommandsAddUp(t *testing.T) {
-	const streams, clients, each = maxCached + 30, 16, 120
+	const streams, clients, each = maxEnded + 30, 16, 120
 	r := newFixture(t)
 	var batch []Request
 	for i := range streams {

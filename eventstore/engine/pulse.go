@@ -7,52 +7,70 @@ import (
 
 const (
 	pulseEvery = 200 * time.Millisecond
-	// freezeLimit is the longest that the whole process may stand still without an outage.
+	// freezeLimit is the longest that the whole process may stand still without an interruption.
 	freezeLimit = time.Second
 )
 
-// pulse notices when the whole process has stood still. Moves then wait in the
-// system's buffers, where nothing notes when they arrived.
+// pulse notices when the whole process has stood still. Moves then wait in the system's buffers,
+// where nothing notes when they arrived. It has a goroutine of its own, to tell that from a slow step.
 type pulse struct {
-	mu     sync.Mutex
-	last   time.Time
-	missed bool
-	done   chan struct{}
+	done chan struct{}
+
+	mu        sync.Mutex
+	lastBeat  time.Time
+	lastCheck time.Time
+	froze     bool // since lastCheck
 }
 
 func startPulse() *pulse {
-	p := &pulse{last: time.Now(), done: make(chan struct{})}
-	go func() {
-		ticker := time.NewTicker(pulseEvery)
-		defer ticker.Stop()
-		for {
-			select {
-			case <-ticker.C:
-				p.mu.Lock()
-				p.beat()
-				p.mu.Unlock()
-			case <-p.done:
-				return
-			}
-		}
-	}()
+	now := time.Now()
+	p := &pulse{done: make(chan struct{}), lastBeat: now, lastCheck: now}
+	go p.run()
 	return p
+}
+
+func (p *pulse) run() {
+	ticker := time.NewTicker(pulseEvery)
+	defer ticker.Stop()
+	for {
+		select {
+		case <-ticker.C:
+			p.beat()
+		case <-p.done:
+			return
+		}
+	}
 }
 
 func (p *pulse) stop() { close(p.done) }
 
 func (p *pulse) beat() {
-	now := time.Now()
-	p.missed = p.missed || now.Sub(p.last) > freezeLimit
-	p.last = now
-}
-
-// skipped reports whether the process has stood still since the last call.
-func (p *pulse) skipped() (missed bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.beat()
-	missed = p.missed
-	p.missed = false
+	now := time.Now()
+	if now.Sub(p.lastBeat) > freezeLimit {
+		p.froze = true
+	}
+	p.lastBeat = now
+}
+
+// missedBeat reports whether, since the last call, the process has frozen, the caller
+// has stalled, or the wall clock was set.
+func (p *pulse) missedBeat() bool {
+	p.beat() // After a freeze, the caller may wake before the ticker.
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	now := time.Now()
+	passed := now.Sub(p.lastCheck)
+	wallPassed := now.Round(0).Sub(p.lastCheck.Round(0)) // Round(0) drops the monotonic reading.
+	missed := p.froze || stalledOrJumped(passed, wallPassed)
+	p.froze = false
+	p.lastCheck = now
 	return missed
+}
+
+// stalledOrJumped reports whether the process stood still, or the wall clock was
+// set, given the time that passed by the monotonic clock and by the wall clock.
+func stalledOrJumped(passed, wallPassed time.Duration) bool {
+	return passed > stallLimit || (wallPassed-passed).Abs() > jumpLimit
 }

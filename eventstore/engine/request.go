@@ -35,44 +35,43 @@ type Result struct {
 	Err   error
 }
 
-// The engine's own refusals.
-var (
-	ErrNoStream = domain.Refuse(domain.NotFound, "refusal.noSuchGame")
-	// ErrAliasTaken is a drawn alias that collided. The same command draws another.
-	ErrAliasTaken = domain.Refuse(domain.Unavailable, "refusal.codeTaken")
-
-	errBusy        = domain.Refuse(domain.Unavailable, "refusal.busy")
-	errStopped     = domain.Refuse(domain.Unavailable, "refusal.restarting")
-	errNotSaved    = domain.Refuse(domain.Unavailable, "refusal.cannotSave")
-	errTooManyOpen = domain.Refuse(domain.Unavailable, "refusal.openGamesQuota")
-	errQuarantined = domain.Refuse(domain.Unavailable, "refusal.gameFaulted")
-)
-
-// call is a queued request with its stream loaded and retained. A call without a
-// family only waits until the loop has nothing left to do.
+// call is a queued request. A call without a family comes from Sync.
 type call struct {
 	Request
 	Result
 	lease
+	// done holds the sender back until the loop replies.
 	done sync.WaitGroup
 }
 
 // Do runs a command and returns once its events are on disk. The command is
-// judged as of this call, however long it has to wait.
+// judged as of this call, however long it has to wait. See Send for a command with a reply.
 func (e *Engine) Do(ctx context.Context, req Request) Result {
-	const attempts = 3
-	for attempt := 1; ; attempt++ {
-		l, err := e.acquire(ctx, req.To)
-		if err != nil {
-			return Result{Err: err}
-		}
-		result := e.submit(&call{Request: req, lease: l})
-		e.endLease(l)
-		moved := req.To.alias != "" && errors.Is(result.Err, domain.ErrMoved)
-		if attempt == attempts || !moved && !errors.Is(result.Err, ErrAliasTaken) {
-			return result
-		}
+	const maxAttempts = 3
+	req.Arrived = time.Time{}
+	result := e.attempt(ctx, req)
+	for attempts := 1; attempts < maxAttempts && worthRetrying(req, result.Err); attempts++ {
+		result = e.attempt(ctx, req)
 	}
+	return result
+}
+
+// worthRetrying reports whether a request drew an alias that is taken, or was sent to an
+// alias that passed to a successor while it waited.
+func worthRetrying(req Request, err error) bool {
+	if errors.Is(err, ErrAliasTaken) {
+		return true
+	}
+	return req.To.alias != "" && errors.Is(err, domain.ErrMoved)
+}
+
+func (e *Engine) attempt(ctx context.Context, req Request) Result {
+	l, err := e.loader.acquire(ctx, req.To)
+	if err != nil {
+		return Result{Err: err}
+	}
+	defer e.loader.endLease(l)
+	return e.submit(&call{Request: req, lease: l})
 }
 
 // Sync returns once everything that is due by the engine's clock has happened.
@@ -81,106 +80,9 @@ func (e *Engine) Sync() error { return e.submit(&call{}).Err }
 // submit does not watch a context: a queued command is run whether or not its
 // sender still waits.
 func (e *Engine) submit(c *call) Result {
-	c.done.Add(1)
-	if err := e.enqueue(c); err != nil {
+	if err := e.queue.push(c); err != nil {
 		return Result{Err: err}
 	}
 	c.done.Wait()
 	return c.Result
-}
-
-// The last quarter of the queue is kept for families with a short backlog, so
-// that a crowd at one family shuts no other out.
-const (
-	sharedQueue  = QueueLength * 3 / 4
-	shortBacklog = 256
-)
-
-func (e *Engine) enqueue(c *call) error {
-	e.queueMu.Lock()
-	defer e.queueMu.Unlock()
-	switch waiting := e.waiting.Load(); {
-	case e.closed:
-		return errStopped
-	case waiting >= QueueLength, waiting >= sharedQueue && c.family != nil && c.family.waiting.Load() >= shortBacklog:
-		return errBusy
-	}
-	c.Arrived = e.Now()
-	e.queue = append(e.queue, c)
-	e.countWaiting(c.family, 1)
-	if len(e.queue) == 1 {
-		e.arrival <- struct{}{}
-	}
-	if len(e.queue) == fullStep {
-		e.filled <- struct{}{}
-	}
-	return nil
-}
-
-func (e *Engine) countWaiting(f *family, change int) {
-	e.waiting.Add(int64(change))
-	if f != nil {
-		f.waiting.Add(int64(change))
-	}
-}
-
-// dequeue returns the time, and every call that has arrived by then.
-func (e *Engine) dequeue() (now time.Time, calls []*call) {
-	e.queueMu.Lock()
-	defer e.queueMu.Unlock()
-	for _, signal := range []chan struct{}{e.arrival, e.filled} {
-		select {
-		case <-signal:
-		default:
-		}
-	}
-	calls = e.queue
-	e.queue = nil
-	return e.Now(), calls
-}
-
-// closeQueue refuses all later commands. The queue can then only shrink.
-func (e *Engine) closeQueue() {
-	e.queueMu.Lock()
-	defer e.queueMu.Unlock()
-	e.closed = true
-}
-
-// Read is the function Read for a caller that wants no value back.
-func (e *Engine) Read(ctx context.Context, ref Ref, read func(game domain.Aggregate, now time.Time) error) error {
-	_, err := Read(ctx, e, ref, func(game domain.Aggregate, now time.Time) (struct{}, error) {
-		return struct{}{}, read(game, now)
-	})
-	return err
-}
-
-// View is the function View for a caller that takes any game's view.
-func (e *Engine) View(ctx context.Context, ref Ref, viewer domain.Viewer) (domain.View, error) {
-	return View[domain.View](ctx, e, ref, viewer)
-}
-
-// lockForReading returns the stream that a Ref leads to, with its family locked against
-// jobs until unlockAfterReading.
-func (e *Engine) lockForReading(ctx context.Context, ref Ref) (lease, *stream, error) {
-	for {
-		l, err := e.acquire(ctx, ref)
-		if err != nil {
-			return lease{}, nil, err
-		}
-		l.family.mu.RLock()
-		s, err := l.family.readable(l.child)
-		if err == nil {
-			return l, s, nil
-		}
-		e.unlockAfterReading(l)
-		// If the commit that this read waited for has failed, the family was unloaded. Load it again.
-		if !errors.Is(err, errReloaded) {
-			return lease{}, nil, err
-		}
-	}
-}
-
-func (e *Engine) unlockAfterReading(l lease) {
-	l.family.mu.RUnlock()
-	e.endLease(l)
 }

@@ -1,73 +1,207 @@
 package engine
 
+import (
+	"cmp"
+	"container/list"
+	"slices"
+	"sync"
+	"time"
+)
+
+const (
+	// An ended family stays in memory for a while, because its players all ask for their
+	// results and prizes just after the end. The sizes are those of eventstore.Summary.
+	maxEnded     = 64
+	maxEndedSize = 64 << 20
+	endedLife    = 2 * time.Minute
+	// So does a parked one, whose lobby may be filling.
+	maxParkedSize = 128 << 20
+	parkedLife    = 10 * time.Minute
+	// maxEarlier is how many earlier children a family keeps, beside those in use.
+	maxEarlier = 3
+)
+
+// residency knows which families are in memory, and evicts those that nobody needs. A family
+// stays while it is retained, being played or quarantined. Any goroutine may use it.
+type residency struct {
+	now func() time.Time
+
+	mu sync.Mutex
+	// families are found by their own ids, and by those of the children that were asked for.
+	families map[string]*family
+	// withEarlier are the families that may have earlier children in memory.
+	withEarlier map[*family]bool
+	ended       idleList
+	parked      idleList
+}
+
+// residence is what residency knows of one family, under its lock.
+type residence struct {
+	ids  []string // its keys in residency.families
+	refs int
+	// permanent is set for a family that is being played or is quarantined.
+	permanent bool
+	// parked is written only by the loop, which may therefore read it without the lock.
+	parked bool
+
+	// These are set while it is in an idleList.
+	idleIn    *idleList
+	idleEntry *list.Element
+	idleSince time.Time
+}
+
+func newResidency(now func() time.Time) *residency {
+	return &residency{
+		now:         now,
+		families:    map[string]*family{},
+		withEarlier: map[*family]bool{},
+		ended:       idleList{maxFamilies: maxEnded, maxSize: maxEndedSize, life: endedLife},
+		parked:      idleList{maxFamilies: DefaultMaxOpen, maxSize: maxParkedSize, life: parkedLife},
+	}
+}
+
 // retain keeps a family that is in memory there, until release.
-func (e *Engine) retain(f *family) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	f.addRef()
+func (r *residency) retain(f *family) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.retainLocked(f)
 }
 
 // retainKnown retains the family of a stream, or returns nil if only the log can tell which it is.
-func (e *Engine) retainKnown(id string) *family {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	f := e.families[id]
+func (r *residency) retainKnown(streamID string) *family {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	f := r.families[streamID]
 	if f != nil {
-		f.addRef()
+		r.retainLocked(f)
 	}
 	return f
 }
 
-// retainAs retains the family with an id, and notes that a stream belongs to it.
-func (e *Engine) retainAs(id, member string) *family {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	f := e.families[id]
+// retainAs retains the family with an id, which is made if need be, and notes that a stream belongs to it.
+func (r *residency) retainAs(id, streamID string) *family {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	f := r.families[id]
 	if f == nil {
 		f = newFamily(id)
-		e.addMember(f, id)
+		r.addStreamLocked(f, id)
 	}
-	e.addMember(f, member)
-	f.addRef()
+	r.addStreamLocked(f, streamID)
+	r.retainLocked(f)
 	return f
 }
 
-// addMember lets a family be found by the id of one of its streams. The caller holds Engine.mu.
-func (e *Engine) addMember(f *family, id string) {
-	if e.families[id] == nil {
-		e.families[id] = f
-		f.members = append(f.members, id)
+func (r *residency) retainLocked(f *family) {
+	f.residence.refs++
+	if f.residence.idleIn != nil {
+		f.residence.idleIn.remove(f)
 	}
 }
 
-// addRef needs Engine.mu.
-func (f *family) addRef() {
-	f.refs++
-	if f.cache != nil {
-		f.cache.remove(f)
+// addStream lets a retained family be found by the id of one of its streams.
+func (r *residency) addStream(f *family, id string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.addStreamLocked(f, id)
+}
+
+func (r *residency) addStreamLocked(f *family, id string) {
+	if r.families[id] == nil {
+		r.families[id] = f
+		f.residence.ids = append(f.residence.ids, id)
 	}
 }
 
-func (e *Engine) release(f *family) {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	f.refs--
-	// With no reference left, nobody else can be looking at the family's state.
-	switch {
-	case f.refs > 0, f.pinned, f.parked && f.latest == nil:
-	case f.parked:
-		e.keep(&e.parked, f)
-	case f.latest == nil:
-		e.forget(f)
-	default:
-		e.keep(&e.ended, f)
+func (r *residency) release(f *family) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	f.residence.refs--
+	if f.residence.refs > 0 || f.residence.permanent {
+		return
+	}
+	// With no reference left nobody else can reach the family's state, so it needs no lock.
+	if f.latest == nil {
+		if !f.residence.parked {
+			r.forgetLocked(f)
+		}
+		return
+	}
+	now := r.now()
+	if f.residence.parked {
+		r.parked.add(f, now)
+	} else {
+		r.ended.add(f, now)
+	}
+	r.evictFamiliesLocked(now)
+}
+
+// classify notes what may become of a family once it is released. The caller holds family.mu.
+func (r *residency) classify(f *family, open bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	f.residence.parked = open && !f.summary.ParkedUntil.IsZero()
+	playing := open && !f.residence.parked
+	f.residence.permanent = playing || f.quarantined
+}
+
+func (r *residency) forgetLocked(f *family) {
+	for _, id := range f.residence.ids {
+		delete(r.families, id)
+	}
+	delete(r.withEarlier, f)
+}
+
+// evictIdle drops the families and earlier children that have not been used for a while.
+func (r *residency) evictIdle() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	now := r.now()
+	r.evictFamiliesLocked(now)
+	r.evictEarlierLocked(now)
+}
+
+func (r *residency) evictFamiliesLocked(now time.Time) {
+	for r.ended.overflows(now) {
+		r.forgetLocked(r.ended.popOldest())
+	}
+	for r.parked.overflows(now) {
+		// It is not forgotten, because the scheduler has its deadline.
+		r.parked.popOldest().unload()
 	}
 }
 
-// forget drops a family that nothing retains. The caller holds Engine.mu.
-func (e *Engine) forget(f *family) {
-	for _, id := range f.members {
-		delete(e.families, id)
+func (r *residency) evictEarlierLocked(now time.Time) {
+	for f := range r.withEarlier {
+		// The loop must not wait, so a family that is in use is left for the next time.
+		if !f.mu.TryLock() {
+			continue
+		}
+		f.earlier = slices.DeleteFunc(f.earlier, func(s *stream) bool { return s.idleFor(endedLife, now) })
+		if len(f.earlier) == 0 {
+			delete(r.withEarlier, f)
+		}
+		f.mu.Unlock()
 	}
-	delete(e.withEarlier, f)
+}
+
+// trimEarlier evicts the earlier children that are too many, least recently used first, and has
+// evictIdle watch the rest. The caller holds family.mu, and has published every child that changed.
+func (r *residency) trimEarlier(f *family) {
+	if len(f.earlier) == 0 {
+		return
+	}
+	if len(f.earlier) > maxEarlier {
+		slices.SortStableFunc(f.earlier, func(a, b *stream) int { return cmp.Compare(a.usedAt.Load(), b.usedAt.Load()) })
+	}
+	for len(f.earlier) > maxEarlier {
+		i := slices.IndexFunc(f.earlier, func(s *stream) bool { return s.pins.Load() == 0 })
+		if i < 0 {
+			break
+		}
+		f.earlier = slices.Delete(f.earlier, i, i+1)
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.withEarlier[f] = true
 }

@@ -2,234 +2,109 @@ package engine
 
 import (
 	"context"
-	"maps"
-	"slices"
 	"time"
 )
 
-// Step runs the loop until it has nothing left to do at now, for simulations. It
-// decides each family's requests in order, and most often commits once.
-func (e *Engine) Step(ctx context.Context, now time.Time, requests ...Request) []Result {
-	now = toLogPrecision(now)
-	all := make([]call, len(requests))
-	var calls []*call
-	for i, req := range requests {
-		c := &all[i]
-		c.lease, c.Err = e.acquire(ctx, req.To)
-		if c.Err != nil {
-			continue
-		}
-		defer e.endLease(c.lease)
-		c.Request = req
-		calls = append(calls, c)
-		if req.Arrived.IsZero() {
-			// The step's time may be ahead of now, if the clock slipped back. The job lowers this to it.
-			c.Arrived = now.Add(jumpLimit)
-		}
-		c.Arrived = toLogPrecision(c.Arrived)
-		c.done.Add(1)
-		e.countWaiting(c.family, 1)
-	}
-	for more := true; more; calls = nil {
-		more = e.step(ctx, now, calls, true)
-		e.reply()
-	}
-	results := make([]Result, len(all))
-	for i := range all {
-		results[i] = all[i].Result
-	}
-	return results
+// stepOutcome is what a step tells the loop.
+type stepOutcome struct {
+	startedJobs bool
+	// more is set if another step has something to do at once.
+	more bool
 }
 
-// Interrupt makes the next step begin as it would after a restart. Only
-// whoever calls Step may call it.
-func (e *Engine) Interrupt() { e.interrupted = true }
-
-// step gives a job to each family that needs one, and stores the jobs that are
-// decided. It reports whether another step has something to do at once.
-func (e *Engine) step(ctx context.Context, now time.Time, calls []*call, inline bool) (more bool) {
-	if back := e.lastStep.Sub(now); back > jumpLimit {
-		e.Interrupt()
-	} else if back > 0 {
-		now = e.lastStep
+// step is one turn of the loop, for Run and for Step. It takes in new calls, gives a job to each
+// family that needs one, and commits the jobs that are decided. The caller then calls reply.
+func (e *Engine) step(ctx context.Context, now time.Time, calls []*call) stepOutcome {
+	now = e.watchdog.stepTime(now)
+	e.scheduler.add(calls)
+	if e.watchdog.inOutage {
+		e.watchdog.tryToEndOutage(ctx)
 	}
-	e.lastStep = now
-	for _, c := range calls {
-		if c.family == nil {
-			e.countWaiting(nil, -1)
-			e.syncs = append(e.syncs, c)
-			continue
-		}
-		c.family.backlog = append(c.family.backlog, c)
-		e.markReady(c.family)
-	}
-	if e.failing && !e.endOutage(ctx) {
-		e.awaitJobs(0, nil)
+	if e.watchdog.inOutage {
+		e.committer.add(e.decider.collect())
 		e.refuseAll()
-		return false
+		return stepOutcome{}
 	}
-	e.markDue(now)
-	e.runJobs(ctx, now, inline)
-	finished, err := e.store(ctx, inline)
+
+	e.recoverFamilies(now)
+	e.scheduler.markDue(now)
+	turns := e.scheduler.startTurns(func(t turn) { e.decider.start(ctx, t, now) })
+	e.committer.add(e.decider.collect())
+
+	outcome := stepOutcome{startedJobs: turns > 0}
+	finished, err := e.commit(ctx)
 	if err != nil {
-		e.failing = true
-		e.interrupted = true
-		e.failedAt = time.Now()
+		e.watchdog.beginOutage()
 		e.refuseAll()
-		return false
+		return outcome
 	}
-	more = finished && len(e.ready) > 0 || len(e.unwritten)+len(e.large) > 0 || e.deadlines.due(now) != nil
-	if !more && e.running == 0 {
-		e.answered = append(e.answered, e.syncs...)
-		e.syncs = nil
+	// A family that is still ready waits for some job to finish. If none has, another step is no use.
+	mayStartJobs := finished > 0 && len(e.scheduler.ready) > 0
+	outcome.more = mayStartJobs || !e.committer.idle() || e.scheduler.deadlines.anyDue(now)
+	if !outcome.more && e.decider.idle() {
+		e.answered = append(e.answered, e.scheduler.takeSyncs()...)
 	}
-	return more
+	return outcome
 }
 
+// recoverFamilies schedules what the families need after an outage or another interruption.
+func (e *Engine) recoverFamilies(now time.Time) {
+	// The end of the outage has finished the large batch or dropped it. Only the log can tell which.
+	for _, f := range e.watchdog.takeInDoubt() {
+		e.scheduler.reload(f)
+		e.scheduler.interrupt(f)
+		e.residency.release(f)
+	}
+	if e.watchdog.takeInterruption() {
+		e.scheduler.interruptAll(now)
+	}
+}
+
+// commit writes the small jobs, and then one slice of a large one. It returns how many jobs it has finished.
+func (e *Engine) commit(ctx context.Context) (int, error) {
+	if err := e.committer.readError(); err != nil {
+		e.cfg.Log.Error("cannot read the log", "error", err)
+		return 0, err
+	}
+	finished := 0
+	for _, write := range []func(context.Context) ([]*job, error){e.committer.commitSmall, e.committer.commitSlice} {
+		jobs, err := write(ctx)
+		if err != nil {
+			e.cfg.Log.Error("cannot write the log; commands are refused until it can be written", "error", err)
+			return 0, err
+		}
+		for _, j := range jobs {
+			e.finishCommitted(j)
+		}
+		finished += len(jobs)
+	}
+	return finished, nil
+}
+
+// refuseAll answers every call that is not in a running job, during an outage.
+func (e *Engine) refuseAll() {
+	if f := e.committer.halfWritten(); f != nil {
+		e.residency.retain(f)
+		e.watchdog.addInDoubt(f)
+	}
+	for _, j := range e.committer.abandon() {
+		e.finishFailed(j)
+	}
+	e.refuse(e.scheduler.takeSyncs())
+	e.refuse(e.scheduler.takeBacklogs())
+}
+
+func (e *Engine) refuse(calls []*call) {
+	for _, c := range calls {
+		c.Result = Result{Err: errNotSaved}
+	}
+	e.answered = append(e.answered, calls...)
+}
+
+// reply lets the senders of the answered calls go on.
 func (e *Engine) reply() {
 	for _, c := range e.answered {
 		c.done.Done()
 	}
 	e.answered = nil
-}
-
-func (e *Engine) markReady(f *family) {
-	if !f.ready {
-		f.ready = true
-		e.retain(f)
-		e.ready = append(e.ready, f)
-	}
-}
-
-// markDue finds the families that need a job although no command waits for them.
-func (e *Engine) markDue(now time.Time) {
-	if e.interrupted {
-		e.interrupted = false
-		for _, id := range slices.Sorted(maps.Keys(e.open)) {
-			if f := e.open[id]; !f.parked || f.busy || isDue(f.due, now) {
-				f.interrupted = true
-				e.markReady(f)
-			}
-		}
-	}
-	for f := e.deadlines.due(now); f != nil; f = e.deadlines.due(now) {
-		e.deadlines.set(f, time.Time{})
-		e.markReady(f)
-	}
-}
-
-// runJobs starts a job for each family that is ready and has none.
-func (e *Engine) runJobs(ctx context.Context, now time.Time, inline bool) {
-	share := e.fairShare()
-	started := map[*job]bool{}
-	e.ready = slices.DeleteFunc(e.ready, func(f *family) bool {
-		if f.busy || f.locked.Load() {
-			return false
-		}
-		if inline {
-			share = len(f.backlog)
-		}
-		j := &job{Engine: e, ctx: ctx, family: f, now: now, inline: inline}
-		if !j.take(share) {
-			return false
-		}
-		e.running++
-		if inline {
-			j.play()
-			e.collect(j)
-		} else {
-			started[j] = true
-			go func() {
-				j.play()
-				e.decided <- j
-			}()
-		}
-		f.ready = false // The job keeps the list's reference.
-		return true
-	})
-	e.awaitJobs(e.patience, started)
-}
-
-// fairShare is the most calls that a family may have in this step. Short backlogs
-// are taken whole, and the long ones share the rest of MaxBatch.
-func (e *Engine) fairShare() int {
-	if e.Waiting() <= MaxBatch {
-		return MaxBatch
-	}
-	var lengths []int
-	for _, f := range e.ready {
-		if !f.busy {
-			lengths = append(lengths, len(f.backlog))
-		}
-	}
-	slices.Sort(lengths)
-	left := MaxBatch
-	for i, length := range lengths {
-		if share := left / (len(lengths) - i); length > share {
-			return max(1, share)
-		}
-		left -= length
-	}
-	return MaxBatch
-}
-
-// take gives a job the first calls of its family's backlog. It stops at a call
-// whose receipt another job may be making, and reports false if that is the first.
-func (j *job) take(limit int) bool {
-	f := j.family
-	n := 0
-	for ; n < min(limit, len(f.backlog)); n++ {
-		if once := f.backlog[n].Once; once != nil {
-			if other := j.keys[string(once.lookup)]; other != nil && other != j {
-				break
-			}
-			j.keys[string(once.lookup)] = j
-		}
-	}
-	if n == 0 && len(f.backlog) > 0 {
-		return false
-	}
-	j.calls = f.backlog[:n:n]
-	f.backlog = f.backlog[n:]
-	j.caughtUp = len(f.backlog) == 0
-	if j.caughtUp {
-		f.backlog = nil
-	}
-	j.countWaiting(f, -n)
-	j.restart = f.interrupted
-	j.reread = f.stale
-	f.busy = true
-	f.interrupted = false
-	f.stale = false
-	return true
-}
-
-// awaitJobs collects the jobs that are decided, and waits a while for those just started.
-func (e *Engine) awaitJobs(patience time.Duration, started map[*job]bool) {
-	if len(started) > 0 {
-		e.startedAt = time.Now()
-		timer := time.NewTimer(patience)
-		defer timer.Stop()
-		for len(started) > 0 {
-			select {
-			case j := <-e.decided:
-				delete(started, j)
-				e.collect(j)
-			case <-timer.C:
-				started = nil
-			}
-		}
-	}
-	for len(e.decided) > 0 {
-		e.collect(<-e.decided)
-	}
-}
-
-func (e *Engine) collect(j *job) {
-	e.running--
-	if j.slices != nil {
-		e.large = append(e.large, j)
-	} else {
-		e.unwritten = append(e.unwritten, j)
-	}
 }

@@ -29,8 +29,8 @@ func TestRefusalsAndRepeatsStoreNothing(t *testing.T) {
 	if result := r.Step(t.Context(), r.Now(), to("a", emit(&noted{Add: 1}, &unlisted{})))[0]; result.Err == nil {
 		t.Error("an event that could not be read back was accepted")
 	}
-	if r.wantError(ID("a"), ErrNoStream); len(r.commits) != 0 || len(r.families) != 0 {
-		t.Errorf("%d commits, and %d families in memory", len(r.commits), len(r.families))
+	if r.wantError(ID("a"), ErrNoStream); len(r.commits) != 0 || len(r.residency.families) != 0 {
+		t.Errorf("%d commits, and %d families in memory", len(r.commits), len(r.residency.families))
 	}
 }
 
@@ -64,8 +64,8 @@ func TestFailedCommitIsRefusedAndForgotten(t *testing.T) {
 	check(t, r.restart())
 	r.wantSum("a", 11)
 	r.wantSum("new", 1)
-	if !strings.Contains(r.logs.String(), "can be written again") || len(r.open) != 3 {
-		t.Errorf("%d families are open, and the log says:\n%s", len(r.open), &r.logs)
+	if !strings.Contains(r.logs.String(), "can be written again") || len(r.scheduler.open) != 3 {
+		t.Errorf("%d families are open, and the log says:\n%s", len(r.scheduler.open), &r.logs)
 	}
 }
 
@@ -81,17 +81,17 @@ func TestServerPausesBetweenFailedCommits(t *testing.T) {
 	}))
 	for want := 1; want <= 3; want++ {
 		began := time.Now()
-		if r.refused(errNotSaved, request); r.failedAt.Before(began) {
+		if r.refused(errNotSaved, request); r.watchdog.failedAt.Before(began) {
 			t.Fatalf("failure %d began no pause", want)
 		}
-		r.failedAt = time.Now().Add(time.Hour)
+		r.watchdog.failedAt = time.Now().Add(time.Hour)
 		for range 50 {
 			r.refused(errNotSaved, request)
 		}
 		if logged := strings.Count(r.logs.String(), "cannot write the log"); tries != want || logged != want {
 			t.Fatalf("%d commits were tried and %d logged, want %d", tries, logged, want)
 		}
-		r.failedAt = time.Now().Add(-tick)
+		r.watchdog.failedAt = time.Now().Add(-tick)
 	}
 }
 
@@ -228,20 +228,20 @@ func TestLimitOnOpenStreams(t *testing.T) {
 func TestEndedStreamsLeaveMemoryAndComeBack(t *testing.T) {
 	r := newFixture(t)
 	batch := []Request{add("open", 1)}
-	for i := range 2 * maxCached {
+	for i := range 2 * maxEnded {
 		batch = append(batch, to(fmt.Sprint(i), emit(&noted{Add: i}, &noted{Ending: "finished"})))
 	}
-	if r.ok(batch...); len(r.families) != 1+maxCached {
-		t.Errorf("%d families are in memory", len(r.families))
+	if r.ok(batch...); len(r.residency.families) != 1+maxEnded {
+		t.Errorf("%d families are in memory", len(r.residency.families))
 	}
-	r.advance(cacheLife)
-	if r.tidy(t.Context()); len(r.families) != 1 {
-		t.Errorf("%d families are in memory after their time in the cache", len(r.families))
+	r.advance(endedLife)
+	if r.tidy(t.Context()); len(r.residency.families) != 1 {
+		t.Errorf("%d families are in memory after their time in the cache", len(r.residency.families))
 	}
 	r.ok(add("7", 10))
 	r.wantSum("7", 17)
-	if check(t, r.restart()); len(r.families) != 1 {
-		t.Errorf("a start reads %d families", len(r.families))
+	if check(t, r.restart()); len(r.residency.families) != 1 {
+		t.Errorf("a start reads %d families", len(r.residency.families))
 	}
 	r.wantSum("7", 17)
 }

@@ -20,7 +20,7 @@ type stream struct {
 	published int64
 
 	// These decide when an earlier child is evicted, and need no lock.
-	pins   atomic.Int64
+	pins   atomic.Int64 // how many leases need it
 	usedAt atomic.Int64 // Unix milliseconds
 }
 
@@ -47,6 +47,11 @@ func (s *stream) viewVersion() int64 {
 }
 
 func (s *stream) touch(now time.Time) { s.usedAt.Store(now.UnixMilli()) }
+
+// idleFor reports whether an earlier child has had no user for so long.
+func (s *stream) idleFor(d time.Duration, now time.Time) bool {
+	return s.pins.Load() == 0 && now.Sub(time.UnixMilli(s.usedAt.Load())).Abs() >= d
+}
 
 // parent is a parent stream in memory. Its family's lock guards it.
 type parent struct {

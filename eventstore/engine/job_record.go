@@ -3,6 +3,7 @@ package engine
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"parlor/domain"
 	"parlor/eventstore"
@@ -29,39 +30,46 @@ func (j *job) record(s *stream, d domain.Decision, c *call) error {
 	if err := j.recordChanges(c, &own, &next); err != nil {
 		return err
 	}
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	j.addMember(f, d.Next.ID)
+	j.residency.addStream(f, d.Next.ID)
 	return nil
 }
 
 // familyOfSuccessor returns the job's own family for a child, and locks a new one for a plain stream.
 func (j *job) familyOfSuccessor(id string) (*family, error) {
-	exists := fmt.Errorf("the successor %s exists already", id)
-	if j.family.parent == nil {
-		f := j.retainAs(id, id)
-		defer j.release(f)
-		if f.id != id {
-			return nil, exists
-		}
-		if err := j.lock(f); err != nil {
-			return nil, err
-		}
-		if f.latest != nil {
-			return nil, exists
-		}
-		f.parent = nil
-		return f, nil
+	f := j.family
+	if f.parent == nil {
+		return j.lockNewFamily(id)
+	}
+	if f.latest != nil && f.find(id) != nil {
+		return nil, successorExists(id)
 	}
 	_, err := j.cfg.Store.Own().Stream(j.ctx, id)
-	if err == nil || j.family.latest != nil && j.family.find(id) != nil {
-		return nil, exists
+	if err == nil {
+		return nil, successorExists(id)
 	}
 	if !errors.Is(err, eventstore.ErrNotFound) {
 		return nil, j.cannotRead(err)
 	}
-	return j.family, nil
+	return f, nil
 }
+
+func (j *job) lockNewFamily(id string) (*family, error) {
+	f := j.residency.retainAs(id, id)
+	defer j.residency.release(f)
+	if f.id != id {
+		return nil, successorExists(id) // It is a child in another family.
+	}
+	if err := j.lock(f); err != nil {
+		return nil, err
+	}
+	if f.latest != nil {
+		return nil, successorExists(id)
+	}
+	f.parent = nil // A refused command may have left one.
+	return f, nil
+}
+
+func successorExists(id string) error { return fmt.Errorf("the successor %s exists already", id) }
 
 // recordChanges takes the change of the stream that decided, and then its successor's, if any.
 func (j *job) recordChanges(c *call, changes ...*change) error {
@@ -70,7 +78,7 @@ func (j *job) recordChanges(c *call, changes ...*change) error {
 		return err
 	}
 	counted := countedSize(c, changes)
-	if err := j.reserve(c, changes, counted); err != nil {
+	if err := j.quotas.reserve(&j.reserved, j.demandOf(c, changes, counted), j.now, j.ownerInLog); err != nil {
 		return err
 	}
 	// A game may panic, so nothing goes into the batch until everything is applied.
@@ -83,9 +91,9 @@ func (j *job) recordChanges(c *call, changes ...*change) error {
 		events += len(ch.entries)
 	}
 	j.family.summary.Size += counted
-	j.weight += erasing
+	j.cost += erasing
 	if j.family.parent != nil && max(events, erasing) > eventstore.SliceEvents {
-		j.split = true
+		j.isLarge = true
 	}
 	return nil
 }
@@ -114,96 +122,63 @@ func countedSize(c *call, changes []*change) int64 {
 		return 0
 	}
 	var size int64
-	opens := false
 	for _, ch := range changes {
 		size += ch.size
-		opens = opens || ch.opens
 	}
-	if size == 0 || !opens && own.stream.child.Exempt(own.events) {
+	if size > 0 && !opensStream(changes) && own.stream.child.Exempt(own.events) {
 		return 0
 	}
 	return size
 }
 
-// reserve enters a decision in the ledger, or refuses it.
-func (j *job) reserve(c *call, changes []*change, counted int64) error {
+// demandOf is what a decision needs of the quotas, given its countedSize.
+func (j *job) demandOf(c *call, changes []*change, counted int64) demand {
 	f := j.family
-	opens := false
-	var claims []eventstore.Alias
-	for _, ch := range changes {
-		opens = opens || ch.opens
-		claims = append(claims, ch.claims...)
-	}
-	if !opens && counted == 0 && len(claims) == 0 {
-		return nil
-	}
-	j.ledgerMu.Lock()
-	defer j.ledgerMu.Unlock()
-	// A stream that ends in this same decision frees its place for its successor. One that
-	// ended earlier needs a free place.
-	needsPlace := opens && !f.isOpen()
-	if needsPlace && len(j.open)+j.opening >= j.cfg.MaxOpen {
-		return errTooManyOpen
-	}
-	for _, claim := range claims {
-		if err := j.checkAlias(claim, changes[0].stream); err != nil {
-			return err
-		}
+	d := demand{
+		family:     f.id,
+		familySize: f.summary.Size,
+		stream:     changes[0].stream.info.ID,
+		// A stream that ends in this same decision leaves its place to its successor.
+		needsPlace: opensStream(changes) && !f.isOpen(),
 	}
 	if counted > 0 && !f.summary.Trusted && !c.By.Admin {
-		j.ease(j.now)
-		reopens := needsPlace && j.open[f.id] == nil
-		if err := j.checkBounds(f, counted, reopens); err != nil {
-			j.refused++
-			return err
-		}
-		j.held += counted
-		j.written += counted
-		j.charged += counted
+		d.bytes = counted
 	}
-	if needsPlace {
-		j.opening++
-		j.opened++
+	for _, ch := range changes {
+		d.aliases = append(d.aliases, ch.claims...)
 	}
-	for _, claim := range claims {
-		j.aliases[claim.Name] = claim.Stream
-		j.claims = append(j.claims, claim.Name)
-	}
-	return nil
+	return d
 }
 
-// checkAlias refuses an alias that belongs to neither the claimant nor the stream that decided.
-func (j *job) checkAlias(claim eventstore.Alias, decider *stream) error {
-	owner, ok := j.aliases[claim.Name]
-	if !ok {
-		var err error
-		owner, err = j.cfg.Store.Own().Resolve(j.ctx, claim.Name)
-		if errors.Is(err, eventstore.ErrNotFound) {
-			return nil
-		}
-		if err != nil {
-			return j.cannotRead(err)
-		}
+func opensStream(changes []*change) bool {
+	return slices.ContainsFunc(changes, func(ch *change) bool { return ch.opens })
+}
+
+// ownerInLog is an ownerLookup.
+func (j *job) ownerInLog(alias string) (string, error) {
+	owner, err := j.cfg.Store.Own().Resolve(j.ctx, alias)
+	if errors.Is(err, eventstore.ErrNotFound) {
+		return "", nil
 	}
-	if owner != claim.Stream && owner != decider.info.ID {
-		return ErrAliasTaken
+	if err != nil {
+		return "", j.cannotRead(err)
 	}
-	return nil
+	return owner, nil
 }
 
 func (j *job) addToBatch(ch *change) {
 	if len(ch.entries) == 0 {
 		return
 	}
-	h := j.holdOf(ch.family)
-	h.changed = true
-	h.erased = h.erased || ch.erased
-	h.lastAt = j.at
+	f := j.findLocked(ch.family)
+	f.changed = true
+	f.erased = f.erased || ch.erased
+	f.lastAt = j.at
 	batch := &j.batch
 	batch.Events = append(batch.Events, ch.entries...)
 	batch.Streams = append(batch.Streams, ch.rows...)
-	const bytesAnEvent = 1024 // that cost about as much to write as one more row
-	j.weight += len(ch.entries) + int(ch.size/bytesAnEvent)
+	const bytesPerRow = 1024 // So many bytes cost about as much to write as one more event.
+	j.cost += len(ch.entries) + int(ch.size/bytesPerRow)
 	for _, claim := range ch.claims {
 		if batch.Aliases == nil {
 			batch.Aliases = map[string]string{}

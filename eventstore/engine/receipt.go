@@ -8,19 +8,18 @@ import (
 	"errors"
 	"time"
 
-	"parlor/domain"
 	"parlor/eventstore"
 )
 
 // ReceiptLife is how long a repeated request gets the first one's reply.
 const ReceiptLife = 10 * time.Minute
 
-// Once identifies a request that must take effect one time however often it is sent.
+// Once is the idempotency key of a request that must take effect one time however often it is sent.
 // Its reply is stored as a receipt in the same commit as its events, so it survives a
 // crash. The receipt is encrypted with the client's key, so the log never holds a
 // token.
 type Once struct {
-	lookup []byte
+	lookup []byte // finds the receipt, and does not reveal the key
 	body   [sha256.Size]byte
 	aead   cipher.AEAD
 }
@@ -35,7 +34,28 @@ func NewOnce(key, scope string, body []byte) *Once {
 	return &Once{lookup: lookup[:16], body: sha256.Sum256(body), aead: aead}
 }
 
-// findReceipt returns the result of an earlier request, if there was one.
+// seal encrypts a reply, after the hash of the request's body.
+func (o *Once) seal(reply []byte) []byte {
+	return o.aead.Seal(nil, nil, append(o.body[:], reply...), nil) //nolint:gosec // This cipher draws its own nonce.
+}
+
+// open returns the reply in a receipt, unless that was made for another body.
+func (o *Once) open(sealed []byte) ([]byte, error) {
+	opened, err := o.aead.Open(nil, nil, sealed, nil)
+	if err != nil {
+		return nil, err
+	}
+	reply, sameBody := bytes.CutPrefix(opened, o.body[:])
+	if !sameBody {
+		return nil, errKeyReused
+	}
+	if len(reply) == 0 {
+		return nil, nil // as it was the first time
+	}
+	return reply, nil
+}
+
+// findReceipt returns the result for a request that is a repeat, or of which the log cannot tell.
 func (j *job) findReceipt(once *Once) (_ Result, found bool) {
 	sealed := j.receipts[string(once.lookup)]
 	if sealed == nil {
@@ -48,25 +68,19 @@ func (j *job) findReceipt(once *Once) (_ Result, found bool) {
 			return Result{Err: err}, true
 		}
 	}
-	opened, err := once.aead.Open(nil, nil, sealed, nil)
-	if err != nil {
-		return Result{Err: err}, true
-	}
-	reply, same := bytes.CutPrefix(opened, once.body[:])
-	if !same {
-		return Result{Err: domain.Refuse(domain.Conflict, "api.idempotencyKeyReused")}, true
-	}
-	if len(reply) == 0 {
-		reply = nil // as it was the first time
-	}
-	return Result{Reply: reply}, true
+	reply, err := once.open(sealed)
+	return Result{Reply: reply, Err: err}, true
 }
 
 func (j *job) addReceipt(once *Once, reply []byte) {
-	sealed := once.aead.Seal(nil, nil, append(once.body[:], reply...), nil) //nolint:gosec // This cipher draws its own nonce.
+	sealed := once.seal(reply)
 	if j.receipts == nil {
 		j.receipts = map[string][]byte{}
 	}
 	j.receipts[string(once.lookup)] = sealed
-	j.batch.Receipts = append(j.batch.Receipts, eventstore.Receipt{Key: once.lookup, Expires: j.now.Add(ReceiptLife), Sealed: sealed})
+	j.batch.Receipts = append(j.batch.Receipts, eventstore.Receipt{
+		Key:     once.lookup,
+		Expires: j.now.Add(ReceiptLife),
+		Sealed:  sealed,
+	})
 }

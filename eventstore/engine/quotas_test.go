@@ -17,7 +17,7 @@ func TestParkedFamiliesAreNotReadUntilTheyAreNeeded(t *testing.T) {
 	held := r.Usage().Open
 	inMemory := func(when string, want bool) {
 		t.Helper()
-		if got := r.families["parked"].latest != nil; got != want || r.families["playing"].latest == nil || r.Usage().Open != held {
+		if got := r.residency.families["parked"].latest != nil; got != want || r.residency.families["playing"].latest == nil || r.Usage().Open != held {
 			t.Fatalf("%s: in memory: %t, with %+v", when, got, r.Usage())
 		}
 	}
@@ -42,14 +42,14 @@ func TestEndedFamiliesLeaveMemoryBySize(t *testing.T) {
 		r.ok(inRound(fmt.Sprint(i), append(tickets(9), &joined{}, &noted{Ending: "cancelled"})...))
 	}
 	check(t, r.restart())
-	if len(r.families) > 0 {
+	if len(r.residency.families) > 0 {
 		t.Fatal("a start reads ended families")
 	}
-	r.ended.maxSize = 25 * ticketSize
+	r.residency.ended.maxSize = 25 * ticketSize
 	for i := range 12 {
 		r.wantSum(fmt.Sprint(i), 9)
-		if len(r.families) > 2*2 {
-			t.Fatalf("%d parents and children are known", len(r.families))
+		if len(r.residency.families) > 2*2 {
+			t.Fatalf("%d parents and children are known", len(r.residency.families))
 		}
 	}
 }

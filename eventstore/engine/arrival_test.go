@@ -28,8 +28,8 @@ func TestMovesThatWaitForTheirOwnStreamCount(t *testing.T) {
 				_ = r.Read(r.t.Context(), ID("busy"), func(domain.Aggregate, time.Time) error { close(reading); <-resumed; return nil })
 			}()
 			<-reading
-			s := r.retainKnown("busy")
-			defer r.release(s)
+			s := r.residency.retainKnown("busy")
+			defer r.residency.release(s)
 			r.send(add("busy", 0))
 			eventually(r.t, "a job to wait for the reader", func() bool {
 				if s.mu.TryRLock() {
@@ -43,7 +43,7 @@ func TestMovesThatWaitForTheirOwnStreamCount(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newFixture(t)
-			r.patience = jobPatience
+			r.decider.patience = jobPatience
 			r.ok(to("busy", emit(&noted{Alarm: 10 * time.Second})))
 			r.run()
 			resume := block(r)
@@ -81,11 +81,10 @@ func TestTimerThatNobodyCouldSeeStartsAgain(t *testing.T) {
 func TestBacklogOfOneStreamStarvesNoOther(t *testing.T) {
 	r := newFixture(t)
 	queue := func(id string) (*call, error) {
-		l, err := r.acquire(t.Context(), OrNew(counterKind, id))
+		l, err := r.loader.acquire(t.Context(), OrNew(counterKind, id))
 		check(t, err)
 		c := &call{Request: add(id, 1), lease: l}
-		c.done.Add(1)
-		return c, r.enqueue(c)
+		return c, r.queue.push(c)
 	}
 	for range sharedQueue {
 		_, err := queue("crowd")
@@ -96,8 +95,8 @@ func TestBacklogOfOneStreamStarvesNoOther(t *testing.T) {
 	}
 	_, err := queue("party")
 	check(t, err)
-	now, calls := r.dequeue()
-	r.Engine.step(t.Context(), now, calls, false)
+	now, calls := r.queue.drain()
+	r.Engine.step(t.Context(), now, calls)
 	if r.wantSum("party", 1); r.tally("crowd").Sum != MaxBatch-1 {
 		t.Errorf("the first step took %d of the crowd's commands", r.tally("crowd").Sum)
 	}

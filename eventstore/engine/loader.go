@@ -1,0 +1,131 @@
+package engine
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"parlor/eventstore"
+)
+
+// loader reads families and earlier children from the log into memory. It runs in the
+// goroutine that needs them, and any may use it.
+type loader struct {
+	store     *eventstore.Store
+	catalog   *Catalog
+	log       *slog.Logger
+	now       func() time.Time
+	residency *residency
+	// slots bounds how many ended or large families, or earlier children, are read at once.
+	slots semaphore
+}
+
+func newLoader(cfg *Config, residency *residency) *loader {
+	return &loader{
+		store:     cfg.Store,
+		catalog:   cfg.Catalog,
+		log:       cfg.Log,
+		now:       cfg.Now,
+		residency: residency,
+		slots:     make(semaphore, 2),
+	}
+}
+
+func (l *loader) ensureLoaded(ctx context.Context, f *family) error {
+	if f.loaded.Load() {
+		return nil
+	}
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.loaded.Load() {
+		return nil
+	}
+	return l.load(ctx, f)
+}
+
+func (l *loader) loadSummary(ctx context.Context, f *family) error {
+	summary, err := l.store.Summary(ctx, f.id)
+	if err != nil && !errors.Is(err, eventstore.ErrNotFound) {
+		return err
+	}
+	f.summary = summary
+	f.summary.Stream = f.id
+	return nil
+}
+
+// load reads a plain stream, or a parent and its latest child, into a family that is not
+// loaded. The caller holds family.mu.
+func (l *loader) load(ctx context.Context, f *family) error {
+	f.lastAt = time.Time{}
+	streams, err := l.store.Newest(ctx, f.id)
+	if errors.Is(err, eventstore.ErrNotFound) {
+		f.summary = eventstore.Summary{}
+		f.loaded.Store(true)
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	if err := l.loadSummary(ctx, f); err != nil {
+		return err
+	}
+	if streams.Latest().Ending != "" || f.summary.Size > smallFamily {
+		if err := l.slots.acquire(ctx); err != nil {
+			return err
+		}
+		defer l.slots.release()
+	}
+	if err := f.catchPanic(l.log, func() error { return l.fold(ctx, f, streams) }); err != nil {
+		return err
+	}
+	f.loaded.Store(true)
+	return nil
+}
+
+// fold applies each event as it was applied when it was decided: a child is made at its first
+// event, and takes in its parent's events only from then on.
+func (l *loader) fold(ctx context.Context, f *family, streams eventstore.Family) error {
+	info := streams.Latest()
+	kind, err := l.catalog.Kind(info)
+	if err != nil {
+		return err
+	}
+	s := l.catalog.newStream(kind, info)
+	seen := versions{own: info.Base - 1}
+	var p *parent
+	if kind.Parent != nil {
+		p = l.catalog.newParent(*kind.Parent, streams.Root)
+		seen = versions{}
+	}
+	for fact, err := range l.catalog.merge(ctx, l.store.Reader, info, seen, streams.Cut) {
+		if err != nil {
+			return err
+		}
+		if fact.Stream == info.ID {
+			if s.game == nil {
+				s.reset(p)
+			}
+			s.version = fact.Version
+		} else {
+			p.state.Apply(fact.Event, fact.At)
+			p.version = fact.Version
+		}
+		if s.game != nil {
+			s.game.Apply(fact.Event, fact.At)
+		}
+		f.lastAt = fact.At
+	}
+	if s.game == nil {
+		return noEvents(info)
+	}
+	s.published = s.viewVersion()
+	f.parent = p
+	f.setLatest(s)
+	return nil
+}
+
+func noEvents(s eventstore.Stream) error {
+	return fmt.Errorf("stream %s %w: its events are missing", s.ID, eventstore.ErrDamaged)
+}
