@@ -22,9 +22,6 @@ const (
 	maxIdleRounds = 3
 )
 
-// DefaultPace is the pace of a match whose host sets none.
-var DefaultPace = Pace{RoundSeconds: 10, ResultSeconds: 3}
-
 // The commands of Ducks, beside those of every match.
 type (
 	// Create is the first command of a match.
@@ -33,13 +30,6 @@ type (
 		match.Setup
 		Pace   Pace
 		Prizes []Prize
-	}
-	// SetPace changes the timing of the rounds to come. A nil field stays as it is.
-	SetPace struct {
-		domain.IsCommand
-		RoundSeconds, ResultSeconds        *int
-		FullRounds, CueRounds              *bool
-		FinishWithinSeconds, IdleRoundsOut *int
 	}
 	// OfferPrizes replaces the prizes of a match that has not started.
 	OfferPrizes struct {
@@ -102,17 +92,9 @@ func (g *Game) Decide(cmd domain.Command, env domain.Env) (domain.Decision, erro
 	case domain.Interrupted:
 		return g.Interrupt(g.phase != match.PhaseLobby, env.Now), nil
 	case match.Start:
-		events, begins, err := g.Start(env)
-		if begins {
-			events = append(events, g.nextRound("", env.Now))
-		}
-		return domain.Emit(events...), err
+		return g.start(env)
 	case match.Resume:
-		d, err := g.Match.Decide(c, env)
-		if len(d.Events) > 0 && g.phase == PhaseResults && !g.awaitsCue() {
-			d.Events = append(d.Events, g.nextRound("", env.Now))
-		}
-		return d, err
+		return g.resume(c, env)
 	case match.Rematch:
 		return g.playAgain(env)
 	}
@@ -128,11 +110,38 @@ func (g *Game) create(c Create, env domain.Env) (domain.Decision, error) {
 		return domain.Decision{}, err
 	}
 	prizes, err := cleanPrizes(c.Prizes)
+	if err != nil {
+		return domain.Decision{}, err
+	}
 	events = append(events, sealDraw(env), &PaceSet{Pace: c.Pace})
 	if len(prizes) > 0 {
 		events = append(events, &PrizesOffered{Prizes: prizes})
 	}
-	return domain.Emit(events...), err
+	return domain.Emit(events...), nil
+}
+
+func (g *Game) start(env domain.Env) (domain.Decision, error) {
+	events, begins, err := g.Start(env)
+	if err != nil {
+		return domain.Decision{}, err
+	}
+	if begins {
+		events = append(events, g.nextRound("", env.Now))
+	}
+	return domain.Emit(events...), nil
+}
+
+// resume goes straight on to the next round if the pause came between two.
+func (g *Game) resume(c match.Resume, env domain.Env) (domain.Decision, error) {
+	d, err := g.Match.Decide(c, env)
+	if err != nil {
+		return domain.Decision{}, err
+	}
+	resumed := len(d.Events) > 0
+	if resumed && g.phase == PhaseResults && !g.awaitsCue() {
+		d.Events = append(d.Events, g.nextRound("", env.Now))
+	}
+	return d, nil
 }
 
 // playAgain keeps the prizes only after a rehearsal. A real game has given
@@ -143,8 +152,11 @@ func (g *Game) playAgain(env domain.Env) (domain.Decision, error) {
 		return domain.Decision{}, err
 	}
 	d, err := g.Rematch(host.Role, false, env)
+	if err != nil {
+		return domain.Decision{}, err
+	}
 	if d.Next == nil {
-		return d, err
+		return d, nil
 	}
 	d.Next.Events = append(d.Next.Events, sealDraw(env), &PaceSet{Pace: g.pace})
 	if g.namesArrivals {

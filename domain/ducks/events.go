@@ -11,29 +11,23 @@ import (
 
 // Kind describes Ducks to the engine.
 var Kind = match.NewKind(rules, newGame,
-	domain.Blank[DrawSealed], domain.Blank[PaceSet], domain.Blank[PrizesOffered],
-	domain.Blank[RoundOpened], domain.Blank[ChoiceMade], domain.Blank[RoundClosed], domain.Blank[PracticeEnded],
-	domain.Blank[MatchFinished], domain.Blank[PrizeClaimed], domain.Blank[PrizePassed], domain.Blank[ArrivalsShown],
+	domain.Blank[DrawSealed],
+	domain.Blank[PaceSet],
+	domain.Blank[PrizesOffered],
+	domain.Blank[RoundOpened],
+	domain.Blank[ChoiceMade],
+	domain.Blank[RoundClosed],
+	domain.Blank[PracticeEnded],
+	domain.Blank[MatchFinished],
+	domain.Blank[PrizeClaimed],
+	domain.Blank[PrizePassed],
+	domain.Blank[ArrivalsShown],
 )
 
 // DrawSealed fixes the draw that breaks ties. The seed is secret until the finish.
 type DrawSealed struct {
 	Commitment string `json:"commitment"`
 	Seed       string `json:"seed,omitempty"`
-}
-
-// Pace is how a match's rounds are timed.
-type Pace struct {
-	RoundSeconds  int `json:"roundSeconds"`
-	ResultSeconds int `json:"resultSeconds"`
-	// FullRounds lets every round run its time, for an audience on a delayed stream.
-	FullRounds bool `json:"fullRounds"`
-	// FinishWithinSeconds is the time slot, from the start. Zero is none.
-	FinishWithinSeconds int `json:"finishWithinSeconds,omitempty"`
-	// IdleRoundsOut is how many rounds in a row without a choice put a player out. Zero is never.
-	IdleRoundsOut int `json:"idleRoundsOut,omitempty"`
-	// CueRounds makes each result stand until the host opens the next round.
-	CueRounds bool `json:"cueRounds,omitempty"`
 }
 
 // PaceSet applies from the next round on, but its slot and its cue at once.
@@ -149,8 +143,10 @@ func (*PrizePassed) EventType() string   { return "PrizePassed" }
 func (e *PrizesOffered) Vault() (string, map[string]*string) {
 	fields := map[string]*string{}
 	for i := range e.Prizes {
-		prize, rank := &e.Prizes[i], strconv.Itoa(e.Prizes[i].Rank)
-		fields["name"+rank], fields["link"+rank] = &prize.Name, &prize.Link
+		prize := &e.Prizes[i]
+		rank := strconv.Itoa(prize.Rank)
+		fields["name"+rank] = &prize.Name
+		fields["link"+rank] = &prize.Link
 		if prize.HasSecret {
 			fields["secret"+rank] = &prize.Secret
 		}

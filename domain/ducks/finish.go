@@ -34,11 +34,17 @@ func (g *Game) finishByDraw(by room.Role) *MatchFinished {
 
 func (g *Game) finishNow(env domain.Env) (domain.Decision, error) {
 	by, err := g.Room.AsStage(env.By)
-	if err != nil || g.finish.Draw {
+	if err != nil {
 		return domain.Decision{}, err
 	}
-	if err := g.InPlay(); err != nil || g.decided() {
+	if g.finish.Draw {
+		return domain.Decision{}, nil
+	}
+	if err := g.InPlay(); err != nil {
 		return domain.Decision{}, err
+	}
+	if g.decided() {
+		return domain.Decision{}, nil
 	}
 	return domain.Emit(g.finishByDraw(by)), nil
 }
@@ -64,7 +70,8 @@ func (g *Game) drawAt() time.Time {
 	end := g.ChangedAt.Add(seconds(g.pace.FinishWithinSeconds) - g.played)
 	if g.awaitsCue() {
 		// The wait ends with the last chance of another round, but not before the result has had its time.
-		shown, lastChance := g.timerFrom.Add(seconds(g.roundPace.ResultSeconds)), end.Add(-g.pace.leastRoom())
+		shown := g.timerFrom.Add(seconds(g.roundPace.ResultSeconds))
+		lastChance := end.Add(-g.pace.leastRoom())
 		if shown.Before(lastChance) {
 			return lastChance
 		}
@@ -80,6 +87,9 @@ func (g *Game) closesInSlot() bool {
 
 // outOfTime reports whether the time slot allows no more play.
 func (g *Game) outOfTime(now time.Time) bool {
+	if match.Due(g.drawAt(), now) {
+		return true
+	}
 	_, fits := g.pace.fit(g.alive, g.slotLeft(now))
-	return match.Due(g.drawAt(), now) || !fits && (g.phase != PhaseChoosing || g.practice)
+	return !fits && !g.inRealRound()
 }

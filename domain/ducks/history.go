@@ -27,7 +27,8 @@ func (g *Game) Disclose(event domain.Event) (domain.Event, bool) {
 	case *PrizesOffered:
 		shown := &PrizesOffered{Prizes: slices.Clone(e.Prizes), By: e.By}
 		for i := range shown.Prizes {
-			shown.Prizes[i].Link, shown.Prizes[i].Secret = "", ""
+			shown.Prizes[i].Link = ""
+			shown.Prizes[i].Secret = ""
 		}
 		return shown, true
 	case *PrizeClaimed:
@@ -57,19 +58,29 @@ func (g *Game) Audit(event domain.Event, at time.Time) error {
 	case *MatchFinished:
 		return g.auditFinish(e, at)
 	case *PrizeClaimed:
-		if g.Seat(e.Player) == nil || g.mayClaim(g.player(e.Player)) != nil || g.player(e.Player).prize != e.Prize {
+		if !g.holdsPrize(e.Player, e.Prize) {
 			return fmt.Errorf("player %s does not hold the prize for rank %d", e.Player, e.Prize)
 		}
 	case *PrizePassed:
-		if want, err := g.prizePassed(e.From, e.By); err != nil || *want != *e {
+		want, err := g.prizePassed(e.From, e.By)
+		if err != nil || *want != *e {
 			return fmt.Errorf("the prize for rank %d cannot pass from %s to %s", e.Prize, e.From, e.To)
 		}
 	}
 	return nil
 }
 
+func (g *Game) holdsPrize(id string, prize int) bool {
+	if g.Seat(id) == nil {
+		return false
+	}
+	p := g.player(id)
+	return g.mayClaim(p) == nil && p.prize == prize
+}
+
 func (g *Game) auditOpening(e *RoundOpened, at time.Time) error {
-	if e.Round != g.round+1 || e.Practice == g.Started() || g.phase == PhaseChoosing && !g.practice || g.decided() {
+	inLobby := !g.Started()
+	if e.Round != g.round+1 || e.Practice != inLobby || g.inRealRound() || g.decided() {
 		return fmt.Errorf("round %d cannot open here", e.Round)
 	}
 	if e.Practice {
@@ -78,7 +89,8 @@ func (g *Game) auditOpening(e *RoundOpened, at time.Time) error {
 	if g.awaitsCue() && e.By == "" {
 		return fmt.Errorf("round %d opens without its cue", e.Round)
 	}
-	if want, fits := g.nextRound(e.By, at).(*RoundOpened); !fits || want.Seconds != e.Seconds {
+	want, fits := g.nextRound(e.By, at).(*RoundOpened)
+	if !fits || want.Seconds != e.Seconds {
 		return fmt.Errorf("round %d is not as long as the time slot allows", e.Round)
 	}
 	return nil
@@ -97,7 +109,8 @@ func (g *Game) auditFinish(e *MatchFinished, at time.Time) error {
 }
 
 func (g *Game) auditChoice(e *ChoiceMade) error {
-	if seat := g.Seat(e.Player); seat == nil || seat.Removed || e.Ghost == g.living(seat) {
+	seat := g.Seat(e.Player)
+	if seat == nil || seat.Removed || e.Ghost == g.living(seat) {
 		return fmt.Errorf("player %s does not stand as the choice says", e.Player)
 	}
 	if !slices.Contains(Options[:], e.Choice) {
@@ -107,7 +120,8 @@ func (g *Game) auditChoice(e *ChoiceMade) error {
 }
 
 func (g *Game) auditClose(e *RoundClosed, at time.Time) error {
-	if g.phase != PhaseChoosing || !g.allChose() && !match.Due(g.timeUpAt(), at) {
+	due := g.allChose() || match.Due(g.timeUpAt(), at)
+	if g.phase != PhaseChoosing || !due {
 		return fmt.Errorf("round %d closes before its time", e.Round)
 	}
 	want := g.outcome()

@@ -11,6 +11,34 @@ import (
 // shortestFittedSeconds is as far as a time slot shortens a round.
 const shortestFittedSeconds = 5
 
+// Pace is how a match's rounds are timed.
+type Pace struct {
+	RoundSeconds  int `json:"roundSeconds"`
+	ResultSeconds int `json:"resultSeconds"`
+	// FullRounds lets every round run its time, for an audience on a delayed stream.
+	FullRounds bool `json:"fullRounds"`
+	// FinishWithinSeconds is the time slot, from the start. Zero is none.
+	FinishWithinSeconds int `json:"finishWithinSeconds,omitempty"`
+	// IdleRoundsOut is how many rounds in a row without a choice put a player out. Zero is never.
+	IdleRoundsOut int `json:"idleRoundsOut,omitempty"`
+	// CueRounds makes each result stand until the host opens the next round.
+	CueRounds bool `json:"cueRounds,omitempty"`
+}
+
+// DefaultPace is the pace of a match whose host sets none.
+var DefaultPace = Pace{RoundSeconds: 10, ResultSeconds: 3}
+
+// SetPace is the command that changes the timing of the rounds to come. A nil field stays as it is.
+type SetPace struct {
+	domain.IsCommand
+	RoundSeconds        *int  `json:"roundSeconds"`
+	ResultSeconds       *int  `json:"resultSeconds"`
+	FullRounds          *bool `json:"fullRounds"`
+	FinishWithinSeconds *int  `json:"finishWithinSeconds"`
+	IdleRoundsOut       *int  `json:"idleRoundsOut"`
+	CueRounds           *bool `json:"cueRounds"`
+}
+
 func seconds(n int) time.Duration { return time.Duration(n) * time.Second }
 
 func (p Pace) check() error {
@@ -41,15 +69,22 @@ func (c SetPace) Over(pace Pace) Pace {
 
 func (g *Game) setPace(c SetPace, env domain.Env) (domain.Decision, error) {
 	host, err := g.Room.AsHost(env.By)
+	if err != nil {
+		return domain.Decision{}, err
+	}
 	pace := c.Over(g.pace)
-	if err != nil || pace == g.pace {
+	if pace == g.pace {
+		return domain.Decision{}, nil
+	}
+	if err := g.Running(); err != nil {
 		return domain.Decision{}, err
 	}
-	if err := cmp.Or(g.Running(), pace.check()); err != nil {
+	if err := pace.check(); err != nil {
 		return domain.Decision{}, err
 	}
-	// A slip of the finger here must not hand the prizes to the draw.
-	if slot := pace.FinishWithinSeconds; g.Started() && slot != 0 && slot != g.pace.FinishWithinSeconds {
+	// A slot that is used up already would end the match at once, and hand the prizes to the draw.
+	slot := pace.FinishWithinSeconds
+	if g.Started() && slot != 0 && slot != g.pace.FinishWithinSeconds {
 		if played := g.playedAt(env.Now); seconds(slot) <= played {
 			return domain.Decision{}, domain.Refuse(domain.Conflict, "refusal.timeSlotPassed", "Seconds", int(played.Seconds()))
 		}
@@ -72,13 +107,16 @@ func (p Pace) fit(alive int, left time.Duration) (int, bool) {
 		return p.RoundSeconds, true
 	}
 	share := int(left.Seconds()/roundsNeeded(alive)) - p.ResultSeconds
-	return min(max(share, p.shortestRound()), p.RoundSeconds), left >= p.leastRoom()
+	length := min(max(share, p.shortestRound()), p.RoundSeconds)
+	return length, left >= p.leastRoom()
 }
 
 // Forecast is how much longer a match is likely to take, without waits for a cue.
 type Forecast struct {
-	// Rounds and Seconds are enough for 19 matches in 20.
-	Rounds, Seconds int
+	// Rounds is enough for 19 matches in 20.
+	Rounds int
+	// Seconds is how long so many rounds take, or the time slot if that is shorter.
+	Seconds int
 	// RoundSeconds is the next round's length.
 	RoundSeconds int
 	// SlotSeconds is what is left of the time slot.
@@ -89,12 +127,14 @@ type Forecast struct {
 
 // Forecast reckons with the players who are alive.
 func (g *Game) Forecast(now time.Time) Forecast {
-	f, left := Forecast{Rounds: int(math.Round(roundsNeeded(g.alive)))}, g.slotLeft(now)
+	left := g.slotLeft(now)
+	f := Forecast{Rounds: int(math.Round(roundsNeeded(g.alive)))}
 	f.RoundSeconds, _ = g.pace.fit(g.alive, left)
 	f.Seconds = f.Rounds * (g.pace.RoundSeconds + g.pace.ResultSeconds)
 	if g.pace.FinishWithinSeconds > 0 {
 		f.SlotSeconds = int(left.Seconds())
-		f.Seconds, f.Tight = min(f.Seconds, f.SlotSeconds), time.Duration(f.Rounds)*g.pace.leastRoom() > left
+		f.Seconds = min(f.Seconds, f.SlotSeconds)
+		f.Tight = time.Duration(f.Rounds)*g.pace.leastRoom() > left
 	}
 	return f
 }

@@ -60,6 +60,7 @@ func TestARestoredPlayerIsALatecomer(t *testing.T) {
 	tb.must(host, room.Remove{Player: ada})
 	tb.twice(host, room.Restore{Player: ada})
 	equal(t, "her status", tb.you(0).Status, ducks.Ghost)
+	equal(t, "who was restored", [2]bool{tb.you(0).Restored, tb.you(1).Restored}, [2]bool{true, false})
 	tb.play("spr")
 	equal(t, "the counts", tb.view(host).LastRound.Counts, ducks.Counts{Rock: 1, Paper: 1})
 	equal(t, "her rank", tb.you(0).Rank, nil)

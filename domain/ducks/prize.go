@@ -27,38 +27,57 @@ func cleanPrizes(offered []Prize) ([]Prize, error) {
 		return nil, domain.BadField("prizes", "api.tooManyPrizes", "Number", len(offered), "Most", MaxPrizes)
 	}
 	prizes := slices.SortedFunc(slices.Values(offered), func(a, b Prize) int { return cmp.Compare(a.Rank, b.Rank) })
-	for i := range prizes {
-		p := &prizes[i]
+	for i, p := range prizes {
 		if p.Rank < 1 || p.Rank > maxPlayers {
 			return nil, domain.BadField("prizes", "refusal.prizeRankRange", "Rank", p.Rank, "Most", maxPlayers)
 		}
 		if i > 0 && p.Rank == prizes[i-1].Rank {
 			return nil, domain.BadField("prizes", "refusal.prizeRankTwice", "Rank", p.Rank)
 		}
-		var err error
-		field := fmt.Sprintf("prizes.%d.", p.Rank)
-		if p.Name, err = domain.RequiredLine(field+"name", p.Name, maxPrizeNameLength); err != nil {
+		cleaned, err := p.clean()
+		if err != nil {
 			return nil, err
 		}
-		if p.Link, err = cleanPrizeLink(field+"link", p.Link); err != nil {
-			return nil, err
-		}
-		if p.Secret, err = domain.CleanText(field+"secret", p.Secret, maxPrizeSecretLength); err != nil {
-			return nil, err
-		}
-		p.HasSecret = p.Secret != ""
+		prizes[i] = cleaned
 	}
 	return prizes, nil
+}
+
+// clean checks a prize's texts, and returns it as it is stored.
+func (p Prize) clean() (Prize, error) {
+	field := fmt.Sprintf("prizes.%d.", p.Rank)
+	name, err := domain.RequiredLine(field+"name", p.Name, maxPrizeNameLength)
+	if err != nil {
+		return Prize{}, err
+	}
+	link, err := cleanPrizeLink(field+"link", p.Link)
+	if err != nil {
+		return Prize{}, err
+	}
+	secret, err := domain.CleanText(field+"secret", p.Secret, maxPrizeSecretLength)
+	if err != nil {
+		return Prize{}, err
+	}
+	return Prize{
+		Rank:      p.Rank,
+		Name:      name,
+		Link:      link,
+		Secret:    secret,
+		HasSecret: secret != "",
+	}, nil
 }
 
 // cleanPrizeLink allows no link at all, for a prize that is handed over on stage.
 func cleanPrizeLink(field, text string) (string, error) {
 	link, err := domain.CleanLine(field, text, maxPrizeLinkLength)
-	if err != nil || link == "" {
+	if err != nil {
 		return "", err
 	}
+	if link == "" {
+		return "", nil
+	}
 	parsed, err := url.Parse(link)
-	if err != nil || parsed.Scheme != "http" && parsed.Scheme != "https" || parsed.Hostname() == "" {
+	if err != nil || (parsed.Scheme != "http" && parsed.Scheme != "https") || parsed.Hostname() == "" {
 		return "", domain.BadField(field, "refusal.badWebAddress")
 	}
 	return strings.ReplaceAll(link, " ", "%20"), nil
@@ -70,10 +89,19 @@ func (g *Game) offerPrizes(c OfferPrizes, env domain.Env) (domain.Decision, erro
 		return domain.Decision{}, err
 	}
 	prizes, err := cleanPrizes(c.Prizes)
-	if err != nil || slices.Equal(prizes, g.prizes) {
+	if err != nil {
 		return domain.Decision{}, err
 	}
-	return domain.Emit(&PrizesOffered{Prizes: append([]Prize{}, prizes...), By: host.Role}), g.InLobby()
+	if slices.Equal(prizes, g.prizes) {
+		return domain.Decision{}, nil
+	}
+	if err := g.InLobby(); err != nil {
+		return domain.Decision{}, err
+	}
+	if prizes == nil {
+		prizes = []Prize{} // The log has [] for no prizes, not null.
+	}
+	return domain.Emit(&PrizesOffered{Prizes: prizes, By: host.Role}), nil
 }
 
 // Offered returns the prizes with their secrets, so that the host can change them.
@@ -87,8 +115,13 @@ func (g *Game) Offered(v domain.Viewer) ([]Prize, bool) {
 
 // prizeFor returns the prize with the smallest Rank that is at least rank, or nil.
 func (g *Game) prizeFor(rank int) *Prize {
-	if i := slices.IndexFunc(g.prizes, func(p Prize) bool { return p.Rank >= rank }); i >= 0 && rank > 0 {
-		return &g.prizes[i]
+	if rank < 1 {
+		return nil
+	}
+	for i := range g.prizes {
+		if g.prizes[i].Rank >= rank {
+			return &g.prizes[i]
+		}
 	}
 	return nil
 }
@@ -153,7 +186,10 @@ func (g *Game) passPrize(c PassPrize, env domain.Env) (domain.Decision, error) {
 		return domain.Decision{}, nil
 	}
 	passed, err := g.prizePassed(c.Player, host.Role)
-	return domain.Emit(passed), err
+	if err != nil {
+		return domain.Decision{}, err
+	}
+	return domain.Emit(passed), nil
 }
 
 // prizePassed returns the event that moves a player's prize to the best-ranked player
@@ -170,7 +206,8 @@ func (g *Game) prizePassed(from string, by room.Role) (*PrizePassed, error) {
 		return nil, domain.Refuse(domain.Conflict, "refusal.prizeClaimed")
 	}
 	for _, seat := range g.ranking {
-		if p := &g.players[seat.Index]; p.prize == 0 && !p.passed && !seat.Bot {
+		p := &g.players[seat.Index]
+		if p.prize == 0 && !p.passed && !seat.Bot {
 			return &PrizePassed{From: from, To: seat.ID, Prize: holder.prize, By: by}, nil
 		}
 	}

@@ -28,24 +28,32 @@ func Lot(seed, player string) string { return hexHash(seed + ":" + player) }
 // chose before those who timed out, then by the draw.
 func (g *Game) rank() []string {
 	type entry struct {
-		id, lot          string
-		lasted, timedOut int
+		id       string
+		lasted   int // the round that put them out
+		timedOut int // 1 if they made no choice in it, for sorting
+		lot      string
 	}
 	var entries []entry
 	for _, seat := range g.Seats {
 		if seat.Late || seat.Removed {
 			continue
 		}
-		e := entry{id: seat.ID, lot: Lot(g.draw.Seed, seat.ID), lasted: math.MaxInt}
-		if p := &g.players[seat.Index]; p.ghost {
-			if e.lasted = p.out.round; p.out.option == "" {
-				e.timedOut = 1
-			}
+		e := entry{id: seat.ID, lasted: math.MaxInt, lot: Lot(g.draw.Seed, seat.ID)}
+		p := &g.players[seat.Index]
+		if p.ghost {
+			e.lasted = p.out.round
+		}
+		if p.timedOut() {
+			e.timedOut = 1
 		}
 		entries = append(entries, e)
 	}
 	slices.SortFunc(entries, func(a, b entry) int {
-		return cmp.Or(cmp.Compare(b.lasted, a.lasted), cmp.Compare(a.timedOut, b.timedOut), cmp.Compare(a.lot, b.lot))
+		return cmp.Or(
+			cmp.Compare(b.lasted, a.lasted),
+			cmp.Compare(a.timedOut, b.timedOut),
+			cmp.Compare(a.lot, b.lot),
+		)
 	})
 	ranking := make([]string, len(entries))
 	for i, e := range entries {

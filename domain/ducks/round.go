@@ -26,6 +26,9 @@ func (g *Game) nextRound(by room.Role, now time.Time) domain.Event {
 	return opened
 }
 
+// inRealRound reports whether a round is open that is not for practice.
+func (g *Game) inRealRound() bool { return g.phase == PhaseChoosing && !g.practice }
+
 func (g *Game) awaitsCue() bool { return g.pace.CueRounds && g.phase == PhaseResults && !g.practice }
 
 func (g *Game) cue(c Cue, env domain.Env) (domain.Decision, error) {
@@ -36,8 +39,11 @@ func (g *Game) cue(c Cue, env domain.Env) (domain.Decision, error) {
 	if c.Round < 1 {
 		return domain.Decision{}, domain.BadField("round", "api.roundToOpenMissing")
 	}
-	if err := g.InPlay(); err != nil || c.Round <= g.round {
+	if err := g.InPlay(); err != nil {
 		return domain.Decision{}, err
+	}
+	if c.Round <= g.round {
+		return domain.Decision{}, nil
 	}
 	switch {
 	case !g.pace.CueRounds:
@@ -55,8 +61,11 @@ func (g *Game) openPractice(env domain.Env) (domain.Decision, error) {
 	if err != nil {
 		return domain.Decision{}, err
 	}
-	if err := g.InLobby(); err != nil || g.phase == PhaseChoosing {
+	if err := g.InLobby(); err != nil {
 		return domain.Decision{}, err
+	}
+	if g.phase == PhaseChoosing {
+		return domain.Decision{}, nil
 	}
 	if g.alive == 0 {
 		return domain.Decision{}, domain.Refuse(domain.Conflict, "refusal.practiceNeedsPlayer")
@@ -169,7 +178,8 @@ func (g *Game) moveBots(env domain.Env) domain.Decision {
 	var d domain.Decision
 	for _, bot := range g.bots {
 		if g.waitingBot(bot) {
-			d.Events = append(d.Events, &ChoiceMade{Player: bot.ID, Round: g.round, Choice: botOdds[env.Rand.IntN(len(botOdds))]})
+			choice := botOdds[env.Rand.IntN(len(botOdds))]
+			d.Events = append(d.Events, &ChoiceMade{Player: bot.ID, Round: g.round, Choice: choice})
 		}
 	}
 	return d
@@ -177,7 +187,9 @@ func (g *Game) moveBots(env domain.Env) domain.Decision {
 
 func (g *Game) closeRound() domain.Decision {
 	closed := g.outcome()
-	if !g.practice && closed.TimedOut == g.alive && g.idleRounds+1 >= maxIdleRounds && g.alive-len(closed.Eliminated) > 1 {
+	deserted := closed.TimedOut == g.alive && g.idleRounds+1 >= maxIdleRounds
+	goesOn := g.alive-len(closed.Eliminated) > 1
+	if !g.practice && deserted && goesOn {
 		return domain.Emit(closed, &match.MatchPaused{})
 	}
 	return domain.Emit(closed)
@@ -185,23 +197,37 @@ func (g *Game) closeRound() domain.Decision {
 
 // outcome judges the open round as it stands.
 func (g *Game) outcome() *RoundClosed {
-	counts, timedOut := g.counts, g.alive-g.counts.Total()
+	timedOut := g.alive - g.counts.Total()
+	counts := g.counts
 	counts.Duck += timedOut
 	closed := &RoundClosed{Result: Result{
-		Round: g.round, Counts: counts, Out: counts.Out(), TimedOut: timedOut, Void: counts.Void(), Practice: g.practice,
+		Round:    g.round,
+		Counts:   counts,
+		Out:      counts.Out(),
+		TimedOut: timedOut,
+		Void:     counts.Void(),
+		Practice: g.practice,
 	}}
 	if g.practice {
 		return closed
 	}
 	loses := func(p *player) bool { return closed.IsOut(cmp.Or(p.choiceIn(g.round), Duck)) }
 	closed.Eliminated = g.livingWho(loses)
-	if limit := g.roundPace.IdleRoundsOut; limit > 0 {
-		out := g.livingWho(func(p *player) bool { return loses(p) || p.choiceIn(g.round) == "" && p.idle+1 >= limit })
-		if len(out) < g.alive {
-			closed.IdleOut, closed.Eliminated = len(out)-len(closed.Eliminated), out
-		}
+	if g.roundPace.IdleRoundsOut == 0 {
+		return closed
+	}
+	out := g.livingWho(func(p *player) bool { return loses(p) || g.idledTooLong(p) })
+	// The idle rule is waived when it would leave nobody to win.
+	if len(out) < g.alive {
+		closed.IdleOut = len(out) - len(closed.Eliminated)
+		closed.Eliminated = out
 	}
 	return closed
+}
+
+// idledTooLong reports whether the open round brings a player to the limit of rounds without a choice.
+func (g *Game) idledTooLong(p *player) bool {
+	return p.choiceIn(g.round) == "" && p.idle+1 >= g.roundPace.IdleRoundsOut
 }
 
 // livingWho returns the ids of the living players who pass a test, in order of joining.

@@ -92,7 +92,8 @@ const (
 func (r *Result) Losing() map[Option]Cause {
 	losing := map[Option]Cause{}
 	for _, option := range Options {
-		counts, out := r.Counts, r.Out
+		counts := r.Counts
+		out := r.Out
 		if counts.Of(option) == 0 {
 			*counts.of(option) = 1
 			out = counts.Out()
@@ -105,12 +106,14 @@ func (r *Result) Losing() map[Option]Cause {
 }
 
 func (c Counts) cause(loser Option) Cause {
+	shapes := []int{c.Rock, c.Paper, c.Scissors}
+	slices.Sort(shapes)
 	switch {
 	case loser == Duck:
 		return Crowded
-	case min(c.Rock, c.Paper, c.Scissors) == 0:
+	case shapes[0] == 0:
 		return Beaten
-	case c.Rock+c.Paper+c.Scissors-max(c.Rock, c.Paper, c.Scissors) == 2*c.Of(loser):
+	case shapes[0] == shapes[1]:
 		return Tied
 	}
 	return Rarest
@@ -121,7 +124,8 @@ func (c Counts) losingShape() (Option, bool) {
 	fewest := min(c.Rock, c.Paper, c.Scissors)
 	var endangered []domain.Shape
 	for _, shape := range domain.Shapes {
-		if n := c.Of(Option(shape)); n > 0 && (fewest == 0 || n == fewest) {
+		n := c.Of(Option(shape))
+		if n > 0 && (fewest == 0 || n == fewest) {
 			endangered = append(endangered, shape)
 		}
 	}

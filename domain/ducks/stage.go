@@ -41,14 +41,24 @@ const (
 
 func (g *Game) showArrivals(c ShowArrivals, env domain.Env) (domain.Decision, error) {
 	host, err := g.Room.AsHost(env.By)
-	if err != nil || c.Names == g.namesArrivals {
+	if err != nil {
 		return domain.Decision{}, err
 	}
-	return domain.Emit(&ArrivalsShown{Names: c.Names, By: host.Role}), g.Running()
+	if c.Names == g.namesArrivals {
+		return domain.Decision{}, nil
+	}
+	if err := g.Running(); err != nil {
+		return domain.Decision{}, err
+	}
+	return domain.Emit(&ArrivalsShown{Names: c.Names, By: host.Role}), nil
 }
 
 func (g *Game) stage(now time.Time) *Stage {
-	stage := &Stage{Survivors: append([]int{}, g.survivors...), NamesArrivals: g.namesArrivals, SlotLeftMs: g.slotLeft(now).Milliseconds()}
+	stage := &Stage{
+		Survivors:     append([]int{}, g.survivors...),
+		NamesArrivals: g.namesArrivals,
+		SlotLeftMs:    g.slotLeft(now).Milliseconds(),
+	}
 	if extra := len(stage.Survivors) - survivorRounds; extra > 0 {
 		stage.Survivors = slices.Delete(stage.Survivors, 1, 1+extra)
 	}
@@ -90,7 +100,8 @@ func (g *Game) cast() []Character {
 	var cast []Character
 	for _, seat := range g.Seats {
 		p := &g.players[seat.Index]
-		if seat.Removed || p.ghost && (!withLosers || p.out.round != g.round) {
+		onStage := !p.ghost || (withLosers && p.out.round == g.round)
+		if seat.Removed || !onStage {
 			continue
 		}
 		c := Character{Named: named(seat), Chosen: p.choiceIn(g.round) != "", Out: p.ghost}

@@ -44,8 +44,13 @@ func (g *Game) Standings(v domain.Viewer) (Standings, error) {
 func (g *Game) standing(seat *match.Seat) Standing {
 	p := &g.players[seat.Index]
 	s := Standing{
-		Rank: p.rank, Named: named(seat), Claimed: p.code != "", PassedOn: p.passed,
-		OutIn: p.out.round, TimedOut: p.ghost && p.out.option == "", Reference: seat.View().Reference,
+		Rank:      p.rank,
+		Named:     named(seat),
+		Claimed:   p.code != "",
+		PassedOn:  p.passed,
+		OutIn:     p.out.round,
+		TimedOut:  p.timedOut(),
+		Reference: seat.View().Reference,
 	}
 	if prize := g.prizeFor(p.prize); prize != nil {
 		s.Prize = new(prize.title())

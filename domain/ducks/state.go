@@ -38,25 +38,24 @@ type Game struct {
 	timerFrom  time.Time // when the phase's timer last started
 	counts     Counts    // of the living who have chosen
 	last       *Result
-	idleRounds int
+	idleRounds int   // in a row in which nobody chose
 	survivors  []int // how many were alive at the start, and after each round
 
 	ranking []*match.Seat
 	claims  map[string]*match.Seat // by code
-	passes  int
+	passes  int                    // how often a prize was passed on
 	finish  MatchFinished
 }
 
 type player struct {
-	ghost bool
-	// move is the latest choice, and earlier is the last one of a previous round. Both are
-	// kept so that a retry still succeeds after its round has closed.
-	move, earlier move
-	changes       int
-	out           move // without an option if they timed out
-	streak        int  // rounds in a row that a ghost would have survived
-	idle          int  // rounds in a row without a choice, while alive
-	outIdle       bool // out for that alone
+	ghost   bool
+	move    move // the latest choice
+	earlier move // the last choice of a previous round, so that a retry succeeds after its round has closed
+	changes int  // of mind, in the round of move
+	out     move // without an option if they timed out
+	streak  int  // rounds in a row that a ghost would have survived
+	idle    int  // rounds in a row without a choice, while alive
+	outIdle bool // out for that alone
 
 	rank   int
 	prize  int // the Rank of the prize that they hold
@@ -79,6 +78,9 @@ func (p *player) choiceIn(round int) Option {
 	}
 	return ""
 }
+
+// timedOut reports whether the player is out without having chosen.
+func (p *player) timedOut() bool { return p.ghost && p.out.option == "" }
 
 func newGame(m match.Match) match.Game {
 	return &Game{Match: m, phase: match.PhaseLobby, claims: map[string]*match.Seat{}}
@@ -104,13 +106,15 @@ func (g *Game) Apply(event domain.Event, at time.Time) {
 	case *ChoiceMade:
 		g.applyChoice(e)
 	case *match.MatchStarted:
-		g.last, g.survivors = nil, []int{g.alive}
+		g.last = nil
+		g.survivors = []int{g.alive}
 	case *match.MatchPaused:
 		g.autoPaused = e.By == ""
 	case *ArrivalsShown:
 		g.namesArrivals = e.Names
 	case *match.MatchResumed:
-		g.timerFrom, g.idleRounds = at, 0
+		g.timerFrom = at
+		g.idleRounds = 0
 	case *match.TimersRestarted:
 		g.timerFrom = at
 	case *DrawSealed:
@@ -120,22 +124,20 @@ func (g *Game) Apply(event domain.Event, at time.Time) {
 	case *PrizesOffered:
 		g.prizes = slices.Clone(e.Prizes)
 	case *RoundOpened:
-		g.phase, g.round, g.practice, g.roundPace, g.timerFrom, g.counts = PhaseChoosing, e.Round, e.Practice, g.pace, at, Counts{}
-		g.roundPace.RoundSeconds = cmp.Or(e.Seconds, g.pace.RoundSeconds)
+		g.applyOpening(e, at)
 	case *RoundClosed:
 		g.applyClose(e, at)
 	case *PracticeEnded:
-		g.phase, g.practice, g.counts = match.PhaseLobby, false, Counts{}
+		g.phase = match.PhaseLobby
+		g.practice = false
+		g.counts = Counts{}
 	case *MatchFinished:
 		g.applyFinish(e, at)
 	case *PrizeClaimed:
-		g.player(e.Player).code, g.claims[e.Code] = e.Code, g.Seat(e.Player)
+		g.player(e.Player).code = e.Code
+		g.claims[e.Code] = g.Seat(e.Player)
 	case *PrizePassed:
-		from := g.player(e.From)
-		from.prize, from.passed, g.player(e.To).prize = 0, true, e.Prize
-		g.passes++
-		g.MarkSeat(g.Seat(e.From))
-		g.MarkSeat(g.Seat(e.To))
+		g.applyPass(e)
 	}
 }
 
@@ -168,9 +170,20 @@ func (g *Game) applyRemoval(p *player) {
 		return
 	}
 	g.alive--
-	if choice := p.choiceIn(g.round); choice != "" && g.phase == PhaseChoosing {
+	choice := p.choiceIn(g.round)
+	if choice != "" && g.phase == PhaseChoosing {
 		*g.counts.of(choice)--
 	}
+}
+
+func (g *Game) applyOpening(e *RoundOpened, at time.Time) {
+	g.phase = PhaseChoosing
+	g.round = e.Round
+	g.practice = e.Practice
+	g.roundPace = g.pace
+	g.roundPace.RoundSeconds = cmp.Or(e.Seconds, g.pace.RoundSeconds)
+	g.timerFrom = at
+	g.counts = Counts{}
 }
 
 func (g *Game) applyChoice(e *ChoiceMade) {
@@ -181,52 +194,85 @@ func (g *Game) applyChoice(e *ChoiceMade) {
 			*g.counts.of(p.move.option)--
 		}
 	} else {
-		p.earlier, p.changes = p.move, 0
+		p.earlier = p.move
+		p.changes = 0
 	}
-	p.move = move{e.Round, e.Choice}
+	p.move = move{round: e.Round, option: e.Choice}
 	if !p.ghost {
 		*g.counts.of(e.Choice)++
 	}
 }
 
+// applyClose settles each player's fate. The script ducks/fate.js does the same for
+// its own player, and duckstest/fates.json holds the two to the same cases.
 func (g *Game) applyClose(e *RoundClosed, at time.Time) {
-	g.phase, g.timerFrom, g.last = PhaseResults, at, &e.Result
+	g.phase = PhaseResults
+	g.timerFrom = at
+	g.last = &e.Result
 	if e.Practice {
 		return
 	}
 	losing := e.Losing()
 	for i := range g.players {
-		p := &g.players[i]
-		choice := p.choiceIn(e.Round)
-		if p.streak++; !p.ghost || choice == "" || losing[choice] != "" {
-			p.streak = 0
-		}
-		if p.idle++; p.ghost || choice != "" {
-			p.idle = 0
-		}
+		g.players[i].countRound(e.Round, losing)
 	}
 	for _, id := range e.Eliminated {
-		p := g.player(id)
-		p.ghost, p.out = true, move{e.Round, p.choiceIn(e.Round)}
-		p.idle, p.outIdle = 0, p.out.option == "" && !e.IsOut(Duck)
+		g.player(id).goOut(&e.Result)
 	}
 	g.alive -= len(e.Eliminated)
 	g.survivors = append(g.survivors, g.alive)
-	if g.idleRounds++; e.TimedOut < e.Counts.Total() {
+	if e.TimedOut < e.Counts.Total() {
 		g.idleRounds = 0
+	} else {
+		g.idleRounds++
 	}
+}
+
+// countRound extends or ends a ghost's streak, and a living player's run of idle rounds.
+func (p *player) countRound(round int, losing map[Option]Cause) {
+	choice := p.choiceIn(round)
+	switch {
+	case p.ghost && choice != "" && losing[choice] == "":
+		p.streak++
+	case p.ghost:
+		p.streak = 0
+	case choice == "":
+		p.idle++
+	default:
+		p.idle = 0
+	}
+}
+
+func (p *player) goOut(result *Result) {
+	p.ghost = true
+	p.out = move{round: result.Round, option: p.choiceIn(result.Round)}
+	p.outIdle = p.timedOut() && !result.IsOut(Duck)
+	p.idle = 0
 }
 
 func (g *Game) applyFinish(e *MatchFinished, at time.Time) {
 	g.Finish(at)
 	g.finish = *e
 	for i, id := range e.Ranking {
-		seat, p := g.Seat(id), g.player(id)
-		g.ranking, p.rank = append(g.ranking, seat), i+1
-		if prize := g.prizeFor(p.rank); prize != nil && !seat.Bot {
+		seat := g.Seat(id)
+		g.ranking = append(g.ranking, seat)
+		p := &g.players[seat.Index]
+		p.rank = i + 1
+		prize := g.prizeFor(p.rank)
+		if prize != nil && !seat.Bot {
 			p.prize = prize.Rank
 		}
 	}
+}
+
+func (g *Game) applyPass(e *PrizePassed) {
+	from := g.player(e.From)
+	from.prize = 0
+	from.passed = true
+	g.player(e.To).prize = e.Prize
+	g.passes++
+	g.MarkSeat(g.Seat(e.From))
+	g.MarkSeat(g.Seat(e.To))
 }
 
 func (g *Game) erasePrizes() {

@@ -94,6 +94,8 @@ type You struct {
 	OutIdle    bool `json:"outIdle,omitempty"`
 	// PlayedBefore says that they have a result in the previous match.
 	PlayedBefore bool `json:"playedBefore,omitempty"`
+	// Restored says that they are a ghost because the host brought them back after the start.
+	Restored bool `json:"restored,omitempty"`
 }
 
 // Length is how many seconds the open round has.
@@ -109,27 +111,38 @@ func (v View) Mark() domain.Mark { return v.MarkAt(strconv.Itoa(v.Round)) }
 func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
 	who := g.Identify(viewer)
 	v := View{
-		Header: g.Header(who, g.phase, g.timeUpAt(), now), Pace: g.pace,
-		Round: g.round, Practice: g.practice, Alive: g.alive, Chosen: g.counts.Total(), DrawCommitment: g.draw.Commitment,
-		Removed: len(g.Seats) - g.Players, PrizesPassed: g.passes,
+		Header:         g.Header(who, g.phase, g.timeUpAt(), now),
+		Pace:           g.pace,
+		Round:          g.round,
+		Practice:       g.practice,
+		Alive:          g.alive,
+		Chosen:         g.counts.Total(),
+		DrawCommitment: g.draw.Commitment,
+		AutoPaused:     g.Paused && g.autoPaused,
+		Removed:        len(g.Seats) - g.Players,
+		PrizesPassed:   g.passes,
 	}
 	if g.phase == PhaseChoosing && !v.Over() && g.roundPace.RoundSeconds != g.pace.RoundSeconds {
 		v.ThisRoundSeconds = g.roundPace.RoundSeconds
 	}
-	if v.AutoPaused = g.Paused && g.autoPaused; g.Paused && g.phase != PhaseChoosing {
+	if g.Paused && g.phase != PhaseChoosing {
 		v.Chosen = 0 // No round is open.
 	}
 	if g.last != nil {
 		last := *g.last
 		last.Out = slices.Clone(last.Out)
-		v.LastRound, v.Losing = &last, last.Losing()
+		v.LastRound = &last
+		v.Losing = last.Losing()
 	}
 	if v.Phase == match.PhaseLobby || v.Over() {
 		v.Prizes = g.Prizes()
 	}
 	if len(g.ranking) > 0 {
-		v.DrawSeed, v.Winner, v.Ranked = g.draw.Seed, new(named(g.ranking[0])), len(g.ranking)
-		v.DecidedBy, v.OutOfTime = g.decidedBy(), g.finish.Draw && g.finish.By == ""
+		v.DrawSeed = g.draw.Seed
+		v.Winner = new(named(g.ranking[0]))
+		v.Ranked = len(g.ranking)
+		v.DecidedBy = g.decidedBy()
+		v.OutOfTime = g.finish.Draw && g.finish.By == ""
 	}
 	if who.Seat != nil {
 		v.You = g.you(who.Seat)
@@ -147,7 +160,8 @@ func (g *Game) Prizes() []PrizeView {
 	var views []PrizeView
 	from := 1
 	for _, p := range g.prizes {
-		views, from = append(views, PrizeView{From: from, Rank: p.Rank, Name: p.title()}), p.Rank+1
+		views = append(views, PrizeView{From: from, Rank: p.Rank, Name: p.title()})
+		from = p.Rank + 1
 	}
 	return views
 }
@@ -162,9 +176,18 @@ func (p *Prize) title() string {
 func (g *Game) you(seat *match.Seat) *You {
 	p := &g.players[seat.Index]
 	you := &You{
-		PlayerID: seat.ID, Name: seat.Name(), Status: Alive,
-		OutIn: p.out.round, OutWith: p.out.option, Streak: p.streak, Claimed: p.code != "",
-		PassedOn: p.passed, IdleRounds: p.idle, OutIdle: p.outIdle, PlayedBefore: seat.PlayedBefore(),
+		PlayerID:     seat.ID,
+		Name:         seat.Name(),
+		Status:       Alive,
+		OutIn:        p.out.round,
+		OutWith:      p.out.option,
+		Streak:       p.streak,
+		Claimed:      p.code != "",
+		PassedOn:     p.passed,
+		IdleRounds:   p.idle,
+		OutIdle:      p.outIdle,
+		PlayedBefore: seat.PlayedBefore(),
+		Restored:     seat.Late && seat.Restored,
 	}
 	switch {
 	case seat.Removed:

@@ -40,7 +40,11 @@ func (m *Match) applyRoom(event room.Event, at time.Time) Change {
 		return m.seat(room.Entrant{ID: e.Player}, at)
 	case *room.PlayerRestored:
 		m.changes.mark(e.Player)
-		return m.seat(room.Entrant{ID: e.Player}, at)
+		change := m.seat(room.Entrant{ID: e.Player}, at)
+		for _, seat := range change.Seated {
+			seat.Restored = true
+		}
+		return change
 	case *room.PlayersRemoved:
 		return m.unseat(e)
 	case *room.PlayerRenamed:

@@ -19,6 +19,8 @@ type Seat struct {
 	// Late marks someone who sat down after the start.
 	Late    bool
 	Removed bool
+	// Restored marks someone who sat down because the host took their removal back.
+	Restored bool
 	// Replaced marks a seat that was removed, and whose person has sat down again since.
 	Replaced bool
 	// Returned marks the seat that took the place of such a one.

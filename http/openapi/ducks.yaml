@@ -189,6 +189,7 @@ components:
             passedOn: {type: boolean, description: Their prize went to someone else}
             idleRounds: {type: integer, description: Rounds in a row that a living player has not chosen in}
             outIdle: {type: boolean, description: The idle rule put them out}
+            restored: {type: boolean, description: The host brought them back after the start}
             playedBefore: {type: boolean, description: They were in the previous match too}
         stage:
           type: object

@@ -1,217 +1,24 @@
 // Puts the state of a Ducks player onto the page.
 
 import { number, ordinal, t } from "../language.js";
+import { chooseBanner } from "./banner.js";
 
-/** @typedef {"rock" | "paper" | "scissors" | "duck"} Option */
-/** @typedef {{round: number, counts: Record<Option, number>, out: Option[], void?: boolean, practice?: boolean, idleOut?: number}} Result */
-/** @typedef {{name: string, link: string, secret?: string, code: string}} Award */
-/**
- * @typedef {object} You
- * @property {string} playerId
- * @property {string} name
- * @property {"alive" | "ghost" | "winner" | "removed"} status
- * @property {Option | null} choice
- * @property {Option} [lastChoice]
- * @property {number | null} rank
- * @property {number} [outIn]
- * @property {Option} [outWith]
- * @property {number} streak
- * @property {string} [prize]
- * @property {boolean} [claimed]
- * @property {boolean} [passedOn]
- * @property {number} [idleRounds]
- * @property {boolean} [outIdle]
- * @property {boolean} [playedBefore]
- */
-/**
- * @typedef {object} View
- * @property {string} id
- * @property {number} version
- * @property {"lobby" | "choosing" | "results" | "paused" | "finished" | "cancelled"} phase
- * @property {number} round
- * @property {boolean} [practice]
- * @property {number} players
- * @property {number} [ranked]
- * @property {number} [bots]
- * @property {string} name
- * @property {number} [prizesPassed]
- * @property {number} alive
- * @property {number} chosen
- * @property {number} remainingMs
- * @property {number} roundSeconds
- * @property {number} resultSeconds
- * @property {number} [thisRoundSeconds]
- * @property {number} [idleRoundsOut]
- * @property {boolean} [cueRounds]
- * @property {string} [decidedBy]
- * @property {Partial<Record<Option, string>>} [losing]
- * @property {number} [needsPlayers]
- * @property {string} [intro]
- * @property {string} [drawSeed]
- * @property {string} drawCommitment
- * @property {string} [next]
- * @property {string} [previous]
- * @property {{playerId: string, name: string}} [winner]
- * @property {Result} [lastRound]
- * @property {{from: number, rank: number, name: string}[]} [prizes]
- * @property {You} [you]
- */
-/**
- * @typedef {object} State
- * @property {View} view
- * @property {You | undefined} you
- * @property {Award | null} award
- * @property {boolean} unsure whether the server has yet to say how the last round went for the player
- * @property {{round: number, choice: Option} | null} sending
- * @property {string} problem
- * @property {string} claimProblem
- * @property {boolean} moved whether the seat has left this browser
- * @property {boolean} nextStarted
- * @property {string} [previous] the game before this one
- */
-/** @typedef {[headline: string, detail: string, icon: string, mood?: "good" | "bad" | "won"]} Banner */
+/** @import {Option, Result, State, View} from "./types.js" */
+
+/** @param {State} state */
+export function draw(state) {
+  drawPlayer(state);
+  drawBanner(state);
+  drawLobby(state.view);
+  drawBoard(state);
+  drawPrizes(state.view);
+  drawAward(state);
+  drawSeed(state.view);
+  drawLinks(state);
+}
 
 /** @param {string} id */
 const element = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
-/** Keeps a right-to-left name from reordering its sentence. @param {string} name */
-const isolate = (name) => `\u2068${name}\u2069`;
-
-/**
- * @param {View} view
- * @param {You} you
- * @param {Option | undefined} choice an option that lost the last round, or none for a time-out
- */
-function why({ losing, lastRound }, you, choice) {
-  if (choice) return t(`ducks.why.${choice}-${losing?.[choice]}`);
-  return you.outIdle && you.outIn === lastRound?.round ? t("ducks.phone.idled") : t("ducks.phone.timedOut");
-}
-
-/**
- * How the last round went for the player.
- * @param {View} view
- * @param {Result} result
- * @param {You | undefined} you
- * @returns {Banner}
- */
-function verdict(view, result, you) {
-  const losers = result.out.join("-") || (result.idleOut ? "idle" : "nobody");
-  if (!you) return [t(`ducks.losers.${losers}`), t("ducks.phone.over", { Number: result.round }), "duck"];
-  const choice = you.lastChoice;
-  const lost = !!view.losing?.[choice ?? "duck"];
-  const cause = why(view, you, choice);
-  if (result.practice && lost) return [t("ducks.phone.wouldBeOut"), `${cause} ${t("ducks.phone.practised")}`, "ghost"];
-  if (result.practice) return [t("ducks.phone.wouldBeSafe"), t("ducks.phone.practised"), choice ?? "duck", "good"];
-  if (you.outIn === result.round) return [t("ducks.phone.out"), cause, "ghost", "bad"];
-  if (you.status !== "ghost") {
-    const through = choice ? t(`ducks.through.${choice}`) : t("ducks.phone.luckyDuck");
-    return [t("ducks.phone.safe"), result.void ? t("ducks.phone.void") : through, choice ?? "duck", "good"];
-  }
-  if (!choice) return [t("ducks.phone.satOut"), t("ducks.phone.satOutDetail"), "ghost"];
-  if (lost) return [t("ducks.phone.ghostOut"), cause, "ghost"];
-  return [t("ducks.phone.ghostSafe"), t("ducks.phone.streak", { Streak: you.streak }), "ghost", "good"];
-}
-
-/**
- * @param {State} state
- * @returns {Banner}
- */
-function ending({ view, you, unsure }) {
-  const drawn = view.decidedBy === "draw";
-  const values = { Name: isolate(view.winner?.name ?? ""), Of: view.ranked ?? 0, Alive: view.alive };
-  const winner = drawn ? t("ducks.phone.winsDraw", values) : t("ducks.phone.wins", values);
-  if (you && you.playerId === view.winner?.playerId) {
-    const how = drawn ? t("ducks.drawDecided", values) : t("ducks.phone.wonPlay", values);
-    return [t("ducks.phone.won"), `${how} ${t("ducks.phone.bow", values)}`, "trophy", "won"];
-  }
-  if (!you?.rank) {
-    const rank = unsure ? t("ducks.phone.ranking") : t("ducks.phone.unranked");
-    return [t("ducks.phone.gameOver"), you ? `${winner} ${rank}` : winner, "trophy"];
-  }
-  const cause = !you.outIn
-    ? t("ducks.phone.stillIn")
-    : view.lastRound?.round === you.outIn
-      ? why(view, you, you.outWith)
-      : t("ducks.phone.wentOut", { Number: you.outIn });
-  return [
-    t("ducks.phone.came", { ...values, Place: ordinal(you.rank) }),
-    `${cause} ${winner}`,
-    you.outIn ? "ghost" : "duck",
-  ];
-}
-
-/**
- * @param {State} state
- * @returns {Banner}
- */
-function banner(state) {
-  const { view, you, unsure } = state;
-  const { round, lastRound } = view;
-  if (state.moved) return [t("ducks.phone.moved"), t("ducks.phone.movedDetail"), "ghost"];
-  if (you?.status === "removed") return [t("ducks.phone.removed"), t("ducks.phone.removedDetail"), "ghost", "bad"];
-  switch (view.phase) {
-    case "cancelled":
-      return [t("ducks.cancelled"), t("ducks.phone.cancelledDetail"), "ghost"];
-    case "paused":
-      return [t("ducks.paused"), t("ducks.pausedDetail"), "duck"];
-    case "finished":
-      return ending(state);
-    case "lobby": {
-      const wait = view.needsPlayers
-        ? t("ducks.phone.needsPlayer")
-        : view.remainingMs
-          ? ""
-          : t("ducks.phone.needsHost");
-      return [
-        you ? t("ducks.phone.in") : t("ducks.phone.soon"),
-        `${t("ducks.phone.players", { Count: view.players })} ${wait}`,
-        "duck",
-      ];
-    }
-    case "results":
-      return unsure || !lastRound
-        ? [t("ducks.phone.over", { Number: round }), t("ducks.phone.checking"), "duck"]
-        : verdict(view, lastRound, you);
-  }
-  const title = view.practice ? t("ducks.practiceRound") : t("common.round", { Number: round });
-  if (unsure) return [title, t("ducks.phone.pick"), "duck"];
-  // With a short pause for results, or none, the verdict stays up through the next round.
-  const justOut = !!you?.outIn && you.outIn === lastRound?.round;
-  const last = lastRound && (view.resultSeconds < 2 || justOut) ? verdict(view, lastRound, you) : null;
-  if (you?.status === "ghost") {
-    const values = { Number: you.outIn ?? 0, Streak: you.streak };
-    const since = you.outIn ? t("ducks.phone.ghostSince", values) : t("ducks.phone.ghostLate", values);
-    const detail = last && justOut ? `${t("ducks.phone.justOut")} ${last[1]}` : since;
-    return [t("ducks.phone.ghostRound", { Number: round }), detail, "ghost"];
-  }
-  return [title, last ? `${last[0]} ${last[1]}` : you ? t("ducks.phone.pick") : t("ducks.phone.choosing"), "duck"];
-}
-
-/** @param {State} state */
-function tally({ view }) {
-  const { chosen, alive, lastRound: result } = view;
-  if (view.phase === "lobby") return [t("ducks.phone.practiceOver")];
-  if (view.phase === "results")
-    return [t("ducks.standing", { Count: alive }), view.cueRounds && !view.practice && t("ducks.phone.cue")];
-  if (view.phase !== "choosing") return [];
-  return [
-    t("ducks.chosen", { Count: chosen, Alive: alive }),
-    view.thisRoundSeconds && t("ducks.length", { Count: view.thisRoundSeconds }),
-    result &&
-      result.round !== view.round &&
-      (result.practice ? t("ducks.phone.labelsPractice") : t("ducks.phone.labels", { Number: result.round })),
-  ];
-}
-
-/** Whether another round without a choice would put the player out. @param {State} state */
-function atRisk({ view, you }) {
-  const undecided = view.phase === "choosing" ? !you?.choice : view.phase === "results" || view.phase === "paused";
-  return (
-    undecided &&
-    !view.practice &&
-    you?.status === "alive" &&
-    (you.idleRounds ?? 0) + 1 >= (view.idleRoundsOut || Infinity)
-  );
-}
 
 /**
  * Writes only what has changed, so that a screen reader does not repeat itself.
@@ -226,49 +33,146 @@ function write(id, text) {
  * @param {string} id
  * @param {boolean} shown
  */
-const show = (id, shown) => (element(id).hidden = !shown);
-
-/** @param {State} state */
-function drawBoard(state) {
-  const { view, you, sending, problem } = state;
-  const open = view.phase === "choosing" && !!you && you.status !== "removed";
-  const pending = sending?.round === view.round ? sending.choice : null;
-  const result = view.lastRound;
-  for (const cell of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-option]"))) {
-    const option = /** @type {Option} */ (cell.dataset.option);
-    const button = /** @type {HTMLButtonElement} */ (cell.firstElementChild);
-    button.setAttribute("aria-pressed", String(option === (pending ?? you?.choice)));
-    button.setAttribute("aria-disabled", String(!open)); // A disabled button would lose the keyboard's focus.
-    const out = result?.out.includes(option);
-    write(
-      `label-${option}`,
-      result ? `${number(result.counts[option])} · ${out ? t("ducks.label.out") : t("ducks.label.safe")}` : "",
-    );
-    element(`label-${option}`).className = `result-label ${result ? (out ? "out" : "safe") : ""}`;
-  }
-  document.querySelector(".options")?.toggleAttribute("data-sending", pending !== null);
-  document.querySelector(".options")?.toggleAttribute("data-chosen", !!(pending ?? you?.choice));
-  write(
-    "move",
-    pending ? t(`ducks.sending.${pending}`) : problem || (open && you.choice ? t(`ducks.confirmed.${you.choice}`) : ""),
-  );
-  write("tally", tally(state).filter(Boolean).join(" · "));
-  show("board", view.phase === "lobby" || view.phase === "finished" ? !!result : view.phase !== "cancelled");
+function show(id, shown) {
+  element(id).hidden = !shown;
 }
 
 /** @param {State} state */
-function drawPrizes({ view, you, award, claimProblem }) {
-  show("prizes", !!view.prizes?.length);
-  element("prize-list").replaceChildren(
-    ...(view.prizes ?? []).map(({ from, rank, name }) => {
-      const item = document.createElement("li");
-      const places = Object.assign(document.createElement("b"), {
-        textContent: ordinal(from) + (from === rank ? "" : `–${ordinal(rank)}`),
-      });
-      item.append(places, " ", Object.assign(document.createElement("bdi"), { textContent: name }));
-      return item;
-    }),
-  );
+function drawPlayer(state) {
+  const { view, you } = state;
+  const status = you?.status ?? "";
+  element("game").dataset.phase = view.phase;
+  element("game").dataset.status = status;
+  element("my-status").dataset.status = status;
+  write("title", view.name);
+  write("my-name", you?.name ?? t("ducks.phone.watching"));
+  write("my-status", you ? t(`ducks.status.${status}`) : "");
+  show("my-status", !!you && view.phase !== "lobby");
+  write("idle", mayIdleOut(state) ? t("ducks.phone.idleWarning") : "");
+}
+
+/**
+ * Whether another round without a choice would put the player out.
+ * @param {State} state
+ */
+function mayIdleOut({ view, you }) {
+  if (!view.idleRoundsOut || view.practice || you?.status !== "alive") return false;
+  const undecided = view.phase === "choosing" && !you.choice;
+  const waiting = view.phase === "results" || view.phase === "paused";
+  return (undecided || waiting) && (you.idleRounds ?? 0) + 1 >= view.idleRoundsOut;
+}
+
+/** @param {State} state */
+function drawBanner(state) {
+  const { headline, detail, icon, mood = "" } = chooseBanner(state);
+  const banner = element("banner");
+  const turnsBad = mood === "bad" && banner.dataset.mood !== "bad";
+  if (turnsBad && navigator.userActivation?.hasBeenActive) navigator.vibrate?.([80, 60, 160]);
+  banner.dataset.mood = mood;
+  write("headline", headline);
+  write("detail", detail);
+
+  const picture = /** @type {SVGUseElement} */ (banner.querySelector("use"));
+  const href = picture.href.baseVal.replace(/#.*/, `#${icon}`);
+  if (href !== picture.href.baseVal) picture.href.baseVal = href;
+
+  const timer = /** @type {HTMLElement} */ (document.querySelector("[data-timer]"));
+  timer.dataset.timer = String(state.view.thisRoundSeconds ?? state.view.roundSeconds);
+}
+
+/** @param {View} view */
+function drawLobby(view) {
+  show("lobby", view.phase === "lobby");
+  show("starts", view.remainingMs > 0);
+  if (view.phase === "lobby") write("intro", view.intro ?? "");
+}
+
+/** @param {State} state */
+function drawBoard({ view, you, sending, problem }) {
+  const open = view.phase === "choosing" && !!you && you.status !== "removed";
+  const pending = sending?.round === view.round ? sending.choice : null;
+  const chosen = pending ?? you?.choice;
+  const options = /** @type {HTMLElement} */ (document.querySelector(".options"));
+  options.toggleAttribute("data-sending", !!pending);
+  options.toggleAttribute("data-chosen", !!chosen);
+  for (const cell of options.querySelectorAll("[data-option]")) {
+    const option = /** @type {Option} */ (cell.getAttribute("data-option"));
+    const button = /** @type {HTMLButtonElement} */ (cell.firstElementChild);
+    button.setAttribute("aria-pressed", String(option === chosen));
+    button.setAttribute("aria-disabled", String(!open)); // A disabled button would lose the keyboard's focus.
+    drawLabel(option, view.lastRound);
+  }
+
+  if (pending) write("move", t(`ducks.sending.${pending}`));
+  else if (open && chosen && !problem) write("move", t(`ducks.confirmed.${chosen}`));
+  else write("move", problem);
+  write("tally", tally(view).join(" · "));
+
+  const idle = view.phase === "lobby" || view.phase === "finished";
+  show("board", idle ? !!view.lastRound : view.phase !== "cancelled");
+}
+
+/**
+ * Says under an option how it fared in the last round.
+ * @param {Option} option
+ * @param {Result | undefined} result
+ */
+function drawLabel(option, result) {
+  const id = `label-${option}`;
+  if (!result) {
+    write(id, "");
+    element(id).className = "result-label";
+    return;
+  }
+  const out = result.out.includes(option);
+  write(id, `${number(result.counts[option])} · ${out ? t("ducks.label.out") : t("ducks.label.safe")}`);
+  element(id).className = `result-label ${out ? "out" : "safe"}`;
+}
+
+/**
+ * The phrases of the line under the board.
+ * @param {View} view
+ */
+function tally(view) {
+  const { lastRound } = view;
+  const phrases = [];
+  switch (view.phase) {
+    case "lobby":
+      phrases.push(t("ducks.phone.practiceOver"));
+      break;
+    case "results":
+      phrases.push(t("ducks.standing", { Count: view.alive }));
+      if (view.cueRounds && !view.practice) phrases.push(t("ducks.phone.cue"));
+      break;
+    case "choosing":
+      phrases.push(t("ducks.chosen", { Count: view.chosen, Alive: view.alive }));
+      if (view.thisRoundSeconds) phrases.push(t("ducks.length", { Count: view.thisRoundSeconds }));
+      if (!lastRound || lastRound.round === view.round) break;
+      if (lastRound.practice) phrases.push(t("ducks.phone.labelsPractice"));
+      else phrases.push(t("ducks.phone.labels", { Number: lastRound.round }));
+  }
+  return phrases;
+}
+
+/** @param {View} view */
+function drawPrizes({ prizes = [] }) {
+  show("prizes", prizes.length > 0);
+  element("prize-list").replaceChildren(...prizes.map(prizeItem));
+}
+
+/** @param {{from: number, rank: number, name: string}} prize */
+function prizeItem({ from, rank, name }) {
+  const places = document.createElement("b");
+  places.textContent = from === rank ? ordinal(rank) : `${ordinal(from)}–${ordinal(rank)}`;
+  const title = document.createElement("bdi");
+  title.textContent = name;
+  const item = document.createElement("li");
+  item.append(places, " ", title);
+  return item;
+}
+
+/** @param {State} state */
+function drawAward({ you, award, claimProblem }) {
   show("award", !!you?.prize || !!claimProblem);
   write("prize-name", you?.prize ?? "");
   show("claim", !award && !!you?.prize);
@@ -284,39 +188,18 @@ function drawPrizes({ view, you, award, claimProblem }) {
   write("claim-error", claimProblem);
 }
 
-/** @param {State} state */
-export function draw(state) {
-  const { view, you } = state;
-  const [headline, detail, icon, mood = ""] = banner(state);
-  Object.assign(element("game").dataset, { phase: view.phase, status: you?.status ?? "" });
-  if (mood === "bad" && element("banner").dataset.mood !== mood && navigator.userActivation?.hasBeenActive)
-    navigator.vibrate?.([80, 60, 160]);
-  element("banner").dataset.mood = mood;
-  write("headline", headline);
-  write("detail", detail);
-  const picture = /** @type {SVGUseElement} */ (element("banner").querySelector("use"));
-  const href = picture.href.baseVal.replace(/#.*/, `#${icon}`);
-  if (href !== picture.href.baseVal) picture.href.baseVal = href;
-  /** @type {HTMLElement} */ (document.querySelector("[data-timer]")).dataset.timer = String(
-    view.thisRoundSeconds ?? view.roundSeconds,
-  );
-  write("title", view.name);
-  if (view.phase === "lobby") write("intro", view.intro ?? "");
-  write("my-name", you?.name ?? t("ducks.phone.watching"));
-  write("my-status", you ? t(`ducks.status.${you.status}`) : "");
-  write("idle", atRisk(state) ? t("ducks.phone.idleWarning") : "");
-  show("next-started", state.nextStarted);
-  element("my-status").dataset.status = you?.status ?? "";
-  show("my-status", !!you && view.phase !== "lobby");
-  show("lobby", view.phase === "lobby");
-  show("starts", view.remainingMs > 0);
+/** @param {View} view */
+function drawSeed(view) {
   show("draw", !!view.drawSeed);
   write("commitment", view.drawCommitment);
   write("seed", view.drawSeed ?? "");
+}
+
+/** @param {State} state */
+function drawLinks({ view, you, previous, nextStarted }) {
+  show("next-started", nextStarted);
   show("next", !!view.next);
   element("next").setAttribute("href", `/play/${view.next ?? view.id}`);
-  show("last-game", !!you?.playedBefore && !!state.previous);
-  element("last-game").setAttribute("href", `/play/${state.previous ?? view.id}`);
-  drawBoard(state);
-  drawPrizes(state);
+  show("last-game", !!you?.playedBefore && !!previous);
+  element("last-game").setAttribute("href", `/play/${previous ?? view.id}`);
 }

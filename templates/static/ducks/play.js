@@ -6,55 +6,71 @@ import { send } from "../api.js";
 import { t } from "../language.js";
 import { watch } from "../live.js";
 import { draw } from "./draw.js";
+import { fate } from "./fate.js";
 
-/** @typedef {import("./draw.js").Option} Option */
-/** @typedef {import("./draw.js").View} View */
-/** @typedef {import("./draw.js").Award} Award */
+/** @import {Award, MatchState, Move, Option, State, View, You} from "./types.js" */
+/** @import {Reply} from "../api.js" */
+
+// A request that every phone makes is spread over so many milliseconds for each player.
+const ASK_MS_PER_PLAYER = 0.4;
+const FOLLOW_MS_PER_PLAYER = 0.2;
+const RETRY_MS = 10000;
+const OTHER_TAB_MS = 300; // for another tab's move to reach the server
 
 const root = /** @type {HTMLElement} */ (document.getElementById("game"));
+/** It is there if the room knows this browser's person, even one without a seat in this match. */
+const seat = document.getElementById("seat");
 /** @type {{view: View, award: Award | null}} */
 const start = JSON.parse(root.dataset.state ?? "");
-/** @type {import("./draw.js").State} */
-const state = { ...blank(start.view), award: start.award, previous: start.view.previous };
-const url = () => `/api/matches/${state.view.id}`;
+/** Such a page is there to show the result, so it does not follow the rematch. */
+const openedAfterRematch = !!start.view.next;
 
-/** @param {View} view */
-function blank(view) {
+/** @type {Readonly<State>} */
+let state = {
+  ...newMatchState(start.view),
+  award: start.award,
+  previous: start.view.previous,
+  mayBeRemoved: seat?.dataset.removed !== undefined,
+  moveSteps: 0,
+  asking: false,
+  askAgain: false,
+  askAt: Infinity,
+  askTimer: 0,
+};
+
+/**
+ * The only place where the state changes.
+ * @param {Partial<State>} changes
+ */
+function update(changes) {
+  state = { ...state, ...changes };
+}
+
+/**
+ * @param {View} view
+ * @returns {MatchState}
+ */
+function newMatchState(view) {
   return {
     view,
     you: view.you,
-    award: null,
     unsure: false,
+    confirmed: {},
     sending: null,
+    judgedRound: 0,
+    doubtfulRound: view.round,
+    skippedVersion: 0,
     problem: "",
+    award: null,
     claimProblem: "",
     moved: false,
+    following: false,
     nextStarted: false,
   };
 }
 
-/** The player's confirmed choices, by round. @type {Map<number, Option>} */
-const confirmed = new Map();
-/** The last round whose result is reflected in state.you. */
-let judged = 0;
-/** Counts moves sent, so that an answer from before one is not taken for news. */
-let moves = 0;
-/** The round of a move that may or may not have arrived, such as one sent just before a reload. */
-let doubtful = start.view.round;
-/** A page that opens after a rematch is there to show the result. */
-const stays = !!start.view.next;
-/** Whether the page has acted on a rematch. */
-let following = false;
-/** The latest version whose frame was set aside for its texts. */
-let setAside = 0;
-/** The room knows this browser's person, even if they have no seat in this match. */
-const seat = document.getElementById("seat");
-/** Whether they may be out of the room, which a finished match does not show. */
-let mayBeOut = seat?.dataset.removed !== undefined;
-
-// Milliseconds for each player, over which a hall spreads a request that all its phones make.
-const SOON = 0.4;
-const FOLLOW = 0.2;
+const matchURL = () => `/api/matches/${state.view.id}`;
+const isSeated = () => !!state.you && state.you.status !== "removed";
 
 /**
  * The last round that can have a result. The start forgets the practice rounds before it.
@@ -62,189 +78,208 @@ const FOLLOW = 0.2;
  */
 const lastClosed = (view) => view.lastRound?.round ?? Math.max(0, view.round - 1);
 
+/** @param {Move} move */
+function confirmMove({ round, choice }) {
+  update({ confirmed: { ...state.confirmed, [round]: choice } });
+}
+
 /** @param {View} view a view with the server's word on the player */
 function adopt(view) {
-  state.moved ||= !!state.you && !view.you;
-  state.you = view.you;
-  judged = lastClosed(view);
-  if (view.you?.choice) confirmed.set(view.round, view.you.choice);
+  update({
+    you: view.you,
+    moved: state.moved || (!!state.you && !view.you),
+    judgedRound: lastClosed(view),
+  });
+  if (view.you?.choice) confirmMove({ round: view.round, choice: view.you.choice });
 }
 
 function redraw() {
-  if (state.you) state.you.choice = confirmed.get(state.view.round) ?? null;
+  const { view, you, confirmed } = state;
+  if (you) update({ you: { ...you, choice: confirmed[view.round] ?? null } });
   draw(state);
-  document.dispatchEvent(new CustomEvent("seat:held", { detail: !!state.you && state.you.status !== "removed" }));
-  // A prize keeps its winner here, where its code and link are.
-  if (!state.view.next || !seat || state.moved || state.unsure || following) return;
-  following = true;
-  if (stays && !state.you) return;
-  if (stays || state.you?.prize) awaitStart(state.view.next);
-  else setTimeout(follow, Math.random() * state.view.players * FOLLOW, state.view.next);
+  document.dispatchEvent(new CustomEvent("seat:held", { detail: isSeated() }));
+  if (view.next) onRematch(view.next);
 }
 
-/** Turns the page's stream to another match, whose first view begins it here. @param {string} id */
-const follow = (id) => document.dispatchEvent(new CustomEvent("live:switch", { detail: id }));
+// Following a rematch.
+
+/** @param {string} next */
+function onRematch(next) {
+  const { view, you } = state;
+  if (!seat || state.moved || state.unsure || state.following) return;
+  update({ following: true });
+  if (openedAfterRematch && !you) return;
+  // A prize keeps its winner here, where its code and link are.
+  if (openedAfterRematch || you?.prize) awaitStart(next);
+  else setTimeout(follow, Math.random() * view.players * FOLLOW_MS_PER_PLAYER, next);
+}
+
+/**
+ * Turns the page's stream to another match, whose first view then calls beginMatch.
+ * @param {string} id
+ */
+function follow(id) {
+  document.dispatchEvent(new CustomEvent("live:switch", { detail: id }));
+}
+
+/**
+ * Whoever stays behind has a seat in the next match too, and would be a duck there unawares.
+ * @param {string} next
+ */
+function awaitStart(next) {
+  const switchTo = watch(`/api/matches/${next}`, 0, onNextView, () => {});
+
+  /** @param {object} frame */
+  function onNextView(frame) {
+    const view = /** @type {View} */ (frame);
+    if (view.next) switchTo(`/api/matches/${view.next}`);
+    update({ nextStarted: !view.practice && ["choosing", "results", "paused"].includes(view.phase) });
+    if (state.nextStarted && !openedAfterRematch) {
+      switchTo("");
+      follow(view.id);
+    } else {
+      draw(state);
+    }
+  }
+}
 
 /**
  * A rematch seats everyone who is in the room, under the same id and name, so most have nothing to ask.
  * @param {View} view
  */
-function begin(view) {
-  const {
-    you,
-    view: { id },
-  } = state;
-  Object.assign(state, blank(view), { previous: id });
-  confirmed.clear();
-  [judged, doubtful, setAside, following] = [0, view.round, 0, false];
-  const seated = !!you && you.status !== "removed" && !mayBeOut;
-  mayBeOut = false;
-  if (seated)
-    state.you = {
-      playerId: you.playerId,
-      name: you.name,
-      status: "alive",
-      choice: null,
-      rank: null,
-      streak: 0,
-      playedBefore: true,
-    };
-  state.unsure = !seated || view.phase !== "lobby";
-  if (state.unsure) ask(view.players * SOON);
+function beginMatch(view) {
+  const carried = isSeated() && !state.mayBeRemoved ? state.you : undefined;
+  update({
+    ...newMatchState(view),
+    you: carried ? reseated(carried) : view.you,
+    unsure: !carried || view.phase !== "lobby",
+    previous: state.view.id,
+    mayBeRemoved: false,
+  });
+  if (state.unsure) askWithin(view.players * ASK_MS_PER_PLAYER);
 }
 
 /**
- * Whoever stays behind has a seat in the next game too, and would be a duck there.
- * @param {string} next
+ * @param {You} you
+ * @returns {You}
  */
-function awaitStart(next) {
-  const switchTo = watch(
-    `/api/matches/${next}`,
-    0,
-    (frame) => {
-      const view = /** @type {View} */ (frame);
-      if (view.next) switchTo(`/api/matches/${view.next}`);
-      state.nextStarted = !view.practice && ["choosing", "results", "paused"].includes(view.phase);
-      if (!state.nextStarted || stays) return draw(state);
-      switchTo("");
-      follow(view.id);
-    },
-    () => {},
-  );
+function reseated({ playerId, name }) {
+  return { playerId, name, status: "alive", choice: null, rank: null, streak: 0, playedBefore: true };
 }
 
-let asking = false;
-let askAgain = false;
-let askAt = Infinity;
-let askTimer = 0;
+// Asking the server.
 
 /**
  * Asks at a random moment, unless a question is due before it.
  * @param {number} withinMs
  */
-function ask(withinMs) {
+function askWithin(withinMs) {
   const waitMs = Math.random() * withinMs;
-  if (performance.now() + waitMs >= askAt) return;
-  askAt = performance.now() + waitMs;
-  clearTimeout(askTimer);
-  askTimer = setTimeout(askNow, waitMs);
+  const askAt = performance.now() + waitMs;
+  if (askAt >= state.askAt) return;
+  clearTimeout(state.askTimer);
+  update({ askAt, askTimer: setTimeout(askNow, waitMs) });
 }
 
+/** Asks for the player's own view, one request at a time. */
 async function askNow() {
-  clearTimeout(askTimer);
-  askAt = Infinity;
-  askAgain = true;
-  if (asking) return;
-  asking = true;
-  while (askAgain) {
-    askAgain = false;
-    const before = moves;
-    /** @type {import("../api.js").Reply<View>} */
-    const reply = await send(url(), null, () => true);
+  clearTimeout(state.askTimer);
+  update({ askAt: Infinity, askAgain: true });
+  if (state.asking) return;
+  update({ asking: true });
+  while (state.askAgain) {
+    update({ askAgain: false });
+    const { moveSteps } = state;
+    /** @type {Reply<View>} */
+    const reply = await send(matchURL(), null, () => true);
     if (!reply.ok) {
-      if (reply.status !== 404) ask(10000);
+      if (reply.status !== 404) askWithin(RETRY_MS);
       break;
     }
-    const older = reply.data.version < state.view.version;
-    const behind =
-      older &&
-      (lastClosed(reply.data) < lastClosed(state.view) ||
-        (state.view.phase === "finished" && reply.data.phase !== "finished"));
-    if (behind || before !== moves || reply.data.id !== state.view.id) {
-      askAgain = true;
-      continue;
-    }
-    adopt(reply.data);
-    if (!older) state.view = reply.data;
-    state.unsure = false;
-    redraw();
+    if (moveSteps !== state.moveSteps || isStale(reply.data)) update({ askAgain: true });
+    else onOwnView(reply.data);
   }
-  asking = false;
+  update({ asking: false });
+}
+
+/**
+ * Whether an answer lacks a rematch, a result or a finish that the stream has brought since.
+ * @param {View} answer
+ */
+function isStale(answer) {
+  const { view } = state;
+  if (answer.id !== view.id) return true;
+  if (answer.version >= view.version) return false;
+  return lastClosed(answer) < lastClosed(view) || (view.phase === "finished" && answer.phase !== "finished");
 }
 
 /** @param {View} view */
-function judge(view) {
-  const { you } = state;
-  const result = view.lastRound;
-  if (!result) judged = lastClosed(view);
-  if (!you || !result || result.round <= judged) return;
-  const choice = confirmed.get(result.round);
-  const lost = result.out.includes(choice ?? "duck");
-  const perhapsIdledOut = !!result.idleOut && you.status === "alive" && !choice && !lost;
-  if (
-    result.round > judged + 1 ||
-    doubtful === result.round ||
-    state.sending?.round === result.round ||
-    perhapsIdledOut
-  ) {
-    state.unsure = true;
-    ask(view.players * SOON);
+function onOwnView(view) {
+  adopt(view);
+  if (view.version >= state.view.version) update({ view });
+  update({ unsure: false });
+  redraw();
+}
+
+/**
+ * Shows no verdict until the server has given one.
+ * @param {number} askers how many phones are about to ask
+ */
+function becomeUnsure(askers) {
+  update({ unsure: true });
+  askWithin(askers * ASK_MS_PER_PLAYER);
+}
+
+// The public stream.
+
+/** @param {View} view */
+function onPublicView(view) {
+  if (view.id !== state.view.id) beginMatch(view);
+  const before = state.view;
+  if (view.version < before.version) return;
+  // Only an erasure or private results give a match another name, and only the server knows what this viewer may see.
+  if (view.name !== before.name) {
+    if (view.version > state.skippedVersion) askWithin(view.players * ASK_MS_PER_PLAYER);
+    update({ skippedVersion: view.version });
     return;
   }
-  judged = result.round;
-  you.lastChoice = choice;
-  if (result.practice) return;
-  you.idleRounds = choice ? 0 : (you.idleRounds ?? 0) + 1;
-  if (you.status === "ghost") you.streak = choice && !lost && !view.losing?.[choice] ? you.streak + 1 : 0;
-  else if (you.status === "alive" && lost)
-    Object.assign(you, { status: "ghost", outIn: result.round, outWith: choice });
+  update({ view });
+  if (view.round !== before.round) update({ problem: "" });
+  judgeLastRound();
+  askForStanding(before);
+  redraw();
+}
+
+function judgeLastRound() {
+  const { view, you, judgedRound } = state;
+  const result = view.lastRound;
+  if (!result) update({ judgedRound: lastClosed(view) });
+  if (!you || !result || result.round <= judgedRound) return;
+  const missedRound = result.round > judgedRound + 1;
+  const moveInDoubt = result.round === state.doubtfulRound || result.round === state.sending?.round;
+  const after = fate(you, state.confirmed[result.round], result, view.losing);
+  if (missedRound || moveInDoubt || !after) becomeUnsure(view.players);
+  else update({ you: after, judgedRound: result.round });
 }
 
 /**
  * Asks for the rank, and for a prize that was passed on just before the page would leave for a rematch.
  * @param {View} before
- * @param {View} view
- * @param {import("./draw.js").You} you
  */
-function enquire(before, view, you) {
-  // A prize passes to the best rank without one, so it reaches only this far down.
-  const reach = (view.prizes?.slice(-1)[0]?.rank ?? 0) + (view.prizesPassed ?? 0) + (view.bots ?? 0);
+function askForStanding(before) {
+  const { view, you } = state;
+  if (!you) return;
   if (view.phase === "finished" && before.phase !== "finished") {
-    state.unsure = true;
-    ask(view.winner?.playerId === you.playerId ? 0 : view.players * SOON);
-  } else if (view.next && view.prizesPassed !== before.prizesPassed && you.rank && you.rank <= reach) {
-    state.unsure = true;
-    ask(Math.min(reach, view.players) * SOON);
+    const won = view.winner?.playerId === you.playerId;
+    becomeUnsure(won ? 0 : view.players);
+  } else if (view.next && view.prizesPassed !== before.prizesPassed) {
+    // A prize passes to the best rank without one, so it reaches only this far down.
+    const reach = (view.prizes?.slice(-1)[0]?.rank ?? 0) + (view.prizesPassed ?? 0) + (view.bots ?? 0);
+    if (you.rank && you.rank <= reach) becomeUnsure(Math.min(reach, view.players));
   }
 }
 
-/** @param {View} view */
-function onView(view) {
-  if (view.id !== state.view.id) begin(view);
-  const before = state.view;
-  if (view.version < before.version) return;
-  // Only an erasure or private results give a match another name, and only the server knows what this viewer may see.
-  if (view.name !== before.name) {
-    if (view.version > setAside) ask(view.players * SOON);
-    setAside = view.version;
-    return;
-  }
-  state.view = view;
-  if (view.round !== before.round) state.problem = "";
-  judge(view);
-  if (state.you) enquire(before, view, state.you);
-  redraw();
-}
+// The player's actions.
 
 /**
  * Sends a round's moves one at a time, so that the last tap wins. Each names its
@@ -253,65 +288,80 @@ function onView(view) {
  */
 async function choose(choice) {
   const { phase, round } = state.view;
-  if (phase !== "choosing" || !state.you || state.you.status === "removed") return;
+  if (phase !== "choosing" || !isSeated()) return;
   const busy = state.sending?.round === round;
-  state.sending = { round, choice };
-  state.problem = "";
+  update({ sending: { round, choice }, problem: "" });
   redraw();
   if (busy) return;
-  while (state.sending?.round === round) {
-    /** @type {{round: number, choice: Option}} */
-    const move = state.sending;
-    let retried = false;
-    moves++;
-    const reply = await send(
-      `${url()}/choice`,
-      move,
-      () => (retried = true) && state.sending === move && state.view.round === round,
-    );
-    moves++;
+  while (state.sending?.round === round) await sendMove(state.sending);
+}
+
+/** @param {Move} move */
+async function sendMove(move) {
+  function shouldRetry() {
     // A try that timed out may still arrive, even after a later one.
-    if (retried) doubtful = Math.max(doubtful, round);
-    if (reply.ok) confirmed.set(round, move.choice);
-    if (state.sending === move) {
-      state.sending = null;
-      if (!reply.ok) state.problem = lastClosed(state.view) >= round ? t("ducks.phone.tooLate") : reply.error.text;
-      if (!reply.ok) askNow();
-    }
-    redraw();
+    update({ doubtfulRound: Math.max(state.doubtfulRound, move.round) });
+    return state.sending === move && state.view.round === move.round;
   }
+
+  update({ moveSteps: state.moveSteps + 1 });
+  const reply = await send(`${matchURL()}/choice`, move, shouldRetry);
+  update({ moveSteps: state.moveSteps + 1 });
+  if (reply.ok) confirmMove(move);
+  const isLatest = state.sending === move;
+  if (isLatest) update({ sending: null });
+  if (isLatest && !reply.ok) {
+    const tooLate = lastClosed(state.view) >= move.round;
+    update({ problem: tooLate ? t("ducks.phone.tooLate") : reply.error.text });
+    askNow();
+  }
+  redraw();
 }
 
 async function claim() {
-  /** @type {import("../api.js").Reply<Award>} */
-  const reply = await send(`${url()}/claim`, {});
-  state.claimProblem = reply.ok ? "" : reply.error.text;
-  if (reply.ok || reply.status === 410) state.award = reply.ok ? reply.data : null;
-  if (reply.ok && state.you) state.you.claimed = true;
+  /** @type {Reply<Award>} */
+  const reply = await send(`${matchURL()}/claim`, {});
+  if (reply.ok) {
+    update({ award: reply.data, claimProblem: "", you: state.you && { ...state.you, claimed: true } });
+  } else {
+    const gone = reply.status === 410;
+    update({ award: gone ? null : state.award, claimProblem: reply.error.text });
+  }
   redraw();
 }
 
-const cells = [.../** @type {NodeListOf<HTMLElement>} */ (root.querySelectorAll("[data-option]"))];
-for (const cell of cells)
-  cell.querySelector("button")?.addEventListener("click", () => choose(/** @type {Option} */ (cell.dataset.option)));
-document.getElementById("claim")?.addEventListener("click", claim);
-document.addEventListener("live:view", (event) => onView(/** @type {CustomEvent<View>} */ (event).detail));
-document.addEventListener("seat:changed", async () => {
-  state.unsure ||= state.view.phase === "finished";
-  mayBeOut ||= state.view.phase === "finished" || state.view.phase === "cancelled";
+async function onSeatChanged() {
+  const { phase } = state.view;
+  if (phase === "finished") update({ unsure: true });
+  if (phase === "finished" || phase === "cancelled") update({ mayBeRemoved: true });
   await askNow();
   if (state.award && state.you) claim(); // An erasure takes a claimed prize's secrets back.
-});
-// While this tab was away the player may have moved in another.
-document.addEventListener("visibilitychange", () => state.you && !document.hidden && askNow());
-// Tabs side by side are all visible, so each tells the others of its moves.
-if (state.you && "BroadcastChannel" in window) {
-  const tabs = new BroadcastChannel(`parlor-${state.you.playerId}`);
+}
+
+/**
+ * Tabs side by side are all visible, so each tells the others of its moves.
+ * @param {string} playerId
+ */
+function linkTabs(playerId) {
+  const tabs = new BroadcastChannel(`parlor-${playerId}`);
   tabs.onmessage = () => {
-    doubtful = state.view.round;
-    setTimeout(askNow, 300);
+    update({ doubtfulRound: state.view.round });
+    setTimeout(askNow, OTHER_TAB_MS);
   };
   root.querySelector(".options")?.addEventListener("click", () => tabs.postMessage("moved"));
 }
+
+for (const cell of root.querySelectorAll("[data-option]")) {
+  const option = /** @type {Option} */ (cell.getAttribute("data-option"));
+  cell.querySelector("button")?.addEventListener("click", () => choose(option));
+}
+document.getElementById("claim")?.addEventListener("click", claim);
+document.addEventListener("live:view", (event) => onPublicView(/** @type {CustomEvent<View>} */ (event).detail));
+document.addEventListener("seat:changed", onSeatChanged);
+document.addEventListener("visibilitychange", () => {
+  // While this tab was away the player may have moved in another.
+  if (state.you && !document.hidden) askNow();
+});
+if (state.you && "BroadcastChannel" in window) linkTabs(state.you.playerId);
 adopt(start.view);
 redraw();

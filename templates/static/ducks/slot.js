@@ -3,13 +3,16 @@
 import { t } from "../language.js";
 
 let writtenAt = performance.now();
-document.addEventListener("page:updated", () => (writtenAt = performance.now()));
+document.addEventListener("page:updated", () => {
+  writtenAt = performance.now();
+});
 
 setInterval(() => {
   const slot = document.getElementById("slot-left");
   if (!slot?.hasAttribute("data-running")) return;
-  const left = Math.max(0, Math.round(Number(slot.dataset.seconds) - (performance.now() - writtenAt) / 1000));
-  slot.textContent = t("ducks.host.slotLeft", {
-    Time: `${Math.floor(left / 60)}:${String(left % 60).padStart(2, "0")}`,
-  });
+  const elapsed = (performance.now() - writtenAt) / 1000;
+  const left = Math.max(0, Math.round(Number(slot.dataset.seconds) - elapsed));
+  const minutes = Math.floor(left / 60);
+  const seconds = String(left % 60).padStart(2, "0");
+  slot.textContent = t("ducks.host.slotLeft", { Time: `${minutes}:${seconds}` });
 }, 500);

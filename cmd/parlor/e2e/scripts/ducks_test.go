@@ -1,9 +1,13 @@
 package scripts_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"html"
 	"testing"
+
+	"parlor/domain/ducks"
+	"parlor/domain/ducks/duckstest"
 )
 
 // ducksPage is a player's page. In place of drawing, it keeps its state in the global "drawn".
@@ -19,7 +23,7 @@ func newDucks(t *testing.T, phase string, round int) *ducksPage {
 	state := `{"view": ` + d.view(phase, round, `, "you": {"playerId": "ada", "status": "alive", "streak": 0}`) + `}`
 	d.page = newPage(t, "ducks/play.js", `<div id="game" data-state="`+html.EscapeString(state)+`"><div class="options">
 		<p data-option="rock"><button>Rock</button></p><p data-option="paper"><button>Paper</button></p>
-		<p data-option="duck"><button>Duck</button></p>
+		<p data-option="scissors"><button>Scissors</button></p><p data-option="duck"><button>Duck</button></p>
 	</div></div>`, "ducks/draw.js", "export const draw = (state) => (window.drawn = structuredClone(state));")
 	return d
 }
@@ -100,6 +104,56 @@ func TestAPlayerWorksOutTheirFateWithoutAsking(t *testing.T) {
 	}
 	d.advance(60_000)
 	d.quiet()
+}
+
+func TestThePageGivesEachFate(t *testing.T) {
+	t.Parallel()
+	for _, fate := range duckstest.Fates(t) {
+		t.Run(fate.Name, func(t *testing.T) {
+			d := newDucks(t, "lobby", 0)
+			for i, round := range fate.Rounds {
+				d.playRound(i+1, round)
+			}
+			d.advance(60_000)
+			d.quiet()
+		})
+	}
+}
+
+// playRound makes the player's move, shows the public result, and checks what the page makes of it.
+func (d *ducksPage) playRound(number int, round duckstest.Round) {
+	d.t.Helper()
+	d.show("choosing", number, "")
+	if choice := string(round.Choice()); choice != "" {
+		d.press(choice)
+		d.expectChoice(number, choice).answer(200, done)
+	}
+	round.Result.Round = number
+	public := d.field("lastRound", round.Result) + d.field("losing", round.Losing)
+	d.show("results", number, public)
+	if round.PageAsks {
+		d.fateIs("unsure")
+		d.advance(200)
+		d.expect("GET /api/matches/m").answer(200, d.view("results", number, public+d.field("you", round.You)))
+	}
+	d.is("drawn.unsure", "false")
+	var you ducks.You
+	if err := json.Unmarshal([]byte(d.Eval("JSON.stringify(drawn.you)")), &you); err != nil {
+		d.t.Fatal(err)
+	}
+	if got := duckstest.StandingOf(you); got != round.You {
+		d.t.Fatalf("after round %d the player is %+v, want %+v", number, got, round.You)
+	}
+}
+
+// field writes one more field of a view.
+func (d *ducksPage) field(name string, value any) string {
+	d.t.Helper()
+	data, err := json.Marshal(value)
+	if err != nil {
+		d.t.Fatal(err)
+	}
+	return fmt.Sprintf(", %q: %s", name, data)
 }
 
 func TestAPlayerWhoDoesNotChooseGoesOutWithTheDucks(t *testing.T) {
