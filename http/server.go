@@ -48,7 +48,7 @@ func New(cfg Config) *Server {
 		}
 	}
 	admin.Mount(matches)
-	analyst.Mount(site)
+	site.Mount(analyst.New(site).Routes())
 	privacy.Mount(site)
 
 	s.echo = site.Echo

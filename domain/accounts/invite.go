@@ -62,9 +62,9 @@ func (e *InviteRevoked) Erases() domain.Erasure { return domain.Wipe(e.Invite) }
 
 // Invite is an invitation as the admin sees it.
 type Invite struct {
-	ID        string    `json:"id"`
-	Code      string    `json:"code"`
-	Uses      int       `json:"uses"`
+	ID        string    `json:"id" jsonschema:"required"`
+	Code      string    `json:"code" jsonschema:"required"`
+	Uses      int       `json:"uses" doc:"0 is unlimited"`
 	Used      int       `json:"used"`
 	CreatedAt time.Time `json:"createdAt"`
 }

@@ -30,19 +30,20 @@ var otherSpellings = map[string]string{"gray": "grey", "fall": "autumn", "true":
 
 // Profile is a player's optional answers. An empty field is unanswered.
 type Profile struct {
-	Email         string `json:"email"`
-	FirstName     string `json:"firstName"`
-	MiddleInitial string `json:"middleInitial"`
-	LastName      string `json:"lastName"`
-	// BirthDate is like "1990-04-23".
-	BirthDate string `json:"birthDate"`
+	_ struct{} `schema:"AccountProfile"`
+
+	Email         string `json:"email" jsonschema:"maxLength=254"`
+	FirstName     string `json:"firstName" jsonschema:"maxLength=100"`
+	MiddleInitial string `json:"middleInitial" doc:"One letter"`
+	LastName      string `json:"lastName" jsonschema:"maxLength=100"`
+	BirthDate     string `json:"birthDate" doc:"YYYY-MM-DD"`
 	// TimeZone is an IANA name. Whether it exists is the sender's to check,
 	// because that reads files.
-	TimeZone  string `json:"timeZone"`
-	Colour    string `json:"colour"`    // one of Colours
-	Season    string `json:"season"`    // one of Seasons
-	Spicy     string `json:"spicy"`     // one of YesNo
-	Pineapple string `json:"pineapple"` // one of YesNo
+	TimeZone  string `json:"timeZone" doc:"An IANA name"`
+	Colour    string `json:"colour" jsonschema:"enum=,enum=red,enum=orange,enum=yellow,enum=green,enum=blue,enum=purple,enum=pink,enum=brown,enum=black,enum=white,enum=grey"`
+	Season    string `json:"season" jsonschema:"enum=,enum=spring,enum=summer,enum=autumn,enum=winter"`
+	Spicy     string `json:"spicy" jsonschema:"enum=,enum=yes,enum=no"`
+	Pineapple string `json:"pineapple" jsonschema:"enum=,enum=yes,enum=no"`
 }
 
 // ProfilePatch is a change to a profile. A nil field stays as it is.

@@ -8,6 +8,8 @@ import (
 
 // Account is what its owner may see of an account.
 type Account struct {
+	_ struct{} `schema:"Account"`
+
 	ID               string    `json:"id"`
 	Username         string    `json:"username"`
 	CreatedAt        time.Time `json:"createdAt"`

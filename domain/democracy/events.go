@@ -147,11 +147,10 @@ type SeasonWon struct {
 
 // Victory is how a season ended.
 type Victory struct {
-	Season int `json:"season"`
-	// Day was open at the time, and Days were closed during the season.
-	Day    int     `json:"day"`
-	Days   int     `json:"days"`
-	Winner string  `json:"winner"`
+	Season int     `json:"season"`
+	Day    int     `json:"day" doc:"The day that was open when it ended"`
+	Days   int     `json:"days" doc:"The days closed in it"`
+	Winner string  `json:"winner" doc:"A team's id"`
 	Teams  [2]Team `json:"teams"`
 	Target int     `json:"target"`
 }
@@ -190,7 +189,7 @@ type Vote struct {
 // Yesterday is the day that closed last.
 type Yesterday struct {
 	Day  int    `json:"day"`
-	Date string `json:"date"`
+	Date string `json:"date" jsonschema:"format=date"`
 	Fight
 }
 

@@ -52,10 +52,9 @@ const (
 type Fight struct {
 	Votes Tally `json:"votes"`
 	// Points is what each voter of a shape earns.
-	Points  Tally   `json:"points"`
-	Pattern Pattern `json:"pattern"`
-	// Winner is the shape that earns five points, if one does.
-	Winner domain.Shape `json:"winner,omitempty"`
+	Points  Tally        `json:"points"`
+	Pattern Pattern      `json:"pattern" jsonschema:"enum=duel,enum=tiedMost,enum=tiedLeast,enum=allEqual"`
+	Winner  domain.Shape `json:"winner,omitempty" jsonschema:"enum=rock,enum=paper,enum=scissors" doc:"The shape that earned 5 points, if any"`
 }
 
 // Judge works out the fight for these votes.

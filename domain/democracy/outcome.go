@@ -40,9 +40,8 @@ type Outcome struct {
 
 // Stake is a member's place in a season as it ended.
 type Stake struct {
-	Team string `json:"team"`
-	// Lost is the points that were still unspent.
-	Lost int `json:"lost"`
+	Team string `json:"team" doc:"The account's team at the end"`
+	Lost int    `json:"lost" doc:"Its unspent points"`
 }
 
 // Stake reports whether an account was a member at the end, and with what.

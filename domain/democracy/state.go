@@ -27,9 +27,8 @@ type Member struct {
 
 // Move is a spend or a switch, as its maker's history shows it.
 type Move struct {
-	Action Action `json:"action"`
-	// Points were spent, or forfeited by a switch.
-	Points int       `json:"points"`
+	Action Action    `json:"action" jsonschema:"enum=boost,enum=sabotage,enum=switch"`
+	Points int       `json:"points" doc:"Spent, or forfeited by a switch"`
 	At     time.Time `json:"at"`
 }
 

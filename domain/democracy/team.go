@@ -9,7 +9,7 @@ import (
 type Team struct {
 	// ID holds the season's number, as in "3a" and "3b", so that a move meant
 	// for an earlier season cannot land in this one.
-	ID      string `json:"id"`
+	ID      string `json:"id" doc:"New in each season"`
 	Name    string `json:"name"`
 	Score   int    `json:"score"`
 	Members int    `json:"members"`

@@ -10,45 +10,43 @@ import (
 
 // View is a season as one viewer sees it.
 type View struct {
-	Version     int64     `json:"version"`
-	Season      int       `json:"season"`
-	Day         int       `json:"day"`
-	Date        string    `json:"date"`
-	Zone        string    `json:"zone"`
-	EndsAt      time.Time `json:"endsAt"`
-	RemainingMs int64     `json:"remainingMs"`
-	Target      int       `json:"target"`
-	Votes       Tally     `json:"votes"`
-	// Forecast is what each shape would earn if the day closed now.
-	Forecast   Tally      `json:"forecast"`
-	Teams      [2]Team    `json:"teams"`
-	Yesterday  *Yesterday `json:"yesterday,omitempty"`
-	LastSeason *Victory   `json:"lastSeason,omitempty"`
-	Simulated  bool       `json:"simulated"`
-	You        *You       `json:"you,omitempty"`
-	// Weekdays is the calendar. OpensAt is set at its weekends, when RemainingMs counts down to it.
-	Weekdays bool      `json:"weekdays,omitempty"`
-	OpensAt  time.Time `json:"opensAt,omitzero"`
+	_ struct{} `schema:"DemocracyView"`
+
+	Version     int64      `json:"version" doc:"Never falls, across seasons too"`
+	Season      int        `json:"season"`
+	Day         int        `json:"day" doc:"From 1, across seasons"`
+	Date        string     `json:"date" jsonschema:"format=date"`
+	Zone        string     `json:"zone"`
+	EndsAt      time.Time  `json:"endsAt"`
+	RemainingMs int64      `json:"remainingMs" doc:"Until opensAt at a weekend, and otherwise until endsAt"`
+	Target      int        `json:"target"`
+	Votes       Tally      `json:"votes"`
+	Forecast    Tally      `json:"forecast" doc:"The points for each shape if the day closed now"`
+	Teams       [2]Team    `json:"teams"`
+	Yesterday   *Yesterday `json:"yesterday,omitempty" doc:"The day that closed last"`
+	LastSeason  *Victory   `json:"lastSeason,omitempty"`
+	Simulated   bool       `json:"simulated" doc:"The data folder was filled by parlor demo"`
+	You         *You       `json:"you,omitempty"`
+	Weekdays    bool       `json:"weekdays,omitempty" doc:"There is no vote on Saturdays and Sundays"`
+	OpensAt     time.Time  `json:"opensAt,omitzero" doc:"Set at such a weekend, when day is the coming Monday"`
 }
 
 // You is what only a member sees.
 type You struct {
-	Team   string `json:"team"`
-	Points int    `json:"points"`
-	// Vote is today's, and null before it is cast.
-	Vote *domain.Shape `json:"vote"`
-	// Streak counts the days in a row with a vote, today's included.
-	Streak int `json:"streak"`
+	_ struct{} `schema:"DemocracyYou"`
+
+	Team   string        `json:"team"`
+	Points int           `json:"points"`
+	Vote   *domain.Shape `json:"vote" jsonschema:"nullable" doc:"Today's shape"`
+	Streak int           `json:"streak" doc:"Days in a row with a vote, today's included"`
 	// Yesterday is the member's shape on the day that closed last, if any.
-	Yesterday domain.Shape `json:"yesterday,omitempty"`
-	Record    Record       `json:"record"`
+	Yesterday domain.Shape `json:"yesterday,omitempty" jsonschema:"enum=rock,enum=paper,enum=scissors"`
+	Record    Record       `json:"record" doc:"Totals over all seasons, without today's vote. Zeros are left out."`
 	// Today lists the open day's spends and switches, oldest first.
-	Today []Move `json:"today"`
-	// Accolades are those with a tier held, and Unearned all the others.
-	Accolades []Progress `json:"accolades"`
-	Unearned  []Progress `json:"unearned"`
-	// Acknowledged is the latest season whose end the member has been told of.
-	Acknowledged int `json:"acknowledged,omitempty"`
+	Today        []Move     `json:"today"`
+	Accolades    []Progress `json:"accolades" doc:"Those with a tier held"`
+	Unearned     []Progress `json:"unearned" doc:"All the others"`
+	Acknowledged int        `json:"acknowledged,omitempty" doc:"The latest season whose end the member has seen"`
 }
 
 // Progress is how far a member has come with one accolade.
@@ -59,10 +57,8 @@ type Progress struct {
 	Tier  int      `json:"tier"`
 	Tiers int      `json:"tiers"`
 	Count int      `json:"count"`
-	// Next is the count that the next tier needs, and 0 at the top.
-	Next int `json:"next"`
-	// New says that a tier was gained at the last close or since.
-	New bool `json:"new"`
+	Next  int      `json:"next" doc:"The count that the next tier needs, and 0 at the top"`
+	New   bool     `json:"new" doc:"A tier was gained at the last close or since"`
 }
 
 // Mark implements domain.View.

@@ -84,10 +84,8 @@ func newQueue(what string, running int) *admission.Queue {
 
 // Progress says how far the statistics had got when an answer was read.
 type Progress struct {
-	// Position is that of the last event of the log that they reflect.
-	Position int64 `json:"position"`
-	// Lag is how many events the log was ahead.
-	Lag int64 `json:"lag"`
+	Position int64 `json:"position" doc:"The last event of the log that the statistics reflect"`
+	Lag      int64 `json:"lag" doc:"How many events the log is ahead"`
 }
 
 // Progress gives the statistics a moment to catch up, and says how far they are.

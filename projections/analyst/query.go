@@ -20,10 +20,9 @@ const maxStartTime = 10 * time.Second
 
 // Result is the answer to a query.
 type Result struct {
-	Columns []string  `json:"columns"`
-	Rows    [][]Value `json:"rows"`
-	// Truncated says that there were more rows than MaxRows or MaxResultBytes allow.
-	Truncated bool `json:"truncated"`
+	Columns   []string  `json:"columns"`
+	Rows      [][]Value `json:"rows" doc:"An infinity is the text Infinity or -Infinity, and a blob is a text such as x'00ff'"`
+	Truncated bool      `json:"truncated" doc:"There were more than 1,000 rows, or more than 4 MiB"`
 	Progress
 }
 

@@ -20,11 +20,9 @@ const windowRows = 2000
 // Page is some of a selection's rows.
 type Page struct {
 	Columns []string  `json:"columns"`
-	Rows    [][]Value `json:"rows"`
-	// Next is the cursor of the following page, and nil on the last one.
-	Next *string `json:"next"`
-	// Cursor leads to whatever follows these rows, now or in future.
-	Cursor string `json:"cursor"`
+	Rows    [][]Value `json:"rows" doc:"An infinity is the text Infinity or -Infinity, and a blob is a text such as x'00ff'"`
+	Next    *string   `json:"next" jsonschema:"nullable" doc:"The cursor of the following page; null on the last"`
+	Cursor  string    `json:"cursor" doc:"The same, but also on the last page, where it leads to rows that are added later"`
 	Progress
 }
 

@@ -11,6 +11,9 @@ import (
 // Value is one cell: NULL, an integer, a real, a text or a blob.
 type Value struct{ cell any }
 
+// JSONSchemaAlias describes a cell in the API's document, where it may be anything.
+func (Value) JSONSchemaAlias() any { return new(any) }
+
 // Scan implements sql.Scanner. The driver hands over a fresh copy of a blob.
 func (v *Value) Scan(cell any) error {
 	v.cell = cell

@@ -28,7 +28,7 @@ const (
 // Column describes one column of a table.
 type Column struct {
 	Name        string `json:"name"`
-	Type        Type   `json:"type"`
+	Type        Type   `json:"type" jsonschema:"enum=INTEGER,enum=REAL,enum=TEXT"`
 	Nullable    bool   `json:"nullable"`
 	Description string `json:"description"`
 }

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
 	"net/http"
 	"time"
 
@@ -24,6 +25,8 @@ var accountsRef = engine.ID(accounts.StreamID)
 
 // Game is what accounts need from the game that they are for.
 type Game struct {
+	// Title is the game's name in English.
+	Title string
 	// Path is the game's first page. The accounts' pages are below it.
 	Path string
 	// MembersOnly says that joining needs an invitation.
@@ -58,33 +61,9 @@ type Accounts struct {
 	limits loginLimits
 }
 
-// Mount adds the routes.
-func Mount(site *web.Site, game Game) *Accounts {
-	s := &Accounts{Site: site, game: game, limits: newLoginLimits()}
-	s.routes()
-	return s
-}
-
-func (s *Accounts) routes() {
-	s.Echo.POST("/api/accounts", sendToken(s.signUp))
-	s.Echo.POST("/api/login", sendToken(s.logIn))
-	s.Echo.POST("/api/logout", func(c echo.Context) error { return web.SendResult(c, engine.Result{Err: s.logOut(c)}) })
-	s.Echo.GET("/api/account", s.Required(func(c echo.Context, me *accounts.Account) error { return c.JSON(http.StatusOK, me) }))
-	s.Echo.POST("/api/account/profile", s.Required(s.saveProfile))
-	s.Echo.POST("/api/account/password", s.Required(s.changePassword))
-	s.Echo.POST("/api/account/delete", s.Required(s.deleteAccount))
-
-	s.formRoutes()
-	s.Echo.POST(s.game.Path+"/logout", func(c echo.Context) error {
-		if err := s.logOut(c); err != nil {
-			return err
-		}
-		return c.Redirect(http.StatusSeeOther, s.game.Path)
-	})
-	s.resetRoutes()
-	s.inviteRoutes()
-	s.memberRoutes()
-	s.identityRoutes()
+// New keeps the accounts for a game.
+func New(site *web.Site, game Game) *Accounts {
+	return &Accounts{Site: site, game: game, limits: newLoginLimits()}
 }
 
 // session is the viewer who shows a request's account token, if it has one.
@@ -113,22 +92,40 @@ func (s *Accounts) Link(c echo.Context) templates.Link {
 	return templates.Link{Path: s.game.Path + "/profile", Label: "site.profile"}
 }
 
-// Required refuses a request that shows no live session.
-func (s *Accounts) Required(handle func(echo.Context, *accounts.Account) error) echo.HandlerFunc {
+// meKey is where RequireSession leaves the account for the handler.
+const meKey = "account.me"
+
+// RequireSession is the guard that refuses a request without a live session.
+func (s *Accounts) RequireSession(c echo.Context) error {
+	me, err := s.Current(c)
+	if err != nil {
+		return err
+	}
+	if me == nil {
+		return accounts.ErrSignedOut
+	}
+	c.Set(meKey, me)
+	return nil
+}
+
+// Me is the account of a request that has passed RequireSession.
+func Me(c echo.Context) *accounts.Account { return c.Get(meKey).(*accounts.Account) }
+
+// OrLogin is RequireSession for an address that a browser may open, which it sends to log in.
+func (s *Accounts) OrLogin(handle echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		me, err := s.Current(c)
+		err := s.RequireSession(c)
+		if errors.Is(err, accounts.ErrSignedOut) && followsLink(c) {
+			return c.Redirect(http.StatusSeeOther, s.game.Path+"/login?to="+s.game.Path+"/profile")
+		}
 		if err != nil {
 			return err
 		}
-		if me == nil && followsLink(c) {
-			return c.Redirect(http.StatusSeeOther, s.game.Path+"/login?to="+s.game.Path+"/profile")
-		}
-		if me == nil {
-			return accounts.ErrSignedOut
-		}
-		return handle(c, me)
+		return handle(c)
 	}
 }
+
+func sendAccount(c echo.Context) error { return c.JSON(http.StatusOK, Me(c)) }
 
 // followsLink tells a browser that opens an address, as for a download, from a script.
 func followsLink(c echo.Context) bool {
@@ -174,18 +171,19 @@ type loginRequest struct {
 }
 
 // sendToken is the handler of a POST whose body is a B, and which opens a session.
-func sendToken[B any](enter func(echo.Context, B) (token string, err error)) echo.HandlerFunc {
-	return func(c echo.Context) error {
-		body, _, err := web.ReadJSON[B](c)
+type sessionReply struct {
+	Token string `json:"token" jsonschema:"required"`
+}
+
+// sessionCommand is the handler of a POST that opens a session.
+func sessionCommand[B any](open func(echo.Context, B) (token string, err error)) web.Handler {
+	return web.Command(func(c echo.Context, body B) (sessionReply, error) {
+		token, err := open(c, body)
 		if err != nil {
-			return err
+			return sessionReply{}, err
 		}
-		token, err := enter(c, body)
-		if err != nil {
-			return err
-		}
-		return c.JSON(http.StatusOK, map[string]string{"token": token})
-	}
+		return sessionReply{Token: token}, nil
+	})
 }
 
 // openSession sends a command that opens a session, and sees that the account is in the
@@ -233,11 +231,11 @@ func (s *Accounts) logIn(c echo.Context, req loginRequest) (token string, err er
 	return token, err
 }
 
-func (s *Accounts) logOut(c echo.Context) error {
+func (s *Accounts) logOut(c echo.Context) (web.Done, error) {
 	if err := s.send(c, session(c), accounts.LogOut{}); err != nil {
-		return err
+		return web.Done{}, err
 	}
 	s.SetCookie(c, accountCookie, "")
 	s.forgetIdentity(c)
-	return nil
+	return web.Done{}, nil
 }

@@ -76,8 +76,8 @@ func (s *Accounts) createAccount(c echo.Context, cmd accounts.SignUp, password s
 }
 
 type signUpRequest struct {
-	Username string `json:"username"`
-	Password string `json:"password"`
+	Username string `json:"username" jsonschema:"required,maxLength=32"`
+	Password string `json:"password" jsonschema:"minLength=8,maxLength=256"`
 	Invite   string `json:"invite"`
 }
 

@@ -76,15 +76,21 @@ func RedirectToLogin(c echo.Context, form string) error {
 	return c.Redirect(http.StatusSeeOther, form+"?"+url.Values{"to": {c.Request().URL.RequestURI()}}.Encode())
 }
 
-func (s *Accounts) formRoutes() {
-	login := loginForm{Title: "account.logIn", template: "account-form"}
-	signUp := loginForm{Title: "account.signUp", template: "account-form", New: true}
-	s.Echo.GET(s.game.Path+"/login", s.showForm(login))
-	s.Echo.GET(s.game.Path+"/signup", s.showForm(signUp))
-	s.Echo.POST(s.game.Path+"/login", s.answerForm(login, func(c echo.Context, req signUpRequest) (string, error) {
-		return s.logIn(c, req.login())
-	}))
-	s.Echo.POST(s.game.Path+"/signup", s.answerForm(signUp, s.signUp))
+var (
+	blankLogin    = loginForm{Title: "account.logIn", template: "account-form"}
+	blankSignUp   = loginForm{Title: "account.signUp", template: "account-form", New: true}
+	blankContinue = loginForm{Title: "account.continue", template: "account-continue"}
+)
+
+func (s *Accounts) logInByForm(c echo.Context, req signUpRequest) (token string, err error) {
+	return s.logIn(c, req.login())
+}
+
+func (s *Accounts) logOutByForm(c echo.Context) error {
+	if _, err := s.logOut(c); err != nil {
+		return err
+	}
+	return c.Redirect(http.StatusSeeOther, s.game.Path)
 }
 
 func (s *Accounts) showForm(blank loginForm) echo.HandlerFunc {

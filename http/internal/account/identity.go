@@ -10,35 +10,26 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/accounts"
-	"parlor/eventstore/engine"
 	"parlor/http/internal/web"
 )
 
 var errNoIdentity = domain.Refuse(domain.Conflict, "refusal.signInLapsed")
 
-func (s *Accounts) identityRoutes() {
-	s.Echo.POST("/api/account/link", s.Required(s.link))
-	s.Echo.POST("/api/account/unlink", s.Required(s.unlink))
-	if len(s.Providers) == 0 {
-		return
+// showContinue is where a visitor comes back from a provider.
+func (s *Accounts) showContinue(c echo.Context) error {
+	f, err := s.framed(c, blankContinue)
+	if err != nil {
+		return err
 	}
-	form := loginForm{Title: "account.continue", template: "account-continue"}
-	s.Echo.GET(s.game.Path+"/continue", func(c echo.Context) error {
-		f, err := s.framed(c, form)
-		if err != nil {
-			return err
-		}
-		if f.Enrolled || f.Visitor == nil {
-			return c.Redirect(http.StatusSeeOther, s.game.Path+"/login"+f.Query)
-		}
-		if f.Visitor.Username != "" {
-			return s.Render(c, f.page(nil))
-		}
-		f.Username = f.Visitor.Name
-		identity, _, _ := s.identityOf(c)
-		return s.showNewcomer(c, f, identity)
-	})
-	s.Echo.POST(s.game.Path+"/continue", s.answerForm(form, s.enterByIdentity))
+	if f.Enrolled || f.Visitor == nil {
+		return c.Redirect(http.StatusSeeOther, s.game.Path+"/login"+f.Query)
+	}
+	if f.Visitor.Username != "" {
+		return s.Render(c, f.page(nil))
+	}
+	f.Username = f.Visitor.Name
+	identity, _, _ := s.identityOf(c)
+	return s.showNewcomer(c, f, identity)
 }
 
 // identityOf returns whom a provider has vouched for in this request.
@@ -128,44 +119,41 @@ func (s *Accounts) confirmOwner(c echo.Context, me *accounts.Account, password s
 	return accounts.Credentials{Account: me.ID}, nil
 }
 
-func (s *Accounts) link(c echo.Context, me *accounts.Account) error {
-	req, _, err := web.ReadJSON[struct {
-		Password string `json:"password"`
-	}](c)
-	if err != nil {
-		return err
-	}
-	identity, _, ok := s.identityOf(c)
-	if !ok {
-		return errNoIdentity
-	}
-	checked, err := s.confirmOwner(c, me, req.Password)
-	if err != nil {
-		return err
-	}
-	return web.SendResult(c, engine.Result{Err: s.send(c, session(c), accounts.LinkIdentity{Checked: checked, Identity: identity})})
+// confirmation is the body of a request that only an account's owner may make.
+type confirmation struct {
+	Password string `json:"password"`
 }
 
-func (s *Accounts) unlink(c echo.Context, me *accounts.Account) error {
-	req, _, err := web.ReadJSON[struct {
-		ID       string `json:"id"`
-		Password string `json:"password"`
-	}](c)
-	if err != nil {
-		return err
+func (s *Accounts) link(c echo.Context, req confirmation) (web.Done, error) {
+	identity, _, ok := s.identityOf(c)
+	if !ok {
+		return web.Done{}, errNoIdentity
 	}
+	checked, err := s.confirmOwner(c, Me(c), req.Password)
+	if err != nil {
+		return web.Done{}, err
+	}
+	return web.Done{}, s.send(c, session(c), accounts.LinkIdentity{Checked: checked, Identity: identity})
+}
+
+type unlinkRequest struct {
+	ID       string `json:"id" jsonschema:"required"`
+	Password string `json:"password"`
+}
+
+func (s *Accounts) unlink(c echo.Context, req unlinkRequest) (web.Done, error) {
 	if req.ID == "" {
-		return domain.BadField("id", "refusal.empty")
+		return web.Done{}, domain.BadField("id", "refusal.empty")
 	}
-	checked, err := s.confirmOwner(c, me, req.Password)
+	checked, err := s.confirmOwner(c, Me(c), req.Password)
 	if err != nil {
-		return err
+		return web.Done{}, err
 	}
 	if err := s.send(c, session(c), accounts.UnlinkIdentity{Checked: checked, Link: req.ID}); err != nil {
-		return err
+		return web.Done{}, err
 	}
 	s.forgetIdentity(c)
-	return web.SendOK(c)
+	return web.Done{}, nil
 }
 
 // Visitor is someone whom a provider has just vouched for.

@@ -2,7 +2,6 @@ package account
 
 import (
 	"crypto/rand"
-	"net/http"
 
 	"github.com/labstack/echo/v4"
 
@@ -12,29 +11,10 @@ import (
 	"parlor/http/internal/web"
 )
 
-func (s *Accounts) inviteRoutes() {
-	s.Echo.POST("/api/invites", s.forAdmin(s.issueInvite))
-	s.Echo.GET("/api/invites", s.forAdmin(func(c echo.Context, _ domain.Viewer) error {
-		list, err := s.openInvites(c)
-		if err != nil {
-			return err
-		}
-		return c.JSON(http.StatusOK, map[string][]inviteLink{"invites": list})
-	}))
-	s.Echo.POST("/api/invites/revoke", s.forAdmin(func(c echo.Context, by domain.Viewer) error {
-		req, _, err := web.ReadJSON[struct {
-			ID string `json:"id"`
-		}](c)
-		if err != nil {
-			return err
-		}
-		return web.SendResult(c, engine.Result{Err: s.send(c, by, accounts.RevokeInvite{Invite: req.ID})})
-	}))
-}
-
 type inviteLink struct {
+	_ struct{} `schema:"AccountInvite"`
 	accounts.Invite
-	URL string `json:"url"`
+	URL string `json:"url" jsonschema:"required"`
 }
 
 func (s *Accounts) linkTo(base string, invite accounts.Invite) inviteLink {
@@ -53,29 +33,46 @@ func (s *Accounts) openInvites(c echo.Context) ([]inviteLink, error) {
 	return links, nil
 }
 
-func (s *Accounts) issueInvite(c echo.Context, by domain.Viewer) error {
-	req, body, err := web.ReadJSON[struct {
-		Uses *int `json:"uses"`
-	}](c)
+type inviteList struct {
+	Invites []inviteLink `json:"invites"`
+}
+
+func (s *Accounts) listInvites(c echo.Context) (inviteList, error) {
+	open, err := s.openInvites(c)
 	if err != nil {
-		return err
+		return inviteList{}, err
 	}
-	once, err := web.Once(c, by, body)
+	return inviteList{Invites: open}, nil
+}
+
+type inviteRequest struct {
+	Uses *int `json:"uses" jsonschema:"minimum=0,maximum=100000" doc:"1 if left out, and 0 is unlimited"`
+}
+
+func (s *Accounts) issueInvite(c echo.Context, req inviteRequest, raw []byte) (inviteLink, error) {
+	by, err := s.RequireAdmin(c)
 	if err != nil {
-		return err
+		return inviteLink{}, err
+	}
+	once, err := web.Once(c, by, raw)
+	if err != nil {
+		return inviteLink{}, err
 	}
 	cmd := accounts.IssueInvite{Code: rand.Text(), Uses: 1}
-	base := s.Base(c)
 	if req.Uses != nil {
 		cmd.Uses = *req.Uses
 	}
-	return web.SendResult(c, s.Engine.Do(web.Context(c), engine.Request{
-		To:      accountsRef,
-		By:      by,
-		Command: cmd,
-		Once:    once,
-		Answer: func(game domain.Aggregate, _ []domain.Event) []byte {
-			return web.Encode(s.linkTo(base, game.(*accounts.Game).Invite(domain.KeyOf(cmd.Code))))
-		},
-	}))
+	base := s.Base(c)
+	request := engine.Request{To: accountsRef, By: by, Command: cmd, Once: once}
+	return engine.Send(web.Context(c), s.Engine, request, func(all *accounts.Game, _ []domain.Event) inviteLink {
+		return s.linkTo(base, all.Invite(domain.KeyOf(cmd.Code)))
+	})
+}
+
+type revokeRequest struct {
+	ID string `json:"id" jsonschema:"required"`
+}
+
+func (s *Accounts) revokeInvite(c echo.Context, req revokeRequest) (web.Done, error) {
+	return web.Done{}, s.send(c, operator, accounts.RevokeInvite{Invite: req.ID})
 }

@@ -3,7 +3,6 @@ package account
 import (
 	"cmp"
 	"encoding/base64"
-	"net/http"
 	"slices"
 	"strings"
 
@@ -11,7 +10,6 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/accounts"
-	"parlor/eventstore/engine"
 	"parlor/http/internal/web"
 	"parlor/templates"
 )
@@ -23,34 +21,21 @@ const (
 	maxSearchLength   = 300
 )
 
-func (s *Accounts) memberRoutes() {
-	s.Echo.GET("/api/accounts", s.forAdmin(func(c echo.Context, _ domain.Viewer) error {
-		list, err := s.listMembers(c)
-		if err != nil {
-			return err
-		}
-		return c.JSON(http.StatusOK, list)
-	}))
-	s.Echo.POST("/api/accounts/rename", s.forAdmin(s.renameMember))
-	s.Echo.POST("/api/accounts/remove", s.forAdmin(s.removeMember))
-	s.Echo.GET(s.game.Path+"/members", s.showMembers)
-}
+// operator sends the commands of routes whose access is web.Admin.
+var operator = domain.Viewer{Admin: true}
 
-func (s *Accounts) forAdmin(handle func(echo.Context, domain.Viewer) error) echo.HandlerFunc {
-	return func(c echo.Context) error {
-		by, err := s.RequireAdmin(c)
-		if err != nil {
-			return err
-		}
-		return handle(c, by)
-	}
+type memberQuery struct {
+	Search string `json:"q" jsonschema:"maxLength=300" doc:"Part of a username, whatever its case or accents"`
+	Cursor string `json:"cursor" doc:"The next of the page before"`
+	Limit  int    `json:"limit" jsonschema:"minimum=1,maximum=200" doc:"25 if left out"`
 }
 
 // memberList is a page of the accounts that a search finds, by username.
 type memberList struct {
-	Accounts []accounts.Listing `json:"accounts"`
-	Total    int                `json:"total"`
-	Next     string             `json:"next,omitempty"`
+	_        struct{}           `schema:"AccountList"`
+	Accounts []accounts.Listing `json:"accounts" jsonschema:"required"`
+	Total    int                `json:"total" jsonschema:"required" doc:"How many the search finds on all pages"`
+	Next     string             `json:"next,omitempty" doc:"Absent on the last page"`
 }
 
 func (s *Accounts) listMembers(c echo.Context) (list memberList, err error) {
@@ -85,7 +70,8 @@ func (s *Accounts) listMembers(c echo.Context) (list memberList, err error) {
 	}
 	slices.Sort(places)
 	if len(places) > limit {
-		places, list.Next = places[:limit], base64.RawURLEncoding.EncodeToString([]byte(places[limit-1]))
+		places = places[:limit]
+		list.Next = base64.RawURLEncoding.EncodeToString([]byte(places[limit-1]))
 	}
 	list.Accounts = make([]accounts.Listing, len(places))
 	for i, place := range places {
@@ -94,35 +80,30 @@ func (s *Accounts) listMembers(c echo.Context) (list memberList, err error) {
 	return list, nil
 }
 
-func (s *Accounts) renameMember(c echo.Context, by domain.Viewer) error {
-	req, _, err := web.ReadJSON[struct {
-		Username string `json:"username"`
-		To       string `json:"to"`
-	}](c)
-	if err != nil {
-		return err
-	}
-	return web.SendResult(c, engine.Result{Err: s.send(c, by, accounts.Rename{Username: req.Username, To: req.To})})
+type renameRequest struct {
+	Username string `json:"username" jsonschema:"required"`
+	To       string `json:"to" jsonschema:"required,maxLength=32"`
 }
 
-func (s *Accounts) removeMember(c echo.Context, by domain.Viewer) error {
-	req, _, err := web.ReadJSON[struct {
-		Username string `json:"username"`
-	}](c)
-	if err != nil {
-		return err
-	}
+func (s *Accounts) renameMember(c echo.Context, req renameRequest) (web.Done, error) {
+	return web.Done{}, s.send(c, operator, accounts.Rename{Username: req.Username, To: req.To})
+}
+
+type memberRequest struct {
+	Username string `json:"username" jsonschema:"required"`
+}
+
+// removeMember first finds the account's id, because the game knows no usernames.
+// An id is never used again, so a rename in between cannot turn the removal on someone else.
+func (s *Accounts) removeMember(c echo.Context, req memberRequest) (web.Done, error) {
 	member, err := s.accountNamed(c, req.Username)
 	if err != nil {
-		return err
+		return web.Done{}, err
 	}
 	if member == nil {
-		return accounts.ErrNoAccount
+		return web.Done{}, accounts.ErrNoAccount
 	}
-	if err := s.erase(c, member.ID, by, accounts.Remove{Account: member.ID}); err != nil {
-		return err
-	}
-	return web.SendOK(c)
+	return web.Done{}, s.erase(c, member.ID, operator, accounts.Remove{Account: member.ID})
 }
 
 type membersPage struct {
@@ -136,32 +117,35 @@ type membersPage struct {
 	Invites  []inviteLink
 }
 
-func (s *Accounts) showMembers(c echo.Context) (err error) {
+func (s *Accounts) membersPage(c echo.Context) (templates.Page, error) {
 	if !s.IsAdmin(c) {
-		return RedirectToLogin(c, "/signin")
+		return templates.Page{}, RedirectToLogin(c, "/signin")
 	}
-	p := membersPage{
+	frame, err := s.game.Frame(c)
+	if err != nil {
+		return templates.Page{}, err
+	}
+	members, err := s.listMembers(c)
+	if err != nil {
+		return templates.Page{}, err
+	}
+	invites, err := s.openInvites(c)
+	if err != nil {
+		return templates.Page{}, err
+	}
+	data := membersPage{
+		Frame:       frame,
+		memberList:  members,
 		Path:        s.game.Path,
 		Search:      c.QueryParam("q"),
 		MembersOnly: s.game.MembersOnly,
 		Provider:    s.OwnProvider().Title,
+		Invites:     invites,
 	}
-	p.Frame, err = s.game.Frame(c)
-	if err != nil {
-		return err
-	}
-	p.memberList, err = s.listMembers(c)
-	if err != nil {
-		return err
-	}
-	p.Invites, err = s.openInvites(c)
-	if err != nil {
-		return err
-	}
-	return s.Render(c, templates.Page{
+	return templates.Page{
 		Title:       "Members",
-		Body:        templates.Part{Name: "account-members", Data: p},
-		Styles:      p.Styles,
+		Body:        templates.Part{Name: "account-members", Data: data},
+		Styles:      frame.Styles,
 		EnglishOnly: true,
-	})
+	}, nil
 }

@@ -13,33 +13,25 @@ import (
 	"parlor/http/internal/web"
 )
 
-// saveProfile leaves the answers that a body does not mention as they are.
-func (s *Accounts) saveProfile(c echo.Context, me *accounts.Account) error {
-	patch, _, err := web.ReadJSON[accounts.ProfilePatch](c)
-	if err != nil {
-		return err
-	}
+func (s *Accounts) changeProfile(c echo.Context, patch accounts.ProfilePatch) (*accounts.Account, error) {
+	me := Me(c)
 	if patch.TimeZone != nil && strings.TrimSpace(*patch.TimeZone) != "" {
 		zone, err := web.ParseZone(*patch.TimeZone)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		patch.TimeZone = new(zone.String())
 	}
 	if !s.limits.saves.Charge(me.ID, s.Engine.Now()) {
-		return domain.SlowDown(profileSaveEvery, "refusal.profileSaveRate")
+		return nil, domain.SlowDown(profileSaveEvery, "refusal.profileSaveRate")
 	}
 	by := domain.Viewer{Account: me.ID}
-	result := s.Engine.Do(web.Context(c), engine.Request{
-		To:      accountsRef,
-		By:      by,
-		Command: accounts.ChangeProfile{Patch: patch},
-		Answer: func(game domain.Aggregate, _ []domain.Event) []byte {
-			return web.Encode(game.View(by, s.Engine.Now()).(accounts.View).You)
-		},
+	request := engine.Request{To: accountsRef, By: by, Command: accounts.ChangeProfile{Patch: patch}}
+	changed, err := engine.Send(web.Context(c), s.Engine, request, func(all *accounts.Game, _ []domain.Event) *accounts.Account {
+		return all.View(by, s.Engine.Now()).(accounts.View).You
 	})
-	s.limits.saves.RefundIfBusy(me.ID, s.Engine.Now(), result.Err)
-	return web.SendResult(c, result)
+	s.limits.saves.RefundIfBusy(me.ID, s.Engine.Now(), err)
+	return changed, err
 }
 
 // confirmPassword asks a signed-in player for their password again. A wrong one
@@ -53,28 +45,27 @@ func (s *Accounts) confirmPassword(c echo.Context, me *accounts.Account, passwor
 	return checked, err
 }
 
-func (s *Accounts) changePassword(c echo.Context, me *accounts.Account) error {
-	req, _, err := web.ReadJSON[struct {
-		Password    string `json:"password"`
-		NewPassword string `json:"newPassword"`
-	}](c)
-	if err != nil {
-		return err
-	}
+type passwordRequest struct {
+	Password    string `json:"password" jsonschema:"required"`
+	NewPassword string `json:"newPassword" jsonschema:"required,minLength=8,maxLength=256"`
+}
+
+func (s *Accounts) changePassword(c echo.Context, req passwordRequest) (web.Done, error) {
+	me := Me(c)
 	checked, err := s.confirmPassword(c, me, req.Password)
 	if domain.CodeOf(err) == domain.Forbidden && s.repeatsChange(c, me, req.Password, req.NewPassword) {
-		return web.SendOK(c)
+		return web.Done{}, nil
 	}
 	if err != nil {
-		return err
+		return web.Done{}, err
 	}
 	hash, err := s.newPassword(c, "newPassword", req.NewPassword)
 	if err != nil {
-		return err
+		return web.Done{}, err
 	}
 	err = s.send(c, session(c), accounts.ChangePassword{Checked: checked, PasswordHash: hash})
 	s.limits.logins.RefundIfBusy(me.ID, s.Engine.Now(), err)
-	return web.SendResult(c, engine.Result{Err: err})
+	return web.Done{}, err
 }
 
 // repeatsChange reports whether this session made this very change a moment ago,
@@ -98,24 +89,19 @@ func (s *Accounts) repeatsChange(c echo.Context, me *accounts.Account, password,
 	return passwordMatches(password, former.PasswordHash)
 }
 
-func (s *Accounts) deleteAccount(c echo.Context, me *accounts.Account) error {
-	req, _, err := web.ReadJSON[struct {
-		Password string `json:"password"`
-	}](c)
-	if err != nil {
-		return err
-	}
+func (s *Accounts) deleteAccount(c echo.Context, req confirmation) (web.Done, error) {
+	me := Me(c)
 	checked, err := s.confirmOwner(c, me, req.Password)
 	if err != nil {
-		return err
+		return web.Done{}, err
 	}
 	if err := s.erase(c, me.ID, domain.Viewer{Account: me.ID}, accounts.Delete{Checked: checked}); err != nil {
 		s.limits.logins.RefundIfBusy(me.ID, s.Engine.Now(), err)
-		return err
+		return web.Done{}, err
 	}
 	s.SetCookie(c, accountCookie, "")
 	s.forgetIdentity(c)
-	return web.SendOK(c)
+	return web.Done{}, nil
 }
 
 // erase sends a command that deletes an account. It leaves the game first, so

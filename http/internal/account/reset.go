@@ -20,23 +20,8 @@ const resetCookie = "parlor_reset"
 
 func (s *Accounts) resetPath() string { return s.game.Path + "/reset" }
 
-func (s *Accounts) resetRoutes() {
-	s.Echo.POST("/api/accounts/reset-link", func(c echo.Context) error {
-		req, _, err := web.ReadJSON[struct {
-			Username string `json:"username"`
-		}](c)
-		if err != nil {
-			return err
-		}
-		link, err := s.IssueReset(c, req.Username)
-		if err != nil {
-			return err
-		}
-		return c.JSON(http.StatusOK, link)
-	})
-	s.Echo.POST("/api/accounts/reset", sendToken(s.resetPassword))
-	s.Echo.GET(s.resetPath(), s.showReset)
-	s.Echo.POST(s.resetPath(), s.resetFromForm)
+func (s *Accounts) issueReset(c echo.Context, req memberRequest) (ResetLink, error) {
+	return s.ResetLinkFor(c, req.Username)
 }
 
 // ResetLink lets a member set a new password.
@@ -45,8 +30,8 @@ type ResetLink struct {
 	ExpiresAt time.Time `json:"expiresAt"`
 }
 
-// IssueReset makes a reset link, if the request is the operator's.
-func (s *Accounts) IssueReset(c echo.Context, username string) (ResetLink, error) {
+// ResetLinkFor makes a reset link, if the request is the operator's.
+func (s *Accounts) ResetLinkFor(c echo.Context, username string) (ResetLink, error) {
 	by, err := s.RequireAdmin(c)
 	if err != nil {
 		return ResetLink{}, err
@@ -64,8 +49,8 @@ func (s *Accounts) IssueReset(c echo.Context, username string) (ResetLink, error
 }
 
 type resetRequest struct {
-	Token    string `json:"token"`
-	Password string `json:"password"`
+	Token    string `json:"token" jsonschema:"required"`
+	Password string `json:"password" jsonschema:"required,minLength=8,maxLength=256"`
 }
 
 // resetting returns the account that a reset token is good for.

@@ -39,7 +39,9 @@ func newTestServer(t *testing.T) (*Accounts, *httptest.Server) {
 	var loop sync.WaitGroup
 	loop.Go(func() { e.Run(ctx) })
 	site := web.New(&web.Config{Engine: e, Log: slog.New(slog.DiscardHandler)})
-	s, server := Mount(site, Game{Path: "/game", Enrol: func(echo.Context, string) error { return nil }}), httptest.NewServer(site.Echo)
+	s := New(site, Game{Path: "/game", Enrol: func(echo.Context, string) error { return nil }})
+	site.Mount(s.Routes())
+	server := httptest.NewServer(site.Echo)
 	t.Cleanup(func() {
 		server.Close()
 		stop()

@@ -30,23 +30,15 @@ var (
 	errNotAnalyst = domain.Refuse(domain.Unauthorized, "api.analystTokenNeeded")
 )
 
-type server struct {
+// Area is the analysts' part of the site.
+type Area struct {
 	*web.Site
 	desk *analyst.Desk
 }
 
-// Mount adds the routes.
-func Mount(site *web.Site) {
-	s := &server{Site: site, desk: analyst.NewDesk(site.Stats, site.Log)}
-	s.analystTokenRoutes()
-	s.statsRoutes()
-	s.Echo.GET(analystPath, s.showQuery)
-	s.Echo.POST(analystPath, s.showQuery)
-	s.Echo.POST(analystPath+"/signin", s.signInAnalystByForm)
-	s.Echo.POST(analystPath+"/signout", func(c echo.Context) error {
-		s.SetCookie(c, analystCookie, "")
-		return c.Redirect(http.StatusSeeOther, analystPath)
-	})
+// New reads the site's statistics.
+func New(site *web.Site) *Area {
+	return &Area{Site: site, desk: analyst.NewDesk(site.Stats, site.Log)}
 }
 
 // readOperator returns what a function makes of the operator's stream, which is empty until a token is stored.
@@ -60,7 +52,7 @@ func readOperator[T any](c echo.Context, e *engine.Engine, read func(*operator.G
 	return value, err
 }
 
-func (s *server) checkAnalyst(c echo.Context, tokens ...string) error {
+func (s *Area) checkAnalyst(c echo.Context, tokens ...string) error {
 	keys := domain.Holder(tokens...).Keys
 	valid, err := readOperator(c, s.Engine, func(g *operator.Game) bool { return g.IsAnalyst(keys) })
 	if err != nil {
@@ -73,20 +65,11 @@ func (s *server) checkAnalyst(c echo.Context, tokens ...string) error {
 }
 
 // requireAnalyst refuses anyone but an analyst or the operator.
-func (s *server) requireAnalyst(c echo.Context) error {
+func (s *Area) requireAnalyst(c echo.Context) error {
 	if s.IsAdmin(c) {
 		return nil
 	}
 	return s.checkAnalyst(c, web.Tokens(c, analystCookie)...)
-}
-
-func (s *server) onlyAnalysts(next echo.HandlerFunc) echo.HandlerFunc {
-	return func(c echo.Context) error {
-		if err := s.requireAnalyst(c); err != nil {
-			return err
-		}
-		return next(c)
-	}
 }
 
 type analystSignIn struct {
@@ -95,7 +78,7 @@ type analystSignIn struct {
 	Query string
 }
 
-func (s *server) askForAnalystToken(c echo.Context, err error, wanted url.Values, explain bool) error {
+func (s *Area) askForAnalystToken(c echo.Context, err error, wanted url.Values, explain bool) error {
 	wanted.Del("token")
 	return s.RenderRefused(c, err, func(refusal *domain.Refusal) templates.Page {
 		data := analystSignIn{Query: wanted.Encode()}
@@ -111,7 +94,7 @@ func (s *server) askForAnalystToken(c echo.Context, err error, wanted url.Values
 }
 
 // signInAnalyst trades a token for a cookie.
-func (s *server) signInAnalyst(c echo.Context, token string, wanted url.Values) error {
+func (s *Area) signInAnalyst(c echo.Context, token string, wanted url.Values) error {
 	cookie := analystCookie
 	if s.Shows(c, domain.Holder(token), s.AdminKey) {
 		cookie = web.AdminCookie
@@ -130,7 +113,7 @@ func (s *server) signInAnalyst(c echo.Context, token string, wanted url.Values) 
 	return c.Redirect(http.StatusSeeOther, (&url.URL{Path: analystPath, RawQuery: wanted.Encode()}).String())
 }
 
-func (s *server) signInAnalystByForm(c echo.Context) error {
+func (s *Area) signInAnalystByForm(c echo.Context) error {
 	form, err := web.ReadForm(c)
 	if err != nil {
 		return err
@@ -141,4 +124,9 @@ func (s *server) signInAnalystByForm(c echo.Context) error {
 	}
 	wanted, _ := url.ParseQuery(form.Get("query")) // What cannot be read is left out.
 	return s.signInAnalyst(c, strings.TrimSpace(token), wanted)
+}
+
+func (s *Area) signOut(c echo.Context) error {
+	s.SetCookie(c, analystCookie, "")
+	return c.Redirect(http.StatusSeeOther, analystPath)
 }

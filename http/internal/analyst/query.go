@@ -55,7 +55,7 @@ func (queryPage) MaxSeconds() int { return int(analyst.MaxQueryTime.Seconds()) }
 
 // showQuery takes its fields from the address, so that a query can be linked
 // to, or from a form, which has room for a long one.
-func (s *server) showQuery(c echo.Context) (err error) {
+func (s *Area) showQuery(c echo.Context) (err error) {
 	form := c.QueryParams()
 	if token := web.LinkToken(c); token != "" {
 		return s.signInAnalyst(c, token, form)
@@ -73,7 +73,7 @@ func (s *server) showQuery(c echo.Context) (err error) {
 }
 
 // answerQuery is for a visitor who is known to be an analyst.
-func (s *server) answerQuery(c echo.Context, form url.Values) error {
+func (s *Area) answerQuery(c echo.Context, form url.Values) error {
 	data := queryPage{
 		SQL:       strings.ReplaceAll(form.Get("sql"), "\r\n", "\n"),
 		Examples:  s.Stats.Schema().Examples,

@@ -22,45 +22,44 @@ import (
 // maxExportTime is how long a client may keep one of the few places for exports.
 const maxExportTime = time.Hour
 
-var exportTypes = map[analyst.Format]string{analyst.CSV: web.CSVType, analyst.NDJSON: "application/x-ndjson"}
+const (
+	ndjsonType = "application/x-ndjson"
+	sqliteType = "application/vnd.sqlite3"
+)
 
-func (s *server) statsRoutes() {
-	s.Echo.GET("/api/stats", s.listTables, s.onlyAnalysts)
-	s.Echo.GET("/api/stats.db", s.downloadStats, s.onlyAnalysts)
-	s.Echo.GET("/api/stats/:table", s.readTable, s.onlyAnalysts)
-	s.Echo.POST("/api/stats/sql", s.runSQL, s.onlyAnalysts)
+var exportTypes = map[analyst.Format]string{analyst.CSV: web.CSVType, analyst.NDJSON: ndjsonType}
+
+type tableList struct {
+	Tables    []stats.Table     `json:"tables"`
+	Examples  []stats.Example `json:"examples"`
+	Simulated bool              `json:"simulated" doc:"The history began with parlor demo"`
+	analyst.Progress
 }
 
-func (s *server) listTables(c echo.Context) error {
-	return c.JSON(http.StatusOK, struct {
-		Tables    []stats.Table   `json:"tables"`
-		Examples  []stats.Example `json:"examples"`
-		Simulated bool            `json:"simulated"`
-		analyst.Progress
-	}{s.Stats.Schema().Tables, s.Stats.Schema().Examples, s.holdsSimulatedPlay(c), s.desk.Progress(web.Context(c))})
+func (s *Area) listTables(c echo.Context) (tableList, error) {
+	return tableList{
+		Tables:    s.Stats.Schema().Tables,
+		Examples:  s.Stats.Schema().Examples,
+		Simulated: s.holdsSimulatedPlay(c),
+		Progress:  s.desk.Progress(web.Context(c)),
+	}, nil
 }
 
 // holdsSimulatedPlay reports whether parlor demo filled the data folder.
-func (s *server) holdsSimulatedPlay(c echo.Context) bool {
+func (s *Area) holdsSimulatedPlay(c echo.Context) bool {
 	return slices.ContainsFunc(s.Games, func(g web.Game) bool { return g.Simulated != nil && g.Simulated(c) })
 }
 
-func (s *server) runSQL(c echo.Context) error {
-	body, _, err := web.ReadJSON[struct {
-		SQL string `json:"sql"`
-	}](c)
-	if err != nil {
-		return err
-	}
-	result, err := s.desk.Query(web.Context(c), body.SQL)
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, result)
+type sqlRequest struct {
+	SQL string `json:"sql" jsonschema:"required" doc:"At most 32 KiB"`
+}
+
+func (s *Area) runSQL(c echo.Context, req sqlRequest) (analyst.Result, error) {
+	return s.desk.Query(web.Context(c), req.SQL)
 }
 
 // readTable serves the exports too, because a route's parameter cannot have an ending.
-func (s *server) readTable(c echo.Context) error {
+func (s *Area) readTable(c echo.Context) error {
 	// Echo drops a parameter that it cannot read, which would drop a filter in silence.
 	parameters, err := url.ParseQuery(c.QueryString())
 	if err != nil {
@@ -81,7 +80,7 @@ func (s *server) readTable(c echo.Context) error {
 	return c.JSON(http.StatusOK, page)
 }
 
-func (s *server) exportTable(c echo.Context, selection analyst.Selection, format analyst.Format) error {
+func (s *Area) exportTable(c echo.Context, selection analyst.Selection, format analyst.Format) error {
 	if exportTypes[format] == "" {
 		return domain.Refuse(domain.NotFound, "api.badExportFormat")
 	}
@@ -90,10 +89,10 @@ func (s *server) exportTable(c echo.Context, selection analyst.Selection, format
 	return sendFile(c, func(w io.Writer) error { return s.desk.Export(web.Context(c), selection, format, w) })
 }
 
-func (s *server) downloadStats(c echo.Context) error {
+func (s *Area) downloadStats(c echo.Context) error {
 	return sendFile(c, func(w io.Writer) error {
 		return s.desk.Download(web.Context(c), func(file analyst.Download) error {
-			web.Download(c, "application/vnd.sqlite3", stats.FileName)
+			web.Download(c, sqliteType, stats.FileName)
 			setProgress(c, file.Progress)
 			c.Response().Header().Set("Content-Length", strconv.FormatInt(file.Bytes, 10))
 			_, err := io.Copy(w, file)
@@ -110,7 +109,7 @@ func setProgress(c echo.Context, p analyst.Progress) {
 // sendFile breaks the connection if writing fails half way, so that the client
 // cannot take a part of a file for the whole.
 func sendFile(c echo.Context, write func(io.Writer) error) error {
-	err := write(impatientWriter{c.Response(), time.Now().Add(maxExportTime)})
+	err := write(impatientWriter{response: c.Response(), end: time.Now().Add(maxExportTime)})
 	if err != nil && c.Response().Committed {
 		panic(http.ErrAbortHandler)
 	}

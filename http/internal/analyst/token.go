@@ -17,23 +17,14 @@ import (
 
 const tokensPath = "/admin/analysts"
 
-func (s *server) analystTokenRoutes() {
-	s.Echo.GET("/api/analysts", s.listAnalysts)
-	s.Echo.POST("/api/analysts", s.issueAnalyst)
-	s.Echo.POST("/api/analysts/:id/revoke", s.revokeAnalyst)
-	s.Echo.GET(tokensPath, func(c echo.Context) error { return s.showAnalysts(c, analystsPage{}, nil) })
-	s.Echo.POST(tokensPath, s.issueAnalystByForm)
-}
-
 type issuedToken struct {
 	ID    string `json:"id"`
 	Label string `json:"label"`
 	Token string `json:"token"`
-	// URL signs a browser in.
-	URL string `json:"url"`
+	URL   string `json:"url" doc:"Signs a browser in"`
 }
 
-func (s *server) issueToken(c echo.Context, label, idempotencyKey string) (issuedToken, error) {
+func (s *Area) issueToken(c echo.Context, label, idempotencyKey string) (issuedToken, error) {
 	by := domain.Viewer{Admin: true}
 	once, err := web.OnceWith(c, idempotencyKey, by, []byte(label))
 	if err != nil {
@@ -49,46 +40,26 @@ func (s *server) issueToken(c echo.Context, label, idempotencyKey string) (issue
 	})
 }
 
-func (s *server) issueAnalyst(c echo.Context) error {
-	if _, err := s.RequireAdmin(c); err != nil {
-		return err
-	}
-	body, _, err := web.ReadJSON[struct {
-		Label string `json:"label"`
-	}](c)
-	if err != nil {
-		return err
-	}
-	issued, err := s.issueToken(c, body.Label, c.Request().Header.Get("Idempotency-Key"))
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, issued)
+type issueRequest struct {
+	Label string `json:"label" jsonschema:"required,maxLength=80"`
 }
 
-func (s *server) revokeAnalyst(c echo.Context) error {
-	by, err := s.RequireAdmin(c)
-	if err != nil {
-		return err
-	}
+func (s *Area) issueAnalyst(c echo.Context, req issueRequest) (issuedToken, error) {
+	return s.issueToken(c, req.Label, c.Request().Header.Get("Idempotency-Key"))
+}
+
+func (s *Area) revokeAnalyst(c echo.Context) (web.Done, error) {
 	cmd := operator.RevokeAnalystToken{ID: strings.ToUpper(c.Param("id"))}
-	return web.SendResult(c, s.Engine.Do(web.Context(c), engine.Request{To: operatorRef, By: by, Command: cmd}))
+	request := engine.Request{To: operatorRef, By: domain.Viewer{Admin: true}, Command: cmd}
+	return web.DoneOf(s.Engine.Do(web.Context(c), request))
 }
 
-func (s *server) analysts(c echo.Context) (operator.View, error) {
+func (s *Area) analysts(c echo.Context) (operator.View, error) {
 	by, err := s.RequireAdmin(c)
 	if err != nil {
 		return operator.View{}, err
 	}
 	return readOperator(c, s.Engine, func(g *operator.Game) operator.View { return g.View(by, s.Engine.Now()).(operator.View) })
-}
-
-func (s *server) listAnalysts(c echo.Context) error {
-	view, err := s.analysts(c)
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, view)
 }
 
 type analystsPage struct {
@@ -101,7 +72,9 @@ type analystsPage struct {
 	Refusal *domain.Refusal
 }
 
-func (s *server) showAnalysts(c echo.Context, data analystsPage, refused error) error {
+func (s *Area) showTokens(c echo.Context) error { return s.showAnalysts(c, analystsPage{}, nil) }
+
+func (s *Area) showAnalysts(c echo.Context, data analystsPage, refused error) error {
 	view, err := s.analysts(c)
 	if domain.CodeOf(err) == domain.Unauthorized {
 		return s.RenderRefused(c, err, web.SignInPage(c.Path()))
@@ -131,7 +104,7 @@ func (s *server) showAnalysts(c echo.Context, data analystsPage, refused error) 
 	return s.Render(c, build(nil))
 }
 
-func (s *server) issueAnalystByForm(c echo.Context) error {
+func (s *Area) issueAnalystByForm(c echo.Context) error {
 	if _, err := s.RequireAdmin(c); err != nil {
 		return s.RenderRefused(c, err, web.SignInPage(c.Path()))
 	}

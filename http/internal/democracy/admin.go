@@ -67,7 +67,7 @@ func (s *server) makeResetLink(c echo.Context, f frame) error {
 		return err
 	}
 	made := madeLink{Username: form.Get("username")}
-	made.Link, err = s.accounts.IssueReset(c, made.Username)
+	made.Link, err = s.accounts.ResetLinkFor(c, made.Username)
 	if err != nil {
 		return s.RenderRefused(c, err, s.adminPage(c, f, made).page)
 	}

@@ -10,6 +10,8 @@ import (
 	"parlor/templates/locale"
 )
 
+const iconPath = basePath + "/icon.png"
+
 //go:embed icon.png
 var appIcon []byte
 
@@ -35,7 +37,6 @@ type manifest struct {
 }
 
 func manifestIn(l *locale.Language) manifest {
-	const icon = basePath + "/icon.png"
 	name := l.Say("site.democracy")
 	return manifest{
 		ID:          basePath,
@@ -48,19 +49,22 @@ func manifestIn(l *locale.Language) manifest {
 		Display:     "standalone",
 		Background:  "#fff6e3",
 		Theme:       "#ffd84d",
-		Icons:       []manifestIcon{{icon, "512x512", "image/png", "any"}, {icon, "512x512", "image/png", "maskable"}},
+		Icons: []manifestIcon{
+			{Src: iconPath, Sizes: "512x512", Type: "image/png", Purpose: "any"},
+			{Src: iconPath, Sizes: "512x512", Type: "image/png", Purpose: "maskable"},
+		},
 	}
 }
 
-// A phone that puts the game on its home screen keeps these addresses, so they do not change with the build.
-func (s *server) appRoutes() {
-	send := func(c echo.Context, contentType string, data []byte) error {
-		c.Response().Header().Set("Cache-Control", "public, max-age=86400")
-		return c.Blob(http.StatusOK, contentType, data)
-	}
-	// Browsers ask for a manifest without cookies, so its address names the language.
-	s.Echo.GET(basePath+"/manifest.webmanifest", func(c echo.Context) error {
-		return send(c, "application/manifest+json", web.Encode(manifestIn(locale.Named(c.QueryParam("language")))))
-	})
-	s.Echo.GET(basePath+"/icon.png", func(c echo.Context) error { return send(c, "image/png", appIcon) })
+// sendManifest takes the language from the address, because browsers ask for a manifest without cookies.
+func sendManifest(c echo.Context) error {
+	language := locale.Named(c.QueryParam("language"))
+	return sendForADay(c, "application/manifest+json", web.Encode(manifestIn(language)))
+}
+
+func sendIcon(c echo.Context) error { return sendForADay(c, "image/png", appIcon) }
+
+func sendForADay(c echo.Context, contentType string, data []byte) error {
+	c.Response().Header().Set("Cache-Control", "public, max-age=86400")
+	return c.Blob(http.StatusOK, contentType, data)
 }

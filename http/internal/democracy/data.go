@@ -41,12 +41,6 @@ type marksKey struct {
 	mark int
 }
 
-func (s *server) dataRoutes() {
-	d := &dataPages{server: s}
-	s.Echo.GET("/democracy/data", s.framed("data", d.showHistory))
-	s.Echo.GET("/democracy/statistics", s.framed("statistics", d.showStatistics))
-}
-
 // dataHeader is what both pages begin with.
 type dataHeader struct {
 	frame

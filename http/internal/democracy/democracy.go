@@ -3,7 +3,6 @@ package democracy
 
 import (
 	"context"
-	"net/http"
 
 	"github.com/labstack/echo/v4"
 
@@ -22,26 +21,6 @@ const (
 )
 
 var seasonRef = engine.Alias(democracy.Alias)
-
-type (
-	dailyVoteRequest struct {
-		Shape domain.Shape `json:"shape"`
-		Day   int          `json:"day"`
-	}
-	spendRequest struct {
-		Points int              `json:"points"`
-		Action democracy.Action `json:"action"`
-	}
-	switchRequest struct {
-		Team string `json:"team"`
-	}
-	acknowledgeRequest struct {
-		Season int `json:"season"`
-	}
-	closeDayRequest struct {
-		Day int `json:"day"`
-	}
-)
 
 type server struct {
 	*web.Site
@@ -72,7 +51,8 @@ func Mount(site *web.Site) web.Game {
 	game.Path = basePath
 	game.AdminPath = adminPath
 	game.Links = s.links
-	s.accounts = account.Mount(site, account.Game{
+	s.accounts = account.New(site, account.Game{
+		Title:       "Democracy",
 		Path:        basePath,
 		MembersOnly: s.membersOnly,
 		Frame:       s.accountFrame,
@@ -80,10 +60,7 @@ func Mount(site *web.Site) web.Game {
 		Enrol:       s.onBehalf(democracy.Enrol{}),
 		Leave:       s.onBehalf(democracy.Leave{}),
 	})
-	s.apiRoutes()
-	s.pageRoutes()
-	s.dataRoutes()
-	s.appRoutes()
+	game.Routes = s.Routes()
 	return game
 }
 
@@ -118,73 +95,13 @@ func (s *server) onBehalf(cmd domain.Command) func(echo.Context, string) error {
 	}
 }
 
-func (s *server) apiRoutes() {
-	s.Echo.GET(apiPath, func(c echo.Context) error {
-		f, err := s.frameOf(c, "")
-		if err != nil {
-			return err
-		}
-		return c.JSON(http.StatusOK, f.View)
-	})
-	s.LiveRoutes(apiPath, func(echo.Context) string { return democracy.Alias })
-	s.Echo.POST(apiPath+"/vote", memberMove(s, func(r dailyVoteRequest) domain.Command {
-		return democracy.CastVote{Shape: r.Shape, Day: r.Day}
-	}))
-	s.Echo.POST(apiPath+"/spend", memberMove(s, func(r spendRequest) domain.Command {
-		return democracy.Spend{Points: r.Points, Action: r.Action}
-	}))
-	s.Echo.POST(apiPath+"/switch", memberMove(s, func(r switchRequest) domain.Command {
-		return democracy.Switch{Team: r.Team}
-	}))
-	s.Echo.POST(apiPath+"/acknowledge", memberMove(s, func(r acknowledgeRequest) domain.Command {
-		return democracy.Acknowledge{Season: r.Season}
-	}))
-	s.Echo.GET(apiPath+"/people", s.framed("", s.sendPeople))
-	s.Echo.POST(apiPath+"/close-day", s.closeDay)
-	s.Echo.GET("/api/account/data", s.accounts.Required(s.downloadAccount))
-}
-
-// memberMove is the handler of a player's move whose body is a B. It answers
-// with the player's view of the season in which the move was made.
-func memberMove[B any](s *server, build func(B) domain.Command) echo.HandlerFunc {
-	return s.accounts.Required(func(c echo.Context, me *accounts.Account) error {
-		req, body, err := web.ReadJSON[B](c)
-		if err != nil {
-			return err
-		}
-		request := s.seasonRequest(domain.Viewer{Account: me.ID}, build(req))
-		// Other moves are harmless to repeat as they are.
-		if _, spends := request.Command.(democracy.Spend); spends {
-			request.Once, err = web.Once(c, request.By, body)
-			if err != nil {
-				return err
-			}
-		}
-		return web.SendResult(c, s.Engine.Do(web.Context(c), request))
-	})
-}
-
-func (s *server) closeDay(c echo.Context) error {
-	by, err := s.RequireAdmin(c)
+// season is the running season as whoever asks may see it.
+func (s *server) season(c echo.Context) (democracy.View, error) {
+	me, err := s.accounts.Current(c)
 	if err != nil {
-		return err
+		return democracy.View{}, err
 	}
-	req, _, err := web.ReadJSON[closeDayRequest](c)
-	if err != nil {
-		return err
-	}
-	return web.SendResult(c, s.Engine.Do(web.Context(c), s.seasonRequest(by, democracy.CloseDay{Day: req.Day})))
-}
-
-func (s *server) seasonRequest(by domain.Viewer, cmd domain.Command) engine.Request {
-	return engine.Request{
-		To:      seasonRef,
-		By:      by,
-		Command: cmd,
-		Answer: func(game domain.Aggregate, _ []domain.Event) []byte {
-			return web.Encode(game.View(by, s.Engine.Now()))
-		},
-	}
+	return s.seasonView(c, me)
 }
 
 // seasonView is the running season as an account sees it, or with nil the public.

@@ -24,7 +24,7 @@ const diaryPageDays = 60
 // diaryDay is what a player did on one closed day.
 type diaryDay struct {
 	Day       int              `json:"day"`
-	Date      string           `json:"date"`
+	Date      string           `json:"date" jsonschema:"format=date"`
 	Votes     democracy.Tally  `json:"votes"`
 	Vote      *diaryVote       `json:"vote,omitempty"`
 	Moves     []democracy.Move `json:"moves,omitempty"`
@@ -176,8 +176,18 @@ func (s *server) closedBefore(c echo.Context, day int, t time.Time) bool {
 	return err == nil && closed.Before(t)
 }
 
-// downloadAccount sends what is kept about a player, but for hashes.
-func (s *server) downloadAccount(c echo.Context, me *accounts.Account) error {
+// accountData is what is kept about a player, but for hashes.
+type accountData struct {
+	_          struct{}             `schema:"AccountData"`
+	Account    *accounts.Account    `json:"account"`
+	Democracy  *democracy.You       `json:"democracy"`
+	Days       []*diaryDay          `json:"days" doc:"The closed days on which the account did something, newest first"`
+	Seasons    []seasonEnd          `json:"seasons,omitempty" doc:"The seasons that ended with the account in them, oldest first"`
+	Identities []account.TitledLink `json:"identities,omitempty" doc:"The sign-ins that are linked to the account"`
+}
+
+func (s *server) downloadAccount(c echo.Context) error {
+	me := account.Me(c)
 	view, err := s.seasonView(c, me)
 	if err != nil {
 		return err
@@ -198,11 +208,6 @@ func (s *server) downloadAccount(c echo.Context, me *accounts.Account) error {
 		return err
 	}
 	web.Download(c, "application/json", "parlor-my-data.json")
-	return c.JSONPretty(http.StatusOK, struct {
-		Account    *accounts.Account    `json:"account"`
-		Democracy  *democracy.You       `json:"democracy"`
-		Days       []*diaryDay          `json:"days"`
-		Seasons    []seasonEnd          `json:"seasons,omitempty"`
-		Identities []account.TitledLink `json:"identities,omitempty"`
-	}{me, view.You, days, ends, ways.Links}, "  ")
+	data := accountData{Account: me, Democracy: view.You, Days: days, Seasons: ends, Identities: ways.Links}
+	return c.JSONPretty(http.StatusOK, data, "  ")
 }

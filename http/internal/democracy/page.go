@@ -11,18 +11,12 @@ import (
 	"parlor/templates"
 )
 
-func (s *server) pageRoutes() {
-	s.Echo.GET("/democracy", s.framed("today", s.showToday))
-	s.Echo.GET("/democracy/about", s.framed("about", func(c echo.Context, f frame) error {
-		return s.Render(c, page(web.Say(c, "democracy.about.title"), "democracy-about", f))
-	}))
-	s.Echo.GET("/democracy/faq", s.framed("faq", func(c echo.Context, f frame) error {
-		return s.Render(c, page(web.Say(c, "democracy.faq.title"), "democracy-faq", f))
-	}))
-	s.Echo.GET("/democracy/profile", s.framed("profile", forMembers(s.showProfile)))
-	s.Echo.GET("/democracy/history", s.framed("history", forMembers(s.showDiary)))
-	s.Echo.GET(adminPath, s.framed("", s.forAdmin(s.showAdmin)))
-	s.Echo.POST(adminPath, s.framed("", s.forAdmin(s.makeResetLink)))
+func (s *server) showAbout(c echo.Context, f frame) error {
+	return s.Render(c, page(web.Say(c, "democracy.about.title"), "democracy-about", f))
+}
+
+func (s *server) showFAQ(c echo.Context, f frame) error {
+	return s.Render(c, page(web.Say(c, "democracy.faq.title"), "democracy-faq", f))
 }
 
 // frame is what every Democracy page starts from.
@@ -69,14 +63,15 @@ func (s *server) accountFrame(c echo.Context) (account.Frame, error) {
 
 type framedHandler func(echo.Context, frame) error
 
-func (s *server) framed(tab string, show framedHandler) echo.HandlerFunc {
-	return func(c echo.Context) error {
+// framed is the handler of a page under one of the tabs.
+func (s *server) framed(tab string, show framedHandler) web.Handler {
+	return web.Raw(func(c echo.Context) error {
 		f, err := s.frameOf(c, tab)
 		if err != nil {
 			return err
 		}
 		return show(c, f)
-	}
+	})
 }
 
 func forMembers(show framedHandler) framedHandler {

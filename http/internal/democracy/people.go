@@ -3,7 +3,6 @@ package democracy
 import (
 	"cmp"
 	"context"
-	"net/http"
 	"slices"
 	"sync"
 	"time"
@@ -24,9 +23,11 @@ var catalog = engine.NewCatalog(democracy.Kind)
 
 // people is who plays this season. It tells nothing of the open day's votes.
 type people struct {
+	_ struct{} `schema:"DemocracyPeople"`
+
 	Season   int      `json:"season"`
 	Teams    [2]squad `json:"teams"`
-	CalledIt nameList `json:"calledIt"`
+	CalledIt nameList `json:"calledIt" doc:"Those who voted for the winning shape on the day that closed last"`
 }
 
 type squad struct {
@@ -35,9 +36,8 @@ type squad struct {
 }
 
 type nameList struct {
-	Members []person `json:"members"`
-	// More counts those left out.
-	More int `json:"more"`
+	Members []person `json:"members" doc:"Up to 100, the biggest spenders first"`
+	More    int      `json:"more" doc:"How many are left out"`
 }
 
 type person struct {
@@ -48,7 +48,7 @@ type person struct {
 
 // spending is what someone has spent for one team.
 type spending struct {
-	Boosted   int `json:"boosted"`
+	Boosted   int `json:"boosted" doc:"Points spent this season, for the team that they are on"`
 	Sabotaged int `json:"sabotaged"`
 }
 
@@ -190,13 +190,13 @@ func withUsernames(members []person, usernames map[string]string) []person {
 // maySeeNames is true for members and the operator.
 func (s *server) maySeeNames(c echo.Context, f frame) bool { return f.View.You != nil || s.IsAdmin(c) }
 
-func (s *server) sendPeople(c echo.Context, f frame) error {
-	if !s.maySeeNames(c, f) {
-		return accounts.ErrSignedOut
-	}
-	all, err := s.readPeople(c, f.View)
+func (s *server) listPeople(c echo.Context) (*people, error) {
+	f, err := s.frameOf(c, "")
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return c.JSON(http.StatusOK, all)
+	if !s.maySeeNames(c, f) {
+		return nil, accounts.ErrSignedOut
+	}
+	return s.readPeople(c, f.View)
 }
