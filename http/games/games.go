@@ -21,6 +21,9 @@ var list = []entry{
 	{democracyproj.Game, withoutLobby(democracy.Mount)},
 }
 
+// DemocracyOptions go into a server's GameOptions.
+type DemocracyOptions = democracy.Options
+
 // entry is a game's rules and projections, and what makes its pages and routes.
 type entry struct {
 	game  projections.Game

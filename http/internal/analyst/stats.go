@@ -30,9 +30,9 @@ const (
 var exportTypes = map[analyst.Format]string{analyst.CSV: web.CSVType, analyst.NDJSON: ndjsonType}
 
 type tableList struct {
-	Tables    []stats.Table     `json:"tables"`
+	Tables    []stats.Table   `json:"tables"`
 	Examples  []stats.Example `json:"examples"`
-	Simulated bool              `json:"simulated" doc:"The history began with parlor demo"`
+	Simulated bool            `json:"simulated" doc:"The history began with parlor demo"`
 	analyst.Progress
 }
 

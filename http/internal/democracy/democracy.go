@@ -22,6 +22,16 @@ const (
 
 var seasonRef = engine.Alias(democracy.Alias)
 
+// Options are the operator's choices.
+type Options struct {
+	// Off takes the game and its accounts off the site, and keeps their data.
+	Off bool
+	// MembersOnly makes joining need an invitation.
+	MembersOnly bool
+	// Weekdays keeps the vote to Monday to Friday.
+	Weekdays bool
+}
+
 type server struct {
 	*web.Site
 	accounts    *account.Accounts
@@ -32,8 +42,9 @@ type server struct {
 
 // Mount adds the game, and the accounts of its members.
 func Mount(site *web.Site) web.Game {
-	s := &server{Site: site, membersOnly: site.Democracy == "members"}
-	s.setCalendar(site.Weekdays)
+	options := web.OptionsOf[Options](site.Config)
+	s := &server{Site: site, membersOnly: options.MembersOnly}
+	s.setCalendar(options.Weekdays)
 	game := web.Game{
 		Kind:   democracy.Kind.Name,
 		Icon:   "ballot",
@@ -45,11 +56,13 @@ func Mount(site *web.Site) web.Game {
 			return err == nil && view.Simulated
 		},
 	}
-	if site.Democracy == "off" {
+	if options.Off {
 		return game // Its seasons can still be replayed.
 	}
 	game.Path = basePath
 	game.AdminPath = adminPath
+	game.Accounts = true
+	game.MembersOnly = options.MembersOnly
 	game.Links = s.links
 	s.accounts = account.New(site, account.Game{
 		Title:       "Democracy",

@@ -24,7 +24,10 @@ func Mount(s *web.Site) {
 	s.Echo.GET("/privacy", func(c echo.Context) error {
 		p := page{
 			Privacy: s.Privacy, ContactURL: linkTo(s.Privacy.Contact), PrivateResults: s.PrivateResults,
-			Accounts: s.Democracy != "off", MembersOnly: s.Democracy == "members",
+		}
+		for _, game := range s.Games {
+			p.Accounts = p.Accounts || game.Accounts
+			p.MembersOnly = p.MembersOnly || game.MembersOnly
 		}
 		for _, provider := range s.Providers {
 			p.Providers = append(p.Providers, provider.Title)

@@ -36,6 +36,9 @@ type Game struct {
 	Credits templates.Part
 	// Setup is a form on the host's page that creates the game.
 	Setup func(echo.Context) templates.Page
+	// Accounts says that people sign up to play it, and MembersOnly that they need an invitation.
+	Accounts    bool
+	MembersOnly bool
 	// AdminPath is the operator's page for the game.
 	AdminPath string
 	// Review sums up a whole match or season on its replay's page.
@@ -78,4 +81,15 @@ func (s *Site) gameLinks(c echo.Context) []templates.Link {
 		}
 	}
 	return links
+}
+
+// OptionsOf returns the game options that have a type, or that type's zero value.
+func OptionsOf[T any](cfg *Config) T {
+	for _, options := range cfg.GameOptions {
+		if own, ok := options.(T); ok {
+			return own
+		}
+	}
+	var none T
+	return none
 }

@@ -54,10 +54,8 @@ type Config struct {
 	SignIn SignIn
 	// CleanUsernames holds new usernames against the built-in list of offensive words.
 	CleanUsernames bool
-	// Democracy is "open", "members" or "off", and empty means open. Weekdays
-	// keeps its vote to Monday to Friday.
-	Democracy string
-	Weekdays  bool
+	// GameOptions are the operator's choices for single games. Each game finds its own with OptionsOf.
+	GameOptions []any
 	// PrivateResults shows placeholders for the names and texts of a match, from an hour
 	// after its end, to anyone without one of its tokens.
 	PrivateResults bool

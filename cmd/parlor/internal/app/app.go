@@ -203,8 +203,10 @@ func (a *App) buildSite(ctx context.Context) error {
 		Engine: a.Engine, Hub: a.Hub, Stats: a.Stats, Log: a.Log,
 		SignIn: o.SignIn, CleanUsernames: o.CleanUsernames,
 		BaseURL: o.BaseURL, LANURL: a.LANURL, TrustedProxies: o.TrustedProxies, PrivateResults: o.PrivateResults,
-		Privacy:   web.Privacy{Contact: o.Contact, RetentionDays: o.RetentionDays, BackupDays: o.Backups.days()},
-		Democracy: o.Democracy, Weekdays: o.Weekdays,
+		Privacy: web.Privacy{Contact: o.Contact, RetentionDays: o.RetentionDays, BackupDays: o.Backups.days()},
+		GameOptions: []any{
+			games.DemocracyOptions{Off: o.Democracy == "off", MembersOnly: o.Democracy == "members", Weekdays: o.Weekdays},
+		},
 	}
 	const safeLength = 22
 	for _, token := range []string{o.AdminToken, o.HostingToken} {
