@@ -24,7 +24,8 @@ func Fold(text string) string {
 	if isASCII(text) {
 		return strings.ToLower(text)
 	}
-	return norm.NFKC.String(cases.Fold().String(norm.NFKC.String(strings.Map(dropIgnorable, text))))
+	text = norm.NFKC.String(strings.Map(dropIgnorable, text))
+	return norm.NFKC.String(cases.Fold().String(text))
 }
 
 // WordKey is Fold for words as people spell them: "ёлка" is "елка", "ışık" is
@@ -35,14 +36,16 @@ func WordKey(text string) string {
 	if isASCII(text) {
 		return strings.ToLower(text)
 	}
+	var key strings.Builder
+	key.Grow(len(text))
 	var base rune
-	return norm.NFC.String(strings.Map(func(r rune) rune {
-		if isAccent(base, r) {
-			return -1
+	for _, r := range norm.NFD.String(Fold(text)) {
+		if !isAccent(base, r) {
+			base = r
+			key.WriteRune(plainLetter(r))
 		}
-		base = r
-		return plainLetter(r)
-	}, norm.NFD.String(Fold(text))))
+	}
+	return norm.NFC.String(key.String())
 }
 
 // SearchKey is WordKey for a search and for what it looks through: "jose  m"
@@ -55,7 +58,8 @@ func SearchKey(text string) string { return strings.Join(strings.Fields(WordKey(
 // form does, so compare names by Fold as well.
 func Skeleton(text string) string {
 	if !isASCII(text) {
-		text = norm.NFKC.String(strings.Map(dropIgnorable, strings.ReplaceAll(text, string(blankBraille), " ")))
+		text = strings.ReplaceAll(text, string(blankBraille), " ")
+		text = norm.NFKC.String(strings.Map(dropIgnorable, text))
 	}
 	text = strings.Join(strings.Fields(text), " ")
 	// Small letters have look-alikes of their own, such as "rn" for "m".
@@ -75,7 +79,11 @@ func dropIgnorable(r rune) rune {
 
 // isAccent reports whether writers may leave a mark off the letter before it.
 func isAccent(base, mark rune) bool {
-	const breve, diaeresis, tatweel = '\u0306', '\u0308', '\u0640'
+	const (
+		breve     = '\u0306'
+		diaeresis = '\u0308'
+		tatweel   = '\u0640'
+	)
 	switch {
 	case mark == tatweel:
 		return true
@@ -103,8 +111,9 @@ func plainLetter(r rune) rune {
 	case '’', '‘', 'ʼ':
 		return '\''
 	}
-	if 'ァ' <= r && r <= 'ヶ' || r == 'ヽ' {
-		return r - 'ァ' + 'ぁ'
+	isKatakana := ('ァ' <= r && r <= 'ヶ') || r == 'ヽ'
+	if isKatakana {
+		return r - 'ァ' + 'ぁ' // The same sound in hiragana.
 	}
 	return r
 }

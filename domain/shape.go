@@ -17,7 +17,15 @@ var Shapes = [3]Shape{Rock, Paper, Scissors}
 
 // Beats reports whether s wins a fight against other.
 func (s Shape) Beats(other Shape) bool {
-	return s == Rock && other == Scissors || s == Scissors && other == Paper || s == Paper && other == Rock
+	switch s {
+	case Rock:
+		return other == Scissors
+	case Paper:
+		return other == Rock
+	case Scissors:
+		return other == Paper
+	}
+	return false
 }
 
 // ParseShape reads a shape in any letter case, with or without spaces around it.

@@ -20,10 +20,13 @@ func CleanName(field, text string) (string, error) {
 // RequiredLine is CleanLine for a text that must have something to see.
 func RequiredLine(field, text string, maxLength int) (string, error) {
 	line, err := CleanLine(field, text, maxLength)
-	if err == nil && line == "" {
+	if err != nil {
+		return "", err
+	}
+	if line == "" {
 		return "", BadField(field, "refusal.empty")
 	}
-	return line, err
+	return line, nil
 }
 
 // CleanLine tidies one line of typed text: it normalises it (NFC), trims it and
@@ -45,7 +48,10 @@ func CleanLine(field, text string, maxLength int) (string, error) {
 	if !strings.ContainsFunc(text, visible) {
 		return "", nil
 	}
-	return text, checkLength(field, text, maxLength)
+	if err := checkLength(field, text, maxLength); err != nil {
+		return "", err
+	}
+	return text, nil
 }
 
 // CleanText is CleanLine for text that may have several lines.
@@ -55,13 +61,17 @@ func CleanText(field, text string, maxLength int) (string, error) {
 	}
 	lines := strings.Split(lineBreaks.Replace(text), "\n")
 	for i, line := range lines {
-		var err error
-		if lines[i], err = CleanLine(field, line, maxLength); err != nil {
+		clean, err := CleanLine(field, line, maxLength)
+		if err != nil {
 			return "", err
 		}
+		lines[i] = clean
 	}
 	text = strings.TrimSpace(strings.Join(lines, "\n"))
-	return text, checkLength(field, text, maxLength)
+	if err := checkLength(field, text, maxLength); err != nil {
+		return "", err
+	}
+	return text, nil
 }
 
 var lineBreaks = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u2028", "\n", "\u2029", "\n", "\t", " ")
@@ -69,7 +79,10 @@ var lineBreaks = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u2028", "\n", "
 // farTooLong reports a text far too long to be worth tidying. Games tidy texts
 // while they decide, and every other game's moves wait meanwhile.
 func farTooLong(text string, maxLength int) bool {
-	const bytesPerCharacter, padding = 16, 4096
+	const (
+		bytesPerCharacter = 16
+		padding           = 4096
+	)
 	return len(text) > bytesPerCharacter*maxLength+padding
 }
 

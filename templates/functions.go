@@ -39,6 +39,7 @@ func qrCode(label, text string) (template.HTML, error) {
 	const quietZone = 4
 	var path strings.Builder
 	for y := range code.Size {
+		// Each run of black squares in a row is one rectangle.
 		for x := 0; x < code.Size; x++ {
 			start := x
 			for code.Black(x, y) {

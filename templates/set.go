@@ -38,34 +38,54 @@ var fixedMessage = regexp.MustCompile(`\{\{(th?) "([\w.-]+)"\}\}`)
 func parse(l *locale.Language) (*template.Template, error) {
 	set := template.New("").Option("missingkey=error").Funcs(functions)
 	set.Funcs(template.FuncMap{
-		"t": l.Text, "th": l.HTML, "number": l.Number, "ordinal": l.Ordinal, "list": l.List, "explain": l.Explain,
-		"language": func() *locale.Language { return l }, "languages": locale.All, "scriptMessages": scriptMessages(l),
-		"part": func(p Part) (template.HTML, error) {
-			if p.Name == "" {
-				return "", nil
-			}
-			var html strings.Builder
-			err := set.ExecuteTemplate(&html, p.Name, p.Data)
-			return template.HTML(html.String()), err //nolint:gosec // html/template has just escaped it.
-		},
+		"t":              l.Text,
+		"th":             l.HTML,
+		"number":         l.Number,
+		"ordinal":        l.Ordinal,
+		"list":           l.List,
+		"explain":        l.Explain,
+		"language":       func() *locale.Language { return l },
+		"languages":      locale.All,
+		"scriptMessages": scriptMessages(l),
+		"part":           func(p Part) (template.HTML, error) { return renderPart(set, p) },
 	})
-	return set, fs.WalkDir(pages, "pages", func(name string, entry fs.DirEntry, err error) error {
+	err := fs.WalkDir(pages, "pages", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() {
 			return err
 		}
 		source, _ := pages.ReadFile(name) // It is embedded.
-		_, err = set.New(name).Parse(fixedMessage.ReplaceAllStringFunc(string(source), func(action string) string {
-			found := fixedMessage.FindStringSubmatch(action)
-			text, err := l.Text(found[2])
-			switch {
-			case err != nil:
-				return action // It fails where it is used.
-			case found[1] == "t":
-				return template.HTMLEscapeString(text)
-			}
-			return text
-		}))
+		_, err = set.New(name).Parse(wordFixedMessages(l, string(source)))
 		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return set, nil
+}
+
+func renderPart(set *template.Template, p Part) (template.HTML, error) {
+	if p.Name == "" {
+		return "", nil
+	}
+	var html strings.Builder
+	if err := set.ExecuteTemplate(&html, p.Name, p.Data); err != nil {
+		return "", err
+	}
+	return template.HTML(html.String()), nil //nolint:gosec // html/template has just escaped it.
+}
+
+func wordFixedMessages(l *locale.Language, source string) string {
+	return fixedMessage.ReplaceAllStringFunc(source, func(action string) string {
+		found := fixedMessage.FindStringSubmatch(action)
+		function := found[1]
+		text, err := l.Text(found[2])
+		switch {
+		case err != nil:
+			return action // It fails where it is used.
+		case function == "t":
+			return template.HTMLEscapeString(text)
+		}
+		return text
 	})
 }
 
@@ -77,31 +97,49 @@ var (
 // scriptMessages returns the function that lists, as JSON, the messages that
 // some scripts ask t for. With t(`shape.${name}`) those are all below "shape.".
 func scriptMessages(l *locale.Language) func([]string) (template.JS, error) {
-	var cache sync.Map
+	var cache sync.Map // It needs no bound: the lists of scripts are written in the program.
 	return func(scripts []string) (template.JS, error) {
 		key := strings.Join(scripts, " ")
 		if known, ok := cache.Load(key); ok {
 			return known.(template.JS), nil
 		}
-		messages, seen := map[string]map[string]string{}, map[string]bool{}
-		for todo := append([]string{"page.js"}, scripts...); len(todo) > 0; todo = todo[1:] {
-			file, ok := assets().files[todo[0]]
-			if !ok {
-				return "", fmt.Errorf("there is no script %s", todo[0])
-			} else if seen[todo[0]] {
-				continue
-			}
-			seen[todo[0]] = true
-			for _, found := range scriptImport.FindAllSubmatch(file.plain, -1) {
-				todo = append(todo, path.Join(path.Dir(todo[0]), string(found[1])))
-			}
-			for _, found := range scriptMessage.FindAllSubmatch(file.plain, -1) {
-				maps.Copy(messages, l.Forms(string(found[1])))
-			}
+		messages, err := messagesOf(l, scripts)
+		if err != nil {
+			return "", err
 		}
 		data, err := json.Marshal(messages)
+		if err != nil {
+			return "", err
+		}
 		list := template.JS(data) //nolint:gosec // It is JSON, with < and > escaped.
 		cache.Store(key, list)
-		return list, err
+		return list, nil
 	}
+}
+
+// messagesOf finds the plural forms of the messages in some scripts, in the
+// script of every page, and in all that they import.
+func messagesOf(l *locale.Language, scripts []string) (map[string]map[string]string, error) {
+	messages := map[string]map[string]string{}
+	seen := map[string]bool{}
+	queue := append([]string{"page.js"}, scripts...)
+	for len(queue) > 0 {
+		name := queue[0]
+		queue = queue[1:]
+		if seen[name] {
+			continue
+		}
+		seen[name] = true
+		file, ok := assets().files[name]
+		if !ok {
+			return nil, fmt.Errorf("there is no script %s", name)
+		}
+		for _, found := range scriptImport.FindAllSubmatch(file.plain, -1) {
+			queue = append(queue, path.Join(path.Dir(name), string(found[1])))
+		}
+		for _, found := range scriptMessage.FindAllSubmatch(file.plain, -1) {
+			maps.Copy(messages, l.Forms(string(found[1])))
+		}
+	}
+	return messages, nil
 }

@@ -23,9 +23,11 @@ type Page struct {
 	Title string
 	Body  Part
 	// Styles and Scripts name files under static/, beyond those of every page.
-	Styles, Scripts []string
+	Styles  []string
+	Scripts []string
 	// Wide gives the body more room. Bare leaves out the header and the footer.
-	Wide, Bare bool
+	Wide bool
+	Bare bool
 	// Class is set on the root element.
 	Class   string
 	Live    Live
@@ -50,19 +52,25 @@ type Link struct {
 // Include adds the styles and scripts that another page needs, and returns that
 // page's body to be placed within this one's.
 func (p *Page) Include(inner Page) Part {
-	p.Styles, p.Scripts = append(p.Styles, inner.Styles...), append(p.Scripts, inner.Scripts...)
+	p.Styles = append(p.Styles, inner.Styles...)
+	p.Scripts = append(p.Scripts, inner.Scripts...)
 	return inner.Body
 }
 
 // Preview is what a chat app shows of a link to the page. Image is a whole URL, or empty.
-type Preview struct{ Title, Description, Image string }
+type Preview struct {
+	Title       string
+	Description string
+	Image       string
+}
 
 // Live makes a page follow a view.
 type Live struct {
 	// URL is the view's path, below which are /stream and /poll.
 	URL string
 	// Version and RemainingMs are those of the view that the page was made from.
-	Version, RemainingMs int64
+	Version     int64
+	RemainingMs int64
 	// Scripted pages draw each view themselves, on the "live:view" event. The
 	// others fetch their body again whenever the version rises.
 	Scripted bool

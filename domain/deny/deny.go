@@ -31,7 +31,11 @@ const (
 	gap
 )
 
-const disguises, disguised = "013457@$!l", "oieastasii"
+// Each character of disguises is read as the letter at the same place in disguised.
+const (
+	disguises = "013457@$!l"
+	disguised = "oieastasii"
+)
 
 type runeClass byte
 
@@ -65,14 +69,20 @@ func classOf(r rune) runeClass {
 }
 
 func spell(text string) spelling {
-	s := spelling{letters: make([]byte, 0, len(text)), before: append(make([]boundary, 0, len(text)+1), gap)}
-	start, last := 0, separator
+	s := spelling{
+		letters: make([]byte, 0, len(text)),
+		before:  make([]boundary, 0, len(text)+1),
+	}
+	s.before = append(s.before, gap)
+	start := 0
+	last := separator
 	for i, r := range text {
 		class := classOf(r)
 		if class == attached {
 			continue
 		}
-		if class == single || class != last && (last != capital || class != small) {
+		sameWord := class == last || (last == capital && class == small)
+		if class == single || !sameWord {
 			s.add(text[start:i], last)
 			start = i
 		}
@@ -87,14 +97,16 @@ func spell(text string) spelling {
 
 func (s *spelling) add(word string, class runeClass) {
 	if class == separator {
-		s.before[len(s.letters)], s.broken = gap, s.broken || word != ""
+		s.before[len(s.letters)] = gap
+		s.broken = s.broken || word != ""
 		return
 	}
 	for _, b := range []byte(domain.WordKey(word)) {
 		if i := strings.IndexByte(disguises, b); i >= 0 {
 			b = disguised[i]
 		}
-		s.letters, s.before = append(s.letters, b), append(s.before, inWord)
+		s.letters = append(s.letters, b)
+		s.before = append(s.before, inWord)
 	}
 	s.before[len(s.letters)] = max(s.before[len(s.letters)], wordEdge)
 }
@@ -110,7 +122,8 @@ type List struct {
 
 type entry struct {
 	// start and end are the least boundaries that a match must have.
-	start, end boundary
+	start boundary
+	end   boundary
 	// gaps counts those within the entry.
 	gaps int
 }
@@ -118,7 +131,8 @@ type entry struct {
 // New returns a list that finds its entries anywhere in a name or, with wholeWords,
 // only as whole words, except at an end where the entry has a *.
 func New(entries []string, wholeWords bool) *List {
-	root, edge := &List{}, inWord
+	root := &List{}
+	edge := inWord
 	if wholeWords {
 		edge = wordEdge
 	}
@@ -133,12 +147,15 @@ func (t *List) add(text string, edge boundary) {
 	if len(s.letters) == 0 {
 		s = spell(text)
 	}
-	node, e := t, entry{}
+	node := t
+	var e entry
 	for i, b := range s.letters {
 		if node.child(b) == nil {
-			node.labels, node.children = append(node.labels, b), append(node.children, &List{})
+			node.labels = append(node.labels, b)
+			node.children = append(node.children, &List{})
 		}
-		if node = node.child(b); i > 0 && s.before[i] == gap {
+		node = node.child(b)
+		if i > 0 && s.before[i] == gap {
 			e.gaps++
 		}
 	}
@@ -174,7 +191,8 @@ func (t *List) Denies(name string) bool {
 
 // found is where an entry lies in a spelling's letters.
 type found struct {
-	from, to int
+	from int
+	to   int
 	// extraGaps counts the gaps within it beyond the entry's own.
 	extraGaps int
 }
@@ -184,18 +202,25 @@ type found struct {
 func (t *List) find(s spelling) iter.Seq[found] {
 	return func(yield func(found) bool) {
 		for from := range s.letters {
-			node, gaps, least := t, 0, inWord
+			node := t
+			gaps := 0
+			least := inWord
 			for to := from + 1; to <= len(s.letters); to++ {
-				if node = node.child(s.letters[to-1]); node == nil {
+				node = node.child(s.letters[to-1])
+				if node == nil {
 					break
 				}
 				for _, e := range node.entries {
-					if s.before[from] >= max(e.start, least) && s.before[to] >= max(e.end, least) && !yield(found{from, to, gaps - e.gaps}) {
+					if s.before[from] < max(e.start, least) || s.before[to] < max(e.end, least) {
+						continue
+					}
+					if !yield(found{from: from, to: to, extraGaps: gaps - e.gaps}) {
 						return
 					}
 				}
 				if s.before[to] == gap {
-					gaps, least = gaps+1, wordEdge
+					gaps++
+					least = wordEdge
 				}
 			}
 		}

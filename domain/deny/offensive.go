@@ -16,7 +16,14 @@ import (
 var files embed.FS
 
 // words is the built-in list for one language, and for English.
-type words struct{ listed, worst, names *List }
+type words struct {
+	// listed are found as whole words.
+	listed *List
+	// worst are found inside longer words too.
+	worst *List
+	// names are innocent, though they hold one of the others.
+	names *List
+}
 
 // languages builds each list when it is first needed.
 var languages = func() map[string]func() words {
@@ -33,9 +40,11 @@ func lines(file string) []string {
 }
 
 // adjustments reads the lines of a file that begin with "en:" or with the language.
-func adjustments(file, language string) (entries []string) {
+func adjustments(file, language string) []string {
+	var entries []string
 	for _, line := range lines(file) {
-		if tag, rest, _ := strings.Cut(line, ": "); tag == "en" || tag == language {
+		tag, rest, _ := strings.Cut(line, ": ")
+		if tag == "en" || tag == language {
 			entries = append(entries, strings.Split(rest, ", ")...)
 		}
 	}
@@ -43,18 +52,29 @@ func adjustments(file, language string) (entries []string) {
 }
 
 func load(language string) words {
-	w := words{listed: &List{}, worst: New(adjustments("worst", language), true), names: New(adjustments("names", language), true)}
+	w := words{
+		listed: &List{},
+		worst:  New(adjustments("worst", language), true),
+		names:  New(adjustments("names", language), true),
+	}
 	for _, text := range slices.Concat(lines("en"), lines(language)) {
-		// Without spaces there is no telling where a word ends, and short ones turn up in any name.
-		first, _ := utf8.DecodeRuneInString(text)
-		if length := utf8.RuneCountInString(text); unicode.In(first, unicode.Han, unicode.Hangul) && length <= 2 ||
-			unicode.In(first, unicode.Hiragana, unicode.Katakana) && length <= 3 {
-			w.listed.add(text, gap)
-		} else {
-			w.listed.add(text, wordEdge)
-		}
+		w.listed.add(text, edgeFor(text))
 	}
 	return w
+}
+
+// edgeFor is the boundary that a listed word needs at each end. In a script without spaces
+// there is no telling where a word ends, and short ones turn up in any name, so those must stand alone.
+func edgeFor(word string) boundary {
+	first, _ := utf8.DecodeRuneInString(word)
+	length := utf8.RuneCountInString(word)
+	switch {
+	case unicode.In(first, unicode.Han, unicode.Hangul) && length <= 2:
+		return gap
+	case unicode.In(first, unicode.Hiragana, unicode.Katakana) && length <= 3:
+		return gap
+	}
+	return wordEdge
 }
 
 // Offensive reports whether a name holds an offensive word in English or in a language,
@@ -66,7 +86,8 @@ func Offensive(name, language string) bool {
 		list = languages["en"]
 	}
 	name = number.ReplaceAllString(inLatin(name), " ")
-	return slices.ContainsFunc(slices.Compact([]string{name, unstretch(name, 1), unstretch(name, 2)}), list().offend)
+	readings := slices.Compact([]string{name, unstretch(name, 1), unstretch(name, 2)})
+	return slices.ContainsFunc(readings, list().offend)
 }
 
 func (w words) offend(name string) bool {
@@ -86,7 +107,8 @@ func (w words) offend(name string) bool {
 	}
 	for f := range w.listed.find(s) {
 		// A lesser word may be spelled out letter by letter, but "Ana L." only happens to hold one.
-		if (f.extraGaps <= 0 || f.extraGaps == utf8.RuneCount(s.letters[f.from:f.to])-1) && !inName(f) {
+		spelledOut := f.extraGaps == utf8.RuneCount(s.letters[f.from:f.to])-1
+		if (f.extraGaps <= 0 || spelledOut) && !inName(f) {
 			return true
 		}
 	}
@@ -115,13 +137,16 @@ func inLatin(name string) string {
 // unstretch cuts each run of three or more of one letter down to keep.
 func unstretch(name string, keep int) string {
 	var out []rune
-	for runes := []rune(name); len(runes) > 0; {
+	runes := []rune(name)
+	for len(runes) > 0 {
 		run := 1
 		for run < len(runes) && unicode.ToLower(runes[run]) == unicode.ToLower(runes[0]) {
 			run++
 		}
-		if out = append(out, runes[:run]...); run >= 3 {
-			out = out[:len(out)-run+keep]
+		if run >= 3 {
+			out = append(out, runes[:keep]...)
+		} else {
+			out = append(out, runes[:run]...)
 		}
 		runes = runes[run:]
 	}

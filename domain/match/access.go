@@ -29,12 +29,14 @@ func (m *Match) Identify(v domain.Viewer) Who {
 // AsPlayer refuses everyone without a seat.
 func (m *Match) AsPlayer(v domain.Viewer) (*Seat, error) {
 	who := m.Identify(v)
+	removed := who.Person != nil && who.Person.Status() == room.Removed
+	left := who.Person != nil && who.Person.Status() == room.Left
 	switch {
 	case who.Seat != nil && !who.Seat.Removed:
 		return who.Seat, nil
-	case who.Seat != nil, who.Person != nil && who.Person.Status() == room.Removed:
+	case who.Seat != nil, removed:
 		return nil, room.ErrRemoved
-	case !who.Known(), who.Person != nil && who.Person.Status() == room.Left && !who.Runs():
+	case !who.Known(), left && !who.Runs():
 		return nil, room.ErrNoPlayerToken
 	}
 	return nil, room.ErrNotAPlayer

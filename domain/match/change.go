@@ -18,28 +18,28 @@ const listedChanges = 8
 // A game marks its own changes with MarkSeat.
 type SeatChanges struct {
 	Count int `json:"count"`
-	// Latest has the Mark of each seat, newest first. The API has them with spaces between.
+	// Latest has the SeatHash of each seat, newest first. The API has them with spaces between.
 	Latest string `json:"latest,omitempty"`
 }
 
-type seatChanges struct {
+type changeLog struct {
 	count int
-	// latest has the marks, newest first.
+	// latest has the hashes, newest first.
 	latest []string
 }
 
-func (c *seatChanges) mark(player string) {
+func (c *changeLog) mark(player string) {
 	older := c.latest[:min(len(c.latest), listedChanges-1)]
-	c.latest = append([]string{strconv.Itoa(Mark(player))}, older...)
+	c.latest = append([]string{strconv.Itoa(SeatHash(player))}, older...)
 	c.count++
 }
 
-func (c *seatChanges) markAll() {
+func (c *changeLog) markAll() {
 	c.latest = nil
 	c.count++
 }
 
-func (c *seatChanges) view() SeatChanges {
+func (c *changeLog) view() SeatChanges {
 	return SeatChanges{Count: c.count, Latest: strings.Join(c.latest, " ")}
 }
 
@@ -48,6 +48,6 @@ func (c *seatChanges) view() SeatChanges {
 // public, so it must not give away a secret by when it is made.
 func (m *Match) MarkSeat(s *Seat) { m.changes.mark(s.ID) }
 
-// Mark is the number by which SeatChanges lists a player. It follows from their
+// SeatHash is the number by which SeatChanges lists a player. It follows from their
 // id, so it lasts through a rematch. Players who share one both ask.
-func Mark(player string) int { return int(crc32.ChecksumIEEE([]byte(player)) % 100_000) }
+func SeatHash(player string) int { return int(crc32.ChecksumIEEE([]byte(player)) % 100_000) }

@@ -20,7 +20,7 @@ func TestTheViewMarksSeatsThatChange(t *testing.T) {
 		t.Helper()
 		var marks []string
 		for _, s := range seats {
-			marks = append(marks, strconv.Itoa(match.Mark(s.ID)))
+			marks = append(marks, strconv.Itoa(match.SeatHash(s.ID)))
 		}
 		latest := strings.Join(marks, " ")
 		matchtest.Equal(t, "the marks", f.Head(public).SeatChanges, match.SeatChanges{Count: count, Latest: latest})

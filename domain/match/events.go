@@ -9,8 +9,14 @@ import (
 
 // sharedEvents are those that every match can hold.
 var sharedEvents = []func() domain.Event{
-	domain.Blank[MatchCreated], domain.Blank[StartScheduled], domain.Blank[StartAsked], domain.Blank[MatchStarted],
-	domain.Blank[MatchPaused], domain.Blank[MatchResumed], domain.Blank[TimersRestarted], domain.Blank[MatchCancelled],
+	domain.Blank[MatchCreated],
+	domain.Blank[StartScheduled],
+	domain.Blank[StartAsked],
+	domain.Blank[MatchStarted],
+	domain.Blank[MatchPaused],
+	domain.Blank[MatchResumed],
+	domain.Blank[TimersRestarted],
+	domain.Blank[MatchCancelled],
 }
 
 // MatchCreated is the first event of every match. Whoever is in the room then has a seat.

@@ -59,7 +59,8 @@ func withoutTexts(event room.Event) room.Event {
 // Audit checks that a shared event, or one of the room's, follows from those before it.
 func (m *Match) Audit(event domain.Event) error {
 	created, first := event.(*MatchCreated)
-	if first != (m.version == 0) {
+	isEmpty := m.version == 0
+	if first != isEmpty {
 		return errors.New("a match begins with MatchCreated, and has it once")
 	}
 	if first {

@@ -23,7 +23,13 @@ func (m *Match) Create(setup Setup, env domain.Env) ([]domain.Event, error) {
 	if err := checkStartingTime(setup.StartingTime, env.Now); err != nil {
 		return nil, err
 	}
-	created := &MatchCreated{Game: m.rules.Game, Room: m.ID, StartingTime: setup.StartingTime.UTC(), Name: name, Intro: intro}
+	created := &MatchCreated{
+		Game:         m.rules.Game,
+		Room:         m.ID,
+		StartingTime: setup.StartingTime.UTC(),
+		Name:         name,
+		Intro:        intro,
+	}
 	return room.Open(setup.Room, created, env)
 }
 
@@ -118,10 +124,10 @@ func (m *Match) Abandon(now time.Time) (domain.Decision, bool) {
 // timer running. A start that fell into the outage waits a moment longer, so
 // that players can reconnect before their first round.
 func (m *Match) Interrupt(timed bool, now time.Time) domain.Decision {
-	var events []domain.Event
 	if m.ending != "" || Due(m.AbandonedAt(), now) {
 		return domain.Decision{}
 	}
+	var events []domain.Event
 	if Due(m.StartsAt(), now) {
 		events = append(events, &StartScheduled{StartingTime: now.Add(startGrace).UTC()})
 	}

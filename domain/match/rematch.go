@@ -18,7 +18,13 @@ func (m *Match) Rematch(by room.Role, keepBots bool, env domain.Env) (domain.Dec
 	if err := m.Room.CheckRematch(); err != nil {
 		return domain.Decision{}, err
 	}
-	created := &MatchCreated{Game: m.rules.Game, Room: m.Room.ID(), Previous: m.ID, Name: m.created.Name, Intro: m.created.Intro}
+	created := &MatchCreated{
+		Game:     m.rules.Game,
+		Room:     m.Room.ID(),
+		Previous: m.ID,
+		Name:     m.created.Name,
+		Intro:    m.created.Intro,
+	}
 	if m.Rehearsal() && m.created.StartingTime.After(env.Now) {
 		created.StartingTime = m.created.StartingTime
 	}

@@ -33,17 +33,17 @@ func (s *Seat) View() SeatView {
 
 // personView shows someone as they stand in the room now.
 func (m *Match) personView(p *room.Person) SeatView {
-	entry := p.EntryIn(m.Number)
+	admission := p.AdmissionTo(m.Number)
 	v := SeatView{
 		PlayerID:   p.ID,
-		LinkID:     entry.Link,
+		LinkID:     admission.Link,
 		Bot:        p.Bot,
 		Removed:    p.Status() != room.In,
 		Restorable: p.Restorable() && !m.Room.Closed(),
 	}
 	if !m.Erased() {
 		v.Name = p.Name()
-		v.Reference = entry.Reference
+		v.Reference = admission.Reference
 	}
 	return v
 }
@@ -63,7 +63,9 @@ func (m *Match) Roster(moderator room.Moderator, search string, offset, limit in
 	}
 	found := finder.Results()
 	page := found[min(offset, len(found)):]
-	return Roster{Total: len(found), Players: append([]SeatView{}, page[:min(limit, len(page))]...)}
+	page = page[:min(limit, len(page))]
+	// An empty page must be [] in JSON, not null.
+	return Roster{Total: len(found), Players: append([]SeatView{}, page...)}
 }
 
 // rosterViews has one entry for each person with a seat. The latest match speaks for the
@@ -103,7 +105,8 @@ func (m *Match) FindSeats(search string) []*Seat {
 	finder := room.NewFinder[*Seat](search)
 	finder.NamesCount = true
 	for _, s := range m.Seats {
-		if v := s.View(); !s.Replaced {
+		if !s.Replaced {
+			v := s.View()
 			finder.Offer(s, s.ID, v.Reference, v.Name)
 		}
 	}

@@ -75,7 +75,7 @@ func (m *Match) seatRoster(at time.Time) []*Seat {
 
 // TakesSeats implements room.Current. Finished standings never change.
 func (m *Match) TakesSeats() bool {
-	return m.ending == "" || m.ending == Finished && m.rules.StaysOpen
+	return m.ending == "" || (m.ending == Finished && m.rules.StaysOpen)
 }
 
 func (m *Match) seat(entrant room.Entrant, at time.Time) Change {
@@ -124,7 +124,8 @@ func (m *Match) unseat(e *room.PlayersRemoved) Change {
 // noteTexts notices that a player has written something, which an erasure must then wipe.
 func (m *Match) noteTexts(e domain.Vaulted) {
 	subject, _ := e.Vault()
-	if seat := m.seatByID[strings.TrimPrefix(subject, room.TextsOf(""))]; seat != nil {
+	player := strings.TrimPrefix(subject, room.TextsOf(""))
+	if seat := m.seatByID[player]; seat != nil {
 		seat.hasTexts = true
 	}
 }

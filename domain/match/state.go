@@ -86,7 +86,7 @@ type Match struct {
 	seatByID        map[string]*Seat
 	bots            int
 	startedWithBots bool
-	changes         seatChanges
+	changes         changeLog
 	lookChanges     int
 
 	autoPaused bool

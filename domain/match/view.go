@@ -77,7 +77,11 @@ func (h Header) MarkAt(beat string) domain.Mark {
 	if h.RemainingMs > 0 {
 		timed = "timed"
 	}
-	return domain.Mark{Topic: h.ID, Version: h.Version, Beat: string(h.Phase) + "/" + timed + "/" + h.Next + "/" + beat}
+	return domain.Mark{
+		Topic:   h.ID,
+		Version: h.Version,
+		Beat:    string(h.Phase) + "/" + timed + "/" + h.Next + "/" + beat,
+	}
 }
 
 // HostView is what only the host and the admin see.

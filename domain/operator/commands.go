@@ -61,7 +61,7 @@ func (g *Game) Decide(cmd domain.Command, env domain.Env) (domain.Decision, erro
 		if g.revoked[cmd.ID] {
 			return domain.Decision{}, nil
 		}
-		if g.find(cmd.ID) < 0 {
+		if !g.hasAnalyst(cmd.ID) {
 			return domain.Decision{}, domain.Refuse(domain.NotFound, "api.noSuchAnalyst")
 		}
 		return domain.Emit(&AnalystTokenRevoked{ID: cmd.ID}), nil

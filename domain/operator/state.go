@@ -29,7 +29,8 @@ func (g *Game) Apply(e domain.Event, at time.Time) {
 	case *AdminTokenSet:
 		g.admin = e.Key
 	case *AnalystTokenIssued:
-		g.analysts = append(g.analysts, analyst{Analyst{ID: e.ID, Label: e.Label, IssuedAt: domain.Stamp(at)}, e.Key})
+		issued := Analyst{ID: e.ID, Label: e.Label, IssuedAt: domain.Stamp(at)}
+		g.analysts = append(g.analysts, analyst{Analyst: issued, key: e.Key})
 	case *AnalystTokenRevoked:
 		g.analysts = slices.DeleteFunc(g.analysts, func(a analyst) bool { return a.ID == e.ID })
 		if g.revoked == nil {
@@ -39,8 +40,8 @@ func (g *Game) Apply(e domain.Event, at time.Time) {
 	}
 }
 
-func (g *Game) find(id string) int {
-	return slices.IndexFunc(g.analysts, func(a analyst) bool { return a.ID == id })
+func (g *Game) hasAnalyst(id string) bool {
+	return slices.ContainsFunc(g.analysts, func(a analyst) bool { return a.ID == id })
 }
 
 // Audit implements domain.Aggregate.
@@ -54,12 +55,12 @@ func (g *Game) Audit(e domain.Event, _ time.Time) error {
 	case *AdminTokenSet:
 		return g.checkNew(e.Key)
 	case *AnalystTokenIssued:
-		if g.find(e.ID) >= 0 || g.revoked[e.ID] || len(g.analysts) >= MaxAnalysts {
+		if g.hasAnalyst(e.ID) || g.revoked[e.ID] || len(g.analysts) >= MaxAnalysts {
 			return errors.New("the token's id is not new, or the token is past the limit")
 		}
 		return g.checkNew(e.Key)
 	case *AnalystTokenRevoked:
-		if g.find(e.ID) < 0 {
+		if !g.hasAnalyst(e.ID) {
 			return errors.New("there is no such analyst token")
 		}
 		return nil

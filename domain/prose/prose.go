@@ -3,19 +3,17 @@
 package prose
 
 import (
-	"strconv"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/language"
+	"golang.org/x/text/message"
 )
 
+var english = message.NewPrinter(language.English)
+
 // Number writes 12345 as 12,345.
-func Number(n int) string {
-	text := strconv.Itoa(n)
-	for i := len(text) - 3; i > 0 && text[i-1] != '-'; i -= 3 {
-		text = text[:i] + "," + text[i:]
-	}
-	return text
-}
+func Number(n int) string { return english.Sprintf("%d", n) }
 
 // Count writes "1 player" or "2 players". The noun's plural must be a plain s.
 func Count(n int, noun string) string {

@@ -14,8 +14,8 @@ const (
 	ByStage     Role = "stage"
 )
 
-// keys are the tokens that a room has one of.
-type keys struct {
+// roomKeys are the hashes of the host's token and the projector's.
+type roomKeys struct {
 	host   domain.Key
 	screen domain.Key
 	// screenToken is kept whole, because the host is shown it again and again.
@@ -44,7 +44,8 @@ func (w Who) Known() bool { return w != Who{} }
 func (r *Room) Identify(v domain.Viewer) Who {
 	who := Who{Admin: v.Admin}
 	for _, key := range v.Keys {
-		switch person := r.people.byKey[key]; {
+		person := r.people.byKey[key]
+		switch {
 		case person != nil:
 			who.Person = person
 		case key == r.keys.host:
@@ -77,7 +78,8 @@ var ErrNoHostToken = domain.Refuse(domain.Unauthorized, "refusal.hostTokenNeeded
 
 // AsHost refuses everyone but the host and the admin.
 func (r *Room) AsHost(v domain.Viewer) (Host, error) {
-	switch who := r.Identify(v); {
+	who := r.Identify(v)
+	switch {
 	case who.Host:
 		return Host{Role: ByHost, room: r}, nil
 	case who.Admin:
@@ -103,12 +105,16 @@ func (r *Room) AsStage(v domain.Viewer) (Role, error) {
 		return ByStage, nil
 	}
 	host, err := r.AsHost(v)
-	return host.Role, err
+	if err != nil {
+		return "", err
+	}
+	return host.Role, nil
 }
 
 // AsPerson refuses everyone who has never joined.
 func (r *Room) AsPerson(v domain.Viewer) (*Person, error) {
-	switch who := r.Identify(v); {
+	who := r.Identify(v)
+	switch {
 	case who.Person != nil:
 		return who.Person, nil
 	case who.Known():
@@ -130,7 +136,9 @@ func (h Host) ScreenToken() string { return h.room.keys.screenToken }
 // Projector is the viewer that a projector's page is drawn for: the projector itself
 // if v is it or runs the room, and otherwise the public. It has none of v's other tokens.
 func (r *Room) Projector(v domain.Viewer) domain.Viewer {
-	if who := r.Identify(v); !who.Screen && !who.Runs() || r.keys.screen == "" {
+	who := r.Identify(v)
+	allowed := who.Screen || who.Runs()
+	if !allowed || r.keys.screen == "" {
 		return domain.Viewer{}
 	}
 	return domain.Viewer{Keys: []domain.Key{r.keys.screen}}

@@ -3,7 +3,11 @@ package room
 import "parlor/domain"
 
 // Identity is a person as a provider of sign-in vouches for them. The zero Identity is nobody.
-type Identity struct{ Issuer, Subject, Name string }
+type Identity struct {
+	Issuer  string
+	Subject string
+	Name    string
+}
 
 func (i Identity) key() string {
 	if i.Subject == "" {
@@ -17,41 +21,45 @@ var ErrNoSuchLink = domain.Refuse(domain.NotFound, "refusal.noSuchLink")
 
 // arrival is someone at the door, and what the room can tell of who they are.
 type arrival struct {
-	// link is the one that they opened, and asks is what it wants beside a name.
+	// link is the one that they opened, or nil if their secret leads nowhere.
 	link *link
-	asks Mode
+	// mode says what the link asks for beside a name.
+	mode Mode
 	// ticket is the link itself if that has one use, or else their guest's or their identity's.
 	ticket *link
-	// unticketed says that they have shown something that would be a ticket, but is not one yet or at all.
-	unticketed bool
+	// unlisted says that they gave a reference or an identity that has no ticket.
+	unlisted bool
 	// browser is the person whose token they show.
 	browser *Person
-	runs    bool
+	// runs says that they are the host or the admin.
+	runs bool
 }
 
 // recognize looks up what someone has shown. A reference and an identity count only where they are asked for.
 func (q request) recognize(secret, reference string, identity Identity) arrival {
 	who := q.Identify(q.By)
-	a := arrival{link: q.door.bySecret[secret], asks: EntryOpen, browser: who.Person, runs: who.Runs()}
-	if a.link == nil || q.Closed() {
-		return arrival{asks: EntryOpen, browser: a.browser, runs: a.runs}
+	a := arrival{mode: EntryOpen, browser: who.Person, runs: who.Runs()}
+	opened := q.door.bySecret[secret]
+	if opened == nil || q.Closed() {
+		return a
 	}
-	a.asks = q.asks(a.link)
+	a.link = opened
+	a.mode = q.modeFor(a.link)
 	switch {
 	case a.link.isTicket():
 		a.ticket = a.link
-	case a.asks == EntryGuests && reference != "":
+	case a.mode == EntryGuests && reference != "":
 		a.ticket = q.door.guest(reference)
-		a.unticketed = a.ticket == nil
-	case a.asks == EntrySignIn && identity.key() != "":
+		a.unlisted = a.ticket == nil
+	case a.mode == EntrySignIn && identity.key() != "":
 		a.ticket = q.door.byIdentity[identity.key()]
-		a.unticketed = a.ticket == nil
+		a.unlisted = a.ticket == nil
 	}
 	return a
 }
 
-// asks is the mode that holds for a link. A ticket is its holder's own, and asks nothing.
-func (r *Room) asks(l *link) Mode {
+// modeFor is the mode of entry that holds for a link. A ticket is its holder's own, and asks nothing.
+func (r *Room) modeFor(l *link) Mode {
 	if l.isTicket() {
 		return EntryOpen
 	}
@@ -71,10 +79,12 @@ func (a arrival) person() *Person {
 }
 
 // bringsTicket reports whether they have shown a ticket, a reference or an identity.
-func (a arrival) bringsTicket() bool { return a.ticket != nil || a.unticketed }
+func (a arrival) bringsTicket() bool { return a.ticket != nil || a.unlisted }
 
 // opensTicket reports whether the link that they opened is their own ticket.
 func (a arrival) opensTicket() bool { return a.ticket != nil && a.ticket == a.link }
+
+func (a arrival) ticketRevoked() bool { return a.ticket != nil && a.ticket.revoked }
 
 // moves reports whether they are in the room already, and have proved it. Joining then
 // moves their seat, even in a match that is locked, full or over.
@@ -83,13 +93,20 @@ func (a arrival) moves(secret string) bool {
 	switch {
 	case a.link == nil || !a.link.opens(secret) || p == nil || p.status != In:
 		return false
-	case a.asks == EntryGuests && (a.unticketed || a.ticket != nil && a.ticket.revoked):
+	case a.mode == EntryGuests && (a.unlisted || a.ticketRevoked()):
 		return false
-	case p == a.browser || a.asks == EntrySignIn:
+	case p == a.browser || a.mode == EntrySignIn:
 		return true
 	}
 	// A typed reference proves nothing, and a plain ticket works once.
 	return a.opensTicket() && (a.ticket.Guest || !a.ticket.usedUp())
+}
+
+// holdsUse reports whether one of the uses of the shared link that they opened
+// is still their own, as it is for whoever left a running match.
+func (a arrival) holdsUse() bool {
+	p := a.browser
+	return p != nil && p == a.person() && p.holdsUse && p.shared == a.link
 }
 
 // checkDoor refuses a link that lets nobody in just now.
@@ -97,8 +114,6 @@ func (q request) checkDoor(a arrival, secret string) error {
 	if err := q.match.CheckJoinable(q.Now); err != nil {
 		return err
 	}
-	// Whoever left a running match still holds their use of a shared link.
-	holdsUse := a.browser != nil && a.browser.holdsUse && a.browser.shared == a.link && a.person() == a.browser
 	switch {
 	case a.link == nil:
 		return ErrNoSuchLink
@@ -106,7 +121,7 @@ func (q request) checkDoor(a arrival, secret string) error {
 		return domain.Refuse(domain.Gone, "refusal.linkRevoked")
 	case a.link.Guest && a.link.holderIs(Removed):
 		return ErrRemoved
-	case a.link.usedUp() && !holdsUse:
+	case a.link.usedUp() && !a.holdsUse():
 		return domain.Refuse(domain.Gone, "refusal.linkUsedUp")
 	case q.settings.Locked:
 		return domain.Refuse(domain.Conflict, "refusal.locked")
@@ -117,9 +132,9 @@ func (q request) checkDoor(a arrival, secret string) error {
 // checkWelcome refuses someone who may not come in by this link, and may not move a seat.
 func (a arrival) checkWelcome() error {
 	switch {
-	case a.ticket != nil && a.ticket.revoked && a.ticket.Guest:
+	case a.ticketRevoked() && a.ticket.Guest:
 		return domain.Refuse(domain.Gone, "refusal.ticketRevoked")
-	case a.ticket != nil && a.ticket.revoked, a.ticket.holderIs(Removed):
+	case a.ticketRevoked(), a.ticket.holderIs(Removed):
 		return ErrRemoved
 	case a.ticket.holderIs(In):
 		return domain.Refuse(domain.Conflict, "refusal.guestSeatTaken")
@@ -161,20 +176,31 @@ type Invitation struct {
 	Refusal error
 }
 
+// settled reports whether the browser has nothing to gain by joining.
+func (a arrival) settled(secret string) bool {
+	if a.browser == nil || a.browser.status != In {
+		return a.shutOut()
+	}
+	if !a.moves(secret) {
+		return true
+	}
+	p := a.person()
+	// Someone who came by the code must join by their ticket too, or it could give a second seat.
+	takesTicket := p.ticket == nil && a.bringsTicket()
+	provesTicket := p.unprovenIn > 0 && a.opensTicket()
+	return !takesTicket && !provesTicket
+}
+
 // Invite looks at a link's secret or a join code without spending it.
 func (r *Room) Invite(secret string, identity Identity, match Current, env domain.Env) Invitation {
 	q := request{Room: r, Env: env, match: match}
 	a := q.recognize(secret, "", identity)
 	person := a.person()
 	inv := Invitation{GeneratedNames: r.settings.Names.Generated}
-	if a.asks != EntryOpen {
-		inv.Asks = a.asks
+	if a.mode != EntryOpen {
+		inv.Asks = a.mode
 	}
-	// Someone who came by the code presses Join on their ticket too, so that it gives no second seat.
-	takesTicket := a.moves(secret) && person.ticket == nil && a.bringsTicket()
-	provesTicket := a.moves(secret) && person.unprovenIn > 0 && a.opensTicket()
-	isIn := a.browser != nil && a.browser.status == In
-	inv.Settled = isIn && !takesTicket && !provesTicket || a.shutOut()
+	inv.Settled = a.settled(secret)
 	if a.moves(secret) {
 		inv.Moves = true
 		inv.GivenName = person.Name()
@@ -187,10 +213,10 @@ func (r *Room) Invite(secret string, identity Identity, match Current, env domai
 	switch {
 	case inv.Refusal != nil:
 		return inv
-	case a.asks == EntryGuests:
+	case a.mode == EntryGuests:
 		inv.SomeNamed = r.door.unnamed < r.door.listed
 		inv.AllNamed = r.door.unnamed == 0
-	case a.asks == EntrySignIn:
+	case a.mode == EntrySignIn:
 		inv.SuggestedName = fitName(identity.Name)
 	default:
 		inv.GivenName = a.link.Name

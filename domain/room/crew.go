@@ -11,8 +11,8 @@ import (
 type crew struct {
 	open    []crewLink
 	revoked map[string]bool
-	// last is the highest number given out.
-	last int
+	// lastNumber is the highest number given out.
+	lastNumber int
 }
 
 type crewLink struct {
@@ -72,7 +72,7 @@ func (c AddCrew) decide(q request) ([]domain.Event, error) {
 	return emit(&CrewAdded{
 		Crew:   q.NewID(),
 		Role:   c.Role,
-		Number: q.crew.last + 1,
+		Number: q.crew.lastNumber + 1,
 		By:     host.Role,
 		Secret: domain.NewCode(q.Rand, secretLength),
 	})
@@ -122,7 +122,7 @@ func (e *CrewAdded) apply(r *Room) {
 		added.key = domain.KeyOf(added.Token)
 	}
 	r.crew.open = append(r.crew.open, added)
-	r.crew.last = max(r.crew.last, e.Number)
+	r.crew.lastNumber = max(r.crew.lastNumber, e.Number)
 }
 
 // RevokeCrew closes one crew link.

@@ -15,8 +15,9 @@ type link struct {
 	revoked bool
 	// holder is the person whose ticket this is, once that is known.
 	holder *Person
-	// replaced are a guest's earlier secrets.
-	replaced []string
+	// oldSecrets are a guest's earlier secrets. They still lead here, so that
+	// whoever opens one is told that it was revoked.
+	oldSecrets []string
 }
 
 func (l *link) isTicket() bool { return l.Uses == 1 }
@@ -28,14 +29,14 @@ func (l *link) opens(secret string) bool {
 	return !l.revoked && (secret == l.Secret || secret == l.Code)
 }
 
-// holderIs reports whether the ticket has a holder of this status.
+// holderIs reports whether the ticket, which may be nil, has a holder of this status.
 func (l *link) holderIs(status Status) bool {
 	return l != nil && l.holder != nil && l.holder.status == status
 }
 
 // door is every way into the room.
 type door struct {
-	// links has the guests' too, but not the identities', which have no secret.
+	// links are oldest first. They include the guests, but not the tickets of those who signed in.
 	links  []*link
 	guests []*link
 	byID   map[string]*link
@@ -44,7 +45,8 @@ type door struct {
 	// byReference has the links of each GuestKey, oldest first.
 	byReference map[string][]*link
 	byIdentity  map[string]*link
-	joinAll     *link
+	// joinAll is the latest link for everybody, which has the join code.
+	joinAll *link
 	// listed counts the guests who are not erased, and unnamed those of them without a name.
 	listed  int
 	unnamed int
@@ -100,7 +102,7 @@ func (d *door) countGuest(l *link, change int) {
 func (d *door) erase(l *link) {
 	d.countGuest(l, -1)
 	delete(d.bySecret, l.Secret)
-	for _, secret := range l.replaced {
+	for _, secret := range l.oldSecrets {
 		delete(d.bySecret, secret)
 	}
 	delete(d.byIdentity, l.Identity)
@@ -115,7 +117,7 @@ func (d *door) erase(l *link) {
 	l.Reference = ""
 	l.Name = ""
 	l.Identity = ""
-	l.replaced = nil
+	l.oldSecrets = nil
 }
 
 func (l *link) hasTexts() bool { return l.Secret != "" || l.Reference != "" || l.Identity != "" }
@@ -145,11 +147,11 @@ func (d *door) linkOf(reference string) *link {
 	if guest := guestAmong(links); guest != nil {
 		return guest
 	}
-	return labelled(links, reference)
+	return latestWith(links, reference)
 }
 
-// labelled returns the latest of some links that has this reference, or nil.
-func labelled(links []*link, reference string) *link {
+// latestWith returns the latest of some links that has this reference, or nil.
+func latestWith(links []*link, reference string) *link {
 	for _, l := range slices.Backward(links) {
 		if ticketKey(l.Reference) == ticketKey(reference) {
 			return l
@@ -174,46 +176,15 @@ func GuestKey(reference string) string {
 	return plainNumber(strings.Join(strings.Fields(domain.Fold(reference)), " "))
 }
 
-// formatted matches a whole number as spreadsheets show it: 1,017, 1 017 or 1017.0.
-var formatted = regexp.MustCompile(`^(?:([1-9]\d{0,2}(?:[ ,.'’]\d{3})+)|(\d+)[.,]00?)$`)
+// spreadsheetNumber matches a whole number as spreadsheets show it: 1,017, 1 017 or 1017.0.
+var spreadsheetNumber = regexp.MustCompile(`^(?:([1-9]\d{0,2}(?:[ ,.'’]\d{3})+)|(\d+)[.,]00?)$`)
 
+// plainNumber reduces such a number to its digits, and leaves any other text alone.
 func plainNumber(text string) string {
-	parts := formatted.FindStringSubmatch(text)
+	parts := spreadsheetNumber.FindStringSubmatch(text)
 	if parts == nil {
 		return text
 	}
 	notDigit := func(r rune) bool { return r < '0' || r > '9' }
 	return strings.Join(strings.FieldsFunc(parts[1]+parts[2], notDigit), "")
-}
-
-// admit notes the links that a person has come in by. Either id may be empty.
-func (r *Room) admit(p *Person, linkID, viaID string) {
-	releaseUse(p)
-	p.shared = nil
-	for _, id := range [...]string{linkID, viaID} {
-		switch l := r.door.byID[id]; {
-		case l == nil:
-		case l.isTicket():
-			giveTicket(p, l)
-		default:
-			l.used++
-			p.shared = l
-			p.holdsUse = true
-		}
-	}
-	r.noteEntry(p)
-}
-
-func giveTicket(p *Person, ticket *link) {
-	ticket.used = 1
-	ticket.holder = p
-	p.ticket = ticket
-}
-
-// releaseUse gives back the use of a shared link that a person holds, if they do.
-func releaseUse(p *Person) {
-	if p.holdsUse {
-		p.shared.used--
-		p.holdsUse = false
-	}
 }

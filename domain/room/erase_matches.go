@@ -1,6 +1,7 @@
 package room
 
 import (
+	"cmp"
 	"errors"
 	"maps"
 	"slices"
@@ -25,7 +26,8 @@ func (c EraseMatches) decide(q request) ([]domain.Event, error) {
 	if c.Match != "" {
 		chosen = slices.DeleteFunc(chosen, func(id string) bool { return id != c.Match })
 	}
-	switch stillOn := q.match.Ending() == ""; {
+	stillOn := q.match.Ending() == ""
+	switch {
 	case len(chosen) == 0:
 		return nil, domain.Refuse(domain.NotFound, "refusal.noSuchGame")
 	case stillOn && len(chosen) > 1:
@@ -37,10 +39,11 @@ func (c EraseMatches) decide(q request) ([]domain.Event, error) {
 	if len(chosen) == 0 {
 		return nil, nil
 	}
+	by := host.Role
 	if c.Retention {
-		return emit(q.ErasureOfMatches(chosen, ""))
+		by = ""
 	}
-	return emit(q.ErasureOfMatches(chosen, host.Role))
+	return emit(q.ErasureOfMatches(chosen, by))
 }
 
 // Erased reports whether one of the room's matches is erased.
@@ -53,34 +56,28 @@ func (r *Room) Erased(match string) bool {
 // of their matches. The room's own texts go with its latest, and from then on so does
 // every link but those of the people who are still named.
 func (r *Room) ErasureOfMatches(ids []string, by Role) *MatchesErased {
-	going := map[int]bool{}
+	erasing := map[int]bool{} // by number
 	for _, id := range ids {
-		going[r.matches.numbers[id]] = true
+		erasing[r.matches.numbers[id]] = true
 	}
-	erased := &MatchesErased{Matches: ids, Closes: going[r.matches.count()], By: by}
-	if !r.keepsAny(1, r.matches.count(), going) {
+	erased := &MatchesErased{Matches: ids, Closes: erasing[r.matches.count()], By: by}
+	if !r.keepsAny(1, r.matches.count(), erasing) {
 		erased.Room = r.id
 		return erased
 	}
-	kept := map[*link]bool{}
+	inUse := map[*link]bool{}
 	for _, p := range r.people.list {
-		if r.hasKeptMatch(p, going) {
-			for _, e := range p.entries {
-				kept[e.ticket] = true
-				kept[e.shared] = true
+		if r.hasKeptMatch(p, erasing) {
+			for _, a := range p.admissions {
+				inUse[a.ticket] = true
+				inUse[a.shared] = true
 			}
 		} else if p.Name() != "" {
 			erased.Players = append(erased.Players, p.ID)
 		}
 	}
 	if erased.Closes || r.Closed() {
-		for _, id := range slices.Sorted(maps.Keys(r.door.byID)) {
-			// A shared link stays only for the label that standings show.
-			l := r.door.byID[id]
-			if l.hasTexts() && (!kept[l] || !l.isTicket() && l.Reference == "") {
-				erased.Links = append(erased.Links, id)
-			}
-		}
+		erased.Links = r.door.erasable(inUse)
 	}
 	if erased.Closes {
 		for _, l := range r.crew.open {
@@ -90,20 +87,32 @@ func (r *Room) ErasureOfMatches(ids []string, by Role) *MatchesErased {
 	return erased
 }
 
-// hasKeptMatch reports whether a person was in a match that is neither erased nor about to be.
-func (r *Room) hasKeptMatch(p *Person, going map[int]bool) bool {
-	return slices.ContainsFunc(p.stays, func(s *stay) bool {
-		if s.until == 0 {
-			return r.keepsAny(s.from, r.matches.count(), going)
+// erasable lists the ids of the links that a closed room has no more need of. Of those that its
+// people came by, it needs the tickets, and the shared links whose reference shows in standings.
+func (d *door) erasable(inUse map[*link]bool) []string {
+	var ids []string
+	for _, id := range slices.Sorted(maps.Keys(d.byID)) {
+		l := d.byID[id]
+		needed := inUse[l] && (l.isTicket() || l.Reference != "")
+		if l.hasTexts() && !needed {
+			ids = append(ids, id)
 		}
-		return r.keepsAny(s.from, s.until, going)
+	}
+	return ids
+}
+
+// hasKeptMatch reports whether a person was in a match that is neither erased nor about to be.
+func (r *Room) hasKeptMatch(p *Person, erasing map[int]bool) bool {
+	return slices.ContainsFunc(p.stays, func(s *stay) bool {
+		return r.keepsAny(s.from, cmp.Or(s.until, r.matches.count()), erasing)
 	})
 }
 
-// keepsAny looks at the newest match first, because matches are mostly erased from the oldest on.
-func (r *Room) keepsAny(from, until int, going map[int]bool) bool {
+// keepsAny reports whether a match in a range of numbers is neither erased nor about to be.
+// It looks at the newest first, because matches are mostly erased from the oldest on.
+func (r *Room) keepsAny(from, until int, erasing map[int]bool) bool {
 	for number := until; number >= from; number-- {
-		if !r.matches.at(number).erased && !going[number] {
+		if !r.matches.at(number).erased && !erasing[number] {
 			return true
 		}
 	}
@@ -151,8 +160,8 @@ func (e *MatchesErased) apply(r *Room) {
 
 // close forgets the room's own texts.
 func (r *Room) close() {
-	r.keys = keys{host: r.keys.host}
-	r.look = look{}
+	r.keys = roomKeys{host: r.keys.host}
+	r.look = lookEvents{}
 	for len(r.crew.open) > 0 {
 		r.crew.revoke(r.crew.open[0].ID)
 	}

@@ -1,6 +1,7 @@
 package room
 
 import (
+	"cmp"
 	"slices"
 
 	"parlor/domain"
@@ -33,7 +34,7 @@ func (c ErasePerson) decide(q request) ([]domain.Event, error) {
 		return nil, err
 	}
 	erased := q.ErasureOfPerson(p, host.Role)
-	if q.repeats(erased) {
+	if q.wipesNothing(erased) {
 		return nil, nil
 	}
 	return emit(erased)
@@ -81,16 +82,17 @@ func (r *Room) erasureOfLinks(links []*link, by Role) *PeopleErased {
 		erased.Links = append(erased.Links, l.Link)
 	}
 	for _, p := range r.people.list {
-		if slices.Contains(links, p.ticket) || p.ticket == nil && slices.Contains(links, p.freedFrom) {
+		lastTicket := cmp.Or(p.ticket, p.freedFrom)
+		if slices.Contains(links, lastTicket) {
 			erased.Players = append(erased.Players, p.ID)
 		}
 	}
 	return erased
 }
 
-// repeats reports whether an erasure would find nothing to wipe. The room cannot see
+// wipesNothing reports whether an erasure would find nothing to wipe. The room cannot see
 // into earlier matches, so only an erasure during the latest one counts.
-func (q request) repeats(e *PeopleErased) bool {
+func (q request) wipesNothing(e *PeopleErased) bool {
 	for _, id := range e.Players {
 		if q.Person(id).erasedIn != q.matches.count() || q.match.HasTexts(id) {
 			return false

@@ -2,6 +2,7 @@ package room
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"parlor/domain"
@@ -26,7 +27,8 @@ func (g Guest) Clean() (Guest, error) {
 	return Guest{Reference: plainNumber(reference), Name: name}, nil
 }
 
-// fitName cuts a name that its owner did not type here.
+// fitName cuts a name to a player's length. It is for names from a list or a provider,
+// whose owners are not there to shorten them.
 func fitName(name string) string {
 	return shorten(strings.Join(strings.Fields(name), " "), domain.MaxNameLength)
 }
@@ -58,7 +60,8 @@ func (c AddGuests) decide(q request) ([]domain.Event, error) {
 		}
 		seen[key] = true
 		links := q.door.byReference[key]
-		if listed := guestAmong(links); listed == nil {
+		listed := guestAmong(links)
+		if listed == nil {
 			events = append(events, listGuest(guest, links, by, q.Env))
 			total++
 		} else if guest.Name != "" && guest.Name != listed.Name {
@@ -73,8 +76,8 @@ func (c AddGuests) decide(q request) ([]domain.Event, error) {
 
 // listGuest makes a guest of the latest open ticket among their reference's links, or gives them a new one.
 func listGuest(guest Guest, links []*link, by Role, env domain.Env) domain.Event {
-	for i := len(links) - 1; i >= 0; i-- {
-		if l := links[i]; l.isTicket() && !l.revoked {
+	for _, l := range slices.Backward(links) {
+		if l.isTicket() && !l.revoked {
 			return &TicketListed{Link: l.Link, By: by, Name: guest.Name}
 		}
 	}
@@ -82,6 +85,7 @@ func listGuest(guest Guest, links []*link, by Role, env domain.Env) domain.Event
 	made.Guest = true
 	made.Reference = guest.Reference
 	made.Name = guest.Name
+	// Whoever came by a revoked ticket of this reference is the same person, and holds the new one.
 	for _, revoked := range links {
 		if revoked.holder != nil {
 			made.Holder = revoked.holder.ID
@@ -121,7 +125,8 @@ func (e *TicketListed) apply(r *Room) {
 }
 
 func (e *TicketListed) audit(r *Room) error {
-	if l := r.door.byID[e.Link]; l == nil || l.SignIn || l.Guest != e.Renamed || !l.isTicket() {
+	l := r.door.byID[e.Link]
+	if l == nil || l.SignIn || l.Guest != e.Renamed || !l.isTicket() {
 		return fmt.Errorf("link %s is not a ticket", e.Link)
 	}
 	return nil
@@ -173,7 +178,7 @@ func (e *GuestFreed) apply(r *Room) {
 		holder.ticket = nil
 		holder.freed = true
 		holder.freedFrom = guest
-		r.noteEntry(holder)
+		r.noteAdmission(holder)
 	}
 	guest.holder = nil
 	guest.used = 0
@@ -196,7 +201,7 @@ func (e *GuestReissued) Vault() (string, map[string]*string) {
 
 func (e *GuestReissued) apply(r *Room) {
 	guest := r.door.byID[e.Link]
-	guest.replaced = append(guest.replaced, guest.Secret)
+	guest.oldSecrets = append(guest.oldSecrets, guest.Secret)
 	guest.Secret = e.Secret
 	guest.revoked = false
 	if guest.Secret != "" {
@@ -222,7 +227,12 @@ type GuestView struct {
 }
 
 func (l *link) guestView() GuestView {
-	v := GuestView{Guest: Guest{Reference: l.Reference, Name: l.Name}, LinkID: l.Link, Secret: l.Secret, Status: "expected"}
+	v := GuestView{
+		Guest:  Guest{Reference: l.Reference, Name: l.Name},
+		LinkID: l.Link,
+		Secret: l.Secret,
+		Status: "expected",
+	}
 	switch {
 	case l.holderIs(In):
 		v.Status = "in"
@@ -248,7 +258,7 @@ func (h Host) FindGuests(search, status string) GuestList {
 	finder := NewFinder[*link](search)
 	for _, l := range h.room.door.guests {
 		if l.Reference == "" {
-			continue
+			continue // The guest is erased.
 		}
 		if l.holderIs(In) {
 			list.In++

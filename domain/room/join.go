@@ -10,7 +10,10 @@ import (
 )
 
 // Keys are the hashes of a person's token and recovery code.
-type Keys struct{ Token, Recovery domain.Key }
+type Keys struct {
+	Token    domain.Key
+	Recovery domain.Key
+}
 
 // Join brings someone in, or back. If they are in already it moves their seat to the new keys.
 type Join struct {
@@ -25,10 +28,8 @@ type Join struct {
 }
 
 func (c Join) decide(q request) ([]domain.Event, error) {
+	// A bad reference is refused only where one is asked for, and after the link has been checked.
 	reference, badReference := domain.RequiredLine("reference", c.Reference, maxReferenceLength)
-	if badReference != nil {
-		reference = ""
-	}
 	a := q.recognize(c.Secret, reference, c.Identity)
 	moves := a.moves(c.Secret)
 	if !moves {
@@ -38,7 +39,8 @@ func (c Join) decide(q request) ([]domain.Event, error) {
 	}
 	person := a.person()
 	var events []domain.Event
-	if a.asks == EntrySignIn && a.unticketed {
+	if a.mode == EntrySignIn && a.unlisted {
+		// A first sign-in gets a ticket, by which the room knows that identity from now on.
 		made := &LinkMade{Link: q.NewID(), Uses: 1, SignIn: true, Identity: c.Identity.key()}
 		events = append(events, made)
 		a.ticket = &link{LinkMade: *made}
@@ -68,11 +70,11 @@ func (q request) checkJoin(a arrival, c Join, badReference error) error {
 		return err
 	}
 	switch {
-	case a.asks == EntryGuests && badReference != nil:
+	case a.mode == EntryGuests && badReference != nil:
 		return badReference
-	case a.asks == EntryGuests && a.unticketed:
+	case a.mode == EntryGuests && a.unlisted:
 		return errNoSuchGuest
-	case a.asks == EntrySignIn && !a.bringsTicket():
+	case a.mode == EntrySignIn && !a.bringsTicket():
 		return domain.Refuse(domain.Unauthorized, "refusal.signInToJoin")
 	}
 	return nil
@@ -106,23 +108,28 @@ func (c Join) joinAnew(q request, a arrival) ([]domain.Event, error) {
 	if err := q.checkPeopleLimit(1); err != nil {
 		return nil, err
 	}
-	joined := &PlayerJoined{Player: q.NewID(), Way: wayOf(a.link, a.ticket), Key: c.Keys.Token, RecoveryKey: c.Keys.Recovery}
+	joined := &PlayerJoined{
+		Player:      q.NewID(),
+		Way:         wayOf(a.link, a.ticket),
+		Key:         c.Keys.Token,
+		RecoveryKey: c.Keys.Recovery,
+	}
 	if a.ticket != nil && a.ticket.Name != "" && !q.settings.Names.Generated {
 		joined.NameFixed = true
 		joined.Naming = q.names.batch().unique(a.ticket.Name, false)
 		return emit(joined)
 	}
-	var err error
-	joined.Naming, err = q.assignName(c.nameOrProviders(a))
+	naming, err := q.assignName(c.nameOrSignInName(a))
 	if err != nil {
 		return nil, err
 	}
+	joined.Naming = naming
 	return emit(joined)
 }
 
-// nameOrProviders is the typed name or, for someone who signed in and typed none, the provider's.
-func (c Join) nameOrProviders(a arrival) string {
-	if a.asks != EntrySignIn {
+// nameOrSignInName is the typed name or, for someone who signed in and typed none, the provider's.
+func (c Join) nameOrSignInName(a arrival) string {
+	if a.mode != EntrySignIn {
 		return c.Name
 	}
 	return cmp.Or(strings.TrimSpace(c.Name), fitName(c.Identity.Name))
@@ -131,7 +138,7 @@ func (c Join) nameOrProviders(a arrival) string {
 func (c Join) rejoin(q request, a arrival, p *Person) ([]domain.Event, error) {
 	typed := c.Name
 	if p.Name() == "" {
-		typed = c.nameOrProviders(a)
+		typed = c.nameOrSignInName(a)
 	}
 	events, err := q.nameOnReturn(p, a.ticket, typed)
 	if err != nil {
@@ -142,7 +149,7 @@ func (c Join) rejoin(q request, a arrival, p *Person) ([]domain.Event, error) {
 		ticket = p.ticket
 	}
 	rejoined := &PlayerRejoined{Player: p.ID, Way: wayOf(a.link, ticket), Key: c.Keys.Token, RecoveryKey: c.Keys.Recovery}
-	rejoined.Unproven = a.asks == EntryGuests && a.browser != p
+	rejoined.Unproven = a.mode == EntryGuests && a.browser != p
 	return append(events, rejoined), nil
 }
 
@@ -192,10 +199,11 @@ func (e *PlayerJoined) audit(r *Room) error {
 	if e.Key == "" && e.Link == "" {
 		return nil // A bot, or someone whom the host added by name.
 	}
-	switch l := r.door.byID[e.Link]; {
+	l := r.door.byID[e.Link]
+	switch {
 	case l == nil || l.revoked || l.usedUp():
 		return fmt.Errorf("player %s joins by link %q, which is not open", e.Player, e.Link)
-	case r.asks(l) != EntryOpen:
+	case r.modeFor(l) != EntryOpen:
 		return fmt.Errorf("player %s joins by a shared link, which the mode of entry does not allow", e.Player)
 	}
 	return nil
@@ -233,7 +241,7 @@ func (e *PlayerRejoined) audit(r *Room) error {
 		return fmt.Errorf("player %s comes back without having gone", e.Player)
 	}
 	l := r.door.byID[e.Link]
-	if l == nil || l.holder != nil && l.holder != p {
+	if l == nil || (l.holder != nil && l.holder != p) {
 		return errors.New("a player comes back by a link that is not theirs")
 	}
 	return nil

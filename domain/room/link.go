@@ -42,7 +42,8 @@ func (c MakeLinks) decide(q request) ([]domain.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	references = slices.DeleteFunc(references, func(reference string) bool { return q.door.linkOf(reference) != nil })
+	hasLink := func(reference string) bool { return q.door.linkOf(reference) != nil }
+	references = slices.DeleteFunc(references, hasLink)
 	if len(c.References) == 0 {
 		if c.Count < 1 || c.Count > maxLinksAtOnce {
 			return nil, domain.BadField("count", "refusal.countRange", "Most", maxLinksAtOnce)
@@ -171,7 +172,8 @@ func cleanReference(text string) (string, error) {
 }
 
 func (d *door) checkLinkLimit(more int) error {
-	if made := len(d.links) - len(d.guests); made+more > maxLinks {
+	made := len(d.links) - len(d.guests) // Guests have a limit of their own.
+	if made+more > maxLinks {
 		return domain.Refuse(domain.Conflict, "refusal.tooManyLinks", "Most", maxLinks, "Number", made)
 	}
 	return nil

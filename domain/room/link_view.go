@@ -43,7 +43,10 @@ func (h Host) LinksOf(references []string) []LinkView {
 	var views []LinkView
 	for _, text := range references {
 		reference, err := cleanReference(text)
-		if l := h.room.door.linkOf(reference); err == nil && l != nil {
+		if err != nil {
+			continue
+		}
+		if l := h.room.door.linkOf(reference); l != nil {
 			views = append(views, l.view())
 		}
 	}
@@ -52,7 +55,8 @@ func (h Host) LinksOf(references []string) []LinkView {
 
 // FindLinks finds links by their reference, their id or their whole address, newest first.
 func (h Host) FindLinks(search string) []LinkView {
-	secret := strings.TrimSpace(search[strings.LastIndex(search, "/")+1:])
+	lastSegment := search[strings.LastIndex(search, "/")+1:]
+	secret := strings.TrimSpace(lastSegment)
 	if l := h.room.door.bySecret[secret]; l != nil {
 		return []LinkView{l.view()}
 	}
@@ -64,13 +68,17 @@ func (h Host) FindLinks(search string) []LinkView {
 }
 
 // JoinAll is the link for everybody, and its short code.
-type JoinAll struct{ Secret, Code string }
+type JoinAll struct {
+	Secret string
+	Code   string
+}
 
 // JoinAll is for the host, the admin and the projector. It is empty for anyone
 // else, and while the link is revoked.
 func (r *Room) JoinAll(who Who) JoinAll {
 	l := r.door.joinAll
-	if !who.Runs() && !who.Screen || l == nil || l.revoked {
+	allowed := who.Runs() || who.Screen
+	if !allowed || l == nil || l.revoked {
 		return JoinAll{}
 	}
 	return JoinAll{Secret: l.Secret, Code: l.Code}

@@ -1,7 +1,6 @@
 package room
 
 import (
-	"cmp"
 	"encoding/base64"
 	"errors"
 	"net/url"
@@ -28,8 +27,8 @@ type Look struct {
 	Logo string
 }
 
-// look is the latest of each of the two events.
-type look struct {
+// lookEvents is the latest of each of the two events that make the look.
+type lookEvents struct {
 	set  LookSet
 	logo LogoSet
 }
@@ -65,11 +64,16 @@ func (c SetLook) decide(q request) ([]domain.Event, error) {
 		return nil, err
 	}
 	old := q.look.set
-	old.By = by
-	accent, badAccent := CleanAccent(*cmp.Or(c.Accent, &old.Accent))
-	sponsor, badSponsor := domain.CleanLine("sponsor", *cmp.Or(c.Sponsor, &old.Sponsor), maxSponsorLength)
-	link, badLink := cleanSponsorLink(*cmp.Or(c.SponsorLink, &old.SponsorLink))
-	if err := cmp.Or(badAccent, badSponsor, badLink); err != nil {
+	accent, err := CleanAccent(givenOr(c.Accent, old.Accent))
+	if err != nil {
+		return nil, err
+	}
+	sponsor, err := domain.CleanLine("sponsor", givenOr(c.Sponsor, old.Sponsor), maxSponsorLength)
+	if err != nil {
+		return nil, err
+	}
+	link, err := cleanSponsorLink(givenOr(c.SponsorLink, old.SponsorLink))
+	if err != nil {
 		return nil, err
 	}
 	if sponsor == "" && c.SponsorLink == nil {
@@ -78,11 +82,17 @@ func (c SetLook) decide(q request) ([]domain.Event, error) {
 	if sponsor == "" && link != "" {
 		return nil, domain.BadField("sponsor", "refusal.sponsorNeeded")
 	}
-	set := LookSet{Accent: accent, Sponsor: sponsor, SponsorLink: link, By: by}
-	if set == old {
+	if accent == old.Accent && sponsor == old.Sponsor && link == old.SponsorLink {
 		return nil, nil
 	}
-	return emit(&set)
+	return emit(&LookSet{Accent: accent, Sponsor: sponsor, SponsorLink: link, By: by})
+}
+
+func givenOr(given *string, old string) string {
+	if given == nil {
+		return old
+	}
+	return *given
 }
 
 var hexColour = regexp.MustCompile(`^#?([0-9a-f]{3}|[0-9a-f]{6})$`)
@@ -112,11 +122,20 @@ func cleanSponsorLink(text string) (string, error) {
 	if !strings.Contains(text, "://") {
 		text = "https://" + text
 	}
-	link, err := url.Parse(text)
-	if err != nil || link.Scheme != "https" && link.Scheme != "http" || link.Hostname() == "" || link.User != nil {
+	if !isWebAddress(text) {
 		return "", domain.BadField("sponsorLink", "refusal.badSponsorLink")
 	}
 	return text, nil
+}
+
+// isWebAddress refuses a user name, which can disguise the host, as in https://bank.com@evil.example.
+func isWebAddress(text string) bool {
+	address, err := url.Parse(text)
+	if err != nil {
+		return false
+	}
+	isWeb := address.Scheme == "https" || address.Scheme == "http"
+	return isWeb && address.Hostname() != "" && address.User == nil
 }
 
 // LookSet replaces the accent colour and the sponsor's line, and wipes the old line.

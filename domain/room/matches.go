@@ -9,11 +9,11 @@ import (
 
 // matches is what a room knows of its matches without reading them. They are numbered from 1.
 type matches struct {
-	list    []matchEntry
+	list    []matchRecord
 	numbers map[string]int // by id
 }
 
-type matchEntry struct {
+type matchRecord struct {
 	id string
 	// settings are the room's as the match opened.
 	settings Settings
@@ -23,10 +23,10 @@ type matchEntry struct {
 // count is also the number of the latest match.
 func (m *matches) count() int { return len(m.list) }
 
-func (m *matches) at(number int) *matchEntry { return &m.list[number-1] }
+func (m *matches) at(number int) *matchRecord { return &m.list[number-1] }
 
 func (m *matches) add(id string, settings Settings) {
-	m.list = append(m.list, matchEntry{id: id, settings: settings})
+	m.list = append(m.list, matchRecord{id: id, settings: settings})
 	m.numbers[id] = m.count()
 }
 

@@ -14,11 +14,12 @@ type Recover struct {
 
 func (c Recover) decide(q request) ([]domain.Event, error) {
 	p := q.people.byRecovery[c.Recovery]
-	if p == nil || p.status == Left && !q.playedBefore(p, c.Match) {
+	if p == nil || (p.status == Left && !q.playedBefore(p, c.Match)) {
 		return nil, domain.Refuse(domain.NotFound, "refusal.noSuchRecoveryCode")
 	}
 	events := []domain.Event{&SeatMoved{Player: p.ID, Key: c.Keys.Token, RecoveryKey: c.Keys.Recovery}}
-	if stray := q.Identify(q.By).Person; stray != nil && stray != p && q.cameByMistake(stray) {
+	stray := q.Identify(q.By).Person
+	if stray != nil && stray != p && q.cameByMistake(stray) {
 		events = append(events, &PlayersRemoved{Players: []string{stray.ID}, By: ByPlayer})
 	}
 	return events, nil
@@ -63,7 +64,7 @@ func (e *SeatMoved) apply(r *Room) {
 	}
 	if e.Link != "" {
 		giveTicket(p, r.door.byID[e.Link])
-		r.noteEntry(p)
+		r.noteAdmission(p)
 	}
 }
 

@@ -31,7 +31,8 @@ func suffixText(n int) string { return " " + strconv.Itoa(n) }
 
 // nameRegistry keeps a room's names unique.
 type nameRegistry struct {
-	// taken counts, because a stored room may have look-alikes without a number.
+	// taken counts the holders of each key. There can be several, because rooms that were
+	// stored by earlier releases may have look-alike names without a number.
 	taken map[nameKey]int
 	// lastSuffix is the highest number given to each stem, so that a join costs the same
 	// however many players share its name.
@@ -126,17 +127,24 @@ func (r *nameRegistry) batchFor(p *Person) *nameBatch {
 func (b *nameBatch) taken(name string) bool {
 	for i, key := range keysOf(name) {
 		holders := b.registry.taken[key] + b.given.taken[key]
-		if holders > 1 || holders == 1 && key != b.freed[i] {
+		if key == b.freed[i] {
+			holders--
+		}
+		if holders > 0 {
 			return true
 		}
 	}
 	return false
 }
 
+// unique gives out a name, with a number after it if it is taken.
 func (b *nameBatch) unique(name string, generated bool) Naming {
+	const firstSuffix = 2
 	n := Naming{Name: name, Generated: generated}
 	for b.taken(n.Name) {
-		n.Suffix = max(n.Suffix, 1, b.registry.lastSuffix[stem(name)], b.given.lastSuffix[stem(name)]) + 1
+		key := stem(name)
+		highest := max(n.Suffix, b.registry.lastSuffix[key], b.given.lastSuffix[key])
+		n.Suffix = max(highest+1, firstSuffix)
 		suffix := suffixText(n.Suffix)
 		n.Name = shorten(name, domain.MaxNameLength-len(suffix)) + suffix
 	}
@@ -162,7 +170,8 @@ func (r *Room) checkName(typed string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if r.names.denied.Denies(name) || r.settings.Names.Clean && deny.Offensive(name, r.settings.Tag()) {
+	offensive := r.settings.Names.Clean && deny.Offensive(name, r.settings.Tag())
+	if offensive || r.names.denied.Denies(name) {
 		return "", domain.BadField("name", "refusal.nameDenied")
 	}
 	return name, nil

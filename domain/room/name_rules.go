@@ -21,7 +21,9 @@ type NameRules struct {
 }
 
 func (n NameRules) equal(other NameRules) bool {
-	return n.Generated == other.Generated && n.WholeWords == other.WholeWords && n.Clean == other.Clean &&
+	return n.Generated == other.Generated &&
+		n.WholeWords == other.WholeWords &&
+		n.Clean == other.Clean &&
 		slices.Equal(n.DenyList, other.DenyList)
 }
 
@@ -42,7 +44,7 @@ func (c RuleNames) decide(q request) ([]domain.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	rules, err := c.over(q.settings.Names)
+	rules, err := c.patch(q.settings.Names)
 	if err != nil || rules.equal(q.settings.Names) {
 		return nil, err
 	}
@@ -54,14 +56,15 @@ func (c RuleNames) decide(q request) ([]domain.Event, error) {
 		By:         by,
 	}}
 	batch := q.names.batch()
-	for _, p := range q.breaking(rules) {
-		events = append(events, &PlayerRenamed{Player: p.ID, By: by, Naming: batch.unique(generatedName(q.Rand), true)})
+	for _, p := range q.peopleBreaking(rules) {
+		naming := batch.unique(generatedName(q.Rand), true)
+		events = append(events, &PlayerRenamed{Player: p.ID, By: by, Naming: naming})
 	}
 	return events, nil
 }
 
-// over returns the rules with the command's changes.
-func (c RuleNames) over(rules NameRules) (NameRules, error) {
+// patch returns the rules with the command's changes.
+func (c RuleNames) patch(rules NameRules) (NameRules, error) {
 	if c.Clean != nil {
 		rules.Clean = *c.Clean
 	}
@@ -77,15 +80,15 @@ func (c RuleNames) over(rules NameRules) (NameRules, error) {
 
 // PreviewNames lists the people whom the command would rename.
 func (m Moderator) PreviewNames(c RuleNames) ([]*Person, error) {
-	rules, err := c.over(m.room.settings.Names)
+	rules, err := c.patch(m.room.settings.Names)
 	if err != nil || rules.equal(m.room.settings.Names) {
 		return nil, err
 	}
-	return m.room.breaking(rules), nil
+	return m.room.peopleBreaking(rules), nil
 }
 
-// breaking lists the people whose names break some rules, those who have gone included.
-func (r *Room) breaking(rules NameRules) []*Person {
+// peopleBreaking lists the people whose names break some rules, those who have gone included.
+func (r *Room) peopleBreaking(rules NameRules) []*Person {
 	denied := deny.New(rules.DenyList, rules.WholeWords)
 	var found []*Person
 	for _, p := range r.people.list {
@@ -94,7 +97,8 @@ func (r *Room) breaking(rules NameRules) []*Person {
 		}
 		name := p.naming.typed()
 		// The built-in list does not overrule a name that the host or their list gave.
-		if rules.Generated || denied.Denies(name) || rules.Clean && !p.nameFixed && deny.Offensive(name, r.settings.Tag()) {
+		offensive := rules.Clean && !p.nameFixed && deny.Offensive(name, r.settings.Tag())
+		if rules.Generated || offensive || denied.Denies(name) {
 			found = append(found, p)
 		}
 	}

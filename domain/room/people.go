@@ -43,8 +43,8 @@ type Person struct {
 	// shared is the link of many uses that they came by, and holdsUse says that they still count against it.
 	shared   *link
 	holdsUse bool
-	// entries has their ticket and shared link after each change, oldest first.
-	entries []entry
+	// admissions has their ticket and shared link after each change, oldest first.
+	admissions []admission
 	// freedFrom is the guest that they were last parted from, and freed says that they have not come back since.
 	freedFrom *link
 	freed     bool

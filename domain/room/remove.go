@@ -103,7 +103,7 @@ func (e *PlayersRemoved) apply(r *Room) {
 		}
 		r.depart(p, Left)
 		if p.ticket != nil {
-			p.ticket.used = 0
+			p.ticket.used = 0 // Their ticket lets them in again.
 		}
 		if e.BeforeStart {
 			releaseUse(p)

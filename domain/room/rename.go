@@ -17,7 +17,11 @@ type Rename struct {
 func (c Rename) decide(q request) ([]domain.Event, error) {
 	sender := q.Identify(q.By).Person
 	moderator, err := q.AsModerator(q.By)
-	if sender != nil && (c.Player == nil || err != nil && *c.Player == sender.ID) {
+	isModerator := err == nil
+	if sender != nil && c.Player == nil {
+		return q.renameSelf(sender, c.Name)
+	}
+	if sender != nil && *c.Player == sender.ID && !isModerator {
 		return q.renameSelf(sender, c.Name)
 	}
 	if err != nil {
@@ -85,13 +89,15 @@ func (q request) giveName(p *Person, name string, by Role) []domain.Event {
 	case p.naming.is(name):
 		return nil
 	}
-	return []domain.Event{&PlayerRenamed{Player: p.ID, By: by, Naming: q.names.batchFor(p).unique(name, generated)}}
+	naming := q.names.batchFor(p).unique(name, generated)
+	return []domain.Event{&PlayerRenamed{Player: p.ID, By: by, Naming: naming}}
 }
 
 // nameOnReturn returns the rename that someone who comes back needs, if any. They keep the
 // name that they had, unless they bring a guest's, or type another and may choose their own.
 func (q request) nameOnReturn(p *Person, ticket *link, typed string) ([]domain.Event, error) {
 	nameless := p.Name() == ""
+	picksAnother := strings.TrimSpace(typed) != "" && q.mayPickOnReturn(p)
 	var events []domain.Event
 	switch {
 	case q.settings.Names.Generated:
@@ -100,16 +106,18 @@ func (q request) nameOnReturn(p *Person, ticket *link, typed string) ([]domain.E
 		if ticket != p.ticket || nameless {
 			events = q.giveName(p, ticket.Name, ByHost)
 		}
-	case nameless || strings.TrimSpace(typed) != "" && q.mayPickOnReturn(p):
+	case nameless || picksAnother:
 		name, err := q.checkName(typed)
 		if err != nil {
 			return nil, err
 		}
 		events = q.giveName(p, name, ByPlayer)
 	}
-	if batch := q.names.batchFor(p); len(events) == 0 && batch.taken(p.Name()) {
-		// Someone else took it while they were away.
-		return emit(&PlayerRenamed{Player: p.ID, Naming: batch.unique(p.naming.typed(), p.naming.Generated)})
+	batch := q.names.batchFor(p)
+	if len(events) == 0 && batch.taken(p.Name()) {
+		// Someone else took their name while they were away.
+		naming := batch.unique(p.naming.typed(), p.naming.Generated)
+		return emit(&PlayerRenamed{Player: p.ID, Naming: naming})
 	}
 	return events, nil
 }
@@ -136,7 +144,7 @@ func (e *PlayerRenamed) apply(r *Room) {
 	p := r.Person(e.Player)
 	r.setName(p, e.Naming)
 	switch e.By {
-	case "":
+	case "": // A name that the server gave changes nobody's right to pick one.
 	case ByPlayer:
 		p.nameFixed = false
 		p.countOwnRename(r.matches.count())

@@ -4,6 +4,19 @@
 // A room has a stream of its own, which is the parent of its matches' streams. Each
 // part of it has a file with its commands, its events, and how each event is folded,
 // audited and disclosed.
+//
+// The words used here:
+//
+//	link       a way in, with a secret. A shared link has many uses.
+//	ticket     a link of one use, which belongs to one person, its holder
+//	reference  the host's label on a link, such as an email address or a ticket number
+//	guest      a ticket that is on the guest list
+//	door       all of a room's links
+//	arrival    someone who has opened a link, and has not joined by it yet
+//	admission  the links that a person came in by
+//	stay       the matches from a person's coming in to their going
+//	crew       moderators and stage hands, who each hold a token from the host
+//	closed     said of a room whose latest match is erased
 package room
 
 import (
@@ -22,15 +35,30 @@ var Kind = &domain.ParentKind{
 	New:      func(stream string) domain.State { return New(IDOf(stream)) },
 	StreamID: StreamID,
 	Events: []func() domain.Event{
-		domain.Blank[Opened], domain.Blank[RematchMade], domain.Blank[TokenRotated],
-		domain.Blank[CrewAdded], domain.Blank[CrewRevoked],
-		domain.Blank[LanguageSet], domain.Blank[LobbyLocked], domain.Blank[EntrySet], domain.Blank[NamesRuled],
-		domain.Blank[LookSet], domain.Blank[LogoSet],
-		domain.Blank[LinkMade], domain.Blank[LinkRevoked],
-		domain.Blank[TicketListed], domain.Blank[GuestFreed], domain.Blank[GuestReissued],
-		domain.Blank[PlayerJoined], domain.Blank[PlayerRejoined], domain.Blank[SeatMoved],
-		domain.Blank[PlayerRenamed], domain.Blank[PlayersRemoved], domain.Blank[PlayerRestored],
-		domain.Blank[PeopleErased], domain.Blank[MatchesErased],
+		domain.Blank[Opened],
+		domain.Blank[RematchMade],
+		domain.Blank[TokenRotated],
+		domain.Blank[CrewAdded],
+		domain.Blank[CrewRevoked],
+		domain.Blank[LanguageSet],
+		domain.Blank[LobbyLocked],
+		domain.Blank[EntrySet],
+		domain.Blank[NamesRuled],
+		domain.Blank[LookSet],
+		domain.Blank[LogoSet],
+		domain.Blank[LinkMade],
+		domain.Blank[LinkRevoked],
+		domain.Blank[TicketListed],
+		domain.Blank[GuestFreed],
+		domain.Blank[GuestReissued],
+		domain.Blank[PlayerJoined],
+		domain.Blank[PlayerRejoined],
+		domain.Blank[SeatMoved],
+		domain.Blank[PlayerRenamed],
+		domain.Blank[PlayersRemoved],
+		domain.Blank[PlayerRestored],
+		domain.Blank[PeopleErased],
+		domain.Blank[MatchesErased],
 	},
 }
 
@@ -43,14 +71,14 @@ func IDOf(stream string) string { return strings.TrimPrefix(stream, streamPrefix
 // Room is the fold of a room's stream.
 type Room struct {
 	id       string
-	keys     keys
+	keys     roomKeys
 	settings Settings
 	matches  matches
 	people   people
 	names    nameRegistry
 	door     door
 	crew     crew
-	look     look
+	look     lookEvents
 }
 
 // New returns a room before its first event.
@@ -87,7 +115,8 @@ func (r *Room) Apply(event domain.Event, _ time.Time) {
 // Audit implements domain.State.
 func (r *Room) Audit(event domain.Event, _ time.Time) error {
 	_, opens := event.(*Opened)
-	if opens != (r.matches.count() == 0) {
+	isFirst := r.matches.count() == 0
+	if opens != isFirst {
 		return errors.New("a room begins with RoomOpened, and has it once")
 	}
 	return event.(Event).audit(r)
@@ -117,7 +146,7 @@ type Current interface {
 	HasTexts(player string) bool
 }
 
-// request is what a command is decided on.
+// request is all that a command is decided on: the room, its latest match, and who asks when.
 type request struct {
 	*Room
 	domain.Env

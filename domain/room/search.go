@@ -36,7 +36,7 @@ func (f *Finder[T]) Offer(item T, id, reference, name string) {
 	reference = domain.SearchKey(reference)
 	name = domain.SearchKey(name)
 	switch {
-	case reference == f.key || f.NamesCount && name == f.key:
+	case reference == f.key, f.NamesCount && name == f.key:
 		f.whole = append(f.whole, item)
 	case strings.Contains(reference, f.key) || strings.Contains(name, f.key):
 		f.partial = append(f.partial, item)

@@ -35,7 +35,8 @@ type (
 	// Remove ends one webhook of a scope.
 	Remove struct {
 		domain.IsCommand
-		Scope, ID string
+		Scope string
+		ID    string
 	}
 	// Clear ends every webhook of a scope.
 	Clear struct {
@@ -45,18 +46,21 @@ type (
 	// Test queues a message that goes ahead of the others, and is tried once.
 	Test struct {
 		domain.IsCommand
-		Scope, ID string
+		Scope string
+		ID    string
 	}
 	// Announce queues a message for each webhook of a scope that has not had it, or for the one with ID.
 	Announce struct {
 		domain.IsCommand
-		Scope, ID string
-		Message   Message
+		Scope   string
+		ID      string
+		Message Message
 	}
 	// Report says how a try ended. Wait is what the receiver asked for.
 	Report struct {
 		domain.IsCommand
-		ID, Key string
+		ID      string
+		Key     string
 		Outcome Outcome
 		Status  int
 		Wait    time.Duration
@@ -66,12 +70,13 @@ type (
 var errNoHook = domain.Refuse(domain.NotFound, "refusal.noSuchWebhook")
 
 // Decide implements domain.Aggregate.
-func (g *Game) Decide(cmd domain.Command, env domain.Env) (d domain.Decision, err error) {
+func (g *Game) Decide(cmd domain.Command, env domain.Env) (domain.Decision, error) {
 	switch c := cmd.(type) {
 	case Open:
-		if !g.started {
-			d = domain.Emit(&Opened{})
+		if g.started {
+			return domain.Decision{}, nil
 		}
+		return domain.Emit(&Opened{}), nil
 	case Add:
 		return g.add(c.Added, env)
 	case Test:
@@ -79,35 +84,62 @@ func (g *Game) Decide(cmd domain.Command, env domain.Env) (d domain.Decision, er
 	case Report:
 		return g.report(c, env.Now), nil
 	case Remove:
-		if h := g.find(c.ID); h != nil && h.Scope == c.Scope {
-			d = domain.Emit(&Removed{ID: h.ID})
-		}
+		return g.remove(c), nil
 	case Clear:
-		for _, h := range g.of(c.Scope) {
-			d.Events = append(d.Events, &Removed{ID: h.ID})
-		}
+		return g.clearScope(c.Scope), nil
 	case Announce:
-		c.Message.At, c.Message.StaleAt = domain.Stamp(c.Message.At), domain.Stamp(c.Message.StaleAt)
-		for _, h := range g.of(c.Scope) {
-			if (c.ID == "" || c.ID == h.ID) && h.takes(c.Message) && env.Now.Before(c.Message.StaleAt) {
-				d.Events = append(d.Events, &Queued{Hook: h.ID, Message: c.Message})
-			}
-		}
+		return g.announce(c, env.Now), nil
 	case domain.Interrupted:
-	default:
-		err = domain.ErrWrongGame
+		return domain.Decision{}, nil
 	}
-	return d, err
+	return domain.Decision{}, domain.ErrWrongGame
 }
 
-func (g *Game) of(scope string) []*Hook {
+func (g *Game) remove(c Remove) domain.Decision {
+	h := g.find(c.ID)
+	if h == nil || h.Scope != c.Scope {
+		return domain.Decision{}
+	}
+	return domain.Emit(&Removed{ID: h.ID})
+}
+
+func (g *Game) clearScope(scope string) domain.Decision {
+	var events []domain.Event
+	for _, h := range g.inScope(scope) {
+		events = append(events, &Removed{ID: h.ID})
+	}
+	return domain.Emit(events...)
+}
+
+func (g *Game) announce(c Announce, now time.Time) domain.Decision {
+	m := c.Message
+	m.At = domain.Stamp(m.At)
+	m.StaleAt = domain.Stamp(m.StaleAt)
+	if !now.Before(m.StaleAt) {
+		return domain.Decision{}
+	}
+	var events []domain.Event
+	for _, h := range g.inScope(c.Scope) {
+		addressed := c.ID == "" || c.ID == h.ID
+		if addressed && h.takes(m) {
+			events = append(events, &Queued{Hook: h.ID, Message: m})
+		}
+	}
+	return domain.Emit(events...)
+}
+
+func (g *Game) inScope(scope string) []*Hook {
 	return slices.DeleteFunc(slices.Clone(g.hooks), func(h *Hook) bool { return h.Scope != scope })
 }
 
 // Repeats reports whether adding a webhook would only repeat this one.
 func (h *Hook) Repeats(e Added) bool {
-	return h.Scope == e.Scope && h.URL == e.URL && h.Format == e.Format && h.Language == e.Language &&
-		h.RemindHours == e.RemindHours && !h.Off
+	return !h.Off &&
+		h.Scope == e.Scope &&
+		h.URL == e.URL &&
+		h.Format == e.Format &&
+		h.Language == e.Language &&
+		h.RemindHours == e.RemindHours
 }
 
 func (g *Game) add(e Added, env domain.Env) (domain.Decision, error) {
@@ -132,14 +164,15 @@ func (g *Game) checkNew(e *Added) error {
 		return domain.BadField("format", "api.badWebhookFormat")
 	case e.RemindHours < 0 || e.RemindHours > MaxRemindHours:
 		return domain.BadField("remindHours", "api.remindHoursRange", "Most", MaxRemindHours)
-	case len(g.of(e.Scope)) >= MaxPerScope:
+	case len(g.inScope(e.Scope)) >= MaxPerScope:
 		return domain.Refuse(domain.Conflict, "refusal.tooManyWebhooks", "Most", MaxPerScope)
 	}
 	return nil
 }
 
 func (g *Game) test(c Test, env domain.Env) (domain.Decision, error) {
-	h, now := g.find(c.ID), domain.Stamp(env.Now)
+	h := g.find(c.ID)
+	now := domain.Stamp(env.Now)
 	m := Message{Key: env.NewID(), Type: TestType, At: now, StaleAt: now.Add(time.Minute)}
 	switch {
 	case h == nil || h.Scope != c.Scope:
@@ -158,13 +191,15 @@ func (d Delivery) triesAgain(o Outcome) bool {
 
 func (g *Game) report(c Report, now time.Time) domain.Decision {
 	h := g.find(c.ID)
-	if h == nil || h.waiting(c.Key) < 0 {
+	if h == nil || h.indexOf(c.Key) < 0 {
 		return domain.Decision{}
 	}
 	e := &Tried{Hook: c.ID, Key: c.Key, Outcome: c.Outcome, Status: c.Status}
-	if d := h.Waiting[h.waiting(c.Key)]; d.triesAgain(c.Outcome) {
-		backoff := min(firstBackoff<<(2*d.Tries), maxBackoff)
-		e.RetryAt = domain.Stamp(now.Add(min(max(backoff, c.Wait), Life)))
+	d := h.Waiting[h.indexOf(c.Key)]
+	if d.triesAgain(c.Outcome) {
+		backoff := min(firstBackoff<<(2*d.Tries), maxBackoff) // Four times as long after each try.
+		wait := min(max(backoff, c.Wait), Life)
+		e.RetryAt = domain.Stamp(now.Add(wait))
 	}
 	return domain.Emit(e)
 }

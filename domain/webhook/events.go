@@ -16,7 +16,11 @@ var Kind = domain.Kind{
 	Name: "webhooks",
 	New:  func(string) domain.Aggregate { return &Game{} },
 	Events: []func() domain.Event{
-		domain.Blank[Opened], domain.Blank[Added], domain.Blank[Removed], domain.Blank[Queued], domain.Blank[Tried],
+		domain.Blank[Opened],
+		domain.Blank[Added],
+		domain.Blank[Removed],
+		domain.Blank[Queued],
+		domain.Blank[Tried],
 	},
 }
 

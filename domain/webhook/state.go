@@ -28,7 +28,8 @@ type Hook struct {
 	// Reminded is the key of the latest reminder.
 	Reminded string
 	// Waiting is in the order of sending, and Done is newest first.
-	Waiting, Done []Delivery
+	Waiting []Delivery
+	Done    []Delivery
 }
 
 // Delivery is a message, and how its latest try ended.
@@ -41,11 +42,13 @@ type Delivery struct {
 }
 
 // Hooks copies the webhooks that are wanted.
-func (g *Game) Hooks(wanted func(*Hook) bool) (hooks []Hook) {
+func (g *Game) Hooks(wanted func(*Hook) bool) []Hook {
+	var hooks []Hook
 	for _, h := range g.hooks {
 		if wanted(h) {
 			copied := *h
-			copied.Waiting, copied.Done = slices.Clone(h.Waiting), slices.Clone(h.Done)
+			copied.Waiting = slices.Clone(h.Waiting)
+			copied.Done = slices.Clone(h.Done)
 			hooks = append(hooks, copied)
 		}
 	}
@@ -68,14 +71,15 @@ func (g *Game) find(id string) *Hook {
 	return nil
 }
 
-func (h *Hook) waiting(key string) int {
+// indexOf is the place of a message among those that wait, or -1.
+func (h *Hook) indexOf(key string) int {
 	return slices.IndexFunc(h.Waiting, func(d Delivery) bool { return d.Key == key })
 }
 
 // takes reports whether a message is news to a webhook that has room for it.
 func (h *Hook) takes(m Message) bool {
-	isNew := m.Position > h.After || m.Position == 0 && m.Key != h.Reminded
-	return isNew && !h.Off && len(h.Waiting) < MaxWaiting && h.waiting(m.Key) < 0
+	isNew := m.Position > h.After || (m.Position == 0 && m.Key != h.Reminded)
+	return isNew && !h.Off && len(h.Waiting) < MaxWaiting && h.indexOf(m.Key) < 0
 }
 
 // Apply implements domain.Aggregate.
@@ -88,7 +92,8 @@ func (g *Game) Apply(event domain.Event, at time.Time) {
 		g.hooks = slices.DeleteFunc(g.hooks, func(h *Hook) bool { return h.ID == e.ID })
 	case *Queued:
 		h := g.find(e.Hook)
-		g.queued, h.After = max(g.queued, e.Position), max(h.After, e.Position)
+		g.queued = max(g.queued, e.Position)
+		h.After = max(h.After, e.Position)
 		place := len(h.Waiting)
 		if e.Type == TestType {
 			place = 0
@@ -102,15 +107,20 @@ func (g *Game) Apply(event domain.Event, at time.Time) {
 }
 
 func (h *Hook) record(e *Tried) {
-	i := h.waiting(e.Key)
+	i := h.indexOf(e.Key)
 	d := &h.Waiting[i]
-	d.Tries, d.Outcome, d.Status, d.RetryAt = d.Tries+1, e.Outcome, e.Status, e.RetryAt
+	d.Tries++
+	d.Outcome = e.Outcome
+	d.Status = e.Status
+	d.RetryAt = e.RetryAt
 	if e.RetryAt.IsZero() {
-		h.Done = slices.Insert(h.Done[:min(len(h.Done), keptDeliveries-1)], 0, *d)
+		older := h.Done[:min(len(h.Done), keptDeliveries-1)]
+		h.Done = slices.Insert(older, 0, *d)
 		h.Waiting = slices.Delete(h.Waiting, i, i+1)
 	}
 	if e.Outcome == Gone {
-		h.Off, h.Waiting = true, nil
+		h.Off = true
+		h.Waiting = nil
 	}
 }
 
@@ -136,10 +146,11 @@ func (g *Game) Audit(event domain.Event, _ time.Time) error {
 		}
 	case *Tried:
 		h := g.find(e.Hook)
-		if h == nil || h.waiting(e.Key) < 0 {
+		if h == nil || h.indexOf(e.Key) < 0 {
 			return errors.New("no such message is waiting")
 		}
-		if h.Waiting[h.waiting(e.Key)].triesAgain(e.Outcome) == e.RetryAt.IsZero() {
+		retried := !e.RetryAt.IsZero()
+		if retried != h.Waiting[h.indexOf(e.Key)].triesAgain(e.Outcome) {
 			return errors.New("whether the message is tried again does not follow from its tries")
 		}
 	default:

@@ -39,11 +39,16 @@ func xTicks(labels []string) []tick {
 
 // scale maps values onto the height. It always includes zero, so that no
 // difference looks bigger than it is.
-type scale struct{ low, high, step float64 }
+type scale struct {
+	low  float64
+	high float64
+	step float64
+}
 
 // newScale covers low to high in round steps, whole ones if whole is set.
 func newScale(low, high float64, whole bool) scale {
-	low, high = min(low, 0), max(high, 0)
+	low = min(low, 0)
+	high = max(high, 0)
 	if high-low < 1e-300 { // A smaller step would round to nothing.
 		high = 1
 	}
@@ -58,7 +63,11 @@ func newScale(low, high float64, whole bool) scale {
 	if whole {
 		step = max(step, 1)
 	}
-	return scale{math.Floor(low/step) * step, math.Ceil(high/step) * step, step}
+	return scale{
+		low:  math.Floor(low/step) * step,
+		high: math.Ceil(high/step) * step,
+		step: step,
+	}
 }
 
 // y is the distance from the top, in percent.

@@ -9,9 +9,11 @@ import (
 
 // Bars compares a few named values, as horizontal bars that start at zero.
 type Bars struct {
-	Title, Summary string
+	Title   string
+	Summary string
 	// Axis names what the bars are, and Measure what their length is.
-	Axis, Measure string
+	Axis    string
+	Measure string
 	// Max is the value of a full bar. It is at least the largest value.
 	Max  float64
 	Bars []Bar
@@ -28,7 +30,8 @@ type Bar struct {
 
 // Split shows how each of a few groups divides, as horizontal stacked bars.
 type Split struct {
-	Title, Summary string
+	Title   string
+	Summary string
 	// Axis names what the groups are.
 	Axis   string
 	Groups []Group
@@ -45,19 +48,23 @@ const (
 	barPitch = 46
 	// The narrowest parts, in percent, with room on a phone for their name and
 	// share, and for their initial.
-	minNamed, minInitialled = 32, 5
+	minNamed      = 32
+	minInitialled = 5
 )
 
 type piece struct {
-	Tone          Tone
-	X, Width, Mid float64
-	Text          string
+	Tone  Tone
+	X     float64
+	Width float64
+	Mid   float64
+	Text  string
 }
 
 type barRow struct {
-	Top         int
-	Label, Text string
-	Pieces      []piece
+	Top    int
+	Label  string
+	Text   string
+	Pieces []piece
 }
 
 type barDrawing struct {
@@ -83,7 +90,8 @@ func (c Bars) HTML(l *locale.Language) template.HTML {
 	for _, b := range c.Bars {
 		text := cmp.Or(b.Text, number(b.Value))
 		f.Rows = append(f.Rows, []string{b.Label, text})
-		drawing.add(barRow{Label: b.Label, Text: text, Pieces: []piece{{Tone: b.Tone, Width: 100 * count(b.Value) / cmp.Or(full, 1)}}})
+		bar := piece{Tone: b.Tone, Width: 100 * count(b.Value) / cmp.Or(full, 1)}
+		drawing.add(barRow{Label: b.Label, Text: text, Pieces: []piece{bar}})
 	}
 	return render("bars", f, drawing)
 }
@@ -91,7 +99,12 @@ func (c Bars) HTML(l *locale.Language) template.HTML {
 // HTML draws the chart with a language's numbers and fixed words.
 func (c Split) HTML(l *locale.Language) template.HTML {
 	number := NumberIn(l)
-	f := figure{Language: l, Title: c.Title, Summary: c.Summary, Head: []string{c.Axis, l.Say("chart.part"), l.Say("chart.count"), l.Say("chart.share")}}
+	f := figure{
+		Language: l,
+		Title:    c.Title,
+		Summary:  c.Summary,
+		Head:     []string{c.Axis, l.Say("chart.part"), l.Say("chart.count"), l.Say("chart.share")},
+	}
 	var drawing barDrawing
 	for _, g := range c.Groups {
 		row := barRow{Label: g.Label, Text: g.Note}
@@ -108,7 +121,13 @@ func (c Split) HTML(l *locale.Language) template.HTML {
 			}
 			share := part.Value / total
 			f.Rows = append(f.Rows, []string{g.Label, part.Label, number(part.Value), Percent(share)})
-			row.Pieces = append(row.Pieces, piece{part.Tone, x, 100 * share, x + 50*share, partText(part.Label, share)})
+			row.Pieces = append(row.Pieces, piece{
+				Tone:  part.Tone,
+				X:     x,
+				Width: 100 * share,
+				Mid:   x + 50*share,
+				Text:  partText(part.Label, share),
+			})
 			x += 100 * share
 		}
 		drawing.add(row)
@@ -117,7 +136,8 @@ func (c Split) HTML(l *locale.Language) template.HTML {
 }
 
 func partText(label string, share float64) string {
-	switch width := 100 * share; {
+	width := 100 * share
+	switch {
 	case width >= minNamed:
 		return label + " " + Percent(share)
 	case width < minInitialled || label == "":

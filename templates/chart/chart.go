@@ -12,10 +12,9 @@ import (
 	"math"
 	"strconv"
 	"strings"
-	"unicode"
 
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
+	"golang.org/x/text/number"
+
 	"parlor/templates/locale"
 )
 
@@ -50,10 +49,11 @@ func (s Series) at(i int) float64 {
 
 // figure is what all charts share.
 type figure struct {
-	Language       *locale.Language
-	Title, Summary string
-	Head           []string
-	Rows           [][]string
+	Language *locale.Language
+	Title    string
+	Summary  string
+	Head     []string
+	Rows     [][]string
 }
 
 // seriesFigure tabulates series with one row for each label.
@@ -83,11 +83,11 @@ func render[T any](name string, f figure, drawing T) template.HTML {
 		name = "empty"
 	}
 	var out strings.Builder
-	err := drawings.ExecuteTemplate(&out, name, struct {
+	data := struct {
 		Figure  figure
 		Drawing T
-	}{f, drawing})
-	if err != nil {
+	}{Figure: f, Drawing: drawing}
+	if err := drawings.ExecuteTemplate(&out, name, data); err != nil {
 		panic(err) // Only a mistake in chart.html can cause this, and the tests draw every chart.
 	}
 	return template.HTML(out.String()) //nolint:gosec // html/template has escaped it.
@@ -99,35 +99,37 @@ func coordinate(percent float64) string {
 
 func position(percent float64) string { return coordinate(percent) + "%" }
 
-// englishNumber writes a value with thousands separators and at most two decimals,
-// or as many as a small value needs for two significant digits.
-func englishNumber(v float64) string {
-	if math.IsNaN(v) || math.IsInf(v, 0) {
-		return "–"
+// NumberIn returns a function that writes a value as charts do: with a language's separators
+// and at most two decimals, or as many as a small value needs for two significant digits.
+func NumberIn(l *locale.Language) func(float64) string {
+	return func(v float64) string {
+		if math.IsNaN(v) || math.IsInf(v, 0) {
+			return "–"
+		}
+		size, decimals := rounded(math.Abs(v))
+		if size != 0 && size < smallestDecimal {
+			decimalMark := strings.Trim(l.Decimal(0.5), "05")
+			return strings.Replace(strconv.FormatFloat(v, 'g', 2, 64), ".", decimalMark, 1)
+		}
+		text := l.Decimal(size, number.MaxFractionDigits(decimals))
+		if v < 0 {
+			return "−" + text
+		}
+		return text
 	}
-	if v != 0 && math.Abs(v) < 0.1 {
-		return strings.Replace(strconv.FormatFloat(v, 'g', 2, 64), "-0.", "−0.", 1)
-	}
-	whole, fraction, _ := strings.Cut(coordinate(math.Abs(v)), ".")
-	for i := len(whole) - 3; i > 0; i -= 3 {
-		whole = whole[:i] + "," + whole[i:]
-	}
-	if fraction != "" {
-		whole += "." + fraction
-	}
-	if v < 0 {
-		return "−" + whole
-	}
-	return whole
 }
 
-// NumberIn returns a function that writes a value as charts do, with a language's separators.
-func NumberIn(l *locale.Language) func(float64) string {
-	// The sample is 1, a separator, 222, a separator, 333, the decimal mark and 5.
-	sample := message.NewPrinter(language.Make(l.Tag+"-u-nu-latn")).Sprintf("%.1f", 1_222_333.5)
-	marks := strings.FieldsFunc(sample, unicode.IsDigit)
-	separators := strings.NewReplacer(",", marks[0], ".", marks[len(marks)-1])
-	return func(v float64) string { return separators.Replace(englishNumber(v)) }
+// smallestDecimal is the least value that is written without an exponent.
+const smallestDecimal = 0.0001
+
+// rounded returns a value as it is shown, and the most decimals that it can have.
+// It does not leave small values to number.Precision, which writes 0.0997 as 0.01.
+func rounded(size float64) (float64, int) {
+	if size >= 0.1 {
+		return math.Round(size*100) / 100, 2
+	}
+	twoDigits, _ := strconv.ParseFloat(strconv.FormatFloat(size, 'g', 2, 64), 64) // It has just been written.
+	return twoDigits, 5
 }
 
 // Percent writes a share of 1 as a whole percentage.
@@ -138,5 +140,5 @@ func Percent(share float64) string {
 	if share > 0 && share < 0.005 {
 		return "<1%"
 	}
-	return englishNumber(math.Round(share*100)) + "%"
+	return NumberIn(locale.English)(math.Round(share*100)) + "%"
 }

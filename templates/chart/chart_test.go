@@ -101,7 +101,7 @@ func TestSmallValuesKeepTheirLabels(t *testing.T) {
 func TestNumber(t *testing.T) {
 	for v, want := range map[float64]string{
 		0: "0", 999: "999", 1234567: "1,234,567", 2.456: "2.46", -1200.5: "−1,200.5",
-		-0.001: "−0.001", 0.004: "0.004", 0.0456: "0.046", 0.00002: "2e-05",
+		-0.001: "−0.001", 0.004: "0.004", 0.0456: "0.046", 0.0997: "0.1", 0.00002: "2e-05",
 	} {
 		if got := chart.NumberIn(locale.English)(v); got != want {
 			t.Errorf("%v is written %q, want %q", v, got, want)

@@ -9,7 +9,8 @@ import (
 
 // Heat shows counts in a grid. A busier cell is both stronger and bigger.
 type Heat struct {
-	Title, Summary string
+	Title   string
+	Summary string
 	// Axis names what the columns are.
 	Axis    string
 	Columns []string
@@ -23,13 +24,17 @@ const (
 )
 
 type cell struct {
-	X, Y, Width, Height float64
-	Level               int
+	X      float64
+	Y      float64
+	Width  float64
+	Height float64
+	Level  int
 }
 
 type heatDrawing struct {
 	Height int
-	X, Y   []tick
+	X      []tick
+	Y      []tick
 	Cells  []cell
 	Most   string
 }
@@ -37,7 +42,8 @@ type heatDrawing struct {
 // HTML draws the chart with a language's numbers and fixed words.
 func (c Heat) HTML(l *locale.Language) template.HTML {
 	drawing := heatDrawing{Height: heatPitch * len(c.Rows)}
-	width, height := 100/float64(len(c.Columns)), 100/float64(len(c.Rows))
+	width := 100 / float64(len(c.Columns))
+	height := 100 / float64(len(c.Rows))
 	var most float64
 	for y, row := range c.Rows {
 		drawing.Y = append(drawing.Y, tick{At: (float64(y) + 0.5) * height, Label: row.Name})
@@ -57,8 +63,11 @@ func (c Heat) HTML(l *locale.Language) template.HTML {
 			share := row.at(x) / most
 			size := 0.2 + 0.72*math.Sqrt(share)
 			drawing.Cells = append(drawing.Cells, cell{
-				X: (float64(x) + (1-size)/2) * width, Y: (float64(y) + (1-size)/2) * height,
-				Width: size * width, Height: size * height, Level: int(math.Ceil(share * heatLevels)),
+				X:      (float64(x) + (1-size)/2) * width,
+				Y:      (float64(y) + (1-size)/2) * height,
+				Width:  size * width,
+				Height: size * height,
+				Level:  int(math.Ceil(share * heatLevels)),
 			})
 		}
 	}

@@ -27,7 +27,10 @@ const (
 	maxDotted = 16
 )
 
-type point struct{ X, Y float64 }
+type point struct {
+	X float64
+	Y float64
+}
 
 type stroke struct {
 	Name string
@@ -38,7 +41,8 @@ type stroke struct {
 }
 
 type lineDrawing struct {
-	X, Y    []tick
+	X       []tick
+	Y       []tick
 	Strokes []stroke
 }
 
@@ -55,11 +59,15 @@ func (c Line) HTML(l *locale.Language) template.HTML {
 }
 
 func (c Line) scale() scale {
-	low, high, whole := 0.0, 0.0, true
+	low := 0.0
+	high := 0.0
+	whole := true
 	for _, s := range c.Series {
 		for i := range c.Labels {
 			if v := s.at(i); !math.IsNaN(v) {
-				low, high, whole = min(low, v), max(high, v), whole && v == math.Trunc(v)
+				low = min(low, v)
+				high = max(high, v)
+				whole = whole && v == math.Trunc(v)
 			}
 		}
 	}
@@ -73,14 +81,15 @@ func trace(s Series, n int, y scale) (string, []point) {
 		if math.IsNaN(s.at(i)) {
 			continue
 		}
-		p := point{across(i, n), y.y(s.at(i))}
+		p := point{X: across(i, n), Y: y.y(s.at(i))}
 		first := i == 0 || math.IsNaN(s.at(i-1))
 		command := "L"
 		if first {
 			command = "M"
 		}
 		path.WriteString(command + coordinate(p.X) + " " + coordinate(p.Y))
-		if n <= maxDotted || first && math.IsNaN(s.at(i+1)) {
+		alone := first && math.IsNaN(s.at(i+1))
+		if n <= maxDotted || alone {
 			dots = append(dots, p)
 		}
 	}

@@ -19,23 +19,29 @@ type band struct {
 	Name string
 	Tone Tone
 	// Path is its area, and Edge the line along its top.
-	Path, Edge string
-	Label      *point
+	Path  string
+	Edge  string
+	Label *point
 }
 
 type shareDrawing struct {
-	X, Y  []tick
+	X     []tick
+	Y     []tick
 	Bands []band
 }
 
 // HTML draws the chart with a language's numbers and fixed words.
 func (c Share) HTML(l *locale.Language) template.HTML {
 	n := len(c.Labels)
-	drawing := shareDrawing{X: xTicks(c.Labels), Y: []tick{{At: 0, Label: "100%"}, {At: 50, Label: "50%"}, {At: 100, Label: "0%"}}}
+	drawing := shareDrawing{
+		X: xTicks(c.Labels),
+		Y: []tick{{At: 0, Label: "100%"}, {At: 50, Label: "50%"}, {At: 100, Label: "0%"}},
+	}
 	for i, t := range drawing.X { // Labels stand under the middle of their column.
 		drawing.X[i].At = (t.At/100*float64(n-1) + 0.5) * 100 / float64(n)
 	}
-	totals, filled := make([]float64, n), make([]float64, n)
+	totals := make([]float64, n)
+	filled := make([]float64, n)
 	for _, s := range c.Series {
 		for i := range n {
 			totals[i] += count(s.at(i))
@@ -57,7 +63,8 @@ func stack(s Series, totals, filled []float64) band {
 		if count(s.at(i)) == 0 {
 			continue
 		}
-		height, left := 100*s.at(i)/total, width*float64(i)
+		height := 100 * s.at(i) / total
+		left := width * float64(i)
 		bottom := 100 - filled[i]
 		filled[i] += height
 		path.WriteString("M" + coordinate(left) + " " + coordinate(bottom) + "V" + coordinate(bottom-height) +
@@ -69,11 +76,14 @@ func stack(s Series, totals, filled []float64) band {
 		edge.WriteString(join + coordinate(bottom-height) + "H" + coordinate(left+width))
 		// The name goes where the band is thick, and near the middle.
 		x := left + width/2
-		if score := min(height, 30) - math.Abs(x-50); height >= minLabelled && score > best {
-			best, b.Label = score, &point{min(max(x, 12), 88), bottom - height/2}
+		score := min(height, 30) - math.Abs(x-50)
+		if height >= minLabelled && score > best {
+			best = score
+			b.Label = &point{X: min(max(x, 12), 88), Y: bottom - height/2}
 		}
 	}
-	b.Path, b.Edge = path.String(), edge.String()
+	b.Path = path.String()
+	b.Edge = edge.String()
 	return b
 }
 

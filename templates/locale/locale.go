@@ -42,9 +42,10 @@ func newLanguage(tag string, read func() map[string]*i18n.Message) *Language {
 	// Codes, timers and typed numbers have these digits everywhere, so counts do too.
 	l.printer = message.NewPrinter(language.MustParse(tag + "-u-nu-latn"))
 	l.catalog = sync.OnceValue(func() catalog {
-		messages, bundle := read(), i18n.NewBundle(l.tag)
+		messages := read()
+		bundle := i18n.NewBundle(l.tag)
 		bundle.MustAddMessages(l.tag, slices.Collect(maps.Values(messages))...)
-		return catalog{messages, i18n.NewLocalizer(bundle, tag)}
+		return catalog{messages: messages, localizer: i18n.NewLocalizer(bundle, tag)}
 	})
 	return l
 }
@@ -73,21 +74,37 @@ func readCatalog(tag string) map[string]*i18n.Message {
 // English is the language that the others are translated from.
 var English = newLanguage("en", func() map[string]*i18n.Message { return readCatalog("en") })
 
-var all, matcher = func() ([]*Language, language.Matcher) {
-	languages, tags := []*Language{English}, []language.Tag{English.tag}
+var (
+	all     = findLanguages()
+	matcher = newMatcher(all)
+)
+
+// findLanguages returns English, and a language for each other catalog.
+func findLanguages() []*Language {
+	languages := []*Language{English}
 	names, _ := fs.Glob(catalogs, "catalogs/*.json")
 	for _, name := range names {
-		if tag := strings.TrimSuffix(path.Base(name), ".json"); tag != English.Tag && !strings.Contains(tag, ".") {
-			l := newLanguage(tag, func() map[string]*i18n.Message {
-				messages := readCatalog(English.Tag)
-				maps.Copy(messages, readCatalog(tag))
-				return messages
-			})
-			languages, tags = append(languages, l), append(tags, l.tag)
+		tag := strings.TrimSuffix(path.Base(name), ".json")
+		isPart := strings.Contains(tag, ".")
+		if tag == English.Tag || isPart {
+			continue
 		}
+		languages = append(languages, newLanguage(tag, func() map[string]*i18n.Message {
+			messages := readCatalog(English.Tag)
+			maps.Copy(messages, readCatalog(tag))
+			return messages
+		}))
 	}
-	return languages, language.NewMatcher(tags)
-}()
+	return languages
+}
+
+func newMatcher(languages []*Language) language.Matcher {
+	var tags []language.Tag
+	for _, l := range languages {
+		tags = append(tags, l.tag)
+	}
+	return language.NewMatcher(tags)
+}
 
 // All lists the languages, English first.
 func All() []*Language { return slices.Clone(all) }
@@ -99,10 +116,11 @@ func Match(wanted string) *Language {
 	}
 	const longest = 200
 	tags, _, _ := language.ParseAcceptLanguage(wanted[:min(len(wanted), longest)]) // What cannot be read matches nothing.
-	if _, i, confidence := matcher.Match(tags...); confidence != language.No && len(tags) > 0 {
-		return all[i]
+	_, i, confidence := matcher.Match(tags...)
+	if confidence == language.No || len(tags) == 0 {
+		return nil
 	}
-	return nil
+	return all[i]
 }
 
 // Named is Match, with English for a tag that matches nothing.
@@ -118,7 +136,8 @@ func (l *Language) Name() string { return l.catalog().messages["language.name"].
 
 // Direction is "ltr" or "rtl".
 func (l *Language) Direction() string {
-	if script, _ := l.tag.Script(); slices.Contains([]string{"Arab", "Hebr", "Thaa"}, script.String()) {
+	script, _ := l.tag.Script()
+	if slices.Contains([]string{"Arab", "Hebr", "Thaa"}, script.String()) {
 		return "rtl"
 	}
 	return "ltr"

@@ -8,6 +8,7 @@ import (
 
 	"github.com/nicksnyder/go-i18n/v2/i18n"
 	"golang.org/x/text/feature/plural"
+	"golang.org/x/text/number"
 )
 
 // A message's values are pairs of a name and a value. Whole numbers are written
@@ -51,12 +52,14 @@ func (l *Language) localize(id string, values []any, write func(any) string) (st
 	data := make(map[string]string, len(values)/2)
 	config := &i18n.LocalizeConfig{MessageID: id, TemplateData: data}
 	for i := 0; i < len(values); i += 2 {
-		name, value := fmt.Sprint(values[i]), reflect.ValueOf(values[i+1])
+		name := fmt.Sprint(values[i])
+		value := reflect.ValueOf(values[i+1])
 		if !value.CanInt() {
 			data[name] = write(values[i+1])
 			continue
 		}
-		if data[name] = l.Number(int(value.Int())); name == "Count" {
+		data[name] = l.Number(int(value.Int()))
+		if name == "Count" {
 			config.PluralCount = value.Int()
 		}
 	}
@@ -69,6 +72,11 @@ func (l *Language) localize(id string, values []any, write func(any) string) (st
 
 // Number writes 12345 as 12,345 in English.
 func (l *Language) Number(n int) string { return l.printer.Sprintf("%d", n) }
+
+// Decimal writes 1234.5 as 1,234.5 in English.
+func (l *Language) Decimal(v float64, options ...number.Option) string {
+	return l.printer.Sprint(number.Decimal(v, options...))
+}
 
 // Ordinal writes 2 as 2nd in English.
 func (l *Language) Ordinal(n int) string {
@@ -98,7 +106,8 @@ func (l *Language) List(items []string) string {
 func (l *Language) Forms(wanted string) map[string]map[string]string {
 	found := map[string]map[string]string{}
 	for id, m := range l.catalog().messages {
-		if id != wanted && (!strings.HasSuffix(wanted, ".") || !strings.HasPrefix(id, wanted)) {
+		below := strings.HasSuffix(wanted, ".") && strings.HasPrefix(id, wanted)
+		if id != wanted && !below {
 			continue
 		}
 		found[id] = map[string]string{}
@@ -112,5 +121,12 @@ func (l *Language) Forms(wanted string) map[string]map[string]string {
 }
 
 func formsOf(m *i18n.Message) map[string]*string {
-	return map[string]*string{"zero": &m.Zero, "one": &m.One, "two": &m.Two, "few": &m.Few, "many": &m.Many, "other": &m.Other}
+	return map[string]*string{
+		"zero":  &m.Zero,
+		"one":   &m.One,
+		"two":   &m.Two,
+		"few":   &m.Few,
+		"many":  &m.Many,
+		"other": &m.Other,
+	}
 }

@@ -27,5 +27,6 @@ func disguise(word string) string {
 		return word
 	}
 	accented := []rune("áƀçðéƒĝĥíĵķļɱñóþǫŕšţúṽŵẋýž")
-	return strings.Map(func(r rune) rune { return accented[r-'a'] }, strings.ToLower(word+word[:(len(word)+1)/3]))
+	longer := strings.ToLower(word + word[:(len(word)+1)/3])
+	return strings.Map(func(r rune) rune { return accented[r-'a'] }, longer)
 }

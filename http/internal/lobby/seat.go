@@ -91,7 +91,7 @@ func seatStateOf(v Visit) *seatState {
 		return nil
 	}
 	return &seatState{
-		Mark:      match.Mark(who.Person.ID),
+		Mark:      match.SeatHash(who.Person.ID),
 		Changes:   v.View.Head().SeatChanges.Count,
 		Removed:   who.Seat == nil || who.Seat.Removed || who.Person.Status() != room.In,
 		Late:      who.Seat != nil && who.Seat.Late && !who.Seat.Returned && !who.Seat.Removed && m.Successor() == "",
