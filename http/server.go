@@ -31,9 +31,9 @@ type Server struct {
 // New builds the routes.
 func New(cfg Config) *Server {
 	s := &Server{Config: cfg, untrusted: web.NewProxyWarning(cfg.TrustedProxies, cfg.Log)}
-	site := web.New(&s.Config)
-	signin.Mount(site)
-	matches := lobby.Mount(site)
+	providers := signin.NewProviders(&s.Config)
+	site := web.New(&s.Config, providers.Identities())
+	matches := lobby.New(site)
 	site.Games = games.Mount(matches)
 	for _, game := range site.Games {
 		site.Mount(game.Routes)
@@ -47,9 +47,12 @@ func New(cfg Config) *Server {
 			site.Mount(hooks.TopicRoutes(game.Kind))
 		}
 	}
-	admin.Mount(matches)
+	site.Mount(site.OperatorRoutes())
+	site.Mount(signin.New(site, providers).Routes())
+	site.Mount(matches.Routes())
+	site.Mount(admin.New(matches).Routes())
 	site.Mount(analyst.New(site).Routes())
-	privacy.Mount(site)
+	site.Mount(privacy.Routes(site))
 
 	s.echo = site.Echo
 	site.Mount(serverRoutes(site))

@@ -19,7 +19,7 @@ const listedChanges = 8
 type SeatChanges struct {
 	Count int `json:"count"`
 	// Latest has the SeatHash of each seat, newest first. The API has them with spaces between.
-	Latest string `json:"latest,omitempty"`
+	Latest string `json:"latest,omitempty" doc:"The seats of the latest changes, newest first, each as the CRC-32 of its player's id modulo 100,000"`
 }
 
 type changeLog struct {

@@ -21,38 +21,32 @@ const (
 
 // Header is the part of a view that every match has.
 type Header struct {
-	ID      string `json:"id"`
-	Game    string `json:"game"`
-	Name    string `json:"name"`
-	Version int64  `json:"version"`
-	Phase   Phase  `json:"phase"`
-	Players int    `json:"players"`
-	Bots    int    `json:"bots,omitempty"`
-	// RemainingMs is the time left in this phase, and 0 if it has no timer.
-	RemainingMs int64 `json:"remainingMs"`
+	ID          string `json:"id" jsonschema:"required"`
+	Game        string `json:"game" jsonschema:"required"`
+	Name        string `json:"name" jsonschema:"required"`
+	Version     int64  `json:"version" jsonschema:"required"`
+	Phase       Phase  `json:"phase" jsonschema:"required"`
+	Players     int    `json:"players" jsonschema:"required"`
+	Bots        int    `json:"bots,omitempty"`
+	RemainingMs int64  `json:"remainingMs" jsonschema:"required" doc:"The time left in this phase; 0 without a timer"`
 	// Intro, StartingTime and NeedsPlayers are sent in the lobby only, to keep
 	// the frames of a running match small.
-	Intro        string      `json:"intro,omitempty"`
-	StartingTime time.Time   `json:"startingTime,omitzero"`
-	NeedsPlayers int         `json:"needsPlayers,omitempty"`
+	Intro        string      `json:"intro,omitempty" doc:"In the lobby"`
+	StartingTime time.Time   `json:"startingTime,omitzero" doc:"In the lobby"`
+	NeedsPlayers int         `json:"needsPlayers,omitempty" doc:"In the lobby"`
 	Locked       bool        `json:"locked,omitempty"`
-	Reason       Reason      `json:"reason,omitempty"`
-	Next         string      `json:"next,omitempty"`
-	Previous     string      `json:"previous,omitempty"`
-	SeatChanges  SeatChanges `json:"seatChanges,omitzero"`
-	// Language is left out for English.
-	Language string `json:"language,omitempty"`
+	Reason       Reason      `json:"reason,omitempty" jsonschema:"enum=asked,enum=abandoned,enum=nobody left" doc:"Why it was cancelled"`
+	Next         string      `json:"next,omitempty" doc:"The id of the rematch"`
+	Previous     string      `json:"previous,omitempty" doc:"The id of the match that this is a rematch of"`
+	SeatChanges  SeatChanges `json:"seatChanges,omitzero" doc:"Counts renames, removals and other changes to single seats. When it grows, a player's own view may be out of date."`
+	Language     string      `json:"language,omitempty" doc:"A BCP 47 tag; without it, en"`
 	// Look is for pages. Frames carry only LookChanges, which tells a page to ask again.
 	Look        room.Look `json:"-"`
-	LookChanges int       `json:"lookChanges,omitempty"`
-	// Crew is for a moderator and a stage hand.
-	Crew *CrewView `json:"crew,omitempty"`
-	// Entry is left out while anyone may join.
-	Entry room.Mode `json:"entry,omitempty"`
-	// Host is for the host and the admin.
-	Host *HostView `json:"host,omitempty"`
-	// Code is the join code, for them and for the projector.
-	Code string `json:"code,omitempty"`
+	LookChanges int       `json:"lookChanges,omitempty" doc:"Grows when the logo, the colour or the sponsor's line changes"`
+	Crew        *CrewView `json:"crew,omitempty" doc:"For a moderator or a stage hand"`
+	Entry       room.Mode `json:"entry,omitempty" jsonschema:"enum=guests,enum=signIn" doc:"Left out while anyone may join"`
+	Host        *HostView `json:"host,omitempty" doc:"For the host and the admin"`
+	Code        string    `json:"code,omitempty" doc:"The join code, for the host and the projector"`
 }
 
 // BotsWanted is how many bots a rehearsal has: enough for the settings, and for a game worth watching.
@@ -86,22 +80,21 @@ func (h Header) MarkAt(beat string) domain.Mark {
 
 // HostView is what only the host and the admin see.
 type HostView struct {
-	Room string `json:"room"`
-	// ExpiresAt is when an idle lobby is cancelled, and its links stop working.
-	ExpiresAt      time.Time `json:"expiresAt,omitzero"`
+	_              struct{}  `schema:"HostView"`
+	Room           string    `json:"room"`
+	ExpiresAt      time.Time `json:"expiresAt,omitzero" doc:"When an idle lobby and its links are cancelled"`
 	GeneratedNames bool      `json:"generatedNames"`
 	DenyList       []string  `json:"denyList,omitempty"`
 	Links          int       `json:"links"`
 	Erased         bool      `json:"erased,omitempty"`
 	WholeWords     bool      `json:"wholeWords,omitempty"`
 	CleanNames     bool      `json:"cleanNames,omitempty"`
-	// AutoPaused says that the match paused by itself, because nobody was playing.
-	AutoPaused bool `json:"autoPaused,omitempty"`
+	AutoPaused     bool      `json:"autoPaused,omitempty" doc:"The match paused because nobody was playing"`
 }
 
 // CrewView is what a moderator or a stage hand sees beyond the public view.
 type CrewView struct {
-	Role     room.Role `json:"role"`
+	Role     room.Role `json:"role" jsonschema:"enum=moderator,enum=stage"`
 	Settings HostView  `json:"settings"`
 }
 

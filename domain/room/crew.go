@@ -23,8 +23,8 @@ type crewLink struct {
 // CrewLink is a crew link as the host sees it.
 type CrewLink struct {
 	ID     string `json:"id"`
-	Role   Role   `json:"role"`
-	Number int    `json:"number"`
+	Role   Role   `json:"role" jsonschema:"enum=moderator,enum=stage"`
+	Number int    `json:"number" doc:"Tells the links apart on the control page"`
 	Token  string `json:"token"`
 }
 

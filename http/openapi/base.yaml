@@ -1,5 +1,6 @@
 components:
   parameters:
+    Room: {name: id, in: path, required: true, schema: {type: string}}
     Match: {name: id, in: path, required: true, schema: {type: string}, description: The match's ULID}
     IdempotencyKey:
       name: Idempotency-Key

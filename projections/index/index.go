@@ -42,7 +42,7 @@ type Entry struct {
 	Game string `json:"game"`
 	Name string `json:"name"`
 	// State is open, finished or cancelled.
-	State    string    `json:"state"`
+	State    string    `json:"state" jsonschema:"enum=open,enum=finished,enum=cancelled"`
 	OpenedAt time.Time `json:"openedAt"`
 	EndedAt  time.Time `json:"endedAt,omitzero"`
 	Events   int64     `json:"events"`
@@ -60,7 +60,7 @@ type Query struct {
 
 // Page is some entries, newest first. Next is the cursor of the page after it.
 type Page struct {
-	Games []Entry `json:"games"`
+	Games []Entry `json:"games" jsonschema:"required"`
 	Next  string  `json:"next,omitempty"`
 }
 

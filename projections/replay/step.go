@@ -11,13 +11,13 @@ import (
 
 // Step is one event as a host may read it.
 type Step struct {
-	Version int64     `json:"version"`
-	Type    string    `json:"type"`
-	At      time.Time `json:"at"`
+	Version int64     `json:"version" jsonschema:"required" doc:"The view's version after this event. In a match from before format 3, the first may be above 1"`
+	Type    string    `json:"type" jsonschema:"required" doc:"Such as MatchCreated or, from the room, PlayerJoined, PlayerRejoined, PeopleErased and MatchesErased"`
+	At      time.Time `json:"at" jsonschema:"required"`
 	// Data lacks whatever is secret, and is empty if the whole event is Withheld.
-	Data     json.RawMessage `json:"data"`
+	Data     json.RawMessage `json:"data" jsonschema:"required,type=object" doc:"The event with its names and texts; empty if it is withheld"`
 	Withheld bool            `json:"withheld,omitempty"`
-	Sentence string          `json:"sentence"`
+	Sentence string          `json:"sentence" jsonschema:"required" doc:"For people to read. Its wording may change."`
 }
 
 // Step returns the event of one version.

@@ -9,26 +9,45 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"parlor/domain"
-	"parlor/http/internal/lobby"
 	"parlor/http/internal/web"
-	ducksproj "parlor/projections/ducks"
 	"parlor/projections/replay"
-	"parlor/templates/locale"
 )
 
-func (s *server) replayRoutes() {
-	s.Echo.GET(lobby.MatchPath+"/events", s.listEvents)
-	s.Echo.GET(lobby.MatchPath+"/replay", s.showPast)
-	s.Echo.GET(lobby.MatchPath+"/story", s.showStory)
-	s.Echo.GET("/replay/:id", s.showReplay)
+const ndjsonType = "application/x-ndjson"
+
+var historyID = map[string]string{"id": "A match's ULID or, for the admin, a season such as democracy-3"}
+
+type eventsQuery struct {
+	After int `json:"after" jsonschema:"default=0" doc:"Begin after this version"`
+	Limit int `json:"limit" doc:"The most events to list; without it, all"`
 }
 
-// readHistory lends the history of the match or season in the path to its host or the admin.
-func (s *server) readHistory(c echo.Context, read func(*replay.History) error) error {
-	return s.Replays.Read(web.Context(c), c.Param("id"), s.Viewer(c), read)
+type versionQuery struct {
+	Version int `json:"version" jsonschema:"minimum=1" doc:"An event's version; without it, the last. One below the first event's means the first"`
 }
 
-func (s *server) listEvents(c echo.Context) error {
+// anyView describes the view of a match or of any other game.
+func (s *Area) anyView() web.Variants {
+	views := []any{s.MatchView()}
+	for _, game := range s.Games {
+		if game.View != nil {
+			views = append(views, game.View)
+		}
+	}
+	return web.Variants{Of: views}
+}
+
+// readHistory returns what a function makes of the history in the path, for its host or the admin.
+func readHistory[T any](s *Area, c echo.Context, read func(*replay.History) (T, error)) (T, error) {
+	var value T
+	err := s.Replays.Read(web.Context(c), c.Param("id"), s.Viewer(c), func(h *replay.History) (err error) {
+		value, err = read(h)
+		return err
+	})
+	return value, err
+}
+
+func (s *Area) listEvents(c echo.Context) error {
 	after, err := web.Number("after", c.QueryParam("after"), 0)
 	if err != nil {
 		return err
@@ -41,7 +60,7 @@ func (s *server) listEvents(c echo.Context) error {
 	out := bufio.NewWriterSize(c.Response(), bufferSize)
 	lines := json.NewEncoder(out)
 	// The reply names the file, because a link with the download attribute would hide a refusal.
-	web.Download(c, "application/x-ndjson", url.PathEscape(c.Param("id"))+".ndjson")
+	web.Download(c, ndjsonType, url.PathEscape(c.Param("id"))+".ndjson")
 	for step, err := range s.Replays.Steps(web.Context(c), c.Param("id"), s.Viewer(c), int64(after)) {
 		if err == nil {
 			err = lines.Encode(step)
@@ -49,10 +68,12 @@ func (s *server) listEvents(c echo.Context) error {
 		if err != nil && c.Response().Committed {
 			_ = s.RefusalOf(c, err)     // For the log.
 			panic(http.ErrAbortHandler) // A listing that ended cleanly would pass for a whole one.
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
-		if limit--; limit == 0 {
+		limit--
+		if limit == 0 {
 			break
 		}
 	}
@@ -66,29 +87,12 @@ func versionOf(c echo.Context, fallback int64) (int64, error) {
 	return int64(version), err
 }
 
-func (s *server) showPast(c echo.Context) error {
-	var view domain.View
-	err := s.readHistory(c, func(h *replay.History) error {
+func (s *Area) showPast(c echo.Context) (domain.View, error) {
+	return readHistory(s, c, func(h *replay.History) (domain.View, error) {
 		version, err := versionOf(c, h.Versions())
-		if err == nil {
-			view, err = h.ViewAt(version)
+		if err != nil {
+			return nil, err
 		}
-		return err
+		return h.ViewAt(version)
 	})
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, view)
-}
-
-func (s *server) showStory(c echo.Context) error {
-	var story ducksproj.Story
-	err := s.readHistory(c, func(h *replay.History) (err error) {
-		story, err = ducksproj.StoryOf(h, c.QueryParam("playerId"), locale.English.Say)
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, story)
 }

@@ -51,40 +51,43 @@ type moment struct {
 	styles      []string
 }
 
-func (s *server) showReplay(c echo.Context) error {
-	var page templates.Page
-	err := s.readHistory(c, func(h *replay.History) (err error) {
+func (s *Area) showReplay(c echo.Context) (templates.Page, error) {
+	page, err := readHistory(s, c, func(h *replay.History) (templates.Page, error) {
 		if c.QueryParam("only") == "moment" {
-			page.Body.Name = "replay-moment"
-			page.Body.Data, err = s.momentOf(c, h, h.Versions())
-		} else {
-			page, err = s.replayPage(c, h)
+			return s.momentPage(c, h)
 		}
-		return err
+		return s.replayPage(c, h)
 	})
 	if code := domain.CodeOf(err); code == domain.Unauthorized || code == domain.Forbidden {
-		return domain.Refuse(code, "api.replayNeedsHost")
-	} else if err != nil {
-		return err
+		return templates.Page{}, domain.Refuse(code, "api.replayNeedsHost")
 	}
-	return s.Render(c, page)
+	return page, err
 }
 
-func (s *server) replayPage(c echo.Context, h *replay.History) (page templates.Page, err error) {
-	p := replayPage{Landmarks: h.Landmarks(), IsMatch: h.Match() != nil}
-	if p.Game, err = s.Game(h.Game()); err != nil {
-		return page, err
+func (s *Area) momentPage(c echo.Context, h *replay.History) (templates.Page, error) {
+	m, err := s.momentOf(c, h, h.Versions())
+	if err != nil {
+		return templates.Page{}, err
 	}
+	return templates.Page{Body: templates.Part{Name: "replay-moment", Data: m}}, nil
+}
+
+func (s *Area) replayPage(c echo.Context, h *replay.History) (templates.Page, error) {
+	game, err := s.Game(h.Game())
+	if err != nil {
+		return templates.Page{}, err
+	}
+	p := replayPage{Game: game, Landmarks: h.Landmarks(), IsMatch: h.Match() != nil}
 	if p.Entry, err = s.Index.Get(web.Context(c), c.Param("id")); err != nil {
-		return page, err
+		return templates.Page{}, err
 	}
 	if p.Game.Review != nil {
 		if p.Review, err = p.Game.Review(c, h); err != nil {
-			return page, err
+			return templates.Page{}, err
 		}
 	}
 	if p.Moment, err = s.momentOf(c, h, cmp.Or(p.Opening, h.Versions())); err != nil {
-		return page, err
+		return templates.Page{}, err
 	}
 	if p.IsMatch {
 		p.Previous, p.Next = h.Match().Previous(), h.Now().(match.View).Head().Next
@@ -113,22 +116,22 @@ func erasable(m *match.Match, found []match.SeatView) []match.SeatView {
 	return seats
 }
 
-func (s *server) momentOf(c echo.Context, h *replay.History, fallback int64) (m moment, err error) {
+func (s *Area) momentOf(c echo.Context, h *replay.History, fallback int64) (moment, error) {
 	version, err := versionOf(c, fallback)
 	if err != nil {
-		return m, err
+		return moment{}, err
 	}
-	m = moment{ID: c.Param("id"), First: h.First(), Versions: h.Versions(), Link: s.Base(c) + "/replay/" + c.Param("id")}
+	m := moment{ID: c.Param("id"), First: h.First(), Versions: h.Versions(), Link: s.Base(c) + "/replay/" + c.Param("id")}
 	if m.Step, err = h.Step(version); err != nil {
-		return m, err
+		return moment{}, err
 	}
 	view, err := h.ViewAt(version)
 	if err != nil {
-		return m, err
+		return moment{}, err
 	}
 	game, err := s.Game(h.Game())
 	if err != nil {
-		return m, err
+		return moment{}, err
 	}
 	stage := game.Stage(view)
 	m.Stage, m.styles = stage.Body, stage.Styles
@@ -139,10 +142,12 @@ func (s *server) momentOf(c echo.Context, h *replay.History, fallback int64) (m 
 		m.Around = append(m.Around, replay.Note{Version: near, Sentence: h.Sentence(near)})
 	}
 	var raw bytes.Buffer
-	err = json.Indent(&raw, m.Data, "", "  ")
+	if err := json.Indent(&raw, m.Data, "", "  "); err != nil {
+		return moment{}, err
+	}
 	m.Cut = raw.Len() > maxRawBytes
 	m.Raw = strings.ToValidUTF8(string(raw.Next(maxRawBytes)), "")
-	return m, err
+	return m, nil
 }
 
 // Before is the version after which a listing begins with this moment's event.

@@ -50,6 +50,7 @@ func Mount(site *web.Site) web.Game {
 		Icon:   "ballot",
 		Rules:  templates.Part{Name: "democracy-rules"},
 		Stage:  stage,
+		View:   democracy.View{},
 		Review: review,
 		Simulated: func(c echo.Context) bool {
 			view, err := s.seasonView(c, nil)

@@ -11,7 +11,11 @@ import (
 	"parlor/templates"
 )
 
-func (s *Lobby) controlRoutes() { s.Echo.GET("/control/:id", s.showControl) }
+func (s *Lobby) controlRoutes() []web.Route {
+	return []web.Route{
+		{Pattern: "GET /control/:id", Access: web.Host | web.Admin, Handler: web.Page(s.showControl)},
+	}
+}
 
 type controlPage struct {
 	Head  match.Header
@@ -35,43 +39,49 @@ type controlPage struct {
 	// Armed says that the game starts by itself once it has enough players.
 	Armed bool
 
-	Roster   match.Roster
-	Search   string
-	Previous int
-	Offset   int
-	Next     int
+	Roster match.Roster
+	Search string
+	web.Pager
 
 	roomPanels
 }
 
-func (s *Lobby) showControl(c echo.Context) error {
+// framedControl is a control page's data, and the game's page that it frames.
+type framedControl struct {
+	data controlPage
+	page templates.Page
+}
+
+func (s *Lobby) showControl(c echo.Context) (templates.Page, error) {
 	if token := web.LinkToken(c); token != "" {
-		return s.tradeToken(c, token, hostCookie, func(who match.Who) bool { return who.Host })
+		return templates.Page{}, s.tradeToken(c, token, hostCookie, func(who match.Who) bool { return who.Host })
 	}
-	var page templates.Page
-	var data controlPage
-	err := s.ReadMatch(web.Context(c), Ref(c), s.Reader(c), func(v Visit) error {
+	control, err := readVisit(s, c, Ref(c), s.Reader(c), func(v Visit) (framedControl, error) {
 		if !v.Who().Runs() {
-			return domain.Refuse(domain.Unauthorized, "refusal.hostPageNeedsLink")
+			return framedControl{}, domain.Refuse(domain.Unauthorized, "refusal.hostPageNeedsLink")
 		}
-		page = v.goLive(v.pages.Panel(v))
-		data = s.hostPage(c, v)
-		return data.listPlayers(c, v)
+		data := s.hostPage(c, v)
+		if err := data.listPlayers(c, v); err != nil {
+			return framedControl{}, err
+		}
+		return framedControl{data: data, page: v.goLive(v.pages.Panel(v))}, nil
 	})
 	if err != nil {
-		return err
+		return templates.Page{}, err
 	}
+	data := control.data
 	data.roomPanels, err = s.roomPanels(c)
 	if err != nil {
-		return err
+		return templates.Page{}, err
 	}
+	page := control.page
 	data.Panel = page.Body
 	page.Title = web.Say(c, "control.title", "Name", data.Head.Name)
 	page.Wide = true
 	page.Body = templates.Part{Name: "control", Data: data}
 	page.Styles = append([]string{"lobby/control.css"}, page.Styles...)
 	page.Scripts = append(page.Scripts, "lobby/control.js", "lobby/guests.js", "lobby/logo.js", "lobby/offset.js")
-	return s.Render(c, page)
+	return page, nil
 }
 
 // newControlPage has what the host's page shares with the crew's.
@@ -112,29 +122,26 @@ func (p *controlPage) listPlayers(c echo.Context, v Visit) error {
 	if err != nil {
 		return err
 	}
-	p.Offset, err = web.Number("offset", c.QueryParam("offset"), 0)
+	p.Pager, err = web.ReadPager(c, "offset", rosterPageSize)
 	if err != nil {
 		return err
 	}
 	p.Search = c.QueryParam("search")
-	p.Previous = max(0, p.Offset-rosterPageSize)
-	p.Roster = m.Roster(moderator, p.Search, p.Offset, rosterPageSize)
-	if p.Offset+rosterPageSize < p.Roster.Total {
-		p.Next = p.Offset + rosterPageSize
-	}
+	p.Roster = m.Roster(moderator, p.Search, p.Offset, p.Size)
+	p.Length = p.Roster.Total
 	return nil
 }
 
 // tradeToken swaps the token in a link for a cookie, if the match accepts it.
 func (s *Lobby) tradeToken(c echo.Context, token, cookie string, accepts func(match.Who) bool) error {
-	err := s.ReadMatch(web.Context(c), Ref(c), domain.Holder(token), func(v Visit) error {
-		if !accepts(v.Who()) {
-			return s.WrongToken(c, domain.Refuse(domain.Unauthorized, "refusal.badControlLink"))
-		}
-		return nil
+	accepted, err := readBase(s, c, Ref(c), func(m *match.Match, _ time.Time) (bool, error) {
+		return accepts(m.Identify(domain.Holder(token))), nil
 	})
 	if err != nil {
 		return err
+	}
+	if !accepted {
+		return s.WrongToken(c, domain.Refuse(domain.Unauthorized, "refusal.badControlLink"))
 	}
 	s.setRoomCookie(c, cookie, token)
 	return web.RedirectWithoutToken(c)

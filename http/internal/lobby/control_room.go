@@ -26,14 +26,10 @@ type roomPanels struct {
 	Crew      []crewReply
 	Languages []languageChoice
 
-	JoinAll *linkReply
-	Links   []linkReply
-	// MoreLinks counts the links after those that are listed.
-	MoreLinks     int
-	LinkSearch    string
-	PreviousLinks int
-	LinkOffset    int
-	NextLinks     int
+	JoinAll    *linkReply
+	Links      []linkReply
+	LinkSearch string
+	LinkPager  web.Pager
 }
 
 // roomState is the room's settings, and what can still be done to it.
@@ -53,50 +49,48 @@ func roomStateOf(m *match.Match, viewer domain.Viewer, now time.Time) roomState 
 }
 
 func (s *Lobby) roomPanels(c echo.Context) (roomPanels, error) {
-	var p roomPanels
 	id := c.Param("id")
 	base := s.Base(c)
 	viewer := s.Viewer(c)
-	err := s.readBase(web.Context(c), roomRef(c), func(m *match.Match, now time.Time) error {
+	return readBase(s, c, roomRef(c), func(m *match.Match, now time.Time) (roomPanels, error) {
 		host, err := m.Room.AsHost(viewer)
 		if err != nil {
-			return err
+			return roomPanels{}, err
 		}
-		p = roomPanels{
+		entry, err := s.entryPanel(c, m.Room, host)
+		if err != nil {
+			return roomPanels{}, err
+		}
+		p := roomPanels{
 			Room:      roomStateOf(m, viewer, now),
 			Screen:    screenURL(base, id, host),
 			Webhooks:  s.WebhookPanel(c, m.Room.ID(), "/api/matches/"+id),
+			Entry:     entry,
 			Crew:      crewReplies(base, m.ID, host),
 			Languages: languageChoices(m.Language()),
 		}
 		if secret := m.JoinAll(m.Identify(viewer), now).Secret; secret != "" {
-			p.JoinAll = &linkReply{host.FindLinks(secret)[0], linkURL(base, m.Room.ID(), secret)}
+			p.JoinAll = &linkReply{LinkView: host.FindLinks(secret)[0], URL: linkURL(base, m.Room.ID(), secret)}
 		}
-		p.Entry, err = s.entryPanel(c, m.Room, host)
-		if err != nil {
-			return err
+		if err := p.listLinks(c, base, m.Room, host); err != nil {
+			return roomPanels{}, err
 		}
-		return p.listLinks(c, base, m.Room, host)
+		return p, nil
 	})
-	if err != nil {
-		return roomPanels{}, err
-	}
-	return p, nil
 }
 
 // listLinks fills in one page of the links, without the one for everybody.
 func (p *roomPanels) listLinks(c echo.Context, base string, r *room.Room, host room.Host) error {
-	offset, err := web.Number("linkOffset", c.QueryParam("linkOffset"), 0)
+	pager, err := web.ReadPager(c, "linkOffset", shownLinks)
 	if err != nil {
 		return err
 	}
 	p.LinkSearch = c.QueryParam("link")
-	p.PreviousLinks = max(0, offset-shownLinks)
-	p.LinkOffset = offset
-	p.NextLinks = offset + shownLinks
-	links := slices.DeleteFunc(host.FindLinks(p.LinkSearch), func(l room.LinkView) bool { return l.JoinAll && (!l.Revoked || l.Used == 0) })
-	links = links[min(offset, len(links)):]
-	p.Links = linkReplies(base, r.ID(), links[:min(shownLinks, len(links))]).Links
-	p.MoreLinks = len(links) - len(p.Links)
+	links := slices.DeleteFunc(host.FindLinks(p.LinkSearch), func(l room.LinkView) bool {
+		return l.JoinAll && (!l.Revoked || l.Used == 0)
+	})
+	pager.Length = len(links)
+	p.LinkPager = pager
+	p.Links = linkReplies(base, r.ID(), web.PageOf(pager, links)).Links
 	return nil
 }

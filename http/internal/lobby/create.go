@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"crypto/rand"
 	"encoding/json"
-	"net/http"
 	"net/url"
 	"strconv"
 	"strings"
@@ -21,11 +20,11 @@ import (
 
 // MatchFields are the fields of POST /api/newMatch that every game has.
 type MatchFields struct {
-	Game       string `json:"game"`
-	Name       string `json:"name"`
-	Intro      string `json:"intro"`
-	Language   string `json:"language"`
-	CleanNames bool   `json:"cleanNames"`
+	Game       string `json:"game" doc:"Without it, ducks"`
+	Name       string `json:"name" jsonschema:"required,maxLength=100"`
+	Intro      string `json:"intro" jsonschema:"maxLength=2000"`
+	Language   string `json:"language" jsonschema:"maxLength=35" doc:"A BCP 47 tag; without it, en"`
+	CleanNames bool   `json:"cleanNames" doc:"Refuses names with offensive words"`
 	timeFields
 }
 
@@ -48,21 +47,21 @@ type FormRequest interface {
 // Created is the reply to POST /api/newMatch.
 type Created struct {
 	tokenReply
-	JoinAll  string          `json:"joinAll"`
+	JoinAll  string          `json:"joinAll" doc:"A link with unlimited uses"`
 	ID       string          `json:"id"`
-	Code     string          `json:"code"`
-	Screen   string          `json:"screen"`
-	Warnings json.RawMessage `json:"warnings,omitzero"`
+	Code     string          `json:"code" doc:"A short alias of joinAll"`
+	Screen   string          `json:"screen" doc:"The projector page"`
+	Warnings json.RawMessage `json:"warnings,omitzero" doc:"What may be wrong with a judge's words"`
 }
 
 func screenURL(base, id string, host room.Host) string {
 	return base + "/screen/" + id + "?token=" + host.ScreenToken()
 }
 
-func (s *Lobby) newMatch(c echo.Context) error {
+func (s *Lobby) newMatch(c echo.Context) (Created, error) {
 	body, err := web.ReadBody(c, web.MaxBodyBytes)
 	if err != nil {
-		return err
+		return Created{}, err
 	}
 	var peek struct {
 		Game string `json:"game"`
@@ -70,21 +69,17 @@ func (s *Lobby) newMatch(c echo.Context) error {
 	_ = json.Unmarshal(web.TrimBody(body), &peek) // The game's own decoding explains a bad body.
 	game, err := s.requested(peek.Game)
 	if err != nil {
-		return err
+		return Created{}, err
 	}
 	request := game.Request()
 	if err := web.DecodeJSON(body, request); err != nil {
-		return err
+		return Created{}, err
 	}
 	key, err := web.Once(c, domain.Holder(web.Bearer(c)), body)
 	if err != nil {
-		return err
+		return Created{}, err
 	}
-	reply, err := s.create(c, game.Kind, request, key)
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, reply)
+	return s.create(c, game.Kind, request, key)
 }
 
 // requested finds the game that a request to create a match names.
@@ -112,10 +107,11 @@ func (s *Lobby) CreateAsHost(c echo.Context, kind string, request Request, form 
 	fields.CleanNames = true
 	fields.Language = cmp.Or(fields.Language, web.Language(c).Tag)
 	made, err := s.create(c, kind, request, key)
-	if err == nil {
-		s.setRoomCookie(c, hostCookie, made.Token)
+	if err != nil {
+		return Created{}, err
 	}
-	return made, err
+	s.setRoomCookie(c, hostCookie, made.Token)
+	return made, nil
 }
 
 // formKey makes a second press of a form find what the first did in one step.
@@ -128,24 +124,34 @@ func formKey(c echo.Context, form url.Values, step string) (*engine.Once, error)
 	return web.OnceWith(c, key, domain.Viewer{}, nil)
 }
 
-func (s *Lobby) create(c echo.Context, kind string, request Request, key *engine.Once) (reply Created, err error) {
-	game, err := s.Listed.Named(kind)
-	if err != nil {
-		return reply, err
-	}
+// create opens a match for whoever may host, within their address's allowance.
+func (s *Lobby) create(c echo.Context, kind string, request Request, key *engine.Once) (Created, error) {
 	if !s.MayHost(c) {
-		return reply, domain.Refuse(domain.Unauthorized, "refusal.hostingTokenNeeded")
+		return Created{}, domain.Refuse(domain.Unauthorized, "refusal.hostingTokenNeeded")
 	}
 	if !s.creations.Charge(s.Address(c), s.Engine.Now()) {
-		return reply, errTooManyGames
+		return Created{}, errTooManyGames
 	}
-	defer func() { s.creations.RefundIfBusy(s.Address(c), s.Engine.Now(), err) }()
+	made, err := s.open(c, kind, request, key)
+	if err != nil {
+		s.creations.RefundIfBusy(s.Address(c), s.Engine.Now(), err)
+		return Created{}, err
+	}
+	return made, nil
+}
+
+func (s *Lobby) open(c echo.Context, kind string, request Request, key *engine.Once) (Created, error) {
+	game, err := s.Listed.Named(kind)
+	if err != nil {
+		return Created{}, err
+	}
 	fields := request.Shared()
 	startingTime, err := parseStartingTime(fields.StartingTime, fields.TimeZone)
 	if err != nil {
-		return reply, err
+		return Created{}, err
 	}
-	base, id := s.Base(c), ulid.MustNew(ulid.Timestamp(s.Engine.Now()), rand.Reader).String()
+	base := s.Base(c)
+	id := ulid.MustNew(ulid.Timestamp(s.Engine.Now()), rand.Reader).String()
 	token := newRoomToken(id)
 	cmd, warnings, err := request.Command(match.Setup{
 		Room:         room.Setup{HostKey: domain.KeyOf(token), Language: fields.Language, CleanNames: fields.CleanNames},
@@ -154,27 +160,26 @@ func (s *Lobby) create(c echo.Context, kind string, request Request, key *engine
 		StartingTime: startingTime,
 	})
 	if err != nil {
-		return reply, err
+		return Created{}, err
 	}
-	result := s.Engine.Do(web.Context(c), engine.Request{
-		To: engine.OrNew(game.Kind, id), Command: cmd, By: domain.Holder(token), Once: key, Trusted: s.IsAdmin(c),
-		Answer: func(created domain.Aggregate, _ []domain.Event) []byte {
-			opened := baseOf(created).Room
-			host, _ := opened.AsHost(domain.Holder(token)) // The room has just been given this token.
-			joinAll := opened.JoinAll(room.Who{Host: true})
-			return web.Encode(Created{
-				tokenReply: tokenReply{Token: token, Control: controlURL(base, id, token)},
-				JoinAll:    linkURL(base, id, joinAll.Secret),
-				ID:         id,
-				Code:       joinAll.Code,
-				Screen:     screenURL(base, id, host),
-				Warnings:   warnings,
-			})
-		},
+	creation := engine.Request{
+		To:      engine.OrNew(game.Kind, id),
+		Command: cmd,
+		By:      domain.Holder(token),
+		Once:    key,
+		Trusted: s.IsAdmin(c),
+	}
+	return engine.Send(web.Context(c), s.Engine, creation, func(created match.Game, _ []domain.Event) Created {
+		opened := created.Base().Room
+		host, _ := opened.AsHost(creation.By) // The room has just been given this token.
+		joinAll := opened.JoinAll(room.Who{Host: true})
+		return Created{
+			tokenReply: tokenReply{Token: token, Control: controlURL(base, id, token)},
+			JoinAll:    linkURL(base, id, joinAll.Secret),
+			ID:         id,
+			Code:       joinAll.Code,
+			Screen:     screenURL(base, id, host),
+			Warnings:   warnings,
+		}
 	})
-	if result.Err != nil {
-		return reply, result.Err
-	}
-	err = json.Unmarshal(result.Reply, &reply)
-	return reply, err
 }

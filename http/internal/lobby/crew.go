@@ -19,26 +19,67 @@ const (
 	stageCookie     = "parlor_stage_"
 )
 
-func (s *Lobby) crewRoutes() {
-	type revokeBody struct {
-		ID string `json:"id"`
+func (s *Lobby) crewRoutes() []web.Route {
+	return []web.Route{
+		{
+			Pattern: "GET " + MatchPath + "/crew",
+			Access:  web.Host | web.Admin,
+			Summary: "Lists the crew links that work",
+			Params:  web.RoomID,
+			Handler: web.Read(s.listCrew),
+		},
+		{
+			Pattern:     "POST " + MatchPath + "/crew",
+			Access:      web.Host | web.Admin,
+			Summary:     "Makes a link for a moderator or a stage hand",
+			Description: "A room can have 20. Each works in all its matches, earlier ones included.",
+			Params:      web.RoomID,
+			Handler:     web.KeyedCommand(s.addCrew),
+		},
+		{
+			Pattern: "POST " + MatchPath + "/crew/revoke",
+			Access:  web.Host | web.Admin,
+			Summary: "Closes one crew link, in every match of the room",
+			Params:  web.RoomID,
+			Handler: Send(s, revokeCrewBody.command),
+		},
+		{Pattern: "GET /moderator/:id", Access: web.Host | web.Admin | web.Moderator, Handler: s.crewPage(moderatorRole)},
+		{Pattern: "GET /stage/:id", Access: web.Host | web.Admin | web.Stage, Handler: s.crewPage(stageRole)},
 	}
-	s.Echo.GET(MatchPath+"/crew", s.listCrew)
-	s.Echo.POST(MatchPath+"/crew", s.addCrew)
-	s.Echo.POST(MatchPath+"/crew/revoke", Command(s, func(b revokeBody) domain.Command { return room.RevokeCrew{Crew: b.ID} }))
-	s.Echo.GET(crewPath(room.ByModerator, ":id"), s.showCrewPage(room.ByModerator, moderatorCookie, func(who match.Who) bool { return who.Moderator }))
-	s.Echo.GET(crewPath(room.ByStage, ":id"), s.showCrewPage(room.ByStage, stageCookie, func(who match.Who) bool { return who.Stage }))
 }
+
+// crewRole is what the pages of the roles differ in.
+type crewRole struct {
+	name   room.Role
+	cookie string
+	heldBy func(match.Who) bool
+}
+
+var (
+	moderatorRole = crewRole{name: room.ByModerator, cookie: moderatorCookie, heldBy: func(who match.Who) bool { return who.Moderator }}
+	stageRole     = crewRole{name: room.ByStage, cookie: stageCookie, heldBy: func(who match.Who) bool { return who.Stage }}
+)
+
+type addCrewBody struct {
+	Role room.Role `json:"role" jsonschema:"required,enum=moderator,enum=stage"`
+}
+
+type revokeCrewBody struct {
+	ID string `json:"id" jsonschema:"required"`
+}
+
+func (b revokeCrewBody) command() domain.Command { return room.RevokeCrew{Crew: b.ID} }
 
 func crewPath(role room.Role, id string) string { return "/" + string(role) + "/" + id }
 
 type crewReply struct {
+	_ struct{} `schema:"CrewLink"`
 	room.CrewLink
-	URL string `json:"url"`
+	URL string `json:"url" doc:"The role's page; it signs its visitor in"`
 }
 
 func newCrewReply(base, id string, link room.CrewLink) crewReply {
-	return crewReply{link, base + crewPath(link.Role, id) + "?token=" + link.Token}
+	return crewReply{CrewLink: link, URL: base + crewPath(link.Role, id) + "?token=" + link.Token}
 }
 
 func crewReplies(base, id string, host room.Host) []crewReply {
@@ -49,77 +90,75 @@ func crewReplies(base, id string, host room.Host) []crewReply {
 	return replies
 }
 
-func (s *Lobby) listCrew(c echo.Context) error {
-	var reply struct {
-		Crew []crewReply `json:"crew"`
-	}
-	err := s.readAsHost(c, roomRef(c), func(r *room.Room, host room.Host) {
-		reply.Crew = crewReplies(s.Base(c), r.Latest(), host)
-	})
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, reply)
+type crewList struct {
+	Crew []crewReply `json:"crew"`
 }
 
-func (s *Lobby) addCrew(c echo.Context) error {
-	body, raw, err := web.ReadJSON[struct {
-		Role room.Role `json:"role"`
-	}](c)
+func (s *Lobby) listCrew(c echo.Context) (crewList, error) {
+	return readAsHost(s, c, func(r *room.Room, host room.Host) (crewList, error) {
+		return crewList{Crew: crewReplies(s.Base(c), r.Latest(), host)}, nil
+	})
+}
+
+func (s *Lobby) addCrew(c echo.Context, body addCrewBody, raw []byte) (crewReply, error) {
+	viewer := s.Viewer(c)
+	key, err := web.Once(c, viewer, raw)
 	if err != nil {
-		return err
+		return crewReply{}, err
 	}
 	base := s.Base(c)
-	req := engine.Request{To: roomRef(c), Command: room.AddCrew{Role: body.Role}, By: s.Viewer(c)}
-	req.Once, err = web.Once(c, req.By, raw)
-	if err != nil {
-		return err
-	}
-	req.Answer = func(game domain.Aggregate, events []domain.Event) []byte {
-		m := baseOf(game)
-		return web.Encode(newCrewReply(base, m.ID, events[0].(*room.CrewAdded).Link(m.Room.ID())))
-	}
-	return web.SendResult(c, s.Engine.Do(web.Context(c), req))
+	request := engine.Request{To: roomRef(c), Command: room.AddCrew{Role: body.Role}, By: viewer, Once: key}
+	return engine.Send(web.Context(c), s.Engine, request, func(game match.Game, events []domain.Event) crewReply {
+		m := game.Base()
+		return newCrewReply(base, m.ID, events[0].(*room.CrewAdded).Link(m.Room.ID()))
+	})
 }
 
 var errNotCrew = domain.Refuse(domain.Unauthorized, "refusal.crewLinkNeeded")
 
-// showCrewPage is the part of the control page that one role may use.
-func (s *Lobby) showCrewPage(role room.Role, cookie string, holds func(match.Who) bool) echo.HandlerFunc {
-	return func(c echo.Context) error {
+// crewPage is the part of the control page that one role may use.
+func (s *Lobby) crewPage(role crewRole) web.Handler {
+	return web.Page(func(c echo.Context) (templates.Page, error) {
 		if token := web.LinkToken(c); token != "" {
-			return s.tradeToken(c, token, cookie, holds)
+			return templates.Page{}, s.tradeToken(c, token, role.cookie, role.heldBy)
 		}
-		var page templates.Page
-		var data controlPage
-		err := s.ReadMatch(web.Context(c), Ref(c), s.Viewer(c), func(v Visit) (err error) {
-			if !holds(v.Who()) && !v.Who().Runs() {
-				return errNotCrew
-			}
-			if v.pages.CrewPanel != nil {
-				page = v.pages.CrewPanel(v, role)
-			}
-			page = v.goLive(page)
-			data = newControlPage(v)
-			data.Room = roomStateOf(v.Game.Base(), v.Viewer, v.Now)
-			data.Panel = page.Body
-			if data.Head.Crew != nil {
-				data.Head.Host = &data.Head.Crew.Settings
-			}
-			if role == room.ByModerator {
-				err = data.listPlayers(c, v)
-			}
-			return err
-		})
+		control, err := readVisit(s, c, Ref(c), s.Viewer(c), func(v Visit) (framedControl, error) { return role.control(c, v) })
 		if err != nil {
-			return err
+			return templates.Page{}, err
 		}
+		head := control.data.Head
 		// The crew follows a rematch, unless they came back to check a claim.
-		if data.Head.Next != "" && c.QueryParam("past") == "" {
-			return c.Redirect(http.StatusSeeOther, crewPath(role, data.Head.Next))
+		if head.Next != "" && c.QueryParam("past") == "" {
+			return templates.Page{}, c.Redirect(http.StatusSeeOther, crewPath(role.name, head.Next))
 		}
-		page.Title, page.Bare, page.Body = data.Head.Name, true, templates.Part{Name: "crew-" + string(role), Data: data}
-		page.Styles, page.Scripts = append([]string{"lobby/control.css"}, page.Styles...), append(page.Scripts, "lobby/control.js")
-		return s.Render(c, page)
+		page := control.page
+		page.Title = head.Name
+		page.Bare = true
+		page.Body = templates.Part{Name: "crew-" + string(role.name), Data: control.data}
+		page.Styles = append([]string{"lobby/control.css"}, page.Styles...)
+		page.Scripts = append(page.Scripts, "lobby/control.js")
+		return page, nil
+	})
+}
+
+func (role crewRole) control(c echo.Context, v Visit) (framedControl, error) {
+	if !role.heldBy(v.Who()) && !v.Who().Runs() {
+		return framedControl{}, errNotCrew
 	}
+	var page templates.Page
+	if v.pages.CrewPanel != nil {
+		page = v.pages.CrewPanel(v, role.name)
+	}
+	data := newControlPage(v)
+	data.Room = roomStateOf(v.Game.Base(), v.Viewer, v.Now)
+	data.Panel = page.Body
+	if data.Head.Crew != nil {
+		data.Head.Host = &data.Head.Crew.Settings
+	}
+	if role.name == room.ByModerator {
+		if err := data.listPlayers(c, v); err != nil {
+			return framedControl{}, err
+		}
+	}
+	return framedControl{data: data, page: v.goLive(page)}, nil
 }

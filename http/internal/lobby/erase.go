@@ -1,7 +1,7 @@
 package lobby
 
 import (
-	"cmp"
+	"slices"
 
 	"github.com/labstack/echo/v4"
 
@@ -11,27 +11,43 @@ import (
 	"parlor/http/internal/web"
 )
 
-func (s *Lobby) eraseRoutes() { s.Echo.POST(MatchPath+"/erase", s.erase) }
+func (s *Lobby) eraseRoutes() []web.Route {
+	return []web.Route{
+		{
+			Pattern: "POST " + MatchPath + "/erase",
+			Access:  web.Host | web.Admin,
+			Summary: "Erases names and texts for good",
+			Description: "With `playerId`, that person's in every match of the room. Without it, all of this match's, which must be " +
+				"over. A person's name leaves the disk with the last of their matches, and the room's own texts with its " +
+				"latest.",
+			Params:  web.MatchID,
+			Handler: web.Read(s.erase).Takes(web.JSONBody(eraseBody{})),
+		},
+	}
+}
 
 type eraseBody struct {
 	// An id that is null or empty must not pass for the wish to erase everything.
 	PlayerID optional[string] `json:"playerId"`
-	Room     bool             `json:"room"`
+	Room     bool             `json:"room" doc:"Erase the room's earlier matches and rematches too"`
 }
 
 type eraseReply struct {
 	// Matches no longer hold the texts, whether this request or an earlier one erased them.
-	Matches []string `json:"matches"`
+	Matches []string `json:"matches" doc:"The matches that no longer hold the texts"`
 }
 
 // erase wipes a match's texts, a whole room's, or one person's throughout the room.
-func (s *Lobby) erase(c echo.Context) error {
+func (s *Lobby) erase(c echo.Context) (eraseReply, error) {
 	body, raw, err := web.ReadJSON[eraseBody](c)
-	if err := cmp.Or(err, body.PlayerID.notNull("playerId")); err != nil {
-		return err
+	if err != nil {
+		return eraseReply{}, err
+	}
+	if err := body.PlayerID.notNull("playerId"); err != nil {
+		return eraseReply{}, err
 	}
 	if string(web.TrimBody(raw)) == "null" {
-		return domain.Refuse(domain.Invalid, "api.bodyNotObject")
+		return eraseReply{}, domain.Refuse(domain.Invalid, "api.bodyNotObject")
 	}
 	switch {
 	case body.PlayerID.given:
@@ -45,17 +61,17 @@ func (s *Lobby) erase(c echo.Context) error {
 }
 
 // sendErasure answers with the matches that an erasure reaches, once the copies of its texts have gone too.
-func (s *Lobby) sendErasure(c echo.Context, cmd room.Command, reached func(*room.Room) []string) error {
-	result := s.changeRoom(c, cmd, func(m *match.Match, _ []domain.Event) []byte {
-		return web.Encode(eraseReply{Matches: reached(m.Room)})
+func (s *Lobby) sendErasure(c echo.Context, cmd room.Command, reached func(*room.Room) []string) (eraseReply, error) {
+	reply, err := changeRoom(s, c, cmd, func(game match.Game, _ []domain.Event) eraseReply {
+		return eraseReply{Matches: slices.Clone(reached(game.Base().Room))}
 	})
-	if result.Err != nil {
-		return result.Err
+	if err != nil {
+		return eraseReply{}, err
 	}
 	if s.Webhooks != nil {
 		_ = s.Webhooks.CatchUp(web.Context(c)) // It removes an erased room's webhooks, and tries again by itself.
 	}
 	// The statistics hold words too. If they are far behind, they follow by themselves.
 	_ = s.AwaitStats(c)
-	return web.SendResult(c, result)
+	return reply, nil
 }

@@ -36,7 +36,7 @@ type referenceBody struct {
 	Reference string `json:"reference"`
 }
 
-func (s *Lobby) entryRoutes() {
+func (s *Lobby) entryRoutes() []web.Route {
 	full := domain.Refuse(domain.Unavailable, "refusal.listsBusy")
 	g := guestRoutes{s, web.NewThrottle(guestListBurst, guestListEvery), admission.New(admission.Limits{Running: 1, Waiting: maxListsWaiting}, full)}
 	s.Echo.POST(MatchPath+"/entry", s.setEntry)
@@ -45,6 +45,7 @@ func (s *Lobby) entryRoutes() {
 	s.Echo.POST(MatchPath+"/guests/preview", g.preview)
 	s.Echo.POST(MatchPath+"/guests/free", Command(s, func(b referenceBody) domain.Command { return room.FreeGuest{Reference: b.Reference} }))
 	s.Echo.POST(MatchPath+"/guests/erase", g.erase)
+	return nil
 }
 
 func (s *Lobby) setEntry(c echo.Context) error {
@@ -178,8 +179,7 @@ func (g guestRoutes) list(c echo.Context) error {
 		return err
 	}
 	query := guestQuery{Search: c.QueryParam("search"), Status: c.QueryParam("status"), Offset: offset, Limit: min(limit, maxGuestPageSize)}
-	var reply guestsReply
-	err = g.readAsHost(c, roomRef(c), func(r *room.Room, host room.Host) { reply = query.find(g.Base(c), r, host) })
+	reply, err := readAsHost(g.Lobby, c, func(r *room.Room, host room.Host) (guestsReply, error) { return query.find(g.Base(c), r, host), nil })
 	if err := cmp.Or(err, query.check()); err != nil {
 		return err
 	}
@@ -191,7 +191,11 @@ func (g guestRoutes) erase(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	return g.sendErasure(c, room.EraseGuest{Reference: body.Reference}, (*room.Room).Matches)
+	reply, err := g.sendErasure(c, room.EraseGuest{Reference: body.Reference}, (*room.Room).Matches)
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, reply)
 }
 
 // entryPanel is the control page's part on who may come in.

@@ -12,15 +12,24 @@ import (
 	"parlor/templates"
 )
 
-func (s *Lobby) homeRoutes() {
-	s.Echo.GET("/", func(c echo.Context) error { return s.Render(c, s.homePage(c, url.Values{}, nil)) })
-	s.Echo.POST("/", s.createFromForm)
-	s.Echo.GET("/rules", func(c echo.Context) error {
-		return s.Render(c, templates.Page{Title: web.Say(c, "common.rules"), Body: templates.Part{Name: "rules", Data: s.Games}})
+func (s *Lobby) homeRoutes() []web.Route {
+	return []web.Route{
+		{Pattern: "GET /", Access: web.Anyone, Handler: web.Page(s.showHome)},
+		{Pattern: "POST /", Access: web.Anyone, Handler: web.Raw(s.createFromForm)},
+		{Pattern: "GET /rules", Access: web.Anyone, Handler: s.gamesPage("rules", "common.rules")},
+		{Pattern: "GET /credits", Access: web.Anyone, Handler: s.gamesPage("credits", "site.credits")},
+	}
+}
+
+// gamesPage is a page with a section for each game. Its title is a message's id.
+func (s *Lobby) gamesPage(template, title string) web.Handler {
+	return web.Page(func(c echo.Context) (templates.Page, error) {
+		return templates.Page{Title: web.Say(c, title), Body: templates.Part{Name: template, Data: s.Games}}, nil
 	})
-	s.Echo.GET("/credits", func(c echo.Context) error {
-		return s.Render(c, templates.Page{Title: web.Say(c, "site.credits"), Body: templates.Part{Name: "credits", Data: s.Games}})
-	})
+}
+
+func (s *Lobby) showHome(c echo.Context) (templates.Page, error) {
+	return s.homePage(c, url.Values{}, nil), nil
 }
 
 // homePage is the main page, with its form as it was last sent.

@@ -3,7 +3,6 @@ package lobby
 import (
 	"bytes"
 	"crypto/rand"
-	"encoding/json"
 	"errors"
 	"net/http"
 	"net/url"
@@ -20,11 +19,31 @@ import (
 	"parlor/templates"
 )
 
-func (s *Lobby) joinRoutes() {
-	s.Echo.GET("/player", s.enterCode)
-	for _, path := range []string{"/join/:code", "/j/:room/:secret"} {
-		s.Echo.GET(path, s.showInvitation)
-		s.Echo.POST(path, s.join)
+func (s *Lobby) joinRoutes() []web.Route {
+	join := web.Read(s.join).Keyed().Takes(web.JSONBody(joinFields{})).Sends(
+		web.Redirect("A form was posted, and the browser goes on to the game's page"),
+		web.Response{Media: echo.MIMETextHTML, Description: "As any refusal. A posted form gets the page again, with the cause."},
+	)
+	return []web.Route{
+		{Pattern: "GET /player", Access: web.Anyone, Handler: web.Raw(s.enterCode)},
+		{Pattern: "GET /join/:code", Access: web.Anyone, Handler: web.Raw(s.showInvitation)},
+		{Pattern: "GET /j/:room/:secret", Access: web.Anyone, Handler: web.Raw(s.showInvitation)},
+		{
+			Pattern: "POST /join/:code",
+			Access:  web.Anyone,
+			Summary: "Joins by the short code",
+			Handler: join,
+		},
+		{
+			Pattern: "POST /j/:room/:secret",
+			Access:  web.Anyone,
+			Summary: "Joins by a link",
+			Description: "A taken name gets a number. The name is ignored if the host allows generated names only, or the guest list has " +
+				"one. A guest's ticket link, a reissued ticket, or the cookie of a sign-in, moves a seat that is already " +
+				"theirs. Someone who has left, or who came by the code and now brings a ticket, sends their token and stays the " +
+				"same person.",
+			Handler: join,
+		},
 	}
 }
 
@@ -59,28 +78,29 @@ func inviteOf(c echo.Context) invite {
 }
 
 // guess runs an attempt at a short code, unless the address has got too many wrong.
-func (s *Lobby) guess(c echo.Context, attempt func() error) error {
+func guess[T any](s *Lobby, c echo.Context, attempt func() (T, error)) (T, error) {
 	if s.codeGuesses.Blocked(s.Address(c), s.Engine.Now()) {
-		return domain.SlowDown(wrongCodeEvery, "refusal.wrongCodeRate")
+		var none T
+		return none, domain.SlowDown(wrongCodeEvery, "refusal.wrongCodeRate")
 	}
-	err := attempt()
+	found, err := attempt()
 	if domain.CodeOf(err) == domain.NotFound {
 		s.codeGuesses.Charge(s.Address(c), s.Engine.Now())
 	}
-	return err
+	return found, err
 }
 
 // tryInvite runs an attempt at an invite, and throttles the guessing of codes.
-func (s *Lobby) tryInvite(c echo.Context, inv invite, attempt func() error) (err error) {
+func tryInvite[T any](s *Lobby, c echo.Context, inv invite, attempt func() (T, error)) (found T, err error) {
 	if inv.guessable {
-		err = s.guess(c, attempt)
+		found, err = guess(s, c, attempt)
 	} else {
-		err = attempt()
+		found, err = attempt()
 	}
 	if errors.Is(err, engine.ErrNoStream) {
-		return room.ErrNoSuchLink
+		err = room.ErrNoSuchLink
 	}
-	return err
+	return found, err
 }
 
 type codePage struct {
@@ -105,18 +125,18 @@ func (s *Lobby) enterCode(c echo.Context) error {
 
 // joinFields are what a person types to join.
 type joinFields struct {
-	Name      string `json:"name"`
-	Reference string `json:"reference"`
+	_         struct{} `schema:"Joining"`
+	Name      string   `json:"name" jsonschema:"maxLength=32" doc:"After a sign-in, the provider's name stands in for it"`
+	Reference string   `json:"reference" jsonschema:"maxLength=200" doc:"A guest's, in any letter case, where the mode of entry is guests"`
 }
 
 // identity is whom a request is signed in as, or nobody.
 func (s *Lobby) identity(c echo.Context) room.Identity {
-	if s.Identity != nil {
-		if identity, ok := s.Identity(c); ok {
-			return room.Identity(identity)
-		}
+	identity, ok := s.Identity(c)
+	if !ok {
+		return room.Identity{}
 	}
-	return room.Identity{}
+	return room.Identity(identity)
 }
 
 type joinPage struct {
@@ -151,21 +171,15 @@ func (p joinPage) with(refusal *domain.Refusal) templates.Page {
 
 // invitation looks at an invite without spending it. If the browser cannot join by it, the page's Invitation says why.
 func (s *Lobby) invitation(c echo.Context, inv invite) (joinPage, error) {
-	var page joinPage
 	identity := s.identity(c)
-	err := s.tryInvite(c, inv, func() error {
-		return s.ReadMatch(web.Context(c), inv.ref, s.Viewer(c), func(v Visit) error {
-			page = s.newJoinPage(c, v, inv.secret, identity)
-			if errors.Is(page.Invitation.Refusal, room.ErrNoSuchLink) {
-				return room.ErrNoSuchLink
-			}
-			return nil
-		})
-	})
-	if err != nil {
-		return joinPage{}, err
+	look := func(v Visit) (joinPage, error) {
+		page := s.newJoinPage(c, v, inv.secret, identity)
+		if errors.Is(page.Invitation.Refusal, room.ErrNoSuchLink) {
+			return joinPage{}, room.ErrNoSuchLink
+		}
+		return page, nil
 	}
-	return page, nil
+	return tryInvite(s, c, inv, func() (joinPage, error) { return readVisit(s, c, inv.ref, s.Viewer(c), look) })
 }
 
 func (s *Lobby) newJoinPage(c echo.Context, v Visit, secret string, identity room.Identity) joinPage {
@@ -222,23 +236,25 @@ func (s *Lobby) showInvitation(c echo.Context) error {
 	return s.Render(c, page.with(nil))
 }
 
-func (s *Lobby) join(c echo.Context) error {
+// join answers JSON with the seat. A form is answered with a redirect or its page.
+func (s *Lobby) join(c echo.Context) (seatReply, error) {
 	raw, err := web.ReadBody(c, web.MaxBodyBytes)
 	if err != nil {
-		return err
+		return seatReply{}, err
 	}
+	// curl calls JSON a form unless it is told otherwise.
 	if strings.Contains(c.Request().Header.Get("Content-Type"), "form") && !bytes.HasPrefix(web.TrimBody(raw), []byte("{")) {
-		return s.joinByForm(c, raw)
+		return seatReply{}, s.joinByForm(c, raw)
 	}
 	var body joinFields
 	if err := web.DecodeJSON(raw, &body); err != nil {
-		return err
+		return seatReply{}, err
 	}
 	key, err := web.Once(c, domain.Holder(web.Bearer(c)), raw)
 	if err != nil {
-		return err
+		return seatReply{}, err
 	}
-	return web.SendResult(c, s.takeSeat(c, inviteOf(c), body, key))
+	return s.takeSeat(c, inviteOf(c), body, key)
 }
 
 func (s *Lobby) joinByForm(c echo.Context, raw []byte) error {
@@ -260,41 +276,35 @@ func (s *Lobby) joinByForm(c echo.Context, raw []byte) error {
 	if err != nil {
 		return err
 	}
-	result := s.takeSeat(c, inviteOf(c), page.joinFields, key)
-	if result.Err != nil {
+	seat, err := s.takeSeat(c, inviteOf(c), page.joinFields, key)
+	if err != nil {
 		page.Moves = page.Moves && !page.Seated // They need the field, to mend their reference.
-		return s.RenderRefused(c, result.Err, page.with)
+		return s.RenderRefused(c, err, page.with)
 	}
-	return s.enterSeat(c, result.Reply)
+	return s.enterSeat(c, seat)
 }
 
-// enterSeat gives the browser the seat in a reply, and sends it to the game.
-func (s *Lobby) enterSeat(c echo.Context, reply []byte) error {
-	var seat seatReply
-	if err := json.Unmarshal(reply, &seat); err != nil {
-		return err
-	}
+// enterSeat gives the browser a seat, and sends it to the game.
+func (s *Lobby) enterSeat(c echo.Context, seat seatReply) error {
 	s.setRoomCookie(c, seatCookie, seat.Token)
 	return c.Redirect(http.StatusSeeOther, "/play/"+seat.MatchID)
 }
 
-func (s *Lobby) takeSeat(c echo.Context, inv invite, typed joinFields, key *engine.Once) engine.Result {
-	var result engine.Result
+func (s *Lobby) takeSeat(c echo.Context, inv invite, typed joinFields, key *engine.Once) (seatReply, error) {
 	inv.guessable = inv.guessable || typed.Reference != ""
-	err := s.tryInvite(c, inv, func() error {
+	return tryInvite(s, c, inv, func() (seatReply, error) {
 		token, err := s.newToken(c, inv.ref)
 		if err != nil {
-			return err
+			return seatReply{}, err
 		}
-		result = s.Engine.Do(web.Context(c), engine.Request{
-			To:      inv.ref,
-			Command: room.Join{Secret: inv.secret, Name: typed.Name, Reference: typed.Reference, Identity: s.identity(c), Keys: seatKeys(token)},
-			By:      s.Viewer(c),
-			Once:    key,
-			Answer:  answerSeat(token, ""),
-		})
-		return result.Err
+		cmd := room.Join{
+			Secret:    inv.secret,
+			Name:      typed.Name,
+			Reference: typed.Reference,
+			Identity:  s.identity(c),
+			Keys:      seatKeys(token),
+		}
+		request := engine.Request{To: inv.ref, Command: cmd, By: s.Viewer(c), Once: key}
+		return engine.Send(web.Context(c), s.Engine, request, answerSeat(token, ""))
 	})
-	result.Err = err
-	return result
 }

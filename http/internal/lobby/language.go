@@ -3,15 +3,27 @@ package lobby
 import (
 	"parlor/domain"
 	"parlor/domain/room"
+	"parlor/http/internal/web"
 	"parlor/templates/locale"
 )
 
-func (s *Lobby) languageRoutes() {
-	type languageBody struct {
-		Language string `json:"language"`
+func (s *Lobby) languageRoutes() []web.Route {
+	return []web.Route{
+		{
+			Pattern: "POST " + MatchPath + "/language",
+			Access:  web.Host | web.Admin,
+			Summary: "Sets the language of what the whole room shares, such as the projector",
+			Params:  web.RoomID,
+			Handler: Send(s, languageBody.command),
+		},
 	}
-	s.Echo.POST(MatchPath+"/language", Command(s, func(b languageBody) domain.Command { return room.SetLanguage{Language: b.Language} }))
 }
+
+type languageBody struct {
+	Language string `json:"language" jsonschema:"maxLength=35" doc:"A BCP 47 tag; without it, en"`
+}
+
+func (b languageBody) command() domain.Command { return room.SetLanguage{Language: b.Language} }
 
 type languageChoice struct {
 	Tag, Name string
@@ -22,7 +34,7 @@ type languageChoice struct {
 func languageChoices(tag string) []languageChoice {
 	var choices []languageChoice
 	for _, l := range locale.All() {
-		choices = append(choices, languageChoice{l.Tag, l.Name(), l == locale.Match(tag)})
+		choices = append(choices, languageChoice{Tag: l.Tag, Name: l.Name(), Chosen: l == locale.Match(tag)})
 	}
 	return choices
 }

@@ -2,13 +2,13 @@ package lobby
 
 import (
 	"cmp"
-	"net/http"
 	"strconv"
 	"strings"
 
 	"github.com/labstack/echo/v4"
 
 	"parlor/domain"
+	"parlor/domain/match"
 	"parlor/domain/room"
 	"parlor/eventstore/engine"
 	"parlor/http/internal/web"
@@ -17,19 +17,66 @@ import (
 // maxLinkBodyBytes has room for the most references, each of full length.
 const maxLinkBodyBytes = 4 << 20
 
-func (s *Lobby) linkRoutes() {
-	type revokeBody struct {
-		LinkID string `json:"linkId"`
+func (s *Lobby) linkRoutes() []web.Route {
+	newLinks := web.Read(s.newLinks).Keyed().Takes(web.JSONBody(newLinksBody{}))
+	return []web.Route{
+		{
+			Pattern: "POST /api/newLink",
+			Access:  web.Host,
+			Summary: "Makes links to the room of the host's token",
+			Guard:   s.requireLinkMaker,
+			Handler: newLinks,
+		},
+		{
+			Pattern: "POST " + MatchPath + "/links",
+			Access:  web.Host | web.Admin,
+			Summary: "Makes links",
+			Params:  web.RoomID,
+			Guard:   s.requireLinkMaker,
+			Handler: newLinks,
+		},
+		{
+			Pattern: "GET " + MatchPath + "/links",
+			Access:  web.Host | web.Admin,
+			Summary: "Lists the links, oldest first",
+			Params:  web.RoomID,
+			Query:   linkQuery{},
+			Handler: web.Read(s.listLinks),
+		},
+		{
+			Pattern:     "GET " + MatchPath + "/links.csv",
+			Access:      web.Host | web.Admin,
+			Summary:     "The links that the host made, for a mail merge",
+			Description: "A revoked link has no url.",
+			Params:      web.RoomID,
+			Handler:     web.Raw(s.exportLinks, web.CSV),
+		},
+		{
+			Pattern: "POST " + MatchPath + "/revoke",
+			Access:  web.Host | web.Admin,
+			Summary: "Closes a link; revoking joinAll closes the code too",
+			Params:  web.RoomID,
+			Handler: Send(s, revokeLinkBody.command),
+		},
+		{
+			Pattern: "POST " + MatchPath + "/replace-code",
+			Access:  web.Host | web.Admin,
+			Summary: "Revokes joinAll and its code, and makes new ones",
+			Params:  web.RoomID,
+			Handler: web.Read(s.replaceCode).Keyed(),
+		},
 	}
-	s.Echo.POST("/api/newLink", func(c echo.Context) error {
-		return s.newLinks(c, engine.Latest(roomOf(web.Bearer(c))))
-	})
-	s.Echo.POST(MatchPath+"/links", func(c echo.Context) error { return s.newLinks(c, roomRef(c)) })
-	s.Echo.GET(MatchPath+"/links", s.listLinks)
-	s.Echo.GET(MatchPath+"/links.csv", s.exportLinks)
-	s.Echo.POST(MatchPath+"/revoke", Command(s, func(b revokeBody) domain.Command { return room.RevokeLink{Link: b.LinkID} }))
-	s.Echo.POST(MatchPath+"/replace-code", s.replaceCode)
 }
+
+type linkQuery struct {
+	Search string `json:"search" doc:"A link's id, its address or part of its reference; exact matches come first, then the newest"`
+}
+
+type revokeLinkBody struct {
+	LinkID string `json:"linkId" jsonschema:"required"`
+}
+
+func (b revokeLinkBody) command() domain.Command { return room.RevokeLink{Link: b.LinkID} }
 
 func linkURL(base, room, secret string) string { return base + "/j/" + room + "/" + secret }
 
@@ -39,6 +86,7 @@ type linkReply struct {
 }
 
 type linksReply struct {
+	_     struct{}    `schema:"Links"`
 	Links []linkReply `json:"links"`
 }
 
@@ -54,11 +102,12 @@ func linkReplies(base, room string, views []room.LinkView) linksReply {
 }
 
 type newLinksBody struct {
-	Count      *int               `json:"count"`
-	Uses       *int               `json:"uses"`
-	Reference  optional[string]   `json:"reference"`
-	References optional[[]string] `json:"references"`
-	Reissue    bool               `json:"reissue"`
+	_          struct{}           `schema:"NewLinks"`
+	Count      *int               `json:"count" jsonschema:"maximum=10000" doc:"Without it, 1"`
+	Uses       *int               `json:"uses" doc:"0 is unlimited. Without it, 1"`
+	Reference  optional[string]   `json:"reference" doc:"Short for references with one entry"`
+	References optional[[]string] `json:"references" jsonschema:"maxItems=10000,maxLength=200" doc:"One link for each, in this order. A reference that has a link gets that link again. Email addresses ignore letter case."`
+	Reissue    bool               `json:"reissue" doc:"Revokes the link of each reference and makes a new one. For a ticket that was used, the new one moves that person's seat"`
 }
 
 func (b newLinksBody) command() (room.MakeLinks, error) {
@@ -73,66 +122,77 @@ func (b newLinksBody) command() (room.MakeLinks, error) {
 		cmd.Count = *b.Count
 	}
 	if b.References.value != nil && len(cmd.References) == 0 {
-		return cmd, domain.BadField("references", "refusal.empty")
+		return room.MakeLinks{}, domain.BadField("references", "refusal.empty")
 	}
 	if b.Count != nil && len(cmd.References) > 0 && cmd.Count != len(cmd.References) {
-		return cmd, domain.BadField("count", "api.countMismatch", "Number", cmd.Count, "OtherNumber", len(cmd.References))
+		return room.MakeLinks{}, domain.BadField("count", "api.countMismatch", "Number", cmd.Count, "OtherNumber", len(cmd.References))
 	}
 	if b.Count == nil && len(cmd.References) == 0 {
 		// A ticket that nobody can ask for again is not what a null reference was meant to make.
-		return cmd, cmp.Or(b.Reference.notNull("reference"), b.References.notNull("references"))
+		if err := cmp.Or(b.Reference.notNull("reference"), b.References.notNull("references")); err != nil {
+			return room.MakeLinks{}, err
+		}
 	}
 	return cmd, nil
 }
 
-func (s *Lobby) newLinks(c echo.Context, ref engine.Ref) error {
-	// Only a host may make the server read a body this large.
-	err := s.requireHost(c, ref)
+// linkRoomRef is the room in the path or, without one, that of the bearer token.
+func linkRoomRef(c echo.Context) engine.Ref {
+	if c.Param("id") == "" {
+		return engine.Latest(roomOf(web.Bearer(c)))
+	}
+	return roomRef(c)
+}
+
+// requireLinkMaker keeps a stranger from making the server read a body as large as a list of references.
+func (s *Lobby) requireLinkMaker(c echo.Context) error {
+	err := s.requireHost(c, linkRoomRef(c))
 	if domain.CodeOf(err) == domain.NotFound && c.Param("id") == "" {
 		return domain.Refuse(domain.Unauthorized, "api.bearerTokenNeeded")
-	} else if err != nil {
-		return err
 	}
+	return err
+}
+
+func (s *Lobby) newLinks(c echo.Context) (linksReply, error) {
 	raw, err := web.ReadBody(c, maxLinkBodyBytes)
 	if err != nil {
-		return err
+		return linksReply{}, err
 	}
 	var body newLinksBody
 	if err := web.DecodeJSON(raw, &body); err != nil {
-		return err
+		return linksReply{}, err
 	}
 	cmd, err := body.command()
 	if err != nil {
-		return err
+		return linksReply{}, err
 	}
-	req := engine.Request{To: ref, Command: cmd, By: s.Viewer(c)}
 	if body.Reissue {
-		req.Command = room.ReissueLinks{Uses: cmd.Uses, References: cmd.References}
+		return s.sendLinks(c, room.ReissueLinks{Uses: cmd.Uses, References: cmd.References}, raw, cmd.References)
 	}
-	return s.sendLinks(c, req, raw, cmd.References)
+	return s.sendLinks(c, cmd, raw, cmd.References)
 }
 
-func (s *Lobby) replaceCode(c echo.Context) error {
-	return s.sendLinks(c, engine.Request{To: roomRef(c), Command: room.ReplaceCode{}, By: s.Viewer(c)}, nil, nil)
+func (s *Lobby) replaceCode(c echo.Context) (linksReply, error) {
+	return s.sendLinks(c, room.ReplaceCode{}, nil, nil)
 }
 
 // sendLinks answers with the links of the references or, without any, those that the command made.
-func (s *Lobby) sendLinks(c echo.Context, req engine.Request, body []byte, references []string) error {
-	key, err := web.Once(c, req.By, body)
+func (s *Lobby) sendLinks(c echo.Context, cmd room.Command, body []byte, references []string) (linksReply, error) {
+	viewer := s.Viewer(c)
+	key, err := web.Once(c, viewer, body)
 	if err != nil {
-		return err
+		return linksReply{}, err
 	}
 	base := s.Base(c)
-	req.Once = key
-	req.Answer = func(game domain.Aggregate, events []domain.Event) []byte {
-		r := baseOf(game).Room
+	request := engine.Request{To: linkRoomRef(c), Command: cmd, By: viewer, Once: key}
+	return engine.Send(web.Context(c), s.Engine, request, func(game match.Game, events []domain.Event) linksReply {
+		r := game.Base().Room
 		if len(references) == 0 {
-			return web.Encode(linkReplies(base, r.ID(), linksMade(events)))
+			return linkReplies(base, r.ID(), linksMade(events))
 		}
-		host, _ := r.AsHost(req.By) // The command has just passed the same check.
-		return web.Encode(linkReplies(base, r.ID(), host.LinksOf(references)))
-	}
-	return web.SendResult(c, s.Engine.Do(web.Context(c), req))
+		host, _ := r.AsHost(viewer) // The command has just passed the same check.
+		return linkReplies(base, r.ID(), host.LinksOf(references))
+	})
 }
 
 func linksMade(events []domain.Event) []room.LinkView {
@@ -146,26 +206,23 @@ func linksMade(events []domain.Event) []room.LinkView {
 }
 
 func (s *Lobby) links(c echo.Context) (linksReply, error) {
-	var reply linksReply
 	search := c.QueryParam("search")
-	err := s.readAsHost(c, roomRef(c), func(r *room.Room, host room.Host) {
+	return readAsHost(s, c, func(r *room.Room, host room.Host) (linksReply, error) {
 		if search == "" {
-			reply = linkReplies(s.Base(c), r.ID(), host.Links())
-		} else {
-			reply = linkReplies(s.Base(c), r.ID(), host.FindLinks(search))
+			return linkReplies(s.Base(c), r.ID(), host.Links()), nil
 		}
+		return linkReplies(s.Base(c), r.ID(), host.FindLinks(search)), nil
 	})
-	return reply, err
 }
 
-func (s *Lobby) listLinks(c echo.Context) error {
+func (s *Lobby) listLinks(c echo.Context) (linksReply, error) {
 	reply, err := s.links(c)
 	if err != nil {
-		return err
+		return linksReply{}, err
 	}
 	// A browser saves the links, and shows a refusal.
 	c.Response().Header().Set("Content-Disposition", `attachment; filename="links.json"`)
-	return c.JSON(http.StatusOK, reply)
+	return reply, nil
 }
 
 // exportLinks leaves out the link for everybody and the address of a revoked one,

@@ -6,6 +6,7 @@ package lobby
 import (
 	"encoding/json"
 	"net/url"
+	"slices"
 	"time"
 
 	"parlor/domain"
@@ -27,33 +28,39 @@ const (
 // Lobby is what the handlers of a game that is played in matches embed.
 type Lobby struct {
 	*web.Site
-	games                  []*Game
-	codeGuesses, creations *web.Throttle
+	games       []*Game
+	codeGuesses *web.Throttle
+	creations   *web.Throttle
 }
 
-// Mount adds the routes that all matches share.
-func Mount(site *web.Site) *Lobby {
-	s := &Lobby{
+// New returns a lobby without games.
+func New(site *web.Site) *Lobby {
+	return &Lobby{
 		Site:        site,
 		codeGuesses: web.NewThrottle(wrongCodeBurst, wrongCodeEvery),
 		creations:   web.NewThrottle(creationBurst, creationEvery),
 	}
-	s.homeRoutes()
-	s.matchRoutes()
-	s.linkRoutes()
-	s.joinRoutes()
-	s.entryRoutes()
-	s.seatRoutes()
-	s.controlRoutes()
-	s.moderationRoutes()
-	s.nameRoutes()
-	s.screenRoutes()
-	s.eraseRoutes()
-	s.languageRoutes()
-	s.lookRoutes()
-	s.logoRoutes()
-	s.crewRoutes()
-	return s
+}
+
+// Routes are those that all matches share. They describe the games that have been added.
+func (s *Lobby) Routes() []web.Route {
+	return slices.Concat(
+		s.homeRoutes(),
+		s.matchRoutes(),
+		s.linkRoutes(),
+		s.joinRoutes(),
+		s.entryRoutes(),
+		s.seatRoutes(),
+		s.controlRoutes(),
+		s.moderationRoutes(),
+		s.nameRoutes(),
+		s.screenRoutes(),
+		s.eraseRoutes(),
+		s.languageRoutes(),
+		s.lookRoutes(),
+		s.logoRoutes(),
+		s.crewRoutes(),
+	)
 }
 
 // Game is what the lobby needs from a game that is played in matches. The
@@ -63,7 +70,8 @@ type Game struct {
 	// Request returns an empty body of POST /api/newMatch.
 	Request func() Request
 	// Play is the player's page, and Panel the game's part of the control page.
-	Play, Panel func(Visit) templates.Page
+	Play  func(Visit) templates.Page
+	Panel func(Visit) templates.Page
 
 	// View is an empty view and Phases are the game's own, for the API's description.
 	View   any
@@ -73,6 +81,8 @@ type Game struct {
 
 	// RematchBody is an empty body of a rematch, for the API's description.
 	RematchBody any
+	// Warnings is an empty list of the warnings that Request and Rematch may give, likewise.
+	Warnings any
 	// Implied marks the game that POST /api/newMatch means when it names none.
 	Implied bool
 	// Options are the game's own fields in the main page's form, as they were

@@ -32,12 +32,13 @@ type logoUploads struct {
 	decoding *admission.Queue
 }
 
-func (s *Lobby) logoRoutes() {
+func (s *Lobby) logoRoutes() []web.Route {
 	busy := domain.Refuse(domain.Unavailable, "refusal.busy")
 	uploads := logoUploads{s, web.NewThrottle(logoBurst, logoEvery), admission.New(admission.Limits{Running: 1, Waiting: maxLogosWaiting}, busy)}
 	s.Echo.POST(MatchPath+"/logo", uploads.receive)
-	s.Echo.POST(MatchPath+"/logo/remove", func(c echo.Context) error { return s.changeLook(c, room.SetLogo{}) })
+	s.Echo.POST(MatchPath+"/logo/remove", func(c echo.Context) error { return s.sendLook(c, room.SetLogo{}) })
 	s.Echo.GET("/logo/:id/:logo", s.showLogo)
+	return nil
 }
 
 func (s *Lobby) showLogo(c echo.Context) error {
@@ -81,5 +82,13 @@ func (u logoUploads) receive(c echo.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	return u.changeLook(c, room.SetLogo{Picture: picture})
+	return u.sendLook(c, room.SetLogo{Picture: picture})
+}
+
+func (s *Lobby) sendLook(c echo.Context, cmd room.Command) error {
+	reply, err := s.changeLook(c, cmd)
+	if err != nil {
+		return err
+	}
+	return c.JSON(http.StatusOK, reply)
 }

@@ -17,17 +17,34 @@ import (
 	"parlor/templates"
 )
 
-func (s *Lobby) lookRoutes() {
-	s.Echo.GET(MatchPath+"/branding", s.showLook)
-	s.Echo.POST(MatchPath+"/branding", s.setLook)
-	s.Echo.GET("/accent/:colour", showAccent)
+func (s *Lobby) lookRoutes() []web.Route {
+	return []web.Route{
+		{
+			Pattern:     "GET " + MatchPath + "/branding",
+			Access:      web.Anyone,
+			Summary:     "The match's logo, accent colour and sponsor",
+			Description: "Ask again when the view's `lookChanges` grows.",
+			Params:      web.MatchID,
+			Handler:     web.Read(s.showLook),
+		},
+		{
+			Pattern:     "POST " + MatchPath + "/branding",
+			Access:      web.Host | web.Admin,
+			Summary:     "Sets the accent colour and the sponsor's line",
+			Description: "A field that is left out stays as it is, and an empty one is taken away.",
+			Params:      web.RoomID,
+			Handler:     web.Command(s.setLook),
+		},
+		{Pattern: "GET /accent/:colour", Access: web.Anyone, Handler: web.Raw(showAccent)},
+	}
 }
 
 type lookReply struct {
-	Accent      string `json:"accent,omitempty"`
-	Sponsor     string `json:"sponsor,omitempty"`
-	SponsorLink string `json:"sponsorLink,omitempty"`
-	Logo        string `json:"logo,omitempty"`
+	_           struct{} `schema:"Look"`
+	Accent      string   `json:"accent,omitempty" doc:"As #rrggbb"`
+	Sponsor     string   `json:"sponsor,omitempty"`
+	SponsorLink string   `json:"sponsorLink,omitempty"`
+	Logo        string   `json:"logo,omitempty" doc:"The picture's URL"`
 }
 
 func newLookReply(base, id string, look room.Look) lookReply {
@@ -41,36 +58,29 @@ func logoURL(base, id string, look room.Look) string {
 	return base + "/logo/" + id + "/" + look.Logo
 }
 
-func (s *Lobby) showLook(c echo.Context) error {
-	var head match.Header
-	err := s.readShown(c, func(v Visit) error {
-		head = v.View.Head()
-		return nil
+func (s *Lobby) showLook(c echo.Context) (lookReply, error) {
+	return readShown(s, c, func(v Visit) (lookReply, error) {
+		head := v.View.Head()
+		return newLookReply(s.Base(c), head.ID, head.Look), nil
 	})
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, newLookReply(s.Base(c), head.ID, head.Look))
 }
 
-func (s *Lobby) setLook(c echo.Context) error {
-	body, _, err := web.ReadJSON[struct {
-		Accent      *string `json:"accent"`
-		Sponsor     *string `json:"sponsor"`
-		SponsorLink *string `json:"sponsorLink"`
-	}](c)
-	if err != nil {
-		return err
-	}
+type lookBody struct {
+	Accent      *string `json:"accent" doc:"Three or six hex digits, such as #ff6600"`
+	Sponsor     *string `json:"sponsor" jsonschema:"maxLength=100"`
+	SponsorLink *string `json:"sponsorLink" jsonschema:"maxLength=500" doc:"A web address. It needs a sponsor."`
+}
+
+func (s *Lobby) setLook(c echo.Context, body lookBody) (lookReply, error) {
 	return s.changeLook(c, room.SetLook{Accent: body.Accent, Sponsor: body.Sponsor, SponsorLink: body.SponsorLink})
 }
 
 // changeLook replies with the look that a command leads to.
-func (s *Lobby) changeLook(c echo.Context, cmd room.Command) error {
+func (s *Lobby) changeLook(c echo.Context, cmd room.Command) (lookReply, error) {
 	base := s.Base(c)
-	return web.SendResult(c, s.changeRoom(c, cmd, func(m *match.Match, _ []domain.Event) []byte {
-		return web.Encode(newLookReply(base, m.ID, m.Look()))
-	}))
+	return changeRoom(s, c, cmd, func(game match.Game, _ []domain.Event) lookReply {
+		return newLookReply(base, game.Base().ID, game.Base().Look())
+	})
 }
 
 // showAccent is the stylesheet of one colour. Pages may hold no style of their own.

@@ -2,7 +2,6 @@ package lobby
 
 import (
 	"encoding/json"
-	"net/http"
 
 	"github.com/labstack/echo/v4"
 
@@ -16,131 +15,198 @@ import (
 // MatchPath starts the route of everything that is done to a match.
 const MatchPath = "/api/matches/:id"
 
-func (s *Lobby) matchRoutes() {
-	s.Echo.POST("/api/newMatch", s.newMatch)
-	s.Echo.GET(MatchPath, s.showMatch)
-	s.LiveRoutes(MatchPath, func(c echo.Context) string { return c.Param("id") }, s.replaceHeldFrame)
-	s.Echo.POST(MatchPath+"/start", s.Plain(match.Start{}))
-	s.Echo.POST(MatchPath+"/pause", s.Plain(match.Pause{}))
-	s.Echo.POST(MatchPath+"/resume", s.Plain(match.Resume{}))
-	s.Echo.POST(MatchPath+"/cancel", s.Plain(match.Cancel{}))
-	s.Echo.POST(MatchPath+"/postpone", s.postpone)
-	s.Echo.POST(MatchPath+"/rematch", s.rematch)
-	s.Echo.POST(MatchPath+"/rotate-token", s.rotateToken)
+func (s *Lobby) matchRoutes() []web.Route {
+	topic := func(c echo.Context) string { return c.Param("id") }
+	return []web.Route{
+		{
+			Pattern:     "POST /api/newMatch",
+			Access:      web.Anyone,
+			Summary:     "Creates a match",
+			Description: "If the operator has restricted hosting, it needs the hosting token or the admin's.",
+			Handler: web.Read(s.newMatch).Keyed().
+				Takes(web.JSONBody(s.newMatchBody())).
+				Sends(web.JSON(s.withWarnings("CreatedMatch", Created{}))),
+		},
+		{
+			Pattern:     "GET " + MatchPath,
+			Access:      web.Anyone,
+			Summary:     "The match as the caller may see it",
+			Description: "A player's token adds `you`, and the host's adds `host` and `code`. It stays readable after the end.",
+			Params:      web.MatchID,
+			Handler:     web.Read(s.showMatch).Sends(web.JSON(s.MatchView())),
+		},
+		{
+			Pattern: "GET " + MatchPath + "/stream",
+			Access:  web.Anyone,
+			Summary: "Streams the public view",
+			Params:  web.MatchID,
+			Guard:   s.replaceHeldFrame,
+			Handler: s.StreamHandler(topic),
+		},
+		{
+			Pattern: "GET " + MatchPath + "/poll",
+			Access:  web.Anyone,
+			Summary: "The public view, with an ETag, for clients that cannot stream",
+			Params:  web.MatchID,
+			Guard:   s.replaceHeldFrame,
+			Handler: s.PollHandler(topic, s.MatchView()),
+		},
+		{
+			Pattern: "POST " + MatchPath + "/start",
+			Access:  web.Host | web.Admin | web.Stage,
+			Summary: "Starts the match",
+			Description: "With one player or none, Ducks waits and starts ten seconds after the second joins. In Undercover a player may " +
+				"start a room whose host has gone quiet.",
+			Params:  web.MatchID,
+			Handler: s.SendPlain(match.Start{}),
+		},
+		{
+			Pattern: "POST " + MatchPath + "/pause",
+			Access:  web.Host | web.Admin | web.Stage,
+			Summary: "Stops the timers",
+			Params:  web.MatchID,
+			Handler: s.SendPlain(match.Pause{}),
+		},
+		{
+			Pattern:     "POST " + MatchPath + "/resume",
+			Access:      web.Host | web.Admin | web.Stage,
+			Summary:     "Goes on with a fresh timer",
+			Description: "In Undercover any living player may, once the pause has lasted two minutes.",
+			Params:      web.MatchID,
+			Handler:     s.SendPlain(match.Resume{}),
+		},
+		{
+			Pattern: "POST " + MatchPath + "/cancel",
+			Access:  web.Host | web.Admin,
+			Summary: "Ends the match without a winner",
+			Params:  web.MatchID,
+			Handler: s.SendPlain(match.Cancel{}),
+		},
+		{
+			Pattern: "POST " + MatchPath + "/postpone",
+			Access:  web.Host | web.Admin,
+			Summary: "Moves the starting time, or clears it",
+			Params:  web.MatchID,
+			Handler: web.Command(s.postpone),
+		},
+		{
+			Pattern: "POST " + MatchPath + "/rematch",
+			Access:  web.Host | web.Admin,
+			Summary: "Opens the room's next match, with a seat for everyone who is in the room",
+			Description: "In Undercover any player may ask, and the deal follows at once unless a judge's words are awaited. Only " +
+				"Undercover takes a body; if a player was first, one with words or lobby is 409.",
+			Params: web.MatchID,
+			Handler: web.Read(s.rematch).
+				Takes(web.JSONBody(s.rematchBody())).
+				Sends(web.JSON(s.withWarnings("", rematchReply{}))),
+		},
+		{
+			Pattern: "POST " + MatchPath + "/rotate-token",
+			Access:  web.Host | web.Admin,
+			Summary: "Replaces the host's token",
+			Params:  web.RoomID,
+			Handler: web.Read(s.rotateToken).Keyed(),
+		},
+	}
 }
 
-func (s *Lobby) showMatch(c echo.Context) error {
-	var view match.View
-	err := s.readShown(c, func(v Visit) error {
-		view = v.View
+func (s *Lobby) showMatch(c echo.Context) (match.View, error) {
+	return readShown(s, c, func(v Visit) (match.View, error) {
 		if web.Bearer(c) != "" && !v.Who().Known() {
 			_ = s.WrongToken(c, nil) // The public view answers a guess as well as a 401 would.
 		}
-		return nil
+		return v.View, nil
 	})
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, view)
 }
 
 type timeFields struct {
-	StartingTime string `json:"startingTime"`
-	TimeZone     string `json:"timeZone"`
+	StartingTime string `json:"startingTime" doc:"ISO 8601, in extended or basic form. Without an offset it needs timeZone or a suffix such as [Europe/Paris]. Over a minute in the past is refused."`
+	TimeZone     string `json:"timeZone" doc:"An IANA name"`
 }
 
-func (s *Lobby) postpone(c echo.Context) error {
-	body, _, err := web.ReadJSON[timeFields](c)
-	if err != nil {
-		return err
-	}
+func (s *Lobby) postpone(c echo.Context, body timeFields) (web.Done, error) {
 	startingTime, err := parseStartingTime(body.StartingTime, body.TimeZone)
 	if err != nil {
-		return err
+		return web.Done{}, err
 	}
-	return web.SendResult(c, s.Do(c, match.Schedule{StartingTime: startingTime}))
+	return web.DoneOf(s.Do(c, match.Schedule{StartingTime: startingTime}))
 }
 
 type rematchReply struct {
 	Next     string          `json:"next"`
 	Warnings json.RawMessage `json:"warnings,omitzero"`
+	// made is false if an earlier request had made the match.
+	made bool
 }
 
-func (s *Lobby) rematch(c echo.Context) error {
+func (s *Lobby) rematch(c echo.Context) (rematchReply, error) {
 	cmd, warnings, err := s.readRematch(c)
 	if err != nil {
-		return err
+		return rematchReply{}, err
 	}
 	if s.creations.Blocked(s.Address(c), s.Engine.Now()) {
-		return errTooManyGames
+		return rematchReply{}, errTooManyGames
 	}
-	result := s.Engine.Do(web.Context(c), engine.Request{
-		To: Ref(c), Command: cmd, By: s.Viewer(c),
-		Answer: func(game domain.Aggregate, _ []domain.Event) []byte {
-			return web.Encode(rematchReply{Next: baseOf(game).Successor(), Warnings: warnings})
-		},
+	request := engine.Request{To: Ref(c), Command: cmd, By: s.Viewer(c)}
+	reply, err := engine.Send(web.Context(c), s.Engine, request, func(game match.Game, events []domain.Event) rematchReply {
+		return rematchReply{Next: game.Base().Successor(), Warnings: warnings, made: len(events) > 0}
 	})
+	if err != nil {
+		return rematchReply{}, err
+	}
 	// A whole table may press the button, and only the first press makes a match.
-	if len(result.Events) > 0 {
+	if reply.made {
 		s.creations.Charge(s.Address(c), s.Engine.Now())
 	}
-	return web.SendResult(c, result)
+	return reply, nil
 }
 
+// readRematch has the match's own game read the body.
 func (s *Lobby) readRematch(c echo.Context) (cmd domain.Command, warnings json.RawMessage, err error) {
 	body, err := web.ReadBody(c, web.MaxBodyBytes)
 	if err != nil {
 		return nil, nil, err
 	}
-	var game *Game
-	err = s.ReadMatch(web.Context(c), Ref(c), domain.Viewer{}, func(v Visit) error {
-		game = v.pages
-		return nil
-	})
-	switch {
-	case err != nil:
+	game, err := readVisit(s, c, Ref(c), domain.Viewer{}, func(v Visit) (*Game, error) { return v.pages, nil })
+	if err != nil {
 		return nil, nil, err
-	case game.Rematch != nil:
+	}
+	if game.Rematch != nil {
 		return game.Rematch(body)
 	}
-	return match.Rematch{}, nil, web.DecodeJSON(body, &struct{}{})
+	if err := web.DecodeJSON(body, &struct{}{}); err != nil {
+		return nil, nil, err
+	}
+	return match.Rematch{}, nil, nil
 }
 
 type tokenReply struct {
-	Token   string `json:"token"`
-	Control string `json:"control"`
+	Token   string `json:"token" doc:"The host's token"`
+	Control string `json:"control" doc:"The control page; it signs its visitor in as the host"`
 }
 
 func controlURL(base, id, token string) string { return base + "/control/" + id + "?token=" + token }
 
 // rotateToken honours an Idempotency-Key, because a host who lost its reply
 // would have no working token left.
-func (s *Lobby) rotateToken(c echo.Context) error {
+func (s *Lobby) rotateToken(c echo.Context) (tokenReply, error) {
 	token, err := s.newToken(c, roomRef(c))
 	if err != nil {
-		return err
+		return tokenReply{}, err
 	}
 	viewer := s.Viewer(c)
 	key, err := web.Once(c, viewer, nil)
 	if err != nil {
-		return err
+		return tokenReply{}, err
 	}
-	reply := tokenReply{Token: token, Control: controlURL(s.Base(c), c.Param("id"), token)}
-	result := s.Engine.Do(web.Context(c), engine.Request{
-		To:      roomRef(c),
-		Command: room.RotateToken{HostKey: domain.KeyOf(token)},
-		By:      viewer,
-		Once:    key,
-		Answer:  func(domain.Aggregate, []domain.Event) []byte { return web.Encode(reply) },
-	})
-	if result.Err != nil || web.Bearer(c) != "" {
-		return web.SendResult(c, result)
+	fresh := tokenReply{Token: token, Control: controlURL(s.Base(c), c.Param("id"), token)}
+	request := engine.Request{To: roomRef(c), Command: room.RotateToken{HostKey: domain.KeyOf(token)}, By: viewer, Once: key}
+	reply, err := engine.Send(web.Context(c), s.Engine, request, func(match.Game, []domain.Event) tokenReply { return fresh })
+	if err != nil {
+		return tokenReply{}, err
 	}
-	// A repeat is answered with the first request's token.
-	var stored tokenReply
-	if err := json.Unmarshal(result.Reply, &stored); err != nil {
-		return err
+	if web.Bearer(c) == "" {
+		s.setRoomCookie(c, hostCookie, reply.Token) // For a repeat this is the first request's token, not the fresh one.
 	}
-	s.setRoomCookie(c, hostCookie, stored.Token)
-	return web.SendResult(c, result)
+	return reply, nil
 }

@@ -1,8 +1,7 @@
 package lobby
 
 import (
-	"cmp"
-	"net/http"
+	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -17,62 +16,104 @@ const (
 	maxRosterPageSize = 1000
 )
 
-func (s *Lobby) moderationRoutes() {
-	type removeBody struct {
-		PlayerID string `json:"playerId"`
-		LinkID   string `json:"linkId"`
-		Bots     bool   `json:"bots"`
+func (s *Lobby) moderationRoutes() []web.Route {
+	return []web.Route{
+		{
+			Pattern:     "GET " + MatchPath + "/players",
+			Access:      web.Host | web.Admin | web.Moderator,
+			Summary:     "Lists the seats, newest first and at most 1,000 at a time",
+			Description: "Each person is listed once. The room's latest match also lists those who were removed in an earlier one.",
+			Params:      web.MatchID,
+			Query:       rosterQuery{},
+			Handler:     web.Read(s.listPlayers),
+		},
+		{
+			Pattern:     "POST " + MatchPath + "/remove",
+			Access:      web.Host | web.Admin | web.Moderator,
+			Summary:     "Removes one player, all who came by one link, or all bots",
+			Description: "It holds for the latest match and later ones. After a finish the standings stay as they are.",
+			Params:      web.RoomID,
+			Handler:     Send(s, removeBody.command),
+		},
+		{
+			Pattern:     "POST " + MatchPath + "/restore",
+			Access:      web.Host | web.Admin | web.Moderator,
+			Summary:     "Lets a removed person back into the room",
+			Description: "It works at any time. In a running match they are a latecomer.",
+			Params:      web.RoomID,
+			Handler:     Send(s, restoreBody.command),
+		},
+		{
+			Pattern: "POST " + MatchPath + "/lock",
+			Access:  web.Host | web.Admin | web.Moderator,
+			Summary: "Stops joins, or allows them again",
+			Params:  web.RoomID,
+			Handler: web.Command(s.lock),
+		},
+		{
+			Pattern: "POST " + MatchPath + "/bots",
+			Access:  web.Host | web.Admin,
+			Summary: "Adds rehearsal bots until the lobby has this many",
+			Params:  web.RoomID,
+			Handler: Send(s, botsBody.command),
+		},
 	}
-	type restoreBody struct {
-		PlayerID string `json:"playerId"`
-	}
-	type botsBody struct {
-		Count *int `json:"count"`
-	}
-	s.Echo.GET(MatchPath+"/players", s.listPlayers)
-	s.Echo.POST(MatchPath+"/restore", Command(s, func(b restoreBody) domain.Command { return room.Restore{Player: b.PlayerID} }))
-	s.Echo.POST(MatchPath+"/remove", Command(s, func(b removeBody) domain.Command {
-		return room.Remove{Player: b.PlayerID, Link: b.LinkID, Bots: b.Bots}
-	}))
-	s.Echo.POST(MatchPath+"/lock", s.lock)
-	s.Echo.POST(MatchPath+"/bots", Command(s, func(b botsBody) domain.Command {
-		if b.Count == nil {
-			return room.FillWithBots{Count: match.RehearsalBots}
-		}
-		return room.FillWithBots{Count: *b.Count}
-	}))
 }
 
-func (s *Lobby) listPlayers(c echo.Context) error {
-	offset, err := web.Number("offset", c.QueryParam("offset"), 0)
-	if err != nil {
-		return err
+type removeBody struct {
+	PlayerID string `json:"playerId"`
+	LinkID   string `json:"linkId"`
+	Bots     bool   `json:"bots"`
+}
+
+func (b removeBody) command() domain.Command {
+	return room.Remove{Player: b.PlayerID, Link: b.LinkID, Bots: b.Bots}
+}
+
+type restoreBody struct {
+	PlayerID string `json:"playerId" jsonschema:"required"`
+}
+
+func (b restoreBody) command() domain.Command { return room.Restore{Player: b.PlayerID} }
+
+type botsBody struct {
+	Count *int `json:"count" jsonschema:"maximum=20" doc:"Without it, 4"`
+}
+
+func (b botsBody) command() domain.Command {
+	if b.Count == nil {
+		return room.FillWithBots{Count: match.RehearsalBots}
 	}
-	limit, err := web.Number("limit", c.QueryParam("limit"), maxRosterPageSize)
+	return room.FillWithBots{Count: *b.Count}
+}
+
+type rosterQuery struct {
+	Search string `json:"search"`
+	web.PagerQuery
+}
+
+func (s *Lobby) listPlayers(c echo.Context) (match.Roster, error) {
+	pager, err := web.ReadLimitedPager(c, maxRosterPageSize)
 	if err != nil {
-		return err
+		return match.Roster{}, err
 	}
-	var roster match.Roster
-	err = ReadGame(s, c, func(game match.Game, viewer domain.Viewer) error {
-		moderator, err := game.Base().Room.AsModerator(viewer)
+	viewer := s.Viewer(c)
+	return readBase(s, c, Ref(c), func(m *match.Match, _ time.Time) (match.Roster, error) {
+		moderator, err := m.Room.AsModerator(viewer)
 		if err != nil {
-			return err
+			return match.Roster{}, err
 		}
-		roster = game.Base().Roster(moderator, c.QueryParam("search"), offset, min(limit, maxRosterPageSize))
-		return nil
+		return m.Roster(moderator, c.QueryParam("search"), pager.Offset, pager.Size), nil
 	})
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, roster)
 }
 
-func (s *Lobby) lock(c echo.Context) error {
-	body, _, err := web.ReadJSON[struct {
-		Locked optional[bool] `json:"locked"`
-	}](c)
-	if err = cmp.Or(err, body.Locked.notNull("locked")); err != nil {
-		return err
+type lockBody struct {
+	Locked optional[bool] `json:"locked" doc:"Without it, true"`
+}
+
+func (s *Lobby) lock(c echo.Context, body lockBody) (web.Done, error) {
+	if err := body.Locked.notNull("locked"); err != nil {
+		return web.Done{}, err
 	}
-	return web.SendResult(c, s.Do(c, room.Lock{Locked: !body.Locked.given || body.Locked.value}))
+	return web.DoneOf(s.Do(c, room.Lock{Locked: !body.Locked.given || body.Locked.value}))
 }

@@ -1,8 +1,6 @@
 package lobby
 
 import (
-	"cmp"
-	"net/http"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -16,88 +14,109 @@ import (
 // previewedNames is how many of the players that rules would rename are listed.
 const previewedNames = 100
 
-func (s *Lobby) nameRoutes() {
-	s.Echo.POST(MatchPath+"/rename", s.rename)
-	s.Echo.POST(MatchPath+"/names", s.ruleNames)
-	s.Echo.POST(MatchPath+"/names/preview", s.previewNames)
+func (s *Lobby) nameRoutes() []web.Route {
+	return []web.Route{
+		{
+			Pattern:     "POST " + MatchPath + "/rename",
+			Access:      web.Host | web.Admin | web.Moderator | web.Player,
+			Summary:     "Renames a person in every match of the room; without a name they get a generated one",
+			Description: "In the lobby a player may send their own new name without playerId, unless the host gave them theirs.",
+			Params:      web.RoomID,
+			Handler:     Send(s, renameBody.command),
+		},
+		{
+			Pattern: "POST " + MatchPath + "/names",
+			Access:  web.Host | web.Admin | web.Moderator,
+			Summary: "Replaces the rules for names, and renames those who break them",
+			Params:  web.RoomID,
+			Handler: web.Command(s.ruleNames),
+		},
+		{
+			Pattern: "POST " + MatchPath + "/names/preview",
+			Access:  web.Host | web.Admin | web.Moderator,
+			Summary: "Says whom these rules would rename, and saves nothing",
+			Params:  web.RoomID,
+			Handler: web.Command(s.previewNames),
+		},
+	}
 }
 
-func (s *Lobby) rename(c echo.Context) error {
-	body, _, err := web.ReadJSON[struct {
-		PlayerID optional[string] `json:"playerId"`
-		Name     string           `json:"name"`
-	}](c)
-	if err != nil {
-		return err
-	}
-	cmd := room.Rename{Name: body.Name}
-	if body.PlayerID.given {
-		cmd.Player = &body.PlayerID.value
-	}
-	return web.SendResult(c, s.Do(c, cmd))
+type renameBody struct {
+	PlayerID optional[string] `json:"playerId"`
+	Name     string           `json:"name"`
 }
 
-func readNameRules(c echo.Context) (room.RuleNames, error) {
-	body, _, err := web.ReadJSON[struct {
-		Generated  *bool              `json:"generatedNames"`
-		WholeWords *bool              `json:"wholeWords"`
-		Clean      *bool              `json:"cleanNames"`
-		DenyList   optional[[]string] `json:"denyList"`
-	}](c)
-	rules := room.RuleNames{
-		Generated: *cmp.Or(body.Generated, new(false)), WholeWords: *cmp.Or(body.WholeWords, new(false)),
-		Clean: body.Clean, DenyList: body.DenyList.value,
-		OnlyClean: body.Clean != nil && body.Generated == nil && body.WholeWords == nil && !body.DenyList.given,
+func (b renameBody) command() domain.Command {
+	cmd := room.Rename{Name: b.Name}
+	if b.PlayerID.given {
+		cmd.Player = &b.PlayerID.value
 	}
-	return rules, cmp.Or(err, body.DenyList.notNull("denyList"))
+	return cmd
+}
+
+type nameRulesBody struct {
+	_          struct{}           `schema:"NameRules"`
+	Generated  *bool              `json:"generatedNames"`
+	WholeWords *bool              `json:"wholeWords" doc:"An entry matches whole words only, except at an end where it has a *"`
+	Clean      *bool              `json:"cleanNames" doc:"Applies the built-in list of offensive words. Without it, that stays as it is. Sent alone, it leaves the other rules"`
+	DenyList   optional[[]string] `json:"denyList"`
+}
+
+func (b nameRulesBody) command() (room.RuleNames, error) {
+	if err := b.DenyList.notNull("denyList"); err != nil {
+		return room.RuleNames{}, err
+	}
+	return room.RuleNames{
+		Generated:  b.Generated != nil && *b.Generated,
+		WholeWords: b.WholeWords != nil && *b.WholeWords,
+		Clean:      b.Clean,
+		DenyList:   b.DenyList.value,
+		OnlyClean:  b.Clean != nil && b.Generated == nil && b.WholeWords == nil && !b.DenyList.given,
+	}, nil
 }
 
 // namesReply counts those who are in the room. Those who have gone are renamed too, for the replays.
 type namesReply struct {
-	OK      bool             `json:"ok"`
-	Renamed int              `json:"renamed"`
-	Players []match.SeatView `json:"players,omitempty"`
+	_       struct{}         `schema:"Renamed"`
+	OK      bool             `json:"ok" jsonschema_extras:"const=true"`
+	Renamed int              `json:"renamed" doc:"Counts seated players"`
+	Players []match.SeatView `json:"players,omitempty" doc:"The first 100 of them in a preview"`
 }
 
-func (s *Lobby) ruleNames(c echo.Context) error {
-	rules, err := readNameRules(c)
+func (s *Lobby) ruleNames(c echo.Context, body nameRulesBody) (namesReply, error) {
+	rules, err := body.command()
 	if err != nil {
-		return err
+		return namesReply{}, err
 	}
-	return web.SendResult(c, s.changeRoom(c, rules, func(m *match.Match, events []domain.Event) []byte {
+	return changeRoom(s, c, rules, func(game match.Game, events []domain.Event) namesReply {
 		reply := namesReply{OK: true}
 		for _, event := range events {
-			if e, ok := event.(*room.PlayerRenamed); ok && m.Room.Person(e.Player).Status() == room.In {
+			renamed, ok := event.(*room.PlayerRenamed)
+			if ok && game.Base().Room.Person(renamed.Player).Status() == room.In {
 				reply.Renamed++
 			}
 		}
-		return web.Encode(reply)
-	}))
+		return reply
+	})
 }
 
-func (s *Lobby) previewNames(c echo.Context) error {
-	rules, err := readNameRules(c)
+func (s *Lobby) previewNames(c echo.Context, body nameRulesBody) (namesReply, error) {
+	rules, err := body.command()
 	if err != nil {
-		return err
+		return namesReply{}, err
 	}
-	var reply namesReply
 	viewer := s.Viewer(c)
-	err = s.readBase(web.Context(c), roomRef(c), func(m *match.Match, _ time.Time) error {
+	return readBase(s, c, roomRef(c), func(m *match.Match, _ time.Time) (namesReply, error) {
 		moderator, err := m.Room.AsModerator(viewer)
 		if err != nil {
-			return err
+			return namesReply{}, err
 		}
 		people, err := moderator.PreviewNames(rules)
 		if err != nil {
-			return err
+			return namesReply{}, err
 		}
-		reply = previewOf(m, people)
-		return nil
+		return previewOf(m, people), nil
 	})
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, reply)
 }
 
 func previewOf(latest *match.Match, people []*room.Person) namesReply {

@@ -9,13 +9,15 @@ import (
 // optional is a field whose absence asks for something broad. It tells that
 // absence from null, which is what a script sends for a value that it failed to find.
 type optional[T any] struct {
-	value       T
-	given, null bool
+	value T
+	given bool
+	null  bool
 }
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (o *optional[T]) UnmarshalJSON(data []byte) error {
-	o.given, o.null = true, o.null || string(data) == "null"
+	o.given = true
+	o.null = o.null || string(data) == "null"
 	return json.Unmarshal(data, &o.value)
 }
 
@@ -26,3 +28,6 @@ func (o *optional[T]) notNull(field string) error {
 	}
 	return nil
 }
+
+// JSONSchemaAlias describes the field as a plain T.
+func (optional[T]) JSONSchemaAlias() any { return new(T) }

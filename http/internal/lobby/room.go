@@ -1,7 +1,6 @@
 package lobby
 
 import (
-	"context"
 	"slices"
 	"time"
 
@@ -22,56 +21,42 @@ const shownOfRoom = 5
 // roomRef is the latest match of the room that the match in the path belongs to.
 func roomRef(c echo.Context) engine.Ref { return engine.Latest(c.Param("id")) }
 
-// baseOf is the shared part of a game that has just taken a room's command.
-func baseOf(game domain.Aggregate) *match.Match { return game.(match.Game).Base() }
-
-// readBase is ReadMatch for a caller that needs no view.
-func (s *Lobby) readBase(ctx context.Context, ref engine.Ref, read func(*match.Match, time.Time) error) error {
-	return s.Engine.Read(ctx, ref, func(game domain.Aggregate, now time.Time) error {
-		played, ok := game.(match.Game)
-		if !ok {
-			return engine.ErrNoStream
-		}
-		return read(played.Base(), now)
+// readBase is readVisit for a caller that needs no view.
+func readBase[T any](s *Lobby, c echo.Context, ref engine.Ref, read func(*match.Match, time.Time) (T, error)) (T, error) {
+	return engine.Read(web.Context(c), s.Engine, ref, func(game match.Game, now time.Time) (T, error) {
+		return read(game.Base(), now)
 	})
 }
 
-// readAsHost lends a room to its host or the admin, and refuses anyone else.
-func (s *Lobby) readAsHost(c echo.Context, ref engine.Ref, read func(*room.Room, room.Host)) error {
+// readAsHost lends the room in the path to its host or the admin, and refuses anyone else.
+func readAsHost[T any](s *Lobby, c echo.Context, read func(*room.Room, room.Host) (T, error)) (T, error) {
 	viewer := s.Viewer(c)
-	return s.readBase(web.Context(c), ref, func(m *match.Match, _ time.Time) error {
+	return readBase(s, c, roomRef(c), func(m *match.Match, _ time.Time) (T, error) {
 		host, err := m.Room.AsHost(viewer)
 		if err != nil {
-			return err
+			var none T
+			return none, err
 		}
-		read(m.Room, host)
-		return nil
+		return read(m.Room, host)
 	})
 }
 
 // requireHost refuses anyone who does not run a room, before work that a stranger must not cause.
 func (s *Lobby) requireHost(c echo.Context, ref engine.Ref) error {
-	return s.readAsHost(c, ref, func(*room.Room, room.Host) {})
+	viewer := s.Viewer(c)
+	_, err := readBase(s, c, ref, func(m *match.Match, _ time.Time) (room.Host, error) { return m.Room.AsHost(viewer) })
+	return err
 }
 
 // newToken makes a token for the room that a reference leads to.
 func (s *Lobby) newToken(c echo.Context, ref engine.Ref) (string, error) {
-	var token string
-	err := s.readBase(web.Context(c), ref, func(m *match.Match, _ time.Time) error {
-		token = newRoomToken(m.Room.ID())
-		return nil
-	})
-	return token, err
+	return readBase(s, c, ref, func(m *match.Match, _ time.Time) (string, error) { return newRoomToken(m.Room.ID()), nil })
 }
 
 // changeRoom sends a command to the room in the path. Answer makes the reply from its latest match.
-func (s *Lobby) changeRoom(c echo.Context, cmd room.Command, answer func(*match.Match, []domain.Event) []byte) engine.Result {
-	return s.Engine.Do(web.Context(c), engine.Request{
-		To:      roomRef(c),
-		Command: cmd,
-		By:      s.Viewer(c),
-		Answer:  func(game domain.Aggregate, events []domain.Event) []byte { return answer(baseOf(game), events) },
-	})
+func changeRoom[T any](s *Lobby, c echo.Context, cmd room.Command, answer func(match.Game, []domain.Event) T) (T, error) {
+	request := engine.Request{To: roomRef(c), Command: cmd, By: s.Viewer(c)}
+	return engine.Send(web.Context(c), s.Engine, request, answer)
 }
 
 // Hosted lists the matches that a browser holds the host's token for, newest first.
@@ -79,7 +64,7 @@ func (s *Lobby) Hosted(c echo.Context) ([]index.Entry, error) {
 	var own []index.Entry
 	held := web.Tokens(c, hostCookie)
 	for _, token := range held[:min(len(held), maxRoomCookies)] {
-		ids, err := s.hostedBy(web.Context(c), token)
+		ids, err := s.hostedBy(c, token)
 		if domain.CodeOf(err) != "" {
 			continue // A token that was replaced, or is from another data folder.
 		}
@@ -99,14 +84,11 @@ func (s *Lobby) Hosted(c echo.Context) ([]index.Entry, error) {
 }
 
 // hostedBy lists the matches of the room that has this host's token.
-func (s *Lobby) hostedBy(ctx context.Context, token string) ([]string, error) {
-	var ids []string
-	err := s.readBase(ctx, engine.Latest(roomOf(token)), func(m *match.Match, _ time.Time) error {
+func (s *Lobby) hostedBy(c echo.Context, token string) ([]string, error) {
+	return readBase(s, c, engine.Latest(roomOf(token)), func(m *match.Match, _ time.Time) ([]string, error) {
 		if _, err := m.Room.AsHost(domain.Holder(token)); err != nil {
-			return err
+			return nil, err
 		}
-		ids = m.Room.Matches()
-		return nil
+		return m.Room.Matches(), nil
 	})
-	return ids, err
 }

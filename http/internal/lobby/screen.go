@@ -9,6 +9,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"parlor/domain"
 	"parlor/domain/match"
 	"parlor/domain/room"
 	"parlor/http/internal/web"
@@ -16,7 +17,11 @@ import (
 	"parlor/templates/locale"
 )
 
-func (s *Lobby) screenRoutes() { s.Echo.GET("/screen/:id", s.showScreen) }
+func (s *Lobby) screenRoutes() []web.Route {
+	return []web.Route{
+		{Pattern: "GET /screen/:id", Access: web.Anyone, Handler: web.Page(s.showScreen)},
+	}
+}
 
 type screenPage struct {
 	Head  match.Header
@@ -32,51 +37,71 @@ type screenPage struct {
 	Toggle string
 }
 
+// projection is a projector's page, and the rematch that it should turn to instead, if any.
+type projection struct {
+	page templates.Page
+	next string
+}
+
 // showScreen is the projector's page.
-func (s *Lobby) showScreen(c echo.Context) error {
+func (s *Lobby) showScreen(c echo.Context) (templates.Page, error) {
 	if token := web.LinkToken(c); token != "" {
-		return s.tradeToken(c, token, screenCookie, func(who match.Who) bool { return who.Screen })
+		return templates.Page{}, s.tradeToken(c, token, screenCookie, func(who match.Who) bool { return who.Screen })
 	}
-	var page templates.Page
-	var next string
-	err := s.readShown(c, func(v Visit) error {
-		// The view is the projector's even in the host's own browser, whose
-		// cookies might otherwise put a secret on the wall.
-		m := v.Game.Base()
-		projector := m.Room.Projector(v.Viewer)
-		view := v.Game.View(projector, v.Now).(match.View)
-		if refreshing := c.Request().Header.Get("Parlor-Fragment") != ""; !refreshing || !v.pages.StageFollows {
-			next = view.Head().Next
-		}
-		page = v.goLive(v.pages.Stage(view))
-		data := screenPage{Head: view.Head(), Stage: page.Body, Overlay: c.QueryParam("overlay") != ""}
-		data.CanJoin = data.Head.Code != "" && !data.Head.Locked
-		data.Tickets = m.Header(match.Who{Who: room.Who{Admin: true}}, "", time.Time{}, v.Now).Host.Links > 1
-		toggled := c.Request().URL.Query()
-		toggled.Del("hideCode")
-		if data.CanJoin && c.QueryParam("hideCode") == "" {
-			toggled.Set("hideCode", "1")
-			base := s.Base(c)
-			_, host, _ := strings.Cut(base, "://")
-			// The QR code has the long link, which works even while someone in the hall is guessing codes.
-			data.Join = linkURL(base, m.Room.ID(), m.JoinAll(m.Identify(projector), v.Now).Secret)
-			data.Site = host
-		}
-		data.Toggle = "?" + toggled.Encode()
-		page.Title, page.Bare, page.Body = data.Head.Name, true, templates.Part{Name: "screen", Data: data}
-		page.Language = cmp.Or(data.Head.Language, locale.English.Tag)
-		page.Styles, page.Scripts = append([]string{"lobby/screen.css"}, page.Styles...), append(page.Scripts, "lobby/screen.js")
-		if data.Overlay {
-			page.Class = "overlay"
-		}
-		return nil
-	})
+	shown, err := readShown(s, c, func(v Visit) (projection, error) { return s.project(c, v), nil })
 	if err != nil {
-		return err
+		return templates.Page{}, err
 	}
 	// Nobody stands by a projector, so it follows a rematch by itself.
-	if next != "" {
-		return c.Redirect(http.StatusSeeOther, (&url.URL{Path: "/screen/" + next, RawQuery: c.QueryString()}).String())
+	if shown.next != "" {
+		target := url.URL{Path: "/screen/" + shown.next, RawQuery: c.QueryString()}
+		return templates.Page{}, c.Redirect(http.StatusSeeOther, target.String())
 	}
-	return s.Render(c, page)
+	return shown.page, nil
+}
+
+func (s *Lobby) project(c echo.Context, v Visit) projection {
+	// The view is the projector's even in the host's own browser, whose
+	// cookies might otherwise put a secret on the wall.
+	projector := v.Game.Base().Room.Projector(v.Viewer)
+	view := v.Game.View(projector, v.Now).(match.View)
+	page := v.goLive(v.pages.Stage(view))
+	data := s.newScreenPage(c, v, projector, view.Head())
+	data.Stage = page.Body
+	page.Title = data.Head.Name
+	page.Bare = true
+	page.Body = templates.Part{Name: "screen", Data: data}
+	page.Language = cmp.Or(data.Head.Language, locale.English.Tag)
+	page.Styles = append([]string{"lobby/screen.css"}, page.Styles...)
+	page.Scripts = append(page.Scripts, "lobby/screen.js")
+	if data.Overlay {
+		page.Class = "overlay"
+	}
+	refreshing := c.Request().Header.Get("Parlor-Fragment") != ""
+	if refreshing && v.pages.StageFollows {
+		return projection{page: page}
+	}
+	return projection{page: page, next: data.Head.Next}
+}
+
+func (s *Lobby) newScreenPage(c echo.Context, v Visit, projector domain.Viewer, head match.Header) screenPage {
+	m := v.Game.Base()
+	asAdmin := m.Header(match.Who{Who: room.Who{Admin: true}}, "", time.Time{}, v.Now)
+	data := screenPage{
+		Head:    head,
+		Overlay: c.QueryParam("overlay") != "",
+		CanJoin: head.Code != "" && !head.Locked,
+		Tickets: asAdmin.Host.Links > 1,
+	}
+	toggled := c.Request().URL.Query()
+	toggled.Del("hideCode")
+	if data.CanJoin && c.QueryParam("hideCode") == "" {
+		toggled.Set("hideCode", "1")
+		base := s.Base(c)
+		// The QR code has the long link, which works even while someone in the hall is guessing codes.
+		data.Join = linkURL(base, m.Room.ID(), m.JoinAll(m.Identify(projector), v.Now).Secret)
+		_, data.Site, _ = strings.Cut(base, "://")
+	}
+	data.Toggle = "?" + toggled.Encode()
+	return data
 }

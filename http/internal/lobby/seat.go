@@ -3,7 +3,6 @@ package lobby
 import (
 	"crypto/rand"
 	"crypto/sha256"
-	"encoding/json"
 	"net/url"
 	"slices"
 
@@ -17,12 +16,28 @@ import (
 	"parlor/templates"
 )
 
-func (s *Lobby) seatRoutes() {
-	s.Echo.GET("/play/:id", s.showPlay)
-	s.Echo.GET("/recover/:id", func(c echo.Context) error { return s.Render(c, recoverPage(c, "")(nil)) })
-	s.Echo.POST("/recover/:id", s.recoverByForm)
-	s.Echo.POST(MatchPath+"/recover", s.recoverSeat)
-	s.Echo.POST(MatchPath+"/leave", s.Plain(room.Leave{}))
+func (s *Lobby) seatRoutes() []web.Route {
+	return []web.Route{
+		{Pattern: "GET /play/:id", Access: web.Anyone, Handler: web.Page(s.showPlay)},
+		{Pattern: "GET /recover/:id", Access: web.Anyone, Handler: web.Page(showRecover)},
+		{Pattern: "POST /recover/:id", Access: web.Anyone, Handler: web.Raw(s.recoverByForm)},
+		{
+			Pattern: "POST " + MatchPath + "/recover",
+			Access:  web.Anyone,
+			Summary: "Moves a seat to a new token, given its recovery code",
+			Description: "It moves in every match of the room. The reply's matchId is the one in the path if the person was in it, and " +
+				"otherwise the latest.",
+			Params:  web.RoomID,
+			Handler: web.KeyedCommand(s.recoverSeat),
+		},
+		{
+			Pattern: "POST " + MatchPath + "/leave",
+			Access:  web.Player,
+			Summary: "Gives up the caller's seat; in the lobby their link gets its use back",
+			Params:  web.RoomID,
+			Handler: s.SendPlain(room.Leave{}),
+		},
+	}
 }
 
 // recoveryCode follows from a seat's token, so that the player's page can show
@@ -37,20 +52,21 @@ func seatKeys(token string) room.Keys {
 }
 
 type seatReply struct {
-	PlayerID     string `json:"playerId"`
-	Token        string `json:"token"`
-	Name         string `json:"name"`
-	MatchID      string `json:"matchId"`
-	RecoveryCode string `json:"recoveryCode"`
+	_            struct{} `schema:"Seat"`
+	PlayerID     string   `json:"playerId"`
+	Token        string   `json:"token"`
+	Name         string   `json:"name"`
+	MatchID      string   `json:"matchId"`
+	RecoveryCode string   `json:"recoveryCode"`
 }
 
 // answerSeat replies with the seat that a token has just been given. It leads to the
 // wanted match if the person was in that one, and otherwise to the latest.
-func answerSeat(token, wanted string) func(domain.Aggregate, []domain.Event) []byte {
+func answerSeat(token, wanted string) func(match.Game, []domain.Event) seatReply {
 	holder := domain.Holder(token)
 	code := recoveryCode(token)
-	return func(game domain.Aggregate, _ []domain.Event) []byte {
-		m := baseOf(game)
+	return func(game match.Game, _ []domain.Event) seatReply {
+		m := game.Base()
 		who := m.Identify(holder)
 		reply := seatReply{PlayerID: who.Person.ID, Token: token, Name: who.Person.Name(), MatchID: m.ID, RecoveryCode: code}
 		if reply.Name == "" && who.Seat != nil {
@@ -59,7 +75,7 @@ func answerSeat(token, wanted string) func(domain.Aggregate, []domain.Event) []b
 		if wanted != "" && slices.Contains(m.Room.MatchesOf(who.Person), wanted) {
 			reply.MatchID = wanted
 		}
-		return web.Encode(reply)
+		return reply
 	}
 }
 
@@ -101,62 +117,47 @@ func seatStateOf(v Visit) *seatState {
 }
 
 // showPlay is the game page. Without a seat it is a spectator's.
-func (s *Lobby) showPlay(c echo.Context) error {
-	var page templates.Page
-	err := s.readShown(c, func(v Visit) error {
+func (s *Lobby) showPlay(c echo.Context) (templates.Page, error) {
+	return readShown(s, c, func(v Visit) (templates.Page, error) {
 		seat := seatStateOf(v)
 		if token := roomToken(c, seatCookie, v.Game.Base().Room.ID()); token != "" && seat != nil {
 			v.Recovery = recoveryCode(token)
 		}
-		page = v.goLive(v.pages.Play(v))
+		page := v.goLive(v.pages.Play(v))
 		page.Title = v.View.Head().Name
 		page.Body = templates.Part{Name: "play", Data: playPage{ID: v.Game.Base().ID, Body: page.Body, Seat: seat}}
 		page.Scripts = append(page.Scripts, "lobby/seat.js")
 		if page.Live.Scripted {
 			page.Scripts = append(page.Scripts, "lobby/look.js")
 		}
-		return nil
+		return page, nil
 	})
-	if err != nil {
-		return err
-	}
-	return s.Render(c, page)
 }
 
 // moveSeat hands a seat to a new token.
-func (s *Lobby) moveSeat(c echo.Context, typed string, key *engine.Once) engine.Result {
-	var result engine.Result
-	err := s.guess(c, func() error {
+func (s *Lobby) moveSeat(c echo.Context, typed string, key *engine.Once) (seatReply, error) {
+	return guess(s, c, func() (seatReply, error) {
 		token, err := s.newToken(c, roomRef(c))
 		if err != nil {
-			return err
+			return seatReply{}, err
 		}
 		id := c.Param("id")
-		result = s.Engine.Do(web.Context(c), engine.Request{
-			To:      roomRef(c),
-			Command: room.Recover{Recovery: domain.KeyOf(domain.CleanCode(typed)), Keys: seatKeys(token), Match: id},
-			By:      s.Viewer(c),
-			Once:    key,
-			Answer:  answerSeat(token, id),
-		})
-		return result.Err
+		cmd := room.Recover{Recovery: domain.KeyOf(domain.CleanCode(typed)), Keys: seatKeys(token), Match: id}
+		request := engine.Request{To: roomRef(c), Command: cmd, By: s.Viewer(c), Once: key}
+		return engine.Send(web.Context(c), s.Engine, request, answerSeat(token, id))
 	})
-	result.Err = err
-	return result
 }
 
-func (s *Lobby) recoverSeat(c echo.Context) error {
-	body, raw, err := web.ReadJSON[struct {
-		Code string `json:"code"`
-	}](c)
-	if err != nil {
-		return err
-	}
+type recoverBody struct {
+	Code string `json:"code" jsonschema:"required"`
+}
+
+func (s *Lobby) recoverSeat(c echo.Context, body recoverBody, raw []byte) (seatReply, error) {
 	key, err := web.Once(c, domain.Viewer{}, raw)
 	if err != nil {
-		return err
+		return seatReply{}, err
 	}
-	return web.SendResult(c, s.moveSeat(c, body.Code, key))
+	return s.moveSeat(c, body.Code, key)
 }
 
 type recoverForm struct {
@@ -166,10 +167,12 @@ type recoverForm struct {
 
 func recoverPage(c echo.Context, code string) func(*domain.Refusal) templates.Page {
 	return func(refusal *domain.Refusal) templates.Page {
-		form := recoverForm{c.Param("id"), code, rand.Text(), refusal}
+		form := recoverForm{ID: c.Param("id"), Code: code, Key: rand.Text(), Refusal: refusal}
 		return templates.Page{Title: web.Say(c, "seat.recoverHeading"), Body: templates.Part{Name: "recover", Data: form}}
 	}
 }
+
+func showRecover(c echo.Context) (templates.Page, error) { return recoverPage(c, "")(nil), nil }
 
 func (s *Lobby) recoverByForm(c echo.Context) error {
 	form, err := web.ReadForm(c)
@@ -180,11 +183,11 @@ func (s *Lobby) recoverByForm(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	result := s.moveSeat(c, form.Get("code"), key)
-	if result.Err != nil {
-		return s.RenderRefused(c, result.Err, recoverPage(c, form.Get("code")))
+	seat, err := s.moveSeat(c, form.Get("code"), key)
+	if err != nil {
+		return s.RenderRefused(c, err, recoverPage(c, form.Get("code")))
 	}
-	return s.enterSeat(c, result.Reply)
+	return s.enterSeat(c, seat)
 }
 
 // SeatHost gives the browser that made a match a seat in it. It may fail in
@@ -195,12 +198,15 @@ func (s *Lobby) SeatHost(c echo.Context, made Created, name string, form url.Val
 		return
 	}
 	token := newRoomToken(made.ID)
-	result := s.Engine.Do(web.Context(c), engine.Request{
-		To: engine.Latest(made.ID), Command: room.Join{Secret: made.Code, Name: name, Keys: seatKeys(token)},
-		By: domain.Holder(made.Token), Once: key, Answer: answerSeat(token, ""),
-	})
-	var seat seatReply
-	if result.Err == nil && json.Unmarshal(result.Reply, &seat) == nil {
-		s.setRoomCookie(c, seatCookie, seat.Token)
+	request := engine.Request{
+		To:      engine.Latest(made.ID),
+		Command: room.Join{Secret: made.Code, Name: name, Keys: seatKeys(token)},
+		By:      domain.Holder(made.Token),
+		Once:    key,
 	}
+	seat, err := engine.Send(web.Context(c), s.Engine, request, answerSeat(token, ""))
+	if err != nil {
+		return
+	}
+	s.setRoomCookie(c, seatCookie, seat.Token)
 }

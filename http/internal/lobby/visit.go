@@ -1,7 +1,6 @@
 package lobby
 
 import (
-	"context"
 	"fmt"
 	"time"
 
@@ -35,38 +34,39 @@ func (v Visit) Who() match.Who { return v.Game.Base().Identify(v.Viewer) }
 // that, it asks the server for itself again at each new version.
 func (v Visit) goLive(page templates.Page) templates.Page {
 	head := v.View.Head()
-	page.Live.URL, page.Live.Version, page.Live.RemainingMs = "/api/matches/"+head.ID, head.Version, head.RemainingMs
+	page.Live.URL = "/api/matches/" + head.ID
+	page.Live.Version = head.Version
+	page.Live.RemainingMs = head.RemainingMs
 	return page
 }
 
 // Ref is the match in the path.
 func Ref(c echo.Context) engine.Ref { return engine.ID(c.Param("id")) }
 
-// ReadMatch lends a match to a function, which must not keep it.
-func (s *Lobby) ReadMatch(ctx context.Context, ref engine.Ref, viewer domain.Viewer, read func(Visit) error) error {
-	return s.Engine.Read(ctx, ref, func(game domain.Aggregate, now time.Time) error {
-		m, ok := game.(match.Game)
-		if !ok {
-			return engine.ErrNoStream
-		}
-		view := m.View(viewer, now).(match.View)
+// readVisit returns what a function makes of a match, which it must not keep.
+func readVisit[T any](s *Lobby, c echo.Context, ref engine.Ref, viewer domain.Viewer, read func(Visit) (T, error)) (T, error) {
+	return engine.Read(web.Context(c), s.Engine, ref, func(game match.Game, now time.Time) (T, error) {
+		view := game.View(viewer, now).(match.View)
 		pages := s.game(view.Head().Game)
 		if pages == nil {
-			return fmt.Errorf("the game %q has no pages", view.Head().Game)
+			var none T
+			return none, fmt.Errorf("the game %q has no pages", view.Head().Game)
 		}
-		return read(Visit{Game: m, Viewer: viewer, View: view, Now: now, pages: pages})
+		return read(Visit{Game: game, Viewer: viewer, View: view, Now: now, pages: pages})
 	})
 }
 
-// ReadGame is ReadMatch for the match in the path, which must be of game G.
+// ReadGame lends a function the match in the path, which must be of game G.
 func ReadGame[G match.Game](s *Lobby, c echo.Context, read func(G, domain.Viewer) error) error {
-	return s.ReadMatch(web.Context(c), Ref(c), s.Viewer(c), func(v Visit) error {
-		game, ok := v.Game.(G)
+	viewer := s.Viewer(c)
+	_, err := engine.Read(web.Context(c), s.Engine, Ref(c), func(played match.Game, _ time.Time) (struct{}, error) {
+		game, ok := played.(G)
 		if !ok {
-			return domain.ErrWrongGame
+			return struct{}{}, domain.ErrWrongGame
 		}
-		return read(game, v.Viewer)
+		return struct{}{}, read(game, viewer)
 	})
+	return err
 }
 
 // Command is the handler of a POST to a match whose body is a B.

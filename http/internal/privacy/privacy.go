@@ -19,9 +19,9 @@ type page struct {
 	Providers                             []string
 }
 
-// Mount adds the page.
-func Mount(s *web.Site) {
-	s.Echo.GET("/privacy", func(c echo.Context) error {
+// Routes has the page.
+func Routes(s *web.Site) []web.Route {
+	show := func(c echo.Context) (templates.Page, error) {
 		p := page{
 			Privacy: s.Privacy, ContactURL: linkTo(s.Privacy.Contact), PrivateResults: s.PrivateResults,
 		}
@@ -32,8 +32,9 @@ func Mount(s *web.Site) {
 		for _, provider := range s.Providers {
 			p.Providers = append(p.Providers, provider.Title)
 		}
-		return s.Render(c, templates.Page{Title: web.Say(c, "privacy.title"), Body: templates.Part{Name: "privacy", Data: p}})
-	})
+		return templates.Page{Title: web.Say(c, "privacy.title"), Body: templates.Part{Name: "privacy", Data: p}}, nil
+	}
+	return []web.Route{{Pattern: "GET /privacy", Access: web.Anyone, Handler: web.Page(show)}}
 }
 
 func linkTo(contact string) string {

@@ -63,37 +63,64 @@ type proof struct {
 	Expires int64  `json:"e"`
 }
 
-type server struct {
+// Providers are those that the operator has set up.
+type Providers struct {
+	all []*provider
+	now func() time.Time
+}
+
+// NewProviders reads the settings. It calls none of the providers.
+func NewProviders(cfg *web.Config) Providers {
+	return Providers{all: newProviders(cfg), now: cfg.Engine.Now}
+}
+
+// Identities is what the other areas learn of sign-in.
+func (ps Providers) Identities() web.Identities {
+	identities := web.Identities{Identity: ps.identity}
+	for _, p := range ps.all {
+		identities.Providers = append(identities.Providers, p.Provider)
+	}
+	return identities
+}
+
+// Area is the way to a provider, and back.
+type Area struct {
 	*web.Site
-	providers []*provider
+	providers Providers
 	spent     spentSet
 }
 
-// Mount adds the routes of each provider that is set up. It calls none of them.
-func Mount(site *web.Site) {
-	s := &server{Site: site, providers: newProviders(site.Config)}
-	for _, p := range s.providers {
-		site.Identity = s.identity
-		site.Providers = append(site.Providers, p.Provider)
-		s.Echo.GET(p.path(), func(c echo.Context) error { return s.start(c, p) })
-		s.Echo.GET(p.path()+"/callback", func(c echo.Context) error { return s.finish(c, p) })
+// New returns the area of these providers.
+func New(site *web.Site, providers Providers) *Area { return &Area{Site: site, providers: providers} }
+
+// Routes has two for each provider.
+func (s *Area) Routes() []web.Route {
+	var routes []web.Route
+	for _, p := range s.providers.all {
+		start := func(c echo.Context) error { return s.start(c, p) }
+		finish := func(c echo.Context) error { return s.finish(c, p) }
+		routes = append(routes,
+			web.Route{Pattern: "GET " + p.path(), Access: web.Anyone, Handler: web.Raw(start)},
+			web.Route{Pattern: "GET " + p.path() + "/callback", Access: web.Anyone, Handler: web.Raw(finish)},
+		)
 	}
+	return routes
 }
 
-func (s *server) identity(c echo.Context) (web.Identity, bool) {
+func (ps Providers) identity(c echo.Context) (web.Identity, bool) {
 	cookie, err := c.Cookie(web.IdentityCookie)
 	if err != nil {
 		return web.Identity{}, false
 	}
-	for _, p := range s.providers {
-		if who, ok := unseal[proof](p.proofs, cookie.Value); ok && s.Engine.Now().Unix() < who.Expires {
+	for _, p := range ps.all {
+		if who, ok := unseal[proof](p.proofs, cookie.Value); ok && ps.now().Unix() < who.Expires {
 			return web.Identity{Issuer: p.Issuer, Subject: who.Subject, Name: who.Name}, true
 		}
 	}
 	return web.Identity{}, false
 }
 
-func (s *server) start(c echo.Context, p *provider) error {
+func (s *Area) start(c echo.Context, p *provider) error {
 	asked := c.QueryParam("to")
 	to := web.LocalPath(asked, "/")
 	if asked != "" && asked != to || len(to) > maxPathBytes {
@@ -114,11 +141,11 @@ func (s *server) start(c echo.Context, p *provider) error {
 	}
 	s.setCookie(c, attemptCookie+a.Nonce, a.Verifier, p.path(), attemptLife)
 	// Whoever is signed in here already has come to pick another account.
-	current, _ := s.identity(c)
+	current, _ := s.Identity(c)
 	return c.Redirect(http.StatusSeeOther, service.authURL(seal(p.attempts, a), s.callbackURL(c, p), a, current.Issuer == p.Issuer))
 }
 
-func (s *server) finish(c echo.Context, p *provider) error {
+func (s *Area) finish(c echo.Context, p *provider) error {
 	a, ok := unseal[attempt](p.attempts, c.QueryParam("state"))
 	if !ok {
 		return s.refuse(c, p, "/", errUnknown)
@@ -139,14 +166,16 @@ func (s *server) finish(c echo.Context, p *provider) error {
 	if err != nil {
 		return s.refuse(c, p, a.To, err)
 	}
-	sealed := seal(p.proofs, proof{who.subject, fitName(who.name), s.Engine.Now().Add(identityLife).Unix()})
+	sealed := seal(p.proofs, proof{Subject: who.subject, Name: fitName(who.name), Expires: s.Engine.Now().Add(identityLife).Unix()})
 	s.setCookie(c, web.IdentityCookie, sealed, "/", identityLife)
 	return c.Redirect(http.StatusSeeOther, a.To)
 }
 
 // redeem trades a callback's code for the person, once.
-func (s *server) redeem(c echo.Context, p *provider, a attempt) (person, error) {
-	switch code, fault := c.QueryParam("code"), c.QueryParam("error"); {
+func (s *Area) redeem(c echo.Context, p *provider, a attempt) (person, error) {
+	code := c.QueryParam("code")
+	fault := c.QueryParam("error")
+	switch {
 	case !s.spent.add(a.Nonce):
 		return person{}, errSpent
 	case fault == "access_denied":
@@ -158,7 +187,7 @@ func (s *server) redeem(c echo.Context, p *provider, a attempt) (person, error) 
 	}
 }
 
-func (s *server) callbackURL(c echo.Context, p *provider) string {
+func (s *Area) callbackURL(c echo.Context, p *provider) string {
 	return s.Base(c) + p.path() + "/callback"
 }
 
@@ -168,20 +197,25 @@ func (p *provider) startURL(to string) string {
 	return p.path() + "?" + url.Values{"to": {to}}.Encode()
 }
 
-func (s *server) setCookie(c echo.Context, name, value, path string, life time.Duration) {
+func (s *Area) setCookie(c echo.Context, name, value, path string, life time.Duration) {
 	c.SetCookie(&http.Cookie{ //nolint:gosec // Secure is set wherever it can be.
 		Name: name, Value: value, Path: path, MaxAge: int(life.Seconds()),
 		HttpOnly: true, Secure: strings.HasPrefix(s.Base(c), "https:"), SameSite: http.SameSiteLaxMode,
 	})
 }
 
+type refusedPage struct {
+	Refusal *domain.Refusal
+	Title   string
+	Again   string
+	To      string
+}
+
 // refuse says why a sign-in failed, and offers to start it again.
-func (s *server) refuse(c echo.Context, p *provider, to string, err error) error {
+func (s *Area) refuse(c echo.Context, p *provider, to string, err error) error {
 	return s.RenderRefused(c, err, func(refusal *domain.Refusal) templates.Page {
-		return templates.Page{Title: web.Say(c, "account.refused.title"), Body: templates.Part{Name: "signin-refused", Data: struct {
-			Refusal          *domain.Refusal
-			Title, Again, To string
-		}{refusal, p.Title, p.startURL(to), to}}}
+		data := refusedPage{Refusal: refusal, Title: p.Title, Again: p.startURL(to), To: to}
+		return templates.Page{Title: web.Say(c, "account.refused.title"), Body: templates.Part{Name: "signin-refused", Data: data}}
 	})
 }
 

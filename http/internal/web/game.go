@@ -32,6 +32,8 @@ type Game struct {
 
 	// Links are the game's entries in the header of every page.
 	Links func(echo.Context) []templates.Link
+	// View is an empty public view, for the API's description of a replay. A match's is the lobby's to describe.
+	View any
 	// Credits is the game's section of the credits page.
 	Credits templates.Part
 	// Setup is a form on the host's page that creates the game.

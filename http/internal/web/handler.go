@@ -19,7 +19,7 @@ type Handler struct {
 	keyed     bool
 }
 
-// Read answers with a value as JSON.
+// Read answers with a value as JSON. It also suits a POST whose body is not one JSON type.
 func Read[R any](read func(echo.Context) (R, error)) Handler {
 	serve := func(_ *Site, c echo.Context) error {
 		reply, err := read(c)

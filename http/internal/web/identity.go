@@ -1,5 +1,7 @@
 package web
 
+import "github.com/labstack/echo/v4"
+
 // Identity is a person as a provider of sign-in vouches for them. Issuer and
 // Subject together tell people apart; Name may change, and may be empty.
 type Identity struct{ Issuer, Subject, Name string }
@@ -11,4 +13,11 @@ type Provider struct {
 	Issuer string
 	// Own says that it vouches only for the operator's own people, and not for anyone who registers with it.
 	Own bool
+}
+
+// Identities is what the areas know of the providers of sign-in.
+type Identities struct {
+	Providers []Provider
+	// Identity returns whom a request is signed in as with one of them.
+	Identity func(echo.Context) (Identity, bool)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"net/http"
-	"reflect"
 	"regexp"
 	"slices"
 	"strconv"
@@ -144,10 +143,7 @@ func (s *schemas) parameters(route Route) []parameter {
 }
 
 func (s *schemas) queryParameters(query any) []parameter {
-	fields, finished := query.(*jsonschema.Schema)
-	if !finished {
-		fields = s.inline(reflect.TypeOf(query))
-	}
+	fields := s.of(query)
 	var list []parameter
 	for name, field := range fields.Properties.FromOldest() {
 		schema := *field
@@ -177,6 +173,13 @@ func (s *schemas) requestBody(bodies []Content) *message {
 func (s *schemas) responses(responses []Response) map[string]*message {
 	byStatus := map[string]*message{"default": {Ref: "#/components/responses/Refused"}}
 	for _, response := range responses {
+		if response.Status == 0 {
+			refusal := &message{}
+			s.addResponse(refusal, refused)
+			s.addResponse(refusal, response)
+			byStatus["default"] = refusal
+			continue
+		}
 		status := strconv.Itoa(response.Status)
 		if byStatus[status] == nil {
 			byStatus[status] = &message{Description: http.StatusText(response.Status)}

@@ -16,7 +16,7 @@ type Content struct {
 // JSONBody describes JSON of a value's type.
 func JSONBody(value any) Content { return Content{Media: echo.MIMEApplicationJSON, Type: value} }
 
-// Response describes an answer that is not a refusal. Without Media it has no body.
+// Response describes an answer. Without Media it has no body, and without Status it is another form of refusal.
 type Response struct {
 	Status      int
 	Description string

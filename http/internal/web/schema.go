@@ -17,6 +17,12 @@ const schemaPath = "#/components/schemas/"
 // Enum is a string type with a fixed set of values.
 type Enum interface{ Enum() []string }
 
+// Values describes a string that is one of these.
+type Values []string
+
+// ListOf describes a list whose items no Go type describes.
+type ListOf struct{ Item any }
+
 // Variants describes a value that is one of several types.
 type Variants struct {
 	Name        string
@@ -24,8 +30,8 @@ type Variants struct {
 	// Shared, if set, has the fields that every variant has besides its own.
 	Shared any
 	Of     []any
-	// Enums has the values of shared fields that no type can know, by the field's name in JSON.
-	Enums map[string][]string
+	// Fields describes anew, by their names in JSON, the shared fields whose types say too little.
+	Fields map[string]any
 }
 
 // JSONSchema describes the reply.
@@ -58,11 +64,15 @@ func newSchemas() *schemas {
 	return s
 }
 
-// of describes a value's type. It also takes a reflect.Type, Variants or a finished schema.
+// of describes a value's type. It also takes a reflect.Type, Values, ListOf, Variants or a finished schema.
 func (s *schemas) of(value any) *jsonschema.Schema {
 	switch value := value.(type) {
 	case *jsonschema.Schema:
 		return value
+	case Values:
+		return &jsonschema.Schema{Type: "string", Enum: anys(value)}
+	case ListOf:
+		return &jsonschema.Schema{Type: "array", Items: s.of(value.Item)}
 	case Variants:
 		return s.ofVariants(value)
 	case reflect.Type:
@@ -105,14 +115,16 @@ func (s *schemas) ofVariants(v Variants) *jsonschema.Schema {
 	}
 	if v.Shared != nil {
 		shared := s.inline(reflect.TypeOf(v.Shared))
-		for name, values := range v.Enums {
-			shared.Properties.Value(name).Enum = anys(values)
+		for name, value := range v.Fields {
+			field := s.of(value)
+			field.Description = shared.Properties.Value(name).Description
+			shared.Properties.Set(name, field)
 		}
-		parts := []*jsonschema.Schema{shared}
-		if len(v.Of) > 0 {
-			parts = append(parts, schema)
+		if len(v.Of) == 0 {
+			schema = shared
+		} else {
+			schema = &jsonschema.Schema{AllOf: []*jsonschema.Schema{shared, schema}}
 		}
-		schema = &jsonschema.Schema{AllOf: parts}
 	}
 	schema.Description = v.Description
 	if v.Name == "" {

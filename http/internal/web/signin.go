@@ -10,30 +10,41 @@ import (
 	"parlor/templates"
 )
 
-func (s *Site) signInRoutes() {
-	s.Echo.GET("/signin", func(c echo.Context) error {
-		if token := LinkToken(c); token != "" {
-			return s.signIn(c, token, c.QueryParam("to"))
-		}
-		return s.Render(c, SignInPage(c.QueryParam("to"))(nil))
-	})
-	s.Echo.POST("/signin", func(c echo.Context) error {
-		form, err := ReadForm(c)
-		if err != nil {
-			return err
-		}
-		return s.signIn(c, strings.TrimSpace(form.Get("token")), form.Get("to"))
-	})
-	s.Echo.POST("/signout", func(c echo.Context) error {
-		s.SetCookie(c, AdminCookie, "")
-		s.SetCookie(c, hostingCookie, "")
-		return c.Redirect(http.StatusSeeOther, "/")
-	})
+// OperatorRoutes sign the operator and the hosts in and out.
+func (s *Site) OperatorRoutes() []Route {
+	return []Route{
+		{Pattern: "GET /signin", Access: Anyone, Handler: Raw(s.signInByLink)},
+		{Pattern: "POST /signin", Access: Anyone, Handler: Raw(s.signInByForm)},
+		{Pattern: "POST /signout", Access: Anyone, Handler: Raw(s.signOut)},
+	}
+}
+
+// signInByLink shows the form if the link has no token.
+func (s *Site) signInByLink(c echo.Context) error {
+	if token := LinkToken(c); token != "" {
+		return s.signIn(c, token, c.QueryParam("to"))
+	}
+	return s.Render(c, SignInPage(c.QueryParam("to"))(nil))
+}
+
+func (s *Site) signInByForm(c echo.Context) error {
+	form, err := ReadForm(c)
+	if err != nil {
+		return err
+	}
+	return s.signIn(c, strings.TrimSpace(form.Get("token")), form.Get("to"))
+}
+
+func (s *Site) signOut(c echo.Context) error {
+	s.SetCookie(c, AdminCookie, "")
+	s.SetCookie(c, hostingCookie, "")
+	return c.Redirect(http.StatusSeeOther, "/")
 }
 
 // signIn trades the operator's token, or the one for hosting, for a cookie.
 func (s *Site) signIn(c echo.Context, token, to string) error {
-	switch v := domain.Holder(token); {
+	v := domain.Holder(token)
+	switch {
 	case s.Shows(c, v, s.AdminKey):
 		s.SetCookie(c, AdminCookie, token)
 		return c.Redirect(http.StatusSeeOther, LocalPath(to, "/admin"))

@@ -65,24 +65,24 @@ type Config struct {
 // Site is what the handlers of every area embed.
 type Site struct {
 	*Config
+	Identities
 	Echo *echo.Echo
 	// Games are those on offer, in the order in which pages list them.
 	Games []Game
 	// NewWebhookPanel is behind WebhookPanel.
 	NewWebhookPanel func(c echo.Context, scope, api string) templates.Part
-	// Identity, if set, returns whom a request is signed in as with one of Providers.
-	Identity  func(echo.Context) (Identity, bool)
-	Providers []Provider
 
 	routes       []Route
 	origins      *http.CrossOriginProtection
 	tokenGuesses *Throttle
 }
 
-// New returns a site with only the operator's sign-in.
-func New(cfg *Config) *Site {
+// New returns a site without routes.
+func New(cfg *Config, identities Identities) *Site {
 	s := &Site{
-		Config: cfg, Echo: echo.New(),
+		Config:       cfg,
+		Echo:         echo.New(),
+		Identities:   identities,
 		origins:      http.NewCrossOriginProtection(),
 		tokenGuesses: NewThrottle(wrongTokenBurst, wrongTokenEvery),
 	}
@@ -91,7 +91,6 @@ func New(cfg *Config) *Site {
 	}
 	s.Echo.HTTPErrorHandler = s.sendError
 	s.Echo.Use(RecoverPanics, s.refuseCrossSite, s.rememberLanguage)
-	s.signInRoutes()
 	return s
 }
 
