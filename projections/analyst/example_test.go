@@ -27,12 +27,12 @@ var (
 func player(i int) domain.Viewer { return domain.Holder(fmt.Sprint("player", i)) }
 
 func (f *fixture) start(ref engine.Ref, create domain.Command, players int) (ids []string) {
-	code := f.do(ref, host, create)[2].(*room.LinkMade).Code
+	code := f.Do(ref, host, create)[2].(*room.LinkMade).Code
 	for i := range players {
 		keys := room.Keys{Token: player(i).Keys[0], Recovery: domain.KeyOf(fmt.Sprint("recovery", i))}
-		ids = append(ids, f.do(ref, domain.Viewer{}, room.Join{Secret: code, Name: "Player", Keys: keys})[0].(*room.PlayerJoined).Player)
+		ids = append(ids, f.Do(ref, domain.Viewer{}, room.Join{Secret: code, Name: "Player", Keys: keys})[0].(*room.PlayerJoined).Player)
 	}
-	f.do(ref, host, match.Start{})
+	f.Do(ref, host, match.Start{})
 	return ids
 }
 
@@ -42,18 +42,18 @@ func (f *fixture) playDucks() {
 	f.start(ref, ducks.Create{Setup: setup, Pace: ducks.DefaultPace}, 6)
 	choose := func(round, first int, choices ...string) {
 		for i, choice := range choices {
-			f.do(ref, player(first+i), ducks.Choose{Round: round, Choice: choice})
+			f.Do(ref, player(first+i), ducks.Choose{Round: round, Choice: choice})
 		}
 	}
 	choose(1, 0, "rock", "rock", "rock")
-	f.after(2 * time.Second)
+	f.Advance(2 * time.Second)
 	choose(1, 3, "paper", "paper")
-	f.after(8 * time.Second)
-	f.after(3 * time.Second)
+	f.Advance(8 * time.Second)
+	f.Advance(3 * time.Second)
 	choose(2, 2, "duck", "paper", "scissors", "scissors") // The duck is a ghost.
-	f.after(3 * time.Second)
+	f.Advance(3 * time.Second)
 	choose(3, 4, "scissors", "scissors")
-	f.after(3 * time.Second)
+	f.Advance(3 * time.Second)
 	choose(4, 4, "scissors", "paper")
 }
 
@@ -61,12 +61,12 @@ func (f *fixture) playDucks() {
 func (f *fixture) playUndercover(normal, other string, caught bool) {
 	ref := engine.OrNew(undercover.Kind, normal)
 	ids := f.start(ref, undercover.Create{Setup: setup, Choices: undercover.Choices{Words: &undercover.Words{Normal: normal, Undercover: other}}}, 3)
-	view, err := f.engine.View(f.Context(), ref, host)
+	view, err := f.Engine.View(f.Context(), ref, host)
 	f.check(err)
 	seats := view.(undercover.View).Seats
 	out := slices.IndexFunc(seats, func(s undercover.SeatView) bool { return (s.Role == undercover.Undercover) == caught })
 	for range ids {
-		f.do(ref, host, undercover.Skip{})
+		f.Do(ref, host, undercover.Skip{})
 	}
 	innocent := slices.IndexFunc(ids, func(id string) bool {
 		return id != ids[out] && seats[slices.Index(ids, id)].Role != undercover.Undercover
@@ -76,7 +76,7 @@ func (f *fixture) playUndercover(normal, other string, caught bool) {
 		if i == out {
 			target = ids[innocent]
 		}
-		f.do(ref, player(i), undercover.Vote{Round: 1, Target: target})
+		f.Do(ref, player(i), undercover.Vote{Round: 1, Target: target})
 	}
 }
 
@@ -84,32 +84,32 @@ func (f *fixture) playUndercover(normal, other string, caught bool) {
 // scissors at noon, for two days. On the third only points are spent.
 func (f *fixture) playDemocracy() {
 	admin, people, season := domain.Viewer{Admin: true}, engine.OrNew(accounts.Kind, accounts.StreamID), engine.Alias(democracy.Alias)
-	f.do(people, admin, accounts.Open{})
-	f.do(engine.OrNew(democracy.Kind, democracy.StreamID(1)), admin, democracy.Open{})
+	f.Do(people, admin, accounts.Open{})
+	f.Do(engine.OrNew(democracy.Kind, democracy.StreamID(1)), admin, democracy.Open{})
 	var voters []domain.Viewer
 	for i, pineapple := range []string{"no", "no", "", "yes"} {
-		by := domain.Viewer{Account: f.do(people, admin, accounts.SignUp{Username: fmt.Sprint("voter", i), PasswordHash: "hash"})[0].(*accounts.AccountCreated).Account}
-		f.do(season, by, democracy.Enrol{})
-		f.do(people, by, accounts.SaveProfile{Profile: accounts.Profile{Pineapple: pineapple}})
+		by := domain.Viewer{Account: f.Do(people, admin, accounts.SignUp{Username: fmt.Sprint("voter", i), PasswordHash: "hash"})[0].(*accounts.AccountCreated).Account}
+		f.Do(season, by, democracy.Enrol{})
+		f.Do(people, by, accounts.SaveProfile{Profile: accounts.Profile{Pineapple: pineapple}})
 		voters = append(voters, by)
 	}
 	for range 2 {
 		for i, shape := range []domain.Shape{domain.Rock, domain.Rock, domain.Rock, domain.Scissors} {
-			f.do(season, voters[i], democracy.CastVote{Shape: shape})
-			f.after(time.Hour)
+			f.Do(season, voters[i], democracy.CastVote{Shape: shape})
+			f.Advance(time.Hour)
 		}
-		f.after(20 * time.Hour)
+		f.Advance(20 * time.Hour)
 	}
 	team := func(by domain.Viewer) string {
-		view, err := f.engine.View(f.Context(), season, by)
+		view, err := f.Engine.View(f.Context(), season, by)
 		f.check(err)
 		return view.(democracy.View).You.Team
 	}
 	rival := voters[slices.IndexFunc(voters, func(by domain.Viewer) bool { return team(by) != team(voters[3]) })]
-	f.do(season, rival, democracy.Spend{Points: 2, Action: democracy.Boost})
-	f.do(season, voters[3], democracy.Spend{Points: 1, Action: democracy.Sabotage})
-	f.do(season, voters[3], democracy.Spend{Points: 3, Action: democracy.Boost})
-	f.after(24 * time.Hour)
+	f.Do(season, rival, democracy.Spend{Points: 2, Action: democracy.Boost})
+	f.Do(season, voters[3], democracy.Spend{Points: 1, Action: democracy.Sabotage})
+	f.Do(season, voters[3], democracy.Spend{Points: 3, Action: democracy.Boost})
+	f.Advance(24 * time.Hour)
 }
 
 func TestExamplesFindWhatWasPlayed(t *testing.T) {

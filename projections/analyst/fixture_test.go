@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"fmt"
 	"log/slog"
-	"math/rand/v2"
 	"strings"
 	"testing"
 	"time"
@@ -17,6 +16,7 @@ import (
 	"parlor/domain/undercover"
 	"parlor/eventstore"
 	"parlor/eventstore/engine"
+	"parlor/eventstore/engine/enginetest"
 	"parlor/projections/analyst"
 	"parlor/projections/internal/party"
 	"parlor/projections/stats"
@@ -26,28 +26,22 @@ import (
 type fixture struct {
 	testing.TB
 	*analyst.Desk
-	dir    string
-	now    time.Time
-	engine *engine.Engine
-	stats  *stats.Projector
+	*enginetest.Harness
+	stats *stats.Projector
 }
 
 func newFixture(tb testing.TB) *fixture {
-	f := &fixture{TB: tb, dir: tb.TempDir(), now: time.Date(2027, 1, 4, 9, 0, 0, 0, time.UTC)}
-	store, err := eventstore.Open(f.dir)
-	f.check(err)
-	ctx, stop := context.WithCancel(context.Background())
-	f.stats = stats.Open(ctx, f.dir, party.Games.Schema(), store.Reader, slog.New(slog.DiscardHandler))
-	f.Desk = analyst.NewDesk(f.stats, slog.New(slog.DiscardHandler))
-	f.engine, err = engine.New(ctx, engine.Config{
-		Store: store, Catalog: engine.NewCatalog(accounts.Kind, democracy.Kind, ducks.Kind, undercover.Kind),
-		Now: func() time.Time { return f.now }, Rand: rand.New(rand.NewPCG(1, 1)), Zone: time.UTC,
+	f := &fixture{TB: tb}
+	f.Harness = enginetest.New(tb, time.Date(2027, 1, 4, 9, 0, 0, 0, time.UTC), engine.Config{
+		Catalog:   engine.NewCatalog(accounts.Kind, democracy.Kind, ducks.Kind, undercover.Kind),
 		Committed: func(c engine.Commit) { f.stats.Wake(c.Head) },
 	})
-	f.check(err)
+	ctx, stop := context.WithCancel(context.Background())
+	f.stats = stats.Open(ctx, f.Dir, party.Games.Schema(), f.Store.Reader, slog.New(slog.DiscardHandler))
+	f.Desk = analyst.NewDesk(f.stats, slog.New(slog.DiscardHandler))
 	stopped := make(chan struct{})
 	go func() { f.stats.Run(ctx); close(stopped) }()
-	tb.Cleanup(func() { stop(); <-stopped; _ = f.stats.Close(); _ = store.Close() })
+	tb.Cleanup(func() { stop(); <-stopped; _ = f.stats.Close() })
 	f.check(f.stats.Wait(ctx))
 	return f
 }
@@ -56,18 +50,6 @@ func (f *fixture) check(err error) {
 	if f.Helper(); err != nil {
 		f.Fatal(err)
 	}
-}
-
-func (f *fixture) do(to engine.Ref, by domain.Viewer, cmd domain.Command) []domain.Event {
-	f.Helper()
-	result := f.engine.Step(f.Context(), f.now, engine.Request{To: to, By: by, Command: cmd})[0]
-	f.check(result.Err)
-	return result.Events
-}
-
-func (f *fixture) after(d time.Duration) {
-	f.now = f.now.Add(d)
-	f.engine.Step(f.Context(), f.now)
 }
 
 // write changes the statistics directly, without an event.

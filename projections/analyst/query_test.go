@@ -92,7 +92,7 @@ func TestOnlyTheCatalogueCanBeRead(t *testing.T) {
 			"DELETE FROM choices", "DELETE FROM choices RETURNING *", "UPDATE choices SET seat = 0", "WITH x AS (SELECT 1) DELETE FROM choices",
 			"INSERT INTO choices SELECT * FROM choices", "DROP TABLE choices", "ALTER TABLE choices RENAME TO c", "CREATE TEMP TABLE t (x)",
 			"CREATE VIRTUAL TABLE f USING fts5(x)", "CREATE VIEW v AS SELECT 1", "ANALYZE", "REINDEX", "BEGIN", "COMMIT", "SAVEPOINT s",
-			"ATTACH '" + target + "' AS other", "ATTACH '" + filepath.Join(f.dir, "log.db") + "' AS log", "DETACH main",
+			"ATTACH '" + target + "' AS other", "ATTACH '" + filepath.Join(f.Dir, "log.db") + "' AS log", "DETACH main",
 			"VACUUM", "VACUUM INTO '" + target + "'", "PRAGMA query_only = 0", "PRAGMA database_list", "EXPLAIN PRAGMA temp_store = FILE",
 		},
 		"may only read these tables": {

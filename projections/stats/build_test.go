@@ -14,7 +14,7 @@ func TestRandomGamesAddUp(t *testing.T) {
 	for seed := range uint64(2) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			p := party.New(t, seed)
-			w := &world{TB: t, dir: p.Dir, log: p.Log()}
+			w := &world{TB: t, Harness: p.Harness, log: p.Log()}
 			w.start()
 			defer w.stop()
 			commits, finished := 0, 0

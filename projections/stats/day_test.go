@@ -27,15 +27,15 @@ func TestADayEntersWhenItCloses(t *testing.T) {
 	tokyo := w.signUp("Secret1", accounts.Profile{TimeZone: "Asia/Tokyo", BirthDate: "1997-03-27", Email: "Secret@example.com", Spicy: "yes", Colour: "red"})
 	home, third := w.signUp("Secret2", accounts.Profile{}), w.signUp("Secret3", accounts.Profile{})
 	before := w.dump()
-	w.after(2 * time.Hour)
+	w.Advance(2 * time.Hour)
 	w.vote(home, domain.Rock)
 	w.vote(third, domain.Rock)
-	w.after(15 * time.Hour)
+	w.Advance(15 * time.Hour)
 	w.vote(tokyo, domain.Scissors)
 	if w.dump() != before {
 		t.Error("an open day changed the file")
 	}
-	marks, err := democracyproj.OpenMarks(t.Context(), w.stats, w.today(admin), w.now)
+	marks, err := democracyproj.OpenMarks(t.Context(), w.stats, w.today(admin), w.Time)
 	if err != nil || len(marks) != 4 || marks[3].Hour != 16 || marks[3].Votes != (democracy.Tally{Rock: 2}) {
 		t.Errorf("the open day's marks are %+v, %v", marks, err)
 	}
@@ -55,8 +55,8 @@ func TestADayEntersWhenItCloses(t *testing.T) {
 	w.midnight()
 	w.midnight()
 	w.expect("SELECT substr(at, 12, 2) FROM marks WHERE day = 3", "02 | 06 | 10 | 14 | 18 | 22")
-	w.after(9 * time.Hour)
-	w.do(season, admin, democracy.CloseDay{Day: 4})
+	w.Advance(9 * time.Hour)
+	w.Do(season, admin, democracy.CloseDay{Day: 4})
 	w.midnight()
 	w.expect("SELECT day, closed_early, group_concat(hour) FROM marks JOIN days USING (day) WHERE day > 3 GROUP BY day", "4 1 4,8,24 | 5 0 12,16,20,24")
 	w.equalsRebuild()
@@ -95,15 +95,15 @@ func TestASeasonWonInMidDayWaitsForTheClose(t *testing.T) {
 	by, team := earn(w, 6)
 	before := w.dump()
 	w.vote(by, domain.Paper)
-	w.after(time.Hour)
-	w.do(season, by, democracy.Spend{Points: 2, Action: democracy.Boost})
-	w.after(4 * time.Hour)
-	w.do(season, by, democracy.Spend{Points: 1, Action: democracy.Boost})
+	w.Advance(time.Hour)
+	w.Do(season, by, democracy.Spend{Points: 2, Action: democracy.Boost})
+	w.Advance(4 * time.Hour)
+	w.Do(season, by, democracy.Spend{Points: 1, Action: democracy.Boost})
 	rival := "2a"
 	if w.today(by).You.Team == rival {
 		rival = "2b"
 	}
-	w.do(season, by, democracy.Switch{Team: rival})
+	w.Do(season, by, democracy.Switch{Team: rival})
 	if w.dump() != before {
 		t.Error("an open day changed the file")
 	}
@@ -123,7 +123,7 @@ func TestASeasonWonInMidDayWaitsForTheClose(t *testing.T) {
 func TestASeasonWonAtTheCloseEntersAtOnce(t *testing.T) {
 	w := newWorld(t)
 	by, team := earn(w, 5)
-	w.do(season, by, democracy.Spend{Points: 4, Action: democracy.Boost})
+	w.Do(season, by, democracy.Spend{Points: 4, Action: democracy.Boost})
 	w.midnight()
 	w.expect("SELECT season, first_day, last_day, winner FROM seasons", fmt.Sprintf("1 1 6 %d | 2 7 - -", team))
 	w.expect("SELECT day FROM accolades WHERE accolade = 'seasonWins'", "6")
@@ -148,7 +148,7 @@ func TestADeletedAccountLeavesOnlyItsVotes(t *testing.T) {
 		t.Fatal("the answer never entered")
 	}
 	w.vote(gone, domain.Rock)
-	w.do(people, mover, accounts.SaveProfile{Profile: accounts.Profile{TimeZone: "America/Lima"}})
+	w.Do(people, mover, accounts.SaveProfile{Profile: accounts.Profile{TimeZone: "America/Lima"}})
 	w.equalsRebuild()
 	w.stop()
 	w.delete(gone)
@@ -170,7 +170,7 @@ func TestAClearedAnswerLeavesNoMark(t *testing.T) {
 	w.midnight()
 	w.expect("SELECT local_hour, region FROM votes, players", "9 Asia")
 	w.stop()
-	w.do(people, ann, accounts.SaveProfile{})
+	w.Do(people, ann, accounts.SaveProfile{})
 	w.check(w.compare()) // The file is behind the save, which has erased the zone.
 	w.start()
 	w.expect("SELECT local_hour, region FROM votes, players", "1 -")

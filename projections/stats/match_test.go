@@ -15,23 +15,23 @@ import (
 func TestDucksMatchEntersWhenItFinishes(t *testing.T) {
 	w := newWorld(t)
 	r := w.ducks("m", 5)
-	r.do(r.ref, host, ducks.Practice{})
+	r.Do(r.ref, host, ducks.Practice{})
 	r.choose(1, "rock", "rock", "rock", "rock", "paper")
-	r.after(3 * time.Second)
-	r.do(r.ref, host, match.Start{})
+	r.Advance(3 * time.Second)
+	r.Do(r.ref, host, match.Start{})
 	r.join(1)
 
-	r.after(10 * time.Second) // Nobody chooses.
-	r.after(3 * time.Second)
+	r.Advance(10 * time.Second) // Nobody chooses.
+	r.Advance(3 * time.Second)
 	r.choose(3, "paper")
-	r.after(1500 * time.Millisecond)
+	r.Advance(1500 * time.Millisecond)
 	r.choose(3, "rock", "rock", "duck", "", "rock", "paper")
-	r.do(r.ref, host, room.Remove{Player: r.ids[4]})
-	r.after(8500 * time.Millisecond)
-	r.after(3 * time.Second)
+	r.Do(r.ref, host, room.Remove{Player: r.ids[4]})
+	r.Advance(8500 * time.Millisecond)
+	r.Advance(3 * time.Second)
 	r.choose(4, "paper", "", "rock")
 	w.expect("SELECT (SELECT count(*) FROM matches), (SELECT count(*) FROM rounds), count(*) FROM choices", "0 0 0")
-	r.after(time.Second)
+	r.Advance(time.Second)
 	r.choose(4, "", "rock")
 
 	w.expect("SELECT * FROM matches", "1 m ducks 2027-03-26T00:00:00.000Z 2027-03-26T00:00:03.000Z 2027-03-26T00:00:30.000Z 27 5 0 1 3 10 3 1 - - - - - - - - 0 play 0 m 1")
@@ -51,13 +51,13 @@ func TestDucksMatchEntersWhenItFinishes(t *testing.T) {
 func TestBotsAreFlaggedAndCancelledMatchesLeftOut(t *testing.T) {
 	w := newWorld(t)
 	cancelled := w.ducks("cancelled", 2)
-	w.do(cancelled.ref, host, match.Start{})
-	w.do(cancelled.ref, host, match.Cancel{})
+	w.Do(cancelled.ref, host, match.Start{})
+	w.Do(cancelled.ref, host, match.Cancel{})
 	r := w.ducks("bots", 0)
-	w.do(r.ref, host, room.FillWithBots{Count: 4})
-	w.do(r.ref, host, match.Start{})
+	w.Do(r.ref, host, room.FillWithBots{Count: 4})
+	w.Do(r.ref, host, match.Start{})
 	for range 60 {
-		w.after(3 * time.Second)
+		w.Advance(3 * time.Second)
 	}
 	w.expect("SELECT id, players, bots, (SELECT min(bot) FROM choices), (SELECT sum(bot) FROM standings) FROM matches", "bots 4 4 1 4")
 }
@@ -66,7 +66,7 @@ func TestUndercoverKeepsOnlyTheLastDeal(t *testing.T) {
 	w := newWorld(t)
 	r := w.undercover("u", 4, "voided", "spoilt")
 	r.ballot(2, 1, 1, 2)
-	r.do(r.ref, host, undercover.Redeal{Words: &undercover.Words{Normal: "tea", Undercover: "coffee"}})
+	r.Do(r.ref, host, undercover.Redeal{Words: &undercover.Words{Normal: "tea", Undercover: "coffee"}})
 	spy := 1 + slices.IndexFunc(r.table().Seats, func(s undercover.SeatView) bool { return s.Role == undercover.Undercover })
 	other := spy%4 + 1
 	tie, out := []int{spy, spy, spy, spy}, []int{spy, spy, spy, spy}
@@ -93,11 +93,11 @@ func TestErasedWordsLeaveNoTrace(t *testing.T) {
 		r.ballot(2, 1, 1)
 		rooms = append(rooms, r)
 	}
-	w.do(rooms[0].ref, host, room.ErasePerson{Player: rooms[0].ids[0]})
+	w.Do(rooms[0].ref, host, room.ErasePerson{Player: rooms[0].ids[0]})
 	if !w.holds("normal-1") {
 		t.Fatal("the words never entered")
 	}
-	w.do(rooms[1].ref, host, room.EraseMatches{})
+	w.Do(rooms[1].ref, host, room.EraseMatches{})
 	if w.holds("normal-1") || w.holds("other-1") {
 		t.Error("erased words are still in the file")
 	}
@@ -106,6 +106,6 @@ func TestErasedWordsLeaveNoTrace(t *testing.T) {
 
 	// The file may be behind an erasure when it is compared.
 	w.stop()
-	w.do(rooms[2].ref, host, room.EraseMatches{})
+	w.Do(rooms[2].ref, host, room.EraseMatches{})
 	w.check(w.compare())
 }

@@ -38,7 +38,7 @@ func TestTheProjectorFollowsByItself(t *testing.T) {
 			t.Fatalf("stuck at %+v", w.stats.Status())
 		}
 	}
-	head, _ := w.store.Head(t.Context())
+	head, _ := w.Store.Head(t.Context())
 	var at stats.Checkpoint
 	err := w.stats.Read(t.Context(), func(tx *sql.Tx) (err error) {
 		at, err = stats.ReadCheckpoint(t.Context(), tx)
@@ -130,7 +130,7 @@ func TestNoCopyOfAnErasedRowStays(t *testing.T) {
 	for i := range 600 {
 		signUps = append(signUps, engine.Request{To: people, Command: accounts.SignUp{Username: fmt.Sprint("user", i), PasswordHash: "hash"}})
 	}
-	for _, result := range w.all(signUps...) {
+	for _, result := range w.DoAll(signUps...) {
 		by := domain.Viewer{Account: result.Events[0].(*accounts.AccountCreated).Account}
 		profile := accounts.Profile{Colour: "red", TimeZone: []string{"", "Asia/Tokyo", "Antarctica/Troll"}[random.IntN(3)]}
 		if random.IntN(2) == 0 {
@@ -139,9 +139,9 @@ func TestNoCopyOfAnErasedRowStays(t *testing.T) {
 		}
 		saves = append(saves, engine.Request{To: people, By: by, Command: accounts.SaveProfile{Profile: profile}})
 	}
-	w.all(saves...)
+	w.DoAll(saves...)
 	w.expect("SELECT count(*) FROM players WHERE favourite_colour = 'purple'", fmt.Sprint(len(deletions)))
-	w.all(deletions...)
+	w.DoAll(deletions...)
 	if w.holds("purple") {
 		t.Error("a deleted answer is still in the file")
 	}
@@ -164,7 +164,7 @@ func TestCompareNamesTheRow(t *testing.T) {
 
 func TestRebuild(t *testing.T) {
 	w := played(t)
-	if _, err := stats.Rebuild(t.Context(), w.dir, party.Games.Schema(), nil); !errors.Is(err, eventstore.ErrLocked) {
+	if _, err := stats.Rebuild(t.Context(), w.Dir, party.Games.Schema(), nil); !errors.Is(err, eventstore.ErrLocked) {
 		t.Errorf("beside a server: %v", err)
 	}
 	empty := t.TempDir()
@@ -174,15 +174,15 @@ func TestRebuild(t *testing.T) {
 	}
 	w.tamper("DELETE FROM votes")
 	w.stop()
-	w.check(w.store.Close())
+	w.check(w.Store.Close())
 	var done, total int64
-	at, err := stats.Rebuild(t.Context(), w.dir, party.Games.Schema(), func(d, t int64) { done, total = d, t })
+	at, err := stats.Rebuild(t.Context(), w.Dir, party.Games.Schema(), func(d, t int64) { done, total = d, t })
 	if err != nil || done == 0 || done != total || at.Position != total {
 		t.Fatalf("got to %+v, %d of %d: %v", at, done, total, err)
 	}
-	w.store, err = eventstore.Open(w.dir)
+	w.Store, err = eventstore.Open(w.Dir)
 	w.check(err)
-	w.log = w.store.Reader
+	w.log = w.Store.Reader
 	w.check(w.compare())
 }
 
@@ -198,15 +198,15 @@ func BenchmarkRebuild(b *testing.B) {
 		}
 		for day := range days {
 			r := w.ducks(fmt.Sprint("m", day), 512)
-			r.do(r.ref, host, match.Start{})
+			r.Do(r.ref, host, match.Start{})
 			for round, alive := 1, 512; alive > 1; round, alive = round+1, alive/2 {
 				r.choose(round, slices.Concat(slices.Repeat([]string{"paper"}, alive/2), slices.Repeat([]string{"rock"}, alive/2))...)
-				r.after(3 * time.Second)
+				r.Advance(3 * time.Second)
 			}
 			w.everyoneVotes(voters, day)
 			w.midnight()
 		}
-		w.check(w.store.Close())
+		w.check(w.Store.Close())
 		return w
 	}
 	worlds := []*world{grow(50), grow(200)}
@@ -215,7 +215,7 @@ func BenchmarkRebuild(b *testing.B) {
 		for i, w := range worlds {
 			var peak uint64
 			began := time.Now()
-			at, err := stats.Rebuild(b.Context(), w.dir, party.Games.Schema(), func(int64, int64) {
+			at, err := stats.Rebuild(b.Context(), w.Dir, party.Games.Schema(), func(int64, int64) {
 				var m runtime.MemStats
 				runtime.GC()
 				runtime.ReadMemStats(&m)

@@ -16,17 +16,17 @@ func TestUndercoverModesAndLabels(t *testing.T) {
 	w.check(err)
 	choices := undercover.Choices{Settings: undercover.Settings{MrWhite: true, OnePhone: true}, Deck: deck}
 	r := w.open(undercover.Kind, "u", undercover.Create{Setup: setup, Choices: choices}, 5)
-	r.do(r.ref, host, match.Start{})
+	r.Do(r.ref, host, match.Start{})
 	for _, id := range append(slices.Clone(r.ids), r.ids[1]) {
-		r.do(r.ref, host, undercover.Look{Player: id})
-		r.do(r.ref, host, undercover.Pass{Player: id})
+		r.Do(r.ref, host, undercover.Look{Player: id})
+		r.Do(r.ref, host, undercover.Pass{Player: id})
 	}
 	first := 1 + slices.Index(r.ids, r.table().Order[0])
 	for !r.table().Over() {
 		if v := r.table(); v.Phase == undercover.PhaseGuessing {
-			r.do(r.ref, host, undercover.Guess{Text: "Secret"})
+			r.Do(r.ref, host, undercover.Guess{Text: "Secret"})
 		} else {
-			r.do(r.ref, host, undercover.CallVote{Player: v.Candidates[0]})
+			r.Do(r.ref, host, undercover.CallVote{Player: v.Candidates[0]})
 		}
 	}
 	guess := "-"
@@ -39,7 +39,7 @@ func TestUndercoverModesAndLabels(t *testing.T) {
 	w.expect("SELECT count(*), sum(role = 'white'), sum(out_round), (SELECT count(*) FROM ballots) FROM standings", "5 1 3 0")
 	w.expect("SELECT sum(speaking_order), max(speaking_order = 1 AND seat = ?), sum(looked_again * seat) FROM speakers", "15 1 2", first)
 	w.equalsRebuild()
-	w.do(r.ref, host, room.EraseMatches{})
+	w.Do(r.ref, host, room.EraseMatches{})
 	if w.holds("Secret") {
 		t.Error("the file holds an erased text")
 	}

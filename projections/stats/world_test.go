@@ -6,7 +6,6 @@ import (
 	"database/sql"
 	"fmt"
 	"log/slog"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"strings"
@@ -22,6 +21,7 @@ import (
 	"parlor/domain/undercover"
 	"parlor/eventstore"
 	"parlor/eventstore/engine"
+	"parlor/eventstore/engine/enginetest"
 	"parlor/projections/internal/party"
 	"parlor/projections/stats"
 )
@@ -36,11 +36,8 @@ var (
 // world is an engine on a manual clock, with a projector following it.
 type world struct {
 	testing.TB
-	dir    string
-	now    time.Time
-	store  *eventstore.Store
+	*enginetest.Harness
 	log    *eventstore.Reader
-	engine *engine.Engine
 	stats  *stats.Projector
 	stop   func()
 	logged bytes.Buffer
@@ -48,22 +45,19 @@ type world struct {
 
 // newWorld begins on Friday 26 March 2027 at 01:00 in Berlin, two days before its clocks go forward.
 func newWorld(tb testing.TB) *world {
-	w := &world{TB: tb, dir: tb.TempDir(), now: time.Date(2027, 3, 26, 0, 0, 0, 0, time.UTC)}
+	w := &world{TB: tb}
 	zone, err := time.LoadLocation("Europe/Berlin")
 	w.check(err)
-	w.store, err = eventstore.Open(w.dir)
-	w.check(err)
-	w.log = w.store.Reader
-	w.engine, err = engine.New(tb.Context(), engine.Config{
-		Store: w.store, Catalog: engine.NewCatalog(accounts.Kind, democracy.Kind, ducks.Kind, undercover.Kind),
-		Now: func() time.Time { return w.now }, Rand: rand.New(rand.NewPCG(1, 1)), Zone: zone,
+	w.Harness = enginetest.New(tb, time.Date(2027, 3, 26, 0, 0, 0, 0, time.UTC), engine.Config{
+		Catalog:   engine.NewCatalog(accounts.Kind, democracy.Kind, ducks.Kind, undercover.Kind),
+		Zone:      zone,
 		Committed: func(c engine.Commit) { w.stats.Wake(c.Head) },
 	})
-	w.check(err)
+	w.log = w.Store.Reader
 	w.start()
-	tb.Cleanup(func() { w.stop(); _ = w.store.Close() })
-	w.do(people, admin, accounts.Open{})
-	w.do(engine.OrNew(democracy.Kind, democracy.StreamID(1)), admin, democracy.Open{})
+	tb.Cleanup(func() { w.stop() })
+	w.Do(people, admin, accounts.Open{})
+	w.Do(engine.OrNew(democracy.Kind, democracy.StreamID(1)), admin, democracy.Open{})
 	return w
 }
 
@@ -75,52 +69,31 @@ func (w *world) check(err error) {
 
 func (w *world) start() {
 	ctx, cancel := context.WithCancel(context.Background())
-	p, done := stats.Open(ctx, w.dir, party.Games.Schema(), w.log, slog.New(slog.NewTextHandler(&w.logged, nil))), make(chan struct{})
+	p, done := stats.Open(ctx, w.Dir, party.Games.Schema(), w.log, slog.New(slog.NewTextHandler(&w.logged, nil))), make(chan struct{})
 	go func() { p.Run(ctx); close(done) }()
 	w.stats, w.stop = p, func() { cancel(); <-done; _ = p.Close() }
 }
 
-func (w *world) do(to engine.Ref, by domain.Viewer, cmd domain.Command) []domain.Event {
-	w.Helper()
-	return w.all(engine.Request{To: to, By: by, Command: cmd})[0].Events
-}
-
-func (w *world) all(requests ...engine.Request) []engine.Result {
-	w.Helper()
-	results := w.engine.Step(w.Context(), w.now, requests...)
-	for _, result := range results {
-		w.check(result.Err)
-	}
-	return results
-}
-
-func (w *world) after(d time.Duration) {
-	w.now = w.now.Add(d)
-	w.all()
-}
-
 func (w *world) today(by domain.Viewer) democracy.View {
-	view, err := w.engine.View(w.Context(), season, by)
-	w.check(err)
-	return view.(democracy.View)
+	return enginetest.View[democracy.View](w.Harness, season, by)
 }
 
-func (w *world) midnight() { w.after(w.today(admin).EndsAt.Sub(w.now)) }
+func (w *world) midnight() { w.Advance(w.today(admin).EndsAt.Sub(w.Time)) }
 
 func (w *world) signUp(name string, profile accounts.Profile) domain.Viewer {
-	created := w.do(people, admin, accounts.SignUp{Username: name, PasswordHash: "hash"})[0].(*accounts.AccountCreated)
+	created := w.Do(people, admin, accounts.SignUp{Username: name, PasswordHash: "hash"})[0].(*accounts.AccountCreated)
 	by := domain.Viewer{Account: created.Account}
-	w.all(engine.Request{To: season, By: by, Command: democracy.Enrol{}}, engine.Request{To: people, By: by, Command: accounts.SaveProfile{Profile: profile}})
+	w.DoAll(engine.Request{To: season, By: by, Command: democracy.Enrol{}}, engine.Request{To: people, By: by, Command: accounts.SaveProfile{Profile: profile}})
 	return by
 }
 
 func (w *world) delete(by domain.Viewer) {
-	w.do(season, by, democracy.Leave{})
-	w.do(people, by, accounts.Delete{Checked: accounts.Credentials{Account: by.Account, PasswordHash: "hash"}})
+	w.Do(season, by, democracy.Leave{})
+	w.Do(people, by, accounts.Delete{Checked: accounts.Credentials{Account: by.Account, PasswordHash: "hash"}})
 }
 
 func (w *world) vote(by domain.Viewer, shape domain.Shape) {
-	w.do(season, by, democracy.CastVote{Shape: shape})
+	w.Do(season, by, democracy.CastVote{Shape: shape})
 }
 
 func (w *world) everyoneVotes(voters []domain.Viewer, day int) {
@@ -128,7 +101,7 @@ func (w *world) everyoneVotes(voters []domain.Viewer, day int) {
 	for i, by := range voters {
 		votes = append(votes, engine.Request{To: season, By: by, Command: democracy.CastVote{Shape: domain.Shapes[(i*i+day)%7%3]}})
 	}
-	w.all(votes...)
+	w.DoAll(votes...)
 }
 
 // playing is a match. Its players' tokens are their seat numbers.
@@ -141,7 +114,7 @@ type playing struct {
 
 func (w *world) open(kind domain.Kind, id string, create domain.Command, players int) *playing {
 	r := &playing{world: w, ref: engine.OrNew(kind, id)}
-	r.code = w.do(r.ref, host, create)[2].(*room.LinkMade).Code
+	r.code = w.Do(r.ref, host, create)[2].(*room.LinkMade).Code
 	r.join(players)
 	return r
 }
@@ -155,7 +128,7 @@ func (r *playing) join(players int) {
 		keys := room.Keys{Token: seat(n).Keys[0], Recovery: domain.KeyOf(fmt.Sprint("recovery", n))}
 		joins = append(joins, engine.Request{To: r.ref, Command: room.Join{Secret: r.code, Name: fmt.Sprint("Secret Name ", n), Keys: keys}})
 	}
-	for _, result := range r.all(joins...) {
+	for _, result := range r.DoAll(joins...) {
 		r.ids = append(r.ids, result.Events[0].(*room.PlayerJoined).Player)
 	}
 }
@@ -175,18 +148,18 @@ func (r *playing) choose(round int, choices ...string) {
 			moves = append(moves, engine.Request{To: r.ref, By: seat(i + 1), Command: ducks.Choose{Round: round, Choice: choice}})
 		}
 	}
-	r.all(moves...)
+	r.DoAll(moves...)
 }
 
 func (w *world) undercover(id string, players int, normal, other string) *playing {
 	choices := undercover.Choices{Words: &undercover.Words{Normal: normal, Undercover: other}}
 	r := w.open(undercover.Kind, id, undercover.Create{Setup: setup, Choices: choices}, players)
-	r.do(r.ref, host, match.Start{})
+	r.Do(r.ref, host, match.Start{})
 	return r
 }
 
 func (r *playing) table() undercover.View {
-	view, err := r.engine.View(r.Context(), r.ref, host)
+	view, err := r.Engine.View(r.Context(), r.ref, host)
 	r.check(err)
 	return view.(undercover.View)
 }
@@ -194,14 +167,14 @@ func (r *playing) table() undercover.View {
 // ballot skips the clues, and has each seat from 1 vote for the seat given.
 func (r *playing) ballot(targets ...int) {
 	for r.table().Phase == undercover.PhaseDescribing {
-		r.do(r.ref, host, undercover.Skip{})
+		r.Do(r.ref, host, undercover.Skip{})
 	}
-	r.after(2 * time.Second)
+	r.Advance(2 * time.Second)
 	var votes []engine.Request
 	for i, target := range targets {
 		votes = append(votes, engine.Request{To: r.ref, By: seat(i + 1), Command: undercover.Vote{Round: r.table().Round, Target: r.ids[target-1]}})
 	}
-	r.all(votes...)
+	r.DoAll(votes...)
 }
 
 // rows waits for the projector, and gives a query's rows on one line.
@@ -234,7 +207,7 @@ func (w *world) expect(query, want string, args ...any) {
 }
 
 func (w *world) compare() error {
-	_, err := stats.Compare(w.Context(), w.dir, party.Games.Schema(), w.log, nil)
+	_, err := stats.Compare(w.Context(), w.Dir, party.Games.Schema(), w.log, nil)
 	return err
 }
 

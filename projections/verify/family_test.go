@@ -12,6 +12,7 @@ import (
 	"parlor/domain"
 	"parlor/eventstore"
 	"parlor/eventstore/engine"
+	"parlor/eventstore/engine/enginetest"
 )
 
 // league is the smallest parent. Its events number themselves.
@@ -131,21 +132,18 @@ func must[T any](value T, err error) T {
 //	a         2         7
 //	b             4
 //	c                 6     9
-func playLeague(t *testing.T, dir string) *eventstore.Store {
-	store := must(eventstore.Open(dir))
-	t.Cleanup(func() { _ = store.Close() })
-	e := must(engine.New(t.Context(), engine.Config{Store: store, Catalog: engine.NewCatalog(heatKind)}))
-	now := time.Date(2027, 1, 8, 12, 0, 0, 0, time.UTC)
+func playLeague(t *testing.T) *enginetest.Harness {
+	h := enginetest.New(t, time.Date(2027, 1, 8, 12, 0, 0, 0, time.UTC), engine.Config{Catalog: engine.NewCatalog(heatKind)})
 	run := func(to engine.Ref, next *domain.Successor, events ...domain.Event) {
-		now = now.Add(time.Second)
-		must(0, e.Step(t.Context(), now, engine.Request{To: to, Command: decision{Events: events, Next: next}})[0].Err)
+		h.Advance(time.Second)
+		h.Do(to, domain.Viewer{}, decision{Events: events, Next: next})
 	}
 	run(engine.OrNew(heatKind, "a"), nil, &posted{Number: 1}, &lapped{})
 	run(engine.ID("a"), &domain.Successor{ID: "b", Events: []domain.Event{&lapped{After: "a"}}}, &posted{Number: 2, Next: "b", Laps: 1})
 	run(engine.ID("b"), &domain.Successor{ID: "c", Events: []domain.Event{&lapped{After: "b"}}}, &posted{Number: 3, Next: "c", Laps: 1})
 	run(engine.ID("a"), nil, &lapped{Notices: 2})
 	run(engine.ID("c"), nil, &posted{Number: 4, Laps: 1}, &lapped{Notices: 1})
-	return store
+	return h
 }
 
 func TestFindingsInAFamily(t *testing.T) {
@@ -168,9 +166,9 @@ func TestFindingsInAFamily(t *testing.T) {
 		"a parent that is plain":   {"UPDATE streams SET is_parent = 0", "a@0 b@0 c@0 league@0"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			dir := t.TempDir()
-			log := playLeague(t, dir).Reader
-			db := must(sql.Open("sqlite", eventstore.DSN(filepath.Join(dir, eventstore.FileName), "")))
+			league := playLeague(t)
+			log := league.Store.Reader
+			db := must(sql.Open("sqlite", eventstore.DSN(filepath.Join(league.Dir, eventstore.FileName), "")))
 			defer db.Close()
 			must(db.Exec("DROP TRIGGER events_never_change;" + c.tamper))
 			heats := engine.NewCatalog(heatKind)

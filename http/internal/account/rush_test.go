@@ -1,7 +1,6 @@
 package account
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -18,39 +17,22 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/accounts"
-	"parlor/eventstore"
 	"parlor/eventstore/engine"
+	"parlor/eventstore/engine/enginetest"
 	"parlor/http/internal/web"
 )
 
 // newTestServer serves accounts for a game that takes everyone, with a clock that stands still.
 func newTestServer(t *testing.T) (*Accounts, *httptest.Server) {
 	t.Helper()
-	store, err := eventstore.Open(t.TempDir())
-	if err != nil {
-		t.Fatal(err)
-	}
-	now := func() time.Time { return time.Date(2027, 1, 8, 12, 0, 0, 0, time.UTC) }
-	e, err := engine.New(t.Context(), engine.Config{Store: store, Catalog: engine.NewCatalog(accounts.Kind), Now: now})
-	if err != nil {
-		t.Fatal(err)
-	}
-	ctx, stop := context.WithCancel(context.Background())
-	var loop sync.WaitGroup
-	loop.Go(func() { e.Run(ctx) })
-	site := web.New(&web.Config{Engine: e, Log: slog.New(slog.DiscardHandler)})
+	h := enginetest.New(t, time.Date(2027, 1, 8, 12, 0, 0, 0, time.UTC), engine.Config{Catalog: engine.NewCatalog(accounts.Kind)})
+	h.Do(engine.OrNew(accounts.Kind, accounts.StreamID), domain.Viewer{}, accounts.Open{})
+	h.Serve()
+	site := web.New(&web.Config{Engine: h.Engine, Log: slog.New(slog.DiscardHandler)})
 	s := New(site, Game{Path: "/game", Enrol: func(echo.Context, string) error { return nil }})
 	site.Mount(s.Routes())
 	server := httptest.NewServer(site.Echo)
-	t.Cleanup(func() {
-		server.Close()
-		stop()
-		loop.Wait()
-		store.Close()
-	})
-	if err := e.Do(ctx, engine.Request{To: engine.OrNew(accounts.Kind, accounts.StreamID), Command: accounts.Open{}}).Err; err != nil {
-		t.Fatal(err)
-	}
+	t.Cleanup(server.Close)
 	return s, server
 }
 

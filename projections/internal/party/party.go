@@ -12,8 +12,8 @@ import (
 	"parlor/domain"
 	"parlor/domain/match"
 	"parlor/domain/room"
-	"parlor/eventstore"
 	"parlor/eventstore/engine"
+	"parlor/eventstore/engine/enginetest"
 )
 
 // The viewers who run every game of a party.
@@ -27,9 +27,8 @@ var Kinds = Games.Kinds()
 
 // Party is a data folder and an engine whose clock moves only when told to.
 type Party struct {
+	*enginetest.Harness
 	*engine.Engine
-	Dir  string
-	Time time.Time
 	Rand *rand.Rand
 	// After, if set, runs after every commit that Send makes.
 	After func()
@@ -39,18 +38,13 @@ type Party struct {
 // New starts a party whose every draw follows from the seed.
 func New(t testing.TB, seed uint64, kinds ...domain.Kind) *Party {
 	t.Helper()
-	p := &Party{t: t, Dir: t.TempDir(), Time: time.Date(2027, 1, 8, 18, 0, 0, 0, time.UTC), Rand: rand.New(rand.NewPCG(seed, 0))} //nolint:gosec // It must repeat.
-	store, err := eventstore.Open(p.Dir)
-	p.check(err)
-	t.Cleanup(func() { p.check(store.Close()) })
 	if kinds == nil {
 		kinds = Kinds
 	}
-	p.Engine, err = engine.New(t.Context(), engine.Config{
-		Store: store, Catalog: engine.NewCatalog(kinds...), Rand: p.Rand, Now: func() time.Time { return p.Time },
-	})
-	p.check(err)
-	return p
+	random := rand.New(rand.NewPCG(seed, 0)) //nolint:gosec // It must repeat.
+	start := time.Date(2027, 1, 8, 18, 0, 0, 0, time.UTC)
+	h := enginetest.New(t, start, engine.Config{Catalog: engine.NewCatalog(kinds...), Rand: random})
+	return &Party{Harness: h, Engine: h.Engine, Rand: random, t: t}
 }
 
 func (p *Party) check(err error) {
@@ -63,7 +57,7 @@ func (p *Party) check(err error) {
 // Send moves the clock on, and commits the requests together. Some may be refused.
 func (p *Party) Send(after time.Duration, requests ...engine.Request) []engine.Result {
 	p.Time = p.Time.Add(after)
-	results := p.Step(p.t.Context(), p.Time, requests...)
+	results := p.Try(requests...)
 	if p.After != nil {
 		p.After()
 	}
@@ -166,7 +160,5 @@ func (m *Match) Rejoin(p Player) {
 // Public is the match as anyone sees it.
 func (m *Match) Public() match.View {
 	m.t.Helper()
-	view, err := m.View(m.t.Context(), engine.ID(m.ID), domain.Viewer{})
-	m.check(err)
-	return view.(match.View)
+	return enginetest.View[match.View](m.Harness, engine.ID(m.ID), domain.Viewer{})
 }
