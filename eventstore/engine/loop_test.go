@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"testing"
@@ -246,5 +247,32 @@ func TestConcurrentCommandsAddUp(t *testing.T) {
 			r.wantSum(fmt.Sprint(i), int(acknowledged[i].Load()))
 		}
 		check(t, r.restart())
+	}
+}
+
+func TestStepKeepsTheServersLimitsButRefusesNoRequest(t *testing.T) {
+	const requests = sharedQueue + 1
+	r := newFixture(t)
+	r.ok(slices.Repeat([]Request{add("a", 1)}, requests)...)
+	r.wantSum("a", requests)
+	if r.commits[0].Commands != MaxBatch {
+		t.Errorf("the first commit is %+v", r.commits[0])
+	}
+}
+
+func TestTypedSendAndRead(t *testing.T) {
+	r := newFixture(t)
+	r.run()
+	request := add("a", 2)
+	request.Once = NewOnce("key", "scope", nil)
+	for range 2 {
+		reply, err := Send(t.Context(), r.Engine, request, func(c *counter, _ []domain.Event) tally { return c.tally })
+		if err != nil || reply != (tally{Sum: 2, Applied: 1}) {
+			t.Errorf("the reply is %+v: %v", reply, err)
+		}
+	}
+	_, err := Read(t.Context(), r.Engine, ID("a"), func(*round, time.Time) (int, error) { return 0, nil })
+	if !errors.Is(err, ErrNoStream) {
+		t.Errorf("reading another kind of game: %v", err)
 	}
 }
