@@ -17,7 +17,7 @@ const partialName = FileName + ".partial"
 // Backup copies the log in dir, as of one commit, into a folder that is empty
 // or missing, and returns the position of its last event. A server may be
 // running on dir. The copy keeps the log's format, and holds no erased text.
-func Backup(ctx context.Context, dir, to string) (head int64, err error) {
+func Backup(ctx context.Context, dir, to string) (int64, error) {
 	source, found, err := openAnyFormat(filepath.Join(dir, FileName))
 	if err != nil {
 		return 0, err
@@ -30,34 +30,48 @@ func Backup(ctx context.Context, dir, to string) (head int64, err error) {
 	if err != nil {
 		return 0, err
 	}
-	defer func() {
-		if err != nil {
-			_ = os.Remove(partial + "-journal")
-			_ = os.Remove(partial) // If it stays, Open refuses the folder.
-		}
-	}()
+	head, err := source.copyTo(ctx, partial, to)
+	if err != nil {
+		_ = os.Remove(partial + "-journal")
+		_ = os.Remove(partial) // If it stays, Open refuses the folder.
+		return 0, err
+	}
+	if err := syncFolder(filepath.Dir(partial)); err != nil {
+		return 0, err
+	}
+	return head, nil
+}
+
+// copyTo writes the log to the partial file, checks it, and gives it the log's name in
+// the backup's folder. It returns the position of the copy's last event.
+func (r *Reader) copyTo(ctx context.Context, partial, folder string) (int64, error) {
 	// The copy inherits secure_delete. Without it, texts that move while the copy
 	// is built stay behind in free space, where no later erasure reaches them.
-	if _, err := source.db.ExecContext(ctx, "PRAGMA secure_delete = 1; VACUUM INTO ?", partial); err != nil {
-		return 0, fmt.Errorf("copying %s to %s: %w", source.path, to, explain(err))
+	if _, err := r.db.ExecContext(ctx, "PRAGMA secure_delete = 1; VACUUM INTO ?", partial); err != nil {
+		return 0, fmt.Errorf("copying %s to %s: %w", r.path, folder, explain(err))
 	}
-	head, err = checkCopy(ctx, partial)
+	head, err := checkCopy(ctx, partial)
 	if err != nil {
-		return 0, fmt.Errorf("checking the copy of %s: %w", source.path, explain(err))
+		return 0, fmt.Errorf("checking the copy of %s: %w", r.path, explain(err))
 	}
 	if err := syncPath(partial, os.O_RDWR); err != nil {
 		return 0, err
 	}
-	if err := os.Rename(partial, filepath.Join(to, FileName)); err != nil {
+	if err := os.Rename(partial, filepath.Join(folder, FileName)); err != nil {
 		return 0, err
 	}
+	return head, nil
+}
+
+// syncFolder makes the names in a folder survive a crash. Its path is absolute.
+func syncFolder(folder string) error {
 	if runtime.GOOS == "windows" { // It cannot sync a folder.
-		return head, nil
+		return nil
 	}
 	// Sync the parent too, or a crash could lose a folder that was just made. Ignore
 	// failure: an existing folder may have a parent that we cannot read.
-	_ = syncPath(filepath.Dir(filepath.Dir(partial)), os.O_RDONLY)
-	return head, syncPath(to, os.O_RDONLY)
+	_ = syncPath(filepath.Dir(folder), os.O_RDONLY)
+	return syncPath(folder, os.O_RDONLY)
 }
 
 // createPartial makes the file that a backup is written to, and returns its absolute path.
@@ -81,10 +95,13 @@ func createPartial(to string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return partial, file.Close()
+	if err := file.Close(); err != nil {
+		return "", err
+	}
+	return partial, nil
 }
 
-func checkCopy(ctx context.Context, path string) (head int64, err error) {
+func checkCopy(ctx context.Context, path string) (int64, error) {
 	db, err := sql.Open("sqlite", DSN(path, readOptions))
 	if err != nil {
 		return 0, err
@@ -97,7 +114,8 @@ func checkCopy(ctx context.Context, path string) (head int64, err error) {
 	if result != "ok" {
 		return 0, errors.New(result)
 	}
-	return (&Reader{db: db, path: path}).position(ctx, "SELECT max(position) FROM events")
+	copied := &Reader{db: db, path: path}
+	return copied.position(ctx, "SELECT max(position) FROM events")
 }
 
 func syncPath(path string, mode int) error {

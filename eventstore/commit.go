@@ -58,6 +58,7 @@ func (b *Batch) Add(other *Batch) {
 // saves much of the driver's cost for each: see BenchmarkCommit.
 var insertSizes = []int{64, 8, 1}
 
+// insertEvents has the query for each of insertSizes.
 var insertEvents = func() map[int]string {
 	queries := map[int]string{}
 	for _, size := range insertSizes {
@@ -76,15 +77,18 @@ const (
 	putReceipt = "REPLACE INTO receipts (key, expires_at, sealed) VALUES (?, ?, ?)"
 )
 
+// millisOrZero is a time as it is stored, where 0 stands for none.
+func millisOrZero(t time.Time) int64 { return max(0, t.UnixMilli()) }
+
 func placeholders(n int) string { return strings.Repeat(",?", n)[1:] }
 
 // Commit writes a batch in one transaction, and returns once it is on disk.
 // It returns the position of the log's last event.
 func (s *Store) Commit(ctx context.Context, b *Batch) (int64, error) {
 	w := s.begin(ctx)
-	erased := w.batch(b)
+	erased := w.writeBatch(b)
 	if err := w.commit(); err != nil {
-		return s.head, err
+		return 0, err
 	}
 	s.head += int64(len(b.Events))
 	if erased {
@@ -94,21 +98,30 @@ func (s *Store) Commit(ctx context.Context, b *Batch) (int64, error) {
 	return s.head, nil
 }
 
+// writeTx is a transaction on the writer's only connection. It does nothing
+// more after its first error.
+type writeTx struct {
+	ctx   context.Context
+	store *Store
+	err   error
+}
+
 func (s *Store) begin(ctx context.Context) *writeTx {
 	w := &writeTx{ctx: context.WithoutCancel(ctx), store: s}
 	w.exec("BEGIN IMMEDIATE")
 	return w
 }
 
-func (w *writeTx) batch(b *Batch) (erased bool) {
-	w.events(b.Events)
+// writeBatch reports whether the batch has erased anything.
+func (w *writeTx) writeBatch(b *Batch) (erased bool) {
+	w.writeEvents(b.Events)
 	// The streams go before the texts, because an erasure finds a family by their rows.
 	for _, s := range b.Streams {
-		w.exec(putStream, s.ID, s.Kind, s.OpenedAt.UnixMilli(), s.Ending, max(0, s.EndedAt.UnixMilli()), s.Base, s.IsParent, s.Parent, s.ParentVersion)
+		w.exec(putStream, s.ID, s.Kind, s.OpenedAt.UnixMilli(), s.Ending, millisOrZero(s.EndedAt), s.Base, s.IsParent, s.Parent, s.ParentVersion)
 	}
-	erased = w.texts(b.Events)
+	erased = w.writeTexts(b.Events)
 	for _, s := range b.Summaries {
-		w.exec(putSummary, s.Stream, s.Size, s.Trusted, max(0, s.ParkedUntil.UnixMilli()))
+		w.exec(putSummary, s.Stream, s.Size, s.Trusted, millisOrZero(s.ParkedUntil))
 	}
 	for alias, stream := range b.Aliases {
 		w.exec(putAlias, alias, stream)
@@ -127,14 +140,6 @@ func (w *writeTx) commit() error {
 	return explain(w.err)
 }
 
-// writeTx is a transaction on the writer's only connection. It does nothing
-// more after its first error.
-type writeTx struct {
-	ctx   context.Context
-	store *Store
-	err   error
-}
-
 func (w *writeTx) exec(query string, args ...any) {
 	if w.err != nil {
 		return
@@ -150,11 +155,11 @@ func (w *writeTx) exec(query string, args ...any) {
 	_, w.err = statement.ExecContext(w.ctx, args...)
 }
 
-func (w *writeTx) events(entries []Entry) {
+func (w *writeTx) writeEvents(entries []Entry) {
 	position := w.store.head
 	var args []any
 	for _, size := range insertSizes {
-		for ; len(entries) >= size; entries = entries[size:] {
+		for len(entries) >= size {
 			args = args[:0]
 			for i := range size {
 				e := &entries[i]
@@ -163,11 +168,13 @@ func (w *writeTx) events(entries []Entry) {
 				args = append(args, position, id, e.Stream, e.Version, e.Type, int64(e.Schema), e.At.UnixMilli(), string(e.Data))
 			}
 			w.exec(insertEvents[size], args...)
+			entries = entries[size:]
 		}
 	}
 }
 
-func (w *writeTx) texts(entries []Entry) (erased bool) {
+// writeTexts stores the entries' texts and carries out their erasures. It reports whether there was one.
+func (w *writeTx) writeTexts(entries []Entry) (erased bool) {
 	for i := range entries {
 		e := &entries[i]
 		position := w.store.head + int64(i) + 1

@@ -13,17 +13,28 @@ import (
 // log. SQLite would take either for a new file, and delete what is left.
 func checkPresent(path string) error {
 	file, err := os.Stat(path)
-	if err == nil && file.Size() == 0 {
-		return fmt.Errorf("%s %w", path, damaged(errors.New("it is empty")))
-	}
-	if rest, restErr := os.Stat(path + "-wal"); errors.Is(err, os.ErrNotExist) && restErr == nil && rest.Size() > 0 {
-		return fmt.Errorf("%s is missing, but %s is there: put the log back, or move that file away to start afresh", path, rest.Name())
-	}
 	if errors.Is(err, os.ErrNotExist) {
+		if hasWAL(path) {
+			return fmt.Errorf("%s is missing, but %s is there: put the log back, or move that file away to start afresh", path, walName(path))
+		}
 		return fmt.Errorf("%s is not a Parlor data folder: %w", filepath.Dir(path), err)
 	}
-	return err
+	if err != nil {
+		return err
+	}
+	if file.Size() == 0 {
+		return fmt.Errorf("%s %w", path, damaged(errors.New("it is empty")))
+	}
+	return nil
 }
+
+// hasWAL reports whether a log has a write-ahead log that is not empty.
+func hasWAL(path string) bool {
+	wal, err := os.Stat(path + "-wal")
+	return err == nil && wal.Size() > 0
+}
+
+func walName(path string) string { return filepath.Base(path) + "-wal" }
 
 // Create makes an empty log at a path, in WAL mode. It works under another name and moves
 // the file into place whole, so that a crash leaves no half-made log for the next start to refuse.

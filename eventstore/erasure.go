@@ -48,12 +48,14 @@ func (w *writeTx) wipe(positions []int64) {
 // events. It stops counting once that is over SliceEvents, so it is quick for any size.
 func (r *Reader) ErasureCost(ctx context.Context, entries []Entry) (int, error) {
 	const (
+		// A subject is looked for in every child. So many look-ups, or wipes, cost about as much as one event.
 		probesPerEvent = 64
 		wipesPerEvent  = sliceWipes / SliceEvents
 		countChildren  = "SELECT count(*) FROM streams WHERE parent = ?"
 		countTexts     = "SELECT count(*) FROM (SELECT 1 FROM vault WHERE stream = ? LIMIT ?)"
 	)
-	var cost, perSubject int
+	cost := 0
+	perSubject := 0 // It is looked up at the first erasure.
 	for i := range entries {
 		erasure := entries[i].Erasure
 		if erasure == nil {
@@ -119,8 +121,9 @@ func (r *Reader) resolveErasures(ctx context.Context, entries []Entry) ([]int64,
 		return nil, nil
 	}
 	type row struct {
-		position        int64
-		stream, subject string
+		position int64
+		stream   string
+		subject  string
 	}
 	scan := func(rows *sql.Rows) (row, error) {
 		var v row

@@ -27,8 +27,8 @@ type Large struct {
 	// Events is how many events the batch has.
 	Events   int
 	unstaged [][]byte
-	// firsts has the first version that the batch adds to each of its streams.
-	firsts map[string]int64
+	// firstVersions has the first version that the batch adds to each of its streams.
+	firstVersions map[string]int64
 }
 
 // slice is a part of a large batch. It is staged as a gob, so the names of its
@@ -46,11 +46,11 @@ func (r *Reader) Split(ctx context.Context, b *Batch) (*Large, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &Large{Events: len(b.Events), firsts: map[string]int64{}}
+	l := &Large{Events: len(b.Events), firstVersions: map[string]int64{}}
 	for i := range b.Events {
 		e := &b.Events[i]
-		if l.firsts[e.Stream] == 0 {
-			l.firsts[e.Stream] = e.Version
+		if l.firstVersions[e.Stream] == 0 {
+			l.firstVersions[e.Stream] = e.Version
 		}
 	}
 	var parts []slice
@@ -87,7 +87,8 @@ func (s *Store) Advance(ctx context.Context, l *Large) (whole bool, _ error) {
 	clear(l.unstaged[:n])
 	l.unstaged = l.unstaged[n:]
 	if len(l.unstaged) == 0 {
-		for stream, version := range l.firsts {
+		// These rows make the batch binding, and hide its events until it is whole.
+		for stream, version := range l.firstVersions {
 			w.exec("INSERT INTO unfinished (stream, version, position) VALUES (?, ?, ?)", stream, version, s.head+1)
 		}
 	}
@@ -107,7 +108,7 @@ func (s *Store) rollForward(ctx context.Context) (whole bool, _ error) {
 		return false, damaged(fmt.Errorf("a staged slice cannot be read: %w", err))
 	}
 	w := s.begin(ctx)
-	w.batch(&part.Batch)
+	w.writeBatch(&part.Batch)
 	w.wipe(part.Wipe)
 	w.exec("DELETE FROM staged WHERE number = ?", number)
 	if whole {
@@ -129,15 +130,24 @@ func (s *Store) rollForward(ctx context.Context) (whole bool, _ error) {
 func (s *Store) Settle(ctx context.Context) error {
 	var staged, binding bool
 	const state = "SELECT EXISTS (SELECT 1 FROM staged), EXISTS (SELECT 1 FROM unfinished), (SELECT coalesce(max(position), 0) FROM events)"
-	err := s.own.db.QueryRowContext(ctx, state).Scan(&staged, &binding, &s.head)
-	if err == nil && staged && !binding {
-		_, err = s.writer.ExecContext(ctx, "DELETE FROM staged")
-	}
-	if err != nil {
+	if err := s.own.db.QueryRowContext(ctx, state).Scan(&staged, &binding, &s.head); err != nil {
 		return explain(err)
 	}
-	for whole := !binding; !whole && err == nil; {
-		whole, err = s.rollForward(ctx)
+	if binding {
+		return s.rollForwardAll(ctx)
 	}
-	return err
+	if staged {
+		_, err := s.writer.ExecContext(ctx, "DELETE FROM staged")
+		return explain(err)
+	}
+	return nil
+}
+
+func (s *Store) rollForwardAll(ctx context.Context) error {
+	for {
+		whole, err := s.rollForward(ctx)
+		if err != nil || whole {
+			return err
+		}
+	}
 }

@@ -14,11 +14,13 @@ type statementCache struct {
 }
 
 // lookUp scans the first column of the row that a query finds by its key.
-func lookUp[T any](ctx context.Context, r *Reader, query string, key ...any) (value T, _ error) {
+func lookUp[T any](ctx context.Context, r *Reader, query string, key ...any) (T, error) {
+	var value T
 	statement, err := r.prepared(ctx, query) //nolint:sqlclosecheck // It lives as long as the reader.
-	if err == nil {
-		err = statement.QueryRowContext(ctx, key...).Scan(&value)
+	if err != nil {
+		return value, r.wrapError(err)
 	}
+	err = statement.QueryRowContext(ctx, key...).Scan(&value)
 	return value, r.wrapError(err)
 }
 
@@ -29,11 +31,12 @@ func (r *Reader) prepared(ctx context.Context, query string) (*sql.Stmt, error) 
 		return statement, nil
 	}
 	statement, err := r.db.PrepareContext(ctx, query) //nolint:sqlclosecheck // It lives as long as the reader.
-	if err == nil {
-		if r.cache.statements == nil {
-			r.cache.statements = map[string]*sql.Stmt{}
-		}
-		r.cache.statements[query] = statement
+	if err != nil {
+		return nil, err
 	}
-	return statement, err
+	if r.cache.statements == nil {
+		r.cache.statements = map[string]*sql.Stmt{}
+	}
+	r.cache.statements[query] = statement
+	return statement, nil
 }

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"os"
 	"path/filepath"
 	"time"
 )
@@ -79,6 +78,7 @@ func FormatOf(dir string) (int, error) {
 	return found, nil
 }
 
+// openAnyFormat returns a reader, and the format of its log.
 func openAnyFormat(path string) (*Reader, int, error) {
 	if err := checkPresent(path); err != nil {
 		return nil, 0, err
@@ -89,9 +89,9 @@ func openAnyFormat(path string) (*Reader, int, error) {
 	}
 	// SQLite reads through a file that it makes beside the log, unless it is told that
 	// nothing can change. It then ignores the write-ahead log too.
-	if wal, statErr := os.Stat(path + "-wal"); statErr == nil && wal.Size() > 0 {
+	if hasWAL(path) {
 		return nil, 0, fmt.Errorf("%s has changes in %s, which can be read only in a folder that this user may write to: "+
-			"run as the server's user, or on a copy of the whole folder", path, wal.Name())
+			"run as the server's user, or on a copy of the whole folder", path, walName(path))
 	}
 	r, found, err = connect(path, readOptions+"&immutable=1")
 	if lacksAccess(err) {
@@ -122,7 +122,7 @@ func connect(path, options string) (*Reader, int, error) {
 // Frozen reports whether the log is in a read-only folder, with no server on it.
 func (r *Reader) Frozen() bool { return r.frozen }
 
-// whole is the condition that an event of a stream is no part of an unfinished batch.
+// whole is the SQL condition that the event e of a stream is no part of an unfinished batch.
 func whole(stream string) string {
 	return "e.version < coalesce((SELECT u.version FROM unfinished u WHERE u.stream = " + stream + "), 1 << 62)"
 }
@@ -144,26 +144,30 @@ func (r *Reader) wrapError(err error) error {
 // last thing yielded.
 func rowsOf[T any](ctx context.Context, r *Reader, scan func(*sql.Rows) (T, error), query string, args ...any) iter.Seq2[T, error] {
 	return func(yield func(T, error) bool) {
-		var value T
+		var none T
 		statement, err := r.prepared(ctx, query) //nolint:sqlclosecheck // It lives as long as the reader.
 		if err != nil {
-			yield(value, r.wrapError(err))
+			yield(none, r.wrapError(err))
 			return
 		}
 		rows, err := statement.QueryContext(ctx, args...)
 		if err != nil {
-			yield(value, r.wrapError(err))
+			yield(none, r.wrapError(err))
 			return
 		}
 		defer rows.Close()
 		for rows.Next() {
-			value, err = scan(rows)
-			if !yield(value, r.wrapError(err)) || err != nil {
+			value, err := scan(rows)
+			if err != nil {
+				yield(none, r.wrapError(err))
+				return
+			}
+			if !yield(value, nil) {
 				return
 			}
 		}
 		if err := rows.Err(); err != nil {
-			yield(value, r.wrapError(err))
+			yield(none, r.wrapError(err))
 		}
 	}
 }
@@ -183,11 +187,20 @@ func scanRecord(rows *sql.Rows) (Record, error) {
 	var rec Record
 	var at int64
 	err := rows.Scan(&rec.Position, &rec.ID, &rec.Stream, &rec.Version, &rec.Type, &rec.Schema, &at, &rec.Data, &rec.Texts)
-	rec.At = time.UnixMilli(at).UTC()
-	if len(rec.Texts) == 0 || rec.Texts[0] == 0 {
-		rec.Texts = nil
+	if err != nil {
+		return Record{}, err
 	}
-	return rec, err
+	rec.At = time.UnixMilli(at).UTC()
+	rec.Texts = unlessErased(rec.Texts)
+	return rec, nil
+}
+
+// unlessErased returns nil for texts that are missing, or have been overwritten with zeros.
+func unlessErased(texts []byte) []byte {
+	if len(texts) == 0 || texts[0] == 0 {
+		return nil
+	}
+	return texts
 }
 
 // Events yields a stream's events in order, starting at a version. They come
@@ -202,15 +215,10 @@ func (r *Reader) Events(ctx context.Context, stream string, from int64) iter.Seq
 // in order. Given types, it yields events of those types only. Past Head it may
 // yield a part of a large batch.
 func (r *Reader) After(ctx context.Context, after, through int64, types ...string) iter.Seq2[Record, error] {
-	query := selectRecords + "WHERE e.position > ? AND e.position <= ?"
-	args := []any{after, through}
-	if len(types) > 0 {
-		query += " AND e.type IN (" + placeholders(len(types)) + ")"
-		for _, name := range types {
-			args = append(args, name)
-		}
-	}
-	return rowsOf(ctx, r, scanRecord, query+" ORDER BY e.position", args...)
+	var where conditions
+	where.add("e.position > ? AND e.position <= ?", after, through)
+	where.oneOf("e.type", types)
+	return rowsOf(ctx, r, scanRecord, selectRecords+"WHERE true"+where.sql+" ORDER BY e.position", where.args...)
 }
 
 // At returns the event at a position.
@@ -221,10 +229,7 @@ func (r *Reader) At(ctx context.Context, position int64) (Record, error) {
 // Head is the position of the last event, and 0 in an empty log. It stays
 // before a large batch until that is whole.
 func (r *Reader) Head(ctx context.Context) (int64, error) {
-	var head int64
-	const query = "SELECT coalesce((SELECT min(position) - 1 FROM unfinished), (SELECT max(position) FROM events), 0)"
-	err := r.db.QueryRowContext(ctx, query).Scan(&head)
-	return head, r.wrapError(err)
+	return r.position(ctx, "SELECT coalesce((SELECT min(position) - 1 FROM unfinished), (SELECT max(position) FROM events), 0)")
 }
 
 // Resolve returns the id of the stream that has an alias.
@@ -240,8 +245,11 @@ func (r *Reader) Receipt(ctx context.Context, key []byte, now time.Time) ([]byte
 // CheckIntegrity has SQLite read the whole file.
 func (r *Reader) CheckIntegrity(ctx context.Context) error {
 	var result string
-	if err := r.db.QueryRowContext(ctx, "PRAGMA integrity_check(1)").Scan(&result); err != nil || result == "ok" {
+	if err := r.db.QueryRowContext(ctx, "PRAGMA integrity_check(1)").Scan(&result); err != nil {
 		return r.wrapError(err)
 	}
-	return fmt.Errorf("%s %w", r.path, damaged(errors.New(result)))
+	if result != "ok" {
+		return fmt.Errorf("%s %w", r.path, damaged(errors.New(result)))
+	}
+	return nil
 }

@@ -45,36 +45,48 @@ var selectListings = "SELECT " + streamColumns + ", s.number, " + lastVersion("s
 
 // Search returns up to limit streams, newest first. It reads no event's data.
 func (r *Reader) Search(ctx context.Context, f Filter, limit int) ([]Listing, error) {
-	query := selectListings + "WHERE true"
-	var args []any
-	oneOf := func(column string, values ...string) {
-		if len(values) > 0 {
-			query += " AND " + column + " IN (" + placeholders(len(values)) + ")"
-		}
-		for _, value := range values {
-			args = append(args, value)
-		}
-	}
-	oneOf("s.kind", f.Kinds...)
-	oneOf("s.ending", f.Endings...)
+	var where conditions
+	where.oneOf("s.kind", f.Kinds)
+	where.oneOf("s.ending", f.Endings)
 	if len(f.Endings) > 0 {
-		query += " AND NOT s.is_parent"
+		where.add("NOT s.is_parent")
 	}
 	if f.ID != "" {
-		oneOf("s.id", f.ID)
+		where.add("s.id = ?", f.ID)
 	}
 	if f.Parent != "" {
-		oneOf("s.parent", f.Parent)
+		where.add("s.parent = ?", f.Parent)
 	}
 	if !f.EndedBefore.IsZero() {
-		query += " AND s.ending != '' AND s.ended_at < ?"
-		args = append(args, f.EndedBefore.UnixMilli())
+		where.add("s.ending != '' AND s.ended_at < ?", f.EndedBefore.UnixMilli())
 	}
 	if f.Below > 0 {
-		query += " AND s.number < ?"
-		args = append(args, f.Below)
+		where.add("s.number < ?", f.Below)
 	}
-	return collect(rowsOf(ctx, r, scanListing, query+" ORDER BY s.number DESC LIMIT ?", append(args, limit)...))
+	query := selectListings + "WHERE true" + where.sql + " ORDER BY s.number DESC LIMIT ?"
+	return collect(rowsOf(ctx, r, scanListing, query, append(where.args, limit)...))
+}
+
+// conditions are a part of a WHERE clause. Each begins with AND.
+type conditions struct {
+	sql  string
+	args []any
+}
+
+func (c *conditions) add(condition string, args ...any) {
+	c.sql += " AND " + condition
+	c.args = append(c.args, args...)
+}
+
+// oneOf wants a column to have one of some values, unless there are none.
+func (c *conditions) oneOf(column string, values []string) {
+	if len(values) == 0 {
+		return
+	}
+	c.add(column + " IN (" + placeholders(len(values)) + ")")
+	for _, value := range values {
+		c.args = append(c.args, value)
+	}
 }
 
 // Matching yields every stream that a filter chooses, newest first. It holds
@@ -103,20 +115,24 @@ func (r *Reader) Matching(ctx context.Context, f Filter) iter.Seq2[Listing, erro
 
 func scanListing(rows *sql.Rows) (Listing, error) {
 	var l Listing
-	err := l.scan(rows, &l.Number, &l.Versions, &l.Texts)
-	if len(l.Texts) == 0 || l.Texts[0] == 0 {
-		l.Texts = nil
+	if err := l.scan(rows, &l.Number, &l.Versions, &l.Texts); err != nil {
+		return Listing{}, err
 	}
-	return l, err
+	l.Texts = unlessErased(l.Texts)
+	return l, nil
 }
 
 // Alias is a further name of a stream.
-type Alias struct{ Name, Stream string }
+type Alias struct {
+	Name   string
+	Stream string
+}
 
 // AliasesAfter returns up to limit aliases whose names sort after the given one.
 func (r *Reader) AliasesAfter(ctx context.Context, name string, limit int) ([]Alias, error) {
-	scan := func(rows *sql.Rows) (a Alias, err error) {
-		err = rows.Scan(&a.Name, &a.Stream)
+	scan := func(rows *sql.Rows) (Alias, error) {
+		var a Alias
+		err := rows.Scan(&a.Name, &a.Stream)
 		return a, err
 	}
 	return collect(rowsOf(ctx, r, scan, "SELECT alias, stream FROM aliases WHERE alias > ? ORDER BY alias LIMIT ?", name, limit))
@@ -133,6 +149,7 @@ func (r *Reader) FirstStray(ctx context.Context) (int64, error) {
 	return r.position(ctx, "SELECT min(position) FROM events e WHERE stream NOT IN (SELECT id FROM streams) AND "+whole("e.stream"))
 }
 
+// position runs a query for one position, where NULL is 0.
 func (r *Reader) position(ctx context.Context, query string) (int64, error) {
 	var position sql.NullInt64
 	err := r.db.QueryRowContext(ctx, query).Scan(&position)

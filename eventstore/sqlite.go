@@ -18,7 +18,8 @@ func DSN(path, options string) string {
 		path = absolute
 	}
 	path = "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")
-	return (&url.URL{Scheme: "file", Path: path, RawQuery: options}).String()
+	uri := url.URL{Scheme: "file", Path: path, RawQuery: options}
+	return uri.String()
 }
 
 const (
@@ -36,12 +37,17 @@ func damaged(cause error) error {
 	return fmt.Errorf("%w (%w): restore it from a backup", ErrDamaged, cause)
 }
 
+// primaryCode masks off the details of an extended result code.
 const primaryCode = 0xff
 
 // lacksAccess reports whether SQLite could not open or make a file.
 func lacksAccess(err error) bool {
 	cause, ok := errors.AsType[*sqlite.Error](err)
-	return ok && (cause.Code()&primaryCode == sqlite3.SQLITE_CANTOPEN || cause.Code()&primaryCode == sqlite3.SQLITE_READONLY)
+	if !ok {
+		return false
+	}
+	code := cause.Code() & primaryCode
+	return code == sqlite3.SQLITE_CANTOPEN || code == sqlite3.SQLITE_READONLY
 }
 
 // explain turns SQLite's errors that an operator can act on into plain words.

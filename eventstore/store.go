@@ -28,10 +28,10 @@ type Store struct {
 	writer     *sql.DB
 	own        *Reader
 	statements map[string]*sql.Stmt
-	head       int64
+	head       int64 // the position of the last event
 	// walHasErased is set while erased texts may linger in the write-ahead log.
 	walHasErased bool
-	purgedAt     time.Time
+	purgedAt     time.Time // when expired receipts were last dropped
 }
 
 // Lock keeps other Parlor processes from writing to a data folder until the result is closed.
@@ -49,7 +49,7 @@ func Lock(dir string) (io.Closer, error) {
 
 // Open opens the log in a data folder for writing. It makes the folder and the
 // log if they are missing. A log of an older format is ErrOlder.
-func Open(dir string) (_ *Store, err error) {
+func Open(dir string) (*Store, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, fmt.Errorf("making the data folder: %w", err)
 	}
@@ -60,41 +60,42 @@ func Open(dir string) (_ *Store, err error) {
 	if err != nil {
 		return nil, err
 	}
+	// The last process may have stopped between an erasure and emptying the write-ahead log.
 	s := &Store{lock: lock, statements: map[string]*sql.Stmt{}, walHasErased: true}
-	defer func() {
-		if err != nil {
-			err = errors.Join(err, s.Close())
-		}
-	}()
-	ctx := context.Background()
+	if err := s.connect(context.Background(), dir); err != nil {
+		return nil, errors.Join(err, s.Close())
+	}
+	return s, nil
+}
+
+// connect opens the store's three pools of connections, and settles what a crash has left.
+func (s *Store) connect(ctx context.Context, dir string) error {
 	path := filepath.Join(dir, FileName)
 	if errors.Is(checkPresent(path), os.ErrNotExist) {
 		if err := Create(ctx, path); err != nil {
-			return nil, fmt.Errorf("making %s: %w", path, err)
+			return fmt.Errorf("making %s: %w", path, err)
 		}
 	}
+	var err error
 	s.Reader, err = OpenFile(path)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if s.frozen {
-		return nil, fmt.Errorf("%s is read-only, and a server must write to it", dir)
+		return fmt.Errorf("%s is read-only, and a server must write to it", dir)
 	}
 	s.writer, err = sql.Open("sqlite", DSN(path, writeOptions))
 	if err != nil {
-		return nil, err
+		return err
 	}
 	s.writer.SetMaxOpenConns(1)
 	own, err := sql.Open("sqlite", DSN(path, readOptions))
 	if err != nil {
-		return nil, err
+		return err
 	}
 	own.SetMaxOpenConns(2)
 	s.own = &Reader{db: own, path: s.path}
-	if err := s.Settle(ctx); err != nil {
-		return nil, s.wrapError(err)
-	}
-	return s, nil
+	return s.wrapError(s.Settle(ctx))
 }
 
 // Own has connections of its own, so it never waits for other readers. It is
@@ -114,7 +115,8 @@ func (s *Store) Close() error {
 	if s.writer != nil {
 		errs = append(errs, s.writer.Close())
 	}
-	return errors.Join(append(errs, s.lock.Close())...)
+	errs = append(errs, s.lock.Close())
+	return errors.Join(errs...)
 }
 
 // Probe reports whether a modest commit would succeed. It stores nothing new,

@@ -108,21 +108,28 @@ func (r *Reader) Newest(ctx context.Context, id string) (Family, error) {
 	return r.family(ctx, selectNewest, id)
 }
 
+type familyRow struct {
+	stream Stream
+	cut    int64
+}
+
+func scanFamilyRow(rows *sql.Rows) (familyRow, error) {
+	var row familyRow
+	err := row.stream.scan(rows, &row.cut)
+	return row, err
+}
+
 func (r *Reader) family(ctx context.Context, query, id string) (Family, error) {
 	var family Family
-	scan := func(rows *sql.Rows) (Stream, error) {
-		var s Stream
-		err := s.scan(rows, &family.Cut)
-		return s, err
-	}
-	for s, err := range rowsOf(ctx, r, scan, query, id) {
-		switch {
-		case err != nil:
+	for row, err := range rowsOf(ctx, r, scanFamilyRow, query, id) {
+		if err != nil {
 			return Family{}, err
-		case s.ID == id:
-			family.Root = s
-		default:
-			family.Children = append(family.Children, s)
+		}
+		family.Cut = row.cut
+		if row.stream.ID == id {
+			family.Root = row.stream
+		} else {
+			family.Children = append(family.Children, row.stream)
 		}
 	}
 	if family.Root.ID == "" {

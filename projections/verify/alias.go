@@ -41,7 +41,10 @@ func (s *stream) keptUntil(ctx context.Context, alias string, cut int64) (bool, 
 		return true, nil
 	}
 	for first, err := range s.log.Events(ctx, owner, 1) {
-		return first.Position > cut, err
+		if err != nil {
+			return false, err
+		}
+		return first.Position > cut, nil
 	}
 	return false, nil
 }
@@ -49,7 +52,8 @@ func (s *stream) keptUntil(ctx context.Context, alias string, cut int64) (bool, 
 // aliases checks the other way round: that every alias was claimed.
 func (c *checker) aliases(ctx context.Context) error {
 	const pageSize = 256
-	for after := ""; ; {
+	after := ""
+	for {
 		page, err := c.log.AliasesAfter(ctx, after, pageSize)
 		if err != nil || len(page) == 0 {
 			return err

@@ -80,13 +80,15 @@ func (f *family) check(ctx context.Context) error {
 	}
 	for {
 		s, rec, err := f.earliest(ctx)
-		switch {
-		case err != nil:
-		case s == nil:
+		if err != nil {
+			return err
+		}
+		switch s {
+		case nil:
 			return f.finish(ctx)
-		case s == f.parent:
+		case f.parent:
 			err = f.stepParent(*rec)
-		case s == f.next:
+		case f.next:
 			err = f.openNext(ctx, *rec)
 		default:
 			err = f.stepChild(ctx, s, *rec)
@@ -118,7 +120,7 @@ func (f *family) earliest(ctx context.Context) (from *stream, first *eventstore.
 // prepareNext makes the first unopened child that has events the next.
 func (f *family) prepareNext(ctx context.Context) error {
 	f.next = nil
-	for f.next == nil && len(f.unopened) > 0 {
+	for len(f.unopened) > 0 {
 		s := f.newStream(f.unopened[0], f.cut)
 		f.unopened = f.unopened[1:]
 		rec, err := s.cursor.Peek(ctx)
@@ -127,7 +129,9 @@ func (f *family) prepareNext(ctx context.Context) error {
 		}
 		if rec != nil {
 			f.next = s
-		} else if err := f.drop(s, noEvents(s.listed)); err != nil {
+			return nil
+		}
+		if err := f.drop(s, noEvents(s.listed)); err != nil {
 			return err
 		}
 	}
@@ -228,7 +232,7 @@ func (f *family) dropIfDone(ctx context.Context, s *stream) error {
 	return f.drop(s, s.compareTables(ctx, f.cut))
 }
 
-// drop ends a child's audit, with what that came to.
+// drop ends a child's audit. The problem is nil, a finding to keep, or an error to return.
 func (f *family) drop(s *stream, problem error) error {
 	f.live = slices.DeleteFunc(f.live, func(other *stream) bool { return other == s })
 	if f.latest == s {

@@ -18,15 +18,21 @@ type stream struct {
 	// row is what the table of streams should say.
 	row eventstore.Stream
 	// These events are kept so that a finding can point at the one at fault.
-	opening, last, ending, handover eventstore.Record
+	opening  eventstore.Record
+	last     eventstore.Record
+	ending   eventstore.Record
+	handover eventstore.Record
 	// claims has, for each alias, the event that claimed it.
 	claims map[string]eventstore.Record
 }
 
 func (c *checker) newStream(listed eventstore.Stream, cut int64) *stream {
 	return &stream{
-		checker: c, listed: listed, cursor: c.log.Cursor(listed.ID, 0, cut),
-		row: eventstore.Stream{Base: 1}, claims: map[string]eventstore.Record{},
+		checker: c,
+		listed:  listed,
+		cursor:  c.log.Cursor(listed.ID, 0, cut),
+		row:     eventstore.Stream{Base: 1},
+		claims:  map[string]eventstore.Record{},
 	}
 }
 
@@ -102,6 +108,7 @@ func (s *stream) apply(event domain.Event, rec eventstore.Record, mayEnd bool) e
 }
 
 func (s *stream) applyOwn(event domain.Event, rec eventstore.Record) error {
+	// The record is kept only to point at, and its data may be large.
 	rec.Data = nil
 	rec.Texts = nil
 	if err := s.apply(event, rec, s.game != nil); err != nil {

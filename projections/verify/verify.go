@@ -45,7 +45,13 @@ func (f *Finding) Error() string {
 }
 
 func finding(rec eventstore.Record, format string, args ...any) *Finding {
-	return &Finding{Position: rec.Position, Stream: rec.Stream, Version: rec.Version, Type: rec.Type, Problem: fmt.Sprintf(format, args...)}
+	return &Finding{
+		Position: rec.Position,
+		Stream:   rec.Stream,
+		Version:  rec.Version,
+		Type:     rec.Type,
+		Problem:  fmt.Sprintf(format, args...),
+	}
 }
 
 func rowFinding(stream, format string, args ...any) *Finding {
@@ -60,12 +66,14 @@ func byPosition(a, b *Finding) int {
 
 // Report says what was checked, and what was found.
 type Report struct {
-	Streams, Events int64
+	Streams int64
+	Events  int64
 	// Findings are in the order of their positions. A stream has at most one, as its audit ends
 	// there. One in a parent ends the audit of all its children.
 	Findings []*Finding
 }
 
+// checker is one audit of a log, and what it has found so far.
 type checker struct {
 	log      *eventstore.Reader
 	catalog  *engine.Catalog
