@@ -26,7 +26,8 @@ func (g *Game) Audit(e domain.Event, at time.Time) error {
 		a := g.accounts[e.Account]
 		return check(a != nil && a.linkIndex(e.Link) >= 0, "the account has no such link")
 	case *InviteIssued:
-		return check(g.invites[e.Invite] == nil && g.inviteKeys[e.Key] == nil && e.Uses >= 0, "the invitation is not new, or its uses are negative")
+		isNew := g.invites[e.Invite] == nil && g.inviteKeys[e.Key] == nil
+		return check(isNew && e.Uses >= 0, "the invitation is not new, or its uses are negative")
 	case *InviteRevoked:
 		i := g.invites[e.Invite]
 		return check(i != nil && !i.revoked, "there is no such invitation to revoke")

@@ -162,7 +162,8 @@ func (g *Game) applyUnlinked(e *IdentityUnlinked) {
 
 func (g *Game) auditLinked(e *IdentityLinked) error {
 	a := g.accounts[e.Account]
+	isNew := a != nil && a.linkIndex(e.Link) < 0 && !a.hasIssuer(e.Identity.Issuer)
 	return errors.Join(
-		check(a != nil && a.linkIndex(e.Link) < 0 && !a.hasIssuer(e.Identity.Issuer), "there is no such account, or it has that link or issuer"),
+		check(isNew, "there is no such account, or it has that link or issuer"),
 		check(g.identities[e.Identity] == nil, "the identity is linked already"))
 }

@@ -1,7 +1,7 @@
 package democracy
 
 import (
-	"fmt"
+	"strconv"
 	"strings"
 
 	"parlor/domain"
@@ -166,7 +166,9 @@ func (g *Game) switchTeam(cmd Switch, env domain.Env) (domain.Decision, error) {
 	team := strings.ToLower(strings.TrimSpace(cmd.Team))
 	switch {
 	case g.teamIndex(team) < 0:
-		return domain.Decision{}, domain.BadField("team", "api.badTeam", "Text", fmt.Sprintf("%q", g.state.Teams[0].ID), "OtherText", fmt.Sprintf("%q", g.state.Teams[1].ID))
+		first := strconv.Quote(g.state.Teams[0].ID)
+		second := strconv.Quote(g.state.Teams[1].ID)
+		return domain.Decision{}, domain.BadField("team", "api.badTeam", "Text", first, "OtherText", second)
 	case team == m.Team:
 		return domain.Decision{}, nil
 	case m.SwitchesToday >= maxSwitchesPerDay:

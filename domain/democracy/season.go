@@ -37,10 +37,10 @@ func (g *Game) Expire(env domain.Env) domain.Decision {
 
 func (g *Game) closeEarly(cmd CloseDay, env domain.Env) (domain.Decision, error) {
 	today := g.state.Day.Number
-	err := env.By.NeedAdmin()
-	switch {
-	case err != nil:
+	if err := env.By.NeedAdmin(); err != nil {
 		return domain.Decision{}, err
+	}
+	switch {
 	case cmd.Day < 1:
 		return domain.Decision{}, domain.BadField("day", "api.dayToCloseMissing", "Today", today)
 	case cmd.Day < today:

@@ -117,7 +117,8 @@ func (s *Accounts) signUpAnew(c echo.Context, req signUpRequest) (token string, 
 	cmd := accounts.SignUp{Username: req.Username}
 	cmd.Invite, err = s.admit(c, req.Invite, accounts.Identity{})
 	if err != nil {
-		cmd.Identity, _, _ = s.identityOf(c) // Linking it keeps one sign-in from admitting many.
+		// A sign-in may stand in for the invitation. It is then linked to the account, or it could admit many.
+		cmd.Identity, _, _ = s.identityOf(c)
 		cmd.Invite, err = s.admit(c, req.Invite, cmd.Identity)
 	}
 	if err != nil {

@@ -1,8 +1,8 @@
 package account
 
 import (
-	"cmp"
 	"encoding/base64"
+	"maps"
 	"slices"
 	"strings"
 
@@ -38,46 +38,53 @@ type memberList struct {
 	Next     string             `json:"next,omitempty" doc:"Absent on the last page"`
 }
 
-func (s *Accounts) listMembers(c echo.Context) (list memberList, err error) {
-	search, searchErr := domain.CleanLine("q", c.QueryParam("q"), maxSearchLength)
-	limit, limitErr := web.Number("limit", c.QueryParam("limit"), membersPerPage)
-	after, cursorErr := base64.RawURLEncoding.DecodeString(c.QueryParam("cursor"))
-	switch {
-	case searchErr != nil || limitErr != nil:
-		return list, cmp.Or(searchErr, limitErr)
-	case limit < 1 || limit > maxMembersPerPage:
-		return list, domain.BadField("limit", "api.range", "Most", maxMembersPerPage)
-	case cursorErr != nil:
-		return list, domain.BadField("cursor", "api.cursorNotNext")
+func (s *Accounts) listMembers(c echo.Context) (memberList, error) {
+	search, err := domain.CleanLine("q", c.QueryParam("q"), maxSearchLength)
+	if err != nil {
+		return memberList{}, err
+	}
+	limit, err := web.Number("limit", c.QueryParam("limit"), membersPerPage)
+	if err != nil {
+		return memberList{}, err
+	}
+	if limit < 1 || limit > maxMembersPerPage {
+		return memberList{}, domain.BadField("limit", "api.range", "Most", maxMembersPerPage)
+	}
+	after, err := base64.RawURLEncoding.DecodeString(c.QueryParam("cursor"))
+	if err != nil {
+		return memberList{}, domain.BadField("cursor", "api.cursorNotNext")
 	}
 	all, err := read(c, s, (*accounts.Game).Listings)
 	if err != nil {
 		return memberList{}, err
 	}
+	return findMembers(all, search, string(after), limit), nil
+}
+
+// findMembers returns those that a search finds, from after a sort key on.
+func findMembers(all []accounts.Listing, search, after string, limit int) memberList {
 	search = domain.SearchKey(search)
-	var places []string
-	byPlace := map[string]accounts.Listing{}
+	list := memberList{Accounts: []accounts.Listing{}}
+	bySortKey := map[string]accounts.Listing{}
 	for _, account := range all {
-		key := domain.SearchKey(account.Username)
-		if !strings.Contains(key, search) {
+		name := domain.SearchKey(account.Username)
+		if !strings.Contains(name, search) {
 			continue
 		}
 		list.Total++
-		if place := key + "\x00" + account.ID; place > string(after) {
-			places = append(places, place)
-			byPlace[place] = account
+		if sortKey := name + "\x00" + account.ID; sortKey > after {
+			bySortKey[sortKey] = account
 		}
 	}
-	slices.Sort(places)
-	if len(places) > limit {
-		places = places[:limit]
-		list.Next = base64.RawURLEncoding.EncodeToString([]byte(places[limit-1]))
+	sortKeys := slices.Sorted(maps.Keys(bySortKey))
+	if len(sortKeys) > limit {
+		sortKeys = sortKeys[:limit]
+		list.Next = base64.RawURLEncoding.EncodeToString([]byte(sortKeys[limit-1]))
 	}
-	list.Accounts = make([]accounts.Listing, len(places))
-	for i, place := range places {
-		list.Accounts[i] = byPlace[place]
+	for _, sortKey := range sortKeys {
+		list.Accounts = append(list.Accounts, bySortKey[sortKey])
 	}
-	return list, nil
+	return list
 }
 
 type renameRequest struct {

@@ -61,7 +61,8 @@ func hashPassword(password string) string {
 func (c hashCost) hash(password string, salt []byte) string {
 	sum := argon2.IDKey([]byte(norm.NFKC.String(password)), salt, c.passes, c.memoryKiB, c.lanes, hashBytes)
 	encode := base64.RawStdEncoding.EncodeToString
-	return fmt.Sprintf("$argon2id$v=%d$"+hashParameters+"$%s$%s", argon2.Version, c.memoryKiB, c.passes, c.lanes, encode(salt), encode(sum))
+	parameters := fmt.Sprintf(hashParameters, c.memoryKiB, c.passes, c.lanes)
+	return fmt.Sprintf("$argon2id$v=%d$%s$%s$%s", argon2.Version, parameters, encode(salt), encode(sum))
 }
 
 // passwordMatches takes as long without a hash as with one, so that a missing

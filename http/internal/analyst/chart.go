@@ -101,8 +101,9 @@ func (a *queryAnswer) draw() (template.HTML, misfit) {
 		title += " and " + a.Columns[series].Name
 	}
 	// Bars start at zero, so they cannot show a negative value.
-	suitsLine := a.Columns[x].Numeric || len(a.Rows) > maxQuickBars || slices.ContainsFunc(values, func(v float64) bool { return v < 0 })
-	if a.Pick.Kind == "bars" || a.Pick.Kind != "line" && !suitsLine {
+	hasNegative := slices.ContainsFunc(values, func(v float64) bool { return v < 0 })
+	suitsLine := hasNegative || a.Columns[x].Numeric || len(a.Rows) > maxQuickBars
+	if a.Pick.Kind == "bars" || (a.Pick.Kind != "line" && !suitsLine) {
 		return a.drawBars(chart.Bars{Title: title, Axis: axis, Measure: measure}, labels, values, series), ""
 	}
 	line := chart.Line{Title: title, Axis: axis}
@@ -143,8 +144,8 @@ func (a *queryAnswer) drawSeries(line chart.Line, x, series int, values []float6
 	if len(names) > len(seriesTones) {
 		return "", tooManySeries
 	}
-	var stepOf []int
-	line.Labels, stepOf = distinct(a.Rows, x)
+	labels, stepOf := distinct(a.Rows, x)
+	line.Labels = labels
 	for i, name := range names {
 		gaps := slices.Repeat([]float64{math.NaN()}, len(line.Labels))
 		line.Series = append(line.Series, chart.Series{Name: name, Tone: seriesTone(names, i), Values: gaps})

@@ -4,7 +4,6 @@ import (
 	"html/template"
 	"net/http"
 	"net/url"
-	"slices"
 	"strings"
 	"time"
 
@@ -82,9 +81,12 @@ func (s *Area) answerQuery(c echo.Context, form url.Values) error {
 		Simulated: s.holdsSimulatedPlay(c),
 		Base:      s.Base(c),
 	}
-	if i := slices.IndexFunc(s.Stats.Schema().Examples, func(e stats.Example) bool { return e.ID == form.Get("example") || e.SQL == data.SQL }); i >= 0 {
-		data.Example = s.Stats.Schema().Examples[i]
-		data.SQL = s.Stats.Schema().Examples[i].SQL
+	for _, example := range data.Examples {
+		if example.ID == form.Get("example") || example.SQL == data.SQL {
+			data.Example = example
+			data.SQL = example.SQL
+			break
+		}
 	}
 	build := func(refusal *domain.Refusal) templates.Page {
 		data.Refusal = refusal
@@ -123,17 +125,20 @@ func newQueryAnswer(result analyst.Result, form url.Values, took time.Duration) 
 		Pick:      chartPick{Kind: form.Get("chart"), X: form.Get("x"), Y: form.Get("y"), Series: form.Get("series")},
 	}
 	for i, name := range result.Columns {
-		numbers := 0
-		nulls := 0
-		for _, row := range result.Rows {
-			if _, ok := row[i].Number(); ok {
-				numbers++
-			} else if row[i].IsNull() {
-				nulls++
-			}
-		}
-		a.Columns = append(a.Columns, queryColumn{Name: name, Numeric: numbers > 0 && numbers+nulls == len(result.Rows)})
+		a.Columns = append(a.Columns, queryColumn{Name: name, Numeric: isNumeric(result.Rows, i)})
 	}
 	a.Chart, a.Misfit = a.draw()
 	return a
+}
+
+func isNumeric(rows [][]analyst.Value, column int) bool {
+	hasNumber := false
+	for _, row := range rows {
+		if _, ok := row[column].Number(); ok {
+			hasNumber = true
+		} else if !row[column].IsNull() {
+			return false
+		}
+	}
+	return hasNumber
 }

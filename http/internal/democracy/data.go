@@ -35,8 +35,8 @@ type historyKey struct {
 
 type marksKey struct {
 	revision int64
+	day      int
 	// date is that of the clock, which is read a little behind the day.
-	day  int
 	date int
 	mark int
 }
@@ -137,7 +137,12 @@ func (d *dataPages) readReport(ctx context.Context) (*drawings[drawnReport], err
 func (d *dataPages) openMarks(ctx context.Context, today democracy.View) ([]democracyproj.Mark, error) {
 	// A move that is being committed may carry a time just before the mark.
 	now := d.Engine.Now().Add(-5 * time.Second).In(d.Engine.Zone())
-	key := marksKey{d.Stats.Status().Revision, today.Day, now.YearDay(), now.Hour() / democracyproj.MarkHours}
+	key := marksKey{
+		revision: d.Stats.Status().Revision,
+		day:      today.Day,
+		date:     now.YearDay(),
+		mark:     now.Hour() / democracyproj.MarkHours,
+	}
 	return d.marks.get(ctx, key, func(ctx context.Context) ([]democracyproj.Mark, error) {
 		return democracyproj.OpenMarks(ctx, d.Stats, today, now)
 	})

@@ -20,6 +20,7 @@ func (s *server) addWins(ctx context.Context, h *insight.History, running democr
 		return nil // The list is of older seasons.
 	}
 	for number := latest.Number; number <= running.Season; number++ {
+		// The newest season comes first.
 		if number > latest.Number {
 			h.Seasons = slices.Insert(h.Seasons, 0, insight.Season{Number: number, FirstDay: h.Seasons[0].LastDay})
 		}

@@ -58,8 +58,12 @@ ORDER BY at, n`
 // readDiary lists the closed days on which a player did something or one of their seasons ended, newest first.
 func (s *server) readDiary(c echo.Context, account string, first, last int, ends []seasonEnd) ([]*diaryDay, error) {
 	days := map[int]*diaryDay{}
-	err := s.Stats.Read(web.Context(c), func(tx *sql.Tx) error {
-		return errors.Join(scanDiary(web.Context(c), tx, days, account, first, last), addEnds(web.Context(c), tx, days, ends))
+	ctx := web.Context(c)
+	err := s.Stats.Read(ctx, func(tx *sql.Tx) error {
+		if err := scanDiary(ctx, tx, days, account, first, last); err != nil {
+			return err
+		}
+		return addEnds(ctx, tx, days, ends)
 	})
 	if err != nil {
 		return nil, s.statsUnreadable(c, err)
@@ -69,6 +73,7 @@ func (s *server) readDiary(c echo.Context, account string, first, last int, ends
 	return list, nil
 }
 
+// addEnds puts each season's end on its day, which it adds if the player did nothing then.
 func addEnds(ctx context.Context, tx *sql.Tx, days map[int]*diaryDay, ends []seasonEnd) error {
 	for _, end := range ends {
 		day := days[end.Day]
@@ -99,9 +104,12 @@ func scanDiary(ctx context.Context, tx *sql.Tx, days map[int]*diaryDay, account 
 		var row diaryDay
 		var kind, word, stamp string
 		var n int
-		scanErr := rows.Scan(&row.Day, &row.Date, &row.Votes.Rock, &row.Votes.Paper, &row.Votes.Scissors, &kind, &word, &n, &stamp)
-		at, timeErr := time.Parse(time.RFC3339, stamp)
-		if err := errors.Join(scanErr, timeErr); err != nil {
+		err := rows.Scan(&row.Day, &row.Date, &row.Votes.Rock, &row.Votes.Paper, &row.Votes.Scissors, &kind, &word, &n, &stamp)
+		if err != nil {
+			return err
+		}
+		at, err := time.Parse(time.RFC3339, stamp)
+		if err != nil {
 			return err
 		}
 		if days[row.Day] == nil {
