@@ -222,7 +222,7 @@ type GuestView struct {
 	LinkID string `json:"linkId"`
 	Secret string `json:"-"`
 	// Status is "expected", "in", "removed" or "revoked".
-	Status   string `json:"status"`
+	Status   string `json:"status" jsonschema:"enum=expected,enum=in,enum=removed,enum=revoked"`
 	PlayerID string `json:"playerId,omitempty"`
 }
 

@@ -1,150 +1,204 @@
-// What forms that upload a list share. Such a form has a textarea, a file input,
-// and a [data-keep][data-pickers] element that holds
-// "upload-pickers" and a <select data-picker data-column> for each column wanted.
+// Forms that upload a list. Such a form has a textarea, a file input, the address of its
+// preview in data-preview, and two [data-keep] elements for the preview's parts:
+// [data-pickers] and [data-panel]. The server draws both; see upload.html.
 
 import { attempt } from "./api.js";
+import { sending } from "./drafts.js";
+import { say } from "./forms.js";
 import { t } from "./language.js";
+import { morph, refresh } from "./refresh.js";
 
-/** @typedef {{heading: string, sample: string}} Column */
 /** @typedef {HTMLInputElement | HTMLSelectElement} Picker */
+/** @typedef {{ok: boolean, text: string}} Answer if it is not ok, the text says why */
+/**
+ * Saves a form's list. The answer's text is for the host.
+ * @typedef {(form: HTMLFormElement, button: HTMLButtonElement) => Promise<Answer>} Save
+ */
 
-const ROWS_AT_ONCE = 200;
 const UPLOAD_MS = 60000;
-
-/**
- * @param {string} tag
- * @param {string} className
- * @param {...(string | Node)} children
- */
-export function make(tag, className, ...children) {
-  const element = Object.assign(document.createElement(tag), { className });
-  element.append(...children);
-  return element;
-}
-
-/**
- * @param {string} label
- * @param {() => void} act
- */
-export function button(label, act) {
-  const element = Object.assign(document.createElement("button"), { type: "button", textContent: label });
-  element.addEventListener("click", act);
-  return element;
-}
-
-/**
- * Lists lines of the file under a label, a few at a time.
- * @param {string} label
- * @param {[line: number, text: string, note: string][]} rows
- * @param {boolean} open
- */
-export function linesUnder(label, rows, open) {
-  if (!rows.length) return "";
-  const body = make("tbody", "");
-  const more = button(t("upload.more"), grow);
-  function grow() {
-    for (const [line, text, note] of rows.splice(0, ROWS_AT_ONCE)) {
-      const cell = make("td", "", make("bdi", "", text), make("div", "hint", note));
-      body.append(make("tr", "", make("th", "", t("upload.line", { Number: line })), cell));
-    }
-    more.hidden = !rows.length;
-  }
-  grow();
-  const scroll = Object.assign(make("div", "scroll", make("table", "", body), more), { tabIndex: 0 });
-  scroll.setAttribute("role", "group");
-  scroll.setAttribute("aria-label", label);
-  return Object.assign(make("details", "", make("summary", "", label), scroll), { open });
-}
 
 /** @param {HTMLFormElement} form */
 const fileInput = (form) => /** @type {HTMLInputElement} */ (form.querySelector("[type=file]"));
 /** @param {HTMLFormElement} form */
-const pickersOf = (form) => [.../** @type {NodeListOf<Picker>} */ (form.querySelectorAll("[data-picker]"))];
-/** @param {HTMLFormElement} form @param {string} name */
-const picker = (form, name) => /** @type {Picker} */ (form.querySelector(`[data-picker][name=${name}]`));
+const fileOf = (form) => fileInput(form).files?.[0];
 /** @param {HTMLFormElement} form */
-export const fileOf = (form) => fileInput(form).files?.[0];
+const textOf = (form) => form.querySelector("textarea")?.value ?? "";
+/** @param {ParentNode} within */
+const panelOf = (within) => /** @type {HTMLElement} */ (within.querySelector("[data-panel]"));
+/** @param {ParentNode} within */
+const pickerBoxOf = (within) => /** @type {HTMLElement} */ (within.querySelector("[data-pickers]"));
+/** @param {ParentNode} within */
+const pickersOf = (within) => [.../** @type {NodeListOf<Picker>} */ (within.querySelectorAll("[data-picker]"))];
 
-/** What the person has picked, as a query. @param {HTMLFormElement} form */
-export const picks = (form) =>
-  new URLSearchParams(
-    pickersOf(form)
-      .filter((p) => p.hasAttribute("data-picked") && p.value)
-      .map((p) => [p.name, p.value]),
-  );
-
-/**
- * Sends the file as it was saved, or else the pasted text.
- * @template T
- * @param {HTMLFormElement} form
- * @param {string} path follows the form's action
- * @returns {Promise<{list: T, error?: undefined} | {list?: undefined, error: string}>}
- */
-export async function upload(form, path, query = picks(form)) {
-  const body = fileOf(form) ?? form.querySelector("textarea")?.value;
-  const answer = await attempt(`${form.getAttribute("action")}${path}?${query}`, { method: "POST", body }, UPLOAD_MS);
-  const reply = answer?.response.headers.get("Content-Type")?.includes("json") ? JSON.parse(answer.text) : null;
-  return reply && !reply.error ? { list: reply } : { error: reply?.error.text ?? t("upload.unsent") };
-}
+/** Whether the form has a file or pasted text. @param {HTMLFormElement} form */
+const hasList = (form) => Boolean(fileOf(form) || textOf(form).trim());
 
 /**
- * Shows the pickers, set to what the server took.
+ * Sends the file as it was saved, or else the pasted text, with what the host has picked.
  * @param {HTMLFormElement} form
- * @param {Column[]} columns
- * @param {Record<string, string | number>} taken by the picker's name; columns count from 1
+ * @param {string} url
+ * @param {Record<string, string>} parameters
+ * @returns {Promise<Answer>} with the reply's body
  */
-export function showPickers(form, columns, taken) {
-  for (const field of pickersOf(form)) {
-    const kept = field.hasAttribute("data-picked") ? field.value : "";
-    if (field.hasAttribute("data-column")) {
-      const options = columns.map(
-        (c, i) => new Option(t("upload.column", { Number: i + 1, Text: c.heading || c.sample }), String(i + 1)),
-      );
-      field.replaceChildren(...options, ...field.querySelectorAll("[value=none]"));
-      field.disabled = !columns.length;
-    }
-    field.value = String(taken[field.name] ?? kept);
+export async function upload(form, url, parameters = {}) {
+  const query = new URLSearchParams(parameters);
+  for (const picker of pickersOf(form)) {
+    if (picker.hasAttribute("data-picked") && picker.value) query.set(picker.name, picker.value);
   }
-  picker(form, "charset").disabled = !fileOf(form); // Pasted text has no encoding.
-  /** @type {HTMLElement} */ (form.querySelector("[data-pickers]")).hidden = false;
+  const request = { method: "POST", body: fileOf(form) ?? textOf(form), headers: { "Parlor-Fragment": "1" } };
+  const answer = await attempt(`${url}?${query}`, request, UPLOAD_MS);
+  // Any other answer is a proxy's or a captive portal's.
+  if (answer?.response.headers.get("Content-Type")?.includes("json")) {
+    const { error } = JSON.parse(answer.text);
+    return error ? { ok: false, text: error.text } : { ok: true, text: answer.text };
+  }
+  if (answer?.response.ok && answer.text.includes("data-panel")) return { ok: true, text: answer.text };
+  return { ok: false, text: t("upload.unsent") };
 }
 
 /**
- * Tells a form's script when its list has been edited, and when to preview it.
+ * @param {HTMLFormElement} form
+ * @param {DocumentFragment} preview
+ */
+function show(form, preview) {
+  const values = pickersOf(preview).map((picker) => picker.value);
+  // Morphing keeps the focus in the picker that was just changed, but also its value.
+  morph(pickerBoxOf(form), pickerBoxOf(preview));
+  for (const [i, picker] of pickersOf(form).entries()) picker.value = values[i];
+  pickerBoxOf(form).hidden = false;
+  panelOf(form).replaceChildren(...panelOf(preview).childNodes);
+}
+
+/** Shows the next batch of a group's lines. @param {HTMLElement} button */
+function showMore(button) {
+  const [next, ...later] = /** @type {HTMLElement} */ (button.parentElement).querySelectorAll("template");
+  next.replaceWith(next.content);
+  button.hidden = later.length === 0;
+}
+
+/**
+ * Marks what the next preview must keep. Columns are picked together, and any other pick makes new columns.
+ * @param {HTMLFormElement} form
+ * @param {Picker} picked
+ */
+function notePick(form, picked) {
+  const isColumn = picked.hasAttribute("data-column");
+  for (const other of pickersOf(form)) {
+    if (other === picked || !other.hasAttribute("data-column")) continue;
+    other.toggleAttribute("data-picked", isColumn);
+    if (isColumn && other.value === picked.value && other.querySelector("[value=none]")) other.value = "none";
+  }
+  picked.toggleAttribute("data-picked", true);
+}
+
+/**
+ * Makes whichever was touched last, text or file, the list. Mending pasted text keeps its picks.
+ * @param {HTMLFormElement} form
+ * @param {Picker} field
+ */
+function noteEdit(form, field) {
+  const isNewList = field.type === "file" || fileOf(form) || !field.value;
+  if (isNewList) {
+    for (const picker of pickersOf(form)) picker.removeAttribute("data-picked");
+  }
+  if (field.type !== "file") fileInput(form).value = "";
+  pickerBoxOf(form).hidden = true;
+}
+
+/**
+ * Previews and saves the list of the form with this id.
  * @param {string} id
- * @param {{edited: (form: HTMLFormElement) => void, preview: (form: HTMLFormElement) => void}} on
+ * @param {Save} save
  */
-export function watchUpload(id, on) {
-  /** @param {Event} event */
-  function handle(event) {
-    const field = /** @type {Picker} */ (event.target);
-    const form = /** @type {HTMLFormElement | null} */ (field.closest(`form#${id}`));
-    if (!form) return;
-    if (event.type === "submit") {
-      event.preventDefault();
-      on.preview(form);
-    } else if (field.hasAttribute("data-picker")) {
-      event.stopPropagation(); // Picks go with one list, so drafts.js must not bring them back.
-      if (event.type !== "change") return;
-      // Columns are picked together, and any other pick makes new columns.
-      for (const other of form.querySelectorAll("[data-column]"))
-        other.toggleAttribute("data-picked", field.hasAttribute("data-column"));
-      field.toggleAttribute("data-picked", true);
-      for (const other of pickersOf(form)) {
-        const clash = other !== field && other.value === field.value && field.hasAttribute("data-column");
-        if (clash && other.querySelector("[value=none]")) other.value = "none";
-      }
-      on.preview(form);
-    } else if (event.type === "input") {
-      // Whichever was touched last, text or file, is the list. Mending pasted text keeps its picks.
-      if (field.type === "file" || fileOf(form) || !field.value) {
-        for (const other of pickersOf(form)) other.removeAttribute("data-picked");
-      }
-      if (field.type !== "file") fileInput(form).value = "";
-      /** @type {HTMLElement} */ (form.querySelector("[data-pickers]")).hidden = true;
-      on.edited(form);
-      if (fileOf(form)) on.preview(form);
-    }
+export function watchUpload(id, save) {
+  /** Counts edits and previews, so that a late answer to an earlier one is dropped. */
+  let revision = 0;
+
+  /** An old preview must not outlive its list. @param {HTMLFormElement} form */
+  function clear(form) {
+    revision++;
+    panelOf(form).replaceChildren();
+    form.removeAttribute("data-unsaved");
+    say(form, "done", "");
   }
-  for (const type of ["submit", "input", "change"]) document.addEventListener(type, handle, true);
+
+  /** @param {HTMLFormElement} form */
+  async function preview(form) {
+    clear(form);
+    const asked = revision;
+    form.toggleAttribute("data-unsaved", hasList(form));
+    const answer = await upload(form, form.dataset.preview ?? "", { pasted: String(!fileOf(form)) });
+    if (asked !== revision) return;
+    if (!answer.ok) return say(form, "error", answer.text);
+    const template = document.createElement("template");
+    template.innerHTML = answer.text;
+    const atOnce = template.content.querySelector("[data-at-once]");
+    if (atOnce instanceof HTMLButtonElement) await press(form, atOnce);
+    else show(form, template.content);
+  }
+
+  /**
+   * Saves the list that was previewed, and reports whether it could.
+   * @param {HTMLFormElement} form
+   * @param {HTMLButtonElement} button
+   */
+  async function use(form, button) {
+    const forgetDraft = sending(form);
+    const sent = revision;
+    button.disabled = true;
+    const answer = await save(form, button);
+    button.disabled = false;
+    if (answer.ok) forgetDraft();
+    if (answer.ok && sent === revision) {
+      clear(form);
+      pickerBoxOf(form).hidden = true;
+    }
+    say(form, answer.ok ? "done" : "error", answer.text);
+    return answer.ok;
+  }
+
+  /**
+   * @param {HTMLFormElement} form
+   * @param {HTMLButtonElement} button
+   */
+  async function press(form, button) {
+    if (await use(form, button)) await refresh();
+  }
+
+  /**
+   * @param {string} type
+   * @param {(form: HTMLFormElement, target: Picker, event: Event) => void} handle
+   */
+  function on(type, handle) {
+    /** @param {Event} event */
+    function listener(event) {
+      const form = event.target instanceof Element ? event.target.closest(`form#${id}`) : null;
+      if (form instanceof HTMLFormElement) handle(form, /** @type {Picker} */ (event.target), event);
+    }
+    document.addEventListener(type, listener, true);
+  }
+
+  on("submit", (form, _, event) => {
+    event.preventDefault();
+    preview(form);
+  });
+  // Picks go with one list, so their events are stopped before drafts.js can keep them.
+  on("change", (form, field, event) => {
+    if (!field.hasAttribute("data-picker")) return;
+    event.stopPropagation();
+    notePick(form, field);
+    preview(form);
+  });
+  on("input", (form, field, event) => {
+    if (field.hasAttribute("data-picker")) return event.stopPropagation();
+    noteEdit(form, field);
+    clear(form);
+    if (fileOf(form)) preview(form);
+  });
+  on("click", (form, target) => {
+    const button = target.closest("button");
+    if (button?.hasAttribute("data-more")) showMore(button);
+    if (button?.hasAttribute("data-use")) press(form, button);
+  });
+  return { preview, use };
 }

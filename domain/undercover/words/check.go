@@ -19,11 +19,11 @@ const (
 
 // Warning is a reason to think twice about a pair that may still be played.
 type Warning struct {
-	Rule    string `json:"rule"`
+	Rule    string `json:"rule" jsonschema:"enum=synonyms,enum=includes,enum=part_of_speech,enum=obscure,enum=difficulty"`
 	Message string `json:"message"`
 	// Word and Other are the words that Message names, in its order, for wording it in another language.
-	Word  string `json:"word,omitempty"`
-	Other string `json:"other,omitempty"`
+	Word  string `json:"word,omitempty" doc:"The first word that the message names"`
+	Other string `json:"other,omitempty" doc:"The second, if any"`
 }
 
 const (

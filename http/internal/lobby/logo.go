@@ -12,7 +12,6 @@ import (
 	"parlor/http/internal/upload"
 	"parlor/http/internal/upload/logo"
 	"parlor/http/internal/web"
-	"parlor/projections/admission"
 )
 
 const (
@@ -26,30 +25,51 @@ const (
 	logoCaching = "public, max-age=3600, immutable"
 )
 
-type logoUploads struct {
-	*Lobby
-	rate     *web.Throttle
-	decoding *admission.Queue
-}
-
 func (s *Lobby) logoRoutes() []web.Route {
-	busy := domain.Refuse(domain.Unavailable, "refusal.busy")
-	uploads := logoUploads{s, web.NewThrottle(logoBurst, logoEvery), admission.New(admission.Limits{Running: 1, Waiting: maxLogosWaiting}, busy)}
-	s.Echo.POST(MatchPath+"/logo", uploads.receive)
-	s.Echo.POST(MatchPath+"/logo/remove", func(c echo.Context) error { return s.sendLook(c, room.SetLogo{}) })
-	s.Echo.GET("/logo/:id/:logo", s.showLogo)
-	return nil
+	gate := upload.NewGate(s.Site, upload.Rules{
+		Burst:   logoBurst,
+		Every:   logoEvery,
+		Waiting: maxLogosWaiting,
+		TooFast: domain.SlowDown(logoEvery, "refusal.logoRate"),
+		Busy:    domain.Refuse(domain.Unavailable, "refusal.busy"),
+		Read:    readLogo,
+	})
+	replace := func(c echo.Context) (lookReply, error) { return s.replaceLogo(c, gate) }
+	remove := func(c echo.Context) (lookReply, error) { return s.changeLook(c, room.SetLogo{}) }
+	pictures := []web.Content{{Media: "image/png"}, {Media: "image/jpeg"}, {Media: "image/webp"}}
+	return []web.Route{
+		{
+			Pattern: "POST " + MatchPath + "/logo",
+			Access:  web.Host | web.Admin,
+			Summary: "Replaces the logo",
+			Description: "The body is the file, or a multipart form with it: at most 12 MiB, 8,192 pixels on a side and 17 million in all (8 in CMYK). " +
+				"It is shrunk to fit 600 by 240 pixels and encoded again.",
+			Params:  web.RoomID,
+			Guard:   s.guardHost,
+			Handler: web.Read(replace).Takes(pictures...),
+		},
+		{
+			Pattern: "POST " + MatchPath + "/logo/remove",
+			Access:  web.Host | web.Admin,
+			Summary: "Takes the logo away",
+			Params:  web.RoomID,
+			Handler: web.Read(remove),
+		},
+		{
+			Pattern: "GET /logo/:id/:logo",
+			Access:  web.Anyone,
+			Handler: web.Raw(s.showLogo),
+		},
+	}
 }
 
 func (s *Lobby) showLogo(c echo.Context) error {
-	var picture []byte
-	err := ReadGame(s, c, func(game match.Game, _ domain.Viewer) (err error) {
+	picture, err := readBase(s, c, Ref(c), func(m *match.Match, _ time.Time) ([]byte, error) {
 		id := c.Param("logo")
-		if game.Base().Erased() {
+		if m.Erased() {
 			id = "" // The room may go on, but this match shows nothing of it.
 		}
-		picture, err = game.Base().Room.Logo(id)
-		return err
+		return m.Room.Logo(id)
 	})
 	if err != nil {
 		return err
@@ -58,37 +78,23 @@ func (s *Lobby) showLogo(c echo.Context) error {
 	return c.Blob(http.StatusOK, http.DetectContentType(picture), picture)
 }
 
-func (u logoUploads) receive(c echo.Context) (err error) {
-	// Decoding is costly, so the sender is checked first.
-	if err := u.requireHost(c, roomRef(c)); err != nil {
-		return err
-	}
-	if !u.rate.Charge(u.Address(c), u.Engine.Now()) {
-		return domain.SlowDown(logoEvery, "refusal.logoRate")
-	}
-	defer func() { u.rate.RefundIfBusy(u.Address(c), u.Engine.Now(), err) }()
-	file, _, err := upload.ReadFile(c, maxLogoUpload)
+func readLogo(c echo.Context) ([]byte, error) {
+	file, err := upload.ReadFile(c, maxLogoUpload)
 	switch {
 	case domain.CodeOf(err) == domain.TooLarge:
-		return domain.Refuse(domain.TooLarge, "refusal.logoTooLarge", "Most", maxLogoUpload>>20)
+		return nil, domain.Refuse(domain.TooLarge, "refusal.logoTooLarge", "Most", maxLogoUpload>>20)
 	case err != nil:
-		return logo.ErrNotAPicture
+		return nil, logo.ErrNotAPicture
 	}
-	if err := u.decoding.Enter(web.Context(c)); err != nil {
-		return err
-	}
-	defer u.decoding.Leave()
-	picture, err := logo.Encode(file)
-	if err != nil {
-		return err
-	}
-	return u.sendLook(c, room.SetLogo{Picture: picture})
+	return file, nil
 }
 
-func (s *Lobby) sendLook(c echo.Context, cmd room.Command) error {
-	reply, err := s.changeLook(c, cmd)
+func (s *Lobby) replaceLogo(c echo.Context, gate *upload.Gate) (lookReply, error) {
+	picture, err := upload.Receive(gate, c, logo.Encode)
 	if err != nil {
-		return err
+		return lookReply{}, err
 	}
-	return c.JSON(http.StatusOK, reply)
+	reply, err := s.changeLook(c, room.SetLogo{Picture: picture})
+	gate.RefundIfBusy(c, err)
+	return reply, err
 }

@@ -1,123 +1,147 @@
 package undercover
 
 import (
-	"errors"
 	"fmt"
-	"net/http"
 	"slices"
-	"time"
 
 	"github.com/labstack/echo/v4"
 
 	"parlor/domain"
 	"parlor/domain/undercover"
+	"parlor/http/internal/lobby"
 	"parlor/http/internal/undercover/wordlist"
 	"parlor/http/internal/upload"
 	"parlor/http/internal/web"
-	"parlor/projections/admission"
+	"parlor/templates"
 )
 
-// Reading and checking the largest list is the costliest thing that a host can
-// ask for. An address may send so many at once, and then one in each period.
-const (
-	deckBurst = 200
-	deckEvery = 5 * time.Second
-	// maxListsWaiting is how many lists, from all addresses, wait while one is read.
-	maxListsWaiting = 32
-)
+const maxListsWaiting = 32
 
-// newListQueue keeps the reading of lists to one core.
-func newListQueue() *admission.Queue {
-	full := domain.Refuse(domain.Unavailable, "refusal.listsBusy")
-	return admission.New(admission.Limits{Running: 1, Waiting: maxListsWaiting}, full)
+// deckUploads reads the pairs that hosts bring.
+type deckUploads struct {
+	matches *lobby.Lobby
+	gate    *upload.Gate
 }
 
-func (s *server) previewDeck(c echo.Context) error {
-	list, err := s.readList(c)
-	if err != nil {
-		return err
-	}
-	return sendList(c, list)
+type deckQuery struct {
+	upload.ListQuery
+	A          string `json:"a" doc:"The column of one word, by its number from 1 or its heading. It goes with b."`
+	B          string `json:"b" doc:"The column of the other word"`
+	Category   string `json:"category" doc:"The column of categories, or none"`
+	Difficulty string `json:"difficulty" doc:"The column of difficulties, or none"`
 }
 
-// supplyDeck deals from a list's usable pairs from now on. Its reply is the
-// preview, so that nobody loses a line without being told.
-func (s *server) supplyDeck(c echo.Context) error {
-	list, err := s.readList(c)
-	if err != nil {
-		return err
-	}
-	if len(list.Entries) == 0 && len(list.Problems) > 0 {
-		first := list.Problems[0]
-		return domain.Refuse(domain.Invalid, "refusal.noUsablePair", "Line", first.Line, "Cause", first.Cause)
-	}
-	deck, err := undercover.NewDeck(list.Pairs())
-	if err != nil {
-		return err
-	}
-	if result := s.Do(c, undercover.Configure{Deck: deck}); result.Err != nil {
-		return result.Err
-	}
-	return sendList(c, list)
+type deckReply struct {
+	_ struct{} `schema:"PairList"`
+	wordlist.List
+	Notes []note `json:"notes,omitempty" doc:"Guesses about the whole list, which its host should check"`
 }
 
-// readList reads a host's pairs in the way that the query chooses.
-func (s *server) readList(c echo.Context) (wordlist.List, error) {
-	if err := s.mayConfigure(c); err != nil {
-		return wordlist.List{}, err
-	}
-	if !s.uploads.Charge(s.Address(c), s.Engine.Now()) {
-		return wordlist.List{}, domain.SlowDown(deckEvery, "refusal.listRate")
-	}
-	file, chosen, err := upload.ReadFile(c, wordlist.MaxFileBytes)
-	if err != nil {
-		return wordlist.List{}, err
-	}
-	if err := s.lists.Enter(web.Context(c)); err != nil {
-		s.uploads.RefundIfBusy(s.Address(c), s.Engine.Now(), err)
-		return wordlist.List{}, err
-	}
-	defer s.lists.Leave()
-	return wordlist.Parse(file, wordlist.Choices{
-		Choices: chosen, Header: c.QueryParam("header"), A: c.QueryParam("a"), B: c.QueryParam("b"),
-		Category: c.QueryParam("category"), Difficulty: c.QueryParam("difficulty"),
-	})
-}
-
-// note tells of a guess about a whole list that its host should check. Column counts from 1.
+// note tells of a guess about a whole list. Column counts from 1.
 type note struct {
-	Kind    string `json:"kind"`
+	Kind    string `json:"kind" jsonschema:"enum=guessedCategory"`
 	Column  int    `json:"column"`
 	Message string `json:"message"`
 }
 
-// notesOn names a category that neither a heading nor the host has asked for: it may be a third word.
-func notesOn(c echo.Context, list wordlist.List) []note {
-	at := slices.Index(list.Format.Columns, "category")
-	if at < 0 || list.Columns[at].Heading != "" || c.QueryParam("category") != "" {
-		return nil
+func (s *server) deckRoutes() []web.Route {
+	rules := upload.ListRules(wordlist.MaxFileBytes, maxListsWaiting)
+	d := deckUploads{matches: s.Lobby, gate: upload.NewGate(s.Site, rules)}
+	const body = "The body is the file as it was saved, of at most 2 MiB and 10,000 pairs; alone, or as a form's first part."
+	files := []web.Content{
+		{Media: "text/csv"},
+		{Media: "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"},
+		upload.Form,
 	}
-	return []note{{Kind: "guessedCategory", Column: at + 1, Message: fmt.Sprintf(
-		"no heading names column %d, so it was taken as the category; if it is not, pick the columns, or send category=none", at+1)}}
+	return []web.Route{
+		{
+			Pattern:     "POST " + lobby.MatchPath + "/deck/preview",
+			Access:      web.Host | web.Admin,
+			Summary:     "Reads a list of pairs, and changes nothing",
+			Description: body,
+			Params:      web.MatchID,
+			Query:       deckQuery{},
+			Guard:       s.mayConfigure,
+			Handler:     web.Read(d.read).Takes(files...),
+		},
+		{
+			Pattern:     "POST " + lobby.MatchPath + "/deck",
+			Access:      web.Host | web.Admin,
+			Summary:     "Makes a list's usable pairs the room's deck",
+			Description: "In the lobby only. The reply is the preview; lines with a problem are left out of the deck. " + body,
+			Params:      web.MatchID,
+			Query:       deckQuery{},
+			Guard:       s.mayConfigure,
+			Handler:     web.Read(d.supply).Takes(files...),
+		},
+		{
+			Pattern: "POST /preview/:id/deck",
+			Access:  web.Host | web.Admin,
+			Guard:   s.mayConfigure,
+			Handler: web.Page(d.preview),
+		},
+	}
 }
 
-// sendList replies with a list, whose problems gain a sentence in the request's language.
-func sendList(c echo.Context, list wordlist.List) error {
-	type problem struct {
-		wordlist.Problem
-		Explanation string `json:"explanation"`
+func deckChoices(c echo.Context) wordlist.Choices {
+	return wordlist.Choices{
+		Choices:    upload.TableChoices(c),
+		Header:     c.QueryParam("header"),
+		A:          c.QueryParam("a"),
+		B:          c.QueryParam("b"),
+		Category:   c.QueryParam("category"),
+		Difficulty: c.QueryParam("difficulty"),
 	}
-	language := web.Language(c)
-	problems := make([]problem, len(list.Problems))
-	for i, p := range list.Problems {
-		problems[i].Problem = p
-		if refusal, ok := errors.AsType[*domain.Refusal](p.Cause); ok {
-			problems[i].Explanation = language.Explain(refusal)
-		}
+}
+
+// read reads a host's pairs in the way that the query chooses.
+func (d deckUploads) read(c echo.Context) (deckReply, error) {
+	chosen := deckChoices(c)
+	list, err := upload.Receive(d.gate, c, func(file []byte) (wordlist.List, error) {
+		return wordlist.Parse(file, chosen)
+	})
+	if err != nil {
+		return deckReply{}, err
 	}
-	return c.JSON(http.StatusOK, struct {
-		wordlist.List
-		Problems []problem `json:"problems"`
-		Notes    []note    `json:"notes,omitempty"`
-	}{list, problems, notesOn(c, list)})
+	for i, problem := range list.Problems {
+		list.Problems[i].Explanation = upload.Explain(c, problem.Cause)
+	}
+	return deckReply{List: list, Notes: notesOn(list, chosen)}, nil
+}
+
+// supply deals from a list's usable pairs from now on. It answers with the
+// list as it was read, so that nobody loses a line without being told.
+func (d deckUploads) supply(c echo.Context) (deckReply, error) {
+	reply, err := d.read(c)
+	if err != nil {
+		return deckReply{}, err
+	}
+	if len(reply.Entries) == 0 && len(reply.Problems) > 0 {
+		first := reply.Problems[0]
+		return deckReply{}, domain.Refuse(domain.Invalid, "refusal.noUsablePair", "Line", first.Line, "Cause", first.Cause)
+	}
+	deck, err := undercover.NewDeck(reply.Pairs())
+	if err != nil {
+		return deckReply{}, err
+	}
+	if err := d.matches.Do(c, undercover.Configure{Deck: deck}).Err; err != nil {
+		return deckReply{}, err
+	}
+	return reply, nil
+}
+
+func (d deckUploads) preview(c echo.Context) (templates.Page, error) {
+	return upload.Receive(d.gate, c, func(file []byte) (templates.Page, error) {
+		return deckPreview(c, file).Page(c), nil
+	})
+}
+
+// notesOn names a category that neither a heading nor the host has asked for: it may be a third word.
+func notesOn(list wordlist.List, chosen wordlist.Choices) []note {
+	at := slices.Index(list.Format.Columns, wordlist.CategoryColumn)
+	if at < 0 || list.Columns[at].Heading != "" || chosen.Category != "" {
+		return nil
+	}
+	const guessed = "no heading names column %d, so it was taken as the category; if it is not, pick the columns, or send category=none"
+	return []note{{Kind: "guessedCategory", Column: at + 1, Message: fmt.Sprintf(guessed, at+1)}}
 }

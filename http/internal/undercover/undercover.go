@@ -8,20 +8,16 @@ import (
 	"parlor/domain/undercover/words"
 	"parlor/http/internal/lobby"
 	"parlor/http/internal/web"
-	"parlor/projections/admission"
 	"parlor/templates"
 )
 
 type server struct {
 	*lobby.Lobby
-	// uploads throttles lists of words, and lists has them read one at a time.
-	uploads *web.Throttle
-	lists   *admission.Queue
 }
 
 // Mount adds the game to the lobby.
 func Mount(l *lobby.Lobby) web.Game {
-	s := &server{Lobby: l, uploads: web.NewThrottle(deckBurst, deckEvery), lists: newListQueue()}
+	s := &server{Lobby: l}
 	s.routes()
 	return l.Add(lobby.Game{
 		Game: web.Game{
@@ -40,8 +36,7 @@ func (s *server) routes() {
 	s.moveRoutes()
 	s.phoneRoutes()
 	s.post("/settings", s.changeSettings)
-	s.post("/deck", s.supplyDeck)
-	s.post("/deck/preview", s.previewDeck)
+	s.Mount(s.deckRoutes())
 	s.Echo.GET(lobby.MatchPath+"/invitation", s.showInvitation)
 	s.Echo.POST("/api/words/check", checkWords)
 	s.Echo.GET("/undercover", s.showSetup)

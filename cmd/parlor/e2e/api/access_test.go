@@ -18,6 +18,7 @@ import (
 // pageAccess says who may use each route that the OpenAPI file does not describe.
 var pageAccess = map[string]string{
 	"GET /control/{}": "host admin", "GET /replay/{}": "host admin",
+	"POST /preview/{}/guests": "host admin", "POST /preview/{}/tickets": "host admin", "POST /preview/{}/deck": "host admin",
 	"GET /moderator/{}": "host admin moderator", "GET /stage/{}": "host admin stage",
 	"GET /analyst": "analyst admin", "POST /analyst": "analyst admin",
 	"GET /admin/analysts": "admin", "POST /admin/analysts": "admin",
@@ -34,6 +35,9 @@ var openPages = strings.Split(`GET /,POST /,GET /admin,GET /credits,GET /privacy
 
 // gameOfRoute is the game whose OpenAPI file has a route. Any game will do for a route that all share.
 func gameOfRoute(t *testing.T, path string) string {
+	if strings.Contains(path, "/deck") {
+		return "undercover"
+	}
 	for _, game := range games.All.MatchNames() {
 		described, err := os.ReadFile("../../../../http/openapi/" + game + ".yaml")
 		if err != nil {

@@ -13,11 +13,11 @@ import (
 
 // What a column holds, as Format.Columns names it.
 const (
-	wordColumn       = "word"
-	categoryColumn   = "category"
-	difficultyColumn = "difficulty"
-	numberColumn     = "number"
-	ignoredColumn    = "ignored"
+	WordColumn       = "word"
+	CategoryColumn   = "category"
+	DifficultyColumn = "difficulty"
+	NumberColumn     = "number"
+	IgnoredColumn    = "ignored"
 )
 
 // layout says what each column holds.
@@ -37,10 +37,10 @@ func (l layout) with(chosen Choices, columns []table.Column) (layout, error) {
 		name      string
 		kind      string
 	}{
-		{"a", chosen.A, wordColumn},
-		{"b", chosen.B, wordColumn},
-		{"category", chosen.Category, categoryColumn},
-		{"difficulty", chosen.Difficulty, difficultyColumn},
+		{"a", chosen.A, WordColumn},
+		{"b", chosen.B, WordColumn},
+		{"category", chosen.Category, CategoryColumn},
+		{"difficulty", chosen.Difficulty, DifficultyColumn},
 	}
 	for _, pick := range picks {
 		if pick.name == "" {
@@ -50,12 +50,12 @@ func (l layout) with(chosen Choices, columns []table.Column) (layout, error) {
 		if err != nil {
 			return nil, err
 		}
-		l = append(l, slices.Repeat(layout{ignoredColumn}, max(0, len(columns)-len(l)))...)
+		l = append(l, slices.Repeat(layout{IgnoredColumn}, max(0, len(columns)-len(l)))...)
 		for i := range l {
 			if i == at {
 				l[i] = pick.kind
 			} else if l[i] == pick.kind && pick.parameter != "b" { // Picking b must not undo a.
-				l[i] = ignoredColumn
+				l[i] = IgnoredColumn
 			}
 		}
 	}
@@ -87,10 +87,10 @@ const (
 
 var (
 	headings = vocabulary{
-		wordColumn:       oneOf("(?:" + roles + ")s?|(?:" + sides + ")?s?(?:words?|terms?|[词詞][语語]?)(?:" + sides + "|一|二)?"),
-		categoryColumn:   oneOf("categor(?:y|ies|ie|ia)|kategorie|topic|theme|group|类别|分类|類別|分類|主题"),
-		difficultyColumn: oneOf("difficulty(?:level)?|level|difficulte|dificultad|schwierigkeit|难度|難度"),
-		numberColumn:     oneOf("n[or]?|num(?:ber)?|id|index|row|序号|编号"),
+		WordColumn:       oneOf("(?:" + roles + ")s?|(?:" + sides + ")?s?(?:words?|terms?|[词詞][语語]?)(?:" + sides + "|一|二)?"),
+		CategoryColumn:   oneOf("categor(?:y|ies|ie|ia)|kategorie|topic|theme|group|类别|分类|類別|分類|主题"),
+		DifficultyColumn: oneOf("difficulty(?:level)?|level|difficulte|dificultad|schwierigkeit|难度|難度"),
+		NumberColumn:     oneOf("n[or]?|num(?:ber)?|id|index|row|序号|编号"),
 	}
 	difficulties = vocabulary{
 		words.Easy:   oneOf("easy|simple|简单|簡單|容易|易"),
@@ -112,29 +112,29 @@ func headerLayout(r table.Row) (layout, bool) {
 	var unknown []int
 	sure := unmistakable(r)
 	for i, cell := range r.Cells[:min(len(r.Cells), MaxColumns)] {
-		l = append(l, cmp.Or(headings.meaning(cell), ignoredColumn))
+		l = append(l, cmp.Or(headings.meaning(cell), IgnoredColumn))
 		if cell == "#" {
-			l[i] = numberColumn
-		} else if l[i] == ignoredColumn && cell != "" {
+			l[i] = NumberColumn
+		} else if l[i] == IgnoredColumn && cell != "" {
 			unknown = append(unknown, i)
 		}
 	}
 	// Headings in any language: two that are numbered, or two beside known ones.
-	besideKnown := sure && l.count(categoryColumn)+l.count(difficultyColumn) > 0
-	beside := l.count(wordColumn)+len(unknown) == 2 && (besideKnown || r.Cell(0) == "#")
-	counted := l.count(wordColumn) == 0 && len(unknown) >= 2 && numbered(r.Cells[unknown[0]], r.Cells[unknown[1]])
+	besideKnown := sure && l.count(CategoryColumn)+l.count(DifficultyColumn) > 0
+	beside := l.count(WordColumn)+len(unknown) == 2 && (besideKnown || r.Cell(0) == "#")
+	counted := l.count(WordColumn) == 0 && len(unknown) >= 2 && numbered(r.Cells[unknown[0]], r.Cells[unknown[1]])
 	for _, i := range unknown {
 		named := namedWord.MatchString(r.Cells[i]) && (sure || strings.Contains(r.Cells[i], "_"))
-		if l.count(wordColumn) < 2 && (beside || counted || named) {
-			l[i] = wordColumn
+		if l.count(WordColumn) < 2 && (beside || counted || named) {
+			l[i] = WordColumn
 		}
 	}
 	// An unmistakable header is one even with the wrong columns, to be refused for them.
-	if sure && len(l)-l.count(ignoredColumn) >= 2 {
+	if sure && len(l)-l.count(IgnoredColumn) >= 2 {
 		return l, true
 	}
 	// In "1,a,b" the 1 is not a heading.
-	return l, l.count(wordColumn) == 2 && !slices.ContainsFunc(r.Cells, numeral.MatchString)
+	return l, l.count(WordColumn) == 2 && !slices.ContainsFunc(r.Cells, numeral.MatchString)
 }
 
 // numbered reports headings such as "Mot 1" and "Mot 2", in that order.
@@ -158,7 +158,7 @@ func findHeader(rows []table.Row) int {
 	for i, r := range rows[:min(len(rows), titleRows+1)] {
 		l, isHeader := headerLayout(r)
 		// Below what may be a pair, only an unmistakable row is the header.
-		if isHeader && (!pairAbove || unmistakable(r) && (len(l) > 2 || l.count(wordColumn) == 2)) {
+		if isHeader && (!pairAbove || unmistakable(r) && (len(l) > 2 || l.count(WordColumn) == 2)) {
 			return i
 		}
 		pairAbove = pairAbove || r.Filled() >= 2 && !r.Comment()
@@ -175,28 +175,28 @@ func guessLayout(rows []table.Row) layout {
 			return r.Filled() > 2 && numeral.MatchString(r.Cell(i)) && !numeral.MatchString(r.Cell(i+1))
 		}
 		grades := func(r table.Row) bool { return r.Filled() > 2 && difficulties.meaning(r.Cell(i)) != "" }
-		l = append(l, ignoredColumn)
+		l = append(l, IgnoredColumn)
 		switch {
-		case len(free)+l.count(numberColumn) == 0 && most(rows, counts):
-			l[i] = numberColumn
-		case l.count(difficultyColumn) == 0 && most(rows, grades):
-			l[i] = difficultyColumn
+		case len(free)+l.count(NumberColumn) == 0 && most(rows, counts):
+			l[i] = NumberColumn
+		case l.count(DifficultyColumn) == 0 && most(rows, grades):
+			l[i] = DifficultyColumn
 		case len(free) < 2 && column.Sample != "":
-			l[i] = wordColumn
+			l[i] = WordColumn
 			free = append(free, i)
 		case len(free) == 2 && most(rows, func(r table.Row) bool { return r.Cell(i) != "" }):
-			l[i] = categoryColumn
+			l[i] = CategoryColumn
 			free = append(free, i)
 		}
 	}
 	if len(free) < 2 {
-		return layout{wordColumn, wordColumn}
+		return layout{WordColumn, WordColumn}
 	}
 	if len(free) == 3 && repeats(rows, free[0]) && !repeats(rows, free[1]) && !repeats(rows, free[2]) {
-		l[free[0]] = categoryColumn
-		l[free[2]] = wordColumn
+		l[free[0]] = CategoryColumn
+		l[free[2]] = WordColumn
 	}
-	return l[:1+max(free[len(free)-1], slices.Index(l, difficultyColumn))]
+	return l[:1+max(free[len(free)-1], slices.Index(l, DifficultyColumn))]
 }
 
 // most reports whether more than half of the rows pass a test.

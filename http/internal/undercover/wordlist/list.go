@@ -22,11 +22,10 @@ const (
 // List is a host's file as it was understood. Every row that is not blank is
 // an entry, a problem or a skipped line.
 type List struct {
-	Entries  []Entry   `json:"entries"`
-	Problems []Problem `json:"problems"`
-	Format   Format    `json:"format"`
-	// Columns are those that the host may pick from.
-	Columns []table.Column `json:"columns"`
+	Entries  []Entry        `json:"entries"`
+	Problems []Problem      `json:"problems"`
+	Format   Format         `json:"format"`
+	Columns  []table.Column `json:"columns" doc:"The columns to pick from. format.columns says what each was taken for."`
 }
 
 // Entry is a usable pair. Lines count from 1.
@@ -39,8 +38,10 @@ type Entry struct {
 // Problem is a line that gave no pair. Text is the start of the line.
 type Problem struct {
 	Line    int    `json:"line"`
-	Text    string `json:"text"`
+	Text    string `json:"text" doc:"The start of the line"`
 	Message string `json:"message"`
+	// Explanation is for whoever shows the problem, who words Cause in the reader's language.
+	Explanation string `json:"explanation" doc:"The message as a sentence, in the request's language"`
 	// Cause is the refusal behind Message.
 	Cause error `json:"-"`
 }
@@ -56,12 +57,33 @@ type Format struct {
 	Skipped []Skipped `json:"skipped"`
 }
 
+// ColumnsOf numbers, from 1, the columns that hold a kind.
+func (f Format) ColumnsOf(kind string) []int {
+	var numbers []int
+	for i, held := range f.Columns {
+		if held == kind {
+			numbers = append(numbers, i+1)
+		}
+	}
+	return numbers
+}
+
+// HeaderLine is 0 for a list without a header.
+func (f Format) HeaderLine() int {
+	for _, skipped := range f.Skipped {
+		if skipped.As == "header" {
+			return skipped.Line
+		}
+	}
+	return 0
+}
+
 // Skipped is a line that was not meant as a pair.
 type Skipped struct {
 	Line int    `json:"line"`
 	Text string `json:"text"`
 	// As is "title", "header" or "comment".
-	As string `json:"as"`
+	As string `json:"as" jsonschema:"enum=title,enum=header,enum=comment"`
 }
 
 // Pairs returns the usable pairs in the order of the file.

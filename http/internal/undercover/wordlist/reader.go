@@ -65,12 +65,12 @@ func (rd *reader) findColumns(rows []table.Row, chosen Choices) error {
 	if err != nil {
 		return err
 	}
-	if l.count(wordColumn) != 2 {
+	if l.count(WordColumn) != 2 {
 		return rd.refuseLayout(l)
 	}
 	rd.Format.Columns = l
-	rd.a = slices.Index(l, wordColumn)
-	rd.b = rd.a + 1 + slices.Index(l[rd.a+1:], wordColumn)
+	rd.a = slices.Index(l, WordColumn)
+	rd.b = rd.a + 1 + slices.Index(l[rd.a+1:], WordColumn)
 	if numbered(rd.header.Cell(rd.b), rd.header.Cell(rd.a)) {
 		rd.a, rd.b = rd.b, rd.a
 	}
@@ -82,7 +82,7 @@ func (rd *reader) refuseLayout(l layout) error {
 	switch {
 	case rd.picked || rd.header.Line == 0:
 		return domain.Refuse(domain.Invalid, "refusal.wordColumnsOverlap")
-	case l.count(wordColumn) == 1 && l.count(categoryColumn) > 0:
+	case l.count(WordColumn) == 1 && l.count(CategoryColumn) > 0:
 		return domain.Refuse(domain.Invalid, "refusal.headerOfSingleWords", "Line", rd.header.Line)
 	default:
 		return domain.Refuse(domain.Invalid, "refusal.headerNeedsTwoColumns", "Line", rd.header.Line)
@@ -117,14 +117,14 @@ func (rd *reader) add(r table.Row) error {
 		a = listMark.ReplaceAllString(a, "$1$2")
 	}
 	pair, badPair := words.CleanPair(oneLine(a), oneLine(b))
-	category, badCategory := domain.CleanLine("category", oneLine(rd.cell(r, categoryColumn)), words.MaxCategoryLength)
+	category, badCategory := domain.CleanLine("category", oneLine(rd.cell(r, CategoryColumn)), words.MaxCategoryLength)
 	if err := cmp.Or(rd.rowFault(r), rd.wordFault(a), rd.wordFault(b), badPair, badCategory); err != nil {
 		return err
 	}
 	if first, ok := rd.firstLine[pair.Key()]; ok {
 		return domain.Refuse(domain.Invalid, "refusal.pairRepeated", "Line", first)
 	}
-	level := table.Excerpt(rd.cell(r, difficultyColumn))
+	level := table.Excerpt(rd.cell(r, DifficultyColumn))
 	pair.Category = category
 	pair.Difficulty = difficulties.meaning(level)
 	warnings := words.Check(pair.A, pair.B)
@@ -161,9 +161,9 @@ func (rd *reader) rowFault(r table.Row) error {
 		switch {
 		case cell == "" || i < len(rd.header.Cells) || rd.picked:
 			// A column may be ignored only if the header or the host shows that it is meant.
-		case i >= len(rd.Format.Columns) || rd.Format.Columns[i] == ignoredColumn:
+		case i >= len(rd.Format.Columns) || rd.Format.Columns[i] == IgnoredColumn:
 			return domain.Refuse(domain.Invalid, "refusal.extraColumn", "Text", table.Excerpt(cell))
-		case rd.Format.Columns[i] == numberColumn && !numeral.MatchString(cell):
+		case rd.Format.Columns[i] == NumberColumn && !numeral.MatchString(cell):
 			return domain.Refuse(domain.Invalid, "refusal.lineNotNumbered")
 		}
 	}

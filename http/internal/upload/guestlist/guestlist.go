@@ -37,12 +37,11 @@ type Choices struct {
 
 // List is what was found. Without a column of references it has no guests.
 type List struct {
-	// Columns has the headings, which are empty without a header. Samples has a value of each.
-	Columns  []string  `json:"columns"`
-	Samples  []string  `json:"samples"`
+	Columns  []string  `json:"columns" doc:"The headings, which are empty without a header"`
+	Samples  []string  `json:"samples" doc:"A value from each column"`
 	Guests   []Guest   `json:"guests"`
-	Problems []Problem `json:"problems"`
-	Format   Format    `json:"format"`
+	Problems []Problem `json:"problems" doc:"The rows left out"`
+	Format   Format    `json:"format" doc:"How the list was read. Lines and columns count from 1, and 0 is none."`
 }
 
 // Guest is a usable row.
@@ -56,7 +55,7 @@ type Problem struct {
 	Line    int    `json:"line"`
 	Message string `json:"message"`
 	// Text is for whoever shows the problem, who words Cause in the reader's language.
-	Text  string `json:"text"`
+	Text  string `json:"text" doc:"The message as a sentence, in the request's language"`
 	Cause error  `json:"-"`
 }
 
