@@ -27,7 +27,8 @@ func eachSource(t *testing.T, visit func(path string, file *ast.File)) {
 			return err
 		}
 		file, err := parser.ParseFile(token.NewFileSet(), filepath.Join("../..", path), nil, parser.SkipObjectResolution)
-		if seen++; err == nil {
+		seen++
+		if err == nil {
 			visit(path, file)
 		}
 		return err
@@ -91,17 +92,20 @@ func mayImportArea(path, imported string) bool {
 }
 
 // isHomeOf reports whether a folder or a file is named after a game, or is
-// one of the two packages that serve one game under another name.
+// the one program that serves a game under another name.
 func isHomeOf(path, game string) bool {
-	others := map[string]string{"cmd/wordindex": "undercover", "projections/insight": "democracy"}
-	return strings.Contains(path, game) || others[filepath.Dir(path)] == game
+	return strings.Contains(path, game) || game == "undercover" && filepath.Dir(path) == "cmd/wordindex"
 }
 
-func TestAGameIsKnownOnlyInItsHomeAndTheTables(t *testing.T) {
+// listsGames reports whether a file is the list of games, or the list of those that the projections' tests play.
+func listsGames(path string) bool {
+	return path == "http/games/games.go" || path == "projections/internal/party/games.go"
+}
+
+func TestAGameIsImportedOnlyInItsHomeAndTheList(t *testing.T) {
 	t.Parallel()
-	elsewhere := map[string]bool{"domain/games": true, "http/games.go": true}
 	eachSource(t, func(path string, file *ast.File) {
-		if elsewhere[path] || elsewhere[filepath.Dir(path)] {
+		if listsGames(path) {
 			return
 		}
 		for _, game := range games.All.Names() {
@@ -110,6 +114,66 @@ func TestAGameIsKnownOnlyInItsHomeAndTheTables(t *testing.T) {
 				if strings.HasPrefix(imported, "parlor/") && isHomeOf(imported, game) && !isHomeOf(path, game) {
 					t.Errorf("%s must not import %s", path, imported)
 				}
+			}
+		}
+	})
+}
+
+// A file named after a game is no excuse in these packages, and nor is a field or a function named after one.
+func TestTheSharedPackagesNameNoGame(t *testing.T) {
+	t.Parallel()
+	shared := []string{
+		"projections", "projections/analyst", "projections/delivery", "projections/index", "projections/live",
+		"projections/relay", "projections/replay", "projections/stats", "projections/verify",
+		"http/internal/web", "templates",
+	}
+	eachSource(t, func(path string, file *ast.File) {
+		if !slices.Contains(shared, filepath.Dir(path)) {
+			return
+		}
+		for _, game := range games.All.Names() {
+			if isHomeOf(path, game) {
+				t.Errorf("%s belongs in a package of %s", path, game)
+			}
+			for node := range ast.Preorder(file) {
+				if name, ok := node.(*ast.Ident); ok && strings.Contains(strings.ToLower(name.Name), game) {
+					t.Errorf("%s must not have %s", path, name.Name)
+				}
+				if text, ok := node.(*ast.BasicLit); ok && text.Value == `"`+game+`"` {
+					t.Errorf("%s must not have %s", path, text.Value)
+				}
+			}
+		}
+	})
+}
+
+func TestTheLayoutNamesNoGame(t *testing.T) {
+	t.Parallel()
+	layout, err := os.ReadFile("../../templates/pages/layout.html")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, game := range games.All.Names() {
+		if strings.Contains(strings.ToLower(string(layout)), game) {
+			t.Errorf("the layout names %s", game)
+		}
+	}
+}
+
+func TestTheDomainImportsNoFileFormat(t *testing.T) {
+	t.Parallel()
+	formats := regexp.MustCompile(`^(archive|image|mime|html|encoding/(csv|xml))(/|$)`)
+	// Any other library might bring a format with it.
+	allowedLibraries := regexp.MustCompile(`^(golang.org/x/text|github.com/oklog/ulid)/`)
+	eachSource(t, func(path string, file *ast.File) {
+		if !strings.HasPrefix(path, "domain/") {
+			return
+		}
+		for _, spec := range file.Imports {
+			imported := strings.Trim(spec.Path.Value, `"`)
+			isLibrary := strings.Contains(imported, ".")
+			if formats.MatchString(imported) || isLibrary && !allowedLibraries.MatchString(imported) {
+				t.Errorf("%s must not import %s", path, imported)
 			}
 		}
 	})

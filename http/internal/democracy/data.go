@@ -13,7 +13,7 @@ import (
 	"parlor/http/internal/account"
 	"parlor/http/internal/web"
 	democracyproj "parlor/projections/democracy"
-	"parlor/projections/insight"
+	"parlor/projections/democracy/insight"
 	"parlor/projections/stats"
 	"parlor/templates"
 	"parlor/templates/locale"

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"html/template"
 
-	"parlor/projections/insight"
+	"parlor/projections/democracy/insight"
 	"parlor/templates/chart"
 	"parlor/templates/locale"
 )

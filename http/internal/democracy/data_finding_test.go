@@ -3,7 +3,7 @@ package democracy
 import (
 	"testing"
 
-	"parlor/projections/insight"
+	"parlor/projections/democracy/insight"
 	"parlor/templates/locale"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/democracy"
-	"parlor/projections/insight"
+	"parlor/projections/democracy/insight"
 	"parlor/templates/chart"
 	"parlor/templates/locale"
 )

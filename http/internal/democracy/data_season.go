@@ -6,7 +6,7 @@ import (
 
 	"parlor/domain/democracy"
 	democracyproj "parlor/projections/democracy"
-	"parlor/projections/insight"
+	"parlor/projections/democracy/insight"
 )
 
 // addWins brings a history up to the running season. The statistics take in a

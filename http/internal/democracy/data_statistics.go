@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"parlor/domain"
-	"parlor/projections/insight"
+	"parlor/projections/democracy/insight"
 	"parlor/templates/chart"
 	"parlor/templates/locale"
 )

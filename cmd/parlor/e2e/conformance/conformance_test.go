@@ -1,5 +1,5 @@
 // These tests hold every listed game to what Parlor promises of all games. They
-// know a game only by its entry in domain/games and its driver in apptest.
+// know a game only by its entry in http/games and its driver in apptest.
 package conformance_test
 
 import (

@@ -6,22 +6,20 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"strings"
 	"testing"
 )
 
 const exampleFolder = "testdata/lowball"
 
-// tables is all that the example changes in files that are not its own: a line
-// at the end of each layer's table, and the import that the line needs.
-var tables = []struct{ file, opening, line, imports string }{
-	{"domain/games/games.go", "var all = []Game{", `{Kind: lowball.Kind, Title: "Lowball"},`, "parlor/domain/lowball"},
-	{"projections/replay/narrator.go", "var narrators = []narrator{", "lowballNarrator,", ""},
-	{"projections/stats/game.go", "var sources = []source{", "lowballSource,", ""},
-	{"http/games.go", "return []web.Game{", "lowball.Mount(matches),", "parlor/http/internal/lowball"},
-	{"cmd/parlor/internal/apptest/games.go", "var Drivers = []Driver{", "Lowball,", ""},
-}
+// All that the example changes in files that are not its own is one line in the list of games, with its imports.
+const (
+	listFile    = "http/games/games.go"
+	listOpening = "var list = []entry{"
+	listLine    = "{lowballproj.Game, lowball.Mount},"
+	listImports = `"parlor/http/internal/lowball"
+	lowballproj "parlor/projections/lowball"`
+)
 
 // TestTheExampleGameConforms follows docs/add-a-game.md in an overlay, which leaves the source as it is.
 func TestTheExampleGameConforms(t *testing.T) {
@@ -47,12 +45,9 @@ func TestTheGuideHasEveryFileAndLineOfTheExample(t *testing.T) {
 	t.Parallel()
 	guide, err := os.ReadFile("../../../../docs/add-a-game.md")
 	must(t, err)
-	var wanted []string
+	wanted := []string{"(../" + listFile + ")", listLine, listImports}
 	for _, path := range ownFiles(t) {
 		wanted = append(wanted, "(../cmd/parlor/e2e/conformance/"+exampleFolder+"/"+path+")")
-	}
-	for _, table := range tables {
-		wanted = append(wanted, "(../"+table.file+")", table.line, table.imports)
 	}
 	for _, text := range wanted {
 		if !strings.Contains(string(guide), text) {
@@ -84,26 +79,24 @@ func exampleFiles(t *testing.T) map[string]string {
 		files[filepath.Join(root, path)], err = filepath.Abs(filepath.Join(exampleFolder, path))
 		must(t, err)
 	}
-	for _, table := range tables {
-		path, changed := filepath.Join(root, table.file), filepath.Join(t.TempDir(), "table.go")
-		source, err := os.ReadFile(path)
-		must(t, err)
-		head, rest, found := strings.Cut(string(source), table.opening)
-		if !found {
-			t.Fatalf("%s has no %q", table.file, table.opening)
-		}
-		if table.imports != "" {
-			head = strings.Replace(head, "import (", "import (\n\""+table.imports+`"`, 1)
-		}
-		// Each entry is one line, so the first brace that starts a line closes the table.
-		end := closingBrace.FindStringIndex(rest)[0]
-		must(t, os.WriteFile(changed, []byte(head+table.opening+rest[:end]+"\n"+table.line+rest[end:]), 0o600))
-		files[path] = changed
-	}
+	list := filepath.Join(root, listFile)
+	files[list] = filepath.Join(t.TempDir(), "games.go")
+	must(t, os.WriteFile(files[list], withExample(t, list), 0o600))
 	return files
 }
 
-var closingBrace = regexp.MustCompile(`\n\t*}`)
+// withExample returns the list of games with the example's line at its end.
+func withExample(t *testing.T, list string) []byte {
+	source, err := os.ReadFile(list)
+	must(t, err)
+	head, entries, found := strings.Cut(string(source), listOpening)
+	if !found {
+		t.Fatalf("%s has no %q", listFile, listOpening)
+	}
+	head = strings.Replace(head, "import (", "import (\n"+listImports, 1)
+	entries = strings.Replace(entries, "\n}", "\n"+listLine+"\n}", 1)
+	return []byte(head + listOpening + entries)
+}
 
 func must(t *testing.T, err error) {
 	t.Helper()

@@ -17,7 +17,7 @@ import (
 	"parlor/eventstore"
 	"parlor/eventstore/engine"
 	"parlor/http/games"
-	"parlor/projections/insight"
+	"parlor/projections/democracy/insight"
 	"parlor/projections/stats"
 	"parlor/projections/verify"
 )

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"testing"
 
-	"parlor/projections/insight"
+	"parlor/projections/democracy/insight"
 	"parlor/projections/internal/party"
 )
 
