@@ -125,7 +125,7 @@ func TestTheSharedPackagesNameNoGame(t *testing.T) {
 	shared := []string{
 		"projections", "projections/analyst", "projections/delivery", "projections/index", "projections/live",
 		"projections/relay", "projections/replay", "projections/stats", "projections/verify",
-		"http/internal/web", "templates",
+		"templates",
 	}
 	eachSource(t, func(path string, file *ast.File) {
 		if !slices.Contains(shared, filepath.Dir(path)) {
@@ -164,7 +164,7 @@ func TestTheDomainImportsNoFileFormat(t *testing.T) {
 	t.Parallel()
 	formats := regexp.MustCompile(`^(archive|image|mime|html|encoding/(csv|xml))(/|$)`)
 	// Any other library might bring a format with it.
-	allowedLibraries := regexp.MustCompile(`^(golang.org/x/text|github.com/oklog/ulid)/`)
+	allowedLibraries := regexp.MustCompile(`^(golang.org/x/text|github.com/oklog/ulid|go.mau.fi/util/confusable)(/|$)`)
 	eachSource(t, func(path string, file *ast.File) {
 		if !strings.HasPrefix(path, "domain/") {
 			return

@@ -9,16 +9,18 @@ import (
 // Limits sizes a Queue.
 type Limits struct {
 	// Running is how many may work at once, and Waiting how many more may wait.
-	Running, Waiting int
+	Running int
+	Waiting int
 	// Wait is the longest wait. With 0, a wait lasts as long as its context.
 	Wait time.Duration
 }
 
 // Queue lets a few work, has some more wait in order, and refuses the rest at once.
 type Queue struct {
-	running, admitted chan struct{}
-	wait              time.Duration
-	full              error
+	running  chan struct{}
+	admitted chan struct{}
+	wait     time.Duration
+	full     error
 }
 
 // New returns a queue that refuses with the error full.

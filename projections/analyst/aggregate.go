@@ -23,7 +23,8 @@ type statistic interface {
 func registerAggregates(d *sqlite.Driver) {
 	register := func(name string, arguments int32, start func() statistic) {
 		d.MustRegisterFunction(name, &sqlite.FunctionImpl{
-			NArgs: arguments, Deterministic: true,
+			NArgs:         arguments,
+			Deterministic: true,
 			MakeAggregate: func(sqlite.FunctionContext) (sqlite.AggregateFunction, error) { return aggregate{name, start()}, nil },
 		})
 	}
@@ -131,8 +132,13 @@ func (m *median) add(x, _ float64) error { return m.percentile.add(x, m.percent)
 // moments are sums of distances from the first row. Sums of the values themselves
 // would lose a small spread among large numbers, such as times.
 type moments struct {
-	rows                [][2]float64
-	n, x, y, xx, yy, xy float64
+	rows [][2]float64
+	n    float64
+	x    float64
+	y    float64
+	xx   float64
+	yy   float64
+	xy   float64
 }
 
 func (m *moments) add(x, y float64) error {
@@ -150,7 +156,8 @@ func (m *moments) remove(_, _ float64) {
 }
 
 func (m *moments) count(x, y float64) {
-	x, y = x-m.rows[0][0], y-m.rows[0][1]
+	x -= m.rows[0][0]
+	y -= m.rows[0][1]
 	m.n++
 	m.x += x
 	m.y += y

@@ -137,7 +137,8 @@ func execute(ctx context.Context, req request) (reply, error) {
 		return reply{}, err
 	}
 	answer := reply{Position: g.position}
-	if err = g.check(ctx, req.Statement); err == nil {
+	err = g.check(ctx, req.Statement)
+	if err == nil {
 		err = answer.read(ctx, conn, req.Statement)
 	}
 	if g.denied != nil {
@@ -152,7 +153,8 @@ func (r *reply) read(ctx context.Context, conn *sql.Conn, statement string) erro
 		return err
 	}
 	defer rows.Close()
-	if r.Columns, err = rows.Columns(); err != nil {
+	r.Columns, err = rows.Columns()
+	if err != nil {
 		return err
 	}
 	for size := 0; rows.Next(); {
@@ -165,7 +167,8 @@ func (r *reply) read(ctx context.Context, conn *sql.Conn, statement string) erro
 			cells[i] = value.cell
 			size += value.size()
 		}
-		if r.Truncated = len(r.Rows) == MaxRows || size > MaxResultBytes; r.Truncated {
+		r.Truncated = len(r.Rows) == MaxRows || size > MaxResultBytes
+		if r.Truncated {
 			return nil
 		}
 		r.Rows = append(r.Rows, cells)

@@ -58,9 +58,11 @@ const maxCatchUp = time.Second
 
 // Desk answers analysts from one projector's file.
 type Desk struct {
-	stats                       *stats.Projector
-	log                         *slog.Logger
-	queries, exports, downloads *admission.Queue
+	stats     *stats.Projector
+	log       *slog.Logger
+	queries   *admission.Queue
+	exports   *admission.Queue
+	downloads *admission.Queue
 }
 
 // NewDesk opens no connection, and needs no closing.

@@ -28,7 +28,9 @@ func (d *Desk) Export(ctx context.Context, s Selection, format Format, w io.Writ
 	}
 	defer d.exports.Leave()
 	out := newEncoder(format, w, s.table.ColumnNames())
-	for scan, left := (scanner{Selection: s}), cmp.Or(s.limit, math.MaxInt); !scan.ended && left > 0; {
+	scan := scanner{Selection: s}
+	left := cmp.Or(s.limit, math.MaxInt)
+	for !scan.ended && left > 0 {
 		rows, err := scan.next(ctx, d, min(left, windowRows))
 		if err != nil {
 			return err
@@ -67,22 +69,30 @@ func (e encoder) write(rows [][]Value) error {
 // newEncoder returns no error: a failure to write the header comes back from a later call.
 func newEncoder(format Format, w io.Writer, columns []string) encoder {
 	if format == CSV {
-		out, cells := sheet.NewWriter(w), make([]string, len(columns))
+		out := sheet.NewWriter(w)
+		cells := make([]string, len(columns))
 		_ = out.Write(columns)
-		return encoder{flush: out.Flush, row: func(row []Value) error {
-			for i, value := range row {
-				cells[i] = value.String()
-			}
-			return out.Write(cells)
-		}}
+		return encoder{
+			flush: out.Flush,
+			row: func(row []Value) error {
+				for i, value := range row {
+					cells[i] = value.String()
+				}
+				return out.Write(cells)
+			},
+		}
 	}
 	out := bufio.NewWriter(w)
 	return encoder{flush: out.Flush, row: func(row []Value) error {
-		line, separator := out.AvailableBuffer(), byte('{')
+		line := out.AvailableBuffer()
+		separator := byte('{')
 		for i, value := range row {
 			encoded, _ := value.MarshalJSON()
 			// The catalogue's names need no escaping.
-			line = append(append(append(append(line, separator, '"'), columns[i]...), '"', ':'), encoded...)
+			line = append(line, separator, '"')
+			line = append(line, columns[i]...)
+			line = append(line, '"', ':')
+			line = append(line, encoded...)
 			separator = ','
 		}
 		_, err := out.Write(append(line, '}', '\n'))

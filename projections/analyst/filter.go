@@ -28,7 +28,8 @@ type Selection struct {
 	filters []condition
 	// floor and ceiling repeat filters on the key's first column in a form
 	// that lets SQLite skip what lies outside.
-	floor, ceiling []condition
+	floor   []condition
+	ceiling []condition
 	// after is the key of the last row that has been seen.
 	after []Value
 	// limit is 0 if none was given.
@@ -50,7 +51,8 @@ func (d *Desk) Select(table string, parameters url.Values) (Selection, error) {
 	if !ok {
 		return Selection{}, domain.Refuse(domain.NotFound, "api.noSuchTable", "Choices", strings.Join(d.stats.Schema().TableNames(), ", "))
 	}
-	s, count := Selection{table: t}, 0
+	s := Selection{table: t}
+	count := 0
 	for _, name := range slices.Sorted(maps.Keys(parameters)) {
 		texts := parameters[name]
 		var err error
@@ -58,13 +60,15 @@ func (d *Desk) Select(table string, parameters url.Values) (Selection, error) {
 		case len(texts) > 1 && (name == "limit" || name == "cursor"):
 			err = domain.BadField(name, "api.repeatedParameter")
 		case name == "limit":
-			if s.limit, err = strconv.Atoi(strings.TrimSpace(parameters.Get(name))); err != nil || s.limit < 1 {
+			s.limit, err = strconv.Atoi(strings.TrimSpace(parameters.Get(name)))
+			if err != nil || s.limit < 1 {
 				err = domain.BadField(name, "api.notWholeFromOne")
 			}
 		case name == "cursor":
 			err = s.resume(parameters.Get(name))
 		default:
-			if count += len(texts); count > MaxFilterValues {
+			count += len(texts)
+			if count > MaxFilterValues {
 				return Selection{}, domain.Refuse(domain.Invalid, "api.tooManyFilterValues", "Most", MaxFilterValues)
 			}
 			err = s.filter(name, texts)
@@ -94,7 +98,8 @@ func (s *Selection) filter(parameter string, texts []string) error {
 	values := make([]Value, len(texts))
 	for i, text := range texts {
 		var ok bool
-		if values[i], ok = parseValue(column.Type, text); !ok {
+		values[i], ok = parseValue(column.Type, text)
+		if !ok {
 			return domain.BadField(parameter, "api.badFilterValue")
 		}
 	}
@@ -157,7 +162,8 @@ func (s Selection) cursor(key []Value) string {
 
 // resume makes the selection start after a cursor. An empty one means the first row.
 func (s *Selection) resume(cursor string) error {
-	if cursor = strings.TrimSpace(cursor); cursor == "" {
+	cursor = strings.TrimSpace(cursor)
+	if cursor == "" {
 		return nil
 	}
 	bad := domain.BadField("cursor", "api.badTableCursor", "Text", s.table.Name)

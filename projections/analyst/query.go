@@ -46,7 +46,11 @@ func (d *Desk) Query(ctx context.Context, text string) (Result, error) {
 }
 
 func (d *Desk) query(ctx context.Context, statement string, timeLimit time.Duration) (Result, error) {
-	answer, err := askChild(ctx, request{Path: d.stats.Path(), Statement: statement, Tables: d.stats.Schema().TableNames()}, timeLimit)
+	answer, err := askChild(ctx, request{
+		Path:      d.stats.Path(),
+		Statement: statement,
+		Tables:    d.stats.Schema().TableNames(),
+	}, timeLimit)
 	switch {
 	case domain.CodeOf(err) != "":
 		return Result{}, err
@@ -67,7 +71,12 @@ func (d *Desk) query(ctx context.Context, statement string, timeLimit time.Durat
 			rows[i] = append(rows[i], Value{cell})
 		}
 	}
-	return Result{Columns: answer.Columns, Rows: rows, Truncated: answer.Truncated, Progress: d.progressAt(answer.Position)}, nil
+	return Result{
+		Columns:   answer.Columns,
+		Rows:      rows,
+		Truncated: answer.Truncated,
+		Progress:  d.progressAt(answer.Position),
+	}, nil
 }
 
 // askChild runs a request in a new process, which is gone when it returns. A
@@ -127,7 +136,8 @@ func askChild(ctx context.Context, req request, timeLimit time.Duration) (reply,
 
 // awaitReady reads up to the child's readyByte, past anything that another package's init has printed.
 func awaitReady(stdout io.Reader) error {
-	for next := make([]byte, 1); ; {
+	next := make([]byte, 1)
+	for {
 		if _, err := io.ReadFull(stdout, next); err != nil || next[0] == readyByte {
 			return err
 		}

@@ -18,7 +18,8 @@ func oneStatement(text string) (string, error) {
 		return "", domain.BadField("sql", "api.sqlHasNUL")
 	}
 	var statement strings.Builder
-	for ended := false; text != ""; {
+	ended := false
+	for text != "" {
 		piece, blank := nextPiece(text)
 		text = text[len(piece):]
 		switch {
@@ -42,8 +43,9 @@ func oneStatement(text string) (string, error) {
 // spans are the comments and quotes, inside which a semicolon ends nothing. A
 // doubled quote reads as two spans. A blank span counts as white space.
 var spans = []struct {
-	open, close string
-	blank       bool
+	open  string
+	close string
+	blank bool
 }{
 	{"--", "\n", true}, {"/*", "*/", true},
 	{"'", "'", false}, {`"`, `"`, false}, {"`", "`", false}, {"[", "]", false},

@@ -38,8 +38,10 @@ func (d *Desk) Page(ctx context.Context, s Selection) (Page, error) {
 		return Page{}, err
 	}
 	defer d.queries.Leave()
-	page, scan := Page{Columns: s.table.ColumnNames(), Rows: [][]Value{}}, scanner{Selection: s}
-	for began := time.Now(); !scan.ended && len(page.Rows) <= limit && time.Since(began) < MaxQueryTime; {
+	page := Page{Columns: s.table.ColumnNames(), Rows: [][]Value{}}
+	scan := scanner{Selection: s}
+	began := time.Now()
+	for !scan.ended && len(page.Rows) <= limit && time.Since(began) < MaxQueryTime {
 		rows, err := scan.next(ctx, d, limit+1-len(page.Rows))
 		if err != nil {
 			return Page{}, err
@@ -48,7 +50,8 @@ func (d *Desk) Page(ctx context.Context, s Selection) (Page, error) {
 	}
 	if len(page.Rows) > limit {
 		page.Rows = page.Rows[:limit]
-		scan.after, scan.ended = s.keyOf(page.Rows[limit-1]), false
+		scan.after = s.keyOf(page.Rows[limit-1])
+		scan.ended = false
 	}
 	if scan.after != nil {
 		page.Cursor = s.cursor(scan.after)
@@ -91,7 +94,8 @@ func (scan *scanner) next(ctx context.Context, d *Desk, most int) (rows [][]Valu
 // window finds the key at which the window ends, reads the rows up to it that
 // pass the filters, and moves past them.
 func (scan *scanner) window(ctx context.Context, tx *sql.Tx, most int) ([][]Value, error) {
-	from, to := scan.floor, scan.ceiling
+	from := scan.floor
+	to := scan.ceiling
 	if scan.after != nil {
 		from = []condition{scan.keyIs(">", scan.after)}
 	}
@@ -128,7 +132,8 @@ func (s Selection) keyOf(row []Value) []Value {
 }
 
 func (s Selection) read(ctx context.Context, tx *sql.Tx, columns []string, conditions []condition, limit, offset int) ([][]Value, error) {
-	where, arguments := []string{"true"}, []any{}
+	where := []string{"true"}
+	arguments := []any{}
 	for _, t := range conditions {
 		where = append(where, t.sql)
 		for _, value := range t.values {

@@ -21,11 +21,15 @@ func (v *Value) Scan(cell any) error {
 }
 
 func scanRow(rows *sql.Rows, columns int) ([]Value, error) {
-	row, targets := make([]Value, columns), make([]any, columns)
+	row := make([]Value, columns)
+	targets := make([]any, columns)
 	for i := range row {
 		targets[i] = &row[i]
 	}
-	return row, rows.Scan(targets...)
+	if err := rows.Scan(targets...); err != nil {
+		return nil, err
+	}
+	return row, nil
 }
 
 // IsNull reports whether the value is NULL.

@@ -65,7 +65,8 @@ func ForMatches(kind string, winners func(Story) string) Announcer {
 		Types: []string{new(match.MatchStarted).EventType(), finishingType},
 		Announce: func(event domain.Event, m webhook.Message) webhook.Message {
 			if _, ok := event.(*match.MatchStarted); ok {
-				m.Type, m.StaleAt = matchStarted, m.At.Add(startLife)
+				m.Type = matchStarted
+				m.StaleAt = m.At.Add(startLife)
 			} else if event.EventType() == finishingType {
 				m.Type = matchFinished
 			}

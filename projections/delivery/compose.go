@@ -47,63 +47,85 @@ type discordBody struct {
 
 // compose makes a message's body anew for each try, so that it holds nothing that was erased since.
 func (c *Courier) compose(ctx context.Context, h webhook.Hook, m webhook.Message) ([]byte, error) {
-	s, language := Story{Type: m.Type}, h.Language
-	kind := h.Scope
-	look := func(game domain.Aggregate, now time.Time) error {
-		s.View = game.View(domain.Viewer{}, now)
-		if played, ok := game.(match.Game); ok {
-			kind, language = s.View.(match.View).Head().Game, played.Base().Language()
-		}
-		return nil
-	}
-	var err error
-	switch {
-	case !c.Engine.Now().Before(m.StaleAt), c.IsTopic(h.Scope) && !slices.Contains(c.topics, h.Scope):
-		err = errStale
-	case m.Position > 0:
-		s.Event, err = c.lookBack(ctx, m.Position, look)
-	case c.IsTopic(h.Scope):
-		err = c.Engine.Read(ctx, engine.Alias(h.Scope), look)
-		if err == nil && m.Type != webhook.TestType && c.announcerOf(kind).Reminder(s.View).Key != m.Key {
-			err = errStale
-		}
-	default:
-		err = c.Engine.Read(ctx, engine.Latest(h.Scope), look)
-	}
+	about, err := c.subjectOf(ctx, h, m)
 	if err != nil {
 		return nil, err
 	}
+	s := Story{Type: m.Type, Event: about.event, View: about.view}
 	if h.Format == webhook.Standard {
 		return json.Marshal(standardBody{m.Type, m.At, s.View})
 	}
-	s.Words, s.Plain = c.Words(language), plain[h.Format].Replace
-	text, path := s.Say("chat.test"), "/"
+	s.Words = c.Words(about.language)
+	s.Plain = plain[h.Format].Replace
+	text := s.Say("chat.test")
+	path := "/"
 	if m.Type != webhook.TestType {
-		text, path = c.announcerOf(kind).Say(s)
+		text, path = c.announcerOf(about.kind).Say(s)
 	}
-	if text += "\n" + h.Base + path; h.Format == webhook.Slack {
+	text += "\n" + h.Base + path
+	if h.Format == webhook.Slack {
 		return json.Marshal(slackBody{text})
 	}
 	return json.Marshal(discordBody{Content: text})
 }
 
-// lookBack returns the event at a position, and lends look the game as that left it.
+// subject is the game that a message is about, as the public may see it.
+type subject struct {
+	kind     string
+	language string
+	view     domain.View
+	// event is nil in a reminder or a test.
+	event domain.Event
+}
+
+func newSubject(h webhook.Hook, game domain.Aggregate, now time.Time) subject {
+	s := subject{kind: h.Scope, language: h.Language, view: game.View(domain.Viewer{}, now)}
+	if played, ok := game.(match.Game); ok {
+		s.kind = s.view.(match.View).Head().Game
+		s.language = played.Base().Language()
+	}
+	return s
+}
+
+// subjectOf returns errStale for a message that is no longer worth sending.
+func (c *Courier) subjectOf(ctx context.Context, h webhook.Hook, m webhook.Message) (subject, error) {
+	look := func(game domain.Aggregate, now time.Time) (subject, error) { return newSubject(h, game, now), nil }
+	switch {
+	case !c.Engine.Now().Before(m.StaleAt), c.IsTopic(h.Scope) && !slices.Contains(c.topics, h.Scope):
+		return subject{}, errStale
+	case m.Position > 0:
+		return c.lookBack(ctx, h, m.Position)
+	case !c.IsTopic(h.Scope):
+		return engine.Read(ctx, c.Engine, engine.Latest(h.Scope), look)
+	}
+	s, err := engine.Read(ctx, c.Engine, engine.Alias(h.Scope), look)
+	if err != nil {
+		return subject{}, err
+	}
+	if m.Type != webhook.TestType && c.announcerOf(s.kind).Reminder(s.view).Key != m.Key {
+		return subject{}, errStale
+	}
+	return s, nil
+}
+
+// lookBack returns the event at a position, with the game as that left it.
 // A match's start is followed until its first round is open.
-func (c *Courier) lookBack(ctx context.Context, position int64, look func(domain.Aggregate, time.Time) error) (event domain.Event, _ error) {
+func (c *Courier) lookBack(ctx context.Context, h webhook.Hook, position int64) (subject, error) {
 	c.folding.Lock()
 	defer c.folding.Unlock()
 	rec, err := c.Engine.Log().At(ctx, position)
 	if err != nil {
-		return nil, err
+		return subject{}, err
 	}
 	fold, err := c.Catalog.Fold(ctx, c.Engine.Log(), rec.Stream)
 	if err != nil {
-		return nil, err
+		return subject{}, err
 	}
 	game := fold.Game
+	var event domain.Event
 	for fact, err := range fold.Advance(ctx) {
 		if err != nil {
-			return nil, err
+			return subject{}, err
 		}
 		if fact.Position == position {
 			event = fact.Event
@@ -114,5 +136,7 @@ func (c *Courier) lookBack(ctx context.Context, position int64, look func(domain
 			}
 		}
 	}
-	return event, look(game, rec.At)
+	s := newSubject(h, game, rec.At)
+	s.event = event
+	return s, nil
 }

@@ -72,7 +72,8 @@ func (c *Courier) Run(ctx context.Context) {
 	defer tries.Wait()
 	ticker := time.NewTicker(lookEvery)
 	defer ticker.Stop()
-	for failing := false; ; {
+	failing := false
+	for {
 		select {
 		case <-ticker.C:
 		case <-ctx.Done():
@@ -98,7 +99,8 @@ func (c *Courier) dispatch(ctx context.Context, tries *sync.WaitGroup) error {
 		tries.Go(func() {
 			defer c.busy.Delete(h.ID)
 			report := c.try(ctx, h, h.Waiting[0].Message)
-			report.ID, report.Key = h.ID, h.Waiting[0].Key
+			report.ID = h.ID
+			report.Key = h.Waiting[0].Key
 			// While the log cannot be written, the report is repeated and the message is not.
 			for ctx.Err() == nil && c.do(ctx, report) != nil {
 				select {
@@ -129,20 +131,19 @@ func (c *Courier) do(ctx context.Context, cmd domain.Command) error {
 	return c.Engine.Do(ctx, engine.Request{To: Ref, Command: cmd}).Err
 }
 
-func (c *Courier) read(ctx context.Context, read func(*webhook.Game)) error {
-	err := c.Engine.Read(ctx, engine.ID(webhook.StreamID), func(game domain.Aggregate, _ time.Time) error {
-		read(game.(*webhook.Game))
-		return nil
+// read makes a value of the webhooks' state. It is zero until the first webhook is added.
+func read[T any](ctx context.Context, c *Courier, of func(*webhook.Game) T) (T, error) {
+	value, err := engine.Read(ctx, c.Engine, engine.ID(webhook.StreamID), func(g *webhook.Game, _ time.Time) (T, error) {
+		return of(g), nil
 	})
-	if errors.Is(err, engine.ErrNoStream) {
-		return nil
+	if err != nil && !errors.Is(err, engine.ErrNoStream) {
+		return *new(T), err
 	}
-	return err
+	return value, nil
 }
 
-func (c *Courier) hooks(ctx context.Context, wanted func(*webhook.Hook) bool) (hooks []webhook.Hook, err error) {
-	err = c.read(ctx, func(g *webhook.Game) { hooks = g.Hooks(wanted) })
-	return hooks, err
+func (c *Courier) hooks(ctx context.Context, wanted func(*webhook.Hook) bool) ([]webhook.Hook, error) {
+	return read(ctx, c, func(g *webhook.Game) []webhook.Hook { return g.Hooks(wanted) })
 }
 
 // Hooks lists a scope's webhooks with their secrets. The caller checks who asks.
@@ -155,12 +156,14 @@ func (c *Courier) Add(ctx context.Context, req engine.Request, hook webhook.Adde
 	c.following.Lock()
 	defer c.following.Unlock()
 	var err error
-	if hook.After, err = c.Engine.Log().Head(ctx); err == nil {
+	hook.After, err = c.Engine.Log().Head(ctx)
+	if err == nil {
 		err = c.checkKept(ctx, hook.Scope)
 	}
 	if err != nil {
 		return engine.Result{Err: err}
 	}
-	req.To, req.Command = Ref, webhook.Add{Added: hook}
+	req.To = Ref
+	req.Command = webhook.Add{Added: hook}
 	return c.Engine.Do(context.WithoutCancel(ctx), req)
 }

@@ -28,16 +28,23 @@ var errRoomClosed = domain.Refuse(domain.Gone, "refusal.webhookGameOver")
 func (c *Courier) CatchUp(ctx context.Context) error {
 	c.following.Lock()
 	defer c.following.Unlock()
-	var settled int64
-	var wanted bool
-	if err := c.read(ctx, func(g *webhook.Game) { settled, wanted = g.Settled() }); err != nil || !wanted {
+	type progress struct {
+		settled int64
+		wanted  bool
+	}
+	hooks, err := read(ctx, c, func(g *webhook.Game) progress {
+		settled, wanted := g.Settled()
+		return progress{settled, wanted}
+	})
+	if err != nil || !hooks.wanted {
 		return err
 	}
 	head, err := c.Engine.Log().Head(ctx)
 	if err != nil {
 		return err
 	}
-	for c.position = max(c.position, settled); c.position < head; {
+	c.position = max(c.position, hooks.settled)
+	for c.position < head {
 		through := min(c.position+stride, head)
 		var records []eventstore.Record
 		for rec, err := range c.Engine.Log().After(ctx, c.position, through, c.followedTypes()...) {
@@ -76,7 +83,8 @@ func (c *Courier) follow(ctx context.Context, rec eventstore.Record) error {
 		return c.clearUnlessKept(ctx, scope)
 	}
 	m := webhook.Message{Key: rec.ID, At: rec.At, Position: rec.Position, StaleAt: rec.At.Add(webhook.Life)}
-	if m = c.announcerOf(stream.Kind).Announce(event, m); m.Type == "" {
+	m = c.announcerOf(stream.Kind).Announce(event, m)
+	if m.Type == "" {
 		return nil
 	}
 	return c.do(ctx, webhook.Announce{Scope: scope, Message: m})

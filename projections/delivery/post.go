@@ -46,7 +46,8 @@ func (c *Courier) post(ctx context.Context, h webhook.Hook, m webhook.Message, b
 	}
 	defer func() { _ = reply.Body.Close() }()
 	report := webhook.Report{Outcome: webhook.Refused, Status: reply.StatusCode}
-	switch status := reply.StatusCode; {
+	status := reply.StatusCode
+	switch {
 	case status/100 == 2:
 		report.Outcome = webhook.Delivered
 	case status == http.StatusGone,
@@ -61,18 +62,24 @@ func (c *Courier) post(ctx context.Context, h webhook.Hook, m webhook.Message, b
 
 // client uses no proxy, follows no redirect, and checks each address as it dials.
 func (c *Courier) client(scheme string) *http.Client {
-	dialer := net.Dialer{Timeout: Timeout, Control: func(_, address string, _ syscall.RawConn) error {
-		to, err := netip.ParseAddrPort(address)
-		if err != nil {
-			return errBlocked
-		}
-		return c.Guard.Check(scheme, to)
-	}}
+	dialer := net.Dialer{
+		Timeout: Timeout,
+		Control: func(_, address string, _ syscall.RawConn) error {
+			to, err := netip.ParseAddrPort(address)
+			if err != nil {
+				return errBlocked
+			}
+			return c.Guard.Check(scheme, to)
+		},
+	}
 	return &http.Client{
 		Timeout:       Timeout,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		Transport: &http.Transport{
-			DialContext: dialer.DialContext, DisableKeepAlives: true, TLSHandshakeTimeout: Timeout, MaxResponseHeaderBytes: maxReplyBytes,
+			DialContext:            dialer.DialContext,
+			DisableKeepAlives:      true,
+			TLSHandshakeTimeout:    Timeout,
+			MaxResponseHeaderBytes: maxReplyBytes,
 		},
 	}
 }

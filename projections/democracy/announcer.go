@@ -22,10 +22,12 @@ var announcer = delivery.Announcer{
 				m.StaleAt = e.Day.EndsAt.Add(webhook.Life)
 			}
 			if !e.Day.Missed {
-				m.Type, m.Key = "day.closed", fmt.Sprint("closed-", e.Day.Number)
+				m.Type = "day.closed"
+				m.Key = fmt.Sprint("closed-", e.Day.Number)
 			}
 		case *democracy.SeasonWon:
-			m.Type, m.Key = "season.won", fmt.Sprint("won-", e.Season)
+			m.Type = "season.won"
+			m.Key = fmt.Sprint("won-", e.Season)
 		}
 		return m
 	},

@@ -55,18 +55,23 @@ func openDay(ctx context.Context, db stats.Querier, date string, zone *time.Loca
 		return nil, 0, err
 	}
 	d, err := time.Parse(time.DateOnly, date)
+	if err != nil {
+		return nil, 0, err
+	}
 	for hour := MarkHours; hour < 24; hour += MarkHours {
 		if at := time.Date(d.Year(), d.Month(), d.Day(), hour, 0, 0, 0, zone); at.Unix() > start && at.Before(end) {
 			m.pending = append(m.pending, Mark{Hour: hour, At: at})
 		}
 	}
-	return m, after, err
+	return m, after, nil
 }
 
 func (m *markTracker) pass(now time.Time) {
-	for ; len(m.pending) > 0 && !m.pending[0].At.After(now); m.pending = m.pending[1:] {
-		m.now.Hour, m.now.At = m.pending[0].Hour, m.pending[0].At
+	for len(m.pending) > 0 && !m.pending[0].At.After(now) {
+		m.now.Hour = m.pending[0].Hour
+		m.now.At = m.pending[0].At
 		m.marks = append(m.marks, m.now)
+		m.pending = m.pending[1:]
 	}
 }
 
@@ -85,7 +90,8 @@ func (m *markTracker) see(event domain.Event, at time.Time) {
 	case *democracy.PointsSpent:
 		m.now.Scores = [2]int{e.Teams[0].Score, e.Teams[1].Score}
 	case *democracy.SeasonOpened:
-		m.now.Season, m.now.Scores = e.Season, [2]int{}
+		m.now.Season = e.Season
+		m.now.Scores = [2]int{}
 	}
 }
 
@@ -122,8 +128,11 @@ func OpenMarks(ctx context.Context, p *stats.Projector, today democracy.View, no
 		return nil, err
 	}
 	for fact, err := range dayFacts(ctx, p.Log(), after, head) {
-		if err != nil || len(m.pending) == 0 {
-			return m.marks, err
+		if err != nil {
+			return nil, err
+		}
+		if len(m.pending) == 0 {
+			return m.marks, nil
 		}
 		m.see(fact.Event, fact.At)
 	}

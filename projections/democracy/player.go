@@ -112,7 +112,11 @@ func (r *recorder) updateLocalTimes(w *stats.Write, player, zone string) {
 		return
 	}
 	defer rows.Close()
-	type vote struct{ day, weekday, hour int }
+	type vote struct {
+		day     int
+		weekday int
+		hour    int
+	}
 	var votes []vote
 	for rows.Next() {
 		var v vote

@@ -41,7 +41,8 @@ func tell(h *replay.History, event domain.Event, _ int64) string {
 	case *democracy.VoteCast:
 		return fmt.Sprintf("%s votes for %s on day %d.", member(e.Account), e.Shape, e.Day)
 	case *democracy.DayClosed:
-		votes, points := e.Fight.Votes, e.Fight.Points
+		votes := e.Fight.Votes
+		points := e.Fight.Points
 		return fmt.Sprintf("%s with %s rock, %s paper and %s scissors, which earn %d, %d and %d points.",
 			fmt.Sprintf(replay.Either(e.By == "", "Day %d closes", "The admin closes day %d early,"), e.Day.Number),
 			prose.Number(votes.Rock), prose.Number(votes.Paper), prose.Number(votes.Scissors), points.Rock, points.Paper, points.Scissors)
@@ -61,7 +62,8 @@ func tell(h *replay.History, event domain.Event, _ int64) string {
 	case *democracy.AccoladeEarned:
 		return fmt.Sprintf("%s earns “%s”, tier %d.", member(e.Account), e.Accolade.Title(), e.Tier)
 	case *democracy.SeasonWon:
-		a, b := e.Teams[0].Score, e.Teams[1].Score
+		a := e.Teams[0].Score
+		b := e.Teams[1].Score
 		return fmt.Sprintf("%s win season %d, %s to %s.", prose.Capital(team(h, e.Winner)), e.Season, prose.Number(max(a, b)), prose.Number(min(a, b)))
 	}
 	return ""
@@ -107,7 +109,13 @@ func Days(h *replay.History) []Day {
 	for _, l := range h.Landmarks() {
 		if e, ok := h.FactAt(l.Version).Event.(*democracy.DayClosed); ok {
 			days = append(days, Day{
-				Number: e.Day.Number, Date: e.Day.Date, Version: l.Version, Fight: e.Fight, Teams: e.Teams, Target: e.Target, Early: e.By != "",
+				Number:  e.Day.Number,
+				Date:    e.Day.Date,
+				Version: l.Version,
+				Fight:   e.Fight,
+				Teams:   e.Teams,
+				Target:  e.Target,
+				Early:   e.By != "",
 			})
 		}
 	}

@@ -94,7 +94,8 @@ func (r *recorder) recordDay(w *stats.Write, closing eventstore.Record) {
 	for _, m := range marks.close(closedAt) {
 		w.Insert("marks", e.Day.Number, m.Hour, stats.Stamp(m.At), m.Season, m.Votes.Rock, m.Votes.Paper, m.Votes.Scissors, m.Scores[0], m.Scores[1])
 	}
-	votes, points := e.Fight.Votes, e.Fight.Points
+	votes := e.Fight.Votes
+	points := e.Fight.Points
 	w.Insert("days", e.Day.Number, e.Season, e.Day.Date, e.Day.Zone, stats.Stamp(e.Day.StartsAt), stats.Stamp(closedAt), e.By != "", e.Day.Missed,
 		votes.Total(), votes.Rock, votes.Paper, votes.Scissors, points.Rock, points.Paper, points.Scissors, stats.OrNull(e.Fight.Winner))
 	for _, ballot := range e.Ballots {

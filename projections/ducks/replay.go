@@ -22,7 +22,8 @@ var narrator = replay.Narrator{
 	Screen: func(game domain.Aggregate, at time.Time) domain.View {
 		// Ask as the admin, because an erasure wipes the projector's token.
 		v := game.View(domain.Viewer{Admin: true}, at).(ducks.View)
-		v.Host, v.Code = nil, ""
+		v.Host = nil
+		v.Code = ""
 		return v
 	},
 }
@@ -55,7 +56,8 @@ func tell(h *replay.History, event domain.Event, version int64) string {
 	case *ducks.ArrivalsShown:
 		return replay.Either(e.By == "", "The game", replay.Actor(e.By)) + replay.Either(e.Names, " shows", " hides") + " the names of arrivals on the projector."
 	case *ducks.ChoiceMade:
-		who, after := h.Name(e.Player)+replay.When(e.Ghost, ", a ghost,"), seconds(intoRound(h, version))
+		who := h.Name(e.Player) + replay.When(e.Ghost, ", a ghost,")
+		after := seconds(intoRound(h, version))
 		if e.Choice == "" {
 			return fmt.Sprintf("%s chooses %s into round %d, and the choice stays secret until it closes.", who, after, e.Round)
 		}
@@ -167,7 +169,11 @@ func Survival(h *replay.History) []Survivors {
 		if curve == nil {
 			curve = append(curve, Survivors{Version: h.Landmarks()[i-1].Version, Alive: closed.Counts.Total()})
 		}
-		curve = append(curve, Survivors{Round: closed.Round, Version: l.Version, Alive: closed.Counts.Total() - len(closed.Eliminated)})
+		curve = append(curve, Survivors{
+			Round:   closed.Round,
+			Version: l.Version,
+			Alive:   closed.Counts.Total() - len(closed.Eliminated),
+		})
 	}
 	return curve
 }

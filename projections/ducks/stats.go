@@ -35,10 +35,11 @@ type recorder struct {
 }
 
 type seatRecord struct {
-	choice         ducks.Option
-	changes        int
-	chosenAt       time.Time
-	outRound, rank int
+	choice   ducks.Option
+	changes  int
+	chosenAt time.Time
+	outRound int
+	rank     int
 }
 
 func (s *recorder) of(player string) *seatRecord { return &s.seats[s.Match.Seat(player).Index] }
@@ -57,14 +58,16 @@ func (s *recorder) See(event domain.Event, at time.Time) {
 	case *ducks.RoundOpened:
 		s.openedAt = at
 		for i := range s.seats {
-			s.seats[i].choice, s.seats[i].changes = "", 0
+			s.seats[i].choice = ""
+			s.seats[i].changes = 0
 		}
 	case *ducks.ChoiceMade:
 		d := s.of(e.Player)
 		if d.choice != "" {
 			d.changes++
 		}
-		d.choice, d.chosenAt = e.Choice, at
+		d.choice = e.Choice
+		d.chosenAt = at
 	case *ducks.RoundClosed:
 		if !e.Practice {
 			s.closeRound(e, at)
@@ -84,7 +87,8 @@ func (s *recorder) closeRound(e *ducks.RoundClosed, at time.Time) {
 	for _, player := range e.Eliminated {
 		s.of(player).outRound = e.Round
 	}
-	round, c := e.Round, e.Counts
+	round := e.Round
+	c := e.Counts
 	var shapeOut string
 	for _, option := range e.Out {
 		if option != ducks.Duck {
@@ -95,7 +99,8 @@ func (s *recorder) closeRound(e *ducks.RoundClosed, at time.Time) {
 		e.TimedOut, stats.OrNull(shapeOut), e.IsOut(ducks.Duck), len(e.Eliminated), e.Void, e.IdleOut)
 	for i, seat := range s.Match.Seats {
 		d := s.seats[i]
-		ghost, timedOut := seat.Late || d.outRound > 0 && d.outRound < round, d.choice == ""
+		ghost := seat.Late || d.outRound > 0 && d.outRound < round
+		timedOut := d.choice == ""
 		if seat.Removed || ghost && timedOut {
 			continue
 		}

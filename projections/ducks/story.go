@@ -97,26 +97,42 @@ type storyBuilder struct {
 	round  *StoryRound // the open one
 	living bool
 
-	pace               ducks.Pace
-	fullRound          bool // the open round runs its whole time
-	openedMs, pausedMs int64
-	breaks             string // the open round's pauses and outages
+	pace      ducks.Pace
+	fullRound bool // the open round runs its whole time
+	openedMs  int64
+	pausedMs  int64
+	breaks    string // the open round's pauses and outages
 }
 
 func (t *storyBuilder) read(f replay.Fact, version int64) {
-	me, name := t.story.PlayerID, t.story.Name
+	me := t.story.PlayerID
+	name := t.story.Name
 	mine := false
 	switch e := f.Event.(type) {
 	case *ducks.ChoiceMade:
 		if e.Player == me && t.round != nil {
 			shown, _ := t.Disclose(e)
-			choice := Choice{Version: version, Option: shown.(*ducks.ChoiceMade).Choice, At: f.At(), AfterMs: intoRound(t.History, version)}
-			t.round.Choices, t.round.Ghost = append(t.round.Choices, choice), e.Ghost
+			choice := Choice{
+				Version: version,
+				Option:  shown.(*ducks.ChoiceMade).Choice,
+				At:      f.At(),
+				AfterMs: intoRound(t.History, version),
+			}
+			t.round.Choices = append(t.round.Choices, choice)
+			t.round.Ghost = e.Ghost
 		}
 	case *ducks.RoundOpened:
 		t.dropRound("The start of the game cut this round short.")
-		t.openedMs, t.fullRound, t.breaks = f.Ms, t.pace.FullRounds, ""
-		t.round = &StoryRound{Round: e.Round, Practice: e.Practice, Version: version, Choices: []Choice{}, Verdict: "The round has not closed."}
+		t.openedMs = f.Ms
+		t.fullRound = t.pace.FullRounds
+		t.breaks = ""
+		t.round = &StoryRound{
+			Round:    e.Round,
+			Practice: e.Practice,
+			Version:  version,
+			Choices:  []Choice{},
+			Verdict:  "The round has not closed.",
+		}
 	case *ducks.RoundClosed:
 		t.closeRound(e, version, f.Ms)
 	case *ducks.PaceSet:
@@ -202,7 +218,8 @@ func (t *storyBuilder) sitDown(version int64) {
 }
 
 func (t *storyBuilder) setFate(version int64, fate string) {
-	t.story.Fate, t.story.FateVersion = fate, version
+	t.story.Fate = fate
+	t.story.FateVersion = version
 }
 
 func (t *storyBuilder) endRound() {
@@ -230,11 +247,14 @@ func (t *storyBuilder) closeRound(e *ducks.RoundClosed, version, ms int64) {
 		last = r.Choices[len(r.Choices)-1]
 	}
 	option := cmp.Or(last.Option, ducks.Duck)
-	r.Version, r.Result, r.Out = version, &e.Result, t.living && slices.Contains(e.Eliminated, t.story.PlayerID)
+	r.Version = version
+	r.Result = &e.Result
+	r.Out = t.living && slices.Contains(e.Eliminated, t.story.PlayerID)
 	r.Timing = fmt.Sprintf("The round closed after %s, %s.%s", seconds(ms-t.openedMs),
 		replay.Either(e.TimedOut == 0 && !t.fullRound, "as soon as every living player had chosen", "when its time was up"), t.breaks)
 	why := "They had stopped choosing, and in this game idle players go out."
-	if r.Cause = e.Losing()[option]; e.IsOut(option) {
+	r.Cause = e.Losing()[option]
+	if e.IsOut(option) {
 		why = t.say(fmt.Sprintf("ducks.why.%s-%s", option, r.Cause))
 	}
 	switch {
@@ -261,7 +281,8 @@ func sentences(all ...string) string {
 
 // tellChoices says what the server accepted from a player in one round.
 func tellChoices(choices []Choice) string {
-	switch n := len(choices); n {
+	n := len(choices)
+	switch n {
 	case 0:
 		return "No choice was accepted before the round closed, and no choice is a duck."
 	case 1:
@@ -279,13 +300,20 @@ func drawOf(game *ducks.Game, player string) *Draw {
 		return nil
 	}
 	own := all.Standings[i]
-	draw := &Draw{Rank: own.Rank, Of: len(all.Standings), Seed: all.DrawSeed, Lot: ducks.Lot(all.DrawSeed, player), Alive: own.OutIn == 0}
+	draw := &Draw{
+		Rank:  own.Rank,
+		Of:    len(all.Standings),
+		Seed:  all.DrawSeed,
+		Lot:   ducks.Lot(all.DrawSeed, player),
+		Alive: own.OutIn == 0,
+	}
 	if own.Prize != nil {
 		draw.Prize = *own.Prize
 	}
 	for _, s := range all.Standings {
 		if s.OutIn == own.OutIn && s.TimedOut == own.TimedOut {
-			if draw.Tied++; s.Rank <= own.Rank {
+			draw.Tied++
+			if s.Rank <= own.Rank {
 				draw.Place++
 			}
 		}

@@ -52,10 +52,11 @@ type Entry struct {
 // Query asks for one page. An empty field chooses everything.
 type Query struct {
 	// Search is part of a name, an id, a link that holds an id, or a join code.
-	Search      string
-	Game, State string
-	Cursor      string
-	Limit       int
+	Search string
+	Game   string
+	State  string
+	Cursor string
+	Limit  int
 }
 
 // Page is some entries, newest first. Next is the cursor of the page after it.
@@ -84,24 +85,26 @@ func (x *Index) list(ctx context.Context, q Query, mostScanned int) (Page, error
 	page := Page{Games: []Entry{}}
 	filter, err := q.clean(x.games.Names())
 	if err != nil {
-		return page, err
+		return Page{}, err
 	}
 	named, err := x.lookUp(ctx, filter, q.Search)
 	if err != nil {
-		return page, err
+		return Page{}, err
 	}
 	// A game found by its id or join code comes first on the first page, however old it is.
 	if named.ID != "" && q.Cursor == "" {
 		page.Games = append(page.Games, named)
 	}
-	part, scanned := domain.Fold(q.Search), 0
+	part := domain.Fold(q.Search)
+	scanned := 0
 	for l, err := range x.log.Matching(ctx, filter) {
 		if err != nil {
-			return page, err
+			return Page{}, err
 		}
 		entry := x.entryOf(l)
 		wanted := entry.ID != named.ID && strings.Contains(domain.Fold(entry.Name), part)
-		if scanned++; scanned > mostScanned || wanted && len(page.Games) == q.Limit {
+		scanned++
+		if scanned > mostScanned || wanted && len(page.Games) == q.Limit {
 			page.Next = strconv.FormatInt(l.Number+1, 10)
 			break
 		}
@@ -114,30 +117,38 @@ func (x *Index) list(ctx context.Context, q Query, mostScanned int) (Page, error
 
 // clean tidies the query, and returns the part of it that SQLite can answer.
 func (q *Query) clean(gameNames []string) (f eventstore.Filter, err error) {
-	if q.Search, err = domain.CleanLine("search", q.Search, MaxSearchLength); err != nil {
-		return f, err
+	q.Search, err = domain.CleanLine("search", q.Search, MaxSearchLength)
+	if err != nil {
+		return eventstore.Filter{}, err
 	}
 	if q.Limit == 0 {
 		q.Limit = defaultPageSize
 	} else if q.Limit < 0 || q.Limit > maxPageSize {
-		return f, domain.BadField("limit", "api.range", "Most", maxPageSize)
+		return eventstore.Filter{}, domain.BadField("limit", "api.range", "Most", maxPageSize)
 	}
 	if q.Cursor != "" {
-		if f.Below, err = strconv.ParseInt(q.Cursor, 10, 64); err != nil || f.Below < 1 {
-			return f, domain.BadField("cursor", "api.badCursor")
+		f.Below, err = strconv.ParseInt(q.Cursor, 10, 64)
+		if err != nil || f.Below < 1 {
+			return eventstore.Filter{}, domain.BadField("cursor", "api.badCursor")
 		}
 	}
-	if f.Kinds, err = choose("game", q.Game, gameNames); err != nil {
-		return f, err
+	f.Kinds, err = choose("game", q.Game, gameNames)
+	if err != nil {
+		return eventstore.Filter{}, err
 	}
-	if f.Endings, err = choose("state", q.State, states); err == nil && f.Endings[0] == Open {
+	f.Endings, err = choose("state", q.State, states)
+	if err != nil {
+		return eventstore.Filter{}, err
+	}
+	if f.Endings[0] == Open {
 		f.Endings[0] = ""
 	}
-	return f, err
+	return f, nil
 }
 
 func choose(field, typed string, all []string) ([]string, error) {
-	switch typed = strings.ToLower(strings.TrimSpace(typed)); {
+	typed = strings.ToLower(strings.TrimSpace(typed))
+	switch {
 	case typed == "":
 		return slices.Clone(all), nil
 	case slices.Contains(all, typed):
@@ -161,9 +172,16 @@ func (x *Index) lookUp(ctx context.Context, f eventstore.Filter, search string) 
 		return Entry{}, err
 	}
 	f.Below = 0
-	for _, f.ID = range slices.DeleteFunc(ids, func(id string) bool { return id == "" }) {
+	for _, id := range ids {
+		if id == "" {
+			continue
+		}
+		f.ID = id
 		for l, err := range x.log.Matching(ctx, f) {
-			return x.entryOf(l), err
+			if err != nil {
+				return Entry{}, err
+			}
+			return x.entryOf(l), nil
 		}
 	}
 	return Entry{}, nil
@@ -186,7 +204,10 @@ func (x *Index) latestWithCode(ctx context.Context, typed string) (string, error
 func (x *Index) Get(ctx context.Context, id string) (Entry, error) {
 	if id != "" {
 		for l, err := range x.log.Matching(ctx, eventstore.Filter{ID: id, Kinds: x.games.Names()}) {
-			return x.entryOf(l), err
+			if err != nil {
+				return Entry{}, err
+			}
+			return x.entryOf(l), nil
 		}
 	}
 	return Entry{}, fmt.Errorf("game %q is %w", id, eventstore.ErrNotFound)
@@ -218,8 +239,10 @@ func (x *Index) entryOf(l eventstore.Listing) Entry {
 		Name string `json:"name"`
 	}
 	_ = json.Unmarshal(l.Texts, &texts) // Without a name it is listed as erased, and verify reports any damage.
-	if e.Name = texts.Name; e.Name == "" {
-		e.Name, e.Erased = new(match.Match).Title(), true
+	e.Name = texts.Name
+	if e.Name == "" {
+		e.Name = new(match.Match).Title()
+		e.Erased = true
 	}
 	return e
 }

@@ -52,7 +52,8 @@ func (p *Pacer) Offer(f Frame) {
 func (p *Pacer) Prime(f Frame) {
 	p.mu.Lock()
 	if p.latest.Data == nil {
-		p.latest, p.sent = f, f
+		p.latest = f
+		p.sent = f
 	}
 	p.mu.Unlock()
 	p.Offer(f)
@@ -62,7 +63,8 @@ func (p *Pacer) Prime(f Frame) {
 func (p *Pacer) Rewind(f Frame) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.latest, p.sent = f, f
+	p.latest = f
+	p.sent = f
 }
 
 // Latest returns the newest frame, sent or not, if there is one.
@@ -93,6 +95,7 @@ func (p *Pacer) flush() {
 		p.timer.Reset(retryAfter)
 		return
 	}
-	p.sent, p.sentAt = p.latest, time.Now()
+	p.sent = p.latest
+	p.sentAt = time.Now()
 	p.timer.Reset(p.heartbeat)
 }

@@ -50,24 +50,32 @@ type Config struct {
 	// CredsFile holds a user's JWT and key.
 	CredsFile string
 	// CAFile vouches for the server, and CertFile and KeyFile for this client.
-	CAFile, CertFile, KeyFile string
+	CAFile   string
+	CertFile string
+	KeyFile  string
 }
 
 // connector keeps one connection to NATS at a time. It does not let the library
 // reconnect, so that anything which may have lost a message ends the connection.
 type connector struct {
-	url, prefix string
-	options     []nats.Option
-	log         *slog.Logger
+	url     string
+	prefix  string
+	options []nats.Option
+	log     *slog.Logger
 }
 
 var validPrefix = regexp.MustCompile(`^[\w-]+(\.[\w-]+)*$`)
 
 func newConnector(cfg Config, name string, log *slog.Logger) (*connector, error) {
-	c := &connector{url: cfg.URL, prefix: cmp.Or(cfg.Prefix, DefaultPrefix), log: log, options: []nats.Option{
-		nats.Name(name), nats.NoReconnect(), nats.Timeout(natsTimeout), nats.PingInterval(natsTimeout),
-		nats.FlusherTimeout(natsTimeout), nats.SkipHostLookup(),
-	}}
+	c := &connector{
+		url:    cfg.URL,
+		prefix: cmp.Or(cfg.Prefix, DefaultPrefix),
+		log:    log,
+		options: []nats.Option{
+			nats.Name(name), nats.NoReconnect(), nats.Timeout(natsTimeout), nats.PingInterval(natsTimeout),
+			nats.FlusherTimeout(natsTimeout), nats.SkipHostLookup(),
+		},
+	}
 	if !validPrefix.MatchString(c.prefix) {
 		return nil, fmt.Errorf("the NATS prefix %q may hold only letters, digits, - and _, with dots between its parts", c.prefix)
 	}
@@ -98,7 +106,8 @@ func newConnector(cfg Config, name string, log *slog.Logger) (*connector, error)
 }
 
 func malformed(server string) bool {
-	if server = strings.TrimSpace(server); !strings.Contains(server, "://") {
+	server = strings.TrimSpace(server)
+	if !strings.Contains(server, "://") {
 		server = "nats://" + server
 	}
 	u, err := url.Parse(server)

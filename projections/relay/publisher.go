@@ -163,8 +163,9 @@ func (p *Publisher) useConnection(ctx context.Context, conn *nats.Conn) (err err
 
 func (p *Publisher) message(f live.Frame) *nats.Msg {
 	return &nats.Msg{
-		Subject: p.connector.frameSubject(f.Topic), Data: f.DataAt(p.now()),
-		Header: nats.Header{versionHeader: {strconv.FormatInt(f.Version, 10)}, beatHeader: {f.Beat}},
+		Subject: p.connector.frameSubject(f.Topic),
+		Data:    f.DataAt(p.now()),
+		Header:  nats.Header{versionHeader: {strconv.FormatInt(f.Version, 10)}, beatHeader: {f.Beat}},
 	}
 }
 

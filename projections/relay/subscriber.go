@@ -89,16 +89,23 @@ func (s *Subscriber) useConnection(ctx context.Context, conn *nats.Conn) error {
 // catchUp whenever one may have been missed, and again until that reports success.
 // The topic must be a single token of a subject, without wildcards.
 func (s *Subscriber) Follow(ctx context.Context, topic string, sink live.Sink, catchUp func() bool) {
-	sub := subscription{subject: s.connector.frameSubject(topic), handle: func(msg *nats.Msg) {
-		if len(msg.Data) == 0 {
-			sink.Refresh([]string{topic})
-			return
-		}
-		if version, err := strconv.ParseInt(msg.Header.Get(versionHeader), 10, 64); err == nil {
-			s.received.Add(1)
-			sink.Publish(live.Frame{Mark: domain.Mark{Topic: topic, Version: version, Beat: msg.Header.Get(beatHeader)}, Data: msg.Data, At: s.now()})
-		}
-	}}
+	sub := subscription{
+		subject: s.connector.frameSubject(topic),
+		handle: func(msg *nats.Msg) {
+			if len(msg.Data) == 0 {
+				sink.Refresh([]string{topic})
+				return
+			}
+			if version, err := strconv.ParseInt(msg.Header.Get(versionHeader), 10, 64); err == nil {
+				s.received.Add(1)
+				sink.Publish(live.Frame{
+					Mark: domain.Mark{Topic: topic, Version: version, Beat: msg.Header.Get(beatHeader)},
+					Data: msg.Data,
+					At:   s.now(),
+				})
+			}
+		},
+	}
 	defer sub.end()
 	ticker := time.NewTicker(catchUpEvery)
 	defer ticker.Stop()
@@ -108,8 +115,10 @@ func (s *Subscriber) Follow(ctx context.Context, topic string, sink live.Sink, c
 		if current := s.stretch.Load(); current == nil || current != covered || time.Since(checkedAt) > recheckEvery {
 			// Subscribing comes first, or a frame could fall between the two.
 			subscribed := current != nil && sub.confirm(current.conn)
-			if covered = nil; catchUp() && subscribed {
-				covered, checkedAt = current, time.Now()
+			covered = nil
+			if catchUp() && subscribed {
+				covered = current
+				checkedAt = time.Now()
 			}
 		}
 		select {
@@ -135,7 +144,8 @@ func (s *subscription) confirm(conn *nats.Conn) bool {
 		if err != nil {
 			return false
 		}
-		s.conn, s.active = conn, active
+		s.conn = conn
+		s.active = active
 	}
 	return conn.FlushTimeout(silenceLimit) == nil
 }

@@ -20,10 +20,4 @@ func (h *History) Tell(e domain.Event, version int64) string { return h.tell(e, 
 func (l *Library) SetMaxBytes(n int) { l.maxBytes = n }
 
 // Cached lists the cached histories, the least recently read first.
-func (l *Library) Cached() []string {
-	var ids []string
-	for _, entry := range l.cache {
-		ids = append(ids, entry.stream.ID)
-	}
-	return ids
-}
+func (l *Library) Cached() []string { return l.cache.Keys() }

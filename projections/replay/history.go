@@ -210,7 +210,8 @@ func (h *History) Landmarks() []Landmark { return h.landmarks }
 // noteLandmark notes the latest step if it is a landmark.
 func (h *History) noteLandmark(event domain.Event) {
 	var label string
-	switch _, created := event.(*match.MatchCreated); {
+	_, created := event.(*match.MatchCreated)
+	switch {
 	case created:
 		label = "Lobby"
 	case h.ended == h.Versions():

@@ -14,6 +14,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/hashicorp/golang-lru/v2/simplelru"
+
 	"parlor/domain"
 	"parlor/domain/match"
 	"parlor/domain/room"
@@ -42,7 +44,7 @@ type Library struct {
 	maxBytes  int
 
 	mu    sync.Mutex
-	cache []*cacheEntry // least recently read first
+	cache *simplelru.LRU[string, *cacheEntry] // by stream
 }
 
 // cacheEntry holds one stream's history.
@@ -60,12 +62,14 @@ type cacheEntry struct {
 
 // New returns a library of the engine's log. The catalog has every kind of stream, and those with a narrator have a replay.
 func New(e *engine.Engine, catalog *engine.Catalog, narrators []Narrator) *Library {
+	cache, _ := simplelru.NewLRU[string, *cacheEntry](maxCached, nil) // It fails only for a size below 1.
 	return &Library{
 		engine:    e,
 		catalog:   catalog,
 		narrators: narrators,
 		loading:   make(chan struct{}, maxLoading),
 		maxBytes:  maxCachedBytes,
+		cache:     cache,
 	}
 }
 
@@ -89,6 +93,19 @@ func (l *Library) Read(ctx context.Context, id string, viewer domain.Viewer, rea
 		return err
 	}
 	return read(entry.history)
+}
+
+// Read is Library.Read for a function that makes a value of the history.
+func Read[T any](ctx context.Context, l *Library, id string, viewer domain.Viewer, read func(*History) (T, error)) (T, error) {
+	var value T
+	err := l.Read(ctx, id, viewer, func(h *History) (err error) {
+		value, err = read(h)
+		return err
+	})
+	if err != nil {
+		return *new(T), err
+	}
+	return value, nil
 }
 
 func mayRead(game domain.Aggregate, viewer domain.Viewer) error {
@@ -124,7 +141,7 @@ func (l *Library) entryFor(ctx context.Context, id string, viewer domain.Viewer)
 	}
 	narrator := l.narrators[i]
 	l.mu.Lock()
-	cached := slices.ContainsFunc(l.cache, hasID(id))
+	cached := l.cache.Contains(id)
 	l.mu.Unlock()
 	// Check access against the live room first, so that strangers cannot fill the cache.
 	if !cached && !viewer.Admin {
@@ -135,17 +152,13 @@ func (l *Library) entryFor(ctx context.Context, id string, viewer domain.Viewer)
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	entry := &cacheEntry{stream: stream, narrator: narrator, lock: make(chan struct{}, 1)}
-	if i := slices.IndexFunc(l.cache, hasID(id)); i >= 0 {
-		entry = l.cache[i]
-		l.cache = slices.Delete(l.cache, i, i+1)
+	entry, ok := l.cache.Get(id)
+	if !ok {
+		entry = &cacheEntry{stream: stream, narrator: narrator, lock: make(chan struct{}, 1)}
+		l.cache.Add(id, entry)
 	}
-	entry.readAt, l.cache = l.engine.Now(), append(l.cache, entry)
+	entry.readAt = l.engine.Now()
 	return entry, nil
-}
-
-func hasID(id string) func(*cacheEntry) bool {
-	return func(entry *cacheEntry) bool { return entry.stream.ID == id }
 }
 
 // refresh brings a history up to the last commit. The caller holds the entry's lock.
@@ -183,16 +196,17 @@ func (l *Library) refresh(ctx context.Context, entry *cacheEntry) (err error) {
 func (l *Library) evict(entry *cacheEntry) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if entry.bytes = 0; entry.history != nil {
+	entry.bytes = 0
+	if entry.history != nil {
 		entry.bytes = entry.history.bytes
 	}
 	total := 0
-	for _, entry := range l.cache {
-		total += entry.bytes
+	for _, cached := range l.cache.Values() {
+		total += cached.bytes
 	}
-	for len(l.cache) > maxCached || len(l.cache) > 1 && total > l.maxBytes {
-		total -= l.cache[0].bytes
-		l.cache = slices.Delete(l.cache, 0, 1)
+	for l.cache.Len() > 1 && total > l.maxBytes {
+		_, oldest, _ := l.cache.RemoveOldest()
+		total -= oldest.bytes
 	}
 }
 
@@ -200,15 +214,21 @@ func (l *Library) evict(entry *cacheEntry) {
 // by itself, so this only saves the erased texts from lingering until then.
 func (l *Library) Forget(roomID string) {
 	parent := room.StreamID(roomID)
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.cache = slices.DeleteFunc(l.cache, func(entry *cacheEntry) bool { return entry.stream.Parent == parent })
+	l.drop(func(entry *cacheEntry) bool { return entry.stream.Parent == parent })
 }
 
 // Sweep drops the histories that have not been read for cacheLife.
 func (l *Library) Sweep() {
+	now := l.engine.Now()
+	l.drop(func(entry *cacheEntry) bool { return now.Sub(entry.readAt).Abs() >= cacheLife })
+}
+
+func (l *Library) drop(unwanted func(*cacheEntry) bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	now := l.engine.Now()
-	l.cache = slices.DeleteFunc(l.cache, func(entry *cacheEntry) bool { return now.Sub(entry.readAt).Abs() >= cacheLife })
+	for _, entry := range l.cache.Values() {
+		if unwanted(entry) {
+			l.cache.Remove(entry.stream.ID)
+		}
+	}
 }

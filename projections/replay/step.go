@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"iter"
+	"math"
 	"time"
 
 	"parlor/domain"
@@ -27,53 +28,76 @@ func (h *History) Step(version int64) (Step, error) {
 	}
 	version = max(version, h.first)
 	f := h.FactAt(version)
-	step := Step{Version: version, Type: f.Event.EventType(), At: f.At(), Data: json.RawMessage("{}"), Sentence: h.Sentence(version)}
+	step := Step{
+		Version:  version,
+		Type:     f.Event.EventType(),
+		At:       f.At(),
+		Data:     json.RawMessage("{}"),
+		Sentence: h.Sentence(version),
+	}
 	shown, ok := h.present.Disclose(f.Event)
-	if step.Withheld = !ok; step.Withheld {
+	step.Withheld = !ok
+	if step.Withheld {
 		return step, nil
 	}
 	encode := h.narrator.Encode
 	if encode == nil {
 		encode = EncodeEvent
 	}
-	var err error
-	step.Data, err = encode(shown)
-	return step, err
+	data, err := encode(shown)
+	if err != nil {
+		return Step{}, err
+	}
+	step.Data = data
+	return step, nil
 }
 
 // Steps yields a stream's events after a version, up to its last when the call
 // began. It reads a page at a time, so a slow client holds nothing up. An error
 // is the last thing yielded.
 func (l *Library) Steps(ctx context.Context, id string, viewer domain.Viewer, after int64) iter.Seq2[Step, error] {
-	const pageSize = 1000
 	return func(yield func(Step, error) bool) {
-		var page []Step
-		for next, last := max(0, after), int64(-1); last < 0 || next < last; page = page[:0] {
-			err := l.Read(ctx, id, viewer, func(h *History) error {
-				if last < 0 {
-					last = h.Versions()
-					next = max(next, h.first-1)
-				}
-				for ; next < last && len(page) < pageSize; next++ {
-					step, err := h.Step(next + 1)
-					if err != nil {
-						return err
-					}
-					page = append(page, step)
-				}
-				return nil
-			})
+		page := stepPage{through: after, last: math.MaxInt64}
+		for {
+			next, err := Read(ctx, l, id, viewer, page.next)
 			if err != nil {
 				yield(Step{}, err)
 				return
 			}
-			for _, step := range page {
+			page = next
+			for _, step := range page.steps {
 				if !yield(step, nil) {
 					return
 				}
 			}
+			if page.through >= page.last {
+				return
+			}
 		}
 	}
+}
+
+// stepPage is some of the steps that Steps yields.
+type stepPage struct {
+	steps []Step
+	// through is the version that the page reaches, and last the one that all pages will.
+	through int64
+	last    int64
+}
+
+// next reads the page that follows.
+func (p stepPage) next(h *History) (stepPage, error) {
+	const pageSize = 1000
+	page := stepPage{through: max(p.through, h.first-1), last: min(p.last, h.Versions())}
+	for page.through < page.last && len(page.steps) < pageSize {
+		page.through++
+		step, err := h.Step(page.through)
+		if err != nil {
+			return stepPage{}, err
+		}
+		page.steps = append(page.steps, step)
+	}
+	return page, nil
 }
 
 // EncodeEvent adds to a disclosed event's JSON the texts that the vault holds for it.

@@ -63,7 +63,8 @@ func escapeFormulas(cell string) string {
 	var safe strings.Builder
 	for more := true; more; {
 		end = strings.IndexAny(cell, otherBreaks) + 1
-		if more = end > 0; !more {
+		more = end > 0
+		if !more {
 			end = len(cell)
 		}
 		if isFormula(cell[:end]) {

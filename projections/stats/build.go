@@ -129,7 +129,7 @@ func (b *builder) applyOne(w *Write, t Trigger, rec eventstore.Record) {
 
 // Decode returns the event of a record, or nil after a failure.
 func (w *Write) Decode(kind string, rec eventstore.Record) domain.Event {
-	e, err := w.schema.catalog.Decode(kind, rec)
+	e, err := w.builder.schema.catalog.Decode(kind, rec)
 	if w.Fail(err) {
 		return nil
 	}

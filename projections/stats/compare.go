@@ -119,7 +119,9 @@ func compareTable(ctx context.Context, t Table, keptDB, freshDB *sql.DB) error {
 		defer rows.Close()
 		sides[i] = cursor{rows, make([]string, len(t.Columns))}
 	}
-	for kept, fresh := &sides[0], &sides[1]; ; {
+	kept := &sides[0]
+	fresh := &sides[1]
+	for {
 		if err := errors.Join(kept.next(), fresh.next()); err != nil || kept.row == nil && fresh.row == nil {
 			return err
 		}

@@ -61,7 +61,8 @@ func openFile(ctx context.Context, path string, schema *Schema) (*file, error) {
 	if errors.Is(err, os.ErrNotExist) {
 		// Made here, because SQLite would let other users read it. A leftover
 		// write-ahead log belongs to some earlier file.
-		if err = errors.Join(removeFile(path), os.WriteFile(filepath.Clean(path), nil, 0o600)); err == nil {
+		err = errors.Join(removeFile(path), os.WriteFile(filepath.Clean(path), nil, 0o600))
+		if err == nil {
 			identity, err = os.Stat(path)
 		}
 	}
@@ -74,7 +75,8 @@ func openFile(ctx context.Context, path string, schema *Schema) (*file, error) {
 	}
 	db.SetMaxOpenConns(1)
 	var objects int
-	if err = db.QueryRowContext(ctx, "SELECT count(*) FROM sqlite_schema").Scan(&objects); err == nil && objects == 0 {
+	err = db.QueryRowContext(ctx, "SELECT count(*) FROM sqlite_schema").Scan(&objects)
+	if err == nil && objects == 0 {
 		_, err = db.ExecContext(ctx, "BEGIN;"+schema.SQL()+"COMMIT")
 	}
 	if err != nil {

@@ -70,7 +70,7 @@ func (w *Write) foldOf(id string) (*engine.Fold, error) {
 			return nil, err
 		}
 	}
-	fold, err := w.schema.catalog.Fold(w.Ctx, w.Log, id)
+	fold, err := w.builder.schema.catalog.Fold(w.Ctx, w.Log, id)
 	if err != nil {
 		return nil, err
 	}
@@ -110,7 +110,8 @@ func (s Source) recordMatch(w *Write, finish eventstore.Record) {
 		return
 	}
 	game.Finish()
-	bots, latecomers := 0, 0
+	bots := 0
+	latecomers := 0
 	for _, seat := range m.Match.Seats {
 		if seat.Late {
 			latecomers++

@@ -126,8 +126,11 @@ func (p *Projector) Suspect(err error) {
 // Wake says that the log has grown to head. It never blocks, so the engine can
 // call it on its loop.
 func (p *Projector) Wake(head int64) {
-	for known := p.head.Load(); head > known && !p.head.CompareAndSwap(known, head); {
-		known = p.head.Load()
+	for {
+		known := p.head.Load()
+		if head <= known || p.head.CompareAndSwap(known, head) {
+			break
+		}
 	}
 	select {
 	case p.wake <- struct{}{}:
@@ -166,7 +169,8 @@ func (p *Projector) Wait(ctx context.Context) error {
 func (p *Projector) Run(ctx context.Context) {
 	defer close(p.stopped)
 	var waiter chan error
-	for backoff := minInterval; ctx.Err() == nil; {
+	backoff := minInterval
+	for ctx.Err() == nil {
 		err := p.repairing(ctx, p.pass)
 		if waiter != nil {
 			waiter <- err
@@ -177,7 +181,8 @@ func (p *Projector) Run(ctx context.Context) {
 			backoff = min(2*backoff, maxBackoff)
 			p.logger.Error("cannot update the statistics; games are not affected", "error", err, "retryIn", backoff)
 		}
-		if waiter = p.sleep(ctx, backoff, nil); waiter == nil {
+		waiter = p.sleep(ctx, backoff, nil)
+		if waiter == nil {
 			waiter = p.sleep(ctx, maxInterval, p.wake)
 		}
 	}
@@ -218,7 +223,8 @@ func (p *Projector) repairing(ctx context.Context, step func(context.Context) er
 
 func (p *Projector) closeBuilder() error {
 	b := p.builder
-	if p.builder = nil; b == nil {
+	p.builder = nil
+	if b == nil {
 		return nil
 	}
 	return b.db.Close()
@@ -226,12 +232,14 @@ func (p *Projector) closeBuilder() error {
 
 func (p *Projector) open(ctx context.Context) (err error) {
 	if p.builder == nil {
-		if p.builder, err = openBuilder(ctx, p.path, p.schema, p.log); err != nil {
+		p.builder, err = openBuilder(ctx, p.path, p.schema, p.log)
+		if err != nil {
 			return err
 		}
 		p.updateStatus()
 	}
-	if err = p.builder.inPlace(); err != nil {
+	err = p.builder.inPlace()
+	if err != nil {
 		_ = p.closeBuilder() // Even a fresh file must be opened again.
 	}
 	return err
@@ -251,7 +259,8 @@ func (p *Projector) pass(ctx context.Context) error {
 	if err := p.open(ctx); err != nil {
 		return err
 	}
-	if p.suspect.Swap(false) {
+	suspect := p.suspect.Swap(false)
+	if suspect {
 		if err := p.builder.inspect(ctx); err != nil {
 			return err
 		}

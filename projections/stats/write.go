@@ -13,14 +13,14 @@ import (
 )
 
 // Write is one transaction. It does nothing more after its first error, which
-// commit returns.
+// is kept in Err.
 type Write struct {
 	Ctx context.Context
 	Tx  *sql.Tx
 	Log *eventstore.Reader
 	Err error
 
-	*builder
+	builder    *builder
 	statements map[string]*sql.Stmt
 	// fold is the match that was read last. It ends with the transaction, because its room holds names.
 	fold *engine.Fold
@@ -35,13 +35,13 @@ func (b *builder) begin(ctx context.Context) (*Write, error) {
 }
 
 // Changed notes that an event has changed rows which pages cache. It moves Status.Revision.
-func (w *Write) Changed(rec eventstore.Record) { w.changedAt = rec.Position }
+func (w *Write) Changed(rec eventstore.Record) { w.builder.changedAt = rec.Position }
 
 // RowsErased has the file scrubbed of rows that were deleted from an erasable table.
-func (w *Write) RowsErased() { w.needsRewrite = true }
+func (w *Write) RowsErased() { w.builder.needsRewrite = true }
 
 // ValuesErased has the write-ahead log scrubbed of values that were overwritten.
-func (w *Write) ValuesErased() { w.needsTruncate = true }
+func (w *Write) ValuesErased() { w.builder.needsTruncate = true }
 
 // Fail keeps the first error, and reports whether there is one.
 func (w *Write) Fail(err error) bool {

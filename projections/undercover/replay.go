@@ -27,7 +27,8 @@ var narrator = replay.Narrator{
 	Screen: func(game domain.Aggregate, at time.Time) domain.View {
 		// Ask as the admin, because an erasure wipes the projector's token.
 		v := game.View(domain.Viewer{Admin: true}, at).(undercover.View)
-		v.Host, v.Code = nil, ""
+		v.Host = nil
+		v.Code = ""
 		return v
 	},
 }
@@ -94,7 +95,10 @@ func tell(h *replay.History, event domain.Event, _ int64) string {
 }
 
 // sides are the roles in the words of the game's pages.
-var sides = map[undercover.Role]struct{ word, player string }{
+var sides = map[undercover.Role]struct {
+	word   string
+	player string
+}{
 	undercover.Normal:     {"majority's", "in the majority"},
 	undercover.Undercover: {"undercover", "undercover"},
 	undercover.White:      {"", "Mr. White"},
@@ -217,7 +221,8 @@ func Rounds(h *replay.History) []Round {
 	}
 	var rounds []Round
 	var votes []Vote
-	deal, now := 0, new(Round)
+	deal := 0
+	now := new(Round)
 	for version, f := range h.Facts() {
 		shown, _ := h.Disclose(f.Event)
 		switch e := shown.(type) {
@@ -238,7 +243,10 @@ func Rounds(h *replay.History) []Round {
 		case *undercover.VoteCast:
 			votes = append(votes, Vote{Version: version, Name: h.Name(e.Player), Target: h.Name(e.Target)})
 		case *undercover.BallotClosed:
-			now.Ballots = append(now.Ballots, Ballot{Note: replay.Note{Version: version, Sentence: tellBallot(h, e)}, Votes: votes})
+			now.Ballots = append(now.Ballots, Ballot{
+				Note:  replay.Note{Version: version, Sentence: tellBallot(h, e)},
+				Votes: votes,
+			})
 		case *undercover.RoundClosed:
 			now.Result = &replay.Note{Version: version, Sentence: tellRound(h, e)}
 		case *undercover.GuessMade, *undercover.GuessMissed:

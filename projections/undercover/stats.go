@@ -32,16 +32,17 @@ type recorder struct {
 }
 
 type deal struct {
-	undercovers, rounds int
-	white               bool
-	guess               undercover.GuessResult
-	order               []string
-	lookedAgain         map[string]int
-	words               undercover.WordsChosen
-	roles               map[string]undercover.Role
-	outRound            map[string]int
-	open                ballot
-	closed              []ballot
+	undercovers int
+	rounds      int
+	white       bool
+	guess       undercover.GuessResult
+	order       []string
+	lookedAgain map[string]int
+	words       undercover.WordsChosen
+	roles       map[string]undercover.Role
+	outRound    map[string]int
+	open        ballot
+	closed      []ballot
 	// seats are those that were dealt. Someone who goes and comes back has another by the end.
 	seats map[string]*match.Seat
 }
@@ -50,10 +51,11 @@ type deal struct {
 func (d *deal) seatOf(player string) int { return d.seats[player].Index + 1 }
 
 type ballot struct {
-	round, number int
-	openedAt      time.Time
-	votes         []timedVote
-	out           string
+	round    int
+	number   int
+	openedAt time.Time
+	votes    []timedVote
+	out      string
 }
 
 type timedVote struct {
@@ -68,9 +70,13 @@ func (s *recorder) See(event domain.Event, at time.Time) {
 		s.settings = e.Settings
 	case *undercover.DealOpened:
 		*d = deal{
-			undercovers: e.Undercovers, white: e.White, order: e.Order,
-			roles: map[string]undercover.Role{}, outRound: map[string]int{}, lookedAgain: map[string]int{},
-			seats: map[string]*match.Seat{},
+			undercovers: e.Undercovers,
+			white:       e.White,
+			order:       e.Order,
+			roles:       map[string]undercover.Role{},
+			outRound:    map[string]int{},
+			lookedAgain: map[string]int{},
+			seats:       map[string]*match.Seat{},
 		}
 	case *undercover.WordsChosen:
 		d.words = *e
@@ -93,14 +99,16 @@ func (s *recorder) See(event domain.Event, at time.Time) {
 	case *undercover.GuessAsked:
 		d.guess = undercover.Missed
 	case *undercover.GuessMade:
-		if d.guess = undercover.Wrong; e.Right {
+		d.guess = undercover.Wrong
+		if e.Right {
 			d.guess = undercover.Right
 		}
 	case *undercover.BallotClosed, *undercover.VoteCalled:
 		d.closed = append(d.closed, d.open)
 	case *undercover.RoundClosed:
 		if e.Out != "" {
-			d.outRound[e.Out], d.closed[len(d.closed)-1].out = e.Round, e.Out
+			d.outRound[e.Out] = e.Round
+			d.closed[len(d.closed)-1].out = e.Out
 		}
 	case *undercover.MatchFinished:
 		s.end = *e
@@ -108,7 +116,8 @@ func (s *recorder) See(event domain.Event, at time.Time) {
 }
 
 func (s *recorder) Finish() {
-	d, winner := s.deal, stats.OrNull(string(s.end.Winner))
+	d := s.deal
+	winner := stats.OrNull(string(s.end.Winner))
 	judged := d.words.Deck == ""
 	s.Rounds = d.rounds
 	s.Values = map[string]any{
@@ -124,7 +133,11 @@ func (s *recorder) Finish() {
 	for _, seat := range s.Match.Seats {
 		if d.seats[seat.ID] == seat {
 			s.Players = append(s.Players, seat)
-			s.InsertStanding(seat, stats.Standing{Role: string(d.roles[seat.ID]), OutRound: d.outRound[seat.ID], Won: slices.Contains(s.end.Winners, seat.ID)})
+			s.InsertStanding(seat, stats.Standing{
+				Role:     string(d.roles[seat.ID]),
+				OutRound: d.outRound[seat.ID],
+				Won:      slices.Contains(s.end.Winners, seat.ID),
+			})
 			s.Insert("speakers", s.No, d.seatOf(seat.ID), slices.Index(d.order, seat.ID)+1, d.lookedAgain[seat.ID])
 		}
 	}

@@ -6,8 +6,9 @@ const boardSize = 10
 // Board is a leaderboard. Deleted accounts are on none.
 type Board struct {
 	// ID names the board, and Unit what its values count.
-	ID, Unit string
-	Entries  []Entry
+	ID      string
+	Unit    string
+	Entries []Entry
 }
 
 // Entry is a place on a board. Equal values share a rank. It has no name,
@@ -19,7 +20,11 @@ type Entry struct {
 }
 
 // boards each select player_id and value.
-var boards = []struct{ id, unit, query string }{
+var boards = []struct {
+	id    string
+	unit  string
+	query string
+}{
 	{"earners", "earned", "SELECT player_id, points AS value FROM streaks"},
 	{"season", "earned", `SELECT player_id, sum(points) AS value FROM votes
 		WHERE day >= (SELECT first_day FROM seasons ORDER BY season DESC LIMIT 1) GROUP BY 1`},

@@ -89,7 +89,8 @@ func publicParts(counts []int) []Part {
 	var parts []Part
 	total := 0
 	for shape, n := range counts {
-		if total += n; n > 0 {
+		total += n
+		if n > 0 {
 			parts = append(parts, Part{domain.Shapes[shape], n})
 		}
 	}
@@ -134,7 +135,8 @@ func staying(people []person) Finding {
 	var afterWin, afterLoss, differences []float64
 	for _, p := range people {
 		if p.afterWin.days > 0 && p.afterLoss.days > 0 {
-			afterWin, afterLoss = append(afterWin, p.afterWin.share()), append(afterLoss, p.afterLoss.share())
+			afterWin = append(afterWin, p.afterWin.share())
+			afterLoss = append(afterLoss, p.afterLoss.share())
 			differences = append(differences, p.afterWin.share()-p.afterLoss.share())
 		}
 	}

@@ -29,10 +29,14 @@ type person struct {
 	shapes [3]int
 	points int
 	// afterWin and afterLoss count their votes on the day after a win or a loss.
-	afterWin, afterLoss followUps
+	afterWin  followUps
+	afterLoss followUps
 }
 
-type followUps struct{ days, stayed int }
+type followUps struct {
+	days   int
+	stayed int
+}
 
 func (f followUps) share() float64 { return float64(f.stayed) / float64(f.days) }
 
@@ -77,8 +81,9 @@ type Finding struct {
 	CorrectedP float64
 	// Trait, Answer and Shape are the headline's facts, for wording it in any language:
 	// the question (none for Staying), and the answer and the shape that stand out, if any.
-	Trait, Answer string
-	Shape         domain.Shape
+	Trait  string
+	Answer string
+	Shape  domain.Shape
 }
 
 // Group is the people who gave one answer.
@@ -109,7 +114,8 @@ func correlate(people []person) []Finding {
 	var p []float64
 	for i := range findings {
 		if f := &findings[i]; f.N > 0 {
-			tested, p = append(tested, f), append(p, f.P)
+			tested = append(tested, f)
+			p = append(p, f.P)
 		} else {
 			f.Verdict = TooFew
 			f.P = 1

@@ -37,19 +37,24 @@ type History struct {
 
 // Day is a closed day.
 type Day struct {
-	Number, Season int
-	Date           string
-	Votes, Points  democracy.Tally
-	Winner         domain.Shape
-	Missed         bool
+	Number int
+	Season int
+	Date   string
+	Votes  democracy.Tally
+	Points democracy.Tally
+	Winner domain.Shape
+	Missed bool
 }
 
 // Season is a season that has had a close. Winner is 1 or 2, or 0 while it runs.
 type Season struct {
-	Number, FirstDay, LastDay int
-	Teams                     [2]string
-	Scores                    [2]int
-	Target, Winner            int
+	Number   int
+	FirstDay int
+	LastDay  int
+	Teams    [2]string
+	Scores   [2]int
+	Target   int
+	Winner   int
 	// LastFullDay is the last day that closed in it, or else LastDay.
 	LastFullDay int
 }

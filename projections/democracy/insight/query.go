@@ -19,14 +19,16 @@ func list[T any](r *querier, fields func(*T) []any, query string, args ...any) [
 		return nil
 	}
 	rows, err := r.tx.QueryContext(r.ctx, query, args...)
-	if r.err = err; err != nil {
+	r.err = err
+	if err != nil {
 		return nil
 	}
 	defer rows.Close()
 	var all []T
 	for rows.Next() {
 		var row T
-		if r.err = rows.Scan(fields(&row)...); r.err != nil {
+		r.err = rows.Scan(fields(&row)...)
+		if r.err != nil {
 			return nil
 		}
 		all = append(all, row)

@@ -12,8 +12,11 @@ import (
 type Report struct {
 	// Days, Voters, Votes, Points and Wins are over all closed days. Wins
 	// counts the days that each shape won.
-	Days, Voters        int
-	Votes, Points, Wins democracy.Tally
+	Days   int
+	Voters int
+	Votes  democracy.Tally
+	Points democracy.Tally
+	Wins   democracy.Tally
 	// Hours counts the votes of the last WindowDays by the voter's weekday, from
 	// Monday, and hour. A cell with fewer than MinGroup people in it is 0.
 	Hours    [7][24]int
@@ -30,7 +33,11 @@ func ReadReport(ctx context.Context, tx *sql.Tx) (Report, error) {
 	}, `SELECT count(*), (SELECT count(*) FROM streaks), sum(rock), sum(paper), sum(scissors),
 		sum(rock * rock_points), sum(paper * paper_points), sum(scissors * scissors_points),
 		sum(winner IS 'rock'), sum(winner IS 'paper'), sum(winner IS 'scissors') FROM days HAVING count(*) > 0`)
-	type cell struct{ weekday, hour, votes int }
+	type cell struct {
+		weekday int
+		hour    int
+		votes   int
+	}
 	for _, c := range list(r, func(c *cell) []any { return []any{&c.weekday, &c.hour, &c.votes} },
 		`SELECT weekday, local_hour, count(*) FROM votes WHERE day > ? AND weekday BETWEEN 1 AND 7 AND local_hour BETWEEN 0 AND 23
 		GROUP BY 1, 2 HAVING count(DISTINCT player_id) >= ?`, report.Days-WindowDays, MinGroup) {

@@ -27,7 +27,8 @@ type Test struct {
 
 // sizeWord names an effect by Cohen's conventional thresholds.
 func sizeWord(effect, small, medium, large float64) string {
-	switch effect = math.Abs(effect); {
+	effect = math.Abs(effect)
+	switch {
 	case effect >= large:
 		return "large"
 	case effect >= medium:
@@ -42,7 +43,8 @@ func sizeWord(effect, small, medium, large float64) string {
 type crosstab [][]int
 
 func (c crosstab) margins() (rows, columns []int, n int) {
-	rows, columns = make([]int, len(c)), make([]int, len(c[0]))
+	rows = make([]int, len(c))
+	columns = make([]int, len(c[0]))
 	for i, row := range c {
 		for j, count := range row {
 			rows[i] += count
@@ -57,7 +59,8 @@ func (c crosstab) margins() (rows, columns []int, n int) {
 // an expected count under 1, or over a fifth of them under 5.
 func (c crosstab) chiSquare() (statistic float64, sparse bool) {
 	rows, columns, n := c.margins()
-	cells, small := 0, 0
+	cells := 0
+	small := 0
 	for i, row := range c {
 		for j, count := range row {
 			expected := float64(rows[i]) * float64(columns[j]) / float64(n)
@@ -88,7 +91,8 @@ func independence(c crosstab) Test {
 	t.Effect = math.Sqrt(t.Statistic / float64(n*(min(len(c), used)-1)))
 	t.Size = sizeWord(t.Effect, 0.1, 0.3, 0.5)
 	if sparse {
-		t.Method, t.P = "permutation test, as some counts are small", c.shuffledP(t.Statistic)
+		t.Method = "permutation test, as some counts are small"
+		t.P = c.shuffledP(t.Statistic)
 	} else {
 		t.P = distuv.ChiSquared{K: float64((len(c) - 1) * (used - 1))}.Survival(t.Statistic)
 	}
@@ -116,7 +120,8 @@ func (c crosstab) shuffledP(observed float64) float64 {
 	hits := 0
 	for shuffle := 1; shuffle <= maxShuffles; shuffle++ {
 		// The largest row starts with everyone, and the others draw from it.
-		pool, left := dealt[largest], n
+		pool := dealt[largest]
+		left := n
 		copy(pool, columns)
 		for i, size := range rows {
 			if i == largest {
@@ -124,7 +129,8 @@ func (c crosstab) shuffledP(observed float64) float64 {
 			}
 			clear(dealt[i])
 			for range size {
-				j, pick := 0, random.IntN(left)
+				j := 0
+				pick := random.IntN(left)
 				for ; pick >= pool[j]; j++ {
 					pick -= pool[j]
 				}
@@ -134,7 +140,8 @@ func (c crosstab) shuffledP(observed float64) float64 {
 			}
 		}
 		if statistic, _ := dealt.chiSquare(); statistic >= observed-1e-9 {
-			if hits++; hits == enoughHits {
+			hits++
+			if hits == enoughHits {
 				return enoughHits / float64(shuffle)
 			}
 		}
@@ -184,7 +191,10 @@ func pairedT(differences []float64) Test {
 	if deviation < 1e-12 {
 		// Without any spread t would be infinite, however few people there are.
 		if math.Abs(mean) > 1e-12 {
-			t.Method, t.EffectName, t.Effect, t.P = "sign test", "difference in share", mean, math.Pow(0.5, n-1)
+			t.Method = "sign test"
+			t.EffectName = "difference in share"
+			t.Effect = mean
+			t.P = math.Pow(0.5, n-1)
 			t.Size = sizeWord(mean, 0.1, 0.25, 0.4)
 		}
 		return t

@@ -10,7 +10,8 @@ import (
 // trait is a profile question that is compared with play.
 type trait struct {
 	// id is its name in a Finding, and column in the players table.
-	id, column string
+	id     string
+	column string
 }
 
 var traits = [...]trait{

@@ -31,8 +31,9 @@ const (
 // ACME is how certificates are got from an authority. Without Domains none are.
 type ACME struct {
 	// Domains are in lower-case ASCII. Links start with the first.
-	Domains          []string
-	Email, Directory string
+	Domains   []string
+	Email     string
+	Directory string
 	// CAFile, if set, has the roots that vouch for the Directory.
 	CAFile string
 	// RedirectAddr is where plain HTTP is sent on to HTTPS.
@@ -53,19 +54,31 @@ func (a *App) useACME() (*autocert.Manager, error) {
 	client := &acme.Client{DirectoryURL: o.ACME.Directory}
 	if o.ACME.CAFile != "" {
 		roots := x509.NewCertPool()
-		if pem, err := os.ReadFile(o.ACME.CAFile); err != nil {
+		pem, err := os.ReadFile(o.ACME.CAFile)
+		if err != nil {
 			return nil, fmt.Errorf("--acme-ca: %w", err)
-		} else if !roots.AppendCertsFromPEM(pem) {
+		}
+		if !roots.AppendCertsFromPEM(pem) {
 			return nil, fmt.Errorf("--acme-ca: %s has no PEM certificate", o.ACME.CAFile)
 		}
-		client.HTTPClient = &http.Client{Transport: &http.Transport{TLSClientConfig: &tls.Config{RootCAs: roots}, DisableKeepAlives: true}}
+		client.HTTPClient = &http.Client{Transport: &http.Transport{
+			TLSClientConfig:   &tls.Config{RootCAs: roots},
+			DisableKeepAlives: true,
+		}}
 	}
 	manager := &autocert.Manager{
-		Prompt: autocert.AcceptTOS, Email: o.ACME.Email, Client: client,
-		HostPolicy: autocert.HostWhitelist(o.ACME.Domains...), Cache: autocert.DirCache(cache),
+		Prompt:     autocert.AcceptTOS,
+		Email:      o.ACME.Email,
+		Client:     client,
+		HostPolicy: autocert.HostWhitelist(o.ACME.Domains...),
+		Cache:      autocert.DirCache(cache),
 	}
 	// net/http adds the protocols that it speaks.
-	a.tls = &tls.Config{MinVersion: tls.VersionTLS12, GetCertificate: manager.GetCertificate, NextProtos: []string{acme.ALPNProto}}
+	a.tls = &tls.Config{
+		MinVersion:     tls.VersionTLS12,
+		GetCertificate: manager.GetCertificate,
+		NextProtos:     []string{acme.ALPNProto},
+	}
 	return manager, nil
 }
 
@@ -88,7 +101,8 @@ func (a *App) startACME(ctx context.Context, public net.Addr) error {
 		return err
 	}
 	o := &a.Options
-	if _, port, _ := net.SplitHostPort(public.String()); o.BaseURL == nil {
+	if o.BaseURL == nil {
+		_, port, _ := net.SplitHostPort(public.String())
 		o.BaseURL = &url.URL{Scheme: "https", Host: strings.TrimSuffix(net.JoinHostPort(o.ACME.Domains[0], port), ":443")}
 	}
 	plain, err := a.bind(ctx, o.ACME.RedirectAddr)
@@ -100,13 +114,17 @@ func (a *App) startACME(ctx context.Context, public net.Addr) error {
 	server.SetKeepAlivesEnabled(false)
 	// Its connections are open files too.
 	share := max(1, min(maxRedirectConnections, a.Budget.Streams/16))
-	a.Budget.Connections, a.Budget.Streams = a.Budget.Connections-share, a.Budget.Streams-share
+	a.Budget.Connections -= share
+	a.Budget.Streams -= share
 	go func() { a.failed <- server.Serve(netutil.LimitListener(plain, share)) }()
 	a.OnStop(server.Close)
 
 	// A stop does not wait for this, as a call to the authority cannot be cancelled.
 	watching, cancel := context.WithCancel(context.WithoutCancel(ctx))
-	a.OnStop(func() error { cancel(); return nil })
+	a.OnStop(func() error {
+		cancel()
+		return nil
+	})
 	var expiry atomic.Int64
 	a.Metrics.Gauge("parlor_certificate_expiry_timestamp_seconds", "When the first automatic certificate expires, or 0 while one is missing.",
 		func() int { return int(expiry.Load()) })
@@ -126,7 +144,9 @@ func (a *App) startACME(ctx context.Context, public net.Addr) error {
 func redirectTo(site url.URL) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		target := site
-		target.Path, target.RawPath, target.RawQuery = r.URL.Path, r.URL.RawPath, r.URL.RawQuery
+		target.Path = r.URL.Path
+		target.RawPath = r.URL.RawPath
+		target.RawQuery = r.URL.RawQuery
 		http.Redirect(w, r, target.String(), http.StatusPermanentRedirect)
 	})
 }
@@ -137,7 +157,8 @@ func (a *App) checkCertificates(manager *autocert.Manager, announce bool) (earli
 	for i, domain := range a.Options.ACME.Domains {
 		var expiry int64
 		got, err := manager.GetCertificate(&tls.ClientHelloInfo{
-			ServerName: domain, CipherSuites: []uint16{tls.TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256}, // Browsers take ECDSA.
+			ServerName:   domain,
+			CipherSuites: []uint16{tls.TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256}, // Browsers take ECDSA.
 		})
 		if err == nil {
 			expiry = got.Leaf.NotAfter.Unix()

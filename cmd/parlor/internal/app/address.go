@@ -36,7 +36,8 @@ func lanAddress() (best netip.Addr, found bool) {
 			prefix, err := netip.ParsePrefix(a.String())
 			addr := prefix.Addr()
 			if err == nil && face.Flags&net.FlagRunning != 0 && addr.Is4() && addr.IsGlobalUnicast() && (!found || rank(addr) > rank(best)) {
-				best, found = addr, true
+				best = addr
+				found = true
 			}
 		}
 	}

@@ -1,4 +1,4 @@
-// Package app wires Parlor's layers into a running server, and names no game.
+// Package app wires Parlor's layers into a running server.
 package app
 
 import (
@@ -45,7 +45,9 @@ type App struct {
 	// Listener counts the connections.
 	Listener *listen.Listener
 
-	URL, LANURL, MetricsURL string
+	URL        string
+	LANURL     string
+	MetricsURL string
 	// RedirectURL is set with automatic certificates.
 	RedirectURL string
 	// NewAdminToken is set by the start that made it.
@@ -72,13 +74,15 @@ func Start(ctx context.Context, o Options, log *slog.Logger) (_ *App, err error)
 			err = errors.Join(err, a.Stop())
 		}
 	}()
-	if a.Budget, err = listen.NewBudget(o.MaxConnections, 0); err != nil {
+	a.Budget, err = listen.NewBudget(o.MaxConnections, 0)
+	if err != nil {
 		return nil, err
 	}
 	if err := migrate.Folder(ctx, o.Data, MigrationOptions(log)); err != nil {
 		return nil, err
 	}
-	if a.Store, err = eventstore.Open(o.Data); err != nil {
+	a.Store, err = eventstore.Open(o.Data)
+	if err != nil {
 		return nil, err
 	}
 	a.OnStop(a.Store.Close)
@@ -102,7 +106,10 @@ func Start(ctx context.Context, o Options, log *slog.Logger) (_ *App, err error)
 	a.Background(backups)
 	a.Background(a.Site.Webhooks.Run)
 	a.Serve(listener, a.Site)
-	a.OnStop(func() error { a.Engine.StopClock(); return nil })
+	a.OnStop(func() error {
+		a.Engine.StopClock()
+		return nil
+	})
 	return a, nil
 }
 
@@ -139,7 +146,10 @@ func (a *App) startEngine(ctx context.Context) (err error) {
 		Heartbeat:  o.Heartbeat,
 		MaxStreams: a.Budget.Streams,
 	})
-	a.OnStop(func() error { a.Hub.Close(); return nil })
+	a.OnStop(func() error {
+		a.Hub.Close()
+		return nil
+	})
 	sinks := []live.Sink{a.Hub}
 	if o.Relay != nil {
 		publisher, err := o.Relay.Start(a)
@@ -151,13 +161,22 @@ func (a *App) startEngine(ctx context.Context) (err error) {
 	if o.HostingToken != "" {
 		o.Bounds = engine.Bounds{}
 	}
-	observe, standing := a.Metrics.watchCommits(), games.All.Standing()
+	observe := a.Metrics.watchCommits()
+	standing := games.All.Standing()
 	a.Engine, err = engine.New(ctx, engine.Config{
-		Store: a.Store, Catalog: Catalog, Now: o.Now, Zone: o.Zone, MaxOpen: o.MaxOpenMatches + len(standing), Log: a.Log,
-		Bounds:    o.Bounds,
-		Publish:   func(game domain.Aggregate, now time.Time) { a.views.Publish(ctx, sinks, game, now) },
-		Erased:    func(parent domain.State) { a.dropErased(parent.(*room.Room), sinks) },
-		Committed: func(c engine.Commit) { a.Stats.Wake(c.Head); observe(c) },
+		Store:   a.Store,
+		Catalog: Catalog,
+		Now:     o.Now,
+		Zone:    o.Zone,
+		MaxOpen: o.MaxOpenMatches + len(standing),
+		Log:     a.Log,
+		Bounds:  o.Bounds,
+		Publish: func(game domain.Aggregate, now time.Time) { a.views.Publish(ctx, sinks, game, now) },
+		Erased:  func(parent domain.State) { a.dropErased(parent.(*room.Room), sinks) },
+		Committed: func(c engine.Commit) {
+			a.Stats.Wake(c.Head)
+			observe(c)
+		},
 	})
 	if err != nil {
 		return err
@@ -199,11 +218,28 @@ func (a *App) openOnce(ctx context.Context, first engine.Request) error {
 
 func (a *App) buildSite(ctx context.Context) error {
 	o := a.Options
+	adminKey, err := a.adminKey(ctx)
+	if err != nil {
+		return err
+	}
 	cfg := web.Config{
-		Engine: a.Engine, Hub: a.Hub, Stats: a.Stats, Log: a.Log,
-		SignIn: o.SignIn, CleanUsernames: o.CleanUsernames,
-		BaseURL: o.BaseURL, LANURL: a.LANURL, TrustedProxies: o.TrustedProxies, PrivateResults: o.PrivateResults,
-		Privacy: web.Privacy{Contact: o.Contact, RetentionDays: o.RetentionDays, BackupDays: o.Backups.days()},
+		Listed:         games.All,
+		Index:          a.index,
+		Views:          a.views,
+		Replays:        a.replays,
+		Webhooks:       a.newCourier(),
+		AdminKey:       adminKey,
+		Engine:         a.Engine,
+		Hub:            a.Hub,
+		Stats:          a.Stats,
+		Log:            a.Log,
+		SignIn:         o.SignIn,
+		CleanUsernames: o.CleanUsernames,
+		BaseURL:        o.BaseURL,
+		LANURL:         a.LANURL,
+		TrustedProxies: o.TrustedProxies,
+		PrivateResults: o.PrivateResults,
+		Privacy:        web.Privacy{Contact: o.Contact, RetentionDays: o.RetentionDays, BackupDays: o.Backups.days()},
 		GameOptions: []any{
 			games.DemocracyOptions{Off: o.Democracy == "off", MembersOnly: o.Democracy == "members", Weekdays: o.Weekdays},
 		},
@@ -218,31 +254,30 @@ func (a *App) buildSite(ctx context.Context) error {
 	if o.HostingToken != "" {
 		cfg.HostingKey = domain.KeyOf(o.HostingToken)
 	}
-	var err error
-	cfg.AdminKey, err = a.adminKey(ctx)
-	cfg.Listed = games.All
-	cfg.Index = a.index
-	cfg.Views = a.views
-	cfg.Replays = a.replays
-	cfg.Webhooks = a.newCourier()
 	a.Site = web.New(cfg)
-	return err
+	return nil
 }
 
 // adminKey is the hash of the configured token, or of the stored one, or of a new one.
-func (a *App) adminKey(ctx context.Context) (key domain.Key, err error) {
+func (a *App) adminKey(ctx context.Context) (domain.Key, error) {
 	if a.Options.AdminToken != "" {
 		return domain.KeyOf(a.Options.AdminToken), nil
 	}
 	ref := engine.OrNew(operator.Kind, operator.StreamID)
-	err = a.Engine.Read(ctx, ref, func(game domain.Aggregate, _ time.Time) error {
-		key = game.(*operator.Game).AdminKey()
-		return nil
+	stored, err := engine.Read(ctx, a.Engine, ref, func(game *operator.Game, _ time.Time) (domain.Key, error) {
+		return game.AdminKey(), nil
 	})
-	if key != "" || err != nil && !errors.Is(err, engine.ErrNoStream) {
-		return key, err
+	if err != nil && !errors.Is(err, engine.ErrNoStream) {
+		return "", err
+	}
+	if stored != "" {
+		return stored, nil
 	}
 	a.NewAdminToken = rand.Text()
-	key = domain.KeyOf(a.NewAdminToken)
-	return key, a.Engine.Do(ctx, engine.Request{To: ref, Command: operator.SetAdminToken{Key: key}, By: domain.Viewer{Admin: true}}).Err
+	key := domain.KeyOf(a.NewAdminToken)
+	set := engine.Request{To: ref, Command: operator.SetAdminToken{Key: key}, By: domain.Viewer{Admin: true}}
+	if err := a.Engine.Do(ctx, set).Err; err != nil {
+		return "", err
+	}
+	return key, nil
 }

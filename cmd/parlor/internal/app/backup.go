@@ -72,7 +72,8 @@ func (b Backups) make(ctx context.Context, data string, at time.Time) (events in
 	}
 	partial := b.path(at) + unfinished
 	defer os.RemoveAll(partial)
-	if events, err = eventstore.Backup(ctx, data, partial); err != nil {
+	events, err = eventstore.Backup(ctx, data, partial)
+	if err != nil {
 		return 0, err
 	}
 	copied, err := eventstore.OpenReader(partial)
@@ -121,7 +122,8 @@ func removeBackup(path string) error {
 
 // planBackups checks the folder, and returns the work that keeps the schedule.
 func (a *App) planBackups() (func(context.Context), error) {
-	b, clock := a.Options.Backups, a.Options.Clock()
+	b := a.Options.Backups
+	clock := a.Options.Clock()
 	if b.Dir == "" {
 		return func(context.Context) {}, nil
 	}
@@ -144,9 +146,11 @@ func (a *App) planBackups() (func(context.Context), error) {
 	return func(ctx context.Context) {
 		ticker := time.NewTicker(time.Second)
 		defer ticker.Stop()
-		for wait := b.Every; ; {
+		wait := b.Every
+		for {
 			if now := clock().Truncate(time.Second); now.Sub(tried).Abs() >= wait {
-				tried, wait = now, b.Every
+				tried = now
+				wait = b.Every
 				if err := a.backUp(ctx, now); err == nil {
 					latest.Store(now.Unix())
 				} else if ctx.Err() == nil {

@@ -27,15 +27,17 @@ type Ports struct {
 
 // Listen reads the certificate and takes the ports.
 func (a *App) Listen(ctx context.Context) (p Ports, err error) {
-	if a.tls, err = tlsConfig(a.Options, a.Log); err != nil {
-		return p, err
+	a.tls, err = tlsConfig(a.Options, a.Log)
+	if err != nil {
+		return Ports{}, err
 	}
-	if p.public, err = a.bind(ctx, a.Options.Addr); err != nil {
-		return p, err
+	p.public, err = a.bind(ctx, a.Options.Addr)
+	if err != nil {
+		return Ports{}, err
 	}
 	if len(a.Options.ACME.Domains) > 0 {
 		if err := a.startACME(ctx, p.public.Addr()); err != nil {
-			return p, err
+			return Ports{}, err
 		}
 	}
 	scheme := "http"
@@ -46,8 +48,9 @@ func (a *App) Listen(ctx context.Context) (p Ports, err error) {
 	if a.Options.MetricsAddr == "" {
 		return p, nil
 	}
-	if p.metrics, err = a.bind(ctx, a.Options.MetricsAddr); err != nil {
-		return p, fmt.Errorf("--metrics-addr: %w", err)
+	p.metrics, err = a.bind(ctx, a.Options.MetricsAddr)
+	if err != nil {
+		return Ports{}, fmt.Errorf("--metrics-addr: %w", err)
 	}
 	a.MetricsURL, _ = reachableURLs("http", p.metrics.Addr())
 	return p, nil
@@ -58,19 +61,27 @@ func (a *App) bind(ctx context.Context, addr string) (net.Listener, error) {
 		return nil, fmt.Errorf("%q is not an address to listen on: write it like :8000 or 127.0.0.1:8000", addr)
 	}
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", addr)
-	if err == nil {
-		a.OnStop(func() error { _ = listener.Close(); return nil }) // Serving closes it first.
-	}
 	if errors.Is(err, os.ErrPermission) {
-		err = fmt.Errorf("%w; a port below 1024 needs root or the capability CAP_NET_BIND_SERVICE", err)
+		return nil, fmt.Errorf("%w; a port below 1024 needs root or the capability CAP_NET_BIND_SERVICE", err)
 	}
-	return listener, err
+	if err != nil {
+		return nil, err
+	}
+	a.OnStop(func() error {
+		_ = listener.Close() // Serving closes it first.
+		return nil
+	})
+	return listener, nil
 }
 
 func (a *App) httpServer(handler http.Handler) *http.Server {
 	return &http.Server{
-		Handler: handler, ErrorLog: log.New(httpLog{a.Log}, "", 0),
-		ReadHeaderTimeout: 10 * time.Second, ReadTimeout: time.Minute, IdleTimeout: time.Minute, MaxHeaderBytes: 32 << 10,
+		Handler:           handler,
+		ErrorLog:          log.New(httpLog{a.Log}, "", 0),
+		ReadHeaderTimeout: 10 * time.Second,
+		ReadTimeout:       time.Minute,
+		IdleTimeout:       time.Minute,
+		MaxHeaderBytes:    32 << 10,
 	}
 }
 
@@ -117,7 +128,8 @@ func (a *App) RunUntil(ctx context.Context) (err error) {
 type httpLog struct{ log *slog.Logger }
 
 func (h httpLog) Write(line []byte) (int, error) {
-	text, level := strings.TrimSpace(string(line)), slog.LevelWarn
+	text := strings.TrimSpace(string(line))
+	level := slog.LevelWarn
 	if strings.HasPrefix(text, "http: TLS handshake") || strings.HasPrefix(text, "http2: ") && !strings.Contains(text, "panic") {
 		level = slog.LevelDebug
 	}

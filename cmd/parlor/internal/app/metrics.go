@@ -23,7 +23,9 @@ func newMetrics(version string) Metrics {
 	m.registry.MustRegister(
 		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
 		prometheus.NewGaugeFunc(prometheus.GaugeOpts{
-			Name: "parlor_build_info", Help: "Always 1, with the version as a label.", ConstLabels: prometheus.Labels{"version": version},
+			Name:        "parlor_build_info",
+			Help:        "Always 1, with the version as a label.",
+			ConstLabels: prometheus.Labels{"version": version},
 		}, func() float64 { return 1 }),
 	)
 	return m
@@ -40,7 +42,11 @@ func (m Metrics) Counter(name, help string, read func() int64) {
 }
 
 func (m Metrics) histogram(name, help string, least float64, doublings int) prometheus.Observer {
-	h := prometheus.NewHistogram(prometheus.HistogramOpts{Name: name, Help: help, Buckets: prometheus.ExponentialBuckets(least, 2, doublings+1)})
+	h := prometheus.NewHistogram(prometheus.HistogramOpts{
+		Name:    name,
+		Help:    help,
+		Buckets: prometheus.ExponentialBuckets(least, 2, doublings+1),
+	})
 	m.registry.MustRegister(h)
 	return h
 }
@@ -72,7 +78,10 @@ func (w *statusWriter) WriteHeader(status int) {
 func (w *statusWriter) Unwrap() http.ResponseWriter { return w.ResponseWriter }
 
 func (m Metrics) countRequests(next http.Handler) http.Handler {
-	requests := prometheus.NewCounterVec(prometheus.CounterOpts{Name: "parlor_requests_total", Help: "Requests answered, by status."}, []string{"code"})
+	requests := prometheus.NewCounterVec(prometheus.CounterOpts{
+		Name: "parlor_requests_total",
+		Help: "Requests answered, by status.",
+	}, []string{"code"})
 	m.registry.MustRegister(requests)
 	// Prometheus sees no rise in a counter that first appears above 0, so an alert would miss the first failures.
 	requests.WithLabelValues("500")

@@ -22,7 +22,13 @@ func checkMigrated(ctx context.Context, log *eventstore.Reader, progress func(ev
 	}
 	var faults []migrate.Fault
 	for _, f := range report.Findings {
-		faults = append(faults, migrate.Fault{Position: f.Position, Stream: f.Stream, Version: f.Version, Type: f.Type, Problem: f.Problem})
+		faults = append(faults, migrate.Fault{
+			Position: f.Position,
+			Stream:   f.Stream,
+			Version:  f.Version,
+			Type:     f.Type,
+			Problem:  f.Problem,
+		})
 	}
 	return faults, nil
 }

@@ -12,7 +12,8 @@ import (
 
 // Options is how a server or an edge is set up.
 type Options struct {
-	Addr, Data     string
+	Addr           string
+	Data           string
 	BaseURL        *url.URL
 	Zone           *time.Location
 	AdminToken     string
@@ -20,11 +21,12 @@ type Options struct {
 	TrustedProxies []netip.Prefix
 	MaxOpenMatches int
 	// Bounds limit what anonymous hosts store. With a HostingToken there are no such hosts.
-	Bounds          engine.Bounds
-	PrivateResults  bool
-	RetentionDays   int
-	MaxConnections  int
-	TLSCert, TLSKey string
+	Bounds         engine.Bounds
+	PrivateResults bool
+	RetentionDays  int
+	MaxConnections int
+	TLSCert        string
+	TLSKey         string
 	// PreferHTTP2 gives HTTP/2 to a client of TLS that also offers HTTP/1.1.
 	PreferHTTP2 bool
 	MetricsAddr string

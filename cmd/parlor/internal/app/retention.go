@@ -20,7 +20,8 @@ const (
 func (a *App) expire(ctx context.Context) {
 	ticker := time.NewTicker(sweepEvery)
 	defer ticker.Stop()
-	for erasedAt := (time.Time{}); ; {
+	var erasedAt time.Time
+	for {
 		if now := a.Engine.Now(); a.Options.RetentionDays > 0 && now.Sub(erasedAt).Abs() >= retentionEvery {
 			erasedAt = now
 			a.eraseBefore(ctx, now.AddDate(0, 0, -a.Options.RetentionDays))
@@ -44,7 +45,8 @@ func (a *App) eraseBefore(ctx context.Context, before time.Time) {
 		}
 		if ctx.Err() != nil {
 			break
-		} else if err != nil {
+		}
+		if err != nil {
 			a.Log.Warn("cannot erase a match whose retention period is over", "match", id, "error", err)
 			continue
 		}

@@ -15,9 +15,10 @@ const RereadAfter = time.Minute
 
 // certificate is a pair of files that may be renewed while the server runs.
 type certificate struct {
-	certFile, keyFile string
-	now               func() time.Time
-	log               *slog.Logger
+	certFile string
+	keyFile  string
+	now      func() time.Time
+	log      *slog.Logger
 
 	mu      sync.Mutex
 	current *tls.Certificate
@@ -33,7 +34,10 @@ func tlsConfig(o Options, log *slog.Logger) (*tls.Config, error) {
 		return nil, nil
 	}
 	c := &certificate{certFile: o.TLSCert, keyFile: o.TLSKey, now: o.Clock(), log: log}
-	return &tls.Config{MinVersion: tls.VersionTLS12, GetCertificate: c.get}, c.read()
+	if err := c.read(); err != nil {
+		return nil, err
+	}
+	return &tls.Config{MinVersion: tls.VersionTLS12, GetCertificate: c.get}, nil
 }
 
 // offerProtocols returns the TLS configuration with both versions of HTTP, or nil for
@@ -42,7 +46,8 @@ func (a *App) offerProtocols() *tls.Config {
 	if a.tls == nil {
 		return nil
 	}
-	config, versions := a.tls.Clone(), []string{"http/1.1", "h2"}
+	config := a.tls.Clone()
+	versions := []string{"http/1.1", "h2"}
 	if a.Options.PreferHTTP2 {
 		slices.Reverse(versions)
 	}

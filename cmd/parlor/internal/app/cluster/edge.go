@@ -29,7 +29,8 @@ func StartEdge(ctx context.Context, o app.Options, nats NATS, log *slog.Logger) 
 		return nil, err
 	}
 	outgoing := min(edge.MaxOriginConnections, possible.Connections/4)
-	if a.Budget, err = listen.NewBudget(o.MaxConnections, outgoing); err != nil {
+	a.Budget, err = listen.NewBudget(o.MaxConnections, outgoing)
+	if err != nil {
 		return nil, err
 	}
 	subscriber, err := relay.NewSubscriber(relay.Config(nats), o.Clock(), log)
@@ -42,10 +43,17 @@ func StartEdge(ctx context.Context, o app.Options, nats NATS, log *slog.Logger) 
 	}
 	a.Background(subscriber.Run)
 	node := edge.New(edge.Config{
-		Origin: o.Origin, OriginConnections: outgoing, Relay: subscriber, TrustedProxies: o.TrustedProxies, Log: log,
-		Hub: hub.Config{Now: o.Clock(), Heartbeat: o.Heartbeat, MaxStreams: a.Budget.Streams},
+		Origin:            o.Origin,
+		OriginConnections: outgoing,
+		Relay:             subscriber,
+		TrustedProxies:    o.TrustedProxies,
+		Log:               log,
+		Hub:               hub.Config{Now: o.Clock(), Heartbeat: o.Heartbeat, MaxStreams: a.Budget.Streams},
 	})
-	a.OnStop(func() error { node.Close(); return nil })
+	a.OnStop(func() error {
+		node.Close()
+		return nil
+	})
 	a.Hub = node.Hub()
 	watchEdge(a.Metrics, node, subscriber)
 	a.Serve(listener, node)
