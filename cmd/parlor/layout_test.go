@@ -125,7 +125,7 @@ func TestTheSharedPackagesNameNoGame(t *testing.T) {
 	shared := []string{
 		"projections", "projections/analyst", "projections/delivery", "projections/index", "projections/live",
 		"projections/relay", "projections/replay", "projections/stats", "projections/verify",
-		"templates",
+		"http/internal/web", "templates",
 	}
 	eachSource(t, func(path string, file *ast.File) {
 		if !slices.Contains(shared, filepath.Dir(path)) {

@@ -50,7 +50,9 @@ func all() projections.Games {
 func Mount(matches *lobby.Lobby) []web.Game {
 	var games []web.Game
 	for _, e := range list {
-		games = append(games, e.mount(matches))
+		game := e.mount(matches)
+		game.Listing = e.game
+		games = append(games, game)
 	}
 	return games
 }

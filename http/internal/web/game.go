@@ -7,6 +7,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/projections"
 	"parlor/projections/replay"
 	"parlor/templates"
 )
@@ -15,6 +16,8 @@ import (
 type Game struct {
 	// Kind is the name of the game's kind of stream.
 	Kind string
+	// Listing is the rest of its entry in the list of games, which fills this in.
+	Listing projections.Game
 	// Icon names a symbol in shapes.svg.
 	Icon string
 	// Path is where one starts to play it.
