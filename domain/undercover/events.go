@@ -50,6 +50,11 @@ const (
 	White      Role = "white"
 )
 
+// Enum lists the values, for the API's description.
+func (Role) Enum() []string {
+	return []string{string(Normal), string(Undercover), string(White)}
+}
+
 // Actor says who stepped in. It is empty when the server did.
 type Actor struct {
 	By room.Role `json:"by,omitempty"`
@@ -237,6 +242,11 @@ const (
 	NoNormalLeft     Outcome = "no normal left"
 	Stalemate        Outcome = "stalemate"
 )
+
+// Enum lists the values, for the API's description.
+func (Outcome) Enum() []string {
+	return []string{string(WhiteGuessed), string(NoUndercoverLeft), string(FinalThree), string(NoNormalLeft), string(Stalemate)}
+}
 
 // MatchFinished ends a match. A stalemate has no winner.
 type MatchFinished struct {

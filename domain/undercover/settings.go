@@ -12,32 +12,27 @@ import (
 )
 
 // Settings are the host's choices. The zero value is a game with typed clues,
-// no timers and no judge, dealt from the English deck.
+// no timers and no judge, dealt from the English deck. The API's bodies, its description
+// and the set-up form all take their fields from here.
 type Settings struct {
-	// Judge makes the host see everything, and not play.
-	Judge  bool `json:"judge"`
-	Spoken bool `json:"spoken"`
-	// Undercovers is 0 for the number that is recommended for the players.
-	Undercovers Count `json:"undercovers,omitempty"`
-	// TurnSeconds and VoteSeconds are 0 for no timer.
-	TurnSeconds int `json:"turnSeconds"`
-	VoteSeconds int `json:"voteSeconds"`
-	// Deck is the id of a built-in deck, or customDeck.
-	Deck string `json:"deck"`
-	// Difficulty, if set, picks the pairs that are dealt first.
-	Difficulty string `json:"difficulty,omitempty"`
-	// Categories, if any, pick the pairs that are dealt first, before Difficulty does.
-	Categories Categories `json:"categories,omitempty"`
-	// MrWhite adds a hidden player who has no word.
-	MrWhite bool `json:"mrWhite,omitempty"`
-	// OnePhone has everyone share the host's phone. It means spoken clues, and no timer runs.
-	OnePhone bool `json:"onePhone,omitempty"`
+	_           struct{}   `schema:"UndercoverSettings"`
+	Judge       bool       `json:"judge" doc:"The host sees everything and does not play. Without it, false"`
+	Spoken      bool       `json:"spoken" doc:"Without it, false"`
+	Undercovers Count      `json:"undercovers,omitempty" jsonschema:"nullable,minimum=1,maximum=14" doc:"Null or absent for the recommended number"`
+	TurnSeconds int        `json:"turnSeconds" doc:"From 2 to 600; 0 for no timer. Without it, 0"`
+	VoteSeconds int        `json:"voteSeconds" doc:"From 2 to 600; 0 for no timer. Without it, 0"`
+	Deck        string     `json:"deck" jsonschema:"enum=english,enum=chinese,enum=world,enum=custom" doc:"Without it, english"`
+	Difficulty  string     `json:"difficulty,omitempty" jsonschema:"enum=,enum=easy,enum=medium,enum=hard" doc:"The pairs that are dealt first"`
+	Categories  Categories `json:"categories,omitempty" doc:"Those of the deck that are dealt first; empty for all"`
+	MrWhite     bool       `json:"mrWhite,omitempty" doc:"Adds a hidden player without a word; from five players"`
+	OnePhone    bool       `json:"onePhone,omitempty" doc:"Everyone shares the host's phone. It means spoken clues, and no judge, bots or timers."`
 }
 
 // Words are the two words of a deal.
 type Words struct {
-	Normal     string `json:"normal"`
-	Undercover string `json:"undercover"`
+	_          struct{} `schema:"Words"`
+	Normal     string   `json:"normal" jsonschema:"required,maxLength=40"`
+	Undercover string   `json:"undercover" jsonschema:"required,maxLength=40"`
 }
 
 // Choices are all that a host sets before the deal.

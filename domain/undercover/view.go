@@ -24,78 +24,60 @@ const Erased = "(erased)"
 
 // View is a match as one viewer sees it.
 type View struct {
+	_ struct{} `schema:"UndercoverView"`
 	match.Header
-	Settings Settings `json:"settings"`
-	// HostDeck is the number of pairs in the deck, if the host supplied it.
-	HostDeck int `json:"hostDeck,omitempty"`
-	// OwnDeck tells the host the size of their own deck, which is kept while another is in use.
-	OwnDeck int `json:"ownDeck,omitempty"`
-	// WordsReady says that a judge's words are waiting for the deal.
-	WordsReady bool `json:"wordsReady,omitempty"`
-	// Undercovers is how many were dealt or, in the lobby, would be.
-	Undercovers int `json:"undercovers"`
-	// White says the same of Mr. White.
-	White bool `json:"white,omitempty"`
-	// Number counts the room's matches, and Previous names the one before.
-	Number   int    `json:"number"`
-	Previous string `json:"previous,omitempty"`
-	// RematchBy is who asked for the next one.
-	RematchBy room.Role `json:"rematchBy,omitempty"`
+	Settings    Settings  `json:"settings"`
+	HostDeck    int       `json:"hostDeck,omitempty" doc:"The number of pairs, if the host supplied the deck"`
+	OwnDeck     int       `json:"ownDeck,omitempty" doc:"For the host: the size of their own deck, which is kept while another is in use"`
+	WordsReady  bool      `json:"wordsReady,omitempty" doc:"A judge's words are waiting for the deal"`
+	Undercovers int       `json:"undercovers" doc:"How many were dealt or, in the lobby, would be"`
+	White       bool      `json:"white,omitempty" doc:"Mr. White was dealt or, in the lobby, would be"`
+	Number      int       `json:"number" doc:"Counts the room's matches from 1"`
+	Previous    string    `json:"previous,omitempty" doc:"The id of the match before"`
+	RematchBy   room.Role `json:"rematchBy,omitempty" jsonschema:"enum=host,enum=admin,enum=player" doc:"Who asked for the next match"`
 
-	Deal  int `json:"deal"`
-	Round int `json:"round"`
-	Turn  int `json:"turn"`
-	// Ballot is 1, or 2 from a tie to the end of its round.
-	Ballot  int    `json:"ballot,omitempty"`
-	Speaker string `json:"speaker,omitempty"`
-	// Order is the speaking order, and Queue is who speaks after the speaker.
-	Order      []string `json:"order"`
-	Queue      []string `json:"queue,omitempty"`
+	Deal       int      `json:"deal" doc:"0 in the lobby; a redeal raises it"`
+	Round      int      `json:"round"`
+	Turn       int      `json:"turn" doc:"Rises with each clue or guess asked for and each ballot opened"`
+	Ballot     int      `json:"ballot,omitempty" jsonschema:"enum=1,enum=2" doc:"2 from a tie to the end of its round"`
+	Speaker    string   `json:"speaker,omitempty"`
+	Order      []string `json:"order" doc:"The speaking order"`
+	Queue      []string `json:"queue,omitempty" doc:"Who speaks after the speaker"`
 	Candidates []string `json:"candidates"`
-	// IdleAt is when players may move the game on without the host. It is a
-	// time, not a countdown, so that it stays true when a frame is repeated.
-	IdleAt time.Time  `json:"idleAt,omitzero"`
-	Guess  *GuessView `json:"guess,omitempty"`
-	// PassTo is who must have the one phone before the game goes on. Looking says that they have opened their word.
-	PassTo  string `json:"passTo,omitempty"`
-	Looking bool   `json:"looking,omitempty"`
-	// PassNext has the phone after PassTo, unless that is the last to look.
-	PassNext string `json:"passNext,omitempty"`
+	// IdleAt is a time, not a countdown, so that it stays true when a frame is repeated.
+	IdleAt   time.Time  `json:"idleAt,omitzero" doc:"When players may start, skip, close the vote or resume without the host"`
+	Guess    *GuessView `json:"guess,omitempty" doc:"Mr. White's turn, once he is voted out"`
+	PassTo   string     `json:"passTo,omitempty" doc:"Who must have the one phone before the game goes on"`
+	Looking  bool       `json:"looking,omitempty" doc:"That player has opened their word"`
+	PassNext string     `json:"passNext,omitempty" doc:"Who has the phone after passTo, if anyone"`
 
-	Seats []SeatView `json:"seats"`
-	// Waiting came after the deal or were away at it, and play from the rematch on.
-	Waiting []SeatView  `json:"waiting,omitempty"`
-	Rounds  []RoundView `json:"rounds"`
+	Seats   []SeatView  `json:"seats"`
+	Waiting []SeatView  `json:"waiting,omitempty" doc:"Who came after the deal or was away at it"`
+	Rounds  []RoundView `json:"rounds" doc:"Without a token the oldest rounds are left out once there are over 100 clues."`
 
-	Winner  Role    `json:"winner,omitempty"`
-	Outcome Outcome `json:"outcome,omitempty"`
-	// Words are for a judge, and for everyone once the match is over.
-	Words *Words `json:"words,omitempty"`
-	// Translations come with Words that are from a deck in many languages.
-	Translations map[string]Words `json:"translations,omitempty"`
+	Winner       Role             `json:"winner,omitempty"`
+	Outcome      Outcome          `json:"outcome,omitempty"`
+	Words        *Words           `json:"words,omitempty" doc:"For a judge, and for everyone once the match is over"`
+	Translations map[string]Words `json:"translations,omitempty" doc:"With words from the world deck: those words by language"`
 	You          *You             `json:"you,omitempty"`
 }
 
 // SeatView is one player.
 type SeatView struct {
-	PlayerID string `json:"playerId"`
-	Name     string `json:"name"`
-	Alive    bool   `json:"alive"`
-	// Role shows once the player is out or the match is over, and to a judge.
-	Role Role `json:"role,omitempty"`
-	// Voted is about the open ballot. Only a judge sees the Vote itself.
-	Voted bool   `json:"voted,omitempty"`
-	Vote  string `json:"vote,omitempty"`
-	// Score is the room's running score, and Won is this match's part of it.
-	Score   int  `json:"score"`
-	Won     int  `json:"won,omitempty"`
-	Host    bool `json:"host,omitempty"`
-	Bot     bool `json:"bot,omitempty"`
-	Removed bool `json:"removed,omitempty"`
-	// Away marks a player who has stopped taking their turns.
-	Away bool `json:"away,omitempty"`
-	// LookedAgain counts their looks at the one phone after the first.
-	LookedAgain int `json:"lookedAgain,omitempty"`
+	_           struct{} `schema:"UndercoverSeat"`
+	PlayerID    string   `json:"playerId"`
+	Name        string   `json:"name"`
+	Alive       bool     `json:"alive"`
+	Role        Role     `json:"role,omitempty" doc:"Once the player is out or the match is over, and for a judge"`
+	Voted       bool     `json:"voted,omitempty" doc:"In the open ballot"`
+	Vote        string   `json:"vote,omitempty" doc:"For a judge only"`
+	Score       int      `json:"score" doc:"Over all of the room's matches"`
+	Won         int      `json:"won,omitempty" doc:"The points from this match"`
+	Host        bool     `json:"host,omitempty"`
+	Bot         bool     `json:"bot,omitempty"`
+	Removed     bool     `json:"removed,omitempty"`
+	Away        bool     `json:"away,omitempty" doc:"The player has stopped taking their turns"`
+	LookedAgain int      `json:"lookedAgain,omitempty" doc:"Their looks at the one phone after the first"`
 }
 
 // Status is a player's part in a match.
@@ -109,22 +91,27 @@ const (
 	Removed Status = "removed"
 )
 
+// Enum lists the values, for the API's description.
+func (Status) Enum() []string {
+	return []string{string(Alive), string(Out), string(Waiting), string(Removed)}
+}
+
 // You is what only one player sees. It holds no role but Mr. White's.
 type You struct {
 	PlayerID string `json:"playerId"`
 	Name     string `json:"name"`
 	Status   Status `json:"status"`
-	Word     string `json:"word,omitempty"`
+	Word     string `json:"word,omitempty" doc:"Absent for Mr. White and on one phone. From the world deck, it is in the request's language."`
 	White    bool   `json:"white,omitempty"`
-	// Vote is their target in the open ballot.
-	Vote string `json:"vote,omitempty"`
+	Vote     string `json:"vote,omitempty" doc:"Their target in the open ballot"`
 }
 
 // RoundView is what was said and counted in one round of the present deal.
 type RoundView struct {
+	_       struct{}     `schema:"UndercoverRound"`
 	Round   int          `json:"round"`
 	Clues   []ClueView   `json:"clues"`
-	Ballots []BallotView `json:"ballots"`
+	Ballots []BallotView `json:"ballots" doc:"Those that have been counted"`
 	Closed  bool         `json:"closed"`
 	Out     string       `json:"out,omitempty"`
 }

@@ -46,15 +46,18 @@ const (
 	Missed GuessResult = "missed"
 )
 
+// Enum lists the values, for the API's description.
+func (GuessResult) Enum() []string {
+	return []string{string(Right), string(Wrong), string(Missed)}
+}
+
 // GuessView is Mr. White's turn in the present deal.
 type GuessView struct {
-	Round    int    `json:"round"`
-	Turn     int    `json:"turn"`
-	PlayerID string `json:"playerId"`
-	// Result is empty while he thinks.
-	Result GuessResult `json:"result,omitempty"`
-	// Text is for him and a judge until the end, because a near miss would give the word away.
-	Text string `json:"text,omitempty"`
+	Round    int         `json:"round"`
+	Turn     int         `json:"turn"`
+	PlayerID string      `json:"playerId"`
+	Result   GuessResult `json:"result,omitempty" doc:"Absent while he thinks"`
+	Text     string      `json:"text,omitempty" doc:"For him and a judge, and for everyone once the match is over"`
 }
 
 // isRightGuess is the one place where a guess is compared with a word. The undercover's
@@ -121,6 +124,7 @@ func (g *Game) applyGuess(event domain.Event) {
 	}
 }
 
+// guessView can withhold the text, because a near miss would give the word away.
 func (g *Game) guessView(showText bool) *GuessView {
 	v := g.guess
 	switch {

@@ -17,7 +17,7 @@ import (
 // list is in the order in which pages offer the games.
 var list = []entry{
 	{ducksproj.Game, ducks.Mount},
-	{undercoverproj.Game, undercover.Mount},
+	{undercoverproj.Game, undercover.New},
 	{democracyproj.Game, withoutLobby(democracy.Mount)},
 }
 

@@ -3,11 +3,14 @@ package undercover
 import (
 	"cmp"
 	"strings"
+	"time"
 
 	"github.com/labstack/echo/v4"
 
 	"parlor/domain"
+	"parlor/domain/match"
 	"parlor/domain/undercover"
+	"parlor/eventstore/engine"
 	"parlor/http/internal/lobby"
 	"parlor/http/internal/web"
 	"parlor/templates"
@@ -15,22 +18,29 @@ import (
 
 // invitation is how friends join, as the host's own page shows it.
 type invitation struct {
-	Code, Link, Site string
+	Code string
+	Link string
+	Site string
 	// OnlyLocal is set if phones cannot follow the link.
 	OnlyLocal bool
 }
 
 // showInvitation is a part of the player's page. It is fetched by itself,
 // because only a request knows the server's address.
-func (s *server) showInvitation(c echo.Context) error {
-	var code string
-	err := lobby.ReadGame(s.Lobby, c, func(game *undercover.Game, viewer domain.Viewer) error {
-		code = game.View(viewer, s.Engine.Now()).(undercover.View).Code
-		_, err := game.Room.AsHost(viewer)
-		return err
+func (s *server) showInvitation(c echo.Context) (templates.Page, error) {
+	viewer := s.Viewer(c)
+	code, err := engine.Read(web.Context(c), s.Engine, lobby.Ref(c), func(m match.Game, now time.Time) (string, error) {
+		game, ok := m.(*undercover.Game)
+		if !ok {
+			return "", domain.ErrWrongGame
+		}
+		if _, err := game.Room.AsHost(viewer); err != nil {
+			return "", err
+		}
+		return game.View(viewer, now).(undercover.View).Code, nil
 	})
 	if err != nil {
-		return err
+		return templates.Page{}, err
 	}
 	base := s.Base(c)
 	if web.OnlyLocal(base) {
@@ -38,5 +48,8 @@ func (s *server) showInvitation(c echo.Context) error {
 	}
 	_, site, _ := strings.Cut(base, "://")
 	data := invitation{Code: code, Link: base + "/join/" + code, Site: site, OnlyLocal: web.OnlyLocal(base)}
-	return s.Render(c, templates.Page{Title: web.Say(c, "undercover.howToJoin"), Body: templates.Part{Name: "undercover-invitation", Data: data}})
+	return templates.Page{
+		Title: web.Say(c, "undercover.howToJoin"),
+		Body:  templates.Part{Name: "undercover-invitation", Data: data},
+	}, nil
 }

@@ -12,88 +12,181 @@ import (
 	"parlor/http/internal/web"
 )
 
-type (
-	turnBody struct {
-		Turn int `json:"turn"`
-	}
-	playerBody struct {
-		PlayerID string `json:"playerId"`
-	}
-	clueBody struct {
-		Round int    `json:"round"`
-		Turn  int    `json:"turn"`
-		Text  string `json:"text"`
-	}
-	voteBody struct {
-		Round  int    `json:"round"`
-		Turn   int    `json:"turn"`
-		Target string `json:"target"`
-	}
-	guessBody struct {
-		Turn int    `json:"turn"`
-		Text string `json:"text"`
-	}
-)
-
-func (s *server) moveRoutes() {
-	s.post("/clue", lobby.Command(s.Lobby, func(b clueBody) domain.Command {
-		return undercover.Clue{Round: b.Round, Turn: b.Turn, Text: b.Text}
-	}))
-	s.post("/vote", lobby.Command(s.Lobby, func(b voteBody) domain.Command {
-		return undercover.Vote{Round: b.Round, Turn: b.Turn, Target: b.Target}
-	}))
-	s.post("/guess", lobby.Command(s.Lobby, func(b guessBody) domain.Command { return undercover.Guess{Turn: b.Turn, Text: b.Text} }))
-	s.post("/here", lobby.Command(s.Lobby, func(b playerBody) domain.Command { return undercover.Return{Player: b.PlayerID} }))
-	s.post("/skip", lobby.Command(s.Lobby, func(b turnBody) domain.Command { return undercover.Retriable{Move: undercover.Skip{Turn: b.Turn}} }))
-	s.post("/open-vote", lobby.Command(s.Lobby, func(b turnBody) domain.Command {
-		return undercover.Retriable{Move: undercover.OpenVote{Turn: b.Turn}}
-	}))
-	s.post("/close-vote", lobby.Command(s.Lobby, func(b turnBody) domain.Command {
-		return undercover.Retriable{Move: undercover.CloseVote{Turn: b.Turn}}
-	}))
-	s.post("/strike", s.strike)
-	s.post("/redeal", s.redeal)
+type turnBody struct {
+	Turn int `json:"turn" jsonschema:"required" doc:"The view's turn. A stale one is 409, unless the request repeats what was done in it."`
 }
 
-// strike means the latest clue only if the turn is left out: one that a script
-// left null or 0 must not strike a clue that nobody named.
-func (s *server) strike(c echo.Context) error {
-	body, _, err := web.ReadJSON[struct {
-		Turn json.RawMessage `json:"turn"`
-	}](c)
-	if err != nil {
-		return err
+type clueBody struct {
+	Round int    `json:"round" jsonschema:"required"`
+	Turn  int    `json:"turn" doc:"The view's turn, or the current one if left out. A stale one is 409, unless the request repeats what was done in it."`
+	Text  string `json:"text" jsonschema:"maxLength=120"`
+}
+
+type voteBody struct {
+	Round  int    `json:"round" jsonschema:"required"`
+	Turn   int    `json:"turn" doc:"The view's turn, or the current one if left out. A stale one is 409, unless the request repeats what was done in it."`
+	Target string `json:"target" jsonschema:"required" doc:"A playerId"`
+}
+
+type guessBody struct {
+	Turn int    `json:"turn" doc:"The view's turn, or the current one if left out. A stale one is 409, unless the request repeats what was done in it."`
+	Text string `json:"text" jsonschema:"required,maxLength=120"`
+}
+
+type hereBody struct {
+	PlayerID string `json:"playerId"`
+}
+
+// moveRoutes are the players' own moves.
+func (s *server) moveRoutes() []web.Route {
+	return []web.Route{
+		{
+			Pattern:     "POST " + lobby.MatchPath + "/clue",
+			Access:      web.Player,
+			Summary:     "Gives the speaker's clue in Undercover",
+			Description: "400 if it uses the speaker's own word. Where clues are spoken it needs no text, and passes the turn on.",
+			Params:      web.MatchID,
+			Handler: lobby.Send(s.Lobby, func(b clueBody) domain.Command {
+				return undercover.Clue{Round: b.Round, Turn: b.Turn, Text: b.Text}
+			}),
+		},
+		{
+			Pattern:     "POST " + lobby.MatchPath + "/vote",
+			Access:      web.Player,
+			Summary:     "Votes for one of the candidates",
+			Description: "A vote is final; a different second one in the same ballot is 409.",
+			Params:      web.MatchID,
+			Handler: lobby.Send(s.Lobby, func(b voteBody) domain.Command {
+				return undercover.Vote{Round: b.Round, Turn: b.Turn, Target: b.Target}
+			}),
+		},
+		{
+			Pattern:     "POST " + lobby.MatchPath + "/guess",
+			Access:      web.Player,
+			Summary:     "Makes Mr. White's one guess at the majority's word",
+			Description: "In the phase guessing. On one phone the host sends it.",
+			Params:      web.MatchID,
+			Handler: lobby.Send(s.Lobby, func(b guessBody) domain.Command {
+				return undercover.Guess{Turn: b.Turn, Text: b.Text}
+			}),
+		},
+		{
+			Pattern:     "POST " + lobby.MatchPath + "/here",
+			Access:      web.Host | web.Admin | web.Player,
+			Summary:     "Ends a player's absence",
+			Description: "A player sends no body; the host names the player. In the lobby it lets someone who was left out into the deal.",
+			Params:      web.MatchID,
+			Handler: lobby.Send(s.Lobby, func(b hereBody) domain.Command {
+				return undercover.Return{Player: b.PlayerID}
+			}),
+		},
 	}
-	var cmd undercover.Strike
-	if body.Turn != nil && (json.Unmarshal(body.Turn, &cmd.Turn) != nil || cmd.Turn == 0) {
+}
+
+// interventionRoutes cut a turn short, or take back what was played.
+func (s *server) interventionRoutes() []web.Route {
+	return []web.Route{
+		{
+			Pattern:     "POST " + lobby.MatchPath + "/skip",
+			Access:      web.Host | web.Admin | web.Player,
+			Summary:     "Passes over the speaker, or over Mr. White's guess",
+			Description: "From the view's idleAt on, any living player may too.",
+			Params:      web.MatchID,
+			Handler: lobby.Send(s.Lobby, func(b turnBody) domain.Command {
+				return undercover.Retriable{Move: undercover.Skip{Turn: b.Turn}}
+			}),
+		},
+		{
+			Pattern:     "POST " + lobby.MatchPath + "/open-vote",
+			Access:      web.Host | web.Admin | web.Player,
+			Summary:     "Ends a round of spoken clues",
+			Description: "For the host and anyone who was dealt in. The turn may be any since the last vote.",
+			Params:      web.MatchID,
+			Handler: lobby.Send(s.Lobby, func(b turnBody) domain.Command {
+				return undercover.Retriable{Move: undercover.OpenVote{Turn: b.Turn}}
+			}),
+		},
+		{
+			Pattern:     "POST " + lobby.MatchPath + "/close-vote",
+			Access:      web.Host | web.Admin | web.Player,
+			Summary:     "Counts the votes cast so far",
+			Description: "From the view's idleAt on, any living player may too.",
+			Params:      web.MatchID,
+			Handler: lobby.Send(s.Lobby, func(b turnBody) domain.Command {
+				return undercover.Retriable{Move: undercover.CloseVote{Turn: b.Turn}}
+			}),
+		},
+		{
+			Pattern:     "POST " + lobby.MatchPath + "/strike",
+			Access:      web.Host | web.Admin,
+			Summary:     "Takes back a clue",
+			Description: "If it is a living player's in the current round, they speak again and an open ballot starts over.",
+			Params:      web.MatchID,
+			Handler: lobby.Send(s.Lobby, func(b strikeBody) domain.Command {
+				return undercover.Strike{Turn: int(b.Turn)}
+			}),
+		},
+		{
+			Pattern:     "POST " + lobby.MatchPath + "/redeal",
+			Access:      web.Host | web.Admin,
+			Summary:     "Begins the match again with new roles and a new pair",
+			Description: "Rounds count from 1 again, and turns go on. Only a judge may send words. Without words it needs the turn.",
+			Params:      web.MatchID,
+			Handler:     web.Command(s.redeal),
+		},
+	}
+}
+
+type strikeBody struct {
+	Turn clueTurn `json:"turn" doc:"The clue's turn; without it the latest clue. Null and 0 are refused."`
+}
+
+// clueTurn refuses null and 0: a script that failed to fill in the turn must not strike a clue that nobody named.
+type clueTurn int
+
+// UnmarshalJSON implements json.Unmarshaler.
+func (t *clueTurn) UnmarshalJSON(data []byte) error {
+	var turn int
+	if err := json.Unmarshal(data, &turn); err != nil || turn == 0 {
 		return domain.BadField("turn", "api.badStrikeTurn")
 	}
-	return web.SendResult(c, s.Do(c, cmd))
+	*t = clueTurn(turn)
+	return nil
 }
 
-func (s *server) redeal(c echo.Context) error {
-	body, _, err := web.ReadJSON[struct {
-		Turn  int               `json:"turn"`
-		Words *undercover.Words `json:"words"`
-	}](c)
-	if err != nil {
-		return err
-	}
-	return s.doWithWords(c, undercover.Retriable{Move: undercover.Redeal{Turn: body.Turn, Words: body.Words}}, body.Words)
+type redealBody struct {
+	Turn  int               `json:"turn" doc:"The view's turn. A stale one is 409, unless the request repeats what was done in it."`
+	Words *undercover.Words `json:"words"`
+}
+
+func (s *server) redeal(c echo.Context, b redealBody) (wordsReply, error) {
+	return s.doWithWords(c, undercover.Retriable{Move: undercover.Redeal{Turn: b.Turn, Words: b.Words}}, b.Words)
+}
+
+type rematchBody struct {
+	Words       *undercover.Words `json:"words" doc:"A judge's words for the new match"`
+	Lobby       bool              `json:"lobby" doc:"For the host: holds the deal back, so that the settings can be changed"`
+	WithoutAway bool              `json:"withoutAway" doc:"Keeps those who are away out of the deal"`
+	AwaitJudge  bool              `json:"awaitJudge" doc:"Holds a player's rematch of a judged game in the lobby"`
 }
 
 func readRematch(body []byte) (domain.Command, json.RawMessage, error) {
-	var fields struct {
-		Words       *undercover.Words `json:"words"`
-		Lobby       bool              `json:"lobby"`
-		WithoutAway bool              `json:"withoutAway"`
-		AwaitJudge  bool              `json:"awaitJudge"`
+	var b rematchBody
+	if err := web.DecodeJSON(body, &b); err != nil {
+		return nil, nil, err
 	}
-	err := web.DecodeJSON(body, &fields)
-	cmd := undercover.Rematch{Words: fields.Words, Lobby: fields.Lobby, WithoutAway: fields.WithoutAway, AwaitJudge: fields.AwaitJudge}
-	if err != nil || cmd == (undercover.Rematch{}) {
-		return match.Rematch{}, nil, err
+	if b == (rematchBody{}) {
+		return match.Rematch{}, nil, nil
 	}
-	warnings, err := warningsFor(fields.Words)
-	return cmd, warnings, err
+	warnings, err := encodedWarnings(b.Words)
+	if err != nil {
+		return nil, nil, err
+	}
+	cmd := undercover.Rematch{
+		Words:       b.Words,
+		Lobby:       b.Lobby,
+		WithoutAway: b.WithoutAway,
+		AwaitJudge:  b.AwaitJudge,
+	}
+	return cmd, warnings, nil
 }

@@ -10,39 +10,69 @@ import (
 	"parlor/http/internal/web"
 )
 
-func (s *server) phoneRoutes() {
-	type nameBody struct {
-		Name string `json:"name"`
+type nameBody struct {
+	Name string `json:"name" jsonschema:"required"`
+}
+
+type playerBody struct {
+	PlayerID string `json:"playerId" jsonschema:"required"`
+}
+
+type callBody struct {
+	Turn     int    `json:"turn" jsonschema:"required" doc:"The view's turn. A stale one is 409, unless the request repeats what was done in it."`
+	PlayerID string `json:"playerId"`
+	Nobody   bool   `json:"nobody"`
+}
+
+// phoneRoutes are those of a game on one phone.
+func (s *server) phoneRoutes() []web.Route {
+	return []web.Route{
+		{
+			Pattern:     "POST " + lobby.MatchPath + "/add-player",
+			Access:      web.Host,
+			Summary:     "Seats a player by name, on one phone",
+			Description: "A name that has a seat already is 409, so a retry seats nobody twice.",
+			Params:      web.MatchID,
+			Handler: lobby.Send(s.Lobby, func(b nameBody) domain.Command {
+				return undercover.AddPlayer{Name: b.Name}
+			}),
+		},
+		{
+			Pattern:     "POST " + lobby.MatchPath + "/look",
+			Access:      web.Host,
+			Summary:     "Shows a player their word, on one phone",
+			Description: "They hold the phone until /pass, and may ask again meanwhile. Any later look is counted in their seat's lookedAgain.",
+			Params:      web.MatchID,
+			Handler:     web.Command(s.look),
+		},
+		{
+			Pattern:     "POST " + lobby.MatchPath + "/pass",
+			Access:      web.Host,
+			Summary:     "Hides a player's word, on one phone",
+			Description: "The view's passTo then names the next player, if any.",
+			Params:      web.MatchID,
+			Handler: lobby.Send(s.Lobby, func(b playerBody) domain.Command {
+				return undercover.Pass{Player: b.PlayerID}
+			}),
+		},
+		{
+			Pattern:     "POST " + lobby.MatchPath + "/call-vote",
+			Access:      web.Host,
+			Summary:     "Records a spoken vote, on one phone",
+			Description: "Send either playerId or nobody. Everyone must have seen their word first.",
+			Params:      web.MatchID,
+			Handler: lobby.Send(s.Lobby, func(b callBody) domain.Command {
+				return undercover.Retriable{Move: undercover.CallVote{Turn: b.Turn, Player: b.PlayerID, Nobody: b.Nobody}}
+			}),
+		},
 	}
-	s.post("/add-player", lobby.Command(s.Lobby, func(b nameBody) domain.Command { return undercover.AddPlayer{Name: b.Name} }))
-	s.post("/look", s.look)
-	s.post("/pass", lobby.Command(s.Lobby, func(b playerBody) domain.Command { return undercover.Pass{Player: b.PlayerID} }))
-	s.post("/call-vote", s.callVote)
 }
 
 // look is the only reply that holds a word of a game in progress on one phone.
-func (s *server) look(c echo.Context) error {
-	body, _, err := web.ReadJSON[playerBody](c)
-	if err != nil {
-		return err
-	}
+func (s *server) look(c echo.Context, b playerBody) (undercover.Card, error) {
 	viewer := s.Reader(c)
-	return web.SendResult(c, s.Engine.Do(web.Context(c), engine.Request{
-		To: lobby.Ref(c), Command: undercover.Look{Player: body.PlayerID}, By: viewer,
-		Answer: func(game domain.Aggregate, _ []domain.Event) []byte {
-			return web.Encode(game.(*undercover.Game).Card(viewer, body.PlayerID))
-		},
-	}))
-}
-
-func (s *server) callVote(c echo.Context) error {
-	body, _, err := web.ReadJSON[struct {
-		Turn     int    `json:"turn"`
-		PlayerID string `json:"playerId"`
-		Nobody   bool   `json:"nobody"`
-	}](c)
-	if err != nil {
-		return err
-	}
-	return web.SendResult(c, s.Do(c, undercover.Retriable{Move: undercover.CallVote{Turn: body.Turn, Player: body.PlayerID, Nobody: body.Nobody}}))
+	look := engine.Request{To: lobby.Ref(c), Command: undercover.Look{Player: b.PlayerID}, By: viewer}
+	return engine.Send(web.Context(c), s.Engine, look, func(game *undercover.Game, _ []domain.Event) undercover.Card {
+		return game.Card(viewer, b.PlayerID)
+	})
 }

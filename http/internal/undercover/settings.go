@@ -16,7 +16,7 @@ import (
 // choiceFields are the host's choices, in a new match or in a change of settings.
 type choiceFields struct {
 	undercover.Settings
-	Words *undercover.Words `json:"words"`
+	Words *undercover.Words `json:"words" doc:"Words make the host a judge."`
 }
 
 // settingsBody is a change of settings. Decoding checks its fields, and the game applies the patch.
@@ -31,15 +31,28 @@ func (b *settingsBody) UnmarshalJSON(data []byte) error {
 	return web.DecodeJSON(data, &b.choiceFields)
 }
 
+// request is Undercover's body of POST /api/newMatch.
 type request struct {
+	_ struct{} `schema:"NewUndercover" doc:"Words make the host a judge."`
 	lobby.MatchFields
 	choiceFields
-	// Names are the players of a game on one phone, which is then dealt at once.
-	Names []string `json:"names"`
-	// These may come with any new match, so that one body can serve both games.
-	Prizes        map[string]json.RawMessage `json:"prizes"`
-	RoundSeconds  int                        `json:"roundSeconds"`
-	ResultSeconds uint                       `json:"resultSeconds"` // There is no pause for results to set.
+	creationFields
+	// Prizes may come with any new match, so that one body can serve both games. It must be empty.
+	Prizes map[string]json.RawMessage `json:"prizes" jsonschema:"-"`
+}
+
+// creationFields are those that only a new match takes.
+type creationFields struct {
+	Names         []string `json:"names" doc:"In a new match on one phone only: its players, who are dealt in at once"`
+	RoundSeconds  int      `json:"roundSeconds" doc:"In a new match only: the default of turnSeconds and voteSeconds"`
+	ResultSeconds uint     `json:"resultSeconds" doc:"In a new match only, and without effect: Undercover has no pause for results"`
+}
+
+// describedSettingsBody is settingsBody as the API's description was released. The route refuses
+// the fields of a new match, but a generated client that names them must still compile.
+type describedSettingsBody struct {
+	choiceFields
+	creationFields
 }
 
 // UnmarshalJSON implements json.Unmarshaler. The settings are a patch of the defaults, which roundSeconds gives.
@@ -73,8 +86,11 @@ func (r *request) Command(setup match.Setup) (domain.Command, json.RawMessage, e
 	case r.Names != nil:
 		return undercover.CreateOnePhone{Create: create, Names: r.Names}, nil, nil
 	}
-	warnings, err := warningsFor(r.Words)
-	return create, warnings, err
+	warnings, err := encodedWarnings(r.Words)
+	if err != nil {
+		return nil, nil, err
+	}
+	return create, warnings, nil
 }
 
 // mayConfigure refuses a caller who could not change the settings, before a large body is read for them.
@@ -87,10 +103,6 @@ func (s *server) mayConfigure(c echo.Context) error {
 	})
 }
 
-func (s *server) changeSettings(c echo.Context) error {
-	body, _, err := web.ReadJSON[settingsBody](c)
-	if err != nil {
-		return err
-	}
-	return s.doWithWords(c, undercover.Configure{Patch: body.patch, Words: body.Words}, body.Words)
+func (s *server) changeSettings(c echo.Context, b settingsBody) (wordsReply, error) {
+	return s.doWithWords(c, undercover.Configure{Patch: b.patch, Words: b.Words}, b.Words)
 }

@@ -71,9 +71,10 @@ func (settingsForm) Timers(present int) []int {
 
 // setupForm is the form that creates a game of Undercover, as it was last sent.
 type setupForm struct {
-	Settings       settingsForm
-	Words          undercover.Words
-	Name, HostName string
+	Settings settingsForm
+	Words    undercover.Words
+	Name     string
+	HostName string
 	// Names are the players on one phone, as they were typed.
 	Names   string
 	Key     string
@@ -96,12 +97,16 @@ func (f setupForm) page(refusal *domain.Refusal) templates.Page {
 
 func (f setupForm) as(template string) templates.Page {
 	return templates.Page{
-		Title: f.title, Body: templates.Part{Name: template, Data: f},
-		Styles: []string{"undercover/play.css", "undercover/host.css"}, Scripts: []string{"undercover/host.js"},
+		Title:   f.title,
+		Body:    templates.Part{Name: template, Data: f},
+		Styles:  []string{"undercover/play.css", "undercover/host.css"},
+		Scripts: []string{"undercover/host.js"},
 	}
 }
 
-func (s *server) showSetup(c echo.Context) error { return s.Render(c, s.blankSetup(c).page(nil)) }
+func (s *server) showSetup(c echo.Context) (templates.Page, error) {
+	return s.blankSetup(c).page(nil), nil
+}
 
 func (s *server) createFromSetup(c echo.Context) error {
 	form, err := web.ReadForm(c)
@@ -109,10 +114,10 @@ func (s *server) createFromSetup(c echo.Context) error {
 		return err
 	}
 	setup := s.blankSetup(c)
-	var id string
-	if err = setup.fill(form); err == nil {
-		id, err = s.openRoom(c, setup, form)
+	if err := setup.fill(form); err != nil {
+		return s.RenderRefused(c, err, setup.page)
 	}
+	id, err := s.openRoom(c, setup, form)
 	if err != nil {
 		return s.RenderRefused(c, err, setup.page)
 	}
@@ -143,8 +148,9 @@ func fillSettings(settings *undercover.Settings, form url.Values) error {
 			firstErr = cmp.Or(firstErr, err)
 		case reflect.Slice:
 			value.Set(reflect.ValueOf(form[name]))
-		default:
+		case reflect.String:
 			value.SetString(form.Get(name))
+		default: // The blank field that names the schema.
 		}
 	}
 	return firstErr
@@ -162,7 +168,7 @@ func splitNames(typed string) []string {
 }
 
 // openRoom creates the match, seats a playing host, and gives the browser both cookies.
-func (s *server) openRoom(c echo.Context, f setupForm, form url.Values) (id string, err error) {
+func (s *server) openRoom(c echo.Context, f setupForm, form url.Values) (string, error) {
 	chosen := f.Settings.Settings
 	body := &request{
 		MatchFields:  lobby.MatchFields{Name: cmp.Or(strings.TrimSpace(f.Name), web.Say(c, "undercover.defaultName"))},
@@ -173,9 +179,11 @@ func (s *server) openRoom(c echo.Context, f setupForm, form url.Values) (id stri
 	case chosen.OnePhone:
 		body.Names = splitNames(f.Names)
 	case !chosen.Judge:
-		if name, err = domain.CleanLine("yourName", f.HostName, domain.MaxNameLength); err != nil {
+		cleaned, err := domain.CleanLine("yourName", f.HostName, domain.MaxNameLength)
+		if err != nil {
 			return "", err
 		}
+		name = cleaned
 	case strings.TrimSpace(f.Words.Normal+f.Words.Undercover) != "":
 		body.Words = &f.Words
 	}

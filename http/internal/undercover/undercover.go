@@ -2,6 +2,8 @@
 package undercover
 
 import (
+	"slices"
+
 	"github.com/labstack/echo/v4"
 
 	"parlor/domain/undercover"
@@ -15,34 +17,63 @@ type server struct {
 	*lobby.Lobby
 }
 
-// Mount adds the game to the lobby.
-func Mount(l *lobby.Lobby) web.Game {
+// New adds the game to the lobby, and returns it with its routes.
+func New(l *lobby.Lobby) web.Game {
 	s := &server{Lobby: l}
-	s.routes()
 	return l.Add(lobby.Game{
 		Game: web.Game{
-			Kind: undercover.Kind.Name, Icon: "mask", Path: "/admin",
+			Kind:    undercover.Kind.Name,
+			Icon:    "mask",
+			Path:    "/admin",
+			Routes:  s.routes(),
 			Rules:   templates.Part{Name: "undercover-rules"},
 			Credits: templates.Part{Name: "undercover-credits", Data: words.Licences()},
-			Stage:   stage, Review: review,
-			Setup: func(c echo.Context) templates.Page { return s.blankSetup(c).as("undercover-setup") },
+			Stage:   stage,
+			Review:  review,
+			Setup:   func(c echo.Context) templates.Page { return s.blankSetup(c).as("undercover-setup") },
 		},
-		Request: func() lobby.Request { return &request{} },
-		Play:    play, Panel: panel, Rematch: readRematch, StageFollows: true, SetupForms: "settings deck supply",
+		View:         undercover.View{},
+		Phases:       []string{string(undercover.PhaseDescribing), string(undercover.PhaseVoting), string(undercover.PhaseGuessing)},
+		RematchBody:  rematchBody{},
+		Warnings:     []words.Warning{},
+		Request:      func() lobby.Request { return &request{} },
+		Play:         play,
+		Panel:        panel,
+		Rematch:      readRematch,
+		StageFollows: true,
+		SetupForms:   "settings deck supply",
 	})
 }
 
-func (s *server) routes() {
-	s.moveRoutes()
-	s.phoneRoutes()
-	s.post("/settings", s.changeSettings)
-	s.Mount(s.deckRoutes())
-	s.Echo.GET(lobby.MatchPath+"/invitation", s.showInvitation)
-	s.Echo.POST("/api/words/check", checkWords)
-	s.Echo.GET("/undercover", s.showSetup)
-	s.Echo.POST("/undercover", s.createFromSetup)
+func (s *server) routes() []web.Route {
+	return slices.Concat(s.setupRoutes(), s.deckRoutes(), s.moveRoutes(), s.interventionRoutes(), s.phoneRoutes())
 }
 
-func (s *server) post(route string, handler echo.HandlerFunc) {
-	s.Echo.POST(lobby.MatchPath+route, handler)
+// setupRoutes are for what a host does before the deal.
+func (s *server) setupRoutes() []web.Route {
+	return []web.Route{
+		{Pattern: "GET /undercover", Access: web.Anyone, Handler: web.Page(s.showSetup)},
+		{Pattern: "POST /undercover", Access: web.Anyone, Handler: web.Raw(s.createFromSetup)},
+		{
+			Pattern:     "POST " + lobby.MatchPath + "/settings",
+			Access:      web.Host | web.Admin,
+			Summary:     "Changes Undercover's settings in the lobby",
+			Description: "Fields that are left out stay as they are. With words, which only the host may send, the reply has their warnings.",
+			Params:      web.MatchID,
+			Handler:     web.Command(s.changeSettings).Takes(web.JSONBody(describedSettingsBody{})),
+		},
+		{
+			Pattern: "GET " + lobby.MatchPath + "/invitation",
+			Access:  web.Host | web.Admin,
+			Summary: "Draws an Undercover room's code, link and QR code",
+			Params:  web.MatchID,
+			Handler: web.Page(s.showInvitation).Sends(web.File("text/html", "OK")),
+		},
+		{
+			Pattern: "POST /api/words/check",
+			Access:  web.Anyone,
+			Summary: "Lists the word rules that a pair seems to break",
+			Handler: web.Command(checkWords),
+		},
+	}
 }

@@ -2,7 +2,6 @@ package undercover
 
 import (
 	"encoding/json"
-	"net/http"
 
 	"github.com/labstack/echo/v4"
 
@@ -13,42 +12,55 @@ import (
 )
 
 type warningsReply struct {
-	Warnings json.RawMessage `json:"warnings"`
+	Warnings []words.Warning `json:"warnings"`
 }
 
-// warningsFor returns nil without words, and an empty list for good ones.
-func warningsFor(given *undercover.Words) (json.RawMessage, error) {
-	if given == nil {
-		return nil, nil
-	}
-	w, err := given.Clean()
+// wordsReply answers a command that may carry a judge's words: with their warnings if it does, and otherwise with OK.
+type wordsReply struct {
+	OK       bool            `json:"ok,omitempty"`
+	Warnings []words.Warning `json:"warnings,omitzero"`
+}
+
+// warningsFor returns an empty list for good words, never nil, so that JSON shows it.
+func warningsFor(given undercover.Words) ([]words.Warning, error) {
+	cleaned, err := given.Clean()
 	if err != nil {
 		return nil, err
 	}
-	return web.Encode(append([]words.Warning{}, words.Check(w.Normal, w.Undercover)...)), nil
+	return append([]words.Warning{}, words.Check(cleaned.Normal, cleaned.Undercover)...), nil
 }
 
-func checkWords(c echo.Context) error {
-	given, _, err := web.ReadJSON[undercover.Words](c)
-	if err != nil {
-		return err
+// encodedWarnings is warningsFor for the lobby's replies, which know no game's types. It is nil without words.
+func encodedWarnings(given *undercover.Words) (json.RawMessage, error) {
+	if given == nil {
+		return nil, nil
 	}
-	warnings, err := warningsFor(&given)
+	warnings, err := warningsFor(*given)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	return c.JSON(http.StatusOK, warningsReply{warnings})
+	return web.Encode(warnings), nil
 }
 
-// doWithWords answers a command that may carry a judge's words with their warnings.
-func (s *server) doWithWords(c echo.Context, cmd domain.Command, given *undercover.Words) error {
-	result := s.Do(c, cmd)
-	if result.Err != nil || given == nil {
-		return web.SendResult(c, result)
-	}
+func checkWords(_ echo.Context, given undercover.Words) (warningsReply, error) {
 	warnings, err := warningsFor(given)
 	if err != nil {
-		return err
+		return warningsReply{}, err
 	}
-	return c.JSON(http.StatusOK, warningsReply{warnings})
+	return warningsReply{Warnings: warnings}, nil
+}
+
+// doWithWords sends a command that may carry a judge's words.
+func (s *server) doWithWords(c echo.Context, cmd domain.Command, given *undercover.Words) (wordsReply, error) {
+	if err := s.Do(c, cmd).Err; err != nil {
+		return wordsReply{}, err
+	}
+	if given == nil {
+		return wordsReply{OK: true}, nil
+	}
+	warnings, err := warningsFor(*given)
+	if err != nil {
+		return wordsReply{}, err
+	}
+	return wordsReply{Warnings: warnings}, nil
 }
