@@ -7,32 +7,40 @@ import { refresh } from "../refresh.js";
 
 const GLANCE_MS = 4000;
 
-// The state is on the root element, where a refresh of the page cannot reset it.
-const root = document.documentElement;
-let coverTimer = 0;
-/** Counts the holds, so that a late answer is not shown in another. */
-let hold = 0;
+/**
+ * One showing of the card. Each is a new object, so that a late answer is not shown in another.
+ * @typedef {object} Peek
+ * @property {number} timer ends a glance; it is 0 while a finger holds the card
+ */
 
-function cover() {
-  hold++;
-  clearTimeout(coverTimer);
-  root.classList.remove("peeking");
+/** @type {Peek | null} null while the card is covered */
+let peek = null;
+
+/** @param {Peek | null} next */
+function setPeek(next) {
+  clearTimeout(peek?.timer);
+  peek = next;
+  // The class is on the root element, where a refresh of the page cannot reset it.
+  document.documentElement.classList.toggle("peeking", peek !== null);
   document.querySelector("[data-look] #secret")?.replaceChildren();
 }
 
-/** @param {HTMLElement} card */
-async function uncover(card) {
-  cover();
-  root.classList.add("peeking");
+const cover = () => setPeek(null);
+
+/**
+ * @param {HTMLElement} card
+ * @param {Peek} mine
+ */
+async function uncover(card, mine) {
+  setPeek(mine);
   const { look, player, white = "" } = card.dataset;
   const secret = card.querySelector("#secret");
   if (!look || !secret || !card.parentElement) return;
-  const asked = hold;
   secret.textContent = "…";
   /** @type {import("../api.js").Reply<{word?: string}>} */
-  const reply = await send(look, { playerId: player }, () => asked === hold);
+  const reply = await send(look, { playerId: player }, () => peek === mine);
   say(card.parentElement, "error", reply.ok ? "" : reply.error.text);
-  if (reply.ok && asked === hold) secret.textContent = reply.data.word ?? white;
+  if (reply.ok && peek === mine) secret.textContent = reply.data.word ?? white;
   refresh();
 }
 
@@ -41,9 +49,11 @@ const cardOf = ({ target }) => (target instanceof HTMLElement && target.id === "
 
 document.addEventListener("pointerdown", (event) => {
   const card = cardOf(event);
-  if (card) uncover(card);
+  if (card) uncover(card, { timer: 0 });
 });
-document.addEventListener("contextmenu", (event) => cardOf(event) && event.preventDefault());
+document.addEventListener("contextmenu", (event) => {
+  if (cardOf(event)) event.preventDefault();
+});
 for (const name of ["pointerup", "pointercancel", "blur", "pagehide"]) addEventListener(name, cover);
 for (const name of ["visibilitychange", "submit"]) document.addEventListener(name, cover);
 
@@ -51,7 +61,6 @@ for (const name of ["visibilitychange", "submit"]) document.addEventListener(nam
 document.addEventListener("click", (event) => {
   const card = cardOf(event);
   if (!card || event.detail > 0) return;
-  if (root.classList.contains("peeking")) return cover();
-  uncover(card);
-  coverTimer = setTimeout(cover, GLANCE_MS);
+  if (peek) cover();
+  else uncover(card, { timer: setTimeout(cover, GLANCE_MS) });
 });

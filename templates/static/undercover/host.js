@@ -5,7 +5,7 @@ import "../drafts.js";
 import { t } from "../language.js";
 import { warningText } from "./warning.js";
 
-const PAUSE_MS = 350;
+const TYPING_PAUSE_MS = 350;
 const RETRY_MS = 2000;
 
 /** @param {Element} fields */
@@ -14,31 +14,47 @@ function wordsIn(fields) {
   return { normal, undercover };
 }
 
-/** @param {Element} fields */
-async function check(fields) {
-  const words = wordsIn(fields);
-  const box = /** @type {HTMLElement} */ (fields.querySelector(".uc-warnings"));
-  /** @type {[className: string, text: string][]} */
-  let notes = [];
-  if (words.normal && words.undercover) {
-    /** @type {import("../api.js").Reply<{warnings: import("./warning.js").Warning[]}>} */
-    const reply = await send("/api/words/check", words, () => false);
-    if (JSON.stringify(wordsIn(fields)) !== JSON.stringify(words)) return;
-    if (reply.ok)
-      notes = reply.data.warnings.map((warning) => ["notice", `${warningText(warning)} ${t("undercover.goAhead")}`]);
-    else notes = [["error", reply.error.text]];
-  }
-  box.replaceChildren(
-    ...notes.map(([className, textContent]) => Object.assign(document.createElement("p"), { className, textContent })),
+/**
+ * @param {string} className
+ * @param {string} text
+ */
+function paragraph(className, text) {
+  const element = document.createElement("p");
+  element.className = className;
+  element.textContent = text;
+  return element;
+}
+
+/**
+ * Asks the server what it thinks of two words.
+ * @param {{normal: string, undercover: string}} words
+ */
+async function notesOn(words) {
+  if (!words.normal || !words.undercover) return [];
+  /** @type {import("../api.js").Reply<{warnings: import("./warning.js").Warning[]}>} */
+  const reply = await send("/api/words/check", words, () => false);
+  if (!reply.ok) return [paragraph("error", reply.error.text)];
+  return reply.data.warnings.map((warning) =>
+    paragraph("notice", `${warningText(warning)} ${t("undercover.goAhead")}`),
   );
 }
 
-let timer = 0;
+/** @param {Element} fields */
+async function check(fields) {
+  const asked = wordsIn(fields);
+  const notes = await notesOn(asked);
+  const typed = wordsIn(fields);
+  // If the judge has typed on, these notes are about other words.
+  if (typed.normal !== asked.normal || typed.undercover !== asked.undercover) return;
+  fields.querySelector(".uc-warnings")?.replaceChildren(...notes);
+}
+
+let checkTimer = 0;
 document.addEventListener("input", ({ target }) => {
   const fields = target instanceof Element && target.closest("[data-words]");
   if (!fields) return;
-  clearTimeout(timer);
-  timer = setTimeout(check, PAUSE_MS, fields);
+  clearTimeout(checkTimer);
+  checkTimer = setTimeout(check, TYPING_PAUSE_MS, fields);
 });
 
 // The API takes the two words as one field, and the categories as a list.
@@ -68,9 +84,12 @@ document.addEventListener("api:done", ({ target }) => {
 function showWhatApplies() {
   for (const element of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("form [data-when]"))) {
     const fields = element.closest("form")?.elements;
-    element.hidden = [...new URLSearchParams(element.dataset.when?.replace(/ /g, "&"))].some(
-      ([name, value]) => /** @type {HTMLSelectElement | RadioNodeList} */ (fields?.namedItem(name)).value !== value,
-    );
+    const conditions = (element.dataset.when ?? "").split(" ");
+    element.hidden = !conditions.every((condition) => {
+      const [name, value] = condition.split("=");
+      const field = /** @type {HTMLSelectElement | RadioNodeList} */ (fields?.namedItem(name));
+      return field.value === value;
+    });
     if (element instanceof HTMLFieldSetElement) element.disabled = element.hidden;
   }
 }
@@ -80,9 +99,13 @@ async function fetchInvitation() {
   const url = box?.dataset.from;
   if (!box || !url) return;
   delete box.dataset.from;
-  for (; box.isConnected; await sleep(RETRY_MS)) {
+  while (box.isConnected) {
     const answer = await attempt(url, { headers: { "Parlor-Fragment": "1" } });
-    if (answer?.response.ok) return void (box.innerHTML = answer.text);
+    if (answer?.response.ok) {
+      box.innerHTML = answer.text;
+      return;
+    }
+    await sleep(RETRY_MS);
   }
 }
 

@@ -1,19 +1,35 @@
 // Plays each vote, guess and ending over the page, once, as it happens. The server has
 // moved on by then: only the page waits.
 
-const all = () => [
-  .../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("main[data-live] [data-moment]")),
-];
+import { sleep } from "../api.js";
 
-// What happened before the page was opened is not news.
-const seen = new Set(all().map((moment) => moment.dataset.moment));
-let playing = Promise.resolve();
+function momentsOnPage() {
+  return [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("main[data-live] [data-moment]"))];
+}
+
+/**
+ * @typedef {object} Queue
+ * @property {Set<string | undefined>} seen the keys of the moments that need no playing
+ * @property {Promise<void>} played resolves once the last of them has been played
+ */
+
+/** @type {Queue} */
+const queue = {
+  // What happened before the page was opened is not news.
+  seen: new Set(momentsOnPage().map((moment) => moment.dataset.moment)),
+  played: Promise.resolve(),
+};
+
+/** @param {HTMLElement} moment */
+function enqueue(moment) {
+  if (queue.seen.has(moment.dataset.moment)) return;
+  queue.seen.add(moment.dataset.moment);
+  const copy = /** @type {HTMLElement} */ (moment.cloneNode(true));
+  queue.played = queue.played.then(() => play(copy));
+}
 
 /** Resolves once all the moments so far have been played. */
-export const momentsPlayed = () => playing;
-
-/** @param {number} ms */
-export const hold = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+export const momentsPlayed = () => queue.played;
 
 /** @param {HTMLElement} moment a copy, which no refresh of the page can reach */
 async function play(moment) {
@@ -22,19 +38,14 @@ async function play(moment) {
   document.body.append(moment);
   for (const beat of /** @type {NodeListOf<HTMLElement>} */ (moment.querySelectorAll("[data-hold]"))) {
     beat.classList.add("shown");
-    await Promise.race([skipped, hold(Number(beat.dataset.hold))]);
+    await Promise.race([skipped, sleep(Number(beat.dataset.hold))]);
   }
   moment.remove();
 }
 
-document.addEventListener("page:updated", () => {
-  for (const moment of all().filter(({ dataset }) => !seen.has(dataset.moment))) {
-    seen.add(moment.dataset.moment);
-    const copy = /** @type {HTMLElement} */ (moment.cloneNode(true));
-    playing = playing.then(() => play(copy));
-  }
-});
+document.addEventListener("page:updated", () => momentsOnPage().forEach(enqueue));
 
 document.addEventListener("keydown", ({ key }) => {
-  if (key === "Escape") /** @type {HTMLElement | null} */ (document.querySelector("body > .uc-moment button"))?.click();
+  const skipButton = document.querySelector("body > .uc-moment button");
+  if (key === "Escape" && skipButton instanceof HTMLElement) skipButton.click();
 });

@@ -18,20 +18,47 @@ const stays =
  */
 async function follow(selector) {
   await momentsPlayed();
-  const [next, again] = [document.querySelector(selector), document.getElementById("again")];
-  if (next instanceof HTMLAnchorElement && !stays && !(again instanceof HTMLFormElement && hasDraft(again)))
-    location.replace(next.href);
+  const next = document.querySelector(selector);
+  const again = document.getElementById("again");
+  const typing = again instanceof HTMLFormElement && hasDraft(again);
+  if (next instanceof HTMLAnchorElement && !stays && !typing) location.replace(next.href);
 }
 
-let idleTimer = 0;
-/** Counts down to when the player may step in. @param {number} idleAt */
-function awaitIdle(idleAt) {
+/**
+ * @typedef {object} State
+ * @property {string} scene changes with the phase, and when the one phone is passed on
+ * @property {string | undefined} move the id of the form that waits for the player's move
+ * @property {number} idleTimer the next tick of the countdown
+ */
+
+/** @type {State} */
+let state = { scene: sceneOnPage(), move: document.querySelector(".uc-move")?.id, idleTimer: 0 };
+
+/** @param {Partial<State>} changes */
+function update(changes) {
+  state = { ...state, ...changes };
+}
+
+function sceneOnPage() {
+  const phase = document.getElementById("game")?.dataset.phase;
+  const onePhoneStep = document.querySelector(".uc-pass, [id^=call-]")?.id;
+  return `${phase} ${onePhoneStep}`;
+}
+
+/**
+ * Counts down to when the player may step in.
+ * @param {number} idleAt
+ */
+function countDown(idleAt) {
   const left = idleAt - performance.now();
-  if (left <= 0) return void refresh();
+  if (left <= 0) {
+    refresh();
+    return;
+  }
   const seconds = Math.floor(left / 1000);
   const clock = document.querySelector("[data-idle-clock]");
   if (clock) clock.textContent = `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
-  idleTimer = setTimeout(awaitIdle, Math.min(left, 1000), idleAt);
+  update({ idleTimer: setTimeout(countDown, Math.min(left, 1000), idleAt) });
 }
 
 /** Marks the chosen row and its form's button. */
@@ -42,27 +69,28 @@ function markChoice() {
   }
 }
 
-const sceneNow = () =>
-  `${document.getElementById("game")?.dataset.phase} ${document.querySelector(".uc-pass, [id^=call-]")?.id}`;
-let scene = sceneNow();
-let move = document.querySelector(".uc-move")?.id;
+/** @param {Element} form the one that now waits for the player's move */
+function nudge(form) {
+  if ("userActivation" in navigator && navigator.userActivation.hasBeenActive) navigator.vibrate?.(80);
+  const field = form.querySelector("[name=text]");
+  // On a phone the keyboard would cover the clues that the player is reading.
+  if (field instanceof HTMLElement && matchMedia("(pointer: fine)").matches) field.focus();
+}
 
 function keepUp() {
   const idle = document.getElementById("game")?.dataset.idle;
-  clearTimeout(idleTimer);
-  if (idle) awaitIdle(performance.now() + Number(idle));
+  clearTimeout(state.idleTimer);
+  if (idle) countDown(performance.now() + Number(idle));
   markChoice();
 
   const form = document.querySelector(".uc-move");
-  const myMove = form && form.id !== move;
-  if (myMove || sceneNow() !== scene) document.querySelector("#banner, .uc-pass")?.scrollIntoView({ block: "nearest" });
-  if (myMove) {
-    if ("userActivation" in navigator && navigator.userActivation.hasBeenActive) navigator.vibrate?.(80);
-    // On a phone the keyboard would cover the clues that the player is reading.
-    if (matchMedia("(pointer: fine)").matches)
-      /** @type {HTMLElement | null} */ (form.querySelector("[name=text]"))?.focus();
+  const scene = sceneOnPage();
+  const newMove = form !== null && form.id !== state.move;
+  if (newMove || scene !== state.scene) {
+    document.querySelector("#banner, .uc-pass")?.scrollIntoView({ block: "nearest" });
   }
-  [move, scene] = [form?.id, sceneNow()];
+  if (newMove) nudge(form);
+  update({ scene, move: form?.id });
 }
 
 document.addEventListener("change", markChoice);
@@ -70,6 +98,8 @@ document.addEventListener("page:updated", () => {
   keepUp();
   follow("#next[data-follow]");
 });
-document.addEventListener("visibilitychange", () => document.hidden || refresh());
+document.addEventListener("visibilitychange", () => {
+  if (!document.hidden) refresh();
+});
 keepUp();
 follow("#next");

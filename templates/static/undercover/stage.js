@@ -1,50 +1,65 @@
 // Nobody stands by a projector: its seats shrink until every clue is on it, and it finishes an ending before it follows a rematch.
 
+import { sleep } from "../api.js";
 import { refresh } from "../refresh.js";
-import { hold, momentsPlayed } from "./moment.js";
+import { momentsPlayed } from "./moment.js";
 
-const STEP = 0.05;
-const SMALLEST = 0.4;
+const SHRINK_STEP = 0.05;
+const SMALLEST_SIZE = 0.4;
 const REVEAL_MS = 12000;
 
 function fit() {
   const seats = /** @type {HTMLElement | null} */ (document.querySelector(".screen-stage .uc-seats"));
-  const [stage, frame] = [seats?.parentElement, seats?.closest(".screen-stage")];
+  const stage = seats?.parentElement;
+  const frame = seats?.closest(".screen-stage");
   if (!seats || !stage || !frame) return;
-  for (let size = 1; size >= SMALLEST; size -= STEP) {
+  for (let size = 1; size >= SMALLEST_SIZE; size -= SHRINK_STEP) {
     seats.style.setProperty("--fit", String(size));
     if (stage.offsetHeight <= frame.clientHeight) return;
   }
 }
 
-/** Resolves to when the room could first read the reveal. @type {Promise<number> | null} */
-let revealed = null;
-function noteReveal() {
-  if (!document.querySelector(".screen-stage #reveal")) revealed = null;
-  else revealed ??= momentsPlayed().then(() => performance.now());
+/**
+ * @typedef {object} State
+ * @property {Promise<number> | null} revealedAt resolves to when the room could first read the reveal
+ * @property {Event | null} delayedSwitch the switch to a rematch, which is held back and then sent again
+ */
+
+/** @type {State} */
+let state = { revealedAt: null, delayedSwitch: null };
+
+/** @param {Partial<State>} changes */
+function update(changes) {
+  state = { ...state, ...changes };
 }
 
-/** @type {Event | null} the switch that is held back, and then let through */
-let held = null;
+function noteReveal() {
+  if (!document.querySelector(".screen-stage #reveal")) update({ revealedAt: null });
+  else if (!state.revealedAt) update({ revealedAt: momentsPlayed().then(() => performance.now()) });
+}
+
 /**
  * A rematch waits for the moments and, if a player asked, until the room has had time to read the reveal.
  * @param {Event} event
  */
-async function holdRematch(event) {
-  if (event === held) return;
+async function delayRematch(event) {
+  if (event === state.delayedSwitch) return;
   event.stopPropagation();
-  if (held) return;
-  held = new CustomEvent(event.type, { detail: /** @type {CustomEvent<string>} */ (event).detail });
+  if (state.delayedSwitch) return;
+  const delayedSwitch = new CustomEvent(event.type, { detail: /** @type {CustomEvent<string>} */ (event).detail });
+  update({ delayedSwitch });
   await refresh(); // The ending may have come in the same view as the rematch.
   await momentsPlayed();
-  if (revealed && document.querySelector("[data-rematch-by=player]"))
-    await hold((await revealed) + REVEAL_MS - performance.now());
-  document.dispatchEvent(held);
-  held = null;
+  if (state.revealedAt && document.querySelector("[data-rematch-by=player]")) {
+    const revealedAt = await state.revealedAt;
+    await sleep(revealedAt + REVEAL_MS - performance.now());
+  }
+  document.dispatchEvent(delayedSwitch);
+  update({ delayedSwitch: null });
 }
 
 document.addEventListener("page:updated", fit);
 document.addEventListener("page:updated", noteReveal);
-addEventListener("live:switch", holdRematch, true);
+addEventListener("live:switch", delayRematch, true);
 addEventListener("resize", fit);
 fit();
