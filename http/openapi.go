@@ -27,10 +27,13 @@ func describe(site *web.Site) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	whole := tree{"paths": tree{}, "components": tree{"schemas": tree{
-		"Game":      tree{"enum": games.All.Names()},
-		"MatchGame": tree{"enum": games.All.MatchNames()},
-	}}}
+	whole := tree{
+		"paths": tree{},
+		"components": tree{"schemas": tree{
+			"Game":      tree{"enum": games.All.Names()},
+			"MatchGame": tree{"enum": games.All.MatchNames()},
+		}},
+	}
 	generated, err := site.OpenAPI()
 	if err != nil {
 		return nil, err
@@ -45,7 +48,8 @@ func describe(site *web.Site) ([]byte, error) {
 			return nil, err
 		}
 		var part tree
-		if err = yaml.Unmarshal(text, &part); err == nil {
+		err = yaml.Unmarshal(text, &part)
+		if err == nil {
 			err = merge(whole, part)
 		}
 		if err != nil {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"parlor/http/config"
 	"parlor/http/games"
 	"parlor/http/internal/admin"
 	"parlor/http/internal/analyst"
@@ -18,28 +19,24 @@ import (
 	"parlor/http/internal/webhook"
 )
 
-// Config is what a server runs on.
-type Config = web.Config
-
 // Server is the http.Handler of a Parlor origin.
 type Server struct {
-	Config
+	config.Config
 	echo      *echo.Echo
 	untrusted *web.ProxyWarning
 }
 
 // New builds the routes.
-func New(cfg Config) *Server {
+func New(cfg config.Config) *Server {
 	s := &Server{Config: cfg, untrusted: web.NewProxyWarning(cfg.TrustedProxies, cfg.Log)}
 	providers := signin.NewProviders(&s.Config)
-	site := web.New(&s.Config, providers.Identities())
+	site := web.New(&s.Config, providers.Identities(), webhook.Panel(&s.Config))
 	matches := lobby.New(site)
 	site.Games = games.Mount(matches)
 	for _, game := range site.Games {
 		site.Mount(game.Routes)
 	}
 	hooks := webhook.New(site, matches.Viewer)
-	site.NewWebhookPanel = hooks.Panel
 	site.Mount(hooks.MatchRoutes())
 	for _, game := range site.Games {
 		if games.All.IsTopic(game.Kind) && game.Path != "" {
@@ -64,7 +61,8 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	web.SetSafetyHeaders(w.Header())
 	s.untrusted.Check(r)
 	if path := r.URL.Path; len(path) > 1 && strings.HasSuffix(path, "/") {
-		r.URL.Path, r.URL.RawPath = strings.TrimSuffix(path, "/"), ""
+		r.URL.Path = strings.TrimSuffix(path, "/")
+		r.URL.RawPath = ""
 	}
 	// Link checkers send HEAD. net/http drops the body, as it knows the real method.
 	if r.Method == http.MethodHead && !strings.HasSuffix(r.URL.Path, "/stream") {
@@ -75,7 +73,10 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 // Route is a method and a path, with parameters written as :name.
-type Route struct{ Method, Path string }
+type Route struct {
+	Method string
+	Path   string
+}
 
 // Routes lists everything that the server answers.
 func (s *Server) Routes() []Route {

@@ -8,10 +8,10 @@ import (
 	"net/url"
 	"strings"
 
-	web "parlor/http"
+	"parlor/http/config"
 )
 
-func signInFlags(flags *flag.FlagSet, in *web.SignIn) {
+func signInFlags(flags *flag.FlagSet, in *config.SignIn) {
 	flags.Func("oidc-issuer", "the issuer `URL` of an OpenID provider that people may sign in with", func(text string) error {
 		issuer, err := url.Parse(text)
 		if err != nil || issuer.Host == "" || issuer.User != nil || strings.ContainsAny(text, "?#") || strings.Contains(text, "/.well-known/") {
@@ -26,7 +26,7 @@ func signInFlags(flags *flag.FlagSet, in *web.SignIn) {
 	flags.StringVar(&in.Title, "oidc-title", "", "the `name` of that provider on buttons (default: the issuer's host)")
 	flags.Func("oidc-claim", "a `NAME=VALUE` that its tokens must have, such as hd=example.org; repeat it to require several", func(text string) error {
 		name, value, _ := strings.Cut(text, "=")
-		claim := web.Claim{Name: strings.TrimSpace(name), Value: strings.TrimSpace(value)}
+		claim := config.Claim{Name: strings.TrimSpace(name), Value: strings.TrimSpace(value)}
 		if claim.Name == "" || claim.Value == "" {
 			return errors.New("it must look like hd=example.org")
 		}
@@ -41,15 +41,15 @@ func signInFlags(flags *flag.FlagSet, in *web.SignIn) {
 
 type providerFlags struct {
 	flag, title string
-	client      *web.OAuthClient
+	client      *config.OAuthClient
 }
 
-func providersOf(in *web.SignIn) []providerFlags {
+func providersOf(in *config.SignIn) []providerFlags {
 	return []providerFlags{{"oidc", "the OpenID provider", &in.OIDC}, {"twitch", "Twitch", &in.Twitch}, {"discord", "Discord", &in.Discord}}
 }
 
 // checkSignIn refuses a provider that is half set up.
-func checkSignIn(in web.SignIn) error {
+func checkSignIn(in config.SignIn) error {
 	for _, p := range providersOf(&in) {
 		if (p.client.ID == "") != (p.client.Secret == "") {
 			return fmt.Errorf("--%[1]s-client-id and --%[1]s-client-secret go together", p.flag)

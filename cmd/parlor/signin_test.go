@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	web "parlor/http"
+	"parlor/http/config"
 )
 
 func TestTheFlagsOfSignIn(t *testing.T) {
@@ -30,7 +30,7 @@ func TestTheFlagsOfSignIn(t *testing.T) {
 		"--oidc-claim hd":                      "it must look like hd=",
 		"--oidc-claim hd=example.org":          "need --oidc-issuer",
 	} {
-		var in web.SignIn
+		var in config.SignIn
 		flags := flag.NewFlagSet("serve", flag.ContinueOnError)
 		signInFlags(flags, &in)
 		err := parseFlags(flags, strings.Fields(args), func(string) string { return "" })

@@ -19,6 +19,7 @@ import (
 	"parlor/domain/accounts"
 	"parlor/eventstore/engine"
 	"parlor/eventstore/engine/enginetest"
+	"parlor/http/config"
 	"parlor/http/internal/web"
 )
 
@@ -28,7 +29,7 @@ func newTestServer(t *testing.T) (*Accounts, *httptest.Server) {
 	h := enginetest.New(t, time.Date(2027, 1, 8, 12, 0, 0, 0, time.UTC), engine.Config{Catalog: engine.NewCatalog(accounts.Kind)})
 	h.Do(engine.OrNew(accounts.Kind, accounts.StreamID), domain.Viewer{}, accounts.Open{})
 	h.Serve()
-	site := web.New(&web.Config{Engine: h.Engine, Log: slog.New(slog.DiscardHandler)})
+	site := web.New(&config.Config{Engine: h.Engine, Log: slog.New(slog.DiscardHandler)}, web.Identities{}, nil)
 	s := New(site, Game{Path: "/game", Enrol: func(echo.Context, string) error { return nil }})
 	site.Mount(s.Routes())
 	server := httptest.NewServer(site.Echo)

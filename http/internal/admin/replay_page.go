@@ -78,27 +78,34 @@ func (s *Area) replayPage(c echo.Context, h *replay.History) (templates.Page, er
 		return templates.Page{}, err
 	}
 	p := replayPage{Game: game, Landmarks: h.Landmarks(), IsMatch: h.Match() != nil}
-	if p.Entry, err = s.Index.Get(web.Context(c), c.Param("id")); err != nil {
+	p.Entry, err = s.Index.Get(web.Context(c), c.Param("id"))
+	if err != nil {
 		return templates.Page{}, err
 	}
 	if p.Game.Review != nil {
-		if p.Review, err = p.Game.Review(c, h); err != nil {
+		p.Review, err = p.Game.Review(c, h)
+		if err != nil {
 			return templates.Page{}, err
 		}
 	}
-	if p.Moment, err = s.momentOf(c, h, cmp.Or(p.Opening, h.Versions())); err != nil {
+	p.Moment, err = s.momentOf(c, h, cmp.Or(p.Opening, h.Versions()))
+	if err != nil {
 		return templates.Page{}, err
 	}
 	if p.IsMatch {
-		p.Previous, p.Next = h.Match().Previous(), h.Now().(match.View).Head().Next
+		p.Previous = h.Match().Previous()
+		p.Next = h.Now().(match.View).Head().Next
 		p.Erasable = erasable(h.Match(), p.Found)
 	} else if p.Entry.State == index.Open {
 		p.Next = ""
 	}
 	return templates.Page{
-		Title: "Replay of " + p.Entry.Name, Body: templates.Part{Name: "replay", Data: p}, Wide: true, EnglishOnly: true,
-		Styles:  slices.Concat([]string{"admin/replay.css", "chart.css"}, p.Styles, p.Moment.styles),
-		Scripts: []string{"admin/replay.js"},
+		Title:       "Replay of " + p.Entry.Name,
+		Body:        templates.Part{Name: "replay", Data: p},
+		Wide:        true,
+		EnglishOnly: true,
+		Styles:      slices.Concat([]string{"admin/replay.css", "chart.css"}, p.Styles, p.Moment.styles),
+		Scripts:     []string{"admin/replay.js"},
 	}, nil
 }
 
@@ -122,7 +129,8 @@ func (s *Area) momentOf(c echo.Context, h *replay.History, fallback int64) (mome
 		return moment{}, err
 	}
 	m := moment{ID: c.Param("id"), First: h.First(), Versions: h.Versions(), Link: s.Base(c) + "/replay/" + c.Param("id")}
-	if m.Step, err = h.Step(version); err != nil {
+	m.Step, err = h.Step(version)
+	if err != nil {
 		return moment{}, err
 	}
 	view, err := h.ViewAt(version)
@@ -134,7 +142,8 @@ func (s *Area) momentOf(c echo.Context, h *replay.History, fallback int64) (mome
 		return moment{}, err
 	}
 	stage := game.Stage(view)
-	m.Stage, m.styles = stage.Body, stage.Styles
+	m.Stage = stage.Body
+	m.styles = stage.Styles
 	if v, ok := view.(match.View); ok {
 		m.RemainingMs = v.Head().RemainingMs
 	}

@@ -56,8 +56,16 @@ type crewRole struct {
 }
 
 var (
-	moderatorRole = crewRole{name: room.ByModerator, cookie: moderatorCookie, heldBy: func(who match.Who) bool { return who.Moderator }}
-	stageRole     = crewRole{name: room.ByStage, cookie: stageCookie, heldBy: func(who match.Who) bool { return who.Stage }}
+	moderatorRole = crewRole{
+		name:   room.ByModerator,
+		cookie: moderatorCookie,
+		heldBy: func(who match.Who) bool { return who.Moderator },
+	}
+	stageRole = crewRole{
+		name:   room.ByStage,
+		cookie: stageCookie,
+		heldBy: func(who match.Who) bool { return who.Stage },
+	}
 )
 
 type addCrewBody struct {

@@ -45,7 +45,14 @@ type homePage struct {
 }
 
 func (s *Lobby) homePage(c echo.Context, form url.Values, refusal *domain.Refusal) templates.Page {
-	data := homePage{Games: s.Games, Hostable: s.games, Form: form, Key: rand.Text(), MayHost: s.MayHost(c), Refusal: refusal}
+	data := homePage{
+		Games:    s.Games,
+		Hostable: s.games,
+		Form:     form,
+		Key:      rand.Text(),
+		MayHost:  s.MayHost(c),
+		Refusal:  refusal,
+	}
 	page := templates.Page{Styles: []string{"lobby/home.css"}, Scripts: []string{"lobby/offset.js"}, Wide: true}
 	for _, game := range s.games {
 		if game.Options != nil {
@@ -75,7 +82,8 @@ func (s *Lobby) createAsTyped(c echo.Context, form url.Values) (Created, error) 
 	}
 	request := game.Request()
 	*request.Shared() = MatchFields{
-		Name: form.Get("name"), Intro: form.Get("intro"),
+		Name:       form.Get("name"),
+		Intro:      form.Get("intro"),
 		timeFields: timeFields{StartingTime: form.Get("startingTime") + form.Get("offset"), TimeZone: form.Get("timeZone")},
 	}
 	if own, ok := request.(FormRequest); ok {

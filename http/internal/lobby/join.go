@@ -22,7 +22,10 @@ import (
 func (s *Lobby) joinRoutes() []web.Route {
 	join := web.Read(s.join).Keyed().Takes(web.JSONBody(joinFields{})).Sends(
 		web.Redirect("A form was posted, and the browser goes on to the game's page"),
-		web.Response{Media: echo.MIMETextHTML, Description: "As any refusal. A posted form gets the page again, with the cause."},
+		web.Response{
+			Media:       echo.MIMETextHTML,
+			Description: "As any refusal. A posted form gets the page again, with the cause.",
+		},
 	)
 	return []web.Route{
 		{Pattern: "GET /player", Access: web.Anyone, Handler: web.Raw(s.enterCode)},
@@ -111,7 +114,10 @@ type codePage struct {
 func (s *Lobby) enterCode(c echo.Context) error {
 	typed := c.QueryParam("code")
 	page := func(refusal *domain.Refusal) templates.Page {
-		return templates.Page{Title: web.Say(c, "join.heading"), Body: templates.Part{Name: "code-page", Data: codePage{typed, refusal}}}
+		return templates.Page{
+			Title: web.Say(c, "join.heading"),
+			Body:  templates.Part{Name: "code-page", Data: codePage{typed, refusal}},
+		}
 	}
 	inv := inviteByCode(typed)
 	if inv.secret == "" {
@@ -166,7 +172,11 @@ type joinPage struct {
 
 func (p joinPage) with(refusal *domain.Refusal) templates.Page {
 	p.Refusal = refusal
-	return withLook(templates.Page{Title: p.title, Preview: p.Preview, Body: templates.Part{Name: "join", Data: p}}, p.Head)
+	return withLook(templates.Page{
+		Title:   p.title,
+		Preview: p.Preview,
+		Body:    templates.Part{Name: "join", Data: p},
+	}, p.Head)
 }
 
 // invitation looks at an invite without spending it. If the browser cannot join by it, the page's Invitation says why.

@@ -26,8 +26,9 @@ type languageBody struct {
 func (b languageBody) command() domain.Command { return room.SetLanguage{Language: b.Language} }
 
 type languageChoice struct {
-	Tag, Name string
-	Chosen    bool
+	Tag    string
+	Name   string
+	Chosen bool
 }
 
 // languageChoices lists the pages' languages, and marks the one that suits a match's.

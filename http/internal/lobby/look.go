@@ -48,7 +48,12 @@ type lookReply struct {
 }
 
 func newLookReply(base, id string, look room.Look) lookReply {
-	return lookReply{Accent: look.Accent, Sponsor: look.Sponsor, SponsorLink: look.SponsorLink, Logo: logoURL(base, id, look)}
+	return lookReply{
+		Accent:      look.Accent,
+		Sponsor:     look.Sponsor,
+		SponsorLink: look.SponsorLink,
+		Logo:        logoURL(base, id, look),
+	}
 }
 
 func logoURL(base, id string, look room.Look) string {
@@ -127,6 +132,8 @@ func withLook(page templates.Page, head match.Header) templates.Page {
 func (s *Lobby) preview(c echo.Context, head match.Header) templates.Preview {
 	game := web.Say(c, "game."+head.Game+".fullTitle")
 	return templates.Preview{
-		Title: head.Name, Description: cmp.Or(head.Intro, head.Look.Sponsor, game), Image: logoURL(s.Base(c), head.ID, head.Look),
+		Title:       head.Name,
+		Description: cmp.Or(head.Intro, head.Look.Sponsor, game),
+		Image:       logoURL(s.Base(c), head.ID, head.Look),
 	}
 }

@@ -200,7 +200,12 @@ func (s *Lobby) rotateToken(c echo.Context) (tokenReply, error) {
 		return tokenReply{}, err
 	}
 	fresh := tokenReply{Token: token, Control: controlURL(s.Base(c), c.Param("id"), token)}
-	request := engine.Request{To: roomRef(c), Command: room.RotateToken{HostKey: domain.KeyOf(token)}, By: viewer, Once: key}
+	request := engine.Request{
+		To:      roomRef(c),
+		Command: room.RotateToken{HostKey: domain.KeyOf(token)},
+		By:      viewer,
+		Once:    key,
+	}
 	reply, err := engine.Send(web.Context(c), s.Engine, request, func(match.Game, []domain.Event) tokenReply { return fresh })
 	if err != nil {
 		return tokenReply{}, err

@@ -28,9 +28,11 @@ type screenPage struct {
 	Stage templates.Part
 	// Join is the link in the QR code, and Site where the code is typed. Both
 	// are empty if the code is hidden or closed.
-	Join, Site string
+	Join string
+	Site string
 	// CanJoin is set if there is a code to show or hide.
-	CanJoin, Overlay bool
+	CanJoin bool
+	Overlay bool
 	// Tickets is set if the host has made links beside the one for everybody.
 	Tickets bool
 	// Toggle is the address that hides or shows the code, and keeps the other settings.

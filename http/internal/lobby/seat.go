@@ -161,8 +161,10 @@ func (s *Lobby) recoverSeat(c echo.Context, body recoverBody, raw []byte) (seatR
 }
 
 type recoverForm struct {
-	ID, Code, Key string
-	Refusal       *domain.Refusal
+	ID      string
+	Code    string
+	Key     string
+	Refusal *domain.Refusal
 }
 
 func recoverPage(c echo.Context, code string) func(*domain.Refusal) templates.Page {

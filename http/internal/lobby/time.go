@@ -10,7 +10,9 @@ import (
 	"parlor/http/internal/web"
 )
 
-var isoTime = regexp.MustCompile(`^(\d{4})-?(\d\d)-?(\d\d)(?:T| +)(\d\d)(?::?(\d\d)(?::?(\d\d)(?:[.,](\d+))?)?)? *(Z|UTC|([+-])(\d\d)(?::?(\d\d))?)?$`)
+var isoTime = regexp.MustCompile(`^(?P<year>\d{4})-?(?P<month>\d\d)-?(?P<day>\d\d)(?:T| +)` +
+	`(?P<hour>\d\d)(?::?(?P<minute>\d\d)(?::?(?P<second>\d\d)(?:[.,](?P<fraction>\d+))?)?)? *` +
+	`(?P<offset>Z|UTC|[+-](?P<offsetHours>\d\d)(?::?(?P<offsetMinutes>\d\d))?)?$`)
 
 // zoneSuffix is the zone that Java and Temporal write after a time: [Europe/Paris].
 var zoneSuffix = regexp.MustCompile(`^([^\[]*\d[^\[]*)\[!?([^\]=]+)\](?:\[u-ca=iso8601\])?\s*$`)
@@ -19,7 +21,8 @@ var zoneSuffix = regexp.MustCompile(`^([^\[]*\d[^\[]*)\[!?([^\]=]+)\](?:\[u-ca=i
 // outranks a zone. The result is in the sender's zone, so that a refusal can be too.
 func parseStartingTime(text, zoneName string) (time.Time, error) {
 	if m := zoneSuffix.FindStringSubmatch(text); m != nil {
-		text, zoneName = m[1], m[2]
+		text = m[1]
+		zoneName = m[2]
 	}
 	text = strings.ToUpper(strings.Join(strings.Fields(strings.ReplaceAll(text, "−", "-")), " "))
 	if text == "" {
@@ -29,36 +32,59 @@ func parseStartingTime(text, zoneName string) (time.Time, error) {
 	if m == nil {
 		return time.Time{}, domain.BadField("startingTime", "refusal.startNotISO")
 	}
-	part := func(i int) int {
-		n, _ := strconv.Atoi(m[i]) // A part that is absent is 0.
-		return n
+	wall, ok := wallTime(m)
+	offsetHours := numberIn(m, "offsetHours")
+	offsetMinutes := numberIn(m, "offsetMinutes")
+	if !ok || offsetHours > 23 || offsetMinutes > 59 {
+		return time.Time{}, domain.BadField("startingTime", "refusal.startNotADate")
 	}
-	nanoseconds, _ := strconv.Atoi((m[7] + "000000000")[:9])
-	hour, endOfDay := part(4), part(4) == 24 && part(5)+part(6)+nanoseconds == 0
+	written := textIn(m, "offset")
+	if written == "" {
+		return inZone(wall, zoneName)
+	}
+	offset := time.Duration(offsetHours)*time.Hour + time.Duration(offsetMinutes)*time.Minute
+	if strings.HasPrefix(written, "-") {
+		offset = -offset
+	}
+	name := "UTC" + strings.TrimSuffix(strings.TrimPrefix(written, "UTC"), "Z")
+	return wall.Add(-offset).In(time.FixedZone(name, int(offset.Seconds()))), nil
+}
+
+// textIn is one named group of a match of isoTime.
+func textIn(m []string, group string) string { return m[isoTime.SubexpIndex(group)] }
+
+func numberIn(m []string, group string) int {
+	n, _ := strconv.Atoi(textIn(m, group)) // A group that is absent is 0.
+	return n
+}
+
+// wallTime is what the clock shows in a match of isoTime, as if in UTC. It reports whether there is such a time.
+func wallTime(m []string) (time.Time, bool) {
+	month := time.Month(numberIn(m, "month"))
+	day := numberIn(m, "day")
+	hour := numberIn(m, "hour")
+	minute := numberIn(m, "minute")
+	second := numberIn(m, "second")
+	nanosecond, _ := strconv.Atoi((textIn(m, "fraction") + "000000000")[:9])
+	endOfDay := hour == 24 && minute+second+nanosecond == 0
 	if endOfDay {
 		hour = 0
 	}
-	wall := time.Date(part(1), time.Month(part(2)), part(3), hour, part(5), part(6), nanoseconds, time.UTC)
-	if wall.Year() <= 1 || int(wall.Month()) != part(2) || wall.Day() != part(3) || part(5) > 59 || part(6) > 59 || part(10) > 23 || part(11) > 59 {
-		return time.Time{}, domain.BadField("startingTime", "refusal.startNotADate")
+	// Date carries what is out of range, so 30 February comes back in another month.
+	wall := time.Date(numberIn(m, "year"), month, day, hour, minute, second, nanosecond, time.UTC)
+	if wall.Year() <= 1 || wall.Month() != month || wall.Day() != day || minute > 59 || second > 59 {
+		return time.Time{}, false
 	}
 	if endOfDay {
 		wall = wall.AddDate(0, 0, 1)
 	}
-	if m[8] == "" {
-		return inZone(wall, zoneName)
-	}
-	offset := time.Duration(part(10))*time.Hour + time.Duration(part(11))*time.Minute
-	if m[9] == "-" {
-		offset = -offset
-	}
-	name := "UTC" + strings.TrimSuffix(strings.TrimPrefix(m[8], "UTC"), "Z")
-	return wall.Add(-offset).In(time.FixedZone(name, int(offset.Seconds()))), nil
+	return wall, true
 }
 
 // inZone finds the one moment at which a zone's clocks show a wall time.
 func inZone(wall time.Time, zoneName string) (time.Time, error) {
-	if zoneName = strings.TrimSpace(zoneName); zoneName == "" {
+	zoneName = strings.TrimSpace(zoneName)
+	if zoneName == "" {
 		return time.Time{}, domain.BadField("startingTime", "refusal.startNeedsZone")
 	}
 	zone, err := web.ParseZone(zoneName)

@@ -7,23 +7,28 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"parlor/http/config"
 	"parlor/http/internal/web"
 	"parlor/templates"
 )
 
 type page struct {
-	web.Privacy
+	config.Privacy
 	// ContactURL is set if the contact is an email address or a web page.
-	ContactURL                            string
-	PrivateResults, Accounts, MembersOnly bool
-	Providers                             []string
+	ContactURL     string
+	PrivateResults bool
+	Accounts       bool
+	MembersOnly    bool
+	Providers      []string
 }
 
 // Routes has the page.
 func Routes(s *web.Site) []web.Route {
 	show := func(c echo.Context) (templates.Page, error) {
 		p := page{
-			Privacy: s.Privacy, ContactURL: linkTo(s.Privacy.Contact), PrivateResults: s.PrivateResults,
+			Privacy:        s.Privacy,
+			ContactURL:     linkTo(s.Privacy.Contact),
+			PrivateResults: s.PrivateResults,
 		}
 		for _, game := range s.Games {
 			p.Accounts = p.Accounts || game.Accounts

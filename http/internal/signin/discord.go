@@ -9,19 +9,27 @@ import (
 
 	"golang.org/x/oauth2"
 
-	"parlor/http/internal/web"
+	"parlor/http/config"
 )
 
 const discordIssuer = "https://discord.com"
 
 // discord is plain OAuth 2, so the person comes from its API.
-func discord(own web.OAuthClient) *service {
-	return &service{read: readDiscordUser, askAgain: oauth2.SetAuthURLParam("prompt", "consent"), oauth: oauth2.Config{
-		ClientID: own.ID, ClientSecret: own.Secret, Scopes: []string{"identify"},
-		Endpoint: oauth2.Endpoint{
-			AuthURL: discordIssuer + "/oauth2/authorize", TokenURL: discordIssuer + "/api/oauth2/token", AuthStyle: oauth2.AuthStyleInHeader,
+func discord(own config.OAuthClient) *service {
+	return &service{
+		read:     readDiscordUser,
+		askAgain: oauth2.SetAuthURLParam("prompt", "consent"),
+		oauth: oauth2.Config{
+			ClientID:     own.ID,
+			ClientSecret: own.Secret,
+			Scopes:       []string{"identify"},
+			Endpoint: oauth2.Endpoint{
+				AuthURL:   discordIssuer + "/oauth2/authorize",
+				TokenURL:  discordIssuer + "/api/oauth2/token",
+				AuthStyle: oauth2.AuthStyleInHeader,
+			},
 		},
-	}}
+	}
 }
 
 func readDiscordUser(ctx context.Context, token *oauth2.Token, _ string) (person, error) {
@@ -43,6 +51,8 @@ func readDiscordUser(ctx context.Context, token *oauth2.Token, _ string) (person
 		Username   string `json:"username"`
 		GlobalName string `json:"global_name"`
 	}
-	err = json.NewDecoder(reply.Body).Decode(&user)
-	return person{user.ID, cmp.Or(user.GlobalName, user.Username)}, err
+	if err := json.NewDecoder(reply.Body).Decode(&user); err != nil {
+		return person{}, err
+	}
+	return person{subject: user.ID, name: cmp.Or(user.GlobalName, user.Username)}, nil
 }

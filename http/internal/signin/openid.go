@@ -13,7 +13,7 @@ import (
 	"github.com/coreos/go-oidc/v3/oidc"
 	"golang.org/x/oauth2"
 
-	"parlor/http/internal/web"
+	"parlor/http/config"
 )
 
 const (
@@ -26,7 +26,7 @@ var errClaim = errors.New("the token lacks a required claim")
 // scopeOfClaim is the scope without which providers leave a claim out.
 var scopeOfClaim = map[string]string{"email": "email", "email_verified": "email", "hd": "email", "groups": "groups"}
 
-func discoverOpenID(ctx context.Context, in web.SignIn, now func() time.Time) (*service, error) {
+func discoverOpenID(ctx context.Context, in config.SignIn, now func() time.Time) (*service, error) {
 	found, err := oidc.NewProvider(ctx, in.Issuer)
 	if err != nil {
 		return nil, err
@@ -38,7 +38,8 @@ func discoverOpenID(ctx context.Context, in web.SignIn, now func() time.Time) (*
 		return nil, err
 	}
 	s := openID(found, in.OIDC, in.Claims, now)
-	s.pkce, s.oauth.Scopes = true, append(s.oauth.Scopes, "profile")
+	s.pkce = true
+	s.oauth.Scopes = append(s.oauth.Scopes, "profile")
 	s.askAgain = oauth2.SetAuthURLParam("prompt", "login")
 	if in.Issuer == googleIssuer {
 		s.askAgain = oauth2.SetAuthURLParam("prompt", "select_account") // Google does not list "login".
@@ -52,9 +53,12 @@ func discoverOpenID(ctx context.Context, in web.SignIn, now func() time.Time) (*
 }
 
 // twitch is OpenID without PKCE or the scope "profile". It gives a name only when asked for that claim.
-func twitch(ctx context.Context, own web.OAuthClient, now func() time.Time) *service {
+func twitch(ctx context.Context, own config.OAuthClient, now func() time.Time) *service {
 	endpoints := oidc.ProviderConfig{
-		IssuerURL: twitchIssuer, AuthURL: twitchIssuer + "/authorize", TokenURL: twitchIssuer + "/token", JWKSURL: twitchIssuer + "/keys",
+		IssuerURL: twitchIssuer,
+		AuthURL:   twitchIssuer + "/authorize",
+		TokenURL:  twitchIssuer + "/token",
+		JWKSURL:   twitchIssuer + "/keys",
 	}
 	s := openID(endpoints.NewProvider(ctx), own, nil, now)
 	s.oauth.Endpoint.AuthStyle = oauth2.AuthStyleInParams
@@ -63,7 +67,7 @@ func twitch(ctx context.Context, own web.OAuthClient, now func() time.Time) *ser
 	return s
 }
 
-func openID(at *oidc.Provider, own web.OAuthClient, required []web.Claim, now func() time.Time) *service {
+func openID(at *oidc.Provider, own config.OAuthClient, required []config.Claim, now func() time.Time) *service {
 	verifier := at.Verifier(&oidc.Config{ClientID: own.ID, Now: now})
 	read := func(ctx context.Context, reply *oauth2.Token, nonce string) (person, error) {
 		raw, _ := reply.Extra("id_token").(string)
@@ -93,11 +97,18 @@ func openID(at *oidc.Provider, own web.OAuthClient, required []web.Claim, now fu
 				_ = info.Claims(&has)
 			}
 		}
-		return person{token.Subject, has.name()}, nil
+		return person{subject: token.Subject, name: has.name()}, nil
 	}
-	return &service{nonce: true, read: read, oauth: oauth2.Config{
-		ClientID: own.ID, ClientSecret: own.Secret, Endpoint: at.Endpoint(), Scopes: []string{oidc.ScopeOpenID},
-	}}
+	return &service{
+		nonce: true,
+		read:  read,
+		oauth: oauth2.Config{
+			ClientID:     own.ID,
+			ClientSecret: own.Secret,
+			Endpoint:     at.Endpoint(),
+			Scopes:       []string{oidc.ScopeOpenID},
+		},
+	}
 }
 
 type claims map[string]json.RawMessage
@@ -109,7 +120,7 @@ func (c claims) text(name string) (text string) {
 }
 
 // holds reports whether a claim is a string, a number or a boolean with a value, or a list of strings with it.
-func (c claims) holds(want web.Claim) bool {
+func (c claims) holds(want config.Claim) bool {
 	var list []string
 	_ = json.Unmarshal(c[want.Name], &list)
 	return c.text(want.Name) == want.Value || string(c[want.Name]) == want.Value || slices.Contains(list, want.Value)

@@ -18,6 +18,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"parlor/domain"
+	"parlor/http/config"
 	"parlor/http/internal/web"
 )
 
@@ -39,14 +40,18 @@ const (
 )
 
 // person is whom a provider names.
-type person struct{ subject, name string }
+type person struct {
+	subject string
+	name    string
+}
 
 // service is how to talk to one provider.
 type service struct {
 	oauth oauth2.Config
 	// pkce and nonce say which of the two the provider takes.
-	pkce, nonce bool
-	extra       []oauth2.AuthCodeOption
+	pkce  bool
+	nonce bool
+	extra []oauth2.AuthCodeOption
 	// askAgain keeps the provider from taking the account that it knows without a word.
 	askAgain oauth2.AuthCodeOption
 	// read finds the person in the reply to a code.
@@ -77,23 +82,28 @@ func (s *service) exchange(ctx context.Context, code, callback string, a attempt
 		return person{}, err
 	}
 	who, err := s.read(ctx, token, a.Nonce)
-	if err == nil && (who.subject == "" || len(who.subject) > maxSubjectBytes) {
-		err = errors.New("the subject is empty or too long")
+	if err != nil {
+		return person{}, err
 	}
-	return who, err
+	if who.subject == "" || len(who.subject) > maxSubjectBytes {
+		return person{}, errors.New("the subject is empty or too long")
+	}
+	return who, nil
 }
 
 // provider is a service with its keys and its limits.
 type provider struct {
 	web.Provider
-	attempts, proofs cipher.AEAD
-	client           *http.Client
-	now              func() time.Time
-	log              *slog.Logger
-	logSometimes     rate.Sometimes
+	attempts     cipher.AEAD
+	proofs       cipher.AEAD
+	client       *http.Client
+	now          func() time.Time
+	log          *slog.Logger
+	logSometimes rate.Sometimes
 
-	calls, suspectCalls *semaphore.Weighted
-	refusedCodes        *web.Throttle
+	calls        *semaphore.Weighted
+	suspectCalls *semaphore.Weighted
+	refusedCodes *web.Throttle
 
 	discover func(context.Context) (*service, error)
 	// mu is held during discovery, so that a crowd causes one call.
@@ -102,33 +112,54 @@ type provider struct {
 	failedAt time.Time
 }
 
-func newProviders(cfg *web.Config) (providers []*provider) {
-	in, now := cfg.SignIn, cfg.Engine.Now
+func newProviders(cfg *config.Config) (providers []*provider) {
+	in := cfg.SignIn
+	now := cfg.Engine.Now
 	client := &http.Client{
-		Transport: boundedTransport{cmp.Or(in.Transport, http.DefaultTransport)}, Timeout: callTimeout,
+		Transport:     boundedTransport{cmp.Or(in.Transport, http.DefaultTransport)},
+		Timeout:       callTimeout,
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 	}
-	add := func(about web.Provider, own web.OAuthClient, discover func(context.Context) (*service, error)) {
+	add := func(about web.Provider, own config.OAuthClient, discover func(context.Context) (*service, error)) {
 		if own.ID == "" {
 			return
 		}
 		settings := fmt.Sprintf("%q %q %q %q", about.Issuer, own, in.Claims, cfg.AdminKey)
 		providers = append(providers, &provider{
-			Provider: about, discover: discover, client: client, now: now, log: cfg.Log,
-			attempts: newCipher("attempt", about.ID, settings), proofs: newCipher("proof", about.ID, settings),
-			calls: semaphore.NewWeighted(maxCalls), suspectCalls: semaphore.NewWeighted(maxSuspectCalls),
+			Provider:     about,
+			discover:     discover,
+			client:       client,
+			now:          now,
+			log:          cfg.Log,
+			attempts:     newCipher("attempt", about.ID, settings),
+			proofs:       newCipher("proof", about.ID, settings),
+			calls:        semaphore.NewWeighted(maxCalls),
+			suspectCalls: semaphore.NewWeighted(maxSuspectCalls),
 			refusedCodes: web.NewThrottle(refusedCodeBurst, refusedCodeEvery),
 			logSometimes: rate.Sometimes{First: 20, Interval: 10 * time.Second},
 		})
 	}
 	restricted := len(in.Claims) > 0 || in.Issuer != googleIssuer && in.Issuer != twitchIssuer
-	add(web.Provider{ID: "oidc", Title: in.Title, Issuer: in.Issuer, Own: restricted}, in.OIDC, func(ctx context.Context) (*service, error) {
+	add(web.Provider{
+		ID:     "oidc",
+		Title:  in.Title,
+		Issuer: in.Issuer,
+		Own:    restricted,
+	}, in.OIDC, func(ctx context.Context) (*service, error) {
 		return discoverOpenID(ctx, in, now)
 	})
-	add(web.Provider{ID: "twitch", Title: "Twitch", Issuer: twitchIssuer}, in.Twitch, func(ctx context.Context) (*service, error) {
+	add(web.Provider{
+		ID:     "twitch",
+		Title:  "Twitch",
+		Issuer: twitchIssuer,
+	}, in.Twitch, func(ctx context.Context) (*service, error) {
 		return twitch(ctx, in.Twitch, now), nil
 	})
-	add(web.Provider{ID: "discord", Title: "Discord", Issuer: discordIssuer}, in.Discord, func(context.Context) (*service, error) {
+	add(web.Provider{
+		ID:     "discord",
+		Title:  "Discord",
+		Issuer: discordIssuer,
+	}, in.Discord, func(context.Context) (*service, error) {
 		return discord(in.Discord), nil
 	})
 	return providers
@@ -174,12 +205,13 @@ func (p *provider) identify(ctx context.Context, address, code, callback string,
 	}
 	who, err := service.exchange(oidc.ClientContext(ctx, p.client), code, callback, a)
 	if err != nil {
-		err = p.explain(err)
+		refusal := p.explain(err)
+		if domain.CodeOf(refusal) == domain.Forbidden {
+			p.refusedCodes.Charge(address, p.now())
+		}
+		return person{}, refusal
 	}
-	if domain.CodeOf(err) == domain.Forbidden {
-		p.refusedCodes.Charge(address, p.now())
-	}
-	return who, err
+	return who, nil
 }
 
 // explain logs a fault for the operator, and returns what the person is told.

@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
-	"sync"
 
 	"parlor/http/internal/web"
 )
@@ -25,35 +24,18 @@ func seal[T any](aead cipher.AEAD, value T) string {
 	return base64.RawURLEncoding.EncodeToString(aead.Seal(nil, nil, web.Encode(value), nil))
 }
 
-func unseal[T any](aead cipher.AEAD, text string) (value T, ok bool) {
-	data, err := base64.RawURLEncoding.Strict().DecodeString(text)
-	if err == nil {
-		data, err = aead.Open(nil, nil, data, nil)
+func unseal[T any](aead cipher.AEAD, text string) (T, bool) {
+	var value, none T
+	sealed, err := base64.RawURLEncoding.Strict().DecodeString(text)
+	if err != nil {
+		return none, false
 	}
-	ok = err == nil && json.Unmarshal(data, &value) == nil
-	return value, ok
-}
-
-// spentPerGeneration is half of the most attempts that are remembered.
-const spentPerGeneration = 50_000
-
-// spentSet is the latest attempts whose callback has come. Forgetting one is
-// safe, as its cookie is gone and the provider takes each code once.
-type spentSet struct {
-	mu           sync.Mutex
-	newer, older map[string]bool
-}
-
-// add reports whether a nonce is new.
-func (s *spentSet) add(nonce string) bool {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.newer[nonce] || s.older[nonce] {
-		return false
+	data, err := aead.Open(nil, nil, sealed, nil)
+	if err != nil {
+		return none, false
 	}
-	if s.newer == nil || len(s.newer) >= spentPerGeneration {
-		s.newer, s.older = map[string]bool{}, s.newer
+	if err := json.Unmarshal(data, &value); err != nil {
+		return none, false
 	}
-	s.newer[nonce] = true
-	return true
+	return value, true
 }

@@ -18,11 +18,11 @@ import (
 	"golang.org/x/oauth2"
 
 	"parlor/domain"
+	"parlor/http/config"
 	"parlor/http/internal/web"
 	"parlor/templates"
 )
 
-// Limits.
 const (
 	// attemptLife is how long a person may spend at the provider.
 	attemptLife  = 30 * time.Minute
@@ -70,7 +70,7 @@ type Providers struct {
 }
 
 // NewProviders reads the settings. It calls none of the providers.
-func NewProviders(cfg *web.Config) Providers {
+func NewProviders(cfg *config.Config) Providers {
 	return Providers{all: newProviders(cfg), now: cfg.Engine.Now}
 }
 
@@ -91,7 +91,9 @@ type Area struct {
 }
 
 // New returns the area of these providers.
-func New(site *web.Site, providers Providers) *Area { return &Area{Site: site, providers: providers} }
+func New(site *web.Site, providers Providers) *Area {
+	return &Area{Site: site, providers: providers, spent: newSpentSet()}
+}
 
 // Routes has two for each provider.
 func (s *Area) Routes() []web.Route {
@@ -131,8 +133,11 @@ func (s *Area) start(c echo.Context, p *provider) error {
 		return s.refuse(c, p, to, err)
 	}
 	a := attempt{
-		Nonce: rand.Text(), Verifier: oauth2.GenerateVerifier(),
-		Host: c.Request().Host, To: to, Expires: s.Engine.Now().Add(attemptLife).Unix(),
+		Nonce:    rand.Text(),
+		Verifier: oauth2.GenerateVerifier(),
+		Host:     c.Request().Host,
+		To:       to,
+		Expires:  s.Engine.Now().Add(attemptLife).Unix(),
 	}
 	// Browsers send cookies oldest first.
 	open := slices.DeleteFunc(c.Cookies(), func(cookie *http.Cookie) bool { return !strings.HasPrefix(cookie.Name, attemptCookie) })
@@ -166,7 +171,11 @@ func (s *Area) finish(c echo.Context, p *provider) error {
 	if err != nil {
 		return s.refuse(c, p, a.To, err)
 	}
-	sealed := seal(p.proofs, proof{Subject: who.subject, Name: fitName(who.name), Expires: s.Engine.Now().Add(identityLife).Unix()})
+	sealed := seal(p.proofs, proof{
+		Subject: who.subject,
+		Name:    fitName(who.name),
+		Expires: s.Engine.Now().Add(identityLife).Unix(),
+	})
 	s.setCookie(c, web.IdentityCookie, sealed, "/", identityLife)
 	return c.Redirect(http.StatusSeeOther, a.To)
 }
@@ -215,7 +224,10 @@ type refusedPage struct {
 func (s *Area) refuse(c echo.Context, p *provider, to string, err error) error {
 	return s.RenderRefused(c, err, func(refusal *domain.Refusal) templates.Page {
 		data := refusedPage{Refusal: refusal, Title: p.Title, Again: p.startURL(to), To: to}
-		return templates.Page{Title: web.Say(c, "account.refused.title"), Body: templates.Part{Name: "signin-refused", Data: data}}
+		return templates.Page{
+			Title: web.Say(c, "account.refused.title"),
+			Body:  templates.Part{Name: "signin-refused", Data: data},
+		}
 	})
 }
 

@@ -20,17 +20,17 @@ func TestAProvidersNameIsMadeFit(t *testing.T) {
 
 func TestSpentAttemptsAreBoundedAndNeverRefuseANewOne(t *testing.T) {
 	t.Parallel()
-	var spent spentSet
-	const count = 2*spentPerGeneration + 10
+	spent := newSpentSet()
+	const count = maxSpent + 10
 	for i := range count {
 		if !spent.add(strconv.Itoa(i)) {
 			t.Fatalf("attempt %d is taken for spent", i)
 		}
 	}
-	if spent.add(strconv.Itoa(count-1)) || spent.add(strconv.Itoa(count-spentPerGeneration)) {
+	if spent.add(strconv.Itoa(count-1)) || spent.add(strconv.Itoa(count-maxSpent)) {
 		t.Error("a recent attempt is forgotten")
 	}
-	if held := len(spent.newer) + len(spent.older); held > 2*spentPerGeneration {
+	if held := spent.nonces.Len(); held > maxSpent {
 		t.Errorf("%d attempts are held", held)
 	}
 }

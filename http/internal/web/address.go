@@ -12,7 +12,7 @@ import (
 
 // Address names a client for throttling. An IPv6 client has a whole /64 to pick from.
 func (s *Site) Address(c echo.Context) string {
-	addr := s.TrustedProxies.Client(c.Request())
+	addr := s.proxies.Client(c.Request())
 	if addr.Is6() {
 		return netip.PrefixFrom(addr, 64).Masked().String()
 	}
@@ -20,13 +20,13 @@ func (s *Site) Address(c echo.Context) string {
 }
 
 func (s *Site) secure(c echo.Context) bool {
-	return s.TrustedProxies.Scheme(c.Request()) == "https" ||
+	return s.proxies.Scheme(c.Request()) == "https" ||
 		s.BaseURL != nil && s.BaseURL.Scheme == "https" && s.BaseURL.Host == s.host(c.Request())
 }
 
 // host is the one that the client asked for, which a proxy may have replaced with its upstream's.
 func (s *Site) host(r *http.Request) string {
-	return cmp.Or(s.TrustedProxies.Forwarded(r, "X-Forwarded-Host"), r.Host)
+	return cmp.Or(s.proxies.Forwarded(r, "X-Forwarded-Host"), r.Host)
 }
 
 // Base is the start of every absolute link, without a final slash.

@@ -112,7 +112,8 @@ func Refuse(w http.ResponseWriter, r *http.Request, refusal *domain.Refusal) {
 
 // sendError is where every handler's error ends up.
 func (s *Site) sendError(err error, c echo.Context) {
-	refusal, r := s.RefusalOf(c, err), c.Request()
+	refusal := s.RefusalOf(c, err)
+	r := c.Request()
 	if c.Response().Committed {
 		return
 	}

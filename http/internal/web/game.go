@@ -7,6 +7,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/http/config"
 	"parlor/projections"
 	"parlor/projections/replay"
 	"parlor/templates"
@@ -55,12 +56,14 @@ type Game struct {
 // Review is what a game adds to the page of a replay.
 type Review struct {
 	// Above and Below stand around the timeline.
-	Above, Below templates.Part
-	Styles       []string
+	Above  templates.Part
+	Below  templates.Part
+	Styles []string
 	// Opening is the version that the page opens at, or 0 for the last.
 	Opening int64
 	// Previous and Next are the streams on either side. A match's follow from its room.
-	Previous, Next string
+	Previous string
+	Next     string
 	// Searchable says that the page finds players. Found are those that it has
 	// found, and Player is the id of the one that it is about.
 	Searchable bool
@@ -89,7 +92,7 @@ func (s *Site) gameLinks(c echo.Context) []templates.Link {
 }
 
 // OptionsOf returns the game options that have a type, or that type's zero value.
-func OptionsOf[T any](cfg *Config) T {
+func OptionsOf[T any](cfg *config.Config) T {
 	for _, options := range cfg.GameOptions {
 		if own, ok := options.(T); ok {
 			return own

@@ -49,11 +49,16 @@ func ReadBody(c echo.Context, limit int64) ([]byte, error) {
 }
 
 // ReadJSON reads a request's body into a T, and returns the body too.
-func ReadJSON[T any](c echo.Context) (value T, body []byte, err error) {
-	if body, err = ReadBody(c, MaxBodyBytes); err == nil {
-		err = DecodeJSON(body, &value)
+func ReadJSON[T any](c echo.Context) (T, []byte, error) {
+	var value, none T
+	body, err := ReadBody(c, MaxBodyBytes)
+	if err != nil {
+		return none, nil, err
 	}
-	return value, body, err
+	if err := DecodeJSON(body, &value); err != nil {
+		return none, nil, err
+	}
+	return value, body, nil
 }
 
 // TrimBody drops a byte order mark and the space around a body.
@@ -62,7 +67,8 @@ func TrimBody(body []byte) []byte { return bytes.TrimSpace(bytes.TrimPrefix(body
 // DecodeJSON takes no notice of the content type, which curl gets wrong unless
 // told. It refuses unknown fields, because a misspelt one would be lost in silence.
 func DecodeJSON[T any](body []byte, into T) error {
-	if body = TrimBody(body); len(body) == 0 {
+	body = TrimBody(body)
+	if len(body) == 0 {
 		return nil
 	}
 	if !utf8.Valid(body) {
@@ -167,7 +173,8 @@ func ParseForm(body []byte) (url.Values, error) {
 
 // Number reads a whole number from a form or a query, where empty means fallback.
 func Number(field, text string, fallback int) (int, error) {
-	if text = domain.Fold(strings.TrimSpace(text)); text == "" {
+	text = domain.Fold(strings.TrimSpace(text))
+	if text == "" {
 		return fallback, nil
 	}
 	n, err := strconv.Atoi(text)

@@ -33,7 +33,12 @@ func (s *Site) refuseCrossSite(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		// Without Sec-Fetch-Site, which older browsers do not send, Origin is compared with the host.
 		r := c.Request()
-		if s.origins.Check(r) != nil && s.origins.Check(&http.Request{Method: r.Method, URL: r.URL, Header: r.Header, Host: s.host(r)}) != nil {
+		if s.origins.Check(r) != nil && s.origins.Check(&http.Request{
+			Method: r.Method,
+			URL:    r.URL,
+			Header: r.Header,
+			Host:   s.host(r),
+		}) != nil {
 			return domain.Refuse(domain.Forbidden, "refusal.crossSite")
 		}
 		return next(c)
@@ -44,7 +49,8 @@ func (s *Site) refuseCrossSite(next echo.HandlerFunc) echo.HandlerFunc {
 func RecoverPanics(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) (err error) {
 		defer func() {
-			switch cause := recover(); cause {
+			cause := recover()
+			switch cause {
 			case nil:
 			case http.ErrAbortHandler:
 				panic(cause) // A handler wants its half-sent response cut off.

@@ -69,6 +69,10 @@ type refusedPage struct {
 // SignInPage asks for the operator's token, and then leads to a path.
 func SignInPage(to string) func(*domain.Refusal) templates.Page {
 	return func(refusal *domain.Refusal) templates.Page {
-		return templates.Page{Title: "Sign in", EnglishOnly: true, Body: templates.Part{Name: "signin", Data: refusedPage{refusal, to}}}
+		return templates.Page{
+			Title:       "Sign in",
+			EnglishOnly: true,
+			Body:        templates.Part{Name: "signin", Data: refusedPage{refusal, to}},
+		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"parlor/domain/webhook"
+	"parlor/http/config"
 	"parlor/http/internal/web"
 	"parlor/projections/delivery"
 	"parlor/templates"
@@ -74,8 +75,8 @@ func viewOf(h webhook.Hook) hookView {
 	return v
 }
 
-func (s *Area) views(ctx context.Context, scope string) ([]hookView, error) {
-	hooks, err := s.Webhooks.Hooks(ctx, scope)
+func hookViews(ctx context.Context, courier *delivery.Courier, scope string) ([]hookView, error) {
+	hooks, err := courier.Hooks(ctx, scope)
 	if err != nil {
 		return nil, err
 	}
@@ -98,15 +99,19 @@ type panel struct {
 // Hooks is read as the page is rendered, when its match is not locked.
 func (p panel) Hooks() ([]hookView, error) { return p.read() }
 
-// Panel sets up the webhooks of a room or a topic, whose routes lie below api.
-// It shows their secrets, so the caller checks who asks.
-func (s *Area) Panel(c echo.Context, scope, api string) templates.Part {
-	return templates.Part{Name: "webhooks", Data: panel{
-		API:        api + "/webhooks",
-		Topic:      s.Listed.IsTopic(scope),
-		Most:       webhook.MaxPerScope,
-		MostHours:  webhook.MaxRemindHours,
-		UsualHours: usualRemindHours,
-		read:       func() ([]hookView, error) { return s.views(web.Context(c), scope) },
-	}}
+// Panel returns the panel that other areas put on their pages.
+func Panel(cfg *config.Config) web.WebhookPanel {
+	return func(c echo.Context, scope, api string) templates.Part {
+		return templates.Part{
+			Name: "webhooks",
+			Data: panel{
+				API:        api + "/webhooks",
+				Topic:      cfg.Listed.IsTopic(scope),
+				Most:       webhook.MaxPerScope,
+				MostHours:  webhook.MaxRemindHours,
+				UsualHours: usualRemindHours,
+				read:       func() ([]hookView, error) { return hookViews(web.Context(c), cfg.Webhooks, scope) },
+			},
+		}
+	}
 }

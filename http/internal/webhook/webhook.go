@@ -118,17 +118,17 @@ func (s *Area) routes(path string, settings any) []web.Route {
 
 func (s *Area) identifyHost(c echo.Context) error {
 	viewer := s.viewerOf(c)
-	return s.Engine.Read(web.Context(c), engine.Latest(c.Param("id")), func(game domain.Aggregate, _ time.Time) error {
-		played, ok := game.(match.Game)
-		if !ok {
-			return engine.ErrNoStream
+	room, err := engine.Read(web.Context(c), s.Engine, engine.Latest(c.Param("id")), func(game match.Game, _ time.Time) (string, error) {
+		if _, err := game.Base().Room.AsHost(viewer); err != nil {
+			return "", err
 		}
-		if _, err := played.Base().Room.AsHost(viewer); err != nil {
-			return err
-		}
-		c.Set(ownerKey, owner{scope: played.Base().Room.ID(), viewer: viewer})
-		return nil
+		return game.Base().Room.ID(), nil
 	})
+	if err != nil {
+		return err
+	}
+	c.Set(ownerKey, owner{scope: room, viewer: viewer})
+	return nil
 }
 
 func (s *Area) charge(c echo.Context) error {
@@ -148,7 +148,7 @@ type hookList struct {
 }
 
 func (s *Area) list(c echo.Context) (hookList, error) {
-	hooks, err := s.views(web.Context(c), ownerOf(c).scope)
+	hooks, err := hookViews(web.Context(c), s.Webhooks, ownerOf(c).scope)
 	if err != nil {
 		return hookList{}, err
 	}
@@ -248,7 +248,7 @@ func (s *Area) awaitTry(ctx context.Context, scope string, sent deliveryView) (d
 	defer cancel()
 	for sent.Outcome == waiting && patience.Err() == nil {
 		time.Sleep(100 * time.Millisecond)
-		hooks, err := s.views(ctx, scope)
+		hooks, err := hookViews(ctx, s.Webhooks, scope)
 		if err != nil {
 			return deliveryView{}, err
 		}

@@ -9,7 +9,7 @@ import (
 
 	"parlor/cmd/parlor/internal/app"
 	"parlor/cmd/parlor/internal/apptest"
-	web "parlor/http"
+	"parlor/http/config"
 )
 
 func membersOnly(o *app.Options) { o.Democracy = "members" }
@@ -108,7 +108,7 @@ func TestAPublicProviderAdmitsNobodyWithoutAnInvitation(t *testing.T) {
 	s.Options.SignIn.Issuer = "https://accounts.google.com" // Nobody signs in from here on, so it is not called.
 	s.Restart()
 	s.Get("/democracy/admin", apptest.AdminToken).OK("whom you invite can join")
-	s.Options.SignIn.Claims = []web.Claim{{Name: "hd", Value: "example.org"}}
+	s.Options.SignIn.Claims = []config.Claim{{Name: "hd", Value: "example.org"}}
 	s.Restart()
 	s.Get("/democracy/admin", apptest.AdminToken).OK("or who sign in with Example,")
 }

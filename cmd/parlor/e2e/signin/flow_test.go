@@ -12,7 +12,7 @@ import (
 
 	"parlor/cmd/parlor/internal/app"
 	"parlor/cmd/parlor/internal/apptest"
-	web "parlor/http"
+	"parlor/http/config"
 )
 
 var providers = []string{"oidc", "twitch", "discord"}
@@ -56,7 +56,7 @@ func TestAWrongTokenIsRefused(t *testing.T) {
 func TestEveryRequiredClaimMustBeThere(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, func(o *app.Options) {
-		o.SignIn.Claims = []web.Claim{{Name: "hd", Value: "example.org"}, {Name: "email_verified", Value: "true"}}
+		o.SignIn.Claims = []config.Claim{{Name: "hd", Value: "example.org"}, {Name: "email_verified", Value: "true"}}
 	})
 	v := s.visitor("1", "Ada")
 	for _, changed := range []obj{

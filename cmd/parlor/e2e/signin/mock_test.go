@@ -22,7 +22,7 @@ import (
 
 	"parlor/cmd/parlor/internal/app"
 	"parlor/cmd/parlor/internal/apptest"
-	web "parlor/http"
+	"parlor/http/config"
 )
 
 const (
@@ -76,10 +76,10 @@ func newSite(t *testing.T, changes ...func(*app.Options)) site {
 		mux.ServeHTTP(w, r)
 	}))
 	t.Cleanup(m.Close)
-	own := web.OAuthClient{ID: clientID, Secret: clientSecret}
+	own := config.OAuthClient{ID: clientID, Secret: clientSecret}
 	return site{mock: m, Server: apptest.NewServer(t, slices.Insert(changes, 0, func(o *app.Options) {
 		m.now = o.Now
-		o.SignIn = web.SignIn{OIDC: own, Twitch: own, Discord: own, Issuer: openIDIssuer, Title: "Example", Transport: m}
+		o.SignIn = config.SignIn{OIDC: own, Twitch: own, Discord: own, Issuer: openIDIssuer, Title: "Example", Transport: m}
 	})...)}
 }
 

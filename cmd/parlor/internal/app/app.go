@@ -18,6 +18,7 @@ import (
 	"parlor/eventstore/engine"
 	"parlor/eventstore/migrate"
 	web "parlor/http"
+	"parlor/http/config"
 	"parlor/http/games"
 	"parlor/http/hub"
 	"parlor/http/listen"
@@ -222,7 +223,7 @@ func (a *App) buildSite(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	cfg := web.Config{
+	cfg := config.Config{
 		Listed:         games.All,
 		Index:          a.index,
 		Views:          a.views,
@@ -239,7 +240,7 @@ func (a *App) buildSite(ctx context.Context) error {
 		LANURL:         a.LANURL,
 		TrustedProxies: o.TrustedProxies,
 		PrivateResults: o.PrivateResults,
-		Privacy:        web.Privacy{Contact: o.Contact, RetentionDays: o.RetentionDays, BackupDays: o.Backups.days()},
+		Privacy:        config.Privacy{Contact: o.Contact, RetentionDays: o.RetentionDays, BackupDays: o.Backups.days()},
 		GameOptions: []any{
 			games.DemocracyOptions{Off: o.Democracy == "off", MembersOnly: o.Democracy == "members", Weekdays: o.Weekdays},
 		},

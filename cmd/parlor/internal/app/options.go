@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"parlor/eventstore/engine"
-	web "parlor/http"
+	"parlor/http/config"
 	"parlor/projections/live"
 )
 
@@ -35,7 +35,7 @@ type Options struct {
 	// Contact says who runs the server, for the privacy page.
 	Contact string
 	// SignIn is the providers that people may sign in with.
-	SignIn web.SignIn
+	SignIn config.SignIn
 	// CleanUsernames refuses offensive ones.
 	CleanUsernames bool
 	// Democracy is "open", "members" or "off", and empty means open.

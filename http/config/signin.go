@@ -1,15 +1,15 @@
-package web
+package config
 
 import "net/http"
 
-// IdentityCookie holds whom a provider has vouched for. Clearing it signs them out.
-const IdentityCookie = "parlor_identity"
-
 // SignIn is the providers that the operator has set up. Its zero value has none.
 type SignIn struct {
-	OIDC, Twitch, Discord OAuthClient
+	OIDC    OAuthClient
+	Twitch  OAuthClient
+	Discord OAuthClient
 	// Issuer is the OpenID provider's URL, and Title what buttons call it.
-	Issuer, Title string
+	Issuer string
+	Title  string
 	// Claims must all be in the OpenID provider's tokens.
 	Claims []Claim
 	// Transport carries the calls to providers. Nil is the default one.
@@ -17,7 +17,13 @@ type SignIn struct {
 }
 
 // OAuthClient is this server's registration with a provider. Without an ID the provider is off.
-type OAuthClient struct{ ID, Secret string }
+type OAuthClient struct {
+	ID     string
+	Secret string
+}
 
 // Claim is a value that a token must have, alone or in a list.
-type Claim struct{ Name, Value string }
+type Claim struct {
+	Name  string
+	Value string
+}
