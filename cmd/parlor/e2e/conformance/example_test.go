@@ -16,7 +16,7 @@ const exampleFolder = "testdata/lowball"
 const (
 	listFile    = "http/games/games.go"
 	listOpening = "var list = []entry{"
-	listLine    = "{lowballproj.Game, lowball.Mount},"
+	listLine    = "{lowballproj.Game, lowball.New},"
 	listImports = `"parlor/http/internal/lowball"
 	lowballproj "parlor/projections/lowball"`
 )

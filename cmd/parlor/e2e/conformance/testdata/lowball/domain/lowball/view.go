@@ -22,7 +22,7 @@ type View struct {
 type PickView struct {
 	Name   string `json:"name"`
 	Taunt  string `json:"taunt,omitempty"`
-	Number int    `json:"number,omitempty"`
+	Number int    `json:"number,omitempty" doc:"Until the end only in its player's view"`
 	Won    bool   `json:"won,omitempty"`
 }
 

@@ -12,25 +12,40 @@ import (
 	"parlor/templates"
 )
 
-// Mount adds the game to the lobby.
-func Mount(l *lobby.Lobby) web.Game {
-	type pickBody struct {
-		Number int    `json:"number"`
-		Taunt  string `json:"taunt"`
-	}
-	l.Echo.POST(lobby.MatchPath+"/pick", lobby.Command(l, func(b pickBody) domain.Command {
-		return lowball.Pick{Number: b.Number, Taunt: b.Taunt}
-	}))
-	return l.Add(lobby.Game{
+// New adds the game to the lobby.
+func New(matches *lobby.Lobby) web.Game {
+	return matches.Add(lobby.Game{
 		Game: web.Game{
-			Kind: lowball.Kind.Name, Icon: "trophy", Path: "/#host",
-			Rules: templates.Part{Name: "lowball-rules"},
-			Stage: func(v domain.View) templates.Page { return page("lowball-stage", v) },
+			Kind:   lowball.Kind.Name,
+			Icon:   "trophy",
+			Path:   "/#host",
+			Routes: routes(matches),
+			Rules:  templates.Part{Name: "lowball-rules"},
+			Stage:  func(v domain.View) templates.Page { return page("lowball-stage", v) },
 		},
 		Request: func() lobby.Request { return &request{} },
 		Play:    play,
 		Panel:   func(v lobby.Visit) templates.Page { return page("lowball-stage", v.View) },
+		View:    lowball.View{},
+		Phases:  []string{string(lowball.PhasePicking)},
 	})
+}
+
+func routes(matches *lobby.Lobby) []web.Route {
+	return []web.Route{{
+		Pattern: "POST " + lobby.MatchPath + "/pick",
+		Access:  web.Player,
+		Summary: "Picks a number in Lowball",
+		Params:  web.MatchID,
+		Handler: lobby.Send(matches, func(b pickBody) domain.Command {
+			return lowball.Pick{Number: b.Number, Taunt: b.Taunt}
+		}),
+	}}
+}
+
+type pickBody struct {
+	Number int    `json:"number" jsonschema:"required,minimum=1,maximum=1000000"`
+	Taunt  string `json:"taunt" jsonschema:"maxLength=80"`
 }
 
 // request is the body of POST /api/newMatch. A game's settings would be further fields.
