@@ -6,13 +6,17 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+
+	"github.com/invopop/jsonschema"
 )
 
 // Value is one cell: NULL, an integer, a real, a text or a blob.
 type Value struct{ cell any }
 
-// JSONSchemaAlias describes a cell in the API's document, where it may be anything.
-func (Value) JSONSchemaAlias() any { return new(any) }
+// JSONSchema describes a cell in the API's document.
+func (Value) JSONSchema() *jsonschema.Schema {
+	return &jsonschema.Schema{AnyOf: []*jsonschema.Schema{{Type: "string"}, {Type: "number"}, {Type: "null"}}}
+}
 
 // Scan implements sql.Scanner. The driver hands over a fresh copy of a blob.
 func (v *Value) Scan(cell any) error {
