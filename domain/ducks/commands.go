@@ -31,6 +31,11 @@ type (
 		Pace   Pace
 		Prizes []Prize
 	}
+	// SetPace changes the timing of the rounds to come.
+	SetPace struct {
+		domain.IsCommand
+		Patch Patch
+	}
 	// OfferPrizes replaces the prizes of a match that has not started.
 	OfferPrizes struct {
 		domain.IsCommand

@@ -75,14 +75,12 @@ type ChoiceMade struct {
 type Result struct {
 	Round int `json:"round"`
 	// Counts has those who did not choose among the ducks.
-	Counts Counts   `json:"counts"`
-	Out    []Option `json:"out"`
-	// TimedOut is how many of the ducks did not choose.
-	TimedOut int  `json:"timedOut"`
-	Void     bool `json:"void,omitempty"`
-	Practice bool `json:"practice,omitempty"`
-	// IdleOut is how many went out only because they had stopped choosing.
-	IdleOut int `json:"idleOut,omitempty"`
+	Counts   Counts   `json:"counts"`
+	Out      []Option `json:"out"`
+	TimedOut int      `json:"timedOut" doc:"How many of the ducks did not choose"`
+	Void     bool     `json:"void,omitempty"`
+	Practice bool     `json:"practice,omitempty"`
+	IdleOut  int      `json:"idleOut,omitempty" doc:"How many went out only because they had stopped choosing"`
 }
 
 // IsOut reports whether an option lost the round.

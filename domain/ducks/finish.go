@@ -18,6 +18,11 @@ const (
 	ByDraw    Decider = "draw"
 )
 
+// Enum lists the values, for the API's description.
+func (Decider) Enum() []string {
+	return []string{string(ByPlay), string(ByRemoval), string(ByDraw)}
+}
+
 func (g *Game) decidedBy() Decider {
 	switch {
 	case g.finish.Draw:

@@ -9,14 +9,24 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/ducks"
+	"parlor/domain/ducks/duckstest"
 	"parlor/domain/match"
 	"parlor/domain/match/matchtest"
 	"parlor/domain/room"
 )
 
+func patched(t *testing.T, change ducks.SetPace) ducks.Pace {
+	t.Helper()
+	pace, err := change.Patch.Over(ducks.DefaultPace)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return pace
+}
+
 func paced(t *testing.T, players int, change ducks.SetPace) *table {
 	t.Helper()
-	tb := newTable(t, 1, ducks.Create{Pace: change.Over(ducks.DefaultPace)})
+	tb := newTable(t, 1, ducks.Create{Pace: patched(t, change)})
 	tb.join(players)
 	tb.must(host, match.Start{})
 	return tb
@@ -27,7 +37,7 @@ func paced(t *testing.T, players int, change ducks.SetPace) *table {
 func TestTwoThousandPlayersFitFiveMinutes(t *testing.T) {
 	t.Parallel()
 	const matches, players = 100, 2000
-	lobby := newTable(t, 1, ducks.Create{Pace: ducks.SetPace{FinishWithinSeconds: new(300)}.Over(ducks.DefaultPace)})
+	lobby := newTable(t, 1, ducks.Create{Pace: patched(t, duckstest.SetPace(`{"finishWithinSeconds": 300}`))})
 	lobby.join(players)
 	var opening []domain.Event
 	for _, record := range lobby.RecordsOf(matchtest.FirstMatch) {
@@ -94,7 +104,7 @@ func TestTwoThousandPlayersFitFiveMinutes(t *testing.T) {
 }
 
 func TestASlotEndsInTheDraw(t *testing.T) {
-	tb := paced(t, 3, ducks.SetPace{FinishWithinSeconds: new(20)})
+	tb := paced(t, 3, duckstest.SetPace(`{"finishWithinSeconds": 20}`))
 	for round := 1; round <= 2; round++ {
 		equal(t, "the round's length", tb.view(host).ThisRoundSeconds, 5)
 		tb.play("r")
@@ -108,7 +118,7 @@ func TestASlotEndsInTheDraw(t *testing.T) {
 }
 
 func TestPausesCannotStretchASlot(t *testing.T) {
-	tb := paced(t, 3, ducks.SetPace{FinishWithinSeconds: new(15)})
+	tb := paced(t, 3, duckstest.SetPace(`{"finishWithinSeconds": 15}`))
 	for range 3 {
 		tb.Jump(4 * second)
 		tb.must(host, match.Pause{})
@@ -122,15 +132,15 @@ func TestPausesCannotStretchASlot(t *testing.T) {
 }
 
 func TestASlotThatHasPassedIsRefused(t *testing.T) {
-	tb := paced(t, 2, ducks.SetPace{RoundSeconds: new(60)})
+	tb := paced(t, 2, duckstest.SetPace(`{"roundSeconds": 60}`))
 	tb.Jump(30 * second)
-	tb.refused(domain.Conflict, "already run for 30 seconds", host, ducks.SetPace{FinishWithinSeconds: new(20)})
-	tb.refused(domain.Invalid, "from 15 to 7200", host, ducks.SetPace{FinishWithinSeconds: new(14)})
-	tb.refused(domain.Invalid, "from 1 to 10", host, ducks.SetPace{IdleRoundsOut: new(11)})
+	tb.refused(domain.Conflict, "already run for 30 seconds", host, duckstest.SetPace(`{"finishWithinSeconds": 20}`))
+	tb.refused(domain.Invalid, "from 15 to 7200", host, duckstest.SetPace(`{"finishWithinSeconds": 14}`))
+	tb.refused(domain.Invalid, "from 1 to 10", host, duckstest.SetPace(`{"idleRoundsOut": 11}`))
 }
 
 func TestRoundsWaitForTheirCue(t *testing.T) {
-	tb := paced(t, 3, ducks.SetPace{CueRounds: new(true), FinishWithinSeconds: new(120)})
+	tb := paced(t, 3, duckstest.SetPace(`{"cueRounds": true, "finishWithinSeconds": 120}`))
 	tb.refused(domain.Conflict, "before round 1 has a result", host, ducks.Cue{Round: 2})
 	tb.play("rrr")
 	tb.Jump(time.Minute)
@@ -166,7 +176,7 @@ func TestFinishNowRanksTheLivingByTheDraw(t *testing.T) {
 }
 
 func TestAuditCatchesADrawBeforeItsTime(t *testing.T) {
-	a, b := paced(t, 3, ducks.SetPace{FinishWithinSeconds: new(60)}), paced(t, 3, ducks.SetPace{FinishWithinSeconds: new(60)})
+	a, b := paced(t, 3, duckstest.SetPace(`{"finishWithinSeconds": 60}`)), paced(t, 3, duckstest.SetPace(`{"finishWithinSeconds": 60}`))
 	finish := a.must(host, ducks.FinishNow{}).Events[0].(*ducks.MatchFinished)
 	for _, forged := range []*ducks.MatchFinished{{Ranking: finish.Ranking, Draw: true}, {Ranking: finish.Ranking}} {
 		if b.game.Audit(forged, b.Now) == nil {
@@ -191,7 +201,7 @@ func TestTheIdleRuleAgreesWithAModel(t *testing.T) {
 	for seed := range uint64(150) {
 		random := rand.New(rand.NewPCG(seed, 2))
 		players, limit := 2+random.IntN(8), 1+random.IntN(3)
-		tb := paced(t, players, ducks.SetPace{IdleRoundsOut: &limit, FullRounds: new(true)})
+		tb := paced(t, players, duckstest.SetPace(`{"idleRoundsOut": %v, "fullRounds": true}`, limit))
 		habit := "rpsd" + strings.Repeat("-", 1+random.IntN(16))
 		moves, out := make([]string, players), make([]bool, players)
 		for tb.game.Ending() == "" {

@@ -1,7 +1,8 @@
 package ducks
 
 import (
-	"cmp"
+	"encoding/json"
+	"fmt"
 	"math"
 	"time"
 
@@ -11,32 +12,34 @@ import (
 // shortestFittedSeconds is as far as a time slot shortens a round.
 const shortestFittedSeconds = 5
 
-// Pace is how a match's rounds are timed.
+// Pace is how a match's rounds are timed. The API, the forms and the log all take their fields from it.
 type Pace struct {
-	RoundSeconds  int `json:"roundSeconds"`
-	ResultSeconds int `json:"resultSeconds"`
-	// FullRounds lets every round run its time, for an audience on a delayed stream.
-	FullRounds bool `json:"fullRounds"`
-	// FinishWithinSeconds is the time slot, from the start. Zero is none.
-	FinishWithinSeconds int `json:"finishWithinSeconds,omitempty"`
-	// IdleRoundsOut is how many rounds in a row without a choice put a player out. Zero is never.
-	IdleRoundsOut int `json:"idleRoundsOut,omitempty"`
-	// CueRounds makes each result stand until the host opens the next round.
-	CueRounds bool `json:"cueRounds,omitempty"`
+	_             struct{} `schema:"Pace"`
+	RoundSeconds  int      `json:"roundSeconds" jsonschema:"minimum=2,maximum=120" doc:"Without it, 10"`
+	ResultSeconds int      `json:"resultSeconds" jsonschema:"minimum=0,maximum=30" doc:"Without it, 3"`
+	// FullRounds is for an audience on a delayed stream.
+	FullRounds bool `json:"fullRounds" doc:"Never close a round early"`
+	// FinishWithinSeconds counts from the start.
+	FinishWithinSeconds int  `json:"finishWithinSeconds,omitempty" jsonschema:"minimum=0,maximum=7200" doc:"The time slot, from 15 seconds; 0 is none"`
+	IdleRoundsOut       int  `json:"idleRoundsOut,omitempty" jsonschema:"minimum=0,maximum=10" doc:"Rounds in a row without a choice that put a player out; 0 is never"`
+	CueRounds           bool `json:"cueRounds,omitempty" doc:"Each result stands until /next opens the next round"`
 }
 
 // DefaultPace is the pace of a match whose host sets none.
 var DefaultPace = Pace{RoundSeconds: 10, ResultSeconds: 3}
 
-// SetPace is the command that changes the timing of the rounds to come. A nil field stays as it is.
-type SetPace struct {
-	domain.IsCommand
-	RoundSeconds        *int  `json:"roundSeconds"`
-	ResultSeconds       *int  `json:"resultSeconds"`
-	FullRounds          *bool `json:"fullRounds"`
-	FinishWithinSeconds *int  `json:"finishWithinSeconds"`
-	IdleRoundsOut       *int  `json:"idleRoundsOut"`
-	CueRounds           *bool `json:"cueRounds"`
+// Patch is a JSON object with some of Pace's fields. One that is absent or null stays as it is.
+type Patch []byte
+
+// Over returns a pace with the patch's changes.
+func (p Patch) Over(pace Pace) (Pace, error) {
+	if len(p) == 0 {
+		return pace, nil
+	}
+	if err := json.Unmarshal(p, &pace); err != nil {
+		return Pace{}, fmt.Errorf("patching the pace: %w", err)
+	}
+	return pace, nil
 }
 
 func seconds(n int) time.Duration { return time.Duration(n) * time.Second }
@@ -55,24 +58,15 @@ func (p Pace) check() error {
 	return nil
 }
 
-// Over returns a pace with the command's changes.
-func (c SetPace) Over(pace Pace) Pace {
-	return Pace{
-		RoundSeconds:        *cmp.Or(c.RoundSeconds, &pace.RoundSeconds),
-		ResultSeconds:       *cmp.Or(c.ResultSeconds, &pace.ResultSeconds),
-		FullRounds:          *cmp.Or(c.FullRounds, &pace.FullRounds),
-		FinishWithinSeconds: *cmp.Or(c.FinishWithinSeconds, &pace.FinishWithinSeconds),
-		IdleRoundsOut:       *cmp.Or(c.IdleRoundsOut, &pace.IdleRoundsOut),
-		CueRounds:           *cmp.Or(c.CueRounds, &pace.CueRounds),
-	}
-}
-
 func (g *Game) setPace(c SetPace, env domain.Env) (domain.Decision, error) {
 	host, err := g.Room.AsHost(env.By)
 	if err != nil {
 		return domain.Decision{}, err
 	}
-	pace := c.Over(g.pace)
+	pace, err := c.Patch.Over(g.pace)
+	if err != nil {
+		return domain.Decision{}, err
+	}
 	if pace == g.pace {
 		return domain.Decision{}, nil
 	}

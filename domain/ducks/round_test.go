@@ -6,6 +6,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/ducks"
+	"parlor/domain/ducks/duckstest"
 	"parlor/domain/match"
 	"parlor/domain/room"
 )
@@ -179,8 +180,8 @@ func TestPracticePutsNobodyOut(t *testing.T) {
 
 func TestFullRoundsRunTheirTime(t *testing.T) {
 	tb := newTable(t, 1, ducks.Create{})
-	tb.twice(host, ducks.SetPace{RoundSeconds: new(45), FullRounds: new(true)})
-	tb.refused(domain.Invalid, "roundSeconds", host, ducks.SetPace{RoundSeconds: new(121)})
+	tb.twice(host, duckstest.SetPace(`{"roundSeconds": 45, "fullRounds": true}`))
+	tb.refused(domain.Invalid, "roundSeconds", host, duckstest.SetPace(`{"roundSeconds": 121}`))
 	tb.join(2)
 	tb.must(host, match.Start{})
 	tb.play("rp")

@@ -23,6 +23,11 @@ const (
 // Options lists the options in their usual order.
 var Options = [4]Option{Rock, Paper, Scissors, Duck}
 
+// Enum lists the values, for the API's description.
+func (Option) Enum() []string {
+	return []string{string(Rock), string(Paper), string(Scissors), string(Duck)}
+}
+
 func parseOption(text string) (Option, error) {
 	option := Option(strings.ToLower(strings.TrimSpace(text)))
 	if !slices.Contains(Options[:], option) {
@@ -86,6 +91,11 @@ const (
 	Tied    Cause = "tied"    // it shared the fewest players with the shape that beats it
 	Crowded Cause = "crowded" // there were too many ducks
 )
+
+// Enum lists the values, for the API's description.
+func (Cause) Enum() []string {
+	return []string{string(Beaten), string(Rarest), string(Tied), string(Crowded)}
+}
 
 // Losing says why each losing option lost. For the ghosts' sake, an option that
 // no living player had is judged as if one more of them had chosen it.

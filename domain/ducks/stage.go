@@ -12,12 +12,11 @@ type Stage struct {
 	// Survivors is how many were alive at the start and after each of the latest rounds.
 	Survivors []int `json:"survivors"`
 	// Finalists are the living, once they are few.
-	Finalists []Named `json:"finalists,omitempty"`
-	// Cast is the finalists and, between rounds, those who have just gone out, if all of them are few.
-	Cast   []Character `json:"cast,omitempty"`
-	Podium []Standing  `json:"podium,omitempty"`
+	Finalists []Named     `json:"finalists,omitempty"`
+	Cast      []Character `json:"cast,omitempty" doc:"The finalists and, between rounds, those who have just gone out, if all of them are few"`
+	Podium    []Standing  `json:"podium,omitempty"`
 	// Arrivals are the latest to join the lobby, newest first, if NamesArrivals allows it.
-	Arrivals      []Named `json:"arrivals,omitempty"`
+	Arrivals      []Named `json:"arrivals,omitempty" doc:"Newest first"`
 	NamesArrivals bool    `json:"namesArrivals,omitempty"`
 	// SlotLeftMs is what is left of the time slot.
 	SlotLeftMs int64 `json:"slotLeftMs,omitempty"`

@@ -7,9 +7,10 @@ import (
 
 // Standing is one ranked player.
 type Standing struct {
-	Rank int `json:"rank"`
+	_    struct{} `schema:"Standing"`
+	Rank int      `json:"rank"`
 	Named
-	Prize   *string `json:"prize"`
+	Prize   *string `json:"prize" jsonschema:"nullable"`
 	Claimed bool    `json:"claimed"`
 	// PassedOn marks a player whose prize went to someone else.
 	PassedOn bool `json:"passedOn,omitempty"`

@@ -12,42 +12,39 @@ import (
 
 // View is a match as one viewer sees it. No viewer gets the counts of an open round.
 type View struct {
+	_ struct{} `schema:"DucksView"`
 	match.Header
 	Pace
-	Round          int     `json:"round"`
+	Round          int     `json:"round" doc:"From 1; 0 before the first"`
 	Practice       bool    `json:"practice,omitempty"`
 	Alive          int     `json:"alive"`
-	Chosen         int     `json:"chosen"`
-	DrawCommitment string  `json:"drawCommitment"`
-	DrawSeed       string  `json:"drawSeed,omitempty"`
+	Chosen         int     `json:"chosen" doc:"How many of the living have chosen"`
+	DrawCommitment string  `json:"drawCommitment" doc:"The hex SHA-256 of drawSeed"`
+	DrawSeed       string  `json:"drawSeed,omitempty" doc:"Once finished"`
 	Winner         *Named  `json:"winner,omitempty"`
 	LastRound      *Result `json:"lastRound,omitempty"`
 	// Losing is LastRound.Losing, so that a page needs no rules of its own.
-	Losing map[Option]Cause `json:"losing,omitempty"`
-	// ThisRoundSeconds is the open round's length, where that is not RoundSeconds.
-	ThisRoundSeconds int `json:"thisRoundSeconds,omitempty"`
-	// AutoPaused marks a pause that came because nobody was choosing.
-	AutoPaused bool `json:"autoPaused,omitempty"`
-	// DecidedBy says how a finished match got its winner, and OutOfTime that its slot led to the draw.
-	DecidedBy Decider `json:"decidedBy,omitempty"`
-	OutOfTime bool    `json:"outOfTime,omitempty"`
-	// Ranked counts the places of a finished match. Latecomers have none.
-	Ranked int `json:"ranked,omitempty"`
+	Losing           map[Option]Cause `json:"losing,omitempty" doc:"Why each option lost lastRound. One that no living player had is judged as if one more had chosen it."`
+	ThisRoundSeconds int              `json:"thisRoundSeconds,omitempty" doc:"The open round's length, where that is not roundSeconds"`
+	AutoPaused       bool             `json:"autoPaused,omitempty" doc:"The pause came because nobody was choosing"`
+	DecidedBy        Decider          `json:"decidedBy,omitempty" doc:"Once finished"`
+	OutOfTime        bool             `json:"outOfTime,omitempty" doc:"The time slot led to the draw"`
+	Ranked           int              `json:"ranked,omitempty" doc:"Once finished: how many have a rank"`
 	// Removed and PrizesPassed tell a player's page when its own standing may have changed.
-	Removed      int `json:"removed,omitempty"`
-	PrizesPassed int `json:"prizesPassed,omitempty"`
+	Removed      int `json:"removed,omitempty" doc:"How many players the host has removed"`
+	PrizesPassed int `json:"prizesPassed,omitempty" doc:"How often a prize was passed on"`
 	// Prizes are left out while the match runs, to keep its frames small.
-	Prizes []PrizeView `json:"prizes,omitempty"`
+	Prizes []PrizeView `json:"prizes,omitempty" doc:"In the lobby and after the end"`
 	You    *You        `json:"you,omitempty"`
-	// Stage is for the projector, the host and the admin.
-	Stage *Stage `json:"stage,omitempty"`
+	Stage  *Stage      `json:"stage,omitempty" doc:"For the host and the projector"`
 }
 
 // Named is a player who is shown by name.
 type Named struct {
-	PlayerID string `json:"playerId"`
-	Name     string `json:"name"`
-	Bot      bool   `json:"bot,omitempty"`
+	_        struct{} `schema:"Named"`
+	PlayerID string   `json:"playerId"`
+	Name     string   `json:"name"`
+	Bot      bool     `json:"bot,omitempty"`
 }
 
 // PrizeView is a prize without its secrets. It goes to the ranks From to Rank.
@@ -68,34 +65,33 @@ const (
 	Removed Status = "removed"
 )
 
+// Enum lists the values, for the API's description.
+func (Status) Enum() []string {
+	return []string{string(Alive), string(Ghost), string(Winner), string(Removed)}
+}
+
 // You is what only a player sees.
 type You struct {
 	PlayerID string `json:"playerId"`
 	Name     string `json:"name"`
 	Status   Status `json:"status"`
 	// Choice is the player's choice in the view's round.
-	Choice *Option `json:"choice"`
+	Choice *Option `json:"choice" jsonschema:"nullable"`
 	// LastChoice is their choice in the last round that closed.
 	LastChoice Option `json:"lastChoice,omitempty"`
-	// Rank is known once the match has finished.
-	Rank *int `json:"rank"`
+	Rank       *int   `json:"rank" jsonschema:"nullable" doc:"Once finished"`
 	// OutIn is the round that put them out, and OutWith their choice in it,
 	// which is empty if they timed out. A ghost who joined late has neither.
-	OutIn   int    `json:"outIn,omitempty"`
-	OutWith Option `json:"outWith,omitempty"`
-	Streak  int    `json:"streak"`
-	Prize   string `json:"prize,omitempty"`
-	Claimed bool   `json:"claimed,omitempty"`
-	// PassedOn says that their prize went to someone else.
-	PassedOn bool `json:"passedOn,omitempty"`
-	// IdleRounds is how many rounds in a row a living player has not chosen in.
-	// OutIdle says that the idle rule put them out.
-	IdleRounds int  `json:"idleRounds,omitempty"`
-	OutIdle    bool `json:"outIdle,omitempty"`
-	// PlayedBefore says that they have a result in the previous match.
-	PlayedBefore bool `json:"playedBefore,omitempty"`
-	// Restored says that they are a ghost because the host brought them back after the start.
-	Restored bool `json:"restored,omitempty"`
+	OutIn        int    `json:"outIn,omitempty"`
+	OutWith      Option `json:"outWith,omitempty"`
+	Streak       int    `json:"streak" doc:"Rounds in a row that a ghost would have survived"`
+	Prize        string `json:"prize,omitempty"`
+	Claimed      bool   `json:"claimed,omitempty"`
+	PassedOn     bool   `json:"passedOn,omitempty" doc:"Their prize went to someone else"`
+	IdleRounds   int    `json:"idleRounds,omitempty" doc:"Rounds in a row that a living player has not chosen in"`
+	OutIdle      bool   `json:"outIdle,omitempty" doc:"The idle rule put them out"`
+	PlayedBefore bool   `json:"playedBefore,omitempty" doc:"They were in the previous match too"`
+	Restored     bool   `json:"restored,omitempty" doc:"They are a ghost because the host brought them back after the start"`
 }
 
 // Length is how many seconds the open round has.

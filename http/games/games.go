@@ -16,7 +16,7 @@ import (
 
 // list is in the order in which pages offer the games.
 var list = []entry{
-	{ducksproj.Game, ducks.Mount},
+	{ducksproj.Game, ducks.New},
 	{undercoverproj.Game, undercover.New},
 	{democracyproj.Game, withoutLobby(democracy.Mount)},
 }

@@ -16,13 +16,14 @@ import (
 
 // Story is one player's match of Ducks.
 type Story struct {
+	_ struct{} `schema:"Story"`
 	match.SeatView
 	// Fate says how their match went, and FateVersion is the moment that decided it.
 	Fate        string       `json:"fate"`
 	FateVersion int64        `json:"fateVersion"`
 	Rounds      []StoryRound `json:"rounds"`
 	// Draw is there once the match has finished, for a player with a rank.
-	Draw *Draw `json:"draw,omitempty"`
+	Draw *Draw `json:"draw,omitempty" doc:"Once finished. place is the player's among the tied who went out alike, or were still in at the finish."`
 	// Notes are what else happened to their seat, such as a move to another browser.
 	Notes []replay.Note `json:"notes"`
 }
@@ -33,16 +34,14 @@ type StoryRound struct {
 	Practice bool `json:"practice,omitempty"`
 	Ghost    bool `json:"ghost,omitempty"`
 	// Choices are all that the server accepted. The last one counts.
-	Choices []Choice `json:"choices"`
+	Choices []Choice `json:"choices" doc:"The last one counts. While the round is open they have no choice."`
 	// Version is that of the round's close, or of its opening if it has not closed.
 	Version int64         `json:"version"`
-	Result  *ducks.Result `json:"result,omitempty"`
+	Result  *ducks.Result `json:"result,omitempty" doc:"As lastRound in the view"`
 	Out     bool          `json:"out,omitempty"`
-	Verdict string        `json:"verdict"`
-	// Cause is why the choice that counted lost, if it did.
-	Cause ducks.Cause `json:"cause,omitempty"`
-	// Timing says when and why the round closed, and when it stood still.
-	Timing string `json:"timing,omitempty"`
+	Verdict string        `json:"verdict" doc:"For people to read. Its wording may change."`
+	Cause   ducks.Cause   `json:"cause,omitempty" doc:"Why the choice that counted lost, if it did"`
+	Timing  string        `json:"timing,omitempty" doc:"When and why the round closed, and any pause, for people to read"`
 }
 
 // Choice is one press. It has no Option while its round is open.
@@ -66,8 +65,7 @@ type Draw struct {
 	Seed  string `json:"seed"`
 	Lot   string `json:"lot"`
 	Prize string `json:"prize,omitempty"`
-	// Alive says that the tie was among those who never went out.
-	Alive bool `json:"alive,omitempty"`
+	Alive bool   `json:"alive,omitempty" doc:"The tie was among those who were still in at the finish"`
 }
 
 // StoryOf tells one player's match of Ducks. say words the message that told them why a choice lost.

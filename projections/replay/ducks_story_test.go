@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"parlor/domain/ducks"
+	"parlor/domain/ducks/duckstest"
 	"parlor/domain/match"
 	ducksproj "parlor/projections/ducks"
 	"parlor/projections/internal/party"
@@ -14,7 +15,7 @@ import (
 func TestStoryTellsOfPausesAndRoundsCutShort(t *testing.T) {
 	p := party.New(t, 1)
 	m := p.Ducks("Pond").Join("Ann", "Bo", "Cy", "Di")
-	m.Run(ducks.SetPace{IdleRoundsOut: new(1), CueRounds: new(true)}, ducks.Practice{}, match.Start{})
+	m.Run(duckstest.SetPace(`{"idleRoundsOut": 1, "cueRounds": true}`), ducks.Practice{}, match.Start{})
 	for i, choice := range []string{"rock", "paper", "paper"} {
 		p.Must(m.ID, m.Players[i].Viewer, ducks.Choose{Round: 2, Choice: choice})
 	}

@@ -1,5 +1,3 @@
-// Package duckstest has the cases of a player's fate. The game works a fate out, and so does
-// the script of the player's page, and the tests of both play these cases.
 package duckstest
 
 import (
@@ -65,7 +63,8 @@ func StandingOf(you ducks.You) Standing {
 	}
 }
 
-// Fates returns the cases.
+// Fates returns the cases of a player's fate. The game works a fate out, and so does
+// the script of the player's page, and the tests of both play these cases.
 func Fates(t *testing.T) []Fate {
 	t.Helper()
 	var all []Fate

@@ -10,17 +10,22 @@ import (
 
 const (
 	// mostDucks is the largest crowd that is drawn. Up to countedDucks, each is one player.
-	mostDucks, countedDucks = 160, 40
+	mostDucks    = 160
+	countedDucks = 40
 	// The water's size, as in the viewBox of "ducks-crowd".
-	waterWidth, waterHeight = 1300.0, 190.0
+	waterWidth  = 1300.0
+	waterHeight = 190.0
 	// lobbyWidth leaves room for the join code.
 	lobbyWidth = 780.0
 )
 
 // crowdDuck is one duck on the water. X is its middle, and Y its top.
 type crowdDuck struct {
-	ID, X, Y, Size int
-	Falling        bool
+	ID      int
+	X       int
+	Y       int
+	Size    int
+	Falling bool
 }
 
 // Wave staggers the ducks' movements.
@@ -33,7 +38,19 @@ func (d crowdDuck) Turned() bool { return d.ID%3 == 1 }
 func (d crowdDuck) Left() int { return -d.Size / 2 }
 
 // spot is a place on the water, from 0 to 1 each way.
-type spot struct{ across, near float64 }
+type spot struct {
+	across float64
+	near   float64
+}
+
+// gap is the distance to the nearest of others.
+func (s spot) gap(others []spot) float64 {
+	gap := math.Inf(1)
+	for _, other := range others {
+		gap = min(gap, math.Hypot((other.across-s.across)*waterWidth, (other.near-s.near)*waterHeight))
+	}
+	return gap
+}
 
 // spots are each the farthest of a few tries from all before, so that the first
 // few and the whole lot are both spread evenly, and nobody moves when others leave.
@@ -43,13 +60,12 @@ var spots = sync.OnceValue(func() []spot {
 	all := []spot{{0.5, 0.5}}
 	for len(all) < mostDucks {
 		var best spot
-		for widest, i := 0.0, 0; i < tries; i++ {
-			try, gap := spot{random.Float64(), random.Float64()}, math.Inf(1)
-			for _, s := range all {
-				gap = min(gap, math.Hypot((s.across-try.across)*waterWidth, (s.near-try.near)*waterHeight))
-			}
-			if gap > widest {
-				best, widest = try, gap
+		widest := 0.0
+		for range tries {
+			try := spot{across: random.Float64(), near: random.Float64()}
+			if gap := try.gap(all); gap > widest {
+				best = try
+				widest = gap
 			}
 		}
 		all = append(all, best)
@@ -64,7 +80,12 @@ func swim(first, count int, width float64) []crowdDuck {
 	for i := range crowd {
 		at := spots()[(first+i)%mostDucks]
 		own := size * (0.85 + 0.3*at.near)
-		crowd[i] = crowdDuck{ID: first + i, X: int(50 + at.across*(width-100)), Y: int(at.near * (waterHeight - own)), Size: int(own)}
+		crowd[i] = crowdDuck{
+			ID:   first + i,
+			X:    int(50 + at.across*(width-100)),
+			Y:    int(at.near * (waterHeight - own)),
+			Size: int(own),
+		}
 	}
 	slices.SortFunc(crowd, func(a, b crowdDuck) int { return cmp.Or(cmp.Compare(a.Y, b.Y), cmp.Compare(a.ID, b.ID)) })
 	return crowd
@@ -85,7 +106,8 @@ func thinningCrowd(started, before, alive int) []crowdDuck {
 		share := math.Cbrt(float64(players-countedDucks) / float64(started-countedDucks))
 		return min(players, countedDucks+int(math.Ceil(share*(mostDucks-countedDucks))))
 	}
-	crowd, staying := swim(0, drawn(before), waterWidth), drawn(alive)
+	crowd := swim(0, drawn(before), waterWidth)
+	staying := drawn(alive)
 	for i := range crowd {
 		crowd[i].Falling = crowd[i].ID >= staying
 	}

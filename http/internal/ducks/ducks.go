@@ -2,51 +2,68 @@
 package ducks
 
 import (
+	"slices"
+	"time"
+
+	"github.com/labstack/echo/v4"
+
 	"parlor/domain"
 	"parlor/domain/ducks"
+	"parlor/domain/match"
+	"parlor/eventstore/engine"
 	"parlor/http/internal/lobby"
 	"parlor/http/internal/web"
 	"parlor/templates"
 )
 
-type server struct{ *lobby.Lobby }
+// area answers the routes that only a match of Ducks has.
+type area struct {
+	site    *web.Site
+	matches *lobby.Lobby
+}
 
-// Mount adds the game to the lobby.
-func Mount(l *lobby.Lobby) web.Game {
-	s := &server{l}
-	s.moveRoutes()
-	s.prizeRoutes()
-	return l.Add(lobby.Game{
+// New adds Ducks to the lobby, and returns its routes and its parts of the site's pages.
+func New(matches *lobby.Lobby) web.Game {
+	a := &area{site: matches.Site, matches: matches}
+	return matches.Add(lobby.Game{
 		Game: web.Game{
-			Kind: ducks.Kind.Name, Icon: "duck", Path: "/#host",
-			Rules: templates.Part{Name: "ducks-rules"}, Stage: stage, Review: review,
+			Kind:   ducks.Kind.Name,
+			Icon:   "duck",
+			Path:   "/#host",
+			Routes: a.Routes(),
+			Rules:  templates.Part{Name: "ducks-rules"},
+			Stage:  stage,
+			Review: review,
 		},
-		Request: func() lobby.Request { return &request{} },
-		Play:    play, Panel: panel, Options: options, Rematch: readRematch,
-		CrewPanel: crewPanel, SetupForms: "offer-prizes set-pace",
-		Implied: true, StartsWhenReady: true, PlayToo: true,
+		Request:         func() lobby.Request { return &request{Pace: ducks.DefaultPace} },
+		Play:            play,
+		Panel:           panel,
+		View:            ducks.View{},
+		Phases:          []string{string(ducks.PhaseChoosing), string(ducks.PhaseResults)},
+		Implied:         true,
+		Options:         options,
+		Rematch:         readRematch,
+		CrewPanel:       crewPanel,
+		SetupForms:      "offer-prizes set-pace",
+		StartsWhenReady: true,
+		PlayToo:         true,
 	})
 }
 
-func (s *server) moveRoutes() {
-	type choiceBody struct {
-		Round  int    `json:"round"`
-		Choice string `json:"choice"`
-	}
-	type cueBody struct {
-		Round int `json:"round"`
-	}
-	type arrivalsBody struct {
-		Names bool `json:"names"`
-	}
-	s.Echo.POST(lobby.MatchPath+"/choice", lobby.Command(s.Lobby, func(b choiceBody) domain.Command {
-		return ducks.Choose{Round: b.Round, Choice: b.Choice}
-	}))
-	s.Echo.POST(lobby.MatchPath+"/practice", s.Plain(ducks.Practice{}))
-	s.Echo.POST(lobby.MatchPath+"/finish", s.Plain(ducks.FinishNow{}))
-	s.Echo.POST(lobby.MatchPath+"/next", lobby.Command(s.Lobby, func(b cueBody) domain.Command { return ducks.Cue{Round: b.Round} }))
-	s.Echo.POST(lobby.MatchPath+"/arrivals", lobby.Command(s.Lobby, func(b arrivalsBody) domain.Command {
-		return ducks.ShowArrivals{Names: b.Names}
-	}))
-	s.Echo.POST(lobby.MatchPath+"/pace", lobby.Command(s.Lobby, func(b paceFields) domain.Command { return b.change() }))
+// Routes lists the game's API.
+func (a *area) Routes() []web.Route {
+	return slices.Concat(a.roundRoutes(), a.prizeRoutes(), a.replayRoutes())
+}
+
+// readGame returns what a function makes of the match in the path, and refuses one of another game.
+func readGame[T any](a *area, c echo.Context, read func(*ducks.Game, domain.Viewer) (T, error)) (T, error) {
+	viewer := a.matches.Viewer(c)
+	return engine.Read(web.Context(c), a.site.Engine, lobby.Ref(c), func(m match.Game, _ time.Time) (T, error) {
+		game, ok := m.(*ducks.Game)
+		if !ok {
+			var none T
+			return none, domain.ErrWrongGame
+		}
+		return read(game, viewer)
+	})
 }

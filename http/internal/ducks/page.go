@@ -3,7 +3,9 @@ package ducks
 import (
 	"strconv"
 
+	"parlor/domain"
 	"parlor/domain/ducks"
+	"parlor/domain/match"
 	"parlor/domain/room"
 	"parlor/http/internal/lobby"
 	"parlor/http/internal/web"
@@ -16,12 +18,6 @@ type scriptState struct {
 	Award *ducks.Award `json:"award"`
 }
 
-// loss is what the template "ducks-why" puts into words.
-type loss struct {
-	Option ducks.Option
-	Cause  ducks.Cause
-}
-
 type playPage struct {
 	ducks.View
 	Options  [4]ducks.Option
@@ -30,23 +26,32 @@ type playPage struct {
 }
 
 func play(v lobby.Visit) templates.Page {
-	game, view := v.Game.(*ducks.Game), v.View.(ducks.View)
-	view.Host, view.Crew, view.Code, view.Stage = nil, nil, "", nil // A host who also plays needs none of it here.
+	game := v.Game.(*ducks.Game)
+	view := v.View.(ducks.View)
+	// A host who also plays needs none of this here.
+	view.Host = nil
+	view.Crew = nil
+	view.Code = ""
+	view.Stage = nil
 	data := playPage{
-		View: view, Options: ducks.Options, Recovery: v.Recovery,
-		State: string(web.Encode(scriptState{View: view, Award: game.Award(v.Viewer)})),
+		View:     view,
+		Options:  ducks.Options,
+		Recovery: v.Recovery,
+		State:    string(web.Encode(scriptState{View: view, Award: game.Award(v.Viewer)})),
 	}
 	return templates.Page{
-		Body: templates.Part{Name: "ducks-play", Data: data}, Styles: []string{"ducks/play.css"}, Scripts: []string{"ducks/play.js"},
-		Live: templates.Live{Scripted: true}, Bare: true,
+		Body:    templates.Part{Name: "ducks-play", Data: data},
+		Styles:  []string{"ducks/play.css"},
+		Scripts: []string{"ducks/play.js"},
+		Live:    templates.Live{Scripted: true},
+		Bare:    true,
 	}
 }
 
 type panelPage struct {
 	ducks.View
-	API     string
-	Options [4]ducks.Option
-	// Standings has the first places, and everyone who has or had a prize.
+	API       string
+	Options   [4]ducks.Option
 	Standings []ducks.Standing
 	// PrizeForm is there for whoever may see the secrets in it.
 	PrizeForm *prizeForm
@@ -57,7 +62,12 @@ type panelPage struct {
 
 func newPanelPage(v lobby.Visit) panelPage {
 	view := v.View.(ducks.View)
-	return panelPage{View: view, API: "/api/matches/" + view.ID, Options: ducks.Options, Forecast: v.Game.(*ducks.Game).Forecast(v.Now)}
+	return panelPage{
+		View:     view,
+		API:      "/api/matches/" + view.ID,
+		Options:  ducks.Options,
+		Forecast: v.Game.(*ducks.Game).Forecast(v.Now),
+	}
 }
 
 // Likely is how long the rest of the match is likely to take.
@@ -66,37 +76,69 @@ func (p panelPage) Likely() span { return span(p.Forecast.Seconds) }
 // SlotLeft is what is left of the time slot.
 func (p panelPage) SlotLeft() span { return span(p.Forecast.SlotSeconds) }
 
+// InRound reports whether a round is open, or was paused after its first choice.
+func (p panelPage) InRound() bool {
+	return p.Phase == ducks.PhaseChoosing || (p.Phase == match.PhasePaused && p.Chosen > 0)
+}
+
 // NextRound is the round that a cue opens.
 func (p panelPage) NextRound() int { return p.Round + 1 }
 
 // crewPanel is drawn from the view and the forecast, which have no prize's secret.
 func crewPanel(v lobby.Visit, role room.Role) templates.Page {
 	return templates.Page{
-		Body:   templates.Part{Name: "ducks-crew-" + string(role), Data: newPanelPage(v)},
-		Styles: []string{"ducks/panel.css"}, Scripts: []string{"ducks/slot.js"},
+		Body:    templates.Part{Name: "ducks-crew-" + string(role), Data: newPanelPage(v)},
+		Styles:  []string{"ducks/panel.css"},
+		Scripts: []string{"ducks/slot.js"},
 	}
 }
 
 func panel(v lobby.Visit) templates.Page {
-	const firstPlaces, mostRows = 10, 200
-	game, data := v.Game.(*ducks.Game), newPanelPage(v)
-	data.PaceForm, data.Rehearsal = newPaceForm(data.Pace), game.Rehearsal()
-	// Without prizes there is no secret to keep from the admin.
-	if prizes, shown := game.Offered(v.Viewer); shown || len(data.Prizes) == 0 && game.InLobby() == nil {
-		var rows []prizeRow
-		for _, p := range prizes {
-			rows = append(rows, prizeRow{Rank: strconv.Itoa(p.Rank), Name: p.Name, Link: p.Link, Secret: p.Secret})
-		}
-		data.PrizeForm = new(newPrizeForm(rows))
-	}
-	all, _ := game.Standings(v.Viewer) // There are none before the finish.
-	for _, s := range all.Standings {
-		if (s.Rank <= firstPlaces || s.Prize != nil || s.PassedOn) && len(data.Standings) < mostRows {
-			data.Standings = append(data.Standings, s)
-		}
-	}
+	game := v.Game.(*ducks.Game)
+	data := newPanelPage(v)
+	data.PaceForm = newPaceForm(data.Pace)
+	data.PrizeForm = editablePrizes(game, v.Viewer)
+	data.Standings = notableStandings(game, v.Viewer)
+	data.Rehearsal = game.Rehearsal()
 	return templates.Page{
-		Body:   templates.Part{Name: "ducks-panel", Data: data},
-		Styles: []string{"ducks/create.css", "ducks/panel.css"}, Scripts: []string{"ducks/host.js", "ducks/slot.js"},
+		Body:    templates.Part{Name: "ducks-panel", Data: data},
+		Styles:  []string{"ducks/create.css", "ducks/panel.css"},
+		Scripts: []string{"ducks/host.js", "ducks/slot.js"},
 	}
+}
+
+// editablePrizes is nil for a viewer who may not see the prizes' secrets, and after the start.
+func editablePrizes(game *ducks.Game, viewer domain.Viewer) *prizeForm {
+	prizes, shown := game.Offered(viewer)
+	noSecrets := game.InLobby() == nil && len(game.Prizes()) == 0
+	if !shown && !noSecrets {
+		return nil
+	}
+	var rows []prizeRow
+	for _, p := range prizes {
+		rows = append(rows, prizeRow{Rank: strconv.Itoa(p.Rank), Name: p.Name, Link: p.Link, Secret: p.Secret})
+	}
+	return new(newPrizeForm(rows))
+}
+
+// notableStandings has the first places, and everyone who has or had a prize.
+func notableStandings(game *ducks.Game, viewer domain.Viewer) []ducks.Standing {
+	const (
+		firstPlaces = 10
+		mostRows    = 200
+	)
+	all, err := game.Standings(viewer)
+	if err != nil {
+		return nil // There are none before the finish.
+	}
+	var notable []ducks.Standing
+	for _, s := range all.Standings {
+		if len(notable) == mostRows {
+			break
+		}
+		if s.Rank <= firstPlaces || s.Prize != nil || s.PassedOn {
+			notable = append(notable, s)
+		}
+	}
+	return notable
 }

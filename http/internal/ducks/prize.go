@@ -1,7 +1,10 @@
 package ducks
 
 import (
-	"net/http"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -14,102 +17,157 @@ import (
 	"parlor/http/internal/web"
 )
 
-func (s *server) prizeRoutes() {
-	type passBody struct {
-		PlayerID string `json:"playerId"`
-	}
-	s.Echo.POST(lobby.MatchPath+"/prizes", s.offerPrizes)
-	s.Echo.POST(lobby.MatchPath+"/claim", s.claim)
-	s.Echo.POST(lobby.MatchPath+"/check-claim", s.checkClaim)
-	s.Echo.POST(lobby.MatchPath+"/pass-prize", lobby.Command(s.Lobby, func(b passBody) domain.Command {
-		return ducks.PassPrize{Player: b.PlayerID}
-	}))
-	s.Echo.GET(lobby.MatchPath+"/standings", s.showStandings)
-	s.Echo.GET(lobby.MatchPath+"/standings.csv", s.exportStandings)
-}
-
-func (s *server) offerPrizes(c echo.Context) error {
-	// An absent field leaves the map as it is, and null makes it nil.
-	body := prizeFields{Prizes: map[string]prizeBody{}}
-	raw, err := web.ReadBody(c, web.MaxBodyBytes)
-	if err == nil {
-		err = web.DecodeJSON(raw, &body)
-	}
-	if err != nil {
-		return err
-	}
-	if body.Prizes == nil {
-		return domain.BadField("prizes", "api.null")
-	}
-	prizes, err := body.list()
-	if err != nil {
-		return err
-	}
-	return web.SendResult(c, s.Do(c, ducks.OfferPrizes{Prizes: prizes}))
-}
-
-func (s *server) claim(c echo.Context) error {
-	viewer := s.Viewer(c)
-	return web.SendResult(c, s.Engine.Do(web.Context(c), engine.Request{
-		To: lobby.Ref(c), Command: ducks.Claim{}, By: viewer,
-		Answer: func(game domain.Aggregate, _ []domain.Event) []byte {
-			return web.Encode(game.(*ducks.Game).Award(viewer))
+func (a *area) prizeRoutes() []web.Route {
+	return []web.Route{
+		{
+			Pattern: "POST " + lobby.MatchPath + "/prizes",
+			Access:  web.Host | web.Admin,
+			Summary: "Replaces the prizes before the start",
+			Params:  web.MatchID,
+			Handler: web.Command(a.offerPrizes).Takes(web.JSONBody(prizeFields{})),
 		},
-	}))
+		{
+			Pattern: "POST " + lobby.MatchPath + "/claim",
+			Access:  web.Player,
+			Summary: "Claims the prize that the player has won",
+			Params:  web.MatchID,
+			Handler: web.Read(a.claim),
+		},
+		{
+			Pattern: "POST " + lobby.MatchPath + "/check-claim",
+			Access:  web.Host | web.Admin | web.Moderator,
+			Summary: "Says whose claim a code is",
+			Params:  web.MatchID,
+			Handler: web.Command(a.checkClaim),
+		},
+		{
+			Pattern: "POST " + lobby.MatchPath + "/pass-prize",
+			Access:  web.Host | web.Admin,
+			Summary: "Passes an unclaimed prize to the best-ranked player without one",
+			Params:  web.MatchID,
+			Handler: lobby.Send(a.matches, passBody.command),
+		},
+		{
+			Pattern: "GET " + lobby.MatchPath + "/standings",
+			Access:  web.Host | web.Admin,
+			Summary: "The ranking of a finished match",
+			Params:  web.MatchID,
+			Handler: web.Read(a.standings),
+		},
+		{
+			Pattern: "GET " + lobby.MatchPath + "/standings.csv",
+			Access:  web.Host | web.Admin,
+			Summary: "The ranking as CSV",
+			Params:  web.MatchID,
+			Handler: web.Raw(a.exportStandings, web.CSV),
+		},
+	}
 }
 
-func (s *server) checkClaim(c echo.Context) error {
-	body, _, err := web.ReadJSON[struct {
-		Code string `json:"code"`
-	}](c)
-	if err != nil {
-		return err
+type prizeBody struct {
+	Name   string `json:"name" jsonschema:"required,maxLength=100"`
+	Link   string `json:"link" doc:"http or https; only its winner sees it"`
+	Secret string `json:"secret" jsonschema:"maxLength=500" doc:"A text for its winner, such as a game key"`
+}
+
+// WrongType implements web.MapEntry.
+func (prizeBody) WrongType() error {
+	return domain.BadField("prizes", "api.prizesNotObjects")
+}
+
+type prizeFields struct {
+	Prizes map[string]prizeBody `json:"prizes" doc:"At most 20, keyed by rank. A player gets the prize with the smallest key that is at least their rank."`
+}
+
+func (f prizeFields) list() ([]ducks.Prize, error) {
+	var prizes []ducks.Prize
+	for _, key := range slices.Sorted(maps.Keys(f.Prizes)) {
+		rank, err := web.Number("prizes", key, 0)
+		if err != nil || rank == 0 {
+			return nil, domain.BadField("prizes", "api.prizeKeyNotRank", "Text", fmt.Sprintf("%.20q", key))
+		}
+		p := f.Prizes[key]
+		prizes = append(prizes, ducks.Prize{Rank: rank, Name: p.Name, Link: p.Link, Secret: p.Secret})
 	}
-	var holder ducks.Standing
-	err = lobby.ReadGame(s.Lobby, c, func(game *ducks.Game, viewer domain.Viewer) (err error) {
-		holder, err = game.CheckClaim(viewer, body.Code)
-		return err
+	return prizes, nil
+}
+
+// offerPrizes refuses null, which a client may send by mistake and which would withdraw every prize.
+func (a *area) offerPrizes(c echo.Context, body json.RawMessage) (web.Done, error) {
+	// An absent field leaves the map as it is, and null makes it nil.
+	fields := prizeFields{Prizes: map[string]prizeBody{}}
+	if err := web.DecodeJSON(body, &fields); err != nil {
+		return web.Done{}, err
+	}
+	if fields.Prizes == nil {
+		return web.Done{}, domain.BadField("prizes", "api.null")
+	}
+	prizes, err := fields.list()
+	if err != nil {
+		return web.Done{}, err
+	}
+	return web.DoneOf(a.matches.Do(c, ducks.OfferPrizes{Prizes: prizes}))
+}
+
+func (a *area) claim(c echo.Context) (*ducks.Award, error) {
+	viewer := a.matches.Viewer(c)
+	req := engine.Request{To: lobby.Ref(c), Command: ducks.Claim{}, By: viewer}
+	return engine.Send(web.Context(c), a.site.Engine, req, func(game *ducks.Game, _ []domain.Event) *ducks.Award {
+		return game.Award(viewer)
 	})
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, holder)
 }
 
-func (s *server) standings(c echo.Context) (standings ducks.Standings, err error) {
-	err = lobby.ReadGame(s.Lobby, c, func(game *ducks.Game, viewer domain.Viewer) error {
-		standings, err = game.Standings(viewer)
-		return err
+type claimCodeBody struct {
+	Code string `json:"code" jsonschema:"required"`
+}
+
+func (a *area) checkClaim(c echo.Context, body claimCodeBody) (ducks.Standing, error) {
+	return readGame(a, c, func(game *ducks.Game, viewer domain.Viewer) (ducks.Standing, error) {
+		return game.CheckClaim(viewer, body.Code)
 	})
-	return standings, err
 }
 
-func (s *server) showStandings(c echo.Context) error {
-	standings, err := s.standings(c)
-	if err != nil {
-		return err
-	}
-	return c.JSON(http.StatusOK, standings)
+type passBody struct {
+	PlayerID string `json:"playerId" jsonschema:"required"`
 }
 
-func (s *server) exportStandings(c echo.Context) error {
-	all, err := s.standings(c)
+func (b passBody) command() domain.Command { return ducks.PassPrize{Player: b.PlayerID} }
+
+func (a *area) standings(c echo.Context) (ducks.Standings, error) {
+	return readGame(a, c, (*ducks.Game).Standings)
+}
+
+func (a *area) exportStandings(c echo.Context) error {
+	all, err := a.standings(c)
 	if err != nil {
 		return err
 	}
 	rows := [][]string{{"rank", "name", "prize", "claimed", "out_in_round", "timed_out", "bot", "reference", "player_id", "lot"}}
-	for _, p := range all.Standings {
-		prize, outIn := "", ""
-		if p.Prize != nil {
-			prize = *p.Prize
-		}
-		if p.OutIn > 0 {
-			outIn = strconv.Itoa(p.OutIn)
-		}
-		rows = append(rows, []string{
-			strconv.Itoa(p.Rank), p.Name, prize, strconv.FormatBool(p.Claimed), outIn, strconv.FormatBool(p.TimedOut),
-			strconv.FormatBool(p.Bot), p.Reference, p.PlayerID, ducks.Lot(all.DrawSeed, p.PlayerID),
-		})
+	for _, standing := range all.Standings {
+		rows = append(rows, standingRow(standing, all.DrawSeed))
 	}
 	return web.SendCSV(c, "standings-"+strings.ToLower(c.Param("id"))+".csv", rows)
+}
+
+func standingRow(s ducks.Standing, drawSeed string) []string {
+	prize := ""
+	if s.Prize != nil {
+		prize = *s.Prize
+	}
+	outIn := ""
+	if s.OutIn > 0 {
+		outIn = strconv.Itoa(s.OutIn)
+	}
+	return []string{
+		strconv.Itoa(s.Rank),
+		s.Name,
+		prize,
+		strconv.FormatBool(s.Claimed),
+		outIn,
+		strconv.FormatBool(s.TimedOut),
+		strconv.FormatBool(s.Bot),
+		s.Reference,
+		s.PlayerID,
+		ducks.Lot(drawSeed, s.PlayerID),
+	}
 }

@@ -1,6 +1,7 @@
 package ducks
 
 import (
+	"cmp"
 	"fmt"
 	"html/template"
 	"slices"
@@ -11,6 +12,7 @@ import (
 	"parlor/domain"
 	"parlor/domain/match"
 	"parlor/domain/prose"
+	"parlor/http/internal/lobby"
 	"parlor/http/internal/web"
 	ducksproj "parlor/projections/ducks"
 	"parlor/projections/index"
@@ -20,35 +22,74 @@ import (
 	"parlor/templates/locale"
 )
 
-// search is the replay's answer to "What happened to…?".
-type search struct {
-	ID, Search string
-	Found      match.Roster
-	Story      *ducksproj.Story
+func (a *area) replayRoutes() []web.Route {
+	return []web.Route{
+		{
+			Pattern: "GET " + lobby.MatchPath + "/story",
+			Access:  web.Host | web.Admin,
+			Summary: "One player's match of Ducks",
+			Params:  web.MatchID,
+			Query:   storyQuery{},
+			Handler: web.Read(a.story),
+		},
+	}
 }
 
-func review(c echo.Context, h *replay.History) (r web.Review, err error) {
-	data := &search{ID: c.Param("id")}
-	if data.Search, err = domain.CleanLine("search", c.QueryParam("search"), index.MaxSearchLength); err != nil {
-		return r, err
+type storyQuery struct {
+	PlayerID string `json:"playerId" jsonschema:"required"`
+}
+
+func (a *area) story(c echo.Context) (ducksproj.Story, error) {
+	tell := func(h *replay.History) (ducksproj.Story, error) {
+		return ducksproj.StoryOf(h, c.QueryParam("playerId"), locale.English.Say)
 	}
-	data.Found = h.Find(data.Search)
-	r = web.Review{
-		Above: templates.Part{Name: "ducks-find", Data: data}, Below: templates.Part{Name: "replay-chart", Data: survivalChart(ducksproj.Survival(h))},
-		Styles: []string{"ducks/replay.css"}, Searchable: true, Found: data.Found.Players, Player: c.QueryParam("playerId"),
+	return replay.Read(web.Context(c), a.site.Replays, c.Param("id"), a.matches.Viewer(c), tell)
+}
+
+// search is the replay's answer to "What happened to…?".
+type search struct {
+	ID     string
+	Search string
+	Found  match.Roster
+	Story  *ducksproj.Story
+}
+
+func review(c echo.Context, h *replay.History) (web.Review, error) {
+	typed, err := domain.CleanLine("search", c.QueryParam("search"), index.MaxSearchLength)
+	if err != nil {
+		return web.Review{}, err
 	}
-	if r.Player == "" && len(r.Found) > 0 && (len(r.Found) == 1 || isExactly(r.Found[0], data.Search)) {
-		r.Player = r.Found[0].PlayerID
+	data := &search{ID: c.Param("id"), Search: typed, Found: h.Find(typed)}
+	r := web.Review{
+		Above:      templates.Part{Name: "ducks-find", Data: data},
+		Below:      templates.Part{Name: "replay-chart", Data: survivalChart(ducksproj.Survival(h))},
+		Styles:     []string{"ducks/replay.css"},
+		Searchable: true,
+		Found:      data.Found.Players,
+		Player:     cmp.Or(c.QueryParam("playerId"), data.clearMatch()),
 	}
 	if r.Player == "" {
 		return r, nil
 	}
 	story, err := ducksproj.StoryOf(h, r.Player, locale.English.Say)
-	data.Story, r.Opening = &story, story.FateVersion
+	if err != nil {
+		return web.Review{}, err
+	}
+	data.Story = &story
+	r.Opening = story.FateVersion
 	if !slices.Contains(r.Found, story.SeatView) {
 		r.Found = append([]match.SeatView{story.SeatView}, r.Found...)
 	}
-	return r, err
+	return r, nil
+}
+
+// clearMatch is the id of the one player whom the search must mean, or "".
+func (s *search) clearMatch() string {
+	found := s.Found.Players
+	if len(found) == 0 || (len(found) > 1 && !isExactly(found[0], s.Search)) {
+		return ""
+	}
+	return found[0].PlayerID
 }
 
 // isExactly reports whether a search is a player's whole name or reference.
@@ -61,15 +102,20 @@ func survivalChart(curve []ducksproj.Survivors) template.HTML {
 	if len(curve) == 0 {
 		return ""
 	}
-	labels, alive := make([]string, len(curve)), make([]float64, len(curve))
+	labels := make([]string, len(curve))
+	alive := make([]float64, len(curve))
 	for i, point := range curve {
-		labels[i], alive[i] = strconv.Itoa(point.Round), float64(point.Alive)
+		labels[i] = strconv.Itoa(point.Round)
+		alive[i] = float64(point.Alive)
 	}
 	labels[0] = "Start"
 	first := prose.Number(curve[0].Alive)
 	last := prose.Number(curve[len(curve)-1].Alive)
 	return chart.Line{
-		Title: "Survival", Axis: "Round", Labels: labels, Series: []chart.Series{{Name: "Still standing", Tone: chart.Duck, Values: alive}},
+		Title:   "Survival",
+		Axis:    "Round",
+		Labels:  labels,
+		Series:  []chart.Series{{Name: "Still standing", Tone: chart.Duck, Values: alive}},
 		Summary: fmt.Sprintf("Players still standing after each round: from %s down to %s.", first, last),
 	}.HTML(locale.English)
 }

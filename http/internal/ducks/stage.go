@@ -22,9 +22,6 @@ type stageScene struct {
 	Arrivals []ducks.Named
 	// Before is how many were alive before the last round.
 	Before int
-	// Losers names the last round's losers as the messages' ids do, and Losses say why.
-	Losers string
-	Losses []loss
 }
 
 type character struct {
@@ -39,18 +36,23 @@ type place struct {
 
 // costume tells one duck from another. It follows from the id, so it stays from round to round.
 type costume struct {
-	Hat, Tint int
+	Hat  int
+	Tint int
 }
 
 func costumeOf(player ducks.Named) costume {
-	const hats, tints = 7, 5
+	const (
+		hats  = 7
+		tints = 5
+	)
 	n := int(crc32.ChecksumIEEE([]byte(player.PlayerID)) % (hats * tints))
 	return costume{Hat: n % hats, Tint: n / hats}
 }
 
 // Duel reports whether the last two are on stage.
 func (s stageScene) Duel() bool {
-	return len(s.Cast) == 2 && (s.Alive == 2 && !s.Revealed() || s.Before == 2)
+	lastTwoChoosing := s.Alive == 2 && !s.Revealed()
+	return len(s.Cast) == 2 && (lastTwoChoosing || s.Before == 2)
 }
 
 // Revealed reports whether the latest round has its result.
@@ -67,41 +69,94 @@ func (s stageScene) Tempo() string {
 	return "steady"
 }
 
+// Prompt is the id of the headline over an open round. It may show the round's number.
+func (s stageScene) Prompt() string {
+	switch {
+	case s.Phase == match.PhasePaused:
+		return "ducks.paused"
+	case s.Practice:
+		return "ducks.stage.practice"
+	case s.Duel():
+		return "ducks.stage.duel"
+	}
+	return "ducks.stage.choose"
+}
+
+// Verdict is the id of the headline over the last round's result.
+func (s stageScene) Verdict() string {
+	result := s.LastRound
+	switch {
+	case result.Practice:
+		return "ducks.stage.justPractice"
+	case len(result.Out) > 0:
+		var losers []string
+		for _, option := range result.Out {
+			losers = append(losers, string(option))
+		}
+		return "ducks.losers." + strings.Join(losers, "-")
+	case result.IdleOut > 0:
+		return "ducks.losers.idle"
+	case result.Void:
+		return "ducks.stage.allDucks"
+	case s.Duel():
+		return "ducks.stage.noWinner"
+	}
+	return "ducks.losers.nobody"
+}
+
+// Reasons are the ids of the sentences that say why each option lost the last round, or why none did.
+func (s stageScene) Reasons() []string {
+	result := s.LastRound
+	switch {
+	case len(result.Out) > 0:
+		var reasons []string
+		for _, option := range result.Out {
+			reasons = append(reasons, "ducks.why."+string(option)+"-"+string(s.Losing[option]))
+		}
+		return reasons
+	case result.Void:
+		return []string{"ducks.stage.void"}
+	case result.Counts.Rock > 0 && result.Counts.Paper > 0:
+		return []string{"ducks.stage.level"}
+	}
+	return []string{"ducks.stage.oneShape"}
+}
+
 func stage(v domain.View) templates.Page {
-	scene := stageScene{View: v.(ducks.View), Options: ducks.Options}
-	private := cmp.Or(scene.Stage, &ducks.Stage{}) // A page without the projector's token has none of it.
-	scene.Arrivals, scene.Before = private.Arrivals, scene.Alive
+	view := v.(ducks.View)
+	private := cmp.Or(view.Stage, &ducks.Stage{}) // A page without the projector's token has none of it.
+	scene := stageScene{
+		View:     view,
+		Options:  ducks.Options,
+		Arrivals: private.Arrivals,
+		Before:   view.Alive,
+	}
 	if n := len(private.Survivors); n > 1 {
 		scene.Before = private.Survivors[n-2]
 	}
-	if r := scene.LastRound; r != nil {
-		var losers []string
-		for _, option := range r.Out {
-			losers, scene.Losses = append(losers, string(option)), append(scene.Losses, loss{option, scene.Losing[option]})
-		}
-		if scene.Losers = strings.Join(losers, "-"); scene.Losers == "" && r.IdleOut > 0 {
-			scene.Losers = "idle"
-		}
-	}
 	for _, c := range private.Cast {
 		if !c.Out || scene.DecidedBy != ducks.ByDraw {
-			scene.Cast = append(scene.Cast, character{c, costumeOf(c.Named)})
+			scene.Cast = append(scene.Cast, character{Character: c, Costume: costumeOf(c.Named)})
 		}
 	}
 	for _, s := range private.Podium {
-		scene.Podium = append(scene.Podium, place{s, costumeOf(s.Named)})
+		scene.Podium = append(scene.Podium, place{Standing: s, Costume: costumeOf(s.Named)})
 	}
-	switch {
-	case scene.Phase == match.PhaseLobby:
-		scene.Crowd = arrivingCrowd(scene.Players)
-	case len(private.Survivors) == 0:
-		scene.Crowd = thinningCrowd(scene.Players, scene.Alive, scene.Alive)
-	case scene.Revealed() && scene.DecidedBy != ducks.ByDraw:
-		scene.Crowd = thinningCrowd(private.Survivors[0], scene.Before, scene.Alive)
-	default:
-		scene.Crowd = thinningCrowd(private.Survivors[0], scene.Alive, scene.Alive)
-	}
+	scene.Crowd = scene.crowd(private.Survivors)
 	return templates.Page{
-		Body: templates.Part{Name: "ducks-stage", Data: scene}, Styles: []string{"ducks/stage.css", "ducks/cast.css"},
+		Body:   templates.Part{Name: "ducks-stage", Data: scene},
+		Styles: []string{"ducks/stage.css", "ducks/cast.css"},
 	}
+}
+
+func (s stageScene) crowd(survivors []int) []crowdDuck {
+	switch {
+	case s.Phase == match.PhaseLobby:
+		return arrivingCrowd(s.Players)
+	case len(survivors) == 0:
+		return thinningCrowd(s.Players, s.Alive, s.Alive)
+	case s.Revealed() && s.DecidedBy != ducks.ByDraw:
+		return thinningCrowd(survivors[0], s.Before, s.Alive)
+	}
+	return thinningCrowd(survivors[0], s.Alive, s.Alive)
 }

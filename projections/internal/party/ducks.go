@@ -5,6 +5,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/ducks"
+	"parlor/domain/ducks/duckstest"
 	"parlor/domain/match"
 	"parlor/eventstore/engine"
 )
@@ -13,7 +14,7 @@ var ducksScript = script{
 	game: ducks.Kind.Name,
 	move: (*Match).playDucks,
 	meddling: func(m *Match) []domain.Command {
-		return []domain.Command{ducks.SetPace{ResultSeconds: new(m.Rand.IntN(3))}}
+		return []domain.Command{duckstest.SetPace(`{"resultSeconds": %v}`, m.Rand.IntN(3))}
 	},
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/ducks"
+	"parlor/domain/ducks/duckstest"
 	"parlor/domain/match"
 	"parlor/eventstore/engine"
 )
@@ -53,9 +54,9 @@ func (w *world) playDucks(t *hostedMatch) {
 
 func (w *world) meddleInDucks(*hostedMatch) []domain.Command {
 	return []domain.Command{
-		ducks.Practice{}, ducks.SetPace{RoundSeconds: new(pick(w, 2, 6)), FullRounds: new(w.chance(0.3))},
+		ducks.Practice{}, duckstest.SetPace(`{"roundSeconds": %v, "fullRounds": %v}`, pick(w, 2, 6), w.chance(0.3)),
 		ducks.OfferPrizes{Prizes: []ducks.Prize{{Rank: 1 + w.rand.IntN(3), Name: "Hat"}}},
-		ducks.SetPace{FinishWithinSeconds: new(pick(w, 0, 30)), IdleRoundsOut: new(pick(w, 0, 2)), CueRounds: new(w.chance(0.2))},
+		duckstest.SetPace(`{"finishWithinSeconds": %v, "idleRoundsOut": %v, "cueRounds": %v}`, pick(w, 0, 30), pick(w, 0, 2), w.chance(0.2)),
 		pick[domain.Command](w, ducks.FinishNow{}, ducks.ShowArrivals{Names: true}, ducks.ShowArrivals{}),
 	}
 }
