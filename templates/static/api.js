@@ -40,6 +40,15 @@ export async function attempt(url, init = {}, timeoutMs = TIMEOUT_MS) {
   }
 }
 
+/** @param {string} text */
+function jsonOf(text) {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return null; // A proxy's error page or a captive portal: no answer from the server.
+  }
+}
+
 /**
  * Calls the API, and tries again while the fault is not the request's. Every
  * try carries one Idempotency-Key, so the command happens once.
@@ -62,12 +71,7 @@ export async function send(url, body, keepTrying = (failures) => failures < 6) {
   for (let failures = 1; ; failures++) {
     const answer = await attempt(url, init, TIMEOUT_MS + (init.body?.length ?? 0) / 20);
     const status = answer?.response.status ?? 0;
-    let data = null;
-    try {
-      data = JSON.parse(answer?.text ?? "");
-    } catch {
-      // A proxy's error page or a captive portal: no answer from the server.
-    }
+    const data = jsonOf(answer?.text ?? "");
     if (data && answer?.response.ok) return { ok: true, data };
     const error = data?.error ?? { code: "unreachable", message: "no answer", text: t("site.unreachable") };
     if (data?.error && status !== 503) return { ok: false, status, error };

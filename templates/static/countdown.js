@@ -1,20 +1,22 @@
 // Draws [data-countdown] texts and [data-timer] rings from a view's remainingMs.
 
-let endsAt = 0;
-let frame = 0;
-let shownSeconds = -1;
-/** @type {number | null} */
-let held = null;
+const clock = {
+  endsAt: 0,
+  /** A time left that does not run down. */
+  heldMs: /** @type {number | null} */ (null),
+  shownSeconds: -1,
+  timer: 0,
+};
 
 /** The time left in milliseconds. */
-export const remaining = () => held ?? Math.max(0, endsAt - performance.now());
+export const remaining = () => clock.heldMs ?? Math.max(0, clock.endsAt - performance.now());
 
 /**
  * Sets the time left. It counts from now, so a wrong clock does not matter.
  * @param {number} remainingMs
  */
 export function setCountdown(remainingMs) {
-  endsAt = performance.now() + remainingMs;
+  clock.endsAt = performance.now() + remainingMs;
   drawCountdown();
 }
 
@@ -23,7 +25,7 @@ export function setCountdown(remainingMs) {
  * @param {number} remainingMs
  */
 export function holdCountdown(remainingMs) {
-  held = remainingMs;
+  clock.heldMs = remainingMs;
   drawCountdown();
 }
 
@@ -46,7 +48,7 @@ function format(seconds, bare) {
 
 /** Draws the countdown, and keeps doing so. It sends "live:second" as each second passes. */
 export function drawCountdown() {
-  clearTimeout(frame);
+  clearTimeout(clock.timer);
   const left = remaining();
   const seconds = Math.ceil(left / 1000);
   for (const element of document.querySelectorAll("[data-countdown]")) {
@@ -58,7 +60,7 @@ export function drawCountdown() {
     ring.style.setProperty("--left", String(Math.min(1, left / 1000 / Number(ring.dataset.timer))));
     ring.classList.toggle("hurry", seconds > 0 && seconds <= 3);
   }
-  if (seconds !== shownSeconds) document.dispatchEvent(new CustomEvent("live:second", { detail: seconds }));
-  shownSeconds = seconds;
-  if (left > 0 && held === null) frame = setTimeout(drawCountdown, left > 130000 ? 500 : 60);
+  if (seconds !== clock.shownSeconds) document.dispatchEvent(new CustomEvent("live:second", { detail: seconds }));
+  clock.shownSeconds = seconds;
+  if (left > 0 && clock.heldMs === null) clock.timer = setTimeout(drawCountdown, left > 130000 ? 500 : 60);
 }

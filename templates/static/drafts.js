@@ -30,16 +30,16 @@ function store() {
 const idOf = (form) => form.getAttribute("id") ?? "";
 
 /** @param {Input} input @returns {input is HTMLInputElement & {type: "checkbox" | "radio"}} */
-const ticks = (input) => input.type === "checkbox" || input.type === "radio";
+const isTickable = (input) => input.type === "checkbox" || input.type === "radio";
 
 /** @param {Input} input */
-const shown = (input) => (ticks(input) ? input.checked : input.value);
+const shown = (input) => (isTickable(input) ? input.checked : input.value);
 
 /** What the server put in the field. @param {Input} input */
 function saved(input) {
   if (input instanceof HTMLSelectElement)
     return ([...input.options].find((option) => option.defaultSelected) ?? input.options[0])?.value ?? "";
-  return ticks(input) ? input.defaultChecked : input.defaultValue;
+  return isTickable(input) ? input.defaultChecked : input.defaultValue;
 }
 
 /** @param {HTMLFormElement} form @returns {[string, Input][]} */
@@ -49,7 +49,10 @@ function inputsOf(form) {
   const inputs = /** @type {NodeListOf<Input>} */ (
     form.querySelectorAll("input:not([type=hidden], [type=password], [type=file]), select, textarea")
   );
-  return [...inputs].map((input) => [`${input.name} ${(seen[input.name] = (seen[input.name] ?? 0) + 1)}`, input]);
+  return [...inputs].map((input) => {
+    seen[input.name] = (seen[input.name] ?? 0) + 1;
+    return [`${input.name} ${seen[input.name]}`, input];
+  });
 }
 
 /** The fields that the person has changed and not yet sent. @param {HTMLFormElement} form */
@@ -81,7 +84,8 @@ export function sending(form) {
 function note({ target }) {
   const form = target instanceof Element && /** @type {HTMLFormElement | null} */ (target.closest(FORMS));
   if (!form) return;
-  const draft = (drafts[idOf(form)] ??= {});
+  drafts[idOf(form)] ??= {};
+  const draft = drafts[idOf(form)];
   for (const [key, input] of inputsOf(form)) {
     const sameGroup = input.type === "radio" && input.name === /** @type {Input} */ (target).name;
     if (input === target || sameGroup) draft[key] = shown(input);
@@ -95,7 +99,7 @@ function restore() {
     for (const [key, input] of inputsOf(form)) {
       const value = drafts[idOf(form)]?.[key] ?? (form.hasAttribute("data-changes") ? saved(input) : shown(input));
       if (value === shown(input)) continue;
-      if (ticks(input)) input.checked = Boolean(value);
+      if (isTickable(input)) input.checked = Boolean(value);
       else input.value = String(value);
     }
   }

@@ -71,7 +71,8 @@ export function say(form, kind, text) {
   if (!text) return;
   const message = Object.assign(document.createElement("p"), { className: kind, textContent: text });
   message.setAttribute("role", kind === "error" ? "alert" : "status");
-  message.dataset.keep = message.dataset.said = "";
+  message.dataset.keep = "";
+  message.dataset.said = "";
   form.append(message);
 }
 
@@ -121,6 +122,20 @@ async function saveDraft(form) {
   return detail.saved;
 }
 
+/** Saves drafts in turn, and stops at the first that is refused. @param {HTMLFormElement[]} forms */
+async function saveDrafts(forms) {
+  for (const form of forms) {
+    if (!(await saveDraft(form))) return false;
+  }
+  return true;
+}
+
+/** @param {HTMLFormElement} form */
+function forgetDraftOf(form) {
+  const forget = sending(form);
+  forget();
+}
+
 /**
  * Sends a form, and returns the reply or, after showing a refusal, null.
  * @param {HTMLFormElement} form
@@ -136,8 +151,11 @@ async function post(form, button) {
   if (!reply.ok) {
     say(form, "error", reply.error.text);
     form.dispatchEvent(new CustomEvent("api:refused", { bubbles: true, detail: reply.error }));
-    if (!button) form.closest("details")?.setAttribute("open", "");
-    if (!button) form.scrollIntoView({ block: "nearest" });
+    if (!button) {
+      // Another form is saving this one, so its refusal may be out of sight.
+      form.closest("details")?.setAttribute("open", "");
+      form.scrollIntoView({ block: "nearest" });
+    }
     return null;
   }
   forgetDraft();
@@ -178,20 +196,19 @@ export async function submit(event) {
   if (form.hasAttribute("aria-busy") || isCovered(button) || !confirmed(form)) return event.preventDefault();
   if (!form.hasAttribute("data-api")) {
     if (form.method === "post") coverUp(button);
-    return sending(form)(); // The server shows a refused form again as it was sent.
+    return forgetDraftOf(form); // The server shows a refused form again as it was sent.
   }
   event.preventDefault();
   const uncover = coverUp(button);
   form.setAttribute("aria-busy", "true");
   unsay(document);
-  let saved = true;
-  for (const other of drafted(form.dataset.saves)) saved &&= await saveDraft(other);
+  const saved = await saveDrafts(drafted(form.dataset.saves));
   const reply = saved ? await post(form, button) : null;
   form.removeAttribute("aria-busy");
   if (!reply) return uncover(false);
   /** @param {string} text */
   const fill = (text) => text.replace(/\{(\w+)\}/g, (_, name) => reply[name] ?? shownIn(form, name));
-  for (const other of drafted(form.dataset.drops)) sending(other)();
+  for (const other of drafted(form.dataset.drops)) forgetDraftOf(other);
   uncover(true);
   if (form.dataset.go) return go(fill(form.dataset.go), fill(form.dataset.done ?? ""));
   say(form, "done", fill(form.dataset.done ?? ""));

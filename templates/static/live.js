@@ -46,16 +46,18 @@ function lease(wanted) {
  * @returns {(url: string) => void} switches to the view at another url, or stops at an empty one
  */
 export function watch(url, version, onView, onState) {
-  /** @type {EventSource | null} */
-  let stream = null;
-  let streaming = false;
-  let giveUpAt = 0; // when the stream counts as dead
-  let openAt = 0;
-  let streamFailures = 0;
-  let pollAt = performance.now() + POLL_MS;
-  let polling = false;
-  let pollFailures = 0;
-  let fresh = false; // whether the countdown is known to be right
+  const stream = {
+    source: /** @type {EventSource | null} */ (null),
+    working: false,
+    failures: 0,
+    openAt: 0,
+    /** When the stream counts as dead. */
+    giveUpAt: 0,
+  };
+  const polls = { dueAt: performance.now() + POLL_MS, underWay: false, failures: 0 };
+  const slot = { held: false, renewedAt: -Infinity };
+  /** Whether the countdown is known to be right. */
+  let fresh = false;
 
   /** @param {View} view */
   function accept(view) {
@@ -65,80 +67,96 @@ export function watch(url, version, onView, onState) {
     onView(view);
   }
 
-  /** @param {number} waitMs */
+  /** @param {number} waitMs before the stream is opened again */
   function close(waitMs) {
-    stream?.close();
-    stream = null;
-    if (streaming) pollAt = performance.now() + Math.random() * POLL_MS;
-    streaming = fresh = false;
-    openAt = performance.now() + waitMs;
+    stream.source?.close();
+    stream.source = null;
+    if (stream.working) polls.dueAt = performance.now() + Math.random() * POLL_MS;
+    stream.working = false;
+    stream.openAt = performance.now() + waitMs;
+    fresh = false;
   }
 
   function open() {
-    stream = new EventSource(`${url}/stream`);
-    giveUpAt = performance.now() + FIRST_FRAME_MS;
-    stream.onmessage = (message) => {
+    stream.source = new EventSource(`${url}/stream`);
+    stream.giveUpAt = performance.now() + FIRST_FRAME_MS;
+    stream.source.onmessage = (message) => {
       const view = JSON.parse(message.data);
       const overdueMs = view.remainingMs > 0 ? view.remainingMs + OVERDUE_MS * (1 + Math.random()) : Infinity;
-      giveUpAt = performance.now() + Math.min(SILENCE_MS, overdueMs);
-      streaming = true;
-      streamFailures = pollFailures = 0;
+      stream.giveUpAt = performance.now() + Math.min(SILENCE_MS, overdueMs);
+      stream.working = true;
+      stream.failures = 0;
+      polls.failures = 0;
       onState("stream");
       accept(view);
     };
     // EventSource would retry by itself, but without jitter, and never after a 502.
-    stream.onerror = () => close(backoff(++streamFailures, 8000));
+    stream.source.onerror = () => {
+      stream.failures++;
+      close(backoff(stream.failures, 8000));
+    };
+  }
+
+  /** A stream that never gave a view is held back by a proxy, and is not worth trying again soon. */
+  function giveUp() {
+    if (stream.working) return close(0);
+    stream.failures++;
+    close(backoff(3 + stream.failures, 60000));
   }
 
   async function poll() {
-    polling = true;
+    polls.underWay = true;
     const asked = url;
     const answer = await attempt(`${url}/poll`, { headers: fresh ? { "If-None-Match": `W/"${version}"` } : {} });
-    let working = answer?.response.status === 304;
-    if (answer?.response.ok && answer.response.headers.get("Content-Type")?.includes("json")) {
-      working = true;
-      if (asked === url) accept(JSON.parse(answer.text));
-    }
-    pollFailures = working ? 0 : pollFailures + 1;
-    if (!streaming) onState(working ? "poll" : "offline");
-    pollAt = performance.now() + (working ? POLL_MS * (0.8 + Math.random() * 0.4) : backoff(pollFailures, 4000));
-    polling = false;
+    const hasView = answer?.response.ok && answer.response.headers.get("Content-Type")?.includes("json");
+    if (hasView && asked === url) accept(JSON.parse(answer.text));
+    const working = hasView || answer?.response.status === 304;
+    polls.failures = working ? 0 : polls.failures + 1;
+    if (!stream.working) onState(working ? "poll" : "offline");
+    const waitMs = working ? POLL_MS * (0.8 + Math.random() * 0.4) : backoff(polls.failures, 4000);
+    polls.dueAt = performance.now() + waitMs;
+    polls.underWay = false;
   }
 
-  let leasedAt = -Infinity;
-  let leased = false;
   function supervise() {
     if (!url) return;
     const now = performance.now();
-    if (now - leasedAt > LEASE_MS / 4) [leased, leasedAt] = [lease(!document.hidden), now];
-    if (stream && !leased) close(0);
-    else if (stream && now > giveUpAt) close(streaming ? 0 : backoff(3 + ++streamFailures, 60000));
-    if (!stream && leased && now >= openAt) open();
-    // A hidden page only glances now and then; a stream overlay may be one.
-    if (!streaming && !polling && now >= pollAt + (document.hidden ? 2 * POLL_MS : 0)) poll();
+    if (now - slot.renewedAt > LEASE_MS / 4) {
+      slot.held = lease(!document.hidden);
+      slot.renewedAt = now;
+    }
+    if (stream.source && !slot.held) close(0);
+    if (stream.source && now > stream.giveUpAt) giveUp();
+    if (!stream.source && slot.held && now >= stream.openAt) open();
+    // A hidden page still polls now and then, because it may be a stream overlay.
+    const pollAt = polls.dueAt + (document.hidden ? 2 * POLL_MS : 0);
+    if (!stream.working && !polls.underWay && now >= pollAt) poll();
   }
 
   // After sleep or a change of network the old stream may be dead without saying so.
   function restart(pollInMs = 0) {
     close(0);
-    streamFailures = 0;
-    leasedAt = -Infinity;
-    pollAt = performance.now() + pollInMs;
+    stream.failures = 0;
+    slot.renewedAt = -Infinity;
+    polls.dueAt = performance.now() + pollInMs;
     supervise();
   }
 
   document.addEventListener("visibilitychange", () => restart());
   addEventListener("online", () => restart());
   addEventListener("offline", () => restart());
-  addEventListener("pageshow", (event) => event.persisted && restart());
+  addEventListener("pageshow", (event) => {
+    if (event.persisted) restart();
+  });
   addEventListener("pagehide", () => {
     close(0);
-    leased = lease(false);
+    slot.held = lease(false);
   });
   setInterval(supervise, 250);
   supervise();
   return (next) => {
-    [url, version] = [next, 0];
+    url = next;
+    version = 0;
     restart(POLL_MS);
   };
 }

@@ -7,11 +7,14 @@ import { watch } from "./live.js";
 import { refresh } from "./refresh.js";
 
 // The reader's own region, such as en-GB, if it goes with the page's language.
-const readers = navigator.language.split("-")[0] === locale.split("-")[0] ? navigator.language : locale;
+const readersLocale = navigator.language.split("-")[0] === locale.split("-")[0] ? navigator.language : locale;
 
 function localise() {
   for (const time of /** @type {NodeListOf<HTMLTimeElement>} */ (document.querySelectorAll("time[data-local]"))) {
-    time.textContent = new Date(time.dateTime).toLocaleString(readers, { dateStyle: "medium", timeStyle: "short" });
+    time.textContent = new Date(time.dateTime).toLocaleString(readersLocale, {
+      dateStyle: "medium",
+      timeStyle: "short",
+    });
   }
   for (const input of /** @type {NodeListOf<HTMLInputElement>} */ (document.querySelectorAll("input[data-zone]"))) {
     input.value ||= Intl.DateTimeFormat().resolvedOptions().timeZone;
@@ -68,7 +71,8 @@ function follow(main) {
     const id = /** @type {CustomEvent<string>} */ (event).detail;
     history.replaceState(null, "", location.pathname.replace(/[^/]+$/, id) + location.search);
     shown = 0;
-    switchTo((main.live = `/api/matches/${id}`));
+    main.live = `/api/matches/${id}`;
+    switchTo(main.live);
   });
 }
 

@@ -11,11 +11,12 @@ let timer = 0;
 /** @type {HTMLButtonElement | null} */
 let pressed = null;
 // Enter in a field clicks the form's first button too.
-document.addEventListener(
-  "click",
-  ({ target }) => (pressed = target instanceof Element ? target.closest("button") : null),
-  true,
-);
+document.addEventListener("click", notePress, true);
+
+/** @param {Event} event */
+function notePress({ target }) {
+  pressed = target instanceof Element ? target.closest("button") : null;
+}
 
 /** The button that sent a form. Safari 15.0 does not say. @param {HTMLFormElement} form */
 export const pressedIn = (form) => (pressed?.form === form && pressed.type === "submit" ? pressed : null);
@@ -23,7 +24,8 @@ export const pressedIn = (form) => (pressed?.form === form && pressed.type === "
 /** Whether a button lies under the cover, which does not stop a key. @param {Element | null} button */
 export function isCovered(button) {
   if (!button || !cover.isConnected) return false;
-  const [a, b] = [button.getBoundingClientRect(), cover.getBoundingClientRect()];
+  const a = button.getBoundingClientRect();
+  const b = cover.getBoundingClientRect();
   return a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom;
 }
 
@@ -52,6 +54,8 @@ export function coverUp(button) {
     timer = setTimeout(() => cover.remove(), ms);
   };
   keepFor(LEAST_MS);
-  return (changed) =>
-    changed ? keepFor(Math.max(AFTER_CHANGE_MS, since + LEAST_MS - performance.now())) : cover.remove();
+  return (changed) => {
+    if (changed) keepFor(Math.max(AFTER_CHANGE_MS, since + LEAST_MS - performance.now()));
+    else cover.remove();
+  };
 }

@@ -59,30 +59,39 @@ function copyAttributes(old, model) {
   }
 }
 
-let wanted = false;
-/** @type {Promise<void> | null} */
-let running = null;
+/** Whether the page is behind, and the loop that is catching up, if one is. */
+const state = { stale: false, running: /** @type {Promise<void> | null} */ (null) };
+
+/** Fetches the page's body, and reports whether the server gave an answer that is worth showing. */
+async function fetchBody() {
+  const answer = await attempt(location.href, { headers: { "Parlor-Fragment": "1" } });
+  if (!answer || answer.response.status >= 500 || [408, 429].includes(answer.response.status)) return false;
+  if (answer.response.redirected) location.assign(answer.response.url);
+  const body = document.createElement("template");
+  body.innerHTML = answer.text;
+  morph(/** @type {HTMLElement} */ (document.querySelector("main")), body.content);
+  document.dispatchEvent(new Event("page:updated"));
+  return true;
+}
+
+async function catchUp() {
+  let failures = 0;
+  while (state.stale) {
+    state.stale = false;
+    if (await fetchBody()) {
+      failures = 0;
+    } else {
+      state.stale = true;
+      failures++;
+      await sleep(backoff(failures, 4000));
+    }
+  }
+  state.running = null;
+}
 
 /** Fetches the page's body again, one request at a time. It sends "page:updated" after each. */
 export function refresh() {
-  wanted = true;
-  running ??= (async () => {
-    for (let failures = 0; wanted;) {
-      wanted = false;
-      const answer = await attempt(location.href, { headers: { "Parlor-Fragment": "1" } });
-      if (!answer || answer.response.status >= 500 || [408, 429].includes(answer.response.status)) {
-        wanted = true;
-        await sleep(backoff(++failures, 4000));
-        continue;
-      }
-      failures = 0;
-      if (answer.response.redirected) location.assign(answer.response.url);
-      const body = document.createElement("template");
-      body.innerHTML = answer.text;
-      morph(/** @type {HTMLElement} */ (document.querySelector("main")), body.content);
-      document.dispatchEvent(new Event("page:updated"));
-    }
-    running = null;
-  })();
-  return running;
+  state.stale = true;
+  state.running ??= catchUp();
+  return state.running;
 }

@@ -39,7 +39,8 @@ var partNames = [lexicon.Parts]string{"a noun", "a verb", "an adjective", "an ad
 // Check returns the word rules that a pair seems to break. It knows English
 // only, and does not fault names or words outside its index.
 func Check(a, b string) []Warning {
-	x, y := lookUp(a), lookUp(b)
+	x := lookUp(a)
+	y := lookUp(b)
 	var warnings []Warning
 	warn := func(rule, word, other, message string) {
 		warnings = append(warnings, Warning{Rule: rule, Message: message, Word: word, Other: other})
@@ -93,7 +94,8 @@ func relate(x, y lexicon.Word) relation {
 		return unrelated
 	}
 	bestFit := float64(slices.Max(fit[:]))
-	found, best := unrelated, 0.0
+	found := unrelated
+	best := 0.0
 	for _, s := range x.Senses {
 		for _, t := range y.Senses {
 			weight := float64(s.Weight*t.Weight*fit[s.Part]) / (lexicon.Full * lexicon.Full * bestFit)
@@ -101,7 +103,8 @@ func relate(x, y lexicon.Word) relation {
 				continue
 			}
 			if r := relateMeanings(s.Meaning, t.Meaning); r != unrelated && (weight > best || r > found) {
-				found, best = r, weight
+				found = r
+				best = weight
 			}
 		}
 	}

@@ -49,6 +49,7 @@ func CleanPair(a, b string) (Pair, error) {
 
 // Key is equal for two pairs of the same words, in either order.
 func (p Pair) Key() [2]string {
-	a, b := domain.Fold(p.A), domain.Fold(p.B)
+	a := domain.Fold(p.A)
+	b := domain.Fold(p.B)
 	return [2]string{min(a, b), max(a, b)}
 }

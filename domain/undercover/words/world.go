@@ -15,7 +15,11 @@ const World = "world"
 var worldDeck string
 
 // Translation is a pair in one language. A and B mean what they do in the deck's Pair.
-type Translation struct{ Language, A, B string }
+type Translation struct {
+	Language string
+	A        string
+	B        string
+}
 
 var worldRows = sync.OnceValue(func() (rows [][]string) {
 	for line := range strings.Lines(worldDeck) {

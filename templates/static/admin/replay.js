@@ -121,10 +121,12 @@ async function togglePlay() {
   if (playing) return stop();
   const press = {};
   setPlaying(press);
-  for (let next = wanted < last() ? moves[pace.value]() : first(); playing === press; next = moves[pace.value]()) {
+  let next = wanted < last() ? moves[pace.value]() : first();
+  while (playing === press) {
     await seek(next);
     if (playing === press && wanted === last()) stop();
     await sleep(pausesMs[pace.value]);
+    next = moves[pace.value]();
   }
 }
 

@@ -1,3 +1,5 @@
+// The control page: starting times that count from now, and the preview of the rules for names.
+
 import { send } from "../api.js";
 import { say } from "../forms.js";
 import { t } from "../language.js";
@@ -6,7 +8,9 @@ import { t } from "../language.js";
 // its time is the server's, plus however long ago the server wrote it.
 
 let writtenAt = Date.now();
-document.addEventListener("page:updated", () => (writtenAt = Date.now()));
+document.addEventListener("page:updated", () => {
+  writtenAt = Date.now();
+});
 document.addEventListener("api:send", (event) => {
   const { body } = /** @type {CustomEvent<{body: {startingTime?: string}}>} */ (event).detail;
   if (!(event.target instanceof HTMLFormElement) || !event.target.hasAttribute("data-from-now") || !body.startingTime)

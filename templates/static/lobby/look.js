@@ -3,23 +3,27 @@
 
 import { attempt, sleep } from "../api.js";
 
+/** The count of changes that is being fetched, or was last. */
 let latest = 0;
 
 // A rematch has the same look, and counts its changes afresh.
-document.addEventListener("live:switch", () =>
-  document.getElementById("look")?.setAttribute("data-changes", String((latest = 0))),
-);
+document.addEventListener("live:switch", () => {
+  latest = 0;
+  document.getElementById("look")?.setAttribute("data-changes", "0");
+});
 
 document.addEventListener("live:view", async (event) => {
   const { players, lookChanges = 0 } = /** @type {CustomEvent<{players: number, lookChanges?: number}>} */ (event)
     .detail;
-  if (lookChanges <= Math.max(latest, Number(document.getElementById("look")?.dataset.changes ?? Infinity))) return;
+  const shown = Number(document.getElementById("look")?.dataset.changes ?? Infinity);
+  if (lookChanges <= Math.max(latest, shown)) return;
   latest = lookChanges;
   await sleep(Math.random() * players * 2);
   if (latest !== lookChanges) return;
-  const page = document.createElement("template");
-  page.innerHTML = (await attempt(location.href, { headers: { "Parlor-Fragment": "1" } }))?.text ?? "";
+  const answer = await attempt(location.href, { headers: { "Parlor-Fragment": "1" } });
   if (latest !== lookChanges) return;
+  const page = document.createElement("template");
+  page.innerHTML = answer?.text ?? "";
   const fresh = page.content.getElementById("look");
   if (fresh) document.getElementById("look")?.replaceWith(fresh);
   else latest = 0; // The next view tries again.

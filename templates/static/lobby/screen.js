@@ -2,8 +2,8 @@
 
 /** @type {AudioContext | null} */
 let audio = null;
-let phase = /** @type {HTMLElement} */ (document.querySelector(".screen")).dataset.phase;
-let players = Infinity;
+/** What the last view said, to tell what has changed. */
+let last = { phase: /** @type {HTMLElement} */ (document.querySelector(".screen")).dataset.phase, players: Infinity };
 
 /**
  * Plays notes one after another. They are made here, so there is nothing to download.
@@ -28,29 +28,25 @@ function play(pitches, seconds, timbre = "triangle", delay = 0) {
 /** A stage that keeps its winner back marks what names them with data-fanfare, and the fanfare waits for that. */
 function fanfare() {
   const winner = document.querySelector("[data-fanfare]");
-  play(
-    [392, 523, 659, 784, 659, 784, 1047],
-    0.16,
-    "triangle",
-    winner ? parseFloat(getComputedStyle(winner).animationDelay) : 0,
-  );
+  const delay = winner ? parseFloat(getComputedStyle(winner).animationDelay) : 0;
+  play([392, 523, 659, 784, 659, 784, 1047], 0.16, "triangle", delay);
 }
 
 /** @param {{phase: string, players: number}} view */
 function accompany(view) {
-  if (view.phase === "lobby" && view.players > players) play([700 + Math.random() * 300], 0.06);
-  if (view.phase !== phase) {
+  if (view.phase === "lobby" && view.players > last.players) play([700 + Math.random() * 300], 0.06);
+  if (view.phase !== last.phase) {
     if (view.phase === "finished") document.addEventListener("page:updated", fanfare, { once: true });
     else if (view.phase === "results") play([262, 294, 330, 349, 349, 349, 131], 0.15, "sawtooth");
     else if (view.phase !== "paused" && view.phase !== "cancelled") play([523, 784], 0.12);
   }
-  ({ phase, players } = view);
+  last = view;
 }
 
 document.addEventListener("live:view", (event) => accompany(/** @type {CustomEvent} */ (event).detail));
 document.addEventListener("live:second", (event) => {
   const seconds = /** @type {CustomEvent<number>} */ (event).detail;
-  if (seconds >= 1 && seconds <= 3 && phase !== "results") play([880], 0.08, "square");
+  if (seconds >= 1 && seconds <= 3 && last.phase !== "results") play([880], 0.08, "square");
 });
 
 // The host may change the language while the projector is open.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
+	"parlor/domain"
 	"parlor/http/internal/upload/guestlist"
 )
 
@@ -28,6 +29,25 @@ func workbook(t *testing.T) string {
 		t.Fatal(err)
 	}
 	return file.String()
+}
+
+func FuzzRead(f *testing.F) {
+	f.Add([]byte("Friday\nName;Email\nAda;ada@example.org\n\"Bo;ADA@example.org"), "", true)
+	f.Add([]byte("Badge,Name\n007,Ada\n1.2E+11,Bo"), "Badge", false)
+	f.Fuzz(func(t *testing.T, file []byte, reference string, guessName bool) {
+		list, err := guestlist.Read(file, guestlist.Choices{Reference: reference, GuessName: guessName})
+		if err == nil {
+			err = list.Usable()
+		}
+		if err != nil && domain.CodeOf(err) == "" {
+			t.Fatalf("%v is not a refusal", err)
+		}
+		for _, guest := range list.Guests {
+			if _, err := guest.Clean(); err != nil {
+				t.Fatalf("the room would refuse %+v: %v", guest, err)
+			}
+		}
+	})
 }
 
 func TestRead(t *testing.T) {
