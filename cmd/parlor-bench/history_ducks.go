@@ -15,9 +15,7 @@ import (
 
 func (g *generator) view(ref engine.Ref, by domain.Viewer) (v ducks.View) {
 	if g.err == nil {
-		var shown domain.View
-		shown, g.err = g.engine.View(g.ctx, ref, by)
-		v, _ = shown.(ducks.View)
+		v, g.err = engine.View[ducks.View](g.ctx, g.engine, ref, by)
 	}
 	return v
 }

@@ -25,7 +25,7 @@ func TestMovesThatWaitForTheirOwnStreamCount(t *testing.T) {
 		"a slow reader": func(r *fixture) func() {
 			reading, resumed := make(chan struct{}), make(chan struct{})
 			go func() {
-				_ = r.Read(r.t.Context(), ID("busy"), func(domain.Aggregate, time.Time) error { close(reading); <-resumed; return nil })
+				_ = Check(r.t.Context(), r.Engine, ID("busy"), func(domain.Aggregate, time.Time) error { close(reading); <-resumed; return nil })
 			}()
 			<-reading
 			s := r.residency.retainKnown("busy")

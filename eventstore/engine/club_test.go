@@ -155,7 +155,7 @@ func tickets(count int) (events []domain.Event) {
 // inspect lends a round to a function.
 func (r *fixture) inspect(ref Ref, look func(*round)) {
 	r.t.Helper()
-	check(r.t, r.Read(r.t.Context(), ref, func(game domain.Aggregate, _ time.Time) error {
+	check(r.t, Check(r.t.Context(), r.Engine, ref, func(game domain.Aggregate, _ time.Time) error {
 		look(game.(*round))
 		return nil
 	}))

@@ -227,7 +227,7 @@ func (r *fixture) advance(d time.Duration) {
 
 func (r *fixture) tally(id string) tally {
 	r.t.Helper()
-	view, err := r.View(r.t.Context(), ID(id), domain.Viewer{})
+	view, err := View[domain.View](r.t.Context(), r.Engine, ID(id), domain.Viewer{})
 	check(r.t, err)
 	return view.(tally)
 }

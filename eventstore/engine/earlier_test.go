@@ -74,7 +74,7 @@ func TestReadingAnEarlierChildStallsNoMove(t *testing.T) {
 			var readers sync.WaitGroup
 			for range 8 {
 				readers.Go(func() {
-					view, err := r.View(t.Context(), ID("0"), domain.Viewer{})
+					view, err := View[domain.View](t.Context(), r.Engine, ID("0"), domain.Viewer{})
 					if err != nil || view.(tally).Applied != 2+joins {
 						t.Errorf("the earlier child is %+v: %v", view, err)
 					}
@@ -119,7 +119,7 @@ func TestEarlierChildrenMissNoEvent(t *testing.T) {
 				if err != nil && !errors.Is(err, errNotSaved) && !errors.Is(err, errBusy) {
 					t.Error(err)
 				}
-				if _, err := r.View(t.Context(), ID(fmt.Sprint(client*n%rounds)), domain.Viewer{}); err != nil {
+				if _, err := View[domain.View](t.Context(), r.Engine, ID(fmt.Sprint(client*n%rounds)), domain.Viewer{}); err != nil {
 					t.Error(err)
 				}
 			}

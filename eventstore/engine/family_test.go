@@ -207,7 +207,7 @@ func TestLargeDecisionThatIsCutShort(t *testing.T) {
 			repair()
 			r.advance(0)
 			p.want(r, c.published)
-			if view, err := r.View(t.Context(), Alias("code"), domain.Viewer{}); err != nil || view.(tally).Sum != c.sum {
+			if view, err := View[domain.View](t.Context(), r.Engine, Alias("code"), domain.Viewer{}); err != nil || view.(tally).Sum != c.sum {
 				t.Fatalf("the club shows %v: %v", view, err)
 			}
 			r.advance(time.Hour)

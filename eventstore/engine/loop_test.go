@@ -85,7 +85,7 @@ func TestNothingIsSeenBeforeItsCommit(t *testing.T) {
 			r.run()
 			reply, resume := r.stall(add("a", 1))
 			read := make(chan string, 1)
-			go func() { read <- fmt.Sprint(r.View(t.Context(), ID("a"), domain.Viewer{})) }()
+			go func() { read <- fmt.Sprint(View[domain.View](t.Context(), r.Engine, ID("a"), domain.Viewer{})) }()
 			select {
 			case <-reply:
 				t.Fatal("the reply came before the commit")
@@ -235,7 +235,7 @@ func TestConcurrentCommandsAddUp(t *testing.T) {
 					t.Error(err)
 				}
 				least := int(acknowledged[i].Load())
-				if view, err := r.View(t.Context(), ID(fmt.Sprint(i)), domain.Viewer{}); err != nil || view.(tally).Sum < least {
+				if view, err := View[domain.View](t.Context(), r.Engine, ID(fmt.Sprint(i)), domain.Viewer{}); err != nil || view.(tally).Sum < least {
 					t.Errorf("stream %d reads as %v after %d acknowledgements: %v", i, view, least, err)
 				}
 			}

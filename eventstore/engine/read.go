@@ -38,17 +38,12 @@ func View[V any](ctx context.Context, e *Engine, ref Ref, viewer domain.Viewer) 
 	})
 }
 
-// Read is the function Read for a caller that wants no value back.
-func (e *Engine) Read(ctx context.Context, ref Ref, read func(game domain.Aggregate, now time.Time) error) error {
-	_, err := Read(ctx, e, ref, func(game domain.Aggregate, now time.Time) (struct{}, error) {
-		return struct{}{}, read(game, now)
+// Check is Read for a function that only approves or objects.
+func Check[G any](ctx context.Context, e *Engine, ref Ref, check func(game G, now time.Time) error) error {
+	_, err := Read(ctx, e, ref, func(game G, now time.Time) (struct{}, error) {
+		return struct{}{}, check(game, now)
 	})
 	return err
-}
-
-// View is the function View for a caller that takes any game's view.
-func (e *Engine) View(ctx context.Context, ref Ref, viewer domain.Viewer) (domain.View, error) {
-	return View[domain.View](ctx, e, ref, viewer)
 }
 
 // lockForReading returns the stream that a Ref leads to, with its family locked against

@@ -16,7 +16,7 @@ import (
 
 func (r *fixture) wantError(ref Ref, want error) {
 	r.t.Helper()
-	if _, err := r.View(r.t.Context(), ref, domain.Viewer{}); !errors.Is(err, want) {
+	if _, err := View[domain.View](r.t.Context(), r.Engine, ref, domain.Viewer{}); !errors.Is(err, want) {
 		r.t.Fatalf("reading %v: got %v, want %v", ref, err, want)
 	}
 }

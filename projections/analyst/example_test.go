@@ -15,6 +15,7 @@ import (
 	"parlor/domain/room"
 	"parlor/domain/undercover"
 	"parlor/eventstore/engine"
+	"parlor/eventstore/engine/enginetest"
 	"parlor/http/games"
 	"parlor/projections/analyst"
 )
@@ -61,9 +62,7 @@ func (f *fixture) playDucks() {
 func (f *fixture) playUndercover(normal, other string, caught bool) {
 	ref := engine.OrNew(undercover.Kind, normal)
 	ids := f.start(ref, undercover.Create{Setup: setup, Choices: undercover.Choices{Words: &undercover.Words{Normal: normal, Undercover: other}}}, 3)
-	view, err := f.Engine.View(f.Context(), ref, host)
-	f.check(err)
-	seats := view.(undercover.View).Seats
+	seats := enginetest.View[undercover.View](f.Harness, ref, host).Seats
 	out := slices.IndexFunc(seats, func(s undercover.SeatView) bool { return (s.Role == undercover.Undercover) == caught })
 	for range ids {
 		f.Do(ref, host, undercover.Skip{})
@@ -101,9 +100,7 @@ func (f *fixture) playDemocracy() {
 		f.Advance(20 * time.Hour)
 	}
 	team := func(by domain.Viewer) string {
-		view, err := f.Engine.View(f.Context(), season, by)
-		f.check(err)
-		return view.(democracy.View).You.Team
+		return enginetest.View[democracy.View](f.Harness, season, by).You.Team
 	}
 	rival := voters[slices.IndexFunc(voters, func(by domain.Viewer) bool { return team(by) != team(voters[3]) })]
 	f.Do(season, rival, democracy.Spend{Points: 2, Action: democracy.Boost})

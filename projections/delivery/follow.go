@@ -146,7 +146,7 @@ func (c *Courier) remind(ctx context.Context) error {
 		} else if len(hooks) == 0 || c.announcerOf(topic).Reminder == nil {
 			continue
 		}
-		view, err := c.Engine.View(ctx, engine.Alias(topic), domain.Viewer{})
+		view, err := engine.View[domain.View](ctx, c.Engine, engine.Alias(topic), domain.Viewer{})
 		if err != nil {
 			return err
 		}

@@ -145,7 +145,7 @@ func (l *Library) entryFor(ctx context.Context, id string, viewer domain.Viewer)
 	l.mu.Unlock()
 	// Check access against the live room first, so that strangers cannot fill the cache.
 	if !cached && !viewer.Admin {
-		err := l.engine.Read(ctx, engine.Latest(id), func(game domain.Aggregate, _ time.Time) error { return mayRead(game, viewer) })
+		err := engine.Check(ctx, l.engine, engine.Latest(id), func(game domain.Aggregate, _ time.Time) error { return mayRead(game, viewer) })
 		if err != nil {
 			return nil, err
 		}

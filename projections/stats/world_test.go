@@ -159,9 +159,7 @@ func (w *world) undercover(id string, players int, normal, other string) *playin
 }
 
 func (r *playing) table() undercover.View {
-	view, err := r.Engine.View(r.Context(), r.ref, host)
-	r.check(err)
-	return view.(undercover.View)
+	return enginetest.View[undercover.View](r.Harness, r.ref, host)
 }
 
 // ballot skips the clues, and has each seat from 1 vote for the seat given.

@@ -143,9 +143,8 @@ func (s *simulation) fail(err error) {
 
 // view is the zero view after a failure.
 func view[V domain.View](s *simulation, ref engine.Ref, by domain.Viewer) V {
-	shown, err := s.engine.View(s.ctx, ref, by)
+	v, err := engine.View[V](s.ctx, s.engine, ref, by)
 	s.fail(err)
-	v, _ := shown.(V)
 	return v
 }
 

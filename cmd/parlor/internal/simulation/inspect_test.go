@@ -24,8 +24,7 @@ type sighting struct {
 
 // inspect holds a match against the account of who is who, and against what it showed before.
 func (w *world) inspect(t *hostedMatch) {
-	err := w.engine.Read(w.t.Context(), engine.ID(t.id), func(live domain.Aggregate, _ time.Time) error {
-		game := live.(match.Game)
+	err := engine.Check(w.t.Context(), w.engine, engine.ID(t.id), func(game match.Game, _ time.Time) error {
 		return errors.Join(
 			w.checkVersion(t.id, game.Version()),
 			t.checkSeats(game.Base()),

@@ -30,7 +30,7 @@ type hostedMatch struct {
 func (t *hostedMatch) String() string { return fmt.Sprintf("%+v", t.view) }
 
 func (w *world) view(ref engine.Ref, viewer domain.Viewer) domain.View {
-	view, err := w.engine.View(w.t.Context(), ref, viewer)
+	view, err := engine.View[domain.View](w.t.Context(), w.engine, ref, viewer)
 	w.check(err)
 	return view
 }

@@ -83,7 +83,7 @@ func (w *world) wouldCount(request engine.Request) (deadline time.Time, ok bool)
 	if i < 0 {
 		return deadline, false
 	}
-	w.check(w.engine.Read(w.t.Context(), request.To, func(game domain.Aggregate, _ time.Time) error {
+	w.check(engine.Check(w.t.Context(), w.engine, request.To, func(game domain.Aggregate, _ time.Time) error {
 		deadline = game.Deadline()
 		d, err := game.Decide(request.Command, domain.Env{Now: w.now, Zone: w.zone, Rand: w.rand, By: request.By})
 		if err == nil && len(d.Events) > 0 && game.Ending() == "" && deadline.After(w.now) {

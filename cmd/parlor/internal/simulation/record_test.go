@@ -121,7 +121,7 @@ func (w *world) compareRoom(r *hostedRoom) {
 func (w *world) compareFold(replay *engine.Fold, viewers []domain.Viewer) {
 	id := replay.Stream.ID
 	w.check(replay.CatchUp(w.t.Context()))
-	w.check(w.engine.Read(w.t.Context(), engine.ID(id), func(live domain.Aggregate, _ time.Time) error {
+	w.check(engine.Check(w.t.Context(), w.engine, engine.ID(id), func(live domain.Aggregate, _ time.Time) error {
 		for _, viewer := range viewers {
 			got := w.describe(live, viewer)
 			want := w.describe(replay.Game, viewer)

@@ -15,7 +15,7 @@ func (w *world) useWebhooks() {
 	}
 	ref, scope := engine.OrNew(webhook.Kind, webhook.StreamID), pick(w, "one", "another")
 	var hooks []webhook.Hook
-	_ = w.engine.Read(w.t.Context(), engine.ID(webhook.StreamID), func(game domain.Aggregate, _ time.Time) error { // There may be none yet.
+	_ = engine.Check(w.t.Context(), w.engine, engine.ID(webhook.StreamID), func(game domain.Aggregate, _ time.Time) error { // There may be none yet.
 		hooks = game.(*webhook.Game).Hooks(func(h *webhook.Hook) bool { return h.Scope == scope })
 		return nil
 	})
