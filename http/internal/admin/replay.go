@@ -39,12 +39,7 @@ func (s *Area) anyView() web.Variants {
 
 // readHistory returns what a function makes of the history in the path, for its host or the admin.
 func readHistory[T any](s *Area, c echo.Context, read func(*replay.History) (T, error)) (T, error) {
-	var value T
-	err := s.Replays.Read(web.Context(c), c.Param("id"), s.Viewer(c), func(h *replay.History) (err error) {
-		value, err = read(h)
-		return err
-	})
-	return value, err
+	return replay.Read(web.Context(c), s.Replays, c.Param("id"), s.Viewer(c), read)
 }
 
 func (s *Area) listEvents(c echo.Context) error {

@@ -28,8 +28,8 @@ func (s *Lobby) eraseRoutes() []web.Route {
 
 type eraseBody struct {
 	// An id that is null or empty must not pass for the wish to erase everything.
-	PlayerID optional[string] `json:"playerId"`
-	Room     bool             `json:"room" doc:"Erase the room's earlier matches and rematches too"`
+	PlayerID web.Optional[string] `json:"playerId"`
+	Room     bool                 `json:"room" doc:"Erase the room's earlier matches and rematches too"`
 }
 
 type eraseReply struct {
@@ -43,15 +43,15 @@ func (s *Lobby) erase(c echo.Context) (eraseReply, error) {
 	if err != nil {
 		return eraseReply{}, err
 	}
-	if err := body.PlayerID.notNull("playerId"); err != nil {
+	if err := body.PlayerID.NotNull("playerId"); err != nil {
 		return eraseReply{}, err
 	}
 	if string(web.TrimBody(raw)) == "null" {
 		return eraseReply{}, domain.Refuse(domain.Invalid, "api.bodyNotObject")
 	}
 	switch {
-	case body.PlayerID.given:
-		player := body.PlayerID.value
+	case body.PlayerID.Given:
+		player := body.PlayerID.Value
 		return s.sendErasure(c, room.ErasePerson{Player: player}, func(r *room.Room) []string { return r.MatchesOf(r.Person(player)) })
 	case body.Room:
 		return s.sendErasure(c, room.EraseMatches{}, (*room.Room).Matches)

@@ -102,18 +102,18 @@ func linkReplies(base, room string, views []room.LinkView) linksReply {
 }
 
 type newLinksBody struct {
-	_          struct{}           `schema:"NewLinks"`
-	Count      *int               `json:"count" jsonschema:"maximum=10000" doc:"Without it, 1"`
-	Uses       *int               `json:"uses" doc:"0 is unlimited. Without it, 1"`
-	Reference  optional[string]   `json:"reference" doc:"Short for references with one entry"`
-	References optional[[]string] `json:"references" jsonschema:"maxItems=10000,maxLength=200" doc:"One link for each, in this order. A reference that has a link gets that link again. Email addresses ignore letter case."`
-	Reissue    bool               `json:"reissue" doc:"Revokes the link of each reference and makes a new one. For a ticket that was used, the new one moves that person's seat"`
+	_          struct{}               `schema:"NewLinks"`
+	Count      *int                   `json:"count" jsonschema:"maximum=10000" doc:"Without it, 1"`
+	Uses       *int                   `json:"uses" doc:"0 is unlimited. Without it, 1"`
+	Reference  web.Optional[string]   `json:"reference" doc:"Short for references with one entry"`
+	References web.Optional[[]string] `json:"references" jsonschema:"maxItems=10000,maxLength=200" doc:"One link for each, in this order. A reference that has a link gets that link again. Email addresses ignore letter case."`
+	Reissue    bool                   `json:"reissue" doc:"Revokes the link of each reference and makes a new one. For a ticket that was used, the new one moves that person's seat"`
 }
 
 func (b newLinksBody) command() (room.MakeLinks, error) {
-	cmd := room.MakeLinks{Count: 1, Uses: 1, References: b.References.value}
-	if b.Reference.given && !b.Reference.null {
-		cmd.References = append(cmd.References, b.Reference.value)
+	cmd := room.MakeLinks{Count: 1, Uses: 1, References: b.References.Value}
+	if b.Reference.Given && !b.Reference.Null {
+		cmd.References = append(cmd.References, b.Reference.Value)
 	}
 	if b.Uses != nil {
 		cmd.Uses = *b.Uses
@@ -121,7 +121,7 @@ func (b newLinksBody) command() (room.MakeLinks, error) {
 	if b.Count != nil {
 		cmd.Count = *b.Count
 	}
-	if b.References.value != nil && len(cmd.References) == 0 {
+	if b.References.Value != nil && len(cmd.References) == 0 {
 		return room.MakeLinks{}, domain.BadField("references", "refusal.empty")
 	}
 	if b.Count != nil && len(cmd.References) > 0 && cmd.Count != len(cmd.References) {
@@ -129,7 +129,7 @@ func (b newLinksBody) command() (room.MakeLinks, error) {
 	}
 	if b.Count == nil && len(cmd.References) == 0 {
 		// A ticket that nobody can ask for again is not what a null reference was meant to make.
-		if err := cmp.Or(b.Reference.notNull("reference"), b.References.notNull("references")); err != nil {
+		if err := cmp.Or(b.Reference.NotNull("reference"), b.References.NotNull("references")); err != nil {
 			return room.MakeLinks{}, err
 		}
 	}

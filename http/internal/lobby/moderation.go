@@ -108,12 +108,12 @@ func (s *Lobby) listPlayers(c echo.Context) (match.Roster, error) {
 }
 
 type lockBody struct {
-	Locked optional[bool] `json:"locked" doc:"Without it, true"`
+	Locked web.Optional[bool] `json:"locked" doc:"Without it, true"`
 }
 
 func (s *Lobby) lock(c echo.Context, body lockBody) (web.Done, error) {
-	if err := body.Locked.notNull("locked"); err != nil {
+	if err := body.Locked.NotNull("locked"); err != nil {
 		return web.Done{}, err
 	}
-	return web.DoneOf(s.Do(c, room.Lock{Locked: !body.Locked.given || body.Locked.value}))
+	return web.DoneOf(s.Do(c, room.Lock{Locked: !body.Locked.Given || body.Locked.Value}))
 }

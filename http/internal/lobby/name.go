@@ -42,36 +42,36 @@ func (s *Lobby) nameRoutes() []web.Route {
 }
 
 type renameBody struct {
-	PlayerID optional[string] `json:"playerId"`
-	Name     string           `json:"name"`
+	PlayerID web.Optional[string] `json:"playerId"`
+	Name     string               `json:"name"`
 }
 
 func (b renameBody) command() domain.Command {
 	cmd := room.Rename{Name: b.Name}
-	if b.PlayerID.given {
-		cmd.Player = &b.PlayerID.value
+	if b.PlayerID.Given {
+		cmd.Player = &b.PlayerID.Value
 	}
 	return cmd
 }
 
 type nameRulesBody struct {
-	_          struct{}           `schema:"NameRules"`
-	Generated  *bool              `json:"generatedNames"`
-	WholeWords *bool              `json:"wholeWords" doc:"An entry matches whole words only, except at an end where it has a *"`
-	Clean      *bool              `json:"cleanNames" doc:"Applies the built-in list of offensive words. Without it, that stays as it is. Sent alone, it leaves the other rules"`
-	DenyList   optional[[]string] `json:"denyList"`
+	_          struct{}               `schema:"NameRules"`
+	Generated  *bool                  `json:"generatedNames"`
+	WholeWords *bool                  `json:"wholeWords" doc:"An entry matches whole words only, except at an end where it has a *"`
+	Clean      *bool                  `json:"cleanNames" doc:"Applies the built-in list of offensive words. Without it, that stays as it is. Sent alone, it leaves the other rules"`
+	DenyList   web.Optional[[]string] `json:"denyList"`
 }
 
 func (b nameRulesBody) command() (room.RuleNames, error) {
-	if err := b.DenyList.notNull("denyList"); err != nil {
+	if err := b.DenyList.NotNull("denyList"); err != nil {
 		return room.RuleNames{}, err
 	}
 	return room.RuleNames{
 		Generated:  b.Generated != nil && *b.Generated,
 		WholeWords: b.WholeWords != nil && *b.WholeWords,
 		Clean:      b.Clean,
-		DenyList:   b.DenyList.value,
-		OnlyClean:  b.Clean != nil && b.Generated == nil && b.WholeWords == nil && !b.DenyList.given,
+		DenyList:   b.DenyList.Value,
+		OnlyClean:  b.Clean != nil && b.Generated == nil && b.WholeWords == nil && !b.DenyList.Given,
 	}, nil
 }
 
