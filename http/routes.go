@@ -12,7 +12,7 @@ import (
 
 // serverRoutes are the routes that belong to no area.
 func serverRoutes(site *web.Site) []web.Route {
-	document := sync.OnceValues(func() ([]byte, error) { return describe(site) })
+	document := sync.OnceValues(site.OpenAPI)
 	sendDocument := func(c echo.Context) error {
 		text, err := document()
 		if err != nil {

@@ -23,6 +23,7 @@ import (
 type Server struct {
 	config.Config
 	echo      *echo.Echo
+	games     []web.Game
 	untrusted *web.ProxyWarning
 }
 
@@ -52,6 +53,7 @@ func New(cfg config.Config) *Server {
 	site.Mount(privacy.Routes(site))
 
 	s.echo = site.Echo
+	s.games = site.Games
 	site.Mount(serverRoutes(site))
 	return s
 }
@@ -76,13 +78,21 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 type Route struct {
 	Method string
 	Path   string
+	// Game is the game whose own route this is, and empty for a shared one.
+	Game string
 }
 
 // Routes lists everything that the server answers.
 func (s *Server) Routes() []Route {
+	gameOf := map[string]string{}
+	for _, game := range s.games {
+		for _, route := range game.Routes {
+			gameOf[route.Pattern] = game.Kind
+		}
+	}
 	var routes []Route
 	for _, r := range s.echo.Routes() {
-		routes = append(routes, Route{r.Method, r.Path})
+		routes = append(routes, Route{Method: r.Method, Path: r.Path, Game: gameOf[r.Method+" "+r.Path]})
 	}
 	return routes
 }

@@ -69,22 +69,6 @@ func ReadGame[G match.Game](s *Lobby, c echo.Context, read func(G, domain.Viewer
 	return err
 }
 
-// Command is the handler of a POST to a match whose body is a B.
-func Command[B any](s *Lobby, build func(B) domain.Command) echo.HandlerFunc {
-	return func(c echo.Context) error {
-		body, _, err := web.ReadJSON[B](c)
-		if err != nil {
-			return err
-		}
-		return web.SendResult(c, s.Do(c, build(body)))
-	}
-}
-
-// Plain is the handler of a POST to a match that needs no body.
-func (s *Lobby) Plain(cmd domain.Command) echo.HandlerFunc {
-	return Command(s, func(struct{}) domain.Command { return cmd })
-}
-
 // Do sends a command to the match in the path, or a room's command to that
 // match's room. The game checks who sent it.
 func (s *Lobby) Do(c echo.Context, cmd domain.Command) engine.Result {

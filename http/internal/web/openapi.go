@@ -83,7 +83,7 @@ func (s *Site) OpenAPI() ([]byte, error) {
 			paths[path] = map[string]operation{}
 		}
 		paths[path][method] = operation{
-			ID:          OperationID(method, path),
+			ID:          operationID(method, path),
 			Summary:     route.Summary,
 			Description: route.Description,
 			Access:      route.Access.names(),
@@ -108,8 +108,8 @@ func (s *Site) OpenAPI() ([]byte, error) {
 	}, "", " ")
 }
 
-// OperationID names POST /api/matches/{id}/close-vote postMatchesByIdCloseVote.
-func OperationID(method, path string) string {
+// operationID names POST /api/matches/{id}/close-vote postMatchesByIdCloseVote.
+func operationID(method, path string) string {
 	var id strings.Builder
 	id.WriteString(method)
 	for _, word := range pathWord.FindAllString(strings.TrimPrefix(path, "/api"), -1) {

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
 	"net/url"
 	"reflect"
 	"strconv"
@@ -214,17 +213,3 @@ func Encode[T any](reply T) []byte {
 }
 
 var okReply = []byte(`{"ok":true}`)
-
-// SendOK answers {"ok": true}.
-func SendOK(c echo.Context) error { return c.JSONBlob(http.StatusOK, okReply) }
-
-// SendResult answers with a command's reply, or with {"ok": true} if it has none.
-func SendResult(c echo.Context, result engine.Result) error {
-	if result.Err != nil {
-		return result.Err
-	}
-	if result.Reply == nil {
-		return SendOK(c)
-	}
-	return c.JSONBlob(http.StatusOK, result.Reply)
-}

@@ -90,7 +90,26 @@ func (s *schemas) inline(t reflect.Type) *jsonschema.Schema {
 	schema.Version = ""
 	schema.ID = jsonschema.EmptyID
 	schema.Definitions = nil
+	listNullInEnums(schema)
 	return schema
+}
+
+// listNullInEnums writes a nullable enum as one list of values, as the released API has it.
+func listNullInEnums(schema *jsonschema.Schema) {
+	if schema == nil {
+		return
+	}
+	if either := schema.OneOf; len(either) == 2 && either[0].Enum != nil && either[1].Type == "null" {
+		schema.OneOf = nil
+		schema.Description = either[0].Description
+		schema.Enum = append(either[0].Enum, nil)
+	}
+	listNullInEnums(schema.Items)
+	if schema.Properties != nil {
+		for field := range schema.Properties.ValuesFromOldest() {
+			listNullInEnums(field)
+		}
+	}
 }
 
 // reference returns the address of a named struct's schema, which it makes at first use.

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"net/http"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -15,7 +14,7 @@ import (
 	"parlor/http/games"
 )
 
-// pageAccess says who may use each route that the OpenAPI file does not describe.
+// pageAccess says who may use each route that the OpenAPI document does not describe.
 var pageAccess = map[string]string{
 	"GET /control/{}": "host admin", "GET /replay/{}": "host admin",
 	"POST /preview/{}/guests": "host admin", "POST /preview/{}/tickets": "host admin", "POST /preview/{}/deck": "host admin",
@@ -33,19 +32,10 @@ var openPages = strings.Split(`GET /,POST /,GET /admin,GET /credits,GET /privacy
 	`GET /democracy/login,POST /democracy/login,GET /democracy/signup,POST /democracy/signup,`+
 	`GET /democracy/manifest.webmanifest,GET /democracy/icon.png,GET /democracy/reset,POST /democracy/reset,POST /democracy/logout`, ",")
 
-// gameOfRoute is the game whose OpenAPI file has a route. Any game will do for a route that all share.
-func gameOfRoute(t *testing.T, path string) string {
-	if strings.Contains(path, "/deck") {
-		return "undercover"
-	}
-	for _, game := range games.All.MatchNames() {
-		described, err := os.ReadFile("../../../../http/openapi/" + game + ".yaml")
-		if err != nil {
-			t.Fatal(err)
-		}
-		if strings.Contains(string(described), " "+strings.Replace(path, ":id", "{id}", 1)+":") {
-			return game
-		}
+// gameOfRoute is the game of the match to try a route on. Any game will do for a route that all share.
+func gameOfRoute(owner string) string {
+	if slices.Contains(games.All.MatchNames(), owner) {
+		return owner
 	}
 	return games.All.MatchNames()[0]
 }
@@ -78,7 +68,7 @@ func TestEveryRouteWithEveryKindOfToken(t *testing.T) {
 			t.Errorf("nothing says who may use %s", shape)
 			continue
 		}
-		m := s.NewMatch(obj{"name": "Draw", "game": gameOfRoute(t, route.Path)})
+		m := s.NewMatch(obj{"name": "Draw", "game": gameOfRoute(route.Game)})
 		tokens["host"], tokens["player"] = m.Token, s.Join(m, "Ada")[0].Token
 		tokens["moderator"], tokens["stage"] = s.NewCrew(m, "moderator").Token, s.NewCrew(m, "stage").Token
 		_, tokens["screen"], _ = strings.Cut(m.Screen, "token=")
