@@ -338,19 +338,6 @@ async function onSeatChanged() {
   if (state.award && state.you) claim(); // An erasure takes a claimed prize's secrets back.
 }
 
-/**
- * Tabs side by side are all visible, so each tells the others of its moves.
- * @param {string} playerId
- */
-function linkTabs(playerId) {
-  const tabs = new BroadcastChannel(`parlor-${playerId}`);
-  tabs.onmessage = () => {
-    update({ doubtfulRound: state.view.round });
-    setTimeout(askNow, OTHER_TAB_MS);
-  };
-  root.querySelector(".options")?.addEventListener("click", () => tabs.postMessage("moved"));
-}
-
 for (const cell of root.querySelectorAll("[data-option]")) {
   const option = /** @type {Option} */ (cell.getAttribute("data-option"));
   cell.querySelector("button")?.addEventListener("click", () => choose(option));
@@ -362,6 +349,14 @@ document.addEventListener("visibilitychange", () => {
   // While this tab was away the player may have moved in another.
   if (state.you && !document.hidden) askNow();
 });
-if (state.you && "BroadcastChannel" in window) linkTabs(state.you.playerId);
+// Tabs side by side are all visible, so each tells the others of its moves.
+if (state.you && "BroadcastChannel" in window) {
+  const tabs = new BroadcastChannel(`parlor-${state.you.playerId}`);
+  tabs.onmessage = () => {
+    update({ doubtfulRound: state.view.round });
+    setTimeout(askNow, OTHER_TAB_MS);
+  };
+  root.querySelector(".options")?.addEventListener("click", () => tabs.postMessage("moved"));
+}
 adopt(start.view);
 redraw();

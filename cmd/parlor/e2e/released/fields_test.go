@@ -97,6 +97,9 @@ func requestChanges(was, is field) map[string][]string {
 // replyChanges allows a reply's field more values, as a new game brings, and
 // null, which clients read as they do an absent field.
 func replyChanges(was, is field) map[string][]string {
+	if slices.Contains(is.types, "null") {
+		is.values = union(is.values, []string{"null"}) // A schema may allow it as a type or as a value.
+	}
 	changes := map[string][]string{
 		"stopped promising": without(was.required, is.required),
 		"lost the type":     without(was.types, is.types),
