@@ -70,8 +70,10 @@ func (a *audience) listen() {
 			var seen *awaited
 			for event, err := stream.Next(); err == nil; event, err = stream.Next() {
 				if w := a.awaited.Load(); w != seen && bytes.Contains(event.Data, w.marker) {
-					if seen = w; w.missing.Add(-1) == 0 {
-						w.at, w.data = time.Now(), bytes.Clone(event.Data)
+					seen = w
+					if w.missing.Add(-1) == 0 {
+						w.at = time.Now()
+						w.data = bytes.Clone(event.Data)
 						close(w.done)
 					}
 				}

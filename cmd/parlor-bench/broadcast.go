@@ -16,7 +16,10 @@ const (
 )
 
 // fanOut is the samples of one way to broadcast.
-type fanOut struct{ ms, kib samples }
+type fanOut struct {
+	ms  samples
+	kib samples
+}
 
 func (b *bench) broadcast(ctx context.Context) ([]line, error) {
 	var parlor, nchan, stalled, baseline fanOut
@@ -105,7 +108,8 @@ func (b *bench) broadcastParlor(ctx context.Context, into *fanOut, over protocol
 	}
 	err = b.watch(ctx, s, over, d.Path("/stream"), into, func(a *audience) (took time.Duration, err error) {
 		pause(ctx, quietGap)
-		if err = d.choose(0); err == nil {
+		err = d.choose(0)
+		if err == nil {
 			took, payload, err = a.timeDelivery(ctx, resultMark, func() error { return d.choose(1) })
 		}
 		if err == nil {

@@ -106,7 +106,8 @@ func (l *choiceLoad) peer(callers []caller, into *samples, send sender) error {
 func (l *choiceLoad) play(ctx context.Context, s *server, callers []caller, into *samples) (err error) {
 	host := load.NewHost(s.Site, wire.Access{})
 	defer host.Close()
-	if l.Match, err = host.Create(ctx, "", load.Pace{RoundSeconds: 120, FullRounds: true}); err != nil {
+	l.Match, err = host.Create(ctx, "", load.Pace{RoundSeconds: 120, FullRounds: true})
+	if err != nil {
 		return err
 	}
 	err = each(callers, func(i int, c caller) (err error) {
@@ -126,7 +127,8 @@ func (l *choiceLoad) play(ctx context.Context, s *server, callers []caller, into
 		return err
 	}
 	rate, err := l.send(callers, choicesEach, l.post())
-	if into.add(rate); err != nil {
+	into.add(rate)
+	if err != nil {
 		return err
 	}
 	after, err := host.View(ctx, l.Match)

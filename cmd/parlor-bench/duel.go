@@ -48,14 +48,17 @@ func startDuel(ctx context.Context, site *url.URL, access wire.Access) (d *duel,
 	host := load.NewHost(site, access)
 	defer host.Close()
 	d = &duel{round: 1}
-	if d.Match, err = host.Create(ctx, "", load.Pace{RoundSeconds: 120, ResultSeconds: 30}); err != nil {
+	d.Match, err = host.Create(ctx, "", load.Pace{RoundSeconds: 120, ResultSeconds: 30})
+	if err != nil {
 		return nil, err
 	}
-	if d.caller, err = call(ctx, site, access); err != nil {
+	d.caller, err = call(ctx, site, access)
+	if err != nil {
 		return nil, err
 	}
 	for i := range d.tokens {
-		if d.tokens[i], err = d.join(d.Match, i); err != nil {
+		d.tokens[i], err = d.join(d.Match, i)
+		if err != nil {
 			return nil, err
 		}
 	}

@@ -63,8 +63,11 @@ func generate(ctx context.Context, dir string, play func(*generator)) error {
 	}
 	g := &generator{ctx: ctx, random: rand.New(rand.NewPCG(1, 1)), clock: time.Now().AddDate(0, 0, -7)}
 	g.engine, g.err = engine.New(ctx, engine.Config{
-		Store: store, Catalog: engine.NewCatalog(games.All.Kinds()...), Rand: g.random,
-		Now: func() time.Time { return g.clock }, Committed: func(commit engine.Commit) { g.head = commit.Head },
+		Store:     store,
+		Catalog:   engine.NewCatalog(games.All.Kinds()...),
+		Rand:      g.random,
+		Now:       func() time.Time { return g.clock },
+		Committed: func(commit engine.Commit) { g.head = commit.Head },
 	})
 	play(g)
 	return errors.Join(g.err, store.Close())
@@ -72,12 +75,14 @@ func generate(ctx context.Context, dir string, play func(*generator)) error {
 
 // step commits requests together. None may be refused.
 func (g *generator) step(requests ...engine.Request) []engine.Result {
-	if g.err = cmp.Or(g.err, g.ctx.Err()); g.err != nil {
+	g.err = cmp.Or(g.err, g.ctx.Err())
+	if g.err != nil {
 		return nil
 	}
 	results := g.engine.Step(g.ctx, g.clock, requests...)
 	for _, result := range results {
-		if g.err = result.Err; g.err != nil {
+		g.err = result.Err
+		if g.err != nil {
 			return nil
 		}
 	}

@@ -18,14 +18,19 @@ const seasonVoters = 500
 func (b *bench) season(ctx context.Context, days int) (history, error) {
 	return b.history(ctx, fmt.Sprint("season-", days), func(g *generator) {
 		g.clock = time.Now().UTC().AddDate(0, 0, -days)
-		people, season := engine.OrNew(accounts.Kind, accounts.StreamID), engine.OrNew(democracy.Kind, democracy.StreamID(1))
+		people := engine.OrNew(accounts.Kind, accounts.StreamID)
+		season := engine.OrNew(democracy.Kind, democracy.StreamID(1))
 		g.step(engine.Request{To: people, Command: accounts.Open{}}, engine.Request{To: season, Command: democracy.Open{}})
 		requests := make([]engine.Request, seasonVoters)
 		for i := range requests {
 			requests[i] = engine.Request{To: people, Command: accounts.SignUp{Username: fmt.Sprint("voter", i)}}
 		}
 		for i, result := range g.step(requests...) {
-			requests[i] = engine.Request{To: season, By: domain.Viewer{Account: result.Events[0].(*accounts.AccountCreated).Account}, Command: democracy.Enrol{}}
+			requests[i] = engine.Request{
+				To:      season,
+				By:      domain.Viewer{Account: result.Events[0].(*accounts.AccountCreated).Account},
+				Command: democracy.Enrol{},
+			}
 		}
 		for range days + 1 {
 			g.step(requests...)

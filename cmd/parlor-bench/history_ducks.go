@@ -22,7 +22,8 @@ func (g *generator) view(ref engine.Ref, by domain.Viewer) (v ducks.View) {
 
 // matches is a history of at least so many events, all in finished matches of a hundred.
 func (b *bench) matches(ctx context.Context, events int) (history, error) {
-	host, players := domain.Holder("host"), make([]domain.Viewer, 100)
+	host := domain.Holder("host")
+	players := make([]domain.Viewer, 100)
 	for i := range players {
 		players[i] = domain.Holder(fmt.Sprint("player ", i))
 	}
@@ -42,7 +43,10 @@ func (b *bench) matches(ctx context.Context, events int) (history, error) {
 
 func (g *generator) startMatch(host domain.Viewer, players []domain.Viewer) engine.Ref {
 	ref := engine.OrNew(ducks.Kind, domain.Env{Now: g.clock, Rand: g.random}.NewID())
-	create := ducks.Create{Setup: match.Setup{Name: "History", Room: room.Setup{HostKey: host.Keys[0]}}, Pace: ducks.Pace{RoundSeconds: 2, FullRounds: true}}
+	create := ducks.Create{
+		Setup: match.Setup{Name: "History", Room: room.Setup{HostKey: host.Keys[0]}},
+		Pace:  ducks.Pace{RoundSeconds: 2, FullRounds: true},
+	}
 	if results := g.step(engine.Request{To: ref, By: host, Command: create}); results == nil && errors.Is(g.err, engine.ErrAliasTaken) {
 		g.err = nil
 		return g.startMatch(host, players)
@@ -51,7 +55,11 @@ func (g *generator) startMatch(host domain.Viewer, players []domain.Viewer) engi
 	var requests []engine.Request
 	for i, by := range players {
 		keys := room.Keys{Token: by.Keys[0], Recovery: domain.KeyOf(string(by.Keys[0]))}
-		requests = append(requests, engine.Request{To: ref, By: by, Command: room.Join{Secret: code, Name: fmt.Sprint("Player ", i), Keys: keys}})
+		requests = append(requests, engine.Request{
+			To:      ref,
+			By:      by,
+			Command: room.Join{Secret: code, Name: fmt.Sprint("Player ", i), Keys: keys},
+		})
 	}
 	g.step(append(requests, engine.Request{To: ref, By: host, Command: match.Start{}})...)
 	return ref
@@ -67,7 +75,11 @@ func (g *generator) playRound(matches []engine.Ref, players []domain.Viewer) (op
 		}
 		open = append(open, ref)
 		for _, by := range players {
-			requests = append(requests, engine.Request{To: ref, By: by, Command: ducks.Choose{Round: v.Round, Choice: string(ducks.Options[g.random.IntN(7)/2])}})
+			requests = append(requests, engine.Request{
+				To:      ref,
+				By:      by,
+				Command: ducks.Choose{Round: v.Round, Choice: string(ducks.Options[g.random.IntN(7)/2])},
+			})
 		}
 	}
 	g.step(requests...)

@@ -21,8 +21,9 @@ import (
 
 // benchmark is one experiment, which gives one or more lines of the table.
 type benchmark struct {
-	name, summary string
-	run           func(*bench, context.Context) ([]line, error)
+	name    string
+	summary string
+	run     func(*bench, context.Context) ([]line, error)
 }
 
 var benchmarks = []benchmark{
@@ -47,13 +48,24 @@ var benchmarks = []benchmark{
 
 // bench is a run's settings.
 type bench struct {
-	players, connections, events, days, repeats, rounds int
-	settle, timeout                                     time.Duration
-	parlor, nchan, dir, histories, json                 string
-	baseline, old                                       string
-	certificate                                         child.Certificate
-	chosen                                              []benchmark
-	log                                                 io.Writer
+	players     int
+	connections int
+	events      int
+	days        int
+	repeats     int
+	rounds      int
+	settle      time.Duration
+	timeout     time.Duration
+	parlor      string
+	nchan       string
+	dir         string
+	histories   string
+	json        string
+	baseline    string
+	old         string
+	certificate child.Certificate
+	chosen      []benchmark
+	log         io.Writer
 }
 
 func main() {
@@ -73,7 +85,8 @@ func run(ctx context.Context, args []string, out, log io.Writer) int {
 		return 2
 	}
 	lines, err := b.measure(ctx)
-	if err = errors.Join(err, writeTable(out, lines), b.writeJSON(lines)); err != nil {
+	err = errors.Join(err, writeTable(out, lines), b.writeJSON(lines))
+	if err != nil {
 		b.say("parlor-bench: %v", err)
 	}
 	if err != nil || slices.ContainsFunc(lines, line.missed) {
@@ -148,14 +161,17 @@ func (b *bench) measure(ctx context.Context) (lines []line, err error) {
 	}
 	ctx, cancel := context.WithTimeout(ctx, b.timeout)
 	defer cancel()
-	if b.dir, err = os.MkdirTemp(b.dir, "parlor-bench-"); err != nil {
+	b.dir, err = os.MkdirTemp(b.dir, "parlor-bench-")
+	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(b.dir)
-	if b.parlor, err = child.FindParlor(ctx, b.parlor, b.dir); err != nil {
+	b.parlor, err = child.FindParlor(ctx, b.parlor, b.dir)
+	if err != nil {
 		return nil, err
 	}
-	if b.certificate, err = child.NewCertificate(b.dir); err != nil {
+	b.certificate, err = child.NewCertificate(b.dir)
+	if err != nil {
 		return nil, err
 	}
 	var errs []error

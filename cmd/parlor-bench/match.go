@@ -16,7 +16,10 @@ import (
 // options is a run of the load generator against an origin.
 func (b *bench) options(s *server, players int) load.Options {
 	o := load.Defaults()
-	o.Sites, o.Servers, o.Players, o.Rounds = []*url.URL{s.Site}, []*child.Process{s.Process}, players, b.rounds
+	o.Sites = []*url.URL{s.Site}
+	o.Servers = []*child.Process{s.Process}
+	o.Players = players
+	o.Rounds = b.rounds
 	return o
 }
 
@@ -51,7 +54,10 @@ func (b *bench) match(ctx context.Context) ([]line, error) {
 }
 
 // cost is the samples of one shape of load.
-type cost struct{ micros, kib samples }
+type cost struct {
+	micros samples
+	kib    samples
+}
 
 func (b *bench) shapes(ctx context.Context) ([]line, error) {
 	measure := func(into *cost, players, matches, rounds int) func() error {
@@ -62,7 +68,10 @@ func (b *bench) shapes(ctx context.Context) ([]line, error) {
 			}
 			defer s.stop()
 			o := b.options(s, players)
-			o.Matches, o.Rounds, o.RoundSeconds, o.Think = matches, cmp.Or(b.rounds, rounds), 2, time.Second
+			o.Matches = matches
+			o.Rounds = cmp.Or(b.rounds, rounds)
+			o.RoundSeconds = 2
+			o.Think = time.Second
 			r, err := load.Run(ctx, o)
 			if err != nil {
 				return err
@@ -104,7 +113,10 @@ func (b *bench) reconnect(ctx context.Context) ([]line, error) {
 		}
 		defer s.stop()
 		o := b.options(s, b.players)
-		o.Rounds, o.RoundSeconds, o.Think, o.Servers = 1, 10, 3*time.Second, nil
+		o.Rounds = 1
+		o.RoundSeconds = 10
+		o.Think = 3 * time.Second
+		o.Servers = nil
 		var killed time.Time
 		var restartErr error
 		o.Progress = func(p load.Progress) {
@@ -115,7 +127,8 @@ func (b *bench) reconnect(ctx context.Context) ([]line, error) {
 			}
 		}
 		r, err := load.Run(ctx, o)
-		if err = errors.Join(restartErr, err); err != nil {
+		err = errors.Join(restartErr, err)
+		if err != nil {
 			return err
 		}
 		left.add(float64(max(b.players-r.Returns[1], b.players-r.Moves) + r.Wrong + r.Backwards))
@@ -134,7 +147,9 @@ func (b *bench) reconnect(ctx context.Context) ([]line, error) {
 func (b *bench) edges(ctx context.Context) ([]line, error) {
 	const edges = 3
 	return b.overEdges(ctx, edges, func(o *load.Options) {
-		o.Players, o.RoundSeconds, o.Think = edges*b.players, 10, 8*time.Second // the game's own length of round
+		o.Players = edges * b.players
+		o.RoundSeconds = 10
+		o.Think = 8 * time.Second // the game's own length of round
 	})
 }
 
@@ -142,9 +157,11 @@ func (b *bench) edges(ctx context.Context) ([]line, error) {
 func (b *bench) stadium(ctx context.Context) ([]line, error) {
 	const edges, playersPerSecond = 6, 2500
 	return b.overEdges(ctx, edges, func(o *load.Options) {
-		o.Players, o.Rounds = min(10*b.players, load.MaxPlayers), cmp.Or(b.rounds, 3)
+		o.Players = min(10*b.players, load.MaxPlayers)
+		o.Rounds = cmp.Or(b.rounds, 3)
 		think := 1 + o.Players/playersPerSecond
-		o.Think, o.RoundSeconds = time.Duration(think)*time.Second, think+1+think/5
+		o.Think = time.Duration(think) * time.Second
+		o.RoundSeconds = think + 1 + think/5
 	})
 }
 
@@ -161,7 +178,10 @@ func (b *bench) overEdges(ctx context.Context, edges int, shape func(*load.Optio
 	}
 	defer origin.stop()
 	o := b.options(origin, 0)
-	o.Sites, o.Servers, o.Processes, o.Sources = nil, append(o.Servers, nats.Process), edges, 4*edges
+	o.Sites = nil
+	o.Servers = append(o.Servers, nats.Process)
+	o.Processes = edges
+	o.Sources = 4 * edges
 	shape(&o)
 	for i := range edges {
 		edge, err := child.Parlor(ctx, fmt.Sprint("edge ", i+1), "", b.parlor, "edge", "--origin", origin.Site.String(), "--nats", bus)
@@ -169,7 +189,8 @@ func (b *bench) overEdges(ctx context.Context, edges int, shape func(*load.Optio
 			return nil, err
 		}
 		defer edge.Stop()
-		o.Sites, o.Servers = append(o.Sites, edge.Site), append(o.Servers, edge)
+		o.Sites = append(o.Sites, edge.Site)
+		o.Servers = append(o.Servers, edge)
 	}
 	r, err := load.Run(ctx, o)
 	return matchLines(fmt.Sprintf("%d players over %d edges, rounds of %d s", o.Players, edges, o.RoundSeconds), r), err

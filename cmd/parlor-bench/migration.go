@@ -26,7 +26,8 @@ func (b *bench) migration(ctx context.Context) ([]line, error) {
 			dir := filepath.Join(b.dir, "old")
 			defer os.RemoveAll(dir)
 			var err error
-			if events, err = eventstore.Backup(ctx, b.old, dir); err != nil {
+			events, err = eventstore.Backup(ctx, b.old, dir)
+			if err != nil {
 				return err
 			}
 			return measure(dir)

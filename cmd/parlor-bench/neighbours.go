@@ -35,7 +35,8 @@ func (n *neighbour) send(ctx context.Context, m load.Match, route string, body [
 		return err
 	}
 	defer res.Body.Close()
-	if _, err = io.Copy(io.Discard, res.Body); err == nil && res.StatusCode != http.StatusOK {
+	_, err = io.Copy(io.Discard, res.Body)
+	if err == nil && res.StatusCode != http.StatusOK {
 		err = fmt.Errorf("POST %s: status %d", route, res.StatusCode)
 	}
 	return err
@@ -73,7 +74,8 @@ func (b *bench) ticketsAtOnce() int { return min(b.players, 10_000) }
 func (b *bench) makeTickets(ctx context.Context, host *neighbour, _ load.Match) (err error) {
 	var lobbies [4]load.Match
 	for i := range lobbies {
-		if lobbies[i], err = host.Create(ctx, "", load.Pace{RoundSeconds: 10}); err != nil {
+		lobbies[i], err = host.Create(ctx, "", load.Pace{RoundSeconds: 10})
+		if err != nil {
 			return err
 		}
 	}
@@ -92,7 +94,8 @@ func (b *bench) makeTickets(ctx context.Context, host *neighbour, _ load.Match) 
 
 func (b *bench) neighbours(ctx context.Context) (lines []line, _ error) {
 	nuisances := b.nuisances()
-	own, baseline := make([]samples, len(nuisances)), make([]samples, len(nuisances))
+	own := make([]samples, len(nuisances))
+	baseline := make([]samples, len(nuisances))
 	err := b.alternate(
 		func() error { return b.disturb(ctx, nuisances, own) },
 		b.onBaseline(func(b *bench) error { return b.disturb(ctx, nuisances, baseline) }),

@@ -11,7 +11,14 @@ import (
 )
 
 // hall is the samples of whole phones that join, play a round and follow Play again.
-type hall struct{ kib, mib, seating, again, micros, resultMs samples }
+type hall struct {
+	kib      samples
+	mib      samples
+	seating  samples
+	again    samples
+	micros   samples
+	resultMs samples
+}
 
 func (b *bench) playHall(ctx context.Context, into *hall, over protocol, phones, connections int) error {
 	s, err := b.startParlorOver(ctx, over)
@@ -20,8 +27,12 @@ func (b *bench) playHall(ctx context.Context, into *hall, over protocol, phones,
 	}
 	defer s.stop()
 	o := b.options(s, phones)
-	o.Phones, o.Connections, o.Access = true, connections, b.access(over)
-	o.Rounds, o.RoundSeconds, o.Think = cmp.Or(b.rounds, 1), 4, 3*time.Second
+	o.Phones = true
+	o.Connections = connections
+	o.Access = b.access(over)
+	o.Rounds = cmp.Or(b.rounds, 1)
+	o.RoundSeconds = 4
+	o.Think = 3 * time.Second
 	r, err := load.Run(ctx, o)
 	if err != nil {
 		return err
@@ -55,7 +66,8 @@ func (b *bench) compareHalls(ctx context.Context, choose func(*bench, context.Co
 	var own, baseline hall
 	var ownProtocol, baselineProtocol protocol
 	play := func(b *bench, into *hall, over *protocol) (err error) {
-		if *over, err = choose(b, ctx); err != nil {
+		*over, err = choose(b, ctx)
+		if err != nil {
 			return err
 		}
 		return b.playHall(ctx, into, *over, phones, 2)

@@ -13,7 +13,10 @@ import (
 )
 
 // rematchCosts are the samples of Play again for one program.
-type rematchCosts struct{ cpuMs, storedBytes samples }
+type rematchCosts struct {
+	cpuMs       samples
+	storedBytes samples
+}
 
 func (b *bench) rematch(ctx context.Context) ([]line, error) {
 	const mostStored = 20_000

@@ -108,7 +108,8 @@ func (b *bench) playRoom(ctx context.Context, program string, matches int) (*pla
 	r.cold = make([]samples, len(personalCommands))
 	host := load.NewHost(s.Site, wire.Access{})
 	defer host.Close()
-	if r.first, err = host.Create(ctx, "", load.Pace{RoundSeconds: 120}); err != nil {
+	r.first, err = host.Create(ctx, "", load.Pace{RoundSeconds: 120})
+	if err != nil {
 		return nil, err
 	}
 	if err := r.seatGuests(ctx, 2*len(personalCommands)*b.repeats); err != nil {
@@ -127,7 +128,8 @@ func (b *bench) playRoom(ctx context.Context, program string, matches int) (*pla
 		if number == matches {
 			return r, nil
 		}
-		if m, err = host.PlayAgain(ctx, m); err != nil {
+		m, err = host.PlayAgain(ctx, m)
+		if err != nil {
 			return nil, err
 		}
 	}

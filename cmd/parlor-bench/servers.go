@@ -30,7 +30,8 @@ func (s *server) stop() {
 // launch gives start a new folder and a free loopback address.
 func (b *bench) launch(start func(dir, address string) (*child.Process, error)) (s *server, err error) {
 	s = &server{}
-	if s.dir, err = os.MkdirTemp(b.dir, ""); err != nil {
+	s.dir, err = os.MkdirTemp(b.dir, "")
+	if err != nil {
 		return nil, err
 	}
 	address, err := child.FreeAddress()

@@ -10,7 +10,8 @@ import (
 
 // longAndShort returns a history of a size, and one a tenth as long.
 func longAndShort(ctx context.Context, size int, build func(context.Context, int) (history, error)) (long, short history, err error) {
-	if short, err = build(ctx, size/10); err == nil {
+	short, err = build(ctx, size/10)
+	if err == nil {
 		long, err = build(ctx, size)
 	}
 	return long, short, err

@@ -85,7 +85,8 @@ func (l line) atLeast(ratio float64) line {
 }
 
 func (l line) must(target string, met bool) line {
-	l.Target, l.Met = target, &met
+	l.Target = target
+	l.Met = &met
 	return l
 }
 
@@ -95,9 +96,12 @@ func writeTable(out io.Writer, lines []line) error {
 	w := tabwriter.NewWriter(out, 0, 0, 2, ' ', 0)
 	_, _ = fmt.Fprintln(w, "Measure\tMedian (range)\tAgainst\tRatio\tTarget") // Flush reports.
 	for _, l := range lines {
-		against, ratio, target := "", "", l.Target
+		against := ""
+		ratio := ""
+		target := l.Target
 		if l.Peer != "" {
-			against, ratio = l.Peer+": "+l.Against.String(), fmt.Sprintf("%.2f×", l.Ratio)
+			against = l.Peer + ": " + l.Against.String()
+			ratio = fmt.Sprintf("%.2f×", l.Ratio)
 		}
 		if l.missed() {
 			target += ": MISSED"

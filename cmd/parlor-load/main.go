@@ -37,8 +37,10 @@ Flags:
 
 type settings struct {
 	load.Options
-	parlor, dir, json string
-	tls               bool
+	parlor string
+	dir    string
+	json   string
+	tls    bool
 }
 
 func main() {
@@ -102,7 +104,8 @@ func parse(args []string, help io.Writer) (s settings, err error) {
 	flags.DurationVar(&s.Timeout, "timeout", s.Timeout, "give up after this long")
 	flags.StringVar(&s.json, "json", "", "also write the report as JSON to this `file`; with - print only that")
 	flags.SetOutput(io.Discard)
-	if err = flags.Parse(args); errors.Is(err, flag.ErrHelp) {
+	err = flags.Parse(args)
+	if errors.Is(err, flag.ErrHelp) {
 		_, _ = io.WriteString(help, usage)
 		flags.SetOutput(help)
 		flags.PrintDefaults()
@@ -115,7 +118,8 @@ func parse(args []string, help io.Writer) (s settings, err error) {
 	if s.Think == 0 {
 		s.Think = time.Duration(s.RoundSeconds) * time.Second / 2
 	}
-	if s.Sites, err = load.ParseSites(*sites, *remote); err != nil {
+	s.Sites, err = load.ParseSites(*sites, *remote)
+	if err != nil {
 		return s, err
 	}
 	if s.tls && len(s.Sites) > 0 {
@@ -143,27 +147,31 @@ func (s settings) play(ctx context.Context) (report load.Report, _ error) {
 		if err != nil {
 			return report, err
 		}
-		args, s.Authority = append(args, certificate.Flags()...), certificate.PEM
+		args = append(args, certificate.Flags()...)
+		s.Authority = certificate.PEM
 	}
 	server, err := child.Parlor(ctx, "the server", "", program, args...)
 	if err != nil {
 		return report, err
 	}
 	defer server.Stop()
-	s.Sites, s.Servers = []*url.URL{server.Site}, []*child.Process{server}
+	s.Sites = []*url.URL{server.Site}
+	s.Servers = []*child.Process{server}
 	return load.Run(ctx, s.Options)
 }
 
 func (s settings) write(report load.Report, out io.Writer) error {
 	data, err := json.MarshalIndent(report, "", "  ")
-	if data = append(data, '\n'); err != nil {
+	data = append(data, '\n')
+	if err != nil {
 		return err
 	}
 	if s.json == "-" {
 		_, err = out.Write(data)
 		return err
 	}
-	if err = report.WriteTable(out); err == nil && s.json != "" {
+	err = report.WriteTable(out)
+	if err == nil && s.json != "" {
 		err = os.WriteFile(s.json, data, 0o600) //nolint:gosec // The user names the file.
 	}
 	return err
@@ -182,6 +190,7 @@ func showProgress(log io.Writer, players int) func(load.Progress) {
 		default:
 			return
 		}
-		shown, shownAt = p, time.Now()
+		shown = p
+		shownAt = time.Now()
 	}
 }

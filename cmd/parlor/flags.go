@@ -67,7 +67,8 @@ func needs(flags *flag.FlagSet, missing string, dependents ...string) error {
 func contactFlag(flags *flag.FlagSet, into *string) {
 	const maxLength = 300
 	flags.Func("contact", "how to reach you, for the privacy page: an email address, a URL or some `text`", func(text string) error {
-		if *into = strings.TrimSpace(text); len([]rune(*into)) > maxLength {
+		*into = strings.TrimSpace(text)
+		if len([]rune(*into)) > maxLength {
 			return fmt.Errorf("it must be at most %d characters", maxLength)
 		}
 		return nil
@@ -92,7 +93,8 @@ func urlFlag(flags *flag.FlagSet, into **url.URL, name, usage string) {
 
 func zoneFlag(flags *flag.FlagSet, into **time.Location) {
 	flags.Func("zone", "the IANA time `zone` in which Democracy's days end (default UTC)", func(name string) (err error) {
-		if *into, err = time.LoadLocation(name); err != nil || name == "Local" {
+		*into, err = time.LoadLocation(name)
+		if err != nil || name == "Local" {
 			return errors.New("it must be an IANA name such as Europe/Paris")
 		}
 		return nil
@@ -121,7 +123,8 @@ func rangesFlag(flags *flag.FlagSet, into *[]netip.Prefix, name, usage string) {
 
 func retentionFlag(flags *flag.FlagSet, into *int) {
 	flags.Func("retention-days", "erase a match's names and texts so many `days` after its end (default: keep them)", func(text string) (err error) {
-		if *into, err = strconv.Atoi(strings.TrimSpace(text)); err != nil || *into < 0 || *into > app.MaxRetentionDays {
+		*into, err = strconv.Atoi(strings.TrimSpace(text))
+		if err != nil || *into < 0 || *into > app.MaxRetentionDays {
 			return fmt.Errorf("it must be a whole number of days up to %d, or 0 to keep everything", app.MaxRetentionDays)
 		}
 		return nil

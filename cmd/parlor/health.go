@@ -39,7 +39,8 @@ func checkHealth(ctx context.Context, o app.Options, con console) error {
 	if addr, _ := netip.ParseAddr(host); host == "" || addr.IsUnspecified() {
 		host = "127.0.0.1"
 	}
-	scheme, config := "http", &tls.Config{InsecureSkipVerify: true} //nolint:gosec // It sends no secret, and no certificate names loopback.
+	scheme := "http"
+	config := &tls.Config{InsecureSkipVerify: true} //nolint:gosec // It sends no secret, and no certificate names loopback.
 	if len(o.ACME.Domains) > 0 {
 		config.ServerName = o.ACME.Domains[0]
 	}
@@ -50,7 +51,10 @@ func checkHealth(ctx context.Context, o app.Options, con console) error {
 	if err != nil {
 		return err
 	}
-	client := http.Client{Timeout: 5 * time.Second, Transport: &http.Transport{TLSClientConfig: config, DisableKeepAlives: true}}
+	client := http.Client{
+		Timeout:   5 * time.Second,
+		Transport: &http.Transport{TLSClientConfig: config, DisableKeepAlives: true},
+	}
 	reply, err := client.Do(request)
 	if err != nil {
 		return err

@@ -16,7 +16,8 @@ type logging struct {
 
 func (l *logging) declare(flags *flag.FlagSet) {
 	flags.Func("log-format", "the log's `format`: text or json (default text)", func(format string) error {
-		if l.json = strings.EqualFold(format, "json"); !l.json && !strings.EqualFold(format, "text") {
+		l.json = strings.EqualFold(format, "json")
+		if !l.json && !strings.EqualFold(format, "text") {
 			return errors.New("it must be text or json")
 		}
 		return nil

@@ -17,8 +17,9 @@ import (
 
 // console is a command's surroundings.
 type console struct {
-	out, err io.Writer
-	getenv   func(string) string
+	out    io.Writer
+	err    io.Writer
+	getenv func(string) string
 }
 
 // printf writes for the person at the terminal, who cannot be told if that fails.
@@ -26,8 +27,9 @@ func (c console) printf(format string, args ...any) { _, _ = fmt.Fprintf(c.out, 
 
 // command is one of parlor's subcommands.
 type command struct {
-	name, summary string
-	examples      []string
+	name     string
+	summary  string
+	examples []string
 	// setup declares the flags, and returns what to run once they are read.
 	setup func(*flag.FlagSet) func(context.Context, console) error
 }
@@ -69,7 +71,8 @@ func run(ctx context.Context, args []string, con console) int {
 		if i < 0 {
 			return complain(2, fmt.Errorf("there is no command %q; see parlor --help", args[0]))
 		}
-		cmd, args = commands[i], args[1:]
+		cmd = commands[i]
+		args = args[1:]
 	}
 	flags := flag.NewFlagSet(cmd.name, flag.ContinueOnError)
 	action := cmd.setup(flags)

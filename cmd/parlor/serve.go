@@ -39,9 +39,11 @@ var serveCommand = command{
 // options is what the flags of a server or an edge set.
 type options struct {
 	app.Options
-	logging                    logging
-	nats                       cluster.NATS
-	roomMiB, openMiB, dailyMiB int64
+	logging  logging
+	nats     cluster.NATS
+	roomMiB  int64
+	openMiB  int64
+	dailyMiB int64
 }
 
 func (o *options) declare(flags *flag.FlagSet) {
@@ -50,7 +52,8 @@ func (o *options) declare(flags *flag.FlagSet) {
 	urlFlag(flags, &o.BaseURL, "base-url", "the `URL` that links start with (default: the address that each request used)")
 	zoneFlag(flags, &o.Zone)
 	flags.Func("democracy", "`who` plays Democracy: open, members or off (default open)", func(text string) error {
-		if o.Democracy = strings.ToLower(strings.TrimSpace(text)); !slices.Contains([]string{"open", "members", "off"}, o.Democracy) {
+		o.Democracy = strings.ToLower(strings.TrimSpace(text))
+		if !slices.Contains([]string{"open", "members", "off"}, o.Democracy) {
 			return errors.New("it must be open, members or off")
 		}
 		return nil

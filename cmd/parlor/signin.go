@@ -20,7 +20,8 @@ func signInFlags(flags *flag.FlagSet, in *config.SignIn) {
 		if !isSafeToCall(issuer) {
 			return errors.New("it must start with https://, unless the provider is on loopback")
 		}
-		in.Issuer, in.Title = text, cmp.Or(in.Title, issuer.Hostname())
+		in.Issuer = text
+		in.Title = cmp.Or(in.Title, issuer.Hostname())
 		return nil
 	})
 	flags.StringVar(&in.Title, "oidc-title", "", "the `name` of that provider on buttons (default: the issuer's host)")
@@ -40,8 +41,9 @@ func signInFlags(flags *flag.FlagSet, in *config.SignIn) {
 }
 
 type providerFlags struct {
-	flag, title string
-	client      *config.OAuthClient
+	flag   string
+	title  string
+	client *config.OAuthClient
 }
 
 func providersOf(in *config.SignIn) []providerFlags {

@@ -51,7 +51,8 @@ func verifyFolder(ctx context.Context, dir string, con console) (err error) {
 	con.printf("The log agrees with the rules: %d events in %d streams.\n", report.Events, report.Streams)
 	if log.Frozen() {
 		// SQLite cannot open the statistics where it cannot write.
-		if dir, err = copyStatistics(dir); err != nil {
+		dir, err = copyStatistics(dir)
+		if err != nil {
 			return err
 		}
 		defer os.RemoveAll(dir)
@@ -59,7 +60,8 @@ func verifyFolder(ctx context.Context, dir string, con console) (err error) {
 	bar = newProgress(con, "Rebuilding the statistics")
 	at, err := stats.Compare(ctx, dir, games.All.Schema(), log, bar.set)
 	bar.end()
-	switch _, differs := errors.AsType[*stats.Difference](err); {
+	_, differs := errors.AsType[*stats.Difference](err)
+	switch {
 	case differs:
 		return errors.Join(err, errors.New("stop the server and run parlor rebuild to make the statistics again"))
 	case errors.Is(err, os.ErrNotExist), errors.Is(err, stats.ErrOutdated):

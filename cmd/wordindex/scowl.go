@@ -101,7 +101,8 @@ var (
 func (s scowl) transparent(word string) bool {
 	everyday := func(part string) bool { return len(part) >= 4 && s.size(part) <= smallSize }
 	for i := range word {
-		front, back := word[:i], word[i:]
+		front := word[:i]
+		back := word[i:]
 		if everyday(front) && (everyday(back) || slices.Contains(suffixes, back)) || slices.Contains(prefixes, front) && everyday(back) {
 			return true
 		}

@@ -115,7 +115,8 @@ func eachRecord(dir fs.FS, name string, add func(*record)) error {
 		}
 		line, _, _ = strings.Cut(line, "|")
 		r := record{fields: strings.Fields(line)}
-		if add(&r); r.broken {
+		add(&r)
+		if r.broken {
 			return fmt.Errorf("%s, line %d, is not in WordNet 3.0's format", name, number)
 		}
 	}
@@ -146,7 +147,8 @@ func (net *wordNet) addSynset(part lexicon.Part, r *record) {
 		s.members = append(s.members, member{withoutMarker(r.next()), r.number(16)})
 	}
 	for range r.number(10) {
-		symbol, target := r.next(), place{part, r.next()}
+		symbol := r.next()
+		target := place{part, r.next()}
 		r.next()
 		r.next()
 		switch {
@@ -190,15 +192,18 @@ func (net *wordNet) addWord(part lexicon.Part, r *record) {
 }
 
 func (net *wordNet) senseKey(s *synset, word string, lexID int) string {
-	kind, head := int(s.part)+1, ""
+	kind := int(s.part) + 1
+	head := ""
 	if heads := net.resolve(s.similar); s.satellite && len(heads) > 0 {
-		kind, head = 5, strings.ToLower(net.synsets[heads[0]].members[0].spelling)
+		kind = 5
+		head = strings.ToLower(net.synsets[heads[0]].members[0].spelling)
 	}
 	return fmt.Sprintf("%s%%%d:%02d:%02d:%s", word, kind, s.topic, lexID, head)
 }
 
 func (net *wordNet) addIrregular(part lexicon.Part, r *record) {
-	form, base := lexicon.Key(r.next()), lexicon.Key(r.next())
+	form := lexicon.Key(r.next())
+	base := lexicon.Key(r.next())
 	if form != base {
 		net.irregular[part][form] = base
 	}

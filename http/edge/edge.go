@@ -51,11 +51,17 @@ type Edge struct {
 
 // New starts an edge. Neither the origin nor NATS needs to be there yet.
 func New(cfg Config) *Edge {
-	e := &Edge{cfg: cfg, origin: newOrigin(cfg, rand.Text()), proxyWarning: web.NewProxyWarning(cfg.TrustedProxies, cfg.Log)}
+	e := &Edge{
+		cfg:          cfg,
+		origin:       newOrigin(cfg, rand.Text()),
+		proxyWarning: web.NewProxyWarning(cfg.TrustedProxies, cfg.Log),
+	}
 	e.fetcher = newFetcher(e.origin.frame)
 	e.looks = &lookCache{origin: e.origin, files: map[string]*lookFile{}}
 	e.proxy = e.newProxy()
-	cfg.Hub.Source, cfg.Hub.Watch, cfg.Hub.Lagging = e.fetcher.fresh, e.watch, true
+	cfg.Hub.Source = e.fetcher.fresh
+	cfg.Hub.Watch = e.watch
+	cfg.Hub.Lagging = true
 	e.hub = hub.New(cfg.Hub)
 	return e
 }
@@ -98,7 +104,8 @@ func (e *Edge) route(r *http.Request) func(http.ResponseWriter) error {
 		return nil
 	}
 	dir, name := path.Split(strings.TrimSuffix(r.URL.Path, "/"))
-	switch topic := topicAt(dir); {
+	topic := topicAt(dir)
+	switch {
 	case topic != "" && name == "stream" && r.Method == http.MethodGet:
 		return func(w http.ResponseWriter) error { return e.hub.Stream(w, r, topic) }
 	case topic != "" && name == "poll":

@@ -32,9 +32,10 @@ type lookCache struct {
 }
 
 type lookFile struct {
-	contentType, caching string
-	body                 []byte
-	expires              time.Time
+	contentType string
+	caching     string
+	body        []byte
+	expires     time.Time
 }
 
 func (f *lookFile) write(w http.ResponseWriter) error {

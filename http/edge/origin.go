@@ -34,11 +34,13 @@ var errOriginUnreachable = domain.NewRefusal(domain.Unavailable, "", "refusal.or
 
 // origin is an edge's connections to its origin.
 type origin struct {
-	cfg                      Config
-	edgeID                   string
-	polls, requests, uploads *http.Transport
-	fetches                  atomic.Int64
-	warnings                 rate.Sometimes
+	cfg      Config
+	edgeID   string
+	polls    *http.Transport
+	requests *http.Transport
+	uploads  *http.Transport
+	fetches  atomic.Int64
+	warnings rate.Sometimes
 }
 
 func newOrigin(cfg Config, edgeID string) *origin {
@@ -46,8 +48,12 @@ func newOrigin(cfg Config, edgeID string) *origin {
 	// moves, nor moves hold up polls.
 	share := max(1, cfg.OriginConnections/16)
 	return &origin{
-		cfg: cfg, edgeID: edgeID, warnings: rate.Sometimes{Interval: time.Minute},
-		polls: newTransport(share), requests: newTransport(13 * share), uploads: newTransport(2 * share),
+		cfg:      cfg,
+		edgeID:   edgeID,
+		warnings: rate.Sometimes{Interval: time.Minute},
+		polls:    newTransport(share),
+		requests: newTransport(13 * share),
+		uploads:  newTransport(2 * share),
 	}
 }
 
@@ -102,7 +108,11 @@ func (o *origin) poll(topic string) (f live.Frame, err error) {
 	}
 	version, err := strconv.ParseInt(strings.Trim(res.Header.Get("ETag"), `W/"`), 10, 64)
 	if res.StatusCode == http.StatusOK && err == nil && json.Valid(body) {
-		return live.Frame{Mark: domain.Mark{Topic: topic, Version: version, Beat: res.Header.Get(hub.BeatHeader)}, Data: body, At: o.cfg.Hub.Now()}, nil
+		return live.Frame{
+			Mark: domain.Mark{Topic: topic, Version: version, Beat: res.Header.Get(hub.BeatHeader)},
+			Data: body,
+			At:   o.cfg.Hub.Now(),
+		}, nil
 	}
 	var reply struct{ Error domain.Refusal }
 	if json.Unmarshal(body, &reply) == nil && (reply.Error.Code == domain.NotFound || reply.Error.Code == domain.Unavailable) {

@@ -35,8 +35,10 @@ func (u upload) Read(p []byte) (int, error) {
 func (e *Edge) newProxy() http.Handler {
 	through := func(transport http.RoundTripper) http.Handler {
 		return &httputil.ReverseProxy{
-			Rewrite: e.rewrite, Transport: transport, BufferPool: &bufferPool{},
-			ErrorLog: slog.NewLogLogger(e.cfg.Log.Handler(), slog.LevelDebug),
+			Rewrite:    e.rewrite,
+			Transport:  transport,
+			BufferPool: &bufferPool{},
+			ErrorLog:   slog.NewLogLogger(e.cfg.Log.Handler(), slog.LevelDebug),
 			ErrorHandler: func(w http.ResponseWriter, r *http.Request, err error) {
 				if r.Context().Err() == nil && !errors.Is(err, errCutShort) {
 					e.origin.warnUnreachable(err)
@@ -45,7 +47,8 @@ func (e *Edge) newProxy() http.Handler {
 			},
 		}
 	}
-	requests, uploads := through(e.origin.requests), through(e.origin.uploads)
+	requests := through(e.origin.requests)
+	uploads := through(e.origin.uploads)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		r = r.WithContext(r.Context())
 		if isUpload(r) {
@@ -66,8 +69,12 @@ func (e *Edge) newProxy() http.Handler {
 // rewrite tells the origin who asked and how. It names the client alone, and not
 // the proxies in between, so the origin need trust nobody but its edges.
 func (e *Edge) rewrite(p *httputil.ProxyRequest) {
-	in, out, proxies := p.In, p.Out, e.cfg.TrustedProxies
-	out.URL.Scheme, out.URL.Host, out.URL.RawQuery = e.cfg.Origin.Scheme, e.cfg.Origin.Host, in.URL.RawQuery
+	in := p.In
+	out := p.Out
+	proxies := e.cfg.TrustedProxies
+	out.URL.Scheme = e.cfg.Origin.Scheme
+	out.URL.Host = e.cfg.Origin.Host
+	out.URL.RawQuery = in.URL.RawQuery
 	if out.Body != nil && in.GetBody != nil {
 		out.Body, _ = in.GetBody() // The handler has read the original into memory.
 	}

@@ -26,7 +26,10 @@ type client interface {
 
 // event is one frame in the wire format, alone and as a chunk of HTTP/1.1. The two
 // share their bytes, as do all the clients of a group.
-type event struct{ plain, chunk []byte }
+type event struct {
+	plain []byte
+	chunk []byte
+}
 
 func newEvent(text []byte) event {
 	const framing = len("ffffffff\r\n\r\n")

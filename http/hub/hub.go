@@ -97,7 +97,10 @@ func New(cfg Config) *Hub {
 	}
 	h := &Hub{cfg: cfg, server: sse.New(), topics: map[string]*topic{}}
 	// AutoReplay would keep every event for ever and overwrite its id.
-	h.server.AutoReplay, h.server.AutoStream, h.server.SplitData, h.server.BufferSize = false, false, true, 16
+	h.server.AutoReplay = false
+	h.server.AutoStream = false
+	h.server.SplitData = true
+	h.server.BufferSize = 16
 	h.ctx, h.cancel = context.WithCancel(context.Background())
 	h.running.Go(h.dropDisconnected)
 	return h
@@ -167,7 +170,8 @@ func (h *Hub) release(t *topic) {
 	defer h.running.Done()
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if t.refs--; t.refs > 0 {
+	t.refs--
+	if t.refs > 0 {
 		return
 	}
 	t.pacer.Close()

@@ -42,7 +42,8 @@ func (h *Hub) connect(w http.ResponseWriter, r *http.Request, name string) (clie
 		c = newResponseClient()
 	}
 	if err := h.addClient(t, c); err != nil {
-		if c.close(); hijacked {
+		c.close()
+		if hijacked {
 			return nil, nil //nolint:nilnil // The socket is closed, so there is nobody to tell.
 		}
 		return nil, err

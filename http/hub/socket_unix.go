@@ -63,7 +63,8 @@ func (s *socketClient) send(e event) bool {
 		return true
 	}
 	if s.header != nil {
-		event, s.header = append(s.header, event...), nil
+		event = append(s.header, event...)
+		s.header = nil
 	}
 	unsent, err := s.tryWrite(event, false)
 	if len(unsent) > 0 {
@@ -78,7 +79,8 @@ func (s *socketClient) tryWrite(text []byte, last bool) (unsent []byte, err erro
 	if s.socket.Secure() {
 		buffer := records.Get().(*[]byte)
 		defer records.Put(buffer)
-		if *buffer, err = s.socket.Seal((*buffer)[:0], text, last); err != nil {
+		*buffer, err = s.socket.Seal((*buffer)[:0], text, last)
+		if err != nil {
 			return nil, err
 		}
 		text = *buffer
@@ -90,7 +92,8 @@ func (s *socketClient) tryWrite(text []byte, last bool) (unsent []byte, err erro
 	if err != nil && !wouldBlock(err) {
 		return nil, err
 	}
-	if unsent = text[max(0, written):]; s.socket.Secure() {
+	unsent = text[max(0, written):]
+	if s.socket.Secure() {
 		unsent = bytes.Clone(unsent)
 	}
 	return unsent, nil
@@ -101,7 +104,8 @@ func (s *socketClient) tryWrite(text []byte, last bool) (unsent []byte, err erro
 func (s *socketClient) catchUp(unsent []byte) {
 	for err := error(nil); err == nil; {
 		_ = s.socket.SetWriteDeadline(time.Now().Add(StallLimit)) // It fails only if the write will.
-		if _, err = s.socket.Write(unsent); err != nil {
+		_, err = s.socket.Write(unsent)
+		if err != nil {
 			break
 		}
 		s.mu.Lock()
@@ -125,7 +129,8 @@ func (s *socketClient) connected() bool {
 	var err error
 	if s.raw.Control(func(fd uintptr) {
 		var discard [64]byte
-		if read, err = syscall.Read(int(fd), discard[:]); read > 0 {
+		read, err = syscall.Read(int(fd), discard[:])
+		if read > 0 {
 			read, err = syscall.Read(int(fd), discard[:])
 		}
 	}) != nil {

@@ -20,9 +20,10 @@ const (
 )
 
 type sweeps struct {
-	mu               sync.Mutex
-	began, notBefore time.Time
-	freed            bool
+	mu        sync.Mutex
+	began     time.Time
+	notBefore time.Time
+	freed     bool
 }
 
 // reserve counts a new client, and reports false if there is no place for it.
@@ -53,14 +54,16 @@ func (h *Hub) Reclaim() { h.sweep() }
 // sweep drops every client that had gone when it was called, and reports whether
 // there were any. Callers that wait together share one sweep.
 func (h *Hub) sweep() bool {
-	called, s := time.Now(), &h.sweeps
+	called := time.Now()
+	s := &h.sweeps
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.began.After(called) {
 		return s.freed
 	}
 	time.Sleep(time.Until(s.notBefore))
-	s.began, s.freed = time.Now(), false
+	s.began = time.Now()
+	s.freed = false
 	for _, g := range h.allGroups() {
 		g.filter(func(m member) bool {
 			connected := m.connected()

@@ -15,7 +15,8 @@ import (
 
 // Certificate is a pair of files, self-signed for 127.0.0.1.
 type Certificate struct {
-	CertFile, KeyFile string
+	CertFile string
+	KeyFile  string
 	// PEM is the certificate, for clients to trust.
 	PEM []byte
 }
@@ -27,7 +28,11 @@ func NewCertificate(dir string) (Certificate, error) {
 	if err != nil {
 		return c, err
 	}
-	template := &x509.Certificate{IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)}, NotBefore: time.Now(), NotAfter: time.Now().AddDate(0, 0, 1)}
+	template := &x509.Certificate{
+		IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)},
+		NotBefore:   time.Now(),
+		NotAfter:    time.Now().AddDate(0, 0, 1),
+	}
 	template.Subject.CommonName = "Parlor under load"
 	certDER, certErr := x509.CreateCertificate(rand.Reader, template, template, key.Public(), key)
 	keyDER, keyErr := x509.MarshalPKCS8PrivateKey(key)

@@ -37,9 +37,15 @@ func Start(name, program string, args ...string) (*Process, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Process{Name: name, cmd: exec.Command(program, args...), output: output, exited: make(chan struct{})} //nolint:gosec // The caller names the program.
+	p := &Process{
+		Name:   name,
+		cmd:    exec.Command(program, args...), //nolint:gosec // The caller names the program.
+		output: output,
+		exited: make(chan struct{}),
+	}
 	p.cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "PARLOR_") })
-	p.cmd.Stdout, p.cmd.Stderr = output, output
+	p.cmd.Stdout = output
+	p.cmd.Stderr = output
 	if err := p.cmd.Start(); err != nil {
 		p.dropOutput()
 		return nil, fmt.Errorf("starting %s: %w", name, err)

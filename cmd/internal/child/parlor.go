@@ -13,11 +13,13 @@ import (
 // An empty address means any free one.
 func Parlor(ctx context.Context, name, address, program string, args ...string) (p *Process, err error) {
 	if address == "" {
-		if address, err = FreeAddress(); err != nil {
+		address, err = FreeAddress()
+		if err != nil {
 			return nil, err
 		}
 	}
-	if p, err = Serve(ctx, name, address, program, append(args, "--addr", address)...); err != nil {
+	p, err = Serve(ctx, name, address, program, append(args, "--addr", address)...)
+	if err != nil {
 		return nil, err
 	}
 	var access wire.Access

@@ -14,7 +14,8 @@ type Usage struct {
 	// CPU is user and system time so far, in steps of 10 ms.
 	CPU time.Duration
 	// Resident and Peak are the resident set now and at its largest, in bytes.
-	Resident, Peak int64
+	Resident int64
+	Peak     int64
 }
 
 // Usage reads the cost so far.

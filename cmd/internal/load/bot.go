@@ -17,18 +17,20 @@ var choiceOdds = [...]string{"rock", "rock", "paper", "paper", "scissors", "scis
 // bot is one player, who plays on as a ghost.
 type bot struct {
 	*crowd
-	number, dialNumber int
-	crowdMatch         *crowdMatch
-	seat               seat
-	token              string
-	random             *rand.Rand
-	phone              *phone // nil for a bare bot
+	number     int
+	dialNumber int
+	crowdMatch *crowdMatch
+	seat       seat
+	token      string
+	random     *rand.Rand
+	phone      *phone // nil for a bare bot
 
 	stream    *wire.Stream
 	closeConn func()
 	// The latest version seen, round played and result seen.
-	version            int64
-	played, lastResult int
+	version    int64
+	played     int
+	lastResult int
 }
 
 // join takes a seat and opens the stream. It keeps its poster for both, which
@@ -54,12 +56,20 @@ func (b *bot) takeSeat(p *poster) (err error) {
 		b.seat.PlayerID, err = b.phone.join(b.crowdMatch.Match, name)
 		return err
 	}
-	var joined struct{ PlayerID, Token string }
-	body, err := p.expect(wire.Request{Path: b.crowdMatch.JoinAll, Key: crypto.Text(), Body: fmt.Appendf(nil, `{"name":%q}`, name)})
+	var joined struct {
+		PlayerID string
+		Token    string
+	}
+	body, err := p.expect(wire.Request{
+		Path: b.crowdMatch.JoinAll,
+		Key:  crypto.Text(),
+		Body: fmt.Appendf(nil, `{"name":%q}`, name),
+	})
 	if err == nil {
 		err = json.Unmarshal(body, &joined)
 	}
-	b.seat.PlayerID, b.token = joined.PlayerID, joined.Token
+	b.seat.PlayerID = joined.PlayerID
+	b.token = joined.Token
 	return err
 }
 
@@ -68,10 +78,12 @@ func (b *bot) subscribe(path string) (stream *wire.Stream, end func(), err error
 		return b.phone.subscribe(path)
 	}
 	conn, closeConn, err := b.dial(b.dialNumber, nil)
-	if b.dialNumber++; err != nil {
+	b.dialNumber++
+	if err != nil {
 		return nil, nil, err
 	}
-	if stream, err = conn.Subscribe(path, ""); err != nil {
+	stream, err = conn.Subscribe(path, "")
+	if err != nil {
 		closeConn()
 	}
 	return stream, closeConn, err
@@ -80,10 +92,12 @@ func (b *bot) subscribe(path string) (stream *wire.Stream, end func(), err error
 // connect opens the stream and returns its first view.
 func (b *bot) connect() (view *View, err error) {
 	err = b.retry(func() error {
-		if b.stream, b.closeConn, err = b.subscribe(b.crowdMatch.Path("/stream")); err != nil {
+		b.stream, b.closeConn, err = b.subscribe(b.crowdMatch.Path("/stream"))
+		if err != nil {
 			return err
 		}
-		if view, err = b.next(); err != nil {
+		view, err = b.next()
+		if err != nil {
 			b.closeConn()
 		}
 		return err
@@ -102,7 +116,8 @@ func (b *bot) next() (*View, error) {
 func (b *bot) watch(view *View) {
 	for b.handleView(view); !view.over(); b.handleView(view) {
 		var err error
-		if view, err = b.next(); err != nil {
+		view, err = b.next()
+		if err != nil {
 			view, err = b.reconnect()
 		}
 		if err != nil {
@@ -111,7 +126,8 @@ func (b *bot) watch(view *View) {
 			return
 		}
 	}
-	if b.playing.Done(); b.phone == nil {
+	b.playing.Done()
+	if b.phone == nil {
 		return
 	}
 	if err := b.playAgain(view); err != nil {
@@ -163,7 +179,8 @@ func (b *bot) handleView(view *View) {
 }
 
 func (b *bot) scheduleMove(round int) {
-	choice, delay := choiceOdds[b.random.IntN(len(choiceOdds))], time.Duration(b.random.Float64()*float64(b.Think))
+	choice := choiceOdds[b.random.IntN(len(choiceOdds))]
+	delay := time.Duration(b.random.Float64() * float64(b.Think))
 	due := time.Now().Add(delay)
 	b.playing.Add(1)
 	time.AfterFunc(delay, func() {

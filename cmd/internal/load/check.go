@@ -64,23 +64,28 @@ func (r *run) verify(ctx context.Context, report *Report) error {
 		report.Rounds += len(rec.closed)
 		resultDelays = append(resultDelays, rec.resultDelays()...)
 	}
-	report.Moves, report.MoveMs, report.ResultMs = len(waits), spreadOf(waits), spreadOf(resultDelays)
+	report.Moves = len(waits)
+	report.MoveMs = spreadOf(waits)
+	report.ResultMs = spreadOf(resultDelays)
 	return nil
 }
 
 func (rec *matchRecord) fetch(ctx context.Context, host *Host, m Match) (err error) {
-	if rec.final, err = host.View(ctx, m); err != nil {
+	rec.final, err = host.View(ctx, m)
+	if err != nil {
 		return err
 	}
-	rec.logged, rec.closed = map[move]string{}, map[int]time.Time{}
+	rec.logged = map[move]string{}
+	rec.closed = map[int]time.Time{}
 	return host.do(ctx, http.MethodGet, m.Path("/events"), m.Token, nil, func(body io.Reader) error {
 		for lines := json.NewDecoder(body); ; {
 			var event struct {
 				Type string
 				At   time.Time
 				Data struct {
-					Player, Choice string
-					Round          int
+					Player string
+					Choice string
+					Round  int
 				}
 			}
 			if err := lines.Decode(&event); errors.Is(err, io.EOF) {
@@ -113,7 +118,8 @@ func (rec *matchRecord) checkCounts() (problems []string) {
 			if seen.Round != round {
 				continue
 			}
-			if result = &seen.Result; !maps.Equal(seen.Counts, counts) {
+			result = &seen.Result
+			if !maps.Equal(seen.Counts, counts) {
 				return append(problems, fmt.Sprintf("round %d was counted as %v, but the acknowledged moves make %v", round, seen.Counts, counts))
 			}
 		}
@@ -140,7 +146,8 @@ func (rec *matchRecord) checkLog() (problems []string) {
 				continue
 			}
 			key := move{s.PlayerID, i + 1}
-			if delete(unclaimed, key); rec.logged[key] != choice {
+			delete(unclaimed, key)
+			if rec.logged[key] != choice {
 				problems = append(problems, fmt.Sprintf("%s's %s in round %d was acknowledged, but the log has %q", s.PlayerID, choice, key.round, rec.logged[key]))
 			}
 		}

@@ -24,7 +24,8 @@ type crowdConfig struct {
 	Phones      bool
 	Connections int
 	Matches     []Match
-	From, To    int
+	From        int
+	To          int
 	Rounds      int
 	Think       time.Duration
 	Pool        int
@@ -90,7 +91,11 @@ type crowd struct {
 	// playing counts bots whose match is on, and requests yet to be answered.
 	playing sync.WaitGroup
 
-	seated, round, moves, followed, lastLive atomic.Int64
+	seated   atomic.Int64
+	round    atomic.Int64
+	moves    atomic.Int64
+	followed atomic.Int64
+	lastLive atomic.Int64
 
 	mu           sync.Mutex
 	observations observations
@@ -98,16 +103,25 @@ type crowd struct {
 
 // runCrowd plays its matches. The streams stay open until ctx ends, so that the server's cost can be read.
 func runCrowd(ctx context.Context, o crowdConfig, notify func(update)) {
-	c := &crowd{crowdConfig: o, jobs: make(chan func(*poster), 2*(o.To-o.From)), observations: observations{Returns: map[int]int{}}}
+	c := &crowd{
+		crowdConfig:  o,
+		jobs:         make(chan func(*poster), 2*(o.To-o.From)),
+		observations: observations{Returns: map[int]int{}},
+	}
 	c.ctx, c.fail = context.WithCancelCause(ctx)
 	defer c.fail(nil)
-	c.dialer, c.scripts.imports = o.Dialer(), map[string][]string{}
+	c.dialer = o.Dialer()
+	c.scripts.imports = map[string][]string{}
 	for _, text := range o.Sites {
 		site, _ := url.Parse(text) // It was printed from a URL.
 		c.sites = append(c.sites, site)
 	}
 	for _, m := range o.Matches {
-		c.crowdMatches = append(c.crowdMatches, &crowdMatch{Match: m, choice: m.Path("/choice"), results: map[int]*seenResult{}})
+		c.crowdMatches = append(c.crowdMatches, &crowdMatch{
+			Match:   m,
+			choice:  m.Path("/choice"),
+			results: map[int]*seenResult{},
+		})
 	}
 	for n := range o.Pool {
 		go (&poster{crowd: c, dialNumber: n}).work()
@@ -116,7 +130,14 @@ func runCrowd(ctx context.Context, o crowdConfig, notify func(update)) {
 	for i := range bots {
 		n := o.From + i
 		match := n % len(o.Matches)
-		bots[i] = &bot{crowd: c, number: n, dialNumber: n, crowdMatch: c.crowdMatches[match], seat: seat{Match: match}, random: rand.New(rand.NewPCG(o.Seed, uint64(n)))}
+		bots[i] = &bot{
+			crowd:      c,
+			number:     n,
+			dialNumber: n,
+			crowdMatch: c.crowdMatches[match],
+			seat:       seat{Match: match},
+			random:     rand.New(rand.NewPCG(o.Seed, uint64(n))),
+		}
 		if o.Phones {
 			bots[i].phone = newPhone(c, n)
 		}
@@ -141,7 +162,13 @@ func runCrowd(ctx context.Context, o crowdConfig, notify func(update)) {
 }
 
 func (c *crowd) progress() Progress {
-	return Progress{Seated: c.seated.Load(), Round: c.round.Load(), Moves: c.moves.Load(), Followed: c.followed.Load(), LastLive: c.lastLive.Load()}
+	return Progress{
+		Seated:   c.seated.Load(),
+		Round:    c.round.Load(),
+		Moves:    c.moves.Load(),
+		Followed: c.followed.Load(),
+		LastLive: c.lastLive.Load(),
+	}
 }
 
 func (c *crowd) finish(bots []*bot) *observations {
@@ -182,7 +209,8 @@ func (c *crowd) dial(dialNumber int, sessions tls.ClientSessionCache) (conn *wir
 	if c.Sources > 0 {
 		dialer.LocalAddr = &net.TCPAddr{IP: net.IPv4(127, 0, 0, byte(1+dialNumber/len(c.sites)%c.Sources))}
 	}
-	if conn, err = wire.Dial(c.ctx, dialer, c.sites[dialNumber%len(c.sites)]); err != nil {
+	conn, err = wire.Dial(c.ctx, dialer, c.sites[dialNumber%len(c.sites)])
+	if err != nil {
 		return nil, nil, err
 	}
 	stop := context.AfterFunc(c.ctx, func() { _ = conn.Close() })

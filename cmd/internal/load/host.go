@@ -38,10 +38,17 @@ type Host struct {
 
 // NewHost returns a host who must be closed.
 func NewHost(site *url.URL, access wire.Access) *Host {
-	return &Host{site: site, client: &http.Client{
-		Transport:     &http.Transport{MaxIdleConnsPerHost: hostRequests, ResponseHeaderTimeout: wire.Patience, TLSClientConfig: access.Dialer().TLS},
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
-	}}
+	return &Host{
+		site: site,
+		client: &http.Client{
+			Transport: &http.Transport{
+				MaxIdleConnsPerHost:   hostRequests,
+				ResponseHeaderTimeout: wire.Patience,
+				TLSClientConfig:       access.Dialer().TLS,
+			},
+			CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		},
+	}
 }
 
 // hostRequests is how many requests a host makes at once.

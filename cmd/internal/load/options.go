@@ -34,10 +34,12 @@ type Options struct {
 	// Connections is how many a phone opens for its assets over HTTP/1.1.
 	Connections int
 	// Players is the total, shared evenly among Matches.
-	Players, Matches int
+	Players int
+	Matches int
 	// Rounds, if set, cancels a match that has no winner after so many.
-	Rounds                      int
-	RoundSeconds, ResultSeconds int
+	Rounds        int
+	RoundSeconds  int
+	ResultSeconds int
 	// Think is the span, from the opening of a round, over which the bots move.
 	Think time.Duration
 	// Processes above 1 are copies of this program, which must call ServeCrowd.
@@ -59,8 +61,16 @@ type Options struct {
 // Defaults is a run that any machine can take.
 func Defaults() Options {
 	return Options{
-		Players: 1000, Matches: 1, RoundSeconds: 3, ResultSeconds: 1, Think: 1500 * time.Millisecond,
-		Connections: 2, Processes: 1, Pool: 256, Seed: 1, Timeout: 15 * time.Minute,
+		Players:       1000,
+		Matches:       1,
+		RoundSeconds:  3,
+		ResultSeconds: 1,
+		Think:         1500 * time.Millisecond,
+		Connections:   2,
+		Processes:     1,
+		Pool:          256,
+		Seed:          1,
+		Timeout:       15 * time.Minute,
 	}
 }
 

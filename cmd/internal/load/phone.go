@@ -41,7 +41,13 @@ type connection struct {
 }
 
 func newPhone(c *crowd, dialNumber int) *phone {
-	return &phone{crowd: c, dialNumber: dialNumber, sessions: tls.NewLRUClientSessionCache(1), header: browserHeader, cached: map[string]bool{}}
+	return &phone{
+		crowd:      c,
+		dialNumber: dialNumber,
+		sessions:   tls.NewLRUClientSessionCache(1),
+		header:     browserHeader,
+		cached:     map[string]bool{},
+	}
 }
 
 // open makes sure of so many idle connections. The caller holds mu.
@@ -57,7 +63,8 @@ func (p *phone) open(n int) error {
 }
 
 func (p *phone) takeLast() (last connection) {
-	last, p.idle = p.idle[len(p.idle)-1], p.idle[:len(p.idle)-1]
+	last = p.idle[len(p.idle)-1]
+	p.idle = p.idle[:len(p.idle)-1]
 	return last
 }
 
@@ -68,13 +75,15 @@ func (p *phone) request(r wire.Request, connections int) (res wire.Response, _ e
 	defer p.mu.Unlock()
 	r.Header += p.header
 	err := p.retry(func() (err error) {
-		if err = p.open(connections); err != nil {
+		err = p.open(connections)
+		if err != nil {
 			return err
 		}
 		if connections > 1 {
 			p.idle = append(p.idle[1:], p.idle[0])
 		}
-		if res, err = p.idle[len(p.idle)-1].Do(r); err == nil && res.Status >= http.StatusBadGateway {
+		res, err = p.idle[len(p.idle)-1].Do(r)
+		if err == nil && res.Status >= http.StatusBadGateway {
 			err = unexpected(res.Status, res.Body)
 		}
 		if err != nil {
@@ -105,7 +114,8 @@ func (p *phone) get(path, header string, connections int) ([]byte, error) {
 
 // load gets a page, and all that it needs and the cache lacks.
 func (p *phone) load(path string) (page []byte, err error) {
-	if page, err = p.get(path, "", 1); err != nil {
+	page, err = p.get(path, "", 1)
+	if err != nil {
 		return nil, err
 	}
 	page = unpack(page)
@@ -128,7 +138,11 @@ func (p *phone) join(m Match, name string) (playerID string, _ error) {
 	if _, err := p.load(m.JoinAll); err != nil {
 		return "", err
 	}
-	form := wire.Request{Path: m.JoinAll, Form: true, Body: []byte("key=" + rand.Text() + "&name=" + strings.ReplaceAll(name, " ", "+"))}
+	form := wire.Request{
+		Path: m.JoinAll,
+		Form: true,
+		Body: []byte("key=" + rand.Text() + "&name=" + strings.ReplaceAll(name, " ", "+")),
+	}
 	if res, err := p.request(form, 1); err != nil || res.Status != http.StatusSeeOther {
 		return "", cmp.Or(err, fmt.Errorf("the form was answered with status %d", res.Status))
 	}
@@ -148,7 +162,8 @@ func (p *phone) subscribe(path string) (stream *wire.Stream, end func(), err err
 		return nil, nil, err
 	}
 	conn := p.takeLast()
-	if stream, err = conn.Subscribe(path, p.header); err != nil {
+	stream, err = conn.Subscribe(path, p.header)
+	if err != nil {
 		conn.closeConn()
 		return nil, nil, err
 	}
@@ -162,7 +177,8 @@ func (p *phone) subscribe(path string) (stream *wire.Stream, end func(), err err
 // playAgain waits for a rematch, and follows it in the way of the script that the server sent.
 func (b *bot) playAgain(view *View) (err error) {
 	for view.Next == "" {
-		if view, err = b.next(); err != nil {
+		view, err = b.next()
+		if err != nil {
 			return err
 		}
 	}
@@ -172,12 +188,14 @@ func (b *bot) playAgain(view *View) (err error) {
 	case <-b.ctx.Done():
 		return nil
 	}
-	if b.closeConn(); !inPlace {
+	b.closeConn()
+	if !inPlace {
 		if _, err := b.phone.get("/play/"+view.Next, "", 1); err != nil { // Its assets are in the cache.
 			return err
 		}
 	}
-	if b.stream, _, err = b.phone.subscribe(Match{ID: view.Next}.Path("/stream")); err == nil {
+	b.stream, _, err = b.phone.subscribe(Match{ID: view.Next}.Path("/stream"))
+	if err == nil {
 		_, err = b.stream.Next()
 	}
 	if err == nil {

@@ -50,7 +50,8 @@ func (p *poster) post(r wire.Request) (status int, body []byte, err error) {
 
 // disconnect also moves on, so that the next connection goes to another site.
 func (p *poster) disconnect() {
-	if p.dialNumber++; p.conn != nil {
+	p.dialNumber++
+	if p.conn != nil {
 		p.closeConn()
 		p.conn = nil
 	}

@@ -92,7 +92,8 @@ func (r *Report) add(t *observations) {
 
 func (r *Report) addProblem(problem string) {
 	const mostShown = 10
-	if r.Wrong++; len(r.Problems) < mostShown {
+	r.Wrong++
+	if len(r.Problems) < mostShown {
 		r.Problems = append(r.Problems, problem)
 	}
 }

@@ -34,7 +34,13 @@ func Run(ctx context.Context, o Options) (report Report, err error) {
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, o.Timeout, fmt.Errorf("the run was not over after --timeout %s", o.Timeout))
 	defer cancel()
-	r := &run{Options: o, host: NewHost(o.Sites[0], o.Access), matches: make([]Match, o.Matches), updates: make([]update, o.Processes), updated: make(chan struct{}, 1)}
+	r := &run{
+		Options: o,
+		host:    NewHost(o.Sites[0], o.Access),
+		matches: make([]Match, o.Matches),
+		updates: make([]update, o.Processes),
+		updated: make(chan struct{}, 1),
+	}
 	defer r.host.Close()
 	defer func() {
 		if err != nil {
@@ -62,7 +68,11 @@ func (r *run) play(ctx context.Context, report *Report) error {
 	empty := r.usages()
 	err := r.eachMatch(ctx, func(ctx context.Context, i int) (err error) {
 		// A round that closed with its last living player's move would leave ghosts out.
-		r.matches[i], err = r.host.Create(ctx, r.HostingToken, Pace{RoundSeconds: r.RoundSeconds, ResultSeconds: r.ResultSeconds, FullRounds: true})
+		r.matches[i], err = r.host.Create(ctx, r.HostingToken, Pace{
+			RoundSeconds:  r.RoundSeconds,
+			ResultSeconds: r.ResultSeconds,
+			FullRounds:    true,
+		})
 		return err
 	})
 	if err != nil {
@@ -73,7 +83,8 @@ func (r *run) play(ctx context.Context, report *Report) error {
 	if err := r.await(ctx, func(p Progress, _ bool) bool { return p.Seated == int64(r.Players) }); err != nil {
 		return err
 	}
-	report.SeatingSeconds, began = time.Since(began).Seconds(), time.Now()
+	report.SeatingSeconds = time.Since(began).Seconds()
+	began = time.Now()
 	seated := r.usages()
 	if err := r.eachMatch(ctx, func(ctx context.Context, i int) error { return r.host.Tell(ctx, r.matches[i], "/start") }); err != nil {
 		return err
@@ -91,7 +102,10 @@ func (r *run) play(ctx context.Context, report *Report) error {
 	for i, last := range r.usages() {
 		if last.Peak > 0 {
 			report.Servers = append(report.Servers, Cost{
-				Name: r.Servers[i].Name, CPUSeconds: (played[i].CPU - seated[i].CPU).Seconds(), EmptyBytes: empty[i].Resident, PeakBytes: last.Peak,
+				Name:       r.Servers[i].Name,
+				CPUSeconds: (played[i].CPU - seated[i].CPU).Seconds(),
+				EmptyBytes: empty[i].Resident,
+				PeakBytes:  last.Peak,
 			})
 		}
 	}
@@ -100,7 +114,8 @@ func (r *run) play(ctx context.Context, report *Report) error {
 
 // playAgain times the phones' way into the rematches, and then cancels those.
 func (r *run) playAgain(ctx context.Context, report *Report) error {
-	began, rematches := time.Now(), make([]Match, len(r.matches))
+	began := time.Now()
+	rematches := make([]Match, len(r.matches))
 	err := r.eachMatch(ctx, func(ctx context.Context, i int) (err error) {
 		rematches[i], err = r.host.PlayAgain(ctx, r.matches[i])
 		return err
@@ -126,7 +141,9 @@ func (r *run) usages() (usages []child.Usage) {
 func (r *run) startCrowds(ctx context.Context) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	o := crowdConfig{Matches: r.matches, Rounds: r.Rounds, Think: r.Think, Pool: r.Pool, Sources: r.Sources, Seed: r.Seed}
-	o.Access, o.Phones, o.Connections = r.Access, r.Phones, r.Connections
+	o.Access = r.Access
+	o.Phones = r.Phones
+	o.Connections = r.Connections
 	for _, site := range r.Sites {
 		o.Sites = append(o.Sites, site.String())
 	}
@@ -137,7 +154,8 @@ func (r *run) startCrowds(ctx context.Context) (stop func()) {
 	var crowds sync.WaitGroup
 	for i := range r.Processes {
 		part := o
-		part.From, part.To = r.Players*i/r.Processes, r.Players*(i+1)/r.Processes
+		part.From = r.Players * i / r.Processes
+		part.To = r.Players * (i + 1) / r.Processes
 		crowds.Go(func() { play(ctx, part, func(n update) { r.setUpdate(i, n) }) })
 	}
 	return func() { cancel(); crowds.Wait() }
@@ -166,14 +184,18 @@ func (r *run) await(ctx context.Context, reached func(p Progress, over bool) boo
 		r.mu.Lock()
 		updates := slices.Clone(r.updates)
 		r.mu.Unlock()
-		sum, over := Progress{}, true
+		sum := Progress{}
+		over := true
 		for _, n := range updates {
 			if n.Error != "" {
 				return errors.New(n.Error)
 			}
 			sum = Progress{
-				Seated: sum.Seated + n.Seated, Round: max(sum.Round, n.Round), Moves: sum.Moves + n.Moves,
-				Followed: sum.Followed + n.Followed, LastLive: max(sum.LastLive, n.LastLive),
+				Seated:   sum.Seated + n.Seated,
+				Round:    max(sum.Round, n.Round),
+				Moves:    sum.Moves + n.Moves,
+				Followed: sum.Followed + n.Followed,
+				LastLive: max(sum.LastLive, n.LastLive),
 			}
 			over = over && n.Observations != nil
 		}

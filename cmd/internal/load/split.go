@@ -56,11 +56,16 @@ func readCrowdProcess(ctx context.Context, o crowdConfig, notify func(update)) e
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	defer func() { _, _ = in.Close(), cmd.Wait() }() // The last update has the outcome.
+	defer func() {
+		_ = in.Close()
+		_ = cmd.Wait() // The last update has the outcome.
+	}()
 	updates := json.NewDecoder(out)
-	for err = json.NewEncoder(in).Encode(o); err == nil; {
+	err = json.NewEncoder(in).Encode(o)
+	for err == nil {
 		var n update
-		if err = updates.Decode(&n); err == nil {
+		err = updates.Decode(&n)
+		if err == nil {
 			notify(n)
 		}
 	}

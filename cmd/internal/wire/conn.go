@@ -67,7 +67,8 @@ func (a Access) Dialer() Dialer {
 
 // Dial connects to a site.
 func Dial(ctx context.Context, dialer Dialer, site *url.URL) (*Conn, error) {
-	dialer.Timeout, dialer.KeepAlive = Patience, -1
+	dialer.Timeout = Patience
+	dialer.KeepAlive = -1
 	socket, err := dialer.DialContext(ctx, "tcp", net.JoinHostPort(site.Hostname(), cmp.Or(site.Port(), site.Scheme)))
 	if err != nil {
 		return nil, err
@@ -89,7 +90,9 @@ func Dial(ctx context.Context, dialer Dialer, site *url.URL) (*Conn, error) {
 
 func (c *Conn) shakeHands(ctx context.Context, dialer Dialer, name string) error {
 	config := dialer.TLS.Clone()
-	config.ServerName, config.ClientSessionCache, config.NextProtos = name, dialer.Sessions, []string{"http/1.1"}
+	config.ServerName = name
+	config.ClientSessionCache = dialer.Sessions
+	config.NextProtos = []string{"http/1.1"}
 	if dialer.HTTP2 {
 		config.NextProtos = []string{"h2"}
 	}
@@ -105,8 +108,10 @@ func (c *Conn) shakeHands(ctx context.Context, dialer Dialer, name string) error
 
 // Request is a POST of JSON, unless it says otherwise. Only Path is required.
 type Request struct {
-	Get, Form   bool
-	Path, Token string
+	Get   bool
+	Form  bool
+	Path  string
+	Token string
 	// Key is the Idempotency-Key.
 	Key string
 	// Header is further lines, each with its line end.
@@ -171,9 +176,10 @@ func appendAll(b []byte, texts ...string) []byte {
 
 // responseHeader is what matters of a response's header. Length is -1 if it is not given.
 type responseHeader struct {
-	status, length int
-	chunked        bool
-	cookie         string
+	status  int
+	length  int
+	chunked bool
+	cookie  string
 }
 
 func (c *Conn) roundTrip(r Request) (h responseHeader, err error) {
@@ -191,14 +197,18 @@ func (c *Conn) roundTrip(r Request) (h responseHeader, err error) {
 		return h, err
 	}
 	_, rest, _ := bytes.Cut(line, []byte(" "))
-	if h.status, err = strconv.Atoi(string(rest[:min(3, len(rest))])); err != nil {
+	h.status, err = strconv.Atoi(string(rest[:min(3, len(rest))]))
+	if err != nil {
 		return h, fmt.Errorf("the reply is not HTTP: %.40q", line)
 	}
-	for h.length = -1; err == nil && len(line) > len("\r\n"); {
-		if line, err = c.Reader.ReadSlice('\n'); err != nil {
+	h.length = -1
+	for err == nil && len(line) > len("\r\n") {
+		line, err = c.Reader.ReadSlice('\n')
+		if err != nil {
 			return h, err
 		}
-		switch name, value, _ := bytes.Cut(line, []byte(":")); {
+		name, value, _ := bytes.Cut(line, []byte(":"))
+		switch {
 		case bytes.EqualFold(name, []byte("Content-Length")):
 			h.length, err = strconv.Atoi(string(bytes.TrimSpace(value)))
 		case bytes.EqualFold(name, []byte("Transfer-Encoding")):

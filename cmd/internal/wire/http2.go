@@ -18,8 +18,10 @@ func (c *Conn) speakHTTP2(ctx context.Context, secure *tls.Conn) (err error) {
 		return fmt.Errorf("%s does not speak HTTP/2", c.host)
 	}
 	transport := &http.Transport{
-		DialTLSContext:     func(context.Context, string, string) (net.Conn, error) { return secure, nil },
-		DisableCompression: true, ResponseHeaderTimeout: Patience, ForceAttemptHTTP2: true,
+		DialTLSContext:        func(context.Context, string, string) (net.Conn, error) { return secure, nil },
+		DisableCompression:    true,
+		ResponseHeaderTimeout: Patience,
+		ForceAttemptHTTP2:     true,
 	}
 	c.http2, err = transport.NewClientConn(context.WithoutCancel(ctx), "https", secure.RemoteAddr().String())
 	return err

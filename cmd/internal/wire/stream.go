@@ -14,13 +14,17 @@ import (
 // Stream reads server-sent events of one data line each.
 type Stream struct {
 	*Conn
-	body     io.Closer // for HTTP/2
-	lines    *bufio.Reader
-	id, line []byte
+	body  io.Closer // for HTTP/2
+	lines *bufio.Reader
+	id    []byte
+	line  []byte
 }
 
 // Event is good until the next is read.
-type Event struct{ ID, Data []byte }
+type Event struct {
+	ID   []byte
+	Data []byte
+}
 
 // Subscribe opens a stream, or closes the connection. Header is as in a Request.
 func (c *Conn) Subscribe(path, header string) (*Stream, error) {
@@ -69,9 +73,11 @@ func (s *Stream) Next() (Event, error) {
 }
 
 func (s *Stream) readLine() error {
-	for s.line = s.line[:0]; len(s.line) < maxBodyBytes; {
+	s.line = s.line[:0]
+	for len(s.line) < maxBodyBytes {
 		part, err := s.lines.ReadSlice('\n')
-		if s.line = append(s.line, part...); !errors.Is(err, bufio.ErrBufferFull) {
+		s.line = append(s.line, part...)
+		if !errors.Is(err, bufio.ErrBufferFull) {
 			return err
 		}
 	}

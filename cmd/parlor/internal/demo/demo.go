@@ -78,12 +78,17 @@ func Fill(ctx context.Context, dir string, o Options) (err error) {
 	o.Zone = cmp.Or(o.Zone, time.UTC)
 	year, month, day := o.Now.In(o.Zone).Date()
 	s := &simulation{
-		ctx: ctx, Options: o, random: rand.New(rand.NewPCG(o.Seed, 1)),
-		clock: time.Date(year, month, day-o.Days, 3, 0, 0, 0, o.Zone),
+		ctx:     ctx,
+		Options: o,
+		random:  rand.New(rand.NewPCG(o.Seed, 1)),
+		clock:   time.Date(year, month, day-o.Days, 3, 0, 0, 0, o.Zone),
 	}
 	s.engine, err = engine.New(ctx, engine.Config{
-		Store: store, Catalog: engine.NewCatalog(games.All.Kinds()...),
-		Now: func() time.Time { return s.clock }, Rand: rand.New(rand.NewPCG(o.Seed, 2)), Zone: o.Zone,
+		Store:   store,
+		Catalog: engine.NewCatalog(games.All.Kinds()...),
+		Now:     func() time.Time { return s.clock },
+		Rand:    rand.New(rand.NewPCG(o.Seed, 2)),
+		Zone:    o.Zone,
 	})
 	if err != nil {
 		return err
@@ -129,7 +134,8 @@ func (s *simulation) step(requests ...engine.Request) []engine.Result {
 }
 
 func (s *simulation) try(requests ...engine.Request) []engine.Result {
-	if s.fail(s.ctx.Err()); s.err != nil {
+	s.fail(s.ctx.Err())
+	if s.err != nil {
 		return nil
 	}
 	return s.engine.Step(s.ctx, s.clock, requests...)
@@ -163,7 +169,8 @@ func (s *simulation) weighted(weights ...float64) int {
 	}
 	left := s.random.Float64() * total
 	for i, w := range weights {
-		if left -= w; left < 0 {
+		left -= w
+		if left < 0 {
 			return i
 		}
 	}

@@ -63,10 +63,19 @@ func (s *simulation) newVoter(account string) *voter {
 		return pick(s, choices)
 	}
 	born := s.clock.AddDate(-17, 0, -s.random.IntN(50*365)).Format(time.DateOnly)
-	v := &voter{by: domain.Viewer{Account: account}, zone: s.Zone, turnout: min(1, 0.6+0.5*s.random.Float64()), profile: accounts.Profile{
-		BirthDate: answer(born), TimeZone: answer(zones...), Colour: answer(accounts.Colours[:7]...),
-		Season: answer(accounts.Seasons...), Spicy: answer(accounts.YesNo...), Pineapple: answer(accounts.YesNo...),
-	}}
+	v := &voter{
+		by:      domain.Viewer{Account: account},
+		zone:    s.Zone,
+		turnout: min(1, 0.6+0.5*s.random.Float64()),
+		profile: accounts.Profile{
+			BirthDate: answer(born),
+			TimeZone:  answer(zones...),
+			Colour:    answer(accounts.Colours[:7]...),
+			Season:    answer(accounts.Seasons...),
+			Spicy:     answer(accounts.YesNo...),
+			Pineapple: answer(accounts.YesNo...),
+		},
+	}
 	if zone, err := time.LoadLocation(v.profile.TimeZone); err == nil && v.profile.TimeZone != "" {
 		v.zone = zone
 	}
@@ -107,7 +116,8 @@ func (s *simulation) planVotes(start, end time.Time) [][]*voter {
 
 // playDay commits once an hour, which keeps the simulation quick on a slow disk.
 func (s *simulation) playDay(day int) {
-	start, end := s.clock, view[democracy.View](s, season, admin).EndsAt
+	start := s.clock
+	end := view[democracy.View](s, season, admin).EndsAt
 	if s.err != nil {
 		return
 	}
@@ -143,7 +153,11 @@ func (s *simulation) castVotes(voters []*voter, trend [3]float64) {
 		if today.You == nil {
 			return
 		}
-		votes = append(votes, engine.Request{To: season, By: v.by, Command: democracy.CastVote{Shape: s.chooseShape(v, today, trend)}})
+		votes = append(votes, engine.Request{
+			To:      season,
+			By:      v.by,
+			Command: democracy.CastVote{Shape: s.chooseShape(v, today, trend)},
+		})
 		if move := s.usePoints(today); move != nil {
 			moves = append(moves, engine.Request{To: season, By: v.by, Command: move})
 		}
@@ -168,11 +182,13 @@ func (s *simulation) chooseShape(v *voter, today democracy.View, trend [3]float6
 
 // usePoints is a spend, a switch of teams, or nil.
 func (s *simulation) usePoints(today democracy.View) domain.Command {
-	own, rival := today.Teams[0], today.Teams[1]
+	own := today.Teams[0]
+	rival := today.Teams[1]
 	if own.ID != today.You.Team {
 		own, rival = rival, own
 	}
-	switch points := today.You.Points; {
+	points := today.You.Points
+	switch {
 	case rival.Score > own.Score && s.chance(0.004):
 		return democracy.Switch{Team: rival.ID}
 	case points == 0 || !s.chance(0.3):

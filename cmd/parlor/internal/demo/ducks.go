@@ -13,13 +13,19 @@ func (s *simulation) playDucks() {
 	players := 6 + s.random.IntN(1+s.random.IntN(max(1, s.Players)))
 	pace := ducks.DefaultPace
 	if s.chance(0.4) {
-		pace.FinishWithinSeconds, pace.IdleRoundsOut = 60*(1+s.random.IntN(3)), 2
+		pace.FinishWithinSeconds = 60 * (1 + s.random.IntN(3))
+		pace.IdleRoundsOut = 2
 	}
 	r := s.startMatch(ducks.Kind, "Ducks", players, func(setup match.Setup) domain.Command {
-		return ducks.Create{Setup: setup, Pace: pace, Prizes: []ducks.Prize{{Rank: 1, Name: "A golden duck", Link: "https://example.com/duck"}}}
+		return ducks.Create{
+			Setup:  setup,
+			Pace:   pace,
+			Prizes: []ducks.Prize{{Rank: 1, Name: "A golden duck", Link: "https://example.com/duck"}},
+		}
 	})
 	for s.err == nil {
-		switch v := view[ducks.View](s, r.ref, r.host); v.Phase {
+		v := view[ducks.View](s, r.ref, r.host)
+		switch v.Phase {
 		case match.PhaseFinished:
 			return
 		case match.PhasePaused:
@@ -45,7 +51,11 @@ func (s *simulation) chooseDucks(r startedMatch, round int) {
 		}
 		choice := []string{"rock", "paper", "scissors", "duck"}[s.weighted(34, 29, 25, 12)]
 		wave := s.weighted(3, 4, 2, 1)
-		waves[wave] = append(waves[wave], engine.Request{To: r.ref, By: by, Command: ducks.Choose{Round: round, Choice: choice}})
+		waves[wave] = append(waves[wave], engine.Request{
+			To:      r.ref,
+			By:      by,
+			Command: ducks.Choose{Round: round, Choice: choice},
+		})
 	}
 	for _, wave := range waves {
 		s.clock = s.clock.Add(s.between(900*time.Millisecond, 2200*time.Millisecond))

@@ -40,26 +40,38 @@ func secret() domain.Viewer { return domain.Holder(rand.Text()) }
 func (s *simulation) startMatch(kind domain.Kind, title string, players int, create func(match.Setup) domain.Command) startedMatch {
 	id := domain.Env{Now: s.clock, Rand: s.random}.NewID()
 	r := startedMatch{ref: engine.OrNew(kind, id), host: secret(), players: map[string]domain.Viewer{}}
-	setup := match.Setup{Name: fmt.Sprintf("Simulated %s %d", title, s.matches+1), Room: room.Setup{HostKey: r.host.Keys[0]}}
+	setup := match.Setup{
+		Name: fmt.Sprintf("Simulated %s %d", title, s.matches+1),
+		Room: room.Setup{HostKey: r.host.Keys[0]},
+	}
 	s.step(engine.Request{To: r.ref, By: r.host, Command: create(setup)})
 	lobby := view[match.View](s, r.ref, r.host)
 	if s.err != nil {
 		return r
 	}
 	s.clock = s.clock.Add(s.between(10*time.Second, time.Minute))
-	joins, first := make([]engine.Request, players), s.random.IntN(100)
+	joins := make([]engine.Request, players)
+	first := s.random.IntN(100)
 	for i := range joins {
 		by := secret()
 		keys := room.Keys{Token: by.Keys[0], Recovery: secret().Keys[0]}
-		joins[i] = engine.Request{To: r.ref, By: by, Command: room.Join{Secret: lobby.Head().Code, Name: nickname(first + i), Keys: keys}}
+		joins[i] = engine.Request{
+			To:      r.ref,
+			By:      by,
+			Command: room.Join{Secret: lobby.Head().Code, Name: nickname(first + i), Keys: keys},
+		}
 	}
 	for i, result := range s.step(joins...) {
 		player := result.Events[0].(*room.PlayerJoined).Player
-		r.ids, r.players[player] = append(r.ids, player), joins[i].By
+		r.ids = append(r.ids, player)
+		r.players[player] = joins[i].By
 	}
 	s.clock = s.clock.Add(s.between(5*time.Second, 30*time.Second))
 	// The seed would give the room's code away, so nobody else may come in.
-	s.step(engine.Request{To: r.ref, By: r.host, Command: room.Lock{Locked: true}}, engine.Request{To: r.ref, By: r.host, Command: match.Start{}})
+	s.step(
+		engine.Request{To: r.ref, By: r.host, Command: room.Lock{Locked: true}},
+		engine.Request{To: r.ref, By: r.host, Command: match.Start{}},
+	)
 	return r
 }
 
