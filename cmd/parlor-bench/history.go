@@ -11,6 +11,7 @@ import (
 
 	"parlor/eventstore"
 	"parlor/eventstore/engine"
+	"parlor/eventstore/engine/sim"
 	"parlor/http/games"
 	"parlor/projections/stats"
 )
@@ -21,15 +22,12 @@ type history struct {
 	events int64
 }
 
-// generator plays through the real engine, on a clock of its own. It does
-// nothing more after its first error.
+// generator writes a history through the real engine.
 type generator struct {
-	ctx    context.Context //nolint:containedctx // It is the life of one generation.
-	engine *engine.Engine
+	*sim.Harness
 	random *rand.Rand
-	clock  time.Time
-	head   int64
-	err    error
+	// head is the position of the log's last event.
+	head int64
 }
 
 // history returns the folder of this name, and has play fill it if it is new.
@@ -57,34 +55,16 @@ func (b *bench) history(ctx context.Context, name string, play func(*generator))
 }
 
 func generate(ctx context.Context, dir string, play func(*generator)) error {
-	store, err := eventstore.Open(dir)
+	g := &generator{random: rand.New(rand.NewPCG(1, 1))}
+	var err error
+	g.Harness, err = sim.Open(ctx, dir, time.Now().AddDate(0, 0, -7), engine.Config{
+		Catalog:   games.All.Catalog(),
+		Rand:      g.random,
+		Committed: func(commit engine.Commit) { g.head = commit.Head },
+	})
 	if err != nil {
 		return err
 	}
-	g := &generator{ctx: ctx, random: rand.New(rand.NewPCG(1, 1)), clock: time.Now().AddDate(0, 0, -7)}
-	g.engine, g.err = engine.New(ctx, engine.Config{
-		Store:     store,
-		Catalog:   engine.NewCatalog(games.All.Kinds()...),
-		Rand:      g.random,
-		Now:       func() time.Time { return g.clock },
-		Committed: func(commit engine.Commit) { g.head = commit.Head },
-	})
 	play(g)
-	return errors.Join(g.err, store.Close())
-}
-
-// step commits requests together. None may be refused.
-func (g *generator) step(requests ...engine.Request) []engine.Result {
-	g.err = cmp.Or(g.err, g.ctx.Err())
-	if g.err != nil {
-		return nil
-	}
-	results := g.engine.Step(g.ctx, g.clock, requests...)
-	for _, result := range results {
-		g.err = result.Err
-		if g.err != nil {
-			return nil
-		}
-	}
-	return results
+	return errors.Join(g.Err(), g.Close())
 }

@@ -17,15 +17,15 @@ const seasonVoters = 500
 // season is a history of one season that has been open for so many days.
 func (b *bench) season(ctx context.Context, days int) (history, error) {
 	return b.history(ctx, fmt.Sprint("season-", days), func(g *generator) {
-		g.clock = time.Now().UTC().AddDate(0, 0, -days)
+		g.Time = time.Now().UTC().AddDate(0, 0, -days)
 		people := engine.OrNew(accounts.Kind, accounts.StreamID)
 		season := engine.OrNew(democracy.Kind, democracy.StreamID(1))
-		g.step(engine.Request{To: people, Command: accounts.Open{}}, engine.Request{To: season, Command: democracy.Open{}})
+		g.Step(engine.Request{To: people, Command: accounts.Open{}}, engine.Request{To: season, Command: democracy.Open{}})
 		requests := make([]engine.Request, seasonVoters)
 		for i := range requests {
 			requests[i] = engine.Request{To: people, Command: accounts.SignUp{Username: fmt.Sprint("voter", i)}}
 		}
-		for i, result := range g.step(requests...) {
+		for i, result := range g.Step(requests...) {
 			requests[i] = engine.Request{
 				To:      season,
 				By:      domain.Viewer{Account: result.Events[0].(*accounts.AccountCreated).Account},
@@ -33,11 +33,11 @@ func (b *bench) season(ctx context.Context, days int) (history, error) {
 			}
 		}
 		for range days + 1 {
-			g.step(requests...)
+			g.Step(requests...)
 			for i := range requests {
 				requests[i].Command = democracy.CastVote{Shape: domain.Shapes[g.random.IntN(len(domain.Shapes))]}
 			}
-			g.clock = g.clock.AddDate(0, 0, 1)
+			g.Time = g.Time.AddDate(0, 0, 1)
 		}
 	})
 }

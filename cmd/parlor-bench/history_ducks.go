@@ -11,14 +11,8 @@ import (
 	"parlor/domain/match"
 	"parlor/domain/room"
 	"parlor/eventstore/engine"
+	"parlor/eventstore/engine/sim"
 )
-
-func (g *generator) view(ref engine.Ref, by domain.Viewer) (v ducks.View) {
-	if g.err == nil {
-		v, g.err = engine.View[ducks.View](g.ctx, g.engine, ref, by)
-	}
-	return v
-}
 
 // matches is a history of at least so many events, all in finished matches of a hundred.
 func (b *bench) matches(ctx context.Context, events int) (history, error) {
@@ -28,13 +22,13 @@ func (b *bench) matches(ctx context.Context, events int) (history, error) {
 		players[i] = domain.Holder(fmt.Sprint("player ", i))
 	}
 	return b.history(ctx, fmt.Sprint("matches-", events), func(g *generator) {
-		for g.head < int64(events) && g.err == nil {
+		for g.head < int64(events) && g.Err() == nil {
 			// Several are played at once, as on a busy server, and share their commits.
 			open := make([]engine.Ref, min(20, 1+events/20_000))
 			for i := range open {
 				open[i] = g.startMatch(host, players)
 			}
-			for len(open) > 0 && g.err == nil {
+			for len(open) > 0 && g.Err() == nil {
 				open = g.playRound(open, players)
 			}
 		}
@@ -42,16 +36,18 @@ func (b *bench) matches(ctx context.Context, events int) (history, error) {
 }
 
 func (g *generator) startMatch(host domain.Viewer, players []domain.Viewer) engine.Ref {
-	ref := engine.OrNew(ducks.Kind, domain.Env{Now: g.clock, Rand: g.random}.NewID())
+	ref := engine.OrNew(ducks.Kind, domain.Env{Now: g.Time, Rand: g.random}.NewID())
 	create := ducks.Create{
 		Setup: match.Setup{Name: "History", Room: room.Setup{HostKey: host.Keys[0]}},
 		Pace:  ducks.Pace{RoundSeconds: 2, FullRounds: true},
 	}
-	if results := g.step(engine.Request{To: ref, By: host, Command: create}); results == nil && errors.Is(g.err, engine.ErrAliasTaken) {
-		g.err = nil
-		return g.startMatch(host, players)
+	for _, result := range g.Try(engine.Request{To: ref, By: host, Command: create}) {
+		if errors.Is(result.Err, engine.ErrAliasTaken) {
+			return g.startMatch(host, players)
+		}
+		g.Fail(result.Err)
 	}
-	code := g.view(ref, host).Code
+	code := sim.View[ducks.View](g.Harness, ref, host).Code
 	var requests []engine.Request
 	for i, by := range players {
 		keys := room.Keys{Token: by.Keys[0], Recovery: domain.KeyOf(string(by.Keys[0]))}
@@ -61,7 +57,7 @@ func (g *generator) startMatch(host domain.Viewer, players []domain.Viewer) engi
 			Command: room.Join{Secret: code, Name: fmt.Sprint("Player ", i), Keys: keys},
 		})
 	}
-	g.step(append(requests, engine.Request{To: ref, By: host, Command: match.Start{}})...)
+	g.Step(append(requests, engine.Request{To: ref, By: host, Command: match.Start{}})...)
 	return ref
 }
 
@@ -69,7 +65,7 @@ func (g *generator) startMatch(host domain.Viewer, players []domain.Viewer) engi
 func (g *generator) playRound(matches []engine.Ref, players []domain.Viewer) (open []engine.Ref) {
 	var requests []engine.Request
 	for _, ref := range matches {
-		v := g.view(ref, domain.Viewer{})
+		v := sim.View[ducks.View](g.Harness, ref, domain.Viewer{})
 		if v.Over() {
 			continue
 		}
@@ -82,8 +78,7 @@ func (g *generator) playRound(matches []engine.Ref, players []domain.Viewer) (op
 			})
 		}
 	}
-	g.step(requests...)
-	g.clock = g.clock.Add(2 * time.Second)
-	g.step()
+	g.Step(requests...)
+	g.Advance(2 * time.Second)
 	return open
 }

@@ -9,17 +9,13 @@ import (
 	"time"
 
 	"parlor/domain"
-	"parlor/eventstore"
 	"parlor/eventstore/engine"
+	"parlor/eventstore/engine/sim"
 )
 
-// Harness is an engine on a log in a temporary folder. It is closed when its test ends.
+// Harness is a sim.Harness in a temporary folder, whose failures are its test's. It is closed when the test ends.
 type Harness struct {
-	Engine *engine.Engine
-	Store  *eventstore.Store
-	Dir    string
-	// Time is the engine's clock. A test may set it, unless it has called Serve.
-	Time time.Time
+	*sim.Harness
 
 	t testing.TB
 }
@@ -27,18 +23,20 @@ type Harness struct {
 // New starts a harness at a time. It fills in the config's Store and Now, and a seeded Rand if there is none.
 func New(t testing.TB, start time.Time, cfg engine.Config) *Harness {
 	t.Helper()
-	h := &Harness{Dir: t.TempDir(), Time: start, t: t}
-	var err error
-	h.Store, err = eventstore.Open(h.Dir)
-	h.check(err)
-	t.Cleanup(func() { h.check(h.Store.Close()) })
-	cfg.Store = h.Store
-	cfg.Now = func() time.Time { return h.Time }
 	if cfg.Rand == nil {
 		cfg.Rand = rand.New(rand.NewPCG(1, 1)) //nolint:gosec // It must repeat.
 	}
-	h.Engine, err = engine.New(t.Context(), cfg)
-	h.check(err)
+	opened, err := sim.Open(t.Context(), t.TempDir(), start, cfg)
+	if err != nil {
+		t.Fatal(err)
+	}
+	h := &Harness{Harness: opened, t: t}
+	t.Cleanup(func() {
+		h.check(h.Close())
+		if !t.Failed() {
+			h.check(h.Err())
+		}
+	})
 	return h
 }
 
@@ -49,18 +47,11 @@ func (h *Harness) check(err error) {
 	}
 }
 
-// Try runs requests together, with whatever is due by now. Some may be refused.
-func (h *Harness) Try(requests ...engine.Request) []engine.Result {
-	return h.Engine.Step(h.t.Context(), h.Time, requests...)
-}
-
 // DoAll is Try, but fails the test if a request is refused.
 func (h *Harness) DoAll(requests ...engine.Request) []engine.Result {
 	h.t.Helper()
-	results := h.Try(requests...)
-	for _, result := range results {
-		h.check(result.Err)
-	}
+	results := h.Step(requests...)
+	h.check(h.Err())
 	return results
 }
 
@@ -70,14 +61,8 @@ func (h *Harness) Do(to engine.Ref, by domain.Viewer, cmd domain.Command) []doma
 	return h.DoAll(engine.Request{To: to, By: by, Command: cmd})[0].Events
 }
 
-// Advance moves the clock on, and expires what is then due.
-func (h *Harness) Advance(d time.Duration) {
-	h.Time = h.Time.Add(d)
-	h.Try()
-}
-
 // Serve runs the engine's loop until the test ends, for code that calls Engine.Do.
-// The harness's other methods must not be used after it.
+// The harness's other methods must not be used after it, nor its Time set.
 func (h *Harness) Serve() {
 	// The test's own context ends before the cleanups of servers that still send commands.
 	ctx, stop := context.WithCancel(context.Background())
@@ -92,7 +77,7 @@ func (h *Harness) Serve() {
 // View returns a game as one viewer sees it, or fails the test.
 func View[V any](h *Harness, ref engine.Ref, viewer domain.Viewer) V {
 	h.t.Helper()
-	view, err := engine.View[V](h.t.Context(), h.Engine, ref, viewer)
-	h.check(err)
+	view := sim.View[V](h.Harness, ref, viewer)
+	h.check(h.Err())
 	return view
 }

@@ -12,8 +12,8 @@ import (
 	"time"
 
 	"parlor/domain"
-	"parlor/eventstore"
 	"parlor/eventstore/engine"
+	"parlor/eventstore/engine/sim"
 	"parlor/http/games"
 )
 
@@ -60,7 +60,7 @@ func Standard(now time.Time) Options {
 var admin = domain.Viewer{Admin: true}
 
 // Fill writes the log of a simulation into a folder that is missing or empty.
-func Fill(ctx context.Context, dir string, o Options) (err error) {
+func Fill(ctx context.Context, dir string, o Options) error {
 	if err := o.check(); err != nil {
 		return err
 	}
@@ -69,49 +69,34 @@ func Fill(ctx context.Context, dir string, o Options) (err error) {
 	} else if err != nil && !errors.Is(err, os.ErrNotExist) {
 		return err
 	}
-	store, err := eventstore.Open(dir)
-	if err != nil {
-		return err
-	}
-	defer func() { err = errors.Join(err, store.Close()) }()
-
 	o.Zone = cmp.Or(o.Zone, time.UTC)
 	year, month, day := o.Now.In(o.Zone).Date()
-	s := &simulation{
-		ctx:     ctx,
-		Options: o,
-		random:  rand.New(rand.NewPCG(o.Seed, 1)),
-		clock:   time.Date(year, month, day-o.Days, 3, 0, 0, 0, o.Zone),
-	}
-	s.engine, err = engine.New(ctx, engine.Config{
-		Store:   store,
-		Catalog: engine.NewCatalog(games.All.Kinds()...),
-		Now:     func() time.Time { return s.clock },
+	start := time.Date(year, month, day-o.Days, 3, 0, 0, 0, o.Zone)
+	h, err := sim.Open(ctx, dir, start, engine.Config{
+		Catalog: games.All.Catalog(),
 		Rand:    rand.New(rand.NewPCG(o.Seed, 2)),
 		Zone:    o.Zone,
 	})
 	if err != nil {
 		return err
 	}
+	s := &simulation{Harness: h, Options: o, random: rand.New(rand.NewPCG(o.Seed, 1))}
 	s.run()
-	return s.err
+	return errors.Join(s.Err(), s.Close())
 }
 
-// simulation does nothing more after its first error.
+// simulation is the script of the simulated players.
 type simulation struct {
+	*sim.Harness
 	Options
-	ctx     context.Context
-	engine  *engine.Engine
 	random  *rand.Rand
-	clock   time.Time
 	voters  []*voter
 	matches int
-	err     error
 }
 
 func (s *simulation) run() {
 	s.openSeason()
-	for day := 0; day <= s.Days && s.err == nil; day++ {
+	for day := 0; day <= s.Days && s.Err() == nil; day++ {
 		// Most come on the first day, and the rest over the first half.
 		s.signUp(min(s.Players, s.Players*3/4+s.Players*day/max(1, 2*s.Days)+1))
 		s.playDay(day)
@@ -119,39 +104,6 @@ func (s *simulation) run() {
 			s.Progress(int64(day+1), int64(s.Days))
 		}
 	}
-}
-
-// step commits requests together. None may be refused.
-func (s *simulation) step(requests ...engine.Request) []engine.Result {
-	results := s.try(requests...)
-	for _, result := range results {
-		s.fail(result.Err)
-	}
-	if s.err != nil {
-		return nil
-	}
-	return results
-}
-
-func (s *simulation) try(requests ...engine.Request) []engine.Result {
-	s.fail(s.ctx.Err())
-	if s.err != nil {
-		return nil
-	}
-	return s.engine.Step(s.ctx, s.clock, requests...)
-}
-
-func (s *simulation) fail(err error) {
-	if s.err == nil && err != nil {
-		s.err = fmt.Errorf("simulating %s: %w", s.clock.Format(time.DateTime), err)
-	}
-}
-
-// view is the zero view after a failure.
-func view[V domain.View](s *simulation, ref engine.Ref, by domain.Viewer) V {
-	v, err := engine.View[V](s.ctx, s.engine, ref, by)
-	s.fail(err)
-	return v
 }
 
 func (s *simulation) chance(p float64) bool { return s.random.Float64() < p }

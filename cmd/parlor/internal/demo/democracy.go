@@ -8,6 +8,7 @@ import (
 	"parlor/domain/accounts"
 	"parlor/domain/democracy"
 	"parlor/eventstore/engine"
+	"parlor/eventstore/engine/sim"
 )
 
 var (
@@ -17,11 +18,11 @@ var (
 
 // openSeason opens the accounts and the first season, and marks the play as simulated.
 func (s *simulation) openSeason() {
-	s.step(
+	s.Step(
 		engine.Request{To: people, Command: accounts.Open{}},
 		engine.Request{To: engine.OrNew(democracy.Kind, democracy.StreamID(1)), Command: democracy.Open{}},
 	)
-	s.step(engine.Request{To: season, By: admin, Command: democracy.MarkSimulated{}})
+	s.Step(engine.Request{To: season, By: admin, Command: democracy.MarkSimulated{}})
 }
 
 // voter is a simulated player of Democracy. Three quirks are planted, for the
@@ -45,14 +46,14 @@ func (s *simulation) signUp(total int) {
 	for n := len(s.voters); n < total; n++ {
 		signUps = append(signUps, engine.Request{To: people, Command: accounts.SignUp{Username: nickname(n)}})
 	}
-	for _, result := range s.step(signUps...) {
+	for _, result := range s.Step(signUps...) {
 		v := s.newVoter(result.Events[0].(*accounts.AccountCreated).Account)
 		s.voters = append(s.voters, v)
 		profiles = append(profiles,
 			engine.Request{To: season, By: v.by, Command: democracy.Enrol{}},
 			engine.Request{To: people, By: v.by, Command: accounts.SaveProfile{Profile: v.profile}})
 	}
-	s.step(profiles...)
+	s.Step(profiles...)
 }
 
 func (s *simulation) newVoter(account string) *voter {
@@ -62,7 +63,7 @@ func (s *simulation) newVoter(account string) *voter {
 		}
 		return pick(s, choices)
 	}
-	born := s.clock.AddDate(-17, 0, -s.random.IntN(50*365)).Format(time.DateOnly)
+	born := s.Time.AddDate(-17, 0, -s.random.IntN(50*365)).Format(time.DateOnly)
 	v := &voter{
 		by:      domain.Viewer{Account: account},
 		zone:    s.Zone,
@@ -116,9 +117,9 @@ func (s *simulation) planVotes(start, end time.Time) [][]*voter {
 
 // playDay commits once an hour, which keeps the simulation quick on a slow disk.
 func (s *simulation) playDay(day int) {
-	start := s.clock
-	end := view[democracy.View](s, season, admin).EndsAt
-	if s.err != nil {
+	start := s.Time
+	end := sim.View[democracy.View](s.Harness, season, admin).EndsAt
+	if s.Err() != nil {
 		return
 	}
 	var trend [3]float64
@@ -131,8 +132,8 @@ func (s *simulation) playDay(day int) {
 		if at.After(s.Now) {
 			return
 		}
-		if at.After(s.clock) {
-			s.clock = at
+		if at.After(s.Time) {
+			s.Time = at
 		}
 		s.castVotes(voters, trend)
 		for hour == len(hours)/2 && day < s.Days && s.matches < s.Matches*(day+1)/s.Days {
@@ -140,8 +141,8 @@ func (s *simulation) playDay(day int) {
 		}
 	}
 	if day < s.Days {
-		s.clock = end
-		s.step()
+		s.Time = end
+		s.Step()
 	}
 }
 
@@ -149,7 +150,7 @@ func (s *simulation) playDay(day int) {
 func (s *simulation) castVotes(voters []*voter, trend [3]float64) {
 	var votes, moves []engine.Request
 	for _, v := range voters {
-		today := view[democracy.View](s, season, v.by)
+		today := sim.View[democracy.View](s.Harness, season, v.by)
 		if today.You == nil {
 			return
 		}
@@ -162,10 +163,10 @@ func (s *simulation) castVotes(voters []*voter, trend [3]float64) {
 			moves = append(moves, engine.Request{To: season, By: v.by, Command: move})
 		}
 	}
-	for i, result := range s.try(append(votes, moves...)...) {
+	for i, result := range s.Try(append(votes, moves...)...) {
 		// Another's spend may have ended the season, or left too little to sabotage.
 		if code := domain.CodeOf(result.Err); i < len(votes) || code != domain.Conflict && code != domain.Gone {
-			s.fail(result.Err)
+			s.Fail(result.Err)
 		}
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"parlor/domain/ducks"
 	"parlor/domain/match"
 	"parlor/eventstore/engine"
+	"parlor/eventstore/engine/sim"
 )
 
 func (s *simulation) playDucks() {
@@ -23,18 +24,17 @@ func (s *simulation) playDucks() {
 			Prizes: []ducks.Prize{{Rank: 1, Name: "A golden duck", Link: "https://example.com/duck"}},
 		}
 	})
-	for s.err == nil {
-		v := view[ducks.View](s, r.ref, r.host)
+	for s.Err() == nil {
+		v := sim.View[ducks.View](s.Harness, r.ref, r.host)
 		switch v.Phase {
 		case match.PhaseFinished:
 			return
 		case match.PhasePaused:
-			s.step(engine.Request{To: r.ref, By: r.host, Command: match.Resume{}})
+			s.Step(engine.Request{To: r.ref, By: r.host, Command: match.Resume{}})
 		case ducks.PhaseChoosing:
 			s.chooseDucks(r, v.Round)
 		default:
-			s.clock = s.clock.Add(time.Duration(v.RemainingMs) * time.Millisecond)
-			s.step()
+			s.Advance(time.Duration(v.RemainingMs) * time.Millisecond)
 		}
 	}
 }
@@ -45,7 +45,7 @@ func (s *simulation) chooseDucks(r startedMatch, round int) {
 	var waves [4][]engine.Request
 	for _, id := range r.ids {
 		by := r.players[id]
-		you := view[ducks.View](s, r.ref, by).You
+		you := sim.View[ducks.View](s.Harness, r.ref, by).You
 		if you == nil || s.chance(0.04) || you.Status == ducks.Ghost && s.chance(0.7) {
 			continue
 		}
@@ -58,16 +58,15 @@ func (s *simulation) chooseDucks(r startedMatch, round int) {
 		})
 	}
 	for _, wave := range waves {
-		s.clock = s.clock.Add(s.between(900*time.Millisecond, 2200*time.Millisecond))
-		for _, result := range s.try(wave...) {
+		s.Time = s.Time.Add(s.between(900*time.Millisecond, 2200*time.Millisecond))
+		for _, result := range s.Try(wave...) {
 			if domain.CodeOf(result.Err) != domain.Conflict { // A ghost may come after the round has closed.
-				s.fail(result.Err)
+				s.Fail(result.Err)
 			}
 		}
-		if view[ducks.View](s, r.ref, r.host).Phase != ducks.PhaseChoosing {
+		if sim.View[ducks.View](s.Harness, r.ref, r.host).Phase != ducks.PhaseChoosing {
 			return
 		}
 	}
-	s.clock = s.clock.Add(time.Duration(view[ducks.View](s, r.ref, r.host).RemainingMs) * time.Millisecond)
-	s.step()
+	s.Advance(time.Duration(sim.View[ducks.View](s.Harness, r.ref, r.host).RemainingMs) * time.Millisecond)
 }

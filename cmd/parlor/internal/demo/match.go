@@ -9,6 +9,7 @@ import (
 	"parlor/domain/match"
 	"parlor/domain/room"
 	"parlor/eventstore/engine"
+	"parlor/eventstore/engine/sim"
 )
 
 // matchGames has a line for each game of which the demo plays matches.
@@ -38,18 +39,18 @@ func secret() domain.Viewer { return domain.Holder(rand.Text()) }
 
 // startMatch creates a match, seats its players and starts it.
 func (s *simulation) startMatch(kind domain.Kind, title string, players int, create func(match.Setup) domain.Command) startedMatch {
-	id := domain.Env{Now: s.clock, Rand: s.random}.NewID()
+	id := domain.Env{Now: s.Time, Rand: s.random}.NewID()
 	r := startedMatch{ref: engine.OrNew(kind, id), host: secret(), players: map[string]domain.Viewer{}}
 	setup := match.Setup{
 		Name: fmt.Sprintf("Simulated %s %d", title, s.matches+1),
 		Room: room.Setup{HostKey: r.host.Keys[0]},
 	}
-	s.step(engine.Request{To: r.ref, By: r.host, Command: create(setup)})
-	lobby := view[match.View](s, r.ref, r.host)
-	if s.err != nil {
+	s.Step(engine.Request{To: r.ref, By: r.host, Command: create(setup)})
+	lobby := sim.View[match.View](s.Harness, r.ref, r.host)
+	if s.Err() != nil {
 		return r
 	}
-	s.clock = s.clock.Add(s.between(10*time.Second, time.Minute))
+	s.Time = s.Time.Add(s.between(10*time.Second, time.Minute))
 	joins := make([]engine.Request, players)
 	first := s.random.IntN(100)
 	for i := range joins {
@@ -61,14 +62,14 @@ func (s *simulation) startMatch(kind domain.Kind, title string, players int, cre
 			Command: room.Join{Secret: lobby.Head().Code, Name: nickname(first + i), Keys: keys},
 		}
 	}
-	for i, result := range s.step(joins...) {
+	for i, result := range s.Step(joins...) {
 		player := result.Events[0].(*room.PlayerJoined).Player
 		r.ids = append(r.ids, player)
 		r.players[player] = joins[i].By
 	}
-	s.clock = s.clock.Add(s.between(5*time.Second, 30*time.Second))
+	s.Time = s.Time.Add(s.between(5*time.Second, 30*time.Second))
 	// The seed would give the room's code away, so nobody else may come in.
-	s.step(
+	s.Step(
 		engine.Request{To: r.ref, By: r.host, Command: room.Lock{Locked: true}},
 		engine.Request{To: r.ref, By: r.host, Command: match.Start{}},
 	)

@@ -7,6 +7,7 @@ import (
 	"parlor/domain/match"
 	"parlor/domain/undercover"
 	"parlor/eventstore/engine"
+	"parlor/eventstore/engine/sim"
 )
 
 // These clues are model-written, and vague enough for any word.
@@ -16,15 +17,15 @@ func (s *simulation) playUndercover() {
 	r := s.startMatch(undercover.Kind, "Undercover", 4+s.random.IntN(7), func(setup match.Setup) domain.Command {
 		return undercover.Create{Setup: setup, Choices: undercover.Choices{Settings: undercover.Settings{Judge: true}}}
 	})
-	for s.err == nil {
-		v := view[undercover.View](s, r.ref, r.host)
-		s.clock = s.clock.Add(s.between(3*time.Second, 15*time.Second))
+	for s.Err() == nil {
+		v := sim.View[undercover.View](s.Harness, r.ref, r.host)
+		s.Time = s.Time.Add(s.between(3*time.Second, 15*time.Second))
 		switch v.Phase {
 		case undercover.PhaseDescribing:
 			clue := undercover.Clue{Round: v.Round, Turn: v.Turn, Text: pick(s, clues)}
-			for _, result := range s.try(engine.Request{To: r.ref, By: r.players[v.Speaker], Command: clue}) {
+			for _, result := range s.Try(engine.Request{To: r.ref, By: r.players[v.Speaker], Command: clue}) {
 				if domain.CodeOf(result.Err) != domain.Invalid { // It used the speaker's word, and they try another.
-					s.fail(result.Err)
+					s.Fail(result.Err)
 				}
 			}
 		case undercover.PhaseVoting:
@@ -59,5 +60,5 @@ func (s *simulation) voteUndercover(r startedMatch, v undercover.View) {
 		vote := undercover.Vote{Round: v.Round, Turn: v.Turn, Target: pick(s, suspects)}
 		votes = append(votes, engine.Request{To: r.ref, By: r.players[seat.PlayerID], Command: vote})
 	}
-	s.step(votes...)
+	s.Step(votes...)
 }
