@@ -46,10 +46,12 @@ func TestAGuestHasOneSeat(t *testing.T) {
 	f.Twice(host, room.AddGuests{Guests: list})
 	f.Do(host, room.SetEntry{Mode: room.EntryGuests})
 	matchtest.Equal(t, "the seat of a ticket made before", guest(t, f, "B-3").PlayerID, early.ID)
-	typing := func(reference string) room.Join { return room.Join{Secret: f.Code(), Reference: reference} }
+	typing := func(reference string) room.Join {
+		return room.Join{Secret: f.Code(), Reference: reference, Name: "Ada"}
+	}
 	f.Refused(public, typing(""), domain.Invalid, "reference")
 	f.Refused(public, typing("B-9"), domain.NotFound, "guest list")
-	f.Refused(public, typing("B-2"), domain.Invalid, "name")
+	f.Refused(public, room.Join{Secret: f.Code(), Reference: "B-2"}, domain.Invalid, "name")
 
 	impostor := f.Enter(public, typing(" ｂ-1 "))
 	f.Refused(impostor.Viewer, room.Rename{Name: "Eve"}, domain.Forbidden, "host")

@@ -27,7 +27,7 @@ type arrival struct {
 	mode Mode
 	// ticket is the link itself if that has one use, or else their guest's or their identity's.
 	ticket *link
-	// unlisted says that they gave a reference or an identity that has no ticket.
+	// unlisted says that they gave a reference and a name, or an identity, that no ticket has.
 	unlisted bool
 	// browser is the person whose token they show.
 	browser *Person
@@ -36,7 +36,7 @@ type arrival struct {
 }
 
 // recognize looks up what someone has shown. A reference and an identity count only where they are asked for.
-func (q request) recognize(secret, reference string, identity Identity) arrival {
+func (q request) recognize(secret string, typed Guest, identity Identity) arrival {
 	who := q.Identify(q.By)
 	a := arrival{mode: EntryOpen, browser: who.Person, runs: who.Runs()}
 	opened := q.door.bySecret[secret]
@@ -48,8 +48,12 @@ func (q request) recognize(secret, reference string, identity Identity) arrival 
 	switch {
 	case a.link.isTicket():
 		a.ticket = a.link
-	case a.mode == EntryGuests && reference != "":
-		a.ticket = q.door.guest(reference)
+	case a.mode == EntryGuests && typed.Reference != "":
+		// A wrong name leaves no trace of the guest, so that no refusal can tell it from an unknown reference.
+		guest := q.door.guest(typed.Reference)
+		if guest != nil && guest.answersTo(typed.Name) {
+			a.ticket = guest
+		}
 		a.unlisted = a.ticket == nil
 	case a.mode == EntrySignIn && identity.key() != "":
 		a.ticket = q.door.byIdentity[identity.key()]
@@ -167,9 +171,8 @@ type Invitation struct {
 	SuggestedName string
 	// Moves says that joining would move a seat here from another browser.
 	Moves bool
-	// SomeNamed and AllNamed say for which of its guests the list has a name.
+	// SomeNamed says that the list has names, which its guests must type even if they play under made-up ones.
 	SomeNamed bool
-	AllNamed  bool
 	// Settled says that the browser has nothing to gain by joining: it is in, or it is shut out.
 	Settled bool
 	// Refusal is why they cannot join, or nil.
@@ -194,12 +197,13 @@ func (a arrival) settled(secret string) bool {
 // Invite looks at a link's secret or a join code without spending it.
 func (r *Room) Invite(secret string, identity Identity, match Current, env domain.Env) Invitation {
 	q := request{Room: r, Env: env, match: match}
-	a := q.recognize(secret, "", identity)
+	a := q.recognize(secret, Guest{}, identity)
 	person := a.person()
 	inv := Invitation{GeneratedNames: r.settings.Names.Generated}
 	if a.mode != EntryOpen {
 		inv.Asks = a.mode
 	}
+	inv.SomeNamed = a.mode == EntryGuests && r.door.unnamed < r.door.listed
 	inv.Settled = a.settled(secret)
 	if a.moves(secret) {
 		inv.Moves = true
@@ -213,12 +217,9 @@ func (r *Room) Invite(secret string, identity Identity, match Current, env domai
 	switch {
 	case inv.Refusal != nil:
 		return inv
-	case a.mode == EntryGuests:
-		inv.SomeNamed = r.door.unnamed < r.door.listed
-		inv.AllNamed = r.door.unnamed == 0
 	case a.mode == EntrySignIn:
 		inv.SuggestedName = fitName(identity.Name)
-	default:
+	case a.mode == EntryOpen:
 		inv.GivenName = a.link.Name
 	}
 	if person != nil && person.Name() != "" && !person.naming.Generated {

@@ -33,7 +33,11 @@ func fitName(name string) string {
 	return shorten(strings.Join(strings.Fields(name), " "), domain.MaxNameLength)
 }
 
-var errNoSuchGuest = domain.NewRefusal(domain.NotFound, "reference", "refusal.noSuchGuest")
+var (
+	errNoSuchGuest = domain.NewRefusal(domain.NotFound, "reference", "refusal.noSuchGuest")
+	// errWrongGuest does not say whether the reference or the name was wrong.
+	errWrongGuest = domain.NewRefusal(domain.NotFound, "reference", "refusal.wrongGuest")
+)
 
 // AddGuests lists those who are not listed yet, and gives the others the names that it has.
 type AddGuests struct {

@@ -30,7 +30,7 @@ type Join struct {
 func (c Join) decide(q request) ([]domain.Event, error) {
 	// A bad reference is refused only where one is asked for, and after the link has been checked.
 	reference, badReference := domain.RequiredLine("reference", c.Reference, maxReferenceLength)
-	a := q.recognize(c.Secret, reference, c.Identity)
+	a := q.recognize(c.Secret, Guest{Reference: reference, Name: c.Name}, c.Identity)
 	moves := a.moves(c.Secret)
 	if !moves {
 		if err := q.checkJoin(a, c, badReference); err != nil {
@@ -73,7 +73,7 @@ func (q request) checkJoin(a arrival, c Join, badReference error) error {
 	case a.mode == EntryGuests && badReference != nil:
 		return badReference
 	case a.mode == EntryGuests && a.unlisted:
-		return errNoSuchGuest
+		return errWrongGuest
 	case a.mode == EntrySignIn && !a.bringsTicket():
 		return domain.Refuse(domain.Unauthorized, "refusal.signInToJoin")
 	}
@@ -115,8 +115,12 @@ func (c Join) joinAnew(q request, a arrival) ([]domain.Event, error) {
 		RecoveryKey: c.Keys.Recovery,
 	}
 	if a.ticket != nil && a.ticket.Name != "" && !q.settings.Names.Generated {
+		name, err := q.guestName(a, c.Name)
+		if err != nil {
+			return nil, err
+		}
 		joined.NameFixed = true
-		joined.Naming = q.names.batch().unique(a.ticket.Name, false)
+		joined.Naming = q.names.batch().unique(name, false)
 		return emit(joined)
 	}
 	naming, err := q.assignName(c.nameOrSignInName(a))
@@ -140,7 +144,7 @@ func (c Join) rejoin(q request, a arrival, p *Person) ([]domain.Event, error) {
 	if p.Name() == "" {
 		typed = c.nameOrSignInName(a)
 	}
-	events, err := q.nameOnReturn(p, a.ticket, typed)
+	events, err := q.nameOnReturn(p, a, typed)
 	if err != nil {
 		return nil, err
 	}

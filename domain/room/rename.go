@@ -95,16 +95,22 @@ func (q request) giveName(p *Person, name string, by Role) []domain.Event {
 
 // nameOnReturn returns the rename that someone who comes back needs, if any. They keep the
 // name that they had, unless they bring a guest's, or type another and may choose their own.
-func (q request) nameOnReturn(p *Person, ticket *link, typed string) ([]domain.Event, error) {
+func (q request) nameOnReturn(p *Person, a arrival, typed string) ([]domain.Event, error) {
 	nameless := p.Name() == ""
 	picksAnother := strings.TrimSpace(typed) != "" && q.mayPickOnReturn(p)
 	var events []domain.Event
 	switch {
 	case q.settings.Names.Generated:
 		events = q.giveName(p, "", "")
-	case ticket != nil && ticket.Name != "":
-		if ticket != p.ticket || nameless {
-			events = q.giveName(p, ticket.Name, ByHost)
+	case a.ticket != nil && a.ticket.Name != "":
+		name, err := q.guestName(a, typed)
+		if err != nil {
+			return nil, err
+		}
+		if a.ticket != p.ticket || nameless {
+			events = q.giveName(p, name, ByHost)
+		} else if a.mode == EntryGuests {
+			events = q.giveName(p, name, "") // The name that they had may be the list's.
 		}
 	case nameless || picksAnother:
 		name, err := q.checkName(typed)

@@ -26,7 +26,7 @@ var ways = map[string]func(f *matchtest.Fixture) room.Join{
 	"a reference": func(f *matchtest.Fixture) room.Join {
 		listAda(f)
 		f.Do(host, room.SetEntry{Mode: room.EntryGuests})
-		return room.Join{Secret: f.Code(), Reference: adasAddress}
+		return room.Join{Secret: f.Code(), Reference: adasAddress, Name: "Ada"}
 	},
 	"an identity": func(f *matchtest.Fixture) room.Join {
 		f.Do(host, room.SetEntry{Mode: room.EntrySignIn})
@@ -126,7 +126,7 @@ func TestWhoeverLeftComesBackAsThemselvesInAnotherBrowser(t *testing.T) {
 
 func TestARemovalHoldsUntilTheRestoral(t *testing.T) {
 	eachAbsence(t, isRemoved, func(t *testing.T, a absence) {
-		byCode := room.Join{Secret: a.Code(), Name: "Eve", Reference: adasAddress, Identity: adasIdentity}
+		byCode := room.Join{Secret: a.Code(), Name: "Ada", Reference: adasAddress, Identity: adasIdentity}
 		a.Refused(a.ada.Viewer, byCode, domain.Forbidden, "removed you")
 		a.Refused(a.ada.Viewer, matchtest.Press{}, domain.Forbidden, "removed you")
 		if !a.byBrowserAlone() {

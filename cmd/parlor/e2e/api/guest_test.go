@@ -32,7 +32,7 @@ func TestRacingJoinsByOneGuestMakeOneSeat(t *testing.T) {
 	var racers sync.WaitGroup
 	for range 8 {
 		racers.Go(func() {
-			if r, err := s.Try(http.MethodPost, m.JoinAll, "", obj{"reference": "badge-one"}); err == nil && r.Status == http.StatusOK {
+			if r, err := s.Try(http.MethodPost, m.JoinAll, "", obj{"reference": "badge-one", "name": "Ada Quillfeather"}); err == nil && r.Status == http.StatusOK {
 				seated.Add(1)
 			}
 		})
@@ -41,11 +41,11 @@ func TestRacingJoinsByOneGuestMakeOneSeat(t *testing.T) {
 		t.Errorf("%d joins are accepted", seated.Load())
 	}
 	s.Restart()
-	s.Get(m.JoinAll, "").OK(`name="reference"`).Lacks(`name="name"`)
+	s.Get(m.JoinAll, "").OK(`name="reference"`, `name="name"`)
 	s.Get(m.API("/guests?status=in"), m.Token).OK(`"listed":3,"in":1,"total":1`, "Ada Quillfeather")
 	s.Get("/control/"+m.ID+"?lang=fr&guestStatus=in", m.Token).OK(`<option value="in" selected>`)
 	s.Post(m.API("/guests/free"), m.Token, obj{"reference": "BADGE-ONE"}).OK()
-	s.Post(m.JoinAll, "", obj{"reference": "BADGE-ONE"}).OK(`"name":"Ada Quillfeather"`)
+	s.Post(m.JoinAll, "", obj{"reference": "BADGE-ONE", "name": "Ada Quillfeather"}).OK(`"name":"Ada Quillfeather"`)
 	s.Get(m.API(""), "").OK(`"players":1`, `"entry":"guests"`)
 	s.Verify()
 }
@@ -67,10 +67,11 @@ func TestWrongReferencesAreThrottled(t *testing.T) {
 	s := apptest.NewServer(t)
 	m := guestMatch(s)
 	ticket := apptest.Decode[struct{ Guests []struct{ URL string } }](s.Get(m.API("/guests?search=marble"), m.Token)).Guests[0].URL
-	for range 1000 {
+	for range 500 {
 		s.Post(m.JoinAll, "", obj{"reference": "guess"}).Is(http.StatusNotFound)
+		s.Post(m.JoinAll, "", obj{"reference": "BADGE-ONE", "name": "Guess"}).Is(http.StatusNotFound)
 	}
-	s.Post(m.JoinAll, "", obj{"reference": "BADGE-ONE"}).Is(http.StatusTooManyRequests)
+	s.Post(m.JoinAll, "", obj{"reference": "BADGE-ONE", "name": "Ada Quillfeather"}).Is(http.StatusTooManyRequests)
 	s.Post(ticket, "", obj{}).OK("Bo Marblewick")
 }
 
@@ -78,9 +79,9 @@ func TestErasureLeavesNoByteOfAGuestOrAnIdentity(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)
 	m := guestMatch(s)
-	left := apptest.Decode[apptest.Seat](s.Post(m.JoinAll, "", obj{"reference": "BADGE-ONE"}))
+	left := apptest.Decode[apptest.Seat](s.Post(m.JoinAll, "", obj{"reference": "BADGE-ONE", "name": "Ada Quillfeather"}))
 	s.Post(m.API("/leave"), left.Token, nil).OK()
-	ada := apptest.Decode[apptest.Seat](s.Post(m.JoinAll, "", obj{"reference": "BADGE-ONE"}))
+	ada := apptest.Decode[apptest.Seat](s.Post(m.JoinAll, "", obj{"reference": "BADGE-ONE", "name": "Ada Quillfeather"}))
 	setSignIn := engine.Request{To: engine.ID(m.ID), Command: room.SetEntry{Mode: room.EntrySignIn}, By: domain.Holder(m.Token)}
 	if err := s.App.Engine.Do(t.Context(), setSignIn).Err; err != nil {
 		t.Fatal(err)
@@ -105,5 +106,25 @@ func TestErasureLeavesNoByteOfAGuestOrAnIdentity(t *testing.T) {
 	s.Get(next.API("/guests"), m.Token).OK(`"listed":1`, "Thistledown")
 	s.Post(next.API("/cancel"), m.Token, nil).OK()
 	s.RequireErasure(func() { s.Post(m.API("/erase"), m.Token, obj{"room": true}).OK() }, "BADGE-THREE", "Thistledown", "subject-seated", "issuer.example")
+	s.Verify()
+}
+
+func TestTypingNeverGivesTheListsNameAway(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	m := guestMatch(s)
+	ada := joinBy(s, ticketFor(s, m, obj{"reference": "BADGE-ONE"}), "", obj{})
+	unknown := s.Post(m.JoinAll, "", obj{"reference": "BADGE-NINE", "name": "Eve"}).Is(http.StatusNotFound).Body
+	for _, taken := range []obj{{"reference": "BADGE-ONE", "name": "Eve"}, {"reference": "BADGE-ONE"}} {
+		s.Post(m.JoinAll, "", taken).Is(http.StatusNotFound, unknown)
+	}
+	s.Post(m.JoinAll, "", obj{"reference": "BADGE-TWO", "name": "marblewick"}).OK(`"name":"marblewick"`)
+	s.Post(m.API("/leave"), ada.Token, nil).OK()
+	s.Post(m.JoinAll, "", obj{"reference": "BADGE-ONE", "name": "Ada"}).OK(ada.PlayerID).Lacks("Quillfeather")
+
+	s.Post(m.API("/names"), m.Token, obj{"generated": true}).OK()
+	s.Get(m.JoinAll, "").OK(`name="name"`)
+	s.Post(m.JoinAll, "", obj{"reference": "BADGE-THREE", "name": "Eve"}).Is(http.StatusNotFound)
+	s.Post(m.JoinAll, "", obj{"reference": "BADGE-THREE", "name": "Thistledown"}).OK().Lacks("Thistledown")
 	s.Verify()
 }

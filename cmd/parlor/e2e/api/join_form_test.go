@@ -39,7 +39,7 @@ func TestSomeoneWhoCameByTheCodeBecomesTheirGuest(t *testing.T) {
 	s.Post(m.API("/entry"), m.Token, obj{"mode": "guests"}).OK()
 
 	pressJoin(ada, m.JoinAll, url.Values{"reference": {"BADGE-0NE"}}).Is(http.StatusNotFound, `value="BADGE-0NE"`)
-	byReference := url.Values{"reference": {"BADGE-ONE"}, "key": {"the-key-of-adas-own-form"}}
+	byReference := url.Values{"reference": {"BADGE-ONE"}, "name": {"Ada"}, "key": {"the-key-of-adas-own-form"}}
 	pressJoin(ada, m.JoinAll, byReference).Is(http.StatusSeeOther)
 	pressJoin(ada, m.JoinAll, byReference).Is(http.StatusSeeOther)
 	ada.Get(m.API(""), "").OK(`"name":"Ada"`)
@@ -50,7 +50,7 @@ func TestSomeoneWhoCameByTheCodeBecomesTheirGuest(t *testing.T) {
 	bo.Get(ticket, "").Is(http.StatusSeeOther)
 	bo.Get(m.API(""), "").OK(`"name":"Bo"`)
 
-	requireSamePerson(t, cy, joinBy(s, m.JoinAll, cy.Token, obj{"reference": "BADGE-THREE"}))
+	requireSamePerson(t, cy, joinBy(s, m.JoinAll, cy.Token, obj{"reference": "BADGE-THREE", "name": "Cy Thistledown"}))
 	s.Post(m.JoinAll, "", obj{"reference": "BADGE-ONE", "name": "Ada"}).Is(http.StatusConflict, "seat is taken")
 	s.Get(m.API("/guests"), m.Token).OK(`"in":3`)
 	s.Get(m.API("/players"), m.Token).OK(`"total":3`)

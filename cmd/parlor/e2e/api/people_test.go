@@ -41,13 +41,13 @@ func requireSamePerson(t *testing.T, before, after apptest.Seat) {
 
 func TestErasingAGuestWhoWentReachesTheMatchThatTheyWon(t *testing.T) {
 	t.Parallel()
-	ada := obj{"reference": "BADGE-ONE"}
+	ada := obj{"reference": "BADGE-ONE", "name": "Ada Quillfeather"}
 	for name, goAndReturn := range map[string]func(*apptest.Server, apptest.Match, apptest.Seat){
 		"left": func(s *apptest.Server, m apptest.Match, seat apptest.Seat) {
 			s.Post(m.API("/leave"), seat.Token, nil).OK()
 		},
 		"freed": func(s *apptest.Server, m apptest.Match, _ apptest.Seat) {
-			s.Post(m.API("/guests/free"), m.Token, ada).OK()
+			s.Post(m.API("/guests/free"), m.Token, obj{"reference": "BADGE-ONE"}).OK()
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -55,7 +55,7 @@ func TestErasingAGuestWhoWentReachesTheMatchThatTheyWon(t *testing.T) {
 			s := apptest.NewServer(t)
 			m := guestMatch(s)
 			winner := joinBy(s, m.JoinAll, "", ada)
-			s.PlayOneRound(m, winner, joinBy(s, m.JoinAll, "", obj{"reference": "BADGE-TWO"}))
+			s.PlayOneRound(m, winner, joinBy(s, m.JoinAll, "", obj{"reference": "BADGE-TWO", "name": "Bo Marblewick"}))
 			next := s.Rematch(m)
 			goAndReturn(s, next, winner)
 			again := joinBy(s, m.JoinAll, "", ada)
@@ -89,10 +89,10 @@ func TestSomeoneWhoLeftAndCameBackHasOneNameAndOneStory(t *testing.T) {
 	m := newDraw(s)
 	s.Post(m.API("/guests?reference=Badge&name=Name"), m.Token, "Badge,Name\nONE,Ada\nTWO,Ada\n").OK()
 	s.Post(m.API("/entry"), m.Token, obj{"mode": "guests"}).OK()
-	first := joinBy(s, m.JoinAll, "", obj{"reference": "ONE"})
-	second := joinBy(s, m.JoinAll, "", obj{"reference": "TWO"})
+	first := joinBy(s, m.JoinAll, "", obj{"reference": "ONE", "name": "Ada"})
+	second := joinBy(s, m.JoinAll, "", obj{"reference": "TWO", "name": "Ada"})
 	s.Post(m.API("/leave"), second.Token, nil).OK()
-	again := joinBy(s, m.JoinAll, "", obj{"reference": "TWO"})
+	again := joinBy(s, m.JoinAll, "", obj{"reference": "TWO", "name": "Ada"})
 	requireSamePerson(t, apptest.Seat{PlayerID: second.PlayerID, Name: "Ada 2"}, again)
 
 	s.PlayOneRound(m, again, first)

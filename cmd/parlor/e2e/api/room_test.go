@@ -26,9 +26,9 @@ func TestACommandAboutARoomIsOneCommit(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t, func(o *app.Options) { o.MetricsAddr = "127.0.0.1:0" })
 	m := guestMatch(s)
-	ada := joinBy(s, m.JoinAll, "", obj{"reference": "BADGE-ONE"})
-	joinBy(s, m.JoinAll, "", obj{"reference": "BADGE-TWO"})
-	joinBy(s, m.JoinAll, "", obj{"reference": "BADGE-THREE"})
+	ada := joinBy(s, m.JoinAll, "", obj{"reference": "BADGE-ONE", "name": "Ada Quillfeather"})
+	joinBy(s, m.JoinAll, "", obj{"reference": "BADGE-TWO", "name": "Bo Marblewick"})
+	joinBy(s, m.JoinAll, "", obj{"reference": "BADGE-THREE", "name": "Cy Thistledown"})
 	crew := s.NewCrew(m, "moderator")
 	latest := rematchOf(s, rematchOf(s, m))
 	once := func(route string, body obj) {

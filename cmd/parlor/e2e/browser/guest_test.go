@@ -28,7 +28,7 @@ func TestAGuestIsSeatedByBadgeNumberFromAnExport(t *testing.T) {
 	host.See("#guest-preview", "B-017").See("#guest-preview", "Ada Lovelace").See("#guest-preview", "already on line 5").Inspect("guests-preview")
 	host.Click("#add-guests-use").See("#add-guests", "2 new guests").See("#reference-risk", "Whoever knows")
 
-	ada := browser.NewPhone(t).Open(m.JoinAll).Fill("[name=reference]", "B-099").Click("button.primary")
+	ada := browser.NewPhone(t).Open(m.JoinAll).Fill("[name=reference]", "B-099").Fill("[name=name]", "Ada Lovelace").Click("button.primary")
 	ada.See("main", "not on the guest list").Inspect("guests-join")
 	ada.Fill("[name=reference]", "b-017").Click("button.primary").Wait(`location.pathname.startsWith("/play/")`).See("main", "Ada Lovelace")
 	host.See("#guests", "1 of 2").Click("#guest-list summary").Inspect("guests-list")

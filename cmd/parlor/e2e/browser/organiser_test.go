@@ -56,7 +56,7 @@ func TestAHostRemovesAndRestoresAGuestFromTwoDevices(t *testing.T) {
 	laptop.Click("#add-guests button").Click("#add-guests-use").See("#guests", "0 of 2")
 	phone.Wait(`document.querySelector("#entry-mode [value=guests]").checked`)
 
-	ada := browser.NewPhone(t).Open(m.JoinAll).Fill("[name=reference]", "ADA@example.org").Click("button.primary").See("#my-name", "Ada")
+	ada := browser.NewPhone(t).Open(m.JoinAll).Fill("[name=reference]", "ADA@example.org").Fill("[name=name]", "Ada {x}").Click("button.primary").See("#my-name", "Ada")
 	phone.Eval(`String(window.confirm = question => (window.asked = question, true))`)
 	phone.Click("#roster summary").Click("#roster .danger").See("#roster", "removed").Inspect("organiser-removed")
 	if asked := phone.Eval("asked"); asked != "Remove Ada {x}?" {
