@@ -61,14 +61,17 @@ func (g *Game) standing(seat *match.Seat) Standing {
 
 // CheckClaim tells the host whose claim a code belongs to.
 func (g *Game) CheckClaim(v domain.Viewer, code string) (Standing, error) {
-	if _, err := g.Room.AsModerator(v); err != nil {
+	moderator, err := g.Room.AsModerator(v)
+	if err != nil {
 		return Standing{}, err
 	}
 	seat := g.claims[domain.CleanCode(code)]
 	if seat == nil {
 		return Standing{}, domain.Refuse(domain.NotFound, "refusal.noSuchClaim")
 	}
-	return g.standing(seat), nil
+	standing := g.standing(seat)
+	standing.Reference = moderator.Reference(standing.Reference)
+	return standing, nil
 }
 
 // Award is a prize as its winner sees it, once claimed.

@@ -11,7 +11,7 @@ type SeatView struct {
 	PlayerID  string `json:"playerId"`
 	Name      string `json:"name"`
 	LinkID    string `json:"linkId,omitempty"`
-	Reference string `json:"reference,omitempty"`
+	Reference string `json:"reference,omitempty" doc:"Masked for a moderator, whose search finds only a whole one"`
 	Bot       bool   `json:"bot,omitempty"`
 	Late      bool   `json:"late,omitempty"`
 	Removed   bool   `json:"removed,omitempty"`
@@ -59,7 +59,9 @@ type Roster struct {
 func (m *Match) Roster(moderator room.Moderator, search string, offset, limit int) Roster {
 	finder := room.NewFinder[SeatView](search)
 	for _, v := range m.rosterViews(moderator) {
-		finder.Offer(v, v.PlayerID, v.Reference, v.Name)
+		searchable := moderator.Searchable(v.Reference, search)
+		v.Reference = moderator.Reference(v.Reference)
+		finder.Offer(v, v.PlayerID, searchable, v.Name)
 	}
 	found := finder.Results()
 	page := found[min(offset, len(found)):]

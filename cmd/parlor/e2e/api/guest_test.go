@@ -128,3 +128,21 @@ func TestTypingNeverGivesTheListsNameAway(t *testing.T) {
 	s.Post(m.JoinAll, "", obj{"reference": "BADGE-THREE", "name": "Thistledown"}).OK().Lacks("Thistledown")
 	s.Verify()
 }
+
+func TestAModeratorSeesMaskedReferences(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	m := newDraw(s)
+	ada := joinBy(s, ticketFor(s, m, obj{"reference": "quill@example.org"}), "", obj{"name": "Ada"})
+	bo := joinBy(s, ticketFor(s, m, obj{"reference": "BADGE-17"}), "", obj{"name": "Bo"})
+	moderator := s.NewCrew(m, "moderator").Token
+	s.Get(m.API("/players"), m.Token).OK("quill@example.org", "BADGE-17")
+	s.Get(m.API("/players"), moderator).OK("q•••@example.org", "•••17").Lacks("quill", "BADGE")
+	s.Get("/moderator/"+m.ID, moderator).OK("Ada").Lacks("quill", "BADGE")
+	s.Get(m.API("/players?search=Quill@example.org"), moderator).OK(`"total":1`, ada.PlayerID).Lacks("quill")
+	s.Get(m.API("/players?search=quill"), moderator).OK(`"total":0`)
+
+	s.PlayOneRound(m, ada, bo)
+	claim := apptest.Decode[struct{ Code string }](s.Post(m.API("/claim"), ada.Token, nil))
+	s.Post(m.API("/check-claim"), moderator, obj{"code": claim.Code}).OK("Ada").Lacks("quill")
+}
