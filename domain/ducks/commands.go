@@ -92,6 +92,8 @@ func (g *Game) Decide(cmd domain.Command, env domain.Env) (domain.Decision, erro
 		return g.showArrivals(c, env)
 	case Claim:
 		return g.claim(env)
+	case ReleasePrize:
+		return g.releasePrize(c, env)
 	case PassPrize:
 		return g.passPrize(c, env)
 	case domain.Interrupted:

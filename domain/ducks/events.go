@@ -20,6 +20,7 @@ var Kind = match.NewKind(rules, newGame,
 	domain.Blank[PracticeEnded],
 	domain.Blank[MatchFinished],
 	domain.Blank[PrizeClaimed],
+	domain.Blank[PrizeReleased],
 	domain.Blank[PrizePassed],
 	domain.Blank[ArrivalsShown],
 )
@@ -110,9 +111,11 @@ type PrizeClaimed struct {
 	// Prize is the prize's Rank.
 	Prize int    `json:"prize"`
 	Code  string `json:"code,omitempty"`
+	// Held keeps the secrets back until the host releases them, or the winner opens their ticket.
+	Held bool `json:"held,omitempty"`
 }
 
-// PrizePassed moves an unclaimed prize down the standings.
+// PrizePassed moves a prize that is unclaimed or held down the standings.
 type PrizePassed struct {
 	From  string    `json:"from"`
 	To    string    `json:"to"`

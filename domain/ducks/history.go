@@ -32,8 +32,8 @@ func (g *Game) Disclose(event domain.Event) (domain.Event, bool) {
 		}
 		return shown, true
 	case *PrizeClaimed:
-		return &PrizeClaimed{Player: e.Player, Prize: e.Prize}, true
-	case *PaceSet, *RoundOpened, *RoundClosed, *PracticeEnded, *MatchFinished, *PrizePassed, *ArrivalsShown:
+		return &PrizeClaimed{Player: e.Player, Prize: e.Prize, Held: e.Held}, true
+	case *PaceSet, *RoundOpened, *RoundClosed, *PracticeEnded, *MatchFinished, *PrizeReleased, *PrizePassed, *ArrivalsShown:
 		return e, true
 	}
 	return g.Match.Disclose(event)
@@ -61,6 +61,8 @@ func (g *Game) Audit(event domain.Event, at time.Time) error {
 		if !g.holdsPrize(e.Player, e.Prize) {
 			return fmt.Errorf("player %s does not hold the prize for rank %d", e.Player, e.Prize)
 		}
+	case *PrizeReleased:
+		return g.auditRelease(e)
 	case *PrizePassed:
 		want, err := g.prizePassed(e.From, e.By)
 		if err != nil || *want != *e {

@@ -171,7 +171,8 @@ func (g *Game) claim(env domain.Env) (domain.Decision, error) {
 	for g.claims[code] != nil {
 		code = domain.NewCode(env.Rand, claimCodeLength)
 	}
-	return domain.Emit(&PrizeClaimed{Player: seat.ID, Prize: p.prize, Code: code}), nil
+	held := g.Room.NeedsRelease(seat.Person(), g.ID)
+	return domain.Emit(&PrizeClaimed{Player: seat.ID, Prize: p.prize, Code: code, Held: held}), nil
 }
 
 func (g *Game) passPrize(c PassPrize, env domain.Env) (domain.Decision, error) {
@@ -202,7 +203,7 @@ func (g *Game) prizePassed(from string, by room.Role) (*PrizePassed, error) {
 	switch {
 	case holder.prize == 0:
 		return nil, domain.Refuse(domain.Conflict, "refusal.playerHasNoPrize")
-	case holder.code != "":
+	case holder.code != "" && !g.held(g.Seat(from)):
 		return nil, domain.Refuse(domain.Conflict, "refusal.prizeClaimed")
 	}
 	for _, seat := range g.ranking {

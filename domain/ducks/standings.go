@@ -12,6 +12,7 @@ type Standing struct {
 	Named
 	Prize   *string `json:"prize" jsonschema:"nullable"`
 	Claimed bool    `json:"claimed"`
+	Held    bool    `json:"held,omitempty" doc:"The claim waits for its release, and can still be passed on"`
 	// PassedOn marks a player whose prize went to someone else.
 	PassedOn bool `json:"passedOn,omitempty"`
 	// OutIn is the round that put them out, and 0 for whoever was alive at the end.
@@ -48,6 +49,7 @@ func (g *Game) standing(seat *match.Seat) Standing {
 		Rank:      p.rank,
 		Named:     named(seat),
 		Claimed:   p.code != "",
+		Held:      g.held(seat),
 		PassedOn:  p.passed,
 		OutIn:     p.out.round,
 		TimedOut:  p.timedOut(),
@@ -65,9 +67,9 @@ func (g *Game) CheckClaim(v domain.Viewer, code string) (Standing, error) {
 	if err != nil {
 		return Standing{}, err
 	}
-	seat := g.claims[domain.CleanCode(code)]
-	if seat == nil {
-		return Standing{}, domain.Refuse(domain.NotFound, "refusal.noSuchClaim")
+	seat, err := g.claimant(code)
+	if err != nil {
+		return Standing{}, err
 	}
 	standing := g.standing(seat)
 	standing.Reference = moderator.Reference(standing.Reference)
@@ -80,6 +82,7 @@ type Award struct {
 	Link   string `json:"link"`
 	Secret string `json:"secret,omitempty"`
 	Code   string `json:"code"`
+	Held   bool   `json:"held,omitempty" doc:"The link and the secret wait for the host's release, or for a join by the ticket link"`
 }
 
 // Award returns the prize that the viewer has claimed, or nil.
@@ -91,5 +94,8 @@ func (g *Game) Award(v domain.Viewer) *Award {
 	}
 	p := &g.players[seat.Index]
 	prize := g.prizeFor(p.prize)
+	if g.held(seat) {
+		return &Award{Name: prize.title(), Code: p.code, Held: true}
+	}
 	return &Award{Name: prize.title(), Link: prize.Link, Secret: prize.Secret, Code: p.code}
 }

@@ -61,6 +61,8 @@ type player struct {
 	prize  int // the Rank of the prize that they hold
 	passed bool
 	code   string
+	// unreleased marks a claim that was held, and that the host has not released.
+	unreleased bool
 }
 
 type move struct {
@@ -135,7 +137,11 @@ func (g *Game) Apply(event domain.Event, at time.Time) {
 		g.applyFinish(e, at)
 	case *PrizeClaimed:
 		g.player(e.Player).code = e.Code
+		g.player(e.Player).unreleased = e.Held
 		g.claims[e.Code] = g.Seat(e.Player)
+	case *PrizeReleased:
+		g.player(e.Player).unreleased = false
+		g.MarkSeat(g.Seat(e.Player))
 	case *PrizePassed:
 		g.applyPass(e)
 	}
@@ -269,6 +275,9 @@ func (g *Game) applyPass(e *PrizePassed) {
 	from := g.player(e.From)
 	from.prize = 0
 	from.passed = true
+	delete(g.claims, from.code)
+	from.code = ""
+	from.unreleased = false
 	g.player(e.To).prize = e.Prize
 	g.passes++
 	g.MarkSeat(g.Seat(e.From))

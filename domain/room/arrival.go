@@ -190,8 +190,7 @@ func (a arrival) settled(secret string) bool {
 	p := a.person()
 	// Someone who came by the code must join by their ticket too, or it could give a second seat.
 	takesTicket := p.ticket == nil && a.bringsTicket()
-	provesTicket := p.unprovenIn > 0 && a.opensTicket()
-	return !takesTicket && !provesTicket
+	return !takesTicket && !a.proves(p)
 }
 
 // Invite looks at a link's secret or a join code without spending it.

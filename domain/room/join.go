@@ -85,7 +85,7 @@ func (c Join) move(p *Person, a arrival) *SeatMoved {
 	if a.ticket != nil && a.ticket != p.ticket {
 		moved.Link = a.ticket.Link
 	}
-	moved.Proven = p.unprovenIn > 0 && a.opensTicket()
+	moved.Proven = a.proves(p)
 	return moved
 }
 
@@ -95,6 +95,8 @@ type Way struct {
 	Link string `json:"link,omitempty"`
 	// Via is the shared link that the holder of a ticket opened.
 	Via string `json:"via,omitempty"`
+	// Weak says that someone else could have shown the same, so that a prize needs its release.
+	Weak bool `json:"weak,omitempty"`
 }
 
 func wayOf(opened, ticket *link) Way {
@@ -114,6 +116,7 @@ func (c Join) joinAnew(q request, a arrival) ([]domain.Event, error) {
 		Key:         c.Keys.Token,
 		RecoveryKey: c.Keys.Recovery,
 	}
+	joined.Weak = a.weak()
 	if a.ticket != nil && a.ticket.Name != "" && !q.settings.Names.Generated {
 		name, err := q.guestName(a, c.Name)
 		if err != nil {
@@ -153,7 +156,9 @@ func (c Join) rejoin(q request, a arrival, p *Person) ([]domain.Event, error) {
 		ticket = p.ticket
 	}
 	rejoined := &PlayerRejoined{Player: p.ID, Way: wayOf(a.link, ticket), Key: c.Keys.Token, RecoveryKey: c.Keys.Recovery}
-	rejoined.Unproven = a.mode == EntryGuests && a.browser != p
+	rejoined.Unproven = a.weak() && a.browser != p
+	rejoined.Weak = rejoined.Unproven || (a.weak() && ticket != p.ticket)
+	rejoined.Proven = a.proves(p)
 	return append(events, rejoined), nil
 }
 
@@ -194,6 +199,9 @@ func (e *PlayerJoined) apply(r *Room) {
 	r.setName(p, e.Naming)
 	r.admit(p, e.Link, e.Via)
 	r.arrive(p)
+	if e.Weak {
+		r.doubt(p)
+	}
 }
 
 func (e *PlayerJoined) audit(r *Room) error {
@@ -219,8 +227,10 @@ type PlayerRejoined struct {
 	Way
 	Key         domain.Key `json:"key,omitempty"`
 	RecoveryKey domain.Key `json:"recoveryKey,omitempty"`
-	// Unproven says that they typed a guest's reference, and showed neither the ticket nor the old token.
+	// Unproven says that they showed only weak evidence, and not the old token.
 	Unproven bool `json:"unproven,omitempty"`
+	// Proven says that they opened their ticket, after they had come in on weak evidence.
+	Proven bool `json:"proven,omitempty"`
 }
 
 func (*PlayerRejoined) EventType() string { return "PlayerRejoined" }
@@ -234,8 +244,14 @@ func (e *PlayerRejoined) apply(r *Room) {
 	r.people.setKeys(p, e.Key, e.RecoveryKey)
 	r.admit(p, e.Link, e.Via)
 	r.arrive(p)
+	if e.Weak || e.Unproven {
+		r.doubt(p)
+	}
 	if e.Unproven {
 		p.unprovenIn = r.matches.count()
+	}
+	if e.Proven {
+		p.prove()
 	}
 }
 

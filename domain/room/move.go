@@ -46,7 +46,7 @@ type SeatMoved struct {
 	Rejoined bool `json:"rejoined,omitempty"`
 	// Link is a ticket that is theirs from now on.
 	Link string `json:"link,omitempty"`
-	// Proven says that they opened their ticket, after they had come back on a typed reference alone.
+	// Proven says that they opened their ticket, after they had come in on weak evidence.
 	Proven bool `json:"proven,omitempty"`
 }
 
@@ -60,7 +60,7 @@ func (e *SeatMoved) apply(r *Room) {
 	p := r.Person(e.Player)
 	r.people.setKeys(p, e.Key, e.RecoveryKey)
 	if e.Proven {
-		p.unprovenIn = 0
+		p.prove()
 	}
 	if e.Link != "" {
 		giveTicket(p, r.door.byID[e.Link])

@@ -48,8 +48,11 @@ type Person struct {
 	// freedFrom is the guest that they were last parted from, and freed says that they have not come back since.
 	freedFrom *link
 	freed     bool
-	// unprovenIn is the number of the match in which they came back on a typed reference alone, or 0.
-	unprovenIn int
+	// unprovenSince is the number of the match from which their seat rests on weak evidence, such
+	// as a typed reference, and unprovenIn that of the match in which they last came back on
+	// nothing more. Both are 0 for someone who is proven.
+	unprovenSince int
+	unprovenIn    int
 }
 
 // stay is a stretch of time that a person spent in the room, by the numbers of its matches.
@@ -86,12 +89,6 @@ func (p *Person) WasIn(match int) bool {
 	return slices.ContainsFunc(p.stays, func(s *stay) bool {
 		return s.covers(match) && (match > s.from || !s.afterEnd)
 	})
-}
-
-// ProvenFor reports whether a person's token is known to belong to whoever played a match as them.
-// Anyone can type the reference of a guest who has left, and must not get that guest's earlier prizes.
-func (r *Room) ProvenFor(p *Person, match string) bool {
-	return r.matches.numbers[match] >= p.unprovenIn
 }
 
 // people is everyone who has ever joined.

@@ -74,6 +74,8 @@ func tell(h *replay.History, event domain.Event, version int64) string {
 		return winner + " is the last one standing, and wins."
 	case *ducks.PrizeClaimed:
 		return fmt.Sprintf("%s claims %s.", h.Name(e.Player), prize(h, e.Prize))
+	case *ducks.PrizeReleased:
+		return fmt.Sprintf("%s releases %s to %s.", replay.Actor(e.By), prize(h, e.Prize), h.Name(e.Player))
 	case *ducks.PrizePassed:
 		return fmt.Sprintf("%s passes %s from %s to %s.", replay.Actor(e.By), prize(h, e.Prize), h.Name(e.From), h.Name(e.To))
 	}

@@ -181,6 +181,8 @@ func (t *storyBuilder) read(f replay.Fact, version int64) {
 		mine = slices.Contains(e.Players, me)
 	case *ducks.PrizeClaimed:
 		mine = e.Player == me
+	case *ducks.PrizeReleased:
+		mine = e.Player == me
 	case *ducks.PrizePassed:
 		mine = e.From == me || e.To == me
 	}

@@ -1,6 +1,7 @@
 package ducks
 
 import (
+	"slices"
 	"strconv"
 
 	"parlor/domain"
@@ -68,6 +69,11 @@ func newPanelPage(v lobby.Visit) panelPage {
 		Options:  ducks.Options,
 		Forecast: v.Game.(*ducks.Game).Forecast(v.Now),
 	}
+}
+
+// HoldsAClaim reports whether a prize waits for its release. A moderator has no standings, and releases none.
+func (p panelPage) HoldsAClaim() bool {
+	return slices.ContainsFunc(p.Standings, func(s ducks.Standing) bool { return s.Held })
 }
 
 // Likely is how long the rest of the match is likely to take.

@@ -36,14 +36,14 @@ func (a *area) prizeRoutes() []web.Route {
 		{
 			Pattern: "POST " + lobby.MatchPath + "/check-claim",
 			Access:  web.Host | web.Admin | web.Moderator,
-			Summary: "Says whose claim a code is",
+			Summary: "Says whose claim a code is, and can release its prize",
 			Params:  web.MatchID,
 			Handler: web.Command(a.checkClaim),
 		},
 		{
 			Pattern: "POST " + lobby.MatchPath + "/pass-prize",
 			Access:  web.Host | web.Admin,
-			Summary: "Passes an unclaimed prize to the best-ranked player without one",
+			Summary: "Passes a prize that is unclaimed or held to the best-ranked player without one",
 			Params:  web.MatchID,
 			Handler: lobby.Send(a.matches, passBody.command),
 		},
@@ -118,12 +118,25 @@ func (a *area) claim(c echo.Context) (*ducks.Award, error) {
 }
 
 type claimCodeBody struct {
-	Code string `json:"code" jsonschema:"required"`
+	Code    string `json:"code" jsonschema:"required"`
+	Release bool   `json:"release" doc:"Gives a held claim its link and its secret; not for a moderator"`
 }
 
 func (a *area) checkClaim(c echo.Context, body claimCodeBody) (ducks.Standing, error) {
+	if body.Release {
+		return a.releasePrize(c, body.Code)
+	}
 	return readGame(a, c, func(game *ducks.Game, viewer domain.Viewer) (ducks.Standing, error) {
 		return game.CheckClaim(viewer, body.Code)
+	})
+}
+
+func (a *area) releasePrize(c echo.Context, code string) (ducks.Standing, error) {
+	viewer := a.matches.Viewer(c)
+	req := engine.Request{To: lobby.Ref(c), Command: ducks.ReleasePrize{Code: code}, By: viewer}
+	return engine.Send(web.Context(c), a.site.Engine, req, func(game *ducks.Game, _ []domain.Event) ducks.Standing {
+		standing, _ := game.CheckClaim(viewer, code) // The command has checked the viewer and the code.
+		return standing
 	})
 }
 

@@ -178,6 +178,7 @@ function drawAward({ you, award, claimProblem }) {
   show("claim", !award && !!you?.prize);
   show("claimed", !!award && !!you);
   write("claim-code", award?.code ?? "");
+  show("prize-held", !!award?.held);
   show("prize-link", !!award?.link);
   if (award?.link) element("prize-link").setAttribute("href", award.link);
   show("prize-secret", !!award?.secret);

@@ -2,7 +2,7 @@
 
 /** @typedef {"rock" | "paper" | "scissors" | "duck"} Option */
 /** @typedef {{round: number, counts: Record<Option, number>, out: Option[], void?: boolean, practice?: boolean, idleOut?: number}} Result */
-/** @typedef {{name: string, link: string, secret?: string, code: string}} Award */
+/** @typedef {{name: string, link: string, secret?: string, code: string, held?: boolean}} Award */
 /**
  * @typedef {object} You
  * @property {string} playerId

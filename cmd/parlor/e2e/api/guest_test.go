@@ -122,7 +122,7 @@ func TestTypingNeverGivesTheListsNameAway(t *testing.T) {
 	s.Post(m.API("/leave"), ada.Token, nil).OK()
 	s.Post(m.JoinAll, "", obj{"reference": "BADGE-ONE", "name": "Ada"}).OK(ada.PlayerID).Lacks("Quillfeather")
 
-	s.Post(m.API("/names"), m.Token, obj{"generated": true}).OK()
+	s.Post(m.API("/names"), m.Token, obj{"generatedNames": true}).OK()
 	s.Get(m.JoinAll, "").OK(`name="name"`)
 	s.Post(m.JoinAll, "", obj{"reference": "BADGE-THREE", "name": "Eve"}).Is(http.StatusNotFound)
 	s.Post(m.JoinAll, "", obj{"reference": "BADGE-THREE", "name": "Thistledown"}).OK().Lacks("Thistledown")

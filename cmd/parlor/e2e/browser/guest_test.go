@@ -26,7 +26,7 @@ func TestAGuestIsSeatedByBadgeNumberFromAnExport(t *testing.T) {
 	host.Eval(`(p => { p.value = "4"; p.dispatchEvent(new Event("change", {bubbles: true})); return ""; })` +
 		`(document.querySelector("#add-guests [name=reference]"))`)
 	host.See("#guest-preview", "B-017").See("#guest-preview", "Ada Lovelace").See("#guest-preview", "already on line 5").Inspect("guests-preview")
-	host.Click("#add-guests-use").See("#add-guests", "2 new guests").See("#reference-risk", "Whoever knows")
+	host.Click("#add-guests-use").See("#add-guests", "2 new guests").See("#reference-risk", "until you release it")
 
 	ada := browser.NewPhone(t).Open(m.JoinAll).Fill("[name=reference]", "B-099").Fill("[name=name]", "Ada Lovelace").Click("button.primary")
 	ada.See("main", "not on the guest list").Inspect("guests-join")
@@ -41,4 +41,22 @@ func TestAGuestIsSeatedByBadgeNumberFromAnExport(t *testing.T) {
 	host.See("#ticket-preview", "1 reference found").Click("#make-tickets-use").See("#make-tickets", "Done")
 	s.Get(m.API("/links"), m.Token).OK(`"reference":"cy@example.org"`).Lacks("Email")
 	host.Fill("[name=references]", "a@example.org; b@example.org").Click("#make-tickets button").See("#links .list", "b@example.org")
+}
+
+func TestTheHostReleasesAPrizeOnThePage(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	m := s.NewMatch(obj{"name": "Draw", "resultSeconds": 0, "prizes": obj{"1": obj{"name": "Game", "secret": "KEY-ONE"}}})
+	bo := s.Join(m, "Bo")[0]
+	s.Post(m.API("/guests?reference=Badge&name=Name"), m.Token, "Badge,Name\nONE,Ada\n").OK()
+	s.Post(m.API("/entry"), m.Token, obj{"mode": "guests"}).OK()
+	seat := apptest.Decode[apptest.Seat](s.Post(m.JoinAll, "", obj{"reference": "ONE", "name": "Ada"}))
+	s.PlayOneRound(m, seat, bo)
+
+	ada := browser.NewPhone(t).Open(s.URL+"/recover/"+m.ID).Fill("[name=code]", seat.RecoveryCode).Click("button.primary")
+	host := browser.NewPhone(t).Open(m.Control)
+	ada.Click("#claim").Wait(browser.Shown("#prize-held")).Inspect("guests-prize-held")
+	host.See("#rank-1", "waits for your release").Fill("#check-claim [name=code]", ada.Eval(`document.getElementById("claim-code").textContent`))
+	host.Inspect("guests-release").Click("#release").See("#rank-1", "✓ claimed")
+	ada.See("#secret", "KEY-ONE")
 }

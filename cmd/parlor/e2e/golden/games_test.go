@@ -41,8 +41,9 @@ type optionKeys struct {
 }
 
 func joinAsGuest(s *apptest.Server, m apptest.Match, reference string) apptest.Response {
+	names := map[string]string{"1": "Ida", "2": "Jo", "3": "Kim"}
 	link, _ := url.Parse(m.JoinAll)
-	return s.Post(link.RequestURI(), "", obj{"reference": reference})
+	return s.Post(link.RequestURI(), "", obj{"reference": reference, "name": names[reference]})
 }
 
 func TestGamesPlayOn(t *testing.T) {
