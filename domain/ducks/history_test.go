@@ -167,7 +167,7 @@ func TestStoredJSONIsPinned(t *testing.T) {
 	next.must(host, room.Lock{})
 	next.must(player(0), next.joining("P0"))
 	next.must(host, room.EraseMatches{Match: tb.game.ID})
-	next.must(host, room.RotateToken{HostKey: "new"})
+	next.must(host, room.RotateToken{HostKey: "new", Keep: true})
 	cancelled := newTable(t, 1, ducks.Create{Pace: ducks.Pace{RoundSeconds: 10, FinishWithinSeconds: 60, IdleRoundsOut: 2, CueRounds: true}})
 	cancelled.twice(host, ducks.ShowArrivals{Names: true})
 	cancelled.twice(host, match.Cancel{})
@@ -194,6 +194,8 @@ func TestStoredJSONIsPinned(t *testing.T) {
 		&room.LogoSet{Logo: "LOGO", By: room.ByHost, Picture: "PICTURE"},
 		&room.CrewAdded{Crew: "CREW", Role: "stage", Number: 1, By: room.ByHost, Secret: "SECRET"},
 		&room.CrewRevoked{Crew: "CREW", By: room.ByHost},
+		&room.AccessReset{By: room.ByHost, ScreenSecret: "SECRET"},
+		&ducks.PrizeReleased{Player: "PLAYER", Prize: 1, By: room.ByHost},
 	} {
 		written = append(written, matchtest.NewRecord("", event, tb.Now))
 	}

@@ -23,7 +23,7 @@ func (m *Match) concerns(event room.Event) bool {
 		return m.hasSeat(e.Player)
 	case *room.PeopleErased:
 		return slices.ContainsFunc(e.Players, m.hasSeat)
-	case *room.LookSet, *room.LogoSet, *room.TokenRotated, *room.CrewRevoked:
+	case *room.LookSet, *room.LogoSet, *room.TokenRotated, *room.AccessReset, *room.CrewRevoked:
 		return true
 	}
 	return false

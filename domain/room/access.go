@@ -1,6 +1,10 @@
 package room
 
-import "parlor/domain"
+import (
+	"errors"
+
+	"parlor/domain"
+)
 
 // Role says who did something. It is empty when the server did.
 type Role string
@@ -144,10 +148,12 @@ func (r *Room) Projector(v domain.Viewer) domain.Viewer {
 	return domain.Viewer{Keys: []domain.Key{r.keys.screen}}
 }
 
-// RotateToken replaces the host's token.
+// RotateToken replaces the host's token. Unless Keep is set, it also ends every way in
+// that whoever held the old one could have made or copied.
 type RotateToken struct {
 	domain.IsCommand
 	HostKey domain.Key
+	Keep    bool
 }
 
 func (c RotateToken) decide(q request) ([]domain.Event, error) {
@@ -155,7 +161,19 @@ func (c RotateToken) decide(q request) ([]domain.Event, error) {
 	if err != nil || c.HostKey == q.keys.host {
 		return nil, err
 	}
-	return emit(&TokenRotated{HostKey: c.HostKey, By: host.Role})
+	events := []domain.Event{&TokenRotated{HostKey: c.HostKey, By: host.Role}}
+	if c.Keep || q.Closed() {
+		return events, nil
+	}
+	for _, l := range q.crew.open {
+		events = append(events, &CrewRevoked{Crew: l.ID, By: host.Role})
+	}
+	events = append(events, &AccessReset{By: host.Role, ScreenSecret: domain.NewCode(q.Rand, secretLength)})
+	// A host who had shut the link for everybody does not want it open again.
+	if old := q.door.joinAll; old != nil && !old.revoked {
+		events = append(events, newJoinAll(host.Role, q.Env))
+	}
+	return events, nil
 }
 
 // TokenRotated replaces the host's token.
@@ -168,3 +186,45 @@ func (*TokenRotated) EventType() string  { return "TokenRotated" }
 func (e *TokenRotated) Disclosed() Event { return &TokenRotated{By: e.By} }
 func (e *TokenRotated) apply(r *Room)    { r.keys.host = e.HostKey }
 func (*TokenRotated) audit(*Room) error  { return nil }
+
+// AccessReset replaces the projector's token, revokes the shared links, and marks the tickets as
+// exposed. The room's webhooks are in another stream, and end when the courier reads this.
+type AccessReset struct {
+	By           Role   `json:"by"`
+	ScreenSecret string `json:"-"`
+}
+
+func (*AccessReset) EventType() string  { return "AccessReset" }
+func (e *AccessReset) Disclosed() Event { return &AccessReset{By: e.By} }
+
+func (e *AccessReset) Vault() (string, map[string]*string) {
+	return ownSubject, map[string]*string{"screenSecret": &e.ScreenSecret}
+}
+
+func (e *AccessReset) apply(r *Room) {
+	r.setScreenSecret(e.ScreenSecret)
+	for _, l := range r.door.links {
+		if l.isTicket() {
+			l.exposed = true
+		} else {
+			l.revoked = true
+		}
+	}
+}
+
+func (*AccessReset) audit(r *Room) error {
+	if len(r.crew.open) > 0 {
+		return errors.New("a crew link outlasts the reset")
+	}
+	return nil
+}
+
+// setScreenSecret leaves the room without a projector's token if the secret is erased.
+func (r *Room) setScreenSecret(secret string) {
+	r.keys.screenToken = ""
+	r.keys.screen = ""
+	if secret != "" {
+		r.keys.screenToken = r.id + "." + secret
+		r.keys.screen = domain.KeyOf(r.keys.screenToken)
+	}
+}

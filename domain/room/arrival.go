@@ -102,8 +102,8 @@ func (a arrival) moves(secret string) bool {
 	case p == a.browser || a.mode == EntrySignIn:
 		return true
 	}
-	// A typed reference proves nothing, and a plain ticket works once.
-	return a.opensTicket() && (a.ticket.Guest || !a.ticket.usedUp())
+	// A typed reference and an exposed ticket prove nothing, and a plain ticket works once.
+	return a.opensTicket() && !a.weak() && (a.ticket.Guest || !a.ticket.usedUp())
 }
 
 // holdsUse reports whether one of the uses of the shared link that they opened

@@ -13,6 +13,8 @@ type link struct {
 	LinkMade
 	used    int
 	revoked bool
+	// exposed marks a ticket whose secret the holder of a replaced host's token could have copied.
+	exposed bool
 	// holder is the person whose ticket this is, once that is known.
 	holder *Person
 	// oldSecrets are a guest's earlier secrets. They still lead here, so that

@@ -210,6 +210,7 @@ func (e *GuestReissued) apply(r *Room) {
 	guest.oldSecrets = append(guest.oldSecrets, guest.Secret)
 	guest.Secret = e.Secret
 	guest.revoked = false
+	guest.exposed = false
 	if guest.Secret != "" {
 		r.door.bySecret[guest.Secret] = guest
 	}

@@ -132,10 +132,7 @@ func (e *Opened) Vault() (string, map[string]*string) {
 func (e *Opened) apply(r *Room) {
 	r.matches.add(r.id, r.settings)
 	r.keys.host = e.HostKey
-	if e.ScreenSecret != "" {
-		r.keys.screenToken = r.id + "." + e.ScreenSecret
-		r.keys.screen = domain.KeyOf(r.keys.screenToken)
-	}
+	r.setScreenSecret(e.ScreenSecret)
 }
 
 // CheckRematch refuses a room that can have no further match.

@@ -38,6 +38,7 @@ var Kind = &domain.ParentKind{
 		domain.Blank[Opened],
 		domain.Blank[RematchMade],
 		domain.Blank[TokenRotated],
+		domain.Blank[AccessReset],
 		domain.Blank[CrewAdded],
 		domain.Blank[CrewRevoked],
 		domain.Blank[LanguageSet],

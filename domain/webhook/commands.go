@@ -38,10 +38,11 @@ type (
 		Scope string
 		ID    string
 	}
-	// Clear ends every webhook of a scope.
+	// Clear ends every webhook of a scope or, with Before, those that are older than that position of the log.
 	Clear struct {
 		domain.IsCommand
-		Scope string
+		Scope  string
+		Before int64
 	}
 	// Test queues a message that goes ahead of the others, and is tried once.
 	Test struct {
@@ -86,7 +87,7 @@ func (g *Game) Decide(cmd domain.Command, env domain.Env) (domain.Decision, erro
 	case Remove:
 		return g.remove(c), nil
 	case Clear:
-		return g.clearScope(c.Scope), nil
+		return g.clearScope(c), nil
 	case Announce:
 		return g.announce(c, env.Now), nil
 	case domain.Interrupted:
@@ -103,10 +104,12 @@ func (g *Game) remove(c Remove) domain.Decision {
 	return domain.Emit(&Removed{ID: h.ID})
 }
 
-func (g *Game) clearScope(scope string) domain.Decision {
+func (g *Game) clearScope(c Clear) domain.Decision {
 	var events []domain.Event
-	for _, h := range g.inScope(scope) {
-		events = append(events, &Removed{ID: h.ID})
+	for _, h := range g.inScope(c.Scope) {
+		if c.Before == 0 || h.After < c.Before {
+			events = append(events, &Removed{ID: h.ID})
+		}
 	}
 	return domain.Emit(events...)
 }

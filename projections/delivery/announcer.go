@@ -51,7 +51,7 @@ func (c *Courier) announcerOf(kind string) Announcer {
 }
 
 func (c *Courier) followedTypes() []string {
-	types := []string{new(room.MatchesErased).EventType()}
+	types := []string{new(room.MatchesErased).EventType(), new(room.AccessReset).EventType()}
 	for _, a := range c.Announcers {
 		types = append(types, a.Types...)
 	}

@@ -24,7 +24,7 @@ const (
 
 var errRoomClosed = domain.Refuse(domain.Gone, "refusal.webhookGameOver")
 
-// CatchUp queues what the log has announced so far, and removes the webhooks of erased rooms.
+// CatchUp queues what the log has announced so far, and removes the webhooks of rooms that were erased or reset.
 func (c *Courier) CatchUp(ctx context.Context) error {
 	c.following.Lock()
 	defer c.following.Unlock()
@@ -79,8 +79,12 @@ func (c *Courier) follow(ctx context.Context, rec eventstore.Record) error {
 	if err != nil {
 		return err
 	}
-	if _, ok := event.(*room.MatchesErased); ok {
+	switch event.(type) {
+	case *room.MatchesErased:
 		return c.clearUnlessKept(ctx, scope)
+	case *room.AccessReset:
+		// After a restart this may be read again, and must spare the webhooks that came since.
+		return c.do(ctx, webhook.Clear{Scope: scope, Before: rec.Position})
 	}
 	m := webhook.Message{Key: rec.ID, At: rec.At, Position: rec.Position, StaleAt: rec.At.Add(webhook.Life)}
 	m = c.announcerOf(stream.Kind).Announce(event, m)

@@ -22,6 +22,8 @@ func tellSetup(event domain.Event) string {
 				When(e.Clean, " Offensive names are refused."))
 	case *room.TokenRotated:
 		return Actor(e.By) + " replaces the host’s token."
+	case *room.AccessReset:
+		return Actor(e.By) + " ends the shared links, the code, the projector’s link and the webhooks. Tickets move no seat until they are reissued."
 	case *room.LanguageSet:
 		return fmt.Sprintf("%s sets the game’s language to “%s”.", Actor(e.By), cmp.Or(e.Language, "en"))
 	case *room.LookSet:

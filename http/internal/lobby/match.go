@@ -104,8 +104,10 @@ func (s *Lobby) matchRoutes() []web.Route {
 			Pattern: "POST " + MatchPath + "/rotate-token",
 			Access:  web.Host | web.Admin,
 			Summary: "Replaces the host's token",
+			Description: "It also ends the crew, the webhooks, the projector's link, the code and the links of many uses. Tickets still " +
+				"admit, but move no seat until they are reissued, and a seat that one takes afterwards needs its prize released.",
 			Params:  web.RoomID,
-			Handler: web.Read(s.rotateToken).Keyed(),
+			Handler: web.KeyedCommand(s.rotateToken),
 		},
 	}
 }
@@ -187,31 +189,56 @@ type tokenReply struct {
 
 func controlURL(base, id, token string) string { return base + "/control/" + id + "?token=" + token }
 
+type rotateBody struct {
+	Keep bool `json:"keep" doc:"Replaces only the token, and keeps everything else"`
+}
+
+type rotateReply struct {
+	tokenReply
+	Screen  string `json:"screen" doc:"The projector page"`
+	JoinAll string `json:"joinAll,omitempty" doc:"Absent, as is the code, if the host had revoked it"`
+	Code    string `json:"code,omitempty"`
+}
+
 // rotateToken honours an Idempotency-Key, because a host who lost its reply
 // would have no working token left.
-func (s *Lobby) rotateToken(c echo.Context) (tokenReply, error) {
+func (s *Lobby) rotateToken(c echo.Context, body rotateBody, raw []byte) (rotateReply, error) {
 	token, err := s.newToken(c, roomRef(c))
 	if err != nil {
-		return tokenReply{}, err
+		return rotateReply{}, err
 	}
 	viewer := s.Viewer(c)
-	key, err := web.Once(c, viewer, nil)
+	key, err := web.Once(c, viewer, raw)
 	if err != nil {
-		return tokenReply{}, err
+		return rotateReply{}, err
 	}
-	fresh := tokenReply{Token: token, Control: controlURL(s.Base(c), c.Param("id"), token)}
-	request := engine.Request{
-		To:      roomRef(c),
-		Command: room.RotateToken{HostKey: domain.KeyOf(token)},
-		By:      viewer,
-		Once:    key,
-	}
-	reply, err := engine.Send(web.Context(c), s.Engine, request, func(match.Game, []domain.Event) tokenReply { return fresh })
+	cmd := room.RotateToken{HostKey: domain.KeyOf(token), Keep: body.Keep}
+	request := engine.Request{To: roomRef(c), Command: cmd, By: viewer, Once: key}
+	reply, err := engine.Send(web.Context(c), s.Engine, request, answerRotation(s.Base(c), c.Param("id"), token))
 	if err != nil {
-		return tokenReply{}, err
+		return rotateReply{}, err
+	}
+	if s.Webhooks != nil {
+		_ = s.Webhooks.CatchUp(web.Context(c)) // It removes the room's webhooks, and tries again by itself.
 	}
 	if web.Bearer(c) == "" {
 		s.setRoomCookie(c, hostCookie, reply.Token) // For a repeat this is the first request's token, not the fresh one.
 	}
 	return reply, nil
+}
+
+func answerRotation(base, id, token string) func(match.Game, []domain.Event) rotateReply {
+	return func(game match.Game, _ []domain.Event) rotateReply {
+		r := game.Base().Room
+		host, _ := r.AsHost(domain.Holder(token)) // The command has just made it the host's.
+		reply := rotateReply{
+			tokenReply: tokenReply{Token: token, Control: controlURL(base, id, token)},
+			Screen:     screenURL(base, id, host),
+		}
+		if all := r.JoinAll(room.Who{Host: true}); all.Secret != "" {
+			reply.JoinAll = linkURL(base, r.ID(), all.Secret)
+			reply.Code = all.Code
+		}
+		return reply
+	}
 }
