@@ -32,6 +32,7 @@ import (
 	"errors"
 	"time"
 
+	"parlor/domain"
 	"parlor/eventstore"
 )
 
@@ -120,3 +121,25 @@ func (e *Engine) Waiting() int { return e.queue.length() }
 
 // Usage reports what counts against the bounds.
 func (e *Engine) Usage() Usage { return e.quotas.usage(e.Now()) }
+
+// The engine's own refusals.
+var (
+	ErrNoStream = domain.Refuse(domain.NotFound, "refusal.noSuchGame")
+	// ErrAliasTaken is a drawn alias that collided. The same command draws another.
+	ErrAliasTaken = domain.Refuse(domain.Unavailable, "refusal.codeTaken")
+
+	errBusy        = domain.Refuse(domain.Unavailable, "refusal.busy")
+	errStopped     = domain.Refuse(domain.Unavailable, "refusal.restarting")
+	errNotSaved    = domain.Refuse(domain.Unavailable, "refusal.cannotSave")
+	errTooManyOpen = domain.Refuse(domain.Unavailable, "refusal.openGamesQuota")
+	errQuarantined = domain.Refuse(domain.Unavailable, "refusal.gameFaulted")
+)
+
+// The refusals of Bounds.
+var (
+	errRoomFull   = domain.Refuse(domain.Conflict, "refusal.roomQuota")
+	errServerFull = domain.Refuse(domain.Unavailable, "refusal.seatQuota")
+	errDayFull    = domain.Refuse(domain.Unavailable, "refusal.dailyQuota")
+)
+
+var errKeyReused = domain.Refuse(domain.Conflict, "api.idempotencyKeyReused")

@@ -2,7 +2,9 @@ package engine
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"sync"
 	"time"
 
@@ -85,4 +87,81 @@ func (e *Engine) submit(c *call) Result {
 	}
 	c.done.Wait()
 	return c.Result
+}
+
+// Ref names a stream. One that leads to a parent means its latest child.
+type Ref struct {
+	id     string
+	alias  string
+	kind   string // of a stream that may be new
+	latest bool
+}
+
+// ID refers to the stream with this id.
+func ID(id string) Ref { return Ref{id: id} }
+
+// Latest refers to the latest child in the family of this parent or child, as of when the
+// command is decided or the read is made. It loads no earlier child. For a plain stream it is ID.
+func Latest(id string) Ref { return Ref{id: id, latest: true} }
+
+// Alias refers to whichever stream has this alias now.
+func Alias(alias string) Ref { return Ref{alias: alias} }
+
+// OrNew refers to the stream with this id, which a command may be the first to write to.
+// If the kind has a parent, that command opens the parent too.
+func OrNew(kind domain.Kind, id string) Ref { return Ref{id: id, kind: kind.Name} }
+
+// ID is the id that the reference names, and empty for an alias.
+func (r Ref) ID() string { return r.id }
+
+// Send is Do for a command that has a reply. The function makes the reply from the game just
+// after the command's events, under the rules of Read. It takes the place of req.Answer.
+//
+// If req.Once is set, the reply is stored as JSON, and a repeat gets it back from there.
+func Send[G, T any](ctx context.Context, e *Engine, req Request, answer func(game G, events []domain.Event) T) (T, error) {
+	var none T
+	maker := &replyMaker[G, T]{answer: answer, forReceipt: req.Once != nil}
+	req.Answer = maker.run
+	result := e.Do(ctx, req)
+	switch {
+	case result.Err != nil:
+		return none, result.Err
+	case maker.err != nil:
+		return none, fmt.Errorf("making the reply to %T: %w", req.Command, maker.err)
+	case maker.ran:
+		return maker.reply, nil
+	}
+	// The request is a repeat, which its receipt has answered.
+	var first T
+	if err := json.Unmarshal(result.Reply, &first); err != nil {
+		return none, fmt.Errorf("reading the first reply to %T: %w", req.Command, err)
+	}
+	return first, nil
+}
+
+// replyMaker carries a typed reply from the goroutine of a job to the sender's.
+type replyMaker[G, T any] struct {
+	answer     func(G, []domain.Event) T
+	forReceipt bool
+
+	ran   bool
+	reply T
+	err   error
+}
+
+// run is a Request.Answer. It returns what a receipt should hold.
+func (m *replyMaker[G, T]) run(aggregate domain.Aggregate, events []domain.Event) []byte {
+	game, ok := aggregate.(G)
+	if !ok {
+		m.err = fmt.Errorf("the game is a %T", aggregate)
+		return nil
+	}
+	m.reply = m.answer(game, events)
+	m.ran = true
+	if !m.forReceipt {
+		return nil
+	}
+	receipt, err := json.Marshal(m.reply)
+	m.err = err
+	return receipt
 }

@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"time"
@@ -253,3 +254,17 @@ func (s *scheduler) setEnded(f *family) {
 	delete(s.open, f.id)
 	s.deadlines.set(f, time.Time{})
 }
+
+// semaphore admits as many at once as it has capacity.
+type semaphore chan struct{}
+
+func (s semaphore) acquire(ctx context.Context) error {
+	select {
+	case s <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (s semaphore) release() { <-s }
