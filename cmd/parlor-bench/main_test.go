@@ -23,6 +23,9 @@ func TestMain(m *testing.M) {
 
 // At this size the figures mean nothing. The test shows that they can still be taken.
 func TestTheBenchmarksRun(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds the real program, and plays in real time")
+	}
 	if runtime.GOOS != "linux" {
 		t.Skip("the benchmarks need Linux")
 	}

@@ -35,6 +35,9 @@ func play(t *testing.T, args ...string) (status int, report load.Report) {
 }
 
 func TestAgainstARealServer(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it builds the real program, and plays in real time")
+	}
 	dir := t.TempDir()
 	program, err := child.FindParlor(t.Context(), "", dir)
 	if err != nil {

@@ -45,6 +45,7 @@ var checksItsBody = []string{"POST /signin", "POST /analyst/signin"}
 
 func TestEveryRouteWithEveryKindOfToken(t *testing.T) {
 	t.Parallel()
+	apptest.SkipIfShort(t, "it sends thousands of requests")
 	s := apptest.NewServer(t)
 	access := maps.Clone(pageAccess)
 	for _, route := range openPages {

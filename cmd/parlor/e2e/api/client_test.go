@@ -11,6 +11,7 @@ import (
 
 func TestAGeneratedTypeScriptClientCompiles(t *testing.T) {
 	t.Parallel()
+	apptest.SkipIfShort(t, "it runs a generator and a compiler")
 	source, _ := filepath.Abs("../../../../.ci/client")
 	modules := filepath.Join(source, "node_modules")
 	if _, err := os.Stat(modules); err != nil && os.Getenv("CI") == "" {

@@ -51,6 +51,7 @@ func ducksBot(s *apptest.Server, m apptest.Match, me apptest.Seat, stream *appte
 
 func TestFiveHundredBotsPlayToOneWinner(t *testing.T) {
 	t.Parallel()
+	apptest.SkipIfShort(t, "it plays a match of hundreds")
 	const bots = 500
 	s := apptest.NewServer(t)
 	m := s.NewMatch(obj{"name": "Hall", "resultSeconds": 0})

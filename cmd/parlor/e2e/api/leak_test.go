@@ -14,6 +14,7 @@ import (
 
 // It does not run in parallel, because it measures the whole process.
 func TestFinishedMatchesLeaveNothingBehind(t *testing.T) {
+	apptest.SkipIfShort(t, "it plays over a thousand matches")
 	const hosts, warmUp, matches = 20, 200, 1000
 	s := apptest.NewServer(t)
 	play := func(count int) {

@@ -12,6 +12,8 @@ import (
 
 type obj = apptest.Obj
 
+func TestMain(m *testing.M) { apptest.Main(m) }
+
 func TestTheseTestsCompileNoBrowserDriverAndNoNATS(t *testing.T) {
 	t.Parallel()
 	deps, err := exec.Command("go", "list", "-deps", "-test", "-buildvcs=false", ".").Output()

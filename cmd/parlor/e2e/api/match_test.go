@@ -100,6 +100,7 @@ func TestTheCodeIsAnAliasOfTheLinkForEverybody(t *testing.T) {
 
 func TestTenThousandTicketsKeepTheirReferences(t *testing.T) {
 	t.Parallel()
+	apptest.SkipIfShort(t, "it imports thousands")
 	s := apptest.NewServer(t)
 	m := s.NewMatch(obj{"name": "Draw"})
 	references := []string{"=HYPERLINK(1)"}

@@ -100,6 +100,7 @@ func TestAShortOperatorTokenCannotBeGuessedAtSpeed(t *testing.T) {
 
 func TestThreeThousandJoinAtOnceFromOneAddress(t *testing.T) {
 	t.Parallel()
+	apptest.SkipIfShort(t, "it seats thousands")
 	s := apptest.NewServer(t)
 	m := s.NewMatch(obj{"name": "Hall"})
 	var hall sync.WaitGroup

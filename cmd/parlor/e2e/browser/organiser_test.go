@@ -14,6 +14,7 @@ func inSight(selector string) string {
 
 func TestAFirstMatchTakesANameAndThreePresses(t *testing.T) {
 	t.Parallel()
+	apptest.KeepInShort(t)
 	s := apptest.NewServer(t)
 	host := browser.NewPhone(t).Size(1280, 800).Open(s.URL).Inspect("organiser-home")
 	host.Wait(`document.querySelectorAll(".prize-rows > .stack > .prize-row").length === 1`)

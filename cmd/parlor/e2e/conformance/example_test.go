@@ -24,6 +24,9 @@ const (
 // TestTheExampleGameConforms follows docs/add-a-game.md in an overlay, which leaves the source as it is.
 func TestTheExampleGameConforms(t *testing.T) {
 	t.Parallel()
+	if testing.Short() {
+		t.Skip("it compiles the server again")
+	}
 	overlay := filepath.Join(t.TempDir(), "overlay.json")
 	text, err := json.Marshal(struct{ Replace map[string]string }{exampleFiles(t)})
 	must(t, err)

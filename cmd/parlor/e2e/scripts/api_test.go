@@ -2,6 +2,8 @@ package scripts_test
 
 import (
 	"testing"
+
+	"parlor/cmd/parlor/internal/apptest"
 )
 
 // startSend calls send without waiting. Its reply will be in the global "reply".
@@ -12,6 +14,7 @@ func (p *page) startSend(arguments string) {
 
 func TestSendRetriesWithOneKeyUntilTheServerAnswers(t *testing.T) {
 	t.Parallel()
+	apptest.KeepInShort(t)
 	p := newPage(t, "api.js", "")
 	p.startSend(`"/api/move", {round: 1}`)
 	req := p.expect("POST /api/move").sent(`{"round":1}`).has("Content-Type", "application/json")

@@ -3,12 +3,14 @@ package apptest
 import (
 	"context"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -16,9 +18,15 @@ import (
 	"time"
 )
 
-// Main is the TestMain of a package that runs the real program or a browser. It
+// Main is the TestMain of a package of whole-program tests. It
 // runs the tests, removes the built program, and calls the cleanups.
 func Main(m *testing.M, cleanups ...func()) {
+	// These tests spend much of their time waiting, which would leave a small machine idle.
+	// The command line is parsed later, so its -parallel still wins.
+	_ = flag.Set("test.parallel", fmt.Sprint(max(4, runtime.GOMAXPROCS(0)))) // The flag exists.
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(300) // Many small servers would keep the collector busy.
+	}
 	m.Run()
 	_ = os.RemoveAll(binaryDir)
 	for _, cleanup := range cleanups {
@@ -41,7 +49,9 @@ func goBuild(dir string) error {
 	if err := os.Mkdir(dir, 0o700); err != nil {
 		return err
 	}
-	if out, err := exec.Command("go", "build", "-buildvcs=false", "-o", dir, "parlor/cmd/parlor").CombinedOutput(); err != nil { //nolint:gosec // The folder is the test's own.
+	// Leaving out the debugger's tables shortens the linking, which each package repeats.
+	build := exec.Command("go", "build", "-buildvcs=false", "-ldflags=-s -w", "-o", dir, "parlor/cmd/parlor") //nolint:gosec // The folder is the test's own.
+	if out, err := build.CombinedOutput(); err != nil {
 		return fmt.Errorf("building parlor: %w\n%s", err, out)
 	}
 	return nil
@@ -62,6 +72,7 @@ func binaryCommand(ctx context.Context, t testing.TB, args ...string) *exec.Cmd 
 // RunBinary runs a subcommand to its end, and returns its exit status and all that it wrote.
 func RunBinary(t testing.TB, args ...string) (status int, output string) {
 	t.Helper()
+	SkipIfShort(t, "it builds the real program")
 	ctx, cancel := context.WithTimeout(t.Context(), 4*Patience)
 	defer cancel()
 	cmd := binaryCommand(ctx, t, args...)
@@ -98,6 +109,8 @@ func NewProcess(t testing.TB, args ...string) *Process {
 
 // PrepareProcess returns a server that has yet to be started. It ends with the test.
 func PrepareProcess(t testing.TB, data string, args ...string) *Process {
+	t.Helper()
+	SkipIfShort(t, "it builds the real program")
 	p := &Process{
 		Client: NewClient(t, ""), Addr: "127.0.0.1:0", Data: data, args: args,
 		Env: []string{"PARLOR_ADMIN_TOKEN=" + AdminToken}, Logs: &Buffer{},

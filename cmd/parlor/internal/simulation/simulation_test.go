@@ -8,6 +8,7 @@ import (
 	"maps"
 	"math/rand/v2"
 	"slices"
+	"sync"
 	"testing"
 	"time"
 )
@@ -55,6 +56,22 @@ func (sum total) simulate(t *testing.T, seed uint64) {
 	})
 }
 
+// simulateTogether runs the seeds at once, since each often waits for its disk.
+func (sum total) simulateTogether(t *testing.T, seeds []uint64) {
+	parts := make([]total, len(seeds))
+	var running sync.WaitGroup
+	for i, seed := range seeds {
+		parts[i] = total{}
+		running.Go(func() { parts[i].simulate(t, seed) })
+	}
+	running.Wait()
+	for _, part := range parts {
+		for what, count := range part {
+			sum[what] += count
+		}
+	}
+}
+
 func TestSimulation(t *testing.T) {
 	sum := total{}
 	switch {
@@ -68,10 +85,10 @@ func TestSimulation(t *testing.T) {
 		for end := time.Now().Add(*long); time.Now().Before(end) && !t.Failed(); {
 			sum.simulate(t, rand.Uint64())
 		}
+	case testing.Short():
+		sum.simulate(t, fixedSeeds[0])
 	default:
-		for _, seed := range fixedSeeds {
-			sum.simulate(t, seed)
-		}
+		sum.simulateTogether(t, fixedSeeds)
 		for _, what := range mustHappen {
 			if sum[what] == 0 && !t.Failed() {
 				t.Errorf("no run had any %s", what)

@@ -47,6 +47,7 @@ func skipUnlessCI(t testing.TB, missing string) {
 
 func startChromium(t testing.TB) context.Context {
 	t.Helper()
+	apptest.SkipIfShort(t, "it needs a browser")
 	path := findChromium()
 	if path == "" {
 		skipUnlessCI(t, "no Chromium on PATH or in PARLOR_CHROMIUM")
