@@ -36,6 +36,9 @@ func paced(t *testing.T, players int, change ducks.SetPace) *table {
 // other match has a pause and an outage, which the test's own clock leaves out.
 func TestTwoThousandPlayersFitFiveMinutes(t *testing.T) {
 	t.Parallel()
+	if testing.Short() {
+		t.Skip("it plays a hundred matches of thousands")
+	}
 	const matches, players = 100, 2000
 	lobby := newTable(t, 1, ducks.Create{Pace: patched(t, duckstest.SetPace(`{"finishWithinSeconds": 300}`))})
 	lobby.join(players)

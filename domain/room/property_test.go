@@ -152,7 +152,11 @@ func (c *crowd) step() {
 }
 
 func TestEveryoneHasOneSeatWhateverHappens(t *testing.T) {
-	for seed := range uint64(100) {
+	seeds := uint64(100)
+	if testing.Short() {
+		seeds = 20
+	}
+	for seed := range seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			f := matchtest.New(t, match.Rules{Game: "race", MinPlayers: 2, MaxPlayers: 12, StaysOpen: seed%2 == 0})
 			f.Rand = rand.New(rand.NewPCG(seed, 2))

@@ -49,6 +49,9 @@ func (r *party) anyMove() (domain.Viewer, domain.Command) {
 }
 
 func TestRandomMatchesKeepTheRules(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it needs all its seeds to reach every ending")
+	}
 	outcomes := map[Outcome]int{}
 	for seed := range uint64(72) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 
 func TestAHostWhoIsToldToTryAgainKeepsTheirTries(t *testing.T) {
 	t.Parallel()
+	apptest.SkipIfShort(t, "it sends thousands of requests")
 	s := apptest.NewServer(t, func(o *app.Options) { o.MaxOpenMatches, o.Bounds.Daily = 1, 2500 })
 	m := s.NewMatch(obj{"name": "Draw"})
 	for range 4 {

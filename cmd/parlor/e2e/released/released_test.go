@@ -24,6 +24,7 @@ import (
 var pin = flag.String("pin", "", "rewrite the listings from this released `program`")
 
 func TestWhatWasReleasedKeepsWorking(t *testing.T) {
+	apptest.SkipIfShort(t, "it builds the real program")
 	dependOnSources(t)
 	program, err := child.FindParlor(t.Context(), *pin, t.TempDir())
 	check(t, err)
