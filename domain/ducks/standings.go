@@ -30,14 +30,21 @@ type Standings struct {
 
 // Standings ranks a finished match for its host or the admin.
 func (g *Game) Standings(v domain.Viewer) (Standings, error) {
+	return g.StandingsFrom(v, 0, len(g.ranking))
+}
+
+// StandingsFrom is Standings with up to limit of the players.
+func (g *Game) StandingsFrom(v domain.Viewer, offset, limit int) (Standings, error) {
 	if _, err := g.Room.AsHost(v); err != nil {
 		return Standings{}, err
 	}
 	if err := g.checkFinished(); err != nil {
 		return Standings{}, err
 	}
-	all := Standings{DrawSeed: g.draw.Seed, Standings: make([]Standing, len(g.ranking))}
-	for i, seat := range g.ranking {
+	ranking := g.ranking[min(offset, len(g.ranking)):]
+	ranking = ranking[:min(limit, len(ranking))]
+	all := Standings{DrawSeed: g.draw.Seed, Standings: make([]Standing, len(ranking))}
+	for i, seat := range ranking {
 		all.Standings[i] = g.standing(seat)
 	}
 	return all, nil

@@ -30,10 +30,26 @@ func (l *link) view() LinkView {
 }
 
 // Links lists all the links, oldest first.
-func (h Host) Links() []LinkView {
-	views := make([]LinkView, len(h.room.door.links))
-	for i, l := range h.room.door.links {
-		views[i] = l.view()
+func (h Host) Links() []LinkView { return h.LinksFrom(0, len(h.room.door.links)) }
+
+// LinksFrom lists up to limit of Links. A link never changes its place in that list.
+func (h Host) LinksFrom(offset, limit int) []LinkView {
+	links := h.room.door.links
+	links = links[min(offset, len(links)):]
+	views := make([]LinkView, min(limit, len(links)))
+	for i := range views {
+		views[i] = links[i].view()
+	}
+	return views
+}
+
+// LinksByID lists the links that have these ids, in their order.
+func (h Host) LinksByID(ids []string) []LinkView {
+	var views []LinkView
+	for _, id := range ids {
+		if l := h.room.door.byID[id]; l != nil {
+			views = append(views, l.view())
+		}
 	}
 	return views
 }

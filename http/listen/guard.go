@@ -28,17 +28,20 @@ func (l *Listener) Guard(server *http.Server, reclaim func()) {
 		switch state {
 		case http.StateIdle:
 			l.setQueue(unwrapConn(c), &l.idle)
-		case http.StateActive:
+		case http.StateActive, http.StateHijacked:
 			l.setQueue(unwrapConn(c), nil)
 		default:
 		}
 	}
 	next := server.Handler
 	server.Handler = http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if !l.admitRequest(r.Context().Value(connKey{}).(*conn), reclaim) {
+		c := r.Context().Value(connKey{}).(*conn)
+		if !l.admitRequest(c, reclaim) {
 			l.refuse(w)
 			return
 		}
+		r, served := l.watchBody(c, r)
+		defer served()
 		if r.ProtoMajor == 1 {
 			next.ServeHTTP(w, r)
 			return

@@ -1,9 +1,10 @@
-// Package listen keeps a server within its connections. It sheds idle ones
+// Package listen keeps a server within its connections. It sheds idle and stalled ones
 // before they run out, answers 503 when all are busy, and drops clients
 // that stop reading. It also keeps idle connections cheap.
 package listen
 
 import (
+	"cmp"
 	"container/list"
 	"context"
 	"crypto/tls"
@@ -25,6 +26,7 @@ type Listener struct {
 	net.Listener
 	budget     Budget
 	stallLimit time.Duration
+	bodyGrace  time.Duration
 	// overflow is a semaphore. Accept takes a slot for each connection, which gives it
 	// back when it is admitted to the budget or closed.
 	overflow chan struct{}
@@ -40,8 +42,9 @@ type Listener struct {
 
 	mu       sync.Mutex
 	admitted int
-	// Both hold *conn, the longest waiting first: idle between requests, and fresh before the first.
-	idle, fresh list.List
+	// These hold *conn, the longest waiting first: idle between requests, fresh before
+	// the first, and receiving while a body is awaited.
+	idle, fresh, receiving list.List
 }
 
 // New wraps a TCP listener. Give the server that serves it to Guard.
@@ -49,7 +52,7 @@ type Listener struct {
 // not ServeTLS, and config.NextProtos names the protocols.
 func New(inner net.Listener, budget Budget, config *tls.Config) *Listener {
 	l := &Listener{
-		Listener: inner, budget: budget, stallLimit: StallLimit, tls: config,
+		Listener: inner, budget: budget, stallLimit: StallLimit, bodyGrace: bodyGrace, tls: config,
 		overflow: make(chan struct{}, maxOverflow), ready: make(chan net.Conn), failures: make(chan error),
 	}
 	l.ctx, l.cancel = context.WithCancel(context.Background())
@@ -134,7 +137,7 @@ func (l *Listener) acceptNew() (*conn, error) {
 		<-l.overflow
 		return nil, err
 	}
-	c := &conn{TCPConn: accepted.(*net.TCPConn), listener: l, since: time.Now()}
+	c := &conn{TCPConn: accepted.(*net.TCPConn), listener: l}
 	if l.admit(c) {
 		l.setQueue(c, &l.fresh)
 	} else {
@@ -177,17 +180,25 @@ func (l *Listener) admit(c *conn) bool {
 }
 
 // shedOne releases the connection that has been idle longest, and returns it for
-// closing, or nil. One that never sent a request goes first. The caller holds mu.
+// closing, or nil. One that never sent a request goes first, then one whose body
+// has stalled. The caller holds mu.
 func (l *Listener) shedOne() *conn {
-	oldest := l.fresh.Front()
-	if oldest == nil || time.Since(oldest.Value.(*conn).since) < firstRequestGrace {
-		oldest = l.idle.Front()
+	c := cmp.Or(overdue(&l.fresh, firstRequestGrace), overdue(&l.receiving, l.bodyGrace), overdue(&l.idle, 0))
+	if c != nil {
+		l.release(c)
 	}
-	if oldest == nil {
+	return c
+}
+
+// overdue returns the first of a queue if it has waited out its grace, or nil.
+func overdue(queue *list.List, grace time.Duration) *conn {
+	if queue.Len() == 0 {
 		return nil
 	}
-	c := oldest.Value.(*conn)
-	l.release(c)
+	c := queue.Front().Value.(*conn)
+	if time.Since(c.queuedAt) < grace {
+		return nil
+	}
 	return c
 }
 
@@ -195,8 +206,16 @@ func (l *Listener) shedOne() *conn {
 func (l *Listener) setQueue(c *conn, queue *list.List) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if c.dequeue(); queue != nil && !c.released && c.admitted.Load() {
-		c.queue, c.element = queue, queue.PushBack(c)
+	l.enqueue(c, queue)
+}
+
+// enqueue is setQueue for a caller that holds mu.
+func (l *Listener) enqueue(c *conn, queue *list.List) {
+	c.dequeue()
+	if queue != nil && !c.released && c.admitted.Load() {
+		c.queue = queue
+		c.element = queue.PushBack(c)
+		c.queuedAt = time.Now()
 	}
 }
 
@@ -217,8 +236,9 @@ func (l *Listener) release(c *conn) {
 type conn struct {
 	*net.TCPConn
 	listener *Listener
-	since    time.Time
 	admitted atomic.Bool
+	// hijacked belongs to the goroutine of the handler that took the connection.
+	hijacked bool
 	// While sealing is set, what is written goes to sealed: see Socket.Seal.
 	sealing bool
 	sealed  []byte
@@ -228,6 +248,10 @@ type conn struct {
 	resting  bool
 	queue    *list.List
 	element  *list.Element
+	queuedAt time.Time
+	// requests are those being served, and bodies how many of them still await theirs.
+	requests int
+	bodies   int
 }
 
 func (c *conn) dequeue() {

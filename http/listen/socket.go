@@ -24,6 +24,7 @@ func Hijack(w http.ResponseWriter, r *http.Request) (Socket, bool) {
 		return Socket{}, false
 	}
 	v := visitOf(hijacked)
+	v.socket.hijacked = true
 	secure, _ := v.Conn.(*tls.Conn)
 	return Socket{TCPConn: v.socket.TCPConn, conn: v.socket, secure: secure}, true
 }

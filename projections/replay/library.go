@@ -31,16 +31,16 @@ const (
 	maxCached      = 64
 	// cacheLife is how long a history stays after it was last read.
 	cacheLife = 15 * time.Minute
-	// maxLoading is how many histories are read from their start at once.
-	maxLoading = 2
 )
+
+// largeEvents is how many events, in a stream or in its room, make a history large.
+const largeEvents = 2000
 
 // Library reads histories from the log, and caches those that were read lately.
 type Library struct {
 	engine    *engine.Engine
 	catalog   *engine.Catalog
 	narrators []Narrator
-	loading   chan struct{}
 	maxBytes  int
 
 	mu    sync.Mutex
@@ -67,7 +67,6 @@ func New(e *engine.Engine, catalog *engine.Catalog, narrators []Narrator) *Libra
 		engine:    e,
 		catalog:   catalog,
 		narrators: narrators,
-		loading:   make(chan struct{}, maxLoading),
 		maxBytes:  maxCachedBytes,
 		cache:     cache,
 	}
@@ -95,10 +94,13 @@ func (l *Library) Read(ctx context.Context, id string, viewer domain.Viewer, rea
 	return read(entry.history)
 }
 
-// Read is Library.Read for a function that makes a value of the history.
-func Read[T any](ctx context.Context, l *Library, id string, viewer domain.Viewer, read func(*History) (T, error)) (T, error) {
+// Reader lends one history to a function, as Library.Read does.
+type Reader func(read func(*History) error) error
+
+// Read returns what a function makes of a reader's history.
+func Read[T any](reader Reader, read func(*History) (T, error)) (T, error) {
 	var value T
-	err := l.Read(ctx, id, viewer, func(h *History) (err error) {
+	err := reader(func(h *History) (err error) {
 		value, err = read(h)
 		return err
 	})
@@ -122,31 +124,61 @@ func mayRead(game domain.Aggregate, viewer domain.Viewer) error {
 	return domain.Refuse(domain.Forbidden, "api.seasonReplayAdminOnly")
 }
 
-func (l *Library) entryFor(ctx context.Context, id string, viewer domain.Viewer) (*cacheEntry, error) {
-	stream, err := l.engine.Log().Stream(ctx, id)
-	if errors.Is(err, eventstore.ErrNotFound) {
-		return nil, engine.ErrNoStream
-	} else if err != nil {
-		return nil, err
+// IsLarge reports whether a history is costly to read. It refuses whoever may not read it.
+func (l *Library) IsLarge(ctx context.Context, id string, viewer domain.Viewer) (bool, error) {
+	stream, _, err := l.find(ctx, id)
+	if err != nil {
+		return false, err
 	}
-	if stream.IsParent {
-		return nil, engine.ErrNoStream
+	if err := l.checkAccess(ctx, id, viewer); err != nil {
+		return false, err
+	}
+	for _, part := range []string{stream.ID, stream.Family()} {
+		for _, err := range l.engine.Log().Events(ctx, part, largeEvents) {
+			return err == nil, err
+		}
+	}
+	return false, nil
+}
+
+// find describes a stream that has a replay.
+func (l *Library) find(ctx context.Context, id string) (eventstore.Stream, Narrator, error) {
+	stream, err := l.engine.Log().Stream(ctx, id)
+	if errors.Is(err, eventstore.ErrNotFound) || err == nil && stream.IsParent {
+		err = engine.ErrNoStream
+	}
+	if err != nil {
+		return eventstore.Stream{}, Narrator{}, err
 	}
 	if _, err := l.catalog.Kind(stream); err != nil {
-		return nil, err
+		return eventstore.Stream{}, Narrator{}, err
 	}
 	i := slices.IndexFunc(l.narrators, func(n Narrator) bool { return n.Kind.Name == stream.Kind })
 	if i < 0 {
-		return nil, engine.ErrNoStream // Accounts and tokens have no replay.
+		return eventstore.Stream{}, Narrator{}, engine.ErrNoStream // Accounts and tokens have no replay.
 	}
-	narrator := l.narrators[i]
+	return stream, l.narrators[i], nil
+}
+
+// checkAccess asks the live room, which needs no history.
+func (l *Library) checkAccess(ctx context.Context, id string, viewer domain.Viewer) error {
+	if viewer.Admin {
+		return nil
+	}
+	return engine.Check(ctx, l.engine, engine.Latest(id), func(game domain.Aggregate, _ time.Time) error { return mayRead(game, viewer) })
+}
+
+func (l *Library) entryFor(ctx context.Context, id string, viewer domain.Viewer) (*cacheEntry, error) {
+	stream, narrator, err := l.find(ctx, id)
+	if err != nil {
+		return nil, err
+	}
 	l.mu.Lock()
 	cached := l.cache.Contains(id)
 	l.mu.Unlock()
-	// Check access against the live room first, so that strangers cannot fill the cache.
-	if !cached && !viewer.Admin {
-		err := engine.Check(ctx, l.engine, engine.Latest(id), func(game domain.Aggregate, _ time.Time) error { return mayRead(game, viewer) })
-		if err != nil {
+	// Strangers must not fill the cache.
+	if !cached {
+		if err := l.checkAccess(ctx, id, viewer); err != nil {
 			return nil, err
 		}
 	}
@@ -178,12 +210,6 @@ func (l *Library) refresh(ctx context.Context, entry *cacheEntry) (err error) {
 		err = h.extend(work)
 	}
 	if h == nil || errors.Is(err, errErased) {
-		select {
-		case l.loading <- struct{}{}:
-			defer func() { <-l.loading }()
-		case <-ctx.Done():
-			return ctx.Err()
-		}
 		h, err = readHistory(work, l.engine.Log(), l.catalog, entry.stream.ID, entry.narrator)
 	}
 	if err == nil {

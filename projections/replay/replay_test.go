@@ -366,7 +366,7 @@ func TestStepsArePagedAndReadTogether(t *testing.T) {
 	for _, after := range []int64{0, 3, last, last + 5} {
 		readers.Go(func() {
 			want := after
-			for step, err := range l.Steps(t.Context(), m.ID, party.Host, after) {
+			for step, err := range hostsReader(t, l, m.ID).Steps(after) {
 				if want++; err != nil || step.Version != want {
 					t.Errorf("got version %d and %v, want %d", step.Version, err, want)
 					return
@@ -411,4 +411,8 @@ func TestCacheIsBounded(t *testing.T) {
 	cached(a)
 	l.Forget(a)
 	cached()
+}
+
+func hostsReader(t *testing.T, l *replay.Library, id string) replay.Reader {
+	return func(read func(*replay.History) error) error { return l.Read(t.Context(), id, party.Host, read) }
 }

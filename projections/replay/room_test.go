@@ -233,7 +233,7 @@ func TestSkippedVersionsStandForTheFirstStep(t *testing.T) {
 	})
 	expectStory(t, storyOf(t, l, m, 0), "Ann was the last one standing, and won.", "Ann joins.")
 	want := int64(first)
-	for step, err := range l.Steps(t.Context(), m.ID, party.Host, 0) {
+	for step, err := range hostsReader(t, l, m.ID).Steps(0) {
 		if err != nil || step.Version != want {
 			t.Fatalf("got version %d and %v, want %d", step.Version, err, want)
 		}

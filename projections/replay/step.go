@@ -1,7 +1,6 @@
 package replay
 
 import (
-	"context"
 	"encoding/json"
 	"iter"
 	"math"
@@ -55,11 +54,11 @@ func (h *History) Step(version int64) (Step, error) {
 // Steps yields a stream's events after a version, up to its last when the call
 // began. It reads a page at a time, so a slow client holds nothing up. An error
 // is the last thing yielded.
-func (l *Library) Steps(ctx context.Context, id string, viewer domain.Viewer, after int64) iter.Seq2[Step, error] {
+func (r Reader) Steps(after int64) iter.Seq2[Step, error] {
 	return func(yield func(Step, error) bool) {
 		page := stepPage{through: after, last: math.MaxInt64}
 		for {
-			next, err := Read(ctx, l, id, viewer, page.next)
+			next, err := Read(r, page.next)
 			if err != nil {
 				yield(Step{}, err)
 				return

@@ -3,7 +3,6 @@ package admin
 import (
 	"bufio"
 	"encoding/json"
-	"net/http"
 	"net/url"
 
 	"github.com/labstack/echo/v4"
@@ -39,7 +38,7 @@ func (s *Area) anyView() web.Variants {
 
 // readHistory returns what a function makes of the history in the path, for its host or the admin.
 func readHistory[T any](s *Area, c echo.Context, read func(*replay.History) (T, error)) (T, error) {
-	return replay.Read(web.Context(c), s.Replays, c.Param("id"), s.Viewer(c), read)
+	return web.ReadHistory(s.Site, c, s.Viewer(c), read)
 }
 
 func (s *Area) listEvents(c echo.Context) error {
@@ -51,21 +50,21 @@ func (s *Area) listEvents(c echo.Context) error {
 	if err != nil {
 		return err
 	}
+	history, err := s.History(c, s.Viewer(c))
+	if err != nil {
+		return err
+	}
 	const bufferSize = 64 << 10
 	out := bufio.NewWriterSize(c.Response(), bufferSize)
 	lines := json.NewEncoder(out)
 	// The reply names the file, because a link with the download attribute would hide a refusal.
 	web.Download(c, ndjsonType, url.PathEscape(c.Param("id"))+".ndjson")
-	for step, err := range s.Replays.Steps(web.Context(c), c.Param("id"), s.Viewer(c), int64(after)) {
+	for step, err := range history.Steps(int64(after)) {
 		if err == nil {
 			err = lines.Encode(step)
 		}
-		if err != nil && c.Response().Committed {
-			_ = s.RefusalOf(c, err)     // For the log.
-			panic(http.ErrAbortHandler) // A listing that ended cleanly would pass for a whole one.
-		}
 		if err != nil {
-			return err
+			return s.FailDownload(c, err)
 		}
 		limit--
 		if limit == 0 {

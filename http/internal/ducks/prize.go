@@ -52,7 +52,7 @@ func (a *area) prizeRoutes() []web.Route {
 			Access:  web.Host | web.Admin,
 			Summary: "The ranking of a finished match",
 			Params:  web.MatchID,
-			Handler: web.Read(a.standings),
+			Handler: web.Raw(a.listStandings, web.JSON(ducks.Standings{})),
 		},
 		{
 			Pattern: "GET " + lobby.MatchPath + "/standings.csv",
@@ -146,20 +146,40 @@ type passBody struct {
 
 func (b passBody) command() domain.Command { return ducks.PassPrize{Player: b.PlayerID} }
 
-func (a *area) standings(c echo.Context) (ducks.Standings, error) {
-	return readGame(a, c, (*ducks.Game).Standings)
+// standings returns a ranking without its players, and the export that has them.
+func (a *area) standings(c echo.Context) (ducks.Standings, web.Export[ducks.Standing], error) {
+	read := func(offset, limit int) (ducks.Standings, error) {
+		return readGame(a, c, func(game *ducks.Game, viewer domain.Viewer) (ducks.Standings, error) {
+			return game.StandingsFrom(viewer, offset, limit)
+		})
+	}
+	head, err := read(0, 0)
+	if err != nil {
+		return ducks.Standings{}, web.Export[ducks.Standing]{}, err
+	}
+	page := func(offset, limit int) ([]ducks.Standing, error) {
+		part, err := read(offset, limit)
+		return part.Standings, err
+	}
+	return head, web.Export[ducks.Standing]{Site: a.site, Job: a.site.NewJob(c, c.Param("id")), Page: page}, nil
 }
 
-func (a *area) exportStandings(c echo.Context) error {
-	all, err := a.standings(c)
+func (a *area) listStandings(c echo.Context) error {
+	head, players, err := a.standings(c)
 	if err != nil {
 		return err
 	}
-	rows := [][]string{{"rank", "name", "prize", "claimed", "out_in_round", "timed_out", "bot", "reference", "player_id", "lot"}}
-	for _, standing := range all.Standings {
-		rows = append(rows, standingRow(standing, all.DrawSeed))
+	return players.SendJSON(c, head, "standings")
+}
+
+func (a *area) exportStandings(c echo.Context) error {
+	head, players, err := a.standings(c)
+	if err != nil {
+		return err
 	}
-	return web.SendCSV(c, "standings-"+strings.ToLower(c.Param("id"))+".csv", rows)
+	header := []string{"rank", "name", "prize", "claimed", "out_in_round", "timed_out", "bot", "reference", "player_id", "lot"}
+	row := func(standing ducks.Standing) []string { return standingRow(standing, head.DrawSeed) }
+	return players.SendCSV(c, "standings-"+strings.ToLower(c.Param("id"))+".csv", header, row)
 }
 
 func standingRow(s ducks.Standing, drawSeed string) []string {

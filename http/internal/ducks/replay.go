@@ -43,7 +43,7 @@ func (a *area) story(c echo.Context) (ducksproj.Story, error) {
 	tell := func(h *replay.History) (ducksproj.Story, error) {
 		return ducksproj.StoryOf(h, c.QueryParam("playerId"), locale.English.Say)
 	}
-	return replay.Read(web.Context(c), a.site.Replays, c.Param("id"), a.matches.Viewer(c), tell)
+	return web.ReadHistory(a.site, c, a.matches.Viewer(c), tell)
 }
 
 // search is the replay's answer to "What happened to…?".

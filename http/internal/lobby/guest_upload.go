@@ -13,17 +13,15 @@ import (
 	"parlor/templates"
 )
 
-const maxGuestListsWaiting = 8
-
 // guestUploads reads the lists from which guests and tickets are made.
 type guestUploads struct {
-	lobby *Lobby
-	gate  *upload.Gate
+	lobby    *Lobby
+	receiver *upload.Receiver
 }
 
 func newGuestUploads(s *Lobby) guestUploads {
-	rules := upload.ListRules(guestlist.MaxFileBytes, maxGuestListsWaiting)
-	return guestUploads{lobby: s, gate: upload.NewGate(s.Site, rules)}
+	rules := upload.ListRules(guestlist.MaxFileBytes)
+	return guestUploads{lobby: s, receiver: upload.NewReceiver(s.Site, rules)}
 }
 
 type guestListQuery struct {
@@ -96,7 +94,7 @@ func guestChoices(c echo.Context) guestlist.Choices {
 
 // read reads a host's list in the way that the query chooses.
 func (g guestUploads) read(c echo.Context) (guestListReply, error) {
-	list, err := upload.Receive(g.gate, c, func(file []byte) (guestlist.List, error) {
+	list, err := upload.Receive(g.receiver, c, func(file []byte) (guestlist.List, error) {
 		return guestlist.Read(file, guestChoices(c))
 	})
 	if err != nil {
@@ -123,7 +121,7 @@ func (g guestUploads) add(c echo.Context) (guestListReply, error) {
 	}
 	result := g.lobby.Do(c, room.AddGuests{Guests: guests})
 	if result.Err != nil {
-		g.gate.RefundIfBusy(c, result.Err)
+		g.receiver.RefundIfBusy(c, result.Err)
 		return guestListReply{}, result.Err
 	}
 	added := 0
@@ -137,13 +135,13 @@ func (g guestUploads) add(c echo.Context) (guestListReply, error) {
 }
 
 func (g guestUploads) previewGuests(c echo.Context) (templates.Page, error) {
-	return upload.Receive(g.gate, c, func(file []byte) (templates.Page, error) {
+	return upload.Receive(g.receiver, c, func(file []byte) (templates.Page, error) {
 		return guestPreview(c, file).Page(c), nil
 	})
 }
 
 func (g guestUploads) previewTickets(c echo.Context) (templates.Page, error) {
-	return upload.Receive(g.gate, c, func(file []byte) (templates.Page, error) {
+	return upload.Receive(g.receiver, c, func(file []byte) (templates.Page, error) {
 		return ticketPreview(c, file).Page(c), nil
 	})
 }

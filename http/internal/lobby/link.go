@@ -41,7 +41,7 @@ func (s *Lobby) linkRoutes() []web.Route {
 			Summary: "Lists the links, oldest first",
 			Params:  web.RoomID,
 			Query:   linkQuery{},
-			Handler: web.Read(s.listLinks),
+			Handler: web.Raw(s.listLinks, web.JSON(linksReply{})),
 		},
 		{
 			Pattern:     "GET " + MatchPath + "/links.csv",
@@ -136,13 +136,10 @@ func (b newLinksBody) command() (room.MakeLinks, error) {
 	return cmd, nil
 }
 
-// linkRoomRef is the room in the path or, without one, that of the bearer token.
-func linkRoomRef(c echo.Context) engine.Ref {
-	if c.Param("id") == "" {
-		return engine.Latest(roomOf(web.Bearer(c)))
-	}
-	return roomRef(c)
-}
+// linkRoomID is the room in the path or, without one, that of the bearer token.
+func linkRoomID(c echo.Context) string { return cmp.Or(c.Param("id"), roomOf(web.Bearer(c))) }
+
+func linkRoomRef(c echo.Context) engine.Ref { return engine.Latest(linkRoomID(c)) }
 
 // requireLinkMaker keeps a stranger from making the server read a body as large as a list of references.
 func (s *Lobby) requireLinkMaker(c echo.Context) error {
@@ -154,6 +151,9 @@ func (s *Lobby) requireLinkMaker(c echo.Context) error {
 }
 
 func (s *Lobby) newLinks(c echo.Context) (linksReply, error) {
+	if err := s.AdmitBody(c, s.NewJob(c, linkRoomID(c))); err != nil {
+		return linksReply{}, err
+	}
 	raw, err := web.ReadBody(c, maxLinkBodyBytes)
 	if err != nil {
 		return linksReply{}, err
@@ -205,42 +205,57 @@ func linksMade(events []domain.Event) []room.LinkView {
 	return views
 }
 
-func (s *Lobby) links(c echo.Context) (linksReply, error) {
-	search := c.QueryParam("search")
-	return readAsHost(s, c, func(r *room.Room, host room.Host) (linksReply, error) {
-		if search == "" {
-			return linkReplies(s.Base(c), r.ID(), host.Links()), nil
-		}
-		return linkReplies(s.Base(c), r.ID(), host.FindLinks(search)), nil
-	})
-}
-
-func (s *Lobby) listLinks(c echo.Context) (linksReply, error) {
-	reply, err := s.links(c)
-	if err != nil {
-		return linksReply{}, err
+// links lists the links that a request's search finds, or all of them.
+func (s *Lobby) links(c echo.Context) (web.Export[linkReply], error) {
+	if err := s.guardHost(c); err != nil {
+		return web.Export[linkReply]{}, err
 	}
-	// A browser saves the links, and shows a refusal.
-	c.Response().Header().Set("Content-Disposition", `attachment; filename="links.json"`)
-	return reply, nil
+	search := c.QueryParam("search")
+	var found []string
+	page := func(offset, limit int) ([]linkReply, error) {
+		return readAsHost(s, c, func(r *room.Room, host room.Host) ([]linkReply, error) {
+			if search == "" {
+				return linkReplies(s.Base(c), r.ID(), host.LinksFrom(offset, limit)).Links, nil
+			}
+			if offset == 0 {
+				for _, link := range host.FindLinks(search) {
+					found = append(found, link.ID)
+				}
+			}
+			ids := web.PageOf(web.Pager{Offset: offset, Size: limit}, found)
+			return linkReplies(s.Base(c), r.ID(), host.LinksByID(ids)).Links, nil
+		})
+	}
+	return web.Export[linkReply]{Site: s.Site, Job: s.NewJob(c, c.Param("id")), Page: page}, nil
 }
 
-// exportLinks leaves out the link for everybody and the address of a revoked one,
-// which a mail merge must not hand to anyone.
-func (s *Lobby) exportLinks(c echo.Context) error {
-	reply, err := s.links(c)
+func (s *Lobby) listLinks(c echo.Context) error {
+	links, err := s.links(c)
 	if err != nil {
 		return err
 	}
-	rows := [][]string{{"reference", "url", "uses", "used", "revoked", "id"}}
-	for _, l := range reply.Links {
-		if l.JoinAll {
-			continue
-		}
-		if l.Revoked {
-			l.URL = ""
-		}
-		rows = append(rows, []string{l.Reference, l.URL, strconv.Itoa(l.Uses), strconv.Itoa(l.Used), strconv.FormatBool(l.Revoked), l.ID})
+	// A browser saves the links, and shows a refusal.
+	web.Download(c, echo.MIMEApplicationJSON, "links.json")
+	return links.SendJSON(c, linksReply{Links: []linkReply{}}, "links")
+}
+
+func (s *Lobby) exportLinks(c echo.Context) error {
+	links, err := s.links(c)
+	if err != nil {
+		return err
 	}
-	return web.SendCSV(c, "links-"+strings.ToLower(c.Param("id"))+".csv", rows)
+	header := []string{"reference", "url", "uses", "used", "revoked", "id"}
+	return links.SendCSV(c, "links-"+strings.ToLower(c.Param("id"))+".csv", header, linkRow)
+}
+
+// linkRow leaves out the link for everybody and the address of a revoked one,
+// which a mail merge must not hand to anyone.
+func linkRow(l linkReply) []string {
+	if l.JoinAll {
+		return nil
+	}
+	if l.Revoked {
+		l.URL = ""
+	}
+	return []string{l.Reference, l.URL, strconv.Itoa(l.Uses), strconv.Itoa(l.Used), strconv.FormatBool(l.Revoked), l.ID}
 }

@@ -19,22 +19,19 @@ const (
 	// How many logos one address may upload at once, and how soon one more.
 	logoBurst = 30
 	logoEvery = 10 * time.Second
-	// One upload at a time takes the memory that its pixels need, and so many wait.
-	maxLogosWaiting = 4
 	// logoCaching is short enough for an erased logo to leave caches within the hour.
 	logoCaching = "public, max-age=3600, immutable"
 )
 
 func (s *Lobby) logoRoutes() []web.Route {
-	gate := upload.NewGate(s.Site, upload.Rules{
+	receiver := upload.NewReceiver(s.Site, upload.Rules{
 		Burst:   logoBurst,
 		Every:   logoEvery,
-		Waiting: maxLogosWaiting,
 		TooFast: domain.SlowDown(logoEvery, "refusal.logoRate"),
-		Busy:    domain.Refuse(domain.Unavailable, "refusal.busy"),
+		Packed:  true,
 		Read:    readLogo,
 	})
-	replace := func(c echo.Context) (lookReply, error) { return s.replaceLogo(c, gate) }
+	replace := func(c echo.Context) (lookReply, error) { return s.replaceLogo(c, receiver) }
 	remove := func(c echo.Context) (lookReply, error) { return s.changeLook(c, room.SetLogo{}) }
 	pictures := []web.Content{{Media: "image/png"}, {Media: "image/jpeg"}, {Media: "image/webp"}}
 	return []web.Route{
@@ -89,12 +86,12 @@ func readLogo(c echo.Context) ([]byte, error) {
 	return file, nil
 }
 
-func (s *Lobby) replaceLogo(c echo.Context, gate *upload.Gate) (lookReply, error) {
-	picture, err := upload.Receive(gate, c, logo.Encode)
+func (s *Lobby) replaceLogo(c echo.Context, receiver *upload.Receiver) (lookReply, error) {
+	picture, err := upload.Receive(receiver, c, logo.Encode)
 	if err != nil {
 		return lookReply{}, err
 	}
 	reply, err := s.changeLook(c, room.SetLogo{Picture: picture})
-	gate.RefundIfBusy(c, err)
+	receiver.RefundIfBusy(c, err)
 	return reply, err
 }

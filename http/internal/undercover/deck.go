@@ -15,12 +15,10 @@ import (
 	"parlor/templates"
 )
 
-const maxListsWaiting = 32
-
 // deckUploads reads the pairs that hosts bring.
 type deckUploads struct {
-	matches *lobby.Lobby
-	gate    *upload.Gate
+	matches  *lobby.Lobby
+	receiver *upload.Receiver
 }
 
 type deckQuery struct {
@@ -45,8 +43,8 @@ type note struct {
 }
 
 func (s *server) deckRoutes() []web.Route {
-	rules := upload.ListRules(wordlist.MaxFileBytes, maxListsWaiting)
-	d := deckUploads{matches: s.Lobby, gate: upload.NewGate(s.Site, rules)}
+	rules := upload.ListRules(wordlist.MaxFileBytes)
+	d := deckUploads{matches: s.Lobby, receiver: upload.NewReceiver(s.Site, rules)}
 	const body = "The body is the file as it was saved, of at most 2 MiB and 10,000 pairs; alone, or as a form's first part."
 	files := []web.Content{
 		{Media: "text/csv"},
@@ -97,7 +95,7 @@ func deckChoices(c echo.Context) wordlist.Choices {
 // read reads a host's pairs in the way that the query chooses.
 func (d deckUploads) read(c echo.Context) (deckReply, error) {
 	chosen := deckChoices(c)
-	list, err := upload.Receive(d.gate, c, func(file []byte) (wordlist.List, error) {
+	list, err := upload.Receive(d.receiver, c, func(file []byte) (wordlist.List, error) {
 		return wordlist.Parse(file, chosen)
 	})
 	if err != nil {
@@ -131,7 +129,7 @@ func (d deckUploads) supply(c echo.Context) (deckReply, error) {
 }
 
 func (d deckUploads) preview(c echo.Context) (templates.Page, error) {
-	return upload.Receive(d.gate, c, func(file []byte) (templates.Page, error) {
+	return upload.Receive(d.receiver, c, func(file []byte) (templates.Page, error) {
 		return deckPreview(c, file).Page(c), nil
 	})
 }

@@ -40,7 +40,7 @@ func Redirect(description string) Response {
 	return Response{Status: http.StatusSeeOther, Description: description}
 }
 
-// CSV describes what SendCSV sends.
+// CSV describes what Export.SendCSV sends.
 var CSV = File("text/csv", "UTF-8 with a byte order mark. No cell runs as a formula.")
 
 var eventStream = File("text/event-stream",

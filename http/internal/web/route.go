@@ -79,6 +79,7 @@ func (s *Site) handlerOf(route Route) echo.HandlerFunc {
 				return err
 			}
 		}
+		defer releaseBody(c)
 		return serve(s, c)
 	}
 }

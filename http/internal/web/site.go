@@ -27,6 +27,7 @@ type Site struct {
 	// made from the site, so the server sets this once, before it mounts any route.
 	Games []Game
 
+	gate         gate
 	proxies      Proxies
 	routes       []Route
 	origins      *http.CrossOriginProtection
@@ -40,6 +41,7 @@ func New(cfg *config.Config, identities Identities, webhooks WebhookPanel) *Site
 		Echo:         echo.New(),
 		Identities:   identities,
 		WebhookPanel: webhooks,
+		gate:         newGate(),
 		proxies:      cfg.TrustedProxies,
 		origins:      http.NewCrossOriginProtection(),
 		tokenGuesses: NewThrottle(wrongTokenBurst, wrongTokenEvery),

@@ -80,8 +80,10 @@ func (a *App) httpServer(handler http.Handler) *http.Server {
 		ErrorLog:          log.New(httpLog{a.Log}, "", 0),
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       time.Minute,
-		IdleTimeout:       time.Minute,
-		MaxHeaderBytes:    32 << 10,
+		// Uploads that wait unread for their turn must not use up the window of the one that has it.
+		HTTP2:          &http.HTTP2Config{MaxReceiveBufferPerStream: 128 << 10, MaxReceiveBufferPerConnection: 3 << 20},
+		IdleTimeout:    time.Minute,
+		MaxHeaderBytes: 32 << 10,
 	}
 }
 

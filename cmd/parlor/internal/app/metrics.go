@@ -55,7 +55,7 @@ func (m Metrics) watchClients(h *hub.Hub, l *listen.Listener, budget listen.Budg
 	m.Gauge("parlor_streams", "Clients connected to a stream.", h.Streams)
 	m.Gauge("parlor_streams_limit", "The most streams that this process will hold.", func() int { return budget.Streams })
 	m.Gauge("parlor_connections", "Open connections, streams included.", func() int { return l.Counts().Open })
-	m.Counter("parlor_connections_shed_total", "Idle connections closed to make room.", func() int64 { return l.Counts().Shed })
+	m.Counter("parlor_connections_shed_total", "Idle or stalled connections closed to make room.", func() int64 { return l.Counts().Shed })
 	m.Counter("parlor_connections_refused_total", "Requests refused for want of a connection.", func() int64 { return l.Counts().Refused })
 }
 
