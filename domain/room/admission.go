@@ -103,8 +103,10 @@ func (r *Room) NeedsRelease(p *Person, match string) bool {
 	return p.unprovenSince > 0 && r.matches.numbers[match] >= p.unprovenSince
 }
 
+// doubt notes that a person's seat rests on weak evidence from this match on, unless it did already.
 func (r *Room) doubt(p *Person) { p.unprovenSince = cmp.Or(p.unprovenSince, r.matches.count()) }
 
+// prove ends all doubt about a person, for earlier matches too.
 func (p *Person) prove() {
 	p.unprovenSince = 0
 	p.unprovenIn = 0

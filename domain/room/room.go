@@ -15,6 +15,7 @@
 //	arrival    someone who has opened a link, and has not joined by it yet
 //	admission  the links that a person came in by
 //	stay       the matches from a person's coming in to their going
+//	weak       said of evidence that someone else could have shown, such as a typed reference
 //	crew       moderators and stage hands, who each hold a token from the host
 //	closed     said of a room whose latest match is erased
 package room

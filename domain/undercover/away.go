@@ -49,7 +49,8 @@ func (g *Game) applyAway(event domain.Event) {
 	switch e := event.(type) {
 	case *TurnSkipped:
 		// A spoken clue needs no tap, so its timer says nothing of the speaker.
-		if e.By != "" || !g.settings.Spoken {
+		timedOut := e.By == ""
+		if !timedOut || !g.settings.Spoken {
 			g.countMisses(e.Actor)
 		}
 	case *BallotClosed:

@@ -87,7 +87,9 @@ func (g *Game) draw(random *rand.Rand) (*WordsChosen, error) {
 		spent[index] = true
 	}
 	indexes, fresh := prefer(indexes, func(index int) bool { return !spent[index] })
-	if chosen.Reshuffled = !fresh; chosen.Reshuffled {
+	chosen.Reshuffled = !fresh
+	if chosen.Reshuffled {
+		// The room has had every pair. At least avoid the one that it had last.
 		indexes, _ = prefer(indexes, func(index int) bool { return index != used[len(used)-1] })
 	}
 	if wanted := g.settings.Categories; len(wanted) > 0 {
@@ -98,7 +100,10 @@ func (g *Game) draw(random *rand.Rand) (*WordsChosen, error) {
 	}
 	chosen.Place = indexes[random.IntN(len(indexes))]
 	pair := pairs[chosen.Place]
-	chosen.Normal, chosen.Undercover, chosen.Category, chosen.Difficulty = pair.A, pair.B, pair.Category, pair.Difficulty
+	chosen.Normal = pair.A
+	chosen.Undercover = pair.B
+	chosen.Category = pair.Category
+	chosen.Difficulty = pair.Difficulty
 	swapped := random.IntN(2) == 0
 	chosen.Translations = packTranslations(words.Translations(chosen.Deck, chosen.Place), swapped)
 	if swapped {
@@ -107,7 +112,7 @@ func (g *Game) draw(random *rand.Rand) (*WordsChosen, error) {
 	return chosen, nil
 }
 
-// prefer narrows indexes to the wanted ones, if there are any.
+// prefer narrows indexes to the wanted ones if there are any, and reports whether there were.
 func prefer(indexes []int, wanted func(int) bool) ([]int, bool) {
 	narrowed := slices.DeleteFunc(slices.Clone(indexes), func(index int) bool { return !wanted(index) })
 	if len(narrowed) == 0 {

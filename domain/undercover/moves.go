@@ -111,6 +111,7 @@ func (t *table) checkVote(player, target string) error {
 
 // repeats reports whether a move was made before. A move without a turn means
 // the current one if that is open to it, and otherwise any of its round.
+// number is the turn that the move names, or 0, and made finds the move in a turn.
 func (g *Game) repeats(round, number int, open bool, made func(turn) bool) bool {
 	if number == 0 && open && round == g.table.round {
 		number = g.table.turn

@@ -29,8 +29,8 @@ type Game struct {
 	hostSeat string
 
 	// What the room keeps from match to match.
-	scores map[string]int
-	used   map[string][]int
+	scores map[string]int   // by player
+	used   map[string][]int // by deck: the places of the pairs dealt since its last reshuffle
 
 	dealt        []Words                // of each deal
 	translations map[string]Words       // of the last deal's words, by language
@@ -44,10 +44,10 @@ type Game struct {
 	rematchBy    room.Role
 
 	misses  map[string]int // turns and votes missed in a row
-	leftOut []string
+	leftOut []string       // who was away at the rematch, and so is not dealt in
 
-	timerFrom time.Time
-	idleFrom  time.Time
+	timerFrom time.Time // when the timer of the open turn or ballot began
+	idleFrom  time.Time // when play last moved on; see idleAt
 }
 
 var _ match.Game = (*Game)(nil)
@@ -150,8 +150,8 @@ func (g *Game) applySetup(event domain.Event) {
 func (g *Game) applyTurn(event domain.Event) {
 	switch e := event.(type) {
 	case *DealOpened:
-		if now := g.turnAt(g.table.turn); now != nil {
-			now.redealt = true
+		if current := g.turnAt(g.table.turn); current != nil {
+			current.redealt = true
 		}
 		g.dealtSeats = map[string]*match.Seat{}
 		for _, id := range e.Order {

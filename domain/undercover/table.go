@@ -20,8 +20,8 @@ const (
 	betweenTurns
 	describing
 	voting
-	counted
-	guessDue
+	counted  // a ballot is closed, and its round is not
+	guessDue // Mr. White is out, and has not been asked for his guess
 	guessing
 	over
 )
@@ -36,7 +36,7 @@ type table struct {
 	// ballot is 1, or 2 from a tie to the end of its round.
 	ballot       int
 	undercovers  int
-	emptyRounds  int
+	emptyRounds  int  // rounds in a row that put nobody out
 	white        bool // Mr. White was dealt
 	guessedRight bool
 	aloud        bool // clues are spoken
@@ -46,7 +46,7 @@ type table struct {
 	alive   []string
 	removed []string
 	roles   map[string]Role
-	standby map[string]int
+	standby map[string]int // each player's WordDealt.Standby
 	speaker string
 	guesser string   // Mr. White, from being voted out to the end of his guess
 	queue   []string // who speaks after the speaker
@@ -124,6 +124,7 @@ func (t *table) nextSpeaker() string {
 	return slices.MinFunc(withWords, func(a, b string) int { return t.standby[a] - t.standby[b] })
 }
 
+// ending is the event that ends the match, or nil while it goes on.
 func (t *table) ending() domain.Event {
 	hidden := len(t.side(t.alive, Undercover, White))
 	switch {
@@ -156,6 +157,7 @@ func (t *table) win(outcome Outcome, points int, roles ...Role) *MatchFinished {
 	}
 }
 
+// side returns those of the players who have one of the roles.
 func (t *table) side(players []string, roles ...Role) []string {
 	return filter(players, func(id string) bool { return slices.Contains(roles, t.roles[id]) })
 }
@@ -245,7 +247,10 @@ func (t *table) apply(event domain.Event) {
 		t.endTurn()
 	case *TurnSkipped:
 		// A spoken clue needs no tap, so its timer may run out after it was said.
-		t.heard = t.heard || t.aloud && e.By == ""
+		timedOut := e.By == ""
+		if t.aloud && timedOut {
+			t.heard = true
+		}
 		t.endTurn()
 	case *CluesEnded:
 		t.queue = nil

@@ -47,7 +47,7 @@ func (c *committer) idle() bool { return len(c.small) == 0 && len(c.large) == 0 
 
 // readError returns why a waiting job could not read the log, or nil.
 func (c *committer) readError() error {
-	for _, j := range c.small { // Such a job is never split.
+	for _, j := range c.small { // A job that failed to read is never among the large ones.
 		if j.readErr != nil {
 			return j.readErr
 		}
@@ -74,7 +74,7 @@ func chooseJobs(jobs []*job) (chosen, left []*job) {
 	}
 	slices.SortStableFunc(jobs[1:], func(a, b *job) int { return cmp.Compare(a.cost, b.cost) })
 	n := 1
-	cost := 0
+	cost := 0 // The first job is not counted, so that a costly one keeps no moves out.
 	for n < len(jobs) && cost < maxCommitCost {
 		cost += jobs[n].cost
 		n++

@@ -5,10 +5,14 @@
 //
 //   - A family is a parent stream with its children (a room with its matches), or one plain
 //     stream. It is what is locked, loaded and evicted. Only its latest child can be open.
+//   - A plain stream has no parent. An earlier child is any but the latest. A successor is the
+//     stream that a decision opens to follow its own, as a rematch does.
 //   - An open family is parked while its next deadline is over an hour away, and may then leave memory.
 //   - A family whose game has panicked is quarantined: it refuses everything until the next start.
 //   - A call is a queued request. A job decides some calls of one family, in a goroutine of its own.
-//   - A step is one turn of the loop. It starts jobs, commits those that are decided in one
+//   - A family's backlog is its calls that no job has taken. A turn is the part of it that one job gets.
+//   - A large job has too much to write for one commit. It is written in slices, one in each step.
+//   - A step is one pass of the loop. It starts jobs, commits those that are decided in one
 //     transaction, publishes and replies. A job that is slow joins a later commit.
 //   - An outage lasts while the log cannot be written or read. An interruption is anything that
 //     may have kept players from moving: an outage, a restart, a stall or a jump of the clock.

@@ -23,7 +23,7 @@ type family struct {
 	earlier     []*stream // the few other children that are in memory
 	summary     eventstore.Summary
 	lastAt      time.Time // of its latest event
-	beforeJob   progress  // as its latest job found it
+	beforeJob   progress  // as its latest job found it; a reload compares the log with this
 	quarantined bool
 
 	// These are for those who must not wait for mu.

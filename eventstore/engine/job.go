@@ -22,7 +22,7 @@ type jobShared struct {
 
 // job decides one family's calls, each as of its arrival, and the deadlines that fall between
 // them. It changes the family in memory, and makes the batch that the committer will write.
-// It runs off the loop, and leaves its families locked for the loop to unlock (finish.go).
+// It runs off the loop, and leaves its families locked for the loop to unlock (step.go).
 //
 // Its methods are here and in job_lock.go, job_time.go, job_record.go and receipt.go.
 type job struct {
@@ -32,13 +32,14 @@ type job struct {
 	// now is the time of the step that started it.
 	now time.Time
 
-	// at is the time of the decision at hand. It never falls within a family.
+	// at is the time of the decision at hand. Within a family it never goes back, unless the clock does.
 	at time.Time
 	// deadline is the family's, after the latest decision.
 	deadline time.Time
 	// timerSetAt is when a decision last moved the deadline, or zero.
 	timerSetAt time.Time
-	expiries   int
+	// expiries counts the deadlines that it has expired, against maxExpiries.
+	expiries int
 
 	// decided is how many of its calls have a result. The others go back to the backlog.
 	decided  int
@@ -56,6 +57,8 @@ type job struct {
 	readErr error
 }
 
+// run decides the calls and completes the batch. If the family cannot be loaded or its
+// game panics, the calls that are left get that error.
 func (j *job) run() {
 	if err := j.lockAndDecide(); err != nil {
 		for _, c := range j.calls[j.decided:] {
@@ -65,6 +68,9 @@ func (j *job) run() {
 	}
 	for _, f := range j.locked {
 		j.summarize(f)
+	}
+	if j.family.quarantined {
+		j.unloadUnchangedSuccessors()
 	}
 	if j.isLarge && j.readErr == nil {
 		j.large, j.readErr = j.cfg.Store.Split(j.ctx, &j.batch)
@@ -89,6 +95,7 @@ func (j *job) lockAndDecide() error {
 	})
 }
 
+// decideAll stops early once the batch is full. The calls that are left get a later job.
 func (j *job) decideAll() {
 	j.startClock()
 	if j.freshTimers {

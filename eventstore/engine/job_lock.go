@@ -56,6 +56,15 @@ func (j *job) findLocked(f *family) *lockedFamily {
 	return nil
 }
 
+// unloadUnchangedSuccessors follows a panic, which may have left half a decision in one of them.
+func (j *job) unloadUnchangedSuccessors() {
+	for _, f := range j.locked {
+		if f.family != j.family && !f.changed {
+			f.unload()
+		}
+	}
+}
+
 // loadFailed returns the refusal for the calls of a family that could not be loaded.
 func (j *job) loadFailed(f *family, err error) error {
 	switch {

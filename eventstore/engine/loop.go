@@ -34,7 +34,7 @@ func (e *Engine) Run(ctx context.Context) {
 			e.decider.accept(j)
 		case <-timer.C:
 		case <-stop:
-			stop = nil
+			stop = nil // From now on the loop runs only until it is idle.
 			e.queue.close()
 		}
 		now, calls := e.queue.drain()

@@ -12,7 +12,7 @@ type stepOutcome struct {
 	more bool
 }
 
-// step is one turn of the loop, for Run and for Step. It takes in new calls, gives a job to each
+// step is one pass of the loop, for Run and for Step. It takes in new calls, gives a job to each
 // family that needs one, and commits the jobs that are decided. The caller then calls reply.
 func (e *Engine) step(ctx context.Context, now time.Time, calls []*call) stepOutcome {
 	now = e.watchdog.stepTime(now)
@@ -113,6 +113,7 @@ func (e *Engine) reply() {
 func (e *Engine) finishCommitted(j *job) {
 	e.answered = append(e.answered, j.calls[:j.decided]...)
 	if e.clock.isSystem && j.timerIsLate(e.Now()) {
+		// The commit was so slow that players would lose part of the timer that it sets.
 		e.scheduler.interrupt(j.family)
 	}
 	for _, f := range j.locked {
@@ -121,7 +122,7 @@ func (e *Engine) finishCommitted(j *job) {
 			open = f.isOpen()
 			e.publish(f, j.now)
 		}
-		e.unlock(j, f, open, f.deadlineAfter)
+		e.unlock(f, open, f.deadlineAfter)
 	}
 	e.quotas.release(j.reserved, true)
 	e.scheduler.endTurn(j.turn, j.calls[j.decided:])
@@ -132,14 +133,14 @@ func (e *Engine) finishFailed(j *job) {
 	// A game's own refusal is replaced too: it may rest on state that was never stored.
 	e.refuse(j.calls[:j.decided])
 	if j.reload {
-		e.scheduler.reload(j.family)
+		e.scheduler.reload(j.family) // What its reload found has not been published.
 	}
 	for _, f := range j.locked {
 		f.summary = f.summaryBefore
 		if f.changed && !f.quarantined {
 			f.unload()
 		}
-		e.unlock(j, f, e.scheduler.isOpen(f.family), f.schedule.deadline)
+		e.unlock(f, e.scheduler.isOpen(f.family), f.schedule.deadline)
 	}
 	e.quotas.release(j.reserved, false)
 	e.scheduler.endTurn(j.turn, j.calls[j.decided:])
@@ -173,11 +174,7 @@ func (e *Engine) publishIfChanged(s *stream, now time.Time) {
 }
 
 // unlock registers a family as a job leaves it, and lets readers in again.
-func (e *Engine) unlock(j *job, f *lockedFamily, open bool, deadline time.Time) {
-	isSuccessor := f.family != j.family
-	if isSuccessor && j.family.quarantined && !f.changed {
-		f.unload() // The panic may have left half a decision in it.
-	}
+func (e *Engine) unlock(f *lockedFamily, open bool, deadline time.Time) {
 	if open {
 		e.registerOpen(f.family, deadline)
 	} else {
