@@ -117,7 +117,14 @@ func (a arrival) weak() bool {
 	return a.mode == EntryGuests || (a.opensTicket() && a.ticket.exposed)
 }
 
-// proves reports whether they have shown that they are a person who was in doubt.
+// proves reports whether they have shown that they are a person who was in doubt. Only the ticket
+// that the seat was taken for does that: an impostor whose seat was freed may have one of their own.
 func (a arrival) proves(p *Person) bool {
-	return p.unprovenSince > 0 && a.opensTicket() && !a.weak()
+	if p.unprovenSince == 0 || !a.opensTicket() || a.weak() {
+		return false
+	}
+	if p.freedFrom != nil {
+		return a.ticket == p.freedFrom
+	}
+	return a.ticket.holder == p
 }

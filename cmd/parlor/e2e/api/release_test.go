@@ -81,3 +81,19 @@ func TestAHeldPrizeCanBePassedOn(t *testing.T) {
 	s.Post(p.API("/claim"), p.bo.Token, nil).OK("KEY-ONE")
 	s.Verify()
 }
+
+func TestAnotherTicketOpensNoPrizeOfAFreedSeat(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	p := winByTyping(s)
+	s.Rematch(p.Match)
+	s.Post(p.API("/guests/free"), p.Token, obj{"reference": "ONE"}).OK()
+	s.Post(p.API("/guests?reference=Badge&name=Name"), p.Token, "Badge,Name\nTHREE,Eve\n").OK()
+	own := ticketFor(s, p.Match, obj{"reference": "THREE"})
+	eve := p.ada
+	for range 2 {
+		eve = joinBy(s, own, eve.Token, obj{})
+		s.Post(p.API("/claim"), eve.Token, nil).OK(`"held":true`).Lacks("KEY-")
+	}
+	s.Verify()
+}

@@ -81,7 +81,8 @@ func (w *world) noteClaim(t *hostedMatch, p *player, result engine.Result) {
 		w.t.Fatalf("%s claims a second prize in %s", p.id, t.id)
 	}
 	t.claimed[p.id] = true
-	if claim := result.Events[0].(*ducks.PrizeClaimed); claim.Held && w.chance(0.5) {
+	claim, ok := result.Events[0].(*ducks.PrizeClaimed)
+	if ok && claim.Held && !w.calm && w.chance(0.5) {
 		w.host(t, ducks.ReleasePrize{Code: claim.Code})
 	}
 	if later := t.latest(); later != t && later.view != nil && !later.view.Head().Over() {
