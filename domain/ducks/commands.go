@@ -151,8 +151,8 @@ func (g *Game) resume(c match.Resume, env domain.Env) (domain.Decision, error) {
 	return d, nil
 }
 
-// playAgain keeps the prizes only after a rehearsal. A real game has given
-// its prizes' secrets away.
+// playAgain keeps the prizes after a rehearsal or a cancellation. A real game
+// that finished has given its prizes' secrets away.
 func (g *Game) playAgain(env domain.Env) (domain.Decision, error) {
 	host, err := g.Room.AsHost(env.By)
 	if err != nil {
@@ -169,7 +169,8 @@ func (g *Game) playAgain(env domain.Env) (domain.Decision, error) {
 	if g.namesArrivals {
 		d.Next.Events = append(d.Next.Events, &ArrivalsShown{Names: true})
 	}
-	if g.Rehearsal() && len(g.prizes) > 0 {
+	unawarded := g.Rehearsal() || g.Ending() == match.Cancelled
+	if unawarded && len(g.prizes) > 0 {
 		d.Next.Events = append(d.Next.Events, &PrizesOffered{Prizes: slices.Clone(g.prizes)})
 	}
 	return d, nil

@@ -101,9 +101,14 @@ type MatchFinished struct {
 	Ranking []string `json:"ranking"`
 	// Draw says that several were still alive, so that the draw picked the winner.
 	Draw bool `json:"draw,omitempty"`
-	// By is who asked for that. It is empty if the time slot ran out.
+	// By is who asked for that. It is empty if the clock did.
 	By room.Role `json:"by,omitempty"`
+	// Abandoned says that the draw came after a day without activity.
+	Abandoned bool `json:"abandoned,omitempty"`
 }
+
+// OutOfTime reports whether the draw decided because the time slot ran out.
+func (e *MatchFinished) OutOfTime() bool { return e.Draw && e.By == "" && !e.Abandoned }
 
 // PrizeClaimed gives a winner the prize's secrets and a code to show on stage.
 type PrizeClaimed struct {

@@ -37,6 +37,11 @@ func (g *Game) finishByDraw(by room.Role) *MatchFinished {
 	return &MatchFinished{Ranking: g.rank(), Draw: true, By: by}
 }
 
+// drawnWhenIdle reports whether the draw must end a match that was left, so that its prizes find winners.
+func (g *Game) drawnWhenIdle(now time.Time) bool {
+	return g.Started() && len(g.prizes) > 0 && !g.decided() && match.Due(g.AbandonedAt(), now)
+}
+
 func (g *Game) finishNow(env domain.Env) (domain.Decision, error) {
 	by, err := g.Room.AsStage(env.By)
 	if err != nil {

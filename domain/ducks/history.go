@@ -102,7 +102,9 @@ func (g *Game) auditFinish(e *MatchFinished, at time.Time) error {
 	switch {
 	case g.InPlay() != nil || g.alive == 0 || e.Draw == g.decided():
 		return fmt.Errorf("the match finishes with %d players alive", g.alive)
-	case e.Draw && e.By == "" && !g.outOfTime(at):
+	case e.Abandoned && !g.drawnWhenIdle(at):
+		return errors.New("the draw decides the match as abandoned, but it has no prizes or was not left for a day")
+	case e.OutOfTime() && !g.outOfTime(at):
 		return errors.New("the draw decides the match before its time slot has run out")
 	case !slices.Equal(e.Ranking, g.rank()):
 		return errors.New("the ranking is not the one that the moves and the draw give")

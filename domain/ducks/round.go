@@ -151,6 +151,11 @@ func (g *Game) Deadline() time.Time {
 
 // Expire implements domain.Aggregate.
 func (g *Game) Expire(env domain.Env) domain.Decision {
+	if g.drawnWhenIdle(env.Now) {
+		finished := g.finishByDraw("")
+		finished.Abandoned = true
+		return domain.Emit(finished)
+	}
 	if d, due := g.Abandon(env.Now); due {
 		return d
 	}

@@ -107,6 +107,7 @@ func (g *Game) Apply(event domain.Event, at time.Time) {
 	switch e := event.(type) {
 	case *ChoiceMade:
 		g.applyChoice(e)
+		g.NoteActivity(at)
 	case *match.MatchStarted:
 		g.last = nil
 		g.survivors = []int{g.alive}
@@ -123,7 +124,9 @@ func (g *Game) Apply(event domain.Event, at time.Time) {
 		g.draw = *e
 	case *PaceSet:
 		g.pace = e.Pace
+		g.NoteActivity(at)
 	case *PrizesOffered:
+		g.NotePrizes(len(e.Prizes) > 0)
 		g.prizes = slices.Clone(e.Prizes)
 	case *RoundOpened:
 		g.applyOpening(e, at)
@@ -183,6 +186,9 @@ func (g *Game) applyRemoval(p *player) {
 }
 
 func (g *Game) applyOpening(e *RoundOpened, at time.Time) {
+	if e.By != "" {
+		g.NoteActivity(at)
+	}
 	g.phase = PhaseChoosing
 	g.round = e.Round
 	g.practice = e.Practice

@@ -138,7 +138,7 @@ func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
 		v.Winner = new(named(g.ranking[0]))
 		v.Ranked = len(g.ranking)
 		v.DecidedBy = g.decidedBy()
-		v.OutOfTime = g.finish.Draw && g.finish.By == ""
+		v.OutOfTime = g.finish.OutOfTime()
 	}
 	if who.Seat != nil {
 		v.You = g.you(who.Seat)

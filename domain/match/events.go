@@ -25,6 +25,8 @@ type MatchCreated struct {
 	Room         string    `json:"room"`
 	Previous     string    `json:"previous,omitempty"`
 	StartingTime time.Time `json:"startingTime,omitzero"`
+	// AfterRealMatch says that the room has finished a match that was no rehearsal.
+	AfterRealMatch bool `json:"afterRealMatch,omitempty"`
 	// SkippedVersions is how many versions come before this event's. A view's version
 	// never falls, so a match that is stored anew in fewer events starts higher.
 	SkippedVersions int64  `json:"skippedVersions,omitempty"`

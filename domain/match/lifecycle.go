@@ -98,19 +98,32 @@ func (m *Match) StartsAt() time.Time {
 	return m.wantedStart
 }
 
-// AbandonedAt is when an unfinished match is cancelled, or the zero time for
-// one that is over.
+// AbandonedAt is when an idle match ends, or the zero time for one that is over.
 func (m *Match) AbandonedAt() time.Time {
 	switch {
 	case m.ending != "":
 		return time.Time{}
 	case m.Started():
-		return m.StartedAt.Add(Lifetime)
+		return m.activeAt.Add(Lifetime)
 	case m.wantedStart.After(m.ChangedAt):
-		return m.wantedStart.Add(Lifetime)
+		return m.wantedStart.Add(m.lobbyLifetime())
 	}
-	return m.ChangedAt.Add(Lifetime)
+	return m.ChangedAt.Add(m.lobbyLifetime())
 }
+
+func (m *Match) lobbyLifetime() time.Duration {
+	if m.hasPrizes || m.created.AfterRealMatch || m.Room.Prepared() {
+		return LongLifetime
+	}
+	return Lifetime
+}
+
+// NoteActivity is for a game's Apply, at a move that somebody made. What timers
+// do is no activity, or a deserted match could keep itself going.
+func (m *Match) NoteActivity(at time.Time) { m.activeAt = at }
+
+// NotePrizes is for a game's Apply, when its prizes change.
+func (m *Match) NotePrizes(offered bool) { m.hasPrizes = offered }
 
 // Abandon returns the cancellation, if it is due. A game's Expire asks first.
 func (m *Match) Abandon(now time.Time) (domain.Decision, bool) {

@@ -145,3 +145,19 @@ func TestOnlyARehearsalLeavesTheStartingTime(t *testing.T) {
 		matchtest.Equal(t, "the next starting time", f.PlayAgain().Head(public).StartingTime, want)
 	}
 }
+
+func TestALobbyWithSomethingToLoseLastsAYear(t *testing.T) {
+	for name, prepare := range map[string]func(*matchtest.Fixture){
+		"a ticket": func(f *matchtest.Fixture) { f.MakeLink(1, "ada@example.org") },
+		"a look":   func(f *matchtest.Fixture) { f.Do(host, room.SetLook{Accent: new("#123456")}) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			f := newFixture(t)
+			prepare(f)
+			f.Jump(match.LongLifetime - time.Second)
+			matchtest.Equal(t, "the ending a second early", f.Ending(), "")
+			f.Jump(time.Second)
+			matchtest.Equal(t, "the reason", f.Head(public).Reason, match.Abandoned)
+		})
+	}
+}

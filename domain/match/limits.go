@@ -16,8 +16,10 @@ const (
 
 	// maxLeadTime is how far ahead a match can be scheduled.
 	maxLeadTime = 366 * 24 * time.Hour
-	// Lifetime is how long a match may run, and a lobby or a room stay idle.
+	// Lifetime is how long a match, a bare lobby or a room may stay idle.
 	Lifetime = 24 * time.Hour
+	// LongLifetime is how long a lobby may stay idle when its host has something to lose.
+	LongLifetime = 365 * 24 * time.Hour
 	// startGrace is the wait after the join, or the outage, that held up a start.
 	startGrace = 10 * time.Second
 	// lateTolerance allows for a host whose clock is a little behind.

@@ -19,11 +19,12 @@ func (m *Match) Rematch(by room.Role, keepBots bool, env domain.Env) (domain.Dec
 		return domain.Decision{}, err
 	}
 	created := &MatchCreated{
-		Game:     m.rules.Game,
-		Room:     m.Room.ID(),
-		Previous: m.ID,
-		Name:     m.created.Name,
-		Intro:    m.created.Intro,
+		Game:           m.rules.Game,
+		Room:           m.Room.ID(),
+		Previous:       m.ID,
+		Name:           m.created.Name,
+		Intro:          m.created.Intro,
+		AfterRealMatch: m.roomHasPlayed(),
 	}
 	if m.Rehearsal() && m.created.StartingTime.After(env.Now) {
 		created.StartingTime = m.created.StartingTime
@@ -33,6 +34,11 @@ func (m *Match) Rematch(by room.Role, keepBots bool, env domain.Env) (domain.Dec
 		Events: []domain.Event{made},
 		Next:   &domain.Successor{ID: made.Next, Events: []domain.Event{created}},
 	}, nil
+}
+
+// roomHasPlayed reports whether this match or an earlier one finished, and was no rehearsal.
+func (m *Match) roomHasPlayed() bool {
+	return m.created.AfterRealMatch || m.ending == Finished && !m.Rehearsal()
 }
 
 // Preview is the match that a decision of Rematch would open, before its first event.

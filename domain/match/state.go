@@ -90,6 +90,9 @@ type Match struct {
 	lookChanges     int
 
 	autoPaused bool
+	hasPrizes  bool
+	// activeAt is when somebody last did something.
+	activeAt time.Time
 	// wantedStart is when the host or the schedule wants to start, and readyAt when there were first enough players.
 	wantedStart time.Time
 	readyAt     time.Time
@@ -158,6 +161,7 @@ func (m *Match) Apply(event domain.Event, at time.Time) Change {
 	m.version++
 	m.ChangedAt = at
 	if ofRoom {
+		m.activeAt = at
 		return m.applyRoom(shared, at)
 	}
 	switch e := event.(type) {
@@ -173,11 +177,16 @@ func (m *Match) Apply(event domain.Event, at time.Time) Change {
 		m.wantedStart = at
 	case *MatchStarted:
 		m.StartedAt = at
+		m.activeAt = at
 		m.startedWithBots = m.bots > 0
 	case *MatchPaused:
 		m.Paused = true
 		m.autoPaused = e.By == ""
+		if !m.autoPaused {
+			m.activeAt = at
+		}
 	case *MatchResumed:
+		m.activeAt = at
 		m.Paused = false
 	case *MatchCancelled:
 		m.reason = e.Reason

@@ -52,6 +52,8 @@ type door struct {
 	// listed counts the guests who are not erased, and unnamed those of them without a name.
 	listed  int
 	unnamed int
+	// hasTickets says that the host has made a ticket, for a guest or not.
+	hasTickets bool
 }
 
 func newDoor() door {
@@ -72,6 +74,7 @@ func (d *door) add(l *link) {
 		return
 	}
 	d.links = append(d.links, l)
+	d.hasTickets = d.hasTickets || l.isTicket()
 	if l.Guest {
 		d.guests = append(d.guests, l)
 		d.countGuest(l, 1)

@@ -99,6 +99,9 @@ func New(id string) *Room {
 // ID is the id of the room, and of its first match.
 func (r *Room) ID() string { return r.id }
 
+// Prepared reports whether the host has given the room guests, tickets or a look.
+func (r *Room) Prepared() bool { return r.door.hasTickets || r.Look() != Look{} }
+
 // Event is an event of a room's stream.
 type Event interface {
 	domain.Event

@@ -36,6 +36,16 @@ func TestTimers(t *testing.T) {
 	r.refuses(r.tokens[r.ids[0]], match.Rematch{}, domain.Gone, "cancelled")
 }
 
+func TestAClueKeepsAMatchForAnotherDay(t *testing.T) {
+	r := started(t, 3, Choices{})
+	r.Wait(23 * time.Hour)
+	r.describe()
+	r.Wait(match.Lifetime - time.Second)
+	equal(r, "reason a second early", r.view(public).Reason, "")
+	r.Wait(time.Second)
+	equal(r, "reason", r.view(public).Reason, match.Abandoned)
+}
+
 func TestNobodyCanBlockTheRoom(t *testing.T) {
 	r := newParty(t, 1, 5, Choices{Settings: Settings{Undercovers: 4}, Words: coffee})
 	player := r.tokens[r.ids[0]]

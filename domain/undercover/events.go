@@ -62,6 +62,8 @@ type Actor struct {
 	ByPlayer string `json:"byPlayer,omitempty"`
 }
 
+func (a Actor) hasActor() bool { return a.By != "" }
+
 // SettingsChosen sets how the match is played. Without a judge, it also
 // withdraws any words that were supplied.
 type SettingsChosen struct {

@@ -196,6 +196,20 @@ func (g *Game) applyClocks(event domain.Event, at time.Time) {
 	if !g.Started() {
 		g.idleFrom = at
 	}
+	if isActivity(event) {
+		g.NoteActivity(at)
+	}
+}
+
+// isActivity reports whether an event is somebody's doing, and not a timer's.
+func isActivity(event domain.Event) bool {
+	switch e := event.(type) {
+	case *ClueGiven, *VoteCast, *GuessMade, *ClueStruck:
+		return true
+	case interface{ hasActor() bool }:
+		return e.hasActor()
+	}
+	return false
 }
 
 // erasePlayer forgets one player's clues and guess, which the vault has lost.

@@ -68,6 +68,9 @@ func tell(h *replay.History, event domain.Event, version int64) string {
 		return "Practice is over, and everyone is back in the lobby."
 	case *ducks.MatchFinished:
 		winner := h.Names(e.Ranking[:min(1, len(e.Ranking))])
+		if e.Abandoned {
+			return "Nobody has played for a day, and the draw among the living makes " + winner + " the winner."
+		}
 		if e.Draw {
 			return replay.Either(e.By == "", "The time slot runs out", replay.Actor(e.By)+" finishes the game") + ", and the draw among the living makes " + winner + " the winner."
 		}

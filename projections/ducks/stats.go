@@ -132,7 +132,7 @@ func (s *recorder) Finish() {
 		"idle_rounds_out":       stats.OrNull(s.pace.IdleRoundsOut),
 		"cue_rounds":            s.pace.CueRounds,
 		"decided_by":            string(decider),
-		"out_of_time":           s.finished.Draw && s.finished.By == "",
+		"out_of_time":           s.finished.OutOfTime(),
 	}
 }
 

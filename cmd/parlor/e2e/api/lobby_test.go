@@ -41,7 +41,7 @@ func TestMendingALobby(t *testing.T) {
 	s.Post(m.API("/leave"), seats[2].Token, nil).OK()
 	s.Post(m.API("/remove"), m.Token, obj{"playerId": seats[0].PlayerID}).OK()
 	s.Post(m.API("/restore"), m.Token, obj{"playerId": seats[0].PlayerID}).OK()
-	s.Get("/control/"+m.ID, m.Token).OK("a day without activity", "2 players in the lobby")
+	s.Get("/control/"+m.ID, m.Token).OK("Without further activity", "2 players in the lobby")
 
 	s.Post(m.API("/practice"), m.Token, nil).OK()
 	s.Get(m.JoinAll, "").OK("Join game").Lacks("has started")

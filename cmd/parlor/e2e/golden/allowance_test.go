@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 )
 
 // This file has all that may differ from a record, but for new fields. Add to it
@@ -17,6 +18,8 @@ func allowed(place string, was, is any) bool {
 	case "view.version", "democracy.version":
 		version, ok := is.(float64)
 		return ok && version >= was.(float64)
+	case "view.host.expiresAt":
+		return lastsAYear(was, is)
 	case "view.seatChanges", "view.lookChanges":
 		return true // Clients only watch these for a change.
 	case "list.games.events", "story.fateVersion", "story.notes.version", "story.rounds.version", "story.rounds.choices.version":
@@ -26,6 +29,13 @@ func allowed(place string, was, is any) bool {
 	before, wasText := was.(string)
 	after, isText := is.(string)
 	return wasText && isText && sameButForNames(before, after)
+}
+
+// lastsAYear reports whether a lobby's end has moved from a day ahead to a year ahead.
+func lastsAYear(was, is any) bool {
+	before, _ := was.(string)
+	end, err := time.Parse(time.RFC3339, before)
+	return err == nil && is == end.AddDate(0, 0, 364).Format(time.RFC3339Nano)
 }
 
 // roomRoutes show what a room has once. Asked of an earlier match, they may answer as they did of the latest.

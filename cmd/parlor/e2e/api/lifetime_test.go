@@ -1,0 +1,49 @@
+package api_test
+
+import (
+	"testing"
+	"time"
+
+	"parlor/cmd/parlor/internal/apptest"
+)
+
+func TestPrizesOutlastAnIdleLobbyAndACancellation(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	bare := s.NewMatch(obj{"name": "Bare"})
+	m := s.NewMatch(obj{"name": "Prized", "prizes": obj{"1": obj{"name": "Laptop"}}})
+	s.Advance(364 * 24 * time.Hour)
+	s.Restart()
+	s.Get(bare.API(""), bare.Token).OK(`"reason":"abandoned"`)
+	s.Get(m.API(""), m.Token).OK(`"phase":"lobby"`)
+	s.Advance(24 * time.Hour)
+	s.Get(m.API(""), m.Token).OK(`"reason":"abandoned"`)
+	s.Get("/control/"+m.ID, m.Token).OK("code and prizes")
+	s.Get(s.Rematch(m).API(""), m.Token).OK("Laptop")
+	s.Verify()
+}
+
+func TestTheDrawDecidesAMatchWithPrizesAfterAnIdleDay(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	m := s.NewMatch(obj{"name": "Prized", "prizes": obj{"1": obj{"name": "Laptop"}}})
+	s.Join(m, "Ada", "Bo")
+	s.Post(m.API("/start"), m.Token, nil).OK()
+	s.Post(m.API("/pause"), m.Token, nil).OK()
+	s.Advance(23 * time.Hour)
+	s.Post(m.API("/resume"), m.Token, nil).OK()
+	s.Advance(23 * time.Hour)
+	s.Restart() // Neither this nor the rounds that time out are activity.
+	s.Get(m.API(""), m.Token).OK().Lacks(`"phase":"finished"`, `"phase":"cancelled"`)
+	s.Advance(time.Hour)
+	s.Get(m.API(""), m.Token).OK(`"decidedBy":"draw"`).Lacks(`"outOfTime":true`)
+	s.ReplayEverything(m.ID, m.Token).OK("Nobody has played for a day")
+
+	// The room has now finished a real match, which a cancellation does not undo.
+	next := s.Rematch(m)
+	s.Post(next.API("/cancel"), m.Token, nil).OK()
+	last := s.Rematch(next)
+	s.Advance(30 * 24 * time.Hour)
+	s.Get(last.API(""), m.Token).OK(`"phase":"lobby"`).Lacks("Laptop")
+	s.Verify()
+}
