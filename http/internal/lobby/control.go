@@ -24,8 +24,9 @@ type controlPage struct {
 	// API is the path of the match's routes.
 	API  string
 	Base string
-	// Token is empty for an admin who does not have the host's.
-	Token string
+	// Token and ControlLink are empty for an admin who does not have the host's token.
+	Token       string
+	ControlLink string
 	// Practice says that the game is playing a round in its lobby.
 	Practice bool
 	// OnlyLocal is set if phones cannot follow the links, and LANControl then
@@ -99,6 +100,7 @@ func (s *Lobby) hostPage(c echo.Context, v Visit) controlPage {
 	m := v.Game.Base()
 	p := newControlPage(v)
 	p.Base = s.Base(c)
+	p.ControlLink = v.ControlLink
 	p.OnlyLocal = web.OnlyLocal(p.Base)
 	if v.Who().Host {
 		p.Token = roomToken(c, hostCookie, m.Room.ID())

@@ -2,6 +2,7 @@ package lobby
 
 import (
 	"crypto/rand"
+	"errors"
 	"net/http"
 	"slices"
 	"strings"
@@ -11,6 +12,8 @@ import (
 	"github.com/oklog/ulid/v2"
 
 	"parlor/domain"
+	"parlor/domain/room"
+	"parlor/eventstore"
 	"parlor/http/internal/web"
 )
 
@@ -60,7 +63,7 @@ func roomToken(c echo.Context, prefix, room string) string {
 	return ""
 }
 
-// setRoomCookie stores a room's token, and drops those of the oldest rooms.
+// setRoomCookie stores a room's token, and drops another room's if the browser then has too many.
 func (s *Lobby) setRoomCookie(c echo.Context, prefix, token string) {
 	name := prefix + roomOf(token)
 	c.SetCookie(&http.Cookie{ //nolint:gosec // Secure is set wherever it can be: plain HTTP on a LAN must work too.
@@ -70,11 +73,38 @@ func (s *Lobby) setRoomCookie(c echo.Context, prefix, token string) {
 	var others []string
 	for _, cookie := range c.Cookies() {
 		if room, ok := strings.CutPrefix(cookie.Name, prefix); ok && cookie.Name != name && len(room) == ulid.EncodedSize {
-			others = append(others, cookie.Name)
+			others = append(others, room)
 		}
 	}
-	slices.Sort(others) // ULIDs sort by age.
-	for _, old := range others[:max(0, len(others)+1-maxRoomCookies)] {
-		s.SetCookie(c, old, "")
+	for _, room := range s.leastNeeded(c, others, len(others)+1-maxRoomCookies) {
+		s.SetCookie(c, prefix+room, "")
 	}
+}
+
+// leastNeeded picks so many rooms: first those whose game is over, and then the others, each oldest first.
+func (s *Lobby) leastNeeded(c echo.Context, rooms []string, count int) []string {
+	if count <= 0 {
+		return nil
+	}
+	slices.Sort(rooms) // ULIDs sort by age.
+	// A request cannot cause more reads than a browser that follows the limit would, give or take a race.
+	checked := min(len(rooms), 2*maxRoomCookies)
+	var over, open []string
+	for _, id := range rooms[:checked] {
+		if s.isOver(c, id) {
+			over = append(over, id)
+		} else {
+			open = append(open, id)
+		}
+	}
+	return slices.Concat(over, open, rooms[checked:])[:count]
+}
+
+// isOver reports whether a room's latest match is known to have ended, or there is no such room.
+func (s *Lobby) isOver(c echo.Context, id string) bool {
+	family, err := s.Engine.Log().Newest(web.Context(c), room.StreamID(id))
+	if err != nil {
+		return errors.Is(err, eventstore.ErrNotFound)
+	}
+	return family.Latest().Ending != ""
 }

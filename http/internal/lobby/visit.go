@@ -22,6 +22,8 @@ type Visit struct {
 	Now    time.Time
 	// Recovery is the code that moves the viewer's seat, on the player's page.
 	Recovery string
+	// ControlLink makes any browser the host. It is empty for everyone but the host.
+	ControlLink string
 
 	// pages is the game's entry in the table.
 	pages *Game
@@ -52,7 +54,12 @@ func readVisit[T any](s *Lobby, c echo.Context, ref engine.Ref, viewer domain.Vi
 			var none T
 			return none, fmt.Errorf("the game %q has no pages", view.Head().Game)
 		}
-		return read(Visit{Game: game, Viewer: viewer, View: view, Now: now, pages: pages})
+		v := Visit{Game: game, Viewer: viewer, View: view, Now: now, pages: pages}
+		if view.Head().Host != nil && v.Who().Host {
+			m := game.Base()
+			v.ControlLink = controlURL(s.Base(c), m.ID, roomToken(c, hostCookie, m.Room.ID()))
+		}
+		return read(v)
 	})
 }
 

@@ -22,6 +22,8 @@ type playPage struct {
 	scene
 	API      string
 	Recovery string
+	// ControlLink is for the host to save.
+	ControlLink string
 	// LastGame is the match before this one, for the host and for those who were in it.
 	LastGame string
 	// InControl is set on the control page, which has some buttons of its own.
@@ -41,6 +43,7 @@ type playPage struct {
 func newPlayPage(v lobby.Visit) playPage {
 	view := v.View.(undercover.View)
 	p := playPage{scene: newScene(view), API: "/api/matches/" + view.ID, Recovery: v.Recovery, Hosting: v.Who().Host}
+	p.ControlLink = v.ControlLink
 	p.Judging = p.Hosting && view.Settings.Judge && p.Me == nil
 	seat := v.Who().Seat
 	p.returned = seat != nil && seat.Returned

@@ -1,6 +1,8 @@
 package api_test
 
 import (
+	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -46,4 +48,43 @@ func TestTheDrawDecidesAMatchWithPrizesAfterAnIdleDay(t *testing.T) {
 	s.Advance(30 * 24 * time.Hour)
 	s.Get(last.API(""), m.Token).OK(`"phase":"lobby"`).Lacks("Laptop")
 	s.Verify()
+}
+
+func TestANewRoomDisplacesTheCookieOfAnEndedOne(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	var rooms []apptest.Match
+	var cookies []string
+	for range 16 {
+		m := s.NewMatch(obj{"name": "Earlier"})
+		rooms = append(rooms, m)
+		cookies = append(cookies, "parlor_host_"+m.ID+"="+m.Token)
+		s.Advance(time.Second)
+	}
+	newest := s.NewMatch(obj{"name": "Seventeenth"})
+	requireDropped := func(want apptest.Match) {
+		t.Helper()
+		reply := s.Get("/control/"+newest.ID+"?token="+newest.Token, "", "Cookie", strings.Join(cookies, "; ")).Is(http.StatusSeeOther)
+		set := reply.Header.Values("Set-Cookie")
+		if len(set) != 2 || !strings.HasPrefix(set[1], "parlor_host_"+want.ID+"=;") {
+			t.Errorf("the cookies are %q, want that of %s dropped", set, want.ID)
+		}
+	}
+	requireDropped(rooms[0])
+	for _, m := range rooms[1:] {
+		s.Post(m.API("/cancel"), m.Token, nil).OK()
+	}
+	s.Rematch(rooms[1])
+	requireDropped(rooms[2])
+}
+
+func TestOnlyTheHostIsHandedTheControlLink(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	for game, page := range map[string]string{"ducks": "/control/", "undercover": "/play/"} {
+		m := s.NewMatch(obj{"name": "Friday", "game": game})
+		s.Get(page+m.ID, m.Token).OK(`id="save-link"`, "/control/"+m.ID+"?token="+m.Token)
+		s.Get(page+m.ID, apptest.AdminToken).OK().Lacks(`id="save-link"`)
+		s.Get("/play/"+m.ID, s.Join(m, "Ada")[0].Token).OK().Lacks(`id="save-link"`)
+	}
 }
