@@ -39,11 +39,12 @@ var serveCommand = command{
 // options is what the flags of a server or an edge set.
 type options struct {
 	app.Options
-	logging  logging
-	nats     cluster.NATS
-	roomMiB  int64
-	openMiB  int64
-	dailyMiB int64
+	logging        logging
+	privateResults bool
+	nats           cluster.NATS
+	roomMiB        int64
+	openMiB        int64
+	dailyMiB       int64
 }
 
 func (o *options) declare(flags *flag.FlagSet) {
@@ -67,7 +68,7 @@ func (o *options) declare(flags *flag.FlagSet) {
 	signInFlags(flags, &o.SignIn)
 	flags.BoolVar(&o.CleanUsernames, "clean-usernames", false, "refuse new usernames that hold a word from the built-in list of offensive ones")
 	rangesFlag(flags, &o.WebhookAllow, "webhook-allow", "comma-separated private `ranges` that webhooks may reach, on any port and by plain HTTP")
-	flags.BoolVar(&o.PrivateResults, "private-results", false, "from an hour after a match ends, show its names and texts only to those with one of its tokens")
+	flags.BoolVar(&o.privateResults, "private-results", true, "from an hour after a match ends, show its names and texts only to those with one of its tokens")
 	flags.IntVar(&o.MaxOpenMatches, "max-open-matches", engine.DefaultMaxOpen, "how many unfinished matches there may be")
 	flags.Int64Var(&o.roomMiB, "max-room-mib", 256, "the `MiB` of seats, tickets and settings that an anonymous host's room may store; 0 for no bound")
 	flags.Int64Var(&o.openMiB, "max-open-mib", 160, "the `MiB` of those in all unfinished matches together; 0 for no bound")
@@ -129,6 +130,7 @@ func serve(ctx context.Context, o options, con console) error {
 		return fmt.Errorf("--max-room-mib, --max-open-mib and --max-daily-mib must be from 0 to %d", maxMiB)
 	}
 	o.Bounds = engine.Bounds{Room: o.roomMiB << 20, Open: o.openMiB << 20, Daily: o.dailyMiB << 20}
+	o.PublicResults = !o.privateResults
 	if o.nats.URL != "" {
 		o.Relay = o.nats
 	}

@@ -54,5 +54,5 @@ func TestRetentionErasesOldMatches(t *testing.T) {
 	s.Advance(24 * time.Hour)
 	s.RequireErasure(s.Restart, "Friday draw", "Adam", "Laptop", "example.com/redeem")
 	s.ReplayEverything(old.ID, old.Token).OK("The server erases the game’s names and texts.", "Player 2 is the last one standing")
-	s.Get(recent.API(""), "").OK("Yesterday")
+	s.Get(recent.API(""), recent.Token).OK("Yesterday")
 }

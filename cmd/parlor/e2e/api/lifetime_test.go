@@ -88,3 +88,16 @@ func TestOnlyTheHostIsHandedTheControlLink(t *testing.T) {
 		s.Get("/play/"+m.ID, s.Join(m, "Ada")[0].Token).OK().Lacks(`id="save-link"`)
 	}
 }
+
+func TestResultsTurnPrivateAfterAnHour(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	m, _ := s.PlayDisputedDucks()
+	s.Get(m.API(""), "").OK("Friday draw")
+	s.Advance(time.Hour)
+	s.Get(m.API(""), "").OK().Lacks("Friday draw")
+	s.Get(m.API(""), m.Token).OK("Friday draw")
+	s.Options.PublicResults = true
+	s.Restart()
+	s.Get(m.API(""), "").OK("Friday draw")
+}

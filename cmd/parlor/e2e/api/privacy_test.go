@@ -10,9 +10,9 @@ import (
 
 func TestThePrivacyPageFollowsTheSettings(t *testing.T) {
 	t.Parallel()
-	usual := []string{"sets no time limit", "also after it ends", "Only Democracy has accounts", "has given no contact", "on leaderboards"}
+	usual := []string{"sets no time limit", "until an hour after it ends", "Only Democracy has accounts", "has given no contact", "on leaderboards"}
 	chosen := []string{
-		"erased 30 days after", "until an hour after it ends", "offers no accounts", "for up to 2 days", "sign in here with <bdi>Twitch</bdi>",
+		"erased 30 days after", "also after it ends", "offers no accounts", "for up to 2 days", "sign in here with <bdi>Twitch</bdi>",
 		`<a href="mailto:games@example.org">Games &lt;games@example.org&gt;</a>`,
 	}
 	s := apptest.NewServer(t)
@@ -20,7 +20,7 @@ func TestThePrivacyPageFollowsTheSettings(t *testing.T) {
 	s.Get("/privacy", "").OK("get each finished game’s link").OK(usual...).Lacks(chosen...).Lacks("This server makes backups", "sign in here")
 
 	s = apptest.NewServer(t, func(o *app.Options) {
-		o.RetentionDays, o.PrivateResults, o.Democracy, o.Contact = 30, true, "off", "Games <games@example.org>"
+		o.RetentionDays, o.PublicResults, o.Democracy, o.Contact = 30, true, "off", "Games <games@example.org>"
 		o.Backups = app.Backups{Dir: t.TempDir(), Every: 6 * time.Hour, Keep: 5}
 		o.SignIn.Twitch.ID, o.SignIn.Twitch.Secret = "id", "secret"
 	})

@@ -5,7 +5,6 @@ import (
 	"testing"
 	"time"
 
-	"parlor/cmd/parlor/internal/app"
 	"parlor/cmd/parlor/internal/apptest"
 	"parlor/cmd/parlor/internal/apptest/browser"
 )
@@ -53,7 +52,7 @@ func TestADucksPageFollowsARematchWithoutAsking(t *testing.T) {
 
 func TestPrivateResultsLeaveAPlayersOpenPageAlone(t *testing.T) {
 	t.Parallel()
-	s := apptest.NewServer(t, func(o *app.Options) { o.PrivateResults = true })
+	s := apptest.NewServer(t)
 	m := s.NewMatch(obj{"name": "Draw", "prizes": obj{"2": obj{"name": "Mug"}}})
 	ada, bob := browser.NewPhone(t).JoinAs(m.JoinAll, "Ada"), s.Join(m, "Bob")
 	s.Post(m.API("/start"), m.Token, nil).OK()

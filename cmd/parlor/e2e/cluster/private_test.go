@@ -4,13 +4,12 @@ import (
 	"testing"
 	"time"
 
-	"parlor/cmd/parlor/internal/app"
 	"parlor/cmd/parlor/internal/apptest"
 )
 
 func TestPrivateResults(t *testing.T) {
 	t.Parallel()
-	s := apptest.NewServer(t, viaNATS(newBroker(t).addr), func(o *app.Options) { o.PrivateResults = true })
+	s := apptest.NewServer(t, viaNATS(newBroker(t).addr))
 	edge := newEdge(s).awaitRelay(1)
 	m := s.NewJudgedUndercover()
 	seats := s.Join(m, "Zeldina", "Bartholomew", "Cyrille")

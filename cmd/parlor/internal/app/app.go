@@ -186,7 +186,7 @@ func (a *App) startEngine(ctx context.Context) (err error) {
 		Engine:         a.Engine,
 		Catalog:        Catalog,
 		IsTopic:        games.All.IsTopic,
-		PrivateResults: o.PrivateResults,
+		PrivateResults: !o.PublicResults,
 	})
 	a.index = index.New(a.Store.Reader, games.All)
 	a.replays = games.All.Replays(a.Engine)
@@ -239,7 +239,7 @@ func (a *App) buildSite(ctx context.Context) error {
 		BaseURL:        o.BaseURL,
 		LANURL:         a.LANURL,
 		TrustedProxies: o.TrustedProxies,
-		PrivateResults: o.PrivateResults,
+		PrivateResults: !o.PublicResults,
 		Privacy:        config.Privacy{Contact: o.Contact, RetentionDays: o.RetentionDays, BackupDays: o.Backups.days()},
 		GameOptions: []any{
 			games.DemocracyOptions{Off: o.Democracy == "off", MembersOnly: o.Democracy == "members", Weekdays: o.Weekdays},

@@ -21,8 +21,9 @@ type Options struct {
 	TrustedProxies []netip.Prefix
 	MaxOpenMatches int
 	// Bounds limit what anonymous hosts store. With a HostingToken there are no such hosts.
-	Bounds         engine.Bounds
-	PrivateResults bool
+	Bounds engine.Bounds
+	// PublicResults lets strangers see an ended match's names and texts for good, not only for an hour.
+	PublicResults  bool
 	RetentionDays  int
 	MaxConnections int
 	TLSCert        string
