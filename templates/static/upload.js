@@ -92,6 +92,18 @@ function notePick(form, picked) {
 }
 
 /**
+ * Answers the preview's question, as if by its picker. That takes the focus, since the pressed button is about to go.
+ * @param {HTMLFormElement} form
+ * @param {string} charset
+ */
+function pickCharset(form, charset) {
+  const picker = /** @type {Picker} */ (form.querySelector("[name=charset]"));
+  picker.value = charset;
+  picker.focus({ preventScroll: true });
+  picker.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+/**
  * Makes whichever was touched last, text or file, the list. Mending pasted text keeps its picks.
  * @param {HTMLFormElement} form
  * @param {Picker} field
@@ -198,6 +210,7 @@ export function watchUpload(id, save) {
   on("click", (form, target) => {
     const button = target.closest("button");
     if (button?.hasAttribute("data-more")) showMore(button);
+    if (button?.hasAttribute("data-charset")) pickCharset(form, button.value);
     if (button?.hasAttribute("data-use")) press(form, button);
   });
   return { preview, use };

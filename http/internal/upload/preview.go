@@ -30,6 +30,8 @@ type Preview struct {
 	Groups   []Group
 	// Use is nil if the list has nothing to use.
 	Use *Button
+	// readings ask the host for the file's encoding.
+	readings []Reading
 }
 
 // Picker picks a column, which it sends as the query parameter of its Name.
@@ -60,7 +62,11 @@ type Message struct {
 // Refused is the preview of a list that could not be read. Another pick may mend that.
 func Refused(c echo.Context, err error, pickers ...Picker) Preview {
 	message := Message{Class: "error", Role: "alert", Text: Explain(c, err)}
-	return Preview{Pickers: pickers, Messages: []Message{message}}
+	preview := Preview{Pickers: pickers, Messages: []Message{message}, readings: readings(c, err)}
+	if len(preview.readings) > 0 {
+		preview.Messages = []Message{{Class: "notice", Role: "alert", Text: web.Language(c).Say("upload.whichEncoding")}}
+	}
+	return preview
 }
 
 // Explain words a reader's refusal in the request's language.
@@ -164,23 +170,6 @@ func (p Preview) columnFields(c echo.Context) []field {
 		fields = append(fields, f)
 	}
 	return fields
-}
-
-var charsets = []string{
-	"utf-8", "windows-1252", "macintosh", "windows-1250", "windows-1257", "windows-1251", "windows-1253", "windows-1254",
-	"windows-1255", "windows-1256", "windows-874", "windows-1258", "gbk", "big5", "shift_jis", "euc-kr",
-}
-
-func charsetField(c echo.Context) field {
-	language := web.Language(c)
-	f := newField(c, "charset", "")
-	f.Label = language.Say("upload.encoding")
-	f.Disabled = Pasted(c) // Pasted text has no encoding.
-	f.Options = []option{{Value: "", Label: language.Say("upload.automatic")}}
-	for _, charset := range charsets {
-		f.Options = append(f.Options, option{Value: charset, Label: language.Say("upload.charset." + charset)})
-	}
-	return f
 }
 
 func separatorField(c echo.Context) field {

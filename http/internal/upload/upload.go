@@ -65,7 +65,7 @@ func firstPart(form []byte, boundary string) ([]byte, error) {
 
 // ListQuery describes what the query may say of any list.
 type ListQuery struct {
-	Charset   string `json:"charset" doc:"The file's encoding, as a WHATWG label such as gbk or windows-1250"`
+	Charset   string `json:"charset" doc:"The file's encoding, as a WHATWG label such as gbk or windows-1250. Needed unless the file is UTF-8 or has a byte order mark."`
 	Separator string `json:"separator" doc:"What stands between cells" jsonschema:"enum=comma,enum=semicolon,enum=tab,enum=vertical bar,enum=slash,enum=space,enum=none"`
 	Header    int    `json:"header" doc:"The line of the headings, or 0 for none"`
 }

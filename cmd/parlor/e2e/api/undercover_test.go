@@ -186,7 +186,9 @@ func TestDeckUpload(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)
 	r := s.NewUndercover(3, nil)
-	const list = "Our words\r\nword 1;word 2\r\ncaf\xe9;th\xe9\r\n\r\nsame;Same\r\nblack;dark\r\n"
+	const list = "Our words\r\nword 1;word 2\r\ncafé;thé\r\n\r\nsame;Same\r\nblack;dark\r\n"
+	r.Post(r.API("/deck"), r.Token, "a;b\ncaf\xe9;th\xe9").Is(400, `"field":"charset"`, "line 2", "?charset=")
+	r.Post(r.API("/deck/preview?charset=windows-1252"), r.Token, "caf\xe9;th\xe9").OK("café")
 	preview := apptest.Decode[struct {
 		Entries []struct {
 			A        string

@@ -31,7 +31,9 @@ func TestAHostPicksAListsColumnsAndEncoding(t *testing.T) {
 	if err := os.WriteFile(file, []byte("r\xeaka,noga\r\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	host.Run(chromedp.SetUploadFiles("#deck-file", []string{file})).See("#deck-preview", "rêka / noga")
+	host.Run(chromedp.SetUploadFiles("#deck-file", []string{file})).See("#deck-preview", "a guess could misspell")
+	host.See("[data-charset][value=windows-1250]", "ręka,noga").Inspect("undercover-deck-encoding")
+	host.Click("[data-charset][value=windows-1252]").See("#deck-preview", "rêka / noga")
 	pick("charset", "windows-1250").See("#deck-preview", "ręka / noga")
 
 	// The previewed list is a draft through a live update, and another form can save it.

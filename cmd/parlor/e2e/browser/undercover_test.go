@@ -120,7 +120,8 @@ func TestUndercoverJudgeWithOwnWordsAndBots(t *testing.T) {
 	if err := os.WriteFile(file, []byte("cr\xeape;gaufre\r\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	judge.Run(chromedp.SetUploadFiles("#deck-file", []string{file})).See("#deck-preview", "Windows-1252").Click("#deck-use").See("#summary", "your own 1 pair")
+	judge.Run(chromedp.SetUploadFiles("#deck-file", []string{file})).See("#deck-preview", "crêpe;gaufre").Click("[data-charset][value=windows-1252]")
+	judge.See("#deck-preview", "1 pair found").Click("#deck-use").See("#summary", "your own 1 pair")
 
 	room := &apptest.UndercoverRoom{Client: s.Client, Match: apptest.Match{ID: judge.MatchID()}}
 	player := browser.NewPhone(t).SkipMoments().JoinAs(judge.Text("#join-all code"), "Ada")

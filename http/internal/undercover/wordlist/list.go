@@ -48,7 +48,7 @@ type Problem struct {
 
 // Format is what Parse detected, for the host to confirm.
 type Format struct {
-	// Encoding is "UTF-8", "UTF-16", "Windows-1252", the one that the host named, or empty for a workbook.
+	// Encoding is "UTF-8", "UTF-16", the one that the host named, or empty for a workbook.
 	Encoding string `json:"encoding"`
 	// Separator is a name such as "comma", "semicolon" or "tab".
 	Separator string `json:"separator"`

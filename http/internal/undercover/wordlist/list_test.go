@@ -17,6 +17,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/undercover/words"
+	"parlor/http/internal/upload/table"
 )
 
 func saved(e encoding.Encoding, text string) string {
@@ -68,9 +69,7 @@ var readable = map[string][]string{
 		",café,,ice cream\n,cat,,dog",
 		"```csv\n" + clean + "```\n",
 		"| Word 1 | Word 2 |\n|---|:---|\n| café | ice cream |\n| cat | dog |",
-		saved(charmap.Windows1252, clean),
 		saved(littleEndian, "\ufeff"+clean), saved(bigEndian, "\ufeff"+clean),
-		saved(littleEndian, clean), saved(bigEndian, clean),
 	},
 	"cat/dog/Pets/easy + tea/milk/Drinks/hard": {
 		"cat,dog,Pets,easy\ntea,milk,Drinks,HARD",
@@ -85,9 +84,8 @@ var readable = map[string][]string{
 	"Paris, France/Rome, Italy":                      {"Paris, France;Rome, Italy", `"Paris, France","Rome, Italy"`, "“Paris, France”，\"Rome, Italy\""},
 	`12" pizza/the "end"`:                            {`12" pizza,"the ""end"""`},
 	"你好，世界/再见":                                       {`"你好，世界",再见`, "sep=,\n你好，世界,再见", "你好，世界\t再见"},
-	"一月/上海 + 猫/狗":                                    {"一月、上海\n猫、狗", saved(littleEndian, "一月，上海\n猫，狗"), saved(bigEndian, "一月，上海\n猫，狗")},
-	"кошка/собака":                                   {saved(littleEndian, "кошка,собака"), saved(bigEndian, "кошка,собака")},
-	"Größe/maçã + œuf/€5":                            {saved(charmap.Windows1252, "Größe,maçã\nœuf,€5"), "Größe,maçã\n" + saved(charmap.Windows1252, "œuf,€5")},
+	"一月/上海 + 猫/狗":                                    {"一月、上海\n猫、狗", saved(littleEndian, "\ufeff一月，上海\n猫，狗"), saved(bigEndian, "\ufeff一月，上海\n猫，狗")},
+	"кошка/собака":                                   {saved(littleEndian, "\ufeffкошка,собака"), saved(bigEndian, "\ufeffкошка,собака")},
 	"left/right + up/down":                           {"left,right\nup,down", "Left word,Right word\nleft,right\nup,down"},
 	"007: Skyfall/Mission":                           {`"007: Skyfall",Mission`},
 	"1984/2001 + 7/11":                               {"1984,2001\n7,11"},
@@ -136,13 +134,13 @@ func TestParseReportsProblemsByLine(t *testing.T) {
 
 func TestParseSaysWhatItDetected(t *testing.T) {
 	list, err := Parse([]byte(saved(charmap.Windows1252,
-		"sep=;\nFête\nby;Sam\nNo;Word A;Word B;Level;Notes\n1;\"hot\ndog\";taco;easy\n2;big;large;tricky\n")), Choices{})
+		"sep=;\nFête\nby;Sam\nNo;Word A;Word B;Level;Notes\n1;\"hot\ndog\";taco;easy\n2;big;large;tricky\n")), Choices{Choices: table.Choices{Charset: "latin1"}})
 	got, _ := json.Marshal(list)
 	want := `{"entries":[{"a":"hot dog","b":"taco","difficulty":"easy","line":5},{"a":"big","b":"large","line":7,"warnings":[` +
 		`{"rule":"synonyms","message":"Synonyms: “big” and “large” can mean the same.","word":"big","other":"large"},` +
 		`{"rule":"difficulty","message":"Unknown difficulty: “tricky” is not easy, medium or hard, and was left out.","word":"tricky"}]}],` +
 		`"problems":[{"line":3,"text":"by;Sam","message":"stands above the header on line 4; if it is a pair, move it below"}],` +
-		`"format":{"encoding":"Windows-1252","separator":"semicolon","columns":["number","word","word","difficulty","ignored"],` +
+		`"format":{"encoding":"windows-1252","separator":"semicolon","columns":["number","word","word","difficulty","ignored"],` +
 		`"skipped":[{"line":2,"text":"Fête","as":"title"},{"line":4,"text":"No;Word A;Word B;Level;Notes","as":"header"}]},` +
 		`"columns":[{"heading":"No","sample":"1"},{"heading":"Word A","sample":"hot dog"},{"heading":"Word B","sample":"taco"},` +
 		`{"heading":"Level","sample":"easy"},{"heading":"Notes","sample":""}]}`
@@ -164,7 +162,7 @@ func TestParseRefusesWhatItCannotRead(t *testing.T) {
 		`{\rtf1 cat,dog}`:                                         "rich text",
 		"%PDF-1.7\na,b":                                           "PDF",
 		"<!DOCTYPE html>\na,b":                                    "HTML",
-		saved(littleEndian, `{"cat": "dog", "a": 1}`):             "JSON",
+		saved(littleEndian, "\ufeff"+`{"cat": "dog", "a": 1}`):    "JSON",
 		"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR":                     "not text",
 		"\xff\xfe\x00\x00a\x00\x00\x00,\x00\x00\x00b\x00\x00\x00": "not text",
 		"cat,dog\nte,\x00milk\ntea,\x00ale\n":                     "line 2 has a zero byte",

@@ -1,36 +1,27 @@
 package table
 
 import (
+	"bytes"
+	"cmp"
 	"regexp"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
+	utf "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"parlor/domain"
 )
 
-const (
-	// The letters and the usual symbols that Windows-1252 adds to ASCII.
-	accented = "À-ÖØ-öø-ÿŒœŠšŽžŸƒµ"
-	symbols  = "‘’‚“”„«»‹›–—…•·´¡¿€£¥¢©®™°ºª²½×\u00a0\u00ad"
-	// xls is how an old workbook begins.
-	xls = "\xd0\xcf\x11\xe0"
-)
+// xls is how an old workbook begins.
+const xls = "\xd0\xcf\x11\xe0"
 
 var (
 	// document matches the start of a file that is not plain text.
 	document = regexp.MustCompile(`(?i)^\s*(%PDF-|\{\\rtf|\{\s*"|\[\s*[\[{"]|<(\?xml|!doctype|html|table))`)
-	// otherCodePage matches what another legacy encoding looks like when read as Windows-1252: a
-	// rare symbol, an accented capital inside a word, four accented letters in a row, or a word of them.
-	otherCodePage = regexp.MustCompile(`[^[:ascii:]` + accented + symbols + `]|\p{Ll}[À-ÖØ-ÞŒŠŽŸ]|` +
-		`[` + accented + `]{4}|(^|\PL)[` + accented + `]{2,}(\PL|$)`)
-	// highBytes matches what UTF-16 puts beside Latin, Greek, Cyrillic or Arabic letters.
-	highBytes = regexp.MustCompile(`\x00[^\x00]\x00|[\x01-\x08\x0e-\x19]`)
-	breaks    = regexp.MustCompile(`[,;\t\r\n]`)
-	lineEnds  = strings.NewReplacer(
+	lineEnds = strings.NewReplacer(
 		"\r\r\n", "\n", "\r\n", "\n", "\r", "\n", "\u0085", "\n", "\u2028", "\n", "\u2029", "\n", "\ufeff", "")
 )
 
@@ -40,64 +31,112 @@ type decoded struct {
 	encoding string
 }
 
-// decode returns a file's text, with \n ending its lines.
-func decode(file, charset string) (decoded, error) {
-	d := fromUnicode(file)
-	if charset != "" {
-		stated, err := htmlindex.Get(charset)
-		if err != nil {
-			return decoded{}, domain.BadField("charset", "api.badCharset")
-		}
-		d.encoding, _ = htmlindex.Name(stated)
-		d.text, _ = stated.NewDecoder().String(file) // Any bytes decode, here and below.
+// decode returns a file's text, with \n ending its lines. It never guesses: the same bytes
+// are good letters in many encodings, and a wrong guess would misspell people's names.
+func decode(file []byte, charset string) (decoded, error) {
+	stated, err := htmlindex.Get(cmp.Or(charset, "utf-8"))
+	if err != nil {
+		return decoded{}, domain.BadField("charset", "api.badCharset")
 	}
+	converted, _, _ := transform.Bytes(utf.BOMOverride(stated.NewDecoder()), file) // Any bytes decode.
 	// Some old programs end a file with Ctrl-Z, or pad it with zeros.
-	d.text = lineEnds.Replace(strings.TrimRight(d.text, "\x1a\x00"))
-	beforeZero, _, hasZero := strings.Cut(d.text, "\x00")
-	switch {
-	case document.MatchString(d.text) || strings.HasPrefix(file, xls):
-		return decoded{}, domain.Refuse(domain.Invalid, "refusal.unsupportedFile")
-	case d.encoding == "UTF-16" && len(file)%2 != 0:
-		return decoded{}, domain.Refuse(domain.Invalid, "refusal.fileCutShort")
-	case hasZero:
-		return decoded{}, domain.Refuse(domain.Invalid, "refusal.fileNotText", "Line", 1+strings.Count(beforeZero, "\n"))
+	text := lineEnds.Replace(strings.TrimRight(string(converted), "\x1a\x00"))
+
+	marked := markedEncoding(file)
+	encoding := cmp.Or(marked, "UTF-8")
+	if marked == "" && charset != "" {
+		encoding, _ = htmlindex.Name(stated)
 	}
-	return fromWindows1252(d)
+	zero := strings.IndexByte(text, 0)
+	misfit := strings.IndexRune(text, utf8.RuneError)
+	switch {
+	case document.MatchString(text) || bytes.HasPrefix(file, []byte(xls)):
+		return decoded{}, domain.Refuse(domain.Invalid, "refusal.unsupportedFile")
+	case marked == "UTF-16" && len(file)%2 != 0:
+		return decoded{}, domain.Refuse(domain.Invalid, "refusal.fileCutShort")
+	case zero >= 0:
+		return decoded{}, domain.BadField("charset", "refusal.fileNotText", "Line", lineAt(text, zero))
+	case misfit >= 0 && marked != "UTF-16" && !utf8.Valid(file):
+		refusal := &CharsetError{
+			refusal: domain.BadField("charset", "refusal.unknownEncoding", "Line", lineAt(text, misfit), "Encoding", encoding),
+		}
+		if marked == "" {
+			refusal.sample = sampleOf(file)
+		}
+		return decoded{}, refusal
+	}
+	return decoded{text: text, encoding: encoding}, nil
 }
 
-// fromWindows1252 decodes the lines that are not UTF-8. Each is judged alone,
-// because a list may be joined from two files.
-func fromWindows1252(d decoded) (decoded, error) {
-	lines := strings.Split(d.text, "\n")
-	for i, line := range lines {
-		if utf8.ValidString(line) {
+// markedEncoding is what a file's byte order mark names, or "".
+func markedEncoding(file []byte) string {
+	switch {
+	case bytes.HasPrefix(file, []byte("\xef\xbb\xbf")):
+		return "UTF-8"
+	case bytes.HasPrefix(file, []byte("\xff\xfe")), bytes.HasPrefix(file, []byte("\xfe\xff")):
+		return "UTF-16"
+	}
+	return ""
+}
+
+func lineAt(text string, offset int) int { return 1 + strings.Count(text[:offset], "\n") }
+
+// CharsetError refuses a file that is not in the encoding in which it was read.
+type CharsetError struct {
+	refusal error
+	// sample is empty if the file has a byte order mark, which no choice overrules.
+	sample []byte
+}
+
+func (e *CharsetError) Error() string { return e.refusal.Error() }
+func (e *CharsetError) Unwrap() error { return e.refusal }
+
+// Sample shows one of the file's lines in an encoding. It is empty if the line is no text in that one.
+func (e *CharsetError) Sample(charset string) string {
+	encoding, err := htmlindex.Get(charset)
+	if err != nil {
+		return ""
+	}
+	line, _ := encoding.NewDecoder().Bytes(e.sample) // Any bytes decode.
+	text := Excerpt(string(line))
+	isControl := func(r rune) bool { return r >= utf8.RuneSelf && unicode.IsControl(r) }
+	if strings.ContainsRune(text, utf8.RuneError) || bytes.ContainsFunc(line, isControl) {
+		return ""
+	}
+	return text
+}
+
+// sampleOf picks, from the first lines that are not UTF-8, the one that tells encodings apart
+// best: it has the most different bytes outside ASCII. A long line is cut to where those begin.
+func sampleOf(file []byte) []byte {
+	const (
+		bytesBefore = 24
+		bytesInAll  = 400
+	)
+	var best []byte
+	mostKinds := 0
+	seen := 0
+	for line := range bytes.FieldsFuncSeq(file, func(r rune) bool { return r == '\r' || r == '\n' }) {
+		if utf8.Valid(line) {
 			continue
 		}
-		d.encoding = "Windows-1252"
-		lines[i], _ = charmap.Windows1252.NewDecoder().String(line)
-		if otherCodePage.MatchString(lines[i]) {
-			return decoded{}, domain.Refuse(domain.Invalid, "refusal.unknownEncoding", "Line", i+1)
+		first := bytes.IndexFunc(line, func(r rune) bool { return r >= utf8.RuneSelf })
+		line = line[max(0, first-bytesBefore):]
+		line = line[:min(len(line), bytesInAll)]
+		kinds := map[byte]bool{}
+		for _, b := range line {
+			if b >= utf8.RuneSelf {
+				kinds[b] = true
+			}
+		}
+		if len(kinds) > mostKinds {
+			best = line
+			mostKinds = len(kinds)
+		}
+		seen++
+		if seen == sampleRows {
+			break
 		}
 	}
-	d.text = strings.Join(lines, "\n")
-	return d, nil
-}
-
-// fromUnicode takes a file for UTF-16 if it has a byte order mark, or if one byte order shows more separators than the other.
-func fromUnicode(file string) decoded {
-	if utf8.ValidString(file) && !highBytes.MatchString(file) {
-		return decoded{text: file, encoding: "UTF-8"}
-	}
-	little, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().String(file)
-	big, _ := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewDecoder().String(file)
-	littleBreaks := len(breaks.FindAllString(little, sampleRows))
-	bigBreaks := len(breaks.FindAllString(big, sampleRows))
-	hasMark := strings.HasPrefix(file, "\xff\xfe") || strings.HasPrefix(file, "\xfe\xff")
-	switch {
-	case hasMark || littleBreaks > bigBreaks: // Either decoder obeys a mark.
-		return decoded{text: little, encoding: "UTF-16"}
-	case bigBreaks > littleBreaks:
-		return decoded{text: big, encoding: "UTF-16"}
-	}
-	return decoded{text: file, encoding: "UTF-8"}
+	return best
 }

@@ -13,11 +13,11 @@ import (
 	"parlor/domain"
 )
 
-// Choices are what a person says of a file. What is empty is worked out.
+// Choices are what a person says of a file.
 type Choices struct {
-	// Charset is a WHATWG label.
+	// Charset is a WHATWG label. Empty is UTF-8, and a byte order mark overrules either.
 	Charset string
-	// Separator is a name, as in Table.
+	// Separator is a name, as in Table. Empty has it worked out.
 	Separator string
 	// Unusual names separators to look for besides the Usual ones.
 	Unusual []string

@@ -54,7 +54,7 @@ func hintedSeparator(mark string) separator {
 }
 
 func readText(file []byte, chosen Choices, limits Limits) (Table, error) {
-	d, err := decode(string(file), chosen.Charset)
+	d, err := decode(file, chosen.Charset)
 	if err != nil {
 		return Table{}, err
 	}
