@@ -17,7 +17,7 @@ import (
 // The limits of a list. Its rows leave room for repeats.
 const (
 	MaxFileBytes     = 16 << 20
-	maxUnzippedBytes = 64 << 20
+	maxUnzippedBytes = 160 << 20
 	maxRows          = 2 * room.MaxGuests
 	maxColumns       = 200
 )

@@ -3,11 +3,14 @@ package logo
 
 import (
 	"bytes"
+	"context"
 	"image"
 	"image/color"
 	"image/jpeg"
 	"image/png"
+	"io"
 	"slices"
+	"time"
 
 	"github.com/disintegration/imaging"
 	"golang.org/x/image/draw"
@@ -22,6 +25,10 @@ const (
 	maxPixels = 17_000_000
 	// maxCMYKPixels is lower, because each takes up to twice the memory to decode.
 	maxCMYKPixels = 8_000_000
+	// maxDecodeTime is needed because a small JPEG can have any number of scans, each over all its pixels.
+	maxDecodeTime = 20 * time.Second
+	// stepBytes is how much of a file is decoded between two looks at the time.
+	stepBytes = 256
 	// The box that a logo is shrunk to fit. As a JPEG, even noise of this size
 	// stays within room.MaxLogoBytes.
 	boxWidth  = 600
@@ -35,10 +42,29 @@ var ErrNotAPicture = domain.Refuse(domain.Invalid, "refusal.badLogo")
 
 // Encode draws an upload anew, so that nothing but its pixels is kept.
 func Encode(file []byte) ([]byte, error) {
+	deadline, cancel := context.WithTimeout(context.Background(), maxDecodeTime)
+	defer cancel()
+	return encodeBefore(deadline, file)
+}
+
+// timedReader fails once its deadline has passed, which stops a decoder.
+type timedReader struct {
+	deadline context.Context
+	file     io.Reader
+}
+
+func (r timedReader) Read(p []byte) (int, error) {
+	if err := r.deadline.Err(); err != nil {
+		return 0, err
+	}
+	return r.file.Read(p[:min(len(p), stepBytes)])
+}
+
+func encodeBefore(deadline context.Context, file []byte) ([]byte, error) {
 	if err := checkHeader(file); err != nil {
 		return nil, err
 	}
-	source, err := imaging.Decode(bytes.NewReader(file), imaging.AutoOrientation(true))
+	source, err := imaging.Decode(timedReader{deadline: deadline, file: bytes.NewReader(file)}, imaging.AutoOrientation(true))
 	if err != nil {
 		return nil, ErrNotAPicture
 	}

@@ -2,6 +2,7 @@ package logo
 
 import (
 	"bytes"
+	"context"
 	"encoding/base64"
 	"encoding/binary"
 	"image"
@@ -91,5 +92,13 @@ func TestFilesThatAreNoLogo(t *testing.T) {
 	_, err := Encode(asPNG(image.NewGray(image.Rect(0, 0, maxSide+1, 1))))
 	if domain.CodeOf(err) != domain.TooLarge || !strings.Contains(err.Error(), "8193 by 1") {
 		t.Errorf("a picture that is too wide: %v", err)
+	}
+}
+
+func TestDecodingEndsAtTheDeadline(t *testing.T) {
+	passed, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := encodeBefore(passed, asPNG(image.NewGray(image.Rect(0, 0, 50, 50)))); domain.CodeOf(err) != domain.Invalid {
+		t.Errorf("got %v", err)
 	}
 }

@@ -9,6 +9,13 @@ import (
 	"unicode/utf8"
 )
 
+const (
+	// maxQuotedRowBytes bounds a row that spans lines, whose cells cannot be counted before they are built.
+	maxQuotedRowBytes = 256 << 10
+	// maxTypedLineBytes bounds a line whose curly quotes are straightened, which takes quadratic time at worst.
+	maxTypedLineBytes = 8 << 10
+)
+
 // splitter cuts text into cells. Each row is a record of its own to encoding/csv,
 // so that a stray quotation mark spoils one line and not all that follow.
 type splitter struct {
@@ -38,7 +45,7 @@ func newSplitter(marks string) splitter {
 }
 
 // split reads up to limit rows.
-func (s splitter) split(text string, limit int) []Row {
+func (s splitter) split(text string, limit int, b *budget) ([]Row, error) {
 	text = s.spaceAfterQuote.ReplaceAllString(text, `"$1`)
 	var rows []Row
 	number := 1
@@ -47,18 +54,29 @@ func (s splitter) split(text string, limit int) []Row {
 		if len(rows) > 0 {
 			widthAbove = len(rows[len(rows)-1].Cells)
 		}
-		r := s.firstRow(text, widthAbove)
+		r, err := s.firstRow(text, widthAbove)
+		if err != nil {
+			return nil, err
+		}
 		r.Line = number
+		rowsBefore := len(rows)
 		rows = appendRow(rows, r)
+		// A blank row is not kept, so it takes only time.
+		if err := b.spend((len(rows)-rowsBefore)*len(r.Cells), 0); err != nil {
+			return nil, err
+		}
 		text = text[min(len(r.Text)+1, len(text)):]
 		number += 1 + strings.Count(r.Text, "\n")
 	}
-	return rows
+	return rows, nil
 }
 
 // firstRow reads the row with which a text starts.
-func (s splitter) firstRow(text string, widthAbove int) Row {
+func (s splitter) firstRow(text string, widthAbove int) (Row, error) {
 	written, _, _ := strings.Cut(text, "\n")
+	if s.countMarks(written) > maxRowCells {
+		return Row{}, errTooComplex
+	}
 	line := s.straightenQuotes(written)
 	mark := s.markOf(line)
 	cells, err := s.csvReader(line, mark).Read()
@@ -76,25 +94,36 @@ func (s splitter) firstRow(text string, widthAbove int) Row {
 			cells = mixed
 		}
 	}
-	return Row{Text: written, Cells: cells}
+	return Row{Text: written, Cells: cells}, nil
+}
+
+func (s splitter) countMarks(line string) int {
+	count := 0
+	for _, mark := range s.marks {
+		count += strings.Count(line, string(mark))
+	}
+	return count
 }
 
 // openQuoteRow reads a row whose first line ends within quotes. If no later
 // line closes them, the row is that line alone, cut at every mark.
-func (s splitter) openQuoteRow(text string, mark rune) Row {
-	reader := s.csvReader(text, mark)
+func (s splitter) openQuoteRow(text string, mark rune) (Row, error) {
+	reader := s.csvReader(text[:min(len(text), maxQuotedRowBytes)], mark)
 	cells, err := reader.Read()
+	if err == nil && reader.InputOffset() == maxQuotedRowBytes {
+		return Row{}, errTooComplex
+	}
 	if err == nil {
-		return Row{Text: strings.TrimSuffix(text[:reader.InputOffset()], "\n"), Cells: cells}
+		return Row{Text: strings.TrimSuffix(text[:reader.InputOffset()], "\n"), Cells: cells}, nil
 	}
 	line, _, _ := strings.Cut(text, "\n")
-	return Row{Text: line, Cells: strings.Split(line, string(mark)), Unclosed: s.unclosed.MatchString(line)}
+	return Row{Text: line, Cells: strings.Split(line, string(mark)), Unclosed: s.unclosed.MatchString(line)}, nil
 }
 
 func (s splitter) straightenQuotes(line string) string {
 	// Neighbours share a separator, so one pass takes only every other cell.
 	for range 2 {
-		if strings.ContainsAny(line, "“„‘'") {
+		if len(line) <= maxTypedLineBytes && strings.ContainsAny(line, "“„‘'") {
 			line = s.typedQuotes.ReplaceAllString(line, `$1"$2$3$4$5"$6`)
 		}
 	}

@@ -4,6 +4,7 @@ package table
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"regexp"
 	"slices"
@@ -27,7 +28,7 @@ type Choices struct {
 type Limits struct {
 	// Rows counts those that are not blank.
 	Rows int
-	// Unzipped counts the bytes of a workbook.
+	// Unzipped counts the bytes of the parts of a workbook that are read.
 	Unzipped int
 }
 
@@ -52,11 +53,17 @@ type Row struct {
 
 // Read reads a file, whose size the caller has bounded.
 func Read(file []byte, chosen Choices, limits Limits) (Table, error) {
+	deadline, cancel := context.WithTimeout(context.Background(), maxReadTime)
+	defer cancel()
+	return readWithin(file, chosen, limits, newBudget(deadline))
+}
+
+func readWithin(file []byte, chosen Choices, limits Limits, b *budget) (Table, error) {
 	read := readText
 	if bytes.HasPrefix(file, []byte("PK\x03\x04")) {
 		read = readWorkbook
 	}
-	t, err := read(file, chosen, limits)
+	t, err := read(file, chosen, limits, b)
 	switch {
 	case err != nil:
 		return Table{}, err

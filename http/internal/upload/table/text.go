@@ -53,7 +53,7 @@ func hintedSeparator(mark string) separator {
 	return separator{name: mark, marks: mark}
 }
 
-func readText(file []byte, chosen Choices, limits Limits) (Table, error) {
+func readText(file []byte, chosen Choices, limits Limits, b *budget) (Table, error) {
 	d, err := decode(file, chosen.Charset)
 	if err != nil {
 		return Table{}, err
@@ -71,23 +71,30 @@ func readText(file []byte, chosen Choices, limits Limits) (Table, error) {
 	case hint != nil:
 		between = hintedSeparator(hint[1])
 	default:
-		between = findSeparator(text, slices.Concat(Usual, chosen.Unusual))
+		between = findSeparator(text, slices.Concat(Usual, chosen.Unusual), b)
 	}
 	if between.marks == "" {
 		return Table{}, domain.BadField("separator", "api.badSeparator")
 	}
-	rows := newSplitter(between.marks).split(text, limits.Rows+1)
+	rows, err := newSplitter(between.marks).split(text, limits.Rows+1, b)
+	if err != nil {
+		return Table{}, err
+	}
 	return Table{Encoding: d.encoding, Separator: between.name, Rows: rows}, nil
 }
 
 // findSeparator picks the first of those that split most of the first rows.
-func findSeparator(text string, names []string) separator {
+func findSeparator(text string, names []string, b *budget) separator {
 	sample := text[:min(len(text), sampleBytes)]
 	best := "none"
 	mostSplit := 0
 	for _, name := range names {
 		split := 0
-		for _, r := range newSplitter(marks[name]).split(sample, sampleRows) {
+		rows, err := newSplitter(marks[name]).split(sample, sampleRows, newBudget(b.deadline))
+		if err != nil {
+			return separatorNamed(name) // Splitting the whole text refuses it too.
+		}
+		for _, r := range rows {
 			if r.Filled() >= 2 && !r.Comment() && !r.Unclosed {
 				split++
 			}

@@ -1,0 +1,114 @@
+package table
+
+import (
+	"encoding/xml"
+	"errors"
+	"strconv"
+	"strings"
+
+	"github.com/xuri/excelize/v2"
+)
+
+const (
+	// maxStyles is above what Excel allows.
+	maxStyles = 1 << 16
+	// maxFormats and maxFormatBytes bound the number formats that a workbook defines.
+	maxFormats     = 1000
+	maxFormatBytes = 255
+	// maxNumberBytes is more than any spreadsheet writes for a number.
+	maxNumberBytes = 40
+	// Built-in formats, by their ids.
+	generalFormat  = 0
+	shortFraction  = 12
+	longFraction   = 13
+	textFormat     = 49
+	lastBuiltInID  = 163
+	scratchSheet   = "Sheet1"
+	scratchAddress = "A1"
+)
+
+// numbers shows a number as its cell's style does, such as 007 or a date. excelize knows the formats,
+// but would build all of an upload before any limit applied, so it is given one value at a time.
+type numbers struct {
+	// formatOf has the id of each style's number format.
+	formatOf []int
+	// codes has the formats that the workbook defines.
+	codes   map[int]string
+	scratch *excelize.File
+	// scratchStyles has the style of scratch for each format that has been used.
+	scratchStyles map[int]int
+}
+
+func newNumbers() *numbers {
+	return &numbers{codes: map[int]string{}, scratch: excelize.NewFile(), scratchStyles: map[int]int{}}
+}
+
+func (n *numbers) readStyles(a *archive, part string) error {
+	var section string
+	return a.walkTags(part, func(tag xml.StartElement) error {
+		id, _ := strconv.Atoi(attribute(tag, "numFmtId")) // Without one, the format is General.
+		switch name := tag.Name.Local; {
+		case name == "numFmts" || name == "cellXfs" || name == "cellStyleXfs" || name == "dxfs":
+			section = name
+		case name == "xf" && section == "cellXfs":
+			n.formatOf = append(n.formatOf, id)
+		case name == "numFmt" && section == "numFmts":
+			code := attribute(tag, "formatCode")
+			if len(code) <= maxFormatBytes && len(n.codes) < maxFormats {
+				n.codes[id] = code
+			}
+		}
+		if len(n.formatOf) > maxStyles {
+			return errTooComplex
+		}
+		return nil
+	})
+}
+
+// show formats a number as it is stored. Without a format to apply, it has the 15 digits that a spreadsheet keeps.
+func (n *numbers) show(stored string, style int) (string, error) {
+	number, err := strconv.ParseFloat(stored, 64)
+	isNumber := err == nil && len(stored) <= maxNumberBytes
+	if !isNumber {
+		return stored, nil
+	}
+	if style >= 0 && style < len(n.formatOf) && n.applies(n.formatOf[style]) {
+		return n.format(number, n.formatOf[style])
+	}
+	if !strings.ContainsAny(stored, ".eE") {
+		return stored, nil
+	}
+	return strconv.FormatFloat(number, 'G', 15, 64), nil
+}
+
+// applies leaves out fractions, since the search for one has no useful bound.
+func (n *numbers) applies(format int) bool {
+	if code, ok := n.codes[format]; ok {
+		isFraction := strings.Contains(code, "?") && strings.Contains(code, "/")
+		return code != "" && code != "@" && !strings.EqualFold(code, "General") && !isFraction
+	}
+	return format > generalFormat && format <= lastBuiltInID && format != textFormat && format != shortFraction && format != longFraction
+}
+
+func (n *numbers) format(number float64, format int) (string, error) {
+	style, ok := n.scratchStyles[format]
+	if !ok {
+		wanted := &excelize.Style{NumFmt: format}
+		if code, ok := n.codes[format]; ok {
+			wanted = &excelize.Style{CustomNumFmt: &code}
+		}
+		var err error
+		style, err = n.scratch.NewStyle(wanted)
+		if err != nil {
+			return "", err
+		}
+		n.scratchStyles[format] = style
+	}
+	err := errors.Join(
+		n.scratch.SetCellFloat(scratchSheet, scratchAddress, number, -1, 64),
+		n.scratch.SetCellStyle(scratchSheet, scratchAddress, scratchAddress, style))
+	if err != nil {
+		return "", err
+	}
+	return n.scratch.GetCellValue(scratchSheet, scratchAddress)
+}
