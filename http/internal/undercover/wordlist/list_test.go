@@ -139,7 +139,7 @@ func TestParseSaysWhatItDetected(t *testing.T) {
 	want := `{"entries":[{"a":"hot dog","b":"taco","difficulty":"easy","line":5},{"a":"big","b":"large","line":7,"warnings":[` +
 		`{"rule":"synonyms","message":"Synonyms: “big” and “large” can mean the same.","word":"big","other":"large"},` +
 		`{"rule":"difficulty","message":"Unknown difficulty: “tricky” is not easy, medium or hard, and was left out.","word":"tricky"}]}],` +
-		`"problems":[{"line":3,"text":"by;Sam","message":"stands above the header on line 4; if it is a pair, move it below"}],` +
+		`"problems":[{"line":3,"text":"by;Sam","message":"stands above the header on line 4; if it is a pair, move it below","explanation":""}],` +
 		`"format":{"encoding":"windows-1252","separator":"semicolon","columns":["number","word","word","difficulty","ignored"],` +
 		`"skipped":[{"line":2,"text":"Fête","as":"title"},{"line":4,"text":"No;Word A;Word B;Level;Notes","as":"header"}]},` +
 		`"columns":[{"heading":"No","sample":"1"},{"heading":"Word A","sample":"hot dog"},{"heading":"Word B","sample":"taco"},` +
