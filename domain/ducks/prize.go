@@ -158,7 +158,7 @@ func (g *Game) claim(env domain.Env) (domain.Decision, error) {
 	if err := g.mayClaim(p); err != nil {
 		return domain.Decision{}, err
 	}
-	if !g.Room.ProvenFor(g.Room.Person(seat.ID), g.ID) {
+	if !g.Room.KnownToHavePlayed(g.Room.Person(seat.ID), g.ID) {
 		return domain.Decision{}, domain.Refuse(domain.Forbidden, "refusal.prizeNeedsTicket")
 	}
 	if g.prizeFor(p.prize).Name == "" {

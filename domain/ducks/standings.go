@@ -96,7 +96,7 @@ type Award struct {
 func (g *Game) Award(v domain.Viewer) *Award {
 	who := g.Identify(v)
 	seat := who.Seat
-	if seat == nil || g.players[seat.Index].code == "" || !g.Room.ProvenFor(who.Person, g.ID) {
+	if seat == nil || g.players[seat.Index].code == "" || !g.Room.KnownToHavePlayed(who.Person, g.ID) {
 		return nil
 	}
 	p := &g.players[seat.Index]

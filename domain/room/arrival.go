@@ -31,14 +31,14 @@ type arrival struct {
 	unlisted bool
 	// browser is the person whose token they show.
 	browser *Person
-	// runs says that they are the host or the admin.
-	runs bool
+	// isHost says that they are the host or the admin.
+	isHost bool
 }
 
 // recognize looks up what someone has shown. A reference and an identity count only where they are asked for.
 func (q request) recognize(secret string, typed Guest, identity Identity) arrival {
 	who := q.Identify(q.By)
-	a := arrival{mode: EntryOpen, browser: who.Person, runs: who.Runs()}
+	a := arrival{mode: EntryOpen, browser: who.Person, isHost: who.Runs()}
 	opened := q.door.bySecret[secret]
 	if opened == nil || q.Closed() {
 		return a
@@ -90,9 +90,9 @@ func (a arrival) opensTicket() bool { return a.ticket != nil && a.ticket == a.li
 
 func (a arrival) ticketRevoked() bool { return a.ticket != nil && a.ticket.revoked }
 
-// moves reports whether they are in the room already, and have proved it. Joining then
+// movesSeat reports whether they are in the room already, and have proved it. Joining then
 // moves their seat, even in a match that is locked, full or over.
-func (a arrival) moves(secret string) bool {
+func (a arrival) movesSeat(secret string) bool {
 	p := a.person()
 	switch {
 	case a.link == nil || !a.link.opens(secret) || p == nil || p.status != In:
@@ -154,7 +154,7 @@ func (a arrival) checkWelcome() error {
 // link again. Another ticket lets them in, and so does being the host.
 func (a arrival) shutOut() bool {
 	p := a.browser
-	if p == nil || p.status != Removed || p.freed || a.runs {
+	if p == nil || p.status != Removed || p.freed || a.isHost {
 		return false
 	}
 	return a.link == nil || a.link.Code != "" || a.link == p.shared || a.link == p.ticket
@@ -184,7 +184,7 @@ func (a arrival) settled(secret string) bool {
 	if a.browser == nil || a.browser.status != In {
 		return a.shutOut()
 	}
-	if !a.moves(secret) {
+	if !a.movesSeat(secret) {
 		return true
 	}
 	p := a.person()
@@ -204,7 +204,7 @@ func (r *Room) Invite(secret string, identity Identity, match Current, env domai
 	}
 	inv.SomeNamed = a.mode == EntryGuests && r.door.unnamed < r.door.listed
 	inv.Settled = a.settled(secret)
-	if a.moves(secret) {
+	if a.movesSeat(secret) {
 		inv.Moves = true
 		inv.GivenName = person.Name()
 		return inv

@@ -31,7 +31,7 @@ func (c Join) decide(q request) ([]domain.Event, error) {
 	// A bad reference is refused only where one is asked for, and after the link has been checked.
 	reference, badReference := domain.RequiredLine("reference", c.Reference, maxReferenceLength)
 	a := q.recognize(c.Secret, Guest{Reference: reference, Name: c.Name}, c.Identity)
-	moves := a.moves(c.Secret)
+	moves := a.movesSeat(c.Secret)
 	if !moves {
 		if err := q.checkJoin(a, c, badReference); err != nil {
 			return nil, err
@@ -156,8 +156,11 @@ func (c Join) rejoin(q request, a arrival, p *Person) ([]domain.Event, error) {
 		ticket = p.ticket
 	}
 	rejoined := &PlayerRejoined{Player: p.ID, Way: wayOf(a.link, ticket), Key: c.Keys.Token, RecoveryKey: c.Keys.Recovery}
-	rejoined.Unproven = a.weak() && a.browser != p
-	rejoined.Weak = rejoined.Unproven || (a.weak() && ticket != p.ticket)
+	if a.weak() {
+		// The old token vouches for the person, but not for a ticket that is new to them.
+		rejoined.WithoutToken = a.browser != p
+		rejoined.Weak = rejoined.WithoutToken || ticket != p.ticket
+	}
 	rejoined.Proven = a.proves(p)
 	return append(events, rejoined), nil
 }
@@ -198,7 +201,7 @@ func (e *PlayerJoined) apply(r *Room) {
 	r.people.setKeys(p, e.Key, e.RecoveryKey)
 	r.setName(p, e.Naming)
 	r.admit(p, e.Link, e.Via)
-	r.arrive(p)
+	r.beginStay(p)
 	if e.Weak {
 		r.doubt(p)
 	}
@@ -227,8 +230,8 @@ type PlayerRejoined struct {
 	Way
 	Key         domain.Key `json:"key,omitempty"`
 	RecoveryKey domain.Key `json:"recoveryKey,omitempty"`
-	// Unproven says that they showed only weak evidence, and not the old token.
-	Unproven bool `json:"unproven,omitempty"`
+	// WithoutToken says that they showed only weak evidence, and not the old token.
+	WithoutToken bool `json:"withoutToken,omitempty"`
 	// Proven says that they opened their ticket, after they had come in on weak evidence.
 	Proven bool `json:"proven,omitempty"`
 }
@@ -243,12 +246,12 @@ func (e *PlayerRejoined) apply(r *Room) {
 	p := r.Person(e.Player)
 	r.people.setKeys(p, e.Key, e.RecoveryKey)
 	r.admit(p, e.Link, e.Via)
-	r.arrive(p)
-	if e.Weak || e.Unproven {
+	r.beginStay(p)
+	if e.Weak || e.WithoutToken {
 		r.doubt(p)
 	}
-	if e.Unproven {
-		p.unprovenIn = r.matches.count()
+	if e.WithoutToken {
+		p.returnedWithoutTokenIn = r.matches.count()
 	}
 	if e.Proven {
 		p.prove()

@@ -160,7 +160,7 @@ func (e *RematchMade) Disclosed() Event { return e }
 func (e *RematchMade) apply(r *Room) {
 	if e.WithoutBots {
 		for _, bot := range slices.Clone(r.people.bots) {
-			r.depart(bot, Left)
+			r.endStay(bot, Left)
 		}
 	}
 	r.matches.add(e.Next, r.settings)

@@ -48,11 +48,12 @@ type Person struct {
 	// freedFrom is the guest that they were last parted from, and freed says that they have not come back since.
 	freedFrom *link
 	freed     bool
-	// unprovenSince is the number of the match from which their seat rests on weak evidence, such
-	// as a typed reference, and unprovenIn that of the match in which they last came back on
-	// nothing more. Both are 0 for someone who is proven.
-	unprovenSince int
-	unprovenIn    int
+	// weakSince is the number of the match from which their seat rests on weak evidence, or 0.
+	// Prizes from then on need the host's release.
+	weakSince int
+	// returnedWithoutTokenIn is the number of the match in which they last came back on weak
+	// evidence alone, or 0. That may have been someone else, who gets no earlier prize.
+	returnedWithoutTokenIn int
 }
 
 // stay is a stretch of time that a person spent in the room, by the numbers of its matches.
@@ -172,8 +173,8 @@ func (r *Room) MatchesOf(p *Person) []string {
 	return ids
 }
 
-// arrive begins a stay. Whoever had left gets their name reserved again.
-func (r *Room) arrive(p *Person) *stay {
+// beginStay puts a person in the room. Whoever had left gets their name reserved again.
+func (r *Room) beginStay(p *Person) *stay {
 	if p.status == Left {
 		r.names.take(p.naming)
 	}
@@ -189,9 +190,9 @@ func (r *Room) arrive(p *Person) *stay {
 	return begun
 }
 
-// depart ends a stay. Whoever leaves gives up their name, which they may want again
+// endStay takes a person out. Whoever leaves gives up their name, which they may want again
 // from another browser. Whoever is removed keeps it, since they may be restored.
-func (r *Room) depart(p *Person, status Status) {
+func (r *Room) endStay(p *Person, status Status) {
 	p.stays[len(p.stays)-1].until = r.matches.count()
 	r.people.present--
 	if p.Bot {

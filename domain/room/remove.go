@@ -98,10 +98,10 @@ func (e *PlayersRemoved) apply(r *Room) {
 	for _, id := range e.Players {
 		p := r.Person(id)
 		if e.By != ByPlayer {
-			r.depart(p, Removed)
+			r.endStay(p, Removed)
 			continue
 		}
-		r.depart(p, Left)
+		r.endStay(p, Left)
 		if p.ticket != nil {
 			p.ticket.used = 0 // Their ticket lets them in again.
 		}
@@ -168,7 +168,7 @@ func (*PlayerRestored) EventType() string  { return "PlayerRestored" }
 func (e *PlayerRestored) Disclosed() Event { return e }
 
 func (e *PlayerRestored) apply(r *Room) {
-	begun := r.arrive(r.Person(e.Player))
+	begun := r.beginStay(r.Person(e.Player))
 	begun.afterEnd = e.AfterEnd
 }
 

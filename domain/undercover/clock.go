@@ -23,7 +23,7 @@ func (g *Game) Expire(env domain.Env) domain.Decision {
 	timeUp := match.Due(g.timeUpAt(), env.Now)
 	switch {
 	case match.Due(g.StartsAt(), env.Now):
-		dealt, err := g.begin(Actor{}, env.Rand)
+		dealt, err := g.begin(theServer, env.Rand)
 		if err != nil {
 			// The deck has no pair to deal. Expire cannot return an error, so it cancels.
 			return domain.Emit(&match.MatchCancelled{Reason: match.Abandoned})
@@ -32,9 +32,9 @@ func (g *Game) Expire(env domain.Env) domain.Decision {
 	case match.Due(g.botsMoveAt(), env.Now):
 		events = g.botMoves(env.Rand)
 	case timeUp && g.table.step != voting:
-		events = append(events, g.table.skip(Actor{}))
+		events = append(events, g.table.skip(theServer))
 	case timeUp:
-		events = append(events, g.table.count(Actor{}))
+		events = append(events, g.table.count(theServer))
 	}
 	return domain.Emit(g.table.withConsequences(events...)...)
 }

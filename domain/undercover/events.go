@@ -64,6 +64,9 @@ type Actor struct {
 
 func (a Actor) hasActor() bool { return a.By != "" }
 
+// theServer is the actor of what a timer or the rules bring about.
+var theServer = Actor{}
+
 // SettingsChosen sets how the match is played. Without a judge, it also
 // withdraws any words that were supplied.
 type SettingsChosen struct {

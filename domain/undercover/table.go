@@ -99,7 +99,7 @@ func (t *table) due() domain.Event {
 	case t.step == betweenTurns:
 		return &BallotOpened{Round: t.round, Turn: t.turn + 1, Ballot: t.ballot, Candidates: t.candidates()}
 	case t.step == voting && len(t.votes) == len(t.alive):
-		return t.count(Actor{})
+		return t.count(theServer)
 	case t.step == counted && len(t.leaders) == 1:
 		return &RoundClosed{Round: t.round, Out: t.leaders[0], Role: t.roles[t.leaders[0]]}
 	case t.step == counted:
@@ -247,7 +247,7 @@ func (t *table) apply(event domain.Event) {
 		t.endTurn()
 	case *TurnSkipped:
 		// A spoken clue needs no tap, so its timer may run out after it was said.
-		timedOut := e.By == ""
+		timedOut := e.Actor == theServer
 		if t.aloud && timedOut {
 			t.heard = true
 		}
