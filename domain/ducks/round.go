@@ -159,6 +159,9 @@ func (g *Game) Expire(env domain.Env) domain.Decision {
 	if d, due := g.Abandon(env.Now); due {
 		return d
 	}
+	if dismissed, due := g.DismissBots(env.Now); due {
+		return dismissed
+	}
 	switch {
 	case g.decided() && g.alive == 0:
 		return domain.Emit(&match.MatchCancelled{Reason: match.NobodyLeft})

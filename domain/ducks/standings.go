@@ -101,8 +101,11 @@ func (g *Game) Award(v domain.Viewer) *Award {
 	}
 	p := &g.players[seat.Index]
 	prize := g.prizeFor(p.prize)
-	if g.held(seat) {
-		return &Award{Name: prize.title(), Code: p.code, Held: true}
+	award := &Award{Name: prize.title(), Code: p.code, Held: g.held(seat)}
+	// A rehearsal's prizes are kept for the real game.
+	if !award.Held && !g.Rehearsal() {
+		award.Link = prize.Link
+		award.Secret = prize.Secret
 	}
-	return &Award{Name: prize.title(), Link: prize.Link, Secret: prize.Secret, Code: p.code}
+	return award
 }

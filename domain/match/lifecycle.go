@@ -163,6 +163,3 @@ func Earliest(deadlines ...time.Time) time.Time {
 	}
 	return first
 }
-
-// Rehearsal reports whether bots take part, or did at the start.
-func (m *Match) Rehearsal() bool { return m.bots > 0 || m.startedWithBots }

@@ -40,7 +40,8 @@ func TestStartWaitsForEnoughPlayers(t *testing.T) {
 
 func TestScheduledStart(t *testing.T) {
 	f := newFixture(t)
-	f.Do(host, room.FillWithBots{Count: 2})
+	f.Join("Ada")
+	f.Join("Bo")
 	f.Twice(host, match.Schedule{StartingTime: matchtest.Noon.Add(time.Minute)})
 	f.Twice(host, match.Schedule{})
 	f.Jump(time.Hour)

@@ -28,6 +28,7 @@ type Header struct {
 	Phase       Phase  `json:"phase" jsonschema:"required"`
 	Players     int    `json:"players" jsonschema:"required"`
 	Bots        int    `json:"bots,omitempty"`
+	Rehearsal   bool   `json:"rehearsal,omitempty" doc:"Bots take part, or did at the start"`
 	RemainingMs int64  `json:"remainingMs" jsonschema:"required" doc:"The time left in this phase; 0 without a timer"`
 	// Intro, StartingTime and NeedsPlayers are sent in the lobby only, to keep
 	// the frames of a running match small.
@@ -137,6 +138,7 @@ func (m *Match) Header(who Who, playing Phase, deadline, now time.Time) Header {
 		Version:     m.version,
 		Players:     m.Players,
 		Bots:        m.bots,
+		Rehearsal:   m.Rehearsal(),
 		Locked:      m.settings.Locked,
 		Reason:      m.reason,
 		Next:        m.next,

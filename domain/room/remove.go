@@ -84,6 +84,7 @@ func (r *Room) cameBy(l *link) []*Person {
 }
 
 // PlayersRemoved takes people out of the latest match and later ones. By a player, it is that player leaving.
+// By nobody, it is the starting time sending the bots away.
 type PlayersRemoved struct {
 	Players []string `json:"players"`
 	By      Role     `json:"by"`

@@ -19,6 +19,9 @@ func (g *Game) Expire(env domain.Env) domain.Decision {
 	if cancelled, due := g.Abandon(env.Now); due {
 		return cancelled
 	}
+	if dismissed, due := g.DismissBots(env.Now); due {
+		return dismissed
+	}
 	var events []domain.Event
 	timeUp := match.Due(g.timeUpAt(), env.Now)
 	switch {

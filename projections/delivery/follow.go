@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"parlor/domain"
+	"parlor/domain/match"
 	"parlor/domain/room"
 	"parlor/domain/webhook"
 	"parlor/eventstore"
@@ -91,7 +92,20 @@ func (c *Courier) follow(ctx context.Context, rec eventstore.Record) error {
 	if m.Type == "" {
 		return nil
 	}
+	if rehearsal, err := c.isRehearsal(ctx, stream); err != nil || rehearsal {
+		return err
+	}
 	return c.do(ctx, webhook.Announce{Scope: scope, Message: m})
+}
+
+// isRehearsal can ask the match as it is now, because its start settles the answer.
+func (c *Courier) isRehearsal(ctx context.Context, stream eventstore.Stream) (bool, error) {
+	if stream.Parent == "" {
+		return false, nil
+	}
+	return engine.Read(ctx, c.Engine, engine.ID(stream.ID), func(game match.Game, _ time.Time) (bool, error) {
+		return game.Base().Rehearsal(), nil
+	})
 }
 
 // scopeOf is the room that a stream is or lies in, an offered game's topic, or empty.

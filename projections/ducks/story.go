@@ -158,7 +158,8 @@ func (t *storyBuilder) read(f replay.Fact, version int64) {
 		if mine && !t.AfterEnd(version) {
 			t.living = false
 			removed := fmt.Sprintf("%s removed %s, who has no rank.", replay.Actor(e.By), name)
-			t.setFate(version, replay.Either(e.By == room.ByPlayer, name+" left the game, and has no rank.", removed))
+			left := e.By == room.ByPlayer || e.By == ""
+			t.setFate(version, replay.Either(left, name+" left the game, and has no rank.", removed))
 		}
 	case *ducks.MatchFinished:
 		t.dropRound("The game finished during this round, so it did not count.")

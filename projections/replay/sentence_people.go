@@ -34,6 +34,9 @@ func (h *History) tellPeople(event domain.Event, version int64) string {
 		if e.By == room.ByPlayer {
 			return h.Names(e.Players) + " leaves the game."
 		}
+		if e.By == "" {
+			return "The starting time has come, so the bots leave: " + h.Names(e.Players) + "."
+		}
 		return fmt.Sprintf("%s removes %s.", Actor(e.By), h.Names(e.Players))
 	case *room.PeopleErased:
 		if len(e.Players) == 0 {

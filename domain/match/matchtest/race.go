@@ -87,6 +87,9 @@ func (g *Race) Expire(env domain.Env) domain.Decision {
 	if cancelled, due := g.Abandon(env.Now); due {
 		return cancelled
 	}
+	if dismissed, due := g.DismissBots(env.Now); due {
+		return dismissed
+	}
 	return domain.Emit(&match.MatchStarted{})
 }
 

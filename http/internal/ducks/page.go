@@ -58,7 +58,6 @@ type panelPage struct {
 	PrizeForm *prizeForm
 	PaceForm  paceForm
 	Forecast  ducks.Forecast
-	Rehearsal bool
 }
 
 func newPanelPage(v lobby.Visit) panelPage {
@@ -105,7 +104,6 @@ func panel(v lobby.Visit) templates.Page {
 	data.PaceForm = newPaceForm(data.Pace)
 	data.PrizeForm = editablePrizes(game, v.Viewer)
 	data.Standings = notableStandings(game, v.Viewer)
-	data.Rehearsal = game.Rehearsal()
 	return templates.Page{
 		Body:    templates.Part{Name: "ducks-panel", Data: data},
 		Styles:  []string{"ducks/create.css", "ducks/panel.css"},

@@ -13,6 +13,7 @@ export function draw(state) {
   drawBoard(state);
   drawPrizes(state.view);
   drawAward(state);
+  show("rehearsal", !!state.view.rehearsal);
   drawSeed(state.view);
   drawLinks(state);
 }

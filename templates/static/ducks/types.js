@@ -32,6 +32,7 @@
  * @property {number} players
  * @property {number} [ranked]
  * @property {number} [bots]
+ * @property {boolean} [rehearsal]
  * @property {string} name
  * @property {number} [prizesPassed]
  * @property {number} alive

@@ -180,3 +180,17 @@ func TestNoReminderComesAtAWeekend(t *testing.T) {
 	s.Advance(23 * time.Hour)
 	r.next("day.closing", monday.Date)
 }
+
+func TestARehearsalIsNotAnnounced(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t, allowLoopback)
+	m := s.NewMatch(obj{"name": "Draw"})
+	s.Join(m, "Ada", "Bo")
+	r := listen(s.Client, m.API("/webhooks"), m.Token, "standard")
+	s.Post(m.API("/bots"), m.Token, obj{"count": 1}).OK()
+	s.Post(m.API("/start"), m.Token, nil).OK()
+	s.Post(m.API("/finish"), m.Token, nil).OK()
+	next := s.Rematch(m)
+	s.Post(next.API("/start"), m.Token, nil).OK()
+	r.next(`"match.started"`, `"id":"`+next.ID)
+}

@@ -155,6 +155,9 @@ func (g *Game) Expire(env domain.Env) domain.Decision {
 	if cancelled, due := g.Abandon(env.Now); due {
 		return cancelled
 	}
+	if dismissed, due := g.DismissBots(env.Now); due {
+		return dismissed
+	}
 	if !g.Started() {
 		return domain.Emit(&match.MatchStarted{})
 	}

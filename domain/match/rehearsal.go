@@ -1,0 +1,28 @@
+package match
+
+import (
+	"time"
+
+	"parlor/domain"
+	"parlor/domain/room"
+)
+
+// Rehearsal reports whether bots take part, or did at the start.
+func (m *Match) Rehearsal() bool { return m.bots > 0 || m.startedWithBots }
+
+// DismissBots returns the removal of the bots once the starting time has come, because
+// that start is the real one. A game's Expire asks before it starts the match.
+// A start that the host asked for keeps them.
+func (m *Match) DismissBots(now time.Time) (domain.Decision, bool) {
+	byClock := m.wantedStart.Equal(m.created.StartingTime)
+	if m.bots == 0 || !byClock || !Due(m.StartsAt(), now) {
+		return domain.Decision{}, false
+	}
+	removed := &room.PlayersRemoved{}
+	for _, seat := range m.Seats {
+		if seat.Bot && !seat.Removed {
+			removed.Players = append(removed.Players, seat.ID)
+		}
+	}
+	return domain.Emit(removed), true
+}
