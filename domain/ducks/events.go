@@ -99,6 +99,8 @@ type PracticeEnded struct{}
 // MatchFinished ranks every player who started and was not removed, the winner first.
 type MatchFinished struct {
 	Ranking []string `json:"ranking"`
+	// IdleLast says that whoever never chose ranks below all who did. Older logs rank without that rule.
+	IdleLast bool `json:"idleLast,omitempty"`
 	// Draw says that several were still alive, so that the draw picked the winner.
 	Draw bool `json:"draw,omitempty"`
 	// By is who asked for that. It is empty if the clock did.

@@ -34,7 +34,10 @@ func (g *Game) decidedBy() Decider {
 }
 
 func (g *Game) finishByDraw(by room.Role) *MatchFinished {
-	return &MatchFinished{Ranking: g.rank(), Draw: true, By: by}
+	finished := g.finished()
+	finished.Draw = true
+	finished.By = by
+	return finished
 }
 
 // drawnWhenIdle reports whether the draw must end a match that was left, so that its prizes find winners.

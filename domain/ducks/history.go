@@ -106,7 +106,7 @@ func (g *Game) auditFinish(e *MatchFinished, at time.Time) error {
 		return errors.New("the draw decides the match as abandoned, but it has no prizes or was not left for a day")
 	case e.OutOfTime() && !g.outOfTime(at):
 		return errors.New("the draw decides the match before its time slot has run out")
-	case !slices.Equal(e.Ranking, g.rank()):
+	case !slices.Equal(e.Ranking, g.rank(e.IdleLast)):
 		return errors.New("the ranking is not the one that the moves and the draw give")
 	}
 	return nil

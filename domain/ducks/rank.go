@@ -24,40 +24,71 @@ func hexHash(text string) string {
 // Lot is a player's ticket in the draw. Among tied players the lowest ranks highest.
 func Lot(seed, player string) string { return hexHash(seed + ":" + player) }
 
-// rank orders the players who started: by how long they lasted, then those who
-// chose before those who timed out, then by the draw.
-func (g *Game) rank() []string {
-	type entry struct {
-		id       string
-		lasted   int // the round that put them out
-		timedOut int // 1 if they made no choice in it, for sorting
-		lot      string
+// contender is a player who started, with all that decides their rank.
+type contender struct {
+	id       string
+	idle     bool // never chose in a real round while alive
+	lasted   int  // the round that put them out, or stillAlive
+	timedOut bool
+	lot      string
+}
+
+const stillAlive = math.MaxInt
+
+func compareContenders(a, b contender) int {
+	return cmp.Or(
+		falseFirst(a.idle, b.idle),
+		cmp.Compare(b.lasted, a.lasted),
+		falseFirst(a.timedOut, b.timedOut),
+		cmp.Compare(a.lot, b.lot),
+	)
+}
+
+func falseFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case b:
+		return -1
 	}
-	var entries []entry
+	return 1
+}
+
+// finished returns the event that ends the match as it stands.
+func (g *Game) finished() *MatchFinished {
+	return &MatchFinished{Ranking: g.rank(true), IdleLast: true}
+}
+
+// rank orders the players who started. The best of the living wins, even one who never chose.
+func (g *Game) rank(idleLast bool) []string {
+	var contenders []contender
 	for _, seat := range g.Seats {
 		if seat.Late || seat.Removed {
 			continue
 		}
-		e := entry{id: seat.ID, lasted: math.MaxInt, lot: Lot(g.draw.Seed, seat.ID)}
 		p := &g.players[seat.Index]
+		c := contender{
+			id:       seat.ID,
+			idle:     idleLast && !p.played,
+			lasted:   stillAlive,
+			timedOut: p.timedOut(),
+			lot:      Lot(g.draw.Seed, seat.ID),
+		}
 		if p.ghost {
-			e.lasted = p.out.round
+			c.lasted = p.out.round
 		}
-		if p.timedOut() {
-			e.timedOut = 1
-		}
-		entries = append(entries, e)
+		contenders = append(contenders, c)
 	}
-	slices.SortFunc(entries, func(a, b entry) int {
-		return cmp.Or(
-			cmp.Compare(b.lasted, a.lasted),
-			cmp.Compare(a.timedOut, b.timedOut),
-			cmp.Compare(a.lot, b.lot),
-		)
-	})
-	ranking := make([]string, len(entries))
-	for i, e := range entries {
-		ranking[i] = e.id
+	slices.SortFunc(contenders, compareContenders)
+	winner := slices.IndexFunc(contenders, func(c contender) bool { return c.lasted == stillAlive })
+	ranking := make([]string, 0, len(contenders))
+	if winner >= 0 {
+		ranking = append(ranking, contenders[winner].id)
+	}
+	for i, c := range contenders {
+		if i != winner {
+			ranking = append(ranking, c.id)
+		}
 	}
 	return ranking
 }

@@ -166,7 +166,7 @@ func (g *Game) Expire(env domain.Env) domain.Decision {
 	case g.decided() && g.alive == 0:
 		return domain.Emit(&match.MatchCancelled{Reason: match.NobodyLeft})
 	case g.decided():
-		return domain.Emit(&MatchFinished{Ranking: g.rank()})
+		return domain.Emit(g.finished())
 	case match.Due(g.StartsAt(), env.Now):
 		return domain.Emit(&match.MatchStarted{}, g.nextRound("", env.Now))
 	case match.Due(g.drawAt(), env.Now) && !g.closesInSlot():

@@ -18,6 +18,7 @@ type Standing struct {
 	// OutIn is the round that put them out, and 0 for whoever was alive at the end.
 	OutIn    int  `json:"outIn"`
 	TimedOut bool `json:"timedOut"`
+	Idle     bool `json:"idle,omitempty" doc:"They never chose, and so rank below all who did, unless they won"`
 	// Reference is the host's label on the link that they came by.
 	Reference string `json:"reference,omitempty"`
 }
@@ -60,6 +61,7 @@ func (g *Game) standing(seat *match.Seat) Standing {
 		PassedOn:  p.passed,
 		OutIn:     p.out.round,
 		TimedOut:  p.timedOut(),
+		Idle:      g.finish.IdleLast && !p.played,
 		Reference: seat.View().Reference,
 	}
 	if prize := g.prizeFor(p.prize); prize != nil {

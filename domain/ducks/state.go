@@ -56,6 +56,7 @@ type player struct {
 	streak  int  // rounds in a row that a ghost would have survived
 	idle    int  // rounds in a row without a choice, while alive
 	outIdle bool // out for that alone
+	played  bool // chose in a real round while alive
 
 	rank   int
 	prize  int // the Rank of the prize that they hold
@@ -212,6 +213,7 @@ func (g *Game) applyChoice(e *ChoiceMade) {
 	p.move = move{round: e.Round, option: e.Choice}
 	if !p.ghost {
 		*g.counts.of(e.Choice)++
+		p.played = p.played || !g.practice
 	}
 }
 

@@ -66,6 +66,7 @@ type Draw struct {
 	Lot   string `json:"lot"`
 	Prize string `json:"prize,omitempty"`
 	Alive bool   `json:"alive,omitempty" doc:"The tie was among those who were still in at the finish"`
+	Idle  bool   `json:"idle,omitempty" doc:"The player never chose"`
 }
 
 // StoryOf tells one player's match of Ducks. say words the message that told them why a choice lost.
@@ -307,12 +308,13 @@ func drawOf(game *ducks.Game, player string) *Draw {
 		Seed:  all.DrawSeed,
 		Lot:   ducks.Lot(all.DrawSeed, player),
 		Alive: own.OutIn == 0,
+		Idle:  own.Idle,
 	}
 	if own.Prize != nil {
 		draw.Prize = *own.Prize
 	}
 	for _, s := range all.Standings {
-		if s.OutIn == own.OutIn && s.TimedOut == own.TimedOut {
+		if s.OutIn == own.OutIn && s.TimedOut == own.TimedOut && s.Idle == own.Idle {
 			draw.Tied++
 			if s.Rank <= own.Rank {
 				draw.Place++
