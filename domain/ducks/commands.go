@@ -173,5 +173,8 @@ func (g *Game) playAgain(env domain.Env) (domain.Decision, error) {
 	if unawarded && len(g.prizes) > 0 {
 		d.Next.Events = append(d.Next.Events, &PrizesOffered{Prizes: slices.Clone(g.prizes)})
 	}
+	if spare := g.spareSecrets(); len(spare) > 0 {
+		d.Next.Events = append(d.Next.Events, &SecretsCarried{Prizes: spare})
+	}
 	return d, nil
 }

@@ -14,6 +14,7 @@ var Kind = match.NewKind(rules, newGame,
 	domain.Blank[DrawSealed],
 	domain.Blank[PaceSet],
 	domain.Blank[PrizesOffered],
+	domain.Blank[SecretsCarried],
 	domain.Blank[RoundOpened],
 	domain.Blank[ChoiceMade],
 	domain.Blank[RoundClosed],
@@ -42,16 +43,28 @@ type Prize struct {
 	Rank int    `json:"rank"`
 	Name string `json:"-"`
 	Link string `json:"-"`
-	// Secret is a text for the winner alone, such as a game key.
+	// Secret is one text for whoever wins the prize.
 	Secret string `json:"-"`
 	// HasSecret tells a reader of the log that the vault has one. The game sets it.
 	HasSecret bool `json:"hasSecret,omitempty"`
+	// Shared is the host's word that several winners may get Secret. Older logs share it without.
+	Shared bool `json:"shared,omitempty"`
+	// Secrets, such as game keys, go to one winner each. A prize has these or Secret.
+	Secrets []string `json:"-"`
+	// SecretCount tells a reader of the log how many of them the vault has. The game sets it.
+	SecretCount int `json:"secretCount,omitempty"`
 }
 
 // PrizesOffered replaces the prizes. They are in order of rank.
 type PrizesOffered struct {
 	Prizes []Prize   `json:"prizes"`
 	By     room.Role `json:"by,omitempty"`
+}
+
+// SecretsCarried brings along the secrets that no winner of an earlier match got,
+// for the host to offer again. Here a prize's Rank only numbers it.
+type SecretsCarried struct {
+	Prizes []Prize `json:"prizes"`
 }
 
 // RoundOpened starts the timer of a round. Practice rounds are numbered with
@@ -136,28 +149,38 @@ type ArrivalsShown struct {
 	By    room.Role `json:"by,omitempty"`
 }
 
-func (*ArrivalsShown) EventType() string { return "ArrivalsShown" }
-func (*DrawSealed) EventType() string    { return "DrawSealed" }
-func (*PaceSet) EventType() string       { return "PaceSet" }
-func (*PrizesOffered) EventType() string { return "PrizesOffered" }
-func (*RoundOpened) EventType() string   { return "RoundOpened" }
-func (*ChoiceMade) EventType() string    { return "ChoiceMade" }
-func (*RoundClosed) EventType() string   { return "RoundClosed" }
-func (*PracticeEnded) EventType() string { return "PracticeEnded" }
-func (*MatchFinished) EventType() string { return "MatchFinished" }
-func (*PrizeClaimed) EventType() string  { return "PrizeClaimed" }
-func (*PrizePassed) EventType() string   { return "PrizePassed" }
+func (*ArrivalsShown) EventType() string  { return "ArrivalsShown" }
+func (*DrawSealed) EventType() string     { return "DrawSealed" }
+func (*PaceSet) EventType() string        { return "PaceSet" }
+func (*PrizesOffered) EventType() string  { return "PrizesOffered" }
+func (*SecretsCarried) EventType() string { return "SecretsCarried" }
+func (*RoundOpened) EventType() string    { return "RoundOpened" }
+func (*ChoiceMade) EventType() string     { return "ChoiceMade" }
+func (*RoundClosed) EventType() string    { return "RoundClosed" }
+func (*PracticeEnded) EventType() string  { return "PracticeEnded" }
+func (*MatchFinished) EventType() string  { return "MatchFinished" }
+func (*PrizeClaimed) EventType() string   { return "PrizeClaimed" }
+func (*PrizePassed) EventType() string    { return "PrizePassed" }
 
-func (e *PrizesOffered) Vault() (string, map[string]*string) {
+func (e *PrizesOffered) Vault() (string, map[string]*string)  { return "", prizeTexts(e.Prizes) }
+func (e *SecretsCarried) Vault() (string, map[string]*string) { return "", prizeTexts(e.Prizes) }
+
+func prizeTexts(prizes []Prize) map[string]*string {
 	fields := map[string]*string{}
-	for i := range e.Prizes {
-		prize := &e.Prizes[i]
+	for i := range prizes {
+		prize := &prizes[i]
 		rank := strconv.Itoa(prize.Rank)
 		fields["name"+rank] = &prize.Name
 		fields["link"+rank] = &prize.Link
 		if prize.HasSecret {
 			fields["secret"+rank] = &prize.Secret
 		}
+		if len(prize.Secrets) < prize.SecretCount {
+			prize.Secrets = make([]string, prize.SecretCount) // The event is being read, and the vault fills these.
+		}
+		for n := range prize.Secrets {
+			fields["secret"+rank+"."+strconv.Itoa(n+1)] = &prize.Secrets[n]
+		}
 	}
-	return "", fields
+	return fields
 }

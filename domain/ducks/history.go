@@ -29,6 +29,13 @@ func (g *Game) Disclose(event domain.Event) (domain.Event, bool) {
 		for i := range shown.Prizes {
 			shown.Prizes[i].Link = ""
 			shown.Prizes[i].Secret = ""
+			shown.Prizes[i].Secrets = nil
+		}
+		return shown, true
+	case *SecretsCarried:
+		shown := &SecretsCarried{}
+		for _, p := range e.Prizes {
+			shown.Prizes = append(shown.Prizes, Prize{Rank: p.Rank, SecretCount: p.SecretCount})
 		}
 		return shown, true
 	case *PrizeClaimed:
@@ -49,6 +56,11 @@ func (g *Game) Audit(event domain.Event, at time.Time) error {
 		if g.draw.Seed != "" || hexHash(e.Seed) != e.Commitment {
 			return errors.New("the draw's seed is not the one that was committed to")
 		}
+	case *SecretsCarried:
+		if g.Previous() == "" {
+			return errors.New("secrets are carried into a room's first match")
+		}
+		return g.InLobby()
 	case *RoundOpened:
 		return g.auditOpening(e, at)
 	case *ChoiceMade:

@@ -174,8 +174,9 @@ func TestStoredJSONIsPinned(t *testing.T) {
 
 	written = append(written, cancelled.Log[4:]...)
 
-	// The room's options, which these matches do not use.
+	// What these matches do not use.
 	for _, event := range []domain.Event{
+		&ducks.SecretsCarried{Prizes: []ducks.Prize{{Rank: 1, Name: "Game", Secrets: []string{"KEY-1", "KEY-2"}, SecretCount: 2}}},
 		&room.EntrySet{Mode: "guests", By: room.ByHost},
 		&room.TicketListed{Link: "LINK", By: room.ByHost, Name: "Ada"},
 		&room.GuestFreed{Link: "LINK", By: room.ByHost},

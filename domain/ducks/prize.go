@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -18,6 +19,8 @@ const (
 	maxPrizeNameLength   = 100
 	maxPrizeLinkLength   = 2000
 	maxPrizeSecretLength = 500
+	// maxSecrets bounds the secrets of all of a match's prizes, and those that it carries.
+	maxSecrets = 2000
 	// claimCodeLength is the length of the code that a winner shows on stage.
 	claimCodeLength = 6
 )
@@ -25,6 +28,9 @@ const (
 func cleanPrizes(offered []Prize) ([]Prize, error) {
 	if len(offered) > MaxPrizes {
 		return nil, domain.BadField("prizes", "api.tooManyPrizes", "Number", len(offered), "Most", MaxPrizes)
+	}
+	if countSecrets(offered) > maxSecrets {
+		return nil, domain.BadField("prizes", "refusal.tooManySecrets", "Most", maxSecrets)
 	}
 	prizes := slices.SortedFunc(slices.Values(offered), func(a, b Prize) int { return cmp.Compare(a.Rank, b.Rank) })
 	for i, p := range prizes {
@@ -39,6 +45,9 @@ func cleanPrizes(offered []Prize) ([]Prize, error) {
 			return nil, err
 		}
 		prizes[i] = cleaned
+	}
+	if err := checkSecrets(prizes); err != nil {
+		return nil, err
 	}
 	return prizes, nil
 }
@@ -58,12 +67,22 @@ func (p Prize) clean() (Prize, error) {
 	if err != nil {
 		return Prize{}, err
 	}
+	secrets, err := cleanSecrets(field+"secrets", p.Secrets)
+	if err != nil {
+		return Prize{}, err
+	}
+	if len(secrets) > 0 && (secret != "" || p.Shared) {
+		return Prize{}, domain.BadField(field+"secrets", "api.secretsNotShared")
+	}
 	return Prize{
-		Rank:      p.Rank,
-		Name:      name,
-		Link:      link,
-		Secret:    secret,
-		HasSecret: secret != "",
+		Rank:        p.Rank,
+		Name:        name,
+		Link:        link,
+		Secret:      secret,
+		HasSecret:   secret != "",
+		Shared:      p.Shared && secret != "",
+		Secrets:     secrets,
+		SecretCount: len(secrets),
 	}, nil
 }
 
@@ -92,7 +111,7 @@ func (g *Game) offerPrizes(c OfferPrizes, env domain.Env) (domain.Decision, erro
 	if err != nil {
 		return domain.Decision{}, err
 	}
-	if slices.Equal(prizes, g.prizes) {
+	if reflect.DeepEqual(prizes, g.prizes) || len(prizes)+len(g.prizes) == 0 {
 		return domain.Decision{}, nil
 	}
 	if err := g.InLobby(); err != nil {
@@ -110,7 +129,7 @@ func (g *Game) Offered(v domain.Viewer) ([]Prize, bool) {
 	if !g.Identify(v).Host || g.InLobby() != nil {
 		return nil, false
 	}
-	return slices.Clone(g.prizes), true
+	return clonePrizes(g.prizes), true
 }
 
 // prizeFor returns the prize with the smallest Rank that is at least rank, or nil.

@@ -107,7 +107,7 @@ func (g *Game) Award(v domain.Viewer) *Award {
 	// A rehearsal's prizes are kept for the real game.
 	if !award.Held && !g.Rehearsal() {
 		award.Link = prize.Link
-		award.Secret = prize.Secret
+		award.Secret = prize.secretAt(p.place)
 	}
 	return award
 }

@@ -23,6 +23,7 @@ type Game struct {
 	draw    DrawSealed
 	pace    Pace
 	prizes  []Prize
+	carried []Prize  // spare secrets of earlier matches
 	players []player // by Seat.Index
 	bots    []*match.Seat
 	alive   int
@@ -42,6 +43,7 @@ type Game struct {
 	survivors  []int // how many were alive at the start, and after each round
 
 	ranking []*match.Seat
+	winners map[int]int            // how many won each prize, by its Rank
 	claims  map[string]*match.Seat // by code
 	passes  int                    // how often a prize was passed on
 	finish  MatchFinished
@@ -60,6 +62,7 @@ type player struct {
 
 	rank   int
 	prize  int // the Rank of the prize that they hold
+	place  int // among that prize's winners, from 0, which picks their secret
 	passed bool
 	code   string
 	// unreleased marks a claim that was held, and that the host has not released.
@@ -128,7 +131,9 @@ func (g *Game) Apply(event domain.Event, at time.Time) {
 		g.NoteActivity(at)
 	case *PrizesOffered:
 		g.NotePrizes(len(e.Prizes) > 0)
-		g.prizes = slices.Clone(e.Prizes)
+		g.prizes = clonePrizes(e.Prizes)
+	case *SecretsCarried:
+		g.carried = clonePrizes(e.Prizes)
 	case *RoundOpened:
 		g.applyOpening(e, at)
 	case *RoundClosed:
@@ -267,6 +272,7 @@ func (p *player) goOut(result *Result) {
 func (g *Game) applyFinish(e *MatchFinished, at time.Time) {
 	g.Finish(at)
 	g.finish = *e
+	g.winners = map[int]int{}
 	for i, id := range e.Ranking {
 		seat := g.Seat(id)
 		g.ranking = append(g.ranking, seat)
@@ -275,6 +281,8 @@ func (g *Game) applyFinish(e *MatchFinished, at time.Time) {
 		prize := g.prizeFor(p.rank)
 		if prize != nil && !seat.Bot {
 			p.prize = prize.Rank
+			p.place = g.winners[prize.Rank]
+			g.winners[prize.Rank]++
 		}
 	}
 }
@@ -286,13 +294,16 @@ func (g *Game) applyPass(e *PrizePassed) {
 	delete(g.claims, from.code)
 	from.code = ""
 	from.unreleased = false
-	g.player(e.To).prize = e.Prize
+	to := g.player(e.To)
+	to.prize = e.Prize
+	to.place = from.place
 	g.passes++
 	g.MarkSeat(g.Seat(e.From))
 	g.MarkSeat(g.Seat(e.To))
 }
 
 func (g *Game) erasePrizes() {
+	g.carried = nil
 	for i, prize := range g.prizes {
 		g.prizes[i] = Prize{Rank: prize.Rank}
 	}

@@ -47,6 +47,8 @@ func tell(h *replay.History, event domain.Event, version int64) string {
 			prose.Count(e.RoundSeconds, "second"), replay.When(e.FullRounds, " that never end early"), prose.Count(e.ResultSeconds, "second"), tellOptions(e.Pace))
 	case *ducks.PrizesOffered:
 		return fmt.Sprintf("%s offers %s.", replay.Either(e.By == "", "The game", replay.Actor(e.By)), prose.Count(len(e.Prizes), "prize"))
+	case *ducks.SecretsCarried:
+		return "The keys that nobody has won are kept for the host to offer again."
 	case *ducks.RoundOpened:
 		shortened := replay.When(e.Seconds > 0, ", shortened to "+prose.Count(e.Seconds, "second")+" to fit the time slot")
 		if e.By != "" && !e.Practice {

@@ -322,7 +322,8 @@ func TestStorySettlesADispute(t *testing.T) {
 				lower++
 			}
 		}
-		if ann.Draw.Place != lower+1 || ann.Draw.Rank != lower+3 {
+		// Ed lasted longer, but never chose.
+		if ann.Draw.Place != lower+1 || ann.Draw.Rank != lower+2 {
 			t.Errorf("with %d lower lots the draw is %+v", lower, ann.Draw)
 		}
 		expect(t, text(ducksproj.StoryOf(h, m.Players[4].ID, messageID)), []string{"Ed went out in round 2. No choice was accepted", "ducks.why.duck-crowded"}, nil)

@@ -63,6 +63,10 @@ export function changedFields(form) {
     .map(([, input]) => input);
 }
 
+/** How many rows of like-named fields a form's draft needs. @param {HTMLFormElement} form */
+export const draftedCount = (form) =>
+  Math.max(0, ...Object.keys(drafts[idOf(form)] ?? {}).map((key) => Number(key.split(" ").pop())));
+
 /** @param {HTMLFormElement} form */
 export const hasDraft = (form) => form.hasAttribute("data-unsaved") || changedFields(form).length > 0;
 
@@ -94,7 +98,7 @@ function note({ target }) {
 }
 
 /** Puts the drafts back. The other fields of a data-changes form follow the server. */
-function restore() {
+export function restore() {
   for (const form of /** @type {NodeListOf<HTMLFormElement>} */ (document.querySelectorAll(FORMS))) {
     for (const [key, input] of inputsOf(form)) {
       const value = drafts[idOf(form)]?.[key] ?? (form.hasAttribute("data-changes") ? saved(input) : shown(input));

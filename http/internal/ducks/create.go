@@ -44,7 +44,7 @@ func (r *request) Fill(form url.Values) error {
 		if _, twice := r.Prizes[row.Rank]; twice {
 			return domain.BadField("prizes", "refusal.prizeRowTwice", "Rank", fmt.Sprintf("%.20s", row.Rank))
 		}
-		r.Prizes[row.Rank] = prizeBody{Name: row.Name, Link: row.Link, Secret: row.Secret}
+		r.Prizes[row.Rank] = row.body()
 	}
 	return nil
 }

@@ -32,50 +32,10 @@ func options(form url.Values, _ *domain.Refusal) templates.Page {
 		Open:   !maps.Equal(pace, newPaceForm(ducks.DefaultPace)),
 	}
 	return templates.Page{
-		Body:   templates.Part{Name: "ducks-options", Data: data},
-		Styles: []string{"ducks/create.css"},
+		Body:    templates.Part{Name: "ducks-options", Data: data},
+		Styles:  []string{"ducks/create.css"},
+		Scripts: []string{"ducks/prizes.js"},
 	}
-}
-
-// prizeRow is a prize as it was saved or last typed.
-type prizeRow struct {
-	Rank   string
-	Name   string
-	Link   string
-	Secret string
-}
-
-// prizeForm has a row for every prize that a match may have.
-type prizeForm struct {
-	Rows []prizeRow
-	// More are the blank rows that are folded away.
-	More []prizeRow
-}
-
-func (r prizeRow) blank() bool { return strings.TrimSpace(r.Name+r.Link+r.Secret) == "" }
-
-// newPrizeForm shows the prizes or, without any, one row. The next rows suggest the usual ranks.
-func newPrizeForm(rows []prizeRow) prizeForm {
-	rows = slices.DeleteFunc(rows, prizeRow.blank)
-	shown := max(1, len(rows))
-	for _, rank := range []string{"1", "2", "3", "10"} {
-		if !slices.ContainsFunc(rows, func(r prizeRow) bool { return r.Rank == rank }) {
-			rows = append(rows, prizeRow{Rank: rank})
-		}
-	}
-	rows = append(rows, make([]prizeRow, ducks.MaxPrizes)...)
-	return prizeForm{Rows: rows[:shown], More: rows[shown:ducks.MaxPrizes]}
-}
-
-func typedPrizes(form url.Values) []prizeRow {
-	rows := make([]prizeRow, min(len(form["prizeRank"]), len(form["prizeName"]), len(form["prizeLink"]), ducks.MaxPrizes))
-	for i := range rows {
-		rows[i] = prizeRow{Rank: form["prizeRank"][i], Name: form["prizeName"][i], Link: form["prizeLink"][i]}
-		if i < len(form["prizeSecret"]) {
-			rows[i].Secret = form["prizeSecret"][i]
-		}
-	}
-	return rows
 }
 
 // paceForm has the text of each field of a pace, by its name in JSON, as it was

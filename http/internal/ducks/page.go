@@ -2,7 +2,6 @@ package ducks
 
 import (
 	"slices"
-	"strconv"
 
 	"parlor/domain"
 	"parlor/domain/ducks"
@@ -56,6 +55,7 @@ type panelPage struct {
 	Standings []ducks.Standing
 	// PrizeForm is there for whoever may see the secrets in it.
 	PrizeForm *prizeForm
+	SpareKeys []spareKeys
 	PaceForm  paceForm
 	Forecast  ducks.Forecast
 }
@@ -103,11 +103,12 @@ func panel(v lobby.Visit) templates.Page {
 	data := newPanelPage(v)
 	data.PaceForm = newPaceForm(data.Pace)
 	data.PrizeForm = editablePrizes(game, v.Viewer)
+	data.SpareKeys = newSpareKeys(game.SpareSecrets(v.Viewer))
 	data.Standings = notableStandings(game, v.Viewer)
 	return templates.Page{
 		Body:    templates.Part{Name: "ducks-panel", Data: data},
 		Styles:  []string{"ducks/create.css", "ducks/panel.css"},
-		Scripts: []string{"ducks/host.js", "ducks/slot.js"},
+		Scripts: []string{"ducks/prizes.js", "ducks/slot.js"},
 	}
 }
 
@@ -118,11 +119,7 @@ func editablePrizes(game *ducks.Game, viewer domain.Viewer) *prizeForm {
 	if !shown && !noSecrets {
 		return nil
 	}
-	var rows []prizeRow
-	for _, p := range prizes {
-		rows = append(rows, prizeRow{Rank: strconv.Itoa(p.Rank), Name: p.Name, Link: p.Link, Secret: p.Secret})
-	}
-	return new(newPrizeForm(rows))
+	return new(newPrizeForm(savedPrizes(prizes)))
 }
 
 // notableStandings has the first places, and everyone who has or had a prize.

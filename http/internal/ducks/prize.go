@@ -65,9 +65,11 @@ func (a *area) prizeRoutes() []web.Route {
 }
 
 type prizeBody struct {
-	Name   string `json:"name" jsonschema:"required,maxLength=100"`
-	Link   string `json:"link" doc:"http or https; only its winner sees it"`
-	Secret string `json:"secret" jsonschema:"maxLength=500" doc:"A text for its winner, such as a game key"`
+	Name    string   `json:"name" jsonschema:"required,maxLength=100"`
+	Link    string   `json:"link" doc:"http or https; only its winner sees it"`
+	Secret  string   `json:"secret" jsonschema:"maxLength=500" doc:"One text for its winner. For several ranks it needs shared."`
+	Shared  bool     `json:"shared" doc:"All of its winners get the same secret"`
+	Secrets []string `json:"secrets" doc:"In place of secret: one-line texts such as game keys, at least one for each of its ranks. Each goes to one winner."`
 }
 
 // WrongType implements web.MapEntry.
@@ -87,7 +89,14 @@ func (f prizeFields) list() ([]ducks.Prize, error) {
 			return nil, domain.BadField("prizes", "api.prizeKeyNotRank", "Text", fmt.Sprintf("%.20q", key))
 		}
 		p := f.Prizes[key]
-		prizes = append(prizes, ducks.Prize{Rank: rank, Name: p.Name, Link: p.Link, Secret: p.Secret})
+		prizes = append(prizes, ducks.Prize{
+			Rank:    rank,
+			Name:    p.Name,
+			Link:    p.Link,
+			Secret:  p.Secret,
+			Shared:  p.Shared,
+			Secrets: p.Secrets,
+		})
 	}
 	return prizes, nil
 }

@@ -11,7 +11,7 @@ import (
 func TestASlotOutlastsARestartAndEndsInTheDraw(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)
-	m := s.NewMatch(obj{"name": "Draw", "finishWithinSeconds": 15, "prizes": obj{"2": obj{"name": "Game", "secret": "KEY-12345"}}})
+	m := s.NewMatch(obj{"name": "Draw", "finishWithinSeconds": 15, "prizes": obj{"2": obj{"name": "Game", "secret": "KEY-12345", "shared": true}}})
 	seats := s.Join(m, "Ada", "Bob")
 	s.Get("/control/"+m.ID, apptest.AdminToken).OK().Lacks("KEY-12345")
 	s.Post(m.API("/finish"), m.Token, nil).Is(409, "not started")

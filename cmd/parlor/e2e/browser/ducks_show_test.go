@@ -14,7 +14,8 @@ func TestAShowOnCueEndsInTheDrawAndATextPrize(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)
 	host := browser.NewPhone(t).Size(1200, 800).Open(s.URL).Fill("#host [name=name]", "Keynote draw")
-	host.Fill("[name=prizeRank]", "4").Fill("[name=prizeName]", "Game").Fill("[name=prizeSecret]", "KEY-<1>").Click("#timing summary")
+	host.Fill("[name=prizeRank]", "4").Fill("[name=prizeName]", "Game").Fill("[name=prizeSecret]", "KEY-<1>")
+	host.See(".prize-count", "Keys: 1. Winners: 4.").Fill("[name=prizeShared]", "true").Click("#timing summary")
 	host.Fill("[name=finishWithinSeconds]", "60").Click("[name=cueRounds]").Click("#host button.primary").See("h1", "Keynote draw")
 	m := apptest.Match{ID: host.MatchID(), JoinAll: host.Eval(`document.querySelector("#join-all code").textContent`)}
 	ada, bob := browser.NewPhone(t).JoinAs(m.JoinAll, "Ada"), browser.NewPhone(t).JoinAs(m.JoinAll, "Bob")
@@ -23,8 +24,8 @@ func TestAShowOnCueEndsInTheDrawAndATextPrize(t *testing.T) {
 	host.Click("#suggest-idle button").Wait(`!document.querySelector("#suggest-idle")`)
 
 	// A change to the prizes keeps what was there.
-	host.Click("#offer summary").Click("#more-prizes summary").Fill("#more-prizes [name=prizeRank]", "20")
-	host.Fill("#more-prizes [name=prizeName]", "Sticker").Click("#offer button")
+	host.Click("#offer summary").Click("#add-prize").Fill("#added-prizes [name=prizeRank]", "20")
+	host.Fill("#added-prizes [name=prizeName]", "Sticker").Click("#offer-prizes > button")
 	ada.See("#prize-list", "1st–4th Game").See("#prize-list", "Sticker")
 
 	host.Click("#start button")
@@ -154,4 +155,20 @@ func TestTheProjectorAlwaysSaysHowToJoin(t *testing.T) {
 	s.Get("/screen/"+m.ID+"?hideCode=1", m.Token).OK("open the link on your ticket").Lacks("Join at")
 	s.Post(m.API("/lock"), m.Token, obj{"locked": true}).OK()
 	s.Get("/screen/"+m.ID, m.Token).OK("Joining is closed")
+}
+
+func TestKeysArePastedAsLinesAndTheRestAreKept(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	m := s.NewMatch(obj{"name": "Friday"})
+	s.Join(m, "Ada", "Bo")
+	host := browser.NewPhone(t).Open(m.Control).Click("#offer summary").Fill("[name=prizeName]", "Laptop").Click("#add-prize")
+	host.Fill("#added-prizes [name=prizeRank]", "4").Fill("#added-prizes [name=prizeName]", "Game")
+	host.Fill("#added-prizes [name=prizeSecret]", "KEY-A\n\nKEY-B").Reload().Click("#offer summary")
+	host.See("#added-prizes", "Keys: 2. Winners: 3.").Click("#offer-prizes > button").See("#offer .error", "each of its 3 winners").Inspect("control-keys")
+	host.Fill("#added-prizes [name=prizeSecret]", "KEY-A\nKEY-B\nKEY-C").Click("#offer-prizes > button").See("#round .prizes", "Game")
+	host.Wait(`document.querySelectorAll(".prize-row").length === 2`).See("#offer", "Keys: 3. Winners: 3.")
+	s.Post(m.API("/start"), m.Token, nil).OK()
+	s.Post(m.API("/finish"), m.Token, nil).OK()
+	host.Click("#spare-keys summary").See("#spare-keys", "KEY-C").Inspect("control-spare-keys")
 }

@@ -16,7 +16,8 @@ func TestDucksFromTheFormToTheClaim(t *testing.T) {
 
 	host.Fill("#host [name=name]", "Friday draw").Fill("[name=intro]", "Last one standing wins. <drumroll>")
 	host.Fill("[name=prizeName]", "Laptop").Fill("[name=prizeLink]", "javascript:alert(1)")
-	host.Click("#more-prizes summary").Fill("#more-prizes .prize-row:nth-child(3) [name=prizeName]", "Duck sticker").Click("#host button.primary")
+	host.Click("#add-prize").Click("#add-prize").Click("#add-prize")
+	host.Fill("#added-prizes .prize-row:nth-child(3) [name=prizeName]", "Duck sticker").Click("#host button.primary")
 	host.See(".error", "The link of prize 1 must be a web address").Wait(`document.querySelector("[aria-invalid]")?.name === "prizeLink"`)
 	if got := host.Eval(`["name", "intro", "prizeName"].map(n => document.querySelector("#host [name=" + n + "]").value)`); got != "Friday draw,Last one standing wins. <drumroll>,Laptop" {
 		t.Fatalf("the form kept %q", got)

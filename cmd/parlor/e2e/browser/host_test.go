@@ -19,7 +19,7 @@ func TestAHostRunsAShowFromTheControlPage(t *testing.T) {
 
 	host.Click("#postpone summary").Click("#later button")
 	ada.See("#starts", "14:")
-	host.Click("#offer summary").Fill("#offer [name=prizeName]", "Laptop").Click("#offer button")
+	host.Click("#offer summary").Fill("#offer [name=prizeName]", "Laptop").Click("#offer-prizes > button")
 	ada.See("#prize-list", "Laptop")
 	host.Click("#links summary").Click("#tickets summary").Fill("[name=references]", "T-1\r\n\r\nT-2\n").Click("#make-tickets button").See("#links", "T-2")
 

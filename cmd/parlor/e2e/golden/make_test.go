@@ -103,7 +103,7 @@ func (k *gameKeys) playOptions(s *apptest.Server) {
 	type secret struct{ Token, Code string }
 	m := s.NewMatch(obj{
 		"name": "Show", "language": "es", "cleanNames": true, "finishWithinSeconds": 7200, "idleRoundsOut": 2, "cueRounds": true,
-		"prizes": obj{"3": obj{"name": "Game", "secret": prizeSecret}},
+		"prizes": obj{"3": obj{"name": "Game", "secret": prizeSecret, "shared": true}},
 	})
 	o := &optionKeys{Show: m}
 	s.Post(m.API("/branding"), m.Token, obj{"accent": "#0033cc", "sponsor": "By Example"}).OK()

@@ -22,7 +22,7 @@ var ducksGame = matchGame{
 	move:        ducksMove,
 }
 
-var prizes = []ducks.Prize{{Rank: 1, Name: "Cup", Link: "https://example.org/cup"}, {Rank: 2, Name: "Pin", Secret: "PIN-1"}}
+var prizes = []ducks.Prize{{Rank: 1, Name: "Cup", Link: "https://example.org/cup"}, {Rank: 2, Name: "Pin", Secrets: []string{"PIN-1", "PIN-2"}}}
 
 func (w *world) createDucks() func(match.Setup) domain.Command {
 	pace := ducks.Pace{RoundSeconds: pick(w, 2, 4, 10), ResultSeconds: pick(w, 0, 1, 3), FullRounds: w.chance(0.2)}
