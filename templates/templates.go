@@ -47,6 +47,9 @@ type Link struct {
 	Path string
 	// Label is a message's id.
 	Label string
+	// Account is set on the link to an account: its id, or "" if nobody is logged in.
+	// It tells scripts whose drafts they may keep.
+	Account *string
 }
 
 // Include adds the styles and scripts that another page needs, and returns that

@@ -1,26 +1,50 @@
 // Keeps what a person has typed or picked in a <form data-api id> or a
 // <form data-draft id> until it is sent: through live updates that take the
 // form away for a while, through a reload, and through Back. Drafts stay in
-// the tab, and passwords are never kept. A script that holds a draft of its
-// own, such as a file, sets data-unsaved on the form.
+// the tab, belong to the account that is logged in, and never hold a password.
+// A script that holds a draft of its own, such as a file, sets data-unsaved on the form.
 
 /** @typedef {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} Input */
 /** @typedef {Record<string, string | boolean>} Draft by the field's name and its place among those of that name */
 
 const FORMS = "form[id]:is([data-api], [data-draft])";
 
-/** @type {Record<string, Draft>} by the form's id */
-let drafts = {};
-const storageKey = `parlor-drafts ${location.pathname}`;
-try {
-  drafts = JSON.parse(sessionStorage.getItem(storageKey) ?? "{}");
-} catch {
-  // Where storage is blocked, drafts last as long as the page.
+const STORAGE_PREFIX = "parlor-drafts";
+
+/**
+ * The id of the account that is logged in: "" for none, and undefined on a page that does not say.
+ * A live update replaces main alone, so what main says is newer than the header.
+ */
+function accountShown() {
+  // Someone whose session ended as they typed may be about to log in again.
+  if (document.querySelector("form[data-keeps-drafts]")) return undefined;
+  const marked = document.querySelector("main [data-account]") ?? document.querySelector("[data-account]");
+  return marked?.getAttribute("data-account") ?? undefined;
 }
+
+let account = accountShown();
+const storageKey = () => `${STORAGE_PREFIX} ${account ?? ""} ${location.pathname}`;
+
+/** Reads this page's drafts, and erases those of any account that is no longer logged in. */
+function load() {
+  try {
+    for (const key of Object.keys(sessionStorage)) {
+      const [prefix, owner] = key.split(" ");
+      if (prefix === STORAGE_PREFIX && owner && account !== undefined && owner !== account)
+        sessionStorage.removeItem(key);
+    }
+    return JSON.parse(sessionStorage.getItem(storageKey()) ?? "{}");
+  } catch {
+    return {}; // Where storage is blocked, drafts last as long as the page.
+  }
+}
+
+/** @type {Record<string, Draft>} by the form's id */
+let drafts = load();
 
 function store() {
   try {
-    sessionStorage.setItem(storageKey, JSON.stringify(drafts));
+    sessionStorage.setItem(storageKey(), JSON.stringify(drafts));
   } catch {
     // As above.
   }
@@ -99,6 +123,10 @@ function note({ target }) {
 
 /** Puts the drafts back. The other fields of a data-changes form follow the server. */
 export function restore() {
+  if (accountShown() !== account) {
+    account = accountShown();
+    drafts = load();
+  }
   for (const form of /** @type {NodeListOf<HTMLFormElement>} */ (document.querySelectorAll(FORMS))) {
     for (const [key, input] of inputsOf(form)) {
       const value = drafts[idOf(form)]?.[key] ?? (form.hasAttribute("data-changes") ? saved(input) : shown(input));
@@ -112,4 +140,6 @@ export function restore() {
 document.addEventListener("input", note);
 document.addEventListener("change", note);
 document.addEventListener("page:updated", restore);
+// After Back the browser refills the fields as they were left, perhaps by another account.
+window.addEventListener("pageshow", restore);
 restore();

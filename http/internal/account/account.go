@@ -87,9 +87,9 @@ func (s *Accounts) holder(c echo.Context, v domain.Viewer) (*accounts.Account, e
 func (s *Accounts) Link(c echo.Context) templates.Link {
 	me, err := s.Current(c)
 	if err != nil || me == nil {
-		return templates.Link{Path: s.game.Path + "/login", Label: "site.login"}
+		return templates.Link{Path: s.game.Path + "/login", Label: "site.login", Account: new(string)}
 	}
-	return templates.Link{Path: s.game.Path + "/profile", Label: "site.profile"}
+	return templates.Link{Path: s.game.Path + "/profile", Label: "site.profile", Account: &me.ID}
 }
 
 // meKey is where RequireSession leaves the account for the handler.
