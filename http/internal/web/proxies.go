@@ -55,9 +55,12 @@ func (p Proxies) Forwarded(r *http.Request, header string) string {
 }
 
 // Scheme is what the client speaks. A trusted proxy's word counts for more than
-// its own connection, which may have TLS where the client's has none.
+// its own connection, which may have TLS where the client's has none. A claim of
+// HTTPS counts from anyone, as it only tightens the claimant's own reply.
 func (p Proxies) Scheme(r *http.Request) string {
-	if proto := p.Forwarded(r, "X-Forwarded-Proto"); strings.EqualFold(proto, "https") || proto == "" && r.TLS != nil {
+	const header = "X-Forwarded-Proto"
+	claimed, _, _ := strings.Cut(r.Header.Get(header), ",")
+	if strings.EqualFold(strings.TrimSpace(claimed), "https") || r.TLS != nil && p.Forwarded(r, header) == "" {
 		return "https"
 	}
 	return "http"
@@ -83,6 +86,6 @@ func (w *ProxyWarning) Check(r *http.Request) {
 	}
 	w.rarely.Do(func() {
 		w.log.Warn("ignoring X-Forwarded headers from an untrusted peer; if it is your proxy or edge, add it to --trusted-proxies, "+
-			"or everyone behind it shares one address's limits and HTTPS goes unnoticed", "peer", peer(r).String())
+			"or everyone behind it shares one address's limits", "peer", peer(r).String())
 	})
 }

@@ -255,7 +255,12 @@ func TestLinksFollowTheBaseURLOrATrustedProxy(t *testing.T) {
 	t.Parallel()
 	forwarded := []string{"X-Forwarded-Host", "games.example.org", "X-Forwarded-Proto", "https"}
 	direct := apptest.NewServer(t)
-	direct.Post("/api/newMatch", "", obj{"name": "A"}, forwarded...).OK(direct.URL + "/j/").Lacks("example.org")
+	secured := strings.Replace(direct.URL, "http:", "https:", 1)
+	own := apptest.Decode[apptest.Match](direct.Post("/api/newMatch", "", obj{"name": "A"}, forwarded...).OK(secured + "/j/").Lacks("example.org"))
+	if cookie := direct.Get("/control/"+own.ID+"?token="+own.Token, "", forwarded...).Header.Get("Set-Cookie"); !strings.Contains(cookie, "Secure") {
+		t.Errorf("behind a proxy that is not listed the cookie is %s", cookie)
+	}
+	direct.Get("/control/"+own.ID, own.Token).OK().Lacks(secured)
 	proxied := apptest.NewServer(t, func(o *app.Options) { o.TrustedProxies = []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")} })
 	m := apptest.Decode[apptest.Match](proxied.Post("/api/newMatch", "", obj{"name": "A"}, forwarded...).OK("https://games.example.org/j/"))
 	proxied.Get("/control/"+m.ID, m.Token).OK("phones cannot open")
