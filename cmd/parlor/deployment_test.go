@@ -24,7 +24,7 @@ func TestTheDeploymentPageHasEveryFlagAndNoOther(t *testing.T) {
 	for _, cmd := range commands {
 		flagsOf(cmd).VisitAll(func(f *flag.Flag) { users[f.Name] = append(users[f.Name], cmd.name) })
 	}
-	rows := regexp.MustCompile("(?m)^\\| `--([a-z0-9-]+)` \\| `(\\w+)` \\| ([a-z, ]+) \\|")
+	rows := regexp.MustCompile("(?m)^\\| `--([a-z0-9-]+)` \\| `(\\w+)` \\| ([a-z, -]+) \\|")
 	for _, row := range rows.FindAllStringSubmatch(deploymentPage(t), -1) {
 		name, variable, listed := row[1], row[2], strings.Split(row[3], ", ")
 		if variable != variableOf(name) || !slices.Equal(slices.Sorted(slices.Values(listed)), slices.Sorted(slices.Values(users[name]))) {

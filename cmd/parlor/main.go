@@ -20,6 +20,8 @@ type console struct {
 	out    io.Writer
 	err    io.Writer
 	getenv func(string) string
+	// terminal says that out is a person's screen.
+	terminal bool
 }
 
 // printf writes for the person at the terminal, who cannot be told if that fails.
@@ -38,6 +40,7 @@ type command struct {
 var commands = []command{
 	serveCommand,
 	edgeCommand,
+	operatorLinkCommand,
 	backupCommand,
 	verifyCommand,
 	healthCommand,
@@ -48,7 +51,7 @@ var commands = []command{
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second signal ends the program at once.
-	os.Exit(run(ctx, os.Args[1:], console{out: os.Stdout, err: os.Stderr, getenv: os.Getenv}))
+	os.Exit(run(ctx, os.Args[1:], console{out: os.Stdout, err: os.Stderr, getenv: os.Getenv, terminal: isTerminal(os.Stdout)}))
 }
 
 // run returns the exit status: 0, 1 for a failure, or 2 for a mistake in the arguments.

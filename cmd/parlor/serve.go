@@ -60,7 +60,7 @@ func (o *options) declare(flags *flag.FlagSet) {
 		return nil
 	})
 	flags.BoolVar(&o.Weekdays, "weekdays", false, "hold Democracy's vote from Monday to Friday only")
-	flags.StringVar(&o.AdminToken, "admin-token", "", "the operator's `token`; without it the first start makes one")
+	flags.StringVar(&o.AdminToken, "admin-token", "", "the operator's `token`; it retires the one from the first start or from operator-link")
 	flags.StringVar(&o.HostingToken, "hosting-token", "", "a `token` that creating a match needs (default: anyone may host)")
 	retentionFlag(flags, &o.RetentionDays)
 	scheduleFlags(flags, &o.Backups)
@@ -134,6 +134,7 @@ func serve(ctx context.Context, o options, con console) error {
 	if o.nats.URL != "" {
 		o.Relay = o.nats
 	}
+	o.ShowsAdminToken = con.terminal
 	a, err := app.Start(ctx, o.Options, o.logging.open(con.err))
 	if err != nil {
 		return err
@@ -144,10 +145,7 @@ func serve(ctx context.Context, o options, con console) error {
 
 // greet tells the person who started the server where to go.
 func greet(a *app.App, con console) {
-	home := a.URL
-	if a.Options.BaseURL != nil {
-		home = a.Options.BaseURL.String()
-	}
+	home := a.Home()
 	con.printf("Parlor is ready at %s\n", a.URL)
 	if a.Options.BaseURL != nil {
 		con.printf("Players join at %s\n", home)
@@ -155,6 +153,8 @@ func greet(a *app.App, con console) {
 		con.printf("Phones on this network can reach it at %s\n", a.LANURL)
 	}
 	if a.NewAdminToken != "" {
-		con.printf("Keep this link, which signs you in as the operator and is shown only once:\n  %s/signin?token=%s\n", home, a.NewAdminToken)
+		con.printf("Keep this link, which signs you in as the operator and is shown only once:\n  %s\n", signInLink(home, a.NewAdminToken))
+	} else if !a.HasAdminToken() {
+		con.printf("For a link that signs you in as the operator, run: parlor operator-link --data %s\n", a.Options.Data)
 	}
 }

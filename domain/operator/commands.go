@@ -20,6 +20,9 @@ type SetAdminToken struct {
 	Key domain.Key
 }
 
+// RetireAdminToken ends the stored token, if there is one.
+type RetireAdminToken struct{ domain.IsCommand }
+
 // IssueAnalystToken stores the hash of a new analyst token.
 type IssueAnalystToken struct {
 	domain.IsCommand
@@ -55,6 +58,11 @@ func (g *Game) Decide(cmd domain.Command, env domain.Env) (domain.Decision, erro
 			return domain.Decision{}, err
 		}
 		return domain.Emit(&AdminTokenSet{Key: cmd.Key}), nil
+	case RetireAdminToken:
+		if g.admin == "" {
+			return domain.Decision{}, nil
+		}
+		return domain.Emit(&AdminTokenRetired{}), nil
 	case IssueAnalystToken:
 		return g.issue(cmd, env)
 	case RevokeAnalystToken:

@@ -14,6 +14,7 @@ var Kind = domain.Kind{
 	Events: []func() domain.Event{
 		domain.Blank[Opened],
 		domain.Blank[AdminTokenSet],
+		domain.Blank[AdminTokenRetired],
 		domain.Blank[AnalystTokenIssued],
 		domain.Blank[AnalystTokenRevoked],
 	},
@@ -29,6 +30,12 @@ func (*Opened) EventType() string { return "Opened" }
 type AdminTokenSet struct {
 	Key domain.Key `json:"key"`
 }
+
+// AdminTokenRetired ends the stored token, because the server was given one of its own.
+type AdminTokenRetired struct{}
+
+// EventType implements domain.Event.
+func (*AdminTokenRetired) EventType() string { return "AdminTokenRetired" }
 
 // AnalystTokenIssued lets the holder of a token read the statistics.
 type AnalystTokenIssued struct {

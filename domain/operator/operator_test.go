@@ -55,6 +55,16 @@ func TestALostAdminTokenIsReplaced(t *testing.T) {
 	}
 }
 
+func TestTheAdminTokenIsRetiredOnce(t *testing.T) {
+	o := newFixture(t)
+	o.do(admin, operator.SetAdminToken{Key: "old"}, "")
+	o.do(domain.Holder("other"), operator.RetireAdminToken{}, domain.Forbidden)
+	o.do(admin, operator.RetireAdminToken{}, "")
+	if repeat := o.do(admin, operator.RetireAdminToken{}, ""); len(repeat) > 0 || o.AdminKey() != "" {
+		t.Errorf("the key is %q, and a repeat gave %v", o.AdminKey(), repeat)
+	}
+}
+
 func TestAnalystTokensLastUntilRevoked(t *testing.T) {
 	o, ada := newFixture(t), domain.Holder("other", "ada")
 	id := o.do(admin, operator.IssueAnalystToken{Label: "  Ada ", Key: domain.KeyOf("ada")}, "")[0].(*operator.AnalystTokenIssued).ID

@@ -28,6 +28,8 @@ func (g *Game) Apply(e domain.Event, at time.Time) {
 	switch e := e.(type) {
 	case *AdminTokenSet:
 		g.admin = e.Key
+	case *AdminTokenRetired:
+		g.admin = ""
 	case *AnalystTokenIssued:
 		issued := Analyst{ID: e.ID, Label: e.Label, IssuedAt: domain.Stamp(at)}
 		g.analysts = append(g.analysts, analyst{Analyst: issued, key: e.Key})
@@ -54,6 +56,11 @@ func (g *Game) Audit(e domain.Event, _ time.Time) error {
 		return nil
 	case *AdminTokenSet:
 		return g.checkNew(e.Key)
+	case *AdminTokenRetired:
+		if g.admin == "" {
+			return errors.New("there is no token to retire")
+		}
+		return nil
 	case *AnalystTokenIssued:
 		if g.hasAnalyst(e.ID) || g.revoked[e.ID] || len(g.analysts) >= MaxAnalysts {
 			return errors.New("the token's id is not new, or the token is past the limit")

@@ -34,7 +34,7 @@ func (g *Game) View(viewer domain.Viewer, _ time.Time) domain.View {
 	return view
 }
 
-// AdminKey is the hash of the admin's token, or "" if none was ever set.
+// AdminKey is the hash of the admin's token, or "" if none is stored.
 func (g *Game) AdminKey() domain.Key { return g.admin }
 
 // IsAnalyst reports whether one of these is the hash of a valid analyst token.

@@ -5,6 +5,7 @@ import (
 	"log/slog"
 	"net/netip"
 	"net/url"
+	"sync/atomic"
 
 	"parlor/domain"
 	"parlor/eventstore/engine"
@@ -38,7 +39,7 @@ type Config struct {
 	// LANURL is where phones on the same network can reach the server, if known.
 	LANURL string
 	// AdminKey is the hash of the operator's token.
-	AdminKey domain.Key
+	AdminKey *ReplaceableKey
 	// HostingKey, if set, is the hash of the token that creating a match needs.
 	HostingKey domain.Key
 	// Guessable says that one of those two tokens is short.
@@ -66,3 +67,18 @@ type Privacy struct {
 	// BackupDays is how long a scheduled backup is kept, and 0 means that there are none.
 	BackupDays int
 }
+
+// ReplaceableKey is the hash of a token that may change while the server runs.
+type ReplaceableKey struct{ key atomic.Value }
+
+// Load returns "" while there is no token. A nil ReplaceableKey has none.
+func (k *ReplaceableKey) Load() domain.Key {
+	if k == nil {
+		return ""
+	}
+	key, _ := k.key.Load().(domain.Key)
+	return key
+}
+
+// Store ends the earlier token at once.
+func (k *ReplaceableKey) Store(key domain.Key) { k.key.Store(key) }

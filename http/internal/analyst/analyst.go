@@ -96,7 +96,7 @@ func (s *Area) askForAnalystToken(c echo.Context, err error, wanted url.Values, 
 // signInAnalyst trades a token for a cookie.
 func (s *Area) signInAnalyst(c echo.Context, token string, wanted url.Values) error {
 	cookie := analystCookie
-	if s.Shows(c, domain.Holder(token), s.AdminKey) {
+	if s.Shows(c, domain.Holder(token), s.AdminKey.Load()) {
 		cookie = web.AdminCookie
 	} else if err := s.checkAnalyst(c, token); err != nil {
 		if errors.Is(err, errNotAnalyst) {

@@ -124,7 +124,7 @@ func newProviders(cfg *config.Config) (providers []*provider) {
 		if own.ID == "" {
 			return
 		}
-		settings := fmt.Sprintf("%q %q %q %q", about.Issuer, own, in.Claims, cfg.AdminKey)
+		settings := fmt.Sprintf("%q %q %q %q", about.Issuer, own, in.Claims, cfg.AdminKey.Load())
 		providers = append(providers, &provider{
 			Provider:     about,
 			discover:     discover,

@@ -45,7 +45,7 @@ func (s *Site) signOut(c echo.Context) error {
 func (s *Site) signIn(c echo.Context, token, to string) error {
 	v := domain.Holder(token)
 	switch {
-	case s.Shows(c, v, s.AdminKey):
+	case s.Shows(c, v, s.AdminKey.Load()):
 		s.SetCookie(c, AdminCookie, token)
 		return c.Redirect(http.StatusSeeOther, LocalPath(to, "/admin"))
 	case s.Shows(c, v, s.HostingKey):

@@ -50,7 +50,7 @@ func Tokens(c echo.Context, prefixes ...string) []string {
 // ViewerOf is whoever shows these tokens, who may be the operator.
 func (s *Site) ViewerOf(c echo.Context, tokens []string) domain.Viewer {
 	v := domain.Holder(tokens...)
-	v.Admin = s.Shows(c, v, s.AdminKey)
+	v.Admin = s.Shows(c, v, s.AdminKey.Load())
 	return v
 }
 

@@ -3,7 +3,6 @@ package app
 
 import (
 	"context"
-	"crypto/rand"
 	"crypto/tls"
 	"errors"
 	"log/slog"
@@ -12,7 +11,6 @@ import (
 	"time"
 
 	"parlor/domain"
-	"parlor/domain/operator"
 	"parlor/domain/room"
 	"parlor/eventstore"
 	"parlor/eventstore/engine"
@@ -53,6 +51,7 @@ type App struct {
 	RedirectURL string
 	// NewAdminToken is set by the start that made it.
 	NewAdminToken string
+	adminKey      config.ReplaceableKey
 	// failed receives the error of a listener that breaks.
 	failed  chan error
 	index   *index.Index
@@ -104,6 +103,7 @@ func Start(ctx context.Context, o Options, log *slog.Logger) (_ *App, err error)
 		return nil, err
 	}
 	a.Background(a.expire)
+	a.Background(a.watchTokenRequests)
 	a.Background(backups)
 	a.Background(a.Site.Webhooks.Run)
 	a.Serve(listener, a.Site)
@@ -219,8 +219,7 @@ func (a *App) openOnce(ctx context.Context, first engine.Request) error {
 
 func (a *App) buildSite(ctx context.Context) error {
 	o := a.Options
-	adminKey, err := a.adminKey(ctx)
-	if err != nil {
+	if err := a.settleAdminToken(ctx); err != nil {
 		return err
 	}
 	cfg := config.Config{
@@ -229,7 +228,7 @@ func (a *App) buildSite(ctx context.Context) error {
 		Views:          a.views,
 		Replays:        a.replays,
 		Webhooks:       a.newCourier(),
-		AdminKey:       adminKey,
+		AdminKey:       &a.adminKey,
 		Engine:         a.Engine,
 		Hub:            a.Hub,
 		Stats:          a.Stats,
@@ -257,28 +256,4 @@ func (a *App) buildSite(ctx context.Context) error {
 	}
 	a.Site = web.New(cfg)
 	return nil
-}
-
-// adminKey is the hash of the configured token, or of the stored one, or of a new one.
-func (a *App) adminKey(ctx context.Context) (domain.Key, error) {
-	if a.Options.AdminToken != "" {
-		return domain.KeyOf(a.Options.AdminToken), nil
-	}
-	ref := engine.OrNew(operator.Kind, operator.StreamID)
-	stored, err := engine.Read(ctx, a.Engine, ref, func(game *operator.Game, _ time.Time) (domain.Key, error) {
-		return game.AdminKey(), nil
-	})
-	if err != nil && !errors.Is(err, engine.ErrNoStream) {
-		return "", err
-	}
-	if stored != "" {
-		return stored, nil
-	}
-	a.NewAdminToken = rand.Text()
-	key := domain.KeyOf(a.NewAdminToken)
-	set := engine.Request{To: ref, Command: operator.SetAdminToken{Key: key}, By: domain.Viewer{Admin: true}}
-	if err := a.Engine.Do(ctx, set).Err; err != nil {
-		return "", err
-	}
-	return key, nil
 }

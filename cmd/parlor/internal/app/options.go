@@ -12,14 +12,16 @@ import (
 
 // Options is how a server or an edge is set up.
 type Options struct {
-	Addr           string
-	Data           string
-	BaseURL        *url.URL
-	Zone           *time.Location
-	AdminToken     string
-	HostingToken   string
-	TrustedProxies []netip.Prefix
-	MaxOpenMatches int
+	Addr    string
+	Data    string
+	BaseURL *url.URL
+	Zone    *time.Location
+	// ShowsAdminToken says that a person reads the output, so a start that finds no token may make one.
+	ShowsAdminToken bool
+	AdminToken      string
+	HostingToken    string
+	TrustedProxies  []netip.Prefix
+	MaxOpenMatches  int
 	// Bounds limit what anonymous hosts store. With a HostingToken there are no such hosts.
 	Bounds engine.Bounds
 	// PublicResults lets strangers see an ended match's names and texts for good, not only for an hour.
