@@ -52,7 +52,7 @@ func (o *options) declare(flags *flag.FlagSet) {
 	dataFlag(flags, &o.Data)
 	urlFlag(flags, &o.BaseURL, "base-url", "the `URL` that links start with (default: the address that each request used)")
 	zoneFlag(flags, &o.Zone)
-	flags.Func("democracy", "`who` plays Democracy: open, members or off (default open)", func(text string) error {
+	flags.Func("democracy", "`who` plays Democracy: open, members or off (default: open, or members if that was last chosen)", func(text string) error {
 		o.Democracy = strings.ToLower(strings.TrimSpace(text))
 		if !slices.Contains([]string{"open", "members", "off"}, o.Democracy) {
 			return errors.New("it must be open, members or off")

@@ -25,6 +25,8 @@ func (g *Game) Audit(e domain.Event, at time.Time) error {
 	case *IdentityUnlinked:
 		a := g.accounts[e.Account]
 		return check(a != nil && a.linkIndex(e.Link) >= 0, "the account has no such link")
+	case *AdmissionSet, *IdentityBarred, *BarLifted:
+		return g.auditAdmission(e)
 	case *InviteIssued:
 		isNew := g.invites[e.Invite] == nil && g.inviteKeys[e.Key] == nil
 		return check(isNew && e.Uses >= 0, "the invitation is not new, or its uses are negative")

@@ -31,6 +31,8 @@ type SignUp struct {
 	Invite domain.Key
 	// Identity, if set, is linked to the account, which then needs no password.
 	Identity Identity
+	// ByAdmin says that the admin is present, which lets a removed member in without an invitation.
+	ByAdmin bool
 }
 
 // LogIn opens a session. Checked, here and below, is what the sender checked

@@ -53,6 +53,8 @@ func (g *Game) decide(cmd domain.Command, env domain.Env) ([]domain.Event, error
 		return g.unlinkIdentity(cmd)
 	case LogInByIdentity:
 		return g.logInByIdentity(cmd, env)
+	case SetAdmission:
+		return g.setAdmission(cmd, env)
 	case IssueInvite:
 		return g.issueInvite(cmd, env)
 	case RevokeInvite:
@@ -87,7 +89,11 @@ func (g *Game) signUp(cmd SignUp, env domain.Env) ([]domain.Event, error) {
 		}
 		created.Invite = g.inviteKeys[cmd.Invite].ID
 	}
-	events := []domain.Event{created}
+	events, err := g.readmission(cmd)
+	if err != nil {
+		return nil, err
+	}
+	events = append(events, created)
 	if cmd.Identity != (Identity{}) {
 		events = append(events, &IdentityLinked{Account: id, Link: env.NewID(), Identity: cmd.Identity})
 	}

@@ -28,6 +28,7 @@ var Kind = domain.Kind{
 			invites:    map[string]*invite{},
 			inviteKeys: map[domain.Key]*invite{},
 			identities: map[Identity]*account{},
+			admission:  admission{bars: map[string]*bar{}, barred: map[string]*bar{}},
 		}
 	},
 	Events: []func() domain.Event{
@@ -44,6 +45,9 @@ var Kind = domain.Kind{
 		domain.Blank[AccountRenamed],
 		domain.Blank[IdentityLinked],
 		domain.Blank[IdentityUnlinked],
+		domain.Blank[AdmissionSet],
+		domain.Blank[IdentityBarred],
+		domain.Blank[BarLifted],
 	},
 }
 

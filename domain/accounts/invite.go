@@ -72,6 +72,8 @@ type Invite struct {
 type invite struct {
 	Invite
 	revoked bool
+	// version is the stream's when it was issued.
+	version int64
 }
 
 func (i *invite) open() bool { return i != nil && !i.revoked && (i.Uses == 0 || i.Used < i.Uses) }

@@ -18,7 +18,8 @@ type Rename struct {
 	To       string
 }
 
-// Remove erases an account, as Delete does. Only the admin may send it.
+// Remove erases an account, as Delete does, and bars its identities from a members-only game.
+// Only the admin may send it.
 type Remove struct {
 	domain.IsCommand
 	Account string
@@ -85,5 +86,5 @@ func (g *Game) remove(cmd Remove, env domain.Env) ([]domain.Event, error) {
 	if a == nil {
 		return nil, nil
 	}
-	return a.deletion(byAdmin), nil
+	return append(g.barring(a.links, env), a.deletion(byAdmin)...), nil
 }

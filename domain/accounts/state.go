@@ -11,6 +11,7 @@ import (
 
 // Game is every account.
 type Game struct {
+	admission
 	version  int64
 	accounts map[string]*account
 	// names, sessions and resets find an account by NameKey or by token hash.
@@ -80,8 +81,10 @@ func (g *Game) Apply(e domain.Event, at time.Time) {
 		g.applyLinked(e)
 	case *IdentityUnlinked:
 		g.applyUnlinked(e)
+	case *AdmissionSet, *IdentityBarred, *BarLifted:
+		g.applyAdmission(e, g.version)
 	case *InviteIssued:
-		i := &invite{Invite: Invite{ID: e.Invite, Code: e.Code, Uses: e.Uses, CreatedAt: at}}
+		i := &invite{Invite: Invite{ID: e.Invite, Code: e.Code, Uses: e.Uses, CreatedAt: at}, version: g.version}
 		g.invites[i.ID] = i
 		g.inviteKeys[e.Key] = i
 	case *InviteRevoked:

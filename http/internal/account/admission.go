@@ -31,12 +31,15 @@ func (s *Accounts) OwnProvider() web.Provider {
 // to, if any. It returns the hash of the invitation that joining spends, if it needs one.
 func (s *Accounts) admit(c echo.Context, invitation string, identity accounts.Identity) (domain.Key, error) {
 	vouchedFor := identity.Issuer != "" && identity.Issuer == s.OwnProvider().Issuer
-	if !s.game.MembersOnly || s.IsAdmin(c) || vouchedFor {
+	if !s.game.MembersOnly || s.IsAdmin(c) {
 		return "", nil
 	}
 	invite := domain.KeyOf(inviteCode(invitation))
 	return engine.Read(web.Context(c), s.Engine, accountsRef, func(all *accounts.Game, _ time.Time) (domain.Key, error) {
-		if err := all.CheckInvite(invite); err != nil {
+		if vouchedFor && !all.Barred(identity) {
+			return "", nil
+		}
+		if err := all.CheckInviteFor(invite, identity); err != nil {
 			return "", err
 		}
 		return invite, nil
@@ -63,6 +66,7 @@ func (s *Accounts) createAccount(c echo.Context, cmd accounts.SignUp, password s
 		return "", domain.SlowDown(signUpEvery, "refusal.signUpRate")
 	}
 	defer func() { s.limits.signUps.RefundIfBusy(s.Address(c), s.Engine.Now(), err) }()
+	cmd.ByAdmin = s.IsAdmin(c)
 	if password != "" {
 		cmd.PasswordHash, err = s.hashInTurn(c, s.limits.newcomers, password)
 		if err != nil {

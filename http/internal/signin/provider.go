@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"net/http"
 	"net/url"
+	"slices"
 	"sync"
 	"time"
 
@@ -139,7 +140,8 @@ func newProviders(cfg *config.Config) (providers []*provider) {
 			logSometimes: rate.Sometimes{First: 20, Interval: 10 * time.Second},
 		})
 	}
-	restricted := len(in.Claims) > 0 || in.Issuer != googleIssuer && in.Issuer != twitchIssuer
+	// Strangers can register at many providers, and any of them can verify an email address.
+	restricted := slices.ContainsFunc(in.Claims, func(claim config.Claim) bool { return claim.Name != "email_verified" })
 	add(web.Provider{
 		ID:     "oidc",
 		Title:  in.Title,

@@ -48,6 +48,22 @@ func TestMembersOnlyDemocracy(t *testing.T) {
 	s.Verify()
 }
 
+func TestMembersOnlyLastsUntilTheOperatorOpensTheGame(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t, func(o *app.Options) { o.Democracy = "members" })
+	for _, start := range []struct {
+		flag   string
+		status int
+	}{
+		{"", http.StatusSeeOther}, {"off", http.StatusNotFound}, {"", http.StatusSeeOther}, {"open", http.StatusOK}, {"", http.StatusOK},
+	} {
+		s.Options.Democracy = start.flag
+		s.Restart()
+		s.Get("/democracy/statistics", "").Is(start.status)
+	}
+	s.Verify()
+}
+
 func TestDemocracyOffKeepsItsData(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)

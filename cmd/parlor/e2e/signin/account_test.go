@@ -12,7 +12,11 @@ import (
 	"parlor/http/config"
 )
 
-func membersOnly(o *app.Options) { o.Democracy = "members" }
+// membersOnly requires a claim that every token of the test's provider has.
+func membersOnly(o *app.Options) {
+	o.Democracy = "members"
+	o.SignIn.Claims = []config.Claim{{Name: "aud", Value: clientID}}
+}
 
 // token sends a request that opens a session.
 func (v *visitor) token(path string, body obj) string {
@@ -105,12 +109,51 @@ func TestAPublicProviderAdmitsNobodyWithoutAnInvitation(t *testing.T) {
 	}
 	s.Get("/api/accounts", apptest.AdminToken).OK(`"total":2`)
 
-	s.Options.SignIn.Issuer = "https://accounts.google.com" // Nobody signs in from here on, so it is not called.
+	s.Options.SignIn.Claims = nil
+	s.Restart()
+	s.visitor("1", "Eve").signIn("oidc").Post("/api/accounts", "", obj{"username": "eve"}).Is(http.StatusForbidden)
+	s.Options.SignIn.Claims = []config.Claim{{Name: "email_verified", Value: "true"}}
 	s.Restart()
 	s.Get("/democracy/admin", apptest.AdminToken).OK("whom you invite can join")
 	s.Options.SignIn.Claims = []config.Claim{{Name: "hd", Value: "example.org"}}
 	s.Restart()
 	s.Get("/democracy/admin", apptest.AdminToken).OK("or who sign in with Example,")
+}
+
+func TestARemovedMemberNeedsANewInvitation(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, membersOnly)
+	const subject = "the-subject-of-ada"
+	invite := func() string {
+		return apptest.Decode[struct{ Code string }](s.Post("/api/invites", apptest.AdminToken, obj{"uses": 0})).Code
+	}
+	join := func(token, code string) apptest.Response {
+		return s.visitor(subject, "Ada").signIn("oidc").Post("/api/accounts", token, obj{"username": "ada", "invite": code})
+	}
+	remove := func() { s.Post("/api/accounts/remove", apptest.AdminToken, obj{"username": "ada"}).OK() }
+	s.Get("/privacy", "").OK("keyed hash")
+	old := invite()
+	join("", "").OK()
+	s.RequireErasure(remove, subject)
+	s.Options.Democracy = ""
+	s.Restart()
+	s.visitor(subject, "Ada").signIn("oidc").Get("/democracy/continue", "").OK(`id="invitation"`)
+	join("", "").Is(http.StatusForbidden, "new invitation")
+	join("", old).Is(http.StatusForbidden, "new invitation")
+	s.visitor("another", "Bo").signIn("oidc").token("/api/accounts", obj{"username": "bo"})
+
+	// Whoever is back, and then leaves of their own accord, is barred no more.
+	token := apptest.Decode[struct{ Token string }](join("", invite())).Token
+	s.Post("/api/account/delete", token, obj{}).OK()
+	join("", "").OK()
+	remove()
+	join(apptest.AdminToken, "").OK()
+	remove()
+	s.Options.Democracy = "open"
+	s.Restart()
+	join("", "").OK()
+	s.Restart()
+	s.Verify()
 }
 
 func TestAMemberLinksAndUnlinks(t *testing.T) {

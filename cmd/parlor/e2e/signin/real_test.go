@@ -24,7 +24,9 @@ func newRealSite(t *testing.T, changes ...func(*app.Options)) *apptest.Server {
 	issuer := "http://" + strings.Replace(provider.Listener.Addr().String(), "127.0.0.1", "localhost", 1) + "/"
 	s := apptest.NewServer(t, append(changes, func(o *app.Options) {
 		o.Now = time.Now
-		o.SignIn = config.SignIn{Issuer: issuer, Title: "Example", OIDC: config.OAuthClient{ID: clientID, Secret: clientSecret}}
+		o.SignIn.Issuer = issuer
+		o.SignIn.Title = "Example"
+		o.SignIn.OIDC = config.OAuthClient{ID: clientID, Secret: clientSecret}
 	})...)
 	clients := map[string]*storage.Client{clientID: storage.WebClient(clientID, clientSecret, s.URL+"/auth/oidc/callback")}
 	store := storage.NewStorageWithClients(storage.NewUserStore(issuer), clients)

@@ -222,6 +222,10 @@ func (a *App) buildSite(ctx context.Context) error {
 	if err := a.settleAdminToken(ctx); err != nil {
 		return err
 	}
+	membersOnly, err := a.settleAdmission(ctx)
+	if err != nil {
+		return err
+	}
 	cfg := config.Config{
 		Listed:         games.All,
 		Index:          a.index,
@@ -241,7 +245,7 @@ func (a *App) buildSite(ctx context.Context) error {
 		PrivateResults: !o.PublicResults,
 		Privacy:        config.Privacy{Contact: o.Contact, RetentionDays: o.RetentionDays, BackupDays: o.Backups.days()},
 		GameOptions: []any{
-			games.DemocracyOptions{Off: o.Democracy == "off", MembersOnly: o.Democracy == "members", Weekdays: o.Weekdays},
+			games.DemocracyOptions{Off: o.Democracy == "off", MembersOnly: membersOnly, Weekdays: o.Weekdays},
 		},
 	}
 	const safeLength = 22
