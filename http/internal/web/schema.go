@@ -102,7 +102,8 @@ func listNullInEnums(schema *jsonschema.Schema) {
 	if either := schema.OneOf; len(either) == 2 && either[0].Enum != nil && either[1].Type == "null" {
 		schema.OneOf = nil
 		schema.Description = either[0].Description
-		schema.Enum = append(either[0].Enum, nil)
+		schema.Enum = either[0].Enum
+		schema.Enum = append(schema.Enum, nil)
 	}
 	listNullInEnums(schema.Items)
 	if schema.Properties != nil {

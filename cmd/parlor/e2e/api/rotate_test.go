@@ -15,13 +15,13 @@ func TestReplacingTheTokenEndsWhatItsHolderCouldHaveKept(t *testing.T) {
 	s.Post(m.API("/guests?reference=Badge&name=Name"), m.Token, "Badge,Name\nONE,Ada\nTWO,Bo\n").OK()
 	unused := ticketFor(s, m, obj{"reference": "ONE"})
 	used := ticketFor(s, m, obj{"reference": "TWO"})
-	bo := joinBy(s, used, "", obj{})
+	joinBy(s, used, "", obj{})
 	shared := ticketFor(s, m, obj{"count": 1, "uses": 5})
 	crew := s.NewCrew(m, "moderator")
 
 	kept := apptest.Decode[apptest.Match](s.Post(m.API("/rotate-token"), m.Token, obj{"keep": true}).OK(m.Code, m.JoinAll, m.Screen))
 	s.Get(m.API("/players"), crew.Token).OK()
-	bo = joinBy(s, used, "", obj{})
+	bo := joinBy(s, used, "", obj{})
 
 	fresh := apptest.Decode[apptest.Match](s.Post(m.API("/rotate-token"), kept.Token, nil).OK().Lacks(m.Code, m.JoinAll, m.Screen))
 	m.Token = fresh.Token

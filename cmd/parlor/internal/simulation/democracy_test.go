@@ -105,7 +105,7 @@ func (w *world) takePart(v *voter, season democracy.View) {
 		w.linkIdentity(v)
 	case w.chance(0.02):
 		w.send(asOperator(accounts.SetAdmission{MembersOnly: w.chance(0.7)}), nil)
-	case w.chance(0.02):
+	case w.chance(0.02): //nolint:gocritic // Each call draws anew.
 		name := w.personal("user")
 		w.send(asOperator(accounts.Rename{Username: v.username, To: name}), func(engine.Result) {
 			v.username = name
