@@ -113,7 +113,7 @@ func describe(e domain.Event) string {
 // auditActor allows for stored times being coarser than the clock that decided.
 func (g *Game) auditActor(actor Actor, at time.Time) error {
 	at = at.Add(time.Millisecond)
-	if actor == theServer && !match.Due(g.timeUpAt(), at) {
+	if !actor.hasActor() && !match.Due(g.timeUpAt(), at) {
 		return errors.New("a turn runs out before its time")
 	}
 	return g.mayIntervene(actor, at)

@@ -49,7 +49,7 @@ func (g *Game) applyAway(event domain.Event) {
 	switch e := event.(type) {
 	case *TurnSkipped:
 		// A spoken clue needs no tap, so its timer says nothing of the speaker.
-		timedOut := e.Actor == theServer
+		timedOut := !e.hasActor()
 		if !timedOut || !g.settings.Spoken {
 			g.countMisses(e.Actor)
 		}

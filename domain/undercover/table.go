@@ -247,7 +247,7 @@ func (t *table) apply(event domain.Event) {
 		t.endTurn()
 	case *TurnSkipped:
 		// A spoken clue needs no tap, so its timer may run out after it was said.
-		timedOut := e.Actor == theServer
+		timedOut := !e.hasActor()
 		if t.aloud && timedOut {
 			t.heard = true
 		}
