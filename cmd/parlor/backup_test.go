@@ -13,6 +13,7 @@ import (
 
 	"parlor/cmd/parlor/internal/apptest"
 	"parlor/eventstore"
+	"parlor/projections/stats"
 )
 
 func TestABackupUnderLoadRestores(t *testing.T) {
@@ -70,7 +71,7 @@ func TestABackupUnderLoadRestores(t *testing.T) {
 	restored.Get("/api/democracy", voter).OK(`"vote":"rock"`)
 	restored.Post(strings.TrimPrefix(m.JoinAll, p.URL), "", obj{"name": "Afterwards"}).OK()
 	apptest.Eventually(t, "the statistics to be rebuilt", func() bool {
-		return strings.Contains(restored.Get("/api/stats/matches", apptest.AdminToken).Body, done.ID)
+		return strings.Contains(restored.Get("/api/stats/matches", apptest.AdminToken).Body, stats.OpaqueID(done.ID))
 	})
 }
 

@@ -122,10 +122,10 @@ func (s Source) recordMatch(w *Write, finish eventstore.Record) {
 			bots++
 		}
 	}
-	roomID := m.Match.Room.ID()
+	roomID := w.conceal(m.Match.Room.ID())
 	row := map[string]any{
 		"match_no":         m.No,
-		"id":               stream.ID,
+		"id":               w.conceal(stream.ID),
 		"game":             stream.Kind,
 		"created_at":       Stamp(stream.OpenedAt),
 		"started_at":       Stamp(m.Match.StartedAt),
@@ -154,7 +154,7 @@ func (s *Schema) eraseMatches(w *Write, rec eventstore.Record) {
 		}
 		for _, table := range source.Erasable {
 			for _, id := range erased.Matches {
-				w.Exec("DELETE FROM "+table+" WHERE match_no = (SELECT match_no FROM matches WHERE id = ?)", id)
+				w.Exec("DELETE FROM "+table+" WHERE match_no = (SELECT match_no FROM matches WHERE id = ?)", OpaqueID(id))
 				if w.Number("SELECT changes()") > 0 {
 					w.RowsErased()
 				}

@@ -49,7 +49,7 @@ func placeInMatches(c Column) int {
 func sharedMatchColumns(gameNames []string) []Column {
 	return []Column{
 		Required("match_no", Integer, "From 1, in order of finishing. The other tables of matches join on it."),
-		Required("id", Text, "The id that the API and the replay viewer use."),
+		Required("id", Text, "An opaque id. It opens nothing but the operator's replay."),
 		Required("game", Text, strings.Join(gameNames, " or ")+"."),
 		Required("created_at", Text, "When the match was made."),
 		Required("started_at", Text, "When its first round began."),
@@ -59,7 +59,7 @@ func sharedMatchColumns(gameNames []string) []Column {
 		Required("bots", Integer, "How many of the players were bots."),
 		Required("latecomers", Integer, "How many joined after the start."),
 		Required("rounds", Integer, "How many rounds were played, void ones included and practice left out."),
-		Required("room", Text, "The same for a match and all its rematches: the id of the first, which has no row if it was cancelled."),
+		Required("room", Text, "The same for a match and all its rematches: the opaque id of the first, which has no row if it was cancelled."),
 		Required("room_place", Integer, "From 1, among the room's finished matches in order."),
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"parlor/domain/match"
 	"parlor/domain/room"
 	"parlor/domain/undercover"
+	"parlor/projections/stats"
 )
 
 func TestDucksMatchEntersWhenItFinishes(t *testing.T) {
@@ -34,7 +35,7 @@ func TestDucksMatchEntersWhenItFinishes(t *testing.T) {
 	r.Advance(time.Second)
 	r.choose(4, "", "rock")
 
-	w.expect("SELECT * FROM matches", "1 m ducks 2027-03-26T00:00:00.000Z 2027-03-26T00:00:03.000Z 2027-03-26T00:00:30.000Z 27 5 0 1 3 10 3 1 - - - - - - - - 0 play 0 m 1")
+	w.expect("SELECT * FROM matches", "1 "+stats.OpaqueID("m")+" ducks 2027-03-26T00:00:00.000Z 2027-03-26T00:00:03.000Z 2027-03-26T00:00:30.000Z 27 5 0 1 3 10 3 1 - - - - - - - - 0 play 0 "+stats.OpaqueID("m")+" 1")
 	w.expect("SELECT round, duration_ms, alive, rock, paper, scissors, duck, timed_out, shape_out, ducks_out, eliminated, void FROM rounds",
 		"2 10000 5 0 0 0 5 5 - 0 0 1 | 3 10000 4 2 0 0 2 1 - 1 2 0 | 4 1000 2 1 1 0 0 0 rock 0 1 0")
 	w.expect("SELECT count(*), sum(timed_out), sum(void), sum(survived) FROM choices WHERE round = 2", "5 5 5 5")
@@ -59,7 +60,7 @@ func TestBotsAreFlaggedAndCancelledMatchesLeftOut(t *testing.T) {
 	for range 60 {
 		w.Advance(3 * time.Second)
 	}
-	w.expect("SELECT id, players, bots, (SELECT min(bot) FROM choices), (SELECT sum(bot) FROM standings) FROM matches", "bots 4 4 1 4")
+	w.expect("SELECT id, players, bots, (SELECT min(bot) FROM choices), (SELECT sum(bot) FROM standings) FROM matches", stats.OpaqueID("bots")+" 4 4 1 4")
 }
 
 func TestUndercoverKeepsOnlyTheLastDeal(t *testing.T) {

@@ -10,6 +10,7 @@ import (
 	"parlor/domain/room"
 	"parlor/domain/undercover"
 	"parlor/eventstore/engine"
+	"parlor/projections/stats"
 )
 
 func TestRematchesShareARoom(t *testing.T) {
@@ -23,7 +24,8 @@ func TestRematchesShareARoom(t *testing.T) {
 	play(r)
 	play(w.ducks("other", 2))
 	play(r.rematch(match.Rematch{}))
-	w.expect("SELECT room, room_place FROM matches", "first 1 | other 1 | first 2")
+	first := stats.OpaqueID("first")
+	w.expect("SELECT room, room_place, id = room FROM matches", first+" 1 1 | "+stats.OpaqueID("other")+" 1 1 | "+first+" 2 0")
 	w.equalsRebuild()
 }
 
@@ -51,7 +53,7 @@ func TestSomeoneWhoComesBackKeepsTheRowOfTheSeatThatWasDealt(t *testing.T) {
 	w.Do(den.ref, host, room.Remove{Player: den.ids[gone]})
 	w.Do(den.ref, host, room.Restore{Player: den.ids[gone]})
 	w.Do(den.ref, host, room.Remove{Player: den.ids[spy]})
-	w.expect("SELECT players, latecomers FROM matches WHERE id = 'den'", "5 1")
+	w.expect("SELECT players, latecomers FROM matches WHERE id = ?", "5 1", stats.OpaqueID("den"))
 	w.expect("SELECT count(*), max(seat), sum(removed AND seat = ?) FROM standings JOIN speakers USING (match_no, seat)", "5 5 1", gone+1)
 	w.equalsRebuild()
 }

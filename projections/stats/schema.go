@@ -9,7 +9,7 @@ import (
 )
 
 // revision must rise whenever the same log would give different tables or rows.
-const revision = 3
+const revision = 4
 
 const privateSchema = `
 CREATE TABLE _checkpoint ( -- How much of the log this file reflects.
@@ -17,6 +17,10 @@ CREATE TABLE _checkpoint ( -- How much of the log this file reflects.
   event_id TEXT NOT NULL,
   version INTEGER NOT NULL
 );
+CREATE TABLE _match_ids ( -- What matches.id and matches.room stand for.
+  opaque TEXT PRIMARY KEY,
+  id TEXT NOT NULL
+) WITHOUT ROWID;
 CREATE UNIQUE INDEX _matches_by_id ON matches (id);
 CREATE INDEX _matches_by_room ON matches (room);
 `

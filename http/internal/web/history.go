@@ -1,6 +1,8 @@
 package web
 
 import (
+	"slices"
+
 	"github.com/labstack/echo/v4"
 
 	"parlor/domain"
@@ -10,6 +12,11 @@ import (
 // History returns a reader of the history in the path, for its host or the admin.
 // Each of its reads takes a turn at the gate.
 func (s *Site) History(c echo.Context, viewer domain.Viewer) (replay.Reader, error) {
+	if viewer.Admin {
+		if err := s.revealID(c); err != nil {
+			return nil, err
+		}
+	}
 	id := c.Param("id")
 	large, err := s.Replays.IsLarge(Context(c), id, viewer)
 	if err != nil {
@@ -22,6 +29,18 @@ func (s *Site) History(c echo.Context, viewer domain.Viewer) (replay.Reader, err
 		job.Continued = true
 		return err
 	}, nil
+}
+
+// revealID puts a match's own id in the path's place, if that has the one that analysts know.
+func (s *Site) revealID(c echo.Context) error {
+	id, err := s.Stats.MatchID(Context(c), c.Param("id"))
+	if err != nil || id == c.Param("id") {
+		return err
+	}
+	values := slices.Clone(c.ParamValues())
+	values[slices.Index(c.ParamNames(), "id")] = id
+	c.SetParamValues(values...)
+	return nil
 }
 
 // ReadHistory returns what a function makes of the history in the path, for its host or the admin.

@@ -14,6 +14,7 @@ import (
 
 	"parlor/cmd/parlor/internal/apptest"
 	"parlor/http/games"
+	"parlor/projections/stats"
 )
 
 func analystSQL(c *apptest.Client, token, query string) apptest.Response {
@@ -102,7 +103,7 @@ func TestAnalystsReadFinishedMatchesOnly(t *testing.T) {
 
 	s.Get("/api/stats", token).OK(`"name":"matches"`, `"description"`, `"columns":[{"name":"match_no"`, `"examples"`, `"simulated":false`, progress)
 	analystSQL(s.Client, token, "SELECT id, choice, count(*) n FROM matches JOIN choices USING (match_no) GROUP BY choice; -- all").OK(
-		fmt.Sprintf(`{"columns":["id","choice","n"],"rows":[[%[1]q,"paper",1],[%[1]q,"rock",2]],"truncated":false,%s}`, finished.ID, progress))
+		fmt.Sprintf(`{"columns":["id","choice","n"],"rows":[[%[1]q,"paper",1],[%[1]q,"rock",2]],"truncated":false,%s}`, stats.OpaqueID(finished.ID), progress))
 	analystSQL(s.Client, token, "SELECT nope FROM matches").Is(http.StatusBadRequest, `"message":"no such column: nope"`)
 
 	type page struct {
@@ -118,13 +119,13 @@ func TestAnalystsReadFinishedMatchesOnly(t *testing.T) {
 	if h := csv.Header; h.Get("Parlor-Position") != position || !strings.HasPrefix(h.Get("Content-Type"), "text/csv") || !strings.Contains(h.Get("Content-Disposition"), "choices.csv") {
 		t.Errorf("the CSV has the headers %v", h)
 	}
-	s.Get("/api/stats/matches.ndjson", token).OK(`{"match_no":1,"id":"` + finished.ID)
+	s.Get("/api/stats/matches.ndjson", token).OK(`{"match_no":1,"id":"` + stats.OpaqueID(finished.ID))
 	s.Get("/api/stats/choices.csv?chioce=rock", token).Is(http.StatusBadRequest, "chioce is not a column")
 	s.Get("/api/stats/choices?choice=100%", token).Is(http.StatusBadRequest, "not URL-encoded")
 	s.Get("/api/stats/choices.xlsx", token).Is(http.StatusNotFound, ".csv or .ndjson")
 	s.Get("/api/stats/events", token).Is(http.StatusNotFound, "matches, rounds")
 
-	secrets := []string{"Private", running.ID, finished.Token, finished.Code, token}
+	secrets := []string{"Private", running.ID, finished.ID, finished.Token, finished.Code, token}
 	for _, table := range games.All.Schema().Tables {
 		s.Get("/api/stats/"+table.Name+".ndjson", token).OK().Lacks(append(secrets, `:"scissors"`)...)
 	}
@@ -138,9 +139,38 @@ func TestAnalystsReadFinishedMatchesOnly(t *testing.T) {
 	}
 	defer db.Close()
 	var got string
-	if err := db.QueryRow("SELECT id || ' ' || position FROM matches, _checkpoint").Scan(&got); err != nil || got != finished.ID+" "+position {
+	if err := db.QueryRow("SELECT id || ' ' || position FROM matches, _checkpoint").Scan(&got); err != nil || got != stats.OpaqueID(finished.ID)+" "+position {
 		t.Errorf("the download holds %q, %v", got, err)
 	}
+}
+
+func TestAnAnalystsIDOpensOnlyTheOperatorsReplay(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	token := s.NewAnalyst("Ada").Token
+	finished, seats := startPrivateMatch(s.Client)
+	s.PlayRound(finished, 1, seats, "paper", "rock", "rock")
+	s.WaitForStats()
+	id := apptest.Decode[struct{ Rows [][]string }](analystSQL(s.Client, token, "SELECT id FROM matches")).Rows[0][0]
+	api := "/api/matches/" + id
+	replays := []string{"/replay/" + id, api + "/events", api + "/replay?version=1", api + "/story?playerId=" + seats[0].PlayerID}
+
+	for _, path := range append([]string{"/play/" + id, api}, replays...) {
+		for _, stranger := range []string{"", token, finished.Token} {
+			if reply := s.Get(path, stranger).Lacks("Private", finished.ID); reply.Status < http.StatusBadRequest {
+				t.Errorf("%s answers %d", path, reply.Status)
+			}
+		}
+	}
+	analystSQL(s.Client, token, "SELECT * FROM _match_ids").Is(http.StatusBadRequest).Lacks(finished.ID)
+	analystSQL(s.Client, token, "SELECT count(*) FROM matches JOIN _match_ids USING (id)").Is(http.StatusBadRequest)
+
+	for _, path := range replays {
+		s.Get(path, apptest.AdminToken).OK()
+	}
+	s.Get("/replay/"+id, apptest.AdminToken).OK("Private", finished.ID)
+	s.Get(api, apptest.AdminToken).Is(http.StatusNotFound)
+	s.Get("/replay/"+stats.OpaqueID("none"), apptest.AdminToken).Is(http.StatusNotFound)
 }
 
 func TestAnalystSQLIsRefusedOrStoppedWhileARoundGoesOn(t *testing.T) {

@@ -43,7 +43,7 @@ func TestAnAnalystsTokenIsShownOnce(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)
 	admin := browser.NewPhone(t).BeforeEachPage(recordPrompts).Open(s.URL + "/signin?token=" + apptest.AdminToken).Open(s.URL + "/admin/analysts")
-	admin.See("#issue", "--private-results").Fill("[name=label]", "Ada").Click("#issue button").See("#issued", "For Ada")
+	admin.See("#issue", "no names or emails").Fill("[name=label]", "Ada").Click("#issue button").See("#issued", "For Ada")
 	admin.Reload().Wait(`!document.querySelector("#issued") && document.querySelectorAll("#analysts li").length === 1`)
 	admin.Click("#analysts button").See("main > .done", "revoked").Wait(asked("for Ada?"))
 	admin.Reload().See("#analysts", "There are none").Wait(`!document.querySelector("#issued")`)

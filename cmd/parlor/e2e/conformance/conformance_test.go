@@ -13,6 +13,7 @@ import (
 	"parlor/cmd/parlor/internal/apptest"
 	"parlor/http/games"
 	"parlor/projections"
+	"parlor/projections/stats"
 )
 
 const (
@@ -175,12 +176,12 @@ func checkStatistics(f *fixture) {
 		f.T.Errorf("the statistics have %d rows before the game, and %d after it", before, after)
 	}
 	if f.game.InMatches() {
-		sql := fmt.Sprintf("SELECT count(*) FROM matches WHERE id = '%s' AND game = '%s' AND players = %d", f.ID, f.game.Name, len(f.Seats))
+		sql := fmt.Sprintf("SELECT count(*) FROM matches WHERE id = '%s' AND game = '%s' AND players = %d", stats.OpaqueID(f.ID), f.game.Name, len(f.Seats))
 		if n := count(sql); n != 1 {
 			f.T.Errorf("%s gives %d, want 1", sql, n)
 		}
 	}
-	f.Get("/api/stats.db", admin).OK().Lacks(append(f.names, matchName)...)
+	f.Get("/api/stats.db", admin).OK().Lacks(append(f.names, matchName, f.ID)...)
 }
 
 // playerTexts and hostTexts are all that people typed into the game.

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"parlor/projections/stats"
 )
 
 // This file has all that may differ from a record, but for new fields. Add to it
@@ -20,6 +22,9 @@ func allowed(place string, was, is any) bool {
 		return ok && version >= was.(float64)
 	case "view.host.expiresAt":
 		return lastsAYear(was, is)
+	case "stats/matches.rows.id", "stats/matches.rows.room":
+		id, ok := was.(string)
+		return ok && is == stats.OpaqueID(id)
 	case "view.seatChanges", "view.lookChanges":
 		return true // Clients only watch these for a change.
 	case "list.games.events", "story.fateVersion", "story.notes.version", "story.rounds.version", "story.rounds.choices.version":
