@@ -125,7 +125,8 @@ func (l *Listener) rest(transport net.Conn, socket *conn, until time.Time) {
 func (l *Listener) setResting(c *conn, resting bool) bool {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if c.resting = resting; !resting {
+	c.resting = resting
+	if !resting {
 		c.dequeue()
 	}
 	return l.ctx.Err() == nil

@@ -66,14 +66,13 @@ func readVisit[T any](s *Lobby, c echo.Context, ref engine.Ref, viewer domain.Vi
 // ReadGame lends a function the match in the path, which must be of game G.
 func ReadGame[G match.Game](s *Lobby, c echo.Context, read func(G, domain.Viewer) error) error {
 	viewer := s.Viewer(c)
-	_, err := engine.Read(web.Context(c), s.Engine, Ref(c), func(played match.Game, _ time.Time) (struct{}, error) {
+	return engine.Check(web.Context(c), s.Engine, Ref(c), func(played match.Game, _ time.Time) error {
 		game, ok := played.(G)
 		if !ok {
-			return struct{}{}, domain.ErrWrongGame
+			return domain.ErrWrongGame
 		}
-		return struct{}{}, read(game, viewer)
+		return read(game, viewer)
 	})
-	return err
 }
 
 // Do sends a command to the match in the path, or a room's command to that
