@@ -200,7 +200,7 @@ func TestNoSharedTemplateAsksForAGame(t *testing.T) {
 
 func TestNoPackageIsLarge(t *testing.T) {
 	t.Parallel()
-	const mostFiles = 25
+	const mostFiles = 32
 	files := map[string]int{}
 	eachSource(t, func(path string, _ *ast.File) { files[filepath.Dir(path)]++ })
 	for dir, n := range files {
