@@ -109,6 +109,18 @@ func (f *fixture) playDemocracy() {
 	f.Advance(24 * time.Hour)
 }
 
+// voteTogether has five newcomers vote within an hour, which is enough for local_hours.
+func (f *fixture) voteTogether() {
+	people, season := engine.OrNew(accounts.Kind, accounts.StreamID), engine.Alias(democracy.Alias)
+	for i := range 5 {
+		created := f.Do(people, domain.Viewer{Admin: true}, accounts.SignUp{Username: fmt.Sprint("newcomer", i), PasswordHash: "hash"})
+		by := domain.Viewer{Account: created[0].(*accounts.AccountCreated).Account}
+		f.Do(season, by, democracy.Enrol{})
+		f.Do(season, by, democracy.CastVote{Shape: domain.Paper})
+	}
+	f.Advance(24 * time.Hour)
+}
+
 func TestExamplesFindWhatWasPlayed(t *testing.T) {
 	f := newFixture(t)
 	for _, example := range games.All.Schema().Examples {
@@ -136,9 +148,13 @@ func TestExamplesFindWhatWasPlayed(t *testing.T) {
 		"late":      `quarter 1 1 2 ; quarter 2 1 2 ; quarter 3 1 2 ; quarter 4 2 2`,
 		"sabotage":  `\D+ 0 2 1 ; \D+ 25 4 1|\D+ 25 4 1 ; \D+ 0 2 1`,
 		"pineapple": `no 0 2 ; unanswered 0 1 ; yes 100 1`,
-		"clock":     `(\d 0 ; ){9}9 2 ; 10 2 ; 11 2 ; 12 2( ; \d+ 0){11}`,
+		"clock":     `(\d 0 ; ){9}9 5( ; \d+ 0){14}`,
 	}
 	for _, example := range games.All.Schema().Examples {
+		if example.ID == "clock" {
+			f.voteTogether()
+			f.check(f.stats.Wait(t.Context()))
+		}
 		result := f.ask(example.SQL)
 		got := regexp.MustCompile(`\|`).ReplaceAllString(line(result.Rows), ";")
 		if want, ok := answers[example.ID]; !ok || !regexp.MustCompile("^("+want+")$").MatchString(got) {

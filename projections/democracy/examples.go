@@ -54,13 +54,12 @@ ORDER BY pineapple;`,
 	ID:       "clock",
 	Game:     title,
 	Question: "At what hour do people vote?",
-	SQL: `-- The recursion keeps the hours in which nobody voted.
+	SQL: `-- The recursion keeps the hours in which fewer than five people voted.
 WITH RECURSIVE hours(hour) AS (
   SELECT 0 UNION ALL SELECT hour + 1 FROM hours WHERE hour < 23
-), busy AS (
-  SELECT local_hour AS hour, count(*) AS n FROM votes GROUP BY local_hour
 )
-SELECT hour, coalesce(n, 0) AS votes
-FROM hours LEFT JOIN busy USING (hour)
+SELECT hour, coalesce(sum(votes), 0) AS votes
+FROM hours LEFT JOIN local_hours ON local_hour = hour
+GROUP BY hour
 ORDER BY hour;`,
 }}

@@ -3,6 +3,7 @@ package democracy
 import (
 	"context"
 	"iter"
+	"slices"
 	"strings"
 	"time"
 
@@ -17,8 +18,9 @@ import (
 var source = stats.Source{
 	Kind:        democracy.Kind,
 	Examples:    examples,
-	Tables:      tables,
-	Erasable:    []string{"players"},
+	Tables:      slices.Concat(tables, groupTables),
+	Erasable:    []string{"players", "_traits", "_hour_voters"},
+	Frozen:      []string{"age_bands", "regions", "local_hours"},
 	NewTriggers: newTriggers,
 	PrivateSchema: `
 CREATE TABLE _democracy ( -- Where the open day's events begin in the log.
@@ -26,7 +28,10 @@ CREATE TABLE _democracy ( -- Where the open day's events begin in the log.
 );
 INSERT INTO _democracy VALUES (0);
 CREATE INDEX _votes_by_player ON votes (player_id, day);
-`,
+CREATE INDEX _spends_by_player ON spends (player_id, day);
+CREATE INDEX _switches_by_player ON switches (player_id, day);
+CREATE INDEX _accolades_by_player ON accolades (player_id, day);
+` + groupSchema,
 }
 
 // catalog decodes the events of seasons.
@@ -102,6 +107,7 @@ func (r *recorder) recordDay(w *stats.Write, closing eventstore.Record) {
 		r.recordVote(w, e, ballot)
 	}
 	recordScores(w, e.Day.Number, e.Season, e.Teams, e.Target)
+	r.recordGroups(w, e)
 	r.recordedThrough(w, closing)
 }
 
@@ -170,8 +176,9 @@ const addToStreaks = `INSERT INTO streaks
 		after_loss = after_loss + (last_points = 1 AND ?5 > 1), stayed_after_loss = stayed_after_loss + (last_points = 1 AND ?6 > 1)`
 
 func (r *recorder) recordVote(w *stats.Write, e *democracy.DayClosed, v democracy.Ballot) {
-	weekday, hour := r.localTime(v.At, r.zones[v.Account], e.Day.Zone)
+	// Beside the vote's time, the voter's own weekday would show how far their clock is from UTC.
+	weekday := isoWeekday(v.At.In(r.location(e.Day.Zone)))
 	won := v.Points > 0 && v.Shape == e.Fight.Winner
-	w.Insert("votes", e.Day.Number, v.Account, e.Season, stats.OrNull(teamNumber(v.Team)), string(v.Shape), v.Points, won, stats.Stamp(v.At), weekday, hour)
+	w.Insert("votes", e.Day.Number, v.Account, e.Season, stats.OrNull(teamNumber(v.Team)), string(v.Shape), v.Points, won, stats.Stamp(v.At), weekday)
 	w.Exec(addToStreaks, v.Account, string(v.Shape), v.Points, e.Day.Number, v.Streak, v.ShapeStreak)
 }

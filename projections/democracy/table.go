@@ -19,7 +19,7 @@ var tables = []stats.Table{{
 		stats.Required("zone", stats.Text, "The server's time zone on that day."),
 		stats.Required("opened_at", stats.Text, "When the day began."),
 		stats.Required("closed_at", stats.Text, "When it ended."),
-		stats.Required("closed_early", stats.Integer, "1 if the admin closed it before midnight."),
+		stats.Required("closed_early", stats.Integer, "1 if the admin closed it early."),
 		stats.Required("missed", stats.Integer, "1 if the server was down all day."),
 		stats.Required("voters", stats.Integer, "How many voted."),
 		stats.Required("rock", stats.Integer, "Votes for rock."),
@@ -43,8 +43,7 @@ var tables = []stats.Table{{
 		stats.Required("points", stats.Integer, "What the vote earned: 1, 2 or 5, or 0 for a voter without a team."),
 		stats.Required("won", stats.Integer, "1 if it earned 5 points."),
 		stats.Required("voted_at", stats.Text, "When it was cast."),
-		stats.Required("weekday", stats.Integer, "The voter's day of the week: 1 for Monday to 7 for Sunday."),
-		stats.Required("local_hour", stats.Integer, "The voter's hour, 0 to 23, by the time zone now in their profile, or else the server's."),
+		stats.Required("weekday", stats.Integer, "The day of the week in the server's zone: 1 for Monday to 7 for Sunday."),
 	},
 }, {
 	Name:        "spends",
@@ -154,13 +153,11 @@ var tables = []stats.Table{{
 	},
 }, {
 	Name:        "players",
-	Description: "One row for each Democracy account, with coarse traits. NULL means unanswered. The row goes when the account is deleted; its votes stay.",
+	Description: "One row for each Democracy account, with its playful answers. NULL means unanswered. The row goes when the account is deleted; its votes stay.",
 	Key:         []string{"player_id"},
 	Columns: []stats.Column{
 		stats.Required("player_id", stats.Text, "The account's opaque id."),
 		stats.Required("joined_on", stats.Text, "The UTC date of signing up, as YYYY-MM-DD."),
-		stats.Optional("age_band", stats.Text, "Age when the profile was last saved: under 20, 20s, 30s, 40s, 50s or 60 and over."),
-		stats.Optional("region", stats.Text, "The first part of their time zone's name, such as Europe."),
 		stats.Optional("favourite_colour", stats.Text, "One of the profile's colours."),
 		stats.Optional("favourite_season", stats.Text, "spring, summer, autumn or winter."),
 		stats.Optional("likes_spicy", stats.Text, "Do you like spicy food? yes or no."),

@@ -69,6 +69,9 @@ func Compare(ctx context.Context, dir string, schema *Schema, log *eventstore.Re
 		}
 	}
 	for _, t := range schema.Tables {
+		if slices.ContainsFunc(schema.sources, func(s Source) bool { return slices.Contains(s.Frozen, t.Name) }) {
+			continue
+		}
 		if err := compareTable(ctx, t, kept.db, fresh.db); err != nil {
 			return kept.at, err
 		}

@@ -42,10 +42,10 @@ func TestADayEntersWhenItCloses(t *testing.T) {
 	w.midnight()
 
 	w.expect("SELECT * FROM days", "1 1 2027-03-26 Europe/Berlin 2027-03-26T00:00:00.000Z 2027-03-26T23:00:00.000Z 0 0 3 2 0 1 1 5 2 paper")
-	w.expect("SELECT shape, points, won, weekday, local_hour FROM votes ORDER BY voted_at", "rock 1 0 5 3 | rock 1 0 5 3 | scissors 2 0 6 2")
+	w.expect("SELECT shape, points, won, weekday FROM votes ORDER BY voted_at", "rock 1 0 5 | rock 1 0 5 | scissors 2 0 5")
 	w.expect("SELECT hour, rock, scissors FROM marks", "4 2 0 | 8 2 0 | 12 2 0 | 16 2 0 | 20 2 1 | 24 2 1")
 	w.expect("SELECT day, accolade, count(*) FROM accolades", "1 firstVote 3")
-	w.expect("SELECT * FROM players WHERE region NOT NULL", tokyo.Account+" 2027-03-26 20s Asia red - yes -")
+	w.expect("SELECT * FROM players WHERE likes_spicy NOT NULL", tokyo.Account+" 2027-03-26 red - yes -")
 	for _, secret := range []string{"Secret", "Tokyo", "1997"} {
 		if w.holds(secret) {
 			t.Errorf("the file holds %q", secret)
@@ -138,12 +138,6 @@ func TestADeletedAccountLeavesOnlyItsVotes(t *testing.T) {
 	w.vote(gone, domain.Rock)
 	w.vote(mover, domain.Paper)
 	w.midnight()
-	w.stop() // The zones must come back from the log.
-	w.start()
-	w.vote(gone, domain.Rock)
-	w.vote(mover, domain.Paper)
-	w.midnight()
-	w.expect("SELECT shape, local_hour FROM votes ORDER BY shape, day", "paper 9 | paper 8 | rock 0 | rock 23")
 	if !w.holds("purple") {
 		t.Fatal("the answer never entered")
 	}
@@ -158,7 +152,7 @@ func TestADeletedAccountLeavesOnlyItsVotes(t *testing.T) {
 	if w.holds("purple") || w.holds("Antarctica") {
 		t.Error("a deleted account's answers are still in the file")
 	}
-	w.expect("SELECT shape, local_hour, team IS NULL FROM votes ORDER BY shape, day", "paper 19 0 | paper 18 0 | rock 1 0 | rock 0 0 | rock 0 1")
+	w.expect("SELECT shape, team IS NULL FROM votes ORDER BY shape, day", "paper 0 | rock 0 | rock 1")
 	w.expect("SELECT player_id FROM players", mover.Account)
 	w.equalsRebuild()
 }
@@ -168,12 +162,12 @@ func TestAClearedAnswerLeavesNoMark(t *testing.T) {
 	ann := w.signUp("ann", accounts.Profile{TimeZone: "Asia/Tokyo", Colour: "purple"})
 	w.vote(ann, domain.Rock)
 	w.midnight()
-	w.expect("SELECT local_hour, region FROM votes, players", "9 Asia")
+	w.expect("SELECT answer FROM _traits", "Asia")
 	w.stop()
 	w.Do(people, ann, accounts.SaveProfile{})
 	w.check(w.compare()) // The file is behind the save, which has erased the zone.
 	w.start()
-	w.expect("SELECT local_hour, region FROM votes, players", "1 -")
+	w.expect("SELECT count(*) FROM _traits", "0")
 	if w.holds("purple") {
 		t.Error("a cleared answer is still in the file")
 	}

@@ -18,6 +18,9 @@ type Source struct {
 	// Erasable names the tables from which an erasure deletes rows. When a match
 	// is erased, the rows with its match_no are deleted from them.
 	Erasable []string
+	// Frozen names the tables that keep counts of values which may be erased later.
+	// A rebuild cannot count those, so Compare leaves these tables out.
+	Frozen []string
 	// Examples are queries of those tables.
 	Examples []Example
 

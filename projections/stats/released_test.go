@@ -26,7 +26,7 @@ func TestReleasedColumnsKeepTheirPlaces(t *testing.T) {
 		"ballots":    `match_no round ballot seat role target_seat target_role target_out response_ms`,
 		"days": `day season date zone opened_at closed_at closed_early missed voters rock paper scissors rock_points
 			paper_points scissors_points winner`,
-		"votes":    `day player_id season team shape points won voted_at weekday local_hour`,
+		"votes":    `day player_id season team shape points won voted_at weekday`,
 		"spends":   `spend_no day season player_id team action points spent_at`,
 		"switches": `switch_no day season player_id team forfeited switched_at`,
 		"seasons":  `season team1_name team2_name first_day opened_at last_day won_at winner team1_score team2_score target`,
@@ -35,7 +35,7 @@ func TestReleasedColumnsKeepTheirPlaces(t *testing.T) {
 		"streaks": `player_id votes rock paper scissors wins points spent last_day last_shape last_points streak best_streak
 			shape_streak best_shape_streak after_win stayed_after_win after_loss stayed_after_loss`,
 		"accolades": `day player_id accolade tier earned_at`,
-		"players":   `player_id joined_on age_band region favourite_colour favourite_season likes_spicy pineapple_on_pizza`,
+		"players":   `player_id joined_on favourite_colour favourite_season likes_spicy pineapple_on_pizza`,
 	} {
 		got, want := columns[table], strings.Fields(released)
 		if !slices.Equal(got[:min(len(got), len(want))], want) {

@@ -2,8 +2,8 @@
 // tables, made from the log and disposable at any time.
 //
 // The file holds no names, no texts that players typed about themselves, no
-// tokens and nothing of a round or day that is still open, so all of it can be
-// handed to an analyst.
+// tokens and nothing of a round or day that is still open, so its tables can be
+// handed to an analyst, but for those whose names start with an underscore.
 package stats
 
 import (

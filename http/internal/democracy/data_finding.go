@@ -101,7 +101,7 @@ func drawFinding(l *locale.Language, f insight.Finding) template.HTML {
 		}
 		for _, g := range f.Groups {
 			label := answerLabel(l, f.Trait, g.Answer) + " · " + l.Say("democracy.chart.people", "Count", g.People)
-			bars.Bars = append(bars.Bars, chart.Bar{Label: label, Value: g.Mean, Text: decimal(l, g.Mean, 2)})
+			bars.Bars = append(bars.Bars, chart.Bar{Label: label, Value: g.Mean})
 		}
 		return bars.HTML(l)
 	}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"parlor/domain"
+	democracyproj "parlor/projections/democracy"
 	"parlor/projections/democracy/insight"
 	"parlor/templates/chart"
 	"parlor/templates/locale"
@@ -101,7 +102,7 @@ func (r *drawnReport) drawHours(l *locale.Language) {
 	heat := chart.Heat{
 		Title:   l.Say("democracy.chart.hours"),
 		Axis:    l.Say("democracy.chart.hour"),
-		Summary: l.Say("democracy.chart.hoursText", "Days", insight.WindowDays, "People", insight.MinGroup),
+		Summary: l.Say("democracy.chart.hoursText", "Days", democracyproj.HourDays, "People", insight.MinGroup),
 	}
 	if r.Hours == [7][24]int{} {
 		r.HoursChart = heat.HTML(l)

@@ -116,7 +116,12 @@ func success(people []person, trait int) Finding {
 		}
 		values = append(values, perVote)
 		mean := stat.Mean(perVote, nil)
-		f.Groups = append(f.Groups, Group{Answer: g.answer, People: len(g.people), Mean: mean})
+		shown := mean
+		if traits[trait].personal {
+			// An exact mean would fit only one set of members.
+			shown = math.Round(mean*10) / 10
+		}
+		f.Groups = append(f.Groups, Group{Answer: g.answer, People: len(g.people), Mean: shown})
 		if mean > best {
 			best = mean
 			f.Answer = g.answer

@@ -7,11 +7,12 @@ import (
 	"slices"
 
 	"parlor/domain"
+	democracyproj "parlor/projections/democracy"
 )
 
 const (
 	// MinGroup is the fewest people whom a public figure may describe.
-	MinGroup = 5
+	MinGroup = democracyproj.MinGroup
 	// minVotes is the fewest votes from which a person's play is judged.
 	minVotes = 3
 	// confidentBelow is the corrected p-value that a confident headline needs.

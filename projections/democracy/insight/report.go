@@ -17,8 +17,7 @@ type Report struct {
 	Votes  democracy.Tally
 	Points democracy.Tally
 	Wins   democracy.Tally
-	// Hours counts the votes of the last WindowDays by the voter's weekday, from
-	// Monday, and hour. A cell with fewer than MinGroup people in it is 0.
+	// Hours is the table local_hours, from Monday. An hour that it leaves out is 0.
 	Hours    [7][24]int
 	Findings []Finding
 	Boards   []Board
@@ -39,8 +38,7 @@ func ReadReport(ctx context.Context, tx *sql.Tx) (Report, error) {
 		votes   int
 	}
 	for _, c := range list(r, func(c *cell) []any { return []any{&c.weekday, &c.hour, &c.votes} },
-		`SELECT weekday, local_hour, count(*) FROM votes WHERE day > ? AND weekday BETWEEN 1 AND 7 AND local_hour BETWEEN 0 AND 23
-		GROUP BY 1, 2 HAVING count(DISTINCT player_id) >= ?`, report.Days-WindowDays, MinGroup) {
+		"SELECT weekday, local_hour, votes FROM local_hours") {
 		report.Hours[c.weekday-1][c.hour] = c.votes
 	}
 	report.Boards = readBoards(r)

@@ -17,8 +17,9 @@ INSERT INTO seasons VALUES (1, 'A', 'B', 1, '', 1, '', 2, 0, 3, 3), (2, 'C', 'D'
 WITH n(i) AS (VALUES (1), (2), (3), (4), (5), (6)) INSERT INTO streaks
 	SELECT 'p' || i, 2, 2, 0, 0, 0, i / 2, 0, 1 + (i > 3), 'rock', 1, i, i, 1, 1, 0, 0, 0, 0 FROM n;
 INSERT INTO players (player_id, joined_on) SELECT player_id, '' FROM streaks WHERE player_id < 'p6';
-INSERT INTO votes SELECT 1, player_id, 1, 1, 'rock', 5, 1, '', 7, iif(player_id < 'p6', 23, 2) FROM streaks;
-INSERT INTO votes SELECT 2, player_id, 2, 1, 'rock', 2, 0, '', 7, 2 FROM streaks WHERE player_id > 'p2';
+INSERT INTO votes SELECT 1, player_id, 1, 1, 'rock', 5, 1, '', 7 FROM streaks;
+INSERT INTO votes SELECT 2, player_id, 2, 1, 'rock', 2, 0, '', 7 FROM streaks WHERE player_id > 'p2';
+INSERT INTO local_hours VALUES (7, 23, 5);
 `
 
 func TestReport(t *testing.T) {
@@ -42,7 +43,6 @@ func TestReport(t *testing.T) {
 	if got := fmt.Sprint(r.Days, r.Voters, r.Votes, r.Points, r.Wins); got != "3 6 {9 6 3} {45 12 3} {2 0 0}" {
 		t.Errorf("the totals are %s", got)
 	}
-	// At two o'clock there were five votes, but from four people.
 	if r.Hours != [7][24]int{6: {23: 5}} {
 		t.Errorf("the hours are %v", r.Hours)
 	}

@@ -9,18 +9,24 @@ import (
 
 // trait is a profile question that is compared with play.
 type trait struct {
-	// id is its name in a Finding, and column in the players table.
+	// id is its name in a Finding, and column the SQL for a player's answer.
 	id     string
 	column string
+	// personal answers are kept from analysts, who see each member's points.
+	personal bool
 }
 
 var traits = [...]trait{
-	{"pineapple", "pineapple_on_pizza"},
-	{"spicy", "likes_spicy"},
-	{"season", "favourite_season"},
-	{"colour", "favourite_colour"},
-	{"age", "age_band"},
-	{"region", "region"},
+	{id: "pineapple", column: "pineapple_on_pizza"},
+	{id: "spicy", column: "likes_spicy"},
+	{id: "season", column: "favourite_season"},
+	{id: "colour", column: "favourite_colour"},
+	{id: "age", column: personalAnswer("age_band"), personal: true},
+	{id: "region", column: personalAnswer("region"), personal: true},
+}
+
+func personalAnswer(trait string) string {
+	return "(SELECT answer FROM _traits WHERE trait = '" + trait + "' AND player_id = players.player_id)"
 }
 
 // answerOrder lists the answers that sort first. The rest go by the alphabet.

@@ -25,6 +25,11 @@ func allowed(place string, was, is any) bool {
 	case "stats/matches.rows.id", "stats/matches.rows.room":
 		id, ok := was.(string)
 		return ok && is == stats.OpaqueID(id)
+	case "stats/players.rows.age_band", "stats/players.rows.region", "stats/votes.rows.local_hour":
+		return is == nil // They moved to grouped tables.
+	case "stats/votes.rows.weekday":
+		_, ok := is.(float64) // It is the server's, where it was the voter's.
+		return ok
 	case "view.seatChanges", "view.lookChanges":
 		return true // Clients only watch these for a change.
 	case "list.games.events", "story.fateVersion", "story.notes.version", "story.rounds.version", "story.rounds.choices.version":

@@ -8,6 +8,13 @@ import (
 	"parlor/cmd/parlor/internal/apptest"
 )
 
+// movedColumns are personal, and went to grouped tables as docs/changelog.md tells users.
+var movedColumns = map[string]string{
+	"players.age_band": "age_bands.age_band",
+	"players.region":   "regions.region",
+	"votes.local_hour": "local_hours.local_hour",
+}
+
 func testTables(t *testing.T, site string) {
 	c := apptest.NewClient(t, site)
 	described := apptest.Decode[struct {
@@ -38,6 +45,13 @@ func testTables(t *testing.T, site string) {
 	}
 	rewriteIfPinning(t, "tables.txt", today)
 	for _, line := range listing(t, "tables.txt") {
+		column, _, _ := strings.Cut(line, " ")
+		if grouped, moved := movedColumns[column]; moved {
+			if slices.Contains(today, line) {
+				t.Errorf("%s is still shown for each member", column)
+			}
+			line = strings.Replace(line, column, grouped, 1)
+		}
 		if !slices.Contains(today, line) {
 			t.Errorf("the statistics lack the released %q", line)
 		}

@@ -1,0 +1,156 @@
+package democracy
+
+import (
+	"cmp"
+	"time"
+
+	"parlor/domain/democracy"
+	"parlor/projections/stats"
+)
+
+const (
+	// MinGroup is the fewest people whom a figure about age, region or local time may describe.
+	MinGroup = 5
+	// HourDays is how many of the latest closed days local_hours covers.
+	HourDays = 90
+)
+
+// groupTables hold what is personal. They have no column that joins to a
+// member, and no sum of play, from which a group's members could be worked out.
+var groupTables = []stats.Table{{
+	Name:        "age_bands",
+	Description: "One row for each age band with five or more members. It is counted at a close, once five members' bands have changed.",
+	Key:         []string{"age_band"},
+	Columns: []stats.Column{
+		stats.Required("age_band", stats.Text, "Age when the profile was last saved: under 20, 20s, 30s, 40s, 50s or 60 and over."),
+		stats.Required("people", stats.Integer, "How many members, rounded down to a multiple of five."),
+	},
+}, {
+	Name:        "regions",
+	Description: "One row for each region with five or more members. It is counted at a close, once five members' regions have changed.",
+	Key:         []string{"region"},
+	Columns: []stats.Column{
+		stats.Required("region", stats.Text, "The first part of their time zone's name, such as Europe."),
+		stats.Required("people", stats.Integer, "How many members, rounded down to a multiple of five."),
+	},
+}, {
+	Name:        "local_hours",
+	Description: "One row for each hour of the week in which five or more people voted, over the last 90 closed days.",
+	Key:         []string{"weekday", "local_hour"},
+	Columns: []stats.Column{
+		stats.Required("weekday", stats.Integer, "1 for Monday to 7 for Sunday, on the same clock as local_hour."),
+		stats.Required("local_hour", stats.Integer,
+			"0 to 23, on the voter's own clock if five of that day's voters shared it, and otherwise on the server's."),
+		stats.Required("votes", stats.Integer, "How many votes, rounded down to a multiple of five."),
+	},
+}}
+
+// groupSchema is what the groups are counted from.
+const groupSchema = `
+CREATE TABLE _traits ( -- Each member's personal answers.
+  trait TEXT NOT NULL,
+  player_id TEXT NOT NULL,
+  answer TEXT NOT NULL,
+  PRIMARY KEY (trait, player_id)
+) WITHOUT ROWID;
+CREATE TABLE _trait_changes ( -- Whose answer has changed since the groups were counted.
+  trait TEXT NOT NULL,
+  player_id TEXT NOT NULL,
+  PRIMARY KEY (trait, player_id)
+) WITHOUT ROWID;
+CREATE TABLE _hour_votes ( -- Each day's votes by local time.
+  weekday INTEGER NOT NULL,
+  hour INTEGER NOT NULL,
+  day INTEGER NOT NULL,
+  votes INTEGER NOT NULL,
+  PRIMARY KEY (weekday, hour, day)
+) WITHOUT ROWID;
+CREATE TABLE _hour_voters ( -- The latest few people to vote in each hour, to tell whether they are a group.
+  weekday INTEGER NOT NULL,
+  hour INTEGER NOT NULL,
+  player_id TEXT NOT NULL,
+  day INTEGER NOT NULL,
+  PRIMARY KEY (weekday, hour, player_id)
+) WITHOUT ROWID;
+`
+
+// recordTraits keeps a member's personal answers, of which an empty one is none.
+func recordTraits(w *stats.Write, player, ageBand, region string) {
+	recordTrait(w, "age_band", player, ageBand)
+	recordTrait(w, "region", player, region)
+}
+
+func recordTrait(w *stats.Write, trait, player, answer string) {
+	w.Exec(`INSERT OR IGNORE INTO _trait_changes SELECT ?1, ?2
+		WHERE ?3 <> coalesce((SELECT answer FROM _traits WHERE trait = ?1 AND player_id = ?2), '')`, trait, player, answer)
+	if answer == "" {
+		w.Exec("DELETE FROM _traits WHERE trait = ? AND player_id = ?", trait, player)
+	} else {
+		w.Exec("REPLACE INTO _traits VALUES (?, ?, ?)", trait, player, answer)
+	}
+}
+
+// countGroups fills a trait's table anew if enough answers have changed.
+// With fewer, comparing the table before and after would show whose they are.
+func countGroups(w *stats.Write, table, trait string) {
+	if w.Number("SELECT count(*) FROM _trait_changes WHERE trait = ?", trait) < MinGroup {
+		return
+	}
+	w.Exec("DELETE FROM _trait_changes WHERE trait = ?", trait)
+	w.Exec("DELETE FROM " + table)
+	w.Exec("INSERT INTO "+table+" SELECT answer, count(*) / ?2 * ?2 FROM _traits WHERE trait = ?1 GROUP BY answer HAVING count(*) >= ?2", trait, MinGroup)
+}
+
+// weekHour is an hour of the week.
+type weekHour struct {
+	weekday int
+	hour    int
+}
+
+// isoWeekday is 1 for Monday to 7 for Sunday.
+func isoWeekday(t time.Time) int { return (int(t.Weekday())+6)%7 + 1 }
+
+// votersByHour sorts a day's voters by their local time. A clock that few share
+// is not used: set against votes.voted_at, the counts would show whose it is.
+func (r *recorder) votersByHour(e *democracy.DayClosed) map[weekHour][]string {
+	local := make([]time.Time, len(e.Ballots))
+	sharing := map[int]int{} // by offset from UTC
+	for i, ballot := range e.Ballots {
+		local[i] = ballot.At.In(r.location(cmp.Or(r.zones[ballot.Account], e.Day.Zone)))
+		_, offset := local[i].Zone()
+		sharing[offset]++
+	}
+	voters := map[weekHour][]string{}
+	for i, at := range local {
+		if _, offset := at.Zone(); sharing[offset] < MinGroup {
+			at = at.In(r.location(e.Day.Zone))
+		}
+		when := weekHour{weekday: isoWeekday(at), hour: at.Hour()}
+		voters[when] = append(voters[when], e.Ballots[i].Account)
+	}
+	return voters
+}
+
+func (r *recorder) countHours(w *stats.Write, e *democracy.DayClosed) {
+	for when, voters := range r.votersByHour(e) {
+		w.Insert("_hour_votes", when.weekday, when.hour, e.Day.Number, len(voters))
+		for _, voter := range voters[:min(len(voters), MinGroup)] {
+			w.Exec("REPLACE INTO _hour_voters VALUES (?, ?, ?, ?)", when.weekday, when.hour, voter, e.Day.Number)
+		}
+		w.Exec(`DELETE FROM _hour_voters WHERE weekday = ?1 AND hour = ?2 AND player_id NOT IN (
+			SELECT player_id FROM _hour_voters WHERE weekday = ?1 AND hour = ?2 ORDER BY day DESC LIMIT ?3)`, when.weekday, when.hour, MinGroup)
+	}
+	w.Exec("DELETE FROM _hour_votes WHERE day <= ?", e.Day.Number-HourDays)
+	w.Exec("DELETE FROM _hour_voters WHERE day <= ?", e.Day.Number-HourDays)
+	w.Exec("DELETE FROM local_hours")
+	w.Exec(`INSERT INTO local_hours SELECT weekday, hour, sum(votes) / ?1 * ?1
+		FROM (SELECT weekday, hour FROM _hour_voters GROUP BY 1, 2 HAVING count(*) >= ?1) JOIN _hour_votes USING (weekday, hour)
+		GROUP BY 1, 2`, MinGroup)
+}
+
+// recordGroups brings the grouped tables up to a close.
+func (r *recorder) recordGroups(w *stats.Write, e *democracy.DayClosed) {
+	countGroups(w, "age_bands", "age_band")
+	countGroups(w, "regions", "region")
+	r.countHours(w, e)
+}
