@@ -163,7 +163,7 @@ func (g *Game) add(e Added, env domain.Env) (domain.Decision, error) {
 
 func (g *Game) checkNew(e *Added) error {
 	switch {
-	case !slices.Contains([]Format{Standard, Slack, Discord}, e.Format):
+	case !slices.Contains([]Format{Standard, Slack, Discord, Teams}, e.Format):
 		return domain.BadField("format", "api.badWebhookFormat")
 	case e.RemindHours < 0 || e.RemindHours > MaxRemindHours:
 		return domain.BadField("remindHours", "api.remindHoursRange", "Most", MaxRemindHours)

@@ -32,6 +32,7 @@ const (
 	Standard Format = "standard"
 	Slack    Format = "slack"
 	Discord  Format = "discord"
+	Teams    Format = "teams"
 )
 
 // TestType is the type of the test button's message.

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
-	"strings"
 	"time"
 
 	"parlor/domain"
@@ -16,33 +15,10 @@ import (
 
 var errStale = errors.New("the message is stale")
 
-// inert swaps what makes a mention, a link or an emoji for a look-alike. No escape
-// does that in every chat: Slack links a bare domain, and Mattermost pings a bare @channel.
-var inert = []string{"@", "＠", "#", "＃", ".", "․", "。", "․", ":", "∶", "/", "∕"}
-
-// plain has, for each chat, what makes a person's text stay text.
-var plain = map[webhook.Format]*strings.Replacer{
-	webhook.Slack: strings.NewReplacer(append(slices.Clone(inert),
-		"&", "&amp;", "<", "&lt;", ">", "&gt;", "*", "∗", "_", "＿", "~", "∼", "`", "ˋ", "[", "［", "]", "］")...),
-	webhook.Discord: strings.NewReplacer(append(slices.Clone(inert),
-		`\`, `\\`, "*", `\*`, "_", `\_`, "~", `\~`, "`", "\\`", "|", `\|`, "<", `\<`, ">", `\>`, "[", `\[`, "]", `\]`)...),
-}
-
 type standardBody struct {
 	Type      string      `json:"type"`
 	Timestamp time.Time   `json:"timestamp"`
 	Data      domain.View `json:"data"`
-}
-
-type slackBody struct {
-	Text string `json:"text"`
-}
-
-type discordBody struct {
-	Content  string `json:"content"`
-	Mentions struct {
-		Parse [0]string `json:"parse"`
-	} `json:"allowed_mentions"`
 }
 
 // compose makes a message's body anew for each try, so that it holds nothing that was erased since.
@@ -56,17 +32,13 @@ func (c *Courier) compose(ctx context.Context, h webhook.Hook, m webhook.Message
 		return json.Marshal(standardBody{m.Type, m.At, s.View})
 	}
 	s.Words = c.Words(about.language)
-	s.Plain = plain[h.Format].Replace
+	s.Plain = chats[h.Format].plain.Replace
 	text := s.Say("chat.test")
 	path := "/"
 	if m.Type != webhook.TestType {
 		text, path = c.announcerOf(about.kind).Say(s)
 	}
-	text += "\n" + h.Base + path
-	if h.Format == webhook.Slack {
-		return json.Marshal(slackBody{text})
-	}
-	return json.Marshal(discordBody{Content: text})
+	return chats[h.Format].encode(chatMessage{text: text, link: h.Base + path, button: s.Say("chat.open")})
 }
 
 // subject is the game that a message is about, as the public may see it.

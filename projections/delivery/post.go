@@ -9,6 +9,7 @@ import (
 	"net"
 	"net/http"
 	"net/netip"
+	"slices"
 	"strconv"
 	"syscall"
 	"time"
@@ -38,6 +39,9 @@ func (c *Courier) post(ctx context.Context, h webhook.Hook, m webhook.Message, b
 	}
 	req.Header.Set("Content-Type", "application/json")
 	req.Header.Set("User-Agent", "Parlor")
+	if prepare := chats[h.Format].prepare; prepare != nil {
+		prepare(req)
+	}
 	reply, err := c.client(req.URL.Scheme).Do(req)
 	if errors.Is(err, errBlocked) {
 		return webhook.Report{Outcome: webhook.Blocked}
@@ -45,19 +49,32 @@ func (c *Courier) post(ctx context.Context, h webhook.Hook, m webhook.Message, b
 		return webhook.Report{Outcome: webhook.Unreachable}
 	}
 	defer func() { _ = reply.Body.Close() }()
-	report := webhook.Report{Outcome: webhook.Refused, Status: reply.StatusCode}
+	return reportOf(reply, h.Format, c.Engine.Now())
+}
+
+// refusalBody is what the chats say in a refusal.
+type refusalBody struct {
+	// ID is Mattermost's name for the error.
+	ID string `json:"id"`
+	// RetryAfter is Discord's wait, in seconds.
+	RetryAfter float64 `json:"retry_after"`
+}
+
+// unknownToMattermost is how it answers, with 400, for a deleted webhook. Later versions hide the first behind the second.
+var unknownToMattermost = []string{"web.incoming_webhook.invalid.app_error", "web.incoming_webhook.general.app_error"}
+
+func reportOf(reply *http.Response, format webhook.Format, now time.Time) webhook.Report {
 	status := reply.StatusCode
-	switch {
-	case status/100 == 2:
-		report.Outcome = webhook.Delivered
-	case status == http.StatusGone,
-		status == http.StatusNotFound && h.Format != webhook.Standard,
-		status == http.StatusForbidden && h.Format == webhook.Slack:
-		report.Outcome = webhook.Gone
-	default:
-		report.Wait = waitOf(reply, c.Engine.Now())
+	if status/100 == 2 {
+		return webhook.Report{Outcome: webhook.Delivered, Status: status}
 	}
-	return report
+	var body refusalBody
+	_ = json.NewDecoder(io.LimitReader(reply.Body, maxReplyBytes)).Decode(&body) // Without it the status and the headers count.
+	deleted := status == http.StatusBadRequest && slices.Contains(unknownToMattermost, body.ID)
+	if deleted || status == http.StatusGone || slices.Contains(chats[format].gone, status) {
+		return webhook.Report{Outcome: webhook.Gone, Status: status}
+	}
+	return webhook.Report{Outcome: webhook.Refused, Status: status, Wait: waitOf(reply.Header, body, now)}
 }
 
 // client uses no proxy, follows no redirect, and checks each address as it dials.
@@ -96,17 +113,15 @@ func sign(header http.Header, secret, id string, now time.Time, body []byte) err
 	return err
 }
 
-// waitOf reads Retry-After, as seconds or a date, or else Discord's retry_after.
-func waitOf(reply *http.Response, now time.Time) time.Duration {
-	header := reply.Header.Get("Retry-After")
-	if date, err := http.ParseTime(header); err == nil {
+// waitOf reads Discord's retry_after, or else Retry-After, as seconds or a date.
+func waitOf(header http.Header, body refusalBody, now time.Time) time.Duration {
+	retryAfter := header.Get("Retry-After")
+	if date, err := http.ParseTime(retryAfter); err == nil {
 		return date.Sub(now)
 	}
-	var body struct {
-		Seconds float64 `json:"retry_after"`
+	seconds := body.RetryAfter
+	if seconds == 0 {
+		_ = json.Unmarshal([]byte(retryAfter), &seconds) // Without it the backoff counts.
 	}
-	if json.Unmarshal([]byte(header), &body.Seconds) != nil && reply.StatusCode == http.StatusTooManyRequests {
-		_ = json.NewDecoder(io.LimitReader(reply.Body, maxReplyBytes)).Decode(&body) // Without it the backoff counts.
-	}
-	return time.Duration(min(max(body.Seconds, 0), webhook.Life.Seconds()) * float64(time.Second))
+	return time.Duration(min(max(seconds, 0), webhook.Life.Seconds()) * float64(time.Second))
 }

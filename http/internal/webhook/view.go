@@ -3,6 +3,7 @@ package webhook
 import (
 	"cmp"
 	"context"
+	"net/http"
 	"net/url"
 	"slices"
 	"time"
@@ -25,7 +26,7 @@ type hookView struct {
 	ID          string         `json:"id"`
 	Secret      string         `json:"secret" doc:"Signs the messages of the standard format"`
 	Host        string         `json:"host" doc:"All that is shown of the URL"`
-	Format      webhook.Format `json:"format" jsonschema:"enum=standard,enum=slack,enum=discord"`
+	Format      webhook.Format `json:"format" jsonschema:"enum=standard,enum=slack,enum=discord,enum=teams"`
 	Language    string         `json:"language,omitempty"`
 	RemindHours int            `json:"remindHours,omitempty"`
 	Off         bool           `json:"off" doc:"The receiver wants no more"`
@@ -41,6 +42,14 @@ type deliveryView struct {
 	Outcome webhook.Outcome `json:"outcome" jsonschema:"enum=waiting,enum=delivered,enum=refused,enum=unreachable,enum=blocked,enum=gone,enum=stale"`
 	Status  int             `json:"status,omitempty" doc:"The receiver's HTTP status"`
 	RetryAt time.Time       `json:"retryAt,omitzero"`
+}
+
+// Sentence is the id of the message for the outcome. Teams answers 202 before it knows whether it can post.
+func (d deliveryView) Sentence() string {
+	if d.Status == http.StatusAccepted {
+		return "webhook.outcome.accepted"
+	}
+	return "webhook.outcome." + string(d.Outcome)
 }
 
 func deliveryOf(hook string, d webhook.Delivery) deliveryView {

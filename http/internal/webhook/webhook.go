@@ -158,7 +158,7 @@ func (s *Area) list(c echo.Context) (hookList, error) {
 // matchFields has the settings that a match's webhook may have.
 type matchFields struct {
 	URL    string         `json:"url" jsonschema:"required,maxLength=1000"`
-	Format webhook.Format `json:"format" jsonschema:"required,enum=standard,enum=slack,enum=discord"`
+	Format webhook.Format `json:"format" jsonschema:"required,enum=standard,enum=slack,enum=discord,enum=teams"`
 }
 
 type addBody struct {

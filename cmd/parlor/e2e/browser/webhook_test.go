@@ -13,13 +13,13 @@ import (
 
 func TestAHostAndTheOperatorSetUpAndTestAWebhook(t *testing.T) {
 	t.Parallel()
-	receiver := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
+	receiver := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusAccepted) }))
 	t.Cleanup(receiver.Close)
 	s := apptest.NewServer(t, func(o *app.Options) { o.WebhookAllow = []netip.Prefix{netip.MustParsePrefix("127.0.0.1/32")} })
 	page := browser.NewPhone(t)
 	setUp := func(name string) {
 		page.Click("#webhooks > summary").Fill("#webhooks [name=url]", receiver.URL).Click("#add-webhook-0 button")
-		page.Click("#webhooks [action$=test] button").See("#webhooks .list", "Delivered.").Inspect(name)
+		page.Click("#webhooks [action$=test] button").See("#webhooks .list", "Accepted.").Inspect(name)
 	}
 	page.Open(s.NewMatch(obj{"name": "Friday draw"}).Control)
 	setUp("control-webhooks")

@@ -23,7 +23,7 @@ type obj = apptest.Obj
 
 const (
 	democracyHooks = "/api/democracy/webhooks"
-	hiddenPath     = "/hidden-path"
+	hiddenPath     = "/webhooks/hidden-path"
 )
 
 func allowLoopback(o *app.Options) {
@@ -33,6 +33,7 @@ func allowLoopback(o *app.Options) {
 type post struct {
 	header http.Header
 	body   string
+	target string
 }
 
 func (p post) id() string { return p.header.Get("Webhook-Id") }
@@ -66,7 +67,7 @@ func listen(c *apptest.Client, path, token, format string, answers ...http.Handl
 	}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, req *http.Request) {
 		body, _ := io.ReadAll(req.Body)
-		r.posts <- post{req.Header, string(body)}
+		r.posts <- post{req.Header, string(body), req.RequestURI}
 		select {
 		case answer := <-script:
 			answer(w, req)
@@ -75,7 +76,7 @@ func listen(c *apptest.Client, path, token, format string, answers ...http.Handl
 		}
 	}))
 	c.T.Cleanup(func() { server.CloseClientConnections(); server.Close() })
-	r.hook = apptest.Decode[hook](c.Post(path, token, obj{"url": " " + server.URL + hiddenPath + "\n", "format": format}))
+	r.hook = apptest.Decode[hook](c.Post(path, token, obj{"url": " " + server.URL + "/api" + hiddenPath + "?thread_id=7\n", "format": format}))
 	return r
 }
 
@@ -86,6 +87,10 @@ func answer(status int, headers ...string) http.HandlerFunc {
 		}
 		http.Error(w, "private reply", status)
 	}
+}
+
+func answerJSON(status int, body string) http.HandlerFunc {
+	return func(w http.ResponseWriter, _ *http.Request) { http.Error(w, body, status) }
 }
 
 func hang(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() }
@@ -101,7 +106,7 @@ func (r *receiver) next(texts ...string) post {
 			t.Fatalf("%q is not in %s", text, p.body)
 		}
 	}
-	if strings.HasPrefix(p.body, `{"type"`) {
+	if strings.HasPrefix(p.body, `{"type"`) && !strings.Contains(p.body, "AdaptiveCard") {
 		verifier, err := standardwebhooks.NewWebhook(r.Secret)
 		if err == nil {
 			err = verifier.VerifyIgnoringTimestamp([]byte(p.body), p.header) // The test's clock is not the library's.
