@@ -11,8 +11,8 @@ import (
 )
 
 // serverRoutes are the routes that belong to no area.
-func serverRoutes(site *web.Site) []web.Route {
-	document := sync.OnceValues(site.OpenAPI)
+func serverRoutes(router *web.Router) []web.Route {
+	document := sync.OnceValues(router.OpenAPI)
 	sendDocument := func(c echo.Context) error {
 		text, err := document()
 		if err != nil {

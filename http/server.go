@@ -6,8 +6,6 @@ import (
 	"net/http"
 	"strings"
 
-	"github.com/labstack/echo/v4"
-
 	"parlor/http/config"
 	"parlor/http/games"
 	"parlor/http/internal/admin"
@@ -22,8 +20,8 @@ import (
 // Server is the http.Handler of a Parlor origin.
 type Server struct {
 	config.Config
-	echo      *echo.Echo
-	games     []web.Game
+	router    *web.Router
+	games     web.Games
 	untrusted *web.ProxyWarning
 }
 
@@ -32,29 +30,29 @@ func New(cfg config.Config) *Server {
 	s := &Server{Config: cfg, untrusted: web.NewProxyWarning(cfg.TrustedProxies, cfg.Log)}
 	providers := signin.NewProviders(&s.Config)
 	site := web.New(&s.Config, providers.Identities(), webhook.Panel(&s.Config))
-	matches := lobby.New(site)
-	site.Games = games.Mount(matches)
-	for _, game := range site.Games {
-		site.Mount(game.Routes)
-	}
+	matches := lobby.NewMatches(site)
+	shared := lobby.New(matches, games.New(matches))
 	hooks := webhook.New(site, matches.Viewer)
-	site.Mount(hooks.MatchRoutes())
-	for _, game := range site.Games {
+
+	router := web.NewRouter(site, shared.Games)
+	for _, game := range shared.Games {
+		router.Mount(game.Routes)
 		if games.All.IsTopic(game.Kind) && game.Path != "" {
 			cfg.Webhooks.Offer(game.Kind)
-			site.Mount(hooks.TopicRoutes(game.Kind))
+			router.Mount(hooks.TopicRoutes(game.Kind))
 		}
 	}
-	site.Mount(site.OperatorRoutes())
-	site.Mount(signin.New(site, providers).Routes())
-	site.Mount(matches.Routes())
-	site.Mount(admin.New(matches).Routes())
-	site.Mount(analyst.New(site).Routes())
-	site.Mount(privacy.Routes(site))
+	router.Mount(hooks.MatchRoutes())
+	router.Mount(site.OperatorRoutes())
+	router.Mount(signin.New(site, providers).Routes())
+	router.Mount(shared.Routes())
+	router.Mount(admin.New(shared).Routes())
+	router.Mount(analyst.New(site, shared.Games).Routes())
+	router.Mount(privacy.Routes(site, shared.Games))
+	router.Mount(serverRoutes(router))
 
-	s.echo = site.Echo
-	s.games = site.Games
-	site.Mount(serverRoutes(site))
+	s.router = router
+	s.games = shared.Games
 	return s
 }
 
@@ -71,7 +69,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		r = r.WithContext(r.Context())
 		r.Method = http.MethodGet
 	}
-	s.echo.ServeHTTP(w, r)
+	s.router.ServeHTTP(w, r)
 }
 
 // Route is a method and a path, with parameters written as :name.
@@ -91,8 +89,9 @@ func (s *Server) Routes() []Route {
 		}
 	}
 	var routes []Route
-	for _, r := range s.echo.Routes() {
-		routes = append(routes, Route{Method: r.Method, Path: r.Path, Game: gameOf[r.Method+" "+r.Path]})
+	for _, pattern := range s.router.Patterns() {
+		method, path, _ := strings.Cut(pattern, " ")
+		routes = append(routes, Route{Method: method, Path: path, Game: gameOf[pattern]})
 	}
 	return routes
 }

@@ -103,7 +103,7 @@ func (g *Game) Decide(cmd domain.Command, env domain.Env) (domain.Decision, erro
 	case match.Resume:
 		return g.resume(c, env)
 	case match.Rematch:
-		return g.playAgain(env)
+		return g.playAgain(c, env)
 	}
 	return g.Match.Decide(cmd, env)
 }
@@ -153,12 +153,8 @@ func (g *Game) resume(c match.Resume, env domain.Env) (domain.Decision, error) {
 
 // playAgain keeps the prizes after a rehearsal or a cancellation. A real game
 // that finished has given its prizes' secrets away.
-func (g *Game) playAgain(env domain.Env) (domain.Decision, error) {
-	host, err := g.Room.AsHost(env.By)
-	if err != nil {
-		return domain.Decision{}, err
-	}
-	d, err := g.Rematch(host.Role, false, env)
+func (g *Game) playAgain(c match.Rematch, env domain.Env) (domain.Decision, error) {
+	d, err := g.Match.Decide(c, env)
 	if err != nil {
 		return domain.Decision{}, err
 	}

@@ -183,7 +183,7 @@ func (g *Game) you(seat *match.Seat) *You {
 		IdleRounds:   p.idle,
 		OutIdle:      p.outIdle,
 		PlayedBefore: seat.PlayedBefore(),
-		Restored:     seat.Late && seat.Restored,
+		Restored:     seat.Late && seat.Comeback == match.Restored,
 	}
 	switch {
 	case seat.Removed:

@@ -16,8 +16,8 @@ type Setup struct {
 	StartingTime time.Time
 }
 
-// The commands of every match. Each game decides Start and Rematch itself, with
-// the help of the methods of the same names.
+// The commands of every match. A game that adds events of its own to Start or Rematch
+// decides those itself, with the help of the methods of the same names.
 type (
 	// Schedule moves the starting time, or clears it.
 	Schedule struct {
@@ -40,6 +40,16 @@ type (
 // passes on whatever is not its own, so any other command is another game's: it gets
 // domain.ErrWrongGame, unless the sender's tokens mean nothing in this room.
 func (m *Match) Decide(cmd domain.Command, env domain.Env) (domain.Decision, error) {
+	switch cmd.(type) {
+	case domain.Interrupted:
+		return m.Interrupt(m.Started(), env.Now), nil
+	case Rematch:
+		host, err := m.Room.AsHost(env.By)
+		if err != nil {
+			return domain.Decision{}, err
+		}
+		return m.Rematch(host.Role, false, env)
+	}
 	events, err := m.decide(cmd, env)
 	if err != nil {
 		return domain.Decision{}, err
@@ -54,6 +64,9 @@ func (m *Match) decide(cmd domain.Command, env domain.Env) ([]domain.Event, erro
 			return nil, domain.ErrMoved // Only the latest match speaks for the room.
 		}
 		return m.Room.Decide(c, m, env)
+	case Start:
+		events, _, err := m.Start(env)
+		return events, err
 	case Schedule:
 		return m.schedule(c, env)
 	case Pause:

@@ -42,7 +42,7 @@ func (m *Match) applyRoom(event room.Event, at time.Time) Change {
 		m.changes.mark(e.Player)
 		change := m.seat(room.Entrant{ID: e.Player}, at)
 		for _, seat := range change.Seated {
-			seat.Restored = true
+			seat.Comeback = Restored
 		}
 		return change
 	case *room.PlayersRemoved:

@@ -19,12 +19,10 @@ type Seat struct {
 	// Late marks someone who sat down after the start.
 	Late    bool
 	Removed bool
-	// Restored marks someone who sat down because the host took their removal back.
-	Restored bool
+	// Comeback is empty unless they sat down after having gone.
+	Comeback Comeback
 	// Replaced marks a seat that was removed, and whose person has sat down again since.
 	Replaced bool
-	// Returned marks the seat that took the place of such a one.
-	Returned bool
 
 	// left says that they were removed at their own wish.
 	left bool
@@ -32,6 +30,15 @@ type Seat struct {
 	hasTexts bool
 	match    *Match
 }
+
+// Comeback is how someone who had gone got a seat again.
+type Comeback string
+
+// The ways back: by a link, to a match that they had a seat in, or because their removal was taken back.
+const (
+	Rejoined Comeback = "rejoined"
+	Restored Comeback = "restored"
+)
 
 // Person is whose seat this is.
 func (s *Seat) Person() *room.Person { return s.match.Room.Person(s.ID) }
@@ -85,7 +92,7 @@ func (m *Match) seat(entrant room.Entrant, at time.Time) Change {
 	s := &Seat{ID: entrant.ID, Index: len(m.Seats), Bot: entrant.Bot, Late: m.Started(), match: m}
 	if old := m.seatByID[s.ID]; old != nil {
 		old.Replaced = true
-		s.Returned = true
+		s.Comeback = Rejoined
 		s.hasTexts = old.hasTexts
 	}
 	m.Seats = append(m.Seats, s)

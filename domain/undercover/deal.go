@@ -8,6 +8,9 @@ import (
 	"parlor/domain/room"
 )
 
+// asManyHiddenAsFit asks for no number of undercovers and for no Mr. White, so it suits any table.
+var asManyHiddenAsFit = Settings{}
+
 func (g *Game) start(env domain.Env) ([]domain.Event, error) {
 	actor, err := g.starter(env.By)
 	if err != nil {
@@ -24,8 +27,7 @@ func (g *Game) start(env domain.Env) ([]domain.Event, error) {
 	}
 	settings := g.settings
 	if actor.By == room.ByPlayer {
-		// Players cannot change the settings, so they get as many hidden players as fit.
-		settings = Settings{}
+		settings = asManyHiddenAsFit // Players cannot change the settings.
 	}
 	if err := settings.checkPlayers(len(g.present())); err != nil {
 		return nil, err
@@ -71,7 +73,7 @@ func (g *Game) redeal(c Redeal, env domain.Env) ([]domain.Event, error) {
 	}
 	// Ignore the host's number of undercovers: removals may have left too few players
 	// for it, and the settings cannot change after the start.
-	if err := (Settings{}).checkPlayers(len(g.playing())); err != nil {
+	if err := asManyHiddenAsFit.checkPlayers(len(g.playing())); err != nil {
 		return nil, err
 	}
 	return g.deal(Actor{By: host.Role}, supplied, env.Rand)

@@ -127,7 +127,11 @@ func (j *job) decide(c *call) Result {
 	if err != nil {
 		return Result{Err: err}
 	}
-	decision, err := s.game.Decide(c.Command, j.env(c.By))
+	cmd, err := c.commandFor(s.game)
+	if err != nil {
+		return Result{Err: err}
+	}
+	decision, err := s.game.Decide(cmd, j.env(c.By))
 	if err != nil {
 		return Result{Err: err}
 	}
@@ -135,11 +139,11 @@ func (j *job) decide(c *call) Result {
 		return Result{Err: err}
 	}
 	result := Result{Events: decision.Events}
-	if c.Answer != nil {
-		result.Reply = c.Answer(s.game, decision.Events)
+	if c.answer != nil {
+		result.reply = c.answer(s.game, decision.Events)
 	}
 	if c.Once != nil {
-		j.addReceipt(c.Once, result.Reply)
+		j.addReceipt(c.Once, result.reply)
 	}
 	return result
 }

@@ -32,7 +32,7 @@ func (r *fixture) send(request Request) <-chan Result {
 // stall holds the loop between applying a request and committing it, until resume.
 func (r *fixture) stall(request Request) (result <-chan Result, resume func()) {
 	applied, resumed := make(chan struct{}), make(chan struct{})
-	request.Answer = func(domain.Aggregate, []domain.Event) []byte {
+	request.answer = func(domain.Aggregate, []domain.Event) []byte {
 		close(applied)
 		<-resumed
 		return nil

@@ -65,11 +65,11 @@ func (j *job) findReceipt(once *Once) (_ Result, found bool) {
 			return Result{}, false
 		}
 		if err != nil {
-			return Result{Err: err}, true
+			return Result{Err: j.cannotRead(err)}, true
 		}
 	}
 	reply, err := once.open(sealed)
-	return Result{Reply: reply, Err: err}, true
+	return Result{reply: reply, Err: err}, true
 }
 
 func (j *job) addReceipt(once *Once, reply []byte) {

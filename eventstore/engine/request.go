@@ -16,9 +16,6 @@ type Request struct {
 	To      Ref
 	Command domain.Command
 	By      domain.Viewer
-	// Answer, if set, makes the reply from the game just after the command's
-	// events, which are none for a repeat. Its family waits for it.
-	Answer func(game domain.Aggregate, events []domain.Event) []byte
 	// Once, if set, makes a repeat of the request get the first answer.
 	Once *Once
 	// Trusted frees a family that the command creates from Config.Bounds.
@@ -26,15 +23,45 @@ type Request struct {
 	// Arrived is for Step: when the command reached the server, if that was before
 	// the step. Do notes the time itself.
 	Arrived time.Time
+
+	// answer, if set, makes the reply from the game just after the command's
+	// events, which are none for a repeat. Its family waits for it.
+	answer func(game domain.Aggregate, events []domain.Event) []byte
+}
+
+// Deferred is a command that is made from the game at the moment when it is decided, under
+// the rules of Read. A game that is not a G is ErrNoStream.
+func Deferred[G any](build func(game G) domain.Command) domain.Command {
+	return deferred{build: func(aggregate domain.Aggregate) (domain.Command, error) {
+		game, ok := aggregate.(G)
+		if !ok {
+			return nil, ErrNoStream
+		}
+		return build(game), nil
+	}}
+}
+
+type deferred struct {
+	domain.IsCommand
+	build func(domain.Aggregate) (domain.Command, error)
+}
+
+// commandFor is the command that a game is to decide.
+func (r *Request) commandFor(game domain.Aggregate) (domain.Command, error) {
+	if d, ok := r.Command.(deferred); ok {
+		return d.build(game)
+	}
+	return r.Command, nil
 }
 
 // Result is what became of a request.
 type Result struct {
 	// Events are the decision's, the parent's among them, without a successor's. They must not be changed.
 	Events []domain.Event
-	// Reply is what Request.Answer made.
-	Reply []byte
-	Err   error
+	Err    error
+
+	// reply is what a receipt holds.
+	reply []byte
 }
 
 // call is a queued request. A call without a family comes from Sync.
@@ -115,28 +142,19 @@ func OrNew(kind domain.Kind, id string) Ref { return Ref{id: id, kind: kind.Name
 func (r Ref) ID() string { return r.id }
 
 // Send is Do for a command that has a reply. The function makes the reply from the game just
-// after the command's events, under the rules of Read. It takes the place of req.Answer.
+// after the command's events, under the rules of Read.
 //
 // If req.Once is set, the reply is stored as JSON, and a repeat gets it back from there.
 func Send[G, T any](ctx context.Context, e *Engine, req Request, answer func(game G, events []domain.Event) T) (T, error) {
-	var none T
+	req, reply := WithReply(req, answer)
+	return reply(e.Do(ctx, req))
+}
+
+// WithReply is Send in two halves, for Step: the request to run, and what makes the reply of its result.
+func WithReply[G, T any](req Request, answer func(game G, events []domain.Event) T) (Request, func(Result) (T, error)) {
 	maker := &replyMaker[G, T]{answer: answer, forReceipt: req.Once != nil}
-	req.Answer = maker.run
-	result := e.Do(ctx, req)
-	switch {
-	case result.Err != nil:
-		return none, result.Err
-	case maker.err != nil:
-		return none, fmt.Errorf("making the reply to %T: %w", req.Command, maker.err)
-	case maker.ran:
-		return maker.reply, nil
-	}
-	// The request is a repeat, which its receipt has answered.
-	var first T
-	if err := json.Unmarshal(result.Reply, &first); err != nil {
-		return none, fmt.Errorf("reading the first reply to %T: %w", req.Command, err)
-	}
-	return first, nil
+	req.answer = maker.run
+	return req, maker.replyTo
 }
 
 // replyMaker carries a typed reply from the goroutine of a job to the sender's.
@@ -149,7 +167,7 @@ type replyMaker[G, T any] struct {
 	err   error
 }
 
-// run is a Request.Answer. It returns what a receipt should hold.
+// run is a Request's answer. It returns what a receipt should hold.
 func (m *replyMaker[G, T]) run(aggregate domain.Aggregate, events []domain.Event) []byte {
 	game, ok := aggregate.(G)
 	if !ok {
@@ -164,4 +182,22 @@ func (m *replyMaker[G, T]) run(aggregate domain.Aggregate, events []domain.Event
 	receipt, err := json.Marshal(m.reply)
 	m.err = err
 	return receipt
+}
+
+func (m *replyMaker[G, T]) replyTo(result Result) (T, error) {
+	var none T
+	switch {
+	case result.Err != nil:
+		return none, result.Err
+	case m.err != nil:
+		return none, fmt.Errorf("making a %T: %w", none, m.err)
+	case m.ran:
+		return m.reply, nil
+	}
+	// The request is a repeat, which its receipt has answered.
+	var first T
+	if err := json.Unmarshal(result.reply, &first); err != nil {
+		return none, fmt.Errorf("reading a %T from its receipt: %w", none, err)
+	}
+	return first, nil
 }

@@ -294,7 +294,7 @@ func TestReceipts(t *testing.T) {
 	request := func(scope, body string) Request {
 		req := add("a", 1)
 		req.Once = NewOnce(key, scope, []byte(body))
-		req.Answer = func(domain.Aggregate, []domain.Event) []byte {
+		req.answer = func(domain.Aggregate, []domain.Event) []byte {
 			answers++
 			return fmt.Append(nil, token, answers)
 		}
@@ -303,8 +303,8 @@ func TestReceipts(t *testing.T) {
 	want := func(answer, sum int, results []Result) {
 		t.Helper()
 		for _, result := range results {
-			if string(result.Reply) != fmt.Sprint(token, answer) {
-				t.Fatalf("the reply is %q, want answer %d", result.Reply, answer)
+			if string(result.reply) != fmt.Sprint(token, answer) {
+				t.Fatalf("the reply is %q, want answer %d", result.reply, answer)
 			}
 		}
 		r.wantSum("a", sum)
@@ -335,7 +335,7 @@ func TestReceipts(t *testing.T) {
 func TestRepeatOfARequestWithoutAReplyHasNone(t *testing.T) {
 	r, request := newFixture(t), add("a", 1)
 	request.Once = NewOnce("key", "spend", nil)
-	if r.ok(request); r.ok(request)[0].Reply != nil {
+	if r.ok(request); r.ok(request)[0].reply != nil {
 		t.Error("the repeat has a reply")
 	}
 	r.wantSum("a", 1)

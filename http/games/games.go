@@ -18,7 +18,7 @@ import (
 var list = []entry{
 	{ducksproj.Game, ducks.New},
 	{undercoverproj.Game, undercover.New},
-	{democracyproj.Game, withoutLobby(democracy.Mount)},
+	{democracyproj.Game, withoutLobby(democracy.New)},
 }
 
 // DemocracyOptions go into a server's GameOptions.
@@ -27,12 +27,12 @@ type DemocracyOptions = democracy.Options
 // entry is a game's rules and projections, and what makes its pages and routes.
 type entry struct {
 	game  projections.Game
-	mount func(*lobby.Lobby) web.Game
+	pages func(*lobby.Matches) lobby.Game
 }
 
 // withoutLobby is for a game that is not played in matches.
-func withoutLobby(mount func(*web.Site) web.Game) func(*lobby.Lobby) web.Game {
-	return func(l *lobby.Lobby) web.Game { return mount(l.Site) }
+func withoutLobby(pages func(*web.Site) web.Game) func(*lobby.Matches) lobby.Game {
+	return func(matches *lobby.Matches) lobby.Game { return lobby.Game{Game: pages(matches.Site)} }
 }
 
 // All is every game's rules and projections.
@@ -46,11 +46,11 @@ func all() projections.Games {
 	return games
 }
 
-// Mount makes every game's pages and routes.
-func Mount(matches *lobby.Lobby) []web.Game {
-	var games []web.Game
+// New makes every game's pages and routes.
+func New(matches *lobby.Matches) []lobby.Game {
+	var games []lobby.Game
 	for _, e := range list {
-		game := e.mount(matches)
+		game := e.pages(matches)
 		game.Listing = e.game
 		games = append(games, game)
 	}

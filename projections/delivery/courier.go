@@ -4,6 +4,7 @@
 package delivery
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"log/slog"
@@ -79,7 +80,10 @@ func (c *Courier) Run(ctx context.Context) {
 		case <-ctx.Done():
 			return
 		}
-		err := errors.Join(c.CatchUp(ctx), c.remind(ctx), c.sweep(ctx), c.dispatch(ctx, &tries))
+		err := c.CatchUp(ctx)
+		if err == nil {
+			err = errors.Join(c.remind(ctx), c.sweep(ctx), c.dispatch(ctx, &tries))
+		}
 		if err != nil && !failing && ctx.Err() == nil {
 			c.Log.Warn("webhooks are held up", "error", err)
 		}
@@ -115,6 +119,9 @@ func (c *Courier) dispatch(ctx context.Context, tries *sync.WaitGroup) error {
 
 func (c *Courier) try(ctx context.Context, h webhook.Hook, m webhook.Message) webhook.Report {
 	body, err := c.compose(ctx, h, m)
+	if err == nil {
+		err = c.checkStanding(ctx, h.ID)
+	}
 	if err == nil {
 		return c.post(ctx, h, m, body)
 	}
@@ -155,14 +162,19 @@ func (c *Courier) Hooks(ctx context.Context, scope string) ([]webhook.Hook, erro
 func (c *Courier) Add(ctx context.Context, req engine.Request, hook webhook.Added) engine.Result {
 	c.following.Lock()
 	defer c.following.Unlock()
-	var err error
-	hook.After, err = c.Engine.Log().Head(ctx)
-	if err == nil {
-		err = c.checkKept(ctx, hook.Scope)
+	// A webhook that a reset has ended must not pass for this one, nor take its place.
+	if err := c.catchUp(ctx); err != nil {
+		return engine.Result{Err: err}
 	}
+	head, err := c.Engine.Log().Head(ctx)
 	if err != nil {
 		return engine.Result{Err: err}
 	}
+	// Whoever is the host after that position loses the webhook at any later reset.
+	if err := cmp.Or(c.checkHost(ctx, hook.Scope, req.By), c.checkKept(ctx, hook.Scope)); err != nil {
+		return engine.Result{Err: err}
+	}
+	hook.After = head
 	req.To = Ref
 	req.Command = webhook.Add{Added: hook}
 	return c.Engine.Do(context.WithoutCancel(ctx), req)

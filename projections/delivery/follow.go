@@ -29,6 +29,11 @@ var errRoomClosed = domain.Refuse(domain.Gone, "refusal.webhookGameOver")
 func (c *Courier) CatchUp(ctx context.Context) error {
 	c.following.Lock()
 	defer c.following.Unlock()
+	return c.catchUp(ctx)
+}
+
+// catchUp needs the lock on following.
+func (c *Courier) catchUp(ctx context.Context) error {
 	type progress struct {
 		settled int64
 		wanted  bool
@@ -132,6 +137,30 @@ func (c *Courier) checkKept(ctx context.Context, scope string) error {
 		return errRoomClosed
 	}
 	return nil
+}
+
+// checkHost refuses a viewer who does not run a room.
+func (c *Courier) checkHost(ctx context.Context, scope string, viewer domain.Viewer) error {
+	if c.IsTopic(scope) {
+		return nil
+	}
+	return engine.Check(ctx, c.Engine, engine.Latest(scope), func(game match.Game, _ time.Time) error {
+		_, err := game.Base().Room.AsHost(viewer)
+		return err
+	})
+}
+
+// checkStanding returns errStale for a webhook that the log has ended. A room's reset and the removal
+// of its webhooks are two commits, and a kill or a full disk may come between them.
+func (c *Courier) checkStanding(ctx context.Context, id string) error {
+	if err := c.CatchUp(ctx); err != nil {
+		return err
+	}
+	hooks, err := c.hooks(ctx, func(h *webhook.Hook) bool { return h.ID == id })
+	if err == nil && len(hooks) == 0 {
+		return errStale
+	}
+	return err
 }
 
 func (c *Courier) clearUnlessKept(ctx context.Context, scope string) error {

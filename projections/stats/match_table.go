@@ -67,15 +67,15 @@ func sharedMatchColumns(gameNames []string) []Column {
 // StandingsTable is shared by the games that call InsertStanding.
 var StandingsTable = Table{
 	Name:        "standings",
-	Description: "One row for each player who was in a finished match of either game from its start.",
+	Description: "One row for each player who was in a finished match from its start.",
 	Key:         []string{"match_no", "seat"},
 	Columns: []Column{
 		MatchNoColumn,
 		SeatColumn,
-		Optional("rank", Integer, "Ducks: from 1 for the winner, or NULL for a removed player."),
-		Optional("role", Text, "Undercover: normal, undercover or white."),
+		Optional("rank", Integer, "In a game with ranks: from 1 for the winner, or NULL for a removed player."),
+		Optional("role", Text, "In a game that deals roles, the player's."),
 		Optional("out_round", Integer, "The round in which the player went out, or NULL if they never did."),
-		Required("won", Integer, "1 for the winner of Ducks, and for everyone on the winning side of Undercover."),
+		Required("won", Integer, "1 for a winner, and for everyone on a winning side."),
 		Required("removed", Integer, "1 if the host removed the player."),
 		Required("bot", Integer, "1 for a bot."),
 	},

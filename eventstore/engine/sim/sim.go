@@ -26,7 +26,8 @@ type Harness struct {
 	err error
 }
 
-// Open starts a harness on a data folder, at a time. It fills in the config's Store and Now.
+// Open starts a harness on a data folder, at a time. It fills in the config's Store, and Now
+// unless the script keeps a clock of its own.
 func Open(ctx context.Context, dir string, start time.Time, cfg engine.Config) (*Harness, error) {
 	store, err := eventstore.Open(dir)
 	if err != nil {
@@ -34,7 +35,9 @@ func Open(ctx context.Context, dir string, start time.Time, cfg engine.Config) (
 	}
 	h := &Harness{Store: store, Dir: dir, Time: start, ctx: ctx}
 	cfg.Store = store
-	cfg.Now = func() time.Time { return h.Time }
+	if cfg.Now == nil {
+		cfg.Now = func() time.Time { return h.Time }
+	}
 	h.Engine, err = engine.New(ctx, cfg)
 	if err != nil {
 		return nil, errors.Join(err, store.Close())
@@ -62,7 +65,7 @@ func (h *Harness) Try(requests ...engine.Request) []engine.Result {
 	if h.err != nil {
 		return nil
 	}
-	return h.Engine.Step(h.ctx, h.Time, requests...)
+	return h.Engine.Step(h.ctx, h.Engine.Now(), requests...)
 }
 
 // Step is Try, but a refusal is a failure.

@@ -3,9 +3,7 @@
 package account
 
 import (
-	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"net/http"
 	"time"
@@ -32,8 +30,8 @@ type Game struct {
 	// MembersOnly says that joining needs an invitation.
 	MembersOnly bool
 	// Enrol and Leave put an account into the game and take it out. Both are safe to repeat.
-	Enrol func(c echo.Context, account string) error
-	Leave func(c echo.Context, account string) error
+	Enrol func(ctx context.Context, account string) error
+	Leave func(ctx context.Context, account string) error
 	// Frame is the game's surroundings for a page of the accounts.
 	Frame func(echo.Context) (Frame, error)
 	// Welcome does what a visitor was about to do when they were sent to log in,
@@ -57,13 +55,33 @@ type Frame struct {
 // Accounts serves the members of one game.
 type Accounts struct {
 	*web.Site
-	game   Game
-	limits loginLimits
+	game    Game
+	service *service
 }
 
 // New keeps the accounts for a game.
 func New(site *web.Site, game Game) *Accounts {
-	return &Accounts{Site: site, game: game, limits: newLoginLimits()}
+	s := &Accounts{Site: site, game: game}
+	s.service = &service{
+		engine:         site.Engine,
+		log:            site.Log,
+		game:           game,
+		limits:         newLoginLimits(),
+		ownIssuer:      s.OwnProvider().Issuer,
+		cleanUsernames: site.CleanUsernames,
+	}
+	return s
+}
+
+func (s *Accounts) callerOf(c echo.Context) caller {
+	identity, _, _ := s.identityOf(c)
+	return caller{
+		address:  s.Address(c),
+		language: web.Language(c).Tag,
+		admin:    s.IsAdmin(c),
+		session:  session(c),
+		identity: identity,
+	}
 }
 
 // session is the viewer who shows a request's account token, if it has one.
@@ -141,15 +159,15 @@ func (s *Accounts) Renew(c echo.Context) {
 }
 
 // read returns what a function makes of the accounts, under the rules of engine.Read.
-func read[T any](c echo.Context, s *Accounts, get func(*accounts.Game) T) (T, error) {
-	return engine.Read(web.Context(c), s.Engine, accountsRef, func(all *accounts.Game, _ time.Time) (T, error) {
+func read[T any](ctx context.Context, e *engine.Engine, get func(*accounts.Game) T) (T, error) {
+	return engine.Read(ctx, e, accountsRef, func(all *accounts.Game, _ time.Time) (T, error) {
 		return get(all), nil
 	})
 }
 
 // Usernames maps account ids to their usernames. That of a deleted account is empty.
 func (s *Accounts) Usernames(c echo.Context, ids []string) (map[string]string, error) {
-	return read(c, s, func(all *accounts.Game) map[string]string {
+	return read(web.Context(c), s.Engine, func(all *accounts.Game) map[string]string {
 		names := make(map[string]string, len(ids))
 		for _, id := range ids {
 			names[id] = all.Username(id)
@@ -158,27 +176,22 @@ func (s *Accounts) Usernames(c echo.Context, ids []string) (map[string]string, e
 	})
 }
 
-// send runs a command even if its sender has gone, because several of these
-// are one step of two.
-func (s *Accounts) send(c echo.Context, by domain.Viewer, cmd domain.Command) error {
-	request := engine.Request{To: accountsRef, By: by, Command: cmd}
-	return s.Engine.Do(context.WithoutCancel(web.Context(c)), request).Err
-}
-
 type loginRequest struct {
 	Username string `json:"username"`
 	Password string `json:"password"`
 }
 
-// sendToken is the handler of a POST whose body is a B, and which opens a session.
 type sessionReply struct {
 	Token string `json:"token" jsonschema:"required"`
 }
 
+// opener is a step of the service that opens a session.
+type opener[B any] func(context.Context, caller, B) (token string, err error)
+
 // sessionCommand is the handler of a POST that opens a session.
-func sessionCommand[B any](open func(echo.Context, B) (token string, err error)) web.Handler {
+func sessionCommand[B any](s *Accounts, open opener[B]) web.Handler {
 	return web.Command(func(c echo.Context, body B) (sessionReply, error) {
-		token, err := open(c, body)
+		token, err := open(web.Context(c), s.callerOf(c), body)
 		if err != nil {
 			return sessionReply{}, err
 		}
@@ -186,53 +199,8 @@ func sessionCommand[B any](open func(echo.Context, B) (token string, err error))
 	})
 }
 
-// openSession sends a command that opens a session, and sees that the account is in the
-// game. Doing so at every login repairs a sign-up that was cut short.
-func (s *Accounts) openSession(c echo.Context, build func(session domain.Key) domain.Command) (token string, err error) {
-	ctx := context.WithoutCancel(web.Context(c))
-	token = rand.Text()
-	request := engine.Request{To: accountsRef, Command: build(domain.KeyOf(token))}
-	account, err := engine.Send(ctx, s.Engine, request, func(_ *accounts.Game, events []domain.Event) string {
-		return events[len(events)-1].(*accounts.SessionOpened).Account
-	})
-	if err != nil {
-		return "", err
-	}
-	if err := s.game.Enrol(c, account); err != nil {
-		return "", err
-	}
-	// If the account was deleted just before that enrolment, the game now has a member without an account.
-	view, err := engine.View[accounts.View](ctx, s.Engine, accountsRef, domain.Viewer{Account: account})
-	if err != nil {
-		return "", err
-	}
-	if view.You == nil {
-		return "", cmp.Or(s.game.Leave(c, account), accounts.ErrWrongLogin)
-	}
-	return token, nil
-}
-
-func (s *Accounts) logIn(c echo.Context, req loginRequest) (token string, err error) {
-	if identity, _, ok := s.identityOf(c); ok && req == (loginRequest{}) {
-		return s.logInByIdentity(c, identity)
-	}
-	switch {
-	case req.Username == "":
-		return "", domain.BadField("username", "refusal.empty")
-	case req.Password == "":
-		return "", domain.BadField("password", "refusal.empty")
-	}
-	checked, err := s.checkPassword(c, req.Username, req.Password)
-	if err != nil {
-		return "", err
-	}
-	token, err = s.openSession(c, func(key domain.Key) domain.Command { return accounts.LogIn{Checked: checked, Session: key} })
-	s.limits.logins.RefundIfBusy(checked.Account, s.Engine.Now(), err)
-	return token, err
-}
-
 func (s *Accounts) logOut(c echo.Context) (web.Done, error) {
-	if err := s.send(c, session(c), accounts.LogOut{}); err != nil {
+	if err := s.service.send(web.Context(c), session(c), accounts.LogOut{}); err != nil {
 		return web.Done{}, err
 	}
 	s.SetCookie(c, accountCookie, "")

@@ -1,6 +1,7 @@
 package account
 
 import (
+	"context"
 	"net/http"
 	"net/url"
 
@@ -82,8 +83,8 @@ var (
 	blankContinue = loginForm{Title: "account.continue", template: "account-continue"}
 )
 
-func (s *Accounts) logInByForm(c echo.Context, req signUpRequest) (token string, err error) {
-	return s.logIn(c, req.login())
+func (s *Accounts) logInByForm(ctx context.Context, who caller, req signUpRequest) (token string, err error) {
+	return s.service.logIn(ctx, who, req.login())
 }
 
 func (s *Accounts) logOutByForm(c echo.Context) error {
@@ -112,7 +113,7 @@ func (s *Accounts) showForm(blank loginForm) echo.HandlerFunc {
 // showNewcomer shows a form that makes an account, and asks for an invitation if that is lacking.
 func (s *Accounts) showNewcomer(c echo.Context, f loginForm, identity accounts.Identity) error {
 	f.Token = s.invitationOf(c)
-	_, err := s.admit(c, f.Token, identity)
+	_, err := s.service.admit(web.Context(c), s.callerOf(c), f.Token, identity)
 	f.AskInvite = err != nil
 	switch {
 	case err != nil && f.Token != "":
@@ -134,7 +135,7 @@ func (s *Accounts) invitationOf(c echo.Context) string {
 	return inviteCode(c.QueryParam("invite"))
 }
 
-func (s *Accounts) answerForm(blank loginForm, enter func(echo.Context, signUpRequest) (string, error)) echo.HandlerFunc {
+func (s *Accounts) answerForm(blank loginForm, enter opener[signUpRequest]) echo.HandlerFunc {
 	return func(c echo.Context) error {
 		f, err := s.framed(c, blank)
 		if err != nil {
@@ -146,7 +147,8 @@ func (s *Accounts) answerForm(blank loginForm, enter func(echo.Context, signUpRe
 		}
 		f.Username = form.Get("username")
 		f.Token = form.Get("invite")
-		token, err := enter(c, signUpRequest{Username: f.Username, Password: form.Get("password"), Invite: f.Token})
+		typed := signUpRequest{Username: f.Username, Password: form.Get("password"), Invite: f.Token}
+		token, err := enter(web.Context(c), s.callerOf(c), typed)
 		if err != nil {
 			return s.RenderRefused(c, err, f.page)
 		}

@@ -1,7 +1,6 @@
 package account
 
 import (
-	"errors"
 	"net/http"
 	"net/url"
 	"slices"
@@ -48,92 +47,13 @@ func (s *Accounts) forgetIdentity(c echo.Context) {
 	}
 }
 
-// enterByIdentity logs in to the identity's account, and makes one if there is none.
-func (s *Accounts) enterByIdentity(c echo.Context, req signUpRequest) (token string, err error) {
-	identity, _, ok := s.identityOf(c)
-	if !ok {
-		return "", errNoIdentity
-	}
-	token, err = s.logInByIdentity(c, identity)
-	if !errors.Is(err, accounts.ErrNotLinked) {
-		return token, err
-	}
-	req.Username, err = domain.CleanName("username", req.Username)
-	if err != nil {
-		return "", err
-	}
-	token, refusal := s.signUpByIdentity(c, req, identity)
-	if refusal == nil {
-		return token, nil
-	}
-	// A second press may have lost the race with the first, for the identity or for the invitation.
-	token, err = s.logInByIdentity(c, identity)
-	if errors.Is(err, accounts.ErrNotLinked) {
-		return "", refusal
-	}
-	return token, err
-}
-
-func (s *Accounts) signUpByIdentity(c echo.Context, req signUpRequest, identity accounts.Identity) (token string, err error) {
-	invite, err := s.admit(c, req.Invite, identity)
-	if err != nil {
-		return "", err
-	}
-	return s.createAccount(c, accounts.SignUp{Username: req.Username, Identity: identity, Invite: invite}, "")
-}
-
-func (s *Accounts) logInByIdentity(c echo.Context, identity accounts.Identity) (token string, err error) {
-	account, err := read(c, s, func(all *accounts.Game) string { return all.Linked(identity) })
-	if err != nil {
-		return "", err
-	}
-	if account == "" {
-		return "", accounts.ErrNotLinked
-	}
-	if err := s.limits.matched(account, s.Engine.Now()); err != nil {
-		return "", err
-	}
-	token, err = s.openSession(c, func(key domain.Key) domain.Command {
-		return accounts.LogInByIdentity{Identity: identity, Session: key}
-	})
-	s.limits.logins.RefundIfBusy(account, s.Engine.Now(), err)
-	return token, err
-}
-
-// confirmOwner is confirmPassword for an account that may have none. Its session must then do,
-// because its provider may be down or gone.
-func (s *Accounts) confirmOwner(c echo.Context, me *accounts.Account, password string) (accounts.Credentials, error) {
-	hasPassword, err := read(c, s, func(all *accounts.Game) bool {
-		_, has := all.WaysIn(me.ID)
-		return has
-	})
-	if err != nil {
-		return accounts.Credentials{}, err
-	}
-	if hasPassword {
-		return s.confirmPassword(c, me, password)
-	}
-	if err := s.limits.matched(me.ID, s.Engine.Now()); err != nil {
-		return accounts.Credentials{}, err
-	}
-	return accounts.Credentials{Account: me.ID}, nil
-}
-
 // confirmation is the body of a request that only an account's owner may make.
 type confirmation struct {
 	Password string `json:"password"`
 }
 
 func (s *Accounts) link(c echo.Context, req confirmation) (web.Done, error) {
-	identity, _, ok := s.identityOf(c)
-	if !ok {
-		return web.Done{}, errNoIdentity
-	}
-	checked, err := s.confirmOwner(c, Me(c), req.Password)
-	if err != nil {
-		return web.Done{}, err
-	}
-	return web.Done{}, s.send(c, session(c), accounts.LinkIdentity{Checked: checked, Identity: identity})
+	return web.Done{}, s.service.link(web.Context(c), s.callerOf(c), Me(c), req.Password)
 }
 
 type unlinkRequest struct {
@@ -145,11 +65,7 @@ func (s *Accounts) unlink(c echo.Context, req unlinkRequest) (web.Done, error) {
 	if req.ID == "" {
 		return web.Done{}, domain.BadField("id", "refusal.empty")
 	}
-	checked, err := s.confirmOwner(c, Me(c), req.Password)
-	if err != nil {
-		return web.Done{}, err
-	}
-	if err := s.send(c, session(c), accounts.UnlinkIdentity{Checked: checked, Link: req.ID}); err != nil {
+	if err := s.service.unlink(web.Context(c), s.callerOf(c), Me(c), req); err != nil {
 		return web.Done{}, err
 	}
 	s.forgetIdentity(c)
@@ -170,7 +86,7 @@ func (s *Accounts) visitorOf(c echo.Context) (*Visitor, error) {
 	if !ok {
 		return nil, nil //nolint:nilnil // Being signed out is no fault.
 	}
-	return read(c, s, func(all *accounts.Game) *Visitor {
+	return read(web.Context(c), s.Engine, func(all *accounts.Game) *Visitor {
 		return &Visitor{Name: name, Provider: s.titleOf(identity.Issuer), Username: all.Username(all.Linked(identity))}
 	})
 }
@@ -224,7 +140,7 @@ func (s *Accounts) WaysIn(c echo.Context, me *accounts.Account) (WaysIn, error) 
 	if err != nil {
 		return WaysIn{}, err
 	}
-	return read(c, s, func(all *accounts.Game) WaysIn {
+	return read(web.Context(c), s.Engine, func(all *accounts.Game) WaysIn {
 		links, hasPassword := all.WaysIn(me.ID)
 		ways := WaysIn{
 			Username:    me.Username,

@@ -22,7 +22,7 @@ func (s *Accounts) linkTo(base string, invite accounts.Invite) inviteLink {
 }
 
 func (s *Accounts) openInvites(c echo.Context) ([]inviteLink, error) {
-	open, err := read(c, s, (*accounts.Game).Invites)
+	open, err := read(web.Context(c), s.Engine, (*accounts.Game).Invites)
 	if err != nil {
 		return nil, err
 	}
@@ -74,5 +74,5 @@ type revokeRequest struct {
 }
 
 func (s *Accounts) revokeInvite(c echo.Context, req revokeRequest) (web.Done, error) {
-	return web.Done{}, s.send(c, operator, accounts.RevokeInvite{Invite: req.ID})
+	return web.Done{}, s.service.send(web.Context(c), operator, accounts.RevokeInvite{Invite: req.ID})
 }

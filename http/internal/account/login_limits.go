@@ -3,10 +3,7 @@ package account
 import (
 	"time"
 
-	"github.com/labstack/echo/v4"
-
 	"parlor/domain"
-	"parlor/domain/accounts"
 	"parlor/http/internal/web"
 )
 
@@ -98,55 +95,4 @@ func (l loginLimits) matched(account string, now time.Time) error {
 		return domain.SlowDown(loginEvery, "refusal.loginRate")
 	}
 	return nil
-}
-
-// checkPassword returns the credentials that a password matches.
-func (s *Accounts) checkPassword(c echo.Context, username, password string) (accounts.Credentials, error) {
-	var none accounts.Credentials
-	if len(username)+len(password) > maxLoginBytes {
-		return none, accounts.ErrWrongLogin // Such texts would fill memory while they wait.
-	}
-	g := guess{address: s.Address(c), name: string(domain.KeyOf(accounts.NameKey(username)))}
-	if err := s.limits.admit(g, s.Engine.Now()); err != nil {
-		return none, err
-	}
-	stored, err := read(c, s, func(all *accounts.Game) accounts.Credentials {
-		found, _ := all.Credentials(username) // An unknown username must take as long as a wrong password.
-		return found
-	})
-	if err != nil {
-		return none, err
-	}
-	err = s.limits.hashing.do(web.Context(c), s.Address(c), func() error {
-		// Guesses that were sent together all passed the check above before any had failed.
-		if err := s.limits.admit(g, s.Engine.Now()); err != nil {
-			return err
-		}
-		if !passwordMatches(password, stored.PasswordHash) {
-			s.limits.missed(g, s.Engine.Now())
-			return accounts.ErrWrongLogin
-		}
-		return s.limits.matched(stored.Account, s.Engine.Now())
-	})
-	if err != nil {
-		return none, err
-	}
-	return stored, nil
-}
-
-// newPassword checks and hashes a member's password that is about to be set.
-func (s *Accounts) newPassword(c echo.Context, field, password string) (hash string, err error) {
-	if err := checkNewPassword(field, password); err != nil {
-		return "", err
-	}
-	return s.hashInTurn(c, s.limits.hashing, password)
-}
-
-func (s *Accounts) hashInTurn(c echo.Context, queue *hashQueue, password string) (hash string, err error) {
-	done, err := queue.wait(web.Context(c), s.Address(c))
-	if err != nil {
-		return "", err
-	}
-	defer done()
-	return hashPassword(password), nil
 }

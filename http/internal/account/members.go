@@ -1,9 +1,6 @@
 package account
 
 import (
-	"encoding/base64"
-	"maps"
-	"slices"
 	"strings"
 
 	"github.com/labstack/echo/v4"
@@ -43,48 +40,29 @@ func (s *Accounts) listMembers(c echo.Context) (memberList, error) {
 	if err != nil {
 		return memberList{}, err
 	}
-	limit, err := web.Number("limit", c.QueryParam("limit"), membersPerPage)
+	cursor, err := web.ReadCursor(c, membersPerPage, maxMembersPerPage)
 	if err != nil {
 		return memberList{}, err
 	}
-	if limit < 1 || limit > maxMembersPerPage {
-		return memberList{}, domain.BadField("limit", "api.range", "Most", maxMembersPerPage)
-	}
-	after, err := base64.RawURLEncoding.DecodeString(c.QueryParam("cursor"))
-	if err != nil {
-		return memberList{}, domain.BadField("cursor", "api.cursorNotNext")
-	}
-	all, err := read(c, s, (*accounts.Game).Listings)
+	all, err := read(web.Context(c), s.Engine, (*accounts.Game).Listings)
 	if err != nil {
 		return memberList{}, err
 	}
-	return findMembers(all, search, string(after), limit), nil
+	found := findMembers(all, search)
+	page, next := web.PageAfter(cursor, found)
+	return memberList{Accounts: page, Total: len(found), Next: next}, nil
 }
 
-// findMembers returns those that a search finds, from after a sort key on.
-func findMembers(all []accounts.Listing, search, after string, limit int) memberList {
+// findMembers returns those that a search finds, by their sort keys.
+func findMembers(all []accounts.Listing, search string) map[string]accounts.Listing {
 	search = domain.SearchKey(search)
-	list := memberList{Accounts: []accounts.Listing{}}
-	bySortKey := map[string]accounts.Listing{}
+	found := map[string]accounts.Listing{}
 	for _, account := range all {
-		name := domain.SearchKey(account.Username)
-		if !strings.Contains(name, search) {
-			continue
-		}
-		list.Total++
-		if sortKey := name + "\x00" + account.ID; sortKey > after {
-			bySortKey[sortKey] = account
+		if name := domain.SearchKey(account.Username); strings.Contains(name, search) {
+			found[name+"\x00"+account.ID] = account
 		}
 	}
-	sortKeys := slices.Sorted(maps.Keys(bySortKey))
-	if len(sortKeys) > limit {
-		sortKeys = sortKeys[:limit]
-		list.Next = base64.RawURLEncoding.EncodeToString([]byte(sortKeys[limit-1]))
-	}
-	for _, sortKey := range sortKeys {
-		list.Accounts = append(list.Accounts, bySortKey[sortKey])
-	}
-	return list
+	return found
 }
 
 type renameRequest struct {
@@ -93,24 +71,19 @@ type renameRequest struct {
 }
 
 func (s *Accounts) renameMember(c echo.Context, req renameRequest) (web.Done, error) {
-	return web.Done{}, s.send(c, operator, accounts.Rename{Username: req.Username, To: req.To})
+	return web.Done{}, s.service.send(web.Context(c), operator, accounts.Rename{Username: req.Username, To: req.To})
 }
 
 type memberRequest struct {
 	Username string `json:"username" jsonschema:"required"`
 }
 
-// removeMember first finds the account's id, because the game knows no usernames.
-// An id is never used again, so a rename in between cannot turn the removal on someone else.
 func (s *Accounts) removeMember(c echo.Context, req memberRequest) (web.Done, error) {
-	member, err := s.accountNamed(c, req.Username)
-	if err != nil {
+	if err := s.service.remove(web.Context(c), req.Username); err != nil {
 		return web.Done{}, err
 	}
-	if member == nil {
-		return web.Done{}, accounts.ErrNoAccount
-	}
-	return web.Done{}, s.erase(c, member.ID, operator, accounts.Remove{Account: member.ID})
+	s.awaitErasure(c)
+	return web.Done{}, nil
 }
 
 type membersPage struct {

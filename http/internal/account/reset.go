@@ -3,9 +3,7 @@ package account
 import (
 	"cmp"
 	"crypto/rand"
-	"errors"
 	"net/http"
-	"strings"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -53,57 +51,9 @@ type resetRequest struct {
 	Password string `json:"password" jsonschema:"required,minLength=8,maxLength=256"`
 }
 
-// resetting returns the account that a reset token is good for.
-func (s *Accounts) resetting(c echo.Context, token string) (accounts.Account, error) {
-	return engine.Read(web.Context(c), s.Engine, accountsRef, func(all *accounts.Game, now time.Time) (accounts.Account, error) {
-		if account, ok := all.Resetting(domain.KeyOf(token), now); ok {
-			return account, nil
-		}
-		return accounts.Account{}, accounts.ErrResetSpent
-	})
-}
-
-// justReset returns the account whose password a token set a moment ago, or else ErrResetSpent.
-func (s *Accounts) justReset(c echo.Context, token string) (accounts.Account, error) {
-	return engine.Read(web.Context(c), s.Engine, accountsRef, func(all *accounts.Game, now time.Time) (accounts.Account, error) {
-		if account, ok := all.JustReset(domain.KeyOf(token), now); ok {
-			return account, nil
-		}
-		return accounts.Account{}, accounts.ErrResetSpent
-	})
-}
-
-// resetPassword takes the same link and password again as a repeat, so that a
-// second press, or a lost answer, still ends logged in.
-func (s *Accounts) resetPassword(c echo.Context, req resetRequest) (token string, err error) {
-	link := strings.TrimSpace(req.Token)
-	token, err = s.spendReset(c, link, req.Password)
-	if !errors.Is(err, accounts.ErrResetSpent) {
-		return token, err
-	}
-	account, err := s.justReset(c, link)
-	if err != nil {
-		return "", err
-	}
-	return s.logInAgain(c, loginRequest{Username: account.Username, Password: req.Password}, accounts.ErrResetSpent)
-}
-
-func (s *Accounts) spendReset(c echo.Context, link, password string) (token string, err error) {
-	if _, err := s.resetting(c, link); err != nil {
-		return "", err
-	}
-	hash, err := s.newPassword(c, "password", password)
-	if err != nil {
-		return "", err
-	}
-	return s.openSession(c, func(key domain.Key) domain.Command {
-		return accounts.ResetPassword{Key: domain.KeyOf(link), PasswordHash: hash, Session: key}
-	})
-}
-
 // resetForm carries its own token, because the browser may open another link before it is sent.
 func (s *Accounts) resetForm(c echo.Context, token string) (loginForm, error) {
-	account, err := s.resetting(c, token)
+	account, err := s.service.resetting(web.Context(c), token)
 	if err != nil {
 		return loginForm{}, err
 	}
@@ -143,7 +93,7 @@ func (s *Accounts) resetFromForm(c echo.Context) error {
 		return err
 	}
 	link := cmp.Or(typed.Get("token"), openedReset(c))
-	token, refusal := s.resetPassword(c, resetRequest{Token: link, Password: typed.Get("password")})
+	token, refusal := s.service.resetPassword(web.Context(c), s.callerOf(c), resetRequest{Token: link, Password: typed.Get("password")})
 	if refusal != nil {
 		form, err := s.resetForm(c, link)
 		if err != nil {

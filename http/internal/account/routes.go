@@ -29,7 +29,7 @@ func (s *Accounts) sessionRoutes() []web.Route {
 				"which makes or logs in to that identity's account. " +
 				"A sign-in with the operator's own OpenID provider needs no invitation; one with Twitch or Discord does. " +
 				"503 in a rush spends no allowance, so try again.",
-			Handler: sessionCommand(s.signUp),
+			Handler: sessionCommand(s, s.service.signUp),
 		},
 		{
 			Pattern: "POST /api/login",
@@ -37,7 +37,7 @@ func (s *Accounts) sessionRoutes() []web.Route {
 			Summary: "Opens a session",
 			Description: "401 for a wrong username or password, and 429 after too many of them. " +
 				"Both are needed, unless both are left out and the cookie of a sign-in at /auth/{provider} stands for them.",
-			Handler: sessionCommand(s.logIn),
+			Handler: sessionCommand(s, s.service.logIn),
 		},
 		{
 			Pattern: "POST /api/logout",
@@ -51,7 +51,7 @@ func (s *Accounts) sessionRoutes() []web.Route {
 			Summary: "Spends a reset link, ends all sessions and opens a new one",
 			Description: "`token` is the one in the link. 410 if it is used, replaced or expired. " +
 				"For ten minutes the same token and password are a repeat.",
-			Handler: sessionCommand(s.resetPassword),
+			Handler: sessionCommand(s, s.service.resetPassword),
 		},
 	}
 }
@@ -170,7 +170,7 @@ func (s *Accounts) pageRoutes() []web.Route {
 		{Pattern: "GET " + path + "/login", Access: web.Anyone, Handler: web.Raw(s.showForm(blankLogin))},
 		{Pattern: "POST " + path + "/login", Access: web.Anyone, Handler: web.Raw(s.answerForm(blankLogin, s.logInByForm))},
 		{Pattern: "GET " + path + "/signup", Access: web.Anyone, Handler: web.Raw(s.showForm(blankSignUp))},
-		{Pattern: "POST " + path + "/signup", Access: web.Anyone, Handler: web.Raw(s.answerForm(blankSignUp, s.signUp))},
+		{Pattern: "POST " + path + "/signup", Access: web.Anyone, Handler: web.Raw(s.answerForm(blankSignUp, s.service.signUp))},
 		{Pattern: "POST " + path + "/logout", Access: web.Anyone, Handler: web.Raw(s.logOutByForm)},
 		{Pattern: "GET " + s.resetPath(), Access: web.Anyone, Handler: web.Raw(s.showReset)},
 		{Pattern: "POST " + s.resetPath(), Access: web.Anyone, Handler: web.Raw(s.resetFromForm)},
@@ -182,6 +182,6 @@ func (s *Accounts) pageRoutes() []web.Route {
 	}
 	return append(routes,
 		web.Route{Pattern: "GET " + path + "/continue", Access: web.Anyone, Handler: web.Raw(s.showContinue)},
-		web.Route{Pattern: "POST " + path + "/continue", Access: web.Anyone, Handler: web.Raw(s.answerForm(blankContinue, s.enterByIdentity))},
+		web.Route{Pattern: "POST " + path + "/continue", Access: web.Anyone, Handler: web.Raw(s.answerForm(blankContinue, s.service.enterByIdentity))},
 	)
 }

@@ -1,7 +1,7 @@
 package account
 
 import (
-	"errors"
+	"context"
 	"fmt"
 	"log/slog"
 	"net/http"
@@ -12,8 +12,6 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
-
-	"github.com/labstack/echo/v4"
 
 	"parlor/domain"
 	"parlor/domain/accounts"
@@ -30,9 +28,11 @@ func newTestServer(t *testing.T) (*Accounts, *httptest.Server) {
 	h.Do(engine.OrNew(accounts.Kind, accounts.StreamID), domain.Viewer{}, accounts.Open{})
 	h.Serve()
 	site := web.New(&config.Config{Engine: h.Engine, Log: slog.New(slog.DiscardHandler)}, web.Identities{}, nil)
-	s := New(site, Game{Path: "/game", Enrol: func(echo.Context, string) error { return nil }})
-	site.Mount(s.Routes())
-	server := httptest.NewServer(site.Echo)
+	agree := func(context.Context, string) error { return nil }
+	s := New(site, Game{Path: "/game", Enrol: agree, Leave: agree})
+	router := web.NewRouter(site, nil)
+	router.Mount(s.Routes())
+	server := httptest.NewServer(router)
 	t.Cleanup(server.Close)
 	return s, server
 }
@@ -40,7 +40,7 @@ func newTestServer(t *testing.T) (*Accounts, *httptest.Server) {
 func TestEveryoneInARushGetsInAndMembersStillLogIn(t *testing.T) {
 	const hall, newcomers, tries = "127.0.0.1", 4, 10
 	s, server := newTestServer(t)
-	s.limits.signUps = web.NewThrottle(1+newcomers, signUpEvery)
+	s.service.limits.signUps = web.NewThrottle(1+newcomers, signUpEvery)
 	post := func(path, username string, want int) {
 		t.Helper()
 		res, err := server.Client().Post(server.URL+path, "", strings.NewReader(`{"username": "`+username+`", "password": "correct horse"}`))
@@ -55,14 +55,14 @@ func TestEveryoneInARushGetsInAndMembersStillLogIn(t *testing.T) {
 
 	var waiting *addressQueue
 	for range maxHashesPerAddress {
-		waiting = s.limits.newcomers.join(hall)
+		waiting = s.service.limits.newcomers.join(hall)
 	}
 	for i := range newcomers * tries {
 		post("/api/accounts", fmt.Sprint("newcomer", i%newcomers), http.StatusServiceUnavailable)
 	}
 	post("/api/login", "member", http.StatusOK)
 
-	s.limits.newcomers.leave(hall, waiting)
+	s.service.limits.newcomers.leave(hall, waiting)
 	for i := range newcomers {
 		post("/api/accounts", fmt.Sprint("newcomer", i), http.StatusOK)
 	}
@@ -89,23 +89,4 @@ func TestALoginDoesNotWaitBehindSignUpsFromItsOwnAddress(t *testing.T) {
 		close(release)
 		all.Wait()
 	})
-}
-
-func TestALoginThatRacesItsAccountsDeletionLeavesNoMember(t *testing.T) {
-	s, _ := newTestServer(t)
-	c := s.Echo.NewContext(httptest.NewRequest(http.MethodPost, "/api/login", nil), httptest.NewRecorder())
-	ann := loginRequest{Username: "Ann", Password: "correct horse"}
-	if _, err := s.signUp(c, signUpRequest{Username: ann.Username, Password: ann.Password}); err != nil {
-		t.Fatal(err)
-	}
-	enrolled := true
-	s.game.Leave = func(echo.Context, string) error { enrolled = false; return nil }
-	s.game.Enrol = func(c echo.Context, account string) error {
-		err := s.send(c, domain.Viewer{Admin: true}, accounts.Remove{Account: account})
-		enrolled = true
-		return err
-	}
-	if token, err := s.logIn(c, ann); enrolled || token != "" || !errors.Is(err, accounts.ErrWrongLogin) {
-		t.Errorf("enrolled: %t, token %q, error %v", enrolled, token, err)
-	}
 }

@@ -81,13 +81,12 @@ type listQuery struct {
 type adminPage struct {
 	Operator bool
 	MayHost  bool
-	Games    []web.Game
+	Games    web.Games
 	// Setups are the forms of the games that have one.
 	Setups []templates.Part
 	Own    []index.Entry
 	Query  index.Query
 	All    index.Page
-	site   *web.Site
 }
 
 // row is a match or a season in a list.
@@ -100,7 +99,7 @@ type row struct {
 func (p adminPage) Rows(entries []index.Entry) ([]row, error) {
 	var rows []row
 	for _, entry := range entries {
-		game, err := p.site.Game(entry.Game)
+		game, err := p.Games.Named(entry.Game)
 		if err != nil {
 			return nil, err
 		}
@@ -136,7 +135,7 @@ func (s *Area) showAdmin(c echo.Context) (templates.Page, error) {
 	if err != nil {
 		return templates.Page{}, err
 	}
-	data := adminPage{Operator: s.IsAdmin(c), MayHost: s.MayHost(c), Games: s.Games, Own: own, site: s.Site}
+	data := adminPage{Operator: s.IsAdmin(c), MayHost: s.MayHost(c), Games: s.Games, Own: own}
 	if data.Operator {
 		data.Query, err = queryOf(c)
 		if err != nil {

@@ -73,7 +73,7 @@ func (s *Area) momentPage(c echo.Context, h *replay.History) (templates.Page, er
 }
 
 func (s *Area) replayPage(c echo.Context, h *replay.History) (templates.Page, error) {
-	game, err := s.Game(h.Game())
+	game, err := s.Games.Named(h.Game())
 	if err != nil {
 		return templates.Page{}, err
 	}
@@ -137,7 +137,7 @@ func (s *Area) momentOf(c echo.Context, h *replay.History, fallback int64) (mome
 	if err != nil {
 		return moment{}, err
 	}
-	game, err := s.Game(h.Game())
+	game, err := s.Games.Named(h.Game())
 	if err != nil {
 		return moment{}, err
 	}

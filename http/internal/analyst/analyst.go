@@ -33,12 +33,13 @@ var (
 // Area is the analysts' part of the site.
 type Area struct {
 	*web.Site
-	desk *analyst.Desk
+	games web.Games
+	desk  *analyst.Desk
 }
 
 // New reads the site's statistics.
-func New(site *web.Site) *Area {
-	return &Area{Site: site, desk: analyst.NewDesk(site.Stats, site.Log)}
+func New(site *web.Site, games web.Games) *Area {
+	return &Area{Site: site, games: games, desk: analyst.NewDesk(site.Stats, site.Log)}
 }
 
 // readOperator returns what a function makes of the operator's stream, which is empty until a token is stored.

@@ -47,7 +47,7 @@ func (s *Area) listTables(c echo.Context) (tableList, error) {
 
 // holdsSimulatedPlay reports whether parlor demo filled the data folder.
 func (s *Area) holdsSimulatedPlay(c echo.Context) bool {
-	return slices.ContainsFunc(s.Games, func(g web.Game) bool { return g.Simulated != nil && g.Simulated(c) })
+	return slices.ContainsFunc(s.games, func(g web.Game) bool { return g.Simulated != nil && g.Simulated(c) })
 }
 
 type sqlRequest struct {

@@ -40,8 +40,8 @@ type server struct {
 	lastOutcome cache[int, democracy.Outcome]
 }
 
-// Mount adds the game, and the accounts of its members.
-func Mount(site *web.Site) web.Game {
+// New makes the pages and routes of the game, and of its members' accounts.
+func New(site *web.Site) web.Game {
 	options := web.OptionsOf[Options](site.Config)
 	s := &server{Site: site, membersOnly: options.MembersOnly}
 	s.setCalendar(options.Weekdays)
@@ -102,10 +102,10 @@ func (s *server) setCalendar(weekdays bool) {
 
 // onBehalf sends a command for an account. It runs even if the request has
 // ended, because it is the second step of two.
-func (s *server) onBehalf(cmd domain.Command) func(echo.Context, string) error {
-	return func(c echo.Context, account string) error {
+func (s *server) onBehalf(cmd domain.Command) func(context.Context, string) error {
+	return func(ctx context.Context, account string) error {
 		request := engine.Request{To: seasonRef, By: domain.Viewer{Account: account}, Command: cmd}
-		return s.Engine.Do(context.WithoutCancel(web.Context(c)), request).Err
+		return s.Engine.Do(context.WithoutCancel(ctx), request).Err
 	}
 }
 

@@ -3,14 +3,8 @@ package ducks
 
 import (
 	"slices"
-	"time"
 
-	"github.com/labstack/echo/v4"
-
-	"parlor/domain"
 	"parlor/domain/ducks"
-	"parlor/domain/match"
-	"parlor/eventstore/engine"
 	"parlor/http/internal/lobby"
 	"parlor/http/internal/web"
 	"parlor/templates"
@@ -19,13 +13,13 @@ import (
 // area answers the routes that only a match of Ducks has.
 type area struct {
 	site    *web.Site
-	matches *lobby.Lobby
+	matches *lobby.Matches
 }
 
-// New adds Ducks to the lobby, and returns its routes and its parts of the site's pages.
-func New(matches *lobby.Lobby) web.Game {
+// New makes the game's pages and routes.
+func New(matches *lobby.Matches) lobby.Game {
 	a := &area{site: matches.Site, matches: matches}
-	return matches.Add(lobby.Game{
+	return lobby.Game{
 		Game: web.Game{
 			Kind:   ducks.Kind.Name,
 			Icon:   "duck",
@@ -47,23 +41,10 @@ func New(matches *lobby.Lobby) web.Game {
 		SetupForms:      "offer-prizes set-pace",
 		StartsWhenReady: true,
 		PlayToo:         true,
-	})
+	}
 }
 
 // Routes lists the game's API.
 func (a *area) Routes() []web.Route {
 	return slices.Concat(a.roundRoutes(), a.prizeRoutes(), a.replayRoutes())
-}
-
-// readGame returns what a function makes of the match in the path, and refuses one of another game.
-func readGame[T any](a *area, c echo.Context, read func(*ducks.Game, domain.Viewer) (T, error)) (T, error) {
-	viewer := a.matches.Viewer(c)
-	return engine.Read(web.Context(c), a.site.Engine, lobby.Ref(c), func(m match.Game, _ time.Time) (T, error) {
-		game, ok := m.(*ducks.Game)
-		if !ok {
-			var none T
-			return none, domain.ErrWrongGame
-		}
-		return read(game, viewer)
-	})
 }

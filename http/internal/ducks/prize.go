@@ -135,7 +135,7 @@ func (a *area) checkClaim(c echo.Context, body claimCodeBody) (ducks.Standing, e
 	if body.Release {
 		return a.releasePrize(c, body.Code)
 	}
-	return readGame(a, c, func(game *ducks.Game, viewer domain.Viewer) (ducks.Standing, error) {
+	return lobby.ReadGame(a.matches, c, func(game *ducks.Game, viewer domain.Viewer) (ducks.Standing, error) {
 		return game.CheckClaim(viewer, body.Code)
 	})
 }
@@ -158,7 +158,7 @@ func (b passBody) command() domain.Command { return ducks.PassPrize{Player: b.Pl
 // standings returns a ranking without its players, and the export that has them.
 func (a *area) standings(c echo.Context) (ducks.Standings, web.Export[ducks.Standing], error) {
 	read := func(offset, limit int) (ducks.Standings, error) {
-		return readGame(a, c, func(game *ducks.Game, viewer domain.Viewer) (ducks.Standings, error) {
+		return lobby.ReadGame(a.matches, c, func(game *ducks.Game, viewer domain.Viewer) (ducks.Standings, error) {
 			return game.StandingsFrom(viewer, offset, limit)
 		})
 	}

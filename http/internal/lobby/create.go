@@ -98,7 +98,7 @@ func (s *Lobby) requested(name string) (*Game, error) {
 var errTooManyGames = domain.SlowDown(creationEvery, "refusal.creationRate")
 
 // CreateAsHost creates a match from a page, and makes the browser its host.
-func (s *Lobby) CreateAsHost(c echo.Context, kind string, request Request, form url.Values) (Created, error) {
+func (s *Matches) CreateAsHost(c echo.Context, kind string, request Request, form url.Values) (Created, error) {
 	key, err := formKey(c, form, "")
 	if err != nil {
 		return Created{}, err
@@ -125,7 +125,7 @@ func formKey(c echo.Context, form url.Values, step string) (*engine.Once, error)
 }
 
 // create opens a match for whoever may host, within their address's allowance.
-func (s *Lobby) create(c echo.Context, kind string, request Request, key *engine.Once) (Created, error) {
+func (s *Matches) create(c echo.Context, kind string, request Request, key *engine.Once) (Created, error) {
 	if !s.MayHost(c) {
 		return Created{}, domain.Refuse(domain.Unauthorized, "refusal.hostingTokenNeeded")
 	}
@@ -140,7 +140,7 @@ func (s *Lobby) create(c echo.Context, kind string, request Request, key *engine
 	return made, nil
 }
 
-func (s *Lobby) open(c echo.Context, kind string, request Request, key *engine.Once) (Created, error) {
+func (s *Matches) open(c echo.Context, kind string, request Request, key *engine.Once) (Created, error) {
 	game, err := s.Listed.Named(kind)
 	if err != nil {
 		return Created{}, err
@@ -152,7 +152,7 @@ func (s *Lobby) open(c echo.Context, kind string, request Request, key *engine.O
 	}
 	base := s.Base(c)
 	id := ulid.MustNew(ulid.Timestamp(s.Engine.Now()), rand.Reader).String()
-	token := newRoomToken(id)
+	token := drawToken().in(id)
 	cmd, warnings, err := request.Command(match.Setup{
 		Room:         room.Setup{HostKey: domain.KeyOf(token), Language: fields.Language, CleanNames: fields.CleanNames},
 		Name:         fields.Name,

@@ -41,7 +41,7 @@ func (s *Lobby) crewRoutes() []web.Route {
 			Access:  web.Host | web.Admin,
 			Summary: "Closes one crew link, in every match of the room",
 			Params:  web.RoomID,
-			Handler: Send(s, revokeCrewBody.command),
+			Handler: Send(s.Matches, revokeCrewBody.command),
 		},
 		{Pattern: "GET /moderator/:id", Access: web.Host | web.Admin | web.Moderator, Handler: s.crewPage(moderatorRole)},
 		{Pattern: "GET /stage/:id", Access: web.Host | web.Admin | web.Stage, Handler: s.crewPage(stageRole)},

@@ -48,7 +48,7 @@ func (s *Lobby) entryRoutes() []web.Route {
 			Access:  web.Host | web.Admin,
 			Summary: "Removes whoever holds a guest's seat, and lets the reference join again",
 			Params:  web.RoomID,
-			Handler: Send(s, func(body referenceBody) domain.Command { return room.FreeGuest{Reference: body.Reference} }),
+			Handler: Send(s.Matches, func(body referenceBody) domain.Command { return room.FreeGuest{Reference: body.Reference} }),
 		},
 		{
 			Pattern: "POST " + MatchPath + "/guests/erase",

@@ -303,17 +303,17 @@ func (s *Lobby) enterSeat(c echo.Context, seat seatReply) error {
 func (s *Lobby) takeSeat(c echo.Context, inv invite, typed joinFields, key *engine.Once) (seatReply, error) {
 	inv.guessable = inv.guessable || typed.Reference != ""
 	return tryInvite(s, c, inv, func() (seatReply, error) {
-		token, err := s.newToken(c, inv.ref)
-		if err != nil {
-			return seatReply{}, err
-		}
-		cmd := room.Join{
-			Secret:    inv.secret,
-			Name:      typed.Name,
-			Reference: typed.Reference,
-			Identity:  s.identity(c),
-			Keys:      seatKeys(token),
-		}
+		token := drawToken()
+		identity := s.identity(c)
+		cmd := token.command(func(token string) domain.Command {
+			return room.Join{
+				Secret:    inv.secret,
+				Name:      typed.Name,
+				Reference: typed.Reference,
+				Identity:  identity,
+				Keys:      seatKeys(token),
+			}
+		})
 		request := engine.Request{To: inv.ref, Command: cmd, By: s.Viewer(c), Once: key}
 		return engine.Send(web.Context(c), s.Engine, request, answerSeat(token, ""))
 	})

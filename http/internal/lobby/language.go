@@ -14,7 +14,7 @@ func (s *Lobby) languageRoutes() []web.Route {
 			Access:  web.Host | web.Admin,
 			Summary: "Sets the language of what the whole room shares, such as the projector",
 			Params:  web.RoomID,
-			Handler: Send(s, languageBody.command),
+			Handler: Send(s.Matches, languageBody.command),
 		},
 	}
 }

@@ -56,7 +56,7 @@ func (s *Lobby) linkRoutes() []web.Route {
 			Access:  web.Host | web.Admin,
 			Summary: "Closes a link; revoking joinAll closes the code too",
 			Params:  web.RoomID,
-			Handler: Send(s, revokeLinkBody.command),
+			Handler: Send(s.Matches, revokeLinkBody.command),
 		},
 		{
 			Pattern: "POST " + MatchPath + "/replace-code",

@@ -1,6 +1,6 @@
 // Package lobby is the pages and routes that every match has: creating,
 // joining, seats, links, moderation, the control page and the projector. It
-// knows no game: each one adds itself.
+// knows no game: it is handed them.
 package lobby
 
 import (
@@ -25,24 +25,39 @@ const (
 	creationEvery  = 10 * time.Second
 )
 
-// Lobby is what the handlers of a game that is played in matches embed.
-type Lobby struct {
+// Matches is what the handlers of a game use to reach its matches.
+type Matches struct {
 	*web.Site
+	creations *web.Throttle
+}
+
+// NewMatches returns the matches of a site.
+func NewMatches(site *web.Site) *Matches {
+	return &Matches{Site: site, creations: web.NewThrottle(creationBurst, creationEvery)}
+}
+
+// Lobby answers the routes that all matches share.
+type Lobby struct {
+	*Matches
+	// Games are all on offer, and games those that are played in matches.
+	Games       web.Games
 	games       []*Game
 	codeGuesses *web.Throttle
-	creations   *web.Throttle
 }
 
-// New returns a lobby without games.
-func New(site *web.Site) *Lobby {
-	return &Lobby{
-		Site:        site,
-		codeGuesses: web.NewThrottle(wrongCodeBurst, wrongCodeEvery),
-		creations:   web.NewThrottle(creationBurst, creationEvery),
+// New returns the lobby of some games. One that is not played in matches has only its web.Game.
+func New(matches *Matches, games []Game) *Lobby {
+	s := &Lobby{Matches: matches, codeGuesses: web.NewThrottle(wrongCodeBurst, wrongCodeEvery)}
+	for _, game := range games {
+		s.Games = append(s.Games, game.Game)
+		if !s.Listed.IsTopic(game.Kind) {
+			s.games = append(s.games, &game)
+		}
 	}
+	return s
 }
 
-// Routes are those that all matches share. They describe the games that have been added.
+// Routes are those that all matches share. They describe its games.
 func (s *Lobby) Routes() []web.Route {
 	return slices.Concat(
 		s.homeRoutes(),
@@ -100,24 +115,19 @@ type Game struct {
 	StageFollows bool
 	// PlayToo offers the host a seat in another tab.
 	PlayToo bool
-
-	linkAdvice string
 }
 
 // LinkAdvice is the id of the game's optional message that follows the warning
 // that one person can take many seats, or empty.
-func (g *Game) LinkAdvice() string { return g.linkAdvice }
-
-// Add offers a game, and returns its part in the site's other pages.
-func (s *Lobby) Add(game Game) web.Game {
-	if id := "game." + game.Kind + ".linkAdvice"; len(locale.English.Forms(id)) > 0 {
-		game.linkAdvice = id
+func (g *Game) LinkAdvice() string {
+	id := "game." + g.Kind + ".linkAdvice"
+	if len(locale.English.Forms(id)) == 0 {
+		return ""
 	}
-	s.games = append(s.games, &game)
-	return game.Game
+	return id
 }
 
-// game returns nil for a kind that was not added.
+// game returns nil for a kind that is not played in matches.
 func (s *Lobby) game(kind string) *Game {
 	for _, game := range s.games {
 		if game.Kind == kind {

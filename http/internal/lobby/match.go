@@ -203,23 +203,22 @@ type rotateReply struct {
 // rotateToken honours an Idempotency-Key, because a host who lost its reply
 // would have no working token left.
 func (s *Lobby) rotateToken(c echo.Context, body rotateBody, raw []byte) (rotateReply, error) {
-	token, err := s.newToken(c, roomRef(c))
-	if err != nil {
-		return rotateReply{}, err
-	}
+	token := drawToken()
 	viewer := s.Viewer(c)
 	key, err := web.Once(c, viewer, raw)
 	if err != nil {
 		return rotateReply{}, err
 	}
-	cmd := room.RotateToken{HostKey: domain.KeyOf(token), Keep: body.Keep}
+	cmd := token.command(func(token string) domain.Command {
+		return room.RotateToken{HostKey: domain.KeyOf(token), Keep: body.Keep}
+	})
 	request := engine.Request{To: roomRef(c), Command: cmd, By: viewer, Once: key}
 	reply, err := engine.Send(web.Context(c), s.Engine, request, answerRotation(s.Base(c), c.Param("id"), token))
 	if err != nil {
 		return rotateReply{}, err
 	}
 	if s.Webhooks != nil {
-		_ = s.Webhooks.CatchUp(web.Context(c)) // It removes the room's webhooks, and tries again by itself.
+		_ = s.Webhooks.CatchUp(web.Context(c)) // Only to erase the webhooks before the reply: none posts after the reset.
 	}
 	if web.Bearer(c) == "" {
 		s.setRoomCookie(c, hostCookie, reply.Token) // For a repeat this is the first request's token, not the fresh one.
@@ -227,9 +226,10 @@ func (s *Lobby) rotateToken(c echo.Context, body rotateBody, raw []byte) (rotate
 	return reply, nil
 }
 
-func answerRotation(base, id, token string) func(match.Game, []domain.Event) rotateReply {
+func answerRotation(base, id string, drawn newToken) func(match.Game, []domain.Event) rotateReply {
 	return func(game match.Game, _ []domain.Event) rotateReply {
 		r := game.Base().Room
+		token := drawn.in(r.ID())
 		host, _ := r.AsHost(domain.Holder(token)) // The command has just made it the host's.
 		reply := rotateReply{
 			tokenReply: tokenReply{Token: token, Control: controlURL(base, id, token)},

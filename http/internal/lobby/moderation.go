@@ -33,7 +33,7 @@ func (s *Lobby) moderationRoutes() []web.Route {
 			Summary:     "Removes one player, all who came by one link, or all bots",
 			Description: "It holds for the latest match and later ones. After a finish the standings stay as they are.",
 			Params:      web.RoomID,
-			Handler:     Send(s, removeBody.command),
+			Handler:     Send(s.Matches, removeBody.command),
 		},
 		{
 			Pattern:     "POST " + MatchPath + "/restore",
@@ -41,7 +41,7 @@ func (s *Lobby) moderationRoutes() []web.Route {
 			Summary:     "Lets a removed person back into the room",
 			Description: "It works at any time. In a running match they are a latecomer.",
 			Params:      web.RoomID,
-			Handler:     Send(s, restoreBody.command),
+			Handler:     Send(s.Matches, restoreBody.command),
 		},
 		{
 			Pattern: "POST " + MatchPath + "/lock",
@@ -55,7 +55,7 @@ func (s *Lobby) moderationRoutes() []web.Route {
 			Access:  web.Host | web.Admin,
 			Summary: "Adds rehearsal bots until the lobby has this many",
 			Params:  web.RoomID,
-			Handler: Send(s, botsBody.command),
+			Handler: Send(s.Matches, botsBody.command),
 		},
 	}
 }

@@ -22,7 +22,7 @@ func (s *Lobby) nameRoutes() []web.Route {
 			Summary:     "Renames a person in every match of the room; without a name they get a generated one",
 			Description: "In the lobby a player may send their own new name without playerId, unless the host gave them theirs.",
 			Params:      web.RoomID,
-			Handler:     Send(s, renameBody.command),
+			Handler:     Send(s.Matches, renameBody.command),
 		},
 		{
 			Pattern: "POST " + MatchPath + "/names",

@@ -48,11 +48,6 @@ func (s *Lobby) requireHost(c echo.Context, ref engine.Ref) error {
 	return err
 }
 
-// newToken makes a token for the room that a reference leads to.
-func (s *Lobby) newToken(c echo.Context, ref engine.Ref) (string, error) {
-	return readBase(s, c, ref, func(m *match.Match, _ time.Time) (string, error) { return newRoomToken(m.Room.ID()), nil })
-}
-
 // changeRoom sends a command to the room in the path. Answer makes the reply from its latest match.
 func changeRoom[T any](s *Lobby, c echo.Context, cmd room.Command, answer func(match.Game, []domain.Event) T) (T, error) {
 	request := engine.Request{To: roomRef(c), Command: cmd, By: s.Viewer(c)}

@@ -62,13 +62,12 @@ type seatReply struct {
 
 // answerSeat replies with the seat that a token has just been given. It leads to the
 // wanted match if the person was in that one, and otherwise to the latest.
-func answerSeat(token, wanted string) func(match.Game, []domain.Event) seatReply {
-	holder := domain.Holder(token)
-	code := recoveryCode(token)
+func answerSeat(drawn newToken, wanted string) func(match.Game, []domain.Event) seatReply {
 	return func(game match.Game, _ []domain.Event) seatReply {
 		m := game.Base()
-		who := m.Identify(holder)
-		reply := seatReply{PlayerID: who.Person.ID, Token: token, Name: who.Person.Name(), MatchID: m.ID, RecoveryCode: code}
+		token := drawn.in(m.Room.ID())
+		who := m.Identify(domain.Holder(token))
+		reply := seatReply{PlayerID: who.Person.ID, Token: token, Name: who.Person.Name(), MatchID: m.ID, RecoveryCode: recoveryCode(token)}
 		if reply.Name == "" && who.Seat != nil {
 			reply.Name = who.Seat.Name()
 		}
@@ -110,7 +109,7 @@ func seatStateOf(v Visit) *seatState {
 		Mark:      match.SeatHash(who.Person.ID),
 		Changes:   v.View.Head().SeatChanges.Count,
 		Removed:   who.Seat == nil || who.Seat.Removed || who.Person.Status() != room.In,
-		Late:      who.Seat != nil && who.Seat.Late && !who.Seat.Returned && !who.Seat.Removed && m.Successor() == "",
+		Late:      who.Seat != nil && who.Seat.Late && who.Seat.Comeback == "" && !who.Seat.Removed && m.Successor() == "",
 		InLobby:   m.InLobby() == nil,
 		MayRename: m.Room.CheckOwnName(who.Person) == nil,
 	}
@@ -137,12 +136,11 @@ func (s *Lobby) showPlay(c echo.Context) (templates.Page, error) {
 // moveSeat hands a seat to a new token.
 func (s *Lobby) moveSeat(c echo.Context, typed string, key *engine.Once) (seatReply, error) {
 	return guess(s, c, func() (seatReply, error) {
-		token, err := s.newToken(c, roomRef(c))
-		if err != nil {
-			return seatReply{}, err
-		}
 		id := c.Param("id")
-		cmd := room.Recover{Recovery: domain.KeyOf(domain.CleanCode(typed)), Keys: seatKeys(token), Match: id}
+		token := drawToken()
+		cmd := token.command(func(token string) domain.Command {
+			return room.Recover{Recovery: domain.KeyOf(domain.CleanCode(typed)), Keys: seatKeys(token), Match: id}
+		})
 		request := engine.Request{To: roomRef(c), Command: cmd, By: s.Viewer(c), Once: key}
 		return engine.Send(web.Context(c), s.Engine, request, answerSeat(token, id))
 	})
@@ -194,15 +192,15 @@ func (s *Lobby) recoverByForm(c echo.Context) error {
 
 // SeatHost gives the browser that made a match a seat in it. It may fail in
 // silence: the control page then offers the seat again.
-func (s *Lobby) SeatHost(c echo.Context, made Created, name string, form url.Values) {
+func (s *Matches) SeatHost(c echo.Context, made Created, name string, form url.Values) {
 	key, err := formKey(c, form, "seat")
 	if err != nil {
 		return
 	}
-	token := newRoomToken(made.ID)
+	token := drawToken()
 	request := engine.Request{
 		To:      engine.Latest(made.ID),
-		Command: room.Join{Secret: made.Code, Name: name, Keys: seatKeys(token)},
+		Command: room.Join{Secret: made.Code, Name: name, Keys: seatKeys(token.in(made.ID))},
 		By:      domain.Holder(made.Token),
 		Once:    key,
 	}

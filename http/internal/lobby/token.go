@@ -12,8 +12,10 @@ import (
 	"github.com/oklog/ulid/v2"
 
 	"parlor/domain"
+	"parlor/domain/match"
 	"parlor/domain/room"
 	"parlor/eventstore"
+	"parlor/eventstore/engine"
 	"parlor/http/internal/web"
 )
 
@@ -31,21 +33,31 @@ const (
 )
 
 // Viewer is everything that a request shows for a match.
-func (s *Lobby) Viewer(c echo.Context) domain.Viewer {
+func (s *Matches) Viewer(c echo.Context) domain.Viewer {
 	return s.ViewerOf(c, web.Tokens(c, hostCookie, seatCookie, screenCookie, moderatorCookie, stageCookie, web.AdminCookie))
 }
 
 // Reader is Viewer with the request's language, for a view that may have a game's own
 // words in it. Finding the language takes time, which a move is spared.
-func (s *Lobby) Reader(c echo.Context) domain.Viewer {
+func (s *Matches) Reader(c echo.Context) domain.Viewer {
 	viewer := s.Viewer(c)
 	viewer.Language = web.Language(c).Tag
 	return viewer
 }
 
-// newRoomToken makes a host's or a player's token. It starts with the room, so
-// that a route without an id can find the match.
-func newRoomToken(room string) string { return room + "." + rand.Text() }
+// newToken is a token before its room is known. A request may name a room by its code or by any
+// of its matches, so the token is completed only as its command is decided.
+type newToken struct{ secret string }
+
+func drawToken() newToken { return newToken{secret: rand.Text()} }
+
+// in is the whole token. It starts with the room, so that a route without an id can find the match.
+func (t newToken) in(room string) string { return room + "." + t.secret }
+
+// command makes the command that hands the token out.
+func (t newToken) command(build func(token string) domain.Command) domain.Command {
+	return engine.Deferred(func(game match.Game) domain.Command { return build(t.in(game.Base().Room.ID())) })
+}
 
 // roomOf returns the room that a host's or a player's token belongs to.
 func roomOf(token string) string {
@@ -64,7 +76,7 @@ func roomToken(c echo.Context, prefix, room string) string {
 }
 
 // setRoomCookie stores a room's token, and drops another room's if the browser then has too many.
-func (s *Lobby) setRoomCookie(c echo.Context, prefix, token string) {
+func (s *Matches) setRoomCookie(c echo.Context, prefix, token string) {
 	name := prefix + roomOf(token)
 	c.SetCookie(&http.Cookie{ //nolint:gosec // Secure is set wherever it can be: plain HTTP on a LAN must work too.
 		Name: name, Value: token, Path: "/", MaxAge: int(roomCookieLife.Seconds()),
@@ -82,7 +94,7 @@ func (s *Lobby) setRoomCookie(c echo.Context, prefix, token string) {
 }
 
 // leastNeeded picks so many rooms: first those whose game is over, and then the others, each oldest first.
-func (s *Lobby) leastNeeded(c echo.Context, rooms []string, count int) []string {
+func (s *Matches) leastNeeded(c echo.Context, rooms []string, count int) []string {
 	if count <= 0 {
 		return nil
 	}
@@ -101,7 +113,7 @@ func (s *Lobby) leastNeeded(c echo.Context, rooms []string, count int) []string 
 }
 
 // isOver reports whether a room's latest match is known to have ended, or there is no such room.
-func (s *Lobby) isOver(c echo.Context, id string) bool {
+func (s *Matches) isOver(c echo.Context, id string) bool {
 	family, err := s.Engine.Log().Newest(web.Context(c), room.StreamID(id))
 	if err != nil {
 		return errors.Is(err, eventstore.ErrNotFound)

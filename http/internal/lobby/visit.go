@@ -63,13 +63,14 @@ func readVisit[T any](s *Lobby, c echo.Context, ref engine.Ref, viewer domain.Vi
 	})
 }
 
-// ReadGame lends a function the match in the path, which must be of game G.
-func ReadGame[G match.Game](s *Lobby, c echo.Context, read func(G, domain.Viewer) error) error {
+// ReadGame returns what a function makes of the match in the path, and refuses one that is not of game G.
+func ReadGame[G match.Game, T any](s *Matches, c echo.Context, read func(G, domain.Viewer) (T, error)) (T, error) {
 	viewer := s.Viewer(c)
-	return engine.Check(web.Context(c), s.Engine, Ref(c), func(played match.Game, _ time.Time) error {
+	return engine.Read(web.Context(c), s.Engine, Ref(c), func(played match.Game, _ time.Time) (T, error) {
 		game, ok := played.(G)
 		if !ok {
-			return domain.ErrWrongGame
+			var none T
+			return none, domain.ErrWrongGame
 		}
 		return read(game, viewer)
 	})
@@ -77,7 +78,7 @@ func ReadGame[G match.Game](s *Lobby, c echo.Context, read func(G, domain.Viewer
 
 // Do sends a command to the match in the path, or a room's command to that
 // match's room. The game checks who sent it.
-func (s *Lobby) Do(c echo.Context, cmd domain.Command) engine.Result {
+func (s *Matches) Do(c echo.Context, cmd domain.Command) engine.Result {
 	to := Ref(c)
 	if _, ofRoom := cmd.(room.Command); ofRoom {
 		to = roomRef(c)
@@ -86,13 +87,13 @@ func (s *Lobby) Do(c echo.Context, cmd domain.Command) engine.Result {
 }
 
 // Send handles a POST to a match by sending the command that build makes of its body.
-func Send[B any](s *Lobby, build func(B) domain.Command) web.Handler {
+func Send[B any](s *Matches, build func(B) domain.Command) web.Handler {
 	return web.Command(func(c echo.Context, body B) (web.Done, error) {
 		return web.DoneOf(s.Do(c, build(body)))
 	})
 }
 
 // SendPlain is Send for a command that needs no body.
-func (s *Lobby) SendPlain(cmd domain.Command) web.Handler {
+func (s *Matches) SendPlain(cmd domain.Command) web.Handler {
 	return Send(s, func(struct{}) domain.Command { return cmd })
 }

@@ -23,14 +23,14 @@ type page struct {
 }
 
 // Routes has the page.
-func Routes(s *web.Site) []web.Route {
+func Routes(s *web.Site, games web.Games) []web.Route {
 	show := func(c echo.Context) (templates.Page, error) {
 		p := page{
 			Privacy:        s.Privacy,
 			ContactURL:     linkTo(s.Privacy.Contact),
 			PrivateResults: s.PrivateResults,
 		}
-		for _, game := range s.Games {
+		for _, game := range games {
 			p.Accounts = p.Accounts || game.Accounts
 			p.MembersOnly = p.MembersOnly || game.MembersOnly
 		}

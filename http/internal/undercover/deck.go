@@ -17,7 +17,7 @@ import (
 
 // deckUploads reads the pairs that hosts bring.
 type deckUploads struct {
-	matches  *lobby.Lobby
+	matches  *lobby.Matches
 	receiver *upload.Receiver
 }
 
@@ -44,7 +44,7 @@ type note struct {
 
 func (s *server) deckRoutes() []web.Route {
 	rules := upload.ListRules(wordlist.MaxFileBytes)
-	d := deckUploads{matches: s.Lobby, receiver: upload.NewReceiver(s.Site, rules)}
+	d := deckUploads{matches: s.Matches, receiver: upload.NewReceiver(s.Site, rules)}
 	const body = "The body is the file as it was saved, of at most 2 MiB and 10,000 pairs; alone, or as a form's first part."
 	files := []web.Content{
 		{Media: "text/csv"},

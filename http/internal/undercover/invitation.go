@@ -3,14 +3,11 @@ package undercover
 import (
 	"cmp"
 	"strings"
-	"time"
 
 	"github.com/labstack/echo/v4"
 
 	"parlor/domain"
-	"parlor/domain/match"
 	"parlor/domain/undercover"
-	"parlor/eventstore/engine"
 	"parlor/http/internal/lobby"
 	"parlor/http/internal/web"
 	"parlor/templates"
@@ -28,12 +25,8 @@ type invitation struct {
 // showInvitation is a part of the player's page. It is fetched by itself,
 // because only a request knows the server's address.
 func (s *server) showInvitation(c echo.Context) (templates.Page, error) {
-	viewer := s.Viewer(c)
-	code, err := engine.Read(web.Context(c), s.Engine, lobby.Ref(c), func(m match.Game, now time.Time) (string, error) {
-		game, ok := m.(*undercover.Game)
-		if !ok {
-			return "", domain.ErrWrongGame
-		}
+	now := s.Engine.Now()
+	code, err := lobby.ReadGame(s.Matches, c, func(game *undercover.Game, viewer domain.Viewer) (string, error) {
 		if _, err := game.Room.AsHost(viewer); err != nil {
 			return "", err
 		}

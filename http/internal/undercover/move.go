@@ -46,7 +46,7 @@ func (s *server) moveRoutes() []web.Route {
 			Summary:     "Gives the speaker's clue in Undercover",
 			Description: "400 if it uses the speaker's own word. Where clues are spoken it needs no text, and passes the turn on.",
 			Params:      web.MatchID,
-			Handler: lobby.Send(s.Lobby, func(b clueBody) domain.Command {
+			Handler: lobby.Send(s.Matches, func(b clueBody) domain.Command {
 				return undercover.Clue{Round: b.Round, Turn: b.Turn, Text: b.Text}
 			}),
 		},
@@ -56,7 +56,7 @@ func (s *server) moveRoutes() []web.Route {
 			Summary:     "Votes for one of the candidates",
 			Description: "A vote is final; a different second one in the same ballot is 409.",
 			Params:      web.MatchID,
-			Handler: lobby.Send(s.Lobby, func(b voteBody) domain.Command {
+			Handler: lobby.Send(s.Matches, func(b voteBody) domain.Command {
 				return undercover.Vote{Round: b.Round, Turn: b.Turn, Target: b.Target}
 			}),
 		},
@@ -66,7 +66,7 @@ func (s *server) moveRoutes() []web.Route {
 			Summary:     "Makes Mr. White's one guess at the majority's word",
 			Description: "In the phase guessing. On one phone the host sends it.",
 			Params:      web.MatchID,
-			Handler: lobby.Send(s.Lobby, func(b guessBody) domain.Command {
+			Handler: lobby.Send(s.Matches, func(b guessBody) domain.Command {
 				return undercover.Guess{Turn: b.Turn, Text: b.Text}
 			}),
 		},
@@ -76,7 +76,7 @@ func (s *server) moveRoutes() []web.Route {
 			Summary:     "Ends a player's absence",
 			Description: "A player sends no body; the host names the player. In the lobby it lets someone who was left out into the deal.",
 			Params:      web.MatchID,
-			Handler: lobby.Send(s.Lobby, func(b hereBody) domain.Command {
+			Handler: lobby.Send(s.Matches, func(b hereBody) domain.Command {
 				return undercover.Return{Player: b.PlayerID}
 			}),
 		},
@@ -92,7 +92,7 @@ func (s *server) interventionRoutes() []web.Route {
 			Summary:     "Passes over the speaker, or over Mr. White's guess",
 			Description: "From the view's idleAt on, any living player may too.",
 			Params:      web.MatchID,
-			Handler: lobby.Send(s.Lobby, func(b turnBody) domain.Command {
+			Handler: lobby.Send(s.Matches, func(b turnBody) domain.Command {
 				return undercover.Retriable{Move: undercover.Skip{Turn: b.Turn}}
 			}),
 		},
@@ -102,7 +102,7 @@ func (s *server) interventionRoutes() []web.Route {
 			Summary:     "Ends a round of spoken clues",
 			Description: "For the host and anyone who was dealt in. The turn may be any since the last vote.",
 			Params:      web.MatchID,
-			Handler: lobby.Send(s.Lobby, func(b turnBody) domain.Command {
+			Handler: lobby.Send(s.Matches, func(b turnBody) domain.Command {
 				return undercover.Retriable{Move: undercover.OpenVote{Turn: b.Turn}}
 			}),
 		},
@@ -112,7 +112,7 @@ func (s *server) interventionRoutes() []web.Route {
 			Summary:     "Counts the votes cast so far",
 			Description: "From the view's idleAt on, any living player may too.",
 			Params:      web.MatchID,
-			Handler: lobby.Send(s.Lobby, func(b turnBody) domain.Command {
+			Handler: lobby.Send(s.Matches, func(b turnBody) domain.Command {
 				return undercover.Retriable{Move: undercover.CloseVote{Turn: b.Turn}}
 			}),
 		},
@@ -122,7 +122,7 @@ func (s *server) interventionRoutes() []web.Route {
 			Summary:     "Takes back a clue",
 			Description: "If it is a living player's in the current round, they speak again and an open ballot starts over.",
 			Params:      web.MatchID,
-			Handler: lobby.Send(s.Lobby, func(b strikeBody) domain.Command {
+			Handler: lobby.Send(s.Matches, func(b strikeBody) domain.Command {
 				return undercover.Strike{Turn: int(b.Turn)}
 			}),
 		},

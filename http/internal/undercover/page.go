@@ -46,7 +46,7 @@ func newPlayPage(v lobby.Visit) playPage {
 	p.ControlLink = v.ControlLink
 	p.Judging = p.Hosting && view.Settings.Judge && p.Me == nil
 	seat := v.Who().Seat
-	p.returned = seat != nil && seat.Returned
+	p.returned = seat != nil && seat.Comeback != ""
 	if view.Host != nil || seat != nil && seat.PlayedBefore() {
 		p.LastGame = view.Previous
 	}

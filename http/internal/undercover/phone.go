@@ -33,7 +33,7 @@ func (s *server) phoneRoutes() []web.Route {
 			Summary:     "Seats a player by name, on one phone",
 			Description: "A name that has a seat already is 409, so a retry seats nobody twice.",
 			Params:      web.MatchID,
-			Handler: lobby.Send(s.Lobby, func(b nameBody) domain.Command {
+			Handler: lobby.Send(s.Matches, func(b nameBody) domain.Command {
 				return undercover.AddPlayer{Name: b.Name}
 			}),
 		},
@@ -51,7 +51,7 @@ func (s *server) phoneRoutes() []web.Route {
 			Summary:     "Hides a player's word, on one phone",
 			Description: "The view's passTo then names the next player, if any.",
 			Params:      web.MatchID,
-			Handler: lobby.Send(s.Lobby, func(b playerBody) domain.Command {
+			Handler: lobby.Send(s.Matches, func(b playerBody) domain.Command {
 				return undercover.Pass{Player: b.PlayerID}
 			}),
 		},
@@ -61,7 +61,7 @@ func (s *server) phoneRoutes() []web.Route {
 			Summary:     "Records a spoken vote, on one phone",
 			Description: "Send either playerId or nobody. Everyone must have seen their word first.",
 			Params:      web.MatchID,
-			Handler: lobby.Send(s.Lobby, func(b callBody) domain.Command {
+			Handler: lobby.Send(s.Matches, func(b callBody) domain.Command {
 				return undercover.Retriable{Move: undercover.CallVote{Turn: b.Turn, Player: b.PlayerID, Nobody: b.Nobody}}
 			}),
 		},

@@ -2,12 +2,14 @@ package undercover
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 
 	"github.com/labstack/echo/v4"
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/domain/undercover"
 	"parlor/http/internal/lobby"
 	"parlor/http/internal/web"
@@ -95,12 +97,11 @@ func (r *request) Command(setup match.Setup) (domain.Command, json.RawMessage, e
 
 // mayConfigure refuses a caller who could not change the settings, before a large body is read for them.
 func (s *server) mayConfigure(c echo.Context) error {
-	return lobby.ReadGame(s.Lobby, c, func(game *undercover.Game, viewer domain.Viewer) error {
-		if _, err := game.Room.AsHost(viewer); err != nil {
-			return err
-		}
-		return game.InLobby()
+	_, err := lobby.ReadGame(s.Matches, c, func(game *undercover.Game, viewer domain.Viewer) (room.Host, error) {
+		host, err := game.Room.AsHost(viewer)
+		return host, cmp.Or(err, game.InLobby())
 	})
+	return err
 }
 
 func (s *server) changeSettings(c echo.Context, b settingsBody) (wordsReply, error) {

@@ -14,13 +14,13 @@ import (
 )
 
 type server struct {
-	*lobby.Lobby
+	*lobby.Matches
 }
 
-// New adds the game to the lobby, and returns it with its routes.
-func New(l *lobby.Lobby) web.Game {
-	s := &server{Lobby: l}
-	return l.Add(lobby.Game{
+// New makes the game's pages and routes.
+func New(matches *lobby.Matches) lobby.Game {
+	s := &server{Matches: matches}
+	return lobby.Game{
 		Game: web.Game{
 			Kind:    undercover.Kind.Name,
 			Icon:    "mask",
@@ -42,7 +42,7 @@ func New(l *lobby.Lobby) web.Game {
 		Rematch:      readRematch,
 		StageFollows: true,
 		SetupForms:   "settings deck supply",
-	})
+	}
 }
 
 func (s *server) routes() []web.Route {

@@ -71,9 +71,12 @@ type Review struct {
 	Player     string
 }
 
-// Game finds a game by its kind.
-func (s *Site) Game(kind string) (Game, error) {
-	for _, game := range s.Games {
+// Games are those on offer, in the order in which pages list them.
+type Games []Game
+
+// Named finds a game by its kind.
+func (all Games) Named(kind string) (Game, error) {
+	for _, game := range all {
 		if game.Kind == kind {
 			return game, nil
 		}
@@ -81,9 +84,9 @@ func (s *Site) Game(kind string) (Game, error) {
 	return Game{}, fmt.Errorf("the game %q has no pages", kind)
 }
 
-func (s *Site) gameLinks(c echo.Context) []templates.Link {
+func (all Games) links(c echo.Context) []templates.Link {
 	var links []templates.Link
-	for _, game := range s.Games {
+	for _, game := range all {
 		if game.Links != nil {
 			links = append(links, game.Links(c)...)
 		}

@@ -101,8 +101,8 @@ func sendJSON(c echo.Context, reply any) error {
 	if c.Response().Committed {
 		return nil
 	}
-	if reply, ok := reply.(interface{ encoded() []byte }); ok {
-		return c.JSONBlob(http.StatusOK, reply.encoded())
+	if _, ok := reply.(Done); ok {
+		return c.JSONBlob(http.StatusOK, okReply)
 	}
 	return c.JSON(http.StatusOK, reply)
 }
@@ -110,23 +110,5 @@ func sendJSON(c echo.Context, reply any) error {
 // Done is the reply {"ok": true}.
 type Done struct{}
 
-func (Done) encoded() []byte { return okReply }
-
 // DoneOf is the reply to a command that has no answer of its own.
 func DoneOf(result engine.Result) (Done, error) { return Done{}, result.Err }
-
-// Encoded is an R that is already JSON, as the answer to a command is.
-type Encoded[R any] []byte
-
-func (e Encoded[R]) encoded() []byte { return e }
-
-// ReplyOf is the reply to a command whose request's Answer encodes an R.
-func ReplyOf[R any](result engine.Result) (Encoded[R], error) {
-	if result.Err != nil {
-		return nil, result.Err
-	}
-	if result.Reply == nil {
-		return okReply, nil
-	}
-	return result.Reply, nil
-}

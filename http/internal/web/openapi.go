@@ -69,10 +69,10 @@ var (
 )
 
 // OpenAPI describes the mounted routes that have a summary.
-func (s *Site) OpenAPI() ([]byte, error) {
+func (r *Router) OpenAPI() ([]byte, error) {
 	types := newSchemas()
 	paths := map[string]map[string]operation{}
-	for _, route := range s.routes {
+	for _, route := range r.routes {
 		if route.Summary == "" {
 			continue
 		}

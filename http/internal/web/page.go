@@ -3,6 +3,7 @@ package web
 import (
 	"bytes"
 	"compress/gzip"
+	"io"
 	"net/http"
 	"strings"
 	"sync"
@@ -20,6 +21,16 @@ var compressors = sync.Pool{New: func() any {
 	return w
 }}
 
+// layout draws a whole page, with the games' links in its header.
+type layout struct{ games Games }
+
+// Render implements echo.Renderer, for a templates.Page.
+func (l layout) Render(w io.Writer, _ string, data any, c echo.Context) error {
+	page := data.(templates.Page)
+	page.Links = l.games.links(c)
+	return page.Render(w)
+}
+
 // Render sends a page, or only its body to a live page that refreshes itself.
 func (s *Site) Render(c echo.Context, page templates.Page) error {
 	return s.renderStatus(c, http.StatusOK, page)
@@ -32,8 +43,7 @@ func (s *Site) renderStatus(c echo.Context, status int, page templates.Page) err
 	if c.Request().Header.Get(fragmentHeader) != "" {
 		err = page.RenderBody(&html)
 	} else {
-		page.Links = s.gameLinks(c)
-		err = page.Render(&html)
+		err = c.Echo().Renderer.Render(&html, page.Body.Name, page, c)
 	}
 	if err != nil {
 		return err

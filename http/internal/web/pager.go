@@ -1,6 +1,14 @@
 package web
 
-import "github.com/labstack/echo/v4"
+import (
+	"encoding/base64"
+	"maps"
+	"slices"
+
+	"github.com/labstack/echo/v4"
+
+	"parlor/domain"
+)
 
 // Pager is the part of a long list that a request asks for.
 type Pager struct {
@@ -58,3 +66,42 @@ func (p Pager) Next() int {
 
 // Remaining counts the items after this page.
 func (p Pager) Remaining() int { return max(0, max(0, p.Length-p.Offset)-p.Size) }
+
+// Cursor is a page of a sorted list that may change between pages. Unlike an offset, it
+// neither skips an item nor repeats one.
+type Cursor struct {
+	// After is the sort key of the last item on the page before.
+	After string
+	Size  int
+}
+
+// ReadCursor reads ?cursor= and ?limit=, and refuses a limit above the maximum.
+func ReadCursor(c echo.Context, usual, maximum int) (Cursor, error) {
+	limit, err := Number("limit", c.QueryParam("limit"), usual)
+	if err != nil {
+		return Cursor{}, err
+	}
+	if limit < 1 || limit > maximum {
+		return Cursor{}, domain.BadField("limit", "api.range", "Most", maximum)
+	}
+	after, err := base64.RawURLEncoding.DecodeString(c.QueryParam("cursor"))
+	if err != nil {
+		return Cursor{}, domain.BadField("cursor", "api.cursorNotNext")
+	}
+	return Cursor{After: string(after), Size: limit}, nil
+}
+
+// PageAfter returns the items that a cursor asks for, and the cursor of the next page if there is one.
+func PageAfter[T any](cursor Cursor, bySortKey map[string]T) (page []T, next string) {
+	keys := slices.Sorted(maps.Keys(bySortKey))
+	keys = slices.DeleteFunc(keys, func(key string) bool { return key <= cursor.After })
+	if len(keys) > cursor.Size {
+		keys = keys[:cursor.Size]
+		next = base64.RawURLEncoding.EncodeToString([]byte(keys[cursor.Size-1]))
+	}
+	page = make([]T, len(keys))
+	for i, key := range keys {
+		page[i] = bySortKey[key]
+	}
+	return page, next
+}

@@ -203,7 +203,7 @@ func OnceWith(c echo.Context, key string, by domain.Viewer, body []byte) (*engin
 	return engine.NewOnce(key, strings.Join(scope, " "), body), nil
 }
 
-// Encode is for replies made on the engine's loop, whose types always encode.
+// Encode is for values whose types always encode.
 func Encode[T any](reply T) []byte {
 	data, err := json.Marshal(reply)
 	if err != nil {

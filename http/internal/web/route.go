@@ -23,7 +23,7 @@ type Route struct {
 	Handler Handler
 }
 
-// Access is the set of those who may use a route. Mount enforces it where it is
+// Access is the set of those who may use a route. The Router enforces it where it is
 // Admin alone. The other roles depend on a stream's state, so the command or the
 // read checks them.
 type Access uint8
@@ -53,18 +53,6 @@ func (a Access) names() []string {
 func (r Route) methodAndPath() (method, path string) {
 	method, path, _ = strings.Cut(r.Pattern, " ")
 	return method, path
-}
-
-// Mount serves routes, and keeps them for the OpenAPI document.
-func (s *Site) Mount(routes []Route) {
-	s.routes = append(s.routes, routes...)
-	for _, route := range routes {
-		if route.Handler.serve == nil {
-			continue
-		}
-		method, path := route.methodAndPath()
-		s.Echo.Add(method, path, s.handlerOf(route))
-	}
 }
 
 func (s *Site) handlerOf(route Route) echo.HandlerFunc {

@@ -41,9 +41,6 @@ func (Done) JSONSchema() *jsonschema.Schema {
 	return &jsonschema.Schema{Type: "object", Properties: properties}
 }
 
-// JSONSchemaAlias describes the reply as the R that it encodes.
-func (Encoded[R]) JSONSchemaAlias() any { return new(R) }
-
 // schemas makes the schemas of one document, and collects those that have names.
 type schemas struct {
 	reflector jsonschema.Reflector

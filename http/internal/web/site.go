@@ -22,23 +22,17 @@ type Site struct {
 	*config.Config
 	Identities
 	WebhookPanel WebhookPanel
-	Echo         *echo.Echo
-	// Games are those on offer, in the order in which pages list them. They are
-	// made from the site, so the server sets this once, before it mounts any route.
-	Games []Game
 
 	gate         gate
 	proxies      Proxies
-	routes       []Route
 	origins      *http.CrossOriginProtection
 	tokenGuesses *Throttle
 }
 
-// New returns a site without routes.
+// New returns a site. A Router serves its routes.
 func New(cfg *config.Config, identities Identities, webhooks WebhookPanel) *Site {
 	s := &Site{
 		Config:       cfg,
-		Echo:         echo.New(),
 		Identities:   identities,
 		WebhookPanel: webhooks,
 		gate:         newGate(),
@@ -49,8 +43,6 @@ func New(cfg *config.Config, identities Identities, webhooks WebhookPanel) *Site
 	if cfg.BaseURL != nil {
 		_ = s.origins.AddTrustedOrigin(cfg.BaseURL.Scheme + "://" + cfg.BaseURL.Host) // It is a parsed URL.
 	}
-	s.Echo.HTTPErrorHandler = s.sendError
-	s.Echo.Use(RecoverPanics, s.refuseCrossSite, s.rememberLanguage)
 	return s
 }
 

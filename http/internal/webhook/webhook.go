@@ -167,25 +167,24 @@ type addBody struct {
 	RemindHours *int   `json:"remindHours" jsonschema:"minimum=0,maximum=23,default=9" doc:"How long before the close to remind; 0 is never"`
 }
 
-func (s *Area) add(c echo.Context, body addBody, raw []byte) (web.Encoded[hookView], error) {
+func (s *Area) add(c echo.Context, body addBody, raw []byte) (hookView, error) {
 	hook, err := s.newHook(c, body)
 	if err != nil {
-		return nil, err
+		return hookView{}, err
 	}
 	viewer := ownerOf(c).viewer
 	once, err := web.Once(c, viewer, raw)
 	if err != nil {
-		return nil, err
+		return hookView{}, err
 	}
 	if err := s.charge(c); err != nil {
-		return nil, err
+		return hookView{}, err
 	}
-	answer := func(game domain.Aggregate, _ []domain.Event) []byte {
-		added := game.(*webhook.Game).Hooks(func(h *webhook.Hook) bool { return h.Repeats(hook) })
-		return web.Encode(viewOf(added[0]))
-	}
-	request := engine.Request{By: viewer, Once: once, Answer: answer}
-	return web.ReplyOf[hookView](s.Webhooks.Add(web.Context(c), request, hook))
+	request, reply := engine.WithReply(engine.Request{By: viewer, Once: once}, func(all *webhook.Game, _ []domain.Event) hookView {
+		added := all.Hooks(func(h *webhook.Hook) bool { return h.Repeats(hook) })
+		return viewOf(added[0])
+	})
+	return reply(s.Webhooks.Add(web.Context(c), request, hook))
 }
 
 func (s *Area) newHook(c echo.Context, body addBody) (webhook.Added, error) {

@@ -1,6 +1,11 @@
 package webhooks_test
 
 import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"net"
 	"net/http"
 	"path/filepath"
 	"strings"
@@ -9,7 +14,11 @@ import (
 
 	"parlor/cmd/parlor/internal/app"
 	"parlor/cmd/parlor/internal/apptest"
+	"parlor/domain"
+	"parlor/domain/room"
 	"parlor/eventstore"
+	"parlor/eventstore/engine"
+	"parlor/eventstore/engine/sim"
 )
 
 func TestARoomsWebhooksEndWithRetentionOrAfterThirtyDays(t *testing.T) {
@@ -101,4 +110,67 @@ func TestAnOfficesWebhookNamesNobodyAndARestoredBackupSendsNoHistory(t *testing.
 	s.Start()
 	r.quiet()
 	s.Verify()
+}
+
+func TestAStopJustAfterTheTokenIsReplacedLeavesNoWebhook(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t, allowLoopback)
+	table := apptest.Ducks.Open(s.Client, nil, "Annabel", "Bo").Start()
+	r := listen(s.Client, table.API("/webhooks"), table.Token, "slack", answer(500))
+	table.PlayToEnd()
+	r.next("Annabel wins")
+	r.await("match.finished", "refused")
+	s.Stop()
+
+	// No courier runs here, so the log has the room's commit alone. The retry is due by the next start.
+	h, err := sim.Open(t.Context(), s.Options.Data, s.Clock.Now(), engine.Config{Catalog: app.Catalog})
+	if err != nil {
+		t.Fatal(err)
+	}
+	h.Step(engine.Request{To: engine.Latest(table.ID), By: domain.Holder(table.Token), Command: room.RotateToken{HostKey: domain.KeyOf("fresh")}})
+	if err := errors.Join(h.Err(), h.Close()); err != nil {
+		t.Fatal(err)
+	}
+	s.Clock.Add(time.Minute)
+	s.Start()
+
+	listen(s.Client, r.path, "fresh", "standard").quiet()
+	s.Get(r.path, "fresh").OK().Lacks(r.ID)
+	if len(r.posts) > 0 {
+		t.Errorf("the old webhook got %s", (<-r.posts).body)
+	}
+	s.Verify()
+}
+
+func TestARequestThatOutlastsItsTokenAddsNoWebhook(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t, allowLoopback)
+	m := s.NewMatch(obj{"name": "Draw"})
+	conn, err := new(net.Dialer).DialContext(t.Context(), "tcp", s.Options.Addr)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close()
+	replies := bufio.NewReader(conn)
+	send := func(text string, want int) {
+		t.Helper()
+		if _, err := io.WriteString(conn, text); err != nil {
+			t.Fatal(err)
+		}
+		reply, err := http.ReadResponse(replies, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer reply.Body.Close()
+		if reply.StatusCode != want {
+			t.Fatalf("status %d, want %d", reply.StatusCode, want)
+		}
+	}
+	// The server asks for the body once it has accepted the token.
+	const body = `{"url": "http://127.0.0.1/", "format": "slack"}`
+	const head = "POST %s HTTP/1.1\r\nHost: parlor\r\nAuthorization: Bearer %s\r\nExpect: 100-continue\r\nContent-Length: %d\r\n\r\n"
+	send(fmt.Sprintf(head, m.API("/webhooks"), m.Token, len(body)), http.StatusContinue)
+	fresh := apptest.Decode[apptest.Match](s.Post(m.API("/rotate-token"), m.Token, nil).OK())
+	send(body, http.StatusUnauthorized)
+	s.Get(m.API("/webhooks"), fresh.Token).OK().Lacks("slack")
 }

@@ -4,6 +4,7 @@ import (
 	"parlor/domain"
 	"parlor/domain/match"
 	"parlor/domain/room"
+	"parlor/eventstore/engine"
 )
 
 func (w *world) changeLook(t *hostedMatch) {
@@ -30,4 +31,17 @@ func (w *world) useCrew(t *hostedMatch, p *player) {
 		room.Rename{Player: &p.id}, room.Remove{Player: p.id}, room.Restore{Player: p.id}, room.Lock{},
 	}
 	w.send(w.request(t, link.Token, pick(w, append(commands, t.game.meddling(w, t)...)...)), nil)
+}
+
+// replaceToken has the host replace their token, and whoever kept the old one try it.
+func (w *world) replaceToken(t *hostedMatch) {
+	old := t.host
+	keep := w.chance(0.3)
+	w.sendOnce(func(token string) engine.Request {
+		return w.request(t, old, room.RotateToken{HostKey: domain.KeyOf(token), Keep: keep})
+	}, func(string, []domain.Event) {
+		w.send(w.request(t, old, room.Lock{Locked: true}), func(engine.Result) {
+			w.t.Fatalf("a replaced token still runs %s", t.roomID())
+		})
+	})
 }

@@ -110,7 +110,7 @@ func (w *world) anyone(t *hostedMatch) *player {
 // meddle sends any command at any moment, whether or not it fits the game.
 func (w *world) meddle(t *hostedMatch) {
 	p := w.anyone(t)
-	switch w.rand.IntN(16) {
+	switch w.rand.IntN(17) {
 	case 0:
 		w.join(t)
 	case 1:
@@ -134,12 +134,14 @@ func (w *world) meddle(t *hostedMatch) {
 		w.send(w.request(t, p.token, pick[domain.Command](w, match.Start{}, match.Resume{}, match.Cancel{}, match.Rematch{}, room.Leave{})), nil)
 	case 9:
 		w.changeLook(t)
+	case 10:
+		w.replaceToken(t)
 	case 8:
 		w.useCrew(t, p)
 	default:
 		commands := []domain.Command{
 			match.Pause{}, match.Resume{}, match.Start{}, room.FillWithBots{Count: 1 + w.rand.IntN(4)},
-			room.Rename{Player: &p.id, Name: pick(w, "", "Alex", "ALEX", "Sam")}, room.RotateToken{HostKey: domain.KeyOf(t.host)},
+			room.Rename{Player: &p.id, Name: pick(w, "", "Alex", "ALEX", "Sam")},
 			room.RuleNames{Clean: new(w.chance(0.5)), Generated: w.chance(0.3), WholeWords: w.chance(0.5), DenyList: []string{pick(w, "zoe", "alex")}},
 			match.Schedule{StartingTime: pick(w, time.Time{}, w.now.Add(w.upTo(10*time.Second)))},
 		}

@@ -80,7 +80,7 @@ func (w *world) ticketFor(r *hostedRoom, text string) *ticket {
 }
 
 // follow keeps the account up to date with a request that has succeeded.
-func (w *world) follow(request engine.Request, result engine.Result) {
+func (w *world) follow(request engine.Request, result engine.Result, reply string) {
 	t := w.matchByID[request.To.ID()]
 	if t == nil {
 		return
@@ -93,7 +93,11 @@ func (w *world) follow(request engine.Request, result engine.Result) {
 	switch c := request.Command.(type) {
 	case room.Join:
 		if changed {
-			w.followJoin(r, c, request.By, result)
+			w.followJoin(r, c, request.By, result, reply)
+		}
+	case room.RotateToken:
+		if changed {
+			r.host = reply
 		}
 	case room.SetEntry:
 		r.entry = c.Mode
@@ -114,7 +118,7 @@ func (w *world) follow(request engine.Request, result engine.Result) {
 }
 
 // followJoin wants one ticket to be one person, and a browser too until it shows a second ticket.
-func (w *world) followJoin(r *hostedRoom, c room.Join, by domain.Viewer, result engine.Result) {
+func (w *world) followJoin(r *hostedRoom, c room.Join, by domain.Viewer, result engine.Result, token string) {
 	shown, way := w.ticketShown(r, c)
 	var p *player
 	for _, key := range by.Keys {
@@ -140,7 +144,7 @@ func (w *world) followJoin(r *hostedRoom, c room.Join, by domain.Viewer, result 
 	default:
 		w.seen["return by "+way]++
 	}
-	r.giveToken(p, string(result.Reply))
+	r.giveToken(p, token)
 	if shown != nil {
 		p.ticket = shown
 		shown.holder = p

@@ -21,6 +21,7 @@ import (
 	"parlor/domain/accounts"
 	"parlor/eventstore"
 	"parlor/eventstore/engine"
+	"parlor/eventstore/engine/sim"
 	"parlor/http/games"
 	"parlor/projections/stats"
 )
@@ -121,20 +122,24 @@ func (w *world) Write(line []byte) (int, error) {
 }
 
 func (w *world) start() {
-	var err error
-	w.store, err = eventstore.Open(w.dir)
+	log := slog.New(slog.NewTextHandler(w, &slog.HandlerOptions{Level: slog.LevelWarn}))
+	cfg := engine.Config{
+		Catalog: catalog,
+		Zone:    w.zone,
+		Log:     log,
+		Rand:    rand.New(rand.NewPCG(w.rand.Uint64(), 0)),
+		Publish: w.checkPublished,
+		Now:     func() time.Time { return w.now },
+	}
+	h, err := sim.Open(w.t.Context(), w.dir, w.now, cfg)
 	if err != nil && len(w.broken) > 0 {
 		// Clearing away a half-stored command takes a write, so the operator must mend the disk first.
 		w.repairWrites()
-		w.store, err = eventstore.Open(w.dir)
+		h, err = sim.Open(w.t.Context(), w.dir, w.now, cfg)
 	}
 	w.check(err)
-	log := slog.New(slog.NewTextHandler(w, &slog.HandlerOptions{Level: slog.LevelWarn}))
-	w.engine, err = engine.New(w.t.Context(), engine.Config{
-		Store: w.store, Catalog: catalog, Zone: w.zone, Log: log, Now: func() time.Time { return w.now },
-		Rand: rand.New(rand.NewPCG(w.rand.Uint64(), 0)), Publish: w.checkPublished,
-	})
-	w.check(err)
+	w.store = h.Store
+	w.engine = h.Engine
 	w.stats = stats.Open(w.t.Context(), w.dir, games.All.Schema(), w.store.Reader, log)
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
@@ -231,20 +236,30 @@ func (w *world) mishap() {
 // pendingRequest is a request that its sender may still send, or send again.
 type pendingRequest struct {
 	// build is called for each attempt, as a handler is.
-	build func() engine.Request
+	build func() attempt
 	// acknowledged hears of every success, repeats included.
-	acknowledged func(engine.Result)
+	acknowledged func(result engine.Result, reply string)
 	due          int
 	// first is the reply that a repeat must get until forgetAt.
-	first    []byte
+	first    string
 	forgetAt time.Time
 }
 
-func (w *world) send(request engine.Request, acknowledged func(engine.Result)) {
-	w.sendEach(func() engine.Request { return request }, acknowledged)
+// attempt is a request, with what reads its reply if it has one.
+type attempt struct {
+	request engine.Request
+	reply   func(engine.Result) (string, error)
 }
 
-func (w *world) sendEach(build func() engine.Request, acknowledged func(engine.Result)) {
+func (w *world) send(request engine.Request, acknowledged func(engine.Result)) {
+	w.sendEach(func() attempt { return attempt{request: request} }, func(result engine.Result, _ string) {
+		if acknowledged != nil {
+			acknowledged(result)
+		}
+	})
+}
+
+func (w *world) sendEach(build func() attempt, acknowledged func(engine.Result, string)) {
 	m := &pendingRequest{build: build, acknowledged: acknowledged, due: w.step}
 	if !w.calm && w.chance(0.1) {
 		w.seen["late command"]++
@@ -258,12 +273,13 @@ func (w *world) sendEach(build func() engine.Request, acknowledged func(engine.R
 // sendOnce sends a request with an idempotency key. Each attempt has a token of its own, which is its reply.
 func (w *world) sendOnce(build func(token string) engine.Request, acknowledged func(token string, events []domain.Event)) {
 	once := engine.NewOnce(w.unique("key"), "", nil)
-	w.sendEach(func() engine.Request {
+	w.sendEach(func() attempt {
 		token := w.unique("token")
 		request := build(token)
-		request.Once, request.Answer = once, func(domain.Aggregate, []domain.Event) []byte { return []byte(token) }
-		return request
-	}, func(result engine.Result) { acknowledged(string(result.Reply), result.Events) })
+		request.Once = once
+		request, reply := engine.WithReply(request, func(domain.Aggregate, []domain.Event) string { return token })
+		return attempt{request: request, reply: reply}
+	}, func(result engine.Result, token string) { acknowledged(token, result.Events) })
 }
 
 // deliver sends what is due as one batch, in no particular order.
@@ -271,7 +287,7 @@ func (w *world) deliver() {
 	var due []*pendingRequest
 	w.pending = slices.DeleteFunc(w.pending, func(m *pendingRequest) bool {
 		if !w.now.Before(m.forgetAt) {
-			m.first = nil
+			m.first = ""
 		}
 		if m.due <= w.step {
 			due = append(due, m)
@@ -281,8 +297,10 @@ func (w *world) deliver() {
 	w.rand.Shuffle(len(due), func(i, j int) { due[i], due[j] = due[j], due[i] })
 	// This harmless repeat is refused only if the step fails.
 	requests := []engine.Request{{To: engine.ID(accounts.StreamID), Command: accounts.Open{}}}
-	for _, m := range due {
-		requests = append(requests, m.build())
+	attempts := make([]attempt, len(due))
+	for i, m := range due {
+		attempts[i] = m.build()
+		requests = append(requests, attempts[i].request)
 	}
 	timely := w.slowDown(requests[1:])
 	if w.outage {
@@ -296,7 +314,7 @@ func (w *world) deliver() {
 		w.t.Fatalf("a step fails on a sound disk: %v", results[0].Err)
 	}
 	for i, m := range due {
-		w.checkResult(m, requests[i+1], results[i+1], failed)
+		w.checkResult(m, attempts[i], results[i+1], failed)
 	}
 	w.checkTimely(timely, requests[1:], results[1:])
 	if failed {
@@ -307,24 +325,27 @@ func (w *world) deliver() {
 	w.outage = failed
 }
 
-func (w *world) checkResult(m *pendingRequest, request engine.Request, result engine.Result, failed bool) {
+func (w *world) checkResult(m *pendingRequest, sent attempt, result engine.Result, failed bool) {
+	request := sent.request
+	var reply string
+	if sent.reply != nil {
+		reply, result.Err = sent.reply(result)
+	}
 	code := domain.CodeOf(result.Err)
 	switch {
 	case result.Err != nil && code == "", result.Err == nil && failed:
 		w.t.Fatalf("%T%+[1]v ends in %v; the commit failed: %t", request.Command, result.Err, failed)
-	case m.first != nil && !failed && string(m.first) != string(result.Reply):
-		w.t.Fatalf("a repeat of %T gets %q (%v), not %q", request.Command, result.Reply, result.Err, m.first)
+	case m.first != "" && !failed && m.first != reply:
+		w.t.Fatalf("a repeat of %T gets %q (%v), not %q", request.Command, reply, result.Err, m.first)
 	case result.Err == nil:
 		if w.seen["acknowledged"]++; len(result.Events) == 0 {
 			w.seen["repeat"]++
 		}
-		if m.first == nil && len(result.Events) > 0 {
-			m.first, m.forgetAt = result.Reply, w.now.Add(engine.ReceiptLife)
+		if m.first == "" && len(result.Events) > 0 {
+			m.first, m.forgetAt = reply, w.now.Add(engine.ReceiptLife)
 		}
-		w.follow(request, result)
-		if m.acknowledged != nil {
-			m.acknowledged(result)
-		}
+		w.follow(request, result, reply)
+		m.acknowledged(result, reply)
 	}
 	const lostReplies = 0.1
 	if (code == domain.Unavailable || errors.Is(result.Err, domain.ErrMoved)) && w.chance(0.7) || !w.calm && w.chance(lostReplies) {

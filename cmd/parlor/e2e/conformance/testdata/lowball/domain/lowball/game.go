@@ -51,17 +51,6 @@ func (g *Game) Decide(cmd domain.Command, env domain.Env) (domain.Decision, erro
 		return domain.Emit(events...), err
 	case Pick:
 		return g.pick(c, env.By)
-	case domain.Interrupted:
-		return g.Interrupt(g.Started(), env.Now), nil
-	case match.Start:
-		events, _, err := g.Start(env)
-		return domain.Emit(events...), err
-	case match.Rematch:
-		host, err := g.Room.AsHost(env.By)
-		if err != nil {
-			return domain.Decision{}, err
-		}
-		return g.Rematch(host.Role, false, env)
 	}
 	return g.Match.Decide(cmd, env)
 }

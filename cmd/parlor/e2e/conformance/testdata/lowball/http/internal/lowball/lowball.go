@@ -12,9 +12,9 @@ import (
 	"parlor/templates"
 )
 
-// New adds the game to the lobby.
-func New(matches *lobby.Lobby) web.Game {
-	return matches.Add(lobby.Game{
+// New makes the game's pages and routes.
+func New(matches *lobby.Matches) lobby.Game {
+	return lobby.Game{
 		Game: web.Game{
 			Kind:   lowball.Kind.Name,
 			Icon:   "trophy",
@@ -28,10 +28,10 @@ func New(matches *lobby.Lobby) web.Game {
 		Panel:   func(v lobby.Visit) templates.Page { return page("lowball-stage", v.View) },
 		View:    lowball.View{},
 		Phases:  []string{string(lowball.PhasePicking)},
-	})
+	}
 }
 
-func routes(matches *lobby.Lobby) []web.Route {
+func routes(matches *lobby.Matches) []web.Route {
 	return []web.Route{{
 		Pattern: "POST " + lobby.MatchPath + "/pick",
 		Access:  web.Player,
