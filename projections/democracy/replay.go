@@ -10,9 +10,18 @@ import (
 )
 
 var narrator = replay.Narrator{
-	Kind:     democracy.Kind,
-	Sentence: tell,
-	Landmark: landmark,
+	Kind:      democracy.Kind,
+	Sentence:  tell,
+	Landmark:  landmark,
+	Automatic: automatic,
+}
+
+func automatic(event domain.Event) bool {
+	switch event.(type) {
+	case *democracy.AccoladeEarned, *democracy.SeasonWon, *democracy.SeasonRestated, *democracy.DayMoved:
+		return true
+	}
+	return false
 }
 
 func landmark(event domain.Event) string {

@@ -14,11 +14,12 @@ import (
 )
 
 var narrator = replay.Narrator{
-	Kind:     ducks.Kind,
-	Sentence: tell,
-	Landmark: landmark,
-	LateJoin: ", as a ghost",
-	Encode:   encode,
+	Kind:      ducks.Kind,
+	Sentence:  tell,
+	Landmark:  landmark,
+	Automatic: automatic,
+	LateJoin:  ", as a ghost",
+	Encode:    encode,
 	Screen: func(game domain.Aggregate, at time.Time) domain.View {
 		// Ask as the admin, because an erasure wipes the projector's token.
 		v := game.View(domain.Viewer{Admin: true}, at).(ducks.View)
@@ -26,6 +27,24 @@ var narrator = replay.Narrator{
 		v.Code = ""
 		return v
 	},
+}
+
+func automatic(event domain.Event) bool {
+	switch e := event.(type) {
+	case *ducks.DrawSealed, *ducks.SecretsCarried, *ducks.RoundClosed, *ducks.PracticeEnded:
+		return true
+	case *ducks.PaceSet:
+		return e.By == ""
+	case *ducks.PrizesOffered:
+		return e.By == ""
+	case *ducks.ArrivalsShown:
+		return e.By == ""
+	case *ducks.RoundOpened:
+		return e.By == ""
+	case *ducks.MatchFinished:
+		return e.By == ""
+	}
+	return false
 }
 
 func landmark(event domain.Event) string {
@@ -76,6 +95,9 @@ func tell(h *replay.History, event domain.Event, version int64) string {
 		if e.Draw {
 			return replay.Either(e.By == "", "The time slot runs out", replay.Actor(e.By)+" finishes the game") + ", and the draw among the living makes " + winner + " the winner."
 		}
+		if wonByRemoval(h) {
+			return winner + " is the last one left after a removal, and wins."
+		}
 		return winner + " is the last one standing, and wins."
 	case *ducks.PrizeClaimed:
 		return fmt.Sprintf("%s claims %s.", h.Name(e.Player), prize(h, e.Prize))
@@ -86,6 +108,8 @@ func tell(h *replay.History, event domain.Event, version int64) string {
 	}
 	return ""
 }
+
+func wonByRemoval(h *replay.History) bool { return h.Now().(ducks.View).DecidedBy == ducks.ByRemoval }
 
 func tellOptions(p ducks.Pace) string {
 	return replay.When(p.FinishWithinSeconds > 0, " It ends within "+prose.Count(p.FinishWithinSeconds, "second")+" of its start.") +

@@ -10,6 +10,7 @@ import (
 	"parlor/domain"
 	"parlor/domain/ducks"
 	"parlor/domain/match"
+	"parlor/domain/prose"
 	"parlor/domain/room"
 	"parlor/projections/replay"
 )
@@ -44,6 +45,22 @@ type StoryRound struct {
 	Timing  string        `json:"timing,omitempty" doc:"When and why the round closed, and any pause, for people to read"`
 }
 
+// Title names the round.
+func (r StoryRound) Title() string {
+	if r.Practice {
+		return "Practice"
+	}
+	return fmt.Sprintf("Round %d", r.Round)
+}
+
+// Silence is what is said of a round without a choice.
+func (r StoryRound) Silence() string {
+	if r.Result == nil {
+		return "No choice"
+	}
+	return "No choice was accepted"
+}
+
 // Choice is one press. It has no Option while its round is open.
 type Choice struct {
 	Version int64        `json:"version"`
@@ -51,6 +68,9 @@ type Choice struct {
 	At      time.Time    `json:"at"`
 	AfterMs int64        `json:"afterMs"`
 }
+
+// Title names the option.
+func (c Choice) Title() string { return prose.Capital(cmp.Or(string(c.Option), "still secret")) }
 
 // After is how long after the round's opening the choice came.
 func (c Choice) After() string { return seconds(c.AfterMs) }
@@ -167,6 +187,8 @@ func (t *storyBuilder) read(f replay.Fact, version int64) {
 		switch {
 		case t.living && e.Draw:
 			t.setFate(version, name+" was still in at the finish, and "+replay.Either(e.Ranking[0] == me, "won by the draw.", "the draw picked another winner."))
+		case t.living && wonByRemoval(t.History):
+			t.setFate(version, name+" was the last one left after a removal, and won.")
 		case t.living:
 			t.setFate(version, name+" was the last one standing, and won.")
 		}
@@ -289,10 +311,13 @@ func tellChoices(choices []Choice) string {
 		return "No choice was accepted before the round closed, and no choice is a duck."
 	case 1:
 		return fmt.Sprintf("The only choice that was accepted was %s, %s into the round.", choices[0].Option, choices[0].After())
-	default:
-		return fmt.Sprintf("They chose %s, but changed to %s %s into the round, and the last choice counts.",
-			choices[n-2].Option, choices[n-1].Option, choices[n-1].After())
 	}
+	var earlier []string
+	for _, choice := range choices[:n-1] {
+		earlier = append(earlier, string(choice.Option))
+	}
+	return fmt.Sprintf("They chose %s, but changed to %s %s into the round, and the last choice counts.",
+		strings.Join(earlier, ", then "), choices[n-1].Option, choices[n-1].After())
 }
 
 func drawOf(game *ducks.Game, player string) *Draw {

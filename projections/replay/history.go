@@ -165,8 +165,8 @@ func (h *History) check(field string, version int64) error {
 	return nil
 }
 
-// ViewAt is what the projector showed just after one event, with the names
-// that players have now.
+// ViewAt is the projector's view just after one event, with the names that players
+// have now. It may be from the middle of a command, so a page draws only Settled versions.
 func (h *History) ViewAt(version int64) (domain.View, error) {
 	if err := h.check("version", version); err != nil {
 		return nil, err

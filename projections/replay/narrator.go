@@ -20,6 +20,9 @@ type Narrator struct {
 	// Landmark labels an event that is worth jumping to, and returns "" for any
 	// other. It is given events before Disclose, so it must use only public fields.
 	Landmark func(e domain.Event) string
+	// Automatic reports whether the rules bring one of the game's events about, and
+	// nobody's command. No screen stops just before such an event.
+	Automatic func(e domain.Event) bool
 	// LateJoin ends the sentence "Ann joins after the start".
 	LateJoin string
 	// Screen is the projector's view without the join code, which may still

@@ -14,10 +14,11 @@ import (
 )
 
 var narrator = replay.Narrator{
-	Kind:     undercover.Kind,
-	Sentence: tell,
-	Landmark: landmark,
-	LateJoin: ", and waits for the rematch",
+	Kind:      undercover.Kind,
+	Sentence:  tell,
+	Landmark:  landmark,
+	Automatic: automatic,
+	LateJoin:  ", and waits for the rematch",
 	Withheld: map[string]string{
 		"WordsSupplied": "The judge supplies two words, which stay secret until the end.",
 		"WordsChosen":   "The two words are chosen, and stay secret until the end.",
@@ -31,6 +32,24 @@ var narrator = replay.Narrator{
 		v.Code = ""
 		return v
 	},
+}
+
+func automatic(event domain.Event) bool {
+	switch e := event.(type) {
+	case *undercover.WordsChosen, *undercover.WordDealt, *undercover.RoundOpened, *undercover.ClueAsked,
+		*undercover.BallotOpened, *undercover.RoundClosed, *undercover.GuessAsked, *undercover.PlayerDropped,
+		*undercover.MatchFinished, *undercover.RoomCarried, *undercover.PlayersLeftOut, *undercover.DeckPassedOn:
+		return true
+	case *undercover.SettingsChosen:
+		return e.By == ""
+	case *undercover.DeckSupplied:
+		return e.By == ""
+	case *undercover.DealOpened:
+		return e.Deal == 1 // The start deals.
+	case *undercover.BallotClosed:
+		return e.By == ""
+	}
+	return false
 }
 
 func landmark(event domain.Event) string {

@@ -35,14 +35,44 @@ type replayPage struct {
 	web.Review
 }
 
+// Running reports whether the match or the season is still on.
+func (p replayPage) Running() bool { return p.Entry.State == index.Open }
+
+// Noun is what the page calls the thing that it replays.
+func (p replayPage) Noun() string {
+	if p.IsMatch {
+		return "match"
+	}
+	return "season"
+}
+
+// pace is a way to play a replay. Move names one of the script's moves.
+type pace struct {
+	Move     string
+	Label    string
+	Selected bool
+}
+
+// Paces are the ways to play. A long history starts out jumping from landmark to landmark.
+func (p replayPage) Paces() []pace {
+	const longSteps = 1000
+	jumping := pace{Move: "later", Label: "Day by day", Selected: p.Moment.Versions > longSteps}
+	if p.IsMatch {
+		jumping.Label = "Round by round"
+	}
+	return []pace{{Move: "forward", Label: "Step by step"}, {Move: "fast", Label: "Fast"}, jumping}
+}
+
 // moment is one version of a history.
 type moment struct {
 	replay.Step
 	ID string
 	// First is above 1 in a match that was stored anew in fewer events.
-	First       int64
-	Versions    int64
+	First    int64
+	Versions int64
+	// Stage is the screen, and Shown its version, which is that of the last event of the step's command.
 	Stage       templates.Part
+	Shown       int64
 	RemainingMs int64
 	Raw         string
 	Cut         bool
@@ -96,7 +126,7 @@ func (s *Area) replayPage(c echo.Context, h *replay.History) (templates.Page, er
 		p.Previous = h.Match().Previous()
 		p.Next = h.Now().(match.View).Head().Next
 		p.Erasable = erasable(h.Match(), p.Found)
-	} else if p.Entry.State == index.Open {
+	} else if p.Running() {
 		p.Next = ""
 	}
 	return templates.Page{
@@ -133,7 +163,8 @@ func (s *Area) momentOf(c echo.Context, h *replay.History, fallback int64) (mome
 	if err != nil {
 		return moment{}, err
 	}
-	view, err := h.ViewAt(version)
+	m.Shown = h.Settled(m.Version)
+	view, err := h.ViewAt(m.Shown)
 	if err != nil {
 		return moment{}, err
 	}

@@ -54,6 +54,33 @@ type search struct {
 	Story  *ducksproj.Story
 }
 
+// Matches introduces the list of those whom the search has found.
+func (s *search) Matches() string {
+	found := prose.Count(s.Found.Total, "player") + " match"
+	if s.Found.Total > len(s.Found.Players) {
+		return found + "; type more of the name to narrow it down:"
+	}
+	return found + ":"
+}
+
+// DrawTold says what decided the player's place.
+func (s *search) DrawTold() string {
+	draw := s.Story.Draw
+	var idle string
+	if draw.Idle && draw.Rank > 1 {
+		idle = "This player never chose, and so ranks below all who did. "
+	}
+	if draw.Tied == 1 {
+		return idle + "No draw was needed for this place."
+	}
+	how := "went out alike"
+	if draw.Alive {
+		how = "were still in"
+	}
+	place := locale.English.Ordinal(draw.Place)
+	return idle + fmt.Sprintf("%s players %s, and the draw put this one %s among them.", prose.Number(draw.Tied), how, place)
+}
+
 func review(c echo.Context, h *replay.History) (web.Review, error) {
 	typed, err := domain.CleanLine("search", c.QueryParam("search"), index.MaxSearchLength)
 	if err != nil {

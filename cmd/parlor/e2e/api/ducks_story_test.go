@@ -36,3 +36,15 @@ func TestAnExactSearchOpensItsStory(t *testing.T) {
 	s.Get("/replay/"+m.ID+"?search=2", m.Token).OK("Holder is still in the game")
 	s.Get("/replay/"+m.ID+"?search=jos", m.Token).OK().Lacks(`id="story"`)
 }
+
+func TestAStoryListsEveryChangeOfMind(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	m := s.NewMatch(obj{"name": "Draw"})
+	seats := s.Join(m, "Ada", "Bob")
+	s.Post(m.API("/start"), m.Token, nil).OK()
+	s.PlayRound(m, 1, seats, "paper")
+	s.PlayRound(m, 1, seats, "scissors")
+	s.PlayRound(m, 1, seats, "rock", "paper")
+	s.Get(m.API("/story?playerId="+seats[0].PlayerID), m.Token).OK("They chose paper, then scissors, but changed to rock")
+}

@@ -62,7 +62,6 @@ func TestReplayWithholdsAnOpenRound(t *testing.T) {
 	all.OK(secret...)
 }
 
-// A replay also stops between the events of one command, where no live page ever does.
 func TestReplayDrawsEveryStepOfAnUnrulyGame(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)
@@ -85,7 +84,7 @@ func TestReplayDrawsEveryStepOfAnUnrulyGame(t *testing.T) {
 	secrets := []string{"lighthouse", "watchtower", "glacier", "iceberg", "Ada votes for Bob", "is dealt the undercover word"}
 	s.ReplayEverything(m.ID, m.Token).OK("The host strikes a clue", "The host deals again").Lacks(secrets...)
 	host("/cancel", nil)
-	s.ReplayEverything(m.ID, apptest.AdminToken).OK(secrets...)
+	s.ReplayEverything(m.ID, apptest.AdminToken).OK(secrets...).Lacks(">Dealing", "Tied again")
 }
 
 func TestAdminListsGames(t *testing.T) {

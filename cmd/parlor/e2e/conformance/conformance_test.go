@@ -30,6 +30,7 @@ var checks = []struct {
 	{name: "secrecy", run: checkSecrecy},
 	{name: "restart", run: checkRestart},
 	{name: "replay", run: checkReplay},
+	{name: "screens", run: checkScreens},
 	{name: "statistics", run: checkStatistics},
 	{name: "erasure", run: checkErasure},
 	{name: "retention", run: checkRetention, onlyMatches: true},

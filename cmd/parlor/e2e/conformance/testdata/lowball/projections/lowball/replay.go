@@ -12,6 +12,10 @@ var narrator = replay.Narrator{
 	Kind:     lowball.Kind,
 	Sentence: tell,
 	Withheld: map[string]string{"NumberPicked": "A number is picked, and stays secret until the end."},
+	Automatic: func(event domain.Event) bool {
+		_, finished := event.(*lowball.MatchFinished)
+		return finished
+	},
 }
 
 func tell(h *replay.History, event domain.Event, _ int64) string {
