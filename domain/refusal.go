@@ -86,3 +86,12 @@ var ErrMoved = Refuse(Gone, "refusal.moved")
 
 // ErrWrongGame refuses a command that belongs to another kind of game.
 var ErrWrongGame = Refuse(Conflict, "api.wrongGame")
+
+// CheckShown refuses to replace something that changed at a later version than the one that
+// the sender was shown. A sender who names no version gives 0, and replaces whatever is there.
+func CheckShown(shown, changedAt int64) error {
+	if shown != 0 && shown < changedAt {
+		return Refuse(Conflict, "refusal.changedMeanwhile")
+	}
+	return nil
+}

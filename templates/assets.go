@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"net/http"
 	"path"
+	"regexp"
 	"strconv"
 	"strings"
 	"sync"
@@ -49,8 +50,11 @@ var assets = sync.OnceValue(func() bundle {
 	compressor, _ := gzip.NewWriterLevel(nil, gzip.BestCompression)
 	for _, name := range append(shared, inAreas...) {
 		plain, _ := static.ReadFile(name)
-		if path.Ext(name) == ".css" {
+		switch path.Ext(name) {
+		case ".css":
 			plain = minifyStyles(plain)
+		case ".js":
+			plain = scriptComment.ReplaceAll(plain, nil)
 		}
 		var gzipped bytes.Buffer
 		compressor.Reset(&gzipped)
@@ -61,6 +65,9 @@ var assets = sync.OnceValue(func() bundle {
 	}
 	return bundle{prefix: "/static/" + hex.EncodeToString(digest.Sum(nil)[:4]) + "/", files: files}
 })
+
+// scriptComment finds JSDoc, and lines that are only a comment. They would be a third of a script's weight.
+var scriptComment = regexp.MustCompile(`(?m)^[ \t]*//.*|/\*\*(?s:.*?)\*/`)
 
 // minifyStyles keeps comments and layout from counting against the game page's 40 KB.
 // A stylesheet that the minifier cannot read is served as it is written.

@@ -1,5 +1,5 @@
 // Package templates holds Parlor's HTML, CSS and scripts, embedded in the
-// binary. Styles are minified once, and the rest is served as it is written.
+// binary. Styles are minified once, and scripts are served without their comments.
 package templates
 
 import (

@@ -40,6 +40,8 @@ type (
 	OfferPrizes struct {
 		domain.IsCommand
 		Prizes []Prize
+		// Shown is the version whose prizes the sender has seen, or 0 to replace whatever is there.
+		Shown int64
 	}
 	// Practice plays one round in the lobby.
 	Practice struct{ domain.IsCommand }

@@ -117,6 +117,9 @@ func (g *Game) offerPrizes(c OfferPrizes, env domain.Env) (domain.Decision, erro
 	if err := g.InLobby(); err != nil {
 		return domain.Decision{}, err
 	}
+	if err := domain.CheckShown(c.Shown, g.prizesVersion); err != nil {
+		return domain.Decision{}, err
+	}
 	if prizes == nil {
 		prizes = []Prize{} // The log has [] for no prizes, not null.
 	}

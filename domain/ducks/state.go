@@ -23,10 +23,12 @@ type Game struct {
 	draw    DrawSealed
 	pace    Pace
 	prizes  []Prize
-	carried []Prize  // spare secrets of earlier matches
-	players []player // by Seat.Index
-	bots    []*match.Seat
-	alive   int
+	carried []Prize // spare secrets of earlier matches
+	// prizesVersion is the version at which the prizes last changed.
+	prizesVersion int64
+	players       []player // by Seat.Index
+	bots          []*match.Seat
+	alive         int
 
 	namesArrivals bool
 	played        time.Duration // from the start to the latest event, without pauses and outages
@@ -132,6 +134,7 @@ func (g *Game) Apply(event domain.Event, at time.Time) {
 	case *PrizesOffered:
 		g.NotePrizes(len(e.Prizes) > 0)
 		g.prizes = clonePrizes(e.Prizes)
+		g.prizesVersion = g.Version()
 	case *SecretsCarried:
 		g.carried = clonePrizes(e.Prizes)
 	case *RoundOpened:

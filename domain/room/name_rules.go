@@ -35,8 +35,56 @@ type RuleNames struct {
 	WholeWords bool
 	// Clean turns the built-in list of offensive words on or off. Nil leaves it as it is.
 	Clean *bool
-	// OnlyClean leaves the other rules as they are.
-	OnlyClean bool
+	// Changes, if set, stands in place of Generated, DenyList and WholeWords.
+	Changes *NameChanges
+}
+
+// NameChanges are what someone changed in the rules that they were shown. The rest
+// stays as it is now, so that they undo nothing that another has done meanwhile.
+type NameChanges struct {
+	Generated  *bool
+	WholeWords *bool
+	// DenyList is what they made of DenyListWas.
+	DenyList    []string
+	DenyListWas []string
+}
+
+func (c NameChanges) applyTo(rules NameRules) (NameRules, error) {
+	list, err := c.merge(rules.DenyList)
+	if err != nil {
+		return NameRules{}, err
+	}
+	if c.Generated != nil {
+		rules.Generated = *c.Generated
+	}
+	switch {
+	case c.WholeWords != nil:
+		rules.WholeWords = *c.WholeWords
+	case len(rules.DenyList) == 0 && len(list) > 0:
+		rules.WholeWords = true // A new list starts out with the rule that denies the fewest names.
+	}
+	rules.DenyList = list
+	return rules, nil
+}
+
+// merge takes the entries that were deleted out of a list, and adds the new ones.
+func (c NameChanges) merge(current []string) ([]string, error) {
+	after, err := cleanDenyList(c.DenyList)
+	if err != nil {
+		return nil, err
+	}
+	before, err := cleanDenyList(c.DenyListWas)
+	if err != nil {
+		return nil, err
+	}
+	deleted := func(entry string) bool { return slices.Contains(before, entry) && !slices.Contains(after, entry) }
+	merged := slices.DeleteFunc(slices.Clone(current), deleted)
+	for _, entry := range after {
+		if !slices.Contains(before, entry) && !slices.Contains(merged, entry) {
+			merged = append(merged, entry)
+		}
+	}
+	return cleanDenyList(merged)
 }
 
 func (c RuleNames) decide(q request) ([]domain.Event, error) {
@@ -68,8 +116,8 @@ func (c RuleNames) patch(rules NameRules) (NameRules, error) {
 	if c.Clean != nil {
 		rules.Clean = *c.Clean
 	}
-	if c.OnlyClean {
-		return rules, nil
+	if c.Changes != nil {
+		return c.Changes.applyTo(rules)
 	}
 	entries, err := cleanDenyList(c.DenyList)
 	if err != nil {

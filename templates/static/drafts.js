@@ -3,9 +3,19 @@
 // form away for a while, through a reload, and through Back. Drafts stay in
 // the tab, belong to the account that is logged in, and never hold a password.
 // A script that holds a draft of its own, such as a file, sets data-unsaved on the form.
+//
+// A draft has only what differs from the server's values, and goes when the data-cause around
+// its form changes. Every other field of a data-api form follows the server, unless it has data-keep.
+
+import { causeOf } from "./notices.js";
 
 /** @typedef {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement} Input */
-/** @typedef {Record<string, string | boolean>} Draft by the field's name and its place among those of that name */
+/**
+ * @typedef {object} Draft
+ * @property {Record<string, string | boolean>} values by the field's name and its place among those of that name
+ * @property {Record<string, string>} was what the data-was fields had when the editing began, by that attribute
+ * @property {string} cause
+ */
 
 const FORMS = "form[id]:is([data-api], [data-draft])";
 
@@ -79,20 +89,46 @@ function inputsOf(form) {
   });
 }
 
+/** A form's draft, which is made empty if it has none, or one from before its cause changed. @param {HTMLFormElement} form */
+function draftOf(form) {
+  const id = idOf(form);
+  const cause = causeOf(form);
+  if (drafts[id]?.cause !== cause) drafts[id] = { values: {}, was: {}, cause };
+  return drafts[id];
+}
+
 /** The fields that the person has changed and not yet sent. @param {HTMLFormElement} form */
 export function changedFields(form) {
-  const draft = drafts[idOf(form)] ?? {};
+  const { values } = draftOf(form);
   return inputsOf(form)
-    .filter(([key, input]) => key in draft && shown(input) !== saved(input))
+    .filter(([key, input]) => key in values && shown(input) !== saved(input))
     .map(([, input]) => input);
 }
 
 /** How many rows of like-named fields a form's draft needs. @param {HTMLFormElement} form */
 export const draftedCount = (form) =>
-  Math.max(0, ...Object.keys(drafts[idOf(form)] ?? {}).map((key) => Number(key.split(" ").pop())));
+  Math.max(0, ...Object.keys(draftOf(form).values).map((key) => Number(key.split(" ").pop())));
 
 /** @param {HTMLFormElement} form */
 export const hasDraft = (form) => form.hasAttribute("data-unsaved") || changedFields(form).length > 0;
+
+/** @param {HTMLFormElement} form */
+const trackedIn = (form) => [.../** @type {NodeListOf<HTMLInputElement>} */ (form.querySelectorAll("[data-was]"))];
+
+/**
+ * What the server had in a data-was field when the person began to edit it or, if it is hidden, its form.
+ * @param {HTMLFormElement} form
+ * @param {HTMLInputElement | HTMLTextAreaElement} field
+ */
+export const shownBefore = (form, field) => draftOf(form).was[field.dataset.was ?? ""] ?? field.defaultValue;
+
+/** Makes a draft count as begun now, once the person has been told that the server has moved on. @param {HTMLFormElement} form */
+export function rebase(form) {
+  for (const field of trackedIn(form)) {
+    if (field.type === "hidden") delete draftOf(form).was[field.dataset.was ?? ""];
+  }
+  store();
+}
 
 /**
  * Returns a function that forgets the form's draft as it is now. Whatever is
@@ -100,10 +136,11 @@ export const hasDraft = (form) => form.hasAttribute("data-unsaved") || changedFi
  * @param {HTMLFormElement} form
  */
 export function sending(form) {
-  const id = idOf(form);
-  const sent = { ...drafts[id] };
+  const draft = draftOf(form);
+  const sent = { ...draft.values };
   return () => {
-    drafts[id] = Object.fromEntries(Object.entries(drafts[id] ?? {}).filter(([key, value]) => sent[key] !== value));
+    draft.values = Object.fromEntries(Object.entries(draft.values).filter(([key, value]) => sent[key] !== value));
+    draft.was = {};
     store();
   };
 }
@@ -112,29 +149,54 @@ export function sending(form) {
 function note({ target }) {
   const form = target instanceof Element && /** @type {HTMLFormElement | null} */ (target.closest(FORMS));
   if (!form) return;
-  drafts[idOf(form)] ??= {};
-  const draft = drafts[idOf(form)];
+  const draft = draftOf(form);
   for (const [key, input] of inputsOf(form)) {
     const sameGroup = input.type === "radio" && input.name === /** @type {Input} */ (target).name;
-    if (input === target || sameGroup) draft[key] = shown(input);
+    if (input === target && shown(input) !== saved(input)) draft.values[key] = shown(input);
+    else if (input === target || sameGroup) delete draft.values[key];
+  }
+  const changed = changedFields(form);
+  for (const field of trackedIn(form)) {
+    const name = field.dataset.was ?? "";
+    const edited = field.type === "hidden" ? changed.length > 0 : changed.includes(field);
+    if (edited) draft.was[name] ??= field.defaultValue;
+    else delete draft.was[name];
   }
   store();
 }
 
-/** Puts the drafts back. The other fields of a data-changes form follow the server. */
+/**
+ * @param {Input} input
+ * @param {string | boolean} value
+ */
+function show(input, value) {
+  if (value === shown(input)) return;
+  if (isTickable(input)) input.checked = Boolean(value);
+  else input.value = String(value);
+}
+
+/** @param {HTMLFormElement} form */
+function restoreForm(form) {
+  const { values } = draftOf(form);
+  const inputs = inputsOf(form);
+  for (const [key, input] of inputs) {
+    const follows = form.hasAttribute("data-api") && !input.hasAttribute("data-keep");
+    if (follows && !(key in values)) show(input, saved(input));
+  }
+  // The drafts come second, so that a picked radio button outranks the server's.
+  for (const [key, input] of inputs) {
+    if (key in values) show(input, values[key]);
+    if (values[key] === saved(input)) delete values[key];
+  }
+}
+
+/** Puts the drafts back, and the server's values in the other fields. */
 export function restore() {
   if (accountShown() !== account) {
     account = accountShown();
     drafts = load();
   }
-  for (const form of /** @type {NodeListOf<HTMLFormElement>} */ (document.querySelectorAll(FORMS))) {
-    for (const [key, input] of inputsOf(form)) {
-      const value = drafts[idOf(form)]?.[key] ?? (form.hasAttribute("data-changes") ? saved(input) : shown(input));
-      if (value === shown(input)) continue;
-      if (isTickable(input)) input.checked = Boolean(value);
-      else input.value = String(value);
-    }
-  }
+  for (const form of /** @type {NodeListOf<HTMLFormElement>} */ (document.querySelectorAll(FORMS))) restoreForm(form);
 }
 
 document.addEventListener("input", note);

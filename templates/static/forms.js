@@ -1,10 +1,12 @@
 // The one mechanism for forms. It sends <form data-api> to the API as JSON, and
-// shows the answer in place. drafts.js keeps what is typed, and press.js
-// ignores a second press, on classic forms too.
+// shows the answer in place, by notices.js. drafts.js keeps what is typed, and
+// press.js ignores a second press, on classic forms too.
 //
 // A field is a string, except that a number input is a number (or left out if
 // empty), a checkbox a boolean, data-type="lines" a list of lines and
-// data-type="json" parsed. On the form:
+// data-type="json" parsed. With data-was="NAME", what the server had in the field when
+// the editing began is sent too, as NAME. So a list can be merged, and a hidden
+// field without a name can tell the version that the form showed. On the form:
 //   data-changes  sends only hidden fields, the button and what the person changed; needs an id
 //   data-saves    the ids of forms whose drafts are saved first; a refusal there stops this one
 //   data-drops    the ids of forms whose drafts this one would lose, which it asks about
@@ -12,26 +14,29 @@
 //   data-done     is shown on success, even after data-go
 //   data-go       is opened on success
 // In the last two, {name} stands for that field of the reply, or else of the form. The form is sent
-// "api:send" (detail.body may be replaced) and then "api:done" (detail: the reply)
-// or "api:refused" (detail: the refusal).
+// "api:send" (detail.body may be replaced, and detail.allowed by a promise of a boolean)
+// and then "api:done" (detail: the reply) or "api:refused" (detail: the refusal).
 // A form with a script of its own in place of data-api takes part in data-saves
 // by answering "draft:save": it sets detail.saved to a promise of a boolean.
 
 import { send } from "./api.js";
-import { changedFields, hasDraft, sending } from "./drafts.js";
+import { changedFields, hasDraft, rebase, sending, shownBefore } from "./drafts.js";
 import { t } from "./language.js";
+import { say, unsay } from "./notices.js";
 import { coverUp, isCovered, pressedIn } from "./press.js";
 import { refresh } from "./refresh.js";
+
+export { say };
 
 /** @typedef {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement | HTMLButtonElement} Field */
 
 /** @param {Field} field */
-function valueOf(field) {
-  if (field.dataset.type === "lines") return field.value.split(/\r?\n/).filter((line) => line.trim());
-  if (field.dataset.type === "json") return JSON.parse(field.value);
+function valueOf(field, text = field.value) {
+  if (field.dataset.type === "lines") return text.split(/\r?\n/).filter((line) => line.trim());
+  if (field.dataset.type === "json") return JSON.parse(text);
   if (field instanceof HTMLInputElement && field.type === "checkbox") return field.checked;
-  if (field.type === "number") return field.value === "" ? undefined : Number(field.value);
-  return field.value;
+  if (field.type === "number") return text === "" ? undefined : Number(text);
+  return text;
 }
 
 /** @param {HTMLFormElement} form */
@@ -43,7 +48,7 @@ const fieldsOf = (form) => [
  * @param {HTMLFormElement} form
  * @param {HTMLElement | null} submitter
  */
-function bodyOf(form, submitter) {
+export function bodyOf(form, submitter) {
   /** @type {Field[] | null} */
   const changed = form.hasAttribute("data-changes") ? changedFields(form) : null;
   /** @param {Field} field */
@@ -53,27 +58,14 @@ function bodyOf(form, submitter) {
     field instanceof HTMLButtonElement
       ? field === submitter
       : !unchanged(field) && !field.matches(":disabled, [type=radio]:not(:checked)");
-  return Object.fromEntries(
-    fieldsOf(form)
-      .filter((field) => field.name && counts(field))
-      .map((field) => [field.name, valueOf(field)]),
-  );
-}
-
-/**
- * Shows one message at the end of a form, or none.
- * @param {HTMLElement} form
- * @param {"error" | "done"} kind
- * @param {string} text
- */
-export function say(form, kind, text) {
-  form.querySelector(":scope > [data-said]")?.remove();
-  if (!text) return;
-  const message = Object.assign(document.createElement("p"), { className: kind, textContent: text });
-  message.setAttribute("role", kind === "error" ? "alert" : "status");
-  message.dataset.keep = "";
-  message.dataset.said = "";
-  form.append(message);
+  /** @type {Record<string, unknown>} */
+  const body = {};
+  for (const field of fieldsOf(form).filter(counts)) {
+    if (field.name) body[field.name] = valueOf(field);
+    if (field.dataset.was && "defaultValue" in field)
+      body[field.dataset.was] = valueOf(field, shownBefore(form, field));
+  }
+  return body;
 }
 
 /**
@@ -87,11 +79,6 @@ export function blame(form, name) {
       field.setAttribute("aria-invalid", "true");
     else field.removeAttribute("aria-invalid");
   }
-}
-
-/** Takes away the messages in or below an element, once their cause is gone. @param {ParentNode} within */
-export function unsay(within) {
-  for (const message of within.querySelectorAll("[data-said]")) message.remove();
 }
 
 /** The forms with these ids that have a draft. @param {string | undefined} ids */
@@ -137,25 +124,36 @@ function forgetDraftOf(form) {
 }
 
 /**
- * Sends a form, and returns the reply or, after showing a refusal, null.
+ * @param {HTMLFormElement} form
+ * @param {HTMLElement | null} button
+ * @param {import("./api.js").Refusal} refusal
+ */
+function showRefusal(form, button, refusal) {
+  const tie = say(form, "error", refusal.text, refusal.code);
+  // The page offered what the server's state does not allow, so it is behind.
+  if (refusal.code === "conflict") tie(refresh()).then(() => rebase(form));
+  form.dispatchEvent(new CustomEvent("api:refused", { bubbles: true, detail: refusal }));
+  if (button) return;
+  // Another form is saving this one, so its refusal may be out of sight.
+  form.closest("details")?.setAttribute("open", "");
+  form.scrollIntoView({ block: "nearest" });
+}
+
+/**
+ * Sends a form, and returns the reply or, if it was stopped or refused, null.
  * @param {HTMLFormElement} form
  * @param {HTMLElement | null} button
  */
 async function post(form, button) {
-  const detail = { body: bodyOf(form, button) };
+  const detail = { body: bodyOf(form, button), allowed: Promise.resolve(true) };
   form.dispatchEvent(new CustomEvent("api:send", { bubbles: true, detail }));
   const forgetDraft = sending(form);
+  if (!(await detail.allowed)) return null;
   /** @type {import("./api.js").Reply<Record<string, string>>} */
   const reply = await send(form.getAttribute("action") ?? "", detail.body);
   blame(form, reply.ok ? "" : reply.error.field);
   if (!reply.ok) {
-    say(form, "error", reply.error.text);
-    form.dispatchEvent(new CustomEvent("api:refused", { bubbles: true, detail: reply.error }));
-    if (!button) {
-      // Another form is saving this one, so its refusal may be out of sight.
-      form.closest("details")?.setAttribute("open", "");
-      form.scrollIntoView({ block: "nearest" });
-    }
+    showRefusal(form, button, reply.error);
     return null;
   }
   forgetDraft();
@@ -211,9 +209,9 @@ export async function submit(event) {
   for (const other of drafted(form.dataset.drops)) forgetDraftOf(other);
   uncover(true);
   if (form.dataset.go) return go(fill(form.dataset.go), fill(form.dataset.done ?? ""));
-  say(form, "done", fill(form.dataset.done ?? ""));
+  const tie = say(form, "done", fill(form.dataset.done ?? ""));
   if (form.contains(document.activeElement) && form.closest("[data-steady]"))
     /** @type {HTMLElement} */ (document.activeElement).blur();
-  await refresh();
+  await tie(refresh());
   uncover(true);
 }

@@ -1,10 +1,14 @@
 // What every page does: API forms, copy buttons, local times, and following a live view.
 
 import { drawCountdown, setCountdown } from "./countdown.js";
-import { blame, sayCarried, submit, unsay } from "./forms.js";
+import { blame, sayCarried, submit } from "./forms.js";
 import { locale, t } from "./language.js";
 import { watch } from "./live.js";
+import { hear, unsay } from "./notices.js";
 import { refresh } from "./refresh.js";
+
+/** How often a page with a [data-poll] in sight is fetched again. */
+const POLL_MS = 3000;
 
 // The reader's own region, such as en-GB, if it goes with the page's language.
 const readersLocale = navigator.language.split("-")[0] === locale.split("-")[0] ? navigator.language : locale;
@@ -44,7 +48,6 @@ function follow(main) {
   const { live, version, remaining, scripted } = main;
   if (!live) return;
   let shown = Number(version);
-  let phase = "";
   setCountdown(Number(remaining));
   const switchTo = watch(
     live,
@@ -53,14 +56,14 @@ function follow(main) {
       // A projector follows a rematch in place: loading a page would end its full screen and sound.
       if (view.next && location.pathname.startsWith("/screen/"))
         return document.dispatchEvent(new CustomEvent("live:switch", { detail: view.next }));
-      if (phase && view.phase !== phase && !document.querySelector("[aria-busy]")) unsay(document);
-      phase = view.phase ?? "";
+      hear(view);
       setCountdown(view.remainingMs ?? 0);
       document.dispatchEvent(new CustomEvent("live:view", { detail: view }));
       if (view.version > shown && scripted === undefined) refresh();
       shown = view.version;
     },
     (state) => {
+      if (state !== "offline") hear();
       if (document.documentElement.dataset.connection === state) return;
       document.documentElement.dataset.connection = state;
       /** @type {HTMLElement} */ (document.getElementById("connection")).textContent =
@@ -94,6 +97,12 @@ document.addEventListener("page:updated", () => {
   localise();
   drawCountdown();
 });
+
+// For what changes without a new version, such as a webhook's deliveries.
+setInterval(() => {
+  const inSight = [...document.querySelectorAll("[data-poll]")].some((part) => !part.closest("details:not([open])"));
+  if (inSight && !document.hidden) refresh();
+}, POLL_MS);
 
 const refused = /** @type {HTMLElement | null} */ (document.querySelector("form .error[data-field]"));
 if (refused) {

@@ -24,7 +24,7 @@ func (a *area) prizeRoutes() []web.Route {
 			Access:  web.Host | web.Admin,
 			Summary: "Replaces the prizes before the start",
 			Params:  web.MatchID,
-			Handler: web.Command(a.offerPrizes).Takes(web.JSONBody(prizeFields{})),
+			Handler: web.Command(a.offerPrizes).Takes(web.JSONBody(offerBody{})),
 		},
 		{
 			Pattern: "POST " + lobby.MatchPath + "/claim",
@@ -84,6 +84,9 @@ type prizeFields struct {
 func (f prizeFields) list() ([]ducks.Prize, error) {
 	var prizes []ducks.Prize
 	for _, key := range slices.Sorted(maps.Keys(f.Prizes)) {
+		if strings.TrimSpace(key) == "" {
+			return nil, domain.BadField("prizes", "refusal.prizeNeedsRank", "Name", domain.Quote(f.Prizes[key].Name))
+		}
 		rank, err := web.Number("prizes", key, 0)
 		if err != nil || rank == 0 {
 			return nil, domain.BadField("prizes", "api.prizeKeyNotRank", "Text", fmt.Sprintf("%.20q", key))
@@ -101,10 +104,15 @@ func (f prizeFields) list() ([]ducks.Prize, error) {
 	return prizes, nil
 }
 
+type offerBody struct {
+	prizeFields
+	Version int64 `json:"version" doc:"The view's version when the prizes were read. If they have changed since, it is 409"`
+}
+
 // offerPrizes refuses null, which a client may send by mistake and which would withdraw every prize.
 func (a *area) offerPrizes(c echo.Context, body json.RawMessage) (web.Done, error) {
 	// An absent field leaves the map as it is, and null makes it nil.
-	fields := prizeFields{Prizes: map[string]prizeBody{}}
+	fields := offerBody{prizeFields: prizeFields{Prizes: map[string]prizeBody{}}}
 	if err := web.DecodeJSON(body, &fields); err != nil {
 		return web.Done{}, err
 	}
@@ -115,7 +123,7 @@ func (a *area) offerPrizes(c echo.Context, body json.RawMessage) (web.Done, erro
 	if err != nil {
 		return web.Done{}, err
 	}
-	return web.DoneOf(a.matches.Do(c, ducks.OfferPrizes{Prizes: prizes}))
+	return web.DoneOf(a.matches.Do(c, ducks.OfferPrizes{Prizes: prizes, Shown: fields.Version}))
 }
 
 func (a *area) claim(c echo.Context) (*ducks.Award, error) {

@@ -27,7 +27,7 @@ func (s *Lobby) nameRoutes() []web.Route {
 		{
 			Pattern: "POST " + MatchPath + "/names",
 			Access:  web.Host | web.Admin | web.Moderator,
-			Summary: "Replaces the rules for names, and renames those who break them",
+			Summary: "Replaces or changes the rules for names, and renames those who break them",
 			Params:  web.RoomID,
 			Handler: web.Command(s.ruleNames),
 		},
@@ -60,18 +60,33 @@ type nameRulesBody struct {
 	WholeWords *bool                  `json:"wholeWords" doc:"An entry matches whole words only, except at an end where it has a *"`
 	Clean      *bool                  `json:"cleanNames" doc:"Applies the built-in list of offensive words. Without it, that stays as it is. Sent alone, it leaves the other rules"`
 	DenyList   web.Optional[[]string] `json:"denyList"`
+
+	OnlyChanges bool     `json:"onlyChanges" doc:"What is left out stays as it is. The list gains and loses the entries by which denyList differs from denyListWas"`
+	DenyListWas []string `json:"denyListWas" doc:"With onlyChanges, the list as it was read"`
 }
 
 func (b nameRulesBody) command() (room.RuleNames, error) {
 	if err := b.DenyList.NotNull("denyList"); err != nil {
 		return room.RuleNames{}, err
 	}
+	if b.DenyListWas != nil && (!b.OnlyChanges || !b.DenyList.Given) {
+		return room.RuleNames{}, domain.BadField("denyListWas", "api.denyListWasAlone")
+	}
+	onlyClean := b.Clean != nil && b.Generated == nil && b.WholeWords == nil && !b.DenyList.Given
+	if b.OnlyChanges || onlyClean {
+		changes := room.NameChanges{
+			Generated:   b.Generated,
+			WholeWords:  b.WholeWords,
+			DenyList:    b.DenyList.Value,
+			DenyListWas: b.DenyListWas,
+		}
+		return room.RuleNames{Clean: b.Clean, Changes: &changes}, nil
+	}
 	return room.RuleNames{
 		Generated:  b.Generated != nil && *b.Generated,
 		WholeWords: b.WholeWords != nil && *b.WholeWords,
 		Clean:      b.Clean,
 		DenyList:   b.DenyList.Value,
-		OnlyClean:  b.Clean != nil && b.Generated == nil && b.WholeWords == nil && !b.DenyList.Given,
 	}, nil
 }
 

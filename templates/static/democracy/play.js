@@ -138,8 +138,6 @@ document.addEventListener("api:done", ({ target }) => {
 document.addEventListener("api:refused", (event) => {
   const link = document.getElementById("session-ended");
   const { code } = /** @type {CustomEvent<import("../api.js").Refusal>} */ (event).detail;
-  // The page may have offered a move that another device has made already.
-  if (code === "conflict") refresh();
   if (code !== "unauthorized" || !(link instanceof HTMLTemplateElement)) return;
   /** @type {Element} */ (event.target).querySelector("[data-said]")?.append(link.content.cloneNode(true));
 });

@@ -90,7 +90,8 @@ document.addEventListener("click", ({ target }) => {
   draw();
 });
 document.addEventListener("api:send", (event) => {
-  if (isOffer(event)) /** @type {CustomEvent<{body: object}>} */ (event).detail.body = bodyOfRows();
+  const { detail } = /** @type {CustomEvent<{body: {version?: number}}>} */ (event);
+  if (isOffer(event)) detail.body = { ...bodyOfRows(), version: detail.body.version };
 });
 document.addEventListener("api:done", (event) => {
   if (!isOffer(event)) return;

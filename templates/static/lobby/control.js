@@ -1,7 +1,7 @@
 // The control page: starting times that count from now, and the preview of the rules for names.
 
 import { send } from "../api.js";
-import { say } from "../forms.js";
+import { blame, bodyOf, say } from "../forms.js";
 import { t } from "../language.js";
 
 // Keeps a button that says "in 5 minutes" true on a page that has stood idle:
@@ -19,20 +19,39 @@ document.addEventListener("api:send", (event) => {
 });
 
 /**
- * Lists who would be renamed by the rules as they are typed, and saves nothing.
+ * Asks who would be renamed by the rules as they are typed, and saves nothing.
+ * @param {HTMLFormElement} form
+ * @returns {Promise<import("../api.js").Reply<{renamed: number, players?: {name: string}[]}>>}
+ */
+const tryRules = (form) => send(`${form.getAttribute("action")}/preview`, bodyOf(form, null));
+
+/** A rename cannot be undone, so Save first says how many it would make. @param {HTMLFormElement} form */
+async function confirmRenames(form) {
+  const reply = await tryRules(form);
+  if (!reply.ok) {
+    blame(form, reply.error.field);
+    say(form, "error", reply.error.text, reply.error.code);
+    return false;
+  }
+  return reply.data.renamed === 0 || confirm(t("names.renameAsk", { Number: reply.data.renamed }));
+}
+
+document.addEventListener("api:send", (event) => {
+  const { detail, target } = /** @type {CustomEvent<{allowed: Promise<boolean>}>} */ (event);
+  if (target instanceof HTMLFormElement && target.id === "rule-names") detail.allowed = confirmRenames(target);
+});
+
+/**
  * @param {HTMLFormElement} form
  * @param {HTMLElement} preview
  */
 async function previewNames(form, preview) {
-  const typed = new FormData(form);
-  const ticked = Object.fromEntries(
-    ["generatedNames", "wholeWords", "cleanNames"].map((name) => [name, typed.has(name)]),
-  );
-  const body = { ...ticked, denyList: [typed.get("denyList")] };
-  /** @type {import("../api.js").Reply<{renamed: number, players?: {name: string}[]}>} */
-  const reply = await send(`${form.getAttribute("action")}/preview`, body);
-  say(form, "error", reply.ok ? "" : reply.error.text);
-  if (!reply.ok) return;
+  const reply = await tryRules(form);
+  if (!reply.ok) {
+    say(form, "error", reply.error.text, reply.error.code);
+    return;
+  }
+  say(form, "error", "");
   const count = Object.assign(document.createElement("p"), {
     textContent: t("names.wouldRename", { Number: reply.data.renamed }),
   });

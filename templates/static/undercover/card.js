@@ -39,7 +39,8 @@ async function uncover(card, mine) {
   secret.textContent = "…";
   /** @type {import("../api.js").Reply<{word?: string}>} */
   const reply = await send(look, { playerId: player }, () => peek === mine);
-  say(card.parentElement, "error", reply.ok ? "" : reply.error.text);
+  if (reply.ok) say(card.parentElement, "error", "");
+  else say(card.parentElement, "error", reply.error.text, reply.error.code);
   if (reply.ok && peek === mine) secret.textContent = reply.data.word ?? white;
   refresh();
 }

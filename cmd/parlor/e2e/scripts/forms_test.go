@@ -3,7 +3,10 @@ package scripts_test
 import (
 	"fmt"
 	"strconv"
+	"strings"
 	"testing"
+
+	"parlor/templates"
 )
 
 func newForm(t *testing.T, form string) *page {
@@ -129,4 +132,92 @@ func TestAnActionSavesOrAsksAboutADraft(t *testing.T) {
 	p.Click("#start")
 	p.expect("POST /api/words").sent(`{"word":"tea"}`).answer(200, `{}`)
 	p.expect("POST /api/start")
+}
+
+// becomes merges a body into the page, as a live update does.
+func (p *page) becomes(body string) {
+	p.t.Helper()
+	p.do(fmt.Sprintf(`import(%q).then(({morph}) => {
+		const body = document.createElement("template");
+		body.innerHTML = %q;
+		morph($("main"), body.content);
+		document.dispatchEvent(new Event("page:updated"));
+	})`, templates.AssetURL("refresh.js"), body))
+}
+
+func TestASavedFieldFollowsTheServerAgain(t *testing.T) {
+	t.Parallel()
+	form := func(secret, mode string) string {
+		const blank = `<form data-api id="f" action="/api/save" data-done="Saved."><textarea name="secret">%s</textarea>
+			<input type="radio" name="mode" value="open"><input type="radio" name="mode" value="guests">
+			<input type="radio" name="mode" value="signIn"><button>Save</button></form>`
+		return strings.Replace(fmt.Sprintf(blank, secret), `"`+mode+`"`, `"`+mode+`" checked`, 1)
+	}
+	const shown = `[$("textarea").value, $(":checked").value, !!$(".done")]`
+	p := newForm(t, form("old", "open"))
+
+	p.Fill("textarea", "mine").Click("[value=guests]")
+	p.becomes(form("theirs", "signIn"))
+	p.is(shown, "mine,guests,false")
+
+	p.Click("button")
+	p.expect("POST /api/save").answer(200, `{}`)
+	p.expect("GET /page").answer(200, form("mine", "guests"))
+	p.is(shown, "mine,guests,true")
+
+	p.becomes(form("new", "open"))
+	p.is(shown, "new,open,false")
+
+	// An edit that was taken back is none.
+	p.Fill("textarea", "newer").Fill("textarea", "new")
+	p.becomes(form("newest", "open"))
+	p.is(shown, "newest,open,false")
+}
+
+func TestAFormSendsWhatItShowedWhenTheEditingBegan(t *testing.T) {
+	t.Parallel()
+	const form = `<form data-api id="f" action="/api/save"><input type="hidden" data-was="version" data-type="json" value="%d">
+		<textarea name="list" data-type="lines" data-was="listWas">%s</textarea><button>Save</button></form>`
+	p := newForm(t, fmt.Sprintf(form, 3, "a"))
+	p.becomes(fmt.Sprintf(form, 4, "b"))
+	p.Fill("textarea", "b\nc")
+	p.becomes(fmt.Sprintf(form, 5, "d"))
+
+	p.Click("button")
+	p.expect("POST /api/save").sent(`{"version":4,"list":["b","c"],"listWas":["b"]}`).
+		answer(409, `{"error": {"code": "conflict", "text": "Changed."}}`)
+	p.expect("GET /page").answer(200, fmt.Sprintf(form, 6, "d"))
+	p.is(`[$("textarea").value, $(".error").textContent]`, "b\nc,Changed.")
+
+	p.Click("button")
+	p.expect("POST /api/save").sent(`{"version":6,"list":["b","c"],"listWas":["b"]}`)
+}
+
+func TestANoticeGoesWithItsCause(t *testing.T) {
+	t.Parallel()
+	const form = `<div data-cause="%s"><form data-api id="f" action="/api/spend"><input name="amount"></form></div>`
+	p := newPage(t, "notices.js", fmt.Sprintf(form, "season 1"))
+	p.do(fmt.Sprintf("import(%q)", templates.AssetURL("drafts.js")))
+	const said = `!!$("[data-said]")`
+	p.do(`hear({phase: "paused", version: 1})`)
+
+	p.do(`void say($("form"), "error", "The game is paused.", "conflict"), hear({phase: "voting", version: 2})`)
+	p.is(said, "false")
+
+	p.do(`void say($("form"), "error", "It is not your turn.", "conflict"), hear({phase: "voting", version: 3})`)
+	p.is(said, "true")
+	p.advance(4000)
+	p.is(said, "false")
+
+	p.do(`void say($("form"), "error", "No answer.", "unreachable")`)
+	p.advance(9000)
+	p.is(said, "true")
+	p.do("hear()")
+	p.is(said, "false")
+
+	p.Fill("input", "7")
+	p.do(`void say($("form"), "error", "That is too much.", "invalid"), advance(9000), hear({phase: "voting", version: 4})`)
+	p.is(said, "true")
+	p.becomes(fmt.Sprintf(form, "season 2"))
+	p.is(`[`+said+`, $("input").value]`, "false,")
 }
