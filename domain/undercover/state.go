@@ -42,6 +42,7 @@ type Game struct {
 	phone        phone
 	finish       MatchFinished
 	rematchBy    room.Role
+	lastDropped  string // who left play by a removal, until play goes on without them
 
 	misses  map[string]int // turns and votes missed in a row
 	leftOut []string       // who was away at the rematch, and so is not dealt in
@@ -93,7 +94,18 @@ func (g *Game) Apply(event domain.Event, at time.Time) {
 	g.applyPhone(event)
 	g.applySetup(event)
 	g.applyTurn(event)
+	g.applyDrop(event)
 	g.applyClocks(event, at)
+}
+
+// applyDrop remembers a removal for as long as it could be the cause of the ending.
+func (g *Game) applyDrop(event domain.Event) {
+	switch e := event.(type) {
+	case *PlayerDropped:
+		g.lastDropped = e.Player
+	case *DealOpened, *RoundClosed, *GuessMade, *GuessMissed:
+		g.lastDropped = ""
+	}
 }
 
 // applySetup folds what is not play itself: the settings, the words, the scores and the room.

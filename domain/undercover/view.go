@@ -57,6 +57,7 @@ type View struct {
 
 	Winner       Role             `json:"winner,omitempty"`
 	Outcome      Outcome          `json:"outcome,omitempty"`
+	EndedBy      string           `json:"endedBy,omitempty" doc:"The player whose leaving or removal decided the match"`
 	Words        *Words           `json:"words,omitempty" doc:"For a judge, and for everyone once the match is over"`
 	Translations map[string]Words `json:"translations,omitempty" doc:"With words from the world deck: those words by language"`
 	You          *You             `json:"you,omitempty"`
@@ -168,6 +169,9 @@ func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
 	}
 	if g.settings.Deck == customDeck {
 		v.HostDeck = g.deck.size
+	}
+	if v.Phase == match.PhaseFinished {
+		v.EndedBy = g.lastDropped
 	}
 	if who.Runs() {
 		v.OwnDeck = g.deck.size

@@ -36,8 +36,8 @@ type playPage struct {
 	Stalled  bool
 	// ownCategories are those of the host's own deck.
 	ownCategories []string
-	// returned says that the viewer lost their seat in this match, and has one again.
-	returned bool
+	// cameLate says that the viewer first sat down after the deal. Whoever else waits was here before, and is back.
+	cameLate bool
 }
 
 func newPlayPage(v lobby.Visit) playPage {
@@ -46,7 +46,7 @@ func newPlayPage(v lobby.Visit) playPage {
 	p.ControlLink = v.ControlLink
 	p.Judging = p.Hosting && view.Settings.Judge && p.Me == nil
 	seat := v.Who().Seat
-	p.returned = seat != nil && seat.Comeback != ""
+	p.cameLate = seat != nil && seat.Late && seat.Comeback == ""
 	if view.Host != nil || seat != nil && seat.PlayedBefore() {
 		p.LastGame = view.Previous
 	}
@@ -99,6 +99,9 @@ func (p playPage) MayGuess() bool {
 	return p.Step == undercover.PhaseGuessing && (p.Guesser.Me || p.HoldsPhone())
 }
 
+// HasMove reports whether the game is waiting for the viewer.
+func (p playPage) HasMove() bool { return p.MayClue() || p.MayVote() || p.MayGuess() }
+
 // MayOpenVote reports whether the viewer can end a round of spoken clues.
 func (p playPage) MayOpenVote() bool {
 	dealtIn := p.Me != nil && !p.Me.Removed && p.You.Status != undercover.Waiting
@@ -142,6 +145,9 @@ func (p playPage) as(template string) templates.Page {
 		Body:    templates.Part{Name: template, Data: p},
 		Styles:  []string{"undercover/play.css", "undercover/moment.css"},
 		Scripts: []string{"undercover/play.js"},
+	}
+	if p.Hosting {
+		page.Scripts = append(page.Scripts, "undercover/phone.js")
 	}
 	if p.Host != nil {
 		page.Styles = append(page.Styles, "undercover/host.css")

@@ -37,6 +37,8 @@ type scene struct {
 	// Tallies are the counted ballots, newest first. News is the newest, while it is news.
 	Tallies []sceneTally
 	News    *sceneTally
+	// Leaver is the player whose leaving or removal ended the game.
+	Leaver *scenePlayer
 	// MyVote is the viewer's target in the open ballot.
 	MyVote *scenePlayer
 }
@@ -63,6 +65,10 @@ func groupOf(seats []undercover.SeatView) group {
 		g = append(g, &scenePlayer{SeatView: seat})
 	}
 	return g
+}
+
+func (g group) where(keep func(*scenePlayer) bool) group {
+	return slices.DeleteFunc(slices.Clone(g), func(p *scenePlayer) bool { return !keep(p) })
 }
 
 // Names lists them as a language does, each name isolated from the rest.
@@ -122,6 +128,7 @@ func newScene(v undercover.View) scene {
 	s.Ranking = slices.SortedStableFunc(slices.Values(s.Table), func(a, b *scenePlayer) int { return b.Score - a.Score })
 	s.Holder = byID[v.PassTo]
 	s.NextHolder = byID[v.PassNext]
+	s.Leaver = byID[v.EndedBy]
 	if inTurns {
 		s.Speaking = byID[v.Speaker]
 	}
@@ -229,15 +236,27 @@ func (t sceneTally) ArrivalMs() int {
 
 // AwaySeats lists those who count as away, whether they were dealt in or not.
 func (s scene) AwaySeats() group {
-	return slices.DeleteFunc(slices.Concat(groupOf(s.Seats), s.Joining()), func(p *scenePlayer) bool { return !p.Away })
+	return s.Everyone().where(func(p *scenePlayer) bool { return p.Away })
+}
+
+// Everyone lists all who have a seat: in play, out, late or away.
+func (s scene) Everyone() group {
+	return slices.Concat(s.Table, groupOf(s.Waiting)).where(func(p *scenePlayer) bool { return !p.Removed })
 }
 
 // Joining lists those who play from the next game on.
-func (s scene) Joining() group { return groupOf(s.Waiting) }
+func (s scene) Joining() group {
+	return groupOf(s.Waiting).where(func(p *scenePlayer) bool { return !p.Away })
+}
+
+// SittingOut lists those who play again only once they are back.
+func (s scene) SittingOut() group {
+	return groupOf(s.Waiting).where(func(p *scenePlayer) bool { return p.Away })
+}
 
 // Living lists those who are still in, in speaking order.
-func (s scene) Living() []*scenePlayer {
-	return slices.DeleteFunc(slices.Clone(s.Table), func(p *scenePlayer) bool { return !p.Alive })
+func (s scene) Living() group {
+	return s.Table.where(func(p *scenePlayer) bool { return p.Alive })
 }
 
 // Timer is the full length of the running timer, in seconds.

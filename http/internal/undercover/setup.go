@@ -33,12 +33,28 @@ type deckChoice struct {
 	Categories []string
 }
 
-// MessageOf is the id of a category's name, in the one deck that has no language of its own.
+// chineseCategories has the English names of the Chinese deck's categories, which messages go by.
+var chineseCategories = map[string]string{
+	"人物":   "Characters",
+	"出行":   "Travel",
+	"动物":   "Animals",
+	"地点":   "Places",
+	"文体":   "Arts and sports",
+	"日用品":  "Things",
+	"水果蔬菜": "Fruit and vegetables",
+	"生活":   "Everyday life",
+	"自然":   "Nature",
+	"食物":   "Food",
+	"饮料":   "Drinks",
+}
+
+// MessageOf is the id of a category's name. Those of the host's own deck have none.
 func (d deckChoice) MessageOf(category string) string {
-	if d.ID != words.World {
+	if d.Size > 0 {
 		return ""
 	}
-	return "undercover.category." + strings.ReplaceAll(strings.ToLower(category), " ", "-")
+	name := cmp.Or(chineseCategories[category], category)
+	return "undercover.category." + strings.ReplaceAll(strings.ToLower(name), " ", "-")
 }
 
 // Decks lists the built-in decks, and then the host's own if there is one.

@@ -120,9 +120,9 @@ func (s scene) Detail(l *locale.Language) template.HTML {
 	case s.Phase == undercover.PhaseGuessing:
 		return s.guessDetail(l)
 	case s.Me != nil && s.Me.Won > 0:
-		return "<b>" + plain(l, "undercover.youWin", "Count", s.Me.Won) + "</b> " + s.whyFinished(l)
+		return "<b>" + plain(l, "undercover.youWin", "Count", s.Me.Won) + "</b> " + s.WhyFinished(l)
 	}
-	return s.whyFinished(l)
+	return s.WhyFinished(l)
 }
 
 func (s scene) lobbyDetail(l *locale.Language) template.HTML {
@@ -153,7 +153,8 @@ func (s scene) voteDetail(l *locale.Language) template.HTML {
 	switch {
 	case s.Settings.OnePhone:
 		return plain(l, "undercover.voteAloud")
-	case len(s.YetToVote) > mostNamedVoters:
+	case len(s.YetToVote) > mostNamedVoters, s.Me != nil && !s.Me.Voted:
+		// A list of names would lose lines as votes come in, and so move the choices under a voter's finger.
 		return plain(l, "undercover.countYetToVote", "Count", len(s.YetToVote))
 	}
 	return markup(l, "undercover.yetToVote", "Names", s.YetToVote.Names(l))
@@ -180,7 +181,15 @@ func (s scene) whyCancelled(l *locale.Language) template.HTML {
 	}
 }
 
-func (s scene) whyFinished(l *locale.Language) template.HTML {
+// WhyFinished says which rule ended the game, and names a removal that brought it about.
+func (s scene) WhyFinished(l *locale.Language) template.HTML {
+	if s.Leaver != nil {
+		return markup(l, "undercover.endedByRemoval", "Name", s.Leaver.Name) + " " + s.outcome(l)
+	}
+	return s.outcome(l)
+}
+
+func (s scene) outcome(l *locale.Language) template.HTML {
 	switch s.Outcome {
 	case undercover.WhiteGuessed:
 		return plain(l, "undercover.whiteGuessed")
@@ -222,10 +231,10 @@ func (p playPage) WhyWatching(l *locale.Language) string {
 		return ""
 	case p.You.Status == undercover.Out:
 		return l.Say("undercover.youOut")
-	case p.You.Status == undercover.Waiting && p.returned:
-		return l.Say("undercover.youReturned")
-	case p.You.Status == undercover.Waiting:
+	case p.You.Status == undercover.Waiting && p.cameLate:
 		return l.Say("undercover.youLate")
+	case p.You.Status == undercover.Waiting:
+		return l.Say("undercover.youReturned")
 	}
 	return ""
 }

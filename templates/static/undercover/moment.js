@@ -3,6 +3,9 @@
 
 import { sleep } from "../api.js";
 
+/** How long a room gets to read the reveal, when a player has asked for the next game. */
+export const REVEAL_MS = 12000;
+
 function momentsOnPage() {
   return [.../** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("main[data-live] [data-moment]"))];
 }

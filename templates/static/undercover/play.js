@@ -1,28 +1,9 @@
 // What the server cannot do for the player's page: a nudge when it is their
-// move, and keeping up with idle time and rematches.
+// move, and keeping up with idle time.
 
-import { hasDraft } from "../drafts.js";
 import { refresh } from "../refresh.js";
 import "./card.js";
-import { momentsPlayed } from "./moment.js";
-
-// A host may open an old control page on purpose. A player's old page is a phone that slept.
-const stays =
-  new URLSearchParams(location.search).has("stay") ||
-  (location.pathname.startsWith("/control/") && !!document.getElementById("next"));
-
-/**
- * Goes to the next game, unless a judge is typing its words. Whoever is looking
- * at the reveal is taken along by the host, but not by another player.
- * @param {string} selector
- */
-async function follow(selector) {
-  await momentsPlayed();
-  const next = document.querySelector(selector);
-  const again = document.getElementById("again");
-  const typing = again instanceof HTMLFormElement && hasDraft(again);
-  if (next instanceof HTMLAnchorElement && !stays && !typing) location.replace(next.href);
-}
+import "./rematch.js";
 
 /**
  * @typedef {object} State
@@ -61,11 +42,9 @@ function countDown(idleAt) {
   update({ idleTimer: setTimeout(countDown, Math.min(left, 1000), idleAt) });
 }
 
-/** Marks the chosen row and its form's button. */
 function markChoice() {
-  for (const element of document.querySelectorAll(".uc-choice, .uc-cast")) {
-    const within = element instanceof HTMLButtonElement ? element.form : element;
-    element.classList.toggle("picked", !!within?.querySelector(":checked"));
+  for (const row of document.querySelectorAll(".uc-choice")) {
+    row.classList.toggle("picked", !!row.querySelector(":checked"));
   }
 }
 
@@ -94,12 +73,8 @@ function keepUp() {
 }
 
 document.addEventListener("change", markChoice);
-document.addEventListener("page:updated", () => {
-  keepUp();
-  follow("#next[data-follow]");
-});
+document.addEventListener("page:updated", keepUp);
 document.addEventListener("visibilitychange", () => {
   if (!document.hidden) refresh();
 });
 keepUp();
-follow("#next");

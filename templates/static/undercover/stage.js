@@ -2,11 +2,10 @@
 
 import { sleep } from "../api.js";
 import { refresh } from "../refresh.js";
-import { momentsPlayed } from "./moment.js";
+import { momentsPlayed, REVEAL_MS } from "./moment.js";
 
 const SHRINK_STEP = 0.05;
 const SMALLEST_SIZE = 0.4;
-const REVEAL_MS = 12000;
 
 function fit() {
   const seats = /** @type {HTMLElement | null} */ (document.querySelector(".screen-stage .uc-seats"));

@@ -216,7 +216,8 @@ func TestUndercoverThroughAPauseASkipAndAnAbsence(t *testing.T) {
 	host.See("#again", "Away, and left out").Click("#rematch").See("#table", "is away")
 	host.Click("#start button").See("#waiting", "Friend")
 	absent := asHolder(browser.NewPhone(t), r, "seat", r.Tokens[order[2]], "/play/").See("#away", "you sit out")
-	absent.Click("#away button").Wait(`!document.getElementById("away")`)
+	absent.Click("#away button").See("#status", "You are back")
+	host.Click("#more > summary").Click("#removals summary").Wait(browser.Shown("#remove-" + order[2]))
 	if r.ID = host.MatchID(); slices.Contains(r.View("").Order, order[2]) {
 		t.Error("the absent player was dealt in")
 	}

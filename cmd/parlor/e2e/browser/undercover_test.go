@@ -87,7 +87,7 @@ func TestUndercoverFromTheFormToTheRematch(t *testing.T) {
 	phone[scapegoat].Click("#rematch")
 	for id, p := range phone {
 		if id != scapegoat {
-			// A player's press leaves the others on the reveal.
+			// A player's press leaves the others time to read the reveal.
 			p.See("#moved", "moved on").See("#undercover-word", word[hidden]).Click("#next")
 		}
 		if again := p.See("#banner", "GAME 2").PeekAtWord(); p.MatchID() == room.ID {
