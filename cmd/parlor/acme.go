@@ -29,7 +29,7 @@ func domainsFlag(flags *flag.FlagSet, into *[]string) {
 
 func acmeFlags(flags *flag.FlagSet, acme *app.ACME) {
 	domainsFlag(flags, &acme.Domains)
-	flags.Func("acme-email", "an email `address` at which the authority can reach you", func(text string) error {
+	flags.Func("acme-email", "an email `address` for the account, which some authorities require", func(text string) error {
 		address, err := mail.ParseAddress(text)
 		if err != nil {
 			return errors.New("it must look like you@example.org")

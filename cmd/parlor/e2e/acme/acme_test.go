@@ -126,6 +126,10 @@ func TestACertificateIsGotOnceAndAMatchIsPlayedUnderIt(t *testing.T) {
 	if _, err := handshake(t.Context(), s.Options.Addr, &tls.Config{ServerName: "other.example.org", RootCAs: pebble.roots}); err == nil {
 		t.Error("another name got a certificate")
 	}
+	onlyRSA := &tls.Config{ServerName: domain, MaxVersion: tls.VersionTLS12, CipherSuites: []uint16{tls.TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256}}
+	if _, err := handshake(t.Context(), s.Options.Addr, onlyRSA); err == nil {
+		t.Error("a handshake got a certificate of its own")
+	}
 	if _, err := os.Stat(filepath.Join(s.Options.Data, app.CertificatesFolder, domain)); err != nil {
 		t.Error(err)
 	}

@@ -12,19 +12,16 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync/atomic"
-	"time"
 
 	"golang.org/x/crypto/acme"
-	"golang.org/x/crypto/acme/autocert"
 	"golang.org/x/net/netutil"
+
+	"parlor/cmd/parlor/internal/app/certs"
 )
 
 const (
 	// CertificatesFolder is where, in the data folder, the certificates and the authority's account are kept.
-	CertificatesFolder = "certificates"
-	// certificateCheckEvery stays within Let's Encrypt's five failures an hour.
-	certificateCheckEvery  = 30 * time.Minute
+	CertificatesFolder     = "certificates"
 	maxRedirectConnections = 512
 )
 
@@ -41,7 +38,7 @@ type ACME struct {
 }
 
 // useACME makes an authority the source of the certificates.
-func (a *App) useACME() (*autocert.Manager, error) {
+func (a *App) useACME() (*certs.Keeper, error) {
 	o := a.Options
 	if a.tls != nil {
 		return nil, errors.New("give either --acme-domain or --tls-cert, not both")
@@ -51,7 +48,7 @@ func (a *App) useACME() (*autocert.Manager, error) {
 	if err := makeWritable(cache); err != nil {
 		return nil, fmt.Errorf("cannot keep certificates: %w", err)
 	}
-	client := &acme.Client{DirectoryURL: o.ACME.Directory}
+	transport := http.DefaultTransport
 	if o.ACME.CAFile != "" {
 		roots := x509.NewCertPool()
 		pem, err := os.ReadFile(o.ACME.CAFile)
@@ -61,25 +58,26 @@ func (a *App) useACME() (*autocert.Manager, error) {
 		if !roots.AppendCertsFromPEM(pem) {
 			return nil, fmt.Errorf("--acme-ca: %s has no PEM certificate", o.ACME.CAFile)
 		}
-		client.HTTPClient = &http.Client{Transport: &http.Transport{
+		transport = &http.Transport{
 			TLSClientConfig:   &tls.Config{RootCAs: roots},
 			DisableKeepAlives: true,
-		}}
+		}
 	}
-	manager := &autocert.Manager{
-		Prompt:     autocert.AcceptTOS,
-		Email:      o.ACME.Email,
-		Client:     client,
-		HostPolicy: autocert.HostWhitelist(o.ACME.Domains...),
-		Cache:      autocert.DirCache(cache),
-	}
+	keeper := certs.NewKeeper(certs.Config{
+		Domains:   o.ACME.Domains,
+		Email:     o.ACME.Email,
+		Directory: o.ACME.Directory,
+		Folder:    cache,
+		Transport: transport,
+		Log:       a.Log,
+	})
 	// net/http adds the protocols that it speaks.
 	a.tls = &tls.Config{
 		MinVersion:     tls.VersionTLS12,
-		GetCertificate: manager.GetCertificate,
+		GetCertificate: keeper.GetCertificate,
 		NextProtos:     []string{acme.ALPNProto},
 	}
-	return manager, nil
+	return keeper, nil
 }
 
 // makeWritable makes a private folder if it is missing, and checks that files can be made in it.
@@ -96,7 +94,7 @@ func makeWritable(dir string) error {
 
 // startACME serves the port of plain HTTP, and asks for the certificates before the first visitor does.
 func (a *App) startACME(ctx context.Context, public net.Addr) error {
-	manager, err := a.useACME()
+	keeper, err := a.useACME()
 	if err != nil {
 		return err
 	}
@@ -110,7 +108,7 @@ func (a *App) startACME(ctx context.Context, public net.Addr) error {
 		return fmt.Errorf("--acme-redirect-addr: %w", err)
 	}
 	a.RedirectURL, _ = reachableURLs("http", plain.Addr())
-	server := a.httpServer(manager.HTTPHandler(redirectTo(*o.BaseURL)))
+	server := a.httpServer(keeper.HTTPHandler(redirectTo(*o.BaseURL)))
 	server.SetKeepAlivesEnabled(false)
 	// Its connections are open files too.
 	share := max(1, min(maxRedirectConnections, a.Budget.Streams/16))
@@ -125,19 +123,9 @@ func (a *App) startACME(ctx context.Context, public net.Addr) error {
 		cancel()
 		return nil
 	})
-	var expiry atomic.Int64
 	a.Metrics.Gauge("parlor_certificate_expiry_timestamp_seconds", "When the first automatic certificate expires, or 0 while one is missing.",
-		func() int { return int(expiry.Load()) })
-	go func() {
-		for {
-			expiry.Store(a.checkCertificates(manager, expiry.Load() == 0))
-			select {
-			case <-time.After(certificateCheckEvery):
-			case <-watching.Done():
-				return
-			}
-		}
-	}()
+		func() int { return int(keeper.EarliestExpiry()) })
+	keeper.Start(watching)
 	return nil
 }
 
@@ -149,31 +137,4 @@ func redirectTo(site url.URL) http.Handler {
 		target.RawQuery = r.URL.RawQuery
 		http.Redirect(w, r, target.String(), http.StatusPermanentRedirect)
 	})
-}
-
-// checkCertificates logs the failures that autocert keeps to itself, and returns the
-// earliest expiry in Unix seconds. Asking for a certificate also sets its timer for renewal.
-func (a *App) checkCertificates(manager *autocert.Manager, announce bool) (earliest int64) {
-	for i, domain := range a.Options.ACME.Domains {
-		var expiry int64
-		got, err := manager.GetCertificate(&tls.ClientHelloInfo{
-			ServerName:   domain,
-			CipherSuites: []uint16{tls.TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256}, // Browsers take ECDSA.
-		})
-		if err == nil {
-			expiry = got.Leaf.NotAfter.Unix()
-		}
-		switch {
-		case err != nil:
-			a.Log.Error("cannot get a certificate; the name must lead to this machine, with ports 80 and 443 open", "domain", domain, "error", err)
-		case time.Until(got.Leaf.NotAfter) < min(got.Leaf.NotAfter.Sub(got.Leaf.NotBefore)/6, 15*24*time.Hour):
-			a.Log.Warn("a certificate is overdue for renewal", "domain", domain, "expires", got.Leaf.NotAfter)
-		case announce:
-			a.Log.Info("the certificate is ready", "domain", domain, "expires", got.Leaf.NotAfter)
-		}
-		if i == 0 || expiry < earliest {
-			earliest = expiry
-		}
-	}
-	return earliest
 }
