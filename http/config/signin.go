@@ -10,7 +10,7 @@ type SignIn struct {
 	// Issuer is the OpenID provider's URL, and Title what buttons call it.
 	Issuer string
 	Title  string
-	// Claims must all be in the OpenID provider's tokens.
+	// Claims must all be in the OpenID provider's ID token or userinfo.
 	Claims []Claim
 	// Transport carries the calls to providers. Nil is the default one.
 	Transport http.RoundTripper

@@ -8,9 +8,9 @@ import (
 	"fmt"
 	"log/slog"
 	"net/http"
-	"net/url"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/coreos/go-oidc/v3/oidc"
@@ -28,6 +28,7 @@ const (
 	maxCalls      = 32
 	callTimeout   = 10 * time.Second
 	maxReplyBytes = 1 << 20
+	maxRedirects  = 5
 	// maxWait is how long a callback waits for its turn among maxCalls.
 	maxWait = 15 * time.Second
 	// discoverEvery is the least time between two tries to discover a provider.
@@ -49,6 +50,8 @@ type person struct {
 // service is how to talk to one provider.
 type service struct {
 	oauth oauth2.Config
+	// secretInForm is set once a provider whose oauth names no style has taken the secret that way.
+	secretInForm atomic.Bool
 	// pkce and nonce say which of the two the provider takes.
 	pkce  bool
 	nonce bool
@@ -78,7 +81,7 @@ func (s *service) exchange(ctx context.Context, code, callback string, a attempt
 	if s.pkce {
 		options = append(options, oauth2.VerifierOption(a.Verifier))
 	}
-	token, err := s.oauth.Exchange(ctx, code, options...)
+	token, err := s.token(ctx, code, options)
 	if err != nil {
 		return person{}, err
 	}
@@ -90,6 +93,33 @@ func (s *service) exchange(ctx context.Context, code, callback string, a attempt
 		return person{}, errors.New("the subject is empty or too long")
 	}
 	return who, nil
+}
+
+// token trades a code. Discovery does not say how one client was registered to give its secret, so both ways
+// may be tried. The library would do that after any failure, and report only its second try, with the code spent.
+func (s *service) token(ctx context.Context, code string, options []oauth2.AuthCodeOption) (*oauth2.Token, error) {
+	if s.oauth.Endpoint.AuthStyle != oauth2.AuthStyleAutoDetect {
+		return s.oauth.Exchange(ctx, code, options...)
+	}
+	try := func(style oauth2.AuthStyle) (*oauth2.Token, error) {
+		styled := s.oauth
+		styled.Endpoint.AuthStyle = style
+		return styled.Exchange(ctx, code, options...)
+	}
+	if s.secretInForm.Load() {
+		return try(oauth2.AuthStyleInParams)
+	}
+	token, first := try(oauth2.AuthStyleInHeader)
+	refused, ok := errors.AsType[*oauth2.RetrieveError](first)
+	if !ok || refused.ErrorCode == "invalid_grant" {
+		return token, first
+	}
+	token, second := try(oauth2.AuthStyleInParams)
+	if second != nil {
+		return nil, fmt.Errorf("%w; then, with the secret in the form: %w", first, second)
+	}
+	s.secretInForm.Store(true)
+	return token, nil
 }
 
 // provider is a service with its keys and its limits.
@@ -111,6 +141,7 @@ type provider struct {
 	mu       sync.Mutex
 	service  *service
 	failedAt time.Time
+	failure  error
 }
 
 func newProviders(cfg *config.Config) (providers []*provider) {
@@ -119,7 +150,7 @@ func newProviders(cfg *config.Config) (providers []*provider) {
 	client := &http.Client{
 		Transport:     boundedTransport{cmp.Or(in.Transport, http.DefaultTransport)},
 		Timeout:       callTimeout,
-		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+		CheckRedirect: checkRedirect,
 	}
 	add := func(about web.Provider, own config.OAuthClient, discover func(context.Context) (*service, error)) {
 		if own.ID == "" {
@@ -175,13 +206,16 @@ func (p *provider) connect(ctx context.Context) (*service, error) {
 		return p.service, nil
 	}
 	if p.now().Sub(p.failedAt).Abs() < discoverEvery {
-		return nil, p.unreachable()
+		return nil, p.failure
 	}
 	found, err := p.discover(oidc.ClientContext(context.WithoutCancel(ctx), p.client))
 	if err != nil {
 		p.failedAt = p.now()
-		p.warn(err)
-		return nil, p.unreachable()
+		if !isOutage(err) {
+			err = fmt.Errorf("%w: %w", errSetup, err)
+		}
+		p.failure = p.explain(err)
+		return nil, p.failure
 	}
 	p.service = found
 	return found, nil
@@ -216,24 +250,15 @@ func (p *provider) identify(ctx context.Context, address, code, callback string,
 	return who, nil
 }
 
-// explain logs a fault for the operator, and returns what the person is told.
-func (p *provider) explain(err error) error {
-	p.warn(err)
-	if _, failed := errors.AsType[*url.Error](err); failed {
-		return p.unreachable()
+// checkRedirect follows only a request without a secret, such as Nextcloud's discovery, and never out of HTTPS.
+func checkRedirect(next *http.Request, via []*http.Request) error {
+	first := via[0]
+	public := first.Method == http.MethodGet && first.Header.Get("Authorization") == ""
+	safe := next.URL.Scheme == "https" || first.URL.Scheme == "http" && next.URL.Hostname() == first.URL.Hostname()
+	if !public || !safe || len(via) > maxRedirects {
+		return http.ErrUseLastResponse
 	}
-	if errors.Is(err, errClaim) {
-		return domain.Refuse(domain.Forbidden, "refusal.accountNotAdmitted")
-	}
-	return domain.Refuse(domain.Forbidden, "refusal.signInNotConfirmed", "Provider", p.Title)
-}
-
-func (p *provider) unreachable() error {
-	return domain.Refuse(domain.Unavailable, "refusal.providerSilent", "Provider", p.Title)
-}
-
-func (p *provider) warn(err error) {
-	p.logSometimes.Do(func() { p.log.Warn("a sign-in failed", "provider", p.ID, "error", fmt.Sprintf("%.300s", err)) })
+	return nil
 }
 
 // boundedTransport limits the size of replies, and counts an overloaded provider as one that does not answer.

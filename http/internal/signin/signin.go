@@ -6,7 +6,6 @@ package signin
 import (
 	"crypto/rand"
 	"crypto/subtle"
-	"errors"
 	"net/http"
 	"net/url"
 	"slices"
@@ -38,10 +37,9 @@ const (
 const attemptCookie = "parlor_attempt_"
 
 var (
-	errUnknown  = domain.Refuse(domain.Invalid, "refusal.signInForeign")
-	errExpired  = domain.Refuse(domain.Invalid, "refusal.signInExpired")
-	errSpent    = domain.Refuse(domain.Invalid, "refusal.signInUsed")
-	errDeclined = domain.Refuse(domain.Forbidden, "refusal.signInCancelled")
+	errUnknown = domain.Refuse(domain.Invalid, "refusal.signInForeign")
+	errExpired = domain.Refuse(domain.Invalid, "refusal.signInExpired")
+	errSpent   = domain.Refuse(domain.Invalid, "refusal.signInUsed")
 )
 
 // attempt is a sign-in under way. It travels sealed as the OAuth state, so the
@@ -187,10 +185,8 @@ func (s *Area) redeem(c echo.Context, p *provider, a attempt) (person, error) {
 	switch {
 	case !s.spent.add(a.Nonce):
 		return person{}, errSpent
-	case fault == "access_denied":
-		return person{}, errDeclined
 	case fault != "" || code == "" || len(code) > maxCodeBytes:
-		return person{}, p.explain(errors.New("the callback has no usable code: " + fault + " " + c.QueryParam("error_description")))
+		return person{}, p.explain(callbackError(fault, c.QueryParam("error_description")))
 	default:
 		return p.identify(web.Context(c), s.Address(c), code, s.callbackURL(c, p), a)
 	}

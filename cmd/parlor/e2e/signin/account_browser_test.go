@@ -3,13 +3,18 @@ package signin_test
 import (
 	"testing"
 
+	"parlor/cmd/parlor/internal/app"
 	"parlor/cmd/parlor/internal/apptest"
 	"parlor/cmd/parlor/internal/apptest/browser"
+	"parlor/http/config"
 )
 
 func TestJoiningDemocracyThroughARealProvider(t *testing.T) {
 	t.Parallel()
-	s := newRealSite(t, membersOnly)
+	s := newRealSite(t, membersOnly, func(o *app.Options) {
+		// The library gives this claim only at userinfo.
+		o.SignIn.Claims = []config.Claim{{Name: "email", Value: "test-user2@zitadel.ch"}}
+	})
 	phone := browser.NewPhone(t).Open(s.URL + "/democracy/login?shape=rock").Inspect("signin-login")
 	logInAtProvider(phone.Click("#with-oidc")).Wait(`document.querySelector("[name=username]")?.value === "Test User2"`).Inspect("signin-continue")
 	phone.Click("#continue button").Wait(`location.pathname === "/democracy"`)
@@ -34,4 +39,14 @@ func TestLinkingThroughARealProvider(t *testing.T) {
 	phone.Fill("#link [name=password]", apptest.VoterPassword).Click("#link button").See(".linked", "You can log in with Example")
 	phone.Click("#logout").Wait(`location.pathname === "/democracy"`).Open(s.URL + "/democracy/login").Click("#with-oidc")
 	logInAtProvider(phone).See("button", "Continue as ada")
+}
+
+func TestARealProviderAdmitsNobodyWithoutTheClaim(t *testing.T) {
+	t.Parallel()
+	s := newRealSite(t, membersOnly, func(o *app.Options) {
+		o.SignIn.Claims = []config.Claim{{Name: "email", Value: "someone-else@example.org"}}
+	})
+	phone := browser.NewPhone(t).Open(s.URL + "/democracy/login").Click("#with-oidc")
+	logInAtProvider(phone).See("main", "not among those")
+	s.Get("/api/accounts", apptest.AdminToken).OK(`"total":0`)
 }

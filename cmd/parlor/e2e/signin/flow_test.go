@@ -91,7 +91,7 @@ func TestACallbackCountsOnceAndInItsOwnBrowser(t *testing.T) {
 		other.refused(callback, http.StatusBadRequest, "used already", "Cookie", cookies)
 
 		v.refused(withParameter(v.approve(p, "/", nil), "code", "wrong"), http.StatusForbidden, "not confirmed")
-		v.refused(withParameter(v.approve(p, "/", nil), "error", "access_denied"), http.StatusForbidden, "cancelled")
+		v.refused(withParameter(v.approve(p, "/", nil), "error", "access_denied"), http.StatusForbidden, "did not sign you in")
 		late := v.approve(p, "/rules", nil)
 		s.Advance(30 * time.Minute)
 		v.Get(late, "").Is(http.StatusBadRequest, "took too long", `href="/auth/`+p+`?to=%2Frules"`)

@@ -53,6 +53,10 @@ type mock struct {
 	// down makes every reply 502. lenient takes a code any number of times.
 	down, lenient atomic.Bool
 	calls         atomic.Int64
+	// failing has the paths that answer 503.
+	failing sync.Map
+	// secretInForm makes the OpenID provider refuse a secret in the header.
+	secretInForm atomic.Bool
 	// duringExchange, if set, runs in every call to a token endpoint.
 	duringExchange func()
 }
@@ -71,6 +75,10 @@ func newSite(t *testing.T, changes ...func(*app.Options)) site {
 	m.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if m.calls.Add(1); m.down.Load() {
 			w.WriteHeader(http.StatusBadGateway)
+			return
+		}
+		if _, fails := m.failing.Load(r.URL.Path); fails {
+			w.WriteHeader(http.StatusServiceUnavailable)
 			return
 		}
 		mux.ServeHTTP(w, r)
@@ -97,6 +105,7 @@ func send(w http.ResponseWriter, status int, body obj) {
 
 // authorize approves a request whose scopes are all offered. The test adds "user"
 // and "name" to the query, and in "claims-changed" a JSON object to lay over the token.
+// That object's "userinfo" is what the userinfo endpoint says.
 func (m *mock) authorize(offered ...string) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		q := r.URL.Query()
@@ -145,25 +154,43 @@ func sendKeys(w http.ResponseWriter, _ *http.Request) {
 	send(w, http.StatusOK, obj{"keys": []jose.JSONWebKey{{Key: signingKey().Public(), KeyID: "1", Algorithm: "RS256", Use: "sig"}}})
 }
 
-// openIDRoutes insist on PKCE.
+// openIDRoutes insist on PKCE, and redirect discovery as Nextcloud does.
 func (m *mock) openIDRoutes(mux *http.ServeMux) {
-	scopes := []string{"openid", "profile", "email"}
-	mux.HandleFunc("GET id.example.org/.well-known/openid-configuration", func(w http.ResponseWriter, _ *http.Request) {
+	scopes := []string{"openid", "profile", "email", "groups"}
+	var userInfos sync.Map
+	mux.Handle("GET id.example.org/.well-known/openid-configuration", http.RedirectHandler("/apps/oidc", http.StatusMovedPermanently))
+	mux.HandleFunc("GET id.example.org/userinfo", func(w http.ResponseWriter, r *http.Request) {
+		info, _ := userInfos.Load(r.Header.Get("Authorization"))
+		send(w, http.StatusOK, info.(obj))
+	})
+	mux.HandleFunc("GET id.example.org/apps/oidc", func(w http.ResponseWriter, _ *http.Request) {
 		send(w, http.StatusOK, obj{
 			"issuer": openIDIssuer, "authorization_endpoint": openIDIssuer + "/authorize", "token_endpoint": openIDIssuer + "/token",
-			"jwks_uri": openIDIssuer + "/keys", "scopes_supported": scopes,
+			"jwks_uri": openIDIssuer + "/keys", "userinfo_endpoint": openIDIssuer + "/userinfo", "scopes_supported": scopes,
 		})
 	})
 	mux.HandleFunc("GET id.example.org/keys", sendKeys)
 	mux.HandleFunc("GET id.example.org/authorize", m.authorize(scopes...))
 	mux.HandleFunc("POST id.example.org/token", func(w http.ResponseWriter, r *http.Request) {
 		id, secret, _ := r.BasicAuth()
+		if m.secretInForm.Load() {
+			id = r.PostFormValue("client_id")
+			secret = r.PostFormValue("client_secret")
+		}
+		if secret != clientSecret {
+			send(w, http.StatusUnauthorized, obj{"error": "invalid_client", "error_description": fmt.Sprint("a secret of length ", len(secret))})
+			return
+		}
 		q, ok := m.redeem(r, id, secret)
 		if !ok || q.Get("code_challenge") != oauth2.S256ChallengeFromVerifier(r.PostFormValue("code_verifier")) {
 			send(w, http.StatusBadRequest, obj{"error": "invalid_grant"})
 			return
 		}
-		send(w, http.StatusOK, obj{"access_token": accessToken, "token_type": "Bearer", "id_token": m.idToken(openIDIssuer, q, obj{"name": q.Get("name")})})
+		changed := struct{ UserInfo obj }{obj{"sub": q.Get("user")}}
+		_ = json.Unmarshal([]byte(q.Get("claims-changed")), &changed)
+		token := accessToken + rand.Text()
+		userInfos.Store("Bearer "+token, changed.UserInfo)
+		send(w, http.StatusOK, obj{"access_token": token, "token_type": "Bearer", "id_token": m.idToken(openIDIssuer, q, obj{"name": q.Get("name")})})
 	})
 }
 

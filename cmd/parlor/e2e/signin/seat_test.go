@@ -63,8 +63,8 @@ func TestEachIdentityHasOneSeat(t *testing.T) {
 	s.Verify()
 }
 
-func TestASignInMayBeginAtOneEdgeAndEndAtAnother(t *testing.T) {
-	t.Parallel()
+// newSiteWithEdges also returns a function that starts an edge, and gives its URL.
+func newSiteWithEdges(t *testing.T) (site, func() string) {
 	broker, err := natsd.NewServer(&natsd.Options{Host: "127.0.0.1", Port: natsd.RANDOM_PORT, NoLog: true, NoSigs: true})
 	if err != nil {
 		t.Fatal(err)
@@ -75,7 +75,7 @@ func TestASignInMayBeginAtOneEdgeAndEndAtAnother(t *testing.T) {
 	relay := cluster.NATS{URL: broker.ClientURL()}
 	s := newSite(t, apptest.TrustLoopback, func(o *app.Options) { o.Relay = relay })
 	origin, _ := url.Parse(s.URL)
-	newEdge := func() string {
+	return s, func() string {
 		edge, err := cluster.StartEdge(t.Context(), app.Options{Addr: "127.0.0.1:0", Origin: origin, Now: s.Clock.Now}, relay, slog.New(slog.DiscardHandler))
 		if err != nil {
 			t.Fatal(err)
@@ -83,6 +83,40 @@ func TestASignInMayBeginAtOneEdgeAndEndAtAnother(t *testing.T) {
 		t.Cleanup(func() { _ = edge.Stop() })
 		return edge.URL
 	}
+}
+
+func TestErasingSomeoneWhoSignedInIsSeenThroughAnEdge(t *testing.T) {
+	t.Parallel()
+	const subject = "the-subject-of-zebedee"
+	s, newEdge := newSiteWithEdges(t)
+	edge := apptest.NewClient(t, newEdge())
+	m := s.NewJudgedUndercover()
+	edge.Post(m.API("/entry"), m.Token, obj{"mode": "signIn"}).OK()
+	arrive := func(subject, name string) apptest.Seat {
+		v := s.visitor(subject, name)
+		v.URL = edge.URL
+		return v.signIn("oidc").join(m)
+	}
+	zebedee := arrive(subject, "Zebedee")
+	bob := arrive("2", "Bob")
+	stream := edge.Stream(m.API("/stream"))
+	stream.Until("Zebedee")
+
+	s.RequireErasure(func() { edge.Post(m.API("/erase"), m.Token, obj{"playerId": zebedee.PlayerID}).OK() }, subject, "Zebedee")
+	stream.Until("Player 1")
+	for _, path := range []string{m.API(""), m.API("/poll"), "/play/" + m.ID} {
+		edge.Get(path, bob.Token).OK("Bob").Lacks("Zebedee")
+	}
+	edge.Get(m.API("/players"), m.Token).OK("Bob").Lacks("Zebedee", subject)
+	if again := arrive(subject, "Zed"); again.PlayerID == zebedee.PlayerID {
+		t.Error("the erased identity still leads to its seat")
+	}
+	s.Verify()
+}
+
+func TestASignInMayBeginAtOneEdgeAndEndAtAnother(t *testing.T) {
+	t.Parallel()
+	s, newEdge := newSiteWithEdges(t)
 	first, second := newEdge(), newEdge()
 	m, v := newSignInMatch(s.Client), s.visitor("1", "Ada")
 
