@@ -114,13 +114,27 @@ func Match(wanted string) *Language {
 	if strings.EqualFold(wanted, Pseudo.Tag) {
 		return Pseudo
 	}
-	const longest = 200
-	tags, _, _ := language.ParseAcceptLanguage(wanted[:min(len(wanted), longest)]) // What cannot be read matches nothing.
+	tags := parseAcceptLanguage(wanted)
 	_, i, confidence := matcher.Match(tags...)
 	if confidence == language.No || len(tags) == 0 {
 		return nil
 	}
 	return all[i]
+}
+
+// parseAcceptLanguage leaves out the entries that it cannot read, where the library would refuse the whole header.
+func parseAcceptLanguage(header string) []language.Tag {
+	const longest = 200
+	entries := strings.Split(header[:min(len(header), longest)], ",")
+	if len(header) > longest {
+		entries = entries[:len(entries)-1] // The cut may have taken its weight.
+	}
+	entries = slices.DeleteFunc(entries, func(entry string) bool {
+		_, _, err := language.ParseAcceptLanguage(entry)
+		return err != nil
+	})
+	tags, _, _ := language.ParseAcceptLanguage(strings.Join(entries, ",")) // Every entry has been read once.
+	return tags
 }
 
 // Named is Match, with English for a tag that matches nothing.

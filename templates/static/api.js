@@ -32,7 +32,14 @@ export async function attempt(url, init = {}, timeoutMs = TIMEOUT_MS) {
   const timer = setTimeout(() => abort.abort(), timeoutMs);
   try {
     const response = await fetch(url, { cache: "no-store", ...init, signal: abort.signal });
-    return { response, text: await response.text() };
+    const text = await response.text();
+    // A proxy refuses with a page of its own, which callers would take for no answer.
+    if (response.status === 413 && !jsonOf(text)?.error) {
+      const error = { code: "too_large", message: "too large for a proxy", text: t("site.tooLargeForProxy") };
+      const headers = { "Content-Type": "application/json" };
+      return { response: new Response(null, { status: 413, headers }), text: JSON.stringify({ error }) };
+    }
+    return { response, text };
   } catch {
     return null;
   } finally {

@@ -18,6 +18,7 @@ function localise() {
     time.textContent = new Date(time.dateTime).toLocaleString(readersLocale, {
       dateStyle: "medium",
       timeStyle: "short",
+      numberingSystem: "latn",
     });
   }
   for (const input of /** @type {NodeListOf<HTMLInputElement>} */ (document.querySelectorAll("input[data-zone]"))) {

@@ -71,6 +71,7 @@ function drawMoment() {
   holdCountdown(Number(remaining));
   for (const time of /** @type {NodeListOf<HTMLTimeElement>} */ (document.querySelectorAll("time[data-exact]"))) {
     time.textContent = new Date(time.dateTime).toLocaleString([], {
+      numberingSystem: "latn",
       month: "short",
       day: "numeric",
       hour: "numeric",

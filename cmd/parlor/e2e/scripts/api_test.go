@@ -59,6 +59,11 @@ func TestSendGivesUp(t *testing.T) {
 	p.expect("POST /api/refused").answer(409, `{"error": {"code": "conflict"}}`)
 	p.is(outcome, "false,409,conflict")
 
+	p.startSend(`"/api/large", {}`)
+	p.expect("POST /api/large").answer(413, "<h1>Request Entity Too Large</h1>")
+	p.is(outcome, "false,413,too_large")
+	p.is("reply.error.text", "site.tooLargeForProxy")
+
 	p.startSend(`"/api/down", null`)
 	for range 6 {
 		p.expect("GET /api/down").answer(502, "Bad gateway")

@@ -3,6 +3,8 @@ package scripts_test
 import (
 	"fmt"
 	"testing"
+
+	"parlor/templates"
 )
 
 func TestCountdown(t *testing.T) {
@@ -36,4 +38,12 @@ func TestCountdown(t *testing.T) {
 	p.advance(3000)
 	p.do("drawCountdown()")
 	p.is(drawn, "7,0.7,")
+}
+
+func TestTimesHaveLatinDigitsWhateverTheReadersRegion(t *testing.T) {
+	t.Parallel()
+	p := newPage(t, "unrelated.js", `<time data-local datetime="2026-03-04T10:20:00Z"></time>`, "unrelated.js", "")
+	p.do(`document.documentElement.lang = "ar", Object.defineProperty(navigator, "language", {value: "ar-EG"})`)
+	p.do(fmt.Sprintf("import(%q)", templates.AssetURL("page.js")))
+	p.is(`/2026/.test(document.querySelector("time").textContent)`, "true")
 }
