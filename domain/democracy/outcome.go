@@ -35,7 +35,9 @@ func (g *Game) acknowledge(cmd Acknowledge, env domain.Env) (domain.Decision, er
 // Outcome is how a season ended, for everyone who was in it.
 type Outcome struct {
 	Victory
-	stakes map[string]Stake
+	// LastDay is the day on which it was won. After a win at a close, Day is already the next.
+	LastDay int
+	stakes  map[string]Stake
 }
 
 // Stake is a member's place in a season as it ended.
@@ -58,7 +60,7 @@ func (g *Game) applyVictory(e *SeasonWon) {
 	g.won = true
 	g.next = e.Next
 	g.state.LastSeason = e.Victory
-	g.outcome = Outcome{Victory: e.Victory, stakes: make(map[string]Stake, len(g.members))}
+	g.outcome = Outcome{Victory: e.Victory, LastDay: g.scoredOn, stakes: make(map[string]Stake, len(g.members))}
 	for _, m := range g.members {
 		g.outcome.stakes[m.Account] = Stake{Team: m.Team, Lost: m.Points}
 		m.Points = 0

@@ -48,7 +48,9 @@ type Game struct {
 	counts  Tally
 	// sinceRestated counts the events since the state was last written out whole.
 	sinceRestated int
-	won           bool
+	// scoredOn is the day of the latest spend or close, which are what can win the season.
+	scoredOn int
+	won      bool
 	// next is the id of the season that follows, once this one is won.
 	next    string
 	outcome Outcome
@@ -78,6 +80,7 @@ func (g *Game) Apply(e domain.Event, at time.Time) {
 	case *PointsSpent:
 		m := g.members[e.Account]
 		m.Points = e.Balance
+		g.scoredOn = e.Day
 		g.state.Teams = e.Teams
 		m.Record.Spent += e.Points
 		m.Today = append(m.Today, Move{Action: e.Action, Points: e.Points, At: domain.Stamp(at)})
@@ -137,6 +140,7 @@ func (g *Game) applyClose(e *DayClosed) {
 	g.setDay(e.Next)
 	g.state.Target = e.Target
 	g.state.Closed++
+	g.scoredOn = e.Day.Number
 	g.state.Votes = nil
 	g.voted = map[string]domain.Shape{}
 	g.counts = Tally{}

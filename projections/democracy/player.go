@@ -17,6 +17,7 @@ func (r *recorder) recordAccount(w *stats.Write, rec eventstore.Record) {
 	switch e := w.Decode(accounts.Kind.Name, rec).(type) {
 	case *accounts.AccountCreated:
 		w.Exec("INSERT INTO players (player_id, joined_on) VALUES (?, ?)", e.Account, rec.At.Format(time.DateOnly))
+		w.Exec("INSERT INTO _joined SELECT ?, coalesce(max(day), 0) + 1 FROM days", e.Account)
 	case *accounts.ProfileSaved:
 		p := e.Profile
 		w.Exec("UPDATE players SET favourite_colour = ?, favourite_season = ?, likes_spicy = ?, pineapple_on_pizza = ? WHERE player_id = ?",
@@ -31,6 +32,7 @@ func (r *recorder) recordAccount(w *stats.Write, rec eventstore.Record) {
 		}
 	case *accounts.AccountDeleted:
 		w.Exec("DELETE FROM players WHERE player_id = ?", e.Account)
+		w.Exec("DELETE FROM _joined WHERE player_id = ?", e.Account)
 		recordTraits(w, e.Account, "", "")
 		w.Exec("DELETE FROM _hour_voters WHERE player_id = ?", e.Account)
 		delete(r.zones, e.Account)

@@ -27,6 +27,14 @@ CREATE TABLE _democracy ( -- Where the open day's events begin in the log.
   after INTEGER NOT NULL
 );
 INSERT INTO _democracy VALUES (0);
+CREATE TABLE _joined ( -- The first day on which each account could vote.
+  player_id TEXT PRIMARY KEY,
+  day INTEGER NOT NULL
+) WITHOUT ROWID;
+CREATE TABLE _season_points ( -- What each player has earned in the latest season.
+  player_id TEXT PRIMARY KEY,
+  points INTEGER NOT NULL
+) WITHOUT ROWID;
 CREATE INDEX _votes_by_player ON votes (player_id, day);
 CREATE INDEX _spends_by_player ON spends (player_id, day);
 CREATE INDEX _switches_by_player ON switches (player_id, day);
@@ -107,6 +115,8 @@ func (r *recorder) recordDay(w *stats.Write, closing eventstore.Record) {
 		r.recordVote(w, e, ballot)
 	}
 	recordScores(w, e.Day.Number, e.Season, e.Teams, e.Target)
+	w.Exec(`INSERT INTO _season_points SELECT player_id, points FROM votes WHERE day = ?
+		ON CONFLICT DO UPDATE SET points = points + excluded.points`, e.Day.Number)
 	r.recordGroups(w, e)
 	r.recordedThrough(w, closing)
 }
@@ -154,6 +164,7 @@ func recordEvent(w *stats.Write, event domain.Event, rec eventstore.Record, day 
 		w.Exec("UPDATE seasons SET last_day = ?, won_at = ?, winner = ? WHERE season = ?", day, stats.Stamp(rec.At), teamNumber(e.Winner), e.Season)
 		recordScores(w, day, e.Season, e.Teams, e.Target)
 	case *democracy.SeasonOpened:
+		w.Exec("DELETE FROM _season_points")
 		w.Insert("seasons", e.Season, e.Teams[0].Name, e.Teams[1].Name, e.Day.Number, stats.Stamp(rec.At), nil, nil, nil, 0, 0, e.Target)
 	}
 }

@@ -3,11 +3,12 @@ package chart
 import (
 	"cmp"
 	"html/template"
+	"math"
 
 	"parlor/templates/locale"
 )
 
-// Bars compares a few named values, as horizontal bars that start at zero.
+// Bars compares a few named values, as horizontal bars that start at zero. A negative one runs to the left.
 type Bars struct {
 	Title   string
 	Summary string
@@ -80,17 +81,24 @@ func (d *barDrawing) add(row barRow) {
 
 // HTML draws the chart with a language's numbers and fixed words.
 func (c Bars) HTML(l *locale.Language) template.HTML {
-	number := NumberIn(l)
 	f := figure{Language: l, Title: c.Title, Summary: c.Summary, Head: []string{c.Axis, c.Measure}}
-	full := c.Max
+	low := 0.0
+	high := c.Max
+	var values []float64
 	for _, b := range c.Bars {
-		full = max(full, count(b.Value))
+		low = min(low, -count(-b.Value))
+		high = max(high, count(b.Value))
+		values = append(values, b.Value)
 	}
+	number := numberAmong(l, values)
+	span := cmp.Or(high-low, 1)
 	var drawing barDrawing
 	for _, b := range c.Bars {
 		text := cmp.Or(b.Text, number(b.Value))
 		f.Rows = append(f.Rows, []string{b.Label, text})
-		bar := piece{Tone: b.Tone, Width: 100 * count(b.Value) / cmp.Or(full, 1)}
+		left := -count(-b.Value)
+		right := count(b.Value)
+		bar := piece{Tone: b.Tone, X: 100 * math.Abs(left-low) / span, Width: 100 * math.Abs(right-left) / span}
 		drawing.add(barRow{Label: b.Label, Text: text, Pieces: []piece{bar}})
 	}
 	return render("bars", f, drawing)

@@ -58,7 +58,11 @@ type figure struct {
 
 // seriesFigure tabulates series with one row for each label.
 func seriesFigure(l *locale.Language, title, summary, axis string, labels []string, series []Series) figure {
-	number := NumberIn(l)
+	var values []float64
+	for _, s := range series {
+		values = append(values, s.Values...)
+	}
+	number := numberAmong(l, values)
 	f := figure{Language: l, Title: title, Summary: summary, Head: []string{axis}}
 	for _, s := range series {
 		f.Head = append(f.Head, s.Name)
@@ -101,15 +105,38 @@ func position(percent float64) string { return coordinate(percent) + "%" }
 
 // NumberIn returns a function that writes a value as charts do: with a language's separators
 // and at most two decimals, or as many as a small value needs for two significant digits.
-func NumberIn(l *locale.Language) func(float64) string {
+func NumberIn(l *locale.Language) func(float64) string { return numberWith(l, 0) }
+
+// maxExtraDigits stops short of the digits that are only the error of arithmetic.
+const maxExtraDigits = 8
+
+// numberAmong is NumberIn with as many more digits as it takes to tell some values apart.
+func numberAmong(l *locale.Language, values []float64) func(float64) string {
+	different := func(extraDigits int) int {
+		shown := map[float64]bool{}
+		for _, v := range values {
+			size, _ := rounded(math.Abs(v), extraDigits)
+			shown[math.Copysign(size, v)] = true
+		}
+		return len(shown)
+	}
+	all := different(maxExtraDigits)
+	extraDigits := 0
+	for different(extraDigits) < all {
+		extraDigits++
+	}
+	return numberWith(l, extraDigits)
+}
+
+func numberWith(l *locale.Language, extraDigits int) func(float64) string {
 	return func(v float64) string {
 		if math.IsNaN(v) || math.IsInf(v, 0) {
 			return "–"
 		}
-		size, decimals := rounded(math.Abs(v))
+		size, decimals := rounded(math.Abs(v), extraDigits)
 		if size != 0 && size < smallestDecimal {
 			decimalMark := strings.Trim(l.Decimal(0.5), "05")
-			return strings.Replace(strconv.FormatFloat(v, 'g', 2, 64), ".", decimalMark, 1)
+			return strings.Replace(strconv.FormatFloat(v, 'g', 2+extraDigits, 64), ".", decimalMark, 1)
 		}
 		text := l.Decimal(size, number.MaxFractionDigits(decimals))
 		if v < 0 {
@@ -124,12 +151,13 @@ const smallestDecimal = 0.0001
 
 // rounded returns a value as it is shown, and the most decimals that it can have.
 // It does not leave small values to number.Precision, which writes 0.0997 as 0.01.
-func rounded(size float64) (float64, int) {
+func rounded(size float64, extraDigits int) (float64, int) {
 	if size >= 0.1 {
-		return math.Round(size*100) / 100, 2
+		unit := math.Pow10(2 + extraDigits)
+		return math.Round(size*unit) / unit, 2 + extraDigits
 	}
-	twoDigits, _ := strconv.ParseFloat(strconv.FormatFloat(size, 'g', 2, 64), 64) // It has just been written.
-	return twoDigits, 5
+	significant, _ := strconv.ParseFloat(strconv.FormatFloat(size, 'g', 2+extraDigits, 64), 64) // It has just been written.
+	return significant, 5 + extraDigits
 }
 
 // Percent writes a share of 1 as a whole percentage.

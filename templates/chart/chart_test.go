@@ -108,3 +108,18 @@ func TestNumber(t *testing.T) {
 		}
 	}
 }
+
+func TestNegativeBarsRunToTheLeftOfZero(t *testing.T) {
+	bars := chart.Bars{Bars: []chart.Bar{{Value: -1}, {Value: 3}}}
+	expect(t, bars.HTML(locale.English), []string{`x="0%" y="21" width="25%"`, `x="25%" y="21" width="75%"`}, nil)
+	bars = chart.Bars{Bars: []chart.Bar{{Value: -4}, {Value: -1}}}
+	expect(t, bars.HTML(locale.English), []string{`x="0%" y="21" width="100%"`, `x="75%" y="21" width="25%"`}, nil)
+}
+
+func TestDifferentValuesReadDifferently(t *testing.T) {
+	for _, kind := range []string{"bars", "line"} {
+		expect(t, every("x", 1.004, 1.001)[kind], []string{"<td>1.004</td>", "<td>1.001</td>"}, nil)
+		expect(t, every("x", 0.04561, 0.04569)[kind], []string{"<td>0.0456</td>", "<td>0.0457</td>"}, nil)
+		expect(t, every("x", 2.456, math.Nextafter(2.456, 3), 7)[kind], []string{"<td>2.46</td>"}, []string{"2.456"})
+	}
+}

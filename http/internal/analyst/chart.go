@@ -3,8 +3,10 @@ package analyst
 import (
 	"cmp"
 	"fmt"
+	"hash/crc32"
 	"html/template"
 	"math"
+	"net/url"
 	"slices"
 
 	"parlor/projections/analyst"
@@ -29,6 +31,17 @@ type chartPick struct {
 	X      string
 	Y      string
 	Series string
+	// Query stands for the SQL that the pick was made for.
+	Query string
+}
+
+// readPick drops a pick that was made for other SQL, whose columns meant other things.
+func readPick(form url.Values, sql string) chartPick {
+	query := fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(sql)))
+	if form.Has("picked") && form.Get("picked") != query {
+		return chartPick{Query: query}
+	}
+	return chartPick{Kind: form.Get("chart"), X: form.Get("x"), Y: form.Get("y"), Series: form.Get("series"), Query: query}
 }
 
 // misfit is why a result cannot be drawn as picked. The page has a sentence for each.
@@ -100,9 +113,7 @@ func (a *queryAnswer) draw() (template.HTML, misfit) {
 	if series >= 0 {
 		title += " and " + a.Columns[series].Name
 	}
-	// Bars start at zero, so they cannot show a negative value.
-	hasNegative := slices.ContainsFunc(values, func(v float64) bool { return v < 0 })
-	suitsLine := hasNegative || a.Columns[x].Numeric || len(a.Rows) > maxQuickBars
+	suitsLine := a.Columns[x].Numeric || len(a.Rows) > maxQuickBars
 	if a.Pick.Kind == "bars" || (a.Pick.Kind != "line" && !suitsLine) {
 		return a.drawBars(chart.Bars{Title: title, Axis: axis, Measure: measure}, labels, values, series), ""
 	}

@@ -111,18 +111,18 @@ func (s *Area) answerQuery(c echo.Context, form url.Values) error {
 		web.Download(c, web.CSVType, "result.csv")
 		return sendFile(c, result.WriteCSV)
 	}
-	data.Answer = newQueryAnswer(result, form, time.Since(began))
+	data.Answer = newQueryAnswer(result, readPick(form, data.SQL), time.Since(began))
 	return s.Render(c, build(nil))
 }
 
-func newQueryAnswer(result analyst.Result, form url.Values, took time.Duration) *queryAnswer {
+func newQueryAnswer(result analyst.Result, pick chartPick, took time.Duration) *queryAnswer {
 	a := &queryAnswer{
 		Rows:      result.Rows,
 		Truncated: result.Truncated,
 		Position:  int(result.Position),
 		Lag:       int(result.Lag),
 		Millis:    int(took.Milliseconds()),
-		Pick:      chartPick{Kind: form.Get("chart"), X: form.Get("x"), Y: form.Get("y"), Series: form.Get("series")},
+		Pick:      pick,
 	}
 	for i, name := range result.Columns {
 		a.Columns = append(a.Columns, queryColumn{Name: name, Numeric: isNumeric(result.Rows, i)})

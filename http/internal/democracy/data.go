@@ -169,6 +169,11 @@ func (d *dataPages) showStatistics(c echo.Context, f frame) (err error) {
 		// The statistics take in a win when its day closes. Until then their latest season is the one that has ended.
 		page.Boards = slices.DeleteFunc(slices.Clone(page.Boards), func(b insight.Board) bool { return b.ID == "season" })
 	}
+	members, err := d.ledger.read(web.Context(c), d.Engine, f.View, f.accountID())
+	if err != nil {
+		return err
+	}
+	page.Boards = slices.Concat(page.Boards, members.boards)
 	var ids []string
 	for _, board := range page.Boards {
 		for _, entry := range board.Entries {

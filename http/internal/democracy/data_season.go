@@ -22,7 +22,11 @@ func (s *server) addWins(ctx context.Context, h *insight.History, running democr
 	for number := latest.Number; number <= running.Season; number++ {
 		// The newest season comes first.
 		if number > latest.Number {
-			h.Seasons = slices.Insert(h.Seasons, 0, insight.Season{Number: number, FirstDay: h.Seasons[0].LastDay})
+			before, err := s.outcome(ctx, number-1, running)
+			if err != nil {
+				return err
+			}
+			h.Seasons = slices.Insert(h.Seasons, 0, insight.Season{Number: number, FirstDay: before.Day})
 		}
 		season := &h.Seasons[0]
 		if number == running.Season {
@@ -41,11 +45,11 @@ func (s *server) addWins(ctx context.Context, h *insight.History, running democr
 		season.Teams = teamNames(outcome.Teams)
 		season.Scores = [2]int{outcome.Teams[0].Score, outcome.Teams[1].Score}
 		season.Target = outcome.Target
-		season.LastDay = outcome.Day
+		season.LastDay = outcome.LastDay
 		season.Winner = slices.Index(outcome.Teams[:], outcome.Winners()) + 1
 		if number == h.Season.Number {
 			h.Season = *season
-			h.Race = append(h.Race, insight.Score{Day: outcome.Day, Scores: season.Scores, Target: outcome.Target})
+			h.Race = append(h.Race, insight.Score{Day: outcome.LastDay, Scores: season.Scores, Target: outcome.Target})
 		}
 	}
 	return nil

@@ -47,13 +47,14 @@ type diaryAccolade struct {
 // word, a number and a time.
 const diaryQuery = `
 SELECT day, date, rock, paper, scissors, kind, word, number, at FROM (
-            SELECT day, player_id, 'vote' AS kind, shape AS word, points AS number, voted_at AS at, 0 AS n FROM votes
-  UNION ALL SELECT day, player_id, 'move', action, points, spent_at, spend_no FROM spends
-  UNION ALL SELECT day, player_id, 'move', 'switch', forfeited, switched_at, switch_no FROM switches
-  UNION ALL SELECT day, player_id, 'accolade', accolade, tier, earned_at, tier FROM accolades
+  SELECT day, 'vote' AS kind, shape AS word, points AS number, voted_at AS at, 0 AS n FROM votes ` + ownDays + `
+  UNION ALL SELECT day, 'move', action, points, spent_at, spend_no FROM spends ` + ownDays + `
+  UNION ALL SELECT day, 'move', 'switch', forfeited, switched_at, switch_no FROM switches ` + ownDays + `
+  UNION ALL SELECT day, 'accolade', accolade, tier, earned_at, tier FROM accolades ` + ownDays + `
 ) JOIN days USING (day)
-WHERE player_id = ? AND day BETWEEN ? AND ?
 ORDER BY at, n`
+
+const ownDays = "WHERE player_id = ?1 AND day BETWEEN ?2 AND ?3"
 
 // readDiary lists the closed days on which a player did something or one of their seasons ended, newest first.
 func (s *server) readDiary(c echo.Context, account string, first, last int, ends []seasonEnd) ([]*diaryDay, error) {
@@ -76,10 +77,10 @@ func (s *server) readDiary(c echo.Context, account string, first, last int, ends
 // addEnds puts each season's end on its day, which it adds if the player did nothing then.
 func addEnds(ctx context.Context, tx *sql.Tx, days map[int]*diaryDay, ends []seasonEnd) error {
 	for _, end := range ends {
-		day := days[end.Day]
+		day := days[end.LastDay]
 		if day == nil {
-			day = &diaryDay{Day: end.Day}
-			row := tx.QueryRowContext(ctx, "SELECT date, rock, paper, scissors FROM days WHERE day = ?", end.Day)
+			day = &diaryDay{Day: end.LastDay}
+			row := tx.QueryRowContext(ctx, "SELECT date, rock, paper, scissors FROM days WHERE day = ?", end.LastDay)
 			err := row.Scan(&day.Date, &day.Votes.Rock, &day.Votes.Paper, &day.Votes.Scissors)
 			if errors.Is(err, sql.ErrNoRows) {
 				continue // The day is still open.
@@ -89,7 +90,7 @@ func addEnds(ctx context.Context, tx *sql.Tx, days map[int]*diaryDay, ends []sea
 			}
 		}
 		day.Ends = append(day.Ends, end)
-		days[end.Day] = day
+		days[end.LastDay] = day
 	}
 	return nil
 }
@@ -162,8 +163,8 @@ func (s *server) showDiary(c echo.Context, f frame) error {
 	if err != nil {
 		return err
 	}
-	data.Today = slices.DeleteFunc(ends, func(end seasonEnd) bool { return end.Day != f.View.Day })
-	if s.closedBefore(c, data.Older, f.Account.CreatedAt) {
+	data.Today = slices.DeleteFunc(ends, func(end seasonEnd) bool { return end.LastDay != f.View.Day })
+	if joined, err := s.joinedOn(c, f.Account.ID); err == nil && data.Older < joined {
 		data.Older = 0
 	}
 	if vote := f.View.You.Vote; vote != nil {
@@ -174,14 +175,9 @@ func (s *server) showDiary(c echo.Context, f frame) error {
 	return s.Render(c, p)
 }
 
-// closedBefore reports whether a day is known to have ended before a time.
-func (s *server) closedBefore(c echo.Context, day int, t time.Time) bool {
-	stamp, err := readValue[string](web.Context(c), s.Stats, "SELECT closed_at FROM days WHERE day = ?", day)
-	if err != nil {
-		return false
-	}
-	closed, err := time.Parse(time.RFC3339, stamp)
-	return err == nil && closed.Before(t)
+// joinedOn is the day that was open, or next to open, when an account was made.
+func (s *server) joinedOn(c echo.Context, account string) (int, error) {
+	return readValue[int](web.Context(c), s.Stats, "SELECT coalesce(max(day), 1) FROM _joined WHERE player_id = ?", account)
 }
 
 // accountData is what is kept about a player, but for hashes.

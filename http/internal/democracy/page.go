@@ -54,7 +54,8 @@ func (s *server) accountFrame(c echo.Context) (account.Frame, error) {
 		Enrolled: f.View.You != nil,
 		Home:     todayWith(pickedShape(c)),
 	}
-	if shape := pickedShape(c); shape != "" {
+	if votePromised(c, f.View) {
+		shape := pickedShape(c)
 		around.Icon = string(shape)
 		around.Note = templates.Part{Name: "democracy-vote-waits", Data: shape}
 	}
@@ -98,6 +99,14 @@ func (f frame) following(p templates.Page) templates.Page {
 	p.Scripts = []string{"democracy/play.js"}
 	p.Live = templates.Live{URL: apiPath, Version: f.View.Version, RemainingMs: f.View.RemainingMs, Scripted: true}
 	return p
+}
+
+// accountID is empty for a visitor.
+func (f frame) accountID() string {
+	if f.Account == nil {
+		return ""
+	}
+	return f.Account.ID
 }
 
 // Own and Rival are the teams as a member sees them.

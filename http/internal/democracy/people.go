@@ -14,6 +14,7 @@ import (
 	"parlor/domain/democracy"
 	"parlor/eventstore/engine"
 	"parlor/http/internal/web"
+	"parlor/projections/democracy/insight"
 )
 
 // maxNamed is how many people one list names. The rest are counted.
@@ -28,6 +29,10 @@ type people struct {
 	Season   int      `json:"season"`
 	Teams    [2]squad `json:"teams"`
 	CalledIt nameList `json:"calledIt" doc:"Those who voted for the winning shape on the day that closed last"`
+
+	boards []insight.Board
+	// viewer is the member who asks, if one does.
+	viewer person
 }
 
 type squad struct {
@@ -36,7 +41,7 @@ type squad struct {
 }
 
 type nameList struct {
-	Members []person `json:"members" doc:"Up to 100, the biggest spenders first"`
+	Members []person `json:"members" doc:"Up to 100, the biggest spenders first. A member who belongs on the list is among them."`
 	More    int      `json:"more" doc:"How many are left out"`
 }
 
@@ -69,7 +74,8 @@ type ledger struct {
 	people *people
 }
 
-func (l *ledger) read(ctx context.Context, e *engine.Engine, view democracy.View) (people, error) {
+// read takes the viewer's account, or "" for someone who is no member.
+func (l *ledger) read(ctx context.Context, e *engine.Engine, view democracy.View, account string) (people, error) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if l.season != view.Season {
@@ -91,7 +97,11 @@ func (l *ledger) read(ctx context.Context, e *engine.Engine, view democracy.View
 		}
 		l.people = l.group(roster, view.Teams)
 	}
-	return *l.people, nil
+	all := *l.people
+	if view.You != nil {
+		all.viewer = person{account: account, spending: l.spent[spender{account: account, team: view.You.Team}]}
+	}
+	return all, nil
 }
 
 func (l *ledger) catchUp(ctx context.Context, e *engine.Engine) error {
@@ -135,7 +145,7 @@ func (l *ledger) group(roster []democracy.Colleague, teams [2]democracy.Team) *p
 			calledIt = append(calledIt, p)
 		}
 	}
-	all := &people{Season: l.season, CalledIt: shortList(calledIt)}
+	all := &people{Season: l.season, CalledIt: shortList(calledIt), boards: insight.LiveBoards(roster)}
 	for i, team := range teams {
 		all.Teams[i] = squad{ID: team.ID, nameList: shortList(byTeam[team.ID])}
 	}
@@ -149,11 +159,26 @@ func shortList(members []person) nameList {
 	return nameList{Members: slices.Clone(members[:named]), More: len(members) - named}
 }
 
+// including returns the list with someone who belongs on it, in place of its last if it has no room.
+func (l nameList) including(p person) nameList {
+	if l.More > 0 && !slices.ContainsFunc(l.Members, func(named person) bool { return named.account == p.account }) {
+		l.Members = append(slices.Clone(l.Members[:len(l.Members)-1]), p)
+	}
+	return l
+}
+
 // readPeople looks the usernames up for each request, so that a deleted one is in no cache.
-func (s *server) readPeople(c echo.Context, view democracy.View) (*people, error) {
-	all, err := s.ledger.read(web.Context(c), s.Engine, view)
+func (s *server) readPeople(c echo.Context, f frame) (*people, error) {
+	all, err := s.ledger.read(web.Context(c), s.Engine, f.View, f.accountID())
 	if err != nil {
 		return nil, err
+	}
+	if you := f.View.You; you != nil {
+		own := &all.Teams[f.side()]
+		own.nameList = own.including(all.viewer)
+		if you.Yesterday != "" && you.Yesterday == f.View.Yesterday.Winner {
+			all.CalledIt = all.CalledIt.including(all.viewer)
+		}
 	}
 	lists := []*nameList{&all.Teams[0].nameList, &all.Teams[1].nameList, &all.CalledIt}
 	var ids []string
@@ -198,5 +223,5 @@ func (s *server) listPeople(c echo.Context) (*people, error) {
 	if !s.maySeeNames(c, f) {
 		return nil, accounts.ErrSignedOut
 	}
-	return s.readPeople(c, f.View)
+	return s.readPeople(c, f)
 }

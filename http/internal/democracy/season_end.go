@@ -19,6 +19,7 @@ const maxSeasonsTold = 5
 type seasonEnd struct {
 	democracy.Victory
 	democracy.Stake
+	LastDay int `json:"lastDay" doc:"The day on which it was won, by a spend or at its close"`
 }
 
 // Won says that the member was on the winning team.
@@ -54,7 +55,7 @@ func (s *server) untoldEnds(c echo.Context, f frame) (ends []seasonEnd, err erro
 		}
 		stake, wasIn := outcome.Stake(f.Account.ID)
 		if wasIn && (len(ends) == 0 || stake.Lost > 0) {
-			ends = append(ends, seasonEnd{Victory: outcome.Victory, Stake: stake})
+			ends = append(ends, seasonEnd{Victory: outcome.Victory, Stake: stake, LastDay: outcome.LastDay})
 		}
 		if !wasIn || you.Record.Votes == 0 || you.Record.LastDay >= outcome.Day-outcome.Days {
 			break // They have lost no points in an earlier season since they last voted.
@@ -75,11 +76,11 @@ func (s *server) endsBetween(c echo.Context, me *accounts.Account, running democ
 		if err != nil {
 			return nil, err
 		}
-		if outcome.Day > last {
+		if outcome.LastDay > last {
 			break
 		}
-		if stake, wasIn := outcome.Stake(me.ID); wasIn && outcome.Day >= first {
-			ends = append(ends, seasonEnd{Victory: outcome.Victory, Stake: stake})
+		if stake, wasIn := outcome.Stake(me.ID); wasIn && outcome.LastDay >= first {
+			ends = append(ends, seasonEnd{Victory: outcome.Victory, Stake: stake, LastDay: outcome.LastDay})
 		}
 	}
 	return ends, nil

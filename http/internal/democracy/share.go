@@ -15,8 +15,8 @@ var (
 	pointsEmoji = map[int]string{5: "🟩", 2: "🟨", 1: "🟥", 0: "⬜"}
 )
 
-// week is a member's latest closed days, as a line of shapes over a line of
-// results. The open day is not in it.
+// week is a member's latest closed days since they joined, as a line of shapes over
+// a line of results. The open day is not in it.
 type week struct {
 	First   int
 	Last    int
@@ -40,6 +40,11 @@ func (s *server) readWeek(c echo.Context, f frame) *week {
 	if err := s.awaitDay(c, w.Last); err != nil {
 		return nil
 	}
+	joined, err := s.joinedOn(c, f.Account.ID)
+	if err != nil {
+		return nil
+	}
+	w.First = max(w.First, joined)
 	ctx := web.Context(c)
 	if err := s.Stats.Read(ctx, func(tx *sql.Tx) error { return w.scan(ctx, tx, f.Account.ID) }); err != nil {
 		return nil

@@ -43,7 +43,7 @@ func (s *server) showToday(c echo.Context, f frame) (err error) {
 		return err
 	}
 	if s.maySeeNames(c, f) {
-		data.People, err = s.readPeople(c, f.View)
+		data.People, err = s.readPeople(c, f)
 		if err != nil {
 			return err
 		}
@@ -73,6 +73,12 @@ func pickedShape(c echo.Context) domain.Shape {
 		return shape
 	}
 	return ""
+}
+
+// votePromised reports whether the vote that a visitor brings to logging in can still be cast.
+func votePromised(c echo.Context, view democracy.View) bool {
+	day, err := web.Number("day", c.QueryParam("day"), view.Day)
+	return err == nil && pickedShape(c) != "" && day == view.Day && !view.Weekend()
 }
 
 // todayWith is the path of Today with a shape ticked.

@@ -1,5 +1,12 @@
 package insight
 
+import (
+	"cmp"
+	"slices"
+
+	"parlor/domain/democracy"
+)
+
 // boardSize is how many players a leaderboard lists.
 const boardSize = 10
 
@@ -19,32 +26,51 @@ type Entry struct {
 	Value   int
 }
 
-// boards each select player_id and value.
-var boards = []struct {
+// closedBoards change only at a close. Each selects player_id and value.
+var closedBoards = []struct {
 	id    string
 	unit  string
 	query string
 }{
+	{"season", "earned", "SELECT player_id, points AS value FROM _season_points"},
 	{"earners", "earned", "SELECT player_id, points AS value FROM streaks"},
-	{"season", "earned", `SELECT player_id, sum(points) AS value FROM votes
-		WHERE day >= (SELECT first_day FROM seasons ORDER BY season DESC LIMIT 1) GROUP BY 1`},
 	{"guessers", "won", "SELECT player_id, wins AS value FROM streaks"},
 	{"going", "streak", `SELECT player_id, streak AS value FROM streaks
 		WHERE last_day = (SELECT day FROM days WHERE NOT missed ORDER BY day DESC LIMIT 1)`},
 	{"streaks", "streak", "SELECT player_id, best_streak AS value FROM streaks"},
 	{"stubborn", "shapeStreak", "SELECT player_id, best_shape_streak AS value FROM streaks"},
-	{"spenders", "spent", "SELECT player_id, spent AS value FROM streaks"},
-	{"decorated", "tiers", "SELECT player_id, count(*) AS value FROM accolades GROUP BY 1"},
 }
 
 func readBoards(r *querier) (all []Board) {
-	for _, b := range boards {
-		entries := list(r, func(e *Entry) []any { return []any{&e.Rank, &e.Account, &e.Value} },
-			"SELECT rank() OVER (ORDER BY value DESC), player_id, value FROM ("+b.query+
-				") JOIN players USING (player_id) WHERE value > 0 ORDER BY value DESC, player_id LIMIT ?", boardSize)
-		if entries != nil {
-			all = append(all, Board{ID: b.id, Unit: b.unit, Entries: entries})
-		}
+	for _, b := range closedBoards {
+		entries := list(r, func(e *Entry) []any { return []any{&e.Account, &e.Value} },
+			"SELECT player_id, value FROM ("+b.query+") JOIN players USING (player_id) ORDER BY value DESC, player_id LIMIT ?", boardSize)
+		all = appendBoard(all, Board{ID: b.id, Unit: b.unit, Entries: entries})
 	}
 	return all
+}
+
+// LiveBoards are those that a spend or a switch of the open day moves, which the statistics lack until its close.
+func LiveBoards(roster []democracy.Colleague) []Board {
+	spenders := Board{ID: "spenders", Unit: "spent"}
+	decorated := Board{ID: "decorated", Unit: "tiers"}
+	for _, member := range roster {
+		spenders.Entries = append(spenders.Entries, Entry{Account: member.Account, Value: member.Spent})
+		decorated.Entries = append(decorated.Entries, Entry{Account: member.Account, Value: member.Tiers})
+	}
+	return appendBoard(appendBoard(nil, spenders), decorated)
+}
+
+// appendBoard ranks a board's best entries, and adds it to a list unless nobody has scored.
+func appendBoard(all []Board, b Board) []Board {
+	entries := slices.DeleteFunc(b.Entries, func(e Entry) bool { return e.Value == 0 })
+	if len(entries) == 0 {
+		return all
+	}
+	slices.SortFunc(entries, func(a, b Entry) int { return cmp.Or(b.Value-a.Value, cmp.Compare(a.Account, b.Account)) })
+	b.Entries = slices.Clone(entries[:min(len(entries), boardSize)])
+	for i := range b.Entries {
+		b.Entries[i].Rank = 1 + slices.IndexFunc(b.Entries, func(e Entry) bool { return e.Value == b.Entries[i].Value })
+	}
+	return append(all, b)
 }

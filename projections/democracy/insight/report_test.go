@@ -19,6 +19,7 @@ WITH n(i) AS (VALUES (1), (2), (3), (4), (5), (6)) INSERT INTO streaks
 INSERT INTO players (player_id, joined_on) SELECT player_id, '' FROM streaks WHERE player_id < 'p6';
 INSERT INTO votes SELECT 1, player_id, 1, 1, 'rock', 5, 1, '', 7 FROM streaks;
 INSERT INTO votes SELECT 2, player_id, 2, 1, 'rock', 2, 0, '', 7 FROM streaks WHERE player_id > 'p2';
+INSERT INTO _season_points SELECT player_id, points FROM votes WHERE day = 2;
 INSERT INTO local_hours VALUES (7, 23, 5);
 `
 
@@ -54,7 +55,7 @@ func TestReport(t *testing.T) {
 		"earners":  "[{1 p4 2} {1 p5 2} {3 p2 1} {3 p3 1}]",
 		"season":   "[{1 p3 2} {1 p4 2} {1 p5 2}]",
 		"going":    "[{1 p5 5} {2 p4 4}]",
-		"spenders": "",
+		"guessers": "",
 	} {
 		if boards[id] != want {
 			t.Errorf("%s lists %s, want %s", id, boards[id], want)

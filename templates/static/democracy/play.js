@@ -12,6 +12,7 @@ import { refresh } from "../refresh.js";
  * @property {number} day
  * @property {number} target
  * @property {string} [opensAt]
+ * @property {{season: number}} [lastSeason]
  * @property {Tally} votes
  * @property {Tally} forecast
  * @property {{score: number, members: number}[]} teams
@@ -26,10 +27,11 @@ const LONGEST_SPREAD_MS = 10000;
  * @typedef {object} State
  * @property {View | null} view The latest that the stream has brought.
  * @property {boolean} refreshing A fetch of the page is waiting for its moment.
+ * @property {boolean} won The player's spend has won the season, and the page has yet to show them.
  */
 
 /** @type {Readonly<State>} */
-let state = { view: null, refreshing: false };
+let state = { view: null, refreshing: false, won: false };
 
 /** @param {Partial<State>} change */
 function update(change) {
@@ -77,10 +79,27 @@ function draw(view) {
     write(`members-${side}`, t("common.players", { Count: team.members }));
     fill(`bar-${side}`, team.score, view.target);
   });
+  // Frames name nobody. Any event but a vote may have changed who is on a team, or what they have spent.
+  const otherEvents = view.version - total(view.votes) - (Number(shown.version) - Number(shown.votes));
+  if (otherEvents > 0 && rosterInSight()) turnPage(view);
+}
+
+function rosterInSight() {
+  const top = document.querySelector("#teams .squad")?.getBoundingClientRect().top;
+  return !document.hidden && top !== undefined && top < innerHeight;
+}
+
+/** The news of a win is at the top of the page, and the winning spend is made far below it. */
+function showWin() {
+  const news = document.querySelector(".victory");
+  if (!state.won || !(news instanceof HTMLElement)) return;
+  update({ won: false });
+  news.focus({ preventScroll: true });
+  news.scrollIntoView({ block: "center" });
 }
 
 /**
- * Fetches the page for a new day or season, which has the player's own results.
+ * Fetches the page for what frames lack: the player's own results of a day or season, and the teams' members.
  * @param {View} view
  */
 function turnPage(view) {
@@ -118,6 +137,10 @@ document.addEventListener("live:view", (event) => {
 });
 document.addEventListener("page:updated", () => {
   armBallot();
+  showWin();
+  if (state.view) draw(state.view);
+});
+document.addEventListener("scroll", () => {
   if (state.view) draw(state.view);
 });
 // A spend or a vote on another device is in no public frame.
@@ -132,8 +155,11 @@ document.addEventListener("click", ({ target }) => {
   amount.value = amount.max;
   amount.dispatchEvent(new Event("input", { bubbles: true }));
 });
-document.addEventListener("api:done", ({ target }) => {
-  if (target instanceof HTMLFormElement && target.matches("[data-clear], #spend")) target.reset();
+document.addEventListener("api:done", (event) => {
+  const form = /** @type {HTMLFormElement} */ (event.target);
+  const reply = /** @type {CustomEvent<View>} */ (event).detail;
+  if (form.matches("[data-clear], #spend")) form.reset();
+  if (form.matches("[action$=spend]")) update({ won: reply.lastSeason?.season === reply.season });
 });
 document.addEventListener("api:refused", (event) => {
   const link = document.getElementById("session-ended");

@@ -28,6 +28,11 @@ func TestAnalystFromTheTokenToTheChart(t *testing.T) {
 	ada.Size(1200, 800).Click(`#examples a[href$=turnout]`).See("#chart", "voters by day").Click("#table-days summary").See("#table-days dd", "How many voted")
 	ada.Inspect("analyst-line").Click("#table-days a").See("#outcome", "10 rows")
 
+	ada.Fill("textarea", "SELECT day, shape, count(*) AS n FROM votes GROUP BY 1, 2").Click("#run").See("#chart", "n by day")
+	ada.Fill("[name=series]", "shape").See("#chart", "n by day and shape")
+	ada.Fill("textarea", "SELECT shape, count(*) - 20 AS n FROM votes GROUP BY 1").Click("#run").See("#chart", "n by shape")
+	ada.Wait(`document.querySelector("[name=series]").value === ""`).Inspect("analyst-negative")
+
 	ada.Fill("textarea", "SELECT votrs FROM days").Click("#run").See("#outcome.error", "no such column: votrs").Size(390, 760).Inspect("analyst-mistake")
 	ada.Fill("textarea", "SELECT '<b>' AS markup, NULL AS gap, a.* FROM days a, days b, days c, days d").
 		Eval(`document.querySelector("textarea").dispatchEvent(new KeyboardEvent("keydown", {key: "Enter", ctrlKey: true, bubbles: true}))`)

@@ -1,0 +1,64 @@
+package api_test
+
+import (
+	"strings"
+	"testing"
+
+	"parlor/cmd/parlor/internal/apptest"
+)
+
+// between is the part of a page from one text to the next of another.
+func between(page, from, to string) string {
+	_, rest, _ := strings.Cut(page, from)
+	part, _, _ := strings.Cut(rest, to)
+	return part
+}
+
+func TestASeasonWonAtACloseHasOneLastDay(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	ann := s.RegisterVoters("Ann")
+	for range 5 {
+		s.PlayDay(ann, "rock")
+	}
+	s.Post("/api/democracy/spend", ann[0], obj{"points": 4, "action": "boost"}).OK()
+	s.PlayDay(ann, "rock")
+	for range 2 {
+		s.WaitForStats()
+		s.Get("/democracy/data", "").OK("days 1 to 6", "days 7 to")
+		diary := s.Get("/democracy/history", ann[0]).OK().Body
+		if !strings.Contains(between(diary, `id="diary-6"`, "</li>"), "won season 1") || strings.Count(diary, "won season 1") != 1 {
+			t.Errorf("the win is not on day 6 alone: %s", diary)
+		}
+		s.PlayDay(ann, "rock")
+	}
+	s.Get("/api/account/data", ann[0]).OK(`"lastDay": 6`)
+}
+
+func TestBoardsCountTodaysSpending(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	voters := s.RegisterVoters("Annabel", "Bobbie", "Cat")
+	s.PlayDay(voters, "rock", "rock", "paper")
+	s.WaitForStats()
+	s.Get("/democracy/statistics", "").OK().Lacks("Big spenders")
+	s.Post("/api/democracy/spend", voters[1], obj{"points": 4, "action": "boost"}).OK()
+	page := s.Get("/democracy/statistics", "").OK().Body
+	for _, board := range []string{"Big spenders", "Most decorated"} {
+		if !strings.Contains(between(page, board, "</table>"), `<td>1</td><th scope="row"><bdi>Bobbie`) {
+			t.Errorf("Bobbie does not lead %s", board)
+		}
+	}
+}
+
+func TestANewcomersWeekBeginsWhenTheyJoined(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	for range 3 {
+		s.PlayDay(nil)
+	}
+	ann := s.RegisterVoters("Ann")
+	s.PlayDay(nil)
+	s.PlayDay(ann, "rock")
+	s.Get("/democracy", ann[0]).OK("days 4 to 5", "<span>➖✊\n⬜🟥</span>")
+}
