@@ -24,6 +24,9 @@ type adminPage struct {
 	Provider string
 }
 
+// Members counts both teams.
+func (p adminPage) Members() int { return p.View.Teams[0].Members + p.View.Teams[1].Members }
+
 // madeLink is a reset link, shown once.
 type madeLink struct {
 	Username string

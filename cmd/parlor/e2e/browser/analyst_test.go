@@ -28,8 +28,8 @@ func TestAnalystFromTheTokenToTheChart(t *testing.T) {
 	ada.Size(1200, 800).Click(`#examples a[href$=turnout]`).See("#chart", "voters by day").Click("#table-days summary").See("#table-days dd", "How many voted")
 	ada.Inspect("analyst-line").Click("#table-days a").See("#outcome", "10 rows")
 
-	ada.Fill("textarea", "SELECT day, shape, count(*) AS n FROM votes GROUP BY 1, 2").Click("#run").See("#chart", "n by day")
-	ada.Fill("[name=series]", "shape").See("#chart", "n by day and shape")
+	ada.Fill("textarea", "SELECT day, shape, count(*) AS picks FROM votes GROUP BY 1, 2").Click("#run").See("#chart", "picks by day")
+	ada.Fill("[name=series]", "shape").See("#chart", "picks by day and shape")
 	ada.Fill("textarea", "SELECT shape, count(*) - 20 AS n FROM votes GROUP BY 1").Click("#run").See("#chart", "n by shape")
 	ada.Wait(`document.querySelector("[name=series]").value === ""`).Inspect("analyst-negative")
 
