@@ -59,7 +59,9 @@ func (o *options) declare(flags *flag.FlagSet) {
 		}
 		return nil
 	})
-	flags.BoolVar(&o.Weekdays, "weekdays", false, "hold Democracy's vote from Monday to Friday only")
+	flags.BoolVar(&o.Weekdays, "weekdays", false, "hold no vote of Democracy at the weekend")
+	flags.TextVar(&o.Calendar.Weekend, "weekend", o.Calendar.Weekend, "the `days` that --weekdays leaves out, such as fri,sat (default: sat,sun)")
+	flags.TextVar(&o.Calendar.DayEnds, "day-ends", o.Calendar.DayEnds, "the `HH:MM` in --zone at which Democracy's days end")
 	flags.StringVar(&o.AdminToken, "admin-token", "", "the operator's `token`; it retires the one from the first start or from operator-link")
 	flags.StringVar(&o.HostingToken, "hosting-token", "", "a `token` that creating a match needs (default: anyone may host)")
 	retentionFlag(flags, &o.RetentionDays)

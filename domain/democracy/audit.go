@@ -12,7 +12,7 @@ import (
 )
 
 // Audit implements domain.Aggregate: it works each outcome out again from the moves.
-// It does not check where midnight falls, because a zone's rules can change
+// It does not check where the closing hour falls, because a zone's rules can change
 // after the fact.
 func (g *Game) Audit(e domain.Event, at time.Time) error {
 	if opened, ok := e.(*SeasonOpened); ok {
@@ -39,9 +39,9 @@ func (g *Game) Audit(e domain.Event, at time.Time) error {
 		return errors.Join(g.auditClose(e, at), g.auditAccolades())
 	case *DayMoved:
 		isOpen := e.Day.Number == g.state.Day.Number && !e.Day.over(at) && !e.Day.Missed
-		return errors.Join(g.auditCalendar(e.Day), check(isOpen, "the moved day is not the open one"))
+		return errors.Join(g.auditCalendar(e.Day, at), check(isOpen, "the moved day is not the open one"))
 	case *CalendarSet:
-		return check(e.Weekdays != g.state.Weekdays, "the calendar is the same as before")
+		return check(e.Calendar() != g.calendar(), "the calendar is the same as before")
 	case *DayOpened:
 		begun := e.Day == g.state.Day.Number && !at.Before(g.state.Day.StartsAt)
 		return check(g.state.Weekend && begun, "no weekend has ended")
@@ -102,8 +102,8 @@ func (g *Game) auditMove(e domain.Event, at time.Time) error {
 
 func (g *Game) auditClose(e *DayClosed, at time.Time) error {
 	want := g.dayClosed(e.By, at, time.UTC)
-	want.Next = g.state.Day.following(at, time.UTC)
-	if !e.Next.WeekendFrom.IsZero() {
+	want.Next = Day{Number: g.state.Day.Number + 1, StartsAt: g.state.Day.followingStart(at)}
+	if e.Next.waits() {
 		want.Next.WeekendFrom = want.Next.StartsAt
 		want.Next.StartsAt = e.Next.StartsAt
 	}
@@ -111,7 +111,7 @@ func (g *Game) auditClose(e *DayClosed, at time.Time) error {
 	want.Next.Zone = e.Next.Zone
 	want.Next.EndsAt = e.Next.EndsAt
 	want.Next.Missed = e.Next.over(at)
-	return errors.Join(checkEqual(e, want), g.auditCalendar(e.Next),
+	return errors.Join(checkEqual(e, want), g.auditCalendar(e.Next, at),
 		check(!g.state.Weekend, "the day closed before it opened"),
 		check(e.By == byAdmin || g.state.Day.over(at), "the day closed before its end"),
 		check(e.Next.EndsAt.After(e.Next.StartsAt), "the next day has no length"))

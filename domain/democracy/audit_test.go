@@ -35,7 +35,7 @@ func TestGoldenLog(t *testing.T) {
 	tb.commit(domain.Emit(&SeasonRestated{tb.game.standing()}))
 	tb.must(as("ann"), Spend{Points: 3, Action: Boost})
 	tb.must(as("ann"), Acknowledge{Season: 1})
-	tb.must(admin, SetCalendar{Weekdays: true})
+	tb.must(admin, weekdays)
 	for len(eventsOf[*DayOpened](tb)) == 0 {
 		tb.midnight()
 	}

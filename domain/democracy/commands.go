@@ -51,7 +51,7 @@ type Switch struct {
 }
 
 // CloseDay closes a day early. Only the admin may send it. It names the day,
-// so that a repeat, or midnight coming first, does not close the next one too.
+// so that a repeat, or the closing hour coming first, does not close the next one too.
 type CloseDay struct {
 	domain.IsCommand
 	Day int

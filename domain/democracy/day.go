@@ -1,7 +1,6 @@
 package democracy
 
 import (
-	"sort"
 	"time"
 
 	"parlor/domain"
@@ -11,7 +10,7 @@ import (
 // one early.
 type Day struct {
 	Number int `json:"number"`
-	// Date is the day's date in Zone, such as "2027-01-08".
+	// Date is that of the day's last moment in Zone, such as "2027-01-08".
 	Date     string    `json:"date"`
 	Zone     string    `json:"zone"`
 	StartsAt time.Time `json:"startsAt"`
@@ -20,8 +19,8 @@ type Day struct {
 	Missed bool `json:"missed,omitempty"`
 	// WeekendFrom is the start of the weekend that comes before the day, under the weekdays calendar.
 	WeekendFrom time.Time `json:"weekendFrom,omitzero"`
-	// Short marks a day that opened unannounced, when that calendar was turned
-	// off at a weekend. It breaks no streak.
+	// Short marks a day that ends sooner than was announced, because the calendar
+	// changed. It breaks no streak.
 	Short bool `json:"short,omitempty"`
 }
 
@@ -34,50 +33,29 @@ func (d Day) Since() time.Time {
 }
 
 // clockSlack is how far the clock may fall behind the start of the open day
-// before that day is moved. Within it, a clock that steps back over midnight
+// before that day is moved. Within it, a clock that steps back over a close
 // does not end the same date twice.
 const clockSlack = 24 * time.Hour
 
-// newDay is the day that runs from start to the coming midnight.
-func newDay(number int, start, now time.Time, zone *time.Location) Day {
-	start = domain.Stamp(start)
-	end := nextMidnight(start, zone)
-	return Day{
-		Number:   number,
-		Date:     start.In(zone).Format(time.DateOnly),
-		Zone:     zone.String(),
-		StartsAt: start,
-		EndsAt:   end,
-		Missed:   !now.Before(end),
-	}
-}
-
-// following is the day that opens when d is closed at now.
-func (d Day) following(now time.Time, zone *time.Location) Day {
-	start := now
+// followingStart is when the next day begins, but for a weekend, if d is closed at now.
+func (d Day) followingStart(now time.Time) time.Time {
 	switch {
 	case d.over(now):
-		start = d.EndsAt
+		return d.EndsAt
 	case now.Before(d.StartsAt) && !d.farAhead(now):
-		start = d.StartsAt
+		return d.StartsAt
 	}
-	return newDay(d.Number+1, start, now, zone)
+	return domain.Stamp(now)
 }
+
+// Weekday is that of the day's date.
+func (d Day) Weekday() time.Weekday {
+	date, _ := time.Parse(time.DateOnly, d.Date) // Only this package writes it.
+	return date.Weekday()
+}
+
+func (d Day) waits() bool { return !d.WeekendFrom.IsZero() }
 
 func (d Day) over(now time.Time) bool { return !now.Before(d.EndsAt) }
 
 func (d Day) farAhead(now time.Time) bool { return d.Since().Sub(now) > clockSlack }
-
-// nextMidnight is the first second after t that has a later date. It searches,
-// because time.Date may answer with the evening before in zones whose clocks
-// skip midnight, and with the second one where midnight comes twice.
-func nextMidnight(t time.Time, zone *time.Location) time.Time {
-	const longestDaySeconds = 50 * 60 * 60
-	date := func(seconds int) int {
-		y, m, d := t.Add(time.Duration(seconds) * time.Second).In(zone).Date()
-		return y*10000 + int(m)*100 + d
-	}
-	today := date(0)
-	seconds := sort.Search(longestDaySeconds, func(s int) bool { return date(s) > today })
-	return t.Add(time.Duration(seconds) * time.Second)
-}

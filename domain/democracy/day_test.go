@@ -20,7 +20,7 @@ func TestMidnightInOddZones(t *testing.T) {
 	} {
 		from, _ := time.Parse(time.RFC3339, c.from)
 		want, _ := time.Parse(time.RFC3339, c.want)
-		equal(t, c.name, nextMidnight(from.UTC(), mustZone(t, c.zone)), want.UTC())
+		equal(t, c.name, Calendar{}.closeAfter(from.UTC(), mustZone(t, c.zone)), want.UTC())
 	}
 }
 

@@ -103,7 +103,7 @@ func (g *Game) vote(cmd CastVote, env domain.Env) (domain.Decision, error) {
 	case earlier != "":
 		return none, domain.Refuse(domain.Conflict, "refusal.votedToday", "Text", earlier)
 	case g.state.Weekend && env.Now.Before(g.state.Day.StartsAt):
-		return none, errWeekend
+		return none, g.errWeekend()
 	case g.state.Weekend || g.state.Day.over(env.Now):
 		return none, errClosing
 	}

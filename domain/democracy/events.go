@@ -75,7 +75,7 @@ type VoteCast struct {
 type DayClosed struct {
 	Season int `json:"season"`
 	Day    Day `json:"day"`
-	// By is "admin" for a day that was closed early, and empty at midnight.
+	// By is "admin" for a day that was closed early, and empty at its closing hour.
 	By      string   `json:"by,omitempty"`
 	Fight   Fight    `json:"fight"`
 	Ballots []Ballot `json:"ballots"`
@@ -166,9 +166,12 @@ type Standing struct {
 	// Closed counts the days closed in this season.
 	Closed int `json:"closed"`
 	Day    Day `json:"day"`
-	// Weekdays is the calendar, and Weekend says that Day has yet to open.
-	Weekdays bool `json:"weekdays,omitempty"`
-	Weekend  bool `json:"weekend,omitempty"`
+	// Weekdays, RestDays and DayEnds are the calendar, as in CalendarSet.
+	Weekdays bool      `json:"weekdays,omitempty"`
+	RestDays DaySet    `json:"restDays,omitempty"`
+	DayEnds  TimeOfDay `json:"dayEnds,omitempty"`
+	// Weekend says that Day has yet to open.
+	Weekend bool `json:"weekend,omitempty"`
 	// Votes are the open day's, in the order cast.
 	Votes []Vote `json:"votes,omitempty"`
 	// Members are ordered by account.

@@ -23,11 +23,11 @@ func (g *Game) open(env domain.Env) domain.Decision {
 		Season: 1,
 		Teams:  newTeams(1, env.Rand),
 		Target: target(0, 0),
-		Day:    newDay(1, env.Now, env.Now, env.Zone),
+		Day:    Calendar{}.dayFrom(1, domain.Stamp(env.Now), env.Now, env.Zone),
 	}})
 }
 
-// Expire implements domain.Aggregate: midnight closes the day, or ends the weekend.
+// Expire implements domain.Aggregate: the day closes, or the weekend ends.
 func (g *Game) Expire(env domain.Env) domain.Decision {
 	if g.state.Weekend {
 		return domain.Emit(&DayOpened{Day: g.state.Day.Number})
@@ -48,7 +48,7 @@ func (g *Game) closeEarly(cmd CloseDay, env domain.Env) (domain.Decision, error)
 	case cmd.Day > today:
 		return domain.Decision{}, domain.Refuse(domain.Conflict, "api.dayNotBegun", "Day", cmd.Day, "Today", today)
 	case g.state.Weekend:
-		return domain.Decision{}, errWeekend
+		return domain.Decision{}, g.errWeekend()
 	}
 	return g.withConsequences(g.dayClosed(byAdmin, env.Now, env.Zone), env), nil
 }
@@ -63,7 +63,7 @@ func (g *Game) dayClosed(by string, now time.Time, zone *time.Location) *DayClos
 		Teams:   g.state.Teams,
 		Ballots: make([]Ballot, len(g.state.Votes)),
 		Voters:  len(g.state.Votes),
-		Next:    g.onCalendar(day.following(now, zone), now, zone),
+		Next:    g.calendar().dayFrom(day.Number+1, day.followingStart(now), now, zone),
 	}
 	for i, v := range g.state.Votes {
 		b := Ballot{Vote: v}

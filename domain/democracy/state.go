@@ -106,6 +106,8 @@ func (g *Game) Apply(e domain.Event, at time.Time) {
 		g.members[e.Account].Acknowledged = e.Season
 	case *CalendarSet:
 		g.state.Weekdays = e.Weekdays
+		g.state.RestDays = e.RestDays
+		g.state.DayEnds = e.DayEnds
 	case *DayOpened:
 		g.state.Weekend = false
 	}

@@ -27,8 +27,14 @@ type View struct {
 	LastSeason  *Victory   `json:"lastSeason,omitempty"`
 	Simulated   bool       `json:"simulated" doc:"The data folder was filled by parlor demo"`
 	You         *You       `json:"you,omitempty"`
-	Weekdays    bool       `json:"weekdays,omitempty" doc:"There is no vote on Saturdays and Sundays"`
-	OpensAt     time.Time  `json:"opensAt,omitzero" doc:"Set at such a weekend, when day is the coming Monday"`
+	Weekdays    bool       `json:"weekdays,omitempty" doc:"There is no vote at the weekend"`
+	RestDays    string     `json:"weekend,omitempty" doc:"With weekdays, the days without a vote, such as sat,sun"`
+	DayEnds     string     `json:"dayEnds" doc:"The closing hour in zone, such as 16:30"`
+	OpensAt     time.Time  `json:"opensAt,omitzero" doc:"Set at such a weekend, when day is the first after it"`
+
+	// Calendar and Current say the same to the program's own pages.
+	Calendar Calendar `json:"-"`
+	Current  Day      `json:"-"`
 }
 
 // You is what only a member sees.
@@ -86,6 +92,10 @@ func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
 		Teams:       s.Teams,
 		Simulated:   s.Simulated,
 		Weekdays:    s.Weekdays,
+		RestDays:    g.calendar().Weekend.String(),
+		DayEnds:     s.DayEnds.String(),
+		Calendar:    g.calendar(),
+		Current:     s.Day,
 	}
 	if s.Weekend {
 		v.OpensAt = s.Day.StartsAt

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"parlor/domain"
@@ -17,7 +18,7 @@ const MarkHours = 4
 
 // Mark is how a day stood at one of its four-hour marks.
 type Mark struct {
-	// Hour is on the server's clock, and 24 for the close.
+	// Hour is on the server's clock, and 24 for the close. Midnight within a day is 0.
 	Hour   int
 	At     time.Time
 	Season int
@@ -42,7 +43,7 @@ type markTracker struct {
 
 // openDay starts a markTracker for the day after the last closed one, with its
 // marks before end. That day's events lie after the position returned.
-func openDay(ctx context.Context, db stats.Querier, date string, zone *time.Location, end time.Time) (m *markTracker, after int64, err error) {
+func openDay(ctx context.Context, db stats.Querier, day democracy.Day, zone *time.Location, end time.Time) (m *markTracker, after int64, err error) {
 	m = new(markTracker)
 	var start int64
 	err = db.QueryRowContext(ctx, `SELECT after, season, team1_score, team2_score,
@@ -54,16 +55,33 @@ func openDay(ctx context.Context, db stats.Querier, date string, zone *time.Loca
 	if err != nil {
 		return nil, 0, err
 	}
-	d, err := time.Parse(time.DateOnly, date)
+	marks, err := clockMarks(day, zone)
 	if err != nil {
 		return nil, 0, err
 	}
-	for hour := MarkHours; hour < 24; hour += MarkHours {
-		if at := time.Date(d.Year(), d.Month(), d.Day(), hour, 0, 0, 0, zone); at.Unix() > start && at.Before(end) {
-			m.pending = append(m.pending, Mark{Hour: hour, At: at})
+	m.pending = slices.DeleteFunc(marks, func(mark Mark) bool { return mark.At.Unix() <= start || !mark.At.Before(end) })
+	return m, after, nil
+}
+
+// clockMarks lists the marks of a day's date. A day with a closing hour also has those of the evening before.
+func clockMarks(day democracy.Day, zone *time.Location) (marks []Mark, err error) {
+	date, err := time.Parse(time.DateOnly, day.Date)
+	if err != nil {
+		return nil, err
+	}
+	endsAtMidnight := day.EndsAt.In(zone).Day() != date.Day()
+	// A day that was moved may be longer than 24 hours, and must not have an hour twice.
+	last := day.EndsAt.Add(-time.Second).In(zone).Hour()
+	for hour := last/MarkHours*MarkHours - 24 + MarkHours; hour <= last; hour += MarkHours {
+		at := time.Date(date.Year(), date.Month(), date.Day(), hour, 0, 0, 0, zone)
+		if hour == 0 {
+			at = democracy.TimeOfDay(0).On(date, zone)
+		}
+		if hour > 0 || !endsAtMidnight && at.After(day.StartsAt) {
+			marks = append(marks, Mark{Hour: (hour + 24) % 24, At: at})
 		}
 	}
-	return m, after, nil
+	return marks, nil
 }
 
 func (m *markTracker) pass(now time.Time) {
@@ -116,7 +134,7 @@ func OpenMarks(ctx context.Context, p *stats.Projector, today democracy.View, no
 		var open int
 		err := tx.QueryRowContext(ctx, "SELECT coalesce(max(day), 0) + (SELECT after > 0 FROM _democracy) FROM days").Scan(&open)
 		if err == nil && open == today.Day {
-			m, after, err = openDay(ctx, tx, today.Date, zone, now.Add(time.Millisecond))
+			m, after, err = openDay(ctx, tx, today.Current, zone, now.Add(time.Millisecond))
 		}
 		return err
 	})

@@ -2,6 +2,7 @@ package democracy
 
 import (
 	"fmt"
+	"strings"
 
 	"parlor/domain"
 	"parlor/domain/democracy"
@@ -58,7 +59,7 @@ func tell(h *replay.History, event domain.Event, _ int64) string {
 	case *democracy.DayMoved:
 		return fmt.Sprintf("The server’s zone, clock or calendar has changed, so day %d now ends on %s.", e.Day.Number, replay.Clock(e.Day.EndsAt))
 	case *democracy.CalendarSet:
-		return replay.Either(e.Weekdays, "The admin limits the vote to weekdays.", "The admin opens the vote on every day of the week.")
+		return tellCalendar(e.Calendar())
 	case *democracy.DayOpened:
 		return fmt.Sprintf("The weekend is over, and day %d opens.", e.Day)
 	case *democracy.SeasonAcknowledged:
@@ -76,6 +77,15 @@ func tell(h *replay.History, event domain.Event, _ int64) string {
 		return fmt.Sprintf("%s win season %d, %s to %s.", prose.Capital(team(h, e.Winner)), e.Season, prose.Number(max(a, b)), prose.Number(min(a, b)))
 	}
 	return ""
+}
+
+func tellCalendar(c democracy.Calendar) string {
+	var weekend []string
+	for _, day := range c.Weekend.Days() {
+		weekend = append(weekend, day.String())
+	}
+	except := replay.Either(weekend == nil, "", " but "+strings.Join(weekend, ", "))
+	return fmt.Sprintf("The admin opens the vote on every day of the week%s, closing at %s.", except, c.DayEnds)
 }
 
 // member tells accounts apart by the end of their ids. A replay holds no

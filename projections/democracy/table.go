@@ -15,7 +15,7 @@ var tables = []stats.Table{{
 	Columns: []stats.Column{
 		stats.Required("day", stats.Integer, "From 1, across seasons."),
 		stats.Required("season", stats.Integer, "The season in which the day closed."),
-		stats.Required("date", stats.Text, "The date in the server's zone, as YYYY-MM-DD. Days that are closed early share one."),
+		stats.Required("date", stats.Text, "The date of its last moment in the server's zone, as YYYY-MM-DD. Days that are closed early share one."),
 		stats.Required("zone", stats.Text, "The server's time zone on that day."),
 		stats.Required("opened_at", stats.Text, "When the day began."),
 		stats.Required("closed_at", stats.Text, "When it ended."),
@@ -106,7 +106,7 @@ var tables = []stats.Table{{
 	Key:         []string{"day", "hour"},
 	Columns: []stats.Column{
 		dayColumn,
-		stats.Required("hour", stats.Integer, "4, 8, 12, 16 or 20, or 24 for the close."),
+		stats.Required("hour", stats.Integer, "4, 8, 12, 16 or 20, or 24 for the close. A day with a closing hour also has 0: order by at."),
 		stats.Required("at", stats.Text, "The moment of the mark."),
 		seasonColumn,
 		stats.Required("rock", stats.Integer, "Votes for rock until then."),

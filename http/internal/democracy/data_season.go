@@ -91,9 +91,10 @@ func (p historyPage) teamsOf(number int) [2]string {
 // DayMarks are those of the closed day on show.
 func (p historyPage) DayMarks() []seasonMarks { return groupMarks(p.Marks, p.teamsOf) }
 
-// TodayMarks end with how things stand now, as a mark without an hour.
+// TodayMarks end with how things stand now, as a mark with a negative hour.
 func (p historyPage) TodayMarks() []seasonMarks {
 	now := democracyproj.Mark{
+		Hour:   -1,
 		Season: p.View.Season,
 		Votes:  p.View.Votes,
 		Scores: [2]int{p.View.Teams[0].Score, p.View.Teams[1].Score},

@@ -28,8 +28,7 @@ type Options struct {
 	Off bool
 	// MembersOnly makes joining need an invitation.
 	MembersOnly bool
-	// Weekdays keeps the vote to Monday to Friday.
-	Weekdays bool
+	Calendar    democracy.Calendar
 }
 
 type server struct {
@@ -44,7 +43,7 @@ type server struct {
 func New(site *web.Site) web.Game {
 	options := web.OptionsOf[Options](site.Config)
 	s := &server{Site: site, membersOnly: options.MembersOnly}
-	s.setCalendar(options.Weekdays)
+	s.setCalendar(options.Calendar)
 	game := web.Game{
 		Kind:   democracy.Kind.Name,
 		Icon:   "ballot",
@@ -84,15 +83,15 @@ func (s *server) links(c echo.Context) []templates.Link {
 
 // setCalendar writes the operator's choice to the log if it has changed. On a
 // full disk the server starts all the same, with the calendar that it had.
-func (s *server) setCalendar(weekdays bool) {
+func (s *server) setCalendar(calendar democracy.Calendar) {
 	ctx := context.Background()
 	admin := domain.Viewer{Admin: true}
 	view, err := engine.View[democracy.View](ctx, s.Engine, seasonRef, admin)
-	if err == nil && view.Weekdays != weekdays {
+	if err == nil && view.Calendar != calendar {
 		err = s.Engine.Do(ctx, engine.Request{
 			To:      seasonRef,
 			By:      admin,
-			Command: democracy.SetCalendar{Weekdays: weekdays},
+			Command: democracy.SetCalendar{Calendar: calendar},
 		}).Err
 	}
 	if err != nil {

@@ -1,6 +1,9 @@
 package democracy
 
 import (
+	"strconv"
+	"time"
+
 	"github.com/labstack/echo/v4"
 
 	"parlor/domain"
@@ -119,6 +122,22 @@ func (f frame) side() int {
 	}
 	return 0
 }
+
+// Reopens is the message that names the day on which a weekend ends.
+func (f frame) Reopens() string {
+	return "democracy.reopens." + weekdayNumber(f.View.Current.Weekday())
+}
+
+// RestDays are the messages that name the weekend's days.
+func (f frame) RestDays() (ids []string) {
+	for _, day := range f.View.Calendar.Weekend.Days() {
+		ids = append(ids, "democracy.weekday."+weekdayNumber(day))
+	}
+	return ids
+}
+
+// weekdayNumber is 1 for Monday to 7 for Sunday.
+func weekdayNumber(day time.Weekday) string { return strconv.Itoa((int(day)+6)%7 + 1) }
 
 // Shapes lets a template range over the three.
 func (frame) Shapes() [3]domain.Shape { return domain.Shapes }

@@ -28,10 +28,7 @@ type week struct {
 
 // readWeek returns nil if the member has not voted in those days, or the statistics cannot tell.
 func (s *server) readWeek(c echo.Context, f frame) *week {
-	days := 7
-	if f.View.Weekdays {
-		days = 5
-	}
+	days := 7 - len(f.View.Calendar.Weekend.Days())
 	w := &week{First: max(1, f.View.Day-days), Last: f.View.Day - 1, URL: s.Base(c) + basePath}
 	if f.View.You == nil || f.View.You.Record.LastDay < w.First || s.Stats.Status().Lag > farBehindEvents {
 		return nil

@@ -95,7 +95,7 @@ func ReadHistory(ctx context.Context, tx *sql.Tx, day int) (History, error) {
 	}
 	h.Marks = list(r, func(m *democracyproj.Mark) []any {
 		return []any{&m.Hour, &m.Season, &m.Votes.Rock, &m.Votes.Paper, &m.Votes.Scissors, &m.Scores[0], &m.Scores[1]}
-	}, "SELECT hour, season, rock, paper, scissors, team1_score, team2_score FROM marks WHERE day = ? ORDER BY hour", day)
+	}, "SELECT hour, season, rock, paper, scissors, team1_score, team2_score FROM marks WHERE day = ? ORDER BY at, hour", day)
 	h.Seasons = list(r, func(s *Season) []any {
 		return []any{&s.Number, &s.FirstDay, &s.LastDay, &s.Teams[0], &s.Teams[1], &s.Scores[0], &s.Scores[1], &s.Target, &s.Winner, &s.LastFullDay}
 	}, `SELECT season, first_day, coalesce(last_day, ?1), team1_name, team2_name, team1_score, team2_score, target, coalesce(winner, 0),

@@ -19,7 +19,7 @@ import { refresh } from "../refresh.js";
  */
 
 const SHAPES = /** @type {const} */ (["rock", "paper", "scissors"]);
-// At midnight every open page wants the new day, so a crowd spreads its requests.
+// At a close every open page wants the new day, so a crowd spreads its requests.
 const SPREAD_MS_PER_PLAYER = 2;
 const LONGEST_SPREAD_MS = 10000;
 

@@ -116,7 +116,7 @@ func TestWeeksOfTheWeekdaysCalendar(t *testing.T) {
 	s.Post("/api/democracy/vote", voters[0], obj{"shape": "rock"}).Is(http.StatusConflict, "Monday")
 	s.Post("/api/democracy/spend", voters[0], obj{"points": 1, "action": "boost"}).OK(`"opensAt":"2027-03-08T05:00:00Z"`)
 	s.Get("/democracy", voters[0]).OK("No vote at the weekend", "Boost my team")
-	s.Get("/democracy/data", "").OK("Waiting for Monday")
+	s.Get("/democracy/data", "").OK("The weekend")
 	for date := 8; date <= 11; date++ {
 		visit(date, date-2, date-2)
 	}
@@ -140,5 +140,35 @@ func TestWeeksOfTheWeekdaysCalendar(t *testing.T) {
 	visit(22, 17, 15)
 	visit(23, 18, 16)
 	s.Post("/api/stats/sql", apptest.AdminToken, obj{"sql": "SELECT closed_at FROM days WHERE day = 5"}).OK("2027-03-06T05:00:00")
+	s.Verify()
+}
+
+// The test's clock begins on Friday 8 January at noon.
+func TestAClosingHourKeepsTheMarksOnTheClock(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	ann := s.RegisterVoters("Ann")[0]
+	s.Advance(24 * time.Hour)
+	s.Options.Weekdays = true
+	s.Options.Calendar.Weekend = 1 << time.Monday
+	s.Options.Calendar.DayEnds = 16*60 + 30
+	s.Restart()
+	s.Get("/api/democracy", "").OK(`"endsAt":"2027-01-09T16:30:00Z"`, `"dayEnds":"16:30"`, `"weekend":"mon"`)
+	s.Get("/democracy/faq", "").OK("16:30", "<li>Mon</li>").Lacks("midnight")
+	s.Advance(9 * time.Hour)
+	s.Post("/api/democracy/vote", ann, obj{"shape": "rock"}).OK(`"date":"2027-01-10"`)
+	s.Advance(4 * time.Hour)
+	s.WaitForStats()
+	s.Get("/democracy/data", "").OK(">20:00<", ">00:00<", ">Now<")
+	s.Advance(16 * time.Hour)
+	s.Get("/democracy", ann).OK("The polls open again on Tuesday.")
+	s.Advance(48 * time.Hour)
+	const query = `SELECT date, substr(opened_at, 9, 8), group_concat(hour || '=' || marks.rock, ' ' ORDER BY at) FROM days JOIN marks USING (day) GROUP BY day`
+	s.Post("/api/stats/sql", apptest.AdminToken, obj{"sql": query}).OK(
+		`["2027-01-08","08T12:00","16=0 20=0 24=0"]`,
+		`["2027-01-09","09T00:00","4=0 8=0 12=0 16=0 24=0"]`,
+		`["2027-01-10","09T16:30","20=0 0=1 4=1 8=1 12=1 16=1 24=1"]`,
+		`["2027-01-12","12T00:00","4=0 8=0 12=0 16=0 24=0"]`,
+	)
 	s.Verify()
 }

@@ -245,7 +245,7 @@ func (a *App) buildSite(ctx context.Context) error {
 		PrivateResults: !o.PublicResults,
 		Privacy:        config.Privacy{Contact: o.Contact, RetentionDays: o.RetentionDays, BackupDays: o.Backups.days()},
 		GameOptions: []any{
-			games.DemocracyOptions{Off: o.Democracy == "off", MembersOnly: membersOnly, Weekdays: o.Weekdays},
+			games.DemocracyOptions{Off: o.Democracy == "off", MembersOnly: membersOnly, Calendar: a.calendar()},
 		},
 	}
 	const safeLength = 22

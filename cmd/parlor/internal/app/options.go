@@ -43,7 +43,9 @@ type Options struct {
 	CleanUsernames bool
 	// Democracy is "open", "members" or "off", and empty means open.
 	Democracy string
-	Weekdays  bool
+	// Calendar's weekend counts only with Weekdays, and is then the usual one if it is empty.
+	Calendar Calendar
+	Weekdays bool
 	// WebhookAllow is the private ranges that webhooks may reach.
 	WebhookAllow []netip.Prefix
 	// Version names the build in the log and the metrics.

@@ -38,7 +38,11 @@ func (w *world) playDemocracy() {
 		w.send(engine.Request{To: engine.Alias(democracy.Alias), Command: democracy.CloseDay{Day: season.Day}, By: admin}, nil)
 	}
 	if w.chance(0.03) {
-		calendar := democracy.SetCalendar{Weekdays: !season.Weekdays}
+		calendar := democracy.SetCalendar{}
+		if !season.Weekdays {
+			calendar.Weekend = democracy.DaySet(1 + season.Day*37%126)
+			calendar.DayEnds = democracy.TimeOfDay(season.Day % 3 * 495)
+		}
 		w.send(engine.Request{To: engine.Alias(democracy.Alias), Command: calendar, By: admin}, nil)
 	}
 	for _, v := range w.voters {
