@@ -44,7 +44,10 @@ func (g *Game) Audit(e domain.Event, at time.Time) error {
 		return check(e.Calendar() != g.calendar(), "the calendar is the same as before")
 	case *DayOpened:
 		begun := e.Day == g.state.Day.Number && !at.Before(g.state.Day.StartsAt)
-		return check(g.state.Weekend && begun, "no weekend has ended")
+		return errors.Join(
+			check(g.state.Weekend && begun, "no weekend has ended"),
+			check(!e.Missed || g.state.Day.over(at), "the day was not missed"),
+		)
 	case *MemberJoined:
 		side := g.teamIndex(e.Team)
 		smaller := side >= 0 && g.state.Teams[side].Members <= g.state.Teams[1-side].Members

@@ -62,6 +62,8 @@ func (e *CalendarSet) Calendar() Calendar { return storedCalendar(e.Weekdays, e.
 // DayOpened ends a weekend. Any other day opens as the one before it closes.
 type DayOpened struct {
 	Day int `json:"day"`
+	// Missed says that an outage has lasted from the weekend past the day's end.
+	Missed bool `json:"missed,omitempty"`
 }
 
 // EventType implements domain.Event.

@@ -30,7 +30,7 @@ func (g *Game) open(env domain.Env) domain.Decision {
 // Expire implements domain.Aggregate: the day closes, or the weekend ends.
 func (g *Game) Expire(env domain.Env) domain.Decision {
 	if g.state.Weekend {
-		return domain.Emit(&DayOpened{Day: g.state.Day.Number})
+		return domain.Emit(&DayOpened{Day: g.state.Day.Number, Missed: g.state.Day.over(env.Now)})
 	}
 	return g.withConsequences(g.dayClosed("", env.Now, env.Zone), env)
 }

@@ -110,6 +110,7 @@ func (g *Game) Apply(e domain.Event, at time.Time) {
 		g.state.DayEnds = e.DayEnds
 	case *DayOpened:
 		g.state.Weekend = false
+		g.state.Day.Missed = g.state.Day.Missed || e.Missed
 	}
 	g.state.Version++
 	g.sinceRestated++

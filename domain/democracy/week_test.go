@@ -70,6 +70,15 @@ func TestAClosingHourWithAWeekendOfItsOwn(t *testing.T) {
 	equal(t, "the streak after a day that was cut short", tb.view("p000").You.Streak, 3)
 }
 
+func TestAnOutageFromTheWeekendPastMondayBreaksNoStreak(t *testing.T) {
+	players := crowd(1)
+	tb := newTable(t, "UTC", "2027-01-08 09:00", 1, players...)
+	tb.must(admin, weekdays)
+	tb.day(players, "r")
+	tb.advanceTo(tb.local("2027-01-12 09:00"))
+	equal(t, "the day and the streak", []int{tb.view("").Day, tb.view("p000").You.Streak}, []int{3, 1})
+}
+
 // Berlin has no 02:30 on 28 March 2027, and two on 31 October.
 func TestAClosingHourThatIsSkippedOrComesTwice(t *testing.T) {
 	tb := newTable(t, "Europe/Berlin", "2027-03-27 12:00", 1)
@@ -104,6 +113,8 @@ func TestDaysFollowTheClockThroughChangesOfItAndOfTheFlags(t *testing.T) {
 	for seed := range uint64(150) {
 		random := rand.New(rand.NewPCG(seed, 2))
 		tb := newTable(t, zones[random.IntN(len(zones))], starts[random.IntN(len(starts))], seed, "ann")
+		tb.must(as("ann"), CastVote{Shape: domain.Rock})
+		daysVoted := map[int]bool{1: true}
 		var calendar Calendar
 		for step := range 60 {
 			voted := tb.view("").Votes
@@ -134,7 +145,8 @@ func TestDaysFollowTheClockThroughChangesOfItAndOfTheFlags(t *testing.T) {
 			equal(t, what+": the weekend", v.Weekend(), waits)
 			if !v.Weekend() {
 				tb.must(as("ann"), CastVote{Shape: domain.Rock})
-				equal(t, what+": the streak of who always votes", tb.view("ann").You.Streak, v.Day)
+				daysVoted[v.Day] = true
+				equal(t, what+": the streak of who votes whenever they can", tb.view("ann").You.Streak, len(daysVoted))
 			}
 			if t.Failed() {
 				return
