@@ -25,6 +25,8 @@ type Viewer struct {
 	Account string
 	// Language is the BCP 47 tag that they read in, for a game whose own words come in several.
 	Language string
+	// Address is the network that they send from, for the engine's quotas. No game reads it.
+	Address string
 }
 
 // Holder is the viewer who shows these tokens.

@@ -16,7 +16,7 @@ const partialName = FileName + ".partial"
 
 // Backup copies the log in dir, as of one commit, into a folder that is empty
 // or missing, and returns the position of its last event. A server may be
-// running on dir. The copy keeps the log's format, and holds no erased text.
+// running on dir. The copy keeps the log's format, and holds no erased text and no owner.
 func Backup(ctx context.Context, dir, to string) (int64, error) {
 	source, found, err := openAnyFormat(filepath.Join(dir, FileName))
 	if err != nil {
@@ -49,6 +49,9 @@ func (r *Reader) copyTo(ctx context.Context, partial, folder string) (int64, err
 	// is built stay behind in free space, where no later erasure reaches them.
 	if _, err := r.db.ExecContext(ctx, "PRAGMA secure_delete = 1; VACUUM INTO ?", partial); err != nil {
 		return 0, fmt.Errorf("copying %s to %s: %w", r.path, folder, explain(err))
+	}
+	if err := markCopy(ctx, partial); err != nil {
+		return 0, fmt.Errorf("finishing the copy of %s: %w", r.path, explain(err))
 	}
 	head, err := checkCopy(ctx, partial)
 	if err != nil {
@@ -99,6 +102,28 @@ func createPartial(to string) (string, error) {
 		return "", err
 	}
 	return partial, nil
+}
+
+// markCopy notes in a copy how far it goes, for CopiedThrough, and takes out the owners.
+func markCopy(ctx context.Context, path string) error {
+	db, err := sql.Open("sqlite", DSN(path, "_pragma=secure_delete(1)"))
+	if err != nil {
+		return err
+	}
+	const mark = `DROP TABLE IF EXISTS copied;
+		CREATE TABLE copied AS SELECT coalesce(max(position), 0) AS position FROM events;`
+	_, err = db.ExecContext(ctx, "BEGIN;"+dropOwners+mark+"COMMIT")
+	return errors.Join(err, db.Close())
+}
+
+// CopiedThrough is the position of the last event that came from a backup, and 0 in a log that
+// was never restored. Whatever followed that event in the original, such as the end of a token, is lost.
+func (r *Reader) CopiedThrough(ctx context.Context) (int64, error) {
+	restored, err := r.hasTable(ctx, "copied")
+	if err != nil || !restored {
+		return 0, err
+	}
+	return r.position(ctx, "SELECT position FROM copied")
 }
 
 func checkCopy(ctx context.Context, path string) (int64, error) {

@@ -122,6 +122,9 @@ func (w *writeTx) writeBatch(b *Batch) (erased bool) {
 	erased = w.writeTexts(b.Events)
 	for _, s := range b.Summaries {
 		w.exec(putSummary, s.Stream, s.Size, s.Trusted, millisOrZero(s.ParkedUntil))
+		if s.Owner != "" {
+			w.exec(putOwner, s.Stream, s.Owner, millisOrZero(s.OwnerExpires))
+		}
 	}
 	for alias, stream := range b.Aliases {
 		w.exec(putAlias, alias, stream)

@@ -56,7 +56,7 @@ func Create(ctx context.Context, path string) error {
 	// Switch to WAL mode last. Otherwise the schema would reach the file in the
 	// checkpoint at Close, which does not report failure.
 	const script = "BEGIN; %s PRAGMA application_id = %d; PRAGMA user_version = %d; COMMIT; PRAGMA journal_mode = WAL"
-	_, err = db.ExecContext(ctx, fmt.Sprintf(script, schema, applicationID, format))
+	_, err = db.ExecContext(ctx, fmt.Sprintf(script, schema+ownerSchema, applicationID, format))
 	if err := errors.Join(explain(err), db.Close()); err != nil {
 		return err
 	}

@@ -24,6 +24,10 @@ func lookUp[T any](ctx context.Context, r *Reader, query string, key ...any) (T,
 	return value, r.wrapError(err)
 }
 
+func (r *Reader) hasTable(ctx context.Context, name string) (bool, error) {
+	return lookUp[bool](ctx, r, "SELECT EXISTS (SELECT 1 FROM sqlite_schema WHERE name = ?)", name)
+}
+
 func (r *Reader) prepared(ctx context.Context, query string) (*sql.Stmt, error) {
 	r.cache.mu.Lock()
 	defer r.cache.mu.Unlock()

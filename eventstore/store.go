@@ -31,7 +31,8 @@ type Store struct {
 	head       int64 // the position of the last event
 	// walHasErased is set while erased texts may linger in the write-ahead log.
 	walHasErased bool
-	purgedAt     time.Time // when expired receipts were last dropped
+	purgedAt     time.Time // when expired receipts and owners were last dropped
+	ownerKey     []byte
 }
 
 // Lock keeps other Parlor processes from writing to a data folder until the result is closed.
@@ -95,6 +96,9 @@ func (s *Store) connect(ctx context.Context, dir string) error {
 	}
 	own.SetMaxOpenConns(2)
 	s.own = &Reader{db: own, path: s.path}
+	if err := s.loadOwnerKey(ctx); err != nil {
+		return err
+	}
 	return s.wrapError(s.Settle(ctx))
 }
 
@@ -130,13 +134,15 @@ func (s *Store) Probe(ctx context.Context) error {
 	return s.Settle(ctx)
 }
 
-// Tidy drops expired receipts and empties the write-ahead log if readers kept an
+// Tidy drops expired receipts and owners, and empties the write-ahead log if readers kept an
 // erasure from doing so. Call it every second or so.
 func (s *Store) Tidy(ctx context.Context, now time.Time) error {
 	if now.Sub(s.purgedAt).Abs() > time.Minute {
 		s.purgedAt = now
-		if _, err := s.writer.ExecContext(ctx, "DELETE FROM receipts WHERE expires_at <= ?", now.UnixMilli()); err != nil {
-			return explain(err)
+		for _, purge := range []string{"DELETE FROM receipts WHERE expires_at <= ?", purgeOwners} {
+			if _, err := s.writer.ExecContext(ctx, purge, now.UnixMilli()); err != nil {
+				return explain(err)
+			}
 		}
 	}
 	return s.truncateWAL(ctx)

@@ -89,3 +89,21 @@ func TestAConfiguredTokenRetiresTheStoredOne(t *testing.T) {
 	}
 	s.Verify()
 }
+
+func TestABackupCarriesNoUsableToken(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t, withoutToken)
+	link := func() string { return tokenIn(t, runInProcess(t, 0, "operator-link", "--data", s.Options.Data)) }
+	token := link()
+	for range 2 { // The second backup is of a folder that was itself restored.
+		backup := t.TempDir()
+		runInProcess(t, 0, "backup", "--data", s.Options.Data, "--to", backup)
+		s.Restart()
+		s.Get("/api/matches", token).OK()
+		s.Options.Data = backup
+		s.Restart()
+		s.Get("/api/matches", token).Is(http.StatusUnauthorized)
+		token = link()
+	}
+	s.Verify()
+}

@@ -73,7 +73,7 @@ func (o *options) declare(flags *flag.FlagSet) {
 	flags.BoolVar(&o.privateResults, "private-results", true, "from an hour after a match ends, show its names and texts only to those with one of its tokens")
 	flags.IntVar(&o.MaxOpenMatches, "max-open-matches", engine.DefaultMaxOpen, "how many unfinished matches there may be")
 	flags.Int64Var(&o.roomMiB, "max-room-mib", 256, "the `MiB` of seats, tickets and settings that an anonymous host's room may store; 0 for no bound")
-	flags.Int64Var(&o.openMiB, "max-open-mib", 160, "the `MiB` of those in all unfinished matches together; 0 for no bound")
+	flags.Int64Var(&o.openMiB, "max-open-mib", 160, "the `MiB` of those that unfinished matches may hold in memory; 0 for no bound")
 	flags.Int64Var(&o.dailyMiB, "max-daily-mib", 1024, "the `MiB` of those that all anonymous hosts may add in a day; 0 for no bound")
 }
 

@@ -31,7 +31,7 @@ type AdminTokenSet struct {
 	Key domain.Key `json:"key"`
 }
 
-// AdminTokenRetired ends the stored token, because the server was given one of its own.
+// AdminTokenRetired ends the stored token, because the server was given one of its own or was restored.
 type AdminTokenRetired struct{}
 
 // EventType implements domain.Event.

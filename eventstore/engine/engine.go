@@ -23,7 +23,8 @@
 //
 //   - Queueing: the queue admits calls, and the scheduler says which family has its turn.
 //   - Residency: residency says which families stay in memory, and the loader reads them in.
-//   - Quotas: quotas bounds the open families and their bytes, and keeps aliases unique.
+//   - Quotas: quotas bounds the open families and their bytes, and keeps aliases unique. Its
+//     ledger has what each owner holds.
 //   - Deciding: the decider runs jobs.
 //   - Committing: the committer writes what jobs have decided.
 //   - Watching: the watchdog notices outages and interruptions.
@@ -68,6 +69,7 @@ func New(ctx context.Context, cfg Config) (*Engine, error) {
 	e.residency = newResidency(e.cfg.Now)
 	e.loader = newLoader(&e.cfg, e.residency)
 	e.quotas = newQuotas(e.cfg.Bounds, e.cfg.MaxOpen)
+	e.residency.resizeCache(e.quotas.cacheSize())
 	e.scheduler = newScheduler(e.queue, e.residency)
 	e.decider = newDecider(&e.cfg, e.residency, e.loader, e.quotas)
 	e.committer = newCommitter(&e.cfg)
@@ -79,6 +81,12 @@ func New(ctx context.Context, cfg Config) (*Engine, error) {
 		if err := e.adopt(ctx, info); err != nil {
 			return nil, err
 		}
+	}
+	for summary, err := range cfg.Store.EndedWithOwner(ctx) {
+		if err != nil {
+			return nil, err
+		}
+		e.quotas.setEnded(summary.Stream, summary)
 	}
 	return e, nil
 }
@@ -98,7 +106,7 @@ func (e *Engine) adopt(ctx context.Context, info eventstore.Stream) error {
 			return err
 		}
 	}
-	e.registerOpen(f, f.summary.ParkedUntil)
+	e.registerOpen(f, f.summary.ParkedUntil, reservation{})
 	return nil
 }
 
@@ -124,7 +132,11 @@ func (e *Engine) Log() *eventstore.Reader { return e.cfg.Store.Reader }
 func (e *Engine) Waiting() int { return e.queue.length() }
 
 // Usage reports what counts against the bounds.
-func (e *Engine) Usage() Usage { return e.quotas.usage(e.Now()) }
+func (e *Engine) Usage() Usage {
+	usage := e.quotas.usage(e.Now())
+	usage.Open += e.residency.cachedSize()
+	return usage
+}
 
 // The engine's own refusals.
 var (
@@ -144,6 +156,7 @@ var (
 	errRoomFull   = domain.Refuse(domain.Conflict, "refusal.roomQuota")
 	errServerFull = domain.Refuse(domain.Unavailable, "refusal.seatQuota")
 	errDayFull    = domain.Refuse(domain.Unavailable, "refusal.dailyQuota")
+	errShareFull  = domain.Refuse(domain.Unavailable, "refusal.addressQuota")
 )
 
 var errKeyReused = domain.Refuse(domain.Conflict, "api.idempotencyKeyReused")

@@ -204,6 +204,12 @@ func (j *job) summarize(f *lockedFamily) {
 		return
 	}
 	f.summary.ParkedUntil = ParkedUntil(f.deadlineAfter, f.lastAt)
+	switch {
+	case f.isOpen():
+		f.summary.OwnerExpires = time.Time{}
+	case f.summary.Owner != "" && f.summary.OwnerExpires.IsZero():
+		f.summary.OwnerExpires = f.lastAt.Add(day)
+	}
 	if f.summary != f.summaryBefore {
 		j.batch.Summaries = append(j.batch.Summaries, f.summary)
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"parlor/domain"
 	"parlor/eventstore"
@@ -78,8 +79,13 @@ func (j *job) recordChanges(c *call, changes ...*change) error {
 		return err
 	}
 	counted := countedSize(c, changes)
-	if err := j.quotas.reserve(&j.reserved, j.demandOf(c, changes, counted), j.now, j.ownerInLog); err != nil {
+	needed := j.demandOf(c, changes, counted)
+	if err := j.quotas.reserve(&j.reserved, needed, j.now, j.holderInLog); err != nil {
 		return err
+	}
+	if needed.bytes > 0 {
+		j.family.summary.Owner = needed.owner
+		j.family.summary.OwnerExpires = time.Time{} // summarize sets it anew.
 	}
 	// A game may panic, so nothing goes into the batch until everything is applied.
 	for _, ch := range changes {
@@ -143,6 +149,7 @@ func (j *job) demandOf(c *call, changes []*change, counted int64) demand {
 	}
 	if counted > 0 && !f.summary.Trusted && !c.By.Admin {
 		d.bytes = counted
+		d.owner = j.ownerFor(c)
 	}
 	for _, ch := range changes {
 		d.aliases = append(d.aliases, ch.claims...)
@@ -150,20 +157,30 @@ func (j *job) demandOf(c *call, changes []*change, counted int64) demand {
 	return d
 }
 
+// ownerFor is who pays for a call: the family's owner, or the sender if it is new or has outlived its owner.
+func (j *job) ownerFor(c *call) string {
+	summary := j.family.summary
+	hasOwner := summary.Owner != "" && !isDue(summary.OwnerExpires, j.now)
+	if hasOwner || j.family.isOpen() {
+		return summary.Owner
+	}
+	return j.cfg.Store.OwnerOf(c.By.Address)
+}
+
 func opensStream(changes []*change) bool {
 	return slices.ContainsFunc(changes, func(ch *change) bool { return ch.opens })
 }
 
-// ownerInLog is an ownerLookup.
-func (j *job) ownerInLog(alias string) (string, error) {
-	owner, err := j.cfg.Store.Own().Resolve(j.ctx, alias)
+// holderInLog is an aliasLookup.
+func (j *job) holderInLog(alias string) (string, error) {
+	holder, err := j.cfg.Store.Own().Resolve(j.ctx, alias)
 	if errors.Is(err, eventstore.ErrNotFound) {
 		return "", nil
 	}
 	if err != nil {
 		return "", j.cannotRead(err)
 	}
-	return owner, nil
+	return holder, nil
 }
 
 func (j *job) addToBatch(ch *change) {

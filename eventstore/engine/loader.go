@@ -11,6 +11,9 @@ import (
 	"parlor/eventstore"
 )
 
+// largeFamily is the size above which a family takes one of the loader's slots.
+const largeFamily = 1 << 20
+
 // loader reads families and earlier children from the log into memory. It runs in the
 // goroutine that needs them, and any may use it.
 type loader struct {
@@ -72,7 +75,7 @@ func (l *loader) load(ctx context.Context, f *family) error {
 	if err := l.loadSummary(ctx, f); err != nil {
 		return err
 	}
-	if streams.Latest().Ending != "" || f.summary.Size > smallFamily {
+	if streams.Latest().Ending != "" || f.summary.Size > largeFamily {
 		if err := l.slots.acquire(ctx); err != nil {
 			return err
 		}

@@ -65,7 +65,7 @@ func TestResidencyEvictsOnlyEndedFamiliesThatNobodyRetains(t *testing.T) {
 	for _, id := range []string{"playing", "retained", "ended"} {
 		f := r.retainAs(id, id)
 		f.latest = &stream{}
-		r.classify(f, id == "playing")
+		r.classify(f, id == "playing", id == "playing")
 		if id != "retained" {
 			r.release(f)
 		}
@@ -78,7 +78,7 @@ func TestResidencyEvictsOnlyEndedFamiliesThatNobodyRetains(t *testing.T) {
 }
 
 func TestQuotasCountAReservationUntilItIsReleased(t *testing.T) {
-	noOwner := func(string) (string, error) { return "", nil }
+	noHolder := func(string) (string, error) { return "", nil }
 	alias := func(stream string) []eventstore.Alias { return []eventstore.Alias{{Name: "code", Stream: stream}} }
 	for want, second := range map[error]demand{
 		errTooManyOpen: {family: "b", needsPlace: true},
@@ -87,12 +87,12 @@ func TestQuotasCountAReservationUntilItIsReleased(t *testing.T) {
 	} {
 		q := newQuotas(Bounds{Open: 10}, 1)
 		var first reservation
-		check(t, q.reserve(&first, demand{family: "a", needsPlace: true, bytes: 6, aliases: alias("a")}, noon, noOwner))
-		if err := q.reserve(&reservation{}, second, noon, noOwner); !errors.Is(err, want) {
+		check(t, q.reserve(&first, demand{family: "a", needsPlace: true, bytes: 6, aliases: alias("a")}, noon, noHolder))
+		if err := q.reserve(&reservation{}, second, noon, noHolder); !errors.Is(err, want) {
 			t.Errorf("%+v gets %v, want %v", second, err, want)
 		}
 		q.release(first, false)
-		check(t, q.reserve(&reservation{}, second, noon, noOwner))
+		check(t, q.reserve(&reservation{}, second, noon, noHolder))
 	}
 }
 

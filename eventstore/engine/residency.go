@@ -14,15 +14,15 @@ const (
 	maxEnded     = 64
 	maxEndedSize = 64 << 20
 	endedLife    = 2 * time.Minute
-	// So does a parked one, whose lobby may be filling.
-	maxParkedSize = 128 << 20
-	parkedLife    = 10 * time.Minute
+	// So does a parked one, whose lobby may be filling. The size is for a server without Bounds.Open.
+	defaultParkedSize = 128 << 20
+	parkedLife        = 10 * time.Minute
 	// maxEarlier is how many earlier children a family keeps, beside those in use.
 	maxEarlier = 3
 )
 
 // residency knows which families are in memory, and evicts those that nobody needs. A family
-// stays while it is retained, being played or quarantined. Any goroutine may use it.
+// stays while it is retained, pinned by the quotas or quarantined. Any goroutine may use it.
 //
 // Take family.mu before residency.mu. The other way round, only TryLock is safe.
 type residency struct {
@@ -34,15 +34,17 @@ type residency struct {
 	// withEarlier are the families that may have earlier children in memory.
 	withEarlier map[*family]bool
 	ended       idleList
-	parked      idleList
+	// parked also has the families that are being played, but are not pinned.
+	parked idleList
 }
 
 // residence is what residency knows of one family, under its lock.
 type residence struct {
 	ids  []string // its keys in residency.families
 	refs int
-	// permanent is set for a family that is being played or is quarantined.
+	// permanent is set for a family that is pinned or quarantined.
 	permanent bool
+	open      bool
 	// parked is written only by the loop, which may therefore read it without the lock.
 	parked bool
 
@@ -58,7 +60,7 @@ func newResidency(now func() time.Time) *residency {
 		families:    map[string]*family{},
 		withEarlier: map[*family]bool{},
 		ended:       idleList{maxFamilies: maxEnded, maxSize: maxEndedSize, life: endedLife},
-		parked:      idleList{maxFamilies: DefaultMaxOpen, maxSize: maxParkedSize, life: parkedLife},
+		parked:      idleList{maxFamilies: DefaultMaxOpen, maxSize: defaultParkedSize, life: parkedLife},
 	}
 }
 
@@ -125,13 +127,13 @@ func (r *residency) release(f *family) {
 	}
 	// With no reference left nobody else can reach the family's state, so it needs no lock.
 	if f.latest == nil {
-		if !f.residence.parked {
+		if !f.residence.open {
 			r.forgetLocked(f)
 		}
 		return
 	}
 	now := r.now()
-	if f.residence.parked {
+	if f.residence.open {
 		r.parked.add(f, now)
 	} else {
 		r.ended.add(f, now)
@@ -140,12 +142,26 @@ func (r *residency) release(f *family) {
 }
 
 // classify notes what may become of a family once it is released. The caller holds family.mu.
-func (r *residency) classify(f *family, open bool) {
+func (r *residency) classify(f *family, open, pinned bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	f.residence.open = open
 	f.residence.parked = open && !f.summary.ParkedUntil.IsZero()
-	playing := open && !f.residence.parked
-	f.residence.permanent = playing || f.quarantined
+	f.residence.permanent = pinned || f.quarantined
+}
+
+// resizeCache sets how much memory the open families that are not pinned may take.
+func (r *residency) resizeCache(size int64) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.parked.maxSize = size
+}
+
+// cachedSize is how much they do take.
+func (r *residency) cachedSize() int64 {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.parked.size
 }
 
 func (r *residency) forgetLocked(f *family) {
@@ -165,12 +181,11 @@ func (r *residency) evictIdle() {
 }
 
 func (r *residency) evictFamiliesLocked(now time.Time) {
-	for r.ended.overflows(now) {
-		r.forgetLocked(r.ended.popOldest())
+	for f := range r.ended.overflow(now) {
+		r.forgetLocked(f)
 	}
-	for r.parked.overflows(now) {
-		// It is not forgotten, because the scheduler has its deadline.
-		r.parked.popOldest().unload()
+	for f := range r.parked.overflow(now) {
+		f.unload() // It is not forgotten, because the scheduler has its deadline.
 	}
 }
 
@@ -207,49 +222,4 @@ func (r *residency) trimEarlier(f *family) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.withEarlier[f] = true
-}
-
-// idleList has families that nothing retains, oldest first. The lock of residency guards it.
-type idleList struct {
-	maxFamilies int
-	maxSize     int64
-	life        time.Duration
-
-	families list.List
-	size     int64
-}
-
-func (l *idleList) add(f *family, now time.Time) {
-	f.residence.idleIn = l
-	f.residence.idleEntry = l.families.PushBack(f)
-	f.residence.idleSince = now
-	l.size += f.summary.Size
-}
-
-func (l *idleList) remove(f *family) {
-	l.families.Remove(f.residence.idleEntry)
-	l.size -= f.summary.Size
-	f.residence.idleIn = nil
-	f.residence.idleEntry = nil
-}
-
-// overflows reports whether the oldest family must go.
-func (l *idleList) overflows(now time.Time) bool {
-	count := l.families.Len()
-	if count == 0 {
-		return false
-	}
-	tooMany := count > l.maxFamilies
-	// One family may stay whatever its size, or a huge one would be read for every request.
-	tooLarge := l.size > l.maxSize && count > 1
-	tooOld := now.Sub(l.oldest().residence.idleSince).Abs() >= l.life
-	return tooMany || tooLarge || tooOld
-}
-
-func (l *idleList) oldest() *family { return l.families.Front().Value.(*family) }
-
-func (l *idleList) popOldest() *family {
-	f := l.oldest()
-	l.remove(f)
-	return f
 }

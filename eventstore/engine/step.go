@@ -78,6 +78,9 @@ func (e *Engine) commit(ctx context.Context) (int, error) {
 		}
 		finished += len(jobs)
 	}
+	if finished > 0 {
+		e.residency.resizeCache(e.quotas.cacheSize())
+	}
 	return finished, nil
 }
 
@@ -122,7 +125,7 @@ func (e *Engine) finishCommitted(j *job) {
 			open = f.isOpen()
 			e.publish(f, j.now)
 		}
-		e.unlock(f, open, f.deadlineAfter)
+		e.unlock(j, f, open, f.deadlineAfter)
 	}
 	e.quotas.release(j.reserved, true)
 	e.scheduler.endTurn(j.turn, j.calls[j.decided:])
@@ -140,7 +143,7 @@ func (e *Engine) finishFailed(j *job) {
 		if f.changed && !f.quarantined {
 			f.unload()
 		}
-		e.unlock(f, e.scheduler.isOpen(f.family), f.schedule.deadline)
+		e.unlock(j, f, e.scheduler.isOpen(f.family), f.schedule.deadline)
 	}
 	e.quotas.release(j.reserved, false)
 	e.scheduler.endTurn(j.turn, j.calls[j.decided:])
@@ -174,9 +177,9 @@ func (e *Engine) publishIfChanged(s *stream, now time.Time) {
 }
 
 // unlock registers a family as a job leaves it, and lets readers in again.
-func (e *Engine) unlock(f *lockedFamily, open bool, deadline time.Time) {
+func (e *Engine) unlock(j *job, f *lockedFamily, open bool, deadline time.Time) {
 	if open {
-		e.registerOpen(f.family, deadline)
+		e.registerOpen(f.family, deadline, j.reserved)
 	} else {
 		e.registerEnded(f.family)
 	}
@@ -186,18 +189,18 @@ func (e *Engine) unlock(f *lockedFamily, open bool, deadline time.Time) {
 }
 
 // registerOpen tells the parts that a family is open. The caller has locked and retained it.
-func (e *Engine) registerOpen(f *family, deadline time.Time) {
+func (e *Engine) registerOpen(f *family, deadline time.Time, reserved reservation) {
 	if f.quarantined {
 		deadline = time.Time{} // It would never expire, and the loop would spin.
 	}
 	e.scheduler.setOpen(f, deadline)
-	e.quotas.setOpen(f.id, f.summary)
-	e.residency.classify(f, true)
+	pinned := e.quotas.setOpen(f.id, f.summary, reserved)
+	e.residency.classify(f, true, pinned)
 }
 
 // registerEnded is registerOpen for a family that has ended, or never began.
 func (e *Engine) registerEnded(f *family) {
 	e.scheduler.setEnded(f)
-	e.quotas.setEnded(f.id)
-	e.residency.classify(f, false)
+	e.quotas.setEnded(f.id, f.summary)
+	e.residency.classify(f, false, false)
 }

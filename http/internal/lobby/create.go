@@ -162,10 +162,12 @@ func (s *Matches) open(c echo.Context, kind string, request Request, key *engine
 	if err != nil {
 		return Created{}, err
 	}
+	creator := domain.Holder(token)
+	creator.Address = s.QuotaAddress(c)
 	creation := engine.Request{
 		To:      engine.OrNew(game.Kind, id),
 		Command: cmd,
-		By:      domain.Holder(token),
+		By:      creator,
 		Once:    key,
 		Trusted: s.IsAdmin(c),
 	}

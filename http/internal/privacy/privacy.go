@@ -20,6 +20,8 @@ type page struct {
 	Accounts       bool
 	MembersOnly    bool
 	Providers      []string
+	// AnyoneHosts is set if hosts have shares, and so a hash of their address is kept.
+	AnyoneHosts bool
 }
 
 // Routes has the page.
@@ -29,6 +31,7 @@ func Routes(s *web.Site, games web.Games) []web.Route {
 			Privacy:        s.Privacy,
 			ContactURL:     linkTo(s.Privacy.Contact),
 			PrivateResults: s.PrivateResults,
+			AnyoneHosts:    s.HostingKey == "",
 		}
 		for _, game := range games {
 			p.Accounts = p.Accounts || game.Accounts

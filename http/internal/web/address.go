@@ -19,6 +19,19 @@ func (s *Site) Address(c echo.Context) string {
 	return addr.String()
 }
 
+// QuotaAddress names a client for its share of the quotas. A share is large, so a whole IPv6 /48, which
+// one subscriber can get, has one. It is empty where only those whom the operator trusts may host.
+func (s *Site) QuotaAddress(c echo.Context) string {
+	if s.HostingKey != "" {
+		return ""
+	}
+	addr := s.proxies.Client(c.Request())
+	if addr.Is6() {
+		return netip.PrefixFrom(addr, 48).Masked().String()
+	}
+	return addr.String()
+}
+
 func (s *Site) secure(c echo.Context) bool {
 	return s.proxies.Scheme(c.Request()) == "https" ||
 		s.BaseURL != nil && s.BaseURL.Scheme == "https" && s.BaseURL.Host == s.host(c.Request())

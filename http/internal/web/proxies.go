@@ -26,6 +26,9 @@ func peer(r *http.Request) netip.Addr {
 // Client is the nearest address on a request's way that is not a trusted proxy.
 func (p Proxies) Client(r *http.Request) netip.Addr {
 	addr := peer(r)
+	if !p.trusts(addr) {
+		return addr
+	}
 	hops := strings.Split(strings.Join(r.Header.Values("X-Forwarded-For"), ","), ",")
 	for _, hop := range slices.Backward(hops) {
 		next, err := parseHop(strings.TrimSpace(hop))

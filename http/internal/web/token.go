@@ -51,6 +51,7 @@ func Tokens(c echo.Context, prefixes ...string) []string {
 func (s *Site) ViewerOf(c echo.Context, tokens []string) domain.Viewer {
 	v := domain.Holder(tokens...)
 	v.Admin = s.Shows(c, v, s.AdminKey.Load())
+	v.Address = s.QuotaAddress(c)
 	return v
 }
 

@@ -10,7 +10,7 @@ import (
 
 func TestThePrivacyPageFollowsTheSettings(t *testing.T) {
 	t.Parallel()
-	usual := []string{"sets no time limit", "until an hour after it ends", "Only Democracy has accounts", "has given no contact", "on leaderboards"}
+	usual := []string{"sets no time limit", "until an hour after it ends", "Only Democracy has accounts", "has given no contact", "on leaderboards", "keyed hash of your IP"}
 	chosen := []string{
 		"erased 30 days after", "also after it ends", "offers no accounts", "for up to 2 days", "sign in here with <bdi>Twitch</bdi>",
 		`<a href="mailto:games@example.org">Games &lt;games@example.org&gt;</a>`,
@@ -21,6 +21,7 @@ func TestThePrivacyPageFollowsTheSettings(t *testing.T) {
 
 	s = apptest.NewServer(t, func(o *app.Options) {
 		o.RetentionDays, o.PublicResults, o.Democracy, o.Contact = 30, true, "off", "Games <games@example.org>"
+		o.HostingToken = apptest.AdminToken + "-hosts"
 		o.Backups = app.Backups{Dir: t.TempDir(), Every: 6 * time.Hour, Keep: 5}
 		o.SignIn.Twitch.ID, o.SignIn.Twitch.Secret = "id", "secret"
 	})

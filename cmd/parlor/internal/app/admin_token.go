@@ -38,12 +38,17 @@ func (a *App) settleAdminToken(ctx context.Context) error {
 	if err != nil && !errors.Is(err, engine.ErrNoStream) {
 		return err
 	}
+	fromBackup, err := a.tokenIsFromBackup(ctx)
+	if err != nil {
+		return err
+	}
+	if stored != "" && (fromBackup || a.Options.AdminToken != "") {
+		a.retireAdminToken(ctx)
+		stored = ""
+	}
 	a.adminKey.Store(stored)
 	if a.Options.AdminToken != "" {
 		a.adminKey.Store(domain.KeyOf(a.Options.AdminToken))
-		if stored != "" {
-			a.retireAdminToken(ctx)
-		}
 	}
 	a.answerTokenRequest(ctx)
 	if a.HasAdminToken() || !a.Options.ShowsAdminToken {
@@ -51,6 +56,25 @@ func (a *App) settleAdminToken(ctx context.Context) error {
 	}
 	a.NewAdminToken = rand.Text()
 	return a.replaceAdminToken(ctx, domain.KeyOf(a.NewAdminToken))
+}
+
+// tokenIsFromBackup reports whether no token has been stored since the log was restored.
+// A backup cannot know whether its token was replaced afterwards, so that never counts.
+func (a *App) tokenIsFromBackup(ctx context.Context) (bool, error) {
+	copied, err := a.Store.CopiedThrough(ctx)
+	if err != nil || copied == 0 {
+		return false, err
+	}
+	tokenSet := new(operator.AdminTokenSet).EventType()
+	for record, err := range a.Store.Events(ctx, operator.StreamID, 1) {
+		if err != nil {
+			return false, err
+		}
+		if record.Type == tokenSet && record.Position > copied {
+			return false, nil
+		}
+	}
+	return true, nil
 }
 
 // retireAdminToken only warns of a failure, so that a server starts on a full disk. The next start tries again.

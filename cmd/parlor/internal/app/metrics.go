@@ -114,7 +114,7 @@ func (m Metrics) watchEngine(e *engine.Engine, p *stats.Projector) {
 }
 
 func (m Metrics) watchBounds(e *engine.Engine, bounds engine.Bounds) {
-	m.Gauge("parlor_hosted_open_bytes", "Seats, tickets and settings in unfinished matches.", func() int { return int(e.Usage().Open) })
+	m.Gauge("parlor_hosted_open_bytes", "Seats, tickets and settings of unfinished matches in memory.", func() int { return int(e.Usage().Open) })
 	m.Gauge("parlor_hosted_open_bytes_limit", "The bound on that, or 0 for none.", func() int { return int(bounds.Open) })
 	m.Gauge("parlor_hosted_daily_bytes", "What hosts have stored lately, against the bound for a day.", func() int { return int(e.Usage().Daily) })
 	m.Gauge("parlor_hosted_daily_bytes_limit", "The bound on that, or 0 for none.", func() int { return int(bounds.Daily) })
