@@ -28,7 +28,6 @@ require (
 
 require (
 	code.dny.dev/ssrf v0.3.0
-	github.com/disintegration/imaging v1.6.2
 	github.com/letsencrypt/pebble/v2 v2.10.3
 	github.com/nicksnyder/go-i18n/v2 v2.7.0
 	github.com/standard-webhooks/standard-webhooks/libraries v1.3.0

@@ -19,14 +19,14 @@ func NewCode(random *rand.Rand, length int) string {
 	return string(code)
 }
 
-// CleanCode reads a code as people type it: in any case or width, with spaces
-// or punctuation anywhere.
+// CleanCode reads a code as people type it: in any case or width, in the digits of
+// any script, with spaces or punctuation anywhere.
 func CleanCode(text string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsSpace(r) || unicode.IsPunct(r) {
 			return -1
 		}
-		return unicode.ToUpper(r)
+		return unicode.ToUpper(PlainDigit(r))
 	}, Fold(text))
 }
 

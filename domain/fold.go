@@ -66,6 +66,19 @@ func Skeleton(text string) string {
 	return confusable.Skeleton(strings.ToLower(confusable.Skeleton(text)))
 }
 
+// PlainDigit maps a digit of any script, such as ٧ or ७, to ASCII, and leaves other characters alone.
+func PlainDigit(r rune) rune {
+	if r <= unicode.MaxASCII || !unicode.IsDigit(r) {
+		return r
+	}
+	// Unicode keeps digits in runs of ten from zero, and a few runs follow one another.
+	first := r
+	for unicode.IsDigit(first - 1) {
+		first--
+	}
+	return '0' + (r-first)%10
+}
+
 func isASCII(text string) bool {
 	return !strings.ContainsFunc(text, func(r rune) bool { return r > unicode.MaxASCII })
 }

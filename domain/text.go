@@ -54,6 +54,14 @@ func CleanLine(field, text string, maxLength int) (string, error) {
 	return text, nil
 }
 
+// Trim takes spaces and direction marks from both ends of a text. Right-to-left spreadsheets
+// and address books put such marks around a number.
+func Trim(text string) string {
+	return strings.TrimFunc(text, func(r rune) bool {
+		return unicode.IsSpace(r) || (r >= utf8.RuneSelf && (unicode.Is(unicode.Bidi_Control, r) || dropInvisibleMarks(r) < 0))
+	})
+}
+
 // CleanText is CleanLine for text that may have several lines.
 func CleanText(field, text string, maxLength int) (string, error) {
 	if farTooLong(text, maxLength) {
@@ -104,6 +112,9 @@ func dropInvisibleMarks(r rune) rune {
 }
 
 func forbidden(r rune) bool {
+	if r < utf8.RuneSelf {
+		return unicode.IsControl(r)
+	}
 	return unicode.In(r, unicode.Cc, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
 

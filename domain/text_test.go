@@ -64,7 +64,7 @@ func TestFoldIgnoresCaseFormAndInvisibles(t *testing.T) {
 }
 
 func TestCodesAsPeopleTypeThem(t *testing.T) {
-	for _, typed := range []string{"BC2DF3", " bc2 df3\n", "bc2-df3", "Bc2. Df3.", "“BC2DF3”", "ＢＣ２ＤＦ３", "BC2\u2013DF3\u200b"} {
+	for _, typed := range []string{"BC2DF3", "bc٢df۳", " bc2 df3\n", "bc2-df3", "Bc2. Df3.", "“BC2DF3”", "ＢＣ２ＤＦ３", "BC2\u2013DF3\u200b"} {
 		if got := domain.CleanCode(typed); got != "BC2DF3" {
 			t.Errorf("%q became %q", typed, got)
 		}

@@ -180,6 +180,7 @@ func TestStoredJSONIsPinned(t *testing.T) {
 		&room.EntrySet{Mode: "guests", By: room.ByHost},
 		&room.TicketListed{Link: "LINK", By: room.ByHost, Name: "Ada"},
 		&room.GuestFreed{Link: "LINK", By: room.ByHost},
+		&room.GuestsReplaced{Erased: []string{"A"}, Revoked: []string{"B"}, Transfers: []room.TicketTransfer{{From: "B", To: "C"}}, By: room.ByHost},
 		&room.GuestReissued{Link: "LINK", By: room.ByHost, Secret: "SECRET"},
 		&room.PeopleErased{Players: []string{"PLAYER"}, Links: []string{"LINK"}, By: room.ByHost},
 		&room.MatchesErased{Matches: []string{"MATCH"}, Closes: true, Players: []string{"PLAYER"}, Links: []string{"LINK"}, Crew: []string{"CREW"}},

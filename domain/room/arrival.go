@@ -50,7 +50,7 @@ func (q request) recognize(secret string, typed Guest, identity Identity) arriva
 		a.ticket = a.link
 	case a.mode == EntryGuests && typed.Reference != "":
 		// A wrong name leaves no trace of the guest, so that no refusal can tell it from an unknown reference.
-		guest := q.door.guest(typed.Reference)
+		guest := q.door.typedGuest(typed.Reference)
 		if guest != nil && guest.answersTo(typed.Name) {
 			a.ticket = guest
 		}

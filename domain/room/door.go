@@ -1,9 +1,7 @@
 package room
 
 import (
-	"regexp"
 	"slices"
-	"strings"
 
 	"parlor/domain"
 )
@@ -11,6 +9,9 @@ import (
 // link is a way in. One of a single use is a ticket, and is one person's for good.
 type link struct {
 	LinkMade
+	// key is the GuestKey of its reference, and place is its index in the door's links.
+	key     string
+	place   int
 	used    int
 	revoked bool
 	// exposed marks a ticket whose secret the holder of a replaced host's token could have copied.
@@ -46,12 +47,15 @@ type door struct {
 	bySecret map[string]*link
 	// byReference has the links of each GuestKey, oldest first.
 	byReference map[string][]*link
+	byLooseKey  map[string]lookalikes
 	byIdentity  map[string]*link
 	// joinAll is the latest link for everybody, which has the join code.
 	joinAll *link
 	// listed counts the guests who are not erased, and unnamed those of them without a name.
 	listed  int
 	unnamed int
+	// unlisted counts the links that were guests' until a list was replaced.
+	unlisted int
 	// hasTickets says that the host has made a ticket, for a guest or not.
 	hasTickets bool
 }
@@ -61,6 +65,7 @@ func newDoor() door {
 		byID:        map[string]*link{},
 		bySecret:    map[string]*link{},
 		byReference: map[string][]*link{},
+		byLooseKey:  map[string]lookalikes{},
 		byIdentity:  map[string]*link{},
 	}
 }
@@ -73,6 +78,8 @@ func (d *door) add(l *link) {
 		}
 		return
 	}
+	l.key = GuestKey(l.Reference)
+	l.place = len(d.links)
 	d.links = append(d.links, l)
 	d.hasTickets = d.hasTickets || l.isTicket()
 	if l.Guest {
@@ -87,8 +94,7 @@ func (d *door) add(l *link) {
 		d.joinAll = l
 	}
 	if l.Reference != "" {
-		key := GuestKey(l.Reference)
-		d.byReference[key] = append(d.byReference[key], l)
+		d.byReference[l.key] = append(d.byReference[l.key], l)
 	}
 }
 
@@ -98,6 +104,7 @@ func (d *door) countGuest(l *link, change int) {
 		return
 	}
 	d.listed += change
+	d.countLookalike(l, change)
 	if l.Name == "" {
 		d.unnamed += change
 	}
@@ -112,7 +119,7 @@ func (d *door) erase(l *link) {
 	}
 	delete(d.byIdentity, l.Identity)
 	if l.Reference != "" {
-		key := GuestKey(l.Reference)
+		key := l.key
 		d.byReference[key] = slices.DeleteFunc(d.byReference[key], func(other *link) bool { return other == l })
 		if len(d.byReference[key]) == 0 {
 			delete(d.byReference, key)
@@ -120,6 +127,7 @@ func (d *door) erase(l *link) {
 	}
 	l.Secret = ""
 	l.Reference = ""
+	l.key = ""
 	l.Name = ""
 	l.Identity = ""
 	l.oldSecrets = nil
@@ -163,33 +171,4 @@ func latestWith(links []*link, reference string) *link {
 		}
 	}
 	return nil
-}
-
-var emailAddress = regexp.MustCompile(`^[^@\s]+@[^@\s]+\.[^@\s]+$`)
-
-// ticketKey is the form in which two references mean the same ticket. Letter case
-// tells them apart, as it does ticket numbers, unless they are email addresses.
-func ticketKey(reference string) string {
-	if strings.Contains(reference, "@") && emailAddress.MatchString(reference) {
-		return strings.ToLower(reference)
-	}
-	return reference
-}
-
-// GuestKey is the form in which two references mean the same guest.
-func GuestKey(reference string) string {
-	return plainNumber(strings.Join(strings.Fields(domain.Fold(reference)), " "))
-}
-
-// spreadsheetNumber matches a whole number as spreadsheets show it: 1,017, 1 017 or 1017.0.
-var spreadsheetNumber = regexp.MustCompile(`^(?:([1-9]\d{0,2}(?:[ ,.'’]\d{3})+)|(\d+)[.,]00?)$`)
-
-// plainNumber reduces such a number to its digits, and leaves any other text alone.
-func plainNumber(text string) string {
-	parts := spreadsheetNumber.FindStringSubmatch(text)
-	if parts == nil {
-		return text
-	}
-	notDigit := func(r rune) bool { return r < '0' || r > '9' }
-	return strings.Join(strings.FieldsFunc(parts[1]+parts[2], notDigit), "")
 }

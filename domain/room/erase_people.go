@@ -42,6 +42,9 @@ func (c ErasePerson) decide(q request) ([]domain.Event, error) {
 
 // ErasureOfPerson is the event that erases a person, with every link that has been their ticket.
 func (r *Room) ErasureOfPerson(p *Person, by Role) *PeopleErased {
+	if p.ticket == nil && len(p.formerTickets) > 0 {
+		return r.erasureOfLinks(p.formerTickets, by)
+	}
 	if p.ticket == nil {
 		return &PeopleErased{Players: []string{p.ID}, By: by}
 	}
@@ -81,10 +84,17 @@ func (r *Room) erasureOfLinks(links []*link, by Role) *PeopleErased {
 	for _, l := range links {
 		erased.Links = append(erased.Links, l.Link)
 	}
+	isErased := func(l *link) bool { return slices.Contains(links, l) }
 	for _, p := range r.people.list {
 		lastTicket := cmp.Or(p.ticket, p.freedFrom)
-		if slices.Contains(links, lastTicket) {
-			erased.Players = append(erased.Players, p.ID)
+		if !isErased(lastTicket) && !slices.ContainsFunc(p.formerTickets, isErased) {
+			continue
+		}
+		erased.Players = append(erased.Players, p.ID)
+		for _, l := range append([]*link{p.ticket}, p.formerTickets...) {
+			if l != nil && !isErased(l) {
+				erased.Links = append(erased.Links, l.Link)
+			}
 		}
 	}
 	return erased

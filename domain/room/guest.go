@@ -32,7 +32,11 @@ func (g Guest) Clean() (Guest, error) {
 // fitName cuts a name to a player's length. It is for names from a list or a provider,
 // whose owners are not there to shorten them.
 func fitName(name string) string {
-	return shorten(strings.Join(strings.Fields(name), " "), domain.MaxNameLength)
+	words := strings.Fields(name)
+	for i, word := range words {
+		words[i] = domain.Trim(word)
+	}
+	return shorten(strings.Join(words, " "), domain.MaxNameLength)
 }
 
 var (
@@ -52,32 +56,59 @@ func (c AddGuests) decide(q request) ([]domain.Event, error) {
 	if err != nil {
 		return nil, err
 	}
+	entries, err := cleanGuests(c.Guests)
+	if err != nil {
+		return nil, err
+	}
 	var events []domain.Event
-	seen := map[string]bool{}
-	total := len(q.door.guests)
-	for _, given := range c.Guests {
-		guest, err := given.Clean()
+	total := q.door.listed
+	for _, e := range entries {
+		links := q.door.byReference[e.key]
+		listed := guestAmong(links)
+		if listed == nil {
+			events = append(events, listGuest(e.Guest, links, by, q.Env))
+			total++
+		} else if e.Name != "" && e.Name != listed.Name {
+			events = append(events, &TicketListed{Link: listed.Link, Renamed: true, By: by, Name: e.Name})
+		}
+	}
+	if err := checkGuestLimit(total); err != nil {
+		return nil, err
+	}
+	return events, nil
+}
+
+// listEntry is a tidy guest of a list.
+type listEntry struct {
+	Guest
+	key string
+	// row is their index in the list as it was given.
+	row int
+}
+
+// cleanGuests tidies a list, and keeps the first guest of each reference.
+func cleanGuests(given []Guest) ([]listEntry, error) {
+	entries := make([]listEntry, 0, len(given))
+	seen := make(map[string]bool, len(given))
+	for i, g := range given {
+		guest, err := g.Clean()
 		if err != nil {
 			return nil, err
 		}
 		key := GuestKey(guest.Reference)
-		if seen[key] {
-			continue
-		}
-		seen[key] = true
-		links := q.door.byReference[key]
-		listed := guestAmong(links)
-		if listed == nil {
-			events = append(events, listGuest(guest, links, by, q.Env))
-			total++
-		} else if guest.Name != "" && guest.Name != listed.Name {
-			events = append(events, &TicketListed{Link: listed.Link, Renamed: true, By: by, Name: guest.Name})
+		if !seen[key] {
+			seen[key] = true
+			entries = append(entries, listEntry{Guest: guest, key: key, row: i})
 		}
 	}
+	return entries, nil
+}
+
+func checkGuestLimit(total int) error {
 	if total > MaxGuests {
-		return nil, domain.Refuse(domain.Conflict, "refusal.tooManyGuests", "Most", MaxGuests, "Number", total)
+		return domain.Refuse(domain.Conflict, "refusal.tooManyGuests", "Most", MaxGuests, "Number", total)
 	}
-	return events, nil
+	return nil
 }
 
 // listGuest makes a guest of the latest open ticket among their reference's links, or gives them a new one.

@@ -99,3 +99,75 @@ func TestAGuestTypesTheListsName(t *testing.T) {
 		matchtest.Equal(t, "admitting "+c.typed+" as "+c.listed, err == nil, c.admits)
 	}
 }
+
+func TestATypedReferenceIsTakenWhereOnlyOneGuestFits(t *testing.T) {
+	var list []room.Guest
+	for _, reference := range []string{"1017", "00101", "+44 7700 900123", "o'neil@example.org", "B-17", "07", "007", "5", "05", "a-b@example.org"} {
+		list = append(list, room.Guest{Reference: reference})
+	}
+	for typed, want := range map[string]string{
+		"١٠١٧": "1017", "#۱۰۱۷": "1017", "101": "00101", "+447700900123": "+44 7700 900123", "\u202a0044 7700-900123\u202c": "+44 7700 900123",
+		"O’Neil@example.org": "o'neil@example.org", "b 17": "B-17", "007": "007", "5": "5",
+		"7": "", "005": "", "17": "", "ab@example.org": "",
+	} {
+		f := newFixture(t)
+		f.Do(host, room.AddGuests{Guests: list})
+		f.Do(host, room.SetEntry{Mode: room.EntryGuests})
+		got := ""
+		if _, err := f.Try(public, room.Join{Secret: f.Code(), Reference: typed, Name: "Ada", Keys: f.NewKeys()}); err == nil {
+			got = f.AsHost().FindGuests("", "in").Found[0].Reference
+		}
+		matchtest.Equal(t, "the guest for "+typed, got, want)
+	}
+}
+
+// listOf makes the command that replaces a list by some rows, with references and names from two of their columns.
+func listOf(reference, name int, rows ...[]string) room.ReplaceGuests {
+	list := room.ReplaceGuests{Rows: rows}
+	for _, row := range rows {
+		list.Guests = append(list.Guests, room.Guest{Reference: row[reference], Name: row[name]})
+	}
+	return list
+}
+
+func TestAReplacedListGivesNobodyASecondSeat(t *testing.T) {
+	const order, badge, address, name, nothing = 0, 1, 2, 3, 4
+	rows := [][]string{{"1", "2", adasAddress, "Ada", ""}, {"2", "1", "bo@example.com", "Bo", ""}, {"3", "9", "cy@example.com", "Cy", ""}}
+	for what, c := range map[string]struct {
+		before room.ReplaceGuests
+		after  room.ReplaceGuests
+	}{
+		"another column":         {listOf(order, nothing, rows...), listOf(address, name, rows...)},
+		"a column that overlaps": {listOf(order, name, rows...), listOf(badge, name, rows...)},
+		"a reference that's new": {listOf(order, name, rows...), listOf(0, 1, []string{"A-1", "Ada"})},
+		"the same list, shorter": {listOf(order, name, rows...), listOf(order, name, rows[0])},
+	} {
+		f := newFixture(t)
+		f.Do(host, c.before)
+		f.Do(host, room.SetEntry{Mode: room.EntryGuests})
+		ada := f.Enter(public, room.Join{Reference: "1", Name: "Ada"})
+		f.Twice(host, c.after)
+		reference := c.after.Guests[0].Reference
+		matchtest.Equal(t, what+": listed", f.AsHost().FindGuests("", "").Listed, len(c.after.Guests))
+		matchtest.Equal(t, what+": Ada's seat", guest(t, f, reference).PlayerID, ada.ID)
+		f.Refused(public, room.Join{Secret: f.Code(), Reference: reference, Name: "Ada"}, domain.Conflict, "taken")
+		f.Refused(public, room.Join{Secret: f.Code(), Reference: "3", Name: "Cy"}, domain.NotFound, "guest list")
+	}
+}
+
+func TestWhoeverComesOffTheListKeepsTheirSeatAndCanBeErased(t *testing.T) {
+	f := newFixture(t)
+	f.Do(host, listOf(0, 1, []string{adasAddress, "Ada"}, []string{"absent@example.com", "Absent"}))
+	f.Do(host, room.SetEntry{Mode: room.EntryGuests})
+	ada := f.Enter(public, room.Join{Reference: adasAddress, Name: "Ada"})
+	f.Do(host, listOf(0, 1, []string{"B-2", "Bo"}))
+	f.WantNames("Ada")
+	wantStored(t, f, false, "absent@example.com", "Absent")
+
+	f.Do(host, listOf(0, 1, []string{adasAddress, "Ada"}))
+	matchtest.Equal(t, "her seat, once she is listed again", guest(t, f, adasAddress).PlayerID, ada.ID)
+	f.Do(host, listOf(0, 1, []string{"B-1", "Ada"}))
+	f.Refused(public, room.Join{Secret: f.Code(), Reference: "B-1", Name: "Ada"}, domain.Conflict, "taken")
+	f.Do(host, room.ErasePerson{Player: ada.ID})
+	wantStored(t, f, false, "Ada", adasAddress, "B-1")
+}

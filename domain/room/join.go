@@ -29,7 +29,7 @@ type Join struct {
 
 func (c Join) decide(q request) ([]domain.Event, error) {
 	// A bad reference is refused only where one is asked for, and after the link has been checked.
-	reference, badReference := domain.RequiredLine("reference", c.Reference, maxReferenceLength)
+	reference, badReference := domain.RequiredLine("reference", domain.Trim(c.Reference), maxReferenceLength)
 	a := q.recognize(c.Secret, Guest{Reference: reference, Name: c.Name}, c.Identity)
 	moves := a.movesSeat(c.Secret)
 	if !moves {

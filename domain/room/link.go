@@ -165,14 +165,15 @@ func cleanReferences(uses int, typed []string) ([]string, error) {
 
 // cleanReference tidies a host's own label for a link, or refuses it.
 func cleanReference(text string) (string, error) {
-	if strings.Contains(strings.TrimSpace(text), "\t") {
+	text = domain.Trim(text)
+	if strings.Contains(text, "\t") {
 		return "", domain.BadField("reference", "refusal.referenceHasColumns")
 	}
 	return domain.RequiredLine("reference", text, maxReferenceLength)
 }
 
 func (d *door) checkLinkLimit(more int) error {
-	made := len(d.links) - len(d.guests) // Guests have a limit of their own.
+	made := len(d.links) - len(d.guests) - d.unlisted // Guests have a limit of their own.
 	if made+more > maxLinks {
 		return domain.Refuse(domain.Conflict, "refusal.tooManyLinks", "Most", maxLinks, "Number", made)
 	}

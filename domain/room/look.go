@@ -25,7 +25,16 @@ type Look struct {
 	SponsorLink string
 	// Logo is the id of the picture, and differs for each upload.
 	Logo string
+	// LogoGround is what a transparent logo is shown on.
+	LogoGround string
 }
+
+// The grounds that a transparent logo can have.
+const (
+	LightGround = "light"
+	DarkGround  = "dark"
+	GreyGround  = "grey"
+)
 
 // lookEvents is the latest of each of the two events that make the look.
 type lookEvents struct {
@@ -38,6 +47,7 @@ func (r *Room) Look() Look {
 	shown := Look{Accent: r.look.set.Accent, Sponsor: r.look.set.Sponsor, SponsorLink: r.look.set.SponsorLink}
 	if r.look.logo.Picture != "" {
 		shown.Logo = r.look.logo.Logo
+		shown.LogoGround = r.look.logo.Ground
 	}
 	return shown
 }
@@ -166,6 +176,7 @@ func (e *LookSet) audit(r *Room) error {
 type SetLogo struct {
 	domain.IsCommand
 	Picture []byte
+	Ground  string
 }
 
 func (c SetLogo) decide(q request) ([]domain.Event, error) {
@@ -176,7 +187,7 @@ func (c SetLogo) decide(q request) ([]domain.Event, error) {
 	if len(c.Picture) > MaxLogoBytes {
 		return nil, domain.Refuse(domain.TooLarge, "refusal.storedLogoTooLarge", "Most", MaxLogoBytes>>10)
 	}
-	set := &LogoSet{Picture: base64.StdEncoding.EncodeToString(c.Picture), By: by}
+	set := &LogoSet{Picture: base64.StdEncoding.EncodeToString(c.Picture), Ground: c.Ground, By: by}
 	if set.Picture == q.look.logo.Picture {
 		return nil, nil
 	}
@@ -188,8 +199,9 @@ func (c SetLogo) decide(q request) ([]domain.Event, error) {
 
 // LogoSet replaces the logo, and wipes the old one. Without an id it takes the logo away.
 type LogoSet struct {
-	Logo string `json:"logo,omitempty"`
-	By   Role   `json:"by"`
+	Logo   string `json:"logo,omitempty"`
+	Ground string `json:"ground,omitempty"`
+	By     Role   `json:"by"`
 	// Picture is in base64, because the vault holds text.
 	Picture string `json:"-"`
 }

@@ -40,6 +40,8 @@ type Person struct {
 
 	// ticket is the link of one use that is theirs: a guest's, an identity's or a plain one.
 	ticket *link
+	// formerTickets are those that a replaced list had for them, which are erased with them.
+	formerTickets []*link
 	// shared is the link of many uses that they came by, and holdsUse says that they still count against it.
 	shared   *link
 	holdsUse bool

@@ -53,6 +53,7 @@ var Kind = &domain.ParentKind{
 		domain.Blank[TicketListed],
 		domain.Blank[GuestFreed],
 		domain.Blank[GuestReissued],
+		domain.Blank[GuestsReplaced],
 		domain.Blank[PlayerJoined],
 		domain.Blank[PlayerRejoined],
 		domain.Blank[SeatMoved],

@@ -37,6 +37,8 @@ func tellEntry(event domain.Event) string {
 			return Actor(e.By) + " changes a name on the guest list."
 		}
 		return Actor(e.By) + " adds the holder of a ticket to the guest list."
+	case *room.GuestsReplaced:
+		return fmt.Sprintf("%s replaces the guest list, which takes %s off it.", Actor(e.By), prose.Count(len(e.Erased)+len(e.Revoked), "guest"))
 	case *room.GuestFreed:
 		return Actor(e.By) + " frees a guest’s seat."
 	case *room.GuestReissued:

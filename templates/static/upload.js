@@ -30,6 +30,9 @@ const pickerBoxOf = (within) => /** @type {HTMLElement} */ (within.querySelector
 /** @param {ParentNode} within */
 const pickersOf = (within) => [.../** @type {NodeListOf<Picker>} */ (within.querySelectorAll("[data-picker]"))];
 
+/** @param {ParentNode} within */
+const ticksOf = (within) => [.../** @type {NodeListOf<HTMLInputElement>} */ (within.querySelectorAll("[data-tick]"))];
+
 /** Whether the form has a file or pasted text. @param {HTMLFormElement} form */
 const hasList = (form) => Boolean(fileOf(form) || textOf(form).trim());
 
@@ -44,6 +47,9 @@ export async function upload(form, url, parameters = {}) {
   const query = new URLSearchParams(parameters);
   for (const picker of pickersOf(form)) {
     if (picker.hasAttribute("data-picked") && picker.value) query.set(picker.name, picker.value);
+  }
+  for (const tick of ticksOf(form)) {
+    if (tick.hasAttribute("data-picked") && tick.checked) query.append(tick.name, tick.value);
   }
   const request = { method: "POST", body: fileOf(form) ?? textOf(form), headers: { "Parlor-Fragment": "1" } };
   const answer = await attempt(`${url}?${query}`, request, UPLOAD_MS);
@@ -62,9 +68,19 @@ export async function upload(form, url, parameters = {}) {
  */
 function show(form, preview) {
   const values = pickersOf(preview).map((picker) => picker.value);
+  const ticked = ticksOf(preview).map((tick) => tick.checked);
+  const ticksPicked = ticksOf(form).some((tick) => tick.hasAttribute("data-picked"));
+  const isNew = pickerBoxOf(form).hidden;
+  const doubtful = preview.querySelector("[data-format][open]") !== null;
   // Morphing keeps the focus in the picker that was just changed, but also its value.
   morph(pickerBoxOf(form), pickerBoxOf(preview));
   for (const [i, picker] of pickersOf(form).entries()) picker.value = values[i];
+  for (const [i, tick] of ticksOf(form).entries()) {
+    tick.checked = ticked[i];
+    tick.toggleAttribute("data-picked", ticksPicked);
+  }
+  // Later previews of the same list leave the fold alone, so that nothing moves under a finger.
+  if (isNew) form.querySelector("[data-format]")?.toggleAttribute("open", doubtful);
   pickerBoxOf(form).hidden = false;
   panelOf(form).replaceChildren(...panelOf(preview).childNodes);
 }
@@ -77,12 +93,20 @@ function showMore(button) {
 }
 
 /**
- * Marks what the next preview must keep. Columns are picked together, and any other pick makes new columns.
+ * Marks what the next preview must keep. Columns are picked together, and so are ticks.
+ * A pick of the format or the sheet makes new columns.
  * @param {HTMLFormElement} form
  * @param {Picker} picked
  */
 function notePick(form, picked) {
   const isColumn = picked.hasAttribute("data-column");
+  const isTick = picked.hasAttribute("data-tick");
+  if (!isColumn) {
+    for (const tick of ticksOf(form)) tick.toggleAttribute("data-picked", isTick);
+    form.querySelector("[name=status]")?.toggleAttribute("data-picked", isTick || picked.name === "status");
+  }
+  if (isTick || picked.name === "status") return;
+  if (picked.name === "sheet") form.querySelector("[name=header]")?.removeAttribute("data-picked");
   for (const other of pickersOf(form)) {
     if (other === picked || !other.hasAttribute("data-column")) continue;
     other.toggleAttribute("data-picked", isColumn);
@@ -111,7 +135,7 @@ function pickCharset(form, charset) {
 function noteEdit(form, field) {
   const isNewList = field.type === "file" || fileOf(form) || !field.value;
   if (isNewList) {
-    for (const picker of pickersOf(form)) picker.removeAttribute("data-picked");
+    for (const picker of [...pickersOf(form), ...ticksOf(form)]) picker.removeAttribute("data-picked");
   }
   if (field.type !== "file") fileInput(form).value = "";
   pickerBoxOf(form).hidden = true;
@@ -174,6 +198,7 @@ export function watchUpload(id, save) {
    * @param {HTMLButtonElement} button
    */
   async function press(form, button) {
+    if (button.dataset.warning && !confirm(button.dataset.warning)) return;
     if (await use(form, button)) await refresh();
   }
 
@@ -196,13 +221,13 @@ export function watchUpload(id, save) {
   });
   // Picks go with one list, so their events are stopped before drafts.js can keep them.
   on("change", (form, field, event) => {
-    if (!field.hasAttribute("data-picker")) return;
+    if (!field.matches("[data-picker], [data-tick]")) return;
     event.stopPropagation();
     notePick(form, field);
     preview(form);
   });
   on("input", (form, field, event) => {
-    if (field.hasAttribute("data-picker")) return event.stopPropagation();
+    if (field.matches("[data-picker], [data-tick]")) return event.stopPropagation();
     noteEdit(form, field);
     clear(form);
     if (fileOf(form)) preview(form);

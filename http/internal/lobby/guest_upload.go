@@ -1,16 +1,13 @@
 package lobby
 
 import (
-	"strconv"
-
 	"github.com/labstack/echo/v4"
 
+	"parlor/domain"
 	"parlor/domain/room"
 	"parlor/http/internal/upload"
 	"parlor/http/internal/upload/guestlist"
-	"parlor/http/internal/upload/table"
 	"parlor/http/internal/web"
-	"parlor/templates"
 )
 
 // guestUploads reads the lists from which guests and tickets are made.
@@ -25,17 +22,22 @@ func newGuestUploads(s *Lobby) guestUploads {
 }
 
 type guestListQuery struct {
-	Reference string `json:"reference" doc:"A column's heading, or its number from 1"`
-	Name      string `json:"name" doc:"The column of names; without it guests type their own"`
-	Surname   string `json:"surname" doc:"A column to put after the name"`
-	GuessName bool   `json:"guessName" doc:"Finds the columns of names by their headings"`
+	Reference string   `json:"reference" doc:"A column's heading, or its number from 1"`
+	Name      string   `json:"name" doc:"The column of names; without it guests type their own"`
+	Surname   string   `json:"surname" doc:"A column to put after the name"`
+	GuessName bool     `json:"guessName" doc:"Finds the columns of names by their headings"`
+	Status    string   `json:"status" doc:"The column of statuses, or none. Without it, it is found by its heading."`
+	Admit     []string `json:"admit" doc:"A value of that column to let in, and repeatable. Without it, all but declined, cancelled, refunded, expired and waiting."`
+	Replace   bool     `json:"replace" doc:"Takes the guests whom the list lacks off the room's. Whoever has a seat keeps it."`
 	upload.ListQuery
 }
 
 type guestListReply struct {
 	_ struct{} `schema:"GuestList"`
 	guestlist.List
-	Added *int `json:"added,omitempty" doc:"Counts the new guests, after an import"`
+	Added   *int `json:"added,omitempty" doc:"Counts the new guests, after an import"`
+	Removed *int `json:"removed,omitempty" doc:"With replace, counts the guests who come off the list"`
+	Seated  *int `json:"seated,omitempty" doc:"With replace, counts those of them who have joined, and keep their seats"`
 }
 
 func (g guestUploads) routes() []web.Route {
@@ -89,7 +91,22 @@ func guestChoices(c echo.Context) guestlist.Choices {
 		Name:      c.QueryParam("name"),
 		Surname:   c.QueryParam("surname"),
 		GuessName: c.QueryParam("guessName") == "true",
+		Status:    c.QueryParam("status"),
+		Admit:     c.QueryParams()["admit"],
 	}
+}
+
+func replaces(c echo.Context) bool { return c.QueryParam("replace") == "true" }
+
+// missingFrom counts the room's guests whom a list lacks.
+func (g guestUploads) missingFrom(c echo.Context, list guestlist.List) (room.MissingGuests, error) {
+	keys := make(map[string]bool, len(list.Guests))
+	for _, guest := range list.Guests {
+		keys[room.GuestKey(guest.Reference)] = true
+	}
+	return readAsHost(g.lobby, c, func(_ *room.Room, host room.Host) (room.MissingGuests, error) {
+		return host.MissingFrom(keys), nil
+	})
 }
 
 // read reads a host's list in the way that the query chooses.
@@ -103,7 +120,14 @@ func (g guestUploads) read(c echo.Context) (guestListReply, error) {
 	for i, problem := range list.Problems {
 		list.Problems[i].Text = upload.Explain(c, problem.Cause)
 	}
-	return guestListReply{List: list}, nil
+	if !replaces(c) {
+		return guestListReply{List: list}, nil
+	}
+	missing, err := g.missingFrom(c, list)
+	if err != nil {
+		return guestListReply{}, err
+	}
+	return guestListReply{List: list, Removed: &missing.Count, Seated: &missing.In}, nil
 }
 
 // add answers with the list as it was read, so that nobody loses a line without being told.
@@ -116,134 +140,27 @@ func (g guestUploads) add(c echo.Context) (guestListReply, error) {
 		return guestListReply{}, err
 	}
 	guests := make([]room.Guest, len(reply.Guests))
+	rows := make([][]string, len(reply.Guests))
 	for i, guest := range reply.Guests {
 		guests[i] = guest.Guest
+		rows[i] = guest.Cells
 	}
-	result := g.lobby.Do(c, room.AddGuests{Guests: guests})
+	var command domain.Command = room.AddGuests{Guests: guests}
+	if replaces(c) {
+		command = room.ReplaceGuests{Guests: guests, Rows: rows}
+	}
+	result := g.lobby.Do(c, command)
 	if result.Err != nil {
 		g.receiver.RefundIfBusy(c, result.Err)
 		return guestListReply{}, result.Err
 	}
 	added := 0
 	for _, event := range result.Events {
-		if listed, ok := event.(*room.TicketListed); !ok || !listed.Renamed {
+		_, made := event.(*room.LinkMade)
+		if listed, ok := event.(*room.TicketListed); made || (ok && !listed.Renamed) {
 			added++
 		}
 	}
 	reply.Added = &added
 	return reply, nil
-}
-
-func (g guestUploads) previewGuests(c echo.Context) (templates.Page, error) {
-	return upload.Receive(g.receiver, c, func(file []byte) (templates.Page, error) {
-		return guestPreview(c, file).Page(c), nil
-	})
-}
-
-func (g guestUploads) previewTickets(c echo.Context) (templates.Page, error) {
-	return upload.Receive(g.receiver, c, func(file []byte) (templates.Page, error) {
-		return ticketPreview(c, file).Page(c), nil
-	})
-}
-
-func guestPreview(c echo.Context, file []byte) upload.Preview {
-	language := web.Language(c)
-	reference := upload.Picker{Name: "reference", Label: language.Say("guests.referenceColumn")}
-	name := upload.Picker{Name: "name", Label: language.Say("guests.nameColumn"), None: language.Say("guests.noNameColumn")}
-	surname := upload.Picker{Name: "surname", Label: language.Say("guests.surnameColumn"), None: language.Say("guests.noColumn")}
-
-	chosen := guestChoices(c)
-	chosen.GuessName = true
-	list, err := guestlist.Read(file, chosen)
-	if err != nil {
-		return upload.Refused(c, err, reference, name, surname)
-	}
-	reference.Taken = upload.ColumnOrNone(list.Format.Reference)
-	name.Taken = upload.ColumnOrNone(list.Format.Name)
-	surname.Taken = upload.ColumnOrNone(list.Format.Surname)
-	preview := listPreview(c, list, listWording{
-		pick:  language.Say("guests.pick"),
-		found: language.Say("guests.found", "Count", len(list.Guests)),
-		all:   language.Say("guests.all"),
-	})
-	preview.Pickers = []upload.Picker{reference, name, surname}
-	if len(list.Guests) > 0 {
-		preview.Use = &upload.Button{ID: "add-guests-use", Label: language.Say("guests.use")}
-	}
-	return preview
-}
-
-func ticketPreview(c echo.Context, file []byte) upload.Preview {
-	language := web.Language(c)
-	reference := upload.Picker{Name: "reference", Label: language.Say("tickets.column")}
-
-	chosen := guestChoices(c)
-	list, err := guestlist.Read(file, chosen)
-	if err != nil {
-		return upload.Refused(c, err, reference)
-	}
-	reference.Taken = upload.ColumnOrNone(list.Format.Reference)
-	preview := listPreview(c, list, listWording{
-		pick:  language.Say("tickets.pick"),
-		found: language.Say("tickets.found", "Count", len(list.Guests)),
-		all:   language.Say("tickets.all"),
-	})
-	preview.Pickers = []upload.Picker{reference}
-	if len(list.Guests) == 0 {
-		return preview
-	}
-	references := make([]string, len(list.Guests))
-	for i, guest := range list.Guests {
-		references[i] = guest.Reference
-	}
-	// A plain pasted column leaves the host nothing to check.
-	plain := len(list.Columns) == 1 && list.Format.Header == 0 && len(list.Problems) == 0
-	picked := chosen.Reference != "" || chosen.Header != "" || chosen.Separator != ""
-	preview.Use = &upload.Button{
-		ID:     "make-tickets-use",
-		Label:  language.Say("tickets.use", "Count", len(references)),
-		Value:  string(web.Encode(references)),
-		AtOnce: plain && upload.Pasted(c) && !picked,
-	}
-	return preview
-}
-
-// listWording has the sentences in which the previews of guests and of tickets differ.
-type listWording struct {
-	pick  string
-	found string
-	all   string
-}
-
-// listPreview is what the previews of guests and of tickets share.
-func listPreview(c echo.Context, list guestlist.List, wording listWording) upload.Preview {
-	language := web.Language(c)
-	preview := upload.Preview{Header: strconv.Itoa(list.Format.Header)}
-	for i, heading := range list.Columns {
-		preview.Columns = append(preview.Columns, table.Column{Heading: heading, Sample: list.Samples[i]})
-	}
-
-	summary := upload.Message{Class: "done", Role: "status", Text: wording.found}
-	if len(list.Guests) == 0 {
-		summary.Class = "notice"
-	}
-	if list.Format.Reference == 0 {
-		summary.Text = wording.pick
-	}
-	preview.Messages = []upload.Message{summary}
-	if list.Format.Header > 0 {
-		hint := upload.Message{Class: "hint", Text: language.Say("guests.header", "Number", list.Format.Header)}
-		preview.Messages = append(preview.Messages, hint)
-	}
-
-	problems := upload.Group{Label: language.Say("guests.problems", "Count", len(list.Problems)), LeftOut: true}
-	for _, problem := range list.Problems {
-		problems.Lines = append(problems.Lines, upload.Line{Number: problem.Line, Text: upload.Explain(c, problem.Cause)})
-	}
-	guests := upload.Group{Label: wording.all}
-	for _, guest := range list.Guests {
-		guests.Lines = append(guests.Lines, upload.Line{Number: guest.Line, Text: guest.Reference, Note: guest.Name})
-	}
-	preview.Groups = []upload.Group{problems, guests}
-	return preview
 }

@@ -87,11 +87,11 @@ func readLogo(c echo.Context) ([]byte, error) {
 }
 
 func (s *Lobby) replaceLogo(c echo.Context, receiver *upload.Receiver) (lookReply, error) {
-	picture, err := upload.Receive(receiver, c, logo.Encode)
+	setLogo, err := upload.Receive(receiver, c, logo.Encode)
 	if err != nil {
 		return lookReply{}, err
 	}
-	reply, err := s.changeLook(c, room.SetLogo{Picture: picture})
+	reply, err := s.changeLook(c, setLogo)
 	receiver.RefundIfBusy(c, err)
 	return reply, err
 }

@@ -26,7 +26,7 @@ func deckPreview(c echo.Context, file []byte) upload.Preview {
 	chosen := deckChoices(c)
 	list, err := wordlist.Parse(file, chosen)
 	if err != nil {
-		preview := upload.Refused(c, err, a, b, category, difficulty)
+		preview := upload.Refused(c, file, err, a, b, category, difficulty)
 		preview.Columns = columnsToPickFrom(file, chosen)
 		return preview
 	}
@@ -43,9 +43,12 @@ func deckPreview(c echo.Context, file []byte) upload.Preview {
 		Header:   strconv.Itoa(list.Format.HeaderLine()),
 		Messages: deckMessages(c, list, chosen),
 		Groups:   deckGroups(c, list),
+		Sheet:    list.Format.Sheet,
+		Sheets:   list.Format.Sheets,
+		Doubtful: len(list.Problems) > 0,
 	}
 	if len(list.Entries) > 0 {
-		preview.Use = &upload.Button{ID: "deck-use", Label: language.Say("undercover.list.use", "Count", len(list.Entries))}
+		preview.Buttons = []upload.Button{{ID: "deck-use", Label: language.Say("undercover.list.use", "Count", len(list.Entries))}}
 	}
 	return preview
 }

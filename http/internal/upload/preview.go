@@ -12,6 +12,7 @@ import (
 	"parlor/http/internal/upload/table"
 	"parlor/http/internal/web"
 	"parlor/templates"
+	"parlor/templates/locale"
 )
 
 // linesAtOnce is how many lines of a group show at first, and at each "Show more".
@@ -28,8 +29,15 @@ type Preview struct {
 	// Messages stand above the Groups.
 	Messages []Message
 	Groups   []Group
-	// Use is nil if the list has nothing to use.
-	Use *Button
+	// Sheet is the one of a workbook's Sheets that was read.
+	Sheet  string
+	Sheets []table.Sheet
+	// Ticks are the values of the column of statuses.
+	Ticks []Tick
+	// Doubtful opens the pickers for the file's format, which otherwise wait to be asked for.
+	Doubtful bool
+	// Buttons save the list. There are none if it has nothing to use.
+	Buttons []Button
 	// readings ask the host for the file's encoding.
 	readings []Reading
 }
@@ -42,6 +50,18 @@ type Picker struct {
 	None string
 	// Taken is the column that was read, from 1, or "none". Empty leaves what the host picked.
 	Taken string
+	// Apart is set if the column has no bearing on the others, and so is not picked together with them.
+	Apart bool
+}
+
+// Tick admits the rows that have a value.
+type Tick struct {
+	Value string
+	Label string
+	Rows  int
+	On    bool
+	// Last marks the only one that is on, which cannot be taken off.
+	Last bool
 }
 
 // ColumnOrNone is a Picker's Taken for a column that counts from 1, where 0 is none.
@@ -60,9 +80,15 @@ type Message struct {
 }
 
 // Refused is the preview of a list that could not be read. Another pick may mend that.
-func Refused(c echo.Context, err error, pickers ...Picker) Preview {
+func Refused(c echo.Context, file []byte, err error, pickers ...Picker) Preview {
 	message := Message{Class: "error", Role: "alert", Text: Explain(c, err)}
-	preview := Preview{Pickers: pickers, Messages: []Message{message}, readings: readings(c, err)}
+	preview := Preview{
+		Pickers:  pickers,
+		Messages: []Message{message},
+		Sheets:   table.SheetsOf(file),
+		Doubtful: true,
+		readings: readings(c, err),
+	}
 	if len(preview.readings) > 0 {
 		preview.Messages = []Message{{Class: "notice", Role: "alert", Text: web.Language(c).Say("upload.whichEncoding")}}
 	}
@@ -104,6 +130,8 @@ type Button struct {
 	Value string
 	// AtOnce saves the list without showing the preview.
 	AtOnce bool
+	// Warning says what a button cannot undo. It stands above the button, which asks again.
+	Warning string
 }
 
 // Pasted reports a list that upload.js took from the text box, and not from a file.
@@ -141,13 +169,42 @@ func (p Preview) Page(c echo.Context) templates.Page {
 	data := struct {
 		Preview
 		Selects    []field
+		Format     []field
 		HeaderLine field
 	}{
 		Preview:    p,
-		Selects:    append(p.columnFields(c), charsetField(c), separatorField(c)),
+		Selects:    append(p.sheetFields(c), p.columnFields(c)...),
 		HeaderLine: newField(c, "header", p.Header),
 	}
+	if len(p.Sheets) == 0 {
+		data.Format = []field{charsetField(c), separatorField(c)}
+	}
+	if p.Sheet != "" {
+		named := Message{Class: "hint", Text: web.Language(c).Say("upload.sheetRead", "Text", p.Sheet)}
+		data.Messages = append(slices.Clip(p.Messages), named)
+	}
 	return templates.Page{Body: templates.Part{Name: "upload-preview", Data: data}}
+}
+
+// sheetFields has the picker of sheets, if there is a choice.
+func (p Preview) sheetFields(c echo.Context) []field {
+	if len(p.Sheets) < 2 {
+		return nil
+	}
+	language := web.Language(c)
+	f := newField(c, "sheet", p.Sheet)
+	f.Label = language.Say("upload.sheet")
+	for _, sheet := range p.Sheets {
+		f.Options = append(f.Options, option{Value: sheet.Name, Label: markHidden(language, sheet.Name, sheet.Hidden)})
+	}
+	return []field{f}
+}
+
+func markHidden(language *locale.Language, label string, hidden bool) string {
+	if hidden {
+		return language.Say("upload.hidden", "Text", label)
+	}
+	return label
 }
 
 func (p Preview) columnFields(c echo.Context) []field {
@@ -155,13 +212,13 @@ func (p Preview) columnFields(c echo.Context) []field {
 	var columns []option
 	for i, column := range p.Columns {
 		label := language.Say("upload.column", "Number", i+1, "Text", cmp.Or(column.Heading, column.Sample))
-		columns = append(columns, option{Value: strconv.Itoa(i + 1), Label: label})
+		columns = append(columns, option{Value: strconv.Itoa(i + 1), Label: markHidden(language, label, column.Hidden)})
 	}
 	var fields []field
 	for _, picker := range p.Pickers {
 		f := newField(c, picker.Name, picker.Taken)
 		f.Label = picker.Label
-		f.Column = true
+		f.Column = !picker.Apart
 		f.Disabled = len(columns) == 0
 		f.Options = slices.Clone(columns)
 		if picker.None != "" {
@@ -183,6 +240,7 @@ func separatorField(c echo.Context) field {
 		{Value: "tab", Label: language.Say("upload.tab")},
 		{Value: "vertical bar", Label: language.Say("upload.bar")},
 		{Value: "slash", Label: language.Say("upload.slash")},
+		{Value: "dash", Label: language.Say("upload.dash")},
 		{Value: "space", Label: language.Say("upload.space")},
 		{Value: "none", Label: language.Say("upload.none")},
 	}

@@ -66,13 +66,14 @@ func firstPart(form []byte, boundary string) ([]byte, error) {
 // ListQuery describes what the query may say of any list.
 type ListQuery struct {
 	Charset   string `json:"charset" doc:"The file's encoding, as a WHATWG label such as gbk or windows-1250. Needed unless the file is UTF-8 or has a byte order mark."`
-	Separator string `json:"separator" doc:"What stands between cells" jsonschema:"enum=comma,enum=semicolon,enum=tab,enum=vertical bar,enum=slash,enum=space,enum=none"`
+	Separator string `json:"separator" doc:"What stands between cells" jsonschema:"enum=comma,enum=semicolon,enum=tab,enum=vertical bar,enum=slash,enum=dash,enum=space,enum=none"`
+	Sheet     string `json:"sheet" doc:"A workbook's sheet, by its name or its number from 1. Without it, the first visible one."`
 	Header    int    `json:"header" doc:"The line of the headings, or 0 for none"`
 }
 
-// TableChoices is what the query says of a list's encoding and separator.
+// TableChoices is what the query says of a list's encoding, separator and sheet.
 func TableChoices(c echo.Context) table.Choices {
-	return table.Choices{Charset: c.QueryParam("charset"), Separator: c.QueryParam("separator")}
+	return table.Choices{Charset: c.QueryParam("charset"), Separator: c.QueryParam("separator"), Sheet: c.QueryParam("sheet")}
 }
 
 // Form describes a file that comes in a multipart form.

@@ -5,11 +5,13 @@ import { t } from "../language.js";
 import { upload, watchUpload } from "../upload.js";
 
 /** @type {import("../upload.js").Save} */
-async function addGuests(form) {
-  const answer = await upload(form, form.getAttribute("action") ?? "", { guessName: "true" });
+async function addGuests(form, button) {
+  const replace = button.value === "replace";
+  const answer = await upload(form, form.getAttribute("action") ?? "", { guessName: "true", replace: String(replace) });
   if (!answer.ok) return answer;
   const reply = await send(form.dataset.entry ?? "", { mode: "guests" });
   if (!reply.ok) return { ok: false, text: reply.error.text };
+  if (replace) return { ok: true, text: t("guests.replaced") };
   return { ok: true, text: t("guests.saved", { Count: JSON.parse(answer.text).added }) };
 }
 

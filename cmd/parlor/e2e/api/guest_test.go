@@ -1,10 +1,16 @@
 package api_test
 
 import (
+	"bytes"
+	"errors"
+	"fmt"
 	"net/http"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"testing"
+
+	"github.com/xuri/excelize/v2"
 
 	"parlor/cmd/parlor/internal/apptest"
 	"parlor/domain"
@@ -145,4 +151,54 @@ func TestAModeratorSeesMaskedReferences(t *testing.T) {
 	s.PlayOneRound(m, ada, bo)
 	claim := apptest.Decode[struct{ Code string }](s.Post(m.API("/claim"), ada.Token, nil))
 	s.Post(m.API("/check-claim"), moderator, obj{"code": claim.Code}).OK("Ada").Lacks("quill")
+}
+
+func TestAListImportedByTheWrongColumnIsReplaced(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	m := s.NewMatch(obj{"name": "Keynote"})
+	export := "Order,Email,Status\n"
+	for i := range 600 { // So many events are staged.
+		export += fmt.Sprintf("ORDER-%d-X,guest%d@example.org,paid\n", i, i)
+	}
+	export += "LATE,late@example.org,cancelled\n"
+	s.Post(m.API("/guests?reference=Order"), m.Token, export).OK(`"added":600`, `{"value":"cancelled","rows":1,"admitted":false}`)
+	s.Post(m.API("/entry"), m.Token, obj{"mode": "guests"}).OK()
+	s.Post(m.JoinAll, "", obj{"reference": "order-٧-x", "name": "Ada"}).OK()
+
+	const query = "?reference=Email&replace=true&status=Status&admit=paid&admit=cancelled"
+	s.Post(m.API("/guests/preview"+query), m.Token, export).OK(`"removed":600,"seated":1`)
+	s.RequireErasure(func() { s.Post(m.API("/guests"+query), m.Token, export).OK(`"added":601,"removed":600`) }, "ORDER-8-X")
+	s.Restart()
+	s.Get(m.API("/guests?status=in"), m.Token).OK(`"listed":601,"in":1`, "guest7@example.org")
+	s.Post(m.JoinAll, "", obj{"reference": "guest7@example.org", "name": "Ada"}).Is(http.StatusConflict)
+	s.Post(m.JoinAll, "", obj{"reference": "ORDER-8-X", "name": "Bo"}).Is(http.StatusNotFound)
+	s.Verify()
+}
+
+func BenchmarkImport(b *testing.B) {
+	var text strings.Builder
+	var workbook bytes.Buffer
+	book := excelize.NewFile()
+	var err error
+	for i := range room.MaxGuests + 1 {
+		row := []string{"Badge", "First name", "Last name", "Email", "Company", "Status"}
+		if i > 0 {
+			row = []string{fmt.Sprint(100_000 + i), "José", fmt.Sprint("Lind", i), fmt.Sprintf("guest%d@example.org", i), "Pond & Co", "paid"}
+		}
+		fmt.Fprintln(&text, strings.Join(row, ","))
+		err = errors.Join(err, book.SetSheetRow("Sheet1", fmt.Sprint("A", i+1), &row))
+	}
+	if err := errors.Join(err, book.Write(&workbook)); err != nil {
+		b.Fatal(err)
+	}
+	for name, file := range map[string]string{"csv": text.String(), "xlsx": workbook.String()} {
+		b.Run(name, func(b *testing.B) {
+			s := apptest.NewServer(b)
+			for b.Loop() {
+				m := s.NewMatch(obj{"name": "Keynote"})
+				s.Post(m.API("/guests?guessName=true"), m.Token, file).OK(`"added":50000`)
+			}
+		})
+	}
 }

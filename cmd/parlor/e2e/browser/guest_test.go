@@ -1,11 +1,13 @@
 package browser_test
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"testing"
 
 	"github.com/chromedp/chromedp"
+	"github.com/xuri/excelize/v2"
 
 	"parlor/cmd/parlor/internal/apptest"
 	"parlor/cmd/parlor/internal/apptest/browser"
@@ -59,4 +61,33 @@ func TestTheHostReleasesAPrizeOnThePage(t *testing.T) {
 	host.See("#rank-1", "waits for your release").Fill("#check-claim [name=code]", ada.Eval(`document.getElementById("claim-code").textContent`))
 	host.Inspect("guests-release").Click("#release").See("#rank-1", "✓ claimed")
 	ada.See("#secret", "KEY-ONE")
+}
+
+func TestTheHostPicksASheetAndStatusesAndReplacesTheList(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	m := s.NewMatch(obj{"name": "Keynote draw"})
+	s.Post(m.API("/guests"), m.Token, "Badge\n1\n2\n").OK()
+	book := excelize.NewFile()
+	_, err := book.NewSheet("Attendees")
+	export := filepath.Join(t.TempDir(), "attendees.xlsx")
+	err = errors.Join(err,
+		book.SetCellStr("Sheet1", "A1", "Spring meetup"),
+		book.SetSheetRow("Attendees", "A1", &[]string{"Name", "Email", "Status"}),
+		book.SetSheetRow("Attendees", "A2", &[]string{"Ada", "ada@example.org", "approved"}),
+		book.SetSheetRow("Attendees", "A3", &[]string{"Bo", "bo@example.org", "declined"}),
+		book.SetSheetRow("Attendees", "A4", &[]string{"Cy", "cy@example.org", "waitlist"}),
+		book.SaveAs(export))
+	if err != nil {
+		t.Fatal(err)
+	}
+	host := browser.NewPhone(t).Open(m.Control)
+	host.Eval(`(() => { for (let e = document.getElementById("add-guests"); e; e = e.parentElement) e.open = true; return ""; })()`)
+	host.Run(chromedp.SetUploadFiles("#add-guests [type=file]", []string{export})).See("#guest-preview", "“Sheet1” was read")
+	host.Eval(`(p => { p.value = "Attendees"; p.dispatchEvent(new Event("change", {bubbles: true})); return ""; })` +
+		`(document.querySelector("#add-guests [name=sheet]"))`)
+	host.See("#guest-preview", "2 lines left out").Click("[data-tick][value=waitlist]").See("#guest-preview", "1 line left out")
+	host.See("#guest-preview", "ticket links: 2").Wait(`!document.querySelector("[data-format]").open`).Inspect("guests-statuses")
+	host.Click("#replace-guests").See("#add-guests", "replaced")
+	s.Get(m.API("/guests"), m.Token).OK(`"listed":2`, "ada@example.org", "cy@example.org")
 }

@@ -135,6 +135,7 @@ func (w *world) changePeople(t *hostedMatch) {
 // changeEntry races changes to the guest list with those who come by it.
 func (w *world) changeEntry(t *hostedMatch) {
 	w.host(t, room.AddGuests{Guests: []room.Guest{w.anyGuest(t), w.anyGuest(t), w.anyGuest(t), w.anyGuest(t)}})
+	w.replaceGuests(t)
 	w.host(t, room.SetEntry{Mode: pick(w, room.EntryOpen, room.EntryGuests, room.EntrySignIn)})
 	w.join(t)
 	w.join(t)
@@ -145,4 +146,14 @@ func (w *world) changeEntry(t *hostedMatch) {
 		room.EraseGuest{Reference: reference},
 		room.ReissueLinks{Uses: 1, References: []string{reference}},
 	))
+}
+
+// replaceGuests lists someone who never comes, and then replaces the list by one of all who may.
+func (w *world) replaceGuests(t *hostedMatch) {
+	var list room.ReplaceGuests
+	for _, reference := range t.references {
+		list.Guests = append(list.Guests, room.Guest{Reference: w.address(reference)})
+	}
+	absent := room.AddGuests{Guests: []room.Guest{{Reference: w.address(w.personal("Absent"))}}}
+	w.sendThen(w.request(t, t.host, absent), func() { w.host(t, list) })
 }

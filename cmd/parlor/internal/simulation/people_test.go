@@ -204,6 +204,10 @@ func (w *world) followEvent(r *hostedRoom, event domain.Event) {
 		w.followLink(r, e)
 	case *room.TicketListed:
 		w.noteText(r.byLink[e.Link].owner, e.Name)
+	case *room.GuestsReplaced:
+		for _, id := range e.Erased {
+			w.eraseTicket(r, r.byLink[id])
+		}
 	case *room.GuestReissued:
 		r.issue(r.byLink[e.Link], e.Secret)
 	case *room.PlayerJoined:

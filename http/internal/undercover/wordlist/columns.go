@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"parlor/domain"
 	"parlor/domain/undercover/words"
@@ -76,26 +78,46 @@ func (v vocabulary) meaning(cell string) string {
 	return ""
 }
 
-func oneOf(names string) *regexp.Regexp { return regexp.MustCompile("^(?:" + names + ")$") }
+// oneOf matches any of some names, whose letters it spells as meaning does a cell's.
+func oneOf(names string) *regexp.Regexp {
+	var plain []byte
+	for _, r := range names {
+		if unicode.IsLetter(r) {
+			plain = append(plain, strings.Join(words.Tokens(string(r)), "")...)
+		} else {
+			plain = utf8.AppendRune(plain, r)
+		}
+	}
+	return regexp.MustCompile("^(?:" + string(plain) + ")$")
+}
 
+// These are model-written, for the languages of the pages.
 const (
 	// roles head a column of words by themselves.
-	roles = "a|b|c|1|2|3|first|second|normal|civilian|citizen|majority|minority|spy|undercover|impost[eo]r|平民|好人|卧底|臥底"
+	roles = "a|b|c|1|2|3|first|second|normal|civilian|citizen|majority|minority|spy|undercover|impost[eo]r|" +
+		"civil(?:e|es)?|civis|imposteur|infiltré|espion|zivilist(?:en)?|bürger|spion|espía|infiltrado|ciudadano|espião|cidadão|" +
+		"мирны[йех]|шпиона?|平民|好人|卧底|臥底|市民|人狼|ウルフ|多数派|少数派|시민|라이어|스파이|(?:ال)?(?:مدني(?:ين)?|جاسوس|متخفي)"
 	// sides do so only beside "word": "left, right" is a pair to play.
-	sides = roles + "|one|two|left|right|common|main|regular|other|odd|similar|decoy"
+	sides = roles + "|one|two|left|right|common|main|regular|other|odd|similar|decoy|" +
+		"principal|commun|intrus|secret[ao]?|haupt|geheim(?:es)?|normale?s|mayoría|maioria|一|二"
+	// word is that word, with what may join it to a side.
+	word = "(?:words?|terms?|mots?|wort|wörter|begriffe?|palabras?|palavras?|слово|слова|[词詞][语語]?|単語|ワード|お題|단어|제시어|(?:ال)?كلمة)" +
+		"(?:de|des|du|del|dela|delos|do|dos|da|der)?"
 )
 
 var (
 	headings = vocabulary{
-		WordColumn:       oneOf("(?:" + roles + ")s?|(?:" + sides + ")?s?(?:words?|terms?|[词詞][语語]?)(?:" + sides + "|一|二)?"),
-		CategoryColumn:   oneOf("categor(?:y|ies|ie|ia)|kategorie|topic|theme|group|类别|分类|類別|分類|主题"),
-		DifficultyColumn: oneOf("difficulty(?:level)?|level|difficulte|dificultad|schwierigkeit|难度|難度"),
-		NumberColumn:     oneOf("n[or]?|num(?:ber)?|id|index|row|序号|编号"),
+		WordColumn: oneOf("(?:" + roles + ")s?|(?:" + sides + ")?[sの]?" + word + "(?:(?:" + sides + ")s?)?"),
+		CategoryColumn: oneOf("categor(?:y|ies|ie|ia)|kategorie|topic|theme|thema|tema|group|категория|тема|" +
+			"类别|分类|類別|分類|主题|カテゴリー?|ジャンル|카테고리|분류|주제|(?:ال)?(?:فئة|تصنيف)"),
+		DifficultyColumn: oneOf("difficulty(?:level)?|level|difficulté|dificultad|dificuldade|schwierigkeit|сложность|" +
+			"难度|難度|難易度|난이도|(?:ال)?صعوبة"),
+		NumberColumn: oneOf("n[or]?|num(?:ber)?|id|index|row|序号|编号|番号|번호"),
 	}
 	difficulties = vocabulary{
-		words.Easy:   oneOf("easy|simple|简单|簡單|容易|易"),
-		words.Medium: oneOf("medium|normal|moderate|中等|普通|中"),
-		words.Hard:   oneOf("hard|difficult|困难|困難|难|難"),
+		words.Easy:   oneOf("easy|simple|facile?|leicht|einfach|легко|лёгкая|쉬움|سهل|简单|簡單|容易|易"),
+		words.Medium: oneOf("medium|normal|moderate|moyen|mittel|medi[oa]|средне|средняя|보통|متوسط|中等|普通|中"),
+		words.Hard:   oneOf("hard|difficult|difficile|difícil|schwer|сложно|сложная|難しい|어려움|صعب|困难|困難|难|難"),
 	}
 	// unmistakableHeading is in the headings that nobody would mean as a word to play.
 	unmistakableHeading = regexp.MustCompile("word|term|undercover|categor|difficulty|[词詞]|[卧臥]底")
@@ -167,10 +189,10 @@ func findHeader(rows []table.Row) int {
 }
 
 // guessLayout works out the columns of a file without a header from what most of its rows hold.
-func guessLayout(rows []table.Row) layout {
+func guessLayout(columns []table.Column, rows []table.Row) layout {
 	var l layout
 	var free []int // the columns of free text: two of words, and perhaps a category
-	for i, column := range table.Columns(table.Row{}, rows, MaxColumns) {
+	for i, column := range columns {
 		counts := func(r table.Row) bool {
 			return r.Filled() > 2 && numeral.MatchString(r.Cell(i)) && !numeral.MatchString(r.Cell(i+1))
 		}
@@ -205,10 +227,25 @@ func most(rows []table.Row, test func(table.Row) bool) bool {
 }
 
 // repeats reports a column with few different values, as categories are.
-func repeats(rows []table.Row, column int) bool {
+func repeats(rows []table.Row, column int) bool { return 3*countValues(rows, column) <= 2*len(rows) }
+
+// groupingColumn returns the one of two columns that seems to sort the other's single words into themes, or -1.
+func groupingColumn(rows []table.Row, a, b int) int {
+	const fewestRows = 4
+	groups := func(column int) bool { return len(rows) >= fewestRows && 5*countValues(rows, column) <= 3*len(rows) }
+	switch {
+	case groups(a) && !repeats(rows, b):
+		return a
+	case groups(b) && !repeats(rows, a):
+		return b
+	}
+	return -1
+}
+
+func countValues(rows []table.Row, column int) int {
 	values := map[string]bool{}
 	for _, r := range rows {
 		values[r.Cell(column)] = true
 	}
-	return 3*len(values) <= 2*len(rows)
+	return len(values)
 }

@@ -52,6 +52,9 @@ type Format struct {
 	Encoding string `json:"encoding"`
 	// Separator is a name such as "comma", "semicolon" or "tab".
 	Separator string `json:"separator"`
+	// Sheet is the sheet of a workbook that was read, and Sheets are all that it has.
+	Sheet  string        `json:"sheet,omitempty"`
+	Sheets []table.Sheet `json:"sheets,omitempty"`
 	// Columns has "word", "category", "difficulty", "number" or "ignored" for each.
 	Columns []string  `json:"columns"`
 	Skipped []Skipped `json:"skipped"`
@@ -122,11 +125,14 @@ func Parse(file []byte, chosen Choices) (List, error) {
 		List: List{
 			Entries:  []Entry{},
 			Problems: []Problem{},
-			Format:   Format{Encoding: t.Encoding, Separator: t.Separator, Skipped: []Skipped{}},
+			Format:   Format{Encoding: t.Encoding, Separator: t.Separator, Sheet: t.Sheet, Sheets: t.Sheets, Skipped: []Skipped{}},
 		},
 		firstLine: map[[2]string]int{},
 	}
-	if err := rd.findColumns(t.Rows, chosen); err != nil {
+	if chosen.A == "" {
+		blankHiddenColumns(t)
+	}
+	if err := rd.findColumns(t, chosen); err != nil {
 		return List{}, err
 	}
 	for _, r := range t.Rows {
@@ -141,10 +147,21 @@ func Parse(file []byte, chosen Choices) (List, error) {
 	return rd.List, nil
 }
 
-// readTable also tries a slash as the separator and, if nothing else parts the words, a space.
+// blankHiddenColumns leaves the cells that the host sees.
+func blankHiddenColumns(t table.Table) {
+	for _, r := range t.Rows {
+		for i := range r.Cells {
+			if t.HiddenColumns[i] {
+				r.Cells[i] = ""
+			}
+		}
+	}
+}
+
+// readTable also tries a slash and a dash as the separator and, if nothing else parts the words, a space.
 func readTable(file []byte, chosen table.Choices) (table.Table, error) {
 	limits := table.Limits{Rows: MaxRows, Unzipped: maxUnzipped}
-	chosen.Unusual = []string{"slash"}
+	chosen.Unusual = []string{"slash", "dash"}
 	t, err := table.Read(file, chosen, limits)
 	if err != nil {
 		return table.Table{}, err

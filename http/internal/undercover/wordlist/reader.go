@@ -40,7 +40,8 @@ type reader struct {
 }
 
 // findColumns settles the header, and what each column holds.
-func (rd *reader) findColumns(rows []table.Row, chosen Choices) error {
+func (rd *reader) findColumns(t table.Table, chosen Choices) error {
+	rows := slices.DeleteFunc(slices.Clone(t.Rows), func(r table.Row) bool { return r.Hidden })
 	if !slices.ContainsFunc(rows, func(r table.Row) bool { return r.Filled() >= 2 }) {
 		return domain.Refuse(domain.Invalid, "refusal.noSeparator")
 	}
@@ -54,12 +55,12 @@ func (rd *reader) findColumns(rows []table.Row, chosen Choices) error {
 		rd.header = rows[at]
 	}
 	body := slices.DeleteFunc(slices.Clone(rows[at+1:]), func(r table.Row) bool { return r.Filled() < 2 || r.Comment() })
-	rd.Columns = table.Columns(rd.header, body, MaxColumns)
+	rd.Columns = t.Columns(rd.header, body, MaxColumns)
 	rd.marked = most(body, marked)
 	rd.picked = chosen.A != ""
 	l, isHeader := headerLayout(rd.header)
 	if !isHeader {
-		l = guessLayout(body)
+		l = guessLayout(rd.Columns, body)
 	}
 	l, err := l.with(chosen, rd.Columns)
 	if err != nil {
@@ -71,6 +72,9 @@ func (rd *reader) findColumns(rows []table.Row, chosen Choices) error {
 	rd.Format.Columns = l
 	rd.a = slices.Index(l, WordColumn)
 	rd.b = rd.a + 1 + slices.Index(l[rd.a+1:], WordColumn)
+	if column := groupingColumn(body, rd.a, rd.b); column >= 0 && !isHeader && !rd.picked {
+		return domain.BadField("a", "refusal.columnRepeats", "Number", column+1)
+	}
 	if numbered(rd.header.Cell(rd.b), rd.header.Cell(rd.a)) {
 		rd.a, rd.b = rd.b, rd.a
 	}
@@ -95,6 +99,8 @@ func (rd *reader) read(r table.Row) {
 	atTop := rd.header.Line == 0 && len(rd.Entries)+len(rd.Problems) == 0 && !r.Unclosed && rd.otherSeparator(r) == ""
 	skipped := Skipped{Line: r.Line, Text: table.Excerpt(r.Text)}
 	switch {
+	case r.Hidden:
+		// It is a problem, whatever it holds.
 	case slices.EqualFunc(r.Cells, rd.header.Cells, strings.EqualFold):
 		skipped.As = "header"
 	case r.Filled() < 2 && (above || atTop):
@@ -118,7 +124,13 @@ func (rd *reader) add(r table.Row) error {
 	}
 	pair, badPair := words.CleanPair(oneLine(a), oneLine(b))
 	category, badCategory := domain.CleanLine("category", oneLine(rd.cell(r, CategoryColumn)), words.MaxCategoryLength)
-	if err := cmp.Or(rd.rowFault(r), rd.wordFault(a), rd.wordFault(b), badPair, badCategory); err != nil {
+	if err := cmp.Or(rd.rowFault(r), r.Flaw(rd.a), r.Flaw(rd.b), rd.wordFault(a), rd.wordFault(b)); err != nil {
+		return err
+	}
+	if (a == "") != (b == "") {
+		return domain.Refuse(domain.Invalid, "refusal.wordWithoutPartner", "Text", table.Excerpt(a+b))
+	}
+	if err := cmp.Or(badPair, badCategory); err != nil {
 		return err
 	}
 	if first, ok := rd.firstLine[pair.Key()]; ok {
@@ -146,6 +158,8 @@ func (rd *reader) cell(r table.Row, kind string) string {
 func (rd *reader) rowFault(r table.Row) error {
 	other := rd.otherSeparator(r)
 	switch {
+	case r.Hidden:
+		return table.ErrHidden
 	case r.Line < rd.header.Line:
 		return domain.Refuse(domain.Invalid, "refusal.lineAboveHeader", "Line", rd.header.Line)
 	case bracketed.MatchString(r.Text) && !strings.ContainsAny(r.Cell(0), "])}"):

@@ -3,10 +3,9 @@ package guestlist
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"parlor/domain"
@@ -33,6 +32,9 @@ type Choices struct {
 	Surname string
 	// GuessName takes the name from the columns whose headings say so, unless Name is given.
 	GuessName bool
+	// Status is the column of statuses, and Admit has those of its values that are let in.
+	Status string
+	Admit  []string
 }
 
 // List is what was found. Without a column of references it has no guests.
@@ -41,18 +43,31 @@ type List struct {
 	Samples  []string  `json:"samples" doc:"A value from each column"`
 	Guests   []Guest   `json:"guests"`
 	Problems []Problem `json:"problems" doc:"The rows left out"`
+	Skipped  []Skipped `json:"skipped" doc:"The lines that are not blank and are no part of the table, such as titles"`
+	Statuses []Status  `json:"statuses" doc:"The values in the column of statuses, if there are at most 50"`
 	Format   Format    `json:"format" doc:"How the list was read. Lines and columns count from 1, and 0 is none."`
+	// Described has the columns as a picker shows them.
+	Described []table.Column `json:"-"`
 }
 
 // Guest is a usable row.
 type Guest struct {
 	Line int `json:"line"`
 	room.Guest
+	// Cells are the whole row, by which a list that replaces another knows its guests again.
+	Cells []string `json:"-"`
+}
+
+// Skipped is a line that was not meant as a guest.
+type Skipped struct {
+	Line int    `json:"line"`
+	Text string `json:"text" doc:"The start of the line"`
 }
 
 // Problem is a row that is left out.
 type Problem struct {
 	Line    int    `json:"line"`
+	Row     string `json:"row" doc:"The start of the row"`
 	Message string `json:"message"`
 	// Text is for whoever shows the problem, who words Cause in the reader's language.
 	Text  string `json:"text" doc:"The message as a sentence, in the request's language"`
@@ -61,12 +76,15 @@ type Problem struct {
 
 // Format says how a list was read. Lines and columns count from 1, and 0 is none.
 type Format struct {
-	Encoding  string `json:"encoding"`
-	Separator string `json:"separator"`
-	Header    int    `json:"header"`
-	Reference int    `json:"reference"`
-	Name      int    `json:"name"`
-	Surname   int    `json:"surname"`
+	Encoding  string        `json:"encoding"`
+	Separator string        `json:"separator"`
+	Header    int           `json:"header"`
+	Reference int           `json:"reference"`
+	Name      int           `json:"name"`
+	Surname   int           `json:"surname"`
+	Status    int           `json:"status"`
+	Sheet     string        `json:"sheet,omitempty" doc:"The sheet of a workbook that was read"`
+	Sheets    []table.Sheet `json:"sheets,omitempty" doc:"All the sheets of a workbook"`
 }
 
 // Read reads a file of at most MaxFileBytes.
@@ -75,7 +93,8 @@ func Read(file []byte, chosen Choices) (List, error) {
 	if err != nil {
 		return List{}, err
 	}
-	header, body, err := splitHeader(t.Rows, chosen)
+	visible := slices.DeleteFunc(slices.Clone(t.Rows), func(r table.Row) bool { return r.Hidden })
+	header, body, err := findTable(visible, chosen)
 	if err != nil {
 		return List{}, err
 	}
@@ -83,29 +102,75 @@ func Read(file []byte, chosen Choices) (List, error) {
 	if len(header.Cells) <= 1 {
 		body = oneAddressARow(body)
 	}
-	columns := table.Columns(header, body, maxColumns)
+	columns := t.Columns(header, body, maxColumns)
 	format, err := guessColumns(columns, body, chosen).withPicks(columns, chosen)
+	if err != nil && len(t.Sheets) > 1 && chosen.Sheet == "" {
+		return List{}, domain.BadField("sheet", "api.columnNotOnSheet", "Cause", err, "Text", t.Sheet)
+	}
 	if err != nil {
 		return List{}, err
 	}
+	filter, err := findStatuses(columns, body, chosen)
+	if err != nil {
+		return List{}, err
+	}
+	format.Sheet = t.Sheet
+	format.Sheets = t.Sheets
 	format.Encoding = t.Encoding
 	format.Separator = t.Separator
 	format.Header = header.Line
 	list := List{
-		Columns:  []string{},
-		Samples:  []string{},
-		Guests:   []Guest{},
-		Problems: []Problem{},
-		Format:   format,
+		Columns:   []string{},
+		Samples:   []string{},
+		Guests:    []Guest{},
+		Problems:  []Problem{},
+		Skipped:   []Skipped{},
+		Format:    format,
+		Described: columns,
 	}
+	list.Format.Status, list.Statuses = filter.shown()
 	for _, c := range columns {
 		list.Columns = append(list.Columns, c.Heading)
 		list.Samples = append(list.Samples, c.Sample)
 	}
 	if format.Reference > 0 {
-		list.readRows(header, body)
+		list.readRows(header, body, filter)
 	}
+	list.accountFor(t.Rows, body)
 	return list, nil
+}
+
+// accountFor lists each of a file's rows that is neither the headings nor in the body.
+func (l *List) accountFor(rows, body []table.Row) {
+	for _, r := range rows {
+		for len(body) > 0 && body[0].Line < r.Line {
+			body = body[1:]
+		}
+		switch {
+		case r.Line == l.Format.Header || (len(body) > 0 && body[0].Line == r.Line):
+		case r.Hidden:
+			l.leaveOut(r, table.ErrHidden)
+		case hasAddress(r):
+			l.leaveOut(r, domain.Refuse(domain.Invalid, "refusal.rowOutsideTable"))
+		default:
+			l.Skipped = append(l.Skipped, Skipped{Line: r.Line, Text: table.Excerpt(r.Text)})
+		}
+	}
+	slices.SortStableFunc(l.Problems, func(a, b Problem) int { return a.Line - b.Line })
+}
+
+func (l *List) leaveOut(r table.Row, cause error) {
+	l.Problems = append(l.Problems, Problem{Line: r.Line, Row: table.Excerpt(r.Text), Message: cause.Error(), Cause: cause})
+}
+
+// Doubtful reports a list that may have been split wrongly: it gives no guest, or leaves out a row that is
+// neither hidden nor kept out by its status.
+func (l List) Doubtful() bool {
+	isFault := func(p Problem) bool {
+		refusal, ok := errors.AsType[*domain.Refusal](p.Cause)
+		return !ok || !slices.Contains([]string{"refusal.rowHidden", "refusal.statusLeftOut", "refusal.statusMissing"}, refusal.ID)
+	}
+	return (l.Format.Reference > 0 && len(l.Guests) == 0) || slices.ContainsFunc(l.Problems, isFault)
 }
 
 // Usable refuses a list that gives no guest, and says why.
@@ -113,7 +178,7 @@ func (l List) Usable() error {
 	switch {
 	case len(l.Guests) > 0:
 		return nil
-	case len(l.Problems) > 0:
+	case len(l.Problems) > 0 && (l.Format.Reference > 0 || strings.Join(l.Samples, "") == ""):
 		return domain.Refuse(domain.Invalid, "refusal.noUsableRow", "Line", l.Problems[0].Line, "Cause", l.Problems[0].Cause)
 	case strings.Join(l.Samples, "") == "":
 		return domain.Refuse(domain.Invalid, "refusal.onlyHeadings")
@@ -137,7 +202,7 @@ func guessColumns(columns []table.Column, body []table.Row, chosen Choices) Form
 		if c.Sample != "" {
 			filled = append(filled, i+1)
 		}
-		if holdsAddresses(body, i) {
+		if !c.Hidden && holdsAddresses(body, i) {
 			addresses = append(addresses, i+1)
 		}
 	}
@@ -147,14 +212,7 @@ func guessColumns(columns []table.Column, body []table.Row, chosen Choices) Form
 		f.Reference = addresses[0]
 	}
 	if chosen.GuessName && chosen.Name == "" {
-		firstName := headed(columns, firstNameHeading)
-		surname := headed(columns, surnameHeading)
-		if firstName > 0 {
-			f.Name = firstName
-			f.Surname = surname
-		} else {
-			f.Name = cmp.Or(headed(columns, fullNameHeading), surname)
-		}
+		f.Name, f.Surname = guessNames(columns, body)
 	}
 	return f
 }
@@ -181,63 +239,4 @@ func (f Format) withPicks(columns []table.Column, chosen Choices) (Format, error
 		*pick.column = at + 1
 	}
 	return f, nil
-}
-
-var (
-	// guarded matches how spreadsheets are told that a value is text: '+15550100 and ="007".
-	guarded  = regexp.MustCompile(`^'([-+=@\d].*)$|^="(.*)"$`)
-	exponent = regexp.MustCompile(`^(\d)[.,](\d+)E\+0?(\d+)$`)
-	// placeholder matches what stands for no value. Anyone could guess it.
-	placeholder = regexp.MustCompile(`^(?i:\pP+|n/a|null)$`)
-	// spoilt matches what a spreadsheet leaves of a long number or a failed formula.
-	spoilt = regexp.MustCompile(`^\d[.,]\d+E\+\d+$|^#(N/A|REF!|VALUE!|NAME\?|DIV/0!|#+)$`)
-)
-
-// saysNothing reports a row of dashes and the like, which is as good as blank.
-func saysNothing(r table.Row) bool {
-	return !slices.ContainsFunc(r.Cells, func(cell string) bool { return cell != "" && !placeholder.MatchString(cell) })
-}
-
-// plain undoes a spreadsheet's guard, and an exponent that has lost no digit.
-func plain(cell string) string {
-	if n := exponent.FindStringSubmatch(cell); n != nil && n[3] == strconv.Itoa(len(n[2])) {
-		return n[1] + n[2]
-	}
-	return guarded.ReplaceAllString(cell, "$1$2")
-}
-
-func (l *List) readRows(header table.Row, body []table.Row) {
-	column := l.Format.Reference - 1
-	onlyAddresses := len(l.Columns) > 1 && holdsAddresses(body, column)
-	firstLine := map[string]int{}
-	for _, r := range body {
-		cell := plain(r.Cell(column))
-		g, err := room.Guest{
-			Reference: cmp.Or(addressIn(cell), cell),
-			Name:      plain(r.Cell(l.Format.Name-1)) + " " + plain(r.Cell(l.Format.Surname-1)),
-		}.Clean()
-		var problem error
-		key := room.GuestKey(g.Reference)
-		switch {
-		case r.Unclosed:
-			problem = domain.Refuse(domain.Invalid, "refusal.quoteNeverClosed")
-		case slices.Equal(r.Cells, header.Cells):
-			problem = domain.Refuse(domain.Invalid, "refusal.headingsRepeated")
-		case err != nil:
-			problem = err
-		case spoilt.MatchString(cell):
-			problem = domain.Refuse(domain.Invalid, "refusal.referenceMangled", "Text", table.Excerpt(cell))
-		case placeholder.MatchString(cell):
-			problem = domain.Refuse(domain.Invalid, "refusal.referencePlaceholder", "Text", table.Excerpt(cell))
-		case onlyAddresses && addressIn(cell) == "":
-			problem = domain.Refuse(domain.Invalid, "refusal.referenceNotEmail", "Text", table.Excerpt(cell))
-		case firstLine[key] > 0:
-			problem = domain.Refuse(domain.Invalid, "refusal.referenceRepeated", "Text", table.Excerpt(g.Reference), "Line", firstLine[key])
-		default:
-			firstLine[key] = r.Line
-			l.Guests = append(l.Guests, Guest{Line: r.Line, Guest: g})
-			continue
-		}
-		l.Problems = append(l.Problems, Problem{Line: r.Line, Message: problem.Error(), Cause: problem})
-	}
 }

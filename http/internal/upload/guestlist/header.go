@@ -3,81 +3,44 @@ package guestlist
 import (
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 
-	"parlor/domain"
 	"parlor/http/internal/upload/table"
 )
 
 const (
-	// headerRows is how far down headings are looked for.
+	// headerRows is how far down the first headings are looked for.
 	headerRows = 10
 	// sampleRows is how many rows tell what a column holds.
 	sampleRows = 200
 )
 
-// These headings are model-written, and are compared by headingKey.
-var (
-	fullNameHeading  = regexp.MustCompile(`^((full|your|guest|attendee|display|member) ?)?names?$|^(nombre|nom|nome|имя|фио|姓名|名前|氏名|이름|الاسم)$`)
-	firstNameHeading = regexp.MustCompile(`^(attendee )?(first|given) ?name$|^(vorname|prenom)$`)
-	surnameHeading   = regexp.MustCompile(`^(attendee )?(last|family|sur) ?name$|^(nachname|nom)$`)
-	referenceHeading = regexp.MustCompile(`^((your|guest|attendee|work) )?` +
-		`(e ?mails?|badges?|tickets?|references?|ref|barcodes?|user ?names?|handles?|id|guests?|attendees?|order|codes?|phone)` +
-		`( (address(es)?|adresse|numbers?|no|id))?$|^(correo|courriel|почта|邮箱|이메일)$`)
-)
-
-func headingKey(cell string) string {
-	return strings.Join(strings.FieldsFunc(domain.WordKey(cell), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), " ")
-}
-
-// headed is the number of the first column with such a heading, or 0.
-func headed(columns []table.Column, heading *regexp.Regexp) int {
-	return 1 + slices.IndexFunc(columns, func(c table.Column) bool { return heading.MatchString(headingKey(c.Heading)) })
-}
-
-// splitHeader parts the headings from the rows below them. What is above them
-// is a title. A list without headings has the zero Row for them.
-func splitHeader(rows []table.Row, chosen Choices) (table.Row, []table.Row, error) {
-	if chosen.Header == "0" {
-		return table.Row{}, rows, nil
-	}
-	rows = slices.DeleteFunc(rows, table.Row.Comment)
-	if chosen.Header == "" {
-		header, body := guessHeader(rows, chosen)
-		return header, body, nil
-	}
-	at := slices.IndexFunc(rows, func(r table.Row) bool { return strconv.Itoa(r.Line) == chosen.Header })
-	if at < 0 {
-		return table.Row{}, nil, domain.BadField("header", "api.badGuestHeader")
-	}
-	return rows[at], rows[at+1:], nil
-}
-
-// guessHeader tries, in turn, a row with a known heading, the row above a plain
-// list of addresses, and a first row that is unlike the rest.
-func guessHeader(rows []table.Row, chosen Choices) (header table.Row, body []table.Row) {
+// guessHeader returns the index of the first headings, or -1, and that of the first row that is
+// neither they nor a title. It tries, in turn, a row with a known heading, the row above a plain list
+// of addresses, and a first row that is unlike the rest.
+func guessHeader(rows []table.Row, chosen Choices) (header, body int) {
 	top := rows[:min(len(rows), headerRows)]
 	sample := rows[:min(len(rows), sampleRows)]
 	wide := mostlyWide(sample)
-	isTitle := func(r table.Row) bool { return wide && r.Filled() == 1 && !hasAddress(r) }
+	isTitle := func(r table.Row) bool { return wide && r.Filled() == 1 && !hasAddress(r) && !isNumber(r.Cell(0)) }
 
 	known := findKnownHeadings(top, chosen)
-	if known >= 0 && !isTitle(rows[known]) {
-		return rows[known], rows[known+1:]
+	if known >= 0 && !isTitle(rows[known]) && (wide || titlesAbove(top, known, chosen)) {
+		return known, known + 1
 	}
 	firstAddress := slices.IndexFunc(top, hasAddress)
 	if firstAddress > 0 && !wide && all(sample[firstAddress:], hasAddress) {
-		return rows[firstAddress-1], rows[firstAddress:]
+		return firstAddress - 1, firstAddress
 	}
-	for len(rows) > 1 && isTitle(rows[0]) {
-		rows = rows[1:]
+	start := 0
+	for start < len(rows)-1 && isTitle(rows[start]) {
+		start++
 	}
-	if len(rows) > 1 && standsOut(rows[0], rows[1:min(len(rows), sampleRows)]) {
-		return rows[0], rows[1:]
+	if start < len(rows)-1 && standsOut(rows[start], rows[start+1:min(len(rows), start+sampleRows)]) {
+		return start, start + 1
 	}
-	return table.Row{}, rows
+	return -1, start
 }
 
 // mostlyWide reports whether at least half of the rows have several cells.
@@ -100,97 +63,71 @@ func findKnownHeadings(rows []table.Row, chosen Choices) int {
 		}
 		// A title such as "Guests" may stand right above the headings.
 		belowTitle := found >= 0 && found == i-1 && rows[found].Filled() == 1
-		if (found < 0 || belowTitle) && slices.ContainsFunc(r.Cells, chosen.isHeading) {
+		if (found < 0 || belowTitle) && chosen.countHeadings(r) > 0 {
 			found = i
 		}
 	}
 	return found
 }
 
-// isHeading reports a usual heading, or one by which the host has picked a column.
-func (c Choices) isHeading(cell string) bool {
-	key := headingKey(cell)
-	if referenceHeading.MatchString(key) || fullNameHeading.MatchString(key) || firstNameHeading.MatchString(key) {
-		return true
+// countHeadings counts a row's known headings. A row with a number or an address is a guest's, even if it says "Guest".
+func (c Choices) countHeadings(r table.Row) int {
+	cells := r.Cells[:min(len(r.Cells), maxColumns)]
+	if hasAddress(r) {
+		return 0
 	}
-	if _, err := strconv.Atoi(cell); err == nil || cell == "" {
-		return false // A number picks a column by its place.
+	count := 0
+	for _, cell := range cells {
+		if c.isHeading(cell) {
+			count++
+		}
 	}
-	return strings.EqualFold(cell, strings.TrimSpace(c.Reference)) || strings.EqualFold(cell, strings.TrimSpace(c.Name))
+	// A year may head a column, but hardly the first.
+	if count == 1 && isNumber(r.Cell(0)) {
+		return 0
+	}
+	return count
+}
+
+// titlesAbove reports whether what stands above a heading in a single column can be titles. In a
+// list of chat names, someone may be called "guest".
+func titlesAbove(rows []table.Row, header int, chosen Choices) bool {
+	for i, r := range rows[:header] {
+		standsApart := rows[i+1].Line > r.Line+1
+		if !standsApart && !strings.Contains(r.Text, " ") && chosen.countHeadings(r) == 0 && rows[header].Filled() == 1 {
+			return false
+		}
+	}
+	return true
 }
 
 func all(rows []table.Row, holds func(table.Row) bool) bool {
 	return !slices.ContainsFunc(rows, func(r table.Row) bool { return !holds(r) })
 }
 
-// standsOut reports a row that has words above a column of addresses or of numbers.
+// wordy matches what a chat name has, and a ticket's number has not.
+var wordy = regexp.MustCompile(`\p{Ll}{3}|\p{Lo}{3}`)
+
+// isNumber reports a number or a code, such as 1017 or B-017, but not viewer42.
+func isNumber(cell string) bool { return hasDigit(cell) && !wordy.MatchString(cell) }
+
+func hasDigit(cell string) bool { return strings.ContainsFunc(cell, unicode.IsDigit) }
+
+// standsOut reports a row that has words above a column of addresses or of numbers. A lone
+// word does not, since it may be someone's ticket: a needless guest does less harm than a lost one.
 func standsOut(first table.Row, below []table.Row) bool {
 	if hasAddress(first) {
 		return false
 	}
 	for i, cell := range first.Cells[:min(len(first.Cells), maxColumns)] {
-		numbered := func(r table.Row) bool { return strings.ContainsFunc(r.Cell(i), unicode.IsDigit) }
-		if cell == "" {
-			continue
-		}
-		if first.Filled() > 1 && holdsAddresses(below, i) {
+		switch {
+		case cell == "":
+		case first.Filled() > 1 && holdsAddresses(below, i):
 			return true
-		}
-		if !numbered(first) && len(below) > 1 && all(below, numbered) {
+		case first.Filled() == 1 && !strings.Contains(cell, " ") && !numberHeading.MatchString(keyOf(cell)):
+		case !hasDigit(cell) && len(below) > 1 && all(below, func(r table.Row) bool { return isNumber(r.Cell(i)) }):
 			return true
 		}
 	}
 	return false
-}
-
-// address matches an email address, alone or as mail programs copy it: Ada <ada@example.org>.
-var address = regexp.MustCompile(`^(?:[^<>]*<|(?i:mailto:))?([^\s@<>,;:]+@[^\s@<>,;]+\.[^\s@<>,;]+)>?$`)
-
-// addressIn returns the email address that a cell is, or "".
-func addressIn(cell string) string {
-	if !strings.Contains(cell, "@") {
-		return ""
-	}
-	if found := address.FindStringSubmatch(cell); found != nil {
-		return found[1]
-	}
-	return ""
-}
-
-func hasAddress(r table.Row) bool {
-	return slices.ContainsFunc(r.Cells, func(cell string) bool { return addressIn(cell) != "" })
-}
-
-// holdsAddresses reports whether most of what is in a column is email addresses.
-func holdsAddresses(rows []table.Row, column int) bool {
-	var addresses, others int
-	for _, r := range rows[:min(len(rows), sampleRows)] {
-		cell := r.Cell(column)
-		if addressIn(cell) != "" {
-			addresses++
-		} else if cell != "" {
-			others++
-		}
-	}
-	return addresses > others
-}
-
-// oneAddressARow turns lines of nothing but addresses, as in a mail's To field, into a column.
-func oneAddressARow(rows []table.Row) []table.Row {
-	var column []table.Row
-	for _, r := range rows {
-		for _, cell := range r.Cells {
-			parts := []string{cell}
-			if addressIn(cell) == "" {
-				parts = strings.FieldsFunc(cell, func(r rune) bool { return r == ',' || r == ';' || unicode.IsSpace(r) })
-			}
-			for _, part := range parts {
-				if addressIn(part) == "" || len(column) == maxRows {
-					return rows
-				}
-				column = append(column, table.Row{Line: r.Line, Cells: []string{part}})
-			}
-		}
-	}
-	return column
 }

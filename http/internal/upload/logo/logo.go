@@ -4,6 +4,7 @@ package logo
 import (
 	"bytes"
 	"context"
+	"errors"
 	"image"
 	"image/color"
 	"image/jpeg"
@@ -12,11 +13,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/disintegration/imaging"
 	"golang.org/x/image/draw"
 	_ "golang.org/x/image/webp" // image.Decode reads WebP through it.
 
 	"parlor/domain"
+	"parlor/domain/room"
 )
 
 const (
@@ -41,7 +42,7 @@ const (
 var ErrNotAPicture = domain.Refuse(domain.Invalid, "refusal.badLogo")
 
 // Encode draws an upload anew, so that nothing but its pixels is kept.
-func Encode(file []byte) ([]byte, error) {
+func Encode(file []byte) (room.SetLogo, error) {
 	deadline, cancel := context.WithTimeout(context.Background(), maxDecodeTime)
 	defer cancel()
 	return encodeBefore(deadline, file)
@@ -60,22 +61,65 @@ func (r timedReader) Read(p []byte) (int, error) {
 	return r.file.Read(p[:min(len(p), stepBytes)])
 }
 
-func encodeBefore(deadline context.Context, file []byte) ([]byte, error) {
+func encodeBefore(deadline context.Context, file []byte) (room.SetLogo, error) {
+	turn := orientationOf(file)
+	source, err := decode(deadline, file)
+	if err != nil {
+		return room.SetLogo{}, err
+	}
+	box := image.Pt(boxWidth, boxHeight)
+	if turn.sideways() {
+		box = image.Pt(boxHeight, boxWidth)
+	}
+	picture := turn.apply(shrink(source, box))
+	encoded, err := compress(picture)
+	if err != nil {
+		return room.SetLogo{}, err
+	}
+	return room.SetLogo{Picture: encoded, Ground: groundFor(picture)}, nil
+}
+
+func decode(deadline context.Context, file []byte) (image.Image, error) {
+	isWebP := bytes.HasPrefix(file, []byte("RIFF"))
+	if isWebP {
+		file = stillWebP(file)
+	}
 	if err := checkHeader(file); err != nil {
 		return nil, err
 	}
-	source, err := imaging.Decode(timedReader{deadline: deadline, file: bytes.NewReader(file)}, imaging.AutoOrientation(true))
-	if err != nil {
-		return nil, ErrNotAPicture
+	source, _, err := image.Decode(timedReader{deadline: deadline, file: bytes.NewReader(file)})
+	switch {
+	case deadline.Err() != nil:
+		return nil, domain.Refuse(domain.Invalid, "refusal.logoTooSlow")
+	case err != nil:
+		return nil, refuseDecoding(err)
+	case isWebP:
+		widenRange(source)
 	}
-	picture := flatten(shrink(source))
+	return source, nil
+}
 
+// refuseDecoding tells a broken file from a whole one of a kind that the decoder lacks.
+func refuseDecoding(err error) error {
+	if kind, ok := errors.AsType[jpeg.UnsupportedError](err); ok {
+		return domain.Refuse(domain.Invalid, "refusal.unusualJPEG", "Text", string(kind))
+	}
+	return ErrNotAPicture
+}
+
+// compress makes a PNG, or a JPEG of a photograph. A JPEG has no transparency,
+// so a transparent picture is made smaller until it can be stored.
+func compress(picture *image.RGBA) ([]byte, error) {
 	var out bytes.Buffer
 	if err := png.Encode(&out, picture); err != nil {
 		return nil, err
 	}
-	if out.Len() <= largestPNG {
+	opaque := picture.Opaque()
+	switch {
+	case out.Len() <= largestPNG, !opaque && out.Len() <= room.MaxLogoBytes:
 		return out.Bytes(), nil
+	case !opaque:
+		return compress(shrink(picture, picture.Bounds().Size().Mul(3).Div(4)))
 	}
 	out.Reset()
 	if err := jpeg.Encode(&out, picture, &jpeg.Options{Quality: 80}); err != nil {
@@ -87,7 +131,10 @@ func encodeBefore(deadline context.Context, file []byte) ([]byte, error) {
 // checkHeader refuses a picture before its pixels take any memory.
 func checkHeader(file []byte) error {
 	size, format, err := image.DecodeConfig(bytes.NewReader(file))
-	if err != nil || !slices.Contains([]string{"png", "jpeg", "webp"}, format) || size.Width < 1 || size.Height < 1 {
+	if err != nil {
+		return refuseDecoding(err)
+	}
+	if !slices.Contains([]string{"png", "jpeg", "webp"}, format) || size.Width < 1 || size.Height < 1 {
 		return ErrNotAPicture
 	}
 	mostPixels := maxPixels
@@ -100,34 +147,12 @@ func checkHeader(file []byte) error {
 	return nil
 }
 
-// shrink fits a picture into the box, and never enlarges it.
-func shrink(source image.Image) *image.RGBA {
+// shrink fits a picture into a box, and never enlarges it.
+func shrink(source image.Image, box image.Point) *image.RGBA {
 	width := float64(source.Bounds().Dx())
 	height := float64(source.Bounds().Dy())
-	scale := min(1, boxWidth/width, boxHeight/height)
+	scale := min(1, float64(box.X)/width, float64(max(1, box.Y))/height)
 	small := image.NewRGBA(image.Rect(0, 0, max(1, int(scale*width+0.5)), max(1, int(scale*height+0.5))))
 	draw.CatmullRom.Scale(small, small.Bounds(), source, source.Bounds(), draw.Src, nil)
 	return small
-}
-
-// flatten puts a picture on its backdrop.
-func flatten(picture *image.RGBA) *image.RGBA {
-	flat := image.NewRGBA(picture.Bounds())
-	draw.Draw(flat, flat.Bounds(), image.NewUniform(backdrop(picture)), image.Point{}, draw.Src)
-	draw.Draw(flat, flat.Bounds(), picture, image.Point{}, draw.Over)
-	return flat
-}
-
-// backdrop is the colour behind a logo's transparent parts: white, unless the logo
-// is nearly white itself. It then shows on any accent and in either theme.
-func backdrop(picture *image.RGBA) color.Color {
-	var lightness, opacity int
-	for pixel := range slices.Chunk(picture.Pix, 4) {
-		lightness += int(min(pixel[0], pixel[1], pixel[2]))
-		opacity += int(pixel[3])
-	}
-	if lightness*10 > opacity*7 {
-		return color.Black
-	}
-	return color.White
 }

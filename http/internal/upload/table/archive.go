@@ -11,7 +11,10 @@ import (
 // maxTokenBytes bounds one tag or one run of text, which encoding/xml builds whole. A cell has up to 32,767 characters.
 const maxTokenBytes = 256 << 10
 
-var errDamaged = errors.New("the workbook is damaged")
+var (
+	errDamaged = errors.New("the workbook is damaged")
+	errSwollen = errors.New("the workbook unzips to too much")
+)
 
 // archive reads the XML parts of a workbook as streams, so that only what a reader keeps takes memory.
 type archive struct {
@@ -34,9 +37,12 @@ func (a *archive) find(name string) *zip.File {
 // walk visits each token of a part, in order. A part that is missing or cut short is an error.
 func (a *archive) walk(name string, visit func(xml.Token) error) error {
 	file := a.find(name)
-	// archive/zip fails a part that is longer than it says.
-	if file == nil || file.UncompressedSize64 > a.bytesLeft {
+	if file == nil {
 		return errDamaged
+	}
+	// archive/zip fails a part that is longer than it says.
+	if file.UncompressedSize64 > a.bytesLeft {
+		return errSwollen
 	}
 	a.bytesLeft -= file.UncompressedSize64
 	part, err := file.Open()

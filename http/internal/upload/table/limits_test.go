@@ -24,7 +24,7 @@ func workbookOf(t *testing.T, styles, shared, rows string) []byte {
 	for name, content := range map[string]string{
 		"_rels/.rels":     `<Relationships><Relationship Type="x/officeDocument" Target="xl/workbook.xml"/></Relationships>`,
 		"xl/workbook.xml": `<workbook><sheets><sheet r:id="b"/><sheet r:id="a"/></sheets></workbook>`,
-		"xl/_rels/workbook.xml.rels": `<Relationships><Relationship Id="a" Target="other.xml"/><Relationship Id="b" Target="/xl/first.xml"/>` +
+		"xl/_rels/workbook.xml.rels": `<Relationships><Relationship Id="a" Type="x/worksheet" Target="other.xml"/><Relationship Id="b" Type="x/worksheet" Target="/xl/first.xml"/>` +
 			`<Relationship Type="x/styles" Target="styles.xml"/><Relationship Type="x/sharedStrings" Target="shared.xml"/></Relationships>`,
 		"xl/styles.xml": "<styleSheet>" + styles + "</styleSheet>",
 		"xl/shared.xml": "<sst>" + shared + "</sst>",
@@ -124,5 +124,13 @@ func TestFiftyThousandRowsOfThirtyDifferentTextsFit(t *testing.T) {
 	read, err := readWithin(file, Choices{}, Limits{Rows: roomy.Rows / share, Unzipped: roomy.Unzipped / share}, b)
 	if err != nil || len(read.Rows) != 50_000/share || len(read.Rows[0].Cells) != 30 {
 		t.Errorf("%d rows, %v", len(read.Rows), err)
+	}
+}
+
+func TestAFormulaWithoutItsResultIsAFlaw(t *testing.T) {
+	file := workbookOf(t, "", "", `<row><c><f>1+1</f><v/></c><c t="str"><f>""</f><v/></c><c><f>1+1</f><v>2</v></c></row>`)
+	read, err := Read(file, Choices{}, roomy)
+	if err != nil || read.Rows[0].Flaw(0) == nil || read.Rows[0].Flaw(1) != nil || read.Rows[0].Cell(2) != "2" {
+		t.Errorf("got %+v, %v", read, err)
 	}
 }

@@ -3,6 +3,9 @@ package table
 import (
 	"encoding/xml"
 	"errors"
+	"math"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -17,10 +20,15 @@ const (
 	maxFormatBytes = 255
 	// maxNumberBytes is more than any spreadsheet writes for a number.
 	maxNumberBytes = 40
+	// firstRounded is the first number that has more than the 15 digits that a spreadsheet keeps.
+	firstRounded = 1e15
 	// Built-in formats, by their ids.
 	generalFormat  = 0
+	wholeFormat    = 1
+	scientific     = 11
 	shortFraction  = 12
 	longFraction   = 13
+	engineering    = 48
 	textFormat     = 49
 	lastBuiltInID  = 163
 	scratchSheet   = "Sheet1"
@@ -32,7 +40,7 @@ const (
 type numbers struct {
 	// formatOf has the id of each style's number format.
 	formatOf []int
-	// codes has the formats that the workbook defines.
+	// codes has the formats that the workbook defines. One that is not applied is empty.
 	codes   map[int]string
 	scratch *excelize.File
 	// scratchStyles has the style of scratch for each format that has been used.
@@ -56,6 +64,9 @@ func (n *numbers) readStyles(a *archive, part string) error {
 			code := attribute(tag, "formatCode")
 			if len(code) <= maxFormatBytes && len(n.codes) < maxFormats {
 				n.codes[id] = code
+				if unfitCode.MatchString(code) {
+					n.codes[id] = ""
+				}
 			}
 		}
 		if len(n.formatOf) > maxStyles {
@@ -65,6 +76,12 @@ func (n *numbers) readStyles(a *archive, part string) error {
 	})
 }
 
+// isRounded reports a number so long that a spreadsheet has put zeros for its last digits.
+func isRounded(stored string) bool {
+	number, err := strconv.ParseFloat(stored, 64)
+	return err == nil && math.Abs(number) >= firstRounded
+}
+
 // show formats a number as it is stored. Without a format to apply, it has the 15 digits that a spreadsheet keeps.
 func (n *numbers) show(stored string, style int) (string, error) {
 	number, err := strconv.ParseFloat(stored, 64)
@@ -72,22 +89,36 @@ func (n *numbers) show(stored string, style int) (string, error) {
 	if !isNumber {
 		return stored, nil
 	}
-	if style >= 0 && style < len(n.formatOf) && n.applies(n.formatOf[style]) {
-		return n.format(number, n.formatOf[style])
+	format := generalFormat
+	if style >= 0 && style < len(n.formatOf) {
+		format = n.formatOf[style]
 	}
-	if !strings.ContainsAny(stored, ".eE") {
-		return stored, nil
+	plain := stored
+	if strings.ContainsAny(stored, ".eE") {
+		plain = strconv.FormatFloat(number, 'G', 15, 64)
 	}
-	return strconv.FormatFloat(number, 'G', 15, 64), nil
+	if !n.applies(format) || math.Abs(number) >= firstRounded {
+		return plain, nil
+	}
+	// A column of badge numbers is padded here, since excelize takes many times as long.
+	code := n.codes[format]
+	onlyZeros := strings.Trim(code, "0") == "" && (code != "" || format == wholeFormat)
+	if onlyZeros && !strings.ContainsAny(plain, ".E-") {
+		return strings.Repeat("0", max(0, len(code)-len(plain))) + plain, nil
+	}
+	return n.format(number, format)
 }
 
-// applies leaves out fractions, since the search for one has no useful bound.
+// unfitCode matches the formats that are not applied. An exponent would hide digits that the
+// workbook has, and the search for a fraction has no useful bound.
+var unfitCode = regexp.MustCompile(`(?i)^@?$|General|[0#.]E[-+]|\?.*/|/.*\?`)
+
 func (n *numbers) applies(format int) bool {
 	if code, ok := n.codes[format]; ok {
-		isFraction := strings.Contains(code, "?") && strings.Contains(code, "/")
-		return code != "" && code != "@" && !strings.EqualFold(code, "General") && !isFraction
+		return code != ""
 	}
-	return format > generalFormat && format <= lastBuiltInID && format != textFormat && format != shortFraction && format != longFraction
+	unfit := []int{scientific, engineering, shortFraction, longFraction, textFormat}
+	return format > generalFormat && format <= lastBuiltInID && !slices.Contains(unfit, format)
 }
 
 func (n *numbers) format(number float64, format int) (string, error) {

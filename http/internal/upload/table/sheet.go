@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"encoding/xml"
 	"errors"
 	"regexp"
@@ -9,26 +10,38 @@ import (
 	"strings"
 
 	"github.com/xuri/excelize/v2"
+
+	"parlor/domain"
 )
 
 // errEnoughRows ends the reading of a sheet that has a row too many.
 var errEnoughRows = errors.New("the sheet has too many rows")
 
+var (
+	errRounded  = domain.Refuse(domain.Invalid, "refusal.numberRounded")
+	errNoResult = domain.Refuse(domain.Invalid, "refusal.formulaWithoutResult")
+)
+
 // sheet gathers rows from the tokens of a workbook's shared strings, and then from those of its sheet.
 type sheet struct {
-	budget  *budget
-	maxRows int
-	numbers *numbers
-	shared  []string
-	rows    []Row
+	budget        *budget
+	maxRows       int
+	numbers       *numbers
+	shared        []string
+	rows          []Row
+	hiddenColumns map[int]bool
 
 	// These describe the row and the cell that are being read.
 	line   int
+	hidden bool
 	cells  []string
+	flaws  map[int]error
 	column int
 	kind   string
 	style  int
-	text   []byte
+	// needsResult is set if the cell has a formula, and so must have a value.
+	needsResult bool
+	text        []byte
 	// inValue is set within an element that holds a part of the text.
 	inValue bool
 	// inPhonetic is set within a hint at how Japanese is pronounced, which is no part of the text.
@@ -88,6 +101,14 @@ func (s *sheet) visit(token xml.Token) error {
 			s.startRow(t)
 		case "c":
 			return s.startCell(t)
+		case "f":
+			s.needsResult = true
+		case "v":
+			s.needsResult = s.needsResult && s.kind != "str" // The result of a formula may be an empty text.
+		case "col":
+			return s.noteColumns(t)
+		case "mergeCell":
+			return s.merge(attribute(t, "ref"))
 		}
 	case xml.EndElement:
 		switch t.Name.Local {
@@ -104,12 +125,60 @@ func (s *sheet) startRow(tag xml.StartElement) {
 	number, _ := strconv.Atoi(attribute(tag, "r")) // A row without one follows the last.
 	s.line = max(s.line+1, min(number, excelize.TotalRows))
 	s.column = 0
+	s.hidden = isHidden(tag, "ht")
+}
+
+// isHidden reports a row or a column that is hidden, or whose size is dragged to nothing.
+func isHidden(tag xml.StartElement, size string) bool {
+	return isTrue(attribute(tag, "hidden")) || attribute(tag, size) == "0"
+}
+
+func isTrue(value string) bool { return value == "1" || value == "true" }
+
+func (s *sheet) noteColumns(tag xml.StartElement) error {
+	if !isHidden(tag, "width") {
+		return nil
+	}
+	first, _ := strconv.Atoi(attribute(tag, "min")) // Without both ends, nothing is hidden.
+	last, _ := strconv.Atoi(attribute(tag, "max"))
+	first = max(first, 1)
+	last = min(last, excelize.MaxColumns)
+	for column := first; column <= last; column++ {
+		s.hiddenColumns[column-1] = true
+	}
+	return s.budget.spend(max(0, last-first), 0)
+}
+
+// merge gives the value of a merged cell to each row that it spans, as a reader would. A sheet lists its merges after its rows.
+func (s *sheet) merge(area string) error {
+	from, to, _ := strings.Cut(area, ":")
+	column, top, badFrom := excelize.CellNameToCoordinates(from)
+	_, bottom, badTo := excelize.CellNameToCoordinates(cmp.Or(to, from))
+	if err := errors.Join(badFrom, badTo); err != nil {
+		return err
+	}
+	at, found := slices.BinarySearchFunc(s.rows, top, func(r Row, line int) int { return r.Line - line })
+	if !found || s.rows[at].Cell(column-1) == "" {
+		return nil
+	}
+	value := s.rows[at].Cell(column - 1)
+	for i := at + 1; i < len(s.rows) && s.rows[i].Line <= bottom; i++ {
+		r := &s.rows[i]
+		added := max(0, column-len(r.Cells))
+		if err := s.budget.spend(1+added, len(value)); err != nil {
+			return err
+		}
+		r.Cells = append(r.Cells, make([]string, added)...)
+		r.Cells[column-1] = value
+	}
+	return nil
 }
 
 func (s *sheet) startCell(tag xml.StartElement) error {
 	s.kind = attribute(tag, "t")
 	s.style, _ = strconv.Atoi(attribute(tag, "s")) // Without one, it has the first.
 	s.text = s.text[:0]
+	s.needsResult = false
 	s.column++
 	if letters := strings.TrimRight(attribute(tag, "r"), "0123456789"); letters != "" {
 		column, err := excelize.ColumnNameToNumber(letters)
@@ -125,9 +194,20 @@ func (s *sheet) startCell(tag xml.StartElement) error {
 }
 
 func (s *sheet) endCell() error {
-	value, err := s.value(s.takeText())
-	if err != nil || value == "" {
+	stored := s.takeText()
+	value, err := s.value(stored)
+	if err != nil {
 		return err
+	}
+	isNumber := s.kind == "" || s.kind == "n"
+	switch {
+	case s.needsResult && stored == "":
+		value = "=…"
+		s.noteFlaw(errNoResult)
+	case value == "":
+		return nil
+	case isNumber && isRounded(stored):
+		s.noteFlaw(errRounded)
 	}
 	if s.column <= len(s.cells) {
 		return errDamaged
@@ -143,6 +223,13 @@ func (s *sheet) endCell() error {
 	return s.budget.spend(added, textBytes)
 }
 
+func (s *sheet) noteFlaw(flaw error) {
+	if s.flaws == nil {
+		s.flaws = map[int]error{}
+	}
+	s.flaws[s.column-1] = flaw
+}
+
 // value is what the cell shows for its stored text.
 func (s *sheet) value(stored string) (string, error) {
 	switch {
@@ -155,7 +242,7 @@ func (s *sheet) value(stored string) (string, error) {
 		}
 		return s.shared[index], nil
 	case s.kind == "b":
-		return strings.ToUpper(strconv.FormatBool(stored == "1" || stored == "true")), nil
+		return strings.ToUpper(strconv.FormatBool(isTrue(stored))), nil
 	case s.kind == "" || s.kind == "n":
 		return s.numbers.show(stored, s.style)
 	}
@@ -163,7 +250,14 @@ func (s *sheet) value(stored string) (string, error) {
 }
 
 func (s *sheet) endRow() error {
-	s.rows = appendRow(s.rows, Row{Line: s.line, Text: strings.Join(s.cells, "\t"), Cells: slices.Clone(s.cells)})
+	s.rows = appendRow(s.rows, Row{
+		Line:   s.line,
+		Text:   strings.Join(s.cells, "\t"),
+		Cells:  slices.Clone(s.cells),
+		Hidden: s.hidden,
+		flaws:  s.flaws,
+	})
+	s.flaws = nil
 	s.cells = s.cells[:0]
 	if len(s.rows) > s.maxRows {
 		return errEnoughRows

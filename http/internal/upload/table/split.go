@@ -16,6 +16,12 @@ const (
 	maxTypedLineBytes = 8 << 10
 )
 
+// dashMark stands in for a dash between cells, which may be several characters long.
+const dashMark = "\x1e"
+
+// dash matches a dash that parts two cells, as in "cat - dog" and "猫-狗", but not "T-shirt".
+var dash = regexp.MustCompile(`(\S)(?:\s+-+\s+|\s*[–—－]+\s*)|([\p{Han}\p{Hiragana}\p{Katakana}\p{Hangul}ー])-+`)
+
 // splitter cuts text into cells. Each row is a record of its own to encoding/csv,
 // so that a stray quotation mark spoils one line and not all that follow.
 type splitter struct {
@@ -30,7 +36,8 @@ type splitter struct {
 	buffer *bufio.Reader
 }
 
-func newSplitter(marks string) splitter {
+func newSplitter(between separator) splitter {
+	marks := between.marks
 	set := regexp.QuoteMeta(marks)
 	cell := func(body string) *regexp.Regexp {
 		return regexp.MustCompile(`(^|[` + set + `]) *` + body + ` *([` + set + `]|$)`)
@@ -74,10 +81,14 @@ func (s splitter) split(text string, limit int, b *budget) ([]Row, error) {
 // firstRow reads the row with which a text starts.
 func (s splitter) firstRow(text string, widthAbove int) (Row, error) {
 	written, _, _ := strings.Cut(text, "\n")
-	if s.countMarks(written) > maxRowCells {
+	line := written
+	if s.marks == dashMark {
+		line = dash.ReplaceAllString(line, "$1$2"+dashMark)
+	}
+	if s.countMarks(line) > maxRowCells {
 		return Row{}, errTooComplex
 	}
-	line := s.straightenQuotes(written)
+	line = s.straightenQuotes(line)
 	mark := s.markOf(line)
 	cells, err := s.csvReader(line, mark).Read()
 	switch {
@@ -87,7 +98,7 @@ func (s splitter) firstRow(text string, widthAbove int) (Row, error) {
 		lazy := s.csvReader(line, mark)
 		lazy.LazyQuotes = true
 		cells, _ = lazy.Read() // With lazy quotes any line is a record.
-	case !strings.Contains(line, `"`):
+	case !strings.Contains(line, `"`) && len(cells) < widthAbove:
 		// A line typed on two keyboards has both marks, and as many cells as the one above.
 		mixed := strings.FieldsFunc(line, func(c rune) bool { return strings.ContainsRune(s.marks, c) })
 		if len(mixed) > len(cells) && len(mixed) == widthAbove {
@@ -135,6 +146,10 @@ var quoted = regexp.MustCompile(`\B"[^"]*"`)
 
 // markOf is the first of the marks that a line has outside quotes, or else the first of all.
 func (s splitter) markOf(line string) rune {
+	first, size := utf8.DecodeRuneInString(s.marks)
+	if !strings.ContainsAny(line, s.marks[size:]) {
+		return first
+	}
 	at := max(0, strings.IndexAny(s.marks, quoted.ReplaceAllString(line, "")))
 	mark, _ := utf8.DecodeRuneInString(s.marks[at:])
 	return mark

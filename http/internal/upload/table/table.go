@@ -1,5 +1,5 @@
 // Package table reads rows and cells from what people paste or upload: CSV and
-// its relatives, or the first sheet of a workbook. What they mean is the caller's.
+// its relatives, or a sheet of a workbook. What they mean is the caller's.
 package table
 
 import (
@@ -22,6 +22,8 @@ type Choices struct {
 	Separator string
 	// Unusual names separators to look for besides the Usual ones.
 	Unusual []string
+	// Sheet is the name of a workbook's sheet, or its number from 1. Empty is the first visible one.
+	Sheet string
 }
 
 // Limits bound what a file may hold.
@@ -36,9 +38,14 @@ type Limits struct {
 type Table struct {
 	// Encoding is empty for a workbook.
 	Encoding string
-	// Separator is "tab", "semicolon", "vertical bar", "comma", "slash", "space", "none" or "workbook".
+	// Separator is "tab", "semicolon", "vertical bar", "comma", "slash", "dash", "space", "none" or "workbook".
 	Separator string
-	Rows      []Row
+	// Sheet is the name of the sheet that was read, and Sheets are all that the workbook has.
+	Sheet  string
+	Sheets []Sheet
+	// HiddenColumns count from 0.
+	HiddenColumns map[int]bool
+	Rows          []Row
 }
 
 // Row is one line, or several if a quoted cell spans them. Lines count from 1.
@@ -49,7 +56,17 @@ type Row struct {
 	Cells []string
 	// Unclosed is set if a quotation mark opens a cell and none closes it.
 	Unclosed bool
+	// Hidden is set if a spreadsheet does not show the row, as under a filter.
+	Hidden bool
+	// flaws has, by column, why a workbook's cell is not what was typed into it.
+	flaws map[int]error
 }
+
+// ErrHidden is why a hidden row is left out.
+var ErrHidden = domain.Refuse(domain.Invalid, "refusal.rowHidden")
+
+// Flaw says why a cell cannot be relied on, or is nil.
+func (r Row) Flaw(column int) error { return r.flaws[column] }
 
 // Read reads a file, whose size the caller has bounded.
 func Read(file []byte, chosen Choices, limits Limits) (Table, error) {
@@ -67,6 +84,8 @@ func readWithin(file []byte, chosen Choices, limits Limits, b *budget) (Table, e
 	switch {
 	case err != nil:
 		return Table{}, err
+	case len(t.Rows) == 0 && len(t.Sheets) > 1:
+		return Table{}, domain.BadField("sheet", "refusal.sheetEmpty", "Text", Excerpt(t.Sheet))
 	case len(t.Rows) == 0:
 		return Table{}, domain.Refuse(domain.Invalid, "refusal.listEmpty")
 	case len(t.Rows) > limits.Rows:
@@ -79,7 +98,7 @@ func readWithin(file []byte, chosen Choices, limits Limits, b *budget) (Table, e
 func appendRow(rows []Row, r Row) []Row {
 	width := 0
 	for i, cell := range r.Cells {
-		r.Cells[i] = strings.TrimSpace(cell)
+		r.Cells[i] = domain.Trim(cell)
 		if r.Cells[i] != "" {
 			width = i + 1
 		}
@@ -101,29 +120,40 @@ func (r Row) Cell(column int) string {
 
 // Filled counts the cells that are not empty.
 func (r Row) Filled() int {
-	return len(slices.DeleteFunc(slices.Clone(r.Cells), func(cell string) bool { return cell == "" }))
+	filled := 0
+	for _, cell := range r.Cells {
+		if cell != "" {
+			filled++
+		}
+	}
+	return filled
 }
 
-var comment = regexp.MustCompile("^\\s*(?:#[ #]|```|[|: ]*[-=]{3}[-=|:,;\\s]*$)")
+var comment = regexp.MustCompile("^(?:#[ #]|```|[|: ]*[-=]{3}[-=|:,;\\s]*$)")
 
 // Comment reports "# animals" but not "#1", and Markdown's fences and rules.
-func (r Row) Comment() bool { return r.Cell(0) != "#" && comment.MatchString(r.Text) }
+func (r Row) Comment() bool {
+	start := strings.TrimSpace(r.Text)
+	return start != "" && strings.ContainsAny(start[:1], "#`|:-=") && r.Cell(0) != "#" && comment.MatchString(start)
+}
 
 // Column is what a person needs to recognise a column.
 type Column struct {
 	Heading string `json:"heading"`
 	Sample  string `json:"sample"`
+	// Hidden is set if a spreadsheet does not show the column. It is then read only if it is picked.
+	Hidden bool `json:"hidden,omitempty"`
 }
 
 // Columns describes at most limit columns. The header may be the zero Row.
-func Columns(header Row, body []Row, limit int) []Column {
+func (t Table) Columns(header Row, body []Row, limit int) []Column {
 	columns := []Column{}
 	for _, r := range append([]Row{header}, body...) {
 		for i, cell := range r.Cells[:min(len(r.Cells), limit)] {
 			if i == len(columns) {
-				columns = append(columns, Column{Heading: Excerpt(header.Cell(i))})
+				columns = append(columns, Column{Heading: Excerpt(header.Cell(i)), Hidden: t.HiddenColumns[i]})
 			}
-			if columns[i].Sample == "" && r.Line != header.Line {
+			if columns[i].Sample == "" && cell != "" && r.Line != header.Line {
 				columns[i].Sample = Excerpt(cell)
 			}
 		}

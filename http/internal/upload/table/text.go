@@ -21,6 +21,7 @@ var marks = map[string]string{
 	"vertical bar": "|",
 	"comma":        ",，،、",
 	"slash":        "/",
+	"dash":         dashMark,
 	"space":        " \u3000",
 	"none":         "\x1f",
 }
@@ -76,7 +77,7 @@ func readText(file []byte, chosen Choices, limits Limits, b *budget) (Table, err
 	if between.marks == "" {
 		return Table{}, domain.BadField("separator", "api.badSeparator")
 	}
-	rows, err := newSplitter(between.marks).split(text, limits.Rows+1, b)
+	rows, err := newSplitter(between).split(text, limits.Rows+1, b)
 	if err != nil {
 		return Table{}, err
 	}
@@ -90,7 +91,7 @@ func findSeparator(text string, names []string, b *budget) separator {
 	mostSplit := 0
 	for _, name := range names {
 		split := 0
-		rows, err := newSplitter(marks[name]).split(sample, sampleRows, newBudget(b.deadline))
+		rows, err := newSplitter(separatorNamed(name)).split(sample, sampleRows, newBudget(b.deadline))
 		if err != nil {
 			return separatorNamed(name) // Splitting the whole text refuses it too.
 		}

@@ -4,9 +4,12 @@ import (
 	"archive/zip"
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/xml"
 	"errors"
 	"path"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
@@ -14,114 +17,181 @@ import (
 	"parlor/domain"
 )
 
-// readWorkbook reads the first sheet of an .xlsx file, with cells as a spreadsheet shows them.
-func readWorkbook(file []byte, _ Choices, limits Limits, b *budget) (Table, error) {
-	rows, err := readFirstSheet(file, limits, b)
-	switch {
-	case errors.Is(err, errTooComplex):
-		return Table{}, err
-	case err != nil:
-		return Table{}, domain.Refuse(domain.Invalid, "refusal.badWorkbook", "Most", limits.Unzipped>>20)
-	}
-	return Table{Separator: "workbook", Rows: rows}, nil
+// maxSheets is how many of a workbook's sheets can be picked.
+const maxSheets = 200
+
+// Sheet is one of a workbook's sheets of cells.
+type Sheet struct {
+	Name   string `json:"name"`
+	Hidden bool   `json:"hidden,omitempty"`
+	// id names the sheet among the workbook's relationships, which give its part.
+	id   string
+	part string
 }
 
-func readFirstSheet(file []byte, limits Limits, b *budget) (rows []Row, err error) {
-	defer func() {
-		if recover() != nil { // excelize panics on some number formats.
-			rows = nil
-			err = errDamaged
-		}
-	}()
-	zipped, err := zip.NewReader(bytes.NewReader(file), int64(len(file)))
-	if err != nil {
-		return nil, err
-	}
-	a := &archive{files: zipped.File, bytesLeft: uint64(max(0, limits.Unzipped)), budget: b}
-	book, err := findParts(a)
-	if err != nil {
-		return nil, err
-	}
-	s := sheet{budget: b, maxRows: limits.Rows, numbers: newNumbers()}
-	defer s.numbers.scratch.Close()
-	if err := s.numbers.scratch.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: &book.date1904}); err != nil {
-		return nil, err
-	}
-	if book.styles != "" {
-		if err := s.numbers.readStyles(a, book.styles); err != nil {
-			return nil, err
-		}
-	}
-	if book.sharedStrings != "" {
-		if err := a.walk(book.sharedStrings, s.visitShared); err != nil {
-			return nil, err
-		}
-	}
-	if err := a.walk(book.sheet, s.visit); err != nil && !errors.Is(err, errEnoughRows) {
-		return nil, err
-	}
-	return s.rows, nil
-}
-
-// parts names what is read of a workbook. It need not have styles or shared strings.
-type parts struct {
-	sheet         string
+// workbook is an .xlsx file whose parts have been found. It need not have styles or shared strings.
+type workbook struct {
+	archive       *archive
+	sheets        []Sheet
 	styles        string
 	sharedStrings string
 	// date1904 is set if dates count from 1904, and not from 1900.
 	date1904 bool
 }
 
-func findParts(a *archive) (parts, error) {
-	var workbook string
-	err := a.walkTags("_rels/.rels", func(tag xml.StartElement) error {
+// SheetsOf lists a workbook's sheets without reading their cells. Any other file has none.
+func SheetsOf(file []byte) []Sheet {
+	const maxIndexBytes = 4 << 20
+	deadline, cancel := context.WithTimeout(context.Background(), maxReadTime)
+	defer cancel()
+	book, err := openWorkbook(file, Limits{Unzipped: maxIndexBytes}, newBudget(deadline))
+	if err != nil {
+		return nil
+	}
+	return book.sheets
+}
+
+// readWorkbook reads one sheet of an .xlsx file, with cells as a spreadsheet shows them.
+func readWorkbook(file []byte, chosen Choices, limits Limits, b *budget) (Table, error) {
+	badWorkbook := domain.Refuse(domain.Invalid, "refusal.badWorkbook", "Most", limits.Unzipped>>20)
+	book, err := openWorkbook(file, limits, b)
+	if errors.Is(err, errTooComplex) {
+		return Table{}, err
+	}
+	if err != nil {
+		return Table{}, badWorkbook
+	}
+	picked, err := book.pick(chosen.Sheet)
+	if err != nil {
+		return Table{}, err
+	}
+	t, err := book.read(picked, limits.Rows)
+	switch {
+	case errors.Is(err, errTooComplex):
+		return Table{}, err
+	case errors.Is(err, errSwollen):
+		return Table{}, badWorkbook
+	case err != nil:
+		return Table{}, domain.Refuse(domain.Invalid, "refusal.workbookDamaged")
+	}
+	return t, nil
+}
+
+// pick finds a sheet by its name, or else by its number. Sheets are often named by a year.
+func (w *workbook) pick(name string) (Sheet, error) {
+	if name == "" {
+		return w.sheets[max(0, slices.IndexFunc(w.sheets, func(s Sheet) bool { return !s.Hidden }))], nil
+	}
+	var names []string
+	for _, s := range w.sheets {
+		if domain.Fold(strings.TrimSpace(s.Name)) == domain.Fold(strings.TrimSpace(name)) {
+			return s, nil
+		}
+		names = append(names, "“"+s.Name+"”")
+	}
+	if n, err := strconv.Atoi(name); err == nil && n >= 1 && n <= len(w.sheets) {
+		return w.sheets[n-1], nil
+	}
+	return Sheet{}, domain.BadField("sheet", "api.badSheet", "Choices", strings.Join(names, ", "))
+}
+
+func (w *workbook) read(picked Sheet, maxRows int) (t Table, err error) {
+	defer func() {
+		if recover() != nil { // excelize panics on some number formats.
+			t = Table{}
+			err = errDamaged
+		}
+	}()
+	s := sheet{budget: w.archive.budget, maxRows: maxRows, numbers: newNumbers(), hiddenColumns: map[int]bool{}}
+	defer s.numbers.scratch.Close()
+	if err := s.numbers.scratch.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: &w.date1904}); err != nil {
+		return Table{}, err
+	}
+	if w.styles != "" {
+		if err := s.numbers.readStyles(w.archive, w.styles); err != nil {
+			return Table{}, err
+		}
+	}
+	if w.sharedStrings != "" {
+		if err := w.archive.walk(w.sharedStrings, s.visitShared); err != nil {
+			return Table{}, err
+		}
+	}
+	if err := w.archive.walk(picked.part, s.visit); err != nil && !errors.Is(err, errEnoughRows) {
+		return Table{}, err
+	}
+	return Table{Separator: "workbook", Sheet: picked.Name, Sheets: w.sheets, HiddenColumns: s.hiddenColumns, Rows: s.rows}, nil
+}
+
+func openWorkbook(file []byte, limits Limits, b *budget) (*workbook, error) {
+	zipped, err := zip.NewReader(bytes.NewReader(file), int64(len(file)))
+	if err != nil {
+		return nil, err
+	}
+	w := &workbook{archive: &archive{files: zipped.File, bytesLeft: uint64(max(0, limits.Unzipped)), budget: b}}
+	var index string
+	err = w.archive.walkTags("_rels/.rels", func(tag xml.StartElement) error {
 		if strings.HasSuffix(attribute(tag, "Type"), "/officeDocument") {
-			workbook = target(tag, "")
+			index = target(tag, "")
 		}
 		return nil
 	})
 	if err != nil {
-		return parts{}, err
+		return nil, err
 	}
+	if err := w.archive.walkTags(index, w.visitIndex); err != nil {
+		return nil, err
+	}
+	if err := w.findParts(index); err != nil {
+		return nil, err
+	}
+	if len(w.sheets) == 0 {
+		return nil, errDamaged
+	}
+	return w, nil
+}
 
-	var found parts
-	var sheetID string
-	err = a.walkTags(workbook, func(tag xml.StartElement) error {
-		if tag.Name.Local == "sheet" {
-			sheetID = cmp.Or(sheetID, attribute(tag, "id"))
-		}
-		if system := attribute(tag, "date1904"); system == "1" || system == "true" {
-			found.date1904 = true
-		}
-		return nil
-	})
-	if err != nil {
-		return parts{}, err
+func (w *workbook) visitIndex(tag xml.StartElement) error {
+	if tag.Name.Local == "sheet" && len(w.sheets) < maxSheets {
+		w.sheets = append(w.sheets, Sheet{
+			Name:   Excerpt(attribute(tag, "name")),
+			Hidden: cmp.Or(attribute(tag, "state"), "visible") != "visible",
+			id:     attribute(tag, "id"),
+		})
 	}
+	w.date1904 = w.date1904 || isTrue(attribute(tag, "date1904"))
+	return nil
+}
 
-	folder, name := path.Split(workbook)
-	err = a.walkTags(folder+"_rels/"+name+".rels", func(tag xml.StartElement) error {
-		switch kind := path.Base(attribute(tag, "Type")); {
-		case kind == "styles":
-			found.styles = target(tag, folder)
-		case kind == "sharedStrings":
-			found.sharedStrings = target(tag, folder)
-		case attribute(tag, "Id") == sheetID:
-			found.sheet = target(tag, folder)
+// findParts follows the relationships of the workbook's index, and drops the sheets that hold only a chart.
+func (w *workbook) findParts(index string) error {
+	folder, name := path.Split(index)
+	err := w.archive.walkTags(folder+"_rels/"+name+".rels", func(tag xml.StartElement) error {
+		switch path.Base(attribute(tag, "Type")) {
+		case "styles":
+			w.styles = target(tag, folder)
+		case "sharedStrings":
+			w.sharedStrings = target(tag, folder)
+		case "worksheet":
+			id := attribute(tag, "Id")
+			if at := slices.IndexFunc(w.sheets, func(s Sheet) bool { return s.id == id }); at >= 0 {
+				w.sheets[at].part = target(tag, folder)
+			}
 		}
 		return nil
 	})
 	if err != nil {
-		return parts{}, err
+		return err
 	}
+	w.sheets = slices.DeleteFunc(w.sheets, func(s Sheet) bool { return s.part == "" })
 	// Some programs name a part that they had no need to write.
-	if a.find(found.styles) == nil {
-		found.styles = ""
+	if w.archive.find(w.styles) == nil {
+		w.styles = ""
 	}
-	if a.find(found.sharedStrings) == nil {
-		found.sharedStrings = ""
+	if w.archive.find(w.sharedStrings) == nil {
+		w.sharedStrings = ""
 	}
-	return found, nil
+	return nil
 }
 
 // target is the name of the part that a relationship in a folder points to.

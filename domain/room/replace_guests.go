@@ -1,0 +1,279 @@
+package room
+
+import (
+	"fmt"
+	"slices"
+
+	"parlor/domain"
+)
+
+// ReplaceGuests makes a list the room's only one. Whoever has joined keeps their seat. If the list
+// has them under another reference, that becomes their ticket, so that it gives no second seat.
+type ReplaceGuests struct {
+	domain.IsCommand
+	Guests []Guest
+	// Rows may have all the cells of each guest's row. They are searched for the old references, and are not kept.
+	Rows [][]string
+}
+
+func (c ReplaceGuests) decide(q request) ([]domain.Event, error) {
+	by, err := q.hostWhileJoinable()
+	if err != nil {
+		return nil, err
+	}
+	entries, err := cleanGuests(c.Guests)
+	if err != nil {
+		return nil, err
+	}
+	if err := checkGuestLimit(len(entries)); err != nil {
+		return nil, err
+	}
+	var events []domain.Event
+	// tickets has the id of each entry's link.
+	tickets := make(map[string]string, len(entries))
+	for _, e := range entries {
+		links := q.door.byReference[e.key]
+		if listed := guestAmong(links); listed != nil {
+			tickets[e.key] = listed.Link
+			if e.Name != listed.Name {
+				events = append(events, &TicketListed{Link: listed.Link, Renamed: true, By: by, Name: e.Name})
+			}
+			continue
+		}
+		event := listGuest(e.Guest, links, by, q.Env)
+		switch listed := event.(type) {
+		case *LinkMade:
+			tickets[e.key] = listed.Link
+		case *TicketListed:
+			tickets[e.key] = listed.Link
+		}
+		events = append(events, event)
+	}
+
+	replaced := &GuestsReplaced{By: by, Transfers: q.door.transfers(entries, c.Rows, tickets)}
+	for _, l := range q.door.guests {
+		switch {
+		case l.Reference == "" || tickets[l.key] != "":
+		case l.holder == nil:
+			replaced.Erased = append(replaced.Erased, l.Link)
+		default:
+			replaced.Revoked = append(replaced.Revoked, l.Link)
+		}
+	}
+	for _, t := range replaced.Transfers {
+		// The ticket is now another guest's, and whoever had it may know its link.
+		if from := q.door.byID[t.From]; tickets[from.key] != "" {
+			events = append(events, &GuestReissued{Link: from.Link, By: by, Secret: domain.NewCode(q.Rand, secretLength)})
+		}
+	}
+	if len(replaced.Erased)+len(replaced.Revoked)+len(replaced.Transfers) > 0 {
+		events = append(events, replaced)
+	}
+	return events, nil
+}
+
+// transfers works out which of the guests who have joined are on a new list under another reference.
+func (d *door) transfers(entries []listEntry, rows [][]string, tickets map[string]string) []TicketTransfer {
+	byKey := make(map[string]listEntry, len(entries))
+	for _, e := range entries {
+		byKey[e.key] = e
+	}
+	// unsure has the tickets whose holders the new list may not mean by their reference.
+	var unsure []*link
+	for _, l := range d.guests {
+		e, stays := byKey[l.key]
+		if l.Reference != "" && l.holder != nil && l.holder.hasTicket(l) && (!stays || !l.mayBe(e)) {
+			unsure = append(unsure, l)
+		}
+	}
+	if len(unsure) == 0 {
+		return nil
+	}
+	isUnsure := make(map[*link]bool, len(unsure))
+	for _, l := range unsure {
+		isUnsure[l] = true
+	}
+	byOldKey := d.oldColumn(entries, rows)
+	byName := soleNames(entries)
+	var transfers []TicketTransfer
+	given := map[string]bool{}
+	moved := map[*link]bool{}
+	for _, l := range unsure {
+		e, found := byOldKey[l.key]
+		if !found || !l.mayBe(e) {
+			e = byName[domain.SearchKey(l.Name)]
+		}
+		to := tickets[e.key]
+		existing := d.byID[to]
+		taken := existing != nil && existing.holder != nil && !isUnsure[existing]
+		if to != "" && to != l.Link && !taken && !given[to] {
+			given[to] = true
+			moved[l] = true
+			transfers = append(transfers, TicketTransfer{From: l.Link, To: to})
+		}
+	}
+	for _, l := range unsure {
+		if given[l.Link] && !moved[l] {
+			transfers = append(transfers, TicketTransfer{From: l.Link})
+		}
+	}
+	return transfers
+}
+
+// hasTicket reports whether a link is their ticket, or took its place without their having opened it yet.
+func (p *Person) hasTicket(l *link) bool { return p.ticket != nil && p.ticket.key == l.key }
+
+// mayBe reports whether an entry's name does not speak against its being this guest.
+func (l *link) mayBe(e listEntry) bool {
+	return e.Name == "" || l.answersTo(e.Name) || (&link{LinkMade: LinkMade{Name: e.Name}}).answersTo(l.Name)
+}
+
+// oldColumn finds the column that the present list was imported by: the one with the most of its references,
+// if that is at least half of them. It returns the entry that an import gives each of that column's references.
+func (d *door) oldColumn(entries []listEntry, rows [][]string) map[string]listEntry {
+	var columns []map[string]listEntry
+	for _, e := range entries {
+		if e.row >= len(rows) {
+			break
+		}
+		for i, cell := range rows[e.row] {
+			if i == len(columns) {
+				columns = append(columns, nil)
+			}
+			if cell == "" || len(cell) > maxReferenceLength {
+				continue
+			}
+			key := GuestKey(cell)
+			if _, seen := columns[i][key]; seen || guestAmong(d.byReference[key]) == nil {
+				continue
+			}
+			if columns[i] == nil {
+				columns[i] = map[string]listEntry{}
+			}
+			columns[i][key] = e
+		}
+	}
+	var best map[string]listEntry
+	mostChanged := 0
+	for _, column := range columns {
+		changed := 0
+		for key, e := range column {
+			if key != e.key {
+				changed++
+			}
+		}
+		if changed > mostChanged && 2*changed >= min(d.listed, len(entries)) {
+			best = column
+			mostChanged = changed
+		}
+	}
+	return best
+}
+
+// soleNames has the entry of each name that a list has once. Any other name gives the zero entry.
+func soleNames(entries []listEntry) map[string]listEntry {
+	byName := map[string]listEntry{"": {}}
+	for _, e := range entries {
+		name := domain.SearchKey(e.Name)
+		if _, seen := byName[name]; seen {
+			e = listEntry{}
+		}
+		byName[name] = e
+	}
+	return byName
+}
+
+// GuestsReplaced takes guests off the list, once those of a new list are on it.
+type GuestsReplaced struct {
+	// Erased are the tickets that nobody holds. Nothing is kept of them.
+	Erased []string `json:"erased,omitempty"`
+	// Revoked are the tickets of those who have joined, whose standings show their references.
+	Revoked   []string         `json:"revoked,omitempty"`
+	Transfers []TicketTransfer `json:"transfers,omitempty"`
+	By        Role             `json:"by"`
+}
+
+// TicketTransfer gives the holder of one ticket another in its place, or none.
+type TicketTransfer struct {
+	From string `json:"from"`
+	To   string `json:"to,omitempty"`
+}
+
+func (*GuestsReplaced) EventType() string        { return "GuestsReplaced" }
+func (e *GuestsReplaced) Disclosed() Event       { return e }
+func (e *GuestsReplaced) Erases() domain.Erasure { return domain.Wipe(e.Erased...) }
+
+func (e *GuestsReplaced) apply(r *Room) {
+	d := &r.door
+	for _, id := range slices.Concat(e.Erased, e.Revoked) {
+		l := d.byID[id]
+		d.countGuest(l, -1)
+		l.Guest = false
+		l.revoked = true
+		d.unlisted++
+	}
+	d.guests = slices.DeleteFunc(d.guests, func(l *link) bool { return !l.Guest })
+	r.erase(nil, e.Erased)
+
+	// Two people may change places, so all let go before anyone takes.
+	holders := make([]*Person, len(e.Transfers))
+	for i, t := range e.Transfers {
+		from := d.byID[t.From]
+		holders[i] = from.holder
+		if earlier := from.holder.ticket; earlier != nil && earlier != from {
+			from.holder.formerTickets = append(from.holder.formerTickets, earlier)
+		}
+		from.holder.ticket = nil
+		if from.Guest {
+			from.holder = nil
+			from.used = 0
+		} else {
+			from.holder.formerTickets = append(from.holder.formerTickets, from)
+		}
+	}
+	for i, t := range e.Transfers {
+		if t.To != "" {
+			giveTicket(holders[i], d.byID[t.To])
+		}
+		r.noteAdmission(holders[i])
+	}
+}
+
+func (e *GuestsReplaced) audit(r *Room) error {
+	guests := slices.Concat(e.Erased, e.Revoked)
+	for _, t := range e.Transfers {
+		if from := r.door.byID[t.From]; from == nil || from.holder == nil {
+			return fmt.Errorf("ticket %s has no holder", t.From)
+		}
+		if t.To != "" {
+			guests = append(guests, t.To)
+		}
+	}
+	for _, id := range guests {
+		if err := r.door.auditGuest(id); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// MissingGuests counts the guests whom a list lacks, and those of them who are in.
+type MissingGuests struct {
+	Count int
+	In    int
+}
+
+// MissingFrom counts the guests whose GuestKey is not among some.
+func (h Host) MissingFrom(keys map[string]bool) MissingGuests {
+	var missing MissingGuests
+	for _, l := range h.room.door.guests {
+		if l.Reference == "" || keys[l.key] {
+			continue
+		}
+		missing.Count++
+		if l.holderIs(In) {
+			missing.In++
+		}
+	}
+	return missing
+}
