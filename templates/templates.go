@@ -5,6 +5,8 @@ package templates
 import (
 	"embed"
 	"io"
+
+	"parlor/templates/locale"
 )
 
 //go:embed pages
@@ -36,6 +38,8 @@ type Page struct {
 	Language string
 	// EnglishOnly marks a page that is not translated.
 	EnglishOnly bool
+	// Placeholders says that some of its names may be erased, so that what stands for them needs wording.
+	Placeholders bool
 	// Links are what the games add to the header.
 	Links []Link
 	// Head is added to the document's head.
@@ -80,9 +84,20 @@ type Live struct {
 }
 
 // Render writes the whole document.
-func (p Page) Render(w io.Writer) error { return setIn(p.Language).ExecuteTemplate(w, "layout", p) }
+func (p Page) Render(w io.Writer) error { return p.write(w, Part{Name: "layout", Data: p}) }
 
 // RenderBody writes the page without the layout.
-func (p Page) RenderBody(w io.Writer) error {
-	return setIn(p.Language).ExecuteTemplate(w, p.Body.Name, p.Body.Data)
+func (p Page) RenderBody(w io.Writer) error { return p.write(w, p.Body) }
+
+func (p Page) write(w io.Writer, part Part) error {
+	set := setIn(p.Language)
+	if !p.Placeholders {
+		return set.ExecuteTemplate(w, part.Name, part.Data)
+	}
+	html, err := renderPart(set, part)
+	if err != nil {
+		return err
+	}
+	_, err = io.WriteString(w, locale.Named(p.Language).WordPlaceholders(string(html)))
+	return err
 }

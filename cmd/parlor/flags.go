@@ -18,21 +18,42 @@ func variableOf(flagName string) string {
 	return "PARLOR_" + strings.ToUpper(strings.ReplaceAll(flagName, "-", "_"))
 }
 
-// reword rewrites package flag's errors. Whole numbers are all that it parses for us.
+const (
+	notANumber  = "it must be a whole number, in digits alone"
+	notABoolean = "it must be true or false"
+)
+
+// reword rewrites package flag's errors. Whole numbers and booleans are all that it parses for us.
 var reword = strings.NewReplacer(
-	"parse error", "it must be a whole number, in digits alone",
 	"flag provided but not defined: -", "there is no flag --",
 	"flag needs an argument: -", "a value must follow --",
 	"for flag -", "for --",
+	`" for -`, `" for --`,
 ).Replace
+
+// explain words an error of package flag, which says only "parse error" of a value that it cannot read.
+func explain(err error, boolean bool) string {
+	cause := notANumber
+	if boolean {
+		cause = notABoolean
+	}
+	return strings.Replace(reword(err.Error()), "parse error", cause, 1)
+}
+
+func isBoolean(f *flag.Flag) bool {
+	value, ok := f.Value.(interface{ IsBoolFlag() bool })
+	return ok && value.IsBoolFlag()
+}
 
 // parseFlags reads the arguments, and each flag that they leave out from its variable.
 func parseFlags(flags *flag.FlagSet, args []string, getenv func(string) string) error {
 	flags.SetOutput(io.Discard)
-	if err := flags.Parse(args); errors.Is(err, flag.ErrHelp) {
+	err := flags.Parse(args)
+	if errors.Is(err, flag.ErrHelp) {
 		return err
-	} else if err != nil {
-		return errors.New(reword(err.Error()))
+	}
+	if err != nil {
+		return errors.New(explain(err, strings.HasPrefix(err.Error(), "invalid boolean")))
 	}
 	if flags.NArg() > 0 {
 		return fmt.Errorf("%q is not a flag", flags.Arg(0))
@@ -41,7 +62,7 @@ func parseFlags(flags *flag.FlagSet, args []string, getenv func(string) string) 
 	flags.VisitAll(func(f *flag.Flag) {
 		if value := strings.TrimSpace(getenv(variableOf(f.Name))); value != "" && !isGiven(flags, f.Name) {
 			if err := flags.Set(f.Name, value); err != nil {
-				errs = append(errs, fmt.Errorf("%s: %s", variableOf(f.Name), reword(err.Error())))
+				errs = append(errs, fmt.Errorf("%s: %s", variableOf(f.Name), explain(err, isBoolean(f))))
 			}
 		}
 	})

@@ -68,6 +68,7 @@ func TestMistakesOnTheCommandLineAreNamed(t *testing.T) {
 		{"edge --log-level loud", "debug, info, warn or error", 2},
 		{"edge --origin 127.0.0.1:8000", "must look like", 2},
 		{"edge --origin http://127.0.0.1:8000#top", "must look like", 2},
+		{"serve --weekdays=yes", "for --weekdays: it must be true or false", 2},
 		{"serve --max-open-matches 10,000", "for --max-open-matches: it must be a whole number", 2},
 		{"serve --port 80", "there is no flag --port", 2},
 		{"backup --to", "a value must follow --to", 2},
@@ -96,5 +97,14 @@ func TestMistakesInTheTLSFlagsStopTheStart(t *testing.T) {
 		if out := runInProcess(t, 1, append([]string{"--addr", "127.0.0.1:0", "--data", t.TempDir()}, flags...)...); !strings.Contains(out, want) {
 			t.Errorf("%v: no %q in %s", flags, want, out)
 		}
+	}
+}
+
+func TestAVariableIsToldWhatItsFlagTakes(t *testing.T) {
+	flags := flag.NewFlagSet("serve", flag.ContinueOnError)
+	flags.Bool("weekdays", false, "")
+	err := parseFlags(flags, nil, func(string) string { return "yes" })
+	if want := "PARLOR_WEEKDAYS: it must be true or false"; err == nil || err.Error() != want {
+		t.Errorf("got %v, want %s", err, want)
 	}
 }

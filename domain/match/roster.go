@@ -1,6 +1,7 @@
 package match
 
 import (
+	"iter"
 	"slices"
 
 	"parlor/domain/room"
@@ -17,8 +18,10 @@ type SeatView struct {
 	Removed   bool   `json:"removed,omitempty"`
 	// Left marks a player who is removed at their own wish.
 	Left bool `json:"left,omitempty"`
-	// Restorable is for pages, which offer Restore only where it would work.
+	// These are for pages, which offer only what would work.
 	Restorable bool `json:"-"`
+	Removable  bool `json:"-"`
+	Renamable  bool `json:"-"`
 }
 
 // View is the seat as the host sees it.
@@ -40,6 +43,8 @@ func (m *Match) personView(p *room.Person) SeatView {
 		Bot:        p.Bot,
 		Removed:    p.Status() != room.In,
 		Restorable: p.Restorable() && !m.Room.Closed(),
+		Removable:  p.Status() == room.In && !m.Room.Closed(),
+		Renamable:  m.Room.MayRename(p),
 	}
 	if !m.Erased() {
 		v.Name = p.Name()
@@ -57,47 +62,72 @@ type Roster struct {
 // Roster lists a page of the players whom a search finds, newest first, with an exact
 // reference before the rest.
 func (m *Match) Roster(moderator room.Moderator, search string, offset, limit int) Roster {
-	finder := room.NewFinder[SeatView](search)
-	for _, v := range m.rosterViews(moderator) {
-		searchable := moderator.Searchable(v.Reference, search)
-		v.Reference = moderator.Reference(v.Reference)
-		finder.Offer(v, v.PlayerID, searchable, v.Name)
+	roster := Roster{Players: []SeatView{}} // An empty page must be [] in JSON, not null.
+	for v := range m.FindPlayers(moderator, search) {
+		if roster.Total >= offset && len(roster.Players) < limit {
+			roster.Players = append(roster.Players, v)
+		}
+		roster.Total++
 	}
-	found := finder.Results()
-	page := found[min(offset, len(found)):]
-	page = page[:min(limit, len(page))]
-	// An empty page must be [] in JSON, not null.
-	return Roster{Total: len(found), Players: append([]SeatView{}, page...)}
+	return roster
+}
+
+// FindPlayers yields all of a Roster. Without a search, it costs only as much as is read of it.
+func (m *Match) FindPlayers(moderator room.Moderator, search string) iter.Seq[SeatView] {
+	found := m.rosterViews(moderator)
+	if search != "" {
+		finder := room.NewFinder[SeatView](search)
+		for v := range found {
+			finder.Offer(v, v.PlayerID, moderator.Searchable(v.Reference, search), v.Name)
+		}
+		found = slices.Values(finder.Results())
+	}
+	return func(yield func(SeatView) bool) {
+		for v := range found {
+			v.Reference = moderator.Reference(v.Reference)
+			if !yield(v) {
+				return
+			}
+		}
+	}
 }
 
 // rosterViews has one entry for each person with a seat. The latest match speaks for the
 // room, so it also has those who were removed earlier, and says who is removed now.
-func (m *Match) rosterViews(moderator room.Moderator) []SeatView {
+func (m *Match) rosterViews(moderator room.Moderator) iter.Seq[SeatView] {
 	latest := m.next == "" && !m.Erased()
-	views := make([]SeatView, 0, len(m.Seats))
-	for _, s := range slices.Backward(m.Seats) {
-		if s.Replaced {
-			continue
+	return func(yield func(SeatView) bool) {
+		listed := 0
+		for _, s := range slices.Backward(m.Seats) {
+			if s.Replaced {
+				continue
+			}
+			v := s.View()
+			if latest {
+				v.Removed = s.Person().Status() != room.In
+			}
+			if !yield(v) {
+				return
+			}
+			listed++
 		}
-		v := s.View()
-		if latest {
-			v.Removed = s.Person().Status() != room.In
+		if !latest {
+			return
 		}
-		views = append(views, v)
-	}
-	if !latest {
-		return views
-	}
-	for p := range moderator.People() {
-		if p.Status() != room.Left && !m.hasSeat(p.ID) {
+		for p := range moderator.People() {
+			if p.Status() == room.Left || m.hasSeat(p.ID) {
+				continue
+			}
 			v := m.personView(p)
 			if v.Name == "" {
-				v.Name = placeholder(len(views))
+				v.Name = placeholder(listed)
 			}
-			views = append(views, v)
+			if !yield(v) {
+				return
+			}
+			listed++
 		}
 	}
-	return views
 }
 
 // FindSeats lists the seats that have the search as their player's id, or in their

@@ -53,6 +53,9 @@ func (s *Seat) Name() string {
 
 func placeholder(index int) string { return "Player " + strconv.Itoa(index+1) }
 
+// HasPlaceholders reports whether the match may show a placeholder for any name.
+func (m *Match) HasPlaceholders() bool { return m.Erased() || m.Room.HasErasedPeople() }
+
 // PlayedBefore reports whether they were in the room's previous match too.
 func (s *Seat) PlayedBefore() bool { return s.Person().WasIn(s.match.Number - 1) }
 

@@ -28,19 +28,20 @@ func (r *Room) admit(p *Person, linkID, viaID string) {
 		switch {
 		case l == nil:
 		case l.isTicket():
-			giveTicket(p, l)
+			r.giveTicket(p, l)
 		default:
 			l.used++
 			p.shared = l
 			p.holdsUse = true
 		}
 	}
+	p.recount()
 	r.noteAdmission(p)
 }
 
-func giveTicket(p *Person, ticket *link) {
+func (r *Room) giveTicket(p *Person, ticket *link) {
 	ticket.used = 1
-	ticket.holder = p
+	r.door.setHolder(ticket, p)
 	p.ticket = ticket
 }
 

@@ -14,6 +14,8 @@ type link struct {
 	place   int
 	used    int
 	revoked bool
+	// present counts those who came by a shared link and are in.
+	present int
 	// exposed marks a ticket whose secret the holder of a replaced host's token could have copied.
 	exposed bool
 	// holder is the person whose ticket this is, once that is known.
@@ -24,6 +26,9 @@ type link struct {
 }
 
 func (l *link) isTicket() bool { return l.Uses == 1 }
+
+// isListed reports whether it is the ticket of a guest who is not erased.
+func (l *link) isListed() bool { return l.Guest && l.Reference != "" }
 
 func (l *link) usedUp() bool { return l.Uses > 0 && l.used >= l.Uses }
 
@@ -51,11 +56,15 @@ type door struct {
 	byIdentity  map[string]*link
 	// joinAll is the latest link for everybody, which has the join code.
 	joinAll *link
+	// joinAlls are all that it has had.
+	joinAlls []*link
 	// listed counts the guests who are not erased, and unnamed those of them without a name.
 	listed  int
 	unnamed int
 	// unlisted counts the links that were guests' until a list was replaced.
 	unlisted int
+	// guestsIn counts the listed guests whose holder is in.
+	guestsIn int
 	// hasTickets says that the host has made a ticket, for a guest or not.
 	hasTickets bool
 }
@@ -72,6 +81,7 @@ func newDoor() door {
 
 func (d *door) add(l *link) {
 	d.byID[l.Link] = l
+	l.holder.hold(l)
 	if l.SignIn {
 		if l.Identity != "" {
 			d.byIdentity[l.Identity] = l
@@ -92,6 +102,7 @@ func (d *door) add(l *link) {
 	if l.Code != "" {
 		d.bySecret[l.Code] = l
 		d.joinAll = l
+		d.joinAlls = append(d.joinAlls, l)
 	}
 	if l.Reference != "" {
 		d.byReference[l.key] = append(d.byReference[l.key], l)
@@ -100,11 +111,14 @@ func (d *door) add(l *link) {
 
 // countGuest adds a guest to the door's counts, or with -1 takes them out.
 func (d *door) countGuest(l *link, change int) {
-	if !l.Guest || l.Reference == "" {
+	if !l.isListed() {
 		return
 	}
 	d.listed += change
 	d.countLookalike(l, change)
+	if l.holderIs(In) {
+		d.guestsIn += change
+	}
 	if l.Name == "" {
 		d.unnamed += change
 	}

@@ -144,6 +144,7 @@ func (r *Room) erase(players, links []string) {
 func (r *Room) erasePerson(p *Person) {
 	r.setName(p, Naming{Suffix: p.naming.Suffix, Generated: p.naming.Generated})
 	p.erasedIn = r.matches.count()
+	r.people.anyErased = true
 	p.forgetFreedTickets()
 }
 

@@ -217,7 +217,7 @@ func (e *GuestFreed) apply(r *Room) {
 		holder.freedFrom = guest
 		r.noteAdmission(holder)
 	}
-	guest.holder = nil
+	r.door.setHolder(guest, nil)
 	guest.used = 0
 }
 
@@ -292,14 +292,11 @@ type GuestList struct {
 
 // FindGuests searches the guests' references and names. A status that is not empty narrows it.
 func (h Host) FindGuests(search, status string) GuestList {
-	list := GuestList{Listed: h.room.door.listed}
+	list := GuestList{Listed: h.room.door.listed, In: h.room.door.guestsIn}
 	finder := NewFinder[*link](search)
 	for _, l := range h.room.door.guests {
 		if l.Reference == "" {
 			continue // The guest is erased.
-		}
-		if l.holderIs(In) {
-			list.In++
 		}
 		if status == "" || status == l.guestView().Status {
 			finder.Offer(l, l.Link, l.Reference, l.Name)

@@ -63,7 +63,7 @@ func (e *SeatMoved) apply(r *Room) {
 		p.prove()
 	}
 	if e.Link != "" {
-		giveTicket(p, r.door.byID[e.Link])
+		r.giveTicket(p, r.door.byID[e.Link])
 		r.noteAdmission(p)
 	}
 }

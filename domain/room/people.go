@@ -45,6 +45,9 @@ type Person struct {
 	// shared is the link of many uses that they came by, and holdsUse says that they still count against it.
 	shared   *link
 	holdsUse bool
+	// held has every ticket that was ever theirs, and countedWith the shared link whose count includes them.
+	held        []*link
+	countedWith *link
 	// admissions has their ticket and shared link after each change, oldest first.
 	admissions []admission
 	// freedFrom is the guest that they were last parted from, and freed says that they have not come back since.
@@ -105,6 +108,8 @@ type people struct {
 	// present counts those who are in, and bots lists the bots among them.
 	present int
 	bots    []*Person
+
+	anyErased bool
 }
 
 func newPeople() people {
@@ -180,7 +185,7 @@ func (r *Room) beginStay(p *Person) *stay {
 	if p.status == Left {
 		r.names.take(p.naming)
 	}
-	p.status = In
+	r.setStatus(p, In)
 	p.freed = false
 	begun := &stay{person: p, from: r.matches.count()}
 	p.stays = append(p.stays, begun)
@@ -201,7 +206,7 @@ func (r *Room) endStay(p *Person, status Status) {
 		status = Left // A bot is never restored.
 		r.people.bots = slices.DeleteFunc(r.people.bots, func(bot *Person) bool { return bot == p })
 	}
-	p.status = status
+	r.setStatus(p, status)
 	if status == Left {
 		r.names.release(p.naming)
 	}

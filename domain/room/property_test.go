@@ -164,6 +164,7 @@ func TestEveryoneHasOneSeatWhateverHappens(t *testing.T) {
 			for range 200 {
 				c.step()
 				checkOneSeatEach(t, f)
+				checkCounts(t, f)
 			}
 			f.CheckRefold(c.anyBrowser())
 			c.send(host, match.Cancel{})
@@ -172,5 +173,29 @@ func TestEveryoneHasOneSeatWhateverHappens(t *testing.T) {
 			c.send(host, room.EraseMatches{})
 			wantEmptyVault(t, f)
 		})
+	}
+}
+
+// checkCounts holds the counts that the room keeps to what they count.
+func checkCounts(t *testing.T, f *matchtest.Fixture) {
+	t.Helper()
+	host := f.AsHost()
+	all := host.FindGuests("", "")
+	matchtest.Equal(t, "the guests who are in", all.In, len(host.FindGuests("", "in").Found))
+	matchtest.Equal(t, "a page of guests", len(host.GuestsFrom(0, room.MaxGuests).Found), len(all.Found))
+	page, total := host.OtherLinks("", 0, room.MaxGuests)
+	matchtest.Equal(t, "the other links", total, len(page))
+	for _, l := range host.Links() {
+		decision, err := f.Latest().Decide(room.Remove{Link: l.ID}, f.Env(domain.Viewer{Admin: true}))
+		if err != nil {
+			t.Fatal(err)
+		}
+		removed := 0
+		for _, event := range decision.Events {
+			if e, ok := event.(*room.PlayersRemoved); ok {
+				removed += len(e.Players)
+			}
+		}
+		matchtest.Equal(t, "those who came by a link", l.Present, removed)
 	}
 }

@@ -47,7 +47,8 @@ func TestARemovedPlayerComesBack(t *testing.T) {
 	f.Twice(host, room.Restore{Player: ada.ID})
 	roster := f.RosterOf(f.Race)
 	matchtest.Equal(t, "the seats", len(roster), 2)
-	matchtest.Equal(t, "the restored seat", roster[0], match.SeatView{PlayerID: ada.ID, Name: "Ada", LinkID: ticket.ID, Reference: "old"})
+	want := match.SeatView{PlayerID: ada.ID, Name: "Ada", LinkID: ticket.ID, Reference: "old", Removable: true, Renamable: true}
+	matchtest.Equal(t, "the restored seat", roster[0], want)
 	f.Do(host, match.Start{})
 	f.Do(host, room.Remove{Player: bo.ID})
 	f.Twice(host, room.Restore{Player: bo.ID})

@@ -41,6 +41,9 @@ func (l *Language) Explain(r *domain.Refusal) string {
 	if strings.HasPrefix(r.ID, translatedPrefix) {
 		return l.Say(r.ID, l.refusalValues(r)...)
 	}
+	if l != English && r.Code == domain.Invalid && r.Field != "" {
+		return l.Say("refused.field", "Field", l.label(r.Field))
+	}
 	if l != English {
 		return l.Say("refused." + string(r.Code))
 	}
@@ -67,7 +70,7 @@ func (l *Language) refusalValues(r *domain.Refusal) []any {
 // listPlace is the rank in a field's name such as prizes.3.link.
 var listPlace = regexp.MustCompile(`\.(\d+)\.`)
 
-// label is what pages call one of the API's fields.
+// label is what pages call one of the API's fields. One that no form has goes by its name.
 func (l *Language) label(field string) string {
 	id := "field." + field
 	place := ""
@@ -76,7 +79,7 @@ func (l *Language) label(field string) string {
 		place = found[1]
 	}
 	if English.catalog().messages[id] == nil {
-		id = "field.unnamed"
+		return l.Say("field.unnamed", "Name", field)
 	}
 	return l.Say(id, "Rank", place)
 }

@@ -127,6 +127,7 @@ func TestARefusalIsASentenceWithoutFieldNames(t *testing.T) {
 	_, tooLong := domain.CleanLine("prizes.10.name", "four", 3)
 	for err, want := range map[error]string{
 		domain.BadField("words.undercover", "refusal.empty"): "The undercover word is empty.",
+		domain.BadField("version", "refusal.notWholeNumber"): "The version must be a whole number.",
 		tooLong: "The name of prize 10 has 4 characters; the most is 3.",
 		domain.BadField("denyList", "refusal.badDenyEntry", "Entry", domain.Quote("x"), "Cause", domain.BadField("entry", "refusal.empty")): `The list of denied words has a fault in "x". The entry is empty.`,
 		domain.Refuse(domain.Invalid, "api.bodyNotUTF8"): "The body is not UTF-8.",
@@ -137,6 +138,16 @@ func TestARefusalIsASentenceWithoutFieldNames(t *testing.T) {
 		}
 		if got := Pseudo.Explain(refusal); regexp.MustCompile(`[a-z]{2}`).MatchString(got) {
 			t.Errorf("%q has English in %q", err, got)
+		}
+	}
+}
+
+func TestARefusalNamesAnyFieldInAnyLanguage(t *testing.T) {
+	for _, l := range All() {
+		for _, id := range []string{"refusal.notWholeNumber", "api.null"} {
+			if got := l.Explain(domain.NewRefusal(domain.Invalid, "guestOffset", id)); !strings.Contains(got, "guestOffset") {
+				t.Errorf("%s: %q names no field", l.Tag, got)
+			}
 		}
 	}
 }

@@ -31,3 +31,9 @@ export function ordinal(n) {
   const names = { one: "first", two: "second", few: "third" };
   return t(`ordinal.${names[new Intl.PluralRules(locale, { type: "ordinal" }).select(n)] ?? "usual"}`, { Number: n });
 }
+
+/** A name from a view, with the placeholder for an erased one in the page's language. @param {string} name */
+export function nameOf(name) {
+  const place = document.querySelector("main[data-placeholders]") && /^Player (\d+)$/.exec(name)?.[1];
+  return place ? t("placeholder.player", { Number: place }) : name;
+}

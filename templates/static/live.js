@@ -8,37 +8,72 @@ const FIRST_FRAME_MS = 3000; // longer means that a proxy is holding the stream 
 const SILENCE_MS = 25000; // two heartbeats and some slack
 const OVERDUE_MS = 2500; // after a countdown's end, by when the next phase must have come
 const POLL_MS = 1000;
+const SUPERVISE_MS = 250;
+const LONGEST_RETRY_MS = 8000;
+const LONGEST_POLL_RETRY_MS = 4000;
+const LONGEST_HELD_BACK_MS = 60000;
 
 // Over HTTP/1.1 a browser opens six connections to a site, and a stream keeps
 // one for good. Tabs therefore lease a few slots, and those without one poll.
 const SLOTS = 3;
 const LEASE_MS = 6000;
 const tab = Math.random().toString(36).slice(2);
+const SLOT_KEYS = Array.from({ length: SLOTS }, (_, i) => `parlor-stream-${i}`);
+
+/** The tab whose lease on a slot still runs, or "". @param {string} key */
+function holderOf(key) {
+  const [id, at] = (localStorage.getItem(key) ?? "").split(" ");
+  return Math.abs(Date.now() - Number(at)) < LEASE_MS ? id : "";
+}
 
 /**
- * Takes or renews a slot, or gives it up.
+ * Takes or renews a slot, or gives it up. It reports whether this tab now has one.
  * @param {boolean} wanted
  */
 function lease(wanted) {
   try {
-    const keys = Array.from({ length: SLOTS }, (_, i) => `parlor-stream-${i}`);
-    /** @param {string} key */
-    const holder = (key) => {
-      const [id, at] = (localStorage.getItem(key) ?? "").split(" ");
-      return Math.abs(Date.now() - Number(at)) < LEASE_MS ? id : "";
-    };
-    const slot = keys.find((key) => holder(key) === tab) ?? (wanted ? keys.find((key) => !holder(key)) : undefined);
-    if (slot && wanted) localStorage.setItem(slot, `${tab} ${Date.now()}`);
-    else if (slot) localStorage.removeItem(slot);
-    return wanted && slot !== undefined;
+    const own = SLOT_KEYS.find((key) => holderOf(key) === tab);
+    if (!wanted) {
+      if (own) localStorage.removeItem(own);
+      return false;
+    }
+    const slot = own ?? SLOT_KEYS.find((key) => !holderOf(key));
+    if (slot) localStorage.setItem(slot, `${tab} ${Date.now()}`);
+    return slot !== undefined;
   } catch {
     return wanted; // Storage is blocked, so tabs cannot agree.
   }
 }
 
 /**
- * Calls onView with every view from version on, heartbeats included, and never
- * with an older one. All timing is by performance.now, not the phone's clock.
+ * Times are by performance.now, not the phone's clock.
+ * @typedef {object} State
+ * @property {string} url
+ * @property {number} version The latest that was handed on.
+ * @property {boolean} fresh The countdown is known to be right.
+ * @property {EventSource | null} stream
+ * @property {boolean} streaming The stream has given a view.
+ * @property {number} streamFailures
+ * @property {number} openAt When a closed stream is opened again.
+ * @property {number} giveUpAt When an open stream counts as dead.
+ * @property {boolean} polling A poll is waiting for its answer.
+ * @property {number} pollFailures
+ * @property {number} pollAt
+ * @property {boolean} hasSlot
+ * @property {number} renewedAt When the slot was last asked for.
+ */
+
+/** How long a stream may stay silent after a view. @param {View} view */
+function patienceAfter({ remainingMs = 0 }) {
+  if (remainingMs <= 0) return SILENCE_MS;
+  return Math.min(SILENCE_MS, remainingMs + OVERDUE_MS * (1 + Math.random()));
+}
+
+/** The time so far ahead. @param {number} ms */
+const after = (ms) => performance.now() + ms;
+
+/**
+ * Calls onView with every view from version on, heartbeats included, and never with an older one.
  * @param {string} url
  * @param {number} version
  * @param {(view: View) => void} onView
@@ -46,99 +81,104 @@ function lease(wanted) {
  * @returns {(url: string) => void} switches to the view at another url, or stops at an empty one
  */
 export function watch(url, version, onView, onState) {
-  const stream = {
-    source: /** @type {EventSource | null} */ (null),
-    working: false,
-    failures: 0,
+  /** @type {Readonly<State>} */
+  let state = {
+    url,
+    version,
+    fresh: false,
+    stream: null,
+    streaming: false,
+    streamFailures: 0,
     openAt: 0,
-    /** When the stream counts as dead. */
     giveUpAt: 0,
+    polling: false,
+    pollFailures: 0,
+    pollAt: after(POLL_MS),
+    hasSlot: false,
+    renewedAt: -Infinity,
   };
-  const polls = { dueAt: performance.now() + POLL_MS, underWay: false, failures: 0 };
-  const slot = { held: false, renewedAt: -Infinity };
-  /** Whether the countdown is known to be right. */
-  let fresh = false;
+
+  /** @param {Partial<State>} change */
+  function update(change) {
+    state = { ...state, ...change };
+  }
 
   /** @param {View} view */
   function accept(view) {
-    if (view.version < version) return;
-    version = view.version;
-    fresh = true;
+    if (view.version < state.version) return;
+    update({ version: view.version, fresh: true });
     onView(view);
   }
 
   /** @param {number} waitMs before the stream is opened again */
   function close(waitMs) {
-    stream.source?.close();
-    stream.source = null;
-    if (stream.working) polls.dueAt = performance.now() + Math.random() * POLL_MS;
-    stream.working = false;
-    stream.openAt = performance.now() + waitMs;
-    fresh = false;
+    state.stream?.close();
+    if (state.streaming) update({ pollAt: after(Math.random() * POLL_MS) });
+    update({ stream: null, streaming: false, fresh: false, openAt: after(waitMs) });
+  }
+
+  /** @param {MessageEvent<string>} message */
+  function receive(message) {
+    const view = JSON.parse(message.data);
+    update({ streaming: true, streamFailures: 0, pollFailures: 0, giveUpAt: after(patienceAfter(view)) });
+    onState("stream");
+    accept(view);
+  }
+
+  /** EventSource would retry by itself, but without jitter, and never after a 502. */
+  function retry() {
+    update({ streamFailures: state.streamFailures + 1 });
+    close(backoff(state.streamFailures, LONGEST_RETRY_MS));
   }
 
   function open() {
-    stream.source = new EventSource(`${url}/stream`);
-    stream.giveUpAt = performance.now() + FIRST_FRAME_MS;
-    stream.source.onmessage = (message) => {
-      const view = JSON.parse(message.data);
-      const overdueMs = view.remainingMs > 0 ? view.remainingMs + OVERDUE_MS * (1 + Math.random()) : Infinity;
-      stream.giveUpAt = performance.now() + Math.min(SILENCE_MS, overdueMs);
-      stream.working = true;
-      stream.failures = 0;
-      polls.failures = 0;
-      onState("stream");
-      accept(view);
-    };
-    // EventSource would retry by itself, but without jitter, and never after a 502.
-    stream.source.onerror = () => {
-      stream.failures++;
-      close(backoff(stream.failures, 8000));
-    };
+    const stream = new EventSource(`${state.url}/stream`);
+    stream.onmessage = receive;
+    stream.onerror = retry;
+    update({ stream, giveUpAt: after(FIRST_FRAME_MS) });
   }
 
   /** A stream that never gave a view is held back by a proxy, and is not worth trying again soon. */
   function giveUp() {
-    if (stream.working) return close(0);
-    stream.failures++;
-    close(backoff(3 + stream.failures, 60000));
+    if (state.streaming) {
+      close(0);
+      return;
+    }
+    update({ streamFailures: state.streamFailures + 1 });
+    close(backoff(3 + state.streamFailures, LONGEST_HELD_BACK_MS));
   }
 
   async function poll() {
-    polls.underWay = true;
-    const asked = url;
-    const answer = await attempt(`${url}/poll`, { headers: fresh ? { "If-None-Match": `W/"${version}"` } : {} });
+    update({ polling: true });
+    const asked = state.url;
+    /** @type {Record<string, string>} */
+    const headers = state.fresh ? { "If-None-Match": `W/"${state.version}"` } : {};
+    const answer = await attempt(`${asked}/poll`, { headers });
     const hasView = answer?.response.ok && answer.response.headers.get("Content-Type")?.includes("json");
-    if (hasView && asked === url) accept(JSON.parse(answer.text));
-    const working = hasView || answer?.response.status === 304;
-    polls.failures = working ? 0 : polls.failures + 1;
-    if (!stream.working) onState(working ? "poll" : "offline");
-    const waitMs = working ? POLL_MS * (0.8 + Math.random() * 0.4) : backoff(polls.failures, 4000);
-    polls.dueAt = performance.now() + waitMs;
-    polls.underWay = false;
+    if (hasView && asked === state.url) accept(JSON.parse(answer.text));
+    const answered = hasView || answer?.response.status === 304;
+    if (!state.streaming) onState(answered ? "poll" : "offline");
+    const pollFailures = answered ? 0 : state.pollFailures + 1;
+    const waitMs = answered ? POLL_MS * (0.8 + Math.random() * 0.4) : backoff(pollFailures, LONGEST_POLL_RETRY_MS);
+    update({ polling: false, pollFailures, pollAt: after(waitMs) });
   }
 
   function supervise() {
-    if (!url) return;
+    if (!state.url) return;
     const now = performance.now();
-    if (now - slot.renewedAt > LEASE_MS / 4) {
-      slot.held = lease(!document.hidden);
-      slot.renewedAt = now;
-    }
-    if (stream.source && !slot.held) close(0);
-    if (stream.source && now > stream.giveUpAt) giveUp();
-    if (!stream.source && slot.held && now >= stream.openAt) open();
+    if (now - state.renewedAt > LEASE_MS / 4) update({ hasSlot: lease(!document.hidden), renewedAt: now });
+    if (state.stream && !state.hasSlot) close(0);
+    if (state.stream && now > state.giveUpAt) giveUp();
+    if (!state.stream && state.hasSlot && now >= state.openAt) open();
     // A hidden page still polls now and then, because it may be a stream overlay.
-    const pollAt = polls.dueAt + (document.hidden ? 2 * POLL_MS : 0);
-    if (!stream.working && !polls.underWay && now >= pollAt) poll();
+    const pollAt = state.pollAt + (document.hidden ? 2 * POLL_MS : 0);
+    if (!state.streaming && !state.polling && now >= pollAt) poll();
   }
 
-  // After sleep or a change of network the old stream may be dead without saying so.
+  /** After sleep or a change of network the old stream may be dead without saying so. */
   function restart(pollInMs = 0) {
     close(0);
-    stream.failures = 0;
-    slot.renewedAt = -Infinity;
-    polls.dueAt = performance.now() + pollInMs;
+    update({ streamFailures: 0, renewedAt: -Infinity, pollAt: after(pollInMs) });
     supervise();
   }
 
@@ -150,13 +190,12 @@ export function watch(url, version, onView, onState) {
   });
   addEventListener("pagehide", () => {
     close(0);
-    slot.held = lease(false);
+    update({ hasSlot: lease(false) });
   });
-  setInterval(supervise, 250);
+  setInterval(supervise, SUPERVISE_MS);
   supervise();
   return (next) => {
-    url = next;
-    version = 0;
+    update({ url: next, version: 0 });
     restart(POLL_MS);
   };
 }

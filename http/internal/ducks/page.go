@@ -127,8 +127,10 @@ func notableStandings(game *ducks.Game, viewer domain.Viewer) []ducks.Standing {
 	const (
 		firstPlaces = 10
 		mostRows    = 200
+		// Prizes go down the ranks in order, but pass over bots and those who hold one.
+		searched = 500
 	)
-	all, err := game.Standings(viewer)
+	all, err := game.StandingsFrom(viewer, 0, searched)
 	if err != nil {
 		return nil // There are none before the finish.
 	}

@@ -7,6 +7,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/http/internal/web"
 	"parlor/templates"
 )
@@ -18,9 +19,11 @@ func (s *Lobby) controlRoutes() []web.Route {
 }
 
 type controlPage struct {
-	Head  match.Header
-	Game  *Game
-	Panel templates.Part
+	Head match.Header
+	Game *Game
+	// Kicker is the id of the line above the title.
+	Kicker string
+	Panel  templates.Part
 	// API is the path of the match's routes.
 	API  string
 	Base string
@@ -40,7 +43,7 @@ type controlPage struct {
 	// Armed says that the game starts by itself once it has enough players.
 	Armed bool
 
-	Roster match.Roster
+	Roster []rosterRow
 	Search string
 	web.Pager
 
@@ -88,7 +91,13 @@ func (s *Lobby) showControl(c echo.Context) (templates.Page, error) {
 // newControlPage has what the host's page shares with the crew's.
 func newControlPage(v Visit) controlPage {
 	m := v.Game.Base()
-	p := controlPage{Head: v.View.Head(), Game: v.pages, API: "/api/matches/" + m.ID, Armed: m.WaitingForPlayers(v.Now)}
+	p := controlPage{
+		Head:   v.View.Head(),
+		Game:   v.pages,
+		Kicker: "game." + v.pages.Kind + ".fullTitle",
+		API:    "/api/matches/" + m.ID,
+		Armed:  m.WaitingForPlayers(v.Now),
+	}
 	p.Practice = m.InLobby() == nil && p.Head.Phase != match.PhaseLobby
 	if p.Practice {
 		p.Head = m.Header(v.Who(), match.PhaseLobby, time.Time{}, v.Now)
@@ -129,8 +138,12 @@ func (p *controlPage) listPlayers(c echo.Context, v Visit) error {
 		return err
 	}
 	p.Search = c.QueryParam("search")
-	p.Roster = m.Roster(moderator, p.Search, p.Offset, p.Size)
-	p.Length = p.Roster.Total
+	// One more than a page tells whether there is another, without counting everyone.
+	found := room.PageOf(m.FindPlayers(moderator, p.Search), p.Offset, p.Size+1)
+	p.Length = p.Offset + len(found)
+	for _, seat := range found[:min(p.Size, len(found))] {
+		p.Roster = append(p.Roster, rosterRow{SeatView: seat, SameLink: moderator.CameBy(seat.LinkID)})
+	}
 	return nil
 }
 

@@ -1,7 +1,6 @@
 package lobby
 
 import (
-	"slices"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -19,12 +18,13 @@ const shownLinks = 6
 // roomPanels are the parts of the control page that act on the room. They are read from
 // its latest match, so that every match's page shows what a press would change.
 type roomPanels struct {
-	Room      roomState
-	Screen    string
-	Webhooks  templates.Part
-	Entry     entryPanel
-	Crew      []crewReply
-	Languages []languageChoice
+	Room       roomState
+	Screen     string
+	Webhooks   templates.Part
+	Entry      entryPanel
+	Crew       []crewReply
+	CrewIsFull bool
+	Languages  []languageChoice
 
 	JoinAll    *linkReply
 	Links      []linkReply
@@ -35,9 +35,10 @@ type roomPanels struct {
 // roomState is the room's settings, and what can still be done to it.
 type roomState struct {
 	match.Header
-	// Open says that people can join, and Closed that the room is erased.
-	Open   bool
-	Closed bool
+	// Open says that people can join, Playing that a match is under way, and Closed that the room is erased.
+	Open    bool
+	Playing bool
+	Closed  bool
 }
 
 func roomStateOf(m *match.Match, viewer domain.Viewer, now time.Time) roomState {
@@ -45,7 +46,7 @@ func roomStateOf(m *match.Match, viewer domain.Viewer, now time.Time) roomState 
 	if head.Crew != nil {
 		head.Host = &head.Crew.Settings
 	}
-	return roomState{Header: head, Open: m.CheckJoinable(now) == nil, Closed: m.Room.Closed()}
+	return roomState{Header: head, Open: m.CheckJoinable(now) == nil, Playing: m.InPlay() == nil, Closed: m.Room.Closed()}
 }
 
 func (s *Lobby) roomPanels(c echo.Context) (roomPanels, error) {
@@ -62,12 +63,13 @@ func (s *Lobby) roomPanels(c echo.Context) (roomPanels, error) {
 			return roomPanels{}, err
 		}
 		p := roomPanels{
-			Room:      roomStateOf(m, viewer, now),
-			Screen:    screenURL(base, id, host),
-			Webhooks:  s.WebhookPanel(c, m.Room.ID(), "/api/matches/"+id),
-			Entry:     entry,
-			Crew:      crewReplies(base, m.ID, host),
-			Languages: languageChoices(m.Language()),
+			Room:       roomStateOf(m, viewer, now),
+			Screen:     screenURL(base, id, host),
+			Webhooks:   s.WebhookPanel(c, m.Room.ID(), "/api/matches/"+id),
+			Entry:      entry,
+			Crew:       crewReplies(base, m.ID, host),
+			CrewIsFull: host.CrewIsFull(),
+			Languages:  languageChoices(m.Language()),
 		}
 		if secret := m.JoinAll(m.Identify(viewer), now).Secret; secret != "" {
 			p.JoinAll = &linkReply{LinkView: host.FindLinks(secret)[0], URL: linkURL(base, m.Room.ID(), secret)}
@@ -86,11 +88,9 @@ func (p *roomPanels) listLinks(c echo.Context, base string, r *room.Room, host r
 		return err
 	}
 	p.LinkSearch = c.QueryParam("link")
-	links := slices.DeleteFunc(host.FindLinks(p.LinkSearch), func(l room.LinkView) bool {
-		return l.JoinAll && (!l.Revoked || l.Used == 0)
-	})
-	pager.Length = len(links)
+	links, total := host.OtherLinks(p.LinkSearch, pager.Offset, pager.Size)
+	pager.Length = total
 	p.LinkPager = pager
-	p.Links = linkReplies(base, r.ID(), web.PageOf(pager, links)).Links
+	p.Links = linkReplies(base, r.ID(), links).Links
 	return nil
 }

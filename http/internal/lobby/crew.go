@@ -159,6 +159,7 @@ func (role crewRole) control(c echo.Context, v Visit) (framedControl, error) {
 	}
 	data := newControlPage(v)
 	data.Room = roomStateOf(v.Game.Base(), v.Viewer, v.Now)
+	data.Kicker = "crew." + string(role.name)
 	data.Panel = page.Body
 	if data.Head.Crew != nil {
 		data.Head.Host = &data.Head.Crew.Settings

@@ -100,14 +100,26 @@ func (q guestQuery) check() error {
 	return nil
 }
 
+// find returns one page of the guests, and how many the query finds. Only a search reads them all.
+func (q guestQuery) find(host room.Host, pager web.Pager) (page room.GuestList, total int) {
+	if q == (guestQuery{}) {
+		page = host.GuestsFrom(pager.Offset, pager.Size)
+		return page, page.Listed
+	}
+	page = host.FindGuests(q.Search, q.Status)
+	total = len(page.Found)
+	page.Found = web.PageOf(pager, page.Found)
+	return page, total
+}
+
 func (s *Lobby) findGuests(c echo.Context, r *room.Room, host room.Host, query guestQuery, pager web.Pager) (guestsReply, error) {
 	if err := query.check(); err != nil {
 		return guestsReply{}, err
 	}
-	list := host.FindGuests(query.Search, query.Status)
-	reply := guestsReply{Listed: list.Listed, In: list.In, Total: len(list.Found), Guests: []guestReply{}}
+	list, total := query.find(host, pager)
+	reply := guestsReply{Listed: list.Listed, In: list.In, Total: total, Guests: []guestReply{}}
 	base := s.Base(c)
-	for _, guest := range web.PageOf(pager, list.Found) {
+	for _, guest := range list.Found {
 		reply.Guests = append(reply.Guests, guestReply{GuestView: guest, URL: linkURL(base, r.ID(), guest.Secret)})
 	}
 	return reply, nil

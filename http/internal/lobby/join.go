@@ -168,15 +168,29 @@ type joinPage struct {
 	// Preview is for chat apps, which open a link to describe it.
 	Preview templates.Preview
 	title   string
+	// live is set between two matches, when the page waits for the next.
+	live templates.Live
 }
+
+// Waits reports whether the page opens by itself once the room has a next match.
+func (p joinPage) Waits() bool { return p.live.URL != "" }
+
+// Branded reports whether the page is the event's own, without the site's menu.
+func (p joinPage) Branded() bool { return p.Head.Look != room.Look{} }
 
 func (p joinPage) with(refusal *domain.Refusal) templates.Page {
 	p.Refusal = refusal
-	return withLook(templates.Page{
+	page := templates.Page{
 		Title:   p.title,
 		Preview: p.Preview,
 		Body:    templates.Part{Name: "join", Data: p},
-	}, p.Head)
+		Bare:    p.Branded(),
+		Live:    p.live,
+	}
+	if p.Waits() {
+		page.Scripts = []string{"lobby/wait.js"}
+	}
+	return withLook(page, p.Head)
 }
 
 // invitation looks at an invite without spending it. If the browser cannot join by it, the page's Invitation says why.
@@ -207,6 +221,10 @@ func (s *Lobby) newJoinPage(c echo.Context, v Visit, secret string, identity roo
 	}
 	page.Name = page.SuggestedName
 	page.place(v.Who())
+	if page.Closed && m.CheckJoinable(v.Now) != nil && !m.Room.Closed() {
+		page.live = v.goLive(templates.Page{}).Live
+		page.live.Scripted = true
+	}
 	if page.Closed && s.withholds(v) {
 		page.Head.Name = ""
 		page.Head.Look = room.Look{}

@@ -63,6 +63,7 @@ func (s *Lobby) Routes() []web.Route {
 		s.homeRoutes(),
 		s.matchRoutes(),
 		s.linkRoutes(),
+		s.qrRoutes(),
 		s.joinRoutes(),
 		s.entryRoutes(),
 		s.seatRoutes(),

@@ -9,7 +9,6 @@ import (
 
 	"github.com/labstack/echo/v4"
 
-	"parlor/domain"
 	"parlor/domain/match"
 	"parlor/domain/room"
 	"parlor/http/internal/web"
@@ -68,7 +67,7 @@ func (s *Lobby) project(c echo.Context, v Visit) projection {
 	projector := v.Game.Base().Room.Projector(v.Viewer)
 	view := v.Game.View(projector, v.Now).(match.View)
 	page := v.goLive(v.pages.Stage(view))
-	data := s.newScreenPage(c, v, projector, view.Head())
+	data := s.newScreenPage(c, v, view.Head())
 	data.Stage = page.Body
 	page.Title = data.Head.Name
 	page.Bare = true
@@ -86,7 +85,7 @@ func (s *Lobby) project(c echo.Context, v Visit) projection {
 	return projection{page: page, next: data.Head.Next}
 }
 
-func (s *Lobby) newScreenPage(c echo.Context, v Visit, projector domain.Viewer, head match.Header) screenPage {
+func (s *Lobby) newScreenPage(c echo.Context, v Visit, head match.Header) screenPage {
 	m := v.Game.Base()
 	asAdmin := m.Header(match.Who{Who: room.Who{Admin: true}}, "", time.Time{}, v.Now)
 	data := screenPage{
@@ -100,8 +99,7 @@ func (s *Lobby) newScreenPage(c echo.Context, v Visit, projector domain.Viewer, 
 	if data.CanJoin && c.QueryParam("hideCode") == "" {
 		toggled.Set("hideCode", "1")
 		base := s.Base(c)
-		// The QR code has the long link, which works even while someone in the hall is guessing codes.
-		data.Join = linkURL(base, m.Room.ID(), m.JoinAll(m.Identify(projector), v.Now).Secret)
+		data.Join = shortLink(base, head.Code)
 		_, data.Site, _ = strings.Cut(base, "://")
 	}
 	data.Toggle = "?" + toggled.Encode()

@@ -36,6 +36,7 @@ func (v Visit) Who() match.Who { return v.Game.Base().Identify(v.Viewer) }
 // that, it asks the server for itself again at each new version.
 func (v Visit) goLive(page templates.Page) templates.Page {
 	head := v.View.Head()
+	page.Placeholders = v.Game.Base().HasPlaceholders()
 	page.Live.URL = "/api/matches/" + head.ID
 	page.Live.Version = head.Version
 	page.Live.RemainingMs = head.RemainingMs

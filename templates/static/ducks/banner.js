@@ -1,6 +1,6 @@
 // Chooses the words and the picture at the top of a Ducks player's page.
 
-import { ordinal, t } from "../language.js";
+import { nameOf, ordinal, t } from "../language.js";
 
 /** @import {Banner, Option, Result, State, View, You} from "./types.js" */
 
@@ -17,7 +17,7 @@ const banner = (icon, headline, detail, mood) => ({ icon, headline, detail, mood
  * Keeps a right-to-left name from reordering its sentence.
  * @param {string} name
  */
-const isolate = (name) => `\u2068${name}\u2069`;
+const isolate = (name) => `\u2068${nameOf(name)}\u2069`;
 
 /** @param {State} state */
 export function chooseBanner(state) {

@@ -1,0 +1,41 @@
+package browser_test
+
+import (
+	"testing"
+	"time"
+
+	"parlor/cmd/parlor/internal/apptest"
+	"parlor/cmd/parlor/internal/apptest/browser"
+)
+
+func TestTheCodeWaitsBetweenMatches(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	m := s.PlayDuel("Day 1")
+	s.Advance(20 * time.Hour)
+	s.Get("/join/"+m.Code, "").Is(410)
+	phone := browser.NewPhone(t).Open(s.URL+"/join/"+m.Code).See("#waits", "Keep this page open").Inspect("join-waiting")
+	s.Rematch(m)
+	phone.Fill("[name=name]", "Cy").Click("button.primary").See("#my-name", "Cy")
+}
+
+func TestAHostsSaveKeepsWhatAModeratorDenied(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	m := s.NewMatch(obj{"name": "Friday"})
+	host := browser.NewPhone(t).Open(m.Control).Click("#name-rules summary").Fill("[name=denyList]", "goose")
+	s.Post(m.API("/names"), s.NewCrew(m, "moderator").Token, obj{"denyList": []string{"swan"}}).OK()
+	s.Join(m, "Mother Goose")
+	host.Eval(`String(window.confirm = question => (window.asked = question, true))`)
+	host.See("#roster", "Goose").Click("#rule-names button").See("#rule-names", "Players renamed: 1")
+	host.Wait(`document.querySelector("[name=denyList]").value === "swan\ngoose" && asked.includes("made-up name: 1.")`)
+}
+
+func TestKeysReadForwardsInArabic(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	m := s.NewMatch(obj{"name": "Friday", "prizes": obj{"1": obj{"name": "Card", "secret": "4111 2222 3333"}}})
+	host := browser.NewPhone(t).Open(m.Control).Open(s.URL + "/control/" + m.ID + "?lang=ar").Click("#offer summary")
+	host.Wait(`["[name=prizeSecret]", "#code", "#join-all code"].every(s => getComputedStyle(document.querySelector(s)).direction === "ltr")`)
+	host.Click("#name-rules summary").Fill("[name=denyList]", "4111 2222 3333\nمرحبا 12").Inspect("control-arabic")
+}
