@@ -225,7 +225,7 @@ func (e *GuestsReplaced) apply(r *Room) {
 		}
 		from.holder.ticket = nil
 		if from.Guest {
-			from.holder = nil
+			r.door.setHolder(from, nil)
 			from.used = 0
 		} else {
 			from.holder.formerTickets = append(from.holder.formerTickets, from)
@@ -233,7 +233,7 @@ func (e *GuestsReplaced) apply(r *Room) {
 	}
 	for i, t := range e.Transfers {
 		if t.To != "" {
-			giveTicket(holders[i], d.byID[t.To])
+			r.giveTicket(holders[i], d.byID[t.To])
 		}
 		r.noteAdmission(holders[i])
 	}
