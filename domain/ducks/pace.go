@@ -113,8 +113,8 @@ type Forecast struct {
 	Seconds int
 	// RoundSeconds is the next round's length.
 	RoundSeconds int
-	// SlotSeconds is what is left of the time slot.
-	SlotSeconds int
+	// OpenSeconds is how much longer the time slot lets a round open. The match can end soon after.
+	OpenSeconds int
 	// Tight says that so many rounds do not fit the time slot.
 	Tight bool
 }
@@ -126,8 +126,8 @@ func (g *Game) Forecast(now time.Time) Forecast {
 	f.RoundSeconds, _ = g.pace.fit(g.alive, left)
 	f.Seconds = f.Rounds * (g.pace.RoundSeconds + g.pace.ResultSeconds)
 	if g.pace.FinishWithinSeconds > 0 {
-		f.SlotSeconds = int(left.Seconds())
-		f.Seconds = min(f.Seconds, f.SlotSeconds)
+		f.OpenSeconds = max(0, int((left - g.pace.leastRoom()).Seconds()))
+		f.Seconds = min(f.Seconds, int(left.Seconds()))
 		f.Tight = time.Duration(f.Rounds)*g.pace.leastRoom() > left
 	}
 	return f

@@ -51,7 +51,6 @@ func play(v lobby.Visit) templates.Page {
 type panelPage struct {
 	ducks.View
 	API       string
-	Options   [4]ducks.Option
 	Standings []ducks.Standing
 	// PrizeForm is there for whoever may see the secrets in it.
 	PrizeForm *prizeForm
@@ -65,7 +64,6 @@ func newPanelPage(v lobby.Visit) panelPage {
 	return panelPage{
 		View:     view,
 		API:      "/api/matches/" + view.ID,
-		Options:  ducks.Options,
 		Forecast: v.Game.(*ducks.Game).Forecast(v.Now),
 	}
 }
@@ -75,11 +73,32 @@ func (p panelPage) HoldsAClaim() bool {
 	return slices.ContainsFunc(p.Standings, func(s ducks.Standing) bool { return s.Held })
 }
 
-// Likely is how long the rest of the match is likely to take.
-func (p panelPage) Likely() span { return span(p.Forecast.Seconds) }
+// Tallies are the last round's.
+func (p panelPage) Tallies() []tally { return talliesOf(p.LastRound) }
 
-// SlotLeft is what is left of the time slot.
-func (p panelPage) SlotLeft() span { return span(p.Forecast.SlotSeconds) }
+// RematchKeeps is the id of the sentence that says what Play again carries over.
+func (p panelPage) RematchKeeps() string {
+	switch {
+	case p.Rehearsal:
+		return "ducks.host.againRehearsal"
+	case p.Phase == match.PhaseCancelled:
+		return "ducks.host.againCancelled"
+	}
+	return "ducks.host.again"
+}
+
+// Decision is the id of the sentence that says what decided the match, or "" if play did.
+func (p panelPage) Decision() string {
+	switch {
+	case p.OutOfTime:
+		return "ducks.host.outOfTime"
+	case p.DecidedBy == ducks.ByDraw:
+		return "ducks.drawDecided"
+	case p.DecidedBy == ducks.ByRemoval:
+		return "ducks.byRemoval"
+	}
+	return ""
+}
 
 // InRound reports whether a round is open, or was paused after its first choice.
 func (p panelPage) InRound() bool {

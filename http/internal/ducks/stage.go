@@ -14,10 +14,9 @@ import (
 // stageScene is a view as the projector's templates need it.
 type stageScene struct {
 	ducks.View
-	Options [4]ducks.Option
-	Crowd   []crowdDuck
-	Cast    []character
-	Podium  []place
+	Crowd  []crowdDuck
+	Cast   []character
+	Podium []place
 	// Arrivals is empty unless the host has allowed names.
 	Arrivals []ducks.Named
 	// Before is how many were alive before the last round.
@@ -57,6 +56,9 @@ func (s stageScene) Duel() bool {
 
 // Revealed reports whether the latest round has its result.
 func (s stageScene) Revealed() bool { return s.LastRound != nil && s.LastRound.Round == s.Round }
+
+// Tallies are the last round's.
+func (s stageScene) Tallies() []tally { return talliesOf(s.LastRound) }
 
 // Tempo fits a reveal's suspense to the time that results have.
 func (s stageScene) Tempo() string {
@@ -127,7 +129,6 @@ func stage(v domain.View) templates.Page {
 	private := cmp.Or(view.Stage, &ducks.Stage{}) // A page without the projector's token has none of it.
 	scene := stageScene{
 		View:     view,
-		Options:  ducks.Options,
 		Arrivals: private.Arrivals,
 		Before:   view.Alive,
 	}

@@ -26,6 +26,7 @@ export function chooseBanner(state) {
   if (you?.status === "removed") {
     return banner("ghost", t("ducks.phone.removed"), t("ducks.phone.removedDetail"), "bad");
   }
+  if (state.suspense) return banner("trophy", t("ducks.phone.gameOver"), t("ducks.phone.suspense"));
   switch (view.phase) {
     case "lobby":
       return inLobby(state);
@@ -134,12 +135,10 @@ function whyLost({ losing, lastRound }, you, choice) {
 
 /** @param {State} state */
 function afterFinish({ view, you, unsure }) {
-  const drawn = view.decidedBy === "draw";
   const values = { Name: isolate(view.winner?.name ?? ""), Of: view.ranked ?? 0, Alive: view.alive };
-  const winner = drawn ? t("ducks.phone.winsDraw", values) : t("ducks.phone.wins", values);
+  const { winner, how } = decision(view, values);
   if (!you) return banner("trophy", t("ducks.phone.gameOver"), winner);
   if (you.playerId === view.winner?.playerId) {
-    const how = drawn ? t("ducks.drawDecided", values) : t("ducks.phone.wonPlay", values);
     return banner("trophy", t("ducks.phone.won"), `${how} ${t("ducks.phone.bow", values)}`, "won");
   }
   if (!you.rank) {
@@ -148,6 +147,18 @@ function afterFinish({ view, you, unsure }) {
   }
   const place = t("ducks.phone.came", { ...values, Place: ordinal(you.rank) });
   return banner(you.outIn ? "ghost" : "duck", place, `${whyNotWinner(view, you)} ${winner}`);
+}
+
+/**
+ * What decided the match, as the others are told it, and as the winner is.
+ * @param {View} view
+ * @param {Record<string, string | number>} values
+ */
+function decision({ decidedBy }, values) {
+  if (decidedBy === "draw") return { winner: t("ducks.phone.winsDraw", values), how: t("ducks.drawDecided", values) };
+  const winner = t("ducks.phone.wins", values);
+  if (decidedBy === "removal") return { winner: `${winner} ${t("ducks.byRemoval")}`, how: t("ducks.byRemoval") };
+  return { winner, how: t("ducks.phone.wonPlay", values) };
 }
 
 /**

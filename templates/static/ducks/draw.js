@@ -3,12 +3,18 @@
 import { number, ordinal, t } from "../language.js";
 import { chooseBanner } from "./banner.js";
 
-/** @import {Option, Result, State, View} from "./types.js" */
+/** @import {Option, State, View, You} from "./types.js" */
 
 /** @param {State} state */
 export function draw(state) {
-  drawPlayer(state);
+  element("game").dataset.phase = state.view.phase;
   drawBanner(state);
+  if (state.suspense) {
+    show("board", false);
+    write("idle", "");
+    return;
+  }
+  drawPlayer(state);
   drawLobby(state.view);
   drawBoard(state);
   drawPrizes(state.view);
@@ -42,7 +48,7 @@ function show(id, shown) {
 function drawPlayer(state) {
   const { view, you } = state;
   const status = you?.status ?? "";
-  element("game").dataset.phase = view.phase;
+  element("game").toggleAttribute("data-playing", ["choosing", "results", "paused"].includes(view.phase));
   element("game").dataset.status = status;
   element("my-status").dataset.status = status;
   write("title", view.name);
@@ -90,9 +96,11 @@ function drawLobby(view) {
 
 /** @param {State} state */
 function drawBoard({ view, you, sending, problem }) {
+  const over = view.phase === "finished";
   const open = view.phase === "choosing" && !!you && you.status !== "removed";
-  const pending = sending?.round === view.round ? sending.choice : null;
-  const chosen = pending ?? you?.choice;
+  const pending = !over && sending?.round === view.round ? sending.choice : null;
+  // A finish may have dropped the round of the latest pick, and the labels are of the one before.
+  const chosen = over ? you?.lastChoice : (pending ?? you?.choice);
   const options = /** @type {HTMLElement} */ (document.querySelector(".options"));
   options.toggleAttribute("data-sending", !!pending);
   options.toggleAttribute("data-chosen", !!chosen);
@@ -101,7 +109,7 @@ function drawBoard({ view, you, sending, problem }) {
     const button = /** @type {HTMLButtonElement} */ (cell.firstElementChild);
     button.setAttribute("aria-pressed", String(option === chosen));
     button.setAttribute("aria-disabled", String(!open)); // A disabled button would lose the keyboard's focus.
-    drawLabel(option, view.lastRound);
+    drawLabel(option, view, you);
   }
 
   if (pending) write("move", t(`ducks.sending.${pending}`));
@@ -109,25 +117,37 @@ function drawBoard({ view, you, sending, problem }) {
   else write("move", problem);
   write("tally", tally(view).join(" · "));
 
-  const idle = view.phase === "lobby" || view.phase === "finished";
+  const idle = view.phase === "lobby" || over;
   show("board", idle ? !!view.lastRound : view.phase !== "cancelled");
 }
 
 /**
  * Says under an option how it fared in the last round.
  * @param {Option} option
- * @param {Result | undefined} result
+ * @param {View} view
+ * @param {You | undefined} you
  */
-function drawLabel(option, result) {
-  const id = `label-${option}`;
-  if (!result) {
-    write(id, "");
-    element(id).className = "result-label";
-    return;
-  }
-  const out = result.out.includes(option);
-  write(id, `${number(result.counts[option])} · ${out ? t("ducks.label.out") : t("ducks.label.safe")}`);
-  element(id).className = `result-label ${out ? "out" : "safe"}`;
+function drawLabel(option, view, you) {
+  const [fate, text] = label(option, view, you);
+  write(`label-${option}`, text);
+  element(`label-${option}`).className = `result-label ${fate}`;
+}
+
+/**
+ * @param {Option} option
+ * @param {View} view
+ * @param {You | undefined} you
+ * @returns {[string, string]} a class and a text
+ */
+function label(option, { lastRound, losing }, you) {
+  if (!lastRound) return ["", ""];
+  const { counts, out, idleOut } = lastRound;
+  const count = counts[option];
+  // A ghost's own option is judged even if no living player had it.
+  const ghostLost = you?.lastChoice === option && !!losing?.[option];
+  if (out.includes(option) || ghostLost) return ["out", `${number(count)} · ${t("ducks.label.out")}`];
+  if (option === "duck" && idleOut) return ["mixed", `${number(count - idleOut)} ✓ · ${number(idleOut)} ✕`];
+  return ["safe", `${number(count)} · ${t("ducks.label.safe")}`];
 }
 
 /**
@@ -148,10 +168,13 @@ function tally(view) {
     case "choosing":
       phrases.push(t("ducks.chosen", { Count: view.chosen, Alive: view.alive }));
       if (view.thisRoundSeconds) phrases.push(t("ducks.length", { Count: view.thisRoundSeconds }));
-      if (!lastRound || lastRound.round === view.round) break;
-      if (lastRound.practice) phrases.push(t("ducks.phone.labelsPractice"));
-      else phrases.push(t("ducks.phone.labels", { Number: lastRound.round }));
   }
+  if (!lastRound) return phrases;
+  if (lastRound.round !== view.round) {
+    const practice = lastRound.practice;
+    phrases.push(practice ? t("ducks.phone.labelsPractice") : t("ducks.phone.labels", { Number: lastRound.round }));
+  }
+  if (lastRound.idleOut) phrases.push(t("ducks.idleWentOut", { Count: lastRound.idleOut }));
   return phrases;
 }
 

@@ -16,6 +16,9 @@ const ASK_MS_PER_PLAYER = 0.4;
 const FOLLOW_MS_PER_PLAYER = 0.2;
 const RETRY_MS = 10000;
 const OTHER_TAB_MS = 300; // for another tab's move to reach the server
+// How long the projector's finale keeps the winner back, in cast.css. A removal has no prelude.
+const PRELUDE_MS = 4000;
+const PODIUM_MS = 1600;
 
 const root = /** @type {HTMLElement} */ (document.getElementById("game"));
 /** It is there if the room knows this browser's person, even one without a seat in this match. */
@@ -66,6 +69,7 @@ function newMatchState(view) {
     moved: false,
     following: false,
     nextStarted: false,
+    suspense: false,
   };
 }
 
@@ -77,6 +81,23 @@ const isSeated = () => !!state.you && state.you.status !== "removed";
  * @param {View} view
  */
 const lastClosed = (view) => view.lastRound?.round ?? Math.max(0, view.round - 1);
+
+/**
+ * A page that sees the finish happen names the winner when the projector does.
+ * @param {View} view
+ */
+function takeView(view) {
+  const finishes = view.phase === "finished" && state.view.phase !== "finished";
+  update({ view });
+  if (!finishes) return;
+  update({ suspense: true });
+  setTimeout(endSuspense, (view.decidedBy === "removal" ? 0 : PRELUDE_MS) + PODIUM_MS);
+}
+
+function endSuspense() {
+  update({ suspense: false });
+  redraw();
+}
 
 /** @param {Move} move */
 function confirmMove({ round, choice }) {
@@ -216,7 +237,7 @@ function isStale(answer) {
 /** @param {View} view */
 function onOwnView(view) {
   adopt(view);
-  if (view.version >= state.view.version) update({ view });
+  if (view.version >= state.view.version) takeView(view);
   update({ unsure: false });
   redraw();
 }
@@ -243,7 +264,7 @@ function onPublicView(view) {
     update({ skippedVersion: view.version });
     return;
   }
-  update({ view });
+  takeView(view);
   if (view.round !== before.round) update({ problem: "" });
   judgeLastRound();
   askForStanding(before);

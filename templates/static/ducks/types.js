@@ -73,6 +73,7 @@
  * @property {string} claimProblem why the claim was refused
  * @property {boolean} moved whether the seat has left this browser
  * @property {boolean} following whether the page has acted on a rematch
+ * @property {boolean} suspense whether the projector has yet to name the winner
  * @property {boolean} nextStarted whether the rematch has started without this page
  */
 /**

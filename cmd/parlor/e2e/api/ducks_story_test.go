@@ -1,7 +1,9 @@
 package api_test
 
 import (
+	"fmt"
 	"testing"
+	"time"
 
 	"parlor/cmd/parlor/internal/apptest"
 )
@@ -47,4 +49,30 @@ func TestAStoryListsEveryChangeOfMind(t *testing.T) {
 	s.PlayRound(m, 1, seats, "scissors")
 	s.PlayRound(m, 1, seats, "rock", "paper")
 	s.Get(m.API("/story?playerId="+seats[0].PlayerID), m.Token).OK("They chose paper, then scissors, but changed to rock")
+}
+
+func TestTheSlotNeverEndsWhileTheHostIsShownTime(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	m := s.NewMatch(obj{"name": "Draw", "finishWithinSeconds": 30, "cueRounds": true})
+	seats := s.Join(m, "Ada", "Bob")
+	s.Post(m.API("/start"), m.Token, nil).OK()
+	s.PlayRound(m, 1, seats, "rock", "rock")
+	for left := 22; left > 0; left-- {
+		s.Get("/control/"+m.ID, m.Token).OK(fmt.Sprintf("Rounds can open for another 0:%02d.", left))
+		s.Advance(time.Second)
+	}
+	s.Get("/control/"+m.ID, m.Token).OK("The time slot ran out")
+}
+
+func TestEveryPageExplainsAWinByRemoval(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	m := s.NewMatch(obj{"name": "Draw"})
+	seats := s.Join(m, "Ada", "Bob")
+	s.Post(m.API("/start"), m.Token, nil).OK()
+	s.Post(m.API("/remove"), m.Token, obj{"playerId": seats[1].PlayerID}).OK()
+	for _, path := range []string{"/control/" + m.ID, "/screen/" + m.ID, m.API("/events"), m.API("/story?playerId=" + seats[0].PlayerID)} {
+		s.Get(path, m.Token).OK("last one left after a removal").Lacks("last one standing")
+	}
 }

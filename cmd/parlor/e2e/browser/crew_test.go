@@ -48,7 +48,7 @@ func TestACrewRunsABrandedShowOnCueToTheDrawAndATextPrize(t *testing.T) {
 	stage := browser.NewPhone(t).Open(host.Text("#crew-links li:last-child code")).Click("#start button")
 	ada.Choose("rock")
 	bo.Choose("rock")
-	stage.Wait(browser.Shown("#cue")).Inspect("crew-stage")
+	stage.Wait(browser.Shown("#cue :enabled")).Inspect("crew-stage")
 	stage.Click("#cue button").See("#round", "Round 2")
 	screen.Fits("look-screen-round", "#look")
 	branded(ada).Inspect("look-phone").Fits("look-phone", ".option")

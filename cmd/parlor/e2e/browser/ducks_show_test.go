@@ -71,7 +71,8 @@ func TestAnOpenDucksPageFollowsItsSeat(t *testing.T) {
 	ghost := browser.NewPhone(t).JoinAs(m.JoinAll, "Late").Choose("scissors").See("#move", "confirmed")
 	ada.Choose("rock").See("#move", "confirmed")
 	s.PlayRound(m, 1, others, "rock", "rock")
-	ghost.See("#headline", "That would have been out").See("#detail", "rock beats scissors")
+	ghost.See("#headline", "That would have been out").See("#detail", "rock beats scissors").See("#label-scissors", "0 · ✕ out")
+	ada.See("#label-scissors", "0 · ✓ safe")
 	s.Post(m.API("/recover"), "", obj{"code": ghost.Eval("recovery.textContent")}).OK()
 	ghost.See("#headline", "Your seat is no longer here")
 
@@ -136,7 +137,7 @@ func TestTheProjectorTellsAWholeMatch(t *testing.T) {
 	scene("8-podium", "#decided", "rock beats scissors")
 	overlay.Inspect("show-overlay-podium")
 	screen.Size(1920, 1080)
-	for ms, want := range map[int]string{4000: "true,false,false", 6200: "false,true,false", 9500: "false,true,true"} {
+	for ms, want := range map[int]string{3500: "true,false,false", 5000: "false,true,false", 9500: "false,true,true"} {
 		shown := "[" + seen(".prelude .character.out") + "," + seen(".place-3") + "," + seen(".place-1") + "]"
 		if got := screen.AtMoment("finale", ms).Eval(shown); got != want {
 			t.Errorf("after %d ms the deciding round, third and first place show as %s, want %s", ms, got, want)

@@ -55,7 +55,7 @@ func openTab(t testing.TB, parent context.Context, options ...chromedp.ContextOp
 		cancel()
 		watching.Wait()
 	})
-	b.BeforeEachPage("window.confirm = () => true")
+	b.BeforeEachPage("window.confirm = () => true").BeforeEachPage(skipSuspense)
 	// Only the tab in front would otherwise be painted and take input.
 	call(b, func(ctx context.Context) error {
 		_, err := chromedp.Call(ctx, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
