@@ -15,6 +15,7 @@ type Stage struct {
 	Finalists []Named     `json:"finalists,omitempty"`
 	Cast      []Character `json:"cast,omitempty" doc:"The finalists and, between rounds, those who have just gone out, if all of them are few"`
 	Podium    []Standing  `json:"podium,omitempty"`
+	Awards
 	// Arrivals are the latest to join the lobby, newest first, if NamesArrivals allows it.
 	Arrivals      []Named `json:"arrivals,omitempty" doc:"Newest first"`
 	NamesArrivals bool    `json:"namesArrivals,omitempty"`
@@ -55,6 +56,7 @@ func (g *Game) showArrivals(c ShowArrivals, env domain.Env) (domain.Decision, er
 func (g *Game) stage(now time.Time) *Stage {
 	stage := &Stage{
 		Survivors:     append([]int{}, g.survivors...),
+		Awards:        g.Awards(),
 		NamesArrivals: g.namesArrivals,
 		SlotLeftMs:    g.slotLeft(now).Milliseconds(),
 	}

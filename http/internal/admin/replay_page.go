@@ -134,8 +134,8 @@ func (s *Area) replayPage(c echo.Context, h *replay.History) (templates.Page, er
 		Body:        templates.Part{Name: "replay", Data: p},
 		Wide:        true,
 		EnglishOnly: true,
-		Styles:      slices.Concat([]string{"admin/replay.css", "chart.css"}, p.Styles, p.Moment.styles),
-		Scripts:     []string{"admin/replay.js"},
+		Styles:      slices.Concat([]string{"admin/replay.css", "chart.css", "lobby/fit.css"}, p.Styles, p.Moment.styles),
+		Scripts:     []string{"admin/replay.js", "lobby/fit.js"},
 	}, nil
 }
 

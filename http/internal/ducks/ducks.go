@@ -32,6 +32,7 @@ func New(matches *lobby.Matches) lobby.Game {
 		Request:         func() lobby.Request { return &request{Pace: ducks.DefaultPace} },
 		Play:            play,
 		Panel:           panel,
+		Strip:           "ducks-strip",
 		View:            ducks.View{},
 		Phases:          []string{string(ducks.PhaseChoosing), string(ducks.PhaseResults)},
 		Implied:         true,

@@ -41,7 +41,7 @@ func play(v lobby.Visit) templates.Page {
 	}
 	return templates.Page{
 		Body:    templates.Part{Name: "ducks-play", Data: data},
-		Styles:  []string{"ducks/play.css"},
+		Styles:  []string{"ducks/play.css", "ducks/pictures.css"},
 		Scripts: []string{"ducks/play.js"},
 		Live:    templates.Live{Scripted: true},
 		Bare:    true,

@@ -17,6 +17,8 @@ type stageScene struct {
 	Crowd  []crowdDuck
 	Cast   []character
 	Podium []place
+	// Slides take turns in the lobby, and after the podium.
+	Slides []slide
 	// Arrivals is empty unless the host has allowed names.
 	Arrivals []ducks.Named
 	// Before is how many were alive before the last round.
@@ -59,6 +61,23 @@ func (s stageScene) Revealed() bool { return s.LastRound != nil && s.LastRound.R
 
 // Tallies are the last round's.
 func (s stageScene) Tallies() []tally { return talliesOf(s.LastRound) }
+
+// Recaps reports whether an open round shows the last one's result, which had too little time of its own.
+func (s stageScene) Recaps() bool { return s.LastRound != nil && s.ResultSeconds < 2 && !s.CueRounds }
+
+// HasPrelude reports whether a deciding round or a draw is shown before the podium.
+func (s stageScene) HasPrelude() bool { return s.DecidedBy != ducks.ByRemoval }
+
+// Mascot is the icon that stands for the scene.
+func (s stageScene) Mascot() string {
+	switch {
+	case s.Winner != nil:
+		return "trophy"
+	case s.Over():
+		return "ghost"
+	}
+	return "duck"
+}
 
 // Tempo fits a reveal's suspense to the time that results have.
 func (s stageScene) Tempo() string {
@@ -143,10 +162,15 @@ func stage(v domain.View) templates.Page {
 	for _, s := range private.Podium {
 		scene.Podium = append(scene.Podium, place{Standing: s, Costume: costumeOf(s.Named)})
 	}
+	if view.Phase == match.PhaseLobby {
+		scene.Slides = lobbySlides(view.Intro, view.Prizes)
+	} else {
+		scene.Slides = awardSlides(private)
+	}
 	scene.Crowd = scene.crowd(private.Survivors)
 	return templates.Page{
 		Body:   templates.Part{Name: "ducks-stage", Data: scene},
-		Styles: []string{"ducks/stage.css", "ducks/cast.css"},
+		Styles: []string{"ducks/stage.css", "ducks/cast.css", "ducks/pictures.css"},
 	}
 }
 

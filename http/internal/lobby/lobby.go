@@ -112,6 +112,8 @@ type Game struct {
 	SetupForms string
 	// StartsWhenReady lets the host press Start before there are enough players.
 	StartsWhenReady bool
+	// Strip names the template that draws the Stage's data in the two lines of a stream's overlay.
+	Strip string
 	// StageFollows says that the Stage's script decides when an open projector turns to a rematch.
 	StageFollows bool
 	// PlayToo offers the host a seat in another tab.

@@ -73,9 +73,12 @@ func (s *Lobby) project(c echo.Context, v Visit) projection {
 	page.Bare = true
 	page.Body = templates.Part{Name: "screen", Data: data}
 	page.Language = cmp.Or(data.Head.Language, locale.English.Tag)
-	page.Styles = append([]string{"lobby/screen.css"}, page.Styles...)
-	page.Scripts = append(page.Scripts, "lobby/screen.js")
+	page.Styles = append([]string{"lobby/screen.css", "lobby/fit.css"}, page.Styles...)
+	page.Scripts = append(page.Scripts, "lobby/screen.js", "lobby/fit.js")
 	if data.Overlay {
+		data.Stage.Name = v.pages.Strip
+		page.Body = templates.Part{Name: "screen-strip", Data: data}
+		page.Styles = append(page.Styles, "lobby/strip.css")
 		page.Class = "overlay"
 	}
 	refreshing := c.Request().Header.Get("Parlor-Fragment") != ""

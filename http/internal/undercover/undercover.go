@@ -40,6 +40,7 @@ func New(matches *lobby.Matches) lobby.Game {
 		Play:         play,
 		Panel:        panel,
 		Rematch:      readRematch,
+		Strip:        "undercover-strip",
 		StageFollows: true,
 		SetupForms:   "settings deck supply",
 	}

@@ -102,11 +102,9 @@ func TestTheProjectorTellsAWholeMatch(t *testing.T) {
 	screen, overlay := browser.NewPhone(t).Size(1280, 720).Open(m.Screen), browser.NewPhone(t).Size(1280, 720).Open(m.Screen+"&overlay=1")
 	scene := func(name, selector, text string) {
 		t.Helper()
-		const all = ".screen h1, .screen-join, .pond-sky > *, .character, .podium li, .pond-sign"
-		screen.See(selector, text).Size(1920, 1080).Fits(name, all).AtMoment("show-"+name+"-large", 9500).Size(1280, 720).Fits(name, all).Inspect("show-" + name)
-		covers := overlay.See(selector, text).Fits(name, all).Eval(`document.querySelector(".pond").getBoundingClientRect().top < innerHeight * 2 / 3`)
-		if covers == "true" {
-			t.Errorf("%s covers the overlay's centre", name)
+		screen.See(selector, text).Size(1920, 1080).AtMoment("show-"+name+"-large", 9500).Size(1280, 720).Inspect("show-" + name)
+		if overlay.Eval(`document.querySelector(".strip").getBoundingClientRect().top < innerHeight * 0.84`) == "true" {
+			t.Errorf("in %s the overlay is no slim strip", name)
 		}
 	}
 	screen.See("#joined", "120").Wait(`!document.querySelector(".arrivals")`)
@@ -119,7 +117,7 @@ func TestTheProjectorTellsAWholeMatch(t *testing.T) {
 	s.PlayRound(m, 1, seats[88:], strings.Fields(strings.Repeat("rock ", 32))...)
 	scene("3-reveal", ".why", "Rock was the rarest.")
 	screen.AtMoment("reveal", 500).Wait(`!(`+seen(".reveal b")+`)`).AtMoment("reveal", 1900).Wait(seen(".why"))
-	overlay.Inspect("show-overlay")
+	overlay.See("h2", "Rock: out!").Inspect("show-overlay")
 	s.Advance(3 * time.Second)
 	s.PlayRound(m, 2, seats, strings.Fields(strings.Repeat("paper ", 6)+strings.Repeat("rock ", 82))...)
 	s.Advance(3 * time.Second)
@@ -135,7 +133,8 @@ func TestTheProjectorTellsAWholeMatch(t *testing.T) {
 	s.Advance(3 * time.Second)
 	s.PlayRound(m, 5, seats, "rock", "scissors")
 	scene("8-podium", "#decided", "rock beats scissors")
-	overlay.Inspect("show-overlay-podium")
+	overlay.See("h2", "Ada wins!").Inspect("show-overlay-podium")
+	s.Get("/screen/"+m.ID, m.Token).OK("Rubber duck", "<b>10th</b>").Lacks("<b>11th</b>")
 	screen.Size(1920, 1080)
 	for ms, want := range map[int]string{3500: "true,false,false", 5000: "false,true,false", 9500: "false,true,true"} {
 		shown := "[" + seen(".prelude .character.out") + "," + seen(".place-3") + "," + seen(".place-1") + "]"

@@ -42,7 +42,7 @@ func TestDucksKeepsItsControlsStillAndItsLabelsTrue(t *testing.T) {
 	s.Advance(10 * time.Second)
 	ada.See("#idle", "you are out")
 	optionsStill("with a result and a warning")
-	host.See("#last-round", "Round 1")
+	host.See("#last-round", "safe")
 	buttonsStill("with a result")
 	host.Click("#cue button")
 	ada.See("#headline", "Round 2").See("#idle", "you are out")

@@ -27,9 +27,11 @@ func (b *Tab) Inspect(name string) *Tab {
 	return b
 }
 
+func screenshotFolder() string { return os.Getenv("PARLOR_SCREENSHOTS") }
+
 func (b *Tab) photograph(name string) {
 	b.t.Helper()
-	if dir := os.Getenv("PARLOR_SCREENSHOTS"); dir != "" {
+	if dir := screenshotFolder(); dir != "" {
 		call(b, func(ctx context.Context) error {
 			png, err := chromedp.Run(ctx, chromedp.FullScreenshot(100))
 			if err != nil {
