@@ -221,3 +221,6 @@ func (r *Room) auditPeople(ids ...string) error {
 	}
 	return nil
 }
+
+// Headcount is how many people have ever been in the room.
+func (r *Room) Headcount() int { return len(r.people.list) }

@@ -32,6 +32,9 @@ type replayPage struct {
 	Landmarks []replay.Landmark
 	IsMatch   bool
 	Erasable  []match.SeatView
+	// Players and People are how many an erasure of the match, and of its room, touches.
+	Players int
+	People  int
 	web.Review
 }
 
@@ -126,6 +129,8 @@ func (s *Area) replayPage(c echo.Context, h *replay.History) (templates.Page, er
 		p.Previous = h.Match().Previous()
 		p.Next = h.Now().(match.View).Head().Next
 		p.Erasable = erasable(h.Match(), p.Found)
+		p.Players = h.Match().Players
+		p.People = h.Match().Room.Headcount()
 	} else if p.Running() {
 		p.Next = ""
 	}

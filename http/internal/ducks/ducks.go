@@ -21,13 +21,14 @@ func New(matches *lobby.Matches) lobby.Game {
 	a := &area{site: matches.Site, matches: matches}
 	return lobby.Game{
 		Game: web.Game{
-			Kind:   ducks.Kind.Name,
-			Icon:   "duck",
-			Path:   "/#host",
-			Routes: a.Routes(),
-			Rules:  templates.Part{Name: "ducks-rules"},
-			Stage:  stage,
-			Review: review,
+			Kind:        ducks.Kind.Name,
+			Icon:        "duck",
+			Path:        "/#host",
+			Routes:      a.Routes(),
+			Rules:       templates.Part{Name: "ducks-rules"},
+			RulesStyles: []string{"ducks/pictures.css"},
+			Stage:       stage,
+			Review:      review,
 		},
 		Request:         func() lobby.Request { return &request{Pace: ducks.DefaultPace} },
 		Play:            play,

@@ -24,7 +24,11 @@ func (s *Lobby) homeRoutes() []web.Route {
 // gamesPage is a page with a section for each game. Its title is a message's id.
 func (s *Lobby) gamesPage(template, title string) web.Handler {
 	return web.Page(func(c echo.Context) (templates.Page, error) {
-		return templates.Page{Title: web.Say(c, title), Body: templates.Part{Name: template, Data: s.Games}}, nil
+		page := templates.Page{Title: web.Say(c, title), Body: templates.Part{Name: template, Data: s.Games}}
+		for _, game := range s.Games {
+			page.Styles = append(page.Styles, game.RulesStyles...)
+		}
+		return page, nil
 	})
 }
 

@@ -38,6 +38,8 @@ type Game struct {
 	Links func(echo.Context) []templates.Link
 	// View is an empty public view, for the API's description of a replay. A match's is the lobby's to describe.
 	View any
+	// RulesStyles are the stylesheets that Rules needs.
+	RulesStyles []string
 	// Credits is the game's section of the credits page.
 	Credits templates.Part
 	// Setup is a form on the host's page that creates the game.

@@ -108,7 +108,7 @@ function confirmMove({ round, choice }) {
 function adopt(view) {
   update({
     you: view.you,
-    moved: state.moved || (!!state.you && !view.you),
+    moved: !view.you && (state.moved || !!state.you),
     judgedRound: lastClosed(view),
   });
   if (view.you?.choice) confirmMove({ round: view.round, choice: view.you.choice });
@@ -265,10 +265,21 @@ function onPublicView(view) {
     return;
   }
   takeView(view);
-  if (view.round !== before.round) update({ problem: "" });
+  clearOutdatedProblems(before);
   judgeLastRound();
   askForStanding(before);
   redraw();
+}
+
+/**
+ * A refusal goes with its cause: the round, the pause, or the silence of the server.
+ * @param {View} before
+ */
+function clearOutdatedProblems(before) {
+  const { round, phase } = state.view;
+  const resumed = before.phase === "paused" && phase !== "paused";
+  if (round !== before.round || resumed || phase === "finished") update({ problem: "" });
+  if (state.claimProblem === t("site.unreachable")) update({ claimProblem: "" });
 }
 
 function judgeLastRound() {
@@ -368,7 +379,7 @@ document.addEventListener("live:view", (event) => onPublicView(/** @type {Custom
 document.addEventListener("seat:changed", onSeatChanged);
 document.addEventListener("visibilitychange", () => {
   // While this tab was away the player may have moved in another.
-  if (state.you && !document.hidden) askNow();
+  if ((state.you || state.moved) && !document.hidden) askNow();
 });
 // Tabs side by side are all visible, so each tells the others of its moves.
 if (state.you && "BroadcastChannel" in window) {

@@ -217,3 +217,17 @@ func TestAPlayerAsksWhenTheyCannotKnow(t *testing.T) {
 		d.asksAndLearns("finished", 1, paperOut)
 	})
 }
+
+func TestARefusalGoesWithItsCause(t *testing.T) {
+	t.Parallel()
+	d := newDucks(t, "lobby", 0)
+	d.show("choosing", 1, "")
+	d.press("rock")
+	d.expectChoice(1, "rock").answer(409, `{"error": {"code": "conflict", "text": "The game is paused."}}`)
+	d.expect("GET /api/matches/m").answer(200, d.view("paused", 1, ""))
+	d.is("[drawn.problem, drawn.moved]", "The game is paused.,true")
+	d.show("choosing", 1, "")
+	d.do(`document.dispatchEvent(new Event("seat:changed"))`)
+	d.expect("GET /api/matches/m").answer(200, d.view("choosing", 1, `, "you": {"playerId": "ada", "status": "alive"}`))
+	d.is("[drawn.problem, drawn.moved]", ",false")
+}
