@@ -36,6 +36,9 @@ func CleanLine(field, text string, maxLength int) (string, error) {
 	if farTooLong(text, maxLength) {
 		return "", checkLength(field, text, maxLength)
 	}
+	if isTidy(text) && len(text) <= maxLength {
+		return text, nil
+	}
 	if !utf8.ValidString(text) {
 		return "", BadField(field, "api.notUTF8")
 	}
@@ -52,6 +55,19 @@ func CleanLine(field, text string, maxLength int) (string, error) {
 		return "", err
 	}
 	return text, nil
+}
+
+// isTidy reports plain ASCII with single spaces within it, which most texts are. A list of guests has very many.
+func isTidy(text string) bool {
+	last := byte(' ')
+	for i := range len(text) {
+		b := text[i]
+		if b < ' ' || b > '~' || (b == ' ' && last == ' ') {
+			return false
+		}
+		last = b
+	}
+	return last != ' '
 }
 
 // Trim takes spaces and direction marks from both ends of a text. Right-to-left spreadsheets

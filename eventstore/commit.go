@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"maps"
+	"slices"
 	"strings"
 	"time"
 
@@ -58,19 +59,28 @@ func (b *Batch) Add(other *Batch) {
 // saves much of the driver's cost for each: see BenchmarkCommit.
 var insertSizes = []int{64, 8, 1}
 
-// insertEvents has the query for each of insertSizes.
-var insertEvents = func() map[int]string {
+// An insert has a query for each of insertSizes.
+type insert struct {
+	columns int
+	queries map[int]string
+}
+
+func newInsert(table string, columns ...string) insert {
 	queries := map[int]string{}
 	for _, size := range insertSizes {
-		rows := strings.Repeat(",("+placeholders(8)+")", size)
-		queries[size] = "INSERT INTO events (position, id, stream, version, type, schema, at, data) VALUES " + rows[1:]
+		rows := strings.Repeat(",("+placeholders(len(columns))+")", size)
+		queries[size] = "INSERT INTO " + table + " (" + strings.Join(columns, ", ") + ") VALUES " + rows[1:]
 	}
-	return queries
-}()
+	return insert{columns: len(columns), queries: queries}
+}
+
+var (
+	insertEvents = newInsert("events", "position", "id", "stream", "version", "type", "schema", "at", "data")
+	insertTexts  = newInsert("vault", "position", "stream", "subject", "texts")
+)
 
 const (
-	insertTexts = "INSERT INTO vault (position, stream, subject, texts) VALUES (?, ?, ?, ?)"
-	putStream   = `INSERT INTO streams (id, kind, opened_at, ending, ended_at, base, is_parent, parent, parent_version)
+	putStream = `INSERT INTO streams (id, kind, opened_at, ending, ended_at, base, is_parent, parent, parent_version)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT (id) DO UPDATE SET ending = excluded.ending, ended_at = excluded.ended_at, base = excluded.base`
 	putAlias   = "REPLACE INTO aliases (alias, stream) VALUES (?, ?)"
@@ -158,36 +168,48 @@ func (w *writeTx) exec(query string, args ...any) {
 	_, w.err = statement.ExecContext(w.ctx, args...)
 }
 
+// insert adds rows, whose values follow one another.
+func (w *writeTx) insert(into insert, values []any) {
+	for _, size := range insertSizes {
+		width := size * into.columns
+		for len(values) >= width {
+			w.exec(into.queries[size], values[:width]...)
+			values = values[width:]
+		}
+	}
+}
+
 func (w *writeTx) writeEvents(entries []Entry) {
 	position := w.store.head
-	var args []any
-	for _, size := range insertSizes {
-		for len(entries) >= size {
-			args = args[:0]
-			for i := range size {
-				e := &entries[i]
-				position++
-				id := ulid.MustNew(ulid.Timestamp(e.At), rand.Reader).String()
-				args = append(args, position, id, e.Stream, e.Version, e.Type, int64(e.Schema), e.At.UnixMilli(), string(e.Data))
-			}
-			w.exec(insertEvents[size], args...)
-			entries = entries[size:]
+	var values []any
+	for some := range slices.Chunk(entries, insertSizes[0]) {
+		values = values[:0]
+		for i := range some {
+			e := &some[i]
+			position++
+			id := ulid.MustNew(ulid.Timestamp(e.At), rand.Reader).String()
+			values = append(values, position, id, e.Stream, e.Version, e.Type, int64(e.Schema), e.At.UnixMilli(), string(e.Data))
 		}
+		w.insert(insertEvents, values)
 	}
 }
 
 // writeTexts stores the entries' texts and carries out their erasures. It reports whether there was one.
 func (w *writeTx) writeTexts(entries []Entry) (erased bool) {
+	var values []any
 	for i := range entries {
 		e := &entries[i]
 		position := w.store.head + int64(i) + 1
 		if e.Texts != nil {
-			w.exec(insertTexts, position, e.Stream, e.Subject, e.Texts)
+			values = append(values, position, e.Stream, e.Subject, e.Texts)
 		}
 		if e.Erasure != nil {
+			w.insert(insertTexts, values)
+			values = values[:0]
 			w.erase(e.Erasure, position)
 			erased = true
 		}
 	}
+	w.insert(insertTexts, values)
 	return erased
 }

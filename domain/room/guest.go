@@ -62,11 +62,12 @@ func (c AddGuests) decide(q request) ([]domain.Event, error) {
 	}
 	var events []domain.Event
 	total := q.door.listed
-	for _, e := range entries {
+	ids := ascendingIDs(q.Env, len(entries))
+	for i, e := range entries {
 		links := q.door.byReference[e.key]
 		listed := guestAmong(links)
 		if listed == nil {
-			events = append(events, listGuest(e.Guest, links, by, q.Env))
+			events = append(events, listGuest(e.Guest, links, ids[i], by, q.Env))
 			total++
 		} else if e.Name != "" && e.Name != listed.Name {
 			events = append(events, &TicketListed{Link: listed.Link, Renamed: true, By: by, Name: e.Name})
@@ -111,17 +112,33 @@ func checkGuestLimit(total int) error {
 	return nil
 }
 
-// listGuest makes a guest of the latest open ticket among their reference's links, or gives them a new one.
-func listGuest(guest Guest, links []*link, by Role, env domain.Env) domain.Event {
+// ascendingIDs draws ids for a list's tickets. The vault is indexed by them, and in a random order
+// each slice of a long list would rewrite most of that index: see BenchmarkImport in e2e/api.
+func ascendingIDs(env domain.Env, count int) []string {
+	ids := make([]string, count)
+	for i := range ids {
+		ids[i] = env.NewID()
+	}
+	slices.Sort(ids)
+	return ids
+}
+
+// listGuest makes a guest of the latest open ticket among their reference's links, or gives them a new one with this id.
+func listGuest(guest Guest, links []*link, id string, by Role, env domain.Env) domain.Event {
 	for _, l := range slices.Backward(links) {
 		if l.isTicket() && !l.revoked {
 			return &TicketListed{Link: l.Link, By: by, Name: guest.Name}
 		}
 	}
-	made := newLink(1, by, env)
-	made.Guest = true
-	made.Reference = guest.Reference
-	made.Name = guest.Name
+	made := &LinkMade{
+		Link:      id,
+		Uses:      1,
+		By:        by,
+		Secret:    domain.NewCode(env.Rand, secretLength),
+		Guest:     true,
+		Reference: guest.Reference,
+		Name:      guest.Name,
+	}
 	// Whoever came by a revoked ticket of this reference is the same person, and holds the new one.
 	for _, revoked := range links {
 		if revoked.holder != nil {

@@ -31,7 +31,8 @@ func (c ReplaceGuests) decide(q request) ([]domain.Event, error) {
 	var events []domain.Event
 	// tickets has the id of each entry's link.
 	tickets := make(map[string]string, len(entries))
-	for _, e := range entries {
+	ids := ascendingIDs(q.Env, len(entries))
+	for i, e := range entries {
 		links := q.door.byReference[e.key]
 		if listed := guestAmong(links); listed != nil {
 			tickets[e.key] = listed.Link
@@ -40,11 +41,9 @@ func (c ReplaceGuests) decide(q request) ([]domain.Event, error) {
 			}
 			continue
 		}
-		event := listGuest(e.Guest, links, by, q.Env)
-		switch listed := event.(type) {
-		case *LinkMade:
-			tickets[e.key] = listed.Link
-		case *TicketListed:
+		event := listGuest(e.Guest, links, ids[i], by, q.Env)
+		tickets[e.key] = ids[i]
+		if listed, ok := event.(*TicketListed); ok {
 			tickets[e.key] = listed.Link
 		}
 		events = append(events, event)

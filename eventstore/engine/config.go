@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"bufio"
 	crypto "crypto/rand"
 	"encoding/binary"
 	"log/slog"
@@ -62,7 +63,7 @@ func withDefaults(cfg Config) Config {
 		cfg.Now = time.Now
 	}
 	if cfg.Rand == nil {
-		cfg.Rand = rand.New(cryptoSource{}) //nolint:gosec // Its source is crypto/rand.
+		cfg.Rand = rand.New(&sharedSource{source: cryptoSource{bufio.NewReader(crypto.Reader)}}) //nolint:gosec // Its source is crypto/rand.
 	} else {
 		cfg.Rand = rand.New(&sharedSource{source: cfg.Rand}) //nolint:gosec // The caller chose it.
 	}
@@ -87,13 +88,16 @@ func withDefaults(cfg Config) Config {
 	return cfg
 }
 
-// cryptoSource makes draws, deals and link secrets unpredictable.
-type cryptoSource struct{}
+// cryptoSource makes draws, deals and link secrets unpredictable. It reads ahead,
+// because a system call for each number adds up over a long list of guests.
+type cryptoSource struct{ random *bufio.Reader }
 
-func (cryptoSource) Uint64() uint64 {
-	var b [8]byte
-	_, _ = crypto.Read(b[:]) // It never fails.
-	return binary.LittleEndian.Uint64(b[:])
+func (s cryptoSource) Uint64() uint64 {
+	const size = 8
+	drawn, _ := s.random.Peek(size) // crypto/rand never fails.
+	number := binary.LittleEndian.Uint64(drawn)
+	_, _ = s.random.Discard(size)
+	return number
 }
 
 // sharedSource lets jobs that run at once draw from one source.

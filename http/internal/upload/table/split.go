@@ -88,6 +88,9 @@ func (s splitter) firstRow(text string, widthAbove int) (Row, error) {
 	if s.countMarks(line) > maxRowCells {
 		return Row{}, errTooComplex
 	}
+	if s.isPlain(line) {
+		return Row{Text: written, Cells: strings.Split(line, s.marks[:1])}, nil
+	}
 	line = s.straightenQuotes(line)
 	mark := s.markOf(line)
 	cells, err := s.csvReader(line, mark).Read()
@@ -106,6 +109,20 @@ func (s splitter) firstRow(text string, widthAbove int) (Row, error) {
 		}
 	}
 	return Row{Text: written, Cells: cells}, nil
+}
+
+// isPlain reports a line that has no quotes and only the first of the marks, as most have.
+// It needs no csv.Reader: see BenchmarkImport in e2e/api. Spaces are no such mark, as several count as one.
+func (s splitter) isPlain(line string) bool {
+	if s.marks[0] == ' ' || s.marks[0] >= utf8.RuneSelf {
+		return false
+	}
+	for _, special := range s.marks[1:] + `"'“„‘` {
+		if strings.ContainsRune(line, special) {
+			return false
+		}
+	}
+	return true
 }
 
 func (s splitter) countMarks(line string) int {
