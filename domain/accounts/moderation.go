@@ -14,6 +14,8 @@ var ErrNoAccount = error(domain.NewRefusal(domain.NotFound, "username", "api.noS
 // Rename gives an account another username. Only the admin may send it.
 type Rename struct {
 	domain.IsCommand
+	// Account, if it is set, outranks Username.
+	Account  string
 	Username string
 	To       string
 }
@@ -56,23 +58,34 @@ func (g *Game) Listings() []Listing {
 	return list
 }
 
+// Find returns the account with an id or, if that is empty, with a username. It is nil if there is none.
+func (g *Game) Find(id, username string) *Account {
+	if id != "" {
+		username = g.Username(id)
+	}
+	if username == "" {
+		return nil
+	}
+	return g.Named(username)
+}
+
 func (g *Game) rename(cmd Rename, env domain.Env) ([]domain.Event, error) {
 	if err := env.By.NeedAdmin(); err != nil {
 		return nil, err
 	}
 	to, err := domain.CleanName("to", cmd.To)
-	a := g.names[NameKey(cmd.Username)]
+	a := g.Find(cmd.Account, cmd.Username)
 	holder := g.names[NameKey(to)]
 	switch {
 	case err != nil:
 		return nil, err
-	case a == nil && holder != nil && holder.formerName != "" && holder.formerName == NameKey(cmd.Username):
+	case a == nil && cmd.Account == "" && holder != nil && holder.formerName != "" && holder.formerName == NameKey(cmd.Username):
 		return nil, nil // A repeat of the rename that has just been made.
 	case a == nil:
 		return nil, ErrNoAccount
 	case a.Username == to:
 		return nil, nil
-	case g.taken(to, a):
+	case g.taken(to, g.accounts[a.ID]):
 		return nil, domain.NewRefusal(domain.Conflict, "to", "refusal.usernameTaken")
 	}
 	return []domain.Event{&AccountRenamed{Account: a.ID, Username: to, By: byAdmin}}, nil

@@ -65,21 +65,27 @@ func findMembers(all []accounts.Listing, search string) map[string]accounts.List
 	return found
 }
 
+// memberRef names a member. A username can pass to someone else, and an id cannot.
+type memberRef struct {
+	ID       string `json:"id" doc:"From the list of accounts. It outranks username."`
+	Username string `json:"username"`
+}
+
 type renameRequest struct {
-	Username string `json:"username" jsonschema:"required"`
-	To       string `json:"to" jsonschema:"required,maxLength=32"`
+	memberRef
+	To string `json:"to" jsonschema:"required,maxLength=32"`
 }
 
 func (s *Accounts) renameMember(c echo.Context, req renameRequest) (web.Done, error) {
-	return web.Done{}, s.service.send(web.Context(c), operator, accounts.Rename{Username: req.Username, To: req.To})
+	return web.Done{}, s.service.send(web.Context(c), operator, accounts.Rename{Account: req.ID, Username: req.Username, To: req.To})
 }
 
 type memberRequest struct {
 	Username string `json:"username" jsonschema:"required"`
 }
 
-func (s *Accounts) removeMember(c echo.Context, req memberRequest) (web.Done, error) {
-	if err := s.service.remove(web.Context(c), req.Username); err != nil {
+func (s *Accounts) removeMember(c echo.Context, req memberRef) (web.Done, error) {
+	if err := s.service.remove(web.Context(c), req); err != nil {
 		return web.Done{}, err
 	}
 	s.awaitErasure(c)

@@ -3,6 +3,7 @@ package account
 import (
 	"cmp"
 	"crypto/rand"
+	"errors"
 	"net/http"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	"parlor/domain/accounts"
 	"parlor/eventstore/engine"
 	"parlor/http/internal/web"
+	"parlor/templates"
 )
 
 const resetCookie = "parlor_reset"
@@ -73,12 +75,23 @@ func openedReset(c echo.Context) string {
 	return ""
 }
 
+// refuseReset answers a link that is of no more use. Its owner has most likely set a password with it.
+func (s *Accounts) refuseReset(c echo.Context, err error) error {
+	if !errors.Is(err, accounts.ErrResetSpent) {
+		return err
+	}
+	return s.RenderRefused(c, err, func(refusal *domain.Refusal) templates.Page {
+		form := loginForm{Path: s.game.Path, Refusal: refusal}
+		return templates.Page{Title: web.Say(c, "error.gone"), Body: templates.Part{Name: "account-reset-spent", Data: form}}
+	})
+}
+
 // showReset spends nothing, because chat previews open links too.
 func (s *Accounts) showReset(c echo.Context) error {
 	token := web.LinkToken(c)
 	form, err := s.resetForm(c, cmp.Or(token, openedReset(c)))
 	if err != nil {
-		return err
+		return s.refuseReset(c, err)
 	}
 	if token != "" {
 		s.SetCookie(c, resetCookie, token)
@@ -97,7 +110,7 @@ func (s *Accounts) resetFromForm(c echo.Context) error {
 	if refusal != nil {
 		form, err := s.resetForm(c, link)
 		if err != nil {
-			return refusal
+			return s.refuseReset(c, refusal)
 		}
 		return s.RenderRefused(c, refusal, form.page)
 	}

@@ -132,14 +132,14 @@ func (s *Accounts) operatorRoutes() []web.Route {
 			Pattern:     "POST /api/accounts/rename",
 			Access:      web.Admin,
 			Summary:     "Gives a member another username",
-			Description: "404 if no account has `username`, and 409 if another has `to`. The member stays logged in.",
+			Description: "404 if no account has `id` or else `username`, and 409 if another has `to`. The member stays logged in.",
 			Handler:     web.Command(s.renameMember),
 		},
 		{
 			Pattern:     "POST /api/accounts/remove",
 			Access:      web.Admin,
 			Summary:     "Erases a member's account",
-			Description: "As if they had deleted it. 404 if no account has that username, which is also the answer to a repeat.",
+			Description: "As if they had deleted it. 404 if no account has `id` or else `username`, which is also the answer to a repeat.",
 			Handler:     web.Command(s.removeMember),
 		},
 		{

@@ -151,8 +151,8 @@ func (s *service) deleteOwn(ctx context.Context, who caller, me *accounts.Accoun
 
 // remove first finds the account's id, because the game knows no usernames.
 // An id is never used again, so a rename in between cannot turn the removal on someone else.
-func (s *service) remove(ctx context.Context, username string) error {
-	member, err := s.accountNamed(ctx, username)
+func (s *service) remove(ctx context.Context, who memberRef) error {
+	member, err := read(ctx, s.engine, func(all *accounts.Game) *accounts.Account { return all.Find(who.ID, who.Username) })
 	if err != nil {
 		return err
 	}

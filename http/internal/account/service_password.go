@@ -17,15 +17,16 @@ func (s *service) checkPassword(ctx context.Context, who caller, username, passw
 	if len(username)+len(password) > maxLoginBytes {
 		return none, accounts.ErrWrongLogin // Such texts would fill memory while they wait.
 	}
-	g := guess{address: who.address, name: string(domain.KeyOf(accounts.NameKey(username)))}
-	if err := s.limits.admit(g, s.engine.Now()); err != nil {
-		return none, err
-	}
 	stored, err := read(ctx, s.engine, func(all *accounts.Game) accounts.Credentials {
 		found, _ := all.Credentials(username) // An unknown username must take as long as a wrong password.
 		return found
 	})
 	if err != nil {
+		return none, err
+	}
+	// Wrong guesses count against one password, so that a new one is not blocked by them.
+	g := guess{address: who.address, name: string(domain.KeyOf(stored.PasswordHash + " " + accounts.NameKey(username)))}
+	if err := s.limits.admit(g, s.engine.Now()); err != nil {
 		return none, err
 	}
 	err = s.limits.hashing.do(ctx, who.address, func() error {

@@ -1,6 +1,7 @@
 package democracy
 
 import (
+	"cmp"
 	"net/http"
 
 	"github.com/labstack/echo/v4"
@@ -59,7 +60,12 @@ func (s *server) adminPage(c echo.Context, f frame, made madeLink) adminPage {
 }
 
 func (s *server) showAdmin(c echo.Context, f frame) error {
-	p := s.adminPage(c, f, madeLink{Username: c.QueryParam("username")})
+	id := c.QueryParam("account")
+	usernames, err := s.accounts.Usernames(c, []string{id})
+	if err != nil {
+		return err
+	}
+	p := s.adminPage(c, f, madeLink{Username: cmp.Or(usernames[id], c.QueryParam("username"))})
 	s.TakeFlash(c, &p.Made)
 	return s.Render(c, p.page(nil))
 }
