@@ -21,8 +21,9 @@ type drawnReport struct {
 	WinsChart  template.HTML
 	PayChart   template.HTML
 	HoursChart template.HTML
-	// Shown are the findings that were tested, and Untested counts the others.
-	Shown    []drawnFinding
+	// Patterns and NoSigns are the findings that were tested, and Untested counts the others.
+	Patterns []drawnFinding
+	NoSigns  []drawnFinding
 	Untested int
 }
 
@@ -44,16 +45,24 @@ func drawReport(l *locale.Language, report insight.Report) drawnReport {
 			r.Untested++
 			continue
 		}
-		r.Shown = append(r.Shown, drawnFinding{
+		drawn := drawnFinding{
 			Finding:    wordTest(l, f),
 			Headline:   headline(l, f),
 			Chart:      drawFinding(l, f),
 			EffectText: decimal(l, f.Effect, 2),
 			PText:      pText(l, f.CorrectedP),
-		})
+		}
+		if f.Verdict == insight.Chance {
+			r.NoSigns = append(r.NoSigns, drawn)
+		} else {
+			r.Patterns = append(r.Patterns, drawn)
+		}
 	}
 	return r
 }
+
+// Tested counts the comparisons that could be made.
+func (r drawnReport) Tested() int { return len(r.Patterns) + len(r.NoSigns) }
 
 // pText rounds down, so that a figure just under a threshold is not shown as on it.
 func pText(l *locale.Language, p float64) string {

@@ -64,6 +64,7 @@ func New(site *web.Site) web.Game {
 	game.Accounts = true
 	game.MembersOnly = options.MembersOnly
 	game.Links = s.links
+	game.Teaser = s.teaser
 	s.accounts = account.New(site, account.Game{
 		Title:       "Democracy",
 		Path:        basePath,

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"parlor/domain/democracy"
+	democracyproj "parlor/projections/democracy"
 	"parlor/templates/locale"
 )
 
@@ -16,7 +17,7 @@ func TestFightsInWords(t *testing.T) {
 		{1, 1, 1}: {"A perfect tie", "All three had as many votes, so nobody fought.", "", ""},
 		{0, 0, 0}: {"Nobody voted", "The shapes had a quiet day.", "", ""},
 	} {
-		got := tellFight(democracy.Judge(democracy.Tally{Rock: votes[0], Paper: votes[1], Scissors: votes[2]}))
+		got := democracyproj.TellFight(democracy.Judge(democracy.Tally{Rock: votes[0], Paper: votes[1], Scissors: votes[2]}))
 		if got.Headline, got.Why = locale.English.Say(got.Headline), locale.English.Say(got.Why); got != want {
 			t.Errorf("%v: got %+v", votes, got)
 		}

@@ -11,6 +11,7 @@ import (
 	"parlor/domain/democracy"
 	"parlor/http/internal/account"
 	"parlor/http/internal/web"
+	democracyproj "parlor/projections/democracy"
 	"parlor/templates"
 )
 
@@ -24,7 +25,7 @@ func (s *server) showFAQ(c echo.Context, f frame) error {
 
 // frame is what every Democracy page starts from.
 type frame struct {
-	// Tab is the page's entry in the "democracy-nav" template.
+	// Tab is the page's name in tabs.
 	Tab  string
 	View democracy.View
 	// Account is nil for a visitor.
@@ -138,6 +139,11 @@ func (f frame) RestDays() (ids []string) {
 
 // weekdayNumber is 1 for Monday to 7 for Sunday.
 func weekdayNumber(day time.Weekday) string { return strconv.Itoa((int(day)+6)%7 + 1) }
+
+// Story tells the latest fight, of which there must be one.
+func (f frame) Story() democracyproj.FightStory {
+	return democracyproj.TellFight(f.View.Yesterday.Fight)
+}
 
 // Shapes lets a template range over the three.
 func (frame) Shapes() [3]domain.Shape { return domain.Shapes }

@@ -17,7 +17,7 @@ import (
 	"parlor/templates/locale"
 )
 
-// seasonScene stands in for a projector, which Democracy does not have.
+// seasonScene is a replay's screen.
 type seasonScene struct {
 	View   domain.View
 	Shapes [3]domain.Shape

@@ -105,9 +105,10 @@ func (s *server) pageRoutes() []web.Route {
 		{Pattern: "GET " + basePath + "/statistics", Access: web.Anyone, Handler: s.framed("statistics", data.showStatistics)},
 		{Pattern: "GET " + basePath + "/profile", Access: web.Account, Handler: s.framed("profile", forMembers(s.showProfile))},
 		{Pattern: "GET " + basePath + "/history", Access: web.Account, Handler: s.framed("history", forMembers(s.showDiary))},
-		// Access is left out of these two, because a stranger is sent to sign in and not refused.
+		// Access is left out of these three, because a stranger is sent to sign in and not refused.
 		{Pattern: "GET " + adminPath, Handler: s.framed("", s.forAdmin(s.showAdmin))},
 		{Pattern: "POST " + adminPath, Handler: s.framed("", s.forAdmin(s.makeResetLink))},
+		{Pattern: "GET " + basePath + "/screen", Handler: s.framed("", s.forAdmin(s.showScreen))},
 		// A phone that puts the game on its home screen keeps these addresses, so they do not change with the build.
 		{Pattern: "GET " + basePath + "/manifest.webmanifest", Access: web.Anyone, Handler: web.Raw(sendManifest)},
 		{Pattern: "GET " + iconPath, Access: web.Anyone, Handler: web.Raw(sendIcon)},

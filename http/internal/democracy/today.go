@@ -10,6 +10,7 @@ import (
 	"parlor/domain/democracy"
 	"parlor/eventstore/engine"
 	"parlor/http/internal/web"
+	"parlor/templates"
 )
 
 // todayPage is the whole of a daily visit.
@@ -20,7 +21,6 @@ type todayPage struct {
 	Picked    domain.Shape
 	Uncounted domain.Shape
 	Voted     bool
-	Story     fightStory
 	// People and Week are nil for a stranger.
 	People *people
 	Week   *week
@@ -34,9 +34,6 @@ func (s *server) showToday(c echo.Context, f frame) (err error) {
 			data.Picked = *you.Vote
 			data.Voted = true
 		}
-	}
-	if f.View.Yesterday != nil {
-		data.Story = tellFight(f.View.Yesterday.Fight)
 	}
 	data.Ends, err = s.untoldEnds(c, f)
 	if err != nil {
@@ -55,6 +52,15 @@ func (s *server) showToday(c echo.Context, f frame) (err error) {
 	p := f.following(page(web.Say(c, "site.democracy"), "democracy-today", data))
 	p.Scripts = append(p.Scripts, "democracy/share.js")
 	return s.Render(c, p)
+}
+
+// teaser is today's ballot for the main page, which does without it if the game cannot be read.
+func (s *server) teaser(c echo.Context) templates.Page {
+	f, err := s.frameOf(c, "")
+	if err != nil {
+		return templates.Page{}
+	}
+	return templates.Page{Body: templates.Part{Name: "democracy-teaser", Data: f}, Styles: []string{"democracy/teaser.css"}}
 }
 
 // VotedNote is the message under a ballot that is cast. It may take the streak as its Count.

@@ -41,11 +41,13 @@ type homePage struct {
 	// Games are all on offer, and Hostable those that the form creates.
 	Games    []web.Game
 	Hostable []*Game
-	Options  []templates.Part
-	Form     url.Values
-	Key      string
-	MayHost  bool
-	Refusal  *domain.Refusal
+	// Teasers are by kind of game.
+	Teasers map[string]templates.Part
+	Options []templates.Part
+	Form    url.Values
+	Key     string
+	MayHost bool
+	Refusal *domain.Refusal
 }
 
 func (s *Lobby) homePage(c echo.Context, form url.Values, refusal *domain.Refusal) templates.Page {
@@ -61,6 +63,12 @@ func (s *Lobby) homePage(c echo.Context, form url.Values, refusal *domain.Refusa
 	for _, game := range s.games {
 		if game.Options != nil {
 			data.Options = append(data.Options, page.Include(game.Options(form, refusal)))
+		}
+	}
+	data.Teasers = map[string]templates.Part{}
+	for _, game := range data.Games {
+		if game.Teaser != nil {
+			data.Teasers[game.Kind] = page.Include(game.Teaser(c))
 		}
 	}
 	page.Body = templates.Part{Name: "home", Data: data}

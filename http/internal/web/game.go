@@ -36,6 +36,8 @@ type Game struct {
 
 	// Links are the game's entries in the header of every page.
 	Links func(echo.Context) []templates.Link
+	// Teaser is a first move, on the game's card of the main page.
+	Teaser func(echo.Context) templates.Page
 	// View is an empty public view, for the API's description of a replay. A match's is the lobby's to describe.
 	View any
 	// RulesStyles are the stylesheets that Rules needs.

@@ -32,8 +32,8 @@ var closedBoards = []struct {
 	unit  string
 	query string
 }{
-	{"season", "earned", "SELECT player_id, points AS value FROM _season_points"},
 	{"earners", "earned", "SELECT player_id, points AS value FROM streaks"},
+	{"season", "earned", "SELECT player_id, points AS value FROM _season_points"},
 	{"guessers", "won", "SELECT player_id, wins AS value FROM streaks"},
 	{"going", "streak", `SELECT player_id, streak AS value FROM streaks
 		WHERE last_day = (SELECT day FROM days WHERE NOT missed ORDER BY day DESC LIMIT 1)`},

@@ -7,8 +7,8 @@ import (
 	"parlor/domain/democracy"
 )
 
-// fightStory is a day's result as two messages.
-type fightStory struct {
+// FightStory is a day's result as the ids of two messages.
+type FightStory struct {
 	Headline string
 	Why      string
 	// Winner and Loser are set if two shapes fought.
@@ -16,28 +16,29 @@ type fightStory struct {
 	Loser  domain.Shape
 }
 
-func tellFight(f democracy.Fight) fightStory {
+// TellFight says how a fight went, and why.
+func TellFight(f democracy.Fight) FightStory {
 	order := domain.Shapes
 	slices.SortStableFunc(order[:], func(a, b domain.Shape) int { return f.Votes.Of(b) - f.Votes.Of(a) })
 	most := order[0]
 	least := order[2]
 	switch {
 	case f.Votes.Total() == 0:
-		return fightStory{Headline: "democracy.headline.empty", Why: "democracy.why.empty"}
+		return FightStory{Headline: "democracy.headline.empty", Why: "democracy.why.empty"}
 	case f.Pattern == democracy.AllEqual:
-		return fightStory{Headline: "democracy.headline.tie", Why: "democracy.why.tie"}
+		return FightStory{Headline: "democracy.headline.tie", Why: "democracy.why.tie"}
 	case f.Pattern == democracy.TiedMost:
-		return fightStory{
+		return FightStory{
 			Headline: "democracy.headline.sneaked." + string(least),
 			Why:      "democracy.why.sneaked." + string(least),
 		}
 	case f.Pattern == democracy.TiedLeast:
-		return fightStory{
+		return FightStory{
 			Headline: "democracy.headline.gangedUp." + string(most),
 			Why:      "democracy.why.gangedUp." + string(most),
 		}
 	}
-	story := fightStory{
+	story := FightStory{
 		Headline: "democracy.headline.won." + string(f.Winner),
 		Winner:   f.Winner,
 		Loser:    most,
