@@ -142,6 +142,7 @@ func (h *Hook) Repeats(e Added) bool {
 		h.URL == e.URL &&
 		h.Format == e.Format &&
 		h.Language == e.Language &&
+		h.Names == e.Names &&
 		h.RemindHours == e.RemindHours
 }
 

@@ -63,6 +63,8 @@ type Added struct {
 	// Language and RemindHours are for a topic. A match has its own language.
 	Language    string `json:"language,omitempty"`
 	RemindHours int    `json:"remindHours,omitempty"`
+	// Names lets a topic's posts name its members.
+	Names bool `json:"names,omitempty"`
 	// After is the log's last position at the time. Nothing up to it is announced.
 	After  int64  `json:"after"`
 	URL    string `json:"-"`

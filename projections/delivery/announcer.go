@@ -18,6 +18,9 @@ type Announcer struct {
 	Announce func(domain.Event, webhook.Message) webhook.Message
 	// Reminder is the message for what is open now, stale at its close. It has no type if nothing is.
 	Reminder func(domain.View) webhook.Message
+	// Mention, if set, says whom a message names where its webhook allows names, or returns nil. The game is
+	// as the event left it. The map has each account's username now, and lacks those that are deleted.
+	Mention func(event domain.Event, game domain.Aggregate, usernames map[string]string) any
 	// Say words a message for a chat, and returns the path that it links to.
 	Say func(Story) (text, path string)
 }
@@ -28,6 +31,8 @@ type Story struct {
 	Type  string
 	Event domain.Event
 	View  domain.View
+	// People is what the announcer's Mention returned, if it was asked.
+	People any
 	// Plain makes a person's text harmless in this chat.
 	Plain func(string) string
 }

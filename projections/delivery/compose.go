@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"parlor/domain"
+	"parlor/domain/accounts"
 	"parlor/domain/match"
 	"parlor/domain/webhook"
 	"parlor/eventstore/engine"
@@ -19,6 +20,7 @@ type standardBody struct {
 	Type      string      `json:"type"`
 	Timestamp time.Time   `json:"timestamp"`
 	Data      domain.View `json:"data"`
+	People    any         `json:"people,omitempty"`
 }
 
 // compose makes a message's body anew for each try, so that it holds nothing that was erased since.
@@ -28,8 +30,15 @@ func (c *Courier) compose(ctx context.Context, h webhook.Hook, m webhook.Message
 		return nil, err
 	}
 	s := Story{Type: m.Type, Event: about.event, View: about.view}
+	if mention := c.announcerOf(about.kind).Mention; mention != nil && h.Names && about.event != nil {
+		usernames, err := c.usernames(ctx)
+		if err != nil {
+			return nil, err
+		}
+		s.People = mention(about.event, about.game, usernames)
+	}
 	if h.Format == webhook.Standard {
-		return json.Marshal(standardBody{m.Type, m.At, s.View})
+		return json.Marshal(standardBody{Type: m.Type, Timestamp: m.At, Data: s.View, People: s.People})
 	}
 	s.Words = c.Words(about.language)
 	s.Plain = chats[h.Format].plain.Replace
@@ -41,13 +50,26 @@ func (c *Courier) compose(ctx context.Context, h webhook.Hook, m webhook.Message
 	return chats[h.Format].encode(chatMessage{text: text, link: h.Base + path, button: s.Say("chat.open")})
 }
 
+// usernames are by account.
+func (c *Courier) usernames(ctx context.Context) (map[string]string, error) {
+	ref := engine.OrNew(accounts.Kind, accounts.StreamID)
+	return engine.Read(ctx, c.Engine, ref, func(all *accounts.Game, _ time.Time) (map[string]string, error) {
+		usernames := map[string]string{}
+		for _, account := range all.Listings() {
+			usernames[account.ID] = account.Username
+		}
+		return usernames, nil
+	})
+}
+
 // subject is the game that a message is about, as the public may see it.
 type subject struct {
 	kind     string
 	language string
 	view     domain.View
-	// event is nil in a reminder or a test.
+	// event and game are nil in a reminder or a test.
 	event domain.Event
+	game  domain.Aggregate
 }
 
 func newSubject(h webhook.Hook, game domain.Aggregate, now time.Time) subject {
@@ -110,5 +132,6 @@ func (c *Courier) lookBack(ctx context.Context, h webhook.Hook, position int64) 
 	}
 	s := newSubject(h, game, rec.At)
 	s.event = event
+	s.game = game
 	return s, nil
 }

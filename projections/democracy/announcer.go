@@ -1,7 +1,6 @@
 package democracy
 
 import (
-	"cmp"
 	"fmt"
 	"time"
 
@@ -38,25 +37,16 @@ var announcer = delivery.Announcer{
 		}
 		return webhook.Message{Type: "day.closing", Key: fmt.Sprint("closing-", v.Day), StaleAt: v.EndsAt}
 	},
-	Say: func(s delivery.Story) (text, path string) { return sayDemocracy(s), "/" + democracy.Alias },
+	Mention: mention,
+	Say:     func(s delivery.Story) (text, path string) { return sayDemocracy(s), "/" + democracy.Alias },
 }
 
 func sayDemocracy(s delivery.Story) string {
 	switch e := s.Event.(type) {
 	case *democracy.DayClosed:
-		result := cmp.Or(string(e.Fight.Winner), "draw")
-		if e.Fight.Votes.Total() == 0 {
-			result = "empty"
-		}
-		return s.Say("chat.democracy.day."+result, "Day", e.Day.Number) + "\n" + s.Say("chat.democracy.standing",
-			"Rock", e.Fight.Votes.Rock, "Paper", e.Fight.Votes.Paper, "Scissors", e.Fight.Votes.Scissors,
-			"Team", e.Teams[0].Name, "Score", e.Teams[0].Score, "Rival", e.Teams[1].Name, "RivalScore", e.Teams[1].Score)
+		return sayClose(s, e)
 	case *democracy.SeasonWon:
-		winner := e.Teams[0]
-		if winner.ID != e.Winner {
-			winner = e.Teams[1]
-		}
-		return s.Say("chat.democracy.won", "Team", winner.Name, "Season", e.Season)
+		return s.Say("chat.democracy.won", "Team", e.Winners().Name, "Season", e.Season)
 	}
 	view := s.View.(democracy.View)
 	left := time.Duration(view.RemainingMs) * time.Millisecond

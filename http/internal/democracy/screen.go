@@ -24,7 +24,8 @@ func (s *server) showScreen(c echo.Context, _ frame) error {
 		return err
 	}
 	data := screenPage{frame: frame{View: view}, Join: s.Base(c) + basePath}
-	_, data.Site, _ = strings.Cut(data.Join, "://")
+	_, host, _ := strings.Cut(s.Base(c), "://")
+	data.Site = host + "\u200b" + basePath // A line may break before the path.
 	data.People, err = s.readPeople(c, data.frame)
 	if err != nil {
 		return err

@@ -29,6 +29,7 @@ type hookView struct {
 	Format      webhook.Format `json:"format" jsonschema:"enum=standard,enum=slack,enum=discord,enum=teams"`
 	Language    string         `json:"language,omitempty"`
 	RemindHours int            `json:"remindHours,omitempty"`
+	Names       bool           `json:"names,omitempty"`
 	Off         bool           `json:"off" doc:"The receiver wants no more"`
 	Deliveries  []deliveryView `json:"deliveries" doc:"Newest first"`
 }
@@ -71,6 +72,7 @@ func viewOf(h webhook.Hook) hookView {
 		Format:      h.Format,
 		Language:    h.Language,
 		RemindHours: h.RemindHours,
+		Names:       h.Names,
 		Off:         h.Off,
 		Deliveries:  []deliveryView{},
 	}

@@ -165,6 +165,7 @@ type addBody struct {
 	matchFields
 	Language    string `json:"language" jsonschema:"default=en" doc:"The language of chat messages"`
 	RemindHours *int   `json:"remindHours" jsonschema:"minimum=0,maximum=23,default=9" doc:"How long before the close to remind; 0 is never"`
+	Names       bool   `json:"names" doc:"Lets the post of a day's close name members"`
 }
 
 func (s *Area) add(c echo.Context, body addBody, raw []byte) (hookView, error) {
@@ -205,8 +206,12 @@ func (s *Area) newHook(c echo.Context, body addBody) (webhook.Added, error) {
 		if body.Language != "" || body.RemindHours != nil {
 			return webhook.Added{}, domain.Refuse(domain.Invalid, "api.matchWebhookOptions")
 		}
+		if body.Names {
+			return webhook.Added{}, domain.BadField("names", "api.matchWebhookNames")
+		}
 		return hook, nil
 	}
+	hook.Names = body.Names
 	language := locale.Match(cmp.Or(body.Language, locale.English.Tag))
 	if !slices.Contains(locale.All(), language) {
 		return webhook.Added{}, domain.BadField("language", "api.badWebhookLanguage")

@@ -55,6 +55,7 @@ type receiver struct {
 	hook
 	client      *apptest.Client
 	path, token string
+	url         string
 	posts       chan post
 }
 
@@ -76,6 +77,7 @@ func listen(c *apptest.Client, path, token, format string, answers ...http.Handl
 		}
 	}))
 	c.T.Cleanup(func() { server.CloseClientConnections(); server.Close() })
+	r.url = server.URL + hiddenPath
 	r.hook = apptest.Decode[hook](c.Post(path, token, obj{"url": " " + server.URL + "/api" + hiddenPath + "?thread_id=7\n", "format": format}))
 	return r
 }

@@ -1,4 +1,4 @@
-package democracy
+package democracy_test
 
 import (
 	"testing"
@@ -9,7 +9,7 @@ import (
 )
 
 func TestFightsInWords(t *testing.T) {
-	for votes, want := range map[[3]int]fightStory{
+	for votes, want := range map[[3]int]democracyproj.FightStory{
 		{5, 1, 4}: {"Paper wrapped rock", "Rock had the most votes and paper the fewest, so they fought while scissors watched.", "paper", "rock"},
 		{5, 4, 1}: {"Rock blunted scissors", "Rock had the most votes and scissors the fewest, so they fought while paper watched.", "rock", "scissors"},
 		{2, 5, 5}: {"Rock sneaked through", "Paper and scissors tied at the top and wore each other out.", "", ""},
