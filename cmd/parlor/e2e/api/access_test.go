@@ -22,7 +22,7 @@ var pageAccess = map[string]string{
 	"GET /analyst": "analyst admin", "POST /analyst": "analyst admin",
 	"GET /admin/analysts": "admin", "POST /admin/analysts": "admin",
 	"GET /democracy/members": "admin", "GET /democracy/admin": "admin", "POST /democracy/admin": "admin",
-	"GET /democracy/profile": "account", "GET /democracy/history": "account",
+	"GET /democracy/screen": "admin", "GET /democracy/profile": "account", "GET /democracy/history": "account",
 }
 
 var openPages = strings.Split(`GET /,POST /,GET /admin,GET /credits,GET /privacy,GET /rules,GET /favicon.ico,GET /static/{}/{},GET /static/{}/{}/{},`+

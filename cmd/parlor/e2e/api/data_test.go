@@ -46,7 +46,7 @@ func TestDataPagesFollowTheGame(t *testing.T) {
 	addVoter(s, "BobTwo", domain.Rock, accounts.Profile{})
 	s.Advance(5 * time.Hour)
 	s.WaitForStats()
-	s.Get("/democracy/data", "").OK("History starts at midnight", `16:00</th><td>2</td><td>1</td><td>0</td>`).Lacks("20:00", "Simulated")
+	s.Get("/democracy/data", "").OK("History starts at the day’s close", `16:00</th><td>2</td><td>1</td><td>0</td>`).Lacks("20:00", "Simulated")
 	s.Get("/democracy/statistics", "").OK("Nothing to count yet").Lacks("Ada")
 	s.Advance(4 * time.Hour)
 	s.Get("/democracy/data", "").OK("20:00")

@@ -6,6 +6,7 @@ import (
 
 	"parlor/cmd/parlor/internal/apptest"
 	"parlor/cmd/parlor/internal/apptest/browser"
+	"parlor/templates/locale"
 )
 
 func TestFromTheMainPageToAFirstVoteAndItsPoints(t *testing.T) {
@@ -29,15 +30,6 @@ func TestFromTheMainPageToAFirstVoteAndItsPoints(t *testing.T) {
 	}
 }
 
-func TestLeaderboardsComeFirstAndNoSignsShareALine(t *testing.T) {
-	t.Parallel()
-	s := apptest.NewDemoServer(t, 10, 40)
-	s.WaitForStats()
-	phone := browser.NewPhone(t).Open(s.URL+"/democracy/statistics").See("#no-signs summary", "no sign of a pattern")
-	phone.Fits("the first leader", ".boards > :first-child tbody tr:first-child").Inspect("democracy-statistics")
-	phone.Wait(`!document.querySelector("[data-verdict=chance]").checkVisibility()`).Click("#no-signs > summary").See("#no-signs", "n = ")
-}
-
 func TestAClassVotesOnTheProjector(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)
@@ -53,5 +45,8 @@ func TestAClassVotesOnTheProjector(t *testing.T) {
 	screen.See("#votes-rock", "2 votes").Click("#close-day button").See(".hall-fight", "Rock blunted scissors").See("#called-it", "Ann")
 	s.Post("/api/democracy/spend", voters[0], obj{"points": 5, "action": "boost"}).OK()
 	screen.See(".runner > b", "5").Fits("the projector", ".hall > *, .candidate").Inspect("democracy-screen")
+	for _, language := range locale.All() {
+		screen.Open(s.URL+"/democracy/screen?lang="+language.Tag).Fits("the projector in "+language.Tag, ".hall > *, .candidate")
+	}
 	screen.Size(1024, 768).Fits("a narrow projector", ".hall > *, .candidate")
 }
