@@ -36,6 +36,7 @@ var benchmarks = []benchmark{
 	{"match", "one match to its winner, ghosts playing on", (*bench).match},
 	{"shapes", "one big match against many of ten, and against one a tenth the size", (*bench).shapes},
 	{"neighbours", "the longest wait of a move while another host does something large", (*bench).neighbours},
+	{"hostile", "the most memory while one host floods the server, and whether another is refused", (*bench).hostile},
 	{"rematch", "what Play again costs in a full hall", (*bench).rematch},
 	{"rooms", "a recovery, a rename and an erasure in a room of many matches, against a room of one", (*bench).rooms},
 	{"migration", "the first start on an older folder, against the baseline's verify of it", (*bench).migration},

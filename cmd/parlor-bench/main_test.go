@@ -40,6 +40,7 @@ func TestTheBenchmarksRun(t *testing.T) {
 		"broadcast":  {"/usr/lib/nginx/modules/ngx_nchan_module.so", 3},
 		"choices":    {"redis-server", 2},
 		"neighbours": {"", 4},
+		"hostile":    {"", 3},
 		"rematch":    {"", 2},
 		"rooms":      {"", 6},
 		"match":      {"", 8},

@@ -267,7 +267,7 @@ func (q *quotas) setEnded(id string, summary eventstore.Summary) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	q.ledger.remove(id)
-	if !summary.OwnerExpires.IsZero() {
+	if q.bounds.Daily > 0 && !summary.OwnerExpires.IsZero() {
 		q.ledger.add(id, accountOf(summary))
 	}
 }

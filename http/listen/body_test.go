@@ -4,6 +4,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"strings"
 	"testing"
 	"time"
 )
@@ -79,5 +80,42 @@ func TestAStalledBodyIsNoticedInEveryProtocol(t *testing.T) {
 		eventually(t, func() bool { return l.receivingNow() == 1 })
 		sender.Close()
 		eventually(t, func() bool { return l.receivingNow() == 0 })
+	})
+}
+
+func TestOnePeersUnfinishedBodiesAreBoundedWhileConnectionsAreFree(t *testing.T) {
+	for _, path := range []string{"/read", "/unread"} {
+		t.Run(path, func(t *testing.T) {
+			server, l := guarded(t, 100, readBody)
+			l.maxPeerBytes = 2 * requestBytes
+			server.Start()
+			oldest := dial(t, l)
+			_, _ = io.WriteString(oldest, "POST "+path+stalledPost)
+			eventually(t, func() bool { return l.receivingNow() == 1 })
+			for range 5 {
+				_, _ = io.WriteString(dial(t, l), "POST "+path+stalledPost)
+			}
+			eventually(t, func() bool { return l.Counts().Shed == 4 })
+			oldest.wasClosed()
+		})
+	}
+}
+
+func TestAWholeBodyLeavesNothingCharged(t *testing.T) {
+	eachProtocol(t, func(t *testing.T, start func(*httptest.Server)) {
+		server, l := guarded(t, 10, readBody)
+		start(server)
+		for _, path := range []string{"/read", "/unread"} {
+			res, err := server.Client().Post(server.URL+path, "", strings.NewReader(strings.Repeat("x", 5*bodyStep)))
+			if err != nil {
+				t.Fatal(err)
+			}
+			res.Body.Close()
+		}
+		eventually(t, func() bool {
+			l.mu.Lock()
+			defer l.mu.Unlock()
+			return len(l.peerBytes) == 0
+		})
 	})
 }

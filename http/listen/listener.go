@@ -9,6 +9,7 @@ import (
 	"context"
 	"crypto/tls"
 	"net"
+	"net/netip"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -24,9 +25,10 @@ const handshakeLimit = 10 * time.Second
 // Listener counts its connections until they close, hijacked or not.
 type Listener struct {
 	net.Listener
-	budget     Budget
-	stallLimit time.Duration
-	bodyGrace  time.Duration
+	budget       Budget
+	stallLimit   time.Duration
+	bodyGrace    time.Duration
+	maxPeerBytes int64
 	// overflow is a semaphore. Accept takes a slot for each connection, which gives it
 	// back when it is admitted to the budget or closed.
 	overflow chan struct{}
@@ -45,6 +47,8 @@ type Listener struct {
 	// These hold *conn, the longest waiting first: idle between requests, fresh before
 	// the first, and receiving while a body is awaited.
 	idle, fresh, receiving list.List
+	// peerBytes is about the memory of each peer's unfinished bodies.
+	peerBytes map[netip.Prefix]int64
 }
 
 // New wraps a TCP listener. Give the server that serves it to Guard.
@@ -53,6 +57,7 @@ type Listener struct {
 func New(inner net.Listener, budget Budget, config *tls.Config) *Listener {
 	l := &Listener{
 		Listener: inner, budget: budget, stallLimit: StallLimit, bodyGrace: bodyGrace, tls: config,
+		maxPeerBytes: maxPeerBytes, peerBytes: map[netip.Prefix]int64{},
 		overflow: make(chan struct{}, maxOverflow), ready: make(chan net.Conn), failures: make(chan error),
 	}
 	l.ctx, l.cancel = context.WithCancel(context.Background())
@@ -138,6 +143,7 @@ func (l *Listener) acceptNew() (*conn, error) {
 		return nil, err
 	}
 	c := &conn{TCPConn: accepted.(*net.TCPConn), listener: l}
+	c.peer = peerOf(c.TCPConn)
 	if l.admit(c) {
 		l.setQueue(c, &l.fresh)
 	} else {
@@ -212,6 +218,9 @@ func (l *Listener) setQueue(c *conn, queue *list.List) {
 // enqueue is setQueue for a caller that holds mu.
 func (l *Listener) enqueue(c *conn, queue *list.List) {
 	c.dequeue()
+	if queue == &l.idle {
+		l.chargePeer(c, -c.bodyBytes)
+	}
 	if queue != nil && !c.released && c.admitted.Load() {
 		c.queue = queue
 		c.element = queue.PushBack(c)
@@ -221,6 +230,7 @@ func (l *Listener) enqueue(c *conn, queue *list.List) {
 
 // release stops counting a connection. The caller holds mu.
 func (l *Listener) release(c *conn) {
+	l.chargePeer(c, -c.bodyBytes)
 	switch {
 	case c.released:
 	case c.admitted.Load():
@@ -236,6 +246,7 @@ func (l *Listener) release(c *conn) {
 type conn struct {
 	*net.TCPConn
 	listener *Listener
+	peer     netip.Prefix
 	admitted atomic.Bool
 	// hijacked belongs to the goroutine of the handler that took the connection.
 	hijacked bool
@@ -252,6 +263,8 @@ type conn struct {
 	// requests are those being served, and bodies how many of them still await theirs.
 	requests int
 	bodies   int
+	// bodyBytes is its part of Listener.peerBytes.
+	bodyBytes int64
 }
 
 func (c *conn) dequeue() {

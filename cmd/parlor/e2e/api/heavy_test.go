@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"parlor/cmd/parlor/internal/apptest"
+	"parlor/domain"
+	"parlor/projections/replay"
 )
 
 // sendHead sends the head of a request, and reports the status of the first answer. It reads no further.
@@ -88,4 +90,37 @@ func TestLongDownloadsAreWholeAndUnreadOnesHoldNoTurn(t *testing.T) {
 	}
 	s.Get(m.API("/links.csv"), m.Token).OK(references[0], references[500], references[2498])
 	s.Get("/replay/"+m.ID, m.Token).OK()
+}
+
+func TestOneHostsLargeReplaysHoldUpNobodyElses(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t, apptest.TrustLoopback)
+	flood := s.NewMatch(obj{"name": "Flood"})
+	s.Post(flood.API("/links"), flood.Token, obj{"count": 2100}).OK()
+	other := s.NewMatch(obj{"name": "Other"})
+
+	// While the test reads this history, every replay of it that has a turn keeps that turn.
+	const sent, admitted = 20, 16
+	statuses := make(chan int, sent)
+	err := s.App.Site.Replays.Read(t.Context(), flood.ID, domain.Viewer{Admin: true}, func(*replay.History) error {
+		for range sent {
+			sendHead(t, s, "GET /replay/"+flood.ID, flood.Token, "", statuses)
+		}
+		for range sent - admitted {
+			if status := <-statuses; status != http.StatusServiceUnavailable {
+				t.Errorf("a replay past the room's queue got %d", status)
+			}
+		}
+		s.Get("/replay/"+other.ID, other.Token).OK()
+		s.Post(other.API("/logo"), other.Token, string(apptest.Logo()), "X-Forwarded-For", "203.0.113.7").OK()
+		return nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for range admitted {
+		if status := <-statuses; status != http.StatusOK {
+			t.Errorf("a replay that waited got %d", status)
+		}
+	}
 }

@@ -21,11 +21,17 @@ import (
 )
 
 const (
+	// maxMemory bounds the decoding of any picture, by way of its pixels.
+	maxMemory = 320 << 20
 	// The limits of an upload, which let a camera's 16 megapixels through.
 	maxSide   = 8192
-	maxPixels = 17_000_000
+	maxPixels = maxMemory / bytesPerPixel / million * million
+	// bytesPerPixel is what the costliest kind takes. A progressive JPEG in RGB has 12 of coefficients,
+	// 3 decoded and 4 converted. A lossless WebP has 8, beside up to 140 MB of code tables.
+	bytesPerPixel = 19
+	million       = 1_000_000
 	// maxCMYKPixels is lower, because each takes up to twice the memory to decode.
-	maxCMYKPixels = 8_000_000
+	maxCMYKPixels = 8 * million
 	// maxDecodeTime is needed because a small JPEG can have any number of scans, each over all its pixels.
 	maxDecodeTime = 20 * time.Second
 	// stepBytes is how much of a file is decoded between two looks at the time.
@@ -142,7 +148,7 @@ func checkHeader(file []byte) error {
 		mostPixels = maxCMYKPixels
 	}
 	if max(size.Width, size.Height) > maxSide || size.Width*size.Height > mostPixels {
-		return domain.Refuse(domain.TooLarge, "refusal.logoTooManyPixels", "Width", size.Width, "Height", size.Height, "Most", maxSide, "Millions", mostPixels/1_000_000)
+		return domain.Refuse(domain.TooLarge, "refusal.logoTooManyPixels", "Width", size.Width, "Height", size.Height, "Most", maxSide, "Millions", mostPixels/million)
 	}
 	return nil
 }

@@ -7,13 +7,17 @@ import (
 	"parlor/domain"
 )
 
-// These hold for any list. With the caller's Limits they bound the memory and the time of a reading.
+// These hold for any list. With the caller's Limits they keep a reading within 320 MiB: the
+// cells take 16 bytes each, and up to 2¼ times that while a slice grows, and the allocator rounds
+// texts up by at most a quarter. Whatever else a reader keeps must be spent from the budget too.
 const (
 	maxCells = 4_000_000
 	// maxRowCells leaves room for a whole guest list on one line, as in a mail's To field.
 	maxRowCells  = 100_000
 	maxTextBytes = 96 << 20
-	maxReadTime  = 30 * time.Second
+	// maxParts bounds a workbook's directory, which archive/zip builds whole.
+	maxParts    = 10_000
+	maxReadTime = 30 * time.Second
 )
 
 var errTooComplex = domain.Refuse(domain.TooLarge, "refusal.listTooComplex")

@@ -66,6 +66,7 @@ func TestAFileCannotStandForMoreThanItsBudget(t *testing.T) {
 		"shared strings":       workbookOf(t, "", strings.Repeat("<si/>", 20_001), ""),
 		"a repeated long text": workbookOf(t, "", long, "<row>"+strings.Repeat(`<c t="s"><v>0</v></c>`, 4000)+"</row>"),
 		"a text of many runs":  workbookOf(t, "", "<si>"+strings.Repeat("<t>0123456789</t>", 30_000)+"</si>", ""),
+		"parts":                append(workbookOf(t, "", "", ""), strings.Repeat("PK\x01\x02", maxParts)...),
 		"attributes":           workbookOf(t, "", "", "<row"+strings.Repeat(` a=""`, 60_000)+"/>"),
 		"far cells":            workbookOf(t, "", "", strings.Repeat(`<row><c r="XFD1"><v>1</v></c></row>`, 2)),
 		"a wide row":           workbookOf(t, "", "", "<row>"+strings.Repeat("<c/>", 17_000)+"</row>"),

@@ -124,6 +124,10 @@ func (w *workbook) read(picked Sheet, maxRows int) (t Table, err error) {
 }
 
 func openWorkbook(file []byte, limits Limits, b *budget) (*workbook, error) {
+	// The count that an archive states need not be true, but each entry begins with this.
+	if bytes.Count(file, []byte("PK\x01\x02")) > maxParts {
+		return nil, errTooComplex
+	}
 	zipped, err := zip.NewReader(bytes.NewReader(file), int64(len(file)))
 	if err != nil {
 		return nil, err
@@ -158,6 +162,7 @@ func (w *workbook) visitIndex(tag xml.StartElement) error {
 			Hidden: cmp.Or(attribute(tag, "state"), "visible") != "visible",
 			id:     attribute(tag, "id"),
 		})
+		return w.archive.budget.spend(0, len(attribute(tag, "id")))
 	}
 	w.date1904 = w.date1904 || isTrue(attribute(tag, "date1904"))
 	return nil
@@ -176,6 +181,7 @@ func (w *workbook) findParts(index string) error {
 			id := attribute(tag, "Id")
 			if at := slices.IndexFunc(w.sheets, func(s Sheet) bool { return s.id == id }); at >= 0 {
 				w.sheets[at].part = target(tag, folder)
+				return w.archive.budget.spend(0, len(w.sheets[at].part))
 			}
 		}
 		return nil
