@@ -32,3 +32,9 @@ type Child interface {
 	// game, or to keep it safe. No quota counts or refuses those.
 	Exempt(events []Event) bool
 }
+
+// Prepayer is a Child whose commands can lead to many events at later deadlines.
+type Prepayer interface {
+	// Prepaid is how many bytes the quotas charge for a command's events beyond their own.
+	Prepaid(events []Event) int64
+}

@@ -30,6 +30,8 @@ type Listing struct {
 	Versions int64
 	// Texts is its first event's part in the vault: nil if it has none or that is erased.
 	Texts []byte
+	// Opening is a child's first event's data. A plain stream's may be large, and is left out.
+	Opening []byte
 }
 
 // lastVersion is the SQL for the version of a stream's last event, or 0.
@@ -40,10 +42,11 @@ func lastVersion(stream string) string {
 var selectListings = "SELECT " + streamColumns + ", s.number, " + lastVersion("s.id") + ` + CASE s.parent WHEN '' THEN 0 ELSE coalesce(
 		(SELECT n.parent_version FROM streams n WHERE n.parent = s.parent AND n.number > s.number ORDER BY n.number LIMIT 1),
 		` + lastVersion("s.parent") + `) - s.parent_version END,
-	(SELECT texts FROM vault WHERE position = (SELECT position FROM events WHERE stream = s.id AND version = 1))
+	(SELECT texts FROM vault WHERE position = (SELECT position FROM events WHERE stream = s.id AND version = 1)),
+	CASE WHEN s.parent != '' THEN (SELECT data FROM events WHERE stream = s.id AND version = 1) END
 	FROM streams s `
 
-// Search returns up to limit streams, newest first. It reads no event's data.
+// Search returns up to limit streams, newest first.
 func (r *Reader) Search(ctx context.Context, f Filter, limit int) ([]Listing, error) {
 	var where conditions
 	where.oneOf("s.kind", f.Kinds)
@@ -115,7 +118,7 @@ func (r *Reader) Matching(ctx context.Context, f Filter) iter.Seq2[Listing, erro
 
 func scanListing(rows *sql.Rows) (Listing, error) {
 	var l Listing
-	if err := l.scan(rows, &l.Number, &l.Versions, &l.Texts); err != nil {
+	if err := l.scan(rows, &l.Number, &l.Versions, &l.Texts, &l.Opening); err != nil {
 		return Listing{}, err
 	}
 	l.Texts = unlessErased(l.Texts)

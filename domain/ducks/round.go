@@ -2,16 +2,12 @@ package ducks
 
 import (
 	"cmp"
-	"slices"
 	"time"
 
 	"parlor/domain"
 	"parlor/domain/match"
 	"parlor/domain/room"
 )
-
-// botDelay is how long bots think, so that a rehearsal can be watched.
-const botDelay = 1200 * time.Millisecond
 
 // nextRound opens a round or, if the time slot has no room for one, finishes the match.
 func (g *Game) nextRound(by room.Role, now time.Time) domain.Event {
@@ -127,17 +123,6 @@ func (g *Game) allChose() bool {
 	return g.phase == PhaseChoosing && !g.Paused && !g.roundPace.FullRounds && g.counts.Total() == g.alive
 }
 
-func (g *Game) waitingBot(s *match.Seat) bool {
-	return g.living(s) && g.players[s.Index].choiceIn(g.round) == ""
-}
-
-func (g *Game) botsMoveAt() time.Time {
-	if g.phase != PhaseChoosing || g.Paused || !slices.ContainsFunc(g.bots, g.waitingBot) {
-		return time.Time{}
-	}
-	return g.timerFrom.Add(botDelay)
-}
-
 // Deadline implements domain.Aggregate.
 func (g *Game) Deadline() time.Time {
 	switch {
@@ -179,18 +164,6 @@ func (g *Game) Expire(env domain.Env) domain.Decision {
 		return domain.Emit(&PracticeEnded{})
 	}
 	return domain.Emit(g.nextRound("", env.Now))
-}
-
-func (g *Game) moveBots(env domain.Env) domain.Decision {
-	botOdds := [...]Option{Rock, Rock, Paper, Paper, Scissors, Scissors, Duck}
-	var d domain.Decision
-	for _, bot := range g.bots {
-		if g.waitingBot(bot) {
-			choice := botOdds[env.Rand.IntN(len(botOdds))]
-			d.Events = append(d.Events, &ChoiceMade{Player: bot.ID, Round: g.round, Choice: choice})
-		}
-	}
-	return d
 }
 
 func (g *Game) closeRound() domain.Decision {

@@ -202,7 +202,11 @@ func TestBotsPlayByThemselvesAndWinNothing(t *testing.T) {
 		for tb.game.Ending() == "" {
 			tb.Jump(tb.game.Deadline().Sub(tb.Now))
 		}
-		if tb.Now.Sub(began) < 45*second {
+		rounds := time.Duration(tb.game.View(host, tb.Now).(ducks.View).Round)
+		if took := tb.Now.Sub(began); took != rounds*6600*time.Millisecond-3*second {
+			t.Fatalf("seed %d: %d rounds took %v, so some were not open for 3.6 seconds", seed, rounds, took)
+		}
+		if tb.Now.Sub(began) < 60*second {
 			withinAMinute++
 		}
 		all, _ := tb.game.Standings(host)
@@ -214,6 +218,6 @@ func TestBotsPlayByThemselvesAndWinNothing(t *testing.T) {
 		}
 	}
 	if withinAMinute < runs*95/100 {
-		t.Errorf("only %d of %d rehearsals left time to set up within a minute", withinAMinute, runs)
+		t.Errorf("only %d of %d rehearsals ended within a minute", withinAMinute, runs)
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"parlor/domain/match"
 )
 
-var rules = match.Rules{Game: "ducks", MinPlayers: 2, MaxPlayers: maxPlayers}
+var rules = match.Rules{Game: "ducks", MinPlayers: 2, MaxPlayers: maxPlayers, Crowd: Crowd}
 
 // The phases of a round.
 const (

@@ -27,6 +27,8 @@ type MatchCreated struct {
 	StartingTime time.Time `json:"startingTime,omitzero"`
 	// AfterRealMatch says that the room has finished a match that was no rehearsal.
 	AfterRealMatch bool `json:"afterRealMatch,omitempty"`
+	// Trial says that a visitor is trying the game among bots. It has no host, and starts by itself.
+	Trial bool `json:"trial,omitempty"`
 	// SkippedVersions is how many versions come before this event's. A view's version
 	// never falls, so a match that is stored anew in fewer events starts higher.
 	SkippedVersions int64  `json:"skippedVersions,omitempty"`

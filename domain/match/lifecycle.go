@@ -26,6 +26,7 @@ func (m *Match) Create(setup Setup, env domain.Env) ([]domain.Event, error) {
 	created := &MatchCreated{
 		Game:         m.rules.Game,
 		Room:         m.ID,
+		Trial:        setup.Room.Trial != nil,
 		StartingTime: setup.StartingTime.UTC(),
 		Name:         name,
 		Intro:        intro,
@@ -89,6 +90,9 @@ func (m *Match) WaitingForPlayers(now time.Time) bool {
 
 // StartsAt is when the lobby starts by itself, or the zero time.
 func (m *Match) StartsAt() time.Time {
+	if m.Trial() && m.InLobby() == nil && m.Players >= m.rules.MinPlayers {
+		return m.ChangedAt
+	}
 	if m.ending != "" || m.Started() || m.wantedStart.IsZero() || m.Players < m.rules.MinPlayers {
 		return time.Time{}
 	}

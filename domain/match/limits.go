@@ -11,7 +11,10 @@ const (
 	// maxMoveEvents is more events than any move leads to.
 	maxMoveEvents = 32
 
-	// RehearsalBots make a game worth watching that ends within a minute.
+	// botMoveBytes is a generous guess at what a bot's moves in one match add to the log.
+	botMoveBytes = 3 << 10
+
+	// RehearsalBots make a game worth watching, unless its rules ask for a crowd.
 	RehearsalBots = 4
 
 	// maxLeadTime is how far ahead a match can be scheduled.

@@ -25,6 +25,7 @@ func (m *Match) Rematch(by room.Role, keepBots bool, env domain.Env) (domain.Dec
 		Name:           m.created.Name,
 		Intro:          m.created.Intro,
 		AfterRealMatch: m.roomHasPlayed(),
+		Trial:          m.Trial(),
 	}
 	if m.Rehearsal() && m.created.StartingTime.After(env.Now) {
 		created.StartingTime = m.created.StartingTime

@@ -35,6 +35,8 @@ type Rules struct {
 	Game       string
 	MinPlayers int
 	MaxPlayers int
+	// Crowd is how many bots a rehearsal wants, if that is more than RehearsalBots.
+	Crowd int
 	// StaysOpen lets people come and go after the finish, for a rematch.
 	StaysOpen bool
 }

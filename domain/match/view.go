@@ -29,6 +29,7 @@ type Header struct {
 	Players     int    `json:"players" jsonschema:"required"`
 	Bots        int    `json:"bots,omitempty"`
 	Rehearsal   bool   `json:"rehearsal,omitempty" doc:"Bots take part, or did at the start"`
+	Trial       bool   `json:"trial,omitempty" doc:"A rehearsal that a visitor began with Try it. It has no host."`
 	RemainingMs int64  `json:"remainingMs" jsonschema:"required" doc:"The time left in this phase; 0 without a timer"`
 	// Intro, StartingTime and NeedsPlayers are sent in the lobby only, to keep
 	// the frames of a running match small.
@@ -48,10 +49,14 @@ type Header struct {
 	Entry       room.Mode `json:"entry,omitempty" jsonschema:"enum=guests,enum=signIn" doc:"Left out while anyone may join"`
 	Host        *HostView `json:"host,omitempty" doc:"For the host and the admin"`
 	Code        string    `json:"code,omitempty" doc:"The join code, for the host and the projector"`
+	// Crowd is that of the game's Rules.
+	Crowd int `json:"-"`
 }
 
 // BotsWanted is how many bots a rehearsal has: enough for the settings, and for a game worth watching.
-func (h Header) BotsWanted() int { return min(room.MaxBots, max(RehearsalBots, h.Bots+h.NeedsPlayers)) }
+func (h Header) BotsWanted() int {
+	return min(room.MaxBots, max(RehearsalBots, h.Crowd, h.Bots+h.NeedsPlayers))
+}
 
 // View is the view of any match.
 type View interface {
@@ -139,6 +144,8 @@ func (m *Match) Header(who Who, playing Phase, deadline, now time.Time) Header {
 		Players:     m.Players,
 		Bots:        m.bots,
 		Rehearsal:   m.Rehearsal(),
+		Trial:       m.Trial(),
+		Crowd:       m.rules.Crowd,
 		Locked:      m.settings.Locked,
 		Reason:      m.reason,
 		Next:        m.next,

@@ -25,14 +25,37 @@ func (c FillWithBots) decide(q request) ([]domain.Event, error) {
 	if err := q.checkPeopleLimit(missing); err != nil {
 		return nil, err
 	}
+	return newBots(missing, q.names.batch(), q.Env), nil
+}
+
+func newBots(count int, names *nameBatch, env domain.Env) []domain.Event {
 	var events []domain.Event
-	batch := q.names.batch()
-	order := q.Rand.Perm(len(botNames)) // There are more names than MaxBots.
-	for i := range missing {
-		naming := batch.unique("Bot "+botNames[order[i]], true)
-		events = append(events, &PlayerJoined{Player: q.NewID(), Bot: true, Naming: naming})
+	order := env.Rand.Perm(len(botNames))
+	for i := range count {
+		naming := names.unique("Bot "+botNames[order[i%len(order)]], true)
+		events = append(events, &PlayerJoined{Player: env.NewID(), Bot: true, Naming: naming})
 	}
-	return events, nil
+	return events
+}
+
+// Trial is one visitor among bots, in a room that has no host.
+type Trial struct {
+	Visitor Keys
+	Bots    int
+}
+
+// joins seats the visitor under a made-up name, by the link for everybody, and then the bots.
+func (t Trial) joins(joinAll *LinkMade, env domain.Env) []domain.Event {
+	registry := newNameRegistry()
+	names := registry.batch()
+	visitor := &PlayerJoined{
+		Player:      env.NewID(),
+		Way:         Way{Link: joinAll.Link},
+		Key:         t.Visitor.Token,
+		RecoveryKey: t.Visitor.Recovery,
+		Naming:      names.unique(generatedName(env.Rand), true),
+	}
+	return append([]domain.Event{visitor}, newBots(t.Bots, names, env)...)
 }
 
 // AddByName returns the events that bring in someone who shares the host's phone, and so

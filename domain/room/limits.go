@@ -9,7 +9,7 @@ const (
 	// MaxGuests is the most guests on a room's list.
 	MaxGuests = 50_000
 	// MaxBots is the most bots in one match.
-	MaxBots = 20
+	MaxBots = 200
 
 	maxLinks           = 50_000
 	maxLinksAtOnce     = 10_000

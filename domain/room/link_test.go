@@ -54,7 +54,7 @@ func TestLockedAndFullMatchesRefuseJoins(t *testing.T) {
 	f.Twice(host, room.Lock{})
 	f.Join("Ada")
 	f.Refused(host, room.FillWithBots{Count: 5}, domain.Conflict, "room for 5")
-	f.Refused(host, room.FillWithBots{Count: 21}, domain.Invalid, "count must be")
+	f.Refused(host, room.FillWithBots{Count: 201}, domain.Invalid, "count must be")
 	f.Twice(host, room.FillWithBots{Count: 4})
 	matchtest.Equal(t, "the bots", f.Head(public).Bots, 4)
 	f.Refused(public, join, domain.Conflict, "full")

@@ -97,6 +97,8 @@ type Setup struct {
 	Language string
 	// CleanNames applies the built-in list of offensive words from the start.
 	CleanNames bool
+	// Trial is set for a room in which a visitor tries the game.
+	Trial *Trial
 }
 
 // Open returns the events of a new room, around the one that creates its first match.
@@ -106,9 +108,13 @@ func Open(setup Setup, created domain.Event, env domain.Env) ([]domain.Event, er
 		return nil, err
 	}
 	opened := &Opened{HostKey: setup.HostKey, Language: language, ScreenSecret: domain.NewCode(env.Rand, secretLength)}
-	events := []domain.Event{opened, created, newJoinAll(ByHost, env)}
+	joinAll := newJoinAll(ByHost, env)
+	events := []domain.Event{opened, created, joinAll}
 	if setup.CleanNames {
 		events = append(events, &NamesRuled{Clean: true, By: ByHost})
+	}
+	if setup.Trial != nil {
+		events = append(events, setup.Trial.joins(joinAll, env)...)
 	}
 	return events, nil
 }

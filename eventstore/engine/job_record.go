@@ -134,6 +134,9 @@ func countedSize(c *call, changes []*change) int64 {
 	if size > 0 && !opensStream(changes) && own.stream.child.Exempt(own.events) {
 		return 0
 	}
+	if prepayer, ok := own.stream.child.(domain.Prepayer); ok {
+		size += prepayer.Prepaid(own.events)
+	}
 	return size
 }
 

@@ -102,7 +102,7 @@ func (x *Index) list(ctx context.Context, q Query, mostScanned int) (Page, error
 			return Page{}, err
 		}
 		entry := x.entryOf(l)
-		wanted := entry.ID != named.ID && strings.Contains(domain.Fold(entry.Name), part)
+		wanted := entry.ID != named.ID && !isTrial(l) && strings.Contains(domain.Fold(entry.Name), part)
 		scanned++
 		if scanned > mostScanned || wanted && len(page.Games) == q.Limit {
 			page.Next = strconv.FormatInt(l.Number+1, 10)
@@ -113,6 +113,12 @@ func (x *Index) list(ctx context.Context, q Query, mostScanned int) (Page, error
 		}
 	}
 	return page, nil
+}
+
+// isTrial reports whether a visitor was only trying the game. Such a match is found by its id alone.
+func isTrial(l eventstore.Listing) bool {
+	var created match.MatchCreated
+	return json.Unmarshal(l.Opening, &created) == nil && created.Trial
 }
 
 // clean tidies the query, and returns the part of it that SQLite can answer.

@@ -38,7 +38,7 @@ type Note struct {
 func (h *History) tellMatch(event domain.Event) string {
 	switch e := event.(type) {
 	case *match.MatchCreated:
-		return fmt.Sprintf("“%s” is created%s.", h.Match().Title(), When(e.Previous != "", " as a rematch"))
+		return fmt.Sprintf("“%s” is created%s.", h.Match().Title(), When(e.Previous != "", " as a rematch")+When(e.Trial, " for a visitor to try"))
 	case *match.StartScheduled:
 		if e.StartingTime.IsZero() {
 			return Actor(e.By) + " clears the starting time."

@@ -98,6 +98,9 @@ func (s Source) recordMatch(w *Write, finish eventstore.Record) {
 		if w.Fail(err) {
 			break
 		}
+		if m.Match.Trial() {
+			return // Its first event says so, before any row is written.
+		}
 		if _, ok := fact.Event.(*match.MatchStarted); ok {
 			m.Players = slices.DeleteFunc(slices.Clone(m.Match.Seats), func(seat *match.Seat) bool { return seat.Removed })
 		}

@@ -20,6 +20,14 @@ type request struct {
 	prizeFields
 }
 
+// trial gives a newcomer time to read the rules. A round still closes as soon as all have chosen.
+func trial() lobby.Request {
+	const roundSeconds = 20
+	pace := ducks.DefaultPace
+	pace.RoundSeconds = roundSeconds
+	return &request{Pace: pace}
+}
+
 // Command implements lobby.Request.
 func (r *request) Command(setup match.Setup) (domain.Command, json.RawMessage, error) {
 	prizes, err := r.list()

@@ -37,6 +37,9 @@ func (d crowdDuck) Turned() bool { return d.ID%3 == 1 }
 // Left is where it begins, counted from its middle.
 func (d crowdDuck) Left() int { return -d.Size / 2 }
 
+// LeftEdge is where it begins on the water.
+func (d crowdDuck) LeftEdge() int { return d.X + d.Left() }
+
 // spot is a place on the water, from 0 to 1 each way.
 type spot struct {
 	across float64
@@ -94,6 +97,15 @@ func swim(first, count int, width float64) []crowdDuck {
 // arrivingCrowd shows the latest players, so that each arrival is seen however full the water is.
 func arrivingCrowd(players int) []crowdDuck {
 	return swim(max(0, players-mostDucks), min(players, mostDucks), lobbyWidth)
+}
+
+// trialCrowd has a duck for each player, as wide as a lobby's. Those who are out have fallen.
+func trialCrowd(players, alive int) []crowdDuck {
+	crowd := swim(0, min(players, mostDucks), lobbyWidth)
+	for i := range crowd {
+		crowd[i].Falling = crowd[i].ID >= alive
+	}
+	return crowd
 }
 
 // thinningCrowd shows those who were alive before a round, with its losers falling. A large field

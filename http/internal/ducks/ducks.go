@@ -31,6 +31,8 @@ func New(matches *lobby.Matches) lobby.Game {
 			Review:      review,
 		},
 		Request:         func() lobby.Request { return &request{Pace: ducks.DefaultPace} },
+		Trial:           trial,
+		TrialBots:       ducks.Crowd,
 		Play:            play,
 		Panel:           panel,
 		Strip:           "ducks-strip",

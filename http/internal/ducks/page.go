@@ -23,6 +23,8 @@ type playPage struct {
 	Options  [4]ducks.Option
 	Recovery string
 	State    string
+	// Crowd is drawn in a trial, which has no projector.
+	Crowd []crowdDuck
 }
 
 func play(v lobby.Visit) templates.Page {
@@ -39,13 +41,19 @@ func play(v lobby.Visit) templates.Page {
 		Recovery: v.Recovery,
 		State:    string(web.Encode(scriptState{View: view, Award: game.Award(v.Viewer)})),
 	}
-	return templates.Page{
-		Body:    templates.Part{Name: "ducks-play", Data: data},
+	page := templates.Page{
 		Styles:  []string{"ducks/play.css", "ducks/pictures.css"},
 		Scripts: []string{"ducks/play.js"},
 		Live:    templates.Live{Scripted: true},
 		Bare:    true,
 	}
+	if view.Trial {
+		data.Crowd = trialCrowd(view.Players, view.Alive)
+		page.Styles = append(page.Styles, "ducks/trial.css")
+		page.Scripts = append(page.Scripts, "ducks/trial.js")
+	}
+	page.Body = templates.Part{Name: "ducks-play", Data: data}
+	return page
 }
 
 type panelPage struct {

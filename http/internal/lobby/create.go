@@ -129,15 +129,25 @@ func (s *Matches) create(c echo.Context, kind string, request Request, key *engi
 	if !s.MayHost(c) {
 		return Created{}, domain.Refuse(domain.Unauthorized, "refusal.hostingTokenNeeded")
 	}
+	return throttleCreation(s, c, func() (Created, error) { return s.open(c, kind, request, key) })
+}
+
+// throttleCreation opens a match unless the address has opened too many.
+func throttleCreation[T any](s *Matches, c echo.Context, open func() (T, error)) (T, error) {
+	var none T
 	if !s.creations.Charge(s.Address(c), s.Engine.Now()) {
-		return Created{}, errTooManyGames
+		return none, errTooManyGames
 	}
-	made, err := s.open(c, kind, request, key)
+	made, err := open()
 	if err != nil {
 		s.creations.RefundIfBusy(s.Address(c), s.Engine.Now(), err)
-		return Created{}, err
+		return none, err
 	}
 	return made, nil
+}
+
+func (s *Matches) newMatchID() string {
+	return ulid.MustNew(ulid.Timestamp(s.Engine.Now()), rand.Reader).String()
 }
 
 func (s *Matches) open(c echo.Context, kind string, request Request, key *engine.Once) (Created, error) {
@@ -151,7 +161,7 @@ func (s *Matches) open(c echo.Context, kind string, request Request, key *engine
 		return Created{}, err
 	}
 	base := s.Base(c)
-	id := ulid.MustNew(ulid.Timestamp(s.Engine.Now()), rand.Reader).String()
+	id := s.newMatchID()
 	token := drawToken().in(id)
 	cmd, warnings, err := request.Command(match.Setup{
 		Room:         room.Setup{HostKey: domain.KeyOf(token), Language: fields.Language, CleanNames: fields.CleanNames},

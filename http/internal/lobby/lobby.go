@@ -61,6 +61,7 @@ func New(matches *Matches, games []Game) *Lobby {
 func (s *Lobby) Routes() []web.Route {
 	return slices.Concat(
 		s.homeRoutes(),
+		s.trialRoutes(),
 		s.matchRoutes(),
 		s.linkRoutes(),
 		s.qrRoutes(),
@@ -112,6 +113,9 @@ type Game struct {
 	SetupForms string
 	// StartsWhenReady lets the host press Start before there are enough players.
 	StartsWhenReady bool
+	// Trial returns the body that creates a visitor's match with TrialBots bots, at POST /try/KIND.
+	Trial     func() Request
+	TrialBots int
 	// Strip names the template that draws the Stage's data in the two lines of a stream's overlay.
 	Strip string
 	// StageFollows says that the Stage's script decides when an open projector turns to a rematch.

@@ -77,7 +77,7 @@ type restoreBody struct {
 func (b restoreBody) command() domain.Command { return room.Restore{Player: b.PlayerID} }
 
 type botsBody struct {
-	Count *int `json:"count" jsonschema:"maximum=20" doc:"Without it, 4"`
+	Count *int `json:"count" jsonschema:"maximum=200" doc:"Without it, 4"`
 }
 
 func (b botsBody) command() domain.Command {

@@ -86,7 +86,7 @@ func TestALoneNewcomerRehearsesWithBots(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)
 	host := browser.NewPhone(t).Open(s.URL).Fill("#host [name=name]", "Try-out").Click("#host button.primary")
-	host.Wait(browser.Shown("#add-bots")).Inspect("control-empty").Click("#add-bots button").See("#roster", "bot")
+	host.Wait(browser.Shown("#add-bots")).Inspect("control-empty").Click("#add-bots button").See("#players", "100")
 	me := host.Another().JoinAs(host.Eval(`document.querySelector("#play-too").href`), "Me")
 	host.Click("#start button")
 	me.Choose("rock").See("#move", "confirmed")
