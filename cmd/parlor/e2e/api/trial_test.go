@@ -74,3 +74,13 @@ func TestAHostRehearsesWithACrowd(t *testing.T) {
 	s.Post(m.API("/bots"), m.Token, obj{"count": 200}).OK()
 	s.Get(m.API(""), "").OK(`"bots":200`)
 }
+
+func TestTrialsAreBoundedWithTheirBotsMoves(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	// The address's share has room for one trial with its moves, or for a dozen without.
+	s.Options.Bounds.Daily = 1 << 20
+	s.Restart()
+	tryDucks(s, "")
+	s.Post("/try/ducks", "", nil).Is(http.StatusServiceUnavailable, "one network")
+}

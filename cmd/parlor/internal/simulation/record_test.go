@@ -153,6 +153,10 @@ func (w *world) logged() (logged facts, finished int) {
 			w.seen[stream.Kind+" "+fact.Type]++
 			_, _ = fmt.Fprintln(w.digest, fact.Position, fact.Stream, fact.At, fact.Type, string(fact.Data), string(fact.Texts))
 			switch e := fact.Event.(type) {
+			case *match.MatchCreated:
+				if e.Trial && stream.Ending == match.Finished {
+					finished-- // The statistics leave it out.
+				}
 			case *room.Opened:
 				logged.note("", "host", e.HostKey)
 			case *room.PlayerJoined:

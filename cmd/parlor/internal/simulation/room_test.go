@@ -52,16 +52,26 @@ func (w *world) create() {
 	}
 	game := pick(w, matchGames...)
 	create := game.create(w)
+	isTrial := len(w.rooms)%8 == 7
 	w.sendOnce(func(token string) engine.Request {
 		setup.Room.HostKey = domain.KeyOf(token)
+		if isTrial {
+			setup.Room.Trial = &room.Trial{Visitor: keysOf(visitorToken(token)), Bots: 4}
+		}
 		return engine.Request{To: engine.OrNew(game.kind, "match-"+token), Command: create(setup)}
 	}, func(token string, events []domain.Event) {
 		w.note("", "host", domain.KeyOf(token))
+		if isTrial {
+			w.note("", "seat", "match-"+token, domain.KeyOf(visitorToken(token)))
+		}
 		if len(events) > 0 {
 			w.openRoom(game, token, events)
 		}
 	})
 }
+
+// visitorToken is that of the one person in a trial.
+func visitorToken(host string) string { return "visitor-" + host }
 
 func (w *world) openRoom(game matchGame, host string, events []domain.Event) {
 	r := &hostedRoom{
@@ -78,6 +88,12 @@ func (w *world) openRoom(game matchGame, host string, events []domain.Event) {
 	}
 	w.rooms = append(w.rooms, r)
 	w.openMatch(r, "match-"+host)
+	if id := joinedAs(events); id != "" {
+		w.seen["trial"]++
+		visitor := &player{id: id}
+		r.players = append(r.players, visitor)
+		r.giveToken(visitor, visitorToken(host))
+	}
 	for _, event := range events {
 		w.followEvent(r, event)
 	}

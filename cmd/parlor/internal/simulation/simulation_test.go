@@ -31,7 +31,7 @@ var fixedSeeds = []uint64{
 var mustHappen = []string{
 	"slow step", "move saved by its arrival", "large command",
 	"failed commit", "stop", "crash", "clock set back", "clock set forward", "late command", "repeat", "erased text", "round through an outage",
-	"room of many matches", "command by an earlier match's id", "prize claimed during a later match",
+	"trial", "room of many matches", "command by an earlier match's id", "prize claimed during a later match",
 	"earlier match read back after an outage", "earlier match read back after its eviction",
 	"person left", "person removed", "room PlayerRestored", "room PlayerRenamed", "room GuestFreed", "room GuestsReplaced", "room AccessReset", "added by name behind a closed door",
 	"return by token", "return by ticket", "return by reissued ticket", "return by reference", "return by identity",
