@@ -197,6 +197,7 @@ func TestStoredJSONIsPinned(t *testing.T) {
 		&room.CrewAdded{Crew: "CREW", Role: "stage", Number: 1, By: room.ByHost, Secret: "SECRET"},
 		&room.CrewRevoked{Crew: "CREW", By: room.ByHost},
 		&room.AccessReset{By: room.ByHost, ScreenSecret: "SECRET"},
+		&room.TapUndone{Player: "PLAYER", By: room.ByHost},
 		&ducks.PrizeReleased{Player: "PLAYER", Prize: 1, By: room.ByHost},
 	} {
 		written = append(written, matchtest.NewRecord("", event, tb.Now))

@@ -21,6 +21,8 @@ func (m *Match) concerns(event room.Event) bool {
 		return m.hasSeat(e.Player)
 	case *room.SeatMoved:
 		return m.hasSeat(e.Player)
+	case *room.TapUndone:
+		return m.hasSeat(e.Player)
 	case *room.PeopleErased:
 		return slices.ContainsFunc(e.Players, m.hasSeat)
 	case *room.LookSet, *room.LogoSet, *room.TokenRotated, *room.AccessReset, *room.CrewRevoked:
@@ -50,6 +52,8 @@ func (m *Match) applyRoom(event room.Event, at time.Time) Change {
 	case *room.PlayerRenamed:
 		m.changes.mark(e.Player)
 	case *room.SeatMoved:
+		m.changes.mark(e.Player)
+	case *room.TapUndone:
 		m.changes.mark(e.Player)
 	case *room.RematchMade:
 		m.next = e.Next

@@ -115,6 +115,14 @@ func (a arrival) holdsUse() bool {
 
 // checkDoor refuses a link that lets nobody in just now.
 func (q request) checkDoor(a arrival, secret string) error {
+	if err := q.checkLink(a, secret); err != nil {
+		return err
+	}
+	return q.match.CheckPlaces(1)
+}
+
+// checkLink is checkDoor for someone who needs no new place.
+func (q request) checkLink(a arrival, secret string) error {
 	if err := q.match.CheckJoinable(q.Now); err != nil {
 		return err
 	}
@@ -130,7 +138,7 @@ func (q request) checkDoor(a arrival, secret string) error {
 	case q.settings.Locked:
 		return domain.Refuse(domain.Conflict, "refusal.locked")
 	}
-	return q.match.CheckPlaces(1)
+	return nil
 }
 
 // checkWelcome refuses someone who may not come in by this link, and may not move a seat.

@@ -25,12 +25,17 @@ type Join struct {
 	// Reference and Identity count where the mode of entry asks for them.
 	Reference string
 	Identity  Identity
+	// Player, in place of Name, is someone whom the host added by name, and whose seat this takes.
+	Player string
 }
 
 func (c Join) decide(q request) ([]domain.Event, error) {
 	// A bad reference is refused only where one is asked for, and after the link has been checked.
 	reference, badReference := domain.RequiredLine("reference", domain.Trim(c.Reference), maxReferenceLength)
 	a := q.recognize(c.Secret, Guest{Reference: reference, Name: c.Name}, c.Identity)
+	if c.Player != "" {
+		return c.tap(q, a)
+	}
 	moves := a.movesSeat(c.Secret)
 	if !moves {
 		if err := q.checkJoin(a, c, badReference); err != nil {
@@ -198,6 +203,10 @@ func (e *PlayerJoined) apply(r *Room) {
 	p := &Person{ID: e.Player, Bot: e.Bot, nameFixed: e.NameFixed}
 	r.people.list = append(r.people.list, p)
 	r.people.byID[p.ID] = p
+	if e.Key == "" && e.Link == "" && !e.Bot {
+		p.addedByName = true
+		r.people.addedByName = append(r.people.addedByName, p)
+	}
 	r.people.setKeys(p, e.Key, e.RecoveryKey)
 	r.setName(p, e.Naming)
 	r.admit(p, e.Link, e.Via)

@@ -1,6 +1,10 @@
 package room
 
-import "parlor/domain"
+import (
+	"errors"
+
+	"parlor/domain"
+)
 
 // Recover moves the seat of whoever has this recovery code to new keys, in every match.
 type Recover struct {
@@ -48,12 +52,14 @@ type SeatMoved struct {
 	Link string `json:"link,omitempty"`
 	// Proven says that they opened their ticket, after they had come in on weak evidence.
 	Proven bool `json:"proven,omitempty"`
+	// Tapped marks the first token of someone whom the host added by name.
+	Tapped bool `json:"tapped,omitempty"`
 }
 
 func (*SeatMoved) EventType() string { return "SeatMoved" }
 
 func (e *SeatMoved) Disclosed() Event {
-	return &SeatMoved{Player: e.Player, Rejoined: e.Rejoined, Link: e.Link}
+	return &SeatMoved{Player: e.Player, Rejoined: e.Rejoined, Link: e.Link, Tapped: e.Tapped}
 }
 
 func (e *SeatMoved) apply(r *Room) {
@@ -69,6 +75,9 @@ func (e *SeatMoved) apply(r *Room) {
 }
 
 func (e *SeatMoved) audit(r *Room) error {
+	if p := r.Person(e.Player); e.Tapped && (p == nil || !p.addedByName || !p.Phoneless()) {
+		return errors.New("a name is tapped that has a phone")
+	}
 	if e.Link != "" {
 		if _, err := r.door.find(e.Link); err != nil {
 			return err

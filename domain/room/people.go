@@ -30,6 +30,8 @@ type Person struct {
 	recoveryKey domain.Key
 
 	naming Naming
+	// addedByName says that they came in on the host's phone.
+	addedByName bool
 	// nameFixed says that the host gave the name.
 	nameFixed bool
 	// ownRenames counts how often they changed their name in the match numbered renamedIn.
@@ -108,6 +110,8 @@ type people struct {
 	// present counts those who are in, and bots lists the bots among them.
 	present int
 	bots    []*Person
+	// addedByName lists those who came in on the host's phone.
+	addedByName []*Person
 
 	anyErased bool
 }

@@ -57,6 +57,7 @@ var Kind = &domain.ParentKind{
 		domain.Blank[PlayerJoined],
 		domain.Blank[PlayerRejoined],
 		domain.Blank[SeatMoved],
+		domain.Blank[TapUndone],
 		domain.Blank[PlayerRenamed],
 		domain.Blank[PlayersRemoved],
 		domain.Blank[PlayerRestored],

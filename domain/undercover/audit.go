@@ -64,7 +64,7 @@ func (g *Game) Audit(event domain.Event, at time.Time) error {
 	return g.auditOptions(event, at)
 }
 
-// auditOptions checks the events of spoken clues, absences, Mr. White and one phone.
+// auditOptions checks the events of spoken clues, absences, Mr. White, suspects, the podium and one phone.
 func (g *Game) auditOptions(event domain.Event, at time.Time) error {
 	t := &g.table
 	switch e := event.(type) {
@@ -84,6 +84,12 @@ func (g *Game) auditOptions(event domain.Event, at time.Time) error {
 		return cmp.Or(g.checkStep(guessing, 0), checkEqual(e, want))
 	case *GuessMissed:
 		return cmp.Or(g.checkStep(guessing, 0), checkEqual(e, t.skip(e.Actor)), g.auditActor(e.Actor, at))
+	case *SuspectNamed:
+		return cmp.Or(g.checkStep(voting, 0), checkEqual(e, g.suspectNamed(e.Player, e.Target)), g.checkSuspect(e.Player, e.Target))
+	case *GuessAccepted:
+		return cmp.Or(g.checkAcceptance(), checkEqual(e, g.guessAccepted(e.By)))
+	case *EveningEnded:
+		return g.checkPodium()
 	case *WordShown:
 		return cmp.Or(g.InPlay(), g.checkLook(e.Player), checkEqual(e, g.wordShown(e.Player)))
 	case *PhonePassed:

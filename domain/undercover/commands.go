@@ -151,6 +151,12 @@ func (g *Game) decide(cmd domain.Command, env domain.Env) ([]domain.Event, error
 		return g.clue(c, env)
 	case Vote:
 		return g.vote(c, env)
+	case Suspect:
+		return g.suspect(c, env)
+	case AcceptGuess:
+		return g.acceptGuess(env)
+	case EndEvening:
+		return g.endEvening(env)
 	case Skip:
 		return g.skip(c, env)
 	case CloseVote:
@@ -238,6 +244,10 @@ func arrivalOf(event domain.Event) string {
 		return e.Player
 	case *room.PlayerRejoined:
 		return e.Player
+	case *room.SeatMoved:
+		if e.Tapped {
+			return e.Player
+		}
 	}
 	return ""
 }

@@ -2,6 +2,7 @@ package undercover
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"parlor/domain"
 	"parlor/domain/match"
@@ -30,6 +31,9 @@ func (g *Game) start(env domain.Env) ([]domain.Event, error) {
 		settings = asManyHiddenAsFit // Players cannot change the settings.
 	}
 	if err := settings.checkPlayers(len(g.present())); err != nil {
+		return nil, err
+	}
+	if err := g.checkPhones(); err != nil {
 		return nil, err
 	}
 	return g.begin(actor, env.Rand)
@@ -117,10 +121,16 @@ func (g *Game) seatedInTime() []string {
 	return players
 }
 
-// deal draws the speaking order and the roles, each by a shuffle of its own.
+// deal draws the speaking order and the roles, each by a lot of its own.
 func (g *Game) deal(actor Actor, supplied *Words, random *rand.Rand) ([]domain.Event, error) {
 	order := g.playing()
-	random.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
+	if g.settings.OnePhone {
+		// Friends who share a phone speak as they sit.
+		first := random.IntN(len(order))
+		order = slices.Concat(order[first:], order[:first])
+	} else {
+		random.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
+	}
 	opened := &DealOpened{
 		Deal:        g.table.deal + 1,
 		Order:       order,

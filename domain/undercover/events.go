@@ -38,6 +38,9 @@ var Kind = match.NewKind(rules, func(m match.Match) match.Game { return newGame(
 	domain.Blank[WordShown],
 	domain.Blank[PhonePassed],
 	domain.Blank[VoteCalled],
+	domain.Blank[SuspectNamed],
+	domain.Blank[GuessAccepted],
+	domain.Blank[EveningEnded],
 )
 
 // Role is a player's side.
@@ -299,6 +302,9 @@ func (*GuessMissed) EventType() string      { return "GuessMissed" }
 func (*WordShown) EventType() string        { return "WordShown" }
 func (*PhonePassed) EventType() string      { return "PhonePassed" }
 func (*VoteCalled) EventType() string       { return "VoteCalled" }
+func (*SuspectNamed) EventType() string     { return "SuspectNamed" }
+func (*GuessAccepted) EventType() string    { return "GuessAccepted" }
+func (*EveningEnded) EventType() string     { return "EveningEnded" }
 
 func (e *WordsSupplied) Vault() (string, map[string]*string) {
 	return wordsSubject, map[string]*string{"normal": &e.Normal, "undercover": &e.Undercover}

@@ -3,11 +3,11 @@ package undercover
 import "parlor/domain"
 
 // Disclose implements match.Game. It does not know who reads, so it shows a
-// judge no more than a playing host: words, roles, a guess's text and uncounted votes wait for the end.
+// judge no more than a playing host: words, roles, suspects, a guess's text and uncounted votes wait for the end.
 func (g *Game) Disclose(event domain.Event) (domain.Event, bool) {
 	shown := true
 	switch e := event.(type) {
-	case *WordsSupplied, *WordsChosen, *WordDealt:
+	case *WordsSupplied, *WordsChosen, *WordDealt, *SuspectNamed:
 		shown = g.Ending() != ""
 	case *VoteCast:
 		ballot := g.turnAt(e.Turn)
@@ -23,7 +23,7 @@ func (g *Game) Disclose(event domain.Event) (domain.Event, bool) {
 	case *SettingsChosen, *DeckPassedOn, *HostSeated, *DealOpened, *RoundOpened, *ClueAsked, *ClueGiven, *TurnSkipped,
 		*ClueStruck, *BallotOpened, *BallotClosed, *RoundClosed, *PlayerDropped, *MatchFinished,
 		*CategoriesChosen, *CluesEnded, *PlayersLeftOut, *PlayerReturned, *GuessAsked, *GuessMissed,
-		*WordShown, *PhonePassed, *VoteCalled:
+		*WordShown, *PhonePassed, *VoteCalled, *GuessAccepted, *EveningEnded:
 		// These hold no secret.
 	default:
 		return g.Match.Disclose(event)

@@ -40,7 +40,7 @@ func (r *party) passRound() map[string]Card {
 	return cards
 }
 
-// everyOption returns logs that hold the events of Mr. White, one phone, categories and absences.
+// everyOption returns logs that hold the events of Mr. White, one phone, categories, absences, suspects and the podium.
 func everyOption(t *testing.T) [][]matchtest.Record {
 	phone := onePhone(t, 1, 5, Settings{MrWhite: true, Categories: Categories{"Drinks"}})
 	phone.passRound()
@@ -57,7 +57,14 @@ func everyOption(t *testing.T) [][]matchtest.Record {
 	r.do(host, match.Cancel{})
 	r.do(host, Rematch{WithoutAway: true})
 	r.do(r.tokens[away], Return{})
-	return [][]matchtest.Record{phone.Log, r.Log}
+
+	evening := whiteGuessedWrong(t)
+	evening.describe()
+	evening.do(evening.tokens[evening.game.guess.PlayerID], Suspect{Target: evening.living(Undercover)[0]})
+	evening.finish()
+	evening.do(host, AcceptGuess{})
+	evening.do(host, EndEvening{})
+	return [][]matchtest.Record{phone.Log, r.Log, evening.Log}
 }
 
 func TestAuditCatchesTamperingWithOptions(t *testing.T) {
@@ -77,6 +84,9 @@ func TestAuditCatchesTamperingWithOptions(t *testing.T) {
 		{1, "GuessMissed", `,"by":"host"`, ``},
 		{1, "PlayersLeftOut", `["`, `["X`},
 		{1, "PlayerReturned", `"player":"`, `"player":"X`},
+		{2, "SuspectNamed", `"player":"`, `"player":"X`},
+		{2, "SuspectNamed", `"target":"`, `"target":"X`},
+		{2, "GuessAccepted", `"points":3`, `"points":9`},
 	} {
 		log := slices.Clone(logs[c.log])
 		i := slices.IndexFunc(log, func(s matchtest.Record) bool { return s.Type == c.event && strings.Contains(s.Data, c.old) })
@@ -284,7 +294,6 @@ func TestOnePhoneGoesRound(t *testing.T) {
 	r.refuses(host, room.FillWithBots{Count: 1}, domain.Conflict, "bots cannot")
 	r.do(host, AddPlayer{Name: "Dee"})
 	r.refuses(host, AddPlayer{Name: " dee "}, domain.Conflict, "“dee” has a seat already")
-	r.refuses(host, Configure{Patch: Patch(`{"onePhone": false}`)}, domain.Conflict, "added by name have no phone")
 	r.do(host, match.Start{})
 	equal(r, "cards in the rematch", len(r.passRound()), 4)
 }

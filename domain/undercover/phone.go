@@ -12,10 +12,12 @@ import (
 
 // The commands of a game on one phone. The host's token stands for whoever holds it.
 type (
-	// CreateOnePhone opens a match for these players, and deals at once.
+	// CreateOnePhone opens a match for these players, in their order of sitting, and deals at once.
 	CreateOnePhone struct {
 		Create
 		Names []string
+		// Lobby holds the deal back, so that the host can supply a deck.
+		Lobby bool
 	}
 	// AddPlayer seats someone by name. A name that has a seat already is refused, so that a retry seats nobody twice.
 	AddPlayer struct {
@@ -116,7 +118,6 @@ var (
 	errOnePhone    = domain.Refuse(domain.Conflict, "refusal.cluesAreSpoken")
 	errNotOnePhone = domain.Refuse(domain.Conflict, "api.notOnePhone")
 	errPhoneBots   = domain.Refuse(domain.Conflict, "refusal.noBotsOnOnePhone")
-	errPhoneless   = domain.Refuse(domain.Conflict, "refusal.phonelessPlayers")
 )
 
 // asPhone refuses everyone but the host of a game on one phone. The admin does not hold it.
@@ -157,6 +158,9 @@ func (g *Game) createOnePhone(c CreateOnePhone, env domain.Env) ([]domain.Event,
 		trial.applyTrial(joined, env.Now)
 		events = append(events, joined...)
 	}
+	if c.Lobby {
+		return events, nil
+	}
 	dealt, err := trial.begin(Actor{By: room.ByHost}, env.Rand)
 	if err != nil {
 		return nil, err
@@ -189,8 +193,15 @@ func (g *Game) addPlayer(c AddPlayer, env domain.Env) ([]domain.Event, error) {
 	return g.Room.AddByName(name, &g.Match, env)
 }
 
-// isPhoneless reports whether a seat is in the deal, and only the one phone can show its word.
-func isPhoneless(s *match.Seat) bool { return !s.Removed && !s.Late && s.Person().Phoneless() }
+// checkPhones refuses to deal a word that its player has no phone to see.
+func (g *Game) checkPhones() error {
+	for _, s := range g.Seats {
+		if !g.settings.OnePhone && !s.Removed && s.Person().Phoneless() {
+			return domain.Refuse(domain.Conflict, "refusal.yetToTap", "Name", s.Name())
+		}
+	}
+	return nil
+}
 
 func (g *Game) look(c Look, env domain.Env) ([]domain.Event, error) {
 	if err := cmp.Or(g.asPhone(env.By), g.InPlay()); err != nil {

@@ -49,7 +49,7 @@ func (g *Game) rematch(c Rematch, env domain.Env) (domain.Decision, error) {
 	}
 	playerAsksToWait := c.AwaitJudge && g.settings.Judge && actor.By == room.ByPlayer
 	awaitsJudge := supplied == nil && (g.dealtByJudge || playerAsksToWait)
-	if c.Lobby || awaitsJudge || len(next.present()) < next.settings.fewestPlayers() {
+	if c.Lobby || awaitsJudge || next.checkPhones() != nil || len(next.present()) < next.settings.fewestPlayers() {
 		return decision, nil
 	}
 	events, err := next.begin(actor, env.Rand)
@@ -67,7 +67,7 @@ func (g *Game) playerMayRematch(c Rematch, env domain.Env) error {
 		return domain.Refuse(domain.Forbidden, "api.hostOnlyHoldsDeal")
 	case g.Ending() != match.Finished:
 		return g.Running()
-	case env.Now.Sub(g.EndedAt) >= match.Lifetime:
+	case g.podium, env.Now.Sub(g.EndedAt) >= match.Lifetime:
 		return domain.Refuse(domain.Gone, "refusal.roomClosed")
 	}
 	return nil

@@ -205,9 +205,6 @@ func (g *Game) configure(c Configure, env domain.Env) ([]domain.Event, error) {
 	if settings.OnePhone && slices.ContainsFunc(g.Seats, func(s *match.Seat) bool { return s.Bot && !s.Removed }) {
 		return nil, errPhoneBots
 	}
-	if !settings.OnePhone && slices.ContainsFunc(g.Seats, isPhoneless) {
-		return nil, errPhoneless
-	}
 	return g.changeChoices(Choices{Settings: settings, Words: c.Words, Deck: c.Deck}, host.Role)
 }
 

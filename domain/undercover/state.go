@@ -42,6 +42,7 @@ type Game struct {
 	phone        phone
 	finish       MatchFinished
 	rematchBy    room.Role
+	podium       bool
 	lastDropped  string // who left play by a removal, until play goes on without them
 
 	misses  map[string]int // turns and votes missed in a row
@@ -70,9 +71,10 @@ type turn struct {
 	// ballot marks the turn of a vote.
 	ballot bool
 
-	votes  []VoteView // in the order in which they were cast
-	closed *BallotClosed
-	result *RoundClosed
+	votes    []VoteView        // in the order in which they were cast
+	suspects map[string]string // by player who is out
+	closed   *BallotClosed
+	result   *RoundClosed
 }
 
 func newGame(m match.Match) *Game {
@@ -95,6 +97,7 @@ func (g *Game) Apply(event domain.Event, at time.Time) {
 	g.applySetup(event)
 	g.applyTurn(event)
 	g.applyDrop(event)
+	g.applyEvening(event)
 	g.applyClocks(event, at)
 }
 
@@ -131,6 +134,10 @@ func (g *Game) applySetup(event domain.Event) {
 		g.deck.lines = ""
 	case *HostSeated:
 		g.hostSeat = e.Player
+	case *room.TapUndone:
+		if g.hostSeat == e.Player {
+			g.hostSeat = ""
+		}
 	case *RoomCarried:
 		maps.Copy(g.scores, e.Scores)
 		maps.Copy(g.used, e.Used)
@@ -182,12 +189,14 @@ func (g *Game) applyTurn(event domain.Event) {
 		g.turnAt(e.Turn).struck = true
 		g.strikes++
 	case *BallotOpened:
-		g.turns = append(g.turns, turn{deal: g.table.deal, round: e.Round, ballot: true})
+		g.turns = append(g.turns, turn{deal: g.table.deal, round: e.Round, ballot: true, suspects: map[string]string{}})
 	case *GuessAsked:
 		g.turns = append(g.turns, turn{deal: g.table.deal, round: e.Round})
 	case *VoteCast:
 		t := g.turnAt(e.Turn)
 		t.votes = append(t.votes, VoteView{PlayerID: e.Player, Target: e.Target})
+	case *SuspectNamed:
+		g.turnAt(e.Turn).suspects[e.Player] = e.Target
 	case *BallotClosed:
 		g.turnAt(e.Turn).closed = e
 	case *RoundClosed:
@@ -216,7 +225,7 @@ func (g *Game) applyClocks(event domain.Event, at time.Time) {
 // isActivity reports whether an event is somebody's doing, and not a timer's.
 func isActivity(event domain.Event) bool {
 	switch e := event.(type) {
-	case *ClueGiven, *VoteCast, *GuessMade, *ClueStruck:
+	case *ClueGiven, *VoteCast, *GuessMade, *ClueStruck, *SuspectNamed:
 		return true
 	case interface{ hasActor() bool }:
 		return e.hasActor()

@@ -57,6 +57,7 @@ type View struct {
 
 	Winner       Role             `json:"winner,omitempty"`
 	Outcome      Outcome          `json:"outcome,omitempty"`
+	Podium       bool             `json:"podium,omitempty" doc:"The host has ended the evening"`
 	EndedBy      string           `json:"endedBy,omitempty" doc:"The player whose leaving or removal decided the match"`
 	Words        *Words           `json:"words,omitempty" doc:"For a judge, and for everyone once the match is over"`
 	Translations map[string]Words `json:"translations,omitempty" doc:"With words from the world deck: those words by language"`
@@ -79,6 +80,9 @@ type SeatView struct {
 	Removed     bool     `json:"removed,omitempty"`
 	Away        bool     `json:"away,omitempty" doc:"The player has stopped taking their turns"`
 	LookedAgain int      `json:"lookedAgain,omitempty" doc:"Their looks at the one phone after the first"`
+	Phoneless   bool     `json:"phoneless,omitempty" doc:"In the lobby: they were added by name, and have not tapped it on a phone of their own"`
+	Tapped      bool     `json:"tapped,omitempty" doc:"In the lobby: they were added by name, and have tapped it"`
+	Suspects    []string `json:"suspects,omitempty" doc:"Once the match is over: whom they named after they were out"`
 }
 
 // Status is a player's part in a match.
@@ -105,6 +109,7 @@ type You struct {
 	Word     string `json:"word,omitempty" doc:"Absent for Mr. White and on one phone. From the world deck, it is in the request's language."`
 	White    bool   `json:"white,omitempty"`
 	Vote     string `json:"vote,omitempty" doc:"Their target in the open ballot"`
+	Suspect  string `json:"suspect,omitempty" doc:"Whom they have named during the open ballot, if they are out"`
 }
 
 // RoundView is what was said and counted in one round of the present deal.
@@ -166,6 +171,7 @@ func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
 		Rounds:      g.rounds(who.Known()),
 		Winner:      g.finish.Winner,
 		Outcome:     g.finish.Outcome,
+		Podium:      g.podium,
 	}
 	if g.settings.Deck == customDeck {
 		v.HostDeck = g.deck.size
@@ -243,6 +249,13 @@ func (g *Game) seats(judge bool) (seats, waiting []SeatView) {
 			Away:        g.isAway(s.ID) && !s.Removed,
 			LookedAgain: max(0, g.phone.looks[s.ID]-1),
 		}
+		if !g.Started() {
+			v.Phoneless = s.Person().Phoneless()
+			v.Tapped = s.Person().Tapped()
+		}
+		if g.Ending() != "" {
+			v.Suspects = g.suspectsOf(s.ID)
+		}
 		if judge || !v.Alive || g.Ending() != "" {
 			v.Role = t.roles[s.ID]
 		}
@@ -251,6 +264,8 @@ func (g *Game) seats(judge bool) (seats, waiting []SeatView) {
 		}
 		if slices.Contains(g.finish.Winners, s.ID) {
 			v.Won = g.finish.Points
+		} else if g.guess.Accepted && g.guess.PlayerID == s.ID {
+			v.Won = whitePoints
 		}
 		if g.sitsOut(s) && !dealtIn {
 			waiting = append(waiting, v)
@@ -272,6 +287,7 @@ func (g *Game) you(s *match.Seat, language string) *You {
 	case t.roles[s.ID] != "":
 		if !t.isAlive(s.ID) {
 			you.Status = Out
+			you.Suspect = g.suspectOf(s.ID, t.turn)
 		}
 		if !g.settings.OnePhone {
 			card := g.cardOf(s.ID, language)

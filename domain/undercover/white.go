@@ -58,6 +58,7 @@ type GuessView struct {
 	PlayerID string      `json:"playerId"`
 	Result   GuessResult `json:"result,omitempty" doc:"Absent while he thinks"`
 	Text     string      `json:"text,omitempty" doc:"For him and a judge, and for everyone once the match is over"`
+	Accepted bool        `json:"accepted,omitempty" doc:"The host gave him his points for a guess that was judged wrong"`
 }
 
 // isRightGuess is the one place where a guess is compared with a word. The undercover's

@@ -25,6 +25,8 @@ func (h *History) tellPeople(event domain.Event, version int64) string {
 		return fmt.Sprintf("%s gives %s their seat back%s.", Actor(e.By), h.Name(e.Player), h.lateness(version))
 	case *room.SeatMoved:
 		return h.subject(e.Player) + tellMove(e)
+	case *room.TapUndone:
+		return fmt.Sprintf("%s takes the name %s back from the phone that tapped it.", Actor(e.By), h.Name(e.Player))
 	case *room.PlayerRenamed:
 		if e.By == room.ByPlayer {
 			return h.subject(e.Player) + " changes their own name."
@@ -49,6 +51,8 @@ func (h *History) tellPeople(event domain.Event, version int64) string {
 
 func tellMove(e *room.SeatMoved) string {
 	switch {
+	case e.Tapped:
+		return " taps their name, and plays on a phone of their own."
 	case e.Link != "":
 		return " joins again with a ticket, which is theirs from now on, and keeps their seat."
 	case e.Rejoined:

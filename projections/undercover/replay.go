@@ -23,6 +23,7 @@ var narrator = replay.Narrator{
 		"WordsSupplied": "The judge supplies two words, which stay secret until the end.",
 		"WordsChosen":   "The two words are chosen, and stay secret until the end.",
 		"WordDealt":     "A player is dealt a word, which stays secret until the end.",
+		"SuspectNamed":  "A player who is out names a suspect, which stays secret until the end.",
 		"VoteCast":      "A vote is cast, and stays secret until it is counted or the game ends.",
 	},
 	Screen: func(game domain.Aggregate, at time.Time) domain.View {
@@ -105,6 +106,10 @@ func tell(h *replay.History, event domain.Event, _ int64) string {
 			return h.Name(e.Player) + " is Mr. White, and is dealt no word."
 		}
 		return fmt.Sprintf("%s is dealt the %s word.", h.Name(e.Player), sides[e.Role].word)
+	case *undercover.GuessAccepted:
+		return fmt.Sprintf("%s gives %s %s for the guess.", replay.Actor(e.By), h.Name(e.Player), prose.Count(e.Points, "point"))
+	case *undercover.EveningEnded:
+		return replay.Actor(e.By) + " ends the evening with a podium."
 	case *undercover.PlayerDropped:
 		return fmt.Sprintf("%s leaves the game, and was %s.", h.Name(e.Player), sides[e.Role].player)
 	case *undercover.MatchFinished:
@@ -147,6 +152,8 @@ func tellRound(h *replay.History, event domain.Event) string {
 		return replay.Either(e.Ballot > 1, "The second vote opens, between "+h.Names(e.Candidates)+".", "The vote opens.")
 	case *undercover.VoteCast:
 		return fmt.Sprintf("%s votes for %s.", h.Name(e.Player), h.Name(e.Target))
+	case *undercover.SuspectNamed:
+		return fmt.Sprintf("%s, who is out, suspects %s.", h.Name(e.Player), h.Name(e.Target))
 	case *undercover.BallotClosed:
 		return tellBallot(h, e)
 	case *undercover.RoundClosed:

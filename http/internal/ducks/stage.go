@@ -2,12 +2,12 @@ package ducks
 
 import (
 	"cmp"
-	"hash/crc32"
 	"strings"
 
 	"parlor/domain"
 	"parlor/domain/ducks"
 	"parlor/domain/match"
+	"parlor/http/internal/lobby"
 	"parlor/templates"
 )
 
@@ -27,27 +27,12 @@ type stageScene struct {
 
 type character struct {
 	ducks.Character
-	Costume costume
+	Costume lobby.Costume
 }
 
 type place struct {
 	ducks.Standing
-	Costume costume
-}
-
-// costume tells one duck from another. It follows from the id, so it stays from round to round.
-type costume struct {
-	Hat  int
-	Tint int
-}
-
-func costumeOf(player ducks.Named) costume {
-	const (
-		hats  = 7
-		tints = 5
-	)
-	n := int(crc32.ChecksumIEEE([]byte(player.PlayerID)) % (hats * tints))
-	return costume{Hat: n % hats, Tint: n / hats}
+	Costume lobby.Costume
 }
 
 // Duel reports whether the last two are on stage.
@@ -156,11 +141,11 @@ func stage(v domain.View) templates.Page {
 	}
 	for _, c := range private.Cast {
 		if !c.Out || scene.DecidedBy != ducks.ByDraw {
-			scene.Cast = append(scene.Cast, character{Character: c, Costume: costumeOf(c.Named)})
+			scene.Cast = append(scene.Cast, character{Character: c, Costume: lobby.CostumeOf(c.PlayerID)})
 		}
 	}
 	for _, s := range private.Podium {
-		scene.Podium = append(scene.Podium, place{Standing: s, Costume: costumeOf(s.Named)})
+		scene.Podium = append(scene.Podium, place{Standing: s, Costume: lobby.CostumeOf(s.PlayerID)})
 	}
 	if view.Phase == match.PhaseLobby {
 		scene.Slides = lobbySlides(view.Intro, view.Prizes)

@@ -134,6 +134,7 @@ type joinFields struct {
 	_         struct{} `schema:"Joining"`
 	Name      string   `json:"name" jsonschema:"maxLength=32" doc:"After a sign-in, the provider's name stands in for it"`
 	Reference string   `json:"reference" jsonschema:"maxLength=200" doc:"A guest's, in any letter case, where the mode of entry is guests"`
+	PlayerID  string   `json:"playerId" doc:"In place of name, between games: takes the seat of someone who was added by name on one phone"`
 }
 
 // identity is whom a request is signed in as, or nobody.
@@ -150,6 +151,8 @@ type joinPage struct {
 	Head  match.Header
 	Game  *Game
 	Intro string
+	// OpenNames are those that joining can take, in place of a new one.
+	OpenNames []room.OpenName
 	// Key makes a second press of the button find the first one's seat.
 	Key string
 	joinFields
@@ -210,6 +213,7 @@ func (s *Lobby) newJoinPage(c echo.Context, v Visit, secret string, identity roo
 	m := v.Game.Base()
 	page := joinPage{
 		Invitation: m.Room.Invite(secret, identity, m, domain.Env{Now: v.Now, By: v.Viewer}),
+		OpenNames:  m.Room.OpenNames(secret, m, domain.Env{Now: v.Now, By: v.Viewer}),
 		Head:       v.View.Head(),
 		Game:       v.pages,
 		Intro:      m.Intro(),
@@ -248,7 +252,7 @@ func (p *joinPage) place(who match.Who) {
 	default:
 		p.Keeps = in
 	}
-	p.Closed = p.Invitation.Refusal != nil
+	p.Closed = p.Invitation.Refusal != nil && len(p.OpenNames) == 0 // A full room still has its own names.
 }
 
 func (s *Lobby) showInvitation(c echo.Context) error {
@@ -295,7 +299,7 @@ func (s *Lobby) joinByForm(c echo.Context, raw []byte) error {
 	if err != nil {
 		return err
 	}
-	page.joinFields = joinFields{Name: form.Get("name"), Reference: form.Get("reference")}
+	page.joinFields = joinFields{Name: form.Get("name"), Reference: form.Get("reference"), PlayerID: form.Get("playerId")}
 	// A reference goes to the room even from a seat, which becomes that guest's.
 	if page.Seated && page.Reference == "" {
 		return c.Redirect(http.StatusSeeOther, "/play/"+page.Head.ID)
@@ -329,6 +333,7 @@ func (s *Lobby) takeSeat(c echo.Context, inv invite, typed joinFields, key *engi
 				Name:      typed.Name,
 				Reference: typed.Reference,
 				Identity:  identity,
+				Player:    typed.PlayerID,
 				Keys:      seatKeys(token),
 			}
 		})

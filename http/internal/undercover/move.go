@@ -28,6 +28,11 @@ type voteBody struct {
 	Target string `json:"target" jsonschema:"required" doc:"A playerId"`
 }
 
+type suspectBody struct {
+	Turn   int    `json:"turn" doc:"The view's turn, or the current one if left out. A stale one is 409, unless the request repeats what was done in it."`
+	Target string `json:"target" jsonschema:"required" doc:"The playerId of someone who is still in"`
+}
+
 type guessBody struct {
 	Turn int    `json:"turn" doc:"The view's turn, or the current one if left out. A stale one is 409, unless the request repeats what was done in it."`
 	Text string `json:"text" jsonschema:"required,maxLength=120"`
@@ -58,6 +63,16 @@ func (s *server) moveRoutes() []web.Route {
 			Params:      web.MatchID,
 			Handler: lobby.Send(s.Matches, func(b voteBody) domain.Command {
 				return undercover.Vote{Round: b.Round, Turn: b.Turn, Target: b.Target}
+			}),
+		},
+		{
+			Pattern:     "POST " + lobby.MatchPath + "/suspect",
+			Access:      web.Player,
+			Summary:     "Names a suspect, for a player who was voted out",
+			Description: "Once in each vote. It counts for nothing, and is shown at the end.",
+			Params:      web.MatchID,
+			Handler: lobby.Send(s.Matches, func(b suspectBody) domain.Command {
+				return undercover.Suspect{Turn: b.Turn, Target: b.Target}
 			}),
 		},
 		{
@@ -133,6 +148,28 @@ func (s *server) interventionRoutes() []web.Route {
 			Description: "Rounds count from 1 again, and turns go on. Only a judge may send words. Without words it needs the turn.",
 			Params:      web.MatchID,
 			Handler:     web.Command(s.redeal),
+		},
+	}
+}
+
+// revealRoutes are for the host, once a game is over.
+func (s *server) revealRoutes() []web.Route {
+	return []web.Route{
+		{
+			Pattern:     "POST " + lobby.MatchPath + "/accept-guess",
+			Access:      web.Host | web.Admin,
+			Summary:     "Gives Mr. White his points for a guess that was judged wrong",
+			Description: "After the finish and before a rematch. The winners keep theirs.",
+			Params:      web.MatchID,
+			Handler:     s.SendPlain(undercover.AcceptGuess{}),
+		},
+		{
+			Pattern:     "POST " + lobby.MatchPath + "/podium",
+			Access:      web.Host | web.Admin,
+			Summary:     "Ends an evening of Undercover with a podium",
+			Description: "Once a game is over. After it only the host can ask for a rematch.",
+			Params:      web.MatchID,
+			Handler:     s.SendPlain(undercover.EndEvening{}),
 		},
 	}
 }

@@ -72,7 +72,7 @@ func (p playPage) mayStepIn() bool {
 	case undercover.PhaseDescribing:
 		return !p.Me.Speaking && !p.Settings.Spoken
 	case match.PhaseLobby:
-		return len(p.Table) >= undercover.MinPlayers
+		return len(p.Table) >= undercover.MinPlayers && len(p.YetToTap()) == 0
 	default:
 		return true
 	}
@@ -94,13 +94,33 @@ func (p playPage) MayVote() bool {
 	return p.Step == undercover.PhaseVoting && p.Me != nil && p.Me.Alive && !p.Me.Voted && !p.Settings.OnePhone
 }
 
+// MaySuspect reports whether the viewer is out, and has yet to name a suspect in the open ballot.
+func (p playPage) MaySuspect() bool {
+	isOut := p.You != nil && p.You.Status == undercover.Out
+	return p.Step == undercover.PhaseVoting && isOut && p.MySuspect == nil && !p.Settings.OnePhone
+}
+
+// MayAcceptGuess reports whether the viewer can give Mr. White the points of a wrong guess.
+func (p playPage) MayAcceptGuess() bool {
+	isWrong := p.Guess != nil && p.Guess.Result == undercover.Wrong && p.Guesser.Won == 0 && !p.Guesser.Removed
+	return isWrong && p.Host != nil && p.Phase == match.PhaseFinished && p.Next == ""
+}
+
+// MayPlayAgain reports whether the viewer can open the next game.
+func (p playPage) MayPlayAgain() bool {
+	if p.Host != nil {
+		return !p.Host.Erased
+	}
+	return p.You != nil && p.You.Status != undercover.Removed && p.Phase == match.PhaseFinished && !p.Podium
+}
+
 // MayGuess reports whether the viewer types Mr. White's guess.
 func (p playPage) MayGuess() bool {
 	return p.Step == undercover.PhaseGuessing && (p.Guesser.Me || p.HoldsPhone())
 }
 
 // HasMove reports whether the game is waiting for the viewer.
-func (p playPage) HasMove() bool { return p.MayClue() || p.MayVote() || p.MayGuess() }
+func (p playPage) HasMove() bool { return p.MayClue() || p.MayVote() || p.MayGuess() || p.MaySuspect() }
 
 // MayOpenVote reports whether the viewer can end a round of spoken clues.
 func (p playPage) MayOpenVote() bool {
@@ -143,7 +163,7 @@ func (p playPage) Form() settingsForm {
 func (p playPage) as(template string) templates.Page {
 	page := templates.Page{
 		Body:    templates.Part{Name: template, Data: p},
-		Styles:  []string{"undercover/play.css", "undercover/moment.css"},
+		Styles:  []string{"undercover/play.css", "undercover/cast.css", "undercover/pictures.css", "undercover/moment.css"},
 		Scripts: []string{"undercover/play.js"},
 	}
 	if p.Hosting {
@@ -173,7 +193,7 @@ func stage(v domain.View) templates.Page {
 	view.You = nil // A stage speaks to the room, whoever opened it.
 	return templates.Page{
 		Body:    templates.Part{Name: "undercover-stage", Data: newScene(view)},
-		Styles:  []string{"undercover/play.css", "undercover/stage.css", "undercover/moment.css"},
+		Styles:  []string{"undercover/play.css", "undercover/cast.css", "undercover/pictures.css", "undercover/stage.css", "undercover/moment.css"},
 		Scripts: []string{"undercover/stage.js"},
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"github.com/labstack/echo/v4"
 
 	"parlor/domain"
+	"parlor/domain/room"
 	"parlor/domain/undercover"
 	"parlor/eventstore/engine"
 	"parlor/http/internal/lobby"
@@ -35,6 +36,16 @@ func (s *server) phoneRoutes() []web.Route {
 			Params:      web.MatchID,
 			Handler: lobby.Send(s.Matches, func(b nameBody) domain.Command {
 				return undercover.AddPlayer{Name: b.Name}
+			}),
+		},
+		{
+			Pattern:     "POST " + lobby.MatchPath + "/undo-tap",
+			Access:      web.Host | web.Admin,
+			Summary:     "Takes a name back from the phone that joined with its playerId",
+			Description: "Between games. That phone's token ends, and the name keeps its score.",
+			Params:      web.RoomID,
+			Handler: lobby.Send(s.Matches, func(b playerBody) domain.Command {
+				return room.UndoTap{Player: b.PlayerID}
 			}),
 		},
 		{

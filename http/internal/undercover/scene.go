@@ -8,6 +8,7 @@ import (
 
 	"parlor/domain/match"
 	"parlor/domain/undercover"
+	"parlor/http/internal/lobby"
 	"parlor/templates/locale"
 )
 
@@ -41,30 +42,42 @@ type scene struct {
 	Leaver *scenePlayer
 	// MyVote is the viewer's target in the open ballot.
 	MyVote *scenePlayer
+	// MySuspect is whom the viewer, who is out, has named during it.
+	MySuspect *scenePlayer
+	// waiting have a seat, and are not in the deal.
+	waiting group
 }
 
 type scenePlayer struct {
 	undercover.SeatView
-	// Place is in the speaking order, from 1. Tint picks the player's colour.
+	// Place is in the speaking order, from 1.
 	Place     int
-	Tint      int
+	Costume   lobby.Costume
 	Me        bool
 	Speaking  bool
 	Candidate bool
 	Clues     []sceneClue
 	// Target is their open vote, which only a judge sees.
 	Target *scenePlayer
+	// Caught and Wronged are whom they suspected once they were out, rightly and wrongly.
+	Caught  group
+	Wronged group
 }
 
 // group is some players.
 type group []*scenePlayer
 
-func groupOf(seats []undercover.SeatView) group {
-	var g group
-	for _, seat := range seats {
-		g = append(g, &scenePlayer{SeatView: seat})
+// dress gives everyone a costume that nobody else has.
+func (g group) dress() {
+	worn := map[lobby.Costume]bool{}
+	for _, p := range g {
+		p.Costume = lobby.CostumeOf(p.PlayerID)
+		// Those who were removed may make more people than there are costumes, so the search is bounded.
+		for tries := 0; worn[p.Costume] && tries < len(g); tries++ {
+			p.Costume = p.Costume.Next()
+		}
+		worn[p.Costume] = true
 	}
-	return g
 }
 
 func (g group) where(keep func(*scenePlayer) bool) group {
@@ -107,7 +120,6 @@ type tallyRow struct {
 }
 
 func newScene(v undercover.View) scene {
-	const tints = 5
 	s := scene{View: v, Step: stepOf(v)}
 	// Spoken clues go turn by turn only for the sake of a timer or a bot.
 	inTurns := !v.Settings.Spoken || !v.Settings.OnePhone && v.Settings.TurnSeconds+v.Bots > 0
@@ -115,7 +127,6 @@ func newScene(v undercover.View) scene {
 	for i, seat := range v.Seats {
 		p := &scenePlayer{
 			SeatView:  seat,
-			Tint:      i % tints,
 			Place:     cmp.Or(slices.Index(v.Order, seat.PlayerID)+1, i+1),
 			Me:        v.You != nil && v.You.PlayerID == seat.PlayerID,
 			Speaking:  inTurns && seat.PlayerID == v.Speaker,
@@ -124,8 +135,12 @@ func newScene(v undercover.View) scene {
 		byID[p.PlayerID] = p
 		s.Table = append(s.Table, p)
 	}
+	for _, seat := range v.Waiting {
+		s.waiting = append(s.waiting, &scenePlayer{SeatView: seat, Me: v.You != nil && v.You.PlayerID == seat.PlayerID})
+	}
+	slices.Concat(s.Table, s.waiting).dress()
 	slices.SortFunc(s.Table, func(a, b *scenePlayer) int { return a.Place - b.Place })
-	s.Ranking = slices.SortedStableFunc(slices.Values(s.Table), func(a, b *scenePlayer) int { return b.Score - a.Score })
+	s.Ranking = slices.SortedStableFunc(slices.Values(s.Everyone()), func(a, b *scenePlayer) int { return b.Score - a.Score })
 	s.Holder = byID[v.PassTo]
 	s.NextHolder = byID[v.PassNext]
 	s.Leaver = byID[v.EndedBy]
@@ -143,9 +158,11 @@ func newScene(v undercover.View) scene {
 	if v.You != nil {
 		s.Me = byID[v.You.PlayerID]
 		s.MyVote = byID[v.You.Vote]
+		s.MySuspect = byID[v.You.Suspect]
 	}
 	for _, p := range s.Table {
 		p.Target = byID[p.Vote]
+		p.judgeSuspects(byID)
 		if p.Alive && !p.Voted {
 			s.YetToVote = append(s.YetToVote, p)
 		}
@@ -157,6 +174,16 @@ func newScene(v undercover.View) scene {
 	}
 	s.addRounds(byID)
 	return s
+}
+
+func (p *scenePlayer) judgeSuspects(byID map[string]*scenePlayer) {
+	for _, id := range p.Suspects {
+		if suspect := byID[id]; suspect.Role == undercover.Normal {
+			p.Wronged = append(p.Wronged, suspect)
+		} else {
+			p.Caught = append(p.Caught, suspect)
+		}
+	}
 }
 
 func stepOf(v undercover.View) match.Phase {
@@ -241,17 +268,37 @@ func (s scene) AwaySeats() group {
 
 // Everyone lists all who have a seat: in play, out, late or away.
 func (s scene) Everyone() group {
-	return slices.Concat(s.Table, groupOf(s.Waiting)).where(func(p *scenePlayer) bool { return !p.Removed })
+	return slices.Concat(s.Table, s.waiting).where(func(p *scenePlayer) bool { return !p.Removed })
 }
 
 // Joining lists those who play from the next game on.
 func (s scene) Joining() group {
-	return groupOf(s.Waiting).where(func(p *scenePlayer) bool { return !p.Away })
+	return s.waiting.where(func(p *scenePlayer) bool { return !p.Away })
 }
 
 // SittingOut lists those who play again only once they are back.
 func (s scene) SittingOut() group {
-	return groupOf(s.Waiting).where(func(p *scenePlayer) bool { return p.Away })
+	return s.waiting.where(func(p *scenePlayer) bool { return p.Away })
+}
+
+// YetToTap lists those who hold up a deal because they have no phone of their own.
+func (s scene) YetToTap() group {
+	return s.Everyone().where(func(p *scenePlayer) bool { return p.Phoneless && !s.Settings.OnePhone })
+}
+
+// Tappers lists those who took their name from the one phone to their own.
+func (s scene) Tappers() group {
+	return s.Everyone().where(func(p *scenePlayer) bool { return p.Tapped })
+}
+
+// Suspecters lists those who named a suspect.
+func (s scene) Suspecters() group {
+	return s.Table.where(func(p *scenePlayer) bool { return len(p.Suspects) > 0 })
+}
+
+// Sleuths lists those who named one rightly.
+func (s scene) Sleuths() group {
+	return s.Table.where(func(p *scenePlayer) bool { return len(p.Caught) > 0 })
 }
 
 // Living lists those who are still in, in speaking order.

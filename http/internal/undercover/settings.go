@@ -39,6 +39,7 @@ type request struct {
 	lobby.MatchFields
 	choiceFields
 	creationFields
+	Lobby bool `json:"lobby" doc:"With names: holds the deal back, so that the host can supply a deck"`
 	// Prizes may come with any new match, so that one body can serve both games. It must be empty.
 	Prizes map[string]json.RawMessage `json:"prizes" jsonschema:"-"`
 }
@@ -86,7 +87,9 @@ func (r *request) Command(setup match.Setup) (domain.Command, json.RawMessage, e
 	case r.Names != nil && !choices.Settings.OnePhone:
 		return nil, nil, domain.BadField("names", "api.namesNeedOnePhone")
 	case r.Names != nil:
-		return undercover.CreateOnePhone{Create: create, Names: r.Names}, nil, nil
+		return undercover.CreateOnePhone{Create: create, Names: r.Names, Lobby: r.Lobby}, nil, nil
+	case r.Lobby:
+		return nil, nil, domain.BadField("lobby", "api.lobbyNeedsNames")
 	}
 	warnings, err := encodedWarnings(r.Words)
 	if err != nil {

@@ -137,6 +137,9 @@ func (s *server) createFromSetup(c echo.Context) error {
 	if err != nil {
 		return s.RenderRefused(c, err, setup.page)
 	}
+	if form.Has("ownPairs") {
+		return c.Redirect(http.StatusSeeOther, "/play/"+id+"#own-deck")
+	}
 	return c.Redirect(http.StatusSeeOther, "/play/"+id)
 }
 
@@ -194,6 +197,7 @@ func (s *server) openRoom(c echo.Context, f setupForm, form url.Values) (string,
 	switch {
 	case chosen.OnePhone:
 		body.Names = splitNames(f.Names)
+		body.Lobby = form.Has("ownPairs")
 	case !chosen.Judge:
 		cleaned, err := domain.CleanLine("yourName", f.HostName, domain.MaxNameLength)
 		if err != nil {

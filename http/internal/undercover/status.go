@@ -52,6 +52,10 @@ func (s scene) Headline(l *locale.Language) template.HTML {
 	switch {
 	case s.Phase == match.PhaseLobby && s.NeedsPlayers > 0:
 		return plain(l, "undercover.needsPlayers", "Count", s.NeedsPlayers)
+	case len(s.YetToTap()) > 0:
+		return plain(l, "undercover.tapYourNames")
+	case s.Podium:
+		return plain(l, "undercover.podium")
 	case s.Phase == match.PhaseLobby:
 		return plain(l, "undercover.ready")
 	case s.Phase == match.PhasePaused:
@@ -69,7 +73,7 @@ func (s scene) Headline(l *locale.Language) template.HTML {
 	case s.Phase == undercover.PhaseGuessing:
 		return plain(l, "undercover.whiteGuesses")
 	}
-	return s.endHeadline(l)
+	return s.WhoWon(l)
 }
 
 func (s scene) clueHeadline(l *locale.Language) template.HTML {
@@ -86,7 +90,8 @@ func (s scene) clueHeadline(l *locale.Language) template.HTML {
 	return markup(l, "undercover.isThinking", "Name", s.Speaking.Name)
 }
 
-func (s scene) endHeadline(l *locale.Language) template.HTML {
+// WhoWon names the winning side of a finished game.
+func (s scene) WhoWon(l *locale.Language) template.HTML {
 	switch {
 	case s.Winner == undercover.Normal:
 		return plain(l, "undercover.majorityWins")
@@ -94,7 +99,7 @@ func (s scene) endHeadline(l *locale.Language) template.HTML {
 		return plain(l, "undercover.whiteWins")
 	case s.Winner == "":
 		return plain(l, "undercover.nobodyWins")
-	case s.MrWhite != nil && s.MrWhite.Won > 0:
+	case s.Winner == undercover.Undercover && s.MrWhite != nil && s.MrWhite.Won > 0:
 		return plain(l, "undercover.bothWin")
 	}
 	return plain(l, "undercover.undercoverWins", "Count", s.Undercovers)
@@ -103,6 +108,8 @@ func (s scene) endHeadline(l *locale.Language) template.HTML {
 // Detail is the line below the headline.
 func (s scene) Detail(l *locale.Language) template.HTML {
 	switch {
+	case s.Podium:
+		return plain(l, "undercover.scoreAfter", "Count", s.Number)
 	case s.Phase == match.PhaseLobby:
 		return s.lobbyDetail(l)
 	case s.Phase == match.PhasePaused:
@@ -115,6 +122,8 @@ func (s scene) Detail(l *locale.Language) template.HTML {
 		return s.clueDetail(l)
 	case s.Phase == undercover.PhaseVoting && s.MyVote != nil:
 		return markup(l, "undercover.youVoted", "Name", s.MyVote.Name) + " " + s.voteDetail(l)
+	case s.Phase == undercover.PhaseVoting && s.MySuspect != nil:
+		return markup(l, "undercover.youSuspect", "Name", s.MySuspect.Name) + " " + s.voteDetail(l)
 	case s.Phase == undercover.PhaseVoting:
 		return s.voteDetail(l)
 	case s.Phase == undercover.PhaseGuessing:
@@ -129,6 +138,8 @@ func (s scene) lobbyDetail(l *locale.Language) template.HTML {
 	switch {
 	case s.RemainingMs != 0:
 		return markup(l, "undercover.startsIn")
+	case len(s.YetToTap()) > 0:
+		return markup(l, "undercover.yetToTap", "Names", s.YetToTap().Names(l))
 	case s.Settings.Judge && !s.WordsReady:
 		return plain(l, "undercover.deckDeals")
 	}
@@ -257,7 +268,7 @@ func (p playPage) TableHeading(l *locale.Language) string {
 // Mascot names the icon beside the headline.
 func (p playPage) Mascot() string {
 	switch {
-	case p.Me != nil && p.Me.Won > 0, p.Me == nil && p.Winner != "":
+	case p.Podium, p.Me != nil && p.Me.Won > 0, p.Me == nil && p.Winner != "":
 		return "trophy"
 	case p.Me != nil && !p.Me.Alive:
 		return "ghost"

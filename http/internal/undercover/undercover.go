@@ -47,7 +47,7 @@ func New(matches *lobby.Matches) lobby.Game {
 }
 
 func (s *server) routes() []web.Route {
-	return slices.Concat(s.setupRoutes(), s.deckRoutes(), s.moveRoutes(), s.interventionRoutes(), s.phoneRoutes())
+	return slices.Concat(s.setupRoutes(), s.deckRoutes(), s.moveRoutes(), s.interventionRoutes(), s.revealRoutes(), s.phoneRoutes())
 }
 
 // setupRoutes are for what a host does before the deal.

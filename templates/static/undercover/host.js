@@ -117,3 +117,5 @@ document.addEventListener("page:updated", () => {
 });
 showWhatApplies();
 fetchInvitation();
+// The set-up form sends a host here who has pairs of their own.
+if (location.hash === "#own-deck") document.getElementById("own-deck")?.setAttribute("open", "");

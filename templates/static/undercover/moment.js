@@ -39,9 +39,14 @@ async function play(moment) {
   const skipped = new Promise((resolve) => moment.querySelector("button")?.addEventListener("click", resolve));
   moment.classList.toggle("projected", location.pathname.startsWith("/screen/"));
   document.body.append(moment);
-  for (const beat of /** @type {NodeListOf<HTMLElement>} */ (moment.querySelectorAll("[data-hold]"))) {
-    beat.classList.add("shown");
-    await Promise.race([skipped, sleep(Number(beat.dataset.hold))]);
+  for (const act of moment.querySelectorAll(".uc-act")) {
+    act.classList.add("playing");
+    dispatchEvent(new Event("resize")); // A projector then shrinks the act until it fits.
+    for (const beat of /** @type {NodeListOf<HTMLElement>} */ (act.querySelectorAll("[data-hold]"))) {
+      beat.classList.add("shown");
+      await Promise.race([skipped, sleep(Number(beat.dataset.hold))]);
+    }
+    act.remove();
   }
   moment.remove();
 }

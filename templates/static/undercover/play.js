@@ -7,7 +7,7 @@ import "./rematch.js";
 
 /**
  * @typedef {object} State
- * @property {string} scene changes with the phase, and when the one phone is passed on
+ * @property {string} scene changes with the phase, the podium, and when the one phone is passed on
  * @property {string | undefined} move the id of the form that waits for the player's move
  * @property {number} idleTimer the next tick of the countdown
  */
@@ -23,7 +23,7 @@ function update(changes) {
 function sceneOnPage() {
   const phase = document.getElementById("game")?.dataset.phase;
   const onePhoneStep = document.querySelector(".uc-pass, [id^=call-]")?.id;
-  return `${phase} ${onePhoneStep}`;
+  return `${phase} ${onePhoneStep} ${!!document.getElementById("podium")}`;
 }
 
 /**

@@ -1,22 +1,8 @@
-// Nobody stands by a projector: its seats shrink until every clue is on it, and it finishes an ending before it follows a rematch.
+// Nobody stands by a projector: it finishes an ending before it follows a rematch.
 
 import { sleep } from "../api.js";
 import { refresh } from "../refresh.js";
 import { momentsPlayed, REVEAL_MS } from "./moment.js";
-
-const SHRINK_STEP = 0.05;
-const SMALLEST_SIZE = 0.4;
-
-function fit() {
-  const seats = /** @type {HTMLElement | null} */ (document.querySelector(".screen-stage .uc-seats"));
-  const stage = seats?.parentElement;
-  const frame = seats?.closest(".screen-stage");
-  if (!seats || !stage || !frame) return;
-  for (let size = 1; size >= SMALLEST_SIZE; size -= SHRINK_STEP) {
-    seats.style.setProperty("--fit", String(size));
-    if (stage.offsetHeight <= frame.clientHeight) return;
-  }
-}
 
 /**
  * @typedef {object} State
@@ -57,8 +43,5 @@ async function delayRematch(event) {
   update({ delayedSwitch: null });
 }
 
-document.addEventListener("page:updated", fit);
 document.addEventListener("page:updated", noteReveal);
 addEventListener("live:switch", delayRematch, true);
-addEventListener("resize", fit);
-fit();

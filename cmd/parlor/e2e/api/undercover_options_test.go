@@ -159,5 +159,5 @@ func TestUndercoverOptionsAreChecked(t *testing.T) {
 	}
 	r.AsHost("/bots", obj{"count": 5}).AsHost("/start", nil)
 	r.AsHost("/remove", obj{"playerId": r.View("").Order[0]})
-	r.Get("/screen/"+r.ID+"?lang=de", "").OK(`class="card uc-player out"`)
+	r.Get("/screen/"+r.ID+"?lang=de", "").OK(`class="uc-seat out"`)
 }

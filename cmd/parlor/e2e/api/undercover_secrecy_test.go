@@ -154,6 +154,9 @@ func TestUndercoverTwinsLookAlike(t *testing.T) {
 			w.compare()
 			describe()
 			for i, target := range []string{player, host} {
+				if viewerChangesSides { // Otherwise the player who is out is a viewer, and knows whom they named.
+					w.servers[i].Post(r.API("/suspect"), r.Tokens[out], obj{"target": target}).OK()
+				}
 				w.servers[i].Post(r.API("/vote"), r.Tokens[bystander], obj{"round": 2, "target": target}).OK()
 			}
 			w.compare()

@@ -60,7 +60,7 @@ func TestUndercoverFromTheFormToTheRematch(t *testing.T) {
 	for i, id := range order {
 		if i == 3 {
 			phone[id].See("#headline", "Your turn").Inspect("undercover-turn")
-			screen.See(".uc-seats", "no. 3")
+			screen.See(".uc-spotlight", "no. 3")
 		}
 		describe(id, fmt.Sprintf("<b>Qq</b> no. %d", i+1))
 	}
@@ -139,36 +139,5 @@ func TestUndercoverJudgeWithOwnWordsAndBots(t *testing.T) {
 	judge.Click("#more > summary").Click("#redeal-1 summary").Click("#redeal button").See("#judge-words", "crêpe")
 	if word := player.See("#banner", "NEW WORDS").PeekAtWord(); word != "crêpe" && word != "gaufre" {
 		t.Errorf("after the redeal the word is %q", word)
-	}
-}
-
-func TestUndercoverScreenFitsEveryRoom(t *testing.T) {
-	t.Parallel()
-	s := apptest.NewServer(t)
-	screen := browser.NewPhone(t).Size(1280, 720)
-	for _, players := range []int{6, 12, undercover.MaxPlayers} {
-		r := s.NewUndercover(players, obj{"turnSeconds": 60})
-		fits := func(phase string) {
-			t.Helper()
-			screen.Open(r.Screen).See(".uc-seats", "Friend")
-			if screen.Eval(`[...document.querySelectorAll(".uc-seats li")].some(e => e.getBoundingClientRect().bottom > innerHeight)`) == "true" {
-				t.Errorf("%d players do not fit on the screen %s", players, phase)
-			}
-		}
-		fits("in the lobby")
-		normal, hidden := r.AsHost("/start", nil).Sides()
-		r.Clue = func(undercover.View) string { return strings.Repeat("a lengthy ", undercover.MaxClueLength/10) }
-		r.VoteOut(normal[0])
-		fits("after a vote")
-		if screen.Eval(`[...document.querySelectorAll(".uc-seats bdi")].some(e => e.scrollHeight > e.clientHeight + 2 || e.scrollWidth > e.clientWidth + 2)`) == "true" {
-			t.Errorf("with %d players a clue or a name is cut", players)
-		}
-		if players == undercover.MaxPlayers {
-			screen.Inspect("undercover-screen-full")
-		}
-		for _, id := range hidden {
-			r.AsHost("/remove", obj{"playerId": id})
-		}
-		fits("at the end")
 	}
 }

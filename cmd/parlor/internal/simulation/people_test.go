@@ -125,6 +125,10 @@ func (w *world) followJoin(r *hostedRoom, c room.Join, by domain.Viewer, result 
 		p = r.byKey[key]
 	}
 	switch {
+	case c.Player != "":
+		p = r.player(c.Player)
+		shown = nil
+		way = "tap"
 	case shown != nil && shown.holder != nil:
 		p = shown.holder
 	case shown != nil && p != nil && p.ticket != nil:
@@ -198,6 +202,10 @@ func (w *world) followEvent(r *hostedRoom, event domain.Event) {
 	case *room.RematchMade:
 		w.seen[r.game.kind.Name+" rematch"]++
 		w.openMatch(r, e.Next)
+	case *room.TapUndone:
+		p := r.player(e.Player)
+		delete(r.byKey, domain.KeyOf(p.token))
+		p.token = ""
 	case *room.CrewAdded:
 		r.crew = append(r.crew, e.Link(r.roomID()))
 	case *room.LinkMade:

@@ -9,6 +9,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/domain/undercover"
 	"parlor/domain/undercover/words"
 	"parlor/eventstore/engine"
@@ -76,6 +77,7 @@ func (w *world) playUndercover(t *hostedMatch) {
 			}
 		})
 	}
+	w.movePhones(t, v)
 	if v.Over() || v.Turn == 0 {
 		return
 	}
@@ -97,6 +99,11 @@ func (w *world) playUndercover(t *hostedMatch) {
 				w.note("", "clue", t.id, v.Turn, p.id)
 				w.noteWritten(t, p, text, result)
 			})
+		case v.Phase == undercover.PhaseVoting && !slices.Contains(v.Candidates, p.id) && w.chance(0.5):
+			target := pick(w, v.Candidates...)
+			w.send(w.request(t, p.token, undercover.Suspect{Turn: v.Turn, Target: target}), func(engine.Result) {
+				w.note(target, "suspect", t.id, v.Turn, p.id)
+			})
 		case v.Phase == undercover.PhaseVoting && w.chance(0.5):
 			target := pick(w, v.Candidates...)
 			w.send(w.request(t, p.token, undercover.Vote{Round: v.Round, Turn: v.Turn, Target: target}), func(engine.Result) {
@@ -108,6 +115,18 @@ func (w *world) playUndercover(t *hostedMatch) {
 	if w.chance(0.05) {
 		step := pick[domain.Command](w, undercover.Skip{Turn: v.Turn}, undercover.CloseVote{Turn: v.Turn}, undercover.OpenVote{Turn: v.Turn})
 		w.send(w.request(t, pick(w, t.host, w.anyone(t).token), step), nil)
+	}
+}
+
+// movePhones has those who were added by name tap it, and the host take some of that back.
+func (w *world) movePhones(t *hostedMatch, v undercover.View) {
+	for _, seat := range v.Seats {
+		switch {
+		case seat.Phoneless && (!v.Settings.OnePhone || w.chance(0.3)):
+			w.joinWith(t, "", room.Join{Secret: t.secret, Player: seat.PlayerID})
+		case seat.Tapped && !w.calm && w.chance(0.3):
+			w.send(w.request(t, t.host, room.UndoTap{Player: seat.PlayerID}), nil)
+		}
 	}
 }
 
@@ -144,6 +163,9 @@ func (w *world) meddleInUndercover(t *hostedMatch) []domain.Command {
 }
 
 func (w *world) rematchUndercover(t *hostedMatch) {
+	if w.chance(0.1) {
+		w.send(w.request(t, t.host, pick[domain.Command](w, undercover.AcceptGuess{}, undercover.EndEvening{})), nil)
+	}
 	if w.rand.IntN(14) == 0 {
 		rematch := undercover.Rematch{Words: pick(w, nil, nil, w.words()), Lobby: w.chance(0.3), WithoutAway: w.chance(0.5)}
 		w.send(w.request(t, pick(w, t.host, w.anyone(t).token), rematch), nil)
@@ -156,6 +178,11 @@ func undercoverStandings(game match.Game) (string, error) {
 	lines := []string{fmt.Sprint(v.Winner, " ", v.Outcome)}
 	for _, s := range v.Seats {
 		if slices.Contains(v.Order, s.PlayerID) {
+			if v.Guess != nil && v.Guess.Accepted && v.Guess.PlayerID == s.PlayerID {
+				// These are the only points that may come after the finish.
+				s.Score -= s.Won
+				s.Won = 0
+			}
 			lines = append(lines, fmt.Sprintln(s.PlayerID, s.Role, s.Alive, s.Won, s.Score))
 		}
 	}
@@ -184,6 +211,8 @@ func undercoverMove(stream string, event domain.Event) (loggedMove, bool) {
 		return loggedMove{e.Player, "", []any{"clue", stream, e.Turn}}, true
 	case *undercover.GuessMade:
 		return loggedMove{e.Player, "", []any{"guess", stream, e.Turn}}, true
+	case *undercover.SuspectNamed:
+		return loggedMove{e.Player, e.Target, []any{"suspect", stream, e.Turn}}, true
 	case *undercover.VoteCast:
 		return loggedMove{e.Player, e.Target, []any{"ballot", stream, e.Turn}}, true
 	}
