@@ -21,6 +21,8 @@ type Announcer struct {
 	// Mention, if set, says whom a message names where its webhook allows names, or returns nil. The game is
 	// as the event left it. The map has each account's username now, and lacks those that are deleted.
 	Mention func(event domain.Event, game domain.Aggregate, usernames map[string]string) any
+	// Awards, if set, returns who has won the prizes of a game as an event left it, or nil.
+	Awards func(domain.Aggregate) any
 	// Say words a message for a chat, and returns the path that it links to.
 	Say func(Story) (text, path string)
 }
@@ -33,6 +35,8 @@ type Story struct {
 	View  domain.View
 	// People is what the announcer's Mention returned, if it was asked.
 	People any
+	// Awards is what the announcer's Awards returned.
+	Awards any
 	// Plain makes a person's text harmless in this chat.
 	Plain func(string) string
 }

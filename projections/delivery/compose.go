@@ -21,6 +21,7 @@ type standardBody struct {
 	Timestamp time.Time   `json:"timestamp"`
 	Data      domain.View `json:"data"`
 	People    any         `json:"people,omitempty"`
+	Awards    any         `json:"awards,omitempty"`
 }
 
 // compose makes a message's body anew for each try, so that it holds nothing that was erased since.
@@ -37,8 +38,11 @@ func (c *Courier) compose(ctx context.Context, h webhook.Hook, m webhook.Message
 		}
 		s.People = mention(about.event, about.game, usernames)
 	}
+	if awards := c.announcerOf(about.kind).Awards; awards != nil && about.event != nil {
+		s.Awards = awards(about.game)
+	}
 	if h.Format == webhook.Standard {
-		return json.Marshal(standardBody{Type: m.Type, Timestamp: m.At, Data: s.View, People: s.People})
+		return json.Marshal(standardBody{Type: m.Type, Timestamp: m.At, Data: s.View, People: s.People, Awards: s.Awards})
 	}
 	s.Words = c.Words(about.language)
 	s.Plain = chats[h.Format].plain.Replace

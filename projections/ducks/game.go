@@ -14,5 +14,5 @@ var Game = projections.Game{
 	Title:     title,
 	Narrator:  narrator,
 	Stats:     source,
-	Announcer: announcer,
+	Announcer: newAnnouncer(),
 }
