@@ -12,7 +12,7 @@ func TestOffensiveNamesAreCaught(t *testing.T) {
 	for language, names := range map[string]string{
 		"en": "fuck,xXfuckerXx,MotherFUCKER99,f u c k,F.U.C.K,fu ck,fuuuuck,ｆｕｃｋ,fück,fuсk,f*ck,f\u200buck,sh1thead,$hit,bullshit,b!tch," +
 			"n1gg3r,a55,a s s,BigAss,asssss,Mr Asshole,c.u.n.t,Scunthorpe cunt,dickhead,Hitler88,blow job,🖕",
-		"es": "Hijo de puta,elgilipollas,PUTA,shit", "fr": "grosconnard,Enculé,fils de pute", "de": "Arschloch123,derhurensohn,SCHEISSE",
+		"es": "Hijo de puta,elgilipollas,PUTA,shit", "fr": "grosconnard,Enculé,fils de pute", "de": "Arschloch123,derhurensohn,Entenficker,SCHEISSE",
 		"pt-BR": "caralho,Filho da Puta", "ru": "Хуйло,распиздяй,сука", "zh-Hans": "大傻逼,操你妈", "ja": "おまんこ,チンコ", "ko": "씨발놈아,개새끼",
 		"ar": "شرموطة,يا عرص", "nl": "fuck",
 	} {
@@ -28,7 +28,8 @@ func TestWellKnownTrapsAreLetThrough(t *testing.T) {
 	const traps = "Scunthorpe,Penistone,Cassandra,Dick Van Dyke,Hancock,Cockburn,Cummings,Dickinson,Essex,Sussex,Titus,Assange,Analyst," +
 		"Ana L.,Ana L,Anaïs,Thomas Scott,Smith,Sam S. M.,Matsushita,Yamashita,Kshitij,Harshit,Dikshit,Ishita,Shiitake,Nigel,Niger,Nazir," +
 		"Montenegro,Therapist,Grape,Arsenal,Clitheroe,Lightwater,Atwater,Fukuda,Phuc,Bich,Slutsky,Wankel,Spicer,Kuntz,Classic,Player 455," +
-		"Sam717,xX_Ada_Xx,Pinto,Concha,Con,Mama Bear,Pen Island,Henry III,メグロ,かなめ,王性初,张成人,김호로,Аманда,Эстебан"
+		"Sam717,xX_Ada_Xx,Pinto,Concha,Con,Mama Bear,Pen Island,Henry III,メグロ,かなめ,王性初,张成人,김호로,Аманда,Эстебан," +
+		"いたずら猫,メフィスト,女王様ペンギン,Fickert,Fickermann,Lümmel,Salopek,Merdan,Dildora,Lubitch,Hardcore Duck,La Heroína,Burro Falante,Колебать,老二"
 	for language := range strings.FieldsSeq("en es fr de pt-BR ru zh-Hans ja ko ar") {
 		for name := range strings.SplitSeq(traps, ",") {
 			if deny.Offensive(name, language) {
