@@ -35,11 +35,12 @@ func (g *Game) Audit(event domain.Event, at time.Time) error {
 		return g.auditDeal(e)
 	case *ClueGiven:
 		want := &ClueGiven{
-			Round:  t.round,
-			Turn:   t.turn,
-			Player: t.speaker,
-			Spoken: e.Spoken && g.settings.Spoken,
-			Text:   e.Text,
+			Round:    t.round,
+			Turn:     t.turn,
+			Player:   t.speaker,
+			Spoken:   e.Spoken && g.settings.Spoken,
+			Text:     e.Text,
+			Language: e.Language,
 		}
 		return cmp.Or(g.checkStep(describing, 0), checkEqual(e, want))
 	case *TurnSkipped:
@@ -54,7 +55,7 @@ func (g *Game) Audit(event domain.Event, at time.Time) error {
 		}
 		return checkEqual(e, want)
 	case *VoteCast:
-		want := &VoteCast{Round: t.round, Turn: t.turn, Player: e.Player, Target: e.Target}
+		want := &VoteCast{Round: t.round, Turn: t.turn, Player: e.Player, Target: e.Target, Language: e.Language}
 		return cmp.Or(g.checkStep(voting, 0), checkEqual(e, want), g.checkAlive(e.Player), t.checkVote(e.Player, e.Target))
 	case *BallotClosed:
 		return cmp.Or(g.checkStep(voting, 0), checkEqual(e, t.count(e.Actor)), g.auditActor(e.Actor, at))
@@ -91,7 +92,7 @@ func (g *Game) auditOptions(event domain.Event, at time.Time) error {
 	case *EveningEnded:
 		return g.checkPodium()
 	case *WordShown:
-		return cmp.Or(g.InPlay(), g.checkLook(e.Player), checkEqual(e, g.wordShown(e.Player)))
+		return cmp.Or(g.InPlay(), g.checkLook(e.Player), checkEqual(e, g.wordShown(e.Player, e.Language)))
 	case *PhonePassed:
 		return cmp.Or(g.InPlay(), checkEqual(e, &PhonePassed{Player: g.phone.holder}))
 	case *VoteCalled:

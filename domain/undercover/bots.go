@@ -48,7 +48,7 @@ func (g *Game) botsMoveAt() time.Time {
 func (g *Game) botMoves(random *rand.Rand) []domain.Event {
 	t := &g.table
 	if t.step == guessing {
-		return []domain.Event{g.guessMade(botGuess)}
+		return []domain.Event{g.guessMade(botGuess, "")}
 	}
 	if t.step == describing {
 		// The turn picks the clue, so that two bots in a row never say the same.

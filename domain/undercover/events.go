@@ -166,6 +166,8 @@ type ClueGiven struct {
 	Player string `json:"player"`
 	Spoken bool   `json:"spoken,omitempty"`
 	Text   string `json:"-"`
+	// Language is the translation that the player reads, if the deal has any.
+	Language string `json:"language,omitempty"`
 }
 
 // TurnSkipped ends a turn without a clue. Without an actor, time ran out.
@@ -209,6 +211,8 @@ type VoteCast struct {
 	Turn   int    `json:"turn"`
 	Player string `json:"player"`
 	Target string `json:"target"`
+	// Language is the translation that the player reads, if the deal has any.
+	Language string `json:"language,omitempty"`
 }
 
 // BallotClosed counts the votes, and makes them public.

@@ -32,16 +32,25 @@ func (g *Game) clue(c Clue, env domain.Env) ([]domain.Event, error) {
 		return nil, domain.Refuse(domain.Conflict, "refusal.notYourTurn")
 	case text == "" && !g.settings.Spoken:
 		return nil, domain.BadField("text", "refusal.clueEmpty")
-	case g.usesOwnWord(seat.ID, text):
+	case g.usesOwnWord(seat.ID, text, env.By.Language):
 		return nil, domain.NewRefusal(domain.Invalid, "text", "refusal.clueHasOwnWord")
 	}
-	return []domain.Event{&ClueGiven{Round: t.round, Turn: t.turn, Player: seat.ID, Spoken: text == "", Text: text}}, nil
+	return []domain.Event{&ClueGiven{
+		Round:    t.round,
+		Turn:     t.turn,
+		Player:   seat.ID,
+		Spoken:   text == "",
+		Text:     text,
+		Language: g.translationFor(env.By),
+	}}, nil
 }
 
 // usesOwnWord is the one place where a clue is compared with a word. It is only ever
 // the speaker's own, and none for Mr. White: a refusal would give another away.
-func (g *Game) usesOwnWord(player, text string) bool {
-	return g.anyFormOf(g.table.roles[player], text, words.Uses)
+func (g *Game) usesOwnWord(player, text, language string) bool {
+	return slices.ContainsFunc(g.readingsIn(language), func(r reading) bool {
+		return words.Uses(text, r.of(g.table.roles[player]), r.language)
+	})
 }
 
 func (g *Game) openVote(c OpenVote, env domain.Env) ([]domain.Event, error) {
@@ -94,7 +103,8 @@ func (g *Game) vote(c Vote, env domain.Env) ([]domain.Event, error) {
 	if err := cmp.Or(g.mayMove(seat.ID, voting, c.Round, c.Turn), t.checkVote(seat.ID, c.Target)); err != nil {
 		return nil, err
 	}
-	return []domain.Event{&VoteCast{Round: t.round, Turn: t.turn, Player: seat.ID, Target: c.Target}}, nil
+	cast := &VoteCast{Round: t.round, Turn: t.turn, Player: seat.ID, Target: c.Target, Language: g.translationFor(env.By)}
+	return []domain.Event{cast}, nil
 }
 
 func (t *table) checkVote(player, target string) error {

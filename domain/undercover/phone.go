@@ -48,6 +48,8 @@ type WordShown struct {
 	Player string `json:"player"`
 	// Again marks every look but their first.
 	Again bool `json:"again,omitempty"`
+	// Language is the translation that the player reads, if the deal has any.
+	Language string `json:"language,omitempty"`
 }
 
 // PhonePassed hides a player's word.
@@ -213,11 +215,11 @@ func (g *Game) look(c Look, env domain.Env) ([]domain.Event, error) {
 	if err := g.checkLook(c.Player); err != nil {
 		return nil, err
 	}
-	return []domain.Event{g.wordShown(c.Player)}, nil
+	return []domain.Event{g.wordShown(c.Player, g.translationFor(env.By))}, nil
 }
 
-func (g *Game) wordShown(player string) *WordShown {
-	return &WordShown{Player: player, Again: g.phone.looks[player] > 0}
+func (g *Game) wordShown(player, language string) *WordShown {
+	return &WordShown{Player: player, Again: g.phone.looks[player] > 0, Language: language}
 }
 
 func (g *Game) checkLook(player string) error {

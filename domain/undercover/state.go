@@ -34,6 +34,7 @@ type Game struct {
 
 	dealt        []Words                // of each deal
 	translations map[string]Words       // of the last deal's words, by language
+	languages    []string               // the translations that players have made their moves in
 	dealtByJudge bool                   // the last deal's words came from a judge
 	turns        []turn                 // turn n is at n-1
 	dealtSeats   map[string]*match.Seat // of the last deal, by player
@@ -93,6 +94,7 @@ func (g *Game) Apply(event domain.Event, at time.Time) {
 	g.applyAway(event)
 	g.table.apply(event)
 	g.applyGuess(event)
+	g.applyLanguages(event)
 	g.applyPhone(event)
 	g.applySetup(event)
 	g.applyTurn(event)

@@ -1,9 +1,11 @@
 package undercover
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
+	"parlor/domain"
 	"parlor/domain/undercover/words"
 )
 
@@ -33,13 +35,59 @@ func unpackTranslations(packed string) map[string]Words {
 	return all
 }
 
-// anyFormOf reports whether a text matches a side's word in any language.
-func (g *Game) anyFormOf(role Role, text string, matches func(text, word string) bool) bool {
-	forms := []string{g.words().of(role)}
-	for _, w := range g.translations {
-		forms = append(forms, w.of(role))
+// reading is the present deal's words as someone reads them, with the language to judge them in.
+type reading struct {
+	Words
+	language string
+}
+
+// readingsIn returns what readers of some languages were dealt. Nothing says which language
+// a host's own words are in, so they are judged in the readers' and in the room's.
+func (g *Game) readingsIn(languages ...string) []reading {
+	ofDeck := ""
+	if !g.dealtByJudge {
+		ofDeck = words.LanguageOf(g.settings.Deck)
 	}
-	return slices.ContainsFunc(forms, func(word string) bool { return word != "" && matches(text, word) })
+	if ofDeck == "" {
+		languages = append(slices.Clip(languages), g.Language())
+	}
+	var all []reading
+	for _, language := range languages {
+		r := reading{Words: g.words(), language: cmp.Or(ofDeck, language)}
+		if translated, ok := g.translations[language]; ok {
+			r = reading{Words: translated, language: language}
+		}
+		if !slices.Contains(all, r) {
+			all = append(all, r)
+		}
+	}
+	return all
+}
+
+// translationFor is the language in which a viewer reads the words, or empty if they read them as they were dealt.
+func (g *Game) translationFor(v domain.Viewer) string {
+	if _, ok := g.translations[v.Language]; ok {
+		return v.Language
+	}
+	return ""
+}
+
+// applyLanguages learns from the players' moves which translations the table reads.
+func (g *Game) applyLanguages(event domain.Event) {
+	language := ""
+	switch e := event.(type) {
+	case *DealOpened:
+		g.languages = nil
+	case *ClueGiven:
+		language = e.Language
+	case *VoteCast:
+		language = e.Language
+	case *WordShown:
+		language = e.Language
+	}
+	if language != "" && !slices.Contains(g.languages, language) {
+		g.languages = append(g.languages, language)
+	}
 }
 
 // wordsIn are the present deal's words in a language, if it has them in it.

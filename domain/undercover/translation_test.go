@@ -12,9 +12,26 @@ import (
 	"parlor/domain/undercover/words"
 )
 
-func (r *party) viewIn(v domain.Viewer, language string) View {
+func reader(v domain.Viewer, language string) domain.Viewer {
 	v.Language = language
-	return r.view(v)
+	return v
+}
+
+func (r *party) viewIn(v domain.Viewer, language string) View { return r.view(reader(v, language)) }
+
+func TestOnlyTheLanguagesAtTheTableCount(t *testing.T) {
+	for firstReads, want := range map[string]GuessResult{"en": Wrong, "ru": Right} {
+		r := newParty(t, 1, 5, Choices{Settings: Settings{Deck: words.World, MrWhite: true}})
+		r.do(host, match.Start{})
+		first := r.tokens[r.view(public).Speaker]
+		r.do(reader(first, firstReads), Clue{Round: 1, Text: r.viewIn(first, "ko").You.Word})
+		inRussian := r.viewIn(r.tokens[r.living(Normal)[0]], "ru").You.Word
+		white := r.living(White)[0]
+		r.voteOut(white)
+		r.do(reader(r.tokens[white], "en"), Guess{Text: inRussian})
+		equal(r, "the guess", r.view(public).Guess.Result, want)
+		r.replaysAlike()
+	}
 }
 
 func TestTheWorldDeckIsReadAndJudgedInEveryLanguage(t *testing.T) {
@@ -32,14 +49,14 @@ func TestTheWorldDeckIsReadAndJudgedInEveryLanguage(t *testing.T) {
 			own := r.viewIn(r.tokens[first], in.Language)
 			equal(r, "the word", []any{own.You.Word, own.Words, len(own.Translations)}, []any{wordOf(first, in), (*Words)(nil), 0})
 			equal(r, "Mr. White's", r.viewIn(r.tokens[white], in.Language).You.Word, "")
-			r.refuses(r.tokens[first], Clue{Round: 1, Text: "1 " + wordOf(first, in)}, domain.Invalid, "your own word")
+			r.refuses(reader(r.tokens[first], in.Language), Clue{Round: 1, Text: "1 " + wordOf(first, in)}, domain.Invalid, "your own word")
 		}
 		equal(r, "another language", r.viewIn(r.tokens[first], "tlh").You.Word, wordOf(first, all[0]))
 
 		in := all[1+seed]
 		want := &Words{Normal: wordOf(r.living(Normal)[0], in), Undercover: wordOf(r.living(Undercover)[0], in)}
 		r.voteOut(white)
-		r.do(r.tokens[white], Guess{Text: want.Normal})
+		r.do(reader(r.tokens[white], in.Language), Guess{Text: want.Normal})
 		end := r.viewIn(public, in.Language)
 		equal(r, "the end", []any{end.Winner, end.Words}, []any{White, want})
 		r.replaysAlike()

@@ -2,6 +2,7 @@ package undercover
 
 import (
 	"cmp"
+	"slices"
 
 	"parlor/domain"
 	"parlor/domain/undercover/words"
@@ -61,14 +62,20 @@ type GuessView struct {
 	Accepted bool        `json:"accepted,omitempty" doc:"The host gave him his points for a guess that was judged wrong"`
 }
 
-// isRightGuess is the one place where a guess is compared with a word. The undercover's
-// own word is wrong, even where only a plural or a sign tells the two apart.
-func (g *Game) isRightGuess(text string) bool {
-	return g.anyFormOf(Normal, text, words.IsGuessOf) && domain.Fold(text) != domain.Fold(g.words().Undercover)
+// isRightGuess is the one place where a guess is compared with a word: in the guesser's language and the table's.
+// What is nearer to the undercover's word is wrong, even where only a plural or a sign tells the two apart.
+func (g *Game) isRightGuess(text, language string) bool {
+	toNormal := words.Unlike
+	toUndercover := words.Unlike
+	for _, r := range g.readingsIn(slices.Concat([]string{language}, g.languages)...) {
+		toNormal = max(toNormal, words.Compare(text, r.Normal, r.language))
+		toUndercover = max(toUndercover, words.Compare(text, r.Undercover, r.language))
+	}
+	return toNormal != words.Unlike && toNormal >= toUndercover
 }
 
-func (g *Game) guessMade(text string) *GuessMade {
-	return &GuessMade{Turn: g.table.turn, Player: g.table.guesser, Right: g.isRightGuess(text), Text: text}
+func (g *Game) guessMade(text, language string) *GuessMade {
+	return &GuessMade{Turn: g.table.turn, Player: g.table.guesser, Right: g.isRightGuess(text, language), Text: text}
 }
 
 func (g *Game) makeGuess(c Guess, env domain.Env) ([]domain.Event, error) {
@@ -91,7 +98,7 @@ func (g *Game) makeGuess(c Guess, env domain.Env) ([]domain.Event, error) {
 	if player != g.table.guesser {
 		return nil, domain.Refuse(domain.Forbidden, "refusal.whiteOnly")
 	}
-	return []domain.Event{g.guessMade(text)}, nil
+	return []domain.Event{g.guessMade(text, env.By.Language)}, nil
 }
 
 // guessingFor is the player for whom a viewer's guess would count.

@@ -44,19 +44,19 @@ func TestUses(t *testing.T) {
 		{"", nil, []string{"", "anything"}},
 	} {
 		for _, clue := range c.uses {
-			if !Uses(clue, c.word) {
+			if !Uses(clue, c.word, "en") {
 				t.Errorf("%q should use %q", clue, c.word)
 			}
 		}
 		for _, clue := range c.fair {
-			if Uses(clue, c.word) {
+			if Uses(clue, c.word, "en") {
 				t.Errorf("%q should not use %q", clue, c.word)
 			}
 		}
 	}
 }
 
-func TestIsGuessOf(t *testing.T) {
+func TestAGuessIsComparedWhole(t *testing.T) {
 	for word, c := range map[string]struct{ right, wrong []string }{
 		"ice cream": {[]string{" Ice-Cream! ", "icecream", "ice creams"}, []string{"ice", "ice cream or cake", ""}},
 		"café":      {[]string{"CAFE", "cafés"}, []string{"cafeteria", "tea cafe"}},
@@ -65,7 +65,7 @@ func TestIsGuessOf(t *testing.T) {
 		"🍎":         {[]string{" 🍎"}, []string{"🍎🍐", "!"}},
 	} {
 		for _, guess := range append(c.right, c.wrong...) {
-			if got := IsGuessOf(guess, word); got != slices.Contains(c.right, guess) {
+			if got := Compare(guess, word, "en") != Unlike; got != slices.Contains(c.right, guess) {
 				t.Errorf("%q for %q: got %v", guess, word, got)
 			}
 		}

@@ -3,11 +3,13 @@ package words
 import (
 	_ "embed"
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 	"unicode"
 	"unicode/utf8"
 
+	"parlor/domain"
 	"parlor/domain/undercover/words/lexicon"
 )
 
@@ -39,32 +41,45 @@ var titleCase = regexp.MustCompile(`\p{Ll}[ -]\p{Lu}`)
 // lookUp gathers what the index knows of a word as someone typed it. A word
 // outside the index has no senses and no use.
 func lookUp(typed string) lexicon.Word {
-	key := lexicon.Key(plain(typed))
-	if !strings.ContainsFunc(key, func(r rune) bool { return unicode.Is(unicode.Latin, r) }) {
+	key := lexicon.Key(domain.WordKey(typed))
+	if !hasScript(key, unicode.Latin) {
 		return lexicon.Word{}
 	}
-	spellings := []string{key, strings.ReplaceAll(key, " ", "")}
-	first, _ := utf8.DecodeRuneInString(strings.TrimSpace(typed))
-	capital := unicode.IsUpper(first)
-	// With a capital, an article begins a title: "The Office".
-	if article, rest, _ := strings.Cut(key, " "); !capital && (article == "a" || article == "an" || article == "the" || article == "to") {
-		spellings = append(spellings, rest)
-	}
-	for _, spelling := range spellings {
-		if w, ok := inflected(spelling); ok {
-			// "Snow White" is a name, though the index has only "snow-white".
-			if capital && (w.Name || titleCase.MatchString(typed)) {
-				w.Use[lexicon.Noun] = lexicon.Full
-			}
-			// "Tetris" is a name too, and no plural of "tetri".
-			if _, own := index().Word(spelling); capital && !own && w.Obscure && strings.HasSuffix(spelling, "is") {
-				return lexicon.Word{}
-			}
-			w.Obscure = w.Obscure && !familiarApart(spelling)
-			return w
+	capital := hasCapital(typed)
+	for _, spelling := range keysToTry(key, capital) {
+		w, found := inflected(spelling)
+		if !found {
+			continue
 		}
+		// "Snow White" is a name, though the index has only "snow-white".
+		if capital && (w.Name || titleCase.MatchString(typed)) {
+			w.Use[lexicon.Noun] = lexicon.Full
+		}
+		// "Tetris" is a name too, and no plural of "tetri".
+		_, hasEntry := index().Word(spelling)
+		if capital && !hasEntry && w.Obscure && strings.HasSuffix(spelling, "is") {
+			return lexicon.Word{}
+		}
+		w.Obscure = w.Obscure && !familiarApart(spelling)
+		return w
 	}
 	return lexicon.Word{}
+}
+
+// keysToTry returns a key as it stands, without its spaces, and without its article.
+func keysToTry(key string, capital bool) []string {
+	keys := []string{key, strings.ReplaceAll(key, " ", "")}
+	first, rest, _ := strings.Cut(key, " ")
+	// With a capital, an article begins a title: "The Office".
+	if !capital && slices.Contains([]string{"a", "an", "the", "to"}, first) {
+		keys = append(keys, rest)
+	}
+	return keys
+}
+
+func hasCapital(typed string) bool {
+	first, _ := utf8.DecodeRuneInString(strings.TrimSpace(typed))
+	return unicode.IsUpper(first)
 }
 
 // familiarApart reports a word such as "hotdog", which is rare only in being written as one.
@@ -79,47 +94,61 @@ func familiarApart(key string) bool {
 
 // mayBeName reports a word with a capital that is no everyday word.
 func mayBeName(typed string, w lexicon.Word) bool {
-	first, _ := utf8.DecodeRuneInString(strings.TrimSpace(typed))
-	return unicode.IsUpper(first) && (w.Name || w.Obscure || len(w.Senses) == 0)
+	return hasCapital(typed) && (w.Name || w.Obscure || len(w.Senses) == 0)
+}
+
+// derivation says that a word may be a regular form of a stem.
+type derivation struct {
+	stem string
+	// from is the stem's part of speech. The form has that too, and also as.
+	from lexicon.Part
+	as   lexicon.Part
+}
+
+func derivationsOf(key string) []derivation {
+	var all []derivation
+	for _, stem := range applyRules(grammars["en"]().singulars, key) {
+		all = append(all, derivation{stem: stem, from: lexicon.Noun, as: lexicon.Noun})
+		all = append(all, derivation{stem: stem, from: lexicon.Verb, as: lexicon.Verb})
+	}
+	for _, stem := range verbStems(key, "ing") {
+		all = append(all, derivation{stem: stem, from: lexicon.Verb, as: lexicon.Noun})
+	}
+	for _, stem := range verbStems(key, "ed") {
+		all = append(all, derivation{stem: stem, from: lexicon.Verb, as: lexicon.Adjective})
+	}
+	return all
 }
 
 // inflected joins a word's own entry with those of the words it is a regular
 // form of. Irregular forms have entries of their own.
 func inflected(key string) (lexicon.Word, bool) {
-	w, own := index().Word(key)
-	if own && len(w.Senses) == 0 {
+	w, hasEntry := index().Word(key)
+	if hasEntry && len(w.Senses) == 0 {
 		return w, true // Only a name: "Mars" is not the plural of "mar".
 	}
-	found := own
-	inherit := func(stem string, from lexicon.Part, as ...lexicon.Part) {
-		base, ok := index().Word(stem)
-		if !ok || base.Use[from] == 0 || base.Obscure && found {
-			return
+	found := hasEntry
+	for _, d := range derivationsOf(key) {
+		base, ok := index().Word(d.stem)
+		if !ok || base.Use[d.from] == 0 {
+			continue
 		}
-		w.Obscure = base.Obscure
+		if base.Obscure && found {
+			continue
+		}
 		found = true
-		for _, s := range base.Senses {
-			if s.Part != from {
+		w.Obscure = base.Obscure
+		w.Use[d.from] = max(w.Use[d.from], base.Use[d.from])
+		w.Use[d.as] = max(w.Use[d.as], base.Use[d.from])
+		for _, sense := range base.Senses {
+			if sense.Part != d.from {
 				continue
 			}
-			if own {
-				s.Weight /= 2 // "Glasses" are first of all spectacles.
+			if hasEntry {
+				sense.Weight /= 2 // "Glasses" are first of all spectacles.
 			}
-			w.Senses = append(w.Senses, s)
+			w.Senses = append(w.Senses, sense)
 		}
-		for _, part := range append(as, from) {
-			w.Use[part] = max(w.Use[part], base.Use[from])
-		}
-	}
-	for _, stem := range singulars(key) {
-		inherit(stem, lexicon.Noun)
-		inherit(stem, lexicon.Verb)
-	}
-	for _, stem := range verbStems(key, "ing") {
-		inherit(stem, lexicon.Verb, lexicon.Noun)
-	}
-	for _, stem := range verbStems(key, "ed") {
-		inherit(stem, lexicon.Verb, lexicon.Adjective)
 	}
 	return w, found
 }

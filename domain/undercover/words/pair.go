@@ -1,6 +1,6 @@
 // Package words holds everything about the words of Undercover: the built-in
-// decks, the checker that warns of a poor pair, and
-// the test of whether a clue uses a word.
+// decks, the checker that warns of a poor pair, and the tests of whether
+// a clue uses a word and whether a guess names it.
 package words
 
 import "parlor/domain"

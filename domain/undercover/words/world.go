@@ -51,6 +51,17 @@ func worldPairs() []Pair {
 	return pairs
 }
 
+// LanguageOf is the language of a built-in deck's Pairs, or empty for another deck.
+func LanguageOf(deck string) string {
+	switch deck {
+	case "english", World:
+		return "en"
+	case "chinese":
+		return "zh-Hans"
+	}
+	return ""
+}
+
 // DeckFor is the id of the deck that suits a language: its own, or else World.
 func DeckFor(language string) string {
 	switch language {

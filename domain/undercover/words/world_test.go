@@ -35,7 +35,7 @@ func TestTheWorldDeckHasEveryPairInEveryLanguage(t *testing.T) {
 			seen[key] = true
 			// Mr. White would win by naming the wrong word.
 			for _, other := range all {
-				if IsGuessOf(own.A, other.B) || IsGuessOf(other.B, own.A) {
+				if Compare(own.A, other.B, other.Language) != Unlike || Compare(other.B, own.A, own.Language) != Unlike {
 					t.Errorf("the first word of %v passes for the second of %v", own, other)
 				}
 			}

@@ -53,11 +53,7 @@ func TestUndercoverWithThreeLanguagesAtOneTable(t *testing.T) {
 	}
 	for _, id := range room.View("").Order {
 		i := seatOf(id)
-		foreign := row[(i+1)%len(row)].A
-		if cards[i] == row[i].B {
-			foreign = row[(i+1)%len(row)].B
-		}
-		tabs[i].Fill("[name=text]", foreign).Click(".uc-move button").Wait(browser.Shown(".uc-move .error")).Inspect("undercover-turn-in-" + tags[i])
+		tabs[i].Fill("[name=text]", cards[i]).Click(".uc-move button").Wait(browser.Shown(".uc-move .error")).Inspect("undercover-turn-in-" + tags[i])
 		tabs[i].Fill("[name=text]", "123").Click(".uc-move button").Wait(`!document.querySelector("[name=text]")`)
 	}
 	for i, target := range []int{1, 0, 0} {

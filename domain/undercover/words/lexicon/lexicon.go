@@ -134,7 +134,8 @@ func (w Word) line() string {
 type Index struct {
 	text string
 	// Where each line starts in text.
-	meanings, words []int32
+	meanings []int32
+	words    []int32
 }
 
 // Read loads what Write wrote.
@@ -148,7 +149,8 @@ func Read(packed []byte) (*Index, error) {
 		return nil, fmt.Errorf("word index: %w", err)
 	}
 	x := &Index{text: string(text)}
-	starts, at := &x.meanings, int32(0)
+	starts := &x.meanings
+	at := int32(0)
 	for line := range strings.Lines(x.text) {
 		if line == "=\n" {
 			starts = &x.words
@@ -173,16 +175,27 @@ func (x *Index) Word(key string) (Word, bool) {
 	if !ok {
 		return Word{}, false
 	}
-	fields := strings.Fields(x.upTo(x.words[i], "\n")[len(key):])
+	_, line, _ := strings.Cut(x.upTo(x.words[i], "\n"), "\t")
+	return parseWord(line), true
+}
+
+// parseWord reads what Word.line wrote: a digit of flags and one for each part of speech, and then the senses.
+func parseWord(line string) Word {
+	fields := strings.Fields(line)
 	flags := number(fields[0][:1])
+	uses := fields[0][1:]
 	w := Word{Obscure: flags&obscureFlag != 0, Name: flags&nameFlag != 0}
 	for part := range w.Use {
-		w.Use[part] = number(fields[0][1+part:][:1])
+		w.Use[part] = number(uses[part : part+1])
 	}
-	for _, f := range fields[1:] {
-		w.Senses = append(w.Senses, Sense{Part: Part(number(f[:1])), Weight: number(f[1:2]), Meaning: number(f[2:])})
+	for _, sense := range fields[1:] {
+		w.Senses = append(w.Senses, Sense{
+			Part:    Part(number(sense[:1])),
+			Weight:  number(sense[1:2]),
+			Meaning: number(sense[2:]),
+		})
 	}
-	return w, true
+	return w
 }
 
 // Meaning returns the meaning that a Sense or another Meaning refers to.
