@@ -37,8 +37,8 @@ func (s *Matches) Viewer(c echo.Context) domain.Viewer {
 	return s.ViewerOf(c, web.Tokens(c, hostCookie, seatCookie, screenCookie, moderatorCookie, stageCookie, web.AdminCookie))
 }
 
-// Reader is Viewer with the request's language, for a view that may have a game's own
-// words in it. Finding the language takes time, which a move is spared.
+// Reader is Viewer with the request's language, for a view or a move that may have a game's own
+// words in it. Finding the language takes time, which a crowd's moves are spared.
 func (s *Matches) Reader(c echo.Context) domain.Viewer {
 	viewer := s.Viewer(c)
 	viewer.Language = web.Language(c).Tag

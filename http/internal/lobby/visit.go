@@ -94,6 +94,14 @@ func Send[B any](s *Matches, build func(B) domain.Command) web.Handler {
 	})
 }
 
+// SendAsReader is Send for a move that is judged in its sender's language.
+func SendAsReader[B any](s *Matches, build func(B) domain.Command) web.Handler {
+	return web.Command(func(c echo.Context, body B) (web.Done, error) {
+		request := engine.Request{To: Ref(c), Command: build(body), By: s.Reader(c)}
+		return web.DoneOf(s.Engine.Do(web.Context(c), request))
+	})
+}
+
 // SendPlain is Send for a command that needs no body.
 func (s *Matches) SendPlain(cmd domain.Command) web.Handler {
 	return Send(s, func(struct{}) domain.Command { return cmd })

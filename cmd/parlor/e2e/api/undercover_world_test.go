@@ -31,6 +31,36 @@ func TestAWordOfTheWorldDeckFollowsTheRequest(t *testing.T) {
 	r.Get(r.API(""), r.Token).OK(undercover.Erased).Lacks("translations")
 }
 
+func TestTheWorldDeckIsJudgedInTheLanguagesOfTheRequests(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	r := s.NewUndercover(5, obj{"deck": "world", "mrWhite": true}).AsHost("/start", nil)
+	wordOf := func(player, language string) string {
+		return apptest.Decode[undercover.View](r.Get(r.API(""), r.Tokens[player], "Accept-Language", language)).You.Word
+	}
+	speaker := r.View("").Speaker
+	clue := func(text string) apptest.Response {
+		return r.Post(r.API("/clue"), r.Tokens[speaker], obj{"round": 1, "text": text}, "Accept-Language", "ru")
+	}
+	clue(wordOf(speaker, "ru")).Is(http.StatusBadRequest, "own word")
+	clue(wordOf(speaker, "en")).OK()
+
+	holders := map[string][]string{}
+	for player := range r.Tokens {
+		word := wordOf(player, "ru")
+		holders[word] = append(holders[word], player)
+	}
+	white := holders[""][0]
+	r.VoteOut(white)
+	for word, players := range holders {
+		if len(players) > 1 {
+			r.Post(r.API("/guess"), r.Tokens[white], obj{"text": word}).OK()
+		}
+	}
+	r.Get(r.API(""), "").OK(`"winner":"white"`)
+	s.Verify()
+}
+
 func TestTheSetUpOffersADeckInTheHostsLanguage(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)
