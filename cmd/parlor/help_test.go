@@ -108,3 +108,12 @@ func TestAVariableIsToldWhatItsFlagTakes(t *testing.T) {
 		t.Errorf("got %v, want %s", err, want)
 	}
 }
+
+func TestServesHelpHasTheEverydayFlagsFirst(t *testing.T) {
+	t.Parallel()
+	help := runInProcess(t, 0, "serve", "--help")
+	order := regexp.MustCompile(`(?s)for it:\n\nEveryday:\n  --addr .*--acme-domain .*\nDemocracy:\n.*\nSign-in:\n.*--twitch-client-id .*\nLimits:\n`)
+	if !order.MatchString(help) || strings.Count(help, "PARLOR_ACME_DOMAIN") != 1 {
+		t.Errorf("the help is %s", help)
+	}
+}

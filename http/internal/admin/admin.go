@@ -3,6 +3,7 @@ package admin
 
 import (
 	"net/http"
+	"slices"
 
 	"github.com/labstack/echo/v4"
 
@@ -80,13 +81,11 @@ type listQuery struct {
 // adminPage is the way to host for anyone, and the list of everything for the operator.
 type adminPage struct {
 	Operator bool
-	MayHost  bool
 	Games    web.Games
-	// Setups are the forms of the games that have one.
-	Setups []templates.Part
-	Own    []index.Entry
-	Query  index.Query
-	All    index.Page
+	Form     templates.Part
+	Own      []lobby.HostedRoom
+	Query    index.Query
+	All      index.Page
 }
 
 // row is a match or a season in a list.
@@ -135,7 +134,7 @@ func (s *Area) showAdmin(c echo.Context) (templates.Page, error) {
 	if err != nil {
 		return templates.Page{}, err
 	}
-	data := adminPage{Operator: s.IsAdmin(c), MayHost: s.MayHost(c), Games: s.Games, Own: own}
+	data := adminPage{Operator: s.IsAdmin(c), Games: s.Games, Own: own}
 	if data.Operator {
 		data.Query, err = queryOf(c)
 		if err != nil {
@@ -147,11 +146,8 @@ func (s *Area) showAdmin(c echo.Context) (templates.Page, error) {
 		}
 	}
 	page := templates.Page{Title: web.Say(c, "home.host"), Wide: true, Styles: []string{"admin/admin.css"}}
-	for _, game := range s.Games {
-		if game.Setup != nil {
-			data.Setups = append(data.Setups, page.Include(game.Setup(c)))
-		}
-	}
+	data.Form = page.Include(s.HostForm(c))
+	page.Placeholders = slices.ContainsFunc(own, lobby.HostedRoom.HasErased)
 	page.Body = templates.Part{Name: "admin", Data: data}
 	return page, nil
 }

@@ -60,6 +60,7 @@ func New(site *web.Site) web.Game {
 		return game // Its seasons can still be replayed.
 	}
 	game.Path = basePath
+	game.Picture = templates.Part{Name: "democracy-picture"}
 	game.AdminPath = adminPath
 	game.Accounts = true
 	game.MembersOnly = options.MembersOnly

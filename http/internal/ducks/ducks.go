@@ -23,7 +23,8 @@ func New(matches *lobby.Matches) lobby.Game {
 		Game: web.Game{
 			Kind:        ducks.Kind.Name,
 			Icon:        "duck",
-			Path:        "/#host",
+			Path:        lobby.HostPath(ducks.Kind.Name),
+			Picture:     templates.Part{Name: "ducks-picture"},
 			Routes:      a.Routes(),
 			Rules:       templates.Part{Name: "ducks-rules"},
 			RulesStyles: []string{"ducks/pictures.css"},

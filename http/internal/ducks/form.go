@@ -10,13 +10,15 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/labstack/echo/v4"
+
 	"parlor/domain"
 	"parlor/domain/ducks"
 	"parlor/http/internal/web"
 	"parlor/templates"
 )
 
-// optionsForm is Ducks' part of the main page's form.
+// optionsForm is Ducks' part of the hosting form.
 type optionsForm struct {
 	Prizes prizeForm
 	Pace   paceForm
@@ -24,7 +26,7 @@ type optionsForm struct {
 	Open bool
 }
 
-func options(form url.Values, _ *domain.Refusal) templates.Page {
+func options(_ echo.Context, form url.Values, _ *domain.Refusal) templates.Page {
 	pace := typedPace(form)
 	data := optionsForm{
 		Prizes: newPrizeForm(typedPrizes(form)),

@@ -38,7 +38,7 @@ type Request interface {
 	Command(match.Setup) (cmd domain.Command, warnings json.RawMessage, err error)
 }
 
-// FormRequest is a Request that has fields of its own in the main page's form.
+// FormRequest is a Request that has fields of its own in the hosting form.
 type FormRequest interface {
 	Request
 	Fill(url.Values) error

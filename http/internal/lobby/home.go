@@ -2,12 +2,9 @@ package lobby
 
 import (
 	"crypto/rand"
-	"net/http"
-	"net/url"
 
 	"github.com/labstack/echo/v4"
 
-	"parlor/domain"
 	"parlor/http/internal/web"
 	"parlor/templates"
 )
@@ -15,7 +12,6 @@ import (
 func (s *Lobby) homeRoutes() []web.Route {
 	return []web.Route{
 		{Pattern: "GET /", Access: web.Anyone, Handler: web.Page(s.showHome)},
-		{Pattern: "POST /", Access: web.Anyone, Handler: web.Raw(s.createFromForm)},
 		{Pattern: "GET /rules", Access: web.Anyone, Handler: s.gamesPage("rules", "common.rules")},
 		{Pattern: "GET /credits", Access: web.Anyone, Handler: s.gamesPage("credits", "site.credits")},
 	}
@@ -32,76 +28,44 @@ func (s *Lobby) gamesPage(template, title string) web.Handler {
 	})
 }
 
-func (s *Lobby) showHome(c echo.Context) (templates.Page, error) {
-	return s.homePage(c, url.Values{}, nil), nil
-}
-
-// homePage is the main page, with its form as it was last sent.
 type homePage struct {
-	// Games are all on offer, and Hostable those that the form creates.
-	Games    []web.Game
-	Hostable []*Game
-	// Teasers are by kind of game.
-	Teasers map[string]templates.Part
-	Options []templates.Part
-	Form    url.Values
-	Key     string
-	MayHost bool
-	Refusal *domain.Refusal
+	Cards []gameCard
+	Form  templates.Part
 }
 
-func (s *Lobby) homePage(c echo.Context, form url.Values, refusal *domain.Refusal) templates.Page {
-	data := homePage{
-		Games:    s.Games,
-		Hostable: s.games,
-		Form:     form,
-		Key:      rand.Text(),
-		MayHost:  s.MayHost(c),
-		Refusal:  refusal,
+// gameCard is a game as the main page offers it.
+type gameCard struct {
+	web.Game
+	// FirstMove is what its Teaser drew.
+	FirstMove templates.Part
+	// Key makes a second press of Try it find the first one's game.
+	Key string
+}
+
+// PathLabel is the id of the words on the link to the game's Path.
+func (card gameCard) PathLabel() string {
+	if card.Listing.InMatches() {
+		return "home.hostIt"
 	}
-	page := templates.Page{Styles: []string{"lobby/home.css"}, Scripts: []string{"lobby/offset.js"}, Wide: true}
-	for _, game := range s.games {
-		if game.Options != nil {
-			data.Options = append(data.Options, page.Include(game.Options(form, refusal)))
+	return "home.play"
+}
+
+func (s *Lobby) showHome(c echo.Context) (templates.Page, error) {
+	page := templates.Page{Styles: []string{"lobby/home.css"}, Wide: true}
+	data := homePage{Form: page.Include(s.HostForm(c))}
+	for _, game := range s.Games {
+		if game.Path == "" {
+			continue
 		}
-	}
-	data.Teasers = map[string]templates.Part{}
-	for _, game := range data.Games {
+		card := gameCard{Game: game, Key: rand.Text()}
+		if s.HostingKey != "" {
+			card.Try = "" // A tried game is a match that a stranger creates.
+		}
 		if game.Teaser != nil {
-			data.Teasers[game.Kind] = page.Include(game.Teaser(c))
+			card.FirstMove = page.Include(game.Teaser(c))
 		}
+		data.Cards = append(data.Cards, card)
 	}
 	page.Body = templates.Part{Name: "home", Data: data}
-	return page
-}
-
-func (s *Lobby) createFromForm(c echo.Context) error {
-	form, err := web.ReadForm(c)
-	if err != nil {
-		return err
-	}
-	made, err := s.createAsTyped(c, form)
-	if err != nil {
-		return s.RenderRefused(c, err, func(refusal *domain.Refusal) templates.Page { return s.homePage(c, form, refusal) })
-	}
-	return c.Redirect(http.StatusSeeOther, "/control/"+made.ID)
-}
-
-func (s *Lobby) createAsTyped(c echo.Context, form url.Values) (Created, error) {
-	game := s.game(form.Get("game"))
-	if game == nil {
-		return Created{}, domain.BadField("game", "api.unknownGame", "Text", domain.Quote(form.Get("game")))
-	}
-	request := game.Request()
-	*request.Shared() = MatchFields{
-		Name:       form.Get("name"),
-		Intro:      form.Get("intro"),
-		timeFields: timeFields{StartingTime: form.Get("startingTime") + form.Get("offset"), TimeZone: form.Get("timeZone")},
-	}
-	if own, ok := request.(FormRequest); ok {
-		if err := own.Fill(form); err != nil {
-			return Created{}, err
-		}
-	}
-	return s.CreateAsHost(c, game.Kind, request, form)
+	return page, nil
 }

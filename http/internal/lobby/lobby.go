@@ -9,6 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/labstack/echo/v4"
+
 	"parlor/domain"
 	"parlor/domain/room"
 	"parlor/http/internal/web"
@@ -62,6 +64,7 @@ func (s *Lobby) Routes() []web.Route {
 	return slices.Concat(
 		s.homeRoutes(),
 		s.trialRoutes(),
+		s.hostFormRoutes(),
 		s.matchRoutes(),
 		s.linkRoutes(),
 		s.qrRoutes(),
@@ -102,9 +105,15 @@ type Game struct {
 	Warnings any
 	// Implied marks the game that POST /api/newMatch means when it names none.
 	Implied bool
-	// Options are the game's own fields in the main page's form, as they were
+	// Options are the game's own fields in the hosting form, as they were
 	// last sent. Its Request must then be a FormRequest.
-	Options func(url.Values, *domain.Refusal) templates.Page
+	Options func(echo.Context, url.Values, *domain.Refusal) templates.Page
+	// DefaultName is the id of the name that a match gets if that form gives none.
+	DefaultName string
+	// Land returns the page that a host goes to from that form. Without it, that is the control page.
+	Land func(echo.Context, Created, url.Values) string
+	// FormPath is an address that has that form alone, with this game picked.
+	FormPath string
 	// Rematch reads the body of a rematch. Without it the body has no fields.
 	Rematch func(body []byte) (cmd domain.Command, warnings json.RawMessage, err error)
 	// CrewPanel is the game's part of a moderator's or a stage hand's page.

@@ -54,9 +54,21 @@ func changeRoom[T any](s *Lobby, c echo.Context, cmd room.Command, answer func(m
 	return engine.Send(web.Context(c), s.Engine, request, answer)
 }
 
-// Hosted lists the matches that a browser holds the host's token for, newest first.
-func (s *Lobby) Hosted(c echo.Context) ([]index.Entry, error) {
-	var own []index.Entry
+// HostedRoom is a room with its latest matches, newest first.
+type HostedRoom struct {
+	Matches []index.Entry
+	// Older counts the matches before those.
+	Older int
+}
+
+// HasErased reports whether one of the Matches has a placeholder for its name.
+func (r HostedRoom) HasErased() bool {
+	return slices.ContainsFunc(r.Matches, func(e index.Entry) bool { return e.Erased })
+}
+
+// Hosted lists the rooms that a browser holds the host's token for, the one with the newest match first.
+func (s *Lobby) Hosted(c echo.Context) ([]HostedRoom, error) {
+	var own []HostedRoom
 	held := web.Tokens(c, hostCookie)
 	for _, token := range held[:min(len(held), maxRoomCookies)] {
 		ids, err := s.hostedBy(c, token)
@@ -66,15 +78,17 @@ func (s *Lobby) Hosted(c echo.Context) ([]index.Entry, error) {
 		if err != nil {
 			return nil, err
 		}
-		for _, id := range ids[:min(len(ids), shownOfRoom)] {
+		hosted := HostedRoom{Older: max(0, len(ids)-shownOfRoom)}
+		for _, id := range ids[:len(ids)-hosted.Older] {
 			entry, err := s.Index.Get(web.Context(c), id)
 			if err != nil {
 				return nil, err
 			}
-			own = append(own, entry)
+			hosted.Matches = append(hosted.Matches, entry)
 		}
+		own = append(own, hosted)
 	}
-	slices.SortStableFunc(own, func(a, b index.Entry) int { return b.OpenedAt.Compare(a.OpenedAt) })
+	slices.SortStableFunc(own, func(a, b HostedRoom) int { return b.Matches[0].OpenedAt.Compare(a.Matches[0].OpenedAt) })
 	return own, nil
 }
 

@@ -97,6 +97,8 @@ type seatState struct {
 	// InLobby and MayRename say what the foot of the page offers.
 	InLobby   bool
 	MayRename bool
+	// Starts offers Start to a host who plays, who would otherwise wait for the host.
+	Starts bool
 }
 
 func seatStateOf(v Visit) *seatState {
@@ -111,6 +113,7 @@ func seatStateOf(v Visit) *seatState {
 		Removed:   who.Seat == nil || who.Seat.Removed || who.Person.Status() != room.In,
 		Late:      who.Seat != nil && who.Seat.Late && who.Seat.Comeback == "" && !who.Seat.Removed && m.Successor() == "",
 		InLobby:   m.InLobby() == nil,
+		Starts:    who.Host && v.pages.PlayToo,
 		MayRename: m.Room.CheckOwnName(who.Person) == nil,
 	}
 }

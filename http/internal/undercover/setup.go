@@ -2,8 +2,6 @@ package undercover
 
 import (
 	"cmp"
-	"crypto/rand"
-	"net/http"
 	"net/url"
 	"reflect"
 	"slices"
@@ -85,70 +83,40 @@ func (settingsForm) Timers(present int) []int {
 	return slices.Compact(seconds)
 }
 
-// setupForm is the form that creates a game of Undercover, as it was last sent.
+// setupForm is Undercover's part of the hosting form, as it was last sent.
 type setupForm struct {
 	Settings settingsForm
 	Words    undercover.Words
-	Name     string
 	HostName string
 	// Names are the players on one phone, as they were typed.
-	Names   string
-	Key     string
-	MayHost bool
-	Refusal *domain.Refusal
-	title   string
+	Names    string
+	OwnPairs bool
+	// Open unfolds the further options, one of which was refused.
+	Open bool
 }
 
-// blankSetup is the data of a blank "undercover-setup" template.
-func (s *server) blankSetup(c echo.Context) setupForm {
-	f := setupForm{Key: rand.Text(), MayHost: s.MayHost(c), title: web.Say(c, "undercover.setupTitle")}
-	f.Settings.Deck = words.DeckFor(web.Language(c).Tag)
-	return f
-}
+// foldedFields are those under the further options.
+var foldedFields = []string{"undercovers", "turnSeconds", "voteSeconds", "deck", "categories"}
 
-func (f setupForm) page(refusal *domain.Refusal) templates.Page {
-	f.Refusal = refusal
-	return f.as("undercover-new")
-}
-
-func (f setupForm) as(template string) templates.Page {
+func options(c echo.Context, form url.Values, refusal *domain.Refusal) templates.Page {
+	f := setupForm{
+		Words:    typedWords(form),
+		HostName: form.Get("yourName"),
+		Names:    form.Get("names"),
+		OwnPairs: form.Has("ownPairs"),
+		Open:     refusal != nil && slices.Contains(foldedFields, refusal.Field),
+	}
+	_ = fillSettings(&f.Settings.Settings, form) // The refusal has named any fault.
+	f.Settings.Deck = cmp.Or(f.Settings.Deck, words.DeckFor(web.Language(c).Tag))
 	return templates.Page{
-		Title:   f.title,
-		Body:    templates.Part{Name: template, Data: f},
+		Body:    templates.Part{Name: "undercover-options", Data: f},
 		Styles:  []string{"undercover/play.css", "undercover/host.css"},
 		Scripts: []string{"undercover/host.js"},
 	}
 }
 
-func (s *server) showSetup(c echo.Context) (templates.Page, error) {
-	return s.blankSetup(c).page(nil), nil
-}
-
-func (s *server) createFromSetup(c echo.Context) error {
-	form, err := web.ReadForm(c)
-	if err != nil {
-		return err
-	}
-	setup := s.blankSetup(c)
-	if err := setup.fill(form); err != nil {
-		return s.RenderRefused(c, err, setup.page)
-	}
-	id, err := s.openRoom(c, setup, form)
-	if err != nil {
-		return s.RenderRefused(c, err, setup.page)
-	}
-	if form.Has("ownPairs") {
-		return c.Redirect(http.StatusSeeOther, "/play/"+id+"#own-deck")
-	}
-	return c.Redirect(http.StatusSeeOther, "/play/"+id)
-}
-
-func (f *setupForm) fill(form url.Values) error {
-	f.Name = form.Get("name")
-	f.HostName = form.Get("yourName")
-	f.Names = form.Get("names")
-	f.Words = undercover.Words{Normal: form.Get("normal"), Undercover: form.Get("undercover")}
-	return fillSettings(&f.Settings.Settings, form)
+func typedWords(form url.Values) undercover.Words {
+	return undercover.Words{Normal: form.Get("normal"), Undercover: form.Get("undercover")}
 }
 
 // fillSettings sets each setting from the form's field that has its JSON name. It goes on
@@ -186,33 +154,39 @@ func splitNames(typed string) []string {
 	return names
 }
 
-// openRoom creates the match, seats a playing host, and gives the browser both cookies.
-func (s *server) openRoom(c echo.Context, f setupForm, form url.Values) (string, error) {
-	chosen := f.Settings.Settings
-	body := &request{
-		MatchFields:  lobby.MatchFields{Name: cmp.Or(strings.TrimSpace(f.Name), web.Say(c, "undercover.defaultName"))},
-		choiceFields: choiceFields{Settings: chosen},
+// Fill implements lobby.FormRequest.
+func (r *request) Fill(form url.Values) error {
+	if err := fillSettings(&r.Settings, form); err != nil {
+		return err
 	}
-	var name string
+	typed := typedWords(form)
 	switch {
-	case chosen.OnePhone:
-		body.Names = splitNames(f.Names)
-		body.Lobby = form.Has("ownPairs")
-	case !chosen.Judge:
-		cleaned, err := domain.CleanLine("yourName", f.HostName, domain.MaxNameLength)
-		if err != nil {
-			return "", err
-		}
-		name = cleaned
-	case strings.TrimSpace(f.Words.Normal+f.Words.Undercover) != "":
-		body.Words = &f.Words
+	case r.Settings.OnePhone:
+		r.Names = splitNames(form.Get("names"))
+		r.Lobby = form.Has("ownPairs")
+	case r.Settings.Judge && strings.TrimSpace(typed.Normal+typed.Undercover) != "":
+		r.Words = &typed
 	}
-	made, err := s.CreateAsHost(c, undercover.Kind.Name, body, form)
-	if err != nil {
-		return "", err
+	_, err := playingHost(form)
+	return err
+}
+
+// playingHost is the name under which the host takes a seat, or empty.
+func playingHost(form url.Values) (string, error) {
+	if form.Get("onePhone") == "true" || form.Get("judge") == "true" {
+		return "", nil
 	}
+	return domain.CleanLine("yourName", form.Get("yourName"), domain.MaxNameLength)
+}
+
+// land seats a host who plays, and leads to the player's page, which has the host's controls too.
+func (s *server) land(c echo.Context, made lobby.Created, form url.Values) string {
+	name, _ := playingHost(form) // Fill has checked it.
 	if name != "" {
 		s.SeatHost(c, made, name, form)
 	}
-	return made.ID, nil
+	if form.Has("ownPairs") {
+		return "/play/" + made.ID + "#own-deck"
+	}
+	return "/play/" + made.ID
 }

@@ -4,8 +4,6 @@ package undercover
 import (
 	"slices"
 
-	"github.com/labstack/echo/v4"
-
 	"parlor/domain/undercover"
 	"parlor/domain/undercover/words"
 	"parlor/http/internal/lobby"
@@ -24,13 +22,13 @@ func New(matches *lobby.Matches) lobby.Game {
 		Game: web.Game{
 			Kind:    undercover.Kind.Name,
 			Icon:    "mask",
-			Path:    "/admin",
+			Path:    lobby.HostPath(undercover.Kind.Name),
+			Picture: templates.Part{Name: "undercover-picture"},
 			Routes:  s.routes(),
 			Rules:   templates.Part{Name: "undercover-rules"},
 			Credits: templates.Part{Name: "undercover-credits", Data: words.Licences()},
 			Stage:   stage,
 			Review:  review,
-			Setup:   func(c echo.Context) templates.Page { return s.blankSetup(c).as("undercover-setup") },
 		},
 		View:         undercover.View{},
 		Phases:       []string{string(undercover.PhaseDescribing), string(undercover.PhaseVoting), string(undercover.PhaseGuessing)},
@@ -39,6 +37,10 @@ func New(matches *lobby.Matches) lobby.Game {
 		Request:      func() lobby.Request { return &request{} },
 		Play:         play,
 		Panel:        panel,
+		Options:      options,
+		DefaultName:  "undercover.defaultName",
+		Land:         s.land,
+		FormPath:     "/undercover",
 		Rematch:      readRematch,
 		Strip:        "undercover-strip",
 		StageFollows: true,
@@ -53,8 +55,6 @@ func (s *server) routes() []web.Route {
 // setupRoutes are for what a host does before the deal.
 func (s *server) setupRoutes() []web.Route {
 	return []web.Route{
-		{Pattern: "GET /undercover", Access: web.Anyone, Handler: web.Page(s.showSetup)},
-		{Pattern: "POST /undercover", Access: web.Anyone, Handler: web.Raw(s.createFromSetup)},
 		{
 			Pattern:     "POST " + lobby.MatchPath + "/settings",
 			Access:      web.Host | web.Admin,

@@ -34,6 +34,10 @@ type Game struct {
 
 	// The rest is optional.
 
+	// Picture heads the game's card on the main page. Without it the card has the Icon.
+	Picture templates.Part
+	// Try is the path to which that card posts for a game with bots.
+	Try string
 	// Links are the game's entries in the header of every page.
 	Links func(echo.Context) []templates.Link
 	// Teaser is a first move, on the game's card of the main page.
@@ -44,8 +48,6 @@ type Game struct {
 	RulesStyles []string
 	// Credits is the game's section of the credits page.
 	Credits templates.Part
-	// Setup is a form on the host's page that creates the game.
-	Setup func(echo.Context) templates.Page
 	// Accounts says that people sign up to play it, and MembersOnly that they need an invitation.
 	Accounts    bool
 	MembersOnly bool

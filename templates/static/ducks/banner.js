@@ -52,7 +52,8 @@ function inLobby({ view, you }) {
 /** @param {View} view */
 function waitingFor(view) {
   if (view.needsPlayers) return t("ducks.phone.needsPlayer");
-  return view.remainingMs ? "" : t("ducks.phone.needsHost");
+  const isHost = document.getElementById("host-bar") !== null;
+  return view.remainingMs || isHost ? "" : t("ducks.phone.needsHost");
 }
 
 /** @param {State} state */

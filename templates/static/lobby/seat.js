@@ -41,7 +41,17 @@ document.addEventListener("live:switch", () => {
 
 let inLobby = seat()?.inLobby !== undefined;
 
+function showHostBar() {
+  const bar = document.getElementById("host-bar");
+  if (!bar) return;
+  const api = document.querySelector("main")?.dataset.live ?? "";
+  bar.hidden = !inLobby;
+  bar.setAttribute("action", `${api}/start`);
+  bar.querySelector("a")?.setAttribute("href", `/control/${api.split("/").pop()}`);
+}
+
 function showTools() {
+  showHostBar();
   const tools = document.getElementById("seat-tools");
   if (!tools) return;
   tools.hidden = !inLobby || !seat() || seat()?.removed !== undefined;

@@ -1,7 +1,7 @@
 // The host's forms: a judge's two words, fields that depend on others, and the invitation.
 
 import { attempt, send, sleep } from "../api.js";
-import "../drafts.js";
+import "../when.js";
 import { t } from "../language.js";
 import { warningText } from "./warning.js";
 
@@ -80,20 +80,6 @@ document.addEventListener("api:done", ({ target }) => {
   if (fields) check(fields);
 });
 
-/** Shows each data-when="name=value …" only while its form's fields have those values. */
-function showWhatApplies() {
-  for (const element of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("form [data-when]"))) {
-    const fields = element.closest("form")?.elements;
-    const conditions = (element.dataset.when ?? "").split(" ");
-    element.hidden = !conditions.every((condition) => {
-      const [name, value] = condition.split("=");
-      const field = /** @type {HTMLSelectElement | RadioNodeList} */ (fields?.namedItem(name));
-      return field.value === value;
-    });
-    if (element instanceof HTMLFieldSetElement) element.disabled = element.hidden;
-  }
-}
-
 async function fetchInvitation() {
   const box = /** @type {HTMLElement | null} */ (document.querySelector("[data-from]"));
   const url = box?.dataset.from;
@@ -109,13 +95,7 @@ async function fetchInvitation() {
   }
 }
 
-document.addEventListener("change", showWhatApplies);
-addEventListener("pageshow", showWhatApplies);
-document.addEventListener("page:updated", () => {
-  showWhatApplies();
-  fetchInvitation();
-});
-showWhatApplies();
+document.addEventListener("page:updated", fetchInvitation);
 fetchInvitation();
 // The set-up form sends a host here who has pairs of their own.
 if (location.hash === "#own-deck") document.getElementById("own-deck")?.setAttribute("open", "");

@@ -39,3 +39,23 @@ func TestKeysReadForwardsInArabic(t *testing.T) {
 	host.Wait(`["[name=prizeSecret]", "#code", "#join-all code"].every(s => getComputedStyle(document.querySelector(s)).direction === "ltr")`)
 	host.Click("#name-rules summary").Fill("[name=denyList]", "4111 2222 3333\nمرحبا 12").Inspect("control-arabic")
 }
+
+func TestAHostWhoPlaysStartsFromTheirPhone(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	host := browser.NewPhone(t).Open(s.URL+"/admin").Fill("[name=game]", "undercover").Wait(browser.Shown("[name=yourName]"))
+	host.Wait("!"+browser.Shown("[name=prizeName]")).Inspect("host-form-undercover").Fill("[name=game]", "ducks")
+	host.Fill("[name=name]", "Friday").Click("#host button.primary")
+	host.JoinAs(host.Wait(browser.Shown("#play-too")).Eval(`document.querySelector("#play-too").href`), "Ada")
+	m := apptest.Match{ID: host.MatchID()}
+	m.JoinAll = s.URL + "/join/" + apptest.Decode[struct{ Code string }](s.Get(m.API(""), apptest.AdminToken)).Code
+	s.Join(m, "Bo")
+	host.See("#detail", "2 players").Wait(`!detail.innerText.includes("host")`).Inspect("host-plays")
+	host.Click("#host-bar button").Choose("rock").Wait("!" + browser.Shown("#host-bar"))
+
+	s.Post(m.API("/finish"), apptest.AdminToken, nil).OK()
+	s.Post(m.API("/rematch"), apptest.AdminToken, nil).OK()
+	host.Open(s.URL).Fill("#host [name=name]", "Saturday").Click("#host button.primary").See("h1", "Saturday")
+	host.Open(s.URL + "/admin").Inspect("host-rooms")
+	host.Wait(`[...document.querySelectorAll(".admin-room")].map(room => room.querySelectorAll("li").length).sort().join() === "1,2"`)
+}

@@ -27,7 +27,7 @@ func TestAnEveningStartsOnOnePhoneAndEndsOnSix(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)
 	host := browser.NewPhone(t).SkipMoments().Open(s.URL + "/undercover").Click("[name=onePhone][value=true]")
-	host.Fill("[name=names]", "Ada, Bob, Cy, Dee, Eve").Click("[name=ownPairs]")
+	host.Fill("[name=names]", "Ada, Bob, Cy, Dee, Eve").Click("[name=ownPairs]").Click("#host button.primary")
 	host.Fill("#deck-text", "crêpe, gaufre\nsun, moon").Click("#start button").See("#headline", "Ada")
 	room := &apptest.UndercoverRoom{Client: s.Client, Match: apptest.Match{ID: host.MatchID()}}
 	screen := host.Another().SkipMoments().Size(1280, 720).Open(s.URL + "/screen/" + room.ID)

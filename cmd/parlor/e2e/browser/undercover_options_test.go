@@ -43,8 +43,8 @@ func TestSixFriendsPlayWithMrWhite(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)
 	host := browser.NewPhone(t).SkipMoments().Open(s.URL+"/undercover").Fill("[name=yourName]", "Ada")
-	host.Click("[name=spoken][value=true]").Click("[name=mrWhite]").Fits("the set-up", ".uc-setup")
-	host.Click("#options summary").Click("[name=categories][value=Animals]").Inspect("undercover-setup-more").Click(".uc-setup button.primary")
+	host.Click("[name=spoken][value=true]").Click("[name=mrWhite]")
+	host.Click("#options summary").Click("[name=categories][value=Animals]").Inspect("undercover-setup-more").Click("#host button.primary")
 	link := host.Text("#join-all code")
 	room := &apptest.UndercoverRoom{Client: s.Client, Match: apptest.Match{ID: host.MatchID()}}
 	screen := host.Another().BeforeEachPage(holdMoments).Size(1280, 720).Open(s.URL + "/screen/" + room.ID)
@@ -109,8 +109,8 @@ func TestSixFriendsPlayWithMrWhite(t *testing.T) {
 func TestUndercoverOnOnePhone(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)
-	phone := browser.NewPhone(t).BeforeEachPage(holdMoments).Open(s.URL).Click(".games a[href='/admin']").Click("[name=onePhone][value=true]")
-	phone.Fill("[name=names]", "Ada\nBob, Cy\n\nDee\nEve\n").Click("[name=mrWhite]").Inspect("undercover-phone-setup").Click(".uc-setup button.primary")
+	phone := browser.NewPhone(t).BeforeEachPage(holdMoments).Open(s.URL).Click("#game-undercover .moves > a").Click("[name=onePhone][value=true]")
+	phone.Fill("[name=names]", "Ada\nBob, Cy\n\nDee\nEve\n").Click("[name=mrWhite]").Inspect("undercover-phone-setup").Click("#host button.primary")
 	phone.See("#headline", "Ada").Inspect("undercover-phone-pass")
 	room := &apptest.UndercoverRoom{Client: s.Client, Match: apptest.Match{ID: phone.MatchID()}}
 

@@ -19,7 +19,7 @@ import (
 func TestUndercoverFromTheFormToTheRematch(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)
-	host := browser.NewPhone(t).SkipMoments().Open(s.URL).Click(".games a[href='/admin']").Fill("[name=yourName]", "Ada").Inspect("undercover-setup").Click(".uc-setup button")
+	host := browser.NewPhone(t).SkipMoments().Open(s.URL).Click("#game-undercover .moves > a").Fill("[name=yourName]", "Ada").Inspect("undercover-setup").Click("#host button.primary")
 	link := host.See("#summary", "You play as Ada").Text("#join-all code")
 	room := &apptest.UndercoverRoom{Client: s.Client, Match: apptest.Match{ID: host.MatchID()}}
 	screen := host.Another().SkipMoments().BeforeEachPage(holdMoments).Size(1280, 720).Open(host.Eval(`document.querySelector("a[href*='/screen/']").href`))

@@ -20,7 +20,7 @@ func TestUndercoverWithThreeLanguagesAtOneTable(t *testing.T) {
 		}
 	}
 	s := apptest.NewServer(t)
-	host := browser.NewPhone(t).SkipMoments().Speak(tags[0]).Open(s.URL+"/undercover").Fill("[name=yourName]", "Ada").Click(".uc-setup button.primary")
+	host := browser.NewPhone(t).SkipMoments().Speak(tags[0]).Open(s.URL+"/undercover").Fill("[name=yourName]", "Ada").Click("#host button.primary")
 	link := host.Text("#join-all code")
 	room := &apptest.UndercoverRoom{Client: s.Client, Match: apptest.Match{ID: host.MatchID()}}
 	screen := host.Another().SkipMoments().Size(1280, 720).Open(s.URL + "/screen/" + room.ID)

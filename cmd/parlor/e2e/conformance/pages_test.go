@@ -9,7 +9,7 @@ import (
 	"parlor/cmd/parlor/internal/apptest"
 )
 
-var cardPattern = regexp.MustCompile(`(?s)<a class="card" href="(/[^"#]*).*?<h2>(.*?)</h2>`)
+var cardPattern = regexp.MustCompile(`<h2><a href="(/[^"#]*)[^>]*>(.*?)</a></h2>`)
 
 // startPath is where the game's card on the main page leads.
 func (f *fixture) startPath() string {

@@ -18,7 +18,7 @@ func New(matches *lobby.Matches) lobby.Game {
 		Game: web.Game{
 			Kind:   lowball.Kind.Name,
 			Icon:   "trophy",
-			Path:   "/#host",
+			Path:   lobby.HostPath(lowball.Kind.Name),
 			Routes: routes(matches),
 			Rules:  templates.Part{Name: "lowball-rules"},
 			Stage:  func(v domain.View) templates.Page { return page("lowball-stage", v) },
