@@ -38,7 +38,8 @@ type gameCard struct {
 	web.Game
 	// FirstMove is what its Teaser drew.
 	FirstMove templates.Part
-	// Key makes a second press of Try it find the first one's game.
+	// Try is where Try it posts, if it is offered. Key makes a second press find the first one's game.
+	Try string
 	Key string
 }
 
@@ -58,8 +59,8 @@ func (s *Lobby) showHome(c echo.Context) (templates.Page, error) {
 			continue
 		}
 		card := gameCard{Game: game, Key: rand.Text()}
-		if s.HostingKey != "" {
-			card.Try = "" // A tried game is a match that a stranger creates.
+		if played := s.game(game.Kind); played != nil && played.Trial != nil && s.HostingKey == "" {
+			card.Try = trialPath(played)
 		}
 		if game.Teaser != nil {
 			card.FirstMove = page.Include(game.Teaser(c))

@@ -19,12 +19,14 @@ import (
 // cookie, but takes none of their places, so that trying never costs a real seat.
 const trialCookie = seatCookie + "try_"
 
+func trialPath(game *Game) string { return "/try/" + game.Kind }
+
 func (s *Lobby) trialRoutes() []web.Route {
 	var routes []web.Route
 	for _, game := range s.games {
 		if game.Trial != nil {
 			try := func(c echo.Context) error { return s.try(c, game) }
-			routes = append(routes, web.Route{Pattern: "POST /try/" + game.Kind, Access: web.Anyone, Handler: web.Raw(try)})
+			routes = append(routes, web.Route{Pattern: "POST " + trialPath(game), Access: web.Anyone, Handler: web.Raw(try)})
 		}
 	}
 	return routes

@@ -36,8 +36,6 @@ type Game struct {
 
 	// Picture heads the game's card on the main page. Without it the card has the Icon.
 	Picture templates.Part
-	// Try is the path to which that card posts for a game with bots.
-	Try string
 	// Links are the game's entries in the header of every page.
 	Links func(echo.Context) []templates.Link
 	// Teaser is a first move, on the game's card of the main page.
