@@ -38,3 +38,10 @@ type Prepayer interface {
 	// Prepaid is how many bytes the quotas charge for a command's events beyond their own.
 	Prepaid(events []Event) int64
 }
+
+// Reporter is a child whose parent keeps a summary of it, so that the summary needs no child to be read.
+type Reporter interface {
+	// Report returns the parent's events that the child's own call for, and that are not stored yet.
+	// It is asked after each decision, and its events go into the same commit.
+	Report() []Event
+}

@@ -25,6 +25,7 @@ CREATE TABLE events (
 	data     TEXT    NOT NULL, -- JSON
 	UNIQUE (stream, version)
 );
+CREATE INDEX events_uncounted ON events (stream, version) WHERE ` + isUncounted + `;
 CREATE TRIGGER events_never_change BEFORE UPDATE ON events
 	BEGIN SELECT RAISE(ABORT, 'the log is append-only'); END;
 CREATE TRIGGER events_never_go BEFORE DELETE ON events

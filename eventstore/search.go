@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"iter"
+	"slices"
 	"time"
 )
 
@@ -18,6 +19,9 @@ type Filter struct {
 	EndedBefore time.Time
 	// Below chooses the streams with a lower Number: those after a page.
 	Below int64
+
+	// TextsOf chooses no streams. The newest text with this subject stands in for a listing's Texts.
+	TextsOf string
 }
 
 // Listing is a stream with what can be known of it by a few index lookups.
@@ -26,7 +30,7 @@ type Listing struct {
 	// Number orders the streams by age, from 1.
 	Number int64
 	// Versions counts its events. For a child it adds those of the parent that lie
-	// between its own first event and the next child's.
+	// between its own first event and the next child's, without the uncounted.
 	Versions int64
 	// Texts is its first event's part in the vault: nil if it has none or that is erased.
 	Texts []byte
@@ -39,10 +43,20 @@ func lastVersion(stream string) string {
 	return "coalesce((SELECT max(version) FROM events e WHERE e.stream = " + stream + " AND " + whole(stream) + "), 0)"
 }
 
-var selectListings = "SELECT " + streamColumns + ", s.number, " + lastVersion("s.id") + ` + CASE s.parent WHEN '' THEN 0 ELSE coalesce(
-		(SELECT n.parent_version FROM streams n WHERE n.parent = s.parent AND n.number > s.number ORDER BY n.number LIMIT 1),
-		` + lastVersion("s.parent") + `) - s.parent_version END,
-	(SELECT texts FROM vault WHERE position = (SELECT position FROM events WHERE stream = s.id AND version = 1)),
+// isUncounted is the SQL for a parent's event that restates a child's, and so raises no child's version.
+const isUncounted = "type = 'ResultRecorded'"
+
+// lastParentVersion is the SQL for the parent's version as the child after s opens, or as it is now.
+var lastParentVersion = `coalesce(
+	(SELECT n.parent_version FROM streams n WHERE n.parent = s.parent AND n.number > s.number ORDER BY n.number LIMIT 1),
+	` + lastVersion("s.parent") + ")"
+
+var selectListings = "SELECT " + streamColumns + ", s.number, " + lastVersion("s.id") + ` + CASE s.parent WHEN '' THEN 0 ELSE
+		` + lastParentVersion + ` - s.parent_version - (SELECT count(*) FROM events WHERE ` + isUncounted + `
+			AND stream = s.parent AND version > s.parent_version AND version <= ` + lastParentVersion + `) END,
+	coalesce(
+		(SELECT texts FROM vault WHERE stream = s.id AND subject = nullif(?, '') ORDER BY position DESC LIMIT 1),
+		(SELECT texts FROM vault WHERE position = (SELECT position FROM events WHERE stream = s.id AND version = 1))),
 	CASE WHEN s.parent != '' THEN (SELECT data FROM events WHERE stream = s.id AND version = 1) END
 	FROM streams s `
 
@@ -67,7 +81,7 @@ func (r *Reader) Search(ctx context.Context, f Filter, limit int) ([]Listing, er
 		where.add("s.number < ?", f.Below)
 	}
 	query := selectListings + "WHERE true" + where.sql + " ORDER BY s.number DESC LIMIT ?"
-	return collect(rowsOf(ctx, r, scanListing, query, append(where.args, limit)...))
+	return collect(rowsOf(ctx, r, scanListing, query, slices.Concat([]any{f.TextsOf}, where.args, []any{limit})...))
 }
 
 // conditions are a part of a WHERE clause. Each begins with AND.

@@ -72,6 +72,8 @@ type SecretsCarried struct {
 type RoundOpened struct {
 	Round    int  `json:"round"`
 	Practice bool `json:"practice,omitempty"`
+	// Absent counts those whom a practice round neither waits for nor counts as ducks.
+	Absent int `json:"absent,omitempty"`
 	// Seconds is the round's length, if the time slot made it shorter than the pace.
 	Seconds int       `json:"seconds,omitempty"`
 	By      room.Role `json:"by,omitempty"`
@@ -112,6 +114,8 @@ type PracticeEnded struct{}
 // MatchFinished ranks every player who started and was not removed, the winner first.
 type MatchFinished struct {
 	Ranking []string `json:"ranking"`
+	// HadPrizes are those whom the rule of one prize each passes over, in order of rank.
+	HadPrizes []string `json:"hadPrizes,omitempty"`
 	// IdleLast says that whoever never chose ranks below all who did. Older logs rank without that rule.
 	IdleLast bool `json:"idleLast,omitempty"`
 	// Draw says that several were still alive, so that the draw picked the winner.

@@ -48,7 +48,7 @@ func (g *Game) Disclose(event domain.Event) (domain.Event, bool) {
 
 // Audit implements domain.Aggregate.
 func (g *Game) Audit(event domain.Event, at time.Time) error {
-	if err := g.Match.Audit(event); err != nil {
+	if err := g.Match.Audit(event, at); err != nil {
 		return err
 	}
 	switch e := event.(type) {
@@ -97,6 +97,9 @@ func (g *Game) auditOpening(e *RoundOpened, at time.Time) error {
 	if e.Round != g.round+1 || e.Practice != inLobby || g.inRealRound() || g.decided() {
 		return fmt.Errorf("round %d cannot open here", e.Round)
 	}
+	if e.Absent != g.alive-g.contenders(at) {
+		return fmt.Errorf("round %d counts %d players as absent", e.Round, e.Absent)
+	}
 	if e.Practice {
 		return nil
 	}
@@ -120,6 +123,8 @@ func (g *Game) auditFinish(e *MatchFinished, at time.Time) error {
 		return errors.New("the draw decides the match before its time slot has run out")
 	case !slices.Equal(e.Ranking, g.rank(e.IdleLast)):
 		return errors.New("the ranking is not the one that the moves and the draw give")
+	case !slices.Equal(e.HadPrizes, g.hadPrizes(e.Ranking)):
+		return errors.New("the prizes do not pass over those who hold one of the room")
 	}
 	return nil
 }

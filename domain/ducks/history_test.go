@@ -60,8 +60,10 @@ func TestRandomMatches(t *testing.T) {
 			for _, record := range tb.RecordsOf(tb.game.ID) {
 				event := tb.Decode(record)
 				replay.Apply(event, record.At)
-				got := replay.View(everything, record.At)
-				if want, ok := live[replay.Version()]; ok && !reflect.DeepEqual(got, want) {
+				got := replay.View(everything, record.At).(ducks.View)
+				want, ok := live[replay.Version()]
+				got.Record = want.Record // Like a name, it is the room's as it stands now.
+				if ok && !reflect.DeepEqual(got, want) {
 					t.Fatalf("version %d replays as %+v, but was %+v", replay.Version(), got, want)
 				}
 				if closed, ok := event.(*ducks.RoundClosed); ok && len(closed.Eliminated) >= closed.Counts.Total() {
@@ -198,6 +200,13 @@ func TestStoredJSONIsPinned(t *testing.T) {
 		&room.CrewRevoked{Crew: "CREW", By: room.ByHost},
 		&room.AccessReset{By: room.ByHost, ScreenSecret: "SECRET"},
 		&room.TapUndone{Player: "PLAYER", By: room.ByHost},
+		&match.DetailsChanged{By: room.ByHost, Name: "Day 2", Intro: "Welcome back"},
+		&match.RollCalled{By: room.ByStage},
+		&match.PresenceNoted{Player: "PLAYER", By: room.ByPlayer},
+		&room.Opened{OnePrizeEach: true},
+		&room.RematchMade{Next: "MATCH", By: room.ByHost, OnePrizeEach: new(false)},
+		&ducks.RoundOpened{Round: 1, Practice: true, Absent: 2},
+		&ducks.MatchFinished{Ranking: []string{"PLAYER"}, HadPrizes: []string{"PLAYER"}},
 		&ducks.PrizeReleased{Player: "PLAYER", Prize: 1, By: room.ByHost},
 	} {
 		written = append(written, matchtest.NewRecord("", event, tb.Now))

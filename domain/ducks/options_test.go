@@ -48,8 +48,9 @@ func TestTwoThousandPlayersFitFiveMinutes(t *testing.T) {
 	}
 	byPlay := 0
 	for seed := range uint64(matches) {
-		// Play changes nothing in the room, so all the matches can share the lobby's.
+		// Play changes only the room's table, so all the matches can share the lobby's.
 		driver := matchtest.NewDriver[*ducks.Game](t, ducks.Kind, seed)
+		driver.Room = lobby.Room
 		driver.Games[0] = lobby.Blank(matchtest.FirstMatch)
 		tb := &table{Driver: driver, t: t, game: driver.Latest()}
 		for _, event := range opening {

@@ -122,8 +122,8 @@ type Forecast struct {
 // Forecast reckons with the players who are alive.
 func (g *Game) Forecast(now time.Time) Forecast {
 	left := g.slotLeft(now)
-	f := Forecast{Rounds: int(math.Round(roundsNeeded(g.alive)))}
-	f.RoundSeconds, _ = g.pace.fit(g.alive, left)
+	f := Forecast{Rounds: int(math.Round(roundsNeeded(g.contenders(now))))}
+	f.RoundSeconds, _ = g.pace.fit(g.contenders(now), left)
 	f.Seconds = f.Rounds * (g.pace.RoundSeconds + g.pace.ResultSeconds)
 	if g.pace.FinishWithinSeconds > 0 {
 		f.OpenSeconds = max(0, int((left - g.pace.leastRoom()).Seconds()))

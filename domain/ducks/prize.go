@@ -230,7 +230,7 @@ func (g *Game) prizePassed(from string, by room.Role) (*PrizePassed, error) {
 	}
 	for _, seat := range g.ranking {
 		p := &g.players[seat.Index]
-		if p.prize == 0 && !p.passed && !seat.Bot {
+		if p.prize == 0 && !p.passed && !seat.Bot && !g.HasHadPrize(seat.ID) {
 			return &PrizePassed{From: from, To: seat.ID, Prize: holder.prize, By: by}, nil
 		}
 	}

@@ -56,7 +56,19 @@ func falseFirst(a, b bool) int {
 
 // finished returns the event that ends the match as it stands.
 func (g *Game) finished() *MatchFinished {
-	return &MatchFinished{Ranking: g.rank(true), IdleLast: true}
+	ranking := g.rank(true)
+	return &MatchFinished{Ranking: ranking, HadPrizes: g.hadPrizes(ranking), IdleLast: true}
+}
+
+// hadPrizes lists the players of a ranking who get no prize, because they hold one of the room.
+func (g *Game) hadPrizes(ranking []string) []string {
+	var players []string
+	for _, id := range ranking {
+		if len(g.prizes) > 0 && g.HasHadPrize(id) {
+			players = append(players, id)
+		}
+	}
+	return players
 }
 
 // rank orders the players who started. The best of the living wins, even one who never chose.

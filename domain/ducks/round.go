@@ -12,7 +12,7 @@ import (
 // nextRound opens a round or, if the time slot has no room for one, finishes the match.
 func (g *Game) nextRound(by room.Role, now time.Time) domain.Event {
 	opened := &RoundOpened{Round: g.round + 1, By: by}
-	length, fits := g.pace.fit(g.alive, g.slotLeft(now))
+	length, fits := g.pace.fit(g.contenders(now), g.slotLeft(now))
 	if !fits {
 		return g.finishByDraw("")
 	}
@@ -21,6 +21,17 @@ func (g *Game) nextRound(by room.Role, now time.Time) domain.Event {
 	}
 	return opened
 }
+
+// contenders counts the living or, in a lobby, those who would start.
+func (g *Game) contenders(now time.Time) int {
+	if g.Started() {
+		return g.alive
+	}
+	return g.Present(now)
+}
+
+// awaited counts those whom the open round waits for, or who have chosen in it.
+func (g *Game) awaited() int { return max(g.alive-g.sittingOut, g.counts.Total()) }
 
 // inRealRound reports whether a round is open that is not for practice.
 func (g *Game) inRealRound() bool { return g.phase == PhaseChoosing && !g.practice }
@@ -63,10 +74,11 @@ func (g *Game) openPractice(env domain.Env) (domain.Decision, error) {
 	if g.phase == PhaseChoosing {
 		return domain.Decision{}, nil
 	}
-	if g.alive == 0 {
+	present := g.Present(env.Now)
+	if present == 0 {
 		return domain.Decision{}, domain.Refuse(domain.Conflict, "refusal.practiceNeedsPlayer")
 	}
-	return domain.Emit(&RoundOpened{Round: g.round + 1, Practice: true, By: by}), nil
+	return domain.Emit(&RoundOpened{Round: g.round + 1, Practice: true, Absent: g.alive - present, By: by}), nil
 }
 
 func (g *Game) choose(c Choose, env domain.Env) (domain.Decision, error) {
@@ -120,7 +132,7 @@ func (g *Game) timeUpAt() time.Time {
 func (g *Game) decided() bool { return g.Started() && g.alive <= 1 }
 
 func (g *Game) allChose() bool {
-	return g.phase == PhaseChoosing && !g.Paused && !g.roundPace.FullRounds && g.counts.Total() == g.alive
+	return g.phase == PhaseChoosing && !g.Paused && !g.roundPace.FullRounds && g.counts.Total() == g.awaited()
 }
 
 // Deadline implements domain.Aggregate.
@@ -178,7 +190,7 @@ func (g *Game) closeRound() domain.Decision {
 
 // outcome judges the open round as it stands.
 func (g *Game) outcome() *RoundClosed {
-	timedOut := g.alive - g.counts.Total()
+	timedOut := g.awaited() - g.counts.Total()
 	counts := g.counts
 	counts.Duck += timedOut
 	closed := &RoundClosed{Result: Result{

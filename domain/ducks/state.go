@@ -7,6 +7,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
+	"parlor/domain/room"
 )
 
 var rules = match.Rules{Game: "ducks", MinPlayers: 2, MaxPlayers: maxPlayers, Crowd: Crowd}
@@ -37,6 +38,7 @@ type Game struct {
 	phase      match.Phase
 	round      int
 	practice   bool
+	sittingOut int       // how many of the living were absent as a practice round opened
 	roundPace  Pace      // as it was when the round opened, with the round's real length
 	timerFrom  time.Time // when the phase's timer last started
 	counts     Counts    // of the living who have chosen
@@ -52,15 +54,16 @@ type Game struct {
 }
 
 type player struct {
-	ghost   bool
-	move    move // the latest choice
-	earlier move // the last choice of a previous round, so that a retry succeeds after its round has closed
-	changes int  // of mind, in the round of move
-	out     move // without an option if they timed out
-	streak  int  // rounds in a row that a ghost would have survived
-	idle    int  // rounds in a row without a choice, while alive
-	outIdle bool // out for that alone
-	played  bool // chose in a real round while alive
+	ghost    bool
+	move     move // the latest choice
+	earlier  move // the last choice of a previous round, so that a retry succeeds after its round has closed
+	changes  int  // of mind, in the round of move
+	out      move // without an option if they timed out
+	streak   int  // rounds in a row that a ghost would have survived
+	idle     int  // rounds in a row without a choice, while alive
+	survived int  // rounds, once they are out
+	outIdle  bool // out for that alone
+	played   bool // chose in a real round while alive
 
 	rank   int
 	prize  int // the Rank of the prize that they hold
@@ -168,6 +171,10 @@ func (g *Game) follow(change match.Change) {
 	for _, seat := range change.Unseated {
 		g.applyRemoval(&g.players[seat.Index])
 	}
+	for _, seat := range change.Absent {
+		g.players[seat.Index].ghost = true
+		g.alive--
+	}
 	if change.Erased {
 		g.erasePrizes()
 	}
@@ -201,6 +208,7 @@ func (g *Game) applyOpening(e *RoundOpened, at time.Time) {
 	g.phase = PhaseChoosing
 	g.round = e.Round
 	g.practice = e.Practice
+	g.sittingOut = e.Absent
 	g.roundPace = g.pace
 	g.roundPace.RoundSeconds = cmp.Or(e.Seconds, g.pace.RoundSeconds)
 	g.timerFrom = at
@@ -240,6 +248,7 @@ func (g *Game) applyClose(e *RoundClosed, at time.Time) {
 	}
 	for _, id := range e.Eliminated {
 		g.player(id).goOut(&e.Result)
+		g.player(id).survived = g.roundsPlayed()
 	}
 	g.alive -= len(e.Eliminated)
 	g.survivors = append(g.survivors, g.alive)
@@ -272,22 +281,42 @@ func (p *player) goOut(result *Result) {
 	p.idle = 0
 }
 
+// roundsPlayed counts the real rounds that have closed.
+func (g *Game) roundsPlayed() int { return len(g.survivors) - 1 }
+
 func (g *Game) applyFinish(e *MatchFinished, at time.Time) {
 	g.Finish(at)
 	g.finish = *e
 	g.winners = map[int]int{}
+	passedOver := 0 // Both lists are in order of rank.
 	for i, id := range e.Ranking {
 		seat := g.Seat(id)
 		g.ranking = append(g.ranking, seat)
 		p := &g.players[seat.Index]
 		p.rank = i + 1
-		prize := g.prizeFor(p.rank)
-		if prize != nil && !seat.Bot {
+		if passedOver < len(e.HadPrizes) && e.HadPrizes[passedOver] == id {
+			passedOver++
+		} else if prize := g.prizeFor(p.rank - passedOver); prize != nil && !seat.Bot {
 			p.prize = prize.Rank
 			p.place = g.winners[prize.Rank]
 			g.winners[prize.Rank]++
 		}
+		g.Credit(id, g.tallyOf(p))
 	}
+}
+
+func (g *Game) tallyOf(p *player) room.Tally {
+	tally := room.Tally{Played: 1, Points: g.roundsPlayed()}
+	if p.ghost {
+		tally.Points = p.survived
+	}
+	if p.rank == 1 {
+		tally.Wins = 1
+	}
+	if p.prize != 0 {
+		tally.Prizes = 1
+	}
+	return tally
 }
 
 func (g *Game) applyPass(e *PrizePassed) {
@@ -301,6 +330,8 @@ func (g *Game) applyPass(e *PrizePassed) {
 	to.prize = e.Prize
 	to.place = from.place
 	g.passes++
+	g.Credit(e.From, room.Tally{Prizes: -1})
+	g.Credit(e.To, room.Tally{Prizes: 1})
 	g.MarkSeat(g.Seat(e.From))
 	g.MarkSeat(g.Seat(e.To))
 }

@@ -111,7 +111,7 @@ func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
 		Pace:           g.pace,
 		Round:          g.round,
 		Practice:       g.practice,
-		Alive:          g.alive,
+		Alive:          g.contenders(now),
 		Chosen:         g.counts.Total(),
 		DrawCommitment: g.draw.Commitment,
 		AutoPaused:     g.Paused && g.autoPaused,

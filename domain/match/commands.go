@@ -33,14 +33,17 @@ type (
 	// Cancel ends the match without a winner.
 	Cancel struct{ domain.IsCommand }
 	// Rematch opens the room's next match.
-	Rematch struct{ domain.IsCommand }
+	Rematch struct {
+		domain.IsCommand
+		Plan
+	}
 )
 
 // Decide handles the commands that mean the same in every game, the room's included. A game
 // passes on whatever is not its own, so any other command is another game's: it gets
 // domain.ErrWrongGame, unless the sender's tokens mean nothing in this room.
 func (m *Match) Decide(cmd domain.Command, env domain.Env) (domain.Decision, error) {
-	switch cmd.(type) {
+	switch c := cmd.(type) {
 	case domain.Interrupted:
 		return m.Interrupt(m.Started(), env.Now), nil
 	case Rematch:
@@ -48,7 +51,7 @@ func (m *Match) Decide(cmd domain.Command, env domain.Env) (domain.Decision, err
 		if err != nil {
 			return domain.Decision{}, err
 		}
-		return m.Rematch(host.Role, false, env)
+		return m.Rematch(host.Role, c.Plan, false, env)
 	}
 	events, err := m.decide(cmd, env)
 	if err != nil {
@@ -67,6 +70,12 @@ func (m *Match) decide(cmd domain.Command, env domain.Env) ([]domain.Event, erro
 	case Start:
 		events, _, err := m.Start(env)
 		return events, err
+	case ChangeDetails:
+		return m.changeDetails(c, env)
+	case CallRoll:
+		return m.callRoll(env)
+	case Here:
+		return m.here(c, env)
 	case Schedule:
 		return m.schedule(c, env)
 	case Pause:
@@ -118,7 +127,9 @@ func (m *Match) cancel(env domain.Env) ([]domain.Event, error) {
 // Exempt implements domain.Child.
 func (m *Match) Exempt(events []domain.Event) bool {
 	for _, event := range events {
-		switch event.(type) {
+		switch e := event.(type) {
+		case *PresenceNoted:
+			return !m.Seat(e.Player).everAnswered || m.Started()
 		case *MatchCreated, *room.Opened, *room.LookSet, *room.LogoSet, *room.CrewAdded, *room.NamesRuled,
 			*room.LinkMade, *room.TicketListed, *room.GuestReissued,
 			*room.PlayerJoined, *room.PlayerRejoined, *room.PlayerRestored:

@@ -10,6 +10,9 @@ import (
 // sharedEvents are those that every match can hold.
 var sharedEvents = []func() domain.Event{
 	domain.Blank[MatchCreated],
+	domain.Blank[DetailsChanged],
+	domain.Blank[RollCalled],
+	domain.Blank[PresenceNoted],
 	domain.Blank[StartScheduled],
 	domain.Blank[StartAsked],
 	domain.Blank[MatchStarted],
@@ -25,6 +28,8 @@ type MatchCreated struct {
 	Room         string    `json:"room"`
 	Previous     string    `json:"previous,omitempty"`
 	StartingTime time.Time `json:"startingTime,omitzero"`
+	// PreviousEndedAt brings the hour's rule with it. In older logs everybody is dealt in after any break.
+	PreviousEndedAt time.Time `json:"previousEndedAt,omitzero"`
 	// AfterRealMatch says that the room has finished a match that was no rehearsal.
 	AfterRealMatch bool `json:"afterRealMatch,omitempty"`
 	// Trial says that a visitor is trying the game among bots. It has no host, and starts by itself.

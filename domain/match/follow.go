@@ -2,7 +2,6 @@ package match
 
 import (
 	"slices"
-	"time"
 
 	"parlor/domain/room"
 )
@@ -10,6 +9,9 @@ import (
 // concerns reports whether an event of the room changes this match. All do while it is the
 // latest. After that only those do that reach into the past: names, tokens, the look and erasure.
 func (m *Match) concerns(event room.Event) bool {
+	if _, ok := event.(*room.ResultRecorded); ok {
+		return false // It only restates a match's own events.
+	}
 	if e, ok := event.(*room.MatchesErased); ok {
 		return e.Closes || slices.Contains(e.Matches, m.ID)
 	}
@@ -32,17 +34,17 @@ func (m *Match) concerns(event room.Event) bool {
 }
 
 // applyRoom folds in an event of the room that concerns this match.
-func (m *Match) applyRoom(event room.Event, at time.Time) Change {
+func (m *Match) applyRoom(event room.Event) Change {
 	m.settings.Apply(event)
 	switch e := event.(type) {
 	case *room.PlayerJoined:
-		return m.seat(room.Entrant{ID: e.Player, Bot: e.Bot}, at)
+		return m.join(room.Entrant{ID: e.Player, Bot: e.Bot})
 	case *room.PlayerRejoined:
 		m.changes.mark(e.Player)
-		return m.seat(room.Entrant{ID: e.Player}, at)
+		return m.join(room.Entrant{ID: e.Player})
 	case *room.PlayerRestored:
 		m.changes.mark(e.Player)
-		change := m.seat(room.Entrant{ID: e.Player}, at)
+		change := m.seat(room.Entrant{ID: e.Player})
 		for _, seat := range change.Seated {
 			seat.Comeback = Restored
 		}
@@ -53,6 +55,7 @@ func (m *Match) applyRoom(event room.Event, at time.Time) Change {
 		m.changes.mark(e.Player)
 	case *room.SeatMoved:
 		m.changes.mark(e.Player)
+		m.arrive(m.Seat(e.Player))
 	case *room.TapUndone:
 		m.changes.mark(e.Player)
 	case *room.RematchMade:
@@ -65,6 +68,13 @@ func (m *Match) applyRoom(event room.Event, at time.Time) Change {
 		return m.erase(e)
 	}
 	return Change{}
+}
+
+// join seats someone who has come by themselves, and so is present.
+func (m *Match) join(entrant room.Entrant) Change {
+	change := m.seat(entrant)
+	m.arrive(m.Seat(entrant.ID))
+	return change
 }
 
 func (m *Match) erase(e *room.MatchesErased) Change {

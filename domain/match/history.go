@@ -3,6 +3,7 @@ package match
 import (
 	"errors"
 	"fmt"
+	"time"
 
 	"parlor/domain"
 	"parlor/domain/room"
@@ -13,7 +14,8 @@ func (m *Match) Disclose(event domain.Event) (domain.Event, bool) {
 	switch e := event.(type) {
 	case room.Event:
 		return m.discloseRoom(e), true
-	case *MatchCreated, *StartScheduled, *StartAsked, *MatchStarted, *MatchPaused, *MatchResumed, *TimersRestarted, *MatchCancelled:
+	case *MatchCreated, *StartScheduled, *StartAsked, *MatchStarted, *MatchPaused, *MatchResumed, *TimersRestarted, *MatchCancelled,
+		*DetailsChanged, *RollCalled, *PresenceNoted:
 		return e, true
 	}
 	return nil, false
@@ -57,7 +59,7 @@ func withoutTexts(event room.Event) room.Event {
 }
 
 // Audit checks that a shared event, or one of the room's, follows from those before it.
-func (m *Match) Audit(event domain.Event) error {
+func (m *Match) Audit(event domain.Event, at time.Time) error {
 	created, first := event.(*MatchCreated)
 	isEmpty := m.version == 0
 	if first != isEmpty {
@@ -68,10 +70,16 @@ func (m *Match) Audit(event domain.Event) error {
 	}
 	switch e := event.(type) {
 	case *MatchStarted:
-		if m.Players < m.rules.MinPlayers {
-			return fmt.Errorf("the match starts with %d players", m.Players)
+		if present := m.Present(at); present < m.rules.MinPlayers {
+			return fmt.Errorf("the match starts with %d players", present)
 		}
 		return m.InLobby()
+	case *DetailsChanged, *RollCalled:
+		return m.InLobby()
+	case *PresenceNoted:
+		return m.auditPresence(e, at)
+	case *room.ResultRecorded:
+		return m.auditResult(e)
 	case *MatchCancelled:
 		return m.Running()
 	case room.Event:
@@ -110,7 +118,12 @@ func (m *Match) auditRoom(event room.Event) error {
 
 // AuditSuccessor implements domain.Predecessor.
 func (m *Match) AuditSuccessor(event domain.Event) error {
-	if created, ok := event.(*MatchCreated); ok && created.Previous != m.ID {
+	created, ok := event.(*MatchCreated)
+	if !ok {
+		return nil
+	}
+	knowsEnd := created.PreviousEndedAt.IsZero() || created.PreviousEndedAt.Equal(domain.Stamp(m.EndedAt))
+	if created.Previous != m.ID || !knowsEnd {
 		return errors.New("the rematch does not carry on from the match before")
 	}
 	return nil

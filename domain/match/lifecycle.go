@@ -12,11 +12,7 @@ func (m *Match) Create(setup Setup, env domain.Env) ([]domain.Event, error) {
 	if m.version > 0 {
 		return nil, domain.Refuse(domain.Conflict, "api.matchExists")
 	}
-	name, err := domain.RequiredLine("name", setup.Name, maxNameLength)
-	if err != nil {
-		return nil, err
-	}
-	intro, err := domain.CleanText("intro", setup.Intro, maxIntroLength)
+	name, intro, err := Details{Name: &setup.Name, Intro: &setup.Intro}.over("", "")
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +70,7 @@ func (m *Match) Start(env domain.Env) (events []domain.Event, begins bool, err e
 	if err := m.Running(); err != nil || m.Started() {
 		return nil, false, err
 	}
-	if m.Players >= m.rules.MinPlayers {
+	if m.Present(env.Now) >= m.rules.MinPlayers {
 		return []domain.Event{&MatchStarted{By: by}}, true, nil
 	}
 	if m.WaitingForPlayers(env.Now) {
@@ -85,7 +81,7 @@ func (m *Match) Start(env domain.Env) (events []domain.Event, begins bool, err e
 
 // WaitingForPlayers reports whether only a lack of players holds a lobby's start back.
 func (m *Match) WaitingForPlayers(now time.Time) bool {
-	return !m.wantedStart.IsZero() && !m.wantedStart.After(now) && m.Players < m.rules.MinPlayers
+	return !m.wantedStart.IsZero() && !m.wantedStart.After(now) && m.Present(now) < m.rules.MinPlayers
 }
 
 // StartsAt is when the lobby starts by itself, or the zero time.
@@ -93,13 +89,24 @@ func (m *Match) StartsAt() time.Time {
 	if m.Trial() && m.InLobby() == nil && m.Players >= m.rules.MinPlayers {
 		return m.ChangedAt
 	}
-	if m.ending != "" || m.Started() || m.wantedStart.IsZero() || m.Players < m.rules.MinPlayers {
+	if m.ending != "" || m.Started() || m.wantedStart.IsZero() {
 		return time.Time{}
 	}
-	if !m.readyAt.Before(m.wantedStart) {
-		return m.readyAt.Add(startGrace)
+	start := m.wantedStart
+	if !m.readyAt.Before(start) {
+		start = m.readyAt.Add(startGrace)
 	}
-	return m.wantedStart
+	if !m.enoughAt(latest(start, m.ChangedAt)) {
+		return time.Time{}
+	}
+	return start
+}
+
+func latest(a, b time.Time) time.Time {
+	if a.After(b) {
+		return a
+	}
+	return b
 }
 
 // AbandonedAt is when an idle match ends, or the zero time for one that is over.

@@ -1,14 +1,28 @@
 package match
 
 import (
+	"time"
+
 	"parlor/domain"
 	"parlor/domain/room"
 )
 
-// Rematch opens the room's next match, under the same name. After a rehearsal it keeps a
+// Plan is how the next match differs from the one before.
+type Plan struct {
+	Details
+	// StartingTime is zero for a match that the host starts.
+	StartingTime time.Time
+	// OnePrizeEach, if set, changes the room's rule.
+	OnePrizeEach *bool
+}
+
+// IsZero reports whether the plan asks for nothing.
+func (p Plan) IsZero() bool { return p == Plan{} }
+
+// Rematch opens the room's next match. After a rehearsal it keeps a
 // starting time that is still to come. The game has checked who asks, and appends its own
 // events to Decision.Next, which is nil if the rematch was made already.
-func (m *Match) Rematch(by room.Role, keepBots bool, env domain.Env) (domain.Decision, error) {
+func (m *Match) Rematch(by room.Role, plan Plan, keepBots bool, env domain.Env) (domain.Decision, error) {
 	if m.next != "" {
 		return domain.Decision{}, nil
 	}
@@ -18,19 +32,30 @@ func (m *Match) Rematch(by room.Role, keepBots bool, env domain.Env) (domain.Dec
 	if err := m.Room.CheckRematch(); err != nil {
 		return domain.Decision{}, err
 	}
+	name, intro, err := plan.over(m.created.Name, m.created.Intro)
+	if err != nil {
+		return domain.Decision{}, err
+	}
+	if err := checkStartingTime(plan.StartingTime, env.Now); err != nil {
+		return domain.Decision{}, err
+	}
 	created := &MatchCreated{
 		Game:           m.rules.Game,
 		Room:           m.Room.ID(),
 		Previous:       m.ID,
-		Name:           m.created.Name,
-		Intro:          m.created.Intro,
+		StartingTime:   plan.StartingTime.UTC(),
+		Name:           name,
+		Intro:          intro,
 		AfterRealMatch: m.roomHasPlayed(),
 		Trial:          m.Trial(),
 	}
-	if m.Rehearsal() && m.created.StartingTime.After(env.Now) {
+	if !m.Trial() { // A trial starts at once, for the visitor who has asked for it.
+		created.PreviousEndedAt = domain.Stamp(m.EndedAt)
+	}
+	if plan.StartingTime.IsZero() && m.Rehearsal() && m.created.StartingTime.After(env.Now) {
 		created.StartingTime = m.created.StartingTime
 	}
-	made := &room.RematchMade{Next: env.NewID(), By: by, WithoutBots: !keepBots}
+	made := &room.RematchMade{Next: env.NewID(), By: by, WithoutBots: !keepBots, OnePrizeEach: plan.OnePrizeEach}
 	return domain.Decision{
 		Events: []domain.Event{made},
 		Next:   &domain.Successor{ID: made.Next, Events: []domain.Event{created}},

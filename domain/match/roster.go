@@ -15,6 +15,7 @@ type SeatView struct {
 	Reference string `json:"reference,omitempty" doc:"Masked for a moderator, whose search finds only a whole one"`
 	Bot       bool   `json:"bot,omitempty"`
 	Late      bool   `json:"late,omitempty"`
+	Absent    bool   `json:"absent,omitempty" doc:"They have not answered the roll"`
 	Removed   bool   `json:"removed,omitempty"`
 	// Left marks a player who is removed at their own wish.
 	Left bool `json:"left,omitempty"`
@@ -28,7 +29,8 @@ type SeatView struct {
 func (s *Seat) View() SeatView {
 	v := s.match.personView(s.Person())
 	v.Name = s.Name()
-	v.Late = s.Late
+	v.Absent = s.Absent || !s.Removed && !s.Late && !s.match.InTime(s, s.match.ChangedAt)
+	v.Late = s.Late && !s.Absent
 	v.Removed = s.Removed
 	v.Left = s.left
 	return v
@@ -120,7 +122,7 @@ func (m *Match) rosterViews(moderator room.Moderator) iter.Seq[SeatView] {
 			}
 			v := m.personView(p)
 			if v.Name == "" {
-				v.Name = placeholder(listed)
+				v.Name = room.Placeholder(listed + 1)
 			}
 			if !yield(v) {
 				return

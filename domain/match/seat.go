@@ -1,7 +1,7 @@
 package match
 
 import (
-	"strconv"
+	"container/list"
 	"strings"
 	"time"
 
@@ -16,14 +16,21 @@ type Seat struct {
 	// Index is the seat's place in Match.Seats.
 	Index int
 	Bot   bool
-	// Late marks someone who sat down after the start.
+	// Late marks someone who sat down after the start, or was absent at it. Absent says that they still are.
 	Late    bool
+	Absent  bool
 	Removed bool
 	// Comeback is empty unless they sat down after having gone.
 	Comeback Comeback
 	// Replaced marks a seat that was removed, and whose person has sat down again since.
 	Replaced bool
 
+	// missedStart says that they were absent at the start.
+	missedStart bool
+	// answer is their place on the roll, if they have one, and answeredAt when they took it.
+	answer       *list.Element
+	answeredAt   time.Time
+	everAnswered bool
 	// left says that they were removed at their own wish.
 	left bool
 	// hasTexts says that they have written something that is not erased.
@@ -48,10 +55,8 @@ func (s *Seat) Name() string {
 	if name := s.Person().Name(); name != "" && !s.match.Erased() {
 		return name
 	}
-	return placeholder(s.Index)
+	return room.Placeholder(s.Index + 1)
 }
-
-func placeholder(index int) string { return "Player " + strconv.Itoa(index+1) }
 
 // HasPlaceholders reports whether the match may show a placeholder for any name.
 func (m *Match) HasPlaceholders() bool { return m.Erased() || m.Room.HasErasedPeople() }
@@ -73,11 +78,11 @@ func (m *Match) SeatNamed(id string) (*Seat, error) {
 }
 
 // seatRoster seats those who were in the room as the match opened.
-func (m *Match) seatRoster(at time.Time) []*Seat {
+func (m *Match) seatRoster() []*Seat {
 	m.seatByID = make(map[string]*Seat, len(m.roster))
 	m.Seats = make([]*Seat, 0, len(m.roster))
 	for _, entrant := range m.roster {
-		m.seat(entrant, at)
+		m.seat(entrant)
 	}
 	m.roster = nil
 	return m.Seats
@@ -88,7 +93,7 @@ func (m *Match) TakesSeats() bool {
 	return m.ending == "" || (m.ending == Finished && m.rules.StaysOpen)
 }
 
-func (m *Match) seat(entrant room.Entrant, at time.Time) Change {
+func (m *Match) seat(entrant room.Entrant) Change {
 	if !m.TakesSeats() {
 		return Change{}
 	}
@@ -104,9 +109,6 @@ func (m *Match) seat(entrant room.Entrant, at time.Time) Change {
 		m.bots++
 	}
 	m.Players++
-	if m.Players == m.rules.MinPlayers {
-		m.readyAt = at
-	}
 	return Change{Seated: m.Seats[s.Index:]}
 }
 
@@ -123,6 +125,11 @@ func (m *Match) unseat(e *room.PlayersRemoved) Change {
 		s.Removed = true
 		s.left = e.By == room.ByPlayer
 		m.Players--
+		m.roll.forget(s)
+		if s.Absent {
+			s.Absent = false
+			m.roll.absent--
+		}
 		if s.Bot {
 			m.bots--
 		}
@@ -153,7 +160,10 @@ func (m *Match) forgetTexts(players []string) {
 func (m *Match) HasTexts(player string) bool { return m.hasSeat(player) && m.Seat(player).hasTexts }
 
 // CameLate implements room.Current.
-func (m *Match) CameLate(player string) bool { return m.hasSeat(player) && m.Seat(player).Late }
+func (m *Match) CameLate(player string) bool {
+	seat := m.Seat(player)
+	return seat != nil && seat.Late && !seat.missedStart
+}
 
 // CheckPlaces implements room.Current.
 func (m *Match) CheckPlaces(more int) error {

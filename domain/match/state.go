@@ -65,7 +65,7 @@ type Match struct {
 	// Seats are in order of sitting down, removed ones included. Someone who
 	// goes and comes back sits down anew, and their old seat is Replaced.
 	Seats []*Seat
-	// Players counts the seats that are not removed.
+	// Players counts the seats that are not removed. See Present for those who count.
 	Players   int
 	StartedAt time.Time
 	EndedAt   time.Time
@@ -90,6 +90,9 @@ type Match struct {
 	startedWithBots bool
 	changes         changeLog
 	lookChanges     int
+	roll            roll
+	// unrecorded is what the room's table has yet to take in.
+	unrecorded []credit
 
 	autoPaused bool
 	hasPrizes  bool
@@ -150,28 +153,51 @@ type Change struct {
 	// Seated and Unseated have sat down, and been removed.
 	Seated   []*Seat
 	Unseated []*Seat
+	// Absent were absent at the start, and are Late from now on.
+	Absent []*Seat
 	// Erased says that the match's texts are wiped.
 	Erased bool
 }
 
 // Apply counts every event that concerns the match, and folds in the shared ones.
 func (m *Match) Apply(event domain.Event, at time.Time) Change {
-	shared, ofRoom := event.(room.Event)
-	if ofRoom && !m.concerns(shared) {
+	if e, ok := event.(*room.ResultRecorded); ok && e.Match == m.ID {
+		m.unrecorded = nil
+	}
+	if shared, ofRoom := event.(room.Event); ofRoom && !m.concerns(shared) {
 		return Change{Ignored: true}
+	}
+	var absent []*Seat
+	if _, starts := event.(*MatchStarted); starts {
+		absent = m.closeRoll(at)
 	}
 	m.version++
 	m.ChangedAt = at
-	if ofRoom {
-		m.activeAt = at
-		return m.applyRoom(shared, at)
-	}
+	m.dropLapsedAnswers()
+	wasReady := m.enoughAt(at)
+	change := m.apply(event, at)
+	m.noteReadiness(wasReady)
+	change.Absent = absent
+	return change
+}
+
+func (m *Match) apply(event domain.Event, at time.Time) Change {
 	switch e := event.(type) {
+	case room.Event:
+		m.activeAt = at
+		return m.applyRoom(e)
 	case *MatchCreated:
 		m.created = *e
 		m.version += e.SkippedVersions
 		m.wantedStart = e.StartingTime
-		return Change{Seated: m.seatRoster(at)}
+		return Change{Seated: m.seatRoster()}
+	case *DetailsChanged:
+		m.created.Name = e.Name
+		m.created.Intro = e.Intro
+	case *RollCalled:
+		m.applyRollCall()
+	case *PresenceNoted:
+		m.arrive(m.Seat(e.Player))
 	case *StartScheduled:
 		m.created.StartingTime = e.StartingTime
 		m.wantedStart = e.StartingTime

@@ -26,7 +26,7 @@ type Header struct {
 	Name        string `json:"name" jsonschema:"required"`
 	Version     int64  `json:"version" jsonschema:"required"`
 	Phase       Phase  `json:"phase" jsonschema:"required"`
-	Players     int    `json:"players" jsonschema:"required"`
+	Players     int    `json:"players" jsonschema:"required" doc:"Without those who are absent"`
 	Bots        int    `json:"bots,omitempty"`
 	Rehearsal   bool   `json:"rehearsal,omitempty" doc:"Bots take part, or did at the start"`
 	Trial       bool   `json:"trial,omitempty" doc:"A rehearsal that a visitor began with Try it. It has no host."`
@@ -42,6 +42,9 @@ type Header struct {
 	Previous     string      `json:"previous,omitempty" doc:"The id of the match that this is a rematch of"`
 	SeatChanges  SeatChanges `json:"seatChanges,omitzero" doc:"Counts renames, removals and other changes to single seats. When it grows, a player's own view may be out of date."`
 	Language     string      `json:"language,omitempty" doc:"A BCP 47 tag; without it, en"`
+	Roll         *RollView   `json:"roll,omitempty" doc:"While anyone is absent, or may become so"`
+	OnePrizeEach bool        `json:"onePrizeEach,omitempty"`
+	Record       *room.Tally `json:"record,omitempty" doc:"For a player who has played, in the room's latest match: their row in its table"`
 	// Look is for pages. Frames carry only LookChanges, which tells a page to ask again.
 	Look        room.Look `json:"-"`
 	LookChanges int       `json:"lookChanges,omitempty" doc:"Grows when the logo, the colour or the sponsor's line changes"`
@@ -137,24 +140,26 @@ func (m *Match) JoinAll(who Who, now time.Time) room.JoinAll {
 // and the timer of the game's round, and are ignored while there is none.
 func (m *Match) Header(who Who, playing Phase, deadline, now time.Time) Header {
 	h := Header{
-		ID:          m.ID,
-		Game:        m.rules.Game,
-		Name:        m.Title(),
-		Version:     m.version,
-		Players:     m.Players,
-		Bots:        m.bots,
-		Rehearsal:   m.Rehearsal(),
-		Trial:       m.Trial(),
-		Crowd:       m.rules.Crowd,
-		Locked:      m.settings.Locked,
-		Reason:      m.reason,
-		Next:        m.next,
-		Previous:    m.previous,
-		SeatChanges: m.changes.view(),
-		Language:    m.settings.Language,
-		Look:        m.Look(),
-		LookChanges: m.lookChanges,
-		Code:        m.JoinAll(who, now).Code,
+		ID:           m.ID,
+		Game:         m.rules.Game,
+		Name:         m.Title(),
+		Version:      m.version,
+		Players:      m.Present(now),
+		Roll:         m.rollView(now),
+		OnePrizeEach: m.settings.OnePrizeEach,
+		Bots:         m.bots,
+		Rehearsal:    m.Rehearsal(),
+		Trial:        m.Trial(),
+		Crowd:        m.rules.Crowd,
+		Locked:       m.settings.Locked,
+		Reason:       m.reason,
+		Next:         m.next,
+		Previous:     m.previous,
+		SeatChanges:  m.changes.view(),
+		Language:     m.settings.Language,
+		Look:         m.Look(),
+		LookChanges:  m.lookChanges,
+		Code:         m.JoinAll(who, now).Code,
 	}
 	switch {
 	case m.ending != "":
@@ -166,6 +171,9 @@ func (m *Match) Header(who Who, playing Phase, deadline, now time.Time) Header {
 		h.RemainingMs = domain.RemainingMs(deadline, now)
 	default:
 		m.showLobby(&h, now)
+	}
+	if who.Person != nil && who.Person.Tally().Played > 0 && m.next == "" {
+		h.Record = new(who.Person.Tally())
 	}
 	if m.settings.Entry != room.EntryOpen {
 		h.Entry = m.settings.Entry
@@ -185,7 +193,7 @@ func (m *Match) showLobby(h *Header, now time.Time) {
 	h.Phase = PhaseLobby
 	h.Intro = m.created.Intro
 	h.StartingTime = m.created.StartingTime
-	h.NeedsPlayers = max(0, m.rules.MinPlayers-m.Players)
+	h.NeedsPlayers = max(0, m.rules.MinPlayers-h.Players)
 	if h.NeedsPlayers > 0 {
 		h.RemainingMs = domain.RemainingMs(m.wantedStart, now)
 	} else {

@@ -200,12 +200,15 @@ func (e *PlayerJoined) Vault() (string, map[string]*string) {
 }
 
 func (e *PlayerJoined) apply(r *Room) {
-	p := &Person{ID: e.Player, Bot: e.Bot, nameFixed: e.NameFixed}
+	p := &Person{ID: e.Player, Number: len(r.people.list) + 1, Bot: e.Bot, nameFixed: e.NameFixed}
 	r.people.list = append(r.people.list, p)
 	r.people.byID[p.ID] = p
 	if e.Key == "" && e.Link == "" && !e.Bot {
 		p.addedByName = true
 		r.people.addedByName = append(r.people.addedByName, p)
+	}
+	if !p.Bot {
+		r.table.people = append(r.table.people, p)
 	}
 	r.people.setKeys(p, e.Key, e.RecoveryKey)
 	r.setName(p, e.Naming)

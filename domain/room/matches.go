@@ -16,8 +16,9 @@ type matches struct {
 type matchRecord struct {
 	id string
 	// settings are the room's as the match opened.
-	settings Settings
-	erased   bool
+	settings  Settings
+	erased    bool
+	hasResult bool
 }
 
 // count is also the number of the latest match.
@@ -87,7 +88,7 @@ func (r *Room) OpeningAfter(e *RematchMade) Opening {
 	if e.WithoutBots {
 		roster = slices.DeleteFunc(roster, func(entrant Entrant) bool { return entrant.Bot })
 	}
-	return Opening{Number: number, Previous: r.Latest(), Roster: roster, Settings: r.settings}
+	return Opening{Number: number, Previous: r.Latest(), Roster: roster, Settings: e.after(r.settings)}
 }
 
 // Setup is what a new room needs.
@@ -96,7 +97,8 @@ type Setup struct {
 	// Language is a BCP 47 tag, or empty for English.
 	Language string
 	// CleanNames applies the built-in list of offensive words from the start.
-	CleanNames bool
+	CleanNames   bool
+	OnePrizeEach bool
 	// Trial is set for a room in which a visitor tries the game.
 	Trial *Trial
 }
@@ -107,7 +109,12 @@ func Open(setup Setup, created domain.Event, env domain.Env) ([]domain.Event, er
 	if err != nil {
 		return nil, err
 	}
-	opened := &Opened{HostKey: setup.HostKey, Language: language, ScreenSecret: domain.NewCode(env.Rand, secretLength)}
+	opened := &Opened{
+		HostKey:      setup.HostKey,
+		Language:     language,
+		OnePrizeEach: setup.OnePrizeEach,
+		ScreenSecret: domain.NewCode(env.Rand, secretLength),
+	}
 	joinAll := newJoinAll(ByHost, env)
 	events := []domain.Event{opened, created, joinAll}
 	if setup.CleanNames {
@@ -124,12 +131,15 @@ type Opened struct {
 	HostKey domain.Key `json:"hostKey,omitempty"`
 	// Language is empty for English.
 	Language     string `json:"language,omitempty"`
+	OnePrizeEach bool   `json:"onePrizeEach,omitempty"`
 	ScreenSecret string `json:"-"`
 }
 
-func (*Opened) EventType() string  { return "RoomOpened" }
-func (e *Opened) Disclosed() Event { return &Opened{Language: e.Language} }
-func (*Opened) audit(*Room) error  { return nil }
+func (*Opened) EventType() string { return "RoomOpened" }
+func (e *Opened) Disclosed() Event {
+	return &Opened{Language: e.Language, OnePrizeEach: e.OnePrizeEach}
+}
+func (*Opened) audit(*Room) error { return nil }
 
 func (e *Opened) Vault() (string, map[string]*string) {
 	return ownSubject, map[string]*string{"screenSecret": &e.ScreenSecret}
@@ -158,6 +168,16 @@ type RematchMade struct {
 	By   Role   `json:"by"`
 	// WithoutBots sends the bots away first.
 	WithoutBots bool `json:"withoutBots,omitempty"`
+	// OnePrizeEach, if set, is the room's rule from the next match on.
+	OnePrizeEach *bool `json:"onePrizeEach,omitempty"`
+}
+
+// after is the room's settings as the next match opens.
+func (e *RematchMade) after(settings Settings) Settings {
+	if e.OnePrizeEach != nil {
+		settings.OnePrizeEach = *e.OnePrizeEach
+	}
+	return settings
 }
 
 func (*RematchMade) EventType() string  { return "RematchMade" }
@@ -169,6 +189,7 @@ func (e *RematchMade) apply(r *Room) {
 			r.endStay(bot, Left)
 		}
 	}
+	r.settings = e.after(r.settings)
 	r.matches.add(e.Next, r.settings)
 }
 

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+	"strconv"
 
 	"parlor/domain"
 )
@@ -20,9 +21,12 @@ const (
 
 // Person is someone who has joined a room. They are one Person whatever they do after that.
 type Person struct {
-	ID  string
-	Bot bool
+	ID string
+	// Number counts the room's people from 1, in order of joining.
+	Number int
+	Bot    bool
 
+	tally  Tally
 	status Status
 	stays  []*stay
 
@@ -82,6 +86,9 @@ func (p *Person) Status() Status { return p.status }
 
 // Name is the one that they have in all their matches. It is empty once erased.
 func (p *Person) Name() string { return p.naming.Name }
+
+// Placeholder stands for a name that is erased or withheld.
+func Placeholder(number int) string { return "Player " + strconv.Itoa(number) }
 
 // Naming is their name with what is known of how it was given.
 func (p *Person) Naming() Naming { return p.naming }

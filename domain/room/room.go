@@ -38,6 +38,7 @@ var Kind = &domain.ParentKind{
 	Events: []func() domain.Event{
 		domain.Blank[Opened],
 		domain.Blank[RematchMade],
+		domain.Blank[ResultRecorded],
 		domain.Blank[TokenRotated],
 		domain.Blank[AccessReset],
 		domain.Blank[CrewAdded],
@@ -79,6 +80,7 @@ type Room struct {
 	settings Settings
 	matches  matches
 	people   people
+	table    table
 	names    nameRegistry
 	door     door
 	crew     crew
@@ -92,6 +94,7 @@ func New(id string) *Room {
 		settings: Settings{Entry: EntryOpen},
 		matches:  matches{numbers: map[string]int{}},
 		people:   newPeople(),
+		table:    newTable(),
 		names:    newNameRegistry(),
 		door:     newDoor(),
 		crew:     crew{revoked: map[string]bool{}},

@@ -17,6 +17,8 @@ type Settings struct {
 	Locked   bool
 	Entry    Mode
 	Names    NameRules
+	// OnePrizeEach changes only as a match opens.
+	OnePrizeEach bool
 	// Links counts the links and the guests.
 	Links int
 }
@@ -26,6 +28,7 @@ func (s *Settings) Apply(event domain.Event) {
 	switch e := event.(type) {
 	case *Opened:
 		s.Language = e.Language
+		s.OnePrizeEach = e.OnePrizeEach
 	case *LanguageSet:
 		s.Language = e.Language
 	case *LobbyLocked:

@@ -15,7 +15,7 @@ import (
 
 // Audit implements domain.Aggregate. It reads no text, since texts can be erased.
 func (g *Game) Audit(event domain.Event, at time.Time) error {
-	if err := g.Match.Audit(event); err != nil {
+	if err := g.Match.Audit(event, at); err != nil {
 		return err
 	}
 	if _, ofRoom := event.(room.Event); ofRoom && g.Ending() != "" {
@@ -32,7 +32,7 @@ func (g *Game) Audit(event domain.Event, at time.Time) error {
 	case *SettingsChosen, *WordsSupplied, *DeckSupplied, *RoomCarried, *CategoriesChosen:
 		return g.InLobby()
 	case *DealOpened:
-		return g.auditDeal(e)
+		return g.auditDeal(e, at)
 	case *ClueGiven:
 		want := &ClueGiven{
 			Round:    t.round,
@@ -72,7 +72,7 @@ func (g *Game) auditOptions(event domain.Event, at time.Time) error {
 	case *CluesEnded:
 		return cmp.Or(g.checkStep(describing, 0), checkEqual(e, t.endClues(e.Actor)), g.mayEndClues(e.Actor))
 	case *PlayersLeftOut:
-		if len(among(e.Players, g.present())) != len(e.Players) {
+		if slices.ContainsFunc(e.Players, func(id string) bool { return !seated(g.Seat(id)) }) {
 			return errors.New("someone is left out who has no seat")
 		}
 		return g.InLobby()
@@ -126,8 +126,8 @@ func (g *Game) auditActor(actor Actor, at time.Time) error {
 	return g.mayIntervene(actor, at)
 }
 
-func (g *Game) auditDeal(e *DealOpened) error {
-	players := g.playing()
+func (g *Game) auditDeal(e *DealOpened, at time.Time) error {
+	players := g.playing(at)
 	switch {
 	case e.Deal != g.table.deal+1:
 		return fmt.Errorf("deal %d follows deal %d", e.Deal, g.table.deal)

@@ -8,12 +8,6 @@ import (
 	"parlor/domain/room"
 )
 
-// Return says that a player who counts as away is back: the sender or, from the host, Player.
-type Return struct {
-	domain.IsCommand
-	Player string
-}
-
 // PlayersLeftOut keeps those who were away at a rematch out of its deal. They keep their seats and scores.
 type PlayersLeftOut struct {
 	Players []string `json:"players"`
@@ -110,38 +104,21 @@ func (g *Game) awaySeats(v domain.Viewer) []string {
 	return away
 }
 
-func (g *Game) comeBack(c Return, env domain.Env) ([]domain.Event, error) {
-	seat, by, err := g.returningSeat(c, env.By)
+// comeBack answers the roll, and ends the absence of a player who counts as away.
+// A page that lies open is no sign that its player is back.
+func (g *Game) comeBack(c match.Here, env domain.Env) ([]domain.Event, error) {
+	answered, err := g.Match.Decide(c, env)
 	if err != nil {
 		return nil, err
 	}
-	if !g.isAway(seat.ID) {
-		return nil, nil
-	}
-	if g.rematchBy != "" {
+	seat, by, err := g.Answering(c.Player, env.By)
+	switch {
+	case err != nil:
+		return nil, err
+	case c.Automatic || !g.isAway(seat.ID):
+		return answered.Events, nil
+	case g.rematchBy != "":
 		return nil, domain.ErrMoved
 	}
-	return []domain.Event{&PlayerReturned{Player: seat.ID, By: by}}, nil
-}
-
-// returningSeat is the seat that a Return is about, and the role in which it was sent.
-func (g *Game) returningSeat(c Return, v domain.Viewer) (*match.Seat, room.Role, error) {
-	who := g.Identify(v)
-	forAnother := c.Player != "" || who.Runs() && who.Seat == nil
-	if !forAnother {
-		seat, err := g.AsPlayer(v)
-		if err != nil {
-			return nil, "", err
-		}
-		return seat, room.ByPlayer, nil
-	}
-	host, err := g.Room.AsHost(v)
-	if err != nil {
-		return nil, "", err
-	}
-	seat, err := g.SeatNamed(c.Player)
-	if err != nil {
-		return nil, "", err
-	}
-	return seat, host.Role, nil
+	return append(answered.Events, &PlayerReturned{Player: seat.ID, By: by}), nil
 }

@@ -26,7 +26,7 @@ func (g *Game) Expire(env domain.Env) domain.Decision {
 	timeUp := match.Due(g.timeUpAt(), env.Now)
 	switch {
 	case match.Due(g.StartsAt(), env.Now):
-		dealt, err := g.begin(theServer, env.Rand)
+		dealt, err := g.begin(theServer, env)
 		if err != nil {
 			// The deck has no pair to deal. Expire cannot return an error, so it cancels.
 			return domain.Emit(&match.MatchCancelled{Reason: match.Abandoned})

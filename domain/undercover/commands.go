@@ -72,6 +72,8 @@ type (
 	// Rematch is match.Rematch with the host's options.
 	Rematch struct {
 		domain.IsCommand
+		// Plan is the host's. With a starting time the deal waits for it.
+		Plan match.Plan
 		// Words are a judge's for the new match.
 		Words *Words
 		// Lobby holds the deal back, so that the host can change the settings.
@@ -89,7 +91,7 @@ func (g *Game) Decide(cmd domain.Command, env domain.Env) (domain.Decision, erro
 	case domain.Interrupted:
 		return g.interrupt(env.Now), nil
 	case match.Rematch:
-		return g.rematch(Rematch{}, env)
+		return g.rematch(Rematch{Plan: c.Plan}, env)
 	case Rematch:
 		return g.rematch(c, env)
 	}
@@ -141,7 +143,7 @@ func (g *Game) decide(cmd domain.Command, env domain.Env) ([]domain.Event, error
 		return g.openVote(c, env)
 	case Guess:
 		return g.makeGuess(c, env)
-	case Return:
+	case match.Here:
 		return g.comeBack(c, env)
 	case Configure:
 		return g.configure(c, env)

@@ -3,6 +3,7 @@ package undercover
 import (
 	"math/rand/v2"
 	"slices"
+	"time"
 
 	"parlor/domain"
 	"parlor/domain/match"
@@ -30,18 +31,18 @@ func (g *Game) start(env domain.Env) ([]domain.Event, error) {
 	if actor.By == room.ByPlayer {
 		settings = asManyHiddenAsFit // Players cannot change the settings.
 	}
-	if err := settings.checkPlayers(len(g.present())); err != nil {
+	if err := settings.checkPlayers(len(g.present(env.Now))); err != nil {
 		return nil, err
 	}
-	if err := g.checkPhones(); err != nil {
+	if err := g.checkPhones(env.Now); err != nil {
 		return nil, err
 	}
-	return g.begin(actor, env.Rand)
+	return g.begin(actor, env)
 }
 
 // begin ends the lobby with the first deal.
-func (g *Game) begin(actor Actor, random *rand.Rand) ([]domain.Event, error) {
-	events, err := g.deal(actor, g.supplied, random)
+func (g *Game) begin(actor Actor, env domain.Env) ([]domain.Event, error) {
+	events, err := g.deal(actor, g.supplied, env)
 	if err != nil {
 		return nil, err
 	}
@@ -77,10 +78,10 @@ func (g *Game) redeal(c Redeal, env domain.Env) ([]domain.Event, error) {
 	}
 	// Ignore the host's number of undercovers: removals may have left too few players
 	// for it, and the settings cannot change after the start.
-	if err := asManyHiddenAsFit.checkPlayers(len(g.playing())); err != nil {
+	if err := asManyHiddenAsFit.checkPlayers(len(g.playing(env.Now))); err != nil {
 		return nil, err
 	}
-	return g.deal(Actor{By: host.Role}, supplied, env.Rand)
+	return g.deal(Actor{By: host.Role}, supplied, env)
 }
 
 // cleanJudgeWords checks words that come with a redeal or a rematch, if any do.
@@ -100,21 +101,21 @@ func (g *Game) cleanJudgeWords(given *Words, by room.Role) (*Words, error) {
 
 // playing lists who takes part in a deal. A starting time counts seats, so those
 // who were left out are dealt in if there is no game without them.
-func (g *Game) playing() []string {
-	if present := g.present(); len(present) >= MinPlayers || g.table.deal > 0 {
+func (g *Game) playing(now time.Time) []string {
+	if present := g.present(now); len(present) >= MinPlayers || g.table.deal > 0 {
 		return present
 	}
-	return g.seatedInTime()
+	return g.seatedInTime(now)
 }
 
 // present lists those who are seated in time and not left out.
-func (g *Game) present() []string { return without(g.seatedInTime(), g.leftOut...) }
+func (g *Game) present(now time.Time) []string { return without(g.seatedInTime(now), g.leftOut...) }
 
 // seatedInTime is in order of joining.
-func (g *Game) seatedInTime() []string {
+func (g *Game) seatedInTime(now time.Time) []string {
 	var players []string
 	for _, s := range g.Seats {
-		if !s.Removed && !s.Late {
+		if !s.Removed && g.InTime(s, now) {
 			players = append(players, s.ID)
 		}
 	}
@@ -122,8 +123,9 @@ func (g *Game) seatedInTime() []string {
 }
 
 // deal draws the speaking order and the roles, each by a lot of its own.
-func (g *Game) deal(actor Actor, supplied *Words, random *rand.Rand) ([]domain.Event, error) {
-	order := g.playing()
+func (g *Game) deal(actor Actor, supplied *Words, env domain.Env) ([]domain.Event, error) {
+	random := env.Rand
+	order := g.playing(env.Now)
 	if g.settings.OnePhone {
 		// Friends who share a phone speak as they sit.
 		first := random.IntN(len(order))

@@ -82,6 +82,7 @@ func (g *Game) applyEvening(event domain.Event) {
 	case *GuessAccepted:
 		g.guess.Accepted = true
 		g.scores[e.Player] += e.Points
+		g.Credit(e.Player, room.Tally{Points: e.Points})
 	case *EveningEnded:
 		g.podium = true
 	}

@@ -56,7 +56,7 @@ func everyOption(t *testing.T) [][]matchtest.Record {
 	r.do(host, CloseVote{})
 	r.do(host, match.Cancel{})
 	r.do(host, Rematch{WithoutAway: true})
-	r.do(r.tokens[away], Return{})
+	r.do(r.tokens[away], match.Here{})
 
 	evening := whiteGuessedWrong(t)
 	evening.describe()
@@ -370,7 +370,7 @@ func TestAnAbsentPlayerCostsTwoMinutesOnce(t *testing.T) {
 		r.finish()
 	}
 	r.replaysAlike()
-	r.do(r.tokens[absent], Return{})
+	r.do(r.tokens[absent], match.Here{})
 	r.do(friend, Rematch{WithoutAway: true})
 	equal(r, "back in", len(r.view(public).Order), 5)
 }

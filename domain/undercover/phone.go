@@ -163,7 +163,7 @@ func (g *Game) createOnePhone(c CreateOnePhone, env domain.Env) ([]domain.Event,
 	if c.Lobby {
 		return events, nil
 	}
-	dealt, err := trial.begin(Actor{By: room.ByHost}, env.Rand)
+	dealt, err := trial.begin(Actor{By: room.ByHost}, env)
 	if err != nil {
 		return nil, err
 	}
@@ -196,9 +196,9 @@ func (g *Game) addPlayer(c AddPlayer, env domain.Env) ([]domain.Event, error) {
 }
 
 // checkPhones refuses to deal a word that its player has no phone to see.
-func (g *Game) checkPhones() error {
+func (g *Game) checkPhones(now time.Time) error {
 	for _, s := range g.Seats {
-		if !g.settings.OnePhone && !s.Removed && s.Person().Phoneless() {
+		if !g.settings.OnePhone && !s.Removed && g.InTime(s, now) && s.Person().Phoneless() {
 			return domain.Refuse(domain.Conflict, "refusal.yetToTap", "Name", s.Name())
 		}
 	}

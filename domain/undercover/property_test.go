@@ -42,7 +42,7 @@ func (r *party) anyMove() (domain.Viewer, domain.Command) {
 	}
 	rare := []domain.Command{
 		room.Remove{Player: anyone()}, match.Pause{}, Redeal{Turn: v.Turn}, domain.Interrupted{},
-		room.ErasePerson{Player: anyone()}, CloseVote{Turn: v.Turn}, Clue{Round: v.Round, Text: "out of turn"}, Return{},
+		room.ErasePerson{Player: anyone()}, CloseVote{Turn: v.Turn}, Clue{Round: v.Round, Text: "out of turn"}, match.Here{},
 		room.Restore{Player: anyone()},
 	}
 	return by, rare[r.Rand.IntN(len(rare))]

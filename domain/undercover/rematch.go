@@ -17,11 +17,11 @@ func (g *Game) rematch(c Rematch, env domain.Env) (domain.Decision, error) {
 	if err != nil {
 		return domain.Decision{}, err
 	}
-	if g.rematchBy == room.ByPlayer && actor.By != room.ByPlayer && (supplied != nil || c.Lobby) {
-		// Treating this as a repeat would silently drop the host's words or lobby.
+	if g.rematchBy == room.ByPlayer && actor.By != room.ByPlayer && (supplied != nil || c.Lobby || !c.Plan.IsZero()) {
+		// Treating this as a repeat would silently drop the host's words, lobby or plan.
 		return domain.Decision{}, domain.Refuse(domain.Conflict, "refusal.rematchAlreadyOpen")
 	}
-	decision, err := g.Rematch(actor.By, true, env)
+	decision, err := g.Rematch(actor.By, c.Plan, true, env)
 	if err != nil {
 		return domain.Decision{}, err
 	}
@@ -49,10 +49,11 @@ func (g *Game) rematch(c Rematch, env domain.Env) (domain.Decision, error) {
 	}
 	playerAsksToWait := c.AwaitJudge && g.settings.Judge && actor.By == room.ByPlayer
 	awaitsJudge := supplied == nil && (g.dealtByJudge || playerAsksToWait)
-	if c.Lobby || awaitsJudge || next.checkPhones() != nil || len(next.present()) < next.settings.fewestPlayers() {
+	held := c.Lobby || !c.Plan.StartingTime.IsZero()
+	if held || awaitsJudge || next.checkPhones(env.Now) != nil || len(next.present(env.Now)) < next.settings.fewestPlayers() {
 		return decision, nil
 	}
-	events, err := next.begin(actor, env.Rand)
+	events, err := next.begin(actor, env)
 	if err != nil {
 		return domain.Decision{}, err
 	}
@@ -65,6 +66,8 @@ func (g *Game) playerMayRematch(c Rematch, env domain.Env) error {
 	switch {
 	case c.Lobby:
 		return domain.Refuse(domain.Forbidden, "api.hostOnlyHoldsDeal")
+	case !c.Plan.IsZero():
+		return domain.Refuse(domain.Forbidden, "refusal.hostOnly")
 	case g.Ending() != match.Finished:
 		return g.Running()
 	case g.podium, env.Now.Sub(g.EndedAt) >= match.Lifetime:

@@ -120,6 +120,7 @@ func (g *Game) applySetup(event domain.Event) {
 		categories := g.settings.Categories // They have an event of their own.
 		g.settings = e.Settings
 		g.settings.Categories = categories
+		g.NoteAllPresent(e.OnePhone)
 		if !e.Judge {
 			g.supplied = nil
 		}
@@ -158,6 +159,10 @@ func (g *Game) applySetup(event domain.Event) {
 		g.finish = *e
 		for _, id := range e.Winners {
 			g.scores[id] += e.Points
+			g.Credit(id, room.Tally{Wins: 1, Points: e.Points})
+		}
+		for _, id := range g.table.order {
+			g.Credit(id, room.Tally{Played: 1})
 		}
 	case *room.RematchMade:
 		g.rematchBy = e.By

@@ -78,7 +78,7 @@ type SeatView struct {
 	Host        bool     `json:"host,omitempty"`
 	Bot         bool     `json:"bot,omitempty"`
 	Removed     bool     `json:"removed,omitempty"`
-	Away        bool     `json:"away,omitempty" doc:"The player has stopped taking their turns"`
+	Away        bool     `json:"away,omitempty" doc:"The player has stopped taking their turns or, in the lobby, has not answered the roll"`
 	LookedAgain int      `json:"lookedAgain,omitempty" doc:"Their looks at the one phone after the first"`
 	Phoneless   bool     `json:"phoneless,omitempty" doc:"In the lobby: they were added by name, and have not tapped it on a phone of their own"`
 	Tapped      bool     `json:"tapped,omitempty" doc:"In the lobby: they were added by name, and have tapped it"`
@@ -183,7 +183,7 @@ func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
 		v.OwnDeck = g.deck.size
 	}
 	if v.Phase == match.PhaseLobby {
-		present := len(g.present())
+		present := len(g.present(now))
 		v.NeedsPlayers = max(0, g.settings.fewestPlayers()-present)
 		v.Undercovers = cmp.Or(int(g.settings.Undercovers), recommended(present))
 		v.White = g.settings.MrWhite
@@ -200,6 +200,9 @@ func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
 	// A browser that holds a judge's token and a seat is a player's.
 	judge := who.Host && g.settings.Judge && !seated(who.Seat)
 	v.Seats, v.Waiting = g.seats(judge)
+	for i, seat := range v.Seats {
+		v.Seats[i].Away = seat.Away || v.Phase == match.PhaseLobby && !g.InTime(g.Seat(seat.PlayerID), now)
+	}
 	isGuesser := who.Seat != nil && who.Seat.ID == g.guess.PlayerID
 	v.Guess = g.guessView(judge || v.Over() || isGuesser)
 	if judge && g.supplied != nil {

@@ -10,9 +10,25 @@ import (
 	"parlor/eventstore"
 )
 
-// record applies a stream's decision and adds it to the batch: all of it, or none.
+// record records a stream's decision, and then what the stream reports of it to its parent.
 // The call is nil for a decision that no command asked for.
 func (j *job) record(s *stream, d domain.Decision, c *call) error {
+	if err := j.recordDecision(s, d, c); err != nil {
+		return err
+	}
+	reporter, ok := s.game.(domain.Reporter)
+	if !ok {
+		return nil
+	}
+	report := reporter.Report()
+	if len(report) == 0 {
+		return nil
+	}
+	return j.recordDecision(s, domain.Emit(report...), nil)
+}
+
+// recordDecision applies a decision and adds it to the batch: all of it, or none.
+func (j *job) recordDecision(s *stream, d domain.Decision, c *call) error {
 	own, err := newChange(j.family, s, d.Events)
 	if err != nil {
 		return err

@@ -7,12 +7,21 @@ import (
 	"fmt"
 	"slices"
 
+	"parlor/domain"
 	"parlor/eventstore"
 )
 
-// Check audits a whole log by today's rules, and returns the first fault of each stream.
-// It tells progress how many events are done.
-type Check func(ctx context.Context, log *eventstore.Reader, progress func(events int64)) ([]Fault, error)
+// Check audits a whole log by today's rules. It tells progress how many events are done.
+type Check func(ctx context.Context, log *eventstore.Reader, progress func(events int64)) (Audit, error)
+
+// Audit is what a Check has found.
+type Audit struct {
+	// Faults has the first of each stream.
+	Faults []Fault
+	// Results are those of the finished matches, by their room's stream. The check
+	// has had to fold every match, so they cost no pass of their own.
+	Results map[string][]domain.Event
+}
 
 // Fault is a place where a log disagrees with itself.
 type Fault struct {
@@ -47,15 +56,16 @@ func (m *migration) check(ctx context.Context) error {
 		return err
 	}
 	defer log.Close()
-	faults, err := m.Check(ctx, log, startProgress(m.Log, "checking the result", m.report.Events).set)
+	audit, err := m.Check(ctx, log, startProgress(m.Log, "checking the result", m.report.Events).set)
 	if err != nil {
 		return err
 	}
-	for _, fault := range faults {
+	for _, fault := range audit.Faults {
 		if err := m.judge(ctx, log, fault); err != nil {
 			return err
 		}
 	}
+	m.results = audit.Results
 	return nil
 }
 

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"parlor/domain"
 	"parlor/eventstore"
 )
 
@@ -36,6 +37,8 @@ type migration struct {
 	report   Report
 	// damagedRooms has the ids of the streams of those with a fault in the report.
 	damagedRooms map[string]bool
+	// results are what the check found for the rooms' tables.
+	results map[string][]domain.Event
 }
 
 // The files are thrown away after a crash, so they need no journal and no sync on the way.

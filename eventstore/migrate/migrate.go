@@ -114,7 +114,7 @@ func Copy(ctx context.Context, dir, to string, o Options) (Report, error) {
 }
 
 func (m *migration) run(ctx context.Context) error {
-	steps := []func(context.Context) error{m.readStaged, m.listMatches, m.planRooms, m.copyEvents, m.copyTables, m.commit, m.check, m.park, m.finish}
+	steps := []func(context.Context) error{m.readStaged, m.listMatches, m.planRooms, m.copyEvents, m.copyTables, m.commit, m.check, m.recordResults, m.park, m.finish}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {
 			return err

@@ -138,6 +138,7 @@ func (q *Query) clean(gameNames []string) (f eventstore.Filter, err error) {
 			return eventstore.Filter{}, domain.BadField("cursor", "api.badCursor")
 		}
 	}
+	f.TextsOf = match.DetailsSubject
 	f.Kinds, err = choose("game", q.Game, gameNames)
 	if err != nil {
 		return eventstore.Filter{}, err
@@ -209,7 +210,7 @@ func (x *Index) latestWithCode(ctx context.Context, typed string) (string, error
 // Get describes one match or season.
 func (x *Index) Get(ctx context.Context, id string) (Entry, error) {
 	if id != "" {
-		for l, err := range x.log.Matching(ctx, eventstore.Filter{ID: id, Kinds: x.games.Names()}) {
+		for l, err := range x.log.Matching(ctx, eventstore.Filter{ID: id, Kinds: x.games.Names(), TextsOf: match.DetailsSubject}) {
 			if err != nil {
 				return Entry{}, err
 			}

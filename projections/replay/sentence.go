@@ -39,6 +39,12 @@ func (h *History) tellMatch(event domain.Event) string {
 	switch e := event.(type) {
 	case *match.MatchCreated:
 		return fmt.Sprintf("“%s” is created%s.", h.Match().Title(), When(e.Previous != "", " as a rematch")+When(e.Trial, " for a visitor to try"))
+	case *match.DetailsChanged:
+		return Actor(e.By) + " changes the game’s name or intro."
+	case *match.RollCalled:
+		return Actor(e.By) + " calls the roll."
+	case *match.PresenceNoted:
+		return Either(e.By == room.ByPlayer, "", Actor(e.By)+" says that ") + h.Name(e.Player) + " is here."
 	case *match.StartScheduled:
 		if e.StartingTime.IsZero() {
 			return Actor(e.By) + " clears the starting time."
@@ -60,7 +66,9 @@ func (h *History) tellMatch(event domain.Event) string {
 		}
 		return "The game is cancelled because " + Either(e.Reason == match.NobodyLeft, "nobody is left.", "it was abandoned.")
 	case *room.RematchMade:
-		return Actor(e.By) + " starts a rematch."
+		return Actor(e.By) + " starts a rematch" + When(e.OnePrizeEach != nil && *e.OnePrizeEach, ", with one prize each") + "."
+	case *room.ResultRecorded:
+		return "The room’s table takes in a result."
 	case *room.MatchesErased:
 		if slices.Contains(e.Matches, h.Match().ID) {
 			return Actor(e.By) + " erases the game’s names and texts."

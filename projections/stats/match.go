@@ -102,7 +102,7 @@ func (s Source) recordMatch(w *Write, finish eventstore.Record) {
 			return // Its first event says so, before any row is written.
 		}
 		if _, ok := fact.Event.(*match.MatchStarted); ok {
-			m.Players = slices.DeleteFunc(slices.Clone(m.Match.Seats), func(seat *match.Seat) bool { return seat.Removed })
+			m.Players = slices.DeleteFunc(slices.Clone(m.Match.Seats), func(seat *match.Seat) bool { return seat.Removed || seat.Late })
 		}
 		game.See(fact.Event, fact.At)
 		if fact.Position == finish.Position {
@@ -116,7 +116,7 @@ func (s Source) recordMatch(w *Write, finish eventstore.Record) {
 	bots := 0
 	latecomers := 0
 	for _, seat := range m.Match.Seats {
-		if seat.Late {
+		if seat.Late && !seat.Absent {
 			latecomers++
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"parlor/domain"
 	"parlor/eventstore"
 )
 
@@ -188,7 +189,8 @@ func (f *family) stepChild(ctx context.Context, s *stream, rec eventstore.Record
 	if err := s.step(rec); err != nil {
 		return f.drop(s, err)
 	}
-	if s == f.latest {
+	// A report of this event is the parent's next, and the child must see that too.
+	if s == f.latest || len(s.unreported()) > 0 {
 		return nil
 	}
 	return f.dropIfDone(ctx, s)
@@ -238,11 +240,34 @@ func (f *family) drop(s *stream, problem error) error {
 	if f.latest == s {
 		f.latest = nil
 	}
+	if problem == nil {
+		f.noteUnreported(s)
+	}
 	f.countStream()
 	return f.note(problem)
 }
 
+func (f *family) noteUnreported(s *stream) {
+	if events := s.unreported(); len(events) > 0 {
+		parent := f.parent.listed.ID
+		f.report.Unreported[parent] = append(f.report.Unreported[parent], events...)
+	}
+}
+
+func (s *stream) unreported() []domain.Event {
+	if reporter, ok := s.state.(domain.Reporter); ok {
+		return reporter.Report()
+	}
+	return nil
+}
+
 func (f *family) finish(ctx context.Context) error {
+	for len(f.live) > 0 && f.live[0] != f.latest {
+		s := f.live[0]
+		if err := f.drop(s, s.compareTables(ctx, f.cut)); err != nil {
+			return err
+		}
+	}
 	if s := f.latest; s != nil {
 		problem := s.compareTables(ctx, f.cut)
 		if problem == nil && s.successor() != "" {

@@ -14,6 +14,7 @@ import (
 	"math"
 	"slices"
 
+	"parlor/domain"
 	"parlor/eventstore"
 	"parlor/eventstore/engine"
 )
@@ -71,6 +72,9 @@ type Report struct {
 	// Findings are in the order of their positions. A stream has at most one, as its audit ends
 	// there. One in a parent ends the audit of all its children.
 	Findings []*Finding
+	// Unreported has, by parent, what sound children had yet to report to it when they were last seen.
+	// That is no finding: a migration adds it, since older releases made no such reports.
+	Unreported map[string][]domain.Event
 }
 
 // checker is one audit of a log, and what it has found so far.
@@ -87,7 +91,13 @@ func newChecker(log *eventstore.Reader, catalog *engine.Catalog, progress func(R
 	if progress == nil {
 		progress = func(Report) {}
 	}
-	return &checker{log: log, catalog: catalog, progress: progress, findings: map[string]*Finding{}}
+	return &checker{
+		log:      log,
+		catalog:  catalog,
+		progress: progress,
+		report:   Report{Unreported: map[string][]domain.Event{}},
+		findings: map[string]*Finding{},
+	}
 }
 
 // Log is All for a caller that takes any disagreement as an error: the first *Finding.

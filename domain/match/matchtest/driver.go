@@ -67,6 +67,7 @@ func (d *Driver[G]) Send(game G, by domain.Viewer, cmd domain.Command) (domain.D
 		return domain.Decision{}, err
 	}
 	d.commit(game.Base().ID, decision.Events)
+	d.commit(game.Base().ID, game.Base().Report())
 	if decision.Next != nil {
 		d.commit(decision.Next.ID, decision.Next.Events)
 		for _, event := range decision.Next.Events {
@@ -91,6 +92,7 @@ func (d *Driver[G]) Wait(duration time.Duration) {
 			d.t.Fatal("a deadline came and nothing happened")
 		}
 		d.commit(game.Base().ID, events)
+		d.commit(game.Base().ID, game.Base().Report())
 	}
 	d.Now = until
 }

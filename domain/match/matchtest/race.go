@@ -53,17 +53,6 @@ func (g *Race) Decide(cmd domain.Command, env domain.Env) (domain.Decision, erro
 			return domain.Decision{}, err
 		}
 		return domain.Emit(&Pressed{Player: seat.ID}), nil
-	case domain.Interrupted:
-		return g.Interrupt(g.Started(), env.Now), nil
-	case match.Start:
-		events, _, err := g.Start(env)
-		return domain.Emit(events...), err
-	case match.Rematch:
-		host, err := g.Room.AsHost(env.By)
-		if err != nil {
-			return domain.Decision{}, err
-		}
-		return g.Rematch(host.Role, false, env)
 	}
 	return g.Match.Decide(cmd, env)
 }
@@ -77,7 +66,7 @@ func (g *Race) Apply(event domain.Event, at time.Time) {
 }
 
 // Audit implements domain.Aggregate.
-func (g *Race) Audit(event domain.Event, _ time.Time) error { return g.Match.Audit(event) }
+func (g *Race) Audit(event domain.Event, at time.Time) error { return g.Match.Audit(event, at) }
 
 // Deadline implements domain.Aggregate.
 func (g *Race) Deadline() time.Time { return match.Earliest(g.AbandonedAt(), g.StartsAt()) }

@@ -61,6 +61,7 @@ func (r *request) Fill(form url.Values) error {
 // body can serve every game, as long as they ask for nothing.
 func readRematch(body []byte) (domain.Command, json.RawMessage, error) {
 	var fields struct {
+		lobby.PlanFields
 		Words *json.RawMessage `json:"words"`
 		Lobby bool             `json:"lobby"`
 	}
@@ -70,5 +71,9 @@ func readRematch(body []byte) (domain.Command, json.RawMessage, error) {
 	if fields.Words != nil || fields.Lobby {
 		return nil, nil, domain.ErrWrongGame
 	}
-	return match.Rematch{}, nil, nil
+	plan, err := fields.Plan()
+	if err != nil {
+		return nil, nil, err
+	}
+	return match.Rematch{Plan: plan}, nil, nil
 }

@@ -20,11 +20,12 @@ import (
 
 // MatchFields are the fields of POST /api/newMatch that every game has.
 type MatchFields struct {
-	Game       string `json:"game" doc:"Without it, ducks"`
-	Name       string `json:"name" jsonschema:"required,maxLength=100"`
-	Intro      string `json:"intro" jsonschema:"maxLength=2000"`
-	Language   string `json:"language" jsonschema:"maxLength=35" doc:"A BCP 47 tag; without it, en"`
-	CleanNames bool   `json:"cleanNames" doc:"Refuses names with offensive words"`
+	Game         string `json:"game" doc:"Without it, ducks"`
+	Name         string `json:"name" jsonschema:"required,maxLength=100"`
+	Intro        string `json:"intro" jsonschema:"maxLength=2000"`
+	Language     string `json:"language" jsonschema:"maxLength=35" doc:"A BCP 47 tag; without it, en"`
+	CleanNames   bool   `json:"cleanNames" doc:"Refuses names with offensive words"`
+	OnePrizeEach bool   `json:"onePrizeEach" doc:"Prizes pass over whoever holds one of the room. The room keeps it."`
 	timeFields
 }
 
@@ -164,7 +165,12 @@ func (s *Matches) open(c echo.Context, kind string, request Request, key *engine
 	id := s.newMatchID()
 	token := drawToken().in(id)
 	cmd, warnings, err := request.Command(match.Setup{
-		Room:         room.Setup{HostKey: domain.KeyOf(token), Language: fields.Language, CleanNames: fields.CleanNames},
+		Room: room.Setup{
+			HostKey:      domain.KeyOf(token),
+			Language:     fields.Language,
+			CleanNames:   fields.CleanNames,
+			OnePrizeEach: fields.OnePrizeEach,
+		},
 		Name:         fields.Name,
 		Intro:        fields.Intro,
 		StartingTime: startingTime,

@@ -41,7 +41,7 @@ func (s *Lobby) newMatchBody() web.Variants {
 }
 
 func (s *Lobby) rematchBody() web.Variants {
-	return web.Variants{Of: s.ofEachGame(func(g *Game) any { return g.RematchBody })}
+	return web.Variants{Shared: PlanFields{}, Of: s.ofEachGame(func(g *Game) any { return g.RematchBody })}
 }
 
 // withWarnings describes a reply that has the field "warnings".

@@ -66,6 +66,8 @@ func (s *Lobby) Routes() []web.Route {
 		s.trialRoutes(),
 		s.hostFormRoutes(),
 		s.matchRoutes(),
+		s.rollRoutes(),
+		s.tableRoutes(),
 		s.linkRoutes(),
 		s.qrRoutes(),
 		s.joinRoutes(),
@@ -114,7 +116,7 @@ type Game struct {
 	Land func(echo.Context, Created, url.Values) string
 	// FormPath is an address that has that form alone, with this game picked.
 	FormPath string
-	// Rematch reads the body of a rematch. Without it the body has no fields.
+	// Rematch reads the body of a rematch, which embeds PlanFields. Without it the body has only those.
 	Rematch func(body []byte) (cmd domain.Command, warnings json.RawMessage, err error)
 	// CrewPanel is the game's part of a moderator's or a stage hand's page.
 	CrewPanel func(Visit, room.Role) templates.Page

@@ -90,11 +90,20 @@ func (s *Lobby) matchRoutes() []web.Route {
 			Handler: web.Command(s.postpone),
 		},
 		{
+			Pattern: "POST " + MatchPath + "/details",
+			Access:  web.Host | web.Admin,
+			Summary: "Changes the name or the intro, in the lobby",
+			Params:  web.MatchID,
+			Handler: Send(s.Matches, func(b detailsFields) domain.Command {
+				return match.ChangeDetails{Details: match.Details(b)}
+			}),
+		},
+		{
 			Pattern: "POST " + MatchPath + "/rematch",
 			Access:  web.Host | web.Admin,
 			Summary: "Opens the room's next match, with a seat for everyone who is in the room",
-			Description: "In Undercover any player may ask, and the deal follows at once unless a judge's words are awaited. Only " +
-				"Undercover takes a body; if a player was first, one with words or lobby is 409.",
+			Description: "In Undercover any player may ask, and the deal follows at once unless it waits for a starting time, a " +
+				"judge's words or those who are absent. If a player was first, the host's words, lobby or details are 409.",
 			Params: web.MatchID,
 			Handler: web.Read(s.rematch).
 				Takes(web.JSONBody(s.rematchBody())).
@@ -132,6 +141,27 @@ func (s *Lobby) postpone(c echo.Context, body timeFields) (web.Done, error) {
 		return web.Done{}, err
 	}
 	return web.DoneOf(s.Do(c, match.Schedule{StartingTime: startingTime}))
+}
+
+type detailsFields struct {
+	Name  *string `json:"name" jsonschema:"maxLength=100" doc:"Left out, it stays as it is"`
+	Intro *string `json:"intro" jsonschema:"maxLength=2000" doc:"Left out, it stays as it is"`
+}
+
+// PlanFields are the fields of a rematch that every game has. Only the host and the admin may send them.
+type PlanFields struct {
+	detailsFields
+	timeFields
+	OnePrizeEach *bool `json:"onePrizeEach" doc:"Left out, the room keeps its rule"`
+}
+
+// Plan is what the fields ask of the next match.
+func (f PlanFields) Plan() (match.Plan, error) {
+	startingTime, err := parseStartingTime(f.StartingTime, f.TimeZone)
+	if err != nil {
+		return match.Plan{}, err
+	}
+	return match.Plan{Details: match.Details(f.detailsFields), StartingTime: startingTime, OnePrizeEach: f.OnePrizeEach}, nil
 }
 
 type rematchReply struct {
@@ -176,10 +206,15 @@ func (s *Lobby) readRematch(c echo.Context) (cmd domain.Command, warnings json.R
 	if game.Rematch != nil {
 		return game.Rematch(body)
 	}
-	if err := web.DecodeJSON(body, &struct{}{}); err != nil {
+	var fields PlanFields
+	if err := web.DecodeJSON(body, &fields); err != nil {
 		return nil, nil, err
 	}
-	return match.Rematch{}, nil, nil
+	plan, err := fields.Plan()
+	if err != nil {
+		return nil, nil, err
+	}
+	return match.Rematch{Plan: plan}, nil, nil
 }
 
 type tokenReply struct {

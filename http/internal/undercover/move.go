@@ -38,10 +38,6 @@ type guessBody struct {
 	Text string `json:"text" jsonschema:"required,maxLength=120"`
 }
 
-type hereBody struct {
-	PlayerID string `json:"playerId"`
-}
-
 // moveRoutes are the players' own moves.
 func (s *server) moveRoutes() []web.Route {
 	return []web.Route{
@@ -83,16 +79,6 @@ func (s *server) moveRoutes() []web.Route {
 			Params:      web.MatchID,
 			Handler: lobby.SendAsReader(s.Matches, func(b guessBody) domain.Command {
 				return undercover.Guess{Turn: b.Turn, Text: b.Text}
-			}),
-		},
-		{
-			Pattern:     "POST " + lobby.MatchPath + "/here",
-			Access:      web.Host | web.Admin | web.Player,
-			Summary:     "Ends a player's absence",
-			Description: "A player sends no body; the host names the player. In the lobby it lets someone who was left out into the deal.",
-			Params:      web.MatchID,
-			Handler: lobby.Send(s.Matches, func(b hereBody) domain.Command {
-				return undercover.Return{Player: b.PlayerID}
 			}),
 		},
 	}
@@ -201,6 +187,7 @@ func (s *server) redeal(c echo.Context, b redealBody) (wordsReply, error) {
 }
 
 type rematchBody struct {
+	lobby.PlanFields
 	Words       *undercover.Words `json:"words" doc:"A judge's words for the new match"`
 	Lobby       bool              `json:"lobby" doc:"For the host: holds the deal back, so that the settings can be changed"`
 	WithoutAway bool              `json:"withoutAway" doc:"Keeps those who are away out of the deal"`
@@ -215,11 +202,16 @@ func readRematch(body []byte) (domain.Command, json.RawMessage, error) {
 	if b == (rematchBody{}) {
 		return match.Rematch{}, nil, nil
 	}
+	plan, err := b.Plan()
+	if err != nil {
+		return nil, nil, err
+	}
 	warnings, err := encodedWarnings(b.Words)
 	if err != nil {
 		return nil, nil, err
 	}
 	cmd := undercover.Rematch{
+		Plan:        plan,
 		Words:       b.Words,
 		Lobby:       b.Lobby,
 		WithoutAway: b.WithoutAway,

@@ -26,7 +26,7 @@ type Route struct {
 // Access is the set of those who may use a route. The Router enforces it where it is
 // Admin alone. The other roles depend on a stream's state, so the command or the
 // read checks them.
-type Access uint8
+type Access uint16
 
 // The roles, which combine with |.
 const (
@@ -38,11 +38,12 @@ const (
 	Moderator
 	Stage
 	Player
+	Screen
 )
 
 func (a Access) names() []string {
 	var names []string
-	for bit, name := range []string{"anyone", "host", "account", "analyst", "admin", "moderator", "stage", "player"} {
+	for bit, name := range []string{"anyone", "host", "account", "analyst", "admin", "moderator", "stage", "player", "screen"} {
 		if a&(1<<bit) != 0 {
 			names = append(names, name)
 		}

@@ -41,6 +41,12 @@ func (Done) JSONSchema() *jsonschema.Schema {
 	return &jsonschema.Schema{Type: "object", Properties: properties}
 }
 
+// OK is the field "ok" of a reply that says more than Done does.
+type OK bool
+
+// JSONSchema describes the field.
+func (OK) JSONSchema() *jsonschema.Schema { return &jsonschema.Schema{Const: true} }
+
 // schemas makes the schemas of one document, and collects those that have names.
 type schemas struct {
 	reflector jsonschema.Reflector

@@ -91,6 +91,7 @@ function drawBanner(state) {
 function drawLobby(view) {
   show("lobby", view.phase === "lobby");
   show("starts", view.remainingMs > 0);
+  show("one-prize-each", !!view.onePrizeEach);
   if (view.phase === "lobby") write("intro", view.intro ?? "");
 }
 

@@ -111,6 +111,7 @@ function adopt(view) {
     moved: !view.you && (state.moved || !!state.you),
     judgedRound: lastClosed(view),
   });
+  if (view.record) document.dispatchEvent(new CustomEvent("seat:record", { detail: view.record }));
   if (view.you?.choice) confirmMove({ round: view.round, choice: view.you.choice });
 }
 
@@ -154,6 +155,7 @@ function awaitStart(next) {
   function onNextView(frame) {
     const view = /** @type {View} */ (frame);
     if (view.next) switchTo(`/api/matches/${view.next}`);
+    document.dispatchEvent(new CustomEvent("roll:view", { detail: view }));
     update({ nextStarted: !view.practice && ["choosing", "results", "paused"].includes(view.phase) });
     if (state.nextStarted && !openedAfterRematch) {
       switchTo("");
@@ -258,8 +260,8 @@ function onPublicView(view) {
   if (view.id !== state.view.id) beginMatch(view);
   const before = state.view;
   if (view.version < before.version) return;
-  // Only an erasure or private results give a match another name, and only the server knows what this viewer may see.
-  if (view.name !== before.name) {
+  // After the lobby only an erasure or private results give a match another name, and only the server knows what this viewer may see.
+  if (view.name !== before.name && view.phase !== "lobby") {
     if (view.version > state.skippedVersion) askWithin(view.players * ASK_MS_PER_PLAYER);
     update({ skippedVersion: view.version });
     return;
@@ -305,9 +307,10 @@ function askForStanding(before) {
     const won = view.winner?.playerId === you.playerId;
     becomeUnsure(won ? 0 : view.players);
   } else if (view.next && view.prizesPassed !== before.prizesPassed) {
-    // A prize passes to the best rank without one, so it reaches only this far down.
+    // A prize passes to the best rank without one, so it reaches only this far down, unless it passes over earlier winners.
     const reach = (view.prizes?.slice(-1)[0]?.rank ?? 0) + (view.prizesPassed ?? 0) + (view.bots ?? 0);
-    if (you.rank && you.rank <= reach) becomeUnsure(Math.min(reach, view.players));
+    if (view.onePrizeEach) becomeUnsure(view.players);
+    else if (you.rank && you.rank <= reach) becomeUnsure(Math.min(reach, view.players));
   }
 }
 

@@ -47,6 +47,8 @@
  * @property {Partial<Record<Option, string>>} [losing]
  * @property {number} [needsPlayers]
  * @property {string} [intro]
+ * @property {boolean} [onePrizeEach]
+ * @property {Record<string, number>} [record]
  * @property {string} [drawSeed]
  * @property {string} drawCommitment
  * @property {string} [next]

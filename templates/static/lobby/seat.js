@@ -7,7 +7,8 @@
 // in one instant. The event may therefore come although nothing has changed.
 //
 // It also shows "seat-tools", with which a player in the lobby renames or leaves. A page
-// that draws itself says by "seat:held" whether the browser still has its seat.
+// that draws itself says by "seat:held" whether the browser still has its seat, and gives
+// the player's row of the room's table by "seat:record".
 
 /** @typedef {{phase: string, players: number, seatChanges?: {count: number, latest?: string}}} View */
 
@@ -70,6 +71,13 @@ document.addEventListener("seat:held", (event) => {
     .getElementById("seat")
     ?.toggleAttribute("data-removed", !(/** @type {CustomEvent<boolean>} */ (event).detail));
   showTools();
+});
+document.addEventListener("seat:record", (event) => {
+  const record = /** @type {CustomEvent<Record<string, number>>} */ (event).detail;
+  document.getElementById("record")?.removeAttribute("hidden");
+  for (const figure of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-record]"))) {
+    figure.textContent = record[figure.dataset.record ?? ""].toLocaleString(document.documentElement.lang);
+  }
 });
 document.addEventListener("page:updated", showTools);
 showTools();

@@ -125,9 +125,9 @@ func requireOldOrWhole(t *testing.T, dir, contents, want string) {
 	log, err := eventstore.OpenReader(dir)
 	check(t, err)
 	defer log.Close()
-	faults, err := migration.Check(t.Context(), log, func(int64) {})
-	if err != nil || len(faults) > 0 {
-		t.Errorf("the log has the faults %v, %v", faults, err)
+	audit, err := migration.Check(t.Context(), log, func(int64) {})
+	if err != nil || len(audit.Faults) > 0 {
+		t.Errorf("the log has the faults %v, %v", audit.Faults, err)
 	}
 }
 
@@ -149,12 +149,13 @@ func TestAFailedCheckNamesTheOldEventAndChangesNothing(t *testing.T) {
 		dir := roomsFolder.copyData(t)
 		var id string
 		failing := migration
-		failing.Check = func(ctx context.Context, log *eventstore.Reader, _ func(int64)) ([]migrate.Fault, error) {
+		failing.Check = func(ctx context.Context, log *eventstore.Reader, _ func(int64)) (migrate.Audit, error) {
 			for rec, err := range log.After(ctx, 300, 1<<30, kind) {
 				id = rec.ID
-				return []migrate.Fault{{Position: rec.Position, Stream: rec.Stream, Version: rec.Version, Type: rec.Type, Problem: "made up"}}, err
+				fault := migrate.Fault{Position: rec.Position, Stream: rec.Stream, Version: rec.Version, Type: rec.Type, Problem: "made up"}
+				return migrate.Audit{Faults: []migrate.Fault{fault}}, err
 			}
-			return nil, errors.New("there is no such event")
+			return migrate.Audit{}, errors.New("there is no such event")
 		}
 		err := migrate.Folder(t.Context(), dir, failing)
 		roomsFolder.requireUnchanged(t, dir)

@@ -3,6 +3,7 @@ package golden_test
 import (
 	"net/http"
 	"slices"
+	"strings"
 	"testing"
 	"testing/fstest"
 	"time"
@@ -174,6 +175,25 @@ func TestOldClaimsWork(t *testing.T) {
 		s.Post(raffle.in(2, "/claim"), raffle.Seats["Uma"].Token, nil).OK("BELL-1")
 		gala := k.Rooms["gala"]
 		s.Post(gala.in(1, "/claim"), gala.Seats["Rita"].Token, nil).OK("Mug")
+	})
+}
+
+func TestOldMatchesAreInTheirRoomsTable(t *testing.T) {
+	playRooms(t, func(s *apptest.Server, k roomKeys) {
+		for name, r := range k.Rooms {
+			finished := 0
+			for number := range r.Matches {
+				view := s.Get(r.in(number+1, ""), r.Token).Body
+				if strings.Contains(view, `"phase":"finished"`) && !strings.Contains(view, `"rehearsal":true`) {
+					finished++
+				}
+			}
+			if table := apptest.Decode[struct{ Matches int }](s.Get(r.api("/table"), r.Token)); table.Matches != finished {
+				s.T.Errorf("the table of %s has %d of its %d matches", name, table.Matches, finished)
+			}
+		}
+		raffle := k.Rooms["raffle"]
+		s.Get(raffle.in(len(raffle.Matches), ""), raffle.Seats["Uma"].Token).OK(`"record":{`, `"prizes":1`)
 	})
 }
 

@@ -15,10 +15,10 @@ func MigrationOptions(log *slog.Logger) migrate.Options {
 	return migrate.Options{Log: log, Catalog: Catalog, Check: checkMigrated, Derived: []string{stats.FileName}}
 }
 
-func checkMigrated(ctx context.Context, log *eventstore.Reader, progress func(events int64)) ([]migrate.Fault, error) {
+func checkMigrated(ctx context.Context, log *eventstore.Reader, progress func(events int64)) (migrate.Audit, error) {
 	report, err := verify.All(ctx, log, Catalog, func(r verify.Report) { progress(r.Events) })
 	if err != nil {
-		return nil, err
+		return migrate.Audit{}, err
 	}
 	var faults []migrate.Fault
 	for _, f := range report.Findings {
@@ -30,5 +30,5 @@ func checkMigrated(ctx context.Context, log *eventstore.Reader, progress func(ev
 			Problem:  f.Problem,
 		})
 	}
-	return faults, nil
+	return migrate.Audit{Faults: faults, Results: report.Unreported}, nil
 }

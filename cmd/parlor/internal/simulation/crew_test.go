@@ -27,7 +27,7 @@ func (w *world) useCrew(t *hostedMatch, p *player) {
 		w.host(t, room.RevokeCrew{Crew: link.ID})
 	}
 	commands := []domain.Command{
-		match.Start{}, match.Pause{}, match.Resume{}, match.Cancel{},
+		match.CallRoll{}, match.Start{}, match.Pause{}, match.Resume{}, match.Cancel{},
 		room.Rename{Player: &p.id}, room.Remove{Player: p.id}, room.Restore{Player: p.id}, room.Lock{},
 	}
 	w.send(w.request(t, link.Token, pick(w, append(commands, t.game.meddling(w, t)...)...)), nil)

@@ -66,7 +66,12 @@ func (w *world) playMatches() {
 }
 
 func (w *world) fillLobby(t *hostedMatch, head match.Header) {
+	if head.Roll != nil && head.Roll.Open {
+		w.answerRoll(t)
+	}
 	switch {
+	case !w.calm && w.chance(0.04):
+		w.host(t, match.CallRoll{})
 	case w.calm && head.NeedsPlayers > 0:
 		w.host(t, room.FillWithBots{Count: head.Bots + head.NeedsPlayers})
 	case !w.calm && head.NeedsPlayers > 0 && w.chance(0.1):
@@ -91,7 +96,7 @@ func (w *world) linger(t *hostedMatch, head match.Header) {
 	}
 	switch {
 	case len(t.matches) < t.planned && w.chance(0.4):
-		w.host(t, match.Rematch{})
+		w.host(t, match.Rematch{Plan: w.plan()})
 	case len(t.matches) >= t.planned && w.chance(0.07):
 		w.host(t, room.EraseMatches{Match: pick(w, "", t.id)})
 	}
@@ -140,6 +145,7 @@ func (w *world) meddle(t *hostedMatch) {
 		w.useCrew(t, p)
 	default:
 		commands := []domain.Command{
+			match.CallRoll{}, match.Here{Player: p.id}, match.ChangeDetails{Details: w.plan().Details},
 			match.Pause{}, match.Resume{}, match.Start{}, room.FillWithBots{Count: 1 + w.rand.IntN(4)},
 			room.Rename{Player: &p.id, Name: pick(w, "", "Alex", "ALEX", "Sam")},
 			room.RuleNames{Clean: new(w.chance(0.5)), Generated: w.chance(0.3), WholeWords: w.chance(0.5), DenyList: []string{pick(w, "zoe", "alex")}},

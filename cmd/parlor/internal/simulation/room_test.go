@@ -50,6 +50,7 @@ func (w *world) create() {
 	if w.chance(0.3) {
 		setup.StartingTime = w.now.Add(w.upTo(20 * time.Second))
 	}
+	setup.Room.OnePrizeEach = w.chance(0.5)
 	game := pick(w, matchGames...)
 	create := game.create(w)
 	isTrial := len(w.rooms)%8 == 7

@@ -158,7 +158,7 @@ func (w *world) meddleInUndercover(t *hostedMatch) []domain.Command {
 	}
 	return []domain.Command{
 		undercover.Strike{Turn: turn}, undercover.Redeal{Turn: turn, Words: pick(w, nil, nil, w.words())},
-		w.configure(), undercover.Return{Player: w.anyone(t).id},
+		w.configure(), match.Here{Player: w.anyone(t).id},
 	}
 }
 

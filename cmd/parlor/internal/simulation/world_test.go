@@ -393,6 +393,7 @@ func (w *world) live(steps int) {
 	w.compareWithReplay()
 	for _, r := range w.rooms {
 		w.compareRoom(r)
+		w.checkTable(r)
 	}
 	w.checkNeighbour()
 	w.checkLog()

@@ -113,6 +113,12 @@ func (g *Game) Apply(event domain.Event, at time.Time) {
 	case *MatchFinished:
 		g.winner = e.Winner
 		g.Finish(at)
+		for _, player := range slices.Sorted(maps.Keys(g.picks)) {
+			g.Credit(player, room.Tally{Played: 1})
+		}
+		if e.Winner != "" {
+			g.Credit(e.Winner, room.Tally{Wins: 1})
+		}
 	case *room.PeopleErased:
 		g.forgetTaunts(e.Players)
 	}
@@ -170,7 +176,7 @@ func (g *Game) lowestAlone() (winner string) {
 }
 
 // Audit implements domain.Aggregate.
-func (g *Game) Audit(event domain.Event, _ time.Time) error {
+func (g *Game) Audit(event domain.Event, at time.Time) error {
 	var err error
 	switch e := event.(type) {
 	case *NumberPicked:
@@ -181,5 +187,5 @@ func (g *Game) Audit(event domain.Event, _ time.Time) error {
 			err = fmt.Errorf("the winner is %q, not %q", g.lowestAlone(), e.Winner)
 		}
 	}
-	return cmp.Or(g.Match.Audit(event), err)
+	return cmp.Or(g.Match.Audit(event, at), err)
 }
