@@ -16,17 +16,16 @@ ORDER BY day;`,
 	Game:     title,
 	Question: "Does it pay to vote late?",
 	SQL: `-- Running counts are public, so late voters know more.
-WITH queue AS (
-  SELECT points, ntile(4) OVER (PARTITION BY day ORDER BY voted_at) AS quarter
-  FROM votes
-  WHERE day > (SELECT max(day) - 90 FROM days)
-)
+WITH quarters(quarter) AS (VALUES (1), (2), (3), (4))
 SELECT 'quarter ' || quarter AS of_the_voters,
-       round(avg(points), 2) AS average_points,
-       count(*) AS votes
-FROM queue
-GROUP BY quarter
-ORDER BY quarter;`,
+       (SELECT round(avg(points), 2)
+        FROM days CROSS JOIN votes USING (day)
+        WHERE day > (SELECT max(day) - 90 FROM days)
+          AND place > voters * (quarter - 1) / 4 AND place <= voters * quarter / 4) AS average_points,
+       (SELECT sum(voters * quarter / 4 - voters * (quarter - 1) / 4)
+        FROM days
+        WHERE day > (SELECT max(day) - 90 FROM days)) AS votes
+FROM quarters;`,
 }, {
 	ID:       "sabotage",
 	Game:     title,

@@ -13,12 +13,12 @@ import (
 )
 
 func (r *recorder) recordAccount(w *stats.Write, rec eventstore.Record) {
-	w.Changed(rec)
 	switch e := w.Decode(accounts.Kind.Name, rec).(type) {
 	case *accounts.AccountCreated:
 		w.Exec("INSERT INTO players (player_id, joined_on) VALUES (?, ?)", e.Account, rec.At.Format(time.DateOnly))
 		w.Exec("INSERT INTO _joined SELECT ?, coalesce(max(day), 0) + 1 FROM days", e.Account)
 	case *accounts.ProfileSaved:
+		w.Changed(rec)
 		p := e.Profile
 		w.Exec("UPDATE players SET favourite_colour = ?, favourite_season = ?, likes_spicy = ?, pineapple_on_pizza = ? WHERE player_id = ?",
 			stats.OrNull(p.Colour), stats.OrNull(p.Season), stats.OrNull(p.Spicy), stats.OrNull(p.Pineapple), e.Account)
@@ -31,6 +31,8 @@ func (r *recorder) recordAccount(w *stats.Write, rec eventstore.Record) {
 			w.ValuesErased()
 		}
 	case *accounts.AccountDeleted:
+		w.Changed(rec)
+		w.Exec("UPDATE _democracy SET deletions = deletions + 1")
 		w.Exec("DELETE FROM players WHERE player_id = ?", e.Account)
 		w.Exec("DELETE FROM _joined WHERE player_id = ?", e.Account)
 		recordTraits(w, e.Account, "", "")

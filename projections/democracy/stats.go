@@ -24,9 +24,10 @@ var source = stats.Source{
 	NewTriggers: newTriggers,
 	PrivateSchema: `
 CREATE TABLE _democracy ( -- Where the open day's events begin in the log.
-  after INTEGER NOT NULL
+  after INTEGER NOT NULL,
+  deletions INTEGER NOT NULL -- How many accounts are deleted. With after, it tells when a cached report is out of date.
 );
-INSERT INTO _democracy VALUES (0);
+INSERT INTO _democracy VALUES (0, 0);
 CREATE TABLE _joined ( -- The first day on which each account could vote.
   player_id TEXT PRIMARY KEY,
   day INTEGER NOT NULL
@@ -36,6 +37,7 @@ CREATE TABLE _season_points ( -- What each player has earned in the latest seaso
   points INTEGER NOT NULL
 ) WITHOUT ROWID;
 CREATE INDEX _votes_by_player ON votes (player_id, day);
+CREATE INDEX _votes_in_order ON votes (day, place, points);
 CREATE INDEX _spends_by_player ON spends (player_id, day);
 CREATE INDEX _switches_by_player ON switches (player_id, day);
 CREATE INDEX _accolades_by_player ON accolades (player_id, day);
@@ -111,8 +113,8 @@ func (r *recorder) recordDay(w *stats.Write, closing eventstore.Record) {
 	points := e.Fight.Points
 	w.Insert("days", e.Day.Number, e.Season, e.Day.Date, e.Day.Zone, stats.Stamp(e.Day.StartsAt), stats.Stamp(closedAt), e.By != "", e.Day.Missed,
 		votes.Total(), votes.Rock, votes.Paper, votes.Scissors, points.Rock, points.Paper, points.Scissors, stats.OrNull(e.Fight.Winner))
-	for _, ballot := range e.Ballots {
-		r.recordVote(w, e, ballot)
+	for i := range e.Ballots {
+		r.recordVote(w, e, i)
 	}
 	recordScores(w, e.Day.Number, e.Season, e.Teams, e.Target)
 	w.Exec(`INSERT INTO _season_points SELECT player_id, points FROM votes WHERE day = ?
@@ -186,10 +188,11 @@ const addToStreaks = `INSERT INTO streaks
 		after_win = after_win + (last_points = 5 AND ?5 > 1), stayed_after_win = stayed_after_win + (last_points = 5 AND ?6 > 1),
 		after_loss = after_loss + (last_points = 1 AND ?5 > 1), stayed_after_loss = stayed_after_loss + (last_points = 1 AND ?6 > 1)`
 
-func (r *recorder) recordVote(w *stats.Write, e *democracy.DayClosed, v democracy.Ballot) {
+func (r *recorder) recordVote(w *stats.Write, e *democracy.DayClosed, ballot int) {
+	v := e.Ballots[ballot]
 	// Beside the vote's time, the voter's own weekday would show how far their clock is from UTC.
 	weekday := isoWeekday(v.At.In(r.location(e.Day.Zone)))
 	won := v.Points > 0 && v.Shape == e.Fight.Winner
-	w.Insert("votes", e.Day.Number, v.Account, e.Season, stats.OrNull(teamNumber(v.Team)), string(v.Shape), v.Points, won, stats.Stamp(v.At), weekday)
+	w.Insert("votes", e.Day.Number, v.Account, e.Season, stats.OrNull(teamNumber(v.Team)), string(v.Shape), v.Points, won, stats.Stamp(v.At), weekday, ballot+1)
 	w.Exec(addToStreaks, v.Account, string(v.Shape), v.Points, e.Day.Number, v.Streak, v.ShapeStreak)
 }

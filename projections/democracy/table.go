@@ -44,6 +44,7 @@ var tables = []stats.Table{{
 		stats.Required("won", stats.Integer, "1 if it earned 5 points."),
 		stats.Required("voted_at", stats.Text, "When it was cast."),
 		stats.Required("weekday", stats.Integer, "The day of the week in the server's zone: 1 for Monday to 7 for Sunday."),
+		stats.Required("place", stats.Integer, "From 1 for the day's first vote, to days.voters."),
 	},
 }, {
 	Name:        "spends",

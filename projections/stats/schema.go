@@ -9,7 +9,7 @@ import (
 )
 
 // revision must rise whenever the same log would give different tables or rows.
-const revision = 6
+const revision = 7
 
 const privateSchema = `
 CREATE TABLE _checkpoint ( -- How much of the log this file reflects.

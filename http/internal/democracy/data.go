@@ -23,9 +23,12 @@ import (
 // kept until the statistics change, so that a request costs little.
 type dataPages struct {
 	*server
-	report  cache[int64, *drawings[drawnReport]]
-	history cache[historyKey, *drawings[drawnHistory]]
-	marks   cache[marksKey, []democracyproj.Mark]
+	report cache[int64, *drawings[drawnReport]]
+	// lastReport is guarded by report.
+	lastReport insight.Report
+	history    cache[historyKey, *drawings[drawnHistory]]
+	boards     cache[int64, []insight.Board]
+	marks      cache[marksKey, []democracyproj.Mark]
 }
 
 type historyKey struct {
@@ -127,10 +130,11 @@ func (d *dataPages) historyOf(ctx context.Context, day int, today democracy.View
 }
 
 func (d *dataPages) readReport(ctx context.Context) (*drawings[drawnReport], error) {
-	report, err := readStats(ctx, d.Stats, func(tx *sql.Tx) (insight.Report, error) { return insight.ReadReport(ctx, tx) })
+	report, err := readStats(ctx, d.Stats, func(tx *sql.Tx) (insight.Report, error) { return insight.ReadReport(ctx, tx, d.lastReport) })
 	if err != nil {
 		return nil, err
 	}
+	d.lastReport = report
 	return newDrawings(func(l *locale.Language) drawnReport { return drawReport(l, report) }), nil
 }
 
@@ -169,11 +173,11 @@ func (d *dataPages) showStatistics(c echo.Context, f frame) (err error) {
 		// The statistics take in a win when its day closes. Until then their latest season is the one that has ended.
 		page.Boards = slices.DeleteFunc(slices.Clone(page.Boards), func(b insight.Board) bool { return b.ID == "season" })
 	}
-	members, err := d.ledger.read(web.Context(c), d.Engine, f.View, f.accountID())
+	live, err := d.liveBoards(web.Context(c), f.View)
 	if err != nil {
 		return err
 	}
-	page.Boards = slices.Concat(page.Boards, members.boards)
+	page.Boards = slices.Concat(page.Boards, live)
 	var ids []string
 	for _, board := range page.Boards {
 		for _, entry := range board.Entries {
@@ -185,6 +189,17 @@ func (d *dataPages) showStatistics(c echo.Context, f frame) (err error) {
 		return err
 	}
 	return d.show(c, "democracy.stats.title", templates.Part{Name: "data-statistics", Data: page})
+}
+
+func (d *dataPages) liveBoards(ctx context.Context, today democracy.View) ([]insight.Board, error) {
+	// The key rises with every event but a vote, which moves no board.
+	return d.boards.get(ctx, today.Version-int64(today.Votes.Total()), func(ctx context.Context) ([]insight.Board, error) {
+		roster, err := readRoster(ctx, d.Engine, today.Season)
+		if err != nil {
+			return nil, err
+		}
+		return insight.LiveBoards(roster), nil
+	})
 }
 
 // readStats returns what a function makes of one snapshot of the statistics.

@@ -14,7 +14,6 @@ import (
 	"parlor/domain/democracy"
 	"parlor/eventstore/engine"
 	"parlor/http/internal/web"
-	"parlor/projections/democracy/insight"
 )
 
 // maxNamed is how many people one list names. The rest are counted.
@@ -30,7 +29,6 @@ type people struct {
 	Teams    [2]squad `json:"teams"`
 	CalledIt nameList `json:"calledIt" doc:"Those who voted for the winning shape on the day that closed last"`
 
-	boards []insight.Board
 	// viewer is the member who asks, if one does.
 	viewer person
 }
@@ -88,10 +86,7 @@ func (l *ledger) read(ctx context.Context, e *engine.Engine, view democracy.View
 		return people{}, err
 	}
 	if l.people == nil {
-		season := engine.ID(democracy.StreamID(l.season))
-		roster, err := engine.Read(ctx, e, season, func(game *democracy.Game, _ time.Time) ([]democracy.Colleague, error) {
-			return game.Roster(), nil
-		})
+		roster, err := readRoster(ctx, e, l.season)
 		if err != nil {
 			return people{}, err
 		}
@@ -102,6 +97,12 @@ func (l *ledger) read(ctx context.Context, e *engine.Engine, view democracy.View
 		all.viewer = person{account: account, spending: l.spent[spender{account: account, team: view.You.Team}]}
 	}
 	return all, nil
+}
+
+func readRoster(ctx context.Context, e *engine.Engine, season int) ([]democracy.Colleague, error) {
+	return engine.Read(ctx, e, engine.ID(democracy.StreamID(season)), func(game *democracy.Game, _ time.Time) ([]democracy.Colleague, error) {
+		return game.Roster(), nil
+	})
 }
 
 func (l *ledger) catchUp(ctx context.Context, e *engine.Engine) error {
@@ -145,7 +146,7 @@ func (l *ledger) group(roster []democracy.Colleague, teams [2]democracy.Team) *p
 			calledIt = append(calledIt, p)
 		}
 	}
-	all := &people{Season: l.season, CalledIt: shortList(calledIt), boards: insight.LiveBoards(roster)}
+	all := &people{Season: l.season, CalledIt: shortList(calledIt)}
 	for i, team := range teams {
 		all.Teams[i] = squad{ID: team.ID, nameList: shortList(byTeam[team.ID])}
 	}

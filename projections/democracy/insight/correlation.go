@@ -14,13 +14,13 @@ import (
 // answerGroup is the people who gave one answer.
 type answerGroup struct {
 	answer string
-	people []person
+	people []*person
 }
 
 // byAnswer groups people by one trait, without the groups that are too small.
 // It returns none unless there are two to compare.
-func byAnswer(people []person, trait int) []answerGroup {
-	members := map[string][]person{}
+func byAnswer(people []*person, trait int) []answerGroup {
+	members := map[string][]*person{}
 	for _, p := range people {
 		if answer := p.answers[trait]; answer != "" {
 			members[answer] = append(members[answer], p)
@@ -39,9 +39,9 @@ func byAnswer(people []person, trait int) []answerGroup {
 }
 
 // favourites compares a trait with the shape that people play most.
-func favourites(people []person, trait int) Finding {
+func favourites(people []*person, trait int) Finding {
 	f := Finding{Trait: traits[trait].id, Measure: Favourite}
-	groups := byAnswer(slices.DeleteFunc(slices.Clone(people), func(p person) bool {
+	groups := byAnswer(slices.DeleteFunc(slices.Clone(people), func(p *person) bool {
 		_, decided := p.favourite()
 		return !decided
 	}), trait)
@@ -105,7 +105,7 @@ func publicParts(counts []int) []Part {
 }
 
 // success compares a trait with the points that people earn for a vote.
-func success(people []person, trait int) Finding {
+func success(people []*person, trait int) Finding {
 	f := Finding{Trait: traits[trait].id, Measure: Success}
 	var values [][]float64
 	var best float64
@@ -135,7 +135,7 @@ func success(people []person, trait int) Finding {
 
 // staying compares how often each person repeats a shape that won with how
 // often they repeat one that lost.
-func staying(people []person) Finding {
+func staying(people []*person) Finding {
 	f := Finding{Measure: Staying}
 	var afterWin, afterLoss, differences []float64
 	for _, p := range people {

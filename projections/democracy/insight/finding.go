@@ -25,6 +25,7 @@ const (
 // person is one player's answers and play. Every test counts a person once,
 // however often they voted.
 type person struct {
+	id      string
 	answers [len(traits)]string
 	// shapes counts their votes, in the order of domain.Shapes.
 	shapes [3]int
@@ -41,10 +42,10 @@ type followUps struct {
 
 func (f followUps) share() float64 { return float64(f.stayed) / float64(f.days) }
 
-func (p person) votes() int { return p.shapes[0] + p.shapes[1] + p.shapes[2] }
+func (p *person) votes() int { return p.shapes[0] + p.shapes[1] + p.shapes[2] }
 
 // favourite is the index of the most played shape, unless two tie for that.
-func (p person) favourite() (int, bool) {
+func (p *person) favourite() (int, bool) {
 	most := slices.Max(p.shapes[:])
 	i := slices.Index(p.shapes[:], most)
 	return i, !slices.Contains(p.shapes[i+1:], most)
@@ -105,8 +106,13 @@ type Part struct {
 }
 
 // correlate makes every comparison, and lists the most convincing first.
-func correlate(people []person) []Finding {
-	people = slices.DeleteFunc(slices.Clone(people), func(p person) bool { return p.votes() < minVotes })
+func correlate(everyone []person) []Finding {
+	var people []*person
+	for i := range everyone {
+		if everyone[i].votes() >= minVotes {
+			people = append(people, &everyone[i])
+		}
+	}
 	findings := []Finding{staying(people)}
 	for i := range traits {
 		findings = append(findings, favourites(people, i), success(people, i))

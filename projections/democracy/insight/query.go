@@ -25,9 +25,10 @@ func list[T any](r *querier, fields func(*T) []any, query string, args ...any) [
 	}
 	defer rows.Close()
 	var all []T
+	var row T
+	targets := fields(&row)
 	for rows.Next() {
-		var row T
-		r.err = rows.Scan(fields(&row)...)
+		r.err = rows.Scan(targets...)
 		if r.err != nil {
 			return nil
 		}

@@ -3,13 +3,19 @@ package insight
 import (
 	"context"
 	"database/sql"
-	"strings"
+	"slices"
 
 	"parlor/domain/democracy"
 )
 
 // Report is what the statistics page shows.
 type Report struct {
+	Play
+	Findings []Finding
+}
+
+// Play is the part of a report that only a close or a deletion changes.
+type Play struct {
 	// Days, Voters, Votes, Points and Wins are over all closed days. Wins
 	// counts the days that each shape won.
 	Days   int
@@ -18,15 +24,40 @@ type Report struct {
 	Points democracy.Tally
 	Wins   democracy.Tally
 	// Hours is the table local_hours, from Monday. An hour that it leaves out is 0.
-	Hours    [7][24]int
-	Findings []Finding
-	Boards   []Board
+	Hours  [7][24]int
+	Boards []Board
+
+	asOf edition
+	// people have only their personal answers. These wait for a close too, so
+	// that the page does not move with one member's.
+	people []person
 }
 
-// ReadReport reads and tests everything for the statistics page.
-func ReadReport(ctx context.Context, tx *sql.Tx) (Report, error) {
+// edition tells one state of the closed days from another.
+type edition struct {
+	position  int64
+	deletions int
+}
+
+// ReadReport reads and tests everything for the statistics page. It reuses the Play
+// of an earlier report if that still holds, as it does when only profiles have changed.
+func ReadReport(ctx context.Context, tx *sql.Tx, earlier Report) (Report, error) {
 	r := &querier{ctx: ctx, tx: tx}
-	report := one(r, func(t *Report) []any {
+	now := one(r, func(e *edition) []any { return []any{&e.position, &e.deletions} }, "SELECT after, deletions FROM _democracy")
+	play := earlier.Play
+	if play.Days == 0 || play.asOf != now {
+		play = readPlay(r)
+		play.asOf = now
+	}
+	findings := correlate(withPlayfulAnswers(r, play.people))
+	if r.err != nil {
+		return Report{}, r.err
+	}
+	return Report{Play: play, Findings: findings}, nil
+}
+
+func readPlay(r *querier) Play {
+	play := one(r, func(t *Play) []any {
 		return []any{&t.Days, &t.Voters, &t.Votes.Rock, &t.Votes.Paper, &t.Votes.Scissors,
 			&t.Points.Rock, &t.Points.Paper, &t.Points.Scissors, &t.Wins.Rock, &t.Wins.Paper, &t.Wins.Scissors}
 	}, `SELECT count(*), (SELECT count(*) FROM streaks), sum(rock), sum(paper), sum(scissors),
@@ -39,24 +70,52 @@ func ReadReport(ctx context.Context, tx *sql.Tx) (Report, error) {
 	}
 	for _, c := range list(r, func(c *cell) []any { return []any{&c.weekday, &c.hour, &c.votes} },
 		"SELECT weekday, local_hour, votes FROM local_hours") {
-		report.Hours[c.weekday-1][c.hour] = c.votes
+		play.Hours[c.weekday-1][c.hour] = c.votes
 	}
-	report.Boards = readBoards(r)
-	report.Findings = correlate(readPeople(r))
-	return report, r.err
+	play.Boards = readBoards(r)
+	columns, places := answerColumns(true)
+	play.people = list(r, func(p *person) []any {
+		fields := []any{&p.id, &p.shapes[0], &p.shapes[1], &p.shapes[2], &p.points,
+			&p.afterWin.days, &p.afterWin.stayed, &p.afterLoss.days, &p.afterLoss.stayed}
+		return append(fields, p.answerFields(places)...)
+	}, "SELECT player_id, rock, paper, scissors, points, after_win, stayed_after_win, after_loss, stayed_after_loss"+columns+
+		" FROM streaks JOIN players USING (player_id) ORDER BY player_id")
+	return play
 }
 
-func readPeople(r *querier) []person {
-	var answers strings.Builder
-	for _, t := range traits {
-		answers.WriteString(", coalesce(" + t.column + ", '')")
+// withPlayfulAnswers returns a copy of people with the answers that their profiles have now.
+func withPlayfulAnswers(r *querier, people []person) []person {
+	people = slices.Clone(people)
+	byID := make(map[string]*person, len(people))
+	for i := range people {
+		byID[people[i].id] = &people[i]
 	}
-	return list(r, func(p *person) []any {
-		fields := []any{&p.shapes[0], &p.shapes[1], &p.shapes[2], &p.points, &p.afterWin.days, &p.afterWin.stayed, &p.afterLoss.days, &p.afterLoss.stayed}
-		for i := range p.answers {
-			fields = append(fields, &p.answers[i])
+	columns, places := answerColumns(false)
+	fields := func(p *person) []any { return append([]any{&p.id}, p.answerFields(places)...) }
+	for _, profile := range list(r, fields, "SELECT player_id"+columns+" FROM players") {
+		if p := byID[profile.id]; p != nil {
+			for _, place := range places {
+				p.answers[place] = profile.answers[place]
+			}
 		}
-		return fields
-	}, "SELECT rock, paper, scissors, points, after_win, stayed_after_win, after_loss, stayed_after_loss"+answers.String()+
-		" FROM streaks JOIN players USING (player_id) ORDER BY player_id")
+	}
+	return people
+}
+
+// answerColumns is the SQL that adds the personal or the other answers to a query, and their places in traits.
+func answerColumns(personal bool) (columns string, places []int) {
+	for i, t := range traits {
+		if t.personal == personal {
+			columns += ", coalesce(" + t.column + ", '')"
+			places = append(places, i)
+		}
+	}
+	return columns, places
+}
+
+func (p *person) answerFields(places []int) (fields []any) {
+	for _, place := range places {
+		fields = append(fields, &p.answers[place])
+	}
+	return fields
 }

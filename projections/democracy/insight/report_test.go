@@ -17,8 +17,8 @@ INSERT INTO seasons VALUES (1, 'A', 'B', 1, '', 1, '', 2, 0, 3, 3), (2, 'C', 'D'
 WITH n(i) AS (VALUES (1), (2), (3), (4), (5), (6)) INSERT INTO streaks
 	SELECT 'p' || i, 2, 2, 0, 0, 0, i / 2, 0, 1 + (i > 3), 'rock', 1, i, i, 1, 1, 0, 0, 0, 0 FROM n;
 INSERT INTO players (player_id, joined_on) SELECT player_id, '' FROM streaks WHERE player_id < 'p6';
-INSERT INTO votes SELECT 1, player_id, 1, 1, 'rock', 5, 1, '', 7 FROM streaks;
-INSERT INTO votes SELECT 2, player_id, 2, 1, 'rock', 2, 0, '', 7 FROM streaks WHERE player_id > 'p2';
+INSERT INTO votes SELECT 1, player_id, 1, 1, 'rock', 5, 1, '', 7, 1 FROM streaks;
+INSERT INTO votes SELECT 2, player_id, 2, 1, 'rock', 2, 0, '', 7, 1 FROM streaks WHERE player_id > 'p2';
 INSERT INTO _season_points SELECT player_id, points FROM votes WHERE day = 2;
 INSERT INTO local_hours VALUES (7, 23, 5);
 `
@@ -37,7 +37,7 @@ func TestReport(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer func() { _ = tx.Rollback() }()
-	r, err := insight.ReadReport(t.Context(), tx)
+	r, err := insight.ReadReport(t.Context(), tx, insight.Report{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -126,3 +126,29 @@ func TestDataPagesAreCachedAndSurviveDamage(t *testing.T) {
 	s.Get("/democracy/data", "").Is(http.StatusServiceUnavailable, "try again")
 	apptest.Eventually(t, "the statistics to be rebuilt", func() bool { return strings.Contains(s.Get("/democracy/data", "").Body, "<h2>Day 3 ") })
 }
+
+func TestAProfileSaveMovesPlayfulFindingsAtOnceAndPersonalOnesAtTheClose(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	var members []string
+	for i := range 10 {
+		members = append(members, addVoter(s, "Member"+string(rune('A'+i)), domain.Rock, accounts.Profile{}))
+	}
+	for range 3 {
+		s.PlayDay(nil)
+		for _, member := range members {
+			sendCommand(s, engine.Alias(democracy.Alias), member, democracy.CastVote{Shape: domain.Rock})
+		}
+	}
+	s.WaitForStats()
+	s.Get("/democracy/statistics", "").OK("13 comparisons still waiting")
+	profiles := []accounts.Profile{{Spicy: "yes", BirthDate: "1992-01-01"}, {Spicy: "no", BirthDate: "1982-01-01"}}
+	for i, member := range members {
+		sendCommand(s, engine.ID(accounts.StreamID), member, accounts.SaveProfile{Profile: profiles[i%2]})
+	}
+	s.WaitForStats()
+	s.Get("/democracy/statistics", "").OK("Spicy food", "30 votes").Lacks("30–39")
+	s.PlayDay(nil)
+	s.WaitForStats()
+	s.Get("/democracy/statistics", "").OK("Spicy food", "40 votes", "30–39")
+}
