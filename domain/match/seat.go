@@ -61,6 +61,9 @@ func (s *Seat) Name() string {
 // HasPlaceholders reports whether the match may show a placeholder for any name.
 func (m *Match) HasPlaceholders() bool { return m.Erased() || m.Room.HasErasedPeople() }
 
+// MissedStart reports whether they had their seat before the start, but were absent at it.
+func (s *Seat) MissedStart() bool { return s.missedStart }
+
 // PlayedBefore reports whether they were in the room's previous match too.
 func (s *Seat) PlayedBefore() bool { return s.Person().WasIn(s.match.Number - 1) }
 

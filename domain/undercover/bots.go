@@ -6,9 +6,10 @@ import (
 	"time"
 
 	"parlor/domain"
+	"parlor/domain/undercover/words"
 )
 
-// botClues fit any word, and so give nothing away. They are model-written.
+// botClues are for a word without emoji clues. They fit any, and so give nothing away. They are model-written.
 var botClues = []string{
 	"I have heard of it.",
 	"Some people like it a lot.",
@@ -42,7 +43,26 @@ func (g *Game) botsMoveAt() time.Time {
 	if g.Paused || len(g.waitingBots()) == 0 {
 		return time.Time{}
 	}
-	return g.timerFrom.Add(BotDelay)
+	delay := BotDelay
+	if g.followsReveal() || g.awaitsSuspect() {
+		delay = botPatience
+	}
+	if timeUp := g.timeUpAt(); !timeUp.IsZero() {
+		delay = min(delay, timeUp.Sub(g.timerFrom)*3/4)
+	}
+	return g.timerFrom.Add(delay)
+}
+
+// followsReveal reports whether the open turn comes straight after a vote or a guess, which screens are still playing.
+func (g *Game) followsReveal() bool {
+	before := g.turnAt(g.table.turn - 1)
+	return before != nil && before.deal == g.table.deal && before.player == ""
+}
+
+// awaitsSuspect reports whether a person who is out has yet to name one in the open ballot.
+func (g *Game) awaitsSuspect() bool {
+	isYetToName := func(id string) bool { return !g.Seat(id).Bot && g.suspectOf(id, g.table.turn) == "" }
+	return g.table.step == voting && slices.ContainsFunc(g.table.votedOut(), isYetToName)
 }
 
 func (g *Game) botMoves(random *rand.Rand) []domain.Event {
@@ -51,14 +71,55 @@ func (g *Game) botMoves(random *rand.Rand) []domain.Event {
 		return []domain.Event{g.guessMade(botGuess, "")}
 	}
 	if t.step == describing {
-		// The turn picks the clue, so that two bots in a row never say the same.
+		// The turn picks a vague clue, so that two bots in a row never say the same.
 		text := botClues[(t.turn+g.Number*5)%len(botClues)]
+		if fitting := g.freshClues(t.speaker); len(fitting) > 0 {
+			text = fitting[random.IntN(len(fitting))]
+		}
 		return []domain.Event{&ClueGiven{Round: t.round, Turn: t.turn, Player: t.speaker, Text: text}}
 	}
 	var votes []domain.Event
 	for _, bot := range g.waitingBots() {
-		others := without(t.candidates(), bot)
-		votes = append(votes, &VoteCast{Round: t.round, Turn: t.turn, Player: bot, Target: others[random.IntN(len(others))]})
+		suspects := oddest(without(t.candidates(), bot), g.cluesTo(bot), g.rounds(true))
+		votes = append(votes, &VoteCast{Round: t.round, Turn: t.turn, Player: bot, Target: suspects[random.IntN(len(suspects))]})
 	}
 	return votes
+}
+
+// cluesTo lists the emoji that fit a player's own word. It is all that a bot knows beyond the public view.
+func (g *Game) cluesTo(player string) []string {
+	return words.EmojiClues(g.words().of(g.table.roles[player]))
+}
+
+// freshClues are those of cluesTo that nobody has given in this deal or, once there are none, all of them.
+func (g *Game) freshClues(player string) []string {
+	fitting := g.cluesTo(player)
+	fresh := fitting
+	for _, t := range g.turns {
+		if t.deal == g.table.deal {
+			fresh = without(fresh, t.text)
+		}
+	}
+	if len(fresh) == 0 {
+		return fitting
+	}
+	return fresh
+}
+
+// oddest lists the candidates who gave the most clues that do not fit a bot's word.
+// A clue that bots cannot read counts for nothing.
+func oddest(candidates, fitting []string, rounds []RoundView) []string {
+	misfits := map[string]int{}
+	for _, round := range rounds {
+		for _, clue := range round.Clues {
+			if len(fitting) > 0 && words.IsEmojiClue(clue.Text) && !slices.Contains(fitting, clue.Text) {
+				misfits[clue.PlayerID]++
+			}
+		}
+	}
+	most := 0
+	for _, id := range candidates {
+		most = max(most, misfits[id])
+	}
+	return filter(candidates, func(id string) bool { return misfits[id] == most })
 }

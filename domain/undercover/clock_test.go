@@ -96,7 +96,7 @@ func TestScheduledStart(t *testing.T) {
 	equal(r, "phase", r.view(public).Phase, PhaseDescribing)
 }
 
-func TestBotsPlayAMatchWithinAMinute(t *testing.T) {
+func TestBotsPlayAMatchWithinTwoMinutes(t *testing.T) {
 	const seeds = 200
 	var took []time.Duration
 	for seed := range uint64(seeds) {
@@ -113,7 +113,7 @@ func TestBotsPlayAMatchWithinAMinute(t *testing.T) {
 		took = append(took, r.Now.Sub(start))
 	}
 	// Random votes can tie round after round, so a few rehearsals run longer.
-	if slices.Sort(took); took[seeds*95/100] > time.Minute {
+	if slices.Sort(took); took[seeds*95/100] > 2*time.Minute {
 		t.Errorf("the 95th percentile of game time is %v", took[seeds*95/100])
 	}
 }

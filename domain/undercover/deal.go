@@ -133,6 +133,11 @@ func (g *Game) deal(actor Actor, supplied *Words, env domain.Env) ([]domain.Even
 	} else {
 		random.Shuffle(len(order), func(i, j int) { order[i], order[j] = order[j], order[i] })
 	}
+	if g.Trial() {
+		// The visitor speaks first, so that there is something to do at once.
+		visitor := max(0, slices.IndexFunc(order, func(id string) bool { return !g.Seat(id).Bot }))
+		order[0], order[visitor] = order[visitor], order[0]
+	}
 	opened := &DealOpened{
 		Deal:        g.table.deal + 1,
 		Order:       order,

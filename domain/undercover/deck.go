@@ -98,6 +98,9 @@ func (g *Game) draw(random *rand.Rand) (*WordsChosen, error) {
 	if want := g.settings.Difficulty; want != "" {
 		indexes, _ = prefer(indexes, func(index int) bool { return pairs[index].Difficulty == want })
 	}
+	if g.Rehearsal() {
+		indexes, _ = prefer(indexes, func(index int) bool { return pairs[index].HasEmojiClues() })
+	}
 	chosen.Place = indexes[random.IntN(len(indexes))]
 	pair := pairs[chosen.Place]
 	chosen.Normal = pair.A

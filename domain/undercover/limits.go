@@ -26,8 +26,10 @@ const (
 	IdleLimit = 2 * time.Minute
 	// AwayLimit takes its place while the game waits only for players who are away.
 	AwayLimit = 10 * time.Second
-	// BotDelay is how long a bot seems to think.
-	BotDelay = 1500 * time.Millisecond
+	// BotDelay is how long a bot seems to think, which is time to read the clue before.
+	BotDelay = 3 * time.Second
+	// botPatience takes its place while a person watches a reveal, or picks a suspect.
+	botPatience = 12 * time.Second
 )
 
 // The numbers in the rules.

@@ -147,31 +147,31 @@ func (g *Game) createOnePhone(c CreateOnePhone, env domain.Env) ([]domain.Event,
 		return nil, err
 	}
 	// The deal depends on the joins, and those on each other, so they are tried on a room of their own.
-	trial := newGame(match.New(g.ID, rules, room.New(g.ID), g.Room.Opening(g.ID)))
-	trial.applyTrial(events, env.Now)
+	draft := newGame(match.New(g.ID, rules, room.New(g.ID), g.Room.Opening(g.ID)))
+	draft.applyDraft(events, env.Now)
 	for i, name := range c.Names {
 		if _, err := domain.CleanName("name", name); err != nil {
 			return nil, domain.BadField("names", "refusal.badNameEntry", "Place", i+1, "Entry", domain.Quote(name), "Cause", err)
 		}
-		joined, err := trial.Room.AddByName(name, &trial.Match, env)
+		joined, err := draft.Room.AddByName(name, &draft.Match, env)
 		if err != nil {
 			return nil, err
 		}
-		trial.applyTrial(joined, env.Now)
+		draft.applyDraft(joined, env.Now)
 		events = append(events, joined...)
 	}
 	if c.Lobby {
 		return events, nil
 	}
-	dealt, err := trial.begin(Actor{By: room.ByHost}, env)
+	dealt, err := draft.begin(Actor{By: room.ByHost}, env)
 	if err != nil {
 		return nil, err
 	}
 	return append(events, dealt...), nil
 }
 
-// applyTrial folds events into a game and its room, which the engine does not know of.
-func (g *Game) applyTrial(events []domain.Event, at time.Time) {
+// applyDraft folds events into a game and its room, which the engine does not know of.
+func (g *Game) applyDraft(events []domain.Event, at time.Time) {
 	for _, e := range events {
 		if _, ofRoom := e.(room.Event); ofRoom {
 			g.Room.Apply(e, at)

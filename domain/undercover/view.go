@@ -103,13 +103,14 @@ func (Status) Enum() []string {
 
 // You is what only one player sees. It holds no role but Mr. White's.
 type You struct {
-	PlayerID string `json:"playerId"`
-	Name     string `json:"name"`
-	Status   Status `json:"status"`
-	Word     string `json:"word,omitempty" doc:"Absent for Mr. White and on one phone. From the world deck, it is in the request's language."`
-	White    bool   `json:"white,omitempty"`
-	Vote     string `json:"vote,omitempty" doc:"Their target in the open ballot"`
-	Suspect  string `json:"suspect,omitempty" doc:"Whom they have named during the open ballot, if they are out"`
+	PlayerID string   `json:"playerId"`
+	Name     string   `json:"name"`
+	Status   Status   `json:"status"`
+	Word     string   `json:"word,omitempty" doc:"Absent for Mr. White and on one phone. From the world deck, it is in the request's language."`
+	White    bool     `json:"white,omitempty"`
+	Vote     string   `json:"vote,omitempty" doc:"Their target in the open ballot"`
+	Suspect  string   `json:"suspect,omitempty" doc:"Whom they have named during the open ballot, if they are out"`
+	Clues    []string `json:"clues,omitempty" doc:"For the speaker in a trial: emoji that fit their word, and that bots can read"`
 }
 
 // RoundView is what was said and counted in one round of the present deal.
@@ -296,6 +297,9 @@ func (g *Game) you(s *match.Seat, language string) *You {
 			card := g.cardOf(s.ID, language)
 			you.Word = card.Word
 			you.White = card.White
+		}
+		if g.Trial() && t.speaker == s.ID {
+			you.Clues = g.freshClues(s.ID)
 		}
 	}
 	return you

@@ -2,6 +2,7 @@ package lobby
 
 import (
 	"fmt"
+	"net/url"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -20,6 +21,8 @@ type Visit struct {
 	Viewer domain.Viewer
 	View   match.View
 	Now    time.Time
+	// Query is that of the page's address.
+	Query url.Values
 	// Recovery is the code that moves the viewer's seat, on the player's page.
 	Recovery string
 	// ControlLink makes any browser the host. It is empty for everyone but the host.
@@ -55,7 +58,7 @@ func readVisit[T any](s *Lobby, c echo.Context, ref engine.Ref, viewer domain.Vi
 			var none T
 			return none, fmt.Errorf("the game %q has no pages", view.Head().Game)
 		}
-		v := Visit{Game: game, Viewer: viewer, View: view, Now: now, pages: pages}
+		v := Visit{Game: game, Viewer: viewer, View: view, Now: now, Query: c.QueryParams(), pages: pages}
 		if view.Head().Host != nil && v.Who().Host {
 			m := game.Base()
 			v.ControlLink = controlURL(s.Base(c), m.ID, roomToken(c, hostCookie, m.Room.ID()))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"parlor/domain/undercover"
+	"parlor/domain/undercover/words"
 	"parlor/templates/locale"
 )
 
@@ -21,6 +22,9 @@ func said(l *locale.Language, text string, byBot bool) string {
 
 // In is a clue's text for a reader.
 func (c sceneClue) In(l *locale.Language) string { return said(l, c.Text, c.bot) }
+
+// IsEmoji reports whether a clue is a picture, which needs more room than a letter.
+func (c sceneClue) IsEmoji() bool { return words.IsEmojiClue(c.Text) }
 
 // GuessIn is the text of Mr. White's guess for a reader.
 func (s scene) GuessIn(l *locale.Language) string {

@@ -1,6 +1,7 @@
 package undercover
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -34,6 +35,8 @@ type playPage struct {
 	// IdleInMs is how long until the viewer may step in, and Stalled says that they may.
 	IdleInMs int64
 	Stalled  bool
+	// AskedToLook says that the Holder has the phone for another look, which counts only once they hold the card.
+	AskedToLook bool
 	// ownCategories are those of the host's own deck.
 	ownCategories []string
 	// cameLate says that the viewer first sat down after the deal. Whoever else waits was here before, and is back.
@@ -46,13 +49,14 @@ func newPlayPage(v lobby.Visit) playPage {
 	p.ControlLink = v.ControlLink
 	p.Judging = p.Hosting && view.Settings.Judge && p.Me == nil
 	seat := v.Who().Seat
-	p.cameLate = seat != nil && seat.Late && seat.Comeback == ""
+	p.cameLate = seat != nil && seat.Late && seat.Comeback == "" && !seat.MissedStart()
 	if view.Host != nil || seat != nil && seat.PlayedBefore() {
 		p.LastGame = view.Previous
 	}
 	if view.Phase == match.PhaseLobby {
 		p.ownCategories = v.Game.(*undercover.Game).OwnCategories(v.Viewer)
 	}
+	p.lendPhone(v.Query.Get("look"))
 	if p.mayStepIn() {
 		p.Stalled = !v.Now.Before(view.IdleAt)
 		if !p.Stalled {
@@ -63,9 +67,27 @@ func newPlayPage(v lobby.Visit) playPage {
 	return p
 }
 
+// lendPhone shows the covered card of a player who has forgotten their word.
+func (p *playPage) lendPhone(player string) {
+	asking := p.Living().where(func(other *scenePlayer) bool { return other.PlayerID == player })
+	inRound := p.Step == undercover.PhaseDescribing || p.Step == undercover.PhaseVoting
+	if len(asking) > 0 && inRound && p.HoldsPhone() {
+		p.Holder = cmp.Or(p.Holder, asking[0])
+		p.AskedToLook = p.Holder == asking[0]
+	}
+}
+
+// Path is the page's address, without a query.
+func (p playPage) Path() string {
+	if p.InControl {
+		return "/control/" + p.ID
+	}
+	return "/play/" + p.ID
+}
+
 // mayStepIn reports whether the viewer is a player who could move a stalled game on.
 func (p playPage) mayStepIn() bool {
-	if p.Me == nil || !p.Me.Alive || p.Over() || p.Host != nil || p.Settings.OnePhone {
+	if p.Me == nil || !p.Me.Alive || p.Over() || p.Host != nil || p.Settings.OnePhone || p.Trial {
 		return false
 	}
 	switch p.Phase {
@@ -118,6 +140,9 @@ func (p playPage) MayPlayAgain() bool {
 func (p playPage) MayGuess() bool {
 	return p.Step == undercover.PhaseGuessing && (p.Guesser.Me || p.HoldsPhone())
 }
+
+// TeachesRules reports whether the page says how to play. A trial has no lobby to read that in.
+func (p playPage) TeachesRules() bool { return p.Phase == match.PhaseLobby || p.Trial && !p.Over() }
 
 // HasMove reports whether the game is waiting for the viewer.
 func (p playPage) HasMove() bool { return p.MayClue() || p.MayVote() || p.MayGuess() || p.MaySuspect() }

@@ -281,9 +281,14 @@ func (s scene) SittingOut() group {
 	return s.waiting.where(func(p *scenePlayer) bool { return p.Away })
 }
 
-// YetToTap lists those who hold up a deal because they have no phone of their own.
-func (s scene) YetToTap() group {
+// Untapped lists those who need a phone of their own, and have none.
+func (s scene) Untapped() group {
 	return s.Everyone().where(func(p *scenePlayer) bool { return p.Phoneless && !s.Settings.OnePhone })
+}
+
+// YetToTap lists those of them who hold up the deal.
+func (s scene) YetToTap() group {
+	return s.Untapped().where(func(p *scenePlayer) bool { return !p.Away })
 }
 
 // Tappers lists those who took their name from the one phone to their own.

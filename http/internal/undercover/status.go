@@ -52,6 +52,8 @@ func (s scene) Headline(l *locale.Language) template.HTML {
 	switch {
 	case s.Phase == match.PhaseLobby && s.NeedsPlayers > 0:
 		return plain(l, "undercover.needsPlayers", "Count", s.NeedsPlayers)
+	case len(s.YetToTap()) > 0 && s.Me != nil:
+		return plain(l, "undercover.othersTap")
 	case len(s.YetToTap()) > 0:
 		return plain(l, "undercover.tapYourNames")
 	case s.Podium:

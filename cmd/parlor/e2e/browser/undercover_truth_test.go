@@ -76,7 +76,11 @@ func TestOnePhoneCountsOnlyRealLooksAndSpeaksEachHoldersLanguage(t *testing.T) {
 	if isEnglish(yuis) || !isEnglish(cys) {
 		t.Errorf("Yui read %q, and then Cy read %q", yuis, cys)
 	}
-	phone.Click("#pass button").Click("[id^=forgot] summary").Click("#look [value='" + r.View("").Seats[1].PlayerID + "']")
+	phone.Click("#pass button").Click("[id^=forgot] summary").Click("#look button").Click("#no-look").See("#headline", "speaks first")
+	if r.View("").Seats[0].LookedAgain != 0 {
+		t.Error("a tap on a name counts as a second look")
+	}
+	phone.Click("[id^=forgot] summary").Click("#look [value='" + r.View("").Seats[1].PlayerID + "']")
 	if again := phone.Wait(inJapanese).PeekAtWord(); again != yuis {
 		t.Errorf("Yui's second look gives %q, want %q", again, yuis)
 	}
