@@ -32,6 +32,7 @@ func New(matches *lobby.Matches) lobby.Game {
 			Review:      review,
 		},
 		Request:         func() lobby.Request { return &request{Pace: ducks.DefaultPace} },
+		StageWithTable:  stageWithTable,
 		Trial:           trial,
 		TrialBots:       ducks.Crowd,
 		Play:            play,

@@ -6,6 +6,7 @@ import (
 	"unicode/utf8"
 
 	"parlor/domain/ducks"
+	"parlor/domain/room"
 )
 
 // What a slide holds while it can still be read from the back of a hall. Lengths are in characters.
@@ -14,6 +15,7 @@ const (
 	briefPrizes    = 3
 	introPerSlide  = 220
 	prizesPerSlide = 5
+	rowsPerSlide   = 5
 	namesPerSlide  = 20
 	// headingCost is the room that a prize's heading takes, in names.
 	headingCost = 5
@@ -25,6 +27,9 @@ type slide struct {
 	Intro  string
 	Prizes []ducks.PrizeView
 	Awards []award
+	Table  []room.TableRow
+	// CallsRoll asks those who are absent to open their pages.
+	CallsRoll bool
 	// Unnamed is how many winners are too many to name.
 	Unnamed int
 }
@@ -89,30 +94,38 @@ func pageEnd(page []rune) int {
 // awardSlides name the prizes' winners whom the podium does not.
 func awardSlides(stage *ducks.Stage) []slide {
 	var slides []slide
-	room := 0
+	space := 0
 	prize := 0
 	for _, winner := range stage.PrizeWinners {
 		if winner.Rank <= len(stage.Podium) {
 			continue
 		}
 		heads := winner.PrizeRank != prize
-		if room == 0 || (heads && room <= headingCost) {
+		if space == 0 || (heads && space <= headingCost) {
 			slides = append(slides, slide{})
-			room = namesPerSlide + headingCost
+			space = namesPerSlide + headingCost
 			heads = true
 		}
 		last := &slides[len(slides)-1]
 		if heads {
 			last.Awards = append(last.Awards, award{Prize: winner.Prize})
 			prize = winner.PrizeRank
-			room -= headingCost
+			space -= headingCost
 		}
 		awarded := &last.Awards[len(last.Awards)-1]
 		awarded.Winners = append(awarded.Winners, winner)
-		room--
+		space--
 	}
 	if stage.UnnamedWinners > 0 {
 		slides[len(slides)-1].Unnamed = stage.UnnamedWinners
+	}
+	return slides
+}
+
+func tableSlides(table room.Table) []slide {
+	var slides []slide
+	for rows := range slices.Chunk(table.People, rowsPerSlide) {
+		slides = append(slides, slide{Table: rows})
 	}
 	return slides
 }

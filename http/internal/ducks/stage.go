@@ -7,6 +7,7 @@ import (
 	"parlor/domain"
 	"parlor/domain/ducks"
 	"parlor/domain/match"
+	"parlor/domain/room"
 	"parlor/http/internal/lobby"
 	"parlor/templates"
 )
@@ -52,6 +53,17 @@ func (s stageScene) Recaps() bool { return s.LastRound != nil && s.ResultSeconds
 
 // HasPrelude reports whether a deciding round or a draw is shown before the podium.
 func (s stageScene) HasPrelude() bool { return s.DecidedBy != ducks.ByRemoval }
+
+// Absent is how many have a seat, but have not said that they are here.
+func (s stageScene) Absent() int {
+	if s.Roll == nil {
+		return 0
+	}
+	return s.Roll.Absent
+}
+
+// Seated is how many have a seat, here or not.
+func (s stageScene) Seated() int { return s.Players + s.Absent() }
 
 // Mascot is the icon that stands for the scene.
 func (s stageScene) Mascot() string {
@@ -128,7 +140,9 @@ func (s stageScene) Reasons() []string {
 	return []string{"ducks.stage.oneShape"}
 }
 
-func stage(v domain.View) templates.Page {
+func stage(v domain.View) templates.Page { return stageWithTable(v, room.Table{}) }
+
+func stageWithTable(v domain.View, table room.Table) templates.Page {
 	view := v.(ducks.View)
 	private := cmp.Or(view.Stage, &ducks.Stage{}) // A page without the projector's token has none of it.
 	scene := stageScene{
@@ -149,8 +163,13 @@ func stage(v domain.View) templates.Page {
 	}
 	if view.Phase == match.PhaseLobby {
 		scene.Slides = lobbySlides(view.Intro, view.Prizes)
+		scene.Slides[0].CallsRoll = scene.Absent() > 0
 	} else {
 		scene.Slides = awardSlides(private)
+	}
+	// After a room's first match, its table would only repeat the podium.
+	if repeatsPodium := view.Over() && table.Matches == 1; !repeatsPodium {
+		scene.Slides = append(scene.Slides, tableSlides(table)...)
 	}
 	scene.Crowd = scene.crowd(private.Survivors)
 	return templates.Page{

@@ -127,6 +127,8 @@ type Game struct {
 	// Trial returns the body that creates a visitor's match with TrialBots bots, at POST /try/KIND.
 	Trial     func() Request
 	TrialBots int
+	// StageWithTable is the Stage on a projector, which also has the top of the room's table.
+	StageWithTable func(domain.View, room.Table) templates.Page
 	// Strip names the template that draws the Stage's data in the two lines of a stream's overlay.
 	Strip string
 	// StageFollows says that the Stage's script decides when an open projector turns to a rematch.

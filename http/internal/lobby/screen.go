@@ -9,6 +9,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"parlor/domain"
 	"parlor/domain/match"
 	"parlor/domain/room"
 	"parlor/http/internal/web"
@@ -66,7 +67,7 @@ func (s *Lobby) project(c echo.Context, v Visit) projection {
 	// cookies might otherwise put a secret on the wall.
 	projector := v.Game.Base().Room.Projector(v.Viewer)
 	view := v.Game.View(projector, v.Now).(match.View)
-	page := v.goLive(v.pages.Stage(view))
+	page := v.goLive(stageOf(v, view, projector))
 	data := s.newScreenPage(c, v, view.Head())
 	data.Stage = page.Body
 	page.Title = data.Head.Name
@@ -86,6 +87,17 @@ func (s *Lobby) project(c echo.Context, v Visit) projection {
 		return projection{page: page}
 	}
 	return projection{page: page, next: data.Head.Next}
+}
+
+func stageOf(v Visit, view match.View, projector domain.Viewer) templates.Page {
+	if v.pages.StageWithTable == nil {
+		return v.pages.Stage(view)
+	}
+	table, err := v.Game.Base().Room.Table(projector, 0, room.TopPlaces)
+	if err != nil {
+		return v.pages.Stage(view) // The page was opened without the projector's token.
+	}
+	return v.pages.StageWithTable(view, table)
 }
 
 func (s *Lobby) newScreenPage(c echo.Context, v Visit, head match.Header) screenPage {

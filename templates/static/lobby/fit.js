@@ -1,7 +1,8 @@
 // Nobody can scroll a projector. So what is too long for its box shrinks, and slides take turns.
 
-const SHRINK_STEP = 0.94;
-const SMALLEST_SIZE = 0.3;
+const LEAST_SHRINK = 0.94;
+const MOST_SHRINK = 0.75;
+const SMALLEST_SIZE = 0.25;
 const SLIDE_SECONDS = 8;
 
 /**
@@ -11,9 +12,13 @@ const SLIDE_SECONDS = 8;
  */
 function fit(box) {
   const content = /** @type {HTMLElement} */ (box.firstElementChild);
-  for (let size = 1; size >= SMALLEST_SIZE; size *= SHRINK_STEP) {
+  let size = 1;
+  while (size >= SMALLEST_SIZE) {
     content.style.fontSize = `${size}em`;
     if (content.offsetHeight <= box.clientHeight + 1) return;
+    // A text's height goes with the square of its size, since its lines get both shorter and fewer.
+    const wanted = Math.sqrt(box.clientHeight / content.offsetHeight);
+    size *= Math.min(LEAST_SHRINK, Math.max(MOST_SHRINK, wanted));
   }
 }
 
@@ -36,7 +41,7 @@ function showSlide(slides, shown) {
 
 /**
  * Moves on once a slide has had its data-seconds, and shows the first if a new version took the present one away.
- * @param {Element} deck
+ * @param {HTMLElement} deck
  */
 function turn(deck) {
   const slides = /** @type {HTMLElement[]} */ ([...deck.children]);
@@ -44,13 +49,15 @@ function turn(deck) {
   const seconds = Number(slides[shown]?.dataset.seconds ?? SLIDE_SECONDS);
   const since = shownAt.get(deck) ?? 0;
   if (shown >= 0 && (slides.length === 1 || performance.now() - since < seconds * 1000)) return;
+  // A slide's animations run again at each showing, but its opening pause is for the first alone.
+  if (shown >= 0) deck.style.setProperty("--curtain", "0s");
   showSlide(slides, (shown + 1) % slides.length);
   shownAt.set(deck, performance.now());
   fitAll();
 }
 
 function turnAll() {
-  for (const deck of document.querySelectorAll("[data-slides]")) turn(deck);
+  for (const deck of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-slides]"))) turn(deck);
 }
 
 document.addEventListener("page:updated", turnAll);

@@ -74,6 +74,14 @@ func TestEveryDucksSceneIsLaidOutInEveryLanguage(t *testing.T) {
 	scene("podium", "h2", "wins!")
 	screen.Size(1024, 768).LaysOut("podium-4by3", "").Size(1280, 720)
 
+	// The next lobby has the room's table and a roll call, and its slides take turns by themselves.
+	m.ID = apptest.Decode[struct{ Next string }](s.Post(m.API("/rematch"), m.Token, obj{"startingTime": "2027-01-08T18:00Z"})).Next
+	host("/roll-call", nil)
+	s.Post(m.API("/here"), seats[0].Token, nil).OK()
+	scene("roll", "#here", "Here: 1 of 32")
+	screen.Eval(`document.querySelectorAll("[data-slides] > *").forEach(slide => slide.dataset.seconds = 0)`)
+	screen.See(".pond-table tbody tr:first-child", "1st")
+
 	m, seats = newWidestDucks(s, 9, obj{"resultSeconds": 0})
 	open(m)
 	host("/start", nil)

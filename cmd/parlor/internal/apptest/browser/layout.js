@@ -84,9 +84,11 @@ function* faults(excused) {
   }
 }
 
+const slidesOf = () => [...document.querySelectorAll("[data-slides] > *")];
+
 /** Reports whether there is such a slide. A scene without any counts as one. */
 function showSlide(shown) {
-  const slides = [...document.querySelectorAll("[data-slides] > *")];
+  const slides = slidesOf();
   if (shown >= Math.max(1, slides.length)) return false;
   for (const [i, slide] of slides.entries()) slide.style.display = i === shown ? "grid" : "none";
   dispatchEvent(new Event("resize"));
@@ -118,9 +120,15 @@ function show(html) {
 async function check(languages, excused) {
   const pages = await Promise.all([...languages, ""].map(fetchIn));
   const found = new Map();
+  const seen = new Set();
   for (const [i, language] of languages.entries()) {
     show(pages[i]);
-    for (let slide = 0; showSlide(slide); slide++) {
+    for (let slide = 0; slide === 0 || slide < slidesOf().length; slide++) {
+      // A later slide that reads the same as in another language needs no second look.
+      const words = `${document.dir} ${slide} ${slidesOf()[slide]?.textContent}`;
+      if (slide > 0 && seen.has(words)) continue;
+      seen.add(words);
+      showSlide(slide);
       for (const fault of faults(excused)) found.set(fault, found.get(fault) ?? `${language}, slide ${slide}`);
     }
   }
