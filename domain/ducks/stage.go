@@ -64,7 +64,7 @@ func (g *Game) stage(now time.Time) *Stage {
 		stage.Survivors = slices.Delete(stage.Survivors, 1, 1+extra)
 	}
 	if g.namesArrivals && g.InLobby() == nil {
-		stage.Arrivals = g.arrivals()
+		stage.Arrivals = g.arrivals(now)
 	}
 	if g.Started() && g.alive <= maxFinalists {
 		stage.Cast = g.cast()
@@ -82,13 +82,13 @@ func (g *Game) stage(now time.Time) *Stage {
 	return stage
 }
 
-func (g *Game) arrivals() []Named {
+func (g *Game) arrivals(now time.Time) []Named {
 	var latest []Named
 	for _, seat := range slices.Backward(g.Seats) {
 		if len(latest) == maxArrivals {
 			break
 		}
-		if !seat.Removed {
+		if !seat.Removed && g.InTime(seat, now) {
 			latest = append(latest, named(seat))
 		}
 	}
