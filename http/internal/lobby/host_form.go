@@ -116,6 +116,7 @@ func (s *Lobby) createAsTyped(c echo.Context, form url.Values) (string, error) {
 	fields := request.Shared()
 	fields.Name = form.Get("name")
 	fields.Intro = form.Get("intro")
+	fields.OnePrizeEach = form.Get("onePrizeEach") != ""
 	fields.StartingTime = form.Get("startingTime") + form.Get("offset")
 	fields.TimeZone = form.Get("timeZone")
 	if strings.TrimSpace(fields.Name) == "" && game.DefaultName != "" {

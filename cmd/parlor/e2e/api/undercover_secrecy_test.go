@@ -78,6 +78,8 @@ func (w undercoverTwins) compare() {
 		for _, path := range []string{r.API(""), r.API("/poll"), "/play/" + r.ID, "/screen/" + r.ID} {
 			w.same(who, http.MethodGet, path, cookies, nil).OK()
 		}
+		w.same(who, http.MethodGet, r.API("/table"), cookies, nil)
+		w.same(who, http.MethodPost, r.API("/here"), cookies, obj{"automatic": true})
 		hosts := who == "the playing host" || who == "the admin"
 		for _, path := range []string{
 			"/control/" + r.ID, "/replay/" + r.ID, r.API("/players"), r.API("/events"),

@@ -27,11 +27,11 @@ func TestVisiblePagesAnswerTheRollOnTwoDays(t *testing.T) {
 	ada.See("#title", "Opening day").See("#one-prize-each", "One prize each")
 
 	host := browser.NewPhone(t).Open(m.Control)
-	host.Click("#roll-call button").See("#absent", "Not here: 2").Inspect("control-roll-call")
+	host.Click("#roll-call button").See("#absent", "Not here: 2").See("main", "absent").Inspect("control-roll-call")
 	host.Click("#start button")
 	ada.Choose("paper")
 	showPage(pocketed, "true")
-	pocketed.See("#my-status", "Ghost")
+	pocketed.See("#my-status", "ghost")
 	bob.Choose("rock").See("#headline", "You came 2nd").See("[data-record=played]", "1")
 	ada.See("[data-record=prizes]", "1").Inspect("ducks-record")
 
