@@ -127,8 +127,10 @@ func (r *recorder) recordDay(w *stats.Write, closing eventstore.Record) {
 // next one opened) without waiting a day. Such events follow the close with no
 // gap in the log. Any others stem from a move of the open day, and wait for it.
 func (r *recorder) recordAfterClose(w *stats.Write, rec eventstore.Record) {
-	if after := w.Number("SELECT after FROM _democracy"); after == 0 || rec.Position == after+1 {
-		recordEvent(w, w.Decode(democracy.Kind.Name, rec), rec, int(w.Number("SELECT coalesce(max(day), 0) FROM days")))
+	const notAfterClose = -1
+	day := w.Number("SELECT iif(after IN (0, ?), (SELECT coalesce(max(day), 0) FROM days), ?) FROM _democracy", rec.Position-1, notAfterClose)
+	if day != notAfterClose {
+		recordEvent(w, w.Decode(democracy.Kind.Name, rec), rec, int(day))
 		r.recordedThrough(w, rec)
 	}
 }

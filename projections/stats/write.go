@@ -51,21 +51,23 @@ func (w *Write) Fail(err error) bool {
 	return w.Err != nil
 }
 
-// Exec runs a statement, which is prepared once for the transaction.
-func (w *Write) Exec(query string, args ...any) {
+// prepared returns a statement, which is prepared once for the transaction. It is nil after a failure.
+func (w *Write) prepared(query string) *sql.Stmt {
+	if w.Err == nil && w.statements[query] == nil {
+		w.statements[query], w.Err = w.Tx.PrepareContext(w.Ctx, query) //nolint:sqlclosecheck // The transaction closes it.
+	}
 	if w.Err != nil {
-		return
+		return nil
 	}
-	statement := w.statements[query]
-	if statement == nil {
-		statement, w.Err = w.Tx.PrepareContext(w.Ctx, query) //nolint:sqlclosecheck // The transaction closes it.
-		if w.Err != nil {
-			return
-		}
-		w.statements[query] = statement
+	return w.statements[query]
+}
+
+// Exec runs a statement.
+func (w *Write) Exec(query string, args ...any) {
+	if statement := w.prepared(query); statement != nil { //nolint:sqlclosecheck // The transaction closes it.
+		// Watching a context would cost the driver a goroutine for each row.
+		_, w.Err = statement.ExecContext(context.WithoutCancel(w.Ctx), args...)
 	}
-	// Watching a context would cost the driver a goroutine for each row.
-	_, w.Err = statement.ExecContext(context.WithoutCancel(w.Ctx), args...)
 }
 
 // Insert adds a row, whose values are in the order of the table's columns.
@@ -86,8 +88,8 @@ func (w *Write) insertNamed(table string, row map[string]any) {
 
 // Number runs a query that gives one integer.
 func (w *Write) Number(query string, args ...any) (n int64) {
-	if w.Err == nil {
-		w.Err = w.Tx.QueryRowContext(w.Ctx, query, args...).Scan(&n)
+	if statement := w.prepared(query); statement != nil { //nolint:sqlclosecheck // The transaction closes it.
+		w.Err = statement.QueryRowContext(context.WithoutCancel(w.Ctx), args...).Scan(&n)
 	}
 	return n
 }
