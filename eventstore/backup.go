@@ -45,10 +45,8 @@ func Backup(ctx context.Context, dir, to string) (int64, error) {
 // copyTo writes the log to the partial file, checks it, and gives it the log's name in
 // the backup's folder. It returns the position of the copy's last event.
 func (r *Reader) copyTo(ctx context.Context, partial, folder string) (int64, error) {
-	// The copy inherits secure_delete. Without it, texts that move while the copy
-	// is built stay behind in free space, where no later erasure reaches them.
-	if _, err := r.db.ExecContext(ctx, "PRAGMA secure_delete = 1; VACUUM INTO ?", partial); err != nil {
-		return 0, fmt.Errorf("copying %s to %s: %w", r.path, folder, explain(err))
+	if err := r.vacuumInto(ctx, partial); err != nil {
+		return 0, fmt.Errorf("copying %s to %s: %w", r.path, folder, err)
 	}
 	if err := markCopy(ctx, partial); err != nil {
 		return 0, fmt.Errorf("finishing the copy of %s: %w", r.path, explain(err))
@@ -64,6 +62,13 @@ func (r *Reader) copyTo(ctx context.Context, partial, folder string) (int64, err
 		return 0, err
 	}
 	return head, nil
+}
+
+func (r *Reader) vacuumInto(ctx context.Context, path string) error {
+	// The copy inherits secure_delete. Without it, texts that move while the copy
+	// is built stay behind in free space, where no later erasure reaches them.
+	_, err := r.db.ExecContext(ctx, "PRAGMA secure_delete = 1; VACUUM INTO ?", path)
+	return explain(err)
 }
 
 // syncFolder makes the names in a folder survive a crash. Its path is absolute.
@@ -104,7 +109,7 @@ func createPartial(to string) (string, error) {
 	return partial, nil
 }
 
-// markCopy notes in a copy how far it goes, for CopiedThrough, and takes out the owners.
+// markCopy notes in a copy how far it goes, for CopiedThrough, and takes out the owners and a cluster's mark.
 func markCopy(ctx context.Context, path string) error {
 	db, err := sql.Open("sqlite", DSN(path, "_pragma=secure_delete(1)"))
 	if err != nil {
@@ -112,7 +117,7 @@ func markCopy(ctx context.Context, path string) error {
 	}
 	const mark = `DROP TABLE IF EXISTS copied;
 		CREATE TABLE copied AS SELECT coalesce(max(position), 0) AS position FROM events;`
-	_, err = db.ExecContext(ctx, "BEGIN;"+dropOwners+mark+"COMMIT")
+	_, err = db.ExecContext(ctx, "BEGIN;"+dropOwners+dropReplica+mark+"COMMIT")
 	return errors.Join(err, db.Close())
 }
 

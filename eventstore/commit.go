@@ -96,40 +96,54 @@ func placeholders(n int) string { return strings.Repeat(",?", n)[1:] }
 // It returns the position of the log's last event.
 func (s *Store) Commit(ctx context.Context, b *Batch) (int64, error) {
 	w := s.begin(ctx)
-	erased := w.writeBatch(b)
+	w.writeBatch(b)
 	if err := w.commit(); err != nil {
 		return 0, err
 	}
 	s.head += int64(len(b.Events))
-	if erased {
-		s.walHasErased = true
-		_ = s.truncateWAL(w.ctx) // The commit has succeeded either way. Tidy tries again, and reports.
+	if w.erased {
+		_ = s.Scrub(w.ctx) // The commit has succeeded either way. Tidy tries again, and reports.
 	}
 	return s.head, nil
 }
 
 // writeTx is a transaction on the writer's only connection. It does nothing
 // more after its first error.
+//
+// Every write to a log that is being served goes through its exec, which is how it reaches the
+// other nodes of a cluster. So a statement must not draw random numbers or read the clock.
 type writeTx struct {
 	ctx   context.Context
 	store *Store
 	err   error
+	// erased is set if the transaction wipes texts.
+	erased bool
+	// change is nil unless the transaction is replicated.
+	change *recording
 }
 
 func (s *Store) begin(ctx context.Context) *writeTx {
-	w := &writeTx{ctx: context.WithoutCancel(ctx), store: s}
-	w.exec("BEGIN IMMEDIATE")
+	w := s.beginLocal(ctx)
+	if s.replicator != nil {
+		w.change = &recording{queries: map[string]int64{}}
+	}
 	return w
 }
 
-// writeBatch reports whether the batch has erased anything.
-func (w *writeTx) writeBatch(b *Batch) (erased bool) {
+// beginLocal begins a transaction that is not replicated.
+func (s *Store) beginLocal(ctx context.Context) *writeTx {
+	w := &writeTx{ctx: context.WithoutCancel(ctx), store: s}
+	w.run("BEGIN IMMEDIATE")
+	return w
+}
+
+func (w *writeTx) writeBatch(b *Batch) {
 	w.writeEvents(b.Events)
 	// The streams go before the texts, because an erasure finds a family by their rows.
 	for _, s := range b.Streams {
 		w.exec(putStream, s.ID, s.Kind, s.OpenedAt.UnixMilli(), s.Ending, millisOrZero(s.EndedAt), s.Base, s.IsParent, s.Parent, s.ParentVersion)
 	}
-	erased = w.writeTexts(b.Events)
+	w.writeTexts(b.Events)
 	for _, s := range b.Summaries {
 		w.exec(putSummary, s.Stream, s.Size, s.Trusted, millisOrZero(s.ParkedUntil))
 		if s.Owner != "" {
@@ -142,18 +156,44 @@ func (w *writeTx) writeBatch(b *Batch) (erased bool) {
 	for _, r := range b.Receipts {
 		w.exec(putReceipt, r.Key, r.Expires.UnixMilli(), r.Sealed)
 	}
-	return erased
 }
 
 func (w *writeTx) commit() error {
-	w.exec("COMMIT")
+	if w.change != nil {
+		w.replicate()
+		defer func() { w.store.replicator.Finished(w.err) }()
+	}
+	w.run("COMMIT")
 	if w.err != nil {
 		_, _ = w.store.writer.ExecContext(w.ctx, "ROLLBACK") // SQLite has often rolled back by itself.
+		return explain(w.err)
 	}
-	return explain(w.err)
+	w.store.walHasErased = w.store.walHasErased || w.erased
+	return nil
+}
+
+// replicate comes after the statements have run here, so that none that fails is sent to the other logs.
+func (w *writeTx) replicate() {
+	if w.err != nil {
+		return
+	}
+	if w.erased {
+		w.change.item(tagErasure, 0)
+	}
+	var mark Mark
+	mark, w.err = w.store.replicator.Replicate(w.change.data)
+	w.run(putMark, mark.Number, mark.Key)
 }
 
 func (w *writeTx) exec(query string, args ...any) {
+	w.run(query, args...)
+	if w.change != nil && w.err == nil {
+		w.err = w.change.statement(query, args)
+	}
+}
+
+// run is exec for this log alone.
+func (w *writeTx) run(query string, args ...any) {
 	if w.err != nil {
 		return
 	}
@@ -194,8 +234,8 @@ func (w *writeTx) writeEvents(entries []Entry) {
 	}
 }
 
-// writeTexts stores the entries' texts and carries out their erasures. It reports whether there was one.
-func (w *writeTx) writeTexts(entries []Entry) (erased bool) {
+// writeTexts stores the entries' texts and carries out their erasures.
+func (w *writeTx) writeTexts(entries []Entry) {
 	var values []any
 	for i := range entries {
 		e := &entries[i]
@@ -207,9 +247,7 @@ func (w *writeTx) writeTexts(entries []Entry) (erased bool) {
 			w.insert(insertTexts, values)
 			values = values[:0]
 			w.erase(e.Erasure, position)
-			erased = true
 		}
 	}
 	w.insert(insertTexts, values)
-	return erased
 }

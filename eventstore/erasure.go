@@ -29,6 +29,7 @@ const (
 )
 
 func (w *writeTx) erase(e *Erasure, before int64) {
+	w.erased = true
 	for _, stream := range e.Streams {
 		w.exec(eraseStream, stream, before)
 	}
@@ -39,6 +40,7 @@ func (w *writeTx) erase(e *Erasure, before int64) {
 
 func (w *writeTx) wipe(positions []int64) {
 	if len(positions) > 0 {
+		w.erased = true
 		list, _ := json.Marshal(positions) // Numbers always encode.
 		w.exec(erasePositions, string(list))
 	}

@@ -118,9 +118,8 @@ func (s *Store) rollForward(ctx context.Context) (whole bool, _ error) {
 		return false, err
 	}
 	s.head += int64(len(part.Batch.Events))
-	s.walHasErased = s.walHasErased || len(part.Wipe) > 0
 	if whole {
-		_ = s.truncateWAL(ctx) // As in Commit.
+		_ = s.Scrub(ctx) // As in Commit.
 	}
 	return whole, nil
 }
@@ -137,8 +136,9 @@ func (s *Store) Settle(ctx context.Context) error {
 		return s.rollForwardAll(ctx)
 	}
 	if staged {
-		_, err := s.writer.ExecContext(ctx, "DELETE FROM staged")
-		return explain(err)
+		w := s.begin(ctx)
+		w.exec("DELETE FROM staged")
+		return w.commit()
 	}
 	return nil
 }

@@ -33,6 +33,13 @@ type Store struct {
 	walHasErased bool
 	purgedAt     time.Time // when expired receipts and owners were last dropped
 	ownerKey     []byte
+	// replicator is nil outside a cluster.
+	replicator Replicator
+}
+
+func newStore(lock io.Closer) *Store {
+	// The last process may have stopped between an erasure and emptying the write-ahead log.
+	return &Store{lock: lock, statements: map[string]*sql.Stmt{}, walHasErased: true}
 }
 
 // Lock keeps other Parlor processes from writing to a data folder until the result is closed.
@@ -50,7 +57,9 @@ func Lock(dir string) (io.Closer, error) {
 
 // Open opens the log in a data folder for writing. It makes the folder and the
 // log if they are missing. A log of an older format is ErrOlder.
-func Open(dir string) (*Store, error) {
+func Open(dir string) (*Store, error) { return openWith(dir, (*Store).connectAlone) }
+
+func openWith(dir string, connect func(*Store, context.Context, string) error) (*Store, error) {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return nil, fmt.Errorf("making the data folder: %w", err)
 	}
@@ -61,15 +70,25 @@ func Open(dir string) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
-	// The last process may have stopped between an erasure and emptying the write-ahead log.
-	s := &Store{lock: lock, statements: map[string]*sql.Stmt{}, walHasErased: true}
-	if err := s.connect(context.Background(), dir); err != nil {
+	s := newStore(lock)
+	if err := connect(s, context.Background(), dir); err != nil {
 		return nil, errors.Join(err, s.Close())
 	}
 	return s, nil
 }
 
-// connect opens the store's three pools of connections, and settles what a crash has left.
+// connectAlone connects, and settles what a crash has left.
+func (s *Store) connectAlone(ctx context.Context, dir string) error {
+	if err := s.connect(ctx, dir); err != nil {
+		return err
+	}
+	if err := s.leaveCluster(ctx); err != nil {
+		return err
+	}
+	return s.wrapError(s.Settle(ctx))
+}
+
+// connect opens the store's three pools of connections.
 func (s *Store) connect(ctx context.Context, dir string) error {
 	path := filepath.Join(dir, FileName)
 	if errors.Is(checkPresent(path), os.ErrNotExist) {
@@ -96,10 +115,7 @@ func (s *Store) connect(ctx context.Context, dir string) error {
 	}
 	own.SetMaxOpenConns(2)
 	s.own = &Reader{db: own, path: s.path}
-	if err := s.loadOwnerKey(ctx); err != nil {
-		return err
-	}
-	return s.wrapError(s.Settle(ctx))
+	return s.loadOwnerKey(ctx)
 }
 
 // Own has connections of its own, so it never waits for other readers. It is
@@ -107,7 +123,9 @@ func (s *Store) connect(ctx context.Context, dir string) error {
 func (s *Store) Own() *Reader { return s.own }
 
 // Close releases the log and the folder.
-func (s *Store) Close() error {
+func (s *Store) Close() error { return errors.Join(s.disconnect(), s.lock.Close()) }
+
+func (s *Store) disconnect() error {
 	var errs []error
 	if s.Reader != nil {
 		errs = append(errs, s.Reader.Close())
@@ -119,19 +137,24 @@ func (s *Store) Close() error {
 	if s.writer != nil {
 		errs = append(errs, s.writer.Close())
 	}
-	errs = append(errs, s.lock.Close())
 	return errors.Join(errs...)
 }
 
 // Probe reports whether a modest commit would succeed. It stores nothing new,
 // and settles a large batch that was cut short.
 func (s *Store) Probe(ctx context.Context) error {
-	// A checkpoint lets the write-ahead log be reused, which needs no new disk space.
-	_, _ = s.writer.ExecContext(ctx, "PRAGMA wal_checkpoint(PASSIVE)")
-	if _, err := s.writer.ExecContext(ctx, "INSERT INTO probe VALUES (randomblob(65536)); DELETE FROM probe"); err != nil {
-		return explain(err)
+	if err := s.ProbeDisk(ctx); err != nil {
+		return err
 	}
 	return s.Settle(ctx)
+}
+
+// ProbeDisk is Probe that settles nothing.
+func (s *Store) ProbeDisk(ctx context.Context) error {
+	// A checkpoint lets the write-ahead log be reused, which needs no new disk space.
+	_, _ = s.writer.ExecContext(ctx, "PRAGMA wal_checkpoint(PASSIVE)")
+	_, err := s.writer.ExecContext(ctx, "INSERT INTO probe VALUES (randomblob(65536)); DELETE FROM probe")
+	return explain(err)
 }
 
 // Tidy drops expired receipts and owners, and empties the write-ahead log if readers kept an
@@ -139,18 +162,19 @@ func (s *Store) Probe(ctx context.Context) error {
 func (s *Store) Tidy(ctx context.Context, now time.Time) error {
 	if now.Sub(s.purgedAt).Abs() > time.Minute {
 		s.purgedAt = now
-		for _, purge := range []string{"DELETE FROM receipts WHERE expires_at <= ?", purgeOwners} {
-			if _, err := s.writer.ExecContext(ctx, purge, now.UnixMilli()); err != nil {
-				return explain(err)
-			}
+		w := s.begin(ctx)
+		w.exec("DELETE FROM receipts WHERE expires_at <= ?", now.UnixMilli())
+		w.exec(purgeOwners, now.UnixMilli())
+		if err := w.commit(); err != nil {
+			return err
 		}
 	}
-	return s.truncateWAL(ctx)
+	return s.Scrub(ctx)
 }
 
-// truncateWAL empties the write-ahead log, whose old pages still hold erased texts.
+// Scrub empties the write-ahead log, whose old pages still hold erased texts.
 // It waits only briefly for readers, because every command waits for it.
-func (s *Store) truncateWAL(ctx context.Context) error {
+func (s *Store) Scrub(ctx context.Context) error {
 	if !s.walHasErased {
 		return nil
 	}

@@ -3,6 +3,7 @@ package engine
 import (
 	"encoding/json"
 	"fmt"
+	"slices"
 
 	"parlor/domain"
 	"parlor/eventstore"
@@ -49,6 +50,18 @@ func NewCatalog(kinds ...domain.Kind) *Catalog {
 		}
 	}
 	return c
+}
+
+// Events lists every type of event with its kind and its schema number, in order.
+func (c *Catalog) Events() []string {
+	var names []string
+	for kind, types := range c.types {
+		for name, construct := range types {
+			names = append(names, fmt.Sprintf("%s/%s/%d", kind, name, schemaOf(construct())))
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 // Kind returns the kind of a child or a plain stream.

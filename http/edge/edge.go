@@ -7,6 +7,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"log/slog"
+	"net"
 	"net/http"
 	"net/url"
 	"path"
@@ -35,6 +36,10 @@ type Config struct {
 	Hub            hub.Config
 	TrustedProxies web.Proxies
 	Log            *slog.Logger
+	// Dial, if set, makes every connection to the origin.
+	Dial func(ctx context.Context, network, addr string) (net.Conn, error)
+	// CutOff, if set, reports that the origin may be going on without this edge. Its streams then end at once.
+	CutOff func() bool
 }
 
 // Edge is the http.Handler of an edge.
@@ -160,6 +165,9 @@ func pathOf(topic string) string {
 
 func matchPath(id string) string { return "/api/matches/" + id + "/" }
 
+// RefuseUnreachable answers as an edge does whose origin is away.
+func RefuseUnreachable(w http.ResponseWriter, r *http.Request) { refuse(w, r, errOriginUnreachable) }
+
 func refuse(w http.ResponseWriter, r *http.Request, err error) {
 	refusal, ok := errors.AsType[*domain.Refusal](err)
 	if !ok {
@@ -190,6 +198,8 @@ func (e *Edge) watch(topic string) (stop func()) {
 			// The hub would drop every frame until the origin had caught up with it.
 			e.cfg.Log.Warn("the origin is behind this edge: it was restored, or another site has the same --nats-prefix", "topic", topic)
 			e.hub.Rewind(f)
+		case e.cfg.CutOff != nil && e.cfg.CutOff():
+			e.hub.Drop(topic)
 		case failingSince.IsZero():
 			failingSince = e.cfg.Hub.Now()
 		case e.cfg.Hub.Now().Sub(failingSince) > outageLimit:

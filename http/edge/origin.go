@@ -51,15 +51,19 @@ func newOrigin(cfg Config, edgeID string) *origin {
 		cfg:      cfg,
 		edgeID:   edgeID,
 		warnings: rate.Sometimes{Interval: time.Minute},
-		polls:    newTransport(share),
-		requests: newTransport(13 * share),
-		uploads:  newTransport(2 * share),
+		polls:    cfg.newTransport(share),
+		requests: cfg.newTransport(13 * share),
+		uploads:  cfg.newTransport(2 * share),
 	}
 }
 
-func newTransport(connections int) *http.Transport {
+func (cfg *Config) newTransport(connections int) *http.Transport {
+	dial := cfg.Dial
+	if dial == nil {
+		dial = (&net.Dialer{Timeout: fetchLimit}).DialContext
+	}
 	return &http.Transport{
-		DialContext: (&net.Dialer{Timeout: fetchLimit}).DialContext, TLSHandshakeTimeout: fetchLimit,
+		DialContext: dial, TLSHandshakeTimeout: fetchLimit,
 		MaxConnsPerHost: connections, MaxIdleConnsPerHost: connections,
 		// Idle connections go before the origin closes them, which could cut off a command.
 		IdleConnTimeout: 20 * time.Second, ResponseHeaderTimeout: 2 * time.Minute,

@@ -53,6 +53,8 @@ type Config struct {
 	CAFile   string
 	CertFile string
 	KeyFile  string
+	// Embedded, if set, is a server in this process, and takes the place of URL.
+	Embedded nats.InProcessConnProvider
 }
 
 // connector keeps one connection to NATS at a time. It does not let the library
@@ -78,6 +80,10 @@ func newConnector(cfg Config, name string, log *slog.Logger) (*connector, error)
 	}
 	if !validPrefix.MatchString(c.prefix) {
 		return nil, fmt.Errorf("the NATS prefix %q may hold only letters, digits, - and _, with dots between its parts", c.prefix)
+	}
+	if cfg.Embedded != nil {
+		c.options = append(c.options, nats.InProcessServer(cfg.Embedded))
+		return c, nil
 	}
 	if slices.ContainsFunc(strings.Split(cfg.URL, ","), malformed) {
 		// The URL is not quoted, because it may hold a password.
