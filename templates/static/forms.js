@@ -26,8 +26,6 @@ import { say, unsay } from "./notices.js";
 import { coverUp, isCovered, pressedIn } from "./press.js";
 import { refresh } from "./refresh.js";
 
-export { say };
-
 /** @typedef {HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement | HTMLButtonElement} Field */
 
 /** @param {Field} field */

@@ -4,7 +4,7 @@
 
 import { attempt } from "./api.js";
 import { sending } from "./drafts.js";
-import { say } from "./forms.js";
+import { say } from "./notices.js";
 import { t } from "./language.js";
 import { morph, refresh } from "./refresh.js";
 

@@ -175,12 +175,6 @@ type joinPage struct {
 	live templates.Live
 }
 
-// Waits reports whether the page opens by itself once the room has a next match.
-func (p joinPage) Waits() bool { return p.live.URL != "" }
-
-// Branded reports whether the page is the event's own, without the site's menu.
-func (p joinPage) Branded() bool { return p.Head.Look != room.Look{} }
-
 func (p joinPage) with(refusal *domain.Refusal) templates.Page {
 	p.Refusal = refusal
 	page := templates.Page{

@@ -2,7 +2,7 @@
 
 import { attempt, sleep } from "../api.js";
 import { holdCountdown } from "../countdown.js";
-import { say } from "../forms.js";
+import { say } from "../notices.js";
 import { morph } from "../refresh.js";
 
 // The first look at a very large match reads its whole log.

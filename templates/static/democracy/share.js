@@ -1,6 +1,6 @@
 // Shares a member's week through the phone's own sheet, or else the clipboard.
 
-import { say } from "../forms.js";
+import { say } from "../notices.js";
 
 /** @param {HTMLElement} button */
 async function share(button) {

@@ -1,8 +1,9 @@
 // The control page: starting times that count from now, and the preview of the rules for names.
 
 import { send } from "../api.js";
-import { blame, bodyOf, say } from "../forms.js";
+import { blame, bodyOf } from "../forms.js";
 import { t } from "../language.js";
+import { say } from "../notices.js";
 
 // Keeps a button that says "in 5 minutes" true on a page that has stood idle:
 // its time is the server's, plus however long ago the server wrote it.

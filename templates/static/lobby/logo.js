@@ -1,7 +1,7 @@
 // The host's form for the event's look: the upload of a logo, and the colour picker.
 
 import { attempt } from "../api.js";
-import { say } from "../forms.js";
+import { say } from "../notices.js";
 import { refresh } from "../refresh.js";
 
 const UPLOAD_TIMEOUT_MS = 120_000;
@@ -41,7 +41,9 @@ async function upload(form, file) {
   form.reset(); // The same file can then be picked again.
   if (answer?.response.ok) return refresh();
   const refused = answer?.response.headers.get("Content-Type")?.includes("json");
-  say(form, "error", answer && refused ? JSON.parse(answer.text).error.text : (form.dataset.unreachable ?? ""));
+  const error =
+    answer && refused ? JSON.parse(answer.text).error : { code: "unreachable", text: form.dataset.unreachable };
+  say(form, "error", error.text, error.code);
 }
 
 document.addEventListener("change", ({ target }) => {

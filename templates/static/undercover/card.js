@@ -2,7 +2,7 @@
 // has no word: each hold asks the server, and letting go wipes the answer.
 
 import { send, sleep } from "../api.js";
-import { say } from "../forms.js";
+import { say } from "../notices.js";
 import { refresh } from "../refresh.js";
 
 const GLANCE_MS = 4000;

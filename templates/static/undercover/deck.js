@@ -1,6 +1,6 @@
 // Saves a host's own pairs, once upload.js has previewed them.
 
-import { say } from "../forms.js";
+import { say } from "../notices.js";
 import { t } from "../language.js";
 import { upload, watchUpload } from "../upload.js";
 
