@@ -43,6 +43,11 @@ type (
 		// Shown is the version whose prizes the sender has seen, or 0 to replace whatever is there.
 		Shown int64
 	}
+	// Rematch is a match.Rematch whose match has prizes from the start, in place of any that it would keep.
+	Rematch struct {
+		match.Rematch
+		Prizes []Prize
+	}
 	// Practice plays one round in the lobby.
 	Practice struct{ domain.IsCommand }
 	// Cue opens a round that waits for the host.
@@ -105,6 +110,8 @@ func (g *Game) Decide(cmd domain.Command, env domain.Env) (domain.Decision, erro
 	case match.Resume:
 		return g.resume(c, env)
 	case match.Rematch:
+		return g.playAgain(Rematch{Rematch: c}, env)
+	case Rematch:
 		return g.playAgain(c, env)
 	}
 	return g.Match.Decide(cmd, env)
@@ -153,23 +160,33 @@ func (g *Game) resume(c match.Resume, env domain.Env) (domain.Decision, error) {
 	return d, nil
 }
 
-// playAgain keeps the prizes after a rehearsal or a cancellation. A real game
-// that finished has given its prizes' secrets away.
-func (g *Game) playAgain(c match.Rematch, env domain.Env) (domain.Decision, error) {
-	d, err := g.Match.Decide(c, env)
+// KeepsPrizes reports whether a rematch takes this match's prizes over, as it does after a
+// rehearsal or a cancellation. A real game that finished has given its prizes' secrets away.
+func (g *Game) KeepsPrizes() bool {
+	return len(g.prizes) > 0 && (g.Rehearsal() || g.Ending() == match.Cancelled)
+}
+
+func (g *Game) playAgain(c Rematch, env domain.Env) (domain.Decision, error) {
+	d, err := g.Match.Decide(c.Rematch, env)
 	if err != nil {
 		return domain.Decision{}, err
 	}
 	if d.Next == nil {
 		return d, nil
 	}
+	prizes, err := cleanPrizes(c.Prizes)
+	if err != nil {
+		return domain.Decision{}, err
+	}
+	if len(prizes) == 0 && g.KeepsPrizes() {
+		prizes = slices.Clone(g.prizes)
+	}
 	d.Next.Events = append(d.Next.Events, sealDraw(env), &PaceSet{Pace: g.pace})
 	if g.namesArrivals {
 		d.Next.Events = append(d.Next.Events, &ArrivalsShown{Names: true})
 	}
-	unawarded := g.Rehearsal() || g.Ending() == match.Cancelled
-	if unawarded && len(g.prizes) > 0 {
-		d.Next.Events = append(d.Next.Events, &PrizesOffered{Prizes: slices.Clone(g.prizes)})
+	if len(prizes) > 0 {
+		d.Next.Events = append(d.Next.Events, &PrizesOffered{Prizes: prizes})
 	}
 	if spare := g.spareSecrets(); len(spare) > 0 {
 		d.Next.Events = append(d.Next.Events, &SecretsCarried{Prizes: spare})

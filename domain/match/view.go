@@ -194,7 +194,8 @@ func (m *Match) showLobby(h *Header, now time.Time) {
 	h.Intro = m.created.Intro
 	h.StartingTime = m.created.StartingTime
 	h.NeedsPlayers = max(0, m.rules.MinPlayers-h.Players)
-	if h.NeedsPlayers > 0 {
+	// A match that is days ahead has a countdown too, although nobody has answered for it yet.
+	if h.NeedsPlayers > 0 || m.StartsAt().IsZero() {
 		h.RemainingMs = domain.RemainingMs(m.wantedStart, now)
 	} else {
 		h.RemainingMs = domain.RemainingMs(m.StartsAt(), now)

@@ -44,6 +44,7 @@ func (r *request) Fill(form url.Values) error {
 		return err
 	}
 	r.Pace = pace
+	r.OnePrizeEach = form.Has("onePrizeEach")
 	r.Prizes = map[string]prizeBody{}
 	for _, row := range typedPrizes(form) {
 		if row.blank() {
@@ -57,11 +58,16 @@ func (r *request) Fill(form url.Values) error {
 	return nil
 }
 
+type rematchBody struct {
+	lobby.PlanFields
+	prizeFields
+}
+
 // readRematch takes the fields that other games' rematches have, so that one
 // body can serve every game, as long as they ask for nothing.
 func readRematch(body []byte) (domain.Command, json.RawMessage, error) {
 	var fields struct {
-		lobby.PlanFields
+		rematchBody
 		Words *json.RawMessage `json:"words"`
 		Lobby bool             `json:"lobby"`
 	}
@@ -75,5 +81,9 @@ func readRematch(body []byte) (domain.Command, json.RawMessage, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	return match.Rematch{Plan: plan}, nil, nil
+	prizes, err := fields.list()
+	if err != nil {
+		return nil, nil, err
+	}
+	return ducks.Rematch{Rematch: match.Rematch{Plan: plan}, Prizes: prizes}, nil, nil
 }

@@ -42,6 +42,8 @@ func New(matches *lobby.Matches) lobby.Game {
 		Phases:          []string{string(ducks.PhaseChoosing), string(ducks.PhaseResults)},
 		Implied:         true,
 		Options:         options,
+		RematchBody:     rematchBody{},
+		PlanFields:      planFields,
 		Rematch:         readRematch,
 		CrewPanel:       crewPanel,
 		SetupForms:      "offer-prizes set-pace",

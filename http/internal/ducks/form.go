@@ -14,14 +14,16 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/ducks"
+	"parlor/http/internal/lobby"
 	"parlor/http/internal/web"
 	"parlor/templates"
 )
 
 // optionsForm is Ducks' part of the hosting form.
 type optionsForm struct {
-	Prizes prizeForm
-	Pace   paceForm
+	Prizes       prizeForm
+	Pace         paceForm
+	OnePrizeEach bool
 	// Open unfolds the timing, which is not the usual one or was refused.
 	Open bool
 }
@@ -29,15 +31,32 @@ type optionsForm struct {
 func options(_ echo.Context, form url.Values, _ *domain.Refusal) templates.Page {
 	pace := typedPace(form)
 	data := optionsForm{
-		Prizes: newPrizeForm(typedPrizes(form)),
-		Pace:   pace,
-		Open:   !maps.Equal(pace, newPaceForm(ducks.DefaultPace)),
+		Prizes:       newPrizeForm(typedPrizes(form)),
+		Pace:         pace,
+		OnePrizeEach: form.Has("onePrizeEach"),
+		Open:         form.Has("onePrizeEach") || !maps.Equal(pace, newPaceForm(ducks.DefaultPace)),
 	}
 	return templates.Page{
 		Body:    templates.Part{Name: "ducks-options", Data: data},
 		Styles:  []string{"ducks/create.css"},
 		Scripts: []string{"ducks/prizes.js"},
 	}
+}
+
+// planForm is Ducks' part of the form for the next match.
+type planForm struct {
+	// Prizes is nil if the next match keeps this one's.
+	Prizes       *prizeForm
+	OnePrizeEach bool
+}
+
+func planFields(v lobby.Visit) templates.Part {
+	game := v.Game.(*ducks.Game)
+	data := planForm{OnePrizeEach: game.Room.OnePrizeEach()}
+	if !game.KeepsPrizes() {
+		data.Prizes = new(newPrizeForm(nil))
+	}
+	return templates.Part{Name: "ducks-plan", Data: data}
 }
 
 // paceForm has the text of each field of a pace, by its name in JSON, as it was

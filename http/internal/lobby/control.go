@@ -24,6 +24,9 @@ type controlPage struct {
 	// Kicker is the id of the line above the title.
 	Kicker string
 	Panel  templates.Part
+	// Intro is the match's in any phase, and PlanFields the game's part of the form for the next one.
+	Intro      string
+	PlanFields templates.Part
 	// API is the path of the match's routes.
 	API  string
 	Base string
@@ -109,6 +112,10 @@ func (s *Lobby) hostPage(c echo.Context, v Visit) controlPage {
 	m := v.Game.Base()
 	p := newControlPage(v)
 	p.Base = s.Base(c)
+	p.Intro = m.Intro()
+	if p.Plans() && v.pages.PlanFields != nil {
+		p.PlanFields = v.pages.PlanFields(v)
+	}
 	p.ControlLink = v.ControlLink
 	p.OnlyLocal = web.OnlyLocal(p.Base)
 	if v.Who().Host {

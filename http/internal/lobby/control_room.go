@@ -30,6 +30,9 @@ type roomPanels struct {
 	Links      []linkReply
 	LinkSearch string
 	LinkPager  web.Pager
+
+	Table      room.Table
+	TablePager web.Pager
 }
 
 // roomState is the room's settings, and what can still be done to it.
@@ -39,6 +42,8 @@ type roomState struct {
 	Open    bool
 	Playing bool
 	Closed  bool
+	// People counts those who are in the room, present or not.
+	People int
 }
 
 func roomStateOf(m *match.Match, viewer domain.Viewer, now time.Time) roomState {
@@ -46,7 +51,13 @@ func roomStateOf(m *match.Match, viewer domain.Viewer, now time.Time) roomState 
 	if head.Crew != nil {
 		head.Host = &head.Crew.Settings
 	}
-	return roomState{Header: head, Open: m.CheckJoinable(now) == nil, Playing: m.InPlay() == nil, Closed: m.Room.Closed()}
+	return roomState{
+		Header:  head,
+		Open:    m.CheckJoinable(now) == nil,
+		Playing: m.InPlay() == nil,
+		Closed:  m.Room.Closed(),
+		People:  m.Room.Present(),
+	}
 }
 
 func (s *Lobby) roomPanels(c echo.Context) (roomPanels, error) {
@@ -77,6 +88,9 @@ func (s *Lobby) roomPanels(c echo.Context) (roomPanels, error) {
 		if err := p.listLinks(c, base, m.Room, host); err != nil {
 			return roomPanels{}, err
 		}
+		if err := p.readTable(c, m.Room, viewer); err != nil {
+			return roomPanels{}, err
+		}
 		return p, nil
 	})
 }
@@ -92,5 +106,20 @@ func (p *roomPanels) listLinks(c echo.Context, base string, r *room.Room, host r
 	pager.Length = total
 	p.LinkPager = pager
 	p.Links = linkReplies(base, r.ID(), links).Links
+	return nil
+}
+
+// readTable fills in one page of the room's table.
+func (p *roomPanels) readTable(c echo.Context, r *room.Room, viewer domain.Viewer) error {
+	pager, err := web.ReadPager(c, "tableOffset", room.TopPlaces)
+	if err != nil {
+		return err
+	}
+	p.Table, err = r.Table(viewer, pager.Offset, pager.Size)
+	if err != nil {
+		return err
+	}
+	pager.Length = p.Table.Total
+	p.TablePager = pager
 	return nil
 }

@@ -84,6 +84,9 @@ func (p controlPage) EmptyRosterNote() string {
 // MayStart reports whether Start would be accepted.
 func (p controlPage) MayStart() bool { return p.Head.NeedsPlayers == 0 || p.Game.StartsWhenReady }
 
+// Plans reports whether the host can set up the next match.
+func (p controlPage) Plans() bool { return p.Head.Over() && p.Head.Next == "" && !p.Head.Host.Erased }
+
 // OffersSeat reports whether the host can join by the code.
 func (p controlPage) OffersSeat() bool { return p.Game.PlayToo && p.Head.Code != "" && !p.Head.Locked }
 
@@ -123,7 +126,7 @@ type removal struct {
 
 // Removal offers to remove the people of a link.
 func (p controlPage) Removal(link string, people int) removal {
-	return removal{API: p.API, Link: link, People: people, EndsGame: p.Room.Playing && p.Room.Players-people < 2}
+	return removal{API: p.API, Link: link, People: people, EndsGame: p.Room.Playing && p.Room.People-people < 2}
 }
 
 // rosterRow is a player in the roster.
@@ -146,6 +149,8 @@ func (r rosterRow) Badges() []string {
 		badges = append(badges, "roster.late")
 	}
 	switch {
+	case r.Absent && !r.Removed:
+		badges = append(badges, "roster.absent")
 	case r.Left:
 		badges = append(badges, "roster.left")
 	case r.Removed:

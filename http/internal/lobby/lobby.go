@@ -118,6 +118,8 @@ type Game struct {
 	FormPath string
 	// Rematch reads the body of a rematch, which embeds PlanFields. Without it the body has only those.
 	Rematch func(body []byte) (cmd domain.Command, warnings json.RawMessage, err error)
+	// PlanFields are the game's own in the host's form for that body. Panel brings their styles and scripts.
+	PlanFields func(Visit) templates.Part
 	// CrewPanel is the game's part of a moderator's or a stage hand's page.
 	CrewPanel func(Visit, room.Role) templates.Page
 	// SetupForms has the ids of the panel's forms that Start saves first, with spaces between.

@@ -44,6 +44,7 @@ func New(matches *lobby.Matches) lobby.Game {
 		FormPath:     "/undercover",
 		Trial:        trial,
 		TrialBots:    trialBots,
+		PlanFields:   func(lobby.Visit) templates.Part { return templates.Part{Name: "undercover-plan"} },
 		Rematch:      readRematch,
 		Strip:        "undercover-strip",
 		StageFollows: true,

@@ -55,7 +55,7 @@ function draw() {
 
 /** Brings back the rows that were added and typed in before a reload. */
 function restoreRows() {
-  const form = document.getElementById("offer-prizes");
+  const form = document.querySelector(".prize-rows")?.closest("form");
   if (!(form instanceof HTMLFormElement)) return;
   const wanted = draftedCount(form);
   while (rows().length < wanted) {
@@ -82,7 +82,7 @@ function bodyOfRows() {
 }
 
 /** @param {Event} event */
-const isOffer = ({ target }) => target instanceof HTMLFormElement && target.id === "offer-prizes";
+const isOffer = ({ target }) => target instanceof HTMLFormElement && target.querySelector(".prize-rows") !== null;
 
 document.addEventListener("click", ({ target }) => {
   if (!(target instanceof Element) || !target.closest("#add-prize")) return;
@@ -90,8 +90,10 @@ document.addEventListener("click", ({ target }) => {
   draw();
 });
 document.addEventListener("api:send", (event) => {
-  const { detail } = /** @type {CustomEvent<{body: {version?: number}}>} */ (event);
-  if (isOffer(event)) detail.body = { ...bodyOfRows(), version: detail.body.version };
+  if (!isOffer(event)) return;
+  const { detail } = /** @type {CustomEvent<{body: object}>} */ (event);
+  const otherFields = Object.entries(detail.body).filter(([name]) => !name.startsWith("prize"));
+  detail.body = { ...Object.fromEntries(otherFields), ...bodyOfRows() };
 });
 document.addEventListener("api:done", (event) => {
   if (!isOffer(event)) return;

@@ -92,3 +92,16 @@ func TestTheRosterIsPagedToItsEnd(t *testing.T) {
 	s.Get("/control/"+m.ID, m.Token).OK("offset=25#players").Lacks("First")
 	s.Get("/control/"+m.ID+"?offset=25", m.Token).OK("First").Lacks("offset=50#players")
 }
+
+func TestARefusedPlanMakesNoMatch(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	m := s.PlayDuel("Day 1")
+	s.Post(m.API("/rematch"), m.Token, obj{"name": "Day 2", "prizes": obj{"1": obj{"name": ""}}}).Is(400, "prizes.1.name")
+	s.Get(m.API(""), m.Token).OK().Lacks(`"next"`)
+
+	plan := obj{"prizes": obj{"1": obj{"name": "Game", "secret": "KEY-1"}}}
+	next := apptest.Decode[struct{ Next string }](s.Post(m.API("/rematch"), m.Token, plan).OK()).Next
+	s.Get("/api/matches/"+next, "").OK("Game").Lacks("KEY-1")
+	s.Get("/control/"+next, m.Token).OK("KEY-1").Lacks("Set up the next game")
+}

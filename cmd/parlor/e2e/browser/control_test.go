@@ -59,3 +59,30 @@ func TestAHostWhoPlaysStartsFromTheirPhone(t *testing.T) {
 	host.Open(s.URL + "/admin").Inspect("host-rooms")
 	host.Wait(`[...document.querySelectorAll(".admin-room")].map(room => room.querySelectorAll("li").length).sort().join() === "1,2"`)
 }
+
+func TestAHostSetsUpTheNextDay(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	m := s.PlayDuel("Day 1")
+	host := browser.NewPhone(t).Open(m.Control).Click("#room-table summary").See("#room-table tbody tr", "1st")
+	host.Click("#plan summary").Fill("#plan [name=name]", "Day 2").Fill("#plan [name=startingTime]", "2027-01-09T09:00")
+	host.Fill("#plan [name=prizeName]", "Game").Fill("#plan [name=prizeRank]", "2").Fill("#plan [name=prizeSecret]", "KEY-1")
+	host.Click("#plan [name=onePrizeEach]").Click("#plan .primary").See("#plan .error", "one for each of its 2 winners")
+	host.Fill("#plan [name=prizeSecret]", "KEY-1\nKEY-2").Reload().Click("#plan summary").Inspect("control-plan")
+	host.Click("#plan .primary").See("h1", "Day 2").See("#run-lobby", "planned for").See("#round", "Game").See("#code", m.Code[:3])
+
+	next := apptest.Match{ID: host.MatchID()}
+	host.Click("#details summary").Fill("#details [name=intro]", "Welcome back")
+	s.Post(next.API("/details"), m.Token, obj{"name": "Day two"}).OK()
+	host.Click("#details button").See("#details", "Saved").Size(1280, 800).Inspect("control-next-day")
+	s.Get(next.API(""), "").OK(`"name":"Day two"`, `"intro":"Welcome back"`, `"onePrizeEach":true`, `"startingTime":"2027-01-09T`)
+}
+
+func TestTryItIsOnePressFromTheMainPage(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	const try = "#game-ducks .moves button"
+	visitor := browser.NewPhone(t).Open(s.URL).Wait(inSight(try)).Click(try).Wait(`location.pathname.startsWith("/play/")`)
+	s.Advance(10 * time.Second)
+	visitor.Choose("rock").See("#move", "confirmed")
+}

@@ -127,3 +127,12 @@ func ducksMove(stream string, event domain.Event) (loggedMove, bool) {
 	}
 	return loggedMove{}, false
 }
+
+// rematch is a host's, which in Ducks may come with prizes.
+func (w *world) rematch(t *hostedMatch) domain.Command {
+	rematch := match.Rematch{Plan: w.plan()}
+	if _, isDucks := t.view.(ducks.View); isDucks && w.chance(0.3) {
+		return ducks.Rematch{Rematch: rematch, Prizes: prizes}
+	}
+	return rematch
+}

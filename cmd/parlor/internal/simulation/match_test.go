@@ -96,7 +96,7 @@ func (w *world) linger(t *hostedMatch, head match.Header) {
 	}
 	switch {
 	case len(t.matches) < t.planned && w.chance(0.4):
-		w.host(t, match.Rematch{Plan: w.plan()})
+		w.host(t, w.rematch(t))
 	case len(t.matches) >= t.planned && w.chance(0.07):
 		w.host(t, room.EraseMatches{Match: pick(w, "", t.id)})
 	}
