@@ -15,6 +15,7 @@ import (
 	"parlor/domain/match"
 	"parlor/domain/room"
 	"parlor/eventstore/engine"
+	"parlor/http/internal/lobby/starttime"
 	"parlor/http/internal/web"
 )
 
@@ -157,7 +158,7 @@ func (s *Matches) open(c echo.Context, kind string, request Request, key *engine
 		return Created{}, err
 	}
 	fields := request.Shared()
-	startingTime, err := parseStartingTime(fields.StartingTime, fields.TimeZone)
+	startingTime, err := starttime.Parse(fields.StartingTime, fields.TimeZone)
 	if err != nil {
 		return Created{}, err
 	}

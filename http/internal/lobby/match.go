@@ -9,6 +9,7 @@ import (
 	"parlor/domain/match"
 	"parlor/domain/room"
 	"parlor/eventstore/engine"
+	"parlor/http/internal/lobby/starttime"
 	"parlor/http/internal/web"
 )
 
@@ -136,7 +137,7 @@ type timeFields struct {
 }
 
 func (s *Lobby) postpone(c echo.Context, body timeFields) (web.Done, error) {
-	startingTime, err := parseStartingTime(body.StartingTime, body.TimeZone)
+	startingTime, err := starttime.Parse(body.StartingTime, body.TimeZone)
 	if err != nil {
 		return web.Done{}, err
 	}
@@ -157,7 +158,7 @@ type PlanFields struct {
 
 // Plan is what the fields ask of the next match.
 func (f PlanFields) Plan() (match.Plan, error) {
-	startingTime, err := parseStartingTime(f.StartingTime, f.TimeZone)
+	startingTime, err := starttime.Parse(f.StartingTime, f.TimeZone)
 	if err != nil {
 		return match.Plan{}, err
 	}

@@ -1,4 +1,4 @@
-package lobby
+package starttime
 
 import (
 	"strings"
@@ -17,11 +17,11 @@ func TestStartingTimesAsPeopleSendThem(t *testing.T) {
 		"2027-01-08T12:30−05:30", "2027-01-09T07:00+13", "2027-01-08T19:00", "2027-01-08\u00a019:00:00",
 		"2027-01-08T24:00+06:00", "2027-01-08T19:00+01:00[Europe/Paris]", "2027-01-08T13:00[America/New_York]",
 	} {
-		if got, err := parseStartingTime(text, "Europe/Paris"); err != nil || !got.Equal(want) {
+		if got, err := Parse(text, "Europe/Paris"); err != nil || !got.Equal(want) {
 			t.Errorf("%q is %v (%v)", text, got, err)
 		}
 	}
-	if got, _ := parseStartingTime("2027-01-08T18:00:00.25Z", ""); got.Sub(want) != 250*time.Millisecond {
+	if got, _ := Parse("2027-01-08T18:00:00.25Z", ""); got.Sub(want) != 250*time.Millisecond {
 		t.Errorf("the fraction was read as %v", got.Sub(want))
 	}
 }
@@ -46,7 +46,7 @@ func TestRefusedStartingTimesSayWhy(t *testing.T) {
 		{"2027-01-08T18:00+24", "", "exists"},
 		{"0001-01-01T00:00:00Z", "", "exists"},
 	} {
-		if _, err := parseStartingTime(c.text, c.zone); domain.CodeOf(err) != domain.Invalid || !strings.Contains(err.Error(), c.cause) {
+		if _, err := Parse(c.text, c.zone); domain.CodeOf(err) != domain.Invalid || !strings.Contains(err.Error(), c.cause) {
 			t.Errorf("%q in %q: %v, want %q", c.text, c.zone, err, c.cause)
 		}
 	}
@@ -57,7 +57,7 @@ func FuzzParseStartingTime(f *testing.F) {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, text string) {
-		got, err := parseStartingTime(text, "Europe/Paris")
+		got, err := Parse(text, "Europe/Paris")
 		if err != nil {
 			if domain.CodeOf(err) != domain.Invalid {
 				t.Fatalf("%q: %v is not a refusal", text, err)

@@ -1,4 +1,5 @@
-package lobby
+// Package starttime reads a match's starting time.
+package starttime
 
 import (
 	"regexp"
@@ -17,9 +18,9 @@ var isoTime = regexp.MustCompile(`^(?P<year>\d{4})-?(?P<month>\d\d)-?(?P<day>\d\
 // zoneSuffix is the zone that Java and Temporal write after a time: [Europe/Paris].
 var zoneSuffix = regexp.MustCompile(`^([^\[]*\d[^\[]*)\[!?([^\]=]+)\](?:\[u-ca=iso8601\])?\s*$`)
 
-// parseStartingTime reads ISO 8601 as people send it. Empty text is the zero time. An offset
+// Parse reads ISO 8601 as people send it. Empty text is the zero time. An offset
 // outranks a zone. The result is in the sender's zone, so that a refusal can be too.
-func parseStartingTime(text, zoneName string) (time.Time, error) {
+func Parse(text, zoneName string) (time.Time, error) {
 	if m := zoneSuffix.FindStringSubmatch(text); m != nil {
 		text = m[1]
 		zoneName = m[2]
