@@ -34,6 +34,17 @@ func hasWAL(path string) bool {
 	return err == nil && wal.Size() > 0
 }
 
+// SizeOf is the size of the log at a path, with its write-ahead log. A file that is missing counts nothing.
+func SizeOf(path string) int64 {
+	var size int64
+	for _, suffix := range []string{"", "-wal"} {
+		if file, err := os.Stat(path + suffix); err == nil {
+			size += file.Size()
+		}
+	}
+	return size
+}
+
 func walName(path string) string { return filepath.Base(path) + "-wal" }
 
 // Create makes an empty log at a path, in WAL mode. It works under another name and moves

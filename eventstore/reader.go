@@ -232,6 +232,12 @@ func (r *Reader) Head(ctx context.Context) (int64, error) {
 	return r.position(ctx, "SELECT coalesce((SELECT min(position) - 1 FROM unfinished), (SELECT max(position) FROM events), 0)")
 }
 
+// LastAt is the time of a stream's last event.
+func (r *Reader) LastAt(ctx context.Context, stream string) (time.Time, error) {
+	millis, err := lookUp[int64](ctx, r, "SELECT at FROM events WHERE stream = ? ORDER BY version DESC LIMIT 1", stream)
+	return timeOrZero(millis), err
+}
+
 // Resolve returns the id of the stream that has an alias.
 func (r *Reader) Resolve(ctx context.Context, alias string) (string, error) {
 	return lookUp[string](ctx, r, "SELECT stream FROM aliases WHERE alias = ?", alias)

@@ -40,6 +40,8 @@ type Page struct {
 	EnglishOnly bool
 	// Placeholders says that some of its names may be erased, so that what stands for them needs wording.
 	Placeholders bool
+	// Abuse is where to report a page that shows a host's texts, or empty.
+	Abuse string
 	// Links are what the games add to the header.
 	Links []Link
 	// Head is added to the document's head.

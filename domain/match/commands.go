@@ -84,6 +84,8 @@ func (m *Match) decide(cmd domain.Command, env domain.Env) ([]domain.Event, erro
 		return m.resume(env)
 	case Cancel:
 		return m.cancel(env)
+	case TakeDown:
+		return m.takeDown(env)
 	}
 	if !m.Identify(env.By).Known() {
 		return nil, room.ErrNoHostToken

@@ -84,6 +84,7 @@ const (
 	Asked      Reason = "asked"
 	Abandoned  Reason = "abandoned"
 	NobodyLeft Reason = "nobody left"
+	TakenDown  Reason = "taken down"
 )
 
 func (*MatchCreated) EventType() string    { return "MatchCreated" }

@@ -86,6 +86,7 @@ func (m *Match) erase(e *room.MatchesErased) Change {
 	m.created.Name = ""
 	m.created.Intro = ""
 	m.changes.markAll()
+	m.lookChanges++
 	for _, s := range m.Seats {
 		s.hasTexts = false
 	}

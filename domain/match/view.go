@@ -37,7 +37,7 @@ type Header struct {
 	StartingTime time.Time   `json:"startingTime,omitzero" doc:"In the lobby"`
 	NeedsPlayers int         `json:"needsPlayers,omitempty" doc:"In the lobby"`
 	Locked       bool        `json:"locked,omitempty"`
-	Reason       Reason      `json:"reason,omitempty" jsonschema:"enum=asked,enum=abandoned,enum=nobody left" doc:"Why it was cancelled"`
+	Reason       Reason      `json:"reason,omitempty" jsonschema:"enum=asked,enum=abandoned,enum=nobody left,enum=taken down" doc:"Why it was cancelled"`
 	Next         string      `json:"next,omitempty" doc:"The id of the rematch"`
 	Previous     string      `json:"previous,omitempty" doc:"The id of the match that this is a rematch of"`
 	SeatChanges  SeatChanges `json:"seatChanges,omitzero" doc:"Counts renames, removals and other changes to single seats. When it grows, a player's own view may be out of date."`

@@ -62,6 +62,8 @@ func (r *Room) ErasureOfPerson(p *Person, by Role) *PeopleErased {
 type EraseGuest struct {
 	domain.IsCommand
 	Reference string
+	// IfAny takes a reference that the room does not have for one that is erased already.
+	IfAny bool
 }
 
 func (c EraseGuest) decide(q request) ([]domain.Event, error) {
@@ -70,6 +72,9 @@ func (c EraseGuest) decide(q request) ([]domain.Event, error) {
 		return nil, err
 	}
 	links := q.door.byReference[GuestKey(c.Reference)]
+	if len(links) == 0 && c.IfAny {
+		return nil, nil
+	}
 	if len(links) == 0 {
 		return nil, errNoSuchGuest
 	}

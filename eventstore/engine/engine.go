@@ -131,6 +131,9 @@ func (e *Engine) Log() *eventstore.Reader { return e.cfg.Store.Reader }
 // Waiting is how many commands are queued.
 func (e *Engine) Waiting() int { return e.queue.length() }
 
+// InMemory reports whether a family can be read without loading it.
+func (e *Engine) InMemory(familyID string) bool { return e.residency.isLoaded(familyID) }
+
 // Usage reports what counts against the bounds.
 func (e *Engine) Usage() Usage {
 	usage := e.quotas.usage(e.Now())

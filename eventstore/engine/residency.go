@@ -82,6 +82,13 @@ func (r *residency) retainKnown(streamID string) *family {
 	return f
 }
 
+func (r *residency) isLoaded(id string) bool {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	f := r.families[id]
+	return f != nil && f.loaded.Load()
+}
+
 // retainAs retains the family with an id, which is made if need be, and notes that a stream belongs to it.
 func (r *residency) retainAs(id, streamID string) *family {
 	r.mu.Lock()

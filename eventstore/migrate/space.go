@@ -3,11 +3,12 @@ package migrate
 import (
 	"errors"
 	"fmt"
-	"os"
 	"syscall"
 
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
+
+	"parlor/eventstore"
 )
 
 // ErrNoSpace is a disk that has no room for the new log beside the old.
@@ -16,14 +17,9 @@ var ErrNoSpace = errors.New("there is not enough disk space")
 // checkSpace wants room for the new log, and half as much again for the plan.
 func checkSpace(log, work string) error {
 	const mebibyte = 1 << 20
-	var size int64
-	for _, suffix := range []string{"", "-wal"} {
-		if file, err := os.Stat(log + suffix); err == nil {
-			size += file.Size()
-		}
-	}
+	size := eventstore.SizeOf(log)
 	needed := size + size/2 + mebibyte
-	free, known := freeSpace(work)
+	free, known := eventstore.FreeSpace(work)
 	if known && free < needed {
 		return fmt.Errorf("%w: migrating needs %d MiB in %s, and %d MiB are free", ErrNoSpace, (needed+mebibyte-1)/mebibyte, work, free/mebibyte)
 	}

@@ -34,6 +34,8 @@ type Config struct {
 	Replays *replay.Library
 	// Webhooks delivers to webhooks.
 	Webhooks *delivery.Courier
+	// Installation describes the server as it is now.
+	Installation func() Installation
 	// BaseURL starts every link. Without it links follow each request's host.
 	BaseURL *url.URL
 	// LANURL is where phones on the same network can reach the server, if known.

@@ -1,4 +1,4 @@
-// Package index lists and searches the matches and seasons of a log. It keeps
+// Package index lists and searches the matches, seasons and people of a log. It keeps
 // no table of its own, so an erased name is gone from it with the commit.
 package index
 
@@ -17,6 +17,7 @@ import (
 	"parlor/domain/match"
 	"parlor/domain/room"
 	"parlor/eventstore"
+	"parlor/eventstore/engine"
 	"parlor/projections"
 )
 
@@ -67,13 +68,14 @@ type Page struct {
 
 // Index reads the listings of some games from a log.
 type Index struct {
-	log   *eventstore.Reader
-	games projections.Games
+	log     *eventstore.Reader
+	games   projections.Games
+	catalog *engine.Catalog
 }
 
 // New returns the index of a log.
 func New(log *eventstore.Reader, games projections.Games) *Index {
-	return &Index{log: log, games: games}
+	return &Index{log: log, games: games, catalog: games.Catalog()}
 }
 
 // List answers a query.

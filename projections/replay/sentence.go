@@ -61,6 +61,9 @@ func (h *History) tellMatch(event domain.Event) string {
 	case *match.TimersRestarted:
 		return "The server is back from an interruption, and the timer starts afresh."
 	case *match.MatchCancelled:
+		if e.Reason == match.TakenDown {
+			return Actor(e.By) + " takes the room down."
+		}
 		if e.By != "" {
 			return Actor(e.By) + " cancels the game."
 		}

@@ -57,6 +57,7 @@ function follow(main) {
       // A projector follows a rematch in place: loading a page would end its full screen and sound.
       if (view.next && location.pathname.startsWith("/screen/"))
         return document.dispatchEvent(new CustomEvent("live:switch", { detail: view.next }));
+      if ("reason" in view && view.reason === "taken down") document.title = "Parlor"; // It had the game's name.
       hear(view);
       setCountdown(view.remainingMs ?? 0);
       document.dispatchEvent(new CustomEvent("live:view", { detail: view }));

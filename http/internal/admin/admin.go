@@ -1,4 +1,4 @@
-// Package admin is the host's and the operator's list of games, and replays.
+// Package admin is the host's and the operator's list of games, the operator's desk, and replays.
 package admin
 
 import (
@@ -22,6 +22,10 @@ func New(matches *lobby.Lobby) *Area { return &Area{matches} }
 
 // Routes are the area's pages and API.
 func (s *Area) Routes() []web.Route {
+	return slices.Concat(s.gameRoutes(), s.deskRoutes(), s.peopleRoutes())
+}
+
+func (s *Area) gameRoutes() []web.Route {
 	return []web.Route{
 		{Pattern: "GET /admin", Access: web.Anyone, Handler: web.Page(s.showAdmin)},
 		{
@@ -86,12 +90,15 @@ type adminPage struct {
 	Own      []lobby.HostedRoom
 	Query    index.Query
 	All      index.Page
+	Desk     desk
 }
 
 // row is a match or a season in a list.
 type row struct {
 	index.Entry
 	Game web.Game
+	// MayTakeDown is set for the operator, on a match that has texts.
+	MayTakeDown bool
 }
 
 // Rows gives each entry its game.
@@ -102,7 +109,7 @@ func (p adminPage) Rows(entries []index.Entry) ([]row, error) {
 		if err != nil {
 			return nil, err
 		}
-		rows = append(rows, row{Entry: entry, Game: game})
+		rows = append(rows, row{Entry: entry, Game: game, MayTakeDown: p.Operator && game.Listing.InMatches() && !entry.Erased})
 	}
 	return rows, nil
 }
@@ -144,6 +151,11 @@ func (s *Area) showAdmin(c echo.Context) (templates.Page, error) {
 		if err != nil {
 			return templates.Page{}, err
 		}
+		current, err := s.readStatus(c)
+		if err != nil {
+			return templates.Page{}, err
+		}
+		data.Desk = desk{status: current, games: s.Games}
 	}
 	page := templates.Page{Title: web.Say(c, "home.host"), Wide: true, Styles: []string{"admin/admin.css"}}
 	data.Form = page.Include(s.HostForm(c))

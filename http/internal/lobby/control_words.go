@@ -45,6 +45,8 @@ func (p controlPage) CancelNote() string {
 		return "control.abandoned"
 	case p.Head.Reason == match.NobodyLeft:
 		return "control.nobodyLeft"
+	case p.Head.Reason == match.TakenDown:
+		return "control.takenDown"
 	}
 	return "control.cancelled"
 }

@@ -23,6 +23,14 @@ func (s *Lobby) eraseRoutes() []web.Route {
 			Params:  web.MatchID,
 			Handler: web.Read(s.erase).Takes(web.JSONBody(eraseBody{})),
 		},
+		{
+			Pattern:     "POST " + MatchPath + "/take-down",
+			Access:      web.Admin,
+			Summary:     "Ends a room for good, and erases all its names, texts, links and pictures",
+			Description: "A match that is on is cancelled, and the room cannot be played again.",
+			Params:      web.RoomID,
+			Handler:     web.Command(s.takeDown),
+		},
 	}
 }
 
@@ -60,18 +68,27 @@ func (s *Lobby) erase(c echo.Context) (eraseReply, error) {
 	return s.sendErasure(c, room.EraseMatches{Match: id}, func(*room.Room) []string { return []string{id} })
 }
 
+func (s *Lobby) takeDown(c echo.Context, _ struct{}) (eraseReply, error) {
+	return s.sendErasure(c, match.TakeDown{}, (*room.Room).Matches)
+}
+
 // sendErasure answers with the matches that an erasure reaches, once the copies of its texts have gone too.
-func (s *Lobby) sendErasure(c echo.Context, cmd room.Command, reached func(*room.Room) []string) (eraseReply, error) {
+func (s *Lobby) sendErasure(c echo.Context, cmd domain.Command, reached func(*room.Room) []string) (eraseReply, error) {
 	reply, err := changeRoom(s, c, cmd, func(game match.Game, _ []domain.Event) eraseReply {
 		return eraseReply{Matches: slices.Clone(reached(game.Base().Room))}
 	})
 	if err != nil {
 		return eraseReply{}, err
 	}
+	s.AwaitErasure(c)
+	return reply, nil
+}
+
+// AwaitErasure waits a moment for the copies of texts that have just been erased to go too.
+func (s *Lobby) AwaitErasure(c echo.Context) {
 	if s.Webhooks != nil {
 		_ = s.Webhooks.CatchUp(web.Context(c)) // It removes an erased room's webhooks, and tries again by itself.
 	}
 	// The statistics hold words too. If they are far behind, they follow by themselves.
 	_ = s.AwaitStats(c)
-	return reply, nil
 }

@@ -171,6 +171,7 @@ type joinPage struct {
 	// Preview is for chat apps, which open a link to describe it.
 	Preview templates.Preview
 	title   string
+	abuse   string
 	// live is set between two matches, when the page waits for the next.
 	live templates.Live
 }
@@ -180,6 +181,7 @@ func (p joinPage) with(refusal *domain.Refusal) templates.Page {
 	page := templates.Page{
 		Title:   p.title,
 		Preview: p.Preview,
+		Abuse:   p.abuse,
 		Body:    templates.Part{Name: "join", Data: p},
 		Bare:    p.Branded(),
 		Live:    p.live,
@@ -216,6 +218,7 @@ func (s *Lobby) newJoinPage(c echo.Context, v Visit, secret string, identity roo
 		Path:       c.Request().URL.EscapedPath(),
 		Identified: identity.Subject != "",
 		Started:    m.Started(),
+		abuse:      s.AbuseURL(c, m.ID),
 	}
 	page.Name = page.SuggestedName
 	page.place(v.Who())

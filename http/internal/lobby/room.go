@@ -49,7 +49,7 @@ func (s *Lobby) requireHost(c echo.Context, ref engine.Ref) error {
 }
 
 // changeRoom sends a command to the room in the path. Answer makes the reply from its latest match.
-func changeRoom[T any](s *Lobby, c echo.Context, cmd room.Command, answer func(match.Game, []domain.Event) T) (T, error) {
+func changeRoom[T any](s *Lobby, c echo.Context, cmd domain.Command, answer func(match.Game, []domain.Event) T) (T, error) {
 	request := engine.Request{To: roomRef(c), Command: cmd, By: s.Viewer(c)}
 	return engine.Send(web.Context(c), s.Engine, request, answer)
 }

@@ -127,6 +127,7 @@ func (s *Lobby) showPlay(c echo.Context) (templates.Page, error) {
 		}
 		page := v.goLive(v.pages.Play(v))
 		page.Title = v.View.Head().Name
+		page.Abuse = s.AbuseURL(c, v.Game.Base().ID)
 		page.Body = templates.Part{Name: "play", Data: playPage{ID: v.Game.Base().ID, Body: page.Body, Seat: seat}}
 		page.Scripts = append(page.Scripts, "lobby/seat.js", "lobby/here.js")
 		if page.Live.Scripted {

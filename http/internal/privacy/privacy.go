@@ -2,9 +2,6 @@
 package privacy
 
 import (
-	"net/mail"
-	"strings"
-
 	"github.com/labstack/echo/v4"
 
 	"parlor/http/config"
@@ -29,7 +26,7 @@ func Routes(s *web.Site, games web.Games) []web.Route {
 	show := func(c echo.Context) (templates.Page, error) {
 		p := page{
 			Privacy:        s.Privacy,
-			ContactURL:     linkTo(s.Privacy.Contact),
+			ContactURL:     s.ContactURL(),
 			PrivateResults: s.PrivateResults,
 			AnyoneHosts:    s.HostingKey == "",
 		}
@@ -43,15 +40,4 @@ func Routes(s *web.Site, games web.Games) []web.Route {
 		return templates.Page{Title: web.Say(c, "privacy.title"), Body: templates.Part{Name: "privacy", Data: p}}, nil
 	}
 	return []web.Route{{Pattern: "GET /privacy", Access: web.Anyone, Handler: web.Page(show)}}
-}
-
-func linkTo(contact string) string {
-	scheme, _, _ := strings.Cut(contact, ":")
-	if (scheme == "https" || scheme == "http" || scheme == "mailto") && !strings.Contains(contact, " ") {
-		return contact
-	}
-	if address, err := mail.ParseAddress(contact); err == nil {
-		return "mailto:" + address.Address
-	}
-	return ""
 }

@@ -189,6 +189,8 @@ func (s scene) whyCancelled(l *locale.Language) template.HTML {
 		return plain(l, "undercover.abandoned")
 	case match.NobodyLeft:
 		return plain(l, "undercover.nobodyLeft")
+	case match.TakenDown:
+		return plain(l, "control.takenDown")
 	default:
 		return plain(l, "undercover.hostEnded")
 	}

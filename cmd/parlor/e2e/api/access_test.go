@@ -20,7 +20,7 @@ var pageAccess = map[string]string{
 	"POST /preview/{}/guests": "host admin", "POST /preview/{}/tickets": "host admin", "POST /preview/{}/deck": "host admin",
 	"GET /moderator/{}": "host admin moderator", "GET /stage/{}": "host admin stage",
 	"GET /analyst": "analyst admin", "POST /analyst": "analyst admin",
-	"GET /admin/analysts": "admin", "POST /admin/analysts": "admin",
+	"GET /admin/people": "admin", "GET /admin/analysts": "admin", "POST /admin/analysts": "admin",
 	"GET /democracy/members": "admin", "GET /democracy/admin": "admin", "POST /democracy/admin": "admin",
 	"GET /democracy/screen": "admin", "GET /democracy/profile": "account", "GET /democracy/history": "account",
 }

@@ -89,6 +89,11 @@ func (w undercoverTwins) compare() {
 				w.t.Fatalf("%s gets %d from %s", who, answer.Status, path)
 			}
 		}
+		for _, path := range []string{"/api/people?q=A", "/admin/people?q=A"} {
+			if answer := w.same(who, http.MethodGet, path, cookies, nil); (answer.Status == http.StatusOK) != (who == "the admin") {
+				w.t.Fatalf("%s gets %d from %s", who, answer.Status, path)
+			}
+		}
 		for route, body := range map[string]obj{
 			"/clue":     {"round": v.Round + 1, "text": otherWord},
 			"/vote":     {"round": v.Round, "target": "nobody"},

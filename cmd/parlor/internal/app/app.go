@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"parlor/domain"
@@ -57,6 +58,9 @@ type App struct {
 	index   *index.Index
 	replays *replay.Library
 	views   *live.Views
+	// latestBackup is when the latest good one began, in Unix seconds, or 0.
+	latestBackup  atomic.Int64
+	backupFailing atomic.Bool
 	// cleanups run last to first.
 	cleanups []func() error
 }
@@ -228,6 +232,7 @@ func (a *App) buildSite(ctx context.Context) error {
 	}
 	cfg := config.Config{
 		Listed:         games.All,
+		Installation:   a.installation,
 		Index:          a.index,
 		Views:          a.views,
 		Replays:        a.replays,

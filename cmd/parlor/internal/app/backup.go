@@ -132,16 +132,16 @@ func (a *App) planBackups() (func(context.Context), error) {
 	if err != nil || listErr != nil {
 		return nil, fmt.Errorf("--backup-dir: %w", errors.Join(err, listErr))
 	}
-	var latest, failures atomic.Int64
+	var failures atomic.Int64
 	var tried time.Time
 	for _, at := range good {
 		if !at.After(clock()) {
 			tried = at
-			latest.Store(at.Unix())
+			a.latestBackup.Store(at.Unix())
 		}
 	}
 	a.Metrics.Gauge("parlor_backup_last_success_timestamp_seconds", "When the latest good backup began, or 0 if there is none.",
-		func() int { return int(latest.Load()) })
+		func() int { return int(a.latestBackup.Load()) })
 	a.Metrics.Counter("parlor_backup_failures_total", "Scheduled backups that failed.", failures.Load)
 	return func(ctx context.Context) {
 		ticker := time.NewTicker(time.Second)
@@ -152,11 +152,13 @@ func (a *App) planBackups() (func(context.Context), error) {
 				tried = now
 				wait = b.Every
 				if err := a.backUp(ctx, now); err == nil {
-					latest.Store(now.Unix())
+					a.latestBackup.Store(now.Unix())
+					a.backupFailing.Store(false)
 				} else if ctx.Err() == nil {
 					wait = min(b.Every, BackupRetry)
 					a.Log.Error("a backup failed, and the earlier ones are kept", "error", err)
 					failures.Add(1)
+					a.backupFailing.Store(true)
 				}
 			}
 			select {

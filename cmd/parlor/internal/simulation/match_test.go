@@ -122,6 +122,9 @@ func (w *world) meddle(t *hostedMatch) {
 		w.host(t, room.ErasePerson{Player: p.id})
 	case 2:
 		w.host(t, room.EraseMatches{Match: pick(w, t.matches...).id})
+		if w.chance(0.15) {
+			w.send(engine.Request{To: engine.Latest(t.id), Command: match.TakeDown{}, By: admin}, nil)
+		}
 	case 3:
 		links := room.MakeLinks{Uses: w.rand.IntN(3), References: []string{w.address(w.personal("link"))}}
 		w.host(t, pick[domain.Command](w, room.ReplaceCode{}, links))

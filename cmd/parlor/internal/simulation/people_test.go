@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"parlor/domain"
+	"parlor/domain/match"
 	"parlor/domain/room"
 	"parlor/eventstore/engine"
 )
@@ -111,6 +112,9 @@ func (w *world) follow(request engine.Request, result engine.Result, reply strin
 		w.eraseHolders(r, r.tickets[erasable.FindString(c.Reference)])
 	case room.EraseMatches:
 		w.eraseMatches(r, c.Match)
+	case match.TakeDown:
+		w.seen["room taken down"]++
+		w.eraseMatches(r, "")
 	}
 	for _, event := range result.Events {
 		w.followEvent(r, event)

@@ -36,7 +36,7 @@ var mustHappen = []string{
 	"person left", "person removed", "room PlayerRestored", "room PlayerRenamed", "room GuestFreed", "room GuestsReplaced", "room AccessReset", "added by name behind a closed door",
 	"return by token", "return by ticket", "return by reissued ticket", "return by reference", "return by identity",
 	"move by recovery code", "move by token", "move by ticket", "move by reissued ticket", "move by identity",
-	"person erased", "guest erased", "person of several matches erased", "earlier match erased", "latest match erased", "whole room erased",
+	"person erased", "guest erased", "person of several matches erased", "earlier match erased", "latest match erased", "whole room erased", "room taken down",
 	"ducks RollCalled", "ducks PresenceNoted", "undercover PresenceNoted", "room ResultRecorded",
 	"ducks MatchFinished", "ducks rematch", "ducks PrizeClaimed",
 	"undercover MatchFinished", "undercover rematch", "undercover PlayerDropped", "undercover ClueStruck",

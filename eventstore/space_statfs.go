@@ -1,10 +1,11 @@
 //go:build linux || darwin || freebsd
 
-package migrate
+package eventstore
 
 import "syscall"
 
-func freeSpace(dir string) (bytes int64, known bool) {
+// FreeSpace is what this user may still write to the disk that has a folder.
+func FreeSpace(dir string) (bytes int64, known bool) {
 	var disk syscall.Statfs_t
 	if syscall.Statfs(dir, &disk) != nil || disk.Blocks == 0 {
 		return 0, false

@@ -1,0 +1,55 @@
+package room
+
+// Trace is what a room keeps of somebody: a person, or a reference that nobody has joined by.
+type Trace struct {
+	// Match is the latest that they were in, or else the room's latest.
+	Match string
+	// Player is empty for a reference alone.
+	Player    string
+	Name      string
+	Reference string
+	// ListedName is what the guest list calls a person.
+	ListedName string
+}
+
+// Traces finds people and references by a part of a name or of a reference, best first.
+// ErasePerson wipes a trace that has a player, and EraseGuest any other.
+func (r *Room) Traces(search string) []Trace {
+	finder := NewFinder[Trace](search)
+	finder.NamesCount = true
+	// These are the references that go with one of the traces already.
+	covered := map[string]bool{"": true}
+	for _, p := range r.people.list {
+		trace := Trace{Player: p.ID, Name: p.Name()}
+		if p.ticket != nil {
+			trace.Reference = p.ticket.Reference
+			trace.ListedName = p.ticket.Name
+			covered[GuestKey(trace.Reference)] = true
+		}
+		if !p.Bot && trace.Name+trace.Reference != "" {
+			finder.Offer(trace, "", trace.Reference, trace.Name+" "+trace.ListedName)
+		}
+	}
+	for _, l := range r.door.links {
+		if key := GuestKey(l.Reference); !covered[key] {
+			covered[key] = true
+			finder.Offer(Trace{Name: l.Name, Reference: l.Reference}, "", l.Reference, l.Name)
+		}
+	}
+	traces := finder.Results()
+	for i := range traces {
+		traces[i].Match = r.lastMatchOf(r.Person(traces[i].Player))
+	}
+	return traces
+}
+
+// lastMatchOf is the room's latest match for nobody, and for someone who has been in none.
+func (r *Room) lastMatchOf(p *Person) string {
+	if p == nil || len(p.stays) == 0 {
+		return r.Latest()
+	}
+	if until := p.stays[len(p.stays)-1].until; until > 0 {
+		return r.matches.at(until).id
+	}
+	return r.Latest()
+}

@@ -1,0 +1,33 @@
+package index
+
+import (
+	"testing"
+
+	"parlor/projections/internal/party"
+)
+
+func TestPagesOfPeopleListEachOnce(t *testing.T) {
+	const crowd = MaxPeople + 20
+	p := party.New(t, 1)
+	p.Ducks("Oldest").Join("Guest of honour", "Bo")
+	p.Ducks("Crowded").Join(party.Names(crowd)...)
+	p.Ducks("Without them").Join("Cy")
+	x := New(p.Log(), party.Games)
+	for budget, wantPages := range map[int64]int{maxRoomEvents: 2, 1: 4} {
+		seen := map[string]int{}
+		pages := 0
+		for cursor := ""; pages == 0 || cursor != ""; pages++ {
+			page, err := x.findPeople(t.Context(), "GUEST", cursor, budget)
+			if err != nil || pages > wantPages {
+				t.Fatalf("page %d: %v", pages, err)
+			}
+			for _, person := range page.People {
+				seen[person.Name]++
+			}
+			cursor = page.Next
+		}
+		if pages != wantPages || len(seen) != crowd+1 || seen["Guest-100"] != 1 {
+			t.Errorf("with a budget of %d, %d pages list %d people", budget, pages, len(seen))
+		}
+	}
+}
