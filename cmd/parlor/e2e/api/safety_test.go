@@ -126,7 +126,14 @@ func TestTheGamePageIsLight(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)
 	m := s.NewMatch(obj{"name": "Draw", "intro": "Last one standing wins", "prizes": obj{"1": obj{"name": "Laptop"}}})
-	token := s.Join(m, "Ada")[0].Token
+	requireLight(t, s, m, s.Join(m, "Ada")[0].Token)
+	tried := tryDucks(s, "")
+	_, token, _ := strings.Cut(tried.cookie, "=")
+	requireLight(t, s, tried.Match, token)
+}
+
+func requireLight(t *testing.T, s *apptest.Server, m apptest.Match, token string) {
+	t.Helper()
 	linked := regexp.MustCompile(`"(/static/[^"#]+)|(?m:^import .*"(\./[^"]+)")`)
 	for _, l := range locale.All() {
 		s.Get("/play/"+m.ID, token, "Accept-Language", l.Tag).OK(`<html lang="` + l.Tag + `"`)
