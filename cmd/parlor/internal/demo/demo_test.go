@@ -115,7 +115,7 @@ func TestTheSameSeedGivesTheSamePlay(t *testing.T) {
 	for i := range reports {
 		_, _, p := fill(t, o)
 		check(t, p.Read(t.Context(), func(tx *sql.Tx) (err error) {
-			reports[i], err = insight.ReadReport(t.Context(), tx)
+			reports[i], err = insight.ReadReport(t.Context(), tx, insight.Report{})
 			return err
 		}))
 	}
