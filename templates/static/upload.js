@@ -9,7 +9,7 @@ import { t } from "./language.js";
 import { morph, refresh } from "./refresh.js";
 
 /** @typedef {HTMLInputElement | HTMLSelectElement} Picker */
-/** @typedef {{ok: boolean, text: string}} Answer if it is not ok, the text says why */
+/** @typedef {{ok: boolean, text: string, code?: string}} Answer if it is not ok, the text and the code say why */
 /**
  * Saves a form's list. The answer's text is for the host.
  * @typedef {(form: HTMLFormElement, button: HTMLButtonElement) => Promise<Answer>} Save
@@ -56,10 +56,10 @@ export async function upload(form, url, parameters = {}) {
   // Any other answer is a proxy's or a captive portal's.
   if (answer?.response.headers.get("Content-Type")?.includes("json")) {
     const { error } = JSON.parse(answer.text);
-    return error ? { ok: false, text: error.text } : { ok: true, text: answer.text };
+    return error ? { ok: false, text: error.text, code: error.code } : { ok: true, text: answer.text };
   }
   if (answer?.response.ok && answer.text.includes("data-panel")) return { ok: true, text: answer.text };
-  return { ok: false, text: t("upload.unsent") };
+  return { ok: false, text: t("upload.unsent"), code: "unreachable" };
 }
 
 /**
@@ -165,7 +165,7 @@ export function watchUpload(id, save) {
     form.toggleAttribute("data-unsaved", hasList(form));
     const answer = await upload(form, form.dataset.preview ?? "", { pasted: String(!fileOf(form)) });
     if (asked !== revision) return;
-    if (!answer.ok) return say(form, "error", answer.text);
+    if (!answer.ok) return say(form, "error", answer.text, answer.code);
     const template = document.createElement("template");
     template.innerHTML = answer.text;
     const atOnce = template.content.querySelector("[data-at-once]");
@@ -189,7 +189,7 @@ export function watchUpload(id, save) {
       clear(form);
       pickerBoxOf(form).hidden = true;
     }
-    say(form, answer.ok ? "done" : "error", answer.text);
+    say(form, answer.ok ? "done" : "error", answer.text, answer.code);
     return answer.ok;
   }
 
