@@ -17,7 +17,7 @@ func TestThePrivacyPageFollowsTheSettings(t *testing.T) {
 	}
 	s := apptest.NewServer(t)
 	s.Get("/", "").OK(`href="/privacy"`)
-	s.Get("/privacy", "").OK("get each finished game’s link").OK(usual...).Lacks(chosen...).Lacks("This server makes backups", "sign in here")
+	s.Get("/privacy", "").OK(usual...).Lacks("get each finished game’s link").Lacks(chosen...).Lacks("This server makes backups", "sign in here")
 
 	s = apptest.NewServer(t, func(o *app.Options) {
 		o.RetentionDays, o.PublicResults, o.Democracy, o.Contact = 30, true, "off", "Games <games@example.org>"

@@ -22,9 +22,10 @@ func TestTodayFollowsTheTeamsAndShowsTheWinningSpend(t *testing.T) {
 	ann.See(".squad[open]", "Bob").See(".squad [aria-current]", "Ann")
 
 	// A notice and an unsent amount are about one day's points.
-	ann.Fill("[name=points]", "1").Click("#boost").See("#spend .done", "Spent").Fill("[name=points]", "11")
+	ann.Fill("[name=points]", "1").Click("#boost").See("#spend .done", "Spent").See("#points", "11 points")
+	ann.Wait(`!document.querySelector("#press-cover")`).Fill("[name=points]", "11")
 	s.PlayDay(nil)
-	ann.See("h1", "Day 14").Wait(`!document.querySelector("#spend .done") && !document.querySelector("[name=points]").value`)
+	ann.See("h1", "Day 14").Wait(`!document.querySelector("#spend .done") && !document.querySelector("#amount input").value`)
 
 	ann.Fill("[name=points]", "6").Click("#boost").See(".victory", "You were on the winning team")
 	ann.Wait(`(box => box.top >= 0 && box.bottom <= innerHeight)(document.querySelector(".victory").getBoundingClientRect())`)
