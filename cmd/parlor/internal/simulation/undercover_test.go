@@ -163,8 +163,11 @@ func (w *world) meddleInUndercover(t *hostedMatch) []domain.Command {
 }
 
 func (w *world) rematchUndercover(t *hostedMatch) {
-	if w.chance(0.1) {
-		w.send(w.request(t, t.host, pick[domain.Command](w, undercover.AcceptGuess{}, undercover.EndEvening{})), nil)
+	if v, ok := t.view.(undercover.View); ok && v.Guess != nil {
+		w.send(w.request(t, t.host, undercover.AcceptGuess{}), nil)
+	}
+	if w.chance(0.05) {
+		w.send(w.request(t, t.host, undercover.EndEvening{}), nil)
 	}
 	if w.rand.IntN(14) == 0 {
 		rematch := undercover.Rematch{Words: pick(w, nil, nil, w.words()), Lobby: w.chance(0.3), WithoutAway: w.chance(0.5)}
