@@ -238,6 +238,11 @@ func (r *Reader) LastAt(ctx context.Context, stream string) (time.Time, error) {
 	return timeOrZero(millis), err
 }
 
+// LastVersion is the version of a stream's latest event, or 0.
+func (r *Reader) LastVersion(ctx context.Context, stream string) (int64, error) {
+	return lookUp[int64](ctx, r, "SELECT coalesce(max(version), 0) FROM events WHERE stream = ?", stream)
+}
+
 // Resolve returns the id of the stream that has an alias.
 func (r *Reader) Resolve(ctx context.Context, alias string) (string, error) {
 	return lookUp[string](ctx, r, "SELECT stream FROM aliases WHERE alias = ?", alias)

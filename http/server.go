@@ -11,6 +11,8 @@ import (
 	"parlor/http/internal/admin"
 	"parlor/http/internal/analyst"
 	"parlor/http/internal/lobby"
+	"parlor/http/internal/lobby/guestimport"
+	"parlor/http/internal/lobby/report"
 	"parlor/http/internal/privacy"
 	"parlor/http/internal/signin"
 	"parlor/http/internal/web"
@@ -46,6 +48,8 @@ func New(cfg config.Config) *Server {
 	router.Mount(site.OperatorRoutes())
 	router.Mount(signin.New(site, providers).Routes())
 	router.Mount(shared.Routes())
+	router.Mount(guestimport.Routes(matches))
+	router.Mount(report.Routes(matches))
 	router.Mount(admin.New(shared).Routes())
 	router.Mount(analyst.New(site, shared.Games).Routes())
 	router.Mount(privacy.Routes(site, shared.Games))

@@ -197,6 +197,8 @@ func TestStoredJSONIsPinned(t *testing.T) {
 		&room.LookSet{Accent: "#336699", By: room.ByHost, Sponsor: "Pond & Co", SponsorLink: "https://example.com"},
 		&room.LogoSet{Logo: "LOGO", By: room.ByHost, Picture: "PICTURE"},
 		&room.CrewAdded{Crew: "CREW", Role: "stage", Number: 1, By: room.ByHost, Secret: "SECRET"},
+		&room.ReportShared{By: room.ByHost, Secret: "SECRET"},
+		&room.ReportRevoked{By: room.ByHost},
 		&room.CrewRevoked{Crew: "CREW", By: room.ByHost},
 		&room.AccessReset{By: room.ByHost, ScreenSecret: "SECRET"},
 		&room.TapUndone{Player: "PLAYER", By: room.ByHost},

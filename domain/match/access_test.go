@@ -18,7 +18,7 @@ func TestOnlyTheHostAndTheAdminRunAMatch(t *testing.T) {
 		room.RuleNames{}, room.FillWithBots{}, room.RotateToken{}, match.Schedule{}, match.Start{}, match.Pause{},
 		match.Resume{}, match.Cancel{}, match.Rematch{}, room.EraseMatches{},
 		room.ErasePerson{}, room.EraseGuest{}, room.Restore{}, room.FreeGuest{}, room.AddGuests{}, room.ReplaceGuests{}, room.ReissueLinks{},
-		room.SetEntry{}, room.SetLanguage{}, room.SetLook{}, room.SetLogo{}, room.AddCrew{}, room.RevokeCrew{},
+		room.SetEntry{}, room.SetLanguage{}, room.SetLook{}, room.SetLogo{}, room.ShareReport{}, room.RevokeReport{}, room.AddCrew{}, room.RevokeCrew{},
 	} {
 		f.Refused(ada.Viewer, cmd, domain.Forbidden, "only the host")
 		f.Refused(screen, cmd, domain.Forbidden, "only the host")

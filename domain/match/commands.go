@@ -133,11 +133,11 @@ func (m *Match) Exempt(events []domain.Event) bool {
 		case *PresenceNoted:
 			return !m.Seat(e.Player).everAnswered || m.Started()
 		case *MatchCreated, *room.Opened, *room.LookSet, *room.LogoSet, *room.CrewAdded, *room.NamesRuled,
-			*room.LinkMade, *room.TicketListed, *room.GuestReissued,
+			*room.LinkMade, *room.ReportShared, *room.TicketListed, *room.GuestReissued,
 			*room.PlayerJoined, *room.PlayerRejoined, *room.PlayerRestored:
 			return false
 		case *MatchStarted, *MatchCancelled, *room.PeopleErased, *room.MatchesErased,
-			*room.PlayersRemoved, *room.SeatMoved, *room.TokenRotated, *room.CrewRevoked:
+			*room.PlayersRemoved, *room.SeatMoved, *room.TokenRotated, *room.CrewRevoked, *room.ReportRevoked:
 			return true
 		}
 	}

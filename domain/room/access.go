@@ -24,6 +24,8 @@ type roomKeys struct {
 	screen domain.Key
 	// screenToken is kept whole, because the host is shown it again and again.
 	screenToken string
+	// reportSecret is empty unless the sponsor's report has a link.
+	reportSecret string
 }
 
 // Who is what a viewer's tokens mean in one room.
@@ -187,7 +189,7 @@ func (e *TokenRotated) Disclosed() Event { return &TokenRotated{By: e.By} }
 func (e *TokenRotated) apply(r *Room)    { r.keys.host = e.HostKey }
 func (*TokenRotated) audit(*Room) error  { return nil }
 
-// AccessReset replaces the projector's token, revokes the shared links, and marks the tickets as
+// AccessReset replaces the projector's token, revokes the shared links and the report's, and marks the tickets as
 // exposed. The room's webhooks are in another stream, and end when the courier reads this.
 type AccessReset struct {
 	By           Role   `json:"by"`
@@ -203,6 +205,7 @@ func (e *AccessReset) Vault() (string, map[string]*string) {
 
 func (e *AccessReset) apply(r *Room) {
 	r.setScreenSecret(e.ScreenSecret)
+	r.keys.reportSecret = ""
 	for _, l := range r.door.links {
 		if l.isTicket() {
 			l.exposed = true

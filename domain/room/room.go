@@ -43,6 +43,8 @@ var Kind = &domain.ParentKind{
 		domain.Blank[AccessReset],
 		domain.Blank[CrewAdded],
 		domain.Blank[CrewRevoked],
+		domain.Blank[ReportShared],
+		domain.Blank[ReportRevoked],
 		domain.Blank[LanguageSet],
 		domain.Blank[LobbyLocked],
 		domain.Blank[EntrySet],

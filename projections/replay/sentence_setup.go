@@ -30,6 +30,10 @@ func tellSetup(event domain.Event) string {
 		return Actor(e.By) + " changes the colour or the sponsor’s line."
 	case *room.LogoSet:
 		return Actor(e.By) + Either(e.Logo == "", " takes the logo away.", " uploads a logo.")
+	case *room.ReportShared:
+		return Actor(e.By) + " makes a link to the sponsor’s report."
+	case *room.ReportRevoked:
+		return Actor(e.By) + " revokes the link to the sponsor’s report."
 	case *room.CrewAdded:
 		return fmt.Sprintf("%s makes a link for a %s.", Actor(e.By), Either(e.Role == room.ByStage, "stage hand", "moderator"))
 	case *room.CrewRevoked:

@@ -20,6 +20,7 @@ const shownLinks = 6
 type roomPanels struct {
 	Room       roomState
 	Screen     string
+	Report     string
 	Webhooks   templates.Part
 	Entry      entryPanel
 	Crew       []crewReply
@@ -76,6 +77,7 @@ func (s *Lobby) roomPanels(c echo.Context) (roomPanels, error) {
 		p := roomPanels{
 			Room:       roomStateOf(m, viewer, now),
 			Screen:     screenURL(base, id, host),
+			Report:     ReportURL(base, m.Room, host),
 			Webhooks:   s.WebhookPanel(c, m.Room.ID(), "/api/matches/"+id),
 			Entry:      entry,
 			Crew:       crewReplies(base, m.ID, host),
@@ -122,4 +124,12 @@ func (p *roomPanels) readTable(c echo.Context, r *room.Room, viewer domain.Viewe
 	pager.Length = p.Table.Total
 	p.TablePager = pager
 	return nil
+}
+
+// ReportURL is empty while the report has no link.
+func ReportURL(base string, r *room.Room, host room.Host) string {
+	if host.ReportSecret() == "" {
+		return ""
+	}
+	return base + "/report/" + r.ID() + "/" + host.ReportSecret()
 }

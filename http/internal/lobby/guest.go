@@ -26,7 +26,7 @@ type referenceBody struct {
 }
 
 func (s *Lobby) entryRoutes() []web.Route {
-	routes := []web.Route{
+	return []web.Route{
 		{
 			Pattern:     "POST " + MatchPath + "/entry",
 			Access:      web.Host | web.Admin,
@@ -58,7 +58,6 @@ func (s *Lobby) entryRoutes() []web.Route {
 			Handler: web.Command(s.eraseGuest),
 		},
 	}
-	return append(routes, newGuestUploads(s).routes()...)
 }
 
 func (s *Lobby) setEntry(c echo.Context, body entryBody) (web.Done, error) {

@@ -48,6 +48,9 @@ func (s *Lobby) requireHost(c echo.Context, ref engine.Ref) error {
 	return err
 }
 
+// guardHost refuses anyone who does not run the room in the path.
+func (s *Lobby) guardHost(c echo.Context) error { return s.requireHost(c, roomRef(c)) }
+
 // changeRoom sends a command to the room in the path. Answer makes the reply from its latest match.
 func changeRoom[T any](s *Lobby, c echo.Context, cmd domain.Command, answer func(match.Game, []domain.Event) T) (T, error) {
 	request := engine.Request{To: roomRef(c), Command: cmd, By: s.Viewer(c)}

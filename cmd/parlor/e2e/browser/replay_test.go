@@ -23,7 +23,7 @@ func TestReplayOfDucksSettlesADispute(t *testing.T) {
 	host.See("#story-fate", "They chose paper, but changed to rock 4.2 s into the round").See("#story-draw", "2 players went out alike")
 	host.See("#replay-screen", "Rock: out!").Inspect("replay-ducks").Size(1200, 900)
 	host.Click(".story-rounds .out .story-choices li:last-child a").See("#replay-sentence", "Ada chooses rock")
-	host.Wait("!" + browser.Shown("#replay-raw")).Click("#replay-event summary").See("#replay-raw", `"choice": "rock"`)
+	host.Wait("!"+browser.Shown("#replay-raw")).Click("#replay-event summary").See("#replay-raw", `"choice": "rock"`)
 	host.See("#replay-screen", "3 of 5 have chosen").See("#replay-screen [role=timer]", "6")
 
 	link := host.Text("#replay-link code")

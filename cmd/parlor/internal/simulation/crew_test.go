@@ -14,6 +14,7 @@ func (w *world) changeLook(t *hostedMatch) {
 		room.SetLook{SponsorLink: new("example.com")},
 		room.SetLogo{Picture: []byte(pick(w, "", "one picture", "another"))},
 	))
+	w.host(t, pick[domain.Command](w, room.ShareReport{}, room.ShareReport{}, room.RevokeReport{}))
 }
 
 // useCrew makes or revokes a crew link, or has its holder try a command of either role.

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"sync"
 
+	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 )
 
@@ -25,6 +26,22 @@ func (b *Tab) Inspect(name string) *Tab {
 	}
 	b.inspectLanguages(name)
 	return b
+}
+
+// ForPrint lays the page out for paper, from a dark screen, and checks that it fits and can be read.
+func (b *Tab) ForPrint(name string) *Tab {
+	b.t.Helper()
+	call(b, func(ctx context.Context) error {
+		dark := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: "dark"}}
+		_, err := chromedp.Call(ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: "print", Features: dark})
+		return err
+	})
+	if b.Eval("document.documentElement.scrollWidth > innerWidth") == "true" {
+		b.t.Errorf("%s is wider than its paper", name)
+	}
+	b.audit(name, `runOnly: ["color-contrast"]`)
+	b.photograph(name)
+	return b.theme("light")
 }
 
 func screenshotFolder() string { return os.Getenv("PARLOR_SCREENSHOTS") }

@@ -1,4 +1,4 @@
-package lobby
+package guestimport
 
 import (
 	"cmp"

@@ -1,10 +1,16 @@
-package lobby
+// Package guestimport is the routes that take a guest list, and the previews of guests and of tickets.
+package guestimport
 
 import (
+	"time"
+
 	"github.com/labstack/echo/v4"
 
 	"parlor/domain"
+	"parlor/domain/match"
 	"parlor/domain/room"
+	"parlor/eventstore/engine"
+	"parlor/http/internal/lobby"
 	"parlor/http/internal/upload"
 	"parlor/http/internal/upload/guestlist"
 	"parlor/http/internal/web"
@@ -12,13 +18,8 @@ import (
 
 // guestUploads reads the lists from which guests and tickets are made.
 type guestUploads struct {
-	lobby    *Lobby
+	matches  *lobby.Matches
 	receiver *upload.Receiver
-}
-
-func newGuestUploads(s *Lobby) guestUploads {
-	rules := upload.ListRules(guestlist.MaxFileBytes)
-	return guestUploads{lobby: s, receiver: upload.NewReceiver(s.Site, rules)}
 }
 
 type guestListQuery struct {
@@ -40,48 +41,65 @@ type guestListReply struct {
 	Seated  *int `json:"seated,omitempty" doc:"With replace, counts those of them who have joined, and keep their seats"`
 }
 
-func (g guestUploads) routes() []web.Route {
+// Routes are the previews, and the host's routes.
+func Routes(matches *lobby.Matches) []web.Route {
+	g := guestUploads{matches: matches, receiver: upload.NewReceiver(matches.Site, upload.ListRules(guestlist.MaxFileBytes))}
 	const body = "The body is CSV, pasted text or an .xlsx workbook, of up to 16 MiB. "
 	files := []web.Content{{Media: "text/csv"}, {Media: "application/octet-stream"}, upload.Form}
 	return []web.Route{
 		{
-			Pattern: "POST " + MatchPath + "/guests",
+			Pattern: "POST " + lobby.MatchPath + "/guests",
 			Access:  web.Host | web.Admin,
 			Summary: "Adds the guests of a list who are not listed yet, and gives the others its names",
 			Description: body + "Without `reference`, a lone column or a lone column of email addresses is the reference; " +
 				"otherwise the reply is 400 and names the columns.",
 			Params:  web.RoomID,
 			Query:   guestListQuery{},
-			Guard:   g.lobby.guardHost,
+			Guard:   g.guardHost,
 			Handler: web.Read(g.add).Takes(files...),
 		},
 		{
-			Pattern:     "POST " + MatchPath + "/guests/preview",
+			Pattern:     "POST " + lobby.MatchPath + "/guests/preview",
 			Access:      web.Host | web.Admin,
 			Summary:     "Reads a guest list, and saves nothing",
 			Description: body + "If no column is the reference, the reply has the columns and no guests.",
 			Params:      web.RoomID,
 			Query:       guestListQuery{},
-			Guard:       g.lobby.guardHost,
+			Guard:       g.guardHost,
 			Handler:     web.Read(g.read).Takes(files...),
 		},
 		{
 			Pattern: "POST /preview/:id/guests",
 			Access:  web.Host | web.Admin,
-			Guard:   g.lobby.guardHost,
+			Guard:   g.guardHost,
 			Handler: web.Page(g.previewGuests),
 		},
 		{
 			Pattern: "POST /preview/:id/tickets",
 			Access:  web.Host | web.Admin,
-			Guard:   g.lobby.guardHost,
+			Guard:   g.guardHost,
 			Handler: web.Page(g.previewTickets),
 		},
 	}
 }
 
-// guardHost refuses anyone who does not run the room in the path.
-func (s *Lobby) guardHost(c echo.Context) error { return s.requireHost(c, roomRef(c)) }
+// readAsHost lends the room in the path to its host or the admin, and refuses anyone else.
+func readAsHost[T any](matches *lobby.Matches, c echo.Context, read func(room.Host) T) (T, error) {
+	viewer := matches.Viewer(c)
+	return engine.Read(web.Context(c), matches.Engine, engine.Latest(c.Param("id")), func(game match.Game, _ time.Time) (T, error) {
+		host, err := game.Base().Room.AsHost(viewer)
+		if err != nil {
+			var none T
+			return none, err
+		}
+		return read(host), nil
+	})
+}
+
+func (g guestUploads) guardHost(c echo.Context) error {
+	_, err := readAsHost(g.matches, c, func(host room.Host) room.Role { return host.Role })
+	return err
+}
 
 func guestChoices(c echo.Context) guestlist.Choices {
 	return guestlist.Choices{
@@ -104,9 +122,7 @@ func (g guestUploads) missingFrom(c echo.Context, list guestlist.List) (room.Mis
 	for _, guest := range list.Guests {
 		keys[room.GuestKey(guest.Reference)] = true
 	}
-	return readAsHost(g.lobby, c, func(_ *room.Room, host room.Host) (room.MissingGuests, error) {
-		return host.MissingFrom(keys), nil
-	})
+	return readAsHost(g.matches, c, func(host room.Host) room.MissingGuests { return host.MissingFrom(keys) })
 }
 
 // read reads a host's list in the way that the query chooses.
@@ -149,7 +165,7 @@ func (g guestUploads) add(c echo.Context) (guestListReply, error) {
 	if replaces(c) {
 		command = room.ReplaceGuests{Guests: guests, Rows: rows}
 	}
-	result := g.lobby.Do(c, command)
+	result := g.matches.Do(c, command)
 	if result.Err != nil {
 		g.receiver.RefundIfBusy(c, result.Err)
 		return guestListReply{}, result.Err
