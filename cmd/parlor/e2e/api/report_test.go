@@ -80,3 +80,14 @@ func TestAReportsLinkEndsWhenItIsRevokedOrTheTokenIsReplaced(t *testing.T) {
 	s.Get(report, "").Is(http.StatusNotFound)
 	s.Verify()
 }
+
+func TestARoomThatIsTakenDownHasNoReport(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	m := s.PlayDuel("Final")
+	report := shareReport(s, m)
+	s.Get(report, "").OK("Final")
+	s.Post(m.API("/take-down"), apptest.AdminToken, nil).OK()
+	s.Get(report, "").Is(http.StatusNotFound).Lacks("Final")
+	s.Post(m.API("/report"), m.Token, nil).Is(http.StatusGone)
+}
