@@ -34,6 +34,7 @@ let state = {
   award: start.award,
   previous: start.view.previous,
   mayBeRemoved: seat?.dataset.removed !== undefined,
+  record: start.view.record,
   moveSteps: 0,
   asking: false,
   askAgain: false,
@@ -111,7 +112,7 @@ function adopt(view) {
     moved: !view.you && (state.moved || !!state.you),
     judgedRound: lastClosed(view),
   });
-  if (view.record) document.dispatchEvent(new CustomEvent("seat:record", { detail: view.record }));
+  if (view.record) update({ record: view.record });
   if (view.you?.choice) confirmMove({ round: view.round, choice: view.you.choice });
 }
 
@@ -119,6 +120,8 @@ function redraw() {
   const { view, you, confirmed } = state;
   if (you) update({ you: { ...you, choice: confirmed[view.round] ?? null } });
   draw(state);
+  // A record with one more win would give the finale away.
+  if (state.record && !state.suspense) document.dispatchEvent(new CustomEvent("seat:record", { detail: state.record }));
   document.dispatchEvent(new CustomEvent("seat:held", { detail: isSeated() }));
   if (view.next) onRematch(view.next);
 }

@@ -83,6 +83,7 @@
  * @typedef {object} PageState
  * @property {string | undefined} previous the match before this one
  * @property {boolean} mayBeRemoved whether the player may be out of the room, which a finished match does not show
+ * @property {Record<string, number> | undefined} record the player's row in the room's table
  * @property {number} moveSteps counts each move's sending and its answer, so that a view read meanwhile is not trusted
  * @property {boolean} asking whether the page is asking the server for its own view
  * @property {boolean} askAgain whether it must ask once more after the answer

@@ -84,12 +84,12 @@ func TestPhonesNameTheWinnerWithTheProjector(t *testing.T) {
 		s.Post(m.API("/start"), m.Token, nil).OK()
 		ada.Choose("paper").See("#move", "confirmed")
 		end(m, bob)
-		ada.See("#detail", "And the winner is…").Wait(`!/win!|winner\n|Laptop/.test(game.innerText)`)
+		ada.See("#detail", "And the winner is…").Wait(`!/win!|winner\n|Laptop|Wins/.test(game.innerText)`)
 		named := screen.Open(m.Screen).AtMoment("winner", 0).Eval(`parseFloat(getComputedStyle(document.querySelector("[data-fanfare]")).animationDelay) * 1000`)
 		if held := ada.Eval("suspenseMs"); held != named {
 			t.Errorf("%s: the phone waits %s ms, and the projector %s", how, held, named)
 		}
 		ada.Eval("endSuspense()")
-		ada.See("#headline", "You win!").See("#detail", how).See("#prize-name", "Laptop")
+		ada.See("#headline", "You win!").See("#detail", how).See("#prize-name", "Laptop").See("[data-record=wins]", "1")
 	}
 }
