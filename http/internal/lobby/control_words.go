@@ -144,9 +144,6 @@ func (r rosterRow) Badges() []string {
 	if r.Bot {
 		badges = append(badges, "roster.bot")
 	}
-	if r.Absent {
-		badges = append(badges, "roster.absent")
-	}
 	if r.Late {
 		badges = append(badges, "roster.late")
 	}

@@ -27,7 +27,7 @@ func TestVisiblePagesAnswerTheRollOnTwoDays(t *testing.T) {
 	ada.See("#title", "Opening day").See("#one-prize-each", "One prize each")
 
 	host := browser.NewPhone(t).Open(m.Control)
-	host.Click("#roll-call button").See("#absent", "Not here: 2").See("main", "absent").Inspect("control-roll-call")
+	host.Click("#roll-call button").See("#absent", "Not here: 2").See("#roster", "not here").Inspect("control-roll-call")
 	host.Click("#start button")
 	ada.Choose("paper")
 	showPage(pocketed, "true")
