@@ -209,6 +209,7 @@ func (r reports) draw(c echo.Context, played []summary) (templates.Page, error) 
 		Body:         templates.Part{Name: "report", Data: data},
 		Styles:       []string{"chart.css", "lobby/report.css"},
 		Bare:         true,
+		Abuse:        r.matches.AbuseURL(c, data.Head.ID),
 		Placeholders: true,
 	}, nil
 }
