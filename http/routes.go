@@ -34,6 +34,7 @@ func serverRoutes(router *web.Router) []web.Route {
 			Summary: "This document",
 			Handler: web.Raw(sendDocument, web.Response{Status: http.StatusOK, Description: "OpenAPI 3.1"}),
 		},
+		router.BatchRoute(),
 		{Pattern: "GET /static/:build/:name", Access: web.Anyone, Handler: assets},
 		{Pattern: "GET /static/:build/:area/:name", Access: web.Anyone, Handler: assets},
 		{Pattern: "GET /favicon.ico", Access: web.Anyone, Handler: web.Raw(redirectToIcon)},

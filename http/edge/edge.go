@@ -1,5 +1,5 @@
 // Package edge is a stateless node in front of an origin. It holds streams,
-// serves polls, assets and logos, and passes everything else on.
+// serves polls, assets and logos, and passes everything else on: joins and moves in batches.
 package edge
 
 import (
@@ -50,6 +50,7 @@ type Edge struct {
 	fetcher      *fetcher
 	looks        *lookCache
 	proxy        http.Handler
+	batched      batchedRoutes
 	proxyWarning *web.ProxyWarning
 	following    sync.WaitGroup
 }
@@ -87,9 +88,14 @@ func (e *Edge) Close() {
 // ServeHTTP implements http.Handler.
 func (e *Edge) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	e.proxyWarning.Check(r)
-	if slices.Contains(r.Header.Values(edgeHeader), e.origin.edgeID) {
+	if slices.Contains(r.Header.Values(web.EdgeHeader), e.origin.edgeID) {
 		e.origin.warnUnreachable(errors.New("--origin leads back to this edge"))
 		refuse(w, r, errOriginUnreachable)
+		return
+	}
+	// The origin would take a visitor's batch for this edge's own, and believe the addresses in it.
+	if asksForBatch(r) {
+		refuse(w, r, domain.Refuse(domain.NotFound, "refusal.noSuchAddress"))
 		return
 	}
 	answer := e.route(r)

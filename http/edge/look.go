@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/singleflight"
 
 	"parlor/domain/room"
+	"parlor/http/internal/web"
 )
 
 const (
@@ -84,7 +85,7 @@ func (c *lookCache) fetch(path string) *lookFile {
 	if err != nil {
 		return nil
 	}
-	req.Header.Set(edgeHeader, c.origin.edgeID)
+	req.Header.Set(web.EdgeHeader, c.origin.edgeID)
 	res, err := c.origin.requests.RoundTrip(req)
 	if err != nil {
 		return nil

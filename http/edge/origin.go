@@ -15,7 +15,9 @@ import (
 	"golang.org/x/time/rate"
 
 	"parlor/domain"
+	"parlor/http/batch"
 	"parlor/http/hub"
+	"parlor/http/internal/web"
 	"parlor/projections/live"
 )
 
@@ -25,9 +27,6 @@ const MaxOriginConnections = 1024
 const (
 	fetchLimit    = 5 * time.Second
 	maxFrameBytes = 1 << 20
-	// edgeHeader lists the edges that a request has passed, so that an edge can detect a
-	// loop.
-	edgeHeader = "Parlor-Edge"
 )
 
 var errOriginUnreachable = domain.NewRefusal(domain.Unavailable, "", "refusal.originUnreachable")
@@ -39,6 +38,7 @@ type origin struct {
 	polls    *http.Transport
 	requests *http.Transport
 	uploads  *http.Transport
+	batches  *batch.Queue
 	fetches  atomic.Int64
 	warnings rate.Sometimes
 }
@@ -47,12 +47,14 @@ func newOrigin(cfg Config, edgeID string) *origin {
 	// Each use has its own connections, so that slow uploads cannot hold up
 	// moves, nor moves hold up polls.
 	share := max(1, cfg.OriginConnections/16)
+	requests := cfg.newTransport(13 * share)
 	return &origin{
 		cfg:      cfg,
 		edgeID:   edgeID,
 		warnings: rate.Sometimes{Interval: time.Minute},
 		polls:    cfg.newTransport(share),
-		requests: cfg.newTransport(13 * share),
+		requests: requests,
+		batches:  batch.NewQueue(batch.Client{Origin: cfg.Origin.String(), Transport: requests}),
 		uploads:  cfg.newTransport(2 * share),
 	}
 }
@@ -100,7 +102,7 @@ func (o *origin) poll(topic string) (f live.Frame, err error) {
 	if err != nil {
 		return f, err
 	}
-	req.Header.Set(edgeHeader, o.edgeID)
+	req.Header.Set(web.EdgeHeader, o.edgeID)
 	res, err := o.polls.RoundTrip(req)
 	if err != nil {
 		return f, err

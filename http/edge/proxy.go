@@ -10,6 +10,8 @@ import (
 	"sync"
 
 	"parlor/domain"
+	"parlor/http/batch"
+	"parlor/http/internal/web"
 )
 
 // smallBody is the largest body that is read whole before the origin is asked. Every
@@ -35,23 +37,19 @@ func (u upload) Read(p []byte) (int, error) {
 func (e *Edge) newProxy() http.Handler {
 	through := func(transport http.RoundTripper) http.Handler {
 		return &httputil.ReverseProxy{
-			Rewrite:    e.rewrite,
-			Transport:  transport,
-			BufferPool: &bufferPool{},
-			ErrorLog:   slog.NewLogLogger(e.cfg.Log.Handler(), slog.LevelDebug),
-			ErrorHandler: func(w http.ResponseWriter, r *http.Request, err error) {
-				if r.Context().Err() == nil && !errors.Is(err, errCutShort) {
-					e.origin.warnUnreachable(err)
-				}
-				refuse(w, r, err)
-			},
+			Rewrite:        e.rewrite,
+			Transport:      transport,
+			BufferPool:     &bufferPool{},
+			ErrorLog:       slog.NewLogLogger(e.cfg.Log.Handler(), slog.LevelDebug),
+			ErrorHandler:   e.proxyFailed,
+			ModifyResponse: e.batched.learn,
 		}
 	}
 	requests := through(e.origin.requests)
 	uploads := through(e.origin.uploads)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		r = r.WithContext(r.Context())
 		if isUpload(r) {
+			r = r.WithContext(r.Context())
 			r.Body = upload{r.Body}
 			uploads.ServeHTTP(w, r)
 			return
@@ -61,17 +59,25 @@ func (e *Edge) newProxy() http.Handler {
 			refuse(w, r, errCutShort)
 			return
 		}
+		if e.batched.has(r) && e.sendInBatch(w, r, body) {
+			return
+		}
+		r = r.WithContext(r.Context())
 		r.GetBody = func() (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(body)), nil }
 		requests.ServeHTTP(w, r)
 	})
 }
 
-// rewrite tells the origin who asked and how. It names the client alone, and not
-// the proxies in between, so the origin need trust nobody but its edges.
+func (e *Edge) proxyFailed(w http.ResponseWriter, r *http.Request, err error) {
+	if r.Context().Err() == nil && !errors.Is(err, errCutShort) {
+		e.origin.warnUnreachable(err)
+	}
+	refuse(w, r, err)
+}
+
 func (e *Edge) rewrite(p *httputil.ProxyRequest) {
 	in := p.In
 	out := p.Out
-	proxies := e.cfg.TrustedProxies
 	out.URL.Scheme = e.cfg.Origin.Scheme
 	out.URL.Host = e.cfg.Origin.Host
 	out.URL.RawQuery = in.URL.RawQuery
@@ -79,12 +85,24 @@ func (e *Edge) rewrite(p *httputil.ProxyRequest) {
 		out.Body, _ = in.GetBody() // The handler has read the original into memory.
 	}
 	out.Header.Del("Expect")
-	out.Header.Add(edgeHeader, e.origin.edgeID)
-	out.Header.Set("X-Forwarded-For", proxies.Client(in).String())
-	if host := proxies.Forwarded(in, "X-Forwarded-Host"); host != "" {
-		out.Header.Set("X-Forwarded-Host", host)
+	out.Header.Add(web.EdgeHeader, e.origin.edgeID)
+	for _, field := range e.appendForwarded(nil, in) {
+		out.Header.Set(field.Name, field.Value)
 	}
-	out.Header.Set("X-Forwarded-Proto", proxies.Scheme(in))
+}
+
+// appendForwarded adds the fields that tell the origin who asked and how. They name the client
+// alone, and not the proxies in between, so the origin need trust nobody but its edges.
+func (e *Edge) appendForwarded(fields []batch.Field, r *http.Request) []batch.Field {
+	proxies := e.cfg.TrustedProxies
+	fields = append(fields,
+		batch.Field{Name: "X-Forwarded-For", Value: proxies.Client(r).String()},
+		batch.Field{Name: "X-Forwarded-Proto", Value: proxies.Scheme(r)},
+	)
+	if host := proxies.Forwarded(r, "X-Forwarded-Host"); host != "" {
+		fields = append(fields, batch.Field{Name: "X-Forwarded-Host", Value: host})
+	}
+	return fields
 }
 
 // bufferPool spares each proxied response an allocation of 32 KiB: see BenchmarkProxy.

@@ -44,6 +44,7 @@ func (s *server) apiRoutes() []web.Route {
 			Description: "409 for a different second vote, for a `day` that is not open, or at a weekend under the weekdays calendar. " +
 				"Send `day` to keep a late retry out of tomorrow.",
 			Guard:   s.accounts.RequireSession,
+			Batched: true,
 			Handler: web.Command(s.vote),
 		},
 		{

@@ -19,6 +19,7 @@ func (a *area) roundRoutes() []web.Route {
 			Summary:     "Chooses, or changes the choice, in a round of Ducks",
 			Description: "409 if that round is not open. Repeating a choice that was recorded succeeds even after its round has closed.",
 			Params:      web.MatchID,
+			Batched:     true,
 			Handler:     lobby.Send(a.matches, choiceBody.command),
 		},
 		{

@@ -35,6 +35,7 @@ func (s *Lobby) joinRoutes() []web.Route {
 			Pattern: "POST /join/:code",
 			Access:  web.Anyone,
 			Summary: "Joins by the short code",
+			Batched: true,
 			Handler: join,
 		},
 		{
@@ -45,6 +46,7 @@ func (s *Lobby) joinRoutes() []web.Route {
 				"the name is ignored if the host allows generated names only, or the ticket has one. A guest's ticket link, a reissued ticket, or the cookie of a sign-in, moves a seat that is already " +
 				"theirs. Someone who has left, or who came by the code and now brings a ticket, sends their token and stays the " +
 				"same person.",
+			Batched: true,
 			Handler: join,
 		},
 	}

@@ -26,6 +26,7 @@ func (s *Lobby) rollRoutes() []web.Route {
 			Description: "A player needs no body; the host names the player. After the start it makes someone who was absent a latecomer. " +
 				"In Undercover it also ends their being away.",
 			Params:  web.RoomID,
+			Batched: true,
 			Handler: web.Command(s.here),
 		},
 	}

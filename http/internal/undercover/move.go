@@ -47,6 +47,7 @@ func (s *server) moveRoutes() []web.Route {
 			Summary:     "Gives the speaker's clue in Undercover",
 			Description: "400 if it uses the speaker's own word. Where clues are spoken it needs no text, and passes the turn on.",
 			Params:      web.MatchID,
+			Batched:     true,
 			Handler: lobby.SendAsReader(s.Matches, func(b clueBody) domain.Command {
 				return undercover.Clue{Round: b.Round, Turn: b.Turn, Text: b.Text}
 			}),
@@ -57,6 +58,7 @@ func (s *server) moveRoutes() []web.Route {
 			Summary:     "Votes for one of the candidates",
 			Description: "A vote is final; a different second one in the same ballot is 409.",
 			Params:      web.MatchID,
+			Batched:     true,
 			Handler: lobby.SendAsReader(s.Matches, func(b voteBody) domain.Command {
 				return undercover.Vote{Round: b.Round, Turn: b.Turn, Target: b.Target}
 			}),
@@ -77,6 +79,7 @@ func (s *server) moveRoutes() []web.Route {
 			Summary:     "Makes Mr. White's one guess at the majority's word",
 			Description: "In the phase guessing. On one phone the host sends it.",
 			Params:      web.MatchID,
+			Batched:     true,
 			Handler: lobby.SendAsReader(s.Matches, func(b guessBody) domain.Command {
 				return undercover.Guess{Turn: b.Turn, Text: b.Text}
 			}),

@@ -40,6 +40,9 @@ func (p Proxies) Client(r *http.Request) netip.Addr {
 	return addr
 }
 
+// sentByTrusted reports whether a trusted proxy made a request itself, and does not pass on a visitor's.
+func (p Proxies) sentByTrusted(r *http.Request) bool { return p.trusts(p.Client(r)) }
+
 // parseHop reads one entry of X-Forwarded-For, to which some proxies add a port or brackets.
 func parseHop(hop string) (netip.Addr, error) {
 	if withPort, err := netip.ParseAddrPort(hop); err == nil {

@@ -4,6 +4,8 @@ import (
 	"strings"
 
 	"github.com/labstack/echo/v4"
+
+	"parlor/http/batch"
 )
 
 // Route is one thing that the server answers, and what OpenAPI says of it.
@@ -19,7 +21,10 @@ type Route struct {
 	// Query is a struct whose fields describe the parameters in the query.
 	Query any
 	// Guard, if set, may refuse a request before its body is read.
-	Guard   func(echo.Context) error
+	Guard func(echo.Context) error
+	// Batched lets edges send the route's requests in batches. It suits a POST that a crowd
+	// sends at once, with a small body and a small reply.
+	Batched bool
 	Handler Handler
 }
 
@@ -63,6 +68,11 @@ func (s *Site) handlerOf(route Route) echo.HandlerFunc {
 	}
 	serve := route.Handler.serve
 	return func(c echo.Context) error {
+		if route.Batched {
+			s.offerBatches(c)
+		} else if inBatch(c) {
+			return c.NoContent(batch.StatusSendAlone)
+		}
 		if guard != nil {
 			if err := guard(c); err != nil {
 				return err

@@ -25,7 +25,7 @@ var pageAccess = map[string]string{
 	"GET /democracy/screen": "admin", "GET /democracy/profile": "account", "GET /democracy/history": "account",
 }
 
-var openPages = strings.Split(`GET /,POST /,POST /try/ducks,POST /try/undercover,GET /admin,GET /credits,GET /privacy,GET /rules,GET /favicon.ico,GET /static/{}/{},GET /static/{}/{}/{},`+
+var openPages = strings.Split(`GET /,POST /,POST /try/ducks,POST /try/undercover,GET /admin,GET /credits,GET /privacy,GET /rules,GET /favicon.ico,POST /edge/batch,GET /static/{}/{},GET /static/{}/{}/{},`+
 	`GET /player,GET /join/{},GET /j/{}/{},GET /logo/{}/{},GET /report/{}/{},GET /accent/{},GET /play/{},GET /screen/{},GET /recover/{},POST /recover/{},`+
 	`GET /signin,POST /signin,POST /signout,POST /analyst/signin,POST /analyst/signout,GET /undercover,POST /undercover,`+
 	`GET /democracy,GET /democracy/about,GET /democracy/faq,GET /democracy/data,GET /democracy/statistics,`+
