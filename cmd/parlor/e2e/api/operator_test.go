@@ -174,6 +174,7 @@ func TestAHostsPagesLinkToTheOperatorsContact(t *testing.T) {
 	s := apptest.NewServer(t)
 	m := s.NewMatch(obj{"name": "Draw"})
 	s.Get(m.JoinAll, "").OK().Lacks("Report this game")
+	report := apptest.Decode[struct{ URL string }](s.Post(m.API("/report"), m.Token, nil).OK()).URL
 	for contact, link := range map[string]string{
 		"Games <games@example.org>": "%2Fplay%2F" + m.ID + `"`,
 		"https://example.org/abuse": `href="https://example.org/abuse"`,
@@ -183,6 +184,7 @@ func TestAHostsPagesLinkToTheOperatorsContact(t *testing.T) {
 		s.Restart()
 		s.Get(m.JoinAll, "").OK("Report this game", link)
 		s.Get("/play/"+m.ID, "").OK("Report this game", link)
+		s.Get(report, "").OK("Report this game", link)
 		s.Get("/", "").OK().Lacks("Report this game")
 	}
 }
