@@ -110,11 +110,7 @@ func (r reports) show(c echo.Context) (templates.Page, error) {
 		page, err = r.draw(c, played)
 		return err
 	})
-	if err != nil {
-		return templates.Page{}, err
-	}
-	page.Abuse = r.matches.AbuseURL(c, c.Param("id"))
-	return page, nil
+	return page, err
 }
 
 // readRoom lends the room's latest match to whoever has the report's secret.
