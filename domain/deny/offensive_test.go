@@ -13,7 +13,7 @@ func TestOffensiveNamesAreCaught(t *testing.T) {
 		"en": "fuck,xXfuckerXx,MotherFUCKER99,f u c k,F.U.C.K,fu ck,fuuuuck,ｆｕｃｋ,fück,fuсk,f*ck,f\u200buck,sh1thead,$hit,bullshit,b!tch," +
 			"n1gg3r,a55,a s s,BigAss,asssss,Mr Asshole,c.u.n.t,Scunthorpe cunt,dickhead,Hitler88,blow job,🖕",
 		"es": "Hijo de puta,elgilipollas,PUTA,shit", "fr": "grosconnard,Enculé,fils de pute", "de": "Arschloch123,derhurensohn,Entenficker,SCHEISSE",
-		"pt-BR": "caralho,Filho da Puta", "ru": "Хуйло,распиздяй,сука", "zh-Hans": "大傻逼,操你妈", "ja": "おまんこ,チンコ", "ko": "씨발놈아,개새끼",
+		"pt-BR": "caralho,Filho da Puta", "ru": "Хуйло,распиздяй,сука", "zh-Hans": "大傻逼,操你妈", "zh-Hant": "大雞巴,幹你娘啦", "ja": "おまんこ,チンコ", "ko": "씨발놈아,개새끼",
 		"ar": "شرموطة,يا عرص", "nl": "fuck",
 	} {
 		for name := range strings.SplitSeq(names, ",") {

@@ -2,6 +2,7 @@ package undercover
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -35,6 +36,21 @@ func unpackTranslations(packed string) map[string]Words {
 	return all
 }
 
+// TranslationFor is the tag of the translation that suits a reader, or empty if there is none.
+// A deal from before their script had a column is read in their language's other script.
+func TranslationFor(translations map[string]Words, language string) string {
+	if _, ok := translations[language]; ok {
+		return language
+	}
+	base, _, _ := strings.Cut(language, "-")
+	for _, tag := range slices.Sorted(maps.Keys(translations)) {
+		if strings.HasPrefix(tag, base+"-") {
+			return tag
+		}
+	}
+	return ""
+}
+
 // reading is the present deal's words as someone reads them, with the language to judge them in.
 type reading struct {
 	Words
@@ -54,8 +70,8 @@ func (g *Game) readingsIn(languages ...string) []reading {
 	var all []reading
 	for _, language := range languages {
 		r := reading{Words: g.words(), language: cmp.Or(ofDeck, language)}
-		if translated, ok := g.translations[language]; ok {
-			r = reading{Words: translated, language: language}
+		if tag := TranslationFor(g.translations, language); tag != "" {
+			r = reading{Words: g.translations[tag], language: tag}
 		}
 		if !slices.Contains(all, r) {
 			all = append(all, r)
@@ -66,10 +82,7 @@ func (g *Game) readingsIn(languages ...string) []reading {
 
 // translationFor is the language in which a viewer reads the words, or empty if they read them as they were dealt.
 func (g *Game) translationFor(v domain.Viewer) string {
-	if _, ok := g.translations[v.Language]; ok {
-		return v.Language
-	}
-	return ""
+	return TranslationFor(g.translations, v.Language)
 }
 
 // applyLanguages learns from the players' moves which translations the table reads.
@@ -92,7 +105,7 @@ func (g *Game) applyLanguages(event domain.Event) {
 
 // wordsIn are the present deal's words in a language, if it has them in it.
 func (g *Game) wordsIn(language string) Words {
-	if translated, ok := g.translations[language]; ok {
+	if translated, ok := g.translations[TranslationFor(g.translations, language)]; ok {
 		return translated
 	}
 	return g.words()

@@ -107,3 +107,16 @@ func TestAPlayersPlainRematchDealsAtOnceUnderAJudge(t *testing.T) {
 	r.do(r.tokens[r.ids[0]], match.Rematch{})
 	equal(r, "phase", r.view(public).Phase, PhaseDescribing)
 }
+
+func TestADealWithoutAReadersScriptIsReadInTheOther(t *testing.T) {
+	older := map[string]Words{"en": {}, "zh-Hans": {}}
+	newer := map[string]Words{"en": {}, "zh-Hans": {}, "zh-Hant": {}}
+	for language, want := range map[string]string{"zh-Hant": "zh-Hans", "de": "", "": ""} {
+		if got := TranslationFor(older, language); got != want {
+			t.Errorf("%q reads %q, want %q", language, got, want)
+		}
+	}
+	if got := TranslationFor(newer, "zh-Hant"); got != "zh-Hant" {
+		t.Errorf("zh-Hant reads %q though it has a column", got)
+	}
+}

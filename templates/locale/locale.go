@@ -115,11 +115,24 @@ func Match(wanted string) *Language {
 		return Pseudo
 	}
 	tags := parseAcceptLanguage(wanted)
+	for i, tag := range tags {
+		tags[i] = chineseByScript(tag)
+	}
 	_, i, confidence := matcher.Match(tags...)
 	if confidence == language.No || len(tags) == 0 {
 		return nil
 	}
 	return all[i]
+}
+
+// chineseByScript turns zh-HK into zh-Hant. The matcher would take "zh-HK,zh", which
+// browsers send, for Simplified, because only the second tag has an exact match.
+func chineseByScript(tag language.Tag) language.Tag {
+	if base, _, _ := tag.Raw(); base.String() != "zh" {
+		return tag
+	}
+	script, _ := tag.Script()
+	return language.Make("zh-" + script.String())
 }
 
 // parseAcceptLanguage leaves out the entries that it cannot read, where the library would refuse the whole header.

@@ -19,3 +19,16 @@ func TestABadEntryOfAcceptLanguageSpoilsNoOther(t *testing.T) {
 		}
 	}
 }
+
+func TestChineseIsReadInTheScriptOfItsRegion(t *testing.T) {
+	for want, headers := range map[string]string{
+		"zh-Hant": "zh-TW zh-HK zh-MO zh-Hant zh-Hant-CN zh-Hant-HK zh-tw,zh;q=0.9,en;q=0.8 zh-HK,zh;q=0.9 zh-MO,zh;q=0.9",
+		"zh-Hans": "zh zh-CN zh-SG zh-Hans zh-Hans-HK zh-CN,zh-TW;q=0.9",
+	} {
+		for header := range strings.FieldsSeq(headers) {
+			if got := Named(header).Tag; got != want {
+				t.Errorf("%q gives %s, want %s", header, got, want)
+			}
+		}
+	}
+}

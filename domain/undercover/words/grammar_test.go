@@ -60,6 +60,8 @@ func TestACluesWordsInEachLanguage(t *testing.T) {
 		{"ko", "차", "차를 마셔요", "차이가 커요|자동차|차가워요"},
 		{"ko", "고양이", "아기고양이", "그리고 양이 많아요"},
 		{"zh-Hans", "马", "我会骑马|騎馬", "马上就到|在马路上"},
+		{"zh-Hant", "馬", "我會騎馬|骑马", "馬上就到|在馬路上"},
+		{"zh-Hant", "計程車", "搭計程車|坐的士", "公車"},
 		{"zh-Hans", "大象", "非洲大象", "很难想象"},
 	}, Uses)
 }
@@ -105,6 +107,10 @@ func TestGuessesInEachLanguage(t *testing.T) {
 		{"ko", "주스", "쥬스|주스요", "주소"},
 		{"ko", "고양이", "고양이들", "고향"},
 		{"zh-Hans", "猫", "貓|一只猫", "熊猫"},
+		{"zh-Hant", "貓", "猫|一隻貓", "貓熊"},
+		{"zh-Hant", "鳳梨", "凤梨|菠蘿|菠萝", "梨"},
+		{"zh-Hant", "腳踏車", "單車|自行车|一台腳踏車", "電單車"},
+		{"zh-Hant", "起司", "芝士|奶酪", "牛油"},
 		{"zh-Hans", "冰淇淋", "冰激凌", "冰"},
 		// A host's words may be in another language than the page.
 		{"en", "Käse", "Kaese", ""},

@@ -12,7 +12,7 @@ func TestTheWorldDeckHasEveryPairInEveryLanguage(t *testing.T) {
 	if len(deck.Pairs) < 200 {
 		t.Fatalf("it has %d pairs", len(deck.Pairs))
 	}
-	for _, tag := range strings.Fields("en es fr de pt-BR ru zh-Hans ja ko ar") {
+	for _, tag := range strings.Fields("en es fr de pt-BR ru zh-Hans zh-Hant ja ko ar") {
 		if !slices.Contains(languages, tag) {
 			t.Errorf("%s has no column", tag)
 		}

@@ -40,7 +40,7 @@ func (s scene) WordsIn(l *locale.Language) *undercover.Words {
 	if s.Words == nil {
 		return nil
 	}
-	w, translated := s.Translations[l.Tag]
+	w, translated := s.Translations[undercover.TranslationFor(s.Translations, l.Tag)]
 	if !translated {
 		w = *s.Words
 	}

@@ -26,6 +26,7 @@ var localCharsets = map[string]string{
 	"ko":      "euc-kr",
 	"ru":      "windows-1251",
 	"zh-Hans": "gbk",
+	"zh-Hant": "big5",
 }
 
 // Reading is a line of the file in one encoding, which a press picks.
