@@ -74,6 +74,7 @@ func TestMistakesOnTheCommandLineAreNamed(t *testing.T) {
 		{"backup --to", "a value must follow --to", 2},
 		{"edge", "--origin and --nats", 1},
 		{"backup", "--to", 1},
+		{"serve --weekend fri,sat", "--weekend needs --weekdays", 1},
 		{"serve --max-open-matches 0", "at least 1", 1},
 		{"serve --addr 8000", "like :8000", 1},
 	} {

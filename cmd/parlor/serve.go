@@ -28,12 +28,19 @@ var serveCommand = command{
 		var o options
 		o.declare(flags)
 		return func(ctx context.Context, con console) error {
-			if err := errors.Join(settleACME(flags, &o.Options), checkSchedule(flags, o.Backups)); err != nil {
+			if err := errors.Join(settleACME(flags, &o.Options), checkSchedule(flags, o.Backups), checkWeekend(flags, o.Weekdays)); err != nil {
 				return err
 			}
 			return serve(ctx, o, con)
 		}
 	},
+}
+
+func checkWeekend(flags *flag.FlagSet, weekdays bool) error {
+	if weekdays {
+		return nil
+	}
+	return needs(flags, "weekdays", "weekend")
 }
 
 // options is what the flags of a server or an edge set.

@@ -5,12 +5,13 @@ import (
 	"time"
 
 	"parlor/domain/democracy"
+	"parlor/projections/democracy/insight"
 	"parlor/projections/stats"
 )
 
 const (
 	// MinGroup is the fewest people whom a figure about age, region or local time may describe.
-	MinGroup = 5
+	MinGroup = insight.MinGroup
 	// HourDays is how many of the latest closed days local_hours covers.
 	HourDays = 90
 )
@@ -81,8 +82,12 @@ func recordTraits(w *stats.Write, player, ageBand, region string) {
 }
 
 func recordTrait(w *stats.Write, trait, player, answer string) {
-	w.Exec(`INSERT OR IGNORE INTO _trait_changes SELECT ?1, ?2
-		WHERE ?3 <> coalesce((SELECT answer FROM _traits WHERE trait = ?1 AND player_id = ?2), '')`, trait, player, answer)
+	isSame := w.Number("SELECT ?3 = coalesce((SELECT answer FROM _traits WHERE trait = ?1 AND player_id = ?2), '')", trait, player, answer) == 1
+	if isSame {
+		return
+	}
+	w.Exec("INSERT OR IGNORE INTO _trait_changes VALUES (?, ?)", trait, player)
+	noteComparedChange(w, trait, player)
 	if answer == "" {
 		w.Exec("DELETE FROM _traits WHERE trait = ? AND player_id = ?", trait, player)
 	} else {
@@ -152,5 +157,7 @@ func (r *recorder) countHours(w *stats.Write, e *democracy.DayClosed) {
 func (r *recorder) recordGroups(w *stats.Write, e *democracy.DayClosed) {
 	countGroups(w, "age_bands", "age_band")
 	countGroups(w, "regions", "region")
+	compareWithPlay(w, "age_band", e.Day.Number)
+	compareWithPlay(w, "region", e.Day.Number)
 	r.countHours(w, e)
 }

@@ -4,41 +4,23 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
 	"slices"
 	"time"
 
 	"parlor/domain"
 	"parlor/domain/democracy"
+	"parlor/projections/democracy/insight"
 	"parlor/projections/stats"
 )
 
 // MarkHours is the time between marks.
 const MarkHours = 4
 
-// Mark is how a day stood at one of its four-hour marks.
-type Mark struct {
-	// Hour is on the server's clock, and 24 for the close. Midnight within a day is 0.
-	Hour   int
-	At     time.Time
-	Season int
-	Votes  democracy.Tally
-	Scores [2]int
-}
-
-// Label names the mark for people.
-func (m Mark) Label() string {
-	if m.Hour == 24 {
-		return "Close"
-	}
-	return fmt.Sprintf("%02d:00", m.Hour)
-}
-
 // markTracker follows a day's events, and notes the standing as each mark passes.
 type markTracker struct {
-	now     Mark
-	pending []Mark
-	marks   []Mark
+	now     insight.Mark
+	pending []insight.Mark
+	marks   []insight.Mark
 }
 
 // openDay starts a markTracker for the day after the last closed one, with its
@@ -59,12 +41,12 @@ func openDay(ctx context.Context, db stats.Querier, day democracy.Day, zone *tim
 	if err != nil {
 		return nil, 0, err
 	}
-	m.pending = slices.DeleteFunc(marks, func(mark Mark) bool { return mark.At.Unix() <= start || !mark.At.Before(end) })
+	m.pending = slices.DeleteFunc(marks, func(mark insight.Mark) bool { return mark.At.Unix() <= start || !mark.At.Before(end) })
 	return m, after, nil
 }
 
 // clockMarks lists the marks of a day's date. A day with a closing hour also has those of the evening before.
-func clockMarks(day democracy.Day, zone *time.Location) (marks []Mark, err error) {
+func clockMarks(day democracy.Day, zone *time.Location) (marks []insight.Mark, err error) {
 	date, err := time.Parse(time.DateOnly, day.Date)
 	if err != nil {
 		return nil, err
@@ -78,7 +60,7 @@ func clockMarks(day democracy.Day, zone *time.Location) (marks []Mark, err error
 			at = democracy.TimeOfDay(0).On(date, zone)
 		}
 		if hour > 0 || !endsAtMidnight && at.After(day.StartsAt) {
-			marks = append(marks, Mark{Hour: (hour + 24) % 24, At: at})
+			marks = append(marks, insight.Mark{Hour: (hour + 24) % 24, At: at})
 		}
 	}
 	return marks, nil
@@ -114,8 +96,8 @@ func (m *markTracker) see(event domain.Event, at time.Time) {
 }
 
 // close returns all the day's marks, the last of them its close.
-func (m *markTracker) close(at time.Time) []Mark {
-	m.pending = append(m.pending, Mark{Hour: 24, At: at})
+func (m *markTracker) close(at time.Time) []insight.Mark {
+	m.pending = append(m.pending, insight.Mark{Hour: 24, At: at})
 	m.pass(at)
 	return m.marks
 }
@@ -123,7 +105,7 @@ func (m *markTracker) close(at time.Time) []Mark {
 // OpenMarks returns the marks that the open day has passed. They are as public
 // as the running counts, but come from the log, because the file holds nothing
 // of an open day. There are none while the file lags by a close.
-func OpenMarks(ctx context.Context, p *stats.Projector, today democracy.View, now time.Time) ([]Mark, error) {
+func OpenMarks(ctx context.Context, p *stats.Projector, today democracy.View, now time.Time) ([]insight.Mark, error) {
 	zone, err := time.LoadLocation(today.Zone)
 	if err != nil {
 		zone = time.UTC

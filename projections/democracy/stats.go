@@ -41,7 +41,7 @@ CREATE INDEX _votes_in_order ON votes (day, place, points);
 CREATE INDEX _spends_by_player ON spends (player_id, day);
 CREATE INDEX _switches_by_player ON switches (player_id, day);
 CREATE INDEX _accolades_by_player ON accolades (player_id, day);
-` + groupSchema,
+` + groupSchema + comparisonSchema,
 }
 
 // catalog decodes the events of seasons.

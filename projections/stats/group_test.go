@@ -81,3 +81,38 @@ func TestLocalHoursShowNoRareClock(t *testing.T) {
 	}
 	w.expect(hours, "")
 }
+
+func TestAgeIsComparedWithPlayOnlyWhenAGroupHasChanged(t *testing.T) {
+	w := newWorld(t)
+	const comparedOn = "SELECT day FROM _comparisons WHERE trait = 'age_band'"
+	play := func(members []domain.Viewer, days int) {
+		for range days {
+			w.everyoneVotes(members, 1)
+			w.midnight()
+		}
+	}
+	members := append(w.signUpMany("tokyo", 6, inTokyo), w.signUpMany("lima", 6, inLima)...)
+	play(members, 2)
+	w.expect(comparedOn, "")
+	play(members, 1)
+	w.expect(comparedOn, "3")
+
+	// With the same answers, it waits for a week and for five members' votes.
+	play(members, 6)
+	w.expect(comparedOn, "3")
+	play(members, 1)
+	w.expect(comparedOn, "10")
+	play(members[:4], 7)
+	w.expect(comparedOn, "10")
+
+	// A changed answer, a deletion and two newcomers are four members. Someone who has not played is none.
+	w.Do(people, members[0], accounts.SaveProfile{Profile: inLima})
+	w.delete(members[1])
+	w.signUp("idle", inLima)
+	members = append(members[2:], w.signUpMany("new", 2, inTokyo)...)
+	play(members, 3)
+	w.expect(comparedOn, "10")
+	w.Do(people, members[0], accounts.SaveProfile{})
+	w.midnight()
+	w.expect(comparedOn, "21")
+}

@@ -9,7 +9,7 @@ import (
 )
 
 // revision must rise whenever the same log would give different tables or rows.
-const revision = 7
+const revision = 8
 
 const privateSchema = `
 CREATE TABLE _checkpoint ( -- How much of the log this file reflects.

@@ -21,8 +21,6 @@ CREATE TEMP TABLE turn AS WITH RECURSIVE n(day) AS (SELECT 1 UNION ALL SELECT da
 	SELECT day, id, (luck + day * 7919) * (luck + day) %% 1000003 AS luck FROM n CROSS JOIN member;
 INSERT INTO players SELECT id, '', json_array('red', 'green', 'blue', 'pink') ->> (luck %% 4), json_array('summer', 'winter') ->> (luck / 4 %% 2),
 	iif(luck %% 3, 'yes', 'no'), iif(luck %% 5, 'yes', 'no') FROM member;
-INSERT INTO _traits SELECT 'age_band', id, (2 + luck / 8 %% 4) || '0s' FROM member;
-INSERT INTO _traits SELECT 'region', id, iif(luck %% 7, 'Europe', 'Asia') FROM member;
 INSERT INTO votes SELECT day, id, 1 + day / 10, 1, json_array('rock', 'paper', 'scissors') ->> (luck / 3 %% 3),
 	json_array(1, 2, 5) ->> (luck / 9 %% 3), luck / 9 %% 3 = 2, strftime('%%FT%%H:%%M:%%fZ', day * 86400 + luck %% 86400, 'unixepoch'), 1 + day %% 7,
 	row_number() OVER (PARTITION BY day ORDER BY luck %% 86400) FROM turn WHERE luck %% 3;

@@ -28,7 +28,7 @@ type dataPages struct {
 	lastReport insight.Report
 	history    cache[historyKey, *drawings[drawnHistory]]
 	boards     cache[int64, []insight.Board]
-	marks      cache[marksKey, []democracyproj.Mark]
+	marks      cache[marksKey, []insight.Mark]
 }
 
 type historyKey struct {
@@ -78,7 +78,7 @@ type historyPage struct {
 	dataHeader
 	drawnHistory
 	// OpenMarks are today's, and are shown beside the latest day only.
-	OpenMarks []democracyproj.Mark
+	OpenMarks []insight.Mark
 }
 
 func (d *dataPages) showHistory(c echo.Context, f frame) error {
@@ -138,7 +138,7 @@ func (d *dataPages) readReport(ctx context.Context) (*drawings[drawnReport], err
 	return newDrawings(func(l *locale.Language) drawnReport { return drawReport(l, report) }), nil
 }
 
-func (d *dataPages) openMarks(ctx context.Context, today democracy.View) ([]democracyproj.Mark, error) {
+func (d *dataPages) openMarks(ctx context.Context, today democracy.View) ([]insight.Mark, error) {
 	// A move that is being committed may carry a time just before the mark.
 	now := d.Engine.Now().Add(-5 * time.Second).In(d.Engine.Zone())
 	key := marksKey{
@@ -147,7 +147,7 @@ func (d *dataPages) openMarks(ctx context.Context, today democracy.View) ([]demo
 		date:     now.YearDay(),
 		mark:     now.Hour() / democracyproj.MarkHours,
 	}
-	return d.marks.get(ctx, key, func(ctx context.Context) ([]democracyproj.Mark, error) {
+	return d.marks.get(ctx, key, func(ctx context.Context) ([]insight.Mark, error) {
 		return democracyproj.OpenMarks(ctx, d.Stats, today, now)
 	})
 }

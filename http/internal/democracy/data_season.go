@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"parlor/domain/democracy"
-	democracyproj "parlor/projections/democracy"
 	"parlor/projections/democracy/insight"
 )
 
@@ -61,11 +60,11 @@ func teamNames(teams [2]democracy.Team) [2]string { return [2]string{teams[0].Na
 type seasonMarks struct {
 	Season int
 	Teams  [2]string
-	Marks  []democracyproj.Mark
+	Marks  []insight.Mark
 }
 
 // groupMarks parts a day's marks where a season was won.
-func groupMarks(marks []democracyproj.Mark, teamsOf func(season int) [2]string) (groups []seasonMarks) {
+func groupMarks(marks []insight.Mark, teamsOf func(season int) [2]string) (groups []seasonMarks) {
 	for _, mark := range marks {
 		if len(groups) == 0 || groups[len(groups)-1].Season != mark.Season {
 			groups = append(groups, seasonMarks{Season: mark.Season, Teams: teamsOf(mark.Season)})
@@ -93,7 +92,7 @@ func (p historyPage) DayMarks() []seasonMarks { return groupMarks(p.Marks, p.tea
 
 // TodayMarks end with how things stand now, as a mark with a negative hour.
 func (p historyPage) TodayMarks() []seasonMarks {
-	now := democracyproj.Mark{
+	now := insight.Mark{
 		Hour:   -1,
 		Season: p.View.Season,
 		Votes:  p.View.Votes,

@@ -116,12 +116,7 @@ func success(people []*person, trait int) Finding {
 		}
 		values = append(values, perVote)
 		mean := stat.Mean(perVote, nil)
-		shown := mean
-		if traits[trait].personal {
-			// An exact mean would fit only one set of members.
-			shown = math.Round(mean*10) / 10
-		}
-		f.Groups = append(f.Groups, Group{Answer: g.answer, People: len(g.people), Mean: shown})
+		f.Groups = append(f.Groups, Group{Answer: g.answer, People: len(g.people), Mean: mean})
 		if mean > best {
 			best = mean
 			f.Answer = g.answer

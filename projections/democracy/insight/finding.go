@@ -7,14 +7,13 @@ import (
 	"slices"
 
 	"parlor/domain"
-	democracyproj "parlor/projections/democracy"
 )
 
 const (
 	// MinGroup is the fewest people whom a public figure may describe.
-	MinGroup = democracyproj.MinGroup
-	// minVotes is the fewest votes from which a person's play is judged.
-	minVotes = 3
+	MinGroup = 5
+	// MinVotes is the fewest votes from which a person's play is judged.
+	MinVotes = 3
 	// confidentBelow is the corrected p-value that a confident headline needs.
 	// It is strict because the page is looked at again after every day.
 	confidentBelow = 0.01
@@ -105,18 +104,28 @@ type Part struct {
 	People int
 }
 
-// correlate makes every comparison, and lists the most convincing first.
-func correlate(everyone []person) []Finding {
+// regulars are those who have voted often enough to be compared.
+func regulars(everyone []person) []*person {
 	var people []*person
 	for i := range everyone {
-		if everyone[i].votes() >= minVotes {
+		if everyone[i].votes() >= MinVotes {
 			people = append(people, &everyone[i])
 		}
 	}
+	return people
+}
+
+// correlate makes the comparisons that are not personal, judges them together with
+// the personal ones, and lists the most convincing first.
+func correlate(everyone []person, personal []Finding) []Finding {
+	people := regulars(everyone)
 	findings := []Finding{staying(people)}
-	for i := range traits {
-		findings = append(findings, favourites(people, i), success(people, i))
+	for i, t := range traits {
+		if !t.personal {
+			findings = append(findings, favourites(people, i), success(people, i))
+		}
 	}
+	findings = append(findings, personal...)
 	var tested []*Finding
 	var p []float64
 	for i := range findings {

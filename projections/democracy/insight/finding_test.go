@@ -67,14 +67,14 @@ func TestPlantedCorrelationsAreFound(t *testing.T) {
 		for i := range people {
 			plant(&people[i])
 		}
-		if got := confident(correlate(people)); len(got) != 1 || got[0] != want {
+		if got := confident(correlateAll(people)); len(got) != 1 || got[0] != want {
 			t.Errorf("confident of %q, want only %q", got, want)
 		}
 	}
 }
 
 func TestNoiseGivesNoConfidentHeadline(t *testing.T) {
-	for _, f := range correlate(crowd(1, 300)) {
+	for _, f := range correlateAll(crowd(1, 300)) {
 		if f.Verdict != Hint && f.Verdict != Chance {
 			t.Errorf("noise gave %+v", f)
 		}
@@ -84,7 +84,7 @@ func TestNoiseGivesNoConfidentHeadline(t *testing.T) {
 	var fooled []uint64
 	hinted := 0
 	for seed := range uint64(worlds) {
-		findings := correlate(crowd(seed, 30+int(seed)))
+		findings := correlateAll(crowd(seed, 30+int(seed)))
 		if confident(findings) != nil {
 			fooled = append(fooled, seed)
 		}
@@ -99,25 +99,25 @@ func TestNoiseGivesNoConfidentHeadline(t *testing.T) {
 
 func TestVotingOftenDoesNotCountMore(t *testing.T) {
 	people := crowd(2, 100)
-	before := correlate(people)
+	before := correlateAll(people)
 	for i := range people[:50] {
 		p := &people[i]
 		p.shapes, p.points = [3]int{p.shapes[0] * 8, p.shapes[1] * 8, p.shapes[2] * 8}, p.points*8
 	}
-	if !reflect.DeepEqual(before, correlate(people)) {
+	if !reflect.DeepEqual(before, correlateAll(people)) {
 		t.Error("eight times the same votes changed the findings")
 	}
 }
 
 func TestSmallGroupsLeaveNoTrace(t *testing.T) {
 	people := crowd(3, 100)
-	before := correlate(people)
+	before := correlateAll(people)
 	rare := person{shapes: [3]int{9, 0, 0}, points: 45}
 	rare.answers[3] = "mauve"
-	if !reflect.DeepEqual(before, correlate(append(people, slices.Repeat([]person{rare}, MinGroup-1)...))) {
+	if !reflect.DeepEqual(before, correlateAll(append(people, slices.Repeat([]person{rare}, MinGroup-1)...))) {
 		t.Error("four people changed a public figure")
 	}
-	if reflect.DeepEqual(before, correlate(append(people, slices.Repeat([]person{rare}, MinGroup)...))) {
+	if reflect.DeepEqual(before, correlateAll(append(people, slices.Repeat([]person{rare}, MinGroup)...))) {
 		t.Error("five people changed nothing")
 	}
 }
@@ -138,9 +138,38 @@ func TestNoSmallPartCanBeWorkedOut(t *testing.T) {
 }
 
 func TestFewPeopleAreNotTested(t *testing.T) {
-	for _, f := range correlate(crowd(4, MinGroup-1)) {
+	for _, f := range correlateAll(crowd(4, MinGroup-1)) {
 		if f.Verdict != TooFew || f.Groups != nil || f.N != 0 {
 			t.Errorf("four people gave %+v", f)
+		}
+	}
+}
+
+// correlateAll makes the personal comparisons too, as a close does.
+func correlateAll(people []person) []Finding {
+	var personal []Finding
+	for place, t := range traits {
+		if t.personal {
+			personal = append(personal, personalFindings(people, place)...)
+		}
+	}
+	return correlate(people, personal)
+}
+
+func TestPersonalFindingsCountInFives(t *testing.T) {
+	for _, f := range correlateAll(crowd(5, 123)) {
+		if f.Trait != "age" && f.Trait != "region" {
+			continue
+		}
+		counts := []int{f.N}
+		for _, g := range f.Groups {
+			counts = append(counts, g.People)
+			for _, part := range g.Parts {
+				counts = append(counts, part.People)
+			}
+		}
+		if slices.ContainsFunc(counts, func(n int) bool { return n == 0 || n%MinGroup != 0 }) {
+			t.Errorf("%s by %s shows the counts %v", f.Measure, f.Trait, counts)
 		}
 	}
 }

@@ -6,7 +6,6 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/democracy"
-	democracyproj "parlor/projections/democracy"
 )
 
 // Limits on what one page shows.
@@ -25,7 +24,7 @@ type History struct {
 	// before the first close.
 	Day     Day
 	LastDay int
-	Marks   []democracyproj.Mark
+	Marks   []Mark
 	// Days are the WindowDays that include Day, oldest first.
 	Days []Day
 	// Season is the one in which Day closed, and Race its scores day by day.
@@ -93,7 +92,7 @@ func ReadHistory(ctx context.Context, tx *sql.Tx, day int) (History, error) {
 			h.Day = d
 		}
 	}
-	h.Marks = list(r, func(m *democracyproj.Mark) []any {
+	h.Marks = list(r, func(m *Mark) []any {
 		return []any{&m.Hour, &m.Season, &m.Votes.Rock, &m.Votes.Paper, &m.Votes.Scissors, &m.Scores[0], &m.Scores[1]}
 	}, "SELECT hour, season, rock, paper, scissors, team1_score, team2_score FROM marks WHERE day = ? ORDER BY at, hour", day)
 	h.Seasons = list(r, func(s *Season) []any {

@@ -28,9 +28,9 @@ type Play struct {
 	Boards []Board
 
 	asOf edition
-	// people have only their personal answers. These wait for a close too, so
-	// that the page does not move with one member's.
-	people []person
+	// people are without their answers, which may change at any time.
+	people   []person
+	personal []Finding
 }
 
 // edition tells one state of the closed days from another.
@@ -49,7 +49,7 @@ func ReadReport(ctx context.Context, tx *sql.Tx, earlier Report) (Report, error)
 		play = readPlay(r)
 		play.asOf = now
 	}
-	findings := correlate(withPlayfulAnswers(r, play.people))
+	findings := correlate(withPlayfulAnswers(r, play.people), play.personal)
 	if r.err != nil {
 		return Report{}, r.err
 	}
@@ -73,14 +73,17 @@ func readPlay(r *querier) Play {
 		play.Hours[c.weekday-1][c.hour] = c.votes
 	}
 	play.Boards = readBoards(r)
-	columns, places := answerColumns(true)
-	play.people = list(r, func(p *person) []any {
-		fields := []any{&p.id, &p.shapes[0], &p.shapes[1], &p.shapes[2], &p.points,
-			&p.afterWin.days, &p.afterWin.stayed, &p.afterLoss.days, &p.afterLoss.stayed}
-		return append(fields, p.answerFields(places)...)
-	}, "SELECT player_id, rock, paper, scissors, points, after_win, stayed_after_win, after_loss, stayed_after_loss"+columns+
-		" FROM streaks JOIN players USING (player_id) ORDER BY player_id")
+	play.people = list(r, (*person).playFields, "SELECT "+playColumns+" FROM streaks JOIN players USING (player_id) ORDER BY player_id")
+	play.personal = readPersonal(r)
 	return play
+}
+
+// playColumns are those of streaks that playFields takes.
+const playColumns = "player_id, rock, paper, scissors, points, after_win, stayed_after_win, after_loss, stayed_after_loss"
+
+func (p *person) playFields() []any {
+	return []any{&p.id, &p.shapes[0], &p.shapes[1], &p.shapes[2], &p.points,
+		&p.afterWin.days, &p.afterWin.stayed, &p.afterLoss.days, &p.afterLoss.stayed}
 }
 
 // withPlayfulAnswers returns a copy of people with the answers that their profiles have now.
@@ -90,7 +93,7 @@ func withPlayfulAnswers(r *querier, people []person) []person {
 	for i := range people {
 		byID[people[i].id] = &people[i]
 	}
-	columns, places := answerColumns(false)
+	columns, places := playfulColumns()
 	fields := func(p *person) []any { return append([]any{&p.id}, p.answerFields(places)...) }
 	for _, profile := range list(r, fields, "SELECT player_id"+columns+" FROM players") {
 		if p := byID[profile.id]; p != nil {
@@ -102,10 +105,10 @@ func withPlayfulAnswers(r *querier, people []person) []person {
 	return people
 }
 
-// answerColumns is the SQL that adds the personal or the other answers to a query, and their places in traits.
-func answerColumns(personal bool) (columns string, places []int) {
+// playfulColumns is the SQL that adds the answers that are not personal to a query, and their places in traits.
+func playfulColumns() (columns string, places []int) {
 	for i, t := range traits {
-		if t.personal == personal {
+		if !t.personal {
 			columns += ", coalesce(" + t.column + ", '')"
 			places = append(places, i)
 		}

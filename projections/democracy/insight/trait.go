@@ -9,7 +9,7 @@ import (
 
 // trait is a profile question that is compared with play.
 type trait struct {
-	// id is its name in a Finding, and column the SQL for a player's answer.
+	// id is its name in a Finding. column is its column in players or, if it is personal, its name in _traits.
 	id     string
 	column string
 	// personal answers are kept from analysts, who see each member's points.
@@ -21,12 +21,8 @@ var traits = [...]trait{
 	{id: "spicy", column: "likes_spicy"},
 	{id: "season", column: "favourite_season"},
 	{id: "colour", column: "favourite_colour"},
-	{id: "age", column: personalAnswer("age_band"), personal: true},
-	{id: "region", column: personalAnswer("region"), personal: true},
-}
-
-func personalAnswer(trait string) string {
-	return "(SELECT answer FROM _traits WHERE trait = '" + trait + "' AND player_id = players.player_id)"
+	{id: "age", column: "age_band", personal: true},
+	{id: "region", column: "region", personal: true},
 }
 
 // answerOrder lists the answers that sort first. The rest go by the alphabet.

@@ -151,4 +151,10 @@ func TestAProfileSaveMovesPlayfulFindingsAtOnceAndPersonalOnesAtTheClose(t *test
 	s.PlayDay(nil)
 	s.WaitForStats()
 	s.Get("/democracy/statistics", "").OK("Spicy food", "40 votes", "30–39")
+
+	// One member who leaves a group of five would take it off the page, and so show their age.
+	sendCommand(s, engine.ID(accounts.StreamID), members[0], accounts.SaveProfile{})
+	s.PlayDay(nil)
+	s.WaitForStats()
+	s.Get("/democracy/statistics", "").OK("30–39")
 }

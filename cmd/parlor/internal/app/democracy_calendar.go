@@ -11,12 +11,8 @@ type Calendar = democracy.Calendar
 
 func (a *App) calendar() Calendar {
 	calendar := a.Options.Calendar
-	switch {
-	case a.Options.Weekdays:
+	if a.Options.Weekdays {
 		calendar.Weekend = cmp.Or(calendar.Weekend, democracy.UsualWeekend)
-	case calendar.Weekend != 0:
-		a.Log.Warn("--weekend does nothing without --weekdays, so Democracy has a vote on every day")
-		calendar.Weekend = 0
 	}
 	return calendar
 }

@@ -43,7 +43,7 @@ type Options struct {
 	CleanUsernames bool
 	// Democracy is "open", "members" or "off", and empty means open.
 	Democracy string
-	// Calendar's weekend counts only with Weekdays, and is then the usual one if it is empty.
+	// With Weekdays, a Calendar that has no weekend gets the usual one.
 	Calendar Calendar
 	Weekdays bool
 	// WebhookAllow is the private ranges that webhooks may reach.
