@@ -42,7 +42,7 @@ func (m *Match) AsPlayer(v domain.Viewer) (*Seat, error) {
 	return nil, room.ErrNotAPlayer
 }
 
-// Running refuses a match that is over.
+// Running refuses a match that is over. A lobby counts as running.
 func (m *Match) Running() error {
 	switch {
 	case m.next != "":

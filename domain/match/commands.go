@@ -126,11 +126,13 @@ func (m *Match) cancel(env domain.Env) ([]domain.Event, error) {
 	return []domain.Event{&MatchCancelled{Reason: Asked, By: host.Role}}, nil
 }
 
-// Exempt implements domain.Child.
+// Exempt implements domain.Child. Whatever fills a room counts against the quotas. Whatever
+// starts, ends, erases or takes back is never refused, and neither is a move.
 func (m *Match) Exempt(events []domain.Event) bool {
 	for _, event := range events {
 		switch e := event.(type) {
 		case *PresenceNoted:
+			// Only a first answer is free in a lobby, where answers can be repeated without end.
 			return !m.Seat(e.Player).everAnswered || m.Started()
 		case *MatchCreated, *room.Opened, *room.LookSet, *room.LogoSet, *room.CrewAdded, *room.NamesRuled,
 			*room.LinkMade, *room.ReportShared, *room.TicketListed, *room.GuestReissued,

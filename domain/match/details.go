@@ -46,8 +46,11 @@ func (m *Match) changeDetails(c ChangeDetails, env domain.Env) ([]domain.Event, 
 		return nil, err
 	}
 	name, intro, err := c.over(m.created.Name, m.created.Intro)
-	if err != nil || name == m.created.Name && intro == m.created.Intro {
+	if err != nil {
 		return nil, err
+	}
+	if name == m.created.Name && intro == m.created.Intro {
+		return nil, nil
 	}
 	return []domain.Event{&DetailsChanged{By: host.Role, Name: name, Intro: intro}}, nil
 }

@@ -28,7 +28,7 @@ type MatchCreated struct {
 	Room         string    `json:"room"`
 	Previous     string    `json:"previous,omitempty"`
 	StartingTime time.Time `json:"startingTime,omitzero"`
-	// PreviousEndedAt brings the hour's rule with it. In older logs everybody is dealt in after any break.
+	// PreviousEndedAt tells whether a start comes after a break (see afterBreak). Older logs lack it, and deal everybody in.
 	PreviousEndedAt time.Time `json:"previousEndedAt,omitzero"`
 	// AfterRealMatch says that the room has finished a match that was no rehearsal.
 	AfterRealMatch bool `json:"afterRealMatch,omitempty"`

@@ -87,22 +87,22 @@ func (m *Match) WaitingForPlayers(now time.Time) bool {
 // StartsAt is when the lobby starts by itself, or the zero time.
 func (m *Match) StartsAt() time.Time {
 	if m.Trial() && m.InLobby() == nil && m.Players >= m.rules.MinPlayers {
-		return m.ChangedAt
+		return m.ChangedAt // A trial starts at once.
 	}
 	if m.ending != "" || m.Started() || m.wantedStart.IsZero() {
 		return time.Time{}
 	}
 	start := m.wantedStart
 	if !m.readyAt.Before(start) {
-		start = m.readyAt.Add(startGrace)
+		start = m.readyAt.Add(startGrace) // The start had to wait for players.
 	}
-	if !m.enoughAt(latest(start, m.ChangedAt)) {
+	if !m.enoughAt(later(start, m.ChangedAt)) {
 		return time.Time{}
 	}
 	return start
 }
 
-func latest(a, b time.Time) time.Time {
+func later(a, b time.Time) time.Time {
 	if a.After(b) {
 		return a
 	}

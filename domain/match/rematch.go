@@ -64,7 +64,7 @@ func (m *Match) Rematch(by room.Role, plan Plan, keepBots bool, env domain.Env) 
 
 // roomHasPlayed reports whether this match or an earlier one finished, and was no rehearsal.
 func (m *Match) roomHasPlayed() bool {
-	return m.created.AfterRealMatch || m.ending == Finished && !m.Rehearsal()
+	return m.created.AfterRealMatch || (m.ending == Finished && !m.Rehearsal())
 }
 
 // Preview is the match that a decision of Rematch would open, before its first event.

@@ -9,8 +9,8 @@ import (
 	"parlor/domain/room"
 )
 
-// presenceLife is the hour of the rule: a match that starts longer than this after the
-// one before is dealt to those who have joined or answered within it.
+// presenceLife is how long a join or an answer shows that someone is present. It matters only
+// after a break, which is a start longer than this after the end of the match before.
 const presenceLife = time.Hour
 
 // answerEvery is how soon a player's next answer is worth an event.
@@ -82,7 +82,7 @@ func (r *roll) oldest() *list.Element {
 
 func seatOf(answer *list.Element) *Seat { return answer.Value.(*Seat) }
 
-// afterBreak reports whether the hour's rule holds for a start at this time.
+// afterBreak reports whether a start at this time is dealt only to those who have joined or answered lately.
 func (m *Match) afterBreak(at time.Time) bool {
 	ended := m.created.PreviousEndedAt
 	return !ended.IsZero() && domain.Stamp(at).Sub(ended) > presenceLife
@@ -93,6 +93,7 @@ func (m *Match) takesRoll(at time.Time) bool {
 	return !m.roll.everyone && (m.roll.calls > 0 || m.afterBreak(at))
 }
 
+// lapsed reports whether a seat's answer is too old to count for a start at this time.
 func (m *Match) lapsed(s *Seat, at time.Time) bool {
 	return m.afterBreak(at) && domain.Stamp(at).Sub(s.answeredAt) > presenceLife
 }
@@ -101,13 +102,16 @@ func (m *Match) lapsed(s *Seat, at time.Time) bool {
 // is carried out late still goes to those who were present when it was due.
 func (m *Match) rollTime(now time.Time) time.Time {
 	if start := m.StartsAt(); Due(start, now) {
-		return latest(start, m.ChangedAt)
+		return later(start, m.ChangedAt)
 	}
 	return now
 }
 
 func (m *Match) attendsAt(s *Seat, at time.Time) bool {
-	return s.Bot || !m.takesRoll(at) || s.answer != nil && !m.lapsed(s, at)
+	if s.Bot || !m.takesRoll(at) {
+		return true
+	}
+	return s.answer != nil && !m.lapsed(s, at)
 }
 
 // InTime reports whether a seat was there at the start or, in a lobby, would be at a start now.
@@ -145,10 +149,14 @@ func (m *Match) enoughAt(at time.Time) bool {
 		return m.Players >= m.rules.MinPlayers
 	}
 	missing := m.rules.MinPlayers - m.bots
-	if m.roll.answered != nil {
-		for answer := m.roll.answered.Back(); missing > 0 && answer != nil && !m.lapsed(seatOf(answer), at); answer = answer.Prev() {
-			missing--
+	if m.roll.answered == nil {
+		return missing <= 0
+	}
+	for answer := m.roll.answered.Back(); answer != nil && missing > 0; answer = answer.Prev() {
+		if m.lapsed(seatOf(answer), at) {
+			break
 		}
+		missing--
 	}
 	return missing <= 0
 }
@@ -223,7 +231,7 @@ func (m *Match) callRoll(env domain.Env) ([]domain.Event, error) {
 		return nil, err
 	}
 	if m.roll.calls > 0 && m.roll.oldest() == nil {
-		return nil, nil
+		return nil, nil // Nobody has answered the last call, so this is its repeat.
 	}
 	return []domain.Event{&RollCalled{By: by}}, nil
 }
@@ -239,7 +247,7 @@ func (m *Match) here(c Here, env domain.Env) ([]domain.Event, error) {
 // Answering is the seat that a Here is about, and the role in which it was sent.
 func (m *Match) Answering(player string, v domain.Viewer) (*Seat, room.Role, error) {
 	who := m.Identify(v)
-	forAnother := player != "" || who.Runs() && who.Seat == nil
+	forAnother := player != "" || (who.Runs() && who.Seat == nil)
 	if !forAnother {
 		seat, err := m.AsPlayer(v)
 		if err != nil {
@@ -278,14 +286,14 @@ func (m *Match) auditPresence(e *PresenceNoted, at time.Time) error {
 // RollView tells a player's page to say that it is here. static/lobby/here.js does that.
 type RollView struct {
 	Calls int `json:"calls" doc:"How often the roll has been called"`
-	// Open begins half an hour before the hour's rule does, so that pages have answered by then.
+	// Open is set half an hour before answers are needed, so that pages have answered by then.
 	Open   bool `json:"open" doc:"Players who are here should say so"`
 	Absent int  `json:"absent" doc:"How many more have a seat, but do not count as players"`
 }
 
 // rollView is nil while nobody can be absent.
 func (m *Match) rollView(now time.Time) *RollView {
-	if m.ending != "" || !m.asksPresence() || m.Started() && m.roll.absent == 0 {
+	if m.ending != "" || !m.asksPresence() || (m.Started() && m.roll.absent == 0) {
 		return nil
 	}
 	return &RollView{

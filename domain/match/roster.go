@@ -29,7 +29,8 @@ type SeatView struct {
 func (s *Seat) View() SeatView {
 	v := s.match.personView(s.Person())
 	v.Name = s.Name()
-	v.Absent = s.Absent || !s.Removed && !s.Late && !s.match.InTime(s, s.match.ChangedAt)
+	wouldMissStart := !s.Removed && !s.Late && !s.match.InTime(s, s.match.ChangedAt)
+	v.Absent = s.Absent || wouldMissStart
 	v.Late = s.Late && !s.Absent
 	v.Removed = s.Removed
 	v.Left = s.left
@@ -137,7 +138,7 @@ func (m *Match) rosterViews(moderator room.Moderator) iter.Seq[SeatView] {
 // An empty search lists everyone. The caller checks who asks.
 func (m *Match) FindSeats(search string) []*Seat {
 	finder := room.NewFinder[*Seat](search)
-	finder.NamesCount = true
+	finder.RanksWholeNames = true
 	for _, s := range m.Seats {
 		if !s.Replaced {
 			v := s.View()

@@ -190,7 +190,7 @@ func (e *TokenRotated) apply(r *Room)    { r.keys.host = e.HostKey }
 func (*TokenRotated) audit(*Room) error  { return nil }
 
 // AccessReset replaces the projector's token, revokes the shared links and the report's, and marks the tickets as
-// exposed. The room's webhooks are in another stream, and end when the courier reads this.
+// exposed. The room's webhooks are in another stream, and end when projections/delivery reads this.
 type AccessReset struct {
 	By           Role   `json:"by"`
 	ScreenSecret string `json:"-"`

@@ -51,7 +51,7 @@ func (q request) recognize(secret string, typed Guest, identity Identity) arriva
 	case a.mode == EntryGuests && typed.Reference != "":
 		// A wrong name leaves no trace of the guest, so that no refusal can tell it from an unknown reference.
 		guest := q.door.typedGuest(typed.Reference)
-		if guest != nil && guest.answersTo(typed.Name) {
+		if guest != nil && answersTo(guest.Name, typed.Name) {
 			a.ticket = guest
 		}
 		a.unlisted = a.ticket == nil

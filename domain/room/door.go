@@ -61,8 +61,8 @@ type door struct {
 	// listed counts the guests who are not erased, and unnamed those of them without a name.
 	listed  int
 	unnamed int
-	// unlisted counts the links that were guests' until a list was replaced.
-	unlisted int
+	// formerGuests counts the links that were guests' until a list was replaced.
+	formerGuests int
 	// guestsIn counts the listed guests whose holder is in.
 	guestsIn int
 	// hasTickets says that the host has made a ticket, for a guest or not.

@@ -62,7 +62,7 @@ func (r *Room) ErasureOfPerson(p *Person, by Role) *PeopleErased {
 type EraseGuest struct {
 	domain.IsCommand
 	Reference string
-	// IfAny takes a reference that the room does not have for one that is erased already.
+	// IfAny makes an unknown reference succeed, as it must when an erasure is repeated.
 	IfAny bool
 }
 

@@ -4,8 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"parlor/domain"
 )
@@ -312,7 +310,7 @@ func (h Host) FindGuests(search, status string) GuestList {
 	list := GuestList{Listed: h.room.door.listed, In: h.room.door.guestsIn}
 	finder := NewFinder[*link](search)
 	for _, l := range h.room.door.guests {
-		if l.Reference == "" {
+		if !l.isListed() {
 			continue // The guest is erased.
 		}
 		if status == "" || status == l.guestView().Status {
@@ -323,72 +321,4 @@ func (h Host) FindGuests(search, status string) GuestList {
 		list.Found = append(list.Found, l.guestView())
 	}
 	return list
-}
-
-// minNameWord is how many letters one word must have, if a guest types only some of their name.
-const minNameWord = 3
-
-// answersTo reports whether a typed name is the guest's. Any name is, if the list has none.
-func (l *link) answersTo(typed string) bool {
-	typed = fitName(typed) // The list's name was cut in the same way.
-	if l.Name == "" || l.spelledAs(typed) {
-		return true
-	}
-	listed := nameWords(l.Name)
-	given := nameWords(typed)
-	if len(listed) == 0 || len(given) == 0 {
-		return false
-	}
-	return madeOf(given, listed) || madeOf(listed, given) || someOf(given, listed)
-}
-
-func (l *link) spelledAs(typed string) bool {
-	return domain.SearchKey(typed) == domain.SearchKey(l.Name)
-}
-
-var apostrophes = strings.NewReplacer("'", "", "’", "")
-
-// nameWords splits a name into words without case, accents and punctuation.
-func nameWords(name string) []string {
-	separates := func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Mark, unicode.Number) }
-	return strings.FieldsFunc(apostrophes.Replace(domain.WordKey(name)), separates)
-}
-
-// madeOf reports whether a name, read without its spaces, is all of these words in some order.
-func madeOf(name, words []string) bool {
-	rest := strings.Join(name, "")
-	if rest == strings.Join(words, "") {
-		return true
-	}
-	// The longest come first, or "ann" would be taken from the start of "anna".
-	unused := slices.SortedFunc(slices.Values(words), func(a, b string) int { return len(b) - len(a) })
-	for len(unused) > 0 {
-		i := slices.IndexFunc(unused, func(word string) bool { return strings.HasPrefix(rest, word) })
-		if i < 0 {
-			return false
-		}
-		rest = rest[len(unused[i]):]
-		unused = slices.Delete(unused, i, i+1)
-	}
-	return rest == ""
-}
-
-// someOf reports whether every given word is a listed one, and one of them is too long to guess.
-func someOf(given, listed []string) bool {
-	isStray := func(word string) bool { return !slices.Contains(listed, word) }
-	isLong := func(word string) bool { return utf8.RuneCountInString(word) >= minNameWord }
-	return !slices.ContainsFunc(given, isStray) && slices.ContainsFunc(given, isLong)
-}
-
-// guestName is the name that a guest with a name on the list plays under: the list's by their
-// ticket link, and otherwise the one that they typed, so that typing never gives the list's away.
-func (r *Room) guestName(a arrival, typed string) (string, error) {
-	typed = fitName(typed)
-	switch {
-	case a.mode != EntryGuests:
-		return a.ticket.Name, nil
-	case a.ticket.spelledAs(typed):
-		return domain.CleanName("name", typed) // The host listed it, so the rules for names do not apply.
-	}
-	return r.checkName(typed)
 }

@@ -173,7 +173,7 @@ func cleanReference(text string) (string, error) {
 }
 
 func (d *door) checkLinkLimit(more int) error {
-	made := len(d.links) - len(d.guests) - d.unlisted // Guests have a limit of their own.
+	made := len(d.links) - len(d.guests) - d.formerGuests // Guests have a limit of their own.
 	if made+more > maxLinks {
 		return domain.Refuse(domain.Conflict, "refusal.tooManyLinks", "Most", maxLinks, "Number", made)
 	}

@@ -105,27 +105,27 @@ func (h Host) GuestsFrom(offset, limit int) GuestList {
 	return list
 }
 
-// standsApart reports whether it is the link for everybody, or a former one that nobody used.
-func (l *link) standsApart() bool { return l.Code != "" && (!l.revoked || l.used == 0) }
+// isShownApart reports whether OtherLinks leaves it out: the link for everybody, or a former one that nobody used.
+func (l *link) isShownApart() bool { return l.Code != "" && (!l.revoked || l.used == 0) }
 
 // OtherLinks is one page of the links beside the one for everybody, newest first, and how many
 // there are. A search narrows them as it does in FindLinks.
 func (h Host) OtherLinks(search string, offset, limit int) (page []LinkView, total int) {
 	d := &h.room.door
 	if search != "" {
-		found := slices.DeleteFunc(h.FindLinks(search), func(v LinkView) bool { return d.byID[v.ID].standsApart() })
+		found := slices.DeleteFunc(h.FindLinks(search), func(v LinkView) bool { return d.byID[v.ID].isShownApart() })
 		return PageOf(slices.Values(found), offset, limit), len(found)
 	}
 	others := func(yield func(LinkView) bool) {
 		for _, l := range slices.Backward(d.links) {
-			if !l.standsApart() && !yield(l.view()) {
+			if !l.isShownApart() && !yield(l.view()) {
 				return
 			}
 		}
 	}
 	total = len(d.links)
 	for _, l := range d.joinAlls {
-		if l.standsApart() {
+		if l.isShownApart() {
 			total--
 		}
 	}

@@ -104,7 +104,7 @@ func (c RuleNames) decide(q request) ([]domain.Event, error) {
 		By:         by,
 	}}
 	batch := q.names.batch()
-	for _, p := range q.peopleBreaking(rules) {
+	for _, p := range q.peopleWhoBreak(rules) {
 		naming := batch.unique(generatedName(q.Rand), true)
 		events = append(events, &PlayerRenamed{Player: p.ID, By: by, Naming: naming})
 	}
@@ -132,11 +132,11 @@ func (m Moderator) PreviewNames(c RuleNames) ([]*Person, error) {
 	if err != nil || rules.equal(m.room.settings.Names) {
 		return nil, err
 	}
-	return m.room.peopleBreaking(rules), nil
+	return m.room.peopleWhoBreak(rules), nil
 }
 
-// peopleBreaking lists the people whose names break some rules, those who have gone included.
-func (r *Room) peopleBreaking(rules NameRules) []*Person {
+// peopleWhoBreak lists the people whose names break some rules, those who have gone included.
+func (r *Room) peopleWhoBreak(rules NameRules) []*Person {
 	denied := deny.New(rules.DenyList, rules.WholeWords)
 	var found []*Person
 	for _, p := range r.people.list {

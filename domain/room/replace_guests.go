@@ -29,7 +29,7 @@ func (c ReplaceGuests) decide(q request) ([]domain.Event, error) {
 		return nil, err
 	}
 	var events []domain.Event
-	// tickets has the id of each entry's link.
+	// tickets has the id of each entry's link, by the entry's key.
 	tickets := make(map[string]string, len(entries))
 	ids := ascendingIDs(q.Env, len(entries))
 	for i, e := range entries {
@@ -52,7 +52,7 @@ func (c ReplaceGuests) decide(q request) ([]domain.Event, error) {
 	replaced := &GuestsReplaced{By: by, Transfers: q.door.transfers(entries, c.Rows, tickets)}
 	for _, l := range q.door.guests {
 		switch {
-		case l.Reference == "" || tickets[l.key] != "":
+		case !l.isListed() || tickets[l.key] != "": // They are erased already, or stay on the list.
 		case l.holder == nil:
 			replaced.Erased = append(replaced.Erased, l.Link)
 		default:
@@ -77,11 +77,12 @@ func (d *door) transfers(entries []listEntry, rows [][]string, tickets map[strin
 	for _, e := range entries {
 		byKey[e.key] = e
 	}
-	// unsure has the tickets whose holders the new list may not mean by their reference.
+	// unsure has the tickets of those who have joined, and whose reference the new list lacks or gives to another name.
 	var unsure []*link
 	for _, l := range d.guests {
 		e, stays := byKey[l.key]
-		if l.Reference != "" && l.holder != nil && l.holder.hasTicket(l) && (!stays || !l.mayBe(e)) {
+		hasJoined := l.isListed() && l.holder != nil && l.holder.hasTicket(l)
+		if hasJoined && (!stays || !l.mayBe(e)) {
 			unsure = append(unsure, l)
 		}
 	}
@@ -95,9 +96,10 @@ func (d *door) transfers(entries []listEntry, rows [][]string, tickets map[strin
 	byOldKey := d.oldColumn(entries, rows)
 	byName := soleNames(entries)
 	var transfers []TicketTransfer
-	given := map[string]bool{}
-	moved := map[*link]bool{}
+	given := map[string]bool{} // the tickets that have got a holder, by id
+	moved := map[*link]bool{}  // the tickets whose holders have got another
 	for _, l := range unsure {
+		// Look for the holder by their old reference, and then by their name.
 		e, found := byOldKey[l.key]
 		if !found || !l.mayBe(e) {
 			e = byName[domain.SearchKey(l.Name)]
@@ -111,6 +113,7 @@ func (d *door) transfers(entries []listEntry, rows [][]string, tickets map[strin
 			transfers = append(transfers, TicketTransfer{From: l.Link, To: to})
 		}
 	}
+	// Whoever loses their ticket to another, and was not found, is left without one.
 	for _, l := range unsure {
 		if given[l.Link] && !moved[l] {
 			transfers = append(transfers, TicketTransfer{From: l.Link})
@@ -122,15 +125,15 @@ func (d *door) transfers(entries []listEntry, rows [][]string, tickets map[strin
 // hasTicket reports whether a link is their ticket, or took its place without their having opened it yet.
 func (p *Person) hasTicket(l *link) bool { return p.ticket != nil && p.ticket.key == l.key }
 
-// mayBe reports whether an entry's name does not speak against its being this guest.
+// mayBe reports whether an entry could be this guest, as far as their names tell.
 func (l *link) mayBe(e listEntry) bool {
-	return e.Name == "" || l.answersTo(e.Name) || (&link{LinkMade: LinkMade{Name: e.Name}}).answersTo(l.Name)
+	return answersTo(l.Name, e.Name) || answersTo(e.Name, l.Name)
 }
 
-// oldColumn finds the column that the present list was imported by: the one with the most of its references,
-// if that is at least half of them. It returns the entry that an import gives each of that column's references.
+// oldColumn looks among a new list's columns for the one that the room's list was imported by. That is the
+// one with the most of the room's references, if it has at least half. It returns the new entry for each of those.
 func (d *door) oldColumn(entries []listEntry, rows [][]string) map[string]listEntry {
-	var columns []map[string]listEntry
+	var columns []map[string]listEntry // For each column: the room's references in it, and the entry of their row.
 	for _, e := range entries {
 		if e.row >= len(rows) {
 			break
@@ -155,7 +158,7 @@ func (d *door) oldColumn(entries []listEntry, rows [][]string) map[string]listEn
 	var best map[string]listEntry
 	mostChanged := 0
 	for _, column := range columns {
-		changed := 0
+		changed := 0 // A reference that is the entry's own says nothing of an old column.
 		for key, e := range column {
 			if key != e.key {
 				changed++
@@ -209,7 +212,7 @@ func (e *GuestsReplaced) apply(r *Room) {
 		d.countGuest(l, -1)
 		l.Guest = false
 		l.revoked = true
-		d.unlisted++
+		d.formerGuests++
 	}
 	d.guests = slices.DeleteFunc(d.guests, func(l *link) bool { return !l.Guest })
 	r.erase(nil, e.Erased)
@@ -266,7 +269,7 @@ type MissingGuests struct {
 func (h Host) MissingFrom(keys map[string]bool) MissingGuests {
 	var missing MissingGuests
 	for _, l := range h.room.door.guests {
-		if l.Reference == "" || keys[l.key] {
+		if !l.isListed() || keys[l.key] {
 			continue
 		}
 		missing.Count++

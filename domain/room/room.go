@@ -7,6 +7,8 @@
 //
 // The words used here:
 //
+//	key        the hash of a token or a recovery code. A link's key is the GuestKey of its reference.
+//	in         said of a person who has joined, and has neither left nor been removed since
 //	link       a way in, with a secret. A shared link has many uses.
 //	ticket     a link of one use, which belongs to one person, its holder
 //	reference  the host's label on a link, such as an email address or a ticket number
@@ -16,6 +18,7 @@
 //	admission  the links that a person came in by
 //	stay       the matches from a person's coming in to their going
 //	weak       said of evidence that someone else could have shown, such as a typed reference
+//	freed      said of a person whom the host has parted from a guest's ticket, as not being that guest
 //	crew       moderators and stage hands, who each hold a token from the host
 //	closed     said of a room whose latest match is erased
 package room
@@ -118,7 +121,7 @@ type Event interface {
 	audit(r *Room) error
 }
 
-// Apply implements domain.State.
+// Apply implements domain.State. An event that changes only the settings has nothing to do in its own apply.
 func (r *Room) Apply(event domain.Event, _ time.Time) {
 	r.settings.Apply(event)
 	event.(Event).apply(r)

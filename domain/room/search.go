@@ -10,8 +10,8 @@ import (
 // Finder collects what a search finds, best first, and otherwise in the order offered.
 // It takes no notice of case and accents, and an empty search finds everything.
 type Finder[T any] struct {
-	// NamesCount ranks a whole name as high as a whole reference.
-	NamesCount bool
+	// RanksWholeNames ranks a whole name as high as a whole reference.
+	RanksWholeNames bool
 
 	search string
 	key    string
@@ -36,7 +36,7 @@ func (f *Finder[T]) Offer(item T, id, reference, name string) {
 	reference = domain.SearchKey(reference)
 	name = domain.SearchKey(name)
 	switch {
-	case reference == f.key, f.NamesCount && name == f.key:
+	case reference == f.key, f.RanksWholeNames && name == f.key:
 		f.whole = append(f.whole, item)
 	case strings.Contains(reference, f.key) || strings.Contains(name, f.key):
 		f.partial = append(f.partial, item)

@@ -16,7 +16,7 @@ type Trace struct {
 // ErasePerson wipes a trace that has a player, and EraseGuest any other.
 func (r *Room) Traces(search string) []Trace {
 	finder := NewFinder[Trace](search)
-	finder.NamesCount = true
+	finder.RanksWholeNames = true
 	// These are the references that go with one of the traces already.
 	covered := map[string]bool{"": true}
 	for _, p := range r.people.list {
@@ -26,7 +26,8 @@ func (r *Room) Traces(search string) []Trace {
 			trace.ListedName = p.ticket.Name
 			covered[GuestKey(trace.Reference)] = true
 		}
-		if !p.Bot && trace.Name+trace.Reference != "" {
+		hasTexts := trace.Name != "" || trace.Reference != ""
+		if !p.Bot && hasTexts {
 			finder.Offer(trace, "", trace.Reference, trace.Name+" "+trace.ListedName)
 		}
 	}
@@ -43,7 +44,7 @@ func (r *Room) Traces(search string) []Trace {
 	return traces
 }
 
-// lastMatchOf is the room's latest match for nobody, and for someone who has been in none.
+// lastMatchOf is the last match that a person was in. For nil, or someone who was in none, it is the room's latest.
 func (r *Room) lastMatchOf(p *Person) string {
 	if p == nil || len(p.stays) == 0 {
 		return r.Latest()

@@ -58,7 +58,7 @@ func (g *Game) Audit(event domain.Event, at time.Time) error {
 		want := &VoteCast{Round: t.round, Turn: t.turn, Player: e.Player, Target: e.Target, Language: e.Language}
 		return cmp.Or(g.checkStep(voting, 0), checkEqual(e, want), g.checkAlive(e.Player), t.checkVote(e.Player, e.Target))
 	case *BallotClosed:
-		return cmp.Or(g.checkStep(voting, 0), checkEqual(e, t.count(e.Actor)), g.auditActor(e.Actor, at))
+		return cmp.Or(g.checkStep(voting, 0), checkEqual(e, t.closeBallot(e.Actor)), g.auditActor(e.Actor, at))
 	case *WordsChosen, *WordDealt, *RoundOpened, *ClueAsked, *BallotOpened, *RoundClosed, *PlayerDropped, *MatchFinished, *GuessAsked:
 		return fmt.Errorf("the rules do not call for %s here", e.EventType())
 	}
@@ -70,7 +70,7 @@ func (g *Game) auditOptions(event domain.Event, at time.Time) error {
 	t := &g.table
 	switch e := event.(type) {
 	case *CluesEnded:
-		return cmp.Or(g.checkStep(describing, 0), checkEqual(e, t.endClues(e.Actor)), g.mayEndClues(e.Actor))
+		return cmp.Or(g.checkStep(describing, 0), checkEqual(e, t.endClues(e.Actor)), g.checkMayEndClues(e.Actor))
 	case *PlayersLeftOut:
 		if slices.ContainsFunc(e.Players, func(id string) bool { return !seated(g.Seat(id)) }) {
 			return errors.New("someone is left out who has no seat")
@@ -123,11 +123,11 @@ func (g *Game) auditActor(actor Actor, at time.Time) error {
 	if !actor.hasActor() && !match.Due(g.timeUpAt(), at) {
 		return errors.New("a turn runs out before its time")
 	}
-	return g.mayIntervene(actor, at)
+	return g.checkIntervention(actor, at)
 }
 
 func (g *Game) auditDeal(e *DealOpened, at time.Time) error {
-	players := g.playing(at)
+	players := g.playersToDeal(at)
 	switch {
 	case e.Deal != g.table.deal+1:
 		return fmt.Errorf("deal %d follows deal %d", e.Deal, g.table.deal)

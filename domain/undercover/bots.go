@@ -48,7 +48,7 @@ func (g *Game) botsMoveAt() time.Time {
 		delay = botPatience
 	}
 	if timeUp := g.timeUpAt(); !timeUp.IsZero() {
-		delay = min(delay, timeUp.Sub(g.timerFrom)*3/4)
+		delay = min(delay, timeUp.Sub(g.timerFrom)*3/4) // A bot never runs out of time.
 	}
 	return g.timerFrom.Add(delay)
 }
@@ -72,7 +72,8 @@ func (g *Game) botMoves(random *rand.Rand) []domain.Event {
 	}
 	if t.step == describing {
 		// The turn picks a vague clue, so that two bots in a row never say the same.
-		text := botClues[(t.turn+g.Number*5)%len(botClues)]
+		const shiftEachMatch = 5 // so that a rematch does not begin with the same clues
+		text := botClues[(t.turn+g.Number*shiftEachMatch)%len(botClues)]
 		if fitting := g.freshClues(t.speaker); len(fitting) > 0 {
 			text = fitting[random.IntN(len(fitting))]
 		}
@@ -80,24 +81,24 @@ func (g *Game) botMoves(random *rand.Rand) []domain.Event {
 	}
 	var votes []domain.Event
 	for _, bot := range g.waitingBots() {
-		suspects := oddest(without(t.candidates(), bot), g.cluesTo(bot), g.rounds(true))
+		suspects := oddest(without(t.candidates(), bot), g.fittingClues(bot), g.rounds(true))
 		votes = append(votes, &VoteCast{Round: t.round, Turn: t.turn, Player: bot, Target: suspects[random.IntN(len(suspects))]})
 	}
 	return votes
 }
 
-// cluesTo lists the emoji that fit a player's own word. It is all that a bot knows beyond the public view.
-func (g *Game) cluesTo(player string) []string {
+// fittingClues lists the emoji that fit a player's own word. It is all that a bot knows beyond the public view.
+func (g *Game) fittingClues(player string) []string {
 	return words.EmojiClues(g.words().of(g.table.roles[player]))
 }
 
-// freshClues are those of cluesTo that nobody has given in this deal or, once there are none, all of them.
+// freshClues are those of fittingClues that nobody has given in this deal or, once there are none, all of them.
 func (g *Game) freshClues(player string) []string {
-	fitting := g.cluesTo(player)
+	fitting := g.fittingClues(player)
 	fresh := fitting
-	for _, t := range g.turns {
-		if t.deal == g.table.deal {
-			fresh = without(fresh, t.text)
+	for _, past := range g.turns {
+		if past.deal == g.table.deal {
+			fresh = without(fresh, past.text)
 		}
 	}
 	if len(fresh) == 0 {

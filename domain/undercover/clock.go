@@ -6,7 +6,6 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
-	"parlor/domain/room"
 )
 
 // Deadline implements domain.Aggregate.
@@ -37,7 +36,7 @@ func (g *Game) Expire(env domain.Env) domain.Decision {
 	case timeUp && g.table.step != voting:
 		events = append(events, g.table.skip(theServer))
 	case timeUp:
-		events = append(events, g.table.count(theServer))
+		events = append(events, g.table.closeBallot(theServer))
 	}
 	return domain.Emit(g.table.withConsequences(events...)...)
 }
@@ -74,23 +73,4 @@ func (g *Game) idleAt() time.Time {
 		return starts
 	}
 	return idle
-}
-
-// mayIntervene lets the host do what keeps a game moving, and players too once it has stalled.
-func (g *Game) mayIntervene(actor Actor, now time.Time) error {
-	if actor.By != room.ByPlayer {
-		return nil
-	}
-	if g.Started() {
-		if err := g.checkAlive(actor.ByPlayer); err != nil {
-			return err
-		}
-	}
-	switch {
-	case !now.Before(g.idleAt()):
-		return nil
-	case g.waitsOnlyForTheAway():
-		return domain.Refuse(domain.Forbidden, "refusal.hostOnlyUntilAway")
-	}
-	return domain.Refuse(domain.Forbidden, "refusal.hostOnlyUntilIdle")
 }

@@ -173,7 +173,7 @@ func (g *Game) decide(cmd domain.Command, env domain.Env) ([]domain.Event, error
 		return g.takeSeat(cmd, env)
 	case room.Restore:
 		_, err := g.Room.AsModerator(env.By)
-		seatsTheJudge := g.settings.Judge && c.Player != "" && c.Player == g.hostSeat
+		seatsTheJudge := g.settings.Judge && c.Player != "" && c.Player == g.hostPlayer
 		if err == nil && seatsTheJudge {
 			return nil, domain.Refuse(domain.Conflict, "refusal.judgeCannotBeRestored")
 		}
@@ -232,7 +232,7 @@ func (g *Game) takeSeat(cmd domain.Command, env domain.Env) ([]domain.Event, err
 	}
 	events := decision.Events
 	for _, event := range decision.Events {
-		if player := arrivalOf(event); player != "" && !seated(g.Seat(g.hostSeat)) {
+		if player := arrivalOf(event); player != "" && !seated(g.Seat(g.hostPlayer)) {
 			events = append(events, &HostSeated{Player: player})
 		}
 	}
@@ -252,36 +252,4 @@ func arrivalOf(event domain.Event) string {
 		}
 	}
 	return ""
-}
-
-// actor checks who may try to skip a turn, or to open or close a vote.
-func (g *Game) actor(v domain.Viewer) (Actor, error) {
-	host, err := g.Room.AsHost(v)
-	if err == nil {
-		return Actor{By: host.Role}, nil
-	}
-	if g.Identify(v).Seat == nil {
-		return Actor{}, err
-	}
-	return g.playerActor(v)
-}
-
-// starter checks who may try to start or resume, which a stage hand may too.
-func (g *Game) starter(v domain.Viewer) (Actor, error) {
-	by, err := g.Room.AsStage(v)
-	if err == nil {
-		return Actor{By: by}, nil
-	}
-	if g.Identify(v).Seat == nil {
-		return Actor{}, err
-	}
-	return g.playerActor(v)
-}
-
-func (g *Game) playerActor(v domain.Viewer) (Actor, error) {
-	seat, err := g.AsPlayer(v)
-	if err != nil {
-		return Actor{}, err
-	}
-	return Actor{By: room.ByPlayer, ByPlayer: seat.ID}, nil
 }

@@ -24,17 +24,17 @@ func (g *Game) start(env domain.Env) ([]domain.Event, error) {
 	if g.Started() {
 		return nil, nil
 	}
-	if err := g.mayIntervene(actor, env.Now); err != nil {
+	if err := g.checkIntervention(actor, env.Now); err != nil {
 		return nil, err
 	}
 	settings := g.settings
 	if actor.By == room.ByPlayer {
 		settings = asManyHiddenAsFit // Players cannot change the settings.
 	}
-	if err := settings.checkPlayers(len(g.present(env.Now))); err != nil {
+	if err := settings.checkPlayers(len(g.available(env.Now))); err != nil {
 		return nil, err
 	}
-	if err := g.checkPhones(env.Now); err != nil {
+	if err := g.checkAllHavePhones(env.Now); err != nil {
 		return nil, err
 	}
 	return g.begin(actor, env)
@@ -78,7 +78,7 @@ func (g *Game) redeal(c Redeal, env domain.Env) ([]domain.Event, error) {
 	}
 	// Ignore the host's number of undercovers: removals may have left too few players
 	// for it, and the settings cannot change after the start.
-	if err := asManyHiddenAsFit.checkPlayers(len(g.playing(env.Now))); err != nil {
+	if err := asManyHiddenAsFit.checkPlayers(len(g.playersToDeal(env.Now))); err != nil {
 		return nil, err
 	}
 	return g.deal(Actor{By: host.Role}, supplied, env)
@@ -99,17 +99,18 @@ func (g *Game) cleanJudgeWords(given *Words, by room.Role) (*Words, error) {
 	return &cleaned, nil
 }
 
-// playing lists who takes part in a deal. A starting time counts seats, so those
-// who were left out are dealt in if there is no game without them.
-func (g *Game) playing(now time.Time) []string {
-	if present := g.present(now); len(present) >= MinPlayers || g.table.deal > 0 {
-		return present
+// playersToDeal lists who takes part in a deal. The clock starts a match that has enough seats, and knows
+// nothing of who was left out. So those are dealt in if there would be no game without them.
+func (g *Game) playersToDeal(now time.Time) []string {
+	available := g.available(now)
+	if len(available) >= MinPlayers || g.table.deal > 0 {
+		return available
 	}
 	return g.seatedInTime(now)
 }
 
-// present lists those who are seated in time and not left out.
-func (g *Game) present(now time.Time) []string { return without(g.seatedInTime(now), g.leftOut...) }
+// available lists those who are seated in time and not left out.
+func (g *Game) available(now time.Time) []string { return without(g.seatedInTime(now), g.leftOut...) }
 
 // seatedInTime is in order of joining.
 func (g *Game) seatedInTime(now time.Time) []string {
@@ -125,7 +126,7 @@ func (g *Game) seatedInTime(now time.Time) []string {
 // deal draws the speaking order and the roles, each by a lot of its own.
 func (g *Game) deal(actor Actor, supplied *Words, env domain.Env) ([]domain.Event, error) {
 	random := env.Rand
-	order := g.playing(env.Now)
+	order := g.playersToDeal(env.Now)
 	if g.settings.OnePhone {
 		// Friends who share a phone speak as they sit.
 		first := random.IntN(len(order))

@@ -127,7 +127,8 @@ func prefer(indexes []int, wanted func(int) bool) ([]int, bool) {
 // hadPair reports whether this match has dealt these words, in either order.
 func (g *Game) hadPair(a, b string) bool {
 	return slices.ContainsFunc(g.dealt, func(w Words) bool {
-		return strings.EqualFold(a, w.Normal) && strings.EqualFold(b, w.Undercover) ||
-			strings.EqualFold(b, w.Normal) && strings.EqualFold(a, w.Undercover)
+		same := strings.EqualFold(a, w.Normal) && strings.EqualFold(b, w.Undercover)
+		swapped := strings.EqualFold(b, w.Normal) && strings.EqualFold(a, w.Undercover)
+		return same || swapped
 	})
 }

@@ -58,18 +58,6 @@ func (Role) Enum() []string {
 	return []string{string(Normal), string(Undercover), string(White)}
 }
 
-// Actor says who stepped in. It is empty when the server did.
-type Actor struct {
-	By room.Role `json:"by,omitempty"`
-	// ByPlayer is the player's id, if By is room.ByPlayer.
-	ByPlayer string `json:"byPlayer,omitempty"`
-}
-
-func (a Actor) hasActor() bool { return a.By != "" }
-
-// theServer is the actor of what a timer or the rules bring about.
-var theServer = Actor{}
-
 // SettingsChosen sets how the match is played. Without a judge, it also
 // withdraws any words that were supplied.
 type SettingsChosen struct {

@@ -11,7 +11,8 @@ func (g *Game) Disclose(event domain.Event) (domain.Event, bool) {
 		shown = g.Ending() != ""
 	case *VoteCast:
 		ballot := g.turnAt(e.Turn)
-		shown = g.Ending() != "" || ballot != nil && ballot.closed != nil
+		isCounted := ballot != nil && ballot.closed != nil
+		shown = isCounted || g.Ending() != ""
 	case *GuessMade:
 		if g.Ending() == "" {
 			event = &GuessMade{Turn: e.Turn, Player: e.Player, Right: e.Right}

@@ -24,7 +24,7 @@ func (g *Game) clue(c Clue, env domain.Env) ([]domain.Event, error) {
 	if g.repeats(c.Round, c.Turn, t.speaker == seat.ID, hasThisClue) {
 		return nil, nil
 	}
-	if err := g.mayMove(seat.ID, describing, c.Round, c.Turn); err != nil {
+	if err := g.checkMove(seat.ID, describing, c.Round, c.Turn); err != nil {
 		return nil, err
 	}
 	switch {
@@ -65,13 +65,13 @@ func (g *Game) openVote(c OpenVote, env domain.Env) ([]domain.Event, error) {
 		}
 		c.Turn = 0 // Any clue's turn since the last vote stands for the current one.
 	}
-	if err := cmp.Or(g.checkStep(describing, c.Turn), g.mayEndClues(actor)); err != nil {
+	if err := cmp.Or(g.checkStep(describing, c.Turn), g.checkMayEndClues(actor)); err != nil {
 		return nil, err
 	}
 	return []domain.Event{g.table.endClues(actor)}, nil
 }
 
-func (g *Game) mayEndClues(actor Actor) error {
+func (g *Game) checkMayEndClues(actor Actor) error {
 	switch {
 	case !g.settings.Spoken:
 		return domain.Refuse(domain.Conflict, "refusal.cluesAreTyped")
@@ -81,8 +81,8 @@ func (g *Game) mayEndClues(actor Actor) error {
 	return nil
 }
 
-// checkOwnPhones refuses the moves that one phone has no use for.
-func (g *Game) checkOwnPhones() error {
+// refuseOnOnePhone refuses the moves that one phone has no use for.
+func (g *Game) refuseOnOnePhone() error {
 	if g.settings.OnePhone {
 		return errOnePhone
 	}
@@ -100,7 +100,7 @@ func (g *Game) vote(c Vote, env domain.Env) ([]domain.Event, error) {
 	if g.repeats(c.Round, c.Turn, t.step == voting, hasThisVote) {
 		return nil, nil
 	}
-	if err := cmp.Or(g.mayMove(seat.ID, voting, c.Round, c.Turn), t.checkVote(seat.ID, c.Target)); err != nil {
+	if err := cmp.Or(g.checkMove(seat.ID, voting, c.Round, c.Turn), t.checkVote(seat.ID, c.Target)); err != nil {
 		return nil, err
 	}
 	cast := &VoteCast{Round: t.round, Turn: t.turn, Player: seat.ID, Target: c.Target, Language: g.translationFor(env.By)}
@@ -119,11 +119,11 @@ func (t *table) checkVote(player, target string) error {
 	return nil
 }
 
-// repeats reports whether a move was made before. A move without a turn means
-// the current one if that is open to it, and otherwise any of its round.
-// number is the turn that the move names, or 0, and made finds the move in a turn.
-func (g *Game) repeats(round, number int, open bool, made func(turn) bool) bool {
-	if number == 0 && open && round == g.table.round {
+// repeats reports whether a move was made before, in the turn with this number. With the number 0
+// that is the current turn if the move could be made now, and otherwise any turn of its round.
+// made reports whether a turn has the move.
+func (g *Game) repeats(round, number int, couldMoveNow bool, made func(turn) bool) bool {
+	if number == 0 && couldMoveNow && round == g.table.round {
 		number = g.table.turn
 	}
 	if number != 0 {
@@ -135,11 +135,11 @@ func (g *Game) repeats(round, number int, open bool, made func(turn) bool) bool 
 	})
 }
 
-func (g *Game) mayMove(player string, want step, round, number int) error {
+func (g *Game) checkMove(player string, want step, round, number int) error {
 	if round < 1 {
 		return domain.BadField("round", "api.roundMissing")
 	}
-	if err := cmp.Or(g.InPlay(), g.checkOwnPhones(), g.checkAlive(player)); err != nil {
+	if err := cmp.Or(g.InPlay(), g.refuseOnOnePhone(), g.checkAlive(player)); err != nil {
 		return err
 	}
 	if round != g.table.round {
@@ -198,7 +198,7 @@ func (g *Game) skip(c Skip, env domain.Env) ([]domain.Event, error) {
 	if skippedClue || skippedGuess {
 		return nil, nil
 	}
-	if err := cmp.Or(g.checkSkip(c.Turn), g.mayIntervene(actor, env.Now)); err != nil {
+	if err := cmp.Or(g.checkSkip(c.Turn), g.checkIntervention(actor, env.Now)); err != nil {
 		return nil, err
 	}
 	return []domain.Event{g.table.skip(actor)}, nil
@@ -208,7 +208,7 @@ func (g *Game) checkSkip(number int) error {
 	if g.table.step == guessing {
 		return g.checkStep(guessing, number)
 	}
-	return cmp.Or(g.checkStep(describing, number), g.checkOwnPhones())
+	return cmp.Or(g.checkStep(describing, number), g.refuseOnOnePhone())
 }
 
 func (g *Game) closeVote(c CloseVote, env domain.Env) ([]domain.Event, error) {
@@ -220,10 +220,10 @@ func (g *Game) closeVote(c CloseVote, env domain.Env) ([]domain.Event, error) {
 	if named != nil && named.closed != nil {
 		return nil, nil
 	}
-	if err := cmp.Or(g.checkStep(voting, c.Turn), g.checkOwnPhones(), g.mayIntervene(actor, env.Now)); err != nil {
+	if err := cmp.Or(g.checkStep(voting, c.Turn), g.refuseOnOnePhone(), g.checkIntervention(actor, env.Now)); err != nil {
 		return nil, err
 	}
-	return []domain.Event{g.table.count(actor)}, nil
+	return []domain.Event{g.table.closeBallot(actor)}, nil
 }
 
 func (g *Game) resume(env domain.Env) ([]domain.Event, error) {
@@ -237,7 +237,7 @@ func (g *Game) resume(env domain.Env) ([]domain.Event, error) {
 	if !g.Paused {
 		return nil, nil
 	}
-	if err := g.mayIntervene(actor, env.Now); err != nil {
+	if err := g.checkIntervention(actor, env.Now); err != nil {
 		return nil, err
 	}
 	return []domain.Event{&match.MatchResumed{By: actor.By}}, nil

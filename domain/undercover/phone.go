@@ -195,8 +195,8 @@ func (g *Game) addPlayer(c AddPlayer, env domain.Env) ([]domain.Event, error) {
 	return g.Room.AddByName(name, &g.Match, env)
 }
 
-// checkPhones refuses to deal a word that its player has no phone to see.
-func (g *Game) checkPhones(now time.Time) error {
+// checkAllHavePhones refuses to deal a word that its player has no phone to see.
+func (g *Game) checkAllHavePhones(now time.Time) error {
 	for _, s := range g.Seats {
 		if !g.settings.OnePhone && !s.Removed && g.InTime(s, now) && s.Person().Phoneless() {
 			return domain.Refuse(domain.Conflict, "refusal.yetToTap", "Name", s.Name())

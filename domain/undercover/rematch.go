@@ -17,7 +17,8 @@ func (g *Game) rematch(c Rematch, env domain.Env) (domain.Decision, error) {
 	if err != nil {
 		return domain.Decision{}, err
 	}
-	if g.rematchBy == room.ByPlayer && actor.By != room.ByPlayer && (supplied != nil || c.Lobby || !c.Plan.IsZero()) {
+	hasOptions := supplied != nil || c.Lobby || !c.Plan.IsZero()
+	if g.rematchBy == room.ByPlayer && actor.By != room.ByPlayer && hasOptions {
 		// Treating this as a repeat would silently drop the host's words, lobby or plan.
 		return domain.Decision{}, domain.Refuse(domain.Conflict, "refusal.rematchAlreadyOpen")
 	}
@@ -29,7 +30,7 @@ func (g *Game) rematch(c Rematch, env domain.Env) (domain.Decision, error) {
 		return decision, nil
 	}
 	if actor.By == room.ByPlayer {
-		if err := g.playerMayRematch(c, env); err != nil {
+		if err := g.checkPlayersRematch(c, env); err != nil {
 			return domain.Decision{}, err
 		}
 	}
@@ -43,6 +44,7 @@ func (g *Game) rematch(c Rematch, env domain.Env) (domain.Decision, error) {
 		successor.Events = append(successor.Events, &PlayersLeftOut{Players: away})
 	}
 
+	// Try the rematch out, to see whether it can be dealt at once.
 	next := newGame(g.Preview(decision))
 	for _, e := range successor.Events {
 		next.Apply(e, env.Now)
@@ -50,7 +52,9 @@ func (g *Game) rematch(c Rematch, env domain.Env) (domain.Decision, error) {
 	playerAsksToWait := c.AwaitJudge && g.settings.Judge && actor.By == room.ByPlayer
 	awaitsJudge := supplied == nil && (g.dealtByJudge || playerAsksToWait)
 	held := c.Lobby || !c.Plan.StartingTime.IsZero()
-	if held || awaitsJudge || next.checkPhones(env.Now) != nil || len(next.present(env.Now)) < next.settings.fewestPlayers() {
+	lacksPhones := next.checkAllHavePhones(env.Now) != nil
+	lacksPlayers := len(next.available(env.Now)) < next.settings.fewestPlayers()
+	if held || awaitsJudge || lacksPhones || lacksPlayers {
 		return decision, nil
 	}
 	events, err := next.begin(actor, env)
@@ -61,8 +65,8 @@ func (g *Game) rematch(c Rematch, env domain.Env) (domain.Decision, error) {
 	return decision, nil
 }
 
-// playerMayRematch keeps players from reopening a room that has closed.
-func (g *Game) playerMayRematch(c Rematch, env domain.Env) error {
+// checkPlayersRematch keeps players from reopening a room that has closed.
+func (g *Game) checkPlayersRematch(c Rematch, env domain.Env) error {
 	switch {
 	case c.Lobby:
 		return domain.Refuse(domain.Forbidden, "api.hostOnlyHoldsDeal")
@@ -84,8 +88,8 @@ func (g *Game) carriedEvents(supplied *Words) []domain.Event {
 		events = append(events, &DeckSupplied{Size: g.deck.size, Pairs: g.deck.lines})
 	}
 	events = append(events, settingsEvents(Settings{}, SettingsChosen{Settings: g.settings})...)
-	if host := g.Room.Person(g.hostSeat); host != nil && host.Status() != room.Left {
-		events = append(events, &HostSeated{Player: g.hostSeat})
+	if host := g.Room.Person(g.hostPlayer); host != nil && host.Status() != room.Left {
+		events = append(events, &HostSeated{Player: g.hostPlayer})
 	}
 	if supplied != nil {
 		events = append(events, &WordsSupplied{Normal: supplied.Normal, Undercover: supplied.Undercover})

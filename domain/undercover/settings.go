@@ -198,7 +198,8 @@ func (g *Game) configure(c Configure, env domain.Env) ([]domain.Event, error) {
 	if c.Words != nil && host.Role != room.ByHost {
 		return nil, errJudgeOnly
 	}
-	hostPlays := seated(g.Seat(g.hostSeat)) || host.Role == room.ByHost && seated(g.Identify(env.By).Seat)
+	senderPlays := host.Role == room.ByHost && seated(g.Identify(env.By).Seat)
+	hostPlays := senderPlays || seated(g.Seat(g.hostPlayer))
 	if settings.Judge && hostPlays {
 		return nil, domain.Refuse(domain.Conflict, "refusal.judgeHasSeat")
 	}

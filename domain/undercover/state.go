@@ -4,6 +4,19 @@
 // Players' moves and the host's interventions are decided as commands. All
 // that follows from them by the rules alone comes from one function,
 // table.due, which both plays a match and audits its log.
+//
+// The words used here:
+//
+//	deal      one pair of words and one set of roles. A redeal starts the match again with another.
+//	round     everyone's clues, a ballot and, after a tie, more clues and a second ballot
+//	turn      one clue, guess or ballot. Turns are numbered through the whole match.
+//	table     the state of play in the present deal, and not the room's table of results
+//	hidden    the undercovers and Mr. White
+//	judge     a host who sees the words and does not play
+//	actor     whoever skips a turn, closes a vote or starts: the host, a player or the server
+//	away      said of a player who has stopped taking turns. Absent, in package match, is about the roll.
+//	left out  said of a player who was away at the rematch, and so is not dealt in
+//	look      a player's sight of their word on the one phone, and not the room's look
 package undercover
 
 import (
@@ -23,10 +36,10 @@ type Game struct {
 	match.Match
 	table table
 
-	settings Settings
-	supplied *Words // a judge's, until they are dealt
-	deck     Deck
-	hostSeat string
+	settings   Settings
+	supplied   *Words // a judge's, until they are dealt
+	deck       Deck
+	hostPlayer string // the id of the player whose seat is the host's
 
 	// What the room keeps from match to match.
 	scores map[string]int   // by player
@@ -97,6 +110,7 @@ func (g *Game) Apply(event domain.Event, at time.Time) {
 	g.applyLanguages(event)
 	g.applyPhone(event)
 	g.applySetup(event)
+	g.applyOutcome(event)
 	g.applyTurn(event)
 	g.applyDrop(event)
 	g.applyEvening(event)
@@ -113,7 +127,7 @@ func (g *Game) applyDrop(event domain.Event) {
 	}
 }
 
-// applySetup folds what is not play itself: the settings, the words, the scores and the room.
+// applySetup folds what a deal starts from: the settings, the words, and what the match before has left.
 func (g *Game) applySetup(event domain.Event) {
 	switch e := event.(type) {
 	case *SettingsChosen:
@@ -136,10 +150,10 @@ func (g *Game) applySetup(event domain.Event) {
 	case *DeckPassedOn:
 		g.deck.lines = ""
 	case *HostSeated:
-		g.hostSeat = e.Player
+		g.hostPlayer = e.Player
 	case *room.TapUndone:
-		if g.hostSeat == e.Player {
-			g.hostSeat = ""
+		if g.hostPlayer == e.Player {
+			g.hostPlayer = ""
 		}
 	case *RoomCarried:
 		maps.Copy(g.scores, e.Scores)
@@ -155,6 +169,12 @@ func (g *Game) applySetup(event domain.Event) {
 		if e.Deck != "" {
 			g.used[e.Deck] = append(slices.Clip(g.used[e.Deck]), e.Place)
 		}
+	}
+}
+
+// applyOutcome folds the result, and what the room does to the match afterwards.
+func (g *Game) applyOutcome(event domain.Event) {
+	switch e := event.(type) {
 	case *MatchFinished:
 		g.finish = *e
 		for _, id := range e.Winners {
@@ -186,10 +206,10 @@ func (g *Game) applyTurn(event domain.Event) {
 	case *ClueAsked:
 		g.turns = append(g.turns, turn{deal: g.table.deal, round: e.Round, player: e.Player, tieBreak: e.TieBreak})
 	case *ClueGiven:
-		t := g.turnAt(e.Turn)
-		t.given = true
-		t.text = e.Text
-		t.spoken = e.Spoken
+		clue := g.turnAt(e.Turn)
+		clue.given = true
+		clue.text = e.Text
+		clue.spoken = e.Spoken
 	case *TurnSkipped:
 		g.turnAt(e.Turn).skipped = true
 	case *ClueStruck:
@@ -200,8 +220,8 @@ func (g *Game) applyTurn(event domain.Event) {
 	case *GuessAsked:
 		g.turns = append(g.turns, turn{deal: g.table.deal, round: e.Round})
 	case *VoteCast:
-		t := g.turnAt(e.Turn)
-		t.votes = append(t.votes, VoteView{PlayerID: e.Player, Target: e.Target})
+		ballot := g.turnAt(e.Turn)
+		ballot.votes = append(ballot.votes, VoteView{PlayerID: e.Player, Target: e.Target})
 	case *SuspectNamed:
 		g.turnAt(e.Turn).suspects[e.Player] = e.Target
 	case *BallotClosed:

@@ -49,7 +49,7 @@ func (g *Game) checkSuspect(player, target string) error {
 	case g.suspectOf(player, g.table.turn) != "":
 		return domain.Refuse(domain.Conflict, "refusal.alreadySuspected")
 	}
-	return g.checkOwnPhones()
+	return g.refuseOnOnePhone()
 }
 
 // votedOut lists those who are out, and were not removed.
@@ -67,8 +67,9 @@ func (g *Game) suspectOf(player string, number int) string {
 // suspectsOf lists everyone whom a player has named in the present deal, once each.
 func (g *Game) suspectsOf(player string) []string {
 	var named []string
-	for _, t := range g.turns {
-		if target := t.suspects[player]; t.deal == g.table.deal && target != "" && !slices.Contains(named, target) {
+	for _, past := range g.turns {
+		target := past.suspects[player]
+		if past.deal == g.table.deal && target != "" && !slices.Contains(named, target) {
 			named = append(named, target)
 		}
 	}

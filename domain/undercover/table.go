@@ -99,7 +99,7 @@ func (t *table) due() domain.Event {
 	case t.step == betweenTurns:
 		return &BallotOpened{Round: t.round, Turn: t.turn + 1, Ballot: t.ballot, Candidates: t.candidates()}
 	case t.step == voting && len(t.votes) == len(t.alive):
-		return t.count(theServer)
+		return t.closeBallot(theServer)
 	case t.step == counted && len(t.leaders) == 1:
 		return &RoundClosed{Round: t.round, Out: t.leaders[0], Role: t.roles[t.leaders[0]]}
 	case t.step == counted:
@@ -171,8 +171,8 @@ func (t *table) candidates() []string {
 	return slices.Clone(t.alive)
 }
 
-// count closes the open ballot.
-func (t *table) count(actor Actor) *BallotClosed {
+// closeBallot counts the votes of the open ballot.
+func (t *table) closeBallot(actor Actor) *BallotClosed {
 	closed := &BallotClosed{
 		Round:   t.round,
 		Turn:    t.turn,

@@ -184,9 +184,9 @@ func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
 		v.OwnDeck = g.deck.size
 	}
 	if v.Phase == match.PhaseLobby {
-		present := len(g.present(now))
-		v.NeedsPlayers = max(0, g.settings.fewestPlayers()-present)
-		v.Undercovers = cmp.Or(int(g.settings.Undercovers), recommended(present))
+		available := len(g.available(now))
+		v.NeedsPlayers = max(0, g.settings.fewestPlayers()-available)
+		v.Undercovers = cmp.Or(int(g.settings.Undercovers), recommended(available))
 		v.White = g.settings.MrWhite
 	}
 	if !v.Over() {
@@ -202,7 +202,9 @@ func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
 	judge := who.Host && g.settings.Judge && !seated(who.Seat)
 	v.Seats, v.Waiting = g.seats(judge)
 	for i, seat := range v.Seats {
-		v.Seats[i].Away = seat.Away || v.Phase == match.PhaseLobby && !g.InTime(g.Seat(seat.PlayerID), now)
+		if v.Phase == match.PhaseLobby && !g.InTime(g.Seat(seat.PlayerID), now) {
+			v.Seats[i].Away = true
+		}
 	}
 	isGuesser := who.Seat != nil && who.Seat.ID == g.guess.PlayerID
 	v.Guess = g.guessView(judge || v.Over() || isGuesser)
@@ -234,20 +236,20 @@ func (g *Game) roundPhase() match.Phase {
 func (g *Game) seats(judge bool) (seats, waiting []SeatView) {
 	t := &g.table
 	seats = []SeatView{}
-	for _, place := range g.Seats {
+	for _, seat := range g.Seats {
 		// Someone who was dealt in keeps their place at the table, even if they go and come back.
-		dealtSeat, dealtIn := g.dealtSeats[place.ID]
-		if dealtIn && place != dealtSeat || !dealtIn && place.Removed {
+		dealtSeat, dealtIn := g.dealtSeats[seat.ID]
+		if (dealtIn && seat != dealtSeat) || (!dealtIn && seat.Removed) {
 			continue
 		}
-		s := g.Seat(place.ID)
+		s := g.Seat(seat.ID) // their latest
 		v := SeatView{
 			PlayerID:    s.ID,
 			Name:        s.Name(),
 			Alive:       !g.sitsOut(s) && (!dealtIn || t.isAlive(s.ID)),
 			Voted:       t.votes[s.ID] != "",
 			Score:       g.scores[s.ID],
-			Host:        s.ID == g.hostSeat,
+			Host:        s.ID == g.hostPlayer,
 			Bot:         s.Bot,
 			Removed:     s.Removed,
 			Away:        g.isAway(s.ID) && !s.Removed,
@@ -315,28 +317,28 @@ func (g *Game) cardOf(player, language string) Card {
 func (g *Game) rounds(whole bool) []RoundView {
 	rounds := []RoundView{}
 	clues := 0
-	for i, t := range g.turns {
-		if t.deal != g.table.deal {
+	for i, past := range g.turns {
+		if past.deal != g.table.deal {
 			continue
 		}
-		if len(rounds) < t.round {
-			rounds = append(rounds, RoundView{Round: t.round, Clues: []ClueView{}, Ballots: []BallotView{}})
+		if len(rounds) < past.round {
+			rounds = append(rounds, RoundView{Round: past.round, Clues: []ClueView{}, Ballots: []BallotView{}})
 		}
 		round := &rounds[len(rounds)-1]
-		if t.given || t.skipped {
-			round.Clues = append(round.Clues, t.clue(i+1))
+		if past.given || past.skipped {
+			round.Clues = append(round.Clues, past.clue(i+1))
 			clues++
 		}
-		if t.closed != nil {
+		if past.closed != nil {
 			round.Ballots = append(round.Ballots, BallotView{
 				Turn:    i + 1,
-				Votes:   copyOrEmpty(t.votes),
-				Leaders: copyOrEmpty(t.closed.Leaders),
+				Votes:   copyOrEmpty(past.votes),
+				Leaders: copyOrEmpty(past.closed.Leaders),
 			})
 		}
-		if t.result != nil {
+		if past.result != nil {
 			round.Closed = true
-			round.Out = t.result.Out
+			round.Out = past.result.Out
 		}
 	}
 	for !whole && clues > MaxPublicClues && len(rounds) > 2 {

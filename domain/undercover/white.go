@@ -79,7 +79,7 @@ func (g *Game) guessMade(text, language string) *GuessMade {
 }
 
 func (g *Game) makeGuess(c Guess, env domain.Env) ([]domain.Event, error) {
-	player, err := g.guessingFor(env.By)
+	player, err := g.guesserFor(env.By)
 	if err != nil {
 		return nil, err
 	}
@@ -101,8 +101,8 @@ func (g *Game) makeGuess(c Guess, env domain.Env) ([]domain.Event, error) {
 	return []domain.Event{g.guessMade(text, env.By.Language)}, nil
 }
 
-// guessingFor is the player for whom a viewer's guess would count.
-func (g *Game) guessingFor(v domain.Viewer) (string, error) {
+// guesserFor is the player for whom a viewer's guess would count.
+func (g *Game) guesserFor(v domain.Viewer) (string, error) {
 	if g.settings.OnePhone && g.Identify(v).Host {
 		return g.guess.PlayerID, nil
 	}

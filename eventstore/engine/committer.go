@@ -16,7 +16,7 @@ const maxCommitCost = 2 * MaxBatch
 // committer writes the batches of decided jobs to the log. It belongs to the loop.
 type committer struct {
 	store     *eventstore.Store
-	log       *slog.Logger
+	logger    *slog.Logger
 	committed func(Commit)
 
 	// small are the jobs that share commits.
@@ -30,7 +30,7 @@ type committer struct {
 }
 
 func newCommitter(cfg *Config) *committer {
-	return &committer{store: cfg.Store, log: cfg.Log, committed: cfg.Committed}
+	return &committer{store: cfg.Store, logger: cfg.Log, committed: cfg.Committed}
 }
 
 func (c *committer) add(jobs []*job) {
@@ -170,7 +170,7 @@ func (c *committer) abandon() []*job {
 func (c *committer) tidy(ctx context.Context, now time.Time) {
 	err := c.store.Tidy(ctx, now)
 	if err != nil && !c.tidyFailing {
-		c.log.Warn("cannot tidy the log", "error", err)
+		c.logger.Warn("cannot tidy the log", "error", err)
 	}
 	c.tidyFailing = err != nil
 }

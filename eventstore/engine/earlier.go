@@ -9,8 +9,9 @@ import (
 )
 
 const (
-	// An earlier child is read in laps, without its family's lock, while the parent may grow. It takes
-	// in the last maxCatchUp events of the parent under the lock, or all that are left after maxLaps.
+	// An earlier child is read without its family's lock, so the parent may grow meanwhile. Each lap
+	// reads what the parent has added since the lap before. Once at most maxCatchUp events are
+	// left, or after maxLaps, the rest is read under the lock.
 	maxCatchUp = 512
 	maxLaps    = 3
 )
@@ -71,7 +72,7 @@ func (l *loader) loadEarlier(ctx context.Context, f *family, id string) (_ *stre
 	// A child does not touch its parent, so its panic need not quarantine the family.
 	defer func() {
 		if cause := recover(); cause != nil {
-			l.log.Error("an earlier game panicked while it was read", "stream", id, "panic", cause, "stack", string(debug.Stack()))
+			l.logger.Error("an earlier game panicked while it was read", "stream", id, "panic", cause, "stack", string(debug.Stack()))
 			err = errQuarantined
 		}
 	}()

@@ -8,6 +8,10 @@
 //   - A plain stream has no parent. An earlier child is any but the latest. A successor is the
 //     stream that a decision opens to follow its own, as a rematch does.
 //   - An open family is parked while its next deadline is over an hour away, and may then leave memory.
+//   - A lease keeps a family in memory for one request, and pins the earlier child that it needs.
+//     A whole family is pinned when the quotas let it stay in memory while it is played.
+//   - A family's owner is the address that opened it. The quotas charge its size to that owner.
+//   - A cut is a position of the log up to which a family is read, so that its streams agree.
 //   - A family whose game has panicked is quarantined: it refuses everything until the next start.
 //   - A call is a queued request. A job decides some calls of one family, in a goroutine of its own.
 //   - A family's backlog is its calls that no job has taken. A turn is the part of it that one job gets.

@@ -138,8 +138,8 @@ func (f *family) nextDeadline() time.Time {
 	return f.latest.game.Deadline()
 }
 
-// ParkedUntil is the value for the summary of a family with this deadline and this time of
-// its latest event: the deadline if no timer runs, and otherwise the zero time.
+// ParkedUntil is when a family must be woken, given its deadline and the time of its latest event.
+// It is the zero time if the deadline is so near that it may be a timer, and the family is not parked.
 func ParkedUntil(deadline, lastAt time.Time) time.Time {
 	const longestTimer = time.Hour
 	if deadline.Sub(lastAt) <= longestTimer {
@@ -158,10 +158,10 @@ func (f *family) quarantine() {
 
 // catchPanic runs a game's code. A panic quarantines this one family, whose state
 // can no longer be trusted. The caller holds family.mu.
-func (f *family) catchPanic(log *slog.Logger, work func() error) (err error) {
+func (f *family) catchPanic(logger *slog.Logger, work func() error) (err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
-			log.Error("a game panicked and is on hold until the next start", "stream", f.id, "panic", cause, "stack", string(debug.Stack()))
+			logger.Error("a game panicked and is on hold until the next start", "stream", f.id, "panic", cause, "stack", string(debug.Stack()))
 			f.quarantine()
 			err = errQuarantined
 		}

@@ -131,7 +131,7 @@ func (f *Fold) apply(fact Fact) {
 	}
 }
 
-// newCut takes a cut of the log, and brings Parent up to it.
+// newCut returns the position up to which the family can be read now, and brings Parent up to it.
 func (f *Fold) newCut(ctx context.Context) (int64, error) {
 	cut, err := f.log.Cut(ctx, f.Stream.Family())
 	if err != nil {

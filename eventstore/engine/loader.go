@@ -19,7 +19,7 @@ const largeFamily = 1 << 20
 type loader struct {
 	store     *eventstore.Store
 	catalog   *Catalog
-	log       *slog.Logger
+	logger    *slog.Logger
 	now       func() time.Time
 	residency *residency
 	// slots bounds how many ended or large families, or earlier children, are read at once.
@@ -30,7 +30,7 @@ func newLoader(cfg *Config, residency *residency) *loader {
 	return &loader{
 		store:     cfg.Store,
 		catalog:   cfg.Catalog,
-		log:       cfg.Log,
+		logger:    cfg.Log,
 		now:       cfg.Now,
 		residency: residency,
 		slots:     make(semaphore, 2),
@@ -81,7 +81,7 @@ func (l *loader) load(ctx context.Context, f *family) error {
 		}
 		defer l.slots.release()
 	}
-	if err := f.catchPanic(l.log, func() error { return l.fold(ctx, f, streams) }); err != nil {
+	if err := f.catchPanic(l.logger, func() error { return l.fold(ctx, f, streams) }); err != nil {
 		return err
 	}
 	f.loaded.Store(true)
@@ -218,17 +218,3 @@ func familyID(kind domain.Kind, first string) string {
 	}
 	return kind.Parent.StreamID(first)
 }
-
-// semaphore admits as many at once as it has capacity.
-type semaphore chan struct{}
-
-func (s semaphore) acquire(ctx context.Context) error {
-	select {
-	case s <- struct{}{}:
-		return nil
-	case <-ctx.Done():
-		return ctx.Err()
-	}
-}
-
-func (s semaphore) release() { <-s }

@@ -102,9 +102,9 @@ func (q *queue) close() {
 func (q *queue) length() int { return int(q.waiting.Load()) }
 
 // addWaiting changes the count of waiting calls. The family is nil for a call from Sync.
-func (q *queue) addWaiting(f *family, change int) {
-	q.waiting.Add(int64(change))
+func (q *queue) addWaiting(f *family, delta int) {
+	q.waiting.Add(int64(delta))
 	if f != nil {
-		f.waiting.Add(int64(change))
+		f.waiting.Add(int64(delta))
 	}
 }

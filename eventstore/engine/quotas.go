@@ -244,7 +244,7 @@ func (q *quotas) release(r reservation, committed bool) {
 
 // setOpen counts a family among the open ones, at its committed size, and reports whether it is
 // to stay in memory. Nothing can refuse a start, so a family that begins to play beyond its
-// owner's share is only cached, as a parked one is. Its job's reservation must not count against it.
+// owner's share is only cached, as a parked one is.
 func (q *quotas) setOpen(id string, summary eventstore.Summary, reserved reservation) (pinned bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
@@ -252,6 +252,7 @@ func (q *quotas) setOpen(id string, summary eventstore.Summary, reserved reserva
 	a := accountOf(summary)
 	a.cost.places = 1
 	if summary.ParkedUntil.IsZero() {
+		// The ledger still has its job's reservation, which would otherwise count twice.
 		more := a.cost.disk - reserved.costs[a.owner].memory
 		a.pinned = before.pinned || a.cost.disk == 0 || q.fitsMemory(a.owner, more, smallShare)
 	}

@@ -18,9 +18,9 @@ const (
 
 // watchdog notices interruptions, and knows whether there is an outage. It belongs to the loop.
 type watchdog struct {
-	store *eventstore.Store
-	log   *slog.Logger
-	clock *clock
+	store  *eventstore.Store
+	logger *slog.Logger
+	clock  *clock
 
 	// lastStep is the time of the latest step, by the engine's clock.
 	lastStep time.Time
@@ -36,7 +36,7 @@ type watchdog struct {
 func newWatchdog(cfg *Config, clock *clock) *watchdog {
 	return &watchdog{
 		store:       cfg.Store,
-		log:         cfg.Log,
+		logger:      cfg.Log,
 		clock:       clock,
 		interrupted: true,
 	}
@@ -88,7 +88,7 @@ func (w *watchdog) tryToEndOutage(ctx context.Context) {
 		return
 	}
 	w.inOutage = false
-	w.log.Info("the log can be written again")
+	w.logger.Info("the log can be written again")
 }
 
 func (w *watchdog) addInDoubt(f *family) { w.inDoubt = append(w.inDoubt, f) }

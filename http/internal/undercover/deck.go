@@ -59,7 +59,7 @@ func (s *server) deckRoutes() []web.Route {
 			Description: body,
 			Params:      web.MatchID,
 			Query:       deckQuery{},
-			Guard:       s.mayConfigure,
+			Guard:       s.guardSettings,
 			Handler:     web.Read(d.read).Takes(files...),
 		},
 		{
@@ -69,13 +69,13 @@ func (s *server) deckRoutes() []web.Route {
 			Description: "In the lobby only. The reply is the preview; lines with a problem are left out of the deck. " + body,
 			Params:      web.MatchID,
 			Query:       deckQuery{},
-			Guard:       s.mayConfigure,
+			Guard:       s.guardSettings,
 			Handler:     web.Read(d.supply).Takes(files...),
 		},
 		{
 			Pattern: "POST /preview/:id/deck",
 			Access:  web.Host | web.Admin,
-			Guard:   s.mayConfigure,
+			Guard:   s.guardSettings,
 			Handler: web.Page(d.preview),
 		},
 	}

@@ -8,8 +8,8 @@ import (
 	"parlor/templates/locale"
 )
 
-// said translates a text if it is the server's own, and no person's.
-func said(l *locale.Language, text string, byBot bool) string {
+// translateOwn translates a text if it is the server's own, and no person's.
+func translateOwn(l *locale.Language, text string, byBot bool) string {
 	line := undercover.BotLine(text)
 	switch {
 	case byBot && line > 0:
@@ -21,7 +21,7 @@ func said(l *locale.Language, text string, byBot bool) string {
 }
 
 // In is a clue's text for a reader.
-func (c sceneClue) In(l *locale.Language) string { return said(l, c.Text, c.bot) }
+func (c sceneClue) In(l *locale.Language) string { return translateOwn(l, c.Text, c.bot) }
 
 // IsEmoji reports whether a clue is a picture, which needs more room than a letter.
 func (c sceneClue) IsEmoji() bool { return words.IsEmojiClue(c.Text) }
@@ -31,7 +31,7 @@ func (s scene) GuessIn(l *locale.Language) string {
 	if s.Guess == nil {
 		return ""
 	}
-	return said(l, s.Guess.Text, s.Guesser.Bot)
+	return translateOwn(l, s.Guess.Text, s.Guesser.Bot)
 }
 
 // WordsIn are the two words for a reader, if the view shows them. A stage is drawn
@@ -44,5 +44,5 @@ func (s scene) WordsIn(l *locale.Language) *undercover.Words {
 	if !translated {
 		w = *s.Words
 	}
-	return &undercover.Words{Normal: said(l, w.Normal, false), Undercover: said(l, w.Undercover, false)}
+	return &undercover.Words{Normal: translateOwn(l, w.Normal, false), Undercover: translateOwn(l, w.Undercover, false)}
 }

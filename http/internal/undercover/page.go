@@ -5,16 +5,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/labstack/echo/v4"
-
-	"parlor/domain"
 	"parlor/domain/match"
 	"parlor/domain/undercover"
 	"parlor/domain/undercover/words"
 	"parlor/http/internal/lobby"
-	"parlor/http/internal/web"
-	"parlor/projections/replay"
-	undercoverproj "parlor/projections/undercover"
 	"parlor/templates"
 )
 
@@ -50,7 +44,7 @@ func newPlayPage(v lobby.Visit) playPage {
 	p.Judging = p.Hosting && view.Settings.Judge && p.Me == nil
 	seat := v.Who().Seat
 	p.cameLate = seat != nil && seat.Late && seat.Comeback == "" && !seat.MissedStart()
-	if view.Host != nil || seat != nil && seat.PlayedBefore() {
+	if view.Host != nil || (seat != nil && seat.PlayedBefore()) {
 		p.LastGame = view.Previous
 	}
 	if view.Phase == match.PhaseLobby {
@@ -142,7 +136,9 @@ func (p playPage) MayGuess() bool {
 }
 
 // TeachesRules reports whether the page says how to play. A trial has no lobby to read that in.
-func (p playPage) TeachesRules() bool { return p.Phase == match.PhaseLobby || p.Trial && !p.Over() }
+func (p playPage) TeachesRules() bool {
+	return p.Phase == match.PhaseLobby || (p.Trial && !p.Over())
+}
 
 // HasMove reports whether the game is waiting for the viewer.
 func (p playPage) HasMove() bool { return p.MayClue() || p.MayVote() || p.MayGuess() || p.MaySuspect() }
@@ -185,7 +181,7 @@ func (p playPage) Form() settingsForm {
 	return settingsForm{Settings: p.Settings, Own: deckChoice{ID: "custom", Size: p.OwnDeck, Categories: p.ownCategories}}
 }
 
-func (p playPage) as(template string) templates.Page {
+func (p playPage) withTemplate(template string) templates.Page {
 	page := templates.Page{
 		Body:    templates.Part{Name: template, Data: p},
 		Styles:  []string{"undercover/play.css", "undercover/cast.css", "undercover/pictures.css", "undercover/moment.css"},
@@ -202,7 +198,7 @@ func (p playPage) as(template string) templates.Page {
 }
 
 func play(v lobby.Visit) templates.Page {
-	page := newPlayPage(v).as("undercover-play")
+	page := newPlayPage(v).withTemplate("undercover-play")
 	page.Bare = true
 	return page
 }
@@ -210,22 +206,5 @@ func play(v lobby.Visit) templates.Page {
 func panel(v lobby.Visit) templates.Page {
 	p := newPlayPage(v)
 	p.InControl = true
-	return p.as("undercover-panel")
-}
-
-func stage(v domain.View) templates.Page {
-	view := v.(undercover.View)
-	view.You = nil // A stage speaks to the room, whoever opened it.
-	return templates.Page{
-		Body:    templates.Part{Name: "undercover-stage", Data: newScene(view)},
-		Styles:  []string{"undercover/play.css", "undercover/cast.css", "undercover/pictures.css", "undercover/stage.css", "undercover/moment.css"},
-		Scripts: []string{"undercover/stage.js"},
-	}
-}
-
-func review(_ echo.Context, h *replay.History) (web.Review, error) {
-	return web.Review{
-		Below:  templates.Part{Name: "undercover-rounds", Data: undercoverproj.Rounds(h)},
-		Styles: []string{"undercover/replay.css"},
-	}, nil
+	return p.withTemplate("undercover-panel")
 }

@@ -1,7 +1,6 @@
 package undercover
 
 import (
-	"cmp"
 	"fmt"
 	"html/template"
 	"slices"
@@ -35,7 +34,7 @@ type scene struct {
 	// YetToVote and Hidden are who has not voted and, at the end, the undercovers.
 	YetToVote group
 	Hidden    group
-	// Tallies are the counted ballots, newest first. News is the newest, while it is news.
+	// Tallies are the counted ballots, newest first. News is the newest, until another ballot opens.
 	Tallies []sceneTally
 	News    *sceneTally
 	// Leaver is the player whose leaving or removal ended the game.
@@ -104,10 +103,11 @@ type sceneTally struct {
 	// Key tells a vote from all others in its room.
 	Key   string
 	Round int
-	// Aloud marks a vote that was called on one phone, and has no Rows.
+	// Revote marks the second ballot of a round.
 	Revote bool
-	Aloud  bool
-	Rows   []tallyRow
+	// Aloud marks a vote that was called on one phone, and has no Rows.
+	Aloud bool
+	Rows  []tallyRow
 	// Tied says that a revote follows. Out is nil then, and if nobody went out.
 	Tied bool
 	Out  *scenePlayer
@@ -122,12 +122,17 @@ type tallyRow struct {
 func newScene(v undercover.View) scene {
 	s := scene{View: v, Step: stepOf(v)}
 	// Spoken clues go turn by turn only for the sake of a timer or a bot.
-	inTurns := !v.Settings.Spoken || !v.Settings.OnePhone && v.Settings.TurnSeconds+v.Bots > 0
+	needsTurns := !v.Settings.OnePhone && (v.Settings.TurnSeconds > 0 || v.Bots > 0)
+	inTurns := !v.Settings.Spoken || needsTurns
 	byID := map[string]*scenePlayer{}
 	for i, seat := range v.Seats {
+		place := slices.Index(v.Order, seat.PlayerID)
+		if place < 0 {
+			place = i // Before the deal they stand in order of joining.
+		}
 		p := &scenePlayer{
 			SeatView:  seat,
-			Place:     cmp.Or(slices.Index(v.Order, seat.PlayerID)+1, i+1),
+			Place:     place + 1,
 			Me:        v.You != nil && v.You.PlayerID == seat.PlayerID,
 			Speaking:  inTurns && seat.PlayerID == v.Speaker,
 			Candidate: slices.Contains(v.Candidates, seat.PlayerID),
@@ -162,7 +167,7 @@ func newScene(v undercover.View) scene {
 	}
 	for _, p := range s.Table {
 		p.Target = byID[p.Vote]
-		p.judgeSuspects(byID)
+		p.sortSuspects(byID)
 		if p.Alive && !p.Voted {
 			s.YetToVote = append(s.YetToVote, p)
 		}
@@ -176,7 +181,7 @@ func newScene(v undercover.View) scene {
 	return s
 }
 
-func (p *scenePlayer) judgeSuspects(byID map[string]*scenePlayer) {
+func (p *scenePlayer) sortSuspects(byID map[string]*scenePlayer) {
 	for _, id := range p.Suspects {
 		if suspect := byID[id]; suspect.Role == undercover.Normal {
 			p.Wronged = append(p.Wronged, suspect)
@@ -243,7 +248,8 @@ func tallyOf(round undercover.RoundView, index int, byID map[string]*scenePlayer
 	return tally
 }
 
-// Arrivals are the largest rows in speaking order, which does not give the result away.
+// Arrivals are the rows whose votes the reveal draws one by one: the largest, in speaking order,
+// which does not give the result away.
 func (t sceneTally) Arrivals() []tallyRow {
 	const most = 5
 	rows := slices.Values(t.Rows[:min(most, len(t.Rows))])
@@ -326,7 +332,7 @@ func (s scene) Timer() int {
 	}
 }
 
-// LastClue is all of a player's clues that fit on a projector. It may be nil.
+// LastClue is a player's latest clue, or nil. A projector has room for no more.
 func (p *scenePlayer) LastClue() *sceneClue {
 	if len(p.Clues) == 0 {
 		return nil

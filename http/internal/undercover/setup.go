@@ -48,7 +48,8 @@ var chineseCategories = map[string]string{
 
 // MessageOf is the id of a category's name. Those of the host's own deck have none.
 func (d deckChoice) MessageOf(category string) string {
-	if d.Size > 0 {
+	isOwn := d.Size > 0 // Only the host's own deck is shown with its size.
+	if isOwn {
 		return ""
 	}
 	name := cmp.Or(chineseCategories[category], category)
@@ -76,9 +77,9 @@ func (settingsForm) Counts() []int {
 	return counts
 }
 
-// Timers lists the usual lengths of a timer, and the present one.
-func (settingsForm) Timers(present int) []int {
-	seconds := []int{0, 15, 30, 45, 60, 90, 120, 180, present}
+// Timers lists the usual lengths of a timer, and the chosen one.
+func (settingsForm) Timers(chosen int) []int {
+	seconds := []int{0, 15, 30, 45, 60, 90, 120, 180, chosen}
 	slices.Sort(seconds)
 	return slices.Compact(seconds)
 }
@@ -179,7 +180,7 @@ func playingHost(form url.Values) (string, error) {
 	return domain.CleanLine("yourName", form.Get("yourName"), domain.MaxNameLength)
 }
 
-// land seats a host who plays, and leads to the player's page, which has the host's controls too.
+// land follows the hosting form. It seats a host who plays, and leads to the player's page, which has the host's controls too.
 func (s *server) land(c echo.Context, made lobby.Created, form url.Values) string {
 	name, _ := playingHost(form) // Fill has checked it.
 	if name != "" {

@@ -1,11 +1,23 @@
 package undercover
 
 import (
+	"parlor/domain"
 	"parlor/domain/match"
 	"parlor/domain/undercover"
+	"parlor/templates"
 )
 
 // This file chooses the one thing that the shared screen shows.
+
+func stage(v domain.View) templates.Page {
+	view := v.(undercover.View)
+	view.You = nil // A stage speaks to the room, whoever opened it.
+	return templates.Page{
+		Body:    templates.Part{Name: "undercover-stage", Data: newScene(view)},
+		Styles:  []string{"undercover/play.css", "undercover/cast.css", "undercover/pictures.css", "undercover/stage.css", "undercover/moment.css"},
+		Scripts: []string{"undercover/stage.js"},
+	}
+}
 
 // The most players that stand in one row, and that stand at all. More are listed.
 const (
@@ -68,7 +80,7 @@ func (s scene) FreshNews() *sceneTally {
 	}
 	round := s.Rounds[len(s.Rounds)-1]
 	for _, clue := range round.Clues {
-		if round.Round > s.News.Round || clue.TieBreak && s.News.Tied {
+		if round.Round > s.News.Round || (clue.TieBreak && s.News.Tied) {
 			return nil
 		}
 	}
