@@ -117,3 +117,18 @@ func TestValuesAreEscapedAndNumbersWritten(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 }
+
+// Any value but URL is wrapped in <bdi>, which would break the attribute that it stands in.
+func TestOnlyAURLStandsInsideATag(t *testing.T) {
+	for id, message := range readCatalog("en") {
+		for _, markup := range tag.FindAllString(message.Other, -1) {
+			if value.MatchString(strings.ReplaceAll(markup, "{{.URL}}", "")) {
+				t.Errorf("%s has a value in %s", id, markup)
+			}
+		}
+	}
+	html, err := English.HTML("control.useNetwork", "URL", `http://host/?a="&b`)
+	if want := `<a href="http://host/?a=&#34;&amp;b">`; !strings.HasPrefix(string(html), want) || err != nil {
+		t.Errorf("got %q, %v", html, err)
+	}
+}

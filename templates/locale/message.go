@@ -16,7 +16,7 @@ import (
 
 // Text words a message that has no markup.
 func (l *Language) Text(id string, values ...any) (string, error) {
-	return l.localize(id, values, func(value any) string { return fmt.Sprint(value) })
+	return l.localize(id, values, func(_ string, value any) string { return fmt.Sprint(value) })
 }
 
 // Say is Text for Go code, whose ids the catalogs' test has checked. A message
@@ -31,21 +31,22 @@ func (l *Language) Say(id string, values ...any) string {
 
 // HTML words a message that may have markup. A text is escaped, and isolated so
 // that a name in another direction cannot reorder its sentence. A value of type
-// template.HTML goes in as it is, and a template.URL is only escaped.
+// template.HTML goes in as it is, and the one named URL, which stands in an attribute, is only escaped.
 func (l *Language) HTML(id string, values ...any) (template.HTML, error) {
-	html, err := l.localize(id, values, func(value any) string {
-		switch value := value.(type) {
-		case template.HTML:
-			return string(value)
-		case template.URL:
-			return template.HTMLEscapeString(string(value))
+	html, err := l.localize(id, values, func(name string, value any) string {
+		if markup, ok := value.(template.HTML); ok {
+			return string(markup)
 		}
-		return "<bdi>" + template.HTMLEscapeString(fmt.Sprint(value)) + "</bdi>"
+		text := template.HTMLEscapeString(fmt.Sprint(value))
+		if name == "URL" {
+			return text
+		}
+		return "<bdi>" + text + "</bdi>"
 	})
 	return template.HTML(html), err //nolint:gosec // Catalogs are ours, and the values are escaped.
 }
 
-func (l *Language) localize(id string, values []any, write func(any) string) (string, error) {
+func (l *Language) localize(id string, values []any, write func(name string, value any) string) (string, error) {
 	if len(values)%2 != 0 {
 		return "", fmt.Errorf("the values of %s are not pairs", id)
 	}
@@ -55,7 +56,7 @@ func (l *Language) localize(id string, values []any, write func(any) string) (st
 		name := fmt.Sprint(values[i])
 		value := reflect.ValueOf(values[i+1])
 		if !value.CanInt() {
-			data[name] = write(values[i+1])
+			data[name] = write(name, values[i+1])
 			continue
 		}
 		data[name] = l.Number(int(value.Int()))

@@ -83,7 +83,7 @@ func TestOnlyTheHostIsHandedTheControlLink(t *testing.T) {
 	s := apptest.NewServer(t)
 	for game, page := range map[string]string{"ducks": "/control/", "undercover": "/play/"} {
 		m := s.NewMatch(obj{"name": "Friday", "game": game})
-		s.Get(page+m.ID, m.Token).OK(`id="save-link"`, "/control/"+m.ID+"?token="+m.Token)
+		s.Get(page+m.ID, m.Token).OK(`id="save-link"`, `href="`+m.Control+`"`)
 		s.Get(page+m.ID, apptest.AdminToken).OK().Lacks(`id="save-link"`)
 		s.Get("/play/"+m.ID, s.Join(m, "Ada")[0].Token).OK().Lacks(`id="save-link"`)
 	}
