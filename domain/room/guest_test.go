@@ -171,3 +171,18 @@ func TestWhoeverComesOffTheListKeepsTheirSeatAndCanBeErased(t *testing.T) {
 	f.Do(host, room.ErasePerson{Player: ada.ID})
 	wantStored(t, f, false, "Ada", adasAddress, "B-1")
 }
+
+func TestAReplacedListKnowsAGuestWhoseNameItWritesDifferently(t *testing.T) {
+	for what, row := range map[string][]string{
+		"the surname first":            {"B-1", "Young, Cy"},
+		"another name, by the address": {"B-1", "Cyrus Young-Hall", "cy@example.com"},
+	} {
+		f := newFixture(t)
+		f.Do(host, listOf(0, 1, []string{"cy@example.com", "Cy Young"}))
+		f.Do(host, room.SetEntry{Mode: room.EntryGuests})
+		cy := f.Enter(public, room.Join{Reference: "cy@example.com", Name: "Cy Young"})
+		f.Twice(host, listOf(0, 1, row))
+		matchtest.Equal(t, what+": the seat", guest(t, f, "B-1").PlayerID, cy.ID)
+		f.Refused(public, room.Join{Secret: f.Code(), Reference: "B-1", Name: row[1]}, domain.Conflict, "taken")
+	}
+}

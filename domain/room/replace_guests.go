@@ -3,6 +3,7 @@ package room
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"parlor/domain"
 )
@@ -101,8 +102,10 @@ func (d *door) transfers(entries []listEntry, rows [][]string, tickets map[strin
 	for _, l := range unsure {
 		// Look for the holder by their old reference, and then by their name.
 		e, found := byOldKey[l.key]
-		if !found || !l.mayBe(e) {
-			e = byName[domain.SearchKey(l.Name)]
+		// Another column of numbers may hold a reference by chance, but an address is one person's.
+		sure := found && (l.mayBe(e) || emailAddress.MatchString(l.Reference))
+		if !sure {
+			e = byName[unorderedName(l.Name)]
 		}
 		to := tickets[e.key]
 		existing := d.byID[to]
@@ -172,11 +175,21 @@ func (d *door) oldColumn(entries []listEntry, rows [][]string) map[string]listEn
 	return best
 }
 
+// unorderedName is the same for "Young, Cy" and "Cy Young", as two exports may write one name.
+func unorderedName(name string) string {
+	words := nameWords(name)
+	if len(words) == 0 {
+		return domain.SearchKey(name)
+	}
+	slices.Sort(words)
+	return strings.Join(words, " ")
+}
+
 // soleNames has the entry of each name that a list has once. Any other name gives the zero entry.
 func soleNames(entries []listEntry) map[string]listEntry {
 	byName := map[string]listEntry{"": {}}
 	for _, e := range entries {
-		name := domain.SearchKey(e.Name)
+		name := unorderedName(e.Name)
 		if _, seen := byName[name]; seen {
 			e = listEntry{}
 		}
