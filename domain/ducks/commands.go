@@ -1,7 +1,9 @@
 package ducks
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"parlor/domain"
 	"parlor/domain/match"
@@ -167,6 +169,7 @@ func (g *Game) KeepsPrizes() bool {
 }
 
 func (g *Game) playAgain(c Rematch, env domain.Env) (domain.Decision, error) {
+	c.Extra = outline(c.Prizes)
 	d, err := g.Match.Decide(c.Rematch, env)
 	if err != nil {
 		return domain.Decision{}, err
@@ -192,4 +195,14 @@ func (g *Game) playAgain(c Rematch, env domain.Env) (domain.Decision, error) {
 		d.Next.Events = append(d.Next.Events, &SecretsCarried{Prizes: spare})
 	}
 	return d, nil
+}
+
+// outline lists prizes without their links and secrets, the same in whatever order they come.
+func outline(prizes []Prize) string {
+	lines := make([]string, len(prizes))
+	for i, prize := range prizes {
+		lines[i] = fmt.Sprintln(prize.Rank, prize.Name)
+	}
+	slices.Sort(lines)
+	return strings.Join(lines, "")
 }

@@ -60,6 +60,7 @@ func (m *Match) applyRoom(event room.Event) Change {
 		m.changes.mark(e.Player)
 	case *room.RematchMade:
 		m.next = e.Next
+		m.nextPlan = e.Plan
 	case *room.LookSet, *room.LogoSet:
 		m.lookChanges++
 	case *room.PeopleErased:

@@ -1,6 +1,9 @@
 package match
 
 import (
+	"encoding/json"
+	"hash/crc32"
+	"math"
 	"time"
 
 	"parlor/domain"
@@ -14,15 +17,39 @@ type Plan struct {
 	StartingTime time.Time
 	// OnePrizeEach, if set, changes the room's rule.
 	OnePrizeEach *bool
+	// Extra stands for what else the game is asked for. It only tells one plan from another.
+	Extra string
 }
 
 // IsZero reports whether the plan asks for nothing.
 func (p Plan) IsZero() bool { return p == Plan{} }
 
+// checksum tells a repeat of a plan from another plan, and is 0 only for none. It is
+// too short to give the plan's texts away once they are erased.
+func (p Plan) checksum() (uint16, error) {
+	if p.IsZero() {
+		return 0, nil
+	}
+	p.StartingTime = p.StartingTime.UTC()
+	encoded, err := json.Marshal(p)
+	if err != nil {
+		return 0, err
+	}
+	return 1 + uint16(crc32.ChecksumIEEE(encoded)%math.MaxUint16), nil
+}
+
 // Rematch opens the room's next match. After a rehearsal it keeps a
 // starting time that is still to come. The game has checked who asks, and appends its own
 // events to Decision.Next, which is nil if the rematch was made already.
 func (m *Match) Rematch(by room.Role, plan Plan, keepBots bool, env domain.Env) (domain.Decision, error) {
+	checksum, err := plan.checksum()
+	if err != nil {
+		return domain.Decision{}, err
+	}
+	if m.next != "" && checksum != 0 && checksum != m.nextPlan {
+		// Treating this as a repeat would silently drop the plan.
+		return domain.Decision{}, domain.Refuse(domain.Conflict, "refusal.rematchAlreadyOpen")
+	}
 	if m.next != "" {
 		return domain.Decision{}, nil
 	}
@@ -55,7 +82,7 @@ func (m *Match) Rematch(by room.Role, plan Plan, keepBots bool, env domain.Env) 
 	if plan.StartingTime.IsZero() && m.Rehearsal() && m.created.StartingTime.After(env.Now) {
 		created.StartingTime = m.created.StartingTime
 	}
-	made := &room.RematchMade{Next: env.NewID(), By: by, WithoutBots: !keepBots, OnePrizeEach: plan.OnePrizeEach}
+	made := &room.RematchMade{Next: env.NewID(), By: by, WithoutBots: !keepBots, OnePrizeEach: plan.OnePrizeEach, Plan: checksum}
 	return domain.Decision{
 		Events: []domain.Event{made},
 		Next:   &domain.Successor{ID: made.Next, Events: []domain.Event{created}},

@@ -83,6 +83,8 @@ type Match struct {
 	ending   string
 	reason   Reason
 	next     string
+	// nextPlan is the checksum of the plan that the next match was made by.
+	nextPlan uint16
 	erased   bool
 
 	seatByID        map[string]*Seat

@@ -170,6 +170,8 @@ type RematchMade struct {
 	WithoutBots bool `json:"withoutBots,omitempty"`
 	// OnePrizeEach, if set, is the room's rule from the next match on.
 	OnePrizeEach *bool `json:"onePrizeEach,omitempty"`
+	// Plan is a checksum of what was asked of the next match, if anything was.
+	Plan uint16 `json:"plan,omitempty"`
 }
 
 // after is the room's settings as the next match opens.

@@ -17,9 +17,9 @@ func (g *Game) rematch(c Rematch, env domain.Env) (domain.Decision, error) {
 	if err != nil {
 		return domain.Decision{}, err
 	}
-	hasOptions := supplied != nil || c.Lobby || !c.Plan.IsZero()
+	hasOptions := supplied != nil || c.Lobby
 	if g.rematchBy == room.ByPlayer && actor.By != room.ByPlayer && hasOptions {
-		// Treating this as a repeat would silently drop the host's words, lobby or plan.
+		// Treating this as a repeat would silently drop the host's words or lobby.
 		return domain.Decision{}, domain.Refuse(domain.Conflict, "refusal.rematchAlreadyOpen")
 	}
 	decision, err := g.Rematch(actor.By, c.Plan, true, env)

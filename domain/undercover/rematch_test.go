@@ -68,8 +68,8 @@ func TestAPlayersRematchDoesNotSwallowTheHosts(t *testing.T) {
 	old := r.game
 	r.do(r.tokens[r.ids[0]], match.Rematch{})
 	r.game = old
-	r.refuses(host, cats, domain.Conflict, "a player has already opened")
-	r.refuses(host, Rematch{Lobby: true}, domain.Conflict, "a player has already opened")
+	r.refuses(host, cats, domain.Conflict, "already opened")
+	r.refuses(host, Rematch{Lobby: true}, domain.Conflict, "already opened")
 	r.repeats(host, match.Rematch{})
 
 	r = started(t, 3, Choices{Words: coffee})

@@ -104,7 +104,8 @@ func (s *Lobby) matchRoutes() []web.Route {
 			Access:  web.Host | web.Admin,
 			Summary: "Opens the room's next match, with a seat for everyone who is in the room",
 			Description: "In Undercover any player may ask, and the deal follows at once unless it waits for a starting time, a " +
-				"judge's words or those who are absent. If a player was first, the host's words, lobby or details are 409.",
+				"judge's words or those who are absent. If a player was first, the host's words or lobby are 409. In both games, " +
+				"so are details other than those that opened the next match.",
 			Params: web.MatchID,
 			Handler: web.Read(s.rematch).
 				Takes(web.JSONBody(s.rematchBody())).
