@@ -39,7 +39,11 @@ func (g *grammar) findSpaced(said, spelling []token, word string) bool {
 	for start, first := range said {
 		for _, length := range forms.lengthsIn(rest) {
 			run := wholeTokens(said[start:], length)
-			if run != nil && (len(spelling) > 1 && len(run) > 1 || !g.isCoincidence(run, word)) {
+			if run == nil {
+				continue
+			}
+			isPhrase := len(spelling) > 1 && len(run) > 1
+			if isPhrase || !g.isCoincidence(run, word) {
 				return true
 			}
 		}
@@ -63,8 +67,8 @@ func wholeTokens(tokens []token, length int) []token {
 // "bean", and the French "de" spells "dé". Spelling it letter by letter is deliberate.
 func (g *grammar) isCoincidence(run []token, word string) bool {
 	if len(run) == 1 {
-		return g.own[run[0].typed] && run[0].typed != word
+		return g.distinct[run[0].typed] && run[0].typed != word
 	}
 	letterByLetter := len(run) > 2 && utf8.RuneCountInString(joinTyped(run)) == len(run)
-	return !letterByLetter && slices.ContainsFunc(run, func(t token) bool { return g.own[t.typed] || g.articles[t.typed] })
+	return !letterByLetter && slices.ContainsFunc(run, func(t token) bool { return g.distinct[t.typed] || g.articles[t.typed] })
 }

@@ -22,7 +22,7 @@ var emoji = sync.OnceValue(func() emojiClues {
 	clues := emojiClues{byWord: map[string][]string{}, partner: map[string]string{}, all: map[string]bool{}}
 	_, body, _ := strings.Cut(emojiDeck, "\n")
 	for line := range strings.Lines(body) {
-		cells := strings.Split(line, ",")
+		cells := strings.Split(line, ",") // two words, the clues to both, and the clues to each alone
 		for side, word := range cells[:2] {
 			clues.partner[word] = cells[1-side]
 			// Sorting mixes the two kinds, so that no list tells which of its clues fit the other word too.

@@ -31,8 +31,9 @@ type grammar struct {
 	// articles and endings may stand before and after a guess.
 	articles map[string]bool
 	endings  map[string]bool
-	// own has words of their own, as typed: they are no form of another word.
-	own        map[string]bool
+	// distinct has words, as typed, that look like a form or a part of another word and are none:
+	// "news" is no plural of "new". The files list them under "own".
+	distinct   map[string]bool
 	noSingular map[string]bool
 	forms      []rule
 	singulars  []rule
@@ -77,6 +78,7 @@ func grammarFor(word, text, language string) *grammar {
 	case hasScript(word, unicode.Cyrillic):
 		tag = "ru"
 	case grammars[tag] == nil, slices.Contains([]string{"ja", "zh", "ko", "ar", "ru"}, tag):
+		// The word is not in this language's script, or the language has no file.
 		tag = "en"
 	}
 	return grammars[tag]()
@@ -88,11 +90,11 @@ func readGrammar(tag string) *grammar {
 		tag:        tag,
 		articles:   map[string]bool{},
 		endings:    map[string]bool{},
-		own:        map[string]bool{},
+		distinct:   map[string]bool{},
 		noSingular: map[string]bool{},
 		spellings:  map[string][]string{},
 	}
-	sets := map[string]map[string]bool{"articles": g.articles, "endings": g.endings, "own": g.own, "no singular": g.noSingular}
+	sets := map[string]map[string]bool{"articles": g.articles, "endings": g.endings, "own": g.distinct, "no singular": g.noSingular}
 	alike := []string{"œ", "oe", "æ", "ae"}
 	text, _ := languageFiles.ReadFile("languages/" + tag + ".txt") // It is embedded.
 	for line := range strings.Lines(string(text)) {
@@ -177,7 +179,7 @@ func (g *grammar) formsOf(t token) []string {
 		return forms
 	}
 	forms = append(forms, applyRules(g.forms, t.key)...)
-	if !g.own[t.typed] && !g.noSingular[t.typed] {
+	if !g.distinct[t.typed] && !g.noSingular[t.typed] {
 		forms = append(forms, applyRules(g.singulars, t.key)...)
 	}
 	for _, prefix := range g.prefixes {

@@ -55,7 +55,7 @@ func (g *grammar) compare(given, wanted []token) Likeness {
 		return SameLetters
 	case key == joinKeys(wanted):
 		return Respelled
-	case !g.own[joinTyped(given)] && slices.Contains(g.phraseOf(wanted).lengthsIn(key), len(key)):
+	case !g.distinct[joinTyped(given)] && slices.Contains(g.phraseOf(wanted).lengthsIn(key), len(key)):
 		return Inflected
 	}
 	return Unlike

@@ -100,9 +100,10 @@ func mayBeName(typed string, w lexicon.Word) bool {
 // derivation says that a word may be a regular form of a stem.
 type derivation struct {
 	stem string
-	// from is the stem's part of speech. The form has that too, and also as.
+	// from is the stem's part of speech, which the form has too.
 	from lexicon.Part
-	as   lexicon.Part
+	// as is another that the form may have: "painting" is a noun as well as a verb.
+	as lexicon.Part
 }
 
 func derivationsOf(key string) []derivation {

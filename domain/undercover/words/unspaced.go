@@ -8,8 +8,8 @@ import (
 	"unicode/utf8"
 )
 
-// longestOwnWord bounds the search for a word of its own around an occurrence, in characters.
-const longestOwnWord = 6
+// longestDistinctWord bounds the search for a distinct word around an occurrence, in characters.
+const longestDistinctWord = 6
 
 // occurrence is a place where a clue in a script without spaces has the characters of a word.
 type occurrence struct {
@@ -33,10 +33,12 @@ func (g *grammar) findUnspaced(said, spelling []token, isDealt bool) bool {
 			o.asDealt = false
 		}
 		crossesGap := slices.ContainsFunc(run[1:], func(t token) bool { return t.afterGap })
-		if crossesGap && (o.before() != "" || o.after() != "" && len(run) < 3) {
-			continue
+		beginsInAWord := o.before() != ""
+		endsInAWord := o.after() != "" && len(run) < 3
+		if crossesGap && (beginsInAWord || endsInAWord) {
+			continue // The end of one word and the start of the next spell it by chance.
 		}
-		if o.standsAsWord(g.tag) && !g.isInOwnWord(o) {
+		if o.standsAsWord(g.tag) && !g.isInLongerWord(o) {
 			return true
 		}
 	}
@@ -76,10 +78,10 @@ func (o occurrence) standsAsWord(language string) bool {
 	text := joinTyped(o.said[o.from:o.to])
 	switch {
 	case hasScript(text, unicode.Hangul):
-		return length >= 3 || o.before() == "" && isKoreanEnding(text, o.after())
+		return length >= 3 || (o.before() == "" && isKoreanEnding(text, o.after()))
 	case hasScript(text, unicode.Han):
 		// Chinese has no kana to show where a word ends, so its file lists the other words.
-		return length >= 2 || language == "zh" && o.asDealt || !o.touches(isHan)
+		return length >= 2 || (language == "zh" && o.asDealt) || !o.touches(isHan)
 	case hasScript(text, unicode.Katakana):
 		return length >= 4 || !o.touches(isKatakana)
 	case hasScript(text, unicode.Hiragana):
@@ -99,7 +101,8 @@ func (o occurrence) standsInHiragana() bool {
 	case length == 1:
 		return len(o.said) == 1
 	}
-	begins := o.before() == "" || o.asDealt && strings.Contains("はがをにのともいな", o.before())
+	followsParticle := o.asDealt && strings.Contains("はがをにのともいな", o.before())
+	begins := o.before() == "" || followsParticle
 	return begins && japaneseParticle.MatchString(o.after())
 }
 
@@ -120,13 +123,13 @@ func isKoreanEnding(word, ending string) bool {
 	return koreanEnding.MatchString(ending) || particles.MatchString(ending)
 }
 
-// isInOwnWord reports whether a longer word of its own covers an occurrence, as 马上 covers 马.
-func (g *grammar) isInOwnWord(o occurrence) bool {
-	for from := max(0, o.to-longestOwnWord); from <= o.from; from++ {
-		for to := o.to; to <= min(len(o.said), from+longestOwnWord); to++ {
+// isInLongerWord reports whether a longer, distinct word covers an occurrence, as 马上 covers 马.
+func (g *grammar) isInLongerWord(o occurrence) bool {
+	for from := max(0, o.to-longestDistinctWord); from <= o.from; from++ {
+		for to := o.to; to <= min(len(o.said), from+longestDistinctWord); to++ {
 			around := o.said[from:to]
 			unbroken := !slices.ContainsFunc(around[1:], func(t token) bool { return t.afterGap })
-			if to-from > o.to-o.from && unbroken && g.own[joinTyped(around)] {
+			if to-from > o.to-o.from && unbroken && g.distinct[joinTyped(around)] {
 				return true
 			}
 		}

@@ -141,13 +141,14 @@ func headerLayout(r table.Row) (layout, bool) {
 			unknown = append(unknown, i)
 		}
 	}
-	// Headings in any language: two that are numbered, or two beside known ones.
+	// A heading in a language that we do not know is still one of words if it is one of the
+	// only two beside known headings, if it is numbered, or if it is named like "painter_word".
 	besideKnown := sure && l.count(CategoryColumn)+l.count(DifficultyColumn) > 0
-	beside := l.count(WordColumn)+len(unknown) == 2 && (besideKnown || r.Cell(0) == "#")
-	counted := l.count(WordColumn) == 0 && len(unknown) >= 2 && numbered(r.Cells[unknown[0]], r.Cells[unknown[1]])
+	areTheOtherTwo := l.count(WordColumn)+len(unknown) == 2 && (besideKnown || r.Cell(0) == "#")
+	areNumbered := l.count(WordColumn) == 0 && len(unknown) >= 2 && numbered(r.Cells[unknown[0]], r.Cells[unknown[1]])
 	for _, i := range unknown {
-		named := namedWord.MatchString(r.Cells[i]) && (sure || strings.Contains(r.Cells[i], "_"))
-		if l.count(WordColumn) < 2 && (beside || counted || named) {
+		isNamed := namedWord.MatchString(r.Cells[i]) && (sure || strings.Contains(r.Cells[i], "_"))
+		if l.count(WordColumn) < 2 && (areTheOtherTwo || areNumbered || isNamed) {
 			l[i] = WordColumn
 		}
 	}
@@ -163,7 +164,12 @@ func headerLayout(r table.Row) (layout, bool) {
 func numbered(a, b string) bool {
 	a = domain.Fold(a)
 	b = domain.Fold(b)
-	return firstHeading.MatchString(a) && b == a[:len(a)-1]+string(a[len(a)-1]+1)
+	if !firstHeading.MatchString(a) {
+		return false
+	}
+	last := len(a) - 1
+	next := a[:last] + string(a[last]+1) // 1 becomes 2, and a becomes b.
+	return b == next
 }
 
 // unmistakable tells "word 1, word 2" from "civilian, spy", which could be a pair.
@@ -180,10 +186,13 @@ func findHeader(rows []table.Row) int {
 	for i, r := range rows[:min(len(rows), titleRows+1)] {
 		l, isHeader := headerLayout(r)
 		// Below what may be a pair, only an unmistakable row is the header.
-		if isHeader && (!pairAbove || unmistakable(r) && (len(l) > 2 || l.count(WordColumn) == 2)) {
+		hasColumns := len(l) > 2 || l.count(WordColumn) == 2
+		if isHeader && (!pairAbove || (hasColumns && unmistakable(r))) {
 			return i
 		}
-		pairAbove = pairAbove || r.Filled() >= 2 && !r.Comment()
+		if r.Filled() >= 2 && !r.Comment() {
+			pairAbove = true
+		}
 	}
 	return -1
 }
@@ -193,15 +202,15 @@ func guessLayout(columns []table.Column, rows []table.Row) layout {
 	var l layout
 	var free []int // the columns of free text: two of words, and perhaps a category
 	for i, column := range columns {
-		counts := func(r table.Row) bool {
+		hasNumber := func(r table.Row) bool {
 			return r.Filled() > 2 && numeral.MatchString(r.Cell(i)) && !numeral.MatchString(r.Cell(i+1))
 		}
-		grades := func(r table.Row) bool { return r.Filled() > 2 && difficulties.meaning(r.Cell(i)) != "" }
+		hasDifficulty := func(r table.Row) bool { return r.Filled() > 2 && difficulties.meaning(r.Cell(i)) != "" }
 		l = append(l, IgnoredColumn)
 		switch {
-		case len(free)+l.count(NumberColumn) == 0 && most(rows, counts):
+		case len(free)+l.count(NumberColumn) == 0 && most(rows, hasNumber):
 			l[i] = NumberColumn
-		case l.count(DifficultyColumn) == 0 && most(rows, grades):
+		case l.count(DifficultyColumn) == 0 && most(rows, hasDifficulty):
 			l[i] = DifficultyColumn
 		case len(free) < 2 && column.Sample != "":
 			l[i] = WordColumn
@@ -218,7 +227,8 @@ func guessLayout(columns []table.Column, rows []table.Row) layout {
 		l[free[0]] = CategoryColumn
 		l[free[2]] = WordColumn
 	}
-	return l[:1+max(free[len(free)-1], slices.Index(l, DifficultyColumn))]
+	lastUsed := max(free[len(free)-1], slices.Index(l, DifficultyColumn))
+	return l[:lastUsed+1]
 }
 
 // most reports whether more than half of the rows pass a test.
@@ -226,12 +236,13 @@ func most(rows []table.Row, test func(table.Row) bool) bool {
 	return 2*len(slices.DeleteFunc(slices.Clone(rows), test)) < len(rows)
 }
 
-// repeats reports a column with few different values, as categories are.
+// repeats reports a column with at most two different values for every three rows, as categories have.
 func repeats(rows []table.Row, column int) bool { return 3*countValues(rows, column) <= 2*len(rows) }
 
 // groupingColumn returns the one of two columns that seems to sort the other's single words into themes, or -1.
 func groupingColumn(rows []table.Row, a, b int) int {
 	const fewestRows = 4
+	// It has at most three different values for every five rows.
 	groups := func(column int) bool { return len(rows) >= fewestRows && 5*countValues(rows, column) <= 3*len(rows) }
 	switch {
 	case groups(a) && !repeats(rows, b):
