@@ -12,20 +12,20 @@ import (
 	"parlor/projections/analyst"
 )
 
-const manual = "../../docs/analysts.md"
+const manual = "../../docs/reference/tables.md"
 
-var update = flag.Bool("update", false, "rewrite the tables in docs/analysts.md from the catalogue")
+var update = flag.Bool("update", false, "rewrite the tables in docs/reference/tables.md from the catalogue")
 
 func TestTheManualDescribesTheCatalogue(t *testing.T) {
 	text, err := os.ReadFile(manual)
 	if err != nil {
 		t.Fatal(err)
 	}
-	prose, _, _ := strings.Cut(string(text), "\n### ")
+	prose, _, _ := strings.Cut(string(text), "\n## ")
 	var want strings.Builder
 	want.WriteString(prose)
 	for _, table := range games.All.Schema().Tables {
-		fmt.Fprintf(&want, "\n### %s\n\n%s Key: `%s`.\n\n| Column | Type | Meaning |\n|---|---|---|\n", table.Name, table.Description, strings.Join(table.Key, "`, `"))
+		fmt.Fprintf(&want, "\n## %s\n\n%s Key: `%s`.\n\n| Column | Type | Meaning |\n|---|---|---|\n", table.Name, table.Description, strings.Join(table.Key, "`, `"))
 		for _, c := range table.Columns {
 			kind := strings.ToLower(string(c.Type))
 			if c.Nullable {
@@ -37,7 +37,7 @@ func TestTheManualDescribesTheCatalogue(t *testing.T) {
 	if *update {
 		err = os.WriteFile(manual, []byte(want.String()), 0o600)
 	} else if string(text) != want.String() {
-		t.Error("the tables in docs/analysts.md differ from the catalogue; run go test ./projections/analyst -run Manual -update")
+		t.Error("the tables in docs/reference/tables.md differ from the catalogue; run go test ./projections/analyst -run Manual -update")
 	}
 	if err != nil {
 		t.Fatal(err)
