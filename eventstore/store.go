@@ -157,15 +157,32 @@ func (s *Store) ProbeDisk(ctx context.Context) error {
 	return explain(err)
 }
 
+// purgeReceipts drops only some, since the receipts of a million joins would hold up every commit
+// for seconds. Its order makes each node of a cluster drop the same ones.
+const purgeReceipts = `DELETE FROM receipts WHERE key IN (
+	SELECT key FROM receipts WHERE expires_at <= ? ORDER BY expires_at, key LIMIT 2000)`
+
+// purge is due again at once while expired receipts are left.
+func (s *Store) purge(ctx context.Context, now time.Time) error {
+	s.purgedAt = now
+	w := s.begin(ctx)
+	w.exec(purgeReceipts, now.UnixMilli())
+	w.exec(purgeOwners, now.UnixMilli())
+	if err := w.commit(); err != nil {
+		return err
+	}
+	more, err := lookUp[bool](ctx, s.Own(), "SELECT EXISTS (SELECT 1 FROM receipts WHERE expires_at <= ?)", now.UnixMilli())
+	if more {
+		s.purgedAt = time.Time{}
+	}
+	return err
+}
+
 // Tidy drops expired receipts and owners, and empties the write-ahead log if readers kept an
 // erasure from doing so. Call it every second or so.
 func (s *Store) Tidy(ctx context.Context, now time.Time) error {
 	if now.Sub(s.purgedAt).Abs() > time.Minute {
-		s.purgedAt = now
-		w := s.begin(ctx)
-		w.exec("DELETE FROM receipts WHERE expires_at <= ?", now.UnixMilli())
-		w.exec(purgeOwners, now.UnixMilli())
-		if err := w.commit(); err != nil {
+		if err := s.purge(ctx, now); err != nil {
 			return err
 		}
 	}

@@ -343,6 +343,23 @@ func TestUnfitLogIsRefusedAndUntouched(t *testing.T) {
 	}
 }
 
+func TestACrowdsReceiptsAreDroppedAPartAtATime(t *testing.T) {
+	s := open(t, t.TempDir())
+	ctx := t.Context()
+	var batch Batch
+	for i := range 2500 {
+		batch.Receipts = append(batch.Receipts, Receipt{Key: []byte{byte(i >> 8), byte(i)}, Expires: noon, Sealed: []byte("1")})
+	}
+	_, err := s.Commit(ctx, &batch)
+	check(t, err)
+	for _, want := range []int{500, 0} {
+		check(t, s.Tidy(ctx, noon))
+		if left, err := lookUp[int](ctx, s.Reader, "SELECT count(*) FROM receipts"); left != want {
+			t.Errorf("%d are left, want %d: %v", left, want, err)
+		}
+	}
+}
+
 func TestExpiredReceiptsAreDropped(t *testing.T) {
 	s, ctx := open(t, t.TempDir()), t.Context()
 	_, err := s.Commit(ctx, &Batch{Receipts: []Receipt{

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"net/url"
 	"strconv"
 	"time"
 
@@ -37,27 +38,25 @@ func (b *bench) choices(ctx context.Context) ([]line, error) {
 				return err
 			}
 			defer s.stop()
-			callers := make([]caller, b.connections)
-			defer each(callers, func(_ int, c caller) error { return c.Close() }) //nolint:errcheck // Nothing is left to send.
-			if err := inParallel(ctx, len(callers), func(ctx context.Context, i int) (err error) {
-				callers[i], err = call(ctx, s.Site, wire.Access{})
-				return err
-			}); err != nil {
-				return err
-			}
 			defer context.AfterFunc(ctx, s.Kill)()
-			return measure(s, callers)
+			return withCallers(ctx, s.Site, b.connections, func(callers []caller) error { return measure(s, callers) })
 		}
 	}
 	play := func(b *bench, into *samples) error {
 		start := func(ctx context.Context) (*server, error) { return b.startParlor(ctx) }
-		return against(start, func(s *server, callers []caller) error { return requests.play(ctx, s, callers, into) })()
+		return against(start, func(s *server, callers []caller) error {
+			return requests.play(ctx, s.Site, callers, func() error {
+				rate, err := requests.send(callers, choicesEach, requests.post())
+				into.add(rate)
+				return err
+			})
+		})()
 	}
 	err := b.alternate(
 		func() error { return play(b, &parlor) },
 		b.onBaseline(func(b *bench) error { return play(b, &baseline) }),
 		against(b.startEcho, func(_ *server, callers []caller) error { return requests.peer(callers, &echo, requests.post()) }),
-		against(b.startRedis, func(_ *server, callers []caller) error { return requests.peer(callers, &redis, requests.xadd) }),
+		against(b.startRedis, func(_ *server, callers []caller) error { return requests.peer(callers, &redis, xadd) }),
 	)
 	if err != nil {
 		return nil, err
@@ -103,8 +102,9 @@ func (l *choiceLoad) peer(callers []caller, into *samples, send sender) error {
 	return err
 }
 
-func (l *choiceLoad) play(ctx context.Context, s *server, callers []caller, into *samples) (err error) {
-	host := load.NewHost(s.Site, wire.Access{})
+// play seats the players, and calls move to send all their choices.
+func (l *choiceLoad) play(ctx context.Context, site *url.URL, callers []caller, move func() error) (err error) {
+	host := load.NewHost(site, wire.Access{})
 	defer host.Close()
 	l.Match, err = host.Create(ctx, "", load.Pace{RoundSeconds: 120, FullRounds: true})
 	if err != nil {
@@ -116,24 +116,27 @@ func (l *choiceLoad) play(ctx context.Context, s *server, callers []caller, into
 		}
 		return err
 	})
-	if err == nil {
-		err = host.Tell(ctx, l.Match, "/start")
-	}
 	if err != nil {
 		return err
 	}
-	before, err := host.View(ctx, l.Match)
+	return startAndCount(ctx, host, l.Match, len(callers)*playersEach*choicesEach, move)
+}
+
+// startAndCount starts a match, and requires that move makes so many events.
+func startAndCount(ctx context.Context, host *load.Host, m load.Match, choices int, move func() error) error {
+	if err := host.Tell(ctx, m, "/start"); err != nil {
+		return err
+	}
+	before, err := host.View(ctx, m)
 	if err != nil {
 		return err
 	}
-	rate, err := l.send(callers, choicesEach, l.post())
-	into.add(rate)
-	if err != nil {
+	if err := move(); err != nil {
 		return err
 	}
-	after, err := host.View(ctx, l.Match)
-	if sent := int64(len(callers) * playersEach * choicesEach); err == nil && after.Version-before.Version != sent {
-		err = fmt.Errorf("%d choices made %d events", sent, after.Version-before.Version)
+	after, err := host.View(ctx, m)
+	if err == nil && after.Version-before.Version != int64(choices) {
+		err = fmt.Errorf("%d choices made %d events", choices, after.Version-before.Version)
 	}
 	return err
 }
@@ -146,21 +149,33 @@ func (l *choiceLoad) post() sender {
 	}
 }
 
-// xadd appends the choice to a Redis stream, under an id as long as a player's.
-func (l *choiceLoad) xadd(c caller, token string, body []byte) error {
-	command := append(make([]byte, 0, 192), "*7\r\n"...)
-	for _, word := range [...]string{"XADD", l.ID, "*", "player", token[len(token)-len(l.ID):], "choice", string(body)} {
-		command = append(strconv.AppendInt(append(command, '$'), int64(len(word)), 10), "\r\n"...)
-		command = append(append(command, word...), "\r\n"...)
-	}
-	if _, err := c.Write(command); err != nil {
+// xadd is a sender for Redis.
+func xadd(c caller, _ string, body []byte) error {
+	if _, err := c.Write(appendXADD(make([]byte, 0, 192), body)); err != nil {
 		return err
 	}
-	reply, err := c.Reader.ReadSlice('\n')
-	if err == nil && reply[0] != '$' {
-		return fmt.Errorf("XADD was answered with %q", reply)
-	} else if err == nil {
-		_, err = c.Reader.ReadSlice('\n')
+	return readXADD(c)
+}
+
+// appendXADD adds the command that appends a choice to a Redis stream, with ids as long as a match's and a player's.
+func appendXADD(commands, body []byte) []byte {
+	const id = "01ARZ3NDEKTSV4RRFFQ69G5FAV"
+	commands = append(commands, "*7\r\n"...)
+	for _, word := range [...]string{"XADD", id, "*", "player", id, "choice", string(body)} {
+		commands = append(strconv.AppendInt(append(commands, '$'), int64(len(word)), 10), "\r\n"...)
+		commands = append(append(commands, word...), "\r\n"...)
 	}
+	return commands
+}
+
+func readXADD(c caller) error {
+	reply, err := c.Reader.ReadSlice('\n')
+	if err != nil {
+		return err
+	}
+	if reply[0] != '$' {
+		return fmt.Errorf("XADD was answered with %q", reply)
+	}
+	_, err = c.Reader.ReadSlice('\n')
 	return err
 }

@@ -33,6 +33,8 @@ var benchmarks = []benchmark{
 	{"broadcast", "a result to every client, and memory for each, against nginx with nchan", (*bench).broadcast},
 	{"secure", "the same over TLS 1.3, with HTTP/1.1 and with HTTP/2", (*bench).secure},
 	{"choices", "durable choices a second, against an empty Echo handler and Redis", (*bench).choices},
+	{"hop", "the origin's and an edge's CPU a move, against the baseline's", (*bench).hop},
+	{"batches", "durable moves a second in the edges' batches, against Redis alone and pipelined", (*bench).batches},
 	{"match", "one match to its winner, ghosts playing on", (*bench).match},
 	{"shapes", "one big match against many of ten, and against one a tenth the size", (*bench).shapes},
 	{"neighbours", "the longest wait of a move while another host does something large", (*bench).neighbours},
@@ -45,6 +47,7 @@ var benchmarks = []benchmark{
 	{"startup", "starting on a history or a season, against one a tenth as long", (*bench).startup},
 	{"edges", "one match of three times the players, over three edges and NATS", (*bench).edges},
 	{"stadium", "three rounds of one match of ten times the players, over six edges", (*bench).stadium},
+	{"million", "the life of a match of a hundred times the players, fed in batches without edges", (*bench).million},
 }
 
 // bench is a run's settings.

@@ -39,6 +39,9 @@ func TestTheBenchmarksRun(t *testing.T) {
 	}{
 		"broadcast":  {"/usr/lib/nginx/modules/ngx_nchan_module.so", 3},
 		"choices":    {"redis-server", 2},
+		"hop":        {"/usr/sbin/nats-server", 2},
+		"batches":    {"redis-server", 3},
+		"million":    {"", 17},
 		"neighbours": {"", 4},
 		"hostile":    {"", 3},
 		"rematch":    {"", 2},

@@ -172,7 +172,7 @@ func (b *bench) overEdges(ctx context.Context, edges int, shape func(*load.Optio
 	}
 	defer nats.stop()
 	bus := "nats://" + nats.Site.Host
-	origin, err := b.startParlor(ctx, "--nats", bus, "--trusted-proxies", "127.0.0.1")
+	origin, err := b.startParlor(ctx, append([]string{"--nats", bus}, trustLoopback...)...)
 	if err != nil {
 		return nil, err
 	}

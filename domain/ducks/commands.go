@@ -11,13 +11,14 @@ import (
 
 // The limits of a match of Ducks.
 const (
-	maxPlayers       = 100_000
-	MinRoundSeconds  = 2
-	MaxRoundSeconds  = 120
-	MaxResultSeconds = 30
-	minSlotSeconds   = 15
-	maxSlotSeconds   = 7200
-	maxIdleRoundsOut = 10
+	maxPlayers        = 100_000
+	maxTrustedPlayers = 1_000_000
+	MinRoundSeconds   = 2
+	MaxRoundSeconds   = 120
+	MaxResultSeconds  = 30
+	minSlotSeconds    = 15
+	maxSlotSeconds    = 7200
+	maxIdleRoundsOut  = 10
 	// MaxChanges is how often a choice can be changed in one round.
 	MaxChanges = 10
 	// maxIdleRounds is how many rounds in a row without a choice pause the match.

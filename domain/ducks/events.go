@@ -106,6 +106,8 @@ func (r *Result) IsOut(option Option) bool { return slices.Contains(r.Out, optio
 type RoundClosed struct {
 	Result
 	Eliminated []string `json:"eliminated,omitempty"`
+	// EliminatedSeats replaces it in a very large round: see listSeats.
+	EliminatedSeats []int `json:"eliminatedSeats,omitempty"`
 }
 
 // PracticeEnded goes back to the lobby.
@@ -114,6 +116,8 @@ type PracticeEnded struct{}
 // MatchFinished ranks every player who started and was not removed, the winner first.
 type MatchFinished struct {
 	Ranking []string `json:"ranking"`
+	// RankedSeats replaces it in a very large match: see listSeats.
+	RankedSeats []int `json:"rankedSeats,omitempty"`
 	// HadPrizes are those whom the rule of one prize each passes over, in order of rank.
 	HadPrizes []string `json:"hadPrizes,omitempty"`
 	// IdleLast says that whoever never chose ranks below all who did. Older logs rank without that rule.

@@ -121,9 +121,13 @@ func (g *Game) auditFinish(e *MatchFinished, at time.Time) error {
 		return errors.New("the draw decides the match as abandoned, but it has no prizes or was not left for a day")
 	case e.OutOfTime() && !g.outOfTime(at):
 		return errors.New("the draw decides the match before its time slot has run out")
-	case !slices.Equal(e.Ranking, g.rank(e.IdleLast)):
+	}
+	ranking := g.rank(e.IdleLast)
+	ids, indexes := listSeats(ranking)
+	switch {
+	case !slices.Equal(e.Ranking, ids) || !slices.Equal(e.RankedSeats, indexes):
 		return errors.New("the ranking is not the one that the moves and the draw give")
-	case !slices.Equal(e.HadPrizes, g.hadPrizes(e.Ranking)):
+	case !slices.Equal(e.HadPrizes, g.hadPrizes(ranking)):
 		return errors.New("the prizes do not pass over those who hold one of the room")
 	}
 	return nil
@@ -149,7 +153,7 @@ func (g *Game) auditClose(e *RoundClosed, at time.Time) error {
 	if !reflect.DeepEqual(want.Result, e.Result) {
 		return fmt.Errorf("the moves give %+v, but the log has %+v", want.Result, e.Result)
 	}
-	if !slices.Equal(want.Eliminated, e.Eliminated) {
+	if !slices.Equal(want.Eliminated, e.Eliminated) || !slices.Equal(want.EliminatedSeats, e.EliminatedSeats) {
 		return fmt.Errorf("the moves of round %d put other players out than the log has", e.Round)
 	}
 	return nil

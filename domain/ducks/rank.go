@@ -1,6 +1,7 @@
 package ducks
 
 import (
+	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
@@ -8,6 +9,7 @@ import (
 	"slices"
 
 	"parlor/domain"
+	"parlor/domain/match"
 )
 
 func sealDraw(env domain.Env) *DrawSealed {
@@ -22,15 +24,22 @@ func hexHash(text string) string {
 }
 
 // Lot is a player's ticket in the draw. Among tied players the lowest ranks highest.
-func Lot(seed, player string) string { return hexHash(seed + ":" + player) }
+func Lot(seed, player string) string {
+	lot := drawLot(seed, player)
+	return hex.EncodeToString(lot[:])
+}
+
+func drawLot(seed, player string) [sha256.Size]byte {
+	return sha256.Sum256([]byte(seed + ":" + player))
+}
 
 // contender is a player who started, with all that decides their rank.
 type contender struct {
-	id       string
-	idle     bool // never chose in a real round while alive
+	seat     *match.Seat
 	lasted   int  // the round that put them out, or stillAlive
+	idle     bool // never chose in a real round while alive
 	timedOut bool
-	lot      string
+	lot      [sha256.Size]byte
 }
 
 const stillAlive = math.MaxInt
@@ -40,7 +49,7 @@ func compareContenders(a, b contender) int {
 		falseFirst(a.idle, b.idle),
 		cmp.Compare(b.lasted, a.lasted),
 		falseFirst(a.timedOut, b.timedOut),
-		cmp.Compare(a.lot, b.lot),
+		bytes.Compare(a.lot[:], b.lot[:]),
 	)
 }
 
@@ -57,49 +66,51 @@ func falseFirst(a, b bool) int {
 // finished returns the event that ends the match as it stands.
 func (g *Game) finished() *MatchFinished {
 	ranking := g.rank(true)
-	return &MatchFinished{Ranking: ranking, HadPrizes: g.hadPrizes(ranking), IdleLast: true}
+	finished := &MatchFinished{HadPrizes: g.hadPrizes(ranking), IdleLast: true}
+	finished.Ranking, finished.RankedSeats = listSeats(ranking)
+	return finished
 }
 
 // hadPrizes lists the players of a ranking who get no prize, because they hold one of the room.
-func (g *Game) hadPrizes(ranking []string) []string {
+func (g *Game) hadPrizes(ranking []*match.Seat) []string {
 	var players []string
-	for _, id := range ranking {
-		if len(g.prizes) > 0 && g.HasHadPrize(id) {
-			players = append(players, id)
+	for _, seat := range ranking {
+		if len(g.prizes) > 0 && g.HasHadPrize(seat.ID) {
+			players = append(players, seat.ID)
 		}
 	}
 	return players
 }
 
 // rank orders the players who started. The best of the living wins, even one who never chose.
-func (g *Game) rank(idleLast bool) []string {
-	var contenders []contender
+func (g *Game) rank(idleLast bool) []*match.Seat {
+	contenders := make([]contender, 0, g.Players)
 	for _, seat := range g.Seats {
 		if seat.Late || seat.Removed {
 			continue
 		}
 		p := &g.players[seat.Index]
 		c := contender{
-			id:       seat.ID,
+			seat:     seat,
 			idle:     idleLast && !p.played,
 			lasted:   stillAlive,
 			timedOut: p.timedOut(),
-			lot:      Lot(g.draw.Seed, seat.ID),
+			lot:      drawLot(g.draw.Seed, seat.ID),
 		}
 		if p.ghost {
-			c.lasted = p.out.round
+			c.lasted = p.out.round()
 		}
 		contenders = append(contenders, c)
 	}
 	slices.SortFunc(contenders, compareContenders)
 	winner := slices.IndexFunc(contenders, func(c contender) bool { return c.lasted == stillAlive })
-	ranking := make([]string, 0, len(contenders))
+	ranking := make([]*match.Seat, 0, len(contenders))
 	if winner >= 0 {
-		ranking = append(ranking, contenders[winner].id)
+		ranking = append(ranking, contenders[winner].seat)
 	}
 	for i, c := range contenders {
 		if i != winner {
-			ranking = append(ranking, c.id)
+			ranking = append(ranking, c.seat)
 		}
 	}
 	return ranking

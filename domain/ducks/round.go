@@ -111,8 +111,8 @@ func (g *Game) mayChoose(p *player, round int) error {
 		return domain.Refuse(domain.Conflict, "refusal.roundPaused", "Round", round)
 	case g.phase != PhaseChoosing || round != g.round:
 		return domain.Refuse(domain.Conflict, "refusal.roundNotOpen", "Round", round)
-	case p.move.round == round && p.changes >= MaxChanges:
-		return domain.Refuse(domain.Conflict, "refusal.tooManyChanges", "Most", MaxChanges, "Text", p.move.option)
+	case p.move.round() == round && p.changes >= MaxChanges:
+		return domain.Refuse(domain.Conflict, "refusal.tooManyChanges", "Most", MaxChanges, "Text", p.move.option())
 	}
 	return nil
 }
@@ -181,7 +181,7 @@ func (g *Game) Expire(env domain.Env) domain.Decision {
 func (g *Game) closeRound() domain.Decision {
 	closed := g.outcome()
 	deserted := closed.TimedOut == g.alive && g.idleRounds+1 >= maxIdleRounds
-	goesOn := g.alive-len(closed.Eliminated) > 1
+	goesOn := g.alive-closed.LoserCount() > 1
 	if !g.practice && deserted && goesOn {
 		return domain.Emit(closed, &match.MatchPaused{})
 	}
@@ -205,16 +205,16 @@ func (g *Game) outcome() *RoundClosed {
 		return closed
 	}
 	loses := func(p *player) bool { return closed.IsOut(cmp.Or(p.choiceIn(g.round), Duck)) }
-	closed.Eliminated = g.livingWho(loses)
-	if g.roundPace.IdleRoundsOut == 0 {
-		return closed
+	losers := g.livingWho(loses)
+	if g.roundPace.IdleRoundsOut > 0 {
+		withIdle := g.livingWho(func(p *player) bool { return loses(p) || g.idledTooLong(p) })
+		// The idle rule is waived when it would leave nobody to win.
+		if len(withIdle) < g.alive {
+			closed.IdleOut = len(withIdle) - len(losers)
+			losers = withIdle
+		}
 	}
-	out := g.livingWho(func(p *player) bool { return loses(p) || g.idledTooLong(p) })
-	// The idle rule is waived when it would leave nobody to win.
-	if len(out) < g.alive {
-		closed.IdleOut = len(out) - len(closed.Eliminated)
-		closed.Eliminated = out
-	}
+	closed.Eliminated, closed.EliminatedSeats = listSeats(losers)
 	return closed
 }
 
@@ -223,13 +223,13 @@ func (g *Game) idledTooLong(p *player) bool {
 	return p.choiceIn(g.round) == "" && p.idle+1 >= g.roundPace.IdleRoundsOut
 }
 
-// livingWho returns the ids of the living players who pass a test, in order of joining.
-func (g *Game) livingWho(test func(*player) bool) []string {
-	var ids []string
-	for _, seat := range g.Seats {
-		if g.living(seat) && test(&g.players[seat.Index]) {
-			ids = append(ids, seat.ID)
+// livingWho returns the seats of the living players who pass a test, in order of joining.
+func (g *Game) livingWho(test func(*player) bool) []*match.Seat {
+	seats := make([]*match.Seat, 0, g.alive)
+	for i, seat := range g.Seats {
+		if p := &g.players[i]; !p.ghost && test(p) && !seat.Removed {
+			seats = append(seats, seat)
 		}
 	}
-	return ids
+	return seats
 }

@@ -101,7 +101,7 @@ func (g *Game) cast() []Character {
 	var cast []Character
 	for _, seat := range g.Seats {
 		p := &g.players[seat.Index]
-		onStage := !p.ghost || (withLosers && p.out.round == g.round)
+		onStage := !p.ghost || (withLosers && p.out.round() == g.round)
 		if seat.Removed || !onStage {
 			continue
 		}

@@ -59,9 +59,9 @@ func (g *Game) standing(seat *match.Seat) Standing {
 		Claimed:   p.code != "",
 		Held:      g.held(seat),
 		PassedOn:  p.passed,
-		OutIn:     p.out.round,
+		OutIn:     p.out.round(),
 		TimedOut:  p.timedOut(),
-		Idle:      g.finish.IdleLast && !p.played,
+		Idle:      g.ranksAsIdle(p),
 		Reference: seat.View().Reference,
 	}
 	if prize := g.prizeFor(p.prize); prize != nil {
@@ -69,6 +69,37 @@ func (g *Game) standing(seat *match.Seat) Standing {
 	}
 	return s
 }
+
+// Tie is a ranked player among those who went out alike, or were all alive at the finish.
+type Tie struct {
+	Standing
+	// Tied counts them with the player, and Place is the player's among them.
+	Tied  int
+	Place int
+}
+
+// TieOf reports false for a player without a rank. The caller checks who asks.
+func (g *Game) TieOf(seat *match.Seat) (Tie, bool) {
+	own := &g.players[seat.Index]
+	if own.rank == 0 {
+		return Tie{}, false
+	}
+	tie := Tie{Standing: g.standing(seat)}
+	for i := range g.players {
+		p := &g.players[i]
+		alike := p.out.round() == own.out.round() && p.timedOut() == own.timedOut() && g.ranksAsIdle(p) == g.ranksAsIdle(own)
+		if p.rank == 0 || !alike {
+			continue
+		}
+		tie.Tied++
+		if p.rank <= own.rank {
+			tie.Place++
+		}
+	}
+	return tie, true
+}
+
+func (g *Game) ranksAsIdle(p *player) bool { return g.finish.IdleLast && !p.played }
 
 // CheckClaim tells the host whose claim a code belongs to.
 func (g *Game) CheckClaim(v domain.Viewer, code string) (Standing, error) {

@@ -10,7 +10,7 @@ import (
 	"parlor/domain/room"
 )
 
-var rules = match.Rules{Game: "ducks", MinPlayers: 2, MaxPlayers: maxPlayers, Crowd: Crowd}
+var rules = match.Rules{Game: "ducks", MinPlayers: 2, MaxPlayers: maxPlayers, MaxTrustedPlayers: maxTrustedPlayers, Crowd: Crowd}
 
 // The phases of a round.
 const (
@@ -54,7 +54,6 @@ type Game struct {
 }
 
 type player struct {
-	ghost    bool
 	move     move // the latest choice
 	earlier  move // the last choice of a previous round, so that a retry succeeds after its round has closed
 	changes  int  // of mind, in the round of move
@@ -62,36 +61,45 @@ type player struct {
 	streak   int  // rounds in a row that a ghost would have survived
 	idle     int  // rounds in a row without a choice, while alive
 	survived int  // rounds, once they are out
-	outIdle  bool // out for that alone
-	played   bool // chose in a real round while alive
 
-	rank   int
-	prize  int // the Rank of the prize that they hold
-	place  int // among that prize's winners, from 0, which picks their secret
-	passed bool
-	code   string
+	rank  int
+	prize int // the Rank of the prize that they hold
+	place int // among that prize's winners, from 0, which picks their secret
+	code  string
+
+	ghost   bool
+	outIdle bool // out for being idle alone
+	played  bool // chose in a real round while alive
+	passed  bool
 	// unreleased marks a claim that was held, and that the host has not released.
 	unreleased bool
 }
 
-type move struct {
-	round  int
-	option Option
+// move is a round with an option or none, in one number, since a million players have three each.
+type move int
+
+var moveOptions = [...]Option{"", Rock, Paper, Scissors, Duck}
+
+func newMove(round int, option Option) move {
+	return move(round*len(moveOptions) + slices.Index(moveOptions[:], option))
 }
+
+func (m move) round() int     { return int(m) / len(moveOptions) }
+func (m move) option() Option { return moveOptions[int(m)%len(moveOptions)] }
 
 // choiceIn returns the player's choice in a recent round, or "".
 func (p *player) choiceIn(round int) Option {
 	switch round {
-	case p.move.round:
-		return p.move.option
-	case p.earlier.round:
-		return p.earlier.option
+	case p.move.round():
+		return p.move.option()
+	case p.earlier.round():
+		return p.earlier.option()
 	}
 	return ""
 }
 
 // timedOut reports whether the player is out without having chosen.
-func (p *player) timedOut() bool { return p.ghost && p.out.option == "" }
+func (p *player) timedOut() bool { return p.ghost && p.out.option() == "" }
 
 func newGame(m match.Match) match.Game {
 	return &Game{Match: m, phase: match.PhaseLobby, claims: map[string]*match.Seat{}}
@@ -217,16 +225,16 @@ func (g *Game) applyOpening(e *RoundOpened, at time.Time) {
 
 func (g *Game) applyChoice(e *ChoiceMade) {
 	p := g.player(e.Player)
-	if p.move.round == e.Round {
+	if p.move.round() == e.Round {
 		p.changes++
 		if !p.ghost {
-			*g.counts.of(p.move.option)--
+			*g.counts.of(p.move.option())--
 		}
 	} else {
 		p.earlier = p.move
 		p.changes = 0
 	}
-	p.move = move{round: e.Round, option: e.Choice}
+	p.move = newMove(e.Round, e.Choice)
 	if !p.ghost {
 		*g.counts.of(e.Choice)++
 		p.played = p.played || !g.practice
@@ -246,11 +254,12 @@ func (g *Game) applyClose(e *RoundClosed, at time.Time) {
 	for i := range g.players {
 		g.players[i].countRound(e.Round, losing)
 	}
-	for _, id := range e.Eliminated {
-		g.player(id).goOut(&e.Result)
-		g.player(id).survived = g.roundsPlayed()
+	for _, seat := range e.Losers(&g.Match) {
+		p := &g.players[seat.Index]
+		p.goOut(&e.Result)
+		p.survived = g.roundsPlayed()
 	}
-	g.alive -= len(e.Eliminated)
+	g.alive -= e.LoserCount()
 	g.survivors = append(g.survivors, g.alive)
 	if e.TimedOut < e.Counts.Total() {
 		g.idleRounds = 0
@@ -276,7 +285,7 @@ func (p *player) countRound(round int, losing map[Option]Cause) {
 
 func (p *player) goOut(result *Result) {
 	p.ghost = true
-	p.out = move{round: result.Round, option: p.choiceIn(result.Round)}
+	p.out = newMove(result.Round, p.choiceIn(result.Round))
 	p.outIdle = p.timedOut() && !result.IsOut(Duck)
 	p.idle = 0
 }
@@ -289,19 +298,18 @@ func (g *Game) applyFinish(e *MatchFinished, at time.Time) {
 	g.finish = *e
 	g.winners = map[int]int{}
 	passedOver := 0 // Both lists are in order of rank.
-	for i, id := range e.Ranking {
-		seat := g.Seat(id)
+	for i, seat := range e.Ranked(&g.Match) {
 		g.ranking = append(g.ranking, seat)
 		p := &g.players[seat.Index]
 		p.rank = i + 1
-		if passedOver < len(e.HadPrizes) && e.HadPrizes[passedOver] == id {
+		if passedOver < len(e.HadPrizes) && e.HadPrizes[passedOver] == seat.ID {
 			passedOver++
 		} else if prize := g.prizeFor(p.rank - passedOver); prize != nil && !seat.Bot {
 			p.prize = prize.Rank
 			p.place = g.winners[prize.Rank]
 			g.winners[prize.Rank]++
 		}
-		g.Credit(id, g.tallyOf(p))
+		g.Credit(seat.ID, g.tallyOf(p))
 	}
 }
 

@@ -20,7 +20,7 @@ func (m *Match) Identify(v domain.Viewer) Who {
 	if who.Person == nil {
 		return who
 	}
-	if seat := m.seatByID[who.Person.ID]; seat != nil && !seat.left {
+	if seat := m.Seat(who.Person.ID); seat != nil && !seat.left {
 		who.Seat = seat
 	}
 	return who

@@ -3,23 +3,30 @@ package match
 import (
 	"errors"
 	"reflect"
+	"slices"
 
 	"parlor/domain"
 	"parlor/domain/room"
 )
 
-// credit is a change to one person's row in the room's table.
+// credit is a change to some people's rows in the room's table. A crowd has few different ones.
 type credit struct {
-	player string
-	gain   room.Tally
+	gain    room.Tally
+	players []string
 }
 
 // Credit is for a game's Apply, at its finish and at whatever changes its result afterwards.
 // The room's table takes the gain in with the same commit. A rehearsal counts for nothing.
 func (m *Match) Credit(player string, gain room.Tally) {
-	if !m.Rehearsal() && gain != (room.Tally{}) {
-		m.unrecorded = append(m.unrecorded, credit{player: player, gain: gain})
+	if m.Rehearsal() || gain == (room.Tally{}) {
+		return
 	}
+	i := slices.IndexFunc(m.unrecorded, func(c credit) bool { return c.gain == gain })
+	if i < 0 {
+		i = len(m.unrecorded)
+		m.unrecorded = append(m.unrecorded, credit{gain: gain})
+	}
+	m.unrecorded[i].players = append(m.unrecorded[i].players, player)
 }
 
 // Report implements domain.Reporter.
@@ -30,19 +37,14 @@ func (m *Match) Report() []domain.Event {
 	return []domain.Event{m.result()}
 }
 
-// result groups people by their gains, of which a crowd has few different ones.
 func (m *Match) result() *room.ResultRecorded {
 	result := &room.ResultRecorded{Match: m.ID}
-	groups := map[room.Tally]int{} // places in result.Gains
 	for _, c := range m.unrecorded {
-		group, known := groups[c.gain]
-		if !known {
-			group = len(result.Gains)
-			groups[c.gain] = group
-			result.Gains = append(result.Gains, room.Gain{Tally: c.gain})
+		people := make([]int, len(c.players))
+		for i, player := range c.players {
+			people[i] = m.Room.Person(player).Number
 		}
-		gain := &result.Gains[group]
-		gain.People = append(gain.People, m.Room.Person(c.player).Number)
+		result.Gains = append(result.Gains, room.Gain{Tally: c.gain, People: people})
 	}
 	return result
 }

@@ -15,27 +15,27 @@ type Seat struct {
 	ID string
 	// Index is the seat's place in Match.Seats.
 	Index int
-	Bot   bool
+	// Comeback is empty unless they sat down after having gone.
+	Comeback Comeback
+	Bot      bool
 	// Late marks someone who sat down after the start, or was absent at it. Absent says that they still are.
 	Late    bool
 	Absent  bool
 	Removed bool
-	// Comeback is empty unless they sat down after having gone.
-	Comeback Comeback
 	// Replaced marks a seat that was removed, and whose person has sat down again since.
 	Replaced bool
 
 	// missedStart says that they were absent at the start.
-	missedStart bool
-	// answer is their place on the roll, if they have one, and answeredAt when they took it.
-	answer       *list.Element
-	answeredAt   time.Time
+	missedStart  bool
 	everAnswered bool
 	// left says that they were removed at their own wish.
 	left bool
 	// hasTexts says that they have written something that is not erased.
 	hasTexts bool
-	match    *Match
+	// answer is their place on the roll, if they have one, and answeredAt when they took it.
+	answer     *list.Element
+	answeredAt time.Time
+	match      *Match
 }
 
 // Comeback is how someone who had gone got a seat again.
@@ -68,13 +68,21 @@ func (s *Seat) MissedStart() bool { return s.missedStart }
 func (s *Seat) PlayedBefore() bool { return s.Person().WasIn(s.match.Number - 1) }
 
 // Seat returns a person's seat, or nil.
-func (m *Match) Seat(id string) *Seat { return m.seatByID[id] }
+func (m *Match) Seat(id string) *Seat {
+	index, found := m.seatByID.Find(id, m.seatID)
+	if !found {
+		return nil
+	}
+	return m.Seats[index]
+}
 
-func (m *Match) hasSeat(id string) bool { return m.seatByID[id] != nil }
+func (m *Match) seatID(index int) string { return m.Seats[index].ID }
+
+func (m *Match) hasSeat(id string) bool { return m.Seat(id) != nil }
 
 // SeatNamed is Seat for an id that someone sent, and refuses one that has none.
 func (m *Match) SeatNamed(id string) (*Seat, error) {
-	if seat := m.seatByID[id]; seat != nil {
+	if seat := m.Seat(id); seat != nil {
 		return seat, nil
 	}
 	return nil, room.ErrNoSuchPerson
@@ -82,7 +90,6 @@ func (m *Match) SeatNamed(id string) (*Seat, error) {
 
 // seatRoster seats those who were in the room as the match opened.
 func (m *Match) seatRoster() []*Seat {
-	m.seatByID = make(map[string]*Seat, len(m.roster))
 	m.Seats = make([]*Seat, 0, len(m.roster))
 	for _, entrant := range m.roster {
 		m.seat(entrant)
@@ -101,13 +108,13 @@ func (m *Match) seat(entrant room.Entrant) Change {
 		return Change{}
 	}
 	s := &Seat{ID: entrant.ID, Index: len(m.Seats), Bot: entrant.Bot, Late: m.Started(), match: m}
-	if old := m.seatByID[s.ID]; old != nil {
+	if old := m.Seat(s.ID); old != nil {
 		old.Replaced = true
 		s.Comeback = Rejoined
 		s.hasTexts = old.hasTexts
 	}
 	m.Seats = append(m.Seats, s)
-	m.seatByID[s.ID] = s
+	m.seatByID.Put(s.Index, m.seatID)
 	if s.Bot {
 		m.bots++
 	}
@@ -118,7 +125,7 @@ func (m *Match) seat(entrant room.Entrant) Change {
 func (m *Match) unseat(e *room.PlayersRemoved) Change {
 	var change Change
 	for _, id := range e.Players {
-		s := m.seatByID[id]
+		s := m.Seat(id)
 		if s == nil || !s.Bot {
 			m.changes.mark(id) // Even after the end, since their page would follow the rematch.
 		}
@@ -145,14 +152,14 @@ func (m *Match) unseat(e *room.PlayersRemoved) Change {
 func (m *Match) noteTexts(e domain.Vaulted) {
 	subject, _ := e.Vault()
 	player := strings.TrimPrefix(subject, room.TextsOf(""))
-	if seat := m.seatByID[player]; seat != nil {
+	if seat := m.Seat(player); seat != nil {
 		seat.hasTexts = true
 	}
 }
 
 func (m *Match) forgetTexts(players []string) {
 	for _, id := range players {
-		if seat := m.seatByID[id]; seat != nil {
+		if seat := m.Seat(id); seat != nil {
 			seat.hasTexts = false
 			m.MarkSeat(seat)
 		}
@@ -170,8 +177,12 @@ func (m *Match) CameLate(player string) bool {
 
 // CheckPlaces implements room.Current.
 func (m *Match) CheckPlaces(more int) error {
-	if m.Room.Present()+more > m.rules.MaxPlayers || len(m.Seats) >= m.rules.MaxPlayers+maxRemovedSeats {
-		return domain.Refuse(domain.Conflict, "refusal.gameFull", "Most", m.rules.MaxPlayers)
+	most := m.rules.MaxPlayers
+	if m.Room.Trusted() {
+		most = max(most, m.rules.MaxTrustedPlayers)
+	}
+	if m.Room.Present()+more > most || len(m.Seats) >= most+maxRemovedSeats {
+		return domain.Refuse(domain.Conflict, "refusal.gameFull", "Most", most)
 	}
 	return nil
 }

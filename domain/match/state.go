@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"parlor/domain"
+	"parlor/domain/lookup"
 	"parlor/domain/room"
 )
 
@@ -35,6 +36,8 @@ type Rules struct {
 	Game       string
 	MinPlayers int
 	MaxPlayers int
+	// MaxTrustedPlayers, if it is more, replaces MaxPlayers in a room that the operator trusts.
+	MaxTrustedPlayers int
 	// Crowd is how many bots a rehearsal wants, if that is more than RehearsalBots.
 	Crowd int
 	// StaysOpen lets people come and go after the finish, for a rematch.
@@ -87,7 +90,7 @@ type Match struct {
 	nextPlan uint16
 	erased   bool
 
-	seatByID        map[string]*Seat
+	seatByID        lookup.Table
 	bots            int
 	startedWithBots bool
 	changes         changeLog

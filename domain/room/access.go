@@ -50,7 +50,7 @@ func (w Who) Known() bool { return w != Who{} }
 func (r *Room) Identify(v domain.Viewer) Who {
 	who := Who{Admin: v.Admin}
 	for _, key := range v.Keys {
-		person := r.people.byKey[key]
+		person := r.people.withKey(key)
 		switch {
 		case person != nil:
 			who.Person = person

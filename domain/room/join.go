@@ -171,7 +171,11 @@ func (c Join) rejoin(q request, a arrival, p *Person) ([]domain.Event, error) {
 }
 
 func (r *Room) checkPeopleLimit(more int) error {
-	if len(r.people.list)+more > MaxPeople {
+	most := MaxPeople
+	if r.trusted {
+		most = maxTrustedPeople
+	}
+	if len(r.people.list)+more > most {
 		return domain.Refuse(domain.Conflict, "refusal.roomQuota")
 	}
 	return nil
@@ -201,8 +205,7 @@ func (e *PlayerJoined) Vault() (string, map[string]*string) {
 
 func (e *PlayerJoined) apply(r *Room) {
 	p := &Person{ID: e.Player, Number: len(r.people.list) + 1, Bot: e.Bot, nameFixed: e.NameFixed}
-	r.people.list = append(r.people.list, p)
-	r.people.byID[p.ID] = p
+	r.people.add(p)
 	if e.Key == "" && e.Link == "" && !e.Bot {
 		p.addedByName = true
 		r.people.addedByName = append(r.people.addedByName, p)

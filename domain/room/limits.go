@@ -6,6 +6,8 @@ const (
 	MaxMatches = 10_000
 	// MaxPeople is how many people a room can know, over all its matches.
 	MaxPeople = 500_000
+	// maxTrustedPeople replaces it in a room that the operator trusts.
+	maxTrustedPeople = 2_000_000
 	// MaxGuests is the most guests on a room's list.
 	MaxGuests = 50_000
 	// MaxBots is the most bots in one match.

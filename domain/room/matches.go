@@ -99,6 +99,8 @@ type Setup struct {
 	// CleanNames applies the built-in list of offensive words from the start.
 	CleanNames   bool
 	OnePrizeEach bool
+	// Trusted is set if the operator creates the room.
+	Trusted bool
 	// Trial is set for a room in which a visitor tries the game.
 	Trial *Trial
 }
@@ -113,6 +115,7 @@ func Open(setup Setup, created domain.Event, env domain.Env) ([]domain.Event, er
 		HostKey:      setup.HostKey,
 		Language:     language,
 		OnePrizeEach: setup.OnePrizeEach,
+		Trusted:      setup.Trusted,
 		ScreenSecret: domain.NewCode(env.Rand, secretLength),
 	}
 	joinAll := newJoinAll(ByHost, env)
@@ -132,6 +135,8 @@ type Opened struct {
 	// Language is empty for English.
 	Language     string `json:"language,omitempty"`
 	OnePrizeEach bool   `json:"onePrizeEach,omitempty"`
+	// Trusted lets the room hold more people.
+	Trusted      bool   `json:"trusted,omitempty"`
 	ScreenSecret string `json:"-"`
 }
 
@@ -147,6 +152,7 @@ func (e *Opened) Vault() (string, map[string]*string) {
 
 func (e *Opened) apply(r *Room) {
 	r.matches.add(r.id, r.settings)
+	r.trusted = e.Trusted
 	r.keys.host = e.HostKey
 	r.setScreenSecret(e.ScreenSecret)
 }

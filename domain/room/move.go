@@ -17,7 +17,7 @@ type Recover struct {
 }
 
 func (c Recover) decide(q request) ([]domain.Event, error) {
-	p := q.people.byRecovery[c.Recovery]
+	p := q.people.withRecovery(c.Recovery)
 	if p == nil || (p.status == Left && !q.playedBefore(p, c.Match)) {
 		return nil, domain.Refuse(domain.NotFound, "refusal.noSuchRecoveryCode")
 	}

@@ -1,6 +1,8 @@
 package room
 
 import (
+	"crypto/sha256"
+	"encoding/binary"
 	"math/rand/v2"
 	"strconv"
 	"strings"
@@ -46,14 +48,17 @@ func newNameRegistry() nameRegistry {
 	return nameRegistry{taken: map[nameKey]int{}, lastSuffix: map[string]int{}}
 }
 
-// nameKey is a name folded, or its skeleton. Two names clash if they share either.
-type nameKey struct {
-	text     string
-	skeleton bool
-}
+// nameKey is the hash of a name folded, or of its skeleton. Two names clash if they share either.
+// Should two others ever hash alike, one of them only gets a number that it did not need.
+type nameKey uint64
 
 func keysOf(name string) [2]nameKey {
-	return [2]nameKey{{text: domain.Fold(name)}, {text: domain.Skeleton(name), skeleton: true}}
+	return [2]nameKey{hashName("folded", domain.Fold(name)), hashName("skeleton", domain.Skeleton(name))}
+}
+
+func hashName(form, text string) nameKey {
+	sum := sha256.Sum256([]byte(form + " " + text))
+	return nameKey(binary.BigEndian.Uint64(sum[:]))
 }
 
 // stem is the start of a name, folded: the part that is left whole even when the name

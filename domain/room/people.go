@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"parlor/domain"
+	"parlor/domain/lookup"
 )
 
 // Status says whether a person is in the room now.
@@ -25,6 +26,14 @@ type Person struct {
 	// Number counts the room's people from 1, in order of joining.
 	Number int
 	Bot    bool
+	// addedByName says that they came in on the host's phone.
+	addedByName bool
+	// nameFixed says that the host gave the name.
+	nameFixed bool
+	// holdsUse says that they still count against the shared link.
+	holdsUse bool
+	// freed says that they have not come back since they were parted from a guest.
+	freed bool
 
 	tally  Tally
 	status Status
@@ -34,10 +43,6 @@ type Person struct {
 	recoveryKey domain.Key
 
 	naming Naming
-	// addedByName says that they came in on the host's phone.
-	addedByName bool
-	// nameFixed says that the host gave the name.
-	nameFixed bool
 	// ownRenames counts how often they changed their name in the match numbered renamedIn.
 	ownRenames int
 	renamedIn  int
@@ -48,17 +53,15 @@ type Person struct {
 	ticket *link
 	// formerTickets are those that a replaced list had for them, which are erased with them.
 	formerTickets []*link
-	// shared is the link of many uses that they came by, and holdsUse says that they still count against it.
-	shared   *link
-	holdsUse bool
+	// shared is the link of many uses that they came by.
+	shared *link
 	// held has every ticket that was ever theirs, and countedWith the shared link whose count includes them.
 	held        []*link
 	countedWith *link
 	// admissions has their ticket and shared link after each change, oldest first.
 	admissions []admission
-	// freedFrom is the guest that they were last parted from, and freed says that they have not come back since.
+	// freedFrom is the guest that they were last parted from.
 	freedFrom *link
-	freed     bool
 	// weakSince is the number of the match from which their seat rests on weak evidence, or 0.
 	// Prizes from then on need the host's release.
 	weakSince int
@@ -108,10 +111,11 @@ func (p *Person) WasIn(match int) bool {
 
 // people is everyone who has ever joined.
 type people struct {
-	list       []*Person
-	byID       map[string]*Person
-	byKey      map[domain.Key]*Person
-	byRecovery map[domain.Key]*Person
+	list []*Person
+	// These lead to positions in list.
+	byID       lookup.Table
+	byKey      lookup.Table
+	byRecovery lookup.Table
 	// stays are in order of coming in. They give every match its roster.
 	stays []*stay
 	// present counts those who are in, and bots lists the bots among them.
@@ -123,12 +127,31 @@ type people struct {
 	anyErased bool
 }
 
-func newPeople() people {
-	return people{
-		byID:       map[string]*Person{},
-		byKey:      map[domain.Key]*Person{},
-		byRecovery: map[domain.Key]*Person{},
+func (all *people) idAt(i int) string       { return all.list[i].ID }
+func (all *people) keyAt(i int) string      { return string(all.list[i].key) }
+func (all *people) recoveryAt(i int) string { return string(all.list[i].recoveryKey) }
+
+// at takes what a lookup.Table has found.
+func (all *people) at(position int, found bool) *Person {
+	if !found {
+		return nil
 	}
+	return all.list[position]
+}
+
+func (all *people) add(p *Person) {
+	all.list = append(all.list, p)
+	all.byID.Put(p.Number-1, all.idAt)
+}
+
+// withKey returns the person whose token has this key, or nil.
+func (all *people) withKey(key domain.Key) *Person {
+	return all.at(all.byKey.Find(string(key), all.keyAt))
+}
+
+// withRecovery returns the person whose recovery code has this key, or nil.
+func (all *people) withRecovery(key domain.Key) *Person {
+	return all.at(all.byRecovery.Find(string(key), all.recoveryAt))
 }
 
 // roster lists those who were in the room as a match opened.
@@ -143,18 +166,18 @@ func (all *people) roster(match int) []Entrant {
 }
 
 func (all *people) setKeys(p *Person, key, recovery domain.Key) {
-	delete(all.byKey, p.key)
-	delete(all.byRecovery, p.recoveryKey)
 	p.key = key
 	p.recoveryKey = recovery
-	if key != "" {
-		all.byKey[key] = p
-		all.byRecovery[recovery] = p
+	if key == "" {
+		p.recoveryKey = ""
+		return
 	}
+	all.byKey.Put(p.Number-1, all.keyAt)
+	all.byRecovery.Put(p.Number-1, all.recoveryAt)
 }
 
 // Person returns the person with this id, or nil.
-func (r *Room) Person(id string) *Person { return r.people.byID[id] }
+func (r *Room) Person(id string) *Person { return r.people.at(r.people.byID.Find(id, r.people.idAt)) }
 
 // ErrNoSuchPerson refuses an id that someone sent.
 var ErrNoSuchPerson = domain.Refuse(domain.NotFound, "refusal.noSuchPlayer")

@@ -81,6 +81,7 @@ func IDOf(stream string) string { return strings.TrimPrefix(stream, streamPrefix
 // Room is the fold of a room's stream.
 type Room struct {
 	id       string
+	trusted  bool
 	keys     roomKeys
 	settings Settings
 	matches  matches
@@ -98,7 +99,6 @@ func New(id string) *Room {
 		id:       id,
 		settings: Settings{Entry: EntryOpen},
 		matches:  matches{numbers: map[string]int{}},
-		people:   newPeople(),
 		table:    newTable(),
 		names:    newNameRegistry(),
 		door:     newDoor(),
@@ -108,6 +108,9 @@ func New(id string) *Room {
 
 // ID is the id of the room, and of its first match.
 func (r *Room) ID() string { return r.id }
+
+// Trusted reports whether the operator created the room.
+func (r *Room) Trusted() bool { return r.trusted }
 
 // Prepared reports whether the host has given the room guests, tickets or a look.
 func (r *Room) Prepared() bool { return r.door.hasTickets || r.Look() != Look{} }

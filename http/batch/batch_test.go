@@ -17,10 +17,10 @@ import (
 func newOrigin(t *testing.T, handler http.HandlerFunc) (Client, *atomic.Int64) {
 	t.Helper()
 	batches := &atomic.Int64{}
+	origin := NewServer(handler)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		batches.Add(1)
-		body, err := io.ReadAll(http.MaxBytesReader(w, r.Body, MaxBytes))
-		if err != nil || Serve(w, r, body, handler) != nil {
+		if origin.Serve(w, r) != nil {
 			w.WriteHeader(http.StatusBadRequest)
 		}
 	}))
@@ -94,7 +94,7 @@ func TestNothingOfAMalformedBatchIsDone(t *testing.T) {
 	t.Parallel()
 	client, _ := newOrigin(t, func(http.ResponseWriter, *http.Request) { t.Error("a request was served") })
 	one := string((&Request{Target: "/"}).Append(nil))
-	for _, body := range []string{"", one + one[:3], one + "\xff\xff\xff\xff\xff\xff", strings.Repeat(one, MaxRequests+1)} {
+	for _, body := range []string{"", one + one[:1], one + one[:3], one + "\xff\xff\xff\xff\xff\xff", strings.Repeat(one, MaxRequests+1)} {
 		if err := client.Send(t.Context(), []byte(body), 1, nil); !errors.Is(err, ErrRefused) {
 			t.Errorf("%.20q gave %v", body, err)
 		}

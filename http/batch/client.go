@@ -1,15 +1,11 @@
 package batch
 
 import (
-	"bufio"
 	"bytes"
 	"context"
-	"encoding/binary"
 	"errors"
 	"fmt"
-	"io"
 	"net/http"
-	"slices"
 )
 
 // ErrRefused is a batch that the origin, or a proxy before it, does not take. Nothing of it was done.
@@ -41,7 +37,7 @@ func (c Client) Send(ctx context.Context, body []byte, count int, deliver func(i
 	if res.Header.Get("Content-Type") != mediaType {
 		return fmt.Errorf("a batch was answered with %s and no replies", res.Status)
 	}
-	replies := replyReader{source: bufio.NewReader(res.Body), answered: make([]bool, count)}
+	replies := replyReader{blocks: newBlockReader(res.Body), answered: make([]bool, count)}
 	for range count {
 		index, reply, err := replies.next()
 		if err != nil {
@@ -49,29 +45,21 @@ func (c Client) Send(ctx context.Context, body []byte, count int, deliver func(i
 		}
 		deliver(index, reply)
 	}
-	_, _ = replies.source.Peek(1) // A connection is used again only if its response was read to the end.
+	_, _ = replies.blocks.next() // A connection is used again only if its response was read to the end.
 	return nil
 }
 
 type replyReader struct {
-	source   *bufio.Reader
-	buffer   []byte
+	blocks   *blockReader
 	answered []bool // by index
 }
 
 func (r *replyReader) next() (int, Reply, error) {
-	length, err := binary.ReadUvarint(r.source)
+	block, err := r.blocks.next()
 	if err != nil {
 		return 0, Reply{}, err
 	}
-	if length > maxReplyBytes {
-		return 0, Reply{}, ErrMalformed
-	}
-	r.buffer = slices.Grow(r.buffer[:0], int(length))[:length]
-	if _, err := io.ReadFull(r.source, r.buffer); err != nil {
-		return 0, Reply{}, err
-	}
-	fields := reader{rest: string(r.buffer)}
+	fields := reader{rest: block}
 	index := fields.number()
 	status := fields.number()
 	body := fields.block()

@@ -12,8 +12,10 @@
 package batch
 
 import (
+	"bufio"
 	"encoding/binary"
 	"errors"
+	"io"
 	"net/http"
 	"slices"
 )
@@ -31,7 +33,7 @@ const (
 	MaxRequests = 1024
 	MaxBytes    = 512 << 10
 
-	maxReplyBytes = 1 << 20
+	maxBlockBytes = 1 << 20
 	mediaType     = "application/vnd.parlor.batch"
 )
 
@@ -107,6 +109,34 @@ func closeBlock(data []byte, start int) []byte {
 	return slices.Insert(data, start, appendNumber(length[:0], len(data)-start)...)
 }
 
+// blockReader reads a body's requests or replies.
+type blockReader struct {
+	source *bufio.Reader
+	buffer []byte
+}
+
+func newBlockReader(body io.Reader) *blockReader { return &blockReader{source: bufio.NewReader(body)} }
+
+// next returns io.EOF only between blocks.
+func (r *blockReader) next() (string, error) {
+	length, err := binary.ReadUvarint(r.source)
+	if err != nil {
+		return "", err
+	}
+	if length > maxBlockBytes {
+		return "", ErrMalformed
+	}
+	r.buffer = slices.Grow(r.buffer[:0], int(length))[:length]
+	_, err = io.ReadFull(r.source, r.buffer)
+	if errors.Is(err, io.EOF) {
+		return "", io.ErrUnexpectedEOF
+	}
+	if err != nil {
+		return "", err
+	}
+	return string(r.buffer), nil
+}
+
 // reader takes numbers and blocks from the front of a text. Once it has failed, they are empty.
 type reader struct {
 	rest   string
@@ -117,7 +147,7 @@ func (r *reader) fail() { *r = reader{failed: true} }
 
 func (r *reader) number() int {
 	n, size := binary.Uvarint([]byte(r.rest[:min(len(r.rest), binary.MaxVarintLen32)]))
-	if size <= 0 || n > maxReplyBytes {
+	if size <= 0 || n > maxBlockBytes {
 		r.fail()
 		return 0
 	}

@@ -1,6 +1,7 @@
 package batch
 
 import (
+	"errors"
 	"io"
 	"net/http"
 	"net/url"
@@ -9,8 +10,12 @@ import (
 	"time"
 )
 
-// flushEvery is the longest that a reply waits for the slower ones of its batch.
-const flushEvery = 20 * time.Millisecond
+const (
+	// flushEvery is the longest that a reply waits for the slower ones of its batch.
+	flushEvery = 20 * time.Millisecond
+	// workerLife is how long a worker stays without a request.
+	workerLife = time.Second
+)
 
 // Recorder is the http.ResponseWriter of a request that came in a batch.
 type Recorder struct {
@@ -31,51 +36,127 @@ func (r *Recorder) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// Serve has a handler answer each request in a batch's body, all at once, and sends the replies as they become
-// ready. The requests seem to come from the batch's own peer. The handler must not panic, nor keep its
-// arguments. After an error nothing was done, and nothing was sent.
-func Serve(w http.ResponseWriter, outer *http.Request, body []byte, handler http.Handler) error {
-	requests, err := split(body)
+// Server answers batches. It has nothing to close.
+type Server struct {
+	handler http.Handler
+	// idle hands a request to a worker that has none.
+	idle chan task
+}
+
+// NewServer returns a server whose handler answers each request. It must not panic, nor keep its arguments.
+func NewServer(handler http.Handler) *Server { return &Server{handler: handler, idle: make(chan task)} }
+
+// task is one request of a batch.
+type task struct {
+	batch   *serving
+	index   int
+	encoded string
+}
+
+// Serve runs all the requests of a batch at once, and sends the replies as they become ready. The
+// requests seem to come from the batch's own peer. After an error nothing was done, and nothing was sent.
+func (s *Server) Serve(w http.ResponseWriter, r *http.Request) error {
+	requests, err := readRequests(http.MaxBytesReader(w, r.Body, MaxBytes))
 	if err != nil {
 		return err
 	}
-	template := &http.Request{
-		Method:     http.MethodPost,
-		Proto:      outer.Proto,
-		ProtoMajor: outer.ProtoMajor,
-		ProtoMinor: outer.ProtoMinor,
-		RemoteAddr: outer.RemoteAddr,
-		TLS:        outer.TLS,
-	}
-	b := &serving{
-		template: template.WithContext(outer.Context()),
-		handler:  handler,
-		left:     len(requests),
-		done:     make(chan struct{}),
-	}
+	b := newServing(r, len(requests))
 	for index, request := range requests {
-		go b.serve(index, request)
+		t := task{batch: b, index: index, encoded: request}
+		select {
+		case s.idle <- t:
+		default:
+			go s.work(t)
+		}
 	}
 	b.sendReplies(w)
 	return nil
 }
 
-func split(body []byte) ([]string, error) {
+func readRequests(body io.Reader) ([]string, error) {
+	blocks := newBlockReader(body)
 	var requests []string
-	r := reader{rest: string(body)}
-	for r.rest != "" && len(requests) <= MaxRequests {
-		requests = append(requests, r.block())
+	for len(requests) <= MaxRequests {
+		request, err := blocks.next()
+		if errors.Is(err, io.EOF) && len(requests) > 0 {
+			return requests, nil
+		}
+		if err != nil {
+			break
+		}
+		requests = append(requests, request)
 	}
-	if r.failed || len(requests) == 0 || len(requests) > MaxRequests {
-		return nil, ErrMalformed
+	return nil, ErrMalformed
+}
+
+// work serves one request after another. A new goroutine for each would grow its stack
+// each time, and leave more garbage: see the benchmark batches of parlor-bench.
+func (s *Server) work(first task) {
+	w := worker{handler: s.handler, header: http.Header{}, recorder: Recorder{header: http.Header{}}}
+	w.serve(first)
+	ticker := time.NewTicker(workerLife)
+	defer ticker.Stop()
+	served := true
+	for {
+		select {
+		case t := <-s.idle:
+			w.serve(t)
+			served = true
+		case <-ticker.C:
+			if !served {
+				return
+			}
+			served = false
+		}
 	}
-	return requests, nil
+}
+
+// worker has the memory of one request and its reply.
+type worker struct {
+	handler  http.Handler
+	request  http.Request
+	header   http.Header
+	body     requestBody
+	recorder Recorder
+}
+
+type requestBody struct{ strings.Reader }
+
+func (*requestBody) Close() error { return nil }
+
+func (w *worker) serve(t task) {
+	clear(w.recorder.header)
+	w.recorder.status = http.StatusOK
+	w.recorder.body = w.recorder.body[:0]
+	if w.decode(t) {
+		w.handler.ServeHTTP(&w.recorder, &w.request)
+	} else {
+		w.recorder.status = StatusSendAlone
+	}
+	t.batch.addReply(t.index, &w.recorder)
+}
+
+// decode fills in the request, and reports whether it could be read.
+func (w *worker) decode(t task) bool {
+	r := reader{rest: t.encoded}
+	w.request = *t.batch.template
+	w.request.RequestURI = r.block()
+	w.request.Host = r.block()
+	w.body.Reset(r.block())
+	w.request.Body = &w.body
+	w.request.ContentLength = w.body.Size()
+	clear(w.header)
+	r.readHeader(w.header)
+	w.request.Header = w.header
+	target, err := url.ParseRequestURI(w.request.RequestURI)
+	w.request.URL = target
+	return err == nil && !r.failed
 }
 
 // serving is one batch at the origin.
 type serving struct {
+	// template has what its requests share.
 	template *http.Request
-	handler  http.Handler
 	// done is closed once every request has its reply.
 	done chan struct{}
 
@@ -84,55 +165,25 @@ type serving struct {
 	unsent []byte
 }
 
-// exchange is the memory of one request and its reply. Reusing it keeps the collector
-// from walking a large match again and again: see the million benchmark of parlor-bench.
-type exchange struct {
-	request  http.Request
-	header   http.Header
-	body     strings.Reader
-	recorder Recorder
-}
-
-var exchanges = sync.Pool{New: func() any {
-	return &exchange{header: http.Header{}, recorder: Recorder{header: http.Header{}}}
-}}
-
-func (b *serving) serve(index int, encoded string) {
-	x := exchanges.Get().(*exchange)
-	defer exchanges.Put(x)
-	if x.reset(b.template, encoded) {
-		b.handler.ServeHTTP(&x.recorder, &x.request)
-	} else {
-		x.recorder.status = StatusSendAlone
+func newServing(outer *http.Request, requests int) *serving {
+	template := &http.Request{
+		Method:     http.MethodPost,
+		Proto:      outer.Proto,
+		ProtoMajor: outer.ProtoMajor,
+		ProtoMinor: outer.ProtoMinor,
+		RemoteAddr: outer.RemoteAddr,
+		TLS:        outer.TLS,
 	}
-	b.addReply(index, &x.recorder)
-}
-
-// reset makes the exchange that of a new request, and reports whether that could be read.
-func (x *exchange) reset(template *http.Request, encoded string) bool {
-	clear(x.header)
-	clear(x.recorder.header)
-	x.recorder.status = http.StatusOK
-	x.recorder.body = x.recorder.body[:0]
-
-	// Without the copy, an id that the engine keeps would keep the whole batch in memory.
-	r := reader{rest: strings.Clone(encoded)}
-	x.request = *template
-	x.request.RequestURI = r.block()
-	x.request.Host = r.block()
-	x.body.Reset(r.block())
-	x.request.Body = io.NopCloser(&x.body)
-	x.request.ContentLength = x.body.Size()
-	r.readHeader(x.header)
-	x.request.Header = x.header
-	target, err := url.ParseRequestURI(x.request.RequestURI)
-	x.request.URL = target
-	return err == nil && !r.failed
+	return &serving{template: template.WithContext(outer.Context()), left: requests, done: make(chan struct{})}
 }
 
 func (b *serving) addReply(index int, reply *Recorder) {
+	const usualBytes = 56
 	b.mu.Lock()
 	defer b.mu.Unlock()
+	if b.unsent == nil {
+		b.unsent = make([]byte, 0, b.left*usualBytes)
+	}
 	b.unsent = appendReply(b.unsent, index, reply)
 	b.left--
 	if b.left == 0 {

@@ -88,7 +88,7 @@ func tell(h *replay.History, event domain.Event, version int64) string {
 	case *ducks.PracticeEnded:
 		return "Practice is over, and everyone is back in the lobby."
 	case *ducks.MatchFinished:
-		winner := h.Names(e.Ranking[:min(1, len(e.Ranking))])
+		winner := h.Name(e.Winner(h.Match()))
 		if e.Abandoned {
 			return "Nobody has played for a day, and the draw among the living makes " + winner + " the winner."
 		}
@@ -149,6 +149,9 @@ func tellLosers(h *replay.History, e *ducks.RoundClosed) string {
 	case e.Practice:
 		return losers + ", but nobody is out in practice"
 	}
+	if e.EliminatedSeats != nil {
+		return losers + ", so " + prose.Count(e.LoserCount(), "player") + " are out"
+	}
 	return losers + ", so " + h.Names(e.Eliminated) + replay.Either(len(e.Eliminated) == 1, " is out", " are out")
 }
 
@@ -203,7 +206,7 @@ func Survival(h *replay.History) []Survivors {
 		curve = append(curve, Survivors{
 			Round:   closed.Round,
 			Version: l.Version,
-			Alive:   closed.Counts.Total() - len(closed.Eliminated),
+			Alive:   closed.Counts.Total() - closed.LoserCount(),
 		})
 	}
 	return curve

@@ -74,18 +74,18 @@ func (s *recorder) See(event domain.Event, at time.Time) {
 		}
 	case *ducks.MatchFinished:
 		s.finished = *e
-		for i, player := range e.Ranking {
-			s.of(player).rank = i + 1
+		for i, seat := range e.Ranked(s.Match) {
+			s.seats[seat.Index].rank = i + 1
 		}
 	}
 }
 
 func (s *recorder) closeRound(e *ducks.RoundClosed, at time.Time) {
 	s.Rounds++
-	s.survivors = e.Counts.Total() - len(e.Eliminated)
+	s.survivors = e.Counts.Total() - e.LoserCount()
 	losing := e.Losing()
-	for _, player := range e.Eliminated {
-		s.of(player).outRound = e.Round
+	for _, seat := range e.Losers(s.Match) {
+		s.seats[seat.Index].outRound = e.Round
 	}
 	round := e.Round
 	c := e.Counts
@@ -96,7 +96,7 @@ func (s *recorder) closeRound(e *ducks.RoundClosed, at time.Time) {
 		}
 	}
 	s.Insert("rounds", s.No, round, stats.Stamp(s.openedAt), stats.Milliseconds(s.openedAt, at), c.Total(), c.Rock, c.Paper, c.Scissors, c.Duck,
-		e.TimedOut, stats.OrNull(shapeOut), e.IsOut(ducks.Duck), len(e.Eliminated), e.Void, e.IdleOut)
+		e.TimedOut, stats.OrNull(shapeOut), e.IsOut(ducks.Duck), e.LoserCount(), e.Void, e.IdleOut)
 	for i, seat := range s.Match.Seats {
 		d := s.seats[i]
 		ghost := seat.Late || d.outRound > 0 && d.outRound < round

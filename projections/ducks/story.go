@@ -104,7 +104,7 @@ func StoryOf(h *replay.History, player string, say func(id string, values ...any
 		t.read(f, version)
 	}
 	t.endRound()
-	t.story.Draw = drawOf(game, player)
+	t.story.Draw = drawOf(game, seat)
 	return t.story, nil
 }
 
@@ -186,7 +186,7 @@ func (t *storyBuilder) read(f replay.Fact, version int64) {
 		t.dropRound("The game finished during this round, so it did not count.")
 		switch {
 		case t.living && e.Draw:
-			t.setFate(version, name+" was still in at the finish, and "+replay.Either(e.Ranking[0] == me, "won by the draw.", "the draw picked another winner."))
+			t.setFate(version, name+" was still in at the finish, and "+replay.Either(e.Winner(t.Match()) == me, "won by the draw.", "the draw picked another winner."))
 		case t.living && wonByRemoval(t.History):
 			t.setFate(version, name+" was the last one left after a removal, and won.")
 		case t.living:
@@ -273,7 +273,7 @@ func (t *storyBuilder) closeRound(e *ducks.RoundClosed, version, ms int64) {
 	option := cmp.Or(last.Option, ducks.Duck)
 	r.Version = version
 	r.Result = &e.Result
-	r.Out = t.living && slices.Contains(e.Eliminated, t.story.PlayerID)
+	r.Out = t.living && t.isAmongLosers(e)
 	r.Timing = fmt.Sprintf("The round closed after %s, %s.%s", seconds(ms-t.openedMs),
 		replay.Either(e.TimedOut == 0 && !t.fullRound, "as soon as every living player had chosen", "when its time was up"), t.breaks)
 	why := "They had stopped choosing, and in this game idle players go out."
@@ -298,6 +298,15 @@ func (t *storyBuilder) closeRound(e *ducks.RoundClosed, version, ms int64) {
 	t.living = t.living && !r.Out
 }
 
+func (t *storyBuilder) isAmongLosers(e *ducks.RoundClosed) bool {
+	for _, seat := range e.Losers(t.Match()) {
+		if seat.ID == t.story.PlayerID {
+			return true
+		}
+	}
+	return false
+}
+
 // sentences joins those that are not empty.
 func sentences(all ...string) string {
 	return strings.Join(slices.DeleteFunc(all, func(s string) bool { return s == "" }), " ")
@@ -320,31 +329,24 @@ func tellChoices(choices []Choice) string {
 		strings.Join(earlier, ", then "), choices[n-1].Option, choices[n-1].After())
 }
 
-func drawOf(game *ducks.Game, player string) *Draw {
-	all, _ := game.Standings(domain.Viewer{Admin: true}) // There are none before the finish.
-	i := slices.IndexFunc(all.Standings, func(s ducks.Standing) bool { return s.PlayerID == player })
-	if i < 0 {
+func drawOf(game *ducks.Game, seat *match.Seat) *Draw {
+	own, ranked := game.TieOf(seat)
+	if !ranked {
 		return nil
 	}
-	own := all.Standings[i]
+	view := game.View(domain.Viewer{}, game.EndedAt).(ducks.View)
 	draw := &Draw{
 		Rank:  own.Rank,
-		Of:    len(all.Standings),
-		Seed:  all.DrawSeed,
-		Lot:   ducks.Lot(all.DrawSeed, player),
+		Of:    view.Ranked,
+		Tied:  own.Tied,
+		Place: own.Place,
+		Seed:  view.DrawSeed,
+		Lot:   ducks.Lot(view.DrawSeed, seat.ID),
 		Alive: own.OutIn == 0,
 		Idle:  own.Idle,
 	}
 	if own.Prize != nil {
 		draw.Prize = *own.Prize
-	}
-	for _, s := range all.Standings {
-		if s.OutIn == own.OutIn && s.TimedOut == own.TimedOut && s.Idle == own.Idle {
-			draw.Tied++
-			if s.Rank <= own.Rank {
-				draw.Place++
-			}
-		}
 	}
 	return draw
 }

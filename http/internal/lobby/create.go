@@ -165,12 +165,14 @@ func (s *Matches) open(c echo.Context, kind string, request Request, key *engine
 	base := s.Base(c)
 	id := s.newMatchID()
 	token := drawToken().in(id)
+	trusted := s.IsAdmin(c)
 	cmd, warnings, err := request.Command(match.Setup{
 		Room: room.Setup{
 			HostKey:      domain.KeyOf(token),
 			Language:     fields.Language,
 			CleanNames:   fields.CleanNames,
 			OnePrizeEach: fields.OnePrizeEach,
+			Trusted:      trusted,
 		},
 		Name:         fields.Name,
 		Intro:        fields.Intro,
@@ -186,7 +188,7 @@ func (s *Matches) open(c echo.Context, kind string, request Request, key *engine
 		Command: cmd,
 		By:      creator,
 		Once:    key,
-		Trusted: s.IsAdmin(c),
+		Trusted: trusted,
 	}
 	return engine.Send(web.Context(c), s.Engine, creation, func(created match.Game, _ []domain.Event) Created {
 		opened := created.Base().Room

@@ -25,18 +25,14 @@ func (r *Router) BatchRoute() Route {
 		}
 		return nil
 	}
-	return Route{Pattern: "POST " + batch.Path, Access: Anyone, Guard: guard, Handler: Raw(r.serveBatch)}
-}
-
-func (r *Router) serveBatch(c echo.Context) error {
-	body, err := ReadBody(c, batch.MaxBytes)
-	if err != nil {
-		return err
+	server := batch.NewServer(http.HandlerFunc(r.serveBatched))
+	serve := func(c echo.Context) error {
+		if server.Serve(c.Response(), c.Request()) != nil {
+			return domain.Refuse(domain.Invalid, "api.badBatch", "Most", batch.MaxRequests, "Number", batch.MaxBytes>>10)
+		}
+		return nil
 	}
-	if batch.Serve(c.Response(), c.Request(), body, http.HandlerFunc(r.serveBatched)) != nil {
-		return domain.Refuse(domain.Invalid, "api.badBatch", "Most", batch.MaxRequests)
-	}
-	return nil
+	return Route{Pattern: "POST " + batch.Path, Access: Anyone, Guard: guard, Handler: Raw(serve)}
 }
 
 // serveBatched answers one request of a batch, in a goroutine that net/http does not guard.
