@@ -184,5 +184,10 @@ func TestAReplacedListKnowsAGuestWhoseNameItWritesDifferently(t *testing.T) {
 		f.Twice(host, listOf(0, 1, row))
 		matchtest.Equal(t, what+": the seat", guest(t, f, "B-1").PlayerID, cy.ID)
 		f.Refused(public, room.Join{Secret: f.Code(), Reference: "B-1", Name: row[1]}, domain.Conflict, "taken")
+		for _, search := range []string{"young", "cy@example.com"} {
+			found := f.Room.Traces(search)
+			matchtest.Equal(t, what+": the people found by "+search, len(found), 1)
+			matchtest.Equal(t, what+": who is found by "+search, found[0].Player, cy.ID)
+		}
 	}
 }

@@ -1,5 +1,7 @@
 package room
 
+import "slices"
+
 // Trace is what a room keeps of somebody: a person, or a reference that nobody has joined by.
 type Trace struct {
 	// Match is the latest that they were in, or else the room's latest.
@@ -34,14 +36,32 @@ func (r *Room) Traces(search string) []Trace {
 	for _, l := range r.door.links {
 		if key := GuestKey(l.Reference); !covered[key] {
 			covered[key] = true
-			finder.Offer(Trace{Name: l.Name, Reference: l.Reference}, "", l.Reference, l.Name)
+			finder.Offer(l.trace(), "", l.Reference, l.Name)
 		}
 	}
-	traces := finder.Results()
+	traces := oncePerPerson(finder.Results())
 	for i := range traces {
 		traces[i].Match = r.lastMatchOf(r.Person(traces[i].Player))
 	}
 	return traces
+}
+
+// trace is a person's if a replaced list had them under this link, and otherwise the reference's alone.
+func (l *link) trace() Trace {
+	if p := l.holder; p != nil && slices.Contains(p.formerTickets, l) {
+		return Trace{Player: p.ID, Name: p.Name(), Reference: l.Reference, ListedName: l.Name}
+	}
+	return Trace{Name: l.Name, Reference: l.Reference}
+}
+
+// oncePerPerson keeps the first trace of each person.
+func oncePerPerson(traces []Trace) []Trace {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(traces, func(trace Trace) bool {
+		repeated := trace.Player != "" && seen[trace.Player]
+		seen[trace.Player] = true
+		return repeated
+	})
 }
 
 // lastMatchOf is the last match that a person was in. For nil, or someone who was in none, it is the room's latest.
