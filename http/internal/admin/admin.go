@@ -99,6 +99,8 @@ type row struct {
 	Game web.Game
 	// MayTakeDown is set for the operator, on a match that has texts.
 	MayTakeDown bool
+	// Crowd says how many are in a match that the desk lists.
+	Crowd string
 }
 
 // Rows gives each entry its game.
@@ -109,7 +111,12 @@ func (p adminPage) Rows(entries []index.Entry) ([]row, error) {
 		if err != nil {
 			return nil, err
 		}
-		rows = append(rows, row{Entry: entry, Game: game, MayTakeDown: p.Operator && game.Listing.InMatches() && !entry.Erased})
+		rows = append(rows, row{
+			Entry:       entry,
+			Game:        game,
+			MayTakeDown: p.Operator && game.Listing.InMatches() && !entry.Erased,
+			Crowd:       p.Desk.crowdOf(entry.ID),
+		})
 	}
 	return rows, nil
 }

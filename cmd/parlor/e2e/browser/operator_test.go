@@ -28,7 +28,7 @@ func TestATakedownAndAnErasureAcrossTwoRooms(t *testing.T) {
 	operator.See("#verdict", "would interrupt 3 players").See("#upcoming", "Day 2").See("#waiting", "1 player").Inspect("desk")
 	operator.Size(1280, 800).Inspect("desk-wide").Size(320, 640).Wait(fitsWidth)
 	operator.Fill("[name=search]", s.URL+"/play/"+scam.ID).Click(".admin-search button").Wait(`document.querySelectorAll("#all li").length === 1`)
-	operator.Click("#all .danger").See("main > .done", "taken down").Wait(asked("Free money")).See("#all", "Erased game")
+	operator.Click("#all .danger").See("main > .done", "taken down").Wait(asked("“Free money”, which has 1 player?")).See("#all", "Erased game")
 	visitor.See("main", "cancelled").Wait(`!/Your bank|Free money|your card/.test(document.title + document.body.innerText)`).Inspect("taken-down")
 
 	operator.Fill("[name=q]", "ada").Click("#find-person button").See("#found", "Adam").See("#found", "Invited to Day 2").Wait(fitsWidth)
