@@ -79,14 +79,22 @@ func (m *Match) Rematch(by room.Role, plan Plan, keepBots bool, env domain.Env) 
 	if !m.Trial() { // A trial starts at once, for the visitor who has asked for it.
 		created.PreviousEndedAt = domain.Stamp(m.EndedAt)
 	}
-	if plan.StartingTime.IsZero() && m.Rehearsal() && m.created.StartingTime.After(env.Now) {
-		created.StartingTime = m.created.StartingTime
+	if plan.StartingTime.IsZero() {
+		created.StartingTime = m.KeptStartingTime(env.Now)
 	}
 	made := &room.RematchMade{Next: env.NewID(), By: by, WithoutBots: !keepBots, OnePrizeEach: plan.OnePrizeEach, Plan: checksum}
 	return domain.Decision{
 		Events: []domain.Event{made},
 		Next:   &domain.Successor{ID: made.Next, Events: []domain.Event{created}},
 	}, nil
+}
+
+// KeptStartingTime is a rehearsal's starting time if that is still to come, and otherwise zero.
+func (m *Match) KeptStartingTime(now time.Time) time.Time {
+	if m.Rehearsal() && m.created.StartingTime.After(now) {
+		return m.created.StartingTime
+	}
+	return time.Time{}
 }
 
 // roomHasPlayed reports whether this match or an earlier one finished, and was no rehearsal.

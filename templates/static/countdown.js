@@ -41,7 +41,7 @@ function format(seconds, bare) {
   if (bare && seconds <= 120) return String(seconds);
   if (seconds < 3600) return `${Math.floor(seconds / 60)}:${two(seconds)}`;
   if (seconds < 172800) return `${Math.floor(seconds / 3600)}:${two(seconds / 60)}:${two(seconds)}`;
-  return Math.floor(seconds / 86400).toLocaleString(locale, {
+  return Math.round(seconds / 86400).toLocaleString(locale, {
     style: "unit",
     unit: "day",
     unitDisplay: "long",

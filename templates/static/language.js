@@ -34,6 +34,8 @@ export function ordinal(n) {
 
 /** A name from a view, with the placeholder for an erased one in the page's language. @param {string} name */
 export function nameOf(name) {
+  if (name === "Erased game") return t("placeholder.game");
+  if (name === "Erased prize") return t("placeholder.prize");
   const place = document.querySelector("main[data-placeholders]") && /^Player (\d+)$/.exec(name)?.[1];
   return place ? t("placeholder.player", { Number: place }) : name;
 }

@@ -12,6 +12,9 @@ import (
 	"parlor/templates"
 )
 
+// earlyStart is how long before the planned time Start asks first, since a start cannot be undone.
+const earlyStart = time.Hour
+
 func (s *Lobby) controlRoutes() []web.Route {
 	return []web.Route{
 		{Pattern: "GET /control/:id", Access: web.Host | web.Admin, Handler: web.Page(s.showControl)},
@@ -45,6 +48,10 @@ type controlPage struct {
 	FromNow bool
 	// Armed says that the game starts by itself once it has enough players.
 	Armed bool
+	// Early says that Start would begin a real match long before its planned time.
+	Early bool
+	// KeptTime is the starting time that the next match takes over from a rehearsal, if any.
+	KeptTime time.Time
 
 	Roster []rosterRow
 	Search string
@@ -105,6 +112,7 @@ func newControlPage(v Visit) controlPage {
 	if p.Practice {
 		p.Head = m.Header(v.Who(), match.PhaseLobby, time.Time{}, v.Now)
 	}
+	p.Early = !m.Rehearsal() && p.Head.StartingTime.Sub(v.Now) > earlyStart
 	return p
 }
 
@@ -113,6 +121,7 @@ func (s *Lobby) hostPage(c echo.Context, v Visit) controlPage {
 	p := newControlPage(v)
 	p.Base = s.Base(c)
 	p.Intro = m.Intro()
+	p.KeptTime = m.KeptStartingTime(v.Now)
 	if p.Plans() && v.pages.PlanFields != nil {
 		p.PlanFields = v.pages.PlanFields(v)
 	}

@@ -1,6 +1,6 @@
 // Puts the state of a Ducks player onto the page.
 
-import { number, ordinal, t } from "../language.js";
+import { nameOf, number, ordinal, t } from "../language.js";
 import { chooseBanner } from "./banner.js";
 
 /** @import {Option, State, View, You} from "./types.js" */
@@ -22,6 +22,16 @@ export function draw(state) {
   show("rehearsal", !!state.view.rehearsal);
   drawSeed(state.view);
   drawLinks(state);
+  fitBanner();
+}
+
+/** The banner's height is fixed during play, so a long verdict shrinks to be read whole. */
+function fitBanner() {
+  const words = /** @type {HTMLElement} */ (element("headline").parentElement);
+  for (const scale of ["1", "0.92", "0.84", "0.76", "0.68"]) {
+    words.style.setProperty("--scale", scale);
+    if (words.scrollHeight <= words.clientHeight + 1) return;
+  }
 }
 
 /** @param {string} id */
@@ -51,8 +61,8 @@ function drawPlayer(state) {
   element("game").toggleAttribute("data-playing", ["choosing", "results", "paused"].includes(view.phase));
   element("game").dataset.status = status;
   element("my-status").dataset.status = status;
-  write("title", view.name);
-  write("my-name", you?.name ?? t("ducks.phone.watching"));
+  write("title", nameOf(view.name));
+  write("my-name", you ? nameOf(you.name) : t("ducks.phone.watching"));
   write("my-status", you ? t(`ducks.status.${status}`) : "");
   show("my-status", !!you && view.phase !== "lobby");
   write("idle", mayIdleOut(state) ? t("ducks.phone.idleWarning") : "");
@@ -190,7 +200,7 @@ function prizeItem({ from, rank, name }) {
   const places = document.createElement("b");
   places.textContent = from === rank ? ordinal(rank) : `${ordinal(from)}–${ordinal(rank)}`;
   const title = document.createElement("bdi");
-  title.textContent = name;
+  title.textContent = nameOf(name);
   const item = document.createElement("li");
   item.append(places, " ", title);
   return item;
@@ -199,7 +209,7 @@ function prizeItem({ from, rank, name }) {
 /** @param {State} state */
 function drawAward({ you, award, claimProblem }) {
   show("award", !!you?.prize || !!claimProblem);
-  write("prize-name", you?.prize ?? "");
+  write("prize-name", nameOf(you?.prize ?? ""));
   show("claim", !award && !!you?.prize);
   show("claimed", !!award && !!you);
   write("claim-code", award?.code ?? "");

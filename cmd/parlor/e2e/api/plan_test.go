@@ -30,3 +30,29 @@ func TestAPlanThatComesSecondIsRefusedAndNotDropped(t *testing.T) {
 		s.Post(m.API("/rematch"), m.Token, nil).OK()
 	}
 }
+
+func TestAMatchThatIsPlannedForAnotherDayKeepsItsTime(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	const question = "Start it now? That cannot be undone. People affected: 2."
+	soon := s.NewMatch(obj{"name": "Today", "startingTime": "2027-01-08T12:30:00Z"})
+	s.Get("/control/"+soon.ID, soon.Token).OK().Lacks("Start it now?")
+
+	m := s.NewMatch(obj{"name": "Day 2", "startingTime": "2027-01-11T10:00:00Z"})
+	s.Join(m, "Ada", "Bo")
+	s.Get("/control/"+m.ID, m.Token).OK(question)
+	s.Post(m.API("/bots"), m.Token, obj{"count": 3}).OK()
+	s.Get("/control/"+m.ID, m.Token).OK().Lacks("Start it now?")
+	s.Post(m.API("/start"), m.Token, nil).OK()
+	s.Post(m.API("/finish"), m.Token, nil).OK()
+	s.Get("/control/"+m.ID, m.Token).OK(`Leave it empty to keep <time datetime="2027-01-11T10:00:00Z"`).Lacks("start the game yourself")
+}
+
+func TestCancellingCountsThoseWhoAreNotHere(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	m := s.NewMatch(obj{"name": "Day 1"})
+	s.Join(m, "Ada", "Bo", "Cy")
+	s.Post(m.API("/roll-call"), m.Token, nil).OK()
+	s.Get("/control/"+m.ID, m.Token).OK("That cannot be undone. People affected: 3.")
+}

@@ -42,11 +42,16 @@ func TestDucksSpeaksToEachPhoneInItsOwnLanguage(t *testing.T) {
 
 	s.Post(m.API("/language"), m.Token, obj{"language": "ja"}).OK()
 	screen.See(".why", ja.Say("ducks.why.rock-beaten")).Wait(`document.dir === "ltr" && document.documentElement.lang === "ja"`)
+	ines.Size(320, 600)
 	s.Advance(3 * time.Second)
+	ines.See("#detail", es.Say("ducks.phone.justOut")).Wait(`(box => box.scrollHeight <= box.clientHeight + 1)(headline.parentElement)`)
 	sakura.Choose("rock")
 	layla.Choose("scissors").See("#headline", ar.Say("ducks.phone.came", "Place", ar.Ordinal(2), "Of", 3))
 	ines.See("#headline", es.Say("ducks.phone.came", "Place", es.Ordinal(3), "Of", 3))
 	sakura.See("#headline", ja.Say("ducks.phone.won")).See("#claim", ja.Say("ducks.phone.claim")).Inspect("ducks-ja-won")
 	screen.See("#winner", "さくら").Inspect("show-ja-podium")
 	screen.Click("#languages summary").Wait(`!` + seen(".languages") + ` && !` + seen("#tools"))
+
+	s.Post(m.API("/erase"), m.Token, obj{}).OK()
+	ines.See("#title", es.Say("placeholder.game")).See("#prize-list", es.Say("placeholder.prize"))
 }
