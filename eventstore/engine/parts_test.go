@@ -77,6 +77,29 @@ func TestResidencyEvictsOnlyEndedFamiliesThatNobodyRetains(t *testing.T) {
 	}
 }
 
+func TestASmallFamilyDoesNotEvictAHugeTrustedOne(t *testing.T) {
+	for _, open := range []bool{true, false} {
+		now := noon
+		r := newResidency(func() time.Time { return now })
+		for _, summary := range []eventstore.Summary{{Stream: "huge", Size: 8 * hugeSize, Trusted: true}, {Stream: "small", Size: 1}} {
+			f := r.retainAs(summary.Stream, summary.Stream)
+			f.latest = &stream{}
+			f.summary = summary
+			f.loaded.Store(true)
+			r.classify(f, open, false)
+			r.release(f)
+		}
+		if !r.isLoaded("huge") || !r.isLoaded("small") {
+			t.Errorf("open: %t: one has evicted the other", open)
+		}
+		now = now.Add(parkedLife)
+		r.evictIdle()
+		if r.isLoaded("huge") {
+			t.Errorf("open: %t: the huge one stays for good", open)
+		}
+	}
+}
+
 func TestQuotasCountAReservationUntilItIsReleased(t *testing.T) {
 	noHolder := func(string) (string, error) { return "", nil }
 	alias := func(stream string) []eventstore.Alias { return []eventstore.Alias{{Name: "code", Stream: stream}} }

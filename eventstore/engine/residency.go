@@ -3,6 +3,7 @@ package engine
 import (
 	"cmp"
 	"container/list"
+	"math"
 	"slices"
 	"sync"
 	"time"
@@ -17,6 +18,10 @@ const (
 	// So does a parked one, whose lobby may be filling. The size is for a server without Bounds.Open.
 	defaultParkedSize = 128 << 20
 	parkedLife        = 10 * time.Minute
+	// A trusted family over hugeSize would be evicted by any other, and takes many seconds to read
+	// again. So a few of those stay for parkedLife, whatever their size.
+	hugeSize = 64 << 20
+	maxHuge  = 2
 	// maxEarlier is how many earlier children a family keeps, beside those in use.
 	maxEarlier = 3
 )
@@ -36,6 +41,8 @@ type residency struct {
 	ended       idleList
 	// parked also has the families that are being played, but are not pinned.
 	parked idleList
+	// huge has both ended and open ones.
+	huge idleList
 }
 
 // residence is what residency knows of one family, under its lock.
@@ -61,6 +68,7 @@ func newResidency(now func() time.Time) *residency {
 		withEarlier: map[*family]bool{},
 		ended:       idleList{maxFamilies: maxEnded, maxSize: maxEndedSize, life: endedLife},
 		parked:      idleList{maxFamilies: DefaultMaxOpen, maxSize: defaultParkedSize, life: parkedLife},
+		huge:        idleList{maxFamilies: maxHuge, maxSize: math.MaxInt64, life: parkedLife},
 	}
 }
 
@@ -140,9 +148,12 @@ func (r *residency) release(f *family) {
 		return
 	}
 	now := r.now()
-	if f.residence.open {
+	switch {
+	case f.summary.Trusted && f.summary.Size > hugeSize:
+		r.huge.add(f, now)
+	case f.residence.open:
 		r.parked.add(f, now)
-	} else {
+	default:
 		r.ended.add(f, now)
 	}
 	r.evictFamiliesLocked(now)
@@ -188,11 +199,14 @@ func (r *residency) evictIdle() {
 }
 
 func (r *residency) evictFamiliesLocked(now time.Time) {
-	for f := range r.ended.overflow(now) {
-		r.forgetLocked(f)
-	}
-	for f := range r.parked.overflow(now) {
-		f.unload() // It is not forgotten, because the scheduler has its deadline.
+	for _, idle := range [...]*idleList{&r.ended, &r.parked, &r.huge} {
+		for f := range idle.overflow(now) {
+			if f.residence.open {
+				f.unload() // It is not forgotten, because the scheduler has its deadline.
+			} else {
+				r.forgetLocked(f)
+			}
+		}
 	}
 }
 
