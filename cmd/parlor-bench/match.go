@@ -155,7 +155,7 @@ func (b *bench) edges(ctx context.Context) ([]line, error) {
 
 // stadium has rounds as long as two cores need, when they also run every edge and every player.
 func (b *bench) stadium(ctx context.Context) ([]line, error) {
-	const edges, playersPerSecond = 6, 2500
+	const edges, playersPerSecond = 6, 5200
 	return b.overEdges(ctx, edges, func(o *load.Options) {
 		o.Players = min(10*b.players, load.MaxPlayers)
 		o.Rounds = cmp.Or(b.rounds, 3)
