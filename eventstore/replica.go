@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 )
@@ -35,8 +34,8 @@ type Replicator interface {
 	Finished(err error)
 }
 
-// OpenReplica is Open for a node of a cluster. It leaves a large batch that was cut short
-// for the node that leads to settle.
+// OpenReplica is Open for a log that may be a cluster's. It leaves a large batch that was cut short
+// for the server that next writes to settle.
 func OpenReplica(dir string) (*Store, error) { return openWith(dir, (*Store).connect) }
 
 // SetReplicator sends all later transactions through r. Call Settle before the first.
@@ -117,14 +116,9 @@ func Clone(ctx context.Context, dir, path string) error {
 	return source.vacuumInto(ctx, path)
 }
 
-// ErrNotReplaced is a failure of Replace that has left the store as it was.
-var ErrNotReplaced = errors.New("the log was not replaced")
-
-// Replace closes the store, and opens a clone in place of its log. The folder stays locked throughout.
+// Replace closes the store, and opens a clone in place of its log. The folder stays locked
+// throughout. Call PrepareToReplace first.
 func (s *Store) Replace(ctx context.Context, clone string) (*Store, error) {
-	if err := s.prepareToReplace(ctx, clone); err != nil {
-		return nil, fmt.Errorf("%w: %w", ErrNotReplaced, err)
-	}
 	if err := s.disconnect(); err != nil {
 		return nil, err
 	}
@@ -146,8 +140,8 @@ func (s *Store) Replace(ctx context.Context, clone string) (*Store, error) {
 	return next, nil
 }
 
-// prepareToReplace leaves both files whole on disk, so that a crash leaves one or the other.
-func (s *Store) prepareToReplace(ctx context.Context, clone string) error {
+// PrepareToReplace leaves both files whole on disk, so that a crash leaves one or the other.
+func (s *Store) PrepareToReplace(ctx context.Context, clone string) error {
 	if _, err := checkCopy(ctx, clone); err != nil {
 		return err
 	}
@@ -159,7 +153,7 @@ func (s *Store) prepareToReplace(ctx context.Context, clone string) error {
 		return err
 	}
 	if s.walHasErased {
-		return errors.New("it is being read")
+		return errors.New("the log is being read")
 	}
 	return nil
 }

@@ -40,7 +40,9 @@ func mirrored(t *testing.T) (*Store, *mirror) {
 	clone := filepath.Join(t.TempDir(), "clone")
 	check(t, os.WriteFile(clone, nil, 0o600))
 	check(t, Clone(t.Context(), dir, clone))
-	follower := must(must(OpenReplica(t.TempDir())).Replace(t.Context(), clone))
+	empty := must(OpenReplica(t.TempDir()))
+	check(t, empty.PrepareToReplace(t.Context(), clone))
+	follower := must(empty.Replace(t.Context(), clone))
 	t.Cleanup(func() { _ = follower.Close() })
 	m := &mirror{t: t, to: follower}
 	leader.SetReplicator(m)

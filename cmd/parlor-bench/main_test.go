@@ -43,6 +43,7 @@ func TestTheBenchmarksRun(t *testing.T) {
 		"batches":    {"redis-server", 3},
 		"million":    {"", 17},
 		"neighbours": {"", 4},
+		"cluster":    {"", 2},
 		"hostile":    {"", 3},
 		"rematch":    {"", 2},
 		"rooms":      {"", 6},

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"log/slog"
 	"runtime/debug"
 	"runtime/metrics"
 	"slices"
@@ -28,7 +29,8 @@ var serveCommand = command{
 		var o options
 		o.declare(flags)
 		return func(ctx context.Context, con console) error {
-			if err := errors.Join(settleACME(flags, &o.Options), checkSchedule(flags, o.Backups), checkWeekend(flags, o.Weekdays)); err != nil {
+			err := errors.Join(settleACME(flags, &o.Options), checkSchedule(flags, o.Backups), checkWeekend(flags, o.Weekdays), checkCluster(flags, o.cluster))
+			if err != nil {
 				return err
 			}
 			return serve(ctx, o, con)
@@ -49,6 +51,7 @@ type options struct {
 	logging        logging
 	privateResults bool
 	nats           cluster.NATS
+	cluster        cluster.Membership
 	roomMiB        int64
 	openMiB        int64
 	dailyMiB       int64
@@ -73,6 +76,7 @@ func (o *options) declare(flags *flag.FlagSet) {
 	flags.StringVar(&o.HostingToken, "hosting-token", "", "a `token` that creating a match needs (default: anyone may host)")
 	retentionFlag(flags, &o.RetentionDays)
 	scheduleFlags(flags, &o.Backups)
+	clusterFlags(flags, &o.cluster)
 	contactFlag(flags, &o.Contact)
 	signInFlags(flags, &o.SignIn)
 	flags.BoolVar(&o.CleanUsernames, "clean-usernames", false, "refuse new usernames that hold a word from the built-in list of offensive ones")
@@ -144,12 +148,19 @@ func serve(ctx context.Context, o options, con console) error {
 		o.Relay = o.nats
 	}
 	o.ShowsAdminToken = con.terminal
-	a, err := app.Start(ctx, o.Options, o.logging.open(con.err))
+	a, err := o.start(ctx, o.logging.open(con.err))
 	if err != nil {
 		return err
 	}
 	greet(a, con)
 	return a.RunUntil(ctx)
+}
+
+func (o *options) start(ctx context.Context, log *slog.Logger) (*app.App, error) {
+	if o.cluster.Addr != "" {
+		return cluster.StartNode(ctx, o.Options, o.cluster, log)
+	}
+	return app.Start(ctx, o.Options, log)
 }
 
 // greet tells the person who started the server where to go.
@@ -163,7 +174,7 @@ func greet(a *app.App, con console) {
 	}
 	if a.NewAdminToken != "" {
 		con.printf("Keep this link, which signs you in as the operator and is shown only once:\n  %s\n", signInLink(home, a.NewAdminToken))
-	} else if !a.HasAdminToken() {
+	} else if !a.HasAdminToken() && a.Options.AdminToken == "" {
 		con.printf("For a link that signs you in as the operator, run: parlor operator-link --data %s\n", a.Options.Data)
 	}
 }

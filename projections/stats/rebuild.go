@@ -21,7 +21,8 @@ func Rebuild(ctx context.Context, dir string, schema *Schema, progress Progress)
 		_, err = eventstore.OpenReader(dir)
 		return at, err
 	}
-	store, err := eventstore.Open(dir)
+	// The folder may be a cluster's, and must stay one.
+	store, err := eventstore.OpenReplica(dir)
 	if err != nil {
 		return at, err
 	}

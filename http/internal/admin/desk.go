@@ -42,10 +42,15 @@ func (s *Area) readStatus(c echo.Context) (status, error) {
 	}
 	soon := s.Engine.Now().Add(restartTime)
 	startsSoon := len(activity.Upcoming) > 0 && activity.Upcoming[0].StartingTime.Before(soon)
+	installation := s.Installation()
+	streams := s.Hub.Streams()
+	for _, node := range installation.Cluster {
+		streams += node.Streams
+	}
 	return status{
-		Installation:  s.Installation(),
+		Installation:  installation,
 		Activity:      activity,
-		Streams:       s.Hub.Streams(),
+		Streams:       streams,
 		SafeToRestart: activity.Matches == 0 && !startsSoon,
 	}, nil
 }
@@ -122,6 +127,17 @@ func (d desk) Lists() ([]deskList, error) {
 		}
 	}
 	return lists, nil
+}
+
+// StateOf words how a cluster's node is doing.
+func (desk) StateOf(node config.Node) string {
+	switch {
+	case node.Leader:
+		return "Leads"
+	case !node.Up:
+		return "Away"
+	}
+	return "Follows, " + prose.Count(int(node.Lag), "commit") + " behind"
 }
 
 // DiskUse words the log's size and the free space.

@@ -84,7 +84,7 @@ func writeRefusal(w http.ResponseWriter, r *http.Request, refusal *domain.Refusa
 // wantsPage is true below /api/ too when a browser follows a link there, as for a download.
 func wantsPage(r *http.Request) bool {
 	browsing := strings.Contains(r.Header.Get("Accept"), "text/html")
-	if strings.HasPrefix(r.URL.Path, "/api/") {
+	if strings.HasPrefix(r.URL.Path, "/api/") || r.URL.Path == "/healthz" {
 		return browsing && r.Method == http.MethodGet && r.Header.Get("Authorization") == "" && r.Header.Get("Upgrade-Insecure-Requests") != ""
 	}
 	return browsing || r.Method == http.MethodGet

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"golang.org/x/crypto/acme"
+	"golang.org/x/crypto/acme/autocert"
 	"golang.org/x/net/netutil"
 
 	"parlor/cmd/parlor/internal/app/certs"
@@ -63,14 +64,19 @@ func (a *App) useACME() (*certs.Keeper, error) {
 			DisableKeepAlives: true,
 		}
 	}
-	keeper := certs.NewKeeper(certs.Config{
+	cfg := certs.Config{
 		Domains:   o.ACME.Domains,
 		Email:     o.ACME.Email,
 		Directory: o.ACME.Directory,
-		Folder:    cache,
+		Cache:     autocert.DirCache(cache),
 		Transport: transport,
 		Log:       a.Log,
-	})
+	}
+	if a.Cluster != nil {
+		cfg.Cache = a.Cluster.ShareCertificates(cfg.Cache)
+		cfg.MayOrder = a.Cluster.Leading
+	}
+	keeper := certs.NewKeeper(cfg)
 	// net/http adds the protocols that it speaks.
 	a.tls = &tls.Config{
 		MinVersion:     tls.VersionTLS12,

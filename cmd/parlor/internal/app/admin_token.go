@@ -50,12 +50,12 @@ func (a *App) settleAdminToken(ctx context.Context) error {
 	if a.Options.AdminToken != "" {
 		a.adminKey.Store(domain.KeyOf(a.Options.AdminToken))
 	}
-	a.answerTokenRequest(ctx)
+	a.answerTokenRequest(ctx, a.ReplaceAdminToken)
 	if a.HasAdminToken() || !a.Options.ShowsAdminToken {
 		return nil
 	}
 	a.NewAdminToken = rand.Text()
-	return a.replaceAdminToken(ctx, domain.KeyOf(a.NewAdminToken))
+	return a.ReplaceAdminToken(ctx, domain.KeyOf(a.NewAdminToken))
 }
 
 // tokenIsFromBackup reports whether no token has been stored since the log was restored.
@@ -85,7 +85,8 @@ func (a *App) retireAdminToken(ctx context.Context) {
 	}
 }
 
-func (a *App) replaceAdminToken(ctx context.Context, key domain.Key) error {
+// ReplaceAdminToken stores the hash of a new token, and ends the last.
+func (a *App) ReplaceAdminToken(ctx context.Context, key domain.Key) error {
 	if a.Options.AdminToken != "" {
 		return errTokenConfigured
 	}
@@ -97,27 +98,29 @@ func (a *App) replaceAdminToken(ctx context.Context, key domain.Key) error {
 	return nil
 }
 
-// watchTokenRequests serves parlor operator-link.
-func (a *App) watchTokenRequests(ctx context.Context) {
+// WatchTokenRequests serves parlor operator-link. A request stays in its file until ready.
+func (a *App) WatchTokenRequests(ctx context.Context, ready func() bool, replace func(context.Context, domain.Key) error) {
 	ticker := time.NewTicker(tokenfile.PollEvery)
 	defer ticker.Stop()
 	for {
 		select {
 		case <-ticker.C:
-			a.answerTokenRequest(ctx)
+			if ready() {
+				a.answerTokenRequest(ctx, replace)
+			}
 		case <-ctx.Done():
 			return
 		}
 	}
 }
 
-func (a *App) answerTokenRequest(ctx context.Context) {
+func (a *App) answerTokenRequest(ctx context.Context, replace func(context.Context, domain.Key) error) {
 	key, ok := tokenfile.TakeRequest(a.Options.Data)
 	if !ok {
 		return
 	}
 	reply := tokenfile.Reply{Key: key, Home: a.Home()}
-	if err := a.replaceAdminToken(ctx, key); err != nil {
+	if err := replace(ctx, key); err != nil {
 		reply.Refusal = err.Error()
 		a.Log.Warn("refused a token from parlor operator-link", "error", err)
 	} else {

@@ -44,6 +44,10 @@ type App struct {
 	Budget  listen.Budget
 	// Listener counts the connections.
 	Listener *listen.Listener
+	// Cluster is set on a node.
+	Cluster Cluster
+	// node is the app that holds the ports, if this one is a term from Lead.
+	node *App
 
 	URL        string
 	LANURL     string
@@ -65,9 +69,9 @@ type App struct {
 	cleanups []func() error
 }
 
-// New returns an app with nothing running. Start and cluster.StartEdge fill it.
+// New returns an app with nothing running. Start, cluster.StartEdge and cluster.StartNode fill it.
 func New(o Options, log *slog.Logger) *App {
-	return &App{Options: o, Log: log, Metrics: newMetrics(o.Version), failed: make(chan error, 3)}
+	return &App{Options: o, Log: log, Metrics: newMetrics(o.Version), failed: make(chan error, 5)}
 }
 
 // Start wires everything together, and returns once requests are being served.
@@ -90,7 +94,7 @@ func Start(ctx context.Context, o Options, log *slog.Logger) (_ *App, err error)
 		return nil, err
 	}
 	a.OnStop(a.Store.Close)
-	backups, err := a.planBackups()
+	backups, err := a.PlanBackups()
 	if err != nil {
 		return nil, err
 	}
@@ -100,22 +104,34 @@ func Start(ctx context.Context, o Options, log *slog.Logger) (_ *App, err error)
 	if err != nil {
 		return nil, err
 	}
-	if err := a.startEngine(ctx); err != nil {
+	if err := a.startSite(ctx); err != nil {
 		return nil, err
 	}
-	if err := a.buildSite(ctx); err != nil {
-		return nil, err
-	}
-	a.Background(a.expire)
-	a.Background(a.watchTokenRequests)
 	a.Background(backups)
-	a.Background(a.Site.Webhooks.Run)
 	a.Serve(listener, a.Site)
 	a.OnStop(func() error {
 		a.Engine.StopClock()
 		return nil
 	})
 	return a, nil
+}
+
+// startSite starts all that writes to the store.
+func (a *App) startSite(ctx context.Context, relays ...Relay) error {
+	if a.Options.Relay != nil {
+		relays = append(relays, a.Options.Relay)
+	}
+	if err := a.startEngine(ctx, relays); err != nil {
+		return err
+	}
+	if err := a.buildSite(ctx); err != nil {
+		return err
+	}
+	a.Background(a.expire)
+	always := func() bool { return true }
+	a.Background(func(ctx context.Context) { a.WatchTokenRequests(ctx, always, a.ReplaceAdminToken) })
+	a.Background(a.Site.Webhooks.Run)
+	return nil
 }
 
 // OnStop adds a cleanup, which runs before those added earlier.
@@ -143,7 +159,7 @@ func (a *App) Stop() error {
 	return errors.Join(errs...)
 }
 
-func (a *App) startEngine(ctx context.Context) (err error) {
+func (a *App) startEngine(ctx context.Context, relays []Relay) (err error) {
 	o := a.Options
 	a.Hub = hub.New(hub.Config{
 		Source:     func(ctx context.Context, topic string) (live.Frame, error) { return a.views.Frame(ctx, topic) },
@@ -156,8 +172,8 @@ func (a *App) startEngine(ctx context.Context) (err error) {
 		return nil
 	})
 	sinks := []live.Sink{a.Hub}
-	if o.Relay != nil {
-		publisher, err := o.Relay.Start(a)
+	for _, relay := range relays {
+		publisher, err := relay.Start(a)
 		if err != nil {
 			return err
 		}

@@ -120,8 +120,8 @@ func removeBackup(path string) error {
 	return os.RemoveAll(path + unfinished)
 }
 
-// planBackups checks the folder, and returns the work that keeps the schedule.
-func (a *App) planBackups() (func(context.Context), error) {
+// PlanBackups checks the folder, and returns the work that keeps the schedule.
+func (a *App) PlanBackups() (func(context.Context), error) {
 	b := a.Options.Backups
 	clock := a.Options.Clock()
 	if b.Dir == "" {

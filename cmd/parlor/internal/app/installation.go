@@ -10,6 +10,9 @@ import (
 
 // installation describes the server for the operator's desk.
 func (a *App) installation() config.Installation {
+	if a.node != nil {
+		return a.node.installation()
+	}
 	found := config.Installation{
 		Version: a.Options.Version,
 		Disk:    config.Disk{LogBytes: eventstore.SizeOf(filepath.Join(a.Options.Data, eventstore.FileName))},
@@ -20,6 +23,9 @@ func (a *App) installation() config.Installation {
 	}
 	if latest := a.latestBackup.Load(); latest > 0 {
 		found.Backup.Latest = time.Unix(latest, 0).UTC()
+	}
+	if a.Cluster != nil {
+		found.Cluster = a.Cluster.Describe()
 	}
 	return found
 }

@@ -93,9 +93,7 @@ func (a *App) Serve(p Ports, handler http.Handler) {
 	if p.metrics != nil {
 		a.Metrics.watchClients(a.Hub, a.Listener, a.Budget)
 		handler = a.Metrics.countRequests(handler)
-		private := a.httpServer(a.Metrics.handler())
-		go func() { a.failed <- private.Serve(p.metrics) }()
-		a.OnStop(private.Close)
+		a.ServePrivately(p.metrics, a.Metrics.handler())
 		a.Log.Info("serving metrics", "url", a.MetricsURL+"/metrics")
 	}
 	server := a.httpServer(handler)
@@ -113,6 +111,16 @@ func (a *App) Serve(p Ports, handler http.Handler) {
 		return nil
 	})
 }
+
+// ServePrivately answers requests on a port that the public cannot use, until the app stops.
+func (a *App) ServePrivately(listener net.Listener, handler http.Handler) {
+	server := a.httpServer(handler)
+	go func() { a.Fail(server.Serve(listener)) }()
+	a.OnStop(server.Close)
+}
+
+// Fail makes RunUntil stop with an error. Each listener may call it once, and so may a node.
+func (a *App) Fail(err error) { a.failed <- err }
 
 // RunUntil serves until ctx ends or a listener breaks, and then stops.
 func (a *App) RunUntil(ctx context.Context) (err error) {

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/http/pprof"
 	"strconv"
+	"sync/atomic"
 
 	"github.com/prometheus/client_golang/prometheus"
 	"github.com/prometheus/client_golang/prometheus/collectors"
@@ -16,10 +17,14 @@ import (
 )
 
 // Metrics is what Prometheus can read of one process. No label names a match or a person.
-type Metrics struct{ registry *prometheus.Registry }
+type Metrics struct {
+	registry *prometheus.Registry
+	// inner has the metrics of a node's term as the leader, while there is one.
+	inner *atomic.Pointer[prometheus.Registry]
+}
 
 func newMetrics(version string) Metrics {
-	m := Metrics{prometheus.NewRegistry()}
+	m := Metrics{registry: prometheus.NewRegistry(), inner: new(atomic.Pointer[prometheus.Registry])}
 	m.registry.MustRegister(
 		collectors.NewGoCollector(), collectors.NewProcessCollector(collectors.ProcessCollectorOpts{}),
 		prometheus.NewGaugeFunc(prometheus.GaugeOpts{
@@ -29,6 +34,21 @@ func newMetrics(version string) Metrics {
 		}, func() float64 { return 1 }),
 	)
 	return m
+}
+
+// nested returns metrics that are served with these, until dropNested.
+func (m Metrics) nested() Metrics {
+	registry := prometheus.NewRegistry()
+	m.inner.Store(registry)
+	return Metrics{registry: registry}
+}
+
+func (m Metrics) dropNested() { m.inner.Store(nil) }
+
+// LabelledGauge adds a gauge for one value of a label.
+func (m Metrics) LabelledGauge(name, help, label, value string, read func() int) {
+	options := prometheus.GaugeOpts{Name: name, Help: help, ConstLabels: prometheus.Labels{label: value}}
+	m.registry.MustRegister(prometheus.NewGaugeFunc(options, func() float64 { return float64(read()) }))
 }
 
 // Gauge adds a metric that can rise and fall.
@@ -125,7 +145,13 @@ func (m Metrics) watchBounds(e *engine.Engine, bounds engine.Bounds) {
 // the command line, which may hold tokens.
 func (m Metrics) handler() http.Handler {
 	mux := http.NewServeMux()
-	mux.Handle("GET /metrics", promhttp.HandlerFor(m.registry, promhttp.HandlerOpts{}))
+	mux.HandleFunc("GET /metrics", func(w http.ResponseWriter, r *http.Request) {
+		all := prometheus.Gatherers{m.registry}
+		if inner := m.inner.Load(); inner != nil {
+			all = append(all, inner)
+		}
+		promhttp.HandlerFor(all, promhttp.HandlerOpts{}).ServeHTTP(w, r)
+	})
 	mux.HandleFunc("GET /debug/pprof/", pprof.Index)
 	mux.HandleFunc("GET /debug/pprof/profile", pprof.Profile)
 	mux.HandleFunc("GET /debug/pprof/trace", pprof.Trace)

@@ -39,18 +39,21 @@ type Config struct {
 	Domains   []string
 	Email     string
 	Directory string
-	// Folder holds the certificates and the account.
-	Folder    string
+	// Cache holds the certificates and the account.
+	Cache autocert.Cache
+	// MayOrder, if set, picks one of the keepers that share a cache to order a first certificate.
+	MayOrder  func() bool
 	Transport http.RoundTripper
 	Log       *slog.Logger
 }
 
 // Keeper orders certificates on its own schedule, and gives handshakes those that it has.
 type Keeper struct {
-	manager *autocert.Manager
-	reasons *reasonRecorder
-	log     *slog.Logger
-	domains map[string]*status
+	manager  *autocert.Manager
+	reasons  *reasonRecorder
+	log      *slog.Logger
+	domains  map[string]*status
+	mayOrder func() bool
 }
 
 // status is how far one domain has come.
@@ -64,9 +67,10 @@ type status struct {
 // NewKeeper calls nobody until Start.
 func NewKeeper(cfg Config) *Keeper {
 	k := &Keeper{
-		reasons: &reasonRecorder{next: cfg.Transport, byDomain: map[string][]string{}},
-		log:     cfg.Log,
-		domains: map[string]*status{},
+		reasons:  &reasonRecorder{next: cfg.Transport, byDomain: map[string][]string{}},
+		log:      cfg.Log,
+		domains:  map[string]*status{},
+		mayOrder: cfg.MayOrder,
 	}
 	for _, domain := range cfg.Domains {
 		k.domains[domain] = &status{tried: make(chan struct{})}
@@ -75,7 +79,7 @@ func NewKeeper(cfg Config) *Keeper {
 		Prompt:     autocert.AcceptTOS,
 		Email:      cfg.Email,
 		HostPolicy: autocert.HostWhitelist(cfg.Domains...),
-		Cache:      autocert.DirCache(cfg.Folder),
+		Cache:      cfg.Cache,
 		Client: &acme.Client{
 			DirectoryURL: cfg.Directory,
 			HTTPClient:   &http.Client{Transport: k.reasons},
@@ -143,6 +147,13 @@ func (k *Keeper) Start(ctx context.Context) {
 
 func (k *Keeper) watch(ctx context.Context, domain string, state *status) {
 	markTried := sync.OnceFunc(func() { close(state.tried) })
+	for k.awaitsAnother(ctx, domain) {
+		select {
+		case <-time.After(time.Second):
+		case <-ctx.Done():
+			return
+		}
+	}
 	for {
 		wait := k.check(domain, state)
 		markTried()
@@ -152,6 +163,16 @@ func (k *Keeper) watch(ctx context.Context, domain string, state *status) {
 			return
 		}
 	}
+}
+
+// awaitsAnother reports whether another keeper has yet to get the certificate. Orders at
+// the same time would answer each other's challenges wrongly.
+func (k *Keeper) awaitsAnother(ctx context.Context, domain string) bool {
+	if k.mayOrder == nil || k.mayOrder() {
+		return false
+	}
+	_, err := k.manager.Cache.Get(ctx, domain)
+	return err != nil
 }
 
 // check logs what autocert keeps to itself, and returns how long to wait for the next check.

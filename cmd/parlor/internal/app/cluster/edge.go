@@ -23,13 +23,7 @@ func StartEdge(ctx context.Context, o app.Options, nats NATS, log *slog.Logger) 
 			err = errors.Join(err, a.Stop())
 		}
 	}()
-	// Connections to the origin take descriptors too, but never most of them.
-	possible, err := listen.NewBudget(0, 0)
-	if err != nil {
-		return nil, err
-	}
-	outgoing := min(edge.MaxOriginConnections, possible.Connections/4)
-	a.Budget, err = listen.NewBudget(o.MaxConnections, outgoing)
+	outgoing, err := budgetForEdges(a, 1)
 	if err != nil {
 		return nil, err
 	}
@@ -42,20 +36,37 @@ func StartEdge(ctx context.Context, o app.Options, nats NATS, log *slog.Logger) 
 		return nil, err
 	}
 	a.Background(subscriber.Run)
-	node := edge.New(edge.Config{
-		Origin:            o.Origin,
-		OriginConnections: outgoing,
-		Relay:             subscriber,
-		TrustedProxies:    o.TrustedProxies,
-		Log:               log,
-		Hub:               hub.Config{Now: o.Clock(), Heartbeat: o.Heartbeat, MaxStreams: a.Budget.Streams},
-	})
-	a.OnStop(func() error {
-		node.Close()
-		return nil
-	})
-	a.Hub = node.Hub()
+	node := startEdge(a, edge.Config{Origin: o.Origin, OriginConnections: outgoing, Relay: subscriber})
 	watchEdge(a.Metrics, node, subscriber)
 	a.Serve(listener, node)
 	return a, nil
+}
+
+// budgetForEdges sets the app's budget, and returns how many connections to the origin an edge
+// may have. The process holds an end of so many edges' connections, which never take most of its descriptors.
+func budgetForEdges(a *app.App, edges int) (int, error) {
+	possible, err := listen.NewBudget(0, 0)
+	if err != nil {
+		return 0, err
+	}
+	each := min(edge.MaxOriginConnections, possible.Connections/4/edges)
+	a.Budget, err = listen.NewBudget(a.Options.MaxConnections, each*edges)
+	if err != nil {
+		return 0, err
+	}
+	return each, nil
+}
+
+// startEdge completes cfg from the app's options, and gives the app the edge's hub.
+func startEdge(a *app.App, cfg edge.Config) *edge.Edge {
+	cfg.TrustedProxies = a.Options.TrustedProxies
+	cfg.Log = a.Log
+	cfg.Hub = hub.Config{Now: a.Options.Clock(), Heartbeat: a.Options.Heartbeat, MaxStreams: a.Budget.Streams}
+	e := edge.New(cfg)
+	a.OnStop(func() error {
+		e.Close()
+		return nil
+	})
+	a.Hub = e.Hub()
+	return e
 }

@@ -2,17 +2,41 @@ package cluster
 
 import (
 	"parlor/cmd/parlor/internal/app"
+	"parlor/eventstore/cluster"
+	"parlor/http/config"
 	"parlor/http/edge"
 	"parlor/projections/relay"
 )
 
 func watchRelay(m app.Metrics, connected func() bool) {
-	m.Gauge("parlor_relay_up", "1 while an origin reaches NATS, or an edge hears its origin there.", func() int {
-		if connected() {
-			return 1
+	m.Gauge("parlor_relay_up", "1 while an origin reaches NATS, or an edge hears its origin there.", func() int { return oneIf(connected()) })
+}
+
+func oneIf(condition bool) int {
+	if condition {
+		return 1
+	}
+	return 0
+}
+
+// Describe implements app.Cluster.
+func (n *node) Describe() []config.Node {
+	var nodes []config.Node
+	for _, status := range n.Nodes() {
+		nodes = append(nodes, config.Node(status))
+	}
+	return nodes
+}
+
+func watchCluster(m app.Metrics, n *cluster.Node) {
+	for place, node := range n.Nodes() {
+		gauge := func(name, help string, read func(cluster.Status) int) {
+			m.LabelledGauge(name, help, "node", node.Addr, func() int { return read(n.Nodes()[place]) })
 		}
-		return 0
-	})
+		gauge("parlor_cluster_node_up", "1 while this node hears that one.", func(s cluster.Status) int { return oneIf(s.Up) })
+		gauge("parlor_cluster_leader", "1 for the node that leads.", func(s cluster.Status) int { return oneIf(s.Leader) })
+		gauge("parlor_cluster_lag_commits", "Commits that a node's log lacks.", func(s cluster.Status) int { return int(s.Lag) })
+	}
 }
 
 func watchPublisher(m app.Metrics, p *relay.Publisher) {

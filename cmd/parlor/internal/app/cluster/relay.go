@@ -1,4 +1,4 @@
-// Package cluster adds what needs NATS to an app: a server's relay, and edges.
+// Package cluster adds what needs NATS to an app: a server's relay, edges, and the nodes of a cluster.
 package cluster
 
 import (
