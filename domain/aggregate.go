@@ -40,6 +40,12 @@ type Aggregate interface {
 	Ending() string
 }
 
+// Cloner is a game whose state can be copied, so that a replay need not fold every seek from the start.
+type Cloner interface {
+	// Clone returns a copy that takes in events by itself, or false if none can be made just now.
+	Clone() (Aggregate, bool)
+}
+
 // Kind describes one kind of stream to the engine. It has New, or else Parent and NewChild.
 type Kind struct {
 	Name string

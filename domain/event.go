@@ -64,3 +64,23 @@ type Evolved interface {
 	// Upgrade rewrites JSON of an older schema as the next newer one.
 	Upgrade(from int, data []byte) ([]byte, error)
 }
+
+// Digest is an event that ends a stream, and may restate all that some runs of its events
+// still mean. A game that is read only for its final state gets a Skipped for each such run.
+type Digest interface {
+	Event
+	// Covers lists the runs in order.
+	Covers() []Run
+}
+
+// Run is Count events in a row of one stream, from the version First.
+type Run struct {
+	First int64 `json:"first"`
+	Count int64 `json:"count"`
+}
+
+// Skipped stands in for a Run, at the time of its last event. It is never stored.
+type Skipped struct{ Count int64 }
+
+// EventType implements Event.
+func (*Skipped) EventType() string { return "Skipped" }

@@ -1,6 +1,10 @@
 package eventstore
 
-import "context"
+import (
+	"context"
+	"database/sql"
+	"slices"
+)
 
 const selectCut = `SELECT coalesce(
 	(SELECT min(u.position) - 1 FROM unfinished u LEFT JOIN streams c ON c.id = u.stream WHERE u.stream = ?1 OR c.parent = ?1),
@@ -17,6 +21,7 @@ const cursorPage = 512
 
 // Cursor reads a stream's events in order, up to a cut. It holds no connection
 // between calls, so any number can be merged, however slowly, and none needs closing.
+// Its records have no ID, which no fold needs.
 type Cursor struct {
 	log    *Reader
 	stream string
@@ -25,12 +30,23 @@ type Cursor struct {
 	after   int64
 	page    []Record
 	drained bool
+	// skipped are the spans that it has yet to pass over, in order.
+	skipped []Span
+}
+
+// Span is the versions of a stream from First to Last.
+type Span struct {
+	First int64
+	Last  int64
 }
 
 // Cursor starts at the first event after a version.
 func (r *Reader) Cursor(stream string, after, cut int64) *Cursor {
 	return &Cursor{log: r, stream: stream, after: after, cut: cut}
 }
+
+// Skip makes a new cursor read only the last event of each span. They lie ahead of it, in order.
+func (c *Cursor) Skip(spans []Span) { c.skipped = spans }
 
 // Peek returns the event that the cursor is at, or nil at the end.
 func (c *Cursor) Peek(ctx context.Context) (*Record, error) {
@@ -49,17 +65,46 @@ func (c *Cursor) Peek(ctx context.Context) (*Record, error) {
 func (c *Cursor) Next() { c.page = c.page[1:] }
 
 // The plus keeps SQLite from searching by position, and then sorting.
-const selectPage = selectRecords + "WHERE e.stream = ? AND e.version > ? AND +e.position <= ? ORDER BY e.version LIMIT ?"
+const selectPage = `SELECT e.position, e.version, e.type, e.schema, e.at, e.data, v.texts
+	FROM events e LEFT JOIN vault v USING (position)
+	WHERE e.stream = ? AND e.version > ? AND +e.position <= ? ORDER BY e.version LIMIT ?`
 
 func (c *Cursor) fetch(ctx context.Context) error {
-	page, err := collect(rowsOf(ctx, c.log, scanRecord, selectPage, c.stream, c.after, c.cut, cursorPage))
-	if err != nil {
+	if err := ctx.Err(); err != nil {
 		return err
 	}
+	limit := c.nextLimit()
+	var row recordRow
+	row.Stream = c.stream
+	columns := row.columns()
+	scan := func(rows *sql.Rows) (Record, error) { return row.scan(rows, columns) }
+	var page []Record
+	if c.after >= cursorPage {
+		page = slices.Grow(page, int(limit)) // Most streams are shorter than a page.
+	}
+	// A page is soon read, and the driver would watch the context anew for each row.
+	for rec, err := range rowsOf(context.WithoutCancel(ctx), c.log, scan, selectPage, c.stream, c.after, c.cut, limit) {
+		if err != nil {
+			return err
+		}
+		page = append(page, rec)
+	}
 	c.page = page
-	c.drained = len(page) < cursorPage
+	c.drained = int64(len(page)) < limit
 	if len(page) > 0 {
 		c.after = page[len(page)-1].Version
 	}
 	return nil
+}
+
+// nextLimit passes over a span that the cursor has reached, and returns how many events to read before the next.
+func (c *Cursor) nextLimit() int64 {
+	for len(c.skipped) > 0 && c.skipped[0].First <= c.after+1 {
+		c.after = max(c.after, c.skipped[0].Last-1)
+		c.skipped = c.skipped[1:]
+	}
+	if len(c.skipped) == 0 {
+		return cursorPage
+	}
+	return min(cursorPage, c.skipped[0].First-1-c.after)
 }

@@ -180,19 +180,37 @@ func first[T any](rows iter.Seq2[T, error]) (T, error) {
 	return none, ErrNotFound
 }
 
-const selectRecords = `SELECT e.position, e.id, e.stream, e.version, e.type, e.schema, e.at, e.data, v.texts
+const selectRecords = `SELECT e.position, e.version, e.type, e.schema, e.at, e.data, v.texts, e.id, e.stream
 	FROM events e LEFT JOIN vault v USING (position) `
 
-func scanRecord(rows *sql.Rows) (Record, error) {
-	var rec Record
-	var at int64
-	err := rows.Scan(&rec.Position, &rec.ID, &rec.Stream, &rec.Version, &rec.Type, &rec.Schema, &at, &rec.Data, &rec.Texts)
-	if err != nil {
+// recordRow receives one event after another. Its numbers are of the driver's own type,
+// since database/sql would convert any other through text.
+type recordRow struct {
+	Record
+	schema int64
+	at     int64
+}
+
+// columns are the fields for selectRecords, without the last two.
+func (r *recordRow) columns() []any {
+	return []any{&r.Position, &r.Version, &r.Type, &r.schema, &r.at, &r.Data, &r.Texts}
+}
+
+func (r *recordRow) scan(rows *sql.Rows, columns []any) (Record, error) {
+	if err := rows.Scan(columns...); err != nil {
 		return Record{}, err
 	}
-	rec.At = time.UnixMilli(at).UTC()
-	rec.Texts = unlessErased(rec.Texts)
-	return rec, nil
+	r.Schema = int(r.schema)
+	r.At = time.UnixMilli(r.at).UTC()
+	r.Texts = unlessErased(r.Texts)
+	return r.Record, nil
+}
+
+// records yields the events of a query that begins with selectRecords.
+func (r *Reader) records(ctx context.Context, query string, args ...any) iter.Seq2[Record, error] {
+	var row recordRow
+	columns := append(row.columns(), &row.ID, &row.Stream)
+	return rowsOf(ctx, r, func(rows *sql.Rows) (Record, error) { return row.scan(rows, columns) }, query, args...)
 }
 
 // unlessErased returns nil for texts that are missing, or have been overwritten with zeros.
@@ -208,7 +226,7 @@ func unlessErased(texts []byte) []byte {
 // do not wait for a client while ranging over them.
 func (r *Reader) Events(ctx context.Context, stream string, from int64) iter.Seq2[Record, error] {
 	query := selectRecords + "WHERE e.stream = ?1 AND e.version >= ?2 AND " + whole("?1") + " ORDER BY e.version"
-	return rowsOf(ctx, r, scanRecord, query, stream, from)
+	return r.records(ctx, query, stream, from)
 }
 
 // After yields the events whose positions lie above after and up to through,
@@ -218,12 +236,26 @@ func (r *Reader) After(ctx context.Context, after, through int64, types ...strin
 	var where conditions
 	where.add("e.position > ? AND e.position <= ?", after, through)
 	where.oneOf("e.type", types)
-	return rowsOf(ctx, r, scanRecord, selectRecords+"WHERE true"+where.sql+" ORDER BY e.position", where.args...)
+	return r.records(ctx, selectRecords+"WHERE true"+where.sql+" ORDER BY e.position", where.args...)
 }
 
 // At returns the event at a position.
 func (r *Reader) At(ctx context.Context, position int64) (Record, error) {
 	return first(r.After(ctx, position-1, position))
+}
+
+// Closing returns the event of a type that was stored as a stream ended, if it lies within a cut.
+func (r *Reader) Closing(ctx context.Context, s Stream, eventType string, cut int64) (Record, error) {
+	// The search goes backward, and an event from before the end stops it.
+	const query = selectRecords + "WHERE e.stream = ? AND (e.type = ? OR e.at < ?) ORDER BY e.version DESC LIMIT 1"
+	rec, err := first(r.records(ctx, query, s.ID, eventType, s.EndedAt.UnixMilli()))
+	if err != nil {
+		return Record{}, err
+	}
+	if rec.Type != eventType || rec.Position > cut {
+		return Record{}, ErrNotFound
+	}
+	return rec, nil
 }
 
 // Head is the position of the last event, and 0 in an empty log. It stays

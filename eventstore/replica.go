@@ -91,7 +91,7 @@ type Tip struct {
 
 // Tip is zero for an empty log.
 func (r *Reader) Tip(ctx context.Context) (Tip, error) {
-	last, err := first(rowsOf(ctx, r, scanRecord, selectRecords+"ORDER BY e.position DESC LIMIT 1"))
+	last, err := first(r.records(ctx, selectRecords+"ORDER BY e.position DESC LIMIT 1"))
 	if err != nil && !errors.Is(err, ErrNotFound) {
 		return Tip{}, err
 	}

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"reflect"
 	"time"
 
 	"parlor/domain"
@@ -16,12 +17,16 @@ const seasonVoters = 500
 
 // season is a history of one season that has been open for so many days.
 func (b *bench) season(ctx context.Context, days int) (history, error) {
-	return b.history(ctx, fmt.Sprint("season-", days), func(g *generator) {
+	return b.seasonOf(ctx, seasonVoters, days)
+}
+
+func (b *bench) seasonOf(ctx context.Context, voters, days int) (history, error) {
+	return b.history(ctx, fmt.Sprint("season-", voters, "-", days), func(g *generator) {
 		g.Time = time.Now().UTC().AddDate(0, 0, -days)
 		people := engine.OrNew(accounts.Kind, accounts.StreamID)
 		season := engine.OrNew(democracy.Kind, democracy.StreamID(1))
 		g.Step(engine.Request{To: people, Command: accounts.Open{}}, engine.Request{To: season, Command: democracy.Open{}})
-		requests := make([]engine.Request, seasonVoters)
+		requests := make([]engine.Request, voters)
 		for i := range requests {
 			requests[i] = engine.Request{To: people, Command: accounts.SignUp{Username: fmt.Sprint("voter", i)}}
 		}
@@ -37,6 +42,7 @@ func (b *bench) season(ctx context.Context, days int) (history, error) {
 			for i := range requests {
 				requests[i].Command = democracy.CastVote{Shape: domain.Shapes[g.random.IntN(len(domain.Shapes))]}
 			}
+			g.random.Shuffle(voters, reflect.Swapper(requests))
 			g.Time = g.Time.AddDate(0, 0, 1)
 		}
 	})

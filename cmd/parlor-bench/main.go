@@ -44,6 +44,8 @@ var benchmarks = []benchmark{
 	{"migration", "the first start on an older folder, against the baseline's verify of it", (*bench).migration},
 	{"reconnect", "every client coming back after the server is killed", (*bench).reconnect},
 	{"rebuild", "rebuilding the statistics of a history, against one a tenth as long", (*bench).rebuild},
+	{"finished", "the CPU of a finished match's view and replay, after a restart", (*bench).finished},
+	{"audit", "the CPU of verify and rebuild, with as many Democracy members as players", (*bench).audit},
 	{"startup", "starting on a history or a season, against one a tenth as long", (*bench).startup},
 	{"idle", "starting and idling on an empty folder, against the baseline", (*bench).idle},
 	{"cluster", "durable choices a second on three nodes, against one server", (*bench).cluster},
@@ -117,7 +119,7 @@ func (b *bench) parse(args []string, help io.Writer) error {
 	flags.DurationVar(&b.timeout, "timeout", time.Hour, "give up after this long")
 	flags.StringVar(&b.parlor, "parlor", "", "the `program` to measure (default: the parlor beside this program, or one built from the checkout)")
 	flags.StringVar(&b.baseline, "baseline", "", "another parlor `program`, such as an earlier release, to measure in turn with this one")
-	flags.StringVar(&b.old, "old", "", "a data `folder` that the baseline wrote, for the benchmark of the migration")
+	flags.StringVar(&b.old, "old", "", "a data `folder` that the baseline wrote, for the benchmarks migration and audit")
 	flags.StringVar(&b.nchan, "nchan", "/usr/lib/nginx/modules/ngx_nchan_module.so", "nginx's nchan `module`")
 	flags.StringVar(&b.dir, "dir", "", "the `folder` for the servers' data, on the disk to be measured (default: the system's temporary folder)")
 	flags.StringVar(&b.histories, "histories", "", "a `folder` that keeps the generated histories for later runs")

@@ -46,6 +46,8 @@ func TestTheBenchmarksRun(t *testing.T) {
 		"cluster":    {"", 2},
 		"hostile":    {"", 3},
 		"rematch":    {"", 2},
+		"finished":   {"", 3},
+		"audit":      {"", 2},
 		"rooms":      {"", 6},
 		"match":      {"", 8},
 		"phones":     {"", 6},

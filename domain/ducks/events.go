@@ -128,6 +128,8 @@ type MatchFinished struct {
 	By room.Role `json:"by,omitempty"`
 	// Abandoned says that the draw came after a day without activity.
 	Abandoned bool `json:"abandoned,omitempty"`
+	// Moves is nil for a small match, and in older logs.
+	Moves *MoveDigest `json:"moves,omitempty"`
 }
 
 // OutOfTime reports whether the draw decided because the time slot ran out.

@@ -40,7 +40,11 @@ func (g *Game) Disclose(event domain.Event) (domain.Event, bool) {
 		return shown, true
 	case *PrizeClaimed:
 		return &PrizeClaimed{Player: e.Player, Prize: e.Prize, Held: e.Held}, true
-	case *PaceSet, *RoundOpened, *RoundClosed, *PracticeEnded, *MatchFinished, *PrizeReleased, *PrizePassed, *ArrivalsShown:
+	case *MatchFinished:
+		shown := *e
+		shown.Moves = nil // It only restates the steps before it.
+		return &shown, true
+	case *PaceSet, *RoundOpened, *RoundClosed, *PracticeEnded, *PrizeReleased, *PrizePassed, *ArrivalsShown:
 		return e, true
 	}
 	return g.Match.Disclose(event)
@@ -129,6 +133,8 @@ func (g *Game) auditFinish(e *MatchFinished, at time.Time) error {
 		return errors.New("the ranking is not the one that the moves and the draw give")
 	case !slices.Equal(e.HadPrizes, g.hadPrizes(ranking)):
 		return errors.New("the prizes do not pass over those who hold one of the room")
+	case e.Moves != nil && !reflect.DeepEqual(e.Moves, g.moveDigest()):
+		return errors.New("the digest of the moves is not the one that they give")
 	}
 	return nil
 }

@@ -66,7 +66,7 @@ func falseFirst(a, b bool) int {
 // finished returns the event that ends the match as it stands.
 func (g *Game) finished() *MatchFinished {
 	ranking := g.rank(true)
-	finished := &MatchFinished{HadPrizes: g.hadPrizes(ranking), IdleLast: true}
+	finished := &MatchFinished{HadPrizes: g.hadPrizes(ranking), IdleLast: true, Moves: g.moveDigest()}
 	finished.Ranking, finished.RankedSeats = listSeats(ranking)
 	return finished
 }

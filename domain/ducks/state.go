@@ -2,6 +2,7 @@ package ducks
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"time"
 
@@ -34,6 +35,7 @@ type Game struct {
 	namesArrivals bool
 	played        time.Duration // from the start to the latest event, without pauses and outages
 	autoPaused    bool
+	runs          moveRuns
 
 	phase      match.Phase
 	round      int
@@ -78,6 +80,7 @@ type player struct {
 // move is a round with an option or none, in one number, since a million players have three each.
 type move int
 
+// moveOptions must never change, because a MoveDigest stores moves as these numbers.
 var moveOptions = [...]Option{"", Rock, Paper, Scissors, Duck}
 
 func newMove(round int, option Option) move {
@@ -121,6 +124,7 @@ func (g *Game) Apply(event domain.Event, at time.Time) {
 		g.played = played
 	}
 	g.follow(change)
+	g.runs.count(event)
 	switch e := event.(type) {
 	case *ChoiceMade:
 		g.applyChoice(e)
@@ -296,6 +300,10 @@ func (g *Game) roundsPlayed() int { return len(g.survivors) - 1 }
 func (g *Game) applyFinish(e *MatchFinished, at time.Time) {
 	g.Finish(at)
 	g.finish = *e
+	g.finish.Moves = nil
+	if e.Moves != nil {
+		g.restoreMoves(e.Moves)
+	}
 	g.winners = map[int]int{}
 	passedOver := 0 // Both lists are in order of rank.
 	for i, seat := range e.Ranked(&g.Match) {
@@ -349,4 +357,23 @@ func (g *Game) erasePrizes() {
 	for i, prize := range g.prizes {
 		g.prizes[i] = Prize{Rank: prize.Rank}
 	}
+}
+
+// Clone implements domain.Cloner, while the match is in play.
+func (g *Game) Clone() (domain.Aggregate, bool) {
+	if !g.Started() || g.Ending() != "" {
+		return nil, false
+	}
+	c := *g
+	c.CopyFrom(&g.Match)
+	c.prizes = clonePrizes(g.prizes)
+	c.players = slices.Clone(g.players)
+	c.survivors = slices.Clone(g.survivors)
+	c.runs.long = slices.Clone(g.runs.long)
+	c.claims = maps.Clone(g.claims)
+	c.bots = slices.Clone(g.bots)
+	for i, bot := range g.bots {
+		c.bots[i] = c.Seats[bot.Index]
+	}
+	return &c, true
 }

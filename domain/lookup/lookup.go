@@ -4,7 +4,10 @@
 // A Table takes a third of the memory and has no pointers, which a match of a million needs: see BenchmarkTable.
 package lookup
 
-import "hash/maphash"
+import (
+	"hash/maphash"
+	"slices"
+)
 
 // seed only spreads the keys. No result depends on it.
 var seed = maphash.MakeSeed()
@@ -51,6 +54,9 @@ func (t *Table) Put(position int, keyAt func(int) string) {
 	}
 	*s = slot{hash: hash, number: uint32(position + 1)} //nolint:gosec // No list has 4 billion items.
 }
+
+// Clone returns a table for a copy of the list.
+func (t *Table) Clone() Table { return Table{slots: slices.Clone(t.slots), used: t.used} }
 
 // probe returns the slot with a hash whose position matches, or else the free one where it would go.
 func (t *Table) probe(hash uint32, matches func(position int) bool) *slot {

@@ -196,6 +196,8 @@ func (m *Match) apply(event domain.Event, at time.Time) Change {
 		m.version += e.SkippedVersions
 		m.wantedStart = e.StartingTime
 		return Change{Seated: m.seatRoster()}
+	case *domain.Skipped:
+		m.version += e.Count - 1
 	case *DetailsChanged:
 		m.created.Name = e.Name
 		m.created.Intro = e.Intro

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	fastjson "github.com/segmentio/encoding/json"
+
 	"parlor/domain"
 	"parlor/eventstore"
 )
@@ -14,6 +16,8 @@ type Catalog struct {
 	kinds   map[string]domain.Kind
 	parents map[string]domain.ParentKind
 	types   map[string]eventTypes // by kind
+	// digests has the type of domain.Digest, for each kind that has one.
+	digests map[string]string
 }
 
 // eventTypes makes an empty event for the name of each type that one kind lists.
@@ -34,10 +38,16 @@ func NewCatalog(kinds ...domain.Kind) *Catalog {
 		kinds:   map[string]domain.Kind{},
 		parents: map[string]domain.ParentKind{},
 		types:   map[string]eventTypes{},
+		digests: map[string]string{},
 	}
 	for _, kind := range kinds {
 		c.kinds[kind.Name] = kind
 		c.types[kind.Name] = typesOf(kind.Events)
+		for name, construct := range c.types[kind.Name] {
+			if _, ok := construct().(domain.Digest); ok {
+				c.digests[kind.Name] = name
+			}
+		}
 		if kind.Parent == nil {
 			continue
 		}
@@ -164,12 +174,13 @@ func (c *Catalog) decode(kind string, rec eventstore.Record) (domain.Event, erro
 			return nil, fmt.Errorf("upgrading it from schema %d: %w", from, err)
 		}
 	}
-	if err := json.Unmarshal(data, e); err != nil {
+	// It decodes as encoding/json does, only faster: see BenchmarkDecode.
+	if err := fastjson.Unmarshal(data, e); err != nil {
 		return nil, fmt.Errorf("its data %w: %w", eventstore.ErrDamaged, err)
 	}
 	if vaulted, ok := e.(domain.Vaulted); ok && rec.Texts != nil {
 		var texts map[string]string
-		if err := json.Unmarshal(rec.Texts, &texts); err != nil {
+		if err := fastjson.Unmarshal(rec.Texts, &texts); err != nil {
 			return nil, fmt.Errorf("its vault entry %w: %w", eventstore.ErrDamaged, err)
 		}
 		_, fields := vaulted.Vault()

@@ -148,7 +148,7 @@ func (l *loader) foldEarlier(ctx context.Context, log *eventstore.Reader, s *ear
 	if err != nil {
 		return err
 	}
-	for fact, err := range l.catalog.merge(ctx, log, s.info, versions{own: s.version, parent: s.parentSeen}, cut) {
+	for fact, err := range l.catalog.skim(ctx, log, s.info, versions{own: s.version, parent: s.parentSeen}, cut) {
 		if err != nil {
 			return err
 		}

@@ -2,6 +2,7 @@ package engine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 
@@ -180,7 +181,48 @@ type versions struct {
 // merge yields the events of a stream and of its parent, if it has one, that lie after
 // what has been seen and up to a cut, in the order of the log.
 func (c *Catalog) merge(ctx context.Context, log *eventstore.Reader, s eventstore.Stream, seen versions, cut int64) iter.Seq2[Fact, error] {
-	own := newSource(log, s.ID, s.Kind, seen.own, cut)
+	return c.withParent(ctx, log, s, newSource(log, s.ID, s.Kind, seen.own, cut), seen, cut)
+}
+
+// skim is merge for a reader of the final state, who gets a domain.Skipped for each run that a digest covers.
+func (c *Catalog) skim(ctx context.Context, log *eventstore.Reader, s eventstore.Stream, seen versions, cut int64) iter.Seq2[Fact, error] {
+	return func(yield func(Fact, error) bool) {
+		runs, err := c.coveredRuns(ctx, log, s, cut)
+		if err != nil {
+			yield(Fact{}, err)
+			return
+		}
+		own := newSource(log, s.ID, s.Kind, seen.own, cut)
+		for _, run := range runs {
+			if run.First > seen.own {
+				own.skipped = append(own.skipped, eventstore.Span{First: run.First, Last: run.First + run.Count - 1})
+			}
+		}
+		own.cursor.Skip(own.skipped)
+		facts := c.withParent(ctx, log, s, own, seen, cut)
+		facts(yield)
+	}
+}
+
+func (c *Catalog) coveredRuns(ctx context.Context, log *eventstore.Reader, s eventstore.Stream, cut int64) ([]domain.Run, error) {
+	if s.Ending == "" || c.digests[s.Kind] == "" {
+		return nil, nil
+	}
+	rec, err := log.Closing(ctx, s, c.digests[s.Kind], cut)
+	if errors.Is(err, eventstore.ErrNotFound) {
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	event, err := c.Decode(s.Kind, rec)
+	if err != nil {
+		return nil, err
+	}
+	return event.(domain.Digest).Covers(), nil
+}
+
+func (c *Catalog) withParent(ctx context.Context, log *eventstore.Reader, s eventstore.Stream, own *source, seen versions, cut int64) iter.Seq2[Fact, error] {
 	if s.Parent == "" {
 		return c.interleave(ctx, own)
 	}
@@ -192,6 +234,8 @@ type source struct {
 	cursor *eventstore.Cursor
 	kind   string
 	seen   int64
+	// skipped are the spans that the cursor passes over, and that are still to come.
+	skipped []eventstore.Span
 }
 
 func newSource(log *eventstore.Reader, id, kind string, seen, cut int64) *source {
@@ -232,6 +276,12 @@ func (c *Catalog) nextFact(ctx context.Context, sources []*source) (Fact, error)
 	}
 	from.cursor.Next()
 	from.seen++
+	if len(from.skipped) > 0 && from.skipped[0] == (eventstore.Span{First: from.seen, Last: next.Version}) {
+		skipped := &domain.Skipped{Count: next.Version - from.seen + 1}
+		from.seen = next.Version
+		from.skipped = from.skipped[1:]
+		return Fact{Record: *next, Event: skipped}, nil
+	}
 	if next.Version != from.seen {
 		return Fact{}, fmt.Errorf("stream %s %w: version %d is missing before event %d", next.Stream, eventstore.ErrDamaged, from.seen, next.Position)
 	}

@@ -103,7 +103,7 @@ func (l *loader) fold(ctx context.Context, f *family, streams eventstore.Family)
 		p = l.catalog.newParent(*kind.Parent, streams.Root)
 		seen = versions{}
 	}
-	for fact, err := range l.catalog.merge(ctx, l.store.Reader, info, seen, streams.Cut) {
+	for fact, err := range l.catalog.skim(ctx, l.store.Reader, info, seen, streams.Cut) {
 		if err != nil {
 			return err
 		}

@@ -36,12 +36,14 @@ CREATE TABLE _season_points ( -- What each player has earned in the latest seaso
   player_id TEXT PRIMARY KEY,
   points INTEGER NOT NULL
 ) WITHOUT ROWID;
+` + groupSchema + comparisonSchema,
+	Indexes: `
 CREATE INDEX _votes_by_player ON votes (player_id, day);
 CREATE INDEX _votes_in_order ON votes (day, place, points);
 CREATE INDEX _spends_by_player ON spends (player_id, day);
 CREATE INDEX _switches_by_player ON switches (player_id, day);
 CREATE INDEX _accolades_by_player ON accolades (player_id, day);
-` + groupSchema + comparisonSchema,
+`,
 }
 
 // catalog decodes the events of seasons.
@@ -113,7 +115,7 @@ func (r *recorder) recordDay(w *stats.Write, closing eventstore.Record) {
 	points := e.Fight.Points
 	w.Insert("days", e.Day.Number, e.Season, e.Day.Date, e.Day.Zone, stats.Stamp(e.Day.StartsAt), stats.Stamp(closedAt), e.By != "", e.Day.Missed,
 		votes.Total(), votes.Rock, votes.Paper, votes.Scissors, points.Rock, points.Paper, points.Scissors, stats.OrNull(e.Fight.Winner))
-	for i := range e.Ballots {
+	for _, i := range byAccount(e.Ballots) {
 		r.recordVote(w, e, i)
 	}
 	recordScores(w, e.Day.Number, e.Season, e.Teams, e.Target)
@@ -121,6 +123,16 @@ func (r *recorder) recordDay(w *stats.Write, closing eventstore.Record) {
 		ON CONFLICT DO UPDATE SET points = points + excluded.points`, e.Day.Number)
 	r.recordGroups(w, e)
 	r.recordedThrough(w, closing)
+}
+
+// byAccount lists the places of ballots in the order of the tables' keys, in which each page is written only once.
+func byAccount(ballots []democracy.Ballot) []int {
+	places := make([]int, len(ballots))
+	for i := range places {
+		places[i] = i
+	}
+	slices.SortFunc(places, func(a, b int) int { return strings.Compare(ballots[a].Account, ballots[b].Account) })
+	return places
 }
 
 // recordAfterClose records what a close leads to (accolades, a season won, the

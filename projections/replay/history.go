@@ -32,6 +32,8 @@ type History struct {
 	// past is the fold of the first pastFacts facts. Seeking forward continues from it.
 	past      domain.Aggregate
 	pastFacts int
+	// checkpoints are in order. Seeking backward or far ahead starts from a copy of one.
+	checkpoints []checkpoint
 }
 
 type discloser interface {
@@ -100,6 +102,7 @@ func (h *History) addStep(next engine.Fact) {
 		h.ended = h.Versions()
 	}
 	h.noteLandmark(next.Event)
+	h.noteCheckpoint()
 }
 
 // roomEventBytes guesses what an event from before a match adds to the memory of its room.
@@ -176,10 +179,7 @@ func (h *History) ViewAt(version int64) (domain.View, error) {
 		return h.Now(), nil
 	}
 	count := int(version-h.first) + 1
-	if h.past == nil || h.pastFacts > count {
-		h.past = h.fold.Blank()
-		h.pastFacts = 0
-	}
+	h.approach(count)
 	// A panic must not leave half a fold for the next call to continue from.
 	game := h.past
 	h.past = nil

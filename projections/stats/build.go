@@ -30,8 +30,8 @@ type builder struct {
 	needsTruncate bool
 }
 
-func openBuilder(ctx context.Context, path string, schema *Schema, log *eventstore.Reader) (*builder, error) {
-	f, err := openFile(ctx, path, schema)
+func openBuilder(ctx context.Context, path string, schema *Schema, log *eventstore.Reader, use purpose) (*builder, error) {
+	f, err := openFile(ctx, path, schema, use)
 	if err != nil {
 		return nil, err
 	}

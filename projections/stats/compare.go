@@ -45,7 +45,7 @@ func Compare(ctx context.Context, dir string, schema *Schema, log *eventstore.Re
 		return Checkpoint{}, fmt.Errorf("%s: %w", path, err)
 	}
 	defer kept.db.Close()
-	fresh, err := build(ctx, filepath.Join(scratch, "fresh.db"), schema, log, kept.at.Position, progress)
+	fresh, err := build(ctx, filepath.Join(scratch, "fresh.db"), schema, log, forComparing, kept.at.Position, progress)
 	if err != nil {
 		return kept.at, err
 	}
@@ -89,7 +89,7 @@ func snapshot(ctx context.Context, from, to string, schema *Schema, log *eventst
 	if err := errors.Join(err, db.Close()); err != nil {
 		return nil, err
 	}
-	return openBuilder(ctx, to, schema, log)
+	return openBuilder(ctx, to, schema, log, forComparing)
 }
 
 // cursor reads a table in order of its key, each value as a SQL literal.

@@ -21,6 +21,16 @@ const (
 	// need no sync. The busy timeout is how long scrubbing waits for readers.
 	writeOptions = "_txlock=immediate&_pragma=busy_timeout(500)&_pragma=journal_mode(WAL)&_pragma=synchronous(NORMAL)" +
 		"&_pragma=secure_delete(1)&_pragma=temp_store(MEMORY)&_pragma=cache_size(-8192)&_pragma=journal_size_limit(16777216)"
+	scratchOptions = "_pragma=journal_mode(MEMORY)&_pragma=synchronous(OFF)&_pragma=temp_store(MEMORY)&_pragma=cache_size(-8192)"
+)
+
+// purpose is what a file is for.
+type purpose int
+
+const (
+	forServing purpose = iota
+	// forComparing is a file that is read once in the order of its keys, and then deleted.
+	forComparing
 )
 
 // ErrOutdated is a sound file that another release wrote.
@@ -56,7 +66,7 @@ type file struct {
 }
 
 // openFile opens a statistics file, and makes it if it is missing or empty.
-func openFile(ctx context.Context, path string, schema *Schema) (*file, error) {
+func openFile(ctx context.Context, path string, schema *Schema, use purpose) (*file, error) {
 	identity, err := os.Stat(path)
 	if errors.Is(err, os.ErrNotExist) {
 		// Made here, because SQLite would let other users read it. A leftover
@@ -69,7 +79,13 @@ func openFile(ctx context.Context, path string, schema *Schema) (*file, error) {
 	if err != nil {
 		return nil, err
 	}
-	db, err := sql.Open("sqlite", eventstore.DSN(path, writeOptions))
+	options := writeOptions
+	create := schema.SQL()
+	if use == forComparing {
+		options = scratchOptions
+		create = schema.tablesSQL()
+	}
+	db, err := sql.Open("sqlite", eventstore.DSN(path, options))
 	if err != nil {
 		return nil, err
 	}
@@ -77,7 +93,7 @@ func openFile(ctx context.Context, path string, schema *Schema) (*file, error) {
 	var objects int
 	err = db.QueryRowContext(ctx, "SELECT count(*) FROM sqlite_schema").Scan(&objects)
 	if err == nil && objects == 0 {
-		_, err = db.ExecContext(ctx, "BEGIN;"+schema.SQL()+"COMMIT")
+		_, err = db.ExecContext(ctx, "BEGIN;"+create+"COMMIT")
 	}
 	if err != nil {
 		return nil, errors.Join(err, db.Close())

@@ -232,7 +232,7 @@ func (p *Projector) closeBuilder() error {
 
 func (p *Projector) open(ctx context.Context) (err error) {
 	if p.builder == nil {
-		p.builder, err = openBuilder(ctx, p.path, p.schema, p.log)
+		p.builder, err = openBuilder(ctx, p.path, p.schema, p.log, forServing)
 		if err != nil {
 			return err
 		}

@@ -35,7 +35,7 @@ func Rebuild(ctx context.Context, dir string, schema *Schema, progress Progress)
 	if err := removeFile(path); err != nil {
 		return at, err
 	}
-	b, err := build(ctx, path, schema, store.Reader, head, progress)
+	b, err := build(ctx, path, schema, store.Reader, forServing, head, progress)
 	if err != nil {
 		return at, err
 	}
@@ -43,8 +43,8 @@ func Rebuild(ctx context.Context, dir string, schema *Schema, progress Progress)
 }
 
 // build fills a new file up to a position, and leaves it open.
-func build(ctx context.Context, path string, schema *Schema, log *eventstore.Reader, through int64, progress Progress) (*builder, error) {
-	b, err := openBuilder(ctx, path, schema, log)
+func build(ctx context.Context, path string, schema *Schema, log *eventstore.Reader, use purpose, through int64, progress Progress) (*builder, error) {
+	b, err := openBuilder(ctx, path, schema, log, use)
 	if err != nil {
 		return nil, err
 	}

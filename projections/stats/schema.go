@@ -74,7 +74,18 @@ func (s *Schema) TableNames() []string {
 func (s *Schema) version() int { return revision + len(s.sources) - 3 }
 
 // SQL turns an empty database into empty statistics.
-func (s *Schema) SQL() string {
+func (s *Schema) SQL() string { return s.tablesSQL() + s.indexesSQL() }
+
+func (s *Schema) indexesSQL() string {
+	var sql strings.Builder
+	for _, source := range s.sources {
+		sql.WriteString(source.Indexes)
+	}
+	return sql.String()
+}
+
+// tablesSQL is SQL without the indexes that only readers need.
+func (s *Schema) tablesSQL() string {
 	var sql strings.Builder
 	for _, table := range s.Tables {
 		sql.WriteString(table.Create() + ";\n")

@@ -18,7 +18,7 @@ func (c *checker) family(ctx context.Context, member eventstore.Stream) error {
 	if err != nil {
 		return err
 	}
-	defer c.countStream()
+	c.report.Streams++
 	root := c.newStream(listed.Root, listed.Cut)
 	if !listed.Root.IsParent {
 		return root.checkPlain(ctx, listed.Cut)
@@ -102,7 +102,9 @@ func (f *family) check(ctx context.Context) error {
 
 // earliest returns the next event of the family with its stream, or no stream at the end.
 func (f *family) earliest(ctx context.Context) (from *stream, first *eventstore.Record, _ error) {
-	for _, s := range append([]*stream{f.parent, f.next}, f.live...) {
+	const usual = 4 // So many streams need no allocation.
+	streams := append(make([]*stream, 0, usual), f.parent, f.next)
+	for _, s := range append(streams, f.live...) {
 		if s == nil {
 			continue
 		}
@@ -243,7 +245,7 @@ func (f *family) drop(s *stream, problem error) error {
 	if problem == nil {
 		f.noteUnreported(s)
 	}
-	f.countStream()
+	f.report.Streams++
 	return f.note(problem)
 }
 

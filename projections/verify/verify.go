@@ -1,7 +1,7 @@
 // Package verify checks that a log follows from its own moves: every outcome
 // and draw is worked out again by the rules that decided it.
 //
-// It holds one family in memory at a time, and of its children only those that are
+// It holds a few families in memory at a time, and of their children only those that are
 // still written to. It keeps no read transaction open, so it can run beside a server.
 package verify
 
@@ -12,6 +12,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"runtime"
 	"slices"
 
 	"parlor/domain"
@@ -77,24 +78,19 @@ type Report struct {
 	Unreported map[string][]domain.Event
 }
 
-// checker is one audit of a log, and what it has found so far.
+// checker is one audit of a log or of a family, and what it has found so far.
 type checker struct {
-	log      *eventstore.Reader
-	catalog  *engine.Catalog
-	progress func(Report)
-	report   Report
+	log     *eventstore.Reader
+	catalog *engine.Catalog
+	report  Report
 	// findings has the first of each stream.
 	findings map[string]*Finding
 }
 
-func newChecker(log *eventstore.Reader, catalog *engine.Catalog, progress func(Report)) *checker {
-	if progress == nil {
-		progress = func(Report) {}
-	}
+func newChecker(log *eventstore.Reader, catalog *engine.Catalog) *checker {
 	return &checker{
 		log:      log,
 		catalog:  catalog,
-		progress: progress,
 		report:   Report{Unreported: map[string][]domain.Event{}},
 		findings: map[string]*Finding{},
 	}
@@ -110,12 +106,12 @@ func Log(ctx context.Context, log *eventstore.Reader, catalog *engine.Catalog, p
 }
 
 // All checks a whole log. An error means that it could not be read to the end.
-// Progress, if set, hears the counts after each stream that has been checked.
+// Progress, if set, hears the counts after each family that has been checked.
 func All(ctx context.Context, log *eventstore.Reader, catalog *engine.Catalog, progress func(Report)) (Report, error) {
 	damage := make(chan error, 1)
 	go func() { damage <- log.CheckIntegrity(ctx) }()
-	c := newChecker(log, catalog, progress)
-	err := c.all(ctx)
+	c := newChecker(log, catalog)
+	err := c.all(ctx, progress)
 	// A damaged file is the cause of whatever else went wrong.
 	if err := cmp.Or(<-damage, err); err != nil {
 		return Report{}, err
@@ -123,8 +119,9 @@ func All(ctx context.Context, log *eventstore.Reader, catalog *engine.Catalog, p
 	return c.finish(), nil
 }
 
-func (c *checker) all(ctx context.Context) error {
-	for _, check := range []func(context.Context) error{c.gaps, c.unlistedStreams, c.families, c.aliases} {
+func (c *checker) all(ctx context.Context, progress func(Report)) error {
+	families := func(ctx context.Context) error { return c.families(ctx, progress) }
+	for _, check := range []func(context.Context) error{c.gaps, c.unlistedStreams, families, c.aliases} {
 		if err := c.note(check(ctx)); err != nil {
 			return err
 		}
@@ -139,7 +136,7 @@ func Family(ctx context.Context, log *eventstore.Reader, catalog *engine.Catalog
 	if err != nil {
 		return Report{}, err
 	}
-	c := newChecker(log, catalog, nil)
+	c := newChecker(log, catalog)
 	if err := c.note(c.family(ctx, stream)); err != nil {
 		return Report{}, err
 	}
@@ -168,11 +165,6 @@ func (c *checker) keep(f *Finding) {
 	}
 }
 
-func (c *checker) countStream() {
-	c.report.Streams++
-	c.progress(c.report)
-}
-
 func (c *checker) gaps(ctx context.Context) error {
 	position, err := c.log.FirstGap(ctx)
 	if err != nil || position == 0 {
@@ -193,20 +185,70 @@ func (c *checker) unlistedStreams(ctx context.Context) error {
 	return finding(rec, "its stream is not in the table of streams")
 }
 
-func (c *checker) families(ctx context.Context) error {
+// maxAudits bounds how many families are audited at once, and so are in memory.
+const maxAudits = 4
+
+// audit is the check of one family, which runs beside others.
+type audit struct {
+	*checker
+	done chan error
+}
+
+// families takes in the audits in the order in which they began, so that a log always gives the same report.
+func (c *checker) families(ctx context.Context, progress func(Report)) error {
+	var running []audit
+	ctx, cancel := context.WithCancel(ctx)
+	defer func() {
+		cancel()
+		for _, a := range running {
+			<-a.done
+		}
+	}()
+	waitUntilLeft := func(most int) error {
+		for len(running) > most {
+			a := running[0]
+			running = running[1:]
+			if err := <-a.done; err != nil {
+				return err
+			}
+			c.add(a.checker)
+			if progress != nil {
+				progress(c.report)
+			}
+		}
+		return nil
+	}
 	for listed, err := range c.log.Matching(ctx, eventstore.Filter{}) {
 		if err != nil {
 			return err
 		}
-		check := c.family
 		if listed.Parent != "" {
-			check = c.hasParent
+			err = c.note(c.hasParent(ctx, listed.Stream))
+		} else {
+			running = append(running, c.beginAudit(ctx, listed.Stream))
+			err = waitUntilLeft(min(maxAudits, runtime.GOMAXPROCS(0)) - 1)
 		}
-		if err := c.note(check(ctx, listed.Stream)); err != nil {
+		if err != nil {
 			return err
 		}
 	}
-	return nil
+	return waitUntilLeft(0)
+}
+
+func (c *checker) beginAudit(ctx context.Context, root eventstore.Stream) audit {
+	a := audit{checker: newChecker(c.log, c.catalog), done: make(chan error, 1)}
+	go func() { a.done <- a.note(a.family(ctx, root)) }()
+	return a
+}
+
+// add takes in what another checker has counted and found.
+func (c *checker) add(other *checker) {
+	c.report.Streams += other.report.Streams
+	c.report.Events += other.report.Events
+	maps.Copy(c.report.Unreported, other.report.Unreported)
+	for _, f := range other.findings {
+		c.keep(f)
+	}
 }
 
 // hasParent finds a child that no family's audit would reach.

@@ -33,6 +33,11 @@ func (p *Process) Usage() (u Usage) {
 	return u
 }
 
+// Spent is the user and system time of a process that has exited.
+func (p *Process) Spent() time.Duration {
+	return p.cmd.ProcessState.UserTime() + p.cmd.ProcessState.SystemTime()
+}
+
 // Proportional is the resident bytes with each shared page divided among its
 // sharers, which is fair to a server made of several processes.
 func (p *Process) Proportional() (bytes int64) {
