@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"time"
 
@@ -173,6 +174,9 @@ func check(ok bool, fault string) error {
 
 // checkEqual compares events in their stored form, and names the first difference.
 func checkEqual(got, want domain.Event) error {
+	if reflect.DeepEqual(got, want) {
+		return nil // Nearly all are, and encoding them would be a fifth of an audit.
+	}
 	a, errA := json.Marshal(got)
 	b, errB := json.Marshal(want)
 	if err := errors.Join(errA, errB); err != nil || bytes.Equal(a, b) {

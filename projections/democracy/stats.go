@@ -55,6 +55,9 @@ type recorder struct {
 	// It is nil until needed.
 	zones     map[string]string
 	locations map[string]*time.Location
+	// through is the position that it last stored in _democracy, or 0, and closedDay the last day that was closed by then.
+	through   int64
+	closedDay int
 }
 
 func newTriggers() []stats.Trigger {
@@ -115,14 +118,12 @@ func (r *recorder) recordDay(w *stats.Write, closing eventstore.Record) {
 	points := e.Fight.Points
 	w.Insert("days", e.Day.Number, e.Season, e.Day.Date, e.Day.Zone, stats.Stamp(e.Day.StartsAt), stats.Stamp(closedAt), e.By != "", e.Day.Missed,
 		votes.Total(), votes.Rock, votes.Paper, votes.Scissors, points.Rock, points.Paper, points.Scissors, stats.OrNull(e.Fight.Winner))
-	for _, i := range byAccount(e.Ballots) {
-		r.recordVote(w, e, i)
-	}
+	r.recordVotes(w, e)
 	recordScores(w, e.Day.Number, e.Season, e.Teams, e.Target)
 	w.Exec(`INSERT INTO _season_points SELECT player_id, points FROM votes WHERE day = ?
 		ON CONFLICT DO UPDATE SET points = points + excluded.points`, e.Day.Number)
 	r.recordGroups(w, e)
-	r.recordedThrough(w, closing)
+	r.recordedThrough(w, closing, e.Day.Number)
 }
 
 // byAccount lists the places of ballots in the order of the tables' keys, in which each page is written only once.
@@ -140,15 +141,21 @@ func byAccount(ballots []democracy.Ballot) []int {
 // gap in the log. Any others stem from a move of the open day, and wait for it.
 func (r *recorder) recordAfterClose(w *stats.Write, rec eventstore.Record) {
 	const notAfterClose = -1
-	day := w.Number("SELECT iif(after IN (0, ?), (SELECT coalesce(max(day), 0) FROM days), ?) FROM _democracy", rec.Position-1, notAfterClose)
+	day := r.closedDay
+	// A close may lead to thousands of accolades, which need not each ask the file.
+	if r.through == 0 || r.through != rec.Position-1 {
+		day = int(w.Number("SELECT iif(after IN (0, ?), (SELECT coalesce(max(day), 0) FROM days), ?) FROM _democracy", rec.Position-1, notAfterClose))
+	}
 	if day != notAfterClose {
-		recordEvent(w, w.Decode(democracy.Kind.Name, rec), rec, int(day))
-		r.recordedThrough(w, rec)
+		recordEvent(w, w.Decode(democracy.Kind.Name, rec), rec, day)
+		r.recordedThrough(w, rec, day)
 	}
 }
 
 // recordedThrough notes that the tables reflect Democracy up to this event.
-func (r *recorder) recordedThrough(w *stats.Write, rec eventstore.Record) {
+func (r *recorder) recordedThrough(w *stats.Write, rec eventstore.Record, closedDay int) {
+	r.through = rec.Position
+	r.closedDay = closedDay
 	w.Exec("UPDATE _democracy SET after = ?", rec.Position)
 	w.Changed(rec)
 }
@@ -190,23 +197,36 @@ func recordScores(w *stats.Write, day, season int, teams [2]democracy.Team, targ
 	w.Exec("UPDATE seasons SET team1_score = ?, team2_score = ?, target = ? WHERE season = ?", teams[0].Score, teams[1].Score, target, season)
 }
 
-// addToStreaks takes the player, shape, points, day, streak and shape streak. A
+// addToStreaks takes rows of the player, shape, points, day, streak and shape streak. A
 // streak above 1 means a vote on the day before, and a shape streak above 1
 // means the same shape again.
-const addToStreaks = `INSERT INTO streaks
-	VALUES (?1, 1, ?2 = 'rock', ?2 = 'paper', ?2 = 'scissors', ?3 = 5, ?3, 0, ?4, ?2, ?3, ?5, ?5, ?6, ?6, 0, 0, 0, 0)
+const addToStreaks = `WITH v (player, shape, earned, day, run, shape_run) AS (VALUES %s)
+	INSERT INTO streaks SELECT player, 1, shape = 'rock', shape = 'paper', shape = 'scissors', earned = 5, earned, 0,
+		day, shape, earned, run, run, shape_run, shape_run, 0, 0, 0, 0 FROM v WHERE true
 	ON CONFLICT DO UPDATE SET votes = votes + 1,
 		rock = rock + excluded.rock, paper = paper + excluded.paper, scissors = scissors + excluded.scissors,
-		wins = wins + excluded.wins, points = points + ?3, last_day = ?4, last_shape = ?2, last_points = ?3,
-		streak = ?5, best_streak = max(best_streak, ?5), shape_streak = ?6, best_shape_streak = max(best_shape_streak, ?6),
-		after_win = after_win + (last_points = 5 AND ?5 > 1), stayed_after_win = stayed_after_win + (last_points = 5 AND ?6 > 1),
-		after_loss = after_loss + (last_points = 1 AND ?5 > 1), stayed_after_loss = stayed_after_loss + (last_points = 1 AND ?6 > 1)`
+		wins = wins + excluded.wins, points = points + excluded.points,
+		last_day = excluded.last_day, last_shape = excluded.last_shape, last_points = excluded.last_points,
+		streak = excluded.streak, best_streak = max(best_streak, excluded.streak),
+		shape_streak = excluded.shape_streak, best_shape_streak = max(best_shape_streak, excluded.shape_streak),
+		after_win = after_win + (last_points = 5 AND excluded.streak > 1),
+		stayed_after_win = stayed_after_win + (last_points = 5 AND excluded.shape_streak > 1),
+		after_loss = after_loss + (last_points = 1 AND excluded.streak > 1),
+		stayed_after_loss = stayed_after_loss + (last_points = 1 AND excluded.shape_streak > 1)`
 
-func (r *recorder) recordVote(w *stats.Write, e *democracy.DayClosed, ballot int) {
-	v := e.Ballots[ballot]
-	// Beside the vote's time, the voter's own weekday would show how far their clock is from UTC.
-	weekday := isoWeekday(v.At.In(r.location(e.Day.Zone)))
-	won := v.Points > 0 && v.Shape == e.Fight.Winner
-	w.Insert("votes", e.Day.Number, v.Account, e.Season, stats.OrNull(teamNumber(v.Team)), string(v.Shape), v.Points, won, stats.Stamp(v.At), weekday, ballot+1)
-	w.Exec(addToStreaks, v.Account, string(v.Shape), v.Points, e.Day.Number, v.Streak, v.ShapeStreak)
+func (r *recorder) recordVotes(w *stats.Write, e *democracy.DayClosed) {
+	zone := r.location(e.Day.Zone)
+	var votes, streaks [][]any
+	for _, place := range byAccount(e.Ballots) {
+		v := e.Ballots[place]
+		// Beside the vote's time, the voter's own weekday would show how far their clock is from UTC.
+		weekday := isoWeekday(v.At.In(zone))
+		won := v.Points > 0 && v.Shape == e.Fight.Winner
+		team := stats.OrNull(int64(teamNumber(v.Team)))
+		votes = append(votes, []any{e.Day.Number, v.Account, e.Season, team, string(v.Shape), v.Points, won, stats.Stamp(v.At), weekday, place + 1})
+		streaks = append(streaks, []any{v.Account, string(v.Shape), v.Points, e.Day.Number, v.Streak, v.ShapeStreak})
+	}
+	// A failure ends the whole transaction, so SQLite need not be able to undo the one statement.
+	w.ExecRows("INSERT OR FAIL INTO votes VALUES %s", votes)
+	w.ExecRows(addToStreaks, streaks)
 }

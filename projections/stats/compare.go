@@ -68,11 +68,18 @@ func Compare(ctx context.Context, dir string, schema *Schema, log *eventstore.Re
 			return kept.at, err
 		}
 	}
+	if _, err := fresh.db.ExecContext(ctx, "ATTACH ? AS kept", kept.path); err != nil {
+		return kept.at, err
+	}
 	for _, t := range schema.Tables {
 		if slices.ContainsFunc(schema.sources, func(s Source) bool { return slices.Contains(s.Frozen, t.Name) }) {
 			continue
 		}
-		if err := compareTable(ctx, t, kept.db, fresh.db); err != nil {
+		same, err := isSame(ctx, t, fresh.db)
+		if err == nil && !same {
+			err = findDifference(ctx, t, kept.db, fresh.db)
+		}
+		if err != nil {
 			return kept.at, err
 		}
 	}
@@ -111,7 +118,19 @@ func (c *cursor) next() error {
 	return c.rows.Scan(targets...)
 }
 
-func compareTable(ctx context.Context, t Table, keptDB, freshDB *sql.DB) error {
+// isSame has SQLite compare a table with that of the attached file, which is several times faster than reading both.
+func isSame(ctx context.Context, t Table, db *sql.DB) (same bool, _ error) {
+	var equal []string
+	for _, name := range t.ColumnNames() {
+		equal = append(equal, "a."+name+" IS b."+name)
+	}
+	const query = `WITH matching (n) AS (SELECT count(*) FROM kept.%[1]s a CROSS JOIN main.%[1]s b ON %[2]s)
+		SELECT n = (SELECT count(*) FROM main.%[1]s) AND n = (SELECT count(*) FROM kept.%[1]s) FROM matching`
+	err := db.QueryRowContext(ctx, fmt.Sprintf(query, t.Name, strings.Join(equal, " AND "))).Scan(&same)
+	return same, err
+}
+
+func findDifference(ctx context.Context, t Table, keptDB, freshDB *sql.DB) error {
 	query := "SELECT quote(" + strings.Join(t.ColumnNames(), "), quote(") + ") FROM " + t.Name + " ORDER BY " + strings.Join(t.Key, ", ") //nolint:gosec // The names come from Tables.
 	var sides [2]cursor
 	for i, db := range []*sql.DB{keptDB, freshDB} {

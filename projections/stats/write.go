@@ -3,6 +3,7 @@ package stats
 import (
 	"context"
 	"database/sql"
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -73,6 +74,16 @@ func (w *Write) Exec(query string, args ...any) {
 // Insert adds a row, whose values are in the order of the table's columns.
 func (w *Write) Insert(table string, values ...any) {
 	w.Exec("INSERT INTO "+table+" VALUES (?"+strings.Repeat(", ?", len(values)-1)+")", values...)
+}
+
+// ExecRows runs a statement whose one %s stands for a list of VALUES. It gives it many rows
+// at a time, which spares SQLite most of the work of beginning and ending a statement.
+func (w *Write) ExecRows(query string, rows [][]any) {
+	const rowsAtOnce = 64
+	for chunk := range slices.Chunk(rows, rowsAtOnce) {
+		row := "(?" + strings.Repeat(", ?", len(chunk[0])-1) + ")"
+		w.Exec(fmt.Sprintf(query, row+strings.Repeat(", "+row, len(chunk)-1)), slices.Concat(chunk...)...)
+	}
 }
 
 // insertNamed adds a row from values by column. The columns that it lacks are NULL.
