@@ -32,6 +32,8 @@ var contentTypes = map[string]string{
 type asset struct {
 	plain   []byte
 	gzipped []byte
+	// imports names the scripts that a script imports.
+	imports []string
 }
 
 type bundle struct {
@@ -61,7 +63,8 @@ var assets = sync.OnceValue(func() bundle {
 		_, _ = compressor.Write(plain)
 		_ = compressor.Close()
 		digest.Write(plain)
-		files[strings.TrimPrefix(name, "static/")] = asset{plain: plain, gzipped: gzipped.Bytes()}
+		name = strings.TrimPrefix(name, "static/")
+		files[name] = asset{plain: plain, gzipped: gzipped.Bytes(), imports: importsOf(name, plain)}
 	}
 	return bundle{prefix: "/static/" + hex.EncodeToString(digest.Sum(nil)[:4]) + "/", files: files}
 })

@@ -13,6 +13,7 @@ import (
 
 var functions = template.FuncMap{
 	"asset":   AssetURL,
+	"preload": preload,
 	"icon":    icon,
 	"qr":      qrCode,
 	"count":   prose.Count,

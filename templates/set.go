@@ -3,11 +3,9 @@ package templates
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"html/template"
 	"io/fs"
 	"maps"
-	"path"
 	"regexp"
 	"strings"
 	"sync"
@@ -89,10 +87,7 @@ func wordFixedMessages(l *locale.Language, source string) string {
 	})
 }
 
-var (
-	scriptImport  = regexp.MustCompile(`(?m)^import (?:[^;]* from )?"([^"]+)"`)
-	scriptMessage = regexp.MustCompile("\\bt\\([\"`]([\\w.-]+)")
-)
+var scriptMessage = regexp.MustCompile("\\bt\\([\"`]([\\w.-]+)")
 
 // scriptMessages returns the function that lists, as JSON, the messages that
 // some scripts ask t for. With t(`shape.${name}`) those are all below "shape.".
@@ -120,24 +115,13 @@ func scriptMessages(l *locale.Language) func([]string) (template.JS, error) {
 // messagesOf finds the plural forms of the messages in some scripts, in the
 // script of every page, and in all that they import.
 func messagesOf(l *locale.Language, scripts []string) (map[string]map[string]string, error) {
+	modules, err := modulesOf(scripts)
+	if err != nil {
+		return nil, err
+	}
 	messages := map[string]map[string]string{}
-	seen := map[string]bool{}
-	queue := append([]string{"page.js"}, scripts...)
-	for len(queue) > 0 {
-		name := queue[0]
-		queue = queue[1:]
-		if seen[name] {
-			continue
-		}
-		seen[name] = true
-		file, ok := assets().files[name]
-		if !ok {
-			return nil, fmt.Errorf("there is no script %s", name)
-		}
-		for _, found := range scriptImport.FindAllSubmatch(file.plain, -1) {
-			queue = append(queue, path.Join(path.Dir(name), string(found[1])))
-		}
-		for _, found := range scriptMessage.FindAllSubmatch(file.plain, -1) {
+	for _, name := range modules {
+		for _, found := range scriptMessage.FindAllSubmatch(assets().files[name].plain, -1) {
 			maps.Copy(messages, l.Forms(string(found[1])))
 		}
 	}

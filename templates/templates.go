@@ -27,6 +27,8 @@ type Page struct {
 	// Styles and Scripts name files under static/, beyond those of every page.
 	Styles  []string
 	Scripts []string
+	// Next has the files of the page that usually follows. They are fetched while this one is read.
+	Next Files
 	// Wide gives the body more room. Bare leaves out the header and the footer.
 	Wide bool
 	Bare bool
@@ -46,6 +48,12 @@ type Page struct {
 	Links []Link
 	// Head is added to the document's head.
 	Head Part
+}
+
+// Files names a page's styles and scripts.
+type Files struct {
+	Styles  []string
+	Scripts []string
 }
 
 // Link is an entry in the site's header.

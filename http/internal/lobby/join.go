@@ -176,6 +176,8 @@ type joinPage struct {
 	abuse   string
 	// live is set between two matches, when the page waits for the next.
 	live templates.Live
+	// next has the game page's files, which arrive while the name is typed.
+	next templates.Files
 }
 
 func (p joinPage) with(refusal *domain.Refusal) templates.Page {
@@ -187,6 +189,7 @@ func (p joinPage) with(refusal *domain.Refusal) templates.Page {
 		Body:    templates.Part{Name: "join", Data: p},
 		Bare:    p.Branded(),
 		Live:    p.live,
+		Next:    p.next,
 	}
 	if p.Waits() {
 		page.Scripts = []string{"lobby/wait.js"}
@@ -233,6 +236,10 @@ func (s *Lobby) newJoinPage(c echo.Context, v Visit, secret string, identity roo
 		page.Head.Look = room.Look{}
 	} else {
 		page.Preview = s.preview(c, page.Head)
+	}
+	if !page.Closed && !page.Seated {
+		game := gamePage(v)
+		page.next = templates.Files{Styles: game.Styles, Scripts: game.Scripts}
 	}
 	page.title = web.Say(c, "join.title", "Name", page.Head.Name)
 	return page

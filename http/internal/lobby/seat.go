@@ -118,6 +118,16 @@ func seatStateOf(v Visit) *seatState {
 	}
 }
 
+// gamePage is the game's own part of a player's page, with the scripts that all games share.
+func gamePage(v Visit) templates.Page {
+	page := v.pages.Play(v)
+	page.Scripts = append(page.Scripts, "lobby/seat.js", "lobby/here.js")
+	if page.Live.Scripted {
+		page.Scripts = append(page.Scripts, "lobby/look.js")
+	}
+	return page
+}
+
 // showPlay is the game page. Without a seat it is a spectator's.
 func (s *Lobby) showPlay(c echo.Context) (templates.Page, error) {
 	return readShown(s, c, func(v Visit) (templates.Page, error) {
@@ -125,14 +135,10 @@ func (s *Lobby) showPlay(c echo.Context) (templates.Page, error) {
 		if token := roomToken(c, seatCookie, v.Game.Base().Room.ID()); token != "" && seat != nil {
 			v.Recovery = recoveryCode(token)
 		}
-		page := v.goLive(v.pages.Play(v))
+		page := v.goLive(gamePage(v))
 		page.Title = v.View.Head().Name
 		page.Abuse = s.AbuseURL(c, v.Game.Base().ID)
 		page.Body = templates.Part{Name: "play", Data: playPage{ID: v.Game.Base().ID, Body: page.Body, Seat: seat}}
-		page.Scripts = append(page.Scripts, "lobby/seat.js", "lobby/here.js")
-		if page.Live.Scripted {
-			page.Scripts = append(page.Scripts, "lobby/look.js")
-		}
 		return page, nil
 	})
 }
