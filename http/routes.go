@@ -32,7 +32,7 @@ func serverRoutes(router *web.Router) []web.Route {
 			Pattern: "GET /api/openapi.json",
 			Access:  web.Anyone,
 			Summary: "This document",
-			Handler: web.Raw(sendDocument, web.Response{Status: http.StatusOK, Description: "OpenAPI 3.1"}),
+			Handler: web.Raw(sendDocument, web.Response{Status: http.StatusOK, Description: "OpenAPI 3.1"}).Compressed(),
 		},
 		router.BatchRoute(),
 		{Pattern: "GET /static/:build/:name", Access: web.Anyone, Handler: assets},

@@ -119,7 +119,7 @@ func (s *Accounts) operatorRoutes() []web.Route {
 			Access:  web.Admin,
 			Summary: "Lists the members, by username",
 			Query:   memberQuery{},
-			Handler: web.Read(s.listMembers),
+			Handler: web.Read(s.listMembers).Compressed(),
 		},
 		{
 			Pattern:     "POST /api/accounts/reset-link",
@@ -146,7 +146,7 @@ func (s *Accounts) operatorRoutes() []web.Route {
 			Pattern: "GET /api/invites",
 			Access:  web.Admin,
 			Summary: "Lists the invitations that have uses left, newest first",
-			Handler: web.Read(s.listInvites),
+			Handler: web.Read(s.listInvites).Compressed(),
 		},
 		{
 			Pattern: "POST /api/invites",

@@ -34,7 +34,7 @@ func (s *Area) gameRoutes() []web.Route {
 			Summary:     "Lists and searches all matches and seasons, newest first",
 			Description: "A page looks through at most 20,000 games, so a search may give a short or empty page that still has `next`.",
 			Query:       web.Variants{Shared: listQuery{}, Fields: map[string]any{"game": s.kinds()}},
-			Handler:     web.Read(s.listGames).Sends(web.JSON(s.gameList())),
+			Handler:     web.Read(s.listGames).Sends(web.JSON(s.gameList())).Compressed(),
 		},
 		{Pattern: "GET /replay/:id", Access: web.Host | web.Admin, Handler: web.Page(s.showReplay)},
 		{
@@ -45,7 +45,7 @@ func (s *Area) gameRoutes() []web.Route {
 				"match's history has its own events, and those of its room that concern it.",
 			Params:  historyID,
 			Query:   eventsQuery{},
-			Handler: web.Raw(s.listEvents, web.Response{Status: http.StatusOK, Media: ndjsonType, Type: replay.Step{}}),
+			Handler: web.Raw(s.listEvents, web.Response{Status: http.StatusOK, Media: ndjsonType, Type: replay.Step{}}).Compressed(),
 		},
 		{
 			Pattern: "GET " + lobby.MatchPath + "/replay",
@@ -55,7 +55,7 @@ func (s *Area) gameRoutes() []web.Route {
 				"Democracy's public view, whose own `version` counts across seasons.",
 			Params:  historyID,
 			Query:   versionQuery{},
-			Handler: web.Read(s.showPast).Sends(web.JSON(s.anyView())),
+			Handler: web.Read(s.showPast).Sends(web.JSON(s.anyView())).Compressed(),
 		},
 	}
 }

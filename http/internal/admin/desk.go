@@ -31,7 +31,7 @@ func (s *Area) deskRoutes() []web.Route {
 		Access:      web.Admin,
 		Summary:     "What is being played, what starts soon, and how the server is doing",
 		Description: "Each list has at most 100 matches.",
-		Handler:     web.Read(s.readStatus),
+		Handler:     web.Read(s.readStatus).Compressed(),
 	}}
 }
 

@@ -21,7 +21,7 @@ func (s *Area) peopleRoutes() []web.Route {
 			Description: "Rooms are searched newest first. A page lists at most 100 people and reads about 250,000 of the rooms' events, " +
 				"so a search may give a short or empty page that still has `next`.",
 			Query:   peopleQuery{},
-			Handler: web.Read(s.findPeople),
+			Handler: web.Read(s.findPeople).Compressed(),
 		},
 		{
 			Pattern:     "POST /api/people/erase",

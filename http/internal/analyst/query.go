@@ -109,7 +109,7 @@ func (s *Area) answerQuery(c echo.Context, form url.Values) error {
 	}
 	if form.Get("format") == string(analyst.CSV) {
 		web.Download(c, web.CSVType, "result.csv")
-		return sendFile(c, result.WriteCSV)
+		return s.Compress(c, func() error { return sendFile(c, result.WriteCSV) })
 	}
 	data.Answer = newQueryAnswer(result, readPick(form, data.SQL), time.Since(began))
 	return s.Render(c, build(nil))

@@ -36,21 +36,21 @@ func (s *Area) statsRoutes() []web.Route {
 		{
 			Pattern: "GET /api/stats",
 			Summary: "The tables of the statistics, and example questions",
-			Handler: web.Read(s.listTables),
+			Handler: web.Read(s.listTables).Compressed(),
 		},
 		{
 			Pattern: "POST /api/stats/sql",
 			Summary: "Runs one SQLite query on the statistics",
 			Description: "It may read the listed tables for 2 seconds. A mistake is 400 with SQLite's own message; so is anything but a " +
 				"read, and a query that meets the limit on time, memory or value size. 503 if no turn comes free.",
-			Handler: web.Command(s.runSQL),
+			Handler: web.Command(s.runSQL).Compressed(),
 		},
 		{
 			Pattern: "GET /api/stats/:table",
 			Summary: "A page of a table, in the order of its key",
 			Params:  table,
 			Query:   pageQuery{},
-			Handler: web.Raw(s.readTable, page),
+			Handler: web.Raw(s.readTable, page).Compressed(),
 		},
 		{
 			Pattern: "GET /api/stats/:table.csv",
@@ -88,7 +88,7 @@ func (s *Area) tokenRoutes() []web.Route {
 			Pattern: "GET /api/analysts",
 			Access:  web.Admin,
 			Summary: "The analyst tokens that are valid, oldest first",
-			Handler: web.Read(s.analysts),
+			Handler: web.Read(s.analysts).Compressed(),
 		},
 		{
 			Pattern:     "POST /api/analysts",

@@ -78,7 +78,7 @@ func (s *server) apiRoutes() []web.Route {
 			Access:      web.Account | web.Admin,
 			Summary:     "Each team's members with their spending, and who called the last fight right",
 			Description: "It tells nothing of the open day's votes.",
-			Handler:     web.Read(s.listPeople),
+			Handler:     web.Read(s.listPeople).Compressed(),
 		},
 		{
 			Pattern:     "POST " + apiPath + "/close-day",
@@ -91,7 +91,7 @@ func (s *server) apiRoutes() []web.Route {
 			Pattern: "GET /api/account/data",
 			Access:  web.Account,
 			Summary: "Downloads the own account and all of its play",
-			Handler: web.Raw(s.accounts.OrLogin(s.downloadAccount), web.JSON(accountData{}), account.ToLogin),
+			Handler: web.Raw(s.accounts.OrLogin(s.downloadAccount), web.JSON(accountData{}), account.ToLogin).Compressed(),
 		},
 	}
 }

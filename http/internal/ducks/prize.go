@@ -52,14 +52,14 @@ func (a *area) prizeRoutes() []web.Route {
 			Access:  web.Host | web.Admin,
 			Summary: "The ranking of a finished match",
 			Params:  web.MatchID,
-			Handler: web.Raw(a.listStandings, web.JSON(ducks.Standings{})),
+			Handler: web.Raw(a.listStandings, web.JSON(ducks.Standings{})).Compressed(),
 		},
 		{
 			Pattern: "GET " + lobby.MatchPath + "/standings.csv",
 			Access:  web.Host | web.Admin,
 			Summary: "The ranking as CSV",
 			Params:  web.MatchID,
-			Handler: web.Raw(a.exportStandings, web.CSV),
+			Handler: web.Raw(a.exportStandings, web.CSV).Compressed(),
 		},
 	}
 }

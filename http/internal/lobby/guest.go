@@ -41,7 +41,7 @@ func (s *Lobby) entryRoutes() []web.Route {
 			Summary: "Lists the guests with their ticket links, at most 1,000 at a time",
 			Params:  web.RoomID,
 			Query:   guestPageQuery{},
-			Handler: web.Read(s.listGuests),
+			Handler: web.Read(s.listGuests).Compressed(),
 		},
 		{
 			Pattern: "POST " + MatchPath + "/guests/free",

@@ -41,7 +41,7 @@ func (s *Lobby) linkRoutes() []web.Route {
 			Summary: "Lists the links, oldest first",
 			Params:  web.RoomID,
 			Query:   linkQuery{},
-			Handler: web.Raw(s.listLinks, web.JSON(linksReply{})),
+			Handler: web.Raw(s.listLinks, web.JSON(linksReply{})).Compressed(),
 		},
 		{
 			Pattern:     "GET " + MatchPath + "/links.csv",
@@ -49,7 +49,7 @@ func (s *Lobby) linkRoutes() []web.Route {
 			Summary:     "The links that the host made, for a mail merge",
 			Description: "A revoked link has no url.",
 			Params:      web.RoomID,
-			Handler:     web.Raw(s.exportLinks, web.CSV),
+			Handler:     web.Raw(s.exportLinks, web.CSV).Compressed(),
 		},
 		{
 			Pattern: "POST " + MatchPath + "/revoke",

@@ -25,7 +25,7 @@ func (s *Lobby) moderationRoutes() []web.Route {
 			Description: "Each person is listed once. The room's latest match also lists those who were removed in an earlier one.",
 			Params:      web.MatchID,
 			Query:       rosterQuery{},
-			Handler:     web.Read(s.listPlayers),
+			Handler:     web.Read(s.listPlayers).Compressed(),
 		},
 		{
 			Pattern:     "POST " + MatchPath + "/remove",

@@ -117,7 +117,7 @@ func (s *Lobby) tableRoutes() []web.Route {
 			"and a player their own row too.",
 		Params:  web.RoomID,
 		Query:   web.PagerQuery{},
-		Handler: web.Read(s.showTable),
+		Handler: web.Read(s.showTable).Compressed(),
 	}}
 }
 

@@ -60,7 +60,7 @@ func (s *server) deckRoutes() []web.Route {
 			Params:      web.MatchID,
 			Query:       deckQuery{},
 			Guard:       s.guardSettings,
-			Handler:     web.Read(d.read).Takes(files...),
+			Handler:     web.Read(d.read).Takes(files...).Compressed(),
 		},
 		{
 			Pattern:     "POST " + lobby.MatchPath + "/deck",
@@ -70,7 +70,7 @@ func (s *server) deckRoutes() []web.Route {
 			Params:      web.MatchID,
 			Query:       deckQuery{},
 			Guard:       s.guardSettings,
-			Handler:     web.Read(d.supply).Takes(files...),
+			Handler:     web.Read(d.supply).Takes(files...).Compressed(),
 		},
 		{
 			Pattern: "POST /preview/:id/deck",

@@ -2,11 +2,8 @@ package web
 
 import (
 	"bytes"
-	"compress/gzip"
 	"io"
 	"net/http"
-	"strings"
-	"sync"
 
 	"github.com/labstack/echo/v4"
 
@@ -15,11 +12,6 @@ import (
 
 // fragmentHeader asks for a page's body alone. Live pages send it to refresh themselves.
 const fragmentHeader = "Parlor-Fragment"
-
-var compressors = sync.Pool{New: func() any {
-	w, _ := gzip.NewWriterLevel(nil, gzip.BestSpeed) // The level is valid.
-	return w
-}}
 
 // layout draws a whole page, with the games' links in its header.
 type layout struct{ games Games }
@@ -48,16 +40,5 @@ func (s *Site) renderStatus(c echo.Context, status int, page templates.Page) err
 	if err != nil {
 		return err
 	}
-	const worthCompressing = 4096
-	if html.Len() < worthCompressing || !strings.Contains(c.Request().Header.Get("Accept-Encoding"), "gzip") {
-		return c.HTMLBlob(status, html.Bytes())
-	}
-	var packed bytes.Buffer
-	compressor := compressors.Get().(*gzip.Writer)
-	defer compressors.Put(compressor)
-	compressor.Reset(&packed)
-	_, _ = html.WriteTo(compressor) // A buffer takes everything.
-	_ = compressor.Close()
-	c.Response().Header().Set("Content-Encoding", "gzip")
-	return c.HTMLBlob(status, packed.Bytes())
+	return s.pageCompressors.compress(c, func() error { return c.HTMLBlob(status, html.Bytes()) })
 }

@@ -27,6 +27,10 @@ type Site struct {
 	proxies      Proxies
 	origins      *http.CrossOriginProtection
 	tokenGuesses *Throttle
+
+	// Pages have compressors of their own, which slow downloads cannot use up.
+	pageCompressors     compressors
+	downloadCompressors compressors
 }
 
 // New returns a site. A Router serves its routes.
@@ -39,6 +43,9 @@ func New(cfg *config.Config, identities Identities, webhooks WebhookPanel) *Site
 		proxies:      cfg.TrustedProxies,
 		origins:      http.NewCrossOriginProtection(),
 		tokenGuesses: NewThrottle(wrongTokenBurst, wrongTokenEvery),
+
+		pageCompressors:     make(compressors, maxCompressing),
+		downloadCompressors: make(compressors, maxCompressing),
 	}
 	if cfg.BaseURL != nil {
 		_ = s.origins.AddTrustedOrigin(cfg.BaseURL.Scheme + "://" + cfg.BaseURL.Host) // It is a parsed URL.

@@ -40,6 +40,7 @@ func TestAPlayerCannotTellAnEdgeFromTheOrigin(t *testing.T) {
 	}{
 		{method: "GET", path: "/healthz"},
 		{method: "GET", path: "/rules", headers: []string{"Accept-Encoding", "gzip"}},
+		{method: "GET", path: "/api/openapi.json", headers: []string{"Accept-Encoding", "gzip"}},
 		{method: "GET", path: "/nothing;here?a=%zz;b"},
 		{method: "GET", path: m.API(""), token: seats[0].Token},
 		{method: "GET", path: m.API("/poll")},

@@ -71,7 +71,7 @@ func (c *Client) Try(method, path, token string, body any, headers ...string) (R
 	}
 	defer res.Body.Close()
 	data, err := io.ReadAll(res.Body)
-	if err == nil {
+	if err == nil && res.Header.Get("Content-Encoding") == "" {
 		requireDescribed(c.T, method, req.URL.EscapedPath(), res.StatusCode, res.Header.Get("Content-Type"), string(data))
 	}
 	return Response{t: c.T, Request: method + " " + path, Status: res.StatusCode, Header: res.Header, Body: string(data)}, err
@@ -94,6 +94,12 @@ func (c *Client) Do(method, path, token string, body any, headers ...string) Res
 func (c *Client) Get(path, token string, headers ...string) Response {
 	c.T.Helper()
 	return c.Do(http.MethodGet, path, token, nil, headers...)
+}
+
+// GetEncoded is Get that accepts gzip, and returns the body as it was sent.
+func (c *Client) GetEncoded(path, token string, headers ...string) Response {
+	c.T.Helper()
+	return c.Get(path, token, append(headers, "Accept-Encoding", "gzip")...)
 }
 
 // Post is Do with POST.

@@ -56,7 +56,7 @@ func Routes(matches *lobby.Matches) []web.Route {
 			Params:  web.RoomID,
 			Query:   guestListQuery{},
 			Guard:   g.guardHost,
-			Handler: web.Read(g.add).Takes(files...),
+			Handler: web.Read(g.add).Takes(files...).Compressed(),
 		},
 		{
 			Pattern:     "POST " + lobby.MatchPath + "/guests/preview",
@@ -66,7 +66,7 @@ func Routes(matches *lobby.Matches) []web.Route {
 			Params:      web.RoomID,
 			Query:       guestListQuery{},
 			Guard:       g.guardHost,
-			Handler:     web.Read(g.read).Takes(files...),
+			Handler:     web.Read(g.read).Takes(files...).Compressed(),
 		},
 		{
 			Pattern: "POST /preview/:id/guests",
