@@ -27,6 +27,7 @@ type benchmark struct {
 }
 
 var benchmarks = []benchmark{
+	{"routes", "the CPU of every route and page, at a usual size and at ten times it", (*bench).routes},
 	{"phones", "whole phones over HTTPS: pages, assets, a round and Play again", (*bench).phones},
 	{"lan", "the same over plain HTTP", (*bench).plainPhones},
 	{"protocols", "whole phones over TLS with HTTP/1.1, against HTTP/2", (*bench).protocols},
@@ -63,6 +64,7 @@ type bench struct {
 	days        int
 	repeats     int
 	rounds      int
+	seed        uint64
 	settle      time.Duration
 	timeout     time.Duration
 	parlor      string
@@ -115,6 +117,7 @@ func (b *bench) parse(args []string, help io.Writer) error {
 	flags.IntVar(&b.days, "days", 1000, "the days of the long season")
 	flags.IntVar(&b.repeats, "repeats", 5, "how often each side of a comparison is measured")
 	flags.IntVar(&b.rounds, "rounds", 0, "cancel every match after this many rounds")
+	flags.Uint64Var(&b.seed, "seed", 0, "the seed of the routes' inputs (default: a new one)")
 	flags.DurationVar(&b.settle, "settle", 3*time.Second, "the wait before memory is read")
 	flags.DurationVar(&b.timeout, "timeout", time.Hour, "give up after this long")
 	flags.StringVar(&b.parlor, "parlor", "", "the `program` to measure (default: the parlor beside this program, or one built from the checkout)")

@@ -21,11 +21,8 @@ type Usage struct {
 // Usage reads the cost so far.
 func (p *Process) Usage() (u Usage) {
 	for _, dir := range p.procDirs() {
-		stat := read(dir, "stat")
-		const user, system = 11, 12 // counted from the field after the name
-		if fields := strings.Fields(stat[strings.LastIndexByte(stat, ')')+1:]); len(fields) > system {
-			u.CPU += time.Duration(number(fields[user])+number(fields[system])) * 10 * time.Millisecond
-		}
+		const user, system = 11, 12
+		u.CPU += ticks(dir, user, system)
 		status := read(dir, "status")
 		u.Resident += size(status, "VmRSS:")
 		u.Peak += size(status, "VmHWM:")
@@ -60,6 +57,21 @@ func (p *Process) procDirs() []string {
 		}
 	}
 	return dirs
+}
+
+// statOf returns the fields of a process's or a thread's stat that follow its name.
+func statOf(dir string) []string {
+	stat := read(dir, "stat")
+	return strings.Fields(stat[strings.LastIndexByte(stat, ')')+1:])
+}
+
+// ticks adds up two fields of stat, which count steps of 10 ms.
+func ticks(dir string, user, system int) time.Duration {
+	fields := statOf(dir)
+	if len(fields) <= system {
+		return 0
+	}
+	return time.Duration(number(fields[user])+number(fields[system])) * 10 * time.Millisecond
 }
 
 func read(dir, name string) string {
