@@ -9,6 +9,7 @@ package domain
 
 import (
 	"strings"
+	"sync"
 	"unicode"
 
 	"go.mau.fi/util/confusable"
@@ -36,6 +37,33 @@ func WordKey(text string) string {
 	if isASCII(text) {
 		return strings.ToLower(text)
 	}
+	keys := letterKeys()
+	var key strings.Builder
+	key.Grow(len(text))
+	for _, r := range text {
+		if int(r) >= len(keys) || keys[r] == "" {
+			return normalisedKey(text)
+		}
+		key.WriteString(keys[r])
+	}
+	return key.String()
+}
+
+// letterKeys has the keys of Latin, Greek and Cyrillic characters, which do not depend on their
+// neighbours. A mark's does, so it has none. A search keys every name: see BenchmarkWordKey.
+var letterKeys = sync.OnceValue(func() []string {
+	const afterCyrillic = 0x530
+	keys := make([]string, afterCyrillic)
+	for r := range rune(afterCyrillic) {
+		if !unicode.IsMark(r) {
+			keys[r] = normalisedKey(string(r))
+		}
+	}
+	return keys
+})
+
+// normalisedKey is WordKey for any text.
+func normalisedKey(text string) string {
 	var key strings.Builder
 	key.Grow(len(text))
 	var base rune

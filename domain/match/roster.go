@@ -67,6 +67,10 @@ type Roster struct {
 func (m *Match) Roster(moderator room.Moderator, search string, offset, limit int) Roster {
 	roster := Roster{Players: []SeatView{}} // An empty page must be [] in JSON, not null.
 	for v := range m.FindPlayers(moderator, search) {
+		if search == "" && len(roster.Players) == limit {
+			roster.Total = m.rosterSize(moderator)
+			break
+		}
 		if roster.Total >= offset && len(roster.Players) < limit {
 			roster.Players = append(roster.Players, v)
 		}
@@ -95,10 +99,40 @@ func (m *Match) FindPlayers(moderator room.Moderator, search string) iter.Seq[Se
 	}
 }
 
+func (m *Match) speaksForRoom() bool { return m.next == "" && !m.Erased() }
+
+// unseated yields those whom a roster lists although they have no seat.
+func (m *Match) unseated(moderator room.Moderator) iter.Seq[*room.Person] {
+	return func(yield func(*room.Person) bool) {
+		if !m.speaksForRoom() {
+			return
+		}
+		for p := range moderator.People() {
+			if p.Status() != room.Left && !m.hasSeat(p.ID) && !yield(p) {
+				return
+			}
+		}
+	}
+}
+
+// rosterSize counts rosterViews without making them.
+func (m *Match) rosterSize(moderator room.Moderator) int {
+	size := 0
+	for _, s := range m.Seats {
+		if !s.Replaced {
+			size++
+		}
+	}
+	for range m.unseated(moderator) {
+		size++
+	}
+	return size
+}
+
 // rosterViews has one entry for each person with a seat. The latest match speaks for the
 // room, so it also has those who were removed earlier, and says who is removed now.
 func (m *Match) rosterViews(moderator room.Moderator) iter.Seq[SeatView] {
-	latest := m.next == "" && !m.Erased()
+	latest := m.speaksForRoom()
 	return func(yield func(SeatView) bool) {
 		listed := 0
 		for _, s := range slices.Backward(m.Seats) {
@@ -114,13 +148,7 @@ func (m *Match) rosterViews(moderator room.Moderator) iter.Seq[SeatView] {
 			}
 			listed++
 		}
-		if !latest {
-			return
-		}
-		for p := range moderator.People() {
-			if p.Status() == room.Left || m.hasSeat(p.ID) {
-				continue
-			}
+		for p := range m.unseated(moderator) {
 			v := m.personView(p)
 			if v.Name == "" {
 				v.Name = room.Placeholder(listed + 1)

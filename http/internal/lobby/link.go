@@ -25,7 +25,7 @@ func (s *Lobby) linkRoutes() []web.Route {
 			Access:  web.Host,
 			Summary: "Makes links to the room of the host's token",
 			Guard:   s.requireLinkMaker,
-			Handler: newLinks,
+			Handler: newLinks.Compressed(),
 		},
 		{
 			Pattern: "POST " + MatchPath + "/links",
@@ -33,7 +33,7 @@ func (s *Lobby) linkRoutes() []web.Route {
 			Summary: "Makes links",
 			Params:  web.RoomID,
 			Guard:   s.requireLinkMaker,
-			Handler: newLinks,
+			Handler: newLinks.Compressed(),
 		},
 		{
 			Pattern: "GET " + MatchPath + "/links",
