@@ -47,7 +47,9 @@ func TestAHostRunsAShowFromTheControlPage(t *testing.T) {
 	ada.Choose("paper").See("#move", "confirmed")
 	s.PlayRound(m, 2, others, "rock", "rock", "rock")
 	ada.See("#prize-name", "Laptop")
-	host.Click("#rank-1 button").See("#rank-2", "Laptop")
+	host.Eval(recordPrompts + ", ''")
+	winner := host.Text("#rank-1 bdi")
+	host.Click("#rank-1 button").Wait(asked(winner+" · Laptop")).See("#rank-2", "Laptop")
 	ada.Wait(`award.hidden`)
 
 	host.Wait(`!document.querySelector("#press-cover")`).Click("#again button").See("#run-lobby", "4 players")

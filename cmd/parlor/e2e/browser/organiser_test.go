@@ -36,6 +36,12 @@ func TestStartSavesThePrizesAndTheTimingThatAreTyped(t *testing.T) {
 	s.Get(m.API(""), m.Token).OK("Laptop", `"roundSeconds":47`)
 }
 
+func TestTheDaysToAStartAreRounded(t *testing.T) {
+	t.Parallel()
+	m := apptest.NewServer(t).NewMatch(obj{"name": "Monday", "startingTime": "2027-01-11T10:00:00Z"})
+	browser.NewPhone(t).Open(m.Control).See("#run-lobby", "Starts in 3 days")
+}
+
 func TestAJoinLeavesTheHostsCursorWhereItIs(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)
