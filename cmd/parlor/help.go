@@ -68,12 +68,18 @@ func (g flagGroup) take(all []*flag.Flag) (own, rest []*flag.Flag) {
 	return own, rest
 }
 
+// describeFlag returns the word for a flag's value, and what the flag sets, with any default.
+func describeFlag(f *flag.Flag) (value, usage string) {
+	value, usage = flag.UnquoteUsage(f)
+	if f.DefValue != "" && f.DefValue != "0" && f.DefValue != "false" {
+		usage += " (default " + f.DefValue + ")"
+	}
+	return value, usage
+}
+
 func printFlags(con console, flags []*flag.Flag) {
 	for _, f := range flags {
-		value, usage := flag.UnquoteUsage(f)
-		if f.DefValue != "" && f.DefValue != "0" && f.DefValue != "false" {
-			usage += " (default " + f.DefValue + ")"
-		}
+		value, usage := describeFlag(f)
 		con.printf("  --%s %s   %s\n      %s\n", f.Name, value, variableOf(f.Name), usage)
 	}
 }

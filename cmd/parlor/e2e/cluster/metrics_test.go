@@ -31,14 +31,18 @@ func TestTheDeploymentPageHasEveryMetricAndNoOther(t *testing.T) {
 		}
 		return slices.Sorted(maps.Keys(set))
 	}
-	// This one needs a certificate authority, so e2e/acme checks that it is served.
-	const withACME = "# TYPE parlor_certificate_expiry_timestamp_seconds\n"
-	served := names(`# TYPE (parlor_\w+)`, withACME+s.Get(s.App.MetricsURL+"/metrics", "").OK().Body+e.Get(e.app.MetricsURL+"/metrics", "").OK().Body)
+	// These need a certificate authority or a cluster, so e2e/acme and e2e/nodes check that they are served.
+	const elsewhere = `# TYPE parlor_certificate_expiry_timestamp_seconds
+# TYPE parlor_cluster_node_up
+# TYPE parlor_cluster_leader
+# TYPE parlor_cluster_lag_commits
+`
+	served := names(`# TYPE (parlor_\w+)`, elsewhere+s.Get(s.App.MetricsURL+"/metrics", "").OK().Body+e.Get(e.app.MetricsURL+"/metrics", "").OK().Body)
 	page, err := os.ReadFile("../../../../docs/deployment.md")
 	if err != nil {
 		t.Fatal(err)
 	}
-	if listed := names("(?m)^\\| `(parlor_\\w+)`", string(page)); len(served) == 0 || !slices.Equal(listed, served) {
+	if listed := names("`(parlor_\\w+)`", string(page)); len(served) == 0 || !slices.Equal(listed, served) {
 		t.Errorf("docs/deployment.md lists\n%v\nbut these are served:\n%v", listed, served)
 	}
 }

@@ -128,7 +128,7 @@ func TestTodaysFormatHasAFolder(t *testing.T) {
 	found, err := filepath.Glob(fmt.Sprintf("testdata/format-%d*", format))
 	check(t, err)
 	if len(found) == 0 {
-		t.Errorf("format %d has no golden folder; docs/durability.md says how to make one", format)
+		t.Errorf("format %d has no golden folder; docs/contributing.md says how to make one", format)
 	}
 }
 

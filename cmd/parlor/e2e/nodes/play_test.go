@@ -30,7 +30,7 @@ func TestAnyNodeAnswersAndPlayOutlastsTheLeaderAndTheQuorum(t *testing.T) {
 
 	second.Get("/admin", apptest.AdminToken).OK(leader.membership.Addr, "Leads", "Follows")
 	isLeader := fmt.Sprintf("parlor_cluster_leader{node=%q} 1", leader.membership.Addr)
-	apptest.NewClient(t, leader.app.MetricsURL).Get("/metrics", "").OK(isLeader, "parlor_commit_seconds", "parlor_cluster_lag_commits")
+	apptest.NewClient(t, leader.app.MetricsURL).Get("/metrics", "").OK(isLeader, "parlor_commit_seconds", "parlor_cluster_node_up", "parlor_cluster_lag_commits")
 	apptest.NewClient(t, third.app.MetricsURL).Get("/metrics", "").OK(isLeader).Lacks("parlor_commit_seconds")
 	// A forwarded request cannot reach what nodes ask of each other.
 	second.Post("/clone", "", obj{}).Is(http.StatusNotFound)

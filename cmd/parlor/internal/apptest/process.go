@@ -69,6 +69,12 @@ func binaryCommand(ctx context.Context, t testing.TB, args ...string) *exec.Cmd 
 	return cmd
 }
 
+// BinaryFolder returns the folder that holds the real program, for a script's PATH.
+func BinaryFolder(t testing.TB) string {
+	t.Helper()
+	return filepath.Dir(binaryCommand(t.Context(), t).Path)
+}
+
 // RunBinary runs a subcommand to its end, and returns its exit status and all that it wrote.
 func RunBinary(t testing.TB, args ...string) (status int, output string) {
 	t.Helper()
