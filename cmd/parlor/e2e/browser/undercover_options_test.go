@@ -22,6 +22,13 @@ const holdMoments = `(wait => {
 	window.setTimeout = (call, ms, ...rest) => new Error().stack.includes("moment.js") ? beats.push(call) : wait(call, ms, ...rest);
 })(window.setTimeout.bind(window))`
 
+// holdReveal does the same with the 12 seconds that a page gives to read the reveal. None of them has passed yet.
+const holdReveal = `(wait => {
+	window.beats ??= [];
+	if (location.pathname.startsWith("/screen/")) performance.now = () => 0;
+	window.setTimeout = (call, ms, ...rest) => ms === 12000 ? beats.push(call) : wait(call, ms, ...rest);
+})(window.setTimeout.bind(window))`
+
 // beatsUntil plays a held moment until it shows a text.
 func beatsUntil(tab *browser.Tab, text string) *browser.Tab {
 	shows := `document.querySelector("` + moment + `")?.innerText.includes(` + browser.Quoted(text) + `)`
@@ -35,7 +42,10 @@ func beatsUntilGame2(screen *browser.Tab) {
 
 // asHolder opens a page with a token's cookie, as if the browser had been given it.
 func asHolder(tab *browser.Tab, r *apptest.UndercoverRoom, kind, token, path string) *browser.Tab {
-	tab.Open(r.URL + "/rules").Eval(`document.cookie = "parlor_` + kind + `_` + r.ID + `=` + token + `; path=/"`)
+	cookie := "parlor_" + kind + "_" + r.ID + "=" + token
+	tab.Open(r.URL + "/rules").Eval(`document.cookie = "` + cookie + `; path=/"`)
+	// Chromium stores a cookie in the background, so a request that follows at once can go without it.
+	tab.Wait(`document.cookie.includes("` + cookie + `")`)
 	return tab.Open(r.URL + path + r.ID)
 }
 

@@ -19,13 +19,15 @@ import (
 func TestUndercoverFromTheFormToTheRematch(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)
-	host := browser.NewPhone(t).SkipMoments().Open(s.URL).Click("#game-undercover .moves > a").Fill("[name=yourName]", "Ada").Inspect("undercover-setup").Click("#host button.primary")
+	host := browser.NewPhone(t).SkipMoments().BeforeEachPage(holdReveal).Open(s.URL)
+	host.Click("#game-undercover .moves > a").Fill("[name=yourName]", "Ada").Inspect("undercover-setup").Click("#host button.primary")
 	link := host.See("#summary", "You play as Ada").Text("#join-all code")
 	room := &apptest.UndercoverRoom{Client: s.Client, Match: apptest.Match{ID: host.MatchID()}}
-	screen := host.Another().SkipMoments().BeforeEachPage(holdMoments).Size(1280, 720).Open(host.Eval(`document.querySelector("a[href*='/screen/']").href`))
+	screen := host.Another().SkipMoments().BeforeEachPage(holdMoments).BeforeEachPage(holdReveal)
+	screen.Size(1280, 720).Open(host.Eval(`document.querySelector("a[href*='/screen/']").href`))
 	phones := []*browser.Tab{host}
 	for _, name := range []string{"Bob", "<i>Cy</i>", "Dee", "小明"} {
-		phones = append(phones, browser.NewPhone(t).SkipMoments().JoinAs(link, name))
+		phones = append(phones, browser.NewPhone(t).SkipMoments().BeforeEachPage(holdReveal).JoinAs(link, name))
 	}
 	phones[1].See("#table", "小明").See("#table", "<i>Cy</i>").Inspect("undercover-lobby")
 	screen.See(".uc-seats", "小明").Inspect("undercover-screen-lobby")
