@@ -295,6 +295,12 @@ func (g *Game) turnAt(number int) *turn {
 	return &g.turns[number-1]
 }
 
+// ballotRestarted reports whether the open ballot follows straight on one whose votes were dropped.
+func (g *Game) ballotRestarted() bool {
+	before := g.turnAt(g.table.turn - 1)
+	return g.table.step == voting && before != nil && before.closed == nil && len(before.votes) > 0
+}
+
 // words are those of the present deal. They are empty before it, and once erased.
 func (g *Game) words() Words {
 	if g.table.deal == 0 || len(g.dealt) < g.table.deal {

@@ -40,6 +40,7 @@ type View struct {
 	Round      int      `json:"round"`
 	Turn       int      `json:"turn" doc:"Rises with each clue or guess asked for and each ballot opened"`
 	Ballot     int      `json:"ballot,omitempty" jsonschema:"enum=1,enum=2" doc:"2 from a tie to the end of its round"`
+	Restarted  bool     `json:"restarted,omitempty" doc:"The open ballot started over after a removal, and its earlier votes do not count"`
 	Speaker    string   `json:"speaker,omitempty"`
 	Order      []string `json:"order" doc:"The speaking order"`
 	Queue      []string `json:"queue,omitempty" doc:"Who speaks after the speaker"`
@@ -191,6 +192,7 @@ func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
 	}
 	if !v.Over() {
 		v.Ballot = t.ballot
+		v.Restarted = g.ballotRestarted()
 		v.Queue = slices.Clone(t.queue)
 		v.Candidates = copyOrEmpty(t.candidates())
 		v.IdleAt = g.idleAt().UTC().Truncate(time.Millisecond)

@@ -115,7 +115,10 @@ func (f frame) accountID() string {
 
 // Own and Rival are the teams as a member sees them.
 func (f frame) Own() democracy.Team   { return f.View.Teams[f.side()] }
-func (f frame) Rival() democracy.Team { return f.View.Teams[1-f.side()] }
+func (f frame) Rival() democracy.Team { return f.View.Teams[f.RivalSide()] }
+
+// RivalSide is the place of the other team in the view.
+func (f frame) RivalSide() int { return 1 - f.side() }
 
 func (f frame) side() int {
 	if f.View.You != nil && f.View.You.Team == f.View.Teams[1].ID {

@@ -23,7 +23,7 @@ func (s *server) showScreen(c echo.Context, _ frame) error {
 	if err != nil {
 		return err
 	}
-	data := screenPage{frame: frame{View: view}, Join: s.Base(c) + basePath}
+	data := screenPage{frame: frame{View: view, MembersOnly: s.membersOnly}, Join: s.Base(c) + basePath}
 	_, host, _ := strings.Cut(s.Base(c), "://")
 	data.Site = host + "\u200b" + basePath // A line may break before the path.
 	data.People, err = s.readPeople(c, data.frame)
@@ -32,6 +32,7 @@ func (s *server) showScreen(c echo.Context, _ frame) error {
 	}
 	p := data.following(page(web.Say(c, "site.democracy"), "democracy-screen", data))
 	p.Styles = append(p.Styles, "democracy/screen.css")
+	p.Scripts = append(p.Scripts, "lobby/fit.js")
 	p.Bare = true
 	return s.Render(c, p)
 }

@@ -41,6 +41,10 @@ func newPlayPage(v lobby.Visit) playPage {
 	view := v.View.(undercover.View)
 	p := playPage{scene: newScene(view), API: "/api/matches/" + view.ID, Recovery: v.Recovery, Hosting: v.Who().Host}
 	p.ControlLink = v.ControlLink
+	if p.HoldsPhone() {
+		// Everyone gets this phone, and the code would give them the host's own seat.
+		p.Recovery = ""
+	}
 	p.Judging = p.Hosting && view.Settings.Judge && p.Me == nil
 	seat := v.Who().Seat
 	p.cameLate = seat != nil && seat.Late && seat.Comeback == "" && !seat.MissedStart()

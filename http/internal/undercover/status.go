@@ -111,7 +111,7 @@ func (s scene) WhoWon(l *locale.Language) template.HTML {
 func (s scene) Detail(l *locale.Language) template.HTML {
 	switch {
 	case s.Podium:
-		return plain(l, "undercover.scoreAfter", "Count", s.Number)
+		return plain(l, "undercover.scoreAfter", "Number", s.Number)
 	case s.Phase == match.PhaseLobby:
 		return s.lobbyDetail(l)
 	case s.Phase == match.PhasePaused:
@@ -166,6 +166,8 @@ func (s scene) voteDetail(l *locale.Language) template.HTML {
 	switch {
 	case s.Settings.OnePhone:
 		return plain(l, "undercover.voteAloud")
+	case s.Restarted && s.MyVote == nil:
+		return plain(l, "undercover.voteRestarted") + " " + plain(l, "undercover.countYetToVote", "Count", len(s.YetToVote))
 	case len(s.YetToVote) > mostNamedVoters, s.Me != nil && !s.Me.Voted:
 		// A list of names would lose lines as votes come in, and so move the choices under a voter's finger.
 		return plain(l, "undercover.countYetToVote", "Count", len(s.YetToVote))
@@ -238,12 +240,14 @@ func (t sceneTally) Verdict(l *locale.Language) template.HTML {
 // have one, or if something else on the page says it.
 func (p playPage) WhyWatching(l *locale.Language) string {
 	switch {
-	case p.You == nil:
+	case p.You == nil, p.HoldsPhone():
 		return ""
 	case p.You.Status == undercover.Removed:
 		return l.Say("undercover.youRemoved")
 	case p.Over() || p.MayGuess() || p.AmAway():
 		return ""
+	case p.Settings.OnePhone:
+		return l.Say("undercover.onHostsPhone")
 	case p.You.Status == undercover.Out:
 		return l.Say("undercover.youOut")
 	case p.You.Status == undercover.Waiting && p.cameLate:

@@ -78,6 +78,7 @@ function draw(view) {
     write(`score-${side}`, number(team.score));
     write(`members-${side}`, t("common.players", { Count: team.members }));
     fill(`bar-${side}`, team.score, view.target);
+    document.querySelector(`#sabotage[data-against="${side}"]`)?.toggleAttribute("disabled", team.score === 0);
   });
   // Frames name nobody. Any event but a vote may have changed who is on a team, or what they have spent.
   const otherEvents = view.version - total(view.votes) - (Number(shown.version) - Number(shown.votes));

@@ -75,6 +75,7 @@ document.addEventListener("seat:held", (event) => {
 document.addEventListener("seat:record", (event) => {
   const record = /** @type {CustomEvent<Record<string, number>>} */ (event).detail;
   document.getElementById("record")?.removeAttribute("hidden");
+  document.getElementById("record-prizes")?.toggleAttribute("hidden", !record.prizes);
   for (const figure of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-record]"))) {
     figure.textContent = record[figure.dataset.record ?? ""].toLocaleString(document.documentElement.lang);
   }

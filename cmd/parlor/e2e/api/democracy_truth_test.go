@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"parlor/cmd/parlor/internal/app"
 	"parlor/cmd/parlor/internal/apptest"
 )
 
@@ -61,4 +62,26 @@ func TestANewcomersWeekBeginsWhenTheyJoined(t *testing.T) {
 	s.PlayDay(nil)
 	s.PlayDay(ann, "rock")
 	s.Get("/democracy", ann[0]).OK("days 4 to 5", "<span>➖✊\n⬜🟥</span>")
+}
+
+func TestDemocracyOffersOnlyWhatCanBeDone(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	ann := s.RegisterVoters("Ann", "Bob")
+	s.Get("/democracy/data", ann[0]).OK("Cast today’s vote")
+	s.Post("/api/democracy/vote", ann[0], obj{"shape": "rock"}).OK()
+	s.Get("/democracy/data", ann[0]).OK().Lacks("Cast today’s vote")
+	s.PlayDay(ann, "rock", "rock")
+	canSabotage := func(token string) bool {
+		return !strings.Contains(between(s.Get("/democracy", token).OK().Body, `id="sabotage"`, ">"), "disabled")
+	}
+	s.Post("/api/democracy/spend", ann[0], obj{"points": 1, "action": "boost"}).OK()
+	s.PlayDay(ann, "rock", "rock")
+	if canSabotage(ann[0]) || !canSabotage(ann[1]) {
+		t.Error("Sabotage must be offered against a score of 1, and not against a score of 0")
+	}
+
+	s.Get("/democracy/screen", apptest.AdminToken).OK().Lacks("members only")
+	members := apptest.NewServer(t, func(o *app.Options) { o.Democracy = "members" })
+	members.Get("/democracy/screen", apptest.AdminToken).OK("members only")
 }

@@ -2,6 +2,7 @@ package browser_test
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"parlor/cmd/parlor/internal/apptest"
@@ -45,6 +46,15 @@ func TestAClassVotesOnTheProjector(t *testing.T) {
 	screen.See("#votes-rock", "2 votes").Click("#close-day button").See(".hall-fight", "Rock blunted scissors").See("#called-it", "Ann")
 	s.Post("/api/democracy/spend", voters[0], obj{"points": 5, "action": "boost"}).OK()
 	screen.See(".runner > b", "5").Fits("the projector", ".hall > *, .candidate").Inspect("democracy-screen")
+
+	var names []string
+	for i := range 14 {
+		names = append(names, fmt.Sprintf("colleague_%d", i))
+	}
+	s.PlayDay(append(s.RegisterVoters(names...), voters[0]), append(slices.Repeat([]string{"rock"}, 14), "paper")...)
+	const allInSight = `document.getElementById("called-it").offsetHeight <= document.querySelector(".hall-callers").clientHeight + 1`
+	screen.See("#called-it", "and 2 more").Wait(allInSight)
+	screen.Fits("many who called it right", ".hall > *").Inspect("democracy-screen-callers")
 	for _, language := range locale.All() {
 		screen.Open(s.URL+"/democracy/screen?lang="+language.Tag).Fits("the projector in "+language.Tag, ".hall > *, .candidate")
 	}

@@ -34,7 +34,7 @@ func TestDemocracyInTwoBrowsers(t *testing.T) {
 	ann.See("#earned", "earned you 5 points").See("#fight-1", "New: Paper Tiger").Wait(`document.querySelector("#cast").disabled && !document.querySelector(":checked")`)
 	ann.Click("[value=rock]").Inspect("democracy-fight")
 
-	ann.Open(s.URL+"/democracy/profile").See("#points", "5 points").Fill("[name=points]", "3").Click("#sabotage").See("#spend .error", "below 0")
+	ann.Open(s.URL+"/democracy/profile").See("#points", "5 points").Fill("[name=points]", "3").Wait(`document.getElementById("sabotage").disabled`)
 	ann.Click("#boost").See("#points", "2 points").See("#accolade-spending.held", "3 of 25").See("#switch", "lose 2 points")
 	watcher.See(".runner > b", "3").Wait(`[...document.querySelectorAll(".runner progress")].some(bar => bar.value === 3)`)
 

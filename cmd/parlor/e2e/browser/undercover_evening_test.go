@@ -2,6 +2,7 @@ package browser_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"parlor/cmd/parlor/internal/apptest"
@@ -102,4 +103,8 @@ func TestAnEveningStartsOnOnePhoneAndEndsOnSix(t *testing.T) {
 
 	host.Wait(uncovered).Click("#again-later").Click("#move-phones button").Wait(browser.Shown("#add-player"))
 	host.Wait(uncovered).Click("#start button").See(".uc-pass", "GAME 3").See("#headline", "Ada")
+	flo.See("#status", "the host’s phone")
+	if strings.Contains(host.Text("main"), "Recovery code") {
+		t.Error("the phone that goes round shows the code of the host's own seat")
+	}
 }

@@ -97,3 +97,19 @@ func TestTheCategoriesOfEveryBuiltInDeckAreTranslated(t *testing.T) {
 		}
 	}
 }
+
+func TestUndercoverExplainsARestartedVoteAndItsReplayFitsAPhone(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	phone := browser.NewPhone(t).SkipMoments()
+	r := s.NewUndercover(7, obj{}).AsHost("/start", nil)
+	normal, hidden := r.Sides()
+	r.Describe()
+	r.Vote(normal[0], hidden[0])
+	r.AsHost("/remove", obj{"playerId": normal[1]})
+	asHolder(phone, r, "seat", r.Tokens[normal[0]], "/play/").See("#detail", "the vote has started over")
+	r.AsHost("/remove", obj{"playerId": hidden[0]})
+	phone.See("#scores", "Score after game 1").See("#record", "Points").Wait("!" + browser.Shown("#record-prizes"))
+	const badgesAreWhole = `[...document.querySelectorAll(".uc-seat .badge.good")].every(e => e.offsetWidth > 2 * e.offsetHeight)`
+	asHolder(phone, r, "host", r.Token, "/replay/").See(".uc-seats", "majority").Wait(badgesAreWhole).Inspect("undercover-replay-phone")
+}
