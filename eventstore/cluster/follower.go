@@ -3,6 +3,7 @@ package cluster
 import (
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	"github.com/nats-io/nats.go"
@@ -158,8 +159,12 @@ func (f *follower) take(ctx context.Context, m message) error {
 // copyLog makes one try at copying the log of a node that is ahead.
 func (f *follower) copyLog(ctx context.Context) error {
 	n := f.node
+	ctx, cancel := context.WithCancel(ctx)
+	var declining sync.WaitGroup
+	defer declining.Wait()
+	defer cancel()
+	declining.Go(func() { f.keepDeclining(ctx) })
 	for ctx.Err() == nil {
-		f.stream.stepDown()
 		source, found := furthestMember(n.peers.agreeing())
 		if found && source.Commit > n.mark.Load().Number {
 			_, err := n.copyFrom(ctx, source.Place)
@@ -171,6 +176,14 @@ func (f *follower) copyLog(ctx context.Context) error {
 		sleep(ctx, greetEvery)
 	}
 	return nil
+}
+
+// keepDeclining passes the lead on whenever JetStream elects this node. Its replica of the stream
+// is current long before its log is, and nobody would lead until a copy of minutes had ended.
+func (f *follower) keepDeclining(ctx context.Context) {
+	for ; ctx.Err() == nil; sleep(ctx, greetEvery) {
+		f.stream.stepDown()
+	}
 }
 
 // lead claims the lead, and returns when the term is over.

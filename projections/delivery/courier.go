@@ -39,6 +39,9 @@ type Config struct {
 	// Allow is the private ranges that may be reached, on any port and by plain HTTP.
 	Allow []netip.Prefix
 	Words func(language string) Words
+	// MayPost reports whether the engine's state is surely current. A cluster's leader that wakes from
+	// a freeze would otherwise post what its successor has delivered, or to a webhook that is gone.
+	MayPost func() bool
 }
 
 // Courier queues and sends the messages of every webhook.
@@ -93,6 +96,9 @@ func (c *Courier) Run(ctx context.Context) {
 
 // dispatch gives each webhook with a message due a goroutine of its own, so that none waits for another.
 func (c *Courier) dispatch(ctx context.Context, tries *sync.WaitGroup) error {
+	if !c.MayPost() {
+		return nil
+	}
 	now := c.Engine.Now()
 	hooks, err := c.hooks(ctx, func(h *webhook.Hook) bool {
 		_, busy := c.busy.Load(h.ID)

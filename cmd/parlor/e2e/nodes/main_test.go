@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -22,7 +23,7 @@ type obj = apptest.Obj
 
 func TestMain(m *testing.M) { apptest.Main(m, browser.Stop) }
 
-// node is one in this process, on the system's clock.
+// node is one in this process, on a clock that runs.
 type node struct {
 	*apptest.Client
 	options    app.Options
@@ -31,6 +32,8 @@ type node struct {
 	app        *app.App
 	cancel     context.CancelFunc
 	ended      chan error
+	// nextDay puts the clock that giveDuties has set a day ahead.
+	nextDay atomic.Bool
 }
 
 // prepareNodes returns three nodes that have yet to start.

@@ -23,9 +23,10 @@ func TestAnyNodeAnswersAndPlayOutlastsTheLeaderAndTheQuorum(t *testing.T) {
 	for _, n := range nodes {
 		n.options.MetricsAddr = "127.0.0.1:0"
 	}
-	nodes[2].options.RetentionDays = 30
+	giveDuties(nodes)
+	nodes[2].options.Contact = "Somebody else"
 	startAll(nodes...)
-	nodes[0].awaitLog("--retention-days")
+	nodes[0].awaitLog("--contact")
 	leader, second, third := byRole(nodes)
 
 	second.Get("/admin", apptest.AdminToken).OK(leader.membership.Addr, "Leads", "Follows")
@@ -70,6 +71,9 @@ func TestAnyNodeAnswersAndPlayOutlastsTheLeaderAndTheQuorum(t *testing.T) {
 	leader.Get(m.API(""), "").OK(`"chosen":2`, `"round":1`)
 	third.PlayRound(m, 1, seats, "", "", "rock")
 	leader.Get(m.API(""), seats[0].Token).OK(`"status":"winner"`)
+
+	startAll(second)
+	requireDutiesOnce(t, nodes, "Keynote")
 }
 
 func TestALargeListReachesEveryNodeAndAnErasureEveryFile(t *testing.T) {

@@ -15,5 +15,6 @@ func (a *App) newCourier() *delivery.Courier {
 		IsTopic:    games.All.IsTopic,
 		Allow:      a.Options.WebhookAllow,
 		Words:      func(tag string) delivery.Words { return locale.Named(tag) },
+		MayPost:    func() bool { return a.node == nil || a.node.Cluster.Leading() },
 	})
 }
