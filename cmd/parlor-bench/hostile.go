@@ -114,7 +114,7 @@ func (f *flood) prepare(ctx context.Context) (err error) {
 		}
 		f.lobbies = append(f.lobbies, m)
 	}
-	return nil
+	return nil //nolint:nilerr // The flood goes on until its share is refused.
 }
 
 // start sets off every kind of heavy request, until ctx ends.

@@ -202,8 +202,8 @@ func TestBotsPlayByThemselvesAndWinNothing(t *testing.T) {
 		for tb.game.Ending() == "" {
 			tb.Jump(tb.game.Deadline().Sub(tb.Now))
 		}
-		rounds := time.Duration(tb.game.View(host, tb.Now).(ducks.View).Round)
-		if took := tb.Now.Sub(began); took != rounds*6600*time.Millisecond-3*second {
+		rounds := tb.game.View(host, tb.Now).(ducks.View).Round
+		if took := tb.Now.Sub(began); took != time.Duration(rounds*6600)*time.Millisecond-3*second {
 			t.Fatalf("seed %d: %d rounds took %v, so some were not open for 3.6 seconds", seed, rounds, took)
 		}
 		if tb.Now.Sub(began) < 60*second {

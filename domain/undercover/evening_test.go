@@ -34,7 +34,8 @@ func TestOnePhoneSpeaksInTheOrderOfSittingFromAnyStart(t *testing.T) {
 		for _, id := range r.view(public).Order {
 			names += r.seat(id).Name
 		}
-		equal(r, names+" goes round the table", strings.Contains("P0P1P2P3P0P1P2", names), true)
+		twiceRound := strings.Repeat("P0P1P2P3", 2)
+		equal(r, names+" goes round the table", strings.Contains(twiceRound, names), true)
 		starts[names] = true
 	}
 	if len(starts) != 4 {

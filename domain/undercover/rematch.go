@@ -55,7 +55,7 @@ func (g *Game) rematch(c Rematch, env domain.Env) (domain.Decision, error) {
 	lacksPhones := next.checkAllHavePhones(env.Now) != nil
 	lacksPlayers := len(next.available(env.Now)) < next.settings.fewestPlayers()
 	if held || awaitsJudge || lacksPhones || lacksPlayers {
-		return decision, nil
+		return decision, nil //nolint:nilerr // What keeps it from being dealt leaves it in its lobby.
 	}
 	events, err := next.begin(actor, env)
 	if err != nil {

@@ -29,9 +29,10 @@ const (
 	// StatusSendAlone answers a request that may not be batched. Nothing of it was done.
 	StatusSendAlone = http.StatusMisdirectedRequest
 
-	// MaxRequests and MaxBytes bound a batch. The bytes stay under the 1 MiB that proxies allow by default.
+	// MaxRequests is the most that a batch holds.
 	MaxRequests = 1024
-	MaxBytes    = 512 << 10
+	// MaxBytes keeps a batch under the 1 MiB that proxies allow by default.
+	MaxBytes = 512 << 10
 
 	maxBlockBytes = 1 << 20
 	mediaType     = "application/vnd.parlor.batch"

@@ -208,11 +208,11 @@ func (b *serving) sendReplies(w http.ResponseWriter) {
 	for {
 		select {
 		case <-b.done:
-			_, _ = w.Write(b.takeUnsent())
+			_, _ = w.Write(b.takeUnsent()) //nolint:gosec // It goes to an edge, and is no page.
 			return
 		case <-ticker.C:
 			if unsent := b.takeUnsent(); len(unsent) > 0 {
-				_, _ = w.Write(unsent)
+				_, _ = w.Write(unsent) //nolint:gosec // As above.
 				_ = http.NewResponseController(w).Flush()
 			}
 		}

@@ -47,7 +47,7 @@ func TestAFinishedMatchLoadsTheSameWithoutItsMoves(t *testing.T) {
 	m := unrulyCrowd(t)
 	catalog := engine.NewCatalog(party.Kinds...)
 	requireSame := func(when string) {
-		fold, err := catalog.Fold(t.Context(), m.Engine.Log(), m.ID)
+		fold, err := catalog.Fold(t.Context(), m.Log(), m.ID)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -60,7 +60,7 @@ func TestAFinishedMatchLoadsTheSameWithoutItsMoves(t *testing.T) {
 				runs = digest.Covers()
 			}
 		}
-		restarted, err := engine.New(t.Context(), engine.Config{Store: m.Harness.Store, Catalog: catalog, Now: func() time.Time { return m.Time }})
+		restarted, err := engine.New(t.Context(), engine.Config{Store: m.Store, Catalog: catalog, Now: func() time.Time { return m.Time }})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -75,7 +75,7 @@ func TestAFinishedMatchLoadsTheSameWithoutItsMoves(t *testing.T) {
 	next := m.Rematch()
 	m.Must(next.ID, party.Host, room.Rename{Player: &m.Players[0].ID, Name: "Later"})
 	requireSame("as an earlier match")
-	if _, err := verify.Log(t.Context(), m.Engine.Log(), catalog, nil); err != nil {
+	if _, err := verify.Log(t.Context(), m.Log(), catalog, nil); err != nil {
 		t.Fatal(err)
 	}
 }

@@ -101,7 +101,7 @@ func (o occurrence) standsInHiragana() bool {
 	case length == 1:
 		return len(o.said) == 1
 	}
-	followsParticle := o.asDealt && strings.Contains("はがをにのともいな", o.before())
+	followsParticle := o.asDealt && strings.ContainsAny(o.before(), "はがをにのともいな")
 	begins := o.before() == "" || followsParticle
 	return begins && japaneseParticle.MatchString(o.after())
 }

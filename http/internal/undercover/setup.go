@@ -162,10 +162,10 @@ func (r *request) Fill(form url.Values) error {
 	}
 	typed := typedWords(form)
 	switch {
-	case r.Settings.OnePhone:
+	case r.OnePhone:
 		r.Names = splitNames(form.Get("names"))
 		r.Lobby = form.Has("ownPairs")
-	case r.Settings.Judge && strings.TrimSpace(typed.Normal+typed.Undercover) != "":
+	case r.Judge && strings.TrimSpace(typed.Normal+typed.Undercover) != "":
 		r.Words = &typed
 	}
 	_, err := playingHost(form)

@@ -77,7 +77,8 @@ func startAll(nodes ...*node) {
 func (n *node) sendUntilAnswered(method, path, token string, body any, headers ...string) (r apptest.Response) {
 	n.T.Helper()
 	if _, rest, isLink := strings.Cut(path, "://"); isLink {
-		path = rest[strings.Index(rest, "/"):]
+		_, afterHost, _ := strings.Cut(rest, "/")
+		path = "/" + afterHost
 	}
 	headers = append([]string{"Idempotency-Key", rand.Text()}, headers...)
 	apptest.Eventually(n.T, "an answer to "+path, func() bool {
