@@ -187,6 +187,7 @@ func TestStoredJSONIsPinned(t *testing.T) {
 		&room.PeopleErased{Players: []string{"PLAYER"}, Links: []string{"LINK"}, By: room.ByHost},
 		&room.MatchesErased{Matches: []string{"MATCH"}, Closes: true, Players: []string{"PLAYER"}, Links: []string{"LINK"}, Crew: []string{"CREW"}},
 		&room.MatchesErased{Matches: []string{"MATCH"}, Room: "ROOM"},
+		&room.MatchesErased{Matches: []string{"MATCH"}, Room: "ROOM", By: room.ByAdmin, TakenDown: true},
 		&room.LinkMade{Link: "LINK", Uses: 1, Guest: true, Secret: "SECRET", Reference: "B-1", Name: "Ada"},
 		&room.LinkMade{Link: "LINK", Uses: 1, SignIn: true, Identity: "ISSUER SUBJECT"},
 		&room.PlayerJoined{Player: "PLAYER", Way: room.Way{Link: "LINK", Via: "CODE"}, NameFixed: true, Naming: room.Naming{Name: "Ada 2", Suffix: 2}},

@@ -24,7 +24,9 @@ func (m *Match) takeDown(env domain.Env) ([]domain.Event, error) {
 		events = append(events, &MatchCancelled{Reason: TakenDown, By: room.ByAdmin})
 	}
 	if kept := slices.DeleteFunc(m.Room.Matches(), m.Room.Erased); len(kept) > 0 {
-		events = append(events, m.Room.ErasureOfMatches(kept, room.ByAdmin))
+		erasure := m.Room.ErasureOfMatches(kept, room.ByAdmin)
+		erasure.TakenDown = true
+		events = append(events, erasure)
 	}
 	return events, nil
 }

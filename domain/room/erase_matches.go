@@ -52,6 +52,9 @@ func (r *Room) Erased(match string) bool {
 	return number > 0 && r.matches.at(number).erased
 }
 
+// TakenDown reports whether it was the operator's takedown that erased the room.
+func (r *Room) TakenDown() bool { return r.takenDown }
+
 // ErasureOfMatches is the event that erases some matches. A person's name goes with the last
 // of their matches. The room's own texts go with its latest, and from then on so does
 // every link but those of the people who are still named.
@@ -130,6 +133,8 @@ type MatchesErased struct {
 	Links   []string `json:"links,omitempty"`
 	Crew    []string `json:"crew,omitempty"`
 	By      Role     `json:"by,omitempty"`
+	// TakenDown says that the operator ended the room with it.
+	TakenDown bool `json:"takenDown,omitempty"`
 }
 
 func (*MatchesErased) EventType() string  { return "MatchesErased" }
@@ -150,6 +155,9 @@ func (e *MatchesErased) apply(r *Room) {
 		r.matches.at(r.matches.numbers[id]).erased = true
 	}
 	r.erase(e.Players, e.Links)
+	if e.TakenDown {
+		r.takenDown = true
+	}
 	if e.Closes {
 		r.close()
 	}

@@ -121,12 +121,20 @@ func ascendingIDs(env domain.Env, count int) []string {
 	return ids
 }
 
-// listGuest makes a guest of the latest open ticket among their reference's links, or gives them a new one with this id.
-func listGuest(guest Guest, links []*link, id string, by Role, env domain.Env) domain.Event {
+// openTicketAmong is the latest of some links that is a ticket and not revoked, or nil.
+func openTicketAmong(links []*link) *link {
 	for _, l := range slices.Backward(links) {
 		if l.isTicket() && !l.revoked {
-			return &TicketListed{Link: l.Link, By: by, Name: guest.Name}
+			return l
 		}
+	}
+	return nil
+}
+
+// listGuest makes a guest of the latest open ticket among their reference's links, or gives them a new one with this id.
+func listGuest(guest Guest, links []*link, id string, by Role, env domain.Env) domain.Event {
+	if l := openTicketAmong(links); l != nil {
+		return &TicketListed{Link: l.Link, By: by, Name: guest.Name}
 	}
 	made := &LinkMade{
 		Link:      id,

@@ -203,6 +203,12 @@ func (m Moderator) People() iter.Seq[*Person] {
 	}
 }
 
+// HadBots reports whether a bot ever had a seat in one of the room's matches.
+func (r *Room) HadBots(match string) bool {
+	number := r.matches.numbers[match]
+	return slices.ContainsFunc(r.people.list, func(p *Person) bool { return p.Bot && p.WasIn(number) })
+}
+
 // MatchesOf lists the ids of the matches in which a person had a seat, newest first.
 func (r *Room) MatchesOf(p *Person) []string {
 	ids := []string{}

@@ -1,6 +1,7 @@
 package room
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -272,22 +273,65 @@ func (e *GuestsReplaced) audit(r *Room) error {
 	return nil
 }
 
-// MissingGuests counts the guests whom a list lacks, and those of them who are in.
+// NewList is a tidy list that may replace a room's. It is made apart from the room, because a long one takes a while.
+type NewList struct {
+	entries []listEntry
+	rows    [][]string
+}
+
+// List tidies the command's guests.
+func (c ReplaceGuests) List() (NewList, error) {
+	entries, err := cleanGuests(c.Guests)
+	if err != nil {
+		return NewList{}, err
+	}
+	return NewList{entries: entries, rows: c.Rows}, nil
+}
+
+// MissingGuests counts the guests whose reference a list lacks, and those of them who are in.
 type MissingGuests struct {
 	Count int
 	In    int
+	// Unmatched counts those who are in and would hold no ticket of the list.
+	// If it has them all the same, nothing tells that they have a seat already.
+	Unmatched int
 }
 
-// MissingFrom counts the guests whose GuestKey is not among some.
-func (h Host) MissingFrom(keys map[string]bool) MissingGuests {
+// MissingFrom counts what replacing the room's list would do.
+func (h Host) MissingFrom(list NewList) MissingGuests {
+	d := &h.room.door
+	tickets := make(map[string]string, len(list.entries))
+	for _, e := range list.entries {
+		tickets[e.key] = "new " + e.key // It stands for the id of a ticket that is yet to be made.
+		links := d.byReference[e.key]
+		if l := cmp.Or(guestAmong(links), openTicketAmong(links)); l != nil {
+			tickets[e.key] = l.Link
+		}
+	}
+	transferred := map[string]string{}
+	for _, t := range d.transfers(list.entries, list.rows, tickets) {
+		transferred[t.From] = t.To
+	}
 	var missing MissingGuests
-	for _, l := range h.room.door.guests {
-		if !l.isListed() || keys[l.key] {
+	for _, l := range d.guests {
+		if !l.isListed() {
 			continue
 		}
-		missing.Count++
-		if l.holderIs(In) {
+		ticket := tickets[l.key]
+		if ticket == "" {
+			missing.Count++
+		}
+		if !l.holderIs(In) {
+			continue
+		}
+		if ticket == "" {
 			missing.In++
+		}
+		if to, moves := transferred[l.Link]; moves {
+			ticket = to
+		}
+		if ticket == "" {
+			missing.Unmatched++
 		}
 	}
 	return missing

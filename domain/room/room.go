@@ -91,6 +91,8 @@ type Room struct {
 	door     door
 	crew     crew
 	look     lookEvents
+
+	takenDown bool
 }
 
 // New returns a room before its first event.

@@ -32,10 +32,13 @@ export function ordinal(n) {
   return t(`ordinal.${names[new Intl.PluralRules(locale, { type: "ordinal" }).select(n)] ?? "usual"}`, { Number: n });
 }
 
+/** What a view calls a prize that is erased. */
+export const ERASED_PRIZE = "Erased prize";
+
 /** A name from a view, with the placeholder for an erased one in the page's language. @param {string} name */
 export function nameOf(name) {
   if (name === "Erased game") return t("placeholder.game");
-  if (name === "Erased prize") return t("placeholder.prize");
+  if (name === ERASED_PRIZE) return t("placeholder.prize");
   const place = document.querySelector("main[data-placeholders]") && /^Player (\d+)$/.exec(name)?.[1];
   return place ? t("placeholder.player", { Number: place }) : name;
 }

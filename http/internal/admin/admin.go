@@ -99,8 +99,8 @@ type row struct {
 	Game web.Game
 	// MayTakeDown is set for the operator, on a match that has texts.
 	MayTakeDown bool
-	// Crowd says how many are in a match that the desk lists.
-	Crowd string
+	// Rehearsal is known for the browser's own matches.
+	Rehearsal bool
 }
 
 // Rows gives each entry its game.
@@ -115,7 +115,7 @@ func (p adminPage) Rows(entries []index.Entry) ([]row, error) {
 			Entry:       entry,
 			Game:        game,
 			MayTakeDown: p.Operator && game.Listing.InMatches() && !entry.Erased,
-			Crowd:       p.Desk.crowdOf(entry.ID),
+			Rehearsal:   slices.ContainsFunc(p.Own, func(r lobby.HostedRoom) bool { return slices.Contains(r.Rehearsals, entry.ID) }),
 		})
 	}
 	return rows, nil
@@ -165,6 +165,9 @@ func (s *Area) showAdmin(c echo.Context) (templates.Page, error) {
 		data.Desk = desk{status: current, games: s.Games}
 	}
 	page := templates.Page{Title: web.Say(c, "home.host"), Wide: true, Styles: []string{"admin/admin.css"}}
+	if data.Operator {
+		page.Scripts = []string{"admin/take-down.js"}
+	}
 	data.Form = page.Include(s.HostForm(c))
 	page.Placeholders = slices.ContainsFunc(own, lobby.HostedRoom.HasErased)
 	page.Body = templates.Part{Name: "admin", Data: data}

@@ -2,7 +2,6 @@ package admin
 
 import (
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/labstack/echo/v4"
@@ -90,16 +89,6 @@ func (r deskRow) Crowd() string {
 		return ""
 	}
 	return prose.Count(*r.Players, "player")
-}
-
-// crowdOf is empty for a match that is in none of the lists.
-func (d desk) crowdOf(id string) string {
-	for _, active := range slices.Concat(d.Running, d.Upcoming, d.Waiting) {
-		if active.ID == id {
-			return deskRow{Active: active}.Crowd()
-		}
-	}
-	return ""
 }
 
 // Lists leaves out those that are empty.

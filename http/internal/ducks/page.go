@@ -65,6 +65,8 @@ type panelPage struct {
 	SpareKeys []spareKeys
 	PaceForm  paceForm
 	Forecast  ducks.Forecast
+	// Erased says that the prizes are gone, so that none can be claimed or passed on.
+	Erased bool
 }
 
 func newPanelPage(v lobby.Visit) panelPage {
@@ -73,6 +75,7 @@ func newPanelPage(v lobby.Visit) panelPage {
 		View:     view,
 		API:      "/api/matches/" + view.ID,
 		Forecast: v.Game.(*ducks.Game).Forecast(v.Now),
+		Erased:   v.Game.Base().Erased(),
 	}
 }
 

@@ -52,7 +52,11 @@ type controlPage struct {
 	Early bool
 	// KeptTime is the starting time that the next match takes over from a rehearsal, if any.
 	KeptTime time.Time
+	// TakenDown says that the operator has ended the room.
+	TakenDown bool
 
+	// Seated counts the players together with those who are absent, as the roster lists both.
+	Seated int
 	Roster []rosterRow
 	Search string
 	web.Pager
@@ -102,11 +106,13 @@ func (s *Lobby) showControl(c echo.Context) (templates.Page, error) {
 func newControlPage(v Visit) controlPage {
 	m := v.Game.Base()
 	p := controlPage{
-		Head:   v.View.Head(),
-		Game:   v.pages,
-		Kicker: "game." + v.pages.Kind + ".fullTitle",
-		API:    "/api/matches/" + m.ID,
-		Armed:  m.WaitingForPlayers(v.Now),
+		Head:      v.View.Head(),
+		Game:      v.pages,
+		Kicker:    "game." + v.pages.Kind + ".fullTitle",
+		API:       "/api/matches/" + m.ID,
+		Armed:     m.WaitingForPlayers(v.Now),
+		TakenDown: m.Room.TakenDown(),
+		Seated:    m.Players,
 	}
 	p.Practice = m.InLobby() == nil && p.Head.Phase != match.PhaseLobby
 	if p.Practice {

@@ -36,17 +36,17 @@ func (p controlPage) StartNote() string {
 	return "control.startsAt"
 }
 
-// CancelNote says why the match was cancelled, if it was.
+// CancelNote says why the match was cancelled, or that its room was taken down.
 func (p controlPage) CancelNote() string {
 	switch {
+	case p.TakenDown || p.Head.Reason == match.TakenDown:
+		return "control.takenDown"
 	case p.Head.Phase != match.PhaseCancelled:
 		return ""
 	case p.Head.Reason == match.Abandoned:
 		return "control.abandoned"
 	case p.Head.Reason == match.NobodyLeft:
 		return "control.nobodyLeft"
-	case p.Head.Reason == match.TakenDown:
-		return "control.takenDown"
 	}
 	return "control.cancelled"
 }

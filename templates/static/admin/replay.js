@@ -2,6 +2,7 @@
 
 import { attempt, sleep } from "../api.js";
 import { holdCountdown } from "../countdown.js";
+import { locale } from "../language.js";
 import { say } from "../notices.js";
 import { morph } from "../refresh.js";
 
@@ -70,8 +71,7 @@ function drawMoment() {
   slider.max = versions;
   holdCountdown(Number(remaining));
   for (const time of /** @type {NodeListOf<HTMLTimeElement>} */ (document.querySelectorAll("time[data-exact]"))) {
-    time.textContent = new Date(time.dateTime).toLocaleString([], {
-      numberingSystem: "latn",
+    time.textContent = new Date(time.dateTime).toLocaleString(locale, {
       month: "short",
       day: "numeric",
       hour: "numeric",

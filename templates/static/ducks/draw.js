@@ -1,6 +1,6 @@
 // Puts the state of a Ducks player onto the page.
 
-import { nameOf, number, ordinal, t } from "../language.js";
+import { ERASED_PRIZE, nameOf, number, ordinal, t } from "../language.js";
 import { chooseBanner } from "./banner.js";
 
 /** @import {Option, State, View, You} from "./types.js" */
@@ -210,7 +210,7 @@ function prizeItem({ from, rank, name }) {
 function drawAward({ you, award, claimProblem }) {
   show("award", !!you?.prize || !!claimProblem);
   write("prize-name", nameOf(you?.prize ?? ""));
-  show("claim", !award && !!you?.prize);
+  show("claim", !award && !!you?.prize && you.prize !== ERASED_PRIZE);
   show("claimed", !!award && !!you);
   write("claim-code", award?.code ?? "");
   show("prize-held", !!award?.held);

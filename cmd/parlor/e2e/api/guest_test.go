@@ -167,13 +167,34 @@ func TestAListImportedByTheWrongColumnIsReplaced(t *testing.T) {
 	s.Post(m.JoinAll, "", obj{"reference": "order-٧-x", "name": "Ada"}).OK()
 
 	const query = "?reference=Email&replace=true&status=Status&admit=paid&admit=cancelled"
-	s.Post(m.API("/guests/preview"+query), m.Token, export).OK(`"removed":600,"seated":1`)
+	s.Post(m.API("/guests/preview"+query), m.Token, export).OK(`"removed":600,"seated":1,"unmatched":0`)
 	s.RequireErasure(func() { s.Post(m.API("/guests"+query), m.Token, export).OK(`"added":601,"removed":600`) }, "ORDER-8-X")
 	s.Restart()
 	s.Get(m.API("/guests?status=in"), m.Token).OK(`"listed":601,"in":1`, "guest7@example.org")
 	s.Post(m.JoinAll, "", obj{"reference": "guest7@example.org", "name": "Ada"}).Is(http.StatusConflict)
 	s.Post(m.JoinAll, "", obj{"reference": "ORDER-8-X", "name": "Bo"}).Is(http.StatusNotFound)
 	s.Verify()
+}
+
+func TestReplacingAListCountsTheSeatedGuestsWhoAreNotFoundOnIt(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	m := s.NewMatch(obj{"name": "Keynote"})
+	s.Post(m.API("/guests?reference=Badge&name=Name"), m.Token, "Badge,Name\nA1,Ada King\nA2,Bob Stone\nA3,Cy Young\nA4,Di Absent\n").OK()
+	s.Post(m.API("/entry"), m.Token, obj{"mode": "guests"}).OK()
+	for reference, name := range map[string]string{"A1": "Ada King", "A2": "Bob Stone", "A3": "Cy Young"} {
+		s.Post(m.JoinAll, "", obj{"reference": reference, "name": name}).OK()
+	}
+
+	const (
+		query    = "?reference=Badge&name=Name&replace=true"
+		renamed  = "Badge,Name\nB1,Ada King\nB2,Robert Hall\nA3,Cy Young\n"
+		allFound = "Badge,Name\nB1,Ada King\nB2,Bob Stone\nA3,Cy Young\n"
+	)
+	s.Post("/preview/"+m.ID+"/guests"+query, m.Token, allFound).OK("keep their seats: 2.").Lacks("not found on the new list")
+	s.Post("/preview/"+m.ID+"/guests"+query, m.Token, renamed).OK("keep their seats: 2.", "not found on the new list: 1.")
+	s.Post(m.API("/guests"+query), m.Token, renamed).OK(`"removed":3,"seated":2,"unmatched":1`)
+	s.Get(m.API("/guests"), m.Token).OK(`"listed":3,"in":2`)
 }
 
 func BenchmarkImport(b *testing.B) {

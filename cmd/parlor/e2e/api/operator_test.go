@@ -112,6 +112,22 @@ func TestARoomThatIsTakenDownShowsNothingByAnyRoute(t *testing.T) {
 	}
 }
 
+func TestAFinishedRoomThatIsTakenDownSaysSoAndOffersNoPrize(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	m := s.NewMatch(obj{"name": "Draw", "prizes": obj{"1": obj{"name": "Laptop"}}})
+	s.PlayOneRound(m, s.Join(m, "Ada", "Bo")...)
+	s.Get("/control/"+m.ID, m.Token).OK("/check-claim", "/pass-prize").Lacks("taken this game down")
+	s.Post(m.API("/take-down"), apptest.AdminToken, nil).OK()
+	s.Restart()
+	s.Get("/control/"+m.ID, m.Token).OK("The operator has taken this game down.").Lacks("/check-claim", "/pass-prize")
+
+	erased := s.PlayDuel("Erased on request")
+	s.Post(erased.API("/erase"), apptest.AdminToken, obj{"room": true}).OK()
+	s.Get("/control/"+erased.ID, erased.Token).OK().Lacks("taken this game down")
+	s.Verify()
+}
+
 // readablePaths has every GET route that takes a match's id alone, and the first match's links.
 func readablePaths(s *apptest.Server, matches ...apptest.Match) []string {
 	paths := []string{matches[0].JoinAll, matches[0].Screen, "/join/" + matches[0].Code, "/admin"}

@@ -54,5 +54,14 @@ func TestCancellingCountsThoseWhoAreNotHere(t *testing.T) {
 	m := s.NewMatch(obj{"name": "Day 1"})
 	s.Join(m, "Ada", "Bo", "Cy")
 	s.Post(m.API("/roll-call"), m.Token, nil).OK()
-	s.Get("/control/"+m.ID, m.Token).OK("That cannot be undone. People affected: 3.")
+	s.Get("/control/"+m.ID, m.Token).OK("That cannot be undone. People affected: 3.", "<small>0 of 3 here</small>")
+}
+
+func TestTheControlPageSaysWhatARevokeEndsAndWhoGetsAPrize(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	m := s.NewMatch(obj{"name": "Day 1"})
+	s.NewCrew(m, "stage")
+	page := s.Get("/control/"+m.ID, m.Token).OK(">Revoke the link for everybody<", ">Revoke this link<").Lacks(">Revoke<")
+	page.OK("With prizes for ranks 3 and 10, places 1 to 3 win the first, and places 4 to 10 the second.")
 }

@@ -28,7 +28,7 @@ func TestATakedownAndAnErasureAcrossTwoRooms(t *testing.T) {
 	operator.See("#verdict", "would interrupt 3 players").See("#upcoming", "Day 2").See("#waiting", "1 player").Inspect("desk")
 	operator.Size(1280, 800).Inspect("desk-wide").Size(320, 640).Wait(fitsWidth)
 	operator.Fill("[name=search]", s.URL+"/play/"+scam.ID).Click(".admin-search button").Wait(`document.querySelectorAll("#all li").length === 1`)
-	operator.Click("#all .danger").See("main > .done", "taken down").Wait(asked("“Free money”, which has 1 player?")).See("#all", "Erased game")
+	operator.Click("#all .danger").See("main > .done", "taken down").Wait(asked("“Free money”, whose room has 1 player?")).See("#all", "Erased game")
 	visitor.See("main", "cancelled").Wait(`!/Your bank|Free money|your card/.test(document.title + document.body.innerText)`).Inspect("taken-down")
 
 	operator.Fill("[name=q]", "ada").Click("#find-person button").See("#found", "Adam").See("#found", "Invited to Day 2").Wait(fitsWidth)
@@ -36,4 +36,28 @@ func TestATakedownAndAnErasureAcrossTwoRooms(t *testing.T) {
 	operator.See("main > .done", "erased").Wait(asked("(2)")).See("#found", "Adam").Wait(`!document.body.innerText.includes("Lovelace")`)
 	s.Get(keynote.API("/players"), keynote.Token).OK("Adam").Lacks("Lovelace")
 	s.Get(tomorrow.API("/guests"), tomorrow.Token).OK().Lacks("ovelace")
+}
+
+func TestATakedownOfARoomThatIsOverCountsItsPlayersAndEndsTheClaims(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	first := s.NewMatch(apptest.Obj{"name": "Draw"})
+	s.Post(first.API("/bots"), first.Token, apptest.Obj{"count": 2}).OK()
+	s.Post(first.API("/start"), first.Token, nil).OK()
+	s.Post(first.API("/cancel"), first.Token, nil).OK()
+	m := s.Rematch(first)
+	s.Post(m.API("/prizes"), first.Token, apptest.Obj{"prizes": apptest.Obj{"1": apptest.Obj{"name": "Laptop"}}}).OK()
+	winner := browser.NewPhone(t).JoinAs(first.JoinAll, "Ada")
+	others := s.Join(first, "Bo", "Cy")
+	s.Post(m.API("/start"), first.Token, nil).OK()
+	winner.Choose("paper")
+	s.PlayRound(m, 1, others, "rock", "rock")
+	winner.Wait(browser.Shown("#claim"))
+
+	host := browser.NewPhone(t).BeforeEachPage(recordPrompts).Open(first.Control).Open(s.URL + "/admin")
+	host.See("#own li:last-child", "Rehearsal").Wait(`document.querySelectorAll("#own .rehearsal").length === 1`).Inspect("admin-rehearsal")
+	host.Open(s.URL + "/signin?token=" + apptest.AdminToken).Click("#all li:nth-child(2) .danger")
+	host.See("main > .done", "taken down").Wait(asked("“Draw”, whose room has 3 players?"))
+	winner.See("#prize-name", "Erased prize").Wait("!" + browser.Shown("#claim"))
+	host.Open(s.URL+"/control/"+m.ID).See("#run-cancelled", "taken this game down").Inspect("control-taken-down")
 }

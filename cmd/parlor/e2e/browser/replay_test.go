@@ -56,6 +56,19 @@ func TestReplayOfAMatchWhoseFirstStepIsAboveOne(t *testing.T) {
 	host.Wait(`document.querySelector("#replay-around a").dataset.seek === "41" && document.getElementById("replay-slider").min === "41"`)
 }
 
+func TestAReplaysTimesAreInThePagesLanguage(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	m := s.PlayDuel("Draw")
+	// Chromium's own override of the locale would reach the other tests' tabs.
+	const japaneseByDefault = `{
+		const format = Date.prototype.toLocaleString;
+		Date.prototype.toLocaleString = function (tags, options) { return format.call(this, tags?.length ? tags : "ja", options); };
+	}`
+	host := browser.NewPhone(t).Speak("ja").BeforeEachPage(japaneseByDefault).Open(m.Control).Open(s.URL + "/replay/" + m.ID)
+	host.Wait(`document.querySelector("time[data-exact]").textContent.startsWith("Jan ")`)
+}
+
 func TestReplayOfUndercover(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)

@@ -36,9 +36,10 @@ type guestListQuery struct {
 type guestListReply struct {
 	_ struct{} `schema:"GuestList"`
 	guestlist.List
-	Added   *int `json:"added,omitempty" doc:"Counts the new guests, after an import"`
-	Removed *int `json:"removed,omitempty" doc:"With replace, counts the guests who come off the list"`
-	Seated  *int `json:"seated,omitempty" doc:"With replace, counts those of them who have joined, and keep their seats"`
+	Added     *int `json:"added,omitempty" doc:"Counts the new guests, after an import"`
+	Removed   *int `json:"removed,omitempty" doc:"With replace, counts the guests who come off the list"`
+	Seated    *int `json:"seated,omitempty" doc:"With replace, counts those of them who have joined, and keep their seats"`
+	Unmatched *int `json:"unmatched,omitempty" doc:"With replace, counts those who have joined and are not found on the list, by reference or name"`
 }
 
 // Routes are the previews, and the host's routes.
@@ -116,13 +117,23 @@ func guestChoices(c echo.Context) guestlist.Choices {
 
 func replaces(c echo.Context) bool { return c.QueryParam("replace") == "true" }
 
+func replacementBy(list guestlist.List) room.ReplaceGuests {
+	guests := make([]room.Guest, len(list.Guests))
+	rows := make([][]string, len(list.Guests))
+	for i, guest := range list.Guests {
+		guests[i] = guest.Guest
+		rows[i] = guest.Cells
+	}
+	return room.ReplaceGuests{Guests: guests, Rows: rows}
+}
+
 // missingFrom counts the room's guests whom a list lacks.
 func (g guestUploads) missingFrom(c echo.Context, list guestlist.List) (room.MissingGuests, error) {
-	keys := make(map[string]bool, len(list.Guests))
-	for _, guest := range list.Guests {
-		keys[room.GuestKey(guest.Reference)] = true
+	newList, err := replacementBy(list).List()
+	if err != nil {
+		return room.MissingGuests{}, err
 	}
-	return readAsHost(g.matches, c, func(host room.Host) room.MissingGuests { return host.MissingFrom(keys) })
+	return readAsHost(g.matches, c, func(host room.Host) room.MissingGuests { return host.MissingFrom(newList) })
 }
 
 // read reads a host's list in the way that the query chooses.
@@ -143,7 +154,7 @@ func (g guestUploads) read(c echo.Context) (guestListReply, error) {
 	if err != nil {
 		return guestListReply{}, err
 	}
-	return guestListReply{List: list, Removed: &missing.Count, Seated: &missing.In}, nil
+	return guestListReply{List: list, Removed: &missing.Count, Seated: &missing.In, Unmatched: &missing.Unmatched}, nil
 }
 
 // add answers with the list as it was read, so that nobody loses a line without being told.
@@ -155,15 +166,10 @@ func (g guestUploads) add(c echo.Context) (guestListReply, error) {
 	if err := reply.Usable(); err != nil {
 		return guestListReply{}, err
 	}
-	guests := make([]room.Guest, len(reply.Guests))
-	rows := make([][]string, len(reply.Guests))
-	for i, guest := range reply.Guests {
-		guests[i] = guest.Guest
-		rows[i] = guest.Cells
-	}
-	var command domain.Command = room.AddGuests{Guests: guests}
+	replacement := replacementBy(reply.List)
+	var command domain.Command = room.AddGuests{Guests: replacement.Guests}
 	if replaces(c) {
-		command = room.ReplaceGuests{Guests: guests, Rows: rows}
+		command = replacement
 	}
 	result := g.matches.Do(c, command)
 	if result.Err != nil {

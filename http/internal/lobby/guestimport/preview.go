@@ -60,11 +60,15 @@ func (g guestUploads) guestPreview(c echo.Context, file []byte) (upload.Preview,
 		return upload.Preview{}, err
 	}
 	if missing.Count > 0 {
+		warning := language.Say("guests.replaceWarning", "Number", missing.Count, "In", missing.In)
+		if missing.Unmatched > 0 {
+			warning += " " + language.Say("guests.replaceUnmatched", "Number", missing.Unmatched)
+		}
 		preview.Buttons = append(preview.Buttons, upload.Button{
 			ID:      "replace-guests",
 			Label:   language.Say("guests.replace"),
 			Value:   "replace",
-			Warning: language.Say("guests.replaceWarning", "Number", missing.Count, "In", missing.In),
+			Warning: warning,
 		})
 	}
 	return preview, nil
