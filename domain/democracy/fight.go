@@ -37,6 +37,17 @@ func (t *Tally) at(shape domain.Shape) *int {
 	}
 }
 
+// prospect is what one more vote would earn on each shape, since that vote changes the fight too.
+func prospect(votes Tally) Tally {
+	var points Tally
+	for _, shape := range domain.Shapes {
+		after := votes
+		*after.at(shape)++
+		*points.at(shape) = Judge(after).Points.Of(shape)
+	}
+	return points
+}
+
 // Pattern says how a day's three counts compare.
 type Pattern string
 

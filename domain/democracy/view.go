@@ -22,6 +22,7 @@ type View struct {
 	Target      int        `json:"target"`
 	Votes       Tally      `json:"votes"`
 	Forecast    Tally      `json:"forecast" doc:"The points for each shape if the day closed now"`
+	Prospect    Tally      `json:"prospect" doc:"The points for one more vote for each shape, if the day closed after it"`
 	Teams       [2]Team    `json:"teams"`
 	Yesterday   *Yesterday `json:"yesterday,omitempty" doc:"The day that closed last"`
 	LastSeason  *Victory   `json:"lastSeason,omitempty"`
@@ -89,6 +90,7 @@ func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
 		Target:      s.Target,
 		Votes:       g.counts,
 		Forecast:    Judge(g.counts).Points,
+		Prospect:    prospect(g.counts),
 		Teams:       s.Teams,
 		Simulated:   s.Simulated,
 		Weekdays:    s.Weekdays,

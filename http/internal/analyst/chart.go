@@ -51,6 +51,7 @@ const (
 	noValues      misfit = "values"
 	tooManySeries misfit = "series"
 	repeatedPoint misfit = "repeated"
+	hugeValue     misfit = "huge"
 )
 
 var (
@@ -106,8 +107,11 @@ func (a *queryAnswer) draw() (template.HTML, misfit) {
 	for i, row := range a.Rows {
 		labels[i] = quickLabel(row[x])
 		values[i] = math.NaN()
-		if v, ok := row[y].Number(); ok && math.Abs(v) <= maxQuickValue {
+		if v, ok := row[y].Number(); ok {
 			values[i] = v
+		}
+		if math.Abs(values[i]) > maxQuickValue {
+			return "", hugeValue
 		}
 	}
 	if series >= 0 {

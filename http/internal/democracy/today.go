@@ -74,6 +74,14 @@ func (p todayPage) VotedNote() string {
 	return "democracy.ballot.in"
 }
 
+// WouldEarn is the points under each shape. They count the reader's own vote, whether it is cast or not.
+func (p todayPage) WouldEarn() democracy.Tally {
+	if p.Voted {
+		return p.View.Forecast
+	}
+	return p.View.Prospect
+}
+
 func pickedShape(c echo.Context) domain.Shape {
 	if shape, ok := domain.ParseShape(c.QueryParam("shape")); ok {
 		return shape

@@ -118,7 +118,7 @@ func newControlPage(v Visit) controlPage {
 	if p.Practice {
 		p.Head = m.Header(v.Who(), match.PhaseLobby, time.Time{}, v.Now)
 	}
-	p.Early = !m.Rehearsal() && p.Head.StartingTime.Sub(v.Now) > earlyStart
+	p.Early = v.Early()
 	return p
 }
 

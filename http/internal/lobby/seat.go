@@ -99,6 +99,8 @@ type seatState struct {
 	MayRename bool
 	// Starts offers Start to a host who plays, who would otherwise wait for the host.
 	Starts bool
+	// Early makes that Start ask first.
+	Early bool
 }
 
 func seatStateOf(v Visit) *seatState {
@@ -114,6 +116,7 @@ func seatStateOf(v Visit) *seatState {
 		Late:      who.Seat != nil && who.Seat.Late && who.Seat.Comeback == "" && !who.Seat.Removed && m.Successor() == "",
 		InLobby:   m.InLobby() == nil,
 		Starts:    who.Host && v.pages.PlayToo,
+		Early:     v.Early(),
 		MayRename: m.Room.CheckOwnName(who.Person) == nil,
 	}
 }

@@ -35,6 +35,11 @@ type Visit struct {
 // Who is what the viewer's tokens make them in this match.
 func (v Visit) Who() match.Who { return v.Game.Base().Identify(v.Viewer) }
 
+// Early reports whether the match is planned for so much later that Start asks first.
+func (v Visit) Early() bool {
+	return !v.Game.Base().Rehearsal() && v.View.Head().StartingTime.Sub(v.Now) > earlyStart
+}
+
 // goLive makes a page follow the match. Unless it has a script of its own for
 // that, it asks the server for itself again at each new version.
 func (v Visit) goLive(page templates.Page) templates.Page {

@@ -26,6 +26,8 @@ type playPage struct {
 	// Judging is set for the judge, and Hosting for the host whether judge or not.
 	Judging bool
 	Hosting bool
+	// Early makes dealing ask first.
+	Early bool
 	// IdleInMs is how long until the viewer may step in, and Stalled says that they may.
 	IdleInMs int64
 	Stalled  bool
@@ -41,6 +43,7 @@ func newPlayPage(v lobby.Visit) playPage {
 	view := v.View.(undercover.View)
 	p := playPage{scene: newScene(view), API: "/api/matches/" + view.ID, Recovery: v.Recovery, Hosting: v.Who().Host}
 	p.ControlLink = v.ControlLink
+	p.Early = v.Early()
 	if p.HoldsPhone() {
 		// Everyone gets this phone, and the code would give them the host's own seat.
 		p.Recovery = ""

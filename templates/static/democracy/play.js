@@ -15,6 +15,7 @@ import { refresh } from "../refresh.js";
  * @property {{season: number}} [lastSeason]
  * @property {Tally} votes
  * @property {Tally} forecast
+ * @property {Tally} prospect
  * @property {{score: number, members: number}[]} teams
  */
 
@@ -69,9 +70,10 @@ function draw(view) {
   if (!shown || view.version < Number(shown.version)) return;
   const sameDay = view.day === Number(shown.day) && String(Boolean(view.opensAt)) === shown.weekend;
   if (!sameDay || view.season !== Number(shown.season)) return turnPage(view);
+  const wouldEarn = document.getElementById("voted") ? view.forecast : view.prospect;
   for (const shape of SHAPES) {
     write(`votes-${shape}`, t("democracy.votes", { Count: view.votes[shape] }));
-    write(`forecast-${shape}`, t("democracy.ballot.forecast", { Points: view.forecast[shape] }));
+    write(`forecast-${shape}`, t("democracy.ballot.forecast", { Points: wouldEarn[shape] }));
     fill(`share-${shape}`, view.votes[shape], total(view.votes));
   }
   view.teams.forEach((team, side) => {

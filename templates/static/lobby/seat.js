@@ -38,6 +38,7 @@ document.addEventListener("live:view", (event) => {
 document.addEventListener("live:switch", () => {
   known = 0;
   document.getElementById("recover")?.remove(); // It was for a latecomer to the match that the page has left.
+  document.getElementById("host-bar")?.removeAttribute("data-confirm"); // It asked about that match's planned time.
 });
 
 let inLobby = seat()?.inLobby !== undefined;

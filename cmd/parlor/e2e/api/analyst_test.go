@@ -249,7 +249,10 @@ func TestAnalystPageDrawsAnyResultAsText(t *testing.T) {
 	page(`SELECT '<img src=x>' AS "<script>a", 1 AS "<script>b" UNION SELECT '</textarea><img src=x>', 2`).OK("<svg role=\"img\"").Lacks("<img", "<script>")
 	page("SELECT <img src=x>").Is(http.StatusBadRequest, "syntax error").Lacks("<img")
 	page("").Is(http.StatusBadRequest, "is empty")
-	for _, values := range []string{"(1, 1e308), (2, -1e308)", "(1, 1e-320), (2, 0)", "(1, 0), (2, 0)", "(NULL, NULL), ('a', 1)", "(x'00', 1e15), (1e999, -1e15)"} {
+	for _, values := range []string{"(1, 1e308), (2, -1e308)", "(1, 1e18), (2, 1e18)", "(1, 5), (2, 2e15)"} {
+		page("VALUES " + values).OK("too large for a chart").Lacks(`class="chart"`)
+	}
+	for _, values := range []string{"(1, 1e-320), (2, 0)", "(1, 0), (2, 0)", "(NULL, NULL), ('a', 1)", "(x'00', 1e15), (1e999, -1e15)"} {
 		page("VALUES "+values).OK(`class="chart"`).Lacks("NaN", "Inf%")
 	}
 	page("VALUES ('a', 'b'), ('c', 'd')").OK("2 rows").Lacks(`class="chart"`)

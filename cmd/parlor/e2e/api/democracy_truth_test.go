@@ -24,9 +24,9 @@ func TestASeasonWonAtACloseHasOneLastDay(t *testing.T) {
 	}
 	s.Post("/api/democracy/spend", ann[0], obj{"points": 4, "action": "boost"}).OK()
 	s.PlayDay(ann, "rock")
-	for range 2 {
+	for _, span := range []string{"day 7, target", "days 7 to 8"} {
 		s.WaitForStats()
-		s.Get("/democracy/data", "").OK("days 1 to 6", "days 7 to")
+		s.Get("/democracy/data", "").OK("days 1 to 6", span)
 		diary := s.Get("/democracy/history", ann[0]).OK().Body
 		if !strings.Contains(between(diary, `id="diary-6"`, "</li>"), "won season 1") || strings.Count(diary, "won season 1") != 1 {
 			t.Errorf("the win is not on day 6 alone: %s", diary)
@@ -84,4 +84,27 @@ func TestDemocracyOffersOnlyWhatCanBeDone(t *testing.T) {
 	s.Get("/democracy/screen", apptest.AdminToken).OK().Lacks("members only")
 	members := apptest.NewServer(t, func(o *app.Options) { o.Democracy = "members" })
 	members.Get("/democracy/screen", apptest.AdminToken).OK("members only")
+}
+
+func TestTheBallotsForecastCountsTheReadersVote(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	voters := s.RegisterVoters("Ann", "Bob", "Cyd", "Dan")
+	for i, shape := range []string{"rock", "paper", "scissors"} {
+		s.Post("/api/democracy/vote", voters[i], obj{"shape": shape}).OK()
+	}
+	s.Get("/democracy", voters[0]).OK(`"forecast-rock">would earn 2<`)
+	s.Get("/democracy", voters[3]).OK(`"forecast-rock">would earn 1<`)
+	s.Post("/api/democracy/vote", voters[3], obj{"shape": "rock"}).OK()
+	s.Get("/democracy", voters[3]).OK(`"forecast-rock">would earn 1<`)
+}
+
+func TestOnePointIsNotCalledAll(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	voters := s.RegisterVoters("Ann", "Bob", "Cyd")
+	s.PlayDay(voters, "rock", "paper", "scissors")
+	s.Get("/democracy", voters[0]).OK(">Boost my team with all 2<")
+	s.Post("/api/democracy/spend", voters[0], obj{"points": 1, "action": "boost"}).OK()
+	s.Get("/democracy", voters[0]).OK(`id="spend-all" name="action" value="boost">Boost my team<`)
 }

@@ -2,6 +2,7 @@ package api_test
 
 import (
 	"net/http"
+	"strings"
 	"testing"
 
 	"parlor/cmd/parlor/internal/apptest"
@@ -46,6 +47,21 @@ func TestAMatchThatIsPlannedForAnotherDayKeepsItsTime(t *testing.T) {
 	s.Post(m.API("/start"), m.Token, nil).OK()
 	s.Post(m.API("/finish"), m.Token, nil).OK()
 	s.Get("/control/"+m.ID, m.Token).OK(`Leave it empty to keep <time datetime="2027-01-11T10:00:00Z"`).Lacks("start the game yourself")
+}
+
+func TestAPlayingHostIsAskedBeforeAnEarlyStart(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	for _, game := range []string{"ducks", "undercover"} {
+		for start, asks := range map[string]bool{"2027-01-08T12:30:00Z": false, "2027-01-11T10:00:00Z": true} {
+			m := s.NewMatch(obj{"name": "Friday", "game": game, "startingTime": start})
+			cookies := "parlor_host_" + m.ID + "=" + m.Token + "; parlor_seat_" + m.ID + "=" + s.Join(m, "Ada")[0].Token
+			page := s.Get("/play/"+m.ID, "", "Cookie", cookies).OK().Body
+			if strings.Contains(page, "Start it now?") != asks {
+				t.Errorf("%s at %s: asks is not %t", game, start, asks)
+			}
+		}
+	}
 }
 
 func TestCancellingCountsThoseWhoAreNotHere(t *testing.T) {

@@ -161,3 +161,23 @@ func TestUndercoverOptionsAreChecked(t *testing.T) {
 	r.AsHost("/remove", obj{"playerId": r.View("").Order[0]})
 	r.Get("/screen/"+r.ID+"?lang=de", "").OK(`class="uc-seat out"`)
 }
+
+func TestTheScreenExplainsAnAcceptedGuess(t *testing.T) {
+	t.Parallel()
+	r := apptest.NewServer(t).NewUndercover(6, obj{"mrWhite": true, "undercovers": 1}).AsHost("/start", nil)
+	holders := map[string][]string{}
+	for id, word := range r.Words() {
+		holders[word] = append(holders[word], id)
+	}
+	white := holders[""][0]
+	r.VoteOut(white)
+	r.Post(r.API("/guess"), r.Tokens[white], obj{"text": "<i>zzz"}).OK()
+	for word, players := range holders {
+		if word != "" && len(players) == 1 {
+			r.VoteOut(players[0])
+		}
+	}
+	const why = "The host gave the points for it."
+	r.Get("/screen/"+r.ID, "").OK("The majority wins").Lacks(why)
+	r.AsHost("/accept-guess", nil).Get("/screen/"+r.ID, "").OK("&lt;i&gt;zzz", why, "(+3)")
+}

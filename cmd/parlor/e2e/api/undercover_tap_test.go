@@ -15,6 +15,7 @@ func TestANameFromTheOnePhoneIsTappedAndTakenBackThroughTheAPI(t *testing.T) {
 	r.AsHost("/settings", obj{"onePhone": false})
 	ada := obj{"playerId": r.View("").Seats[0].PlayerID}
 	s.Get(r.JoinAll, "").OK("Tap your name", "Ada", "&lt;i&gt;Cy")
+	s.Get("/screen/"+r.ID, "").OK("On your own phone, tap your name").Lacks("Scan", `id="code"`)
 
 	r.AsHost("/lock", obj{"locked": true})
 	s.Post(r.JoinAll, "", ada).Is(http.StatusConflict, "locked")

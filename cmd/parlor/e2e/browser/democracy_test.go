@@ -52,6 +52,7 @@ func TestDemocracyPagesSayWhenTheyAreSimulated(t *testing.T) {
 	me := s.RegisterVoters("Ann")[0]
 	for path, token := range map[string]string{
 		"": "", "/about": "", "/faq": "", "/login": "", "/signup": "", "/profile": me, "/history": me, "/admin": apptest.AdminToken,
+		"/screen": apptest.AdminToken,
 	} {
 		s.Get("/democracy"+path, token).OK("Simulated data")
 	}
