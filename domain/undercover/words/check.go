@@ -3,9 +3,7 @@ package words
 import (
 	"fmt"
 	"slices"
-	"strings"
 
-	"parlor/domain"
 	"parlor/domain/undercover/words/lexicon"
 )
 
@@ -13,7 +11,6 @@ import (
 const (
 	RuleSynonyms     = "synonyms"
 	RuleIncludes     = "includes"
-	RuleContains     = "contains"
 	RulePartOfSpeech = "part_of_speech"
 	RuleObscure      = "obscure"
 	// RuleDifficulty is for a difficulty in a host's list that is none of ours.
@@ -22,7 +19,7 @@ const (
 
 // Warning is a reason to think twice about a pair that may still be played.
 type Warning struct {
-	Rule    string `json:"rule" jsonschema:"enum=synonyms,enum=includes,enum=contains,enum=part_of_speech,enum=obscure,enum=difficulty"`
+	Rule    string `json:"rule" jsonschema:"enum=synonyms,enum=includes,enum=part_of_speech,enum=obscure,enum=difficulty"`
 	Message string `json:"message"`
 	// Word and Other are the words that Message names, in its order, for wording it in another language.
 	Word  string `json:"word,omitempty" doc:"The first word that the message names"`
@@ -39,8 +36,8 @@ const (
 
 var partNames = [lexicon.Parts]string{"a noun", "a verb", "an adjective", "an adverb"}
 
-// Check returns the word rules that a pair seems to break. It knows the meanings
-// of English only, and not those of names or words outside its index.
+// Check returns the word rules that a pair seems to break. It knows English
+// only, and does not fault names or words outside its index.
 func Check(a, b string) []Warning {
 	x := lookUp(a)
 	y := lookUp(b)
@@ -57,13 +54,7 @@ func Check(a, b string) []Warning {
 	case broader:
 		warn(RuleIncludes, b, a, fmt.Sprintf(kindOf, b, a))
 	case unrelated:
-		const partOf = "One word is part of the other: “%s” is in “%s”."
-		switch {
-		case isWordOf(a, b):
-			warn(RuleContains, a, b, fmt.Sprintf(partOf, a, b))
-		case isWordOf(b, a):
-			warn(RuleContains, b, a, fmt.Sprintf(partOf, b, a))
-		case len(x.Senses) > 0 && len(y.Senses) > 0 && !sharePart(x, y):
+		if len(x.Senses) > 0 && len(y.Senses) > 0 && !sharePart(x, y) {
 			warn(RulePartOfSpeech, a, b,
 				fmt.Sprintf("Different parts of speech: “%s” is usually %s, and “%s” %s.", a, mainPart(x), b, mainPart(y)))
 		}
@@ -79,14 +70,6 @@ func Check(a, b string) []Warning {
 		warn(RuleObscure, b, "", fmt.Sprintf(rare, b))
 	}
 	return warnings
-}
-
-// isWordOf reports whether a word stands whole in a longer phrase. It goes by
-// spaces, since one character that two unspaced words share gives nothing away.
-func isWordOf(word, phrase string) bool {
-	word = domain.Fold(word)
-	phrase = domain.Fold(phrase)
-	return word != phrase && strings.Contains(" "+phrase+" ", " "+word+" ")
 }
 
 // relation is how the first word of a pair stands to the second.
