@@ -29,7 +29,7 @@ export default [
       "css/use-baseline": ["error", {
         available: 2021,
         allowProperties: ["accent-color", "appearance", "color-scheme", "hyphens", "outline", "overflow-clip-margin",
-          "overscroll-behavior", "paint-order", "resize", "text-wrap", "user-select"],
+          "overscroll-behavior", "paint-order", "print-color-adjust", "resize", "text-wrap", "user-select"],
         // Grids have always had start and end, and the body falls back to break-word.
         allowPropertyValues: {
           "overflow-wrap": ["anywhere"],
