@@ -83,6 +83,5 @@ func TestTryItIsOnePressFromTheMainPage(t *testing.T) {
 	s := apptest.NewServer(t)
 	const try = "#game-ducks .moves button"
 	visitor := browser.NewPhone(t).Open(s.URL).Wait(inSight(try)).Click(try).Wait(`location.pathname.startsWith("/play/")`)
-	s.Advance(10 * time.Second)
 	visitor.Choose("rock").See("#move", "confirmed")
 }
