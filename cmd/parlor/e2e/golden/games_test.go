@@ -38,6 +38,8 @@ type optionKeys struct {
 	Guests           []apptest.Seat
 	Stage, Invite    string
 	MrWhite, TheWord string
+	// PrizesHeld is set by builds that hold a prize back from a guest who typed their reference.
+	PrizesHeld bool
 }
 
 func joinAsGuest(s *apptest.Server, m apptest.Match, reference string) apptest.Response {
@@ -116,6 +118,11 @@ func (k *gameKeys) goOnWithOptions(s *apptest.Server) {
 	s.Post(o.Show.API("/next"), o.Stage, obj{"round": 2}).OK()
 	s.Post(o.Show.API("/finish"), o.Stage, nil).OK()
 	s.Get(o.Show.API(""), "").OK(`"decidedBy":"draw"`)
+	if o.PrizesHeld {
+		claim := s.Post(o.Show.API("/claim"), o.Guests[0].Token, nil).OK().Lacks(prizeSecret)
+		code := apptest.Decode[struct{ Code string }](claim).Code
+		s.Post(o.Show.API("/check-claim"), o.Show.Token, obj{"code": code, "release": true}).OK()
+	}
 	s.Post(o.Show.API("/claim"), o.Guests[0].Token, nil).OK(prizeSecret)
 
 	s.Post(o.White.API("/guess"), o.MrWhite, obj{"text": o.TheWord}).OK()

@@ -110,6 +110,7 @@ func (k *gameKeys) playOptions(s *apptest.Server) {
 	s.Post(m.API("/logo"), m.Token, string(apptest.Logo())).OK()
 	s.Post(m.API("/guests?reference=Badge&name=Name"), m.Token, "Badge,Name\n1,Ida\n2,Jo\n3,Kim\n4,Lu\n").OK()
 	s.Post(m.API("/entry"), m.Token, obj{"mode": "guests"}).OK()
+	o.PrizesHeld = true
 	for _, reference := range []string{"1", "2", "3"} {
 		o.Guests = append(o.Guests, apptest.Decode[apptest.Seat](joinAsGuest(s, m, reference)))
 	}
