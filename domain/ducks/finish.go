@@ -53,7 +53,7 @@ func (g *Game) finishNow(env domain.Env) (domain.Decision, error) {
 	if g.finish.Draw {
 		return domain.Decision{}, nil
 	}
-	if err := g.InPlay(); err != nil {
+	if err := g.CheckInPlay(); err != nil {
 		return domain.Decision{}, err
 	}
 	if g.decided() {

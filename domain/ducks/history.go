@@ -64,7 +64,7 @@ func (g *Game) Audit(event domain.Event, at time.Time) error {
 		if g.Previous() == "" {
 			return errors.New("secrets are carried into a room's first match")
 		}
-		return g.InLobby()
+		return g.CheckInLobby()
 	case *RoundOpened:
 		return g.auditOpening(e, at)
 	case *ChoiceMade:
@@ -119,7 +119,7 @@ func (g *Game) auditOpening(e *RoundOpened, at time.Time) error {
 
 func (g *Game) auditFinish(e *MatchFinished, at time.Time) error {
 	switch {
-	case g.InPlay() != nil || g.alive == 0 || e.Draw == g.decided():
+	case g.CheckInPlay() != nil || g.alive == 0 || e.Draw == g.decided():
 		return fmt.Errorf("the match finishes with %d players alive", g.alive)
 	case e.Abandoned && !g.drawnWhenIdle(at):
 		return errors.New("the draw decides the match as abandoned, but it has no prizes or was not left for a day")

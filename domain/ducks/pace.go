@@ -70,7 +70,7 @@ func (g *Game) setPace(c SetPace, env domain.Env) (domain.Decision, error) {
 	if pace == g.pace {
 		return domain.Decision{}, nil
 	}
-	if err := g.Running(); err != nil {
+	if err := g.CheckNotOver(); err != nil {
 		return domain.Decision{}, err
 	}
 	if err := pace.check(); err != nil {

@@ -114,7 +114,7 @@ func (g *Game) offerPrizes(c OfferPrizes, env domain.Env) (domain.Decision, erro
 	if reflect.DeepEqual(prizes, g.prizes) || len(prizes)+len(g.prizes) == 0 {
 		return domain.Decision{}, nil
 	}
-	if err := g.InLobby(); err != nil {
+	if err := g.CheckInLobby(); err != nil {
 		return domain.Decision{}, err
 	}
 	if err := domain.CheckShown(c.Shown, g.prizesVersion); err != nil {
@@ -129,7 +129,7 @@ func (g *Game) offerPrizes(c OfferPrizes, env domain.Env) (domain.Decision, erro
 // Offered returns the prizes with their secrets, so that the host can change them.
 // It reports false for anyone else, the admin included, and once the match has started.
 func (g *Game) Offered(v domain.Viewer) ([]Prize, bool) {
-	if !g.Identify(v).Host || g.InLobby() != nil {
+	if !g.Identify(v).Host || g.CheckInLobby() != nil {
 		return nil, false
 	}
 	return clonePrizes(g.prizes), true
@@ -153,7 +153,7 @@ func (g *Game) checkFinished() error {
 	case match.Finished:
 		return nil
 	case match.Cancelled:
-		return g.Running()
+		return g.CheckNotOver()
 	}
 	return domain.Refuse(domain.Conflict, "refusal.notFinished")
 }
@@ -218,7 +218,7 @@ func (g *Game) passPrize(c PassPrize, env domain.Env) (domain.Decision, error) {
 // prizePassed returns the event that moves a player's prize to the best-ranked player
 // without one.
 func (g *Game) prizePassed(from string, by room.Role) (*PrizePassed, error) {
-	if _, err := g.SeatNamed(from); err != nil {
+	if _, err := g.RequireSeat(from); err != nil {
 		return nil, err
 	}
 	holder := g.player(from)

@@ -27,7 +27,7 @@ func (g *Game) contenders(now time.Time) int {
 	if g.Started() {
 		return g.alive
 	}
-	return g.Present(now)
+	return g.CountPresent(now)
 }
 
 // awaited counts those whom the open round waits for, or who have chosen in it.
@@ -46,7 +46,7 @@ func (g *Game) cue(c Cue, env domain.Env) (domain.Decision, error) {
 	if c.Round < 1 {
 		return domain.Decision{}, domain.BadField("round", "api.roundToOpenMissing")
 	}
-	if err := g.InPlay(); err != nil {
+	if err := g.CheckInPlay(); err != nil {
 		return domain.Decision{}, err
 	}
 	if c.Round <= g.round {
@@ -68,13 +68,13 @@ func (g *Game) openPractice(env domain.Env) (domain.Decision, error) {
 	if err != nil {
 		return domain.Decision{}, err
 	}
-	if err := g.InLobby(); err != nil {
+	if err := g.CheckInLobby(); err != nil {
 		return domain.Decision{}, err
 	}
 	if g.phase == PhaseChoosing {
 		return domain.Decision{}, nil
 	}
-	present := g.Present(env.Now)
+	present := g.CountPresent(env.Now)
 	if present == 0 {
 		return domain.Decision{}, domain.Refuse(domain.Conflict, "refusal.practiceNeedsPlayer")
 	}

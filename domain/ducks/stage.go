@@ -47,7 +47,7 @@ func (g *Game) showArrivals(c ShowArrivals, env domain.Env) (domain.Decision, er
 	if c.Names == g.namesArrivals {
 		return domain.Decision{}, nil
 	}
-	if err := g.Running(); err != nil {
+	if err := g.CheckNotOver(); err != nil {
 		return domain.Decision{}, err
 	}
 	return domain.Emit(&ArrivalsShown{Names: c.Names, By: host.Role}), nil
@@ -63,7 +63,7 @@ func (g *Game) stage(now time.Time) *Stage {
 	if extra := len(stage.Survivors) - survivorRounds; extra > 0 {
 		stage.Survivors = slices.Delete(stage.Survivors, 1, 1+extra)
 	}
-	if g.namesArrivals && g.InLobby() == nil {
+	if g.namesArrivals && g.CheckInLobby() == nil {
 		stage.Arrivals = g.arrivals(now)
 	}
 	if g.Started() && g.alive <= maxFinalists {

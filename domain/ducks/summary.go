@@ -9,7 +9,7 @@ import (
 // Summary implements match.Summarizer.
 func (g *Game) Summary() match.Summary {
 	summary := match.Summary{
-		Came:      max(g.Present(g.EndedAt), len(g.ranking)),
+		Came:      max(g.CountPresent(g.EndedAt), len(g.ranking)),
 		Played:    len(g.ranking),
 		Survivors: slices.Clone(g.survivors),
 		Claims:    len(g.claims),

@@ -42,8 +42,8 @@ func (m *Match) AsPlayer(v domain.Viewer) (*Seat, error) {
 	return nil, room.ErrNotAPlayer
 }
 
-// Running refuses a match that is over. A lobby counts as running.
-func (m *Match) Running() error {
+// CheckNotOver refuses a match that is over.
+func (m *Match) CheckNotOver() error {
 	switch {
 	case m.next != "":
 		return domain.ErrMoved
@@ -55,9 +55,9 @@ func (m *Match) Running() error {
 	return nil
 }
 
-// InLobby refuses a match that has started or is over.
-func (m *Match) InLobby() error {
-	if err := m.Running(); err != nil {
+// CheckInLobby refuses a match that has started or is over.
+func (m *Match) CheckInLobby() error {
+	if err := m.CheckNotOver(); err != nil {
 		return err
 	}
 	if m.Started() {
@@ -66,12 +66,12 @@ func (m *Match) InLobby() error {
 	return nil
 }
 
-// InPlay refuses a match that has not started or is over.
-func (m *Match) InPlay() error {
+// CheckInPlay refuses a match that has not started or is over.
+func (m *Match) CheckInPlay() error {
 	if m.ending == "" && !m.Started() {
 		return domain.Refuse(domain.Conflict, "refusal.notStarted")
 	}
-	return m.Running()
+	return m.CheckNotOver()
 }
 
 // CheckJoinable implements room.Current.
@@ -80,5 +80,5 @@ func (m *Match) CheckJoinable(now time.Time) error {
 	if waitsForRematch && now.Sub(m.EndedAt) < Lifetime {
 		return nil
 	}
-	return m.Running()
+	return m.CheckNotOver()
 }

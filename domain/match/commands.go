@@ -98,7 +98,7 @@ func (m *Match) pause(env domain.Env) ([]domain.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := m.InPlay(); err != nil || m.Paused {
+	if err := m.CheckInPlay(); err != nil || m.Paused {
 		return nil, err
 	}
 	return []domain.Event{&MatchPaused{By: by}}, nil
@@ -109,7 +109,7 @@ func (m *Match) resume(env domain.Env) ([]domain.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := m.InPlay(); err != nil || !m.Paused {
+	if err := m.CheckInPlay(); err != nil || !m.Paused {
 		return nil, err
 	}
 	return []domain.Event{&MatchResumed{By: by}}, nil
@@ -120,7 +120,7 @@ func (m *Match) cancel(env domain.Env) ([]domain.Event, error) {
 	if err != nil || m.ending == Cancelled {
 		return nil, err
 	}
-	if err := m.Running(); err != nil {
+	if err := m.CheckNotOver(); err != nil {
 		return nil, err
 	}
 	return []domain.Event{&MatchCancelled{Reason: Asked, By: host.Role}}, nil

@@ -42,7 +42,7 @@ func (m *Match) changeDetails(c ChangeDetails, env domain.Env) ([]domain.Event, 
 	if err != nil {
 		return nil, err
 	}
-	if err := m.InLobby(); err != nil {
+	if err := m.CheckInLobby(); err != nil {
 		return nil, err
 	}
 	name, intro, err := c.over(m.created.Name, m.created.Intro)

@@ -70,18 +70,18 @@ func (m *Match) Audit(event domain.Event, at time.Time) error {
 	}
 	switch e := event.(type) {
 	case *MatchStarted:
-		if present := m.Present(at); present < m.rules.MinPlayers {
+		if present := m.CountPresent(at); present < m.rules.MinPlayers {
 			return fmt.Errorf("the match starts with %d players", present)
 		}
-		return m.InLobby()
+		return m.CheckInLobby()
 	case *DetailsChanged, *RollCalled:
-		return m.InLobby()
+		return m.CheckInLobby()
 	case *PresenceNoted:
 		return m.auditPresence(e, at)
 	case *room.ResultRecorded:
 		return m.auditResult(e)
 	case *MatchCancelled:
-		return m.Running()
+		return m.CheckNotOver()
 	case room.Event:
 		if m.next == "" {
 			return m.auditRoom(e)
@@ -102,7 +102,7 @@ func (m *Match) auditRoom(event room.Event) error {
 	switch e := event.(type) {
 	case *room.PlayerRenamed:
 		if e.By == room.ByPlayer && m.Room.Person(e.Player).Status() == room.In {
-			return m.InLobby()
+			return m.CheckInLobby()
 		}
 	case *room.RematchMade:
 		if m.ending == "" {

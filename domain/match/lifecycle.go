@@ -47,7 +47,7 @@ func (m *Match) schedule(c Schedule, env domain.Env) ([]domain.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := m.InLobby(); err != nil {
+	if err := m.CheckInLobby(); err != nil {
 		return nil, err
 	}
 	if c.StartingTime.Equal(m.created.StartingTime) && c.StartingTime.Equal(m.wantedStart) {
@@ -67,10 +67,10 @@ func (m *Match) Start(env domain.Env) (events []domain.Event, begins bool, err e
 	if err != nil {
 		return nil, false, err
 	}
-	if err := m.Running(); err != nil || m.Started() {
+	if err := m.CheckNotOver(); err != nil || m.Started() {
 		return nil, false, err
 	}
-	if m.Present(env.Now) >= m.rules.MinPlayers {
+	if m.CountPresent(env.Now) >= m.rules.MinPlayers {
 		return []domain.Event{&MatchStarted{By: by}}, true, nil
 	}
 	if m.WaitingForPlayers(env.Now) {
@@ -81,12 +81,12 @@ func (m *Match) Start(env domain.Env) (events []domain.Event, begins bool, err e
 
 // WaitingForPlayers reports whether only a lack of players holds a lobby's start back.
 func (m *Match) WaitingForPlayers(now time.Time) bool {
-	return !m.wantedStart.IsZero() && !m.wantedStart.After(now) && m.Present(now) < m.rules.MinPlayers
+	return !m.wantedStart.IsZero() && !m.wantedStart.After(now) && m.CountPresent(now) < m.rules.MinPlayers
 }
 
 // StartsAt is when the lobby starts by itself, or the zero time.
 func (m *Match) StartsAt() time.Time {
-	if m.Trial() && m.InLobby() == nil && m.Players >= m.rules.MinPlayers {
+	if m.Trial() && m.CheckInLobby() == nil && m.Players >= m.rules.MinPlayers {
 		return m.ChangedAt // A trial starts at once.
 	}
 	if m.ending != "" || m.Started() || m.wantedStart.IsZero() {

@@ -122,8 +122,8 @@ func (m *Match) InTime(s *Seat, now time.Time) bool {
 	return m.attendsAt(s, m.rollTime(now))
 }
 
-// Present counts the players without those who are absent.
-func (m *Match) Present(now time.Time) int {
+// CountPresent counts the players without those who are absent.
+func (m *Match) CountPresent(now time.Time) int {
 	if m.Started() || m.ending != "" {
 		return m.Players - m.roll.absent
 	}
@@ -227,7 +227,7 @@ func (m *Match) callRoll(env domain.Env) ([]domain.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := m.InLobby(); err != nil {
+	if err := m.CheckInLobby(); err != nil {
 		return nil, err
 	}
 	if m.roll.calls > 0 && m.roll.oldest() == nil {
@@ -259,7 +259,7 @@ func (m *Match) Answering(player string, v domain.Viewer) (*Seat, room.Role, err
 	if err != nil {
 		return nil, "", err
 	}
-	seat, err := m.SeatNamed(player)
+	seat, err := m.RequireSeat(player)
 	if err != nil {
 		return nil, "", err
 	}
@@ -299,6 +299,6 @@ func (m *Match) rollView(now time.Time) *RollView {
 	return &RollView{
 		Calls:  m.roll.calls,
 		Open:   m.takesRoll(now.Add(presenceLife / 2)),
-		Absent: m.Players - m.Present(now),
+		Absent: m.Players - m.CountPresent(now),
 	}
 }

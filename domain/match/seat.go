@@ -80,8 +80,8 @@ func (m *Match) seatID(index int) string { return m.Seats[index].ID }
 
 func (m *Match) hasSeat(id string) bool { return m.Seat(id) != nil }
 
-// SeatNamed is Seat for an id that someone sent, and refuses one that has none.
-func (m *Match) SeatNamed(id string) (*Seat, error) {
+// RequireSeat is Seat for an id that someone sent, and refuses one that has none.
+func (m *Match) RequireSeat(id string) (*Seat, error) {
 	if seat := m.Seat(id); seat != nil {
 		return seat, nil
 	}
@@ -181,7 +181,7 @@ func (m *Match) CheckPlaces(more int) error {
 	if m.Room.Trusted() {
 		most = max(most, m.rules.MaxTrustedPlayers)
 	}
-	if m.Room.Present()+more > most || len(m.Seats) >= most+maxRemovedSeats {
+	if m.Room.PeopleIn()+more > most || len(m.Seats) >= most+maxRemovedSeats {
 		return domain.Refuse(domain.Conflict, "refusal.gameFull", "Most", most)
 	}
 	return nil

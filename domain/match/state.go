@@ -68,7 +68,7 @@ type Match struct {
 	// Seats are in order of sitting down, removed ones included. Someone who
 	// goes and comes back sits down anew, and their old seat is Replaced.
 	Seats []*Seat
-	// Players counts the seats that are not removed. See Present for those who count.
+	// Players counts the seats that are not removed. See CountPresent for those who count.
 	Players   int
 	StartedAt time.Time
 	EndedAt   time.Time

@@ -144,7 +144,7 @@ func (m *Match) Header(who Who, playing Phase, deadline, now time.Time) Header {
 		Game:         m.rules.Game,
 		Name:         m.Title(),
 		Version:      m.version,
-		Players:      m.Present(now),
+		Players:      m.CountPresent(now),
 		Roll:         m.rollView(now),
 		OnePrizeEach: m.settings.OnePrizeEach,
 		Bots:         m.bots,

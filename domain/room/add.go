@@ -15,7 +15,7 @@ func (c FillWithBots) decide(q request) ([]domain.Event, error) {
 	if c.Count < 1 || c.Count > MaxBots {
 		return nil, domain.BadField("count", "refusal.countRange", "Most", MaxBots)
 	}
-	if err := q.match.InLobby(); err != nil {
+	if err := q.match.CheckInLobby(); err != nil {
 		return nil, err
 	}
 	missing := c.Count - len(q.people.bots)

@@ -25,7 +25,7 @@ func TestLinks(t *testing.T) {
 	f.Twice(host, room.RevokeLink{Link: open.ID})
 	f.Refused(public, room.Join{Secret: open.Secret, Name: "Di"}, domain.Gone, "revoked")
 	open.Used = 2
-	open.Present = 2
+	open.PeopleIn = 2
 	open.Revoked = true
 	if links := f.AsHost().LinksOf([]string{"poster", "unknown"}); len(links) != 1 || links[0] != open {
 		t.Errorf("the poster's link is %+v", links)

@@ -15,8 +15,8 @@ type LinkView struct {
 	Revoked   bool   `json:"revoked"`
 	// JoinAll marks a link for everybody, which has a join code as its alias.
 	JoinAll bool `json:"joinAll,omitempty"`
-	// Present is for pages. It counts those who came by the link and are in.
-	Present int `json:"-"`
+	// PeopleIn is for pages. It counts those who came by the link and are in.
+	PeopleIn int `json:"-"`
 }
 
 // View is the link as it stood when it was made.
@@ -27,7 +27,7 @@ func (e *LinkMade) View() LinkView {
 func (l *link) view() LinkView {
 	v := l.View()
 	v.Used = l.used
-	v.Present = l.people()
+	v.PeopleIn = l.people()
 	v.Revoked = l.revoked
 	return v
 }

@@ -189,8 +189,8 @@ func (r *Room) findPerson(id string) (*Person, error) {
 	return nil, ErrNoSuchPerson
 }
 
-// Present counts those who are in the room now.
-func (r *Room) Present() int { return r.people.present }
+// PeopleIn counts those who are in the room now.
+func (r *Room) PeopleIn() int { return r.people.present }
 
 // People yields everyone who has ever joined, newest first.
 func (m Moderator) People() iter.Seq[*Person] {

@@ -196,6 +196,6 @@ func checkCounts(t *testing.T, f *matchtest.Fixture) {
 				removed += len(e.Players)
 			}
 		}
-		matchtest.Equal(t, "those who came by a link", l.Present, removed)
+		matchtest.Equal(t, "those who came by a link", l.PeopleIn, removed)
 	}
 }

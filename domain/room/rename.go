@@ -56,7 +56,7 @@ func (q request) renameSelf(p *Person, typed string) ([]domain.Event, error) {
 	if err != nil || p.naming.is(name) {
 		return nil, err
 	}
-	if err := q.match.InLobby(); err != nil {
+	if err := q.match.CheckInLobby(); err != nil {
 		return nil, err
 	}
 	if err := q.CheckOwnName(p); err != nil {

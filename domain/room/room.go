@@ -154,8 +154,8 @@ type Current interface {
 	CheckJoinable(now time.Time) error
 	// CheckPlaces refuses a match that has no place for so many more players.
 	CheckPlaces(more int) error
-	// InLobby refuses a match that has started or is over.
-	InLobby() error
+	// CheckInLobby refuses a match that has started or is over.
+	CheckInLobby() error
 	Started() bool
 	Ending() string
 	// TakesSeats reports whether comings and goings still show in the match.

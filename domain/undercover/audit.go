@@ -30,7 +30,7 @@ func (g *Game) Audit(event domain.Event, at time.Time) error {
 	t := &g.table
 	switch e := event.(type) {
 	case *SettingsChosen, *WordsSupplied, *DeckSupplied, *RoomCarried, *CategoriesChosen:
-		return g.InLobby()
+		return g.CheckInLobby()
 	case *DealOpened:
 		return g.auditDeal(e, at)
 	case *ClueGiven:
@@ -46,7 +46,7 @@ func (g *Game) Audit(event domain.Event, at time.Time) error {
 	case *TurnSkipped:
 		return cmp.Or(g.checkStep(describing, 0), checkEqual(e, t.skip(e.Actor)), g.auditActor(e.Actor, at))
 	case *ClueStruck:
-		if err := g.InPlay(); err != nil {
+		if err := g.CheckInPlay(); err != nil {
 			return err
 		}
 		want, err := g.clueStruck(e.Turn, e.By)
@@ -75,7 +75,7 @@ func (g *Game) auditOptions(event domain.Event, at time.Time) error {
 		if slices.ContainsFunc(e.Players, func(id string) bool { return !seated(g.Seat(id)) }) {
 			return errors.New("someone is left out who has no seat")
 		}
-		return g.InLobby()
+		return g.CheckInLobby()
 	case *PlayerReturned:
 		if !g.isAway(e.Player) {
 			return errors.New("a player returns who was not away")
@@ -92,9 +92,9 @@ func (g *Game) auditOptions(event domain.Event, at time.Time) error {
 	case *EveningEnded:
 		return g.checkPodium()
 	case *WordShown:
-		return cmp.Or(g.InPlay(), g.checkLook(e.Player), checkEqual(e, g.wordShown(e.Player, e.Language)))
+		return cmp.Or(g.CheckInPlay(), g.checkLook(e.Player), checkEqual(e, g.wordShown(e.Player, e.Language)))
 	case *PhonePassed:
-		return cmp.Or(g.InPlay(), checkEqual(e, &PhonePassed{Player: g.phone.holder}))
+		return cmp.Or(g.CheckInPlay(), checkEqual(e, &PhonePassed{Player: g.phone.holder}))
 	case *VoteCalled:
 		want := &VoteCalled{Round: t.round, Turn: t.turn, Out: e.Out}
 		return cmp.Or(g.checkStep(voting, 0), checkEqual(e, want), g.checkCall(e.Out))
@@ -138,7 +138,7 @@ func (g *Game) auditDeal(e *DealOpened, at time.Time) error {
 	case e.White != g.settings.whiteAmong(len(players)):
 		return errors.New("the deal and the settings disagree about Mr. White")
 	}
-	return g.InPlay()
+	return g.CheckInPlay()
 }
 
 // auditDealing checks the words and then the roles of a deal that has opened.

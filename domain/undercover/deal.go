@@ -18,7 +18,7 @@ func (g *Game) start(env domain.Env) ([]domain.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := g.Running(); err != nil {
+	if err := g.CheckNotOver(); err != nil {
 		return nil, err
 	}
 	if g.Started() {
@@ -64,7 +64,7 @@ func (g *Game) redeal(c Redeal, env domain.Env) ([]domain.Event, error) {
 	if repeatsTurn || repeatsWords {
 		return nil, nil
 	}
-	if err := g.InPlay(); err != nil {
+	if err := g.CheckInPlay(); err != nil {
 		return nil, err
 	}
 	if err := g.checkTurn(c.Turn); err != nil {

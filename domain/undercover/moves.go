@@ -139,7 +139,7 @@ func (g *Game) checkMove(player string, want step, round, number int) error {
 	if round < 1 {
 		return domain.BadField("round", "api.roundMissing")
 	}
-	if err := cmp.Or(g.InPlay(), g.refuseOnOnePhone(), g.checkAlive(player)); err != nil {
+	if err := cmp.Or(g.CheckInPlay(), g.refuseOnOnePhone(), g.checkAlive(player)); err != nil {
 		return err
 	}
 	if round != g.table.round {
@@ -169,7 +169,7 @@ func (g *Game) checkTurn(number int) error {
 
 // checkStep refuses unless play is waiting at this step of this turn.
 func (g *Game) checkStep(want step, number int) error {
-	if err := cmp.Or(g.InPlay(), g.checkTurn(number)); err != nil {
+	if err := cmp.Or(g.CheckInPlay(), g.checkTurn(number)); err != nil {
 		return err
 	}
 	switch {
@@ -231,7 +231,7 @@ func (g *Game) resume(env domain.Env) ([]domain.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := g.InPlay(); err != nil {
+	if err := g.CheckInPlay(); err != nil {
 		return nil, err
 	}
 	if !g.Paused {
@@ -253,7 +253,7 @@ func (g *Game) strike(c Strike, env domain.Env) ([]domain.Event, error) {
 	if named != nil && named.struck {
 		return nil, nil
 	}
-	if err := g.InPlay(); err != nil {
+	if err := g.CheckInPlay(); err != nil {
 		return nil, err
 	}
 	struck, err := g.clueStruck(number, host.Role)

@@ -206,7 +206,7 @@ func (g *Game) checkAllHavePhones(now time.Time) error {
 }
 
 func (g *Game) look(c Look, env domain.Env) ([]domain.Event, error) {
-	if err := cmp.Or(g.asPhone(env.By), g.InPlay()); err != nil {
+	if err := cmp.Or(g.asPhone(env.By), g.CheckInPlay()); err != nil {
 		return nil, err
 	}
 	if c.Player != "" && c.Player == g.phone.holder {
@@ -237,7 +237,7 @@ func (g *Game) checkLook(player string) error {
 }
 
 func (g *Game) pass(c Pass, env domain.Env) ([]domain.Event, error) {
-	if err := cmp.Or(g.asPhone(env.By), g.InPlay()); err != nil {
+	if err := cmp.Or(g.asPhone(env.By), g.CheckInPlay()); err != nil {
 		return nil, err
 	}
 	switch {

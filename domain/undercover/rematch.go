@@ -73,7 +73,7 @@ func (g *Game) checkPlayersRematch(c Rematch, env domain.Env) error {
 	case !c.Plan.IsZero():
 		return domain.Refuse(domain.Forbidden, "refusal.hostOnly")
 	case g.Ending() != match.Finished:
-		return g.Running()
+		return g.CheckNotOver()
 	case g.podium, env.Now.Sub(g.EndedAt) >= match.Lifetime:
 		return domain.Refuse(domain.Gone, "refusal.roomClosed")
 	}

@@ -188,7 +188,7 @@ func (g *Game) configure(c Configure, env domain.Env) ([]domain.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := g.InLobby(); err != nil {
+	if err := g.CheckInLobby(); err != nil {
 		return nil, err
 	}
 	settings, err := c.Patch.Over(g.settings, c.Words)

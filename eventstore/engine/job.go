@@ -118,8 +118,8 @@ func (j *job) decideAll() {
 
 // decide decides one command and applies its events.
 func (j *job) decide(c *call) Result {
-	if c.Once != nil {
-		if first, found := j.findReceipt(c.Once); found {
+	if c.IdempotencyKey != nil {
+		if first, found := j.findReceipt(c.IdempotencyKey); found {
 			return first
 		}
 	}
@@ -142,8 +142,8 @@ func (j *job) decide(c *call) Result {
 	if c.answer != nil {
 		result.reply = c.answer(s.game, decision.Events)
 	}
-	if c.Once != nil {
-		j.addReceipt(c.Once, result.reply)
+	if c.IdempotencyKey != nil {
+		j.addReceipt(c.IdempotencyKey, result.reply)
 	}
 	return result
 }

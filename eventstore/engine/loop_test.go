@@ -184,7 +184,7 @@ func TestSlowReadersOfTheLogDoNotHoldUpTheLoop(t *testing.T) {
 		}
 	}
 	request := to("a", emit(&noted{Alias: "code"}))
-	request.Once = NewOnce("key", "scope", nil)
+	request.IdempotencyKey = NewIdempotencyKey("key", "scope", nil)
 	result := r.send(request)
 	eventually(t, "the command", func() bool { return len(result) == 1 })
 	check(t, (<-result).Err)
@@ -264,7 +264,7 @@ func TestTypedSendAndRead(t *testing.T) {
 	r := newFixture(t)
 	r.run()
 	request := add("a", 2)
-	request.Once = NewOnce("key", "scope", nil)
+	request.IdempotencyKey = NewIdempotencyKey("key", "scope", nil)
 	for range 2 {
 		reply, err := Send(t.Context(), r.Engine, request, func(c *counter, _ []domain.Event) tally { return c.tally })
 		if err != nil || reply != (tally{Sum: 2, Applied: 1}) {

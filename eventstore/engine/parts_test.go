@@ -44,7 +44,7 @@ func TestLongBacklogsShareWhatShortOnesLeave(t *testing.T) {
 func TestSchedulerGivesAnIdempotencyKeyToOneJobAtATime(t *testing.T) {
 	r := newResidency(atNoon)
 	s := newScheduler(newQueue(newClock(atNoon)), r)
-	request := Request{Once: NewOnce("key", "scope", nil)}
+	request := Request{IdempotencyKey: NewIdempotencyKey("key", "scope", nil)}
 	s.add([]*call{
 		{Request: request, lease: lease{family: r.retainAs("a", "a")}},
 		{Request: request, lease: lease{family: r.retainAs("b", "b")}},

@@ -16,8 +16,8 @@ type Request struct {
 	To      Ref
 	Command domain.Command
 	By      domain.Viewer
-	// Once, if set, makes a repeat of the request get the first answer.
-	Once *Once
+	// IdempotencyKey, if set, makes a repeat of the request get the first answer.
+	IdempotencyKey *IdempotencyKey
 	// Trusted frees a family that the command creates from Config.Bounds.
 	Trusted bool
 	// Arrived is for Step: when the command reached the server, if that was before
@@ -144,7 +144,7 @@ func (r Ref) ID() string { return r.id }
 // Send is Do for a command that has a reply. The function makes the reply from the game just
 // after the command's events, under the rules of Read.
 //
-// If req.Once is set, the reply is stored as JSON, and a repeat gets it back from there.
+// If req.IdempotencyKey is set, the reply is stored as JSON, and a repeat gets it back from there.
 func Send[G, T any](ctx context.Context, e *Engine, req Request, answer func(game G, events []domain.Event) T) (T, error) {
 	req, reply := WithReply(req, answer)
 	return reply(e.Do(ctx, req))
@@ -152,7 +152,7 @@ func Send[G, T any](ctx context.Context, e *Engine, req Request, answer func(gam
 
 // WithReply is Send in two halves, for Step: the request to run, and what makes the reply of its result.
 func WithReply[G, T any](req Request, answer func(game G, events []domain.Event) T) (Request, func(Result) (T, error)) {
-	maker := &replyMaker[G, T]{answer: answer, forReceipt: req.Once != nil}
+	maker := &replyMaker[G, T]{answer: answer, forReceipt: req.IdempotencyKey != nil}
 	req.answer = maker.run
 	return req, maker.replyTo
 }

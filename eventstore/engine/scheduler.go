@@ -194,10 +194,10 @@ func (s *scheduler) takeTurn(f *family, limit int) (turn, bool) {
 // stops at a key that another family's job has: neither job would see the other's receipt.
 func (s *scheduler) claimKeys(f *family, calls []*call) int {
 	for i, c := range calls {
-		if c.Once == nil {
+		if c.IdempotencyKey == nil {
 			continue
 		}
-		key := string(c.Once.lookup)
+		key := string(c.IdempotencyKey.lookup)
 		if user := s.keysInUse[key]; user != nil && user != f {
 			return i
 		}
@@ -210,8 +210,8 @@ func (s *scheduler) claimKeys(f *family, calls []*call) int {
 func (s *scheduler) endTurn(t turn, undecided []*call) {
 	f := t.family
 	for _, c := range t.calls {
-		if c.Once != nil {
-			delete(s.keysInUse, string(c.Once.lookup))
+		if c.IdempotencyKey != nil {
+			delete(s.keysInUse, string(c.IdempotencyKey.lookup))
 		}
 	}
 	if len(undecided) > 0 {

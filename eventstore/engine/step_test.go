@@ -293,7 +293,7 @@ func TestReceipts(t *testing.T) {
 	const key, token = "the-key-of-the-client", "a-secret-token-"
 	request := func(scope, body string) Request {
 		req := add("a", 1)
-		req.Once = NewOnce(key, scope, []byte(body))
+		req.IdempotencyKey = NewIdempotencyKey(key, scope, []byte(body))
 		req.answer = func(domain.Aggregate, []domain.Event) []byte {
 			answers++
 			return fmt.Append(nil, token, answers)
@@ -334,7 +334,7 @@ func TestReceipts(t *testing.T) {
 
 func TestRepeatOfARequestWithoutAReplyHasNone(t *testing.T) {
 	r, request := newFixture(t), add("a", 1)
-	request.Once = NewOnce("key", "spend", nil)
+	request.IdempotencyKey = NewIdempotencyKey("key", "spend", nil)
 	if r.ok(request); r.ok(request)[0].reply != nil {
 		t.Error("the repeat has a reply")
 	}

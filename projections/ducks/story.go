@@ -95,7 +95,7 @@ func StoryOf(h *replay.History, player string, say func(id string, values ...any
 	if !ok {
 		return Story{}, domain.Refuse(domain.Conflict, "api.storiesDucksOnly")
 	}
-	seat, err := game.SeatNamed(player)
+	seat, err := game.RequireSeat(player)
 	if err != nil {
 		return Story{}, err
 	}

@@ -49,7 +49,7 @@ func (g *Race) Decide(cmd domain.Command, env domain.Env) (domain.Decision, erro
 		return domain.Emit(events...), err
 	case Press:
 		seat, err := g.AsPlayer(env.By)
-		if err := cmp.Or(err, g.InPlay()); err != nil {
+		if err := cmp.Or(err, g.CheckInPlay()); err != nil {
 			return domain.Decision{}, err
 		}
 		return domain.Emit(&Pressed{Player: seat.ID}), nil

@@ -68,7 +68,7 @@ func (d *Driver[G]) checkSame(what string, stored, live []any) {
 
 func (d *Driver[G]) showRoom(r *room.Room) []any {
 	host := d.asAdmin(r)
-	return []any{host.Links(), host.FindGuests("", ""), host.Crew(), host.ScreenToken(), r.Look(), r.Matches(), r.Present()}
+	return []any{host.Links(), host.FindGuests("", ""), host.Crew(), host.ScreenToken(), r.Look(), r.Matches(), r.PeopleIn()}
 }
 
 func (d *Driver[G]) showMatch(game G, viewers []domain.Viewer) []any {

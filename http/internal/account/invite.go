@@ -54,7 +54,7 @@ func (s *Accounts) issueInvite(c echo.Context, req inviteRequest, raw []byte) (i
 	if err != nil {
 		return inviteLink{}, err
 	}
-	once, err := web.Once(c, by, raw)
+	key, err := web.IdempotencyKey(c, by, raw)
 	if err != nil {
 		return inviteLink{}, err
 	}
@@ -63,7 +63,7 @@ func (s *Accounts) issueInvite(c echo.Context, req inviteRequest, raw []byte) (i
 		cmd.Uses = *req.Uses
 	}
 	base := s.Base(c)
-	request := engine.Request{To: accountsRef, By: by, Command: cmd, Once: once}
+	request := engine.Request{To: accountsRef, By: by, Command: cmd, IdempotencyKey: key}
 	return engine.Send(web.Context(c), s.Engine, request, func(all *accounts.Game, _ []domain.Event) inviteLink {
 		return s.linkTo(base, all.Invite(domain.KeyOf(cmd.Code)))
 	})

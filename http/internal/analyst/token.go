@@ -26,14 +26,14 @@ type issuedToken struct {
 
 func (s *Area) issueToken(c echo.Context, label, idempotencyKey string) (issuedToken, error) {
 	by := domain.Viewer{Admin: true}
-	once, err := web.OnceWith(c, idempotencyKey, by, []byte(label))
+	key, err := web.IdempotencyKeyFrom(c, idempotencyKey, by, []byte(label))
 	if err != nil {
 		return issuedToken{}, err
 	}
 	token := rand.Text()
 	link := s.Base(c) + analystPath + "?token=" + token
 	cmd := operator.IssueAnalystToken{Label: label, Key: domain.KeyOf(token)}
-	request := engine.Request{To: operatorRef, By: by, Once: once, Command: cmd}
+	request := engine.Request{To: operatorRef, By: by, IdempotencyKey: key, Command: cmd}
 	return engine.Send(web.Context(c), s.Engine, request, func(_ *operator.Game, events []domain.Event) issuedToken {
 		issued := events[0].(*operator.AnalystTokenIssued)
 		return issuedToken{ID: issued.ID, Label: issued.Label, Token: token, URL: link}

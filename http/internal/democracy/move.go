@@ -26,12 +26,12 @@ type spendRequest struct {
 
 // spend is the one move that takes an Idempotency-Key. The others are harmless to repeat.
 func (s *server) spend(c echo.Context, req spendRequest, raw []byte) (democracy.View, error) {
-	once, err := web.Once(c, member(c), raw)
+	key, err := web.IdempotencyKey(c, member(c), raw)
 	if err != nil {
 		return democracy.View{}, err
 	}
 	cmd := democracy.Spend{Points: req.Points, Action: req.Action}
-	return s.send(c, engine.Request{By: member(c), Command: cmd, Once: once})
+	return s.send(c, engine.Request{By: member(c), Command: cmd, IdempotencyKey: key})
 }
 
 type switchRequest struct {

@@ -145,7 +145,7 @@ func panel(v lobby.Visit) templates.Page {
 // editablePrizes is nil for a viewer who may not see the prizes' secrets, and after the start.
 func editablePrizes(game *ducks.Game, viewer domain.Viewer) *prizeForm {
 	prizes, shown := game.Offered(viewer)
-	noSecrets := game.InLobby() == nil && len(game.Prizes()) == 0
+	noSecrets := game.CheckInLobby() == nil && len(game.Prizes()) == 0
 	if !shown && !noSecrets {
 		return nil
 	}

@@ -114,7 +114,7 @@ func newControlPage(v Visit) controlPage {
 		TakenDown: m.Room.TakenDown(),
 		Seated:    m.Players,
 	}
-	p.Practice = m.InLobby() == nil && p.Head.Phase != match.PhaseLobby
+	p.Practice = m.CheckInLobby() == nil && p.Head.Phase != match.PhaseLobby
 	if p.Practice {
 		p.Head = m.Header(v.Who(), match.PhaseLobby, time.Time{}, v.Now)
 	}

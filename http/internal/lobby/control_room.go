@@ -55,9 +55,9 @@ func roomStateOf(m *match.Match, viewer domain.Viewer, now time.Time) roomState 
 	return roomState{
 		Header:  head,
 		Open:    m.CheckJoinable(now) == nil,
-		Playing: m.InPlay() == nil,
+		Playing: m.CheckInPlay() == nil,
 		Closed:  m.Room.Closed(),
-		People:  m.Room.Present(),
+		People:  m.Room.PeopleIn(),
 	}
 }
 

@@ -77,7 +77,7 @@ func (s *Lobby) newMatch(c echo.Context) (Created, error) {
 	if err := web.DecodeJSON(body, request); err != nil {
 		return Created{}, err
 	}
-	key, err := web.Once(c, domain.Holder(web.Bearer(c)), body)
+	key, err := web.IdempotencyKey(c, domain.Holder(web.Bearer(c)), body)
 	if err != nil {
 		return Created{}, err
 	}
@@ -118,16 +118,16 @@ func (s *Matches) CreateAsHost(c echo.Context, kind string, request Request, for
 
 // formKey makes a second press of a form find what the first did in one step.
 // It covers the fields too: going back and changing them makes a new game.
-func formKey(c echo.Context, form url.Values, step string) (*engine.Once, error) {
+func formKey(c echo.Context, form url.Values, step string) (*engine.IdempotencyKey, error) {
 	key := form.Get("key")
 	if key != "" {
 		key += string(domain.KeyOf(form.Encode())) + step
 	}
-	return web.OnceWith(c, key, domain.Viewer{}, nil)
+	return web.IdempotencyKeyFrom(c, key, domain.Viewer{}, nil)
 }
 
 // create opens a match for whoever may host, within their address's allowance.
-func (s *Matches) create(c echo.Context, kind string, request Request, key *engine.Once) (Created, error) {
+func (s *Matches) create(c echo.Context, kind string, request Request, key *engine.IdempotencyKey) (Created, error) {
 	if !s.MayHost(c) {
 		return Created{}, domain.Refuse(domain.Unauthorized, "refusal.hostingTokenNeeded")
 	}
@@ -152,7 +152,7 @@ func (s *Matches) newMatchID() string {
 	return ulid.MustNew(ulid.Timestamp(s.Engine.Now()), rand.Reader).String()
 }
 
-func (s *Matches) open(c echo.Context, kind string, request Request, key *engine.Once) (Created, error) {
+func (s *Matches) open(c echo.Context, kind string, request Request, key *engine.IdempotencyKey) (Created, error) {
 	game, err := s.Listed.Named(kind)
 	if err != nil {
 		return Created{}, err
@@ -184,11 +184,11 @@ func (s *Matches) open(c echo.Context, kind string, request Request, key *engine
 	creator := domain.Holder(token)
 	creator.Address = s.QuotaAddress(c)
 	creation := engine.Request{
-		To:      engine.OrNew(game.Kind, id),
-		Command: cmd,
-		By:      creator,
-		Once:    key,
-		Trusted: trusted,
+		To:             engine.OrNew(game.Kind, id),
+		Command:        cmd,
+		By:             creator,
+		IdempotencyKey: key,
+		Trusted:        trusted,
 	}
 	return engine.Send(web.Context(c), s.Engine, creation, func(created match.Game, _ []domain.Event) Created {
 		opened := created.Base().Room

@@ -110,12 +110,12 @@ func (s *Lobby) listCrew(c echo.Context) (crewList, error) {
 
 func (s *Lobby) addCrew(c echo.Context, body addCrewBody, raw []byte) (crewReply, error) {
 	viewer := s.Viewer(c)
-	key, err := web.Once(c, viewer, raw)
+	key, err := web.IdempotencyKey(c, viewer, raw)
 	if err != nil {
 		return crewReply{}, err
 	}
 	base := s.Base(c)
-	request := engine.Request{To: roomRef(c), Command: room.AddCrew{Role: body.Role}, By: viewer, Once: key}
+	request := engine.Request{To: roomRef(c), Command: room.AddCrew{Role: body.Role}, By: viewer, IdempotencyKey: key}
 	return engine.Send(web.Context(c), s.Engine, request, func(game match.Game, events []domain.Event) crewReply {
 		m := game.Base()
 		return newCrewReply(base, m.ID, events[0].(*room.CrewAdded).Link(m.Room.ID()))

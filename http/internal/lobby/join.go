@@ -288,7 +288,7 @@ func (s *Lobby) join(c echo.Context) (seatReply, error) {
 	if err := web.DecodeJSON(raw, &body); err != nil {
 		return seatReply{}, err
 	}
-	key, err := web.Once(c, domain.Holder(web.Bearer(c)), raw)
+	key, err := web.IdempotencyKey(c, domain.Holder(web.Bearer(c)), raw)
 	if err != nil {
 		return seatReply{}, err
 	}
@@ -310,7 +310,7 @@ func (s *Lobby) joinByForm(c echo.Context, raw []byte) error {
 	if page.Seated && page.Reference == "" {
 		return c.Redirect(http.StatusSeeOther, "/play/"+page.Head.ID)
 	}
-	key, err := web.OnceWith(c, form.Get("key"), domain.Viewer{}, nil)
+	key, err := web.IdempotencyKeyFrom(c, form.Get("key"), domain.Viewer{}, nil)
 	if err != nil {
 		return err
 	}
@@ -328,7 +328,7 @@ func (s *Lobby) enterSeat(c echo.Context, seat seatReply) error {
 	return c.Redirect(http.StatusSeeOther, "/play/"+seat.MatchID)
 }
 
-func (s *Lobby) takeSeat(c echo.Context, inv invite, typed joinFields, key *engine.Once) (seatReply, error) {
+func (s *Lobby) takeSeat(c echo.Context, inv invite, typed joinFields, key *engine.IdempotencyKey) (seatReply, error) {
 	inv.guessable = inv.guessable || typed.Reference != ""
 	return tryInvite(s, c, inv, func() (seatReply, error) {
 		token := drawToken()
@@ -343,7 +343,7 @@ func (s *Lobby) takeSeat(c echo.Context, inv invite, typed joinFields, key *engi
 				Keys:      seatKeys(token),
 			}
 		})
-		request := engine.Request{To: inv.ref, Command: cmd, By: s.Viewer(c), Once: key}
+		request := engine.Request{To: inv.ref, Command: cmd, By: s.Viewer(c), IdempotencyKey: key}
 		return engine.Send(web.Context(c), s.Engine, request, answerSeat(token, ""))
 	})
 }

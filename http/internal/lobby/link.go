@@ -179,12 +179,12 @@ func (s *Lobby) replaceCode(c echo.Context) (linksReply, error) {
 // sendLinks answers with the links of the references or, without any, those that the command made.
 func (s *Lobby) sendLinks(c echo.Context, cmd room.Command, body []byte, references []string) (linksReply, error) {
 	viewer := s.Viewer(c)
-	key, err := web.Once(c, viewer, body)
+	key, err := web.IdempotencyKey(c, viewer, body)
 	if err != nil {
 		return linksReply{}, err
 	}
 	base := s.Base(c)
-	request := engine.Request{To: linkRoomRef(c), Command: cmd, By: viewer, Once: key}
+	request := engine.Request{To: linkRoomRef(c), Command: cmd, By: viewer, IdempotencyKey: key}
 	return engine.Send(web.Context(c), s.Engine, request, func(game match.Game, events []domain.Event) linksReply {
 		r := game.Base().Room
 		if len(references) == 0 {

@@ -242,14 +242,14 @@ type rotateReply struct {
 func (s *Lobby) rotateToken(c echo.Context, body rotateBody, raw []byte) (rotateReply, error) {
 	token := drawToken()
 	viewer := s.Viewer(c)
-	key, err := web.Once(c, viewer, raw)
+	key, err := web.IdempotencyKey(c, viewer, raw)
 	if err != nil {
 		return rotateReply{}, err
 	}
 	cmd := token.command(func(token string) domain.Command {
 		return room.RotateToken{HostKey: domain.KeyOf(token), Keep: body.Keep}
 	})
-	request := engine.Request{To: roomRef(c), Command: cmd, By: viewer, Once: key}
+	request := engine.Request{To: roomRef(c), Command: cmd, By: viewer, IdempotencyKey: key}
 	reply, err := engine.Send(web.Context(c), s.Engine, request, answerRotation(s.Base(c), c.Param("id"), token))
 	if err != nil {
 		return rotateReply{}, err

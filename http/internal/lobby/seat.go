@@ -114,7 +114,7 @@ func seatStateOf(v Visit) *seatState {
 		Changes:   v.View.Head().SeatChanges.Count,
 		Removed:   who.Seat == nil || who.Seat.Removed || who.Person.Status() != room.In,
 		Late:      who.Seat != nil && who.Seat.Late && who.Seat.Comeback == "" && !who.Seat.Removed && m.Successor() == "",
-		InLobby:   m.InLobby() == nil,
+		InLobby:   m.CheckInLobby() == nil,
 		Starts:    who.Host && v.pages.PlayToo,
 		Early:     v.Early(),
 		MayRename: m.Room.CheckOwnName(who.Person) == nil,
@@ -147,14 +147,14 @@ func (s *Lobby) showPlay(c echo.Context) (templates.Page, error) {
 }
 
 // moveSeat hands a seat to a new token.
-func (s *Lobby) moveSeat(c echo.Context, typed string, key *engine.Once) (seatReply, error) {
+func (s *Lobby) moveSeat(c echo.Context, typed string, key *engine.IdempotencyKey) (seatReply, error) {
 	return guess(s, c, func() (seatReply, error) {
 		id := c.Param("id")
 		token := drawToken()
 		cmd := token.command(func(token string) domain.Command {
 			return room.Recover{Recovery: domain.KeyOf(domain.CleanCode(typed)), Keys: seatKeys(token), Match: id}
 		})
-		request := engine.Request{To: roomRef(c), Command: cmd, By: s.Viewer(c), Once: key}
+		request := engine.Request{To: roomRef(c), Command: cmd, By: s.Viewer(c), IdempotencyKey: key}
 		return engine.Send(web.Context(c), s.Engine, request, answerSeat(token, id))
 	})
 }
@@ -164,7 +164,7 @@ type recoverBody struct {
 }
 
 func (s *Lobby) recoverSeat(c echo.Context, body recoverBody, raw []byte) (seatReply, error) {
-	key, err := web.Once(c, domain.Viewer{}, raw)
+	key, err := web.IdempotencyKey(c, domain.Viewer{}, raw)
 	if err != nil {
 		return seatReply{}, err
 	}
@@ -192,7 +192,7 @@ func (s *Lobby) recoverByForm(c echo.Context) error {
 	if err != nil {
 		return err
 	}
-	key, err := web.OnceWith(c, form.Get("key"), domain.Viewer{}, nil)
+	key, err := web.IdempotencyKeyFrom(c, form.Get("key"), domain.Viewer{}, nil)
 	if err != nil {
 		return err
 	}
@@ -212,10 +212,10 @@ func (s *Matches) SeatHost(c echo.Context, made Created, name string, form url.V
 	}
 	token := drawToken()
 	request := engine.Request{
-		To:      engine.Latest(made.ID),
-		Command: room.Join{Secret: made.Code, Name: name, Keys: seatKeys(token.in(made.ID))},
-		By:      domain.Holder(made.Token),
-		Once:    key,
+		To:             engine.Latest(made.ID),
+		Command:        room.Join{Secret: made.Code, Name: name, Keys: seatKeys(token.in(made.ID))},
+		By:             domain.Holder(made.Token),
+		IdempotencyKey: key,
 	}
 	seat, err := engine.Send(web.Context(c), s.Engine, request, answerSeat(token, ""))
 	if err != nil {

@@ -64,7 +64,7 @@ func (s *Lobby) runningTrial(c echo.Context, game *Game) string {
 		if _, err := m.AsPlayer(domain.Holder(cookie.Value)); err != nil {
 			return "", err
 		}
-		if err := m.Running(); err != nil {
+		if err := m.CheckNotOver(); err != nil {
 			return "", err
 		}
 		return m.ID, nil
@@ -102,6 +102,6 @@ func (s *Lobby) openTrial(c echo.Context, game *Game, form url.Values) (seatRepl
 	}
 	creator := domain.Holder(hostToken)
 	creator.Address = s.QuotaAddress(c)
-	creation := engine.Request{To: engine.OrNew(listed.Kind, id), Command: cmd, By: creator, Once: key}
+	creation := engine.Request{To: engine.OrNew(listed.Kind, id), Command: cmd, By: creator, IdempotencyKey: key}
 	return engine.Send(web.Context(c), s.Engine, creation, answerSeat(token, ""))
 }

@@ -42,7 +42,7 @@ func (s *server) guardSettings(c echo.Context) error {
 		if _, err := game.Room.AsHost(viewer); err != nil {
 			return struct{}{}, err
 		}
-		return struct{}{}, game.InLobby()
+		return struct{}{}, game.CheckInLobby()
 	})
 	return err
 }

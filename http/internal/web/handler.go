@@ -40,7 +40,7 @@ func Command[B, R any](do func(echo.Context, B) (R, error)) Handler {
 }
 
 // KeyedCommand is a Command that honours an Idempotency-Key. It is also given
-// the body as it was sent, for Once.
+// the body as it was sent, for IdempotencyKey.
 func KeyedCommand[B, R any](do func(c echo.Context, body B, raw []byte) (R, error)) Handler {
 	h := Read(func(c echo.Context) (R, error) {
 		body, raw, err := ReadJSON[B](c)

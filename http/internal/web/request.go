@@ -183,13 +183,13 @@ func Number(field, text string, fallback int) (int, error) {
 	return n, nil
 }
 
-// Once reads a request's Idempotency-Key. It returns nil if there is none.
-func Once(c echo.Context, by domain.Viewer, body []byte) (*engine.Once, error) {
-	return OnceWith(c, c.Request().Header.Get("Idempotency-Key"), by, body)
+// IdempotencyKey reads a request's Idempotency-Key. It returns nil if there is none.
+func IdempotencyKey(c echo.Context, by domain.Viewer, body []byte) (*engine.IdempotencyKey, error) {
+	return IdempotencyKeyFrom(c, c.Request().Header.Get("Idempotency-Key"), by, body)
 }
 
-// OnceWith is Once for a key that came some other way, as in a form.
-func OnceWith(c echo.Context, key string, by domain.Viewer, body []byte) (*engine.Once, error) {
+// IdempotencyKeyFrom is IdempotencyKey for a key that came some other way, as in a form.
+func IdempotencyKeyFrom(c echo.Context, key string, by domain.Viewer, body []byte) (*engine.IdempotencyKey, error) {
 	if key == "" {
 		return nil, nil //nolint:nilnil // A request without a key is an ordinary one.
 	}
@@ -200,7 +200,7 @@ func OnceWith(c echo.Context, key string, by domain.Viewer, body []byte) (*engin
 	for _, k := range by.Keys {
 		scope = append(scope, string(k))
 	}
-	return engine.NewOnce(key, strings.Join(scope, " "), body), nil
+	return engine.NewIdempotencyKey(key, strings.Join(scope, " "), body), nil
 }
 
 // Encode is for values whose types always encode.

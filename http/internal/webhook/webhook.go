@@ -174,14 +174,14 @@ func (s *Area) add(c echo.Context, body addBody, raw []byte) (hookView, error) {
 		return hookView{}, err
 	}
 	viewer := ownerOf(c).viewer
-	once, err := web.Once(c, viewer, raw)
+	key, err := web.IdempotencyKey(c, viewer, raw)
 	if err != nil {
 		return hookView{}, err
 	}
 	if err := s.charge(c); err != nil {
 		return hookView{}, err
 	}
-	request, reply := engine.WithReply(engine.Request{By: viewer, Once: once}, func(all *webhook.Game, _ []domain.Event) hookView {
+	request, reply := engine.WithReply(engine.Request{By: viewer, IdempotencyKey: key}, func(all *webhook.Game, _ []domain.Event) hookView {
 		added := all.Hooks(func(h *webhook.Hook) bool { return h.Repeats(hook) })
 		return viewOf(added[0])
 	})

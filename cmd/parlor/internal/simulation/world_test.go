@@ -272,11 +272,11 @@ func (w *world) sendEach(build func() attempt, acknowledged func(engine.Result, 
 
 // sendOnce sends a request with an idempotency key. Each attempt has a token of its own, which is its reply.
 func (w *world) sendOnce(build func(token string) engine.Request, acknowledged func(token string, events []domain.Event)) {
-	once := engine.NewOnce(w.unique("key"), "", nil)
+	once := engine.NewIdempotencyKey(w.unique("key"), "", nil)
 	w.sendEach(func() attempt {
 		token := w.unique("token")
 		request := build(token)
-		request.Once = once
+		request.IdempotencyKey = once
 		request, reply := engine.WithReply(request, func(domain.Aggregate, []domain.Event) string { return token })
 		return attempt{request: request, reply: reply}
 	}, func(result engine.Result, token string) { acknowledged(token, result.Events) })

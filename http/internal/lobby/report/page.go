@@ -166,7 +166,7 @@ func (r reports) summaryOf(c echo.Context, job web.Job, m listedMatch) (found su
 func summarize(game match.Game, now time.Time) (summary, error) {
 	m := game.Base()
 	s := summary{Name: m.Title(), EndedAt: m.EndedAt, id: m.ID, erased: m.Erased(), rehearsal: m.Rehearsal()}
-	s.Came = m.Present(now)
+	s.Came = m.CountPresent(now)
 	s.Played = s.Came
 	if summarizer, ok := game.(match.Summarizer); ok {
 		s.Summary = summarizer.Summary()

@@ -76,7 +76,7 @@ func (g *Game) pick(c Pick, by domain.Viewer) (domain.Decision, error) {
 
 // checkPick serves both Decide and Audit. It reads no text, since texts can be erased.
 func (g *Game) checkPick(e *NumberPicked) error {
-	if err := g.InPlay(); err != nil {
+	if err := g.CheckInPlay(); err != nil {
 		return err
 	}
 	if e.Number < 1 || e.Number > maxNumber {
@@ -137,7 +137,7 @@ func (g *Game) forgetTaunts(players []string) {
 // Deadline implements domain.Aggregate.
 func (g *Game) Deadline() time.Time {
 	switch {
-	case g.InPlay() != nil:
+	case g.CheckInPlay() != nil:
 		return match.Earliest(g.AbandonedAt(), g.StartsAt())
 	case !slices.ContainsFunc(g.Seats, g.awaits):
 		return g.ChangedAt // Everyone has picked, so the end is due at once.
@@ -182,7 +182,7 @@ func (g *Game) Audit(event domain.Event, at time.Time) error {
 	case *NumberPicked:
 		err = g.checkPick(e)
 	case *MatchFinished:
-		err = g.InPlay()
+		err = g.CheckInPlay()
 		if e.Winner != g.lowestAlone() {
 			err = fmt.Errorf("the winner is %q, not %q", g.lowestAlone(), e.Winner)
 		}

@@ -36,7 +36,7 @@ func (g *Game) View(viewer domain.Viewer, now time.Time) domain.View {
 	if g.Started() {
 		phase = PhasePicking
 	}
-	v := View{Header: g.Header(who, phase, g.closesAt, now), MayPick: g.InPlay() == nil && g.awaits(who.Seat)}
+	v := View{Header: g.Header(who, phase, g.closesAt, now), MayPick: g.CheckInPlay() == nil && g.awaits(who.Seat)}
 	for _, seat := range g.Seats {
 		pick, picked := g.picks[seat.ID]
 		if !picked || seat.Removed {
