@@ -3,6 +3,7 @@ package load
 import (
 	"bytes"
 	"compress/gzip"
+	"errors"
 	"io"
 	"path"
 	"regexp"
@@ -12,8 +13,8 @@ import (
 
 var (
 	scriptImport = regexp.MustCompile(`(?m)^import (?:[^;]* from )?"([^"]+)"`)
-	// againSpread is how a Ducks page that follows a rematch in place spreads its new stream.
-	againSpread = regexp.MustCompile(`(?m)^const FOLLOW = ([\d.]+);`)
+	// againSpread finds how a Ducks page spreads its new stream after a rematch. A baseline may name the constant otherwise.
+	againSpread = regexp.MustCompile(`(?m)^const FOLLOW\w* = ([\d.]+);`)
 
 	unpackers = sync.Pool{New: func() any { return new(gzip.Reader) }}
 )
@@ -63,13 +64,12 @@ func (s *scripts) importsOf(name string, body []byte) []string {
 	return imports
 }
 
-// following says how the site's pages follow a rematch. Those of the first
-// release are loaded again, within a millisecond for each player.
-func (s *scripts) following() (msPerPlayer float64, inPlace bool) {
+// followSpread is how many milliseconds for each player the site's pages take to follow a rematch.
+func (s *scripts) followSpread() (float64, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.spread == 0 {
-		return 1, false
+		return 0, errors.New("no script of the site says how its pages follow a rematch")
 	}
-	return s.spread, true
+	return s.spread, nil
 }

@@ -114,7 +114,8 @@ func (b *bot) next() (*View, error) {
 }
 
 func (b *bot) watch(view *View) {
-	for b.handleView(view); !view.over(); b.handleView(view) {
+	b.handleView(view)
+	for !view.over() {
 		var err error
 		view, err = b.next()
 		if err != nil {
@@ -125,6 +126,7 @@ func (b *bot) watch(view *View) {
 			b.playing.Done()
 			return
 		}
+		b.handleView(view)
 	}
 	b.playing.Done()
 	if b.phone == nil {
@@ -145,24 +147,24 @@ func (b *bot) reconnect() (*View, error) {
 	if view.Phase == "choosing" {
 		open = view.Round
 	}
-	b.record(func(t *observations) {
-		t.Dropped++
-		t.Returns[open]++
-		t.LastReturn = time.Now()
+	b.record(func(seen *observations) {
+		seen.Dropped++
+		seen.Returns[open]++
+		seen.LastReturn = time.Now()
 	})
 	return view, nil
 }
 
 func (b *bot) handleView(view *View) {
 	if view.Version < b.version {
-		b.record(func(t *observations) { t.Backwards++ })
+		b.record(func(seen *observations) { seen.Backwards++ })
 		return
 	}
 	b.version = view.Version
 	if last := view.LastRound; last != nil && last.Round > b.lastResult {
 		b.crowdMatch.recordResult(last)
 		if missed := last.Round - b.lastResult - 1; missed > 0 {
-			b.record(func(t *observations) { t.MissedResults += missed })
+			b.record(func(seen *observations) { seen.MissedResults += missed })
 		}
 		b.lastResult = last.Round
 		// The first seat of each match stands in for its host.
@@ -202,13 +204,13 @@ func (b *bot) move(post func(wire.Request) (int, []byte, error), round int, choi
 	switch {
 	case err == nil && status == http.StatusOK:
 		b.moves.Add(1)
-		b.record(func(t *observations) {
+		b.record(func(seen *observations) {
 			b.seat.Moves = append(b.seat.Moves, make([]string, max(0, round-len(b.seat.Moves)))...)
 			b.seat.Moves[round-1] = choice
-			t.Waits = append(t.Waits, time.Since(due))
+			seen.Waits = append(seen.Waits, time.Since(due))
 		})
 	case err == nil && status == http.StatusConflict:
-		b.record(func(t *observations) { t.Late++ })
+		b.record(func(seen *observations) { seen.Late++ })
 	case err == nil:
 		err = unexpected(status, body)
 	}
@@ -228,4 +230,35 @@ func (b *bot) cancel(p *poster) {
 	if _, _, err := p.post(wire.Request{Path: b.crowdMatch.Path("/cancel"), Token: b.crowdMatch.Token}); err != nil {
 		b.fail(err)
 	}
+}
+
+// playAgain waits for a rematch, and follows it as the script that the server sent would.
+func (b *bot) playAgain(view *View) error {
+	msPerPlayer, err := b.scripts.followSpread()
+	if err != nil {
+		return err
+	}
+	for view.Next == "" {
+		view, err = b.next()
+		if err != nil {
+			return err
+		}
+	}
+	waitMs := b.random.Float64() * float64(view.Players) * msPerPlayer
+	select {
+	case <-time.After(time.Duration(waitMs * float64(time.Millisecond))):
+	case <-b.ctx.Done():
+		return nil
+	}
+	b.closeConn()
+	b.stream, _, err = b.phone.subscribe(Match{ID: view.Next}.Path("/stream"))
+	if err != nil {
+		return err
+	}
+	if _, err := b.stream.Next(); err != nil {
+		return err
+	}
+	b.lastLive.Store(time.Now().UnixMicro())
+	b.followed.Add(1)
+	return nil
 }

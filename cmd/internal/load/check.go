@@ -38,15 +38,15 @@ func (s seat) moveIn(round int) string {
 func (r *run) verify(ctx context.Context, report *Report) error {
 	records := make([]matchRecord, len(r.matches))
 	var waits, resultDelays []time.Duration
-	for _, n := range r.updates {
-		for _, s := range n.Observations.Seats {
+	for _, u := range r.updates {
+		for _, s := range u.Observations.Seats {
 			records[s.Match].seats = append(records[s.Match].seats, s)
 		}
-		for i, results := range n.Observations.Results {
+		for i, results := range u.Observations.Results {
 			records[i].results = append(records[i].results, results...)
 		}
-		waits = append(waits, n.Observations.Waits...)
-		report.add(n.Observations)
+		waits = append(waits, u.Observations.Waits...)
+		report.add(u.Observations)
 	}
 	if err := r.eachMatch(ctx, func(ctx context.Context, i int) error { return records[i].fetch(ctx, r.host, r.matches[i]) }); err != nil {
 		return err
@@ -78,7 +78,8 @@ func (rec *matchRecord) fetch(ctx context.Context, host *Host, m Match) (err err
 	rec.logged = map[move]string{}
 	rec.closed = map[int]time.Time{}
 	return host.do(ctx, http.MethodGet, m.Path("/events"), m.Token, nil, func(body io.Reader) error {
-		for lines := json.NewDecoder(body); ; {
+		lines := json.NewDecoder(body)
+		for {
 			var event struct {
 				Type string
 				At   time.Time
@@ -120,11 +121,11 @@ func (rec *matchRecord) checkCounts() (problems []string) {
 			}
 			result = &seen.Result
 			if !maps.Equal(seen.Counts, counts) {
-				return append(problems, fmt.Sprintf("round %d was counted as %v, but the acknowledged moves make %v", round, seen.Counts, counts))
+				return []string{fmt.Sprintf("round %d was counted as %v, but the acknowledged moves make %v", round, seen.Counts, counts)}
 			}
 		}
 		if result == nil {
-			return append(problems, fmt.Sprintf("no player was sent the result of round %d", round))
+			return []string{fmt.Sprintf("no player was sent the result of round %d", round)}
 		}
 		living = slices.DeleteFunc(living, func(s seat) bool { return slices.Contains(result.Out, counted(s)) })
 	}
@@ -148,12 +149,14 @@ func (rec *matchRecord) checkLog() (problems []string) {
 			key := move{s.PlayerID, i + 1}
 			delete(unclaimed, key)
 			if rec.logged[key] != choice {
-				problems = append(problems, fmt.Sprintf("%s's %s in round %d was acknowledged, but the log has %q", s.PlayerID, choice, key.round, rec.logged[key]))
+				const format = "%s's %s in round %d was acknowledged, but the log has %q"
+				problems = append(problems, fmt.Sprintf(format, s.PlayerID, choice, key.round, rec.logged[key]))
 			}
 		}
 	}
 	for key := range unclaimed {
-		problems = append(problems, fmt.Sprintf("the log has a move by %s in round %d that was refused or never made", key.player, key.round))
+		const format = "the log has a move by %s in round %d that was refused or never made"
+		problems = append(problems, fmt.Sprintf(format, key.player, key.round))
 	}
 	return problems
 }

@@ -144,17 +144,26 @@ func runCrowd(ctx context.Context, o crowdConfig, notify func(update)) {
 		c.playing.Add(1)
 		c.send(bots[i].join)
 	}
-	done := make(chan struct{})
-	go func() { c.playing.Wait(); close(done) }()
-	for ticks, over := time.Tick(100*time.Millisecond), done; ; {
+	c.report(bots, notify)
+}
+
+// report sends the progress until the crowd ends, and the observations once all bots have played.
+func (c *crowd) report(bots []*bot, notify func(update)) {
+	played := make(chan struct{}, 1)
+	go func() {
+		c.playing.Wait()
+		played <- struct{}{}
+	}()
+	ticks := time.Tick(100 * time.Millisecond)
+	for {
 		select {
 		case <-ticks:
 			notify(update{Progress: c.progress()})
 		case <-c.ctx.Done():
 			notify(update{Error: context.Cause(c.ctx).Error()})
 			return
-		case <-over:
-			if over = nil; c.ctx.Err() == nil {
+		case <-played:
+			if c.ctx.Err() == nil {
 				notify(update{Progress: c.progress(), Observations: c.finish(bots)})
 			}
 		}
@@ -177,9 +186,9 @@ func (c *crowd) finish(bots []*bot) *observations {
 	for _, b := range bots {
 		c.observations.Seats = append(c.observations.Seats, b.seat)
 	}
-	for _, t := range c.crowdMatches {
+	for _, m := range c.crowdMatches {
 		var results []seenResult
-		for _, s := range t.results {
+		for _, s := range m.results {
 			results = append(results, *s)
 		}
 		c.observations.Results = append(c.observations.Results, results)
@@ -214,12 +223,17 @@ func (c *crowd) dial(dialNumber int, sessions tls.ClientSessionCache) (conn *wir
 		return nil, nil, err
 	}
 	stop := context.AfterFunc(c.ctx, func() { _ = conn.Close() })
-	return conn, func() { stop(); _ = conn.Close() }, nil
+	closeConn = func() {
+		stop()
+		_ = conn.Close()
+	}
+	return conn, closeConn, nil
 }
 
 // retry repeats an attempt, as a page would, until it works or wire.Patience has passed.
 func (c *crowd) retry(attempt func() error) error {
-	for began := time.Now(); ; {
+	began := time.Now()
+	for {
 		err := attempt()
 		if errors.Is(err, syscall.EMFILE) {
 			return fmt.Errorf("%w: raise the limit (ulimit -n), or add --processes", err)
@@ -235,11 +249,11 @@ func (c *crowd) retry(attempt func() error) error {
 	}
 }
 
-func (t *crowdMatch) recordResult(result *Result) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	if t.results[result.Round] == nil {
-		t.results[result.Round] = &seenResult{Result: *result}
+func (m *crowdMatch) recordResult(result *Result) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.results[result.Round] == nil {
+		m.results[result.Round] = &seenResult{Result: *result}
 	}
-	t.results[result.Round].Last = time.Now()
+	m.results[result.Round].Last = time.Now()
 }

@@ -89,9 +89,14 @@ type Progress struct {
 // Check reports options that are out of bounds, by their flags' names.
 func (o Options) Check() error {
 	errs := []error{
-		Within("players", o.Players, 2, MaxPlayers), Within("matches", o.Matches, 1, max(1, min(MaxMatches, o.Players/2))),
-		Within("rounds", o.Rounds, 0, 1000), Within("round-seconds", o.RoundSeconds, 2, 120), Within("result-seconds", o.ResultSeconds, 1, 30),
-		Within("processes", o.Processes, 1, max(1, min(MaxProcesses, o.Players))), Within("pool", o.Pool, 1, MaxPool), Within("sources", o.Sources, 0, 254),
+		Within("players", o.Players, 2, MaxPlayers),
+		Within("matches", o.Matches, 1, max(1, min(MaxMatches, o.Players/2))),
+		Within("rounds", o.Rounds, 0, 1000),
+		Within("round-seconds", o.RoundSeconds, 2, 120),
+		Within("result-seconds", o.ResultSeconds, 1, 30),
+		Within("processes", o.Processes, 1, max(1, min(MaxProcesses, o.Players))),
+		Within("pool", o.Pool, 1, MaxPool),
+		Within("sources", o.Sources, 0, 254),
 		Within("connections", o.Connections, 1, 6),
 	}
 	if o.Think < 0 || o.Think >= time.Duration(o.RoundSeconds)*time.Second {

@@ -10,7 +10,6 @@ import (
 	"regexp"
 	"strings"
 	"sync"
-	"time"
 
 	"parlor/cmd/internal/wire"
 )
@@ -87,7 +86,7 @@ func (p *phone) request(r wire.Request, connections int) (res wire.Response, _ e
 			err = unexpected(res.Status, res.Body)
 		}
 		if err != nil {
-			p.record(func(t *observations) { t.Retries++ })
+			p.record(func(seen *observations) { seen.Retries++ })
 			p.takeLast().closeConn()
 		}
 		return err
@@ -172,35 +171,4 @@ func (p *phone) subscribe(path string) (stream *wire.Stream, end func(), err err
 	}
 	p.idle = append(p.idle, conn)
 	return stream, stream.End, nil
-}
-
-// playAgain waits for a rematch, and follows it in the way of the script that the server sent.
-func (b *bot) playAgain(view *View) (err error) {
-	for view.Next == "" {
-		view, err = b.next()
-		if err != nil {
-			return err
-		}
-	}
-	msPerPlayer, inPlace := b.scripts.following()
-	select {
-	case <-time.After(time.Duration(b.random.Float64() * float64(view.Players) * msPerPlayer * float64(time.Millisecond))):
-	case <-b.ctx.Done():
-		return nil
-	}
-	b.closeConn()
-	if !inPlace {
-		if _, err := b.phone.get("/play/"+view.Next, "", 1); err != nil { // Its assets are in the cache.
-			return err
-		}
-	}
-	b.stream, _, err = b.phone.subscribe(Match{ID: view.Next}.Path("/stream"))
-	if err == nil {
-		_, err = b.stream.Next()
-	}
-	if err == nil {
-		b.lastLive.Store(time.Now().UnixMicro())
-		b.followed.Add(1)
-	}
-	return err
 }

@@ -40,7 +40,7 @@ func (p *poster) post(r wire.Request) (status int, body []byte, err error) {
 			err = unexpected(status, body)
 		}
 		if err != nil {
-			p.record(func(t *observations) { t.Retries++ })
+			p.record(func(seen *observations) { seen.Retries++ })
 			p.disconnect()
 		}
 		return err

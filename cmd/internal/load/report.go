@@ -73,20 +73,20 @@ func spreadOf(durations []time.Duration) Spread {
 	return Spread{Median: at(50), P99: at(99), Max: at(100)}
 }
 
-func (r *Report) add(t *observations) {
-	r.Late += t.Late
-	r.Retries += t.Retries
-	r.Dropped += t.Dropped
-	r.MissedResults += t.MissedResults
-	r.Backwards += t.Backwards
-	for round, bots := range t.Returns {
+func (r *Report) add(seen *observations) {
+	r.Late += seen.Late
+	r.Retries += seen.Retries
+	r.Dropped += seen.Dropped
+	r.MissedResults += seen.MissedResults
+	r.Backwards += seen.Backwards
+	for round, bots := range seen.Returns {
 		if r.Returns == nil {
 			r.Returns = map[int]int{}
 		}
 		r.Returns[round] += bots
 	}
-	if t.LastReturn.After(r.LastReturn) {
-		r.LastReturn = t.LastReturn
+	if seen.LastReturn.After(r.LastReturn) {
+		r.LastReturn = seen.LastReturn
 	}
 }
 
@@ -143,7 +143,8 @@ func (r Report) WriteTable(out io.Writer) error {
 		row("Play again\tthe last phone was live after %.1f s", r.AgainSeconds)
 	}
 	for _, c := range r.Servers {
-		row("Cost of %s\t%.1f CPU-s (%.0f µs a move), %d MiB at most (%.1f KiB a player)", c.Name, c.CPUSeconds, r.MicrosPerMove(c), c.PeakBytes>>20, r.KiBPerPlayer(c))
+		row("Cost of %s\t%.1f CPU-s (%.0f µs a move), %d MiB at most (%.1f KiB a player)",
+			c.Name, c.CPUSeconds, r.MicrosPerMove(c), c.PeakBytes>>20, r.KiBPerPlayer(c))
 	}
 	row("\n%s", r.Verdict())
 	for _, problem := range r.Problems {

@@ -79,7 +79,8 @@ func (r *run) play(ctx context.Context, report *Report) error {
 		return err
 	}
 	began := time.Now()
-	defer r.startCrowds(ctx)()
+	stopCrowds := r.startCrowds(ctx)
+	defer stopCrowds()
 	if err := r.await(ctx, func(p Progress, _ bool) bool { return p.Seated == int64(r.Players) }); err != nil {
 		return err
 	}
@@ -140,10 +141,17 @@ func (r *run) usages() (usages []child.Usage) {
 // startCrowds starts the crowds, and returns how to end them.
 func (r *run) startCrowds(ctx context.Context) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
-	o := crowdConfig{Matches: r.matches, Rounds: r.Rounds, Think: r.Think, Pool: r.Pool, Sources: r.Sources, Seed: r.Seed}
-	o.Access = r.Access
-	o.Phones = r.Phones
-	o.Connections = r.Connections
+	o := crowdConfig{
+		Access:      r.Access,
+		Phones:      r.Phones,
+		Connections: r.Connections,
+		Matches:     r.matches,
+		Rounds:      r.Rounds,
+		Think:       r.Think,
+		Pool:        r.Pool,
+		Sources:     r.Sources,
+		Seed:        r.Seed,
+	}
 	for _, site := range r.Sites {
 		o.Sites = append(o.Sites, site.String())
 	}
@@ -156,17 +164,20 @@ func (r *run) startCrowds(ctx context.Context) (stop func()) {
 		part := o
 		part.From = r.Players * i / r.Processes
 		part.To = r.Players * (i + 1) / r.Processes
-		crowds.Go(func() { play(ctx, part, func(n update) { r.setUpdate(i, n) }) })
+		crowds.Go(func() { play(ctx, part, func(u update) { r.setUpdate(i, u) }) })
 	}
-	return func() { cancel(); crowds.Wait() }
+	return func() {
+		cancel()
+		crowds.Wait()
+	}
 }
 
-func (r *run) setUpdate(crowd int, n update) {
+func (r *run) setUpdate(crowd int, u update) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if last := r.updates[crowd]; last.Error == "" {
-		n.Observations = cmp.Or(n.Observations, last.Observations)
-		r.updates[crowd] = n
+		u.Observations = cmp.Or(u.Observations, last.Observations)
+		r.updates[crowd] = u
 	}
 	select {
 	case r.updated <- struct{}{}:
@@ -186,18 +197,18 @@ func (r *run) await(ctx context.Context, reached func(p Progress, over bool) boo
 		r.mu.Unlock()
 		sum := Progress{}
 		over := true
-		for _, n := range updates {
-			if n.Error != "" {
-				return errors.New(n.Error)
+		for _, u := range updates {
+			if u.Error != "" {
+				return errors.New(u.Error)
 			}
 			sum = Progress{
-				Seated:   sum.Seated + n.Seated,
-				Round:    max(sum.Round, n.Round),
-				Moves:    sum.Moves + n.Moves,
-				Followed: sum.Followed + n.Followed,
-				LastLive: max(sum.LastLive, n.LastLive),
+				Seated:   sum.Seated + u.Seated,
+				Round:    max(sum.Round, u.Round),
+				Moves:    sum.Moves + u.Moves,
+				Followed: sum.Followed + u.Followed,
+				LastLive: max(sum.LastLive, u.LastLive),
 			}
-			over = over && n.Observations != nil
+			over = over && u.Observations != nil
 		}
 		if r.Progress != nil {
 			r.Progress(sum)

@@ -27,7 +27,7 @@ func ServeCrowd() {
 		_, _ = io.Copy(io.Discard, os.Stdin) // It ends when the parent does, however that is.
 	}()
 	out := json.NewEncoder(os.Stdout)
-	runCrowd(ctx, o, func(n update) { _ = out.Encode(n) }) // A parent that has gone needs no update.
+	runCrowd(ctx, o, func(u update) { _ = out.Encode(u) }) // A parent that has gone needs no update.
 	os.Exit(0)
 }
 
@@ -63,10 +63,10 @@ func readCrowdProcess(ctx context.Context, o crowdConfig, notify func(update)) e
 	updates := json.NewDecoder(out)
 	err = json.NewEncoder(in).Encode(o)
 	for err == nil {
-		var n update
-		err = updates.Decode(&n)
+		var u update
+		err = updates.Decode(&u)
 		if err == nil {
-			notify(n)
+			notify(u)
 		}
 	}
 	return err
