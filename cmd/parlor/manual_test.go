@@ -1,6 +1,8 @@
 package main
 
 import (
+	"encoding/csv"
+	"flag"
 	"os"
 	"os/exec"
 	"path"
@@ -9,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	nats "github.com/nats-io/nats-server/v2/server"
 
 	"parlor/cmd/parlor/internal/app"
 	"parlor/cmd/parlor/internal/apptest"
@@ -127,7 +131,7 @@ shopt -s inherit_errexit
 curl() { command curl --noproxy '*' --fail "$@"; }
 `
 
-// scriptOf joins a page's bash blocks. A block that cannot run on loopback is marked sh.
+// scriptOf joins a page's bash blocks. A block that needs more than one server on loopback is marked sh.
 func scriptOf(t *testing.T, page string) string {
 	t.Helper()
 	var script strings.Builder
@@ -141,10 +145,10 @@ func scriptOf(t *testing.T, page string) string {
 	return script.String()
 }
 
-func TestTheManualsShellExamplesRun(t *testing.T) {
-	t.Parallel()
-	apptest.SkipIfShort(t, "it runs the built program")
-	for _, tool := range []string{"bash", "curl", "jq"} {
+// needTools skips a test whose tool is missing. Under CI that is a failure.
+func needTools(t *testing.T, tools ...string) {
+	t.Helper()
+	for _, tool := range tools {
 		_, err := exec.LookPath(tool)
 		if err != nil && os.Getenv("CI") != "" {
 			t.Fatal(err)
@@ -153,6 +157,12 @@ func TestTheManualsShellExamplesRun(t *testing.T) {
 			t.Skip(err)
 		}
 	}
+}
+
+func TestTheManualsShellExamplesRun(t *testing.T) {
+	t.Parallel()
+	apptest.SkipIfShort(t, "it runs the built program")
+	needTools(t, "bash", "curl", "jq")
 	for _, page := range manualPages(t) {
 		if script := scriptOf(t, page); script != "" {
 			t.Run(page, func(t *testing.T) { runExample(t, script) })
@@ -175,5 +185,91 @@ func runExample(t *testing.T, script string) {
 	}
 	if out, err := shell.CombinedOutput(); err != nil {
 		t.Errorf("%v\n%s", err, out)
+	}
+}
+
+// blockWith returns the first of a page's blocks that has a text.
+func blockWith(t *testing.T, page, text string) string {
+	t.Helper()
+	for _, block := range fence.FindAllStringSubmatch(readPage(t, page), -1) {
+		if strings.Contains(block[2], text) {
+			return block[2]
+		}
+	}
+	t.Fatalf("%s has no block with %q", page, text)
+	return ""
+}
+
+func TestTheManualsCheckOfADrawAgrees(t *testing.T) {
+	t.Parallel()
+	needTools(t, "bash", "sha256sum")
+	s := apptest.NewServer(t)
+	m := s.PlayDuel("Draw")
+	view := apptest.Decode[struct {
+		DrawSeed       string
+		DrawCommitment string
+		Winner         struct{ PlayerID string }
+	}](s.Get(m.API(""), ""))
+	shell := exec.CommandContext(t.Context(), "bash", "-c", blockWith(t, "docs/ducks.md", "sha256sum"))
+	shell.Env = append(os.Environ(), "SEED="+view.DrawSeed, "PLAYER_ID="+view.Winner.PlayerID)
+	out, err := shell.Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	standings, err := csv.NewReader(strings.NewReader(s.Get(m.API("/standings.csv"), m.Token).OK().Body)).ReadAll()
+	if err != nil {
+		t.Fatal(err)
+	}
+	lot := standings[1][slices.Index(standings[0], "lot")]
+	if want := view.DrawCommitment + "  -\n" + lot + "  -\n"; string(out) != want {
+		t.Errorf("the example prints\n%swant\n%s", out, want)
+	}
+}
+
+func TestTheManualsEdgeCarriesAMatch(t *testing.T) {
+	t.Parallel()
+	apptest.SkipIfShort(t, "it runs the built program")
+	freePort := func() string { return strings.TrimPrefix(apptest.NodeAddress(t), "127.0.0.1:") }
+	ports := strings.NewReplacer("4223", freePort(), "8000", freePort(), "8001", freePort())
+	recipe := ports.Replace(blockWith(t, "docs/failures.md", "nats-server"))
+
+	var last *apptest.Process
+	for line := range strings.Lines(recipe) {
+		words := strings.Fields(line)
+		if words[0] == "nats-server" {
+			startNATS(t, words[1:])
+			continue
+		}
+		// The line's own --addr comes after the process's, and so counts.
+		last = apptest.PrepareProcess(t, t.TempDir(), words[2:]...)
+		last.Edge = words[1] == "edge"
+		last.Start()
+		apptest.Eventually(t, line+" to reach NATS", func() bool { return strings.Contains(last.Logs.String(), "connected to NATS") })
+	}
+	m := last.NewMatch(apptest.Obj{"name": "Through the edge"})
+	stream := last.Stream(m.API("/stream"))
+	last.Join(m, "Ada", "Bob")
+	stream.Until(`"players":2`)
+	if !last.Edge || !strings.HasPrefix(m.JoinAll, last.URL) {
+		t.Errorf("the link %s does not lead to an edge", m.JoinAll)
+	}
+}
+
+// startNATS runs the server's own code with a command line of its program's.
+func startNATS(t *testing.T, args []string) {
+	t.Helper()
+	options, err := nats.ConfigureOptions(flag.NewFlagSet("nats-server", flag.ContinueOnError), args, nil, nil, nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	options.NoSigs = true
+	broker, err := nats.NewServer(options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	broker.Start()
+	t.Cleanup(broker.Shutdown)
+	if !broker.ReadyForConnections(apptest.Patience) {
+		t.Fatal("NATS did not start")
 	}
 }
