@@ -15,6 +15,9 @@ type Stage struct {
 	Finalists []Named     `json:"finalists,omitempty"`
 	Cast      []Character `json:"cast,omitempty" doc:"The finalists and, between rounds, those who have just gone out, if all of them are few"`
 	Podium    []Standing  `json:"podium,omitempty"`
+	// Troupe has the ids of all who have been in the Cast, and then of those on the Podium.
+	// Whoever goes out stays in it, so that the others keep their costumes.
+	Troupe []string `json:"-"`
 	Awards
 	// Arrivals are the latest to join the lobby, newest first, if NamesArrivals allows it.
 	Arrivals      []Named `json:"arrivals,omitempty" doc:"Newest first"`
@@ -68,6 +71,7 @@ func (g *Game) stage(now time.Time) *Stage {
 	}
 	if g.Started() && g.alive <= maxFinalists {
 		stage.Cast = g.cast()
+		stage.Troupe = g.troupe()
 	}
 	for _, c := range stage.Cast {
 		if !c.Out && g.Ending() == "" {
@@ -78,6 +82,7 @@ func (g *Game) stage(now time.Time) *Stage {
 		place := g.standing(seat)
 		place.Reference = "" // It may be an email address.
 		stage.Podium = append(stage.Podium, place)
+		stage.Troupe = append(stage.Troupe, place.PlayerID)
 	}
 	return stage
 }
@@ -112,4 +117,23 @@ func (g *Game) cast() []Character {
 		cast = append(cast, c)
 	}
 	return cast
+}
+
+// troupe lists the living, and those who went out in rounds that had only a cast's few players.
+func (g *Game) troupe() []string {
+	firstRound := g.round + 1
+	if g.last != nil {
+		firstRound = g.last.Round + 1
+	}
+	for i := g.roundsPlayed() - 1; i >= 0 && g.survivors[i] <= maxFinalists; i-- {
+		firstRound--
+	}
+	var ids []string
+	for _, seat := range g.Seats {
+		p := &g.players[seat.Index]
+		if !seat.Removed && (!p.ghost || p.out.round() >= firstRound) {
+			ids = append(ids, named(seat).PlayerID)
+		}
+	}
+	return ids
 }

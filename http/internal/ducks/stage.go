@@ -153,13 +153,14 @@ func stageWithTable(v domain.View, table room.Table) templates.Page {
 	if n := len(private.Survivors); n > 1 {
 		scene.Before = private.Survivors[n-2]
 	}
+	costumes := lobby.Dress(private.Troupe)
 	for _, c := range private.Cast {
 		if !c.Out || scene.DecidedBy != ducks.ByDraw {
-			scene.Cast = append(scene.Cast, character{Character: c, Costume: lobby.CostumeOf(c.PlayerID)})
+			scene.Cast = append(scene.Cast, character{Character: c, Costume: costumes[c.PlayerID]})
 		}
 	}
 	for _, s := range private.Podium {
-		scene.Podium = append(scene.Podium, place{Standing: s, Costume: lobby.CostumeOf(s.PlayerID)})
+		scene.Podium = append(scene.Podium, place{Standing: s, Costume: costumes[s.PlayerID]})
 	}
 	if view.Phase == match.PhaseLobby {
 		scene.Slides = lobbySlides(view.Intro, view.Prizes)

@@ -11,13 +11,44 @@ var scarves = [...]string{"#ff5d73", "#8f7bff", "#2fc792", "#3d8bff", "#ff8ad8"}
 
 const costumes = hats * len(scarves)
 
-// CostumeOf follows from a player's id, so it stays from round to round and from game to game.
-func CostumeOf(player string) Costume {
-	return Costume(crc32.ChecksumIEEE([]byte(player)) % uint32(costumes))
+// Dress gives each player a costume that nobody before them has, while there are any, and
+// the least worn hat and colour among those. So nobody changes when others come.
+func Dress(players []string) map[string]Costume {
+	dressed := map[string]Costume{}
+	var worn []Costume
+	for _, player := range players {
+		if _, ok := dressed[player]; ok {
+			continue
+		}
+		own := crc32.ChecksumIEEE([]byte(player)) % uint32(costumes)
+		best := Costume(own)
+		for step := range costumes {
+			other := Costume((int(own) + step) % costumes)
+			if other.likeness(worn) < best.likeness(worn) {
+				best = other
+			}
+		}
+		dressed[player] = best
+		worn = append(worn, best)
+	}
+	return dressed
 }
 
-// Next is another hat in another colour. Going on from one to the next passes through them all.
-func (c Costume) Next() Costume { return (c + hats + 1) % Costume(costumes) }
+// likeness says how easily a costume is mistaken for others. From afar a hat tells more than a colour.
+func (c Costume) likeness(others []Costume) int {
+	likeness := 0
+	for _, other := range others {
+		switch {
+		case other == c:
+			likeness += costumes * costumes
+		case other.Hat() == c.Hat():
+			likeness += costumes
+		case other.Colour() == c.Colour():
+			likeness++
+		}
+	}
+	return likeness
+}
 
 // Hat is a number from 0.
 func (c Costume) Hat() int { return int(c % hats) }

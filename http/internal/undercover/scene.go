@@ -68,14 +68,13 @@ type group []*scenePlayer
 
 // dress gives everyone a costume that nobody else has.
 func (g group) dress() {
-	worn := map[lobby.Costume]bool{}
+	ids := make([]string, len(g))
+	for i, p := range g {
+		ids[i] = p.PlayerID
+	}
+	costumes := lobby.Dress(ids)
 	for _, p := range g {
-		p.Costume = lobby.CostumeOf(p.PlayerID)
-		// Those who were removed may make more people than there are costumes, so the search is bounded.
-		for tries := 0; worn[p.Costume] && tries < len(g); tries++ {
-			p.Costume = p.Costume.Next()
-		}
-		worn[p.Costume] = true
+		p.Costume = costumes[p.PlayerID]
 	}
 }
 

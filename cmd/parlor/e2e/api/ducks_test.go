@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"regexp"
+	"slices"
 	"strconv"
 	"sync"
 	"testing"
@@ -178,5 +180,24 @@ func TestTheStreamStartsWithTheViewAndRepeatsIt(t *testing.T) {
 	for _, id := range []string{"nothing", "accounts", "operator", "code:" + m.Code} {
 		s.Get("/api/matches/"+id+"/stream", "").Is(404)
 		s.Get("/api/matches/"+id, apptest.AdminToken).Is(404)
+	}
+}
+
+func TestTheLastEightLookDifferentAndKeepTheirCostumes(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	m := s.NewMatch(obj{"name": "Draw"})
+	seats := s.Join(m, "A", "B", "C", "D", "E", "F", "G", "H")
+	s.Post(m.API("/start"), m.Token, nil).OK()
+	costume := regexp.MustCompile(`(?s)<svg class="costume".*?</svg>`)
+	onStage := func() []string { return costume.FindAllString(s.Get("/screen/"+m.ID, m.Token).OK().Body, -1) }
+	eight := onStage()
+	if different := len(slices.Compact(slices.Sorted(slices.Values(eight)))); different != 8 {
+		t.Fatalf("eight players wear %d costumes", different)
+	}
+	s.PlayRound(m, 1, seats, "rock", "rock", "rock", "rock", "rock", "paper", "paper", "paper")
+	s.Advance(3 * time.Second)
+	if !slices.Equal(onStage(), eight[5:]) {
+		t.Error("the last three changed their costumes as the others left")
 	}
 }
