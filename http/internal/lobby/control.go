@@ -125,6 +125,7 @@ func newControlPage(v Visit) controlPage {
 func (s *Lobby) hostPage(c echo.Context, v Visit) controlPage {
 	m := v.Game.Base()
 	p := newControlPage(v)
+	s.learnCode(c, p.Head.Code)
 	p.Base = s.Base(c)
 	p.Intro = m.Intro()
 	p.KeptTime = m.KeptStartingTime(v.Now)

@@ -82,23 +82,10 @@ func inviteOf(c echo.Context) invite {
 	return invite{ref: engine.Latest(id), secret: secret, guessable: len(secret) == room.CodeLength}
 }
 
-// guess runs an attempt at a short code, unless the address has got too many wrong.
-func guess[T any](s *Lobby, c echo.Context, attempt func() (T, error)) (T, error) {
-	if s.codeGuesses.Blocked(s.Address(c), s.Engine.Now()) {
-		var none T
-		return none, domain.SlowDown(wrongCodeEvery, "refusal.wrongCodeRate")
-	}
-	found, err := attempt()
-	if domain.CodeOf(err) == domain.NotFound {
-		s.codeGuesses.Charge(s.Address(c), s.Engine.Now())
-	}
-	return found, err
-}
-
 // tryInvite runs an attempt at an invite, and throttles the guessing of codes.
 func tryInvite[T any](s *Lobby, c echo.Context, inv invite, attempt func() (T, error)) (found T, err error) {
 	if inv.guessable {
-		found, err = guess(s, c, attempt)
+		found, err = guessCode(s, c, inv.secret, attempt)
 	} else {
 		found, err = attempt()
 	}
@@ -329,8 +316,7 @@ func (s *Lobby) enterSeat(c echo.Context, seat seatReply) error {
 }
 
 func (s *Lobby) takeSeat(c echo.Context, inv invite, typed joinFields, key *engine.IdempotencyKey) (seatReply, error) {
-	inv.guessable = inv.guessable || typed.Reference != ""
-	return tryInvite(s, c, inv, func() (seatReply, error) {
+	send := func() (seatReply, error) {
 		token := drawToken()
 		identity := s.identity(c)
 		cmd := token.command(func(token string) domain.Command {
@@ -345,5 +331,9 @@ func (s *Lobby) takeSeat(c echo.Context, inv invite, typed joinFields, key *engi
 		})
 		request := engine.Request{To: inv.ref, Command: cmd, By: s.Viewer(c), IdempotencyKey: key}
 		return engine.Send(web.Context(c), s.Engine, request, answerSeat(token, ""))
-	})
+	}
+	if typed.Reference == "" {
+		return tryInvite(s, c, inv, send)
+	}
+	return guess(s, c, s.guesses.references, func() (seatReply, error) { return tryInvite(s, c, inv, send) })
 }

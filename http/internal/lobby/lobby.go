@@ -18,13 +18,10 @@ import (
 	"parlor/templates/locale"
 )
 
-// What one address may do at once, and how soon it may do one more. Only
-// mistakes and new matches count, so a hall full of players meets no limit.
+// How many matches one address may create at once, and how soon it may create one more.
 const (
-	wrongCodeBurst = 1000
-	wrongCodeEvery = 500 * time.Millisecond
-	creationBurst  = 2000
-	creationEvery  = 10 * time.Second
+	creationBurst = 2000
+	creationEvery = 10 * time.Second
 )
 
 // Matches is what the handlers of a game use to reach its matches.
@@ -42,14 +39,14 @@ func NewMatches(site *web.Site) *Matches {
 type Lobby struct {
 	*Matches
 	// Games are all on offer, and games those that are played in matches.
-	Games       web.Games
-	games       []*Game
-	codeGuesses *web.Throttle
+	Games   web.Games
+	games   []*Game
+	guesses guesses
 }
 
 // New returns the lobby of some games. One that is not played in matches has only its web.Game.
 func New(matches *Matches, games []Game) *Lobby {
-	s := &Lobby{Matches: matches, codeGuesses: web.NewThrottle(wrongCodeBurst, wrongCodeEvery)}
+	s := &Lobby{Matches: matches, guesses: newGuesses()}
 	for _, game := range games {
 		s.Games = append(s.Games, game.Game)
 		if !s.Listed.IsTopic(game.Kind) {

@@ -113,6 +113,7 @@ func (s *Lobby) newScreenPage(c echo.Context, v Visit, head match.Header) screen
 	toggled.Del("hideCode")
 	if data.CanJoin && c.QueryParam("hideCode") == "" {
 		toggled.Set("hideCode", "1")
+		s.learnCode(c, head.Code)
 		base := s.Base(c)
 		data.Join = shortLink(base, head.Code)
 		_, data.Site, _ = strings.Cut(base, "://")

@@ -99,9 +99,12 @@ type seatState struct {
 	MayRename bool
 	// Starts offers Start to a host who plays, who would otherwise wait for the host.
 	Starts bool
-	// Early makes that Start ask first.
+	// Early makes that Start ask first, until the page has heard from the stream.
 	Early bool
 }
+
+// EarlyMs is how long before the planned time that Start asks first.
+func (seatState) EarlyMs() int64 { return earlyStart.Milliseconds() }
 
 func seatStateOf(v Visit) *seatState {
 	m := v.Game.Base()
@@ -148,7 +151,7 @@ func (s *Lobby) showPlay(c echo.Context) (templates.Page, error) {
 
 // moveSeat hands a seat to a new token.
 func (s *Lobby) moveSeat(c echo.Context, typed string, key *engine.IdempotencyKey) (seatReply, error) {
-	return guess(s, c, func() (seatReply, error) {
+	return guess(s, c, s.guesses.codes, func() (seatReply, error) {
 		id := c.Param("id")
 		token := drawToken()
 		cmd := token.command(func(token string) domain.Command {

@@ -67,6 +67,11 @@ func TestGuessingIsThrottledButPlayersAtTheSameAddressAreNot(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)
 	m := s.NewMatch(obj{"name": "Draw"})
+	used := s.NewMatch(obj{"name": "Somebody has scanned it"})
+	s.Get("/join/"+used.Code, "").OK()
+	shown := s.NewMatch(obj{"name": "It is on the wall"})
+	s.Post(shown.API("/guests?reference=Badge&name=Name"), shown.Token, "Badge,Name\n101,Ada Lovelace\n").OK()
+	s.Post(shown.API("/entry"), shown.Token, obj{"mode": "guests"}).OK()
 	for i := range 1000 {
 		// A client's own forwarding header must not give it a new allowance.
 		s.Post("/join/AAAAAA", "", obj{"name": "Eve"}, "X-Forwarded-For", fmt.Sprintf("192.0.2.%d", i%250)).Is(404)
@@ -75,6 +80,11 @@ func TestGuessingIsThrottledButPlayersAtTheSameAddressAreNot(t *testing.T) {
 	s.Post("/j/"+m.ID+"/"+m.Code, "", obj{"name": "Eve"}).Is(429)
 	s.Post(m.API("/recover"), "", obj{"code": "AAAAAAAA"}).Is(429)
 	s.Join(m, "Ada")
+	s.Post("/join/"+used.Code, "", obj{"name": "Bob"}).OK()
+	s.Get("/join/"+shown.Code, "").Is(429)
+	s.Get("/screen/"+shown.ID, shown.Token).OK("QR code to join")
+	s.Get("/join/"+shown.Code, "").OK()
+	s.Post("/join/"+shown.Code, "", obj{"reference": "101", "name": "Ada Lovelace"}).OK()
 	for range 100 {
 		s.Post(m.API("/lock"), "wrong", nil).Is(401)
 	}
