@@ -33,7 +33,7 @@ function accountShown() {
 }
 
 let account = accountShown();
-const storageKey = () => `${STORAGE_PREFIX} ${account ?? ""} ${location.pathname}`;
+const storageKey = (path = location.pathname) => `${STORAGE_PREFIX} ${account ?? ""} ${path}`;
 
 /** Reads this page's drafts, and erases those of any account that is no longer logged in. */
 function load() {
@@ -188,6 +188,26 @@ function restoreForm(form) {
     if (key in values) show(input, values[key]);
     if (values[key] === saved(input)) delete values[key];
   }
+}
+
+/**
+ * Hands the draft of a form that is gone for good to the forms of another page that have its fields.
+ * @param {string} id
+ * @param {string} path
+ * @param {string[]} heirs their ids
+ */
+export function bequeath(id, path, heirs) {
+  const values = drafts[id]?.values ?? {};
+  if (Object.keys(values).length === 0) return;
+  try {
+    const theirs = JSON.parse(sessionStorage.getItem(storageKey(path)) ?? "{}");
+    for (const heir of heirs) theirs[heir] = { values, was: {}, cause: "" };
+    sessionStorage.setItem(storageKey(path), JSON.stringify(theirs));
+  } catch {
+    return; // Storage is blocked.
+  }
+  delete drafts[id];
+  store();
 }
 
 /** Puts the drafts back, and the server's values in the other fields. */

@@ -58,6 +58,7 @@ function follow(main) {
       if (view.next && location.pathname.startsWith("/screen/"))
         return document.dispatchEvent(new CustomEvent("live:switch", { detail: view.next }));
       if ("reason" in view && view.reason === "taken down") document.title = "Parlor"; // It had the game's name.
+      if ("placeholders" in view) main.placeholders = "";
       hear(view);
       setCountdown(view.remainingMs ?? 0);
       document.dispatchEvent(new CustomEvent("live:view", { detail: view }));

@@ -1,6 +1,8 @@
-// The control page: starting times that count from now, and the preview of the rules for names.
+// The control page: starting times that count from now, a plan that another device
+// overtook, and the preview of the rules for names.
 
 import { send } from "../api.js";
+import { bequeath, hasDraft } from "../drafts.js";
 import { blame, bodyOf } from "../forms.js";
 import { t } from "../language.js";
 import { say } from "../notices.js";
@@ -18,6 +20,18 @@ document.addEventListener("api:send", (event) => {
     return;
   body.startingTime = new Date(Date.parse(body.startingTime) + Date.now() - writtenAt).toISOString();
 });
+
+// If the next game was opened elsewhere, what was typed for it here goes along to its lobby's forms.
+document.addEventListener("click", ({ target }) => {
+  if (!(target instanceof HTMLAnchorElement) || target.id !== "next") return;
+  const heirs = document.querySelector("[data-plan-forms]")?.getAttribute("data-plan-forms")?.split(" ") ?? [];
+  bequeath("plan-next", target.pathname, heirs);
+});
+
+// What is typed and not yet saved must not lie hidden in a fold.
+for (const form of document.querySelectorAll("form")) {
+  if (form.hasAttribute("id") && hasDraft(form)) form.closest("details")?.setAttribute("open", "");
+}
 
 /**
  * Asks who would be renamed by the rules as they are typed, and saves nothing.

@@ -10,7 +10,14 @@
 // that draws itself says by "seat:held" whether the browser still has its seat, and gives
 // the player's row of the room's table by "seat:record".
 
-/** @typedef {{phase: string, players: number, seatChanges?: {count: number, latest?: string}}} View */
+/**
+ * @typedef {object} View
+ * @property {string} phase
+ * @property {number} players
+ * @property {number} remainingMs
+ * @property {boolean} [rehearsal]
+ * @property {{count: number, latest?: string}} [seatChanges]
+ */
 
 const SPREAD_MS_PER_PLAYER = 2;
 
@@ -38,7 +45,6 @@ document.addEventListener("live:view", (event) => {
 document.addEventListener("live:switch", () => {
   known = 0;
   document.getElementById("recover")?.remove(); // It was for a latecomer to the match that the page has left.
-  document.getElementById("host-bar")?.removeAttribute("data-confirm"); // It asked about that match's planned time.
 });
 
 let inLobby = seat()?.inLobby !== undefined;
@@ -50,6 +56,14 @@ function showHostBar() {
   bar.hidden = !inLobby;
   bar.setAttribute("action", `${api}/start`);
   bar.querySelector("a")?.setAttribute("href", `/control/${api.split("/").pop()}`);
+}
+
+/** The planned time can be moved, and a rematch has its own. @param {View} view */
+function askIfEarly({ remainingMs, rehearsal }) {
+  const bar = document.getElementById("host-bar");
+  if (!bar) return;
+  const early = !rehearsal && remainingMs > Number(bar.dataset.earlyMs);
+  bar.dataset.confirm = early ? bar.dataset.earlyAsk : "";
 }
 
 function showTools() {
@@ -64,7 +78,9 @@ function showTools() {
 }
 
 document.addEventListener("live:view", (event) => {
-  inLobby = /** @type {CustomEvent<View>} */ (event).detail.phase === "lobby";
+  const view = /** @type {CustomEvent<View>} */ (event).detail;
+  inLobby = view.phase === "lobby";
+  askIfEarly(view);
   showTools();
 });
 document.addEventListener("seat:held", (event) => {

@@ -51,6 +51,11 @@ func TestAHostWhoPlaysStartsFromTheirPhone(t *testing.T) {
 	m.JoinAll = s.URL + "/join/" + apptest.Decode[struct{ Code string }](s.Get(m.API(""), apptest.AdminToken)).Code
 	s.Join(m, "Bo")
 	host.See("#detail", "2 players").Wait(`!detail.innerText.includes("host")`).Inspect("host-plays")
+	const asks = `!!document.querySelector("#host-bar").dataset.confirm`
+	s.Post(m.API("/postpone"), apptest.AdminToken, obj{"startingTime": "2027-06-01T09:00:00Z"}).OK()
+	host.Wait(asks)
+	s.Post(m.API("/postpone"), apptest.AdminToken, obj{}).OK()
+	host.Wait("!" + asks)
 	host.Click("#host-bar button").Choose("rock").Wait("!" + browser.Shown("#host-bar"))
 
 	s.Post(m.API("/finish"), apptest.AdminToken, nil).OK()
@@ -68,7 +73,7 @@ func TestAHostSetsUpTheNextDay(t *testing.T) {
 	host.Click("#plan summary").Fill("#plan [name=name]", "Day 2").Fill("#plan [name=startingTime]", "2027-01-09T09:00")
 	host.Fill("#plan [name=prizeName]", "Game").Fill("#plan [name=prizeRank]", "2").Fill("#plan [name=prizeSecret]", "KEY-1")
 	host.Click("#plan [name=onePrizeEach]").Click("#plan .primary").See("#plan .error", "one for each of its 2 winners")
-	host.Fill("#plan [name=prizeSecret]", "KEY-1\nKEY-2").Reload().Click("#plan summary").Inspect("control-plan")
+	host.Fill("#plan [name=prizeSecret]", "KEY-1\nKEY-2").Reload().Inspect("control-plan")
 	host.Click("#plan .primary").See("h1", "Day 2").See("#run-lobby", "planned for").See("#round", "Game").See("#code", m.Code[:3])
 
 	next := apptest.Match{ID: host.MatchID()}
@@ -76,6 +81,19 @@ func TestAHostSetsUpTheNextDay(t *testing.T) {
 	s.Post(next.API("/details"), m.Token, obj{"name": "Day two"}).OK()
 	host.Click("#details button").See("#details", "Saved").Size(1280, 800).Inspect("control-next-day")
 	s.Get(next.API(""), "").OK(`"name":"Day two"`, `"intro":"Welcome back"`, `"onePrizeEach":true`, `"startingTime":"2027-01-09T`)
+}
+
+func TestAPlanOutlastsAnotherDevicesPlayAgain(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	m := s.PlayDuel("Day 1")
+	host := browser.NewPhone(t).Open(m.Control).Click("#plan summary").Fill("#plan [name=name]", "Day 2")
+	host.Fill("#plan [name=startingTime]", "2027-01-09T09:00").Fill("#plan [name=prizeName]", "Mug")
+	host.Click("#add-prize").Fill("#added-prizes [name=prizeName]", "Pen")
+	s.Post(m.API("/rematch"), m.Token, nil).OK()
+	host.Click("#next").Wait(browser.Shown("#set-details")).Inspect("control-plan-kept")
+	host.Click("#set-details button").See("h1", "Day 2").Click("#at-time button").See("#run-lobby", "planned for")
+	host.Click("#offer-prizes > button:last-child").See("#round .prizes", "Mug").See("#round .prizes", "Pen")
 }
 
 func TestTryItIsOnePressFromTheMainPage(t *testing.T) {

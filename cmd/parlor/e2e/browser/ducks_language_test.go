@@ -54,4 +54,5 @@ func TestDucksSpeaksToEachPhoneInItsOwnLanguage(t *testing.T) {
 
 	s.Post(m.API("/erase"), m.Token, obj{}).OK()
 	ines.See("#title", es.Say("placeholder.game")).See("#prize-list", es.Say("placeholder.prize"))
+	ines.See("#my-name", es.Say("placeholder.player", "Number", "1"))
 }

@@ -164,7 +164,7 @@ func TestKeysArePastedAsLinesAndTheRestAreKept(t *testing.T) {
 	s.Join(m, "Ada", "Bo")
 	host := browser.NewPhone(t).Open(m.Control).Click("#offer summary").Fill("[name=prizeName]", "Laptop").Click("#add-prize")
 	host.Fill("#added-prizes [name=prizeRank]", "4").Fill("#added-prizes [name=prizeName]", "Game")
-	host.Fill("#added-prizes [name=prizeSecret]", "KEY-A\n\nKEY-B").Reload().Click("#offer summary")
+	host.Fill("#added-prizes [name=prizeSecret]", "KEY-A\n\nKEY-B").Reload()
 	host.See("#added-prizes", "Keys: 2. Winners: 3.").Click("#offer-prizes > button").See("#offer .error", "each of its 3 winners").Inspect("control-keys")
 	host.Fill("#added-prizes [name=prizeSecret]", "KEY-A\nKEY-B\nKEY-C").Click("#offer-prizes > button").See("#round .prizes", "Game")
 	host.Wait(`document.querySelectorAll(".prize-row").length === 2`).See("#offer", "Keys: 3. Winners: 3.")
