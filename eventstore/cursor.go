@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"slices"
+	"strings"
 )
 
 const selectCut = `SELECT coalesce(
@@ -32,6 +33,8 @@ type Cursor struct {
 	drained bool
 	// skipped are the spans that it has yet to pass over, in order.
 	skipped []Span
+	// vaulted names the only types of event that it looks up in the vault. It is NULL for all.
+	vaulted sql.NullString
 }
 
 // Span is the versions of a stream from First to Last.
@@ -47,6 +50,12 @@ func (r *Reader) Cursor(stream string, after, cut int64) *Cursor {
 
 // Skip makes a new cursor read only the last event of each span. They lie ahead of it, in order.
 func (c *Cursor) Skip(spans []Span) { c.skipped = spans }
+
+// VaultOnly makes a new cursor read the texts of only some types of event. A look into
+// the vault costs about as much as the rest of a move's row: see BenchmarkSeek.
+func (c *Cursor) VaultOnly(types []string) {
+	c.vaulted = sql.NullString{String: strings.Join(types, " "), Valid: true}
+}
 
 // Peek returns the event that the cursor is at, or nil at the end.
 func (c *Cursor) Peek(ctx context.Context) (*Record, error) {
@@ -65,9 +74,9 @@ func (c *Cursor) Peek(ctx context.Context) (*Record, error) {
 func (c *Cursor) Next() { c.page = c.page[1:] }
 
 // The plus keeps SQLite from searching by position, and then sorting.
-const selectPage = `SELECT e.position, e.version, e.type, e.schema, e.at, e.data, v.texts
-	FROM events e LEFT JOIN vault v USING (position)
-	WHERE e.stream = ? AND e.version > ? AND +e.position <= ? ORDER BY e.version LIMIT ?`
+const selectPage = `SELECT e.position, e.version, e.type, e.schema, e.at, e.data,
+		CASE WHEN ?5 IS NULL OR instr(?5, e.type) THEN (SELECT texts FROM vault WHERE position = e.position) END
+	FROM events e WHERE e.stream = ?1 AND e.version > ?2 AND +e.position <= ?3 ORDER BY e.version LIMIT ?4`
 
 func (c *Cursor) fetch(ctx context.Context) error {
 	if err := ctx.Err(); err != nil {
@@ -83,7 +92,7 @@ func (c *Cursor) fetch(ctx context.Context) error {
 		page = slices.Grow(page, int(limit)) // Most streams are shorter than a page.
 	}
 	// A page is soon read, and the driver would watch the context anew for each row.
-	for rec, err := range rowsOf(context.WithoutCancel(ctx), c.log, scan, selectPage, c.stream, c.after, c.cut, limit) {
+	for rec, err := range rowsOf(context.WithoutCancel(ctx), c.log, scan, selectPage, c.stream, c.after, c.cut, limit, c.vaulted) {
 		if err != nil {
 			return err
 		}

@@ -60,7 +60,7 @@ func (r *roll) note(s *Seat, at time.Time) {
 	if r.answered == nil {
 		r.answered = list.New()
 	}
-	s.answeredAt = domain.Stamp(at)
+	s.answeredAt = at.Unix()
 	s.answer = r.answered.PushBack(s)
 	s.everAnswered = true
 }
@@ -80,6 +80,11 @@ func (r *roll) oldest() *list.Element {
 	return r.answered.Front()
 }
 
+// sinceAnswer counts whole seconds, which are the same live and read back from the log.
+func (s *Seat) sinceAnswer(at time.Time) time.Duration {
+	return time.Duration(at.Unix()-s.answeredAt) * time.Second
+}
+
 func seatOf(answer *list.Element) *Seat { return answer.Value.(*Seat) }
 
 // afterBreak reports whether a start at this time is dealt only to those who have joined or answered lately.
@@ -95,7 +100,7 @@ func (m *Match) takesRoll(at time.Time) bool {
 
 // lapsed reports whether a seat's answer is too old to count for a start at this time.
 func (m *Match) lapsed(s *Seat, at time.Time) bool {
-	return m.afterBreak(at) && domain.Stamp(at).Sub(s.answeredAt) > presenceLife
+	return m.afterBreak(at) && s.sinceAnswer(at) > presenceLife
 }
 
 // rollTime is the moment as of which presence is judged. A start by the clock that
@@ -273,7 +278,7 @@ func (m *Match) awaitsAnswer(s *Seat, now time.Time) bool {
 	case m.Started():
 		return s.Absent
 	}
-	return m.asksPresence() && (s.answer == nil || domain.Stamp(now).Sub(s.answeredAt) >= answerEvery)
+	return m.asksPresence() && (s.answer == nil || s.sinceAnswer(now) >= answerEvery)
 }
 
 func (m *Match) auditPresence(e *PresenceNoted, at time.Time) error {

@@ -3,7 +3,6 @@ package match
 import (
 	"container/list"
 	"strings"
-	"time"
 
 	"parlor/domain"
 	"parlor/domain/room"
@@ -15,7 +14,7 @@ type Seat struct {
 	ID string
 	// Index is the seat's place in Match.Seats.
 	Index int
-	// Comeback is empty unless they sat down after having gone.
+	// Comeback is 0 unless they sat down after having gone.
 	Comeback Comeback
 	Bot      bool
 	// Late marks someone who sat down after the start, or was absent at it. Absent says that they still are.
@@ -32,19 +31,19 @@ type Seat struct {
 	left bool
 	// hasTexts says that they have written something that is not erased.
 	hasTexts bool
-	// answer is their place on the roll, if they have one, and answeredAt when they took it.
+	// answer is their place on the roll, if they have one, and answeredAt the Unix second at which they took it.
 	answer     *list.Element
-	answeredAt time.Time
+	answeredAt int64
 	match      *Match
 }
 
 // Comeback is how someone who had gone got a seat again.
-type Comeback string
+type Comeback uint8
 
 // The ways back: by a link, to a match that they had a seat in, or because their removal was taken back.
 const (
-	Rejoined Comeback = "rejoined"
-	Restored Comeback = "restored"
+	Rejoined Comeback = iota + 1
+	Restored
 )
 
 // Person is whose seat this is.

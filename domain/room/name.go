@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"strconv"
 	"strings"
+	"sync"
 
 	"parlor/domain"
 	"parlor/domain/deny"
@@ -36,7 +37,12 @@ func suffixText(n int) string { return " " + strconv.Itoa(n) }
 type nameRegistry struct {
 	// taken counts the holders of each key. There can be several, because rooms that were
 	// stored by earlier releases may have look-alike names without a number.
-	taken map[nameKey]int
+	//
+	// A room's is nil until a name is first given out, and is then counted from its people.
+	// Most rooms are read only to be shown, and the keys would be a fifth of that work.
+	taken   map[nameKey]int
+	counted sync.Once
+	people  *people
 	// lastSuffix is the highest number given to each stem, so that a join costs the same
 	// however many players share its name.
 	lastSuffix map[string]int
@@ -46,6 +52,19 @@ type nameRegistry struct {
 
 func newNameRegistry() nameRegistry {
 	return nameRegistry{taken: map[nameKey]int{}, lastSuffix: map[string]int{}}
+}
+
+// countNames fills taken, if that is still to be done.
+func (r *nameRegistry) countNames() {
+	if r.taken != nil {
+		return
+	}
+	r.taken = map[nameKey]int{}
+	for _, p := range r.people.list {
+		if p.status != Left {
+			r.take(p.naming)
+		}
+	}
 }
 
 // nameKey is the hash of a name folded, or of its skeleton. Two names clash if they share either.
@@ -79,8 +98,10 @@ func (r *nameRegistry) take(n Naming) {
 	if n.Name == "" {
 		return
 	}
-	for _, key := range keysOf(n.Name) {
-		r.taken[key]++
+	if r.taken != nil {
+		for _, key := range keysOf(n.Name) {
+			r.taken[key]++
+		}
 	}
 	if n.Suffix > 0 {
 		key := stem(n.typed())
@@ -89,7 +110,7 @@ func (r *nameRegistry) take(n Naming) {
 }
 
 func (r *nameRegistry) release(n Naming) {
-	if n.Name == "" {
+	if n.Name == "" || r.taken == nil {
 		return
 	}
 	for _, key := range keysOf(n.Name) {
@@ -119,7 +140,10 @@ type nameBatch struct {
 	freed [2]nameKey
 }
 
-func (r *nameRegistry) batch() *nameBatch { return &nameBatch{registry: r, given: newNameRegistry()} }
+func (r *nameRegistry) batch() *nameBatch {
+	r.counted.Do(r.countNames)
+	return &nameBatch{registry: r, given: newNameRegistry()}
+}
 
 // batchFor is a batch in which a person's own name is no obstacle to another spelling of it.
 func (r *nameRegistry) batchFor(p *Person) *nameBatch {

@@ -97,15 +97,16 @@ type Room struct {
 
 // New returns a room before its first event.
 func New(id string) *Room {
-	return &Room{
+	r := &Room{
 		id:       id,
 		settings: Settings{Entry: EntryOpen},
 		matches:  matches{numbers: map[string]int{}},
 		table:    newTable(),
-		names:    newNameRegistry(),
 		door:     newDoor(),
 		crew:     crew{revoked: map[string]bool{}},
 	}
+	r.names = nameRegistry{people: &r.people, lastSuffix: map[string]int{}}
+	return r
 }
 
 // ID is the id of the room, and of its first match.

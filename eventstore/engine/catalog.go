@@ -18,6 +18,8 @@ type Catalog struct {
 	types   map[string]eventTypes // by kind
 	// digests has the type of domain.Digest, for each kind that has one.
 	digests map[string]string
+	// vaulted lists each kind's types of domain.Vaulted.
+	vaulted map[string][]string
 }
 
 // eventTypes makes an empty event for the name of each type that one kind lists.
@@ -39,6 +41,7 @@ func NewCatalog(kinds ...domain.Kind) *Catalog {
 		parents: map[string]domain.ParentKind{},
 		types:   map[string]eventTypes{},
 		digests: map[string]string{},
+		vaulted: map[string][]string{},
 	}
 	for _, kind := range kinds {
 		c.kinds[kind.Name] = kind
@@ -56,6 +59,13 @@ func NewCatalog(kinds ...domain.Kind) *Catalog {
 		for name := range c.types[kind.Parent.Name] {
 			if c.types[kind.Name][name] != nil {
 				panic(fmt.Sprintf("both %s and its parent list the event %s", kind.Name, name))
+			}
+		}
+	}
+	for kind, types := range c.types {
+		for name, construct := range types {
+			if _, ok := construct().(domain.Vaulted); ok {
+				c.vaulted[kind] = append(c.vaulted[kind], name)
 			}
 		}
 	}
@@ -179,7 +189,7 @@ func (c *Catalog) decode(kind string, rec eventstore.Record) (domain.Event, erro
 		return nil, fmt.Errorf("its data %w: %w", eventstore.ErrDamaged, err)
 	}
 	if vaulted, ok := e.(domain.Vaulted); ok && rec.Texts != nil {
-		var texts map[string]string
+		texts := map[string]string{} // The decoder would make one of 5 KB.
 		if err := fastjson.Unmarshal(rec.Texts, &texts); err != nil {
 			return nil, fmt.Errorf("its vault entry %w: %w", eventstore.ErrDamaged, err)
 		}

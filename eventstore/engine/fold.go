@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"math"
 
 	"parlor/domain"
 	"parlor/eventstore"
@@ -15,7 +16,7 @@ import (
 type Fold struct {
 	// Stream is as it was listed when the fold was made or last advanced.
 	Stream eventstore.Stream
-	// Parent is nil for a plain stream. It is ahead of Game until that has caught up.
+	// Parent is nil for a plain stream. It may be ahead of Game until that has caught up.
 	Parent domain.State
 	// Game has taken in every fact that Advance has yielded.
 	Game domain.Aggregate
@@ -28,9 +29,21 @@ type Fold struct {
 	parentVersion int64
 }
 
-// Fold returns a child or a plain stream before its first event, with its parent read to the
-// end. Any other id, a parent's too, is eventstore.ErrNotFound.
+// Fold is Begin with the parent read to the end, for a reader who looks at the game before that has caught up.
 func (c *Catalog) Fold(ctx context.Context, log *eventstore.Reader, id string) (*Fold, error) {
+	f, err := c.Begin(ctx, log, id)
+	if err != nil {
+		return nil, err
+	}
+	if err := f.readParent(ctx, math.MaxInt64); err != nil {
+		return nil, err
+	}
+	return f, nil
+}
+
+// Begin returns a child or a plain stream before its first event, with its parent as it was
+// then. Any other id, a parent's too, is eventstore.ErrNotFound.
+func (c *Catalog) Begin(ctx context.Context, log *eventstore.Reader, id string) (*Fold, error) {
 	info, err := log.Stream(ctx, id)
 	if err != nil {
 		return nil, err
@@ -51,9 +64,9 @@ func (c *Catalog) Fold(ctx context.Context, log *eventstore.Reader, id string) (
 	}
 	if kind.Parent != nil {
 		f.Parent = kind.Parent.New(info.Parent)
-		if _, err := f.newCut(ctx); err != nil {
-			return nil, err
-		}
+	}
+	if err := f.readParent(ctx, info.ParentVersion); err != nil {
+		return nil, err
 	}
 	f.Game = f.Blank()
 	return f, nil
@@ -71,7 +84,7 @@ func (f *Fold) Switch(ctx context.Context, id string) error {
 	}
 	f.Stream = info
 	f.seen = versions{parent: info.ParentVersion}
-	if _, err := f.newCut(ctx); err != nil {
+	if err := f.readParent(ctx, info.ParentVersion); err != nil {
 		return err
 	}
 	f.Game = f.Blank()
@@ -86,23 +99,12 @@ func (f *Fold) Blank() domain.Aggregate {
 	return f.kind.NewChild(f.Parent, f.Stream.ID)
 }
 
-// Advance brings Parent up to date. It then applies to Game each fact that Game has not
-// seen, and yields it. A child's facts are its own and its parent's later ones, in the order
-// of the log. The caller may stop early, and call again. An error is the last thing yielded.
+// Advance applies to Game each fact that it has not seen, and to Parent those of its own, and
+// yields it. A child's facts are its own and its parent's later ones, in the order of the
+// log. The caller may stop early, and call again. An error is the last thing yielded.
 func (f *Fold) Advance(ctx context.Context) iter.Seq2[Fact, error] {
 	return func(yield func(Fact, error) bool) {
-		info, err := f.log.Stream(ctx, f.Stream.ID)
-		if err != nil {
-			yield(Fact{}, err)
-			return
-		}
-		f.Stream = info
-		cut, err := f.newCut(ctx)
-		if err != nil {
-			yield(Fact{}, err)
-			return
-		}
-		for fact, err := range f.catalog.merge(ctx, f.log, f.Stream, f.seen, cut) {
+		for fact, err := range f.Unseen(ctx) {
 			if err == nil {
 				f.apply(fact)
 			}
@@ -110,6 +112,19 @@ func (f *Fold) Advance(ctx context.Context) iter.Seq2[Fact, error] {
 				return
 			}
 		}
+	}
+}
+
+// Unseen yields the facts that Advance would, and applies none.
+func (f *Fold) Unseen(ctx context.Context) iter.Seq2[Fact, error] {
+	return func(yield func(Fact, error) bool) {
+		cut, err := f.newCut(ctx)
+		if err != nil {
+			yield(Fact{}, err)
+			return
+		}
+		facts := f.catalog.merge(ctx, f.log, f.Stream, f.seen, cut)
+		facts(yield)
 	}
 }
 
@@ -123,33 +138,64 @@ func (f *Fold) CatchUp(ctx context.Context) error {
 	return nil
 }
 
+// Skim is CatchUp without the events that a digest covers.
+func (f *Fold) Skim(ctx context.Context) error {
+	cut, err := f.newCut(ctx)
+	if err != nil {
+		return err
+	}
+	for fact, err := range f.catalog.skim(ctx, f.log, f.Stream, f.seen, cut) {
+		if err != nil {
+			return err
+		}
+		f.apply(fact)
+	}
+	return nil
+}
+
 func (f *Fold) apply(fact Fact) {
-	f.Game.Apply(fact.Event, fact.At)
 	if fact.Stream == f.Stream.ID {
 		f.seen.own = fact.Version
 	} else {
 		f.seen.parent = fact.Version
+		f.applyToParent(fact)
 	}
+	f.Game.Apply(fact.Event, fact.At)
 }
 
-// newCut returns the position up to which the family can be read now, and brings Parent up to it.
-func (f *Fold) newCut(ctx context.Context) (int64, error) {
-	cut, err := f.log.Cut(ctx, f.Stream.Family())
-	if err != nil {
-		return 0, err
-	}
-	if f.Parent == nil {
-		return cut, nil
-	}
-	events := newSource(f.log, f.Stream.Parent, f.kind.Parent.Name, f.parentVersion, cut)
-	for fact, err := range f.catalog.interleave(ctx, events) {
-		if err != nil {
-			return 0, err
-		}
+func (f *Fold) applyToParent(fact Fact) {
+	if fact.Version > f.parentVersion {
 		f.Parent.Apply(fact.Event, fact.At)
 		f.parentVersion = fact.Version
 	}
-	return cut, nil
+}
+
+// newCut lists the stream anew, and returns the position up to which its family can be read now.
+func (f *Fold) newCut(ctx context.Context) (int64, error) {
+	info, err := f.log.Stream(ctx, f.Stream.ID)
+	if err != nil {
+		return 0, err
+	}
+	f.Stream = info
+	return f.log.Cut(ctx, info.Family())
+}
+
+// readParent brings Parent up to a version, or to its end.
+func (f *Fold) readParent(ctx context.Context, through int64) error {
+	if f.Parent == nil || f.parentVersion >= through {
+		return nil
+	}
+	parent := eventstore.Stream{ID: f.Stream.Parent, Kind: f.kind.Parent.Name}
+	for fact, err := range f.catalog.Facts(ctx, f.log, parent, f.parentVersion+1) {
+		if err != nil {
+			return err
+		}
+		f.applyToParent(fact)
+		if fact.Version == through {
+			break
+		}
+	}
+	return nil
 }
 
 // Fact is a stored event, decoded.
@@ -167,7 +213,7 @@ func (c *Catalog) Facts(ctx context.Context, log *eventstore.Reader, s eventstor
 			yield(Fact{}, err)
 			return
 		}
-		facts := c.interleave(ctx, newSource(log, s.ID, s.Kind, from-1, cut))
+		facts := c.interleave(ctx, c.newSource(log, s.ID, s.Kind, from-1, cut))
 		facts(yield)
 	}
 }
@@ -181,7 +227,7 @@ type versions struct {
 // merge yields the events of a stream and of its parent, if it has one, that lie after
 // what has been seen and up to a cut, in the order of the log.
 func (c *Catalog) merge(ctx context.Context, log *eventstore.Reader, s eventstore.Stream, seen versions, cut int64) iter.Seq2[Fact, error] {
-	return c.withParent(ctx, log, s, newSource(log, s.ID, s.Kind, seen.own, cut), seen, cut)
+	return c.withParent(ctx, log, s, c.newSource(log, s.ID, s.Kind, seen.own, cut), seen, cut)
 }
 
 // skim is merge for a reader of the final state, who gets a domain.Skipped for each run that a digest covers.
@@ -192,7 +238,7 @@ func (c *Catalog) skim(ctx context.Context, log *eventstore.Reader, s eventstore
 			yield(Fact{}, err)
 			return
 		}
-		own := newSource(log, s.ID, s.Kind, seen.own, cut)
+		own := c.newSource(log, s.ID, s.Kind, seen.own, cut)
 		for _, run := range runs {
 			if run.First > seen.own {
 				own.skipped = append(own.skipped, eventstore.Span{First: run.First, Last: run.First + run.Count - 1})
@@ -226,7 +272,7 @@ func (c *Catalog) withParent(ctx context.Context, log *eventstore.Reader, s even
 	if s.Parent == "" {
 		return c.interleave(ctx, own)
 	}
-	return c.interleave(ctx, own, newSource(log, s.Parent, c.kinds[s.Kind].Parent.Name, seen.parent, cut))
+	return c.interleave(ctx, own, c.newSource(log, s.Parent, c.kinds[s.Kind].Parent.Name, seen.parent, cut))
 }
 
 // source is one stream that is being read.
@@ -238,8 +284,10 @@ type source struct {
 	skipped []eventstore.Span
 }
 
-func newSource(log *eventstore.Reader, id, kind string, seen, cut int64) *source {
-	return &source{cursor: log.Cursor(id, seen, cut), kind: kind, seen: seen}
+func (c *Catalog) newSource(log *eventstore.Reader, id, kind string, seen, cut int64) *source {
+	cursor := log.Cursor(id, seen, cut)
+	cursor.VaultOnly(c.vaulted[kind])
+	return &source{cursor: cursor, kind: kind, seen: seen}
 }
 
 func (c *Catalog) interleave(ctx context.Context, sources ...*source) iter.Seq2[Fact, error] {

@@ -39,7 +39,7 @@ func (m *migration) parkMatch(ctx context.Context, log *eventstore.Reader, id st
 	if m.damagedRooms[stream.Parent] || slices.ContainsFunc(m.report.Damage, func(f Fault) bool { return f.Stream == id }) {
 		return nil // Folding it may panic.
 	}
-	fold, err := m.Catalog.Fold(ctx, log, id)
+	fold, err := m.Catalog.Begin(ctx, log, id)
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package ducks
 
 import (
 	"database/sql"
+	"slices"
 	"time"
 
 	"parlor/domain"
@@ -16,6 +17,7 @@ var source = stats.Source{
 	Title:        title,
 	MatchColumns: matchColumns,
 	Finish:       new(ducks.MatchFinished),
+	SeatsOnly:    true,
 	NewRecorder:  func(m *stats.FinishedMatch) stats.Recorder { return &recorder{FinishedMatch: m} },
 }
 
@@ -30,23 +32,23 @@ type recorder struct {
 	// survivors is how many the last round left, and 0 before the first.
 	survivors int
 	finished  ducks.MatchFinished
-	// seats is indexed like Match.Seats.
+	// seats is indexed like Match.Seats, from the first round or the start on.
 	seats []seatRecord
 }
 
 type seatRecord struct {
-	choice   ducks.Option
-	changes  int
-	chosenAt time.Time
-	outRound int
-	rank     int
+	// choice points into ducks.Options, and is nil until they have chosen in the round.
+	choice     *ducks.Option
+	changes    int
+	responseMs int64
+	outRound   int
 }
 
 func (s *recorder) of(player string) *seatRecord { return &s.seats[s.Match.Seat(player).Index] }
 
 func (s *recorder) See(event domain.Event, at time.Time) {
-	for len(s.seats) < len(s.Match.Seats) {
-		s.seats = append(s.seats, seatRecord{})
+	if s.Match.Started() || !s.openedAt.IsZero() {
+		s.seats = append(s.seats, make([]seatRecord, len(s.Match.Seats)-len(s.seats))...)
 	}
 	switch e := event.(type) {
 	case *ducks.PaceSet:
@@ -58,25 +60,22 @@ func (s *recorder) See(event domain.Event, at time.Time) {
 	case *ducks.RoundOpened:
 		s.openedAt = at
 		for i := range s.seats {
-			s.seats[i].choice = ""
+			s.seats[i].choice = nil
 			s.seats[i].changes = 0
 		}
 	case *ducks.ChoiceMade:
 		d := s.of(e.Player)
-		if d.choice != "" {
+		if d.choice != nil {
 			d.changes++
 		}
-		d.choice = e.Choice
-		d.chosenAt = at
+		d.choice = &ducks.Options[slices.Index(ducks.Options[:], e.Choice)]
+		d.responseMs = stats.Milliseconds(s.openedAt, at)
 	case *ducks.RoundClosed:
 		if !e.Practice {
 			s.closeRound(e, at)
 		}
 	case *ducks.MatchFinished:
 		s.finished = *e
-		for i, seat := range e.Ranked(s.Match) {
-			s.seats[seat.Index].rank = i + 1
-		}
 	}
 }
 
@@ -100,23 +99,28 @@ func (s *recorder) closeRound(e *ducks.RoundClosed, at time.Time) {
 	for i, seat := range s.Match.Seats {
 		d := s.seats[i]
 		ghost := seat.Late || d.outRound > 0 && d.outRound < round
-		timedOut := d.choice == ""
+		timedOut := d.choice == nil
 		if seat.Removed || ghost && timedOut {
 			continue
 		}
-		response := sql.Null[int64]{V: stats.Milliseconds(s.openedAt, d.chosenAt), Valid: !timedOut}
-		if timedOut {
-			d.choice = ducks.Duck
+		response := sql.Null[int64]{V: d.responseMs, Valid: !timedOut}
+		choice := ducks.Duck
+		if !timedOut {
+			choice = *d.choice
 		}
-		survived := losing[d.choice] == "" && d.outRound != round
-		s.Insert("choices", s.No, round, i+1, string(d.choice), timedOut, ghost, seat.Bot, e.Void, response, d.changes, survived)
+		survived := losing[choice] == "" && d.outRound != round
+		s.Insert("choices", s.No, round, i+1, string(choice), timedOut, ghost, seat.Bot, e.Void, response, d.changes, survived)
 	}
 }
 
 func (s *recorder) Finish() {
+	ranks := make([]int, len(s.Match.Seats))
+	for i, seat := range s.finished.Ranked(s.Match) {
+		ranks[seat.Index] = i + 1
+	}
 	for _, seat := range s.Players {
-		d := s.seats[seat.Index]
-		s.InsertStanding(seat, stats.Standing{Rank: d.rank, OutRound: d.outRound, Won: d.rank == 1})
+		rank := ranks[seat.Index]
+		s.InsertStanding(seat, stats.Standing{Rank: rank, OutRound: s.seats[seat.Index].outRound, Won: rank == 1})
 	}
 	decider := ducks.ByRemoval
 	if s.finished.Draw {

@@ -61,11 +61,11 @@ func (v *Views) Placeholder(ctx context.Context, id string, version int64) (matc
 	if game, ok := v.placeholders.Get(id); ok && game.Base().Version() > version {
 		return game, nil
 	}
-	fold, err := v.cfg.Catalog.Fold(ctx, v.cfg.Engine.Log(), id)
+	fold, err := v.cfg.Catalog.Begin(ctx, v.cfg.Engine.Log(), id)
 	if err != nil {
 		return nil, err
 	}
-	if err := fold.CatchUp(ctx); err != nil {
+	if err := fold.Skim(ctx); err != nil {
 		return nil, err
 	}
 	game := fold.Game.(match.Game)

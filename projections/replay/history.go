@@ -56,7 +56,7 @@ var errErased = errors.New("texts were erased")
 
 // readHistory reads a stream from its start.
 func readHistory(ctx context.Context, log *eventstore.Reader, catalog *engine.Catalog, id string, n Narrator) (*History, error) {
-	fold, err := catalog.Fold(ctx, log, id)
+	fold, err := catalog.Begin(ctx, log, id)
 	if err != nil {
 		return nil, err
 	}

@@ -30,6 +30,9 @@ type Source struct {
 	MatchColumns []Column
 	// NewRecorder starts on the rows of one finished match.
 	NewRecorder func(*FinishedMatch) Recorder
+	// SeatsOnly says that the game's own state has no bearing on who has a seat, and so
+	// need not be folded. That halves the memory that a crowd's match takes.
+	SeatsOnly bool
 
 	// NewTriggers returns what fills the tables of a game that is not played in matches.
 	// They may share a cache: each file gets its own, and new ones after a rollback.

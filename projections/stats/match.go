@@ -27,7 +27,7 @@ type FinishedMatch struct {
 	*Write
 	// No is its match_no.
 	No int64
-	// Match is as of the event that the recorder is seeing.
+	// Match is as of the event that the recorder is seeing. Its room may lack all that came after the opening.
 	Match *match.Match
 	// Players are those who were seated at the start, unless the recorder knows better.
 	Players []*match.Seat
@@ -70,7 +70,7 @@ func (w *Write) foldOf(id string) (*engine.Fold, error) {
 			return nil, err
 		}
 	}
-	fold, err := w.builder.schema.catalog.Fold(w.Ctx, w.Log, id)
+	fold, err := w.builder.schema.catalog.Begin(w.Ctx, w.Log, id)
 	if err != nil {
 		return nil, err
 	}
@@ -94,9 +94,14 @@ func (s Source) recordMatch(w *Write, finish eventstore.Record) {
 	if s.NewRecorder != nil {
 		game = s.NewRecorder(m)
 	}
-	for fact, err := range fold.Advance(w.Ctx) {
+	for fact, err := range fold.Unseen(w.Ctx) {
 		if w.Fail(err) {
 			break
+		}
+		if s.SeatsOnly {
+			m.Match.Apply(fact.Event, fact.At)
+		} else {
+			fold.Game.Apply(fact.Event, fact.At)
 		}
 		if m.Match.Trial() {
 			return // Its first event says so, before any row is written.

@@ -23,6 +23,7 @@ type Write struct {
 
 	builder    *builder
 	statements map[string]*sql.Stmt
+	unwritten  unwrittenRows
 	// fold is the match that was read last. It ends with the transaction, because its room holds names.
 	fold *engine.Fold
 }
@@ -65,21 +66,63 @@ func (w *Write) prepared(query string) *sql.Stmt {
 
 // Exec runs a statement.
 func (w *Write) Exec(query string, args ...any) {
+	w.flush()
+	w.exec(query, args)
+}
+
+func (w *Write) exec(query string, args []any) {
 	if statement := w.prepared(query); statement != nil { //nolint:sqlclosecheck // The transaction closes it.
 		// Watching a context would cost the driver a goroutine for each row.
 		_, w.Err = statement.ExecContext(context.WithoutCancel(w.Ctx), args...)
 	}
 }
 
+// rowsAtOnce is how many rows in a row one statement inserts. That about halves their cost.
+const rowsAtOnce = 64
+
+// unwrittenRows are the latest rows of one table, which wait for more.
+type unwrittenRows struct {
+	table  string
+	count  int
+	values []any
+}
+
 // Insert adds a row, whose values are in the order of the table's columns.
+// It is written before the next statement that goes through w, but not before one on Tx.
 func (w *Write) Insert(table string, values ...any) {
-	w.Exec("INSERT INTO "+table+" VALUES (?"+strings.Repeat(", ?", len(values)-1)+")", values...)
+	rows := &w.unwritten
+	if table != rows.table || rows.count == rowsAtOnce {
+		w.flush()
+	}
+	rows.table = table
+	rows.count++
+	rows.values = append(rows.values, values...)
+}
+
+// flush writes a full set of rows at once, and fewer one by one, so that a table needs only two statements.
+func (w *Write) flush() {
+	rows := &w.unwritten
+	if rows.count == 0 {
+		return
+	}
+	width := len(rows.values) / rows.count
+	row := "(?" + strings.Repeat(", ?", width-1) + ")"
+	// With OR FAIL, SQLite keeps no journal to undo the statement. Any failure undoes the transaction.
+	query := "INSERT OR FAIL INTO " + rows.table + " VALUES " + row
+	if rows.count == rowsAtOnce {
+		w.exec(query+strings.Repeat(", "+row, rowsAtOnce-1), rows.values)
+	} else {
+		for values := range slices.Chunk(rows.values, width) {
+			w.exec(query, values)
+		}
+	}
+	rows.count = 0
+	rows.values = rows.values[:0]
 }
 
 // ExecRows runs a statement whose one %s stands for a list of VALUES. It gives it many rows
 // at a time, which spares SQLite most of the work of beginning and ending a statement.
 func (w *Write) ExecRows(query string, rows [][]any) {
-	const rowsAtOnce = 64
 	for chunk := range slices.Chunk(rows, rowsAtOnce) {
 		row := "(?" + strings.Repeat(", ?", len(chunk[0])-1) + ")"
 		w.Exec(fmt.Sprintf(query, row+strings.Repeat(", "+row, len(chunk)-1)), slices.Concat(chunk...)...)
@@ -99,6 +142,7 @@ func (w *Write) insertNamed(table string, row map[string]any) {
 
 // Number runs a query that gives one integer.
 func (w *Write) Number(query string, args ...any) (n int64) {
+	w.flush()
 	if statement := w.prepared(query); statement != nil { //nolint:sqlclosecheck // The transaction closes it.
 		w.Err = statement.QueryRowContext(context.WithoutCancel(w.Ctx), args...).Scan(&n)
 	}
@@ -106,6 +150,7 @@ func (w *Write) Number(query string, args ...any) (n int64) {
 }
 
 func (w *Write) commit() error {
+	w.flush()
 	if w.Err != nil {
 		_ = w.Tx.Rollback() // SQLite has often rolled back by itself, and w.err is the cause.
 		return w.Err

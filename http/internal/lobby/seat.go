@@ -116,7 +116,7 @@ func seatStateOf(v Visit) *seatState {
 		Mark:      match.SeatHash(who.Person.ID),
 		Changes:   v.View.Head().SeatChanges.Count,
 		Removed:   who.Seat == nil || who.Seat.Removed || who.Person.Status() != room.In,
-		Late:      who.Seat != nil && who.Seat.Late && who.Seat.Comeback == "" && !who.Seat.Removed && m.Successor() == "",
+		Late:      who.Seat != nil && who.Seat.Late && who.Seat.Comeback == 0 && !who.Seat.Removed && m.Successor() == "",
 		InLobby:   m.CheckInLobby() == nil,
 		Starts:    who.Host && v.pages.PlayToo,
 		Early:     v.Early(),

@@ -50,7 +50,7 @@ func newPlayPage(v lobby.Visit) playPage {
 	}
 	p.Judging = p.Hosting && view.Settings.Judge && p.Me == nil
 	seat := v.Who().Seat
-	p.cameLate = seat != nil && seat.Late && seat.Comeback == "" && !seat.MissedStart()
+	p.cameLate = seat != nil && seat.Late && seat.Comeback == 0 && !seat.MissedStart()
 	if view.Host != nil || (seat != nil && seat.PlayedBefore()) {
 		p.LastGame = view.Previous
 	}
