@@ -128,7 +128,7 @@ func TestQueriesUseTheirIndexes(t *testing.T) {
 	}
 	small := []string{"SCAN CONSTANT ROW", "SCAN u", "SCAN s USING INDEX streams_open"}
 	for _, query := range []string{selectOpenStreams, selectNewest, selectPage, eraseSubject, eraseStream, selectListings + "WHERE s.id = ?"} {
-		plan := must(collect(rowsOf(t.Context(), s.Reader, scan, "EXPLAIN QUERY PLAN "+query, "a", 1, 1, 1)))
+		plan := must(collect(rowsOf(t.Context(), s.Reader, scan, "EXPLAIN QUERY PLAN "+query, "a", 1, 1, 1, 1)))
 		for _, step := range plan {
 			if strings.Contains(step, "TEMP B-TREE") || strings.HasPrefix(step, "SCAN") && !slices.Contains(small, step) {
 				t.Errorf("%s\nhas the step %q in %s", query, step, fmt.Sprint(plan))

@@ -37,7 +37,7 @@ func compareWithPlay(w *stats.Write, trait string, day int) {
 	if !mayCompareAgain(w, trait, day) {
 		return
 	}
-	findings, err := insight.ComparePersonal(w.Ctx, w.Tx, trait)
+	findings, err := insight.ComparePersonal(w.Ctx, w.Tx(), trait)
 	if w.Fail(err) {
 		return
 	}

@@ -100,7 +100,7 @@ func (r *recorder) recordDay(w *stats.Write, closing eventstore.Record) {
 	}
 	r.loadZones(w, closing.Position)
 	closedAt := e.Next.Since()
-	marks, after, err := openDay(w.Ctx, w.Tx, e.Day, r.location(e.Day.Zone), closedAt)
+	marks, after, err := openDay(w.Ctx, w.Tx(), e.Day, r.location(e.Day.Zone), closedAt)
 	if w.Fail(err) {
 		return
 	}

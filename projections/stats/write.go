@@ -17,10 +17,10 @@ import (
 // is kept in Err.
 type Write struct {
 	Ctx context.Context
-	Tx  *sql.Tx
 	Log *eventstore.Reader
 	Err error
 
+	tx         *sql.Tx
 	builder    *builder
 	statements map[string]*sql.Stmt
 	unwritten  unwrittenRows
@@ -33,7 +33,13 @@ func (b *builder) begin(ctx context.Context) (*Write, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Write{Ctx: ctx, Tx: tx, Log: b.log, builder: b, statements: map[string]*sql.Stmt{}}, nil
+	return &Write{Ctx: ctx, tx: tx, Log: b.log, builder: b, statements: map[string]*sql.Stmt{}}, nil
+}
+
+// Tx is the transaction for one query of the caller's own, with every row written so far.
+func (w *Write) Tx() *sql.Tx {
+	w.flush()
+	return w.tx
 }
 
 // Changed notes that an event has changed rows which pages cache. It moves Status.Revision.
@@ -56,7 +62,7 @@ func (w *Write) Fail(err error) bool {
 // prepared returns a statement, which is prepared once for the transaction. It is nil after a failure.
 func (w *Write) prepared(query string) *sql.Stmt {
 	if w.Err == nil && w.statements[query] == nil {
-		w.statements[query], w.Err = w.Tx.PrepareContext(w.Ctx, query) //nolint:sqlclosecheck // The transaction closes it.
+		w.statements[query], w.Err = w.tx.PrepareContext(w.Ctx, query) //nolint:sqlclosecheck // The transaction closes it.
 	}
 	if w.Err != nil {
 		return nil
@@ -88,7 +94,7 @@ type unwrittenRows struct {
 }
 
 // Insert adds a row, whose values are in the order of the table's columns.
-// It is written before the next statement that goes through w, but not before one on Tx.
+// It is written before the next statement runs.
 func (w *Write) Insert(table string, values ...any) {
 	rows := &w.unwritten
 	if table != rows.table || rows.count == rowsAtOnce {
@@ -152,10 +158,10 @@ func (w *Write) Number(query string, args ...any) (n int64) {
 func (w *Write) commit() error {
 	w.flush()
 	if w.Err != nil {
-		_ = w.Tx.Rollback() // SQLite has often rolled back by itself, and w.err is the cause.
+		_ = w.tx.Rollback() // SQLite has often rolled back by itself, and w.err is the cause.
 		return w.Err
 	}
-	return w.Tx.Commit()
+	return w.tx.Commit()
 }
 
 // Stamp is a time as the tables store it.
