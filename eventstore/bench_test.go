@@ -11,17 +11,21 @@ func openForBenchmark(b *testing.B) *Store {
 	return s
 }
 
-// BenchmarkCommit compares inserts of many rows with one insert for each event.
+// BenchmarkCommit compares runs, inserts of many rows, and one insert for each event.
 func BenchmarkCommit(b *testing.B) {
 	const events = 500
 	shipped := insertSizes
 	defer func() { insertSizes = shipped }()
-	for name, sizes := range map[string][]int{"many rows": shipped, "one row": {1}} {
+	for name, sizes := range map[string][]int{"runs": shipped, "many rows": shipped, "one row": {1}} {
 		b.Run(name, func(b *testing.B) {
 			insertSizes = sizes
 			s := openForBenchmark(b)
 			for from := 1; b.Loop(); from += events {
-				if _, err := s.Commit(b.Context(), &Batch{Events: entries("a", from, from+events-1)}); err != nil {
+				batch := &Batch{Events: entries("a", from, from+events-1)}
+				for i := 0; i < events && name != "runs"; i += runLength {
+					batch.Events[i].Type = "Other"
+				}
+				if _, err := s.Commit(b.Context(), batch); err != nil {
 					b.Fatal(err)
 				}
 			}

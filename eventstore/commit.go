@@ -2,13 +2,9 @@ package eventstore
 
 import (
 	"context"
-	"crypto/rand"
 	"maps"
-	"slices"
 	"strings"
 	"time"
-
-	"github.com/oklog/ulid/v2"
 )
 
 // Batch is everything that one commit writes.
@@ -55,36 +51,11 @@ func (b *Batch) Add(other *Batch) {
 	maps.Copy(b.Aliases, other.Aliases)
 }
 
-// insertSizes are the row counts of the prepared inserts. One statement for many rows
-// saves much of the driver's cost for each: see BenchmarkCommit.
-var insertSizes = []int{64, 8, 1}
-
-// An insert has a query for each of insertSizes.
-type insert struct {
-	columns int
-	queries map[int]string
-}
-
-func newInsert(table string, columns ...string) insert {
-	queries := map[int]string{}
-	for _, size := range insertSizes {
-		rows := strings.Repeat(",("+placeholders(len(columns))+")", size)
-		queries[size] = "INSERT INTO " + table + " (" + strings.Join(columns, ", ") + ") VALUES " + rows[1:]
-	}
-	return insert{columns: len(columns), queries: queries}
-}
-
-var (
-	insertEvents = newInsert("events", "position", "id", "stream", "version", "type", "schema", "at", "data")
-	insertTexts  = newInsert("vault", "position", "stream", "subject", "texts")
-)
-
 const (
 	putStream = `INSERT INTO streams (id, kind, opened_at, ending, ended_at, base, is_parent, parent, parent_version)
 		VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
 		ON CONFLICT (id) DO UPDATE SET ending = excluded.ending, ended_at = excluded.ended_at, base = excluded.base`
-	putAlias   = "REPLACE INTO aliases (alias, stream) VALUES (?, ?)"
-	putReceipt = "REPLACE INTO receipts (key, expires_at, sealed) VALUES (?, ?, ?)"
+	putAlias = "REPLACE INTO aliases (alias, stream) VALUES (?, ?)"
 )
 
 // millisOrZero is a time as it is stored, where 0 stands for none.
@@ -153,9 +124,11 @@ func (w *writeTx) writeBatch(b *Batch) {
 	for alias, stream := range b.Aliases {
 		w.exec(putAlias, alias, stream)
 	}
+	var receipts []any
 	for _, r := range b.Receipts {
-		w.exec(putReceipt, r.Key, r.Expires.UnixMilli(), r.Sealed)
+		receipts = append(receipts, r.Key, r.Expires.UnixMilli(), r.Sealed)
 	}
+	w.insert(putReceipts, receipts)
 }
 
 func (w *writeTx) commit() error {
@@ -206,32 +179,6 @@ func (w *writeTx) run(query string, args ...any) {
 		w.store.statements[query] = statement
 	}
 	_, w.err = statement.ExecContext(w.ctx, args...)
-}
-
-// insert adds rows, whose values follow one another.
-func (w *writeTx) insert(into insert, values []any) {
-	for _, size := range insertSizes {
-		width := size * into.columns
-		for len(values) >= width {
-			w.exec(into.queries[size], values[:width]...)
-			values = values[width:]
-		}
-	}
-}
-
-func (w *writeTx) writeEvents(entries []Entry) {
-	position := w.store.head
-	var values []any
-	for some := range slices.Chunk(entries, insertSizes[0]) {
-		values = values[:0]
-		for i := range some {
-			e := &some[i]
-			position++
-			id := ulid.MustNew(ulid.Timestamp(e.At), rand.Reader).String()
-			values = append(values, position, id, e.Stream, e.Version, e.Type, int64(e.Schema), e.At.UnixMilli(), string(e.Data))
-		}
-		w.insert(insertEvents, values)
-	}
 }
 
 // writeTexts stores the entries' texts and carries out their erasures.

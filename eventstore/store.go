@@ -3,7 +3,9 @@
 package eventstore
 
 import (
+	"bufio"
 	"context"
+	"crypto/rand"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -33,13 +35,20 @@ type Store struct {
 	walHasErased bool
 	purgedAt     time.Time // when expired receipts and owners were last dropped
 	ownerKey     []byte
+	// entropy is for events' ids. It reads ahead, as a call of crypto/rand for each adds up.
+	entropy io.Reader
 	// replicator is nil outside a cluster.
 	replicator Replicator
 }
 
 func newStore(lock io.Closer) *Store {
-	// The last process may have stopped between an erasure and emptying the write-ahead log.
-	return &Store{lock: lock, statements: map[string]*sql.Stmt{}, walHasErased: true}
+	return &Store{
+		lock:       lock,
+		statements: map[string]*sql.Stmt{},
+		entropy:    bufio.NewReader(rand.Reader),
+		// The last process may have stopped between an erasure and emptying the write-ahead log.
+		walHasErased: true,
+	}
 }
 
 // Lock keeps other Parlor processes from writing to a data folder until the result is closed.

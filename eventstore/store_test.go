@@ -110,6 +110,28 @@ func TestBatchesOfEverySizeKeepTheirOrder(t *testing.T) {
 	}
 }
 
+func TestAnEventUnlikeItsNeighboursIsStoredAsItIs(t *testing.T) {
+	for name, change := range map[string]func(*Entry){
+		"stream":  func(e *Entry) { e.Stream = "b" },
+		"version": func(e *Entry) { e.Version += 1000 },
+		"type":    func(e *Entry) { e.Type = "Other" },
+		"schema":  func(e *Entry) { e.Schema = 2 },
+		"time":    func(e *Entry) { e.At = noon.Add(time.Second) },
+	} {
+		s := open(t, t.TempDir())
+		want := entries("a", 1, 2*runLength)
+		change(&want[2*runLength-1])
+		commit(t, s, want...)
+		got := append(records(t, s.Reader, "a"), records(t, s.Reader, "b")...)
+		alike := func(rec Record, e Entry) bool {
+			return rec.Stream == e.Stream && rec.Version == e.Version && rec.Type == e.Type && rec.Schema == e.Schema && rec.At.Equal(e.At)
+		}
+		if !slices.EqualFunc(got, want, alike) {
+			t.Errorf("with another %s, the last record is %+v", name, got[len(got)-1])
+		}
+	}
+}
+
 func TestEveryCommitIsSynced(t *testing.T) {
 	var journal string
 	var synchronous int
