@@ -143,6 +143,27 @@ type lease struct {
 	pinned *stream
 }
 
+func newLease(f *family, id string, ref Ref) lease {
+	if ref.latest || id == f.id {
+		return lease{family: f}
+	}
+	return lease{family: f, child: id}
+}
+
+// tryAcquire is acquire for the latest child of a loaded family. It waits for nothing, and fails for any other.
+func (l *loader) tryAcquire(ref Ref) (lease, bool) {
+	f := l.residency.retainKnown(ref.id)
+	if f == nil {
+		return lease{}, false
+	}
+	leased := newLease(f, ref.id, ref)
+	if f.loaded.Load() && (leased.child == "" || f.isLatest(ref.id)) {
+		return leased, true
+	}
+	l.residency.release(f)
+	return lease{}, false
+}
+
 // acquire loads what a Ref leads to, if need be. It runs off the loop. For the latest child
 // of a loaded family it does not wait for the lock, or a move would arrive late.
 func (l *loader) acquire(ctx context.Context, ref Ref) (lease, error) {
@@ -154,10 +175,7 @@ func (l *loader) acquire(ctx context.Context, ref Ref) (lease, error) {
 	if err != nil {
 		return lease{}, err
 	}
-	leased := lease{family: f}
-	if !ref.latest && id != f.id {
-		leased.child = id
-	}
+	leased := newLease(f, id, ref)
 	if err := l.ensureLoaded(ctx, f); err != nil {
 		l.residency.release(f)
 		return lease{}, err

@@ -76,6 +76,7 @@ func (e *Engine) Step(ctx context.Context, now time.Time, requests ...Request) [
 		}
 		defer e.loader.endLease(c.lease)
 		c.Request = req
+		c.done = func() {} // The results are read once the steps are over.
 		c.Arrived = toLogPrecision(cmp.Or(req.Arrived, now))
 		if !e.queue.hasRoomFor(c) {
 			e.stepUntilIdle(ctx, now)

@@ -104,11 +104,32 @@ func TestNothingIsSeenBeforeItsCommit(t *testing.T) {
 	}
 }
 
+func TestGoWaitsForNothingAndAnswersAfterTheCommit(t *testing.T) {
+	r := newFixture(t)
+	r.run()
+	_, resume := r.stall(add("loaded", 1))
+	results := make(chan Result, 2)
+	for _, id := range []string{"loaded", "unknown"} {
+		r.Go(t.Context(), add(id, 10), func(result Result) { results <- result })
+	}
+	eventually(t, "only the other stream's answer", func() bool { return r.Waiting() == 1 && len(results) == 1 })
+	resume()
+	check(t, (<-results).Err)
+	check(t, (<-results).Err)
+	r.wantSum("loaded", 11)
+	r.wantSum("unknown", 10)
+
+	r.stopRun()
+	r.Go(t.Context(), add("loaded", 1), func(result Result) { results <- result })
+	if err := (<-results).Err; !errors.Is(err, errStopped) {
+		t.Errorf("after the stop it got %v", err)
+	}
+}
+
 func TestFullQueueRefusesAtOnce(t *testing.T) {
 	r := newFixture(t)
 	for range QueueLength {
-		c := &call{}
-		check(t, r.queue.push(c))
+		check(t, r.queue.push(&call{done: func() {}}))
 	}
 	if err := r.Do(t.Context(), add("a", 1)).Err; !errors.Is(err, errBusy) || domain.CodeOf(err) != domain.Unavailable {
 		t.Fatalf("got %v", err)

@@ -53,7 +53,6 @@ func (q *queue) push(c *call) error {
 	if c.Arrived.IsZero() {
 		c.Arrived = q.clock.now()
 	}
-	c.done.Add(1)
 	q.calls = append(q.calls, c)
 	q.addWaiting(c.family, 1)
 	switch len(q.calls) {

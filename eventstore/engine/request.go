@@ -69,8 +69,8 @@ type call struct {
 	Request
 	Result
 	lease
-	// done holds the sender back until the loop replies.
-	done sync.WaitGroup
+	// done is called on the loop, once the result is final.
+	done func()
 }
 
 // Do runs a command and returns once its events are on disk. The command is
@@ -83,6 +83,33 @@ func (e *Engine) Do(ctx context.Context, req Request) Result {
 		result = e.attempt(ctx, req)
 	}
 	return result
+}
+
+// Go is Do for a sender who does not wait. It calls done once, perhaps on the loop, so done must be quick.
+func (e *Engine) Go(ctx context.Context, req Request, done func(Result)) {
+	l, inMemory := e.loader.tryAcquire(req.To)
+	if !inMemory {
+		e.doApart(ctx, req, done)
+		return
+	}
+	c := &call{Request: req, lease: l}
+	c.Arrived = time.Time{}
+	c.done = func() {
+		e.loader.endLease(c.lease)
+		if worthRetrying(c.Request, c.Err) {
+			e.doApart(ctx, c.Request, done)
+			return
+		}
+		done(c.Result)
+	}
+	if err := e.queue.push(c); err != nil {
+		c.Err = err
+		c.done()
+	}
+}
+
+func (e *Engine) doApart(ctx context.Context, req Request, done func(Result)) {
+	go func() { done(e.Do(ctx, req)) }()
 }
 
 // worthRetrying reports whether a request drew an alias that is taken, or was sent to an
@@ -109,10 +136,13 @@ func (e *Engine) Sync() error { return e.submit(&call{}).Err }
 // submit does not watch a context: a queued command is run whether or not its
 // sender still waits.
 func (e *Engine) submit(c *call) Result {
+	var answered sync.WaitGroup
+	answered.Add(1)
+	c.done = answered.Done
 	if err := e.queue.push(c); err != nil {
 		return Result{Err: err}
 	}
-	c.done.Wait()
+	answered.Wait()
 	return c.Result
 }
 

@@ -107,7 +107,7 @@ func (e *Engine) refuse(calls []*call) {
 // reply lets the senders of the answered calls go on.
 func (e *Engine) reply() {
 	for _, c := range e.answered {
-		c.done.Done()
+		c.done()
 	}
 	e.answered = nil
 }

@@ -13,11 +13,15 @@ import (
 	"testing"
 )
 
+const mostUnanswered = 2 * MaxRequests
+
 // newOrigin serves batches with a handler, and counts them.
 func newOrigin(t *testing.T, handler http.HandlerFunc) (Client, *atomic.Int64) {
 	t.Helper()
 	batches := &atomic.Int64{}
-	origin := NewServer(handler)
+	postpone := func(w http.ResponseWriter, _ *http.Request) { w.(*Recorder).Postpone().Serve(handler) }
+	busy := func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusServiceUnavailable) }
+	origin := &Server{Handler: http.HandlerFunc(postpone), Busy: http.HandlerFunc(busy), MostUnanswered: mostUnanswered}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		batches.Add(1)
 		if origin.Serve(w, r) != nil {
@@ -30,7 +34,7 @@ func newOrigin(t *testing.T, handler http.HandlerFunc) (Client, *atomic.Int64) {
 
 func TestEachRequestOfACrowdGetsItsOwnReply(t *testing.T) {
 	t.Parallel()
-	const crowd = 2 * MaxRequests
+	const crowd = mostUnanswered
 	var arrived sync.WaitGroup
 	arrived.Add(crowd)
 	client, batches := newOrigin(t, func(w http.ResponseWriter, r *http.Request) {
@@ -90,6 +94,33 @@ func TestASlowOrUnreadableRequestHoldsUpNoOtherOfItsBatch(t *testing.T) {
 	}
 }
 
+func TestRequestsPastTheLimitAreRefusedUntilOthersAreAnswered(t *testing.T) {
+	t.Parallel()
+	var arrived, sending sync.WaitGroup
+	arrived.Add(mostUnanswered)
+	release := make(chan struct{})
+	client, _ := newOrigin(t, func(_ http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == "/slow" {
+			arrived.Done()
+			<-release
+		}
+	})
+	queue := NewQueue(client)
+	send := func(target string, want int) {
+		if reply, err := queue.Do(t.Context(), &Request{Target: target}); err != nil || reply.Status != want {
+			t.Errorf("%s got %d and %v, want %d", target, reply.Status, err, want)
+		}
+	}
+	for range mostUnanswered {
+		sending.Go(func() { send("/slow", http.StatusOK) })
+	}
+	arrived.Wait()
+	send("/quick", http.StatusServiceUnavailable)
+	close(release)
+	sending.Wait()
+	send("/quick", http.StatusOK)
+}
+
 func TestNothingOfAMalformedBatchIsDone(t *testing.T) {
 	t.Parallel()
 	client, _ := newOrigin(t, func(http.ResponseWriter, *http.Request) { t.Error("a request was served") })
@@ -103,7 +134,7 @@ func TestNothingOfAMalformedBatchIsDone(t *testing.T) {
 
 func TestRepliesThatAreCutOffOrWrongAreAnError(t *testing.T) {
 	t.Parallel()
-	reply := func(index, status int) string { return string(appendReply(nil, index, &Recorder{status: status})) }
+	reply := func(index, status int) string { return string(appendReply(nil, index, Encode(status, nil, nil))) }
 	for _, second := range []string{"", reply(1, 200)[:2], reply(0, 200), reply(2, 200), reply(1, 7)} {
 		server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Type", mediaType)

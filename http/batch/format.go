@@ -82,17 +82,26 @@ func (r *Request) Append(batch []byte) []byte {
 	return closeBlock(batch, start)
 }
 
-func appendReply(replies []byte, index int, r *Recorder) []byte {
-	start := len(replies)
-	replies = appendNumber(replies, index)
-	replies = appendNumber(replies, r.status)
-	replies = appendBlock(replies, r.body)
-	for name, values := range r.header {
+// Encoded is a reply without its index. Any number of requests may get the same one.
+type Encoded []byte
+
+// Encode makes a reply.
+func Encode(status int, header http.Header, body []byte) Encoded {
+	reply := appendNumber(nil, status)
+	reply = appendBlock(reply, body)
+	for name, values := range header {
 		for _, value := range values {
-			replies = appendBlock(replies, name)
-			replies = appendBlock(replies, value)
+			reply = appendBlock(reply, name)
+			reply = appendBlock(reply, value)
 		}
 	}
+	return reply
+}
+
+func appendReply(replies []byte, index int, reply Encoded) []byte {
+	start := len(replies)
+	replies = appendNumber(replies, index)
+	replies = append(replies, reply...)
 	return closeBlock(replies, start)
 }
 

@@ -88,25 +88,26 @@ func ReadGame[G match.Game, T any](s *Matches, c echo.Context, read func(G, doma
 // Do sends a command to the match in the path, or a room's command to that
 // match's room. The game checks who sent it.
 func (s *Matches) Do(c echo.Context, cmd domain.Command) engine.Result {
+	return s.Engine.Do(web.Context(c), s.request(c, cmd))
+}
+
+func (s *Matches) request(c echo.Context, cmd domain.Command) engine.Request {
 	to := Ref(c)
 	if _, ofRoom := cmd.(room.Command); ofRoom {
 		to = roomRef(c)
 	}
-	return s.Engine.Do(web.Context(c), engine.Request{To: to, Command: cmd, By: s.Viewer(c)})
+	return engine.Request{To: to, Command: cmd, By: s.Viewer(c)}
 }
 
 // Send handles a POST to a match by sending the command that build makes of its body.
 func Send[B any](s *Matches, build func(B) domain.Command) web.Handler {
-	return web.Command(func(c echo.Context, body B) (web.Done, error) {
-		return web.DoneOf(s.Do(c, build(body)))
-	})
+	return web.Send(func(c echo.Context, body B) engine.Request { return s.request(c, build(body)) })
 }
 
 // SendAsReader is Send for a move that is judged in its sender's language.
 func SendAsReader[B any](s *Matches, build func(B) domain.Command) web.Handler {
-	return web.Command(func(c echo.Context, body B) (web.Done, error) {
-		request := engine.Request{To: Ref(c), Command: build(body), By: s.Reader(c)}
-		return web.DoneOf(s.Engine.Do(web.Context(c), request))
+	return web.Send(func(c echo.Context, body B) engine.Request {
+		return engine.Request{To: Ref(c), Command: build(body), By: s.Reader(c)}
 	})
 }
 

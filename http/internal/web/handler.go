@@ -17,6 +17,8 @@ type Handler struct {
 	bodies    []Content
 	responses []Response
 	keyed     bool
+	// postpones says that in a batch it waits for nothing.
+	postpones bool
 }
 
 // Read answers with a value as JSON. It also suits a POST whose body is not one JSON type.
@@ -50,10 +52,41 @@ func KeyedCommand[B, R any](do func(c echo.Context, body B, raw []byte) (R, erro
 		}
 		return do(c, body, raw)
 	})
-	if body := reflect.TypeFor[B](); body != reflect.TypeFor[struct{}]() {
-		h = h.Takes(JSONBody(body))
+	return h.Takes(bodiesOf[B]()...).Keyed()
+}
+
+// Send is a Command that gives the engine the request that build makes, and answers Done.
+// Build must not wait for anything, nor set a header.
+func Send[B any](build func(echo.Context, B) engine.Request) Handler {
+	serve := func(s *Site, c echo.Context) error {
+		body, _, err := ReadJSON[B](c)
+		if err != nil {
+			return err
+		}
+		request := build(c, body)
+		if recorder := recorderOf(c); recorder != nil && recorder.InTurn() {
+			s.sendFromBatch(c, recorder.Postpone(), request)
+			return nil
+		}
+		if err := s.Engine.Do(Context(c), request).Err; err != nil {
+			return err
+		}
+		return sendJSON(c, Done{})
 	}
-	return h.Keyed()
+	return Handler{
+		serve:     serve,
+		bodies:    bodiesOf[B](),
+		responses: []Response{JSON(reflect.TypeFor[Done]())},
+		postpones: true,
+	}
+}
+
+// bodiesOf describes a B as JSON, unless it has no fields.
+func bodiesOf[B any]() []Content {
+	if body := reflect.TypeFor[B](); body != reflect.TypeFor[struct{}]() {
+		return []Content{JSONBody(body)}
+	}
+	return nil
 }
 
 // Page answers with a page, unless build has already answered with a redirect.

@@ -45,10 +45,11 @@ func (p Proxies) sentByTrusted(r *http.Request) bool { return p.trusts(p.Client(
 
 // parseHop reads one entry of X-Forwarded-For, to which some proxies add a port or brackets.
 func parseHop(hop string) (netip.Addr, error) {
-	if withPort, err := netip.ParseAddrPort(hop); err == nil {
-		return withPort.Addr(), nil
+	if plain, err := netip.ParseAddr(strings.Trim(hop, "[]")); err == nil {
+		return plain, nil
 	}
-	return netip.ParseAddr(strings.Trim(hop, "[]"))
+	withPort, err := netip.ParseAddrPort(hop)
+	return withPort.Addr(), err
 }
 
 // Forwarded returns the first value of a header, if a trusted proxy set it.

@@ -68,10 +68,15 @@ func (s *Site) handlerOf(route Route) echo.HandlerFunc {
 	}
 	serve := route.Handler.serve
 	return func(c echo.Context) error {
-		if route.Batched {
+		switch recorder := recorderOf(c); {
+		case recorder == nil && route.Batched:
 			s.offerBatches(c)
-		} else if inBatch(c) {
+		case recorder == nil:
+		case !route.Batched:
 			return c.NoContent(batch.StatusSendAlone)
+		case recorder.InTurn() && !route.Handler.canPostpone(recorder):
+			recorder.Postpone().Serve(s.catchPanics(c.Echo().ServeHTTP))
+			return nil
 		}
 		if guard != nil {
 			if err := guard(c); err != nil {

@@ -2,7 +2,6 @@ package web
 
 import (
 	"net/http"
-	"sync/atomic"
 
 	"github.com/labstack/echo/v4"
 )
@@ -12,8 +11,6 @@ type Router struct {
 	site   *Site
 	echo   *echo.Echo
 	routes []Route
-	// batched counts the requests of batches that are being served.
-	batched atomic.Int64
 }
 
 // NewRouter returns a router without routes, whose pages have the games in their header.
