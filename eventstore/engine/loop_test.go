@@ -112,7 +112,10 @@ func TestGoWaitsForNothingAndAnswersAfterTheCommit(t *testing.T) {
 	for _, id := range []string{"loaded", "unknown"} {
 		r.Go(t.Context(), add(id, 10), func(result Result) { results <- result })
 	}
-	eventually(t, "only the other stream's answer", func() bool { return r.Waiting() == 1 && len(results) == 1 })
+	eventually(t, "both commands to be queued", func() bool { return r.Waiting() == 2 })
+	if len(results) > 0 {
+		t.Fatal("a command was answered before its commit")
+	}
 	resume()
 	check(t, (<-results).Err)
 	check(t, (<-results).Err)
