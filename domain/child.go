@@ -33,7 +33,7 @@ type Child interface {
 	Exempt(events []Event) bool
 }
 
-// Prepayer is a Child whose commands can lead to many events at later deadlines.
+// Prepayer is a Child whose commands can lead to many events at later deadlines, or to much more memory than they store.
 type Prepayer interface {
 	// Prepaid is how many bytes the quotas charge for a command's events beyond their own.
 	Prepaid(events []Event) int64

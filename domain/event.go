@@ -36,6 +36,9 @@ type Erasure struct {
 	Subjects []string
 	// Streams are wiped whole.
 	Streams []string
+	// Fields has, by subject, the names of the fields that are wiped while the others stay.
+	// No later event may have those fields.
+	Fields map[string][]string
 }
 
 // Wipe is the erasure of these subjects.

@@ -78,7 +78,7 @@ func normalisedKey(text string) string {
 
 // SearchKey is WordKey for a search and for what it looks through: "jose  m"
 // is found in "José María".
-func SearchKey(text string) string { return strings.Join(strings.Fields(WordKey(text)), " ") }
+func SearchKey(text string) string { return SingleSpaced(WordKey(text)) }
 
 // Skeleton returns the form in which two names are equal if they look alike, by
 // Unicode's table of confusables: "Alex" with a Cyrillic А, a capital I for its l,
@@ -89,7 +89,7 @@ func Skeleton(text string) string {
 		text = strings.ReplaceAll(text, string(blankBraille), " ")
 		text = norm.NFKC.String(strings.Map(dropIgnorable, text))
 	}
-	text = strings.Join(strings.Fields(text), " ")
+	text = SingleSpaced(text)
 	// Small letters have look-alikes of their own, such as "rn" for "m".
 	return confusable.Skeleton(strings.ToLower(confusable.Skeleton(text)))
 }

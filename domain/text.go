@@ -47,7 +47,7 @@ func CleanLine(field, text string, maxLength int) (string, error) {
 		r, _ := utf8.DecodeRuneInString(text[i:])
 		return "", BadField(field, "refusal.controlCharacter", "Character", fmt.Sprintf("%U", r))
 	}
-	text = norm.NFC.String(strings.Join(strings.Fields(text), " "))
+	text = norm.NFC.String(SingleSpaced(text))
 	if !strings.ContainsFunc(text, visible) {
 		return "", nil
 	}
@@ -55,6 +55,14 @@ func CleanLine(field, text string, maxLength int) (string, error) {
 		return "", err
 	}
 	return text, nil
+}
+
+// SingleSpaced trims a text, and leaves one plain space between its words.
+func SingleSpaced(text string) string {
+	if isTidy(text) {
+		return text
+	}
+	return strings.Join(strings.Fields(text), " ")
 }
 
 // isTidy reports plain ASCII with single spaces within it, which most texts are. A list of guests has very many.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"encoding/json"
+	"maps"
 	"slices"
 )
 
@@ -16,6 +17,9 @@ type Erasure struct {
 	Subjects []string
 	// Streams are wiped whole. They must be of the family.
 	Streams []string
+	// Fields has, by subject, the names of the fields that are wiped while the others stay.
+	// No later event may have those fields.
+	Fields map[string][]string
 }
 
 const (
@@ -26,6 +30,12 @@ const (
 	eraseStream    = zeroTexts + "stream = ? AND position < ?"
 	eraseSubject   = zeroTexts + inFamily + " AND subject = ?2 AND position < ?3"
 	erasePositions = zeroTexts + "position IN (SELECT value FROM json_each(?))"
+	// Spaces fill up what is left of the object, so that it too is overwritten in place.
+	eraseFields = `UPDATE vault
+		SET texts = substr(CAST(json_patch(CAST(texts AS TEXT), ?4) || printf('%*s', length(texts), '') AS BLOB), 1, length(texts))
+		WHERE ` + inFamily + " AND subject = ?2 AND position < ?3 AND substr(texts, 1, 1) != x'00'"
+	// fieldsCost is about what it costs to wipe some fields of one subject, in events.
+	fieldsCost = 32
 )
 
 func (w *writeTx) erase(e *Erasure, before int64) {
@@ -35,6 +45,14 @@ func (w *writeTx) erase(e *Erasure, before int64) {
 	}
 	for _, subject := range e.Subjects {
 		w.exec(eraseSubject, e.Family, subject, before)
+	}
+	for subject, names := range e.Fields {
+		removals := map[string]any{}
+		for _, name := range names {
+			removals[name] = nil
+		}
+		patch, _ := json.Marshal(removals) // Strings always encode.
+		w.exec(eraseFields, e.Family, subject, before, string(patch))
 	}
 }
 
@@ -70,7 +88,7 @@ func (r *Reader) ErasureCost(ctx context.Context, entries []Entry) (int, error) 
 			}
 			perSubject = 1 + children/probesPerEvent
 		}
-		cost += len(erasure.Subjects) * perSubject
+		cost += len(erasure.Subjects)*perSubject + len(erasure.Fields)*fieldsCost
 		for _, stream := range erasure.Streams {
 			if cost > SliceEvents {
 				return cost, nil
@@ -103,6 +121,25 @@ func (s *wipeSet) add(e *Erasure) {
 }
 
 func (s *wipeSet) has(stream, subject string) bool { return s.streams[stream] || s.subjects[subject] }
+
+// fieldErasures cuts what some entries wipe of fields into erasures of one slice each.
+func fieldErasures(entries []Entry) []*Erasure {
+	var erasures []*Erasure
+	for i := range entries {
+		whole := entries[i].Erasure
+		if whole == nil {
+			continue
+		}
+		for subjects := range slices.Chunk(slices.Sorted(maps.Keys(whole.Fields)), SliceEvents/fieldsCost) {
+			part := &Erasure{Family: whole.Family, Fields: map[string][]string{}}
+			for _, subject := range subjects {
+				part.Fields[subject] = whole.Fields[subject]
+			}
+			erasures = append(erasures, part)
+		}
+	}
+	return erasures
+}
 
 // resolveErasures takes the erasures out of one family's entries, drops the texts that they
 // wipe among those entries, and returns the positions of the stored events that they wipe.

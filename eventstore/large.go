@@ -19,6 +19,30 @@ const (
 	stageSlices = 8
 )
 
+// weight is about what an entry costs to store, in events without texts.
+func (e *Entry) weight() int {
+	const bytesPerEvent = 1024
+	return 1 + len(e.Texts)/bytesPerEvent
+}
+
+// WeightOf is how many events some entries count as, against SliceEvents.
+func WeightOf(entries []Entry) int {
+	weight := 0
+	for i := range entries {
+		weight += entries[i].weight()
+	}
+	return weight
+}
+
+// firstSlice returns as many entries as make up one slice.
+func firstSlice(entries []Entry) []Entry {
+	count := 0
+	for weight := 0; count < len(entries) && weight < SliceEvents; count++ {
+		weight += entries[count].weight()
+	}
+	return entries[:count]
+}
+
 // Large is a batch that is stored in many short transactions, between which
 // other streams can commit. Its slices are first staged, and the transaction
 // that stages the last one makes them binding. They then move into the log one
@@ -37,11 +61,14 @@ type slice struct {
 	Batch Batch
 	// Wipe has the positions of events whose texts are erased.
 	Wipe []int64
+	// Erasure, if set, wipes fields of the events before it.
+	Erasure *Erasure
 }
 
 // Split prepares one family's batch for Advance, and uses it up. It is slow. Nothing may
 // be committed to the family from now until the batch is whole.
 func (r *Reader) Split(ctx context.Context, b *Batch) (*Large, error) {
+	fields := fieldErasures(b.Events)
 	wipe, err := r.resolveErasures(ctx, b.Events)
 	if err != nil {
 		return nil, err
@@ -54,8 +81,13 @@ func (r *Reader) Split(ctx context.Context, b *Batch) (*Large, error) {
 		}
 	}
 	var parts []slice
-	for events := range slices.Chunk(b.Events, SliceEvents) {
+	for len(b.Events) > 0 {
+		events := firstSlice(b.Events)
 		parts = append(parts, slice{Batch: Batch{Events: events}})
+		b.Events = b.Events[len(events):]
+	}
+	for _, erasure := range fields {
+		parts = append(parts, slice{Erasure: erasure})
 	}
 	for positions := range slices.Chunk(wipe, sliceWipes) {
 		parts = append(parts, slice{Wipe: positions})
@@ -110,6 +142,9 @@ func (s *Store) rollForward(ctx context.Context) (whole bool, _ error) {
 	w := s.begin(ctx)
 	w.writeBatch(&part.Batch)
 	w.wipe(part.Wipe)
+	if part.Erasure != nil {
+		w.erase(part.Erasure, s.head+1)
+	}
 	w.exec("DELETE FROM staged WHERE number = ?", number)
 	if whole {
 		w.exec("DELETE FROM unfinished")

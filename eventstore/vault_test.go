@@ -2,7 +2,9 @@ package eventstore
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"regexp"
 	"strings"
@@ -120,6 +122,61 @@ func TestErasureHeldUpByAReaderIsFinishedLater(t *testing.T) {
 		check(t, s.Tidy(t.Context(), noon))
 		if found := marksOnDisk(dir); found["<00001>"] || !found["<00002>"] {
 			t.Errorf("after tidying (crashed: %t) the files hold %v", dir == left, found)
+		}
+	}
+}
+
+func TestErasedFieldsLeaveNoBytesAndSpareTheOthers(t *testing.T) {
+	const groups, fields = 40, 100
+	dir := t.TempDir()
+	s := open(t, dir)
+	var batch []Entry
+	kept := map[string]map[string]string{}
+	for group := range groups {
+		e := entry("a", group+1)
+		e.Subject = fmt.Sprint("group", group)
+		kept[e.Subject] = map[string]string{}
+		for field := range fields {
+			kept[e.Subject][fmt.Sprint(field)] = fmt.Sprintf("<%05d>\t\"José\" \\ 🦆%s", group*fields+field, strings.Repeat(".", 2*group))
+		}
+		var texts bytes.Buffer
+		encoder := json.NewEncoder(&texts)
+		encoder.SetEscapeHTML(false)
+		check(t, encoder.Encode(kept[e.Subject]))
+		e.Texts = texts.Bytes()
+		batch = append(batch, e)
+	}
+	commit(t, s, batch...)
+	for round := range 4 {
+		eraser := entry("a", groups+round+1)
+		eraser.Erasure = &Erasure{Family: "a", Subjects: []string{"group0"}, Fields: map[string][]string{}}
+		clear(kept["group0"])
+		for subject, texts := range kept {
+			for _, field := range []string{"0", fmt.Sprint(round * 7), fmt.Sprint(fields - 1 - round), "unknown"} {
+				eraser.Erasure.Fields[subject] = append(eraser.Erasure.Fields[subject], field)
+				delete(texts, field)
+			}
+		}
+		if round%2 == 0 {
+			commit(t, s, eraser)
+		} else {
+			commitInSlices(t, s, &Batch{Events: []Entry{eraser}})
+		}
+		readable := map[string]bool{}
+		for group, rec := range records(t, s.Reader, "a")[1:groups] {
+			var got map[string]string
+			check(t, json.Unmarshal(rec.Texts, &got))
+			if !maps.Equal(got, kept[fmt.Sprint("group", group+1)]) {
+				t.Fatalf("round %d: group %d reads as %v", round, group+1, got)
+			}
+			for _, mark := range marks.FindAll(rec.Texts, -1) {
+				readable[string(mark)] = true
+			}
+		}
+		for mark := range marksOnDisk(dir) {
+			if !readable[mark] {
+				t.Fatalf("round %d: %s is erased, and still on disk", round, mark)
+			}
 		}
 	}
 }

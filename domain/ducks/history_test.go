@@ -211,6 +211,7 @@ func TestStoredJSONIsPinned(t *testing.T) {
 		&ducks.RoundOpened{Round: 1, Practice: true, Absent: 2},
 		&ducks.MatchFinished{Ranking: []string{"PLAYER"}, HadPrizes: []string{"PLAYER"}},
 		&ducks.PrizeReleased{Player: "PLAYER", Prize: 1, By: room.ByHost},
+		&room.GuestsListed{Group: "GROUP", Count: 2, By: room.ByHost, Tickets: []string{"SECRET\tB-1\tAda", "SECRET\tB-2\t"}},
 	} {
 		written = append(written, matchtest.NewRecord("", event, tb.Now))
 	}

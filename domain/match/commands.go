@@ -135,7 +135,7 @@ func (m *Match) Exempt(events []domain.Event) bool {
 			// Only a first answer is free in a lobby, where answers can be repeated without end.
 			return !m.Seat(e.Player).everAnswered || m.Started()
 		case *MatchCreated, *room.Opened, *room.LookSet, *room.LogoSet, *room.CrewAdded, *room.NamesRuled,
-			*room.LinkMade, *room.ReportShared, *room.TicketListed, *room.GuestReissued,
+			*room.LinkMade, *room.GuestsListed, *room.ReportShared, *room.TicketListed, *room.GuestReissued,
 			*room.PlayerJoined, *room.PlayerRejoined, *room.PlayerRestored:
 			return false
 		case *MatchStarted, *MatchCancelled, *room.PeopleErased, *room.MatchesErased,

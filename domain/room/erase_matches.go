@@ -141,7 +141,11 @@ func (*MatchesErased) EventType() string  { return "MatchesErased" }
 func (e *MatchesErased) Disclosed() Event { return e }
 
 func (e *MatchesErased) Erases() domain.Erasure {
-	erasure := domain.Erasure{Streams: slices.Clone(e.Matches), Subjects: slices.Concat(e.Players, e.Links, e.Crew)}
+	erasure := domain.Erasure{
+		Streams:  slices.Clone(e.Matches),
+		Subjects: slices.Concat(e.Players, e.Links, e.Crew),
+		Fields:   groupedFields(e.Links),
+	}
 	if e.Room != "" {
 		erasure.Streams = append(erasure.Streams, StreamID(e.Room))
 	} else if e.Closes {

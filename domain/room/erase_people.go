@@ -131,7 +131,7 @@ func (e *PeopleErased) Erases() domain.Erasure {
 	for _, id := range e.Players {
 		subjects = append(subjects, TextsOf(id))
 	}
-	return domain.Wipe(subjects...)
+	return domain.Erasure{Subjects: subjects, Fields: groupedFields(e.Links)}
 }
 
 func (e *PeopleErased) apply(r *Room)       { r.erase(e.Players, e.Links) }

@@ -58,23 +58,17 @@ func (c AddGuests) decide(q request) ([]domain.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	var events []domain.Event
-	total := q.door.listed
-	ids := ascendingIDs(q.Env, len(entries))
-	for i, e := range entries {
-		links := q.door.byReference[e.key]
-		listed := guestAmong(links)
-		if listed == nil {
-			events = append(events, listGuest(e.Guest, links, ids[i], by, q.Env))
-			total++
-		} else if e.Name != "" && e.Name != listed.Name {
-			events = append(events, &TicketListed{Link: listed.Link, Renamed: true, By: by, Name: e.Name})
+	lister := newLister(q, by, len(entries))
+	for _, e := range entries {
+		// A list that is added takes no name away, or the reference alone would take that guest's seat.
+		if listed := guestAmong(q.door.byReference[e.key]); listed == nil || e.Name != "" {
+			lister.list(e)
 		}
 	}
-	if err := checkGuestLimit(total); err != nil {
+	if err := checkGuestLimit(q.door.listed + CountAdded(lister.events)); err != nil {
 		return nil, err
 	}
-	return events, nil
+	return lister.events, nil
 }
 
 // listEntry is a tidy guest of a list.
@@ -110,17 +104,6 @@ func checkGuestLimit(total int) error {
 	return nil
 }
 
-// ascendingIDs draws ids for a list's tickets. The vault is indexed by them, and in a random order
-// each slice of a long list would rewrite most of that index: see BenchmarkImport in e2e/api.
-func ascendingIDs(env domain.Env, count int) []string {
-	ids := make([]string, count)
-	for i := range ids {
-		ids[i] = env.NewID()
-	}
-	slices.Sort(ids)
-	return ids
-}
-
 // openTicketAmong is the latest of some links that is a ticket and not revoked, or nil.
 func openTicketAmong(links []*link) *link {
 	for _, l := range slices.Backward(links) {
@@ -131,27 +114,82 @@ func openTicketAmong(links []*link) *link {
 	return nil
 }
 
-// listGuest makes a guest of the latest open ticket among their reference's links, or gives them a new one with this id.
-func listGuest(guest Guest, links []*link, id string, by Role, env domain.Env) domain.Event {
-	if l := openTicketAmong(links); l != nil {
-		return &TicketListed{Link: l.Link, By: by, Name: guest.Name}
+// lister decides the events that put a list's entries on the room's.
+type lister struct {
+	request
+	by Role
+	// groups says that new guests are stored in groups, of which group is the latest event, or else nil.
+	groups bool
+	group  *GuestsListed
+
+	events []domain.Event
+}
+
+func newLister(q request, by Role, length int) *lister {
+	return &lister{request: q, by: by, groups: length >= minGroupedList}
+}
+
+// list renames an entry's guest, or makes a guest of their open ticket, or gives them a new one. It returns the ticket's id.
+func (l *lister) list(e listEntry) string {
+	links := l.door.byReference[e.key]
+	if listed := guestAmong(links); listed != nil {
+		if e.Name != listed.Name {
+			l.emit(&TicketListed{Link: listed.Link, Renamed: true, By: l.by, Name: e.Name})
+		}
+		return listed.Link
 	}
-	made := &LinkMade{
-		Link:      id,
-		Uses:      1,
-		By:        by,
-		Secret:    domain.NewCode(env.Rand, secretLength),
-		Guest:     true,
-		Reference: guest.Reference,
-		Name:      guest.Name,
+	if open := openTicketAmong(links); open != nil {
+		l.emit(&TicketListed{Link: open.Link, By: l.by, Name: e.Name})
+		return open.Link
 	}
+	if l.groups && len(links) == 0 {
+		return l.addToGroup(e.Guest)
+	}
+	made := newLink(1, l.by, l.Env)
+	made.Guest = true
+	made.Reference = e.Reference
+	made.Name = e.Name
 	// Whoever came by a revoked ticket of this reference is the same person, and holds the new one.
 	for _, revoked := range links {
 		if revoked.holder != nil {
 			made.Holder = revoked.holder.ID
 		}
 	}
-	return made
+	l.emit(made)
+	return made.Link
+}
+
+func (l *lister) addToGroup(guest Guest) string {
+	if l.group == nil || l.group.Count == maxGroup {
+		group := &GuestsListed{Group: l.NewID(), By: l.by}
+		l.emit(group)
+		l.group = group
+	}
+	return l.group.add(guest, domain.NewCode(l.Rand, secretLength))
+}
+
+// emit ends the group, so that guests keep the order of their list.
+func (l *lister) emit(event domain.Event) {
+	l.events = append(l.events, event)
+	l.group = nil
+}
+
+// CountAdded counts the guests whom the events of an import have put on the list.
+func CountAdded(events []domain.Event) int {
+	added := 0
+	for _, event := range events {
+		switch e := event.(type) {
+		case *LinkMade:
+			added++
+		case *GuestsListed:
+			added += e.Count
+		case *TicketListed:
+			if !e.Renamed {
+				added++
+			}
+		}
+	}
+	return added
 }
 
 // TicketListed puts a ticket that was made before on the guest list, with its link and its holder.

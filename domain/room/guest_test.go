@@ -1,6 +1,7 @@
 package room_test
 
 import (
+	"fmt"
 	"testing"
 
 	"parlor/domain"
@@ -190,4 +191,41 @@ func TestAReplacedListKnowsAGuestWhoseNameItWritesDifferently(t *testing.T) {
 			matchtest.Equal(t, what+": who is found by "+search, found[0].Player, cy.ID)
 		}
 	}
+}
+
+func TestOnlyAReplacedListTakesANameAway(t *testing.T) {
+	f := newFixture(t)
+	listAda(f)
+	unnamed := []room.Guest{{Reference: adasAddress}}
+	f.Repeat(host, room.AddGuests{Guests: unnamed})
+	matchtest.Equal(t, "her name after an import", guest(t, f, adasAddress).Name, "Ada")
+	f.Twice(host, room.ReplaceGuests{Guests: unnamed})
+	matchtest.Equal(t, "her name after a replacement", guest(t, f, adasAddress).Name, "")
+}
+
+func TestTheGuestsOfALongListAreErasedOneByOne(t *testing.T) {
+	var list []room.Guest
+	for i := range 300 {
+		list = append(list, room.Guest{Reference: fmt.Sprintf("B-%03d", i), Name: fmt.Sprintf("Guest %03d", i)})
+	}
+	f := newFixture(t)
+	f.Do(host, room.MakeLinks{Uses: 1, References: []string{"B-010"}})
+	events := f.Twice(host, room.AddGuests{Guests: list}).Events
+	matchtest.Equal(t, "the events", len(events), 4)
+	matchtest.Equal(t, "the guests added", room.CountAdded(events), len(list))
+	for i, found := range f.AsHost().FindGuests("", "").Found {
+		matchtest.Equal(t, "a guest, in the list's order", found.Guest, list[i])
+	}
+	f.Do(host, room.SetEntry{Mode: room.EntryGuests})
+	joined := f.Enter(public, room.Join{Secret: guest(t, f, "B-020").Secret})
+	secret := guest(t, f, "B-021").Secret
+	reissue(f, "B-021")
+
+	f.Do(host, room.ErasePerson{Player: joined.ID})
+	f.Do(host, room.EraseGuest{Reference: "B-021"})
+	wantStored(t, f, false, "B-020", "Guest 020", "B-021", "Guest 021", secret)
+	f.Do(host, room.ReplaceGuests{Guests: list[22:299]})
+	wantStored(t, f, false, "B-000", "B-010", "B-019", "Guest 299")
+	wantStored(t, f, true, "B-022", "Guest 298")
+	matchtest.Equal(t, "the guests left", f.AsHost().FindGuests("", "").Listed, 277)
 }

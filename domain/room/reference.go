@@ -22,7 +22,7 @@ func ticketKey(reference string) string {
 
 // GuestKey is the form in which two references mean the same guest.
 func GuestKey(reference string) string {
-	return plainNumber(strings.Join(strings.Fields(domain.Fold(reference)), " "))
+	return plainNumber(domain.SingleSpaced(domain.Fold(reference)))
 }
 
 // spreadsheetNumber matches a whole number as spreadsheets show it: 1,017, 1 017 or 1017.0.

@@ -30,26 +30,13 @@ func (c ReplaceGuests) decide(q request) ([]domain.Event, error) {
 	if err := checkGuestLimit(len(entries)); err != nil {
 		return nil, err
 	}
-	var events []domain.Event
 	// tickets has the id of each entry's link, by the entry's key.
 	tickets := make(map[string]string, len(entries))
-	ids := ascendingIDs(q.Env, len(entries))
-	for i, e := range entries {
-		links := q.door.byReference[e.key]
-		if listed := guestAmong(links); listed != nil {
-			tickets[e.key] = listed.Link
-			if e.Name != listed.Name {
-				events = append(events, &TicketListed{Link: listed.Link, Renamed: true, By: by, Name: e.Name})
-			}
-			continue
-		}
-		event := listGuest(e.Guest, links, ids[i], by, q.Env)
-		tickets[e.key] = ids[i]
-		if listed, ok := event.(*TicketListed); ok {
-			tickets[e.key] = listed.Link
-		}
-		events = append(events, event)
+	lister := newLister(q, by, len(entries))
+	for _, e := range entries {
+		tickets[e.key] = lister.list(e)
 	}
+	events := lister.events
 
 	replaced := &GuestsReplaced{By: by, Transfers: q.door.transfers(entries, c.Rows, tickets)}
 	for _, l := range q.door.guests {
@@ -215,9 +202,12 @@ type TicketTransfer struct {
 	To   string `json:"to,omitempty"`
 }
 
-func (*GuestsReplaced) EventType() string        { return "GuestsReplaced" }
-func (e *GuestsReplaced) Disclosed() Event       { return e }
-func (e *GuestsReplaced) Erases() domain.Erasure { return domain.Wipe(e.Erased...) }
+func (*GuestsReplaced) EventType() string  { return "GuestsReplaced" }
+func (e *GuestsReplaced) Disclosed() Event { return e }
+
+func (e *GuestsReplaced) Erases() domain.Erasure {
+	return domain.Erasure{Subjects: e.Erased, Fields: groupedFields(e.Erased)}
+}
 
 func (e *GuestsReplaced) apply(r *Room) {
 	d := &r.door

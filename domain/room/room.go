@@ -56,6 +56,7 @@ var Kind = &domain.ParentKind{
 		domain.Blank[LogoSet],
 		domain.Blank[LinkMade],
 		domain.Blank[LinkRevoked],
+		domain.Blank[GuestsListed],
 		domain.Blank[TicketListed],
 		domain.Blank[GuestFreed],
 		domain.Blank[GuestReissued],

@@ -41,6 +41,8 @@ func (s *Settings) Apply(event domain.Event) {
 		if !e.SignIn {
 			s.Links++
 		}
+	case *GuestsListed:
+		s.Links += e.Count
 	}
 }
 

@@ -59,10 +59,10 @@ func newChange(f *family, s *stream, events []domain.Event) (change, error) {
 }
 
 func erasureIn(f *family, e domain.Erasure) *eventstore.Erasure {
-	if len(e.Subjects)+len(e.Streams) == 0 {
+	if len(e.Subjects)+len(e.Streams)+len(e.Fields) == 0 {
 		return nil
 	}
-	return &eventstore.Erasure{Family: f.id, Subjects: e.Subjects, Streams: e.Streams}
+	return &eventstore.Erasure{Family: f.id, Subjects: e.Subjects, Streams: e.Streams, Fields: e.Fields}
 }
 
 // apply folds the events into the family, and gives the entries their versions and time.

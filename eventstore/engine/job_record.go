@@ -107,14 +107,14 @@ func (j *job) recordChanges(c *call, changes ...*change) error {
 	for _, ch := range changes {
 		ch.apply(j.at)
 	}
-	events := 0
+	weight := 0
 	for _, ch := range changes {
 		j.addToBatch(ch)
-		events += len(ch.entries)
+		weight += eventstore.WeightOf(ch.entries)
 	}
 	j.family.summary.Size += counted
 	j.cost += erasing
-	if j.family.parent != nil && max(events, erasing) > eventstore.SliceEvents {
+	if j.family.parent != nil && max(weight, erasing) > eventstore.SliceEvents {
 		j.isLarge = true
 	}
 	return nil

@@ -28,6 +28,8 @@ func tellEntry(event domain.Event) string {
 			return Actor(e.By) + " adds a guest to the list."
 		}
 		return fmt.Sprintf("%s makes a link for %s.", Actor(e.By), Either(e.Uses == 0, "any number of players", prose.Count(e.Uses, "player")))
+	case *room.GuestsListed:
+		return fmt.Sprintf("%s adds %s to the list.", Actor(e.By), prose.Count(e.Count, "guest"))
 	case *room.LinkRevoked:
 		return Actor(e.By) + " revokes a link."
 	case *room.LobbyLocked:

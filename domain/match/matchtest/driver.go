@@ -129,6 +129,9 @@ func (d *Driver[G]) wipe(erasure domain.Erasure) {
 		if slices.Contains(erasure.Streams, record.Stream) || slices.Contains(erasure.Subjects, record.Subject) {
 			d.Log[i].Texts = nil
 		}
+		for _, name := range erasure.Fields[record.Subject] {
+			delete(record.Texts, name)
+		}
 	}
 }
 

@@ -158,7 +158,7 @@ func TestAListImportedByTheWrongColumnIsReplaced(t *testing.T) {
 	s := apptest.NewServer(t)
 	m := s.NewMatch(obj{"name": "Keynote"})
 	export := "Order,Email,Status\n"
-	for i := range 600 { // So many events are staged.
+	for i := range 600 { // So many are stored in groups, and their erasure is staged.
 		export += fmt.Sprintf("ORDER-%d-X,guest%d@example.org,paid\n", i, i)
 	}
 	export += "LATE,late@example.org,cancelled\n"
@@ -169,8 +169,11 @@ func TestAListImportedByTheWrongColumnIsReplaced(t *testing.T) {
 	const query = "?reference=Email&replace=true&status=Status&admit=paid&admit=cancelled"
 	s.Post(m.API("/guests/preview"+query), m.Token, export).OK(`"removed":600,"seated":1,"unmatched":0`)
 	s.RequireErasure(func() { s.Post(m.API("/guests"+query), m.Token, export).OK(`"added":601,"removed":600`) }, "ORDER-8-X")
+	s.RequireErasure(func() { s.Post(m.API("/guests/erase"), m.Token, obj{"reference": "guest300@example.org"}).OK() }, "guest300@")
 	s.Restart()
-	s.Get(m.API("/guests?status=in"), m.Token).OK(`"listed":601,"in":1`, "guest7@example.org")
+	s.Get(m.API("/guests?status=in"), m.Token).OK(`"listed":600,"in":1`, "guest7@example.org")
+	s.Get(m.API("/guests?search=guest30"), m.Token).OK("guest301@example.org").Lacks("guest300@")
+	s.Get(m.API("/events"), m.Token).OK("adds 250 guests to the list.").Lacks("guest301@")
 	s.Post(m.JoinAll, "", obj{"reference": "guest7@example.org", "name": "Ada"}).Is(http.StatusConflict)
 	s.Post(m.JoinAll, "", obj{"reference": "ORDER-8-X", "name": "Bo"}).Is(http.StatusNotFound)
 	s.Verify()

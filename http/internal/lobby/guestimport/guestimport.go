@@ -176,13 +176,7 @@ func (g guestUploads) add(c echo.Context) (guestListReply, error) {
 		g.receiver.RefundIfBusy(c, result.Err)
 		return guestListReply{}, result.Err
 	}
-	added := 0
-	for _, event := range result.Events {
-		_, made := event.(*room.LinkMade)
-		if listed, ok := event.(*room.TicketListed); made || (ok && !listed.Renamed) {
-			added++
-		}
-	}
+	added := room.CountAdded(result.Events)
 	reply.Added = &added
 	return reply, nil
 }
