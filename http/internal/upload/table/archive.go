@@ -2,14 +2,9 @@ package table
 
 import (
 	"archive/zip"
-	"encoding/xml"
 	"errors"
-	"io"
 	"strings"
 )
-
-// maxTokenBytes bounds one tag or one run of text, which encoding/xml builds whole. A cell has up to 32,767 characters.
-const maxTokenBytes = 256 << 10
 
 var (
 	errDamaged = errors.New("the workbook is damaged")
@@ -35,7 +30,7 @@ func (a *archive) find(name string) *zip.File {
 }
 
 // walk visits each token of a part, in order. A part that is missing or cut short is an error.
-func (a *archive) walk(name string, visit func(xml.Token) error) error {
+func (a *archive) walk(name string, visit func(*token) error) error {
 	file := a.find(name)
 	if file == nil {
 		return errDamaged
@@ -50,52 +45,20 @@ func (a *archive) walk(name string, visit func(xml.Token) error) error {
 		return err
 	}
 	defer part.Close()
-
-	window := &io.LimitedReader{R: part}
-	decoder := xml.NewDecoder(window)
-	depth := 0
-	for {
-		window.N = maxTokenBytes
-		token, err := decoder.RawToken() // Token would keep a stack of the open elements.
-		switch {
-		case window.N == 0:
-			return errTooComplex
-		case errors.Is(err, io.EOF) && depth == 0:
-			return nil
-		case err != nil:
-			return err
-		}
-		switch token.(type) {
-		case xml.StartElement:
-			depth++
-		case xml.EndElement:
-			depth--
-		}
+	return visitTokens(part, func(t *token) error {
 		if err := a.budget.spend(0, 0); err != nil {
 			return err
 		}
-		if err := visit(token); err != nil {
-			return err
-		}
-	}
-}
-
-// walkTags is walk for a reader that needs only the opening tags.
-func (a *archive) walkTags(name string, visit func(xml.StartElement) error) error {
-	return a.walk(name, func(token xml.Token) error {
-		if tag, ok := token.(xml.StartElement); ok {
-			return visit(tag)
-		}
-		return nil
+		return visit(t)
 	})
 }
 
-// attribute is empty if the tag lacks it.
-func attribute(tag xml.StartElement, name string) string {
-	for _, a := range tag.Attr {
-		if a.Name.Local == name {
-			return a.Value
+// walkTags is walk for a reader that needs only the opening tags.
+func (a *archive) walkTags(name string, visit func(*token) error) error {
+	return a.walk(name, func(t *token) error {
+		if t.kind == openingTag {
+			return visit(t)
 		}
-	}
-	return ""
+		return nil
+	})
 }

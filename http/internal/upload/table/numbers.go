@@ -1,7 +1,6 @@
 package table
 
 import (
-	"encoding/xml"
 	"errors"
 	"math"
 	"regexp"
@@ -53,15 +52,15 @@ func newNumbers() *numbers {
 
 func (n *numbers) readStyles(a *archive, part string) error {
 	var section string
-	return a.walkTags(part, func(tag xml.StartElement) error {
-		id, _ := strconv.Atoi(attribute(tag, "numFmtId")) // Without one, the format is General.
-		switch name := tag.Name.Local; {
+	return a.walkTags(part, func(tag *token) error {
+		id, _ := strconv.Atoi(tag.attribute("numFmtId")) // Without one, the format is General.
+		switch name := string(tag.name); {
 		case name == "numFmts" || name == "cellXfs" || name == "cellStyleXfs" || name == "dxfs":
 			section = name
 		case name == "xf" && section == "cellXfs":
 			n.formatOf = append(n.formatOf, id)
 		case name == "numFmt" && section == "numFmts":
-			code := attribute(tag, "formatCode")
+			code := tag.attribute("formatCode")
 			if len(code) <= maxFormatBytes && len(n.codes) < maxFormats {
 				n.codes[id] = code
 				if unfitCode.MatchString(code) {

@@ -2,7 +2,6 @@ package table
 
 import (
 	"cmp"
-	"encoding/xml"
 	"errors"
 	"regexp"
 	"slices"
@@ -49,17 +48,17 @@ type sheet struct {
 }
 
 // gather adds to the text of a cell or of a shared string.
-func (s *sheet) gather(token xml.Token) error {
-	switch t := token.(type) {
-	case xml.StartElement:
-		s.inValue = t.Name.Local == "t" || t.Name.Local == "v"
-		s.inPhonetic = s.inPhonetic || t.Name.Local == "rPh"
-	case xml.EndElement:
+func (s *sheet) gather(t *token) error {
+	switch t.kind {
+	case openingTag:
+		s.inValue = t.is("t") || t.is("v")
+		s.inPhonetic = s.inPhonetic || t.is("rPh")
+	case closingTag:
 		s.inValue = false
-		s.inPhonetic = s.inPhonetic && t.Name.Local != "rPh"
-	case xml.CharData:
+		s.inPhonetic = s.inPhonetic && !t.is("rPh")
+	case characters:
 		if s.inValue && !s.inPhonetic {
-			s.text = append(s.text, t...)
+			s.text = append(s.text, t.text...)
 		}
 	}
 	if len(s.text) > maxTokenBytes {
@@ -84,19 +83,19 @@ func (s *sheet) takeText() string {
 	})
 }
 
-func (s *sheet) visitShared(token xml.Token) error {
-	if end, ok := token.(xml.EndElement); ok && end.Name.Local == "si" {
+func (s *sheet) visitShared(t *token) error {
+	if t.kind == closingTag && t.is("si") {
 		text := s.takeText()
 		s.shared = append(s.shared, text)
 		return s.budget.spend(1, len(text))
 	}
-	return s.gather(token)
+	return s.gather(t)
 }
 
-func (s *sheet) visit(token xml.Token) error {
-	switch t := token.(type) {
-	case xml.StartElement:
-		switch t.Name.Local {
+func (s *sheet) visit(t *token) error {
+	switch t.kind {
+	case openingTag:
+		switch string(t.name) {
 		case "row":
 			s.startRow(t)
 		case "c":
@@ -108,39 +107,40 @@ func (s *sheet) visit(token xml.Token) error {
 		case "col":
 			return s.noteColumns(t)
 		case "mergeCell":
-			return s.merge(attribute(t, "ref"))
+			return s.merge(t.attribute("ref"))
 		}
-	case xml.EndElement:
-		switch t.Name.Local {
+	case closingTag:
+		switch string(t.name) {
 		case "row":
 			return s.endRow()
 		case "c":
 			return s.endCell()
 		}
+	case characters:
 	}
-	return s.gather(token)
+	return s.gather(t)
 }
 
-func (s *sheet) startRow(tag xml.StartElement) {
-	number, _ := strconv.Atoi(attribute(tag, "r")) // A row without one follows the last.
+func (s *sheet) startRow(tag *token) {
+	number, _ := strconv.Atoi(tag.attribute("r")) // A row without one follows the last.
 	s.line = max(s.line+1, min(number, excelize.TotalRows))
 	s.column = 0
 	s.hidden = isHidden(tag, "ht")
 }
 
 // isHidden reports a row or a column that is hidden, or whose size is dragged to nothing.
-func isHidden(tag xml.StartElement, size string) bool {
-	return isTrue(attribute(tag, "hidden")) || attribute(tag, size) == "0"
+func isHidden(tag *token, size string) bool {
+	return isTrue(tag.attribute("hidden")) || tag.attribute(size) == "0"
 }
 
 func isTrue(value string) bool { return value == "1" || value == "true" }
 
-func (s *sheet) noteColumns(tag xml.StartElement) error {
+func (s *sheet) noteColumns(tag *token) error {
 	if !isHidden(tag, "width") {
 		return nil
 	}
-	first, _ := strconv.Atoi(attribute(tag, "min")) // Without both ends, nothing is hidden.
-	last, _ := strconv.Atoi(attribute(tag, "max"))
+	first, _ := strconv.Atoi(tag.attribute("min")) // Without both ends, nothing is hidden.
+	last, _ := strconv.Atoi(tag.attribute("max"))
 	first = max(first, 1)
 	last = min(last, excelize.MaxColumns)
 	for column := first; column <= last; column++ {
@@ -174,13 +174,13 @@ func (s *sheet) merge(area string) error {
 	return nil
 }
 
-func (s *sheet) startCell(tag xml.StartElement) error {
-	s.kind = attribute(tag, "t")
-	s.style, _ = strconv.Atoi(attribute(tag, "s")) // Without one, it has the first.
+func (s *sheet) startCell(tag *token) error {
+	s.kind = tag.attribute("t")
+	s.style, _ = strconv.Atoi(tag.attribute("s")) // Without one, it has the first.
 	s.text = s.text[:0]
 	s.needsResult = false
 	s.column++
-	if letters := strings.TrimRight(attribute(tag, "r"), "0123456789"); letters != "" {
+	if letters := strings.TrimRight(tag.attribute("r"), "0123456789"); letters != "" {
 		column, err := excelize.ColumnNameToNumber(letters)
 		if err != nil {
 			return err

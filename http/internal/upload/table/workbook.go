@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"cmp"
 	"context"
-	"encoding/xml"
 	"errors"
 	"path"
 	"slices"
@@ -134,8 +133,8 @@ func openWorkbook(file []byte, limits Limits, b *budget) (*workbook, error) {
 	}
 	w := &workbook{archive: &archive{files: zipped.File, bytesLeft: uint64(max(0, limits.Unzipped)), budget: b}}
 	var index string
-	err = w.archive.walkTags("_rels/.rels", func(tag xml.StartElement) error {
-		if strings.HasSuffix(attribute(tag, "Type"), "/officeDocument") {
+	err = w.archive.walkTags("_rels/.rels", func(tag *token) error {
+		if strings.HasSuffix(tag.attribute("Type"), "/officeDocument") {
 			index = target(tag, "")
 		}
 		return nil
@@ -155,30 +154,30 @@ func openWorkbook(file []byte, limits Limits, b *budget) (*workbook, error) {
 	return w, nil
 }
 
-func (w *workbook) visitIndex(tag xml.StartElement) error {
-	if tag.Name.Local == "sheet" && len(w.sheets) < maxSheets {
+func (w *workbook) visitIndex(tag *token) error {
+	if tag.is("sheet") && len(w.sheets) < maxSheets {
 		w.sheets = append(w.sheets, Sheet{
-			Name:   Excerpt(attribute(tag, "name")),
-			Hidden: cmp.Or(attribute(tag, "state"), "visible") != "visible",
-			id:     attribute(tag, "id"),
+			Name:   Excerpt(tag.attribute("name")),
+			Hidden: cmp.Or(tag.attribute("state"), "visible") != "visible",
+			id:     tag.attribute("id"),
 		})
-		return w.archive.budget.spend(0, len(attribute(tag, "id")))
+		return w.archive.budget.spend(0, len(tag.attribute("id")))
 	}
-	w.date1904 = w.date1904 || isTrue(attribute(tag, "date1904"))
+	w.date1904 = w.date1904 || isTrue(tag.attribute("date1904"))
 	return nil
 }
 
 // findParts follows the relationships of the workbook's index, and drops the sheets that hold only a chart.
 func (w *workbook) findParts(index string) error {
 	folder, name := path.Split(index)
-	err := w.archive.walkTags(folder+"_rels/"+name+".rels", func(tag xml.StartElement) error {
-		switch path.Base(attribute(tag, "Type")) {
+	err := w.archive.walkTags(folder+"_rels/"+name+".rels", func(tag *token) error {
+		switch path.Base(tag.attribute("Type")) {
 		case "styles":
 			w.styles = target(tag, folder)
 		case "sharedStrings":
 			w.sharedStrings = target(tag, folder)
 		case "worksheet":
-			id := attribute(tag, "Id")
+			id := tag.attribute("Id")
 			if at := slices.IndexFunc(w.sheets, func(s Sheet) bool { return s.id == id }); at >= 0 {
 				w.sheets[at].part = target(tag, folder)
 				return w.archive.budget.spend(0, len(w.sheets[at].part))
@@ -201,8 +200,8 @@ func (w *workbook) findParts(index string) error {
 }
 
 // target is the name of the part that a relationship in a folder points to.
-func target(relationship xml.StartElement, folder string) string {
-	name := strings.ReplaceAll(attribute(relationship, "Target"), `\`, "/")
+func target(relationship *token, folder string) string {
+	name := strings.ReplaceAll(relationship.attribute("Target"), `\`, "/")
 	if path.IsAbs(name) {
 		return name[1:]
 	}
