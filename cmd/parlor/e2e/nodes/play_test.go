@@ -83,7 +83,7 @@ func TestALargeListReachesEveryNodeAndAnErasureEveryFile(t *testing.T) {
 	leader, second, absent := byRole(nodes)
 	table := apptest.Ducks.Open(second.Client, nil, "Zenobia Quillfeather", "Bo")
 	var guests strings.Builder
-	for i := range 5000 {
+	for i := range 10_000 { // So many are staged.
 		fmt.Fprintf(&guests, "marchbanks%d@example.org\n", i)
 	}
 	second.Post(table.API("/guests"), table.Token, guests.String()).OK()
