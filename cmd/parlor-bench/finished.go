@@ -101,7 +101,7 @@ func (m *finishedMatch) play(ctx context.Context, b *bench) error {
 	if err != nil {
 		return err
 	}
-	if err := m.playRounds(callers, tokens); err != nil {
+	if err := m.playRounds(callers, tokens, b.rounds); err != nil {
 		return err
 	}
 	return awaitQuiet(ctx, s.Process, b.settle)
@@ -124,7 +124,8 @@ func shareOut(callers []caller, count int, send func(caller, int) error) error {
 }
 
 // playRounds lets the ghosts choose first, since the last of the living closes the round.
-func (m *finishedMatch) playRounds(callers []caller, living []string) error {
+// The draw decides after the last round, unless that is 0.
+func (m *finishedMatch) playRounds(callers []caller, living []string, lastRound int) error {
 	host := &duel{Match: m.Match, caller: callers[0], round: 1}
 	if err := host.command("/start"); err != nil {
 		return err
@@ -151,6 +152,9 @@ func (m *finishedMatch) playRounds(callers []caller, living []string) error {
 		}
 		if v.Phase == "finished" {
 			return nil
+		}
+		if host.round == lastRound {
+			return host.command("/finish")
 		}
 		var survivors []string
 		for _, token := range living {

@@ -116,7 +116,7 @@ func (b *bench) parse(args []string, help io.Writer) error {
 	flags.IntVar(&b.events, "events", 5_000_000, "the events of the long history")
 	flags.IntVar(&b.days, "days", 1000, "the days of the long season")
 	flags.IntVar(&b.repeats, "repeats", 5, "how often each side of a comparison is measured")
-	flags.IntVar(&b.rounds, "rounds", 0, "cancel every match after this many rounds")
+	flags.IntVar(&b.rounds, "rounds", 0, "end every match after this many rounds")
 	flags.Uint64Var(&b.seed, "seed", 0, "the seed of the routes' inputs (default: a new one)")
 	flags.DurationVar(&b.settle, "settle", 3*time.Second, "the wait before memory is read")
 	flags.DurationVar(&b.timeout, "timeout", time.Hour, "give up after this long")

@@ -6,16 +6,16 @@ import (
 	"parlor/domain/room"
 )
 
-// concerns reports whether an event of the room changes this match. All do while it is the
+// Concerns reports whether an event of the room changes this match. All do while it is the
 // latest. After that only those do that reach into the past: names, tokens, the look and erasure.
-func (m *Match) concerns(event room.Event) bool {
+func (m *Match) Concerns(event room.Event, isLatest bool) bool {
 	if _, ok := event.(*room.ResultRecorded); ok {
 		return false // It only restates a match's own events.
 	}
 	if e, ok := event.(*room.MatchesErased); ok {
 		return e.Closes || slices.Contains(e.Matches, m.ID)
 	}
-	if m.next == "" {
+	if isLatest {
 		return true
 	}
 	switch e := event.(type) {

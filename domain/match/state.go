@@ -169,7 +169,7 @@ func (m *Match) Apply(event domain.Event, at time.Time) Change {
 	if e, ok := event.(*room.ResultRecorded); ok && e.Match == m.ID {
 		m.unrecorded = nil
 	}
-	if shared, ofRoom := event.(room.Event); ofRoom && !m.concerns(shared) {
+	if shared, ofRoom := event.(room.Event); ofRoom && !m.Concerns(shared, m.next == "") {
 		return Change{Ignored: true}
 	}
 	var absent []*Seat

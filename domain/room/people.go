@@ -23,6 +23,8 @@ const (
 // Person is someone who has joined a room. They are one Person whatever they do after that.
 type Person struct {
 	ID string
+	// key is beside ID, because every move reads both.
+	key domain.Key
 	// Number counts the room's people from 1, in order of joining.
 	Number int
 	Bot    bool
@@ -39,7 +41,6 @@ type Person struct {
 	status Status
 	stays  []*stay
 
-	key         domain.Key
 	recoveryKey domain.Key
 
 	naming Naming

@@ -18,6 +18,7 @@ var narrator = replay.Narrator{
 	Sentence:  tell,
 	Landmark:  landmark,
 	Automatic: automatic,
+	Moves:     []domain.Event{new(ducks.ChoiceMade)},
 	LateJoin:  ", as a ghost",
 	Encode:    encode,
 	Screen: func(game domain.Aggregate, at time.Time) domain.View {

@@ -10,6 +10,7 @@ import (
 	"parlor/domain/match"
 	"parlor/domain/room"
 	"parlor/eventstore/engine"
+	ducksproj "parlor/projections/ducks"
 	"parlor/projections/internal/party"
 	"parlor/projections/replay"
 	"parlor/projections/verify"
@@ -97,4 +98,49 @@ func TestSeeksFromCheckpointsShowWhatPlayingOnDoes(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAnExcerptTellsTheSameStory(t *testing.T) {
+	compare := func(m *party.Match, when string) {
+		t.Helper()
+		whole := party.Games.Replays(m.Engine)
+		sifting := party.Games.Replays(m.Engine)
+		sifting.SetMaxWhole(0)
+		for i, p := range m.Players[:min(len(m.Players), 55)] {
+			var got string
+			err := sifting.ReadAbout(t.Context(), m.ID, party.Admin, p.ID, func(h *replay.History) error {
+				got = text(ducksproj.StoryOf(h, p.ID, messageID))
+				return nil
+			})
+			if want := text(storyOf(t, whole, m, i)); err != nil || got != want {
+				t.Fatalf("%s, an excerpt (%v) tells\n%s\nand not\n%s", when, err, got, want)
+			}
+		}
+		if cached := sifting.Cached(); len(cached) > 0 {
+			t.Fatalf("%v were read whole", cached)
+		}
+	}
+	compare(unrulyCrowd(t), "in a crowd")
+	for seed := range uint64(4) {
+		first := party.New(t, seed).Ducks("Pond").Join(party.Names(8)...)
+		compare(first, "in the lobby")
+		first.Play(true)
+		next := first.Rematch().Join("Late", "Later")
+		next.Run(room.Rename{Player: &first.Players[0].ID, Name: "Anew"}, room.Rename{Player: &first.Players[1].ID, Name: "Afresh"})
+		compare(first, "after the rematch")
+		compare(next.Run(match.Start{}), "in a rematch")
+	}
+}
+
+func TestAnExcerptNeedsTheHostAndASeat(t *testing.T) {
+	m := party.New(t, 1).Ducks("Pond").Join("Ann", "Bo")
+	l := party.Games.Replays(m.Engine)
+	l.SetMaxWhole(0)
+	nothing := func(*replay.History) error { return nil }
+	if err := l.ReadAbout(t.Context(), m.ID, m.Players[0].Viewer, m.Players[0].ID, nothing); domain.CodeOf(err) != domain.Forbidden {
+		t.Errorf("a player gets %v", err)
+	}
+	if err := l.ReadAbout(t.Context(), m.ID, party.Host, "", nothing); domain.CodeOf(err) != domain.NotFound {
+		t.Errorf("nobody's story gives %v", err)
+	}
 }

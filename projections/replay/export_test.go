@@ -19,5 +19,7 @@ func (h *History) Tell(e domain.Event, version int64) string { return h.tell(e, 
 
 func (l *Library) SetMaxBytes(n int) { l.maxBytes = n }
 
+func (l *Library) SetMaxWhole(events int64) { l.maxWhole = events }
+
 // Cached lists the cached histories, the least recently read first.
 func (l *Library) Cached() []string { return l.cache.Keys() }

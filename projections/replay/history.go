@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 	"time"
 
 	"parlor/domain"
@@ -17,10 +18,12 @@ import (
 // raise its version: its own, and those of its room that concern it.
 type History struct {
 	fold     *engine.Fold
+	game     string
 	narrator Narrator
-	// facts has one entry for each version from first on.
-	facts []Fact
-	first int64
+	// facts has one entry for each version from first on. An excerpt has fewer, and lists their versions.
+	facts    []Fact
+	first    int64
+	versions []int64
 	// present is the fold of all facts. It equals the live game, but needs no lock on it.
 	present   discloser
 	landmarks []Landmark
@@ -60,7 +63,7 @@ func readHistory(ctx context.Context, log *eventstore.Reader, catalog *engine.Ca
 	if err != nil {
 		return nil, err
 	}
-	h := &History{fold: fold, narrator: n, first: 1, present: fold.Game.(discloser)}
+	h := &History{fold: fold, game: fold.Stream.Kind, narrator: n, first: 1, present: fold.Game.(discloser)}
 	h.bytes = int(fold.Stream.ParentVersion) * roomEventBytes
 	if err := h.extend(ctx); err != nil {
 		return nil, err
@@ -92,16 +95,13 @@ func (h *History) extend(ctx context.Context) error {
 
 func (h *History) addStep(next engine.Fact) {
 	h.facts = append(h.facts, Fact{Event: next.Event, Ms: next.At.UnixMilli()})
-	switch next.Event.(type) {
-	case *match.MatchCreated:
+	if _, created := next.Event.(*match.MatchCreated); created {
 		h.first = h.Match().Version()
-	case *match.MatchStarted:
-		h.started = h.Versions()
 	}
 	if h.ended == 0 && h.present.Ending() != "" {
 		h.ended = h.Versions()
 	}
-	h.noteLandmark(next.Event)
+	h.noteMoment(next.Event)
 	h.noteCheckpoint()
 }
 
@@ -119,10 +119,23 @@ func estimateBytes(rec eventstore.Record) int {
 func (h *History) First() int64 { return h.first }
 
 // Versions is the version of the last step.
-func (h *History) Versions() int64 { return h.first - 1 + int64(len(h.facts)) }
+func (h *History) Versions() int64 { return h.versionOf(len(h.facts) - 1) }
+
+func (h *History) versionOf(fact int) int64 {
+	if h.versions != nil {
+		return h.versions[fact]
+	}
+	return h.first + int64(fact)
+}
 
 // FactAt returns the fact of a version from First to Versions.
-func (h *History) FactAt(version int64) Fact { return h.facts[version-h.first] }
+func (h *History) FactAt(version int64) Fact {
+	if h.versions != nil {
+		i, _ := slices.BinarySearch(h.versions, version)
+		return h.facts[i]
+	}
+	return h.facts[version-h.first]
+}
 
 // AfterStart reports whether a step comes after the start of play.
 func (h *History) AfterStart(version int64) bool { return h.started > 0 && version > h.started }
@@ -140,7 +153,7 @@ func (h *History) Disclose(event domain.Event) (domain.Event, bool) { return h.p
 func (h *History) Facts() iter.Seq2[int64, Fact] {
 	return func(yield func(int64, Fact) bool) {
 		for i, f := range h.facts {
-			if !yield(h.first+int64(i), f) {
+			if !yield(h.versionOf(i), f) {
 				return
 			}
 		}
@@ -148,7 +161,7 @@ func (h *History) Facts() iter.Seq2[int64, Fact] {
 }
 
 // Game is the name of the game's kind.
-func (h *History) Game() string { return h.fold.Stream.Kind }
+func (h *History) Game() string { return h.game }
 
 // Now is the view as the game stands, with no more in it than ViewAt shows.
 func (h *History) Now() domain.View { return h.screen(h.present, h.facts[len(h.facts)-1].At()) }
@@ -207,8 +220,11 @@ type Landmark struct {
 // Landmarks are in order, and the first is at First. They must not be changed.
 func (h *History) Landmarks() []Landmark { return h.landmarks }
 
-// noteLandmark notes the latest step if it is a landmark.
-func (h *History) noteLandmark(event domain.Event) {
+// noteMoment notes the latest step if it is the start or a landmark.
+func (h *History) noteMoment(event domain.Event) {
+	if _, starts := event.(*match.MatchStarted); starts {
+		h.started = h.Versions()
+	}
 	var label string
 	_, created := event.(*match.MatchCreated)
 	switch {

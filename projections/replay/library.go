@@ -33,7 +33,7 @@ const (
 	cacheLife = 15 * time.Minute
 )
 
-// largeEvents is how many events, in a stream or in its room, make a history large.
+// largeEvents is how many events, in a stream and its room, make a history large.
 const largeEvents = 2000
 
 // Library reads histories from the log, and caches those that were read lately.
@@ -42,6 +42,7 @@ type Library struct {
 	catalog   *engine.Catalog
 	narrators []Narrator
 	maxBytes  int
+	maxWhole  int64
 
 	mu    sync.Mutex
 	cache *simplelru.LRU[string, *cacheEntry] // by stream
@@ -68,6 +69,7 @@ func New(e *engine.Engine, catalog *engine.Catalog, narrators []Narrator) *Libra
 		catalog:   catalog,
 		narrators: narrators,
 		maxBytes:  maxCachedBytes,
+		maxWhole:  maxWholeEvents,
 		cache:     cache,
 	}
 }
@@ -133,12 +135,18 @@ func (l *Library) IsLarge(ctx context.Context, id string, viewer domain.Viewer) 
 	if err := l.checkAccess(ctx, id, viewer); err != nil {
 		return false, err
 	}
-	for _, part := range []string{stream.ID, stream.Family()} {
-		for _, err := range l.engine.Log().Events(ctx, part, largeEvents) {
-			return err == nil, err
-		}
+	events, err := l.countEvents(ctx, stream)
+	return events >= largeEvents, err
+}
+
+// countEvents counts those of a stream and of its room.
+func (l *Library) countEvents(ctx context.Context, stream eventstore.Stream) (int64, error) {
+	own, err := l.engine.Log().LastVersion(ctx, stream.ID)
+	if err != nil || stream.Parent == "" {
+		return own, err
 	}
-	return false, nil
+	shared, err := l.engine.Log().LastVersion(ctx, stream.Parent)
+	return own + shared, err
 }
 
 // find describes a stream that has a replay.

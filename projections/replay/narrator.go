@@ -23,6 +23,9 @@ type Narrator struct {
 	// Automatic reports whether the rules bring one of the game's events about, and
 	// nobody's command. No screen stops just before such an event.
 	Automatic func(e domain.Event) bool
+	// Moves has a blank of each event that every player of a crowd makes, and that names that player.
+	// A game that has any ends with a domain.Digest.
+	Moves []domain.Event
 	// LateJoin ends the sentence "Ann joins after the start".
 	LateJoin string
 	// Screen is the projector's view without the join code, which may still

@@ -40,10 +40,14 @@ type storyQuery struct {
 }
 
 func (a *area) story(c echo.Context) (ducksproj.Story, error) {
-	tell := func(h *replay.History) (ducksproj.Story, error) {
-		return ducksproj.StoryOf(h, c.QueryParam("playerId"), locale.English.Say)
+	player := c.QueryParam("playerId")
+	history, err := a.site.HistoryOf(c, a.matches.Viewer(c), player)
+	if err != nil {
+		return ducksproj.Story{}, err
 	}
-	return web.ReadHistory(a.site, c, a.matches.Viewer(c), tell)
+	return replay.Read(history, func(h *replay.History) (ducksproj.Story, error) {
+		return ducksproj.StoryOf(h, player, locale.English.Say)
+	})
 }
 
 // search is the replay's answer to "What happened to…?".

@@ -12,6 +12,19 @@ import (
 // History returns a reader of the history in the path, for its host or the admin.
 // Each of its reads takes a turn at the gate.
 func (s *Site) History(c echo.Context, viewer domain.Viewer) (replay.Reader, error) {
+	return s.gatedHistory(c, viewer, func(read func(*replay.History) error) error {
+		return s.Replays.Read(Context(c), c.Param("id"), viewer, read)
+	})
+}
+
+// HistoryOf is History for a reader who follows one player: see replay.Library.ReadAbout.
+func (s *Site) HistoryOf(c echo.Context, viewer domain.Viewer, player string) (replay.Reader, error) {
+	return s.gatedHistory(c, viewer, func(read func(*replay.History) error) error {
+		return s.Replays.ReadAbout(Context(c), c.Param("id"), viewer, player, read)
+	})
+}
+
+func (s *Site) gatedHistory(c echo.Context, viewer domain.Viewer, reader replay.Reader) (replay.Reader, error) {
 	if viewer.Admin {
 		if err := s.revealID(c); err != nil {
 			return nil, err
@@ -25,7 +38,7 @@ func (s *Site) History(c echo.Context, viewer domain.Viewer) (replay.Reader, err
 	job := s.NewJob(c, id)
 	job.Large = large
 	return func(read func(*replay.History) error) error {
-		err := s.Work(c, job, func() error { return s.Replays.Read(Context(c), id, viewer, read) })
+		err := s.Work(c, job, func() error { return reader(read) })
 		job.Continued = true
 		return err
 	}, nil
