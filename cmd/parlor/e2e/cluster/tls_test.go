@@ -1,8 +1,11 @@
 package cluster_test
 
 import (
+	"crypto/tls"
 	"strings"
 	"testing"
+
+	"golang.org/x/net/http2"
 
 	"parlor/cmd/parlor/internal/app"
 	"parlor/cmd/parlor/internal/apptest"
@@ -32,4 +35,29 @@ func TestAMatchOverTLS(t *testing.T) {
 		}
 	}
 	apptest.Eventually(t, "the streams to end", func() bool { return metric(origin, "parlor_streams")+edge.metric("parlor_streams") == 0 })
+}
+
+// A proxy or a browser may send several uploads on one connection, and only some are read at once.
+func TestUploadsThatWaitCannotFillAConnectionOfHTTP2(t *testing.T) {
+	t.Parallel()
+	cert := apptest.NewCertificate(t)
+	s := apptest.NewServer(t, cert.Serve)
+	dialer := tls.Dialer{Config: &tls.Config{RootCAs: cert.Pool, NextProtos: []string{http2.NextProtoTLS}}}
+	conn, err := dialer.DialContext(t.Context(), "tcp", strings.TrimPrefix(s.URL, "https://"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer conn.Close()
+	frame, err := http2.NewFramer(conn, conn).ReadFrame()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for id, want := range map[http2.SettingID]uint32{
+		http2.SettingInitialWindowSize: 128 << 10,
+		http2.SettingMaxFrameSize:      16 << 10,
+	} {
+		if got, _ := frame.(*http2.SettingsFrame).Value(id); got != want {
+			t.Errorf("%v is %d, not %d", id, got, want)
+		}
+	}
 }

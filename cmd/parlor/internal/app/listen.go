@@ -80,10 +80,16 @@ func (a *App) httpServer(handler http.Handler) *http.Server {
 		ErrorLog:          log.New(httpLog{a.Log}, "", 0),
 		ReadHeaderTimeout: 10 * time.Second,
 		ReadTimeout:       time.Minute,
-		// Uploads that wait unread for their turn must not use up the window of the one that has it.
-		HTTP2:          &http.HTTP2Config{MaxReceiveBufferPerStream: 128 << 10, MaxReceiveBufferPerConnection: 3 << 20},
-		IdleTimeout:    time.Minute,
-		MaxHeaderBytes: 32 << 10,
+		IdleTimeout:       time.Minute,
+		MaxHeaderBytes:    32 << 10,
+		HTTP2: &http.HTTP2Config{
+			// Uploads that wait unread for their turn must not use up the window of the one that has it.
+			MaxReceiveBufferPerStream:     128 << 10,
+			MaxReceiveBufferPerConnection: 3 << 20,
+			// A connection keeps its buffer for frames and its table of sent headers for as long as it is open.
+			MaxReadFrameSize:          16 << 10,
+			MaxEncoderHeaderTableSize: 1,
+		},
 	}
 }
 
@@ -97,8 +103,6 @@ func (a *App) Serve(p Ports, handler http.Handler) {
 		a.Log.Info("serving metrics", "url", a.MetricsURL+"/metrics")
 	}
 	server := a.httpServer(handler)
-	// A connection keeps its buffer for frames and its table of sent headers for as long as it is open.
-	server.HTTP2 = &http.HTTP2Config{MaxReadFrameSize: 16 << 10, MaxEncoderHeaderTableSize: 1}
 	a.Listener.Guard(server, a.Hub.Reclaim)
 	go func() { a.failed <- server.Serve(a.Listener) }()
 	a.OnStop(func() error {
