@@ -7,6 +7,7 @@ import (
 	"net/mail"
 	"net/netip"
 	"net/url"
+	"slices"
 	"strings"
 
 	"golang.org/x/net/idna"
@@ -15,16 +16,25 @@ import (
 )
 
 func domainsFlag(flags *flag.FlagSet, into *[]string) {
-	flags.Func("acme-domain", "comma-separated `names` to get and renew certificates for, which accepts the authority's terms", func(text string) error {
-		for _, entry := range strings.Fields(strings.ReplaceAll(text, ",", " ")) {
+	const usage = "comma-separated `names` to get and renew certificates for, which accepts the authority's terms"
+	flags.Func("acme-domain", usage, func(text string) error {
+		for _, entry := range splitList(text) {
 			name, err := idna.Lookup.ToASCII(strings.TrimRight(strings.TrimPrefix(entry, "https://"), "/."))
-			if _, notIP := netip.ParseAddr(name); err != nil || notIP == nil || !strings.Contains(name, ".") || strings.Contains("."+name, "..") {
+			if err != nil || !isPublicName(name) {
 				return fmt.Errorf("%q is not a public name such as games.example.org", entry)
 			}
 			*into = append(*into, name)
 		}
 		return nil
 	})
+}
+
+func isPublicName(name string) bool {
+	if _, err := netip.ParseAddr(name); err == nil {
+		return false
+	}
+	labels := strings.Split(name, ".")
+	return len(labels) > 1 && !slices.Contains(labels, "")
 }
 
 func acmeFlags(flags *flag.FlagSet, acme *app.ACME) {

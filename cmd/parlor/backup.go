@@ -27,7 +27,8 @@ func backup(ctx context.Context, dir, to string, con console) error {
 	events, err := eventstore.Backup(ctx, dir, to)
 	if err != nil && ctx.Err() != nil {
 		return errors.New("interrupted; no backup was made")
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	con.printf("Copied %d events to %s, which parlor serve --data can open.\n", events, to)

@@ -2,7 +2,6 @@ package main
 
 import (
 	"flag"
-	"strings"
 
 	"parlor/cmd/parlor/internal/app/cluster"
 )
@@ -10,7 +9,7 @@ import (
 func clusterFlags(flags *flag.FlagSet, m *cluster.Membership) {
 	flags.StringVar(&m.Addr, "cluster-addr", "", "the `host:port` at which the other nodes of a cluster reach this one; it also uses the next port")
 	flags.Func("cluster-peers", "the comma-separated `addresses` of all three or five nodes, in the same order on each", func(text string) error {
-		m.Peers = strings.Fields(strings.ReplaceAll(text, ",", " "))
+		m.Peers = splitList(text)
 		return nil
 	})
 	flags.StringVar(&m.Secret, "cluster-secret", "", "the `secret` that a cluster's nodes share; it is safer in its variable")

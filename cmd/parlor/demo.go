@@ -35,7 +35,8 @@ func simulate(ctx context.Context, dir string, o demo.Options, con console) erro
 	bar.end()
 	if err != nil && ctx.Err() != nil {
 		return fmt.Errorf("interrupted; delete %s before trying again", dir)
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	if err := rebuild(ctx, dir, con); err != nil {

@@ -85,6 +85,9 @@ func needs(flags *flag.FlagSet, missing string, dependents ...string) error {
 	return nil
 }
 
+// splitList takes entries with commas or spaces between them.
+func splitList(text string) []string { return strings.Fields(strings.ReplaceAll(text, ",", " ")) }
+
 func contactFlag(flags *flag.FlagSet, into *string) {
 	const maxLength = 300
 	flags.Func("contact", "how to reach you, for the privacy page: an email address, a URL or some `text`", func(text string) error {
@@ -104,12 +107,17 @@ func dataFlag(flags *flag.FlagSet, dir *string) {
 func urlFlag(flags *flag.FlagSet, into **url.URL, name, usage string) {
 	flags.Func(name, usage, func(text string) error {
 		site, err := url.Parse(strings.TrimSuffix(text, "/"))
-		if err != nil || site.Scheme != "http" && site.Scheme != "https" || site.Host == "" || site.Path != "" || strings.ContainsAny(text, "?#") || site.User != nil {
+		if err != nil || !isSite(site) || strings.ContainsAny(text, "?#") {
 			return errors.New("it must look like https://games.example.org, without a path")
 		}
 		*into = site
 		return nil
 	})
+}
+
+func isSite(u *url.URL) bool {
+	isWeb := u.Scheme == "http" || u.Scheme == "https"
+	return isWeb && u.Host != "" && u.Path == "" && u.User == nil
 }
 
 func zoneFlag(flags *flag.FlagSet, into **time.Location) {
@@ -128,7 +136,7 @@ func proxiesFlag(flags *flag.FlagSet, into *[]netip.Prefix) {
 
 func rangesFlag(flags *flag.FlagSet, into *[]netip.Prefix, name, usage string) {
 	flags.Func(name, usage, func(text string) error {
-		for _, entry := range strings.Fields(strings.ReplaceAll(text, ",", " ")) {
+		for _, entry := range splitList(text) {
 			prefix, err := netip.ParsePrefix(entry)
 			if addr, addrErr := netip.ParseAddr(entry); addrErr == nil {
 				prefix, err = addr.Unmap().Prefix(addr.Unmap().BitLen())

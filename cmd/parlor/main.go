@@ -79,10 +79,12 @@ func run(ctx context.Context, args []string, con console) int {
 	}
 	flags := flag.NewFlagSet(cmd.name, flag.ContinueOnError)
 	action := cmd.setup(flags)
-	if err := parseFlags(flags, args, con.getenv); errors.Is(err, flag.ErrHelp) {
+	err := parseFlags(flags, args, con.getenv)
+	if errors.Is(err, flag.ErrHelp) {
 		printCommandHelp(con, cmd, flags)
 		return 0
-	} else if err != nil {
+	}
+	if err != nil {
 		return complain(2, fmt.Errorf("%w; see parlor %s --help", err, cmd.name))
 	}
 	if err := action(ctx, con); err != nil {

@@ -18,8 +18,13 @@ func newProgress(con console, label string) *progress { return &progress{con: co
 
 func (p *progress) set(done, total int64) {
 	if p.bar == nil {
-		p.bar = progressbar.NewOptions64(total, progressbar.OptionSetWriter(p.con.err), progressbar.OptionSetDescription(p.label),
-			progressbar.OptionShowCount(), progressbar.OptionSetWidth(20), progressbar.OptionThrottle(200*time.Millisecond))
+		p.bar = progressbar.NewOptions64(total,
+			progressbar.OptionSetWriter(p.con.err),
+			progressbar.OptionSetDescription(p.label),
+			progressbar.OptionShowCount(),
+			progressbar.OptionSetWidth(20),
+			progressbar.OptionThrottle(200*time.Millisecond),
+		)
 	}
 	_ = p.bar.Set64(done) // The work goes on without a terminal.
 }

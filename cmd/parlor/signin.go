@@ -14,7 +14,8 @@ import (
 func signInFlags(flags *flag.FlagSet, in *config.SignIn) {
 	flags.Func("oidc-issuer", "the issuer `URL` of an OpenID provider that people may sign in with", func(text string) error {
 		issuer, err := url.Parse(text)
-		if err != nil || issuer.Host == "" || issuer.User != nil || strings.ContainsAny(text, "?#") || strings.Contains(text, "/.well-known/") {
+		hasMore := strings.ContainsAny(text, "?#") || strings.Contains(text, "/.well-known/")
+		if err != nil || issuer.Host == "" || issuer.User != nil || hasMore {
 			return errors.New("it must look like https://accounts.google.com, without /.well-known/openid-configuration")
 		}
 		if !isSafeToCall(issuer) {
@@ -47,7 +48,11 @@ type providerFlags struct {
 }
 
 func providersOf(in *config.SignIn) []providerFlags {
-	return []providerFlags{{"oidc", "the OpenID provider", &in.OIDC}, {"twitch", "Twitch", &in.Twitch}, {"discord", "Discord", &in.Discord}}
+	return []providerFlags{
+		{"oidc", "the OpenID provider", &in.OIDC},
+		{"twitch", "Twitch", &in.Twitch},
+		{"discord", "Discord", &in.Discord},
+	}
 }
 
 // checkSignIn refuses a provider that is half set up.

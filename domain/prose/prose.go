@@ -31,3 +31,6 @@ func Capital(text string) string {
 	}
 	return string(unicode.ToUpper(first)) + text[size:]
 }
+
+// Isolate keeps a name in another direction from reordering the text around it.
+func Isolate(name string) string { return "\u2068" + name + "\u2069" }

@@ -201,13 +201,3 @@ func (f *follower) lead(ctx context.Context) error {
 	f.read = t.storedThrough()
 	return errors.Join(err, n.reloadMark(ctx))
 }
-
-// reloadMark follows a commit that may have failed, since only the log knows how far that came.
-func (n *Node) reloadMark(ctx context.Context) error {
-	mark, err := n.store.Mark(context.WithoutCancel(ctx))
-	if err != nil {
-		return err
-	}
-	n.mark.Store(&mark)
-	return nil
-}

@@ -6,7 +6,6 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"maps"
 	"net/http"
 	"slices"
@@ -18,7 +17,9 @@ import (
 )
 
 const (
+	// greetEvery is how often a node asks each other one how it is.
 	greetEvery = 200 * time.Millisecond
+	// greetLimit is how long a node has to answer before it counts as away.
 	greetLimit = 3 * time.Second
 )
 
@@ -41,7 +42,7 @@ type greeting struct {
 	LacksTip bool `json:"lacksTip"`
 }
 
-func digest(texts ...string) string {
+func shortHash(texts ...string) string {
 	const length = 12
 	sum := sha256.Sum256([]byte(strings.Join(texts, "\n")))
 	return hex.EncodeToString(sum[:length])
@@ -54,14 +55,14 @@ func (n *Node) ownGreeting(ctx context.Context) (greeting, error) {
 		Size:     len(n.cfg.Peers),
 		Version:  n.cfg.Version,
 		Format:   eventstore.Format(),
-		Events:   digest(n.cfg.Events...),
+		Events:   shortHash(n.cfg.Events...),
 		Settings: map[string]string{},
 		History:  mark.History,
 		Commit:   mark.Number,
 		Leading:  n.Leading(),
 	}
 	for name, value := range n.cfg.Settings {
-		g.Settings[name] = digest(value)
+		g.Settings[name] = shortHash(value)
 	}
 	if n.roles != nil {
 		g.Streams = n.roles.Streams()
@@ -93,27 +94,18 @@ func (n *Node) extends(ctx context.Context, tip eventstore.Tip) (bool, error) {
 	return n.store.Extends(ctx, tip)
 }
 
-// objection says why this node cannot work with the one at a place, or returns nil.
-func (n *Node) objection(place int, g greeting) error {
-	addr := n.cfg.Peers[place]
-	history := n.mark.Load().History
-	const together = "nodes can be upgraded one at a time only while the format and the events stay the same, so stop them all, and start them with one version"
-	switch {
-	case g.Format != eventstore.Format():
-		return fmt.Errorf("node %s (Parlor %s) has log format %d, and %s has %d: %s", addr, g.Version, g.Format, n.cfg.Addr, eventstore.Format(), together)
-	case g.Events != digest(n.cfg.Events...):
-		return fmt.Errorf("node %s (Parlor %s) has another set of events than %s (Parlor %s): %s", addr, g.Version, n.cfg.Addr, n.cfg.Version, together)
-	case g.Place != place || g.Size != len(n.cfg.Peers):
-		return fmt.Errorf("node %s has other --cluster-peers than %s: give every node the same list, in the same order", addr, n.cfg.Addr)
-	case history != "" && g.History != "" && g.History != history:
-		return fmt.Errorf("node %s has a different history from %s, as they were in different clusters: empty the data folder of the one whose games you do not want", addr, n.cfg.Addr)
+// greetingFor is this node's answer to another's greeting.
+func (n *Node) greetingFor(ctx context.Context, theirs greeting) (greeting, error) {
+	own, err := n.ownGreeting(ctx)
+	if err != nil {
+		return greeting{}, err
 	}
-	return nil
-}
-
-func errDiverged(stray, other string) error {
-	return fmt.Errorf("node %s has a different history from %s, with events that are not there; neither is overwritten. "+
-		"To give up those events, start %[1]s with an empty data folder", stray, other)
+	extends, err := n.extends(ctx, theirs.Tip)
+	if err != nil {
+		return greeting{}, err
+	}
+	own.LacksTip = !extends
+	return own, nil
 }
 
 func (n *Node) answerGreeting(w http.ResponseWriter, r *http.Request) {
@@ -121,16 +113,11 @@ func (n *Node) answerGreeting(w http.ResponseWriter, r *http.Request) {
 	if !readJSON(w, r, &theirs) {
 		return
 	}
-	own, err := n.ownGreeting(r.Context())
-	extends := true
-	if err == nil {
-		extends, err = n.extends(r.Context(), theirs.Tip)
-	}
+	own, err := n.greetingFor(r.Context(), theirs)
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusServiceUnavailable)
 		return
 	}
-	own.LacksTip = !extends
 	// A node that is refused stops at once, so this may be all that is ever heard of it.
 	if slices.Contains(n.Others(), theirs.Place) {
 		objection := n.objection(theirs.Place, theirs)
@@ -140,12 +127,6 @@ func (n *Node) answerGreeting(w http.ResponseWriter, r *http.Request) {
 		n.logObjection(theirs.Place, objection)
 	}
 	_ = json.NewEncoder(w).Encode(own) // The other node notices.
-}
-
-func (n *Node) logObjection(place int, objection error) {
-	if objection != nil && n.peers.isNewObjection(place, objection) {
-		n.log.Error("refusing a node", "node", n.cfg.Peers[place], "error", objection)
-	}
 }
 
 // answer is the outcome of greeting a node.
@@ -185,23 +166,6 @@ func (n *Node) greetAgreeing(ctx context.Context) []greeting {
 		}
 	}
 	return greetings
-}
-
-// Check returns why the nodes that are running refuse this one, unless one of them accepts it.
-// Call it before migrating the log, which they could not follow.
-func (n *Node) Check(ctx context.Context) error {
-	var objections []error
-	for _, answer := range n.greetAll(ctx) {
-		if answer.err != nil {
-			continue
-		}
-		objection := n.objection(answer.place, answer.greeting)
-		if objection == nil {
-			return nil
-		}
-		objections = append(objections, objection)
-	}
-	return errors.Join(objections...)
 }
 
 // keepGreeting keeps what is known of another node current, and logs what changes.
@@ -251,7 +215,7 @@ func causeOf(err error) string {
 func (n *Node) differingFlags(g greeting) string {
 	var flags []string
 	for _, name := range slices.Sorted(maps.Keys(n.cfg.Settings)) {
-		if theirs, known := g.Settings[name]; known && theirs != digest(n.cfg.Settings[name]) {
+		if theirs, known := g.Settings[name]; known && theirs != shortHash(n.cfg.Settings[name]) {
 			flags = append(flags, "--"+name)
 		}
 	}

@@ -23,6 +23,7 @@ const (
 	kindLease = iota
 	// kindRelease ends a term, whose leader serves no more.
 	kindRelease
+	// kindPart carries a piece of a commit.
 	kindPart
 	// kindLastPart makes a commit whole. The parts before it count for nothing without it.
 	kindLastPart
@@ -38,6 +39,7 @@ type message struct {
 	data   []byte
 }
 
+// headerBytes has the kind, the number and the offset.
 const headerBytes = 1 + 8 + 8
 
 func (m message) encode() []byte {

@@ -9,7 +9,7 @@
 // first waits for that lease to run out, unless it was given up.
 //
 // Beside JetStream's port, the nodes have a link of their own on the next. Over it they greet each
-// other, copy logs, and forward requests to the leader.
+// other, copy logs, and forward requests to the leader. A node's place is its index in the list of peers.
 package cluster
 
 import (
@@ -22,7 +22,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -34,27 +33,6 @@ import (
 
 // Folder is where, in the data folder, JetStream keeps its files.
 const Folder = "cluster"
-
-// MinSecretLength is in bytes.
-const MinSecretLength = 16
-
-// Config is what a node runs on.
-type Config struct {
-	// Addr is one of Peers. A node is known by its place in that list, so that a new machine can take it.
-	Addr   string
-	Peers  []string
-	Secret string
-	// Dir is the data folder.
-	Dir     string
-	Version string
-	// Events are the types of event that this build knows. All nodes must know the same.
-	Events []string
-	// Settings are the flags that should be the same on all nodes, by name.
-	Settings map[string]string
-	// TrimAfter is how long the stream keeps a commit for a node that is away. The default is a minute.
-	TrimAfter time.Duration
-	Log       *slog.Logger
-}
 
 // Roles is what the program does on a node. It is in one role at a time, and in none while its log is replaced.
 type Roles interface {
@@ -127,47 +105,6 @@ func New(cfg Config) (*Node, error) {
 	n.routes.HandleFunc("POST /greeting", n.answerGreeting)
 	n.routes.HandleFunc("POST /clone", n.sendClone)
 	return n, nil
-}
-
-func (cfg *Config) check() error {
-	if len(cfg.Secret) < MinSecretLength {
-		return fmt.Errorf("a cluster needs a secret of %d characters or more in PARLOR_CLUSTER_SECRET, the same on every node", MinSecretLength)
-	}
-	if len(cfg.Peers) != 3 && len(cfg.Peers) != 5 {
-		return fmt.Errorf("--cluster-peers must list three or five nodes, this one included, and not %d", len(cfg.Peers))
-	}
-	taken := map[string]string{}
-	for _, addr := range cfg.Peers {
-		if _, _, err := splitAddr(addr); err != nil {
-			return err
-		}
-		for _, used := range []string{addr, linkAddr(addr)} {
-			if other := taken[used]; other != "" {
-				return fmt.Errorf("%s and %s in --cluster-peers overlap: a node uses its port and the next", other, addr)
-			}
-			taken[used] = addr
-		}
-	}
-	if !slices.Contains(cfg.Peers, cfg.Addr) {
-		return fmt.Errorf("--cluster-addr %q must be one of --cluster-peers, written the same way", cfg.Addr)
-	}
-	return nil
-}
-
-func splitAddr(addr string) (host string, port int, _ error) {
-	const lastPort = 65534
-	host, digits, _ := net.SplitHostPort(addr) // Both are empty after an error.
-	port, err := strconv.Atoi(digits)
-	if err != nil || host == "" || net.ParseIP(host).IsUnspecified() || port < 1 || port > lastPort {
-		return "", 0, fmt.Errorf("%q in --cluster-peers is not an address that other nodes can reach: write it like 10.0.0.1:7000", addr)
-	}
-	return host, port, nil
-}
-
-// linkAddr is the port after a node's address, which must have been checked.
-func linkAddr(addr string) string {
-	host, port, _ := splitAddr(addr)
-	return net.JoinHostPort(host, strconv.Itoa(port+1))
 }
 
 func (n *Node) quorum() int { return len(n.cfg.Peers)/2 + 1 }
@@ -266,25 +203,6 @@ func (n *Node) followAndLead(ctx context.Context, fail func(error)) error {
 	return nil
 }
 
-// Retire hands the lead to another node, if this one has it, and never takes it again.
-func (n *Node) Retire() {
-	n.retire()
-	n.leadMu.Lock()
-	defer n.leadMu.Unlock()
-	if s := n.stream.Load(); s != nil {
-		s.stepDown()
-	}
-}
-
-func (n *Node) isRetiring() bool {
-	select {
-	case <-n.retiring:
-		return true
-	default:
-		return false
-	}
-}
-
 // CatchUp waits briefly until this node's log has all that the others have now, so that a folder
 // is complete after a clean stop.
 func (n *Node) CatchUp(ctx context.Context) {
@@ -296,20 +214,6 @@ func (n *Node) CatchUp(ctx context.Context) {
 		sleep(ctx, readEvery)
 	}
 }
-
-// Leading reports whether this node leads, and no other can have begun to.
-func (n *Node) Leading() bool {
-	t := n.term.Load()
-	return t != nil && t.holdsLease()
-}
-
-// Healthy reports whether this node can have a move stored, and holds a current copy of the log.
-func (n *Node) Healthy() bool {
-	return n.Leading() || n.current.Load() && n.peers.leader.Load() != nobody
-}
-
-// CutOff reports whether this node hears too few others to make a quorum.
-func (n *Node) CutOff() bool { return 1+len(n.peers.agreeing()) < n.quorum() }
 
 // InProcessConn connects to the embedded NATS server, once the node has joined.
 func (n *Node) InProcessConn() (net.Conn, error) {
@@ -325,4 +229,14 @@ func sleep(ctx context.Context, d time.Duration) {
 	case <-time.After(d):
 	case <-ctx.Done():
 	}
+}
+
+// reloadMark follows a commit that may have failed, since only the log knows how far that came.
+func (n *Node) reloadMark(ctx context.Context) error {
+	mark, err := n.store.Mark(context.WithoutCancel(ctx))
+	if err != nil {
+		return err
+	}
+	n.mark.Store(&mark)
+	return nil
 }

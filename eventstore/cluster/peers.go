@@ -123,44 +123,13 @@ func (p *peers) agreeing() []greeting {
 	return greetings
 }
 
-// Status is one node as this one sees it.
-type Status struct {
-	Addr    string
-	Version string
-	Up      bool
-	Leader  bool
-	// Lag is how many commits its log was behind the furthest, when it was last heard.
-	Lag     int64
-	Streams int
-	// Problem says why the node is refused, or which of its flags differ.
-	Problem string
-}
-
-// Nodes describes every node, in the order of the peers.
-func (n *Node) Nodes() []Status {
-	leader, _ := n.Leader()
-	nodes := make([]Status, len(n.cfg.Peers))
-	commits := make([]int64, len(nodes))
-	var furthest int64
-	for place, addr := range n.cfg.Peers {
-		p := n.peers.at(place)
-		if place == n.place {
-			p = peer{up: true, last: greeting{Version: n.cfg.Version, Commit: n.mark.Load().Number, Streams: n.roles.Streams()}}
+// Others lists the places of the other nodes.
+func (n *Node) Others() []int {
+	var places []int
+	for place := range n.cfg.Peers {
+		if place != n.place {
+			places = append(places, place)
 		}
-		nodes[place] = Status{Addr: addr, Version: p.last.Version, Up: p.up, Leader: place == leader}
-		if p.up {
-			nodes[place].Streams = p.last.Streams
-		}
-		if p.objection != nil {
-			nodes[place].Problem = p.objection.Error()
-		} else if flags := n.differingFlags(p.last); flags != "" {
-			nodes[place].Problem = "Its flags differ: " + flags
-		}
-		commits[place] = p.last.Commit
-		furthest = max(furthest, p.last.Commit)
 	}
-	for place := range nodes {
-		nodes[place].Lag = furthest - commits[place]
-	}
-	return nodes
+	return places
 }

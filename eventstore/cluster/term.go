@@ -20,8 +20,6 @@ const (
 	leaseMargin = 250 * time.Millisecond
 	// renewAfter is how long an idle leader goes without a message.
 	renewAfter = 400 * time.Millisecond
-	// maxTrimEvery is the longest between two trims of the stream.
-	maxTrimEvery = 10 * time.Second
 )
 
 var errTermOver = errors.New("the term is over")
@@ -62,7 +60,7 @@ func (t *term) run() error {
 	defer t.end(errTermOver)
 	// The first message shuts out earlier leaders, and the second gives the lease.
 	for range 2 {
-		if err := t.say(kindLease); err != nil {
+		if err := t.signal(kindLease); err != nil {
 			n.log.Debug("cannot take the lead", "error", err)
 			return nil
 		}
@@ -91,7 +89,7 @@ func (t *term) run() error {
 		n.log.Warn("cannot stop leading cleanly", "error", err)
 	}
 	n.peers.lose(n.place, nil) // This node's own connections to itself lead nowhere now.
-	if err := t.say(kindRelease); err != nil {
+	if err := t.signal(kindRelease); err != nil {
 		n.log.Warn("this node has lost the lead", "error", err)
 	} else {
 		n.log.Info("this node has handed the lead over")
@@ -130,8 +128,8 @@ func (t *term) publish(m message) error {
 	return nil
 }
 
-// say publishes a message that is no commit. Nothing follows a release.
-func (t *term) say(kind byte) error {
+// signal publishes a message that is no commit. Nothing follows a release.
+func (t *term) signal(kind byte) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	err := t.publish(message{kind: kind, number: t.mark.Number})
@@ -197,68 +195,7 @@ func (t *term) keepLease() {
 		if idle := time.Since(t.lastSent()); idle < renewAfter {
 			sleep(t.ctx, renewAfter-idle)
 		} else {
-			_ = t.say(kindLease) // An error ends the term.
+			_ = t.signal(kindLease) // An error ends the term.
 		}
 	}
-}
-
-// trimPoint is a place in the stream before which there are only commits up to a number.
-type trimPoint struct {
-	sequence uint64
-	number   int64
-	at       time.Time
-}
-
-// keepTrimming drops what every log has synced, and what a quorum has once the others have had their time.
-func (t *term) keepTrimming() {
-	n := t.node
-	var points []trimPoint
-	for t.ctx.Err() == nil {
-		// The message at a point stays, so that the stream always says how far the history goes.
-		points = append(points, t.lastPoint())
-		sleep(t.ctx, min(maxTrimEvery, n.cfg.TrimAfter))
-		others := n.peers.agreeing()
-		due := 0
-		for due < len(points) && n.mayTrim(points[due], others) {
-			due++
-		}
-		if due == 0 {
-			continue
-		}
-		if err := t.stream.trim(t.ctx, points[due-1].sequence); err != nil {
-			n.log.Debug("cannot trim the stream", "error", err)
-		} else {
-			n.log.Debug("trimmed the stream", "throughCommit", points[due-1].number)
-		}
-		points = points[due:]
-	}
-}
-
-func (t *term) lastPoint() trimPoint {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return trimPoint{sequence: t.published, number: t.mark.Number, at: time.Now()}
-}
-
-// mayTrim is given the other nodes that answer.
-func (n *Node) mayTrim(p trimPoint, others []greeting) bool {
-	synced := 0
-	if n.mark.Load().Number >= p.number {
-		synced++
-	}
-	for _, g := range others {
-		if g.History != "" && g.Commit >= p.number {
-			synced++
-		}
-	}
-	switch {
-	case synced == len(n.cfg.Peers):
-		return true
-	case synced < n.quorum():
-		return false
-	case synced <= len(others):
-		// A node that is here may be copying a log, and will need all that was committed meanwhile.
-		return time.Since(p.at) >= cloneLimit+n.cfg.TrimAfter
-	}
-	return time.Since(p.at) >= n.cfg.TrimAfter
 }

@@ -14,12 +14,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
-	"time"
-
-	"github.com/oklog/ulid/v2"
 
 	"parlor/domain"
-	"parlor/http/games"
 	"parlor/http/hub"
 	"parlor/http/internal/web"
 	"parlor/projections/relay"
@@ -63,7 +59,7 @@ func New(cfg Config) *Edge {
 		proxyWarning: web.NewProxyWarning(cfg.TrustedProxies, cfg.Log),
 	}
 	e.fetcher = newFetcher(e.origin.frame)
-	e.looks = &lookCache{origin: e.origin, files: map[string]*lookFile{}}
+	e.looks = newLookCache(e.origin)
 	e.proxy = e.newProxy()
 	cfg.Hub.Source = e.fetcher.fresh
 	cfg.Hub.Watch = e.watch
@@ -122,10 +118,11 @@ func (e *Edge) route(r *http.Request) func(http.ResponseWriter) error {
 	case topic != "" && name == "poll":
 		return func(w http.ResponseWriter) error {
 			f, err := e.fetcher.paced(r.Context(), topic)
-			if err == nil {
-				e.hub.Answer(w, r, f)
+			if err != nil {
+				return err
 			}
-			return err
+			e.hub.Answer(w, r, f)
+			return nil
 		}
 	// An asset's URL includes the build. If the origin runs another build, its assets do
 	// not match here and are proxied.
@@ -148,29 +145,6 @@ func (e *Edge) route(r *http.Request) func(http.ResponseWriter) error {
 	return nil
 }
 
-// topicAt returns the topic of the view at dir, or "". A topic becomes part of a
-// NATS subject, where * and > are wildcards, so only a ULID or a game's name will do.
-func topicAt(dir string) string {
-	topic := path.Base(dir)
-	if games.All.IsTopic(topic) && (dir == pathOf(topic) || dir == matchPath(topic)) {
-		return topic
-	}
-	if _, err := ulid.ParseStrict(topic); err == nil && dir == matchPath(topic) {
-		return topic
-	}
-	return ""
-}
-
-// pathOf is where the origin serves a topic's view.
-func pathOf(topic string) string {
-	if games.All.IsTopic(topic) {
-		return "/api/" + topic + "/"
-	}
-	return matchPath(topic)
-}
-
-func matchPath(id string) string { return "/api/matches/" + id + "/" }
-
 // RefuseUnreachable answers as an edge does whose origin is away.
 func RefuseUnreachable(w http.ResponseWriter, r *http.Request) { refuse(w, r, errOriginUnreachable) }
 
@@ -181,38 +155,4 @@ func refuse(w http.ResponseWriter, r *http.Request, err error) {
 	}
 	web.SetSafetyHeaders(w.Header())
 	web.Refuse(w, r, refusal)
-}
-
-// outageLimit is how long streams stay open on a view that cannot be checked.
-// It outlasts an origin's restart, and after it pages show that they are offline.
-const outageLimit = 30 * time.Second
-
-// watch keeps a topic current for as long as it has clients.
-func (e *Edge) watch(topic string) (stop func()) {
-	ctx, stop := context.WithCancel(context.Background())
-	var failingSince time.Time
-	catchUp := func() bool {
-		known := e.hub.Version(topic)
-		f, err := e.fetcher.fresh(ctx, topic)
-		switch {
-		case ctx.Err() != nil:
-		case err == nil && f.Version >= known:
-			failingSince = time.Time{}
-			e.hub.Publish(f)
-			return true
-		case err == nil:
-			// The hub would drop every frame until the origin had caught up with it.
-			e.cfg.Log.Warn("the origin is behind this edge: it was restored, or another site has the same --nats-prefix", "topic", topic)
-			e.hub.Rewind(f)
-		case e.cfg.CutOff != nil && e.cfg.CutOff():
-			e.hub.Drop(topic)
-		case failingSince.IsZero():
-			failingSince = e.cfg.Hub.Now()
-		case e.cfg.Hub.Now().Sub(failingSince) > outageLimit:
-			e.hub.Drop(topic)
-		}
-		return false
-	}
-	e.following.Go(func() { e.cfg.Relay.Follow(ctx, topic, e.hub, catchUp) })
-	return stop
 }

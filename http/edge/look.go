@@ -1,22 +1,20 @@
 package edge
 
 import (
-	"context"
-	"io"
 	"net/http"
 	"regexp"
-	"sync"
 	"time"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/sync/singleflight"
 
 	"parlor/domain/room"
-	"parlor/http/internal/web"
 )
 
 const (
 	// lookLife is how long an edge may serve a logo that has been replaced or erased.
-	lookLife     = time.Minute
+	lookLife = time.Minute
+	// maxLookFiles bounds memory: a logo takes at most room.MaxLogoBytes.
 	maxLookFiles = 256
 )
 
@@ -28,8 +26,12 @@ type lookCache struct {
 	origin  *origin
 	fetches singleflight.Group
 
-	mu    sync.Mutex
-	files map[string]*lookFile
+	files *lru.Cache[string, *lookFile] // by path
+}
+
+func newLookCache(o *origin) *lookCache {
+	files, _ := lru.New[string, *lookFile](maxLookFiles) // It fails only for a size below 1.
+	return &lookCache{origin: o, files: files}
 }
 
 type lookFile struct {
@@ -48,52 +50,31 @@ func (f *lookFile) write(w http.ResponseWriter) error {
 
 // get returns nil if the origin has no such file, and must say why itself.
 func (c *lookCache) get(path string) *lookFile {
-	file, _, _ := c.fetches.Do(path, func() (any, error) {
-		c.mu.Lock()
-		file := c.files[path]
-		c.mu.Unlock()
-		if file == nil || !c.origin.cfg.Hub.Now().Before(file.expires) {
-			file = c.fetch(path)
-			c.keep(path, file)
-		}
-		return file, nil
-	})
+	file, _, _ := c.fetches.Do(path, func() (any, error) { return c.load(path), nil })
 	return file.(*lookFile)
 }
 
-func (c *lookCache) keep(path string, file *lookFile) {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	delete(c.files, path)
-	if file == nil {
-		return
+func (c *lookCache) load(path string) *lookFile {
+	if file, ok := c.files.Get(path); ok && c.origin.cfg.Hub.Now().Before(file.expires) {
+		return file
 	}
-	for other := range c.files {
-		if len(c.files) < maxLookFiles {
-			break
-		}
-		delete(c.files, other)
+	c.files.Remove(path)
+	file := c.fetch(path)
+	if file != nil {
+		c.files.Add(path, file)
 	}
-	c.files[path] = file
+	return file
 }
 
 func (c *lookCache) fetch(path string) *lookFile {
-	// No client's context is used: many may be waiting for this one answer.
-	ctx, cancel := context.WithTimeout(context.Background(), fetchLimit)
-	defer cancel()
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, c.origin.cfg.Origin.String()+path, nil)
-	if err != nil {
+	res, err := c.origin.get(c.origin.requests, path, room.MaxLogoBytes+1)
+	if err != nil || res.status != http.StatusOK || len(res.body) > room.MaxLogoBytes {
 		return nil
 	}
-	req.Header.Set(web.EdgeHeader, c.origin.edgeID)
-	res, err := c.origin.requests.RoundTrip(req)
-	if err != nil {
-		return nil
+	return &lookFile{
+		contentType: res.header.Get("Content-Type"),
+		caching:     res.header.Get("Cache-Control"),
+		body:        res.body,
+		expires:     c.origin.cfg.Hub.Now().Add(lookLife),
 	}
-	defer res.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(res.Body, room.MaxLogoBytes+1))
-	if err != nil || res.StatusCode != http.StatusOK || len(body) > room.MaxLogoBytes {
-		return nil
-	}
-	return &lookFile{res.Header.Get("Content-Type"), res.Header.Get("Cache-Control"), body, c.origin.cfg.Hub.Now().Add(lookLife)}
 }

@@ -25,7 +25,9 @@ import (
 const MaxOriginConnections = 1024
 
 const (
-	fetchLimit    = 5 * time.Second
+	// fetchLimit bounds a connection to the origin, and a fetch that clients wait for together.
+	fetchLimit = 5 * time.Second
+	// maxFrameBytes is far more than any public view takes.
 	maxFrameBytes = 1 << 20
 )
 
@@ -65,11 +67,14 @@ func (cfg *Config) newTransport(connections int) *http.Transport {
 		dial = (&net.Dialer{Timeout: fetchLimit}).DialContext
 	}
 	return &http.Transport{
-		DialContext: dial, TLSHandshakeTimeout: fetchLimit,
-		MaxConnsPerHost: connections, MaxIdleConnsPerHost: connections,
+		DialContext:         dial,
+		TLSHandshakeTimeout: fetchLimit,
+		MaxConnsPerHost:     connections,
+		MaxIdleConnsPerHost: connections,
 		// Idle connections go before the origin closes them, which could cut off a command.
-		IdleConnTimeout: 20 * time.Second, ResponseHeaderTimeout: 2 * time.Minute,
-		DisableCompression: true,
+		IdleConnTimeout:       20 * time.Second,
+		ResponseHeaderTimeout: 2 * time.Minute,
+		DisableCompression:    true,
 	}
 }
 
@@ -83,47 +88,62 @@ func (o *origin) warnUnreachable(err error) {
 	o.warnings.Do(func() { o.cfg.Log.Warn("the origin does not answer", "origin", o.cfg.Origin.String(), "error", err) })
 }
 
+// fetched is the origin's answer to a GET.
+type fetched struct {
+	status int
+	header http.Header
+	body   []byte
+}
+
+// get reads at most limit bytes of an answer. It takes no client's context, since many may be waiting for it.
+func (o *origin) get(transport http.RoundTripper, path string, limit int64) (fetched, error) {
+	ctx, cancel := context.WithTimeout(context.Background(), fetchLimit)
+	defer cancel()
+	req, err := http.NewRequestWithContext(ctx, http.MethodGet, o.cfg.Origin.String()+path, nil)
+	if err != nil {
+		return fetched{}, err
+	}
+	req.Header.Set(web.EdgeHeader, o.edgeID)
+	res, err := transport.RoundTrip(req)
+	if err != nil {
+		return fetched{}, err
+	}
+	defer res.Body.Close()
+	body, err := io.ReadAll(io.LimitReader(res.Body, limit))
+	if err != nil {
+		return fetched{}, err
+	}
+	return fetched{status: res.StatusCode, header: res.Header, body: body}, nil
+}
+
 // frame fetches a topic's current frame. Its error is a refusal.
 func (o *origin) frame(topic string) (live.Frame, error) {
 	o.fetches.Add(1)
 	f, err := o.poll(topic)
 	if err != nil && domain.CodeOf(err) == "" {
 		o.warnUnreachable(err)
-		return f, errOriginUnreachable
+		return live.Frame{}, errOriginUnreachable
 	}
 	return f, err
 }
 
-func (o *origin) poll(topic string) (f live.Frame, err error) {
-	// No client's context is used: many may be waiting for this one answer.
-	ctx, cancel := context.WithTimeout(context.Background(), fetchLimit)
-	defer cancel()
-	req, err := http.NewRequestWithContext(ctx, http.MethodGet, o.cfg.Origin.String()+pathOf(topic)+"poll", nil)
+func (o *origin) poll(topic string) (live.Frame, error) {
+	res, err := o.get(o.polls, pathOf(topic)+"poll", maxFrameBytes)
 	if err != nil {
-		return f, err
+		return live.Frame{}, err
 	}
-	req.Header.Set(web.EdgeHeader, o.edgeID)
-	res, err := o.polls.RoundTrip(req)
-	if err != nil {
-		return f, err
-	}
-	defer res.Body.Close()
-	body, err := io.ReadAll(io.LimitReader(res.Body, maxFrameBytes))
-	if err != nil {
-		return f, err
-	}
-	version, err := strconv.ParseInt(strings.Trim(res.Header.Get("ETag"), `W/"`), 10, 64)
-	if res.StatusCode == http.StatusOK && err == nil && json.Valid(body) {
+	version, err := strconv.ParseInt(strings.Trim(res.header.Get("ETag"), `W/"`), 10, 64)
+	if res.status == http.StatusOK && err == nil && json.Valid(res.body) {
 		return live.Frame{
-			Mark: domain.Mark{Topic: topic, Version: version, Beat: res.Header.Get(hub.BeatHeader)},
-			Data: body,
+			Mark: domain.Mark{Topic: topic, Version: version, Beat: res.header.Get(hub.BeatHeader)},
+			Data: res.body,
 			At:   o.cfg.Hub.Now(),
 		}, nil
 	}
 	var reply struct{ Error domain.Refusal }
-	if json.Unmarshal(body, &reply) == nil && (reply.Error.Code == domain.NotFound || reply.Error.Code == domain.Unavailable) {
+	if json.Unmarshal(res.body, &reply) == nil && (reply.Error.Code == domain.NotFound || reply.Error.Code == domain.Unavailable) {
 		reply.Error.ID = domain.RefusalID(reply.Error.Message)
-		return f, &reply.Error
+		return live.Frame{}, &reply.Error
 	}
-	return f, fmt.Errorf("a poll was answered with %s and no view", res.Status)
+	return live.Frame{}, fmt.Errorf("a poll was answered with status %d and no view", res.status)
 }

@@ -40,7 +40,8 @@ func budgetWithin(descriptors, connections, outgoing int) (Budget, error) {
 		return Budget{}, fmt.Errorf("--max-connections must be at least %d", minConnections)
 	}
 	if connections > descriptors-reserved {
-		return Budget{}, fmt.Errorf("%d connections do not fit the limit of %d open files: raise it to %d (ulimit -n, or LimitNOFILE in systemd)",
+		return Budget{}, fmt.Errorf("%d connections do not fit the limit of %d open files: "+
+			"raise it to %d (ulimit -n, or LimitNOFILE in systemd)",
 			connections, descriptors, connections+reservedFiles+maxOverflow+outgoing)
 	}
 	return Budget{Connections: connections, Streams: connections - min(connections/4, maxReservedForRequests)}, nil

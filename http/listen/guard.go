@@ -22,8 +22,8 @@ func (l *Listener) Guard(server *http.Server, reclaim func()) {
 		return context.WithValue(ctx, connKey{}, unwrapConn(c))
 	}
 	server.ConnState = func(c net.Conn, state http.ConnState) {
-		if v := visitOf(c); v != nil && state == http.StateIdle {
-			v.idle = true
+		if h := http1ConnOf(c); h != nil && state == http.StateIdle {
+			h.idle = true
 		}
 		switch state {
 		case http.StateIdle:
@@ -64,8 +64,8 @@ func unwrapConn(c net.Conn) *conn {
 	if secure, ok := c.(*tls.Conn); ok {
 		c = secure.NetConn()
 	}
-	if v := visitOf(c); v != nil {
-		return v.socket
+	if h := http1ConnOf(c); h != nil {
+		return h.socket
 	}
 	return c.(*conn)
 }

@@ -40,13 +40,16 @@ type Listener struct {
 	ctx      context.Context //nolint:containedctx // Close cancels it.
 	cancel   context.CancelFunc
 
-	shed, refused atomic.Int64
+	shed    atomic.Int64
+	refused atomic.Int64
 
 	mu       sync.Mutex
 	admitted int
 	// These hold *conn, the longest waiting first: idle between requests, fresh before
 	// the first, and receiving while a body is awaited.
-	idle, fresh, receiving list.List
+	idle      list.List
+	fresh     list.List
+	receiving list.List
 	// peerBytes is about the memory of each peer's unfinished bodies.
 	peerBytes map[netip.Prefix]int64
 }
@@ -56,9 +59,16 @@ type Listener struct {
 // not ServeTLS, and config.NextProtos names the protocols.
 func New(inner net.Listener, budget Budget, config *tls.Config) *Listener {
 	l := &Listener{
-		Listener: inner, budget: budget, stallLimit: StallLimit, bodyGrace: bodyGrace, tls: config,
-		maxPeerBytes: maxPeerBytes, peerBytes: map[netip.Prefix]int64{},
-		overflow: make(chan struct{}, maxOverflow), ready: make(chan net.Conn), failures: make(chan error),
+		Listener:     inner,
+		budget:       budget,
+		stallLimit:   StallLimit,
+		bodyGrace:    bodyGrace,
+		maxPeerBytes: maxPeerBytes,
+		overflow:     make(chan struct{}, maxOverflow),
+		tls:          config,
+		ready:        make(chan net.Conn),
+		failures:     make(chan error),
+		peerBytes:    map[netip.Prefix]int64{},
 	}
 	l.ctx, l.cancel = context.WithCancel(context.Background())
 	return l
@@ -66,8 +76,9 @@ func New(inner net.Listener, budget Budget, config *tls.Config) *Listener {
 
 // Counts is a listener's present state, and what it has done since it began.
 type Counts struct {
-	Open          int
-	Shed, Refused int64
+	Open    int
+	Shed    int64
+	Refused int64
 }
 
 // Counts is for metrics.
@@ -92,14 +103,15 @@ func (l *Listener) Accept() (net.Conn, error) {
 
 func (l *Listener) acceptAll() {
 	for l.ctx.Err() == nil {
-		switch c, err := l.acceptNew(); {
+		c, err := l.acceptNew()
+		switch {
 		case err != nil:
 			select {
 			case l.failures <- err:
 			case <-l.ctx.Done():
 			}
 		case l.tls == nil:
-			l.handOver(newVisit(c, c, nil))
+			l.handOver(newHTTP1Conn(c, c, nil))
 		default:
 			go l.shakeHands(c)
 		}
@@ -116,7 +128,7 @@ func (l *Listener) shakeHands(c *conn) {
 	stop()
 	_ = c.SetDeadline(time.Time{})
 	if protocol := secure.ConnectionState().NegotiatedProtocol; err == nil && (protocol == "" || protocol == "http/1.1") {
-		l.handOver(newVisit(secure, c, nil))
+		l.handOver(newHTTP1Conn(secure, c, nil))
 	} else {
 		l.handOver(secure)
 	}
@@ -240,51 +252,4 @@ func (l *Listener) release(c *conn) {
 	}
 	c.released = true
 	c.dequeue()
-}
-
-// conn is a TCP connection that the listener counts.
-type conn struct {
-	*net.TCPConn
-	listener *Listener
-	peer     netip.Prefix
-	admitted atomic.Bool
-	// hijacked belongs to the goroutine of the handler that took the connection.
-	hijacked bool
-	// While sealing is set, what is written goes to sealed: see Socket.Seal.
-	sealing bool
-	sealed  []byte
-
-	// Guarded by Listener.mu.
-	released bool
-	resting  bool
-	queue    *list.List
-	element  *list.Element
-	queuedAt time.Time
-	// requests are those being served, and bodies how many of them still await theirs.
-	requests int
-	bodies   int
-	// bodyBytes is its part of Listener.peerBytes.
-	bodyBytes int64
-}
-
-func (c *conn) dequeue() {
-	if c.queue != nil {
-		c.queue.Remove(c.element)
-		c.queue, c.element = nil, nil
-	}
-}
-
-// Close implements net.Conn.
-func (c *conn) Close() error {
-	err := c.TCPConn.Close()
-	c.listener.mu.Lock()
-	defer c.listener.mu.Unlock()
-	c.listener.release(c)
-	return err
-}
-
-func (c *conn) closeUnlessAdmitted() {
-	if !c.admitted.Load() {
-		_ = c.Close()
-	}
 }

@@ -17,8 +17,8 @@ import (
 // restAfter is how long an idle connection stays with net/http.
 const restAfter = 100 * time.Millisecond
 
-// visit is a connection of HTTP/1 from one Accept until it closes or rests.
-type visit struct {
+// http1Conn is a connection of HTTP/1 from one Accept until it closes or rests.
+type http1Conn struct {
 	// Conn is socket, or TLS over it.
 	net.Conn
 	socket *conn
@@ -27,8 +27,9 @@ type visit struct {
 
 	// These belong to net/http's goroutine. Idle is set at the end of a response, and
 	// then waiting until the next request begins. At idleUntil net/http would give up.
-	idle, waiting bool
-	idleUntil     time.Time
+	idle      bool
+	waiting   bool
+	idleUntil time.Time
 	// bufferSize is that of the first read. A shorter one shows that net/http holds
 	// the start of a request, which a rest would lose.
 	bufferSize int
@@ -38,87 +39,105 @@ type visit struct {
 	resting atomic.Bool
 }
 
-// secureVisit lets net/http fill in Request.TLS.
-type secureVisit struct{ *visit }
+// secureHTTP1Conn lets net/http fill in Request.TLS.
+type secureHTTP1Conn struct{ *http1Conn }
 
 // ConnectionState is that of the TLS connection.
-func (v secureVisit) ConnectionState() tls.ConnectionState {
-	return v.Conn.(*tls.Conn).ConnectionState()
+func (h secureHTTP1Conn) ConnectionState() tls.ConnectionState {
+	return h.Conn.(*tls.Conn).ConnectionState()
 }
 
-func newVisit(transport net.Conn, socket *conn, first []byte) net.Conn {
-	v := &visit{Conn: transport, socket: socket, first: first}
+func newHTTP1Conn(transport net.Conn, socket *conn, first []byte) net.Conn {
+	h := &http1Conn{Conn: transport, socket: socket, first: first}
 	if _, secure := transport.(*tls.Conn); secure {
-		return secureVisit{v}
+		return secureHTTP1Conn{h}
 	}
-	return v
+	return h
 }
 
-// visitOf returns nil for a connection of HTTP/2.
-func visitOf(c net.Conn) *visit {
-	if secure, ok := c.(secureVisit); ok {
-		return secure.visit
+// http1ConnOf returns nil for a connection of HTTP/2.
+func http1ConnOf(c net.Conn) *http1Conn {
+	if secure, ok := c.(secureHTTP1Conn); ok {
+		return secure.http1Conn
 	}
-	v, _ := c.(*visit)
-	return v
+	h, _ := c.(*http1Conn)
+	return h
 }
 
 // SetReadDeadline implements net.Conn. net/http sets one as it begins to wait for
 // the next request, and another when that has begun.
-func (v *visit) SetReadDeadline(t time.Time) error {
-	if v.idle {
-		v.idle, v.waiting, v.idleUntil = false, true, t
-		return v.Conn.SetReadDeadline(time.Now().Add(restAfter))
+func (h *http1Conn) SetReadDeadline(t time.Time) error {
+	if h.idle {
+		h.idle = false
+		h.waiting = true
+		h.idleUntil = t
+		return h.Conn.SetReadDeadline(time.Now().Add(restAfter))
 	}
-	if v.waiting { // Within a request, other goroutines call this too, and must write nothing.
-		v.waiting = false
+	if h.waiting { // Within a request, other goroutines call this too, and must write nothing.
+		h.waiting = false
 	}
-	return v.Conn.SetReadDeadline(t)
+	return h.Conn.SetReadDeadline(t)
 }
 
 // Read implements net.Conn.
-func (v *visit) Read(p []byte) (int, error) {
-	if v.bufferSize == 0 {
-		v.bufferSize = len(p)
+func (h *http1Conn) Read(p []byte) (int, error) {
+	if h.bufferSize == 0 {
+		h.bufferSize = len(p)
 	}
-	if len(v.first) > 0 {
-		n := copy(p, v.first)
-		v.first = v.first[n:]
+	if len(h.first) > 0 {
+		n := copy(p, h.first)
+		h.first = h.first[n:]
 		return n, nil
 	}
-	if v.waiting && len(p) < v.bufferSize {
-		_ = v.SetReadDeadline(v.idleUntil) // It fails only if the read will.
+	if h.waiting && len(p) < h.bufferSize {
+		_ = h.SetReadDeadline(h.idleUntil) // It fails only if the read will.
 	}
-	n, err := v.Conn.Read(p)
-	if v.waiting && n == 0 && errors.Is(err, os.ErrDeadlineExceeded) {
-		v.resting.Store(true)
+	n, err := h.Conn.Read(p)
+	if h.waiting && n == 0 && errors.Is(err, os.ErrDeadlineExceeded) {
+		h.resting.Store(true)
 	}
 	return n, err
 }
 
 // Close implements net.Conn.
-func (v *visit) Close() error {
-	if !v.resting.Swap(false) {
-		return v.Conn.Close()
+func (h *http1Conn) Close() error {
+	if !h.resting.Swap(false) {
+		return h.Conn.Close()
 	}
-	go v.socket.listener.rest(v.Conn, v.socket, v.idleUntil)
+	go h.socket.listener.rest(h.Conn, h.socket, h.idleUntil)
 	return nil
 }
 
 // CloseWrite lets net/http send a refusal whole before it closes.
-func (v *visit) CloseWrite() error { return v.Conn.(interface{ CloseWrite() error }).CloseWrite() }
+func (h *http1Conn) CloseWrite() error { return h.Conn.(interface{ CloseWrite() error }).CloseWrite() }
 
 // rest waits for a connection's next request. It stays among the idle ones, and may be shed.
 func (l *Listener) rest(transport net.Conn, socket *conn, until time.Time) {
-	first := make([]byte, 1)
-	if l.setResting(socket, true) && transport.SetReadDeadline(until) == nil {
-		if n, _ := transport.Read(first); n > 0 && l.setResting(socket, false) {
-			_ = transport.SetReadDeadline(time.Time{}) // It fails only if the next read will.
-			l.handOver(newVisit(transport, socket, first))
-			return
-		}
+	first := l.awaitFirstByte(transport, socket, until)
+	if first == nil {
+		_ = transport.Close()
+		return
 	}
-	_ = transport.Close()
+	_ = transport.SetReadDeadline(time.Time{}) // It fails only if the next read will.
+	l.handOver(newHTTP1Conn(transport, socket, first))
+}
+
+// awaitFirstByte returns nil if the time is up, or the connection or the listener is closed.
+func (l *Listener) awaitFirstByte(transport net.Conn, socket *conn, until time.Time) []byte {
+	if !l.setResting(socket, true) {
+		return nil
+	}
+	if err := transport.SetReadDeadline(until); err != nil {
+		return nil
+	}
+	first := make([]byte, 1)
+	if n, _ := transport.Read(first); n == 0 {
+		return nil
+	}
+	if !l.setResting(socket, false) {
+		return nil
+	}
+	return first
 }
 
 // setResting reports false once the listener is closed.

@@ -23,10 +23,10 @@ func Hijack(w http.ResponseWriter, r *http.Request) (Socket, bool) {
 	if err != nil {
 		return Socket{}, false
 	}
-	v := visitOf(hijacked)
-	v.socket.hijacked = true
-	secure, _ := v.Conn.(*tls.Conn)
-	return Socket{TCPConn: v.socket.TCPConn, conn: v.socket, secure: secure}, true
+	h := http1ConnOf(hijacked)
+	h.socket.hijacked = true
+	secure, _ := h.Conn.(*tls.Conn)
+	return Socket{TCPConn: h.socket.TCPConn, conn: h.socket, secure: secure}, true
 }
 
 // Secure reports whether the client speaks TLS.
@@ -38,12 +38,16 @@ func (s Socket) Close() error { return s.conn.Close() }
 // Seal appends to records the TLS records that carry text, and with last the
 // one that ends the connection. It never waits. The caller must send all that it
 // seals, in order, and must be the connection's only user.
-func (s Socket) Seal(records, text []byte, last bool) (_ []byte, err error) {
-	s.conn.sealing, s.conn.sealed = true, records
-	if _, err = s.secure.Write(text); err == nil && last {
+func (s Socket) Seal(records, text []byte, last bool) ([]byte, error) {
+	s.conn.sealing = true
+	s.conn.sealed = records
+	_, err := s.secure.Write(text)
+	if err == nil && last {
 		err = s.secure.CloseWrite()
 	}
-	records, s.conn.sealing, s.conn.sealed = s.conn.sealed, false, nil
+	records = s.conn.sealed
+	s.conn.sealing = false
+	s.conn.sealed = nil
 	return records, err
 }
 

@@ -15,34 +15,38 @@ const (
 )
 
 // writeChunks calls write for each chunk of p, and once if p is empty.
-func writeChunks(p []byte, write func([]byte) (int, error)) (written int, err error) {
-	for more := true; more && err == nil; more = written < len(p) {
-		var n int
-		n, err = write(p[written:min(len(p), written+chunkBytes)])
+func writeChunks(p []byte, write func([]byte) (int, error)) (int, error) {
+	written := 0
+	for {
+		n, err := write(p[written:min(len(p), written+chunkBytes)])
 		written += n
+		if err != nil || written >= len(p) {
+			return written, err
+		}
 	}
-	return written, err
 }
 
 // Write implements net.Conn. A deadline that was set a moment ago will do, which
 // saves a timer for each request: see the choices benchmark of parlor-bench.
-func (v *visit) Write(p []byte) (int, error) {
+func (h *http1Conn) Write(p []byte) (int, error) {
 	return writeChunks(p, func(chunk []byte) (int, error) {
-		if now, limit := time.Now(), v.socket.listener.stallLimit; now.Sub(v.renewedAt) > limit/100 {
-			v.renewedAt = now
-			_ = v.Conn.SetWriteDeadline(now.Add(limit)) // It fails only if the write will.
+		now := time.Now()
+		limit := h.socket.listener.stallLimit
+		if now.Sub(h.renewedAt) > limit/100 {
+			h.renewedAt = now
+			_ = h.Conn.SetWriteDeadline(now.Add(limit)) // It fails only if the write will.
 		}
-		return v.Conn.Write(chunk)
+		return h.Conn.Write(chunk)
 	})
 }
 
 // SetWriteDeadline implements net.Conn. It keeps Write's deadline, which net/http
 // would clear after each response.
-func (v *visit) SetWriteDeadline(t time.Time) error {
+func (h *http1Conn) SetWriteDeadline(t time.Time) error {
 	if t.IsZero() {
 		return nil
 	}
-	return v.Conn.SetWriteDeadline(t)
+	return h.Conn.SetWriteDeadline(t)
 }
 
 // deadlineWriter does the same for a response of HTTP/2, which can stall while its
@@ -55,7 +59,8 @@ type deadlineWriter struct {
 // WithoutDeadlines returns the writer below the one that Guard added, for a
 // handler that bounds its own writes.
 func WithoutDeadlines(w http.ResponseWriter) http.ResponseWriter {
-	for inner := w; ; {
+	inner := w
+	for {
 		switch wrapper := inner.(type) {
 		case *deadlineWriter:
 			return wrapper.ResponseWriter

@@ -1,6 +1,7 @@
 package delivery
 
 import (
+	"cmp"
 	"time"
 
 	"parlor/domain"
@@ -83,12 +84,11 @@ func ForMatches(kind string, winners func(Story) string) Announcer {
 		},
 		Say: func(s Story) (text, path string) {
 			head := s.View.(match.View).Head()
+			path = "/screen/" + head.ID
 			if s.Type == matchStarted {
-				text = s.Say("chat.started", "Match", s.Match(), "Count", head.Players)
-			} else if text = winners(s); text == "" {
-				text = s.Say("chat.finished", "Match", s.Match())
+				return s.Say("chat.started", "Match", s.Match(), "Count", head.Players), path
 			}
-			return text, "/screen/" + head.ID
+			return cmp.Or(winners(s), s.Say("chat.finished", "Match", s.Match())), path
 		},
 	}
 }

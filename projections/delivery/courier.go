@@ -17,6 +17,7 @@ import (
 	"parlor/eventstore/engine"
 )
 
+// lookEvery is how often the log and the queues are looked at.
 const lookEvery = 250 * time.Millisecond
 
 // Ref is the webhooks' stream.
@@ -150,7 +151,8 @@ func read[T any](ctx context.Context, c *Courier, of func(*webhook.Game) T) (T, 
 		return of(g), nil
 	})
 	if err != nil && !errors.Is(err, engine.ErrNoStream) {
-		return *new(T), err
+		var none T
+		return none, err
 	}
 	return value, nil
 }

@@ -190,7 +190,8 @@ func (c *Courier) remind(ctx context.Context) error {
 		hooks, err := c.hooks(ctx, func(h *webhook.Hook) bool { return h.Scope == topic && h.RemindHours > 0 && !h.Off })
 		if err != nil {
 			return err
-		} else if len(hooks) == 0 || c.announcerOf(topic).Reminder == nil {
+		}
+		if len(hooks) == 0 || c.announcerOf(topic).Reminder == nil {
 			continue
 		}
 		view, err := engine.View[domain.View](ctx, c.Engine, engine.Alias(topic), domain.Viewer{})

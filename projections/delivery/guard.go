@@ -22,7 +22,7 @@ type Guard struct {
 
 // NewGuard lets through public addresses by HTTPS on port 443, and the allowed ranges in any way.
 func NewGuard(allowed []netip.Prefix) Guard {
-	return Guard{allowed, ssrf.New(ssrf.WithPorts(443))}
+	return Guard{allowed: allowed, public: ssrf.New(ssrf.WithPorts(443))}
 }
 
 // Check judges a resolved address, just before it is dialled.

@@ -74,8 +74,12 @@ func newConnector(cfg Config, name string, log *slog.Logger) (*connector, error)
 		prefix: cmp.Or(cfg.Prefix, DefaultPrefix),
 		log:    log,
 		options: []nats.Option{
-			nats.Name(name), nats.NoReconnect(), nats.Timeout(natsTimeout), nats.PingInterval(natsTimeout),
-			nats.FlusherTimeout(natsTimeout), nats.SkipHostLookup(),
+			nats.Name(name),
+			nats.NoReconnect(),
+			nats.Timeout(natsTimeout),
+			nats.PingInterval(natsTimeout),
+			nats.FlusherTimeout(natsTimeout),
+			nats.SkipHostLookup(),
 		},
 	}
 	if !validPrefix.MatchString(c.prefix) {
@@ -87,7 +91,8 @@ func newConnector(cfg Config, name string, log *slog.Logger) (*connector, error)
 	}
 	if slices.ContainsFunc(strings.Split(cfg.URL, ","), malformed) {
 		// The URL is not quoted, because it may hold a password.
-		return nil, errors.New("the NATS URL must look like nats://host:4222 or tls://user:password@host:4222, with the password percent-encoded")
+		return nil, errors.New("the NATS URL must look like nats://host:4222 or tls://user:password@host:4222, " +
+			"with the password percent-encoded")
 	}
 	if (cfg.CertFile == "") != (cfg.KeyFile == "") {
 		return nil, errors.New("a NATS client certificate and its key go together")

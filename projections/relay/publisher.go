@@ -151,14 +151,22 @@ func (p *Publisher) useConnection(ctx context.Context, conn *nats.Conn) (err err
 		case <-p.refreshes:
 			err = p.sendRefreshes(conn)
 		case due := <-outbox:
-			if due.repeat {
-				p.forget(due.Frame)
-			} else if err = conn.PublishMsg(p.message(due.Frame)); err == nil {
-				p.published.Add(1)
-			}
+			err = p.send(conn, due)
 		}
 	}
 	return err
+}
+
+func (p *Publisher) send(conn *nats.Conn, due outgoingFrame) error {
+	if due.repeat {
+		p.forget(due.Frame)
+		return nil
+	}
+	if err := conn.PublishMsg(p.message(due.Frame)); err != nil {
+		return err
+	}
+	p.published.Add(1)
+	return nil
 }
 
 func (p *Publisher) message(f live.Frame) *nats.Msg {

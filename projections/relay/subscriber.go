@@ -68,8 +68,10 @@ func (s *Subscriber) useConnection(ctx context.Context, conn *nats.Conn) error {
 		case <-ctx.Done():
 			return nil
 		case <-time.After(silenceLimit):
-			if s.stretch.Store(nil); !missed {
-				s.connector.log.Warn("the origin is not heard on NATS; is it running, with the same --nats and --nats-prefix?", "prefix", s.connector.prefix)
+			s.stretch.Store(nil)
+			if !missed {
+				s.connector.log.Warn("the origin is not heard on NATS; is it running, with the same --nats and --nats-prefix?",
+					"prefix", s.connector.prefix)
 			}
 			missed = true
 		case msg := <-pulses:
@@ -80,7 +82,8 @@ func (s *Subscriber) useConnection(ctx context.Context, conn *nats.Conn) error {
 			if missed {
 				s.connector.log.Info("the origin is heard on NATS")
 			}
-			last, missed = pulse, false
+			last = pulse
+			missed = false
 		}
 	}
 }

@@ -80,10 +80,6 @@ func (s *Accounts) renameMember(c echo.Context, req renameRequest) (web.Done, er
 	return web.Done{}, s.service.send(web.Context(c), operator, accounts.Rename{Account: req.ID, Username: req.Username, To: req.To})
 }
 
-type memberRequest struct {
-	Username string `json:"username" jsonschema:"required"`
-}
-
 func (s *Accounts) removeMember(c echo.Context, req memberRef) (web.Done, error) {
 	if err := s.service.remove(web.Context(c), req); err != nil {
 		return web.Done{}, err

@@ -120,3 +120,7 @@ func (s *Accounts) resetFromForm(c echo.Context) error {
 	s.SetCookie(c, accountCookie, token)
 	return c.Redirect(http.StatusSeeOther, s.game.Path)
 }
+
+type memberRequest struct {
+	Username string `json:"username" jsonschema:"required"`
+}

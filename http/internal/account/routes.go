@@ -180,8 +180,9 @@ func (s *Accounts) pageRoutes() []web.Route {
 	if len(s.Providers) == 0 {
 		return routes
 	}
+	enter := s.answerForm(blankContinue, s.service.enterByIdentity)
 	return append(routes,
 		web.Route{Pattern: "GET " + path + "/continue", Access: web.Anyone, Handler: web.Raw(s.showContinue)},
-		web.Route{Pattern: "POST " + path + "/continue", Access: web.Anyone, Handler: web.Raw(s.answerForm(blankContinue, s.service.enterByIdentity))},
+		web.Route{Pattern: "POST " + path + "/continue", Access: web.Anyone, Handler: web.Raw(enter)},
 	)
 }

@@ -116,7 +116,7 @@ func (s *service) enterByIdentity(ctx context.Context, who caller, req signUpReq
 	if err != nil {
 		return "", err
 	}
-	token, refusal := s.signUpByIdentity(ctx, who, req, identity)
+	token, refusal := s.signUpByIdentity(ctx, who, req)
 	if refusal == nil {
 		return token, nil
 	}
@@ -128,10 +128,10 @@ func (s *service) enterByIdentity(ctx context.Context, who caller, req signUpReq
 	return token, err
 }
 
-func (s *service) signUpByIdentity(ctx context.Context, who caller, req signUpRequest, identity accounts.Identity) (token string, err error) {
-	invite, err := s.admit(ctx, who, req.Invite, identity)
+func (s *service) signUpByIdentity(ctx context.Context, who caller, req signUpRequest) (token string, err error) {
+	invite, err := s.admit(ctx, who, req.Invite, who.identity)
 	if err != nil {
 		return "", err
 	}
-	return s.createAccount(ctx, who, accounts.SignUp{Username: req.Username, Identity: identity, Invite: invite}, "")
+	return s.createAccount(ctx, who, accounts.SignUp{Username: req.Username, Identity: who.identity, Invite: invite}, "")
 }

@@ -8,6 +8,7 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/democracy"
+	"parlor/domain/prose"
 	"parlor/projections/democracy/insight"
 	"parlor/templates/chart"
 	"parlor/templates/locale"
@@ -32,9 +33,6 @@ type drawnHistory struct {
 func shapeTitle(l *locale.Language, shape domain.Shape) string {
 	return l.Say("shape." + string(shape))
 }
-
-// isolated keeps a name in another direction from reordering the text around it.
-func isolated(name string) string { return "\u2068" + name + "\u2069" }
 
 func shapeSeries(l *locale.Language, tallies []democracy.Tally) (series []chart.Series) {
 	for _, shape := range domain.Shapes {
@@ -122,12 +120,13 @@ func (h *drawnHistory) drawRace(l *locale.Language) {
 		Axis:    l.Say("democracy.data.day"),
 		Summary: l.Say("democracy.chart.raceText"),
 		Series: []chart.Series{
-			{Name: isolated(season.Teams[0]), Tone: chart.Team1}, {Name: isolated(season.Teams[1]), Tone: chart.Team2},
+			{Name: prose.Isolate(season.Teams[0]), Tone: chart.Team1},
+			{Name: prose.Isolate(season.Teams[1]), Tone: chart.Team2},
 			{Name: l.Say("democracy.chart.target"), Tone: chart.Muted},
 		},
 	}
 	if season.Winner != 0 {
-		race.Summary = l.Say("democracy.chart.raceWon", "Team", isolated(season.WinnerName()), "Day", season.LastDay)
+		race.Summary = l.Say("democracy.chart.raceWon", "Team", prose.Isolate(season.WinnerName()), "Day", season.LastDay)
 	}
 	for _, score := range h.Race {
 		race.Labels = append(race.Labels, strconv.Itoa(score.Day))

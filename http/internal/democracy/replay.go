@@ -67,7 +67,8 @@ func scoreChart(days []democracyproj.Day, now democracy.View) template.HTML {
 		Summary: "The teams’ scores and the target at the close of each day, and at the win.",
 		Axis:    "Day",
 		Series: []chart.Series{
-			{Name: days[0].Teams[0].Name, Tone: chart.Team1}, {Name: days[0].Teams[1].Name, Tone: chart.Team2},
+			{Name: days[0].Teams[0].Name, Tone: chart.Team1},
+			{Name: days[0].Teams[1].Name, Tone: chart.Team2},
 			{Name: "Target", Tone: chart.Muted},
 		},
 	}

@@ -82,8 +82,7 @@ func (s *Lobby) project(c echo.Context, v Visit) projection {
 		page.Styles = append(page.Styles, "lobby/strip.css")
 		page.Class = "overlay"
 	}
-	refreshing := c.Request().Header.Get("Parlor-Fragment") != ""
-	if refreshing && v.pages.StageFollows {
+	if web.WantsFragment(c) && v.pages.StageFollows {
 		return projection{page: page}
 	}
 	return projection{page: page, next: data.Head.Next}

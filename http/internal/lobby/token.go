@@ -3,7 +3,6 @@ package lobby
 import (
 	"crypto/rand"
 	"errors"
-	"net/http"
 	"slices"
 	"strings"
 	"time"
@@ -78,10 +77,7 @@ func roomToken(c echo.Context, prefix, room string) string {
 // setRoomCookie stores a room's token, and drops another room's if the browser then has too many.
 func (s *Matches) setRoomCookie(c echo.Context, prefix, token string) {
 	name := prefix + roomOf(token)
-	c.SetCookie(&http.Cookie{ //nolint:gosec // Secure is set wherever it can be: plain HTTP on a LAN must work too.
-		Name: name, Value: token, Path: "/", MaxAge: int(roomCookieLife.Seconds()),
-		HttpOnly: true, Secure: strings.HasPrefix(s.Base(c), "https:"), SameSite: http.SameSiteLaxMode,
-	})
+	web.Cookie{Name: name, Value: token, Path: "/", Life: roomCookieLife, Secure: s.LinksAreHTTPS(c)}.Set(c)
 	var others []string
 	for _, cookie := range c.Cookies() {
 		if room, ok := strings.CutPrefix(cookie.Name, prefix); ok && cookie.Name != name && len(room) == ulid.EncodedSize {

@@ -140,7 +140,7 @@ func (s *Area) start(c echo.Context, p *provider) error {
 	// Browsers send cookies oldest first.
 	open := slices.DeleteFunc(c.Cookies(), func(cookie *http.Cookie) bool { return !strings.HasPrefix(cookie.Name, attemptCookie) })
 	for _, old := range open[:max(0, len(open)+1-maxAttempts)] {
-		s.setCookie(c, old.Name, "", p.path(), -time.Second)
+		s.setCookie(c, old.Name, "", p.path(), 0)
 	}
 	s.setCookie(c, attemptCookie+a.Nonce, a.Verifier, p.path(), attemptLife)
 	// Whoever is signed in here already has come to pick another account.
@@ -164,7 +164,7 @@ func (s *Area) finish(c echo.Context, p *provider) error {
 	if err != nil || subtle.ConstantTimeCompare([]byte(cookie.Value), []byte(a.Verifier)) != 1 {
 		return s.refuse(c, p, a.To, errSpent)
 	}
-	s.setCookie(c, cookie.Name, "", p.path(), -time.Second)
+	s.setCookie(c, cookie.Name, "", p.path(), 0)
 	who, err := s.redeem(c, p, a)
 	if err != nil {
 		return s.refuse(c, p, a.To, err)
@@ -203,10 +203,7 @@ func (p *provider) startURL(to string) string {
 }
 
 func (s *Area) setCookie(c echo.Context, name, value, path string, life time.Duration) {
-	c.SetCookie(&http.Cookie{ //nolint:gosec // Secure is set wherever it can be.
-		Name: name, Value: value, Path: path, MaxAge: int(life.Seconds()),
-		HttpOnly: true, Secure: strings.HasPrefix(s.Base(c), "https:"), SameSite: http.SameSiteLaxMode,
-	})
+	web.Cookie{Name: name, Value: value, Path: path, Life: life, Secure: s.LinksAreHTTPS(c)}.Set(c)
 }
 
 type refusedPage struct {

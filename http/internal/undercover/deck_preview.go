@@ -6,6 +6,7 @@ import (
 
 	"github.com/labstack/echo/v4"
 
+	"parlor/domain/prose"
 	"parlor/domain/undercover/words"
 	"parlor/http/internal/undercover/wordlist"
 	"parlor/http/internal/upload"
@@ -120,10 +121,8 @@ func deckGroups(c echo.Context, list wordlist.List) []upload.Group {
 func warningsText(language *locale.Language, warnings []words.Warning) string {
 	sentences := make([]string, len(warnings))
 	for i, warning := range warnings {
-		sentences[i] = language.Say("undercover.warning."+warning.Rule, "Word", isolated(warning.Word), "Other", isolated(warning.Other))
+		sentences[i] = language.Say("undercover.warning."+warning.Rule,
+			"Word", prose.Isolate(warning.Word), "Other", prose.Isolate(warning.Other))
 	}
 	return strings.Join(sentences, " ")
 }
-
-// isolated keeps a word in another direction from reordering its sentence.
-func isolated(word string) string { return "\u2068" + word + "\u2069" }

@@ -13,8 +13,14 @@ func stage(v domain.View) templates.Page {
 	view := v.(undercover.View)
 	view.You = nil // A stage speaks to the room, whoever opened it.
 	return templates.Page{
-		Body:    templates.Part{Name: "undercover-stage", Data: newScene(view)},
-		Styles:  []string{"undercover/play.css", "undercover/cast.css", "undercover/pictures.css", "undercover/stage.css", "undercover/moment.css"},
+		Body: templates.Part{Name: "undercover-stage", Data: newScene(view)},
+		Styles: []string{
+			"undercover/play.css",
+			"undercover/cast.css",
+			"undercover/pictures.css",
+			"undercover/stage.css",
+			"undercover/moment.css",
+		},
 		Scripts: []string{"undercover/stage.js"},
 	}
 }

@@ -11,13 +11,7 @@ import (
 )
 
 // Address names a client for throttling. An IPv6 client has a whole /64 to pick from.
-func (s *Site) Address(c echo.Context) string {
-	addr := s.proxies.Client(c.Request())
-	if addr.Is6() {
-		return netip.PrefixFrom(addr, 64).Masked().String()
-	}
-	return addr.String()
-}
+func (s *Site) Address(c echo.Context) string { return s.network(c, 64) }
 
 // QuotaAddress names a client for its share of the quotas. A share is large, so a whole IPv6 /48, which
 // one subscriber can get, has one. It is empty where only those whom the operator trusts may host.
@@ -25,9 +19,14 @@ func (s *Site) QuotaAddress(c echo.Context) string {
 	if s.HostingKey != "" {
 		return ""
 	}
+	return s.network(c, 48)
+}
+
+// network is a client's IPv4 address, or the first bits of its IPv6 address.
+func (s *Site) network(c echo.Context, bits int) string {
 	addr := s.proxies.Client(c.Request())
 	if addr.Is6() {
-		return netip.PrefixFrom(addr, 48).Masked().String()
+		return netip.PrefixFrom(addr, bits).Masked().String()
 	}
 	return addr.String()
 }
@@ -53,6 +52,9 @@ func (s *Site) Base(c echo.Context) string {
 	}
 	return base.String()
 }
+
+// LinksAreHTTPS reports whether Base is, whatever the request's own connection.
+func (s *Site) LinksAreHTTPS(c echo.Context) bool { return strings.HasPrefix(s.Base(c), "https:") }
 
 // OnlyLocal reports whether a link works on the server's own machine alone.
 func OnlyLocal(link string) bool {

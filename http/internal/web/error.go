@@ -72,20 +72,21 @@ func statusOf(h http.Header, refusal *domain.Refusal) int {
 func writeRefusal(w http.ResponseWriter, r *http.Request, refusal *domain.Refusal) {
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(statusOf(w.Header(), refusal))
-	type explained struct {
-		*domain.Refusal
-		Text string `json:"text"`
-	}
-	_ = json.NewEncoder(w).Encode(struct { // A client that has gone needs no answer.
-		Error explained `json:"error"`
-	}{explained{refusal, languageOf(r).Explain(refusal)}})
+	reply := refusalReply{Error: refusalFields{
+		Code:    refusal.Code,
+		Message: refusal.Message,
+		Field:   refusal.Field,
+		Text:    languageOf(r).Explain(refusal),
+	}}
+	_ = json.NewEncoder(w).Encode(reply) // A client that has gone needs no answer.
 }
 
 // wantsPage is true below /api/ too when a browser follows a link there, as for a download.
 func wantsPage(r *http.Request) bool {
 	browsing := strings.Contains(r.Header.Get("Accept"), "text/html")
 	if strings.HasPrefix(r.URL.Path, "/api/") || r.URL.Path == "/healthz" {
-		return browsing && r.Method == http.MethodGet && r.Header.Get("Authorization") == "" && r.Header.Get("Upgrade-Insecure-Requests") != ""
+		navigates := r.Method == http.MethodGet && r.Header.Get("Upgrade-Insecure-Requests") != ""
+		return browsing && navigates && r.Header.Get("Authorization") == ""
 	}
 	return browsing || r.Method == http.MethodGet
 }

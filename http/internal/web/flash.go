@@ -3,9 +3,9 @@ package web
 import (
 	"encoding/base64"
 	"encoding/json"
-	"net/http"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/labstack/echo/v4"
 )
@@ -13,14 +13,14 @@ import (
 // Every POST from a page ends in a redirect, so that a reload does not act again.
 
 const (
-	flashCookie  = "parlor_flash"
-	flashSeconds = 60
+	flashCookie = "parlor_flash"
+	flashLife   = time.Minute
 )
 
 // SetFlash keeps a small value, such as a new link, for the page at a path to
 // show once. The value must encode as JSON.
 func (s *Site) SetFlash(c echo.Context, path string, value any) {
-	s.sendFlash(c, path, base64.RawURLEncoding.EncodeToString(Encode(value)), flashSeconds)
+	s.sendFlash(c, path, base64.RawURLEncoding.EncodeToString(Encode(value)))
 }
 
 // TakeFlash reads what SetFlash kept for this page into a pointer, and reports
@@ -30,16 +30,13 @@ func (s *Site) TakeFlash(c echo.Context, into any) bool {
 	if err != nil {
 		return false
 	}
-	s.sendFlash(c, c.Request().URL.Path, "", -1)
+	s.sendFlash(c, c.Request().URL.Path, "")
 	data, err := base64.RawURLEncoding.DecodeString(cookie.Value)
 	return err == nil && json.Unmarshal(data, into) == nil
 }
 
-func (s *Site) sendFlash(c echo.Context, path, value string, maxAge int) {
-	c.SetCookie(&http.Cookie{ //nolint:gosec // Secure is set wherever it can be.
-		Name: flashCookie, Value: value, Path: path, MaxAge: maxAge,
-		HttpOnly: true, Secure: s.secure(c), SameSite: http.SameSiteLaxMode,
-	})
+func (s *Site) sendFlash(c echo.Context, path, value string) {
+	Cookie{Name: flashCookie, Value: value, Path: path, Life: flashLife, Secure: s.secure(c)}.Set(c)
 }
 
 // LocalPath returns the page that a visitor asked to come back to, or the

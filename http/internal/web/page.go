@@ -13,6 +13,9 @@ import (
 // fragmentHeader asks for a page's body alone. Live pages send it to refresh themselves.
 const fragmentHeader = "Parlor-Fragment"
 
+// WantsFragment reports whether a request asks for a page's body alone.
+func WantsFragment(c echo.Context) bool { return c.Request().Header.Get(fragmentHeader) != "" }
+
 // layout draws a whole page, with the games' links in its header.
 type layout struct{ games Games }
 
@@ -32,7 +35,7 @@ func (s *Site) renderStatus(c echo.Context, status int, page templates.Page) err
 	var html bytes.Buffer
 	var err error
 	page = inLanguage(c.Response().Header(), c.Request(), page)
-	if c.Request().Header.Get(fragmentHeader) != "" {
+	if WantsFragment(c) {
 		err = page.RenderBody(&html)
 	} else {
 		err = c.Echo().Renderer.Render(&html, page.Body.Name, page, c)

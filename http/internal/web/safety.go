@@ -31,18 +31,20 @@ func SetSafetyHeaders(h http.Header) {
 
 func (s *Site) refuseCrossSite(next echo.HandlerFunc) echo.HandlerFunc {
 	return func(c echo.Context) error {
-		// Without Sec-Fetch-Site, which older browsers do not send, Origin is compared with the host.
-		r := c.Request()
-		if s.origins.Check(r) != nil && s.origins.Check(&http.Request{
-			Method: r.Method,
-			URL:    r.URL,
-			Header: r.Header,
-			Host:   s.host(r),
-		}) != nil {
+		if !s.isSameOrigin(c.Request()) {
 			return domain.Refuse(domain.Forbidden, "refusal.crossSite")
 		}
 		return next(c)
 	}
+}
+
+func (s *Site) isSameOrigin(r *http.Request) bool {
+	if s.origins.Check(r) == nil {
+		return true
+	}
+	// Without Sec-Fetch-Site, which older browsers do not send, Origin is compared with the host, which a proxy may have replaced.
+	asAsked := &http.Request{Method: r.Method, URL: r.URL, Header: r.Header, Host: s.host(r)}
+	return s.origins.Check(asAsked) == nil
 }
 
 // RecoverPanics turns a handler's panic into an error.

@@ -12,6 +12,7 @@ import (
 	"parlor/domain"
 )
 
+// maxThrottled bounds the buckets of one throttle. They are kept in memory, and a restart forgets them.
 const maxThrottled = 100_000
 
 // Throttle keeps a bucket for each key that has been charged lately.

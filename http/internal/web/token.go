@@ -16,8 +16,6 @@ const (
 	AdminCookie   = "parlor_admin"
 	hostingCookie = "parlor_hosting"
 
-	cookieLife = 90 * 24 * time.Hour
-
 	// An address may send so many wrong tokens at once, and then one in each period.
 	wrongTokenBurst = 100
 	wrongTokenEvery = time.Second
@@ -79,18 +77,6 @@ func (s *Site) WrongToken(c echo.Context, refusal error) error {
 		return refusal
 	}
 	return domain.SlowDown(wrongTokenEvery, "refusal.wrongTokenRate")
-}
-
-// SetCookie stores a token where scripts cannot read it. An empty one signs out.
-func (s *Site) SetCookie(c echo.Context, name, token string) {
-	cookie := &http.Cookie{ //nolint:gosec // Secure is set wherever it can be: plain HTTP on a LAN must work too.
-		Name: name, Value: token, Path: "/", MaxAge: int(cookieLife.Seconds()),
-		HttpOnly: true, Secure: s.secure(c), SameSite: http.SameSiteLaxMode,
-	}
-	if token == "" {
-		cookie.MaxAge = -1
-	}
-	c.SetCookie(cookie)
 }
 
 // LinkToken returns the token in a link's query. Some mailers add their own

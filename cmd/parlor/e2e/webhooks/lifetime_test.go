@@ -41,29 +41,28 @@ func TestARoomsWebhooksEndWithRetentionOrAfterThirtyDays(t *testing.T) {
 
 func TestARetryHoldsNoNameThatWasErasedMeanwhile(t *testing.T) {
 	t.Parallel()
-	s := apptest.NewServer(t, allowLoopback)
-	table := apptest.Ducks.Open(s.Client, nil, "Annabel", "Bo").Start()
-	r := listen(s.Client, table.API("/webhooks"), table.Token, "slack", answer(500))
-	table.PlayToEnd()
-	r.next("Annabel wins")
-	r.await("match.finished", "refused")
-	s.Post(table.API("/erase"), table.Token, obj{"playerId": table.Seats[0].PlayerID}).OK()
-	s.Advance(time.Minute)
-	r.next("Player 1 wins")
-}
-
-func TestErasingAnEarlierMatchKeepsTheWebhookAndHidesItsWinner(t *testing.T) {
-	t.Parallel()
-	s := apptest.NewServer(t, allowLoopback)
-	table := apptest.Ducks.Open(s.Client, nil, "Annabel", "Bo").Start()
-	r := listen(s.Client, table.API("/webhooks"), table.Token, "slack", answer(500))
-	table.PlayToEnd()
-	r.next("Annabel wins")
-	r.await("match.finished", "refused")
-	s.Post(table.API("/rematch"), table.Token, nil).OK()
-	s.Post(table.API("/erase"), table.Token, nil).OK()
-	s.Advance(time.Minute)
-	r.next("Player 1 wins")
+	for name, erase := range map[string]func(*apptest.Table){
+		"the winner": func(table *apptest.Table) {
+			table.Post(table.API("/erase"), table.Token, obj{"playerId": table.Seats[0].PlayerID}).OK()
+		},
+		"an earlier match, which leaves the webhook": func(table *apptest.Table) {
+			table.Post(table.API("/rematch"), table.Token, nil).OK()
+			table.Post(table.API("/erase"), table.Token, nil).OK()
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := apptest.NewServer(t, allowLoopback)
+			table := apptest.Ducks.Open(s.Client, nil, "Annabel", "Bo").Start()
+			r := listen(s.Client, table.API("/webhooks"), table.Token, "slack", answer(500))
+			table.PlayToEnd()
+			r.next("Annabel wins")
+			r.await("match.finished", "refused")
+			erase(table)
+			s.Advance(time.Minute)
+			r.next("Player 1 wins")
+		})
+	}
 }
 
 func TestWebhooksTakeNoPlaceOfAMatch(t *testing.T) {

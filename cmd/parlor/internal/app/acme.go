@@ -120,7 +120,7 @@ func (a *App) startACME(ctx context.Context, public net.Addr) error {
 	share := max(1, min(maxRedirectConnections, a.Budget.Streams/16))
 	a.Budget.Connections -= share
 	a.Budget.Streams -= share
-	go func() { a.failed <- server.Serve(netutil.LimitListener(plain, share)) }()
+	go func() { a.Fail(server.Serve(netutil.LimitListener(plain, share))) }()
 	a.OnStop(server.Close)
 
 	// A stop does not wait for this, as a call to the authority cannot be cancelled.
@@ -129,7 +129,8 @@ func (a *App) startACME(ctx context.Context, public net.Addr) error {
 		cancel()
 		return nil
 	})
-	a.Metrics.Gauge("parlor_certificate_expiry_timestamp_seconds", "When the first automatic certificate expires, or 0 while one is missing.",
+	a.Metrics.Gauge("parlor_certificate_expiry_timestamp_seconds",
+		"When the first automatic certificate expires, or 0 while one is missing.",
 		func() int { return int(keeper.EarliestExpiry()) })
 	keeper.Start(watching)
 	return nil

@@ -35,7 +35,8 @@ func lanAddress() (best netip.Addr, found bool) {
 		for _, a := range addrs {
 			prefix, err := netip.ParsePrefix(a.String())
 			addr := prefix.Addr()
-			if err == nil && face.Flags&net.FlagRunning != 0 && addr.Is4() && addr.IsGlobalUnicast() && (!found || rank(addr) > rank(best)) {
+			reachable := err == nil && face.Flags&net.FlagRunning != 0 && addr.Is4() && addr.IsGlobalUnicast()
+			if reachable && (!found || rank(addr) > rank(best)) {
 				best = addr
 				found = true
 			}

@@ -111,7 +111,8 @@ func removeBackup(path string) error {
 	free, err := lock.TryLock()
 	if err := errors.Join(err, lock.Close()); err != nil {
 		return err
-	} else if !free {
+	}
+	if !free {
 		return fmt.Errorf("a server is running on %s", path)
 	}
 	if err := os.Rename(path, path+unfinished); err != nil {
@@ -143,31 +144,36 @@ func (a *App) PlanBackups() (func(context.Context), error) {
 	a.Metrics.Gauge("parlor_backup_last_success_timestamp_seconds", "When the latest good backup began, or 0 if there is none.",
 		func() int { return int(a.latestBackup.Load()) })
 	a.Metrics.Counter("parlor_backup_failures_total", "Scheduled backups that failed.", failures.Load)
-	return func(ctx context.Context) {
-		ticker := time.NewTicker(time.Second)
-		defer ticker.Stop()
-		wait := b.Every
-		for {
-			if now := clock().Truncate(time.Second); now.Sub(tried).Abs() >= wait {
-				tried = now
-				wait = b.Every
-				if err := a.backUp(ctx, now); err == nil {
-					a.latestBackup.Store(now.Unix())
-					a.backupFailing.Store(false)
-				} else if ctx.Err() == nil {
-					wait = min(b.Every, BackupRetry)
-					a.Log.Error("a backup failed, and the earlier ones are kept", "error", err)
-					failures.Add(1)
-					a.backupFailing.Store(true)
-				}
-			}
-			select {
-			case <-ticker.C:
-			case <-ctx.Done():
-				return
+	return func(ctx context.Context) { a.keepSchedule(ctx, tried, &failures) }, nil
+}
+
+// keepSchedule makes each backup when it is due. The last one was tried at the given time.
+func (a *App) keepSchedule(ctx context.Context, tried time.Time, failures *atomic.Int64) {
+	every := a.Options.Backups.Every
+	clock := a.Options.Clock()
+	ticker := time.NewTicker(time.Second)
+	defer ticker.Stop()
+	wait := every
+	for {
+		if now := clock().Truncate(time.Second); now.Sub(tried).Abs() >= wait {
+			tried = now
+			wait = every
+			if err := a.backUp(ctx, now); err == nil {
+				a.latestBackup.Store(now.Unix())
+				a.backupFailing.Store(false)
+			} else if ctx.Err() == nil {
+				wait = min(every, BackupRetry)
+				a.Log.Error("a backup failed, and the earlier ones are kept", "error", err)
+				failures.Add(1)
+				a.backupFailing.Store(true)
 			}
 		}
-	}, nil
+		select {
+		case <-ticker.C:
+		case <-ctx.Done():
+			return
+		}
+	}
 }
 
 func (a *App) backUp(ctx context.Context, now time.Time) error {

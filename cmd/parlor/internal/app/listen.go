@@ -104,7 +104,7 @@ func (a *App) Serve(p Ports, handler http.Handler) {
 	}
 	server := a.httpServer(handler)
 	a.Listener.Guard(server, a.Hub.Reclaim)
-	go func() { a.failed <- server.Serve(a.Listener) }()
+	go func() { a.Fail(server.Serve(a.Listener)) }()
 	a.OnStop(func() error {
 		a.Hub.Close() // Streams never finish by themselves.
 		ctx, cancel := context.WithTimeout(context.Background(), stopLimit)

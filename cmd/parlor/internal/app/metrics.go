@@ -53,12 +53,14 @@ func (m Metrics) LabelledGauge(name, help, label, value string, read func() int)
 
 // Gauge adds a metric that can rise and fall.
 func (m Metrics) Gauge(name, help string, read func() int) {
-	m.registry.MustRegister(prometheus.NewGaugeFunc(prometheus.GaugeOpts{Name: name, Help: help}, func() float64 { return float64(read()) }))
+	options := prometheus.GaugeOpts{Name: name, Help: help}
+	m.registry.MustRegister(prometheus.NewGaugeFunc(options, func() float64 { return float64(read()) }))
 }
 
 // Counter adds a metric that only rises.
 func (m Metrics) Counter(name, help string, read func() int64) {
-	m.registry.MustRegister(prometheus.NewCounterFunc(prometheus.CounterOpts{Name: name, Help: help}, func() float64 { return float64(read()) }))
+	options := prometheus.CounterOpts{Name: name, Help: help}
+	m.registry.MustRegister(prometheus.NewCounterFunc(options, func() float64 { return float64(read()) }))
 }
 
 func (m Metrics) histogram(name, help string, least float64, doublings int) prometheus.Observer {
@@ -134,9 +136,11 @@ func (m Metrics) watchEngine(e *engine.Engine, p *stats.Projector) {
 }
 
 func (m Metrics) watchBounds(e *engine.Engine, bounds engine.Bounds) {
-	m.Gauge("parlor_hosted_open_bytes", "Seats, tickets and settings of unfinished matches in memory.", func() int { return int(e.Usage().Open) })
+	m.Gauge("parlor_hosted_open_bytes", "Seats, tickets and settings of unfinished matches in memory.",
+		func() int { return int(e.Usage().Open) })
 	m.Gauge("parlor_hosted_open_bytes_limit", "The bound on that, or 0 for none.", func() int { return int(bounds.Open) })
-	m.Gauge("parlor_hosted_daily_bytes", "What hosts have stored lately, against the bound for a day.", func() int { return int(e.Usage().Daily) })
+	m.Gauge("parlor_hosted_daily_bytes", "What hosts have stored lately, against the bound for a day.",
+		func() int { return int(e.Usage().Daily) })
 	m.Gauge("parlor_hosted_daily_bytes_limit", "The bound on that, or 0 for none.", func() int { return int(bounds.Daily) })
 	m.Counter("parlor_hosted_refusals_total", "Commands refused by a bound on what hosts store.", func() int64 { return e.Usage().Refused })
 }

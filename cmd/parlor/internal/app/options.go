@@ -41,7 +41,7 @@ type Options struct {
 	SignIn config.SignIn
 	// CleanUsernames refuses offensive ones.
 	CleanUsernames bool
-	// Democracy is "open", "members" or "off", and empty means open.
+	// Democracy is "open", "members" or "off", and empty keeps the stored choice of the first two.
 	Democracy string
 	// With Weekdays, a Calendar that has no weekend gets the usual one.
 	Calendar Calendar

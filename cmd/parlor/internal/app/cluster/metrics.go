@@ -3,13 +3,13 @@ package cluster
 import (
 	"parlor/cmd/parlor/internal/app"
 	"parlor/eventstore/cluster"
-	"parlor/http/config"
 	"parlor/http/edge"
 	"parlor/projections/relay"
 )
 
 func watchRelay(m app.Metrics, connected func() bool) {
-	m.Gauge("parlor_relay_up", "1 while an origin reaches NATS, or an edge hears its origin there.", func() int { return oneIf(connected()) })
+	up := func() int { return oneIf(connected()) }
+	m.Gauge("parlor_relay_up", "1 while an origin reaches NATS, or an edge hears its origin there.", up)
 }
 
 func oneIf(condition bool) int {
@@ -17,15 +17,6 @@ func oneIf(condition bool) int {
 		return 1
 	}
 	return 0
-}
-
-// Describe implements app.Cluster.
-func (n *node) Describe() []config.Node {
-	var nodes []config.Node
-	for _, status := range n.Nodes() {
-		nodes = append(nodes, config.Node(status))
-	}
-	return nodes
 }
 
 func watchCluster(m app.Metrics, n *cluster.Node) {

@@ -15,10 +15,14 @@ import (
 	"parlor/eventstore"
 	"parlor/eventstore/cluster"
 	"parlor/eventstore/migrate"
+	"parlor/http/config"
 	"parlor/http/edge"
 	"parlor/projections/live"
 	"parlor/projections/relay"
 )
+
+// askLimit bounds a question to another node.
+const askLimit = 3 * time.Second
 
 // Membership says which cluster a server is a node of.
 type Membership struct {
@@ -200,4 +204,13 @@ func (r nodesRelay) Start(term *app.App) (live.Sink, error) {
 	}
 	term.Background(publisher.Run)
 	return publisher, nil
+}
+
+// Describe implements app.Cluster.
+func (n *node) Describe() []config.Node {
+	var nodes []config.Node
+	for _, status := range n.Nodes() {
+		nodes = append(nodes, config.Node(status))
+	}
+	return nodes
 }

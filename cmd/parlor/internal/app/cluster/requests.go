@@ -29,7 +29,8 @@ type origin struct {
 func (o *origin) stop() error {
 	const limit = 300 * time.Millisecond
 	o.Engine.StopClock()
-	for began := time.Now(); o.inFlight.Load() > 0 && time.Since(began) < limit; {
+	began := time.Now()
+	for o.inFlight.Load() > 0 && time.Since(began) < limit {
 		time.Sleep(5 * time.Millisecond)
 	}
 	return o.Stop()
@@ -38,14 +39,19 @@ func (o *origin) stop() error {
 // ServeHTTP answers the public. Streams stay with the edge even on the leader, so that they outlast its term.
 func (n *node) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	path := strings.TrimSuffix(r.URL.Path, "/")
-	switch {
-	case strings.HasPrefix(path, templates.AssetURL("")):
+	if strings.HasPrefix(path, templates.AssetURL("")) {
 		n.edge.ServeHTTP(w, r)
-	case path == "/healthz" && !n.Healthy(), !n.AwaitLeader(r.Context()):
-		edge.RefuseUnreachable(w, r)
-	case strings.HasSuffix(path, "/stream"), !n.serveAsLeader(w, r):
-		n.edge.ServeHTTP(w, r)
+		return
 	}
+	unhealthy := path == "/healthz" && !n.Healthy()
+	if unhealthy || !n.AwaitLeader(r.Context()) {
+		edge.RefuseUnreachable(w, r)
+		return
+	}
+	if !strings.HasSuffix(path, "/stream") && n.serveAsLeader(w, r) {
+		return
+	}
+	n.edge.ServeHTTP(w, r)
 }
 
 // serveAsLeader reports whether it has answered. One look at the lease is enough: whatever the

@@ -16,12 +16,7 @@ type Sink interface {
 	Refresh(topics []string)
 }
 
-// Feed returns the engine's Publish function for a set of sinks. Only the
-// public's view is ever taken, so no secret can reach a stream.
-func Feed(sinks ...Sink) func(domain.Aggregate, time.Time) {
-	return func(game domain.Aggregate, now time.Time) { publish(sinks, game, now) }
-}
-
+// publish takes only the public's view, so no secret can reach a stream.
 func publish(sinks []Sink, game domain.Aggregate, now time.Time) {
 	view := game.View(domain.Viewer{}, now)
 	topic := view.Mark().Topic

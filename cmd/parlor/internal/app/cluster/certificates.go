@@ -3,72 +3,12 @@ package cluster
 import (
 	"context"
 	"errors"
-	"fmt"
 	"sync"
-	"time"
 
 	"golang.org/x/crypto/acme/autocert"
 
-	"parlor/cmd/parlor/internal/app"
-	"parlor/domain"
 	"parlor/eventstore/cluster"
 )
-
-// askLimit bounds a question to another node.
-const askLimit = 3 * time.Second
-
-var errNotLeading = errors.New("the cluster has no leader just now; try again in a moment")
-
-// settingsOf has the flags that players would notice at a change of leader.
-func settingsOf(o app.Options) map[string]string {
-	values := map[string]any{
-		"admin-token":      o.AdminToken,
-		"base-url":         o.BaseURL,
-		"clean-usernames":  o.CleanUsernames,
-		"contact":          o.Contact,
-		"day-ends":         o.Calendar.DayEnds,
-		"democracy":        o.Democracy,
-		"discord-client-*": o.SignIn.Discord,
-		"hosting-token":    o.HostingToken,
-		"max-*-mib":        o.Bounds,
-		"max-open-matches": o.MaxOpenMatches,
-		"oidc-*":           []any{o.SignIn.OIDC, o.SignIn.Issuer, o.SignIn.Title, o.SignIn.Claims},
-		"private-results":  !o.PublicResults,
-		"retention-days":   o.RetentionDays,
-		"twitch-client-*":  o.SignIn.Twitch,
-		"webhook-allow":    o.WebhookAllow,
-		"weekdays":         o.Weekdays,
-		"weekend":          o.Calendar.Weekend,
-		"zone":             o.Zone.String(),
-	}
-	settings := map[string]string{}
-	for name, value := range values {
-		settings[name] = fmt.Sprint(value)
-	}
-	return settings
-}
-
-// answerTokenRequests lets parlor operator-link work on any node.
-func (n *node) answerTokenRequests() {
-	cluster.Answer(n.Node, "/operator-token", func(ctx context.Context, key domain.Key) (bool, error) {
-		o := n.origin.Load()
-		if o == nil {
-			return false, errNotLeading
-		}
-		return true, o.ReplaceAdminToken(ctx, key)
-	})
-}
-
-func (n *node) sendToken(ctx context.Context, key domain.Key) error {
-	leader, known := n.Leader()
-	if !known {
-		return errNotLeading
-	}
-	ctx, cancel := context.WithTimeout(ctx, askLimit)
-	defer cancel()
-	_, err := cluster.Ask[bool](ctx, n.Node, leader, "/operator-token", key)
-	return err
-}
 
 // sharedCache is the certificates and challenges of all nodes. A balancer may send the authority to any of them.
 type sharedCache struct {
