@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
-	"net/url"
 	"time"
 
 	"parlor/cmd/internal/child"
@@ -159,18 +158,4 @@ func pipeline(ctx context.Context, callers []caller, count int, into *samples) e
 	})
 	into.add(float64(count) / time.Since(began).Seconds())
 	return err
-}
-
-// withCallers opens connections for as long as a function runs.
-func withCallers(ctx context.Context, site *url.URL, connections int, use func([]caller) error) error {
-	callers := make([]caller, connections)
-	defer each(callers, func(_ int, c caller) error { return c.Close() }) //nolint:errcheck // Nothing is left to send.
-	err := inParallel(ctx, connections, func(ctx context.Context, i int) (err error) {
-		callers[i], err = call(ctx, site, wire.Access{})
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	return use(callers)
 }

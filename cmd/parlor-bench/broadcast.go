@@ -19,25 +19,30 @@ const (
 type fanOut struct {
 	ms  samples
 	kib samples
+	// frame is Parlor's last result, which nchan is then given to send.
+	frame []byte
 }
+
+// resultSender has a server send one result, and returns how long it took to reach the whole audience.
+type resultSender func(*audience) (time.Duration, error)
 
 func (b *bench) broadcast(ctx context.Context) ([]line, error) {
 	var parlor, nchan, stalled, baseline fanOut
-	var payload []byte
 	stalls := max(1, b.players/100)
 	err := b.alternate(
-		func() (err error) { payload, err = b.broadcastParlor(ctx, &parlor, plain, 0); return err },
-		func() error { return b.broadcastNchan(ctx, &nchan, plain, payload) },
-		func() error { _, err := b.broadcastParlor(ctx, &stalled, plain, stalls); return err },
-		b.onBaseline(func(b *bench) error { _, err := b.broadcastParlor(ctx, &baseline, plain, 0); return err }),
+		func() error { return b.broadcastParlor(ctx, &parlor, plain, 0) },
+		func() error { return b.broadcastNchan(ctx, &nchan, plain, parlor.frame) },
+		func() error { return b.broadcastParlor(ctx, &stalled, plain, stalls) },
+		b.onBaseline(func(b *bench) error { return b.broadcastParlor(ctx, &baseline, plain, 0) }),
 	)
 	if err != nil {
 		return nil, err
 	}
-	result := fmt.Sprintf("A result of %d bytes to the last of %d clients, ms", len(payload), b.players)
+	result := fmt.Sprintf("A result of %d bytes to the last of %d clients, ms", len(parlor.frame), b.players)
+	withStalled := fmt.Sprintf("The same, with %d more that do not read, ms", stalls)
 	return slices.Concat(
 		compare(result, parlor.ms, "nchan", nchan.ms).atMost(1).besideBaseline(baseline.ms),
-		[]line{compare(fmt.Sprintf("The same, with %d more that do not read, ms", stalls), stalled.ms, "without them", parlor.ms).atMost(1.2)},
+		[]line{compare(withStalled, stalled.ms, "without them", parlor.ms).atMost(1.2)},
 		compare("Memory for each idle stream, KiB", parlor.kib, "nchan", nchan.kib).atMost(1).besideBaseline(baseline.kib),
 	), nil
 }
@@ -49,10 +54,9 @@ func (b *bench) secure(ctx context.Context) (lines []line, _ error) {
 		mostMemory float64
 	}{{http1, 0.5}, {http2, 1.25}} {
 		var parlor, nchan fanOut
-		var payload []byte
 		err := b.alternate(
-			func() (err error) { payload, err = b.broadcastParlor(ctx, &parlor, c.over, 0); return err },
-			func() error { return b.broadcastNchan(ctx, &nchan, c.over, payload) },
+			func() error { return b.broadcastParlor(ctx, &parlor, c.over, 0) },
+			func() error { return b.broadcastNchan(ctx, &nchan, c.over, parlor.frame) },
 		)
 		if err != nil {
 			return nil, err
@@ -65,7 +69,7 @@ func (b *bench) secure(ctx context.Context) (lines []line, _ error) {
 }
 
 // watch connects the audience, notes what that cost, and times some results.
-func (b *bench) watch(ctx context.Context, s *server, over protocol, path string, into *fanOut, result func(*audience) (time.Duration, error)) error {
+func (b *bench) watch(ctx context.Context, s *server, over protocol, path string, into *fanOut, result resultSender) error {
 	pause(ctx, quietGap)
 	before := s.Proportional()
 	a, err := connectAudience(ctx, b.access(over).Dialer(), s.Site, path, b.players)
@@ -89,38 +93,40 @@ func (b *bench) watch(ctx context.Context, s *server, over protocol, path string
 }
 
 // broadcastParlor starts its clock before the move that closes a round is
-// sent, so the commit is inside Parlor's time. It returns a result's frame.
-func (b *bench) broadcastParlor(ctx context.Context, into *fanOut, over protocol, stalls int) (payload []byte, _ error) {
+// sent, so the commit is inside Parlor's time.
+func (b *bench) broadcastParlor(ctx context.Context, into *fanOut, over protocol, stalls int) error {
 	s, err := b.startParlorOver(ctx, over)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer s.stop()
 	d, err := startDuel(ctx, s.Site, b.access(over))
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer d.Close()
 	stalled, err := stall(ctx, s.Site, d, stalls)
 	defer stalled.closeAll()
 	if err != nil {
-		return nil, err
+		return err
 	}
-	err = b.watch(ctx, s, over, d.Path("/stream"), into, func(a *audience) (took time.Duration, err error) {
+	playRound := func(a *audience) (time.Duration, error) {
 		pause(ctx, quietGap)
-		err = d.choose(0)
-		if err == nil {
-			took, payload, err = a.timeDelivery(ctx, resultMark, func() error { return d.choose(1) })
+		if err := d.choose(0); err != nil {
+			return 0, err
 		}
-		if err == nil {
-			_, _, err = a.timeDelivery(ctx, `"phase":"choosing"`, d.nextRound)
+		took, frame, err := a.timeDelivery(ctx, resultMark, func() error { return d.choose(1) })
+		if err != nil {
+			return 0, err
 		}
+		into.frame = frame
+		_, _, err = a.timeDelivery(ctx, `"phase":"choosing"`, d.nextRound)
 		return took, err
-	})
-	if err != nil {
-		return nil, err
 	}
-	return payload, stalled.confirm(d)
+	if err := b.watch(ctx, s, over, d.Path("/stream"), into, playRound); err != nil {
+		return err
+	}
+	return stalled.confirm(d)
 }
 
 func (b *bench) broadcastNchan(ctx context.Context, into *fanOut, over protocol, payload []byte) error {
@@ -134,9 +140,13 @@ func (b *bench) broadcastNchan(ctx context.Context, into *fanOut, over protocol,
 		return err
 	}
 	defer publisher.Close()
+	publish := func() error {
+		_, err := publisher.post("/publish", "", payload)
+		return err
+	}
 	return b.watch(ctx, s, over, "/stream", into, func(a *audience) (time.Duration, error) {
 		pause(ctx, quietGap)
-		took, _, err := a.timeDelivery(ctx, resultMark, func() error { _, err := publisher.post("/publish", "", payload); return err })
+		took, _, err := a.timeDelivery(ctx, resultMark, publish)
 		return took, err
 	})
 }

@@ -7,8 +7,6 @@ import (
 	"strconv"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"parlor/cmd/internal/load"
 	"parlor/cmd/internal/wire"
 )
@@ -44,13 +42,8 @@ func (b *bench) choices(ctx context.Context) ([]line, error) {
 	}
 	play := func(b *bench, into *samples) error {
 		start := func(ctx context.Context) (*server, error) { return b.startParlor(ctx) }
-		return against(start, func(s *server, callers []caller) error {
-			return requests.play(ctx, s.Site, callers, func() error {
-				rate, err := requests.send(callers, choicesEach, requests.post())
-				into.add(rate)
-				return err
-			})
-		})()
+		measure := against(start, func(s *server, callers []caller) error { return requests.parlor(ctx, s.Site, callers, into) })
+		return measure()
 	}
 	err := b.alternate(
 		func() error { return play(b, &parlor) },
@@ -66,17 +59,6 @@ func (b *bench) choices(ctx context.Context) ([]line, error) {
 	return append(lines, compare(measure, parlor, "Redis XADD", redis)), nil
 }
 
-// each uses every open connection at once.
-func each(callers []caller, do func(i int, c caller) error) error {
-	var group errgroup.Group
-	for i, c := range callers {
-		if c.Conn != nil {
-			group.Go(func() error { return do(i, c) })
-		}
-	}
-	return group.Wait()
-}
-
 // sender sends one choice and waits for its answer.
 type sender func(c caller, token string, body []byte) error
 
@@ -90,6 +72,15 @@ func (l *choiceLoad) send(callers []caller, perPlayer int, send sender) (perSeco
 		return err
 	})
 	return float64(len(callers)*playersEach*perPlayer) / time.Since(began).Seconds(), err
+}
+
+// parlor plays one round on a server, and notes the rate of its choices.
+func (l *choiceLoad) parlor(ctx context.Context, site *url.URL, callers []caller, into *samples) error {
+	return l.play(ctx, site, callers, func() error {
+		rate, err := l.send(callers, choicesEach, l.post())
+		into.add(rate)
+		return err
+	})
 }
 
 // peer warms a server up with as many requests as Parlor has joins.
@@ -162,8 +153,11 @@ func appendXADD(commands, body []byte) []byte {
 	const id = "01ARZ3NDEKTSV4RRFFQ69G5FAV"
 	commands = append(commands, "*7\r\n"...)
 	for _, word := range [...]string{"XADD", id, "*", "player", id, "choice", string(body)} {
-		commands = append(strconv.AppendInt(append(commands, '$'), int64(len(word)), 10), "\r\n"...)
-		commands = append(append(commands, word...), "\r\n"...)
+		commands = append(commands, '$')
+		commands = strconv.AppendInt(commands, int64(len(word)), 10)
+		commands = append(commands, "\r\n"...)
+		commands = append(commands, word...)
+		commands = append(commands, "\r\n"...)
 	}
 	return commands
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"time"
@@ -15,7 +16,6 @@ import (
 
 	"parlor/cmd/internal/child"
 	"parlor/cmd/internal/load"
-	"parlor/cmd/internal/wire"
 	"parlor/http/config"
 )
 
@@ -64,7 +64,8 @@ func (n *nodes) start(ctx context.Context, place int) (err error) {
 	ctx, cancel := context.WithTimeout(ctx, clusterPatience)
 	defer cancel()
 	s := n.servers[place]
-	s.Process, err = child.Parlor(ctx, fmt.Sprint("node ", place+1), "", n.bench.parlor, "serve", "--data", s.dir, "--admin-token", clusterToken,
+	s.Process, err = child.Parlor(ctx, fmt.Sprint("node ", place+1), "", n.bench.parlor,
+		"serve", "--data", s.dir, "--admin-token", clusterToken,
 		"--cluster-addr", n.peers[place], "--cluster-peers", strings.Join(n.peers, ","), "--cluster-secret", clusterToken)
 	return err
 }
@@ -98,19 +99,13 @@ func (n *nodes) leader(ctx context.Context) (int, error) {
 func (b *bench) cluster(ctx context.Context) ([]line, error) {
 	var one, spread, atLeader samples
 	choose := func(into *samples, servers ...*server) error {
-		callers := make([]caller, b.connections)
-		defer each(callers, func(_ int, c caller) error { return c.Close() }) //nolint:errcheck // Nothing is left to send.
-		if err := inParallel(ctx, len(callers), func(ctx context.Context, i int) (err error) {
-			callers[i], err = call(ctx, servers[i%len(servers)].Site, wire.Access{})
-			return err
-		}); err != nil {
-			return err
+		var sites []*url.URL
+		for _, s := range servers {
+			sites = append(sites, s.Site)
 		}
 		requests := &choiceLoad{tokens: make([][playersEach]string, b.connections)}
-		return requests.play(ctx, servers[0].Site, callers, func() error {
-			rate, err := requests.send(callers, choicesEach, requests.post())
-			into.add(rate)
-			return err
+		return withCallersOver(ctx, sites, b.connections, func(callers []caller) error {
+			return requests.parlor(ctx, sites[0], callers, into)
 		})
 	}
 	alone := func() error {
@@ -231,7 +226,8 @@ func newPatientPlayer(ctx context.Context, v *visitor) (*patientPlayer, error) {
 // playPast plays until a move that was begun after the loss is stored. Its moves are joins, of which each is a new event.
 func (p *patientPlayer) playPast(ctx context.Context, lost <-chan struct{}) error {
 	const pause = 20 * time.Millisecond
-	for isLast := false; !isLast; time.Sleep(pause) {
+	isLast := false
+	for !isLast {
 		select {
 		case <-lost:
 			isLast = true
@@ -249,35 +245,7 @@ func (p *patientPlayer) playPast(ctx context.Context, lost <-chan struct{}) erro
 			time.Sleep(pause)
 		}
 		p.longest = max(p.longest, time.Since(began))
+		time.Sleep(pause)
 	}
 	return nil
-}
-
-// idle holds a server without a cluster against the baseline, which should be a release from before clusters.
-func (b *bench) idle(ctx context.Context) ([]line, error) {
-	if b.baseline == "" {
-		b.say("  skipped: it needs --baseline")
-		return nil, nil
-	}
-	var ms, mib [2]samples
-	measure := func(b *bench, i int) error {
-		began := time.Now()
-		s, err := b.startParlor(ctx)
-		if err != nil {
-			return err
-		}
-		defer s.stop()
-		ms[i].add(milliseconds(time.Since(began)))
-		time.Sleep(b.settle)
-		mib[i].add(float64(s.Usage().Resident) / (1 << 20))
-		return nil
-	}
-	err := b.alternate(func() error { return measure(b, 0) }, b.onBaseline(func(b *bench) error { return measure(b, 1) }))
-	if err != nil {
-		return nil, err
-	}
-	return []line{
-		compare("Start-up on an empty folder, ms", ms[0], "baseline", ms[1]).atMost(1.2),
-		compare("Memory when idle, MiB", mib[0], "baseline", mib[1]).atMost(1.2),
-	}, nil
 }

@@ -2,39 +2,12 @@ package main
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
-	"net/http"
 	"net/url"
+	"time"
 
 	"parlor/cmd/internal/load"
 	"parlor/cmd/internal/wire"
 )
-
-// caller is a connection for requests that must all succeed.
-type caller struct{ *wire.Conn }
-
-func call(ctx context.Context, site *url.URL, access wire.Access) (caller, error) {
-	conn, err := wire.Dial(ctx, access.Dialer(), site)
-	return caller{conn}, err
-}
-
-func (c caller) post(path, token string, body []byte) ([]byte, error) {
-	status, reply, err := c.Post(wire.Request{Path: path, Token: token, Body: body})
-	if err == nil && status >= http.StatusMultipleChoices {
-		err = fmt.Errorf("POST %s: status %d: %.200s", path, status, reply)
-	}
-	return reply, err
-}
-
-func (c caller) join(m load.Match, number int) (token string, _ error) {
-	var seat struct{ Token string }
-	reply, err := c.post(m.JoinAll, "", fmt.Appendf(nil, `{"name":"Player %d"}`, number))
-	if err == nil {
-		err = json.Unmarshal(reply, &seat)
-	}
-	return seat.Token, err
-}
 
 // duel is a running match that never ends, because its two players always choose alike.
 type duel struct {
@@ -83,4 +56,28 @@ func (d *duel) choose(player int) error {
 func (d *duel) nextRound() error {
 	d.round++
 	return d.command("/pause", "/resume")
+}
+
+// playUntil keeps one request on its way at all times, and returns the longest wait for a reply.
+func (d *duel) playUntil(done <-chan error) (longest time.Duration, _ error) {
+	for {
+		for _, request := range []func() error{
+			func() error { return d.choose(0) },
+			func() error { return d.choose(1) },
+			func() error { return d.command("/pause") },
+			func() error { return d.command("/resume") },
+		} {
+			began := time.Now()
+			if err := request(); err != nil {
+				return 0, err
+			}
+			longest = max(longest, time.Since(began))
+		}
+		d.round++
+		select {
+		case err := <-done:
+			return longest, err
+		default:
+		}
+	}
 }

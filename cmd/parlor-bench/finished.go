@@ -2,14 +2,10 @@ package main
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"math/rand/v2"
-	"net/http"
 	"slices"
 	"time"
-
-	"golang.org/x/sync/errgroup"
 
 	"parlor/cmd/internal/child"
 	"parlor/cmd/internal/load"
@@ -59,17 +55,6 @@ func (b *bench) finished(ctx context.Context) ([]line, error) {
 	}, nil
 }
 
-func (c caller) get(path, token string, reply any) error {
-	res, err := c.Do(wire.Request{Get: true, Path: path, Token: token})
-	if err != nil {
-		return err
-	}
-	if res.Status != http.StatusOK {
-		return fmt.Errorf("GET %s: status %d: %.200s", path, res.Status, res.Body)
-	}
-	return json.Unmarshal(res.Body, reply)
-}
-
 func (m *finishedMatch) play(ctx context.Context, b *bench) error {
 	b.say("  playing a match")
 	s, err := b.startParlor(ctx)
@@ -105,22 +90,6 @@ func (m *finishedMatch) play(ctx context.Context, b *bench) error {
 		return err
 	}
 	return awaitQuiet(ctx, s.Process, b.settle)
-}
-
-// shareOut has the callers send a request for each number below count.
-func shareOut(callers []caller, count int, send func(caller, int) error) error {
-	var group errgroup.Group
-	for first, c := range callers {
-		group.Go(func() error {
-			for i := first; i < count; i += len(callers) {
-				if err := send(c, i); err != nil {
-					return err
-				}
-			}
-			return nil
-		})
-	}
-	return group.Wait()
 }
 
 // playRounds lets the ghosts choose first, since the last of the living closes the round.

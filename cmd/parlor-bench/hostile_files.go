@@ -77,7 +77,12 @@ func progressiveJPEG(side int) []byte {
 		file = append(file, 0xff, marker, byte(length>>8), byte(length)) //nolint:gosec // It is split into bytes.
 		file = append(file, content...)
 	}
-	const quantisation, frame, huffman, scan = 0xdb, 0xc2, 0xc4, 0xda
+	const (
+		quantisation = 0xdb
+		frame        = 0xc2
+		huffman      = 0xc4
+		scan         = 0xda
+	)
 	segment(quantisation, append([]byte{0}, bytes.Repeat([]byte{1}, 64)...)...)
 	high := byte(side >> 8) //nolint:gosec // It is split into bytes.
 	low := byte(side)       //nolint:gosec // Likewise.

@@ -89,9 +89,11 @@ func main() {
 
 func run(ctx context.Context, args []string, out, log io.Writer) int {
 	b := &bench{log: log}
-	if err := b.parse(args, out); errors.Is(err, flag.ErrHelp) {
+	err := b.parse(args, out)
+	if errors.Is(err, flag.ErrHelp) {
 		return 0
-	} else if err != nil {
+	}
+	if err != nil {
 		b.say("parlor-bench: %v", err)
 		return 2
 	}
@@ -148,9 +150,12 @@ func (b *bench) parse(args []string, help io.Writer) error {
 		b.chosen = benchmarks
 	}
 	return errors.Join(
-		load.Within("players", b.players, 20, 20_000), load.Within("connections", b.connections, 1, 10_000),
-		load.Within("events", b.events, 10_000, 50_000_000), load.Within("days", b.days, 10, 10_000),
-		load.Within("repeats", b.repeats, 1, 100), load.Within("rounds", b.rounds, 0, 1000),
+		load.Within("players", b.players, 20, 20_000),
+		load.Within("connections", b.connections, 1, 10_000),
+		load.Within("events", b.events, 10_000, 50_000_000),
+		load.Within("days", b.days, 10, 10_000),
+		load.Within("repeats", b.repeats, 1, 100),
+		load.Within("rounds", b.rounds, 0, 1000),
 	)
 }
 
@@ -160,7 +165,8 @@ func printHelp(out io.Writer, flags *flag.FlagSet) {
 	for _, m := range benchmarks {
 		text += fmt.Sprintf("  %-10s %s\n", m.name, m.summary)
 	}
-	_, _ = io.WriteString(out, text+"\nExamples:\n  parlor-bench --json figures.json\n  parlor-bench --only broadcast,choices --players 2000\n\n"+
+	_, _ = io.WriteString(out, text+"\nExamples:\n  parlor-bench --json figures.json\n"+
+		"  parlor-bench --only broadcast,choices --players 2000\n\n"+
 		"It exits with 0 if every target is met, 1 if not, and 2 for a mistake in the flags.\n\nFlags:\n")
 	flags.SetOutput(out)
 	flags.PrintDefaults()

@@ -25,7 +25,8 @@ func (b *bench) options(s *server, players int) load.Options {
 
 // matchLines is the lines of a match that is played once.
 func matchLines(title string, r load.Report) []line {
-	faults := report(title+": moves lost or late, streams dropped, results missed", float64(r.Wrong+r.Backwards+r.Late+r.Dropped+r.MissedResults))
+	count := r.Wrong + r.Backwards + r.Late + r.Dropped + r.MissedResults
+	faults := report(title+": moves lost or late, streams dropped, results missed", float64(count))
 	faults.Report = &r
 	lines := []line{
 		faults.must("none", r.Correct() && r.KeptUp()),
@@ -75,7 +76,8 @@ func (b *bench) shapes(ctx context.Context) ([]line, error) {
 			r, err := load.Run(ctx, o)
 			if err != nil {
 				return err
-			} else if !r.Correct() {
+			}
+			if !r.Correct() {
 				return fmt.Errorf("%s %q", r.Verdict(), r.Problems)
 			}
 			into.micros.add(r.MicrosPerMove(r.Servers[0]))
@@ -86,11 +88,14 @@ func (b *bench) shapes(ctx context.Context) ([]line, error) {
 	// With ghosts playing on, a big match's rounds are all alike. Small ones are
 	// nearly all still on after four, and nearly all won after eight, by when
 	// their finishes, statistics and idle streams count too.
-	const rounds, toTheEnd = 4, 8
+	const rounds = 4
+	const toTheEnd = 8
 	var big, many, finished, tenth cost
 	err := b.alternate(
-		measure(&big, b.players, 1, rounds), measure(&many, b.players, b.players/10, rounds),
-		measure(&finished, b.players, b.players/10, toTheEnd), measure(&tenth, b.players/10, 1, rounds),
+		measure(&big, b.players, 1, rounds),
+		measure(&many, b.players, b.players/10, rounds),
+		measure(&finished, b.players, b.players/10, toTheEnd),
+		measure(&tenth, b.players/10, 1, rounds),
 	)
 	if err != nil {
 		return nil, err
@@ -139,7 +144,8 @@ func (b *bench) reconnect(ctx context.Context) ([]line, error) {
 		return nil, err
 	}
 	return []line{
-		report(fmt.Sprintf("Of %d players, left out of the round after a kill", b.players), left...).must("none, ever", slices.Max(left) == 0),
+		report(fmt.Sprintf("Of %d players, left out of the round after a kill", b.players), left...).
+			must("none, ever", slices.Max(left) == 0),
 		report("  from the kill to the last stream's return, ms", ms...),
 	}, nil
 }
@@ -155,7 +161,8 @@ func (b *bench) edges(ctx context.Context) ([]line, error) {
 
 // stadium has rounds as long as two cores need, when they also run every edge and every player.
 func (b *bench) stadium(ctx context.Context) ([]line, error) {
-	const edges, playersPerSecond = 6, 5200
+	const edges = 6
+	const playersPerSecond = 5200
 	return b.overEdges(ctx, edges, func(o *load.Options) {
 		o.Players = min(10*b.players, load.MaxPlayers)
 		o.Rounds = cmp.Or(b.rounds, 3)

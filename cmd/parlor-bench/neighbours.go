@@ -1,15 +1,10 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
-	"net/http"
-	"net/url"
-	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -20,26 +15,7 @@ import (
 // neighbour is a host whose replies are too large for a caller.
 type neighbour struct {
 	*load.Host
-	site *url.URL
-}
-
-func (n *neighbour) send(ctx context.Context, m load.Match, route string, body []byte) error {
-	req, err := http.NewRequestWithContext(ctx, http.MethodPost, n.site.String()+m.Path(route), bytes.NewReader(body))
-	if err != nil {
-		return err
-	}
-	req.Header.Set("Authorization", "Bearer "+m.Token)
-	req.Close = true
-	res, err := http.DefaultClient.Do(req)
-	if err != nil {
-		return err
-	}
-	defer res.Body.Close()
-	_, err = io.Copy(io.Discard, res.Body)
-	if err == nil && res.StatusCode != http.StatusOK {
-		err = fmt.Errorf("POST %s: status %d", route, res.StatusCode)
-	}
-	return err
+	*visitor
 }
 
 // nuisance is something large that one host does while others play.
@@ -51,7 +27,7 @@ type nuisance struct {
 func (b *bench) nuisances() []nuisance {
 	seats := 10 * b.ticketsAtOnce()
 	post := func(route string, body []byte) func(context.Context, *neighbour, load.Match) error {
-		return func(ctx context.Context, host *neighbour, m load.Match) error { return host.send(ctx, m, route, body) }
+		return func(ctx context.Context, host *neighbour, m load.Match) error { return host.tell(ctx, m, route, body) }
 	}
 	words := make([]string, 1000)
 	for i := range words {
@@ -82,7 +58,7 @@ func (b *bench) makeTickets(ctx context.Context, host *neighbour, _ load.Match) 
 	var group errgroup.Group
 	for i := range 16 {
 		group.Go(func() error {
-			return host.send(ctx, lobbies[i%len(lobbies)], "/links", fmt.Appendf(nil, `{"count":%d}`, b.ticketsAtOnce()))
+			return host.tell(ctx, lobbies[i%len(lobbies)], "/links", fmt.Appendf(nil, `{"count":%d}`, b.ticketsAtOnce()))
 		})
 	}
 	err = group.Wait()
@@ -122,7 +98,7 @@ func (b *bench) disturb(ctx context.Context, nuisances []nuisance, waits []sampl
 	}
 	defer s.stop()
 	defer context.AfterFunc(ctx, s.Kill)()
-	host := &neighbour{load.NewHost(s.Site, wire.Access{}), s.Site}
+	host := &neighbour{Host: load.NewHost(s.Site, wire.Access{}), visitor: newVisitor(s.Site, nil)}
 	defer host.Close()
 	m, err := host.Create(ctx, "", load.Pace{RoundSeconds: 10})
 	if err != nil {
@@ -146,44 +122,4 @@ func (b *bench) disturb(ctx context.Context, nuisances []nuisance, waits []sampl
 		waits[i].add(milliseconds(longest))
 	}
 	return nil
-}
-
-func (b *bench) fill(ctx context.Context, s *server, m load.Match, seats int) error {
-	var group errgroup.Group
-	for first := range b.connections {
-		group.Go(func() error {
-			c, err := call(ctx, s.Site, wire.Access{})
-			if err != nil {
-				return err
-			}
-			defer c.Close()
-			for seat := first; seat < seats && err == nil; seat += b.connections {
-				_, err = c.join(m, seat)
-			}
-			return err
-		})
-	}
-	return group.Wait()
-}
-
-// playUntil keeps one request on its way at all times, and returns the longest wait for a reply.
-func (d *duel) playUntil(done <-chan error) (longest time.Duration, _ error) {
-	for {
-		for _, request := range []func() error{
-			func() error { return d.choose(0) }, func() error { return d.choose(1) },
-			func() error { return d.command("/pause") }, func() error { return d.command("/resume") },
-		} {
-			began := time.Now()
-			if err := request(); err != nil {
-				return 0, err
-			}
-			longest = max(longest, time.Since(began))
-		}
-		d.round++
-		select {
-		case err := <-done:
-			return longest, err
-		default:
-		}
-	}
 }

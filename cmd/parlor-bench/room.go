@@ -192,8 +192,8 @@ func awaitQuiet(ctx context.Context, p *child.Process, period time.Duration) err
 func (r *playedRoom) send(ctx context.Context, command personalCommand) (time.Duration, error) {
 	subject := r.guests[0]
 	r.guests = r.guests[1:]
-	host := &neighbour{site: r.Site}
+	host := newVisitor(r.Site, nil)
 	began := time.Now()
-	err := host.send(ctx, r.first, command.route, []byte(command.body(subject)))
+	err := host.tell(ctx, r.first, command.route, []byte(command.body(subject)))
 	return time.Since(began), err
 }

@@ -42,9 +42,11 @@ func (b *bench) startup(ctx context.Context) ([]line, error) {
 	if err := b.alternate(measurements...); err != nil {
 		return nil, err
 	}
+	onHistory := fmt.Sprintf("Start-up with %d events, ms", long.events)
+	inSeason := fmt.Sprintf("Start-up in a season of %d days and %d voters, ms", b.days, seasonVoters)
 	return []line{
-		compare(fmt.Sprintf("Start-up with %d events, ms", long.events), ms[0], fmt.Sprintf("%d events", short.events), ms[1]).atMost(2),
-		compare(fmt.Sprintf("Start-up in a season of %d days and %d voters, ms", b.days, seasonVoters), ms[2], fmt.Sprintf("%d days", b.days/10), ms[3]).atMost(2),
+		compare(onHistory, ms[0], fmt.Sprintf("%d events", short.events), ms[1]).atMost(2),
+		compare(inSeason, ms[2], fmt.Sprintf("%d days", b.days/10), ms[3]).atMost(2),
 	}, nil
 }
 
@@ -92,7 +94,8 @@ func timeCommand(ctx context.Context, program, command, dir string) (took time.D
 	}
 	defer p.Stop()
 	// The peak that wait reports would include this process's, from before the exec.
-	for ticks := time.Tick(20 * time.Millisecond); ; {
+	ticks := time.Tick(20 * time.Millisecond)
+	for {
 		select {
 		case <-ticks:
 			peak = max(peak, p.Usage().Peak)
@@ -102,4 +105,33 @@ func timeCommand(ctx context.Context, program, command, dir string) (took time.D
 			return 0, 0, ctx.Err()
 		}
 	}
+}
+
+// idle holds a server without a cluster against the baseline, which should be a release from before clusters.
+func (b *bench) idle(ctx context.Context) ([]line, error) {
+	if b.baseline == "" {
+		b.say("  skipped: it needs --baseline")
+		return nil, nil
+	}
+	var ms, mib [2]samples
+	measure := func(b *bench, i int) error {
+		began := time.Now()
+		s, err := b.startParlor(ctx)
+		if err != nil {
+			return err
+		}
+		defer s.stop()
+		ms[i].add(milliseconds(time.Since(began)))
+		time.Sleep(b.settle)
+		mib[i].add(float64(s.Usage().Resident) / (1 << 20))
+		return nil
+	}
+	err := b.alternate(func() error { return measure(b, 0) }, b.onBaseline(func(b *bench) error { return measure(b, 1) }))
+	if err != nil {
+		return nil, err
+	}
+	return []line{
+		compare("Start-up on an empty folder, ms", ms[0], "baseline", ms[1]).atMost(1.2),
+		compare("Memory when idle, MiB", mib[0], "baseline", mib[1]).atMost(1.2),
+	}, nil
 }

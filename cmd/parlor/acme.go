@@ -7,7 +7,6 @@ import (
 	"net/mail"
 	"net/netip"
 	"net/url"
-	"slices"
 	"strings"
 
 	"golang.org/x/net/idna"
@@ -33,8 +32,8 @@ func isPublicName(name string) bool {
 	if _, err := netip.ParseAddr(name); err == nil {
 		return false
 	}
-	labels := strings.Split(name, ".")
-	return len(labels) > 1 && !slices.Contains(labels, "")
+	hasEmptyLabel := strings.HasPrefix(name, ".") || strings.Contains(name, "..")
+	return strings.Contains(name, ".") && !hasEmptyLabel
 }
 
 func acmeFlags(flags *flag.FlagSet, acme *app.ACME) {

@@ -35,7 +35,8 @@ func checkStartingTime(t, now time.Time) error {
 	case t.IsZero():
 		return nil
 	case now.Sub(t) > lateTolerance:
-		return domain.BadField("startingTime", "refusal.startInPast", "Time", now.In(t.Location()).Format("2006-01-02 15:04"), "Zone", t.Location())
+		there := now.In(t.Location()).Format("2006-01-02 15:04")
+		return domain.BadField("startingTime", "refusal.startInPast", "Time", there, "Zone", t.Location())
 	case t.Sub(now) > maxLeadTime:
 		return domain.BadField("startingTime", "refusal.startTooFar")
 	}

@@ -85,7 +85,8 @@ func (s Settings) checkPlayers(players int) error {
 	case players < s.fewestPlayers() && s.MrWhite:
 		return domain.Refuse(domain.Conflict, "refusal.tooFewForWhite", "Least", s.fewestPlayers(), "Number", players)
 	case players < s.fewestPlayers():
-		return domain.Refuse(domain.Conflict, "refusal.tooFewForUndercovers", "Undercovers", int(s.Undercovers), "Least", s.fewestPlayers(), "Number", players)
+		return domain.Refuse(domain.Conflict, "refusal.tooFewForUndercovers",
+			"Undercovers", int(s.Undercovers), "Least", s.fewestPlayers(), "Number", players)
 	}
 	return nil
 }

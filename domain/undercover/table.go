@@ -231,6 +231,33 @@ func (t *table) apply(event domain.Event) {
 		if len(t.roles) == len(t.order) {
 			t.step = betweenRounds
 		}
+	case *room.PlayersRemoved:
+		t.removed = slices.Concat(t.removed, among(t.order, e.Players))
+		if t.step == guessing && slices.Contains(e.Players, t.guesser) {
+			t.step = betweenRounds
+			t.guesser = ""
+		}
+	case *PlayerDropped:
+		t.alive = without(t.alive, e.Player)
+		t.queue = without(t.queue, e.Player)
+		// Everyone votes afresh. Asking only those who had voted for this
+		// player would show who they are.
+		if t.step == voting || t.speaker == e.Player {
+			t.endTurn()
+		}
+	case *MatchFinished, *match.MatchCancelled:
+		t.endTurn()
+		t.step = over
+		t.guesser = ""
+	default:
+		t.applyToClues(event)
+		t.applyToVote(event)
+	}
+}
+
+// applyToClues takes a round from its opening to its last clue.
+func (t *table) applyToClues(event domain.Event) {
+	switch e := event.(type) {
 	case *RoundOpened:
 		t.step = betweenTurns
 		t.round = e.Round
@@ -263,6 +290,12 @@ func (t *table) apply(event domain.Event) {
 			t.queue = append([]string{e.Player}, without(yetToSpeak, e.Player, "")...)
 			t.endTurn()
 		}
+	}
+}
+
+// applyToVote takes a round from its ballot to its end, and through Mr. White's guess.
+func (t *table) applyToVote(event domain.Event) {
+	switch e := event.(type) {
 	case *BallotOpened:
 		t.step = voting
 		t.turn = e.Turn
@@ -303,24 +336,6 @@ func (t *table) apply(event domain.Event) {
 		t.guessedRight = e.Right
 	case *GuessMissed:
 		t.step = betweenRounds
-		t.guesser = ""
-	case *room.PlayersRemoved:
-		t.removed = slices.Concat(t.removed, among(t.order, e.Players))
-		if t.step == guessing && slices.Contains(e.Players, t.guesser) {
-			t.step = betweenRounds
-			t.guesser = ""
-		}
-	case *PlayerDropped:
-		t.alive = without(t.alive, e.Player)
-		t.queue = without(t.queue, e.Player)
-		// Everyone votes afresh. Asking only those who had voted for this
-		// player would show who they are.
-		if t.step == voting || t.speaker == e.Player {
-			t.endTurn()
-		}
-	case *MatchFinished, *match.MatchCancelled:
-		t.endTurn()
-		t.step = over
 		t.guesser = ""
 	}
 }

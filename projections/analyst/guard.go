@@ -19,7 +19,8 @@ import (
 // A read-only connection can still attach and write other files, so these
 // options are only the last line of defence. Without _dqs=0, SQLite would read a
 // misspelt "column" as a text.
-const guardedOptions = "mode=ro&_dqs=0&_pragma=busy_timeout(1000)&_pragma=query_only(1)&_pragma=temp_store(MEMORY)&_pragma=trusted_schema(0)"
+const guardedOptions = "mode=ro&_dqs=0&_pragma=busy_timeout(1000)" +
+	"&_pragma=query_only(1)&_pragma=temp_store(MEMORY)&_pragma=trusted_schema(0)"
 
 // plainConnector opens a file with a driver of its own, which has our aggregates and
 // none of the functions, modules and hooks that other code registers.

@@ -68,9 +68,7 @@ func landmark(event domain.Event) string {
 func tell(h *replay.History, event domain.Event, _ int64) string {
 	switch e := event.(type) {
 	case *undercover.SettingsChosen:
-		return fmt.Sprintf("%s %s%s%s clues, %s and %s.", replay.Either(e.By == "", "The game has", replay.Actor(e.By)+" chooses"),
-			replay.When(e.OnePhone, "one phone, "), replay.When(e.MrWhite, "Mr. White, "),
-			replay.Either(e.Spoken, "spoken", "typed"), replay.Either(e.Judge, "a judge", "no judge"), replay.Either(e.TurnSeconds+e.VoteSeconds > 0, "timers", "no timers"))
+		return tellSettings(e)
 	case *undercover.CategoriesChosen:
 		if e.Count == 0 {
 			return "Pairs are dealt from every category."
@@ -97,8 +95,7 @@ func tell(h *replay.History, event domain.Event, _ int64) string {
 	case *undercover.RoomCarried:
 		return fmt.Sprintf("This is match %d of the room, and the scores carry over.", h.Match().Number)
 	case *undercover.DealOpened:
-		return fmt.Sprintf("%s %s, %d of them undercover%s.", replay.Either(e.Deal > 1, namedActor(h, e.Actor)+" deals again, to", "Words are dealt to"),
-			prose.Count(len(e.Order), "player"), e.Undercovers, replay.When(e.White, " and one Mr. White"))
+		return tellDeal(h, e)
 	case *undercover.WordsChosen:
 		return fmt.Sprintf("Most players get %s, and the undercover get %s.", quote(e.Normal), quote(e.Undercover))
 	case *undercover.WordDealt:
@@ -116,6 +113,21 @@ func tell(h *replay.History, event domain.Event, _ int64) string {
 		return cmp.Or(outcomes[e.Outcome], "The game ends.")
 	}
 	return tellRound(h, event)
+}
+
+func tellSettings(e *undercover.SettingsChosen) string {
+	subject := replay.Either(e.By == "", "The game has", replay.Actor(e.By)+" chooses")
+	extras := replay.When(e.OnePhone, "one phone, ") + replay.When(e.MrWhite, "Mr. White, ")
+	clues := replay.Either(e.Spoken, "spoken", "typed")
+	judge := replay.Either(e.Judge, "a judge", "no judge")
+	timers := replay.Either(e.TurnSeconds+e.VoteSeconds > 0, "timers", "no timers")
+	return fmt.Sprintf("%s %s%s clues, %s and %s.", subject, extras, clues, judge, timers)
+}
+
+func tellDeal(h *replay.History, e *undercover.DealOpened) string {
+	opening := replay.Either(e.Deal > 1, namedActor(h, e.Actor)+" deals again, to", "Words are dealt to")
+	white := replay.When(e.White, " and one Mr. White")
+	return fmt.Sprintf("%s %s, %d of them undercover%s.", opening, prose.Count(len(e.Order), "player"), e.Undercovers, white)
 }
 
 // sides are the roles in the words of the game's pages.
@@ -147,7 +159,8 @@ func tellRound(h *replay.History, event domain.Event) string {
 	case *undercover.TurnSkipped:
 		return replay.Either(e.By == "", "Time runs out for ", namedActor(h, e.Actor)+" skips ") + h.Name(e.Player) + "."
 	case *undercover.ClueStruck:
-		return fmt.Sprintf("%s strikes a clue by %s%s.", replay.Actor(e.By), h.Name(e.Player), replay.When(e.Again, ", who gets the turn again"))
+		again := replay.When(e.Again, ", who gets the turn again")
+		return fmt.Sprintf("%s strikes a clue by %s%s.", replay.Actor(e.By), h.Name(e.Player), again)
 	case *undercover.BallotOpened:
 		return replay.Either(e.Ballot > 1, "The second vote opens, between "+h.Names(e.Candidates)+".", "The vote opens.")
 	case *undercover.VoteCast:
@@ -167,7 +180,8 @@ func tellRound(h *replay.History, event domain.Event) string {
 		return h.Name(e.Player) + " gets one guess at the majority's word."
 	case *undercover.GuessMade:
 		// The text is withheld until the end, and may have been erased since.
-		return fmt.Sprintf("%s guesses%s, and is %s.", h.Name(e.Player), replay.When(e.Text != "", " "+quote(e.Text)), replay.Either(e.Right, "right", "wrong"))
+		guess := replay.When(e.Text != "", " "+quote(e.Text))
+		return fmt.Sprintf("%s guesses%s, and is %s.", h.Name(e.Player), guess, replay.Either(e.Right, "right", "wrong"))
 	case *undercover.GuessMissed:
 		return replay.Either(e.By == "", "Time runs out for", namedActor(h, e.Actor)+" skips") + " the guess of " + h.Name(e.Player) + "."
 	case *undercover.WordShown:
@@ -183,7 +197,8 @@ func tellRound(h *replay.History, event domain.Event) string {
 func tellBallot(h *replay.History, e *undercover.BallotClosed) string {
 	closing := "The votes are counted"
 	if e.Missing > 0 {
-		closing = replay.Either(e.By == "", "Time runs out", namedActor(h, e.Actor)+" closes the vote") + " with " + prose.Count(e.Missing, "vote") + " missing"
+		cause := replay.Either(e.By == "", "Time runs out", namedActor(h, e.Actor)+" closes the vote")
+		closing = cause + " with " + prose.Count(e.Missing, "vote") + " missing"
 	}
 	switch len(e.Leaders) {
 	case 0:
@@ -194,7 +209,7 @@ func tellBallot(h *replay.History, e *undercover.BallotClosed) string {
 	return fmt.Sprintf("%s: %s tie, with %s each.", closing, h.Names(e.Leaders), prose.Count(e.Counts[e.Leaders[0]], "vote"))
 }
 
-// namedActor is like actor, but gives a player's name.
+// namedActor is like replay.Actor, but gives a player's name.
 func namedActor(h *replay.History, a undercover.Actor) string {
 	if a.By == room.ByPlayer {
 		return h.Name(a.ByPlayer)

@@ -39,7 +39,7 @@ var undercoverCases = []Case{
 	)},
 
 	{Route: "POST …/add-player", As: "host", Body: `{"name":"Di"}`, Before: first(
-		Case{Route: "POST /api/newMatch", Body: `{"game":"undercover","name":"Train","onePhone":true,"lobby":true,"names":["Al","Bo","Cy"]}`, Keep: newRoom},
+		Case{Route: "POST /api/newMatch", Body: onePhoneGame, Keep: newRoom},
 		Case{Route: "GET …", Keep: "person=seats.0.playerId"},
 	)},
 	{Route: "POST …/undo-tap", As: "host", Body: `{"playerId":"$person"}`, Before: first(
@@ -50,7 +50,10 @@ var undercoverCases = []Case{
 	{Route: "POST …/call-vote", As: "host", Body: `{"turn":$turn,"nobody":true}`, Before: passAround},
 }
 
-const clue = `{"round":$round,"text":"Clue $turn"}`
+const (
+	clue         = `{"round":$round,"text":"Clue $turn"}`
+	onePhoneGame = `{"game":"undercover","name":"Train","onePhone":true,"lobby":true,"names":["Al","Bo","Cy"]}`
+)
 
 var readHolder = Case{Route: "GET …", As: "host", Keep: "person=passTo turn=turn"}
 
@@ -65,8 +68,10 @@ func readTurn(t *tour) {
 
 // describe gives clues until the vote opens, and finds the sides by the players' words.
 func describe(t *tour) {
-	for readTurn(t); t.values["speaker"] != "" && t.err == nil; readTurn(t) {
+	readTurn(t)
+	for t.values["speaker"] != "" && t.err == nil {
 		t.do(Case{Route: "POST …/clue", As: "speaker", Body: clue})
+		readTurn(t)
 	}
 	holders := map[string][]string{}
 	views := t.crowd(len(t.seats), func(i int) (Case, string) { return Case{Route: "GET …"}, t.tokens[t.seats[i]] })

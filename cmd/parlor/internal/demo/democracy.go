@@ -37,7 +37,10 @@ type voter struct {
 	taste   [3]float64
 }
 
-var zones = []string{"Europe/London", "Europe/Berlin", "Europe/Madrid", "America/New_York", "America/Chicago", "Asia/Tokyo", "Asia/Kolkata", "Australia/Sydney"}
+var zones = []string{
+	"Europe/London", "Europe/Berlin", "Europe/Madrid", "America/New_York", "America/Chicago",
+	"Asia/Tokyo", "Asia/Kolkata", "Australia/Sydney",
+}
 
 // signUp brings the number of voters up to total. They have no password, so
 // nobody can log in as one of them.

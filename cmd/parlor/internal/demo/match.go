@@ -78,8 +78,14 @@ func (s *simulation) startMatch(kind domain.Kind, title string, players int, cre
 
 // The parts of usernames are model-written.
 var (
-	firstParts = []string{"amber", "brisk", "cedar", "dusty", "fuzzy", "ginger", "hazel", "inky", "lucky", "mossy", "nifty", "pepper", "quiet", "rusty", "sunny", "tidy", "umber", "vivid", "windy", "zesty"}
-	lastParts  = []string{"acorn", "beetle", "cloud", "dingo", "ember", "finch", "goose", "heron", "kettle", "lark", "moth", "newt", "pebble", "quill", "robin", "sprout", "thistle"}
+	firstParts = []string{
+		"amber", "brisk", "cedar", "dusty", "fuzzy", "ginger", "hazel", "inky", "lucky", "mossy", "nifty",
+		"pepper", "quiet", "rusty", "sunny", "tidy", "umber", "vivid", "windy", "zesty",
+	}
+	lastParts = []string{
+		"acorn", "beetle", "cloud", "dingo", "ember", "finch", "goose", "heron", "kettle", "lark", "moth",
+		"newt", "pebble", "quill", "robin", "sprout", "thistle",
+	}
 )
 
 // nickname differs for every n, because the lists' lengths share no factor.

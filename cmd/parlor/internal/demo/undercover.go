@@ -11,7 +11,10 @@ import (
 )
 
 // These clues are model-written, and vague enough for any word.
-var clues = []string{"I saw one lately", "everybody knows it", "not for everyone", "hard to miss", "my aunt has opinions", "comes in several kinds", "older than you think"}
+var clues = []string{
+	"I saw one lately", "everybody knows it", "not for everyone", "hard to miss",
+	"my aunt has opinions", "comes in several kinds", "older than you think",
+}
 
 func (s *simulation) playUndercover() {
 	r := s.startMatch(undercover.Kind, "Undercover", 4+s.random.IntN(7), func(setup match.Setup) domain.Command {

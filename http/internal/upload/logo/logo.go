@@ -148,7 +148,8 @@ func checkHeader(file []byte) error {
 		mostPixels = maxCMYKPixels
 	}
 	if max(size.Width, size.Height) > maxSide || size.Width*size.Height > mostPixels {
-		return domain.Refuse(domain.TooLarge, "refusal.logoTooManyPixels", "Width", size.Width, "Height", size.Height, "Most", maxSide, "Millions", mostPixels/million)
+		return domain.Refuse(domain.TooLarge, "refusal.logoTooManyPixels",
+			"Width", size.Width, "Height", size.Height, "Most", maxSide, "Millions", mostPixels/million)
 	}
 	return nil
 }
