@@ -89,14 +89,14 @@ const (
 
 // appendMoves adds every field that depends on the player's moves. The order is part of the log's format.
 func (p *player) appendMoves(data []byte) []byte {
-	flags := 0
+	var flags int32
 	if p.played {
 		flags |= flagPlayed
 	}
 	if p.outIdle {
 		flags |= flagOutIdle
 	}
-	for _, number := range [...]int{int(p.move), int(p.earlier), int(p.out), p.changes, p.streak, p.idle, flags} {
+	for _, number := range [...]int32{int32(p.move), int32(p.earlier), int32(p.out), p.changes, p.streak, p.idle, flags} {
 		data = binary.AppendVarint(data, int64(number))
 	}
 	return data
@@ -117,8 +117,8 @@ func (p *player) restoreMoves(numbers *varints) {
 // varints are numbers that have yet to be read.
 type varints []byte
 
-func (v *varints) next() int {
+func (v *varints) next() int32 {
 	number, width := binary.Varint(*v)
 	*v = (*v)[width:]
-	return int(number)
+	return narrow(int(number))
 }

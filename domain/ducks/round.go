@@ -220,7 +220,7 @@ func (g *Game) outcome() *RoundClosed {
 
 // idledTooLong reports whether the open round brings a player to the limit of rounds without a choice.
 func (g *Game) idledTooLong(p *player) bool {
-	return p.choiceIn(g.round) == "" && p.idle+1 >= g.roundPace.IdleRoundsOut
+	return p.choiceIn(g.round) == "" && int(p.idle)+1 >= g.roundPace.IdleRoundsOut
 }
 
 // livingWho returns the seats of the living players who pass a test, in order of joining.

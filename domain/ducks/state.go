@@ -55,19 +55,15 @@ type Game struct {
 	finish  MatchFinished
 }
 
+// player is kept small, since a match may have a million.
 type player struct {
-	move     move // the latest choice
-	earlier  move // the last choice of a previous round, so that a retry succeeds after its round has closed
-	changes  int  // of mind, in the round of move
-	out      move // without an option if they timed out
-	streak   int  // rounds in a row that a ghost would have survived
-	idle     int  // rounds in a row without a choice, while alive
-	survived int  // rounds, once they are out
-
-	rank  int
-	prize int // the Rank of the prize that they hold
-	place int // among that prize's winners, from 0, which picks their secret
-	code  string
+	move     move  // the latest choice
+	earlier  move  // the last choice of a previous round, so that a retry succeeds after its round has closed
+	out      move  // without an option if they timed out
+	changes  int32 // of mind, in the round of move
+	streak   int32 // rounds in a row that a ghost would have survived
+	idle     int32 // rounds in a row without a choice, while alive
+	survived int32 // rounds, once they are out
 
 	ghost   bool
 	outIdle bool // out for being idle alone
@@ -75,16 +71,24 @@ type player struct {
 	passed  bool
 	// unreleased marks a claim that was held, and that the host has not released.
 	unreleased bool
+
+	rank  int
+	prize int // the Rank of the prize that they hold
+	place int // among that prize's winners, from 0, which picks their secret
+	code  string
 }
 
-// move is a round with an option or none, in one number, since a million players have three each.
-type move int
+// narrow fits a number into a player's field.
+func narrow(number int) int32 { return int32(number) } //nolint:gosec // They count rounds, and no match has billions.
+
+// move is a round with an option or none, in one number.
+type move int32
 
 // moveOptions must never change, because a MoveDigest stores moves as these numbers.
 var moveOptions = [...]Option{"", Rock, Paper, Scissors, Duck}
 
 func newMove(round int, option Option) move {
-	return move(round*len(moveOptions) + slices.Index(moveOptions[:], option))
+	return move(narrow(round*len(moveOptions) + slices.Index(moveOptions[:], option)))
 }
 
 func (m move) round() int     { return int(m) / len(moveOptions) }
@@ -261,7 +265,7 @@ func (g *Game) applyClose(e *RoundClosed, at time.Time) {
 	for _, seat := range e.Losers(&g.Match) {
 		p := &g.players[seat.Index]
 		p.goOut(&e.Result)
-		p.survived = g.roundsPlayed()
+		p.survived = narrow(g.roundsPlayed())
 	}
 	g.alive -= e.LoserCount()
 	g.survivors = append(g.survivors, g.alive)
@@ -324,7 +328,7 @@ func (g *Game) applyFinish(e *MatchFinished, at time.Time) {
 func (g *Game) tallyOf(p *player) room.Tally {
 	tally := room.Tally{Played: 1, Points: g.roundsPlayed()}
 	if p.ghost {
-		tally.Points = p.survived
+		tally.Points = int(p.survived)
 	}
 	if p.rank == 1 {
 		tally.Wins = 1

@@ -95,22 +95,24 @@ func (p *Person) forgetFreedTickets() {
 // KnownToHavePlayed reports whether a person's token is known to belong to whoever played a match as them.
 // Anyone can type the reference of a guest who has left, and must not get that guest's earlier prizes.
 func (r *Room) KnownToHavePlayed(p *Person, match string) bool {
-	return r.matches.numbers[match] >= p.returnedWithoutTokenIn
+	return r.matches.numbers[match] >= p.rare().returnedWithoutTokenIn
 }
 
 // NeedsRelease reports whether a person played a match on evidence that someone else could have
 // shown. The host then releases their prize, unless they prove who they are by their ticket link.
 func (r *Room) NeedsRelease(p *Person, match string) bool {
-	return p.weakSince > 0 && r.matches.numbers[match] >= p.weakSince
+	return p.rare().weakSince > 0 && r.matches.numbers[match] >= p.rare().weakSince
 }
 
 // doubt notes that a person's seat rests on weak evidence from this match on, unless it did already.
-func (r *Room) doubt(p *Person) { p.weakSince = cmp.Or(p.weakSince, r.matches.count()) }
+func (r *Room) doubt(p *Person) {
+	p.changeRare().weakSince = cmp.Or(p.rare().weakSince, r.matches.count())
+}
 
 // prove ends all doubt about a person, for earlier matches too.
 func (p *Person) prove() {
-	p.weakSince = 0
-	p.returnedWithoutTokenIn = 0
+	p.changeRare().weakSince = 0
+	p.changeRare().returnedWithoutTokenIn = 0
 }
 
 // weak reports whether what they have shown could be known to someone else.
@@ -121,11 +123,11 @@ func (a arrival) weak() bool {
 // proves reports whether they have shown that they are a person who was in doubt. Only the ticket
 // that the seat was taken for does that: an impostor whose seat was freed may have one of their own.
 func (a arrival) proves(p *Person) bool {
-	if p.weakSince == 0 || !a.opensTicket() || a.weak() {
+	if p.rare().weakSince == 0 || !a.opensTicket() || a.weak() {
 		return false
 	}
-	if p.freedFrom != nil {
-		return a.ticket == p.freedFrom
+	if p.rare().freedFrom != nil {
+		return a.ticket == p.rare().freedFrom
 	}
 	return a.ticket.holder == p
 }

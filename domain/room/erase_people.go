@@ -42,8 +42,8 @@ func (c ErasePerson) decide(q request) ([]domain.Event, error) {
 
 // ErasureOfPerson is the event that erases a person, with every link that has been their ticket.
 func (r *Room) ErasureOfPerson(p *Person, by Role) *PeopleErased {
-	if p.ticket == nil && len(p.formerTickets) > 0 {
-		return r.erasureOfLinks(p.formerTickets, by)
+	if p.ticket == nil && len(p.rare().formerTickets) > 0 {
+		return r.erasureOfLinks(p.rare().formerTickets, by)
 	}
 	if p.ticket == nil {
 		return &PeopleErased{Players: []string{p.ID}, By: by}
@@ -91,12 +91,12 @@ func (r *Room) erasureOfLinks(links []*link, by Role) *PeopleErased {
 	}
 	isErased := func(l *link) bool { return slices.Contains(links, l) }
 	for _, p := range r.people.list {
-		lastTicket := cmp.Or(p.ticket, p.freedFrom)
-		if !isErased(lastTicket) && !slices.ContainsFunc(p.formerTickets, isErased) {
+		lastTicket := cmp.Or(p.ticket, p.rare().freedFrom)
+		if !isErased(lastTicket) && !slices.ContainsFunc(p.rare().formerTickets, isErased) {
 			continue
 		}
 		erased.Players = append(erased.Players, p.ID)
-		for _, l := range append([]*link{p.ticket}, p.formerTickets...) {
+		for _, l := range append([]*link{p.ticket}, p.rare().formerTickets...) {
 			if l != nil && !isErased(l) {
 				erased.Links = append(erased.Links, l.Link)
 			}
@@ -109,7 +109,7 @@ func (r *Room) erasureOfLinks(links []*link, by Role) *PeopleErased {
 // into earlier matches, so only an erasure during the latest one counts.
 func (q request) wipesNothing(e *PeopleErased) bool {
 	for _, id := range e.Players {
-		if q.Person(id).erasedIn != q.matches.count() || q.match.HasTexts(id) {
+		if q.Person(id).rare().erasedIn != q.matches.count() || q.match.HasTexts(id) {
 			return false
 		}
 	}
@@ -148,7 +148,7 @@ func (r *Room) erase(players, links []string) {
 
 func (r *Room) erasePerson(p *Person) {
 	r.setName(p, Naming{Suffix: p.naming.Suffix, Generated: p.naming.Generated})
-	p.erasedIn = r.matches.count()
+	p.changeRare().erasedIn = r.matches.count()
 	r.people.anyErased = true
 	p.forgetFreedTickets()
 }

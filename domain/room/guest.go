@@ -275,7 +275,7 @@ func (e *GuestFreed) apply(r *Room) {
 	if holder := guest.holder; holder != nil {
 		holder.ticket = nil
 		holder.freed = true
-		holder.freedFrom = guest
+		holder.changeRare().freedFrom = guest
 		r.noteAdmission(holder)
 	}
 	r.door.setHolder(guest, nil)

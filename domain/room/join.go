@@ -266,7 +266,7 @@ func (e *PlayerRejoined) apply(r *Room) {
 		r.doubt(p)
 	}
 	if e.WithoutToken {
-		p.returnedWithoutTokenIn = r.matches.count()
+		p.changeRare().returnedWithoutTokenIn = r.matches.count()
 	}
 	if e.Proven {
 		p.prove()

@@ -10,11 +10,11 @@ import (
 
 // setStatus changes a person's status, and the counts that depend on it.
 func (r *Room) setStatus(p *Person, status Status) {
-	for _, l := range p.held {
+	for _, l := range p.rare().held {
 		r.door.countGuest(l, -1)
 	}
 	p.status = status
-	for _, l := range p.held {
+	for _, l := range p.rare().held {
 		r.door.countGuest(l, 1)
 	}
 	p.recount()
@@ -30,8 +30,8 @@ func (d *door) setHolder(ticket *link, p *Person) {
 
 // hold notes a ticket of a person, who may be nil.
 func (p *Person) hold(ticket *link) {
-	if p != nil && !slices.Contains(p.held, ticket) {
-		p.held = append(p.held, ticket)
+	if p != nil && !slices.Contains(p.rare().held, ticket) {
+		p.changeRare().held = append(p.rare().held, ticket)
 	}
 }
 

@@ -128,7 +128,9 @@ func (r *Room) setName(p *Person, naming Naming) {
 		r.names.take(naming)
 	}
 	p.naming = naming
-	p.erasedIn = 0
+	if p.rare().erasedIn != 0 {
+		p.changeRare().erasedIn = 0
+	}
 }
 
 // nameBatch gives out unique names within one decision. Deciding must not change the

@@ -11,7 +11,7 @@ import (
 )
 
 // Status says whether a person is in the room now.
-type Status int
+type Status uint8
 
 // The statuses.
 const (
@@ -35,32 +35,37 @@ type Person struct {
 	// holdsUse says that they still count against the shared link.
 	holdsUse bool
 	// freed says that they have not come back since they were parted from a guest.
-	freed bool
-
-	tally  Tally
+	freed  bool
 	status Status
-	stays  []*stay
 
+	tally       Tally
+	stays       []*stay
 	recoveryKey domain.Key
+	naming      Naming
 
-	naming Naming
+	// ticket is the link of one use that is theirs: a guest's, an identity's or a plain one.
+	ticket *link
+	// shared is the link of many uses that they came by, and countedWith the one whose count includes them.
+	shared      *link
+	countedWith *link
+	// admissions has their ticket and shared link after each change, oldest first.
+	admissions []admission
+	// rarities is nil until there is one. Use rare and changeRare.
+	rarities *rarities
+}
+
+// rarities is what few of a crowd have. Keeping it apart spares them a third of their memory.
+type rarities struct {
 	// ownRenames counts how often they changed their name in the match numbered renamedIn.
 	ownRenames int
 	renamedIn  int
 	// erasedIn is the number of the match during which they were erased, or 0.
 	erasedIn int
 
-	// ticket is the link of one use that is theirs: a guest's, an identity's or a plain one.
-	ticket *link
+	// held has every ticket that was ever theirs.
+	held []*link
 	// formerTickets are those that a replaced list had for them, which are erased with them.
 	formerTickets []*link
-	// shared is the link of many uses that they came by.
-	shared *link
-	// held has every ticket that was ever theirs, and countedWith the shared link whose count includes them.
-	held        []*link
-	countedWith *link
-	// admissions has their ticket and shared link after each change, oldest first.
-	admissions []admission
 	// freedFrom is the guest that they were last parted from.
 	freedFrom *link
 	// weakSince is the number of the match from which their seat rests on weak evidence, or 0.
@@ -69,6 +74,20 @@ type Person struct {
 	// returnedWithoutTokenIn is the number of the match in which they last came back on weak
 	// evidence alone, or 0. That may have been someone else, who gets no earlier prize.
 	returnedWithoutTokenIn int
+}
+
+func (p *Person) rare() rarities {
+	if p.rarities == nil {
+		return rarities{}
+	}
+	return *p.rarities
+}
+
+func (p *Person) changeRare() *rarities {
+	if p.rarities == nil {
+		p.rarities = &rarities{}
+	}
+	return p.rarities
 }
 
 // stay is a stretch of time that a person spent in the room, by the numbers of its matches.

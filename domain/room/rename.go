@@ -72,7 +72,7 @@ func (r *Room) CheckOwnName(p *Person) error {
 		return domain.Refuse(domain.Forbidden, "refusal.namesGenerated")
 	case p.nameFixed:
 		return domain.Refuse(domain.Forbidden, "refusal.namedByHost")
-	case p.renamedIn == r.matches.count() && p.ownRenames >= maxOwnRenames:
+	case p.rare().renamedIn == r.matches.count() && p.rare().ownRenames >= maxOwnRenames:
 		return domain.Refuse(domain.Conflict, "refusal.tooManyRenames", "Most", maxOwnRenames)
 	}
 	return nil
@@ -160,11 +160,11 @@ func (e *PlayerRenamed) apply(r *Room) {
 }
 
 func (p *Person) countOwnRename(match int) {
-	if p.renamedIn != match {
-		p.renamedIn = match
-		p.ownRenames = 0
+	if p.rare().renamedIn != match {
+		p.changeRare().renamedIn = match
+		p.changeRare().ownRenames = 0
 	}
-	p.ownRenames++
+	p.changeRare().ownRenames++
 }
 
 func (e *PlayerRenamed) audit(r *Room) error {

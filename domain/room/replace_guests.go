@@ -227,14 +227,14 @@ func (e *GuestsReplaced) apply(r *Room) {
 		from := d.byID[t.From]
 		holders[i] = from.holder
 		if earlier := from.holder.ticket; earlier != nil && earlier != from {
-			from.holder.formerTickets = append(from.holder.formerTickets, earlier)
+			from.holder.changeRare().formerTickets = append(from.holder.rare().formerTickets, earlier)
 		}
 		from.holder.ticket = nil
 		if from.Guest {
 			r.door.setHolder(from, nil)
 			from.used = 0
 		} else {
-			from.holder.formerTickets = append(from.holder.formerTickets, from)
+			from.holder.changeRare().formerTickets = append(from.holder.rare().formerTickets, from)
 		}
 	}
 	for i, t := range e.Transfers {

@@ -133,7 +133,7 @@ func (r *Room) Traces(search string) []Trace {
 
 // trace is a person's if a replaced list had them under this link, and otherwise the reference's alone.
 func (l *link) trace() Trace {
-	if p := l.holder; p != nil && slices.Contains(p.formerTickets, l) {
+	if p := l.holder; p != nil && slices.Contains(p.rare().formerTickets, l) {
 		return Trace{Player: p.ID, Name: p.Name(), Reference: l.Reference, ListedName: l.Name}
 	}
 	return Trace{Name: l.Name, Reference: l.Reference}
