@@ -36,9 +36,11 @@ type Character struct {
 }
 
 const (
-	maxFinalists   = 8
-	maxArrivals    = 6
-	podiumPlaces   = 3
+	// maxFinalists and maxArrivals are how many names a hall can read on a projector.
+	maxFinalists = 8
+	maxArrivals  = 6
+	podiumPlaces = 3
+	// survivorRounds keeps the view of a long match small.
 	survivorRounds = 40
 )
 

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 
+	"parlor/domain"
 	"parlor/domain/room"
 )
 
@@ -83,7 +84,7 @@ func (m *Match) Roster(moderator room.Moderator, search string, offset, limit in
 func (m *Match) FindPlayers(moderator room.Moderator, search string) iter.Seq[SeatView] {
 	found := m.rosterViews(moderator)
 	if search != "" {
-		finder := room.NewFinder[SeatView](search)
+		finder := domain.NewFinder[SeatView](search)
 		for v := range found {
 			finder.Offer(v, v.PlayerID, moderator.Searchable(v.Reference, search), v.Name)
 		}
@@ -165,7 +166,7 @@ func (m *Match) rosterViews(moderator room.Moderator) iter.Seq[SeatView] {
 // name or reference. Exact matches come first; the rest are in order of sitting down.
 // An empty search lists everyone. The caller checks who asks.
 func (m *Match) FindSeats(search string) []*Seat {
-	finder := room.NewFinder[*Seat](search)
+	finder := domain.NewFinder[*Seat](search)
 	finder.RanksWholeNames = true
 	for _, s := range m.Seats {
 		if !s.Replaced {

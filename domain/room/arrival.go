@@ -1,6 +1,9 @@
 package room
 
-import "parlor/domain"
+import (
+	"parlor/domain"
+	"parlor/domain/room/fullname"
+)
 
 // Identity is a person as a provider of sign-in vouches for them. The zero Identity is nobody.
 type Identity struct {
@@ -233,4 +236,22 @@ func (r *Room) Invite(secret string, identity Identity, match Current, env domai
 		inv.SuggestedName = person.naming.typed()
 	}
 	return inv
+}
+
+// answersTo reports whether a typed name is that of a guest with this name on the list. Any is, if the list has none.
+func answersTo(name, typed string) bool {
+	return name == "" || fullname.Matches(name, fitName(typed)) // The list's name was cut in the same way.
+}
+
+// guestName is the name that a guest with a name on the list plays under: the list's by their
+// ticket link, and otherwise the one that they typed, so that typing never gives the list's away.
+func (r *Room) guestName(a arrival, typed string) (string, error) {
+	typed = fitName(typed)
+	switch {
+	case a.mode != EntryGuests:
+		return a.ticket.Name, nil
+	case fullname.SpelledAlike(a.ticket.Name, typed):
+		return domain.CleanName("name", typed) // The host listed it, so the rules for names do not apply.
+	}
+	return r.checkName(typed)
 }

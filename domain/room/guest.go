@@ -354,7 +354,7 @@ type GuestList struct {
 // FindGuests searches the guests' references and names. A status that is not empty narrows it.
 func (h Host) FindGuests(search, status string) GuestList {
 	list := GuestList{Listed: h.room.door.listed, In: h.room.door.guestsIn}
-	finder := NewFinder[*link](search)
+	finder := domain.NewFinder[*link](search)
 	for _, l := range h.room.door.guests {
 		if !l.isListed() {
 			continue // The guest is erased.

@@ -3,6 +3,8 @@ package room
 import (
 	"slices"
 	"strings"
+
+	"parlor/domain"
 )
 
 // LinkView is a link as the host sees it.
@@ -79,7 +81,7 @@ func (h Host) FindLinks(search string) []LinkView {
 	if l := h.room.door.bySecret[secret]; l != nil {
 		return []LinkView{l.view()}
 	}
-	finder := NewFinder[LinkView](search)
+	finder := domain.NewFinder[LinkView](search)
 	for _, l := range slices.Backward(h.room.door.links) {
 		finder.Offer(l.view(), l.Link, l.Reference, "")
 	}

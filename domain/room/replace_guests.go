@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"parlor/domain"
+	"parlor/domain/room/fullname"
 )
 
 // ReplaceGuests makes a list the room's only one. Whoever has joined keeps their seat. If the list
@@ -165,7 +166,7 @@ func (d *door) oldColumn(entries []listEntry, rows [][]string) map[string]listEn
 
 // unorderedName is the same for "Young, Cy" and "Cy Young", as two exports may write one name.
 func unorderedName(name string) string {
-	words := nameWords(name)
+	words := fullname.Words(name)
 	if len(words) == 0 {
 		return domain.SearchKey(name)
 	}

@@ -8,7 +8,7 @@ import (
 	"parlor/domain/ducks"
 	"parlor/domain/match"
 	"parlor/domain/room"
-	"parlor/http/internal/lobby"
+	"parlor/http/internal/lobby/costume"
 	"parlor/templates"
 )
 
@@ -28,12 +28,12 @@ type stageScene struct {
 
 type character struct {
 	ducks.Character
-	Costume lobby.Costume
+	Costume costume.Costume
 }
 
 type place struct {
 	ducks.Standing
-	Costume lobby.Costume
+	Costume costume.Costume
 }
 
 // Duel reports whether the last two are on stage.
@@ -153,7 +153,7 @@ func stageWithTable(v domain.View, table room.Table) templates.Page {
 	if n := len(private.Survivors); n > 1 {
 		scene.Before = private.Survivors[n-2]
 	}
-	costumes := lobby.Dress(private.Troupe)
+	costumes := costume.Dress(private.Troupe)
 	for _, c := range private.Cast {
 		if !c.Out || scene.DecidedBy != ducks.ByDraw {
 			scene.Cast = append(scene.Cast, character{Character: c, Costume: costumes[c.PlayerID]})

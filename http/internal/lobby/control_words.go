@@ -109,7 +109,7 @@ func (p controlPage) OpensEntry() bool {
 }
 
 // ShortLink is the link in the QR code.
-func (p controlPage) ShortLink() string { return shortLink(p.Base, p.Room.Code) }
+func (p controlPage) ShortLink() string { return ShortLink(p.Base, p.Room.Code) }
 
 // LinkCommand is an example of making links with the host's token.
 func (p controlPage) LinkCommand() string {

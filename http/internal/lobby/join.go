@@ -43,8 +43,9 @@ func (s *Lobby) joinRoutes() []web.Route {
 			Access:  web.Anyone,
 			Summary: "Joins by a link",
 			Description: "A taken name gets a number. With a reference, the name must be the guest list's, and a wrong pair is 404. Otherwise " +
-				"the name is ignored if the host allows generated names only, or the ticket has one. A guest's ticket link, a reissued ticket, or the cookie of a sign-in, moves a seat that is already " +
-				"theirs. Someone who has left, or who came by the code and now brings a ticket, sends their token and stays the " +
+				"the name is ignored if the host allows generated names only, or the ticket has one. " +
+				"A guest's ticket link, a reissued ticket, or the cookie of a sign-in, moves a seat that is already theirs. " +
+				"Someone who has left, or who came by the code and now brings a ticket, sends their token and stays the " +
 				"same person.",
 			Batched: true,
 			Handler: join,

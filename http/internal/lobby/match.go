@@ -7,7 +7,6 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
-	"parlor/domain/room"
 	"parlor/eventstore/engine"
 	"parlor/http/internal/lobby/starttime"
 	"parlor/http/internal/web"
@@ -217,65 +216,4 @@ func (s *Lobby) readRematch(c echo.Context) (cmd domain.Command, warnings json.R
 		return nil, nil, err
 	}
 	return match.Rematch{Plan: plan}, nil, nil
-}
-
-type tokenReply struct {
-	Token   string `json:"token" doc:"The host's token"`
-	Control string `json:"control" doc:"The control page; it signs its visitor in as the host"`
-}
-
-func controlURL(base, id, token string) string { return base + "/control/" + id + "?token=" + token }
-
-type rotateBody struct {
-	Keep bool `json:"keep" doc:"Replaces only the token, and keeps everything else"`
-}
-
-type rotateReply struct {
-	tokenReply
-	Screen  string `json:"screen" doc:"The projector page"`
-	JoinAll string `json:"joinAll,omitempty" doc:"Absent, as is the code, if the host had revoked it"`
-	Code    string `json:"code,omitempty"`
-}
-
-// rotateToken honours an Idempotency-Key, because a host who lost its reply
-// would have no working token left.
-func (s *Lobby) rotateToken(c echo.Context, body rotateBody, raw []byte) (rotateReply, error) {
-	token := drawToken()
-	viewer := s.Viewer(c)
-	key, err := web.IdempotencyKey(c, viewer, raw)
-	if err != nil {
-		return rotateReply{}, err
-	}
-	cmd := token.command(func(token string) domain.Command {
-		return room.RotateToken{HostKey: domain.KeyOf(token), Keep: body.Keep}
-	})
-	request := engine.Request{To: roomRef(c), Command: cmd, By: viewer, IdempotencyKey: key}
-	reply, err := engine.Send(web.Context(c), s.Engine, request, answerRotation(s.Base(c), c.Param("id"), token))
-	if err != nil {
-		return rotateReply{}, err
-	}
-	if s.Webhooks != nil {
-		_ = s.Webhooks.CatchUp(web.Context(c)) // Only to erase the webhooks before the reply: none posts after the reset.
-	}
-	if web.Bearer(c) == "" {
-		s.setRoomCookie(c, hostCookie, reply.Token) // For a repeat this is the first request's token, not the fresh one.
-	}
-	return reply, nil
-}
-
-func answerRotation(base, id string, drawn newToken) func(match.Game, []domain.Event) rotateReply {
-	return func(game match.Game, _ []domain.Event) rotateReply {
-		r := game.Base().Room
-		token := drawn.in(r.ID())
-		host, _ := r.AsHost(domain.Holder(token)) // The command has just made it the host's.
-		reply := rotateReply{
-			tokenReply: tokenReply{Token: token, Control: controlURL(base, id, token)},
-			Screen:     screenURL(base, id, host),
-		}
-		if all := r.JoinAll(room.Who{Host: true}); all.Secret != "" {
-			reply.JoinAll = linkURL(base, r.ID(), all.Secret)
-			reply.Code = all.Code
-		}
-		return reply
-	}
 }

@@ -15,8 +15,8 @@ import (
 // qrScale is the side of one square in pixels, which makes a picture of over 1,000 for a slide.
 const qrScale = 40
 
-// shortLink is the shortest way in. A QR code of it has few and large squares, which scan from the back of a hall.
-func shortLink(base, code string) string { return base + "/join/" + code }
+// ShortLink is the shortest way in. A QR code of it has few and large squares, which scan from the back of a hall.
+func ShortLink(base, code string) string { return base + "/join/" + code }
 
 func (s *Lobby) qrRoutes() []web.Route {
 	return []web.Route{{
@@ -43,7 +43,7 @@ func (s *Lobby) downloadQR(c echo.Context) error {
 	if code == "" {
 		return domain.Refuse(domain.Gone, "refusal.linkRevoked")
 	}
-	picture, err := qr.Encode(shortLink(s.Base(c), code), qr.M)
+	picture, err := qr.Encode(ShortLink(s.Base(c), code), qr.M)
 	if err != nil {
 		return err
 	}

@@ -114,7 +114,7 @@ func (s *Lobby) newScreenPage(c echo.Context, v Visit, head match.Header) screen
 		toggled.Set("hideCode", "1")
 		s.learnCode(c, head.Code)
 		base := s.Base(c)
-		data.Join = shortLink(base, head.Code)
+		data.Join = ShortLink(base, head.Code)
 		_, data.Site, _ = strings.Cut(base, "://")
 	}
 	data.Toggle = "?" + toggled.Encode()

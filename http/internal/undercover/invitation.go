@@ -40,7 +40,7 @@ func (s *server) showInvitation(c echo.Context) (templates.Page, error) {
 		base = cmp.Or(s.LANURL, base)
 	}
 	_, site, _ := strings.Cut(base, "://")
-	data := invitation{Code: code, Link: base + "/join/" + code, Site: site, OnlyLocal: web.OnlyLocal(base)}
+	data := invitation{Code: code, Link: lobby.ShortLink(base, code), Site: site, OnlyLocal: web.OnlyLocal(base)}
 	return templates.Page{
 		Title: web.Say(c, "undercover.howToJoin"),
 		Body:  templates.Part{Name: "undercover-invitation", Data: data},

@@ -7,7 +7,7 @@ import (
 
 	"parlor/domain/match"
 	"parlor/domain/undercover"
-	"parlor/http/internal/lobby"
+	"parlor/http/internal/lobby/costume"
 	"parlor/templates/locale"
 )
 
@@ -51,7 +51,7 @@ type scenePlayer struct {
 	undercover.SeatView
 	// Place is in the speaking order, from 1.
 	Place     int
-	Costume   lobby.Costume
+	Costume   costume.Costume
 	Me        bool
 	Speaking  bool
 	Candidate bool
@@ -72,7 +72,7 @@ func (g group) dress() {
 	for i, p := range g {
 		ids[i] = p.PlayerID
 	}
-	costumes := lobby.Dress(ids)
+	costumes := costume.Dress(ids)
 	for _, p := range g {
 		p.Costume = costumes[p.PlayerID]
 	}

@@ -1,4 +1,5 @@
-package lobby
+// Package costume dresses the players' characters, so that no two look alike.
+package costume
 
 import "hash/crc32"
 

@@ -1,4 +1,5 @@
-package room
+// Package fullname compares the name that someone types with the one that a list has for them.
+package fullname
 
 import (
 	"slices"
@@ -12,26 +13,26 @@ import (
 // minNameWord is how many letters one word must have, if a guest types only some of their name.
 const minNameWord = 3
 
-// answersTo reports whether a typed name is that of a guest with this name on the list. Any is, if the list has none.
-func answersTo(name, typed string) bool {
-	typed = fitName(typed) // The list's name was cut in the same way.
-	if name == "" || spelledAlike(name, typed) {
+// Matches allows another order, other spacing, and only some of the listed name's words.
+func Matches(listed, typed string) bool {
+	if SpelledAlike(listed, typed) {
 		return true
 	}
-	listed := nameWords(name)
-	given := nameWords(typed)
-	if len(listed) == 0 || len(given) == 0 {
+	all := Words(listed)
+	given := Words(typed)
+	if len(all) == 0 || len(given) == 0 {
 		return false
 	}
-	return madeOf(given, listed) || madeOf(listed, given) || someOf(given, listed)
+	return madeOf(given, all) || madeOf(all, given) || someOf(given, all)
 }
 
-func spelledAlike(a, b string) bool { return domain.SearchKey(a) == domain.SearchKey(b) }
+// SpelledAlike takes no notice of case and accents.
+func SpelledAlike(a, b string) bool { return domain.SearchKey(a) == domain.SearchKey(b) }
 
 var apostrophes = strings.NewReplacer("'", "", "’", "")
 
-// nameWords splits a name into words without case, accents and punctuation.
-func nameWords(name string) []string {
+// Words splits a name into words without case, accents and punctuation.
+func Words(name string) []string {
 	separates := func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Mark, unicode.Number) }
 	return strings.FieldsFunc(apostrophes.Replace(domain.WordKey(name)), separates)
 }
@@ -60,17 +61,4 @@ func someOf(given, listed []string) bool {
 	isStray := func(word string) bool { return !slices.Contains(listed, word) }
 	isLong := func(word string) bool { return utf8.RuneCountInString(word) >= minNameWord }
 	return !slices.ContainsFunc(given, isStray) && slices.ContainsFunc(given, isLong)
-}
-
-// guestName is the name that a guest with a name on the list plays under: the list's by their
-// ticket link, and otherwise the one that they typed, so that typing never gives the list's away.
-func (r *Room) guestName(a arrival, typed string) (string, error) {
-	typed = fitName(typed)
-	switch {
-	case a.mode != EntryGuests:
-		return a.ticket.Name, nil
-	case spelledAlike(a.ticket.Name, typed):
-		return domain.CleanName("name", typed) // The host listed it, so the rules for names do not apply.
-	}
-	return r.checkName(typed)
 }
