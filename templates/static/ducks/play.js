@@ -25,7 +25,7 @@ const root = /** @type {HTMLElement} */ (document.getElementById("game"));
 const seat = document.getElementById("seat");
 /** @type {{view: View, award: Award | null}} */
 const start = JSON.parse(root.dataset.state ?? "");
-/** Such a page is there to show the result, so it does not follow the rematch. */
+/** Such a page is there to show the result, so it leaves only for a game whose start it sees. */
 const openedAfterRematch = !!start.view.next;
 
 /** @type {Readonly<State>} */
@@ -153,6 +153,8 @@ function follow(id) {
  */
 function awaitStart(next) {
   const switchTo = watch(`/api/matches/${next}`, 0, onNextView, () => {});
+  // Yesterday's tab, loaded again in the lobby, answers the roll, so it must come along too.
+  let followsStart = !openedAfterRematch;
 
   /** @param {object} frame */
   function onNextView(frame) {
@@ -160,7 +162,8 @@ function awaitStart(next) {
     if (view.next) switchTo(`/api/matches/${view.next}`);
     document.dispatchEvent(new CustomEvent("roll:view", { detail: view }));
     update({ nextStarted: !view.practice && ["choosing", "results", "paused"].includes(view.phase) });
-    if (state.nextStarted && !openedAfterRematch) {
+    followsStart ||= view.phase === "lobby" || !!view.practice;
+    if (state.nextStarted && followsStart) {
       switchTo("");
       follow(view.id);
     } else {

@@ -53,7 +53,11 @@ func TestAShowOnCueEndsInTheDrawAndATextPrize(t *testing.T) {
 	// The next game fetches those who stayed with their prizes, and both they and the host find the way back.
 	host.Size(320, 640).Inspect("control-drawn").Click("#again button").Wait(browser.Shown("#last-claims"))
 	ada.Wait(browser.Shown("#next"))
+	// So it does a tab of the last game that the browser has loaded again since.
+	bob.BeforeEachPage(`document.addEventListener("roll:view", () => window.sawLobby = true)`)
+	bob.Open(s.URL + "/play/" + m.ID).Wait("window.sawLobby === true")
 	host.Click("#start button")
+	bob.See("#headline", "Round 1")
 	ada.See("#headline", "Round 1").Click("#last-game").See("#secret", "KEY-<1>").See("#next-started", "has started")
 	host.Click("#last-claims").Fill("#check-claim [name=code]", code).Click("#check-claim button").See(".done", "Ada")
 }
