@@ -67,6 +67,11 @@ async function fetchBody() {
   const answer = await attempt(location.href, { headers: { "Parlor-Fragment": "1" } });
   if (!answer || answer.response.status >= 500 || [408, 429].includes(answer.response.status)) return false;
   if (answer.response.redirected) location.assign(answer.response.url);
+  // After an upgrade the body would not fit this page's styles and scripts.
+  if (!import.meta.url.includes(answer.response.headers.get("Parlor-Assets") ?? "")) {
+    location.reload();
+    return true;
+  }
   const body = document.createElement("template");
   body.innerHTML = answer.text;
   morph(/** @type {HTMLElement} */ (document.querySelector("main")), body.content);

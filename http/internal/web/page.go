@@ -13,6 +13,10 @@ import (
 // fragmentHeader asks for a page's body alone. Live pages send it to refresh themselves.
 const fragmentHeader = "Parlor-Fragment"
 
+// assetsHeader gives the path of the styles and scripts that a body needs. A page that
+// has stayed open through an upgrade has others, and loads itself anew.
+const assetsHeader = "Parlor-Assets"
+
 // WantsFragment reports whether a request asks for a page's body alone.
 func WantsFragment(c echo.Context) bool { return c.Request().Header.Get(fragmentHeader) != "" }
 
@@ -36,6 +40,7 @@ func (s *Site) renderStatus(c echo.Context, status int, page templates.Page) err
 	var err error
 	page = inLanguage(c.Response().Header(), c.Request(), page)
 	if WantsFragment(c) {
+		c.Response().Header().Set(assetsHeader, templates.AssetURL(""))
 		err = page.RenderBody(&html)
 	} else {
 		err = c.Echo().Renderer.Render(&html, page.Body.Name, page, c)

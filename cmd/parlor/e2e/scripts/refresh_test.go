@@ -1,6 +1,9 @@
 package scripts_test
 
-import "testing"
+import (
+	"net/http"
+	"testing"
+)
 
 // refreshTo refreshes the page, and answers with a body.
 func (p *page) refreshTo(body string) {
@@ -66,4 +69,14 @@ func TestRefreshAsksOnceAtATimeAndOutlastsFailures(t *testing.T) {
 	p.is(shown, "third,2")
 	p.advance(10_000)
 	p.quiet()
+}
+
+func TestAPageLoadsItselfAnewAfterAnUpgrade(t *testing.T) {
+	t.Parallel()
+	p := newPage(t, "refresh.js", "Old")
+	p.do("window.old = true, void refresh()")
+	asked := p.expect("GET /page")
+	asked.writes <- func(w http.ResponseWriter) { w.Header().Set("Parlor-Assets", "/static/another/") }
+	asked.end(200, "New")
+	p.Wait("!window.old")
 }
