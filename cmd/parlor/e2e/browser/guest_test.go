@@ -58,7 +58,7 @@ func TestTheHostReleasesAPrizeOnThePage(t *testing.T) {
 	ada := browser.NewPhone(t).Open(s.URL+"/recover/"+m.ID).Fill("[name=code]", seat.RecoveryCode).Click("button.primary")
 	host := browser.NewPhone(t).Open(m.Control)
 	ada.Click("#claim").Wait(browser.Shown("#prize-held")).Inspect("guests-prize-held")
-	host.See("#rank-1", "waits for your release").Fill("#check-claim [name=code]", ada.Eval(`document.getElementById("claim-code").textContent`))
+	host.See("#rank-1", "ONE").See("#rank-1", "waits for your release").Fill("#check-claim [name=code]", ada.Eval(`document.getElementById("claim-code").textContent`))
 	host.Inspect("guests-release").Click("#release").See("#rank-1", "✓ claimed")
 	ada.See("#secret", "KEY-ONE")
 }
