@@ -19,7 +19,7 @@ func version() string {
 func printHelp(con console) {
 	con.printf("Parlor is a self-hosted party-game server. With no arguments it serves on port 8000.\n\nCommands:\n")
 	for _, cmd := range commands {
-		con.printf("  %-8s %s\n", cmd.name, cmd.summary)
+		con.printf("  %-14s %s\n", cmd.name, cmd.summary)
 	}
 	con.printf("\nExamples:\n")
 	for _, cmd := range commands {

@@ -56,7 +56,7 @@ export function drawCountdown() {
   for (const element of document.querySelectorAll("[data-countdown]")) {
     const text = format(seconds, element.closest('[data-timer], [data-countdown="seconds"]') !== null);
     if (element.textContent !== text) element.textContent = text;
-    element.classList.toggle("long", seconds > 120);
+    element.classList.toggle("long", seconds >= 100);
   }
   for (const ring of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("[data-timer]"))) {
     ring.style.setProperty("--left", String(Math.min(1, left / 1000 / Number(ring.dataset.timer))));

@@ -21,7 +21,8 @@ async function playersInRoom(id) {
 /** @param {HTMLFormElement} form */
 async function ask(form) {
   const players = await playersInRoom(form.dataset.takeDown ?? "");
-  const crowd = players === null ? "" : `, whose room has ${number(players)} ${players === 1 ? "player" : "players"}`;
+  const crowd =
+    players === null ? "" : `, whose latest game has ${number(players)} ${players === 1 ? "player" : "players"}`;
   const outcome = "The room ends now, and all its names, texts, links and pictures are erased. That cannot be undone.";
   return confirm(`Take down “${form.dataset.name}”${crowd}? ${outcome}`);
 }

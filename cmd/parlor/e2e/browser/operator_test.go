@@ -28,7 +28,7 @@ func TestATakedownAndAnErasureAcrossTwoRooms(t *testing.T) {
 	operator.See("#verdict", "would interrupt 3 players").See("#upcoming", "Day 2").See("#waiting", "1 player").Inspect("desk")
 	operator.Size(1280, 800).Inspect("desk-wide").Size(320, 640).Wait(fitsWidth)
 	operator.Fill("[name=search]", s.URL+"/play/"+scam.ID).Click(".admin-search button").Wait(`document.querySelectorAll("#all li").length === 1`)
-	operator.Click("#all .danger").See("main > .done", "taken down").Wait(asked("“Free money”, whose room has 1 player?")).See("#all", "Erased game")
+	operator.Click("#all .danger").See("main > .done", "taken down").Wait(asked("“Free money”, whose latest game has 1 player?")).See("#all", "Erased game")
 	visitor.See("main", "cancelled").Wait(`!/Your bank|Free money|your card/.test(document.title + document.body.innerText)`).Inspect("taken-down")
 
 	operator.Fill("[name=q]", "ada").Click("#find-person button").See("#found", "Adam").See("#found", "Invited to Day 2").Wait(fitsWidth)
@@ -57,7 +57,7 @@ func TestATakedownOfARoomThatIsOverCountsItsPlayersAndEndsTheClaims(t *testing.T
 	host := browser.NewPhone(t).BeforeEachPage(recordPrompts).Open(first.Control).Open(s.URL + "/admin")
 	host.See("#own li:last-child", "Rehearsal").Wait(`document.querySelectorAll("#own .rehearsal").length === 1`).Inspect("admin-rehearsal")
 	host.Open(s.URL + "/signin?token=" + apptest.AdminToken).Click("#all li:nth-child(2) .danger")
-	host.See("main > .done", "taken down").Wait(asked("“Draw”, whose room has 3 players?"))
+	host.See("main > .done", "taken down").Wait(asked("“Draw”, whose latest game has 3 players?"))
 	winner.See("#prize-name", "Erased prize").Wait("!" + browser.Shown("#claim"))
 	host.Open(s.URL+"/control/"+m.ID).See("#run-cancelled", "taken this game down").Inspect("control-taken-down")
 }
