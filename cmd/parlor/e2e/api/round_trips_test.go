@@ -80,3 +80,10 @@ func TestFromTheQRCodeToPlayingTakesFiveRoundTrips(t *testing.T) {
 		}
 	}
 }
+
+func TestABodyAloneNamesTheFilesOfItsPage(t *testing.T) {
+	t.Parallel()
+	s := apptest.NewServer(t)
+	folder := s.Get("/", "", "Parlor-Fragment", "1").OK().Header.Get("Parlor-Assets")
+	s.Get("/", "").OK(`src="` + folder + `page.js"`)
+}

@@ -24,7 +24,8 @@ func TestCountdown(t *testing.T) {
 
 	for ms, want := range map[int]string{
 		1:           "1,",
-		120_000:     "120,",
+		99_000:      "99,",
+		120_000:     "120,long",
 		121_000:     "2:01,long",
 		3_599_000:   "59:59,long",
 		3_661_000:   "1:01:01,long",

@@ -77,6 +77,6 @@ func TestAPageLoadsItselfAnewAfterAnUpgrade(t *testing.T) {
 	p.do("window.old = true, void refresh()")
 	asked := p.expect("GET /page")
 	asked.writes <- func(w http.ResponseWriter) { w.Header().Set("Parlor-Assets", "/static/another/") }
-	asked.end(200, "New")
+	close(asked.writes)
 	p.Wait("!window.old")
 }
