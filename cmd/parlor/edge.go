@@ -24,9 +24,6 @@ var edgeCommand = command{
 			if err := settleACME(flags, &o.Options); err != nil {
 				return err
 			}
-			if con.getenv("GOGC") == "" {
-				go paceCollector(ctx)
-			}
 			a, err := cluster.StartEdge(ctx, o.Options, o.nats, o.logging.open(con.err))
 			if err != nil {
 				return err

@@ -51,6 +51,9 @@ var commands = []command{
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // A second signal ends the program at once.
+	if os.Getenv("GOGC") == "" {
+		go paceCollector(ctx)
+	}
 	os.Exit(run(ctx, os.Args[1:], console{out: os.Stdout, err: os.Stderr, getenv: os.Getenv, terminal: isTerminal(os.Stdout)}))
 }
 

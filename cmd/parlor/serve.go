@@ -46,9 +46,6 @@ func checkWeekend(flags *flag.FlagSet, weekdays bool) error {
 }
 
 func serve(ctx context.Context, o options, con console) error {
-	if con.getenv("GOGC") == "" {
-		go paceCollector(ctx)
-	}
 	if err := checkSignIn(o.SignIn); err != nil {
 		return err
 	}

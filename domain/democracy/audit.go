@@ -122,7 +122,12 @@ func (g *Game) auditClose(e *DayClosed, at time.Time) error {
 }
 
 func (g *Game) auditAccolades() error {
-	return check(len(g.earnedAccolades()) == 0, "an accolade was earned and not awarded")
+	for _, m := range g.members {
+		if len(m.earnedAccolades()) > 0 {
+			return errors.New("an accolade was earned and not awarded")
+		}
+	}
+	return nil
 }
 
 func (g *Game) auditOpening(s Standing) error {

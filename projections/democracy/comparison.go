@@ -22,22 +22,31 @@ CREATE TABLE _comparison_changes ( -- Who would enter a comparison, leave it or 
 ) WITHOUT ROWID;
 `
 
-// noteComparedChange notes a changed answer, if its member has voted often enough to be compared.
+// noteComparedChange notes a member who would enter a comparison, leave it or change groups.
 func noteComparedChange(w *stats.Write, trait, player string) {
-	w.Exec("INSERT OR IGNORE INTO _comparison_changes SELECT ?, player_id FROM streaks WHERE player_id = ? AND votes >= ?",
-		trait, player, insight.MinVotes)
+	w.Exec("INSERT OR IGNORE INTO _comparison_changes VALUES (?, ?)", trait, player)
 }
 
 // compareWithPlay brings a trait's comparison up to a close, unless that could show a member's answer.
-func compareWithPlay(w *stats.Write, trait string, day int) {
-	// Whoever has just cast the last vote that they needed enters the comparison.
-	w.Exec(`INSERT OR IGNORE INTO _comparison_changes
-		SELECT trait, player_id FROM votes CROSS JOIN streaks USING (player_id) CROSS JOIN _traits USING (player_id)
-		WHERE day = ? AND streaks.votes = ? AND trait = ?`, day, insight.MinVotes, trait)
-	if !mayCompareAgain(w, trait, day) {
+func (r *recorder) compareWithPlay(w *stats.Write, trait string, day int) {
+	answers := r.loadAnswers(w)
+	var respondents []insight.Respondent
+	var lastDays []int
+	for _, v := range r.loadVoters(w).inOrder() {
+		answer := answers[question{trait: trait, player: v.id}]
+		if answer == "" || v.Votes() < insight.MinVotes {
+			continue
+		}
+		if v.Votes() == insight.MinVotes && v.lastDay == day {
+			noteComparedChange(w, trait, v.id) // They have just cast the last vote that they needed.
+		}
+		respondents = append(respondents, insight.Respondent{Habits: v.Habits, Answer: answer})
+		lastDays = append(lastDays, v.lastDay)
+	}
+	if !mayCompareAgain(w, trait, day, lastDays) {
 		return
 	}
-	findings, err := insight.ComparePersonal(w.Ctx, w.Tx(), trait)
+	findings, err := insight.ComparePersonal(trait, respondents)
 	if w.Fail(err) {
 		return
 	}
@@ -45,18 +54,22 @@ func compareWithPlay(w *stats.Write, trait string, day int) {
 	w.Exec("DELETE FROM _comparison_changes WHERE trait = ?", trait)
 }
 
-// mayCompareAgain reports whether a new comparison would differ from the stored one by a
-// group of members: in their answers or, if no answer has changed, in their play.
-func mayCompareAgain(w *stats.Write, trait string, day int) bool {
+// mayCompareAgain reports whether a new comparison would differ from the stored one by a group of members:
+// in their answers or, if no answer has changed, in their play. lastDays has each one's latest vote.
+func mayCompareAgain(w *stats.Write, trait string, day int, lastDays []int) bool {
 	changed := w.Number("SELECT count(*) FROM _comparison_changes WHERE trait = ?", trait)
 	if changed > 0 {
 		return changed >= MinGroup
 	}
-	comparedOn := w.Number("SELECT coalesce(max(day), ?) FROM _comparisons WHERE trait = ?", day, trait)
-	if int64(day)-comparedOn < comparisonDays {
+	comparedOn := int(w.Number("SELECT coalesce(max(day), ?) FROM _comparisons WHERE trait = ?", day, trait))
+	if day-comparedOn < comparisonDays {
 		return false
 	}
-	votedSince := w.Number("SELECT count(*) FROM _traits JOIN streaks USING (player_id) WHERE trait = ? AND votes >= ? AND last_day > ?",
-		trait, insight.MinVotes, comparedOn)
+	votedSince := 0
+	for _, last := range lastDays {
+		if last > comparedOn {
+			votedSince++
+		}
+	}
 	return votedSince >= MinGroup
 }

@@ -75,23 +75,47 @@ CREATE TABLE _hour_voters ( -- The latest few people to vote in each hour, to te
 ) WITHOUT ROWID;
 `
 
-// recordTraits keeps a member's personal answers, of which an empty one is none.
-func recordTraits(w *stats.Write, player, ageBand, region string) {
-	recordTrait(w, "age_band", player, ageBand)
-	recordTrait(w, "region", player, region)
+// question is one trait of one member.
+type question struct {
+	trait  string
+	player string
 }
 
-func recordTrait(w *stats.Write, trait, player, answer string) {
-	isSame := w.Number("SELECT ?3 = coalesce((SELECT answer FROM _traits WHERE trait = ?1 AND player_id = ?2), '')", trait, player, answer) == 1
-	if isSame {
+// loadAnswers reads _traits, once.
+func (r *recorder) loadAnswers(w *stats.Write) map[question]string {
+	if r.answers != nil {
+		return r.answers
+	}
+	r.answers = map[question]string{}
+	var q question
+	var answer string
+	w.Each("SELECT trait, player_id, answer FROM _traits", []any{&q.trait, &q.player, &answer}, func() { r.answers[q] = answer })
+	return r.answers
+}
+
+// recordTraits keeps a member's personal answers, of which an empty one is none.
+func (r *recorder) recordTraits(w *stats.Write, player, ageBand, region string) {
+	if !w.Comparing() {
+		r.recordTrait(w, question{trait: "age_band", player: player}, ageBand)
+		r.recordTrait(w, question{trait: "region", player: player}, region)
+	}
+}
+
+func (r *recorder) recordTrait(w *stats.Write, q question, answer string) {
+	answers := r.loadAnswers(w)
+	if answers[q] == answer {
 		return
 	}
-	w.Exec("INSERT OR IGNORE INTO _trait_changes VALUES (?, ?)", trait, player)
-	noteComparedChange(w, trait, player)
+	w.Exec("INSERT OR IGNORE INTO _trait_changes VALUES (?, ?)", q.trait, q.player)
+	if r.loadVoters(w).isRegular(q.player) {
+		noteComparedChange(w, q.trait, q.player)
+	}
 	if answer == "" {
-		w.Exec("DELETE FROM _traits WHERE trait = ? AND player_id = ?", trait, player)
+		delete(answers, q)
+		w.Exec("DELETE FROM _traits WHERE trait = ? AND player_id = ?", q.trait, q.player)
 	} else {
-		w.Exec("REPLACE INTO _traits VALUES (?, ?, ?)", trait, player, answer)
+		answers[q] = answer
+		w.Exec("REPLACE INTO _traits VALUES (?, ?, ?)", q.trait, q.player, answer)
 	}
 }
 
@@ -157,7 +181,7 @@ func (r *recorder) countHours(w *stats.Write, e *democracy.DayClosed) {
 func (r *recorder) recordGroups(w *stats.Write, e *democracy.DayClosed) {
 	countGroups(w, "age_bands", "age_band")
 	countGroups(w, "regions", "region")
-	compareWithPlay(w, "age_band", e.Day.Number)
-	compareWithPlay(w, "region", e.Day.Number)
+	r.compareWithPlay(w, "age_band", e.Day.Number)
+	r.compareWithPlay(w, "region", e.Day.Number)
 	r.countHours(w, e)
 }

@@ -79,19 +79,37 @@ func (m *markTracker) see(event domain.Event, at time.Time) {
 	m.pass(at)
 	switch e := event.(type) {
 	case *democracy.VoteCast:
-		switch e.Shape {
-		case domain.Rock:
-			m.now.Votes.Rock++
-		case domain.Paper:
-			m.now.Votes.Paper++
-		case domain.Scissors:
-			m.now.Votes.Scissors++
-		}
+		m.count(e.Shape)
 	case *democracy.PointsSpent:
 		m.now.Scores = [2]int{e.Teams[0].Score, e.Teams[1].Score}
 	case *democracy.SeasonOpened:
 		m.now.Season = e.Season
 		m.now.Scores = [2]int{}
+	}
+}
+
+// seeBallots takes in the leading ballots that were cast before a time, and returns the rest.
+func (m *markTracker) seeBallots(ballots []democracy.Ballot, before time.Time) []democracy.Ballot {
+	for len(ballots) > 0 && ballots[0].At.Before(before) {
+		m.seeBallot(ballots[0])
+		ballots = ballots[1:]
+	}
+	return ballots
+}
+
+func (m *markTracker) seeBallot(b democracy.Ballot) {
+	m.pass(b.At)
+	m.count(b.Shape)
+}
+
+func (m *markTracker) count(shape domain.Shape) {
+	switch shape {
+	case domain.Rock:
+		m.now.Votes.Rock++
+	case domain.Paper:
+		m.now.Votes.Paper++
+	case domain.Scissors:
+		m.now.Votes.Scissors++
 	}
 }
 
@@ -127,7 +145,7 @@ func OpenMarks(ctx context.Context, p *stats.Projector, today democracy.View, no
 	if err != nil {
 		return nil, err
 	}
-	for fact, err := range dayFacts(ctx, p.Log(), after, head) {
+	for fact, err := range dayFacts(ctx, p.Log(), after, head, "VoteCast", "PointsSpent", "SeasonOpened") {
 		if err != nil {
 			return nil, err
 		}

@@ -22,7 +22,7 @@ func (r *recorder) recordAccount(w *stats.Write, rec eventstore.Record) {
 		p := e.Profile
 		w.Exec("UPDATE players SET favourite_colour = ?, favourite_season = ?, likes_spicy = ?, pineapple_on_pizza = ? WHERE player_id = ?",
 			stats.OrNull(p.Colour), stats.OrNull(p.Season), stats.OrNull(p.Spicy), stats.OrNull(p.Pineapple), e.Account)
-		recordTraits(w, e.Account, ageBand(p.BirthDate, rec.At), region(p.TimeZone))
+		r.recordTraits(w, e.Account, ageBand(p.BirthDate, rec.At), region(p.TimeZone))
 		if r.zones != nil {
 			r.zones[e.Account] = p.TimeZone
 		}
@@ -35,7 +35,7 @@ func (r *recorder) recordAccount(w *stats.Write, rec eventstore.Record) {
 		w.Exec("UPDATE _democracy SET deletions = deletions + 1")
 		w.Exec("DELETE FROM players WHERE player_id = ?", e.Account)
 		w.Exec("DELETE FROM _joined WHERE player_id = ?", e.Account)
-		recordTraits(w, e.Account, "", "")
+		r.recordTraits(w, e.Account, "", "")
 		w.Exec("DELETE FROM _hour_voters WHERE player_id = ?", e.Account)
 		delete(r.zones, e.Account)
 		w.RowsErased()

@@ -36,14 +36,10 @@ CREATE TABLE _season_points ( -- What each player has earned in the latest seaso
   player_id TEXT PRIMARY KEY,
   points INTEGER NOT NULL
 ) WITHOUT ROWID;
+-- These begin with the day, so that a close writes only their last pages.
+CREATE INDEX _spends_by_day ON spends (day, player_id);
+CREATE INDEX _switches_by_day ON switches (day, player_id);
 ` + groupSchema + comparisonSchema,
-	Indexes: `
-CREATE INDEX _votes_by_player ON votes (player_id, day);
-CREATE INDEX _votes_in_order ON votes (day, place, points);
-CREATE INDEX _spends_by_player ON spends (player_id, day);
-CREATE INDEX _switches_by_player ON switches (player_id, day);
-CREATE INDEX _accolades_by_player ON accolades (player_id, day);
-`,
 }
 
 // catalog decodes the events of seasons.
@@ -55,9 +51,17 @@ type recorder struct {
 	// It is nil until needed.
 	zones     map[string]string
 	locations map[string]*time.Location
-	// through is the position that it last stored in _democracy, or 0, and closedDay the last day that was closed by then.
+	// voters and answers mirror the file, and are nil until needed.
+	voters  *voters
+	answers map[question]string
+	// through is the position up to which it has recorded, or 0 at first, and closedDay the last day that was closed by then.
 	through   int64
 	closedDay int
+	// spends and accolades are rows that wait for flush. A spend's has no number yet.
+	spends    [][]any
+	accolades [][]any
+	// saving is the transaction that will call save.
+	saving *stats.Write
 }
 
 func newTriggers() []stats.Trigger {
@@ -73,11 +77,11 @@ func newTriggers() []stats.Trigger {
 	}
 }
 
-// dayFacts yields the events within a day that its rows are made from. They
+// dayFacts yields the events of some types within a day. They
 // may lie in the streams of several seasons. An error is the last thing yielded.
-func dayFacts(ctx context.Context, log *eventstore.Reader, after, through int64) iter.Seq2[engine.Fact, error] {
+func dayFacts(ctx context.Context, log *eventstore.Reader, after, through int64, types ...string) iter.Seq2[engine.Fact, error] {
 	return func(yield func(engine.Fact, error) bool) {
-		for rec, err := range log.After(ctx, after, through, "VoteCast", "PointsSpent", "TeamSwitched", "AccoladeEarned", "SeasonWon", "SeasonOpened") {
+		for rec, err := range log.After(ctx, after, through, types...) {
 			fact := engine.Fact{Record: rec}
 			if err == nil {
 				if !strings.HasPrefix(rec.Stream, democracy.Alias) {
@@ -98,18 +102,26 @@ func (r *recorder) recordDay(w *stats.Write, closing eventstore.Record) {
 	if !ok {
 		return
 	}
-	r.loadZones(w, closing.Position)
+	r.flush(w)
 	closedAt := e.Next.Since()
 	marks, after, err := openDay(w.Ctx, w.Tx(), e.Day, r.location(e.Day.Zone), closedAt)
 	if w.Fail(err) {
 		return
 	}
-	for fact, err := range dayFacts(w.Ctx, w.Log, after, closing.Position) {
+	// The close lists the votes, so their own events need not be read.
+	unseen := e.Ballots
+	// A day is soon read, and the driver would watch the context anew for each row.
+	ctx := context.WithoutCancel(w.Ctx)
+	for fact, err := range dayFacts(ctx, w.Log, after, closing.Position, "PointsSpent", "TeamSwitched", "AccoladeEarned", "SeasonWon", "SeasonOpened") {
 		if w.Fail(err) {
 			return
 		}
+		unseen = marks.seeBallots(unseen, fact.At)
 		marks.see(fact.Event, fact.At)
-		recordEvent(w, fact.Event, fact.Record, e.Day.Number)
+		r.recordEvent(w, fact.Event, fact.Record, e.Day.Number)
+	}
+	for _, ballot := range unseen {
+		marks.seeBallot(ballot)
 	}
 	for _, m := range marks.close(closedAt) {
 		w.Insert("marks", e.Day.Number, m.Hour, stats.Stamp(m.At), m.Season, m.Votes.Rock, m.Votes.Paper, m.Votes.Scissors, m.Scores[0], m.Scores[1])
@@ -120,9 +132,10 @@ func (r *recorder) recordDay(w *stats.Write, closing eventstore.Record) {
 		votes.Total(), votes.Rock, votes.Paper, votes.Scissors, points.Rock, points.Paper, points.Scissors, stats.OrNull(e.Fight.Winner))
 	r.recordVotes(w, e)
 	recordScores(w, e.Day.Number, e.Season, e.Teams, e.Target)
-	w.Exec(`INSERT INTO _season_points SELECT player_id, points FROM votes WHERE day = ?
-		ON CONFLICT DO UPDATE SET points = points + excluded.points`, e.Day.Number)
-	r.recordGroups(w, e)
+	if !w.Comparing() {
+		r.loadZones(w, closing.Position)
+		r.recordGroups(w, e)
+	}
 	r.recordedThrough(w, closing, e.Day.Number)
 }
 
@@ -141,13 +154,15 @@ func byAccount(ballots []democracy.Ballot) []int {
 // gap in the log. Any others stem from a move of the open day, and wait for it.
 func (r *recorder) recordAfterClose(w *stats.Write, rec eventstore.Record) {
 	const notAfterClose = -1
-	day := r.closedDay
-	// A close may lead to thousands of accolades, which need not each ask the file.
-	if r.through == 0 || r.through != rec.Position-1 {
+	day := notAfterClose
+	switch r.through {
+	case 0:
 		day = int(w.Number("SELECT iif(after IN (0, ?), (SELECT coalesce(max(day), 0) FROM days), ?) FROM _democracy", rec.Position-1, notAfterClose))
+	case rec.Position - 1:
+		day = r.closedDay
 	}
 	if day != notAfterClose {
-		recordEvent(w, w.Decode(democracy.Kind.Name, rec), rec, day)
+		r.recordEvent(w, w.Decode(democracy.Kind.Name, rec), rec, day)
 		r.recordedThrough(w, rec, day)
 	}
 }
@@ -156,8 +171,35 @@ func (r *recorder) recordAfterClose(w *stats.Write, rec eventstore.Record) {
 func (r *recorder) recordedThrough(w *stats.Write, rec eventstore.Record, closedDay int) {
 	r.through = rec.Position
 	r.closedDay = closedDay
-	w.Exec("UPDATE _democracy SET after = ?", rec.Position)
 	w.Changed(rec)
+	if r.saving != w {
+		r.saving = w
+		w.BeforeCommit(r.save)
+	}
+}
+
+// save writes all that is only in memory.
+func (r *recorder) save(w *stats.Write) {
+	r.saving = nil
+	r.flush(w)
+	r.loadVoters(w).save(w)
+}
+
+// flush writes the rows that wait, and how far they reach.
+func (r *recorder) flush(w *stats.Write) {
+	if r.through == 0 {
+		return
+	}
+	last := w.Number("SELECT coalesce(max(spend_no), 0) FROM spends")
+	for i, row := range r.spends {
+		row[0] = last + int64(i) + 1
+	}
+	w.ExecRows("INSERT OR FAIL INTO spends VALUES %s", r.spends)
+	// A member who left and joined again starts afresh, and may earn a tier twice in one day.
+	w.ExecRows("INSERT OR IGNORE INTO accolades VALUES %s", r.accolades)
+	w.Exec("UPDATE _democracy SET after = ?", r.through)
+	r.spends = nil
+	r.accolades = nil
 }
 
 // teamNumber turns an id such as "3a" or "3b" into 1 or 2, and no id into 0.
@@ -171,23 +213,21 @@ func teamNumber(id string) int {
 	return 2
 }
 
-func recordEvent(w *stats.Write, event domain.Event, rec eventstore.Record, day int) {
+func (r *recorder) recordEvent(w *stats.Write, event domain.Event, rec eventstore.Record, day int) {
 	switch e := event.(type) {
 	case *democracy.PointsSpent:
-		w.Exec("INSERT INTO spends VALUES ((SELECT coalesce(max(spend_no), 0) + 1 FROM spends), ?, ?, ?, ?, ?, ?, ?)",
-			day, e.Season, e.Account, teamNumber(e.Team), string(e.Action), e.Points, stats.Stamp(rec.At))
-		w.Exec("UPDATE streaks SET spent = spent + ? WHERE player_id = ?", e.Points, e.Account)
+		r.spends = append(r.spends, []any{nil, day, e.Season, e.Account, teamNumber(e.Team), string(e.Action), e.Points, stats.Stamp(rec.At)})
+		r.loadVoters(w).spend(e.Account, e.Points)
 	case *democracy.TeamSwitched:
 		w.Exec("INSERT INTO switches VALUES ((SELECT coalesce(max(switch_no), 0) + 1 FROM switches), ?, ?, ?, ?, ?, ?)",
 			day, e.Season, e.Account, teamNumber(e.To), e.Forfeited, stats.Stamp(rec.At))
 	case *democracy.AccoladeEarned:
-		// A member who left and joined again starts afresh, and may earn a tier twice in one day.
-		w.Exec("INSERT OR IGNORE INTO accolades VALUES (?, ?, ?, ?, ?)", day, e.Account, string(e.Accolade), e.Tier, stats.Stamp(rec.At))
+		r.accolades = append(r.accolades, []any{day, e.Account, string(e.Accolade), e.Tier, stats.Stamp(rec.At)})
 	case *democracy.SeasonWon:
 		w.Exec("UPDATE seasons SET last_day = ?, won_at = ?, winner = ? WHERE season = ?", day, stats.Stamp(rec.At), teamNumber(e.Winner), e.Season)
 		recordScores(w, day, e.Season, e.Teams, e.Target)
 	case *democracy.SeasonOpened:
-		w.Exec("DELETE FROM _season_points")
+		r.loadVoters(w).openSeason(w)
 		w.Insert("seasons", e.Season, e.Teams[0].Name, e.Teams[1].Name, e.Day.Number, stats.Stamp(rec.At), nil, nil, nil, 0, 0, e.Target)
 	}
 }
@@ -197,26 +237,10 @@ func recordScores(w *stats.Write, day, season int, teams [2]democracy.Team, targ
 	w.Exec("UPDATE seasons SET team1_score = ?, team2_score = ?, target = ? WHERE season = ?", teams[0].Score, teams[1].Score, target, season)
 }
 
-// addToStreaks takes rows of the player, shape, points, day, streak and shape streak. A
-// streak above 1 means a vote on the day before, and a shape streak above 1
-// means the same shape again.
-const addToStreaks = `WITH v (player, shape, earned, day, run, shape_run) AS (VALUES %s)
-	INSERT INTO streaks SELECT player, 1, shape = 'rock', shape = 'paper', shape = 'scissors', earned = 5, earned, 0,
-		day, shape, earned, run, run, shape_run, shape_run, 0, 0, 0, 0 FROM v WHERE true
-	ON CONFLICT DO UPDATE SET votes = votes + 1,
-		rock = rock + excluded.rock, paper = paper + excluded.paper, scissors = scissors + excluded.scissors,
-		wins = wins + excluded.wins, points = points + excluded.points,
-		last_day = excluded.last_day, last_shape = excluded.last_shape, last_points = excluded.last_points,
-		streak = excluded.streak, best_streak = max(best_streak, excluded.streak),
-		shape_streak = excluded.shape_streak, best_shape_streak = max(best_shape_streak, excluded.shape_streak),
-		after_win = after_win + (last_points = 5 AND excluded.streak > 1),
-		stayed_after_win = stayed_after_win + (last_points = 5 AND excluded.shape_streak > 1),
-		after_loss = after_loss + (last_points = 1 AND excluded.streak > 1),
-		stayed_after_loss = stayed_after_loss + (last_points = 1 AND excluded.shape_streak > 1)`
-
 func (r *recorder) recordVotes(w *stats.Write, e *democracy.DayClosed) {
 	zone := r.location(e.Day.Zone)
-	var votes, streaks [][]any
+	voters := r.loadVoters(w)
+	votes := make([][]any, 0, len(e.Ballots))
 	for _, place := range byAccount(e.Ballots) {
 		v := e.Ballots[place]
 		// Beside the vote's time, the voter's own weekday would show how far their clock is from UTC.
@@ -224,9 +248,8 @@ func (r *recorder) recordVotes(w *stats.Write, e *democracy.DayClosed) {
 		won := v.Points > 0 && v.Shape == e.Fight.Winner
 		team := stats.OrNull(int64(teamNumber(v.Team)))
 		votes = append(votes, []any{e.Day.Number, v.Account, e.Season, team, string(v.Shape), v.Points, won, stats.Stamp(v.At), weekday, place + 1})
-		streaks = append(streaks, []any{v.Account, string(v.Shape), v.Points, e.Day.Number, v.Streak, v.ShapeStreak})
+		voters.of(v.Account).add(v, e.Day.Number)
 	}
 	// A failure ends the whole transaction, so SQLite need not be able to undo the one statement.
 	w.ExecRows("INSERT OR FAIL INTO votes VALUES %s", votes)
-	w.ExecRows(addToStreaks, streaks)
 }

@@ -12,7 +12,7 @@ import (
 
 // batchEvents is how much of the log one transaction takes in. It bounds
 // memory, and the work that a crash can lose.
-const batchEvents = 10_000
+const batchEvents = 100_000
 
 // builder updates a file from its checkpoint on. The rows depend on the log
 // alone, and not on where the batches were cut.
@@ -88,8 +88,9 @@ func (b *builder) apply(w *Write, after, through int64, wanted []Trigger) {
 		types = append(types, t.EventType)
 	}
 	// Collect the records first, so that only one of the log's few connections is in use at a time.
+	// They are soon read, and the driver would watch the context anew for each row.
 	var records []eventstore.Record
-	for rec, err := range b.log.After(w.Ctx, after, through, types...) {
+	for rec, err := range b.log.After(context.WithoutCancel(w.Ctx), after, through, types...) {
 		if w.Fail(err) {
 			return
 		}

@@ -63,6 +63,7 @@ type file struct {
 	path     string
 	identity os.FileInfo
 	schema   *Schema
+	use      purpose
 }
 
 // openFile opens a statistics file, and makes it if it is missing or empty.
@@ -80,10 +81,8 @@ func openFile(ctx context.Context, path string, schema *Schema, use purpose) (*f
 		return nil, err
 	}
 	options := writeOptions
-	create := schema.SQL()
 	if use == forComparing {
 		options = scratchOptions
-		create = schema.tablesSQL()
 	}
 	db, err := sql.Open("sqlite", eventstore.DSN(path, options))
 	if err != nil {
@@ -93,12 +92,12 @@ func openFile(ctx context.Context, path string, schema *Schema, use purpose) (*f
 	var objects int
 	err = db.QueryRowContext(ctx, "SELECT count(*) FROM sqlite_schema").Scan(&objects)
 	if err == nil && objects == 0 {
-		_, err = db.ExecContext(ctx, "BEGIN;"+create+"COMMIT")
+		_, err = db.ExecContext(ctx, "BEGIN;"+schema.SQL()+"COMMIT")
 	}
 	if err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
-	return &file{db: db, path: path, identity: identity, schema: schema}, nil
+	return &file{db: db, path: path, identity: identity, schema: schema, use: use}, nil
 }
 
 func removeFile(path string) error {

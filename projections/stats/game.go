@@ -40,8 +40,6 @@ type Source struct {
 	// PrivateSchema is SQL for the game's indexes and bookkeeping, whose names
 	// start with an underscore.
 	PrivateSchema string
-	// Indexes makes the indexes that only readers need, and that a rebuild for a comparison goes without.
-	Indexes string
 }
 
 // Example is a question with the SQL that answers it. The first column of each

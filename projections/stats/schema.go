@@ -9,7 +9,7 @@ import (
 )
 
 // revision must rise whenever the same log would give different tables or rows.
-const revision = 8
+const revision = 9
 
 const privateSchema = `
 CREATE TABLE _checkpoint ( -- How much of the log this file reflects.
@@ -74,18 +74,7 @@ func (s *Schema) TableNames() []string {
 func (s *Schema) version() int { return revision + len(s.sources) - 3 }
 
 // SQL turns an empty database into empty statistics.
-func (s *Schema) SQL() string { return s.tablesSQL() + s.indexesSQL() }
-
-func (s *Schema) indexesSQL() string {
-	var sql strings.Builder
-	for _, source := range s.sources {
-		sql.WriteString(source.Indexes)
-	}
-	return sql.String()
-}
-
-// tablesSQL is SQL without the indexes that only readers need.
-func (s *Schema) tablesSQL() string {
+func (s *Schema) SQL() string {
 	var sql strings.Builder
 	for _, table := range s.Tables {
 		sql.WriteString(table.Create() + ";\n")

@@ -26,6 +26,8 @@ type Write struct {
 	unwritten  unwrittenRows
 	// fold is the match that was read last. It ends with the transaction, because its room holds names.
 	fold *engine.Fold
+	// last are the steps that end the transaction.
+	last []func(*Write)
 }
 
 func (b *builder) begin(ctx context.Context) (*Write, error) {
@@ -50,6 +52,12 @@ func (w *Write) RowsErased() { w.builder.needsRewrite = true }
 
 // ValuesErased has the write-ahead log scrubbed of values that were overwritten.
 func (w *Write) ValuesErased() { w.builder.needsTruncate = true }
+
+// Comparing reports whether the file is made only to be compared. Frozen and private tables may then stay empty.
+func (w *Write) Comparing() bool { return w.builder.use == forComparing }
+
+// BeforeCommit adds a step that runs after the transaction's last trigger.
+func (w *Write) BeforeCommit(step func(*Write)) { w.last = append(w.last, step) }
 
 // Fail keeps the first error, and reports whether there is one.
 func (w *Write) Fail(err error) bool {
@@ -155,7 +163,24 @@ func (w *Write) Number(query string, args ...any) (n int64) {
 	return n
 }
 
+// Each scans the rows of a query into fields, and calls visit after each.
+func (w *Write) Each(query string, fields []any, visit func()) {
+	rows, err := w.Tx().QueryContext(context.WithoutCancel(w.Ctx), query)
+	if err != nil {
+		w.Fail(err)
+		return
+	}
+	defer rows.Close()
+	for rows.Next() && !w.Fail(rows.Scan(fields...)) {
+		visit()
+	}
+	w.Fail(rows.Err())
+}
+
 func (w *Write) commit() error {
+	for _, step := range w.last {
+		step(w)
+	}
 	w.flush()
 	if w.Err != nil {
 		_ = w.tx.Rollback() // SQLite has often rolled back by itself, and w.err is the cause.

@@ -54,7 +54,8 @@ SELECT day, date, rock, paper, scissors, kind, word, number, at FROM (
 ) JOIN days USING (day)
 ORDER BY at, n`
 
-const ownDays = "WHERE player_id = ?1 AND day BETWEEN ?2 AND ?3"
+// ownDays names each day, so that SQLite seeks the player within it and reads nobody else's rows.
+const ownDays = "WHERE player_id = ?1 AND day IN (SELECT day FROM days WHERE day BETWEEN ?2 AND ?3)"
 
 // readDiary lists the closed days on which a player did something or one of their seasons ended, newest first.
 func (s *server) readDiary(c echo.Context, account string, first, last int, ends []seasonEnd) ([]*diaryDay, error) {

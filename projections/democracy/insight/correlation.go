@@ -112,7 +112,7 @@ func success(people []*person, trait int) Finding {
 	for _, g := range byAnswer(people, trait) {
 		perVote := make([]float64, len(g.people))
 		for i, p := range g.people {
-			perVote[i] = float64(p.points) / float64(p.votes())
+			perVote[i] = float64(p.Points) / float64(p.Votes())
 		}
 		values = append(values, perVote)
 		mean := stat.Mean(perVote, nil)
@@ -134,10 +134,10 @@ func staying(people []*person) Finding {
 	f := Finding{Measure: Staying}
 	var afterWin, afterLoss, differences []float64
 	for _, p := range people {
-		if p.afterWin.days > 0 && p.afterLoss.days > 0 {
-			afterWin = append(afterWin, p.afterWin.share())
-			afterLoss = append(afterLoss, p.afterLoss.share())
-			differences = append(differences, p.afterWin.share()-p.afterLoss.share())
+		if p.AfterWin.Days > 0 && p.AfterLoss.Days > 0 {
+			afterWin = append(afterWin, p.AfterWin.share())
+			afterLoss = append(afterLoss, p.AfterLoss.share())
+			differences = append(differences, p.AfterWin.share()-p.AfterLoss.share())
 		}
 	}
 	if len(differences) < MinGroup {

@@ -24,30 +24,46 @@ const (
 // person is one player's answers and play. Every test counts a person once,
 // however often they voted.
 type person struct {
+	Habits
 	id      string
 	answers [len(traits)]string
-	// shapes counts their votes, in the order of domain.Shapes.
-	shapes [3]int
-	points int
-	// afterWin and afterLoss count their votes on the day after a win or a loss.
-	afterWin  followUps
-	afterLoss followUps
 }
 
-type followUps struct {
-	days   int
-	stayed int
+// Habits is how one player has played over all closed days.
+type Habits struct {
+	// Shapes counts their votes, in the order of domain.Shapes.
+	Shapes    [3]int
+	Points    int
+	AfterWin  FollowUps
+	AfterLoss FollowUps
 }
 
-func (f followUps) share() float64 { return float64(f.stayed) / float64(f.days) }
+// Votes is how often they voted.
+func (h *Habits) Votes() int { return h.Shapes[0] + h.Shapes[1] + h.Shapes[2] }
 
-func (p *person) votes() int { return p.shapes[0] + p.shapes[1] + p.shapes[2] }
+// FollowUps counts the votes on the day after a win or a loss, and those for the same shape again.
+type FollowUps struct {
+	Days   int
+	Stayed int
+}
+
+// Add takes in the next vote, whenever it came.
+func (f *FollowUps) Add(nextDay, sameShape bool) {
+	if nextDay {
+		f.Days++
+	}
+	if sameShape {
+		f.Stayed++
+	}
+}
+
+func (f *FollowUps) share() float64 { return float64(f.Stayed) / float64(f.Days) }
 
 // favourite is the index of the most played shape, unless two tie for that.
 func (p *person) favourite() (int, bool) {
-	most := slices.Max(p.shapes[:])
-	i := slices.Index(p.shapes[:], most)
-	return i, !slices.Contains(p.shapes[i+1:], most)
+	most := slices.Max(p.Shapes[:])
+	i := slices.Index(p.Shapes[:], most)
+	return i, !slices.Contains(p.Shapes[i+1:], most)
 }
 
 // Verdict says how far a finding can be trusted.
@@ -108,7 +124,7 @@ type Part struct {
 func regulars(everyone []person) []*person {
 	var people []*person
 	for i := range everyone {
-		if everyone[i].votes() >= MinVotes {
+		if everyone[i].Votes() >= MinVotes {
 			people = append(people, &everyone[i])
 		}
 	}

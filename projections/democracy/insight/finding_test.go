@@ -22,12 +22,12 @@ func crowd(seed uint64, size int) []person {
 			p.answers[trait] = choices[random.IntN(len(choices))]
 		}
 		for range 3 + random.IntN(40) {
-			p.shapes[random.IntN(3)]++
+			p.Shapes[random.IntN(3)]++
 			points := []int{1, 2, 5}[random.IntN(3)]
-			p.points += points
-			if after := map[int]*followUps{1: &p.afterLoss, 5: &p.afterWin}[points]; after != nil {
-				after.days++
-				after.stayed += random.IntN(3) / 2
+			p.Points += points
+			if after := map[int]*FollowUps{1: &p.AfterLoss, 5: &p.AfterWin}[points]; after != nil {
+				after.Days++
+				after.Stayed += random.IntN(3) / 2
 			}
 		}
 	}
@@ -52,16 +52,16 @@ func TestPlantedCorrelationsAreFound(t *testing.T) {
 	for want, plant := range map[string]func(*person){
 		"favourite pineapple yes scissors": func(p *person) {
 			if p.answers[0] == "yes" {
-				p.points += 4 * p.points / p.votes()
-				p.shapes[2] += 4
+				p.Points += 4 * p.Points / p.Votes()
+				p.Shapes[2] += 4
 			}
 		},
 		"success season winter": func(p *person) {
 			if p.answers[2] == "winter" {
-				p.points += p.votes() / 2
+				p.Points += p.Votes() / 2
 			}
 		},
-		"staying after a win": func(p *person) { p.afterLoss.stayed /= 2 },
+		"staying after a win": func(p *person) { p.AfterLoss.Stayed /= 2 },
 	} {
 		people := crowd(1, 300)
 		for i := range people {
@@ -102,7 +102,7 @@ func TestVotingOftenDoesNotCountMore(t *testing.T) {
 	before := correlateAll(people)
 	for i := range people[:50] {
 		p := &people[i]
-		p.shapes, p.points = [3]int{p.shapes[0] * 8, p.shapes[1] * 8, p.shapes[2] * 8}, p.points*8
+		p.Shapes, p.Points = [3]int{p.Shapes[0] * 8, p.Shapes[1] * 8, p.Shapes[2] * 8}, p.Points*8
 	}
 	if !reflect.DeepEqual(before, correlateAll(people)) {
 		t.Error("eight times the same votes changed the findings")
@@ -112,7 +112,7 @@ func TestVotingOftenDoesNotCountMore(t *testing.T) {
 func TestSmallGroupsLeaveNoTrace(t *testing.T) {
 	people := crowd(3, 100)
 	before := correlateAll(people)
-	rare := person{shapes: [3]int{9, 0, 0}, points: 45}
+	rare := person{Habits: Habits{Shapes: [3]int{9, 0, 0}, Points: 45}}
 	rare.answers[3] = "mauve"
 	if !reflect.DeepEqual(before, correlateAll(append(people, slices.Repeat([]person{rare}, MinGroup-1)...))) {
 		t.Error("four people changed a public figure")

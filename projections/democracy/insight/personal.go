@@ -1,8 +1,6 @@
 package insight
 
 import (
-	"context"
-	"database/sql"
 	"encoding/json"
 	"math"
 	"slices"
@@ -12,14 +10,19 @@ import (
 // readings could differ by one member, and show that member's answer. The statistics
 // store them in _comparisons at some closes, and the page shows what is stored.
 
-// ComparePersonal sets a personal trait of _traits against play, and returns the findings as they are stored.
-func ComparePersonal(ctx context.Context, tx *sql.Tx, name string) (string, error) {
-	r := &querier{ctx: ctx, tx: tx}
+// Respondent is a player who has given a personal answer.
+type Respondent struct {
+	Habits
+	Answer string
+}
+
+// ComparePersonal sets a personal trait against play, and returns the findings as they are stored.
+func ComparePersonal(name string, respondents []Respondent) (string, error) {
 	place := slices.IndexFunc(traits[:], func(t trait) bool { return t.column == name })
-	fields := func(p *person) []any { return append(p.playFields(), &p.answers[place]) }
-	people := list(r, fields, "SELECT "+playColumns+", answer FROM _traits JOIN streaks USING (player_id) WHERE trait = ? ORDER BY player_id", name)
-	if r.err != nil {
-		return "", r.err
+	people := make([]person, len(respondents))
+	for i, r := range respondents {
+		people[i].Habits = r.Habits
+		people[i].answers[place] = r.Answer
 	}
 	stored, err := json.Marshal(personalFindings(people, place))
 	return string(stored), err

@@ -82,8 +82,8 @@ func readPlay(r *querier) Play {
 const playColumns = "player_id, rock, paper, scissors, points, after_win, stayed_after_win, after_loss, stayed_after_loss"
 
 func (p *person) playFields() []any {
-	return []any{&p.id, &p.shapes[0], &p.shapes[1], &p.shapes[2], &p.points,
-		&p.afterWin.days, &p.afterWin.stayed, &p.afterLoss.days, &p.afterLoss.stayed}
+	return []any{&p.id, &p.Shapes[0], &p.Shapes[1], &p.Shapes[2], &p.Points,
+		&p.AfterWin.Days, &p.AfterWin.Stayed, &p.AfterLoss.Days, &p.AfterLoss.Stayed}
 }
 
 // withPlayfulAnswers returns a copy of people with the answers that their profiles have now.
