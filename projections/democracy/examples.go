@@ -16,16 +16,19 @@ ORDER BY day;`,
 	Game:     title,
 	Question: "Does it pay to vote late?",
 	SQL: `-- Running counts are public, so late voters know more.
-WITH quarters(quarter) AS (VALUES (1), (2), (3), (4))
+WITH recent AS (SELECT day, voters FROM days ORDER BY day DESC LIMIT 90),
+averages(by_quarter) AS MATERIALIZED ( -- One pass, and no sorting.
+  SELECT json_array(avg(points) FILTER (WHERE 4 * place <= voters),
+                    avg(points) FILTER (WHERE 4 * place > voters AND 2 * place <= voters),
+                    avg(points) FILTER (WHERE 2 * place > voters AND 4 * place <= 3 * voters),
+                    avg(points) FILTER (WHERE 4 * place > 3 * voters))
+  FROM recent CROSS JOIN votes USING (day)
+),
+quarters(quarter) AS (VALUES (1), (2), (3), (4))
 SELECT 'quarter ' || quarter AS of_the_voters,
-       (SELECT round(avg(points), 2)
-        FROM days CROSS JOIN votes USING (day)
-        WHERE day > (SELECT max(day) - 90 FROM days)
-          AND place > voters * (quarter - 1) / 4 AND place <= voters * quarter / 4) AS average_points,
-       (SELECT sum(voters * quarter / 4 - voters * (quarter - 1) / 4)
-        FROM days
-        WHERE day > (SELECT max(day) - 90 FROM days)) AS votes
-FROM quarters;`,
+       round(by_quarter ->> (quarter - 1), 2) AS average_points,
+       (SELECT sum(voters * quarter / 4 - voters * (quarter - 1) / 4) FROM recent) AS votes
+FROM quarters, averages;`,
 }, {
 	ID:       "sabotage",
 	Game:     title,

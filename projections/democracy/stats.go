@@ -57,9 +57,8 @@ type recorder struct {
 	// through is the position up to which it has recorded, or 0 at first, and closedDay the last day that was closed by then.
 	through   int64
 	closedDay int
-	// spends and accolades are rows that wait for flush. A spend's has no number yet.
-	spends    [][]any
-	accolades [][]any
+	// lastSpend is the highest spend_no while a day is being recorded.
+	lastSpend int64
 	// saving is the transaction that will call save.
 	saving *stats.Write
 }
@@ -102,27 +101,12 @@ func (r *recorder) recordDay(w *stats.Write, closing eventstore.Record) {
 	if !ok {
 		return
 	}
-	r.flush(w)
 	closedAt := e.Next.Since()
 	marks, after, err := openDay(w.Ctx, w.Tx(), e.Day, r.location(e.Day.Zone), closedAt)
 	if w.Fail(err) {
 		return
 	}
-	// The close lists the votes, so their own events need not be read.
-	unseen := e.Ballots
-	// A day is soon read, and the driver would watch the context anew for each row.
-	ctx := context.WithoutCancel(w.Ctx)
-	for fact, err := range dayFacts(ctx, w.Log, after, closing.Position, "PointsSpent", "TeamSwitched", "AccoladeEarned", "SeasonWon", "SeasonOpened") {
-		if w.Fail(err) {
-			return
-		}
-		unseen = marks.seeBallots(unseen, fact.At)
-		marks.see(fact.Event, fact.At)
-		r.recordEvent(w, fact.Event, fact.Record, e.Day.Number)
-	}
-	for _, ballot := range unseen {
-		marks.seeBallot(ballot)
-	}
+	r.recordMoves(w, e, marks, max(after, r.through), closing.Position)
 	for _, m := range marks.close(closedAt) {
 		w.Insert("marks", e.Day.Number, m.Hour, stats.Stamp(m.At), m.Season, m.Votes.Rock, m.Votes.Paper, m.Votes.Scissors, m.Scores[0], m.Scores[1])
 	}
@@ -137,6 +121,35 @@ func (r *recorder) recordDay(w *stats.Write, closing eventstore.Record) {
 		r.recordGroups(w, e)
 	}
 	r.recordedThrough(w, closing, e.Day.Number)
+}
+
+// recordMoves records the events within a day, and shows them to its marks.
+// The close lists the votes, so their own events are not read.
+func (r *recorder) recordMoves(w *stats.Write, e *democracy.DayClosed, marks *markTracker, after, through int64) {
+	r.lastSpend = w.Number("SELECT coalesce(max(spend_no), 0) FROM spends")
+	unseen := e.Ballots
+	// The accolades wait, so that the spends between them can share statements.
+	var accolades []engine.Fact
+	// A day is soon read, and the driver would watch the context anew for each row.
+	ctx := context.WithoutCancel(w.Ctx)
+	for fact, err := range dayFacts(ctx, w.Log, after, through, "PointsSpent", "TeamSwitched", "AccoladeEarned", "SeasonWon", "SeasonOpened") {
+		if w.Fail(err) {
+			return
+		}
+		unseen = marks.seeBallots(unseen, fact.At)
+		marks.see(fact.Event, fact.At)
+		if _, ok := fact.Event.(*democracy.AccoladeEarned); ok {
+			accolades = append(accolades, fact)
+		} else {
+			r.recordEvent(w, fact.Event, fact.Record, e.Day.Number)
+		}
+	}
+	for _, ballot := range unseen {
+		marks.seeBallot(ballot)
+	}
+	for _, fact := range accolades {
+		r.recordEvent(w, fact.Event, fact.Record, e.Day.Number)
+	}
 }
 
 // byAccount lists the places of ballots in the order of the tables' keys, in which each page is written only once.
@@ -181,25 +194,8 @@ func (r *recorder) recordedThrough(w *stats.Write, rec eventstore.Record, closed
 // save writes all that is only in memory.
 func (r *recorder) save(w *stats.Write) {
 	r.saving = nil
-	r.flush(w)
-	r.loadVoters(w).save(w)
-}
-
-// flush writes the rows that wait, and how far they reach.
-func (r *recorder) flush(w *stats.Write) {
-	if r.through == 0 {
-		return
-	}
-	last := w.Number("SELECT coalesce(max(spend_no), 0) FROM spends")
-	for i, row := range r.spends {
-		row[0] = last + int64(i) + 1
-	}
-	w.ExecRows("INSERT OR FAIL INTO spends VALUES %s", r.spends)
-	// A member who left and joined again starts afresh, and may earn a tier twice in one day.
-	w.ExecRows("INSERT OR IGNORE INTO accolades VALUES %s", r.accolades)
 	w.Exec("UPDATE _democracy SET after = ?", r.through)
-	r.spends = nil
-	r.accolades = nil
+	r.loadVoters(w).save(w)
 }
 
 // teamNumber turns an id such as "3a" or "3b" into 1 or 2, and no id into 0.
@@ -216,13 +212,15 @@ func teamNumber(id string) int {
 func (r *recorder) recordEvent(w *stats.Write, event domain.Event, rec eventstore.Record, day int) {
 	switch e := event.(type) {
 	case *democracy.PointsSpent:
-		r.spends = append(r.spends, []any{nil, day, e.Season, e.Account, teamNumber(e.Team), string(e.Action), e.Points, stats.Stamp(rec.At)})
+		r.lastSpend++
+		w.Insert("spends", r.lastSpend, day, e.Season, e.Account, teamNumber(e.Team), string(e.Action), e.Points, stats.Stamp(rec.At))
 		r.loadVoters(w).spend(e.Account, e.Points)
 	case *democracy.TeamSwitched:
 		w.Exec("INSERT INTO switches VALUES ((SELECT coalesce(max(switch_no), 0) + 1 FROM switches), ?, ?, ?, ?, ?, ?)",
 			day, e.Season, e.Account, teamNumber(e.To), e.Forfeited, stats.Stamp(rec.At))
 	case *democracy.AccoladeEarned:
-		r.accolades = append(r.accolades, []any{day, e.Account, string(e.Accolade), e.Tier, stats.Stamp(rec.At)})
+		// A member who left and joined again starts afresh, and may earn a tier twice in one day.
+		w.InsertOr("IGNORE", "accolades", day, e.Account, string(e.Accolade), e.Tier, stats.Stamp(rec.At))
 	case *democracy.SeasonWon:
 		w.Exec("UPDATE seasons SET last_day = ?, won_at = ?, winner = ? WHERE season = ?", day, stats.Stamp(rec.At), teamNumber(e.Winner), e.Season)
 		recordScores(w, day, e.Season, e.Teams, e.Target)
@@ -240,16 +238,13 @@ func recordScores(w *stats.Write, day, season int, teams [2]democracy.Team, targ
 func (r *recorder) recordVotes(w *stats.Write, e *democracy.DayClosed) {
 	zone := r.location(e.Day.Zone)
 	voters := r.loadVoters(w)
-	votes := make([][]any, 0, len(e.Ballots))
 	for _, place := range byAccount(e.Ballots) {
 		v := e.Ballots[place]
 		// Beside the vote's time, the voter's own weekday would show how far their clock is from UTC.
 		weekday := isoWeekday(v.At.In(zone))
 		won := v.Points > 0 && v.Shape == e.Fight.Winner
 		team := stats.OrNull(int64(teamNumber(v.Team)))
-		votes = append(votes, []any{e.Day.Number, v.Account, e.Season, team, string(v.Shape), v.Points, won, stats.Stamp(v.At), weekday, place + 1})
+		w.Insert("votes", e.Day.Number, v.Account, e.Season, team, string(v.Shape), v.Points, won, stats.Stamp(v.At), weekday, place+1)
 		voters.of(v.Account).add(v, e.Day.Number)
 	}
-	// A failure ends the whole transaction, so SQLite need not be able to undo the one statement.
-	w.ExecRows("INSERT OR FAIL INTO votes VALUES %s", votes)
 }

@@ -128,18 +128,17 @@ func (vs *voters) openSeason(w *stats.Write) {
 	}
 }
 
+// save writes one table after the other, which lets their rows share statements.
 func (vs *voters) save(w *stats.Write) {
-	var streaks, seasonPoints [][]any
-	for _, v := range vs.inOrder() {
-		if !v.unsaved {
-			continue
-		}
+	unsaved := slices.DeleteFunc(slices.Clone(vs.inOrder()), func(v *voter) bool { return !v.unsaved })
+	for _, v := range unsaved {
 		v.unsaved = false
-		streaks = append(streaks, v.row())
-		if !w.Comparing() {
-			seasonPoints = append(seasonPoints, []any{v.id, v.seasonPoints})
-		}
+		w.InsertOr("REPLACE", "streaks", v.row()...)
 	}
-	w.ExecRows("REPLACE INTO streaks VALUES %s", streaks)
-	w.ExecRows("REPLACE INTO _season_points VALUES %s", seasonPoints)
+	if w.Comparing() {
+		return
+	}
+	for _, v := range unsaved {
+		w.InsertOr("REPLACE", "_season_points", v.id, v.seasonPoints)
+	}
 }

@@ -3,7 +3,6 @@ package stats
 import (
 	"context"
 	"database/sql"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -96,18 +95,26 @@ const rowsAtOnce = 64
 
 // unwrittenRows are the latest rows of one table, which wait for more.
 type unwrittenRows struct {
-	table  string
-	count  int
-	values []any
+	onConflict string
+	table      string
+	count      int
+	values     []any
 }
 
 // Insert adds a row, whose values are in the order of the table's columns.
 // It is written before the next statement runs.
 func (w *Write) Insert(table string, values ...any) {
+	// With FAIL, SQLite keeps no journal to undo the statement. Any failure undoes the transaction.
+	w.InsertOr("FAIL", table, values...)
+}
+
+// InsertOr is Insert with IGNORE or REPLACE for a row whose key is taken.
+func (w *Write) InsertOr(onConflict, table string, values ...any) {
 	rows := &w.unwritten
-	if table != rows.table || rows.count == rowsAtOnce {
+	if table != rows.table || onConflict != rows.onConflict || rows.count == rowsAtOnce {
 		w.flush()
 	}
+	rows.onConflict = onConflict
 	rows.table = table
 	rows.count++
 	rows.values = append(rows.values, values...)
@@ -121,8 +128,7 @@ func (w *Write) flush() {
 	}
 	width := len(rows.values) / rows.count
 	row := "(?" + strings.Repeat(", ?", width-1) + ")"
-	// With OR FAIL, SQLite keeps no journal to undo the statement. Any failure undoes the transaction.
-	query := "INSERT OR FAIL INTO " + rows.table + " VALUES " + row
+	query := "INSERT OR " + rows.onConflict + " INTO " + rows.table + " VALUES " + row
 	if rows.count == rowsAtOnce {
 		w.exec(query+strings.Repeat(", "+row, rowsAtOnce-1), rows.values)
 	} else {
@@ -132,15 +138,6 @@ func (w *Write) flush() {
 	}
 	rows.count = 0
 	rows.values = rows.values[:0]
-}
-
-// ExecRows runs a statement whose one %s stands for a list of VALUES. It gives it many rows
-// at a time, which spares SQLite most of the work of beginning and ending a statement.
-func (w *Write) ExecRows(query string, rows [][]any) {
-	for chunk := range slices.Chunk(rows, rowsAtOnce) {
-		row := "(?" + strings.Repeat(", ?", len(chunk[0])-1) + ")"
-		w.Exec(fmt.Sprintf(query, row+strings.Repeat(", "+row, len(chunk)-1)), slices.Concat(chunk...)...)
-	}
 }
 
 // insertNamed adds a row from values by column. The columns that it lacks are NULL.

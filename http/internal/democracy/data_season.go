@@ -21,7 +21,7 @@ func (s *server) addWins(ctx context.Context, h *insight.History, running democr
 	for number := latest.Number; number <= running.Season; number++ {
 		// The newest season comes first.
 		if number > latest.Number {
-			before, err := s.outcome(ctx, number-1, running)
+			before, err := s.outcome(ctx, number-1)
 			if err != nil {
 				return err
 			}
@@ -37,7 +37,7 @@ func (s *server) addWins(ctx context.Context, h *insight.History, running democr
 		if season.Winner != 0 {
 			continue
 		}
-		outcome, err := s.outcome(ctx, number, running)
+		outcome, err := s.outcome(ctx, number)
 		if err != nil {
 			return err
 		}

@@ -4,6 +4,7 @@ package democracy
 import (
 	"context"
 
+	lru "github.com/hashicorp/golang-lru/v2"
 	"github.com/labstack/echo/v4"
 
 	"parlor/domain"
@@ -36,13 +37,15 @@ type server struct {
 	accounts    *account.Accounts
 	membersOnly bool
 	ledger      ledger
-	lastOutcome cache[int, democracy.Outcome]
+	// outcomes are by season.
+	outcomes *lru.Cache[int, democracy.Outcome]
 }
 
 // New makes the pages and routes of the game, and of its members' accounts.
 func New(site *web.Site) web.Game {
 	options := web.OptionsOf[Options](site.Config)
 	s := &server{Site: site, membersOnly: options.MembersOnly}
+	s.outcomes, _ = lru.New[int, democracy.Outcome](keptOutcomes) // It fails only for a size below 1.
 	s.setCalendar(options.Calendar)
 	game := web.Game{
 		Kind:   democracy.Kind.Name,

@@ -14,6 +14,7 @@ import (
 	"parlor/domain/democracy"
 	"parlor/eventstore/engine"
 	"parlor/http/internal/web"
+	"parlor/projections/democracy/insight"
 )
 
 // maxNamed is how many people one list names. The rest are counted.
@@ -68,8 +69,10 @@ type ledger struct {
 	season  int
 	version int64
 	spent   map[spender]spending
-	// people has no usernames, and is nil once anything but a vote has happened since it was made.
+	// people has no usernames, and is nil once a close or a change of the teams has outdated it.
 	people *people
+	// calledIt has all who belong on people's list of that name.
+	calledIt map[string]bool
 }
 
 // read takes the viewer's account, or "" for someone who is no member.
@@ -110,17 +113,18 @@ func (l *ledger) catchUp(ctx context.Context, e *engine.Engine) error {
 		if err != nil {
 			return err
 		}
-		if rec.Type == new(democracy.PointsSpent).EventType() {
+		switch rec.Type {
+		case new(democracy.PointsSpent).EventType():
 			event, err := catalog.Decode(democracy.Kind.Name, rec)
 			if err != nil {
 				return err
 			}
 			l.add(event.(*democracy.PointsSpent))
-		}
-		l.version = rec.Version
-		if rec.Type != new(democracy.VoteCast).EventType() {
+		case new(democracy.VoteCast).EventType(), new(democracy.AccoladeEarned).EventType(), new(democracy.SeasonAcknowledged).EventType():
+		default:
 			l.people = nil
 		}
+		l.version = rec.Version
 	}
 	return nil
 }
@@ -134,16 +138,30 @@ func (l *ledger) add(e *democracy.PointsSpent) {
 		spent.Sabotaged += e.Points
 	}
 	l.spent[key] = spent
+	if l.people == nil {
+		return
+	}
+	p := person{account: e.Account, spending: spent}
+	for i, team := range l.people.Teams {
+		if team.ID == e.Team {
+			l.people.Teams[i].nameList = team.raising(p)
+		}
+	}
+	if l.calledIt[e.Account] {
+		l.people.CalledIt = l.people.CalledIt.raising(p)
+	}
 }
 
 func (l *ledger) group(roster []democracy.Colleague, teams [2]democracy.Team) *people {
 	byTeam := map[string][]person{}
 	calledIt := []person{}
+	l.calledIt = map[string]bool{}
 	for _, c := range roster {
 		p := person{account: c.Account, spending: l.spent[spender{account: c.Account, team: c.Team}]}
 		byTeam[c.Team] = append(byTeam[c.Team], p)
 		if c.CalledIt {
 			calledIt = append(calledIt, p)
+			l.calledIt[c.Account] = true
 		}
 	}
 	all := &people{Season: l.season, CalledIt: shortList(calledIt)}
@@ -155,9 +173,15 @@ func (l *ledger) group(roster []democracy.Colleague, teams [2]democracy.Team) *p
 
 // shortList keeps the biggest spenders, and then the longest-standing members.
 func shortList(members []person) nameList {
-	slices.SortFunc(members, func(a, b person) int { return cmp.Or(b.total()-a.total(), cmp.Compare(a.account, b.account)) })
-	named := min(len(members), maxNamed)
-	return nameList{Members: slices.Clone(members[:named]), More: len(members) - named}
+	named := insight.Top(members, maxNamed, func(a, b person) int { return cmp.Or(b.total()-a.total(), cmp.Compare(a.account, b.account)) })
+	return nameList{Members: named, More: len(members) - len(named)}
+}
+
+// raising returns the list after someone who belongs on it has spent more.
+func (l nameList) raising(p person) nameList {
+	others := slices.DeleteFunc(slices.Clone(l.Members), func(named person) bool { return named.account == p.account })
+	l.Members = shortList(append(others, p)).Members
+	return l
 }
 
 // including returns the list with someone who belongs on it, in place of its last if it has no room.

@@ -15,6 +15,9 @@ import (
 // maxSeasonsTold is how many seasons back a returning member is told of lost points.
 const maxSeasonsTold = 5
 
+// keptOutcomes is how many ended seasons are remembered. Reading one again takes every member's moves.
+const keptOutcomes = 32
+
 // seasonEnd is how a season ended for one member.
 type seasonEnd struct {
 	democracy.Victory
@@ -27,17 +30,14 @@ func (e seasonEnd) Won() bool { return e.Team == e.Winner }
 
 // outcome reads a season that has ended from its own stream, because the
 // statistics take in a win only when its day closes.
-func (s *server) outcome(ctx context.Context, season int, running democracy.View) (democracy.Outcome, error) {
-	ref := engine.ID(democracy.StreamID(season))
-	read := func(ctx context.Context) (democracy.Outcome, error) {
-		return engine.Read(ctx, s.Engine, ref, func(game *democracy.Game, _ time.Time) (democracy.Outcome, error) {
-			return game.Outcome(), nil
-		})
+func (s *server) outcome(ctx context.Context, season int) (democracy.Outcome, error) {
+	if outcome, ok := s.outcomes.Get(season); ok {
+		return outcome, nil
 	}
-	if season == running.Season-1 {
-		return s.lastOutcome.get(ctx, season, read)
-	}
-	return read(ctx)
+	return engine.Read(ctx, s.Engine, engine.ID(democracy.StreamID(season)), func(game *democracy.Game, _ time.Time) (democracy.Outcome, error) {
+		s.outcomes.Add(season, game.Outcome())
+		return game.Outcome(), nil
+	})
 }
 
 // untoldEnds lists the ends that a member has not acknowledged, latest first:
@@ -49,7 +49,7 @@ func (s *server) untoldEnds(c echo.Context, f frame) (ends []seasonEnd, err erro
 	}
 	oldest := max(you.Acknowledged+1, f.View.Season-maxSeasonsTold)
 	for season := f.View.Season - 1; season >= oldest; season-- {
-		outcome, err := s.outcome(web.Context(c), season, f.View)
+		outcome, err := s.outcome(web.Context(c), season)
 		if err != nil {
 			return nil, err
 		}
@@ -72,7 +72,7 @@ func (s *server) endsBetween(c echo.Context, me *accounts.Account, running democ
 		return nil, s.statsUnreadable(c, err)
 	}
 	for season := earlier + 1; season < running.Season; season++ {
-		outcome, err := s.outcome(web.Context(c), season, running)
+		outcome, err := s.outcome(web.Context(c), season)
 		if err != nil {
 			return nil, err
 		}

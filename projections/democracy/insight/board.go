@@ -52,8 +52,8 @@ func readBoards(r *querier) (all []Board) {
 
 // LiveBoards are those that a spend or a switch of the open day moves, which the statistics lack until its close.
 func LiveBoards(roster []democracy.Colleague) []Board {
-	spenders := Board{ID: "spenders", Unit: "spent"}
-	decorated := Board{ID: "decorated", Unit: "tiers"}
+	spenders := Board{ID: "spenders", Unit: "spent", Entries: make([]Entry, 0, len(roster))}
+	decorated := Board{ID: "decorated", Unit: "tiers", Entries: make([]Entry, 0, len(roster))}
 	for _, member := range roster {
 		spenders.Entries = append(spenders.Entries, Entry{Account: member.Account, Value: member.Spent})
 		decorated.Entries = append(decorated.Entries, Entry{Account: member.Account, Value: member.Tiers})
@@ -67,10 +67,23 @@ func appendBoard(all []Board, b Board) []Board {
 	if len(entries) == 0 {
 		return all
 	}
-	slices.SortFunc(entries, func(a, b Entry) int { return cmp.Or(b.Value-a.Value, cmp.Compare(a.Account, b.Account)) })
-	b.Entries = slices.Clone(entries[:min(len(entries), boardSize)])
+	b.Entries = Top(entries, boardSize, func(a, b Entry) int { return cmp.Or(b.Value-a.Value, cmp.Compare(a.Account, b.Account)) })
 	for i := range b.Entries {
 		b.Entries[i].Rank = 1 + slices.IndexFunc(b.Entries, func(e Entry) bool { return e.Value == b.Entries[i].Value })
 	}
 	return append(all, b)
+}
+
+// Top returns the first n of a list in some order, without sorting the rest.
+func Top[T any](all []T, n int, compare func(a, b T) int) []T {
+	top := make([]T, 0, n+1)
+	for _, item := range all {
+		if len(top) == n && compare(item, top[n-1]) >= 0 {
+			continue
+		}
+		place, _ := slices.BinarySearchFunc(top, item, compare)
+		top = slices.Insert(top, place, item)
+		top = top[:min(len(top), n)]
+	}
+	return top
 }
