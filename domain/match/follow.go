@@ -64,6 +64,7 @@ func (m *Match) applyRoom(event room.Event) Change {
 	case *room.LookSet, *room.LogoSet:
 		m.lookChanges++
 	case *room.PeopleErased:
+		m.peopleErased = true
 		m.forgetTexts(e.Players)
 	case *room.MatchesErased:
 		return m.erase(e)

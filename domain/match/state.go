@@ -89,6 +89,8 @@ type Match struct {
 	// nextPlan is the checksum of the plan that the next match was made by.
 	nextPlan uint16
 	erased   bool
+	// peopleErased says that an erasure of people has concerned this match.
+	peopleErased bool
 
 	seatByID        lookup.Table
 	bots            int

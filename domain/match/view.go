@@ -41,7 +41,7 @@ type Header struct {
 	Next         string      `json:"next,omitempty" doc:"The id of the rematch"`
 	Previous     string      `json:"previous,omitempty" doc:"The id of the match that this is a rematch of"`
 	SeatChanges  SeatChanges `json:"seatChanges,omitzero" doc:"Counts renames, removals and other changes to single seats. When it grows, a player's own view may be out of date."`
-	Placeholders bool        `json:"placeholders,omitempty" doc:"Something is erased, so a name such as Player 3 may be a placeholder, which a client can translate"`
+	Placeholders bool        `json:"placeholders,omitempty" doc:"An erasure has reached this match, so a name such as Player 3 may be a placeholder, which a client can translate"`
 	Language     string      `json:"language,omitempty" doc:"A BCP 47 tag; without it, en"`
 	Roll         *RollView   `json:"roll,omitempty" doc:"While anyone is absent, or may become so"`
 	OnePrizeEach bool        `json:"onePrizeEach,omitempty"`
@@ -157,7 +157,7 @@ func (m *Match) Header(who Who, playing Phase, deadline, now time.Time) Header {
 		Next:         m.next,
 		Previous:     m.previous,
 		SeatChanges:  m.changes.view(),
-		Placeholders: m.HasPlaceholders(),
+		Placeholders: m.Erased() || m.peopleErased,
 		Language:     m.settings.Language,
 		Look:         m.Look(),
 		LookChanges:  m.lookChanges,

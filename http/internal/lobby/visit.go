@@ -44,7 +44,7 @@ func (v Visit) Early() bool {
 // that, it asks the server for itself again at each new version.
 func (v Visit) goLive(page templates.Page) templates.Page {
 	head := v.View.Head()
-	page.Placeholders = head.Placeholders
+	page.Placeholders = v.Game.Base().HasPlaceholders()
 	page.Live.URL = "/api/matches/" + head.ID
 	page.Live.Version = head.Version
 	page.Live.RemainingMs = head.RemainingMs
