@@ -36,7 +36,8 @@ func newEvent(text []byte) event {
 	chunk := strconv.AppendInt(make([]byte, 0, len(text)+framing), int64(len(text)), 16)
 	chunk = append(chunk, "\r\n"...)
 	start := len(chunk)
-	chunk = append(append(chunk, text...), "\r\n"...)
+	chunk = append(chunk, text...)
+	chunk = append(chunk, "\r\n"...)
 	return event{plain: chunk[start : start+len(text)], chunk: chunk}
 }
 

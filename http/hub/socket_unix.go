@@ -102,7 +102,8 @@ func (s *socketClient) tryWrite(text []byte, last bool) (unsent []byte, err erro
 // catchUp waits for a client whose socket is full, so that its group need not.
 // Events are encrypted only as they leave the backlog, which may drop some.
 func (s *socketClient) catchUp(unsent []byte) {
-	for err := error(nil); err == nil; {
+	var err error
+	for err == nil {
 		_ = s.socket.SetWriteDeadline(time.Now().Add(StallLimit)) // It fails only if the write will.
 		_, err = s.socket.Write(unsent)
 		if err != nil {
@@ -127,13 +128,14 @@ func (s *socketClient) catchUp(unsent []byte) {
 func (s *socketClient) connected() bool {
 	var read int
 	var err error
-	if s.raw.Control(func(fd uintptr) {
+	readTwice := func(fd uintptr) {
 		var discard [64]byte
 		read, err = syscall.Read(int(fd), discard[:])
 		if read > 0 {
 			read, err = syscall.Read(int(fd), discard[:])
 		}
-	}) != nil {
+	}
+	if s.raw.Control(readTwice) != nil {
 		return false
 	}
 	return read > 0 || wouldBlock(err)
