@@ -159,3 +159,6 @@ func (e *CrewRevoked) audit(r *Room) error {
 	}
 	return nil
 }
+
+// CrewIsFull reports whether a link must be revoked before another is made.
+func (h Host) CrewIsFull() bool { return len(h.room.crew.open) >= maxCrew }

@@ -161,3 +161,6 @@ func (r *Room) auditErasure(players, links []string) error {
 	}
 	return r.auditPeople(players...)
 }
+
+// HasErasedPeople reports whether anyone's name has ever been erased.
+func (r *Room) HasErasedPeople() bool { return r.people.anyErased }

@@ -63,15 +63,6 @@ func (m Moderator) CameBy(linkID string) int {
 	return 0
 }
 
-// MayRename reports whether a moderator can still give a person a name.
-func (r *Room) MayRename(p *Person) bool { return r.hasKeptMatch(p, nil) }
-
-// HasErasedPeople reports whether anyone's name has ever been erased.
-func (r *Room) HasErasedPeople() bool { return r.people.anyErased }
-
-// CrewIsFull reports whether a link must be revoked before another is made.
-func (h Host) CrewIsFull() bool { return len(h.room.crew.open) >= maxCrew }
-
 // PageOf takes up to limit items after the first offset, and reads no further.
 func PageOf[T any](all iter.Seq[T], offset, limit int) []T {
 	var page []T

@@ -38,7 +38,7 @@ func (c Rename) decide(q request) ([]domain.Event, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !q.hasKeptMatch(p, nil) {
+	if !q.MayRename(p) {
 		return nil, domain.Refuse(domain.Gone, "refusal.namesErased")
 	}
 	return q.giveName(p, name, moderator.Role), nil
@@ -173,3 +173,6 @@ func (e *PlayerRenamed) audit(r *Room) error {
 	}
 	return r.auditPeople(e.Player)
 }
+
+// MayRename reports whether a moderator can still give a person a name.
+func (r *Room) MayRename(p *Person) bool { return r.hasKeptMatch(p, nil) }

@@ -38,8 +38,8 @@ func (r *Room) Traces(search string) []Trace {
 		}
 	}
 	for _, l := range r.door.links {
-		if key := GuestKey(l.Reference); !covered[key] {
-			covered[key] = true
+		if !covered[l.key] {
+			covered[l.key] = true
 			finder.Offer(l.trace(), "", l.Reference, l.Name)
 		}
 	}
