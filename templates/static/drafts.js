@@ -40,8 +40,9 @@ function load() {
   try {
     for (const key of Object.keys(sessionStorage)) {
       const [prefix, owner] = key.split(" ");
-      if (prefix === STORAGE_PREFIX && owner && account !== undefined && owner !== account)
+      if (prefix === STORAGE_PREFIX && owner && account !== undefined && owner !== account) {
         sessionStorage.removeItem(key);
+      }
     }
     return JSON.parse(sessionStorage.getItem(storageKey()) ?? "{}");
   } catch {
@@ -71,8 +72,9 @@ const shown = (input) => (isTickable(input) ? input.checked : input.value);
 
 /** What the server put in the field. @param {Input} input */
 function saved(input) {
-  if (input instanceof HTMLSelectElement)
+  if (input instanceof HTMLSelectElement) {
     return ([...input.options].find((option) => option.defaultSelected) ?? input.options[0])?.value ?? "";
+  }
   return isTickable(input) ? input.defaultChecked : input.defaultValue;
 }
 

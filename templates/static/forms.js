@@ -60,8 +60,9 @@ export function bodyOf(form, submitter) {
   const body = {};
   for (const field of fieldsOf(form).filter(counts)) {
     if (field.name) body[field.name] = valueOf(field);
-    if (field.dataset.was && "defaultValue" in field)
+    if (field.dataset.was && "defaultValue" in field) {
       body[field.dataset.was] = valueOf(field, shownBefore(form, field));
+    }
   }
   return body;
 }
@@ -73,9 +74,9 @@ export function bodyOf(form, submitter) {
  */
 export function blame(form, name) {
   for (const field of fieldsOf(form)) {
-    if (name && (field.dataset.field ?? field.name) === name && field.type !== "hidden")
+    if (name && (field.dataset.field ?? field.name) === name && field.type !== "hidden") {
       field.setAttribute("aria-invalid", "true");
-    else field.removeAttribute("aria-invalid");
+    } else field.removeAttribute("aria-invalid");
   }
 }
 
@@ -208,8 +209,9 @@ export async function submit(event) {
   uncover(true);
   if (form.dataset.go) return go(fill(form.dataset.go), fill(form.dataset.done ?? ""));
   const tie = say(form, "done", fill(form.dataset.done ?? ""));
-  if (form.contains(document.activeElement) && form.closest("[data-steady]"))
+  if (form.contains(document.activeElement) && form.closest("[data-steady]")) {
     /** @type {HTMLElement} */ (document.activeElement).blur();
+  }
   await tie(refresh());
   uncover(true);
 }

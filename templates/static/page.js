@@ -55,8 +55,9 @@ function follow(main) {
     shown,
     (view) => {
       // A projector follows a rematch in place: loading a page would end its full screen and sound.
-      if (view.next && location.pathname.startsWith("/screen/"))
+      if (view.next && location.pathname.startsWith("/screen/")) {
         return document.dispatchEvent(new CustomEvent("live:switch", { detail: view.next }));
+      }
       if ("reason" in view && view.reason === "taken down") document.title = "Parlor"; // It had the game's name.
       if ("placeholders" in view) main.placeholders = "";
       hear(view);

@@ -36,8 +36,9 @@ export function morph(current, wanted) {
   for (const node of next) {
     // Text makes way for an element, because one that is moved loses its focus and a press under way.
     const staysPut = node instanceof Element && node.parentNode === current;
-    while (cursor && cursor !== node && (unused.includes(cursor) || (staysPut && cursor instanceof Text)))
+    while (cursor && cursor !== node && (unused.includes(cursor) || (staysPut && cursor instanceof Text))) {
       cursor = cursor.nextSibling;
+    }
     if (node === cursor) cursor = cursor.nextSibling;
     else current.insertBefore(node, cursor);
   }

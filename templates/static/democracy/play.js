@@ -50,8 +50,9 @@ function write(id, text) {
   const element = document.getElementById(id);
   if (!element || element.textContent === text) return;
   element.textContent = text;
-  if (!matchMedia("(prefers-reduced-motion: reduce)").matches)
+  if (!matchMedia("(prefers-reduced-motion: reduce)").matches) {
     element.animate({ transform: ["scale(1.3)", "none"] }, 300);
+  }
 }
 
 /**

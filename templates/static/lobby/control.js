@@ -16,8 +16,9 @@ document.addEventListener("page:updated", () => {
 });
 document.addEventListener("api:send", (event) => {
   const { body } = /** @type {CustomEvent<{body: {startingTime?: string}}>} */ (event).detail;
-  if (!(event.target instanceof HTMLFormElement) || !event.target.hasAttribute("data-from-now") || !body.startingTime)
+  if (!(event.target instanceof HTMLFormElement) || !event.target.hasAttribute("data-from-now") || !body.startingTime) {
     return;
+  }
   body.startingTime = new Date(Date.parse(body.startingTime) + Date.now() - writtenAt).toISOString();
 });
 
@@ -71,19 +72,22 @@ async function previewNames(form, preview) {
     textContent: t("names.wouldRename", { Number: reply.data.renamed }),
   });
   const list = document.createElement("ul");
-  for (const { name } of reply.data.players ?? [])
+  for (const { name } of reply.data.players ?? []) {
     list.append(Object.assign(document.createElement("li"), { textContent: name, dir: "auto" }));
+  }
   preview.replaceChildren(count, list);
 }
 
 document.addEventListener("click", ({ target }) => {
   const preview = document.getElementById("names-preview");
-  if (target instanceof HTMLButtonElement && target.id === "preview-names" && target.form && preview)
+  if (target instanceof HTMLButtonElement && target.id === "preview-names" && target.form && preview) {
     previewNames(target.form, preview);
+  }
 });
 for (const change of ["input", "api:done"]) {
   document.addEventListener(change, ({ target }) => {
-    if (target instanceof Element && target.closest("#rule-names"))
+    if (target instanceof Element && target.closest("#rule-names")) {
       document.getElementById("names-preview")?.replaceChildren();
+    }
   });
 }

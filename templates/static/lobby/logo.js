@@ -47,8 +47,9 @@ async function upload(form, file) {
 }
 
 document.addEventListener("change", ({ target }) => {
-  if (target instanceof HTMLInputElement && target.form?.id === "logo" && target.files?.[0])
+  if (target instanceof HTMLInputElement && target.form?.id === "logo" && target.files?.[0]) {
     upload(target.form, target.files[0]);
+  }
 });
 
 document.addEventListener("input", ({ target }) => {
