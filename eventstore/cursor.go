@@ -3,8 +3,6 @@ package eventstore
 import (
 	"context"
 	"database/sql"
-	"slices"
-	"strings"
 )
 
 const selectCut = `SELECT coalesce(
@@ -28,13 +26,17 @@ type Cursor struct {
 	stream string
 	cut    int64
 	// after is the version of the last event that was fetched.
-	after   int64
-	page    []Record
+	after int64
+	page  []Record
+	// next is the index in page of the event that it is at.
+	next    int
 	drained bool
 	// skipped are the spans that it has yet to pass over, in order.
 	skipped []Span
-	// vaulted names the only types of event that it looks up in the vault. It is NULL for all.
-	vaulted sql.NullString
+	// textless, if set, reports that a type of event never has texts.
+	textless func(eventType string) bool
+	// usual is such a type that the last page ended with, or "".
+	usual string
 }
 
 // Span is the versions of a stream from First to Last.
@@ -51,31 +53,30 @@ func (r *Reader) Cursor(stream string, after, cut int64) *Cursor {
 // Skip makes a new cursor read only the last event of each span. They lie ahead of it, in order.
 func (c *Cursor) Skip(spans []Span) { c.skipped = spans }
 
-// VaultOnly makes a new cursor read the texts of only some types of event. A look into
-// the vault costs about as much as the rest of a move's row: see BenchmarkSeek.
-func (c *Cursor) VaultOnly(types []string) {
-	c.vaulted = sql.NullString{String: strings.Join(types, " "), Valid: true}
-}
+// Textless tells a cursor which types of event never have texts. A long run of one
+// such type, as a crowd's moves are, is then read in half the time: see BenchmarkSeek.
+func (c *Cursor) Textless(textless func(eventType string) bool) { c.textless = textless }
 
-// Peek returns the event that the cursor is at, or nil at the end.
+// Peek returns the event that the cursor is at, or nil at the end. The next Peek may overwrite it.
 func (c *Cursor) Peek(ctx context.Context) (*Record, error) {
-	if len(c.page) == 0 && !c.drained {
+	if c.next == len(c.page) && !c.drained {
 		if err := c.fetch(ctx); err != nil {
 			return nil, err
 		}
 	}
-	if len(c.page) == 0 {
+	if c.next == len(c.page) {
 		return nil, nil //nolint:nilnil // The end is no error.
 	}
-	return &c.page[0], nil
+	return &c.page[c.next], nil
 }
 
 // Next moves past the event that Peek has returned.
-func (c *Cursor) Next() { c.page = c.page[1:] }
+func (c *Cursor) Next() { c.next++ }
 
+// An event of the usual type, ?5, comes without its type, and is not looked up in the vault.
 // The plus keeps SQLite from searching by position, and then sorting.
-const selectPage = `SELECT e.position, e.version, e.type, e.schema, e.at, e.data,
-		CASE WHEN ?5 IS NULL OR instr(?5, e.type) THEN (SELECT texts FROM vault WHERE position = e.position) END
+const selectPage = `SELECT e.position, e.version, nullif(e.type, ?5), e.schema, e.at, e.data,
+		CASE WHEN e.type != ?5 THEN (SELECT texts FROM vault WHERE position = e.position) END
 	FROM events e WHERE e.stream = ?1 AND e.version > ?2 AND +e.position <= ?3 ORDER BY e.version LIMIT ?4`
 
 func (c *Cursor) fetch(ctx context.Context) error {
@@ -83,25 +84,28 @@ func (c *Cursor) fetch(ctx context.Context) error {
 		return err
 	}
 	limit := c.nextLimit()
-	var row recordRow
+	row := recordRow{usual: c.usual}
 	row.Stream = c.stream
 	columns := row.columns()
 	scan := func(rows *sql.Rows) (Record, error) { return row.scan(rows, columns) }
-	var page []Record
-	if c.after >= cursorPage {
-		page = slices.Grow(page, int(limit)) // Most streams are shorter than a page.
-	}
+	page := c.page[:0]
 	// A page is soon read, and the driver would watch the context anew for each row.
-	for rec, err := range rowsOf(context.WithoutCancel(ctx), c.log, scan, selectPage, c.stream, c.after, c.cut, limit, c.vaulted) {
+	for rec, err := range rowsOf(context.WithoutCancel(ctx), c.log, scan, selectPage, c.stream, c.after, c.cut, limit, c.usual) {
 		if err != nil {
 			return err
 		}
 		page = append(page, rec)
 	}
 	c.page = page
+	c.next = 0
 	c.drained = int64(len(page)) < limit
-	if len(page) > 0 {
-		c.after = page[len(page)-1].Version
+	if len(page) == 0 {
+		return nil
+	}
+	last := &page[len(page)-1]
+	c.after = last.Version
+	if c.textless != nil && c.textless(last.Type) {
+		c.usual = last.Type
 	}
 	return nil
 }

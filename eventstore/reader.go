@@ -1,6 +1,7 @@
 package eventstore
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -183,25 +184,40 @@ func first[T any](rows iter.Seq2[T, error]) (T, error) {
 const selectRecords = `SELECT e.position, e.version, e.type, e.schema, e.at, e.data, v.texts, e.id, e.stream
 	FROM events e LEFT JOIN vault v USING (position) `
 
-// recordRow receives one event after another. Its numbers are of the driver's own type,
-// since database/sql would convert any other through text.
+// recordRow receives one event after another. Its numbers are as the driver has them,
+// since database/sql would assign any other type through reflection.
 type recordRow struct {
 	Record
-	schema int64
-	at     int64
+	position  any
+	version   any
+	eventType sql.NullString
+	schema    any
+	at        any
+	// usual is the type of an event that comes without one.
+	usual string
 }
 
 // columns are the fields for selectRecords, without the last two.
 func (r *recordRow) columns() []any {
-	return []any{&r.Position, &r.Version, &r.Type, &r.schema, &r.at, &r.Data, &r.Texts}
+	return []any{&r.position, &r.version, &r.eventType, &r.schema, &r.at, &r.Data, &r.Texts}
 }
 
 func (r *recordRow) scan(rows *sql.Rows, columns []any) (Record, error) {
 	if err := rows.Scan(columns...); err != nil {
 		return Record{}, err
 	}
-	r.Schema = int(r.schema)
-	r.At = time.UnixMilli(r.at).UTC()
+	position, _ := r.position.(int64) // SQLite allows no other key.
+	version, hasVersion := r.version.(int64)
+	schema, hasSchema := r.schema.(int64)
+	at, hasTime := r.at.(int64)
+	if !hasVersion || !hasSchema || !hasTime {
+		return Record{}, damaged(fmt.Errorf("the version, schema or time of event %d is not a whole number", position))
+	}
+	r.Position = position
+	r.Version = version
+	r.Type = cmp.Or(r.eventType.String, r.usual)
+	r.Schema = int(schema)
+	r.At = time.UnixMilli(at).UTC()
 	r.Texts = unlessErased(r.Texts)
 	return r.Record, nil
 }

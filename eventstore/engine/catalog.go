@@ -18,12 +18,19 @@ type Catalog struct {
 	types   map[string]eventTypes // by kind
 	// digests has the type of domain.Digest, for each kind that has one.
 	digests map[string]string
-	// vaulted lists each kind's types of domain.Vaulted.
-	vaulted map[string][]string
 }
 
 // eventTypes makes an empty event for the name of each type that one kind lists.
 type eventTypes map[string]func() domain.Event
+
+// textless reports whether a type is known, and has nothing in the vault.
+func (t eventTypes) textless(name string) bool {
+	if t[name] == nil {
+		return false
+	}
+	_, vaulted := t[name]().(domain.Vaulted)
+	return !vaulted
+}
 
 func typesOf(events []func() domain.Event) eventTypes {
 	types := eventTypes{}
@@ -41,7 +48,6 @@ func NewCatalog(kinds ...domain.Kind) *Catalog {
 		parents: map[string]domain.ParentKind{},
 		types:   map[string]eventTypes{},
 		digests: map[string]string{},
-		vaulted: map[string][]string{},
 	}
 	for _, kind := range kinds {
 		c.kinds[kind.Name] = kind
@@ -59,13 +65,6 @@ func NewCatalog(kinds ...domain.Kind) *Catalog {
 		for name := range c.types[kind.Parent.Name] {
 			if c.types[kind.Name][name] != nil {
 				panic(fmt.Sprintf("both %s and its parent list the event %s", kind.Name, name))
-			}
-		}
-	}
-	for kind, types := range c.types {
-		for name, construct := range types {
-			if _, ok := construct().(domain.Vaulted); ok {
-				c.vaulted[kind] = append(c.vaulted[kind], name)
 			}
 		}
 	}

@@ -286,7 +286,7 @@ type source struct {
 
 func (c *Catalog) newSource(log *eventstore.Reader, id, kind string, seen, cut int64) *source {
 	cursor := log.Cursor(id, seen, cut)
-	cursor.VaultOnly(c.vaulted[kind])
+	cursor.Textless(c.types[kind].textless)
 	return &source{cursor: cursor, kind: kind, seen: seen}
 }
 
