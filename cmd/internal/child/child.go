@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math/rand/v2"
 	"net"
 	"net/url"
 	"os"
@@ -14,7 +13,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync/atomic"
 	"syscall"
 	"time"
 )
@@ -58,39 +56,6 @@ func Start(name, program string, args ...string) (*Process, error) {
 	}()
 	return p, nil
 }
-
-// FreeAddress returns a loopback host:port that nothing listens on.
-func FreeAddress() (string, error) {
-	l, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return "", err
-	}
-	return l.Addr().String(), l.Close()
-}
-
-// FreePortPair returns a loopback port that nothing listens on, and nor on the next. It is below
-// those that the system hands out, so no outgoing connection takes it while its node is down.
-func FreePortPair() (int, error) {
-	const first, pairs, tries = 20_000, 5000, 100
-	isFree := func(port int) bool {
-		l, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port))
-		return err == nil && l.Close() == nil
-	}
-	for range tries {
-		port := first + 2*int(nextPair.Add(1)%pairs)
-		if isFree(port) && isFree(port+1) {
-			return port, nil
-		}
-	}
-	return 0, errors.New("found no two free ports in a row")
-}
-
-// nextPair starts at random, to keep clear of other processes.
-var nextPair = func() *atomic.Int64 {
-	var n atomic.Int64
-	n.Store(int64(rand.Int32())) //nolint:gosec // It is no secret.
-	return &n
-}()
 
 // Serve starts a program, and returns once it takes connections at an address.
 func Serve(ctx context.Context, name, address, program string, args ...string) (*Process, error) {

@@ -5,6 +5,7 @@ import (
 	"io"
 	"log/slog"
 	"net"
+	"net/netip"
 	"net/url"
 	"regexp"
 	"strconv"
@@ -30,7 +31,9 @@ type broker struct {
 
 func newBroker(t testing.TB, changes ...func(*natsd.Options)) *broker {
 	t.Helper()
-	b := &broker{t: t, options: natsd.Options{Host: "127.0.0.1", Port: natsd.RANDOM_PORT, NoLog: true, NoSigs: true}}
+	addr := apptest.FreeAddress(t)
+	port := int(netip.MustParseAddrPort(addr).Port())
+	b := &broker{t: t, addr: addr, options: natsd.Options{Host: "127.0.0.1", Port: port, NoLog: true, NoSigs: true}}
 	for _, change := range changes {
 		change(&b.options)
 	}
@@ -42,6 +45,7 @@ func newBroker(t testing.TB, changes ...func(*natsd.Options)) *broker {
 // start starts a stopped broker again, on the same port.
 func (b *broker) start() {
 	b.t.Helper()
+	apptest.AwaitPorts(b.t, b.addr)
 	var err error
 	if b.Server, err = natsd.NewServer(b.options.Clone()); err != nil {
 		b.t.Fatal(err)
@@ -49,7 +53,6 @@ func (b *broker) start() {
 	if b.Start(); !b.ReadyForConnections(apptest.Patience) {
 		b.t.Fatal("NATS did not start")
 	}
-	b.addr, b.options.Port = b.Addr().String(), b.Addr().(*net.TCPAddr).Port
 }
 
 func (b *broker) stop() {
@@ -81,6 +84,7 @@ func newEdge(s *apptest.Server, changes ...func(*app.Options)) *edgeNode {
 	for _, change := range changes {
 		change(&o)
 	}
+	apptest.AwaitPorts(s.T, o.Addr)
 	e := &edgeNode{logs: &apptest.Buffer{}}
 	var err error
 	if e.app, err = cluster.StartEdge(context.Background(), o, o.Relay.(cluster.NATS), slog.New(slog.NewTextHandler(e.logs, nil))); err != nil {

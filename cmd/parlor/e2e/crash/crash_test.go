@@ -133,7 +133,7 @@ func (c *crowd) note(about ...any) {
 // sendUntilAnswered repeats a request until it is answered, as a page does. It ends its
 // goroutine at a refusal, since the crowd makes only moves that are right.
 func (c *crowd) sendUntilAnswered(method, path, token string, body any, headers ...string) apptest.Response {
-	link, _ := url.Parse(path) // A join link names a port that the server may have left.
+	link, _ := url.Parse(path) // It may be a whole join link.
 	headers = append(headers, "Idempotency-Key", rand.Text())
 	for ; c.ctx.Err() == nil; time.Sleep(time.Millisecond) {
 		at := c.at.Load()
@@ -288,9 +288,7 @@ func TestKillsUnderLoad(t *testing.T) {
 			}
 		})
 	}
-	// Each start takes a new port, because another test may take the old one meanwhile.
 	serve := func() {
-		p.Addr = "127.0.0.1:0"
 		p.Start()
 		c.at.Store(new(p.URL))
 	}

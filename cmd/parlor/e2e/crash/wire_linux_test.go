@@ -60,13 +60,10 @@ func freePortPair(t *testing.T) int {
 }
 
 func accept(t *testing.T, port int, handle func(net.Conn)) {
-	// A process that another test is starting can hold a copy of the socket that found the port free.
-	var listener net.Listener
-	apptest.Eventually(t, fmt.Sprint("port ", port, " to be free"), func() bool {
-		var err error
-		listener, err = net.Listen("tcp", fmt.Sprint("127.0.0.1:", port))
-		return err == nil
-	})
+	listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", port))
+	if err != nil {
+		t.Fatal(err)
+	}
 	t.Cleanup(func() { _ = listener.Close() })
 	go func() {
 		for {

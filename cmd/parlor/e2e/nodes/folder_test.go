@@ -46,7 +46,7 @@ func TestAServerBecomesAClusterWhoseNodesAreReplacedAndServedAlone(t *testing.T)
 	leader.stop()
 	peers := slices.Clone(leader.membership.Peers)
 	place := slices.Index(peers, leader.membership.Addr)
-	peers[place] = apptest.NodeAddress(t)
+	peers[place] = apptest.FreeAddress(t)
 	leader.membership.Addr = peers[place]
 	leader.options.Data = t.TempDir()
 	for _, n := range []*node{leader, second, third} {

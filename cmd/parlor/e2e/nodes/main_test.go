@@ -40,10 +40,10 @@ type node struct {
 func prepareNodes(t *testing.T) []*node {
 	t.Helper()
 	apptest.SkipIfShort(t, "a cluster takes seconds to form")
-	peers := []string{apptest.NodeAddress(t), apptest.NodeAddress(t), apptest.NodeAddress(t)}
+	peers := []string{apptest.FreeAddress(t), apptest.FreeAddress(t), apptest.FreeAddress(t)}
 	var nodes []*node
 	for _, addr := range peers {
-		public := apptest.NodeAddress(t)
+		public := apptest.FreeAddress(t)
 		n := &node{
 			Client:     apptest.NewClient(t, "http://"+public),
 			options:    app.Options{Addr: public, Data: t.TempDir(), AdminToken: apptest.AdminToken, MaxOpenMatches: engine.DefaultMaxOpen},
@@ -90,6 +90,8 @@ func (n *node) sendUntilAnswered(method, path, token string, body any, headers .
 }
 
 func (n *node) tryStart() error {
+	apptest.AwaitPorts(n.T, n.options.Addr)
+	apptest.AwaitPorts(n.T, n.membership.Addr)
 	log := slog.New(slog.NewTextHandler(n.logs, &slog.HandlerOptions{Level: slog.LevelDebug}))
 	a, err := cluster.StartNode(context.Background(), n.options, n.membership, log)
 	if err != nil {

@@ -1,34 +1,21 @@
 package apptest
 
 import (
-	"fmt"
 	"net/http"
 	"slices"
 	"strings"
 	"testing"
 
-	"parlor/cmd/internal/child"
 	"parlor/http/config"
 )
 
 // ClusterSecret is the secret of every test cluster.
 const ClusterSecret = "the-secret-of-clusters-in-tests"
 
-// NodeAddress returns a loopback address that is free for a node: its port and the next.
-func NodeAddress(t testing.TB) string {
-	t.Helper()
-	port, err := child.FreePortPair()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return fmt.Sprint("127.0.0.1:", port)
-}
-
 // PrepareNode is PrepareProcess for a node of a cluster.
 func PrepareNode(t testing.TB, addr string, peers []string, args ...string) *Process {
 	t.Helper()
 	p := PrepareProcess(t, t.TempDir(), append([]string{"--cluster-addr", addr, "--cluster-peers", strings.Join(peers, ",")}, args...)...)
-	p.Addr = NodeAddress(t)
 	p.Env = append(p.Env, "PARLOR_CLUSTER_SECRET="+ClusterSecret)
 	return p
 }
@@ -36,7 +23,7 @@ func PrepareNode(t testing.TB, addr string, peers []string, args ...string) *Pro
 // NewNodes starts three processes as a cluster, and does not wait for it to form.
 func NewNodes(t testing.TB, args ...string) []*Process {
 	t.Helper()
-	peers := []string{NodeAddress(t), NodeAddress(t), NodeAddress(t)}
+	peers := []string{FreeAddress(t), FreeAddress(t), FreeAddress(t)}
 	var nodes []*Process
 	for _, addr := range peers {
 		p := PrepareNode(t, addr, peers, args...)

@@ -34,8 +34,11 @@ func Main(m *testing.M, cleanups ...func()) {
 	}
 }
 
-// buildBinary builds the real program, once for all the tests of a package.
+// buildBinary builds the real program, once for all the tests of a package, unless one is named.
 var buildBinary = sync.OnceValues(func() (string, error) {
+	if built := os.Getenv("PARLOR_PROGRAM"); built != "" {
+		return built, nil
+	}
 	if runtime.GOOS == "windows" {
 		return filepath.Join(binaryDir, "parlor.exe"), goBuild(binaryDir)
 	}
@@ -118,7 +121,7 @@ func PrepareProcess(t testing.TB, data string, args ...string) *Process {
 	t.Helper()
 	SkipIfShort(t, "it builds the real program")
 	p := &Process{
-		Client: NewClient(t, ""), Addr: "127.0.0.1:0", Data: data, args: args,
+		Client: NewClient(t, ""), Addr: FreeAddress(t), Data: data, args: args,
 		Env: []string{"PARLOR_ADMIN_TOKEN=" + AdminToken}, Logs: &Buffer{},
 	}
 	t.Cleanup(func() {

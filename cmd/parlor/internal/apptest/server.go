@@ -4,7 +4,6 @@ import (
 	"context"
 	"log/slog"
 	"net/netip"
-	"strings"
 	"sync"
 	"testing"
 	"time"
@@ -50,7 +49,7 @@ type Server struct {
 func NewServer(t testing.TB, changes ...func(*app.Options)) *Server {
 	t.Helper()
 	s := &Server{Clock: &Clock{now: time.Date(2027, 1, 8, 12, 0, 0, 0, time.UTC)}, Logs: &Buffer{}}
-	s.Options = app.Options{Addr: "127.0.0.1:0", Data: t.TempDir(), AdminToken: AdminToken, MaxOpenMatches: engine.DefaultMaxOpen, Now: s.Clock.Now}
+	s.Options = app.Options{Addr: FreeAddress(t), Data: t.TempDir(), AdminToken: AdminToken, MaxOpenMatches: engine.DefaultMaxOpen, Now: s.Clock.Now}
 	for _, change := range changes {
 		change(&s.Options)
 	}
@@ -68,12 +67,12 @@ func NewServer(t testing.TB, changes ...func(*app.Options)) *Server {
 // Start starts a stopped server again, on the same port and data.
 func (s *Server) Start() {
 	s.T.Helper()
+	AwaitPorts(s.T, s.Options.Addr)
 	a, err := app.Start(context.Background(), s.Options, slog.New(slog.NewTextHandler(s.Logs, nil)))
 	if err != nil {
 		s.T.Fatal(err)
 	}
 	s.App, s.URL = a, a.URL
-	_, s.Options.Addr, _ = strings.Cut(a.URL, "://")
 }
 
 // Stop requires that the server stops cleanly.
