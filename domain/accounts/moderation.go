@@ -1,6 +1,7 @@
 package accounts
 
 import (
+	"strings"
 	"time"
 
 	"parlor/domain"
@@ -53,9 +54,59 @@ type Listing struct {
 func (g *Game) Listings() []Listing {
 	list := make([]Listing, 0, len(g.accounts))
 	for _, a := range g.accounts {
-		list = append(list, Listing{ID: a.ID, Username: a.Username, CreatedAt: a.CreatedAt})
+		list = append(list, a.listing())
 	}
 	return list
+}
+
+func (a *account) listing() Listing {
+	return Listing{ID: a.ID, Username: a.Username, CreatedAt: a.CreatedAt}
+}
+
+// sortKeyGap parts the two halves of a sort key, and sorts before any letter.
+const sortKeyGap = "\x00"
+
+func (a *account) sortKey() string { return domain.SearchKey(a.Username) + sortKeyGap + a.ID }
+
+// Found is a page of the accounts that a search finds, by username.
+type Found struct {
+	Listings []Listing
+	// Total counts those of all pages.
+	Total int
+	// Last is the sort key that the next page comes after, or "" if there is none.
+	Last string
+}
+
+// Search lists up to size accounts after a sort key whose usernames have a text, whatever its case or accents.
+func (g *Game) Search(text, after string, size int) Found {
+	text = domain.SearchKey(text)
+	matches := func(key string) bool {
+		name, _, _ := strings.Cut(key, sortKeyGap)
+		return strings.Contains(name, text)
+	}
+	found := Found{Listings: []Listing{}, Total: g.directory.Len()}
+	if text != "" {
+		g.directory.Scan(func(key string, _ *account) bool {
+			if !matches(key) {
+				found.Total--
+			}
+			return true
+		})
+	}
+	var last string
+	g.directory.Ascend(after, func(key string, a *account) bool {
+		if key == after || !matches(key) {
+			return true
+		}
+		if len(found.Listings) == size {
+			found.Last = last
+			return false
+		}
+		found.Listings = append(found.Listings, a.listing())
+		last = key
+		return true
+	})
+	return found
 }
 
 // Find returns the account with an id or, if that is empty, with a username. It is nil if there is none.

@@ -6,6 +6,8 @@ import (
 	"time"
 	"unicode"
 
+	"github.com/tidwall/btree"
+
 	"parlor/domain"
 )
 
@@ -20,6 +22,8 @@ type Game struct {
 	resets   map[domain.Key]*account
 	// skeletons finds the accounts whose usernames look alike.
 	skeletons map[string][]*account
+	// directory has the accounts by sortKey, so that a page of them costs the same among any number.
+	directory btree.Map[string, *account]
 	// invites are by id, and inviteKeys by the hash of their code.
 	invites    map[string]*invite
 	inviteKeys map[domain.Key]*invite
@@ -129,11 +133,13 @@ func (g *Game) name(a *account, username string) {
 	}
 	skeleton := domain.Skeleton(username)
 	g.names[NameKey(username)] = a
+	g.directory.Set(a.sortKey(), a)
 	g.skeletons[skeleton] = append(g.skeletons[skeleton], a)
 }
 
 func (g *Game) dropName(a *account) {
 	delete(g.names, NameKey(a.Username))
+	g.directory.Delete(a.sortKey())
 	skeleton := domain.Skeleton(a.Username)
 	g.skeletons[skeleton] = slices.DeleteFunc(g.skeletons[skeleton], func(other *account) bool { return other == a })
 	if len(g.skeletons[skeleton]) == 0 {

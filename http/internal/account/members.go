@@ -1,8 +1,6 @@
 package account
 
 import (
-	"strings"
-
 	"github.com/labstack/echo/v4"
 
 	"parlor/domain"
@@ -44,25 +42,13 @@ func (s *Accounts) listMembers(c echo.Context) (memberList, error) {
 	if err != nil {
 		return memberList{}, err
 	}
-	all, err := read(web.Context(c), s.Engine, (*accounts.Game).Listings)
+	found, err := read(web.Context(c), s.Engine, func(all *accounts.Game) accounts.Found {
+		return all.Search(search, cursor.After, cursor.Size)
+	})
 	if err != nil {
 		return memberList{}, err
 	}
-	found := findMembers(all, search)
-	page, next := web.PageAfter(cursor, found)
-	return memberList{Accounts: page, Total: len(found), Next: next}, nil
-}
-
-// findMembers returns those that a search finds, by their sort keys.
-func findMembers(all []accounts.Listing, search string) map[string]accounts.Listing {
-	search = domain.SearchKey(search)
-	found := map[string]accounts.Listing{}
-	for _, account := range all {
-		if name := domain.SearchKey(account.Username); strings.Contains(name, search) {
-			found[name+"\x00"+account.ID] = account
-		}
-	}
-	return found
+	return memberList{Accounts: found.Listings, Total: found.Total, Next: web.CursorAfter(found.Last)}, nil
 }
 
 // memberRef names a member. A username can pass to someone else, and an id cannot.

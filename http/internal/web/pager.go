@@ -2,8 +2,6 @@ package web
 
 import (
 	"encoding/base64"
-	"maps"
-	"slices"
 
 	"github.com/labstack/echo/v4"
 
@@ -91,17 +89,5 @@ func ReadCursor(c echo.Context, usual, maximum int) (Cursor, error) {
 	return Cursor{After: string(after), Size: limit}, nil
 }
 
-// PageAfter returns the items that a cursor asks for, and the cursor of the next page if there is one.
-func PageAfter[T any](cursor Cursor, bySortKey map[string]T) (page []T, next string) {
-	keys := slices.Sorted(maps.Keys(bySortKey))
-	keys = slices.DeleteFunc(keys, func(key string) bool { return key <= cursor.After })
-	if len(keys) > cursor.Size {
-		keys = keys[:cursor.Size]
-		next = base64.RawURLEncoding.EncodeToString([]byte(keys[cursor.Size-1]))
-	}
-	page = make([]T, len(keys))
-	for i, key := range keys {
-		page[i] = bySortKey[key]
-	}
-	return page, next
-}
+// CursorAfter is the cursor of the page that follows a sort key. It is empty for none.
+func CursorAfter(sortKey string) string { return base64.RawURLEncoding.EncodeToString([]byte(sortKey)) }
