@@ -44,8 +44,10 @@ type grammar struct {
 
 // rule replaces the end of a word, and keeps the pattern's first group.
 type rule struct {
-	end  *regexp.Regexp
-	with []string
+	end *regexp.Regexp
+	// suffix is what follows that group, if it is plain text. It spares most of a deck's words the pattern.
+	suffix string
+	with   []string
 }
 
 // grammars reads each language when it is first needed.
@@ -127,6 +129,9 @@ func readGrammar(tag string) *grammar {
 
 func newRule(entries []string) rule {
 	r := rule{end: regexp.MustCompile(entries[0] + "$")}
+	if _, rest, _ := strings.Cut(entries[0], ")"); entries[0][0] == '(' && regexp.QuoteMeta(rest) == rest {
+		r.suffix = rest
+	}
 	for _, ending := range entries[1:] {
 		r.with = append(r.with, "${1}"+strings.TrimPrefix(ending, "-"))
 	}
@@ -191,7 +196,7 @@ func (g *grammar) formsOf(t token) []string {
 func applyRules(rules []rule, key string) []string {
 	var forms []string
 	for _, r := range rules {
-		if !r.end.MatchString(key) {
+		if !strings.HasSuffix(key, r.suffix) || !r.end.MatchString(key) {
 			continue
 		}
 		for _, ending := range r.with {
