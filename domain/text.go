@@ -65,17 +65,21 @@ func SingleSpaced(text string) string {
 	return strings.Join(strings.Fields(text), " ")
 }
 
-// isTidy reports plain ASCII with single spaces within it, which most texts are. A list of guests has very many.
+// isTidy reports plain characters with single spaces between them, which most texts are. A list of guests has very many.
 func isTidy(text string) bool {
-	last := byte(' ')
-	for i := range len(text) {
-		b := text[i]
-		if b < ' ' || b > '~' || (b == ' ' && last == ' ') {
+	last := ' '
+	for _, r := range text {
+		if !isPlain(r) || (r == ' ' && last == ' ') {
 			return false
 		}
-		last = b
+		last = r
 	}
 	return last != ' '
+}
+
+// isPlain reports printable ASCII, and Latin and Cyrillic letters, none of which tidying changes.
+func isPlain(r rune) bool {
+	return (' ' <= r && r <= '~') || ('À' <= r && r <= 'ɏ') || ('Ѐ' <= r && r <= 'ҁ')
 }
 
 // Trim takes spaces and direction marks from both ends of a text. Right-to-left spreadsheets

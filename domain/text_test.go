@@ -115,3 +115,16 @@ func BenchmarkFold(b *testing.B) {
 		})
 	}
 }
+
+// A leading space takes a text past the shortcut for those that are tidy already.
+func TestTheShortcutForTidyTextsChangesNothing(t *testing.T) {
+	for r := range rune(0x600) {
+		for _, text := range []string{string(r), "a" + string(r) + "b"} {
+			quick, quickErr := domain.CleanName("name", text)
+			slow, slowErr := domain.CleanName("name", " "+text)
+			if quick != slow || (quickErr == nil) != (slowErr == nil) {
+				t.Errorf("%q becomes %q (%v), and after a space %q (%v)", text, quick, quickErr, slow, slowErr)
+			}
+		}
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 
 	"parlor/domain"
 )
@@ -30,11 +31,16 @@ func (g Guest) Clean() (Guest, error) {
 // fitName cuts a name to a player's length. It is for names from a list or a provider,
 // whose owners are not there to shorten them.
 func fitName(name string) string {
-	words := strings.Fields(name)
-	for i, word := range words {
-		words[i] = domain.Trim(word)
+	name = domain.SingleSpaced(name)
+	mayBeMark := func(r rune) bool { return r > unicode.MaxASCII && !unicode.IsLetter(r) }
+	if strings.ContainsFunc(name, mayBeMark) {
+		words := strings.Fields(name)
+		for i, word := range words {
+			words[i] = domain.Trim(word)
+		}
+		name = strings.Join(words, " ")
 	}
-	return shorten(strings.Join(words, " "), domain.MaxNameLength)
+	return shorten(name, domain.MaxNameLength)
 }
 
 var (

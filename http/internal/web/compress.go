@@ -4,6 +4,7 @@ import (
 	"net/http"
 
 	"github.com/klauspost/compress/gzhttp"
+	"github.com/klauspost/compress/gzip"
 	"github.com/labstack/echo/v4"
 )
 
@@ -20,6 +21,7 @@ const (
 
 var withGzip, _ = gzhttp.NewWrapper( // The options are valid.
 	gzhttp.EnableZstd(false),
+	gzhttp.CompressionLevel(gzip.BestSpeed),
 	gzhttp.MinSize(minCompressedBytes),
 	gzhttp.RandomJitter(maxPaddingBytes, paddingSeedBytes, true),
 )

@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/klauspost/compress/flate"
 	"github.com/xuri/excelize/v2"
 
 	"parlor/domain"
@@ -131,6 +132,7 @@ func openWorkbook(file []byte, limits Limits, b *budget) (*workbook, error) {
 	if err != nil {
 		return nil, err
 	}
+	zipped.RegisterDecompressor(zip.Deflate, flate.NewReader)
 	w := &workbook{archive: &archive{files: zipped.File, bytesLeft: uint64(max(0, limits.Unzipped)), budget: b}}
 	var index string
 	err = w.archive.walkTags("_rels/.rels", func(tag *token) error {
