@@ -1,6 +1,7 @@
 package eventstore
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"iter"
@@ -137,6 +138,35 @@ func scanListing(rows *sql.Rows) (Listing, error) {
 	}
 	l.Texts = unlessErased(l.Texts)
 	return l, nil
+}
+
+// Texts yields all that the vault has of a stream's events, without what is erased. It holds no snapshot while the caller works.
+func (r *Reader) Texts(ctx context.Context, stream string) iter.Seq2[[]byte, error] {
+	const query = `SELECT e.version, v.texts FROM events e JOIN vault v USING (position)
+		WHERE e.stream = ? AND e.version > ? ORDER BY e.version LIMIT ?`
+	return func(yield func([]byte, error) bool) {
+		var version int64
+		scan := func(rows *sql.Rows) (texts []byte, _ error) {
+			err := rows.Scan(&version, &texts)
+			return texts, err
+		}
+		for {
+			// As in a Cursor, the driver is spared watching the context for each row.
+			page, err := collect(rowsOf(context.WithoutCancel(ctx), r, scan, query, stream, version, cursorPage))
+			if err := cmp.Or(err, ctx.Err()); err != nil {
+				yield(nil, err)
+				return
+			}
+			for _, texts := range page {
+				if unlessErased(texts) != nil && !yield(texts, nil) {
+					return
+				}
+			}
+			if len(page) < cursorPage {
+				return
+			}
+		}
+	}
 }
 
 // Alias is a further name of a stream.

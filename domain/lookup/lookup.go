@@ -55,6 +55,9 @@ func (t *Table) Put(position int, keyAt func(int) string) {
 	*s = slot{hash: hash, number: uint32(position + 1)} //nolint:gosec // No list has 4 billion items.
 }
 
+// Len counts the different keys that were put, as long as no item has changed its own.
+func (t *Table) Len() int { return t.used }
+
 // Clone returns a table for a copy of the list.
 func (t *Table) Clone() Table { return Table{slots: slices.Clone(t.slots), used: t.used} }
 

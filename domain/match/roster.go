@@ -28,8 +28,7 @@ type SeatView struct {
 
 // View is the seat as the host sees it.
 func (s *Seat) View() SeatView {
-	v := s.match.personView(s.Person())
-	v.Name = s.Name()
+	v := s.match.personView(s.Person(), s.Index+1)
 	wouldMissStart := !s.Removed && !s.Late && !s.match.InTime(s, s.match.ChangedAt)
 	v.Absent = s.Absent || wouldMissStart
 	v.Late = s.Late && !s.Absent
@@ -38,23 +37,26 @@ func (s *Seat) View() SeatView {
 	return v
 }
 
-// personView shows someone as they stand in the room now.
-func (m *Match) personView(p *room.Person) SeatView {
-	admission := p.AdmissionTo(m.Number)
-	v := SeatView{
+// personView shows someone as they stand in the room now. The number is that of their placeholder.
+func (m *Match) personView(p *room.Person, number int) SeatView {
+	return SeatView{
 		PlayerID:   p.ID,
-		LinkID:     admission.Link,
+		Name:       m.nameOf(p, number),
+		LinkID:     p.AdmissionTo(m.Number).Link,
+		Reference:  m.referenceOf(p),
 		Bot:        p.Bot,
 		Removed:    p.Status() != room.In,
 		Restorable: p.Restorable() && !m.Room.Closed(),
 		Removable:  p.Status() == room.In && !m.Room.Closed(),
 		Renamable:  m.Room.MayRename(p),
 	}
-	if !m.Erased() {
-		v.Name = p.Name()
-		v.Reference = admission.Reference
+}
+
+func (m *Match) referenceOf(p *room.Person) string {
+	if m.Erased() {
+		return ""
 	}
-	return v
+	return p.AdmissionTo(m.Number).Reference
 }
 
 // Roster is one page of a match's players.
@@ -66,38 +68,58 @@ type Roster struct {
 // Roster lists a page of the players whom a search finds, newest first, with an exact
 // reference before the rest.
 func (m *Match) Roster(moderator room.Moderator, search string, offset, limit int) Roster {
-	roster := Roster{Players: []SeatView{}} // An empty page must be [] in JSON, not null.
-	for v := range m.FindPlayers(moderator, search) {
-		if search == "" && len(roster.Players) == limit {
-			roster.Total = m.rosterSize(moderator)
-			break
-		}
-		if roster.Total >= offset && len(roster.Players) < limit {
-			roster.Players = append(roster.Players, v)
-		}
-		roster.Total++
+	if search == "" {
+		return Roster{Total: m.rosterSize(moderator), Players: m.rosterPage(moderator, m.rosterEntries(moderator), offset, limit)}
 	}
-	return roster
+	found := m.searchRoster(moderator, search)
+	return Roster{Total: len(found), Players: m.rosterPage(moderator, slices.Values(found), offset, limit)}
 }
 
-// FindPlayers yields all of a Roster. Without a search, it costs only as much as is read of it.
-func (m *Match) FindPlayers(moderator room.Moderator, search string) iter.Seq[SeatView] {
-	found := m.rosterViews(moderator)
-	if search != "" {
-		finder := domain.NewFinder[SeatView](search)
-		for v := range found {
-			finder.Offer(v, v.PlayerID, moderator.Searchable(v.Reference, search), v.Name)
-		}
-		found = slices.Values(finder.Results())
+// FindPlayers is a Roster without its total. Without a search, it costs only as much as is read of it.
+func (m *Match) FindPlayers(moderator room.Moderator, search string, offset, limit int) []SeatView {
+	if search == "" {
+		return m.rosterPage(moderator, m.rosterEntries(moderator), offset, limit)
 	}
-	return func(yield func(SeatView) bool) {
-		for v := range found {
-			v.Reference = moderator.Reference(v.Reference)
-			if !yield(v) {
-				return
-			}
-		}
+	return m.Roster(moderator, search, offset, limit).Players
+}
+
+// rosterEntry is somebody on a roster. It is cheaper than their view, which only a page needs.
+type rosterEntry struct {
+	person *room.Person
+	// seat is nil for someone without one.
+	seat *Seat
+	// number is that of their placeholder.
+	number int
+}
+
+func (m *Match) searchRoster(moderator room.Moderator, search string) []rosterEntry {
+	finder := domain.NewFinder[rosterEntry](search)
+	for e := range m.rosterEntries(moderator) {
+		finder.Offer(e, e.person.ID, moderator.Searchable(m.referenceOf(e.person), search), m.nameOf(e.person, e.number))
 	}
+	return finder.Results()
+}
+
+func (m *Match) rosterPage(moderator room.Moderator, entries iter.Seq[rosterEntry], offset, limit int) []SeatView {
+	page := []SeatView{} // An empty page must be [] in JSON, not null.
+	for _, e := range room.PageOf(entries, offset, limit) {
+		v := m.entryView(e)
+		v.Reference = moderator.Reference(v.Reference)
+		page = append(page, v)
+	}
+	return page
+}
+
+// entryView says who is removed now, if the match speaks for the room.
+func (m *Match) entryView(e rosterEntry) SeatView {
+	if e.seat == nil {
+		return m.personView(e.person, e.number)
+	}
+	v := e.seat.View()
+	if m.speaksForRoom() {
+		v.Removed = e.person.Status() != room.In
+	}
+	return v
 }
 
 func (m *Match) speaksForRoom() bool { return m.next == "" && !m.Erased() }
@@ -105,7 +127,7 @@ func (m *Match) speaksForRoom() bool { return m.next == "" && !m.Erased() }
 // unseated yields those whom a roster lists although they have no seat.
 func (m *Match) unseated(moderator room.Moderator) iter.Seq[*room.Person] {
 	return func(yield func(*room.Person) bool) {
-		if !m.speaksForRoom() {
+		if !m.speaksForRoom() || m.seatByID.Len() == m.Room.Headcount() {
 			return
 		}
 		for p := range moderator.People() {
@@ -116,48 +138,30 @@ func (m *Match) unseated(moderator room.Moderator) iter.Seq[*room.Person] {
 	}
 }
 
-// rosterSize counts rosterViews without making them.
+// rosterSize counts rosterEntries without making them.
 func (m *Match) rosterSize(moderator room.Moderator) int {
-	size := 0
-	for _, s := range m.Seats {
-		if !s.Replaced {
-			size++
-		}
-	}
+	size := m.seatByID.Len()
 	for range m.unseated(moderator) {
 		size++
 	}
 	return size
 }
 
-// rosterViews has one entry for each person with a seat. The latest match speaks for the
-// room, so it also has those who were removed earlier, and says who is removed now.
-func (m *Match) rosterViews(moderator room.Moderator) iter.Seq[SeatView] {
-	latest := m.speaksForRoom()
-	return func(yield func(SeatView) bool) {
-		listed := 0
+// rosterEntries has one entry for each person with a seat. The latest match speaks for the
+// room, so it also has those who were removed earlier.
+func (m *Match) rosterEntries(moderator room.Moderator) iter.Seq[rosterEntry] {
+	return func(yield func(rosterEntry) bool) {
 		for _, s := range slices.Backward(m.Seats) {
-			if s.Replaced {
-				continue
-			}
-			v := s.View()
-			if latest {
-				v.Removed = s.Person().Status() != room.In
-			}
-			if !yield(v) {
+			if !s.Replaced && !yield(rosterEntry{person: s.Person(), seat: s, number: s.Index + 1}) {
 				return
 			}
-			listed++
 		}
+		number := m.seatByID.Len()
 		for p := range m.unseated(moderator) {
-			v := m.personView(p)
-			if v.Name == "" {
-				v.Name = room.Placeholder(listed + 1)
-			}
-			if !yield(v) {
+			number++
+			if !yield(rosterEntry{person: p, number: number}) {
 				return
 			}
-			listed++
 		}
 	}
 }
@@ -170,8 +174,8 @@ func (m *Match) FindSeats(search string) []*Seat {
 	finder.RanksWholeNames = true
 	for _, s := range m.Seats {
 		if !s.Replaced {
-			v := s.View()
-			finder.Offer(s, s.ID, v.Reference, v.Name)
+			p := s.Person()
+			finder.Offer(s, s.ID, m.referenceOf(p), m.nameOf(p, s.Index+1))
 		}
 	}
 	return finder.Results()

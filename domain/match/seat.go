@@ -50,11 +50,13 @@ const (
 func (s *Seat) Person() *room.Person { return s.match.Room.Person(s.ID) }
 
 // Name is the person's name as it is now, or a placeholder once they or the match are erased.
-func (s *Seat) Name() string {
-	if name := s.Person().Name(); name != "" && !s.match.Erased() {
-		return name
+func (s *Seat) Name() string { return s.match.nameOf(s.Person(), s.Index+1) }
+
+func (m *Match) nameOf(p *room.Person, number int) string {
+	if p.Name() != "" && !m.Erased() {
+		return p.Name()
 	}
-	return room.Placeholder(s.Index + 1)
+	return room.Placeholder(number)
 }
 
 // HasPlaceholders reports whether the match may show a placeholder for any name.

@@ -119,6 +119,9 @@ func (m *Match) Title() string {
 // Intro is the host's text for those who are about to join.
 func (m *Match) Intro() string { return m.created.Intro }
 
+// StartingTime is when the match was last planned to start, or the zero time.
+func (m *Match) StartingTime() time.Time { return m.created.StartingTime }
+
 // Look is the room's look, unless this match is erased.
 func (m *Match) Look() room.Look {
 	if m.Erased() {

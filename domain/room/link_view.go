@@ -81,11 +81,15 @@ func (h Host) FindLinks(search string) []LinkView {
 	if l := h.room.door.bySecret[secret]; l != nil {
 		return []LinkView{l.view()}
 	}
-	finder := domain.NewFinder[LinkView](search)
+	finder := domain.NewFinder[*link](search)
 	for _, l := range slices.Backward(h.room.door.links) {
-		finder.Offer(l.view(), l.Link, l.Reference, "")
+		finder.Offer(l, l.Link, l.Reference, "")
 	}
-	return finder.Results()
+	var views []LinkView
+	for _, l := range finder.Results() {
+		views = append(views, l.view())
+	}
+	return views
 }
 
 // JoinAll is the link for everybody, and its short code.

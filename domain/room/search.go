@@ -30,7 +30,7 @@ func (r *Room) Traces(search string) []Trace {
 		if p.ticket != nil {
 			trace.Reference = p.ticket.Reference
 			trace.ListedName = p.ticket.Name
-			covered[GuestKey(trace.Reference)] = true
+			covered[p.ticket.key] = true
 		}
 		hasTexts := trace.Name != "" || trace.Reference != ""
 		if !p.Bot && hasTexts {

@@ -69,7 +69,7 @@ func (x *Index) Activity(ctx context.Context, e *engine.Engine) (Activity, error
 
 // addActive puts a match in the list where it belongs, if any.
 func (x *Index) addActive(ctx context.Context, e *engine.Engine, all *Activity, s eventstore.Stream) error {
-	start, err := x.startOf(ctx, s)
+	start, err := x.startOf(ctx, e, s)
 	if err != nil || start.trial {
 		return err
 	}
@@ -121,8 +121,26 @@ type start struct {
 	trial bool
 }
 
-// startOf reads a match's own events up to its start, without its room's.
-func (x *Index) startOf(ctx context.Context, s eventstore.Stream) (start, error) {
+// startOf asks a match that is in memory, since its log may have an answer to the roll from every player.
+func (x *Index) startOf(ctx context.Context, e *engine.Engine, s eventstore.Stream) (start, error) {
+	if !e.InMemory(s.Family()) {
+		return x.startInLog(ctx, s)
+	}
+	found, err := engine.Read(ctx, e, engine.ID(s.ID), func(game match.Game, _ time.Time) (start, error) {
+		m := game.Base()
+		if m.Started() {
+			return start{made: true, trial: m.Trial()}, nil
+		}
+		return start{planned: m.StartingTime(), trial: m.Trial()}, nil
+	})
+	if err != nil {
+		return x.startInLog(ctx, s) // The match is on hold.
+	}
+	return found, nil
+}
+
+// startInLog reads a match's own events up to its start, without its room's.
+func (x *Index) startInLog(ctx context.Context, s eventstore.Stream) (start, error) {
 	var found start
 	for record, err := range x.log.Events(ctx, s.ID, 1) {
 		if err != nil {

@@ -3,6 +3,10 @@ package index
 import (
 	"context"
 	"fmt"
+	"slices"
+	"strings"
+
+	fastjson "github.com/segmentio/encoding/json"
 
 	"parlor/domain"
 	"parlor/domain/room"
@@ -17,6 +21,8 @@ const (
 	maxRoomEvents = 250_000
 	// roomOverhead is about what it costs to open a room, in events.
 	roomOverhead = 25
+	// bytesPerEvent is how much text counts as one event. A group of guests has that of very many.
+	bytesPerEvent = 100
 )
 
 // Person is somebody in one room.
@@ -89,11 +95,11 @@ func (x *Index) findPeople(ctx context.Context, search, cursor string, budget in
 			page.Next = at.String()
 			break
 		}
-		budget -= l.Versions + roomOverhead
-		traces, err := x.tracesIn(ctx, l.ID, search)
+		traces, textBytes, err := x.tracesIn(ctx, l.ID, search)
 		if err != nil {
 			return People{}, err
 		}
+		budget -= max(l.Versions, textBytes/bytesPerEvent) + roomOverhead
 		for ; at.skip < len(traces); at.skip++ {
 			if len(page.People) == MaxPeople {
 				page.Next = at.String()
@@ -109,13 +115,42 @@ func (x *Index) findPeople(ctx context.Context, search, cursor string, budget in
 	return page, nil
 }
 
-func (x *Index) tracesIn(ctx context.Context, stream, search string) ([]room.Trace, error) {
+// tracesIn searches one room, and says how much text it has.
+func (x *Index) tracesIn(ctx context.Context, stream, search string) (_ []room.Trace, textBytes int64, _ error) {
+	// A search may span a person's two names, but a word of it cannot.
+	word := slices.MaxFunc(strings.Fields(domain.SearchKey(search)), func(a, b string) int { return len(a) - len(b) })
+	// Most rooms lack the word, and their texts alone are read several times as fast as they are folded.
+	mayHave := false
+	for texts, err := range x.log.Texts(ctx, stream) {
+		if err != nil {
+			return nil, 0, err
+		}
+		textBytes += int64(len(texts))
+		mayHave = mayHave || hasWord(texts, word)
+	}
+	if !mayHave {
+		return nil, textBytes, nil
+	}
 	// A room has the id of its first match, whose fold begins by reading the whole room.
 	fold, err := x.catalog.Fold(ctx, x.log, room.IDOf(stream))
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
-	return fold.Parent.(*room.Room).Traces(search), nil
+	return fold.Parent.(*room.Room).Traces(search), textBytes, nil
+}
+
+// hasWord reports whether an event's texts have a word of a search's key.
+func hasWord(texts []byte, word string) bool {
+	var fields map[string]string
+	if fastjson.Unmarshal(texts, &fields) != nil {
+		return true // The fold reports the damage.
+	}
+	for _, text := range fields {
+		if strings.Contains(domain.WordKey(text), word) {
+			return true
+		}
+	}
+	return false
 }
 
 func (x *Index) personOf(ctx context.Context, trace room.Trace) (Person, error) {

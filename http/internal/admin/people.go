@@ -18,7 +18,7 @@ func (s *Area) peopleRoutes() []web.Route {
 			Pattern: "GET /api/people",
 			Access:  web.Admin,
 			Summary: "Finds people in all rooms, with guests who never joined",
-			Description: "Rooms are searched newest first. A page lists at most 100 people and reads about 250,000 of the rooms' events, " +
+			Description: "Rooms are searched newest first. A page lists at most 100 people and reads about 250,000 of the rooms' events or guests, " +
 				"so a search may give a short or empty page that still has `next`.",
 			Query:   peopleQuery{},
 			Handler: web.Read(s.findPeople).Compressed(),

@@ -7,7 +7,6 @@ import (
 
 	"parlor/domain"
 	"parlor/domain/match"
-	"parlor/domain/room"
 	"parlor/http/internal/web"
 	"parlor/templates"
 )
@@ -162,7 +161,7 @@ func (p *controlPage) listPlayers(c echo.Context, v Visit) error {
 	}
 	p.Search = c.QueryParam("search")
 	// One more than a page tells whether there is another, without counting everyone.
-	found := room.PageOf(m.FindPlayers(moderator, p.Search), p.Offset, p.Size+1)
+	found := m.FindPlayers(moderator, p.Search, p.Offset, p.Size+1)
 	p.Length = p.Offset + len(found)
 	for _, seat := range found[:min(p.Size, len(found))] {
 		p.Roster = append(p.Roster, rosterRow{SeatView: seat, SameLink: moderator.CameBy(seat.LinkID)})
