@@ -324,14 +324,18 @@ func (c *Catalog) nextFact(ctx context.Context, sources []*source) (Fact, error)
 	}
 	from.cursor.Next()
 	from.seen++
-	if len(from.skipped) > 0 && from.skipped[0] == (eventstore.Span{First: from.seen, Last: next.Version}) {
-		skipped := &domain.Skipped{Count: next.Version - from.seen + 1}
-		from.seen = next.Version
+	var skipped *domain.Skipped
+	if len(from.skipped) > 0 && from.skipped[0].First == from.seen {
+		skipped = &domain.Skipped{Count: from.skipped[0].Last - from.seen + 1}
+		from.seen = from.skipped[0].Last
 		from.skipped = from.skipped[1:]
-		return Fact{Record: *next, Event: skipped}, nil
 	}
 	if next.Version != from.seen {
-		return Fact{}, fmt.Errorf("stream %s %w: version %d is missing before event %d", next.Stream, eventstore.ErrDamaged, from.seen, next.Position)
+		return Fact{}, fmt.Errorf("stream %s %w: version %d is missing before event %d; run parlor verify, and restore a backup",
+			next.Stream, eventstore.ErrDamaged, from.seen, next.Position)
+	}
+	if skipped != nil {
+		return Fact{Record: *next, Event: skipped}, nil
 	}
 	event, err := c.Decode(from.kind, *next)
 	if err != nil {

@@ -77,25 +77,25 @@ func TestResidencyEvictsOnlyEndedFamiliesThatNobodyRetains(t *testing.T) {
 	}
 }
 
-func TestASmallFamilyDoesNotEvictAHugeTrustedOne(t *testing.T) {
-	for _, open := range []bool{true, false} {
+func TestASmallFamilyDoesNotEvictAHugeOne(t *testing.T) {
+	for _, c := range []struct{ open, trusted bool }{{open: true, trusted: true}, {trusted: true}, {}} {
 		now := noon
 		r := newResidency(func() time.Time { return now })
-		for _, summary := range []eventstore.Summary{{Stream: "huge", Size: 8 * hugeSize, Trusted: true}, {Stream: "small", Size: 1}} {
+		for _, summary := range []eventstore.Summary{{Stream: "huge", Size: 8 * hugeSize, Trusted: c.trusted}, {Stream: "small", Size: 1}} {
 			f := r.retainAs(summary.Stream, summary.Stream)
 			f.latest = &stream{}
 			f.summary = summary
 			f.loaded.Store(true)
-			r.classify(f, open, false)
+			r.classify(f, c.open, false)
 			r.release(f)
 		}
 		if !r.isLoaded("huge") || !r.isLoaded("small") {
-			t.Errorf("open: %t: one has evicted the other", open)
+			t.Errorf("%+v: one has evicted the other", c)
 		}
 		now = now.Add(parkedLife)
 		r.evictIdle()
 		if r.isLoaded("huge") {
-			t.Errorf("open: %t: the huge one stays for good", open)
+			t.Errorf("%+v: the huge one stays for good", c)
 		}
 	}
 }

@@ -15,6 +15,9 @@ const (
 	maxEnded     = 64
 	maxEndedSize = 64 << 20
 	endedLife    = 2 * time.Minute
+	// The large ones are kept apart, or each look at a small one would evict them.
+	largeEnded        = maxEndedSize / 2
+	maxLargeEndedSize = 256 << 20
 	// So does a parked one, whose lobby may be filling. The size is for a server without Bounds.Open.
 	defaultParkedSize = 128 << 20
 	parkedLife        = 10 * time.Minute
@@ -39,6 +42,7 @@ type residency struct {
 	// withEarlier are the families that may have earlier children in memory.
 	withEarlier map[*family]bool
 	ended       idleList
+	endedLarge  idleList
 	// parked also has the families that are being played, but are not pinned.
 	parked idleList
 	// huge has both ended and open ones.
@@ -67,6 +71,7 @@ func newResidency(now func() time.Time) *residency {
 		families:    map[string]*family{},
 		withEarlier: map[*family]bool{},
 		ended:       idleList{maxFamilies: maxEnded, maxSize: maxEndedSize, life: endedLife},
+		endedLarge:  idleList{maxFamilies: maxEnded, maxSize: maxLargeEndedSize, life: endedLife},
 		parked:      idleList{maxFamilies: DefaultMaxOpen, maxSize: defaultParkedSize, life: parkedLife},
 		huge:        idleList{maxFamilies: maxHuge, maxSize: math.MaxInt64, life: parkedLife},
 	}
@@ -153,6 +158,8 @@ func (r *residency) release(f *family) {
 		r.huge.add(f, now)
 	case f.residence.open:
 		r.parked.add(f, now)
+	case f.summary.Size > largeEnded:
+		r.endedLarge.add(f, now)
 	default:
 		r.ended.add(f, now)
 	}
@@ -199,7 +206,7 @@ func (r *residency) evictIdle() {
 }
 
 func (r *residency) evictFamiliesLocked(now time.Time) {
-	for _, idle := range [...]*idleList{&r.ended, &r.parked, &r.huge} {
+	for _, idle := range [...]*idleList{&r.ended, &r.endedLarge, &r.parked, &r.huge} {
 		for f := range idle.overflow(now) {
 			if f.residence.open {
 				f.unload() // It is not forgotten, because the scheduler has its deadline.

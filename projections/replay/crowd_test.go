@@ -1,6 +1,9 @@
 package replay_test
 
 import (
+	"database/sql"
+	"fmt"
+	"path/filepath"
 	"slices"
 	"testing"
 	"time"
@@ -9,6 +12,7 @@ import (
 	"parlor/domain/ducks"
 	"parlor/domain/match"
 	"parlor/domain/room"
+	"parlor/eventstore"
 	"parlor/eventstore/engine"
 	ducksproj "parlor/projections/ducks"
 	"parlor/projections/internal/party"
@@ -143,4 +147,27 @@ func TestAnExcerptNeedsTheHostAndASeat(t *testing.T) {
 	if err := l.ReadAbout(t.Context(), m.ID, party.Host, "", nothing); domain.CodeOf(err) != domain.NotFound {
 		t.Errorf("nobody's story gives %v", err)
 	}
+}
+
+func TestLoadingNamesAMissingMove(t *testing.T) {
+	m := unrulyCrowd(t)
+	db, err := sql.Open("sqlite", eventstore.DSN(filepath.Join(m.Dir, eventstore.FileName), ""))
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer db.Close()
+	// It is the last of a run that the digest covers.
+	var version int64
+	err = db.QueryRowContext(t.Context(), `DROP TRIGGER events_never_go;
+		DELETE FROM events WHERE stream = ?1 AND version = (SELECT min(version) - 1 FROM events WHERE type = 'RoundClosed')
+		RETURNING version`, m.ID).Scan(&version)
+	if err != nil {
+		t.Fatal(err)
+	}
+	restarted, err := engine.New(t.Context(), engine.Config{Store: m.Store, Catalog: party.Games.Catalog(), Now: func() time.Time { return m.Time }})
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, err = engine.View[ducks.View](t.Context(), restarted, engine.ID(m.ID), party.Host)
+	expect(t, fmt.Sprint(err), []string{fmt.Sprintf("stream %s is damaged: version %d is missing", m.ID, version), "parlor verify"}, nil)
 }
