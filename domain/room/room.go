@@ -117,7 +117,10 @@ func (r *Room) ID() string { return r.id }
 func (r *Room) Trusted() bool { return r.trusted }
 
 // Prepared reports whether the host has given the room guests, tickets or a look.
-func (r *Room) Prepared() bool { return r.door.hasTickets || r.Look() != Look{} }
+func (r *Room) Prepared() bool { return r.HasTickets() || r.Look() != Look{} }
+
+// HasTickets reports whether the host has made a ticket, for a guest or not.
+func (r *Room) HasTickets() bool { return r.door.hasTickets }
 
 // Event is an event of a room's stream.
 type Event interface {

@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"net/url"
 	"strings"
-	"time"
 
 	"github.com/labstack/echo/v4"
 
@@ -33,7 +32,7 @@ type screenPage struct {
 	// CanJoin is set if there is a code to show or hide.
 	CanJoin bool
 	Overlay bool
-	// Tickets is set if the host has made links beside the one for everybody.
+	// Tickets is set if the host has made links of a single use.
 	Tickets bool
 	// Toggle is the address that hides or shows the code, and keeps the other settings.
 	Toggle string
@@ -100,13 +99,11 @@ func stageOf(v Visit, view match.View, projector domain.Viewer) templates.Page {
 }
 
 func (s *Lobby) newScreenPage(c echo.Context, v Visit, head match.Header) screenPage {
-	m := v.Game.Base()
-	asAdmin := m.Header(match.Who{Who: room.Who{Admin: true}}, "", time.Time{}, v.Now)
 	data := screenPage{
 		Head:    head,
 		Overlay: c.QueryParam("overlay") != "",
 		CanJoin: head.Code != "" && !head.Locked,
-		Tickets: asAdmin.Host.Links > 1,
+		Tickets: v.Game.Base().Room.HasTickets(),
 	}
 	toggled := c.Request().URL.Query()
 	toggled.Del("hideCode")

@@ -153,6 +153,7 @@ func TestTheProjectorAlwaysSaysHowToJoin(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)
 	m := s.NewMatch(obj{"name": "Draw"})
+	s.Post(m.API("/replace-code"), m.Token, nil).OK()
 	s.Get("/screen/"+m.ID, m.Token).OK("Join at").Lacks("ticket")
 	s.Post("/api/newLink", m.Token, obj{"count": 2, "uses": 1}).OK()
 	s.Get("/screen/"+m.ID, m.Token).OK("Join at", "Got a ticket?")
