@@ -49,7 +49,8 @@ func filesHold(dir, text string) bool {
 func TestLargeBatchIsWholeOrAbsentAfterEachTransaction(t *testing.T) {
 	t.Parallel()
 	const count = stageSlices*SliceEvents + 1 // two transactions to stage, and an erasure in slices
-	ctx, dir := t.Context(), t.TempDir()
+	ctx := t.Context()
+	dir := t.TempDir()
 	s := must(Open(dir))
 	defer s.Close()
 	large := must(s.Split(ctx, guests("big", count)))
@@ -73,7 +74,8 @@ func TestLargeBatchIsWholeOrAbsentAfterEachTransaction(t *testing.T) {
 			continue
 		}
 		// The files as they stand are what a kill leaves.
-		killed, copied := t.TempDir(), t.TempDir()
+		killed := t.TempDir()
+		copied := t.TempDir()
 		must(0, os.CopyFS(killed, os.DirFS(dir)))
 		must(Backup(ctx, dir, copied))
 		for _, left := range []string{killed, copied} {

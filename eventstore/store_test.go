@@ -91,9 +91,11 @@ func crashed(t *testing.T, dir string) string {
 
 func TestBatchesOfEverySizeKeepTheirOrder(t *testing.T) {
 	dir := t.TempDir()
-	s, written := open(t, dir), 0
+	s := open(t, dir)
+	written := 0
 	for _, size := range []int{1, 7, 8, 9, 63, 64, 65, 137} {
-		if written += size; commit(t, s, entries("a", written-size+1, written)...) != int64(written) {
+		written += size
+		if commit(t, s, entries("a", written-size+1, written)...) != int64(written) {
 			t.Fatalf("a batch of %d does not end at %d", size, written)
 		}
 	}
@@ -101,7 +103,8 @@ func TestBatchesOfEverySizeKeepTheirOrder(t *testing.T) {
 	commit(t, s, entry("a", written+1))
 	ids := map[string]bool{}
 	for i, rec := range records(t, s.Reader, "a") {
-		if ids[rec.ID] = true; rec.Position != int64(i+1) || rec.Version != rec.Position || !rec.At.Equal(noon) || !bytes.Equal(rec.Data, entry("a", i+1).Data) {
+		ids[rec.ID] = true
+		if rec.Position != int64(i+1) || rec.Version != rec.Position || !rec.At.Equal(noon) || !bytes.Equal(rec.Data, entry("a", i+1).Data) {
 			t.Fatalf("record %d is %+v", i+1, rec)
 		}
 	}
@@ -163,7 +166,8 @@ func TestEventsAreAppendOnly(t *testing.T) {
 
 func TestFailedBatchLeavesNothing(t *testing.T) {
 	dir := t.TempDir()
-	s, named := open(t, dir), entry("a", 1)
+	s := open(t, dir)
+	named := entry("a", 1)
 	named.Texts = []byte(`{"name":"Ada"}`)
 	batch := &Batch{
 		Events: []Entry{named}, Streams: []Stream{{ID: "a", Kind: "notes", OpenedAt: noon, Base: 1}},
@@ -216,7 +220,8 @@ func TestOneWriterAndAnyReaders(t *testing.T) {
 	reader, err := OpenReader(dir)
 	check(t, err)
 	defer reader.Close()
-	if commit(t, first, entry("a", 1)); len(records(t, reader, "a")) != 1 {
+	commit(t, first, entry("a", 1))
+	if len(records(t, reader, "a")) != 1 {
 		t.Error("a reader misses a commit")
 	}
 	if _, err := reader.db.Exec("DELETE FROM vault"); err == nil {
@@ -253,7 +258,8 @@ func TestFilesArePrivate(t *testing.T) {
 	commit(t, open(t, dir), entry("a", 1))
 	for _, name := range []string{".", FileName, FileName + "-wal"} {
 		file, err := os.Stat(filepath.Join(dir, name))
-		if check(t, err); file.Mode().Perm()&0o077 != 0 {
+		check(t, err)
+		if file.Mode().Perm()&0o077 != 0 {
 			t.Errorf("%s has mode %v", name, file.Mode())
 		}
 	}
@@ -326,8 +332,11 @@ func TestUnfitLogIsRefusedAndUntouched(t *testing.T) {
 		"emptied":       {harm: rewrite(func([]byte) []byte { return nil }), want: "is damaged (it is empty)"},
 		"text":          {harm: rewrite(func([]byte) []byte { return bytes.Repeat([]byte("no database "), 999) }), want: "is damaged"},
 		"cut short":     {harm: rewrite(func(b []byte) []byte { return b[:len(b)/2] }), want: "is damaged"},
-		"zeroed pages":  {harm: rewrite(func(b []byte) []byte { clear(b[pageSize:]); return b }), want: "is damaged"},
-		"deleted":       {harm: func(t *testing.T, path string) { check(t, os.Remove(path)) }, only: "crash", want: "is missing, but log.db-wal is there"},
+		"zeroed pages": {harm: rewrite(func(b []byte) []byte {
+			clear(b[pageSize:])
+			return b
+		}), want: "is damaged"},
+		"deleted": {harm: func(t *testing.T, path string) { check(t, os.Remove(path)) }, only: "crash", want: "is missing, but log.db-wal is there"},
 	} {
 		for _, after := range []string{"stop", "crash"} {
 			if c.only != "" && c.only != after {
@@ -345,7 +354,8 @@ func TestUnfitLogIsRefusedAndUntouched(t *testing.T) {
 				if after == "crash" {
 					dir = crashed(t, dir)
 				}
-				if check(t, s.Close()); c.harm != nil {
+				check(t, s.Close())
+				if c.harm != nil {
 					c.harm(t, filepath.Join(dir, FileName))
 				}
 				before := contents(dir)
@@ -383,7 +393,8 @@ func TestACrowdsReceiptsAreDroppedAPartAtATime(t *testing.T) {
 }
 
 func TestExpiredReceiptsAreDropped(t *testing.T) {
-	s, ctx := open(t, t.TempDir()), t.Context()
+	s := open(t, t.TempDir())
+	ctx := t.Context()
 	_, err := s.Commit(ctx, &Batch{Receipts: []Receipt{
 		{Key: []byte("early"), Expires: noon, Sealed: []byte("1")}, {Key: []byte("late"), Expires: noon.Add(time.Hour), Sealed: []byte("2")},
 	}})

@@ -24,8 +24,10 @@ func marksOnDisk(dir string) map[string]bool {
 }
 
 func TestErasureLeavesNoBytes(t *testing.T) {
-	random, dir := rand.New(rand.NewPCG(1, 0)), t.TempDir()
-	s, versions := open(t, dir), map[string]int{}
+	random := rand.New(rand.NewPCG(1, 0))
+	dir := t.TempDir()
+	s := open(t, dir)
+	versions := map[string]int{}
 	next := func(stream string) Entry {
 		versions[stream]++
 		return entry(stream, versions[stream])
@@ -34,13 +36,16 @@ func TestErasureLeavesNoBytes(t *testing.T) {
 	for round := range 12 {
 		var batch []Entry
 		for i := range 150 {
-			e, mark := next(fmt.Sprint("stream", random.IntN(5))), fmt.Sprintf("<%05d>", round*1000+i)
+			e := next(fmt.Sprint("stream", random.IntN(5)))
+			mark := fmt.Sprintf("<%05d>", round*1000+i)
 			repeats := 1 + random.IntN(20)
 			if random.IntN(40) == 0 {
 				repeats = 1500 // several overflow pages
 			}
-			e.Subject, e.Texts = fmt.Sprint("player", random.IntN(30)), []byte(`{"text":"`+strings.Repeat(mark, repeats)+`"}`)
-			batch, kept[mark] = append(batch, e), e.Stream+" "+e.Subject+" "
+			e.Subject = fmt.Sprint("player", random.IntN(30))
+			e.Texts = []byte(`{"text":"` + strings.Repeat(mark, repeats) + `"}`)
+			batch = append(batch, e)
+			kept[mark] = e.Stream + " " + e.Subject + " "
 		}
 		eraser := next(fmt.Sprint("stream", random.IntN(5)))
 		wiped := []string{eraser.Stream + " "}

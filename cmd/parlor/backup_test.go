@@ -50,7 +50,8 @@ func TestABackupUnderLoadRestores(t *testing.T) {
 		})
 	}
 	apptest.Eventually(t, "some joins", func() bool { return len(soFar()) >= 100 })
-	before, copied := soFar(), filepath.Join(t.TempDir(), "new folder?", "100%")
+	before := soFar()
+	copied := filepath.Join(t.TempDir(), "new folder?", "100%")
 	if status, out := apptest.RunBinary(t, "backup", "--data", p.Data, "--to", copied); status != 0 {
 		t.Fatal(out)
 	}
@@ -78,7 +79,9 @@ func TestABackupUnderLoadRestores(t *testing.T) {
 func TestABackupHoldsWhatWasErasedAfterItButNotBefore(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)
-	voter, before, after := s.RegisterVoters("Zebedee")[0], t.TempDir(), t.TempDir()
+	voter := s.RegisterVoters("Zebedee")[0]
+	before := t.TempDir()
+	after := t.TempDir()
 	runInProcess(t, 0, "backup", "--data", s.Options.Data, "--to", before)
 	s.Post("/api/account/delete", voter, obj{"password": apptest.VoterPassword}).OK()
 	s.Stop()
@@ -91,7 +94,8 @@ func TestABackupHoldsWhatWasErasedAfterItButNotBefore(t *testing.T) {
 func TestErasureLeavesNothingInARestoredLog(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)
-	m, copied := s.NewMatch(obj{"name": "Friday"}), t.TempDir()
+	m := s.NewMatch(obj{"name": "Friday"})
+	copied := t.TempDir()
 	// The names must outgrow a page, so that the copy has to move them.
 	for i := range 100 {
 		s.Join(m, fmt.Sprint("Zebedee the ", i))

@@ -16,7 +16,8 @@ import (
 func TestAFullServerRefusesTicketsAndPlaysOn(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t, func(o *app.Options) { o.Bounds = engine.Bounds{Open: 100_000} })
-	playing, hoard := s.NewMatch(obj{"name": "Playing"}), s.NewMatch(obj{"name": "Hoard"})
+	playing := s.NewMatch(obj{"name": "Playing"})
+	hoard := s.NewMatch(obj{"name": "Hoard"})
 	seats := s.Join(playing, "Ann", "Bob")
 	s.Post(hoard.API("/links"), hoard.Token, obj{"count": 100}).OK()
 	s.Post(hoard.API("/links"), hoard.Token, obj{"count": 100}).Is(http.StatusServiceUnavailable, "one network")
@@ -119,7 +120,8 @@ func TestARoomCannotStoreForEver(t *testing.T) {
 	for saves < 10 && s.Post(m.API("/names"), m.Token, denyList(saves%2)).Status == http.StatusOK {
 		saves++
 	}
-	if s.Post(m.API("/names"), m.Token, denyList(2)).Is(http.StatusConflict, "for one room"); saves == 0 {
+	s.Post(m.API("/names"), m.Token, denyList(2)).Is(http.StatusConflict, "for one room")
+	if saves == 0 {
 		t.Error("the room was full too soon")
 	}
 	// A rematch stores little, so the room must be full to the brim.

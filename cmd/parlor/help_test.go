@@ -90,7 +90,8 @@ func TestMistakesOnTheCommandLineAreNamed(t *testing.T) {
 
 func TestMistakesInTheTLSFlagsStopTheStart(t *testing.T) {
 	t.Parallel()
-	one, other := apptest.NewCertificate(t), apptest.NewCertificate(t)
+	one := apptest.NewCertificate(t)
+	other := apptest.NewCertificate(t)
 	for want, flags := range map[string][]string{
 		"go together":    {"--tls-cert", one.CertFile},
 		"does not match": {"--tls-cert", one.CertFile, "--tls-key", other.KeyFile},

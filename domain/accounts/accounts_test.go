@@ -144,7 +144,8 @@ func TestAResetLinkWorksOnceAndForADay(t *testing.T) {
 
 func TestProfileAnswers(t *testing.T) {
 	d := newFixture(t)
-	ann, made := domain.Viewer{Account: d.signUp("ann", "s").Account}, d.env.Now
+	ann := domain.Viewer{Account: d.signUp("ann", "s").Account}
+	made := d.env.Now
 	d.must(ann, SaveProfile{Profile: Profile{Spicy: "no"}})
 	d.env.Now = made.Add(time.Hour)
 	typed := Profile{Email: " ann@example.com ", MiddleInitial: "É.", BirthDate: "1990-04-23", Colour: "Gray", Season: "FALL ", Pineapple: "Yes"}

@@ -9,7 +9,9 @@ import (
 
 func TestAnIdentityBelongsToOneAccountAndGoesWithIt(t *testing.T) {
 	d := newFixture(t)
-	first, second, elsewhere := Identity{"issuer", "1"}, Identity{"issuer", "2"}, Identity{"another", "1"}
+	first := Identity{"issuer", "1"}
+	second := Identity{"issuer", "2"}
+	elsewhere := Identity{"another", "1"}
 	ann := d.signUp("ann", "one")
 	d.must(nobody, SignUp{Username: "bob", Identity: first})
 	bob, _ := d.game.Credentials("bob")

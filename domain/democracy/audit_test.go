@@ -70,7 +70,8 @@ func readGolden(t *testing.T) string {
 }
 
 func auditLog(t *testing.T, log string) error {
-	stream, game := StreamID(1), new(Game)
+	stream := StreamID(1)
+	game := new(Game)
 	for line := range strings.Lines(log) {
 		parts := strings.SplitN(line, " ", 4)
 		at, _ := time.Parse(time.RFC3339, parts[1])
@@ -79,7 +80,8 @@ func auditLog(t *testing.T, log string) error {
 			if err := game.AuditSuccessor(e); err != nil {
 				return err
 			}
-			stream, game = parts[0], new(Game)
+			stream = parts[0]
+			game = new(Game)
 		}
 		if err := game.Audit(e, at); err != nil {
 			return err

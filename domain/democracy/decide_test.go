@@ -13,7 +13,8 @@ func TestRefusalsAndRepeats(t *testing.T) {
 	tb := newTable(t, "UTC", "2027-01-08 09:00", 1, players...)
 	tb.day(players, "rrs") // Rock fights paper, which has no votes, and loses.
 	tb.must(as("ann"), CastVote{Shape: " Paper "})
-	ann, nobody := as("ann"), domain.Viewer{}
+	ann := as("ann")
+	nobody := domain.Viewer{}
 	for _, c := range []struct {
 		name string
 		by   domain.Viewer
@@ -65,7 +66,8 @@ func TestSpendsCannotOverdraw(t *testing.T) {
 	players := crowd(3)
 	tb := newTable(t, "UTC", "2027-01-08 09:00", 1, players...)
 	tb.day(players, "rps")
-	me, spend := as(players[0]), Spend{Points: 1, Action: Boost}
+	me := as(players[0])
+	spend := Spend{Points: 1, Action: Boost}
 	tb.must(me, spend)
 	_, err := tb.do(me, Spend{Points: 2, Action: Boost})
 	equal(t, "spending the old balance", domain.CodeOf(err), domain.Conflict)
@@ -109,7 +111,8 @@ func TestTheFallingTargetWinsAtACloseUnlessTied(t *testing.T) {
 		tb.midnight()
 	}
 	equal(t, "season and target at a tie", [2]int{tb.view("").Season, tb.view("").Target}, [2]int{1, 3})
-	old, winner := tb.game, tb.view(players[0]).You.Team
+	old := tb.game
+	winner := tb.view(players[0]).You.Team
 	tb.must(as(players[1]), CastVote{Shape: domain.Paper})
 	spend := Spend{Points: 1, Action: Sabotage}
 	tb.must(as(players[0]), spend)

@@ -55,7 +55,8 @@ func TestCommonNamesAreLetThrough(t *testing.T) {
 		fields := strings.Split(strings.TrimSpace(line), ",")
 		// Names in a row show what arises between a first name and a surname.
 		for i := 1; i < len(fields); i++ {
-			if count++; deny.Offensive(fields[i]+" "+fields[max(1, i-1)], fields[0]) {
+			count++
+			if deny.Offensive(fields[i]+" "+fields[max(1, i-1)], fields[0]) {
 				t.Errorf("%s: %q is refused beside %q", fields[0], fields[i], fields[max(1, i-1)])
 			}
 		}

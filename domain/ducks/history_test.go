@@ -112,7 +112,8 @@ func everythingShown(tb *table, v domain.Viewer) string {
 }
 
 func TestAnOpenRoundLooksTheSameWhateverWasChosen(t *testing.T) {
-	a, b := started(t, 4, prizes...), started(t, 4, prizes...)
+	a := started(t, 4, prizes...)
+	b := started(t, 4, prizes...)
 	a.play("rrr")
 	b.play("dps")
 	for _, v := range []domain.Viewer{{}, host, {Admin: true}, player(3)} {

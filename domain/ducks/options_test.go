@@ -57,20 +57,23 @@ func TestTwoThousandPlayersFitFiveMinutes(t *testing.T) {
 			tb.game.Apply(event, tb.Now)
 		}
 		tb.must(host, match.Start{})
-		living, played := tb.game.Seats, time.Duration(0)
+		living := tb.game.Seats
+		played := time.Duration(0)
 		wait := func(d time.Duration) {
 			d = min(d, tb.game.Deadline().Sub(tb.Now))
 			played += d
 			tb.Jump(d)
 		}
 		for tb.game.Ending() == "" {
-			v, choices := tb.view(domain.Viewer{}), map[*match.Seat]ducks.Option{}
+			v := tb.view(domain.Viewer{})
+			choices := map[*match.Seat]ducks.Option{}
 			if v.Length() < 5 || v.Length() > 10 || v.RemainingMs != int64(v.Length())*1000 {
 				t.Fatalf("seed %d: round %d has %d seconds and %d ms to go", seed, v.Round, v.Length(), v.RemainingMs)
 			}
 			wait(2 * second)
 			for _, seat := range living {
-				if choices[seat] = ducks.Options[tb.Rand.IntN(10)/3]; choices[seat] != ducks.Duck {
+				choices[seat] = ducks.Options[tb.Rand.IntN(10)/3]
+				if choices[seat] != ducks.Duck {
 					tb.game.Apply(&ducks.ChoiceMade{Player: seat.ID, Round: v.Round, Choice: choices[seat]}, tb.Now)
 				}
 			}
@@ -89,7 +92,8 @@ func TestTwoThousandPlayersFitFiveMinutes(t *testing.T) {
 					left = append(left, seat)
 				}
 			}
-			if living = left; tb.game.Paused {
+			living = left
+			if tb.game.Paused {
 				tb.must(host, match.Resume{})
 			} else if tb.game.Ending() == "" {
 				wait(time.Minute)
@@ -102,7 +106,8 @@ func TestTwoThousandPlayersFitFiveMinutes(t *testing.T) {
 			byPlay++
 		}
 	}
-	if t.Logf("%d of %d were won by play", byPlay, matches); byPlay < 95 {
+	t.Logf("%d of %d were won by play", byPlay, matches)
+	if byPlay < 95 {
 		t.Fail()
 	}
 }
@@ -180,7 +185,8 @@ func TestFinishNowRanksTheLivingByTheDraw(t *testing.T) {
 }
 
 func TestAuditCatchesADrawBeforeItsTime(t *testing.T) {
-	a, b := paced(t, 3, duckstest.SetPace(`{"finishWithinSeconds": 60}`)), paced(t, 3, duckstest.SetPace(`{"finishWithinSeconds": 60}`))
+	a := paced(t, 3, duckstest.SetPace(`{"finishWithinSeconds": 60}`))
+	b := paced(t, 3, duckstest.SetPace(`{"finishWithinSeconds": 60}`))
 	finish := a.must(host, ducks.FinishNow{}).Events[0].(*ducks.MatchFinished)
 	for _, forged := range []*ducks.MatchFinished{{Ranking: finish.Ranking, Draw: true}, {Ranking: finish.Ranking}} {
 		if b.game.Audit(forged, b.Now) == nil {
@@ -196,29 +202,37 @@ func losesByTheRules(letter rune, round string) bool {
 		return n('d') < len(round) && n('d') >= max(n('r'), n('p'), n('s'))
 	}
 	beater := map[rune]rune{'r': 'p', 'p': 's', 's': 'r'}
-	mine, above, below := n(letter), n(beater[letter]), n(beater[beater[letter]])
+	mine := n(letter)
+	above := n(beater[letter])
+	below := n(beater[beater[letter]])
 	return above > 0 && (below == 0 || mine <= above && mine < below)
 }
 
 func TestTheIdleRuleAgreesWithAModel(t *testing.T) {
-	idledOut, spared := 0, 0
+	idledOut := 0
+	spared := 0
 	for seed := range uint64(150) {
 		random := rand.New(rand.NewPCG(seed, 2))
-		players, limit := 2+random.IntN(8), 1+random.IntN(3)
+		players := 2 + random.IntN(8)
+		limit := 1 + random.IntN(3)
 		tb := paced(t, players, duckstest.SetPace(`{"idleRoundsOut": %v, "fullRounds": true}`, limit))
 		habit := "rpsd" + strings.Repeat("-", 1+random.IntN(16))
-		moves, out := make([]string, players), make([]bool, players)
+		moves := make([]string, players)
+		out := make([]bool, players)
 		for tb.game.Ending() == "" {
 			var letters, counted string
 			for i := range moves {
 				letter := string(habit[random.IntN(len(habit))])
-				if letters, moves[i] = letters+letter, moves[i]+letter; !out[i] {
+				letters = letters + letter
+				moves[i] = moves[i] + letter
+				if !out[i] {
 					counted += strings.ReplaceAll(letter, "-", "d")
 				}
 			}
 			var active, idle []int
 			for i, letter := range strings.ReplaceAll(letters, "-", "d") {
-				switch out[i] = out[i] || losesByTheRules(letter, counted); {
+				out[i] = out[i] || losesByTheRules(letter, counted)
+				switch {
 				case out[i]:
 				case strings.HasSuffix(moves[i], strings.Repeat("-", limit)):
 					idle = append(idle, i)
@@ -227,12 +241,14 @@ func TestTheIdleRuleAgreesWithAModel(t *testing.T) {
 				}
 			}
 			if len(active) == 0 {
-				spared, idle = spared+1, nil
+				spared = spared + 1
+				idle = nil
 			}
 			tb.play(letters)
 			tb.Jump(10 * second)
 			for _, i := range idle {
-				out[i], idledOut = true, idledOut+1
+				out[i] = true
+				idledOut = idledOut + 1
 				equal(t, "going out as an idle player who timed out", tb.you(i).OutIdle && tb.you(i).OutWith == "", true)
 			}
 			for i := range out {
@@ -273,7 +289,8 @@ func TestOnlyARehearsalLeavesThePrizesAndTheStartingTime(t *testing.T) {
 	for bots, want := range map[int]string{0: "0 true", 2: "1 false"} {
 		tb := newTable(t, 1, ducks.Create{Prizes: []ducks.Prize{{Rank: 1, Name: "Game", Secret: "KEY-1"}}})
 		tb.must(host, match.Schedule{StartingTime: tb.Now.Add(time.Hour)})
-		if tb.join(2); bots > 0 {
+		tb.join(2)
+		if bots > 0 {
 			tb.must(host, room.FillWithBots{Count: bots})
 		}
 		tb.must(host, match.Start{})

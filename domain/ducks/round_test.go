@@ -137,7 +137,8 @@ func TestPausesAndOutagesKeepChoicesAndGiveAFullTimer(t *testing.T) {
 }
 
 func TestIdleMatchesAreCancelledAfterADay(t *testing.T) {
-	lobby, running := newTable(t, 1, ducks.Create{}), started(t, 2)
+	lobby := newTable(t, 1, ducks.Create{})
+	running := started(t, 2)
 	running.must(host, match.Pause{})
 	for _, tb := range []*table{lobby, running} {
 		tb.Jump(24*time.Hour - second)

@@ -66,7 +66,8 @@ func TestTheAdminTokenIsRetiredOnce(t *testing.T) {
 }
 
 func TestAnalystTokensLastUntilRevoked(t *testing.T) {
-	o, ada := newFixture(t), domain.Holder("other", "ada")
+	o := newFixture(t)
+	ada := domain.Holder("other", "ada")
 	id := o.do(admin, operator.IssueAnalystToken{Label: "  Ada ", Key: domain.KeyOf("ada")}, "")[0].(*operator.AnalystTokenIssued).ID
 	if !o.IsAnalyst(ada.Keys) || o.IsAnalyst(domain.Holder("other").Keys) {
 		t.Error("the wrong token is valid")

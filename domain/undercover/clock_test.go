@@ -103,7 +103,8 @@ func TestBotsPlayAMatchWithinTwoMinutes(t *testing.T) {
 		r := newParty(t, seed, 1, Choices{})
 		r.do(host, room.FillWithBots{Count: 4})
 		r.do(host, match.Start{})
-		me, start := r.ids[0], r.Now
+		me := r.ids[0]
+		start := r.Now
 		for v := r.view(r.tokens[me]); !v.Over(); v = r.view(r.tokens[me]) {
 			r.Wait(time.Second)
 			_, _ = r.try(r.tokens[me], Clue{Round: v.Round, Turn: v.Turn, Text: "hm"})
@@ -113,7 +114,8 @@ func TestBotsPlayAMatchWithinTwoMinutes(t *testing.T) {
 		took = append(took, r.Now.Sub(start))
 	}
 	// Random votes can tie round after round, so a few rehearsals run longer.
-	if slices.Sort(took); took[seeds*95/100] > 2*time.Minute {
+	slices.Sort(took)
+	if took[seeds*95/100] > 2*time.Minute {
 		t.Errorf("the 95th percentile of game time is %v", took[seeds*95/100])
 	}
 }

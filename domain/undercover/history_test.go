@@ -129,8 +129,11 @@ func (r *party) disclosed() string {
 // Whoever may know none of that must not be able to tell the two apart.
 func TestTwinsLookAlike(t *testing.T) {
 	r := started(t, 7, Choices{})
-	normals, hidden := r.living(Normal), r.living(Undercover)[0]
-	out, player, swapped := normals[0], normals[1], normals[2]
+	normals := r.living(Normal)
+	hidden := r.living(Undercover)[0]
+	out := normals[0]
+	player := normals[1]
+	swapped := normals[2]
 	r.voteOut(out)
 	r.describe()
 	r.vote(normals[3], player)
@@ -140,7 +143,8 @@ func TestTwinsLookAlike(t *testing.T) {
 	for i, s := range log {
 		switch e := r.Decode(s).(type) {
 		case *WordsChosen:
-			e.Undercover, e.Place = "a much longer word", e.Place+1
+			e.Undercover = "a much longer word"
+			e.Place = e.Place + 1
 			log[i] = matchtest.NewRecord(s.Stream, e, s.At)
 		case *WordDealt:
 			if e.Player == hidden || e.Player == swapped {

@@ -177,7 +177,8 @@ type model struct {
 }
 
 func (m *model) after(out Role, guessedRight bool) (Outcome, []Role) {
-	if m.empty++; out != "" {
+	m.empty++
+	if out != "" {
 		m.empty = 0
 		m.alive[out]--
 	}
@@ -207,13 +208,16 @@ func TestEveryEndingFollowsTheModel(t *testing.T) {
 		}
 		r := onePhone(t, seed, players, settings)
 		// The roles come from the cards, as the players could work them out.
-		cards, holders := r.passRound(), map[Card]int{}
+		cards := r.passRound()
+		holders := map[Card]int{}
 		for _, card := range cards {
 			holders[card]++
 		}
-		roles, m := map[string]Role{}, model{alive: map[Role]int{}}
+		roles := map[string]Role{}
+		m := model{alive: map[Role]int{}}
 		for id, card := range cards {
-			switch roles[id] = Undercover; {
+			roles[id] = Undercover
+			switch {
 			case card.White:
 				roles[id] = White
 			case 2*holders[card] > players:
@@ -231,7 +235,8 @@ func TestEveryEndingFollowsTheModel(t *testing.T) {
 			if seed%8 == 0 { // A table that suspects only the innocent.
 				suspects = filter(suspects, func(id string) bool { return roles[id] == Normal })
 			}
-			out, right := suspects[r.Rand.IntN(len(suspects))], false
+			out := suspects[r.Rand.IntN(len(suspects))]
+			right := false
 			switch n := r.Rand.IntN(10); {
 			case n < 3:
 				out = ""
@@ -242,12 +247,14 @@ func TestEveryEndingFollowsTheModel(t *testing.T) {
 			default:
 				r.do(host, CallVote{Turn: v.Turn, Player: out})
 				r.repeats(host, CallVote{Turn: v.Turn, Player: out})
-				if right = roles[out] == White && n%2 == 0; roles[out] == White {
+				right = roles[out] == White && n%2 == 0
+				if roles[out] == White {
 					r.do(host, Guess{Text: map[bool]string{true: r.game.words().Normal, false: "nonsense"}[right]})
 				}
 			}
 			empty := m.empty
-			if outcome, winners = m.after(roles[out], right); removed[out] {
+			outcome, winners = m.after(roles[out], right)
+			if removed[out] {
 				m.empty = empty // A removal is not a round.
 			}
 		}
@@ -270,7 +277,8 @@ func TestEveryEndingFollowsTheModel(t *testing.T) {
 func TestOnePhoneGoesRound(t *testing.T) {
 	r := onePhone(t, 1, 3, Settings{TurnSeconds: 5})
 	seats := r.view(public).Seats
-	first, second := seats[0].PlayerID, seats[1].PlayerID
+	first := seats[0].PlayerID
+	second := seats[1].PlayerID
 	r.refuses(host, CallVote{Player: first}, domain.Conflict, "everyone must see")
 	r.refuses(host, Pass{Player: first}, domain.Conflict, "not seen")
 	r.refuses(admin, Look{Player: first}, domain.Forbidden, "host's phone")
@@ -350,7 +358,8 @@ func TestCategoriesAreDealtFirst(t *testing.T) {
 func TestAnAbsentPlayerCostsTwoMinutesOnce(t *testing.T) {
 	r := started(t, 5, Choices{})
 	order := r.view(public).Order
-	absent, friend := order[0], r.tokens[order[1]]
+	absent := order[0]
+	friend := r.tokens[order[1]]
 	r.Wait(IdleLimit)
 	r.do(friend, Skip{})
 	equal(r, "the wait for someone present", r.view(public).IdleAt, r.Now.Add(IdleLimit))

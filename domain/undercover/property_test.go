@@ -56,7 +56,8 @@ func TestRandomMatchesKeepTheRules(t *testing.T) {
 	for seed := range uint64(72) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			settings := Settings{Judge: seed%3 == 0, TurnSeconds: int(seed%2) * 90, VoteSeconds: int(seed%4) * 20}
-			settings.MrWhite, settings.Spoken = seed >= 60, seed >= 68
+			settings.MrWhite = seed >= 60
+			settings.Spoken = seed >= 68
 			r := newParty(t, seed, 3+int(seed%8), Choices{Settings: settings})
 			if seed%5 == 0 {
 				r.do(host, room.FillWithBots{Count: 2})
@@ -97,7 +98,8 @@ func (r *party) checkView(before View) {
 	if v.Deal == 0 {
 		return
 	}
-	alive, hidden := 0, v.Undercovers
+	alive := 0
+	hidden := v.Undercovers
 	if v.White {
 		hidden++
 	}
@@ -139,7 +141,8 @@ func (r *party) checkView(before View) {
 			}
 		}
 		equal(r, "who is out", round.Out, out)
-		if empty++; out != "" {
+		empty++
+		if out != "" {
 			empty = 0
 		}
 	}
@@ -159,8 +162,10 @@ func TestRoleIsIndependentOfSeatIDAndOrder(t *testing.T) {
 	for seed := range uint64(deals) {
 		r := newParty(t, seed, players, Choices{Deck: deck})
 		r.do(host, match.Start{})
-		hidden, order := r.living(Undercover)[0], r.view(public).Order
-		seat, place := slices.Index(r.ids, hidden), slices.Index(order, hidden)
+		hidden := r.living(Undercover)[0]
+		order := r.view(public).Order
+		seat := slices.Index(r.ids, hidden)
+		place := slices.Index(order, hidden)
 		count("seat", players, seat)
 		count("rank of id", players, slices.Index(slices.Sorted(slices.Values(r.ids)), hidden))
 		count("place in the speaking order", players, place)
@@ -169,7 +174,8 @@ func TestRoleIsIndependentOfSeatIDAndOrder(t *testing.T) {
 		count("majority's word", 2, strings.Count(r.game.words().Normal, "left"))
 	}
 	for what, cells := range counts {
-		expected, chiSquared := deals/float64(len(cells)), 0.0
+		expected := deals / float64(len(cells))
+		chiSquared := 0.0
 		for _, n := range cells {
 			chiSquared += (n - expected) * (n - expected) / expected
 		}

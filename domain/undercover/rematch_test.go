@@ -15,7 +15,8 @@ import (
 
 func TestLatecomersWaitForTheRematch(t *testing.T) {
 	r := started(t, 3, Choices{})
-	late, unwanted := r.join(public), r.join(public)
+	late := r.join(public)
+	unwanted := r.join(public)
 	r.do(host, room.Remove{Player: unwanted})
 	v := r.view(r.tokens[late])
 	equal(r, "waiting", []any{v.Phase, len(v.Seats), len(v.Waiting), v.You.Status, v.You.Word}, []any{PhaseDescribing, 3, 1, Waiting, ""})

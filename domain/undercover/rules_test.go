@@ -78,7 +78,9 @@ func TestEndings(t *testing.T) {
 func TestTiesAndEmptyRounds(t *testing.T) {
 	r := started(t, 6, Choices{})
 	normals := r.living(Normal)
-	a, b, c := normals[0], normals[1], normals[2]
+	a := normals[0]
+	b := normals[1]
+	c := normals[2]
 	r.tie(b, a)
 	equal(r, "candidates", r.view(public).Candidates, []string{a, b})
 	equal(r, "tie-break speakers", r.describe(), []string{a, b})
@@ -101,7 +103,8 @@ func TestTiesAndEmptyRounds(t *testing.T) {
 func TestClues(t *testing.T) {
 	r := started(t, 5, Choices{Words: coffee})
 	v := r.view(public)
-	speaker, other := r.tokens[v.Speaker], r.tokens[v.Order[1]]
+	speaker := r.tokens[v.Speaker]
+	other := r.tokens[v.Order[1]]
 	own := r.view(speaker).You.Word
 	theirs := map[string]string{"coffee": "tea", "tea": "coffee"}[own]
 	r.refuses(public, Clue{Round: 1, Text: "hot"}, domain.Unauthorized, "token")
@@ -133,7 +136,9 @@ func TestClues(t *testing.T) {
 func TestVotes(t *testing.T) {
 	r := started(t, 6, Choices{})
 	normals := r.living(Normal)
-	a, b, c := normals[0], normals[1], normals[2]
+	a := normals[0]
+	b := normals[1]
+	c := normals[2]
 	r.describe()
 	first := Vote{Round: 1, Turn: r.view(public).Turn, Target: b}
 	r.refuses(r.tokens[a], Vote{Round: 1, Target: a}, domain.Invalid, "is you")
@@ -191,7 +196,8 @@ func TestRemoval(t *testing.T) {
 	r.refuses(r.tokens[v.Order[0]], Clue{Round: 1, Text: "hot"}, domain.Forbidden, "removed")
 	equal(r, "speakers", r.describe(), v.Order[2:])
 
-	a, b := v.Order[2], v.Order[3]
+	a := v.Order[2]
+	b := v.Order[3]
 	r.vote(a, b)
 	r.do(host, room.Remove{Player: v.Order[4]})
 	equal(r, "a fresh ballot", []any{r.view(public).Phase, r.seat(a).Voted}, []any{PhaseVoting, false})
@@ -255,7 +261,8 @@ func deckOf(t *testing.T, size int) *Deck {
 func TestRedeal(t *testing.T) {
 	r := started(t, 6, Choices{Deck: deckOf(t, 2)})
 	r.voteOut(r.living(Normal)[0])
-	before, old := r.view(public), r.game.words()
+	before := r.view(public)
+	old := r.game.words()
 	r.refuses(host, Redeal{Turn: 1}, domain.Conflict, "turn 1")
 	r.do(host, Redeal{Turn: before.Turn})
 	r.repeats(host, Redeal{Turn: before.Turn})

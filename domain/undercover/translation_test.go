@@ -38,7 +38,9 @@ func TestTheWorldDeckIsReadAndJudgedInEveryLanguage(t *testing.T) {
 	for seed := range uint64(6) {
 		r := newParty(t, seed, 5, Choices{Settings: Settings{Deck: words.World, MrWhite: true}})
 		r.do(host, match.Start{})
-		all, white, first := words.Translations(words.World, r.game.used[words.World][0]), r.living(White)[0], r.view(public).Speaker
+		all := words.Translations(words.World, r.game.used[words.World][0])
+		white := r.living(White)[0]
+		first := r.view(public).Speaker
 		wordOf := func(id string, in words.Translation) string {
 			if r.view(r.tokens[id]).You.Word == all[0].A {
 				return in.A
@@ -74,13 +76,16 @@ func TestTheWorldDeckIsReadAndJudgedInEveryLanguage(t *testing.T) {
 
 func TestMrWhiteNeverGivesTheFirstClueAndIsNotSingledOut(t *testing.T) {
 	// These count, by whether he is second in the order, the deals in which the second is passed over.
-	passedOver, deals := map[bool]int{}, map[bool]int{}
+	passedOver := map[bool]int{}
+	deals := map[bool]int{}
 	for seed := range uint64(200) {
 		r := newParty(t, seed, 5, withWhite)
 		r.do(host, match.Start{})
-		white, order := r.living(White)[0], r.view(public).Order
+		white := r.living(White)[0]
+		order := r.view(public).Order
 		r.do(host, Skip{})
-		if deals[order[1] == white]++; r.view(public).Speaker != order[1] {
+		deals[order[1] == white]++
+		if r.view(public).Speaker != order[1] {
 			passedOver[order[1] == white]++
 		}
 		if seed%2 == 0 {

@@ -23,9 +23,14 @@ func TestMovesThatWaitForTheirOwnStreamCount(t *testing.T) {
 			return resume
 		},
 		"a slow reader": func(r *fixture) func() {
-			reading, resumed := make(chan struct{}), make(chan struct{})
+			reading := make(chan struct{})
+			resumed := make(chan struct{})
 			go func() {
-				_ = Check(r.t.Context(), r.Engine, ID("busy"), func(domain.Aggregate, time.Time) error { close(reading); <-resumed; return nil })
+				_ = Check(r.t.Context(), r.Engine, ID("busy"), func(domain.Aggregate, time.Time) error {
+					close(reading)
+					<-resumed
+					return nil
+				})
 			}()
 			<-reading
 			s := r.residency.retainKnown("busy")
@@ -48,7 +53,8 @@ func TestMovesThatWaitForTheirOwnStreamCount(t *testing.T) {
 			r.run()
 			resume := block(r)
 			r.elapsed.Add(int64(9 * time.Second))
-			arrived, timely := r.Now(), r.send(to("busy", beforeAlarm))
+			arrived := r.Now()
+			timely := r.send(to("busy", beforeAlarm))
 			eventually(t, "the timely move", func() bool { return r.Waiting() == 1 })
 			r.elapsed.Add(int64(time.Second))
 			late := r.send(to("busy", beforeAlarm))
@@ -59,7 +65,8 @@ func TestMovesThatWaitForTheirOwnStreamCount(t *testing.T) {
 				t.Fatalf("the timely move gets %v, and the late one %v", timely, late)
 			}
 			for rec, err := range r.Log().Events(t.Context(), "busy", 3) {
-				if check(t, err); rec.Version == 3 && !rec.At.Equal(arrived) {
+				check(t, err)
+				if rec.Version == 3 && !rec.At.Equal(arrived) {
 					t.Errorf("the move is stored as of %v, not %v", rec.At, arrived)
 				}
 			}
@@ -70,8 +77,10 @@ func TestMovesThatWaitForTheirOwnStreamCount(t *testing.T) {
 func TestTimerThatNobodyCouldSeeStartsAgain(t *testing.T) {
 	r := newFixture(t)
 	r.ok(add("a", 0))
-	start, move := to("a", emit(&noted{Alarm: time.Second})), to("a", beforeAlarm)
-	start.Arrived, move.Arrived = r.Now(), r.Now().Add(2*time.Second)
+	start := to("a", emit(&noted{Alarm: time.Second}))
+	move := to("a", beforeAlarm)
+	start.Arrived = r.Now()
+	move.Arrived = r.Now().Add(2 * time.Second)
 	r.elapsed.Add(int64(3 * time.Second))
 	r.ok(start, move)
 	r.advance(freshTimer - time.Millisecond)
@@ -97,7 +106,8 @@ func TestBacklogOfOneStreamStarvesNoOther(t *testing.T) {
 	check(t, err)
 	now, calls := r.queue.drain()
 	r.Engine.step(t.Context(), now, calls)
-	if r.wantSum("party", 1); r.tally("crowd").Sum != MaxBatch-1 {
+	r.wantSum("party", 1)
+	if r.tally("crowd").Sum != MaxBatch-1 {
 		t.Errorf("the first step took %d of the crowd's commands", r.tally("crowd").Sum)
 	}
 }

@@ -111,11 +111,13 @@ func (c *counter) Apply(event domain.Event, at time.Time) {
 		case e.Poison:
 			panic("poison")
 		case e.Alarm != 0:
-			c.alarm, c.stuck = at.Add(e.Alarm), e.Stuck
+			c.alarm = at.Add(e.Alarm)
+			c.stuck = e.Stuck
 		case e.Ending != "":
 			c.ending = e.Ending
 		case e.Rang && !c.stuck:
-			c.Rings, c.alarm = c.Rings+1, time.Time{}
+			c.Rings = c.Rings + 1
+			c.alarm = time.Time{}
 		}
 	}
 }
@@ -164,14 +166,16 @@ func newFixture(t *testing.T, changes ...func(*fixture)) *fixture {
 }
 
 func (r *fixture) close() {
-	if r.stopRun(); r.cfg.Store != nil {
+	r.stopRun()
+	if r.cfg.Store != nil {
 		check(r.t, r.cfg.Store.Close())
 	}
 }
 
 func (r *fixture) restart() (err error) {
 	r.close()
-	if r.cfg.Store, err = eventstore.Open(r.dir); err == nil {
+	r.cfg.Store, err = eventstore.Open(r.dir)
+	if err == nil {
 		r.Engine, err = New(r.t.Context(), r.cfg)
 	}
 	if err == nil {

@@ -31,7 +31,8 @@ func (r *fixture) send(request Request) <-chan Result {
 
 // stall holds the loop between applying a request and committing it, until resume.
 func (r *fixture) stall(request Request) (result <-chan Result, resume func()) {
-	applied, resumed := make(chan struct{}), make(chan struct{})
+	applied := make(chan struct{})
+	resumed := make(chan struct{})
 	request.answer = func(domain.Aggregate, []domain.Event) []byte {
 		close(applied)
 		<-resumed
@@ -58,7 +59,8 @@ func TestWaitingCommandsShareACommit(t *testing.T) {
 	for _, result := range results {
 		check(t, (<-result).Err)
 	}
-	if r.stopRun(); len(r.commits) != 3 || r.commits[1].Events != MaxBatch || r.commits[2].Head != 1+waiting {
+	r.stopRun()
+	if len(r.commits) != 3 || r.commits[1].Events != MaxBatch || r.commits[2].Head != 1+waiting {
 		t.Errorf("the commits are %+v", r.commits)
 	}
 }
@@ -77,10 +79,12 @@ func TestNothingIsSeenBeforeItsCommit(t *testing.T) {
 				}
 			})
 			r.ok(add("a", 1))
-			want, wantErr := 2, error(nil)
+			want := 2
+			wantErr := error(nil)
 			if fails {
 				r.breakWrites("events")
-				want, wantErr = 1, errNotSaved
+				want = 1
+				wantErr = errNotSaved
 			}
 			r.run()
 			reply, resume := r.stall(add("a", 1))

@@ -29,7 +29,8 @@ func TestRefusalsAndRepeatsStoreNothing(t *testing.T) {
 	if result := r.Step(t.Context(), r.Now(), to("a", emit(&noted{Add: 1}, &unlisted{})))[0]; result.Err == nil {
 		t.Error("an event that could not be read back was accepted")
 	}
-	if r.wantError(ID("a"), ErrNoStream); len(r.commits) != 0 || len(r.residency.families) != 0 {
+	r.wantError(ID("a"), ErrNoStream)
+	if len(r.commits) != 0 || len(r.residency.families) != 0 {
 		t.Errorf("%d commits, and %d families in memory", len(r.commits), len(r.residency.families))
 	}
 }
@@ -81,7 +82,8 @@ func TestServerPausesBetweenFailedCommits(t *testing.T) {
 	}))
 	for want := 1; want <= 3; want++ {
 		began := time.Now()
-		if r.refused(errNotSaved, request); r.watchdog.failedAt.Before(began) {
+		r.refused(errNotSaved, request)
+		if r.watchdog.failedAt.Before(began) {
 			t.Fatalf("failure %d began no pause", want)
 		}
 		r.watchdog.failedAt = time.Now().Add(time.Hour)
@@ -231,16 +233,19 @@ func TestEndedStreamsLeaveMemoryAndComeBack(t *testing.T) {
 	for i := range 2 * maxEnded {
 		batch = append(batch, to(fmt.Sprint(i), emit(&noted{Add: i}, &noted{Ending: "finished"})))
 	}
-	if r.ok(batch...); len(r.residency.families) != 1+maxEnded {
+	r.ok(batch...)
+	if len(r.residency.families) != 1+maxEnded {
 		t.Errorf("%d families are in memory", len(r.residency.families))
 	}
 	r.advance(endedLife)
-	if r.tidy(t.Context()); len(r.residency.families) != 1 {
+	r.tidy(t.Context())
+	if len(r.residency.families) != 1 {
 		t.Errorf("%d families are in memory after their time in the cache", len(r.residency.families))
 	}
 	r.ok(add("7", 10))
 	r.wantSum("7", 17)
-	if check(t, r.restart()); len(r.residency.families) != 1 {
+	check(t, r.restart())
+	if len(r.residency.families) != 1 {
 		t.Errorf("a start reads %d families", len(r.residency.families))
 	}
 	r.wantSum("7", 17)
@@ -250,7 +255,8 @@ func TestLoadingBeginsAtTheLastRestatement(t *testing.T) {
 	r := newFixture(t)
 	r.ok(add("a", 1), add("a", 2), to("a", emit(&restated{Sum: 3})), add("a", 4))
 	check(t, r.restart())
-	if r.ok(add("a", 8)); r.tally("a") != (tally{Sum: 15, Applied: 3}) {
+	r.ok(add("a", 8))
+	if r.tally("a") != (tally{Sum: 15, Applied: 3}) {
 		t.Errorf("got %+v", r.tally("a"))
 	}
 }
@@ -289,7 +295,8 @@ func TestWhatCannotBeReadIsNeverSkipped(t *testing.T) {
 }
 
 func TestReceipts(t *testing.T) {
-	r, answers := newFixture(t), 0
+	r := newFixture(t)
+	answers := 0
 	const key, token = "the-key-of-the-client", "a-secret-token-"
 	request := func(scope, body string) Request {
 		req := add("a", 1)
@@ -333,9 +340,11 @@ func TestReceipts(t *testing.T) {
 }
 
 func TestRepeatOfARequestWithoutAReplyHasNone(t *testing.T) {
-	r, request := newFixture(t), add("a", 1)
+	r := newFixture(t)
+	request := add("a", 1)
 	request.IdempotencyKey = NewIdempotencyKey("key", "spend", nil)
-	if r.ok(request); r.ok(request)[0].reply != nil {
+	r.ok(request)
+	if r.ok(request)[0].reply != nil {
 		t.Error("the repeat has a reply")
 	}
 	r.wantSum("a", 1)

@@ -82,9 +82,11 @@ func onEveryPath(t *testing.T, cfg hub.Config, test func(*testing.T, *site)) {
 			portable.EnableHTTP2 = path == "http2"
 			portable.StartTLS()
 			defer portable.Close()
-			config, scheme := portable.TLS, "https://"
+			config := portable.TLS
+			scheme := "https://"
 			if path == "plain" {
-				config, scheme = nil, "http://"
+				config = nil
+				scheme = "http://"
 			}
 			server := httptest.NewUnstartedServer(s)
 			listener := listen.New(server.Listener, listen.Budget{Connections: 1000}, config)
@@ -92,7 +94,9 @@ func onEveryPath(t *testing.T, cfg hub.Config, test func(*testing.T, *site)) {
 			go func() { _ = server.Config.Serve(listener) }()
 			defer server.Config.Close()
 			defer s.Close()
-			if s.client, s.url = portable.Client(), scheme+listener.Addr().String(); path == "portable" {
+			s.client = portable.Client()
+			s.url = scheme + listener.Addr().String()
+			if path == "portable" {
 				s.url = portable.URL
 			}
 			test(t, s)
@@ -169,7 +173,8 @@ func TestClientsArrivingAmidFramesMissNothingAndAreForgotten(t *testing.T) {
 
 func TestAClientThatStopsReadingDelaysNobodyAndCatchesUp(t *testing.T) {
 	onEveryPath(t, hub.Config{}, func(t *testing.T, s *site) {
-		stalled, healthy := s.open(t, "/game"), s.open(t, "/game")
+		stalled := s.open(t, "/game")
+		healthy := s.open(t, "/game")
 		defer stalled.Close()
 		defer healthy.Close()
 		// Far more than sockets, HTTP/2's window and the library's queues can hold.
@@ -212,12 +217,16 @@ func (p pipes) Accept() (net.Conn, error) {
 	}
 	return nil, net.ErrClosed
 }
-func (p pipes) Close() error { close(p); return nil }
+func (p pipes) Close() error {
+	close(p)
+	return nil
+}
 func (pipes) Addr() net.Addr { return &net.UnixAddr{} }
 
 func TestAStreamLivesForHoursAndAStalledOneIsDropped(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		s, listener := newSite(hub.Config{}), make(pipes)
+		s := newSite(hub.Config{})
+		listener := make(pipes)
 		server := &http.Server{Handler: s, ReadTimeout: time.Minute, WriteTimeout: time.Minute, IdleTimeout: time.Minute}
 		go func() { _ = server.Serve(listener) }()
 		defer server.Close()
@@ -228,14 +237,16 @@ func TestAStreamLivesForHoursAndAStalledOneIsDropped(t *testing.T) {
 			_, _ = io.WriteString(near, "GET /game HTTP/1.1\r\nHost: parlor\r\n\r\n")
 			return near
 		}
-		stalled, healthy := dial(), dial()
+		stalled := dial()
+		healthy := dial()
 		defer stalled.Close()
 		defer healthy.Close()
 		res, err := http.ReadResponse(bufio.NewReader(healthy), nil) //nolint:bodyclose // Closing the pipe ends it.
 		if err != nil {
 			t.Fatal(err)
 		}
-		st, began := stream{Reader: bufio.NewReader(res.Body)}, time.Now()
+		st := stream{Reader: bufio.NewReader(res.Body)}
+		began := time.Now()
 		for range 1 + 3*time.Hour/hub.DefaultHeartbeat {
 			if !st.reach(t, 1) {
 				return

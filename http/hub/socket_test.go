@@ -60,7 +60,8 @@ func TestAHallThatReopensItsStreamsIsNotRefused(t *testing.T) {
 					old.Close()
 				}
 				var res *http.Response
-				if phones[i%hall], res = request(t, addr, "HTTP/1.1"); res.StatusCode != http.StatusOK {
+				phones[i%hall], res = request(t, addr, "HTTP/1.1")
+				if res.StatusCode != http.StatusOK {
 					t.Fatalf("stream %d got status %d", i, res.StatusCode)
 				}
 			}

@@ -82,7 +82,9 @@ func (f *fixture) playUndercover(normal, other string, caught bool) {
 // playDemocracy has three vote rock in the morning, and a pineapple lover vote
 // scissors at noon, for two days. On the third only points are spent.
 func (f *fixture) playDemocracy() {
-	admin, people, season := domain.Viewer{Admin: true}, engine.OrNew(accounts.Kind, accounts.StreamID), engine.Alias(democracy.Alias)
+	admin := domain.Viewer{Admin: true}
+	people := engine.OrNew(accounts.Kind, accounts.StreamID)
+	season := engine.Alias(democracy.Alias)
 	f.Do(people, admin, accounts.Open{})
 	f.Do(engine.OrNew(democracy.Kind, democracy.StreamID(1)), admin, democracy.Open{})
 	var voters []domain.Viewer
@@ -111,7 +113,8 @@ func (f *fixture) playDemocracy() {
 
 // voteTogether has five newcomers vote within an hour, which is enough for local_hours.
 func (f *fixture) voteTogether() {
-	people, season := engine.OrNew(accounts.Kind, accounts.StreamID), engine.Alias(democracy.Alias)
+	people := engine.OrNew(accounts.Kind, accounts.StreamID)
+	season := engine.Alias(democracy.Alias)
 	for i := range 5 {
 		created := f.Do(people, domain.Viewer{Admin: true}, accounts.SignUp{Username: fmt.Sprint("newcomer", i), PasswordHash: "hash"})
 		by := domain.Viewer{Account: created[0].(*accounts.AccountCreated).Account}

@@ -40,14 +40,22 @@ func newFixture(tb testing.TB) *fixture {
 	f.stats = stats.Open(ctx, f.Dir, party.Games.Schema(), f.Store.Reader, slog.New(slog.DiscardHandler))
 	f.Desk = analyst.NewDesk(f.stats, slog.New(slog.DiscardHandler))
 	stopped := make(chan struct{})
-	go func() { f.stats.Run(ctx); close(stopped) }()
-	tb.Cleanup(func() { stop(); <-stopped; _ = f.stats.Close() })
+	go func() {
+		f.stats.Run(ctx)
+		close(stopped)
+	}()
+	tb.Cleanup(func() {
+		stop()
+		<-stopped
+		_ = f.stats.Close()
+	})
 	f.check(f.stats.Wait(ctx))
 	return f
 }
 
 func (f *fixture) check(err error) {
-	if f.Helper(); err != nil {
+	f.Helper()
+	if err != nil {
 		f.Fatal(err)
 	}
 }

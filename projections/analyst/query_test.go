@@ -54,7 +54,8 @@ func TestResultAsJSON(t *testing.T) {
 			`"rows":[["Infinity","-Infinity",null,"x'00ff'","x''",9223372036854775807,0.1,"a\u0000b"]]`,
 	} {
 		got, err := json.Marshal(f.ask(query))
-		if want = `{"columns":` + want + `,"truncated":false,"position":0,"lag":0}`; err != nil || string(got) != want {
+		want = `{"columns":` + want + `,"truncated":false,"position":0,"lag":0}`
+		if err != nil || string(got) != want {
 			t.Errorf("%s\n got %s (%v)\nwant %s", query, got, err, want)
 		}
 	}
@@ -180,7 +181,10 @@ func TestACrowdWaitsAndTheRestAreRefused(t *testing.T) {
 	release := f.Occupy()
 	errs := make(chan error)
 	for range analyst.MaxWaiting + 1 {
-		go func() { _, err := f.Query(t.Context(), "VALUES (1)"); errs <- err }()
+		go func() {
+			_, err := f.Query(t.Context(), "VALUES (1)")
+			errs <- err
+		}()
 	}
 	if err := <-errs; domain.CodeOf(err) != domain.Unavailable {
 		t.Errorf("one too many got %v", err)

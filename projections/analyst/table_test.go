@@ -62,13 +62,15 @@ func TestPagesAndExportsAgreeWithSQL(t *testing.T) {
 		var got [][]analyst.Value
 		for cursor := new(""); cursor != nil; {
 			page := f.page("choices", filter+"&limit=300&cursor="+*cursor)
-			got, cursor = append(got, page.Rows...), page.Next
+			got = append(got, page.Rows...)
+			cursor = page.Next
 		}
 		if want.Truncated || line(got) != line(want.Rows) {
 			t.Errorf("%s: pages hold %d rows, SQL finds %d", filter, len(got), len(want.Rows))
 		}
 		var file strings.Builder
-		if f.check(want.WriteCSV(&file)); f.export("choices", filter, analyst.CSV) != file.String() {
+		f.check(want.WriteCSV(&file))
+		if f.export("choices", filter, analyst.CSV) != file.String() {
 			t.Errorf("%s: the export differs from SQL", filter)
 		}
 	}
@@ -137,7 +139,10 @@ func TestFormats(t *testing.T) {
 // watcher calls a function whenever it is written to.
 type watcher func()
 
-func (w watcher) Write(p []byte) (int, error) { w(); return len(p), nil }
+func (w watcher) Write(p []byte) (int, error) {
+	w()
+	return len(p), nil
+}
 
 func TestASlowExportHoldsNoTransactionAndNoticesARebuild(t *testing.T) {
 	f := newFixture(t)
@@ -165,7 +170,8 @@ func TestDownloadIsOneCleanSnapshot(t *testing.T) {
 	var file []byte
 	f.check(f.Download(t.Context(), func(d analyst.Download) (err error) {
 		f.write("DELETE FROM choices")
-		if file, err = io.ReadAll(d); int64(len(file)) != d.Bytes {
+		file, err = io.ReadAll(d)
+		if int64(len(file)) != d.Bytes {
 			t.Errorf("announced %d bytes, sent %d", d.Bytes, len(file))
 		}
 		return err
@@ -182,10 +188,14 @@ func TestDownloadIsOneCleanSnapshot(t *testing.T) {
 		t.Errorf("got %q, want %q and no deleted row", got, want)
 	}
 
-	copies := func() []string { names, _ := filepath.Glob(f.stats.Path() + ".download-*"); return names }
+	copies := func() []string {
+		names, _ := filepath.Glob(f.stats.Path() + ".download-*")
+		return names
+	}
 	left := copies()
 	f.check(os.WriteFile(f.stats.Path()+".download-crashed", nil, 0o600))
-	if analyst.NewDesk(f.stats, slog.New(slog.DiscardHandler)); len(slices.Concat(left, copies())) > 0 {
+	analyst.NewDesk(f.stats, slog.New(slog.DiscardHandler))
+	if len(slices.Concat(left, copies())) > 0 {
 		t.Errorf("copies were left: %v, %v", left, copies())
 	}
 }
@@ -193,10 +203,12 @@ func TestDownloadIsOneCleanSnapshot(t *testing.T) {
 // The live heap during an export should not grow with the table.
 func BenchmarkExportMemory(b *testing.B) {
 	peak := func(rows int) (most uint64) {
-		f, writes := newFixture(b), 0
+		f := newFixture(b)
+		writes := 0
 		f.fillChoices(rows)
 		f.check(f.Export(b.Context(), f.selection("choices", ""), analyst.CSV, watcher(func() {
-			if writes++; writes%20 == 0 {
+			writes++
+			if writes%20 == 0 {
 				var memory runtime.MemStats
 				runtime.GC()
 				runtime.ReadMemStats(&memory)

@@ -53,7 +53,8 @@ func TestList(t *testing.T) {
 				for _, e := range page.Games {
 					names = append(names, e.Name)
 				}
-				if q.Cursor = page.Next; q.Cursor == "" {
+				q.Cursor = page.Next
+				if q.Cursor == "" {
 					break
 				}
 			}

@@ -34,7 +34,8 @@ func BenchmarkList(b *testing.B) {
 		}
 		return time.Since(began).Seconds() * 1000
 	}
-	small, large := fill(1), fill(40)
+	small := fill(1)
+	large := fill(40)
 	var ofSmall, ofLarge, miss float64
 	for b.Loop() {
 		miss += took(large, Query{Search: "saturday"})

@@ -21,13 +21,17 @@ var quiet = slog.New(slog.DiscardHandler)
 
 func startNATS(t *testing.T, options natsd.Options) *natsd.Server {
 	t.Helper()
-	options.Host, options.Port, options.NoLog, options.NoSigs = "127.0.0.1", natsd.RANDOM_PORT, true, true
+	options.Host = "127.0.0.1"
+	options.Port = natsd.RANDOM_PORT
+	options.NoLog = true
+	options.NoSigs = true
 	server, err := natsd.NewServer(&options)
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(server.Shutdown)
-	if server.Start(); !server.ReadyForConnections(time.Minute) {
+	server.Start()
+	if !server.ReadyForConnections(time.Minute) {
 		t.Fatal("NATS did not start")
 	}
 	return server
@@ -121,7 +125,8 @@ func TestABurstIsMergedButNoBeatIsLost(t *testing.T) {
 	for version := range int64(last + 1) {
 		p.Publish(frameOf("match", version, fmt.Sprint("round/", version/1000)))
 	}
-	heard, count := map[string]bool{}, int64(0)
+	heard := map[string]bool{}
+	count := int64(0)
 	for previous := 0; previous < last; count++ {
 		msg, err := sub.NextMsg(time.Minute)
 		if err != nil {
@@ -132,7 +137,8 @@ func TestABurstIsMergedButNoBeatIsLost(t *testing.T) {
 		if version <= previous || string(msg.Data) != fmt.Sprintf(`{"version":%d}`, version) {
 			t.Fatalf("after %d came %d: %s", previous, version, msg.Data)
 		}
-		previous, heard[msg.Header.Get("Parlor-Beat")] = version, true
+		previous = version
+		heard[msg.Header.Get("Parlor-Beat")] = true
 	}
 	eventually(t, "the topic to be forgotten", func() bool { return p.Topics() == 0 })
 	if len(heard) != beats || count > last/10 || p.Published() != count {
@@ -142,7 +148,8 @@ func TestABurstIsMergedButNoBeatIsLost(t *testing.T) {
 
 func TestPublishingDoesNotWaitForAFullOutbox(t *testing.T) {
 	t.Parallel()
-	p, outbox := &Publisher{}, make(chan outgoingFrame, 1)
+	p := &Publisher{}
+	outbox := make(chan outgoingFrame, 1)
 	p.reset(outbox)
 	defer p.reset(nil)
 	const last = 100
@@ -157,7 +164,8 @@ func TestPublishingDoesNotWaitForAFullOutbox(t *testing.T) {
 func TestASkippedPulseMeansCatchingUp(t *testing.T) {
 	t.Parallel()
 	server := startNATS(t, natsd.Options{})
-	conn, s := dial(t, server), startSubscriber(t, server.ClientURL())
+	conn := dial(t, server)
+	s := startSubscriber(t, server.ClientURL())
 	var pulse, catchUps atomic.Int64
 	background(t, func(ctx context.Context) {
 		for ; ctx.Err() == nil; time.Sleep(10 * time.Millisecond) {
@@ -169,7 +177,8 @@ func TestASkippedPulseMeansCatchingUp(t *testing.T) {
 		s.Follow(ctx, "match", new(countingSink), func() bool { return catchUps.Add(1) != 2 })
 	})
 	eventually(t, "the first catching up", func() bool { return catchUps.Load() > 0 })
-	unbroken, until := s.stretch.Load(), pulse.Load()+int64(2*catchUpEvery/(10*time.Millisecond))
+	unbroken := s.stretch.Load()
+	until := pulse.Load() + int64(2*catchUpEvery/(10*time.Millisecond))
 	eventually(t, "more pulses", func() bool { return pulse.Load() > until })
 	// A starved machine can make a real gap.
 	if catchUps.Load() != 1 && s.stretch.Load() == unbroken {

@@ -27,7 +27,10 @@ import (
 
 func read(t testing.TB, l *replay.Library, id string, use func(h *replay.History)) {
 	t.Helper()
-	if err := l.Read(t.Context(), id, party.Admin, func(h *replay.History) error { use(h); return nil }); err != nil {
+	if err := l.Read(t.Context(), id, party.Admin, func(h *replay.History) error {
+		use(h)
+		return nil
+	}); err != nil {
 		t.Fatal(err)
 	}
 }
@@ -191,7 +194,8 @@ func TestOnlyTheHostAndTheAdminRead(t *testing.T) {
 	m := p.Ducks("Pond").Join("Ann")
 	p.Democracy(1, 1)
 	p.Send(0, engine.Request{To: engine.OrNew(accounts.Kind, accounts.StreamID), Command: accounts.Open{}})
-	l, season := party.Games.Replays(p.Engine), democracy.StreamID(1)
+	l := party.Games.Replays(p.Engine)
+	season := democracy.StreamID(1)
 	try := func(id string, v domain.Viewer, want domain.Code) {
 		t.Helper()
 		if err := l.Read(t.Context(), id, v, func(*replay.History) error { return nil }); domain.CodeOf(err) != want || want == "" && err != nil {
@@ -368,7 +372,8 @@ func TestStepsArePagedAndReadTogether(t *testing.T) {
 		readers.Go(func() {
 			want := after
 			for step, err := range hostsReader(t, l, m.ID).Steps(after) {
-				if want++; err != nil || step.Version != want {
+				want++
+				if err != nil || step.Version != want {
 					t.Errorf("got version %d and %v, want %d", step.Version, err, want)
 					return
 				}
@@ -391,7 +396,8 @@ func TestStepsArePagedAndReadTogether(t *testing.T) {
 func TestCacheIsBounded(t *testing.T) {
 	p := party.New(t, 1)
 	l := party.Games.Replays(p.Engine)
-	a, b := p.Ducks("A").ID, p.Ducks("B").ID
+	a := p.Ducks("A").ID
+	b := p.Ducks("B").ID
 	cached := func(want ...string) {
 		t.Helper()
 		if !slices.Equal(l.Cached(), want) {

@@ -17,9 +17,11 @@ func TestRandomGamesAddUp(t *testing.T) {
 			w := &world{TB: t, Harness: p.Harness, log: p.Log()}
 			w.start()
 			defer w.stop()
-			commits, finished := 0, 0
+			commits := 0
+			finished := 0
 			p.After = func() {
-				if commits++; commits%37 == 0 {
+				commits++
+				if commits%37 == 0 {
 					w.check(w.stats.Wait(t.Context()))
 				}
 			}

@@ -25,7 +25,8 @@ func (w *world) dump() string {
 func TestADayEntersWhenItCloses(t *testing.T) {
 	w := newWorld(t)
 	tokyo := w.signUp("Secret1", accounts.Profile{TimeZone: "Asia/Tokyo", BirthDate: "1997-03-27", Email: "Secret@example.com", Spicy: "yes", Colour: "red"})
-	home, third := w.signUp("Secret2", accounts.Profile{}), w.signUp("Secret3", accounts.Profile{})
+	home := w.signUp("Secret2", accounts.Profile{})
+	third := w.signUp("Secret3", accounts.Profile{})
 	before := w.dump()
 	w.Advance(2 * time.Hour)
 	w.vote(home, domain.Rock)
@@ -64,7 +65,9 @@ func TestADayEntersWhenItCloses(t *testing.T) {
 
 func TestStreaksAndStaying(t *testing.T) {
 	w := newWorld(t)
-	a, b, c := w.signUp("a1", accounts.Profile{}), w.signUp("b1", accounts.Profile{}), w.signUp("c1", accounts.Profile{})
+	a := w.signUp("a1", accounts.Profile{})
+	b := w.signUp("b1", accounts.Profile{})
+	c := w.signUp("c1", accounts.Profile{})
 	// Three rocks earn 1 each. Beside one paper, two rocks beat the absent scissors.
 	for _, shape := range []domain.Shape{domain.Rock, domain.Rock, domain.Paper, "", domain.Paper} {
 		if shape != "" {

@@ -70,8 +70,11 @@ func TestUndercoverKeepsOnlyTheLastDeal(t *testing.T) {
 	r.Do(r.ref, host, undercover.Redeal{Words: &undercover.Words{Normal: "tea", Undercover: "coffee"}})
 	spy := 1 + slices.IndexFunc(r.table().Seats, func(s undercover.SeatView) bool { return s.Role == undercover.Undercover })
 	other := spy%4 + 1
-	tie, out := []int{spy, spy, spy, spy}, []int{spy, spy, spy, spy}
-	tie[spy-1], tie[other%4], out[spy-1] = other, other, other
+	tie := []int{spy, spy, spy, spy}
+	out := []int{spy, spy, spy, spy}
+	tie[spy-1] = other
+	tie[other%4] = other
+	out[spy-1] = other
 	r.ballot(tie...)
 	w.expect("SELECT count(*) FROM word_pairs", "0")
 	r.ballot(out...)

@@ -58,8 +58,11 @@ func (w *world) spoil(offset int) {
 
 func TestAnUnfitFileIsRebuilt(t *testing.T) {
 	for name, harm := range map[string]func(*world){
-		"not a database":  func(w *world) { w.spoil(0) },
-		"damaged inside":  func(w *world) { info, _ := os.Stat(w.stats.Path()); w.spoil(int(info.Size()) - 4096) },
+		"not a database": func(w *world) { w.spoil(0) },
+		"damaged inside": func(w *world) {
+			info, _ := os.Stat(w.stats.Path())
+			w.spoil(int(info.Size()) - 4096)
+		},
 		"cut short":       func(w *world) { w.check(os.Truncate(w.stats.Path(), 10_000)) },
 		"another version": func(w *world) { w.tamper("UPDATE _checkpoint SET version = 99; DELETE FROM votes") },
 		"another log":     func(w *world) { w.tamper("UPDATE _checkpoint SET event_id = 'x'; DELETE FROM votes") },
@@ -76,7 +79,8 @@ func TestAnUnfitFileIsRebuilt(t *testing.T) {
 			if got := w.dump(); got != want {
 				t.Errorf("got\n%s\nwant\n%s", got, want)
 			}
-			if w.stop(); strings.Count(w.logged.String(), "rebuilding") != 1 {
+			w.stop()
+			if strings.Count(w.logged.String(), "rebuilding") != 1 {
 				t.Errorf("logged %s", &w.logged)
 			}
 		})
@@ -88,7 +92,8 @@ func TestASoundFileIsKept(t *testing.T) {
 	w.stop()
 	w.start()
 	w.expect("SELECT count(*) FROM votes", "2")
-	if w.stop(); w.logged.Len() > 0 {
+	w.stop()
+	if w.logged.Len() > 0 {
 		t.Errorf("logged %s", &w.logged)
 	}
 }
@@ -176,7 +181,10 @@ func TestRebuild(t *testing.T) {
 	w.stop()
 	w.check(w.Store.Close())
 	var done, total int64
-	at, err := stats.Rebuild(t.Context(), w.Dir, party.Games.Schema(), func(d, t int64) { done, total = d, t })
+	at, err := stats.Rebuild(t.Context(), w.Dir, party.Games.Schema(), func(d, t int64) {
+		done = d
+		total = t
+	})
 	if err != nil || done == 0 || done != total || at.Position != total {
 		t.Fatalf("got to %+v, %d of %d: %v", at, done, total, err)
 	}
@@ -222,7 +230,8 @@ func BenchmarkRebuild(b *testing.B) {
 				peak = max(peak, m.HeapAlloc)
 			})
 			w.check(err)
-			perEvent[i], heap[i] = append(perEvent[i], float64(time.Since(began))/float64(at.Position)), append(heap[i], float64(peak))
+			perEvent[i] = append(perEvent[i], float64(time.Since(began))/float64(at.Position))
+			heap[i] = append(heap[i], float64(peak))
 			b.ReportMetric(float64(at.Position), fmt.Sprint("events-", i+1))
 		}
 	}

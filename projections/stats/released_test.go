@@ -37,7 +37,8 @@ func TestReleasedColumnsKeepTheirPlaces(t *testing.T) {
 		"accolades": `day player_id accolade tier earned_at`,
 		"players":   `player_id joined_on favourite_colour favourite_season likes_spicy pineapple_on_pizza`,
 	} {
-		got, want := columns[table], strings.Fields(released)
+		got := columns[table]
+		want := strings.Fields(released)
 		if !slices.Equal(got[:min(len(got), len(want))], want) {
 			t.Errorf("%s has the columns %v, which must begin with %v", table, got, want)
 		}

@@ -62,16 +62,26 @@ func newWorld(tb testing.TB) *world {
 }
 
 func (w *world) check(err error) {
-	if w.Helper(); err != nil {
+	w.Helper()
+	if err != nil {
 		w.Fatal(err)
 	}
 }
 
 func (w *world) start() {
 	ctx, cancel := context.WithCancel(context.Background())
-	p, done := stats.Open(ctx, w.Dir, party.Games.Schema(), w.log, slog.New(slog.NewTextHandler(&w.logged, nil))), make(chan struct{})
-	go func() { p.Run(ctx); close(done) }()
-	w.stats, w.stop = p, func() { cancel(); <-done; _ = p.Close() }
+	p := stats.Open(ctx, w.Dir, party.Games.Schema(), w.log, slog.New(slog.NewTextHandler(&w.logged, nil)))
+	done := make(chan struct{})
+	go func() {
+		p.Run(ctx)
+		close(done)
+	}()
+	w.stats = p
+	w.stop = func() {
+		cancel()
+		<-done
+		_ = p.Close()
+	}
 }
 
 func (w *world) today(by domain.Viewer) democracy.View {
@@ -186,7 +196,8 @@ func (w *world) rows(query string, args ...any) string {
 		defer rows.Close()
 		for rows.Next() {
 			columns, _ := rows.Columns()
-			values, targets := make([]any, len(columns)), make([]any, len(columns))
+			values := make([]any, len(columns))
+			targets := make([]any, len(columns))
 			for i := range values {
 				targets[i] = &values[i]
 			}
@@ -199,7 +210,8 @@ func (w *world) rows(query string, args ...any) string {
 }
 
 func (w *world) expect(query, want string, args ...any) {
-	if w.Helper(); w.rows(query, args...) != want {
+	w.Helper()
+	if w.rows(query, args...) != want {
 		w.Errorf("%s\n got %s\nwant %s", query, w.rows(query, args...), want)
 	}
 }
@@ -221,7 +233,8 @@ func (w *world) holds(text string) bool {
 	files, _ := filepath.Glob(w.stats.Path() + "*")
 	for _, name := range files {
 		data, err := os.ReadFile(name)
-		if w.check(err); bytes.Contains(data, []byte(text)) {
+		w.check(err)
+		if bytes.Contains(data, []byte(text)) {
 			return true
 		}
 	}

@@ -34,7 +34,8 @@ func TestAnHonestLogAgreesWhileItGrows(t *testing.T) {
 	if _, err := Log(t.Context(), p.Log(), catalog, nil); err != nil {
 		t.Fatalf("an empty log: %v", err)
 	}
-	played, done := make(chan struct{}), make(chan struct{})
+	played := make(chan struct{})
+	done := make(chan struct{})
 	go func() {
 		defer close(done)
 		for last := false; !last; {
@@ -50,7 +51,10 @@ func TestAnHonestLogAgreesWhileItGrows(t *testing.T) {
 			}
 		}
 	}()
-	defer func() { close(played); <-done }()
+	defer func() {
+		close(played)
+		<-done
+	}()
 	play(p, true)
 }
 

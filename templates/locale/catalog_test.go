@@ -16,7 +16,8 @@ import (
 // sources reads the program's Go, templates and scripts, without tests.
 func sources(t *testing.T) map[string]string {
 	t.Helper()
-	files, root := map[string]string{}, os.DirFS("../..")
+	files := map[string]string{}
+	root := os.DirFS("../..")
 	err := fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && entry.IsDir() && name != "." && (entry.Name()[0] == '.' || entry.Name() == "testdata") {
 			return fs.SkipDir
@@ -41,7 +42,8 @@ var (
 
 // A message is used if its id is quoted somewhere, or a start of it that ends in a dot.
 func TestNoMessageIsMissingOrUnused(t *testing.T) {
-	english, quoted := readCatalog("en"), map[string]bool{}
+	english := readCatalog("en")
+	quoted := map[string]bool{}
 	for name, text := range sources(t) {
 		for _, found := range quotedID.FindAllStringSubmatch(text, -1) {
 			quoted[found[1]] = true

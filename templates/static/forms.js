@@ -76,7 +76,9 @@ export function blame(form, name) {
   for (const field of fieldsOf(form)) {
     if (name && (field.dataset.field ?? field.name) === name && field.type !== "hidden") {
       field.setAttribute("aria-invalid", "true");
-    } else field.removeAttribute("aria-invalid");
+    } else {
+      field.removeAttribute("aria-invalid");
+    }
   }
 }
 

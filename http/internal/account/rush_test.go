@@ -47,7 +47,8 @@ func TestEveryoneInARushGetsInAndMembersStillLogIn(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if res.Body.Close(); res.StatusCode != want {
+		res.Body.Close()
+		if res.StatusCode != want {
 			t.Fatalf("%s as %s: status %d, want %d", path, username, res.StatusCode, want)
 		}
 	}
@@ -71,19 +72,32 @@ func TestEveryoneInARushGetsInAndMembersStillLogIn(t *testing.T) {
 
 func TestALoginDoesNotWaitBehindSignUpsFromItsOwnAddress(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		limits, release := newLoginLimits(), make(chan struct{})
+		limits := newLoginLimits()
+		release := make(chan struct{})
 		var all sync.WaitGroup
 		var loggedIn atomic.Bool
 		for range 50 {
-			all.Go(func() { _ = limits.newcomers.do(t.Context(), "hall", func() error { <-release; return nil }) })
+			all.Go(func() {
+				_ = limits.newcomers.do(t.Context(), "hall", func() error {
+					<-release
+					return nil
+				})
+			})
 		}
 		synctest.Wait()
-		all.Go(func() { _ = limits.hashing.do(t.Context(), "hall", func() error { loggedIn.Store(true); return nil }) })
-		if synctest.Wait(); loggedIn.Load() {
+		all.Go(func() {
+			_ = limits.hashing.do(t.Context(), "hall", func() error {
+				loggedIn.Store(true)
+				return nil
+			})
+		})
+		synctest.Wait()
+		if loggedIn.Load() {
 			t.Error("logins take more cores than hashing may have")
 		}
 		release <- struct{}{}
-		if synctest.Wait(); !loggedIn.Load() {
+		synctest.Wait()
+		if !loggedIn.Load() {
 			t.Error("the login is not next")
 		}
 		close(release)

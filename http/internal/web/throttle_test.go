@@ -19,7 +19,8 @@ func TestOnlyBeingBusyIsRefunded(t *testing.T) {
 		{domain.Refuse(domain.Unavailable, "refusal.busy"), 10},
 		{context.Canceled, 10},
 	} {
-		throttle, allowed := NewThrottle(2, time.Hour), 0
+		throttle := NewThrottle(2, time.Hour)
+		allowed := 0
 		for range 10 {
 			if throttle.Charge("hall", now) {
 				allowed++

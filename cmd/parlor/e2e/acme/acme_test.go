@@ -48,10 +48,12 @@ type authority struct {
 
 // newAuthority issues certificates that last so many seconds, or with 0 for months.
 func newAuthority(t *testing.T, seconds uint64) *authority {
-	logger, store := log.New(io.Discard, "", 0), db.NewMemoryStore()
+	logger := log.New(io.Discard, "", 0)
+	store := db.NewMemoryStore()
 	issuer := ca.New(logger, store, "", "ecdsa", 0, 1, map[string]ca.Profile{"default": {ValidityPeriod: seconds}})
 	front := wfe.New(logger, store, va.New(logger, 0, 0, false, "", store), issuer, []string{"pebble.example"}, false, false, 0, 0)
-	a, handler := &authority{roots: x509.NewCertPool()}, front.Handler()
+	a := &authority{roots: x509.NewCertPool()}
+	handler := front.Handler()
 	a.roots.AddCert(issuer.GetRootCert(0).Cert)
 	server := httptest.NewUnstartedServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/order-plz" {
@@ -63,7 +65,8 @@ func newAuthority(t *testing.T, seconds uint64) *authority {
 		handler.ServeHTTP(w, r)
 	}))
 	own := apptest.NewCertificate(t)
-	a.caFile, server.TLS = own.CertFile, &tls.Config{Certificates: []tls.Certificate{own.Pair}}
+	a.caFile = own.CertFile
+	server.TLS = &tls.Config{Certificates: []tls.Certificate{own.Pair}}
 	server.StartTLS()
 	t.Cleanup(server.Close)
 	a.directory = server.URL + wfe.DirectoryPath
@@ -102,7 +105,8 @@ func TestACertificateIsGotOnceAndAMatchIsPlayedUnderIt(t *testing.T) {
 		return !strings.Contains(metrics.Get("/metrics", "").OK("parlor_certificate_expiry_timestamp_seconds").Body, "expiry_timestamp_seconds 0\n")
 	})
 	first := pebble.certificateAt(t, s.Options.Addr)
-	transport, addr := s.HTTP.Transport.(*http.Transport), s.Options.Addr
+	transport := s.HTTP.Transport.(*http.Transport)
+	addr := s.Options.Addr
 	transport.TLSClientConfig = &tls.Config{ServerName: domain, RootCAs: pebble.roots}
 	// Links name the domain, which must never be looked up.
 	transport.DialContext = func(ctx context.Context, network, _ string) (net.Conn, error) {
@@ -158,7 +162,8 @@ func TestACertificateIsRenewedWhileTheServerRuns(t *testing.T) {
 func TestTheBinaryAnswersTheChallengeAndChecksItsOwnHealth(t *testing.T) {
 	t.Parallel()
 	pebble := newAuthority(t, 0)
-	addrs, answers := make(chan string, 1), make(chan string, 1)
+	addrs := make(chan string, 1)
+	answers := make(chan string, 1)
 	answer := func() {
 		pebble.answer.Store(nil)
 		challenge := &tls.Config{ServerName: domain, NextProtos: []string{acme.ALPNProto}, InsecureSkipVerify: true} //nolint:gosec // Its certificate is self-signed.

@@ -70,8 +70,10 @@ func TestEveryRouteWithEveryKindOfToken(t *testing.T) {
 			continue
 		}
 		m := s.NewMatch(obj{"name": "Draw", "game": gameOfRoute(route.Game)})
-		tokens["host"], tokens["player"] = m.Token, s.Join(m, "Ada")[0].Token
-		tokens["moderator"], tokens["stage"] = s.NewCrew(m, "moderator").Token, s.NewCrew(m, "stage").Token
+		tokens["host"] = m.Token
+		tokens["player"] = s.Join(m, "Ada")[0].Token
+		tokens["moderator"] = s.NewCrew(m, "moderator").Token
+		tokens["stage"] = s.NewCrew(m, "stage").Token
 		_, tokens["screen"], _ = strings.Cut(m.Screen, "token=")
 		if route.Path == "/api/newLink" {
 			allowed = append(allowed, "other host") // It makes links to their own match.

@@ -94,7 +94,8 @@ func TestAnalystTokensAreIssuedAndRevoked(t *testing.T) {
 func TestAnalystsReadFinishedMatchesOnly(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)
-	token, finished := s.NewAnalyst("Ada").Token, finishPrivateMatch(s)
+	token := s.NewAnalyst("Ada").Token
+	finished := finishPrivateMatch(s)
 	running, seats := startPrivateMatch(s.Client)
 	s.PlayRound(running, 1, seats, "scissors")
 	s.WaitForStats()
@@ -179,7 +180,9 @@ func TestAnalystSQLIsRefusedOrStoppedWhileARoundGoesOn(t *testing.T) {
 	token := s.NewAnalyst("Ada").Token
 	finishPrivateMatch(s)
 	m, seats := startPrivateMatch(s.Client)
-	watcher, round, elsewhere := s.Stream(m.API("/stream")), 0, t.TempDir()
+	watcher := s.Stream(m.API("/stream"))
+	round := 0
+	elsewhere := t.TempDir()
 	playOn := func() {
 		round++
 		s.PlayRound(m, round, seats, "rock", "rock", "rock")
@@ -204,7 +207,8 @@ func TestAnalystSQLIsRefusedOrStoppedWhileARoundGoesOn(t *testing.T) {
 
 	// The second has a row at once. Together they take every place for a query.
 	queries := []string{endless + "SELECT count(*) FROM r", endless + "SELECT n FROM r WHERE n = 1"}
-	replies, before := make(chan apptest.Response, len(queries)), round
+	replies := make(chan apptest.Response, len(queries))
+	before := round
 	var asking sync.WaitGroup
 	for _, query := range queries {
 		asking.Go(func() {
@@ -219,7 +223,8 @@ func TestAnalystSQLIsRefusedOrStoppedWhileARoundGoesOn(t *testing.T) {
 	for len(replies) == 0 && round < before+mostRounds {
 		playOn()
 	}
-	if asking.Wait(); t.Failed() {
+	asking.Wait()
+	if t.Failed() {
 		return
 	}
 	for range queries {

@@ -11,7 +11,10 @@ import (
 func TestAHostWhoIsToldToTryAgainKeepsTheirTries(t *testing.T) {
 	t.Parallel()
 	apptest.SkipIfShort(t, "it sends thousands of requests")
-	s := apptest.NewServer(t, func(o *app.Options) { o.MaxOpenMatches, o.Bounds.Daily = 1, 2500 })
+	s := apptest.NewServer(t, func(o *app.Options) {
+		o.MaxOpenMatches = 1
+		o.Bounds.Daily = 2500
+	})
 	m := s.NewMatch(obj{"name": "Draw"})
 	for range 4 {
 		s.Post(m.API("/links"), m.Token, nil) // These use up the day's room.

@@ -30,7 +30,8 @@ func sendCommand(s *apptest.Server, to engine.Ref, account string, cmd domain.Co
 
 func addVoter(s *apptest.Server, username string, shape domain.Shape, profile accounts.Profile) string {
 	s.T.Helper()
-	people, season := engine.ID(accounts.StreamID), engine.Alias(democracy.Alias)
+	people := engine.ID(accounts.StreamID)
+	season := engine.Alias(democracy.Alias)
 	account := sendCommand(s, people, "", accounts.SignUp{Username: username, PasswordHash: "hash"})[0].(*accounts.AccountCreated).Account
 	sendCommand(s, people, account, accounts.SaveProfile{Profile: profile})
 	sendCommand(s, season, account, democracy.Enrol{})

@@ -12,7 +12,8 @@ import (
 
 func TestMembersOnlyDemocracy(t *testing.T) {
 	t.Parallel()
-	s, admin := apptest.NewServer(t, func(o *app.Options) { o.Democracy = "members" }), apptest.AdminToken
+	s := apptest.NewServer(t, func(o *app.Options) { o.Democracy = "members" })
+	admin := apptest.AdminToken
 	signUp := func(name, invite string) apptest.Response {
 		return s.Post("/api/accounts", "", obj{"username": name, "password": apptest.VoterPassword, "invite": invite})
 	}
@@ -90,7 +91,10 @@ func TestWeeksOfTheWeekdaysCalendar(t *testing.T) {
 		t.Fatal(err)
 	}
 	noon := func(day int) time.Time { return time.Date(2027, 3, day, 12, 0, 0, 0, zone) }
-	s := apptest.NewServer(t, func(o *app.Options) { o.Zone, o.Weekdays = zone, true })
+	s := apptest.NewServer(t, func(o *app.Options) {
+		o.Zone = zone
+		o.Weekdays = true
+	})
 	s.Stop()
 	clock := s.Clock
 	s.Options.Data = t.TempDir() // The game starts afresh in March.

@@ -20,7 +20,9 @@ import (
 // ducksBot plays from its stream alone, and keeps going as a ghost.
 func ducksBot(s *apptest.Server, m apptest.Match, me apptest.Seat, stream *apptest.Stream, random *rand.Rand, acknowledged func(round int, choice ducks.Option)) (won bool, _ error) {
 	var version int64
-	alive, round, choice := true, 0, ducks.Option("")
+	alive := true
+	round := 0
+	choice := ducks.Option("")
 	for {
 		fr, err := stream.Next()
 		var v ducks.View
@@ -40,7 +42,8 @@ func ducksBot(s *apptest.Server, m apptest.Match, me apptest.Seat, stream *appte
 		if v.Phase != "choosing" || v.Round == round || !alive && random.IntN(20) > 0 {
 			continue
 		}
-		round, choice = v.Round, ducks.Options[random.IntN(4)]
+		round = v.Round
+		choice = ducks.Options[random.IntN(4)]
 		r, err := s.Try(http.MethodPost, m.API("/choice"), me.Token, obj{"round": round, "choice": choice})
 		if err != nil || r.Status != http.StatusOK && (alive || r.Status != http.StatusConflict) {
 			return false, fmt.Errorf("round %d: status %d, %s: %w", round, r.Status, r.Body, err)
@@ -62,7 +65,8 @@ func TestFiveHundredBotsPlayToOneWinner(t *testing.T) {
 	tallies := map[int]map[ducks.Option]int{}
 	var all sync.WaitGroup
 	for i := range bots {
-		me, stream := s.Join(m, "Bot")[0], s.Stream(m.API("/stream"))
+		me := s.Join(m, "Bot")[0]
+		stream := s.Stream(m.API("/stream"))
 		all.Go(func() {
 			won, err := ducksBot(s, m, me, stream, rand.New(rand.NewPCG(1, uint64(i))), func(round int, choice ducks.Option) {
 				mu.Lock()
@@ -87,7 +91,8 @@ func TestFiveHundredBotsPlayToOneWinner(t *testing.T) {
 	var v ducks.View
 	for v.Phase != "finished" {
 		v = ducks.View{}
-		if _ = json.Unmarshal([]byte(watcher.Until("").Data), &v); v.LastRound != nil {
+		_ = json.Unmarshal([]byte(watcher.Until("").Data), &v)
+		if v.LastRound != nil {
 			results[v.LastRound.Round] = v.LastRound.Counts
 		}
 	}

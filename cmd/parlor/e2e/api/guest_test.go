@@ -43,7 +43,8 @@ func TestRacingJoinsByOneGuestMakeOneSeat(t *testing.T) {
 			}
 		})
 	}
-	if racers.Wait(); seated.Load() != 1 {
+	racers.Wait()
+	if seated.Load() != 1 {
 		t.Errorf("%d joins are accepted", seated.Load())
 	}
 	s.Restart()

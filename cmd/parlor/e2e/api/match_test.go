@@ -234,7 +234,10 @@ func TestTheControlPageShowsAStartThatWaitsForPlayers(t *testing.T) {
 func TestHostingCanBeRestrictedAndOpenMatchesAreLimited(t *testing.T) {
 	t.Parallel()
 	const token = "a-token-for-those-who-host"
-	s := apptest.NewServer(t, func(o *app.Options) { o.HostingToken, o.MaxOpenMatches = token, 2 })
+	s := apptest.NewServer(t, func(o *app.Options) {
+		o.HostingToken = token
+		o.MaxOpenMatches = 2
+	})
 	body := obj{"name": "Draw"}
 	s.Post("/api/newMatch", "", body).Is(401, "hosting token")
 	s.Post("/", "", "name=Draw&game=ducks").Is(401, "hosting needs a token").Lacks("Create game")

@@ -20,10 +20,14 @@ func TestThePrivacyPageFollowsTheSettings(t *testing.T) {
 	s.Get("/privacy", "").OK(usual...).Lacks("get each finished game’s link").Lacks(chosen...).Lacks("This server makes backups", "sign in here")
 
 	s = apptest.NewServer(t, func(o *app.Options) {
-		o.RetentionDays, o.PublicResults, o.Democracy, o.Contact = 30, true, "off", "Games <games@example.org>"
+		o.RetentionDays = 30
+		o.PublicResults = true
+		o.Democracy = "off"
+		o.Contact = "Games <games@example.org>"
 		o.HostingToken = apptest.AdminToken + "-hosts"
 		o.Backups = app.Backups{Dir: t.TempDir(), Every: 6 * time.Hour, Keep: 5}
-		o.SignIn.Twitch.ID, o.SignIn.Twitch.Secret = "id", "secret"
+		o.SignIn.Twitch.ID = "id"
+		o.SignIn.Twitch.Secret = "secret"
 	})
 	s.Get("/privacy", "").OK(chosen...).Lacks(usual...)
 }

@@ -90,7 +90,8 @@ func TestReplayDrawsEveryStepOfAnUnrulyGame(t *testing.T) {
 func TestAdminListsGames(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)
-	mine, theirs := s.NewMatch(obj{"name": "Mine <b>"}), s.NewMatch(obj{"name": "Theirs"})
+	mine := s.NewMatch(obj{"name": "Mine <b>"})
+	theirs := s.NewMatch(obj{"name": "Theirs"})
 	s.Post(mine.API("/cancel"), mine.Token, nil).OK()
 	next := apptest.Decode[struct{ Next string }](s.Post(mine.API("/rematch"), mine.Token, nil)).Next
 	cookies := "parlor_host_" + mine.ID + "=" + mine.Token + "; parlor_host_" + theirs.ID + "=" + theirs.ID + ".guess; parlor_host_x=y"

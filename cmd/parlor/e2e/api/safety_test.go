@@ -98,7 +98,8 @@ func TestGuessingIsThrottledButPlayersAtTheSameAddressAreNot(t *testing.T) {
 func TestAShortOperatorTokenCannotBeGuessedAtSpeed(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t, func(o *app.Options) {
-		o.AdminToken, o.TrustedProxies = "duck", []netip.Prefix{netip.MustParsePrefix("127.0.0.0/8")}
+		o.AdminToken = "duck"
+		o.TrustedProxies = []netip.Prefix{netip.MustParsePrefix("127.0.0.0/8")}
 	})
 	m := s.NewMatch(obj{"name": "Draw"})
 	for i := range 100 {
@@ -117,7 +118,8 @@ func TestThreeThousandJoinAtOnceFromOneAddress(t *testing.T) {
 	for range 60 {
 		hall.Go(func() {
 			for i := range 50 {
-				path, want := "/join/"+m.Code, http.StatusOK
+				path := "/join/" + m.Code
+				want := http.StatusOK
 				if i%5 == 0 { // One in five mistypes the code first.
 					_, _ = s.Try(http.MethodGet, "/player?code=AAAAAA", "", nil)
 				}
@@ -147,7 +149,9 @@ func requireLight(t *testing.T, s *apptest.Server, m apptest.Match, token string
 	linked := regexp.MustCompile(`"(/static/[^"#]+)|(?m:^import .*"(\./[^"]+)")`)
 	for _, l := range locale.All() {
 		s.Get("/play/"+m.ID, token, "Accept-Language", l.Tag).OK(`<html lang="` + l.Tag + `"`)
-		queue, seen, total := []string{"/play/" + m.ID}, map[string]bool{}, 0
+		queue := []string{"/play/" + m.ID}
+		seen := map[string]bool{}
+		total := 0
 		for ; len(queue) > 0; queue = queue[1:] {
 			path := queue[0]
 			if seen[path] {

@@ -147,7 +147,8 @@ func TestOnePrizeEachHoldsThroughPassingAndErasure(t *testing.T) {
 	prizes := obj{"1": obj{"name": "Mug"}}
 	first := s.NewMatch(obj{"name": "Draw", "resultSeconds": 0, "onePrizeEach": true, "prizes": prizes})
 	seats := s.Join(first, "Ada", "Bo")
-	ada, bo := seats[0], seats[1]
+	ada := seats[0]
+	bo := seats[1]
 	play := func(m apptest.Match, seats ...apptest.Seat) {
 		s.Post(m.API("/prizes"), m.Token, obj{"prizes": prizes}).OK()
 		s.Post(m.API("/start"), m.Token, nil).OK()

@@ -102,12 +102,14 @@ func TestOnOnePhoneOnlyALookHoldsAWord(t *testing.T) {
 		}
 	}
 	hidden()
-	cards, white := map[undercover.Card]int{}, ""
+	cards := map[undercover.Card]int{}
+	white := ""
 	for id := r.View("").PassTo; id != ""; id = r.View("").PassTo {
 		player := obj{"playerId": id}
 		r.Post(r.API("/look"), apptest.AdminToken, player).Is(403)
 		card := apptest.Decode[undercover.Card](r.Post(r.API("/look"), r.Token, player))
-		if cards[card]++; card.White {
+		cards[card]++
+		if card.White {
 			white = id
 			hidden()
 		}
@@ -137,7 +139,8 @@ func TestUndercoverOptionsAreChecked(t *testing.T) {
 		"not a category":          {"categories": []string{"Planets"}},
 		"must be a list":          {"categories": []string{""}},
 	} {
-		fields["name"], fields["game"] = "Game night", "undercover"
+		fields["name"] = "Game night"
+		fields["game"] = "undercover"
 		s.Post("/api/newMatch", "", fields).Is(400, cause)
 	}
 	form := url.Values{"onePhone": {"true"}, "mrWhite": {"true"}, "names": {"Ada\r\n<Bob>\r\n"}, "categories": {"Food"}, "deck": {"english"}}

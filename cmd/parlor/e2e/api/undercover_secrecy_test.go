@@ -48,7 +48,10 @@ func undercoverTwinOf(t *testing.T, s *apptest.Server, a, b string, dealt underc
 	if err != nil || db.Close() != nil {
 		t.Fatal(err)
 	}
-	return apptest.NewServer(t, func(o *app.Options) { o.Data, o.BaseURL = dir, s.Options.BaseURL })
+	return apptest.NewServer(t, func(o *app.Options) {
+		o.Data = dir
+		o.BaseURL = s.Options.BaseURL
+	})
 }
 
 // same sends a request to both twins, and requires one answer.
@@ -123,7 +126,10 @@ func TestUndercoverTwinsLookAlike(t *testing.T) {
 				r.Tokens[seat.PlayerID] = seat.Token
 			}
 			normal, hidden := r.AsHost("/start", nil).Sides()
-			player, out, host, bystander := normal[0], normal[1], normal[2], normal[3]
+			player := normal[0]
+			out := normal[1]
+			host := normal[2]
+			bystander := normal[3]
 			word := r.Words()[player]
 			seat := func(id string) string { return "parlor_seat_" + r.ID + "=" + r.Tokens[id] }
 			hostCookie := "parlor_host_" + r.ID + "=" + r.Token
@@ -132,7 +138,8 @@ func TestUndercoverTwinsLookAlike(t *testing.T) {
 				w.viewers["the playing host"] = seat(player) + "; " + hostCookie
 				w.servers = [2]*apptest.Server{s, undercoverTwinOf(t, s, hidden[0], player, undercover.Words{Normal: otherWord, Undercover: word})}
 			} else {
-				w.viewers["the playing host"], w.viewers["a player who is out"] = seat(host)+"; "+hostCookie, seat(out)
+				w.viewers["the playing host"] = seat(host) + "; " + hostCookie
+				w.viewers["a player who is out"] = seat(out)
 				w.servers = [2]*apptest.Server{s, undercoverTwinOf(t, s, hidden[0], bystander, undercover.Words{Normal: word, Undercover: otherWord})}
 			}
 			for i, twin := range w.servers {

@@ -49,7 +49,8 @@ func TestUndercoverToBothEndings(t *testing.T) {
 					t.Fatalf("after two ties: %+v", v)
 				}
 				// The host removes a majority player in mid-vote, where that does not end the game.
-				if r.Describe(); players > 3 {
+				r.Describe()
+				if players > 3 {
 					r.Vote(normal[0], normal[1])
 					r.AsHost("/remove", obj{"playerId": normal[len(normal)-1]})
 				}
@@ -57,7 +58,8 @@ func TestUndercoverToBothEndings(t *testing.T) {
 					r.VoteOut(losers[i])
 				}
 
-				v, dealt := r.View(""), r.Words()
+				v = r.View("")
+				dealt := r.Words()
 				if v.Winner != winner || v.Words.Normal != dealt[normal[0]] || v.Words.Undercover != dealt[hidden[0]] {
 					t.Fatalf("want a win for %s: %+v", winner, v)
 				}
@@ -81,7 +83,8 @@ func TestUndercoverResumesAfterARestartInAnyPhase(t *testing.T) {
 		t.Helper()
 		state := func() string {
 			v := r.View(r.Token)
-			v.Version, v.IdleAt = 0, time.Time{}
+			v.Version = 0
+			v.IdleAt = time.Time{}
 			return fmt.Sprint(v.Phase, v.Turn, v.Speaker, v.Candidates, v.Seats, v.Rounds, *v.Words, v.RemainingMs, r.Words())
 		}
 		before := state()
@@ -118,7 +121,8 @@ func TestUndercoverSettingsAndWarnings(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)
 	create := func(fields obj) apptest.Response {
-		fields["name"], fields["game"] = "Game night", "undercover"
+		fields["name"] = "Game night"
+		fields["game"] = "undercover"
 		return s.Post("/api/newMatch", "", fields)
 	}
 	pair := func(a, b string) obj { return obj{"words": obj{"normal": a, "undercover": b}} }
@@ -175,7 +179,8 @@ func TestUndercoverSetupForm(t *testing.T) {
 	}
 	submit(url.Values{"judge": {"true"}, "normal": {"<tea>"}, "undercover": {"<TEA>"}}).Is(400, "The two words are the same", `value="&lt;tea&gt;"`)
 	form := url.Values{"key": {strings.Repeat("k", 26)}, "yourName": {"Ada"}, "undercovers": {"null"}, "normal": {"left over"}}
-	first, second := submit(form).Is(http.StatusSeeOther), submit(form).Is(http.StatusSeeOther)
+	first := submit(form).Is(http.StatusSeeOther)
+	second := submit(form).Is(http.StatusSeeOther)
 	if got := second.Header.Values("Set-Cookie"); len(got) != 2 || !slices.Equal(got, first.Header.Values("Set-Cookie")) {
 		t.Errorf("a second press gives other cookies: %q", got)
 	}

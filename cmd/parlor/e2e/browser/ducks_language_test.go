@@ -17,7 +17,9 @@ func TestDucksSpeaksToEachPhoneInItsOwnLanguage(t *testing.T) {
 			t.Fatalf("Ducks has no catalog for %s", tag)
 		}
 	}
-	es, ja, ar := locale.Named("es"), locale.Named("ja"), locale.Named("ar")
+	es := locale.Named("es")
+	ja := locale.Named("ja")
+	ar := locale.Named("ar")
 	s := apptest.NewServer(t)
 	m := s.NewMatch(obj{"name": "Happy jiggly quiz", "language": "ar", "prizes": obj{"1": obj{"name": "Laptop"}}})
 	s.Post(m.API("/branding"), m.Token, obj{"accent": "#0b3d91", "sponsor": "Prizes by Example", "sponsorLink": "example.com"}).OK()
@@ -27,7 +29,9 @@ func TestDucksSpeaksToEachPhoneInItsOwnLanguage(t *testing.T) {
 		phone := browser.NewPhone(t).Speak(tags[i]).JoinAs(m.JoinAll, name)
 		phones = append(phones, phone.See("#headline", locale.Named(tags[i]).Say("ducks.phone.in")))
 	}
-	ines, sakura, layla := phones[0], phones[1], phones[2]
+	ines := phones[0]
+	sakura := phones[1]
+	layla := phones[2]
 	layla.Wait(`document.dir === "rtl"`).See("#detail", ar.Say("ducks.phone.players", "Count", 3))
 	layla.Inspect("ducks-ar-lobby").Fits("the Arabic lobby", "#banner")
 	screen := browser.NewPhone(t).Speak("es").Size(1280, 720).Open(m.Screen).Wait(`document.dir === "rtl"`)

@@ -18,7 +18,8 @@ func TestAShowOnCueEndsInTheDrawAndATextPrize(t *testing.T) {
 	host.See(".prize-count", "Keys: 1. Winners: 4.").Fill("[name=prizeShared]", "true").Click("#timing summary")
 	host.Fill("[name=finishWithinSeconds]", "60").Click("[name=cueRounds]").Click("#host button.primary").See("h1", "Keynote draw")
 	m := apptest.Match{ID: host.MatchID(), JoinAll: host.Eval(`document.querySelector("#join-all code").textContent`)}
-	ada, bob := browser.NewPhone(t).JoinAs(m.JoinAll, "Ada"), browser.NewPhone(t).JoinAs(m.JoinAll, "Bob")
+	ada := browser.NewPhone(t).JoinAs(m.JoinAll, "Ada")
+	bob := browser.NewPhone(t).JoinAs(m.JoinAll, "Bob")
 	others := s.Join(m, "Cy", "Di")
 	host.See("#forecast", "With 4 playing").See("#forecast", "shrink to 5 seconds").Inspect("control-setup")
 	host.Click("#suggest-idle button").Wait(`!document.querySelector("#suggest-idle")`)
@@ -103,7 +104,8 @@ func TestTheProjectorTellsAWholeMatch(t *testing.T) {
 		"prizes": obj{"1": obj{"name": "Laptop"}, "2": obj{"name": "Headphones"}, "10": obj{"name": "Rubber duck"}},
 	})
 	seats := s.Join(m, append([]string{"Ada", "Bartholomew", "Cy", "Dee Dee", "Eun-ji", "Farouk"}, strings.Fields(strings.Repeat("Alex ", 114))...)...)
-	screen, overlay := browser.NewPhone(t).Size(1280, 720).Open(m.Screen), browser.NewPhone(t).Size(1280, 720).Open(m.Screen+"&overlay=1")
+	screen := browser.NewPhone(t).Size(1280, 720).Open(m.Screen)
+	overlay := browser.NewPhone(t).Size(1280, 720).Open(m.Screen + "&overlay=1")
 	scene := func(name, selector, text string) {
 		t.Helper()
 		screen.See(selector, text).Size(1920, 1080).AtMoment("show-"+name+"-large", 9500).Size(1280, 720).Inspect("show-" + name)

@@ -23,7 +23,8 @@ func TestDucksFromTheFormToTheClaim(t *testing.T) {
 		t.Fatalf("the form kept %q", got)
 	}
 	host.Fill("[name=prizeLink]", "https://example.com/laptop").Click("#host button.primary").See("h1", "Friday draw")
-	link, code := host.Text("#join-all code"), host.Text("#code")
+	link := host.Text("#join-all code")
+	code := host.Text("#code")
 	screen := host.Another().Size(1280, 720).Open(host.Eval(`document.querySelector("a[href*='/screen/']").href`))
 
 	ada := browser.NewPhone(t).Open(link+"?utm_source=mail").Inspect("join").JoinAs(link, "Ada")

@@ -94,7 +94,8 @@ func TestALoneNewcomerRehearsesWithBots(t *testing.T) {
 	me.Choose("rock").See("#move", "confirmed")
 	view := "/api/matches/" + me.Eval(`location.pathname.split("/")[2]`)
 	for range 1000 {
-		if s.Advance(time.Second); strings.Contains(s.Get(view, "").Body, `"phase":"finished"`) {
+		s.Advance(time.Second)
+		if strings.Contains(s.Get(view, "").Body, `"phase":"finished"`) {
 			break
 		}
 	}

@@ -71,13 +71,16 @@ func TestSixFriendsPlayWithMrWhite(t *testing.T) {
 		var whiteID string
 		for i, phone := range phones {
 			card := phone.See("#banner", game).PeekAtWord()
-			if holders[card]++; holders[card] > 1 {
+			holders[card]++
+			if holders[card] > 1 {
 				majority = card
 			}
 			if strings.Contains(card, "You are Mr. White") {
 				room.ID = phone.MatchID()
 				seat := room.View("").Seats[i]
-				white, name, whiteID = phone, seat.Name, seat.PlayerID
+				white = phone
+				name = seat.Name
+				whiteID = seat.PlayerID
 			}
 		}
 		host.See("#headline", "speaks first")
@@ -142,7 +145,8 @@ func TestUndercoverOnOnePhone(t *testing.T) {
 		if strings.Contains(card, "Mr. White") {
 			white = ids[0]
 		} else if len(ids) == 1 {
-			hidden, word = ids[0], card
+			hidden = ids[0]
+			word = card
 		}
 	}
 
@@ -163,7 +167,8 @@ func TestUndercoverOnOnePhone(t *testing.T) {
 	phone.Wait(uncovered).Click("#more > summary").Click("#cancel button").Click("#again-later")
 	phone.Fill("#add-player input", "bob").Click("#add-player button").See("#add-player", "has a seat already")
 	phone.Fill("#add-player input", "Flo").Click("#start button").See(".uc-pass", "GAME 3")
-	if room.ID = phone.MatchID(); len(room.View("").Seats) != 6 {
+	room.ID = phone.MatchID()
+	if len(room.View("").Seats) != 6 {
 		t.Error("the deal lost a typed name")
 	}
 }
@@ -216,7 +221,8 @@ func TestUndercoverThroughAPauseASkipAndAnAbsence(t *testing.T) {
 		window.second = document.elementFromPoint(left + 20, top + height / 2);
 	}, {once: true})`)
 	host.Click("#skip button").Wait(`window.second`).Eval(`second.click()`)
-	if host.Wait(`!document.querySelector("[aria-busy]")`); r.View("").Speaker != order[2] {
+	host.Wait(`!document.querySelector("[aria-busy]")`)
+	if r.View("").Speaker != order[2] {
 		t.Fatal("two taps skipped two players")
 	}
 
@@ -228,7 +234,8 @@ func TestUndercoverThroughAPauseASkipAndAnAbsence(t *testing.T) {
 	absent := asHolder(browser.NewPhone(t), r, "seat", r.Tokens[order[2]], "/play/").See("#away", "you sit out")
 	absent.Click("#away button").See("#status", "You are back")
 	host.Click("#more > summary").Click("#removals summary").Wait(browser.Shown("#remove-" + order[2]))
-	if r.ID = host.MatchID(); slices.Contains(r.View("").Order, order[2]) {
+	r.ID = host.MatchID()
+	if slices.Contains(r.View("").Order, order[2]) {
 		t.Error("the absent player was dealt in")
 	}
 }

@@ -33,10 +33,13 @@ func TestUndercoverFromTheFormToTheRematch(t *testing.T) {
 	screen.See(".uc-seats", "小明").Inspect("undercover-screen-lobby")
 	host.See("#table", "小明").Fits("the host's lobby", ".qr, #start").Inspect("undercover-host-lobby").Click("#start button")
 
-	phone, word, holders := map[string]*browser.Tab{}, map[string]string{}, map[string][]string{}
+	phone := map[string]*browser.Tab{}
+	word := map[string]string{}
+	holders := map[string][]string{}
 	for i, seat := range room.View("").Seats {
 		id := seat.PlayerID
-		phone[id], word[id] = phones[i], phones[i].PeekAtWord()
+		phone[id] = phones[i]
+		word[id] = phones[i].PeekAtWord()
 		holders[word[id]] = append(holders[word[id]], id)
 	}
 	order := room.View("").Order

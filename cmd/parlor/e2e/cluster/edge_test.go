@@ -67,7 +67,8 @@ func TestAPlayerCannotTellAnEdgeFromTheOrigin(t *testing.T) {
 		{method: "POST", path: "/api/newMatch", body: `{"name":"` + strings.Repeat("a", 100<<10) + `"}`},
 		{method: "POST", path: "/api/newMatch", body: strings.Repeat(" ", 257<<10)},
 	} {
-		want, got := s.Do(c.method, c.path, c.token, c.body, c.headers...), e.Do(c.method, c.path, c.token, c.body, c.headers...)
+		want := s.Do(c.method, c.path, c.token, c.body, c.headers...)
+		got := e.Do(c.method, c.path, c.token, c.body, c.headers...)
 		for _, r := range []apptest.Response{want, got} {
 			r.Header.Del("Date")
 		}
@@ -75,7 +76,8 @@ func TestAPlayerCannotTellAnEdgeFromTheOrigin(t *testing.T) {
 			t.Errorf("%s:\norigin %d %v %.200q\nedge   %d %v %.200q", want.Request, want.Status, want.Header, want.Body, got.Status, got.Header, got.Body)
 		}
 	}
-	near, far := s.Stream(m.API("/stream")), e.Stream(m.API("/stream"))
+	near := s.Stream(m.API("/stream"))
+	far := e.Stream(m.API("/stream"))
 	e.PlayRound(m, 1, seats, "rock", "paper")
 	if want, got := near.Until(`"finished"`), far.Until(`"finished"`); got != want {
 		t.Errorf("the last frames differ:\n%v\n%v", want, got)
@@ -85,7 +87,8 @@ func TestAPlayerCannotTellAnEdgeFromTheOrigin(t *testing.T) {
 func TestAMatchInBrowsersAtTwoEdges(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t, viaNATS(newBroker(t).addr))
-	one, two := newEdge(s), newEdge(s)
+	one := newEdge(s)
+	two := newEdge(s)
 	m := one.NewMatch(obj{"name": "Friday"})
 	ada := browser.NewPhone(t).JoinAs(m.JoinAll, "Ada")
 	bob := browser.NewPhone(t).JoinAs(strings.Replace(m.JoinAll, one.URL, two.URL, 1), "Bob")
@@ -99,7 +102,8 @@ func TestAMatchInBrowsersAtTwoEdges(t *testing.T) {
 func TestPlayersGoOnAtAnotherEdge(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t, viaNATS(newBroker(t).addr))
-	one, two := newEdge(s).awaitRelay(1), newEdge(s).awaitRelay(1)
+	one := newEdge(s).awaitRelay(1)
+	two := newEdge(s).awaitRelay(1)
 	m := one.NewMatch(obj{"name": "Friday"})
 	seats := one.Join(m, "Ada", "Bob")
 	one.Post(m.API("/start"), m.Token, nil).OK()
@@ -129,14 +133,16 @@ func TestNoEdgeAnswersWithAViewOlderThanAnAcknowledgedCommand(t *testing.T) {
 	var seen int64
 	for i := 1; i <= players; i++ {
 		s.Join(m, fmt.Sprint("Player ", i))
-		e, want := edges[i%2], fmt.Sprintf(`"players":%d,`, i)
+		e := edges[i%2]
+		want := fmt.Sprintf(`"players":%d,`, i)
 		if i%4 < 2 {
 			seen = apptest.Decode[struct{ Version int64 }](e.Get(m.API("/poll"), "", "If-None-Match", fmt.Sprintf(`W/"%d"`, seen)).OK(want)).Version
 			continue
 		}
 		stream := e.Stream(m.API("/stream"), "Last-Event-ID", fmt.Sprint(seen))
 		first := stream.Until("")
-		if stream.Close(); !strings.Contains(first.Data, want) {
+		stream.Close()
+		if !strings.Contains(first.Data, want) {
 			t.Fatalf("after join %d a stream began with %s", i, first.Data)
 		}
 		seen, _ = strconv.ParseInt(first.ID, 10, 64)
@@ -149,7 +155,8 @@ func TestNoEdgeAnswersWithAViewOlderThanAnAcknowledgedCommand(t *testing.T) {
 func TestPollsAtAnEdgeShareItsFetches(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t, viaNATS(newBroker(t).addr))
-	e, m := newEdge(s), s.NewMatch(obj{"name": "Friday"})
+	e := newEdge(s)
+	m := s.NewMatch(obj{"name": "Friday"})
 	const clients, polls = 60, 15
 	began := time.Now()
 	var polling sync.WaitGroup
@@ -199,7 +206,8 @@ func TestAnEdgeFollowsAnOriginThatWasRestored(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t, viaNATS(newBroker(t).addr))
 	e := newEdge(s).awaitRelay(1)
-	m, copied := e.NewMatch(obj{"name": "Friday"}), t.TempDir()
+	m := e.NewMatch(obj{"name": "Friday"})
+	copied := t.TempDir()
 	if _, err := eventstore.Backup(t.Context(), s.Options.Data, copied); err != nil {
 		t.Fatal(err)
 	}
@@ -274,7 +282,10 @@ func TestEdgesThatAreEachOthersOriginSaySo(t *testing.T) {
 	s := apptest.NewServer(t, viaNATS(newBroker(t).addr))
 	s.Stop()
 	one := newEdge(s)
-	newEdge(s, func(o *app.Options) { o.Addr = s.Options.Addr; o.Origin, _ = url.Parse(one.URL) })
+	newEdge(s, func(o *app.Options) {
+		o.Addr = s.Options.Addr
+		o.Origin, _ = url.Parse(one.URL)
+	})
 	one.Get("/api/democracy", "").Is(http.StatusServiceUnavailable)
 	if !strings.Contains(one.logs.String(), "leads back to this edge") {
 		t.Error("the log does not name the cause")

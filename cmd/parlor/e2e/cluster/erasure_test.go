@@ -72,7 +72,9 @@ func TestAnEarlierMatchThatIsWatchedLosesAnOldName(t *testing.T) {
 func TestAnErasureDuringABackup(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)
-	m, during, after := s.NewMatch(obj{"name": "Friday"}), t.TempDir(), t.TempDir()
+	m := s.NewMatch(obj{"name": "Friday"})
+	during := t.TempDir()
+	after := t.TempDir()
 	names := []string{"Zebedee", "Ermintrude"}
 	s.Join(m, names...)
 	s.Post(m.API("/cancel"), m.Token, nil).OK()

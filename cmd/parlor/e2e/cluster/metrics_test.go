@@ -53,7 +53,8 @@ func TestMetricsFollowAMatchAndArePrivate(t *testing.T) {
 		t.Errorf("metrics are served by default, at %s", s.App.MetricsURL)
 	}
 	s := apptest.NewServer(t, viaNATS(newBroker(t).addr))
-	e, m := newEdge(s), s.NewMatch(obj{"name": "Friday"})
+	e := newEdge(s)
+	m := s.NewMatch(obj{"name": "Friday"})
 	s.Stream(m.API("/stream"))
 	e.Stream(m.API("/stream"))
 	e.Stream(m.API("/stream"))

@@ -18,7 +18,8 @@ func TestPrivateResults(t *testing.T) {
 	texts := []string{"Den of spies", "Zeldina", "lighthouse", "Unwatched"}
 
 	s.Advance(59 * time.Minute)
-	held, heldAtEdge := s.Stream(m.API("/stream")), edge.Stream(m.API("/stream"))
+	held := s.Stream(m.API("/stream"))
+	heldAtEdge := edge.Stream(m.API("/stream"))
 	held.Until("Zeldina")
 	heldAtEdge.Until("Zeldina")
 	s.Advance(time.Minute)

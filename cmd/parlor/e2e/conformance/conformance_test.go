@@ -98,7 +98,8 @@ func (f *fixture) running() bool {
 // moves, for as long as it is on.
 func (f *fixture) playOpening(look func()) {
 	const mostMoves = 6
-	if f.Start(); !f.running() {
+	f.Start()
+	if !f.running() {
 		f.T.Fatal("the driver has no move after the start")
 	}
 	look()
@@ -108,7 +109,8 @@ func (f *fixture) playOpening(look func()) {
 			moves = f.Moves()
 		}
 		f.Play(moves[0])
-		if moves = moves[1:]; !f.running() {
+		moves = moves[1:]
+		if !f.running() {
 			return
 		}
 		look()

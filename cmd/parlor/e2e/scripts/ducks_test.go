@@ -92,7 +92,8 @@ func TestAPlayerWorksOutTheirFateWithoutAsking(t *testing.T) {
 		{"rock", "duck", false, "ghost 4 paper 1"},
 		{"rock", "rock", false, "ghost 4 paper"},
 	} {
-		round, lastRound := i+1, result(i+1, c.out, c.practice)
+		round := i + 1
+		lastRound := result(i+1, c.out, c.practice)
 		d.show("choosing", round, "")
 		if c.choice != "" {
 			d.press(c.choice)

@@ -160,7 +160,8 @@ func TestAMemberLinksAndUnlinks(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
 	const subject = "the-subject-of-ada"
-	tokens, password := s.RegisterVoters("ada", "eve"), obj{"password": apptest.VoterPassword}
+	tokens := s.RegisterVoters("ada", "eve")
+	password := obj{"password": apptest.VoterPassword}
 	v := s.visitor(subject, "Ada")
 	v.Post("/api/account/link", tokens[0], password).Is(http.StatusConflict, "lapsed")
 	v.signIn("twitch").Post("/api/account/link", tokens[0], obj{}).Is(http.StatusForbidden)

@@ -77,7 +77,8 @@ func TestACallbackCountsOnceAndInItsOwnBrowser(t *testing.T) {
 	s := newSite(t)
 	s.mock.lenient.Store(true)
 	for i, p := range providers {
-		v, other := s.visitor("1", "Ada"), s.visitor("2", "Eve")
+		v := s.visitor("1", "Ada")
+		other := s.visitor("2", "Eve")
 		callback := v.approve(p, "/rules", nil)
 		cookies := v.cookies(callback)
 		name, _, _ := strings.Cut(cookies, "=")

@@ -68,12 +68,14 @@ type site struct {
 }
 
 func newSite(t *testing.T, changes ...func(*app.Options)) site {
-	m, mux := &mock{}, http.NewServeMux()
+	m := &mock{}
+	mux := http.NewServeMux()
 	m.openIDRoutes(mux)
 	m.twitchRoutes(mux)
 	m.discordRoutes(mux)
 	m.Server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if m.calls.Add(1); m.down.Load() {
+		m.calls.Add(1)
+		if m.down.Load() {
 			w.WriteHeader(http.StatusBadGateway)
 			return
 		}
@@ -93,7 +95,9 @@ func newSite(t *testing.T, changes ...func(*app.Options)) site {
 
 func (m *mock) RoundTrip(r *http.Request) (*http.Response, error) {
 	r = r.Clone(r.Context())
-	r.Host, r.URL.Scheme, r.URL.Host = r.URL.Host, "http", m.Listener.Addr().String()
+	r.Host = r.URL.Host
+	r.URL.Scheme = "http"
+	r.URL.Host = m.Listener.Addr().String()
 	return m.Client().Transport.RoundTrip(r)
 }
 

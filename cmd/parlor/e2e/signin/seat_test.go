@@ -70,7 +70,10 @@ func newSiteWithEdges(t *testing.T) (site, func() string) {
 		t.Fatal(err)
 	}
 	broker.Start()
-	t.Cleanup(func() { broker.Shutdown(); broker.WaitForShutdown() })
+	t.Cleanup(func() {
+		broker.Shutdown()
+		broker.WaitForShutdown()
+	})
 	apptest.Eventually(t, "NATS", func() bool { return broker.ReadyForConnections(time.Second) })
 	relay := cluster.NATS{URL: broker.ClientURL()}
 	s := newSite(t, apptest.TrustLoopback, func(o *app.Options) { o.Relay = relay })
@@ -117,8 +120,10 @@ func TestErasingSomeoneWhoSignedInIsSeenThroughAnEdge(t *testing.T) {
 func TestASignInMayBeginAtOneEdgeAndEndAtAnother(t *testing.T) {
 	t.Parallel()
 	s, newEdge := newSiteWithEdges(t)
-	first, second := newEdge(), newEdge()
-	m, v := newSignInMatch(s.Client), s.visitor("1", "Ada")
+	first := newEdge()
+	second := newEdge()
+	m := newSignInMatch(s.Client)
+	v := s.visitor("1", "Ada")
 
 	v.URL = first
 	callback := v.approve("oidc", "/rules", nil)

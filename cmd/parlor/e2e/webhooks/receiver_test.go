@@ -76,7 +76,10 @@ func listen(c *apptest.Client, path, token, format string, answers ...http.Handl
 			w.WriteHeader(http.StatusNoContent)
 		}
 	}))
-	c.T.Cleanup(func() { server.CloseClientConnections(); server.Close() })
+	c.T.Cleanup(func() {
+		server.CloseClientConnections()
+		server.Close()
+	})
 	r.url = server.URL + hiddenPath
 	r.hook = apptest.Decode[hook](c.Post(path, token, obj{"url": " " + server.URL + "/api" + hiddenPath + "?thread_id=7\n", "format": format}))
 	return r
@@ -135,7 +138,8 @@ func (r *receiver) await(kind, outcome string) (found delivery) {
 		for _, h := range apptest.Decode[struct{ Webhooks []hook }](r.client.Get(r.path, r.token).Lacks("private reply", hiddenPath)).Webhooks {
 			for _, d := range h.Deliveries {
 				if h.ID == r.ID && d.Type == kind && d.Outcome == outcome {
-					r.hook, found = h, d
+					r.hook = h
+					found = d
 					return true
 				}
 			}

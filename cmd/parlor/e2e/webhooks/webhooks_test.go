@@ -47,7 +47,8 @@ func TestANameStaysTextInAChat(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t, allowLoopback)
 	table := apptest.Ducks.Open(s.Client, nil, "<!here> @all [a](x.example)", "Bo")
-	slack, discord := listen(s.Client, table.API("/webhooks"), table.Token, "slack"), listen(s.Client, table.API("/webhooks"), table.Token, "discord")
+	slack := listen(s.Client, table.API("/webhooks"), table.Token, "slack")
+	discord := listen(s.Client, table.API("/webhooks"), table.Token, "discord")
 	table.Start().PlayToEnd()
 	slack.next("is on")
 	discord.next(`"allowed_mentions":{"parse":[]}`)
@@ -70,7 +71,8 @@ func TestReceiversThatFailDelayOnlyThemselves(t *testing.T) {
 	table.Start().PlayToEnd()
 
 	hung.next("match.started")
-	if gone.await("match.started", "gone"); !gone.Off {
+	gone.await("match.started", "gone")
+	if !gone.Off {
 		t.Error("410 leaves the webhook on")
 	}
 	first := busy.next("match.started")

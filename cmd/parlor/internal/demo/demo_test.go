@@ -23,7 +23,8 @@ import (
 )
 
 func check(t *testing.T, err error) {
-	if t.Helper(); err != nil {
+	t.Helper()
+	if err != nil {
 		t.Fatal(err)
 	}
 }
@@ -49,8 +50,16 @@ func fill(t *testing.T, o demo.Options) (string, *eventstore.Reader, *stats.Proj
 			ctx, stop := context.WithCancel(context.Background())
 			done := make(chan struct{})
 			p = stats.Open(ctx, dir, games.All.Schema(), log, slog.Default())
-			go func() { p.Run(ctx); close(done) }()
-			t.Cleanup(func() { stop(); <-done; _, _ = p.Close(), log.Close() })
+			go func() {
+				p.Run(ctx)
+				close(done)
+			}()
+			t.Cleanup(func() {
+				stop()
+				<-done
+				_ = p.Close()
+				_ = log.Close()
+			})
 		}
 		check(t, p.Wait(t.Context()))
 	}

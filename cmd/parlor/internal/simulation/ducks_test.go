@@ -26,7 +26,9 @@ var prizes = []ducks.Prize{{Rank: 1, Name: "Cup", Link: "https://example.org/cup
 
 func (w *world) createDucks() func(match.Setup) domain.Command {
 	pace := ducks.Pace{RoundSeconds: pick(w, 2, 4, 10), ResultSeconds: pick(w, 0, 1, 3), FullRounds: w.chance(0.2)}
-	pace.FinishWithinSeconds, pace.IdleRoundsOut, pace.CueRounds = pick(w, 0, 0, 15, 60), pick(w, 0, 0, 1, 3), w.chance(0.2)
+	pace.FinishWithinSeconds = pick(w, 0, 0, 15, 60)
+	pace.IdleRoundsOut = pick(w, 0, 0, 1, 3)
+	pace.CueRounds = w.chance(0.2)
 	return func(setup match.Setup) domain.Command {
 		return ducks.Create{Setup: setup, Pace: pace, Prizes: prizes}
 	}

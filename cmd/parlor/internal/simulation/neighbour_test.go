@@ -98,7 +98,8 @@ func (w *world) wouldCount(request engine.Request) (deadline time.Time, ok bool)
 // changed its room, and may have ended the round.
 func (w *world) checkTimely(timely []timelyMove, requests []engine.Request, results []engine.Result) {
 	for _, move := range timely {
-		request, overtaken := requests[move.index], false
+		request := requests[move.index]
+		overtaken := false
 		for i := range move.index {
 			other := w.matchByID[requests[i].To.ID()]
 			sameRoom := other != nil && other.hostedRoom == w.matchByID[request.To.ID()].hostedRoom

@@ -142,9 +142,11 @@ func (w *world) compareFold(replay *engine.Fold, viewers []domain.Viewer) {
 // logged reads the log into the terms of the record.
 func (w *world) logged() (logged facts, finished int) {
 	logged = facts{}
-	bots, spent := map[string]bool{}, map[string]int{}
+	bots := map[string]bool{}
+	spent := map[string]int{}
 	for stream, err := range w.store.Streams(w.t.Context()) {
-		if w.check(err); stream.Ending == match.Finished && slices.Contains(games.All.MatchNames(), stream.Kind) {
+		w.check(err)
+		if stream.Ending == match.Finished && slices.Contains(games.All.MatchNames(), stream.Kind) {
 			finished++
 		}
 		for fact, err := range w.factsOf(stream.ID) {

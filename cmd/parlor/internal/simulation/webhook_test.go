@@ -13,7 +13,8 @@ func (w *world) useWebhooks() {
 	if w.calm || w.step%8 != 0 {
 		return
 	}
-	ref, scope := engine.OrNew(webhook.Kind, webhook.StreamID), pick(w, "one", "another")
+	ref := engine.OrNew(webhook.Kind, webhook.StreamID)
+	scope := pick(w, "one", "another")
 	var hooks []webhook.Hook
 	_ = engine.Check(w.t.Context(), w.engine, engine.ID(webhook.StreamID), func(game domain.Aggregate, _ time.Time) error { // There may be none yet.
 		hooks = game.(*webhook.Game).Hooks(func(h *webhook.Hook) bool { return h.Scope == scope })

@@ -70,13 +70,16 @@ func newWorld(t *testing.T, seed uint64) *world {
 	w := &world{t: t, rand: rand.New(rand.NewPCG(seed, 0)), dir: t.TempDir(), record: newRecord(sha256.New())}
 	w.now = time.Date(2027, 1, 1, 0, 0, 0, 0, time.UTC).Add(w.upTo(365 * 24 * time.Hour))
 	w.lastStep = w.now
-	w.meddling, w.spending, w.mishaps = pick(w, 0.05, 0.15, 0.4), pick(w, 0, 0.1, 0.3, 0.3), pick(w, 0.03, 0.1)
+	w.meddling = pick(w, 0.05, 0.15, 0.4)
+	w.spending = pick(w, 0, 0.1, 0.3, 0.3)
+	w.mishaps = pick(w, 0.03, 0.1)
 	w.restless = pick(w, 0.05, 0.15, 0.3)
 	w.matchByID = map[string]*hostedMatch{}
 	w.pickZone()
 	w.start()
 	t.Cleanup(func() {
-		if w.stop(); t.Failed() {
+		w.stop()
+		if t.Failed() {
 			t.Logf("at step %d; to repeat it: go test ./cmd/parlor/internal/simulation -run TestSimulation -seed %d -steps %d", w.step, seed, *steps)
 		}
 	})
@@ -152,7 +155,8 @@ func (w *world) start() {
 }
 
 func (w *world) stop() {
-	if w.stopStats(); w.store != nil {
+	w.stopStats()
+	if w.store != nil {
 		w.check(w.store.Close())
 	}
 }
@@ -166,7 +170,8 @@ func (w *world) restart() {
 		// The files as they stand, write-ahead log and all, are what a kill leaves.
 		w.seen["crash"]++
 		w.stopStats()
-		old, left := w.dir, w.t.TempDir()
+		old := w.dir
+		left := w.t.TempDir()
 		err := os.CopyFS(left, os.DirFS(old))
 		// A statistics transaction that was cut short closes its files a moment later.
 		for ; errors.Is(err, os.ErrNotExist); err = os.CopyFS(left, os.DirFS(old)) {
@@ -222,11 +227,13 @@ func (w *world) mishap() {
 		w.restart()
 	case 3:
 		w.seen["clock set back"]++
-		w.now, w.outage = w.lastStep.Add(-jump), true
+		w.now = w.lastStep.Add(-jump)
+		w.outage = true
 	case 4:
 		// The loop tells such a jump from passing time by the monotonic clock.
 		w.seen["clock set forward"]++
-		w.now, w.outage = w.now.Add(jump), true
+		w.now = w.now.Add(jump)
+		w.outage = true
 		w.engine.Interrupt()
 	case 5:
 		w.now = w.now.Add(pick(w, -w.upTo(time.Second), 20*time.Second, 3*time.Minute))
@@ -265,7 +272,8 @@ func (w *world) sendEach(build func() attempt, acknowledged func(engine.Result, 
 		w.seen["late command"]++
 		m.due += 1 + w.rand.IntN(pick(w, 3, 30))
 	}
-	if w.pending = append(w.pending, m); w.chance(0.03) {
+	w.pending = append(w.pending, m)
+	if w.chance(0.03) {
 		w.pending = append(w.pending, m) // a double tap, in one batch
 	}
 }
@@ -310,7 +318,8 @@ func (w *world) deliver() {
 	}
 	results := w.engine.Step(w.t.Context(), w.now, requests...)
 	failed := results[0].Err != nil
-	if w.lastStep = w.now; failed && w.broken == nil {
+	w.lastStep = w.now
+	if failed && w.broken == nil {
 		w.t.Fatalf("a step fails on a sound disk: %v", results[0].Err)
 	}
 	for i, m := range due {
@@ -338,11 +347,13 @@ func (w *world) checkResult(m *pendingRequest, sent attempt, result engine.Resul
 	case m.first != "" && !failed && m.first != reply:
 		w.t.Fatalf("a repeat of %T gets %q (%v), not %q", request.Command, reply, result.Err, m.first)
 	case result.Err == nil:
-		if w.seen["acknowledged"]++; len(result.Events) == 0 {
+		w.seen["acknowledged"]++
+		if len(result.Events) == 0 {
 			w.seen["repeat"]++
 		}
 		if m.first == "" && len(result.Events) > 0 {
-			m.first, m.forgetAt = reply, w.now.Add(engine.ReceiptLife)
+			m.first = reply
+			m.forgetAt = w.now.Add(engine.ReceiptLife)
 		}
 		w.follow(request, result, reply)
 		m.acknowledged(result, reply)

@@ -28,9 +28,11 @@ func asPNG(picture image.Image) []byte {
 }
 
 func TestLogosAreShrunkAndDrawnAnew(t *testing.T) {
-	noise, random := image.NewRGBA(image.Rect(0, 0, boxWidth, boxHeight)), rand.New(rand.NewPCG(1, 2))
+	noise := image.NewRGBA(image.Rect(0, 0, boxWidth, boxHeight))
+	random := rand.New(rand.NewPCG(1, 2))
 	for i := range noise.Pix {
-		if noise.Pix[i] = 255; i%4 != 3 && random.IntN(2) == 0 {
+		noise.Pix[i] = 255
+		if i%4 != 3 && random.IntN(2) == 0 {
 			noise.Pix[i] = 0
 		}
 	}
