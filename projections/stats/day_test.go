@@ -176,3 +176,18 @@ func TestAClearedAnswerLeavesNoMark(t *testing.T) {
 	}
 	w.equalsRebuild()
 }
+
+func TestTotalsCarryOnAfterARestart(t *testing.T) {
+	w := newWorld(t)
+	members := w.signUpMany("member", 7, inTokyo)
+	for day := range 4 {
+		w.everyoneVotes(members[:4+day], day/2)
+		w.midnight()
+		w.check(w.stats.Wait(t.Context()))
+		w.stop()
+		w.start()
+	}
+	w.expect("SELECT sum(votes) FROM streaks", "22")
+	w.expect("SELECT count(*) FROM streaks JOIN _season_points USING (player_id, points)", "7")
+	w.equalsRebuild()
+}
