@@ -2,7 +2,7 @@ package api_test
 
 import (
 	"net/http"
-	"strings"
+	"regexp"
 	"testing"
 
 	"parlor/cmd/parlor/internal/apptest"
@@ -49,6 +49,9 @@ func TestAMatchThatIsPlannedForAnotherDayKeepsItsTime(t *testing.T) {
 	s.Get("/control/"+m.ID, m.Token).OK(`Leave it empty to keep <time datetime="2027-01-11T10:00:00Z"`).Lacks("start the game yourself")
 }
 
+// A page always carries the words, for its script. It asks only if they stand in data-confirm.
+var earlyStartQuestion = regexp.MustCompile(`data-confirm="[^"]*Start it now\?`)
+
 func TestAPlayingHostIsAskedBeforeAnEarlyStart(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t)
@@ -57,7 +60,7 @@ func TestAPlayingHostIsAskedBeforeAnEarlyStart(t *testing.T) {
 			m := s.NewMatch(obj{"name": "Friday", "game": game, "startingTime": start})
 			cookies := "parlor_host_" + m.ID + "=" + m.Token + "; parlor_seat_" + m.ID + "=" + s.Join(m, "Ada")[0].Token
 			page := s.Get("/play/"+m.ID, "", "Cookie", cookies).OK().Body
-			if strings.Contains(page, "Start it now?") != asks {
+			if earlyStartQuestion.MatchString(page) != asks {
 				t.Errorf("%s at %s: asks is not %t", game, start, asks)
 			}
 		}
