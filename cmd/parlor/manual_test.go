@@ -229,7 +229,7 @@ func TestTheManualsCheckOfADrawAgrees(t *testing.T) {
 func TestTheManualsEdgeCarriesAMatch(t *testing.T) {
 	t.Parallel()
 	apptest.SkipIfShort(t, "it runs the built program")
-	freePort := func() string { return strings.TrimPrefix(apptest.NodeAddress(t), "127.0.0.1:") }
+	freePort := func() string { return strings.TrimPrefix(apptest.FreeAddress(t), "127.0.0.1:") }
 	ports := strings.NewReplacer("4223", freePort(), "8000", freePort(), "8001", freePort())
 	recipe := ports.Replace(blockWith(t, "docs/failures.md", "nats-server"))
 
