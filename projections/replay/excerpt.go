@@ -31,7 +31,7 @@ func (l *Library) ReadAbout(ctx context.Context, id string, viewer domain.Viewer
 	if err != nil {
 		return err
 	}
-	events, err := l.countEvents(ctx, stream)
+	events, err := countEvents(ctx, l.engine.Log(), stream)
 	if err != nil {
 		return err
 	}

@@ -64,6 +64,12 @@ func readHistory(ctx context.Context, log *eventstore.Reader, catalog *engine.Ca
 		return nil, err
 	}
 	h := &History{fold: fold, game: fold.Stream.Kind, narrator: n, first: 1, present: fold.Game.(discloser)}
+	events, err := countEvents(ctx, log, fold.Stream)
+	if err != nil {
+		return nil, err
+	}
+	// Growing the list would copy it five times over. A damaged version must not ask for terabytes.
+	h.facts = make([]Fact, 0, min(max(0, events-fold.Stream.ParentVersion), maxWholeEvents))
 	h.bytes = int(fold.Stream.ParentVersion) * roomEventBytes
 	if err := h.extend(ctx); err != nil {
 		return nil, err

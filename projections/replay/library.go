@@ -135,17 +135,17 @@ func (l *Library) IsLarge(ctx context.Context, id string, viewer domain.Viewer) 
 	if err := l.checkAccess(ctx, id, viewer); err != nil {
 		return false, err
 	}
-	events, err := l.countEvents(ctx, stream)
+	events, err := countEvents(ctx, l.engine.Log(), stream)
 	return events >= largeEvents, err
 }
 
 // countEvents counts those of a stream and of its room.
-func (l *Library) countEvents(ctx context.Context, stream eventstore.Stream) (int64, error) {
-	own, err := l.engine.Log().LastVersion(ctx, stream.ID)
+func countEvents(ctx context.Context, log *eventstore.Reader, stream eventstore.Stream) (int64, error) {
+	own, err := log.LastVersion(ctx, stream.ID)
 	if err != nil || stream.Parent == "" {
 		return own, err
 	}
-	shared, err := l.engine.Log().LastVersion(ctx, stream.Parent)
+	shared, err := log.LastVersion(ctx, stream.Parent)
 	return own + shared, err
 }
 
