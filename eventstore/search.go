@@ -110,9 +110,10 @@ func (c *conditions) oneOf(column string, values []string) {
 // Matching yields every stream that a filter chooses, newest first. It holds
 // no snapshot while the caller works, so that work may be slow, or write.
 func (r *Reader) Matching(ctx context.Context, f Filter) iter.Seq2[Listing, error] {
-	const pageSize = 256
+	// Most callers stop after a short list, so pages start small.
+	const firstPageSize, maxPageSize = 32, 256
 	return func(yield func(Listing, error) bool) {
-		for {
+		for pageSize := firstPageSize; ; pageSize = min(2*pageSize, maxPageSize) {
 			page, err := r.Search(ctx, f, pageSize)
 			if err != nil {
 				yield(Listing{}, err)

@@ -141,16 +141,13 @@ func (x *Index) tracesIn(ctx context.Context, stream, search string) (_ []room.T
 
 // hasWord reports whether an event's texts have a word of a search's key.
 func hasWord(texts []byte, word string) bool {
-	var fields map[string]string
-	if fastjson.Unmarshal(texts, &fields) != nil {
-		return true // The fold reports the damage.
-	}
-	for _, text := range fields {
-		if strings.Contains(domain.WordKey(text), word) {
+	tokens := fastjson.NewTokenizer(texts)
+	for tokens.Next() {
+		if !tokens.IsKey && tokens.Value.String() && strings.Contains(domain.WordKey(string(tokens.String())), word) {
 			return true
 		}
 	}
-	return false
+	return tokens.Err != nil // The fold reports the damage.
 }
 
 func (x *Index) personOf(ctx context.Context, trace room.Trace) (Person, error) {
