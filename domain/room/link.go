@@ -53,10 +53,15 @@ func (c MakeLinks) decide(q request) ([]domain.Event, error) {
 	if err := q.door.checkLinkLimit(len(references)); err != nil {
 		return nil, err
 	}
-	events := make([]domain.Event, len(references))
-	for i, reference := range references {
-		made := newLink(c.Uses, by, q.Env)
-		made.Reference = reference
+	links := make([]*LinkMade, len(references))
+	for i := range links {
+		links[i] = newLink(c.Uses, by, q.Env)
+	}
+	// The vault is indexed by these ids, and in a random order each slice of a long list would rewrite most of that index.
+	slices.SortFunc(links, func(a, b *LinkMade) int { return strings.Compare(a.Link, b.Link) })
+	events := make([]domain.Event, len(links))
+	for i, made := range links {
+		made.Reference = references[i]
 		events[i] = made
 	}
 	return events, nil

@@ -14,8 +14,9 @@ var emailAddress = regexp.MustCompile(`^[^@\s]+@[^@\s]+\.[^@\s]+$`)
 // ticketKey is the form in which two references mean the same ticket. Letter case
 // tells them apart, as it does ticket numbers, unless they are email addresses.
 func ticketKey(reference string) string {
-	if strings.Contains(reference, "@") && emailAddress.MatchString(reference) {
-		return strings.ToLower(reference)
+	lower := strings.ToLower(reference)
+	if lower != reference && strings.Contains(reference, "@") && emailAddress.MatchString(reference) {
+		return lower
 	}
 	return reference
 }
