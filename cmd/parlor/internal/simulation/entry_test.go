@@ -155,5 +155,12 @@ func (w *world) replaceGuests(t *hostedMatch) {
 		list.Guests = append(list.Guests, room.Guest{Reference: w.address(reference)})
 	}
 	absent := room.AddGuests{Guests: []room.Guest{{Reference: w.address(w.personal("Absent"))}}}
+	if w.chance(0.3) {
+		// A list this long is stored as a group, in which someone who stays lies beside those who are erased.
+		for len(absent.Guests) < 100 {
+			absent.Guests = append(absent.Guests, room.Guest{Reference: w.address(w.personal("Absent"))})
+		}
+		absent.Guests = append(absent.Guests, w.anyGuest(t))
+	}
 	w.sendThen(w.request(t, t.host, absent), func() { w.host(t, list) })
 }

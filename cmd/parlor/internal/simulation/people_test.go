@@ -214,6 +214,10 @@ func (w *world) followEvent(r *hostedRoom, event domain.Event) {
 		r.crew = append(r.crew, e.Link(r.roomID()))
 	case *room.LinkMade:
 		w.followLink(r, e)
+	case *room.GuestsListed:
+		for made := range e.Links() {
+			w.followLink(r, &made)
+		}
 	case *room.TicketListed:
 		w.noteText(r.byLink[e.Link].owner, e.Name)
 	case *room.GuestsReplaced:

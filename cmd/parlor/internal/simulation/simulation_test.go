@@ -33,7 +33,7 @@ var mustHappen = []string{
 	"failed commit", "stop", "crash", "clock set back", "clock set forward", "late command", "repeat", "erased text", "round through an outage",
 	"trial", "room of many matches", "command by an earlier match's id", "prize claimed during a later match",
 	"earlier match read back after an outage", "earlier match read back after its eviction",
-	"person left", "person removed", "room PlayerRestored", "room PlayerRenamed", "room GuestFreed", "room GuestsReplaced", "room ReportShared", "room AccessReset", "added by name behind a closed door",
+	"person left", "person removed", "room PlayerRestored", "room PlayerRenamed", "room GuestFreed", "room GuestsListed", "room GuestsReplaced", "room ReportShared", "room AccessReset", "added by name behind a closed door",
 	"return by token", "return by ticket", "return by reissued ticket", "return by reference", "return by identity",
 	"move by recovery code", "move by token", "move by ticket", "move by reissued ticket", "move by identity",
 	"person erased", "guest erased", "person of several matches erased", "earlier match erased", "latest match erased", "whole room erased", "room taken down",
