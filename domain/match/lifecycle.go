@@ -87,7 +87,7 @@ func (m *Match) WaitingForPlayers(now time.Time) bool {
 
 // StartsAt is when the lobby starts by itself, or the zero time.
 func (m *Match) StartsAt() time.Time {
-	if m.Trial() && m.CheckInLobby() == nil && m.Players >= m.rules.MinPlayers {
+	if m.Trial() && m.CheckInLobby() == nil && m.enoughAt(m.ChangedAt) {
 		return m.ChangedAt // A trial starts at once.
 	}
 	if m.ending != "" || m.Started() || m.wantedStart.IsZero() {
