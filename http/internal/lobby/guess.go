@@ -63,13 +63,15 @@ func guess[T any](s *Lobby, c echo.Context, wrong *web.Throttle, attempt func() 
 }
 
 // guessCode runs an attempt at a join code, which is a guess unless the address knows it.
-func guessCode[T any](s *Lobby, c echo.Context, code string, attempt func() (T, error)) (T, error) {
-	if _, known := s.guesses.known.Get(knownCode{address: s.Address(c), code: code}); known {
+func guessCode[T any](s *Lobby, c echo.Context, inv invite, attempt func() (T, error)) (T, error) {
+	if _, known := s.guesses.known.Get(knownCode{address: s.Address(c), code: inv.secret}); known {
 		return attempt()
 	}
 	found, err := guess(s, c, s.guesses.codes, attempt)
-	if err == nil {
-		s.learnCode(c, code)
+	// A link that names its room proves nothing, since a match that is over answers any code alike.
+	foundByCode := inv.ref.ID() == ""
+	if err == nil && foundByCode {
+		s.learnCode(c, inv.secret)
 	}
 	return found, err
 }

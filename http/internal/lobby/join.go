@@ -86,7 +86,7 @@ func inviteOf(c echo.Context) invite {
 // tryInvite runs an attempt at an invite, and throttles the guessing of codes.
 func tryInvite[T any](s *Lobby, c echo.Context, inv invite, attempt func() (T, error)) (found T, err error) {
 	if inv.guessable {
-		found, err = guessCode(s, c, inv.secret, attempt)
+		found, err = guessCode(s, c, inv, attempt)
 	} else {
 		found, err = attempt()
 	}

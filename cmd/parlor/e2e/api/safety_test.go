@@ -72,6 +72,10 @@ func TestGuessingIsThrottledButPlayersAtTheSameAddressAreNot(t *testing.T) {
 	shown := s.NewMatch(obj{"name": "It is on the wall"})
 	s.Post(shown.API("/guests?reference=Badge&name=Name"), shown.Token, "Badge,Name\n101,Ada Lovelace\n").OK()
 	s.Post(shown.API("/entry"), shown.Token, obj{"mode": "guests"}).OK()
+	// A match that is over says so to any code, which must not make that code a known one.
+	over := s.NewMatch(obj{"name": "It is over"})
+	s.Post(over.API("/cancel"), over.Token, nil).OK()
+	s.Get("/j/"+over.ID+"/"+m.Code, "").Is(410)
 	for i := range 1000 {
 		// A client's own forwarding header must not give it a new allowance.
 		s.Post("/join/AAAAAA", "", obj{"name": "Eve"}, "X-Forwarded-For", fmt.Sprintf("192.0.2.%d", i%250)).Is(404)
