@@ -1,6 +1,7 @@
 package golden_test
 
 import (
+	"fmt"
 	"net/http"
 	"net/url"
 	"testing"
@@ -40,6 +41,19 @@ type optionKeys struct {
 	MrWhite, TheWord string
 	// PrizesHeld is set by builds that hold a prize back from a guest who typed their reference.
 	PrizesHeld bool
+	// LongList is set if the lobby has longList(2), which is stored in a group.
+	LongList bool
+}
+
+const byBadge = "?reference=Badge&name=Name"
+
+// longList has the guests from one number up to 120.
+func longList(from int) string {
+	list := "Badge,Name\n"
+	for n := from; n <= 120; n++ {
+		list += fmt.Sprintf("B%03d,Guest %03[1]d\n", n)
+	}
+	return list
 }
 
 func joinAsGuest(s *apptest.Server, m apptest.Match, reference string) apptest.Response {
@@ -130,4 +144,10 @@ func (k *gameKeys) goOnWithOptions(s *apptest.Server) {
 
 	s.Get("/api/invites", apptest.AdminToken).OK(o.Invite)
 	s.Get(k.Lobby.API("/webhooks"), k.Lobby.Token).OK(`"format":"slack"`)
+	if o.LongList {
+		guests := k.Lobby.API("/guests?limit=200")
+		s.Get(guests, k.Lobby.Token).OK(`"listed":119`, "Guest 002", "Guest 120").Lacks("Guest 001")
+		s.Post(k.Lobby.API("/guests"+byBadge+"&replace=true"), k.Lobby.Token, longList(3)).OK()
+		s.Get(guests, k.Lobby.Token).OK(`"listed":118`, "Guest 003").Lacks("Guest 002")
+	}
 }

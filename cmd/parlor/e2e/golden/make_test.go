@@ -108,7 +108,7 @@ func (k *gameKeys) playOptions(s *apptest.Server) {
 	o := &optionKeys{Show: m}
 	s.Post(m.API("/branding"), m.Token, obj{"accent": "#0033cc", "sponsor": "By Example"}).OK()
 	s.Post(m.API("/logo"), m.Token, string(apptest.Logo())).OK()
-	s.Post(m.API("/guests?reference=Badge&name=Name"), m.Token, "Badge,Name\n1,Ida\n2,Jo\n3,Kim\n4,Lu\n").OK()
+	s.Post(m.API("/guests"+byBadge), m.Token, "Badge,Name\n1,Ida\n2,Jo\n3,Kim\n4,Lu\n").OK()
 	s.Post(m.API("/entry"), m.Token, obj{"mode": "guests"}).OK()
 	o.PrizesHeld = true
 	for _, reference := range []string{"1", "2", "3"} {
@@ -139,5 +139,9 @@ func (k *gameKeys) playOptions(s *apptest.Server) {
 	receiver := httptest.NewServer(http.NotFoundHandler())
 	defer receiver.Close()
 	s.Post(k.Lobby.API("/webhooks"), k.Lobby.Token, obj{"url": receiver.URL, "format": "slack"}).OK()
+
+	s.Post(k.Lobby.API("/guests"+byBadge), k.Lobby.Token, longList(1)).OK()
+	s.Post(k.Lobby.API("/guests"+byBadge+"&replace=true"), k.Lobby.Token, longList(2)).OK()
+	o.LongList = true
 	k.Options = o
 }
