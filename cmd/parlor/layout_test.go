@@ -164,7 +164,7 @@ func TestTheDomainImportsNoFileFormat(t *testing.T) {
 	t.Parallel()
 	formats := regexp.MustCompile(`^(archive|image|mime|html|encoding/(csv|xml))(/|$)`)
 	// Any other library might bring a format with it.
-	allowedLibraries := regexp.MustCompile(`^(golang.org/x/text|github.com/oklog/ulid|go.mau.fi/util/confusable)(/|$)`)
+	allowedLibraries := regexp.MustCompile(`^(golang.org/x/text|github.com/oklog/ulid|go.mau.fi/util/confusable|github.com/tidwall/btree)(/|$)`)
 	eachSource(t, func(path string, file *ast.File) {
 		if !strings.HasPrefix(path, "domain/") {
 			return
