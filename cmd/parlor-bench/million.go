@@ -60,7 +60,7 @@ func (b *bench) million(ctx context.Context) ([]line, error) {
 		return nil, err
 	}
 	defer h.duel.Close()
-	for _, part := range []func(context.Context) error{h.seat, h.playRounds, h.finish, h.restartAndRead} {
+	for _, part := range []func(context.Context) error{h.seat, h.playRounds, h.finish, h.restartAndRead, h.openReplay} {
 		shown := len(h.lines)
 		if err := part(ctx); err != nil {
 			return nil, err
@@ -289,4 +289,12 @@ func (h *hugeMatch) restartAndRead(ctx context.Context) error {
 	}
 	h.add(report("  most memory since the restart, MiB", h.peakMiB()))
 	return nil
+}
+
+// openReplay comes last, since it reads every event into memory.
+func (h *hugeMatch) openReplay(ctx context.Context) error {
+	began := time.Now()
+	_, err := h.visitor.send(ctx, http.MethodGet, "/replay/"+h.ID, h.Token, nil)
+	h.add(report("Its replay's page, s", time.Since(began).Seconds()), report("  most memory, MiB", h.peakMiB()))
+	return err
 }
