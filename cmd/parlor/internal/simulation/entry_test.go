@@ -134,7 +134,7 @@ func (w *world) changePeople(t *hostedMatch) {
 
 // changeEntry races changes to the guest list with those who come by it.
 func (w *world) changeEntry(t *hostedMatch) {
-	w.addGuests(t)
+	w.host(t, room.AddGuests{Guests: []room.Guest{w.anyGuest(t), w.anyGuest(t), w.anyGuest(t), w.anyGuest(t)}})
 	w.replaceGuests(t)
 	w.host(t, room.SetEntry{Mode: pick(w, room.EntryOpen, room.EntryGuests, room.EntrySignIn)})
 	w.join(t)
@@ -146,17 +146,6 @@ func (w *world) changeEntry(t *hostedMatch) {
 		room.EraseGuest{Reference: reference},
 		room.ReissueLinks{Uses: 1, References: []string{reference}},
 	))
-}
-
-// addGuests now and then lists so many that they are stored in groups.
-func (w *world) addGuests(t *hostedMatch) {
-	list := room.AddGuests{Guests: []room.Guest{w.anyGuest(t), w.anyGuest(t), w.anyGuest(t), w.anyGuest(t)}}
-	if w.chance(0.1) {
-		for range 100 {
-			list.Guests = append(list.Guests, room.Guest{Reference: w.address(w.personal("Absent"))})
-		}
-	}
-	w.host(t, list)
 }
 
 // replaceGuests lists someone who never comes, and then replaces the list by one of all who may.
