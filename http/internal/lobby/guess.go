@@ -57,7 +57,7 @@ func guess[T any](s *Lobby, c echo.Context, wrong *web.Throttle, attempt func() 
 	}
 	found, err := attempt()
 	if domain.CodeOf(err) == domain.NotFound {
-		wrong.Charge(s.Address(c), s.Engine.Now())
+		wrong.ChargeAfter(s.Address(c), s.Engine.Now())
 	}
 	return found, err
 }

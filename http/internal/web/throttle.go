@@ -50,6 +50,20 @@ func (t *Throttle) Blocked(key string, now time.Time) bool {
 func (t *Throttle) Charge(key string, now time.Time) bool {
 	t.mu.Lock()
 	defer t.mu.Unlock()
+	return t.bucketToCharge(key, now).AllowN(now, 1)
+}
+
+// ChargeAfter takes one for work that is done already, and may leave the key up to a burst
+// in debt. Otherwise all the requests that passed Blocked together would cost only one.
+func (t *Throttle) ChargeAfter(key string, now time.Time) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if bucket := t.bucketToCharge(key, now); bucket.TokensAt(now) > float64(-t.burst) {
+		bucket.ReserveN(now, 1)
+	}
+}
+
+func (t *Throttle) bucketToCharge(key string, now time.Time) *rate.Limiter {
 	if now.Sub(t.sweptAt).Abs() > time.Minute {
 		t.sweptAt = now
 		maps.DeleteFunc(t.buckets, func(_ string, b *rate.Limiter) bool { return b.TokensAt(now) >= float64(t.burst) })
@@ -58,7 +72,7 @@ func (t *Throttle) Charge(key string, now time.Time) bool {
 	if t.buckets[key] == nil {
 		t.buckets[key] = rate.NewLimiter(rate.Every(t.every), t.burst)
 	}
-	return t.buckets[key].AllowN(now, 1)
+	return t.buckets[key]
 }
 
 // RefundIfBusy gives a charge back if the work that it paid for ended with err

@@ -32,3 +32,17 @@ func TestOnlyBeingBusyIsRefunded(t *testing.T) {
 		}
 	}
 }
+
+func TestGuessesThatPassedTogetherAreAllPaidFor(t *testing.T) {
+	const burst = 10
+	now := time.Date(2027, 1, 8, 12, 0, 0, 0, time.UTC)
+	for guesses, wait := range map[int]time.Duration{burst: time.Second, burst + 5: 6 * time.Second, 100 * burst: 11 * time.Second} {
+		throttle := NewThrottle(burst, time.Second)
+		for range guesses {
+			throttle.ChargeAfter("hall", now)
+		}
+		if !throttle.Blocked("hall", now.Add(wait-time.Millisecond)) || throttle.Blocked("hall", now.Add(wait)) {
+			t.Errorf("%d guesses at once do not block for %s", guesses, wait)
+		}
+	}
+}
