@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 )
 
@@ -36,7 +35,7 @@ func Backup(ctx context.Context, dir, to string) (int64, error) {
 		_ = os.Remove(partial) // If it stays, Open refuses the folder.
 		return 0, err
 	}
-	if err := syncFolder(filepath.Dir(partial)); err != nil {
+	if err := SyncFolder(filepath.Dir(partial)); err != nil {
 		return 0, err
 	}
 	return head, nil
@@ -55,7 +54,7 @@ func (r *Reader) copyTo(ctx context.Context, partial, folder string) (int64, err
 	if err != nil {
 		return 0, fmt.Errorf("checking the copy of %s: %w", r.path, explain(err))
 	}
-	if err := syncPath(partial, os.O_RDWR); err != nil {
+	if err := SyncFile(partial); err != nil {
 		return 0, err
 	}
 	if err := os.Rename(partial, filepath.Join(folder, FileName)); err != nil {
@@ -69,17 +68,6 @@ func (r *Reader) vacuumInto(ctx context.Context, path string) error {
 	// is built stay behind in free space, where no later erasure reaches them.
 	_, err := r.db.ExecContext(ctx, "PRAGMA secure_delete = 1; VACUUM INTO ?", path)
 	return explain(err)
-}
-
-// syncFolder makes the names in a folder survive a crash. Its path is absolute.
-func syncFolder(folder string) error {
-	if runtime.GOOS == "windows" { // It cannot sync a folder.
-		return nil
-	}
-	// Sync the parent too, or a crash could lose a folder that was just made. Ignore
-	// failure: an existing folder may have a parent that we cannot read.
-	_ = syncPath(filepath.Dir(folder), os.O_RDONLY)
-	return syncPath(folder, os.O_RDONLY)
 }
 
 // createPartial makes the file that a backup is written to, and returns its absolute path.
@@ -146,14 +134,6 @@ func checkCopy(ctx context.Context, path string) (int64, error) {
 	}
 	copied := &Reader{db: db, path: path}
 	return copied.position(ctx, "SELECT max(position) FROM events")
-}
-
-func syncPath(path string, mode int) error {
-	file, err := os.OpenFile(path, mode, 0)
-	if err != nil {
-		return err
-	}
-	return errors.Join(file.Sync(), file.Close())
 }
 
 // refuseUnfinished stops a backup that was cut short from passing for a new, empty folder.

@@ -14,7 +14,7 @@ import (
 func checkPresent(path string) error {
 	file, err := os.Stat(path)
 	if errors.Is(err, os.ErrNotExist) {
-		if hasWAL(path) {
+		if HasWAL(path) {
 			return fmt.Errorf("%s is missing, but %s is there: put the log back, or move that file away to start afresh", path, walName(path))
 		}
 		return fmt.Errorf("%s is not a Parlor data folder: %w", filepath.Dir(path), err)
@@ -28,8 +28,8 @@ func checkPresent(path string) error {
 	return nil
 }
 
-// hasWAL reports whether a log has a write-ahead log that is not empty.
-func hasWAL(path string) bool {
+// HasWAL reports whether a log has a write-ahead log that is not empty.
+func HasWAL(path string) bool {
 	wal, err := os.Stat(path + "-wal")
 	return err == nil && wal.Size() > 0
 }
@@ -51,10 +51,8 @@ func walName(path string) string { return filepath.Base(path) + "-wal" }
 // the file into place whole, so that a crash leaves no half-made log for the next start to refuse.
 func Create(ctx context.Context, path string) error {
 	temporary := path + ".new"
-	for _, suffix := range []string{"", "-journal", "-wal", "-shm"} {
-		if err := os.Remove(temporary + suffix); err != nil && !errors.Is(err, os.ErrNotExist) {
-			return err
-		}
+	if err := RemoveFiles(temporary, "", "-journal", "-wal", "-shm"); err != nil {
+		return err
 	}
 	// SQLite would let others read a file that it makes.
 	if err := os.WriteFile(temporary, nil, 0o600); err != nil {

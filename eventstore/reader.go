@@ -90,7 +90,7 @@ func openAnyFormat(path string) (*Reader, int, error) {
 	}
 	// SQLite reads through a file that it makes beside the log, unless it is told that
 	// nothing can change. It then ignores the write-ahead log too.
-	if hasWAL(path) {
+	if HasWAL(path) {
 		return nil, 0, fmt.Errorf("%s has changes in %s, which can be read only in a folder that this user may write to: "+
 			"run as the server's user, or on a copy of the whole folder", path, walName(path))
 	}

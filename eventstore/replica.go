@@ -127,10 +127,10 @@ func (s *Store) Replace(ctx context.Context, clone string) (*Store, error) {
 		return nil, err
 	}
 	// SQLite would apply the old log's write-ahead log to the new one.
-	if err := errors.Join(os.RemoveAll(s.path+"-wal"), os.RemoveAll(s.path+"-shm"), syncFolder(dir)); err != nil {
+	if err := errors.Join(os.RemoveAll(s.path+"-wal"), os.RemoveAll(s.path+"-shm"), SyncFolder(dir)); err != nil {
 		return nil, err
 	}
-	if err := errors.Join(os.Rename(clone, s.path), syncFolder(dir)); err != nil {
+	if err := errors.Join(os.Rename(clone, s.path), SyncFolder(dir)); err != nil {
 		return nil, err
 	}
 	next := newStore(s.lock)
@@ -145,7 +145,7 @@ func (s *Store) PrepareToReplace(ctx context.Context, clone string) error {
 	if _, err := checkCopy(ctx, clone); err != nil {
 		return err
 	}
-	if err := syncPath(clone, os.O_RDWR); err != nil {
+	if err := SyncFile(clone); err != nil {
 		return err
 	}
 	s.walHasErased = true

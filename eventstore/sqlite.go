@@ -37,26 +37,24 @@ func damaged(cause error) error {
 	return fmt.Errorf("%w (%w): restore it from a backup", ErrDamaged, cause)
 }
 
-// primaryCode masks off the details of an extended result code.
-const primaryCode = 0xff
+// ResultCode is SQLite's primary result code, or 0 for any other error.
+func ResultCode(err error) int {
+	const primary = 0xff // The other bits are the details of an extended code.
+	if cause, ok := errors.AsType[*sqlite.Error](err); ok {
+		return cause.Code() & primary
+	}
+	return 0
+}
 
 // lacksAccess reports whether SQLite could not open or make a file.
 func lacksAccess(err error) bool {
-	cause, ok := errors.AsType[*sqlite.Error](err)
-	if !ok {
-		return false
-	}
-	code := cause.Code() & primaryCode
+	code := ResultCode(err)
 	return code == sqlite3.SQLITE_CANTOPEN || code == sqlite3.SQLITE_READONLY
 }
 
 // explain turns SQLite's errors that an operator can act on into plain words.
 func explain(err error) error {
-	cause, ok := errors.AsType[*sqlite.Error](err)
-	if !ok {
-		return err
-	}
-	switch cause.Code() & primaryCode {
+	switch ResultCode(err) {
 	case sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB:
 		return damaged(err)
 	case sqlite3.SQLITE_FULL:

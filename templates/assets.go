@@ -43,8 +43,10 @@ type bundle struct {
 	files  map[string]asset
 }
 
-// assets ignores errors, because embedded files and buffers cannot fail.
-var assets = sync.OnceValue(func() bundle {
+var assets = sync.OnceValue(loadBundle)
+
+// loadBundle ignores errors, because embedded files and buffers cannot fail.
+func loadBundle() bundle {
 	shared, _ := fs.Glob(static, "static/*.*")
 	inAreas, _ := fs.Glob(static, "static/*/*")
 	files := map[string]asset{}
@@ -67,7 +69,7 @@ var assets = sync.OnceValue(func() bundle {
 		files[name] = asset{plain: plain, gzipped: gzipped.Bytes(), imports: importsOf(name, plain)}
 	}
 	return bundle{prefix: "/static/" + hex.EncodeToString(digest.Sum(nil)[:4]) + "/", files: files}
-})
+}
 
 // scriptComment finds JSDoc, and lines that are only a comment. They would be a third of a script's weight.
 var scriptComment = regexp.MustCompile(`(?m)^[ \t]*//.*|/\*\*(?s:.*?)\*/`)

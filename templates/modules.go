@@ -26,8 +26,9 @@ func importsOf(name string, source []byte) []string {
 func modulesOf(scripts []string) ([]string, error) {
 	var modules []string
 	queue := append([]string{pageScript}, scripts...)
-	for ; len(queue) > 0; queue = queue[1:] {
+	for len(queue) > 0 {
 		name := queue[0]
+		queue = queue[1:]
 		if slices.Contains(modules, name) {
 			continue
 		}

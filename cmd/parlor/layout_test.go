@@ -185,7 +185,7 @@ func TestNoSharedTemplateAsksForAGame(t *testing.T) {
 	if err != nil || len(paths) == 0 {
 		t.Fatalf("found %d templates: %v", len(paths), err)
 	}
-	for _, path := range append(paths, "../../templates/pages/layout.html") {
+	for _, path := range append(paths, "../../templates/pages/layout.html", "../../templates/pages/error.html") {
 		text, err := os.ReadFile(path)
 		if err != nil {
 			t.Fatal(err)

@@ -15,7 +15,7 @@ func (g *Game) Audit(e domain.Event, at time.Time) error {
 	case *AccountCreated:
 		return errors.Join(
 			check(g.accounts[e.Account] == nil && g.names[NameKey(e.Username)] == nil, "the id or the username is taken"),
-			check(e.Invite == "" || g.invites[e.Invite].open(), "the invitation has no use left"))
+			check(e.Invite == "" || g.invites[e.Invite].isOpen(), "the invitation has no use left"))
 	case *AccountRenamed:
 		a := g.accounts[e.Account]
 		holder := g.names[NameKey(e.Username)]

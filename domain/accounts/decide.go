@@ -76,7 +76,7 @@ func (g *Game) signUp(cmd SignUp, env domain.Env) ([]domain.Event, error) {
 		return nil, err
 	case g.identities[cmd.Identity] != nil:
 		return nil, ErrIdentityTaken
-	case g.taken(username, nil):
+	case g.nameTaken(username, nil):
 		return nil, ErrNameTaken
 	case len(g.accounts) >= maxAccounts:
 		return nil, domain.Refuse(domain.Conflict, "refusal.tooManyAccounts", "Most", maxAccounts)
@@ -155,24 +155,6 @@ func (g *Game) changeProfile(cmd ChangeProfile, env domain.Env) ([]domain.Event,
 	return g.saveProfile(SaveProfile{Profile: a.Profile.with(cmd.Patch)}, env)
 }
 
-func (g *Game) changePassword(cmd ChangePassword, env domain.Env) ([]domain.Event, error) {
-	if err := g.checkUnchanged(cmd.Checked); err != nil {
-		return nil, err
-	}
-	_, kept := g.session(env.By.Keys, env.Now)
-	changed := &PasswordChanged{Account: cmd.Checked.Account, PasswordHash: cmd.PasswordHash, Kept: kept.key}
-	return []domain.Event{changed}, nil
-}
-
-func (g *Game) resetPassword(cmd ResetPassword, env domain.Env) ([]domain.Event, error) {
-	a, ok := g.Resetting(cmd.Key, env.Now)
-	if !ok {
-		return nil, ErrResetSpent
-	}
-	changed := &PasswordChanged{Account: a.ID, PasswordHash: cmd.PasswordHash, Reset: true}
-	return []domain.Event{changed, sessionOpened(a.ID, cmd.Session, env)}, nil
-}
-
 func (g *Game) deleteOwn(cmd Delete) ([]domain.Event, error) {
 	a := g.accounts[cmd.Checked.Account]
 	if a == nil {
@@ -182,31 +164,4 @@ func (g *Game) deleteOwn(cmd Delete) ([]domain.Event, error) {
 		return nil, err
 	}
 	return a.deletion(""), nil
-}
-
-func (g *Game) issueReset(cmd IssueReset, env domain.Env) ([]domain.Event, error) {
-	if err := env.By.NeedAdmin(); err != nil {
-		return nil, err
-	}
-	a := g.names[NameKey(cmd.Username)]
-	switch {
-	case a == nil:
-		return nil, ErrNoAccount
-	case a.reset.key == cmd.Key:
-		return nil, nil
-	}
-	return []domain.Event{&ResetIssued{
-		Account:   a.ID,
-		Key:       cmd.Key,
-		ExpiresAt: domain.Stamp(env.Now).Add(resetLife),
-		By:        byAdmin,
-	}}, nil
-}
-
-// checkUnchanged refuses a password that has changed since the caller checked it.
-func (g *Game) checkUnchanged(checked Credentials) error {
-	if a := g.accounts[checked.Account]; a == nil || a.hash != checked.PasswordHash {
-		return ErrWrongLogin
-	}
-	return nil
 }

@@ -76,13 +76,13 @@ type invite struct {
 	version int64
 }
 
-func (i *invite) open() bool { return i != nil && !i.revoked && (i.Uses == 0 || i.Used < i.Uses) }
+func (i *invite) isOpen() bool { return i != nil && !i.revoked && (i.Uses == 0 || i.Used < i.Uses) }
 
 // Invites lists the invitations with uses left, newest first. It is for the admin alone.
 func (g *Game) Invites() []Invite {
 	list := []Invite{}
 	for _, i := range g.invites {
-		if i.open() {
+		if i.isOpen() {
 			list = append(list, i.Invite)
 		}
 	}
@@ -99,7 +99,7 @@ func (g *Game) CheckInvite(key domain.Key) error {
 	switch {
 	case i == nil:
 		return ErrNoInvite
-	case !i.open():
+	case !i.isOpen():
 		return errInviteSpent
 	}
 	return nil

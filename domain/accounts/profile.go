@@ -133,7 +133,10 @@ func choose(field string, answer *string, choices []string) error {
 }
 
 func checkEmail(email string) error {
-	if parsed, err := mail.ParseAddress(email); email != "" && (err != nil || parsed.Address != email) {
+	if email == "" {
+		return nil
+	}
+	if parsed, err := mail.ParseAddress(email); err != nil || parsed.Address != email {
 		return domain.BadField("email", "refusal.badEmail")
 	}
 	return nil
@@ -142,7 +145,7 @@ func checkEmail(email string) error {
 func cleanInitial(initial *string) error {
 	*initial = strings.TrimSuffix(*initial, ".")
 	for i, r := range *initial {
-		if i == 0 && !unicode.IsLetter(r) || i > 0 && !unicode.IsMark(r) {
+		if (i == 0 && !unicode.IsLetter(r)) || (i > 0 && !unicode.IsMark(r)) {
 			return domain.BadField("middleInitial", "refusal.badMiddleInitial")
 		}
 	}

@@ -1,10 +1,7 @@
 package accounts
 
 import (
-	"slices"
-	"strings"
 	"time"
-	"unicode"
 
 	"github.com/tidwall/btree"
 
@@ -58,9 +55,8 @@ type expiringKey struct {
 	expiresAt time.Time
 }
 
-// NameKey is the form in which two usernames are the same.
-func NameKey(username string) string {
-	return strings.Join(strings.Fields(domain.Fold(username)), " ")
+func (k expiringKey) accepts(key domain.Key, now time.Time) bool {
+	return k.key == key && now.Before(k.expiresAt)
 }
 
 // Apply implements domain.Aggregate.
@@ -71,7 +67,7 @@ func (g *Game) Apply(e domain.Event, at time.Time) {
 	case *AccountCreated:
 		a := &account{hash: e.PasswordHash, Account: Account{ID: e.Account, CreatedAt: at, ChangedAt: at}}
 		g.accounts[a.ID] = a
-		g.name(a, e.Username)
+		g.setName(a, e.Username)
 		if e.Invite != "" {
 			g.invites[e.Invite].Used++
 		}
@@ -80,7 +76,7 @@ func (g *Game) Apply(e domain.Event, at time.Time) {
 		a.formerName = NameKey(a.Username)
 		a.ChangedAt = at
 		g.dropName(a)
-		g.name(a, e.Username)
+		g.setName(a, e.Username)
 	case *IdentityLinked:
 		g.applyLinked(e)
 	case *IdentityUnlinked:
@@ -126,53 +122,6 @@ func (g *Game) Apply(e domain.Event, at time.Time) {
 	}
 }
 
-func (g *Game) name(a *account, username string) {
-	a.Username = username
-	if username == "" {
-		return // The account is deleted further on in the log, which has erased its name.
-	}
-	skeleton := domain.Skeleton(username)
-	g.names[NameKey(username)] = a
-	g.directory.Set(a.sortKey(), a)
-	g.skeletons[skeleton] = append(g.skeletons[skeleton], a)
-}
-
-func (g *Game) dropName(a *account) {
-	delete(g.names, NameKey(a.Username))
-	g.directory.Delete(a.sortKey())
-	skeleton := domain.Skeleton(a.Username)
-	g.skeletons[skeleton] = slices.DeleteFunc(g.skeletons[skeleton], func(other *account) bool { return other == a })
-	if len(g.skeletons[skeleton]) == 0 {
-		delete(g.skeletons, skeleton)
-	}
-}
-
-// taken reports whether an account other than own has a username, or one that passes for it.
-// Two that are plain ASCII may look alike, as "Tom" and "Torn" do, or numbered ones.
-func (g *Game) taken(username string, own *account) bool {
-	if holder := g.names[NameKey(username)]; holder != nil {
-		return holder != own
-	}
-	return slices.ContainsFunc(g.skeletons[domain.Skeleton(username)], func(a *account) bool {
-		return a != own && strings.ContainsFunc(a.Username+username, func(r rune) bool { return r > unicode.MaxASCII })
-	})
-}
-
-func (g *Game) applyPassword(e *PasswordChanged, at time.Time) {
-	a := g.accounts[e.Account]
-	change := passwordChange{by: expiringKey{e.Kept, at.Add(repeatLife)}, formerHash: a.hash}
-	link := a.reset.key
-	g.endSessions(a, func(key domain.Key) bool { return key != e.Kept })
-	g.endReset(a)
-	if e.Reset {
-		change.by.key = link
-		g.resets[link] = a
-	}
-	a.hash = e.PasswordHash
-	a.ChangedAt = at
-	a.lastChange = change
-}
-
 func (g *Game) endSessions(a *account, ends func(domain.Key) bool) {
 	var kept []expiringKey
 	for _, session := range a.sessions {
@@ -185,12 +134,6 @@ func (g *Game) endSessions(a *account, ends func(domain.Key) bool) {
 	a.sessions = kept
 }
 
-func (g *Game) endReset(a *account) {
-	delete(g.resets, a.reset.key)
-	delete(g.resets, a.lastChange.by.key)
-	a.reset = expiringKey{}
-}
-
 // session finds the first of these keys that is a live session.
 func (g *Game) session(keys []domain.Key, now time.Time) (*account, expiringKey) {
 	for _, key := range keys {
@@ -198,9 +141,9 @@ func (g *Game) session(keys []domain.Key, now time.Time) (*account, expiringKey)
 		if a == nil {
 			continue
 		}
-		for _, p := range a.sessions {
-			if p.key == key && now.Before(p.expiresAt) {
-				return a, p
+		for _, session := range a.sessions {
+			if session.accepts(key, now) {
+				return a, session
 			}
 		}
 	}

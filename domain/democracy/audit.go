@@ -107,7 +107,7 @@ func (g *Game) auditMove(e domain.Event, at time.Time) error {
 func (g *Game) auditClose(e *DayClosed, at time.Time) error {
 	want := g.dayClosed(e.By, at, time.UTC)
 	want.Next = Day{Number: g.state.Day.Number + 1, StartsAt: g.state.Day.followingStart(at)}
-	if e.Next.waits() {
+	if e.Next.followsWeekend() {
 		want.Next.WeekendFrom = want.Next.StartsAt
 		want.Next.StartsAt = e.Next.StartsAt
 	}
@@ -115,10 +115,13 @@ func (g *Game) auditClose(e *DayClosed, at time.Time) error {
 	want.Next.Zone = e.Next.Zone
 	want.Next.EndsAt = e.Next.EndsAt
 	want.Next.Missed = e.Next.over(at)
-	return errors.Join(checkEqual(e, want), g.auditCalendar(e.Next, at),
+	return errors.Join(
+		checkEqual(e, want),
+		g.auditCalendar(e.Next, at),
 		check(!g.state.Weekend, "the day closed before it opened"),
 		check(e.By == byAdmin || g.state.Day.over(at), "the day closed before its end"),
-		check(e.Next.EndsAt.After(e.Next.StartsAt), "the next day has no length"))
+		check(e.Next.EndsAt.After(e.Next.StartsAt), "the next day has no length"),
+	)
 }
 
 func (g *Game) auditAccolades() error {

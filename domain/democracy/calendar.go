@@ -85,10 +85,11 @@ func (g *Game) setCalendar(cmd SetCalendar, env domain.Env) (domain.Decision, er
 	}
 	day := g.state.Day
 	moved := g.movedDay(cmd.Calendar, env)
-	if day.over(env.Now) || moved.StartsAt.Equal(day.StartsAt) && moved.EndsAt.Equal(day.EndsAt) {
+	stays := moved.StartsAt.Equal(day.StartsAt) && moved.EndsAt.Equal(day.EndsAt)
+	if stays || day.over(env.Now) {
 		return domain.Emit(set), nil
 	}
-	if !moved.waits() && moved.EndsAt.Before(day.EndsAt) {
+	if !moved.followsWeekend() && moved.EndsAt.Before(day.EndsAt) {
 		moved.Short = true
 	}
 	return domain.Emit(set, &DayMoved{Day: moved}), nil
@@ -119,7 +120,7 @@ func (g *Game) movedDay(c Calendar, env domain.Env) Day {
 		start = began
 	}
 	d := c.dayFrom(old.Number, start, env.Now, env.Zone)
-	if d.waits() {
+	if d.followsWeekend() {
 		d.WeekendFrom = began
 		return d
 	}
@@ -162,7 +163,7 @@ func (c Calendar) closeAfter(t time.Time, zone *time.Location) time.Time {
 // setDay makes a day the current one. If a weekend comes first, it waits for DayOpened.
 func (g *Game) setDay(d Day) {
 	g.state.Day = d
-	g.state.Weekend = d.waits()
+	g.state.Weekend = d.followsWeekend()
 }
 
 // auditCalendar checks that a day which is to come is one that the calendar has.
@@ -174,6 +175,6 @@ func (g *Game) auditCalendar(d Day, at time.Time) error {
 	afterWeekend := weekend != 0 && wait > 0 && min(wait, d.StartsAt.Sub(at)) <= longest
 	return errors.Join(
 		check(!weekend.Has(d.Weekday()), "the day falls on a weekend"),
-		check(!d.waits() || afterWeekend, "the day waits for no weekend"),
+		check(!d.followsWeekend() || afterWeekend, "the day waits for no weekend"),
 	)
 }

@@ -54,7 +54,7 @@ func (d Day) Weekday() time.Weekday {
 	return date.Weekday()
 }
 
-func (d Day) waits() bool { return !d.WeekendFrom.IsZero() }
+func (d Day) followsWeekend() bool { return !d.WeekendFrom.IsZero() }
 
 func (d Day) over(now time.Time) bool { return !now.Before(d.EndsAt) }
 

@@ -124,7 +124,13 @@ func (g *Game) spend(cmd Spend, env domain.Env) (domain.Decision, error) {
 	}
 	after := *m
 	after.Record.Spent += spent.Points
-	return domain.Emit(append([]domain.Event{spent}, after.earnedAccolades()...)...), nil
+	return withAccolades(spent, after), nil
+}
+
+// withAccolades emits a move, and then the accolades of a member as it leaves them.
+func withAccolades(move domain.Event, after Member) domain.Decision {
+	events := append([]domain.Event{move}, after.earnedAccolades()...)
+	return domain.Emit(events...)
 }
 
 func (g *Game) pointsSpent(m *Member, cmd Spend) (*PointsSpent, error) {
@@ -176,7 +182,7 @@ func (g *Game) switchTeam(cmd Switch, env domain.Env) (domain.Decision, error) {
 	}
 	after := *m
 	after.Record.Switches++
-	return domain.Emit(append([]domain.Event{g.teamSwitched(m)}, after.earnedAccolades()...)...), nil
+	return withAccolades(g.teamSwitched(m), after), nil
 }
 
 func (g *Game) teamSwitched(m *Member) *TeamSwitched {

@@ -6,6 +6,7 @@ package democracy
 
 import (
 	"strconv"
+	"strings"
 	"time"
 
 	"parlor/domain"
@@ -16,6 +17,9 @@ const Alias = "democracy"
 
 // StreamID is the id of a season's stream. Seasons count from 1.
 func StreamID(season int) string { return Alias + "-" + strconv.Itoa(season) }
+
+// SeasonTitle is the name for people of the season with this stream id.
+func SeasonTitle(id string) string { return "Democracy, season " + strings.TrimPrefix(id, Alias+"-") }
 
 // Kind describes a season to the engine.
 var Kind = domain.Kind{

@@ -8,9 +8,9 @@ import (
 
 // What a vote can earn.
 const (
-	winPoints  = 5
-	drawPoints = 2
-	losePoints = 1
+	WinPoints  = 5
+	DrawPoints = 2
+	LossPoints = 1
 )
 
 // Tally is a number for each shape.
@@ -76,7 +76,7 @@ func Judge(votes Tally) Fight {
 	middle := order[1]
 	most := order[2]
 
-	f := Fight{Votes: votes, Points: Tally{Rock: drawPoints, Paper: drawPoints, Scissors: drawPoints}}
+	f := Fight{Votes: votes, Points: Tally{Rock: DrawPoints, Paper: DrawPoints, Scissors: DrawPoints}}
 	var losers []domain.Shape
 	switch {
 	case votes.Of(least) == votes.Of(most):
@@ -98,19 +98,10 @@ func Judge(votes Tally) Fight {
 		losers = []domain.Shape{most}
 	}
 	if f.Winner != "" {
-		*f.Points.at(f.Winner) = winPoints
+		*f.Points.at(f.Winner) = WinPoints
 	}
 	for _, shape := range losers {
-		*f.Points.at(shape) = losePoints
+		*f.Points.at(shape) = LossPoints
 	}
 	return f
-}
-
-// recentDays is how many closed days a voter counts toward the target for.
-const recentDays = 10
-
-// target is a week of three points a day for each voter, less three for each
-// day that the season has lasted.
-func target(voters, daysClosed int) int {
-	return max(3, 7*3*max(1, voters)-3*daysClosed)
 }

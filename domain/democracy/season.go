@@ -161,3 +161,15 @@ func (g *Game) nextSeason(env domain.Env) Standing {
 	}
 	return s
 }
+
+// recentDays is how many closed days a voter counts toward the target for.
+const recentDays = 10
+
+// target is a week of usual days for each voter, less one such day for each that the season has lasted.
+func target(voters, daysClosed int) int {
+	const (
+		week        = 7
+		usualPoints = 3
+	)
+	return usualPoints * max(1, week*max(1, voters)-daysClosed)
+}

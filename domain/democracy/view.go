@@ -133,24 +133,7 @@ func (g *Game) you(m *Member) *You {
 		you.Yesterday = m.Record.LastShape
 	}
 	for _, rule := range accoladeRules {
-		p := Progress{
-			ID:    rule.accolade,
-			Name:  rule.name,
-			About: rule.about,
-			Count: rule.count(m.Record),
-			Tier:  m.Tiers[rule.accolade],
-			Tiers: len(rule.tiers),
-			New:   slices.Contains(m.Fresh, rule.accolade),
-		}
-		if rule.accolade == FirstVote && you.Vote != nil {
-			// AccoladeEarned comes only at the day's close, but the voter sees it at once.
-			p.Tier = 1
-			p.New = p.Count == 0
-			p.Count++
-		}
-		if p.Tier < p.Tiers {
-			p.Next = rule.tiers[p.Tier]
-		}
+		p := m.progress(rule, you.Vote != nil)
 		if p.Tier > 0 {
 			you.Accolades = append(you.Accolades, p)
 		} else {
@@ -160,32 +143,24 @@ func (g *Game) you(m *Member) *You {
 	return you
 }
 
-// Disclose returns an event as a listing may show it, given the stream's latest
-// state. An open day's vote loses its voter and keeps its shape, which the live
-// counts give away anyway. A season never learns that its last day closed, so
-// those voters are named only by the next season's DayClosed.
-func (g *Game) Disclose(e domain.Event) (shown domain.Event, ok bool) {
-	switch e := e.(type) {
-	case *VoteCast:
-		if e.Day >= g.state.Day.Number {
-			return &VoteCast{Day: e.Day, Shape: e.Shape}, true
-		}
-		return e, true
-	case *SeasonOpened:
-		return &SeasonOpened{e.public()}, true
-	case *SeasonRestated:
-		return &SeasonRestated{e.public()}, true
-	case *SimulationMarked, *MemberJoined, *MemberLeft, *DayClosed, *DayMoved, *PointsSpent, *TeamSwitched, *AccoladeEarned, *SeasonWon,
-		*CalendarSet, *DayOpened, *SeasonAcknowledged:
-		return e, true
+func (m Member) progress(rule accoladeRule, votedToday bool) Progress {
+	p := Progress{
+		ID:    rule.accolade,
+		Name:  rule.name,
+		About: rule.about,
+		Count: rule.count(m.Record),
+		Tier:  m.Tiers[rule.accolade],
+		Tiers: len(rule.tiers),
+		New:   slices.Contains(m.Fresh, rule.accolade),
 	}
-	return nil, false
-}
-
-func (s Standing) public() Standing {
-	s.Votes = slices.Clone(s.Votes)
-	for i := range s.Votes {
-		s.Votes[i].Account = ""
+	if rule.accolade == FirstVote && votedToday {
+		// AccoladeEarned comes only at the day's close, but the voter sees it at once.
+		p.Tier = 1
+		p.New = p.Count == 0
+		p.Count++
 	}
-	return s
+	if p.Tier < p.Tiers {
+		p.Next = rule.tiers[p.Tier]
+	}
+	return p
 }

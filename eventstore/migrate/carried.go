@@ -11,7 +11,7 @@ func (t *translation) carry(p *person, e *oldEvent) *person {
 	moved := &room.SeatMoved{Player: e.Player, Key: e.Key, RecoveryKey: e.RecoveryKey}
 	switch {
 	case p == nil:
-		t.note(e, "its player had no seat in the match before")
+		t.noteDamage(e, "its player had no seat in the match before")
 		joined := &room.PlayerJoined{Player: e.Player}
 		p = t.newPerson(e, joined, previous)
 		p.arrival = t.insertInOrder(previous, joined)
@@ -19,7 +19,7 @@ func (t *translation) carry(p *person, e *oldEvent) *person {
 			moved.Link = e.Link
 		}
 	case p.status != room.In:
-		t.note(e, "its player had gone from the match before")
+		t.noteDamage(e, "its player had gone from the match before")
 		p.arrival = t.insertInOrder(previous, &room.PlayerRestored{Player: p.id})
 	}
 	if key := (room.Keys{Token: e.Key, Recovery: e.RecoveryKey}); key != p.key {

@@ -89,7 +89,7 @@ func begin(ctx context.Context, from string, format int, to string, o Options) (
 
 func (m *migration) attach(ctx context.Context, from string) error {
 	err := m.script(ctx, "ATTACH ? AS old", eventstore.DSN(from, "mode=ro"))
-	if wal, statErr := os.Stat(from + "-wal"); err != nil && (statErr != nil || wal.Size() == 0) {
+	if err != nil && !eventstore.HasWAL(from) {
 		// In a read-only folder SQLite must be told that nothing can change.
 		err = m.script(ctx, "ATTACH ? AS old", eventstore.DSN(from, "mode=ro&immutable=1"))
 	}

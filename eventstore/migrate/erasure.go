@@ -31,19 +31,20 @@ func (t *translation) eraseTexts(m *oldMatch, e *oldEvent) {
 func (t *translation) erase(m *oldMatch, e *oldEvent, p *person, linkIDs []string) {
 	links := t.ticketsOf(p, linkIDs)
 	erased := &room.PeopleErased{By: e.By}
-	news := false
+	changed := false
 	for _, l := range links {
 		erased.Links = append(erased.Links, l.made.Link)
-		news = news || !l.erased
+		changed = changed || !l.erased
 		l.erased = true
 	}
 	if p != nil {
 		erased.Players = []string{p.id}
-		news = news || !p.erased
+		changed = changed || !p.erased
 		p.erase(e.position)
 	}
 	// The latest match's timers count from its previous event, so it keeps a repeat that came later.
-	if news || m == t.latest && !t.entries[len(t.entries)-1].at.Equal(e.at) {
+	laterRepeat := m == t.latest && !t.entries[len(t.entries)-1].at.Equal(e.at)
+	if changed || laterRepeat {
 		t.add(e, erased)
 	}
 	if p != nil && p.link == nil {
@@ -58,7 +59,8 @@ func (t *translation) erase(m *oldMatch, e *oldEvent, p *person, linkIDs []strin
 func (t *translation) eraseHolders(l *link, e *oldEvent) {
 	for _, p := range l.holders {
 		if !p.erased {
-			t.add(e, &room.PeopleErased{Players: []string{p.id}, By: e.By}).id = newID(e.at)
+			added := t.add(e, &room.PeopleErased{Players: []string{p.id}, By: e.By})
+			added.id = newID(e.at) // No two events may share the old one's.
 		}
 		p.erase(e.position)
 	}

@@ -42,5 +42,5 @@ func (t *translation) passTicketsOn() {
 // replaces compares two tickets of one GuestKey. Letter case tells them apart, but for guests and email addresses.
 func replaces(made, earlier *room.LinkMade) bool {
 	isEmail := strings.Contains(made.Reference, "@")
-	return made.Guest || made.Reference == earlier.Reference || isEmail && strings.EqualFold(made.Reference, earlier.Reference)
+	return made.Guest || made.Reference == earlier.Reference || (isEmail && strings.EqualFold(made.Reference, earlier.Reference))
 }

@@ -78,6 +78,6 @@ func (t *translation) changeLink(e *oldEvent) {
 		t.add(e, &room.GuestFreed{Link: e.Link, By: e.By})
 	}
 	if !suits {
-		t.note(e, "it does not suit its link")
+		t.noteDamage(e, "it does not suit its link")
 	}
 }

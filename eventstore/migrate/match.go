@@ -37,7 +37,11 @@ type oldMatch struct {
 	size          int64
 }
 
-type shift struct{ version, moved int64 }
+// shift says how many events had left a stream by an old version. The later ones move down by that.
+type shift struct {
+	version int64
+	moved   int64
+}
 
 func (m *oldMatch) moveOut(version int64) {
 	m.moved++
@@ -85,7 +89,7 @@ func (t *translation) open(m *oldMatch, e *oldEvent) {
 	case m.missing > 0:
 		t.damage = append(t.damage, Fault{Stream: m.id, Problem: "some events of " + m.id + " are missing"})
 	case e.Room != t.id || e.Previous != created.Previous || e.at.UnixMilli() != m.openedAt:
-		t.note(e, "it does not open the match that the log lists")
+		t.noteDamage(e, "it does not open the match that the log lists")
 	}
 }
 
@@ -95,12 +99,12 @@ func (t *translation) handOver(next *oldMatch, e *oldEvent) {
 	previous := t.latest
 	made := previous.rematchMade(next.id, "")
 	if previous.rematch == nil {
-		t.note(e, "the match before does not name it")
+		t.noteDamage(e, "the match before does not name it")
 		previous.rematch = t.insert(e.position-1, e.at, previous, made)
 	}
 	made = previous.rematch.event.(*room.RematchMade)
 	if made.Next != next.id {
-		t.note(e, "the match before names another")
+		t.noteDamage(e, "the match before names another")
 		made.Next = next.id
 	}
 	for _, p := range t.seated {

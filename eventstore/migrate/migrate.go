@@ -73,14 +73,19 @@ func Folder(ctx context.Context, dir string, o Options) error {
 	}
 	o.Log.Info("replacing the log with its migrated copy; the statistics will be made anew")
 	for _, name := range o.Derived {
-		if err := removeFiles(filepath.Join(dir, name), "-journal", "-wal", "-shm", ""); err != nil {
+		if err := eventstore.RemoveFiles(filepath.Join(dir, name), "-journal", "-wal", "-shm", ""); err != nil {
 			return err
 		}
 	}
 	if err := swap(ctx, filepath.Join(work, eventstore.FileName), path); err != nil {
 		return fmt.Errorf("replacing %s with its migrated copy: %w", path, err)
 	}
-	o.Log.Info("migrated the log", "events", report.Events, "rooms", report.Rooms, "damaged", len(report.Damage), "took", time.Since(began).Round(time.Millisecond))
+	o.Log.Info("migrated the log",
+		"events", report.Events,
+		"rooms", report.Rooms,
+		"damaged", len(report.Damage),
+		"took", time.Since(began).Round(time.Millisecond),
+	)
 	return nil
 }
 
@@ -114,7 +119,18 @@ func Copy(ctx context.Context, dir, to string, o Options) (Report, error) {
 }
 
 func (m *migration) run(ctx context.Context) error {
-	steps := []func(context.Context) error{m.readStaged, m.listMatches, m.planRooms, m.copyEvents, m.copyTables, m.commit, m.check, m.recordResults, m.park, m.finish}
+	steps := []func(context.Context) error{
+		m.readStaged,
+		m.listMatches,
+		m.planRooms,
+		m.copyEvents,
+		m.copyTables,
+		m.commit,
+		m.check,
+		m.recordResults,
+		m.park,
+		m.finish,
+	}
 	for _, step := range steps {
 		if err := step(ctx); err != nil {
 			return err

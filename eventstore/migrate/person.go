@@ -66,8 +66,9 @@ func (t *translation) joinAnew(e *oldEvent) *person {
 	p := t.newPerson(e, joined, t.latest)
 	p.key = room.Keys{Token: e.Key, Recovery: e.RecoveryKey}
 	p.arrival = t.add(e, joined)
-	if !e.Bot && (!p.link.isOpen() || !p.link.isTicket() && t.settings.mode != room.EntryOpen) {
-		t.note(e, "its player joins by a link that is not open")
+	admitted := p.link.isOpen() && (p.link.isTicket() || t.settings.mode == room.EntryOpen)
+	if !e.Bot && !admitted {
+		t.noteDamage(e, "its player joins by a link that is not open")
 	}
 	for _, l := range []*link{p.link, p.via} {
 		if l != nil {
@@ -81,7 +82,15 @@ func (t *translation) newPerson(e *oldEvent, joined *room.PlayerJoined, m *oldMa
 	joined.Bot = e.Bot
 	joined.NameFixed = e.NameFixed
 	joined.Naming = room.Naming{Suffix: e.Suffix, Generated: e.Generated}
-	p := &person{id: e.Player, bot: e.Bot, link: t.links[e.Link], via: t.links[e.Via], first: m.number, naming: &joined.Naming, nameFixed: e.NameFixed}
+	p := &person{
+		id:        e.Player,
+		bot:       e.Bot,
+		link:      t.links[e.Link],
+		via:       t.links[e.Via],
+		first:     m.number,
+		naming:    &joined.Naming,
+		nameFixed: e.NameFixed,
+	}
 	if p.link.isTicket() {
 		p.link.holders = append(p.link.holders, p)
 	}
@@ -97,7 +106,7 @@ func (t *translation) remove(e *oldEvent) {
 		m.seats.unseat(id)
 		p := t.people[id]
 		if p == nil || p.status != room.In {
-			t.note(e, "it removes "+id+", who has no seat")
+			t.noteDamage(e, "it removes "+id+", who has no seat")
 			continue
 		}
 		removed.Players = append(removed.Players, id)
@@ -107,7 +116,7 @@ func (t *translation) remove(e *oldEvent) {
 		}
 	}
 	if leaves && len(e.Players) != 1 {
-		t.note(e, "a player can only leave alone")
+		t.noteDamage(e, "a player can only leave alone")
 	}
 	if len(removed.Players) > 0 {
 		t.add(e, removed)
@@ -134,7 +143,7 @@ func (t *translation) rename(m *oldMatch, e *oldEvent) {
 	if !slices.ContainsFunc(later, func(other *oldMatch) bool { return !other.erased }) {
 		generated := t.settings.names != nil && t.settings.names.Generated
 		if e.By == room.ByPlayer && (p.nameFixed || generated) {
-			t.note(e, "its player may not change their name")
+			t.noteDamage(e, "its player may not change their name")
 		}
 		renamed := &room.PlayerRenamed{Player: p.id, By: e.By, Naming: room.Naming{Suffix: e.Suffix, Generated: e.Generated}}
 		p.naming = &renamed.Naming

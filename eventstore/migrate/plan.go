@@ -46,6 +46,7 @@ const (
 // listMatches finds each match's room, and the events that tell of rooms.
 func (m *migration) listMatches(ctx context.Context) error {
 	roomID := m.perSource("(SELECT iif(json_valid(data), data ->> 'room', NULL) FROM source.events WHERE stream = s.id AND version = 1)", ", ")
+	// coalesce needs two arguments, and there may be only one source.
 	list := `INSERT INTO plan.matches SELECT s.id, s.number,
 		(SELECT r.number FROM plan.streams r WHERE r.id = coalesce(` + roomID + `, NULL) AND r.kind = s.kind AND r.number <= s.number)
 		FROM plan.streams s WHERE s.kind IN ` + matchKinds

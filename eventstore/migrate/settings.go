@@ -31,7 +31,13 @@ func (t *translation) changeSettings(e *oldEvent) {
 	case e.kind == "NamesRuled" && copied && s.names != nil:
 		s.names.DenyList = cmp.Or(e.texts.DenyList, s.names.DenyList)
 	case e.kind == "NamesRuled":
-		s.names = &room.NamesRuled{Generated: e.Generated, WholeWords: e.WholeWords, Clean: e.CleanNames, By: e.By, DenyList: e.texts.DenyList}
+		s.names = &room.NamesRuled{
+			Generated:  e.Generated,
+			WholeWords: e.WholeWords,
+			Clean:      e.CleanNames,
+			By:         e.By,
+			DenyList:   e.texts.DenyList,
+		}
 		t.add(e, s.names)
 	case e.kind == "LookSet":
 		t.setLook(e)

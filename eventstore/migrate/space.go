@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"syscall"
 
-	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
 	"parlor/eventstore"
@@ -28,11 +27,7 @@ func checkSpace(log, work string) error {
 
 // explainSpace names a disk that has filled up on the way.
 func explainSpace(err error) error {
-	const primaryCode = 0xff
-	code := 0
-	if cause, ok := errors.AsType[*sqlite.Error](err); ok {
-		code = cause.Code() & primaryCode
-	}
+	code := eventstore.ResultCode(err)
 	switch {
 	case code == sqlite3.SQLITE_FULL, errors.Is(err, syscall.ENOSPC):
 		return fmt.Errorf("%w (%w): make room for twice the log's size", ErrNoSpace, err)

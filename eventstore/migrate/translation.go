@@ -79,7 +79,7 @@ func (t *translation) take(e *oldEvent, schema int, data, texts []byte) {
 	m := t.matches[e.stream]
 	unreadable := e.decodeData(schema, data)
 	if err := e.decodeTexts(texts); err != nil {
-		t.note(e, err.Error())
+		t.noteDamage(e, err.Error())
 	}
 	if m.number == 0 {
 		t.open(m, e)
@@ -159,14 +159,14 @@ func (t *translation) insert(position int64, at time.Time, m *oldMatch, event do
 	return inserted
 }
 
-// note reports an event that the old rules refused too.
-func (t *translation) note(e *oldEvent, problem string) {
+// noteDamage reports an event that the old rules refused too.
+func (t *translation) noteDamage(e *oldEvent, problem string) {
 	t.damage = append(t.damage, e.fault(problem))
 }
 
 // leaveOut reports a damaged event that would make the whole room unreadable.
 func (t *translation) leaveOut(e *oldEvent, problem string) {
-	t.note(e, problem+", so it is left out")
+	t.noteDamage(e, problem+", so it is left out")
 }
 
 // followLifecycle takes the events that stay in their match, and reports false for the rest.
@@ -175,15 +175,15 @@ func (t *translation) followLifecycle(m *oldMatch, e *oldEvent) bool {
 	case "MatchStarted":
 		m.started = true
 		m.lobby = e.version - m.moved - 1
-		t.mark(m, e, &match.MatchStarted{})
+		t.showFold(m, e, &match.MatchStarted{})
 		if e.By == room.ByPlayer {
 			t.endWait(e)
 		}
 	case "MatchCancelled":
 		m.cancelled = true
-		t.mark(m, e, &match.MatchCancelled{})
+		t.showFold(m, e, &match.MatchCancelled{})
 	case "MatchFinished":
-		t.mark(m, e, finished{})
+		t.showFold(m, e, finished{})
 	case "TimersRestarted":
 		t.endWait(e)
 	default:
@@ -192,8 +192,8 @@ func (t *translation) followLifecycle(m *oldMatch, e *oldEvent) bool {
 	return true
 }
 
-// mark tells the fold of an event that is copied.
-func (t *translation) mark(m *oldMatch, e *oldEvent, event domain.Event) {
+// showFold tells the fold of an event that is copied.
+func (t *translation) showFold(m *oldMatch, e *oldEvent, event domain.Event) {
 	if m == t.latest {
 		t.add(e, event)
 	}

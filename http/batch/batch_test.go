@@ -13,7 +13,7 @@ import (
 	"testing"
 )
 
-const mostUnanswered = 2 * MaxRequests
+const maxUnanswered = 2 * MaxRequests
 
 // newOrigin serves batches with a handler, and counts them.
 func newOrigin(t *testing.T, handler http.HandlerFunc) (Client, *atomic.Int64) {
@@ -21,7 +21,7 @@ func newOrigin(t *testing.T, handler http.HandlerFunc) (Client, *atomic.Int64) {
 	batches := &atomic.Int64{}
 	postpone := func(w http.ResponseWriter, _ *http.Request) { w.(*Recorder).Postpone().Serve(handler) }
 	busy := func(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusServiceUnavailable) }
-	origin := &Server{Handler: http.HandlerFunc(postpone), Busy: http.HandlerFunc(busy), MostUnanswered: mostUnanswered}
+	origin := &Server{Handler: http.HandlerFunc(postpone), Busy: http.HandlerFunc(busy), MaxUnanswered: maxUnanswered}
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		batches.Add(1)
 		if origin.Serve(w, r) != nil {
@@ -34,7 +34,7 @@ func newOrigin(t *testing.T, handler http.HandlerFunc) (Client, *atomic.Int64) {
 
 func TestEachRequestOfACrowdGetsItsOwnReply(t *testing.T) {
 	t.Parallel()
-	const crowd = mostUnanswered
+	const crowd = maxUnanswered
 	var arrived sync.WaitGroup
 	arrived.Add(crowd)
 	client, batches := newOrigin(t, func(w http.ResponseWriter, r *http.Request) {
@@ -97,7 +97,7 @@ func TestASlowOrUnreadableRequestHoldsUpNoOtherOfItsBatch(t *testing.T) {
 func TestRequestsPastTheLimitAreRefusedUntilOthersAreAnswered(t *testing.T) {
 	t.Parallel()
 	var arrived, sending sync.WaitGroup
-	arrived.Add(mostUnanswered)
+	arrived.Add(maxUnanswered)
 	release := make(chan struct{})
 	client, _ := newOrigin(t, func(_ http.ResponseWriter, r *http.Request) {
 		if r.URL.Path == "/slow" {
@@ -111,7 +111,7 @@ func TestRequestsPastTheLimitAreRefusedUntilOthersAreAnswered(t *testing.T) {
 			t.Errorf("%s got %d and %v, want %d", target, reply.Status, err, want)
 		}
 	}
-	for range mostUnanswered {
+	for range maxUnanswered {
 		sending.Go(func() { send("/slow", http.StatusOK) })
 	}
 	arrived.Wait()

@@ -59,7 +59,7 @@ func (r *replyReader) next() (int, Reply, error) {
 	if err != nil {
 		return 0, Reply{}, err
 	}
-	fields := reader{rest: block}
+	fields := fieldReader{rest: block}
 	index := fields.number()
 	status := fields.number()
 	body := fields.block()

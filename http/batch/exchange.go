@@ -41,7 +41,7 @@ func (r *Recorder) Postpone() Pending {
 // Pending is a request that has no reply yet. It needs exactly one call of either
 // method, from any goroutine. Neither waits.
 type Pending struct {
-	batch   *serving
+	batch   *incoming
 	index   int
 	encoded string
 }
@@ -89,7 +89,7 @@ func (e *exchange) serve(p Pending, handler http.Handler) {
 
 // decode fills in the request, and reports whether it could be read.
 func (e *exchange) decode(p Pending) bool {
-	r := reader{rest: p.encoded}
+	r := fieldReader{rest: p.encoded}
 	e.request = *p.batch.template
 	e.request.RequestURI = r.block()
 	e.request.Host = r.block()

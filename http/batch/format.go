@@ -60,7 +60,7 @@ type Request struct {
 type Reply struct {
 	Status int
 	Body   string
-	fields reader
+	fields fieldReader
 }
 
 // CopyHeader puts the reply's header into h, in place of any fields of the same names.
@@ -147,15 +147,15 @@ func (r *blockReader) next() (string, error) {
 	return string(r.buffer), nil
 }
 
-// reader takes numbers and blocks from the front of a text. Once it has failed, they are empty.
-type reader struct {
+// fieldReader takes numbers and blocks from the front of a text. Once it has failed, they are empty.
+type fieldReader struct {
 	rest   string
 	failed bool
 }
 
-func (r *reader) fail() { *r = reader{failed: true} }
+func (r *fieldReader) fail() { *r = fieldReader{failed: true} }
 
-func (r *reader) number() int {
+func (r *fieldReader) number() int {
 	n, size := binary.Uvarint([]byte(r.rest[:min(len(r.rest), binary.MaxVarintLen32)]))
 	if size <= 0 || n > maxBlockBytes {
 		r.fail()
@@ -165,7 +165,7 @@ func (r *reader) number() int {
 	return int(n)
 }
 
-func (r *reader) block() string {
+func (r *fieldReader) block() string {
 	length := r.number()
 	if length > len(r.rest) {
 		r.fail()
@@ -177,7 +177,7 @@ func (r *reader) block() string {
 }
 
 // readHeader reads all that is left. The values of one name follow one another.
-func (r *reader) readHeader(into http.Header) {
+func (r *fieldReader) readHeader(into http.Header) {
 	previous := ""
 	for r.rest != "" {
 		name := r.block()

@@ -11,8 +11,8 @@ const (
 	// commits no more often than this under a crowd.
 	gatherFor = 10 * time.Millisecond
 	// fullBytes leaves room under MaxBytes for one more request.
-	fullBytes = MaxBytes / 2
-	sendLimit = 2 * time.Minute
+	fullBytes   = MaxBytes / 2
+	sendTimeout = 2 * time.Minute
 )
 
 // Queue gathers requests into batches. A request goes at once if no batch is under way, and no batch
@@ -21,12 +21,12 @@ type Queue struct {
 	client Client
 
 	mu        sync.Mutex
-	gathering *pending
+	gathering *outgoing
 	underWay  int
 }
 
-// pending is a batch that has not had all its replies.
-type pending struct {
+// outgoing is a batch that has not had all its replies.
+type outgoing struct {
 	body    []byte
 	waiters []chan outcome
 }
@@ -55,7 +55,7 @@ func (q *Queue) add(request *Request, waiter chan outcome) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if q.gathering == nil {
-		q.gathering = &pending{}
+		q.gathering = &outgoing{}
 	}
 	p := q.gathering
 	p.body = request.Append(p.body)
@@ -68,7 +68,7 @@ func (q *Queue) add(request *Request, waiter chan outcome) {
 	}
 }
 
-func (q *Queue) startIfGathering(p *pending) {
+func (q *Queue) startIfGathering(p *outgoing) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if q.gathering == p {
@@ -83,9 +83,9 @@ func (q *Queue) start() {
 	q.underWay++
 }
 
-func (q *Queue) send(p *pending) {
+func (q *Queue) send(p *outgoing) {
 	// No visitor's context is used: the others still wait.
-	ctx, cancel := context.WithTimeout(context.Background(), sendLimit)
+	ctx, cancel := context.WithTimeout(context.Background(), sendTimeout)
 	defer cancel()
 	left := len(p.waiters)
 	err := q.client.Send(ctx, p.body, left, func(index int, reply Reply) {

@@ -19,9 +19,9 @@ const flushEvery = 20 * time.Millisecond
 type Server struct {
 	// Handler must not wait for anything. If it has to, it calls Recorder.Postpone.
 	Handler http.Handler
-	// Busy answers in its place while MostUnanswered requests have no reply yet.
-	Busy           http.Handler
-	MostUnanswered int64
+	// Busy answers in its place while MaxUnanswered requests have no reply yet.
+	Busy          http.Handler
+	MaxUnanswered int64
 
 	unanswered atomic.Int64
 }
@@ -33,12 +33,12 @@ func (s *Server) Serve(w http.ResponseWriter, r *http.Request) error {
 	if err != nil {
 		return err
 	}
-	b := newServing(s, r, len(requests))
+	b := newIncoming(s, r, len(requests))
 	e := newExchange()
 	e.recorder.inTurn = true
 	for index, encoded := range requests {
 		handler := s.Handler
-		if s.unanswered.Add(1) > s.MostUnanswered {
+		if s.unanswered.Add(1) > s.MaxUnanswered {
 			handler = s.Busy
 		}
 		e.serve(Pending{batch: b, index: index, encoded: encoded}, handler)
@@ -63,8 +63,8 @@ func readRequests(body io.Reader) ([]string, error) {
 	return nil, ErrMalformed
 }
 
-// serving is one batch at the origin.
-type serving struct {
+// incoming is one batch at the origin.
+type incoming struct {
 	server *Server
 	// template has what its requests share.
 	template *http.Request
@@ -76,7 +76,7 @@ type serving struct {
 	unsent []byte
 }
 
-func newServing(server *Server, outer *http.Request, requests int) *serving {
+func newIncoming(server *Server, outer *http.Request, requests int) *incoming {
 	template := &http.Request{
 		Method:     http.MethodPost,
 		Proto:      outer.Proto,
@@ -85,7 +85,7 @@ func newServing(server *Server, outer *http.Request, requests int) *serving {
 		RemoteAddr: outer.RemoteAddr,
 		TLS:        outer.TLS,
 	}
-	return &serving{
+	return &incoming{
 		server:   server,
 		template: template.WithContext(outer.Context()),
 		left:     requests,
@@ -93,8 +93,8 @@ func newServing(server *Server, outer *http.Request, requests int) *serving {
 	}
 }
 
-func (b *serving) addReply(index int, reply Encoded) {
-	const usualBytes = 56
+func (b *incoming) addReply(index int, reply Encoded) {
+	const usualBytes = 56 // of one reply, so that the buffer seldom grows
 	b.server.unanswered.Add(-1)
 	b.mu.Lock()
 	defer b.mu.Unlock()
@@ -108,7 +108,7 @@ func (b *serving) addReply(index int, reply Encoded) {
 	}
 }
 
-func (b *serving) takeUnsent() []byte {
+func (b *incoming) takeUnsent() []byte {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	unsent := b.unsent
@@ -117,7 +117,7 @@ func (b *serving) takeUnsent() []byte {
 }
 
 // sendReplies returns once every request is answered, even if the edge has gone, so that a server that stops waits for them.
-func (b *serving) sendReplies(w http.ResponseWriter) {
+func (b *incoming) sendReplies(w http.ResponseWriter) {
 	w.Header().Set("Content-Type", mediaType)
 	w.Header().Set("X-Accel-Buffering", "no") // Or nginx would hold every reply until the last.
 	ticker := time.NewTicker(flushEvery)

@@ -40,7 +40,8 @@ type aggregate struct {
 	statistic
 }
 
-func (a aggregate) numbers(args []driver.Value) (row [2]float64, whole bool, err error) {
+// numbers reads one row's arguments. It reports false if one of them is NULL.
+func (a aggregate) numbers(args []driver.Value) (row [2]float64, ok bool, err error) {
 	for i, arg := range args {
 		switch v := arg.(type) {
 		case nil:
@@ -57,16 +58,16 @@ func (a aggregate) numbers(args []driver.Value) (row [2]float64, whole bool, err
 }
 
 func (a aggregate) Step(_ *sqlite.FunctionContext, args []driver.Value) error {
-	row, whole, err := a.numbers(args)
-	if !whole {
+	row, ok, err := a.numbers(args)
+	if !ok {
 		return err
 	}
 	return a.add(row[0], row[1])
 }
 
 func (a aggregate) WindowInverse(_ *sqlite.FunctionContext, args []driver.Value) error {
-	row, whole, err := a.numbers(args)
-	if whole {
+	row, ok, err := a.numbers(args)
+	if ok {
 		a.remove(row[0], row[1])
 	}
 	return err
@@ -86,7 +87,7 @@ type percentile struct {
 var errPercent = errors.New("percentile() takes a percentage from 0 to 100, the same for every row")
 
 func (p *percentile) add(x, percent float64) error {
-	if percent < 0 || percent > 100 || len(p.values) > 0 && percent != p.percent {
+	if percent < 0 || percent > 100 || (len(p.values) > 0 && percent != p.percent) {
 		return errPercent
 	}
 	p.percent = percent

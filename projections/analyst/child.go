@@ -2,22 +2,19 @@ package analyst
 
 import (
 	"context"
-	"database/sql"
 	"encoding/gob"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"os/signal"
-	"regexp"
-	"strings"
 	"syscall"
 	"time"
 
-	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
 	"parlor/domain"
+	"parlor/eventstore"
 	"parlor/projections/stats"
 )
 
@@ -92,14 +89,19 @@ func runChild() error {
 	}()
 	answer, err := execute(context.Background(), req)
 	checkMemory()
-	if refusal, ok := errors.AsType[*domain.Refusal](err); ok {
-		answer = reply{Refusal: refusal}
-	} else if err != nil {
-		code := sqliteCode(err)
-		damaged := code == sqlite3.SQLITE_CORRUPT || code == sqlite3.SQLITE_NOTADB || errors.Is(err, stats.ErrOutdated)
-		answer = reply{Failure: err.Error(), Damaged: damaged}
+	if err != nil {
+		answer = errorReply(err)
 	}
 	return gob.NewEncoder(os.Stdout).Encode(answer)
+}
+
+func errorReply(err error) reply {
+	if refusal, ok := errors.AsType[*domain.Refusal](err); ok {
+		return reply{Refusal: refusal}
+	}
+	code := eventstore.ResultCode(err)
+	damaged := code == sqlite3.SQLITE_CORRUPT || code == sqlite3.SQLITE_NOTADB || errors.Is(err, stats.ErrOutdated)
+	return reply{Failure: err.Error(), Damaged: damaged}
 }
 
 // watchMemory ends the process once it has grown by MaxMemoryBytes. The
@@ -122,89 +124,4 @@ func watchMemory() (check func(), err error) {
 	// The hard limit holds between checks. It is higher, because it also counts
 	// memory that is never touched, and Go crashes where it meets it.
 	return check, setHardMemoryLimit(2 * MaxMemoryBytes)
-}
-
-func execute(ctx context.Context, req request) (reply, error) {
-	db := sql.OpenDB(plainConnector{req.Path})
-	defer db.Close()
-	conn, err := db.Conn(ctx)
-	if err != nil {
-		return reply{}, err
-	}
-	defer conn.Close()
-	g, err := newGuard(ctx, conn, req.Tables)
-	if err != nil {
-		return reply{}, err
-	}
-	answer := reply{Position: g.position}
-	err = g.check(ctx, req.Statement)
-	if err == nil {
-		err = answer.read(ctx, conn, req.Statement)
-	}
-	if g.denied != nil {
-		return reply{}, g.denied
-	}
-	return answer, asRefusal(err)
-}
-
-func (r *reply) read(ctx context.Context, conn *sql.Conn, statement string) error {
-	rows, err := conn.QueryContext(ctx, statement)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	r.Columns, err = rows.Columns()
-	if err != nil {
-		return err
-	}
-	for size := 0; rows.Next(); {
-		row, err := scanRow(rows, len(r.Columns))
-		if err != nil {
-			return err
-		}
-		cells := make([]any, len(row))
-		for i, value := range row {
-			cells[i] = value.cell
-			size += value.size()
-		}
-		r.Truncated = len(r.Rows) == MaxRows || size > MaxResultBytes
-		if r.Truncated {
-			return nil
-		}
-		r.Rows = append(r.Rows, cells)
-	}
-	return rows.Err()
-}
-
-// driverWrapping is what the driver puts around SQLite's message.
-var driverWrapping = regexp.MustCompile(`^SQL logic error: | \(\d+\)$`)
-
-// asRefusal turns an error that the query caused into a refusal, and returns any other as it is.
-func asRefusal(err error) error {
-	cause, ok := errors.AsType[*sqlite.Error](err)
-	if !ok {
-		return err
-	}
-	message := driverWrapping.ReplaceAllString(cause.Error(), "")
-	switch sqliteCode(err) {
-	case sqlite3.SQLITE_NOMEM:
-		return errTooMuchMemory
-	case sqlite3.SQLITE_TOOBIG:
-		message += fmt.Sprintf(": the most is %d bytes", MaxValueBytes)
-	case sqlite3.SQLITE_ERROR, sqlite3.SQLITE_MISMATCH, sqlite3.SQLITE_RANGE:
-		if message == "too many SQL variables" || strings.HasPrefix(message, "variable number must be") {
-			return domain.BadField("sql", "api.sqlParameter")
-		}
-	default:
-		return err
-	}
-	return &domain.Refusal{Code: domain.Invalid, Field: "sql", Message: message}
-}
-
-// sqliteCode is SQLite's primary result code, or 0 for any other error.
-func sqliteCode(err error) int {
-	if cause, ok := errors.AsType[*sqlite.Error](err); ok {
-		return cause.Code() & 0xff
-	}
-	return 0
 }

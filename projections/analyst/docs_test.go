@@ -14,7 +14,7 @@ import (
 
 const manual = "../../docs/reference/tables.md"
 
-var update = flag.Bool("update", false, "rewrite the tables in docs/reference/tables.md from the catalogue")
+var update = flag.Bool("update", false, "rewrite the tables in docs/reference/tables.md from the schema")
 
 func TestTheManualDescribesTheCatalogue(t *testing.T) {
 	text, err := os.ReadFile(manual)
@@ -37,7 +37,7 @@ func TestTheManualDescribesTheCatalogue(t *testing.T) {
 	if *update {
 		err = os.WriteFile(manual, []byte(want.String()), 0o600)
 	} else if string(text) != want.String() {
-		t.Error("the tables in docs/reference/tables.md differ from the catalogue; run go test ./projections/analyst -run Manual -update")
+		t.Error("the tables in docs/reference/tables.md differ from the schema; run go test ./projections/analyst -run Manual -update")
 	}
 	if err != nil {
 		t.Fatal(err)

@@ -35,27 +35,27 @@ type Download struct {
 }
 
 // Download makes a copy of the statistics, lends it to send, and deletes it.
-func (d *Desk) Download(ctx context.Context, send func(Download) error) error {
-	d.Progress(ctx)
-	if err := d.downloads.Enter(ctx); err != nil {
+func (svc *Service) Download(ctx context.Context, send func(Download) error) error {
+	svc.catchUp(ctx)
+	if err := svc.downloads.Enter(ctx); err != nil {
 		return err
 	}
-	defer d.downloads.Leave()
-	file, err := os.CreateTemp(filepath.Dir(d.stats.Path()), copyPrefix)
+	defer svc.downloads.Leave()
+	file, err := os.CreateTemp(filepath.Dir(svc.stats.Path()), copyPrefix)
 	if err != nil {
-		return d.unreadable(ctx, err)
+		return svc.unreadable(ctx, err)
 	}
 	defer os.Remove(file.Name()) //nolint:errcheck // The next start removes it.
 	defer file.Close()
-	position, err := copyTables(ctx, d.stats.Path(), file.Name(), d.stats.Schema().Tables)
+	position, err := copyTables(ctx, svc.stats.Path(), file.Name(), svc.stats.Schema().Tables)
 	if err != nil {
-		return d.unreadable(ctx, err)
+		return svc.unreadable(ctx, err)
 	}
 	info, err := file.Stat()
 	if err != nil {
-		return d.unreadable(ctx, err)
+		return svc.unreadable(ctx, err)
 	}
-	return send(Download{Reader: file, Bytes: info.Size(), Progress: d.progressAt(position)})
+	return send(Download{Reader: file, Bytes: info.Size(), Progress: svc.progressAt(position)})
 }
 
 // copyTables copies rows and not pages, so that neither the projector's own

@@ -22,16 +22,16 @@ const (
 // Export writes all of a selection, holding one window of rows at a time and no
 // transaction while it waits for w. If it fails after writing, the caller must
 // make sure that the file does not look complete.
-func (d *Desk) Export(ctx context.Context, s Selection, format Format, w io.Writer) error {
-	if err := d.exports.Enter(ctx); err != nil {
+func (svc *Service) Export(ctx context.Context, s Selection, format Format, w io.Writer) error {
+	if err := svc.exports.Enter(ctx); err != nil {
 		return err
 	}
-	defer d.exports.Leave()
+	defer svc.exports.Leave()
 	out := newEncoder(format, w, s.table.ColumnNames())
-	scan := scanner{Selection: s}
+	scan := scanner{Selection: s, service: svc}
 	left := cmp.Or(s.limit, math.MaxInt)
 	for !scan.ended && left > 0 {
-		rows, err := scan.next(ctx, d, min(left, windowRows))
+		rows, err := scan.next(ctx, min(left, windowRows))
 		if err != nil {
 			return err
 		}
@@ -52,50 +52,65 @@ func (r Result) WriteCSV(w io.Writer) error {
 	return out.flush()
 }
 
-type encoder struct {
-	row   func([]Value) error
-	flush func() error
+// encoder writes rows in one Format.
+type encoder interface {
+	write(rows [][]Value) error
+	flush() error
 }
 
-func (e encoder) write(rows [][]Value) error {
+func newEncoder(format Format, w io.Writer, columns []string) encoder {
+	if format == CSV {
+		out := sheet.NewWriter(w)
+		_ = out.Write(columns) // A later call returns the same failure.
+		return csvEncoder{out: out}
+	}
+	return ndjsonEncoder{out: bufio.NewWriter(w), columns: columns}
+}
+
+type csvEncoder struct{ out *sheet.Writer }
+
+func (e csvEncoder) write(rows [][]Value) error {
+	var cells []string
 	for _, row := range rows {
-		if err := e.row(row); err != nil {
+		cells = cells[:0]
+		for _, value := range row {
+			cells = append(cells, value.String())
+		}
+		if err := e.out.Write(cells); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-// newEncoder returns no error: a failure to write the header comes back from a later call.
-func newEncoder(format Format, w io.Writer, columns []string) encoder {
-	if format == CSV {
-		out := sheet.NewWriter(w)
-		cells := make([]string, len(columns))
-		_ = out.Write(columns)
-		return encoder{
-			flush: out.Flush,
-			row: func(row []Value) error {
-				for i, value := range row {
-					cells[i] = value.String()
-				}
-				return out.Write(cells)
-			},
+func (e csvEncoder) flush() error { return e.out.Flush() }
+
+type ndjsonEncoder struct {
+	out     *bufio.Writer
+	columns []string
+}
+
+func (e ndjsonEncoder) write(rows [][]Value) error {
+	for _, row := range rows {
+		if _, err := e.out.Write(e.appendLine(e.out.AvailableBuffer(), row)); err != nil {
+			return err
 		}
 	}
-	out := bufio.NewWriter(w)
-	return encoder{flush: out.Flush, row: func(row []Value) error {
-		line := out.AvailableBuffer()
-		separator := byte('{')
-		for i, value := range row {
-			encoded, _ := value.MarshalJSON()
-			// The catalogue's names need no escaping.
-			line = append(line, separator, '"')
-			line = append(line, columns[i]...)
-			line = append(line, '"', ':')
-			line = append(line, encoded...)
-			separator = ','
-		}
-		_, err := out.Write(append(line, '}', '\n'))
-		return err
-	}}
+	return nil
 }
+
+func (e ndjsonEncoder) appendLine(line []byte, row []Value) []byte {
+	separator := byte('{')
+	for i, value := range row {
+		encoded, _ := value.MarshalJSON() // Every value encodes.
+		// The schema's names need no escaping.
+		line = append(line, separator, '"')
+		line = append(line, e.columns[i]...)
+		line = append(line, '"', ':')
+		line = append(line, encoded...)
+		separator = ','
+	}
+	return append(line, '}', '\n')
+}
+
+func (e ndjsonEncoder) flush() error { return e.out.Flush() }

@@ -6,24 +6,24 @@ import (
 )
 
 // QueryWithoutDeadline lets a test reach the memory limit, which on a slow machine comes after the time limit.
-func (d *Desk) QueryWithoutDeadline(ctx context.Context, statement string) error {
-	_, err := d.query(ctx, statement, time.Hour)
+func (svc *Service) QueryWithoutDeadline(ctx context.Context, statement string) error {
+	_, err := svc.query(ctx, statement, time.Hour)
 	return err
 }
 
 // Running is how many queries are running or waiting.
-func (d *Desk) Running() int { return d.queries.Len() }
+func (svc *Service) Running() int { return svc.queries.Len() }
 
 // Occupy takes every place in which a query could run.
-func (d *Desk) Occupy() (release func()) {
+func (svc *Service) Occupy() (release func()) {
 	for range MaxQueries {
-		if err := d.queries.Enter(context.Background()); err != nil {
+		if err := svc.queries.Enter(context.Background()); err != nil {
 			panic(err)
 		}
 	}
 	return func() {
 		for range MaxQueries {
-			d.queries.Leave()
+			svc.queries.Leave()
 		}
 	}
 }

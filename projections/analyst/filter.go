@@ -1,10 +1,7 @@
 package analyst
 
 import (
-	"encoding/base64"
-	"encoding/json"
 	"maps"
-	"math"
 	"net/url"
 	"slices"
 	"strconv"
@@ -36,7 +33,7 @@ type Selection struct {
 	limit int
 }
 
-// condition is a part of a WHERE clause. Its SQL is made of names from the catalogue alone.
+// condition is a part of a WHERE clause. Its SQL is made of names from the schema alone.
 type condition struct {
 	sql    string
 	values []Value
@@ -46,10 +43,10 @@ var comparisons = map[string]string{"gt": ">", "gte": ">=", "lt": "<", "lte": "<
 
 // Select reads a table's name and the parameters of a request for it: limit,
 // cursor, and filters such as game=ducks or players__gte=10.
-func (d *Desk) Select(table string, parameters url.Values) (Selection, error) {
-	t, ok := d.stats.Schema().TableNamed(strings.ToLower(table))
+func (svc *Service) Select(table string, parameters url.Values) (Selection, error) {
+	t, ok := svc.stats.Schema().TableNamed(strings.ToLower(table))
 	if !ok {
-		return Selection{}, domain.Refuse(domain.NotFound, "api.noSuchTable", "Choices", strings.Join(d.stats.Schema().TableNames(), ", "))
+		return Selection{}, domain.Refuse(domain.NotFound, "api.noSuchTable", "Choices", strings.Join(svc.stats.Schema().TableNames(), ", "))
 	}
 	s := Selection{table: t}
 	count := 0
@@ -85,7 +82,7 @@ func (s Selection) Table() string { return s.table.Name }
 
 func (s *Selection) filter(parameter string, texts []string) error {
 	name, operator, _ := strings.Cut(strings.ToLower(parameter), "__")
-	at := slices.Index(s.table.ColumnNames(), name)
+	at := s.table.ColumnIndex(name)
 	if at < 0 {
 		return domain.BadField(parameter, "api.noSuchColumn", "Text", s.table.Name, "Choices", strings.Join(s.table.ColumnNames(), ", "))
 	}
@@ -103,22 +100,30 @@ func (s *Selection) filter(parameter string, texts []string) error {
 			return domain.BadField(parameter, "api.badFilterValue")
 		}
 	}
-	// A unary plus stops SQLite from using an index for a filter. It must seek
-	// by the cursor instead, or every page would scan from the same row.
-	if operator == "" {
-		s.filters = append(s.filters, condition{"+" + name + " IN " + placeholders(len(values)), values})
-	}
-	for _, value := range values {
-		if operator == "null" {
-			s.filters = append(s.filters, condition{"(+" + name + " IS NULL) = (? <> 0)", []Value{value}})
-		} else if operator != "" {
-			s.filters = append(s.filters, condition{"+" + name + " " + comparisons[operator] + " ?", []Value{value}})
-		}
-	}
+	s.filters = append(s.filters, conditionsFor(name, operator, values)...)
 	if name == s.table.Key[0] && len(values) > 0 {
 		s.narrow(operator, values)
 	}
 	return nil
+}
+
+// conditionsFor is the SQL of one filter. Without an operator any of the values will do, and with one a row must pass each.
+func conditionsFor(column, operator string, values []Value) []condition {
+	// A unary plus stops SQLite from using an index for a filter. It must seek
+	// by the cursor instead, or every page would scan from the same row.
+	column = "+" + column
+	if operator == "" {
+		return []condition{{sql: column + " IN " + placeholders(len(values)), values: values}}
+	}
+	test := column + " " + comparisons[operator] + " ?"
+	if operator == "null" {
+		test = "(" + column + " IS NULL) = (? <> 0)"
+	}
+	var conditions []condition
+	for _, value := range values {
+		conditions = append(conditions, condition{sql: test, values: []Value{value}})
+	}
+	return conditions
 }
 
 // narrow sets floor and ceiling from a filter on the key's first column.
@@ -134,50 +139,3 @@ func (s *Selection) narrow(operator string, values []Value) {
 }
 
 func placeholders(n int) string { return "(" + strings.TrimSuffix(strings.Repeat("?,", n), ",") + ")" }
-
-func parseValue(t stats.Type, text string) (Value, bool) {
-	if t == stats.Text {
-		return Value{text}, true
-	}
-	text = strings.ToLower(strings.TrimSpace(text))
-	if flag, ok := map[string]int64{"false": 0, "true": 1}[text]; ok {
-		return Value{flag}, true
-	}
-	if integer, err := strconv.ParseInt(text, 10, 64); err == nil {
-		return Value{integer}, true
-	}
-	number, err := strconv.ParseFloat(text, 64)
-	return Value{number}, err == nil && !math.IsNaN(number)
-}
-
-// cursor encodes the table's name and the key of the last row seen.
-func (s Selection) cursor(key []Value) string {
-	parts := []string{s.table.Name}
-	for _, value := range key {
-		parts = append(parts, value.String())
-	}
-	encoded, _ := json.Marshal(parts) // Strings always encode.
-	return base64.RawURLEncoding.EncodeToString(encoded)
-}
-
-// resume makes the selection start after a cursor. An empty one means the first row.
-func (s *Selection) resume(cursor string) error {
-	cursor = strings.TrimSpace(cursor)
-	if cursor == "" {
-		return nil
-	}
-	bad := domain.BadField("cursor", "api.badTableCursor", "Text", s.table.Name)
-	var parts []string
-	encoded, err := base64.RawURLEncoding.DecodeString(cursor)
-	if err != nil || json.Unmarshal(encoded, &parts) != nil || len(parts) != 1+len(s.table.Key) || parts[0] != s.table.Name {
-		return bad
-	}
-	for i, name := range s.table.Key {
-		value, ok := parseValue(s.table.Columns[slices.Index(s.table.ColumnNames(), name)].Type, parts[1+i])
-		if !ok {
-			return bad
-		}
-		s.after = append(s.after, value)
-	}
-	return nil
-}

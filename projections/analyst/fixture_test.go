@@ -22,10 +22,10 @@ import (
 	"parlor/projections/stats"
 )
 
-// fixture is a desk over the statistics of a real log, on a manual clock.
+// fixture is a service over the statistics of a real log, on a manual clock.
 type fixture struct {
 	testing.TB
-	*analyst.Desk
+	*analyst.Service
 	*enginetest.Harness
 	stats *stats.Projector
 }
@@ -38,7 +38,7 @@ func newFixture(tb testing.TB) *fixture {
 	})
 	ctx, stop := context.WithCancel(context.Background())
 	f.stats = stats.Open(ctx, f.Dir, party.Games.Schema(), f.Store.Reader, slog.New(slog.DiscardHandler))
-	f.Desk = analyst.NewDesk(f.stats, slog.New(slog.DiscardHandler))
+	f.Service = analyst.NewService(f.stats, slog.New(slog.DiscardHandler))
 	stopped := make(chan struct{})
 	go func() {
 		f.stats.Run(ctx)

@@ -61,13 +61,13 @@ var allowedFunctions = strings.Fields(`
 
 var errNotARead = domain.BadField("sql", "api.sqlNotRead")
 
-// guard limits a connection to reading the catalogue's tables, for one query.
+// guard limits a connection to reading the schema's tables, for one query.
 type guard struct {
 	conn     *sql.Conn
 	position int64
 	// tables names those that may be read.
 	tables []string
-	// hidden names the tables and indexes outside the catalogue, by root page.
+	// hidden names the tables and indexes outside the schema, by root page.
 	hidden map[int64]string
 	// denied is why the authorizer first said no.
 	denied error
@@ -128,7 +128,7 @@ func (g *guard) authorize(action sqlite.AuthorizerActionCode, table, name, _, _ 
 		if slices.Contains(g.tables, table) || name == "" {
 			return sqlite.AuthorizerOK
 		}
-		denied = g.notInCatalogue(table)
+		denied = g.errTableDenied(table)
 	case sqlite.AuthFunction:
 		if slices.Contains(allowedFunctions, strings.ToLower(name)) {
 			return sqlite.AuthorizerOK
@@ -142,7 +142,7 @@ func (g *guard) authorize(action sqlite.AuthorizerActionCode, table, name, _, _ 
 	return sqlite.AuthorizerDeny
 }
 
-func (g *guard) notInCatalogue(table string) error {
+func (g *guard) errTableDenied(table string) error {
 	return domain.BadField("sql", "api.sqlTableDenied", "Text", table, "Choices", strings.Join(g.tables, ", "))
 }
 
@@ -182,10 +182,10 @@ func (g *guard) checkPlan(ctx context.Context, statement string) error {
 			return fmt.Errorf("reading a query's plan: %w", err)
 		}
 		if opcode == "VOpen" {
-			return g.notInCatalogue("a virtual table")
+			return g.errTableDenied("a virtual table")
 		}
 		if table, ok := g.hidden[page]; ok && (opcode == "OpenRead" || opcode == "ReopenIdx") {
-			return g.notInCatalogue(table)
+			return g.errTableDenied(table)
 		}
 	}
 	return steps.Err()

@@ -32,38 +32,38 @@ var (
 )
 
 // Query runs one statement that reads the tables of the schema.
-func (d *Desk) Query(ctx context.Context, text string) (Result, error) {
+func (svc *Service) Query(ctx context.Context, text string) (Result, error) {
 	statement, err := oneStatement(text)
 	if err != nil {
 		return Result{}, err
 	}
-	d.Progress(ctx)
-	if err := d.queries.Enter(ctx); err != nil {
+	svc.catchUp(ctx)
+	if err := svc.queries.Enter(ctx); err != nil {
 		return Result{}, err
 	}
-	defer d.queries.Leave()
-	return d.query(ctx, statement, MaxQueryTime)
+	defer svc.queries.Leave()
+	return svc.query(ctx, statement, MaxQueryTime)
 }
 
-func (d *Desk) query(ctx context.Context, statement string, timeLimit time.Duration) (Result, error) {
+func (svc *Service) query(ctx context.Context, statement string, timeLimit time.Duration) (Result, error) {
 	answer, err := askChild(ctx, request{
-		Path:      d.stats.Path(),
+		Path:      svc.stats.Path(),
 		Statement: statement,
-		Tables:    d.stats.Schema().TableNames(),
+		Tables:    svc.stats.Schema().TableNames(),
 	}, timeLimit)
 	switch {
 	case domain.CodeOf(err) != "":
 		return Result{}, err
 	case err != nil:
-		return Result{}, d.unreadable(ctx, err)
+		return Result{}, svc.unreadable(ctx, err)
 	case answer.Refusal != nil:
 		return Result{}, answer.Refusal
 	case answer.Failure != "":
 		if answer.Damaged {
 			// SQLite's error cannot cross the pipe. This one has the file checked just the same.
-			d.stats.Suspect(stats.ErrOutdated)
+			svc.stats.Suspect(stats.ErrOutdated)
 		}
-		return Result{}, d.unreadable(ctx, errors.New(answer.Failure))
+		return Result{}, svc.unreadable(ctx, errors.New(answer.Failure))
 	}
 	rows := make([][]Value, len(answer.Rows))
 	for i, cells := range answer.Rows {
@@ -75,7 +75,7 @@ func (d *Desk) query(ctx context.Context, statement string, timeLimit time.Durat
 		Columns:   answer.Columns,
 		Rows:      rows,
 		Truncated: answer.Truncated,
-		Progress:  d.progressAt(answer.Position),
+		Progress:  svc.progressAt(answer.Position),
 	}, nil
 }
 
@@ -84,16 +84,9 @@ func (d *Desk) query(ctx context.Context, statement string, timeLimit time.Durat
 func askChild(ctx context.Context, req request, timeLimit time.Duration) (reply, error) {
 	ctx, kill := context.WithCancelCause(ctx)
 	defer kill(nil)
-	program, err := ownProgram()
+	child, err := childCommand(ctx)
 	if err != nil {
 		return reply{}, err
-	}
-	child := exec.CommandContext(ctx, program) //nolint:gosec // It is this program.
-	child.Args = []string{"parlor-query"}      // The name that ps shows.
-	// The server's environment holds secrets. Only TZ is passed on, for SQL's 'localtime'.
-	child.Env = []string{childVariable + "=1", "GOMAXPROCS=2"}
-	if zone, ok := os.LookupEnv("TZ"); ok {
-		child.Env = append(child.Env, "TZ="+zone)
 	}
 	var stderr bytes.Buffer
 	child.Stderr = &stderr
@@ -114,7 +107,8 @@ func askChild(ctx context.Context, req request, timeLimit time.Duration) (reply,
 	err = awaitReady(stdout)
 	deadline.Stop()
 	if err == nil {
-		defer time.AfterFunc(timeLimit, func() { kill(errTooSlow) }).Stop()
+		timeout := time.AfterFunc(timeLimit, func() { kill(errTooSlow) })
+		defer timeout.Stop()
 		err = gob.NewEncoder(stdin).Encode(req)
 	}
 	if err == nil {
@@ -132,6 +126,22 @@ func askChild(ctx context.Context, req request, timeLimit time.Duration) (reply,
 		return reply{}, errTooMuchMemory
 	}
 	return reply{}, fmt.Errorf("the query's process failed: %w: %.1000s", errors.Join(err, exit), &stderr)
+}
+
+// childCommand runs this program again, as a query's process.
+func childCommand(ctx context.Context) (*exec.Cmd, error) {
+	program, err := ownProgram()
+	if err != nil {
+		return nil, err
+	}
+	child := exec.CommandContext(ctx, program) //nolint:gosec // It is this program.
+	child.Args = []string{"parlor-query"}      // The name that ps shows.
+	// The server's environment holds secrets. Only TZ is passed on, for SQL's 'localtime'.
+	child.Env = []string{childVariable + "=1", "GOMAXPROCS=2"}
+	if zone, ok := os.LookupEnv("TZ"); ok {
+		child.Env = append(child.Env, "TZ="+zone)
+	}
+	return child, nil
 }
 
 // awaitReady reads up to the child's readyByte, past anything that another package's init has printed.

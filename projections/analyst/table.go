@@ -28,21 +28,21 @@ type Page struct {
 
 // Page reads the first rows of a selection. If few rows pass the filters it
 // may give up after MaxQueryTime, with a short page and a cursor to go on from.
-func (d *Desk) Page(ctx context.Context, s Selection) (Page, error) {
+func (svc *Service) Page(ctx context.Context, s Selection) (Page, error) {
 	limit := cmp.Or(s.limit, DefaultPageRows)
 	if limit > MaxRows {
 		return Page{}, domain.BadField("limit", "api.pageTooLarge", "Number", limit, "Most", MaxRows)
 	}
-	d.Progress(ctx)
-	if err := d.queries.Enter(ctx); err != nil {
+	svc.catchUp(ctx)
+	if err := svc.queries.Enter(ctx); err != nil {
 		return Page{}, err
 	}
-	defer d.queries.Leave()
+	defer svc.queries.Leave()
 	page := Page{Columns: s.table.ColumnNames(), Rows: [][]Value{}}
-	scan := scanner{Selection: s}
+	scan := scanner{Selection: s, service: svc}
 	began := time.Now()
 	for !scan.ended && len(page.Rows) <= limit && time.Since(began) < MaxQueryTime {
-		rows, err := scan.next(ctx, d, limit+1-len(page.Rows))
+		rows, err := scan.next(ctx, limit+1-len(page.Rows))
 		if err != nil {
 			return Page{}, err
 		}
@@ -59,20 +59,21 @@ func (d *Desk) Page(ctx context.Context, s Selection) (Page, error) {
 	if !scan.ended {
 		page.Next = new(page.Cursor)
 	}
-	page.Progress = d.progressAt(scan.position)
+	page.Progress = svc.progressAt(scan.position)
 	return page, nil
 }
 
 // scanner goes through a selection, one window of the table at a time.
 type scanner struct {
 	Selection
+	service  *Service
 	position int64
 	ended    bool
 }
 
 // next returns up to most rows from the next window. It may return none before the end.
-func (scan *scanner) next(ctx context.Context, d *Desk, most int) (rows [][]Value, err error) {
-	err = d.stats.Read(ctx, func(tx *sql.Tx) error {
+func (scan *scanner) next(ctx context.Context, most int) (rows [][]Value, err error) {
+	err = scan.service.stats.Read(ctx, func(tx *sql.Tx) error {
 		checkpoint, err := stats.ReadCheckpoint(ctx, tx)
 		if err != nil {
 			return err
@@ -86,7 +87,7 @@ func (scan *scanner) next(ctx context.Context, d *Desk, most int) (rows [][]Valu
 		return err
 	})
 	if err != nil {
-		return nil, d.unreadable(ctx, err)
+		return nil, scan.service.unreadable(ctx, err)
 	}
 	return rows, nil
 }
@@ -126,7 +127,7 @@ func (s Selection) keyIs(comparison string, key []Value) condition {
 func (s Selection) keyOf(row []Value) []Value {
 	key := make([]Value, len(s.table.Key))
 	for i, name := range s.table.Key {
-		key[i] = row[slices.Index(s.table.ColumnNames(), name)]
+		key[i] = row[s.table.ColumnIndex(name)]
 	}
 	return key
 }
@@ -134,13 +135,13 @@ func (s Selection) keyOf(row []Value) []Value {
 func (s Selection) read(ctx context.Context, tx *sql.Tx, columns []string, conditions []condition, limit, offset int) ([][]Value, error) {
 	where := []string{"true"}
 	arguments := []any{}
-	for _, t := range conditions {
-		where = append(where, t.sql)
-		for _, value := range t.values {
+	for _, c := range conditions {
+		where = append(where, c.sql)
+		for _, value := range c.values {
 			arguments = append(arguments, value.cell)
 		}
 	}
-	query := fmt.Sprintf("SELECT %s FROM %s WHERE %s ORDER BY %s LIMIT %d OFFSET %d", //nolint:gosec // The names are the catalogue's.
+	query := fmt.Sprintf("SELECT %s FROM %s WHERE %s ORDER BY %s LIMIT %d OFFSET %d", //nolint:gosec // The names are the schema's.
 		strings.Join(columns, ", "), s.table.Name, strings.Join(where, " AND "), strings.Join(s.table.Key, ", "), limit, offset)
 	rows, err := tx.QueryContext(ctx, query, arguments...)
 	if err != nil {

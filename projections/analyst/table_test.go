@@ -194,7 +194,7 @@ func TestDownloadIsOneCleanSnapshot(t *testing.T) {
 	}
 	left := copies()
 	f.check(os.WriteFile(f.stats.Path()+".download-crashed", nil, 0o600))
-	analyst.NewDesk(f.stats, slog.New(slog.DiscardHandler))
+	analyst.NewService(f.stats, slog.New(slog.DiscardHandler))
 	if len(slices.Concat(left, copies())) > 0 {
 		t.Errorf("copies were left: %v, %v", left, copies())
 	}

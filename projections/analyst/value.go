@@ -6,8 +6,11 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 
 	"github.com/invopop/jsonschema"
+
+	"parlor/projections/stats"
 )
 
 // Value is one cell: NULL, an integer, a real, a text or a blob.
@@ -60,14 +63,20 @@ func (v Value) String() string {
 	case int64:
 		return strconv.FormatInt(cell, 10)
 	case float64:
-		if number, err := json.Marshal(cell); err == nil {
-			return string(number)
-		} else if cell < 0 {
-			return "-Infinity"
-		}
-		return "Infinity" // SQLite turns NaN into NULL.
+		return formatReal(cell)
 	}
 	return fmt.Sprintf("x'%x'", v.cell)
+}
+
+func formatReal(v float64) string {
+	switch {
+	case math.IsInf(v, 1):
+		return "Infinity"
+	case math.IsInf(v, -1):
+		return "-Infinity"
+	}
+	number, _ := json.Marshal(v) // Only NaN would fail, which SQLite turns into NULL.
+	return string(number)
 }
 
 // MarshalJSON implements json.Marshaler. Blobs and infinities, which JSON
@@ -86,4 +95,22 @@ func (v Value) MarshalJSON() ([]byte, error) {
 func (v Value) size() int {
 	encoded, _ := v.MarshalJSON() // Strings always encode.
 	return len(encoded)
+}
+
+func parseValue(t stats.Type, text string) (Value, bool) {
+	if t == stats.Text {
+		return Value{text}, true
+	}
+	text = strings.ToLower(strings.TrimSpace(text))
+	switch text {
+	case "false":
+		return Value{int64(0)}, true
+	case "true":
+		return Value{int64(1)}, true
+	}
+	if integer, err := strconv.ParseInt(text, 10, 64); err == nil {
+		return Value{integer}, true
+	}
+	number, err := strconv.ParseFloat(text, 64)
+	return Value{number}, err == nil && !math.IsNaN(number)
 }

@@ -18,6 +18,7 @@ const MarkHours = 4
 
 // markTracker follows a day's events, and notes the standing as each mark passes.
 type markTracker struct {
+	// now is the standing after the events seen so far.
 	now     insight.Mark
 	pending []insight.Mark
 	marks   []insight.Mark
@@ -54,12 +55,14 @@ func clockMarks(day democracy.Day, zone *time.Location) (marks []insight.Mark, e
 	endsAtMidnight := day.EndsAt.In(zone).Day() != date.Day()
 	// A day that was moved may be longer than 24 hours, and must not have an hour twice.
 	last := day.EndsAt.Add(-time.Second).In(zone).Hour()
-	for hour := last/MarkHours*MarkHours - 24 + MarkHours; hour <= last; hour += MarkHours {
+	lastMark := last - last%MarkHours
+	// A negative hour is one of the evening before.
+	for hour := lastMark - 24 + MarkHours; hour <= lastMark; hour += MarkHours {
 		at := time.Date(date.Year(), date.Month(), date.Day(), hour, 0, 0, 0, zone)
 		if hour == 0 {
 			at = democracy.TimeOfDay(0).On(date, zone)
 		}
-		if hour > 0 || !endsAtMidnight && at.After(day.StartsAt) {
+		if hour > 0 || (!endsAtMidnight && at.After(day.StartsAt)) {
 			marks = append(marks, insight.Mark{Hour: (hour + 24) % 24, At: at})
 		}
 	}
@@ -115,7 +118,7 @@ func (m *markTracker) count(shape domain.Shape) {
 
 // close returns all the day's marks, the last of them its close.
 func (m *markTracker) close(at time.Time) []insight.Mark {
-	m.pending = append(m.pending, insight.Mark{Hour: 24, At: at})
+	m.pending = append(m.pending, insight.Mark{Hour: insight.CloseHour, At: at})
 	m.pass(at)
 	return m.marks
 }

@@ -51,11 +51,7 @@ func tell(h *replay.History, event domain.Event, _ int64) string {
 	case *democracy.VoteCast:
 		return fmt.Sprintf("%s votes for %s on day %d.", member(e.Account), e.Shape, e.Day)
 	case *democracy.DayClosed:
-		votes := e.Fight.Votes
-		points := e.Fight.Points
-		return fmt.Sprintf("%s with %s rock, %s paper and %s scissors, which earn %d, %d and %d points.",
-			fmt.Sprintf(replay.Either(e.By == "", "Day %d closes", "The admin closes day %d early,"), e.Day.Number),
-			prose.Number(votes.Rock), prose.Number(votes.Paper), prose.Number(votes.Scissors), points.Rock, points.Paper, points.Scissors)
+		return tellClose(e)
 	case *democracy.DayMoved:
 		return fmt.Sprintf("The server’s zone, clock or calendar has changed, so day %d now ends on %s.", e.Day.Number, replay.Clock(e.Day.EndsAt))
 	case *democracy.CalendarSet:
@@ -65,8 +61,7 @@ func tell(h *replay.History, event domain.Event, _ int64) string {
 	case *democracy.SeasonAcknowledged:
 		return fmt.Sprintf("%s has read how season %d ended.", member(e.Account), e.Season)
 	case *democracy.PointsSpent:
-		return fmt.Sprintf("%s of %s spends %s to %s, which makes it %s to %s.", member(e.Account), team(h, e.Team), prose.Count(e.Points, "point"),
-			replay.Either(e.Action == democracy.Boost, "boost them", "sabotage the others"), prose.Number(e.Teams[0].Score), prose.Number(e.Teams[1].Score))
+		return tellSpend(h, e)
 	case *democracy.TeamSwitched:
 		return fmt.Sprintf("%s switches to %s, and forfeits %s.", member(e.Account), team(h, e.To), prose.Count(e.Forfeited, "point"))
 	case *democracy.AccoladeEarned:
@@ -77,6 +72,26 @@ func tell(h *replay.History, event domain.Event, _ int64) string {
 		return fmt.Sprintf("%s win season %d, %s to %s.", prose.Capital(team(h, e.Winner)), e.Season, prose.Number(max(a, b)), prose.Number(min(a, b)))
 	}
 	return ""
+}
+
+func tellClose(e *democracy.DayClosed) string {
+	closes := fmt.Sprintf("Day %d closes", e.Day.Number)
+	if e.By != "" {
+		closes = fmt.Sprintf("The admin closes day %d early,", e.Day.Number)
+	}
+	votes := e.Fight.Votes
+	points := e.Fight.Points
+	return fmt.Sprintf("%s with %s rock, %s paper and %s scissors, which earn %d, %d and %d points.",
+		closes,
+		prose.Number(votes.Rock), prose.Number(votes.Paper), prose.Number(votes.Scissors),
+		points.Rock, points.Paper, points.Scissors)
+}
+
+func tellSpend(h *replay.History, e *democracy.PointsSpent) string {
+	aim := replay.Either(e.Action == democracy.Boost, "boost them", "sabotage the others")
+	return fmt.Sprintf("%s of %s spends %s to %s, which makes it %s to %s.",
+		member(e.Account), team(h, e.Team), prose.Count(e.Points, "point"), aim,
+		prose.Number(e.Teams[0].Score), prose.Number(e.Teams[1].Score))
 }
 
 func tellCalendar(c democracy.Calendar) string {

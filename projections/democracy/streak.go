@@ -10,12 +10,6 @@ import (
 	"parlor/projections/stats"
 )
 
-// What a vote earns for the best shape and for the worst.
-const (
-	winPoints  = 5
-	lossPoints = 1
-)
-
 // voter is one player's rows of streaks and _season_points.
 type voter struct {
 	insight.Habits
@@ -34,15 +28,17 @@ type voter struct {
 	unsaved bool
 }
 
-// add counts a vote. A streak above 1 means a vote on the day before, and a shape streak above 1 the same shape again.
+// add counts a vote.
 func (v *voter) add(b democracy.Ballot, day int) {
+	nextDay := b.Streak > 1
+	sameShape := b.ShapeStreak > 1
 	switch v.lastPoints {
-	case winPoints:
-		v.AfterWin.Add(b.Streak > 1, b.ShapeStreak > 1)
-	case lossPoints:
-		v.AfterLoss.Add(b.Streak > 1, b.ShapeStreak > 1)
+	case democracy.WinPoints:
+		v.AfterWin.Add(nextDay, sameShape)
+	case democracy.LossPoints:
+		v.AfterLoss.Add(nextDay, sameShape)
 	}
-	if b.Points == winPoints {
+	if b.Points == democracy.WinPoints {
 		v.wins++
 	}
 	v.Shapes[slices.Index(domain.Shapes[:], b.Shape)]++
@@ -60,16 +56,23 @@ func (v *voter) add(b democracy.Ballot, day int) {
 
 // row is in the order of the columns of streaks.
 func (v *voter) row() []any {
-	return []any{v.id, v.Votes(), v.Shapes[0], v.Shapes[1], v.Shapes[2], v.wins, v.Points, v.spent,
-		v.lastDay, v.lastShape, v.lastPoints, v.streak, v.bestStreak, v.shapeStreak, v.bestShapeStreak,
-		v.AfterWin.Days, v.AfterWin.Stayed, v.AfterLoss.Days, v.AfterLoss.Stayed}
+	return []any{
+		v.id,
+		v.Votes(), v.Shapes[0], v.Shapes[1], v.Shapes[2],
+		v.wins, v.Points, v.spent,
+		v.lastDay, v.lastShape, v.lastPoints,
+		v.streak, v.bestStreak,
+		v.shapeStreak, v.bestShapeStreak,
+		v.AfterWin.Days, v.AfterWin.Stayed,
+		v.AfterLoss.Days, v.AfterLoss.Stayed,
+	}
 }
 
 // voters are all who have voted. They are kept in memory, so that a rebuild
 // writes each one's rows once for many days, and never reads them back.
 type voters struct {
 	byID map[string]*voter
-	// all is sorted by inOrder.
+	// all is in no order until inOrder sorts it.
 	all []*voter
 }
 
@@ -84,14 +87,22 @@ func (r *recorder) loadVoters(w *stats.Write) *voters {
 		after_win, stayed_after_win, after_loss, stayed_after_loss, coalesce(p.points, 0)
 		FROM streaks s LEFT JOIN _season_points p USING (player_id)`
 	var v voter
-	fields := []any{&v.id, &v.Shapes[0], &v.Shapes[1], &v.Shapes[2], &v.wins, &v.Points, &v.spent,
-		&v.lastDay, &v.lastShape, &v.lastPoints, &v.streak, &v.bestStreak, &v.shapeStreak, &v.bestShapeStreak,
-		&v.AfterWin.Days, &v.AfterWin.Stayed, &v.AfterLoss.Days, &v.AfterLoss.Stayed, &v.seasonPoints}
+	fields := []any{
+		&v.id,
+		&v.Shapes[0], &v.Shapes[1], &v.Shapes[2],
+		&v.wins, &v.Points, &v.spent,
+		&v.lastDay, &v.lastShape, &v.lastPoints,
+		&v.streak, &v.bestStreak,
+		&v.shapeStreak, &v.bestShapeStreak,
+		&v.AfterWin.Days, &v.AfterWin.Stayed,
+		&v.AfterLoss.Days, &v.AfterLoss.Stayed,
+		&v.seasonPoints,
+	}
 	w.Each(query, fields, func() { *r.voters.of(v.id) = v })
 	return r.voters
 }
 
-// of adds a voter who is new.
+// of returns a player's voter, and adds one who is new.
 func (vs *voters) of(player string) *voter {
 	v := vs.byID[player]
 	if v == nil {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"parlor/domain"
 	"parlor/eventstore"
 )
 
@@ -126,30 +125,4 @@ func (b *builder) applyOne(w *Write, t Trigger, rec eventstore.Record) {
 		}
 	}()
 	t.Apply(w, rec)
-}
-
-// Decode returns the event of a record, or nil after a failure.
-func (w *Write) Decode(kind string, rec eventstore.Record) domain.Event {
-	e, err := w.builder.schema.catalog.Decode(kind, rec)
-	if w.Fail(err) {
-		return nil
-	}
-	return e
-}
-
-// scrub removes the last traces of erased rows, as far as readers allow.
-func (b *builder) scrub(ctx context.Context) error {
-	if b.needsRewrite {
-		if err := b.rewrite(ctx); err != nil {
-			return err
-		}
-		b.needsRewrite = false
-		b.needsTruncate = true
-	}
-	if !b.needsTruncate {
-		return nil
-	}
-	done, err := b.truncate(ctx)
-	b.needsTruncate = !done
-	return err
 }

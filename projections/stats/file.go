@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"strings"
 
-	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
 	"parlor/eventstore"
@@ -44,17 +43,9 @@ func unfit(err error) bool {
 	if errors.Is(err, ErrUnfit) || errors.Is(err, ErrOutdated) {
 		return true
 	}
-	code := codeOf(err)
+	code := eventstore.ResultCode(err)
 	return !errors.Is(err, eventstore.ErrDamaged) &&
 		(code == sqlite3.SQLITE_CORRUPT || code == sqlite3.SQLITE_NOTADB || code == sqlite3.SQLITE_CONSTRAINT)
-}
-
-// codeOf is SQLite's primary result code, or 0 for any other error.
-func codeOf(err error) int {
-	if cause, ok := errors.AsType[*sqlite.Error](err); ok {
-		return cause.Code() & 0xff
-	}
-	return 0
 }
 
 // file is the one connection that writes a statistics file.
@@ -100,14 +91,7 @@ func openFile(ctx context.Context, path string, schema *Schema, use purpose) (*f
 	return &file{db: db, path: path, identity: identity, schema: schema, use: use}, nil
 }
 
-func removeFile(path string) error {
-	for _, suffix := range []string{"", "-wal", "-shm"} {
-		if err := os.Remove(path + suffix); err != nil && !errors.Is(err, os.ErrNotExist) {
-			return err
-		}
-	}
-	return nil
-}
+func removeFile(path string) error { return eventstore.RemoveFiles(path, "", "-wal", "-shm") }
 
 // checkpointIn returns the checkpoint, if the file is of this version and this log.
 func (f *file) checkpointIn(ctx context.Context, log *eventstore.Reader) (Checkpoint, error) {
@@ -122,9 +106,11 @@ func (f *file) checkpointIn(ctx context.Context, log *eventstore.Reader) (Checkp
 	}
 	for _, t := range f.schema.Tables {
 		var same bool
-		if err := f.db.QueryRowContext(ctx, "SELECT count(*) FROM sqlite_schema WHERE sql = ?", t.Create()).Scan(&same); err != nil {
+		err := f.db.QueryRowContext(ctx, "SELECT count(*) FROM sqlite_schema WHERE sql = ?", t.Create()).Scan(&same)
+		if err != nil {
 			return c, err
-		} else if !same {
+		}
+		if !same {
 			return c, fmt.Errorf("%w: its table %s is missing or altered", ErrUnfit, t.Name)
 		}
 	}
@@ -132,7 +118,7 @@ func (f *file) checkpointIn(ctx context.Context, log *eventstore.Reader) (Checkp
 		return c, nil
 	}
 	rec, err := log.At(ctx, c.Position)
-	if errors.Is(err, eventstore.ErrNotFound) || err == nil && rec.ID != c.EventID {
+	if errors.Is(err, eventstore.ErrNotFound) || (err == nil && rec.ID != c.EventID) {
 		return c, fmt.Errorf("%w: it ends at event %d (%s), which the log does not have", ErrUnfit, c.Position, c.EventID)
 	}
 	return c, err
@@ -140,7 +126,8 @@ func (f *file) checkpointIn(ctx context.Context, log *eventstore.Reader) (Checkp
 
 // inPlace fails if the file was deleted or replaced while open.
 func (f *file) inPlace() error {
-	if now, err := os.Stat(f.path); errors.Is(err, os.ErrNotExist) || err == nil && !os.SameFile(now, f.identity) {
+	now, err := os.Stat(f.path)
+	if errors.Is(err, os.ErrNotExist) || (err == nil && !os.SameFile(now, f.identity)) {
 		return fmt.Errorf("%w: it was deleted or replaced", ErrUnfit)
 	}
 	return nil
@@ -153,31 +140,4 @@ func (f *file) inspect(ctx context.Context) error {
 		return err
 	}
 	return fmt.Errorf("%w: it is damaged (%s)", ErrUnfit, strings.Join(strings.Fields(verdict), " "))
-}
-
-// rewrite drops every page of the tables that erasures delete from. When
-// SQLite moves rows between pages it can leave copies in the gaps, which
-// secure_delete does not reach; a page that is freed is zeroed whole.
-func (b *builder) rewrite(ctx context.Context) error {
-	w, err := b.begin(ctx)
-	if err != nil {
-		return err
-	}
-	for _, s := range b.schema.sources {
-		for _, table := range s.Erasable {
-			w.Exec("CREATE TEMP TABLE kept AS SELECT * FROM " + table)
-			w.Exec("DELETE FROM " + table)
-			w.Exec("INSERT INTO " + table + " SELECT * FROM kept")
-			w.Exec("DROP TABLE kept")
-		}
-	}
-	return w.commit()
-}
-
-// truncate empties the write-ahead log, whose old pages hold erased rows. It
-// reports false if a reader was in the way.
-func (f *file) truncate(ctx context.Context) (bool, error) {
-	var busy, pages, moved int
-	err := f.db.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, &pages, &moved)
-	return err == nil && busy == 0, err
 }

@@ -84,7 +84,6 @@ func (s Source) recordMatch(w *Write, finish eventstore.Record) {
 	if w.Fail(err) {
 		return
 	}
-	stream := fold.Stream
 	m := &FinishedMatch{
 		Write: w,
 		No:    w.Number("SELECT coalesce(max(match_no), 0) + 1 FROM matches"),
@@ -118,6 +117,11 @@ func (s Source) recordMatch(w *Write, finish eventstore.Record) {
 		return
 	}
 	game.Finish()
+	m.insertRow(fold.Stream, finish.At)
+}
+
+// insertRow adds the match to the table matches.
+func (m *FinishedMatch) insertRow(stream eventstore.Stream, finishedAt time.Time) {
 	bots := 0
 	latecomers := 0
 	for _, seat := range m.Match.Seats {
@@ -130,24 +134,24 @@ func (s Source) recordMatch(w *Write, finish eventstore.Record) {
 			bots++
 		}
 	}
-	roomID := w.conceal(m.Match.Room.ID())
+	roomID := m.conceal(m.Match.Room.ID())
 	row := map[string]any{
 		"match_no":         m.No,
-		"id":               w.conceal(stream.ID),
+		"id":               m.conceal(stream.ID),
 		"game":             stream.Kind,
 		"created_at":       Stamp(stream.OpenedAt),
 		"started_at":       Stamp(m.Match.StartedAt),
-		"finished_at":      Stamp(finish.At),
-		"duration_seconds": float64(Milliseconds(m.Match.StartedAt, finish.At)) / 1000,
+		"finished_at":      Stamp(finishedAt),
+		"duration_seconds": float64(Milliseconds(m.Match.StartedAt, finishedAt)) / 1000,
 		"players":          len(m.Players),
 		"bots":             bots,
 		"latecomers":       latecomers,
 		"rounds":           m.Rounds,
 		"room":             roomID,
-		"room_place":       w.Number("SELECT count(*) + 1 FROM matches WHERE room = ?", roomID),
+		"room_place":       m.Number("SELECT count(*) + 1 FROM matches WHERE room = ?", roomID),
 	}
 	maps.Copy(row, m.Values)
-	w.insertNamed("matches", row)
+	m.insertNamed("matches", row)
 }
 
 // eraseMatches deletes the rows that hold the texts of the matches that a room has erased.

@@ -107,7 +107,7 @@ func (p *Projector) Read(ctx context.Context, read func(*sql.Tx) error) error {
 		_ = tx.Rollback() // Nothing was written.
 	}
 	// These queries are the program's own, so a missing table is the file's fault too.
-	if codeOf(err) == sqlite3.SQLITE_ERROR {
+	if eventstore.ResultCode(err) == sqlite3.SQLITE_ERROR {
 		p.Suspect(ErrUnfit)
 	}
 	p.Suspect(err)
@@ -275,5 +275,9 @@ func (p *Projector) pass(ctx context.Context) error {
 func (p *Projector) updateStatus() {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.status = Status{Position: p.builder.at.Position, Revision: p.rebuilds<<48 | p.builder.changedAt}
+	const positionBits = 48
+	p.status = Status{
+		Position: p.builder.at.Position,
+		Revision: p.rebuilds<<positionBits | p.builder.changedAt,
+	}
 }

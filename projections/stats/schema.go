@@ -70,8 +70,11 @@ func (s *Schema) TableNames() []string {
 }
 
 // version is stored in the file, and a file of another version is rebuilt. Each
-// game beyond the first three raises it, because it changes the tables.
-func (s *Schema) version() int { return revision + len(s.sources) - 3 }
+// game beyond the built-in ones raises it, because it changes the tables.
+func (s *Schema) version() int {
+	const builtInGames = 3
+	return revision + len(s.sources) - builtInGames
+}
 
 // SQL turns an empty database into empty statistics.
 func (s *Schema) SQL() string {

@@ -7,8 +7,11 @@
 package stats
 
 import (
+	"database/sql"
 	"fmt"
+	"slices"
 	"strings"
+	"time"
 )
 
 // FileName is the name of the statistics file in the data folder.
@@ -52,20 +55,25 @@ func (t Table) ColumnNames() []string {
 	return names
 }
 
+// ColumnIndex is the place of a column, or -1.
+func (t Table) ColumnIndex(name string) int {
+	return slices.IndexFunc(t.Columns, func(c Column) bool { return c.Name == name })
+}
+
 // Create is the statement that makes the table. SQLite keeps its comments, so
 // a downloaded file documents itself.
 func (t Table) Create() string {
-	var sql strings.Builder
-	fmt.Fprintf(&sql, "CREATE TABLE %s ( -- %s\n", t.Name, t.Description)
+	var create strings.Builder
+	fmt.Fprintf(&create, "CREATE TABLE %s ( -- %s\n", t.Name, t.Description)
 	for _, c := range t.Columns {
 		null := " NOT NULL"
 		if c.Nullable {
 			null = ""
 		}
-		fmt.Fprintf(&sql, "  %s %s%s, -- %s\n", c.Name, c.Type, null, c.Description)
+		fmt.Fprintf(&create, "  %s %s%s, -- %s\n", c.Name, c.Type, null, c.Description)
 	}
-	fmt.Fprintf(&sql, "  PRIMARY KEY (%s)\n) WITHOUT ROWID", strings.Join(t.Key, ", "))
-	return sql.String()
+	fmt.Fprintf(&create, "  PRIMARY KEY (%s)\n) WITHOUT ROWID", strings.Join(t.Key, ", "))
+	return create.String()
 }
 
 // Required describes a column that is never NULL.
@@ -76,4 +84,13 @@ func Required(name string, t Type, description string) Column {
 // Optional describes a column that may be NULL.
 func Optional(name string, t Type, description string) Column {
 	return Column{Name: name, Type: t, Nullable: true, Description: description}
+}
+
+// Stamp is a time as the tables store it.
+func Stamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
+
+// OrNull stores a zero value as NULL.
+func OrNull[T comparable](v T) sql.Null[T] {
+	var zero T
+	return sql.Null[T]{V: v, Valid: v != zero}
 }

@@ -3,11 +3,8 @@ package stats
 import (
 	"context"
 	"database/sql"
-	"maps"
-	"slices"
-	"strings"
-	"time"
 
+	"parlor/domain"
 	"parlor/eventstore"
 	"parlor/eventstore/engine"
 )
@@ -22,11 +19,10 @@ type Write struct {
 	tx         *sql.Tx
 	builder    *builder
 	statements map[string]*sql.Stmt
-	unwritten  unwrittenRows
+	buffer     rowBuffer
 	// fold is the match that was read last. It ends with the transaction, because its room holds names.
-	fold *engine.Fold
-	// last are the steps that end the transaction.
-	last []func(*Write)
+	fold         *engine.Fold
+	beforeCommit []func(*Write)
 }
 
 func (b *builder) begin(ctx context.Context) (*Write, error) {
@@ -56,7 +52,7 @@ func (w *Write) ValuesErased() { w.builder.needsTruncate = true }
 func (w *Write) Comparing() bool { return w.builder.use == forComparing }
 
 // BeforeCommit adds a step that runs after the transaction's last trigger.
-func (w *Write) BeforeCommit(step func(*Write)) { w.last = append(w.last, step) }
+func (w *Write) BeforeCommit(step func(*Write)) { w.beforeCommit = append(w.beforeCommit, step) }
 
 // Fail keeps the first error, and reports whether there is one.
 func (w *Write) Fail(err error) bool {
@@ -90,67 +86,6 @@ func (w *Write) exec(query string, args []any) {
 	}
 }
 
-// rowsAtOnce is how many rows in a row one statement inserts. That about halves their cost.
-const rowsAtOnce = 64
-
-// unwrittenRows are the latest rows of one table, which wait for more.
-type unwrittenRows struct {
-	onConflict string
-	table      string
-	count      int
-	values     []any
-}
-
-// Insert adds a row, whose values are in the order of the table's columns.
-// It is written before the next statement runs.
-func (w *Write) Insert(table string, values ...any) {
-	// With FAIL, SQLite keeps no journal to undo the statement. Any failure undoes the transaction.
-	w.InsertOr("FAIL", table, values...)
-}
-
-// InsertOr is Insert with IGNORE or REPLACE for a row whose key is taken.
-func (w *Write) InsertOr(onConflict, table string, values ...any) {
-	rows := &w.unwritten
-	if table != rows.table || onConflict != rows.onConflict || rows.count == rowsAtOnce {
-		w.flush()
-	}
-	rows.onConflict = onConflict
-	rows.table = table
-	rows.count++
-	rows.values = append(rows.values, values...)
-}
-
-// flush writes a full set of rows at once, and fewer one by one, so that a table needs only two statements.
-func (w *Write) flush() {
-	rows := &w.unwritten
-	if rows.count == 0 {
-		return
-	}
-	width := len(rows.values) / rows.count
-	row := "(?" + strings.Repeat(", ?", width-1) + ")"
-	query := "INSERT OR " + rows.onConflict + " INTO " + rows.table + " VALUES " + row
-	if rows.count == rowsAtOnce {
-		w.exec(query+strings.Repeat(", "+row, rowsAtOnce-1), rows.values)
-	} else {
-		for values := range slices.Chunk(rows.values, width) {
-			w.exec(query, values)
-		}
-	}
-	rows.count = 0
-	rows.values = rows.values[:0]
-}
-
-// insertNamed adds a row from values by column. The columns that it lacks are NULL.
-func (w *Write) insertNamed(table string, row map[string]any) {
-	// Sorted names give the same statement each time, so it is prepared once.
-	names := slices.Sorted(maps.Keys(row))
-	values := make([]any, len(names))
-	for i, name := range names {
-		values[i] = row[name]
-	}
-	w.Insert(table+" ("+strings.Join(names, ", ")+")", values...)
-}
-
 // Number runs a query that gives one integer.
 func (w *Write) Number(query string, args ...any) (n int64) {
 	w.flush()
@@ -175,22 +110,22 @@ func (w *Write) Each(query string, fields []any, visit func()) {
 }
 
 func (w *Write) commit() error {
-	for _, step := range w.last {
+	for _, step := range w.beforeCommit {
 		step(w)
 	}
 	w.flush()
 	if w.Err != nil {
-		_ = w.tx.Rollback() // SQLite has often rolled back by itself, and w.err is the cause.
+		_ = w.tx.Rollback() // SQLite has often rolled back by itself, and w.Err is the cause.
 		return w.Err
 	}
 	return w.tx.Commit()
 }
 
-// Stamp is a time as the tables store it.
-func Stamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000Z") }
-
-// OrNull stores a zero value as NULL.
-func OrNull[T comparable](v T) sql.Null[T] {
-	var zero T
-	return sql.Null[T]{V: v, Valid: v != zero}
+// Decode returns the event of a record, or nil after a failure.
+func (w *Write) Decode(kind string, rec eventstore.Record) domain.Event {
+	e, err := w.builder.schema.catalog.Decode(kind, rec)
+	if w.Fail(err) {
+		return nil
+	}
+	return e
 }

@@ -49,8 +49,8 @@ func (s *stream) keptUntil(ctx context.Context, alias string, cut int64) (bool, 
 	return false, nil
 }
 
-// aliases checks the other way round: that every alias was claimed.
-func (c *checker) aliases(ctx context.Context) error {
+// checkAliases checks the other way round: that every alias was claimed.
+func (c *checker) checkAliases(ctx context.Context) error {
 	const pageSize = 256
 	after := ""
 	for {

@@ -5,15 +5,14 @@ import (
 	"errors"
 	"slices"
 
-	"parlor/domain"
 	"parlor/eventstore"
 )
 
-// family checks the family of a stream, as of one cut of the log.
-func (c *checker) family(ctx context.Context, member eventstore.Stream) error {
+// checkFamily checks the family of a stream, as of one cut of the log.
+func (c *checker) checkFamily(ctx context.Context, member eventstore.Stream) error {
 	listed, err := c.log.Family(ctx, member.Family())
 	if errors.Is(err, eventstore.ErrNotFound) {
-		return c.hasParent(ctx, member)
+		return c.checkParent(ctx, member)
 	}
 	if err != nil {
 		return err
@@ -33,30 +32,6 @@ func (c *checker) family(ctx context.Context, member eventstore.Stream) error {
 	root.state = kind.New(listed.Root.ID)
 	f := &family{checker: c, parent: root, cut: listed.Cut, unopened: listed.Children}
 	return f.check(ctx)
-}
-
-func (s *stream) checkPlain(ctx context.Context, cut int64) error {
-	kind, err := s.catalog.Kind(s.listed)
-	if err != nil {
-		return rowFinding(s.listed.ID, "%v", err)
-	}
-	s.setGame(kind.New(s.listed.ID))
-	for {
-		rec, err := s.cursor.Peek(ctx)
-		if err != nil {
-			return err
-		}
-		if rec == nil {
-			break
-		}
-		if err := s.step(*rec); err != nil {
-			return err
-		}
-	}
-	if err := s.compareTables(ctx, cut); err != nil {
-		return err
-	}
-	return s.checkPlainSuccessor(ctx)
 }
 
 // family is a parent and its children, which are audited in one pass, in the order of the log.
@@ -101,7 +76,9 @@ func (f *family) check(ctx context.Context) error {
 }
 
 // earliest returns the next event of the family with its stream, or no stream at the end.
-func (f *family) earliest(ctx context.Context) (from *stream, first *eventstore.Record, _ error) {
+func (f *family) earliest(ctx context.Context) (*stream, *eventstore.Record, error) {
+	var from *stream
+	var first *eventstore.Record
 	const usual = 4 // So many streams need no allocation.
 	streams := append(make([]*stream, 0, usual), f.parent, f.next)
 	for _, s := range append(streams, f.live...) {
@@ -256,13 +233,6 @@ func (f *family) noteUnreported(s *stream) {
 	}
 }
 
-func (s *stream) unreported() []domain.Event {
-	if reporter, ok := s.state.(domain.Reporter); ok {
-		return reporter.Report()
-	}
-	return nil
-}
-
 func (f *family) finish(ctx context.Context) error {
 	for len(f.live) > 0 && f.live[0] != f.latest {
 		s := f.live[0]
@@ -280,4 +250,16 @@ func (f *family) finish(ctx context.Context) error {
 		}
 	}
 	return f.parent.compareTables(ctx, f.cut)
+}
+
+// checkParent finds a child that no family's audit would reach.
+func (c *checker) checkParent(ctx context.Context, child eventstore.Stream) error {
+	parent, err := c.log.Stream(ctx, child.Parent)
+	if err != nil && !errors.Is(err, eventstore.ErrNotFound) {
+		return err
+	}
+	if !parent.IsParent || parent.Parent != "" {
+		return rowFinding(child.ID, "stream %s is listed as a child of %s, which is no parent", child.ID, child.Parent)
+	}
+	return nil
 }

@@ -61,20 +61,6 @@ func (c *checker) decode(kind string, rec eventstore.Record) (domain.Event, erro
 	return event, nil
 }
 
-// guard turns a game's objection into a finding. Games trust their events, so
-// a forged one can also make them panic.
-func guard(rec eventstore.Record, audit func() error) (err error) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			err = finding(rec, "the game cannot take it in (%v)", cause)
-		}
-	}()
-	if err := audit(); err != nil {
-		return finding(rec, "%v", err)
-	}
-	return nil
-}
-
 // step audits and applies a game's own event, which the cursor is at.
 func (s *stream) step(rec eventstore.Record) error {
 	event, err := s.read(rec)
@@ -160,6 +146,33 @@ func (s *stream) blame(err error) error {
 	return err
 }
 
-func noEvents(listed eventstore.Stream) error {
-	return rowFinding(listed.ID, "stream %s is listed, but has no events", listed.ID)
+func (s *stream) checkPlain(ctx context.Context, cut int64) error {
+	kind, err := s.catalog.Kind(s.listed)
+	if err != nil {
+		return rowFinding(s.listed.ID, "%v", err)
+	}
+	s.setGame(kind.New(s.listed.ID))
+	for {
+		rec, err := s.cursor.Peek(ctx)
+		if err != nil {
+			return err
+		}
+		if rec == nil {
+			break
+		}
+		if err := s.step(*rec); err != nil {
+			return err
+		}
+	}
+	if err := s.compareTables(ctx, cut); err != nil {
+		return err
+	}
+	return s.checkPlainSuccessor(ctx)
+}
+
+func (s *stream) unreported() []domain.Event {
+	if reporter, ok := s.state.(domain.Reporter); ok {
+		return reporter.Report()
+	}
+	return nil
 }

@@ -9,62 +9,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"maps"
-	"math"
-	"runtime"
 	"slices"
 
 	"parlor/domain"
 	"parlor/eventstore"
 	"parlor/eventstore/engine"
 )
-
-// Finding is a place where the log disagrees with itself.
-type Finding struct {
-	// Position is that of the event at fault, and 0 for a row that no event accounts for.
-	Position int64
-	// Stream is empty for an event that is missing.
-	Stream string
-	// Parent is set if the event is not the stream's own, but this parent's.
-	Parent string
-	// Version and Type are empty without an event.
-	Version int64
-	Type    string
-	Problem string
-}
-
-func (f *Finding) Error() string {
-	switch {
-	case f.Position == 0:
-		return f.Problem
-	case f.Stream == "":
-		return fmt.Sprintf("event %d %s", f.Position, f.Problem)
-	case f.Parent != "":
-		return fmt.Sprintf("event %d (%s, version %d of %s) disagrees with %s: %s", f.Position, f.Type, f.Version, f.Parent, f.Stream, f.Problem)
-	}
-	return fmt.Sprintf("event %d (%s, version %d of %s) disagrees: %s", f.Position, f.Type, f.Version, f.Stream, f.Problem)
-}
-
-func finding(rec eventstore.Record, format string, args ...any) *Finding {
-	return &Finding{
-		Position: rec.Position,
-		Stream:   rec.Stream,
-		Version:  rec.Version,
-		Type:     rec.Type,
-		Problem:  fmt.Sprintf(format, args...),
-	}
-}
-
-func rowFinding(stream, format string, args ...any) *Finding {
-	return &Finding{Stream: stream, Problem: fmt.Sprintf(format, args...)}
-}
-
-// byPosition puts the findings that have none last.
-func byPosition(a, b *Finding) int {
-	order := cmp.Compare(cmp.Or(a.Position, math.MaxInt64), cmp.Or(b.Position, math.MaxInt64))
-	return cmp.Or(order, cmp.Compare(a.Stream, b.Stream))
-}
 
 // Report says what was checked, and what was found.
 type Report struct {
@@ -111,7 +62,7 @@ func All(ctx context.Context, log *eventstore.Reader, catalog *engine.Catalog, p
 	damage := make(chan error, 1)
 	go func() { damage <- log.CheckIntegrity(ctx) }()
 	c := newChecker(log, catalog)
-	err := c.all(ctx, progress)
+	err := c.checkAll(ctx, progress)
 	// A damaged file is the cause of whatever else went wrong.
 	if err := cmp.Or(<-damage, err); err != nil {
 		return Report{}, err
@@ -119,9 +70,9 @@ func All(ctx context.Context, log *eventstore.Reader, catalog *engine.Catalog, p
 	return c.finish(), nil
 }
 
-func (c *checker) all(ctx context.Context, progress func(Report)) error {
-	families := func(ctx context.Context) error { return c.families(ctx, progress) }
-	for _, check := range []func(context.Context) error{c.gaps, c.unlistedStreams, families, c.aliases} {
+func (c *checker) checkAll(ctx context.Context, progress func(Report)) error {
+	families := func(ctx context.Context) error { return c.checkFamilies(ctx, progress) }
+	for _, check := range []func(context.Context) error{c.checkGaps, c.checkUnlisted, families, c.checkAliases} {
 		if err := c.note(check(ctx)); err != nil {
 			return err
 		}
@@ -137,7 +88,7 @@ func Family(ctx context.Context, log *eventstore.Reader, catalog *engine.Catalog
 		return Report{}, err
 	}
 	c := newChecker(log, catalog)
-	if err := c.note(c.family(ctx, stream)); err != nil {
+	if err := c.note(c.checkFamily(ctx, stream)); err != nil {
 		return Report{}, err
 	}
 	return c.finish(), nil
@@ -165,7 +116,7 @@ func (c *checker) keep(f *Finding) {
 	}
 }
 
-func (c *checker) gaps(ctx context.Context) error {
+func (c *checker) checkGaps(ctx context.Context) error {
 	position, err := c.log.FirstGap(ctx)
 	if err != nil || position == 0 {
 		return err
@@ -173,7 +124,7 @@ func (c *checker) gaps(ctx context.Context) error {
 	return &Finding{Position: position, Problem: "is missing"}
 }
 
-func (c *checker) unlistedStreams(ctx context.Context) error {
+func (c *checker) checkUnlisted(ctx context.Context) error {
 	position, err := c.log.FirstStray(ctx)
 	if err != nil || position == 0 {
 		return err
@@ -183,82 +134,4 @@ func (c *checker) unlistedStreams(ctx context.Context) error {
 		return err
 	}
 	return finding(rec, "its stream is not in the table of streams")
-}
-
-// maxAudits bounds how many families are audited at once, and so are in memory.
-const maxAudits = 4
-
-// audit is the check of one family, which runs beside others.
-type audit struct {
-	*checker
-	done chan error
-}
-
-// families takes in the audits in the order in which they began, so that a log always gives the same report.
-func (c *checker) families(ctx context.Context, progress func(Report)) error {
-	var running []audit
-	ctx, cancel := context.WithCancel(ctx)
-	defer func() {
-		cancel()
-		for _, a := range running {
-			<-a.done
-		}
-	}()
-	waitUntilLeft := func(most int) error {
-		for len(running) > most {
-			a := running[0]
-			running = running[1:]
-			if err := <-a.done; err != nil {
-				return err
-			}
-			c.add(a.checker)
-			if progress != nil {
-				progress(c.report)
-			}
-		}
-		return nil
-	}
-	for listed, err := range c.log.Matching(ctx, eventstore.Filter{}) {
-		if err != nil {
-			return err
-		}
-		if listed.Parent != "" {
-			err = c.note(c.hasParent(ctx, listed.Stream))
-		} else {
-			running = append(running, c.beginAudit(ctx, listed.Stream))
-			err = waitUntilLeft(min(maxAudits, runtime.GOMAXPROCS(0)) - 1)
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return waitUntilLeft(0)
-}
-
-func (c *checker) beginAudit(ctx context.Context, root eventstore.Stream) audit {
-	a := audit{checker: newChecker(c.log, c.catalog), done: make(chan error, 1)}
-	go func() { a.done <- a.note(a.family(ctx, root)) }()
-	return a
-}
-
-// add takes in what another checker has counted and found.
-func (c *checker) add(other *checker) {
-	c.report.Streams += other.report.Streams
-	c.report.Events += other.report.Events
-	maps.Copy(c.report.Unreported, other.report.Unreported)
-	for _, f := range other.findings {
-		c.keep(f)
-	}
-}
-
-// hasParent finds a child that no family's audit would reach.
-func (c *checker) hasParent(ctx context.Context, child eventstore.Stream) error {
-	parent, err := c.log.Stream(ctx, child.Parent)
-	if err != nil && !errors.Is(err, eventstore.ErrNotFound) {
-		return err
-	}
-	if !parent.IsParent || parent.Parent != "" {
-		return rowFinding(child.ID, "stream %s is listed as a child of %s, which is no parent", child.ID, child.Parent)
-	}
-	return nil
 }

@@ -23,7 +23,7 @@ func across(i, n int) float64 {
 // xTicks picks evenly spaced labels.
 func xTicks(labels []string) []tick {
 	var ticks []tick
-	step := max(1, (len(labels)+maxXTicks-3)/(maxXTicks-1))
+	step := max(1, divideUp(len(labels)-1, maxXTicks-1))
 	for i := 0; i < len(labels); i += step {
 		t := tick{At: across(i, len(labels)), Label: labels[i], Anchor: "middle"}
 		switch {
@@ -88,3 +88,6 @@ func (s scale) ticks(number func(float64) string) []tick {
 	}
 	return ticks
 }
+
+// divideUp divides, and rounds up.
+func divideUp(n, by int) int { return (n + by - 1) / by }

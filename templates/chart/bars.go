@@ -86,8 +86,8 @@ func (c Bars) HTML(l *locale.Language) template.HTML {
 	high := c.Max
 	var values []float64
 	for _, b := range c.Bars {
-		low = min(low, -count(-b.Value))
-		high = max(high, count(b.Value))
+		low = min(low, negative(b.Value))
+		high = max(high, positive(b.Value))
 		values = append(values, b.Value)
 	}
 	number := numberAmong(l, values)
@@ -96,8 +96,8 @@ func (c Bars) HTML(l *locale.Language) template.HTML {
 	for _, b := range c.Bars {
 		text := cmp.Or(b.Text, number(b.Value))
 		f.Rows = append(f.Rows, []string{b.Label, text})
-		left := -count(-b.Value)
-		right := count(b.Value)
+		left := negative(b.Value)
+		right := positive(b.Value)
 		bar := piece{Tone: b.Tone, X: 100 * math.Abs(left-low) / span, Width: 100 * math.Abs(right-left) / span}
 		drawing.add(barRow{Label: b.Label, Text: text, Pieces: []piece{bar}})
 	}
@@ -118,13 +118,13 @@ func (c Split) HTML(l *locale.Language) template.HTML {
 		row := barRow{Label: g.Label, Text: g.Note}
 		var total, x float64
 		for _, part := range g.Parts {
-			total += count(part.Value)
+			total += positive(part.Value)
 		}
 		if total == 0 {
 			f.Rows = append(f.Rows, []string{g.Label, g.Note, "–", "–"})
 		}
 		for _, part := range g.Parts {
-			if count(part.Value) == 0 {
+			if positive(part.Value) == 0 {
 				continue
 			}
 			share := part.Value / total

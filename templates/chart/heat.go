@@ -48,16 +48,17 @@ func (c Heat) HTML(l *locale.Language) template.HTML {
 	for y, row := range c.Rows {
 		drawing.Y = append(drawing.Y, tick{At: (float64(y) + 0.5) * height, Label: row.Name})
 		for x := range c.Columns {
-			most = max(most, count(row.at(x)))
+			most = max(most, positive(row.at(x)))
 		}
 	}
 	drawing.Most = NumberIn(l)(most)
-	for x := 0; x < len(c.Columns); x += (len(c.Columns) + maxColumnLabels - 1) / maxColumnLabels {
+	step := divideUp(len(c.Columns), maxColumnLabels)
+	for x := 0; x < len(c.Columns); x += step {
 		drawing.X = append(drawing.X, tick{At: (float64(x) + 0.5) * width, Label: c.Columns[x], Anchor: "middle"})
 	}
 	for y, row := range c.Rows {
 		for x := range c.Columns {
-			if count(row.at(x)) == 0 {
+			if positive(row.at(x)) == 0 {
 				continue
 			}
 			share := row.at(x) / most

@@ -44,7 +44,7 @@ func (c Share) HTML(l *locale.Language) template.HTML {
 	filled := make([]float64, n)
 	for _, s := range c.Series {
 		for i := range n {
-			totals[i] += count(s.at(i))
+			totals[i] += positive(s.at(i))
 		}
 	}
 	for _, s := range c.Series {
@@ -60,7 +60,7 @@ func stack(s Series, totals, filled []float64) band {
 	var path, edge strings.Builder
 	best := math.Inf(-1)
 	for i, total := range totals {
-		if count(s.at(i)) == 0 {
+		if positive(s.at(i)) == 0 {
 			continue
 		}
 		height := 100 * s.at(i) / total
@@ -70,7 +70,7 @@ func stack(s Series, totals, filled []float64) band {
 		path.WriteString("M" + coordinate(left) + " " + coordinate(bottom) + "V" + coordinate(bottom-height) +
 			"H" + coordinate(left+width) + "V" + coordinate(bottom) + "Z")
 		join := "M" + coordinate(left) + " "
-		if i > 0 && count(s.at(i-1)) > 0 {
+		if i > 0 && positive(s.at(i-1)) > 0 {
 			join = "V"
 		}
 		edge.WriteString(join + coordinate(bottom-height) + "H" + coordinate(left+width))
@@ -85,12 +85,4 @@ func stack(s Series, totals, filled []float64) band {
 	b.Path = path.String()
 	b.Edge = edge.String()
 	return b
-}
-
-// count reads a gap or a negative value as nothing.
-func count(v float64) float64 {
-	if v > 0 && !math.IsInf(v, 0) {
-		return v
-	}
-	return 0
 }

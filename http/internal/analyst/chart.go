@@ -15,12 +15,12 @@ import (
 )
 
 const (
-	// maxQuickBars is the most rows that are drawn as bars.
-	maxQuickBars = 40
-	// maxQuickLabel is the most characters of a label that fit a phone.
-	maxQuickLabel = 28
-	// maxQuickValue is the largest value that an axis can write out.
-	maxQuickValue = 1e15
+	// maxBars is the most rows that are drawn as bars.
+	maxBars = 40
+	// maxLabelLength is the most characters of a label that fit a phone.
+	maxLabelLength = 28
+	// maxChartValue is the largest value that an axis can write out.
+	maxChartValue = 1e15
 )
 
 // chartPick is what the analyst chose to draw. What is empty, or names no column
@@ -31,7 +31,7 @@ type chartPick struct {
 	X      string
 	Y      string
 	Series string
-	// Query stands for the SQL that the pick was made for.
+	// Query is a checksum of the SQL that the pick was made for.
 	Query string
 }
 
@@ -41,17 +41,22 @@ func readPick(form url.Values, sql string) chartPick {
 	if form.Has("picked") && form.Get("picked") != query {
 		return chartPick{Query: query}
 	}
-	return chartPick{Kind: form.Get("chart"), X: form.Get("x"), Y: form.Get("y"), Series: form.Get("series"), Query: query}
+	return chartPick{
+		Kind:   form.Get("chart"),
+		X:      form.Get("x"),
+		Y:      form.Get("y"),
+		Series: form.Get("series"),
+		Query:  query,
+	}
 }
 
-// misfit is why a result cannot be drawn as picked. The page has a sentence for each.
+// misfit tells the analyst why a result cannot be drawn as picked.
 type misfit string
 
 const (
-	noValues      misfit = "values"
-	tooManySeries misfit = "series"
-	repeatedPoint misfit = "repeated"
-	hugeValue     misfit = "huge"
+	noValues      misfit = "A chart needs one column for its labels, and another with numbers for its values."
+	repeatedPoint misfit = "Several rows have the same label and series. Group the query by both columns."
+	hugeValue     misfit = "A value is too large for a chart’s axis. Divide the column in the query."
 )
 
 var (
@@ -59,8 +64,6 @@ var (
 	// seriesTones has one for each series that a chart may have.
 	seriesTones = []chart.Tone{chart.Team1, chart.Team2, chart.Scissors, chart.Duck, chart.Paper, chart.Rock}
 )
-
-func (queryAnswer) MaxSeries() int { return len(seriesTones) }
 
 // pickedColumns finds the columns of labels, values and series. The last two may be -1.
 func (a *queryAnswer) pickedColumns() (x, y, series int) {
@@ -105,19 +108,19 @@ func (a *queryAnswer) draw() (template.HTML, misfit) {
 	labels := make([]string, len(a.Rows))
 	values := make([]float64, len(a.Rows))
 	for i, row := range a.Rows {
-		labels[i] = quickLabel(row[x])
+		labels[i] = labelOf(row[x])
 		values[i] = math.NaN()
 		if v, ok := row[y].Number(); ok {
 			values[i] = v
 		}
-		if math.Abs(values[i]) > maxQuickValue {
+		if math.Abs(values[i]) > maxChartValue {
 			return "", hugeValue
 		}
 	}
 	if series >= 0 {
 		title += " and " + a.Columns[series].Name
 	}
-	suitsLine := a.Columns[x].Numeric || len(a.Rows) > maxQuickBars
+	suitsLine := a.Columns[x].Numeric || len(a.Rows) > maxBars
 	if a.Pick.Kind == "bars" || (a.Pick.Kind != "line" && !suitsLine) {
 		return a.drawBars(chart.Bars{Title: title, Axis: axis, Measure: measure}, labels, values, series), ""
 	}
@@ -132,15 +135,15 @@ func (a *queryAnswer) draw() (template.HTML, misfit) {
 }
 
 func (a *queryAnswer) drawBars(bars chart.Bars, labels []string, values []float64, series int) template.HTML {
-	if len(a.Rows) > maxQuickBars {
-		bars.Summary = fmt.Sprintf("The first %d rows.", maxQuickBars)
+	if len(a.Rows) > maxBars {
+		bars.Summary = fmt.Sprintf("The first %d rows.", maxBars)
 	}
 	var names []string
 	var places []int
 	if series >= 0 {
 		names, places = distinct(a.Rows, series)
 	}
-	for i, label := range labels[:min(len(labels), maxQuickBars)] {
+	for i, label := range labels[:min(len(labels), maxBars)] {
 		bar := chart.Bar{Label: label, Value: values[i]}
 		if series >= 0 {
 			bar.Label = label + " · " + names[places[i]]
@@ -157,7 +160,7 @@ func (a *queryAnswer) drawBars(bars chart.Bars, labels []string, values []float6
 func (a *queryAnswer) drawSeries(line chart.Line, x, series int, values []float64) (template.HTML, misfit) {
 	names, seriesOf := distinct(a.Rows, series)
 	if len(names) > len(seriesTones) {
-		return "", tooManySeries
+		return "", misfit(fmt.Sprintf("A chart has room for %d lines. Split by a column with fewer values.", len(seriesTones)))
 	}
 	labels, stepOf := distinct(a.Rows, x)
 	line.Labels = labels
@@ -190,7 +193,7 @@ func distinct(rows [][]analyst.Value, column int) (labels []string, places []int
 	slices.SortFunc(values, compare)
 	values = slices.CompactFunc(values, func(a, b analyst.Value) bool { return compare(a, b) == 0 })
 	for _, value := range values {
-		labels = append(labels, quickLabel(value))
+		labels = append(labels, labelOf(value))
 	}
 	for _, row := range rows {
 		place, _ := slices.BinarySearchFunc(values, row[column], compare)
@@ -209,12 +212,12 @@ func seriesTone(names []string, i int) chart.Tone {
 	return chart.Tone(names[i])
 }
 
-func quickLabel(v analyst.Value) string {
+func labelOf(v analyst.Value) string {
 	if v.IsNull() {
 		return "NULL"
 	}
-	if label := []rune(v.String()); len(label) > maxQuickLabel {
-		return string(label[:maxQuickLabel-1]) + "…"
+	if label := []rune(v.String()); len(label) > maxLabelLength {
+		return string(label[:maxLabelLength-1]) + "…"
 	}
 	return v.String()
 }

@@ -66,7 +66,8 @@ func (s *Area) showQuery(c echo.Context) (err error) {
 		}
 	}
 	if err := s.requireAnalyst(c); err != nil {
-		return s.askForAnalystToken(c, err, form, len(web.Tokens(c, analystCookie)) > 0)
+		showedToken := len(web.Tokens(c, analystCookie)) > 0
+		return s.askForAnalystToken(c, err, form, showedToken)
 	}
 	return s.answerQuery(c, form)
 }
@@ -103,7 +104,7 @@ func (s *Area) answerQuery(c echo.Context, form url.Values) error {
 		return s.Render(c, build(nil))
 	}
 	began := time.Now()
-	result, err := s.desk.Query(web.Context(c), data.SQL)
+	result, err := s.service.Query(web.Context(c), data.SQL)
 	if err != nil {
 		return s.RenderRefused(c, err, build)
 	}

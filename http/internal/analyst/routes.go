@@ -12,7 +12,7 @@ func (s *Area) Routes() []web.Route {
 	return slices.Concat(s.statsRoutes(), s.tokenRoutes(), s.pageRoutes())
 }
 
-// selectionQuery describes the parameters that Desk.Select reads.
+// selectionQuery describes the parameters that Service.Select reads.
 type selectionQuery struct {
 	Filters map[string]string `json:"filters" doc:"COLUMN=VALUE, which may be repeated for any of several values. The endings __gt, __gte, __lt, __lte and __not compare instead, and __null takes true or false. A row must pass every filter."`
 	Cursor  string            `json:"cursor" doc:"From a page of the same table"`

@@ -41,7 +41,7 @@ func (s *Area) listTables(c echo.Context) (tableList, error) {
 		Tables:    s.Stats.Schema().Tables,
 		Examples:  s.Stats.Schema().Examples,
 		Simulated: s.holdsSimulatedPlay(c),
-		Progress:  s.desk.Progress(web.Context(c)),
+		Progress:  s.service.Progress(web.Context(c)),
 	}, nil
 }
 
@@ -55,7 +55,7 @@ type sqlRequest struct {
 }
 
 func (s *Area) runSQL(c echo.Context, req sqlRequest) (analyst.Result, error) {
-	return s.desk.Query(web.Context(c), req.SQL)
+	return s.service.Query(web.Context(c), req.SQL)
 }
 
 // readTable serves the exports too, because a route's parameter cannot have an ending.
@@ -66,14 +66,14 @@ func (s *Area) readTable(c echo.Context) error {
 		return domain.Refuse(domain.Invalid, "api.filtersNotEncoded", "Cause", fmt.Sprintf("%.80s", err.Error()))
 	}
 	table, ending, isFile := strings.Cut(strings.ToLower(c.Param("table")), ".")
-	selection, err := s.desk.Select(table, parameters)
+	selection, err := s.service.Select(table, parameters)
 	if err != nil {
 		return err
 	}
 	if isFile {
 		return s.exportTable(c, selection, analyst.Format(ending))
 	}
-	page, err := s.desk.Page(web.Context(c), selection)
+	page, err := s.service.Page(web.Context(c), selection)
 	if err != nil {
 		return err
 	}
@@ -85,13 +85,13 @@ func (s *Area) exportTable(c echo.Context, selection analyst.Selection, format a
 		return domain.Refuse(domain.NotFound, "api.badExportFormat")
 	}
 	web.Download(c, exportTypes[format], selection.Table()+"."+string(format))
-	setProgress(c, s.desk.Progress(web.Context(c)))
-	return sendFile(c, func(w io.Writer) error { return s.desk.Export(web.Context(c), selection, format, w) })
+	setProgress(c, s.service.Progress(web.Context(c)))
+	return sendFile(c, func(w io.Writer) error { return s.service.Export(web.Context(c), selection, format, w) })
 }
 
 func (s *Area) downloadStats(c echo.Context) error {
 	return sendFile(c, func(w io.Writer) error {
-		return s.desk.Download(web.Context(c), func(file analyst.Download) error {
+		return s.service.Download(web.Context(c), func(file analyst.Download) error {
 			web.Download(c, sqliteType, stats.FileName)
 			setProgress(c, file.Progress)
 			c.Response().Header().Set("Content-Length", strconv.FormatInt(file.Bytes, 10))

@@ -71,7 +71,7 @@ func (h *drawnHistory) drawDay(l *locale.Language) {
 	for _, m := range h.Marks {
 		labels = append(labels, m.Label())
 		tallies = append(tallies, m.Votes)
-		if m.Hour == 24 {
+		if m.Hour == insight.CloseHour {
 			labels[len(labels)-1] = l.Say("democracy.data.close")
 		}
 	}

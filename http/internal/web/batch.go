@@ -29,9 +29,9 @@ func (r *Router) BatchRoute() Route {
 		return nil
 	}
 	server := &batch.Server{
-		Handler:        r.site.catchPanics(r.echo.ServeHTTP),
-		Busy:           r.site.catchPanics(refuseBusy),
-		MostUnanswered: maxBatched,
+		Handler:       r.site.catchPanics(r.echo.ServeHTTP),
+		Busy:          r.site.catchPanics(refuseBusy),
+		MaxUnanswered: maxBatched,
 	}
 	serve := func(c echo.Context) error {
 		if server.Serve(c.Response(), c.Request()) != nil {

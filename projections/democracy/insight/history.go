@@ -83,30 +83,69 @@ func ReadHistory(ctx context.Context, tx *sql.Tx, day int) (History, error) {
 	}
 	// Windows are counted back from the latest day, so stepping through one leaves its charts still.
 	end := h.LastDay - (h.LastDay-day)/WindowDays*WindowDays
-	h.Days = list(r, func(d *Day) []any {
-		return []any{&d.Number, &d.Season, &d.Date, &d.Votes.Rock, &d.Votes.Paper, &d.Votes.Scissors, &d.Points.Rock, &d.Points.Paper, &d.Points.Scissors, &d.Winner, &d.Missed}
-	}, `SELECT day, season, date, rock, paper, scissors, rock_points, paper_points, scissors_points, coalesce(winner, ''), missed
-		FROM days WHERE day > ? AND day <= ? ORDER BY day`, end-WindowDays, end)
+	h.Days = list(r, (*Day).fields, selectDays, end-WindowDays, end)
 	for _, d := range h.Days {
 		if d.Number == day {
 			h.Day = d
 		}
 	}
-	h.Marks = list(r, func(m *Mark) []any {
-		return []any{&m.Hour, &m.Season, &m.Votes.Rock, &m.Votes.Paper, &m.Votes.Scissors, &m.Scores[0], &m.Scores[1]}
-	}, "SELECT hour, season, rock, paper, scissors, team1_score, team2_score FROM marks WHERE day = ? ORDER BY at, hour", day)
-	h.Seasons = list(r, func(s *Season) []any {
-		return []any{&s.Number, &s.FirstDay, &s.LastDay, &s.Teams[0], &s.Teams[1], &s.Scores[0], &s.Scores[1], &s.Target, &s.Winner, &s.LastFullDay}
-	}, `SELECT season, first_day, coalesce(last_day, ?1), team1_name, team2_name, team1_score, team2_score, target, coalesce(winner, 0),
-		coalesce((SELECT max(day) FROM days WHERE day >= first_day AND day <= coalesce(last_day, ?1) AND days.season = seasons.season), last_day, ?1)
-		FROM seasons WHERE first_day <= ?1 AND season <= ?2 + ?3 / 2 ORDER BY season DESC LIMIT ?3`, h.LastDay, h.Day.Season, maxSeasons)
+	h.Marks = list(r, (*Mark).fields, selectMarks, day)
+	h.Seasons = list(r, (*Season).fields, selectSeasons, h.LastDay, h.Day.Season, maxSeasons)
 	for _, s := range h.Seasons {
 		if s.Number == h.Day.Season {
 			h.Season = s
 		}
 	}
-	h.Race = list(r, func(s *Score) []any { return []any{&s.Day, &s.Scores[0], &s.Scores[1], &s.Target} },
-		"SELECT day, team1_score, team2_score, target FROM scores WHERE season = ? AND day >= ? ORDER BY day LIMIT ?",
-		h.Season.Number, max(h.Season.FirstDay, day-maxRaceDays+1), maxRaceDays)
+	raceStart := max(h.Season.FirstDay, day-maxRaceDays+1)
+	h.Race = list(r, (*Score).fields, selectScores, h.Season.Number, raceStart, maxRaceDays)
 	return h, r.err
 }
+
+const selectDays = `
+	SELECT day, season, date,
+		rock, paper, scissors,
+		rock_points, paper_points, scissors_points,
+		coalesce(winner, ''), missed
+	FROM days WHERE day > ? AND day <= ? ORDER BY day`
+
+func (d *Day) fields() []any {
+	return []any{
+		&d.Number, &d.Season, &d.Date,
+		&d.Votes.Rock, &d.Votes.Paper, &d.Votes.Scissors,
+		&d.Points.Rock, &d.Points.Paper, &d.Points.Scissors,
+		&d.Winner, &d.Missed,
+	}
+}
+
+const selectMarks = `
+	SELECT hour, season, rock, paper, scissors, team1_score, team2_score
+	FROM marks WHERE day = ? ORDER BY at, hour`
+
+func (m *Mark) fields() []any {
+	return []any{&m.Hour, &m.Season, &m.Votes.Rock, &m.Votes.Paper, &m.Votes.Scissors, &m.Scores[0], &m.Scores[1]}
+}
+
+// selectSeasons takes the last closed day, the season in the middle, and how many to list.
+const selectSeasons = `
+	SELECT season, first_day, coalesce(last_day, ?1),
+		team1_name, team2_name,
+		team1_score, team2_score, target, coalesce(winner, 0),
+		coalesce(
+			(SELECT max(day) FROM days WHERE day >= first_day AND day <= coalesce(last_day, ?1) AND days.season = seasons.season),
+			last_day, ?1)
+	FROM seasons WHERE first_day <= ?1 AND season <= ?2 + ?3 / 2 ORDER BY season DESC LIMIT ?3`
+
+func (s *Season) fields() []any {
+	return []any{
+		&s.Number, &s.FirstDay, &s.LastDay,
+		&s.Teams[0], &s.Teams[1],
+		&s.Scores[0], &s.Scores[1], &s.Target, &s.Winner,
+		&s.LastFullDay,
+	}
+}
+
+const selectScores = `
+	SELECT day, team1_score, team2_score, target
+	FROM scores WHERE season = ? AND day >= ? ORDER BY day LIMIT ?`
+
+func (s *Score) fields() []any { return []any{&s.Day, &s.Scores[0], &s.Scores[1], &s.Target} }

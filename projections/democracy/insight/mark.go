@@ -7,9 +7,12 @@ import (
 	"parlor/domain/democracy"
 )
 
+// CloseHour is the Hour of the mark at a day's close.
+const CloseHour = 24
+
 // Mark is how a day stood at one of its four-hour marks.
 type Mark struct {
-	// Hour is on the server's clock, and 24 for the close. Midnight within a day is 0.
+	// Hour is on the server's clock, and CloseHour for the close. Midnight within a day is 0.
 	Hour   int
 	At     time.Time
 	Season int
@@ -19,7 +22,7 @@ type Mark struct {
 
 // Label names the mark for people.
 func (m Mark) Label() string {
-	if m.Hour == 24 {
+	if m.Hour == CloseHour {
 		return "Close"
 	}
 	return fmt.Sprintf("%02d:00", m.Hour)

@@ -57,33 +57,53 @@ func ReadReport(ctx context.Context, tx *sql.Tx, earlier Report) (Report, error)
 }
 
 func readPlay(r *querier) Play {
-	play := one(r, func(t *Play) []any {
-		return []any{&t.Days, &t.Voters, &t.Votes.Rock, &t.Votes.Paper, &t.Votes.Scissors,
-			&t.Points.Rock, &t.Points.Paper, &t.Points.Scissors, &t.Wins.Rock, &t.Wins.Paper, &t.Wins.Scissors}
-	}, `SELECT count(*), (SELECT count(*) FROM streaks), sum(rock), sum(paper), sum(scissors),
+	play := one(r, (*Play).totalFields, selectTotals)
+	play.Hours = readHours(r)
+	play.Boards = readBoards(r)
+	play.people = list(r, (*person).playFields, selectPeople)
+	play.personal = readPersonal(r)
+	return play
+}
+
+const selectTotals = `
+	SELECT count(*), (SELECT count(*) FROM streaks),
+		sum(rock), sum(paper), sum(scissors),
 		sum(rock * rock_points), sum(paper * paper_points), sum(scissors * scissors_points),
-		sum(winner IS 'rock'), sum(winner IS 'paper'), sum(winner IS 'scissors') FROM days HAVING count(*) > 0`)
+		sum(winner IS 'rock'), sum(winner IS 'paper'), sum(winner IS 'scissors')
+	FROM days HAVING count(*) > 0`
+
+func (p *Play) totalFields() []any {
+	return []any{
+		&p.Days, &p.Voters,
+		&p.Votes.Rock, &p.Votes.Paper, &p.Votes.Scissors,
+		&p.Points.Rock, &p.Points.Paper, &p.Points.Scissors,
+		&p.Wins.Rock, &p.Wins.Paper, &p.Wins.Scissors,
+	}
+}
+
+func readHours(r *querier) (hours [7][24]int) {
 	type cell struct {
 		weekday int
 		hour    int
 		votes   int
 	}
-	for _, c := range list(r, func(c *cell) []any { return []any{&c.weekday, &c.hour, &c.votes} },
-		"SELECT weekday, local_hour, votes FROM local_hours") {
-		play.Hours[c.weekday-1][c.hour] = c.votes
+	fields := func(c *cell) []any { return []any{&c.weekday, &c.hour, &c.votes} }
+	for _, c := range list(r, fields, "SELECT weekday, local_hour, votes FROM local_hours") {
+		hours[c.weekday-1][c.hour] = c.votes
 	}
-	play.Boards = readBoards(r)
-	play.people = list(r, (*person).playFields, "SELECT "+playColumns+" FROM streaks JOIN players USING (player_id) ORDER BY player_id")
-	play.personal = readPersonal(r)
-	return play
+	return hours
 }
 
-// playColumns are those of streaks that playFields takes.
-const playColumns = "player_id, rock, paper, scissors, points, after_win, stayed_after_win, after_loss, stayed_after_loss"
+const selectPeople = `
+	SELECT player_id, rock, paper, scissors, points,
+		after_win, stayed_after_win, after_loss, stayed_after_loss
+	FROM streaks JOIN players USING (player_id) ORDER BY player_id`
 
 func (p *person) playFields() []any {
-	return []any{&p.id, &p.Shapes[0], &p.Shapes[1], &p.Shapes[2], &p.Points,
-		&p.AfterWin.Days, &p.AfterWin.Stayed, &p.AfterLoss.Days, &p.AfterLoss.Stayed}
+	return []any{
+		&p.id, &p.Shapes[0], &p.Shapes[1], &p.Shapes[2], &p.Points,
+		&p.AfterWin.Days, &p.AfterWin.Stayed, &p.AfterLoss.Days, &p.AfterLoss.Stayed,
+	}
 }
 
 // withPlayfulAnswers returns a copy of people with the answers that their profiles have now.

@@ -129,11 +129,7 @@ func (c crosstab) shuffledP(observed float64) float64 {
 			}
 			clear(dealt[i])
 			for range size {
-				j := 0
-				pick := random.IntN(left)
-				for ; pick >= pool[j]; j++ {
-					pick -= pool[j]
-				}
+				j := columnOf(pool, random.IntN(left))
 				pool[j]--
 				dealt[i][j]++
 				left--
@@ -147,6 +143,16 @@ func (c crosstab) shuffledP(observed float64) float64 {
 		}
 	}
 	return float64(hits+1) / (maxShuffles + 1)
+}
+
+// columnOf finds the nth person, from 0, among columns with these counts.
+func columnOf(counts []int, nth int) int {
+	column := 0
+	for nth >= counts[column] {
+		nth -= counts[column]
+		column++
+	}
+	return column
 }
 
 // kruskalWallis tests whether some groups tend to have higher values. It uses

@@ -9,8 +9,8 @@ import (
 	"parlor/http/internal/upload/table"
 )
 
-// address matches an email address, alone or as mail programs copy it: Ada <ada@example.org>.
-var address = regexp.MustCompile(`^(?:[^<>]*<|(?i:mailto:))?([^\s@<>,;:]+@[^\s@<>,;]+\.[^\s@<>,;]+)>?$`)
+// addressPattern matches an email address, alone or as mail programs copy it: Ada <ada@example.org>.
+var addressPattern = regexp.MustCompile(`^(?:[^<>]*<|(?i:mailto:))?([^\s@<>,;:]+@[^\s@<>,;]+\.[^\s@<>,;]+)>?$`)
 
 // addressIn returns the email address that a cell is, or "".
 func addressIn(cell string) string {
@@ -20,7 +20,7 @@ func addressIn(cell string) string {
 	if isPlainAddress(cell) {
 		return cell
 	}
-	if found := address.FindStringSubmatch(cell); found != nil {
+	if found := addressPattern.FindStringSubmatch(cell); found != nil {
 		return found[1]
 	}
 	return ""

@@ -119,6 +119,17 @@ func Read(file []byte, chosen Choices) (List, error) {
 	format.Encoding = t.Encoding
 	format.Separator = t.Separator
 	format.Header = header.Line
+	list := newList(format, columns)
+	list.Format.Status, list.Statuses = filter.shown()
+	if format.Reference > 0 {
+		list.readRows(header, body, filter)
+	}
+	list.accountFor(t.Rows, body)
+	return list, nil
+}
+
+// newList has no rows yet. Its lists are not nil, which JSON would give as null.
+func newList(format Format, columns []table.Column) List {
 	list := List{
 		Columns:   []string{},
 		Samples:   []string{},
@@ -128,16 +139,11 @@ func Read(file []byte, chosen Choices) (List, error) {
 		Format:    format,
 		Described: columns,
 	}
-	list.Format.Status, list.Statuses = filter.shown()
 	for _, c := range columns {
 		list.Columns = append(list.Columns, c.Heading)
 		list.Samples = append(list.Samples, c.Sample)
 	}
-	if format.Reference > 0 {
-		list.readRows(header, body, filter)
-	}
-	list.accountFor(t.Rows, body)
-	return list, nil
+	return list
 }
 
 // accountFor lists each of a file's rows that is neither the headings nor in the body.
@@ -175,12 +181,13 @@ func (l List) Doubtful() bool {
 
 // Usable refuses a list that gives no guest, and says why.
 func (l List) Usable() error {
+	hasValues := strings.Join(l.Samples, "") != ""
 	switch {
 	case len(l.Guests) > 0:
 		return nil
-	case len(l.Problems) > 0 && (l.Format.Reference > 0 || strings.Join(l.Samples, "") == ""):
+	case len(l.Problems) > 0 && (l.Format.Reference > 0 || !hasValues):
 		return domain.Refuse(domain.Invalid, "refusal.noUsableRow", "Line", l.Problems[0].Line, "Cause", l.Problems[0].Cause)
-	case strings.Join(l.Samples, "") == "":
+	case !hasValues:
 		return domain.Refuse(domain.Invalid, "refusal.onlyHeadings")
 	}
 	return domain.BadField("reference", "api.referenceColumnMissing", "Choices", l.columnNames())
@@ -192,51 +199,4 @@ func (l List) columnNames() string {
 		names[i] = fmt.Sprintf("%d “%s”", i+1, cmp.Or(heading, l.Samples[i]))
 	}
 	return strings.Join(names, ", ")
-}
-
-// guessColumns takes the references from the only column, or else from the only one of addresses.
-func guessColumns(columns []table.Column, body []table.Row, chosen Choices) Format {
-	var f Format
-	var filled, addresses []int
-	for i, c := range columns {
-		if c.Sample != "" {
-			filled = append(filled, i+1)
-		}
-		if !c.Hidden && holdsAddresses(body, i) {
-			addresses = append(addresses, i+1)
-		}
-	}
-	if len(filled) == 1 {
-		f.Reference = filled[0]
-	} else if len(addresses) == 1 {
-		f.Reference = addresses[0]
-	}
-	if chosen.GuessName && chosen.Name == "" {
-		f.Name, f.Surname = guessNames(columns, body)
-	}
-	return f
-}
-
-// withPicks puts the columns that the host names in place of the guessed ones.
-func (f Format) withPicks(columns []table.Column, chosen Choices) (Format, error) {
-	picks := []struct {
-		parameter string
-		name      string
-		column    *int
-	}{
-		{"reference", chosen.Reference, &f.Reference},
-		{"name", chosen.Name, &f.Name},
-		{"surname", chosen.Surname, &f.Surname},
-	}
-	for _, pick := range picks {
-		if pick.name == "" {
-			continue
-		}
-		at, err := table.Pick(columns, pick.parameter, pick.name)
-		if err != nil {
-			return Format{}, err
-		}
-		*pick.column = at + 1
-	}
-	return f, nil
 }

@@ -120,14 +120,20 @@ func standsOut(first table.Row, below []table.Row) bool {
 		return false
 	}
 	for i, cell := range first.Cells[:min(len(first.Cells), maxColumns)] {
-		switch {
-		case cell == "":
-		case first.Filled() > 1 && holdsAddresses(below, i):
+		if cell == "" {
+			continue
+		}
+		if first.Filled() > 1 && holdsAddresses(below, i) {
 			return true
-		case first.Filled() == 1 && !strings.Contains(cell, " ") && !numberHeading.MatchString(keyOf(cell)):
-		case !hasDigit(cell) && len(below) > 1 && all(below, func(r table.Row) bool { return isNumber(r.Cell(i)) }):
+		}
+		loneWord := first.Filled() == 1 && !strings.Contains(cell, " ") && !numberHeading.MatchString(keyOf(cell))
+		if !loneWord && !hasDigit(cell) && holdsNumbers(below, i) {
 			return true
 		}
 	}
 	return false
+}
+
+func holdsNumbers(rows []table.Row, column int) bool {
+	return len(rows) > 1 && all(rows, func(r table.Row) bool { return isNumber(r.Cell(column)) })
 }

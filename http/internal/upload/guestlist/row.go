@@ -17,10 +17,10 @@ var (
 	// guarded matches how spreadsheets are told that a value is text: '+15550100 and ="007".
 	guarded  = regexp.MustCompile(`^'([-+=@\d].*)$|^="(.*)"$`)
 	exponent = regexp.MustCompile(`^(\d)[.,](\d+)E\+0?(\d+)$`)
-	// spoilt matches what a spreadsheet leaves of a long number or a failed formula.
-	spoilt = regexp.MustCompile(`^\d(?:[.,]\d+)?E\+\d+$|^#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|ERROR!|#+)$`)
-	// total matches what a spreadsheet's last row may begin with.
-	total = spelled(`(?:grand)?totals?|sum|summe|gesamt|итого|всего|合计|总计|合計|합계|المجموع`)
+	// mangled matches what a spreadsheet leaves of a long number or a failed formula.
+	mangled = regexp.MustCompile(`^\d(?:[.,]\d+)?E\+\d+$|^#(N/A|REF!|VALUE!|NAME\?|DIV/0!|NUM!|NULL!|ERROR!|#+)$`)
+	// totalWord matches what a spreadsheet's last row may begin with.
+	totalWord = keyPattern(`(?:grand)?totals?|sum|summe|gesamt|итого|всего|合计|总计|合計|합계|المجموع`)
 )
 
 // isPlaceholder reports what stands for no value. Anyone could guess it.
@@ -33,8 +33,8 @@ func saysNothing(r table.Row) bool {
 	return !slices.ContainsFunc(r.Cells, func(cell string) bool { return !isPlaceholder(cell) })
 }
 
-// plain undoes a spreadsheet's guard, and an exponent that has lost no digit.
-func plain(cell string) string {
+// unguard undoes a spreadsheet's guard, and an exponent that has lost no digit.
+func unguard(cell string) string {
 	if !strings.ContainsAny(cell, "+'=") {
 		return cell
 	}
@@ -50,7 +50,7 @@ func (l *List) readRows(header table.Row, body []table.Row, filter statusFilter)
 	firstLine := make(map[string]int, len(body))
 	l.Guests = make([]Guest, 0, len(body))
 	for i, r := range body {
-		cell := plain(r.Cell(column))
+		cell := unguard(r.Cell(column))
 		address := addressIn(cell)
 		g, badGuest := room.Guest{
 			Reference: cmp.Or(address, cell),
@@ -62,7 +62,7 @@ func (l *List) readRows(header table.Row, body []table.Row, filter statusFilter)
 		case i == len(body)-1 && isTotal(r):
 			problem = domain.Refuse(domain.Invalid, "refusal.rowIsTotal")
 		case problem != nil:
-		case strings.ContainsAny(cell, "#+") && spoilt.MatchString(cell):
+		case strings.ContainsAny(cell, "#+") && mangled.MatchString(cell):
 			problem = domain.Refuse(domain.Invalid, "refusal.referenceMangled", "Text", table.Excerpt(cell))
 		case isPlaceholder(cell):
 			problem = domain.Refuse(domain.Invalid, "refusal.referencePlaceholder", "Text", table.Excerpt(cell))
@@ -83,7 +83,7 @@ func (l *List) readRows(header table.Row, body []table.Row, filter statusFilter)
 // isTotal reports a row that begins with a word for a sum, and has only numbers besides.
 func isTotal(r table.Row) bool {
 	isText := func(cell string) bool { return cell != "" && !isNumber(cell) }
-	return r.Filled() > 1 && total.MatchString(keyOf(r.Cells[0])) && !slices.ContainsFunc(r.Cells[1:], isText)
+	return r.Filled() > 1 && totalWord.MatchString(keyOf(r.Cells[0])) && !slices.ContainsFunc(r.Cells[1:], isText)
 }
 
 // rowFault says why a row is no guest's, whichever columns are picked.
@@ -99,9 +99,20 @@ func rowFault(r, header table.Row) error {
 
 // namePart is empty where the cell has something in place of a name, which its guest could not know to type.
 func namePart(r table.Row, number int) string {
-	cell := plain(r.Cell(number - 1))
-	if r.Flaw(number-1) != nil || isPlaceholder(cell) || (strings.HasPrefix(cell, "#") && spoilt.MatchString(cell)) {
+	cell := unguard(r.Cell(number - 1))
+	if r.Flaw(number-1) != nil || isPlaceholder(cell) || (strings.HasPrefix(cell, "#") && mangled.MatchString(cell)) {
 		return ""
 	}
 	return cell
+}
+
+// wholeName joins a name's parts, unless one of them is the whole name already.
+func wholeName(first, second string) string {
+	switch {
+	case strings.HasSuffix(first, " "+second):
+		return first
+	case strings.HasPrefix(second, first+" "):
+		return second
+	}
+	return first + " " + second
 }

@@ -11,8 +11,8 @@ import (
 
 // These titles are how the reports of Zoom and Teams name their tables.
 var (
-	attendeesTitle = spelled(`[0-9]*(?:attendees?|participants?|registrants?)(?:details)?`)
-	staffTitle     = spelled(`(?:host|panelist)details`)
+	attendeesTitle = keyPattern(`[0-9]*(?:attendees?|participants?|registrants?)(?:details)?`)
+	staffTitle     = keyPattern(`(?:host|panelist)details`)
 )
 
 // section is one of the tables in a file. A report has several, below one another.

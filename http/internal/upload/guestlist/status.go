@@ -13,7 +13,7 @@ const maxStatuses = 50
 // These are model-written, for the languages of the pages.
 var (
 	// refusing matches a status that says declined, cancelled, refunded, expired or waiting.
-	refusing = spelled(`.*(?:declin|denied|rejected|cancel|refunded|expired|waitlist|waitinglist|notattending|notgoing|notcoming|notapproved|` +
+	refusing = keyPattern(`.*(?:declin|denied|rejected|cancel|refunded|expired|waitlist|waitinglist|notattending|notgoing|notcoming|notapproved|` +
 		`abgelehnt|abgesagt|storniert|erstattet|abgelaufen|warteliste|` +
 		`refusé|annulé|remboursé|expiré|listedattente|` +
 		`rechazad|anulad|reembolsad|caducad|vencid|listadeespera|noasist|recusad|estornad|` +
@@ -22,9 +22,9 @@ var (
 		`거절|취소|환불|만료|대기자|불참|مرفوض|ملغ|مسترد|منتهي|قائمةالانتظار).*|` +
 		`waiting.*|refund|void(?:ed)?|wartend|enattente|e[nm]espera|ожидание|等待中?|待機中?|대기중?|(?:في)?(?:ال)?انتظار`)
 	// stillComing matches a status that has such a word, and takes it back.
-	stillComing = spelled(`(?:not|non|nicht|no|não|не|未|un|part(?:ial|ly)|teil)(?:ly|weise)?` +
+	stillComing = keyPattern(`(?:not|non|nicht|no|não|не|未|un|part(?:ial|ly)|teil)(?:ly|weise)?` +
 		`(?:cancel|refund|expir|declin|storn|erstatt|annul|rembours|reembols|отмен|取消|退款).*|.*(?:partiel|parcial|частичн|部分|一部|부분).*`)
-	no = spelled(`no|n|false|nein|non|não|нет|否|いいえ|아니[요오]|لا`)
+	noWord = keyPattern(`no|n|false|nein|non|não|нет|否|いいえ|아니[요오]|لا`)
 )
 
 // Status is one of the values in the column of statuses.
@@ -40,22 +40,22 @@ type statusColumn struct {
 	number int
 	// admit has the keys of the values that the host admits. Without any, the words decide.
 	admit map[string]bool
-	// noDeclines is set if the heading asks whether they come.
-	noDeclines bool
-	statuses   []*Status
-	byCell     map[string]*Status
-	byKey      map[string]*Status
+	// asksIfComing is set for a heading under which "no" declines.
+	asksIfComing bool
+	statuses     []*Status
+	byCell       map[string]*Status
+	byKey        map[string]*Status
 }
 
 func statusKey(value string) string { return domain.SearchKey(table.Excerpt(value)) }
 
 func newStatusColumn(columns []table.Column, number int, body []table.Row, admit []string) *statusColumn {
 	c := &statusColumn{
-		number:     number,
-		admit:      map[string]bool{},
-		noDeclines: replyHeading.MatchString(keyOf(columns[number-1].Heading)),
-		byCell:     map[string]*Status{},
-		byKey:      map[string]*Status{},
+		number:       number,
+		admit:        map[string]bool{},
+		asksIfComing: replyHeading.MatchString(keyOf(columns[number-1].Heading)),
+		byCell:       map[string]*Status{},
+		byKey:        map[string]*Status{},
 	}
 	for _, value := range admit {
 		c.admit[statusKey(value)] = true
@@ -85,7 +85,7 @@ func (c *statusColumn) admits(key string) bool {
 		return c.admit[key]
 	}
 	word := keyOf(key)
-	declines := refusing.MatchString(word) || (c.noDeclines && no.MatchString(word))
+	declines := refusing.MatchString(word) || (c.asksIfComing && noWord.MatchString(word))
 	return !declines || stillComing.MatchString(word)
 }
 
@@ -109,7 +109,7 @@ func findStatuses(columns []table.Column, body []table.Row, chosen Choices) (sta
 	if len(chosen.Admit) > 0 {
 		return nil, domain.BadField("status", "api.admitNeedsStatus")
 	}
-	numbers := headed(columns, statusHeading)
+	numbers := columnsHeaded(columns, statusHeading)
 	var found statusFilter
 	for _, number := range numbers[:min(len(numbers), maxGuessed)] {
 		found = append(found, newStatusColumn(columns, number, body, nil))

@@ -49,27 +49,27 @@ var ErrNotAPicture = domain.Refuse(domain.Invalid, "refusal.badLogo")
 
 // Encode draws an upload anew, so that nothing but its pixels is kept.
 func Encode(file []byte) (room.SetLogo, error) {
-	deadline, cancel := context.WithTimeout(context.Background(), maxDecodeTime)
+	ctx, cancel := context.WithTimeout(context.Background(), maxDecodeTime)
 	defer cancel()
-	return encodeBefore(deadline, file)
+	return encodeBefore(ctx, file)
 }
 
-// timedReader fails once its deadline has passed, which stops a decoder.
+// timedReader fails once its context has ended, which stops a decoder.
 type timedReader struct {
-	deadline context.Context
-	file     io.Reader
+	ctx  context.Context
+	file io.Reader
 }
 
 func (r timedReader) Read(p []byte) (int, error) {
-	if err := r.deadline.Err(); err != nil {
+	if err := r.ctx.Err(); err != nil {
 		return 0, err
 	}
 	return r.file.Read(p[:min(len(p), stepBytes)])
 }
 
-func encodeBefore(deadline context.Context, file []byte) (room.SetLogo, error) {
+func encodeBefore(ctx context.Context, file []byte) (room.SetLogo, error) {
 	turn := orientationOf(file)
-	source, err := decode(deadline, file)
+	source, err := decode(ctx, file)
 	if err != nil {
 		return room.SetLogo{}, err
 	}
@@ -85,7 +85,7 @@ func encodeBefore(deadline context.Context, file []byte) (room.SetLogo, error) {
 	return room.SetLogo{Picture: encoded, Ground: groundFor(picture)}, nil
 }
 
-func decode(deadline context.Context, file []byte) (image.Image, error) {
+func decode(ctx context.Context, file []byte) (image.Image, error) {
 	isWebP := bytes.HasPrefix(file, []byte("RIFF"))
 	if isWebP {
 		file = stillWebP(file)
@@ -93,9 +93,9 @@ func decode(deadline context.Context, file []byte) (image.Image, error) {
 	if err := checkHeader(file); err != nil {
 		return nil, err
 	}
-	source, _, err := image.Decode(timedReader{deadline: deadline, file: bytes.NewReader(file)})
+	source, _, err := image.Decode(timedReader{ctx: ctx, file: bytes.NewReader(file)})
 	switch {
-	case deadline.Err() != nil:
+	case ctx.Err() != nil:
 		return nil, domain.Refuse(domain.Invalid, "refusal.logoTooSlow")
 	case err != nil:
 		return nil, refuseDecoding(err)

@@ -56,8 +56,8 @@ const (
 // log, before it is answered from what they have.
 const maxCatchUp = time.Second
 
-// Desk answers analysts from one projector's file.
-type Desk struct {
+// Service answers analysts from one projector's file.
+type Service struct {
 	stats     *stats.Projector
 	log       *slog.Logger
 	queries   *admission.Queue
@@ -65,10 +65,10 @@ type Desk struct {
 	downloads *admission.Queue
 }
 
-// NewDesk opens no connection, and needs no closing.
-func NewDesk(p *stats.Projector, log *slog.Logger) *Desk {
+// NewService opens no connection, and needs no closing.
+func NewService(p *stats.Projector, log *slog.Logger) *Service {
 	removeCopies(p.Path())
-	return &Desk{
+	return &Service{
 		stats:     p,
 		log:       log,
 		queries:   newQueue("queries", MaxQueries),
@@ -91,27 +91,32 @@ type Progress struct {
 }
 
 // Progress gives the statistics a moment to catch up, and says how far they are.
-func (d *Desk) Progress(ctx context.Context) Progress {
-	if d.stats.Status().Lag > 0 {
-		ctx, cancel := context.WithTimeout(ctx, maxCatchUp)
-		defer cancel()
-		_ = d.stats.Wait(ctx) // The lag tells the caller.
-	}
-	return d.progressAt(d.stats.Status().Position)
+func (svc *Service) Progress(ctx context.Context) Progress {
+	svc.catchUp(ctx)
+	return svc.progressAt(svc.stats.Status().Position)
 }
 
-func (d *Desk) progressAt(position int64) Progress {
-	now := d.stats.Status()
+func (svc *Service) catchUp(ctx context.Context) {
+	if svc.stats.Status().Lag == 0 {
+		return
+	}
+	ctx, cancel := context.WithTimeout(ctx, maxCatchUp)
+	defer cancel()
+	_ = svc.stats.Wait(ctx) // The answer's lag tells the analyst.
+}
+
+func (svc *Service) progressAt(position int64) Progress {
+	now := svc.stats.Status()
 	return Progress{Position: position, Lag: max(0, now.Position+now.Lag-position)}
 }
 
 // unreadable logs a failure that is not the analyst's mistake, and returns the
 // refusal for it. If the cause is damage, the projector rebuilds the file.
-func (d *Desk) unreadable(ctx context.Context, cause error) error {
+func (svc *Service) unreadable(ctx context.Context, cause error) error {
 	if ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	d.stats.Suspect(cause)
-	d.log.Warn("cannot read the statistics for an analyst", "error", cause)
+	svc.stats.Suspect(cause)
+	svc.log.Warn("cannot read the statistics for an analyst", "error", cause)
 	return domain.Refuse(domain.Unavailable, "api.statisticsUnavailable")
 }
