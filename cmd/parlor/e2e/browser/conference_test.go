@@ -48,6 +48,7 @@ func TestThreeDaysOfAConference(t *testing.T) {
 	present := crowd
 	for day := 1; day <= 3; day++ {
 		if day > 1 {
+			ada.Open(s.URL + "/rules") // An open game page would follow the rematch, and answer the roll at once.
 			m.ID = apptest.Decode[struct{ Next string }](s.Post(m.API("/rematch"), m.Token, obj{"name": fmt.Sprint("Day ", day)}).OK()).Next
 			s.Post(m.API("/prizes"), m.Token, obj{"prizes": tenKeys(day)}).OK()
 			s.Advance(23 * time.Hour)
