@@ -83,9 +83,9 @@ func (l loginLimits) admit(g guess, now time.Time) error {
 }
 
 func (l loginLimits) missed(g guess, now time.Time) {
-	l.pairs.Charge(g.pair(), now)
+	l.pairs.ChargeAfter(g.pair(), now)
 	l.lastMiss.Charge(g.pair(), now)
-	l.names.Charge(g.name, now)
+	l.names.ChargeAfter(g.name, now)
 	l.addresses.Charge(g.address, now)
 }
 

@@ -189,7 +189,7 @@ func (s *Lobby) rematch(c echo.Context) (rematchReply, error) {
 	}
 	// A whole table may press the button, and only the first press makes a match.
 	if reply.made {
-		s.creations.Charge(s.Address(c), s.Engine.Now())
+		s.creations.ChargeAfter(s.Address(c), s.Engine.Now())
 	}
 	return reply, nil
 }

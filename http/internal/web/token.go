@@ -76,6 +76,9 @@ func (s *Site) WrongToken(c echo.Context, refusal error) error {
 	if s.tokenGuesses.Charge(s.Address(c), s.Engine.Now()) {
 		return refusal
 	}
+	if s.Guessable {
+		s.tokenGuesses.ChargeAfter(s.Address(c), s.Engine.Now()) // Shows may have tried it before the allowance ran out.
+	}
 	return domain.SlowDown(wrongTokenEvery, "refusal.wrongTokenRate")
 }
 

@@ -111,6 +111,14 @@ func TestAShortOperatorTokenCannotBeGuessedAtSpeed(t *testing.T) {
 	}
 	s.Get(m.API("/players"), "duck", "X-Forwarded-For", "192.0.2.1").Is(429)
 	s.Get(m.API("/players"), "duck", "X-Forwarded-For", "192.0.2.2").OK()
+	// Guesses past the allowance are paid for too, since many may be under way at once.
+	for range 20 {
+		s.Get(m.API("/players"), "goose", "X-Forwarded-For", "192.0.2.1").Is(429)
+	}
+	s.Advance(10 * time.Second)
+	s.Get(m.API("/players"), "duck", "X-Forwarded-For", "192.0.2.1").Is(429)
+	s.Advance(20 * time.Second)
+	s.Get(m.API("/players"), "duck", "X-Forwarded-For", "192.0.2.1").OK()
 }
 
 func TestThreeThousandJoinAtOnceFromOneAddress(t *testing.T) {
