@@ -223,8 +223,8 @@ func TestTheIdleRuleAgreesWithAModel(t *testing.T) {
 			var letters, counted string
 			for i := range moves {
 				letter := string(habit[random.IntN(len(habit))])
-				letters = letters + letter
-				moves[i] = moves[i] + letter
+				letters += letter
+				moves[i] += letter
 				if !out[i] {
 					counted += strings.ReplaceAll(letter, "-", "d")
 				}
@@ -241,14 +241,14 @@ func TestTheIdleRuleAgreesWithAModel(t *testing.T) {
 				}
 			}
 			if len(active) == 0 {
-				spared = spared + 1
+				spared++
 				idle = nil
 			}
 			tb.play(letters)
 			tb.Jump(10 * second)
 			for _, i := range idle {
 				out[i] = true
-				idledOut = idledOut + 1
+				idledOut++
 				equal(t, "going out as an idle player who timed out", tb.you(i).OutIdle && tb.you(i).OutWith == "", true)
 			}
 			for i := range out {

@@ -31,8 +31,14 @@ func (d *door) setHolder(ticket *link, p *Person) {
 // hold notes a ticket of a person, who may be nil.
 func (p *Person) hold(ticket *link) {
 	if p != nil && !slices.Contains(p.rare().held, ticket) {
-		p.changeRare().held = append(p.rare().held, ticket)
+		rare := p.changeRare()
+		rare.held = append(rare.held, ticket)
 	}
+}
+
+func (p *Person) addFormerTicket(ticket *link) {
+	rare := p.changeRare()
+	rare.formerTickets = append(rare.formerTickets, ticket)
 }
 
 // recount counts a person with their shared link for as long as they are in.

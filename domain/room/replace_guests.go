@@ -228,14 +228,14 @@ func (e *GuestsReplaced) apply(r *Room) {
 		from := d.byID[t.From]
 		holders[i] = from.holder
 		if earlier := from.holder.ticket; earlier != nil && earlier != from {
-			from.holder.changeRare().formerTickets = append(from.holder.rare().formerTickets, earlier)
+			from.holder.addFormerTicket(earlier)
 		}
 		from.holder.ticket = nil
 		if from.Guest {
 			r.door.setHolder(from, nil)
 			from.used = 0
 		} else {
-			from.holder.changeRare().formerTickets = append(from.holder.rare().formerTickets, from)
+			from.holder.addFormerTicket(from)
 		}
 	}
 	for i, t := range e.Transfers {

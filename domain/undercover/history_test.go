@@ -144,7 +144,7 @@ func TestTwinsLookAlike(t *testing.T) {
 		switch e := r.Decode(s).(type) {
 		case *WordsChosen:
 			e.Undercover = "a much longer word"
-			e.Place = e.Place + 1
+			e.Place++
 			log[i] = matchtest.NewRecord(s.Stream, e, s.At)
 		case *WordDealt:
 			if e.Player == hidden || e.Player == swapped {

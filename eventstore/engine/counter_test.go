@@ -116,7 +116,7 @@ func (c *counter) Apply(event domain.Event, at time.Time) {
 		case e.Ending != "":
 			c.ending = e.Ending
 		case e.Rang && !c.stuck:
-			c.Rings = c.Rings + 1
+			c.Rings++
 			c.alarm = time.Time{}
 		}
 	}
