@@ -29,7 +29,7 @@ func TestTheBenchmarksRun(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("the benchmarks need Linux")
 	}
-	program, err := child.FindParlor(t.Context(), "", t.TempDir())
+	program, err := child.FindParlor(t.Context(), os.Getenv("PARLOR_PROGRAM"), t.TempDir())
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -39,7 +39,7 @@ func TestAgainstARealServer(t *testing.T) {
 		t.Skip("it builds the real program, and plays in real time")
 	}
 	dir := t.TempDir()
-	program, err := child.FindParlor(t.Context(), "", dir)
+	program, err := child.FindParlor(t.Context(), os.Getenv("PARLOR_PROGRAM"), dir)
 	if err != nil {
 		t.Fatal(err)
 	}

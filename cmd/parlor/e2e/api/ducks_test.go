@@ -17,8 +17,27 @@ import (
 	"parlor/domain/ducks"
 )
 
+// viewStream reads a stream's frames as views.
+type viewStream struct {
+	*apptest.Stream
+	// decoded is shared by a crowd, which all get the same frames. It has views by their JSON.
+	decoded *sync.Map
+}
+
+func (s viewStream) decode(data string) (ducks.View, error) {
+	if known, ok := s.decoded.Load(data); ok {
+		return known.(ducks.View), nil
+	}
+	var v ducks.View
+	if err := json.Unmarshal([]byte(data), &v); err != nil {
+		return ducks.View{}, err
+	}
+	s.decoded.Store(data, v)
+	return v, nil
+}
+
 // ducksBot plays from its stream alone, and keeps going as a ghost.
-func ducksBot(s *apptest.Server, m apptest.Match, me apptest.Seat, stream *apptest.Stream, random *rand.Rand, acknowledged func(round int, choice ducks.Option)) (won bool, _ error) {
+func ducksBot(s *apptest.Server, m apptest.Match, me apptest.Seat, stream viewStream, random *rand.Rand, acknowledged func(round int, choice ducks.Option)) (won bool, _ error) {
 	var version int64
 	alive := true
 	round := 0
@@ -27,7 +46,7 @@ func ducksBot(s *apptest.Server, m apptest.Match, me apptest.Seat, stream *appte
 		fr, err := stream.Next()
 		var v ducks.View
 		if err == nil {
-			err = json.Unmarshal([]byte(fr.Data), &v)
+			v, err = stream.decode(fr.Data)
 		}
 		if err != nil || v.Version < version || fr.ID != strconv.FormatInt(v.Version, 10) || v.You != nil {
 			return false, fmt.Errorf("after version %d came %+v: %w", version, fr, err)
@@ -64,9 +83,15 @@ func TestFiveHundredBotsPlayToOneWinner(t *testing.T) {
 	var winners []string
 	tallies := map[int]map[ducks.Option]int{}
 	var all sync.WaitGroup
+	var decoded sync.Map
+	// Every join reaches every open stream, so only the last fifty join while others listen.
+	seats := s.Join(m, slices.Repeat([]string{"Bot"}, bots-50)...)
 	for i := range bots {
-		me := s.Join(m, "Bot")[0]
-		stream := s.Stream(m.API("/stream"))
+		if i == len(seats) {
+			seats = append(seats, s.Join(m, "Bot")...)
+		}
+		me := seats[i]
+		stream := viewStream{s.Stream(m.API("/stream")), &decoded}
 		all.Go(func() {
 			won, err := ducksBot(s, m, me, stream, rand.New(rand.NewPCG(1, uint64(i))), func(round int, choice ducks.Option) {
 				mu.Lock()

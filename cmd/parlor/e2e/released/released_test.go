@@ -7,6 +7,7 @@
 package released_test
 
 import (
+	"cmp"
 	"flag"
 	"fmt"
 	"io/fs"
@@ -26,7 +27,7 @@ var pin = flag.String("pin", "", "rewrite the listings from this released `progr
 func TestWhatWasReleasedKeepsWorking(t *testing.T) {
 	apptest.SkipIfShort(t, "it builds the real program")
 	dependOnSources(t)
-	program, err := child.FindParlor(t.Context(), *pin, t.TempDir())
+	program, err := child.FindParlor(t.Context(), cmp.Or(*pin, os.Getenv("PARLOR_PROGRAM")), t.TempDir())
 	check(t, err)
 	outside := newOutside(t)
 	args := []string{

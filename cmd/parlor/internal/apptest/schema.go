@@ -108,9 +108,14 @@ func servedDocument() (_ []byte, err error) {
 // document lacks, such as a page, passes: another test finds API routes that it lacks.
 func checkReply(method, target string, status int, contentType, body string) error {
 	all, err := operations()
+	target = strings.TrimSuffix(target, "/")
+	depth := strings.Count(target, "/")
 	i := slices.IndexFunc(all, func(op operation) bool {
-		matches, _ := path.Match(op.pattern, strings.TrimSuffix(target, "/")) // The pattern is well formed.
-		return matches && op.method == method
+		if op.method != method || strings.Count(op.pattern, "/") != depth {
+			return false
+		}
+		matches, _ := path.Match(op.pattern, target) // The pattern is well formed.
+		return matches
 	})
 	if i < 0 {
 		return err

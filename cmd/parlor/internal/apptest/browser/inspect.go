@@ -12,6 +12,14 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
+// These options choose axe's rules.
+const (
+	// The themes differ in colour alone.
+	colourRules = `runOnly: ["color-contrast", "link-in-text-block"]`
+	// Only serious and critical findings fail a test, so the rules that have none need not run.
+	seriousRules = `rules: Object.fromEntries(axe._audit.rules.filter(r => ["minor", "moderate"].includes(r.impact)).map(r => [r.id, {enabled: false}]))`
+)
+
 // Inspect runs axe-core on the page in both themes, and checks that it fits
 // its window. If PARLOR_SCREENSHOTS names a folder it saves pictures there.
 func (b *Tab) Inspect(name string) *Tab {
@@ -19,11 +27,10 @@ func (b *Tab) Inspect(name string) *Tab {
 	if b.Wait("document.body").Eval("document.documentElement.scrollWidth > innerWidth") == "true" {
 		b.t.Errorf("%s is wider than its window", name)
 	}
-	for _, scheme := range []string{"dark", "light"} {
-		// The themes differ in colour alone.
-		b.theme(scheme).audit(name+", "+scheme, map[string]string{"dark": `runOnly: ["color-contrast", "link-in-text-block"]`}[scheme])
-		b.photograph(name + "-" + scheme)
-	}
+	b.theme("dark").audit(name+", dark", colourRules)
+	b.photograph(name + "-dark")
+	b.theme("light").audit(name+", light", seriousRules)
+	b.photograph(name + "-light")
 	b.inspectLanguages(name)
 	return b
 }

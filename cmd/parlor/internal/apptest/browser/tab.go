@@ -3,12 +3,16 @@ package browser
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"github.com/chromedp/cdproto/cdp"
+	"github.com/chromedp/cdproto/css"
 	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/network"
 	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 
@@ -42,6 +46,7 @@ func openTab(t testing.TB, parent context.Context, options ...chromedp.ContextOp
 	if err := chromedp.Do(ctx); err != nil {
 		t.Fatal(err)
 	}
+	b.mute()
 	var watching sync.WaitGroup
 	messages := chromedp.Console(ctx)
 	watching.Go(func() {
@@ -63,6 +68,16 @@ func openTab(t testing.TB, parent context.Context, options ...chromedp.ContextOp
 	})
 	b.theme("light")
 	return b.Size(390, 760)
+}
+
+// mute stops the reports of every request and stylesheet, which the driver asks for and no test reads.
+func (b *Tab) mute() {
+	b.t.Helper()
+	call(b, func(ctx context.Context) error {
+		_, cssErr := chromedp.Call(ctx, css.Disable, cdp.Empty{})
+		_, networkErr := chromedp.Call(ctx, network.Disable, cdp.Empty{})
+		return errors.Join(cssErr, networkErr)
+	})
 }
 
 func call(b *Tab, action func(context.Context) error) {
@@ -146,14 +161,18 @@ func (b *Tab) Eval(expression string) string {
 // Wait returns once an expression is true on a loaded page, across any navigation.
 func (b *Tab) Wait(expression string) *Tab {
 	b.t.Helper()
-	for deadline := time.Now().Add(apptest.Patience); ; time.Sleep(30 * time.Millisecond) {
+	began := time.Now()
+	for {
 		met, err := evaluate[bool](b, `document.readyState === "complete" && !!(`+expression+")")
 		if met {
 			return b
 		}
-		if time.Now().After(deadline) {
+		waited := time.Since(began)
+		if waited > apptest.Patience {
 			b.t.Fatalf("never true: %s (%v)\nat %s\n%s", expression, err, b.Eval("location.href"), b.Eval("document.body.innerText"))
 		}
+		// Each look takes the processor from what it waits for, so a long wait looks less often.
+		time.Sleep(min(30*time.Millisecond+waited/4, 150*time.Millisecond))
 	}
 }
 
