@@ -156,6 +156,9 @@ func TestAFullServerRefusesAndRecovers(t *testing.T) {
 }
 
 func TestSilentConnectionsCannotKeepOthersOut(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it waits in real time")
+	}
 	server, l := guarded(t, 1, func(http.ResponseWriter, *http.Request) {})
 	server.Start()
 	var silent []visitor

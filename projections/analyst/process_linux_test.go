@@ -59,6 +59,9 @@ func (f *fixture) checkNoChildren() {
 }
 
 func TestNoQueryLeavesAProcessBehind(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it waits for processes to end")
+	}
 	f := newFixture(t)
 	f.ask("SELECT 1")
 	f.checkNoChildren()

@@ -141,6 +141,9 @@ func TestSizesAreBounded(t *testing.T) {
 
 func TestMemoryIsBounded(t *testing.T) {
 	t.Parallel()
+	if testing.Short() {
+		t.Skip("it fills the memory of queries")
+	}
 	f := newFixture(t)
 	// SQLite merges these subqueries into one expression of some millions of terms.
 	nested := "SELECT seat AS x FROM choices"
@@ -157,6 +160,9 @@ func TestMemoryIsBounded(t *testing.T) {
 
 func TestEndlessQueriesAreStoppedAndGiveUpTheirPlace(t *testing.T) {
 	t.Parallel()
+	if testing.Short() {
+		t.Skip("it waits for queries to be stopped")
+	}
 	f := newFixture(t)
 	var running sync.WaitGroup
 	running.Go(func() { f.refuses(endless+"SELECT count(*) FROM r", "over 2 seconds") })

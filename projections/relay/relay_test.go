@@ -163,6 +163,9 @@ func TestPublishingDoesNotWaitForAFullOutbox(t *testing.T) {
 
 func TestASkippedPulseMeansCatchingUp(t *testing.T) {
 	t.Parallel()
+	if testing.Short() {
+		t.Skip("it waits for pulses")
+	}
 	server := startNATS(t, natsd.Options{})
 	conn := dial(t, server)
 	s := startSubscriber(t, server.ClientURL())
@@ -191,6 +194,9 @@ func TestASkippedPulseMeansCatchingUp(t *testing.T) {
 
 func TestAnEdgeThatMayNotSubscribeKeepsCatchingUp(t *testing.T) {
 	t.Parallel()
+	if testing.Short() {
+		t.Skip("it waits for pulses")
+	}
 	pulseOnly := &natsd.Permissions{Subscribe: &natsd.SubjectPermission{Allow: []string{"parlor.pulse"}}}
 	server := startNATS(t, natsd.Options{Users: []*natsd.User{{Username: "origin", Password: "a"}, {Username: "edge", Password: "b", Permissions: pulseOnly}}})
 	startPublisher(t, "origin:a@"+server.Addr().String())

@@ -145,6 +145,7 @@ func TestACertificateIsGotOnceAndAMatchIsPlayedUnderIt(t *testing.T) {
 
 func TestACertificateIsRenewedWhileTheServerRuns(t *testing.T) {
 	t.Parallel()
+	apptest.SkipIfShort(t, "it waits for a renewal")
 	pebble := newAuthority(t, 6)
 	s := apptest.NewServer(t, pebble.serve)
 	expiry := func() int64 {

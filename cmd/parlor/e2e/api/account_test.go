@@ -51,6 +51,7 @@ func TestSigningUpAndLoggingIn(t *testing.T) {
 
 func TestGuessingAPasswordIsThrottled(t *testing.T) {
 	t.Parallel()
+	apptest.SkipIfShort(t, "it hashes many passwords")
 	s := apptest.NewServer(t)
 	voters := s.RegisterVoters("Ann", "Bob")
 	for range 10 {

@@ -176,6 +176,7 @@ func TestAnAnalystsIDOpensOnlyTheOperatorsReplay(t *testing.T) {
 
 func TestAnalystSQLIsRefusedOrStoppedWhileARoundGoesOn(t *testing.T) {
 	t.Parallel()
+	apptest.SkipIfShort(t, "it waits for a query to be stopped")
 	s := apptest.NewServer(t)
 	token := s.NewAnalyst("Ada").Token
 	finishPrivateMatch(s)

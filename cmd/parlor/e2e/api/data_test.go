@@ -77,6 +77,7 @@ func TestDataPagesFollowTheGame(t *testing.T) {
 
 func TestDataHistoryReachesEveryDay(t *testing.T) {
 	t.Parallel()
+	apptest.SkipIfShort(t, "it makes a long history")
 	s := apptest.NewDemoServer(t, 100, 2)
 	s.Get("/democracy/data", "").OK("Simulated", "Today so far", "<h2>Day 100 ", ">Day 11</a>").Lacks(">Day 10</a>", `rel="next"`)
 	s.Get("/democracy/data?day=+3+", "").OK("<h2>Day 3 ", ">Day 10</a>", `rel="next" href="?day=4#day"`).Lacks("Today so far", ">Day 11</a>")

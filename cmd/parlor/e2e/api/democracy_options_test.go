@@ -86,6 +86,7 @@ func TestDemocracyOffKeepsItsData(t *testing.T) {
 // The clocks of New York go forward on Sunday 14 March 2027.
 func TestWeeksOfTheWeekdaysCalendar(t *testing.T) {
 	t.Parallel()
+	apptest.SkipIfShort(t, "it plays for weeks")
 	zone, err := time.LoadLocation("America/New_York")
 	if err != nil {
 		t.Fatal(err)

@@ -71,6 +71,7 @@ func signIn(s *apptest.Server, m apptest.Match, subject string) string {
 
 func TestWrongReferencesAreThrottled(t *testing.T) {
 	t.Parallel()
+	apptest.SkipIfShort(t, "it uses up a limit")
 	s := apptest.NewServer(t)
 	m := guestMatch(s)
 	ticket := apptest.Decode[struct{ Guests []struct{ URL string } }](s.Get(m.API("/guests?search=marble"), m.Token)).Guests[0].URL

@@ -62,6 +62,7 @@ func TestOneHostsUploadsAreAdmittedUnreadAndKeepNobodyOut(t *testing.T) {
 
 func TestLongDownloadsAreWholeAndUnreadOnesHoldNoTurn(t *testing.T) {
 	t.Parallel()
+	apptest.SkipIfShort(t, "its downloads are long")
 	s := apptest.NewServer(t)
 	m := s.NewMatch(obj{"name": "Draw"})
 	references := make([]string, 2499) // With the link for everybody, the last page is full.
@@ -94,6 +95,7 @@ func TestLongDownloadsAreWholeAndUnreadOnesHoldNoTurn(t *testing.T) {
 
 func TestOneHostsLargeReplaysHoldUpNobodyElses(t *testing.T) {
 	t.Parallel()
+	apptest.SkipIfShort(t, "its replays are large")
 	s := apptest.NewServer(t, apptest.TrustLoopback)
 	flood := s.NewMatch(obj{"name": "Flood"})
 	s.Post(flood.API("/links"), flood.Token, obj{"count": 2100}).OK()

@@ -65,6 +65,7 @@ func TestUsersTextStaysTextOnEveryPage(t *testing.T) {
 
 func TestGuessingIsThrottledButPlayersAtTheSameAddressAreNot(t *testing.T) {
 	t.Parallel()
+	apptest.SkipIfShort(t, "it uses up a limit")
 	s := apptest.NewServer(t)
 	m := s.NewMatch(obj{"name": "Draw"})
 	used := s.NewMatch(obj{"name": "Somebody has scanned it"})

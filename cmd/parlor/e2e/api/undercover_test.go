@@ -283,6 +283,7 @@ func TestUndercoverTakesTheFieldsOfAnyNewMatch(t *testing.T) {
 
 func TestARematchCountsAsANewMatch(t *testing.T) {
 	t.Parallel()
+	apptest.SkipIfShort(t, "it sends thousands of requests")
 	s := apptest.NewServer(t)
 	r := s.NewUndercover(0, nil).AsHost("/cancel", nil)
 	// A creation that is refused uses up the allowance too, and writes nothing.

@@ -61,6 +61,7 @@ func TestANameStaysTextInAChat(t *testing.T) {
 
 func TestReceiversThatFailDelayOnlyThemselves(t *testing.T) {
 	t.Parallel()
+	apptest.SkipIfShort(t, "it waits for a receiver to time out")
 	s := apptest.NewServer(t, allowLoopback)
 	table := apptest.Ducks.Open(s.Client, nil)
 	path := table.API("/webhooks")
