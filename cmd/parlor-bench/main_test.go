@@ -41,7 +41,7 @@ func TestTheBenchmarksRun(t *testing.T) {
 		"choices":    {"redis-server", 2},
 		"hop":        {"/usr/sbin/nats-server", 2},
 		"batches":    {"redis-server", 3},
-		"million":    {"", 17},
+		"million":    {"", 19},
 		"neighbours": {"", 4},
 		"cluster":    {"", 2},
 		"hostile":    {"", 3},
