@@ -33,8 +33,11 @@ const (
 	cacheLife = 15 * time.Minute
 )
 
-// largeEvents is how many events, in a stream and its room, make a history large.
-const largeEvents = 2000
+// A history is large by the events of its stream and its room, or by that room's size.
+const (
+	largeEvents    = 2000
+	largeRoomBytes = 1 << 20
+)
 
 // Library reads histories from the log, and caches those that were read lately.
 type Library struct {
@@ -52,9 +55,10 @@ type Library struct {
 type cacheEntry struct {
 	stream   eventstore.Stream
 	narrator Narrator
-	// lock guards history. It is a channel so that a reader can stop waiting for it.
-	lock    chan struct{}
-	history *History
+	// lock guards history and roomBytes. It is a channel so that a reader can stop waiting for it.
+	lock      chan struct{}
+	history   *History
+	roomBytes int64
 
 	// Guarded by Library.mu.
 	bytes  int
@@ -136,7 +140,21 @@ func (l *Library) IsLarge(ctx context.Context, id string, viewer domain.Viewer) 
 		return false, err
 	}
 	events, err := countEvents(ctx, l.engine.Log(), stream)
-	return events >= largeEvents, err
+	if err != nil || events >= largeEvents {
+		return true, err
+	}
+	size, err := l.roomSize(ctx, stream)
+	return size >= largeRoomBytes, err
+}
+
+// roomSize is what the quotas count for a stream's room, or 0 without one. Unlike
+// a count of events, it has the memory of guests who are stored in groups.
+func (l *Library) roomSize(ctx context.Context, stream eventstore.Stream) (int64, error) {
+	summary, err := l.engine.Log().Summary(ctx, stream.Parent)
+	if errors.Is(err, eventstore.ErrNotFound) {
+		return 0, nil
+	}
+	return summary.Size, err
 }
 
 // countEvents counts those of a stream and of its room.
@@ -220,10 +238,15 @@ func (l *Library) refresh(ctx context.Context, entry *cacheEntry) (err error) {
 	if h == nil || errors.Is(err, errErased) {
 		h, err = readHistory(work, l.engine.Log(), l.catalog, entry.stream.ID, entry.narrator)
 	}
-	if err == nil {
-		entry.history = h
+	if err != nil {
+		return err
 	}
-	return err
+	entry.roomBytes, err = l.roomSize(work, entry.stream)
+	if err != nil {
+		return err
+	}
+	entry.history = h
+	return nil
 }
 
 // evict notes an entry's size, and drops the least recently read until all fit.
@@ -232,7 +255,7 @@ func (l *Library) evict(entry *cacheEntry) {
 	defer l.mu.Unlock()
 	entry.bytes = 0
 	if entry.history != nil {
-		entry.bytes = entry.history.bytes
+		entry.bytes = entry.history.bytes + int(entry.roomBytes)
 	}
 	total := 0
 	for _, cached := range l.cache.Values() {

@@ -2,6 +2,7 @@ package replay_test
 
 import (
 	"slices"
+	"strconv"
 	"testing"
 	"time"
 
@@ -259,4 +260,26 @@ func TestAPlaceholderIsErasedAndLeavesTheRoomAlone(t *testing.T) {
 		t.Errorf("the copy of version %d has version %d, and holds the name %q", version, game.Version(), name)
 	}
 	expect(t, text(first.Public()), []string{"Annika"}, nil)
+}
+
+func TestALongGuestListWeighsOnItsReplay(t *testing.T) {
+	const listed = 5000
+	p := party.New(t, 1)
+	l := party.Games.Replays(p.Engine)
+	m := p.Ducks("Hall")
+	guests := make([]room.Guest, listed)
+	for i := range guests {
+		guests[i].Reference = strconv.Itoa(i)
+	}
+	m.Run(room.AddGuests{Guests: guests})
+	if large, err := l.IsLarge(t.Context(), m.ID, party.Host); err != nil || !large {
+		t.Errorf("it is not large (%v)", err)
+	}
+	l.SetMaxBytes(listed * 300) // A guest takes more.
+	small := p.Ducks("Pond")
+	read(t, l, m.ID, func(*replay.History) {})
+	read(t, l, small.ID, func(*replay.History) {})
+	if cached := l.Cached(); len(cached) != 1 || cached[0] != small.ID {
+		t.Errorf("%d histories are cached, want only the small one", len(cached))
+	}
 }
