@@ -71,10 +71,11 @@ func (s *Site) handlerOf(route Route) echo.HandlerFunc {
 		switch recorder := recorderOf(c); {
 		case recorder == nil && route.Batched:
 			s.offerBatches(c)
-		case recorder == nil:
+		case recorder == nil: // It came alone.
 		case !route.Batched:
 			return c.NoContent(batch.StatusSendAlone)
 		case recorder.InTurn() && !route.Handler.canPostpone(recorder):
+			// It may wait, so it starts over in a goroutine of its own.
 			recorder.Postpone().Serve(s.catchPanics(c.Echo().ServeHTTP))
 			return nil
 		}

@@ -53,11 +53,7 @@ func TestARetryHoldsNoNameThatWasErasedMeanwhile(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			s := apptest.NewServer(t, allowLoopback)
-			table := apptest.Ducks.Open(s.Client, nil, "Annabel", "Bo").Start()
-			r := listen(s.Client, table.API("/webhooks"), table.Token, "slack", answer(500))
-			table.PlayToEnd()
-			r.next("Annabel wins")
-			r.await("match.finished", "refused")
+			table, r := finishWithRetryDue(s)
 			erase(table)
 			s.Advance(time.Minute)
 			r.next("Player 1 wins")
@@ -114,11 +110,7 @@ func TestAnOfficesWebhookNamesNobodyAndARestoredBackupSendsNoHistory(t *testing.
 func TestAStopJustAfterTheTokenIsReplacedLeavesNoWebhook(t *testing.T) {
 	t.Parallel()
 	s := apptest.NewServer(t, allowLoopback)
-	table := apptest.Ducks.Open(s.Client, nil, "Annabel", "Bo").Start()
-	r := listen(s.Client, table.API("/webhooks"), table.Token, "slack", answer(500))
-	table.PlayToEnd()
-	r.next("Annabel wins")
-	r.await("match.finished", "refused")
+	table, r := finishWithRetryDue(s)
 	s.Stop()
 
 	// No courier runs here, so the log has the room's commit alone. The retry is due by the next start.
@@ -172,4 +164,14 @@ func TestARequestThatOutlastsItsTokenAddsNoWebhook(t *testing.T) {
 	fresh := apptest.Decode[apptest.Match](s.Post(m.API("/rotate-token"), m.Token, nil).OK())
 	send(body, http.StatusUnauthorized)
 	s.Get(m.API("/webhooks"), fresh.Token).OK().Lacks("slack")
+}
+
+// finishWithRetryDue plays a match whose webhook refuses the result once.
+func finishWithRetryDue(s *apptest.Server) (*apptest.Table, *receiver) {
+	table := apptest.Ducks.Open(s.Client, nil, "Annabel", "Bo").Start()
+	r := listen(s.Client, table.API("/webhooks"), table.Token, "slack", answer(500))
+	table.PlayToEnd()
+	r.next("Annabel wins")
+	r.await("match.finished", "refused")
+	return table, r
 }
